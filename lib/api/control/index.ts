@@ -1,0 +1,88 @@
+import { getRequestListener } from '@hono/node-server';
+import { Hono, type Context as Http } from 'hono';
+import { authorize, type Caller } from '@/lib/control/access/authorize';
+import type { Operation, Visit } from '@/lib/control/operation';
+import { operations } from '@/lib/control/registry';
+import type { Services } from '@/lib/control/services';
+import { parseRequest } from '@/lib/domain/parse';
+import { notFound } from '@/lib/domain/problem';
+import { localeOf } from '@/lib/domain/wording';
+import { asProblem } from '../unexpected';
+import { limitBody, readInput } from './input';
+import { openApi } from './openapi';
+import { originOf, refuseOtherSites, type Site } from './origin';
+import { problemResponse } from './problem';
+import { answerLogin, signedInUser } from './session';
+import { shapeOf } from './shape';
+
+const localeFor = (http: Http) => localeOf(http.req.header('accept-language'));
+
+function download(file: File): Response {
+  const name = encodeURIComponent(file.name).replace(
+    /['()*]/g,
+    (character) => `%${character.charCodeAt(0).toString(16)}`,
+  );
+  return new Response(file, {
+    headers: { 'content-type': file.type, 'content-disposition': `attachment; filename*=UTF-8''${name}` },
+  });
+}
+
+/** Everything under `/api`: logins, and each operation as a route. */
+export function createControlApi(services: Services, site: Site) {
+  async function callerOf(http: Http): Promise<Caller> {
+    const authorization = http.req.header('authorization');
+    if (!authorization) return { userId: await signedInUser(http, services, site) };
+    const { id, project, environment, ownerId } = services.keyring.check(authorization, 'deploy');
+    return { userId: ownerId, key: { id, project, environment } };
+  }
+
+  async function admit(http: Http, { permission }: Operation) {
+    const visit: Visit = {
+      ...services,
+      locale: localeFor(http),
+      headers: http.req.raw.headers,
+      origin: originOf(http, site).origin,
+    };
+    if (permission === 'anyone') return visit;
+    if (permission === 'signed-in') return { ...visit, userId: await signedInUser(http, services, site) };
+    const project = (http.req.param('project') ?? '').replaceAll('\0', '');
+    return { ...visit, project, actor: await authorize(services.db, await callerOf(http), project, permission) };
+  }
+
+  async function answer(http: Http, operation: Operation) {
+    const { carrier, method } = shapeOf(operation);
+    const context = await admit(http, operation);
+    const input = parseRequest(operation.input, await readInput(http, carrier, operation.permission === 'anyone'));
+    const output = await operation.handler(input, context);
+    if (method !== 'GET') await services.changes.sync();
+    if (output instanceof File) return download(output);
+    const status = typeof operation.status === 'function' ? operation.status(output) : (operation.status ?? 200);
+    // Parsing drops whatever the schema does not name, such as a hash on a database row.
+    return http.json(operation.output.parse(output) as object, status);
+  }
+
+  const app = new Hono();
+  app.use(refuseOtherSites(site), async (http, next) => {
+    await next();
+    http.header('cache-control', 'no-store');
+    http.header('x-content-type-options', 'nosniff');
+  });
+  app.on(['GET', 'POST'], '/api/auth/*', limitBody('anonymous'), (http) => answerLogin(http, services, site));
+
+  let description: object | undefined;
+  app.get('/api/v1/openapi.json', (http) => {
+    description ??= openApi(operations);
+    return http.json(description);
+  });
+
+  // "{" sorts after letters, so a fixed segment is tried before a variable one.
+  for (const operation of operations.toSorted((a, b) => (a.route < b.route ? -1 : 1))) {
+    const { method, path } = shapeOf(operation);
+    app.on(method, path.replace(/\{(\w+)\}/g, ':$1'), (http) => answer(http, operation));
+  }
+  app.notFound((http) =>
+    problemResponse(notFound({ en: 'operation', zh: '接口' }, `${http.req.method} ${http.req.path}`), localeFor(http)),
+  );
+  app.onError((error, http) => problemResponse(asProblem(error, services.log), localeFor(http)));
+  return getRequestListener(app.fetch, { overrideGlobalObjects: false });
+}

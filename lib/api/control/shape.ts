@@ -1,0 +1,19 @@
+import { z } from 'zod';
+import type { Operation } from '@/lib/control/operation';
+
+export const isProjectWide = ({ permission }: Operation) => permission !== 'anyone' && permission !== 'signed-in';
+
+/** Where an operation lives, and where its input travels. */
+export function shapeOf(operation: Operation) {
+  const [method = '', tail] = operation.route.split(' ');
+  const fields: z.ZodType[] = operation.input instanceof z.ZodObject ? Object.values(operation.input.shape) : [];
+  const hasFile = fields.some(
+    (field) => (field instanceof z.ZodOptional ? field.unwrap() : field) instanceof z.ZodFile,
+  );
+  return {
+    method,
+    path: `/api/v1${isProjectWide(operation) ? '/projects/{project}' : ''}${tail}`,
+    carrier: method === 'GET' || method === 'DELETE' ? 'query' : hasFile ? 'multipart' : 'json',
+  } as const;
+}
+export type Carrier = ReturnType<typeof shapeOf>['carrier'];

@@ -1,0 +1,84 @@
+import { once } from 'node:events';
+import http, { type RequestListener } from 'node:http';
+import { type AddressInfo, isIPv6 } from 'node:net';
+import { createRuntimeApi } from '@/lib/api/runtime';
+import { prepareInstall } from '@/lib/control/access/first-run';
+import type { Services } from '@/lib/control/services';
+import { openCore } from './core';
+import { createPorts } from './ports';
+import type { Settings } from './settings';
+
+/** `runtime` serves turns alone, `api` adds the control API and background work, and `panel` adds the pages. */
+export type Mode = 'runtime' | 'api' | 'panel' | 'dev';
+
+const DRAIN_MS = 30_000;
+
+const notServed: RequestListener = (_, response) => response.writeHead(404).end('This replica does not serve that.\n');
+
+/** Open replies finish first, within a limit. */
+async function drain(server: http.Server) {
+  const closed = once(server.close(), 'close');
+  const idle = setInterval(() => server.closeIdleConnections(), 50);
+  const limit = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
+  await closed;
+  clearInterval(idle);
+  clearTimeout(limit);
+}
+
+async function serve(settings: Settings, mode: Mode, onStop: Services['onStop']) {
+  const server = http.createServer({ keepAliveTimeout: 65_000 });
+  // The pages load while the database starts in its own process.
+  const [{ core, queue }, panel] = await Promise.all([
+    openCore(settings, onStop),
+    mode === 'panel' || mode === 'dev'
+      ? import('@/lib/api/panel').then(({ createPanel }) => createPanel(server, mode === 'dev'))
+      : notServed,
+  ]);
+  const setupPath = mode === 'runtime' ? undefined : await prepareInstall(core.db, settings.admin);
+  const services: Services = { ...core, ports: await createPorts(core) };
+
+  const runtime = createRuntimeApi(services);
+  let control = notServed;
+  if (mode !== 'runtime') {
+    control = (await import('@/lib/api/control')).createControlApi(services, settings);
+    await (await import('./background')).startBackground(services, queue);
+  }
+  server.on('request', (request, response) => {
+    const path = request.url ?? '/';
+    if (path.startsWith('/v1/')) runtime(request, response);
+    else if (path.startsWith('/api/')) control(request, response);
+    else if (path === '/healthz')
+      response.writeHead(200, { 'content-type': 'application/json' }).end('{"status":"ok"}');
+    else panel(request, response);
+  });
+  await once(server.listen({ port: settings.port, host: settings.host, backlog: 4096 }), 'listening');
+  onStop(() => drain(server));
+
+  const host = isIPv6(settings.host) ? `[${settings.host}]` : settings.host;
+  const url = `http://${host}:${(server.address() as AddressInfo).port}`;
+  return { url, services, setupLink: setupPath && (settings.publicUrl ?? url) + setupPath };
+}
+
+export async function startServer(settings: Settings, mode: Mode) {
+  const stops: (() => unknown)[] = [];
+  async function stop() {
+    for (const step of stops.splice(0).reverse()) await Promise.resolve().then(step).catch(console.error);
+  }
+  try {
+    return { ...(await serve(settings, mode, (step) => stops.push(step))), stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+/** Stops cleanly on Ctrl+C or SIGTERM. npm passes a signal on, so it may come twice. */
+export function stopOnSignal(stop: () => Promise<unknown>) {
+  let stopping = false;
+  for (const signal of ['SIGINT', 'SIGTERM']) {
+    process.on(signal, () => {
+      if (!stopping) void stop().finally(() => process.exit(0));
+      stopping = true;
+    });
+  }
+}

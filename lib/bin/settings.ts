@@ -1,0 +1,38 @@
+import path from 'node:path';
+import { z } from 'zod';
+import { Email, Password } from '@/lib/control/access/credentials';
+import { parseRequest } from '@/lib/domain/parse';
+
+const Variables = z
+  .object({
+    PORT: z.coerce.number().int().min(0).max(65_535).default(3000),
+    HOST: z.string().default('127.0.0.1'),
+    REINS_URL: z.url({ protocol: /^https?$/ }).optional(),
+    REINS_DATA: z.string().default('.reins'),
+    DATABASE_URL: z.url({ protocol: /^postgres(ql)?$/ }).optional(),
+    REINS_SECRET: z.string().optional(),
+    REINS_ADMIN_EMAIL: Email.optional(),
+    REINS_ADMIN_PASSWORD: Password.optional(),
+    REINS_LOG: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+  })
+  .refine(
+    (given) => !given.REINS_ADMIN_EMAIL === !given.REINS_ADMIN_PASSWORD,
+    'Set REINS_ADMIN_EMAIL and REINS_ADMIN_PASSWORD together.',
+  );
+
+export type Settings = ReturnType<typeof readSettings>;
+
+export function readSettings(environment: Record<string, string | undefined>) {
+  const given = parseRequest(Variables, Object.fromEntries(Object.entries(environment).filter(([, value]) => value)));
+  const { REINS_ADMIN_EMAIL: email, REINS_ADMIN_PASSWORD: password } = given;
+  return {
+    port: given.PORT,
+    host: given.HOST,
+    publicUrl: given.REINS_URL && new URL(given.REINS_URL).origin,
+    dataFolder: path.resolve(given.REINS_DATA),
+    databaseUrl: given.DATABASE_URL,
+    secret: given.REINS_SECRET,
+    admin: email && password ? { email, password } : undefined,
+    logLevel: given.REINS_LOG,
+  };
+}

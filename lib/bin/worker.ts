@@ -1,0 +1,20 @@
+import { workerData } from 'piscina';
+import { connect } from '@/lib/adapters/database/client';
+import { tasks } from '@/lib/control/registry';
+import { Problem } from '@/lib/domain/problem';
+
+const db = connect(workerData.databaseUrl);
+
+/** A thread can only pass plain data, so a Problem travels as its parts. */
+export type Outcome = { output: unknown } | { problem: ConstructorParameters<typeof Problem> };
+
+export default async function runTask({ name, input }: { name: string; input: unknown }): Promise<Outcome> {
+  const task = tasks.find((candidate) => candidate.name === name);
+  if (!task) throw new Error(`The task ${name} is not exported from its feature's index.`);
+  try {
+    return { output: await task.run(input, db) };
+  } catch (error) {
+    if (error instanceof Problem) return { problem: [error.status, error.code, error.details] };
+    throw error;
+  }
+}

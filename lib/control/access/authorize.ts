@@ -1,0 +1,65 @@
+import type { Database } from '@/lib/adapters/database/client';
+import { type Actor, may, PERMISSIONS, type Permission, ROLE_NAMES, type Role } from '@/lib/domain/access/permissions';
+import { notFound, Problem } from '@/lib/domain/problem';
+import type { Locale } from '@/lib/domain/wording';
+import type { Context } from '../operation';
+
+export type Caller = { userId: string; key?: { id: string; project: string; environment: string } };
+
+export function requirePermission(actor: Actor, permission: Permission) {
+  if (may(actor, permission)) return;
+  if (actor.key && !PERMISSIONS[permission].key) {
+    throw new Problem(403, 'people_only', {
+      cause: { en: 'Only a person can do this, never a key.', zh: '此操作只能由人完成，不能使用密钥。' },
+      fix: { en: 'Sign in to the panel.', zh: '请登录面板操作。' },
+    });
+  }
+  const { roles } = PERMISSIONS[permission];
+  const names = (locale: Locale) =>
+    new Intl.ListFormat(locale, { type: 'disjunction' }).format(roles.map((role) => ROLE_NAMES[role][locale]));
+  throw new Problem(403, 'forbidden', {
+    cause: { en: `This needs the role ${names('en')}.`, zh: `此操作需要${names('zh')}角色。` },
+    fix: {
+      en: 'Ask someone who has it, or an admin to give it to you.',
+      zh: '请有该角色的同事来操作，或请管理员为你添加角色。',
+    },
+    values: { roles },
+  });
+}
+
+/** Reads the roles afresh, so that removing one takes effect at the next call. */
+export async function authorize(
+  db: Database,
+  { userId, key }: Caller,
+  project: string,
+  permission: Permission,
+): Promise<Actor> {
+  const member = await db.member.findUnique({
+    where: { project_userId: { project, userId } },
+    include: { user: true },
+  });
+  if (!member || (key && key.project !== project)) {
+    throw new Problem(403, 'not_a_member', {
+      cause: { en: `You have no access to the project "${project}".`, zh: `你无权访问项目“${project}”。` },
+      fix: { en: 'Ask one of its admins to add you.', zh: '请该项目的管理员添加你。' },
+    });
+  }
+  const actor = { userId, name: member.user.name, roles: member.roles as Role[], key };
+  requirePermission(actor, permission);
+  return actor;
+}
+
+/** The environment that a call acts on. A deploy key reaches only its own. */
+export async function requireEnvironment({ db, project, actor }: Context, id: string) {
+  if (actor.key && actor.key.environment !== id) {
+    throw new Problem(403, 'wrong_environment', {
+      cause: {
+        en: `This key is for ${actor.key.environment}, not ${id}.`,
+        zh: `此密钥属于 ${actor.key.environment} 环境，不能用于 ${id}。`,
+      },
+    });
+  }
+  const environment = await db.environment.findUnique({ where: { project_id: { project, id } } });
+  if (!environment) throw notFound({ en: 'environment', zh: '环境' }, id);
+  return environment;
+}

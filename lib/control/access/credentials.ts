@@ -1,0 +1,37 @@
+import { hash, randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
+import { z } from 'zod';
+import { worded } from '@/lib/domain/parse';
+
+export const Email = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .pipe(z.email({ pattern: z.regexes.unicodeEmail }).max(254));
+export const PersonName = z.string().trim().min(1).max(100);
+export const Password = z
+  .string()
+  .max(256)
+  .refine((text) => text.length >= 8, worded({ en: 'Use at least 8 characters.', zh: '请至少使用 8 个字符。' }));
+
+const COST = { N: 2 ** 15, r: 8, p: 1, maxmem: 64 << 20 };
+
+const stretch = (password: string, salt: string) =>
+  new Promise<Buffer>((resolve, reject) =>
+    scrypt(password.normalize('NFKC'), salt, 32, COST, (error, key) => (error ? reject(error) : resolve(key))),
+  );
+
+export async function hashPassword(password: string): Promise<string> {
+  const salt = randomBytes(16).toString('base64url');
+  return `scrypt$${salt}$${(await stretch(password, salt)).toString('base64url')}`;
+}
+
+/** Takes as long without a stored hash, so that timing does not tell who has an account. */
+export async function passwordMatches(password: string, stored: string | null | undefined): Promise<boolean> {
+  const [, salt = '', expected] = stored?.split('$') ?? [];
+  const actual = await stretch(password, salt);
+  return expected !== undefined && timingSafeEqual(actual, Buffer.from(expected, 'base64url'));
+}
+
+/** Keys and links are random enough that a fast hash is safe. */
+export const newToken = () => randomBytes(24).toString('base64url');
+export const hashToken = (token: string) => hash('sha256', token);

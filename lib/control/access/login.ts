@@ -1,0 +1,61 @@
+import type { Database } from '@/lib/adapters/database/client';
+import { Problem } from '@/lib/domain/problem';
+import { routine } from '../background';
+import { hashToken, passwordMatches } from './credentials';
+
+const WINDOW_MINUTES = 15;
+/** The tight limit includes the address, so that a stranger cannot lock somebody out with ten tries. */
+const MOST_FAILURES = { pair: 10, address: 100, email: 100 };
+
+/** One subject a statement, so that parallel logins cannot deadlock. An expired count starts again. */
+async function count(db: Database, subject: string, by: 1 | -1) {
+  const [attempts] = await db.$queryRaw<[{ count: number; until: Date }]>`
+    INSERT INTO "LoginAttempts" AS old VALUES (${subject}, ${by}, now() + make_interval(mins => ${WINDOW_MINUTES}))
+    ON CONFLICT (subject) DO UPDATE SET count = excluded.count + CASE WHEN old.until < now() THEN 0 ELSE old.count END,
+      until = CASE WHEN old.until < now() THEN excluded.until ELSE old.until END
+    RETURNING count, until`;
+  return attempts;
+}
+
+export const forgetOldLogins = routine({
+  name: 'logins.forget',
+  everyMs: 3_600_000,
+  async run({ db }) {
+    await db.loginAttempts.deleteMany({ where: { until: { lt: new Date() } } });
+  },
+});
+
+function tooManyAttempts(until: Date) {
+  const seconds = Math.max(1, Math.ceil((until.getTime() - Date.now()) / 1000));
+  const minutes = Math.ceil(seconds / 60);
+  return new Problem(429, 'too_many_logins', {
+    cause: { en: 'Too many failed sign-ins.', zh: '登录失败次数过多。' },
+    fix: { en: `Try again in ${minutes} min.`, zh: `请 ${minutes} 分钟后再试。` },
+    retryAfterSeconds: seconds,
+  });
+}
+
+/** The person that these credentials belong to, or null. */
+export async function logIn(db: Database, given: { email: string; password: string; address: string }) {
+  const email = given.email.trim().toLowerCase();
+  const limits = [
+    { subject: hashToken(`pair ${given.address} ${email}`), most: MOST_FAILURES.pair },
+    { subject: hashToken(`address ${given.address}`), most: MOST_FAILURES.address },
+    { subject: hashToken(`email ${email}`), most: MOST_FAILURES.email },
+  ];
+  const forgive = () => Promise.all(limits.map(({ subject }) => count(db, subject, -1)));
+
+  // Counted before the password is checked, so that parallel guesses are counted too.
+  const counted = await Promise.all(
+    limits.map(async ({ subject, most }) => ({ most, ...(await count(db, subject, 1)) })),
+  );
+  const exceeded = counted.find((attempts) => attempts.count > attempts.most);
+  if (exceeded) {
+    await forgive();
+    throw tooManyAttempts(exceeded.until);
+  }
+  const user = await db.user.findUnique({ where: { email } });
+  if (!(await passwordMatches(given.password, user?.passwordHash))) return null;
+  await forgive();
+  return user;
+}

@@ -1,0 +1,179 @@
+import { z } from 'zod';
+import type { Transaction } from '@/lib/adapters/database/client';
+import type { Member, User } from '@/lib/adapters/database/generated/client';
+import { Role } from '@/lib/domain/access/permissions';
+import { notFound, Problem } from '@/lib/domain/problem';
+import { audit } from '../audit/audit';
+import { operation } from '../operation';
+import { listOf, pageOf, paging } from '../paging';
+import { Email, hashPassword, Password, PersonName } from './credentials';
+import { createInvite } from './invites';
+
+const Roles = z
+  .array(Role)
+  .min(1)
+  .transform((roles) => [...new Set(roles)]);
+const MemberView = z.object({
+  id: z.string(),
+  email: z.string(),
+  name: z.string(),
+  roles: z.array(Role),
+  invited: z.boolean().describe('Has not chosen a password yet'),
+});
+
+const view = ({ user, roles }: Member & { user: User }) => ({
+  ...user,
+  roles: roles as Role[],
+  invited: !user.passwordHash,
+});
+
+/** Locks the project first, so that two admins cannot remove each other at once. */
+async function lockMember(tx: Transaction, project: string, userId: string) {
+  await tx.$executeRaw`SELECT FROM "Project" WHERE id = ${project} FOR UPDATE`;
+  const member = await tx.member.findUnique({
+    where: { project_userId: { project, userId } },
+    include: { user: true },
+  });
+  if (!member) throw notFound({ en: 'member', zh: '成员' }, userId);
+  return member;
+}
+
+async function keepAnAdmin(tx: Transaction, project: string) {
+  if (await tx.member.findFirst({ where: { project, roles: { has: 'admin' }, user: { passwordHash: { not: null } } } }))
+    return;
+  throw new Problem(409, 'last_admin', {
+    cause: { en: 'The project would be left without an admin.', zh: '这样项目将没有管理员。' },
+    fix: { en: 'Make someone else an admin first.', zh: '请先把另一位成员设为管理员。' },
+  });
+}
+
+export const listMembers = operation({
+  name: 'members.list',
+  summary: 'The members and their roles',
+  route: 'GET /members',
+  permission: 'project:read',
+  input: z.object(paging),
+  output: listOf(MemberView),
+  async handler({ limit, cursor }, { db, project }) {
+    const found = await db.member.findMany({
+      where: { project, user: { email: { gt: cursor } } },
+      include: { user: true },
+      orderBy: { user: { email: 'asc' } },
+      take: limit + 1,
+    });
+    return pageOf(found.map(view), limit, ({ email }) => email);
+  },
+});
+
+export const addMember = operation({
+  name: 'members.add',
+  summary: 'Add a member. Without a password, the reply holds an invite link.',
+  route: 'POST /members',
+  permission: 'member:manage',
+  input: z.object({ email: Email, name: PersonName, roles: Roles, password: Password.optional() }),
+  output: MemberView.extend({ inviteLink: z.string().optional() }),
+  status: 201,
+  async handler({ email, name, roles, password }, context) {
+    const { db, project } = context;
+    const passwordHash = password && (await hashPassword(password));
+    return db.$transaction(async (tx) => {
+      // Somebody who already has an account keeps their own password.
+      const created = await tx.user.createMany({ data: { email, name, passwordHash }, skipDuplicates: true });
+      const user = await tx.user.findUniqueOrThrow({ where: { email } });
+      const added = await tx.member.createMany({ data: { project, userId: user.id, roles }, skipDuplicates: true });
+      if (added.count === 0) {
+        throw new Problem(409, 'already_member', {
+          cause: { en: `${email} is already a member.`, zh: `${email} 已经是成员。` },
+        });
+      }
+      const inviteLink =
+        created.count && !passwordHash ? context.origin + (await createInvite(tx, user.id)) : undefined;
+      await audit(tx, context, {
+        action: 'member.added',
+        subject: `member:${user.id}`,
+        after: { name: user.name, roles },
+      });
+      return { ...user, roles, invited: !user.passwordHash, inviteLink };
+    });
+  },
+});
+
+export const changeRoles = operation({
+  name: 'members.changeRoles',
+  summary: "Change a member's roles",
+  route: 'PATCH /members/{id}',
+  permission: 'member:manage',
+  input: z.object({ id: z.string(), roles: Roles }),
+  output: MemberView,
+  handler: ({ id, roles }, context) =>
+    context.db.$transaction(async (tx) => {
+      const { project } = context;
+      const before = await lockMember(tx, project, id);
+      await tx.member.update({ where: { project_userId: { project, userId: id } }, data: { roles } });
+      await keepAnAdmin(tx, project);
+      const after = { name: before.user.name, roles };
+      await audit(tx, context, {
+        action: 'member.changed',
+        subject: `member:${id}`,
+        before: { roles: before.roles },
+        after,
+      });
+      return view({ ...before, roles });
+    }),
+});
+
+export const removeMember = operation({
+  name: 'members.remove',
+  summary: 'Remove a member and revoke their deploy keys. Runtime keys go on serving customers.',
+  route: 'DELETE /members/{id}',
+  permission: 'member:manage',
+  input: z.object({ id: z.string() }),
+  output: MemberView,
+  handler: ({ id }, context) =>
+    context.db.$transaction(async (tx) => {
+      const { project } = context;
+      const member = await lockMember(tx, project, id);
+      await tx.member.delete({ where: { project_userId: { project, userId: id } } });
+      await keepAnAdmin(tx, project);
+      await tx.key.updateMany({
+        where: { project, ownerId: id, scope: 'deploy', revokedAt: null },
+        data: { revokedAt: new Date() },
+      });
+      const before = { name: member.user.name, roles: member.roles };
+      await audit(tx, context, { action: 'member.removed', subject: `member:${id}`, before });
+      return view(member);
+    }),
+});
+
+export const inviteAgain = operation({
+  name: 'members.invite',
+  summary: 'Make a new link with which a member chooses a password',
+  route: 'POST /members/{id}/invite',
+  permission: 'member:manage',
+  input: z.object({ id: z.string() }),
+  output: z.object({ inviteLink: z.string() }),
+  handler: ({ id }, context) =>
+    context.db.$transaction(async (tx) => {
+      const { user } = await lockMember(tx, context.project, id);
+      // The link opens the whole account, so the caller must be an admin wherever that account reaches.
+      const administered = await tx.member.findMany({
+        where: { userId: context.actor.userId, roles: { has: 'admin' } },
+      });
+      if (
+        await tx.member.findFirst({
+          where: { userId: id, project: { notIn: administered.map(({ project }) => project) } },
+        })
+      ) {
+        throw new Problem(403, 'member_elsewhere', {
+          cause: {
+            en: `${user.name} also belongs to a project where you are not an admin.`,
+            zh: `${user.name} 还属于你不担任管理员的其他项目。`,
+          },
+          fix: { en: 'Ask someone who is an admin of all their projects.', zh: '请由其所有项目共同的管理员来操作。' },
+        });
+      }
+      const path = await createInvite(tx, id);
+      await audit(tx, context, { action: 'member.invited', subject: `member:${id}`, after: { name: user.name } });
+      return { inviteLink: context.origin + path };
+    }),
+});

@@ -1,0 +1,48 @@
+import { announceChange } from '@/lib/adapters/database/changes';
+import type { Transaction } from '@/lib/adapters/database/client';
+import type { Actor } from '@/lib/domain/access/permissions';
+import { fingerprint } from '@/lib/domain/fingerprint';
+
+type Event = {
+  /** Such as `release.rolled_back`. */
+  action: string;
+  /** Such as `release:<id>` or `prompt:<id>`. */
+  subject: string;
+  /** Never a secret or a customer's words. */
+  before?: object;
+  after?: object;
+  reason?: string;
+};
+
+export const chainHash = (previous: string | undefined, event: object) =>
+  fingerprint('audit', { previous: previous ?? null, event });
+
+/**
+ * Logs a change in the transaction that makes it, and tells every replica to reload. Without an actor, Reins acted by
+ * itself. Call it after taking every other lock: it holds the change counter, which also keeps the chain in order.
+ */
+export async function audit(
+  tx: Transaction,
+  { project, actor }: { project: string; actor?: Pick<Actor, 'userId' | 'name' | 'key'> },
+  event: Event,
+) {
+  await announceChange(tx);
+  const last = await tx.auditEvent.findFirst({
+    where: { project },
+    orderBy: { sequence: 'desc' },
+    select: { sequence: true, hash: true },
+  });
+  // Through JSON first, so that the hash covers exactly what is read back.
+  const data = JSON.parse(
+    JSON.stringify({
+      ...event,
+      project,
+      sequence: (last?.sequence ?? 0) + 1,
+      at: new Date(),
+      actorId: actor?.userId,
+      actorName: actor?.name,
+      keyId: actor?.key?.id,
+    }),
+  );
+  await tx.auditEvent.create({ data: { ...data, hash: chainHash(last?.hash, data) } });
+}

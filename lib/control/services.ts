@@ -1,0 +1,24 @@
+import type { Logger } from 'pino';
+import type { Changes } from '@/lib/adapters/database/changes';
+import type { Database } from '@/lib/adapters/database/client';
+import type { Secrets } from '@/lib/adapters/secrets';
+import type { Ports } from '@/lib/runtime/ports';
+import type { Keyring } from './access/keyring';
+import type { Job, Task } from './background';
+
+/** What exists before the runtime's ports, which are built from it. */
+export type Core = {
+  db: Database;
+  changes: Changes;
+  secrets: Secrets;
+  keyring: Keyring;
+  log: Logger;
+  /** Runs a task on a worker thread. Input and output are copied, and a Problem stays a Problem. */
+  offload<Input, Output>(task: Task<Input, Output>, input: Input): Promise<Output>;
+  /** Call it after the transaction that made the work has committed. */
+  enqueue<Input>(job: Job<Input>, input: Input, options?: { afterSeconds?: number }): Promise<void>;
+  /** Runs at shutdown, the latest registered first, while the database is still open. */
+  onStop(stop: () => unknown): void;
+};
+
+export type Services = Core & { ports: Ports };

@@ -1,0 +1,24 @@
+import { z } from 'zod';
+import type { Prompt } from '../prompt/schema';
+import type { Retriever } from '../retrieval/retriever';
+
+/** Name → fingerprint. */
+const Pins = z.record(z.string(), z.string());
+
+/** A bundle as it is stored: the prompt it serves, and the exact version of everything that prompt reaches. */
+export const Lock = z.object({ prompt: z.string(), prompts: Pins, corpora: Pins, plugins: Pins.optional() });
+export type Lock = z.infer<typeof Lock>;
+
+/** A bundle compiled and held in memory. */
+export type Bundle = {
+  fingerprint: string;
+  lock: Lock;
+  prompt: Prompt;
+  /** Every pinned prompt by id, this one included. */
+  prompts: ReadonlyMap<string, Prompt>;
+  /** Every pinned corpus of examples or knowledge, by id. */
+  retrievers: ReadonlyMap<string, Retriever>;
+};
+
+export const Arm = z.enum(['live', 'canary']);
+export type Arm = z.infer<typeof Arm>;

@@ -1,0 +1,28 @@
+import { z } from 'zod';
+
+/** Where a message came from. Only `raw` enters the history. */
+export const Source = z.enum(['raw', 'retrieved', 'generated', 'fallback']);
+export type Source = z.infer<typeof Source>;
+
+export const ToolCall = z.looseObject({
+  id: z.string(),
+  type: z.literal('function'),
+  function: z.object({ name: z.string(), arguments: z.string() }),
+});
+export type ToolCall = z.infer<typeof ToolCall>;
+
+const Part = z.looseObject({ type: z.string(), text: z.string().optional() });
+
+/** A message in OpenAI's shape. */
+export const Message = z.object({
+  role: z.enum(['system', 'developer', 'user', 'assistant', 'tool']),
+  content: z.union([z.string(), z.array(Part)]).nullish(),
+  name: z.string().optional(),
+  tool_calls: z.array(ToolCall).nullish(),
+  tool_call_id: z.string().optional(),
+  reasoning_content: z.string().nullish(),
+});
+export type Message = z.infer<typeof Message>;
+
+export const textOf = ({ content }: Pick<Message, 'content'>): string =>
+  typeof content === 'string' ? content : (content ?? []).map((part) => part.text ?? '').join('');

@@ -1,0 +1,72 @@
+import type { Arm, Lock } from '../bundle/bundle';
+import type { Measures } from '../ratio/ratio';
+import type { Message, ToolCall } from './message';
+
+/** What one guard did. `reason` is a code. `detail` may quote the customer, so it expires with the trace. */
+export type Verdict = { guard: string; outcome: 'pass' | 'change' | 'refuse'; reason?: string; detail?: string };
+
+export type Usage = { input: number; output: number; cached?: number };
+
+/** Why a message was sent to the model. */
+export type Origin =
+  | 'prompt'
+  | 'caller'
+  | 'example'
+  | 'knowledge'
+  | 'context'
+  | 'history'
+  | 'summary'
+  | 'reference'
+  | 'guard'
+  | 'customer';
+
+export type Attempt = { model: string; ms: number; error?: string };
+
+/** Everything about a turn that may hold a customer's words. It expires, and can be erased. */
+export type Trace = {
+  question: string;
+  reply: string;
+  replyBeforeGuards?: string;
+  reasoning?: string;
+  toolCalls?: ToolCall[];
+  input?: Record<string, unknown>;
+  facts?: Record<string, unknown>;
+  /** Exactly what the model was sent, and one origin for each message. */
+  messages: Message[];
+  origins: Origin[];
+  retrieved: { corpus: string; row: string; score: number }[];
+  verdicts: Verdict[];
+  attempts: Attempt[];
+  /** The prompts that routing passed through, after the one that was asked for. */
+  route?: string[];
+  lock?: Lock;
+  error?: string;
+};
+
+export type Turn = {
+  requestId: string;
+  startedAt: number;
+  project: string;
+  environment: string;
+  prompt: string;
+  bundle: string;
+  /** The release that put this bundle on this arm. */
+  release: string;
+  arm: Arm;
+  /** The canary that was running, on whichever arm this turn fell. */
+  canary?: string;
+  key?: string;
+  user?: string;
+  conversation?: string;
+  channel?: string;
+  scenario?: string;
+  model?: string;
+  latencyMs: number;
+  firstTokenMs?: number;
+  usage?: Usage;
+  cost?: number;
+  /** The problem's code, if the turn failed. */
+  error?: string;
+  measures: Measures;
+  trace: Trace;
+};

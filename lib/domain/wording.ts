@@ -1,0 +1,9 @@
+export const LOCALES = ['en', 'zh'] as const;
+export type Locale = (typeof LOCALES)[number];
+
+/** A sentence for people. Both languages are written together, so neither can be forgotten. */
+export type Wording = Record<Locale, string>;
+
+/** The first language of an Accept-Language header, or of a stored choice. */
+export const localeOf = (preference: string | null | undefined): Locale =>
+  /^\s*zh/i.test(preference ?? '') ? 'zh' : 'en';

@@ -1,0 +1,90 @@
+// Installs and builds what is missing or stale. It runs before anything is installed, so it imports only Node.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+
+export const ROOT = path.resolve(import.meta.dirname, '..');
+const ENTRIES = ['start', 'database', 'worker', 'migration', 'demo', 'cli'];
+
+const inRoot = (...parts) => path.join(ROOT, ...parts);
+const read = (file) => (fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : undefined);
+
+export function run(command, parameters, env = {}) {
+  const shell = process.platform === 'win32' && command === 'npm';
+  const { status } = spawnSync(command, parameters, {
+    cwd: ROOT,
+    stdio: 'inherit',
+    env: { ...process.env, ...env },
+    shell,
+  });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+export const runTool = (script, parameters, env) =>
+  run(process.execPath, [inRoot('node_modules', script), ...parameters], env);
+
+function digest(sources) {
+  const hash = createHash('sha256').update(read(inRoot('package-lock.json')));
+  for (const source of sources.map((name) => inRoot(name)).filter(fs.existsSync)) {
+    const files = fs.statSync(source).isFile()
+      ? [source]
+      : fs.readdirSync(source, { recursive: true }).map((name) => path.join(source, name));
+    for (const file of files.sort()) {
+      if (!file.endsWith('.test.ts') && fs.statSync(file).isFile())
+        hash.update(path.relative(ROOT, file)).update(fs.readFileSync(file));
+    }
+  }
+  return hash.digest('hex');
+}
+
+/** Runs `make` unless `output` was made from exactly these sources. */
+async function whenStale(output, sources, make) {
+  const stamp = inRoot(output, '.sources');
+  const current = digest(sources);
+  if (read(stamp) === current) return;
+  fs.rmSync(stamp, { force: true });
+  await make();
+  fs.writeFileSync(stamp, current);
+}
+
+export function install() {
+  const wanted = JSON.parse(read(inRoot('package-lock.json'))).packages;
+  const present = JSON.parse(read(inRoot('node_modules/.package-lock.json')) ?? '{}').packages ?? {};
+  const isMissing = ([name, { version, optional }]) => name && !optional && present[name]?.version !== version;
+  if (!Object.entries(wanted).some(isMissing)) return;
+  console.log('Installing packages…');
+  run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error']);
+}
+
+export async function bundleServer(outdir, plugins = []) {
+  const { build } = await import('esbuild');
+  fs.rmSync(outdir, { recursive: true, force: true });
+  await build({
+    absWorkingDir: ROOT,
+    entryPoints: ENTRIES.map((name) => `lib/bin/${name}.ts`).filter((file) => fs.existsSync(inRoot(file))),
+    outdir,
+    bundle: true,
+    splitting: true,
+    packages: 'external',
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    sourcemap: true,
+    plugins,
+  });
+}
+
+export async function buildServer() {
+  // Generating needs no schema engine, and naming any program stops Prisma from downloading one.
+  const offline = { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath, CHECKPOINT_DISABLE: '1' };
+  await whenStale('lib/adapters/database/generated', ['prisma/schema'], () =>
+    runTool('prisma/build/index.js', ['generate', '--no-hints'], offline),
+  );
+  await whenStale('dist', ['lib', 'scripts/build.mjs'], () => bundleServer(inRoot('dist')));
+}
+
+export const buildPanel = () =>
+  whenStale('.next', ['app', 'components', 'lib/domain', 'lib/client', 'next.config.ts'], () =>
+    runTool('next/dist/bin/next', ['build'], { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' }),
+  );

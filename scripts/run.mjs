@@ -1,0 +1,29 @@
+// Behind each npm script: does its own set-up, so that a fresh clone needs only Node and npm.
+import { buildPanel, buildServer, install, runTool } from './build.mjs';
+
+const [command] = process.argv.splice(2, 1);
+const options = process.argv.slice(2);
+
+/** In this process, so that signals reach the server. */
+async function serve(entry, mode) {
+  Object.assign(process.env, { NODE_ENV: mode, NEXT_TELEMETRY_DISABLED: '1' });
+  if (mode === 'production' && !options.includes('--runtime') && !options.includes('--no-panel')) await buildPanel();
+  await import(`../dist/${entry}.js`);
+}
+
+const commands = {
+  start: () => serve('start', 'production'),
+  demo: () => serve('demo', 'production'),
+  dev() {
+    process.argv.push('--dev');
+    return serve('start', 'development');
+  },
+  build: () => options.includes('--no-panel') || buildPanel(),
+  test: () => runTool('vitest/vitest.mjs', ['run', ...options]),
+  bench: () => import('../bench/index.mjs'),
+  migration: () => import('../dist/migration.js'),
+};
+
+install();
+await buildServer();
+await commands[command]();

@@ -1,0 +1,34 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { chromium } from 'playwright-core';
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
+const onPath = process.env.PATH.split(path.delimiter).flatMap((folder) => NAMES.map((name) => path.join(folder, name)));
+
+/** Browser tests are skipped without it. */
+export const CHROMIUM = process.env.CHROMIUM ?? onPath.find((file) => fs.existsSync(file));
+
+export async function openBrowser(url) {
+  const browser = await chromium.launch({ executablePath: CHROMIUM, args: ['--disable-gpu', '--disable-quic'] });
+  const errors = [];
+  return {
+    /** Uncaught errors on any page. */
+    errors,
+    close: () => browser.close(),
+
+    /** A page, signed in as the session if one is given. Options are Playwright's: locale, viewport, colorScheme. */
+    async page(session, options = {}) {
+      const context = await browser.newContext({
+        baseURL: url,
+        locale: 'en-US',
+        viewport: { width: 1360, height: 860 },
+        ...options,
+      });
+      context.setDefaultTimeout(60_000);
+      await context.addCookies([...(session?.cookies ?? [])].map(([name, value]) => ({ name, value, url })));
+      const page = await context.newPage();
+      page.on('pageerror', (error) => errors.push(error));
+      return page;
+    },
+  };
+}

@@ -1,0 +1,147 @@
+import { spawn } from 'node:child_process';
+import { createHash, randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import pg from 'pg';
+import { ROOT } from '../../scripts/build.mjs';
+import { createSession, ok } from './session.mjs';
+
+export const PASSWORD = 'correct horse battery';
+export const ADMIN = { email: 'admin@example.com', password: PASSWORD };
+
+/** With this set, each install gets a new database on that PostgreSQL server instead of an embedded one. */
+const SERVER = process.env.TEST_DATABASE_URL;
+
+/** A migrated embedded database to copy, since creating one takes seconds. */
+function templateFolder() {
+  const migrations = path.join(ROOT, 'prisma/migrations');
+  const hash = createHash('sha256');
+  for (const name of fs.readdirSync(migrations).sort())
+    hash.update(name).update(fs.readFileSync(path.join(migrations, name, 'migration.sql')));
+  return path.join(ROOT, 'node_modules/.cache', `reins-${hash.digest('hex').slice(0, 12)}`);
+}
+
+export async function prepareTemplate() {
+  const template = templateFolder();
+  if (SERVER || fs.existsSync(template)) return;
+  const reins = await startReins({ admin: false });
+  await reins.kill('SIGTERM');
+  fs.cpSync(path.join(reins.data, 'db/pg'), `${template}.new`, { recursive: true });
+  fs.renameSync(`${template}.new`, template);
+  await reins.stop();
+}
+
+async function query(connectionString, text, values) {
+  const client = new pg.Client({ connectionString });
+  await client.connect();
+  return client.query(text, values).finally(() => client.end());
+}
+
+async function createDatabase(data, embedded) {
+  if (embedded) {
+    if (fs.existsSync(templateFolder())) fs.cpSync(templateFolder(), path.join(data, 'db/pg'), { recursive: true });
+    return {
+      url: `postgresql://postgres@localhost/postgres?host=${encodeURIComponent(path.join(data, 'db'))}`,
+      drop() {},
+    };
+  }
+  const name = `reins_${randomUUID().replaceAll('-', '')}`;
+  await query(SERVER, `CREATE DATABASE ${name}`);
+  return { url: new URL(name, SERVER).href, drop: () => query(SERVER, `DROP DATABASE ${name} WITH (FORCE)`) };
+}
+
+/** Runs a built entry until it says where it serves. */
+export function launch(file, parameters, env) {
+  const child = spawn(process.execPath, [file, ...parameters], {
+    env: { ...process.env, NODE_ENV: 'production', PORT: '0', ...env },
+  });
+  const killChild = () => child.kill('SIGKILL');
+  process.once('exit', killChild);
+  const closed = once(child, 'close').then(() => process.off('exit', killChild));
+  const server = { pid: child.pid, output: '', kill: (signal = 'SIGKILL') => child.kill(signal) && closed };
+  return new Promise((resolve, reject) => {
+    const listen = (text) => {
+      server.output += text;
+      if (/"level":[56]0/.test(text)) process.stderr.write(text);
+      server.url ??= server.output.match(/serving (http\S+)\n/)?.[1];
+      if (server.url) resolve(server);
+    };
+    for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', listen);
+    closed.then(() => reject(new Error(server.output)));
+  });
+}
+
+/** A real install in its own process, with its admin signed in. `panel` may be true or 'dev'. */
+export async function startReins({
+  panel = false,
+  admin = true,
+  embedded = !SERVER,
+  env = {},
+  dist = path.join(ROOT, 'dist'),
+} = {}) {
+  const data = fs.mkdtempSync(path.join(os.tmpdir(), 'reins-'));
+  const database = await createDatabase(data, embedded);
+  const variables = {
+    REINS_DATA: data,
+    DATABASE_URL: embedded ? '' : database.url,
+    ...(admin && { REINS_ADMIN_EMAIL: ADMIN.email, REINS_ADMIN_PASSWORD: PASSWORD }),
+    ...(panel === 'dev' && { NODE_ENV: 'development' }),
+    ...env,
+  };
+  const start = (parameters, more) => launch(path.join(dist, 'start.js'), parameters, { ...variables, ...more });
+  const flags = { true: [], false: ['--no-panel'], dev: ['--dev'] }[panel];
+  let server = await start(flags);
+  const { url } = server;
+  const session = (headers) => createSession(() => url, headers);
+  const replicas = [];
+
+  const reins = {
+    url,
+    data,
+    session,
+    admin: session(),
+    get pid() {
+      return server.pid;
+    },
+    output: () => server.output,
+    sql: async (text, values) => (await query(database.url, text, values)).rows,
+    kill: (signal) => server.kill(signal),
+
+    /** Ends it (by default with kill -9) and starts it again on the same port and data. */
+    async restart(signal) {
+      await server.kill(signal);
+      server = await start(flags, { PORT: new URL(url).port });
+    },
+
+    /** Another process on the same database. */
+    async replica(parameters = ['--runtime']) {
+      replicas.push(await start(parameters, { DATABASE_URL: database.url }));
+      return replicas.at(-1);
+    },
+
+    /** A new member, signed in. */
+    async as(roles, name = [roles].flat().join('-')) {
+      const account = { email: `${randomUUID()}@example.com`, password: PASSWORD };
+      const { id } = await ok(reins.admin.post('/members', { ...account, name, roles: [roles].flat() }));
+      const member = Object.assign(session(), { id, ...account });
+      await ok(member.logIn(account));
+      return member;
+    },
+
+    /** A caller that holds a new key, which is its `key`. */
+    async key({ scope = 'runtime', environment = 'staging', owner = reins.admin, ...fields } = {}) {
+      const { id, key } = await ok(owner.post('/keys', { name: 'test', scope, environment, ...fields }));
+      return Object.assign(session({ authorization: `Bearer ${key}` }), { id, key });
+    },
+
+    async stop() {
+      await Promise.all([server, ...replicas].map(({ kill }) => kill()));
+      await database.drop();
+      fs.rmSync(data, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+  if (admin) await ok(reins.admin.logIn(ADMIN));
+  return reins;
+}
