@@ -1,0 +1,49 @@
+import { hash } from 'node:crypto';
+import type { Arm } from '../bundle/bundle';
+
+export const BUCKETS = 10_000;
+
+/** Salted per release, or the same customers would get every canary. */
+export const bucket = (salt: string, unit: string): number =>
+  Number.parseInt(hash('sha256', `${salt}:${unit}`).slice(0, 12), 16) % BUCKETS;
+
+type Served = { release: string; bundle: string };
+
+/** The canary's percentage from a moment on. */
+export type Share = { at: number; percent: number };
+
+/** What one prompt serves in one environment. */
+export type Serving = {
+  project: string;
+  environment: string;
+  prompt: string;
+  /** Absent while only test accounts can reach a first release. */
+  live?: Served;
+  canary?: Served & { percent: number; salt: string; shares: Share[]; by: 'user' | 'conversation' };
+  /** Test accounts, by user. */
+  pinned: Map<string, Served>;
+};
+
+type Caller = { user?: string; conversation?: string; conversationStartedAt?: number };
+
+/** `canary` is the running canary whose draw decided the arm. It is absent when nothing was drawn. */
+export type Assignment = Served & { arm: Arm; canary?: string };
+
+/** A conversation keeps its arm while the share grows, so it is drawn against the share at its start. */
+function percentFor({ percent, shares }: NonNullable<Serving['canary']>, startedAt?: number) {
+  if (startedAt === undefined || percent === 100) return percent;
+  const then = shares.findLast(({ at }) => at <= startedAt) ?? shares[0];
+  return Math.min(percent, then?.percent ?? percent);
+}
+
+/** Undefined when this caller has nothing to be served. */
+export function assign({ live, canary, pinned }: Serving, caller: Caller): Assignment | undefined {
+  const tested = caller.user ? pinned.get(caller.user) : undefined;
+  if (tested) return { ...tested, arm: 'canary' };
+  const unit = canary?.by === 'conversation' ? caller.conversation || caller.user : caller.user || caller.conversation;
+  if (!canary || !unit) return live && { ...live, arm: 'live' };
+  const { release, bundle, salt } = canary;
+  return bucket(salt, unit) < Math.round(percentFor(canary, caller.conversationStartedAt) * (BUCKETS / 100))
+    ? { release, bundle, arm: 'canary', canary: release }
+    : live && { ...live, arm: 'live', canary: release };
+}
