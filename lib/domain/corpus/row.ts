@@ -6,3 +6,53 @@ export type CorpusKind = z.infer<typeof CorpusKind>;
 /** Cells are text, exactly as typed. `_id` is ours, and no part of the fingerprint. */
 export const Row = z.object({ _id: z.string(), input: z.string(), output: z.string() }).catchall(z.string());
 export type Row = z.infer<typeof Row>;
+
+export type Cells = Record<string, string>;
+
+/** A row leaves out its empty cells, and a column may be called `constructor`. */
+export function cellOf(row: Cells, column: string): string {
+  const cell = row[column];
+  return typeof cell === 'string' ? cell : '';
+}
+
+/** The one form of a row, whatever file or system it came from: LF line breaks, and no empty extra cells. */
+export function toRow(_id: string, cells: Cells): Row {
+  const entries = [
+    ['_id', _id],
+    ['input', ''],
+    ['output', ''],
+  ];
+  for (const [column, cell] of Object.entries(cells))
+    if (cell && column !== '_id') entries.push([column, cell.includes('\r') ? cell.replace(/\r\n?/g, '\n') : cell]);
+  return Object.fromEntries(entries);
+}
+
+export const changedColumns = (before: Cells, after: Cells): string[] =>
+  [...new Set([...Object.keys(before), ...Object.keys(after)])].filter(
+    (column) => column !== '_id' && cellOf(before, column) !== cellOf(after, column),
+  );
+
+/** Whether two versions of a row, either of which may be missing, hold the same cells. */
+export function sameCells(one: Row | undefined, other: Row | undefined): boolean {
+  if (!one || !other || one === other) return one === other;
+  const columns = Object.keys(one);
+  return (
+    columns.length === Object.keys(other).length &&
+    columns.every((column) => column === '_id' || one[column] === other[column])
+  );
+}
+
+const History = z.array(z.object({ role: z.enum(['user', 'assistant']), content: z.string() }));
+export type History = z.infer<typeof History>;
+
+/** The turns before `input` in a multi-turn row. A `history` cell that holds anything else is an ordinary cell. */
+export function historyOf({ history }: Cells): History {
+  if (!history?.startsWith('[')) return [];
+  try {
+    return History.parse(JSON.parse(history));
+  } catch {
+    return [];
+  }
+}
+
+export const historyCell = (turns: History): string => (turns.length ? JSON.stringify(turns) : '');

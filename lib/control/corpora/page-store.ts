@@ -1,0 +1,61 @@
+import { LRUCache } from 'lru-cache';
+import type { Database } from '@/lib/adapters/database/client';
+import type { Page, PageHead } from '@/lib/domain/corpus/pages';
+import type { Row } from '@/lib/domain/corpus/row';
+
+/** Pages per statement: few enough that the embedded database soon gives others their turn. */
+const BATCH = 16;
+
+function batchesOf<Item>(items: Item[], size: number): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
+}
+
+/** Pages never change, so each thread keeps those that it used last. */
+function cachedReader<Found extends { key: string }>(columns: string, batch: number, sizeOf: (found: Found) => number) {
+  const cache = new LRUCache<string, Found>({ maxSize: 48 << 20, sizeCalculation: sizeOf });
+  return async (db: Database, project: string, keys: string[]): Promise<Found[]> => {
+    const found = new Map(keys.map((key) => [key, cache.get(`${key}${project}`)]));
+    const missing = [...found.keys()].filter((key) => !found.get(key));
+    for (const some of batchesOf(missing, batch)) {
+      const sql = `SELECT key, ${columns} FROM "CorpusPage" WHERE project = $1 AND key = ANY($2)`;
+      for (const page of (await db.pool.query<Found>(sql, [project, some])).rows) {
+        cache.set(`${page.key}${project}`, page);
+        found.set(page.key, page);
+      }
+    }
+    return keys.map((key) => {
+      const page = found.get(key);
+      if (!page) throw new Error(`The corpus page ${key} is missing.`);
+      return page;
+    });
+  };
+}
+
+export const readHeads = cachedReader<PageHead>('fingerprint, size, ids', 256, ({ ids }) => 4 * ids.length);
+
+/** Each page's rows as stored: a JSON array. */
+export const readPageTexts = cachedReader<{ key: string; rows: string }>('rows', BATCH, ({ rows }) => rows.length);
+
+export async function readPages(db: Database, project: string, keys: string[]): Promise<Row[]> {
+  const rows: Row[] = [];
+  // In batches, so that parsing a large corpus never holds the event loop for long.
+  for (const some of batchesOf(keys, BATCH))
+    for (const page of await readPageTexts(db, project, some)) rows.push(...JSON.parse(page.rows));
+  return rows;
+}
+
+/** Needs no transaction: a page that no revision names is never read. */
+export async function storePages(db: Database, project: string, pages: Page[], report?: (share: number) => unknown) {
+  const batches = batchesOf(pages, BATCH);
+  for (const [at, some] of batches.entries()) {
+    const tuples = some.map((_, index) => `($1, ${[2, 3, 4, 5, 6].map((first) => `$${first + 5 * index}`)})`);
+    await db.pool.query(
+      `INSERT INTO "CorpusPage" (project, key, fingerprint, size, ids, rows) VALUES ${tuples} ON CONFLICT DO NOTHING`,
+      [
+        project,
+        ...some.flatMap((page) => [page.key, page.fingerprint, page.size, page.ids, JSON.stringify(page.rows)]),
+      ],
+    );
+    await report?.((at + 1) / batches.length);
+  }
+}
