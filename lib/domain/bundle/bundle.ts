@@ -1,12 +1,20 @@
 import { z } from 'zod';
 import type { Prompt } from '../prompt/schema';
+import type { Target } from '../prompt/sections/routing';
 import type { Retriever } from '../retrieval/retriever';
 
 /** Name → fingerprint. */
 const Pins = z.record(z.string(), z.string());
 
 /** A bundle as it is stored: the prompt it serves, and the exact version of everything that prompt reaches. */
-export const Lock = z.object({ prompt: z.string(), prompts: Pins, corpora: Pins, plugins: Pins.optional() });
+export const Lock = z.object({
+  prompt: z.string(),
+  prompts: Pins,
+  corpora: Pins,
+  plugins: Pins.optional(),
+  /** The prompt that each set of tags meant when the bundle was built. */
+  routes: z.record(z.string(), z.string()).optional(),
+});
 export type Lock = z.infer<typeof Lock>;
 
 /** A bundle compiled and held in memory. */
@@ -22,3 +30,12 @@ export type Bundle = {
 
 export const Arm = z.enum(['live', 'canary']);
 export type Arm = z.infer<typeof Arm>;
+
+export const routeKey = (tags: string[]): string => JSON.stringify(tags.toSorted());
+
+/** The pinned prompt that a routing rule points at. */
+export function routeTarget({ lock, prompts }: Pick<Bundle, 'lock' | 'prompts'>, target: Target): Prompt {
+  const prompt = prompts.get(typeof target === 'string' ? target : (lock.routes?.[routeKey(target.tags)] ?? ''));
+  if (!prompt) throw new Error(`The bundle of ${lock.prompt} does not pin ${JSON.stringify(target)}`);
+  return prompt;
+}

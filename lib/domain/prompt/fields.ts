@@ -1,5 +1,10 @@
 import { z } from 'zod';
 
+export { Condition } from './languages/condition';
+export { JsonSchema } from './languages/json-schema';
+export { Pattern } from './languages/pattern';
+export { Template } from './languages/template';
+
 const UNIT_MS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
 /** "15s" or "30m", as written. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Name } from '../name';
+import { Template } from './fields';
 import { actionsFields } from './sections/actions';
 import { corporaFields } from './sections/corpora';
 import { inputFields } from './sections/input';
@@ -12,9 +13,23 @@ import { routingFields } from './sections/routing';
 import { safetyFields } from './sections/safety';
 import { weavingFields } from './sections/weaving';
 
+const PromptMessage = z.strictObject({
+  role: z.enum(['system', 'user', 'assistant']).describe('Who says it'),
+  content: Template.describe('Liquid, over input, facts, user and context'),
+});
+
 /** A prompt file. Parsing compiles it: its input is what people write, its output what the runtime runs. */
 export const Prompt = z.strictObject({
-  id: Name,
+  id: Name.describe('Callers pass it as "model". Any script.'),
+  name: z.string().max(200).optional().describe('What people call it'),
+  description: z.string().max(2000).optional().describe('What it is for'),
+  version: z
+    .union([z.string().max(100), z.number()])
+    .transform(String)
+    .optional()
+    .describe('A label for people, never an identity'),
+  tags: z.array(Name).max(50).default([]).describe('For search, and for routing by tags'),
+  messages: z.array(PromptMessage).min(1).max(200).describe('What the model is told before the conversation'),
   ...actionsFields,
   ...corporaFields,
   ...inputFields,

@@ -1,1 +1,17 @@
-export const corporaFields = {};
+import { z } from 'zod';
+import { Name } from '../../name';
+
+const retrieved = (top: number) =>
+  z.preprocess(
+    (value) => (typeof value === 'string' ? { corpus: value } : value),
+    z.strictObject({
+      corpus: Name.describe('The id of the corpus'),
+      top: z.int().min(1).max(100).default(top).describe('How many of the closest rows the model is shown'),
+    }),
+  );
+
+export const corporaFields = {
+  examples: retrieved(4).optional().describe('Example exchanges, of which the closest are shown to the model'),
+  knowledge: retrieved(3).optional().describe('Facts, of which the closest are given to the model as reference'),
+  cases: Name.optional().describe('The corpus of test cases that the sandbox runs'),
+};

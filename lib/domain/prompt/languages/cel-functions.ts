@@ -1,0 +1,40 @@
+import { CelScalar, celEnv, celFunc, celMethod, listType } from '@bufbuild/cel';
+import { LRUCache } from 'lru-cache';
+import { LIMITS } from '../limits';
+import { compilePattern, type Pattern } from './pattern';
+
+const { BOOL, DOUBLE, DYN, INT } = CelScalar;
+
+const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
+  '_+_': (a, b) => a + b,
+  '_-_': (a, b) => a - b,
+  '_*_': (a, b) => a * b,
+  '_/_': (a, b) => a / b,
+  '_%_': (a, b) => a % b,
+};
+
+/** Every JSON number is a double and `1` is an int, so standard CEL would refuse `input.count + 1`. */
+const mixedArithmetic = Object.entries(ARITHMETIC).flatMap(([name, apply]) => [
+  celFunc(name, [DOUBLE, INT], DOUBLE, (a, b) => apply(a, Number(b))),
+  celFunc(name, [INT, DOUBLE], DOUBLE, (a, b) => apply(Number(a), b)),
+]);
+
+const listContains = celMethod('contains', listType(DYN), [DYN], BOOL, function (wanted) {
+  const plain = (value: unknown) => (typeof value === 'bigint' ? Number(value) : value);
+  return [...this].some((item) => plain(item) === plain(wanted));
+});
+
+/** Wrapped around the test of every loop. Evaluation is synchronous, so one counter serves all conditions. */
+export const STEP = 'reins_step';
+export const budget = { steps: 0 };
+const step = celFunc(STEP, [BOOL], BOOL, (goOn) => {
+  if (++budget.steps > LIMITS.conditionSteps) throw new Error(`it took more than ${LIMITS.conditionSteps} steps`);
+  return goOn;
+});
+
+const patterns = new LRUCache<string, Pattern>({ max: 500, memoMethod: (source) => compilePattern(source) });
+
+export const environment = celEnv({
+  funcs: [...mixedArithmetic, listContains, step],
+  re2: { compile: (source) => patterns.memo(source) },
+});

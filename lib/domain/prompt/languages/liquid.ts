@@ -1,0 +1,59 @@
+import {
+  type Context,
+  type Emitter,
+  Liquid,
+  type Template as Node,
+  Tag,
+  type TagToken,
+  type TopLevelToken,
+} from 'liquidjs';
+import { currentReferences } from './references';
+
+/** Liquid would run a list's items together and print an object as "[object Object]". */
+function show(value: unknown): string {
+  const plain = value?.valueOf instanceof Function ? value.valueOf() : value;
+  if (plain === undefined || plain === null) return '';
+  if (typeof plain !== 'object') return String(plain);
+  return Array.isArray(plain) && plain.every((item) => typeof item !== 'object')
+    ? plain.join(', ')
+    : JSON.stringify(plain);
+}
+
+/** With `templates` set, Liquid has no way to the file system. Dates read the same on every replica. */
+export const liquid = new Liquid({
+  templates: {},
+  strictFilters: true,
+  ownPropertyOnly: true,
+  outputEscape: show,
+  timezoneOffset: 0,
+  preserveTimezones: true,
+  locale: 'en-US',
+});
+
+/** `{% include "id" %}`: the text of another prompt, at the version that the bundle pins. */
+class Include extends Tag {
+  private readonly id: string;
+  private readonly references = currentReferences();
+
+  constructor(token: TagToken, rest: TopLevelToken[], engine: Liquid) {
+    super(token, rest, engine);
+    const id = token.args.trim().match(/^(["'])(.+)\1$/)?.[2];
+    if (!id) throw new Error('include needs a quoted id');
+    this.id = id;
+    this.references.includes.add(id);
+  }
+
+  *render(context: Context, emitter: Emitter): Generator<unknown, void, unknown> {
+    const parts = this.references.fragments.get(this.id);
+    if (!parts) throw new Error(`the fragment "${this.id}" is not in this bundle`);
+    for (const [index, { nodes }] of parts.entries()) {
+      if (index) emitter.write('\n\n');
+      yield this.liquid.renderer.renderTemplates(nodes as Node[], context, emitter);
+    }
+  }
+}
+
+liquid.registerTag('include', Include);
+liquid.registerTag('render', Include);
+delete liquid.tags.layout;
+delete liquid.tags.block;

@@ -1,0 +1,103 @@
+import { Context, LiquidError, type Template as Node } from 'liquidjs';
+import { z } from 'zod';
+import { Problem } from '../../problem';
+import type { Wording } from '../../wording';
+import { LIMITS } from '../limits';
+import { liquid } from './liquid';
+import { currentReferences } from './references';
+import { compiling, SourceError } from './source-error';
+
+/** Liquid text. Values are data: they are copied in as they are, and never read as a template. */
+export type Template = {
+  source: string;
+  /** True when every turn gets the same text. */
+  isStatic: boolean;
+  nodes: readonly Node[];
+  /** Throws the Problem `template_failed` past its limits. */
+  render(scope: object): string;
+};
+
+const MARKUP = /\{[{%]/g;
+
+const EXPLANATIONS: [RegExp, (name: string) => Wording][] = [
+  [/^output .* not closed/s, () => ({ en: 'This "{{" has no closing "}}".', zh: '这个“{{”缺少对应的“}}”。' })],
+  [
+    /^(?:tag \{%-?\s*(\w+).*%\}|(raw) .*) not closed/s,
+    (tag) => ({ en: `This "${tag}" needs its {% end${tag} %}.`, zh: `这个“${tag}”缺少对应的 {% end${tag} %}。` }),
+  ],
+  [/^tag .* not closed/s, () => ({ en: 'This "{%" has no closing "%}".', zh: '这个“{%”缺少对应的“%}”。' })],
+  [/^tag "(.*)" not found/, (tag) => ({ en: `The tag "${tag}" is unknown here.`, zh: `这里不能使用标签“${tag}”。` })],
+  [/^undefined filter: (.*)/, (name) => ({ en: `There is no filter "${name}".`, zh: `没有名为“${name}”的过滤器。` })],
+  [
+    /^include needs/,
+    () => ({
+      en: 'Name the fragment in quotes, and nothing else: {% include "brand-voice" %}.',
+      zh: '请只写片段的 ID 并加上引号，例如 {% include "brand-voice" %}。',
+    }),
+  ],
+];
+
+const reasonOf = (error: unknown) => (error as Error).message.replace(/, line:\d+, col:\d+$/, '');
+
+function explain(reason: string): Wording {
+  for (const [pattern, wording] of EXPLANATIONS) {
+    const match = reason.match(pattern);
+    if (match) return wording(match[1] ?? match[2] ?? '');
+  }
+  return {
+    en: `This template cannot be read: ${reason}. To keep "{{" as text, put it between {% raw %} and {% endraw %}.`,
+    zh: `模板有误：${reason}。如果想原样保留“{{”，请把它放在 {% raw %} 和 {% endraw %} 之间。`,
+  };
+}
+
+function parse(source: string): Node[] {
+  const most = LIMITS.templateTags;
+  if ((source.match(MARKUP)?.length ?? 0) > most)
+    throw new SourceError({ en: `A template holds at most ${most} tags.`, zh: `一个模板最多包含 ${most} 个标签。` });
+  try {
+    return liquid.parse(source);
+  } catch (error) {
+    throw new SourceError(explain(reasonOf(error)), LiquidError.is(error) ? error.token.begin : 0);
+  }
+}
+
+/** Stands in for Liquid's time limit, which would refuse a good template on a busy machine. */
+function stepLimit() {
+  let steps = 0;
+  const check = () => {
+    if (++steps > LIMITS.templateSteps) throw new Error(`it took more than ${LIMITS.templateSteps} steps`);
+  };
+  return { check } as unknown as Context['renderLimit'];
+}
+
+function render(nodes: Node[], scope: object): string {
+  try {
+    const options = { sync: true, memoryLimit: LIMITS.templateOutput * 2 };
+    // A copy, because {% increment %} writes to the scope.
+    const context = new Context({ ...scope }, liquid.options, options, { liquid, renderLimit: stepLimit() });
+    const text: string = liquid.renderSync(nodes, context);
+    if (text.length > LIMITS.templateOutput) throw new Error(`it made more than ${LIMITS.templateOutput} characters`);
+    return text;
+  } catch (error) {
+    const reason = reasonOf(error);
+    throw new Problem(400, 'template_failed', {
+      cause: { en: `The prompt's template could not be filled in: ${reason}.`, zh: `提示词模板填充失败：${reason}。` },
+      fix: { en: 'Send shorter values, or simplify its loops.', zh: '请缩短传入的值，或简化模板中的循环。' },
+    });
+  }
+}
+
+const variablesOf = (nodes: Node[]): string[][] =>
+  liquid.globalVariableSegmentsSync(nodes, { partials: false }).map((path) => {
+    const computed = path.findIndex((segment) => typeof segment !== 'string');
+    return (computed < 0 ? path : path.slice(0, computed)) as string[];
+  });
+
+export function compileTemplate(source: string): Template {
+  const nodes = parse(source);
+  const isStatic = source.search(MARKUP) < 0;
+  if (!isStatic) currentReferences().variables.push(() => variablesOf(nodes));
+  return { source, isStatic, nodes, render: isStatic ? () => source : (scope) => render(nodes, scope) };
+}
+
+export const Template = z.string().transform(compiling(compileTemplate));
