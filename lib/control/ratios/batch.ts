@@ -1,0 +1,90 @@
+import type { Turn } from '@/lib/domain/conversation/turn';
+import { countTurn } from '@/lib/domain/ratio/tally';
+import { ADD_TO_ROLLUPS, Additions } from './rollups';
+
+export const DAY_MS = 86_400_000;
+
+// A column travels as one joined string, which costs both sides far less than an array that must be escaped.
+const SEPARATOR = '\x1e';
+const NULL = '\x1f';
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters that cannot be stored
+const UNSTORABLE = /[\0\x1e\x1f]/g;
+
+export const storable = (text: string) => text.replace(UNSTORABLE, '\ufffd').toWellFormed();
+const text = (value: string | undefined) => (value === undefined ? NULL : storable(value));
+const number = (value: number | undefined) => (Number.isFinite(value) ? String(value) : NULL);
+const whole = (value: number | undefined) =>
+  value !== undefined && value >= 0 && value < 2 ** 31 ? String(Math.round(value)) : NULL;
+
+function guardsThatActed({ trace }: Turn) {
+  let guards = ' ';
+  for (const { guard, outcome } of trace.verdicts) if (outcome !== 'pass') guards += `${guard} `;
+  return storable(guards);
+}
+
+export type Labelled = Turn & { channel: string; scenario: string; model: string };
+
+const COLUMNS: [name: string, type: string, cell: (turn: Labelled) => string][] = [
+  ['requestId', 'text', (turn) => turn.requestId],
+  ['startedAt', 'timestamptz', (turn) => new Date(turn.startedAt).toISOString()],
+  ['project', 'text', (turn) => turn.project],
+  ['environment', 'text', (turn) => turn.environment],
+  ['prompt', 'text', (turn) => turn.prompt],
+  ['bundle', 'text', (turn) => turn.bundle],
+  ['release', 'text', (turn) => turn.release],
+  ['arm', 'text', (turn) => turn.arm],
+  ['canary', 'text', (turn) => turn.canary ?? NULL],
+  ['key', 'text', (turn) => turn.key ?? NULL],
+  ['user', 'text', (turn) => text(turn.user)],
+  ['conversation', 'text', (turn) => text(turn.conversation)],
+  ['channel', 'text', (turn) => turn.channel],
+  ['scenario', 'text', (turn) => turn.scenario],
+  ['model', 'text', (turn) => turn.model],
+  ['latencyMs', 'float8', (turn) => String(turn.latencyMs || 0)],
+  ['firstTokenMs', 'float8', (turn) => number(turn.firstTokenMs)],
+  ['inputTokens', 'int', (turn) => whole(turn.usage?.input)],
+  ['outputTokens', 'int', (turn) => whole(turn.usage?.output)],
+  ['cost', 'float8', (turn) => number(turn.cost)],
+  ['error', 'text', (turn) => text(turn.error)],
+  ['measures', 'json', (turn) => JSON.stringify(turn.measures)],
+  ['guards', 'text', guardsThatActed],
+  ['question', 'text', (turn) => storable(turn.trace.question)],
+  ['reply', 'text', (turn) => storable(turn.trace.reply)],
+  ['trace', 'text', (turn) => JSON.stringify(turn.trace)],
+];
+
+const names = COLUMNS.map(([name]) => `"${name}"`).join(', ');
+
+/**
+ * One statement, so that turns and their counts are stored together or not at all. Each column starts with a
+ * separator, which tells one empty cell from none, and gives an empty first row to skip.
+ */
+export const STORE_BATCH = `
+  WITH stored AS (
+    INSERT INTO "Turn" (${names}) SELECT ${COLUMNS.map(([name, type]) => `"${name}"::${type}`).join(', ')}
+    FROM unnest(${COLUMNS.map((_, index) => `string_to_array($${index + 2}, '${SEPARATOR}', '${NULL}')`).join(', ')}) AS given(${names})
+    WHERE "requestId" <> ''
+  ) ${ADD_TO_ROLLUPS}`;
+
+/** Turns on their way to the database, already as text so that their objects die young. */
+export class Batch {
+  turns = 0;
+  characters = 0;
+  readonly days = new Set<number>();
+  private readonly columns = COLUMNS.map(([, , cell]) => ({ cell, joined: '' }));
+  private readonly additions = new Additions();
+
+  add(turn: Labelled) {
+    for (const column of this.columns) {
+      const cell = column.cell(turn);
+      column.joined += SEPARATOR + cell;
+      this.characters += cell.length;
+    }
+    this.turns++;
+    this.days.add(Math.floor(turn.startedAt / DAY_MS));
+    countTurn(this.additions.tallyFor(turn, turn.startedAt), turn);
+  }
+
+  /** The parameters of `STORE_BATCH`. */
+  parameters = () => [this.additions.toParameter(), ...this.columns.map(({ joined }) => joined)];
+}

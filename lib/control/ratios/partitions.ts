@@ -1,0 +1,10 @@
+import type { Database } from '@/lib/adapters/database/client';
+import { DAY_MS } from './batch';
+
+const dateOf = (day: number) => new Date(day * DAY_MS).toISOString().slice(0, 10);
+
+/** Turns are kept in one table for each UTC day, so that expiring a day is dropping a table. */
+export const createPartition = (db: Database, day: number) =>
+  db.pool.query(
+    `CREATE TABLE IF NOT EXISTS "Turn_${dateOf(day)}" PARTITION OF "Turn" FOR VALUES FROM ('${dateOf(day)} UTC') TO ('${dateOf(day + 1)} UTC')`,
+  );

@@ -1,0 +1,46 @@
+import { floorTo, SPANS } from '@/lib/domain/ratio/spans';
+import { addTally, emptyTally, type Tally } from '@/lib/domain/ratio/tally';
+
+/** What figures can be filtered and grouped by. */
+export const DIMENSIONS = ['environment', 'prompt', 'bundle', 'arm', 'channel', 'scenario', 'model'] as const;
+export type Dimension = (typeof DIMENSIONS)[number];
+type Place = Record<Dimension | 'project', string>;
+
+type Addition = Place & { start: number; tally: Tally };
+
+/** What some turns add to the rollups, gathered by minute. */
+export class Additions {
+  private readonly byMinute = new Map<string, Addition>();
+
+  tallyFor({ project, environment, prompt, bundle, arm, channel, scenario, model }: Place, time: number): Tally {
+    const start = floorTo(time, 1);
+    const key = `${start}\0${project}\0${environment}\0${bundle}\0${arm}\0${channel}\0${scenario}\0${model}`;
+    let addition = this.byMinute.get(key);
+    if (!addition) {
+      addition = { project, environment, prompt, bundle, arm, channel, scenario, model, start, tally: emptyTally() };
+      this.byMinute.set(key, addition);
+    }
+    return addition.tally;
+  }
+
+  /** The parameter for `addToRollups`: a row for each span. */
+  toParameter(): string {
+    const rows = new Map<string, object & { tally: Tally }>();
+    for (const { start, tally, ...place } of this.byMinute.values()) {
+      for (const minutes of SPANS) {
+        const row = { ...place, minutes, start: new Date(floorTo(start, minutes)) };
+        const key = JSON.stringify(row);
+        rows.set(key, { ...row, tally: addTally(rows.get(key)?.tally ?? emptyTally(), tally) });
+      }
+    }
+    return JSON.stringify([...rows.values()]);
+  }
+}
+
+const KEY = `project, minutes, start, ${DIMENSIONS.join(', ')}`;
+
+/** SQL that takes `Additions.toParameter()` as `$1`. Rows are locked in one order, so replicas cannot deadlock. */
+export const ADD_TO_ROLLUPS = `
+  INSERT INTO "Rollup" AS old SELECT * FROM json_populate_recordset(null::"Rollup", $1::json) ORDER BY ${KEY}
+  ON CONFLICT (${KEY}) DO UPDATE
+  SET tally = ARRAY(SELECT coalesce(a, 0) + coalesce(b, 0) FROM unnest(old.tally, excluded.tally) AS pair(a, b))`;

@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import { Arm } from '@/lib/domain/bundle/bundle';
+import { MINUTE_MS } from '@/lib/domain/ratio/spans';
+import { requireEnvironment } from '../access/authorize';
+import type { Context } from '../operation';
+import type { Selection } from './figures';
+
+const Instant = z.iso.datetime({ offset: true }).transform(Date.parse);
+const LONGEST_MINUTES = 2 * 366 * 1440;
+
+/** The query that chooses turns, shared by the charts and by the list of turns behind them. */
+export const SelectionInput = z.object({
+  prompt: z.string().optional(),
+  environment: z.string().optional(),
+  bundle: z.string().optional(),
+  arm: Arm.optional(),
+  channel: z.string().optional(),
+  scenario: z.string().optional(),
+  model: z.string().optional(),
+  from: Instant.optional(),
+  to: Instant.optional().describe('By default, now'),
+  minutes: z.coerce
+    .number<number>()
+    .int()
+    .min(1)
+    .max(LONGEST_MINUTES)
+    .default(1440)
+    .describe('How far back, without "from"'),
+});
+
+/** Also writes this replica's waiting turns, so that a caller sees the one that they just made. */
+export async function select(context: Context, input: z.output<typeof SelectionInput>): Promise<Selection> {
+  const {
+    minutes,
+    to = Date.now() + 1,
+    from = to - minutes * MINUTE_MS,
+    environment = context.actor.key?.environment,
+    ...filters
+  } = input;
+  if (environment) await requireEnvironment(context, environment);
+  await context.ports.recorder.flush?.();
+  return { ...filters, project: context.project, environment, from, to };
+}
