@@ -1,1 +1,1 @@
-export {};
+export { deliverNotice } from './webhooks';

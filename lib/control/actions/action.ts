@@ -1,0 +1,25 @@
+import { z } from 'zod';
+import type { Step } from '@/lib/domain/prompt/sections/actions';
+
+export const ActionState = z.enum([
+  'handed', // to the caller, as a tool call
+  'waiting', // for a person to confirm it
+  'running',
+  'done',
+  'failed', // and waiting for a person
+  'unknown', // likewise
+  'rejected', // by a person, before it ran
+  'dismissed', // by a person, after it failed or its outcome was unknown
+  'released', // because its turn failed before the caller saw it
+]);
+export type ActionState = z.infer<typeof ActionState>;
+
+export const NEEDS_A_PERSON: ActionState[] = ['waiting', 'failed', 'unknown'];
+
+export type Content = { args: Record<string, unknown>; question: string };
+
+/** Each finished step's result, by its name. */
+export type Snapshot = Record<string, unknown>;
+
+export const planOf = ({ plan }: { plan: unknown }) => plan as Step[];
+export const contentOf = ({ content }: { content: string }): Content => JSON.parse(content);

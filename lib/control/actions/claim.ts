@@ -1,0 +1,102 @@
+import { randomUUID } from 'node:crypto';
+import { appendQuery } from '@/lib/adapters/conversations/append';
+import { label } from '@/lib/adapters/conversations/columns';
+import type { Transaction } from '@/lib/adapters/database/client';
+import { keyOf, keyOfAddress } from '@/lib/runtime/actions/keys';
+import { DAY_MS, subjectOf, windowsOf } from '@/lib/runtime/actions/limits';
+import type { ActionRequest, Denial } from '@/lib/runtime/actions/ports';
+import type { Conversation } from '@/lib/runtime/ports/conversations';
+import type { Core } from '../services';
+import type { ActionState, Content } from './action';
+import { raiseAlert } from './alerts';
+import { notify } from './webhooks';
+
+const DENIALS: Partial<Record<string, Denial>> = {
+  waiting: 'already_waiting',
+  unknown: 'outcome_unknown',
+  failed: 'failed_before',
+};
+
+/** Held until commit. The embedded database ignores it, but there transactions take turns anyway. */
+const lock = (tx: Transaction, key: string) =>
+  tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${key}, 0))`;
+
+/** Marks the conversation as active. Its row's id is never reused, so claims made under it end with it. */
+async function touch(tx: Transaction, { address, life }: Conversation) {
+  const [head] = await tx.$queryRaw<{ id: string }[]>`
+    INSERT INTO "Conversation" (key, life, project, environment, "user", name, length, "lastAt")
+    VALUES (${keyOfAddress(address)}, ${life}, ${address.project}, ${address.environment}, ${label(address.user)}, ${label(address.conversation)}, 0, now())
+    ON CONFLICT (key, life) DO UPDATE SET "lastAt" = now() RETURNING id::text`;
+  return head?.id;
+}
+
+const within = (ms: number) => ({ createdAt: { gt: new Date(Date.now() - ms) }, state: { not: 'released' } });
+
+type Decision = ({ id: string } | { denied: Denial }) & { total?: number };
+
+async function decide(tx: Transaction, request: ActionRequest): Promise<Decision> {
+  const { occasion, action, args, once } = request;
+  const { project, environment, requestId, conversation, reservation } = occasion;
+  const { name, limits } = action;
+  const subject = subjectOf(request);
+  const windows = windowsOf(limits);
+
+  // Always in this order, so that no two claims deadlock: the conversation, the customer, then the action.
+  const scoped = once.conversation ?? conversation;
+  const head = scoped && (await touch(tx, scoped));
+  if (windows.length) await lock(tx, subject);
+  if (limits.total_per_day) await lock(tx, keyOf(project, environment, name));
+
+  const claim = keyOf(project, environment, name, once.values, once.conversation && head);
+  // A retried request may word its arguments differently, and is still the same request.
+  const retryKey = reservation && keyOf(reservation.key, name, occasion.user);
+  const retried = retryKey ? [{ retryKey, requestId: { not: requestId }, ...within(DAY_MS) }] : [];
+  const earlier = await tx.action.findFirst({ where: { OR: [{ claim }, ...retried] }, select: { state: true } });
+  if (earlier) return { denied: DENIALS[earlier.state] ?? 'already_done' };
+
+  for (const { ms, most, denial } of windows)
+    if ((await tx.action.count({ where: { subject, ...within(ms) } })) >= most) return { denied: denial };
+  const total =
+    limits.total_per_day || limits.alert_at
+      ? await tx.action.count({ where: { project, environment, name, ...within(DAY_MS) } })
+      : 0;
+  if (total >= (limits.total_per_day ?? Infinity)) return { denied: 'total_limit', total };
+
+  const id = randomUUID();
+  const state: ActionState = action.confirm ? 'waiting' : action.steps.length ? 'running' : 'handed';
+  const { count } = await tx.action.createMany({
+    skipDuplicates: true,
+    data: {
+      ...{ id, claim, project, environment, name, requestId, subject, retryKey, state },
+      prompt: occasion.prompt,
+      bundle: occasion.bundle,
+      user: label(occasion.user),
+      conversation: label(conversation?.address.conversation),
+      plan: action.steps,
+      content: JSON.stringify({ args, question: occasion.question } satisfies Content),
+    },
+  });
+  if (!count) return { denied: 'already_done' };
+  if (conversation) {
+    const event = { conversation, kind: 'action', subject: id, body: JSON.stringify({ name }) } as const;
+    const { text, values = [] } = appendQuery([{ event }]);
+    await tx.$executeRawUnsafe(text, ...values);
+  }
+  return { id, total: total + 1 };
+}
+
+/** The claim is a unique insert, committed before anything runs. So a crash can lose an action, but never repeat one. */
+export async function claimAction(core: Core, request: ActionRequest): Promise<Decision> {
+  const { occasion, action } = request;
+  const { project, environment } = occasion;
+  const decision = await core.db.$transaction((tx) => decide(tx, request), { maxWait: 10_000 });
+  const alert = { project, environment, action: action.name, count: decision.total ?? 0 };
+  if ('denied' in decision) {
+    if (decision.denied === 'total_limit') await raiseAlert(core, { ...alert, kind: 'total_limit' });
+    return decision;
+  }
+  if (alert.count >= (action.limits.alert_at ?? Infinity)) await raiseAlert(core, { ...alert, kind: 'alert_at' });
+  if (action.confirm)
+    await notify(core, project, 'inbox', 'action.waiting', { id: decision.id, environment, action: action.name });
+  return decision;
+}

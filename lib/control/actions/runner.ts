@@ -1,0 +1,100 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { keepLeases, LEASE_END } from '@/lib/adapters/conversations/lease';
+import type { Action } from '@/lib/adapters/database/generated/client';
+import type { Delivery } from '@/lib/adapters/webhooks/deliver';
+import type { Step } from '@/lib/domain/prompt/sections/actions';
+import type { Outcome } from '@/lib/runtime/actions/ports';
+import type { Core } from '../services';
+import { contentOf, planOf, type Snapshot } from './action';
+import { type Logged, nextMove } from './next-move';
+import { callWebhook, notify } from './webhooks';
+
+const BACKOFF_MS = 250;
+const LONGEST_BACKOFF_MS = 30_000;
+/** After this the turn goes on without the outcome, and the run without the turn. */
+const LONGEST_WAIT_MS = 20_000;
+
+const TAKE = `UPDATE "Action" SET holder = $2, "leaseUntil" = ${LEASE_END}
+  WHERE id = $1 AND state = 'running' AND ("leaseUntil" IS NULL OR "leaseUntil" < now())`;
+
+function perform(core: Core, action: Action, step: Step, results: Snapshot): Promise<Delivery> {
+  const { id, project, environment, prompt, bundle, requestId, user, conversation } = action;
+  const data = {
+    ...{ id, action: action.name, step: step.name, arguments: contentOf(action).args, results },
+    ...{ project, environment, prompt, bundle, requestId, user, conversation },
+  };
+  // Every try of a step has the same id, so a receiver can drop repeats.
+  const event = { id: `${id}_${step.name}`, type: 'action.run', data };
+  return callWebhook(core, project, step.webhook as string, event, step.timeout);
+}
+
+/** Carries a run on from wherever its log ends. */
+async function advance(core: Core, id: string, holder: string): Promise<Outcome> {
+  const { db } = core;
+  for (let pause = 0; ; ) {
+    const { attempts, ...action } = await db.action.findUniqueOrThrow({
+      where: { id },
+      include: { attempts: { orderBy: { number: 'asc' } } },
+    });
+    if (action.holder !== holder) return { state: 'running' };
+    const plan = planOf(action);
+    const snapshot = attempts.at(-1)?.snapshot ?? '{}';
+    const results: Snapshot = JSON.parse(snapshot);
+    const move = nextMove(plan, attempts as Logged[]);
+
+    if (move.do === 'end') {
+      const { state } = move;
+      await db.action.updateMany({ where: { id, holder }, data: { state, holder: null, leaseUntil: null } });
+      const { project, environment, name } = action;
+      if (state !== 'done') await notify(core, project, 'inbox', `action.${state}`, { id, environment, action: name });
+      return { state, result: plan.length > 1 ? results : Object.values(results)[0] };
+    }
+
+    if (move.tries) await sleep(Math.min(Math.max(pause, BACKOFF_MS * 2 ** move.tries), LONGEST_BACKOFF_MS));
+    const step = plan[move.step] as Step;
+    const attempt = { actionId: id, number: attempts.length };
+    // Unique, so even a process that stalled past its lease cannot start a step that another has started.
+    await db.actionAttempt.create({ data: { ...attempt, step: move.step, state: 'started', snapshot } });
+    const delivery = await perform(core, action, step, results);
+    await db.actionAttempt.updateMany({
+      where: { ...attempt, state: 'started' },
+      data:
+        delivery.state === 'done'
+          ? { state: 'done', snapshot: JSON.stringify({ ...results, [step.name]: delivery.result }) }
+          : { state: delivery.state, transient: delivery.transient, error: JSON.stringify(delivery.error) },
+    });
+    pause = (delivery.state !== 'done' && delivery.retryAfterMs) || 0;
+  }
+}
+
+export function createRunner(core: Core) {
+  const { db } = core;
+  const leases = keepLeases(db.pool, 'Action', 'id');
+  const underWay = new Set<Promise<Outcome>>();
+  // A step cut short would leave its outcome unknown, so a clean stop waits for it.
+  core.onStop(() => Promise.race([Promise.all(underWay), sleep(LONGEST_WAIT_MS, null, { ref: false })]));
+
+  async function take(id: string): Promise<Outcome> {
+    const holder = randomUUID();
+    try {
+      if (!(await db.pool.query(TAKE, [id, holder])).rowCount) {
+        const { state } = await db.action.findUniqueOrThrow({ where: { id }, select: { state: true } });
+        return { state: state as Outcome['state'] };
+      }
+      leases.hold(holder, id);
+      return await advance(core, id, holder);
+    } catch (error) {
+      core.log.error({ err: error, action: id }, 'A run was interrupted, and will resume from its log');
+      return { state: 'running' };
+    } finally {
+      leases.drop(holder);
+    }
+  }
+
+  return (id: string): Promise<Outcome> => {
+    const running = take(id).finally(() => underWay.delete(running));
+    underWay.add(running);
+    return Promise.race([running, sleep<Outcome>(LONGEST_WAIT_MS, { state: 'running' }, { ref: false })]);
+  };
+}

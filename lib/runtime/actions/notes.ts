@@ -1,0 +1,50 @@
+import type { Denial, Outcome } from './ports';
+
+export type Refusal =
+  | Denial
+  | 'unknown_action'
+  | 'bad_arguments'
+  | 'facts'
+  | 'no_conversation'
+  | 'no_user'
+  | 'missing_value'
+  | 'too_many_calls'
+  | 'no_database';
+
+const WHY: Record<Refusal, string> = {
+  unknown_action: 'There is no such action.',
+  bad_arguments: 'Its arguments are not valid. Correct them, or ask the customer for what is missing.',
+  facts: 'A condition for it is not met.',
+  no_conversation: 'It may run once per conversation, and this conversation is not identified.',
+  no_user: 'It may run once per customer, and this customer is not identified.',
+  missing_value: 'A value that identifies it is missing.',
+  too_many_calls: 'Too many actions were asked for at once.',
+  no_database: 'It cannot be recorded at the moment.',
+  already_done: 'It was already done, and is not done twice.',
+  already_waiting: 'It was already asked for, and is waiting for a member of staff to confirm it.',
+  outcome_unknown: 'It was already tried, and a member of staff is checking whether it went through.',
+  failed_before: 'It was already tried and failed. A member of staff will follow it up.',
+  throttled: 'It was done too recently for this customer.',
+  daily_limit: "This customer has reached the day's limit for it.",
+  total_limit: "The day's limit for it has been reached.",
+};
+
+/** What the model is told in place of a result. */
+export const refusalNote = (reason: Refusal, detail?: string) =>
+  JSON.stringify({
+    status: 'refused',
+    reason,
+    message: `${WHY[reason]} It was not run now. Answer the customer in words.`,
+    detail,
+  });
+
+const OUTCOMES: Record<Outcome['state'], string> = {
+  done: 'It was done.',
+  running: 'It has started and is not finished yet. Do not say that it is done.',
+  waiting: 'It is waiting for a member of staff to confirm it. Do not say that it is done.',
+  failed: 'It failed. A member of staff will follow it up.',
+  unknown: 'It may or may not have gone through. A member of staff will check. Do not say that it is done.',
+};
+
+export const outcomeNote = ({ state, result }: Outcome) =>
+  JSON.stringify({ status: state, message: OUTCOMES[state], result });

@@ -1,0 +1,55 @@
+import type { Action } from '@/lib/domain/prompt/sections/actions';
+import type { Conversation, Conversations, Reservation } from '../ports/conversations';
+
+/** The turn on whose behalf something is done. */
+export type Occasion = {
+  project: string;
+  environment: string;
+  prompt: string;
+  bundle: string;
+  requestId: string;
+  user?: string;
+  conversation?: Conversation;
+  /** With it, a retry never repeats an action. */
+  reservation?: Reservation;
+  /** The customer's message, for the person who decides in the inbox. */
+  question: string;
+};
+
+export type ActionRequest = {
+  occasion: Occasion;
+  action: Action;
+  args: Record<string, unknown>;
+  /** No other run of the action may share these values, within this conversation if there is one. */
+  once: { values: unknown[]; conversation?: Conversation };
+};
+
+export type Denial =
+  | 'already_done'
+  | 'already_waiting'
+  | 'outcome_unknown'
+  | 'failed_before'
+  | 'throttled'
+  | 'daily_limit'
+  | 'total_limit';
+
+/** `waiting` is for a person, and `unknown` may or may not have happened. */
+export type Outcome = { state: 'done' | 'failed' | 'unknown' | 'waiting' | 'running'; result?: unknown };
+
+export interface Actions {
+  /** A unique insert, within the action's limits. Durable once it resolves. */
+  claim(request: ActionRequest): Promise<{ id: string } | { denied: Denial }>;
+  /** Runs a claimed action that is not the caller's to run. */
+  run(id: string): Promise<Outcome>;
+  /** Gives back claims whose tool calls never left Reins. Never rejects. */
+  unclaim(ids: string[]): Promise<void>;
+  /** Puts a reply that the customer did not get into the inbox. */
+  holdReply(occasion: Occasion, held: { reply: string; reason: string }): Promise<void>;
+}
+
+export interface Webhooks {
+  /** Posts a signed event to an endpoint that an admin has set up. The JSON or text of a 2xx answer, else a Problem. */
+  ask(project: string, webhook: string, event: { type: string; data: unknown }, timeoutMs: number): Promise<unknown>;
+}
+
+export type ActionPorts = { conversations: Conversations; actions: Actions; webhooks: Webhooks };
