@@ -1,0 +1,69 @@
+import { FACES } from './faces';
+import { isKaomoji, KAOMOJI } from './kaomoji';
+import { begun, whole } from './shape';
+import { WECHAT_CODES } from './wechat';
+
+const { raw } = String;
+
+/** The ranges cover emoji newer than this Node.js. Of the bare text-style symbols, only faces, hands and hearts count. */
+const PICTURE = raw`[\p{Emoji_Presentation}\u{1F300}-\u{1F64F}\u{1F680}-\u{1F6FF}\u{1F90C}-\u{1F9FF}\u{1FA70}-\u{1FAFF}☺☹❤❣✌☝✍⛹]`;
+const SYMBOL = raw`\p{Extended_Pictographic}`;
+const TRAILER = raw`(?:[\uFE0E\uFE0F\p{Emoji_Modifier}\u{E0020}-\u{E007F}]|\u200D${SYMBOL}?)`;
+/** A keycap loses its frame and keeps its digit, since "reply 1️⃣" must still say what to reply. */
+const KEYCAP = raw`[#*]?\uFE0F?\u20E3`;
+const UNICODE = raw`(?:${PICTURE}|${SYMBOL}(?=\uFE0F|\u200D${SYMBOL}))${TRAILER}*|${KEYCAP}`;
+const BRACKETED = raw`\[[^\[\]\n]{1,12}\]`;
+
+const CANDIDATE = new RegExp(
+  `(${UNICODE})|(\`+|\\n)|(${BRACKETED})|(${whole(KAOMOJI)})|${FACES.map(whole).join('|')}`,
+  'gu',
+);
+const UNFINISHED = new RegExp(
+  raw`(?:(?:${PICTURE}|${SYMBOL})${TRAILER}*|[#*]?\uFE0F?|\x60+|${[KAOMOJI, ...FACES].map(begun).join('|')})$`,
+  'gu',
+);
+/** Every emoji holds one of these. Most text holds none, and is passed after this one quick look. */
+const TELLTALE =
+  /[[(（ʕ꒰༼^＾_＿;=<＜`\u20E3\uFE0F\u2190-\u2BFF\uD83C-\uD83E‿︿﹏ω▽Ддᴗ]|[:：](?! |\d\d)|[ಠಥʘ￣•]|[xX]D|-[)\]]|Q[Aw]Q/;
+const CODE_BEGINNINGS = new Set([...WECHAT_CODES].flatMap((code) => [...code].map((_, i) => code.slice(0, i + 1))));
+
+export const mayHoldEmoji = (text: string) => TELLTALE.test(text);
+
+/** Inside Markdown code, only Unicode emoji count. */
+export type Place = { code: 'none' | 'inline' | 'block' };
+
+function passMark(place: Place, mark: string) {
+  if (mark.length >= 3) place.code = place.code === 'block' ? 'none' : 'block';
+  else if (place.code !== 'block') place.code = mark !== '\n' && place.code === 'none' ? 'inline' : 'none';
+}
+
+function isWeChatCode(code: string, text: string, start: number): boolean {
+  if (!WECHAT_CODES.has(code)) return false;
+  const isLink = text[start + code.length] === '(';
+  const isIndexOrValue = /^\[(?:OK|NO|666)/.test(code) && /(?:[\w)[]|[:=] ?)$/.test(text.slice(Math.max(0, start - 2), start));
+  return !isLink && !isIndexOrValue;
+}
+
+export type Span = { start: number; end: number };
+
+/** The next emoji that starts in `from` to `before`. It moves `place` along as it reads. */
+export function nextEmoji(text: string, from: number, before: number, place: Place): Span | undefined {
+  CANDIDATE.lastIndex = from;
+  for (let match = CANDIDATE.exec(text); match && match.index < before; match = CANDIDATE.exec(text)) {
+    const [found, unicode, mark, bracketed, kaomoji] = match;
+    const start = match.index;
+    if (mark) passMark(place, mark);
+    else if (unicode || (place.code === 'none' && (bracketed ? isWeChatCode(found, text, start) : !kaomoji || isKaomoji(found))))
+      return { start, end: start + found.length };
+    else CANDIDATE.lastIndex = start + 1;
+  }
+}
+
+/** The first place, at or after `from`, where what the text means depends on what comes next. */
+export function firstUnsure(text: string, from: number): number {
+  const known = /[\uD800-\uDBFF]$/.test(text.slice(-1)) ? text.slice(0, -1) : text;
+  UNFINISHED.lastIndex = from;
+  const shape = UNFINISHED.exec(known)?.index ?? known.length;
+  const bracket = known.lastIndexOf('[');
+  return bracket >= from && CODE_BEGINNINGS.has(known.slice(bracket)) ? Math.min(shape, bracket) : shape;
+}

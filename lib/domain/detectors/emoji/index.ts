@@ -1,0 +1,86 @@
+import type { TextFilter } from '../filter';
+import { firstUnsure, mayHoldEmoji, nextEmoji, type Place } from './find';
+
+/** More than any shape looks back. */
+const CONTEXT = 12;
+const CLOSES = /[\r\n,.!?;:)\]"”’，。！？；：、）…~～]/;
+const OPENS = /[\n([“‘（]/;
+const SPACED_SCRIPT = /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d]/u;
+
+/** Unicode emoji, WeChat codes such as [微笑], text faces and kaomoji. */
+export const hasEmoji = (text: string): boolean =>
+  mayHoldEmoji(text) && nextEmoji(text, 0, text.length, { code: 'none' }) !== undefined;
+
+export const stripEmoji = (text: string): string => (mayHoldEmoji(text) ? new EmojiStripper().end(text) : text);
+
+/** `stripEmoji` for a stream: the same text, however the stream is cut. */
+export class EmojiStripper implements TextFilter {
+  /** Whether it has removed anything. */
+  found = false;
+  /** A little text that is already dealt with, then from `#next` what is held back. */
+  #text = '';
+  #next = 0;
+  #place: Place = { code: 'none' };
+  #lastSent = '\n';
+  /** Spaces wait for the next character, since they go if an emoji comes and ends the line. */
+  #spaces = '';
+  #gap: 'none' | 'tight' | 'spaced' = 'none';
+
+  push(text: string): string {
+    this.#text += text;
+    return this.#read(false);
+  }
+
+  end(text = ''): string {
+    this.#text += text;
+    return this.#read(true) + (this.#gap === 'none' ? this.#spaces : '');
+  }
+
+  #read(isLast: boolean): string {
+    const text = this.#text;
+    const sureFrom = (from: number) => (isLast ? text.length : firstUnsure(text, from));
+    let at = this.#next;
+    let sure = sureFrom(at);
+    let out = '';
+    while (at < sure) {
+      const emoji = nextEmoji(text, at, sure, this.#place);
+      out += this.#keep(text.slice(at, emoji?.start ?? sure));
+      at = emoji?.end ?? sure;
+      if (!emoji) break;
+      this.found = true;
+      const keepsDigit = /\d[\uFE0F\u20E3]/y.test(text.slice(Math.max(0, emoji.start - 1), at));
+      if (this.#gap === 'none' && !keepsDigit) this.#gap = 'tight';
+      if (at > sure) sure = sureFrom(at);
+    }
+    this.#next = Math.min(at, CONTEXT);
+    this.#text = text.slice(at - this.#next);
+    return out;
+  }
+
+  #keep(text: string): string {
+    let end = text.length;
+    while (text[end - 1] === ' ') end--;
+    let words = text.slice(0, end);
+    if (this.#gap !== 'none') {
+      if (text[0] === ' ') this.#gap = 'spaced';
+      if (!words) return '';
+      words = words.replace(/^ +/, '');
+      this.#spaces = this.#joint(words.charAt(0));
+      this.#gap = 'none';
+    }
+    const out = words && this.#spaces + words;
+    this.#spaces = (words ? '' : this.#spaces) + text.slice(end);
+    if (words) this.#lastSent = words.slice(-1);
+    return out;
+  }
+
+  /** What stands where an emoji was, before the character `next`. */
+  #joint(next: string): string {
+    const last = this.#lastSent;
+    if (last === '\n') return next === '\n' ? '' : this.#spaces;
+    if (CLOSES.test(next) && (next !== '"' || this.#gap === 'tight')) return '';
+    if (OPENS.test(last) || /[，。！？；：、]/.test(last) || (last === '"' && !this.#spaces)) return '';
+    const wouldRunTogether = (SPACED_SCRIPT.test(last) || /[,.!?]/.test(last)) && SPACED_SCRIPT.test(next);
+    return this.#spaces || this.#gap === 'spaced' || wouldRunTogether ? ' ' : '';
+  }
+}

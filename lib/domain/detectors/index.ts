@@ -1,0 +1,4 @@
+export { EmojiStripper, hasEmoji, stripEmoji } from './emoji';
+export type { TextFilter } from './filter';
+export { isRepeat } from './repeat';
+export { similarity } from './similarity';
