@@ -1,1 +1,1 @@
-export {};
+export { indexCorpus } from './retrievers';

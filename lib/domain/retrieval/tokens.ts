@@ -12,7 +12,10 @@ const term = (kind: number, ...codes: number[]) => codes.reduce(mix, mix(0, kind
 /** The hashed terms of a text: words and their trigrams, Chinese characters and their pairs. */
 export function termsOf(text: string): number[] {
   const terms: number[] = [];
-  for (const [run, han] of text.normalize('NFKC').toLowerCase().matchAll(/(\p{sc=Han}+)|(?:(?!\p{sc=Han})[\p{L}\p{N}]){1,64}/gu)) {
+  for (const [run, han] of text
+    .normalize('NFKC')
+    .toLowerCase()
+    .matchAll(/(\p{sc=Han}+)|(?:(?!\p{sc=Han})[\p{L}\p{N}]){1,64}/gu)) {
     const codes = Array.from(run, (character) => character.codePointAt(0) ?? 0);
     if (!han) terms.push(term(WORD, ...codes));
     codes.forEach((code, at) => {

@@ -24,7 +24,7 @@ const UNFINISHED = new RegExp(
 );
 /** Every emoji holds one of these. Most text holds none, and is passed after this one quick look. */
 const TELLTALE =
-  /[[(（ʕ꒰༼^＾_＿;=<＜`\u20E3\uFE0F\u2190-\u2BFF\uD83C-\uD83E‿︿﹏ω▽Ддᴗ]|[:：](?! |\d\d)|[ಠಥʘ￣•]|[xX]D|-[)\]]|Q[Aw]Q/;
+  /[[(（ʕ꒰༼^＾_＿;=<＜`\u2190-\u2BFF\uD83C-\uD83E‿︿﹏ω▽Ддᴗ]|\u20E3|\uFE0F|[:：](?! |\d\d)|[ಠಥʘ￣•]|[xX]D|-[)\]]|Q[Aw]Q/;
 const CODE_BEGINNINGS = new Set([...WECHAT_CODES].flatMap((code) => [...code].map((_, i) => code.slice(0, i + 1))));
 
 export const mayHoldEmoji = (text: string) => TELLTALE.test(text);
@@ -40,7 +40,8 @@ function passMark(place: Place, mark: string) {
 function isWeChatCode(code: string, text: string, start: number): boolean {
   if (!WECHAT_CODES.has(code)) return false;
   const isLink = text[start + code.length] === '(';
-  const isIndexOrValue = /^\[(?:OK|NO|666)/.test(code) && /(?:[\w)[]|[:=] ?)$/.test(text.slice(Math.max(0, start - 2), start));
+  const isIndexOrValue =
+    /^\[(?:OK|NO|666)/.test(code) && /(?:[\w)[]|[:=] ?)$/.test(text.slice(Math.max(0, start - 2), start));
   return !isLink && !isIndexOrValue;
 }
 
@@ -53,7 +54,10 @@ export function nextEmoji(text: string, from: number, before: number, place: Pla
     const [found, unicode, mark, bracketed, kaomoji] = match;
     const start = match.index;
     if (mark) passMark(place, mark);
-    else if (unicode || (place.code === 'none' && (bracketed ? isWeChatCode(found, text, start) : !kaomoji || isKaomoji(found))))
+    else if (
+      unicode ||
+      (place.code === 'none' && (bracketed ? isWeChatCode(found, text, start) : !kaomoji || isKaomoji(found)))
+    )
       return { start, end: start + found.length };
     else CANDIDATE.lastIndex = start + 1;
   }

@@ -1,0 +1,80 @@
+export const PERSONAL_KINDS = ['phone', 'id', 'card', 'email'] as const;
+export type PersonalKind = (typeof PERSONAL_KINDS)[number];
+export type PersonalData = { kind: PersonalKind; start: number; end: number };
+
+const ID_WEIGHTS = [7, 9, 10, 5, 8, 4, 2, 1, 6, 3, 7, 9, 10, 5, 8, 4, 2];
+const LOOKS_LIKE_ID = /^[1-8]\d{5}(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])\d{3}[\dX]$/i;
+const LOOKS_LIKE_CARD = /^(?:3[47]\d{13}|3[0689]\d{12}|(?:4\d|5[1-5]|2[2-7]|35|6\d)\d{14}|6\d{16,18})$/;
+
+const passesIdCheck = (id: string) =>
+  '10X98765432'[ID_WEIGHTS.reduce((sum, weight, at) => sum + weight * Number(id[at]), 0) % 11] === id[17]?.toUpperCase();
+
+function passesLuhn(digits: string): boolean {
+  const values = [...digits].reverse().map((digit, at) => Number(digit) * (at % 2 ? 2 : 1));
+  return values.reduce((sum, value) => sum + (value > 9 ? value - 9 : value), 0) % 10 === 0;
+}
+
+/** What the words just before a number say that it is. */
+const labelled = (names: string) => new RegExp(`(?:${names})(?:[^\\d,，;；。.]|\\.(?<=no\\.)){0,14}$`, 'i');
+const CALLED_PHONE = labelled('电话|手机|致电|联系|号码|phone|mobile|\\bcell|\\btel\\b|\\bcall|whatsapp|contact|\\bmy (?:number|no)\\b');
+const CALLED_ID = labelled('身份证|证件');
+const CALLED_CARD = labelled('卡号|银行卡|信用卡|\\bcard');
+const CALLED_ORDER = /(?:订单|单号|运单|快递|编号|货号|流水|order|tracking|invoice|sku|\bref)(?:号码?|编号|\s|id|number|no\.?|is|[是为:：#"'])*$/i;
+
+const NUMBER = new RegExp(
+  `(?<![A-Za-z\\d_]|\\d[.-])(?:${[
+    '\\d{17}[\\dXx]|\\d{6} \\d{8} \\d{3}[\\dXx]',
+    '\\d{4}(?:[ -]\\d{4}){3}(?:[ -]\\d{3}(?!\\d))?|\\d{4}[ -]\\d{6}[ -]\\d{4,5}',
+    '(?<phone>(?:(?:\\+|00)?86[ -]?)?1[3-9]\\d[ -]?\\d{4}[ -]?\\d{4}|(?:0\\d{2,3}[ -]|[(（]0\\d{2,3}[)）] ?)\\d{3,4}[ -]?\\d{4}|(?:\\+?1[ .-])?(?:\\(\\d{3}\\) ?|\\d{3}[.-])\\d{3}[.-]\\d{4}|\\+[1-9]\\d{0,2}[ -]?\\d(?:[ -]?\\d){6,11})',
+    '(?<ssn>\\d{3}-\\d\\d-\\d{4})',
+    '\\d{3} \\d{3} \\d{4}|\\d{5} \\d{5,6}|\\d{7,19}',
+  ].join('|')})(?![A-Za-z\\d_@]|\\.\\d)`,
+  'g',
+);
+const EMAIL = /(?<![\w.+-])[\w.+-]{1,64}@[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63}){0,4}\.[a-z]{2,12}/gi;
+
+function kindOf(match: RegExpExecArray, before: string): PersonalKind | undefined {
+  const digits = match[0].replace(/[^\dXx]/g, '');
+  if (LOOKS_LIKE_ID.test(digits) && passesIdCheck(digits)) return 'id';
+  // An order number may look like anything, and the bot needs it to help.
+  if (CALLED_ORDER.test(before)) return;
+  if (match.groups?.ssn || LOOKS_LIKE_ID.test(digits) || (digits.length >= 15 && CALLED_ID.test(before))) return 'id';
+  if (match.groups?.phone) return 'phone';
+  if ((LOOKS_LIKE_CARD.test(digits) && passesLuhn(digits)) || (digits.length >= 13 && CALLED_CARD.test(before))) return 'card';
+  if (digits.length <= 12 && CALLED_PHONE.test(before) && !/^[48]00\d{7}$/.test(digits)) return 'phone';
+  if (/^[6-9]\d{9}$/.test(digits) && !/^800/.test(digits)) return 'phone';
+}
+
+const narrow = (text: string) => text.replace(/[０-９＋－Ｘｘ＠]/g, (wide) => wide.normalize('NFKC'));
+
+/** Phone, identity and card numbers and email addresses, in the order of the text. */
+export function findPersonalData(text: string, kinds: readonly PersonalKind[] = PERSONAL_KINDS): PersonalData[] {
+  if (!/[\d０-９]{3}|[@＠]/.test(text)) return [];
+  const plain = narrow(text);
+  const span = (kind: PersonalKind, { index, 0: match }: RegExpExecArray) => ({ kind, start: index, end: index + match.length });
+  const found = kinds.includes('email') && plain.includes('@') ? Array.from(plain.matchAll(EMAIL), (match) => span('email', match)) : [];
+  for (const match of plain.matchAll(NUMBER)) {
+    const kind = kindOf(match, plain.slice(Math.max(0, match.index - 30), match.index));
+    if (kind && kinds.includes(kind)) found.push(span(kind, match));
+  }
+  return found.sort((a, b) => a.start - b.start);
+}
+
+/** Keeps a number's last four digits, so that people can still tell which one was meant. */
+function mask(kind: PersonalKind, value: string): string {
+  if (kind === 'email') return value.replace(/^[^@＠]+/, '***');
+  const shown = kind === 'id' ? 0 : 4;
+  const hidden = value.length - shown;
+  return value.slice(0, hidden).replace(/[\d０-９XxＸｘ]/g, '*') + value.slice(hidden);
+}
+
+export function maskPersonalData(text: string, kinds?: readonly PersonalKind[]): string {
+  let out = '';
+  let at = 0;
+  for (const { kind, start, end } of findPersonalData(text, kinds)) {
+    if (start < at) continue;
+    out += text.slice(at, start) + mask(kind, text.slice(start, end));
+    at = end;
+  }
+  return out + text.slice(at);
+}
