@@ -1,6 +1,6 @@
 export { EmojiStripper, hasEmoji, stripEmoji } from './emoji';
 export type { TextFilter } from './filter';
-export { isRepeat } from './repeat';
-export { similarity } from './similarity';
 export { type Language, languageOf } from './language';
 export { findPersonalData, maskPersonalData, type PersonalKind } from './personal';
+export { isRepeat } from './repeat';
+export { similarity } from './similarity';

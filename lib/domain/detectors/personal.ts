@@ -7,7 +7,8 @@ const LOOKS_LIKE_ID = /^[1-8]\d{5}(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d
 const LOOKS_LIKE_CARD = /^(?:3[47]\d{13}|3[0689]\d{12}|(?:4\d|5[1-5]|2[2-7]|35|6\d)\d{14}|6\d{16,18})$/;
 
 const passesIdCheck = (id: string) =>
-  '10X98765432'[ID_WEIGHTS.reduce((sum, weight, at) => sum + weight * Number(id[at]), 0) % 11] === id[17]?.toUpperCase();
+  '10X98765432'[ID_WEIGHTS.reduce((sum, weight, at) => sum + weight * Number(id[at]), 0) % 11] ===
+  id[17]?.toUpperCase();
 
 function passesLuhn(digits: string): boolean {
   const values = [...digits].reverse().map((digit, at) => Number(digit) * (at % 2 ? 2 : 1));
@@ -16,10 +17,13 @@ function passesLuhn(digits: string): boolean {
 
 /** What the words just before a number say that it is. */
 const labelled = (names: string) => new RegExp(`(?:${names})(?:[^\\d,，;；。.]|\\.(?<=no\\.)){0,14}$`, 'i');
-const CALLED_PHONE = labelled('电话|手机|致电|联系|号码|phone|mobile|\\bcell|\\btel\\b|\\bcall|whatsapp|contact|\\bmy (?:number|no)\\b');
+const CALLED_PHONE = labelled(
+  '电话|手机|致电|联系|号码|phone|mobile|\\bcell|\\btel\\b|\\bcall|whatsapp|contact|\\bmy (?:number|no)\\b',
+);
 const CALLED_ID = labelled('身份证|证件');
 const CALLED_CARD = labelled('卡号|银行卡|信用卡|\\bcard');
-const CALLED_ORDER = /(?:订单|单号|运单|快递|编号|货号|流水|order|tracking|invoice|sku|\bref)(?:号码?|编号|\s|id|number|no\.?|is|[是为:：#"'])*$/i;
+const CALLED_ORDER =
+  /(?:订单|单号|运单|快递|编号|货号|流水|order|tracking|invoice|sku|\bref)(?:号码?|编号|\s|id|number|no\.?|is|[是为:：#"'])*$/i;
 
 const NUMBER = new RegExp(
   `(?<![A-Za-z\\d_]|\\d[.-])(?:${[
@@ -40,7 +44,8 @@ function kindOf(match: RegExpExecArray, before: string): PersonalKind | undefine
   if (CALLED_ORDER.test(before)) return;
   if (match.groups?.ssn || LOOKS_LIKE_ID.test(digits) || (digits.length >= 15 && CALLED_ID.test(before))) return 'id';
   if (match.groups?.phone) return 'phone';
-  if ((LOOKS_LIKE_CARD.test(digits) && passesLuhn(digits)) || (digits.length >= 13 && CALLED_CARD.test(before))) return 'card';
+  if ((LOOKS_LIKE_CARD.test(digits) && passesLuhn(digits)) || (digits.length >= 13 && CALLED_CARD.test(before)))
+    return 'card';
   if (digits.length <= 12 && CALLED_PHONE.test(before) && !/^[48]00\d{7}$/.test(digits)) return 'phone';
   if (/^[6-9]\d{9}$/.test(digits) && !/^800/.test(digits)) return 'phone';
 }
@@ -51,8 +56,15 @@ const narrow = (text: string) => text.replace(/[０-９＋－Ｘｘ＠]/g, (wide
 export function findPersonalData(text: string, kinds: readonly PersonalKind[] = PERSONAL_KINDS): PersonalData[] {
   if (!/[\d０-９]{3}|[@＠]/.test(text)) return [];
   const plain = narrow(text);
-  const span = (kind: PersonalKind, { index, 0: match }: RegExpExecArray) => ({ kind, start: index, end: index + match.length });
-  const found = kinds.includes('email') && plain.includes('@') ? Array.from(plain.matchAll(EMAIL), (match) => span('email', match)) : [];
+  const span = (kind: PersonalKind, { index, 0: match }: RegExpExecArray) => ({
+    kind,
+    start: index,
+    end: index + match.length,
+  });
+  const found =
+    kinds.includes('email') && plain.includes('@')
+      ? Array.from(plain.matchAll(EMAIL), (match) => span('email', match))
+      : [];
   for (const match of plain.matchAll(NUMBER)) {
     const kind = kindOf(match, plain.slice(Math.max(0, match.index - 30), match.index));
     if (kind && kinds.includes(kind)) found.push(span(kind, match));

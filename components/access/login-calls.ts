@@ -1,0 +1,26 @@
+import type { Locale } from '@/lib/domain/wording';
+import { ApiError, request } from '../api/request';
+
+/** next-auth's own form posts. Its React client would hide a refusal's reason, such as the rate limit. */
+async function post(path: string, locale: Locale, fields: Record<string, string> = {}) {
+  const { csrfToken } = await request('/api/auth/csrf', locale, {});
+  const body = new URLSearchParams({ ...fields, csrfToken, json: 'true' });
+  return request(`/api/auth/${path}`, locale, { method: 'POST', body });
+}
+
+const WRONG = { en: 'The email or the password is wrong.', zh: '邮箱或密码不正确。' };
+
+/** Loads `destination` afresh, so that nothing read as somebody else remains. */
+export async function signIn(account: { email: string; password: string }, locale: Locale, destination = '/') {
+  await post('callback/credentials', locale, { email: account.email, password: account.password }).catch((error) => {
+    if (error.problem?.status !== 401) throw error;
+    throw new ApiError({ status: 401, code: 'wrong_login', cause: WRONG[locale] });
+  });
+  const url = new URL(destination, location.origin);
+  location.replace(url.origin === location.origin ? url : '/');
+}
+
+export async function signOut(locale: Locale) {
+  await post('signout', locale);
+  location.assign('/login');
+}

@@ -1,0 +1,27 @@
+import { defineMessages } from '../i18n';
+
+export const messages = defineMessages({
+  navigation: { en: 'Navigation', zh: '导航' },
+  skip: { en: 'Skip to content', zh: '跳到正文' },
+  search: { en: 'Search', zh: '搜索' },
+  searchFor: { en: 'Go to a page, prompt or corpus…', zh: '查找页面、提示词或语料…' },
+  pages: { en: 'Pages', zh: '页面' },
+  prompts: { en: 'Prompts', zh: '提示词' },
+  corpora: { en: 'Corpora', zh: '语料' },
+  settings: { en: 'Settings', zh: '设置' },
+  project: { en: 'Project', zh: '项目' },
+  theme: { en: 'Theme', zh: '外观' },
+  light: { en: 'Light', zh: '浅色' },
+  dark: { en: 'Dark', zh: '深色' },
+  system: { en: 'Same as the system', zh: '跟随系统' },
+  account: { en: 'My account', zh: '我的账号' },
+  signOut: { en: 'Sign out', zh: '退出登录' },
+  noProject: { en: 'You are not in any project', zh: '你还不属于任何项目' },
+  noProjectFix: { en: 'Ask an admin to add you.', zh: '请管理员把你添加为成员。' },
+  notFound: { en: 'There is no such page', zh: '页面不存在' },
+  notFoundFix: { en: 'The link may be old or mistyped.', zh: '链接可能已失效，或输入有误。' },
+  goHome: { en: 'Go to the home page', zh: '回到首页' },
+  crashed: { en: 'This page could not be shown', zh: '页面无法显示' },
+  crashedFix: { en: 'Everything that you saved is safe.', zh: '已保存的内容不受影响。' },
+  reload: { en: 'Reload', zh: '重新加载' },
+});

@@ -1,0 +1,60 @@
+'use client';
+
+import { Menu as MenuIcon, Search } from 'lucide-react';
+import { Dialog } from 'radix-ui';
+import { type ReactNode, useEffect, useState } from 'react';
+import { useMessages } from '../i18n';
+import { Button } from '../ui';
+import { OVERLAY } from '../ui/dialog';
+import { Logo } from './logo';
+import { messages } from './messages';
+import { Palette } from './palette';
+import { SessionGate } from './session-gate';
+import { Sidebar } from './sidebar';
+
+export function Shell({ children }: { children: ReactNode }) {
+  const t = useMessages(messages);
+  const [open, setOpen] = useState<'drawer' | 'palette'>();
+  const close = () => setOpen(undefined);
+  const search = () => setOpen('palette');
+
+  useEffect(() => {
+    function onKey(event: KeyboardEvent) {
+      if (event.key !== 'k' || !(event.metaKey || event.ctrlKey)) return;
+      event.preventDefault();
+      setOpen((now) => (now === 'palette' ? undefined : 'palette'));
+    }
+    window.addEventListener('keydown', onKey);
+    return () => window.removeEventListener('keydown', onKey);
+  }, []);
+
+  return (
+    <SessionGate>
+      <a href="#content" className="fixed -top-12 left-2 z-50 rounded-md bg-raised px-3 py-2 focus:top-2">
+        {t.skip}
+      </a>
+      <aside className="fixed inset-y-0 w-56 border-r max-lg:hidden">
+        <Sidebar onSearch={search} />
+      </aside>
+      <header className="sticky top-0 z-30 flex h-12 items-center justify-between border-b bg-surface px-1.5 lg:hidden">
+        <Button variant="ghost" icon={MenuIcon} aria-label={t.navigation} onClick={() => setOpen('drawer')} />
+        <Logo />
+        <Button variant="ghost" icon={Search} aria-label={t.search} onClick={search} />
+      </header>
+      <main id="content" className="min-w-0 lg:pl-56">
+        {children}
+      </main>
+      <Dialog.Root open={open === 'drawer'} onOpenChange={close}>
+        <Dialog.Overlay className={OVERLAY} />
+        <Dialog.Content
+          aria-describedby={undefined}
+          className="fixed inset-y-0 left-0 z-40 w-64 animate-slide border-r [--slide-from:-24px]"
+        >
+          <Dialog.Title className="sr-only">{t.navigation}</Dialog.Title>
+          <Sidebar onSearch={search} onNavigate={close} />
+        </Dialog.Content>
+      </Dialog.Root>
+      {open === 'palette' && <Palette onClose={close} />}
+    </SessionGate>
+  );
+}

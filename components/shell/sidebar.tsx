@@ -1,0 +1,94 @@
+'use client';
+
+import { ChevronsUpDown, LogOut, Search, UserRound } from 'lucide-react';
+import Link from 'next/link';
+import { usePathname, useRouter } from 'next/navigation';
+import { ROLE_NAMES } from '@/lib/domain/access/permissions';
+import { signOut } from '../access/login-calls';
+import { useMe } from '../api';
+import { useLocale, useMessages } from '../i18n';
+import { Kbd, Menu, MenuItem, MenuLabel, MenuSeparator, Person } from '../ui';
+import { Logo } from './logo';
+import { messages } from './messages';
+import { PLACE_GROUPS } from './places';
+import { openProject } from './session-gate';
+import { Switches } from './switches';
+
+function AccountMenu() {
+  const t = useMessages(messages);
+  const locale = useLocale();
+  const me = useMe();
+  const router = useRouter();
+  const trigger = (
+    <button type="button" className="flex items-center justify-between gap-1 rounded-md px-2 py-1.5 hover:bg-hover">
+      <Person name={me.name} detail={me.roles.map((role) => ROLE_NAMES[role][locale]).join(' · ')} />
+      <ChevronsUpDown className="size-3.5 text-faint" />
+    </button>
+  );
+  return (
+    <Menu trigger={trigger} align="start" className="w-52">
+      <MenuLabel>{me.email}</MenuLabel>
+      <MenuItem icon={UserRound} onSelect={() => router.push('/settings/account')}>
+        {t.account}
+      </MenuItem>
+      <MenuItem icon={LogOut} onSelect={() => signOut(locale)}>
+        {t.signOut}
+      </MenuItem>
+      {me.projects.length > 1 && (
+        <>
+          <MenuSeparator />
+          <MenuLabel>{t.project}</MenuLabel>
+          {me.projects.map(({ id, name }) => (
+            <MenuItem key={id} checked={id === me.project} onSelect={() => openProject(id)}>
+              {name}
+            </MenuItem>
+          ))}
+        </>
+      )}
+    </Menu>
+  );
+}
+
+export function Sidebar({ onSearch, onNavigate }: { onSearch(): void; onNavigate?(): void }) {
+  const t = useMessages(messages);
+  const locale = useLocale();
+  const section = `/${usePathname().split('/')[1]}`;
+  return (
+    <div className="flex h-full flex-col gap-3 overflow-y-auto bg-canvas p-3 *:shrink-0">
+      <Link href="/" onClick={onNavigate} className="flex h-8 items-center px-1.5">
+        <Logo />
+      </Link>
+      <button
+        type="button"
+        onClick={onSearch}
+        className="flex h-8 items-center gap-2 rounded-md border bg-surface px-2 text-faint shadow-control hover:text-ink"
+      >
+        <Search />
+        <span className="flex-1 text-left">{t.search}</span>
+        <Kbd>{/Mac|iP/.test(navigator.platform) ? '⌘ K' : 'Ctrl K'}</Kbd>
+      </button>
+      <nav aria-label={t.navigation} className="flex flex-1 flex-col gap-3">
+        {PLACE_GROUPS.map((places) => (
+          <div key={places[0]?.href} className="flex flex-col gap-px">
+            {places.map(({ href, icon: Icon, name }) => (
+              <Link
+                key={href}
+                href={href}
+                onClick={onNavigate}
+                aria-current={section === href ? 'page' : undefined}
+                className="flex h-8 items-center gap-2.5 rounded-md px-2 font-medium text-muted hover:bg-hover hover:text-ink aria-[current]:bg-line/80 aria-[current]:text-ink"
+              >
+                <Icon />
+                {name[locale]}
+              </Link>
+            ))}
+          </div>
+        ))}
+      </nav>
+      <div className="flex flex-col gap-1">
+        <Switches />
+        <AccountMenu />
+      </div>
+    </div>
+  );
+}

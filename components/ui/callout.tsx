@@ -1,0 +1,38 @@
+import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { cn } from './cn';
+import { TONES, type Tone } from './tone';
+
+const ICONS = { neutral: Info, accent: Info, ok: CircleCheck, warn: TriangleAlert, danger: CircleAlert };
+
+type Props = {
+  tone?: Tone;
+  icon?: LucideIcon;
+  title?: ReactNode;
+  action?: ReactNode;
+  className?: string;
+  children?: ReactNode;
+};
+
+export function Callout({ tone = 'neutral', icon: Icon = ICONS[tone], title, action, className, children }: Props) {
+  return (
+    <div
+      role={tone === 'danger' ? 'alert' : 'note'}
+      className={cn(
+        'flex flex-wrap items-center gap-x-4 gap-y-2 rounded-lg border border-current/15 px-3.5 py-2.5',
+        tone === 'neutral' ? 'bg-subtle' : TONES[tone].soft,
+        TONES[tone].text,
+        className,
+      )}
+    >
+      <div className="flex min-w-0 flex-1 basis-56 gap-2.5">
+        <Icon className="h-lh" />
+        <div className="min-w-0 flex-1 text-ink">
+          {title && <p className="font-medium">{title}</p>}
+          {children && <div className={cn(title && 'text-ink/75')}>{children}</div>}
+        </div>
+      </div>
+      {action && <div className="flex flex-wrap items-center gap-2 text-ink">{action}</div>}
+    </div>
+  );
+}

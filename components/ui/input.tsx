@@ -1,0 +1,90 @@
+'use client';
+
+import { Search } from 'lucide-react';
+import { type ComponentProps, type KeyboardEvent, useEffect, useEffectEvent, useRef, useState } from 'react';
+import { common, useMessages } from '../i18n';
+import { cn } from './cn';
+import { CONTROL, useField } from './field';
+
+type Typing<Element> = {
+  onValue?(value: string): void;
+  /** Enter without Shift. One that ends a composition never gets here: see composition.ts. */
+  onEnter?(): void;
+  onKeyDown?(event: KeyboardEvent<Element>): void;
+};
+
+const keyHandler =
+  <Element,>({ onEnter, onKeyDown }: Typing<Element>) =>
+  (event: KeyboardEvent<Element>) => {
+    onKeyDown?.(event);
+    if (!onEnter || event.key !== 'Enter' || event.shiftKey || event.defaultPrevented) return;
+    event.preventDefault();
+    onEnter();
+  };
+
+export function Input({ onValue, onEnter, className, ...props }: ComponentProps<'input'> & Typing<HTMLInputElement>) {
+  return (
+    <input
+      {...useField()}
+      onChange={(event) => onValue?.(event.target.value)}
+      {...props}
+      onKeyDown={keyHandler({ onEnter, onKeyDown: props.onKeyDown })}
+      className={cn(CONTROL, 'h-8', className)}
+    />
+  );
+}
+
+export function Textarea(all: ComponentProps<'textarea'> & Typing<HTMLTextAreaElement>) {
+  const { onValue, onEnter, className, rows = 3, ...props } = all;
+  return (
+    <textarea
+      {...useField()}
+      rows={rows}
+      onChange={(event) => onValue?.(event.target.value)}
+      style={{ minHeight: `calc(${rows}lh + 0.75rem + 2px)` }}
+      {...props}
+      onKeyDown={keyHandler({ onEnter, onKeyDown: props.onKeyDown })}
+      className={cn(CONTROL, 'field-sizing-content block max-h-96 py-1.5', className)}
+    />
+  );
+}
+
+type SearchProps = { value: string; onValue(value: string): void; placeholder?: string; className?: string };
+
+/** Reports after a pause in typing, and never half-typed pinyin. */
+export function SearchInput({ value, onValue, placeholder, className }: SearchProps) {
+  const t = useMessages(common);
+  const [text, setText] = useState(value);
+  const [composing, setComposing] = useState(false);
+  const reported = useRef(value);
+  const report = useEffectEvent(onValue);
+
+  useEffect(() => {
+    if (value !== reported.current) setText(value);
+    reported.current = value;
+  }, [value]);
+  useEffect(() => {
+    if (composing || text === reported.current) return;
+    const pause = setTimeout(() => {
+      reported.current = text;
+      report(text);
+    }, 200);
+    return () => clearTimeout(pause);
+  }, [text, composing]);
+
+  return (
+    <div className={cn('relative w-full sm:w-64', className)}>
+      <Search className="pointer-events-none absolute top-2 left-2.5 text-faint" />
+      <Input
+        type="search"
+        aria-label={placeholder ?? t.search}
+        placeholder={placeholder ?? t.search}
+        value={text}
+        onValue={setText}
+        onCompositionStart={() => setComposing(true)}
+        onCompositionEnd={() => setComposing(false)}
+        className="pl-8"
+      />
+    </div>
+  );
+}

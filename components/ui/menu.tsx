@@ -1,0 +1,105 @@
+'use client';
+
+import { Check, Ellipsis, type LucideIcon } from 'lucide-react';
+import { DropdownMenu as Radix, Popover as RadixPopover } from 'radix-ui';
+import type { ReactElement, ReactNode } from 'react';
+import type { Permission } from '@/lib/domain/access/permissions';
+import { common, useMessages } from '../i18n';
+import { Button, useLock } from './button';
+import { cn } from './cn';
+
+export const FLOATING = 'z-50 max-w-[calc(100vw-1rem)] animate-appear rounded-lg border bg-raised p-1 shadow-float';
+export const FLOATING_ITEM =
+  'flex cursor-pointer select-none items-center gap-2 rounded-md px-2 py-1.5 outline-none data-disabled:cursor-not-allowed data-highlighted:bg-hover data-disabled:text-faint';
+
+type Props = { trigger?: ReactElement; align?: 'start' | 'end'; className?: string; children: ReactNode };
+
+/** Without a trigger, it opens from a "…" button. */
+export function Menu({ trigger, align = 'end', className, children }: Props) {
+  const t = useMessages(common);
+  return (
+    <Radix.Root modal={false}>
+      <Radix.Trigger asChild>
+        {trigger ?? <Button variant="ghost" size="sm" icon={Ellipsis} aria-label={t.more} />}
+      </Radix.Trigger>
+      <Radix.Portal>
+        <Radix.Content
+          align={align}
+          sideOffset={4}
+          collisionPadding={8}
+          className={cn(FLOATING, 'max-h-(--radix-popper-available-height) min-w-44 overflow-y-auto', className)}
+        >
+          {children}
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}
+
+type ItemProps = {
+  onSelect?(): void;
+  /** The address of a file. */
+  download?: string;
+  icon?: LucideIcon;
+  checked?: boolean;
+  danger?: boolean;
+  disabled?: boolean;
+  permission?: Permission;
+  children: ReactNode;
+};
+
+export function MenuItem({
+  onSelect,
+  download,
+  icon: Icon,
+  checked,
+  danger,
+  disabled,
+  permission,
+  children,
+}: ItemProps) {
+  const lock = useLock(permission);
+  const Row = download ? 'a' : 'div';
+  return (
+    <Radix.Item
+      asChild
+      onSelect={onSelect}
+      disabled={disabled || Boolean(lock)}
+      {...(checked !== undefined && { role: 'menuitemcheckbox', 'aria-checked': checked })}
+      className={cn(FLOATING_ITEM, danger && 'text-danger')}
+    >
+      <Row {...(download && { href: download, download: true })}>
+        {Icon && <Icon className="opacity-70" />}
+        <span className="min-w-0 flex-1">
+          {children}
+          {lock && <span className="block text-xs">{lock}</span>}
+        </span>
+        {checked && <Check className="size-3.5" />}
+      </Row>
+    </Radix.Item>
+  );
+}
+
+export const MenuLabel = ({ children }: { children: ReactNode }) => (
+  <Radix.Label className="truncate px-2 pt-1.5 pb-1 text-faint text-xs">{children}</Radix.Label>
+);
+
+export const MenuSeparator = () => <Radix.Separator className="-mx-1 my-1 h-px bg-line" />;
+
+export function Popover({ trigger, align = 'start', className, children }: Props & { trigger: ReactElement }) {
+  return (
+    <RadixPopover.Root>
+      <RadixPopover.Trigger asChild>{trigger}</RadixPopover.Trigger>
+      <RadixPopover.Portal>
+        <RadixPopover.Content
+          align={align}
+          sideOffset={4}
+          collisionPadding={8}
+          className={cn(FLOATING, 'w-72 p-3', className)}
+        >
+          {children}
+        </RadixPopover.Content>
+      </RadixPopover.Portal>
+    </RadixPopover.Root>
+  );
+}

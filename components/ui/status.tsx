@@ -1,0 +1,83 @@
+'use client';
+
+import type { LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { common, useMessages } from '../i18n';
+import { cn } from './cn';
+import { TONES, type Tone } from './tone';
+
+type EmptyProps = {
+  icon?: LucideIcon;
+  title: ReactNode;
+  actions?: ReactNode;
+  className?: string;
+  children?: ReactNode;
+};
+
+export function EmptyState({ icon: Icon, title, actions, className, children }: EmptyProps) {
+  return (
+    <div className={cn('flex flex-col items-center px-6 py-12 text-center', className)}>
+      {Icon && (
+        <span className="mb-3 grid size-10 place-items-center rounded-lg border bg-subtle text-muted">
+          <Icon className="size-5" />
+        </span>
+      )}
+      <p className="font-medium">{title}</p>
+      {children && <div className="mt-1 max-w-sm text-balance text-muted">{children}</div>}
+      {actions && <div className="mt-4 flex flex-wrap justify-center gap-2">{actions}</div>}
+    </div>
+  );
+}
+
+const LINE_WIDTHS = ['w-2/5', 'w-4/5', 'w-3/5', 'w-2/3', 'w-1/2', 'w-3/4'];
+const BONE = 'h-4 animate-pulse rounded-md bg-hover';
+
+/** One block, sized by its class, or up to six lines. */
+export function Skeleton({ lines, className }: { lines?: number; className?: string }) {
+  const t = useMessages(common);
+  return (
+    <div role="status" aria-label={t.loading} className={cn(lines ? 'flex flex-col gap-3' : BONE, className)}>
+      {LINE_WIDTHS.slice(0, lines ?? 0).map((width) => (
+        <div key={width} className={cn(BONE, width)} />
+      ))}
+    </div>
+  );
+}
+
+type ProgressProps = { value?: number; label: string; tone?: Tone; className?: string };
+
+/** `value` is a fraction. Without one, the bar only shows that work is going on. */
+export function Progress({ value, label, tone = 'accent', className }: ProgressProps) {
+  const percent = value === undefined ? undefined : Math.min(100, Math.max(0, value * 100 || 0));
+  return (
+    <div
+      role="progressbar"
+      aria-label={label}
+      aria-valuenow={percent && Math.round(percent)}
+      className={cn('h-1.5 overflow-hidden rounded-full bg-hover', className)}
+    >
+      <div
+        className={cn(
+          'h-full rounded-full transition-[width] duration-300',
+          TONES[tone].solid,
+          percent === undefined && 'animate-pulse',
+        )}
+        style={{ width: `${percent ?? 100}%` }}
+      />
+    </div>
+  );
+}
+
+type StatProps = { label: ReactNode; value: ReactNode; hint?: ReactNode; tone?: Tone; className?: string };
+
+export function Stat({ label, value, hint, tone, className }: StatProps) {
+  return (
+    <div className={cn('min-w-0', className)}>
+      <div className="text-muted text-xs">{label}</div>
+      <div className={cn('mt-0.5 font-semibold text-2xl tabular-nums tracking-tight', tone && TONES[tone].text)}>
+        {value}
+      </div>
+      {hint && <div className="text-faint text-xs">{hint}</div>}
+    </div>
+  );
+}

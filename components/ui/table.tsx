@@ -1,0 +1,149 @@
+'use client';
+
+import Link from 'next/link';
+import { useRouter } from 'next/navigation';
+import type { KeyboardEvent, MouseEvent, ReactNode } from 'react';
+import { common, useMessages } from '../i18n';
+import { Button } from './button';
+import { cn } from './cn';
+import { ProblemNote } from './problem';
+import { EmptyState, Skeleton } from './status';
+
+export type Column<Row> = {
+  header: ReactNode;
+  cell(row: Row): ReactNode;
+  align?: 'right';
+  /** Left out on screens narrower than this. */
+  from?: 'sm' | 'md' | 'lg';
+  className?: string;
+};
+
+type Source = {
+  error: Error | null;
+  refetch(): unknown;
+  hasNextPage?: boolean;
+  isFetchingNextPage?: boolean;
+  fetchNextPage?(): unknown;
+};
+
+type Props<Row> = {
+  label: string;
+  /** Undefined while loading. */
+  rows: readonly Row[] | undefined;
+  columns: Column<Row>[];
+  rowKey(row: Row): string | number;
+  /** The `useList` or `useRead` behind the rows, for its error and further pages. */
+  query?: Source;
+  href?(row: Row): string;
+  onOpen?(row: Row): void;
+  empty?: ReactNode;
+  /** A search or filter is on, so no rows means "nothing matches". */
+  filtered?: boolean;
+  className?: string;
+};
+
+const FROM = { sm: 'max-sm:hidden', md: 'max-md:hidden', lg: 'max-lg:hidden' };
+const cellClass = <Row,>({ align, from, className }: Column<Row>) =>
+  cn('px-3 text-left first:pl-4 last:pr-4', align && 'text-right tabular-nums', from && FROM[from], className);
+
+/** Arrows, or j and k, step from one row's opener to the next. */
+function step(event: KeyboardEvent<HTMLElement>) {
+  const row = event.currentTarget.closest('tr');
+  const [next, previous] = [row?.nextElementSibling, row?.previousElementSibling];
+  const target = { j: next, ArrowDown: next, k: previous, ArrowUp: previous }[event.key];
+  if (!target || event.target !== event.currentTarget || event.metaKey || event.ctrlKey) return;
+  event.preventDefault();
+  target.querySelector<HTMLElement>('a, button')?.focus();
+}
+
+export function Table<Row>({
+  label,
+  rows,
+  columns,
+  rowKey,
+  query,
+  href,
+  onOpen,
+  empty,
+  filtered,
+  className,
+}: Props<Row>) {
+  const t = useMessages(common);
+  const router = useRouter();
+  if (!rows && query?.error) return <ProblemNote error={query.error} onRetry={query.refetch} />;
+
+  function click(event: MouseEvent<HTMLElement>, row: Row) {
+    const target = event.target as HTMLElement;
+    // Clicks in a row's menu or dialog bubble here through their portal.
+    if (!event.currentTarget.contains(target) || target.closest('a, button, input, label')) return;
+    if (getSelection()?.isCollapsed === false) return;
+    if (href) router.push(href(row));
+    else onOpen?.(row);
+  }
+  function opener(row: Row, content: ReactNode) {
+    if (href)
+      return (
+        <Link href={href(row)} prefetch={false} onKeyDown={step} className="block">
+          {content}
+        </Link>
+      );
+    if (!onOpen) return content;
+    return (
+      <button type="button" onClick={() => onOpen(row)} onKeyDown={step} className="block w-full text-left">
+        {content}
+      </button>
+    );
+  }
+  // Columns never move, so their place is their identity.
+  const placed = [...columns.entries()];
+
+  return (
+    <div className={cn('relative min-w-0 overflow-x-auto rounded-lg border bg-surface', className)}>
+      {!rows && <Skeleton lines={5} className="p-4" />}
+      {rows?.length === 0 &&
+        (filtered ? <EmptyState title={t.nothingMatches} /> : (empty ?? <EmptyState title={t.nothingYet} />))}
+      {rows && rows.length > 0 && (
+        <table aria-label={label} className="w-full">
+          <thead>
+            <tr className="h-9 whitespace-nowrap bg-subtle text-muted text-xs">
+              {placed.map(([place, column]) => (
+                <th
+                  key={place}
+                  scope="col"
+                  className={cn(cellClass(column), 'font-medium font-sans text-muted text-xs')}
+                >
+                  {column.header}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((row) => (
+              <tr
+                key={rowKey(row)}
+                onClick={(event) => click(event, row)}
+                className={cn('h-11 border-t', (href || onOpen) && 'cursor-pointer hover:bg-subtle')}
+              >
+                {placed.map(([place, column]) => (
+                  <td key={place} className={cn('py-2', cellClass(column))}>
+                    {place === 0 ? opener(row, column.cell(row)) : column.cell(row)}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+      {query?.hasNextPage && (
+        <Button
+          variant="ghost"
+          loading={query.isFetchingNextPage}
+          onClick={() => query.fetchNextPage?.()}
+          className="h-10 w-full rounded-none border-t"
+        >
+          {t.loadMore}
+        </Button>
+      )}
+    </div>
+  );
+}
