@@ -3,8 +3,10 @@ import type { Prompt } from '../prompt/schema';
 import type { Target } from '../prompt/sections/routing';
 import type { Retriever } from '../retrieval/retriever';
 
-/** Name → fingerprint. */
-const Pins = z.record(z.string(), z.string());
+/** Name → fingerprint. Not `z.record`, which would drop a name such as "__proto__". */
+const Pins = z
+  .custom<Record<string, string>>((pins) => typeof pins === 'object' && Object.values(pins ?? [0]).every((pin) => typeof pin === 'string'))
+  .meta({ type: 'object', additionalProperties: { type: 'string' } });
 
 /** A bundle as it is stored: the prompt it serves, and the exact version of everything that prompt reaches. */
 export const Lock = z.object({

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Name } from '../name';
 import { Template } from './fields';
+import type { Outline } from './outline';
 import { actionsFields } from './sections/actions';
 import { corporaFields } from './sections/corpora';
 import { inputFields } from './sections/input';
@@ -23,9 +24,7 @@ export const Prompt = z.strictObject({
   id: Name.describe('Callers pass it as "model". Any script.'),
   name: z.string().max(200).optional().describe('What people call it'),
   description: z.string().max(2000).optional().describe('What it is for'),
-  version: z
-    .union([z.string().max(100), z.number()])
-    .transform(String)
+  version: z.string().max(100)
     .optional()
     .describe('A label for people, never an identity'),
   tags: z.array(Name).max(50).default([]).describe('For search, and for routing by tags'),
@@ -43,3 +42,10 @@ export const Prompt = z.strictObject({
   ...weavingFields,
 });
 export type Prompt = z.output<typeof Prompt>;
+
+let outline: Outline | undefined;
+/** What people may write, as JSON Schema. */
+export function promptOutline(): Outline {
+  outline ??= z.toJSONSchema(Prompt, { io: 'input', unrepresentable: 'any' }) as Outline;
+  return outline;
+}

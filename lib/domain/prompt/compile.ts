@@ -1,0 +1,102 @@
+import canonicalize from 'canonicalize';
+import { type Document, isScalar } from 'yaml';
+import { fingerprint } from '../fingerprint';
+import { type Fault, Problem } from '../problem';
+import { expectedTypes, type Finding, findingsOf, flatten } from './issues';
+import { gatherReferences, type References } from './languages/references';
+import { showPath } from './languages/schema-faults';
+import { SourceError } from './languages/source-error';
+import { Prompt } from './schema';
+import { nodeAt, offsetInFile, parseYaml, plainText, positionOf } from './yaml-file';
+import { jsonOf } from './yaml-value';
+
+/** A prompt file's content as plain JSON: what is fingerprinted, stored and compared. */
+export type PromptDocument = Record<string, unknown>;
+
+export type CompiledPrompt = { prompt: Prompt; document: PromptDocument; fingerprint: string; references: References };
+
+const MOST_FAULTS = 20;
+
+export function invalidPrompt(errors: Fault[]): Problem {
+  const [{ line, column, message }] = errors as [Fault];
+  const more = errors.length - 1;
+  return new Problem(422, 'invalid_prompt', {
+    cause: {
+      en: `Line ${line}, column ${column}: ${message.en}${more ? ` (And ${more} more.)` : ''}`,
+      zh: `第 ${line} 行第 ${column} 列：${message.zh}${more ? `（另有 ${more} 处）` : ''}`,
+    },
+    errors,
+  });
+}
+
+/** Keys are put in one order first: their order is no part of the fingerprint, so it must not change what is served. */
+function parseDocument(document: PromptDocument) {
+  const ordered = JSON.parse(canonicalize(document) as string);
+  return gatherReferences(() => Prompt.safeParse(ordered, { reportInput: true }));
+}
+
+/** Compiles content that was checked when it was saved. */
+export function compileDocument(document: PromptDocument): CompiledPrompt {
+  const [result, references] = parseDocument(document);
+  if (!result.success) throw new Error(`The stored prompt "${document.id}" no longer compiles`, { cause: result.error });
+  return { prompt: result.data, document, fingerprint: fingerprint('prompt', document), references };
+}
+
+function documentOf(file: Document): PromptDocument {
+  const value = jsonOf(file.contents) ?? {};
+  if (typeof value !== 'object' || Array.isArray(value)) {
+    throw new SourceError({
+      en: 'A prompt file is a set of keys, of which id, model and messages are required.',
+      zh: '提示词文件由一组键值构成，其中 id、model 和 messages 必填。',
+    });
+  }
+  // A section whose lines are all commented out is absent.
+  return Object.fromEntries(Object.entries(value).filter(([, section]) => section !== null));
+}
+
+function placeIn(text: string, file: Document, { path, message, onKey, offset }: Finding): Fault {
+  const { node, key, isExact } = nodeAt(file, path);
+  const scalar = isExact && !onKey && isScalar(node) && node.value !== null ? node : undefined;
+  const start = (scalar ?? key ?? node)?.range?.[0] ?? 0;
+  const at = scalar && offset !== undefined ? offsetInFile(text, scalar, offset) : start;
+  return { ...positionOf(text, at), path: showPath(path), message };
+}
+
+/** Gives findings about a valid file their lines and columns. */
+export function locate(source: string, findings: Finding[]): Fault[] {
+  if (!findings.length) return [];
+  const text = plainText(source);
+  const file = parseYaml(text);
+  return findings.slice(0, MOST_FAULTS).map((finding) => placeIn(text, file, finding));
+}
+
+function compileFile(text: string, file: Document): CompiledPrompt {
+  const document = documentOf(file);
+  const [result, references] = parseDocument(document);
+  if (result.success) return { prompt: result.data, document, fingerprint: fingerprint('prompt', document), references };
+
+  // Where text is expected, `2.10`, `007` and `true` are the text that was typed.
+  const issues = flatten(result.error.issues);
+  let retyped = false;
+  for (const issue of issues.filter((each) => expectedTypes(each).includes('string'))) {
+    const { node, isExact } = nodeAt(file, issue.path);
+    if (!isExact || !isScalar(node) || node.value === null || typeof node.value === 'string') continue;
+    node.value = node.source;
+    retyped = true;
+  }
+  if (retyped) return compileFile(text, file);
+
+  const faults = issues.slice(0, MOST_FAULTS).flatMap(findingsOf).slice(0, MOST_FAULTS).map((finding) => placeIn(text, file, finding));
+  throw invalidPrompt(faults.sort((a, b) => Number(a.line) - Number(b.line)));
+}
+
+/** Throws the Problem `invalid_prompt`, with each fault's line and column. */
+export function compilePrompt(source: string): CompiledPrompt {
+  const text = plainText(source);
+  try {
+    return compileFile(text, parseYaml(text));
+  } catch (error) {
+    if (!(error instanceof SourceError)) throw error;
+    throw invalidPrompt([{ ...positionOf(text, error.offset), message: error.wording }]);
+  }
+}
