@@ -1,1 +1,3 @@
-export {};
+export { deletePrompt, getPrompt, listPrompts, listPromptTags, putPrompt } from './prompt-operations';
+export { getPromptRevision, getPromptVersion, listPromptRevisions, restorePrompt } from './revision-operations';
+export { preparePrompt } from './save';

@@ -1,0 +1,118 @@
+import { z } from 'zod';
+import { Name } from '@/lib/domain/name';
+import { notFound, Problem } from '@/lib/domain/problem';
+import { audit } from '../audit/audit';
+import { operation } from '../operation';
+import { listOf, pageOf, paging } from '../paging';
+import { lockPrompt, savePrompt, searchable } from './save';
+import { promptsUsing } from './usage';
+import { PROMPT } from './versions';
+import { PromptSummary, servingOf, summarize } from './views';
+
+export const Saved = z.object({ fingerprint: z.string(), revision: z.int() });
+export const Base = z.int32().min(0).nullish().describe('The revision that was edited. Required once the prompt exists.');
+
+export const listPrompts = operation({
+  name: 'prompts.list',
+  summary: 'The prompts, by id, each with what it serves',
+  route: 'GET /prompts',
+  permission: 'project:read',
+  input: z.object({
+    ...paging,
+    q: z.string().max(200).optional().describe('Words that must all occur in the prompt, in any script'),
+    tag: z.string().optional(),
+    corpus: z.string().optional().describe('Only prompts that reach this corpus'),
+  }),
+  output: listOf(PromptSummary),
+  async handler({ limit, cursor, q = '', tag, corpus }, { db, project }) {
+    const words = searchable(q).match(/\S+/g) ?? [];
+    const found = await db.prompt.findMany({
+      where: {
+        project,
+        id: { gt: cursor, in: corpus ? await promptsUsing(db, project, { corpus }) : undefined },
+        tags: tag ? { has: tag } : undefined,
+        AND: words.map((word) => ({ searchText: { contains: word.replace(/[\\%_]/g, '\\$&') } })),
+      },
+      omit: { searchText: true },
+      orderBy: { id: 'asc' },
+      take: limit + 1,
+    });
+    return pageOf(await summarize(db, project, found), limit, ({ id }) => id);
+  },
+});
+
+export const listPromptTags = operation({
+  name: 'prompts.tags',
+  summary: 'The tags in use, the commonest first',
+  route: 'GET /prompt-tags',
+  permission: 'project:read',
+  input: z.object({}),
+  output: listOf(z.object({ tag: z.string(), prompts: z.int() })),
+  handler: async (_, { db, project }) => ({
+    items: await db.$queryRaw<{ tag: string; prompts: number }[]>`
+      SELECT tag, count(DISTINCT id)::int AS prompts FROM "Prompt", unnest(tags) tag
+      WHERE project = ${project} GROUP BY tag ORDER BY prompts DESC, tag`,
+    next: null,
+  }),
+});
+
+export const getPrompt = operation({
+  name: 'prompts.get',
+  summary: "A prompt's latest revision, exactly as its author wrote it",
+  route: 'GET /prompts/{id}',
+  permission: 'project:read',
+  input: z.object({ id: z.string() }),
+  output: PromptSummary.extend({ source: z.string(), usedBy: z.array(z.string()) }),
+  async handler({ id }, { db, project }) {
+    const prompt = await db.prompt.findUnique({ where: { project_id: { project, id } }, omit: { searchText: true } });
+    if (!prompt) throw notFound(PROMPT, id);
+    const [[summary], { source }, usedBy] = await Promise.all([
+      summarize(db, project, [prompt]),
+      db.promptRevision.findFirstOrThrow({ where: { project, prompt: id, number: prompt.revision } }),
+      promptsUsing(db, project, { prompt: id }),
+    ]);
+    return { ...(summary as NonNullable<typeof summary>), source, usedBy };
+  },
+});
+
+export const putPrompt = operation({
+  name: 'prompts.save',
+  summary: 'Save a prompt file as a new revision. Nothing changes for customers until it is released.',
+  route: 'PUT /prompts/{id}',
+  permission: 'prompt:write',
+  input: z.object({ id: Name, source: z.string(), base: Base, note: z.string().max(500).optional() }),
+  output: Saved,
+  handler: (save, context) => savePrompt(context, save),
+});
+
+export const deletePrompt = operation({
+  name: 'prompts.delete',
+  summary: 'Delete a prompt that nothing serves or uses. Its revisions stay, and can be restored.',
+  route: 'DELETE /prompts/{id}',
+  permission: 'prompt:write',
+  input: z.object({ id: z.string() }),
+  output: Saved,
+  handler: ({ id }, context) =>
+    context.db.$transaction(async (tx) => {
+      const { project } = context;
+      const current = await lockPrompt(tx, project, id);
+      if (!current) throw notFound(PROMPT, id);
+      const environments = [...new Set((await servingOf(tx, project, [id])).map(({ environment }) => environment))];
+      if (environments.length) {
+        throw new Problem(409, 'prompt_is_live', {
+          cause: { en: `"${id}" is live in ${environments.join(', ')}.`, zh: `“${id}”仍在 ${environments.join('、')} 线上运行。` },
+          fix: { en: 'Roll back its releases first.', zh: '请先回滚它的发布。' },
+        });
+      }
+      const users = await promptsUsing(tx, project, { prompt: id });
+      if (users.length) {
+        throw new Problem(409, 'prompt_in_use', {
+          cause: { en: `"${id}" is used by ${users.join(', ')}.`, zh: `“${id}”仍被 ${users.join('、')} 使用。` },
+          fix: { en: 'Take it out of those prompts first.', zh: '请先从这些提示词中去掉它。' },
+        });
+      }
+      await tx.prompt.deleteMany({ where: { project, id } });
+      await audit(tx, context, { action: 'prompt.deleted', subject: `prompt:${id}`, before: current });
+      return current;
+    }),
+});

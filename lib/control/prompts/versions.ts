@@ -1,0 +1,40 @@
+import { LRUCache } from 'lru-cache';
+import type { Transaction } from '@/lib/adapters/database/client';
+import { notFound } from '@/lib/domain/problem';
+import { type CompiledPrompt, compileDocument, type PromptDocument } from '@/lib/domain/prompt/compile';
+import type { Prompt } from '@/lib/domain/prompt/schema';
+
+export const PROMPT = { en: 'prompt', zh: '提示词' };
+
+/** With SQL, because Prisma's own JSON handling drops a key named "__proto__". */
+export const storeVersion = (tx: Transaction, project: string, kind: string, fingerprint: string, content: object) =>
+  tx.$executeRaw`INSERT INTO "Version" (project, fingerprint, kind, content)
+    VALUES (${project}, ${fingerprint}, ${kind}, ${JSON.stringify(content)}::jsonb) ON CONFLICT DO NOTHING`;
+
+export async function readVersion<Content>(db: Transaction, project: string, kind: 'prompt' | 'bundle', fingerprint: string) {
+  const [found] = await db.$queryRaw<{ content: string }[]>`SELECT content::text FROM "Version"
+    WHERE project = ${project} AND fingerprint = ${fingerprint} AND kind = ${kind}`;
+  if (!found) throw notFound(kind === 'prompt' ? { en: 'version', zh: '版本' } : { en: 'bundle', zh: '版本包' }, fingerprint);
+  return JSON.parse(found.content) as Content;
+}
+
+export const loadDocument = (db: Transaction, project: string, fingerprint: string) =>
+  readVersion<PromptDocument>(db, project, 'prompt', fingerprint);
+
+/** A fingerprint names its content for ever, so nothing here goes stale. */
+const compiled = new LRUCache<string, CompiledPrompt>({
+  max: 2000,
+  maxSize: 20_000_000,
+  sizeCalculation: ({ document }) => JSON.stringify(document).length,
+});
+
+export async function loadVersion(db: Transaction, project: string, fingerprint: string): Promise<CompiledPrompt> {
+  const key = `${fingerprint} ${project}`;
+  const version = compiled.get(key) ?? compileDocument(await loadDocument(db, project, fingerprint));
+  compiled.set(key, version);
+  return version;
+}
+
+/** For reading its settings. To render it, take it from its bundle, where its fragments are bound. */
+export const loadPrompt = async (db: Transaction, project: string, fingerprint: string): Promise<Prompt> =>
+  (await loadVersion(db, project, fingerprint)).prompt;
