@@ -16,7 +16,12 @@ const catalogOf = (db: Transaction, project: string): Catalog => ({
     return saved ? loadVersion(db, project, saved.fingerprint) : undefined;
   },
   async tagged(tags) {
-    const found = await db.prompt.findMany({ where: { project, tags: { hasEvery: tags } }, select: { id: true }, orderBy: { id: 'asc' }, take: 20 });
+    const found = await db.prompt.findMany({
+      where: { project, tags: { hasEvery: tags } },
+      select: { id: true },
+      orderBy: { id: 'asc' },
+      take: 20,
+    });
     return found.map(({ id }) => id);
   },
   corpus: async (id) => (await db.corpus.findUnique({ where: { project_id: { project, id } } }))?.fingerprint,
@@ -29,7 +34,11 @@ export async function resolveVersion(db: Transaction, project: string, root: Com
 }
 
 /** The bundle that a release of what is saved now would have. Stores nothing. */
-export async function resolveBundle(db: Transaction, project: string, promptId: string): Promise<{ fingerprint: string; lock: Lock }> {
+export async function resolveBundle(
+  db: Transaction,
+  project: string,
+  promptId: string,
+): Promise<{ fingerprint: string; lock: Lock }> {
   const root = await catalogOf(db, project).prompt(promptId);
   if (!root) throw notFound(PROMPT, promptId);
   const { fingerprint, lock } = await resolveVersion(db, project, root);
@@ -42,17 +51,30 @@ export async function buildBundle(tx: Transaction, project: string, promptId: st
   return built;
 }
 
-export const loadLock = (db: Transaction, project: string, fingerprint: string) => readVersion<Lock>(db, project, 'bundle', fingerprint);
+export const loadLock = (db: Transaction, project: string, fingerprint: string) =>
+  readVersion<Lock>(db, project, 'bundle', fingerprint);
 
-async function assemble(core: Core, project: string, { fingerprint, lock, versions }: Awaited<ReturnType<typeof resolveVersion>>): Promise<Bundle> {
+async function assemble(
+  core: Core,
+  project: string,
+  { fingerprint, lock, versions }: Awaited<ReturnType<typeof resolveVersion>>,
+): Promise<Bundle> {
   const prompts = link(versions);
-  const searched = new Set([...prompts.values()].flatMap(({ examples, knowledge }) => [examples?.corpus, knowledge?.corpus]));
+  const searched = new Set(
+    [...prompts.values()].flatMap(({ examples, knowledge }) => [examples?.corpus, knowledge?.corpus]),
+  );
   const retrievers = await Promise.all(
     Object.entries(lock.corpora)
       .filter(([id]) => searched.has(id))
       .map(async ([id, version]) => [id, await loadRetriever(core, project, version)] as const),
   );
-  return { fingerprint, lock, prompt: prompts.get(lock.prompt) as Bundle['prompt'], prompts, retrievers: new Map(retrievers) };
+  return {
+    fingerprint,
+    lock,
+    prompt: prompts.get(lock.prompt) as Bundle['prompt'],
+    prompts,
+    retrievers: new Map(retrievers),
+  };
 }
 
 /** The bundle of unsaved text, built as a release would build it. */
@@ -60,11 +82,18 @@ export const draftBundle = async (core: Core, project: string, draft: CompiledPr
   assemble(core, project, await resolveVersion(core.db, project, draft));
 
 /** Idle bundles are let go, since each holds its corpora. */
-const loaded = new LRUCache<string, Promise<Bundle>>({ max: 500, ttl: 5 * 60_000, ttlAutopurge: true, updateAgeOnGet: true });
+const loaded = new LRUCache<string, Promise<Bundle>>({
+  max: 500,
+  ttl: 5 * 60_000,
+  ttlAutopurge: true,
+  updateAgeOnGet: true,
+});
 
 async function readBundle(core: Core, project: string, fingerprint: string) {
   const lock = await loadLock(core.db, project, fingerprint);
-  const versions = await Promise.all(Object.values(lock.prompts).map((version) => loadVersion(core.db, project, version)));
+  const versions = await Promise.all(
+    Object.values(lock.prompts).map((version) => loadVersion(core.db, project, version)),
+  );
   return assemble(core, project, { fingerprint, lock, versions });
 }
 

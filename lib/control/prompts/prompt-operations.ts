@@ -10,7 +10,11 @@ import { PROMPT } from './versions';
 import { PromptSummary, servingOf, summarize } from './views';
 
 export const Saved = z.object({ fingerprint: z.string(), revision: z.int() });
-export const Base = z.int32().min(0).nullish().describe('The revision that was edited. Required once the prompt exists.');
+export const Base = z
+  .int32()
+  .min(0)
+  .nullish()
+  .describe('The revision that was edited. Required once the prompt exists.');
 
 export const listPrompts = operation({
   name: 'prompts.list',
@@ -100,7 +104,10 @@ export const deletePrompt = operation({
       const environments = [...new Set((await servingOf(tx, project, [id])).map(({ environment }) => environment))];
       if (environments.length) {
         throw new Problem(409, 'prompt_is_live', {
-          cause: { en: `"${id}" is live in ${environments.join(', ')}.`, zh: `“${id}”仍在 ${environments.join('、')} 线上运行。` },
+          cause: {
+            en: `"${id}" is live in ${environments.join(', ')}.`,
+            zh: `“${id}”仍在 ${environments.join('、')} 线上运行。`,
+          },
           fix: { en: 'Roll back its releases first.', zh: '请先回滚它的发布。' },
         });
       }

@@ -8,7 +8,11 @@ import { savePrompt } from './save';
 import { PROMPT } from './versions';
 import { withAuthors } from './views';
 
-export const RevisionNumber = z.coerce.number<number>().int().min(1).max(2 ** 31 - 1);
+export const RevisionNumber = z.coerce
+  .number<number>()
+  .int()
+  .min(1)
+  .max(2 ** 31 - 1);
 
 const Revision = z.object({
   prompt: z.string(),
@@ -22,8 +26,16 @@ const Revision = z.object({
 const RevisionWithSource = Revision.extend({ source: z.string() });
 
 /** The latest one that fits. */
-export async function findRevision(db: Transaction, project: string, where: { prompt: string; number?: number } | { fingerprint: string }) {
-  const found = await db.promptRevision.findMany({ where: { project, ...where }, orderBy: { number: 'desc' }, take: 1 });
+export async function findRevision(
+  db: Transaction,
+  project: string,
+  where: { prompt: string; number?: number } | { fingerprint: string },
+) {
+  const found = await db.promptRevision.findMany({
+    where: { project, ...where },
+    orderBy: { number: 'desc' },
+    take: 1,
+  });
   const [revision] = await withAuthors(db, found);
   if (!revision) throw notFound({ en: 'revision', zh: '修订' }, Object.values(where).join(' #'));
   return revision;

@@ -47,12 +47,24 @@ export const preparePrompt = task({ name: 'prompts.prepare', run: prepare });
 
 function stale(id: string, base: Save['base'], revision: number | undefined) {
   const cause = !revision
-    ? { en: `The prompt "${id}" does not exist, so it has no revision ${base}.`, zh: `提示词“${id}”不存在，也就没有修订 ${base}。` }
+    ? {
+        en: `The prompt "${id}" does not exist, so it has no revision ${base}.`,
+        zh: `提示词“${id}”不存在，也就没有修订 ${base}。`,
+      }
     : base
-      ? { en: `You edited revision ${base} of "${id}", but the latest is ${revision}.`, zh: `你编辑的是“${id}”的修订 ${base}，而最新的是修订 ${revision}。` }
-      : { en: `The prompt "${id}" already exists, at revision ${revision}.`, zh: `提示词“${id}”已存在，当前是修订 ${revision}。` };
+      ? {
+          en: `You edited revision ${base} of "${id}", but the latest is ${revision}.`,
+          zh: `你编辑的是“${id}”的修订 ${base}，而最新的是修订 ${revision}。`,
+        }
+      : {
+          en: `The prompt "${id}" already exists, at revision ${revision}.`,
+          zh: `提示词“${id}”已存在，当前是修订 ${revision}。`,
+        };
   const fix = revision
-    ? { en: `Nothing was saved. Bring your changes into revision ${revision}, and save with it as "base".`, zh: `本次没有保存。请把你的修改合并到修订 ${revision} 后再保存。` }
+    ? {
+        en: `Nothing was saved. Bring your changes into revision ${revision}, and save with it as "base".`,
+        zh: `本次没有保存。请把你的修改合并到修订 ${revision} 后再保存。`,
+      }
     : { en: 'Save without "base" to create it.', zh: '如需新建，请不带 base 保存。' };
   return new Problem(409, 'stale_revision', { cause, fix, values: { id, base, revision } });
 }
@@ -64,9 +76,13 @@ export async function lockPrompt(tx: Transaction, project: string, id: string) {
   return current;
 }
 
-export async function savePrompt(context: Pick<Context, 'db' | 'offload' | 'project' | 'actor'>, { id, source, base, note, restores }: Save) {
+export async function savePrompt(
+  context: Pick<Context, 'db' | 'offload' | 'project' | 'actor'>,
+  { id, source, base, note, restores }: Save,
+) {
   const { project } = context;
-  const { document, columns } = source.length > LARGE_SOURCE ? await context.offload(preparePrompt, { id, source }) : prepare({ id, source });
+  const { document, columns } =
+    source.length > LARGE_SOURCE ? await context.offload(preparePrompt, { id, source }) : prepare({ id, source });
   const { fingerprint } = columns;
 
   return context.db.$transaction(async (tx) => {
@@ -84,7 +100,9 @@ export async function savePrompt(context: Pick<Context, 'db' | 'offload' | 'proj
       throw stale(id, base, (await lockPrompt(tx, project, id))?.revision);
 
     await storeVersion(tx, project, 'prompt', fingerprint, document);
-    await tx.promptRevision.createMany({ data: { project, prompt: id, number: revision, fingerprint, source, authorId, note, restores } });
+    await tx.promptRevision.createMany({
+      data: { project, prompt: id, number: revision, fingerprint, source, authorId, note, restores },
+    });
     await audit(tx, context, {
       action: restores ? 'prompt.restored' : 'prompt.saved',
       subject: `prompt:${id}`,

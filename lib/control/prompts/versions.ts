@@ -11,10 +11,16 @@ export const storeVersion = (tx: Transaction, project: string, kind: string, fin
   tx.$executeRaw`INSERT INTO "Version" (project, fingerprint, kind, content)
     VALUES (${project}, ${fingerprint}, ${kind}, ${JSON.stringify(content)}::jsonb) ON CONFLICT DO NOTHING`;
 
-export async function readVersion<Content>(db: Transaction, project: string, kind: 'prompt' | 'bundle', fingerprint: string) {
+export async function readVersion<Content>(
+  db: Transaction,
+  project: string,
+  kind: 'prompt' | 'bundle',
+  fingerprint: string,
+) {
   const [found] = await db.$queryRaw<{ content: string }[]>`SELECT content::text FROM "Version"
     WHERE project = ${project} AND fingerprint = ${fingerprint} AND kind = ${kind}`;
-  if (!found) throw notFound(kind === 'prompt' ? { en: 'version', zh: '版本' } : { en: 'bundle', zh: '版本包' }, fingerprint);
+  if (!found)
+    throw notFound(kind === 'prompt' ? { en: 'version', zh: '版本' } : { en: 'bundle', zh: '版本包' }, fingerprint);
   return JSON.parse(found.content) as Content;
 }
 

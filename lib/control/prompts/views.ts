@@ -27,7 +27,10 @@ export const PromptSummary = z.object({
 });
 
 export async function withAuthors<Item extends { authorId: string }>(db: Transaction, items: Item[]) {
-  const users = await db.user.findMany({ where: { id: { in: items.map(({ authorId }) => authorId) } }, select: { id: true, name: true } });
+  const users = await db.user.findMany({
+    where: { id: { in: items.map(({ authorId }) => authorId) } },
+    select: { id: true, name: true },
+  });
   const names = new Map(users.map(({ id, name }) => [id, name]));
   return items.map((item) => ({ ...item, author: names.get(item.authorId) ?? '' }));
 }
@@ -41,7 +44,18 @@ export const servingOf = (db: Transaction, project: string, ids: string[]) =>
     WHERE r.project = ${project} AND r.prompt = ANY(${ids}) AND r.state IN ('live', 'canary')
     ORDER BY r.environment, r.state DESC`;
 
-export async function summarize<Item extends { id: string; authorId: string }>(db: Transaction, project: string, prompts: Item[]) {
-  const [named, serving] = await Promise.all([withAuthors(db, prompts), servingOf(db, project, prompts.map(({ id }) => id))]);
+export async function summarize<Item extends { id: string; authorId: string }>(
+  db: Transaction,
+  project: string,
+  prompts: Item[],
+) {
+  const [named, serving] = await Promise.all([
+    withAuthors(db, prompts),
+    servingOf(
+      db,
+      project,
+      prompts.map(({ id }) => id),
+    ),
+  ]);
   return named.map((prompt) => ({ ...prompt, serving: serving.filter((served) => served.prompt === prompt.id) }));
 }

@@ -16,7 +16,11 @@ export type Catalog = {
 
 /** The names that a prompt mentions, each with its place in the file. */
 export function namesIn({ prompt, references, document }: CompiledPrompt) {
-  const corpora = Object.entries({ examples: prompt.examples?.corpus, knowledge: prompt.knowledge?.corpus, cases: prompt.cases });
+  const corpora = Object.entries({
+    examples: prompt.examples?.corpus,
+    knowledge: prompt.knowledge?.corpus,
+    cases: prompt.cases,
+  });
   const mentions = (key: string, id: string) => JSON.stringify(document[key]).includes(JSON.stringify(id).slice(1, -1));
   const targets: { target: Target; key: string }[] = [
     ...prompt.routing_rules.map(({ target }) => ({ target, key: 'routing_rules' })),
@@ -49,7 +53,10 @@ function notOneMatch(prompt: string, tags: string[], found: string[]) {
       en: `The prompt "${prompt}" routes to the tags ${tags.join(', ')}, which ${found.length ? `several prompts have: ${found.join(', ')}` : 'no other prompt has'}.`,
       zh: `提示词“${prompt}”按标签 ${tags.join('、')} 转接，但${found.length ? `有多个提示词符合：${found.join('、')}` : '没有其他提示词带这些标签'}。`,
     },
-    { en: 'Give exactly one prompt those tags, or route by id.', zh: '请只给一个提示词加上这些标签，或改为按 ID 转接。' },
+    {
+      en: 'Give exactly one prompt those tags, or route by id.',
+      zh: '请只给一个提示词加上这些标签，或改为按 ID 转接。',
+    },
   );
 }
 
@@ -65,7 +72,10 @@ const tooMany = () =>
   unbuildable(
     'bundle_too_large',
     {},
-    { en: `A bundle holds at most ${LIMITS.promptsPerBundle} prompts.`, zh: `一个版本包最多包含 ${LIMITS.promptsPerBundle} 个提示词。` },
+    {
+      en: `A bundle holds at most ${LIMITS.promptsPerBundle} prompts.`,
+      zh: `一个版本包最多包含 ${LIMITS.promptsPerBundle} 个提示词。`,
+    },
     { en: 'Release some of its routes as prompts of their own.', zh: '请把部分转接目标作为独立的提示词发布。' },
   );
 

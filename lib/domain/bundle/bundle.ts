@@ -5,7 +5,9 @@ import type { Retriever } from '../retrieval/retriever';
 
 /** Name → fingerprint. Not `z.record`, which would drop a name such as "__proto__". */
 const Pins = z
-  .custom<Record<string, string>>((pins) => typeof pins === 'object' && Object.values(pins ?? [0]).every((pin) => typeof pin === 'string'))
+  .custom<Record<string, string>>(
+    (pins) => typeof pins === 'object' && Object.values(pins ?? [0]).every((pin) => typeof pin === 'string'),
+  )
   .meta({ type: 'object', additionalProperties: { type: 'string' } });
 
 /** A bundle as it is stored: the prompt it serves, and the exact version of everything that prompt reaches. */

@@ -38,7 +38,8 @@ function parseDocument(document: PromptDocument) {
 /** Compiles content that was checked when it was saved. */
 export function compileDocument(document: PromptDocument): CompiledPrompt {
   const [result, references] = parseDocument(document);
-  if (!result.success) throw new Error(`The stored prompt "${document.id}" no longer compiles`, { cause: result.error });
+  if (!result.success)
+    throw new Error(`The stored prompt "${document.id}" no longer compiles`, { cause: result.error });
   return { prompt: result.data, document, fingerprint: fingerprint('prompt', document), references };
 }
 
@@ -73,7 +74,8 @@ export function locate(source: string, findings: Finding[]): Fault[] {
 function compileFile(text: string, file: Document): CompiledPrompt {
   const document = documentOf(file);
   const [result, references] = parseDocument(document);
-  if (result.success) return { prompt: result.data, document, fingerprint: fingerprint('prompt', document), references };
+  if (result.success)
+    return { prompt: result.data, document, fingerprint: fingerprint('prompt', document), references };
 
   // Where text is expected, `2.10`, `007` and `true` are the text that was typed.
   const issues = flatten(result.error.issues);
@@ -86,7 +88,11 @@ function compileFile(text: string, file: Document): CompiledPrompt {
   }
   if (retyped) return compileFile(text, file);
 
-  const faults = issues.slice(0, MOST_FAULTS).flatMap(findingsOf).slice(0, MOST_FAULTS).map((finding) => placeIn(text, file, finding));
+  const faults = issues
+    .slice(0, MOST_FAULTS)
+    .flatMap(findingsOf)
+    .slice(0, MOST_FAULTS)
+    .map((finding) => placeIn(text, file, finding));
   throw invalidPrompt(faults.sort((a, b) => Number(a.line) - Number(b.line)));
 }
 

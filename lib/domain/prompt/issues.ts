@@ -13,7 +13,8 @@ export type Finding = { path: PropertyKey[]; message: Wording; onKey?: boolean; 
 /** The first of these that a field's pattern accepts shows people how to write it. */
 const SAMPLES = ['send_quote', '15s', 'provider/model', 'https://example.com'];
 
-const isWrongKind = (issue: Issue) => !issue.path.length && (issue.code === 'invalid_type' || issue.code === 'invalid_value');
+const isWrongKind = (issue: Issue) =>
+  !issue.path.length && (issue.code === 'invalid_type' || issue.code === 'invalid_value');
 
 /** A value that fits no form of a union is judged by the form that it came closest to. */
 export function flatten(issues: Issue[]): Issue[] {
@@ -26,7 +27,11 @@ export function flatten(issues: Issue[]): Issue[] {
 }
 
 export const expectedTypes = (issue: Issue): string[] =>
-  issue.code === 'invalid_type' ? [issue.expected] : issue.code === 'invalid_union' ? issue.errors.flat().filter(isWrongKind).flatMap(expectedTypes) : [];
+  issue.code === 'invalid_type'
+    ? [issue.expected]
+    : issue.code === 'invalid_union'
+      ? issue.errors.flat().filter(isWrongKind).flatMap(expectedTypes)
+      : [];
 
 function demandOf(issue: Issue): Wording {
   switch (issue.code) {
@@ -42,13 +47,18 @@ function demandOf(issue: Issue): Wording {
     }
     case 'too_small':
     case 'too_big': {
-      const [bound, limit, sign] = issue.code === 'too_small' ? (['min', issue.minimum, '>'] as const) : (['max', issue.maximum, '<'] as const);
-      if (issue.origin === 'string' || issue.origin === 'array') return must.haveSize(bound, limit, issue.origin === 'array' ? 'item' : 'character');
+      const [bound, limit, sign] =
+        issue.code === 'too_small' ? (['min', issue.minimum, '>'] as const) : (['max', issue.maximum, '<'] as const);
+      if (issue.origin === 'string' || issue.origin === 'array')
+        return must.haveSize(bound, limit, issue.origin === 'array' ? 'item' : 'character');
       return must.compare(issue.inclusive ? `${sign}=` : sign, limit);
     }
     case 'invalid_format': {
       const [, pattern = '', flags] = issue.pattern?.match(/^\/(.*)\/(\w*)$/s) ?? [];
-      const sample = issue.format === 'url' ? SAMPLES.at(-1) : SAMPLES.find((text) => pattern && new RegExp(pattern, flags).test(text));
+      const sample =
+        issue.format === 'url'
+          ? SAMPLES.at(-1)
+          : SAMPLES.find((text) => pattern && new RegExp(pattern, flags).test(text));
       const form = sample ? `"${sample}"` : (issue.pattern ?? issue.format);
       return { en: `must be written like ${form}`, zh: `的写法应类似 ${form}` };
     }
@@ -59,17 +69,24 @@ function demandOf(issue: Issue): Wording {
 
 function unknownKey(path: PropertyKey[], key: string): Finding {
   const known = [...fieldsAt(promptOutline(), path).keys()].filter((name) => name !== key);
-  const home = [...fieldsAt(promptOutline(), []).keys()].find((section) => section !== path[0] && fieldsAt(promptOutline(), [section]).has(key));
+  const home = [...fieldsAt(promptOutline(), []).keys()].find(
+    (section) => section !== path[0] && fieldsAt(promptOutline(), [section]).has(key),
+  );
   const moved = home && { en: ` It belongs under "${home}".`, zh: `它应该写在“${home}”下面。` };
   const listed = { en: ` The keys here are: ${known.join(', ')}.`, zh: `这里可用的键有：${known.join('、')}。` };
   const hint = didYouMean(key, known) ?? (moved || listed);
-  return { path: [...path, key], onKey: true, message: { en: `Unknown key "${key}".${hint.en}`, zh: `无法识别“${key}”。${hint.zh}` } };
+  return {
+    path: [...path, key],
+    onKey: true,
+    message: { en: `Unknown key "${key}".${hint.en}`, zh: `无法识别“${key}”。${hint.zh}` },
+  };
 }
 
 export function findingsOf(issue: Issue): Finding[] {
   const { path } = issue;
   if (issue.code === 'unrecognized_keys') return issue.keys.slice(0, 20).map((key) => unknownKey(path, key));
-  if (issue.code === 'custom' && issue.params?.wording) return [{ path, message: issue.params.wording, offset: issue.params.offset }];
+  if (issue.code === 'custom' && issue.params?.wording)
+    return [{ path, message: issue.params.wording, offset: issue.params.offset }];
   const { en, zh } = about(showPath(path), demandOf(issue));
   return [{ path, message: { en: `${en}.`, zh: `${zh}。` } }];
 }

@@ -18,7 +18,8 @@ export function formsAt(root: Outline, path: readonly PropertyKey[]): Outline[] 
   const step = (form: Outline, key: PropertyKey) =>
     typeof key === 'number' ? form.items : (form.properties?.[String(key)] ?? form.additionalProperties);
   return path.reduce<Outline[]>(
-    (forms, key) => forms.map((form) => step(form, key)).flatMap((inner) => (typeof inner === 'object' ? formsOf(inner) : [])),
+    (forms, key) =>
+      forms.map((form) => step(form, key)).flatMap((inner) => (typeof inner === 'object' ? formsOf(inner) : [])),
     formsOf(root),
   );
 }

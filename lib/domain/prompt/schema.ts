@@ -24,9 +24,7 @@ export const Prompt = z.strictObject({
   id: Name.describe('Callers pass it as "model". Any script.'),
   name: z.string().max(200).optional().describe('What people call it'),
   description: z.string().max(2000).optional().describe('What it is for'),
-  version: z.string().max(100)
-    .optional()
-    .describe('A label for people, never an identity'),
+  version: z.string().max(100).optional().describe('A label for people, never an identity'),
   tags: z.array(Name).max(50).default([]).describe('For search, and for routing by tags'),
   messages: z.array(PromptMessage).min(1).max(200).describe('What the model is told before the conversation'),
   ...actionsFields,

@@ -1,18 +1,45 @@
-import { Composer, type Document, isAlias, isMap, isScalar, isSeq, Lexer, type Node, Parser, type Scalar, type YAMLError } from 'yaml';
+import {
+  Composer,
+  type Document,
+  isAlias,
+  isMap,
+  isScalar,
+  isSeq,
+  Lexer,
+  type Node,
+  Parser,
+  type Scalar,
+  type YAMLError,
+} from 'yaml';
 import type { Wording } from '../wording';
 import { SourceError } from './languages/source-error';
 import { LIMITS } from './limits';
 import { keyOf, tooDeep } from './yaml-value';
 
-const INDENT = { en: 'The indentation is wrong here. Items of one level start in the same column.', zh: '这里的缩进不对，同一层级的内容要左对齐。' };
-const COLON = { en: 'Text that contains ": " needs quotes around it. Otherwise, check the indentation.', zh: '含有“: ”的文字需要加引号；如果不是，请检查缩进。' };
-const KEY = { en: 'This line should read "key: value", with a space after the colon.', zh: '这一行应写成“键: 值”，使用英文冒号，冒号后留一个空格。' };
+const INDENT = {
+  en: 'The indentation is wrong here. Items of one level start in the same column.',
+  zh: '这里的缩进不对，同一层级的内容要左对齐。',
+};
+const COLON = {
+  en: 'Text that contains ": " needs quotes around it. Otherwise, check the indentation.',
+  zh: '含有“: ”的文字需要加引号；如果不是，请检查缩进。',
+};
+const KEY = {
+  en: 'This line should read "key: value", with a space after the colon.',
+  zh: '这一行应写成“键: 值”，使用英文冒号，冒号后留一个空格。',
+};
 const SYNTAX: Partial<Record<YAMLError['code'], Wording>> = {
   TAB_AS_INDENT: { en: 'Indent with spaces, not tabs.', zh: '请用空格缩进，不要用 Tab。' },
   BLOCK_AS_IMPLICIT_KEY: COLON,
   MULTILINE_IMPLICIT_KEY: KEY,
-  BAD_SCALAR_START: { en: 'Text that starts with this character needs quotes around it.', zh: '以这个字符开头的文字需要加引号。' },
-  BAD_DQ_ESCAPE: { en: 'In double quotes a backslash starts an escape. Use single quotes.', zh: '双引号里的反斜杠会被当作转义，请改用单引号。' },
+  BAD_SCALAR_START: {
+    en: 'Text that starts with this character needs quotes around it.',
+    zh: '以这个字符开头的文字需要加引号。',
+  },
+  BAD_DQ_ESCAPE: {
+    en: 'In double quotes a backslash starts an escape. Use single quotes.',
+    zh: '双引号里的反斜杠会被当作转义，请改用单引号。',
+  },
   TAG_RESOLVE_FAILED: { en: 'Text that starts with "!" needs quotes around it.', zh: '以“!”开头的文字需要加引号。' },
 };
 
@@ -24,7 +51,10 @@ function syntaxError({ code, message, pos }: YAMLError, text: string): SourceErr
     return new SourceError(wording, Math.max(0, text.lastIndexOf(opener, pos[0] - 1)));
   }
   const known = code === 'BAD_INDENT' ? INDENT : /^Implicit map keys/.test(message) ? KEY : SYNTAX[code];
-  const general = { en: `This is not valid YAML: ${message}. Check the indentation and the quotes.`, zh: `YAML 格式有误，请检查缩进和引号（${message}）。` };
+  const general = {
+    en: `This is not valid YAML: ${message}. Check the indentation and the quotes.`,
+    zh: `YAML 格式有误，请检查缩进和引号（${message}）。`,
+  };
   return new SourceError(known ?? general, pos[0]);
 }
 
@@ -55,12 +85,18 @@ export function parseYaml(text: string): Document {
   const error = document.errors[0] ?? document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
   if (error) throw syntaxError(error, text);
   if (second && !(isScalar(second.contents) && second.contents.value === null))
-    throw new SourceError({ en: 'A file holds one prompt. Remove this "---".', zh: '一个文件只能包含一个提示词，请删除这个“---”。' }, second.range[0]);
+    throw new SourceError(
+      { en: 'A file holds one prompt. Remove this "---".', zh: '一个文件只能包含一个提示词，请删除这个“---”。' },
+      second.range[0],
+    );
   return document;
 }
 
 /** The node at a path, or else the nearest one above it. */
-export function nodeAt(document: Document, path: readonly PropertyKey[]): { node?: Node; key?: Scalar; isExact: boolean } {
+export function nodeAt(
+  document: Document,
+  path: readonly PropertyKey[],
+): { node?: Node; key?: Scalar; isExact: boolean } {
   let found: { node?: Node; key?: Scalar } = { node: document.contents ?? undefined };
   for (const step of path) {
     const parent = isAlias(found.node) ? found.node.resolve(document) : found.node;
@@ -77,7 +113,10 @@ export function offsetInFile(text: string, node: Scalar, offsetInValue: number):
   const [start, end] = node.range ?? [0, 0];
   const isBlock = node.type === 'BLOCK_LITERAL' || node.type === 'BLOCK_FOLDED';
   let at = isBlock ? text.indexOf('\n', start) : node.type === 'PLAIN' ? start - 1 : start;
-  for (const character of String(node.value).slice(0, offsetInValue + 1).replace(/\s/g, '').split('')) {
+  for (const character of String(node.value)
+    .slice(0, offsetInValue + 1)
+    .replace(/\s/g, '')
+    .split('')) {
     at = text.indexOf(character, at + 1);
     if (at < 0 || at >= end) return start;
   }

@@ -33,9 +33,16 @@ export function jsonOf(root: unknown): unknown {
       }
       scalarValue(key);
       const name = keyOf(key);
-      if (own.has(name)) throw refuse(key, { en: `"${name}" is set twice. Keep one.`, zh: `“${name}”重复出现，请只保留一个。` });
+      if (own.has(name))
+        throw refuse(key, { en: `"${name}" is set twice. Keep one.`, zh: `“${name}”重复出现，请只保留一个。` });
       const inner = read(value, depth + 1, viaAlias);
-      if (name === '<<' && key.type === 'PLAIN') merged.push(...[inner].flat().toReversed().flatMap((part) => Object.entries(part ?? {})));
+      if (name === '<<' && key.type === 'PLAIN')
+        merged.push(
+          ...[inner]
+            .flat()
+            .toReversed()
+            .flatMap((part) => Object.entries(part ?? {})),
+        );
       else own.set(name, inner);
     }
     return [...merged, ...own];
@@ -44,8 +51,16 @@ export function jsonOf(root: unknown): unknown {
   function read(node: unknown, depth: number, viaAlias?: Node): unknown {
     if (isAlias(node)) {
       const target = anchors.get(node.source);
-      if (!target) throw refuse(node, { en: `No anchor "&${node.source}" comes before this alias. Text that starts with "*" needs quotes.`, zh: `前面没有锚点“&${node.source}”。以“*”开头的文字需要加引号。` });
-      if (++spent.aliases > LIMITS.aliases) throw refuse(viaAlias ?? node, { en: `A prompt uses aliases at most ${LIMITS.aliases} times.`, zh: `一个提示词最多使用 ${LIMITS.aliases} 次别名。` });
+      if (!target)
+        throw refuse(node, {
+          en: `No anchor "&${node.source}" comes before this alias. Text that starts with "*" needs quotes.`,
+          zh: `前面没有锚点“&${node.source}”。以“*”开头的文字需要加引号。`,
+        });
+      if (++spent.aliases > LIMITS.aliases)
+        throw refuse(viaAlias ?? node, {
+          en: `A prompt uses aliases at most ${LIMITS.aliases} times.`,
+          zh: `一个提示词最多使用 ${LIMITS.aliases} 次别名。`,
+        });
       return read(target, depth, viaAlias ?? node);
     }
     if (!isScalar(node) && !isMap(node) && !isSeq(node)) return null;
