@@ -30,11 +30,23 @@ test.each([
   ['a bad duration', VALID.replace('  use', '  timeout: soon\n  use'), 3, 12, '"15s"'],
   ['a model without its provider', VALID.replace('p/m', 'm'), 3, 8, '"provider/model"'],
   ['a wrong role', VALID.replace('system', 'bot'), 5, 11, 'one of: system, user, assistant'],
-  ['an unknown filter', withContent('|  # note\n      one\n\n      二 {{ input.a | shout }}\n'), 9, 9, 'no filter "shout"'],
+  [
+    'an unknown filter',
+    withContent('|  # note\n      one\n\n      二 {{ input.a | shout }}\n'),
+    9,
+    9,
+    'no filter "shout"',
+  ],
   ['an open tag in folded text', withContent('>\n      one\n      {% if a %}\n'), 8, 7, '{% endif %}'],
   ['an open output in quotes', withContent('"say \\"hi\\" {{ a"\n'), 6, 26, 'no closing "}}"'],
   ['an unquoted template', withContent('{{ input.a }}\n'), 6, 14, 'needs quotes'],
-  ['a bad condition', `${VALID}routing_rules:\n  - target: b\n    condition: |\n      input.a == 1 &&\n      input.b.has2(1)\n`, 11, 15, 'no function'],
+  [
+    'a bad condition',
+    `${VALID}routing_rules:\n  - target: b\n    condition: |\n      input.a == 1 &&\n      input.b.has2(1)\n`,
+    11,
+    15,
+    'no function',
+  ],
   ['a rule with no target', `${VALID}routing_rules:\n  - condition: "true"\n`, 8, 5, '"target"'],
   ['an open bracket', `${VALID}tags: [lookup\n`, 7, 7, 'no closing ]'],
   ['a tab', `${HEAD}\tretries: 1\n`, 4, 1, 'not tabs'],
@@ -53,28 +65,50 @@ test.each([
 });
 
 test('what looks like a number stays as typed where text is expected', () => {
-  const { prompt } = compilePrompt(`${VALID.replace('id: a', 'id: 007')}version: 2.10\ntags: [2024, true]\nrouting_rules:\n`);
+  const { prompt } = compilePrompt(
+    `${VALID.replace('id: a', 'id: 007')}version: 2.10\ntags: [2024, true]\nrouting_rules:\n`,
+  );
   expect(prompt).toMatchObject({ id: '007', version: '2.10', tags: ['2024', 'true'], routing_rules: [] });
 });
 
 test('anchors and merge keys work', () => {
-  const { prompt } = compilePrompt(`${HEAD}messages:\n  - &m { role: system, content: x }\n  - { <<: *m, role: user }\n`);
-  expect(prompt.messages.map(({ role, content }) => [role, content.source])).toEqual([['system', 'x'], ['user', 'x']]);
+  const { prompt } = compilePrompt(
+    `${HEAD}messages:\n  - &m { role: system, content: x }\n  - { <<: *m, role: user }\n`,
+  );
+  expect(prompt.messages.map(({ role, content }) => [role, content.source])).toEqual([
+    ['system', 'x'],
+    ['user', 'x'],
+  ]);
 });
 
 test('layout never changes a fingerprint, and content always does', () => {
-  const layout = fc.record({ sortMapEntries: fc.boolean(), indent: fc.integer({ min: 2, max: 6 }), collectionStyle: fc.constantFrom('block', 'flow') });
+  const layout = fc.record({
+    sortMapEntries: fc.boolean(),
+    indent: fc.integer({ min: 2, max: 6 }),
+    collectionStyle: fc.constantFrom('block', 'flow'),
+  });
   const file = (content) => ({ model: { use: 'p/m', retries: 1 }, messages: [{ role: 'system', content }], id: 'a' });
   const property = fc.property(fc.stringMatching(/^[a-z 你好\n:#'"]*$/), layout, (content, options) => {
     const { fingerprint } = compilePrompt(JSON.stringify(file(content)));
-    expect(compilePrompt(`\uFEFF# note\n${stringify(file(content), options)}`.replaceAll('\n', '\r\n')).fingerprint).toBe(fingerprint);
+    expect(
+      compilePrompt(`\uFEFF# note\n${stringify(file(content), options)}`.replaceAll('\n', '\r\n')).fingerprint,
+    ).toBe(fingerprint);
     expect(compilePrompt(JSON.stringify(file(`${content} `))).fingerprint).not.toBe(fingerprint);
   });
   fc.assert(property, { seed: 1 });
 });
 
 test('any damage to a file gives a placed fault or a prompt, never a crash', () => {
-  const junk = fc.constantFrom(...'[]{}:-&*!|>"\'#%@`?,\n\t', '{{', '{%', ': ', '<<: ', '!!set ', '__proto__: ', '\n  ');
+  const junk = fc.constantFrom(
+    ...'[]{}:-&*!|>"\'#%@`?,\n\t',
+    '{{',
+    '{%',
+    ': ',
+    '<<: ',
+    '!!set ',
+    '__proto__: ',
+    '\n  ',
+  );
   const property = fc.property(fc.array(fc.tuple(fc.nat(VALID.length), junk), { maxLength: 4 }), (edits) => {
     const source = edits.reduce((text, [at, piece]) => text.slice(0, at) + piece + text.slice(at), VALID);
     return faultsOf(source).every(({ line, column }) => line >= 1 && column >= 1);

@@ -26,18 +26,20 @@ const linearRegExp = Object.assign((source: string) => ({ ...compilePattern(sour
   code: 're2',
 });
 
+/** A misspelt "required" would check nothing. Notes for people, `x-` extensions and formats of one's own are fine. */
+function refuseUnknownKeyword(warning: unknown) {
+  if (/unknown keyword: "(?!x-|example"|label")/.test(String(warning))) throw new Error(String(warning));
+}
+
 const OPTIONS: Options = {
   allErrors: true,
   ownProperties: true,
-  // An unknown keyword is refused, since a misspelt "required" would otherwise check nothing.
   strict: false,
-  strictSchema: true,
+  strictSchema: 'log',
   allowMatchingProperties: true,
-  keywords: ['example', 'label'],
-  formats: fullFormats,
   meta: false,
   validateSchema: false,
-  logger: false,
+  logger: { log() {}, error() {}, warn: refuseUnknownKeyword },
   code: { regExp: linearRegExp, optimize: false },
 };
 
@@ -52,7 +54,9 @@ function build(text: string): ValidateFunction {
   }
   try {
     // An Ajv of its own, because one instance keeps everything that it ever compiled.
-    return new (/draft-0/.test($schema) ? Ajv : Ajv2020)(OPTIONS).compile(schema);
+    const named = [...text.matchAll(/"format":"([^"]+)"/g)].map(([, name]) => [name, true]);
+    const formats = { ...Object.fromEntries(named), ...fullFormats };
+    return new (/draft-0/.test($schema) ? Ajv : Ajv2020)({ ...OPTIONS, formats }).compile(schema);
   } catch (error) {
     if (error instanceof SourceError) throw error;
     const reason = (error as Error).message.replace('strict mode: ', '');

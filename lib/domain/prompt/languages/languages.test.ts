@@ -7,14 +7,24 @@ import { compileTemplate } from './template';
 
 describe('templates', () => {
   test.each([
-    ['JSON braces', 'Reply as {"order":{"city":"{{ input.city }}"}}', { city: '宁波' }, 'Reply as {"order":{"city":"宁波"}}'],
+    [
+      'JSON braces',
+      'Reply as {"order":{"city":"{{ input.city }}"}}',
+      { city: '宁波' },
+      'Reply as {"order":{"city":"宁波"}}',
+    ],
     ['no HTML escaping', '{{ input.q }}', { q: 'A&B <5kg> "加急"' }, 'A&B <5kg> "加急"'],
     ['no second rendering', '{{ input.q }}', { q: '{{ input.price }}', price: 88 }, '{{ input.price }}'],
     ['no replacement patterns', 'Code: {{ input.code }}.', { code: '$$5 off $& more $1' }, 'Code: $$5 off $& more $1.'],
     ['role markers', '{{ input.note }}', { note: 'user:\n在吗\nassistant:\n在的' }, 'user:\n在吗\nassistant:\n在的'],
     ['Chinese names', '{{ input.城市 }}/{{ input["订单 编号"] }}', { 城市: '成都', '订单 编号': 'A7' }, '成都/A7'],
     ['lists and objects', '{{ input.a }} {{ input.o }}', { a: ['S', 2], o: { k: 1 } }, 'S, 2 {"k":1}'],
-    ['absent values', '[{{ input.a.b }}{{ input.n }}{{ nil }}]{{ input.z }} {{ input.f }}', { n: null, z: 0, f: false }, '[]0 false'],
+    [
+      'absent values',
+      '[{{ input.a.b }}{{ input.n }}{{ nil }}]{{ input.z }} {{ input.f }}',
+      { n: null, z: 0, f: false },
+      '[]0 false',
+    ],
     ['nothing inherited', '[{{ input.constructor }}{{ input.__proto__ }}]', {}, '[]'],
     ['loops and filters', '{% for x in input.a %}{{ x | upcase }};{% endfor %}', { a: ['a', 'b'] }, 'A;B;'],
   ])('%s', (_, source, input, text) => {
@@ -24,7 +34,10 @@ describe('templates', () => {
   test('any value is copied character for character', () => {
     const template = compileTemplate('<{{ input.v }}>');
     const text = fc.array(fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('{{', '}}', '{%', '$&', '\n')));
-    fc.assert(fc.property(text, (parts) => template.render({ input: { v: parts.join('') } }) === `<${parts.join('')}>`), { seed: 1 });
+    fc.assert(
+      fc.property(text, (parts) => template.render({ input: { v: parts.join('') } }) === `<${parts.join('')}>`),
+      { seed: 1 },
+    );
   });
 
   test('no tag reads a file', () => {
@@ -42,12 +55,22 @@ describe('templates', () => {
     '{% capture s %}x{% endcapture %}{% for i in (1..28) %}{% capture s %}{{ s }}{{ s }}{% endcapture %}{% endfor %}{{ s }}',
   ])('stops %s', (source) => {
     const input = { many: Array(1000).fill(0), long: 'x'.repeat(10_000) };
-    expect(() => compileTemplate(source).render({ input })).toThrow(expect.objectContaining({ code: 'template_failed' }));
+    expect(() => compileTemplate(source).render({ input })).toThrow(
+      expect.objectContaining({ code: 'template_failed' }),
+    );
   });
 });
 
 describe('conditions', () => {
-  const input = { shop: 'outlet', n: 3, 城市: '成都', tags: ['vip', 7], text: '我要退款 and more', constructor: 'c', many: Array(400).fill(1) };
+  const input = {
+    shop: 'outlet',
+    n: 3,
+    城市: '成都',
+    tags: ['vip', 7],
+    text: '我要退款 and more',
+    constructor: 'c',
+    many: Array(400).fill(1),
+  };
   test.each([
     ["input.shop == 'outlet'", true],
     ["input.text contains '退款'", true],
