@@ -1,1 +1,5 @@
-export {};
+export * from './behind-operation';
+export * from './environment-operations';
+export * from './read-operations';
+export * from './review-operations';
+export * from './rollout-operations';

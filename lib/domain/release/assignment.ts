@@ -29,10 +29,13 @@ type Caller = { user?: string; conversation?: string; conversationStartedAt?: nu
 /** `canary` is the running canary whose draw decided the arm. It is absent when nothing was drawn. */
 export type Assignment = Served & { arm: Arm; canary?: string };
 
-/** A conversation keeps its arm while the share grows, so it is drawn against the share at its start. */
+/**
+ * A conversation keeps its arm while the share grows, so it is drawn against the share at its start. One older than the
+ * canary is drawn against today's, or old conversations would crowd the live arm and bias the comparison.
+ */
 function percentFor({ percent, shares }: NonNullable<Serving['canary']>, startedAt?: number) {
   if (startedAt === undefined || percent === 100) return percent;
-  const then = shares.findLast(({ at }) => at <= startedAt) ?? shares[0];
+  const then = shares.findLast(({ at }) => at <= startedAt);
   return Math.min(percent, then?.percent ?? percent);
 }
 

@@ -1,0 +1,29 @@
+import type { Transaction } from '@/lib/adapters/database/client';
+import { keyOf, type Pin } from '@/lib/domain/release/changes';
+import { type Release, typed } from './store';
+
+/** Finds, for each of these releases, the pins whose prompt or corpus has been saved differently since. */
+export async function pinsBehind(db: Transaction, project: string, releases: Release[]) {
+  const query = (kind: Pin['kind']) => {
+    const ids = releases.flatMap(({ contents }) => contents.filter((pin) => pin.kind === kind).map(({ id }) => id));
+    return { where: { project, id: { in: [...new Set(ids)] } }, select: { id: true, fingerprint: true } };
+  };
+  const saved = new Map([
+    ...(await db.prompt.findMany(query('prompt'))).map(
+      ({ id, fingerprint }) => [keyOf({ kind: 'prompt', id }), fingerprint] as const,
+    ),
+    ...(await db.corpus.findMany(query('corpus'))).map(
+      ({ id, fingerprint }) => [keyOf({ kind: 'corpus', id }), fingerprint] as const,
+    ),
+  ]);
+  return ({ contents }: Release) =>
+    contents.filter((pin) => (saved.get(keyOf(pin)) ?? pin.fingerprint) !== pin.fingerprint);
+}
+
+/** Every release that serves or is on its way, with what has been saved since it was opened. */
+export async function readActive(db: Transaction, project: string, prompts?: string[]) {
+  const where = { project, prompt: prompts && { in: prompts }, state: { in: ['review', 'canary', 'live'] } };
+  const releases = (await db.release.findMany({ where, orderBy: { number: 'desc' } })).map(typed);
+  const behind = await pinsBehind(db, project, releases);
+  return releases.map((release) => ({ ...release, behind: behind(release) }));
+}

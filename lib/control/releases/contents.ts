@@ -1,0 +1,67 @@
+import type { Transaction } from '@/lib/adapters/database/client';
+import type { Lock } from '@/lib/domain/bundle/bundle';
+import {
+  type Difference,
+  differences,
+  editsBehind,
+  goesBack,
+  type Pin,
+  type Revision,
+} from '@/lib/domain/release/changes';
+import type { Release } from './store';
+
+const select = { number: true, fingerprint: true, authorId: true, createdAt: true };
+
+async function revisionsOf(
+  db: Transaction,
+  project: string,
+  { kind, id }: Pick<Pin, 'kind' | 'id'>,
+): Promise<Revision[]> {
+  const orderBy = { number: 'asc' } as const;
+  if (kind === 'prompt') return db.promptRevision.findMany({ where: { project, prompt: id }, select, orderBy });
+  if (kind === 'corpus') return db.corpusRevision.findMany({ where: { project, corpus: id }, select, orderBy });
+  return [];
+}
+
+/** A lock, with the revision that each version is being taken from. */
+export async function pinsOf(db: Transaction, project: string, lock: Lock): Promise<Pin[]> {
+  const pins: Pin[] = [];
+  const kinds = [
+    ['prompt', lock.prompts],
+    ['corpus', lock.corpora],
+    ['plugin', lock.plugins ?? {}],
+  ] as const;
+  for (const [kind, versions] of kinds) {
+    for (const [id, fingerprint] of Object.entries(versions)) {
+      const revisions = await revisionsOf(db, project, { kind, id });
+      const revision = revisions.findLast((saved) => saved.fingerprint === fingerprint)?.number ?? 0;
+      pins.push({ kind, id, fingerprint, revision });
+    }
+  }
+  return pins;
+}
+
+export type Change = Difference & { edits: Revision[] };
+
+export async function changesOf(db: Transaction, release: Release, baseline?: Release): Promise<Change[]> {
+  const changes: Change[] = [];
+  for (const difference of differences(baseline?.contents ?? [], release.contents)) {
+    changes.push({ ...difference, edits: editsBehind(difference, await revisionsOf(db, release.project, difference)) });
+  }
+  return changes;
+}
+
+/** Whoever opened a release that undoes newer work has made that change, though they saved nothing. */
+export const authorsOf = (release: Release, changes: Change[]) =>
+  new Set([
+    ...changes.flatMap(({ edits }) => edits.flatMap(({ authorId }) => authorId ?? [])),
+    ...(changes.some(goesBack) ? [release.openedById] : []),
+  ]);
+
+export async function withdrawnIn(db: Transaction, project: string) {
+  const found = await db.withdrawal.findMany({ where: { project }, select: { fingerprint: true } });
+  const withdrawn = new Set(found.map(({ fingerprint }) => fingerprint));
+  /** The names of what a release holds that is withdrawn. */
+  return ({ prompt, bundle, contents }: Pick<Release, 'prompt' | 'bundle' | 'contents'>) =>
+    withdrawn.has(bundle) ? [prompt] : contents.filter((pin) => withdrawn.has(pin.fingerprint)).map(({ id }) => id);
+}

@@ -1,0 +1,12 @@
+import { z } from 'zod';
+
+export const ById = z.object({ id: z.string() });
+
+export const Reason = z.string().trim().min(1).max(2000);
+/** An empty one is none. */
+export const OptionalReason = z
+  .string()
+  .trim()
+  .max(2000)
+  .nullish()
+  .transform((reason) => reason || undefined);

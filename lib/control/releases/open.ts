@@ -1,0 +1,38 @@
+import { announceChange } from '@/lib/adapters/database/changes';
+import type { Choice } from '@/lib/domain/release/plan';
+import { requireEnvironment } from '../access/authorize';
+import { audit } from '../audit/audit';
+import type { Context } from '../operation';
+import { buildBundle } from '../prompts/bundles';
+import { pinsOf } from './contents';
+import { lockEnvironment, subjectOf } from './store';
+
+type Request = { prompt: string; environment: string; note?: string; plan?: Choice };
+
+/** Opens a release of what is saved now. If that very bundle is live or on its way, its release is the answer. */
+export async function openRelease(context: Context, { prompt, environment, note, plan }: Request) {
+  await requireEnvironment(context, environment);
+  const { project, actor } = context;
+  const line = { project, environment, prompt };
+  return context.db.$transaction(async (tx) => {
+    await lockEnvironment(tx, line);
+    const { fingerprint: bundle, lock } = await buildBundle(tx, project, prompt);
+    const existing = await tx.release.findFirst({
+      where: { ...line, bundle, state: { in: ['review', 'canary', 'live'] } },
+      orderBy: { startedAt: { sort: 'desc', nulls: 'last' } },
+    });
+    if (existing) return existing.id;
+
+    const contents = await pinsOf(tx, project, lock);
+    // Numbers run across environments, so the environment's lock is not enough.
+    await announceChange(tx);
+    const { _max: last } = await tx.release.aggregate({ where: { project }, _max: { number: true } });
+    const number = (last.number ?? 0) + 1;
+    const release = await tx.release.create({
+      data: { ...line, number, bundle, contents, note, choice: plan, state: 'review', openedById: actor.userId },
+    });
+    const after = { number, prompt, environment, bundle, plan };
+    await audit(tx, context, { action: 'release.opened', subject: subjectOf(release), after, reason: note });
+    return release.id;
+  });
+}

@@ -1,0 +1,126 @@
+import { z } from 'zod';
+import { Name } from '@/lib/domain/name';
+import { Problem } from '@/lib/domain/problem';
+import { requireState } from '@/lib/domain/release/machine';
+import { Choice, maySkipCanary } from '@/lib/domain/release/plan';
+import { DEFAULT_POLICIES, SignerRole } from '@/lib/domain/release/policy';
+import { requireNoBlockers } from '@/lib/domain/release/review';
+import { acceptsSignature } from '@/lib/domain/release/signing';
+import { audit } from '../audit/audit';
+import { operation } from '../operation';
+import { ById, OptionalReason } from './fields';
+import { openRelease } from './open';
+import { changeReviewed } from './review';
+import { subjectOf } from './store';
+import { viewRelease } from './view';
+import { ReleaseView } from './view-schema';
+
+const Plan = z.union([Choice.shape.kind.transform((kind): Choice => ({ kind })), Choice]);
+
+export const createRelease = operation({
+  name: 'releases.create',
+  summary: 'Open a release of what is saved now. If that is live or on its way already, its release comes back.',
+  route: 'POST /releases',
+  permission: 'release:run',
+  input: z.object({ prompt: Name, environment: z.string(), note: OptionalReason, plan: Plan.optional() }),
+  output: ReleaseView,
+  status: 201,
+  handler: async (request, context) => viewRelease(context, await openRelease(context, request)),
+});
+
+export const setReleasePlan = operation({
+  name: 'releases.plan',
+  summary: 'Choose how a release rolls out. A different plan voids the signatures.',
+  route: 'PUT /releases/{id}/plan',
+  permission: 'release:run',
+  input: ById.extend(Choice.shape),
+  output: ReleaseView,
+  async handler({ id, ...choice }, context) {
+    await changeReviewed(context, id, async (tx, release, review) => {
+      requireState(release, 'review');
+      if (choice.kind === 'direct' && !maySkipCanary(review.policy)) {
+        throw new Problem(409, 'canary_required', {
+          cause: { en: "This environment's policy requires a canary.", zh: '此环境的规则要求先经过灰度。' },
+          fix: {
+            en: 'Choose another plan, or ask an admin to change the policy.',
+            zh: '请选择其他方案，或请管理员修改规则。',
+          },
+        });
+      }
+      await tx.release.update({ where: { id }, data: { choice } });
+      const event = { subject: subjectOf(release), before: release.choice ?? undefined, after: choice };
+      await audit(tx, context, { action: 'release.plan_changed', ...event });
+    });
+    return viewRelease(context, id);
+  },
+});
+
+export const signRelease = operation({
+  name: 'releases.sign',
+  summary: 'Sign a release, as it was when it had this digest',
+  route: 'POST /releases/{id}/signatures',
+  permission: 'release:sign',
+  input: ById.extend({ as: SignerRole, digest: z.string(), reason: OptionalReason }),
+  output: ReleaseView,
+  async handler({ id, as: role, digest, reason }, context) {
+    await changeReviewed(context, id, async (tx, release, review) => {
+      requireState(release, 'review');
+      const key = { releaseId: id, digest, userId: context.actor.userId };
+      const signed = { role, reason: reason ?? null, at: new Date() };
+      if (!acceptsSignature(review, { ...key, ...signed })) return;
+      await tx.signature.upsert({
+        where: { releaseId_digest_userId: key },
+        create: { ...key, ...signed },
+        update: signed,
+      });
+      await audit(tx, context, {
+        action: 'release.signed',
+        subject: subjectOf(release),
+        after: { as: role, digest },
+        reason,
+      });
+    });
+    return viewRelease(context, id);
+  },
+});
+
+export const admitRelease = operation({
+  name: 'releases.admit',
+  summary: "Admit a release's new prompts on behalf of the committee",
+  route: 'POST /releases/{id}/admission',
+  permission: 'release:admit',
+  input: ById.extend({ reason: OptionalReason }),
+  output: ReleaseView,
+  async handler({ id, reason }, context) {
+    await changeReviewed(context, id, async (tx, release, review) => {
+      requireState(release, 'review');
+      const { unadmitted: prompts } = review;
+      if (!prompts.length) return;
+      await tx.release.update({ where: { id }, data: { admittedById: context.actor.userId } });
+      await audit(tx, context, { action: 'release.admitted', subject: subjectOf(release), after: { prompts }, reason });
+    });
+    return viewRelease(context, id);
+  },
+});
+
+export const pinTesters = operation({
+  name: 'releases.testers',
+  summary: 'Pin test accounts to a release, so that they meet it before any customer does',
+  route: 'PUT /releases/{id}/testers',
+  permission: 'release:run',
+  input: ById.extend({ users: z.array(z.string().trim().min(1).max(256)).max(20) }),
+  output: ReleaseView,
+  async handler({ id, users }, context) {
+    await changeReviewed(context, id, async (tx, release, review) => {
+      requireState(release, 'review', 'canary');
+      const testers = [...new Set(users)];
+      // Test accounts need no review, but nobody may meet a withdrawn version.
+      if (testers.length) requireNoBlockers({ ...review, policy: DEFAULT_POLICIES.staging }, undefined, context.locale);
+      await tx.release.update({ where: { id }, data: { testers } });
+      // Counts only: the audit log can never forget a user's id.
+      const event = { before: { accounts: release.testers.length }, after: { accounts: testers.length } };
+      await audit(tx, context, { action: 'release.testers_pinned', subject: subjectOf(release), ...event });
+    });
+    return viewRelease(context, id);
+  },
+});

@@ -1,0 +1,86 @@
+import { announceChange } from '@/lib/adapters/database/changes';
+import type { Transaction } from '@/lib/adapters/database/client';
+import type { Role } from '@/lib/domain/access/permissions';
+import { fingerprint } from '@/lib/domain/fingerprint';
+import { type Plan, planOf } from '@/lib/domain/release/plan';
+import type { Policy } from '@/lib/domain/release/policy';
+import type { Person, Review, Signature } from '@/lib/domain/release/review';
+import type { Context } from '../operation';
+import { type SandboxStatus, sandboxStatus } from '../sandbox/status';
+import { authorsOf, type Change, changesOf, withdrawnIn } from './contents';
+import { type Quality, qualityOf } from './quality';
+import { changeRelease, findInState, findReachable, findRelease, type Release } from './store';
+
+export type Reviewed = Review & { plan: Plan; baseline?: Release; changes: Change[]; run: SandboxStatus };
+
+async function membersOf(db: Transaction, project: string): Promise<Person[]> {
+  const members = await db.member.findMany({
+    where: { project },
+    select: { userId: true, roles: true, user: { select: { name: true } } },
+    orderBy: { createdAt: 'asc' },
+  });
+  return members.map(({ userId, roles, user }) => ({ id: userId, name: user.name, roles: roles as Role[] }));
+}
+
+async function policyOf(db: Transaction, project: string, id: string) {
+  const { policy } = await db.environment.findUniqueOrThrow({ where: { project_id: { project, id } } });
+  return policy as Policy;
+}
+
+/** Routed prompts count too, or a route would be a way around the committee. */
+async function newPrompts(db: Transaction, { project, environment, contents }: Release, changes: Change[]) {
+  const added = new Set(changes.filter(({ from }) => !from).map(({ to }) => to));
+  const fresh: string[] = [];
+  for (const { kind, id } of contents.filter((pin) => pin.kind === 'prompt' && added.has(pin))) {
+    const where = { project, environment, startedAt: { not: null }, contents: { array_contains: [{ kind, id }] } };
+    if (!(await db.release.findFirst({ where, select: { id: true } }))) fresh.push(id);
+  }
+  return fresh;
+}
+
+/** Until it starts, a release is judged against what is live and required now. Afterwards, by its terms. */
+async function readReview(db: Transaction, release: Release, quality: Quality): Promise<Reviewed> {
+  const { id, project, environment, bundle, baselineId, terms } = release;
+  const policy = terms?.policy ?? (await policyOf(db, project, environment));
+  const started = baselineId ? await findRelease(db, project, baselineId) : undefined;
+  const baseline = terms ? started : await findInState(db, release, 'live');
+  const plan = terms?.plan ?? planOf(policy, release.choice, !!baseline);
+  const changes = await changesOf(db, release, baseline);
+  const run = await sandboxStatus(db, id);
+  const report = run.report?.fingerprint ?? null;
+  const covered = { id, bundle, baseline: baseline?.id ?? null, report, waivers: quality.waivers, plan, policy };
+  return {
+    policy,
+    plan,
+    baseline,
+    changes,
+    run,
+    qualityErrors: quality.errors,
+    digest: terms?.digest ?? fingerprint('release', covered),
+    members: await membersOf(db, project),
+    authors: authorsOf(release, changes),
+    signatures: (await db.signature.findMany({ where: { releaseId: id }, orderBy: { at: 'asc' } })) as Signature[],
+    sandbox: run.running ? 'running' : run.report ? 'finished' : 'none',
+    flagged: run.report?.flagged ?? false,
+    unadmitted: terms || release.admittedById ? [] : await newPrompts(db, release, changes),
+    withdrawn: (await withdrawnIn(db, project))(release),
+    sameAsLive: baseline?.bundle === bundle,
+  };
+}
+
+export const reviewOf = async (context: Context, release: Release) =>
+  readReview(context.db, release, await qualityOf(context, release));
+
+/** Runs a change that depends on the review, with nothing able to alter that review until it commits. */
+export async function changeReviewed(
+  context: Context,
+  id: string,
+  change: (tx: Transaction, release: Release, review: Reviewed) => Promise<unknown>,
+) {
+  const quality = await qualityOf(context, await findReachable(context, id));
+  await changeRelease(context, id, async (tx, release) => {
+    // A change of roles also takes the counter, so it cannot slip in between the check and the change.
+    await announceChange(tx);
+    await change(tx, release, await readReview(tx, release, quality));
+  });
+}

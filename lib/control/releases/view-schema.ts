@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { Pin } from '@/lib/domain/release/changes';
+import { type NextStep, STEP_NAMES } from '@/lib/domain/release/next-step';
+import { Choice, Plan } from '@/lib/domain/release/plan';
+import { Policy, SignerRole } from '@/lib/domain/release/policy';
+import { State } from '@/lib/domain/release/state';
+import { Moment } from '../paging';
+import { SandboxStatus } from '../sandbox/status';
+
+const Someone = z.object({ id: z.string(), name: z.string() });
+const Notice = z.object({ code: z.string(), message: z.string() });
+const Other = z.object({ id: z.string(), number: z.int(), bundle: z.string() });
+const Pinned = Pin.pick({ fingerprint: true, revision: true }).nullable();
+
+export const ReleaseSummary = z.object({
+  id: z.string(),
+  number: z.int(),
+  prompt: z.string(),
+  environment: z.string(),
+  state: State,
+  bundle: z.string(),
+  percent: z.number(),
+  paused: z.boolean(),
+  note: z.string().nullable(),
+  openedBy: Someone,
+  openedAt: Moment,
+  startedAt: Moment.nullable(),
+  liveAt: Moment.nullable(),
+  endedAt: Moment.nullable(),
+  next: z
+    .object({
+      step: z.enum(Object.keys(STEP_NAMES) as NextStep['step'][]),
+      message: z.string(),
+      who: z.array(Someone),
+      mine: z.boolean().describe('The caller can take this step'),
+    })
+    .nullable(),
+});
+
+export const ReleaseView = ReleaseSummary.extend({
+  digest: z.string().describe('What a signature covers: the bundle, the baseline, the report, the plan and the policy'),
+  blockers: z.array(Notice),
+  warnings: z.array(Notice),
+  baseline: Other.nullable().describe('The live release that this one is compared with'),
+  replaces: Other.nullable().describe('The running canary that starting this release would close'),
+  returnsTo: Other.nullable().describe('The release that would serve after a rollback'),
+  changes: z.array(
+    z.object({
+      kind: Pin.shape.kind,
+      id: z.string(),
+      from: Pinned,
+      to: Pinned,
+      authors: z.array(Someone.extend({ edits: z.int(), lastAt: Moment })),
+      rolledBackBefore: z.boolean(),
+    }),
+  ),
+  authors: z.array(Someone),
+  signatures: z.array(
+    Someone.extend({
+      as: SignerRole,
+      at: Moment,
+      reason: z.string().nullable(),
+      valid: z.boolean(),
+      isAuthor: z.boolean(),
+    }),
+  ),
+  signAs: z.array(SignerRole).describe("The roles in which the caller's signature is needed"),
+  admittedBy: Someone.nullable(),
+  policy: Policy,
+  justMe: z.boolean(),
+  plan: Plan,
+  choice: Choice.nullable(),
+  testers: z.array(z.string()),
+  sandbox: SandboxStatus,
+});
+export type ReleaseView = z.output<typeof ReleaseView>;

@@ -1,0 +1,93 @@
+import type { z } from 'zod';
+import type { Transaction } from '@/lib/adapters/database/client';
+import { may } from '@/lib/domain/access/permissions';
+import { fallbackOf } from '@/lib/domain/release/machine';
+import { nextInCanary, nextInReview, STEP_NAMES } from '@/lib/domain/release/next-step';
+import { blockersOf, usefulRoles, validSignatures } from '@/lib/domain/release/review';
+import type { Wording } from '@/lib/domain/wording';
+import type { Context } from '../operation';
+import { pinsBehind } from './behind';
+import type { Change } from './contents';
+import { type Reviewed, reviewOf } from './review';
+import { findInState, findRelease, type Release } from './store';
+import { readLine } from './transition';
+import type { ReleaseView } from './view-schema';
+import { rollbacksBefore, warningsOf } from './warnings';
+
+/** Looks people up by id, those who have left the project too. */
+export async function peopleNamed(db: Transaction, ids: string[]) {
+  const users = await db.user.findMany({ where: { id: { in: [...new Set(ids)] } }, select: { id: true, name: true } });
+  const names = new Map(users.map(({ id, name }) => [id, name]));
+  return (id: string) => ({ id, name: names.get(id) ?? '' });
+}
+
+export function nextOf({ actor, locale }: Context, release: Release, review: Reviewed) {
+  if (release.state !== 'review' && release.state !== 'canary') return null;
+  const { step, who } =
+    release.state === 'review' ? nextInReview(review, blockersOf(review)) : nextInCanary(review, release.paused);
+  return { step, who, message: STEP_NAMES[step][locale], mine: who.some(({ id }) => id === actor.userId) };
+}
+
+function editsByAuthor({ edits }: Change) {
+  const authors = new Map<string, { edits: number; lastAt: Date }>();
+  for (const { authorId, createdAt } of edits) {
+    if (authorId) authors.set(authorId, { edits: (authors.get(authorId)?.edits ?? 0) + 1, lastAt: createdAt });
+  }
+  return [...authors];
+}
+
+async function returnsTo(db: Transaction, release: Release, { baseline }: Reviewed) {
+  if (release.state === 'canary') return baseline;
+  if (release.state !== 'live') return;
+  return fallbackOf(await readLine(db, release, 'rollback'), release);
+}
+
+export async function viewRelease(context: Context, id: string): Promise<z.input<typeof ReleaseView>> {
+  const { db, project, actor, locale } = context;
+  const release = await findRelease(db, project, id);
+  const review = await reviewOf(context, release);
+  const inReview = release.state === 'review';
+  const { openedById, admittedById } = release;
+  const signers = review.signatures.map(({ userId }) => userId);
+  const person = await peopleNamed(db, [openedById, admittedById ?? openedById, ...review.authors, ...signers]);
+  const rolledBackIn = await rollbacksBefore(db, release);
+  const outdated = inReview && (await pinsBehind(db, project, [release]))(release).length > 0;
+  const valid = release.terms
+    ? review.signatures.filter(({ digest }) => digest === review.digest)
+    : validSignatures(review);
+  const said = ({ code, message }: { code: string; message: Wording }) => ({ code, message: message[locale] });
+  return {
+    ...release,
+    openedBy: person(openedById),
+    next: nextOf(context, release, review),
+    digest: review.digest,
+    blockers: inReview ? blockersOf(review).map(said) : [],
+    warnings: warningsOf(release, review, { rolledBackIn, outdated }).map(said),
+    baseline: review.baseline ?? null,
+    replaces: (inReview && (await findInState(db, release, 'canary'))) || null,
+    returnsTo: (await returnsTo(db, release, review)) ?? null,
+    changes: review.changes.map((change) => ({
+      ...change,
+      from: change.from ?? null,
+      to: change.to ?? null,
+      authors: editsByAuthor(change).map(([author, edits]) => ({ ...person(author), ...edits })),
+      rolledBackBefore: !!rolledBackIn(change),
+    })),
+    authors: [...review.authors].map(person),
+    signatures: review.signatures.map((signature) => ({
+      ...signature,
+      ...person(signature.userId),
+      as: signature.role,
+      valid: valid.includes(signature),
+      isAuthor: review.authors.has(signature.userId),
+    })),
+    signAs: inReview && !actor.key ? usefulRoles(review, { ...actor, id: actor.userId }) : [],
+    admittedBy: admittedById ? person(admittedById) : null,
+    policy: review.policy,
+    justMe: review.policy.justMe === true,
+    plan: review.plan,
+    // Test accounts are ids of the caller's users.
+    testers: may(actor, 'conversation:read') ? release.testers : [],
+    sandbox: review.run,
+  };
+}

@@ -1,0 +1,42 @@
+import { may, type Permission } from '../access/permissions';
+import type { Wording } from '../wording';
+import { type Blocker, holders, lacksSigners, type Person, type Review, usefulRoles } from './review';
+
+export const STEP_NAMES = {
+  fix: { en: 'Fix it and release again', zh: '修改后重新发布' },
+  close: { en: 'Close this release', zh: '关闭此发布' },
+  sandbox: { en: 'Run the sandbox', zh: '进行沙盒测试' },
+  wait: { en: 'The sandbox is running', zh: '沙盒测试进行中' },
+  admit: { en: 'Admit the new prompt', zh: '准入新提示词' },
+  sign: { en: 'Review and sign', zh: '审阅并签字' },
+  staff: { en: 'Add people who can sign', zh: '添加可以签字的成员' },
+  start: { en: 'Start the release', zh: '开始发布' },
+  watch: { en: 'Reins is watching the canary', zh: 'Reins 正在观察灰度' },
+  decide: { en: 'Decide how the canary goes on', zh: '决定灰度如何继续' },
+} satisfies Record<string, Wording>;
+
+export type NextStep = { step: keyof typeof STEP_NAMES; who: Person[] };
+
+const allowed = ({ members }: Review, permission: Permission) => members.filter((member) => may(member, permission));
+
+/** The one thing to do next in a review, and who can do it. */
+export function nextInReview(review: Review, blockers: Blocker[]): NextStep {
+  const has = (wanted: Blocker['code']) => blockers.some(({ code }) => code === wanted);
+  const editors = allowed(review, 'release:run');
+  const authors = editors.filter(({ id }) => review.authors.has(id));
+  const owners = authors.length ? authors : editors;
+  if (has('unchanged')) return { step: 'close', who: owners };
+  if (has('withdrawn') || has('quality')) return { step: 'fix', who: owners };
+  if (review.sandbox === 'running') return { step: 'wait', who: [] };
+  if (has('sandbox')) return { step: 'sandbox', who: editors };
+  if (has('committee')) return { step: 'admit', who: holders(review, 'committee') };
+  if (!has('signatures')) return { step: 'start', who: editors };
+  const signers = review.members.filter((person) => usefulRoles(review, person).length);
+  return lacksSigners(review) || !signers.length
+    ? { step: 'staff', who: holders(review, 'admin') }
+    : { step: 'sign', who: signers };
+}
+
+/** A canary needs a person only when it has stopped driving itself. */
+export const nextInCanary = (review: Review, stopped: boolean): NextStep =>
+  stopped ? { step: 'decide', who: allowed(review, 'release:steer') } : { step: 'watch', who: [] };

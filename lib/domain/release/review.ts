@@ -1,0 +1,153 @@
+import { ROLE_NAMES, type Role } from '../access/permissions';
+import { Problem } from '../problem';
+import type { Locale, Wording } from '../wording';
+import { type Policy, SignerRole, signaturesNeeded } from './policy';
+
+export type Person = { id: string; name: string; roles: Role[] };
+export type Signature = { userId: string; role: SignerRole; digest: string; reason: string | null; at: Date };
+
+/** Everything that decides whether a release may start. */
+export type Review = {
+  policy: Policy;
+  digest: string;
+  members: Person[];
+  /** Everyone who changed something in the release. */
+  authors: ReadonlySet<string>;
+  signatures: Signature[];
+  /** Findings of the quality gate that block and are not waived. */
+  qualityErrors: number;
+  sandbox: 'none' | 'running' | 'finished';
+  /** The sandbox flagged a regression. */
+  flagged: boolean;
+  /** Prompts in the bundle that this environment has never served, unless the committee has admitted them. */
+  unadmitted: string[];
+  /** The names of withdrawn versions in the bundle. */
+  withdrawn: string[];
+  sameAsLive: boolean;
+};
+
+export type Blocker = {
+  code: 'withdrawn' | 'unchanged' | 'quality' | 'sandbox' | 'regression' | 'committee' | 'signatures';
+  message: Wording;
+};
+
+const listed = (items: string[], locale: Locale) => new Intl.ListFormat(locale).format(items);
+
+export const holders = ({ members }: Pick<Review, 'members'>, role: Role) =>
+  members.filter(({ roles }) => roles.includes(role));
+
+/** Signatures of the present digest, by people who still hold the role in which they signed. */
+export const validSignatures = (review: Review) =>
+  review.signatures.filter(
+    ({ digest, userId, role }) => digest === review.digest && holders(review, role).some(({ id }) => id === userId),
+  );
+
+const rolesAsked = ({ policy }: Review) => SignerRole.options.filter((role) => policy.signatures[role]);
+
+/** One entry for each signature still needed in a role, and whether all signers so far are authors. */
+export function missingSignatures(review: Review) {
+  const valid = validSignatures(review).filter(({ role }) => rolesAsked(review).includes(role));
+  const roles = rolesAsked(review).flatMap((role) => {
+    const length = (review.policy.signatures[role] ?? 0) - valid.filter((signature) => signature.role === role).length;
+    return Array.from({ length }, () => role);
+  });
+  const independent = signaturesNeeded(review.policy) > 0 && valid.every(({ userId }) => review.authors.has(userId));
+  return { roles, independent };
+}
+
+/** The roles in which this person's signature would bring the release closer to its start. */
+export function usefulRoles(review: Review, person: Person): SignerRole[] {
+  if (validSignatures(review).some(({ userId }) => userId === person.id)) return [];
+  const { roles, independent } = missingSignatures(review);
+  // The last place is kept for someone independent, or the team would have to find one more signer.
+  if (independent && roles.length <= 1 && review.authors.has(person.id)) return [];
+  return (independent && !roles.length ? rolesAsked(review) : [...new Set(roles)]).filter((role) =>
+    person.roles.includes(role),
+  );
+}
+
+/** Whether the project has no way to gather the signatures, whoever signs. */
+export function lacksSigners(review: Review): boolean {
+  const asked = rolesAsked(review);
+  const people = review.members.filter(({ roles }) => asked.some((role) => roles.includes(role)));
+  return (
+    asked.some((role) => holders(review, role).length < (review.policy.signatures[role] ?? 0)) ||
+    people.length < signaturesNeeded(review.policy) ||
+    (asked.length > 0 && people.every(({ id }) => review.authors.has(id)))
+  );
+}
+
+function signaturesMessage(review: Review): Wording | undefined {
+  const { roles, independent } = missingSignatures(review);
+  if (!roles.length && !independent) return;
+  if (!roles.length) {
+    return {
+      en: 'Everyone who has signed also changed this release. It needs the signature of someone who did not.',
+      zh: '已签字的人都参与了本次修改，还需要一位没有参与修改的同事签字。',
+    };
+  }
+  const counts = [...new Set(roles)].map((role) => ({ role, count: roles.filter((other) => other === role).length }));
+  const en = listed(
+    counts.map(({ role, count }) => `${count} ${role} signature${count > 1 ? 's' : ''}`),
+    'en',
+  );
+  const zh = listed(
+    counts.map(({ role, count }) => ` ${count} 位${ROLE_NAMES[role].zh}`),
+    'zh',
+  );
+  return {
+    en: `It still needs ${en}.${independent ? ' At least one signer must have changed nothing in it.' : ''}`,
+    zh: `还需要${zh}签字${independent ? '，其中至少一位没有参与本次修改' : ''}。`,
+  };
+}
+
+/** What stands between a release and its start, in the order in which to deal with it. */
+export function blockersOf(review: Review): Blocker[] {
+  const { policy, withdrawn, qualityErrors, sandbox, unadmitted } = review;
+  const required = policy.sandbox === 'required';
+  const messages: Record<Blocker['code'], Wording | false | undefined> = {
+    withdrawn: withdrawn.length > 0 && {
+      en: `It holds a withdrawn version of ${listed(withdrawn, 'en')}. Save a correction and open a new release.`,
+      zh: `其中${listed(withdrawn, 'zh')}的版本已被撤回。请保存修正后的内容并重新发起发布。`,
+    },
+    unchanged: review.sameAsLive && { en: 'Exactly this is live already.', zh: '线上已经是完全相同的内容。' },
+    quality: policy.quality === 'block' &&
+      qualityErrors > 0 && {
+        en: `The quality gate found ${qualityErrors} problem${qualityErrors > 1 ? 's' : ''} to fix first.`,
+        zh: `质量检查发现 ${qualityErrors} 个必须先解决的问题。`,
+      },
+    sandbox:
+      required &&
+      {
+        none: { en: 'The sandbox has not run yet.', zh: '还没有进行沙盒测试。' },
+        running: { en: 'The sandbox is still running.', zh: '沙盒测试还在进行中。' },
+        finished: undefined,
+      }[sandbox],
+    // Where people sign, each of them gives the reason.
+    regression: required &&
+      review.flagged &&
+      !signaturesNeeded(policy) && {
+        en: 'The sandbox flagged a regression. To start anyway, give a reason.',
+        zh: '沙盒测试发现效果变差。如仍要发布，请填写理由。',
+      },
+    committee: policy.committee === 'new_prompts' &&
+      unadmitted.length > 0 &&
+      holders(review, 'committee').length > 0 && {
+        en: `A committee member must admit what is new here: ${listed(unadmitted, 'en')}.`,
+        zh: `新提示词需要一位治理委员准入：${listed(unadmitted, 'zh')}。`,
+      },
+    signatures: signaturesMessage(review),
+  };
+  return Object.entries(messages).flatMap(([code, message]) => (message ? [{ code, message } as Blocker] : []));
+}
+
+/** Throws unless the release may start. A reason accepts a regression where nobody signs. */
+export function requireNoBlockers(review: Review, reason: string | undefined, locale: Locale) {
+  const blockers = blockersOf(review).filter(({ code }) => !(code === 'regression' && reason));
+  if (!blockers.length) return;
+  const said = (language: Locale, space: string) => blockers.map(({ message }) => message[language]).join(space);
+  throw new Problem(409, 'blocked', {
+    cause: { en: `This release cannot start yet. ${said('en', ' ')}`, zh: `此发布还不能开始。${said('zh', '')}` },
+    values: { blockers: blockers.map(({ code, message }) => ({ code, message: message[locale] })) },
+  });
+}
