@@ -4,3 +4,4 @@ export { type Language, languageOf } from './language';
 export { findPersonalData, maskPersonalData, type PersonalKind } from './personal';
 export { isRepeat } from './repeat';
 export { similarity } from './similarity';
+export { type WordFilter, WordList } from './words';

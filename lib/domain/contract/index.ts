@@ -1,0 +1,5 @@
+export { checkContract, holdsReply, type Outcome, type Result, settle } from './check';
+export { classifierMessages, defaultRefusal, readClassification } from './classifier';
+export { judgeMessages, needsJudge, readJudgement } from './judge';
+export { fallbackReply, retryInstruction } from './remedies';
+export { Truncator } from './truncate';
