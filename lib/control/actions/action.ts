@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Step } from '@/lib/domain/prompt/sections/actions';
+import type { PlannedStep } from '@/lib/runtime/actions/ports';
 
 export const ActionState = z.enum([
   'handed', // to the caller, as a tool call
@@ -16,10 +16,16 @@ export type ActionState = z.infer<typeof ActionState>;
 
 export const NEEDS_A_PERSON: ActionState[] = ['waiting', 'failed', 'unknown'];
 
-export type Content = { args: Record<string, unknown>; question: string };
+/** What a person needs in order to decide, as it was when the action was asked for. */
+export type Content = {
+  args: Record<string, unknown>;
+  question: string;
+  description?: string;
+  labels: Record<string, string>;
+};
 
 /** Each finished step's result, by its name. */
 export type Snapshot = Record<string, unknown>;
 
-export const planOf = ({ plan }: { plan: unknown }) => plan as Step[];
+export const planOf = ({ plan }: { plan: unknown }) => plan as PlannedStep[];
 export const contentOf = ({ content }: { content: string }): Content => JSON.parse(content);

@@ -32,10 +32,16 @@ async function touch(tx: Transaction, { address, life }: Conversation) {
 
 const within = (ms: number) => ({ createdAt: { gt: new Date(Date.now() - ms) }, state: { not: 'released' } });
 
+function contentFor({ occasion, action, args }: ActionRequest): Content {
+  const fields = Object.entries((action.parameters?.json.properties ?? {}) as Record<string, Record<string, string>>);
+  const labels = fields.map(([name, field]) => [name, String(field.title ?? field.label ?? field.description ?? name)]);
+  return { args, question: occasion.question, description: action.description, labels: Object.fromEntries(labels) };
+}
+
 type Decision = ({ id: string } | { denied: Denial }) & { total?: number };
 
 async function decide(tx: Transaction, request: ActionRequest): Promise<Decision> {
-  const { occasion, action, args, once } = request;
+  const { occasion, action, once } = request;
   const { project, environment, requestId, conversation, reservation } = occasion;
   const { name, limits } = action;
   const subject = subjectOf(request);
@@ -72,8 +78,8 @@ async function decide(tx: Transaction, request: ActionRequest): Promise<Decision
       bundle: occasion.bundle,
       user: label(occasion.user),
       conversation: label(conversation?.address.conversation),
-      plan: action.steps,
-      content: JSON.stringify({ args, question: occasion.question } satisfies Content),
+      plan: request.plan,
+      content: JSON.stringify(contentFor(request)),
     },
   });
   if (!count) return { denied: 'already_done' };

@@ -1,12 +1,14 @@
-import { label } from '@/lib/adapters/conversations/columns';
 import { createConversations } from '@/lib/adapters/conversations/store';
 import type { ActionPorts, Actions } from '@/lib/runtime/actions/ports';
+import type { Plugins } from '@/lib/runtime/plugins/port';
+import { createPlugins } from '../plugins/port';
 import type { Core } from '../services';
 import { claimAction } from './claim';
+import { holdReplyWith } from './held-replies';
 import { createRunner } from './runner';
-import { createWebhooks, notify } from './webhooks';
+import { followWebhooks, lookupsThrough } from './webhooks';
 
-function createActions(core: Core): Actions {
+function createActions(core: Core, plugins: Plugins): Actions {
   const { db, log } = core;
   return {
     claim: (request) =>
@@ -14,29 +16,24 @@ function createActions(core: Core): Actions {
         log.error({ err: error }, 'Could not claim an action, so it was refused');
         throw error;
       }),
-    run: createRunner(core),
+    run: createRunner(core, plugins),
     async unclaim(ids) {
       if (!ids.length) return;
       await db.action
         .updateMany({ where: { id: { in: ids }, state: 'handed' }, data: { state: 'released', claim: null } })
         .catch((error) => log.error({ err: error }, 'Could not free the claims of a failed turn'));
     },
-    async holdReply({ project, environment, prompt, requestId, user, conversation, question }, held) {
-      const { id } = await db.heldReply.create({
-        data: {
-          ...{ project, environment, prompt, requestId },
-          user: label(user),
-          conversation: label(conversation?.address.conversation),
-          content: JSON.stringify({ question, ...held }),
-        },
-      });
-      await notify(core, project, 'inbox', 'reply.held', { id, environment, prompt });
-    },
+    holdReply: holdReplyWith(core),
   };
 }
 
-export const createActionPorts = async (core: Core): Promise<ActionPorts> => ({
-  conversations: createConversations(core.db.pool, core.log),
-  actions: createActions(core),
-  webhooks: await createWebhooks(core),
-});
+export async function createActionPorts(core: Core): Promise<ActionPorts> {
+  const callWebhook = await followWebhooks(core);
+  const plugins = createPlugins(core, callWebhook);
+  return {
+    conversations: createConversations(core.db.pool, core.log),
+    actions: createActions(core, plugins),
+    webhooks: lookupsThrough(callWebhook),
+    plugins,
+  };
+}

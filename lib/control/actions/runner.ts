@@ -1,14 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { keepLeases, LEASE_END } from '@/lib/adapters/conversations/lease';
-import type { Action } from '@/lib/adapters/database/generated/client';
-import type { Delivery } from '@/lib/adapters/webhooks/deliver';
-import type { Step } from '@/lib/domain/prompt/sections/actions';
-import type { Outcome } from '@/lib/runtime/actions/ports';
+import type { Outcome, PlannedStep } from '@/lib/runtime/actions/ports';
+import type { Plugins } from '@/lib/runtime/plugins/port';
 import type { Core } from '../services';
-import { contentOf, planOf, type Snapshot } from './action';
+import { planOf, type Snapshot } from './action';
 import { type Logged, nextMove } from './next-move';
-import { callWebhook, notify } from './webhooks';
+import { performStep } from './perform';
+import { notify } from './webhooks';
 
 const BACKOFF_MS = 250;
 const LONGEST_BACKOFF_MS = 30_000;
@@ -18,19 +17,8 @@ const LONGEST_WAIT_MS = 20_000;
 const TAKE = `UPDATE "Action" SET holder = $2, "leaseUntil" = ${LEASE_END}
   WHERE id = $1 AND state = 'running' AND ("leaseUntil" IS NULL OR "leaseUntil" < now())`;
 
-function perform(core: Core, action: Action, step: Step, results: Snapshot): Promise<Delivery> {
-  const { id, project, environment, prompt, bundle, requestId, user, conversation } = action;
-  const data = {
-    ...{ id, action: action.name, step: step.name, arguments: contentOf(action).args, results },
-    ...{ project, environment, prompt, bundle, requestId, user, conversation },
-  };
-  // Every try of a step has the same id, so a receiver can drop repeats.
-  const event = { id: `${id}_${step.name}`, type: 'action.run', data };
-  return callWebhook(core, project, step.webhook as string, event, step.timeout);
-}
-
 /** Carries a run on from wherever its log ends. */
-async function advance(core: Core, id: string, holder: string): Promise<Outcome> {
+async function advance(core: Core, plugins: Plugins, id: string, holder: string): Promise<Outcome> {
   const { db } = core;
   for (let pause = 0; ; ) {
     const { attempts, ...action } = await db.action.findUniqueOrThrow({
@@ -52,11 +40,11 @@ async function advance(core: Core, id: string, holder: string): Promise<Outcome>
     }
 
     if (move.tries) await sleep(Math.min(Math.max(pause, BACKOFF_MS * 2 ** move.tries), LONGEST_BACKOFF_MS));
-    const step = plan[move.step] as Step;
+    const step = plan[move.step] as PlannedStep;
     const attempt = { actionId: id, number: attempts.length };
     // Unique, so even a process that stalled past its lease cannot start a step that another has started.
     await db.actionAttempt.create({ data: { ...attempt, step: move.step, state: 'started', snapshot } });
-    const delivery = await perform(core, action, step, results);
+    const delivery = await performStep(core, plugins, action, step, results);
     await db.actionAttempt.updateMany({
       where: { ...attempt, state: 'started' },
       data:
@@ -68,7 +56,7 @@ async function advance(core: Core, id: string, holder: string): Promise<Outcome>
   }
 }
 
-export function createRunner(core: Core) {
+export function createRunner(core: Core, plugins: Plugins) {
   const { db } = core;
   const leases = keepLeases(db.pool, 'Action', 'id');
   const underWay = new Set<Promise<Outcome>>();
@@ -83,7 +71,7 @@ export function createRunner(core: Core) {
         return { state: state as Outcome['state'] };
       }
       leases.hold(holder, id);
-      return await advance(core, id, holder);
+      return await advance(core, plugins, id, holder);
     } catch (error) {
       core.log.error({ err: error, action: id }, 'A run was interrupted, and will resume from its log');
       return { state: 'running' };

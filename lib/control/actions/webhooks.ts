@@ -38,21 +38,27 @@ export async function callWebhook(core: Core, project: string, id: string, event
   return send(core, id, webhook, event, timeoutMs);
 }
 
-/** Lookups are on the path of a turn, so their addresses are held in memory. */
-export async function createWebhooks(core: Core): Promise<Webhooks> {
+export type CallWebhook = (project: string, id: string, event: Event, timeoutMs: number) => Promise<Delivery>;
+
+/** The same for the path of a turn, with the addresses held in memory. */
+export async function followWebhooks(core: Core): Promise<CallWebhook> {
   let webhooks: Stored[] = [];
   await core.changes.follow(async () => {
     webhooks = await core.db.webhook.findMany();
   });
-  return {
-    async ask(project, id, event, timeoutMs) {
-      const webhook = webhooks.find((candidate) => candidate.project === project && candidate.id === id);
-      const delivery = await send(core, id, webhook, { id: randomUUID(), ...event }, timeoutMs);
-      if (delivery.state !== 'done') throw new Problem(502, 'webhook_failed', { cause: delivery.error });
-      return delivery.result;
-    },
+  return (project, id, event, timeoutMs) => {
+    const webhook = webhooks.find((candidate) => candidate.project === project && candidate.id === id);
+    return send(core, id, webhook, event, timeoutMs);
   };
 }
+
+export const lookupsThrough = (call: CallWebhook): Webhooks => ({
+  async ask(project, id, event, timeoutMs) {
+    const delivery = await call(project, id, { id: randomUUID(), ...event }, timeoutMs);
+    if (delivery.state !== 'done') throw new Problem(502, 'webhook_failed', { cause: delivery.error });
+    return delivery.result;
+  },
+});
 
 export const deliverNotice = job<{ project: string; webhook: string; event: Event }>({
   name: 'webhooks.notice',

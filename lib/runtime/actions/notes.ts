@@ -5,6 +5,7 @@ export type Refusal =
   | 'unknown_action'
   | 'bad_arguments'
   | 'facts'
+  | 'plugin'
   | 'no_conversation'
   | 'no_user'
   | 'missing_value'
@@ -15,6 +16,7 @@ const WHY: Record<Refusal, string> = {
   unknown_action: 'There is no such action.',
   bad_arguments: 'Its arguments are not valid. Correct them, or ask the customer for what is missing.',
   facts: 'A condition for it is not met.',
+  plugin: 'A check on it did not pass.',
   no_conversation: 'It may run once per conversation, and this conversation is not identified.',
   no_user: 'It may run once per customer, and this customer is not identified.',
   missing_value: 'A value that identifies it is missing.',

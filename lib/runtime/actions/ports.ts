@@ -1,4 +1,5 @@
-import type { Action } from '@/lib/domain/prompt/sections/actions';
+import type { Action, Step } from '@/lib/domain/prompt/sections/actions';
+import type { Plugins } from '../plugins/port';
 import type { Conversation, Conversations, Reservation } from '../ports/conversations';
 
 /** The turn on whose behalf something is done. */
@@ -16,9 +17,13 @@ export type Occasion = {
   question: string;
 };
 
+/** A step, with the version and settings of its plugin if it has one. */
+export type PlannedStep = Step & { pinned?: { fingerprint: string; settings?: object } };
+
 export type ActionRequest = {
   occasion: Occasion;
   action: Action;
+  plan: PlannedStep[];
   args: Record<string, unknown>;
   /** No other run of the action may share these values, within this conversation if there is one. */
   once: { values: unknown[]; conversation?: Conversation };
@@ -52,4 +57,4 @@ export interface Webhooks {
   ask(project: string, webhook: string, event: { type: string; data: unknown }, timeoutMs: number): Promise<unknown>;
 }
 
-export type ActionPorts = { conversations: Conversations; actions: Actions; webhooks: Webhooks };
+export type ActionPorts = { conversations: Conversations; actions: Actions; webhooks: Webhooks; plugins: Plugins };

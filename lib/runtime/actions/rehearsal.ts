@@ -48,8 +48,9 @@ function rehearsedActions(): Actions {
 }
 
 /** For the playground and the sandbox: the same gates, but nothing is stored and no action runs. Lookups still answer. */
-export const rehearsalPorts = ({ webhooks }: Pick<ActionPorts, 'webhooks'>): ActionPorts => ({
+export const rehearsalPorts = ({ webhooks, plugins }: ActionPorts): ActionPorts => ({
   conversations: rehearsedConversations(),
   actions: rehearsedActions(),
   webhooks,
+  plugins,
 });

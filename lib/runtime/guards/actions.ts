@@ -1,27 +1,16 @@
-import type { Bundle } from '@/lib/domain/bundle/bundle';
 import type { Message, ToolCall } from '@/lib/domain/conversation/message';
-import type { Verdict } from '@/lib/domain/conversation/turn';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { Action } from '@/lib/domain/prompt/sections/actions';
 import type { Ratio } from '@/lib/domain/ratio/ratio';
 import { checkFacts, onceOf, parseArguments, type Refused } from '../actions/check';
 import { outcomeNote, refusalNote } from '../actions/notes';
-import type { ActionPorts, Occasion } from '../actions/ports';
+import type { PlannedStep } from '../actions/ports';
+import { type HookContext, type PluginHooks, pluginHooks, pluginVerdict } from '../plugins/hooks';
 
 const MOST_CALLS = 32;
 
-export type GateContext = {
-  ports: ActionPorts;
-  prompt: Prompt;
-  bundle: Bundle;
-  occasion: Occasion;
-  /** What conditions read: facts, input, user and context. */
-  scope: Record<string, unknown>;
-  /** The request's own `tools`. */
-  callerTools?: unknown;
-  /** One is added for each action. */
-  verdicts: Verdict[];
-};
+/** `callerTools` are the request's own `tools`. */
+export type GateContext = HookContext & { callerTools?: unknown };
 
 export type Gated = {
   /** The caller's to run. */
@@ -55,19 +44,31 @@ export function withActionTools({ actions }: Prompt, callerTools?: unknown): unk
   return offered.length + own.length ? [...offered, ...own] : undefined;
 }
 
+const planOf = ({ steps }: Action, { prompt, bundle }: GateContext): PlannedStep[] =>
+  steps.map((step) => {
+    const fingerprint = step.plugin && bundle.lock.plugins?.[step.plugin];
+    const { settings } = prompt.plugins.find(({ use }) => use === step.plugin) ?? {};
+    return fingerprint ? { ...step, pinned: { fingerprint, settings } } : step;
+  });
+
+type Decision = { id: string; args: object } | Refused;
+
 /** The model has judged the intent. This checks the facts, and then that it was not already done. */
-async function claim(action: Action, call: ToolCall, context: GateContext): Promise<{ id: string } | Refused> {
+async function claim(action: Action, call: ToolCall, context: GateContext, hooks: PluginHooks): Promise<Decision> {
   const { ports, occasion } = context;
   const parsed = parseArguments(action, call.function.arguments);
   if ('refused' in parsed) return parsed;
-  const scope = { ...context.scope, args: parsed.args };
+  const { args } = parsed;
+  const scope = { ...context.scope, args };
   const unmet = checkFacts(action, scope);
   if (unmet) return unmet;
+  const objection = await hooks.beforeAction(action.name, args).catch(() => 'The check could not be made.');
+  if (objection) return { refused: 'plugin', detail: objection };
   try {
     const once = await onceOf(action, scope, occasion, ports);
     if ('refused' in once) return once;
-    const claimed = await ports.actions.claim({ occasion, action, args: parsed.args, once });
-    return 'denied' in claimed ? { refused: claimed.denied } : claimed;
+    const claimed = await ports.actions.claim({ occasion, action, plan: planOf(action, context), args, once });
+    return 'denied' in claimed ? { refused: claimed.denied } : { id: claimed.id, args };
   } catch {
     return { refused: 'no_database' };
   }
@@ -76,6 +77,7 @@ async function claim(action: Action, call: ToolCall, context: GateContext): Prom
 /** Decides each tool call in the model's order. The caller's own tools pass; nothing else outside the prompt does. */
 export async function gateActions(calls: ToolCall[], context: GateContext): Promise<Gated> {
   const { ports, prompt, verdicts } = context;
+  const hooks = await pluginHooks(context);
   const handed: string[] = [];
   const gated: Gated = { forCaller: [], answered: [], results: [], undo: () => ports.actions.unclaim(handed) };
   let [asked, refused] = [0, 0];
@@ -92,9 +94,9 @@ export async function gateActions(calls: ToolCall[], context: GateContext): Prom
       continue;
     }
     asked++;
-    const decision: { id: string } | Refused =
+    const decision: Decision =
       action && asked <= MOST_CALLS
-        ? await claim(action, call, context)
+        ? await claim(action, call, context, hooks)
         : { refused: action ? 'too_many_calls' : 'unknown_action' };
     if ('refused' in decision) {
       refused++;
@@ -104,7 +106,9 @@ export async function gateActions(calls: ToolCall[], context: GateContext): Prom
     } else if (action?.steps.length) {
       const outcome = await ports.actions.run(decision.id);
       verdicts.push({ guard: 'actions', outcome: 'pass', reason: outcome.state, detail: name });
-      answer(call, outcomeNote(outcome));
+      for (const { plugin, name: step } of action.steps)
+        if (plugin) verdicts.push(pluginVerdict(plugin, context.bundle, 'pass', `actions.${step}`));
+      answer(call, outcomeNote(await hooks.afterAction(name, decision.args, outcome)));
     } else {
       verdicts.push({ guard: 'actions', outcome: 'pass', reason: 'handed', detail: name });
       handed.push(decision.id);

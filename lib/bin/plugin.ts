@@ -1,0 +1,1 @@
+export { runIsolated as default } from '@/lib/adapters/plugins/isolate';

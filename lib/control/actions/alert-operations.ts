@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { notFound } from '@/lib/domain/problem';
+import { audit } from '../audit/audit';
+import { operation } from '../operation';
+import { listOf, Moment, paging } from '../paging';
+import { AlertKind } from './alerts';
+import { listing, pageFrom, visibleTo } from './inbox';
+
+const AlertView = z.object({
+  id: z.string(),
+  environment: z.string(),
+  action: z.string(),
+  kind: AlertKind,
+  count: z.int(),
+  createdAt: Moment,
+});
+
+export const listActionAlerts = operation({
+  name: 'inbox.alerts',
+  summary: 'Alerts on actions that nobody has acknowledged',
+  route: 'GET /inbox/alerts',
+  permission: 'project:read',
+  input: z.object(paging),
+  output: listOf(AlertView),
+  async handler({ limit, cursor }, context) {
+    const where = { ...visibleTo(context), decidedBy: null };
+    const found = await context.db.actionAlert.findMany({ where, ...listing(true, limit, cursor) });
+    return pageFrom(
+      found.map((alert) => ({ ...alert, kind: AlertKind.parse(alert.kind) })),
+      limit,
+    );
+  },
+});
+
+export const acknowledgeActionAlert = operation({
+  name: 'inbox.acknowledge',
+  summary: 'Take an alert out of the inbox',
+  route: 'POST /inbox/alerts/{id}/acknowledge',
+  permission: 'action:confirm',
+  input: z.object({ id: z.string() }),
+  output: z.object({ id: z.string() }),
+  handler: ({ id }, context) =>
+    context.db.$transaction(async (tx) => {
+      const where = { id, project: context.project };
+      const alert = await tx.actionAlert.findFirst({ where });
+      if (!alert) throw notFound({ en: 'alert', zh: '告警' }, id);
+      const data = { decidedBy: context.actor.name };
+      const { count } = await tx.actionAlert.updateMany({ where: { ...where, decidedBy: null }, data });
+      const after = { name: alert.action, kind: alert.kind };
+      if (count) await audit(tx, context, { action: 'action.alert_acknowledged', subject: `alert:${id}`, after });
+      return { id };
+    }),
+});

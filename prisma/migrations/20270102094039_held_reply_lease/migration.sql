@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "HeldReply" ADD COLUMN     "leaseUntil" TIMESTAMPTZ(3);
