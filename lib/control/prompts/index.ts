@@ -1,3 +1,9 @@
 export { deletePrompt, getPrompt, listPrompts, listPromptTags, putPrompt } from './prompt-operations';
-export { getPromptRevision, getPromptVersion, listPromptRevisions, restorePrompt } from './revision-operations';
+export {
+  diffPromptRevisions,
+  getPromptRevision,
+  getPromptVersion,
+  listPromptRevisions,
+  restorePrompt,
+} from './revision-operations';
 export { preparePrompt } from './save';

@@ -1,14 +1,15 @@
 import { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
 import { notFound } from '@/lib/domain/problem';
+import { diffPrompts } from '@/lib/domain/prompt/diff';
 import { operation } from '../operation';
 import { listOf, Moment, pageOf, paging } from '../paging';
 import { Base, Saved } from './prompt-operations';
 import { savePrompt } from './save';
-import { PROMPT } from './versions';
+import { loadDocument, PROMPT } from './versions';
 import { withAuthors } from './views';
 
-export const RevisionNumber = z.coerce
+const RevisionNumber = z.coerce
   .number<number>()
   .int()
   .min(1)
@@ -90,5 +91,40 @@ export const restorePrompt = operation({
   async handler({ id, revision, base }, context) {
     const { source } = await findRevision(context.db, context.project, { prompt: id, number: revision });
     return savePrompt(context, { id, source, base, restores: revision });
+  },
+});
+
+export const diffPromptRevisions = operation({
+  name: 'prompts.diff',
+  summary: 'What changed in meaning between two revisions. By default, what the latest one changed.',
+  route: 'GET /prompts/{id}/diff',
+  permission: 'project:read',
+  input: z.object({ id: z.string(), from: RevisionNumber.optional(), to: RevisionNumber.optional() }),
+  output: z.object({
+    from: z.int().nullable(),
+    to: z.int(),
+    changes: z.array(
+      z.object({
+        path: z.string(),
+        kind: z.enum(['added', 'removed', 'changed', 'reordered']),
+        message: z.string(),
+        text: z.object({ before: z.string(), after: z.string() }).optional(),
+        loosens: z.boolean().describe('It takes away something that guarded customers'),
+      }),
+    ),
+  }),
+  async handler({ id, from, to }, { db, project, locale }) {
+    const after = await findRevision(db, project, { prompt: id, ...(to && { number: to }) });
+    const number = from ?? after.number - 1;
+    const before = number ? await findRevision(db, project, { prompt: id, number }) : undefined;
+    const changes = diffPrompts(
+      before && (await loadDocument(db, project, before.fingerprint)),
+      await loadDocument(db, project, after.fingerprint),
+    );
+    return {
+      from: number || null,
+      to: after.number,
+      changes: changes.map((change) => ({ ...change, message: change.message[locale] })),
+    };
   },
 });

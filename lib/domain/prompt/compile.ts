@@ -7,8 +7,7 @@ import { gatherReferences, type References } from './languages/references';
 import { showPath } from './languages/schema-faults';
 import { SourceError } from './languages/source-error';
 import { Prompt } from './schema';
-import { nodeAt, offsetInFile, parseYaml, plainText, positionOf } from './yaml-file';
-import { jsonOf } from './yaml-value';
+import { documentOf, nodeAt, offsetInFile, parseYaml, plainText, positionOf } from './yaml-file';
 
 /** A prompt file's content as plain JSON: what is fingerprinted, stored and compared. */
 export type PromptDocument = Record<string, unknown>;
@@ -41,18 +40,6 @@ export function compileDocument(document: PromptDocument): CompiledPrompt {
   if (!result.success)
     throw new Error(`The stored prompt "${document.id}" no longer compiles`, { cause: result.error });
   return { prompt: result.data, document, fingerprint: fingerprint('prompt', document), references };
-}
-
-function documentOf(file: Document): PromptDocument {
-  const value = jsonOf(file.contents) ?? {};
-  if (typeof value !== 'object' || Array.isArray(value)) {
-    throw new SourceError({
-      en: 'A prompt file is a set of keys, of which id, model and messages are required.',
-      zh: '提示词文件由一组键值构成，其中 id、model 和 messages 必填。',
-    });
-  }
-  // A section whose lines are all commented out is absent.
-  return Object.fromEntries(Object.entries(value).filter(([, section]) => section !== null));
 }
 
 function placeIn(text: string, file: Document, { path, message, onKey, offset }: Finding): Fault {

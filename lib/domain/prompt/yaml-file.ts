@@ -9,12 +9,13 @@ import {
   type Node,
   Parser,
   type Scalar,
+  type Tags,
   type YAMLError,
 } from 'yaml';
 import type { Wording } from '../wording';
 import { SourceError } from './languages/source-error';
 import { LIMITS } from './limits';
-import { keyOf, tooDeep } from './yaml-value';
+import { jsonOf, keyOf, tooDeep } from './yaml-value';
 
 const INDENT = {
   en: 'The indentation is wrong here. Items of one level start in the same column.',
@@ -68,6 +69,13 @@ function* tokensOf(text: string) {
   yield* parser.end();
 }
 
+/** When a file is written back, `007` and `19.90` stay as they were typed. */
+const asTyped = (tags: Tags): Tags =>
+  tags.map((tag) => {
+    if (typeof tag === 'string' || tag.collection || !/:(int|float)$/.test(tag.tag)) return tag;
+    return { ...tag, stringify: (node: Scalar) => node.source ?? String(node.value) };
+  });
+
 /** Neither a byte order mark nor the kind of line ending is content. */
 export const plainText = (source: string): string => source.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
 
@@ -80,7 +88,11 @@ export function parseYaml(text: string): Document {
     });
   }
   // The library's own check for repeated keys is quadratic.
-  const [first, second] = new Composer({ uniqueKeys: false }).compose(tokensOf(text), true, text.length);
+  const [first, second] = new Composer({ uniqueKeys: false, customTags: asTyped }).compose(
+    tokensOf(text),
+    true,
+    text.length,
+  );
   const document = first as Document;
   const error = document.errors[0] ?? document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
   if (error) throw syntaxError(error, text);
@@ -90,6 +102,18 @@ export function parseYaml(text: string): Document {
       second.range[0],
     );
   return document;
+}
+
+export function documentOf(file: Document): Record<string, unknown> {
+  const value = jsonOf(file.contents) ?? {};
+  if (typeof value !== 'object' || Array.isArray(value)) {
+    throw new SourceError({
+      en: 'A prompt file is a set of keys, of which id, model and messages are required.',
+      zh: '提示词文件由一组键值构成，其中 id、model 和 messages 必填。',
+    });
+  }
+  // A section whose lines are all commented out is absent.
+  return Object.fromEntries(Object.entries(value).filter(([, section]) => section !== null));
 }
 
 /** The node at a path, or else the nearest one above it. */

@@ -30,7 +30,7 @@ const HOLDS_SCHEMAS = [
 ];
 const NAMES_SCHEMAS = ['properties', 'patternProperties', '$defs', 'definitions'];
 
-const isObject = (value: unknown): value is SchemaObject =>
+export const isObject = (value: unknown): value is SchemaObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** A schema written as a list: `- { name: age, type: integer, required: true }`, or just `- age`. */

@@ -1,0 +1,80 @@
+'use client';
+
+import { ArrowUpDown, Minus, Pencil, Plus } from 'lucide-react';
+import { useMemo, useState } from 'react';
+import { useRead } from '@/components/api';
+import { defineMessages, useLocale, useMessages } from '@/components/i18n';
+import { Badge, cn, Loaded, TextDiff, TONES } from '@/components/ui';
+import { diffPrompts } from '@/lib/domain/prompt/diff';
+import { readDocument } from '@/lib/domain/prompt/edit';
+
+const messages = defineMessages({
+  same: { en: 'Nothing changed.', zh: '没有改动。' },
+  layoutOnly: {
+    en: 'Only comments or layout changed, so there is nothing to release.',
+    zh: '只改动了注释或排版，无需发布。',
+  },
+  loosens: { en: 'Fewer guards', zh: '防护减少' },
+  showFile: { en: 'Compare the file line by line', zh: '逐行对比源文件' },
+  hideFile: { en: 'Hide the file', zh: '收起源文件' },
+});
+
+const KINDS = {
+  added: { Icon: Plus, tone: TONES.ok },
+  removed: { Icon: Minus, tone: TONES.danger },
+  changed: { Icon: Pencil, tone: TONES.accent },
+  reordered: { Icon: ArrowUpDown, tone: TONES.neutral },
+};
+
+/** Two texts of one prompt: what changed in meaning, and the lines on request. */
+export function SourceDiff({ before, after }: { before: string; after: string }) {
+  const t = useMessages(messages);
+  const locale = useLocale();
+  const [showsFile, setShowsFile] = useState(false);
+  const changes = useMemo(() => diffPrompts(readDocument(before), readDocument(after) ?? {}), [before, after]);
+  if (before === after) return <p className="text-muted">{t.same}</p>;
+  return (
+    <div className="flex min-w-0 flex-col gap-3">
+      {!changes.length && <p className="text-muted">{t.layoutOnly}</p>}
+      <ul className="flex flex-col gap-2.5 empty:hidden">
+        {changes.map(({ path, kind, message, text, loosens }) => {
+          const { Icon, tone } = KINDS[kind];
+          return (
+            <li key={`${kind} ${path}`} className="flex flex-col gap-1.5">
+              <div className="flex items-start gap-2">
+                <span className={cn('grid size-5 shrink-0 place-items-center rounded', tone.soft, tone.text)}>
+                  <Icon className="size-3" />
+                </span>
+                <span className="wrap-anywhere min-w-0">
+                  {message[locale]} {loosens && <Badge tone="warn">{t.loosens}</Badge>}
+                </span>
+              </div>
+              {text && <TextDiff {...text} className="sm:ml-7" />}
+            </li>
+          );
+        })}
+      </ul>
+      <button
+        type="button"
+        className="w-fit text-faint text-xs hover:text-ink"
+        onClick={() => setShowsFile(!showsFile)}
+      >
+        {showsFile ? t.hideFile : t.showFile}
+      </button>
+      {showsFile && <TextDiff before={before} after={after} mono />}
+    </div>
+  );
+}
+
+/** Two versions, by fingerprint. Without `from`, everything is new. */
+export function PromptDiff({ from, to }: { from?: string | null; to: string }) {
+  const before = useRead('GET /prompt-versions/{fingerprint}', { fingerprint: from || to });
+  const after = useRead('GET /prompt-versions/{fingerprint}', { fingerprint: to });
+  return (
+    <Loaded query={before}>
+      {(old) => (
+        <Loaded query={after}>{({ source }) => <SourceDiff before={from ? old.source : ''} after={source} />}</Loaded>
+      )}
+    </Loaded>
+  );
+}
