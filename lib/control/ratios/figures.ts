@@ -49,3 +49,9 @@ export async function readFigures<By extends Dimension = never>(
 export function lastMinutes(minutes: number, now = Date.now()) {
   return { from: now - minutes * MINUTE_MS, to: now + 1 };
 }
+
+/** The first minute with a selected turn, looking from `since`. */
+export async function firstTraffic(db: Database, { from: _, to: __, ...filters }: Selection, since: number) {
+  const where = { ...filters, minutes: 1, start: { gte: new Date(since) } };
+  return (await db.rollup.findFirst({ where, orderBy: { start: 'asc' }, select: { start: true } }))?.start.getTime();
+}

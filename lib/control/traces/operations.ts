@@ -51,6 +51,7 @@ export const listTurns = operation({
       .string()
       .regex(/^\d{1,14} /)
       .optional(),
+    requestId: z.string().optional(),
     user: z.string().optional(),
     conversation: z.string().optional(),
     text: z.string().max(200).optional().describe('Part of the question or the reply'),
@@ -58,13 +59,14 @@ export const listTurns = operation({
     ratio: RatioName.optional().describe('A ratio that the turn counted towards, before guards'),
   }),
   output: listOf(TurnSummary),
-  async handler({ limit, cursor, user, conversation, text, guard, ratio, ...input }, context) {
+  async handler({ limit, cursor, requestId, user, conversation, text, guard, ratio, ...input }, context) {
     const selection = await select(context, input);
     const [beforeTime, beforeId] = cursor?.split(' ') ?? [];
     const before = new Date(Number(beforeTime));
     const conditions = [
       Prisma.sql`project = ${context.project} AND "startedAt" >= ${new Date(selection.from)} AND "startedAt" < ${new Date(selection.to)}`,
       ...DIMENSIONS.map((name) => selection[name] && Prisma.sql`${Prisma.raw(name)} = ${selection[name]}`),
+      requestId && Prisma.sql`"requestId" = ${requestId}`,
       user && Prisma.sql`"user" = ${user}`,
       conversation && Prisma.sql`conversation = ${conversation}`,
       text && Prisma.sql`strpos(lower(question || ' ' || reply), lower(${text})) > 0`,

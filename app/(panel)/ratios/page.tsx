@@ -1,0 +1,1 @@
+export { RatiosPage as default } from '@/components/ratios/ratios-page';

@@ -1,0 +1,1 @@
+export { TurnPage as default } from '@/components/turns/turn-page';

@@ -1,0 +1,1 @@
+export { TurnsPage as default } from '@/components/turns/turns-page';

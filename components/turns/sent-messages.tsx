@@ -1,0 +1,26 @@
+'use client';
+
+import { textOf } from '@/lib/domain/conversation/message';
+import type { Trace } from '@/lib/domain/conversation/turn';
+import { useLocale } from '../i18n';
+import { Bubble, Chat } from '../ui';
+import { ORIGINS } from './messages';
+
+/** The messages that a model gets, each labelled with where it came from. */
+export function SentMessages({ messages, origins }: Pick<Trace, 'messages' | 'origins'>) {
+  const locale = useLocale();
+  return (
+    <Chat>
+      {[...messages.entries()].map(([order, message]) => {
+        const origin = origins[order];
+        const calls = (message.tool_calls ?? []).map((call) => `${call.function.name}(${call.function.arguments})`);
+        const attachments = Array.isArray(message.content) ? message.content.filter(({ type }) => type !== 'text').map(({ type }) => `[${type}]`) : [];
+        return (
+          <Bubble key={order} from={message.role === 'user' ? 'customer' : message.role === 'assistant' ? 'bot' : 'note'} label={origin && ORIGINS[origin][locale]}>
+            {[textOf(message), ...attachments, ...calls].filter(Boolean).join('\n')}
+          </Bubble>
+        );
+      })}
+    </Chat>
+  );
+}

@@ -1,0 +1,76 @@
+'use client';
+
+import Link from 'next/link';
+import type { Trace } from '@/lib/domain/conversation/turn';
+import { hrefTo } from '../api';
+import { useFormat, useMessages } from '../i18n';
+import { Badge, CodeBlock, Section, WordDiff } from '../ui';
+import { messages } from './messages';
+import { SentMessages } from './sent-messages';
+import { Verdicts } from './verdicts';
+
+function RowsUsed({ retrieved }: Pick<Trace, 'retrieved'>) {
+  const t = useMessages(messages);
+  return [...new Set(retrieved.map(({ corpus }) => corpus))].map((corpus) => (
+    <div key={corpus} className="flex flex-wrap items-baseline gap-x-3 gap-y-1">
+      <span className="font-medium">{corpus}</span>
+      {retrieved
+        .filter((match) => match.corpus === corpus)
+        .map(({ row }, index) => (
+          <Link key={row} prefetch={false} className="link" href={`${hrefTo('/corpora', corpus)}?row=${encodeURIComponent(row)}`}>
+            {t.openRow(index + 1)}
+          </Link>
+        ))}
+    </div>
+  ));
+}
+
+/** How a reply came about. */
+export function TraceView({ trace }: { trace: Trace }) {
+  const t = useMessages(messages);
+  const { duration } = useFormat();
+  const { input = {}, facts = {} } = trace;
+  return (
+    <div className="flex min-w-0 flex-col gap-6">
+      {trace.verdicts.length > 0 && (
+        <Section title={t.guards}>
+          <Verdicts verdicts={trace.verdicts} />
+        </Section>
+      )}
+      {trace.replyBeforeGuards !== undefined && trace.replyBeforeGuards !== trace.reply && (
+        <Section title={t.beforeGuards}>
+          <div>
+            <WordDiff before={trace.replyBeforeGuards} after={trace.reply} />
+          </div>
+        </Section>
+      )}
+      {trace.retrieved.length > 0 && (
+        <Section title={t.retrieved}>
+          <RowsUsed retrieved={trace.retrieved} />
+        </Section>
+      )}
+      {trace.attempts.length > 0 && (
+        <Section title={t.attempts}>
+          {[...trace.attempts.entries()].map(([order, { model, ms, error }]) => (
+            <div key={order} className="flex flex-wrap items-baseline gap-x-3">
+              {model}
+              <span className="text-muted tabular-nums">{duration(ms)}</span>
+              {error && <Badge tone="danger">{error}</Badge>}
+            </div>
+          ))}
+        </Section>
+      )}
+      {trace.reasoning && (
+        <Section title={t.reasoning}>
+          <p className="whitespace-pre-wrap text-muted">{trace.reasoning}</p>
+        </Section>
+      )}
+      {trace.messages.length > 0 && (
+        <Section title={t.sent}>
+          <SentMessages messages={trace.messages} origins={trace.origins} />
+        </Section>
+      )}
+      {Object.keys({ ...input, ...facts }).length > 0 && <CodeBlock title={t.values} code={JSON.stringify({ input, facts }, null, 2)} wrap />}
+    </div>
+  );
+}

@@ -1,0 +1,43 @@
+'use client';
+
+import { useRead, useRouteId } from '../api';
+import { useFormat, useMessages } from '../i18n';
+import { Bubble, Callout, Card, Chat, Loaded, Page } from '../ui';
+import { messages } from './messages';
+import { TraceView } from './trace-view';
+import { TurnBadges } from './turn-badges';
+import { TurnDetails } from './turn-details';
+
+export function TurnPage() {
+  const t = useMessages(messages);
+  const { dateTime } = useFormat();
+  const query = useRead('GET /turns/{requestId}', { requestId: useRouteId() });
+  const { data } = query;
+
+  return (
+    <Page title={t.turn} description={data && dateTime(data.startedAt)} badges={data && <TurnBadges turn={data} />} back={{ href: '/turns', label: t.title }}>
+      <Loaded query={query}>
+        {(turn) => (
+          <div className="grid items-start gap-6 lg:grid-cols-[minmax(0,1fr)_20rem]">
+            <div className="flex min-w-0 flex-col gap-6">
+              <Card>
+                <Chat>
+                  {turn.question && <Bubble from="customer">{turn.question}</Bubble>}
+                  {turn.reply && <Bubble from="bot">{turn.reply}</Bubble>}
+                  {turn.trace.toolCalls?.map(({ id, function: call }) => (
+                    <Bubble key={id} from="note" label={t.action}>
+                      {call.name}({call.arguments})
+                    </Bubble>
+                  ))}
+                </Chat>
+                {turn.error && <Callout tone="danger" title={t.failed}>{turn.trace.error ?? turn.error}</Callout>}
+              </Card>
+              <TraceView trace={turn.trace} />
+            </div>
+            <TurnDetails turn={turn} />
+          </div>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
