@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 export const ROOT = path.resolve(import.meta.dirname, '..');
-const ENTRIES = ['start', 'database', 'worker', 'migration', 'demo', 'cli'];
+const ENTRIES = ['start', 'database', 'worker', 'migration', 'plugin', 'demo', 'cli'];
 
 const inRoot = (...parts) => path.join(ROOT, ...parts);
 const read = (file) => (fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : undefined);

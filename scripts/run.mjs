@@ -20,6 +20,7 @@ const commands = {
   },
   build: () => options.includes('--no-panel') || buildPanel(),
   test: () => runTool('vitest/vitest.mjs', ['run', ...options]),
+  guards: () => import('../test/without-guards.mjs'),
   bench: () => import('../bench/index.mjs'),
   migration: () => import('../dist/migration.js'),
 };

@@ -23,11 +23,18 @@ export function BundleTable({ bundles }: { bundles: Bundle[] }) {
     className: 'whitespace-nowrap',
     cell({ ratios }) {
       const values = valuesOf(ratios[name]);
-      if (!values) return <span className="text-faint" title={t.notMeasured}>–</span>;
+      if (!values)
+        return (
+          <span className="text-faint" title={t.notMeasured}>
+            –
+          </span>
+        );
       return (
         <>
           {write(name, values.after)}
-          {values.before !== values.after && <div className="text-faint text-xs">{t.wasBefore(write(name, values.before))}</div>}
+          {values.before !== values.after && (
+            <div className="text-faint text-xs">{t.wasBefore(write(name, values.before))}</div>
+          )}
         </>
       );
     },
@@ -40,7 +47,16 @@ export function BundleTable({ bundles }: { bundles: Bundle[] }) {
       rowKey={({ bundle }) => bundle}
       columns={[
         { header: c.prompt, cell: ({ prompt }) => prompt, className: 'whitespace-nowrap font-medium' },
-        { header: t.bundle, className: 'whitespace-nowrap', cell: ({ bundle, release }) => <>{release && `${t.release} #${release} `}<Fingerprint value={bundle} /></> },
+        {
+          header: t.bundle,
+          className: 'whitespace-nowrap',
+          cell: ({ bundle, release }) => (
+            <>
+              {release && `${t.release} #${release} `}
+              <Fingerprint value={bundle} />
+            </>
+          ),
+        },
         { header: t.turns, align: 'right', cell: ({ turns }) => number(turns) },
         ...RatioName.options.filter((name) => bundles.some(({ ratios }) => ratios[name].total > 0)).map(ratioColumn),
       ]}

@@ -29,13 +29,19 @@ export function ScopeFilters({ scope, onChange }: Props) {
         label={c.prompt}
         value={scope.prompt}
         onValue={(prompt) => onChange({ prompt })}
-        options={[{ value: '', label: t.allPrompts }, ...prompts.map(({ id, name }) => ({ value: id, label: name || id }))]}
+        options={[
+          { value: '', label: t.allPrompts },
+          ...prompts.map(({ id, name }) => ({ value: id, label: name || id })),
+        ]}
       />
       <Select
         label={c.environment}
         value={scope.environment}
         onValue={(environment) => onChange({ environment })}
-        options={[{ value: '', label: t.allEnvironments }, ...environments.map(({ id }) => ({ value: id, label: environmentName(id, locale) }))]}
+        options={[
+          { value: '', label: t.allEnvironments },
+          ...environments.map(({ id }) => ({ value: id, label: environmentName(id, locale) })),
+        ]}
       />
     </>
   );
@@ -43,6 +49,11 @@ export function ScopeFilters({ scope, onChange }: Props) {
 
 export function PeriodFilter({ scope, onChange }: Props) {
   const t = useMessages(messages);
-  const options = Object.entries(PERIODS).map(([name, minutes]) => ({ value: String(minutes), label: t[name as keyof typeof PERIODS] }));
-  return <Segmented label={t.period} value={scope.minutes} onValue={(minutes) => onChange({ minutes })} options={options} />;
+  const options = Object.entries(PERIODS).map(([name, minutes]) => ({
+    value: String(minutes),
+    label: t[name as keyof typeof PERIODS],
+  }));
+  return (
+    <Segmented label={t.period} value={scope.minutes} onValue={(minutes) => onChange({ minutes })} options={options} />
+  );
 }

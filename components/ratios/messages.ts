@@ -18,7 +18,10 @@ export const messages = defineMessages({
   bundle: { en: 'Bundle', zh: '版本包' },
   byBundle: { en: 'By bundle', zh: '按版本包' },
   notMeasured: { en: 'Not measured', zh: '未统计' },
-  nothingToMeasure: (names: string) => ({ en: `Nothing to measure in this period: ${names}.`, zh: `这段时间没有可统计的内容：${names}。` }),
+  nothingToMeasure: (names: string) => ({
+    en: `Nothing to measure in this period: ${names}.`,
+    zh: `这段时间没有可统计的内容：${names}。`,
+  }),
   noTraffic: { en: 'No turns in this period', zh: '这段时间没有对话' },
   noTrafficHint: {
     en: 'Charts appear as soon as your app sends its first message.',

@@ -15,7 +15,9 @@ type Props = { name: RatioName; series: Output<'GET /ratios/series'>; onPick?(fr
 
 const LOWEST_AXIS = { share: 0.1, perSecond: 10, milliseconds: 10 };
 
-const Dot = ({ color }: { color: string }) => <span className="inline-block size-2 shrink-0 rounded-full" style={{ background: color }} />;
+const Dot = ({ color }: { color: string }) => (
+  <span className="inline-block size-2 shrink-0 rounded-full" style={{ background: color }} />
+);
 
 export function RatioCard({ name, series, onPick }: Props) {
   const t = useMessages(messages);
@@ -65,7 +67,11 @@ export function RatioCard({ name, series, onPick }: Props) {
   );
 
   return (
-    <Card title={RATIOS[name].name[locale]} description={<span className="text-xs">{RATIOS[name].meaning[locale]}</span>} className="gap-2">
+    <Card
+      title={RATIOS[name].name[locale]}
+      description={<span className="text-xs">{RATIOS[name].meaning[locale]}</span>}
+      className="gap-2"
+    >
       <dl className="flex min-h-12 flex-wrap gap-x-8 gap-y-1">
         {arms.map(({ arm, before, after }) => (
           <div key={arm} className="grid grid-cols-[auto_auto] content-start items-baseline justify-start gap-x-2">
@@ -74,11 +80,21 @@ export function RatioCard({ name, series, onPick }: Props) {
               {t[arm]}
             </dt>
             <dd className="font-semibold text-xl tabular-nums tracking-tight">{format(after)}</dd>
-            {before !== after && <dd className="col-span-2 text-muted text-xs tabular-nums">{t.wasBefore(format(before))}</dd>}
+            {before !== after && (
+              <dd className="col-span-2 text-muted text-xs tabular-nums">{t.wasBefore(format(before))}</dd>
+            )}
           </div>
         ))}
       </dl>
-      <TimeChart label={RATIOS[name].name[locale]} period={series} lines={lines} format={format} atLeast={LOWEST_AXIS[RATIOS[name].unit]} details={details} onPick={onPick} />
+      <TimeChart
+        label={RATIOS[name].name[locale]}
+        period={series}
+        lines={lines}
+        format={format}
+        atLeast={LOWEST_AXIS[RATIOS[name].unit]}
+        details={details}
+        onPick={onPick}
+      />
     </Card>
   );
 }

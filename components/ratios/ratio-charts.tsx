@@ -28,12 +28,18 @@ export function RatioCharts({ only = RatioName.options, ...selection }: Props) {
   const { list } = useFormat();
   const router = useRouter();
   const mayReadTurns = useMay('conversation:read');
-  const query = useRead('GET /ratios/series', { ...selection, fit: true }, { everyMs: !selection.to && REFRESH_MS, keepPrevious: true });
+  const query = useRead(
+    'GET /ratios/series',
+    { ...selection, fit: true },
+    { everyMs: !selection.to && REFRESH_MS, keepPrevious: true },
+  );
 
   const openTurns = (name: RatioName) => (from: number, to: number) => {
     const { prompt = '', environment = '' } = selection;
     const ratio = RATIOS[name].unit === 'share' ? name : '';
-    router.push(`/turns?${new URLSearchParams({ prompt, environment, ratio, from: new Date(from).toISOString(), to: new Date(to).toISOString() })}`);
+    router.push(
+      `/turns?${new URLSearchParams({ prompt, environment, ratio, from: new Date(from).toISOString(), to: new Date(to).toISOString() })}`,
+    );
   };
 
   return (
@@ -42,7 +48,11 @@ export function RatioCharts({ only = RatioName.options, ...selection }: Props) {
         if (series.arms.length === 0) {
           return (
             <Card flush>
-              <EmptyState icon={Activity} title={t.noTraffic} actions={<LinkButton href="/connect">{t.connect}</LinkButton>}>
+              <EmptyState
+                icon={Activity}
+                title={t.noTraffic}
+                actions={<LinkButton href="/connect">{t.connect}</LinkButton>}
+              >
                 {t.noTrafficHint}
               </EmptyState>
             </Card>

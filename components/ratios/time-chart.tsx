@@ -20,7 +20,11 @@ type Props = {
   onPick?(from: number, to: number): void;
 };
 
-export const MARK_COLORS = { canary: 'var(--color-accent)', live: 'var(--color-ok)', rolled_back: 'var(--color-danger)' };
+export const MARK_COLORS = {
+  canary: 'var(--color-accent)',
+  live: 'var(--color-ok)',
+  rolled_back: 'var(--color-danger)',
+};
 const TICK = { fill: 'var(--color-faint)', fontSize: 11 };
 const DAY_MS = 86_400_000;
 const MOST_LABELLED_MARKS = 6;
@@ -42,7 +46,16 @@ export function TimeChart({ label, period, lines, format, atLeast, details, onPi
   const loneDot = (line: Series) => (point: { cx?: number; cy?: number; payload: { at: number } }) => {
     const has = (offset: number) => line.valueAt(point.payload.at + offset) !== undefined;
     const radius = has(0) && !has(-step) && !has(step) ? 2.5 : 0;
-    return <circle key={point.payload.at} cx={point.cx} cy={point.cy} r={radius} stroke={line.color} fill={line.dashed ? 'none' : line.color} />;
+    return (
+      <circle
+        key={point.payload.at}
+        cx={point.cx}
+        cy={point.cy}
+        r={radius}
+        stroke={line.color}
+        fill={line.dashed ? 'none' : line.color}
+      />
+    );
   };
 
   return (
@@ -55,15 +68,40 @@ export function TimeChart({ label, period, lines, format, atLeast, details, onPi
       onClick={pick}
     >
       <CartesianGrid vertical={false} stroke="var(--color-line)" />
-      <XAxis dataKey="at" type="number" domain={[from, to]} ticks={ticks} tickFormatter={to - from > 2 * DAY_MS ? day : time} tick={TICK} tickLine={false} axisLine={false} height={22} />
-      <YAxis domain={[0, highest < atLeast ? atLeast : 'auto']} tickCount={3} tickFormatter={format} tick={TICK} tickLine={false} axisLine={false} width="auto" />
+      <XAxis
+        dataKey="at"
+        type="number"
+        domain={[from, to]}
+        ticks={ticks}
+        tickFormatter={to - from > 2 * DAY_MS ? day : time}
+        tick={TICK}
+        tickLine={false}
+        axisLine={false}
+        height={22}
+      />
+      <YAxis
+        domain={[0, highest < atLeast ? atLeast : 'auto']}
+        tickCount={3}
+        tickFormatter={format}
+        tick={TICK}
+        tickLine={false}
+        axisLine={false}
+        width="auto"
+      />
       {period.marks.map(({ at, event, number }) => (
         <ReferenceLine
           key={`${number} ${event}`}
           x={Date.parse(at)}
           stroke={MARK_COLORS[event]}
           strokeOpacity={0.45}
-          label={period.marks.length <= MOST_LABELLED_MARKS && { value: `#${number}`, position: 'top', ...TICK, fill: MARK_COLORS[event] }}
+          label={
+            period.marks.length <= MOST_LABELLED_MARKS && {
+              value: `#${number}`,
+              position: 'top',
+              ...TICK,
+              fill: MARK_COLORS[event],
+            }
+          }
         />
       ))}
       <Tooltip
@@ -71,7 +109,13 @@ export function TimeChart({ label, period, lines, format, atLeast, details, onPi
         filterNull={false}
         cursor={{ stroke: 'var(--color-line-strong)' }}
         wrapperStyle={{ zIndex: 10 }}
-        content={({ active, label: at }) => active && <div className="flex flex-col gap-1 rounded-md border bg-raised px-2.5 py-2 text-xs shadow-float">{details(Number(at))}</div>}
+        content={({ active, label: at }) =>
+          active && (
+            <div className="flex flex-col gap-1 rounded-md border bg-raised px-2.5 py-2 text-xs shadow-float">
+              {details(Number(at))}
+            </div>
+          )
+        }
       />
       {lines.map((line) => (
         <Line

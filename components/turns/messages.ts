@@ -4,7 +4,10 @@ import { defineMessages } from '../i18n';
 
 export const messages = defineMessages({
   title: { en: 'Turns', zh: '对话轮次' },
-  description: { en: 'What customers asked, what they were told, and why.', zh: '客户问了什么、得到了什么回复，以及原因。' },
+  description: {
+    en: 'What customers asked, what they were told, and why.',
+    zh: '客户问了什么、得到了什么回复，以及原因。',
+  },
   turn: { en: 'Turn', zh: '对话轮次' },
   searchBy: { en: 'Search by', zh: '搜索方式' },
   text: { en: 'Text', zh: '内容' },
@@ -19,7 +22,10 @@ export const messages = defineMessages({
   exchange: { en: 'Question and reply', zh: '提问与回复' },
   when: { en: 'When', zh: '时间' },
   none: { en: 'No turns in this period', zh: '这段时间没有对话' },
-  noneHint: { en: 'Each reply that your app asks for appears here within a second.', zh: '应用请求的每条回复，都会在一秒内出现在这里。' },
+  noneHint: {
+    en: 'Each reply that your app asks for appears here within a second.',
+    zh: '应用请求的每条回复，都会在一秒内出现在这里。',
+  },
   canary: { en: 'Canary', zh: '灰度' },
   live: { en: 'Live', zh: '线上' },
   failed: { en: 'This turn failed', zh: '本轮失败' },
@@ -44,7 +50,10 @@ export const messages = defineMessages({
   firstToken: { en: 'First text', zh: '首字用时' },
   latency: { en: 'Whole reply', zh: '总用时' },
   tokens: { en: 'Tokens', zh: 'Token' },
-  tokensInOut: (input: number, output: number) => ({ en: `${input} in, ${output} out`, zh: `输入 ${input}，输出 ${output}` }),
+  tokensInOut: (input: number, output: number) => ({
+    en: `${input} in, ${output} out`,
+    zh: `输入 ${input}，输出 ${output}`,
+  }),
   cost: { en: 'Cost', zh: '费用' },
   versions: { en: 'Versions', zh: '版本' },
   values: { en: 'Input and facts', zh: '输入与事实' },

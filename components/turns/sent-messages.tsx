@@ -14,9 +14,15 @@ export function SentMessages({ messages, origins }: Pick<Trace, 'messages' | 'or
       {[...messages.entries()].map(([order, message]) => {
         const origin = origins[order];
         const calls = (message.tool_calls ?? []).map((call) => `${call.function.name}(${call.function.arguments})`);
-        const attachments = Array.isArray(message.content) ? message.content.filter(({ type }) => type !== 'text').map(({ type }) => `[${type}]`) : [];
+        const attachments = Array.isArray(message.content)
+          ? message.content.filter(({ type }) => type !== 'text').map(({ type }) => `[${type}]`)
+          : [];
         return (
-          <Bubble key={order} from={message.role === 'user' ? 'customer' : message.role === 'assistant' ? 'bot' : 'note'} label={origin && ORIGINS[origin][locale]}>
+          <Bubble
+            key={order}
+            from={message.role === 'user' ? 'customer' : message.role === 'assistant' ? 'bot' : 'note'}
+            label={origin && ORIGINS[origin][locale]}
+          >
             {[textOf(message), ...attachments, ...calls].filter(Boolean).join('\n')}
           </Bubble>
         );

@@ -17,7 +17,12 @@ function RowsUsed({ retrieved }: Pick<Trace, 'retrieved'>) {
       {retrieved
         .filter((match) => match.corpus === corpus)
         .map(({ row }, index) => (
-          <Link key={row} prefetch={false} className="link" href={`${hrefTo('/corpora', corpus)}?row=${encodeURIComponent(row)}`}>
+          <Link
+            key={row}
+            prefetch={false}
+            className="link"
+            href={`${hrefTo('/corpora', corpus)}?row=${encodeURIComponent(row)}`}
+          >
             {t.openRow(index + 1)}
           </Link>
         ))}
@@ -70,7 +75,9 @@ export function TraceView({ trace }: { trace: Trace }) {
           <SentMessages messages={trace.messages} origins={trace.origins} />
         </Section>
       )}
-      {Object.keys({ ...input, ...facts }).length > 0 && <CodeBlock title={t.values} code={JSON.stringify({ input, facts }, null, 2)} wrap />}
+      {Object.keys({ ...input, ...facts }).length > 0 && (
+        <CodeBlock title={t.values} code={JSON.stringify({ input, facts }, null, 2)} wrap />
+      )}
     </div>
   );
 }

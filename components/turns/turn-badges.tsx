@@ -20,7 +20,9 @@ export function TurnBadges({ turn }: { turn: Pick<Item<'GET /turns'>, 'arm' | 'm
         const reachedCustomer = Boolean(turn.measures[name]?.count);
         return (
           <span key={name} title={reachedCustomer ? undefined : t.stoppedByGuard}>
-            <Badge tone={!reachedCustomer ? 'neutral' : name === 'error' ? 'danger' : 'warn'}>{RATIOS[name].name[locale]}</Badge>
+            <Badge tone={!reachedCustomer ? 'neutral' : name === 'error' ? 'danger' : 'warn'}>
+              {RATIOS[name].name[locale]}
+            </Badge>
           </span>
         );
       })}

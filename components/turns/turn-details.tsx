@@ -9,8 +9,13 @@ import { messages } from './messages';
 
 type Turn = Output<'GET /turns/{requestId}'>;
 
-const link = (href: string, text: string) => <Link href={href} prefetch={false} className="link wrap-anywhere">{text}</Link>;
-const searchLink = (by: string, q: string | null) => q && link(`/turns?${new URLSearchParams({ by, q, minutes: '43200' })}`, q);
+const link = (href: string, text: string) => (
+  <Link href={href} prefetch={false} className="link wrap-anywhere">
+    {text}
+  </Link>
+);
+const searchLink = (by: string, q: string | null) =>
+  q && link(`/turns?${new URLSearchParams({ by, q, minutes: '43200' })}`, q);
 
 function FeedbackCard({ feedback }: Pick<Turn, 'feedback'>) {
   const t = useMessages(messages);
@@ -19,8 +24,17 @@ function FeedbackCard({ feedback }: Pick<Turn, 'feedback'>) {
       {[...feedback.entries()].map(([order, { at, rating, comment, completed, escalated, clicked }]) => (
         <div key={order}>
           <div className="flex justify-between gap-3">
-            {[rating && t.stars(rating), completed !== null && (completed ? t.completed : t.incomplete), escalated && t.escalated, clicked && t.clicked].filter(Boolean).join(' · ')}
-            <span className="shrink-0 text-faint text-xs"><RelativeTime at={at} /></span>
+            {[
+              rating && t.stars(rating),
+              completed !== null && (completed ? t.completed : t.incomplete),
+              escalated && t.escalated,
+              clicked && t.clicked,
+            ]
+              .filter(Boolean)
+              .join(' · ')}
+            <span className="shrink-0 text-faint text-xs">
+              <RelativeTime at={at} />
+            </span>
           </div>
           {comment && <p className="wrap-anywhere whitespace-pre-wrap text-muted">{comment}</p>}
         </div>
@@ -38,7 +52,10 @@ export function TurnDetails({ turn }: { turn: Turn }) {
   const facts: [string, ReactNode][] = [
     [c.prompt, link(hrefTo('/prompts', turn.prompt), turn.prompt)],
     [t.route, route?.join(' → ')],
-    [t.release, link(hrefTo('/releases', turn.release), `${environmentName(turn.environment, locale)} · ${t[turn.arm]}`)],
+    [
+      t.release,
+      link(hrefTo('/releases', turn.release), `${environmentName(turn.environment, locale)} · ${t[turn.arm]}`),
+    ],
     [t.user, searchLink('user', turn.user)],
     [t.conversation, searchLink('conversation', turn.conversation)],
     [t.channel, turn.channel],
@@ -46,10 +63,14 @@ export function TurnDetails({ turn }: { turn: Turn }) {
     [t.firstToken, turn.firstTokenMs !== null && format.duration(turn.firstTokenMs)],
     [t.latency, format.duration(turn.latencyMs)],
     [t.tokens, turn.inputTokens !== null && t.tokensInOut(turn.inputTokens, turn.outputTokens ?? 0)],
-    [t.cost, turn.cost !== null && turn.cost.toLocaleString(locale, { maximumSignificantDigits: 3 })],
-    [t.requestId, <Code key="id" className="wrap-anywhere">{turn.requestId}</Code>],
+    [t.cost, turn.cost?.toLocaleString(locale, { maximumSignificantDigits: 3 })],
+    [t.requestId, <Code key="id">{turn.requestId}</Code>],
   ];
-  const versions = [[t.bundle, turn.bundle], ...Object.entries(lock?.prompts ?? {}), ...Object.entries(lock?.corpora ?? {})] as const;
+  const versions = [
+    [t.bundle, turn.bundle],
+    ...Object.entries(lock?.prompts ?? {}),
+    ...Object.entries(lock?.corpora ?? {}),
+  ] as const;
 
   return (
     <div className="flex min-w-0 flex-col gap-4">

@@ -15,7 +15,12 @@ export function TurnPage() {
   const { data } = query;
 
   return (
-    <Page title={t.turn} description={data && dateTime(data.startedAt)} badges={data && <TurnBadges turn={data} />} back={{ href: '/turns', label: t.title }}>
+    <Page
+      title={t.turn}
+      description={data && dateTime(data.startedAt)}
+      badges={data && <TurnBadges turn={data} />}
+      back={{ href: '/turns', label: t.title }}
+    >
       <Loaded query={query}>
         {(turn) => (
           <div className="grid items-start gap-6 lg:grid-cols-[minmax(0,1fr)_20rem]">
@@ -30,7 +35,11 @@ export function TurnPage() {
                     </Bubble>
                   ))}
                 </Chat>
-                {turn.error && <Callout tone="danger" title={t.failed}>{turn.trace.error ?? turn.error}</Callout>}
+                {turn.error && (
+                  <Callout tone="danger" title={t.failed}>
+                    {turn.trace.error ?? turn.error}
+                  </Callout>
+                )}
               </Card>
               <TraceView trace={turn.trace} />
             </div>

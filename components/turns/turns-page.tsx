@@ -18,16 +18,37 @@ export function TurnsPage() {
   const c = useMessages(common);
   const locale = useLocale();
   const format = useFormat();
-  const [filters, setFilters] = useUrlState({ ...DEFAULT_SCOPE, q: '', by: 'text', ratio: '', guard: '', from: '', to: '' });
+  const [filters, setFilters] = useUrlState({
+    ...DEFAULT_SCOPE,
+    q: '',
+    by: 'text',
+    ratio: '',
+    guard: '',
+    from: '',
+    to: '',
+  });
   const { q, ratio, guard, from, to } = filters;
   const by = SEARCHES.find((search) => search === filters.by) ?? 'text';
-  const turns = useList('GET /turns', { ...selectionOf(filters), [by]: q.trim(), ratio: RatioName.safeParse(ratio).data, guard, from, to, limit: 50 });
+  const turns = useList('GET /turns', {
+    ...selectionOf(filters),
+    [by]: q.trim(),
+    ratio: RatioName.safeParse(ratio).data,
+    guard,
+    from,
+    to,
+    limit: 50,
+  });
   const hasPeriod = Date.parse(from) < Date.parse(to);
 
   return (
     <Page title={t.title} description={t.description}>
       <Toolbar>
-        <Select label={t.searchBy} value={by} onValue={(value) => setFilters({ by: value })} options={SEARCHES.map((value) => ({ value, label: t[value] }))} />
+        <Select
+          label={t.searchBy}
+          value={by}
+          onValue={(value) => setFilters({ by: value })}
+          options={SEARCHES.map((value) => ({ value, label: t[value] }))}
+        />
         <SearchInput value={q} onValue={(value) => setFilters({ q: value })} placeholder={c.search} />
         <span className="grow max-sm:hidden" />
         {hasPeriod ? (
@@ -44,13 +65,19 @@ export function TurnsPage() {
           label={t.behaviour}
           value={ratio}
           onValue={(value) => setFilters({ ratio: value })}
-          options={[{ value: '', label: t.anyBehaviour }, ...BEHAVIOURS.map((value) => ({ value, label: RATIOS[value].name[locale] }))]}
+          options={[
+            { value: '', label: t.anyBehaviour },
+            ...BEHAVIOURS.map((value) => ({ value, label: RATIOS[value].name[locale] })),
+          ]}
         />
         <Select
           label={t.guard}
           value={guard}
           onValue={(value) => setFilters({ guard: value })}
-          options={[{ value: '', label: t.anyGuard }, ...[...GUARD_NAMES].map(([value, name]) => ({ value, label: name[locale] }))]}
+          options={[
+            { value: '', label: t.anyGuard },
+            ...[...GUARD_NAMES].map(([value, name]) => ({ value, label: name[locale] })),
+          ]}
         />
       </Toolbar>
       <Table
@@ -60,7 +87,11 @@ export function TurnsPage() {
         rowKey={({ requestId }) => requestId}
         href={({ requestId }) => hrefTo('/turns', requestId)}
         filtered={Boolean(q || ratio || guard || from)}
-        empty={<EmptyState icon={MessagesSquare} title={t.none}>{t.noneHint}</EmptyState>}
+        empty={
+          <EmptyState icon={MessagesSquare} title={t.none}>
+            {t.noneHint}
+          </EmptyState>
+        }
         columns={[
           {
             header: t.exchange,
@@ -74,8 +105,19 @@ export function TurnsPage() {
           },
           { header: t.behaviour, from: 'sm', className: 'min-w-36', cell: (turn) => <TurnBadges turn={turn} /> },
           { header: c.prompt, from: 'md', className: 'max-w-40 truncate text-muted', cell: ({ prompt }) => prompt },
-          { header: t.latency, from: 'lg', align: 'right', className: 'whitespace-nowrap text-muted', cell: ({ latencyMs }) => format.duration(latencyMs) },
-          { header: t.when, align: 'right', className: 'whitespace-nowrap text-muted', cell: ({ startedAt }) => <RelativeTime at={startedAt} /> },
+          {
+            header: t.latency,
+            from: 'lg',
+            align: 'right',
+            className: 'whitespace-nowrap text-muted',
+            cell: ({ latencyMs }) => format.duration(latencyMs),
+          },
+          {
+            header: t.when,
+            align: 'right',
+            className: 'whitespace-nowrap text-muted',
+            cell: ({ startedAt }) => <RelativeTime at={startedAt} />,
+          },
         ]}
       />
     </Page>

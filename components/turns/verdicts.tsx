@@ -19,7 +19,9 @@ export function Verdicts({ verdicts }: { verdicts: Verdict[] }) {
           <Badge tone={OUTCOME_TONES[outcome]}>{t[outcome]}</Badge>
           <span className="wrap-anywhere min-w-0">
             {GUARD_NAMES.get(guard)?.[locale] ?? guard}
-            <span className="ml-2 text-muted text-xs">{[reason?.replaceAll('_', ' '), detail].filter(Boolean).join(' · ')}</span>
+            <span className="ml-2 text-muted text-xs">
+              {[reason?.replaceAll('_', ' '), detail].filter(Boolean).join(' · ')}
+            </span>
           </span>
         </li>
       ))}

@@ -6,7 +6,6 @@ export * from './audit';
 export * from './corpora';
 export * from './demo';
 export * from './governance';
-export * from './home';
 export * from './plugins';
 export * from './prompts';
 export * from './providers';

@@ -45,7 +45,12 @@ export const completeSetup = operation({
         where: { project_id: { project: by.project, id: 'production' } },
         data: { policy: after },
       });
-      await audit(tx, by, { action: 'policy.changed', subject: 'environment:production', before, after });
+      await audit(tx, by, {
+        action: 'environment.changed',
+        subject: 'environment:production',
+        before: { policy: before },
+        after: { policy: after },
+      });
     });
     return { email, name };
   },

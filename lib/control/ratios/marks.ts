@@ -15,10 +15,18 @@ export const Mark = z.object({
 type Mark = z.input<typeof Mark>;
 
 /** The moments at which a release changed what customers were served. */
-export async function releaseMarks(db: Database, { project, environment, prompt, from, to }: Selection): Promise<Mark[]> {
+export async function releaseMarks(
+  db: Database,
+  { project, environment, prompt, from, to }: Selection,
+): Promise<Mark[]> {
   const during = { gte: new Date(from), lt: new Date(to) };
   const releases = await db.release.findMany({
-    where: { project, environment, prompt, OR: [{ startedAt: during }, { liveAt: during }, { endedAt: during, state: 'rolled_back' }] },
+    where: {
+      project,
+      environment,
+      prompt,
+      OR: [{ startedAt: during }, { liveAt: during }, { endedAt: during, state: 'rolled_back' }],
+    },
     orderBy: { number: 'desc' },
     take: MOST_RELEASES,
   });
@@ -29,7 +37,9 @@ export async function releaseMarks(db: Database, { project, environment, prompt,
         ['live', liveAt],
         ['rolled_back', state === 'rolled_back' ? endedAt : null],
       ] as const;
-      return moments.flatMap(([event, at]) => (at && at >= during.gte && at < during.lt ? { at, event, release: id, number, prompt } : []));
+      return moments.flatMap(([event, at]) =>
+        at && at >= during.gte && at < during.lt ? { at, event, release: id, number, prompt } : [],
+      );
     })
     .sort((a, b) => a.at.getTime() - b.at.getTime());
 }

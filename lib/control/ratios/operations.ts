@@ -14,13 +14,24 @@ export const listRatios = operation({
   route: 'GET /ratios',
   permission: 'project:read',
   input: SelectionInput,
-  output: listOf(Figures.extend({ bundle: z.string(), prompt: z.string(), release: z.int().optional().describe('The number of its latest release') })),
+  output: listOf(
+    Figures.extend({
+      bundle: z.string(),
+      prompt: z.string(),
+      release: z.int().optional().describe('The number of its latest release'),
+    }),
+  ),
   async handler(input, context) {
     const { db, project } = context;
     const selection = await select(context, input);
     const bundles = await readFigures(db, selection, ['prompt', 'bundle']);
     const releases = await db.release.findMany({
-      where: { project, environment: selection.environment, bundle: { in: bundles.map(({ bundle }) => bundle) }, startedAt: { not: null } },
+      where: {
+        project,
+        environment: selection.environment,
+        bundle: { in: bundles.map(({ bundle }) => bundle) },
+        startedAt: { not: null },
+      },
       select: { bundle: true, number: true },
       orderBy: { number: 'asc' },
     });
@@ -62,7 +73,11 @@ export const getRatioSeries = operation({
       to: new Date(selection.to),
       stepMinutes,
       arms: arms.map((group) => ({ ...group, arm: group.arm as Arm })),
-      points: groups.map((group) => ({ ...group, arm: group.arm as Arm, at: new Date(floorTo(group.start, stepMinutes)) })),
+      points: groups.map((group) => ({
+        ...group,
+        arm: group.arm as Arm,
+        at: new Date(floorTo(group.start, stepMinutes)),
+      })),
       marks: await releaseMarks(db, selection),
     };
   },
