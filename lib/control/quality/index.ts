@@ -1,1 +1,2 @@
-export {};
+export { chooseRows, inspectCorpus } from './inspection';
+export * from './operations';

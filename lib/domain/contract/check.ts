@@ -1,3 +1,4 @@
+import { LANGUAGES, languageOf } from '../detectors/language';
 import type { Contract } from '../prompt/sections/output';
 import type { Wording } from '../wording';
 import { parseJson, unfenced } from './json';
@@ -5,7 +6,18 @@ import { lengthOf, truncate } from './truncate';
 
 /** One demand of a contract. With a weight, it may be missing so long as the score is high enough. */
 export type Result = {
-  check: 'format' | 'schema' | 'pattern' | 'banned' | 'length' | 'rule' | 'element' | 'on_topic' | 'faithful' | 'judge';
+  check:
+    | 'format'
+    | 'language'
+    | 'schema'
+    | 'pattern'
+    | 'banned'
+    | 'length'
+    | 'rule'
+    | 'element'
+    | 'on_topic'
+    | 'faithful'
+    | 'judge';
   passed: boolean;
   weight?: number;
   /** What is wrong if it did not pass. */
@@ -43,6 +55,11 @@ function checkLength({ min_length: min = 0, max_length: max = Infinity }: Contra
   return [];
 }
 
+function checkLanguage({ language }: Contract, text: string): Result[] {
+  if (!language || (languageOf(text) ?? language) === language) return [];
+  return [failed('language', `It must be in ${LANGUAGES[language].en}`, `必须使用${LANGUAGES[language].zh}`)];
+}
+
 /** As the caller will read it: JSON may spell a banned phrase with \u escapes. */
 const readable = (text: string, json: unknown) =>
   json !== undefined && text.includes('\\u')
@@ -67,6 +84,7 @@ export function checkContract(
   const values = { ...scope, reply: text, output: json ?? text };
   const results: Result[] = [
     ...checkShape(contract, text, json),
+    ...checkLanguage(contract, words),
     ...checkLength(contract, lengthOf(text)),
     ...[...banned].map((word) => failed('banned', `It must not say "${word}"`, `不能出现“${word}”`)),
     ...contract.required_patterns.map(({ pattern, name, weight = 1 }) => ({
@@ -87,18 +105,20 @@ export function checkContract(
   return { text, results };
 }
 
-/** The verdict on the results of `checkContract`, and of the judge if it has answered. */
-export function settle({ min_score = 1 }: Contract, results: Result[]): Outcome {
-  const weigh = (some: Result[]) => some.reduce((sum, { weight = 0 }) => sum + weight, 0);
+/** The verdict on the results of `checkContract`, and of the judge. Demands that are `untried` are taken as met. */
+export function settle({ min_score = 1 }: Contract, results: Result[], untried: { weight?: number }[] = []): Outcome {
+  const weigh = (some: { weight?: number }[]) => some.reduce((sum, { weight = 0 }) => sum + weight, 0);
   const failures = results.filter(({ passed }) => !passed);
-  const score = 1 - weigh(failures) / (weigh(results) || 1);
+  const score = 1 - weigh(failures) / (weigh(results) + weigh(untried) || 1);
   return { passed: failures.every(({ weight }) => weight) && score >= min_score - 1e-9, score, failures };
 }
 
 /** Whether a stream must wait for the whole reply. It need not if the reply is only cut, or only alerted on. */
 export function holdsReply(contract: Contract): boolean {
-  const { format, banned, judge, min_length, max_length, required_patterns, rules } = contract;
+  const { format, language, banned, judge, min_length, max_length, required_patterns, rules } = contract;
   if (contract.finally === 'send' && !contract.retries) return false;
   const mayOverflow = max_length && !contract.truncate_on_overflow;
-  return Boolean(format || banned || judge || min_length || mayOverflow || required_patterns.length || rules.length);
+  return Boolean(
+    format || language || banned || judge || min_length || mayOverflow || required_patterns.length || rules.length,
+  );
 }

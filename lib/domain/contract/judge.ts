@@ -31,8 +31,7 @@ function criteriaOf({ judge }: Contract): Criterion[] {
 
 /** False when there is no judge, or when the reply fails whatever the judge says. */
 export const needsJudge = (contract: Contract, results: Result[]): boolean =>
-  Boolean(contract.judge) &&
-  settle(contract, [...results, ...criteriaOf(contract).map((criterion) => ({ ...criterion, passed: true }))]).passed;
+  Boolean(contract.judge) && settle(contract, results, criteriaOf(contract)).passed;
 
 type Exchange = { question: string; reply: string; knowledge: { input: string; output: string }[] };
 

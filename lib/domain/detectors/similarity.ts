@@ -6,8 +6,8 @@ export const essence = (text: string): string =>
     .replace(/[^\p{L}\p{N}\p{M}]+|\uFE0F/gu, '');
 
 /** Overlapping pieces of an essence, hashed. Each spans about two Chinese characters or five Latin letters. */
-export function shingles(letters: string): Set<number> {
-  const found = new Set<number>();
+export function shingles(letters: string): number[] {
+  const found: number[] = [];
   for (let start = 0; start < letters.length; start++) {
     let hash = 0;
     let width = 0;
@@ -17,7 +17,7 @@ export function shingles(letters: string): Set<number> {
       width += code < 0x2e80 ? 1 : 2.5;
     }
     if (width < 5 && start > 0) break;
-    found.add(hash);
+    found.push(hash);
   }
   return found;
 }
@@ -29,9 +29,13 @@ export function countShared(a: Set<number>, b: Set<number>): number {
 }
 
 /** From 0 (nothing in common) to 1 (the same but for case, width, spacing and punctuation). */
-export function similarity(a: string, b: string): number {
-  const [first, second] = [essence(a), essence(b)];
+export const similarity = (a: string, b: string): number => overlap(essence(a), essence(b));
+
+export const numbersIn = (text: string): string[] => text.normalize('NFKC').match(/\d+/g) ?? [];
+
+/** The similarity of two essences. */
+export function overlap(first: string, second: string): number {
   if (first === second) return 1;
-  const [ours, theirs] = [shingles(first), shingles(second)];
+  const [ours, theirs] = [new Set(shingles(first)), new Set(shingles(second))];
   return (2 * countShared(ours, theirs)) / (ours.size + theirs.size);
 }

@@ -67,6 +67,7 @@ const Remedy = z.enum(['retry', 'fallback', 'alert', 'block', 'review']);
 
 const Written = z.strictObject({
   format: z.enum(['json', 'text', 'markdown']).optional().describe('"text" is plain text, without Markdown'),
+  language: z.enum(['zh', 'en', 'ja', 'ko']).optional().describe('The language of replies, told by its script'),
   schema: JsonSchema.optional().describe('The JSON Schema of a reply'),
   required_patterns: z.array(RequiredPattern).max(50).default([]).describe('What a reply must contain'),
   banned_phrases: Words.default([]).describe('What a reply must not contain'),

@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { countEdits, Edits } from '@/lib/domain/corpus/edits';
+import type { CorpusKind } from '@/lib/domain/corpus/row';
+import { findCorpus } from '../corpora/rows';
+import type { Context } from '../operation';
+import type { Target } from './inspection';
+
+/** A corpus as its editor sees it. */
+export const Draft = z.object({
+  id: z.string(),
+  base: z
+    .int()
+    .min(1)
+    .max(2 ** 31 - 1)
+    .optional()
+    .describe('The revision. By default the latest.'),
+  edits: Edits.optional().describe('Unsaved edits on top of it'),
+});
+
+/** The draft, beside the saved prompts that use it. */
+export async function targetOf({ db, project }: Context, { id, base, edits }: z.infer<typeof Draft>): Promise<Target> {
+  const corpus = await findCorpus(db, project, id);
+  const prompts = await db.prompt.findMany({ where: { project, corpora: { has: id } }, orderBy: { id: 'asc' } });
+  const others = await db.corpus.findMany({
+    where: { project, id: { in: prompts.flatMap(({ corpora }) => corpora) } },
+    orderBy: { id: 'asc' },
+  });
+  return {
+    project,
+    corpus: id,
+    revision: base ?? corpus.revision,
+    edits: edits && countEdits(edits) ? edits : undefined,
+    kind: corpus.kind as CorpusKind,
+    prompts: prompts.map(({ fingerprint }) => fingerprint),
+    corpora: Object.fromEntries(others.map((other) => [other.id, other.fingerprint])),
+  };
+}

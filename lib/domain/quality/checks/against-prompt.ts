@@ -1,0 +1,121 @@
+import { checkContract, settle } from '../../contract';
+import { lengthOf, truncate } from '../../contract/truncate';
+import type { Row } from '../../corpus/row';
+import { hasEmoji, languageOf, stripEmoji } from '../../detectors';
+import { LANGUAGES } from '../../detectors/language';
+import { type Check, REMOVE, repliesOf, rewrite, where } from '../finding';
+import { forbidsEmoji, proseOf, statedLanguage, statedLength } from '../instructions';
+import { quoted, someOf } from '../sentences';
+
+export const emoji: Check = (subject) => {
+  const { rows, kind, prompt } = subject;
+  const share = prompt?.style?.emoji_share;
+  if (kind === 'cases' || (share === undefined && !forbidsEmoji(proseOf(prompt)))) return;
+  const percent = `${Number(((share ?? 0) * 100).toFixed(2))}%`;
+  return {
+    severity: share !== undefined && kind === 'examples' ? 'block' : 'warn',
+    rows: where(rows, (row) => repliesOf(row).some(hasEmoji)),
+    allowed: (share ?? 0) * rows.length + 1e-9,
+    message: share
+      ? someOf(subject, `has|have emoji; this prompt allows ${percent}`, `带表情，而提示词只允许 ${percent}`)
+      : someOf(subject, 'has|have emoji; this prompt allows none', '带表情，而提示词不允许使用表情'),
+    fix: { label: { en: 'Remove the emoji', zh: '去掉表情' }, apply: (row) => rewrite(row, stripEmoji) },
+  };
+};
+
+export const banned: Check = (subject) => {
+  const { rows, kind, prompt } = subject;
+  const lists = [prompt?.safety_constraints?.output?.list, prompt?.output_contract?.banned].filter((list) => !!list);
+  if (kind === 'cases' || !lists.length) return;
+  const wordsIn = (row: Row) =>
+    lists.flatMap((list) => repliesOf(row).flatMap((reply) => list.find(reply))).map(({ word }) => word);
+  const found = rows.map(wordsIn);
+  const words = quoted(found.flat());
+  return {
+    severity: kind === 'examples' ? 'block' : 'warn',
+    rows: where(rows, (_, at) => found[at]?.length),
+    message: someOf(subject, `says|say what this prompt bans: ${words.en}`, `含有提示词禁用的词语：${words.zh}`),
+    note: (row) => quoted(wordsIn(row)),
+    fix: REMOVE,
+  };
+};
+
+export const length: Check = (subject) => {
+  const { rows, kind, prompt } = subject;
+  const contract = prompt?.output_contract;
+  const limit = contract?.max_length
+    ? { most: contract.max_length, unit: 'characters' }
+    : statedLength(proseOf(prompt));
+  if (kind !== 'examples' || !limit) return;
+  const { most, unit } = limit;
+  const size = ({ output }: Row) => (unit === 'words' ? (output.match(/\S+/g)?.length ?? 0) : lengthOf(output));
+  const zhUnit = unit === 'words' ? '个词' : '个字';
+  const canBeCut = unit === 'characters' && contract?.format !== 'json' && most > 0;
+  return {
+    severity: contract?.max_length && !contract.truncate_on_overflow ? 'block' : 'warn',
+    rows: where(rows, (row) => size(row) > most),
+    message: someOf(
+      subject,
+      `is|are longer than the ${most} ${unit} that this prompt allows`,
+      `超过了提示词规定的 ${most} ${zhUnit}`,
+    ),
+    note: (row) => ({ en: `${size(row)} ${unit}`, zh: `${size(row)} ${zhUnit}` }),
+    fix: canBeCut
+      ? { label: { en: 'Shorten them', zh: '缩短回答' }, apply: ({ output }) => ({ output: truncate(output, most) }) }
+      : undefined,
+  };
+};
+
+export const language: Check = (subject) => {
+  const { rows, kind, prompt } = subject;
+  if (kind !== 'examples' || !prompt) return;
+  const required = prompt.output_contract?.language;
+  const wanted = required ?? statedLanguage(proseOf(prompt));
+  const found = where(rows, ({ input, output }) => {
+    const written = languageOf(output);
+    return written && written !== (wanted ?? languageOf(input) ?? written);
+  });
+  const name = wanted && LANGUAGES[wanted];
+  return {
+    severity: required || (wanted && found.length > rows.length / 2) ? 'block' : 'warn',
+    rows: found,
+    message: name
+      ? someOf(
+          subject,
+          `is|are not in ${name.en}, which this prompt asks for`,
+          `没有用${name.zh}回答，而提示词要求使用${name.zh}`,
+        )
+      : someOf(subject, 'answers|answer in another language than the question', '的回答和问题不是同一种语言'),
+  };
+};
+
+/** A rule about the caller's values cannot be tried on an example, which has none. */
+const NEEDS_A_CALL = /(?<![.\w])(?:input|facts|user|context)\s*[.[]/;
+
+export const contract: Check = (subject) => {
+  const { rows, kind, prompt } = subject;
+  if (kind !== 'examples' || !prompt?.output_contract) return;
+  const { rules } = prompt.output_contract;
+  const triable = rules.filter(({ condition }) => !NEEDS_A_CALL.test(condition.source));
+  // Length, language and banned phrases have findings of their own.
+  const rest = {
+    ...prompt.output_contract,
+    rules: triable,
+    max_length: undefined,
+    language: undefined,
+    banned: undefined,
+  };
+  const untried = [...rules.filter((rule) => !triable.includes(rule)), ...(rest.judge?.required_elements ?? [])];
+  const granted = untried.map(({ weight = 1 }) => ({ weight }));
+  const failureOf = ({ input, output }: Row) => {
+    const { results } = checkContract(rest, output, { question: input });
+    const { passed, failures } = settle(rest, results, granted);
+    return passed ? undefined : failures[0]?.message;
+  };
+  return {
+    severity: 'block',
+    rows: where(rows, (row) => row.output.trim() && failureOf(row)),
+    message: someOf(subject, "breaks|break this prompt's output contract", '不符合提示词的输出约定'),
+    note: failureOf,
+  };
+};

@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import { type Cells, type CorpusKind, historyCell, historyOf, type Row } from '../corpus/row';
+import type { Prompt } from '../prompt/schema';
+import type { Wording } from '../wording';
+
+export const CheckName = z.enum([
+  'emoji',
+  'banned',
+  'length',
+  'language',
+  'contract',
+  'opening',
+  'closing',
+  'empty',
+  'personal',
+  'duplicate',
+  'near_duplicate',
+  'conflict',
+  'leak',
+]);
+export type CheckName = z.infer<typeof CheckName>;
+
+/** Only a corpus that contradicts its prompt blocks a release. */
+export const Severity = z.enum(['block', 'warn']);
+export type Severity = z.infer<typeof Severity>;
+
+/** A corpus, as one prompt or none uses it. */
+export type Subject = {
+  rows: Row[];
+  kind: CorpusKind;
+  prompt?: Prompt;
+  /** The test cases that go with these examples, or the examples that go with these cases. */
+  counterpart?: Row[];
+};
+
+/** The cells to change, or `remove`. */
+export type Fix = { label: Wording; apply(row: Row): Cells | 'remove' };
+
+/** What a check saw, before waivers. */
+export type Observation = {
+  severity: Severity;
+  /** Positions in the corpus. */
+  rows: number[];
+  /** This many such rows are fine. */
+  allowed?: number;
+  message(count: number): Wording;
+  /** What is wrong with one row. */
+  note?(row: Row, at: number): Wording | undefined;
+  fix?: Fix;
+};
+
+export type Check = (subject: Subject) => Observation | undefined;
+
+export const REMOVE: Fix = { label: { en: 'Remove these rows', zh: '删除这些行' }, apply: () => 'remove' };
+
+export function where(rows: Row[], test: (row: Row, at: number) => unknown): number[] {
+  const found: number[] = [];
+  rows.forEach((row, at) => {
+    if (test(row, at)) found.push(at);
+  });
+  return found;
+}
+
+/** Everything that the bot says in a row, its earlier turns included. */
+export const repliesOf = (row: Row): string[] => [
+  row.output,
+  ...historyOf(row).flatMap(({ role, content }) => (role === 'assistant' ? content : [])),
+];
+
+/** The cells after `change` is applied to what the bot says, or to what both sides say. */
+export function rewrite(row: Row, change: (text: string) => string, sides: 'bot' | 'both' = 'bot'): Cells {
+  const turns = historyOf(row).map(({ role, content }) => ({
+    role,
+    content: role === 'assistant' || sides === 'both' ? change(content) : content,
+  }));
+  return {
+    output: change(row.output),
+    ...(sides === 'both' && { input: change(row.input) }),
+    ...(turns.length && { history: historyCell(turns) }),
+  };
+}
