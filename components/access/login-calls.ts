@@ -10,14 +10,20 @@ async function post(path: string, locale: Locale, fields: Record<string, string>
 
 const WRONG = { en: 'The email or the password is wrong.', zh: '邮箱或密码不正确。' };
 
-/** Loads `destination` afresh, so that nothing read as somebody else remains. */
-export async function signIn(account: { email: string; password: string }, locale: Locale, destination = '/') {
+type Account = { email: string; password: string };
+
+export async function logIn(account: Account, locale: Locale) {
   await post('callback/credentials', locale, { email: account.email, password: account.password }).catch((error) => {
     if (error.problem?.status !== 401) throw error;
     throw new ApiError({ status: 401, code: 'wrong_login', cause: WRONG[locale] });
   });
-  const url = new URL(destination, location.origin);
-  location.replace(url.origin === location.origin ? url : '/');
+}
+
+/** Loads `destination` afresh, so that nothing read as somebody else remains. */
+export async function logInAndOpen(account: Account, locale: Locale, destination = '/') {
+  await logIn(account, locale);
+  const url = URL.canParse(destination, location.origin) && new URL(destination, location.origin);
+  location.replace(url && url.origin === location.origin ? url : '/');
 }
 
 export async function signOut(locale: Locale) {

@@ -1,15 +1,18 @@
 'use client';
 
 import { Command } from 'cmdk';
-import { type LucideIcon, Search, Settings } from 'lucide-react';
+import { FileText, type LucideIcon, Search, Settings } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import type { Wording } from '@/lib/domain/wording';
+import { hrefTo, useRead } from '../api';
 import { common, useLocale, useMessages } from '../i18n';
 import { OVERLAY } from '../ui/dialog';
 import { messages } from './messages';
 import { PLACE_GROUPS, SETTINGS } from './places';
 
 type Entry = { href: string; icon: LucideIcon; name: Wording };
+
+const entry = (href: string, icon: LucideIcon, name: string): Entry => ({ href, icon, name: { en: name, zh: name } });
 
 const contains = (_: string, search: string, keywords: string[] = []) =>
   Number(keywords.join(' ').toLowerCase().includes(search.trim().toLowerCase()));
@@ -19,8 +22,10 @@ export function Palette({ onClose }: { onClose(): void }) {
   const words = useMessages(common);
   const locale = useLocale();
   const router = useRouter();
+  const prompts = useRead('GET /prompts', { limit: 1000 }).data?.items ?? [];
   const groups: [string, Entry[]][] = [
     [t.pages, PLACE_GROUPS.flat()],
+    [t.prompts, prompts.map(({ id, name }) => entry(hrefTo('/prompts', id), FileText, name ?? id))],
     [t.settings, SETTINGS.map((place) => ({ ...place, icon: Settings }))],
   ];
   return (

@@ -7,12 +7,13 @@ import { ROLE_NAMES } from '@/lib/domain/access/permissions';
 import { signOut } from '../access/login-calls';
 import { useMe } from '../api';
 import { useLocale, useMessages } from '../i18n';
-import { Kbd, Menu, MenuItem, MenuLabel, MenuSeparator, Person } from '../ui';
+import { Badge, Kbd, Menu, MenuItem, MenuLabel, MenuSeparator, Person } from '../ui';
 import { Logo } from './logo';
 import { messages } from './messages';
 import { PLACE_GROUPS } from './places';
 import { openProject } from './session-gate';
 import { Switches } from './switches';
+import { useInboxCount } from './use-inbox-count';
 
 function AccountMenu() {
   const t = useMessages(messages);
@@ -52,6 +53,7 @@ function AccountMenu() {
 export function Sidebar({ onSearch, onNavigate }: { onSearch(): void; onNavigate?(): void }) {
   const t = useMessages(messages);
   const locale = useLocale();
+  const waiting = useInboxCount();
   const section = `/${usePathname().split('/')[1]}`;
   return (
     <div className="flex h-full flex-col gap-3 overflow-y-auto bg-canvas p-3 *:shrink-0">
@@ -80,6 +82,11 @@ export function Sidebar({ onSearch, onNavigate }: { onSearch(): void; onNavigate
               >
                 <Icon />
                 {name[locale]}
+                {href === '/inbox' && waiting > 0 && (
+                  <Badge tone="accent" className="ml-auto">
+                    {waiting}
+                  </Badge>
+                )}
               </Link>
             ))}
           </div>

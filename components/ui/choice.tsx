@@ -77,7 +77,7 @@ export function Switch(props: ToggleProps) {
 
 type ChoiceProps<Value extends string> = {
   value: Value;
-  onValue(value: Value): void;
+  onValue(value: NoInfer<Value>): void;
   options: readonly Option<Value>[];
   label: string;
   className?: string;

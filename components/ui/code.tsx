@@ -42,7 +42,7 @@ export function CodeBlock({ code, title, wrap, className }: Props) {
       {title && <div className="border-b py-2.5 pr-10 pl-3.5 font-medium text-muted text-xs">{title}</div>}
       <pre
         className={cn(
-          'overflow-auto py-2.5 pr-10 pl-3.5 font-mono text-xs leading-5',
+          'overflow-auto py-2.5 pr-10 pl-3.5 font-mono text-ink text-xs leading-5',
           wrap && 'wrap-anywhere whitespace-pre-wrap',
         )}
       >

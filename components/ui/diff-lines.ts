@@ -19,13 +19,31 @@ const compare = (before: string[], after: string[]) =>
 const wordsOf = (text: string) =>
   text.length > LONGEST_LINE ? [text] : Array.from(WORDS.segment(text), ({ segment }) => segment);
 
+/** A changed Chinese word can shift where the next ones split: 七天|内 becomes 十五|天内. */
+function sharedEnding(one: string, other: string) {
+  let length = 0;
+  while (one.at(-1 - length) === other.at(-1 - length) && /\p{Script=Han}/u.test(one.at(-1 - length) ?? '')) length++;
+  return length;
+}
+
 /** Both texts, with the words that the other lacks marked. */
 export function markWords(before: string, after: string): { before: Piece[]; after: Piece[] } {
-  const changes = compare(wordsOf(before), wordsOf(after));
+  const changes = compare(wordsOf(before), wordsOf(after)).flatMap((change, at, all) => {
+    const other = all[at + (change.removed ? 1 : -1)];
+    const replaced = change.removed ? other?.added : change.added && other?.removed;
+    if (!other || !replaced) return { ...change, marked: change.added || change.removed };
+    const text = change.value.join('');
+    const end = text.length - sharedEnding(text, other.value.join(''));
+    return [
+      { ...change, value: [text.slice(0, end)], marked: true },
+      { ...change, value: [text.slice(end)], marked: false },
+    ];
+  });
   const side = (without: 'added' | 'removed') =>
     changes
       .filter((change) => !change[without])
-      .map((change) => ({ text: change.value.join(''), marked: change.added || change.removed }));
+      .map((change) => ({ text: change.value.join(''), marked: change.marked }))
+      .filter(({ text }) => text);
   return { before: side('added'), after: side('removed') };
 }
 

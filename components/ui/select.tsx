@@ -12,7 +12,7 @@ export type Option<Value extends string> = { value: Value; label: ReactNode; hin
 
 type Props<Value extends string> = {
   value: Value | undefined;
-  onValue(value: Value): void;
+  onValue(value: NoInfer<Value>): void;
   options: readonly Option<Value>[];
   /** Names it when it stands outside a Field. */
   label?: string;

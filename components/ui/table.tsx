@@ -30,12 +30,12 @@ type Props<Row> = {
   label: string;
   /** Undefined while loading. */
   rows: readonly Row[] | undefined;
-  columns: Column<Row>[];
+  columns: Column<NoInfer<Row>>[];
   rowKey(row: Row): string | number;
   /** The `useList` or `useRead` behind the rows, for its error and further pages. */
   query?: Source;
   href?(row: Row): string;
-  onOpen?(row: Row): void;
+  onOpen?(row: NoInfer<Row>): void;
   empty?: ReactNode;
   /** A search or filter is on, so no rows means "nothing matches". */
   filtered?: boolean;

@@ -10,7 +10,7 @@ export const TAB =
 
 type Props<Value extends string> = {
   value: Value;
-  onValue(value: Value): void;
+  onValue(value: NoInfer<Value>): void;
   tabs: readonly { value: Value; label: ReactNode; count?: number }[];
   className?: string;
   /** The open tab's content. */

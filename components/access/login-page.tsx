@@ -1,0 +1,38 @@
+'use client';
+
+import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
+import { useRead, useUrlState } from '../api';
+import { useLocale, useMessages } from '../i18n';
+import { Button, Callout, Field, Input, ProblemNote } from '../ui';
+import { EmailField, Entrance } from './entrance';
+import { logInAndOpen } from './login-calls';
+import { messages } from './messages';
+
+export function LoginPage() {
+  const t = useMessages(messages);
+  const locale = useLocale();
+  const [{ next }] = useUrlState({ next: '/' });
+  const [email, setEmail] = useState('');
+  const [password, setPassword] = useState('');
+  const setup = useRead('GET /setup', {});
+  const login = useMutation({ mutationFn: () => logInAndOpen({ email, password }, locale, next) });
+  return (
+    <Entrance title={t.signInTitle} intro={t.tagline} onSubmit={login.mutate}>
+      {setup.data?.needed && (
+        <Callout tone="accent" title={t.needsSetup}>
+          {t.needsSetupFix}
+        </Callout>
+      )}
+      <EmailField value={email} onValue={setEmail} />
+      <Field label={t.password}>
+        <Input type="password" autoComplete="current-password" required value={password} onValue={setPassword} />
+      </Field>
+      <ProblemNote error={login.error} />
+      <Button type="submit" variant="primary" size="lg" loading={login.isPending || login.isSuccess}>
+        {t.signIn}
+      </Button>
+      <p className="text-center text-faint text-xs">{t.forgot}</p>
+    </Entrance>
+  );
+}

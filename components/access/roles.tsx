@@ -1,0 +1,39 @@
+'use client';
+
+import { ROLE_NAMES, Role } from '@/lib/domain/access/permissions';
+import { useLocale, useMessages } from '../i18n';
+import { Badge, Checkbox } from '../ui';
+import { messages, roleHints } from './messages';
+
+export function RoleBadges({ roles }: { roles: readonly Role[] }) {
+  const locale = useLocale();
+  return (
+    <span className="flex flex-wrap gap-1">
+      {roles.map((role) => (
+        <Badge key={role} tone={role === 'admin' ? 'accent' : 'neutral'}>
+          {ROLE_NAMES[role][locale]}
+        </Badge>
+      ))}
+    </span>
+  );
+}
+
+export function RoleChoice({ value, onValue }: { value: Role[]; onValue(roles: Role[]): void }) {
+  const t = useMessages(messages);
+  const hints = useMessages(roleHints);
+  const locale = useLocale();
+  return (
+    <fieldset className="flex flex-col gap-2.5">
+      <legend className="mb-2 font-medium">{t.roles}</legend>
+      {Role.options.map((role) => (
+        <Checkbox
+          key={role}
+          label={ROLE_NAMES[role][locale]}
+          hint={hints[role]}
+          checked={value.includes(role)}
+          onValue={(on) => onValue(Role.options.filter((other) => (other === role ? on : value.includes(other))))}
+        />
+      ))}
+    </fieldset>
+  );
+}

@@ -1,0 +1,148 @@
+'use client';
+
+import { X } from 'lucide-react';
+import { useState } from 'react';
+import { hrefTo, type Item, useList, useRead, useUrlState } from '../api';
+import { common, useFormat, useLocale, useMessages } from '../i18n';
+import {
+  Avatar,
+  Button,
+  Code,
+  Facts,
+  LinkButton,
+  Page,
+  Person,
+  RelativeTime,
+  Section,
+  Select,
+  Sheet,
+  Table,
+  TextDiff,
+  Toolbar,
+} from '../ui';
+import { messages, topics } from './messages';
+import { reasonOf, sentenceOf, splitSubject } from './sentences';
+
+type Event = Item<'GET /audit'>;
+
+const PAGES = new Map<string, `/${string}`>([
+  ['release', '/releases'],
+  ['prompt', '/prompts'],
+  ['corpus', '/corpora'],
+]);
+const asText = (value: unknown) => (value ? JSON.stringify(value, null, 2) : '');
+
+function EventSheet({
+  event,
+  sentence,
+  onFollow,
+  onClose,
+}: {
+  event: Event;
+  sentence: string;
+  onFollow(): void;
+  onClose(): void;
+}) {
+  const t = useMessages(messages);
+  const c = useMessages(common);
+  const format = useFormat();
+  const locale = useLocale();
+  const { kind, id } = splitSubject(event.subject);
+  const list = PAGES.get(kind);
+  const footer = (
+    <>
+      <Button onClick={onFollow}>{t.sameSubject}</Button>
+      {list && <LinkButton href={hrefTo(list, id)}>{t.open}</LinkButton>}
+    </>
+  );
+  return (
+    <Sheet title={t.entry(event.sequence)} description={sentence} footer={footer} onClose={onClose}>
+      <Facts
+        items={[
+          [t.who, <Person key="who" name={event.actorName ?? 'Reins'} detail={event.keyId && t.withKey} />],
+          [t.when, format.dateTime(event.at)],
+          [c.reason, reasonOf(event, locale) ?? '–'],
+          [t.hash, <Code key="hash">{event.hash}</Code>],
+        ]}
+      />
+      {Boolean(event.before || event.after) && (
+        <Section title={t.details}>
+          <TextDiff mono before={asText(event.before)} after={asText(event.after)} />
+        </Section>
+      )}
+    </Sheet>
+  );
+}
+
+export function AuditPage() {
+  const t = useMessages(messages);
+  const topicNames = useMessages(topics);
+  const locale = useLocale();
+  const [filters, setFilters] = useUrlState({ action: '', actorId: '', subject: '' });
+  const [open, setOpen] = useState<Event>();
+  const events = useList('GET /audit', filters);
+  const members = useRead('GET /members', { limit: 1000 }).data?.items ?? [];
+  const releases = useRead('GET /releases', { limit: 1000 }).data?.items ?? [];
+  const byId = new Map(releases.map((release) => [release.id, release]));
+  const say = (event: Event) => sentenceOf(event, locale, byId.get(splitSubject(event.subject).id));
+  return (
+    <Page title={t.title} description={t.intro}>
+      <Toolbar>
+        <Select
+          label={t.what}
+          value={filters.action}
+          onValue={(action) => setFilters({ action })}
+          options={[
+            { value: '', label: t.everything },
+            ...Object.entries(topicNames).map(([topic, label]) => ({ value: `${topic}.`, label })),
+          ]}
+        />
+        <Select
+          label={t.who}
+          value={filters.actorId}
+          onValue={(actorId) => setFilters({ actorId })}
+          options={[{ value: '', label: t.everyone }, ...members.map(({ id, name }) => ({ value: id, label: name }))]}
+        />
+        {filters.subject && (
+          <Button icon={X} onClick={() => setFilters({ subject: '' })}>
+            {t.oneSubject}
+          </Button>
+        )}
+      </Toolbar>
+      <Table
+        label={t.title}
+        rows={events.items}
+        query={events}
+        rowKey={({ sequence }) => sequence}
+        filtered={Object.values(filters).some(Boolean)}
+        onOpen={setOpen}
+        columns={[
+          {
+            header: t.what,
+            cell: (event) => (
+              <span className="flex gap-2.5">
+                <Avatar name={event.actorName ?? 'Reins'} className="mt-px" />
+                <span className="wrap-anywhere">
+                  {say(event)}
+                  <span className="line-clamp-2 text-muted text-xs">{reasonOf(event, locale)}</span>
+                </span>
+              </span>
+            ),
+          },
+          { header: t.when, align: 'right', className: 'text-muted', cell: ({ at }) => <RelativeTime at={at} /> },
+        ]}
+      />
+      {open && (
+        <EventSheet
+          event={open}
+          sentence={say(open)}
+          onClose={() => setOpen(undefined)}
+          onFollow={() => {
+            setFilters({ action: '', actorId: '', subject: open.subject });
+            setOpen(undefined);
+          }}
+        />
+      )}
+    </Page>
+  );
+}

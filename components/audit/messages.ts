@@ -1,0 +1,29 @@
+import { defineMessages } from '../i18n';
+
+export const messages = defineMessages({
+  title: { en: 'Audit log', zh: '审计日志' },
+  intro: { en: 'Every change: who made it, when and why.', zh: '每一次改动：谁做的、什么时候、为什么。' },
+  what: { en: 'What happened', zh: '事件' },
+  who: { en: 'Who', zh: '操作人' },
+  when: { en: 'When', zh: '时间' },
+  everyone: { en: 'Everyone', zh: '所有人' },
+  everything: { en: 'Everything', zh: '所有事件' },
+  withKey: { en: 'with a key', zh: '通过密钥' },
+  entry: (sequence: number) => ({ en: `Entry ${sequence}`, zh: `第 ${sequence} 条记录` }),
+  details: { en: 'As recorded', zh: '原始记录' },
+  hash: { en: 'Chain hash', zh: '链式校验值' },
+  open: { en: 'Open', zh: '打开' },
+  sameSubject: { en: 'Show its whole history', zh: '查看它的全部记录' },
+  oneSubject: { en: 'One item only', zh: '仅看这一项' },
+});
+
+export const topics = defineMessages({
+  release: { en: 'Releases', zh: '发布' },
+  prompt: { en: 'Prompts', zh: '提示词' },
+  corpus: { en: 'Corpora', zh: '语料' },
+  member: { en: 'Members', zh: '成员' },
+  key: { en: 'Keys', zh: '密钥' },
+  provider: { en: 'Providers', zh: '模型服务' },
+  environment: { en: 'Environments', zh: '环境' },
+  action: { en: 'Actions', zh: '动作' },
+});

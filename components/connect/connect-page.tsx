@@ -1,0 +1,170 @@
+'use client';
+
+import { FileText, KeyRound } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { keyMessages } from '../access/key-messages';
+import { hrefTo, type Item, useRead, useUrlState, useWrite } from '../api';
+import { common, environmentName, useLocale, useMessages } from '../i18n';
+import { EnvironmentSelect } from '../shell/environment-select';
+import {
+  Button,
+  Callout,
+  Card,
+  Code,
+  CodeBlock,
+  EmptyState,
+  Field,
+  LinkButton,
+  Loaded,
+  Page,
+  Segmented,
+  Select,
+  Steps,
+} from '../ui';
+import { Arrival } from './arrival';
+import { messages } from './messages';
+import { type Language, SNIPPETS } from './snippets';
+
+type Prompt = Item<'GET /prompts'>;
+
+const LANGUAGES = (Object.keys(SNIPPETS) as Language[]).map((value) => ({ value, label: value }));
+const stack = (content: ReactNode) => <div className="mt-2 mb-3 flex flex-col gap-3">{content}</div>;
+
+function Walkthrough({ prompts, first }: { prompts: Prompt[]; first: Prompt }) {
+  const t = useMessages(messages);
+  const c = useMessages(common);
+  const keys = useMessages(keyMessages);
+  const locale = useLocale();
+  const [chosen, choose] = useUrlState({ prompt: '', environment: '' });
+  const [language, setLanguage] = useState<Language>('curl');
+  const prompt = prompts.find(({ id }) => id === chosen.prompt) ?? first;
+  const environment = chosen.environment || (prompt.serving[0]?.environment ?? 'staging');
+  const live = prompt.serving.some((served) => served.environment === environment);
+  const create = useWrite('POST /keys');
+  const made = create.data?.environment === environment ? create.data : undefined;
+  const call = {
+    baseUrl: `${location.origin}/v1`,
+    key: made?.key ?? 'YOUR_KEY',
+    prompt: prompt.id,
+    question: t.question,
+  };
+
+  const choice = (
+    <>
+      <div className="grid gap-3 text-ink sm:grid-cols-2">
+        <Field label={c.prompt}>
+          <Select
+            value={prompt.id}
+            onValue={(id) => choose({ prompt: id })}
+            options={prompts.map(({ id, name }) => ({ value: id, label: name ?? id, hint: name && id }))}
+          />
+        </Field>
+        <Field label={c.environment}>
+          <EnvironmentSelect value={environment} onValue={(id) => choose({ environment: id })} />
+        </Field>
+      </div>
+      {!live && (
+        <Callout
+          tone="warn"
+          action={
+            <LinkButton size="sm" href={hrefTo('/prompts', prompt.id)}>
+              {t.openPrompt}
+            </LinkButton>
+          }
+        >
+          {t.notLive(environmentName(environment, locale))}
+        </Callout>
+      )}
+    </>
+  );
+  const key = made ? (
+    <CodeBlock title={keys.shownOnce} code={made.key} wrap />
+  ) : (
+    <div className="flex flex-wrap items-center gap-3">
+      <Button
+        variant="primary"
+        icon={KeyRound}
+        permission="key:manage"
+        loading={create.isPending}
+        onClick={() =>
+          create.mutate({
+            name: [...prompt.id].slice(0, 50).join(''),
+            scope: 'runtime',
+            environment,
+            defaultPrompt: prompt.id,
+          })
+        }
+      >
+        {keys.create}
+      </Button>
+      {t.makeKeyHint}
+    </div>
+  );
+  const snippet = (
+    <>
+      <Segmented label={t.send} value={language} onValue={setLanguage} options={LANGUAGES} />
+      <CodeBlock code={SNIPPETS[language](call)} />
+    </>
+  );
+  return (
+    <Steps
+      vertical
+      steps={[
+        { label: t.choose, state: live ? 'done' : 'current', detail: stack(choice) },
+        { label: t.makeKey, state: made ? 'done' : live ? 'current' : 'todo', detail: stack(key) },
+        { label: t.send, state: made && live ? 'current' : 'todo', detail: stack(snippet) },
+        {
+          label: t.watch,
+          state: 'todo',
+          detail: stack(<Arrival prompt={prompt.id} environment={environment} from={made?.createdAt} />),
+        },
+      ]}
+    />
+  );
+}
+
+export function ConnectPage() {
+  const t = useMessages(messages);
+  const prompts = useRead('GET /prompts', { limit: 1000 });
+  return (
+    <Page title={t.title} description={t.intro}>
+      <Loaded query={prompts}>
+        {({ items }) => {
+          const first = items.find(({ serving }) => serving.length > 0) ?? items[0];
+          if (!first) {
+            return (
+              <Card>
+                <EmptyState
+                  icon={FileText}
+                  title={t.noPrompt}
+                  actions={
+                    <LinkButton variant="primary" href="/prompts">
+                      {t.toPrompts}
+                    </LinkButton>
+                  }
+                >
+                  {t.noPromptHint}
+                </EmptyState>
+              </Card>
+            );
+          }
+          return (
+            <div className="mt-2 grid grid-cols-1 items-start gap-8 xl:grid-cols-[minmax(0,1fr)_18rem]">
+              <Walkthrough prompts={items} first={first} />
+              <Card title={t.identify} className="bg-subtle">
+                <div>
+                  <Code>user</Code> {t.or} <Code>X-User-ID</Code>
+                  <p className="mt-1 text-muted">{t.userHint}</p>
+                </div>
+                <div>
+                  <Code>reins.conversation</Code> {t.or} <Code>X-Conversation-ID</Code>
+                  <p className="mt-1 text-muted">{t.conversationHint}</p>
+                </div>
+              </Card>
+            </div>
+          );
+        }}
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,50 @@
+'use client';
+
+import { BookOpen, Cpu, UserPlus } from 'lucide-react';
+import { hrefTo, useRead } from '../api';
+import { useMessages } from '../i18n';
+import { Card, LinkButton, Section, type Step, Steps } from '../ui';
+import { messages } from './messages';
+import { TaskList } from './task-list';
+
+export function FirstSteps() {
+  const t = useMessages(messages);
+  const prompts = useRead('GET /prompts', {}).data?.items ?? [];
+  const [first] = prompts;
+  const reached = first ? 1 + Number(prompts.some(({ serving }) => serving.length > 0)) : 0;
+  const steps = [
+    { label: t.write, hint: t.writeHint, action: t.toPrompts, href: '/prompts' },
+    { label: t.release, hint: t.releaseHint, action: t.openPrompt, href: hrefTo('/prompts', first?.id ?? '') },
+    { label: t.connect, hint: t.connectHint, action: t.connect, href: '/connect' },
+  ].map(
+    ({ label, hint, action, href }, index): Step => ({
+      label,
+      state: index < reached ? 'done' : index === reached ? 'current' : 'todo',
+      detail: (
+        <>
+          <p>{hint}</p>
+          {index === reached && (
+            <LinkButton variant="primary" href={href} className="mt-2.5">
+              {action}
+            </LinkButton>
+          )}
+        </>
+      ),
+    }),
+  );
+  const later = [
+    { href: '/corpora', icon: BookOpen, title: t.importExamples, detail: t.importExamplesHint },
+    { href: '/settings/providers', icon: Cpu, title: t.addProvider, detail: t.addProviderHint },
+    { href: '/settings/members', icon: UserPlus, title: t.invite, detail: t.inviteHint },
+  ];
+  return (
+    <div className="grid items-start gap-6 md:grid-cols-[3fr_2fr]">
+      <Card title={t.start} description={t.startHint} className="gap-5 p-5">
+        <Steps vertical steps={steps} />
+      </Card>
+      <Section title={t.later}>
+        <TaskList tasks={later.map((task) => ({ ...task, key: task.href, tone: 'neutral' }))} />
+      </Section>
+    </div>
+  );
+}

@@ -1,0 +1,58 @@
+'use client';
+
+import { CircleCheck } from 'lucide-react';
+import { useMe, useRead } from '../api';
+import { useMessages } from '../i18n';
+import { Loaded, Page, Section } from '../ui';
+import { FirstSteps } from './first-steps';
+import { messages } from './messages';
+import { TaskList } from './task-list';
+import { Traffic } from './traffic';
+import { useTasks } from './use-tasks';
+
+const YEAR_IN_MINUTES = 365 * 1440;
+
+export function HomePage() {
+  const t = useMessages(messages);
+  const { name } = useMe();
+  const { releases, mine, underWay, unreleased } = useTasks();
+  const served = useRead('GET /ratios', { minutes: YEAR_IN_MINUTES });
+  return (
+    <Page title={t.home} description={t.greeting(name)}>
+      <Loaded query={served}>
+        {({ items: { length: hasServed } }) => (
+          <div className="mt-1 flex flex-col gap-8">
+            {!hasServed && <FirstSteps />}
+            {(hasServed > 0 || mine.length > 0) && (
+              <Section title={t.needsMe}>
+                <Loaded query={releases}>
+                  {() =>
+                    mine.length > 0 ? (
+                      <TaskList tasks={mine} />
+                    ) : (
+                      <p className="flex items-center gap-2.5 rounded-lg border px-4 py-4 text-muted">
+                        <CircleCheck className="text-ok" />
+                        {t.allClear}
+                      </p>
+                    )
+                  }
+                </Loaded>
+              </Section>
+            )}
+            {underWay.length > 0 && (
+              <Section title={t.underWay}>
+                <TaskList tasks={underWay} />
+              </Section>
+            )}
+            {hasServed > 0 && unreleased.length > 0 && (
+              <Section title={t.notLive}>
+                <TaskList tasks={unreleased} />
+              </Section>
+            )}
+            {hasServed > 0 && <Traffic />}
+          </div>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,77 @@
+'use client';
+
+import Link from 'next/link';
+import { RATIOS } from '@/lib/domain/ratio/meanings';
+import { type Item, useRead } from '../api';
+import { common, useFormat, useLocale, useMessages } from '../i18n';
+import { Callout, EmptyState, LinkButton, Section, Table } from '../ui';
+import { messages } from './messages';
+import { FRESH } from './use-tasks';
+
+type Bundles = Item<'GET /ratios'>[];
+
+const SHOWN = ['emoji', 'repeat', 'error'] as const;
+const sum = (bundles: Bundles, of: (bundle: Bundles[number]) => number) =>
+  bundles.reduce((total, bundle) => total + of(bundle), 0);
+const turnsOf = (bundles: Bundles) => sum(bundles, ({ turns }) => turns);
+
+export function Traffic() {
+  const t = useMessages(messages);
+  const c = useMessages(common);
+  const locale = useLocale();
+  const format = useFormat();
+  const ratios = useRead('GET /ratios', { environment: 'production' }, FRESH);
+  const all = ratios.data?.items;
+  const anonymous = all ? sum(all, (bundle) => bundle.anonymous) / turnsOf(all) : 0;
+  const prompts =
+    all &&
+    [...new Set(all.map(({ prompt }) => prompt))]
+      .map((prompt) => ({ prompt, bundles: all.filter((bundle) => bundle.prompt === prompt) }))
+      .sort((a, b) => turnsOf(b.bundles) - turnsOf(a.bundles));
+
+  function share(bundles: Bundles, name: (typeof SHOWN)[number]) {
+    const total = sum(bundles, ({ ratios }) => ratios[name].total);
+    return total ? format.percent(sum(bundles, ({ ratios }) => ratios[name].count) / total) : '–';
+  }
+  return (
+    <Section
+      title={t.traffic}
+      actions={
+        <Link href="/ratios" className="link">
+          {t.allRatios}
+        </Link>
+      }
+    >
+      <Table
+        label={t.traffic}
+        rows={prompts?.slice(0, 8)}
+        query={ratios}
+        rowKey={({ prompt }) => prompt}
+        href={({ prompt }) => `/ratios?${new URLSearchParams({ prompt })}`}
+        empty={<EmptyState title={t.noTraffic} className="py-8" />}
+        columns={[
+          { header: c.prompt, className: 'w-2/5 font-medium', cell: ({ prompt }) => prompt },
+          { header: t.turns, align: 'right', cell: ({ bundles }) => format.number(turnsOf(bundles)) },
+          ...SHOWN.map((name) => ({
+            header: RATIOS[name].name[locale],
+            align: 'right' as const,
+            from: name === 'repeat' ? ('sm' as const) : undefined,
+            cell: ({ bundles }: { bundles: Bundles }) => share(bundles, name),
+          })),
+        ]}
+      />
+      {anonymous > 0 && (
+        <Callout
+          title={t.anonymous(format.percent(anonymous))}
+          action={
+            <LinkButton size="sm" href="/connect">
+              {t.howToFix}
+            </LinkButton>
+          }
+        >
+          {t.anonymousHint}
+        </Callout>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,67 @@
+'use client';
+
+import { FilePen, Inbox, Landmark, PenLine, Rocket, Split } from 'lucide-react';
+import { hrefTo, type Item, useMay, useRead } from '../api';
+import { environmentName, useFormat, useLocale, useMessages } from '../i18n';
+import { useInboxCount } from '../shell/use-inbox-count';
+import { Badge } from '../ui';
+import { messages } from './messages';
+import type { Task } from './task-list';
+
+export const FRESH = { everyMs: 10_000 };
+const PEOPLE_NAMED = 3;
+
+/** What waits for me, what others are moving, and what nobody has released yet. */
+export function useTasks() {
+  const t = useMessages(messages);
+  const locale = useLocale();
+  const format = useFormat();
+  const releases = useRead('GET /releases', { state: 'open' }, FRESH);
+  const behind = useRead('GET /behind', { environment: 'production' }, FRESH);
+  const waiting = useInboxCount();
+  const confirms = useMay('action:confirm');
+
+  function ofRelease({ id, number, prompt, environment, state, percent, paused, next }: Item<'GET /releases'>): Task {
+    const names = next && !next.mine ? next.who.slice(0, PEOPLE_NAMED).map(({ name }) => name) : [];
+    const where = `${prompt} #${number} · ${environmentName(environment, locale)}`;
+    const running = state === 'canary' && !paused;
+    return {
+      key: id,
+      href: hrefTo('/releases', id),
+      icon: state === 'canary' ? Split : next?.step === 'sign' ? PenLine : next?.step === 'admit' ? Landmark : Rocket,
+      tone: next?.mine || running ? 'accent' : 'neutral',
+      title: next?.message ?? prompt,
+      detail: names.length ? `${where} · ${t.waitingFor(format.list(names, 'disjunction'))}` : where,
+      aside: (
+        <Badge dot tone={running ? 'accent' : 'warn'}>
+          {state === 'review' ? t.review : paused ? t.paused(percent) : t.canary(percent)}
+        </Badge>
+      ),
+    };
+  }
+  const ofUnreleased = ({ prompt, live, behind }: Item<'GET /behind'>): Task => ({
+    key: prompt,
+    href: hrefTo('/prompts', prompt),
+    icon: FilePen,
+    tone: 'neutral',
+    title: prompt,
+    detail: live ? t.changed(format.list(behind.map(({ id }) => id))) : t.neverLive,
+  });
+
+  const inbox: Task = {
+    key: 'inbox',
+    href: '/inbox',
+    icon: Inbox,
+    tone: 'warn',
+    title: t.inbox(waiting),
+    detail: t.inboxHint,
+  };
+
+  const open = releases.data?.items ?? [];
+  return {
+    releases,
+    mine: [...(confirms && waiting ? [inbox] : []), ...open.filter(({ next }) => next?.mine).map(ofRelease)],
+    underWay: open.filter(({ next }) => !next?.mine).map(ofRelease),
+    unreleased: (behind.data?.items ?? []).filter(({ pending }) => !pending).map(ofUnreleased),
+  };
+}
