@@ -1,1 +1,1 @@
-export {};
+export { deleteProvider, listProviders, putProvider, testProvider } from './provider-operations';

@@ -4,8 +4,15 @@ import type { ModelSettings } from '@/lib/domain/prompt/sections/model';
 
 export type FinishReason = 'stop' | 'length' | 'tool_calls' | 'content_filter';
 
-/** New output. Tool calls are never streamed: gates need them whole. */
+/** New output, in whole characters. Tool calls are never streamed: gates need them whole. */
 export type Delta = { text?: string; reasoning?: string };
+
+/** The part of an AbortSignal that is used, since making a real one costs microseconds a turn. */
+export type HangUp = {
+  readonly aborted: boolean;
+  addEventListener(type: 'abort', listener: () => void): void;
+  removeEventListener(type: 'abort', listener: () => void): void;
+};
 
 export type ModelRequest = {
   project: string;
@@ -16,11 +23,18 @@ export type ModelRequest = {
   messages: Message[];
   /** The rest of an OpenAI request: tools, tool_choice, response_format, stop and so on. */
   parameters: Record<string, unknown>;
-  signal?: AbortSignal;
+  signal?: HangUp;
   /** Asks for a stream. Once this has been called, a failure is final: no retry and no fallback. */
   onDelta?: (delta: Delta) => void;
   /** Every try is appended, failed ones too. */
   attempts?: Attempt[];
+  /** The id of the key that pays, and what the tokens are reported under. */
+  key?: string;
+  scenario?: string;
+  /** Context that the messages do not show. Cached replies are never shared across it. */
+  cacheScope?: string;
+  /** In the playground or the sandbox: no cache and no breaker, and no fallback hides a rejected setting. */
+  trial?: boolean;
 };
 
 export type ModelReply = {
@@ -30,11 +44,34 @@ export type ModelReply = {
   reasoning: string;
   toolCalls: ToolCall[];
   finishReason: FinishReason;
+  /** How many of the upstream's frames held output. */
+  frames: number;
   usage?: Usage;
   cost?: number;
+  /** It came from the exact-match cache. */
+  cached?: boolean;
 };
+
+export type EmbedRequest = { project: string; model: string; texts: string[] };
 
 export interface Models {
   /** A whole reply, after retries and fallbacks, or a Problem. Half a reply is never a success. */
   call(request: ModelRequest): Promise<ModelReply>;
+  /** One vector for each text, in order. */
+  embed(request: EmbedRequest): Promise<number[][]>;
+  /** Counts one request against a key's limits, or throws a 429 Problem. */
+  admit(key: { id: string; limits: unknown }): void;
+}
+
+/** One try of one model. `model` is the provider's name for it. */
+export type ProviderCall = Pick<ModelRequest, 'messages' | 'parameters' | 'signal' | 'onDelta'> & {
+  model: string;
+  timeout: number;
+};
+
+/** What an adapter implements. It rejects with a ModelFailure. */
+export interface Provider {
+  complete(call: ProviderCall): Promise<ModelReply>;
+  embed(model: string, texts: string[]): Promise<number[][]>;
+  listModels(): Promise<string[]>;
 }

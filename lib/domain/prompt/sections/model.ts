@@ -1,18 +1,82 @@
 import { z } from 'zod';
-import { Duration } from '../fields';
+import { worded } from '../../parse';
+import { Condition, Duration } from '../fields';
 
 /** A provider's id, "/", and the provider's name for the model. */
-export const ModelName = z.string().regex(/^[^/\s]+\/\S+$/);
+export const ModelName = z
+  .string()
+  .max(300)
+  .refine(
+    (name) => /^[^/\s]+\/[^\s\p{Cc}\p{Cs}]+$/u.test(name),
+    worded({
+      en: 'Write the provider\'s id, "/" and the model, such as practice/nearest',
+      zh: '请写成“模型服务 ID/模型名”，例如 practice/nearest',
+    }),
+  );
+
+export function splitModelName(name: string) {
+  const slash = name.indexOf('/');
+  return { provider: name.slice(0, slash), model: name.slice(slash + 1) };
+}
+
+const between = (least: number, most: number, range: string) =>
+  Duration.refine(
+    (ms) => ms >= least && ms <= most,
+    worded({ en: `Must be in the range ${range}`, zh: `须在 ${range} 范围内` }),
+  );
+
+const Wait = between(1, 3_600_000, '1ms–1h');
+const Retries = z.int().min(0).max(5);
+const Fallback = z.array(ModelName).max(10);
+
+const sampling = {
+  temperature: z.number().min(0).max(2).optional().describe('Higher is more varied'),
+  top_p: z.number().min(0).max(1).optional().describe('Nucleus sampling'),
+  max_tokens: z.int().positive().optional().describe('The longest reply, in tokens'),
+  reasoning_effort: z
+    .enum(['none', 'minimal', 'low', 'medium', 'high', 'xhigh'])
+    .optional()
+    .describe('How long a reasoning model thinks'),
+  parameters: z
+    .record(z.string(), z.json())
+    .optional()
+    .describe('Other fields of the request, sent as they are, such as seed or enable_thinking'),
+};
+
+const TableRow = z.strictObject({
+  when: Condition.describe('CEL, such as length > 500 or facts.tier == "vip"'),
+  use: ModelName.optional().describe('The model for these turns'),
+  fallback: Fallback.optional().describe('Their fallback models'),
+  timeout: Wait.optional().describe('Their timeout'),
+  retries: Retries.optional().describe('Their retries'),
+  ...sampling,
+});
 
 export const ModelSettings = z.strictObject({
-  use: ModelName,
-  fallback: z.array(ModelName).default([]),
-  temperature: z.number().min(0).max(2).optional(),
-  /** The longest wait for the first token, and between tokens. */
-  timeout: Duration.default(30_000),
-  retries: z.int().min(0).max(5).default(2),
-  breaker: z.boolean().default(true),
+  use: ModelName.describe('The provider\'s id, "/" and its name for the model'),
+  fallback: Fallback.default([]).describe('Tried in order when the model fails before its first token'),
+  ...sampling,
+  timeout: Wait.default(60_000).describe('The longest wait for the first token, and between tokens'),
+  retries: Retries.default(2).describe('Further tries of each model after a passing failure'),
+  breaker: z
+    .union([z.boolean(), z.strictObject({ slow: Wait.describe('A later first token counts against the model') })])
+    .default(true)
+    .describe('false turns the circuit breaker off'),
+  cache: z
+    .union([z.boolean().transform((on) => (on ? 600_000 : 0)), between(1, 604_800_000, '1ms–7d')])
+    .optional()
+    .describe('How long an identical request gets the same reply, such as 10m. Off by default.'),
+  table: z
+    .array(TableRow)
+    .max(100)
+    .optional()
+    .describe('The first row whose condition holds overrides the settings above'),
 });
 export type ModelSettings = z.output<typeof ModelSettings>;
 
-export const modelFields = { model: ModelSettings };
+/** Every model that these settings can reach. */
+export const modelsOf = (settings: ModelSettings): string[] => [
+  ...new Set([settings, ...(settings.table ?? [])].flatMap(({ use, fallback }) => [use ?? [], fallback ?? []].flat())),
+];
+
+export const modelFields = { model: ModelSettings.describe('The model, and how it is called') };

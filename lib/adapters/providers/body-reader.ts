@@ -1,0 +1,70 @@
+import { StringDecoder } from 'node:string_decoder';
+import { createParser, type EventSourceMessage, type EventSourceParser } from 'eventsource-parser';
+import { ModelFailure } from '@/lib/runtime/model/failure';
+import { type Fields, fields, parseJson } from './loose';
+import type { ReplyBuilder } from './reply-builder';
+import { failureOfEvent } from './upstream-error';
+
+/** Adds one of a protocol's JSON objects, a frame or a whole reply, to the reply. */
+export type ReadEvent = (event: Fields) => void;
+
+const FILLER = /^(ping|keep-?alive|heartbeat)$/i;
+
+/** Reads a body as events or as one JSON document. Its first character decides, since relays mislabel both. */
+export class BodyReader {
+  private readonly decoder = new StringDecoder();
+  private events?: EventSourceParser;
+  private document = '';
+
+  constructor(
+    private readonly reply: ReplyBuilder,
+    private readonly readEvent: ReadEvent,
+  ) {}
+
+  push(bytes: Buffer) {
+    let text = this.decoder.write(bytes);
+    if (!this.events && !this.document) {
+      // This also drops a byte order mark.
+      text = text.trimStart();
+      if (/^[^{[<]/.test(text)) this.events = createParser({ onEvent: (event) => this.readMessage(event) });
+    }
+    if (this.events) this.events.feed(text);
+    else this.document += text;
+  }
+
+  end() {
+    // The last event may lack its blank line.
+    if (this.events) return this.events.feed('\n\n');
+    if (!this.document) return;
+    const parsed = parseJson(this.document);
+    if (parsed === undefined) return this.readLines(this.document);
+    for (const event of Array.isArray(parsed) ? parsed : [parsed]) this.read(event);
+    this.reply.done = true;
+  }
+
+  private readMessage({ event, data }: EventSourceMessage) {
+    if (this.reply.done || (event && FILLER.test(event))) return;
+    const parsed = data[0] === '[' ? undefined : parseJson(data);
+    if (event === 'error') throw failureOfEvent(typeof parsed === 'object' ? fields(parsed) : { message: data });
+    if (parsed === undefined) this.readLines(data);
+    else this.read(parsed);
+  }
+
+  /** Events that no blank line parts. One that cannot be read may have held text, so it fails the reply. */
+  private readLines(data: string) {
+    for (const line of data.split('\n').map((part) => part.trim())) {
+      if (line === '[DONE]') this.reply.done = true;
+      if (this.reply.done) return;
+      if (!line || FILLER.test(line)) continue;
+      const parsed = parseJson(line);
+      if (parsed === undefined) throw new ModelFailure('malformed', 'it is not JSON');
+      this.read(parsed);
+    }
+  }
+
+  private read(value: unknown) {
+    const event = fields(value);
+    if (event.error || event.object === 'error' || event.type === 'error') throw failureOfEvent(event);
+    this.readEvent(event);
+  }
+}

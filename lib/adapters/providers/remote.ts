@@ -1,0 +1,111 @@
+import { ModelFailure } from '@/lib/runtime/model/failure';
+import type { HangUp, ModelReply, Provider } from '@/lib/runtime/ports/models';
+import { BodyReader } from './body-reader';
+import { type Consumer, exchange } from './exchange';
+import { type Fields, fields, parseJson } from './loose';
+import { PRESETS } from './presets';
+import type { Ask, ProviderKind } from './protocol';
+import { ReplyBuilder } from './reply-builder';
+import { withoutKey } from './upstream-error';
+
+const LIST_TIMEOUT_MS = 10_000;
+const EMBED_TIMEOUT_MS = 60_000;
+
+export type Connection = { kind: ProviderKind; baseUrl: string; apiKey: string };
+
+function jsonConsumer(): Consumer<Fields> {
+  const parts: Buffer[] = [];
+  return {
+    read(bytes) {
+      parts.push(bytes);
+      return 'waiting';
+    },
+    end() {
+      const body = parseJson(Buffer.concat(parts).toString());
+      if (body === undefined) throw new ModelFailure('malformed', 'it is not JSON');
+      return fields(body);
+    },
+    isWhole: () => false,
+  };
+}
+
+function replyConsumer(reply: ReplyBuilder, body: BodyReader): Consumer<ModelReply> {
+  return {
+    read(bytes) {
+      const before = reply.frames;
+      body.push(bytes);
+      reply.flush();
+      return reply.done ? 'complete' : reply.frames > before ? 'progress' : 'waiting';
+    },
+    end() {
+      if (!reply.done) body.end();
+      return reply.end();
+    },
+    isWhole: () => reply.closed,
+  };
+}
+
+/** Azure's dated API, which a base URL asks for with ?api-version=, names the deployment in the path. */
+function basePath({ pathname, searchParams }: URL, kind: ProviderKind, model?: string) {
+  const path = pathname.replace(/\/+$/, '').replace(/\/chat\/completions$/, '');
+  if (kind === 'anthropic') return path || '/v1';
+  if (kind === 'gemini') return path || '/v1beta';
+  if (kind !== 'azure' || /\/(v1|deployments\/[^/]+)$/.test(path)) return path;
+  const root = path || '/openai';
+  if (!searchParams.has('api-version')) return `${root}/v1`;
+  return model ? `${root}/deployments/${encodeURIComponent(model)}` : root;
+}
+
+const isVector = (value: unknown): value is number[] =>
+  Array.isArray(value) && value.length > 0 && value.every(Number.isFinite);
+
+/** A provider that is reached over HTTP. */
+export function remoteProvider({ kind, baseUrl, apiKey }: Connection): Provider {
+  const address = new URL(baseUrl);
+  const { origin, search } = address;
+  const protocol = PRESETS[kind].protocol(address);
+  const headers = Object.entries({ 'content-type': 'application/json', ...protocol.headers(apiKey) }).flat();
+  const sharedPath = kind === 'azure' ? undefined : basePath(address, kind);
+
+  const hideKey = (error: unknown) => {
+    throw error instanceof ModelFailure ? withoutKey(error, apiKey) : error;
+  };
+
+  function send<Result>(
+    ask: Ask,
+    consumer: Consumer<Result>,
+    how: { timeout: number; model?: string; signal?: HangUp },
+  ) {
+    const query = ask.path.includes('?') ? search.replace('?', '&') : search;
+    const path = (sharedPath ?? basePath(address, kind, how.model)) + ask.path + query;
+    const body = ask.body && JSON.stringify(ask.body);
+    const outgoing = { origin, path, method: body ? 'POST' : 'GET', headers, body };
+    return exchange(outgoing, consumer, how.timeout, how.signal).catch(hideKey);
+  }
+
+  return {
+    complete(call) {
+      const reply = new ReplyBuilder(call.onDelta);
+      return send(protocol.chat(call), replyConsumer(reply, new BodyReader(reply, protocol.reader(reply))), call);
+    },
+
+    async embed(model, texts) {
+      const { embedding } = protocol;
+      if (!embedding) throw new ModelFailure('not_found', 'this provider has no embeddings');
+      const vectors: number[][] = [];
+      for (let start = 0; start < texts.length; start += embedding.batch) {
+        const batch = texts.slice(start, start + embedding.batch);
+        const body = await send(embedding.ask(model, batch), jsonConsumer(), { timeout: EMBED_TIMEOUT_MS, model });
+        const found = embedding.read(body).filter(isVector);
+        if (found.length !== batch.length) throw new ModelFailure('malformed', 'it lacks a vector for each text');
+        vectors.push(...found);
+      }
+      return vectors;
+    },
+
+    async listModels() {
+      const body = await send({ path: protocol.models.path }, jsonConsumer(), { timeout: LIST_TIMEOUT_MS });
+      return protocol.models.read(body).filter(Boolean);
+    },
+  };
+}

@@ -1,0 +1,115 @@
+import type { Usage } from '@/lib/domain/conversation/turn';
+import { ModelFailure } from '@/lib/runtime/model/failure';
+import type { Delta, FinishReason, ModelReply } from '@/lib/runtime/ports/models';
+import { ThinkTags } from './think-tags';
+import { addFragment, finishCalls, type ToolDrafts, type ToolFragment } from './tool-calls';
+
+function finishReasonOf(word: string): FinishReason {
+  if (word === 'stop') return 'stop';
+  if (/length|max_?(output_?|new_?)?tokens?|token_?limit|context_window/i.test(word)) return 'length';
+  if (/filter|safety|refusal|recitation|blocklist|prohibited|sensitive|spii|guardrail/i.test(word))
+    return 'content_filter';
+  if (/error|abort|cancel|insufficient|malformed|timeout|fail/i.test(word)) throw new ModelFailure('cut_off', word);
+  return 'stop';
+}
+
+/** Text that is handed on in whole characters: the first half of a surrogate pair waits for the second. */
+class Channel {
+  all = '';
+  fresh = '';
+
+  take(last: boolean): string {
+    const { fresh } = this;
+    if (!fresh) return '';
+    const waits = !last && (fresh.charCodeAt(fresh.length - 1) & 0xfc00) === 0xd800;
+    const ready = (waits ? fresh.slice(0, -1) : fresh).toWellFormed();
+    this.fresh = waits ? fresh.slice(-1) : '';
+    this.all += ready;
+    return ready;
+  }
+}
+
+/** Gathers one reply, whatever the protocol, and judges whether it is whole. */
+export class ReplyBuilder {
+  /** Counts pieces of output. Comments, pings and empty deltas are not progress. */
+  frames = 0;
+  usage?: Usage;
+  /** The upstream said that nothing follows. */
+  done = false;
+  /** A finish reason came in a frame of its own, so only the usage can be missing. */
+  closed = false;
+  private finishReason?: FinishReason;
+  private readonly said = new Channel();
+  private readonly thought = new Channel();
+  private readonly drafts: ToolDrafts = [];
+  private readonly tags = new ThinkTags({
+    text: (text) => {
+      this.said.fresh += text;
+    },
+    reasoning: (text) => {
+      this.thought.fresh += text;
+    },
+  });
+
+  constructor(private readonly onDelta?: (delta: Delta) => void) {}
+
+  text(piece: string) {
+    if (!piece) return;
+    this.progress();
+    this.tags.push(piece);
+  }
+
+  reasoning(piece: string) {
+    if (!piece) return;
+    this.progress();
+    this.thought.fresh += piece;
+  }
+
+  toolCall(fragment: ToolFragment) {
+    if (!fragment.id && !fragment.name && !fragment.arguments) return;
+    this.progress();
+    addFragment(this.drafts, fragment);
+  }
+
+  finish(word: string, alone: boolean) {
+    if (!word || word === 'null') return;
+    const reason = finishReasonOf(word);
+    // Relays add a "stop" of their own after the real reason.
+    if (reason !== 'stop' || !this.finishReason) this.finishReason = reason;
+    this.closed = alone && this.frames > 0;
+  }
+
+  /** Hands on what is new. It runs once a network read, however many frames that held. */
+  flush(last = false) {
+    const text = this.said.take(last);
+    const reasoning = this.thought.take(last);
+    if (text || reasoning) this.onDelta?.({ text, reasoning });
+  }
+
+  end(): ModelReply {
+    if (!this.done && !this.finishReason) throw new ModelFailure(this.frames ? 'cut_off' : 'empty');
+    this.tags.end();
+    const reason = this.finishReason ?? 'stop';
+    const toolCalls = finishCalls(this.drafts, reason !== 'stop');
+    if (toolCalls.some((call) => !call.function.name)) throw new ModelFailure('malformed', 'a tool call has no name');
+    if (!this.said.all && !this.said.fresh && !toolCalls.length)
+      throw new ModelFailure(reason === 'stop' ? 'empty' : reason === 'length' ? 'out_of_tokens' : 'filtered');
+    this.flush(true);
+    return {
+      model: '',
+      text: this.said.all,
+      reasoning: this.thought.all,
+      toolCalls,
+      finishReason: reason === 'stop' && toolCalls.length ? 'tool_calls' : reason,
+      frames: this.frames,
+      usage: this.usage,
+    };
+  }
+
+  /** Output after a finish reason shows that it came early. */
+  private progress() {
+    this.frames++;
+    this.finishReason = undefined;
+    this.closed = false;
+  }
+}

@@ -1,0 +1,51 @@
+import { randomUUID } from 'node:crypto';
+import type { ToolCall } from '@/lib/domain/conversation/message';
+import { parseJson } from './loose';
+
+/** `extra` is what the provider must be sent back with the call, such as the signature of its reasoning. */
+export type ToolFragment = { index?: unknown; id?: string; name?: string; arguments?: string; extra?: unknown };
+type Draft = { index: unknown; id: string; name: string; arguments: string; extra?: unknown };
+
+const isWhole = ({ arguments: text }: Draft) => text.trimEnd().endsWith('}') && parseJson(text) !== undefined;
+
+/** The call that a fragment continues. Providers leave out, repeat or reuse both the index and the id. */
+function continued(drafts: Draft[], { index, id, name, arguments: more }: ToolFragment): Draft | undefined {
+  const atIndex = drafts.filter((draft) => index == null || draft.index === index);
+  const sameId = id ? drafts.filter((draft) => draft.id === id) : [];
+  const draft = sameId.findLast((candidate) => atIndex.includes(candidate)) ?? atIndex.at(-1);
+  if (!name) return draft ?? sameId.at(-1) ?? drafts.at(-1);
+  if (!draft?.name) return draft;
+  if (id && draft.id) return id === draft.id ? draft : undefined;
+  return isWhole(draft) && (more || name !== draft.name) ? undefined : draft;
+}
+
+export function addFragment(drafts: Draft[], fragment: ToolFragment) {
+  let draft = continued(drafts, fragment);
+  if (!draft) {
+    draft = { index: fragment.index, id: '', name: '', arguments: '' };
+    drafts.push(draft);
+  }
+  const { id = '', name = '', arguments: more = '' } = fragment;
+  draft.id ||= id;
+  draft.extra ??= fragment.extra;
+  if (name !== draft.name) draft.name += name;
+  // Whole arguments cannot go on, so more of them is a restatement.
+  draft.arguments = more.startsWith('{') && isWhole(draft) ? more : draft.arguments + more;
+}
+
+/** The finished calls, each with an id of its own. A reply cut by the token limit keeps only its whole calls. */
+export function finishCalls(drafts: Draft[], wasCut: boolean): ToolCall[] {
+  return drafts
+    .filter((draft) => !wasCut || isWhole(draft))
+    .map(({ id, name, arguments: text, extra }, position) => ({
+      id:
+        id && drafts.findIndex((other) => other.id === id) === position
+          ? id
+          : `call_${randomUUID().replaceAll('-', '')}`,
+      type: 'function',
+      function: { name, arguments: text.toWellFormed() || '{}' },
+      ...(extra ? { extra_content: extra } : {}),
+    }));
+}
+
+export type ToolDrafts = Draft[];

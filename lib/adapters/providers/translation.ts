@@ -1,0 +1,63 @@
+import { type Message, type ToolCall, textOf } from '@/lib/domain/conversation/message';
+import { ModelFailure } from '@/lib/runtime/model/failure';
+import { type Fields, fields, items, parseJson, words } from './loose';
+
+/** What the APIs that are not OpenAI's need to read out of an OpenAI request. */
+export type Part = { text: string } | { mediaType: string; data: string } | { url: string };
+
+export const THINKING_BUDGETS: Record<string, number> = {
+  minimal: 1024,
+  low: 2048,
+  medium: 8192,
+  high: 16_384,
+  xhigh: 24_576,
+};
+
+/** Fields of an OpenAI request that are translated, or that mean nothing elsewhere. Any other goes as it is. */
+const OPENAI_ONLY = new Set(
+  `model messages stream stream_options n user temperature top_p max_tokens max_completion_tokens stop tools tool_choice
+  parallel_tool_calls response_format reasoning_effort seed presence_penalty frequency_penalty logit_bias logprobs
+  top_logprobs store metadata service_tier prompt_cache_key safety_identifier modalities verbosity`.split(/\s+/),
+);
+
+export const nativeFields = (parameters: Fields): Fields =>
+  Object.fromEntries(Object.entries(parameters).filter(([name]) => !OPENAI_ONLY.has(name)));
+
+export const isInstruction = ({ role }: Message) => role === 'system' || role === 'developer';
+
+/** These APIs take instructions apart from the turns. Their order is kept, so the stable part still comes first. */
+export const instructionsOf = (messages: Message[]) =>
+  messages
+    .filter(isInstruction)
+    .map(textOf)
+    .filter((text) => text.trim());
+
+export function partsOf({ content }: Message): Part[] {
+  const parts = typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? []);
+  return parts.flatMap((part: Fields): Part[] => {
+    if (part.type === 'text') return words(part.text).trim() ? [{ text: words(part.text) }] : [];
+    const url = words(fields(part.image_url).url) || words(part.image_url) || words(fields(part.file).file_data);
+    if (!url) throw new ModelFailure('rejected', `it takes no content of type "${words(part.type).slice(0, 40)}"`);
+    const inline = /^data:([^;,]+)[^,]*;base64,/.exec(url.slice(0, 200));
+    return [inline ? { mediaType: words(inline[1]), data: url.slice(inline[0].length) } : { url }];
+  });
+}
+
+/** Joins neighbours of one role and drops empty turns, both of which these APIs refuse. */
+export function alternate(turns: { role: string; parts: unknown[] }[]) {
+  const joined: typeof turns = [];
+  for (const turn of turns) {
+    const last = joined.at(-1);
+    if (last?.role === turn.role) last.parts.push(...turn.parts);
+    else if (turn.parts.length) joined.push(turn);
+  }
+  return joined;
+}
+
+export const functionsOf = (parameters: Fields) => items(parameters.tools).map((tool) => fields(fields(tool).function));
+export const forcedFunction = (parameters: Fields) => words(fields(fields(parameters.tool_choice).function).name);
+export const argumentsOf = (call: ToolCall) => fields(parseJson(call.function.arguments));
+export const stopsOf = ({ stop }: Fields) => (stop ? [stop].flat() : undefined);
+export const outputLimit = (parameters: Fields) => parameters.max_completion_tokens ?? parameters.max_tokens;
+export const schemaOf = (parameters: Fields) => fields(fields(parameters.response_format).json_schema).schema;
+export const wantsJson = (parameters: Fields) => words(fields(parameters.response_format).type).startsWith('json');

@@ -1,0 +1,43 @@
+import { randomUUID } from 'node:crypto';
+import type { Database } from '@/lib/adapters/database/client';
+import type { BreakerState } from '@/lib/runtime/model/breaker';
+import type { Catalog } from './catalog';
+
+const REPEAT_MS = 20_000;
+const STALE_MS = 3 * REPEAT_MS;
+const WORST_FIRST: BreakerState[] = ['open', 'half_open', 'closed'];
+
+type Report = { state: string; calls: number; failures: number };
+
+const together = (reports: Report[]) => ({
+  state: WORST_FIRST.find((state) => reports.some((report) => report.state === state)) ?? 'closed',
+  calls: reports.reduce((total, { calls }) => total + calls, 0),
+  failures: reports.reduce((total, { failures }) => total + failures, 0),
+});
+
+/** Each replica has breakers of its own, and reports them so that any panel can show them all. */
+export function breakerReporter(db: Database, catalog: Catalog) {
+  const replica = randomUUID();
+  let last = { text: '[]', at: 0 };
+  return async () => {
+    const now = Date.now();
+    const reports = [...catalog.entries()].flatMap(({ project, name, breakers }) => {
+      const report = together([...breakers.values()].map((one) => ({ state: one.state(now), ...one.counts(now) })));
+      return report.calls || report.state !== 'closed' ? [{ project, model: name, replica, ...report }] : [];
+    });
+    const text = JSON.stringify(reports);
+    if (text === last.text && (!reports.length || now - last.at < REPEAT_MS)) return;
+    await db.$transaction([
+      db.breakerReport.deleteMany({ where: { OR: [{ replica }, { at: { lt: new Date(now - STALE_MS) } }] } }),
+      db.breakerReport.createMany({ data: reports.map((report) => ({ ...report, at: new Date(now) })) }),
+    ]);
+    last = { text, at: now };
+  };
+}
+
+/** By model: the worst state on any replica, and the last five minutes' calls on all of them. */
+export async function readBreakers(db: Database, project: string) {
+  const reports = await db.breakerReport.findMany({ where: { project, at: { gt: new Date(Date.now() - STALE_MS) } } });
+  const models = new Set(reports.map(({ model }) => model));
+  return new Map([...models].map((name) => [name, together(reports.filter(({ model }) => model === name))]));
+}

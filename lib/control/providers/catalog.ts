@@ -1,0 +1,83 @@
+import type { ModelSetting } from '@/lib/adapters/database/generated/client';
+import { PRACTICE, practice } from '@/lib/adapters/providers/practice';
+import { splitModelName } from '@/lib/domain/prompt/sections/model';
+import { Breaker } from '@/lib/runtime/model/breaker';
+import type { Price } from '@/lib/runtime/model/price';
+import type { Provider } from '@/lib/runtime/ports/models';
+import type { Core } from '../services';
+import { connect, unusable } from './connections';
+
+export const priceOf = ({ inputPrice, outputPrice, cachedPrice }: ModelSetting): Price | undefined =>
+  inputPrice === null ? undefined : { input: inputPrice, output: outputPrice ?? 0, cached: cachedPrice ?? undefined };
+
+export type CatalogEntry = {
+  project: string;
+  name: string;
+  provider: Provider;
+  model: string;
+  switch: string;
+  price?: Price;
+  /** By the wait that counts as slow, so that one prompt's impatience moves no other's traffic. */
+  breakers: Map<number, Breaker>;
+};
+
+export function breakerOf({ breakers }: CatalogEntry, slow: number): Breaker {
+  const breaker = breakers.get(slow) ?? new Breaker();
+  breakers.set(slow, breaker);
+  return breaker;
+}
+
+export type Catalog = Awaited<ReturnType<typeof createCatalog>>;
+
+/** Every provider and model setting, held in memory so that a call touches no database. */
+export async function createCatalog({ db, changes, secrets }: Core, onProviderChange: () => void) {
+  let providers = new Map<string, { provider: Provider; version: string }>();
+  let settings = new Map<string, ModelSetting>();
+  const entries = new Map<string, CatalogEntry>();
+
+  function describe(project: string, name: string) {
+    const { provider: id, model } = splitModelName(name);
+    const setting = settings.get(`${project}\n${name}`);
+    const provider = id === PRACTICE ? practice : providers.get(`${project}\n${id}`)?.provider;
+    return {
+      provider: provider ?? unusable(`there is no provider "${id}"`),
+      model,
+      switch: setting?.switch ?? 'auto',
+      price: setting && priceOf(setting),
+    };
+  }
+
+  await changes.follow(async () => {
+    const [stored, set] = await Promise.all([db.provider.findMany(), db.modelSetting.findMany()]);
+    const before = providers;
+    providers = new Map(
+      stored.map((row) => {
+        const key = `${row.project}\n${row.id}`;
+        const version = JSON.stringify(row);
+        const kept = before.get(key);
+        return [key, kept?.version === version ? kept : { provider: connect(row, secrets), version }];
+      }),
+    );
+    settings = new Map(set.map((row) => [`${row.project}\n${row.model}`, row]));
+    if ([...before].some(([key, kept]) => providers.get(key) !== kept)) onProviderChange();
+    for (const entry of entries.values()) {
+      const now = describe(entry.project, entry.name);
+      // A mended provider, or a switch that was moved, starts with a clean record.
+      if (now.provider !== entry.provider || now.switch !== entry.switch) entry.breakers.clear();
+      Object.assign(entry, now);
+    }
+  });
+
+  return {
+    entries: () => entries.values(),
+    find(project: string, name: string): CatalogEntry {
+      const key = `${project}\n${name}`;
+      let entry = entries.get(key);
+      if (!entry) {
+        entry = { project, name, breakers: new Map(), ...describe(project, name) };
+        entries.set(key, entry);
+      }
+      return entry;
+    },
+  };
+}

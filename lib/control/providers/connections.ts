@@ -1,0 +1,35 @@
+import type { Transaction } from '@/lib/adapters/database/client';
+import type { Provider as Stored } from '@/lib/adapters/database/generated/client';
+import { PRACTICE } from '@/lib/adapters/providers/practice';
+import type { ProviderKind } from '@/lib/adapters/providers/protocol';
+import { remoteProvider } from '@/lib/adapters/providers/remote';
+import type { Secrets } from '@/lib/adapters/secrets';
+import { Problem } from '@/lib/domain/problem';
+import { ModelFailure } from '@/lib/runtime/model/failure';
+import type { Provider } from '@/lib/runtime/ports/models';
+
+/** A key opens only for the address that it was entered for, even if the row is edited. */
+export const keyBinding = ({ project, id, baseUrl }: Pick<Stored, 'project' | 'id' | 'baseUrl'>) =>
+  JSON.stringify(['provider', project, id, baseUrl]);
+
+export function unusable(reason: string): Provider {
+  const refuse = () => Promise.reject(new ModelFailure('not_configured', reason));
+  return { complete: refuse, embed: refuse, listModels: refuse };
+}
+
+/** One whose key cannot be opened fails its own calls, and leaves the others serving. */
+export function connect(stored: Stored, secrets: Secrets): Provider {
+  try {
+    const apiKey = stored.sealedKey ? secrets.open(stored.sealedKey, keyBinding(stored)) : '';
+    return remoteProvider({ kind: stored.kind as ProviderKind, baseUrl: stored.baseUrl, apiKey });
+  } catch (error) {
+    if (error instanceof Problem) return unusable(error.message);
+    throw error;
+  }
+}
+
+/** The ids that a prompt's model may start with. */
+export async function knownProviders(db: Pick<Transaction, 'provider'>, project: string): Promise<string[]> {
+  const stored = await db.provider.findMany({ where: { project }, select: { id: true }, orderBy: { id: 'asc' } });
+  return [...stored.map(({ id }) => id), PRACTICE];
+}

@@ -1,0 +1,135 @@
+import type { Database } from '@/lib/adapters/database/client';
+import { type Allowance, checkSpend, DAY_MS, type KeyLimits, takeRequest } from '@/lib/domain/access/key-limits';
+import type { Usage } from '@/lib/domain/conversation/turn';
+import type { ModelRequest } from '@/lib/runtime/ports/models';
+
+const MOST_SCENARIOS = 1000;
+const OTHER_SCENARIOS = '…';
+
+type Charge = { model: string; usage: Usage; cost?: number; cached?: boolean };
+type Line = Record<'project' | 'key' | 'scenario' | 'model', string> &
+  Record<'day' | 'calls' | 'cacheHits' | 'input' | 'output' | 'cached' | 'cost', number>;
+type Requests = Allowance & { unsaved: number; saved?: number };
+
+const ADD_USAGE = `
+  INSERT INTO "ModelUsage" AS u (project, day, key, scenario, model, calls, "cacheHits", input, output, cached, cost)
+  SELECT project, DATE 'epoch' + day, key, scenario, model, sum(calls), sum("cacheHits"), sum(input), sum(output), sum(cached), sum(cost)
+  FROM json_to_recordset($1) AS l(project text, day int, key text, scenario text, model text,
+    calls bigint, "cacheHits" bigint, input bigint, output bigint, cached bigint, cost float8)
+  GROUP BY 1, 2, 3, 4, 5 ORDER BY 1, 2, 3, 4, 5
+  ON CONFLICT (day, project, key, scenario, model) DO UPDATE SET calls = u.calls + excluded.calls,
+    "cacheHits" = u."cacheHits" + excluded."cacheHits", input = u.input + excluded.input,
+    output = u.output + excluded.output, cached = u.cached + excluded.cached, cost = u.cost + excluded.cost`;
+const READ_SPEND = `SELECT key, sum(cost) AS cost FROM "ModelUsage" WHERE day = DATE 'epoch' + $1::int AND cost > 0 GROUP BY key`;
+const ADD_REQUESTS = `
+  INSERT INTO "KeyRequests" AS k SELECT * FROM unnest($1::text[], $2::bigint[]) ORDER BY 1
+  ON CONFLICT (key) DO UPDATE SET count = k.count + excluded.count RETURNING key, count::float8`;
+
+const dayOf = (now: number) => Math.floor(now / DAY_MS);
+
+/** Counts tokens, cost and requests in memory. Each `sync` adds them to the database and learns the other replicas'. */
+export function createMeter({ pool }: Database) {
+  let lines = new Map<string, Line>();
+  let spend = { day: 0, byKey: new Map<string, number>() };
+  const requests = new Map<string, Requests>();
+  const scenarios = new Map<string, string>();
+
+  const addSpend = (key: string, cost: number) => spend.byKey.set(key, (spend.byKey.get(key) ?? 0) + cost);
+
+  /** A caller may choose the scenario, so their number and their text are bounded. */
+  function scenarioOf(given: string) {
+    if (scenarios.size < MOST_SCENARIOS && !scenarios.has(given))
+      scenarios.set(given, given.slice(0, 120).toWellFormed().replaceAll('\0', ''));
+    return scenarios.get(given) ?? OTHER_SCENARIOS;
+  }
+
+  async function saveUsage() {
+    const saving = lines;
+    lines = new Map();
+    try {
+      if (saving.size) await pool.query(ADD_USAGE, [JSON.stringify([...saving.values()])]);
+    } catch (error) {
+      for (const [id, line] of lines) saving.set(id, sumOf(line, saving.get(id)));
+      lines = saving;
+      throw error;
+    }
+  }
+
+  async function readSpend() {
+    const day = dayOf(Date.now());
+    const { rows } = await pool.query<{ key: string; cost: number }>(READ_SPEND, [day]);
+    if (day !== spend.day) scenarios.clear();
+    spend = { day, byKey: new Map(rows.map(({ key, cost }) => [key, cost])) };
+    for (const line of lines.values()) if (line.day === day) addSpend(line.key, line.cost);
+  }
+
+  async function shareRequests() {
+    for (const [key, { at }] of requests) if (at < Date.now() - 120_000) requests.delete(key);
+    if (!requests.size) return;
+    const sent = new Map([...requests].map(([key, { unsaved }]) => [key, unsaved]));
+    const { rows } = await pool.query<{ key: string; count: number }>(ADD_REQUESTS, [
+      [...sent.keys()],
+      [...sent.values()],
+    ]);
+    for (const { key, count } of rows) {
+      const own = sent.get(key) ?? 0;
+      const counted = requests.get(key) as Requests;
+      counted.used += count - own - (counted.saved ?? count - own);
+      counted.unsaved -= own;
+      counted.saved = count;
+    }
+  }
+
+  return {
+    admit(key: { id: string; limits: unknown }) {
+      if (!key.limits) return;
+      const { requestsPerMinute, spendPerDay } = key.limits as KeyLimits;
+      const now = Date.now();
+      if (spendPerDay && spend.day === dayOf(now)) checkSpend(spend.byKey.get(key.id) ?? 0, spendPerDay, now);
+      if (!requestsPerMinute) return;
+      const counted = requests.get(key.id) ?? { used: 0, at: now, unsaved: 0 };
+      requests.set(key.id, counted);
+      takeRequest(counted, requestsPerMinute, now);
+      counted.unsaved++;
+    },
+
+    charge({ project, key = '', scenario: given = '' }: ModelRequest, { model, usage, cost = 0, cached }: Charge) {
+      const day = dayOf(Date.now());
+      const scenario = scenarioOf(given);
+      const id = `${day}\n${project}\n${key}\n${model}\n${scenario}`;
+      const { input, output } = usage;
+      const line = {
+        project,
+        day,
+        key,
+        scenario,
+        model,
+        calls: 1,
+        cacheHits: cached ? 1 : 0,
+        input,
+        output,
+        cached: usage.cached ?? 0,
+        cost,
+      };
+      lines.set(id, sumOf(line, lines.get(id)));
+      if (cost) addSpend(key, cost);
+    },
+
+    async sync() {
+      await saveUsage();
+      await readSpend();
+      await shareRequests();
+    },
+  };
+}
+
+function sumOf(line: Line, earlier?: Line): Line {
+  if (!earlier) return line;
+  earlier.calls += line.calls;
+  earlier.cacheHits += line.cacheHits;
+  earlier.input += line.input;
+  earlier.output += line.output;
+  earlier.cached += line.cached;
+  earlier.cost += line.cost;
+  return earlier;
+}

@@ -1,0 +1,79 @@
+import { createReplyCache } from '@/lib/runtime/model/cache';
+import { type Charge, callModels, type FindTarget } from '@/lib/runtime/model/call';
+import { ModelFailure } from '@/lib/runtime/model/failure';
+import { costOf, estimateUsage } from '@/lib/runtime/model/price';
+import type { ModelRequest, Models } from '@/lib/runtime/ports/models';
+import type { Core } from '../services';
+import { breakerReporter } from './breaker-reports';
+import { breakerOf, createCatalog } from './catalog';
+import { createMeter } from './meter';
+
+const SYNC_MS = 1000;
+
+function keepSyncing({ log, onStop }: Core, sync: () => Promise<void>) {
+  let running: Promise<void> | undefined;
+  const run = () => {
+    running ??= sync()
+      .catch((error) => log.warn({ err: error }, 'Could not save the usage of models'))
+      .finally(() => {
+        running = undefined;
+      });
+    return running;
+  };
+  const timer = setInterval(run, SYNC_MS);
+  onStop(async () => {
+    clearInterval(timer);
+    await running;
+    await run();
+  });
+}
+
+/** The Models port: this install's providers, behind retries, fallbacks, breakers, the cache and the meter. */
+export async function createModels(core: Core): Promise<Models> {
+  const cache = createReplyCache();
+  const catalog = await createCatalog(core, cache.clear);
+  const meter = createMeter(core.db);
+  const reportBreakers = breakerReporter(core.db, catalog);
+  await meter.sync();
+  keepSyncing(core, () => meter.sync().then(reportBreakers));
+
+  const find: FindTarget = ({ project, settings: { breaker }, trial }, name) => {
+    const entry = catalog.find(project, name);
+    const watched = breaker && !trial && entry.switch === 'auto';
+    return {
+      provider: entry.provider,
+      model: entry.model,
+      switchedOff: entry.switch === 'open',
+      breaker: watched ? breakerOf(entry, breaker === true ? 0 : breaker.slow) : undefined,
+    };
+  };
+
+  const charge: Charge = (request, model, { usage: reported, text, cached }) => {
+    const usage = reported ?? estimateUsage(request.messages, text);
+    const { price } = catalog.find(request.project, model);
+    const cost = price && costOf(usage, price);
+    meter.charge(request, { model, usage, cost, cached });
+    return cost;
+  };
+  const call = (request: ModelRequest) => callModels(request, find, charge);
+
+  async function callThroughCache(request: ModelRequest) {
+    const reply = await cache.through(request, call);
+    if (reply.cached) charge(request, reply.model, reply);
+    return reply;
+  }
+
+  return {
+    call: (request) => (request.settings.cache && !request.trial ? callThroughCache(request) : call(request)),
+    admit: meter.admit,
+
+    async embed({ project, model: name, texts }) {
+      const { provider, model } = catalog.find(project, name);
+      try {
+        return await provider.embed(model, texts);
+      } catch (error) {
+        throw error instanceof ModelFailure ? error.toProblem(name) : error;
+      }
+    },
+  };
+}

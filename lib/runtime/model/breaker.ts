@@ -1,0 +1,80 @@
+const BUCKET_MS = 10_000;
+const WINDOW_BUCKETS = 30;
+const LEAST_CALLS = 20;
+const LEAST_FAILURES = 5;
+/** Enough to move traffic to a fallback. */
+const UNWELL_SHARE = 0.03;
+/** With nothing to fall back on, most calls must fail, and so must this many of the latest. */
+const DOWN_STREAK = 10;
+const COOL_DOWN_MS = 5000;
+const PROBE_EVERY_MS = 1000;
+const PROBES_TO_CLOSE = 3;
+
+export type BreakerState = 'closed' | 'open' | 'half_open';
+export type Outcome = 'ok' | 'slow' | 'failed';
+
+/** One model's health over five minutes. Time is an argument. */
+export class Breaker {
+  private buckets: { number: number; calls: number; failures: number }[] = [];
+  private openedAt?: number;
+  private probeAt = 0;
+  private probesPassed = 0;
+  private streak = 0;
+
+  counts(now: number) {
+    const oldest = Math.floor(now / BUCKET_MS) - WINDOW_BUCKETS;
+    this.buckets = this.buckets.filter(({ number }) => number > oldest);
+    const sum = (field: 'calls' | 'failures') => this.buckets.reduce((total, bucket) => total + bucket[field], 0);
+    return { calls: sum('calls'), failures: sum('failures') };
+  }
+
+  state(now: number): BreakerState {
+    if (this.openedAt === undefined) return 'closed';
+    return this.probesPassed > 0 || now >= this.probeAt ? 'half_open' : 'open';
+  }
+
+  /** Whether to call the model now. As a last resort it is refused only when the call is all but sure to fail. */
+  admits(now: number, lastResort: boolean): boolean {
+    if (this.openedAt === undefined) return true;
+    if (lastResort) {
+      const { calls, failures } = this.counts(now);
+      if (this.streak < DOWN_STREAK || failures * 2 <= calls) return true;
+    }
+    // A refusal costs a customer their answer, so a last resort is probed without waiting out the cool-down.
+    if (now < this.probeAt - (lastResort ? COOL_DOWN_MS - PROBE_EVERY_MS : 0)) return false;
+    this.probeAt = now + COOL_DOWN_MS;
+    return true;
+  }
+
+  record(outcome: Outcome, startedAt: number, now: number) {
+    const number = Math.floor(now / BUCKET_MS);
+    let bucket = this.buckets.at(-1);
+    if (bucket?.number !== number) {
+      bucket = { number, calls: 0, failures: 0 };
+      this.buckets = [...this.buckets.slice(-WINDOW_BUCKETS), bucket];
+    }
+    bucket.calls++;
+    if (outcome !== 'ok') bucket.failures++;
+    this.streak = outcome === 'failed' ? this.streak + 1 : 0;
+
+    if (this.openedAt === undefined) {
+      if (outcome !== 'ok') this.openIfUnwell(now);
+    } else if (startedAt > this.openedAt) this.recordProbe(outcome, now);
+  }
+
+  private openIfUnwell(now: number) {
+    const { calls, failures } = this.counts(now);
+    if (calls < LEAST_CALLS || failures < LEAST_FAILURES || failures < calls * UNWELL_SHARE) return;
+    this.openedAt = now;
+    this.probeAt = now + COOL_DOWN_MS;
+    this.probesPassed = 0;
+  }
+
+  private recordProbe(outcome: Outcome, now: number) {
+    this.probesPassed = outcome === 'ok' ? this.probesPassed + 1 : 0;
+    this.probeAt = outcome === 'ok' ? now : now + COOL_DOWN_MS;
+    if (this.probesPassed < PROBES_TO_CLOSE) return;
+    this.openedAt = undefined;
+    this.buckets = [];
+  }
+}

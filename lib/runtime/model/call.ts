@@ -1,0 +1,91 @@
+import type { ModelSettings } from '@/lib/domain/prompt/sections/model';
+import type { Delta, ModelReply, ModelRequest, Provider } from '../ports/models';
+import type { Breaker } from './breaker';
+import { ModelFailure } from './failure';
+import { pause, retryDelay } from './retry';
+
+/** One model as a request may use it. `model` is the provider's name for it. */
+export type Target = { provider: Provider; model: string; breaker?: Breaker; switchedOff: boolean };
+export type FindTarget = (request: ModelRequest, name: string) => Target;
+
+/** Counts what a model has used, and gives its cost. */
+export type Charge = (
+  request: ModelRequest,
+  name: string,
+  used: Pick<ModelReply, 'usage' | 'text' | 'cached'>,
+) => number | undefined;
+
+const SAMPLING = ['temperature', 'top_p', 'max_tokens', 'reasoning_effort'] as const;
+
+function parametersOf(asked: ModelRequest['parameters'], settings: ModelSettings) {
+  const parameters: Record<string, unknown> = { ...asked, ...settings.parameters };
+  for (const name of SAMPLING) if (settings[name] !== undefined) parameters[name] = settings[name];
+  if (settings.max_tokens !== undefined) parameters.max_completion_tokens = undefined;
+  return parameters;
+}
+
+/** Tries the model and then its fallbacks, each with its retries, until one answers or output has gone out. */
+export async function callModels(request: ModelRequest, find: FindTarget, charge: Charge): Promise<ModelReply> {
+  const { settings, messages, signal, attempts } = request;
+  const { timeout, retries } = settings;
+  const parameters = parametersOf(request.parameters, settings);
+  let firstOutputAt: number | undefined;
+  let streamed = '';
+  const onDelta =
+    request.onDelta &&
+    ((delta: Delta) => {
+      firstOutputAt ??= Date.now();
+      streamed += (delta.reasoning ?? '') + (delta.text ?? '');
+      request.onDelta?.(delta);
+    });
+
+  async function tryModel(name: string, { provider, model, breaker }: Target, hasFallback: boolean) {
+    for (let tries = 1; ; tries++) {
+      if (signal?.aborted) return new ModelFailure('cancelled');
+      const startedAt = Date.now();
+      try {
+        const reply = await provider.complete({ model, messages, parameters, timeout, signal, onDelta });
+        const now = Date.now();
+        const slow = typeof settings.breaker === 'object' && (firstOutputAt ?? now) - startedAt > settings.breaker.slow;
+        attempts?.push({ model: name, ms: now - startedAt });
+        breaker?.record(slow ? 'slow' : 'ok', startedAt, now);
+        reply.model = name;
+        reply.cost = charge(request, name, reply);
+        return reply;
+      } catch (failure) {
+        if (!(failure instanceof ModelFailure)) throw failure;
+        attempts?.push({ model: name, ms: Date.now() - startedAt, error: failure.toProblem(name).details.cause.en });
+        const delay = firstOutputAt ? undefined : retryDelay(failure, { tries, retries, timeout, hasFallback });
+        if (delay === undefined) {
+          if (!failure.traits.blameless) breaker?.record('failed', startedAt, Date.now());
+          return failure;
+        }
+        await pause(delay, signal);
+      }
+    }
+  }
+
+  // A model that its breaker passes over goes to the back, so that a breaker never loses an answer that a try would get.
+  const queue = [settings.use, ...settings.fallback];
+  const listed = queue.length;
+  let first: { name: string; failure: ModelFailure } | undefined;
+  for (const [position, name] of queue.entries()) {
+    const target = find(request, name);
+    const lastResort = position >= listed || position === queue.length - 1;
+    if (target.switchedOff || target.breaker?.admits(Date.now(), lastResort) === false) {
+      attempts?.push({ model: name, ms: 0, error: target.switchedOff ? 'Switched off.' : 'Its breaker is open.' });
+      if (!lastResort && !target.switchedOff) queue.push(name);
+      continue;
+    }
+    const result = await tryModel(name, target, position < queue.length - 1);
+    if (!(result instanceof ModelFailure)) return result;
+    // The provider bills for half a reply too, so hanging up is no way round a spend limit.
+    if (streamed) charge(request, name, { text: streamed });
+    if (firstOutputAt || result.kind === 'cancelled' || (request.trial && result.kind === 'rejected'))
+      throw result.toProblem(name);
+    first ??= { name, failure: result };
+  }
+  throw first
+    ? first.failure.toProblem(first.name)
+    : new ModelFailure('breaker_open', '', 1000).toProblem(settings.use);
+}

@@ -1,0 +1,30 @@
+import type { HangUp } from '../ports/models';
+import type { ModelFailure } from './failure';
+
+const FIRST_BACKOFF_MS = 200;
+const LONGEST_WAIT_MS = 10_000;
+const LONGEST_WAIT_WITH_FALLBACK_MS = 2000;
+
+type Situation = { tries: number; retries: number; timeout: number; hasFallback: boolean };
+
+/** How long to wait before trying the same model again, or undefined to give it up. */
+export function retryDelay(failure: ModelFailure, { tries, retries, timeout, hasFallback }: Situation) {
+  if (!failure.traits.passing || tries > retries) return undefined;
+  // The customer has already waited a whole timeout.
+  if (failure.kind === 'timeout') return hasFallback || tries > 1 ? undefined : 0;
+  if (failure.retryAfterMs === undefined) return FIRST_BACKOFF_MS * 2 ** (tries - 1) * (0.5 + Math.random() / 2);
+  const longest = hasFallback ? LONGEST_WAIT_WITH_FALLBACK_MS : Math.min(LONGEST_WAIT_MS, Math.max(timeout, 2000));
+  return failure.retryAfterMs <= longest ? failure.retryAfterMs : undefined;
+}
+
+/** Waits, but no longer than the caller does. */
+export const pause = (ms: number, signal?: HangUp) =>
+  new Promise<void>((resolve) => {
+    const wake = () => {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', wake);
+      resolve();
+    };
+    const timer = setTimeout(wake, ms);
+    signal?.addEventListener('abort', wake);
+  });

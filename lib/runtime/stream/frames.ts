@@ -1,0 +1,60 @@
+import type { Usage } from '@/lib/domain/conversation/turn';
+import type { Delta, ModelReply } from '../ports/models';
+
+type Head = { id: string; model: string; startedAt: number };
+type Ending = Pick<ModelReply, 'toolCalls' | 'finishReason' | 'usage'>;
+
+const json = JSON.stringify;
+
+const opening = ({ id, model, startedAt }: Head, object: string) =>
+  `{"id":${json(id)},"object":"${object}","created":${Math.floor(startedAt / 1000)},"model":${json(model)}`;
+
+const usageJson = ({ input, output, cached = 0 }: Usage) =>
+  `"usage":{"prompt_tokens":${input},"completion_tokens":${output},"total_tokens":${input + output},"prompt_tokens_details":{"cached_tokens":${cached}}}`;
+
+/** Our own server-sent events, in OpenAI's shape and numbered from 0. No byte of an upstream frame is in them. */
+export function createFrames(head: Head) {
+  const start = `data: ${opening(head, 'chat.completion.chunk')}`;
+  let sequence = 0;
+
+  const frame = (rest: string) => `${start},"sequence":${sequence++},${rest}}\n\n`;
+  const choice = (delta: string, finish: string) =>
+    frame(`"choices":[{"index":0,"delta":${delta},"finish_reason":${finish}}]`);
+
+  function delta({ text, reasoning }: Delta, toolCalls: Ending['toolCalls'] = []) {
+    const fields = {
+      role: sequence === 0 ? 'assistant' : undefined,
+      content: text || undefined,
+      reasoning_content: reasoning || undefined,
+      tool_calls: toolCalls.length ? toolCalls.map((call, index) => ({ ...call, index })) : undefined,
+    };
+    return choice(json(fields), 'null');
+  }
+
+  return {
+    delta,
+
+    finish(rest: Delta, { toolCalls, finishReason, usage }: Ending): string {
+      const last = rest.text || rest.reasoning || toolCalls.length || sequence === 0 ? delta(rest, toolCalls) : '';
+      const end = choice('{}', `"${finishReason}"`);
+      return `${last}${end}${usage ? frame(`"choices":[],${usageJson(usage)}`) : ''}data: [DONE]\n\n`;
+    },
+
+    /** A failed stream ends with this, and with neither a finish reason nor [DONE]. */
+    error: (body: object) => `data: ${json(body)}\n\n`,
+  };
+}
+
+/** The whole reply, for a caller that does not stream. */
+export function completionJson(head: Head, reply: Ending & Pick<ModelReply, 'text' | 'reasoning'>): string {
+  const { text, reasoning, toolCalls, finishReason, usage } = reply;
+  const message = {
+    role: 'assistant',
+    content: text || (toolCalls.length ? null : ''),
+    refusal: null,
+    reasoning_content: reasoning || undefined,
+    tool_calls: toolCalls.length ? toolCalls : undefined,
+  };
+  const choice = `{"index":0,"message":${json(message)},"logprobs":null,"finish_reason":"${finishReason}"}`;
+  return `${opening(head, 'chat.completion')},"choices":[${choice}]${usage ? `,${usageJson(usage)}` : ''}}`;
+}
