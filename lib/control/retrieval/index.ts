@@ -1,1 +1,2 @@
+export { searchCorpus } from './operations';
 export { indexCorpus } from './retrievers';

@@ -1,0 +1,93 @@
+'use client';
+
+import { WandSparkles } from 'lucide-react';
+import { useState } from 'react';
+import { useMay, useRead, useWrite } from '@/components/api';
+import { useMessages } from '@/components/i18n';
+import { Button, Loaded, toast } from '@/components/ui';
+import { countEdits, type Edits } from '@/lib/domain/corpus/edits';
+import { messages } from './messages';
+import type { DraftProps, Finding } from './report';
+import { ReportView } from './report-view';
+import { useSettled } from './use-settled';
+import { WaiveDialog } from './waive-dialog';
+
+type Props = DraftProps & {
+  onShowRows(ids: string[], label: string): void;
+  /** Previews the edits. Without it, no fix is offered. */
+  onFix?(edits: Edits): void;
+};
+
+/** The quality gate on a corpus as it is being edited. */
+export function useQuality({ corpus, base, edits }: DraftProps) {
+  const settled = useSettled(edits, 500);
+  const query = useRead('POST /corpora/{id}/quality', { id: corpus, base, edits: settled }, { keepPrevious: true });
+  return { query, checking: settled !== edits || query.isFetching };
+}
+
+function Actions({ finding, corpus, base, edits, onShowRows, onFix }: Props & { finding: Finding }) {
+  const t = useMessages(messages);
+  const mayWaive = useMay('corpus:write');
+  const [waiving, setWaiving] = useState(false);
+  const chosen = { id: corpus, base, edits, check: finding.check, prompt: finding.prompts[0] };
+  const fix = useWrite('POST /corpora/{id}/quality/fix', {
+    refresh: false,
+    onSuccess: (fixes) => (countEdits(fixes) ? onFix?.(fixes) : toast(t.nothingToFix)),
+  });
+  return (
+    <div className="flex flex-wrap gap-1.5">
+      {onFix && finding.fix && (
+        <Button size="sm" icon={WandSparkles} loading={fix.isPending} onClick={() => fix.mutate(chosen)}>
+          {finding.fix}
+        </Button>
+      )}
+      <Button
+        size="sm"
+        variant={finding.fix ? 'ghost' : 'secondary'}
+        onClick={() => onShowRows(finding.rows, finding.message)}
+      >
+        {t.showRows}
+      </Button>
+      {mayWaive && (
+        <Button size="sm" variant="ghost" onClick={() => setWaiving(true)}>
+          {t.waive}
+        </Button>
+      )}
+      {waiving && <WaiveDialog finding={finding} chosen={chosen} onClose={() => setWaiving(false)} />}
+    </div>
+  );
+}
+
+export function QualityFindings(props: Props) {
+  const t = useMessages(messages);
+  const mayWaive = useMay('corpus:write');
+  const { query, checking } = useQuality(props);
+  const takeBack = useWrite('DELETE /corpora/{id}/waivers/{waiver}');
+  return (
+    <Loaded query={query}>
+      {(report) => (
+        <div className="flex flex-col gap-3">
+          <ReportView
+            report={report}
+            checking={checking}
+            findingActions={(finding) => <Actions {...props} finding={finding} />}
+            waiverAction={({ id }) =>
+              mayWaive && (
+                <Button
+                  size="sm"
+                  variant="ghost"
+                  className="-my-1 -mr-1"
+                  loading={takeBack.isPending && takeBack.variables.waiver === id}
+                  onClick={() => takeBack.mutate({ id: props.corpus, waiver: id })}
+                >
+                  {t.takeBack}
+                </Button>
+              )
+            }
+          />
+          {report.prompts === 0 && <p className="text-faint text-xs">{t.noPrompt}</p>}
+        </div>
+      )}
+    </Loaded>
+  );
+}
