@@ -6,6 +6,7 @@ import { link } from '@/lib/domain/bundle/link';
 import { fingerprint as fingerprintOf } from '@/lib/domain/fingerprint';
 import { notFound } from '@/lib/domain/problem';
 import type { CompiledPrompt } from '@/lib/domain/prompt/compile';
+import { pinPlugins } from '../plugins/pin';
 import { loadRetriever } from '../retrieval/retrievers';
 import type { Core } from '../services';
 import { loadVersion, PROMPT, readVersion, storeVersion } from './versions';
@@ -30,6 +31,12 @@ const catalogOf = (db: Transaction, project: string): Catalog => ({
 /** Pins what a prompt, saved or not, reaches now. */
 export async function resolveVersion(db: Transaction, project: string, root: CompiledPrompt) {
   const { lock, versions } = await pin(root, catalogOf(db, project));
+  const plugins = await pinPlugins(
+    db,
+    project,
+    versions.map(({ prompt }) => prompt),
+  );
+  if (plugins) lock.plugins = plugins;
   return { fingerprint: fingerprintOf('bundle', lock), lock, versions };
 }
 
