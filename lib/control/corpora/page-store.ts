@@ -59,3 +59,17 @@ export async function storePages(db: Database, project: string, pages: Page[], r
     await report?.((at + 1) / batches.length);
   }
 }
+
+export function pagesHolding(heads: PageHead[], ids: Set<string>): PageHead[] {
+  // Searching the text is much faster than splitting it, as long as the ids are few.
+  const few = ids.size <= 16 && [...ids];
+  return heads.filter(
+    (head) => (!few || few.some((id) => head.ids.includes(id))) && head.ids.split(' ').some((id) => ids.has(id)),
+  );
+}
+
+/** Some rows of a revision, reading only the pages that hold them. */
+export async function findRows(db: Database, project: string, keys: string[], ids: Set<string>): Promise<Row[]> {
+  const holding = pagesHolding(await readHeads(db, project, keys), ids).map(({ key }) => key);
+  return (await readPages(db, project, holding)).filter(({ _id }) => ids.has(_id));
+}

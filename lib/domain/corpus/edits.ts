@@ -94,3 +94,6 @@ export function rebase(edits: Edits, base: Map<string, Row>, head: Map<string, R
   };
   return { edits: rebased, clashes: [...clashes.values()] };
 }
+
+export const newRowId = () =>
+  `n${Array.from(crypto.getRandomValues(new Uint8Array(12)), (byte) => (byte % 36).toString(36)).join('')}`;

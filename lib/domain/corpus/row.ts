@@ -56,3 +56,9 @@ export function historyOf({ history }: Cells): History {
 }
 
 export const historyCell = (turns: History): string => (turns.length ? JSON.stringify(turns) : '');
+
+/** With a cell for every column, as a client or a file expects. */
+export const fullRow = (row: Row, columns: string[]): Row => ({
+  ...Object.fromEntries(['_id', ...columns].map((column) => [column, ''])),
+  ...row,
+});

@@ -1,0 +1,46 @@
+import Papa from 'papaparse';
+import { countUsual } from '@/lib/domain/corpus/headings';
+import { LIMITS, tooManyRows } from '@/lib/domain/corpus/limits';
+import { brokenRow, isBlank, type Sheet, undoDisarm } from '@/lib/domain/corpus/sheet';
+
+const DELIMITERS = [',', '\t', ';', '|'];
+/** Leaves room for as many empty rows as full ones. */
+const MOST_LINES = 2 * LIMITS.rows + 100;
+
+/** Prose is full of commas, so the delimiter is the one that uncovers headings, and then the one with even rows. */
+function findDelimiter(text: string) {
+  const scored = DELIMITERS.map((delimiter) => {
+    const { data } = Papa.parse<string[]>(text.slice(0, 1 << 16), { delimiter, newline: '\n' });
+    const top = data.filter((cells) => !isBlank(cells)).slice(0, 30);
+    const split = top.filter((cells) => cells.length > 1);
+    const even = split.filter((cells) => cells.length === split[0]?.length).length / (top.length || 1);
+    return { delimiter, usual: Math.max(0, ...split.map(countUsual)), even };
+  });
+  return scored.reduce((best, next) => (next.usual + next.even > best.usual + best.even ? next : best));
+}
+
+/** Whether a .txt file is a table, as Excel's "Unicode text" is, and not a document. */
+export function isTable(text: string): boolean {
+  const { delimiter, usual, even } = findDelimiter(text);
+  return usual === 2 || (delimiter === '\t' && even === 1);
+}
+
+export function readDelimited(whole: string): Sheet {
+  const [declaration = '', declared] = /^"?sep=(.)"?\n/i.exec(whole) ?? [];
+  const text = whole.slice(declaration.length);
+  const delimiter = declared ?? findDelimiter(text).delimiter;
+  const options = { delimiter, newline: '\n', preview: MOST_LINES } as const;
+  let parsed = Papa.parse<string[]>(text, options);
+  // Many programs write tab-separated text with no quoting at all.
+  if (parsed.errors.length && delimiter === '\t') parsed = Papa.parse<string[]>(text, { ...options, fastMode: true });
+  const [error] = parsed.errors;
+  if (error)
+    throw brokenRow('', (error.row ?? 0) + 1, {
+      en: 'a quoted cell is not closed properly (a quote inside a cell is written twice)',
+      zh: '带引号的单元格没有正确闭合（单元格内的引号要写两次）',
+    });
+  if (parsed.data.length >= MOST_LINES) throw tooManyRows();
+  // Only our own exports, known by their `_id` column, carry apostrophes that nobody typed.
+  const isOurs = parsed.data.slice(0, 30).some((cells) => cells.includes('_id'));
+  return { name: '', delimited: true, rows: isOurs ? parsed.data.map((cells) => cells.map(undoDisarm)) : parsed.data };
+}

@@ -1,0 +1,47 @@
+import Papa from 'papaparse';
+import writeWorkbook from 'write-excel-file/node';
+import { cellOf, fullRow, type Row } from '@/lib/domain/corpus/row';
+import { disarm } from '@/lib/domain/corpus/sheet';
+
+/** XLSX spells what XML cannot hold as _x0001_, so text that looks like that is escaped too. */
+const escapeForWorkbook = (cell: string) =>
+  cell.replace(/_(?=x[\dA-F]{4}_)|(?![\t\n])[\p{Cc}\uFDD0-\uFDEF\uFFFD-\uFFFF]/giu, (character) => {
+    return `_x${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`;
+  });
+
+function tableOf(columns: string[], rows: Row[]) {
+  const headings = [...columns, '_id'];
+  return [headings, ...rows.map((row) => headings.map((column) => cellOf(row, column)))];
+}
+
+export const FORMATS = {
+  csv: {
+    type: 'text/csv; charset=utf-8',
+    write(columns: string[], rows: Row[]) {
+      const table = tableOf(columns, rows).map((cells) => cells.map(disarm));
+      // Without the byte-order mark Excel misreads Chinese. Some regions split at semicolons and tabs, so those are quoted.
+      return Buffer.from(`\uFEFF${Papa.unparse(table, { quotes: (cell: string) => /[;\t]/.test(cell) })}\r\n`);
+    },
+  },
+  jsonl: {
+    type: 'application/x-ndjson; charset=utf-8',
+    write: (columns: string[], rows: Row[]) =>
+      Buffer.from(rows.map((row) => `${JSON.stringify(fullRow(row, columns))}\n`).join('')),
+  },
+  xlsx: {
+    type: 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet',
+    write(columns: string[], rows: Row[]) {
+      // The text format keeps Excel from turning an edited cell into a number or a formula.
+      const table = tableOf(columns, rows).map((cells, at) =>
+        cells.map((cell) => ({
+          value: escapeForWorkbook(cell),
+          type: String,
+          format: '@',
+          ...(at ? { wrap: true, alignVertical: 'top' as const } : { fontWeight: 'bold' as const }),
+        })),
+      );
+      const widths = [...columns, '_id'].map((_, index) => ({ width: index < 2 ? 56 : 18 }));
+      return writeWorkbook(table, { columns: widths, stickyRowsCount: 1 }).toBuffer();
+    },
+  },
+};

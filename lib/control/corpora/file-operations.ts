@@ -1,0 +1,148 @@
+import { z } from 'zod';
+import type { CorpusImport } from '@/lib/adapters/database/generated/client';
+import { FORMATS } from '@/lib/adapters/files/write';
+import { CorpusKind } from '@/lib/domain/corpus/row';
+import { Name } from '@/lib/domain/name';
+import { notFound } from '@/lib/domain/problem';
+import { task } from '../background';
+import { type Context, operation } from '../operation';
+import { importCorpusFile, previewCorpusFile } from './import';
+import { type Outcome, queueImport } from './import-job';
+import { readPages } from './page-store';
+import { findRevision } from './rows';
+import { ChangeView, counts, RevisionName, RevisionNumber, SavedView } from './views';
+
+/** A form sends a field that was left blank as empty text. */
+const unlessBlank = <Field extends z.ZodType>(field: Field) =>
+  z.preprocess((value: z.input<Field> | undefined) => (value === '' ? undefined : value), field.optional()).optional();
+
+const Upload = z.object({
+  id: Name,
+  file: z.file(),
+  kind: CorpusKind.optional().describe('For a new corpus; by default examples'),
+  mode: z.enum(['replace', 'append']).default('replace'),
+  base: unlessBlank(RevisionNumber).describe('The revision that the file was made from. Later edits are then kept.'),
+  input: unlessBlank(z.string()).describe('The heading of the input column'),
+  output: unlessBlank(z.string()).describe('The heading of the output column; "-" for none'),
+  header: unlessBlank(z.coerce.number<number>().int().min(0)).describe('The row that holds the headings; 0 for none'),
+  sheet: unlessBlank(z.string()).describe('The sheets to read, joined by "/"'),
+});
+
+async function unpack({ file, ...fields }: z.output<typeof Upload>, { project, actor }: Context) {
+  const fileName = file.name.replaceAll('\0', '').slice(-200).toWellFormed();
+  const request = { ...fields, output: fields.output === '-' ? '' : fields.output, project, actor, fileName };
+  return { request, bytes: new Uint8Array(await file.arrayBuffer()) };
+}
+
+const JobView = z.object({
+  id: z.string(),
+  url: z.string().describe('Where to ask how it is going'),
+  corpus: z.string(),
+  state: z.enum(['queued', 'running', 'done', 'failed']),
+  percent: z.int(),
+  result: SavedView.optional(),
+  problem: z
+    .object({
+      status: z.int(),
+      code: z.string(),
+      cause: z.string(),
+      fix: z.string().optional(),
+      values: z.record(z.string(), z.unknown()).optional(),
+    })
+    .optional(),
+});
+
+function jobView({ id, corpus, state, percent, outcome }: CorpusImport, { project, locale }: Context) {
+  const { result, problem }: Outcome = JSON.parse(outcome ?? '{}');
+  return {
+    id,
+    url: `/api/v1/projects/${encodeURIComponent(project)}/jobs/${id}`,
+    corpus,
+    state: state as z.infer<typeof JobView>['state'],
+    percent,
+    result,
+    problem: problem && {
+      ...problem,
+      cause: problem.details.cause[locale],
+      fix: problem.details.fix?.[locale],
+      values: problem.details.values,
+    },
+  };
+}
+
+export const importCorpus = operation({
+  name: 'corpora.import',
+  summary: 'Import a file as a new revision. With "Prefer: respond-async", answers 202 with a job.',
+  route: 'POST /corpora/{id}/import',
+  permission: 'corpus:write',
+  input: Upload,
+  output: z.union([SavedView, JobView]),
+  status: (output) => ('state' in output ? 202 : 200),
+  async handler(upload, context) {
+    const { request, bytes } = await unpack(upload, context);
+    if (/\brespond-async\b/i.test(context.headers.get('prefer') ?? ''))
+      return jobView(await queueImport(context, request, bytes), context);
+    return context.offload(importCorpusFile, { ...request, bytes });
+  },
+});
+
+export const getImportJob = operation({
+  name: 'jobs.get',
+  summary: 'How an import is going. Kept for a day.',
+  route: 'GET /jobs/{id}',
+  permission: 'project:read',
+  input: z.object({ id: z.string() }),
+  output: JobView,
+  async handler({ id }, context) {
+    const found = await context.db.corpusImport.findFirst({ where: { id, project: context.project } });
+    if (!found) throw notFound({ en: 'job', zh: '任务' }, id);
+    return jobView(found, context);
+  },
+});
+
+export const previewCorpusImport = operation({
+  name: 'corpora.preview',
+  summary: 'How a file would be read, and what importing it would change',
+  route: 'POST /corpora/{id}/import/preview',
+  permission: 'corpus:write',
+  input: Upload,
+  output: z.object({
+    kind: CorpusKind,
+    sheets: z.array(z.object({ name: z.string(), used: z.boolean() })),
+    header: z.int().nullable().describe('Null when the format names its own columns'),
+    columns: z.array(z.object({ name: z.string(), sample: z.array(z.string()) })),
+    input: z.string(),
+    output: z.string(),
+    isGuess: z.boolean().describe('If so, the import must name the columns'),
+    rows: z.int(),
+    ...counts,
+    changes: z.array(ChangeView).describe('The first few of each kind'),
+  }),
+  async handler(upload, context) {
+    const { request, bytes } = await unpack(upload, context);
+    return context.offload(previewCorpusFile, { ...request, bytes });
+  },
+});
+
+const Format = z.enum(['csv', 'xlsx', 'jsonl']);
+type Export = { project: string; pages: string[]; columns: string[]; format: z.infer<typeof Format> };
+
+export const writeCorpusFile = task({
+  name: 'corpora.export',
+  run: async ({ project, pages, columns, format }: Export, db): Promise<Uint8Array> =>
+    FORMATS[format].write(columns, await readPages(db, project, pages)),
+});
+
+export const exportCorpus = operation({
+  name: 'corpora.export',
+  summary: 'A revision as a file. Importing it again changes nothing.',
+  route: 'GET /corpora/{id}/export',
+  permission: 'project:read',
+  input: z.object({ id: Name, format: Format.default('csv'), revision: RevisionName.optional() }),
+  output: z.file(),
+  async handler({ id, format, revision }, { db, project, offload }) {
+    const { pages, columns } = await findRevision(db, project, id, revision);
+    const bytes = await offload(writeCorpusFile, { project, pages, columns, format });
+    return new File([bytes as Uint8Array<ArrayBuffer>], `${id}.${format}`, { type: FORMATS[format].type });
+  },
+});

@@ -1,0 +1,66 @@
+import { hash } from 'node:crypto';
+import { RowId } from './edits';
+import { cellOf, type Row } from './row';
+
+function contentOf(row: Row): string {
+  const columns = Object.keys(row).filter((column) => column !== '_id');
+  return columns
+    .sort()
+    .map((column) => `${column}\0${row[column]}`)
+    .join('\0');
+}
+
+/** Gives ids to the rows that have none. They follow from the cells, so the same file always gets the same ids. */
+export function nameRows(rows: Row[], existing: Row[]) {
+  const taken = new Set([...existing, ...rows].map(({ _id }) => _id));
+  const repeats = new Map<string, number>();
+  for (const row of rows) {
+    if (row._id) continue;
+    // The letter keeps a spreadsheet from reading an id as a number.
+    const stem = `r${hash('sha1', contentOf(row)).slice(0, 10)}`;
+    let count = repeats.get(stem) ?? 0;
+    do row._id = count++ ? `${stem}-${count}` : stem;
+    while (taken.has(row._id));
+    repeats.set(stem, count);
+  }
+}
+
+/** The ways to recognise a row, the surest first. An empty key recognises nothing. */
+const CLUES: { keyOf: (row: Row) => string; mayRepeat?: true }[] = [
+  { keyOf: contentOf, mayRepeat: true },
+  { keyOf: (row) => `${row.input}\0${row.output}`, mayRepeat: true },
+  { keyOf: (row) => row.input, mayRepeat: true },
+  { keyOf: (row) => cellOf(row, 'id') },
+  { keyOf: (row) => row.output },
+];
+
+/** Gives each imported row the id of the row that it was before, so that its history and comments stay with it. */
+export function recogniseRows(rows: Row[], before: Row[]) {
+  const claimed = new Set<string>();
+  for (const row of rows) {
+    if (claimed.has(row._id) || !row._id || !RowId.safeParse(row._id).success) row._id = '';
+    else claimed.add(row._id);
+  }
+  // An id that this corpus never gave, such as another corpus's, is kept only for a row that is new here.
+  const known = new Set(before.map(({ _id }) => _id));
+  let strangers = rows.filter(({ _id }) => !known.has(_id));
+  let unclaimed = before.filter(({ _id }) => !claimed.has(_id));
+  for (const { keyOf, mayRepeat } of CLUES) {
+    if (!strangers.length || !unclaimed.length) break;
+    const candidates = new Map<string, Row[]>();
+    for (const row of unclaimed.toReversed()) {
+      const key = keyOf(row);
+      if (key && !candidates.get(key)?.push(row)) candidates.set(key, [row]);
+    }
+    strangers = strangers.filter((row) => {
+      const found = candidates.get(keyOf(row));
+      const match = mayRepeat || found?.length === 1 ? found?.pop() : undefined;
+      if (!match) return true;
+      row._id = match._id;
+      claimed.add(match._id);
+      return false;
+    });
+    unclaimed = unclaimed.filter(({ _id }) => !claimed.has(_id));
+  }
+  nameRows(rows, before);
+}

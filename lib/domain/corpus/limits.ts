@@ -1,0 +1,49 @@
+import { Problem } from '../problem';
+import type { Wording } from '../wording';
+import type { Cells } from './row';
+
+export const LIMITS = {
+  rows: 500_000,
+  columns: 100,
+  heading: 200,
+  /** Excel's own limit, so that every corpus can be exported. */
+  cell: 32_767,
+  unpackedMegabytes: 300,
+};
+
+const figure = (count: number) => count.toLocaleString('en');
+
+export const tooManyRows = () =>
+  new Problem(413, 'too_many_rows', {
+    cause: {
+      en: `A corpus holds at most ${figure(LIMITS.rows)} rows.`,
+      zh: `一份语料最多 ${figure(LIMITS.rows)} 行。`,
+    },
+    fix: { en: 'Split it into several corpora.', zh: '请拆分成多份语料。' },
+  });
+
+export function checkColumns(columns: string[]) {
+  if (columns.length <= LIMITS.columns && columns.every((name) => name && name.length <= LIMITS.heading)) return;
+  throw new Problem(422, 'invalid_columns', {
+    cause: {
+      en: `A corpus has at most ${LIMITS.columns} columns, each with a name of 1 to ${LIMITS.heading} characters.`,
+      zh: `一份语料最多 ${LIMITS.columns} 列，每个列名为 1 到 ${LIMITS.heading} 个字符。`,
+    },
+  });
+}
+
+/** Why these cells cannot be kept, if they cannot. */
+export function cellFault(cells: Cells): Wording | undefined {
+  for (const [column, cell] of Object.entries(cells)) {
+    if (cell.length > LIMITS.cell)
+      return {
+        en: `the "${column}" cell has ${figure(cell.length)} characters, and the limit is ${figure(LIMITS.cell)}`,
+        zh: `“${column}”单元格有 ${figure(cell.length)} 个字符，上限是 ${figure(LIMITS.cell)}`,
+      };
+    if (cell.includes('\0') || !cell.isWellFormed())
+      return {
+        en: `the "${column}" cell holds a NUL or half a character`,
+        zh: `“${column}”单元格含有空字符或不完整的字符`,
+      };
+  }
+}

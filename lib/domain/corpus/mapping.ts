@@ -1,0 +1,154 @@
+import { Problem } from '../problem';
+import { countUsual, findHeaderRow, isSerial, namedColumn, usualColumn } from './headings';
+import { cellFault, checkColumns, LIMITS, tooManyRows } from './limits';
+import { type Row, toRow } from './row';
+import { brokenRow, columnLetter, isBlank, type Sheet, unreadableFile } from './sheet';
+
+/** What a person may say about a file. Whatever they leave out is worked out. */
+export type Choices = {
+  input?: string;
+  /** Empty for none. */
+  output?: string;
+  /** The number of the row that holds the headings; 0 for none. */
+  header?: number;
+  /** Names joined by "/", which no sheet's name can hold. */
+  sheet?: string;
+};
+
+type Mapping = { sheet: Sheet; header: number; headings: string[]; input: number; output: number; isGuess: boolean };
+
+function distinct(names: string[]): string[] {
+  const used = new Set<string>();
+  return names.map((name) => {
+    let free = name;
+    for (let count = 2; used.has(free); count++) free = `${name} (${count})`;
+    used.add(free);
+    return free;
+  });
+}
+
+function mapSheet(sheet: Sheet, choices: Choices): Mapping {
+  const named = [choices.input, choices.output].filter((name): name is string => !!name);
+  const header = sheet.headings ? 0 : (choices.header ?? findHeaderRow(sheet.rows, named));
+  const given = sheet.headings ?? sheet.rows[header - 1] ?? [];
+  const hasData: boolean[] = [];
+  for (const cells of sheet.rows.slice(header))
+    for (let index = 0; index < cells.length; index++) if (cells[index]) hasData[index] = true;
+  const width = Math.max(given.findLastIndex(Boolean), hasData.lastIndexOf(true)) + 1;
+  const names = Array.from({ length: width }, (_, index) => given[index]?.trim() ?? '');
+  checkColumns(names.filter(Boolean));
+  // A column with neither a heading nor data keeps its place, and has no name.
+  const headings = distinct(names.map((name, index) => name || columnLetter(index))).map((name, index) =>
+    names[index] || hasData[index] ? name : '',
+  );
+
+  const find = (part: 'input' | 'output', taken: number) => {
+    const name = choices[part];
+    return name === undefined ? usualColumn(names, part, taken) : name ? namedColumn(headings, name) : -1;
+  };
+  let input = find('input', choices.output ? find('output', -1) : -1);
+  let output = find('output', input);
+  const spare = [...headings.keys()].filter(
+    (index) =>
+      headings[index] && index !== input && index !== output && !(given.length && isSerial(names[index] ?? '')),
+  );
+  const needsInput = input < 0 && !choices.input;
+  const needsOutput = output < 0 && choices.output === undefined;
+  const needed = Number(needsInput) + Number(needsOutput);
+  const isGuess = needed > 0 && (spare.length > needed || (needed === 2 && given.length > 0));
+  if (needsInput) input = spare.shift() ?? -1;
+  if (needsOutput) output = spare.shift() ?? -1;
+  return { sheet, header, headings, input, output, isGuess };
+}
+
+/** Which sheets and columns to read. Of several sheets, by default those with the usual headings. */
+export function mapSheets(sheets: Sheet[], choices: Choices): Mapping[] {
+  const names = choices.sheet?.split('/');
+  const unknown = names?.find((name) => !sheets.some((sheet) => sheet.name === name));
+  if (unknown !== undefined) {
+    const found = sheets.map(({ name }) => name).join(', ');
+    throw unreadableFile({
+      en: `The file has no sheet "${unknown}". Its sheets are: ${found}.`,
+      zh: `文件中没有工作表“${unknown}”。现有工作表：${found}。`,
+    });
+  }
+  const mappings = sheets
+    .filter(
+      ({ name, rows, headings }) => (!names || names.includes(name)) && (headings?.length || !rows.every(isBlank)),
+    )
+    .map((sheet) => mapSheet(sheet, choices));
+  if (!mappings.length) throw unreadableFile({ en: 'The file is empty.', zh: '文件是空的。' });
+  if (names) return mappings;
+  const fitness = ({ header, headings, input, output, sheet }: Mapping) => {
+    if (choices.input) return input < 0 ? 0 : 1 + Number(output >= 0);
+    return header || sheet.headings ? countUsual(headings) : 0;
+  };
+  const best = Math.max(...mappings.map(fitness));
+  if (best) return mappings.filter((mapping) => fitness(mapping) === best);
+  const longest = mappings.reduce((one, other) => (other.sheet.rows.length > one.sheet.rows.length ? other : one));
+  return [{ ...longest, isGuess: longest.isGuess || (mappings.length > 1 && !choices.input) }];
+}
+
+/** Refuses a mapping that lacks a named column, or that a person should confirm. */
+export function requireSure({ headings, input, output, isGuess }: Mapping, choices: Choices) {
+  const found = headings.filter(Boolean);
+  const column = input < 0 ? choices.input : output < 0 ? choices.output : '';
+  if (!column && input >= 0 && !isGuess) return;
+  const cause = column
+    ? { en: `The file has no column "${column}".`, zh: `文件中没有“${column}”列。` }
+    : {
+        en: 'It is not clear which columns hold the input and the output.',
+        zh: '无法确定哪一列是问题、哪一列是回答。',
+      };
+  throw new Problem(422, 'missing_column', {
+    cause: {
+      en: `${cause.en} Its columns are: ${found.join(', ')}.`,
+      zh: `${cause.zh}现有的列：${found.join('、')}。`,
+    },
+    fix: {
+      en: 'Name them with "input" and "output", or head them "question" and "answer". Without headings, send header=0.',
+      zh: '请指定问题列和回答列，或把表头改为“问题”和“答案”。',
+    },
+    values: { column, found },
+  });
+}
+
+/** Each heading's name in the corpus. Another column that is itself called "input" or "output" steps aside. */
+function columnsOf({ headings, input, output }: Mapping): string[] {
+  const others = headings.map((heading, index) => (index === input || index === output ? '' : heading));
+  const names = distinct(['input', 'output', ...others]).slice(2);
+  return names.map((name, index) =>
+    index === input ? 'input' : index === output ? 'output' : others[index] ? name : '',
+  );
+}
+
+const UNQUOTED = {
+  en: 'it has more cells than there are headings, so a cell that holds the separator needs quotes around it',
+  zh: '单元格比表头多，含有分隔符的单元格需要加上英文双引号',
+};
+
+/** A row's `_id` is the file's own, or empty. */
+export function mappedRows(mappings: Mapping[]): { columns: string[]; rows: Row[] } {
+  const rows: Row[] = [];
+  const columns = [...new Set(['input', 'output', ...mappings.flatMap(columnsOf)])].filter(
+    (name) => name && name !== '_id',
+  );
+  checkColumns(columns);
+  for (const mapping of mappings) {
+    const { sheet, header, input, output } = mapping;
+    const names = columnsOf(mapping);
+    const headerCells = sheet.rows[header - 1];
+    for (let at = header; at < sheet.rows.length; at++) {
+      const values = sheet.rows[at] ?? [];
+      if (isBlank(values)) continue;
+      if (sheet.delimited && headerCells && !isBlank(values.slice(headerCells.length)))
+        throw brokenRow(sheet.name, at + 1, UNQUOTED);
+      const cells = Object.fromEntries(names.map((name, index) => [name, values[index] ?? '']));
+      if (input === output) cells.output = values[output] ?? '';
+      const fault = cellFault(cells);
+      if (fault) throw brokenRow(sheet.name, at + 1, fault);
+      if (rows.push(toRow(cells._id ?? '', cells)) > LIMITS.rows) throw tooManyRows();
+    }
+  }
+  return { columns, rows };
+}
