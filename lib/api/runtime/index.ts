@@ -1,8 +1,78 @@
 import type { RequestListener } from 'node:http';
+import { unescape as decodePath } from 'node:querystring';
+import { Feedback, recordFeedback } from '@/lib/control/ratios/feedback';
 import type { Services } from '@/lib/control/services';
+import { parseRequest } from '@/lib/domain/parse';
+import { Problem } from '@/lib/domain/problem';
+import { noSuchPrompt } from '@/lib/runtime/problems';
+import { newRequestId } from '@/lib/runtime/request';
+import { asProblem } from '../unexpected';
+import { readJson } from './body';
+import { getBundle } from './bundles';
+import { type Call, sendJson, sendProblem } from './call';
+import { chat, render } from './chat';
+import { readHeaders } from './turn-request';
 
-/** Everything under `/v1`. */
+const answer = ({ response, requestId }: Call, body: object) =>
+  sendJson(response, 200, { 'x-request-id': requestId }, JSON.stringify(body));
+
+async function feedback(call: Call) {
+  const { project, environment } = call.key;
+  const given = parseRequest(Feedback, await readJson(call.request), 400);
+  const user = given.user ?? readHeaders(call)['x-user-id'];
+  answer(call, await recordFeedback(call.services, { project, environment }, { ...given, user }));
+}
+
+const asModel = (id: string) => ({ id, object: 'model', created: 0, owned_by: 'reins' });
+
+const listModels = (call: Call) =>
+  answer(call, { object: 'list', data: call.services.ports.bundles.list(call.key).toSorted().map(asModel) });
+
+function getModel(call: Call, id: string) {
+  if (!call.services.ports.bundles.list(call.key).includes(id)) throw noSuchPrompt(id, call.key.environment);
+  answer(call, asModel(id));
+}
+
+const ROUTES = new Map<string, (call: Call, id: string, query: URLSearchParams) => unknown>([
+  ['POST /v1/chat/completions', chat],
+  ['POST /v1/render', render],
+  ['POST /v1/feedback', feedback],
+  ['GET /v1/models', listModels],
+  ['GET /v1/models/{id}', getModel],
+  ['GET /v1/bundles/{id}', getBundle],
+]);
+
+function noSuchRoute(route: string) {
+  const routes = [...ROUTES.keys()].join(', ');
+  return new Problem(404, 'unknown_url', {
+    cause: { en: `The runtime has no ${route}.`, zh: `运行时没有 ${route} 这个接口。` },
+    fix: { en: `It serves ${routes}.`, zh: `可用的接口：${routes}。` },
+  });
+}
+
+function dispatch(call: Call) {
+  const { method, url = '' } = call.request;
+  if (method === 'POST' && url === '/v1/chat/completions') return chat(call);
+  const [path = '', query] = url.split(/\?(.*)/);
+  const [, prefix, id = ''] = path.match(/^(\/v1\/(?:models|bundles)\/)(.+)/) ?? [];
+  const handler = ROUTES.get(`${method} ${prefix ? `${prefix}{id}` : path.replace(/\/$/, '')}`);
+  if (!handler) throw noSuchRoute(`${method} ${path}`);
+  return handler(call, decodePath(id), new URLSearchParams(query));
+}
+
+/** Everything under `/v1`, on plain node:http because every customer's turn passes through it. */
 export const createRuntimeApi =
-  (_services: Services): RequestListener =>
-  (_request, response) =>
-    response.writeHead(404).end();
+  (services: Services): RequestListener =>
+  async (request, response) => {
+    const requestId = newRequestId();
+    try {
+      const key = services.keyring.check(request.headers.authorization, 'runtime');
+      await dispatch({ services, key, requestId, request, response });
+    } catch (error) {
+      // Whatever a turn was waiting for rejects when its caller leaves.
+      if (response.destroyed) return;
+      const problem = asProblem(error, services.log);
+      if (!response.headersSent) sendProblem({ request, response }, { 'x-request-id': requestId }, problem);
+      else if (!response.writableEnded) response.destroy();
+    }
+  };

@@ -1,1 +1,2 @@
-export {};
+export { writeBundleJson } from './bundle-json';
+export { listReplicas } from './replicas';

@@ -26,3 +26,17 @@ export type Message = z.infer<typeof Message>;
 
 export const textOf = ({ content }: Pick<Message, 'content'>): string =>
   typeof content === 'string' ? content : (content ?? []).map((part) => part.text ?? '').join('');
+
+/** A message as a caller sends it. The source is `raw` unless stated. */
+export const SourcedMessage = Message.extend({ source: Source.optional() });
+export type SourcedMessage = z.infer<typeof SourcedMessage>;
+
+export const isInstruction = ({ role }: Message): boolean => role === 'system' || role === 'developer';
+
+/** The message with each of its texts changed. Images and the like pass through. */
+export function mapText<M extends Message>(message: M, change: (text: string) => string): M {
+  const { content } = message;
+  if (!content) return message;
+  if (typeof content === 'string') return { ...message, content: change(content) };
+  return { ...message, content: content.map((part) => (part.text ? { ...part, text: change(part.text) } : part)) };
+}

@@ -1,4 +1,6 @@
+import type { ActionPorts } from '../actions/ports';
+import type { Bundles } from './bundles';
 import type { Models } from './models';
 import type { Recorder } from './recorder';
 
-export type Ports = { models: Models; recorder: Recorder; now(): number };
+export type Ports = ActionPorts & { bundles: Bundles; models: Models; recorder: Recorder; now(): number };

@@ -1,0 +1,49 @@
+import type { IncomingMessage } from 'node:http';
+import { nestsDeeperThan } from '@/lib/domain/conversation/nesting';
+import { Problem } from '@/lib/domain/problem';
+import type { Wording } from '@/lib/domain/wording';
+import { hungUp } from '@/lib/runtime/problems';
+
+/** Room for several photos as data URLs. */
+const MOST_MEGABYTES = 20;
+const MOST_BYTES = MOST_MEGABYTES * 1024 * 1024;
+const DEEPEST = 64;
+
+const tooLarge = () =>
+  new Problem(413, 'request_too_large', {
+    cause: { en: `A request holds at most ${MOST_MEGABYTES} MB.`, zh: `请求最大为 ${MOST_MEGABYTES} MB。` },
+    fix: { en: 'Send images by URL, or fewer messages.', zh: '请通过 URL 发送图片，或减少消息数量。' },
+  });
+
+const invalid = (cause: Wording) => new Problem(400, 'invalid_request', { cause });
+
+function readBytes(request: IncomingMessage): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    if (Number(request.headers['content-length']) > MOST_BYTES) return reject(tooLarge());
+    const chunks: Buffer[] = [];
+    let size = 0;
+    request.on('data', (chunk: Buffer) => {
+      size += chunk.length;
+      if (size <= MOST_BYTES) chunks.push(chunk);
+      else if (chunks.splice(0).length) reject(tooLarge());
+    });
+    request.on('end', () => resolve(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks)));
+    request.on('error', () => reject(hungUp()));
+  });
+}
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+export async function readJson(request: IncomingMessage): Promise<unknown> {
+  const bytes = await readBytes(request);
+  let body: unknown;
+  try {
+    body = JSON.parse(utf8.decode(bytes));
+  } catch (error) {
+    const reason = (error as Error).message;
+    throw invalid({ en: `The body is not JSON in UTF-8: ${reason}.`, zh: `请求体不是 UTF-8 编码的 JSON：${reason}。` });
+  }
+  if (nestsDeeperThan(body, DEEPEST))
+    throw invalid({ en: `The body nests deeper than ${DEEPEST} levels.`, zh: `请求体的嵌套超过了 ${DEEPEST} 层。` });
+  return body;
+}

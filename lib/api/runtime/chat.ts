@@ -1,0 +1,77 @@
+import type { Outlet } from '@/lib/runtime/outlet';
+import { renderTurn, runTurn } from '@/lib/runtime/pipeline';
+import { completionJson, createFrames } from '@/lib/runtime/stream/frames';
+import { createPacer } from '@/lib/runtime/stream/pacer';
+import { asProblem } from '../unexpected';
+import { type Call, errorBody, type Headers, headersOf, sendJson, sendProblem } from './call';
+import { readTurnRequest } from './turn-request';
+
+const STREAM_HEADERS = {
+  'content-type': 'text/event-stream; charset=utf-8',
+  'cache-control': 'no-cache, no-transform',
+  // Or nginx holds frames back until its buffer is full.
+  'x-accel-buffering': 'no',
+};
+
+const headOf = (requestId: string, model: string) => ({ id: `chatcmpl-${requestId}`, model, startedAt: Date.now() });
+
+function jsonOutlet(call: Call, model: string): Outlet {
+  let headers: Headers = {};
+  let requestId = '';
+  return {
+    begin(heading) {
+      headers = headersOf(heading);
+      requestId = heading.requestId;
+    },
+    end: (reply) => void sendJson(call.response, 200, headers, completionJson(headOf(requestId, model), reply)),
+    fail: (problem) => sendProblem(call, headers, problem),
+    explain: (error) => asProblem(error, call.services.log),
+  };
+}
+
+/** The status goes out with the first text, so that a failure before it is an ordinary error. */
+function streamOutlet(call: Call, model: string, includeUsage: boolean): Outlet {
+  const { request, response } = call;
+  let headers: Headers = {};
+  let frames: ReturnType<typeof createFrames>;
+  const open = () => (response.headersSent ? response : response.writeHead(200, { ...STREAM_HEADERS, ...headers }));
+  const pacer = createPacer((delta) => open().write(frames.delta(delta)));
+  return {
+    begin(heading) {
+      headers = headersOf(heading);
+      frames = createFrames(headOf(heading.requestId, model));
+    },
+    onDelta: pacer.push,
+    end(reply) {
+      open().end(frames.finish(pacer.end(), includeUsage ? reply : { ...reply, usage: undefined }));
+      return reply.text || reply.reasoning ? pacer.redraws(reply.frames) : undefined;
+    },
+    fail(problem) {
+      pacer.end();
+      if (response.headersSent) response.end(frames.error(errorBody(problem, request)));
+      else sendProblem(call, headers, problem);
+    },
+    explain: (error) => asProblem(error, call.services.log),
+  };
+}
+
+export async function chat(call: Call) {
+  const { services, response, key } = call;
+  services.ports.models.admit(key);
+  const hangUp = new AbortController();
+  response.on('close', () => response.writableEnded || hangUp.abort());
+  const { turnRequest, stream, includeUsage } = await readTurnRequest(call, hangUp.signal);
+  const { prompt } = turnRequest;
+  await runTurn(
+    services.ports,
+    turnRequest,
+    stream ? streamOutlet(call, prompt, includeUsage) : jsonOutlet(call, prompt),
+  );
+}
+
+export async function render(call: Call) {
+  const { turnRequest } = await readTurnRequest(call);
+  const { turn } = await renderTurn(call.services.ports, turnRequest);
+  const { bundle, arm, trace } = turn;
+  sendJson(call.response, 200, headersOf(turn), JSON.stringify({ bundle, arm, messages: trace.messages }));
+}

@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import { SourcedMessage } from '@/lib/domain/conversation/message';
+import { parseRequest, worded } from '@/lib/domain/parse';
+import { noSuchPrompt } from '@/lib/runtime/problems';
+import type { TurnRequest, Values } from '@/lib/runtime/request';
+import { readJson } from './body';
+import { type Call, header } from './call';
+
+const MOST_MESSAGES = 10_000;
+
+/** Apps often number their users and conversations. */
+const Id = z
+  .union([z.string().max(256), z.int().transform(String)])
+  .nullish()
+  .transform((id) => id || undefined);
+
+/** Kept as it came, since a copy would drop a field called `__proto__`. */
+const Fields = z
+  .custom<Values>(
+    (value) => typeof value === 'object' && !Array.isArray(value),
+    worded({ en: 'must be an object', zh: '必须是对象' }),
+  )
+  .nullish();
+
+const Body = z.looseObject({
+  model: z.string().max(1000).nullish(),
+  messages: z.array(SourcedMessage).max(MOST_MESSAGES).default([]),
+  stream: z.boolean().nullish(),
+  stream_options: z.looseObject({ include_usage: z.boolean().nullish() }).nullish(),
+  n: z
+    .custom((n) => n === 1, worded({ en: 'must be 1: a turn has one reply', zh: '必须为 1：每轮对话只有一个回复' }))
+    .nullish(),
+  user: Id,
+  reins: z
+    .strictObject({ conversation: Id, input: Fields, facts: Fields, channel: Id, locale: Id, device: Id, scenario: Id })
+    .nullish(),
+});
+
+const HEADERS = ['x-user-id', 'x-conversation-id', 'x-channel', 'x-device', 'x-scenario', 'idempotency-key'] as const;
+const SentHeaders = z.partialRecord(z.enum(HEADERS), z.string().max(256));
+
+export function readHeaders({ request }: Call) {
+  const sent: z.infer<typeof SentHeaders> = {};
+  for (const name of HEADERS) {
+    const value = header(request, name);
+    if (value) sent[name] = value;
+    if (value && value.length > 256) parseRequest(SentHeaders, sent, 400);
+  }
+  return sent;
+}
+
+/** An existing app names a model, not a prompt, and then its key's default prompt answers. */
+function promptFor({ services, key }: Call, model: string | null | undefined): string {
+  const { bundles } = services.ports;
+  const prompt = model && (!key.defaultPrompt || bundles.has(key, model)) ? model : (key.defaultPrompt ?? '');
+  if (!bundles.has(key, prompt)) throw noSuchPrompt(prompt, key.environment);
+  return prompt;
+}
+
+export async function readTurnRequest(call: Call, signal?: AbortSignal) {
+  const { key, request, requestId } = call;
+  const body = parseRequest(Body, await readJson(request), 400);
+  const { model, messages, stream, stream_options, n: _, user, reins, ...parameters } = body;
+  const headers = readHeaders(call);
+  const turnRequest: TurnRequest = {
+    requestId,
+    project: key.project,
+    environment: key.environment,
+    prompt: promptFor(call, model),
+    key: key.id,
+    user: user ?? headers['x-user-id'],
+    conversation: reins?.conversation ?? headers['x-conversation-id'],
+    channel: reins?.channel ?? headers['x-channel'],
+    locale: reins?.locale ?? request.headers['accept-language']?.match(/^[a-z]{2,3}(-\w{2,8}){0,2}/i)?.[0],
+    device: reins?.device ?? headers['x-device'],
+    scenario: reins?.scenario ?? headers['x-scenario'],
+    messages,
+    input: reins?.input ?? undefined,
+    facts: reins?.facts ?? undefined,
+    parameters,
+    idempotencyKey: headers['idempotency-key'],
+    signal,
+  };
+  return { turnRequest, stream: Boolean(stream), includeUsage: Boolean(stream_options?.include_usage) };
+}

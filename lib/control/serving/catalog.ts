@@ -1,0 +1,105 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Problem } from '@/lib/domain/problem';
+import { assign, type Serving } from '@/lib/domain/release/assignment';
+import type { Bundles, Place, Served } from '@/lib/runtime/ports/bundles';
+import { noSuchPrompt } from '@/lib/runtime/problems';
+import { readServing } from '../releases/serving';
+import type { Core } from '../services';
+import { reportReplica, type ServingReport } from './replicas';
+import { createShelf, type Wanted } from './shelf';
+
+/** How long a turn waits for a bundle that was just released, before the one that was live stands in. */
+const LONGEST_WAIT_MS = 5000;
+
+/** `standIn` is the latest live bundle that this replica managed to load. */
+type Entry = { serving: Serving; standIn?: Served };
+
+const placeKey = ({ project, environment }: Place) => `${project}\n${environment}`;
+
+const notLoaded = (prompt: string) =>
+  new Problem(503, 'bundle_unavailable', {
+    cause: { en: `The released bundle of "${prompt}" could not be loaded.`, zh: `“${prompt}”已发布的版本包无法加载。` },
+    fix: {
+      en: "Roll the release back. The server's log has the cause.",
+      zh: '请回滚这次发布。服务器日志中记录了原因。',
+    },
+    retryAfterSeconds: 5,
+  });
+
+const bundlesOf = ({ project, live, canary, pinned }: Serving): Wanted[] =>
+  [live, canary, ...pinned.values()].flatMap((served) => (served ? [{ project, bundle: served.bundle }] : []));
+
+/** What may be served next: where a rollback would land, and the candidate in review. */
+const readStandby = ({ db }: Core) => db.$queryRaw<Wanted[]>`
+  SELECT DISTINCT ON (state, project, environment, prompt) project, bundle FROM "Release"
+  WHERE state = 'superseded' OR (state = 'review' AND "openedAt" > now() - interval '7 days')
+  ORDER BY state DESC, project, environment, prompt, "endedAt" DESC NULLS LAST, number DESC`;
+
+/** What is served where, held in memory. A change replaces the whole table at once. */
+export async function createCatalog(core: Core): Promise<Bundles> {
+  let places = new Map<string, Map<string, Entry>>();
+  const entries = () => [...places.values()].flatMap((prompts) => [...prompts.values()]);
+  const find = (place: Place, prompt: string) => places.get(placeKey(place))?.get(prompt);
+
+  const shelf = createShelf(core, refreshStandIns);
+  const reportSoon = reportReplica(core, () => entries().map(describe));
+
+  function refreshStandIns() {
+    for (const entry of entries()) {
+      const { project, live } = entry.serving;
+      const bundle = live && shelf.get(project, live.bundle)?.bundle;
+      if (bundle) entry.standIn = { release: live.release, arm: 'live', bundle };
+    }
+    reportSoon();
+  }
+
+  function describe({ serving, standIn }: Entry): ServingReport {
+    const { project, environment, prompt, live, canary } = serving;
+    const [liveSlot, canarySlot] = [live, canary].map((served) => served && shelf.get(project, served.bundle));
+    return {
+      project,
+      environment,
+      prompt,
+      live: standIn?.bundle.fingerprint,
+      canary: canarySlot?.bundle?.fingerprint,
+      error: liveSlot?.error ?? canarySlot?.error,
+    };
+  }
+
+  await core.changes.follow(async () => {
+    const [servings, standby] = await Promise.all([readServing(core.db), readStandby(core)]);
+    const next: typeof places = new Map();
+    for (const serving of servings) {
+      const prompts = next.get(placeKey(serving)) ?? new Map<string, Entry>();
+      prompts.set(serving.prompt, { serving, standIn: serving.live && find(serving, serving.prompt)?.standIn });
+      next.set(placeKey(serving), prompts);
+    }
+    // Loads are not awaited, so that one large bundle never delays another prompt's rollback.
+    shelf.keep(servings.flatMap(bundlesOf), standby);
+    places = next;
+    refreshStandIns();
+  });
+
+  return {
+    has: (place, prompt) => find(place, prompt) !== undefined,
+    list: (place) =>
+      [...(places.get(placeKey(place))?.values() ?? [])].flatMap(({ serving }) =>
+        serving.live ? [serving.prompt] : [],
+      ),
+
+    async assign(place, prompt, caller) {
+      for (let waited = false; ; waited = true) {
+        const entry = find(place, prompt);
+        const assigned = entry && assign(entry.serving, caller);
+        if (!assigned) throw noSuchPrompt(prompt, place.environment);
+        const slot = shelf.get(place.project, assigned.bundle);
+        if (slot?.bundle) return { ...assigned, bundle: slot.bundle };
+        if (!waited && slot && !slot.error) {
+          const loaded = shelf.load(slot);
+          await (entry.standIn ? Promise.race([loaded, sleep(LONGEST_WAIT_MS, null, { ref: false })]) : loaded);
+        } else if (entry.standIn) return entry.standIn;
+        else throw notLoaded(prompt);
+      }
+    },
+  };
+}

@@ -1,0 +1,61 @@
+import pLimit from 'p-limit';
+import type { Bundle } from '@/lib/domain/bundle/bundle';
+import { loadBundle } from '../prompts/bundles';
+import type { Core } from '../services';
+
+const RETRY_MS = 3000;
+
+export type Wanted = { project: string; bundle: string };
+
+type Slot = { project: string; fingerprint: string; bundle?: Bundle; error?: string; loading?: Promise<void> };
+
+const keyOf = (project: string, fingerprint: string) => `${project}\n${fingerprint}`;
+
+/** The compiled bundles that this replica holds, by fingerprint. Each loads, or fails and is retried, by itself. */
+export function createShelf(core: Core, onSettled: () => void) {
+  let slots = new Map<string, Slot>();
+  let stopped = false;
+  const [urgent, spare] = [pLimit(4), pLimit(1)];
+  const get = (project: string, fingerprint: string) => slots.get(keyOf(project, fingerprint));
+
+  async function fill(slot: Slot) {
+    try {
+      slot.bundle = await loadBundle(core, slot.project, slot.fingerprint);
+      slot.error = undefined;
+    } catch (error) {
+      if (!slot.error && !stopped) core.log.error({ err: error, bundle: slot.fingerprint }, 'Could not load a bundle');
+      slot.error = (error as Error).message;
+      setTimeout(() => {
+        slot.loading = undefined;
+        void spare(() => load(slot));
+      }, RETRY_MS).unref();
+    }
+    onSettled();
+  }
+
+  function load(slot: Slot): Promise<void> {
+    if (!stopped && get(slot.project, slot.fingerprint) === slot) slot.loading ??= fill(slot);
+    return slot.loading ?? Promise.resolve();
+  }
+
+  core.onStop(() => {
+    stopped = true;
+  });
+
+  return {
+    get,
+    /** Loads it now, ahead of any queue. Never rejects. */
+    load,
+    /** Holds exactly these from now on. */
+    keep(served: Wanted[], standby: Wanted[]) {
+      const next = new Map<string, Slot>();
+      [...served, ...standby].forEach(({ project, bundle: fingerprint }, index) => {
+        const key = keyOf(project, fingerprint);
+        const slot = next.get(key) ?? slots.get(key) ?? { project, fingerprint };
+        next.set(key, slot);
+        if (!slot.loading) void (index < served.length ? urgent : spare)(() => load(slot));
+      });
+      slots = next;
+    },
+  };
+}

@@ -1,0 +1,44 @@
+import { textOf } from '@/lib/domain/conversation/message';
+import { hasEmoji, isRepeat } from '@/lib/domain/detectors';
+import type { Problem } from '@/lib/domain/problem';
+import { once } from '@/lib/domain/ratio/ratio';
+import type { Answer } from './answer';
+import type { Run } from './run';
+
+const REPLIES_COMPARED = 3;
+
+export const earlierReplies = ({ history }: Run): string[] =>
+  history
+    .filter(({ role, content }) => role === 'assistant' && content)
+    .slice(-REPLIES_COMPARED)
+    .map(textOf);
+
+/** The same detectors read the reply before and after the guards, or a guard would hide the drift that it mends. */
+export function measureReply(run: Run, { reply, raw }: Answer) {
+  const { measures, trace } = run.turn;
+  const { text, reasoning, toolCalls } = reply;
+  trace.reply = text;
+  if (raw && raw !== text) trace.replyBeforeGuards = raw;
+  if (reasoning) trace.reasoning = reasoning;
+  if (toolCalls.length) trace.toolCalls = toolCalls;
+  measures.error ??= once(false);
+  if (!text && !raw) return;
+
+  const around = (detect: (reply: string) => boolean) =>
+    raw === text ? once(detect(text)) : once(detect(text), detect(raw));
+  const earlier = earlierReplies(run);
+  measures.emoji = around(hasEmoji);
+  measures.repeat = around((reply) => isRepeat(reply, earlier));
+}
+
+export function measureFailure({ turn }: Run, problem: Problem) {
+  turn.error = problem.code;
+  turn.trace.error = problem.message;
+  // A customer who leaves says nothing about the bundle.
+  turn.measures.error = once(problem.code !== 'client_closed');
+}
+
+export function measureLatency({ turn, ports }: Run) {
+  turn.latencyMs = ports.now() - turn.startedAt;
+  turn.measures.latency = { count: turn.latencyMs, total: 1, countBeforeGuards: turn.latencyMs };
+}

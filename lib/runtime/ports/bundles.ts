@@ -1,0 +1,17 @@
+import type { Bundle } from '@/lib/domain/bundle/bundle';
+import type { Assignment } from '@/lib/domain/release/assignment';
+
+export type Place = { project: string; environment: string };
+
+export type Caller = { user?: string; conversation?: string; conversationStartedAt?: number };
+
+/** A bundle, and the release that put it on the caller's arm. */
+export type Served = Omit<Assignment, 'bundle'> & { bundle: Bundle };
+
+export interface Bundles {
+  has(place: Place, prompt: string): boolean;
+  /** The prompts that are live here. */
+  list(place: Place): string[];
+  /** This caller's bundle, from memory, or a Problem. It waits only for a bundle that is still being loaded. */
+  assign(place: Place, prompt: string, caller: Caller): Promise<Served>;
+}

@@ -1,0 +1,36 @@
+import { randomUUID } from 'node:crypto';
+import type { SourcedMessage } from '@/lib/domain/conversation/message';
+
+export type Values = Record<string, unknown>;
+
+/** What a caller asks of one turn. */
+export type TurnRequest = {
+  requestId: string;
+  project: string;
+  environment: string;
+  prompt: string;
+  key?: string;
+  user?: string;
+  conversation?: string;
+  channel?: string;
+  locale?: string;
+  device?: string;
+  scenario?: string;
+  messages: SourcedMessage[];
+  input?: Values;
+  facts?: Values;
+  /** The rest of an OpenAI request, which passes through to the model. */
+  parameters: Values;
+  idempotencyKey?: string;
+  /** Decides whether emoji are allowed instead of the draw, so that a trial can show either style. */
+  emoji?: boolean;
+  /** In the playground or the sandbox. */
+  trial?: boolean;
+  signal?: AbortSignal;
+};
+
+/** A version 7 UUID: ordered by time, so that an index of turns grows at one end. */
+export function newRequestId(): string {
+  const time = Date.now().toString(16).padStart(12, '0');
+  return `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID().slice(15)}`;
+}

@@ -1,0 +1,106 @@
+import type { Bundle } from '@/lib/domain/bundle/bundle';
+import { type Message, textOf } from '@/lib/domain/conversation/message';
+import type { Turn, Verdict } from '@/lib/domain/conversation/turn';
+import type { Prompt } from '@/lib/domain/prompt/schema';
+import type { Occasion } from './actions/ports';
+import type { Ports } from './ports';
+import type { Served } from './ports/bundles';
+import type { Conversation, Reservation } from './ports/conversations';
+import type { TurnRequest, Values } from './request';
+
+/** What templates and conditions can read. */
+export type Scope = { input: Values; facts: Values; user: Values; context: Values };
+
+/** A turn in progress. Each step reads what the earlier ones left here, and says in `turn` what it did. */
+export type Run = {
+  ports: Ports;
+  request: TurnRequest;
+  bundle: Bundle;
+  /** The prompt that answers, which routing may change. */
+  prompt: Prompt;
+  conversation?: Conversation;
+  reservation?: Reservation;
+  scope: Scope;
+  /** What was really said before this turn, and in it. */
+  history: Message[];
+  news: Message[];
+  /** What was kept out of the history, and is shown for this turn alone. */
+  reference: Message[];
+  /** True where this conversation may not use emoji. */
+  plain: boolean;
+  turn: Turn;
+};
+
+type Start = { served: Served; startedAt: number; conversation?: Conversation; reservation?: Reservation };
+
+export function startRun(ports: Ports, request: TurnRequest, start: Start): Run {
+  const { bundle, release, arm, canary } = start.served;
+  const { input, facts, user } = request;
+  const turn: Turn = {
+    requestId: request.requestId,
+    startedAt: start.startedAt,
+    project: request.project,
+    environment: request.environment,
+    prompt: request.prompt,
+    bundle: bundle.fingerprint,
+    release,
+    arm,
+    canary,
+    key: request.key,
+    user,
+    conversation: request.conversation,
+    channel: request.channel,
+    scenario: request.scenario,
+    latencyMs: 0,
+    measures: {},
+    trace: {
+      question: '',
+      reply: '',
+      input,
+      facts,
+      messages: [],
+      origins: [],
+      retrieved: [],
+      verdicts: [],
+      attempts: [],
+      lock: bundle.lock,
+    },
+  };
+  return {
+    ports,
+    request,
+    bundle,
+    prompt: bundle.prompt,
+    conversation: start.conversation,
+    reservation: start.reservation,
+    scope: { input: input ?? {}, facts: facts ?? {}, user: { id: user }, context: {} },
+    history: [],
+    news: [],
+    reference: [],
+    plain: false,
+    turn,
+  };
+}
+
+export function note(run: Run, guard: string, outcome: Verdict['outcome'], reason?: string, detail?: string) {
+  run.turn.trace.verdicts.push({ guard, outcome, reason, detail });
+}
+
+/** The customer's latest words, which may be several messages in a row. */
+export function questionIn(messages: Message[]): string {
+  const end = messages.findLastIndex(({ role }) => role === 'user') + 1;
+  return messages.slice(startOfQuestion(messages), end).map(textOf).join('\n');
+}
+
+/** Where the customer's latest words begin: past the end if there are none. */
+export function startOfQuestion(messages: Message[]): number {
+  let start = messages.findLastIndex(({ role }) => role === 'user');
+  if (start < 0) return messages.length;
+  while (messages[start - 1]?.role === 'user') start--;
+  return start;
+}
+
+export function occasionOf({ turn, conversation, reservation }: Run): Occasion {
+  const { project, environment, prompt, bundle, requestId, user, trace } = turn;
+  return { project, environment, prompt, bundle, requestId, user, conversation, reservation, question: trace.question };
+}
