@@ -3,6 +3,7 @@ import { createModels } from '@/lib/control/providers/models';
 import { createRecorder } from '@/lib/control/ratios/recorder';
 import type { Core } from '@/lib/control/services';
 import { createCatalog } from '@/lib/control/serving/catalog';
+import { createContext } from '@/lib/control/serving/context';
 import type { Ports } from '@/lib/runtime/ports';
 
 /** The ports that serve customers. */
@@ -13,5 +14,6 @@ export async function createPorts(core: Core): Promise<Ports> {
     createCatalog(core),
     createModels(core),
   ]);
-  return { ...actionPorts, bundles, models, recorder, now: Date.now };
+  const context = await createContext(core, actionPorts.webhooks);
+  return { ...actionPorts, bundles, context, models, recorder, now: Date.now };
 }

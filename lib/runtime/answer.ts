@@ -1,10 +1,11 @@
 import type { Message, SourcedMessage, ToolCall } from '@/lib/domain/conversation/message';
-import { type Draft, draftReply } from './draft';
+import { checkedReply } from './check-output';
+import type { Draft, Send } from './draft';
 import { type Gated, gateActions, withActionTools } from './guards/actions';
-import type { Delta, ModelReply } from './ports/models';
+import type { ModelReply } from './ports/models';
 import { preset } from './presets';
 import type { Values } from './request';
-import { occasionOf, type Run } from './run';
+import { hookContextOf, type Run } from './run';
 
 /** After this many rounds of actions, or two in which all were refused, the model must answer in words. */
 const MOST_ROUNDS = 8;
@@ -19,6 +20,12 @@ export type Answer = {
   undo?(): Promise<void>;
 };
 
+/** Words of the prompt's or of our own, for which no model was asked. */
+export const ownAnswer = (text: string): Answer => ({
+  reply: { model: '', text, reasoning: '', toolCalls: [], finishReason: 'stop', frames: 1 },
+  raw: text,
+});
+
 function spoken({ text, reasoning }: Pick<Draft, 'text' | 'reasoning'>, calls: ToolCall[]): Message {
   if (!calls.length) return { role: 'assistant', content: text };
   // Thinking models insist on seeing the reasoning that led to their tool calls.
@@ -31,9 +38,8 @@ function spoken({ text, reasoning }: Pick<Draft, 'text' | 'reasoning'>, calls: T
 }
 
 async function gate(run: Run, calls: ToolCall[]): Promise<Gated> {
-  const { ports, prompt, bundle, scope, request, turn } = run;
-  const [occasion, callerTools, { verdicts }] = [occasionOf(run), request.parameters.tools, turn.trace];
-  const gated = await gateActions(calls, { ports, prompt, bundle, occasion, scope, callerTools, verdicts });
+  const { request, turn } = run;
+  const gated = await gateActions(calls, { ...hookContextOf(run), callerTools: request.parameters.tools });
   const [earlier, now] = [turn.measures.refusedAction, gated.measure];
   if (now) {
     const count = now.count + (earlier?.count ?? 0);
@@ -47,7 +53,7 @@ export function parametersOf({ prompt, request: { parameters } }: Run): Values {
 }
 
 /** Calls the model, and again with the results of the actions that Reins refused or ran, until there is a reply. */
-export async function answer(run: Run, send?: (delta: Delta) => void): Promise<Answer> {
+export async function answer(run: Run, send?: Send): Promise<Answer> {
   const { trace, measures } = run.turn;
   const said: SourcedMessage[] = [];
   let parameters = parametersOf(run);
@@ -57,7 +63,7 @@ export async function answer(run: Run, send?: (delta: Delta) => void): Promise<A
   let sentBefore = '';
 
   for (let round = 1; ; round++) {
-    const draft = await draftReply(run, parameters, send);
+    const draft = await checkedReply(run, parameters, send);
     frames += draft.frames;
     const raw = sentBefore + draft.raw;
     const replyWith = (text: string, toolCalls: ToolCall[]): ModelReply => ({
@@ -68,6 +74,7 @@ export async function answer(run: Run, send?: (delta: Delta) => void): Promise<A
       frames,
       finishReason: draft.finishReason === 'tool_calls' && !toolCalls.length ? 'stop' : draft.finishReason,
     });
+    if (draft.isFallback) return { reply: replyWith(draft.text, []), raw, said };
     if (!draft.toolCalls.length) return { reply: replyWith(draft.text, []), raw, said: [...said, spoken(draft, [])] };
 
     const refusedBefore = measures.refusedAction?.count ?? 0;

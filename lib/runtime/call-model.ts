@@ -1,19 +1,28 @@
+import type { Message } from '@/lib/domain/conversation/message';
+import { Problem } from '@/lib/domain/problem';
+import type { Prompt } from '@/lib/domain/prompt/schema';
+import type { ModelSettings } from '@/lib/domain/prompt/sections/model';
 import type { ModelReply, ModelRequest } from './ports/models';
 import type { Run } from './run';
 
 type Call = Pick<ModelRequest, 'settings' | 'messages' | 'parameters' | 'onDelta'>;
 
-/** Every call that a turn makes goes through here, so that its tokens and cost are the turn's. */
+/** Every call that a reply waits for goes through here, so that its tokens and cost are the turn's. */
 export async function callModel({ ports, request, turn }: Run, call: Call): Promise<ModelReply> {
+  const { settings, messages, parameters, onDelta } = call;
   const reply = await ports.models.call({
     project: turn.project,
     bundle: turn.bundle,
+    settings,
+    messages,
+    parameters,
+    onDelta,
     signal: request.signal,
     attempts: turn.trace.attempts,
     key: request.key,
     scenario: request.scenario,
     trial: request.trial,
-    ...call,
+    cacheScope: settings.cache ? JSON.stringify([request.environment, request.input, request.facts]) : undefined,
   });
   const { usage, cost } = reply;
   if (cost !== undefined) turn.cost = (turn.cost ?? 0) + cost;
@@ -22,4 +31,22 @@ export async function callModel({ ports, request, turn }: Run, call: Call): Prom
     turn.usage = { input: input + usage.input, output: output + usage.output, cached: cached + (usage.cached ?? 0) };
   } else turn.usage ??= usage;
   return reply;
+}
+
+/** For a classifier, a judge or a summary. What shapes the prompt's replies, such as their length, does not apply. */
+export const sideSettings = ({ model }: Prompt, use: string | undefined): ModelSettings => ({
+  use: use ?? model.use,
+  fallback: use ? [] : model.fallback,
+  timeout: model.timeout,
+  retries: model.retries,
+  breaker: model.breaker,
+});
+
+/** A side question. Undefined if the model fails, which the attempts show: each guard knows what that means for it. */
+export async function askModel(run: Run, use: string | undefined, messages: Message[]): Promise<string | undefined> {
+  try {
+    return (await callModel(run, { settings: sideSettings(run.prompt, use), messages, parameters: {} })).text;
+  } catch (error) {
+    if (!(error instanceof Problem) || run.request.signal?.aborted) throw error;
+  }
 }

@@ -1,44 +1,61 @@
-import { EmojiStripper, stripEmoji } from '@/lib/domain/detectors';
+import type { TextFilter } from '@/lib/domain/detectors';
 import { callModel } from './call-model';
+import { filterText, reasoningFilter, streamFilter } from './guards/filters';
+import { chooseModel } from './model/table';
 import type { Delta, ModelReply } from './ports/models';
 import { preset } from './presets';
 import type { Values } from './request';
-import { note, type Run } from './run';
+import type { Run } from './run';
 
-/** One reply of the model. `text` has passed the guards that work on a stream, and `raw` is what the model wrote. */
+export type Send = (delta: Delta) => void;
+
+/** One reply of the model. `text` has passed the filters, and `raw` is what the model wrote. */
 export type Draft = ModelReply & { raw: string };
 
-async function streamed(run: Run, parameters: Values, send: (delta: Delta) => void): Promise<Draft> {
-  const stripper = run.plain ? new EmojiStripper() : undefined;
-  let text = '';
-  function pass(safe: string, reasoning?: string) {
-    text += safe;
-    if (safe || reasoning) send({ text: safe, reasoning });
-  }
-  const reply = await callModel(run, {
-    settings: run.prompt.model,
+const ask = (run: Run, parameters: Values, onDelta?: Send) =>
+  callModel(run, {
+    settings: chooseModel(run.prompt.model, run.scope),
     messages: run.turn.trace.messages,
     parameters,
-    onDelta: ({ text = '', reasoning }) => pass(text && stripper ? stripper.push(text) : text, reasoning),
+    onDelta,
   });
-  pass(stripper?.end() ?? '');
-  return { ...reply, text, raw: reply.text };
+
+async function streamed(run: Run, parameters: Values, send: Send): Promise<Draft> {
+  const filter = streamFilter(run);
+  let thoughts: TextFilter | undefined;
+  let [text, reasoning] = ['', ''];
+  function pass(moreText: string, moreReasoning: string) {
+    text += moreText;
+    reasoning += moreReasoning;
+    if (moreText || moreReasoning) send({ text: moreText, reasoning: moreReasoning });
+  }
+  const reply = await ask(run, parameters, (delta) => {
+    if (delta.reasoning) thoughts ??= reasoningFilter(run);
+    pass(filter.push(delta.text ?? ''), thoughts?.push(delta.reasoning ?? '') ?? '');
+  });
+  pass(filter.end(), thoughts?.end() ?? '');
+  // A plugin that could change the reply would have held the stream, so this one only looks.
+  if (run.hooks && reply.text) await run.hooks.afterModel(reply.text);
+  return { ...reply, text, reasoning, raw: reply.text };
 }
 
 async function whole(run: Run, parameters: Values): Promise<Draft> {
-  const reply = await callModel(run, { settings: run.prompt.model, messages: run.turn.trace.messages, parameters });
-  return { ...reply, text: run.plain ? stripEmoji(reply.text) : reply.text, raw: reply.text };
+  const reply = await ask(run, parameters);
+  const written = run.hooks && reply.text ? await run.hooks.afterModel(reply.text) : reply.text;
+  const thoughts = reply.reasoning ? reasoningFilter(run) : undefined;
+  const reasoning = thoughts ? thoughts.push(reply.reasoning) + thoughts.end() : '';
+  return { ...reply, text: filterText(run, written), reasoning, raw: reply.text };
 }
 
-/** Asks the model once. With `send`, guarded text goes out as it comes. */
-export async function draftReply(run: Run, parameters: Values, send?: (delta: Delta) => void): Promise<Draft> {
+/** Asks the model once. With `send`, filtered text goes out as it comes. */
+export async function draftReply(run: Run, parameters: Values, send?: Send): Promise<Draft> {
   const draft = await (send ? streamed(run, parameters, send) : whole(run, parameters));
   run.turn.model = draft.model;
-  if (draft.text === draft.raw) return draft;
-  note(run, 'emoji', 'change', 'reply_made_plain');
-  if (!draft.text.trim() && !draft.toolCalls.length) {
-    draft.text = preset(run, 'acknowledged');
-    send?.({ text: draft.text });
+  if (draft.text !== draft.raw && !draft.text.trim() && !draft.toolCalls.length) {
+    // The reply was nothing but emoji.
+    const text = preset(run, 'acknowledged');
+    draft.text += text;
+    send?.({ text });
   }
   return draft;
 }

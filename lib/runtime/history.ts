@@ -1,9 +1,10 @@
 import { isInstruction, type Message, type SourcedMessage } from '@/lib/domain/conversation/message';
 import { entersHistory } from './guards/provenance';
-import { note, questionIn, type Run } from './run';
+import { unsummarised } from './memory/summary';
+import { note, questionIn, type Run, setQuestion } from './run';
 
 /** Our own field never goes upstream. */
-export function withoutSource(message: SourcedMessage): Message {
+function withoutSource(message: SourcedMessage): Message {
   if (message.source === undefined) return message;
   const { source: _, ...rest } = message;
   return rest;
@@ -34,7 +35,7 @@ export function readMessages(run: Run) {
   const { conversation, turn } = run;
   const sent = dialogueOf(run.request.messages);
   const start = startOfNews(sent);
-  const earlier = conversation ? conversation.turns.flatMap(({ messages }) => messages) : sent.slice(0, start);
+  const earlier = conversation ? unsummarised(conversation).flatMap(({ messages }) => messages) : sent.slice(0, start);
   const news = sent.slice(start);
   const offered = conversation ? news : sent;
   const keptOut = offered.filter((message) => !entersHistory(message));
@@ -42,7 +43,7 @@ export function readMessages(run: Run) {
   run.history = earlier.filter(entersHistory).map(withoutSource);
   run.news = news.filter(entersHistory).map(withoutSource);
   run.reference = keptOut;
-  turn.trace.question = questionIn(run.news) || questionIn(run.history);
+  setQuestion(run, questionIn(run.news.some(({ role }) => role === 'user') ? run.news : run.history));
   turn.measures.contextKeptOut = { count: keptOut.length, total: offered.length, countBeforeGuards: keptOut.length };
   for (const source of new Set(keptOut.map(({ source }) => source)))
     note(run, 'provenance', 'refuse', `source_${source}`);

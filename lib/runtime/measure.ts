@@ -1,17 +1,9 @@
-import { textOf } from '@/lib/domain/conversation/message';
-import { hasEmoji, isRepeat } from '@/lib/domain/detectors';
+import { hasEmoji } from '@/lib/domain/detectors';
 import type { Problem } from '@/lib/domain/problem';
 import { once } from '@/lib/domain/ratio/ratio';
 import type { Answer } from './answer';
-import type { Run } from './run';
-
-const REPLIES_COMPARED = 3;
-
-export const earlierReplies = ({ history }: Run): string[] =>
-  history
-    .filter(({ role, content }) => role === 'assistant' && content)
-    .slice(-REPLIES_COMPARED)
-    .map(textOf);
+import { repeatsEarlier } from './guards/repeat';
+import { note, type Run } from './run';
 
 /** The same detectors read the reply before and after the guards, or a guard would hide the drift that it mends. */
 export function measureReply(run: Run, { reply, raw }: Answer) {
@@ -26,9 +18,9 @@ export function measureReply(run: Run, { reply, raw }: Answer) {
 
   const around = (detect: (reply: string) => boolean) =>
     raw === text ? once(detect(text)) : once(detect(text), detect(raw));
-  const earlier = earlierReplies(run);
   measures.emoji = around(hasEmoji);
-  measures.repeat = around((reply) => isRepeat(reply, earlier));
+  measures.repeat = around((reply) => repeatsEarlier(run, reply));
+  if (measures.repeat.count) note(run, 'repeat', 'pass', 'repeats_earlier');
 }
 
 export function measureFailure({ turn }: Run, problem: Problem) {

@@ -1,15 +1,18 @@
-import { type Answer, answer } from './answer';
-import { mustBePlain } from './guards/emoji';
-import { readMessages } from './history';
+import { Problem } from '@/lib/domain/problem';
+import { type Answer, answer, ownAnswer } from './answer';
+import { needsWholeReply } from './check-output';
+import type { Send } from './draft';
+import { filterText } from './guards/filters';
 import { measureFailure, measureLatency, measureReply } from './measure';
+import { summarise } from './memory/summary';
 import type { Heading, Outlet } from './outlet';
 import type { Ports } from './ports';
 import type { Reservation } from './ports/conversations';
-import type { Delta, ModelReply } from './ports/models';
-import { hungUp, nothingToAnswer } from './problems';
+import type { ModelReply } from './ports/models';
+import { prepare } from './prepare';
+import { hungUp } from './problems';
 import type { TurnRequest } from './request';
-import { type Run, startRun } from './run';
-import { weave } from './weave/weave';
+import { note, type Run, startRun } from './run';
 
 type StoredReply = { heading: Heading; reply: ModelReply };
 
@@ -27,28 +30,36 @@ async function assignBundle(ports: Ports, request: TurnRequest, reservation?: Re
   return startRun(ports, request, { served, startedAt, conversation, reservation });
 }
 
-/** Everything before the model. */
-async function prepare(run: Run) {
-  readMessages(run);
-  run.plain = mustBePlain(run.prompt, run.request);
-  weave(run);
+/** The prompt's own words when every model has failed. They are never added to half a reply. */
+function fallBack(run: Run, error: unknown): Answer {
+  const text = run.prompts.findLast((prompt) => prompt.fallback_reply)?.fallback_reply;
+  const { firstTokenMs, trace } = run.turn;
+  const modelFailed = error instanceof Problem && error.code !== 'contract_failed' && !run.request.signal?.aborted;
+  if (!text || !modelFailed || firstTokenMs !== undefined) throw error;
+  measureFailure(run, error);
+  note(run, 'fallback_reply', 'change', 'every_model_failed', trace.attempts.at(-1)?.error);
+  return ownAnswer(filterText(run, text));
 }
 
-async function respond(run: Run, send?: (delta: Delta) => void): Promise<Answer> {
-  await prepare(run);
-  const { news, reference, conversation, history, prompt } = run;
-  const hasWords = prompt.messages.at(-1)?.role === 'user' || (!conversation && history.length > 0);
-  if (!news.length && !reference.length && !hasWords) throw nothingToAnswer();
-  return answer(run, send);
+async function respond(run: Run, send?: Send): Promise<Answer> {
+  const shortcut = await prepare(run);
+  if (shortcut?.isRefusal) return ownAnswer(shortcut.text);
+  if (shortcut) {
+    const content = filterText(run, shortcut.text);
+    return { ...ownAnswer(content), said: [{ role: 'assistant', content }] };
+  }
+  try {
+    return await answer(run, send && !needsWholeReply(run) ? send : undefined);
+  } catch (error) {
+    return fallBack(run, error);
+  }
 }
 
 /** Durable before the reply ends, and before the caller sees any action. */
-async function commit(run: Run, { reply, said }: Answer) {
+function commit(run: Run, { reply, said }: Answer) {
   const { ports, request, conversation, reservation, news } = run;
-  if (request.signal?.aborted) throw hungUp();
-  if (!conversation && !reservation) return;
   const body: StoredReply = { heading: headingOf(run), reply };
-  await ports.conversations.commit({
+  return ports.conversations.commit({
     conversation: said && conversation,
     messages: said ? [...news, ...said] : [],
     requestId: request.requestId,
@@ -56,10 +67,11 @@ async function commit(run: Run, { reply, said }: Answer) {
   });
 }
 
+/** Answers through the outlet, or fails through it. Either way the turn is recorded. */
 async function play(run: Run, outlet: Outlet) {
-  const { ports, turn } = run;
+  const { ports, turn, request } = run;
   const { onDelta } = outlet;
-  const send = (delta: Delta) => {
+  const send: Send = (delta) => {
     turn.firstTokenMs ??= ports.now() - turn.startedAt;
     onDelta?.(delta);
   };
@@ -68,54 +80,55 @@ async function play(run: Run, outlet: Outlet) {
   try {
     answered = await respond(run, onDelta && send);
     answered.reply.usage = turn.usage;
-    await commit(run, answered);
+    if (request.signal?.aborted) throw hungUp();
+    if (run.conversation || run.reservation) await commit(run, answered);
   } catch (error) {
     await answered?.undo?.();
-    const problem = run.request.signal?.aborted ? hungUp() : outlet.explain(error);
+    const problem = request.signal?.aborted ? hungUp() : outlet.explain(error);
+    outlet.fail(problem);
     measureLatency(run);
     measureFailure(run, problem);
-    return outlet.fail(problem);
+    return ports.recorder.record(turn);
   }
-  measureLatency(run);
-  const redraws = outlet.end(answered.reply);
-  measureReply(run, answered);
+
+  const { reply, said } = answered;
+  if (onDelta && turn.firstTokenMs === undefined) send(reply);
+  const redraws = outlet.end(reply);
   if (redraws) turn.measures.redraws = redraws;
+  measureLatency(run);
+  measureReply(run, answered);
+  ports.recorder.record(turn);
+  if (said && run.conversation) await summarise(run, [...run.news, ...said]);
 }
 
 function replay({ heading, reply }: StoredReply, outlet: Outlet) {
   outlet.begin(heading);
-  outlet.onDelta?.({ text: reply.text, reasoning: reply.reasoning });
+  outlet.onDelta?.(reply);
   outlet.end(reply);
-}
-
-async function runOnce(ports: Ports, request: TurnRequest, outlet: Outlet, reservation?: Reservation) {
-  const run = await assignBundle(ports, request, reservation);
-  await play(run, outlet);
-  ports.recorder.record(run.turn);
 }
 
 /**
  * One turn, for production, the playground and the sandbox alike. It rejects only for what goes wrong before a
- * bundle is assigned. After that, a failure goes to the outlet and is recorded.
+ * bundle is assigned. After that, a failure goes to the outlet.
  */
 export async function runTurn(ports: Ports, request: TurnRequest, outlet: Outlet): Promise<void> {
   const { project, environment, user, idempotencyKey: key } = request;
-  if (!key) return runOnce(ports, request, outlet);
+  if (!key) return play(await assignBundle(ports, request), outlet);
 
   const { prompt, conversation, messages, input, facts, parameters, signal } = request;
   const asked = { prompt, conversation, messages, input, facts, parameters };
   const held = await ports.conversations.reserve({ project, environment, user, key, request: asked }, signal);
   if ('stored' in held) return replay(held.stored as StoredReply, outlet);
   try {
-    await runOnce(ports, request, outlet, held.reservation);
+    await play(await assignBundle(ports, request, held.reservation), outlet);
   } finally {
     await ports.conversations.release(held.reservation);
   }
 }
 
-/** What the model would be sent, which is in the trace. Calls no model and records nothing. */
-export async function renderTurn(ports: Ports, request: TurnRequest): Promise<Run> {
+/** What the model would be sent, or the `reply` that the customer would get without it. Calls no model, records nothing. */
+export async function renderTurn(ports: Ports, request: TurnRequest): Promise<{ run: Run; reply?: string }> {
   const run = await assignBundle(ports, request);
-  await prepare(run);
-  return run;
+  run.rendering = true;
+  return { run, reply: (await prepare(run))?.text };
 }

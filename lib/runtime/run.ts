@@ -1,15 +1,18 @@
 import type { Bundle } from '@/lib/domain/bundle/bundle';
+import { lengthOf } from '@/lib/domain/contract/truncate';
 import { type Message, textOf } from '@/lib/domain/conversation/message';
 import type { Turn, Verdict } from '@/lib/domain/conversation/turn';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { Occasion } from './actions/ports';
+import type { HookContext, PluginHooks } from './plugins/hooks';
 import type { Ports } from './ports';
 import type { Served } from './ports/bundles';
 import type { Conversation, Reservation } from './ports/conversations';
 import type { TurnRequest, Values } from './request';
+import type { ShownRow } from './weave/shown-rows';
 
 /** What templates and conditions can read. */
-export type Scope = { input: Values; facts: Values; user: Values; context: Values };
+export type Scope = { input: Values; facts: Values; user: Values; context: Values; question: string; length: number };
 
 /** A turn in progress. Each step reads what the earlier ones left here, and says in `turn` what it did. */
 export type Run = {
@@ -18,6 +21,8 @@ export type Run = {
   bundle: Bundle;
   /** The prompt that answers, which routing may change. */
   prompt: Prompt;
+  /** Every prompt on the way to it. The safety constraints of each apply. */
+  prompts: Prompt[];
   conversation?: Conversation;
   reservation?: Reservation;
   scope: Scope;
@@ -28,6 +33,12 @@ export type Run = {
   reference: Message[];
   /** True where this conversation may not use emoji. */
   plain: boolean;
+  knowledge: ShownRow[];
+  /** Where the customer's words begin among the messages for the model. */
+  questionAt: number;
+  hooks?: PluginHooks;
+  /** Only the messages are wanted, and no model may be called. */
+  rendering: boolean;
   turn: Turn;
 };
 
@@ -71,19 +82,36 @@ export function startRun(ports: Ports, request: TurnRequest, start: Start): Run 
     request,
     bundle,
     prompt: bundle.prompt,
+    prompts: [],
     conversation: start.conversation,
     reservation: start.reservation,
-    scope: { input: input ?? {}, facts: facts ?? {}, user: { id: user }, context: {} },
+    scope: {
+      input: input ?? {},
+      facts: facts ?? {},
+      user: user ? { id: user } : {},
+      context: {},
+      question: '',
+      length: 0,
+    },
     history: [],
     news: [],
     reference: [],
     plain: false,
+    knowledge: [],
+    questionAt: 0,
+    rendering: false,
     turn,
   };
 }
 
 export function note(run: Run, guard: string, outcome: Verdict['outcome'], reason?: string, detail?: string) {
   run.turn.trace.verdicts.push({ guard, outcome, reason, detail });
+}
+
+export function setQuestion({ turn, scope }: Run, question: string) {
+  turn.trace.question = question;
+  scope.question = question;
+  scope.length = lengthOf(question);
 }
 
 /** The customer's latest words, which may be several messages in a row. */
@@ -103,4 +131,10 @@ export function startOfQuestion(messages: Message[]): number {
 export function occasionOf({ turn, conversation, reservation }: Run): Occasion {
   const { project, environment, prompt, bundle, requestId, user, trace } = turn;
   return { project, environment, prompt, bundle, requestId, user, conversation, reservation, question: trace.question };
+}
+
+/** What the action gates and the plugins are told about the turn. */
+export function hookContextOf(run: Run): HookContext {
+  const { ports, prompt, bundle, scope, turn } = run;
+  return { ports, prompt, bundle, scope, occasion: occasionOf(run), verdicts: turn.trace.verdicts };
 }

@@ -71,7 +71,9 @@ export async function chat(call: Call) {
 
 export async function render(call: Call) {
   const { turnRequest } = await readTurnRequest(call);
-  const { turn } = await renderTurn(call.services.ports, turnRequest);
-  const { bundle, arm, trace } = turn;
-  sendJson(call.response, 200, headersOf(turn), JSON.stringify({ bundle, arm, messages: trace.messages }));
+  const { run, reply } = await renderTurn(call.services.ports, turnRequest);
+  const { bundle, arm, trace } = run.turn;
+  const skipped = trace.verdicts.filter(({ reason }) => reason === 'needs_model').map(({ guard }) => guard);
+  const body = { bundle, arm, messages: trace.messages, reply, skipped: skipped.length ? skipped : undefined };
+  sendJson(call.response, 200, headersOf(run.turn), JSON.stringify(body));
 }

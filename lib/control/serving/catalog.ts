@@ -14,7 +14,7 @@ const LONGEST_WAIT_MS = 5000;
 /** `standIn` is the latest live bundle that this replica managed to load. */
 type Entry = { serving: Serving; standIn?: Served };
 
-const placeKey = ({ project, environment }: Place) => `${project}\n${environment}`;
+export const placeKey = ({ project, environment }: Place) => `${project}\n${environment}`;
 
 const notLoaded = (prompt: string) =>
   new Problem(503, 'bundle_unavailable', {

@@ -31,8 +31,9 @@ export type Trial = Omit<
 export type Tried = { reply?: ModelReply; problem?: Problem; turn: Turn };
 
 /** With no stored past, the messages before the new ones become it, so that a trial is a conversation like any other. */
-function withHistoryOf({ messages }: Trial, rehearsal: ActionPorts): ActionPorts {
-  const turns = [{ position: 1, at: Date.now(), messages: pastOf(messages) }];
+export function withHistoryOf({ messages }: Pick<Trial, 'messages'>, rehearsal: ActionPorts): ActionPorts {
+  // At position 0, which is never summarised.
+  const turns = [{ position: 0, at: Date.now(), messages: pastOf(messages) }];
   const open = async (address: Address) => ({ address, life: 0, turns });
   return { ...rehearsal, conversations: { ...rehearsal.conversations, open } };
 }
@@ -72,7 +73,7 @@ export async function tryTurn(services: Services, trial: Trial): Promise<Tried> 
 
 /** Exactly what the model would be sent. Throws the Problem that a caller would get. */
 export async function tryRender(services: Services, trial: Trial) {
-  const run = await renderTurn(...stage(services, trial, () => {}));
+  const { run, reply } = await renderTurn(...stage(services, trial, () => {}));
   const { messages, origins, retrieved, verdicts } = run.turn.trace;
-  return { messages, origins, retrieved, verdicts, parameters: parametersOf(run) };
+  return { messages, origins, retrieved, verdicts, parameters: parametersOf(run), reply };
 }

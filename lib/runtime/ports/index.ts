@@ -1,6 +1,13 @@
 import type { ActionPorts } from '../actions/ports';
 import type { Bundles } from './bundles';
+import type { ContextSources } from './context';
 import type { Models } from './models';
 import type { Recorder } from './recorder';
 
-export type Ports = ActionPorts & { bundles: Bundles; models: Models; recorder: Recorder; now(): number };
+export type Ports = ActionPorts & {
+  bundles: Bundles;
+  context: ContextSources;
+  models: Models;
+  recorder: Recorder;
+  now(): number;
+};

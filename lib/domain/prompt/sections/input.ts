@@ -1,1 +1,5 @@
-export const inputFields = {};
+import { JsonSchema } from '../fields';
+
+export const inputFields = {
+  input_schema: JsonSchema.optional().describe('What callers pass as reins.input: a JSON Schema, or a list of fields'),
+};

@@ -1,0 +1,121 @@
+import { z } from 'zod';
+import type { ContextEntry } from '@/lib/adapters/database/generated/client';
+import { nestsDeeperThan } from '@/lib/domain/conversation/nesting';
+import { Name } from '@/lib/domain/name';
+import { worded } from '@/lib/domain/parse';
+import { notFound, Problem } from '@/lib/domain/problem';
+import { REQUEST_CONTEXT } from '@/lib/runtime/context/gather';
+import { requireEnvironment } from '../access/authorize';
+import { audit } from '../audit/audit';
+import { operation } from '../operation';
+import { listOf, Moment } from '../paging';
+import { DEEPEST_VALUE } from './context';
+
+const MOST_ENTRIES = 200;
+const LONGEST_VALUE = 100_000;
+const EVENT_MS = 86_400_000;
+
+const Kind = z.enum(['values', 'events']).describe('A value is read as context.<name>, and events as context.events');
+const Address = z.object({ environment: z.string(), kind: Kind, name: Name });
+const When = z.iso.datetime({ offset: true }).optional();
+
+const Pushed = Address.extend({
+  value: z.unknown().refine(
+    (value) => value != null && !nestsDeeperThan(value, DEEPEST_VALUE) && JSON.stringify(value).length <= LONGEST_VALUE,
+    worded({
+      en: `Send any JSON but null, of at most ${LONGEST_VALUE} characters and ${DEEPEST_VALUE} levels.`,
+      zh: `请发送非 null 的 JSON，最多 ${LONGEST_VALUE} 个字符、${DEEPEST_VALUE} 层。`,
+    }),
+  ),
+  startsAt: When,
+  endsAt: When.describe('By default a value stays, and an event lasts a day'),
+})
+  .refine(({ kind, name }) => kind === 'events' || !(name === 'events' || REQUEST_CONTEXT.has(name)), {
+    path: ['name'],
+    ...worded({ en: 'Reins fills this name in itself. Choose another.', zh: '此名称由 Reins 自动填写，请换一个。' }),
+  })
+  .refine(({ startsAt, endsAt }) => !startsAt || !endsAt || Date.parse(startsAt) < Date.parse(endsAt), {
+    path: ['endsAt'],
+    ...worded({ en: 'It must be after startsAt.', zh: '必须晚于 startsAt。' }),
+  });
+
+const EntryView = Address.extend({
+  value: z.unknown(),
+  startsAt: Moment.nullable(),
+  endsAt: Moment.nullable(),
+  updatedAt: Moment,
+});
+const view = (entry: ContextEntry) => ({ ...entry, kind: Kind.parse(entry.kind), value: JSON.parse(entry.value) });
+
+const tooMany = () =>
+  new Problem(422, 'too_much_context', {
+    cause: {
+      en: `An environment holds at most ${MOST_ENTRIES} values and events.`,
+      zh: `一个环境最多保存 ${MOST_ENTRIES} 个业务值和事件。`,
+    },
+    fix: { en: 'Delete some, or put facts in a knowledge corpus.', zh: '请删除一些，或把事实性内容放进知识语料。' },
+  });
+
+export const listContext = operation({
+  name: 'context.list',
+  summary: 'The business values and events that were pushed to an environment',
+  route: 'GET /environments/{environment}/context',
+  permission: 'project:read',
+  input: Address.pick({ environment: true }),
+  output: listOf(EntryView),
+  async handler({ environment }, context) {
+    await requireEnvironment(context, environment);
+    const where = { project: context.project, environment };
+    return {
+      items: (await context.db.contextEntry.findMany({ where, orderBy: { name: 'asc' } })).map(view),
+      next: null,
+    };
+  },
+});
+
+export const pushContext = operation({
+  name: 'context.push',
+  summary: 'Set a business value or event. Prompts that read it see it at their next turn, with no release.',
+  route: 'PUT /environments/{environment}/context/{kind}/{name}',
+  permission: 'context:write',
+  input: Pushed,
+  output: EntryView,
+  async handler({ environment, kind, name, ...given }, context) {
+    await requireEnvironment(context, environment);
+    const place = { project: context.project, environment };
+    const startsAt = given.startsAt ? new Date(given.startsAt) : null;
+    const dayLater = new Date((startsAt?.getTime() ?? Date.now()) + EVENT_MS);
+    const endsAt = given.endsAt ? new Date(given.endsAt) : kind === 'events' ? dayLater : null;
+    const data = { value: JSON.stringify(given.value), startsAt, endsAt };
+    return context.db.$transaction(async (tx) => {
+      await tx.contextEntry.deleteMany({ where: { ...place, endsAt: { lt: new Date() } } });
+      const entry = await tx.contextEntry.upsert({
+        where: { project_environment_kind_name: { ...place, kind, name } },
+        create: { ...place, kind, name, ...data },
+        update: data,
+      });
+      if ((await tx.contextEntry.count({ where: place })) > MOST_ENTRIES) throw tooMany();
+      const after = { environment, kind, name, value: data.value.slice(0, 500).toWellFormed() };
+      await audit(tx, context, { action: 'context.pushed', subject: `context:${name}`, after });
+      return view(entry);
+    });
+  },
+});
+
+export const deleteContext = operation({
+  name: 'context.delete',
+  summary: 'Remove a business value or event',
+  route: 'DELETE /environments/{environment}/context/{kind}/{name}',
+  permission: 'context:write',
+  input: Address,
+  output: Address,
+  async handler(address, context) {
+    await requireEnvironment(context, address.environment);
+    return context.db.$transaction(async (tx) => {
+      const { count } = await tx.contextEntry.deleteMany({ where: { project: context.project, ...address } });
+      if (!count) throw notFound({ en: 'value or event', zh: '业务值或事件' }, address.name);
+      await audit(tx, context, { action: 'context.deleted', subject: `context:${address.name}`, before: address });
+      return address;
+    });
+  },
+});

@@ -1,0 +1,64 @@
+import { holdsReply, retryInstruction } from '@/lib/domain/contract';
+import { once } from '@/lib/domain/ratio/ratio';
+import { type Draft, draftReply, type Send } from './draft';
+import { describeFailures, judgeReply, remedy } from './guards/contract';
+import { outputLists } from './guards/filters';
+import { REPEAT_INSTRUCTION, repeatsEarlier } from './guards/repeat';
+import type { Values } from './request';
+import { note, type Run } from './run';
+import { tell } from './weave/weave';
+
+/** `raw` is the model's first try. `isFallback` says that the text is not the model's at all. */
+export type Checked = Draft & { isFallback?: boolean };
+
+const retriesRepeats = ({ prompt, history }: Run) => prompt.on_repeat === 'retry' && history.length > 0;
+
+/** Whether a guard needs the whole reply before any of it may be sent. */
+export function needsWholeReply(run: Run): boolean {
+  const contract = run.prompt.output_contract;
+  if (run.hooks?.holdsReply || retriesRepeats(run) || (contract && holdsReply(contract))) return true;
+  return outputLists(run).some(({ list, replyTo }) => replyTo(list.words[0] ?? ''));
+}
+
+/** Drafts until one passes, or until the prompt's remedy takes over. */
+export async function checkedReply(run: Run, parameters: Values, send?: Send): Promise<Checked> {
+  const contract = run.prompt.output_contract;
+  const { measures, trace } = run.turn;
+  let mayRetryRepeat = retriesRepeats(run);
+  let retries = 0;
+  let raw: string | undefined;
+
+  for (;;) {
+    const draft = await draftReply(run, parameters, send);
+    raw ??= draft.raw;
+    draft.raw = raw;
+    if (draft.toolCalls.length) {
+      // Words on the way to an action are not the reply that the contract describes, but its bans still hold.
+      if (!send && contract?.banned?.find(draft.text).length) draft.text = '';
+      return draft;
+    }
+    if (mayRetryRepeat && repeatsEarlier(run, draft.text)) {
+      mayRetryRepeat = false;
+      note(run, 'repeat', 'refuse', 'asked_again');
+      tell(run, 'guard', REPEAT_INSTRUCTION);
+      continue;
+    }
+    if (!contract) return draft;
+
+    const { text, failures } = await judgeReply(run, contract, draft.text);
+    const failed = failures.length > 0;
+    measures.contractFailure = once(failed, failed || retries > 0);
+    const checked = send ? draft : { ...draft, text };
+    if (!failed) return checked;
+    // Another draft cannot mend a judge that is down.
+    if (retries++ < contract.retries && failures.every(({ check }) => check !== 'judge')) {
+      note(run, 'contract', 'refuse', 'asked_again', describeFailures(failures, 'en'));
+      tell(run, 'guard', `<last_reply>${text}</last_reply>\n${retryInstruction(failures)}`);
+      continue;
+    }
+    trace.replyBeforeGuards = raw;
+    const instead = await remedy(run, contract, text, failures);
+    if (instead === undefined) return checked;
+    return { ...draft, text: instead, reasoning: '', finishReason: 'stop', isFallback: true };
+  }
+}

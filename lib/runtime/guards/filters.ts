@@ -1,0 +1,61 @@
+import { Truncator } from '@/lib/domain/contract';
+import { EmojiStripper, stripEmoji, type TextFilter } from '@/lib/domain/detectors';
+import { note, type Run } from '../run';
+
+/** The word lists of every prompt that the turn passed through. */
+export const outputLists = ({ prompts }: Run) =>
+  prompts.flatMap(({ safety_constraints }) => safety_constraints?.output ?? []);
+
+/** Several filters as one. `onEnd` lets each say what it did. */
+function chain(filters: TextFilter[], onEnd?: () => void): TextFilter {
+  return {
+    push(text) {
+      let safe = text;
+      for (const filter of filters) safe &&= filter.push(safe);
+      return safe;
+    },
+    end() {
+      let rest = '';
+      for (const filter of filters) rest = (rest && filter.push(rest)) + filter.end();
+      onEnd?.();
+      return rest;
+    },
+  };
+}
+
+/** The guards that can work on a stream. Words come after emoji, since taking an emoji out can join a word up. */
+export function streamFilter(run: Run): TextFilter {
+  const stripper = run.plain ? new EmojiStripper() : undefined;
+  const words = outputLists(run).map(({ list }) => list.filter());
+  const { truncate_on_overflow, max_length } = run.prompt.output_contract ?? {};
+  const truncator = truncate_on_overflow && max_length ? new Truncator(max_length) : undefined;
+  const filters = [stripper, ...words, truncator].filter((filter) => filter !== undefined);
+  return chain(filters, () => {
+    if (stripper?.found) note(run, 'emoji', 'change', 'reply_made_plain');
+    for (const { found } of words) if (found) note(run, 'prohibited_words', 'change', 'masked_in_reply', found);
+    if (truncator?.found) note(run, 'contract', 'change', 'truncated');
+  });
+}
+
+/** Callers show reasoning too, so no prohibited word gets out in it. */
+export const reasoningFilter = (run: Run): TextFilter => chain(outputLists(run).map(({ list }) => list.filter()));
+
+/** The same guards for a whole reply, which a preset can also replace. */
+export function filterText(run: Run, written: string): string {
+  let text = run.plain ? stripEmoji(written) : written;
+  if (text !== written) note(run, 'emoji', 'change', 'reply_made_plain');
+  for (const { list, replyTo } of outputLists(run)) {
+    const hits = list.find(text);
+    if (!hits[0]) continue;
+    const instead = hits.map(({ word }) => replyTo(word)).find(Boolean);
+    note(
+      run,
+      'prohibited_words',
+      instead ? 'refuse' : 'change',
+      instead ? 'in_reply' : 'masked_in_reply',
+      hits[0].word,
+    );
+    text = instead ?? list.mask(text);
+  }
+  return text;
+}

@@ -1,0 +1,40 @@
+import { type Message, textOf } from '@/lib/domain/conversation/message';
+import type { Prompt } from '@/lib/domain/prompt/schema';
+import { DEFAULT_MEMORY } from '@/lib/domain/prompt/sections/memory';
+import { note, type Run } from '../run';
+
+const MESSAGE_TOKENS = 4;
+const ATTACHMENT_TOKENS = 800;
+
+export const memoryOf = (prompt: Prompt) => prompt.memory ?? DEFAULT_MEMORY;
+
+/** An estimate that needs no model's tokenizer: a token for each Chinese character, or for three Latin letters. */
+export function tokensOf(message: Message): number {
+  const { content, tool_calls } = message;
+  const text = textOf(message) + (tool_calls ? JSON.stringify(tool_calls) : '');
+  const attachments = Array.isArray(content) ? content.filter((part) => part.text === undefined).length : 0;
+  return MESSAGE_TOKENS + Math.ceil(Buffer.byteLength(text) / 3) + attachments * ATTACHMENT_TOKENS;
+}
+
+/** The latest whole exchanges that fit. The very last is always kept, since the next message answers it. */
+export function latestWithin(history: Message[], tokens: number): Message[] {
+  let start = history.length;
+  let spent = 0;
+  for (let index = history.length - 1; index >= 0; index--) {
+    const message = history[index] as Message;
+    spent += tokensOf(message);
+    if (spent > tokens && start < history.length) return history.slice(start);
+    if (message.role === 'user' && history[index - 1]?.role !== 'user') start = index;
+  }
+  return history;
+}
+
+/** The history that the model is shown. A caller's own history is cut only if the prompt sets a memory. */
+export function recentHistory(run: Run): Message[] {
+  const { history, prompt, conversation } = run;
+  if (!conversation && !prompt.memory) return history;
+  const recent = latestWithin(history, memoryOf(prompt).tokens);
+  const left = history.length - recent.length;
+  if (left) note(run, 'memory', 'change', 'older_messages_left_out', String(left));
+  return recent;
+}
