@@ -1,0 +1,78 @@
+'use client';
+
+import { CheckCheck, Lock } from 'lucide-react';
+import { useList, useRead, useUrlState, useWrite } from '../api';
+import { environmentName, useLocale, useMessages } from '../i18n';
+import { Button, Callout, Card, EmptyState, Page, RelativeTime, Tabs, useLock } from '../ui';
+import { ActionCard } from './action-card';
+import { History } from './history';
+import { messages } from './messages';
+import { POLL_MS, Queue } from './parts';
+import { ReplyCard } from './reply-card';
+
+const WAITING = { waiting: 'true', limit: 20 };
+
+function Alerts() {
+  const t = useMessages(messages);
+  const locale = useLocale();
+  const alerts = useRead('GET /inbox/alerts', { limit: 5 }, { everyMs: POLL_MS });
+  const acknowledge = useWrite('POST /inbox/alerts/{id}/acknowledge');
+  return alerts.data?.items.map(({ id, kind, action, count, environment, createdAt }) => (
+    <Callout
+      key={id}
+      tone="warn"
+      title={t[kind](action, count)}
+      action={<Button size="sm" permission="action:confirm" onClick={() => acknowledge.mutate({ id })}>{t.acknowledge}</Button>}
+    >
+      {environmentName(environment, locale)} · <RelativeTime at={createdAt} />
+    </Callout>
+  ));
+}
+
+function WaitingActions() {
+  const t = useMessages(messages);
+  const list = useList('GET /actions', WAITING, { everyMs: POLL_MS });
+  return (
+    <Queue list={list} empty={<EmptyState icon={CheckCheck} title={t.noActions}>{t.noActionsHint}</EmptyState>}>
+      {(action) => <ActionCard key={action.id} action={action} />}
+    </Queue>
+  );
+}
+
+function WaitingReplies() {
+  const t = useMessages(messages);
+  const list = useList('GET /inbox/replies', WAITING, { everyMs: POLL_MS });
+  const deliverable = list.data?.pages[0]?.deliverable ?? false;
+  return (
+    <div className="flex flex-col gap-4">
+      {Boolean(list.items?.length) && !deliverable && <Callout>{t.noChannel}</Callout>}
+      <Queue list={list} empty={<EmptyState icon={CheckCheck} title={t.noReplies}>{t.noRepliesHint}</EmptyState>}>
+        {(held) => <ReplyCard key={held.id} held={held} deliverable={deliverable} />}
+      </Queue>
+    </div>
+  );
+}
+
+export function InboxPage() {
+  const t = useMessages(messages);
+  const lock = useLock('conversation:read');
+  const [{ tab }, setFilters] = useUrlState({ tab: 'actions' });
+  const counts = useRead('GET /inbox', {}, { everyMs: POLL_MS }).data;
+  const tabs = [
+    { value: 'actions', label: t.actions, count: counts?.actions || undefined },
+    { value: 'replies', label: t.replies, count: counts?.replies || undefined },
+    { value: 'history', label: t.history },
+  ];
+  return (
+    <Page title={t.inbox} description={t.intro}>
+      <Alerts />
+      {lock ? (
+        <Card><EmptyState icon={Lock} title={lock} /></Card>
+      ) : (
+        <Tabs value={tab} onValue={(tab) => setFilters({ tab })} tabs={tabs}>
+          {tab === 'history' ? <History /> : tab === 'replies' ? <WaitingReplies /> : <WaitingActions />}
+        </Tabs>
+      )}
+    </Page>
+  );
+}

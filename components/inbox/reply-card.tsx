@@ -1,0 +1,39 @@
+'use client';
+
+import { useState } from 'react';
+import { useWrite } from '../api';
+import { useMessages } from '../i18n';
+import { Button, Card, CopyButton, Field, Textarea, toast } from '../ui';
+import { messages, stateNames } from './messages';
+import { Origin, Question, type Reply } from './parts';
+
+export function ReplyCard({ held, deliverable }: { held: Reply; deliverable: boolean }) {
+  const t = useMessages(messages);
+  const states = useMessages(stateNames);
+  const [reply, setReply] = useState(held.reply);
+  const decide = useWrite('POST /inbox/replies/{id}/decision', { onSuccess: ({ state }) => toast.success(states[state]) });
+  const busy = decide.isPending && decide.variables.decision;
+  const { id } = held;
+  return (
+    <Card flush>
+      <div className="flex flex-col gap-3 p-4">
+        <Question of={held} />
+        <Field label={t.heldReply} hint={<span className="wrap-anywhere text-warn">{held.reason}</span>}>
+          <Textarea rows={2} value={reply} onValue={setReply} />
+        </Field>
+      </div>
+      <footer className="flex flex-wrap items-center justify-between gap-3 border-t px-4 py-3">
+        <Origin of={held} />
+        <div className="ml-auto flex flex-wrap items-center justify-end gap-2">
+          {!deliverable && <CopyButton text={reply} />}
+          <Button permission="action:confirm" disabled={Boolean(busy)} loading={busy === 'discard'} onClick={() => decide.mutate({ id, decision: 'discard' })}>
+            {t.discard}
+          </Button>
+          <Button variant="primary" permission="action:confirm" disabled={Boolean(busy) || !reply.trim()} loading={busy === 'send'} onClick={() => decide.mutate({ id, decision: 'send', reply })}>
+            {deliverable ? t.send : t.markSent}
+          </Button>
+        </div>
+      </footer>
+    </Card>
+  );
+}
