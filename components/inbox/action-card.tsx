@@ -15,7 +15,10 @@ function Decisions({ action: { id, name, state, tries } }: { action: Action }) {
   const states = useMessages(stateNames);
   const [asking, setAsking] = useState(false);
   const decide = useWrite('POST /actions/{id}/decision', {
-    onSuccess: (after) => toast[after.state === 'failed' || after.state === 'unknown' ? 'error' : 'success'](`${name} · ${states[after.state]}`),
+    onSuccess: (after) =>
+      toast[after.state === 'failed' || after.state === 'unknown' ? 'error' : 'success'](
+        `${name} · ${states[after.state]}`,
+      ),
   });
   const send = (decision: Decision) => decide.mutate({ id, decision, tries });
   const button = (decision: Decision, label: string, props?: ComponentProps<typeof Button>) => (
@@ -29,7 +32,13 @@ function Decisions({ action: { id, name, state, tries } }: { action: Action }) {
       {label}
     </Button>
   );
-  if (state === 'waiting') return <>{button('reject', t.reject)}{button('confirm', t.confirm, { variant: 'primary' })}</>;
+  if (state === 'waiting')
+    return (
+      <>
+        {button('reject', t.reject)}
+        {button('confirm', t.confirm, { variant: 'primary' })}
+      </>
+    );
   if (state !== 'failed' && state !== 'unknown') return null;
   return (
     <>
@@ -56,9 +65,20 @@ function Decisions({ action: { id, name, state, tries } }: { action: Action }) {
 export function ActionCard({ action }: { action: Action }) {
   const t = useMessages(messages);
   return (
-    <Card flush title={<><span className="wrap-anywhere">{action.name}</span><StateBadge state={action.state} /></>} description={action.description && <span className="line-clamp-2">{action.description}</span>}>
+    <Card
+      flush
+      title={
+        <>
+          <span className="wrap-anywhere">{action.name}</span>
+          <StateBadge state={action.state} />
+        </>
+      }
+      description={action.description && <span className="line-clamp-2">{action.description}</span>}
+    >
       <div className="grid gap-4 p-4 md:grid-cols-2">
-        <div className="min-w-0 md:order-2"><Question of={action} /></div>
+        <div className="min-w-0 md:order-2">
+          <Question of={action} />
+        </div>
         <div className="flex min-w-0 flex-col gap-4">
           <ActionDetails action={action} />
           {action.state === 'unknown' && <p className="text-warn">{t.unknownHint}</p>}
@@ -66,7 +86,9 @@ export function ActionCard({ action }: { action: Action }) {
       </div>
       <footer className="flex flex-wrap items-center justify-between gap-3 border-t px-4 py-3">
         <Origin of={action} />
-        <div className="ml-auto flex flex-wrap justify-end gap-2"><Decisions action={action} /></div>
+        <div className="ml-auto flex flex-wrap justify-end gap-2">
+          <Decisions action={action} />
+        </div>
       </footer>
     </Card>
   );

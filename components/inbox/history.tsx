@@ -30,8 +30,19 @@ export function History() {
     },
     { header: t.state, cell: ({ state }) => <StateBadge state={state} /> },
     { header: t.customer, from: 'md', className: 'max-w-40 truncate text-muted', cell: ({ user }) => user ?? '—' },
-    { header: t.decidedBy, from: 'lg', className: 'max-w-40 truncate text-muted', cell: ({ decidedBy }) => decidedBy ?? '—' },
-    { header: t.when, from: 'sm', align: 'right', className: 'whitespace-nowrap text-muted', cell: ({ createdAt }) => <RelativeTime at={createdAt} /> },
+    {
+      header: t.decidedBy,
+      from: 'lg',
+      className: 'max-w-40 truncate text-muted',
+      cell: ({ decidedBy }) => decidedBy ?? '—',
+    },
+    {
+      header: t.when,
+      from: 'sm',
+      align: 'right',
+      className: 'whitespace-nowrap text-muted',
+      cell: ({ createdAt }) => <RelativeTime at={createdAt} />,
+    },
   ];
   return (
     <div className="flex flex-col gap-6">
@@ -46,11 +57,27 @@ export function History() {
       />
       {Boolean(replies.items?.length) && (
         <Section title={t.replies}>
-          <Table label={t.replies} rows={replies.items} query={replies} rowKey={({ id }) => id} href={({ requestId }) => hrefTo('/turns', requestId)} columns={columns<Reply>(t.reply, ({ reply }) => reply)} />
+          <Table
+            label={t.replies}
+            rows={replies.items}
+            query={replies}
+            rowKey={({ id }) => id}
+            href={({ requestId }) => hrefTo('/turns', requestId)}
+            columns={columns<Reply>(t.reply, ({ reply }) => reply)}
+          />
         </Section>
       )}
       {open && (
-        <Sheet title={<span className="flex flex-wrap items-center gap-2">{open.name}<StateBadge state={open.state} /></span>} description={open.description} onClose={() => setOpenId(undefined)}>
+        <Sheet
+          title={
+            <span className="flex flex-wrap items-center gap-2">
+              {open.name}
+              <StateBadge state={open.state} />
+            </span>
+          }
+          description={open.description}
+          onClose={() => setOpenId(undefined)}
+        >
           <Origin of={open} />
           <Question of={open} />
           <ActionDetails action={open} />

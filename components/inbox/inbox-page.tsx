@@ -22,7 +22,11 @@ function Alerts() {
       key={id}
       tone="warn"
       title={t[kind](action, count)}
-      action={<Button size="sm" permission="action:confirm" onClick={() => acknowledge.mutate({ id })}>{t.acknowledge}</Button>}
+      action={
+        <Button size="sm" permission="action:confirm" onClick={() => acknowledge.mutate({ id })}>
+          {t.acknowledge}
+        </Button>
+      }
     >
       {environmentName(environment, locale)} · <RelativeTime at={createdAt} />
     </Callout>
@@ -33,7 +37,14 @@ function WaitingActions() {
   const t = useMessages(messages);
   const list = useList('GET /actions', WAITING, { everyMs: POLL_MS });
   return (
-    <Queue list={list} empty={<EmptyState icon={CheckCheck} title={t.noActions}>{t.noActionsHint}</EmptyState>}>
+    <Queue
+      list={list}
+      empty={
+        <EmptyState icon={CheckCheck} title={t.noActions}>
+          {t.noActionsHint}
+        </EmptyState>
+      }
+    >
       {(action) => <ActionCard key={action.id} action={action} />}
     </Queue>
   );
@@ -46,7 +57,14 @@ function WaitingReplies() {
   return (
     <div className="flex flex-col gap-4">
       {Boolean(list.items?.length) && !deliverable && <Callout>{t.noChannel}</Callout>}
-      <Queue list={list} empty={<EmptyState icon={CheckCheck} title={t.noReplies}>{t.noRepliesHint}</EmptyState>}>
+      <Queue
+        list={list}
+        empty={
+          <EmptyState icon={CheckCheck} title={t.noReplies}>
+            {t.noRepliesHint}
+          </EmptyState>
+        }
+      >
         {(held) => <ReplyCard key={held.id} held={held} deliverable={deliverable} />}
       </Queue>
     </div>
@@ -67,7 +85,9 @@ export function InboxPage() {
     <Page title={t.inbox} description={t.intro}>
       <Alerts />
       {lock ? (
-        <Card><EmptyState icon={Lock} title={lock} /></Card>
+        <Card>
+          <EmptyState icon={Lock} title={lock} />
+        </Card>
       ) : (
         <Tabs value={tab} onValue={(tab) => setFilters({ tab })} tabs={tabs}>
           {tab === 'history' ? <History /> : tab === 'replies' ? <WaitingReplies /> : <WaitingActions />}

@@ -13,10 +13,19 @@ type State = (Action | Reply)['state'];
 
 export const POLL_MS = 5000;
 
-const TONES: Partial<Record<State, Tone>> = { waiting: 'accent', running: 'accent', done: 'ok', sent: 'ok', failed: 'danger', unknown: 'warn' };
+const TONES: Partial<Record<State, Tone>> = {
+  waiting: 'accent',
+  running: 'accent',
+  done: 'ok',
+  sent: 'ok',
+  failed: 'danger',
+  unknown: 'warn',
+};
 
 export const StateBadge = ({ state }: { state: State }) => (
-  <Badge dot tone={TONES[state] ?? 'neutral'}>{useMessages(stateNames)[state]}</Badge>
+  <Badge dot tone={TONES[state] ?? 'neutral'}>
+    {useMessages(stateNames)[state]}
+  </Badge>
 );
 
 /** Where it came from. */
@@ -25,9 +34,13 @@ export function Origin({ of }: { of: Action | Reply }) {
   const locale = useLocale();
   return (
     <p className="flex flex-wrap gap-x-3 text-faint text-xs">
-      <span className="wrap-anywhere">{of.prompt} · {environmentName(of.environment, locale)}</span>
+      <span className="wrap-anywhere">
+        {of.prompt} · {environmentName(of.environment, locale)}
+      </span>
       <RelativeTime at={of.createdAt} />
-      <Link className="link" prefetch={false} href={hrefTo('/turns', of.requestId)}>{t.seeTurn}</Link>
+      <Link className="link" prefetch={false} href={hrefTo('/turns', of.requestId)}>
+        {t.seeTurn}
+      </Link>
     </p>
   );
 }
@@ -36,24 +49,46 @@ export function Question({ of: { question, user } }: { of: Action | Reply }) {
   const t = useMessages(messages);
   if (!question) return null;
   return (
-    <Bubble from="customer" label={<span className="wrap-anywhere">{user ? `${t.customer} ${user}` : t.unnamed}</span>} className="max-h-48 overflow-y-auto">
+    <Bubble
+      from="customer"
+      label={<span className="wrap-anywhere">{user ? `${t.customer} ${user}` : t.unnamed}</span>}
+      className="max-h-48 overflow-y-auto"
+    >
       {question}
     </Bubble>
   );
 }
 
-type Source<Row> = { items?: Row[]; error: Error | null; refetch(): unknown; hasNextPage: boolean; isFetchingNextPage: boolean; fetchNextPage(): unknown };
+type Source<Row> = {
+  items?: Row[];
+  error: Error | null;
+  refetch(): unknown;
+  hasNextPage: boolean;
+  isFetchingNextPage: boolean;
+  fetchNextPage(): unknown;
+};
 
 /** Things to decide, one card each. */
-export function Queue<Row>({ list, empty, children }: { list: Source<Row>; empty: ReactNode; children(row: Row): ReactNode }) {
+export function Queue<Row>({
+  list,
+  empty,
+  children,
+}: {
+  list: Source<Row>;
+  empty: ReactNode;
+  children(row: Row): ReactNode;
+}) {
   const t = useMessages(messages);
-  if (!list.items) return list.error ? <ProblemNote error={list.error} onRetry={list.refetch} /> : <Skeleton lines={5} />;
+  if (!list.items)
+    return list.error ? <ProblemNote error={list.error} onRetry={list.refetch} /> : <Skeleton lines={5} />;
   if (!list.items.length) return <div className="rounded-lg border">{empty}</div>;
   return (
     <div className="flex flex-col gap-4">
       {list.items.map((row) => children(row))}
       {list.hasNextPage && (
-        <Button variant="ghost" loading={list.isFetchingNextPage} onClick={() => list.fetchNextPage()}>{t.loadMore}</Button>
+        <Button variant="ghost" loading={list.isFetchingNextPage} onClick={() => list.fetchNextPage()}>
+          {t.loadMore}
+        </Button>
       )}
     </div>
   );

@@ -11,7 +11,9 @@ export function ReplyCard({ held, deliverable }: { held: Reply; deliverable: boo
   const t = useMessages(messages);
   const states = useMessages(stateNames);
   const [reply, setReply] = useState(held.reply);
-  const decide = useWrite('POST /inbox/replies/{id}/decision', { onSuccess: ({ state }) => toast.success(states[state]) });
+  const decide = useWrite('POST /inbox/replies/{id}/decision', {
+    onSuccess: ({ state }) => toast.success(states[state]),
+  });
   const busy = decide.isPending && decide.variables.decision;
   const { id } = held;
   return (
@@ -26,10 +28,21 @@ export function ReplyCard({ held, deliverable }: { held: Reply; deliverable: boo
         <Origin of={held} />
         <div className="ml-auto flex flex-wrap items-center justify-end gap-2">
           {!deliverable && <CopyButton text={reply} />}
-          <Button permission="action:confirm" disabled={Boolean(busy)} loading={busy === 'discard'} onClick={() => decide.mutate({ id, decision: 'discard' })}>
+          <Button
+            permission="action:confirm"
+            disabled={Boolean(busy)}
+            loading={busy === 'discard'}
+            onClick={() => decide.mutate({ id, decision: 'discard' })}
+          >
             {t.discard}
           </Button>
-          <Button variant="primary" permission="action:confirm" disabled={Boolean(busy) || !reply.trim()} loading={busy === 'send'} onClick={() => decide.mutate({ id, decision: 'send', reply })}>
+          <Button
+            variant="primary"
+            permission="action:confirm"
+            disabled={Boolean(busy) || !reply.trim()}
+            loading={busy === 'send'}
+            onClick={() => decide.mutate({ id, decision: 'send', reply })}
+          >
             {deliverable ? t.send : t.markSent}
           </Button>
         </div>

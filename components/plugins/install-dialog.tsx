@@ -49,12 +49,25 @@ export function InstallDialog({ plugin, taken = [], onClose }: Props) {
         </Card>
       )}
       <Field label={t.source}>
-        <Textarea rows={8} spellCheck={false} wrap="off" className="max-h-72 font-mono text-xs" value={source} onValue={setSource} />
+        <Textarea
+          rows={8}
+          spellCheck={false}
+          wrap="off"
+          className="max-h-72 font-mono text-xs"
+          value={source}
+          onValue={setSource}
+        />
       </Field>
       <div className="flex flex-wrap gap-2">
         <input ref={picker} type="file" hidden accept=".js,.mjs" onChange={({ target }) => read(target.files?.[0])} />
-        <Button size="sm" icon={Upload} onClick={() => picker.current?.click()}>{t.chooseFile}</Button>
-        {!source && <Button size="sm" variant="ghost" onClick={() => setSource(EXAMPLE)}>{t.useExample}</Button>}
+        <Button size="sm" icon={Upload} onClick={() => picker.current?.click()}>
+          {t.chooseFile}
+        </Button>
+        {!source && (
+          <Button size="sm" variant="ghost" onClick={() => setSource(EXAMPLE)}>
+            {t.useExample}
+          </Button>
+        )}
       </div>
     </FormDialog>
   );

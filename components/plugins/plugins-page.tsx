@@ -23,18 +23,36 @@ function PluginCard({ plugin }: { plugin: Item<'GET /plugins'> }) {
       description={plugin.manifest.description}
       actions={
         <Menu>
-          <MenuItem icon={Pencil} permission="connection:manage" onSelect={() => setDialog('update')}>{t.update}</MenuItem>
-          <MenuItem icon={Trash2} permission="connection:manage" danger onSelect={() => setDialog('remove')}>{c.remove}</MenuItem>
+          <MenuItem icon={Pencil} permission="connection:manage" onSelect={() => setDialog('update')}>
+            {t.update}
+          </MenuItem>
+          <MenuItem icon={Trash2} permission="connection:manage" danger onSelect={() => setDialog('remove')}>
+            {c.remove}
+          </MenuItem>
         </Menu>
       }
     >
       <Outline of={plugin} />
       <div className="mt-auto flex flex-wrap items-center justify-between gap-2 border-t pt-3 text-faint text-xs">
-        <span>{plugin.installedBy} · <RelativeTime at={plugin.installedAt} /></span>
+        <span>
+          {plugin.installedBy} · <RelativeTime at={plugin.installedAt} />
+        </span>
         <Fingerprint value={plugin.fingerprint} />
       </div>
-      {dialog === 'update' && stored?.fingerprint === plugin.fingerprint && <InstallDialog plugin={stored} onClose={close} />}
-      {dialog === 'remove' && <Confirm danger title={t.removeTitle(id)} description={t.removeHint} action={c.remove} write={remove} onConfirm={() => remove.mutate({ id })} onClose={close} />}
+      {dialog === 'update' && stored?.fingerprint === plugin.fingerprint && (
+        <InstallDialog plugin={stored} onClose={close} />
+      )}
+      {dialog === 'remove' && (
+        <Confirm
+          danger
+          title={t.removeTitle(id)}
+          description={t.removeHint}
+          action={c.remove}
+          write={remove}
+          onConfirm={() => remove.mutate({ id })}
+          onClose={close}
+        />
+      )}
     </Card>
   );
 }
@@ -44,17 +62,35 @@ export function PluginsPage() {
   const plugins = useRead('GET /plugins', { limit: 1000 });
   const [installing, setInstalling] = useState(false);
   return (
-    <Page title={t.plugins} description={t.intro} actions={<Button variant="primary" icon={Plus} permission="connection:manage" onClick={() => setInstalling(true)}>{t.install}</Button>}>
+    <Page
+      title={t.plugins}
+      description={t.intro}
+      actions={
+        <Button variant="primary" icon={Plus} permission="connection:manage" onClick={() => setInstalling(true)}>
+          {t.install}
+        </Button>
+      }
+    >
       <Loaded query={plugins}>
         {({ items }) =>
           items.length ? (
-            <div className="grid gap-4 lg:grid-cols-2">{items.map((plugin) => <PluginCard key={plugin.id} plugin={plugin} />)}</div>
+            <div className="grid gap-4 lg:grid-cols-2">
+              {items.map((plugin) => (
+                <PluginCard key={plugin.id} plugin={plugin} />
+              ))}
+            </div>
           ) : (
-            <Card><EmptyState icon={Puzzle} title={t.none}>{t.noneHint}</EmptyState></Card>
+            <Card>
+              <EmptyState icon={Puzzle} title={t.none}>
+                {t.noneHint}
+              </EmptyState>
+            </Card>
           )
         }
       </Loaded>
-      {installing && <InstallDialog taken={plugins.data?.items.map(({ id }) => id)} onClose={() => setInstalling(false)} />}
+      {installing && (
+        <InstallDialog taken={plugins.data?.items.map(({ id }) => id)} onClose={() => setInstalling(false)} />
+      )}
     </Page>
   );
 }

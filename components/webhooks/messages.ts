@@ -18,9 +18,15 @@ export const messages = defineMessages({
   address: { en: 'Address', zh: '网址' },
   alsoGets: { en: 'Also receives', zh: '另外接收' },
   inbox: { en: 'Inbox notices', zh: '收件箱通知' },
-  inboxHint: { en: "When something needs a person. They hold no customer's words.", zh: '有事项需要人工处理时通知，不含客户的消息内容。' },
+  inboxHint: {
+    en: "When something needs a person. They hold no customer's words.",
+    zh: '有事项需要人工处理时通知，不含客户的消息内容。',
+  },
   replies: { en: 'Approved replies', zh: '已审回复' },
-  repliesHint: { en: 'Reviewed replies, for your app to pass to the customer.', zh: '审核通过的回复，由你的应用转发给客户。' },
+  repliesHint: {
+    en: 'Reviewed replies, for your app to pass to the customer.',
+    zh: '审核通过的回复，由你的应用转发给客户。',
+  },
   rotate: { en: 'Replace the signing secret', zh: '更换签名密钥' },
   rotateHint: { en: 'The old one stops working at once.', zh: '旧密钥会立即失效。' },
   secretTitle: { en: 'Copy the signing secret now', zh: '请立即复制签名密钥' },

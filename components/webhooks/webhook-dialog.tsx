@@ -10,7 +10,15 @@ export type Webhook = Item<'GET /webhooks'>;
 
 const TOPICS = ['inbox', 'replies'] as const;
 
-export function WebhookDialog({ webhook, taken = [], onClose }: { webhook?: Webhook; taken?: string[]; onClose(): void }) {
+export function WebhookDialog({
+  webhook,
+  taken = [],
+  onClose,
+}: {
+  webhook?: Webhook;
+  taken?: string[];
+  onClose(): void;
+}) {
   const t = useMessages(messages);
   const c = useMessages(common);
   const [name, setName] = useState(webhook?.id ?? '');
@@ -23,13 +31,29 @@ export function WebhookDialog({ webhook, taken = [], onClose }: { webhook?: Webh
 
   if (save.data?.secret) {
     return (
-      <Dialog title={t.secretTitle} description={t.secretHint} onClose={onClose} footer={<Button variant="primary" onClick={onClose}>{c.done}</Button>}>
+      <Dialog
+        title={t.secretTitle}
+        description={t.secretHint}
+        onClose={onClose}
+        footer={
+          <Button variant="primary" onClick={onClose}>
+            {c.done}
+          </Button>
+        }
+      >
         <CodeBlock code={save.data.secret} wrap />
       </Dialog>
     );
   }
   return (
-    <FormDialog title={webhook ? t.edit(id) : t.add} action={c.save} write={save} disabled={clash || !id} onSubmit={() => save.mutate({ id, url, topics, rotate })} onClose={onClose}>
+    <FormDialog
+      title={webhook ? t.edit(id) : t.add}
+      action={c.save}
+      write={save}
+      disabled={clash || !id}
+      onSubmit={() => save.mutate({ id, url, topics, rotate })}
+      onClose={onClose}
+    >
       {!webhook && (
         <Field label={c.name} hint={t.nameHint} error={clash && t.taken}>
           <Input required maxLength={120} placeholder="crm" value={name} onValue={setName} />
@@ -41,10 +65,20 @@ export function WebhookDialog({ webhook, taken = [], onClose }: { webhook?: Webh
       <fieldset className="flex flex-col gap-2.5">
         <legend className="mb-2 font-medium">{t.alsoGets}</legend>
         {TOPICS.map((topic) => (
-          <Checkbox key={topic} label={t[topic]} hint={t[`${topic}Hint`]} checked={topics.includes(topic)} onValue={(on) => setTopics(TOPICS.filter((other) => (other === topic ? on : topics.includes(other))))} />
+          <Checkbox
+            key={topic}
+            label={t[topic]}
+            hint={t[`${topic}Hint`]}
+            checked={topics.includes(topic)}
+            onValue={(on) => setTopics(TOPICS.filter((other) => (other === topic ? on : topics.includes(other))))}
+          />
         ))}
       </fieldset>
-      {webhook && <div className="border-t pt-4"><Checkbox label={t.rotate} hint={t.rotateHint} checked={rotate} onValue={setRotate} /></div>}
+      {webhook && (
+        <div className="border-t pt-4">
+          <Checkbox label={t.rotate} hint={t.rotateHint} checked={rotate} onValue={setRotate} />
+        </div>
+      )}
     </FormDialog>
   );
 }

@@ -22,13 +22,29 @@ function Controls({ webhook }: { webhook: Webhook }) {
   });
   return (
     <div className="flex items-center justify-end gap-1">
-      <Button size="sm" loading={test.isPending} onClick={() => test.mutate({ id })}>{t.test}</Button>
+      <Button size="sm" loading={test.isPending} onClick={() => test.mutate({ id })}>
+        {t.test}
+      </Button>
       <Menu>
-        <MenuItem icon={Pencil} onSelect={() => setDialog('edit')}>{c.edit}</MenuItem>
-        <MenuItem icon={Trash2} danger onSelect={() => setDialog('remove')}>{c.remove}</MenuItem>
+        <MenuItem icon={Pencil} onSelect={() => setDialog('edit')}>
+          {c.edit}
+        </MenuItem>
+        <MenuItem icon={Trash2} danger onSelect={() => setDialog('remove')}>
+          {c.remove}
+        </MenuItem>
       </Menu>
       {dialog === 'edit' && <WebhookDialog webhook={webhook} onClose={close} />}
-      {dialog === 'remove' && <Confirm danger title={t.removeTitle(id)} description={t.removeHint} action={c.remove} write={remove} onConfirm={() => remove.mutate({ id })} onClose={close} />}
+      {dialog === 'remove' && (
+        <Confirm
+          danger
+          title={t.removeTitle(id)}
+          description={t.removeHint}
+          action={c.remove}
+          write={remove}
+          onConfirm={() => remove.mutate({ id })}
+          onClose={close}
+        />
+      )}
     </div>
   );
 }
@@ -40,16 +56,30 @@ export function WebhooksPage() {
   const webhooks = useList('GET /webhooks', { limit: 1000 }, { enabled: !lock });
   const [adding, setAdding] = useState(false);
   return (
-    <Page title={t.webhooks} description={t.intro} actions={<Button variant="primary" icon={Plus} permission="connection:manage" onClick={() => setAdding(true)}>{t.add}</Button>}>
+    <Page
+      title={t.webhooks}
+      description={t.intro}
+      actions={
+        <Button variant="primary" icon={Plus} permission="connection:manage" onClick={() => setAdding(true)}>
+          {t.add}
+        </Button>
+      }
+    >
       {lock ? (
-        <Card><EmptyState icon={Lock} title={lock} /></Card>
+        <Card>
+          <EmptyState icon={Lock} title={lock} />
+        </Card>
       ) : (
         <Table
           label={t.webhooks}
           rows={webhooks.items}
           query={webhooks}
           rowKey={({ id }) => id}
-          empty={<EmptyState icon={WebhookIcon} title={t.none}>{t.noneHint}</EmptyState>}
+          empty={
+            <EmptyState icon={WebhookIcon} title={t.none}>
+              {t.noneHint}
+            </EmptyState>
+          }
           columns={[
             {
               header: c.name,
@@ -61,7 +91,15 @@ export function WebhooksPage() {
                 </>
               ),
             },
-            { header: t.alsoGets, from: 'sm', cell: ({ topics }) => <div className="flex gap-1.5 text-faint">{topics.length ? topics.map((topic) => <Badge key={topic}>{t[topic]}</Badge>) : '—'}</div> },
+            {
+              header: t.alsoGets,
+              from: 'sm',
+              cell: ({ topics }) => (
+                <div className="flex gap-1.5 text-faint">
+                  {topics.length ? topics.map((topic) => <Badge key={topic}>{t[topic]}</Badge>) : '—'}
+                </div>
+              ),
+            },
             { header: '', align: 'right', cell: (webhook) => <Controls webhook={webhook} /> },
           ]}
         />

@@ -16,6 +16,7 @@ type Head = {
   life: number;
   length: number;
   ended: boolean;
+  startedAt: Date | null;
   summary: string | null;
   summaryThrough: number;
   news: string | null;
@@ -35,6 +36,7 @@ const UNSEEN = `"ConversationEvent" WHERE "conversationId" = head.id AND positio
 const READ = `
   SELECT wanted.index::int - 1 AS index, head.id, head.life, head.length, head.summary, head."summaryThrough",
     head."lastAt" < now() - environment."idleHours" * interval '1 hour' AS ended,
+    (SELECT at FROM "ConversationEvent" WHERE "conversationId" = head.id AND position = 1) AS "startedAt",
     (${newest(UNSEEN, 'position DESC', RECENT)}) AS news
   FROM unnest($1::text[], $2::bigint[], $3::int[]) WITH ORDINALITY AS wanted(key, id, length, index)
   CROSS JOIN LATERAL (SELECT * FROM "Conversation" WHERE key = wanted.key ORDER BY life DESC LIMIT 1) head
@@ -78,7 +80,7 @@ export function createReader(pool: pg.Pool) {
       const size = bytes + 300 * (turns.length + 1);
       cache.set(keys[index] as string, { id: head.id, length: head.length, turns }, { size });
       const summary = head.summary ? { text: JSON.parse(head.summary), through: head.summaryThrough } : undefined;
-      return { address, life: head.life, turns, summary };
+      return { address, life: head.life, turns, startedAt: head.startedAt?.getTime(), summary };
     });
   };
 }

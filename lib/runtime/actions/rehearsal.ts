@@ -9,7 +9,8 @@ function rehearsedConversations(): Conversations {
   return {
     async open(address) {
       const key = keyOfAddress(address);
-      return { address, life: 0, turns: turns.get(key) ?? [], summary: summaries.get(key) };
+      const past = turns.get(key) ?? [];
+      return { address, life: 0, turns: past, startedAt: past[0]?.at, summary: summaries.get(key) };
     },
     async commit({ conversation, messages }) {
       if (!conversation) return;
