@@ -18,7 +18,12 @@ async function measure(pool, key, seconds, callFor) {
     for (let turn = 0; performance.now() - started < seconds * 1000; turn++) {
       const { model = 'plain', content = `第 ${turn} 个问题：退货的运费谁承担？`, stored, headers } = callFor();
       const user = `${run} ${number} ${Math.floor(turn / TURNS_EACH)}`;
-      const body = JSON.stringify({ model, user, messages: [{ role: 'user', content }], reins: { conversation: stored && 'c' } });
+      const body = JSON.stringify({
+        model,
+        user,
+        messages: [{ role: 'user', content }],
+        reins: { conversation: stored && 'c' },
+      });
       const sent = performance.now();
       const response = await pool.request({
         method: 'POST',
@@ -61,7 +66,11 @@ export default async function conversations([seconds = '5']) {
       const { rate, p99 } = await measure(pool, key, Number(seconds), callFor);
       bot.model.requests.length = 0;
       plain ??= rate;
-      table[name] = { 'requests/s': Math.round(rate), 'of plain': Number((rate / plain).toFixed(2)), 'p99 ms': Math.round(p99) };
+      table[name] = {
+        'requests/s': Math.round(rate),
+        'of plain': Number((rate / plain).toFixed(2)),
+        'p99 ms': Math.round(p99),
+      };
     }
     console.table(table);
   } finally {

@@ -17,11 +17,11 @@ function Alerts() {
   const locale = useLocale();
   const alerts = useRead('GET /inbox/alerts', { limit: 5 }, { everyMs: POLL_MS });
   const acknowledge = useWrite('POST /inbox/alerts/{id}/acknowledge');
-  return alerts.data?.items.map(({ id, kind, action, count, environment, createdAt }) => (
+  return alerts.data?.items.map(({ id, kind, name, count, environment, createdAt }) => (
     <Callout
       key={id}
       tone="warn"
-      title={t[kind](action, count)}
+      title={t[kind](name, count)}
       action={
         <Button size="sm" permission="action:confirm" onClick={() => acknowledge.mutate({ id })}>
           {t.acknowledge}

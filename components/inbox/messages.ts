@@ -64,6 +64,10 @@ export const messages = defineMessages({
     en: `${action} reached its daily cap of ${count}, and requests were refused`,
     zh: `${action} 达到每日上限 ${count} 次，后续请求已被拒绝`,
   }),
+  contract: (prompt: string) => ({
+    en: `A reply of ${prompt} broke its output contract`,
+    zh: `${prompt} 有回复不符合输出要求`,
+  }),
   acknowledge: { en: 'Got it', zh: '知道了' },
 });
 

@@ -22,16 +22,27 @@ beforeEach(() => {
 afterAll(() => Promise.all([reins.stop(), bot.model.close(), shop.close(), desk.close()]));
 
 const withAction = (action) => bot.ship({ actions: [action] });
-const outcomeOf = ({ tool_calls, content }) => (tool_calls ? 'handed' : (JSON.parse(content).reason ?? JSON.parse(content).status));
-const tally = (replies) => replies.map(outcomeOf).reduce((counts, key) => ({ ...counts, [key]: (counts[key] ?? 0) + 1 }), {});
+const outcomeOf = ({ tool_calls, content }) =>
+  tool_calls ? 'handed' : (JSON.parse(content).reason ?? JSON.parse(content).status);
+function tally(replies) {
+  const counts = {};
+  for (const outcome of replies.map(outcomeOf)) counts[outcome] = (counts[outcome] ?? 0) + 1;
+  return counts;
+}
 const times = (count, make) => Promise.all(Array.from({ length: count }, (_, index) => make(index)));
 const latest = async (name) => (await ok(reins.admin.get(`/actions?name=${name}`))).items[0];
-const decide = (action, decision, person = reins.admin) => person.post(`/actions/${action.id}/decision`, { decision, tries: action.tries });
+const decide = (action, decision, person = reins.admin) =>
+  person.post(`/actions/${action.id}/decision`, { decision, tries: action.tries });
 const never = () => new Promise(() => {});
 
 test('the gate checks the allow-list, the arguments, the facts and the scope, and says why', async () => {
   const parameters = { type: 'object', required: ['order'], properties: { amount: { type: 'number' } } };
-  const say = await withAction({ name: 'refund', parameters, when: ['facts.paid', 'args.amount <= 500'], once_per: 'args.order' });
+  const say = await withAction({
+    name: 'refund',
+    parameters,
+    when: ['facts.paid', 'args.amount <= 500'],
+    once_per: 'args.order',
+  });
   const paid = { facts: { paid: true } };
   for (const [text, options, outcome] of [
     ['do wipe', paid, 'unknown_action'],
@@ -52,14 +63,21 @@ test('the gate checks the allow-list, the arguments, the facts and the scope, an
 test('once per conversation needs a conversation or a user', async () => {
   const say = await withAction({ name: 'quote', once_per: 'conversation' });
   const outcomes = [];
-  for (const options of [{}, { user: 'u' }, { user: 'u' }, { user: 'u', conversation: 'c' }]) outcomes.push(outcomeOf(await say('do quote', options)));
+  for (const options of [{}, { user: 'u' }, { user: 'u' }, { user: 'u', conversation: 'c' }])
+    outcomes.push(outcomeOf(await say('do quote', options)));
   expect(outcomes).toEqual(['no_conversation', 'handed', 'already_done', 'handed']);
 });
 
 test('limits hold under a race, slide with time, and raise alerts', async () => {
   const say = await withAction({ name: 'coupon', limits: { per_day: 3, total_per_day: 5, alert_at: 2 } });
-  expect(tally(await times(10, (index) => say('do coupon', { user: 'ann', conversation: `c${index}` })))).toEqual({ handed: 3, daily_limit: 7 });
-  expect(tally(await times(10, (index) => say('do coupon', { user: `u${index}` })))).toEqual({ handed: 2, total_limit: 8 });
+  expect(tally(await times(10, (index) => say('do coupon', { user: 'ann', conversation: `c${index}` })))).toEqual({
+    handed: 3,
+    daily_limit: 7,
+  });
+  expect(tally(await times(10, (index) => say('do coupon', { user: `u${index}` })))).toEqual({
+    handed: 2,
+    total_limit: 8,
+  });
   const alerts = (await ok(reins.admin.get('/inbox/alerts'))).items;
   expect(alerts.map(({ kind }) => kind)).toEqual(['alert_at', 'total_limit']);
   await ok(reins.admin.post(`/inbox/alerts/${alerts[0].id}/acknowledge`));
@@ -74,8 +92,13 @@ test('limits hold under a race, slide with time, and raise alerts', async () => 
 test('a webhook gets a signed call and the model its result, once, even if the turn fails and is retried', async () => {
   const say = await withAction({ name: 'track', webhook: 'shop' });
   shop.answer(() => ({ body: { place: '宁波' } }));
-  expect(JSON.parse((await say('do track {"order":"7"}', { user: 'ann' })).content)).toMatchObject({ status: 'done', result: { place: '宁波' } });
-  expect(shop.events).toMatchObject([{ type: 'action.run', data: { action: 'track', args: { order: '7' }, user: 'ann' } }]);
+  expect(JSON.parse((await say('do track {"order":"7"}', { user: 'ann' })).content)).toMatchObject({
+    status: 'done',
+    result: { place: '宁波' },
+  });
+  expect(shop.events).toMatchObject([
+    { type: 'action.run', data: { action: 'track', args: { order: '7' }, user: 'ann' } },
+  ]);
 
   shop.answer();
   bot.model.reply((body) => (body.messages.at(-1).role === 'tool' ? { status: 500 } : obedient(body)));
@@ -86,9 +109,17 @@ test('a webhook gets a signed call and the model its result, once, even if the t
 });
 
 test('only an idempotent action is retried, under one id', async () => {
-  const actions = [{ name: 'pay', webhook: 'shop', timeout: '2s' }, { name: 'tag', webhook: 'shop', idempotent: true }];
+  const actions = [
+    { name: 'pay', webhook: 'shop', timeout: '2s' },
+    { name: 'tag', webhook: 'shop', idempotent: true },
+  ];
   const say = await bot.ship({ actions });
-  for (const [status, outcome] of [[500, 'unknown'], [302, 'unknown'], [429, 'failed'], [400, 'failed']]) {
+  for (const [status, outcome] of [
+    [500, 'unknown'],
+    [302, 'unknown'],
+    [429, 'failed'],
+    [400, 'failed'],
+  ]) {
     shop.answer(() => ({ status, headers: { location: shop.url } }));
     expect([outcomeOf(await say('do pay')), shop.events.length]).toEqual([outcome, 1]);
   }
@@ -105,16 +136,28 @@ test('a person confirms once; a key or a viewer cannot; a rejection frees the cl
   expect([await ask(), shop.events.length]).toEqual(['waiting', 0]);
 
   const action = await latest('cancel');
-  for (const outsider of [await reins.key({ scope: 'deploy' }), await reins.as('viewer')]) expect((await decide(action, 'confirm', outsider)).status).toBe(403);
+  for (const outsider of [await reins.key({ scope: 'deploy' }), await reins.as('viewer')])
+    expect((await decide(action, 'confirm', outsider)).status).toBe(403);
   const answers = await times(5, () => decide(action, 'confirm'));
   expect(answers.map(({ status }) => status).sort()).toEqual([200, 409, 409, 409, 409]);
   expect([(await latest('cancel')).state, shop.events.length, await ask()]).toEqual(['done', 1, 'already_done']);
-  await expect.poll(() => desk.events.map(({ type, data }) => `${type} ${data.id}`)).toContain(`action.waiting ${action.id}`);
+  await expect
+    .poll(() => desk.events.map(({ type, data }) => `${type} ${data.id}`))
+    .toContain(`action.waiting ${action.id}`);
 });
 
 test('after kill -9 a run resumes without repeating a step, and an unknown outcome waits for a person', async () => {
-  const steps = (idempotent) => [{ name: 'reserve', webhook: 'shop' }, { name: 'charge', webhook: 'shop', idempotent }, { name: 'mail', webhook: 'shop' }];
-  const say = await bot.ship({ actions: [{ name: 'safe', steps: steps(true) }, { name: 'risky', steps: steps(false) }] });
+  const steps = (idempotent) => [
+    { name: 'reserve', webhook: 'shop' },
+    { name: 'charge', webhook: 'shop', idempotent },
+    { name: 'mail', webhook: 'shop' },
+  ];
+  const say = await bot.ship({
+    actions: [
+      { name: 'safe', steps: steps(true) },
+      { name: 'risky', steps: steps(false) },
+    ],
+  });
   const calls = (name) => shop.events.filter(({ data }) => data.action === name).map(({ data }) => data.step);
   let crashed = false;
   shop.answer(({ data }) => (data.step === 'charge' && !crashed ? never() : { body: `${data.step} ok` }));
@@ -125,8 +168,13 @@ test('after kill -9 a run resumes without repeating a step, and an unknown outco
   await turns;
 
   expect((await say('do risky', { idempotencyKey: 'crash' })).content).toContain('"refused"');
-  await expect.poll(async () => [(await latest('safe')).state, (await latest('risky')).state]).toEqual(['done', 'unknown']);
-  expect([calls('safe'), calls('risky')]).toEqual([['reserve', 'charge', 'charge', 'mail'], ['reserve', 'charge']]);
+  await expect
+    .poll(async () => [(await latest('safe')).state, (await latest('risky')).state])
+    .toEqual(['done', 'unknown']);
+  expect([calls('safe'), calls('risky')]).toEqual([
+    ['reserve', 'charge', 'charge', 'mail'],
+    ['reserve', 'charge'],
+  ]);
   expect(shop.events.at(-1).data.results).toEqual({ reserve: 'reserve ok', charge: 'charge ok' });
 
   expect((await ok(decide(await latest('risky'), 'happened'))).state).toBe('done');
@@ -148,12 +196,22 @@ test('a person can run a failed step again, but not on a stale view', async () =
 test('only an admin names an address, and its secret is shown once', async () => {
   const engineer = await reins.as('engineer');
   expect((await engineer.put('/webhooks/mine', { url: shop.url })).status).toBe(403);
-  for (const url of ['ftp://127.0.0.1/', 'nonsense', shop.url.replace('//', '//a:b@')]) expect((await reins.admin.put('/webhooks/bad', { url })).status).toBe(422);
+  for (const url of ['ftp://127.0.0.1/', 'nonsense', shop.url.replace('//', '//a:b@')])
+    expect((await reins.admin.put('/webhooks/bad', { url })).status).toBe(422);
   expect(await ok(reins.admin.put('/webhooks/shop', { url: shop.url }))).not.toHaveProperty('secret');
   expect(await ok(reins.admin.post('/webhooks/shop/test'))).toMatchObject({ ok: true });
-  expect(JSON.stringify([await reins.sql('SELECT * FROM "Webhook"'), await ok(reins.admin.get('/webhooks'))])).not.toContain(shop.secret.slice(6));
+  expect(
+    JSON.stringify([await reins.sql('SELECT * FROM "Webhook"'), await ok(reins.admin.get('/webhooks'))]),
+  ).not.toContain(shop.secret.slice(6));
 
-  const prompt = { id: 'p', model: { use: 'mock/chat' }, messages: [{ role: 'system', content: 'x' }], actions: [{ name: 'a', webhook: shop.url }] };
-  expect((await engineer.put('/prompts/p', { source: stringify(prompt) })).body.errors[0].message).toContain('An admin sets its address');
+  const prompt = {
+    id: 'p',
+    model: { use: 'mock/chat' },
+    messages: [{ role: 'system', content: 'x' }],
+    actions: [{ name: 'a', webhook: shop.url }],
+  };
+  expect((await engineer.put('/prompts/p', { source: stringify(prompt) })).body.errors[0].message).toContain(
+    'An admin sets its address',
+  );
   await expect(withAction({ name: 'a', webhook: 'missing' })).rejects.toThrow('unknown_webhook');
 });

@@ -19,7 +19,8 @@ afterAll(() => Promise.all([reins.stop(), bot.model.close()]));
 const lastSent = () => bot.model.requests.at(-1).messages.filter(({ role }) => role !== 'system');
 const heard = () => lastSent().map(({ content }) => content);
 const times = (count, make) => Promise.all(Array.from({ length: count }, (_, index) => make(index)));
-const logOf = async (id) => (await ok(reins.admin.get(`/conversations/${encodeURIComponent(id)}/events?environment=staging`))).items.reverse();
+const logOf = async (id) =>
+  (await ok(reins.admin.get(`/conversations/${encodeURIComponent(id)}/events?environment=staging`))).items.reverse();
 
 test('a conversation moves between replicas, with any id and any text', async () => {
   const conversation = '售后/a%2Fb';
@@ -63,7 +64,8 @@ test('a failed turn leaves nothing', async () => {
 
 test('after its idle hours a conversation ends, and its claims with it', async () => {
   const ask = (url) => say('do quote', { conversation: 'idle', url });
-  const age = (hours) => reins.sql(`UPDATE "Conversation" SET "lastAt" = now() - $1 * interval '1 hour' WHERE name = 'idle'`, [hours]);
+  const age = (hours) =>
+    reins.sql(`UPDATE "Conversation" SET "lastAt" = now() - $1 * interval '1 hour' WHERE name = 'idle'`, [hours]);
   expect((await ask()).tool_calls).toHaveLength(1);
   await age(23);
   expect((await ask()).content).toContain('already_done');

@@ -16,7 +16,8 @@ beforeAll(async () => {
 afterAll(() => Promise.all([reins.stop(), bot.model.close(), shop.close()]));
 
 const put = (id, source, person = reins.admin) => person.put(`/plugins/${encodeURIComponent(id)}`, { source });
-const install = (id, manifest, code) => ok(put(id, `export const manifest = ${JSON.stringify({ timeout_ms: 2000, ...manifest })};\n${code}`));
+const install = (id, manifest, code) =>
+  ok(put(id, `export const manifest = ${JSON.stringify({ timeout_ms: 2000, ...manifest })};\n${code}`));
 async function using(id, manifest, code, fields = {}) {
   await install(id, manifest, code);
   return bot.ship({ plugins: [id], ...fields });
@@ -46,7 +47,9 @@ test('a bundle pins the version, and the trace names it', async () => {
   const { content, requestId } = await say('hi');
   expect(content).toBe('re: hi\n小店');
   expect((await say('/unknown')).content).toContain('re: /unknown');
-  await expect.poll(async () => JSON.stringify((await reins.admin.get(`/turns/${requestId}`)).body)).toContain(`${id}@${fingerprint.slice(0, 12)}`);
+  await expect
+    .poll(async () => JSON.stringify((await reins.admin.get(`/turns/${requestId}`)).body))
+    .toContain(`${id}@${fingerprint.slice(0, 12)}`);
 
   await ok(put(id, EXAMPLE.replace('21:00', '18:00')));
   expect((await say('/hours')).content).toBe('9:00 - 21:00');
@@ -63,7 +66,12 @@ test('a plugin has only what it declared, and remembers nothing', async () => {
     };
     export const beforeModel = () => ({ reply: 'mine' });`;
   const say = await using('bare', {}, code);
-  for (const _ of [1, 2]) expect(JSON.parse((await say('/look', { facts: { vip: true } })).content)).toEqual([['text', 'settings', 'prompt', 'environment'], 1, []]);
+  for (const _ of [1, 2])
+    expect(JSON.parse((await say('/look', { facts: { vip: true } })).content)).toEqual([
+      ['text', 'settings', 'prompt', 'environment'],
+      1,
+      [],
+    ]);
   await expect(say('/call')).rejects.toThrow('has not declared');
   await expect(say('hi')).rejects.toThrow('reply:write');
   expect(shop.events).toEqual([]);
@@ -77,8 +85,17 @@ test('time, memory and stack are limited, and the next call is unharmed', async 
       deep, wait: () => new Promise(() => {}), fine: () => ({ reply: 'fine' }),
     };`;
   const say = await using('greedy', { timeout_ms: 400 }, code);
-  for (const [command, cause] of [['/spin', '400 ms'], ['/grow', '32 MB'], ['/deep', 'stack'], ['/wait', 'never settles']]) {
-    await expect(say(command)).rejects.toMatchObject({ status: 502, code: 'plugin_failed', message: expect.stringContaining(cause) });
+  for (const [command, cause] of [
+    ['/spin', '400 ms'],
+    ['/grow', '32 MB'],
+    ['/deep', 'stack'],
+    ['/wait', 'never settles'],
+  ]) {
+    await expect(say(command)).rejects.toMatchObject({
+      status: 502,
+      code: 'plugin_failed',
+      message: expect.stringContaining(cause),
+    });
     expect((await say('/fine')).content).toBe('fine');
   }
   const tolerant = await bot.ship({ plugins: [{ use: 'greedy', on_failure: 'skip' }] });
@@ -100,9 +117,15 @@ test('hooks add a note and gate actions, and a plugin runs an action of its own'
     };`;
   const say = await using('wallet', manifest, code, { actions: [{ name: 'credit', plugin: 'wallet' }] });
   shop.answer(() => ({ body: { balance: 42 } }));
-  expect(JSON.parse((await say('do credit {"amount":500}', { facts: { tier: 'gold' } })).content)).toMatchObject({ reason: 'plugin', detail: 'too much' });
+  expect(JSON.parse((await say('do credit {"amount":500}', { facts: { tier: 'gold' } })).content)).toMatchObject({
+    reason: 'plugin',
+    detail: 'too much',
+  });
   expect(JSON.stringify(bot.model.requests.at(-1).messages)).toContain('Tier: gold');
   expect(JSON.parse((await say('do credit {"amount":5}')).content).result).toEqual({ balance: 42, seen: true });
   const { code: chosen } = shop.events[0].data;
-  expect(shop.events.map(({ type, data }) => [type, data])).toEqual([['plugin.action', { code: chosen, amount: 5 }], ['plugin.action', { code: chosen, balance: 42 }]]);
+  expect(shop.events.map(({ type, data }) => [type, data])).toEqual([
+    ['plugin.action', { code: chosen, amount: 5 }],
+    ['plugin.action', { code: chosen, balance: 42 }],
+  ]);
 });

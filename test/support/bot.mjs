@@ -29,7 +29,13 @@ export async function startBot(reins) {
       await ship(reins.admin, { id, model: { use: 'mock/chat', retries: 0, breaker: false }, messages, ...fields });
       return async (content, { url = reins.url, user, conversation, facts, idempotencyKey, ...rest } = {}) => {
         const client = new OpenAI({ baseURL: `${url}/v1`, apiKey: key, maxRetries: 0 });
-        const body = { model: id, user, messages: [{ role: 'user', content }], reins: { conversation, facts }, ...rest };
+        const body = {
+          model: id,
+          user,
+          messages: [{ role: 'user', content }],
+          reins: { conversation, facts },
+          ...rest,
+        };
         const reply = await client.chat.completions.create(body, { headers: { 'idempotency-key': idempotencyKey } });
         return { ...reply.choices[0].message, requestId: reply._request_id };
       };

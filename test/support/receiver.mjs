@@ -9,7 +9,10 @@ export async function startReceiver(admin, id, topics = []) {
   const events = [];
   let answer = () => ({});
   const server = http.createServer(async (request, response) => {
-    const event = { id: request.headers['webhook-id'], ...new Webhook(secret).verify(await text(request), request.headers) };
+    const event = {
+      id: request.headers['webhook-id'],
+      ...new Webhook(secret).verify(await text(request), request.headers),
+    };
     events.push(event);
     const { status = 200, body = {}, headers } = await answer(event);
     response.writeHead(status, headers).end(JSON.stringify(body));

@@ -9,22 +9,22 @@ import { listing, pageFrom, visibleTo } from './inbox';
 const AlertView = z.object({
   id: z.string(),
   environment: z.string(),
-  action: z.string(),
+  name: z.string().describe("An action's, or for a broken contract a prompt's"),
   kind: AlertKind,
   count: z.int(),
   createdAt: Moment,
 });
 
-export const listActionAlerts = operation({
+export const listInboxAlerts = operation({
   name: 'inbox.alerts',
-  summary: 'Alerts on actions that nobody has acknowledged',
+  summary: 'Alerts that nobody has acknowledged',
   route: 'GET /inbox/alerts',
   permission: 'project:read',
   input: z.object(paging),
   output: listOf(AlertView),
   async handler({ limit, cursor }, context) {
     const where = { ...visibleTo(context), decidedBy: null };
-    const found = await context.db.actionAlert.findMany({ where, ...listing(true, limit, cursor) });
+    const found = await context.db.inboxAlert.findMany({ where, ...listing(true, limit, cursor) });
     return pageFrom(
       found.map((alert) => ({ ...alert, kind: AlertKind.parse(alert.kind) })),
       limit,
@@ -32,7 +32,7 @@ export const listActionAlerts = operation({
   },
 });
 
-export const acknowledgeActionAlert = operation({
+export const acknowledgeInboxAlert = operation({
   name: 'inbox.acknowledge',
   summary: 'Take an alert out of the inbox',
   route: 'POST /inbox/alerts/{id}/acknowledge',
@@ -42,11 +42,11 @@ export const acknowledgeActionAlert = operation({
   handler: ({ id }, context) =>
     context.db.$transaction(async (tx) => {
       const where = { id, project: context.project };
-      const alert = await tx.actionAlert.findFirst({ where });
+      const alert = await tx.inboxAlert.findFirst({ where });
       if (!alert) throw notFound({ en: 'alert', zh: '告警' }, id);
       const data = { decidedBy: context.actor.name };
-      const { count } = await tx.actionAlert.updateMany({ where: { ...where, decidedBy: null }, data });
-      const after = { name: alert.action, kind: alert.kind };
+      const { count } = await tx.inboxAlert.updateMany({ where: { ...where, decidedBy: null }, data });
+      const after = { name: alert.name, kind: alert.kind };
       if (count) await audit(tx, context, { action: 'action.alert_acknowledged', subject: `alert:${id}`, after });
       return { id };
     }),

@@ -1,20 +1,29 @@
+import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { keyOf } from '@/lib/runtime/actions/keys';
 import type { Core } from '../services';
 import { notify } from './webhooks';
 
-export const AlertKind = z.enum(['alert_at', 'total_limit']);
+export const AlertKind = z.enum(['alert_at', 'total_limit', 'contract']);
 
-type Alert = { project: string; environment: string; action: string; kind: z.infer<typeof AlertKind>; count: number };
+/** `name` is an action's, or for `contract` a prompt's. */
+type Alert = { project: string; environment: string; name: string; kind: z.infer<typeof AlertKind>; count: number };
 
-/** Into the inbox, once a day. It never rejects: an alert must not cost the action that raised it. */
-export async function raiseAlert(core: Core, alert: Alert) {
+/** Spares the database when every turn raises the same alert. */
+const raised = new LRUCache<string, true>({ max: 10_000 });
+
+/** Into the inbox, once a day. It never rejects: an alert must not cost the turn that raised it. */
+export async function raiseAlert(core: Core, alert: Alert, details?: object) {
   const { project, ...data } = alert;
-  const id = keyOf(project, alert.environment, alert.action, alert.kind, new Date().toISOString().slice(0, 10));
+  const id = keyOf(project, alert.environment, alert.name, alert.kind, new Date().toISOString().slice(0, 10));
+  if (raised.has(id)) return;
+  raised.set(id, true);
   try {
-    const { count } = await core.db.actionAlert.createMany({ data: { id, ...alert }, skipDuplicates: true });
-    if (count) await notify(core, project, 'inbox', 'action.alert', { id, ...data });
+    const { count } = await core.db.inboxAlert.createMany({ data: { id, ...alert }, skipDuplicates: true });
+    const type = alert.kind === 'contract' ? 'reply.alert' : 'action.alert';
+    if (count) await notify(core, project, 'inbox', type, { id, ...data, ...details });
   } catch (error) {
+    raised.delete(id);
     core.log.error({ err: error }, 'Could not raise an alert');
   }
 }

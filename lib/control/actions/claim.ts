@@ -96,7 +96,7 @@ export async function claimAction(core: Core, request: ActionRequest): Promise<D
   const { occasion, action } = request;
   const { project, environment } = occasion;
   const decision = await core.db.$transaction((tx) => decide(tx, request), { maxWait: 10_000 });
-  const alert = { project, environment, action: action.name, count: decision.total ?? 0 };
+  const alert = { project, environment, name: action.name, count: decision.total ?? 0 };
   if ('denied' in decision) {
     if (decision.denied === 'total_limit') await raiseAlert(core, { ...alert, kind: 'total_limit' });
     return decision;

@@ -10,7 +10,7 @@ export async function countInbox(db: Database, project: string, environment?: st
   const [actions, replies, alerts] = await Promise.all([
     db.action.count({ where: { ...where, state: { in: NEEDS_A_PERSON } } }),
     db.heldReply.count({ where: { ...where, state: 'waiting' } }),
-    db.actionAlert.count({ where: { ...where, decidedBy: null } }),
+    db.inboxAlert.count({ where: { ...where, decidedBy: null } }),
   ]);
   return { actions, replies, alerts };
 }

@@ -2,7 +2,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { type Logged, nextMove } from './next-move';
 
-const ending = fc.record({ state: fc.constantFrom('done', 'done', 'failed', 'unknown', 'started'), transient: fc.boolean() });
+const ending = fc.record({
+  state: fc.constantFrom('done', 'done', 'failed', 'unknown', 'started'),
+  transient: fc.boolean(),
+});
 
 test('whatever fails or crashes, a run ends, in order, and only an idempotent step is tried twice', () => {
   const plans = fc.array(fc.record({ idempotent: fc.boolean() }), { minLength: 1, maxLength: 5 });
@@ -13,7 +16,9 @@ test('whatever fails or crashes, a run ends, in order, and only an idempotent st
       for (; move.do === 'try'; move = nextMove(plan, log)) {
         expect(move.step).toBe(log.filter(({ state }) => state === 'done').length);
         log.push({ step: move.step, ...endings.next().value });
-        expect(log.filter(({ step }) => step === log.at(-1).step).length).toBeLessThanOrEqual(plan[move.step].idempotent ? 3 : 1);
+        expect(log.filter(({ step }) => step === log.at(-1).step).length).toBeLessThanOrEqual(
+          plan[move.step].idempotent ? 3 : 1,
+        );
       }
       const lastStep = log.filter(({ step }) => step === log.at(-1).step);
       expect(move.state === 'done').toBe(log.filter(({ state }) => state === 'done').length === plan.length);

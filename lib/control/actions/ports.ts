@@ -3,6 +3,7 @@ import type { ActionPorts, Actions } from '@/lib/runtime/actions/ports';
 import type { Plugins } from '@/lib/runtime/plugins/port';
 import { createPlugins } from '../plugins/port';
 import type { Core } from '../services';
+import { raiseAlert } from './alerts';
 import { claimAction } from './claim';
 import { holdReplyWith } from './held-replies';
 import { createRunner } from './runner';
@@ -24,6 +25,8 @@ function createActions(core: Core, plugins: Plugins): Actions {
         .catch((error) => log.error({ err: error }, 'Could not free the claims of a failed turn'));
     },
     holdReply: holdReplyWith(core),
+    alert: ({ project, environment, prompt, requestId }, { checks }) =>
+      void raiseAlert(core, { project, environment, name: prompt, kind: 'contract', count: 1 }, { requestId, checks }),
   };
 }
 

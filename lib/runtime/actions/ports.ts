@@ -50,6 +50,8 @@ export interface Actions {
   unclaim(ids: string[]): Promise<void>;
   /** Puts a reply that the customer did not get into the inbox. */
   holdReply(occasion: Occasion, held: { reply: string; reason: string }): Promise<void>;
+  /** Tells the inbox that a reply broke its contract. `checks` are codes, never a customer's words. */
+  alert(occasion: Occasion, broken: { checks: string[] }): void;
 }
 
 export interface Webhooks {

@@ -45,6 +45,7 @@ function rehearsedActions(): Actions {
       for (const id of ids) claims.delete(id);
     },
     holdReply: async () => {},
+    alert() {},
   };
 }
 
