@@ -7,3 +7,5 @@ export {
   restorePrompt,
 } from './revision-operations';
 export { preparePrompt } from './save';
+export { checkLargePrompt, checkPrompt, getPromptSchema } from './check';
+export { readLargePrompt, renderPlaygroundTurn, runPlaygroundTurn } from './playground';

@@ -6,8 +6,8 @@ import { keyOf } from './yaml-value';
 
 export type Path = readonly (string | number)[];
 
-/** Sets the value at a path, or removes it when there is none. `moveTo` moves an item within its list instead. */
-export type Edit = { path: Path; value?: unknown; moveTo?: number };
+/** Sets the value at a path, or removes it when there is none. Or else it moves an item, or renames a key. */
+export type Edit = { path: Path; value?: unknown; moveTo?: number; renameTo?: string };
 
 /** A file's content, or nothing while it is not YAML. */
 export function readDocument(source: string): Record<string, unknown> | undefined {
@@ -42,9 +42,8 @@ function nodeFor(file: Document, value: unknown, old: unknown): Node {
   return node;
 }
 
-function apply(file: Document, { path, value, moveTo }: Edit) {
+function apply(file: Document, { path, value, moveTo, renameTo }: Edit) {
   if (!isMap(file.contents)) file.contents = file.createNode({});
-  unshare(file, path);
   const [step, above] = [path.at(-1) as string | number, path.slice(0, -1)];
   const { node: parent, isExact } = nodeAt(file, above);
   if (!isExact || isAlias(parent) || !isCollection(parent)) {
@@ -58,6 +57,7 @@ function apply(file: Document, { path, value, moveTo }: Edit) {
     : Number(step);
   const pair = isMap(parent) ? parent.items[index] : undefined;
   if (moveTo !== undefined) items.splice(moveTo, 0, ...items.splice(index, 1));
+  else if (pair && renameTo) pair.key = nodeFor(file, renameTo, pair.key);
   else if (value === undefined) items.splice(index, index < 0 ? 0 : 1);
   else if (pair) pair.value = nodeFor(file, value, pair.value);
   else {
@@ -108,6 +108,9 @@ export function editSource(source: string, ...edits: Edit[]): string {
   const text = plainText(source);
   const file = parseYaml(text);
   keepCommentsBesideKeys(file, text);
-  for (const edit of edits) apply(file, edit);
+  for (const edit of edits) {
+    if (text.includes('&')) unshare(file, edit.path);
+    apply(file, edit);
+  }
   return write(file, text);
 }

@@ -1,9 +1,12 @@
-/** The JSON Schema of the prompt file, as far as completion and "did you mean" read it. */
+/** The JSON Schema of the prompt file, as far as the form, completion and "did you mean" read it. */
 export type Outline = {
   description?: string;
   type?: string | string[];
   properties?: Record<string, Outline>;
   additionalProperties?: Outline | boolean;
+  propertyNames?: Outline;
+  required?: string[];
+  default?: unknown;
   items?: Outline;
   anyOf?: Outline[];
   oneOf?: Outline[];

@@ -2,7 +2,6 @@ import {
   type Context,
   type Emitter,
   Liquid,
-  type Template as Node,
   Tag,
   type TagToken,
   type TopLevelToken,
@@ -48,7 +47,7 @@ class Include extends Tag {
     if (!parts) throw new Error(`the fragment "${this.id}" is not in this bundle`);
     for (const [index, { nodes }] of parts.entries()) {
       if (index) emitter.write('\n\n');
-      yield this.liquid.renderer.renderTemplates(nodes as Node[], context, emitter);
+      yield this.liquid.renderer.renderTemplates(nodes, context, emitter);
     }
   }
 }

@@ -12,7 +12,7 @@ export type Template = {
   source: string;
   /** True when every turn gets the same text. */
   isStatic: boolean;
-  nodes: readonly Node[];
+  nodes: Node[];
   /** Throws the Problem `template_failed` past its limits. */
   render(scope: object): string;
 };
@@ -87,7 +87,7 @@ function render(nodes: Node[], scope: object): string {
   }
 }
 
-const variablesOf = (nodes: Node[]): string[][] =>
+export const variablesIn = (nodes: Node[]): string[][] =>
   liquid.globalVariableSegmentsSync(nodes, { partials: false }).map((path) => {
     const computed = path.findIndex((segment) => typeof segment !== 'string');
     return (computed < 0 ? path : path.slice(0, computed)) as string[];
@@ -96,7 +96,7 @@ const variablesOf = (nodes: Node[]): string[][] =>
 export function compileTemplate(source: string): Template {
   const nodes = parse(source);
   const isStatic = source.search(MARKUP) < 0;
-  if (!isStatic) currentReferences().variables.push(() => variablesOf(nodes));
+  if (!isStatic) currentReferences().variables.push(() => variablesIn(nodes));
   return { source, isStatic, nodes, render: isStatic ? () => source : (scope) => render(nodes, scope) };
 }
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Name } from '../../name';
+import { ModelName } from './model';
 
 const retrieved = (top: number) =>
   z.preprocess(
@@ -7,6 +8,7 @@ const retrieved = (top: number) =>
     z.strictObject({
       corpus: Name.describe('The id of the corpus'),
       top: z.int().min(1).max(100).default(top).describe('How many of the closest rows the model is shown'),
+ embeddings: ModelName.optional().describe('Also match by meaning, with this embedding model'),
     }),
   );
 

@@ -1,0 +1,1 @@
+export { PromptPage as default } from '@/components/prompts/prompt-page';

@@ -1,0 +1,1 @@
+export { PromptsPage as default } from '@/components/prompts/prompts-page';

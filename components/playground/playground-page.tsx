@@ -1,0 +1,48 @@
+'use client';
+
+import { FlaskConical, Pencil, Plus } from 'lucide-react';
+import { useState } from 'react';
+import { hrefTo, useRead, useUrlState } from '@/components/api';
+import { common, useMessages } from '@/components/i18n';
+import { messages as promptMessages } from '@/components/prompts/messages';
+import { NewPromptDialog } from '@/components/prompts/new-prompt-dialog';
+import { PromptSelect, usePrompts } from '@/components/prompts/prompt-select';
+import { Button, Card, EmptyState, LinkButton, Loaded, Page } from '@/components/ui';
+import { messages } from './messages';
+import { SideBySide } from './side-by-side';
+
+export function PlaygroundPage() {
+  const [t, p, c] = [useMessages(messages), useMessages(promptMessages), useMessages(common)];
+  const prompts = usePrompts();
+  const [view, setView] = useUrlState({ prompt: '' });
+  const [isCreating, setCreating] = useState(false);
+  const id = view.prompt || prompts?.toSorted((a, b) => b.updatedAt.localeCompare(a.updatedAt))[0]?.id;
+  const saved = useRead('GET /prompts/{id}', { id: id ?? '' }, { enabled: Boolean(id) });
+  const actions = id && (
+    <>
+      <PromptSelect label={c.prompt} value={id} onValue={(prompt) => setView({ prompt })} />
+      <LinkButton icon={Pencil} href={hrefTo('/prompts', id)}>
+        {t.editPrompt}
+      </LinkButton>
+    </>
+  );
+  const create = (
+    <Button variant="primary" icon={Plus} permission="prompt:write" onClick={() => setCreating(true)}>
+      {p.newPrompt}
+    </Button>
+  );
+  return (
+    <Page wide title={t.playground} description={t.playgroundHint} actions={actions}>
+      {prompts && !id ? (
+        <Card>
+          <EmptyState icon={FlaskConical} title={t.noPrompts} actions={create}>
+            {t.noPromptsHint}
+          </EmptyState>
+        </Card>
+      ) : (
+        <Loaded query={saved}>{(prompt) => <SideBySide key={prompt.id} saved={prompt} />}</Loaded>
+      )}
+      {isCreating && <NewPromptDialog onClose={() => setCreating(false)} />}
+    </Page>
+  );
+}

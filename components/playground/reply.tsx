@@ -1,0 +1,63 @@
+'use client';
+
+import { Zap } from 'lucide-react';
+import { useState } from 'react';
+import { useFormat, useLocale, useMessages } from '@/components/i18n';
+import { PRACTICE_MODEL } from '@/components/prompts/starters';
+import { GUARD_NAMES } from '@/components/turns/guard-names';
+import { TraceView } from '@/components/turns/trace-view';
+import { Badge, Bubble, Callout, ProblemNote, Sheet, Spinner } from '@/components/ui';
+import { messages } from './messages';
+import type { Answer, Outcome } from './use-chat';
+
+function Answered({ text, problem, model, latencyMs, trace }: Answer) {
+  const [t, locale, { duration }] = [useMessages(messages), useLocale(), useFormat()];
+  const [isOpen, setOpen] = useState(false);
+  const actions = trace.verdicts.filter(({ guard, outcome }) => guard === 'actions' && outcome === 'pass');
+  const guards = new Map(trace.verdicts.filter(({ outcome }) => outcome !== 'pass').map(({ guard, outcome }) => [guard, outcome]));
+  return (
+    <div className="flex min-w-0 flex-col gap-1.5">
+      {problem && (
+        <Callout tone="danger" title={problem.cause}>
+          {problem.fix}
+        </Callout>
+      )}
+      {text && <Bubble from="bot">{text}</Bubble>}
+      <div className="flex flex-wrap gap-1.5 empty:hidden">
+        {[...actions.entries()].map(([order, { detail = '' }]) => (
+          <Badge key={order} tone="accent" icon={Zap}>
+            {t.dryRun(detail)}
+          </Badge>
+        ))}
+        {[...guards].map(([guard, outcome]) => (
+          <Badge key={guard} tone={outcome === 'refuse' ? 'danger' : 'warn'}>
+            {outcome === 'refuse' ? t.refused(GUARD_NAMES.get(guard)?.[locale] ?? guard) : t.changed(GUARD_NAMES.get(guard)?.[locale] ?? guard)}
+          </Badge>
+        ))}
+      </div>
+      <p className="wrap-anywhere px-1 text-faint text-xs">
+        {model && `${model === PRACTICE_MODEL ? t.practice : model} · `}
+        {duration(latencyMs)} ·{' '}
+        <button type="button" className="link" onClick={() => setOpen(true)}>
+          {t.how}
+        </button>
+      </p>
+      {isOpen && (
+        <Sheet title={t.how} description={trace.question} size="lg" onClose={() => setOpen(false)}>
+          <TraceView trace={trace} />
+        </Sheet>
+      )}
+    </div>
+  );
+}
+
+export function Reply({ outcome }: { outcome: Outcome | undefined }) {
+  const t = useMessages(messages);
+  if (outcome?.answer) return <Answered {...outcome.answer} />;
+  if (outcome?.error) return <ProblemNote error={outcome.error} />;
+  return (
+    <Bubble from="bot" className="flex items-center gap-2 text-muted">
+      <Spinner /> {t.answering}
+    </Bubble>
+  );
+}

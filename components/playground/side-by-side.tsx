@@ -1,0 +1,82 @@
+'use client';
+
+import { useState } from 'react';
+import { useRead } from '@/components/api';
+import { common, useMessages } from '@/components/i18n';
+import { type SavedPrompt, useCheck, useDraft } from '@/components/prompts/draft';
+import { messages as promptMessages } from '@/components/prompts/messages';
+import { ServingBadges, useServingEnvironment } from '@/components/prompts/serving';
+import { Badge, Card, Field, Select } from '@/components/ui';
+import { Composer, Exchanges } from './conversation';
+import { messages } from './messages';
+import { useChat } from './use-chat';
+import { keyOf, type Typed, valuesOf } from './values';
+import { VariableFields } from './variable-fields';
+
+/** The variables of both sides: the live version may read one that the draft has dropped. */
+function useVariables(id: string, source: string, liveRevision: number | undefined) {
+  const live = useRead('GET /prompts/{id}/revisions/{number}', { id, number: liveRevision ?? 1 }, { enabled: Boolean(liveRevision) });
+  const both = [...useCheck(source).variables, ...useCheck(live.data?.source ?? source).variables];
+  return both.filter((variable, index) => both.findIndex((each) => keyOf(each) === keyOf(variable)) === index);
+}
+
+export function SideBySide({ saved }: { saved: SavedPrompt }) {
+  const [t, p, c] = [useMessages(messages), useMessages(promptMessages), useMessages(common)];
+  const { source, isChanged } = useDraft(saved);
+  const environment = useServingEnvironment(saved.serving);
+  const live = saved.serving.find((served) => served.environment === environment.value && served.state === 'live');
+  const variables = useVariables(saved.id, source, live?.revision);
+  const [typed, setTyped] = useState<Typed>({});
+  const [text, setText] = useState('');
+  const shared = { ...valuesOf(variables, typed), environment: live?.environment };
+  const chat = useChat({ draft: { ...shared, of: { source } }, ...(live && { live: { ...shared, of: { bundle: live.bundle } } }) });
+
+  return (
+    <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_17rem]">
+      <section className="flex h-[calc(100dvh-11rem)] min-h-[26rem] min-w-0 flex-col rounded-lg border">
+        <header className="grid gap-x-8 gap-y-1.5 border-b px-4 py-3 text-muted sm:grid-cols-2">
+          <div className="flex items-center gap-2">
+            <Badge tone="warn" dot>
+              {t.draft}
+            </Badge>
+            {isChanged ? t.unsaved : p.revision(saved.revision)}
+          </div>
+          {live && (
+            <div className="flex items-center gap-2">
+              <ServingBadges serving={[live]} />
+              {p.revision(live.revision)}
+            </div>
+          )}
+        </header>
+        <Exchanges chat={chat} labels={live && { draft: t.draft, live: t.live }} />
+        <Composer chat={chat} text={text} onText={setText} />
+      </section>
+      <Card title={t.variables}>
+        <VariableFields variables={variables} typed={typed} onTyped={setTyped} />
+        <Field label={t.emoji}>
+          <Select
+            value={typed.emoji ?? ''}
+            onValue={(emoji) => setTyped({ ...typed, emoji })}
+            options={[
+              { value: '', label: t.emojiByShare },
+              { value: 'true', label: t.emojiAllowed },
+              { value: 'false', label: t.emojiPlain },
+            ]}
+          />
+        </Field>
+        {environment.options.length > 1 && (
+          <Field label={c.environment}>
+            <Select
+              {...environment}
+              onValue={(id) => {
+                environment.onValue(id);
+                chat.startOver();
+              }}
+            />
+          </Field>
+        )}
+        {!live && <p className="text-faint text-xs">{t.notLive}</p>}
+      </Card>
+    </div>
+  );
+}

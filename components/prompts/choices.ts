@@ -1,0 +1,34 @@
+'use client';
+
+import { useMay, useRead } from '@/components/api';
+import { useMessages } from '@/components/i18n';
+import { messages } from './messages';
+import type { ChoiceKind } from './naming';
+import { usePrompts } from './prompt-select';
+import { PRACTICE_MODEL } from './starters';
+
+export type Choices = Record<ChoiceKind, { value: string; label: string }[]>;
+
+export const useCorpora = () => useRead('GET /corpora', { limit: 1000 }).data?.items;
+
+const byId = (items: { id: string; name?: string | null }[] = []) => items.map(({ id, name }) => ({ value: id, label: name || id }));
+
+/** The names that a prompt file can use in this project. */
+export function useChoices(): Choices {
+  const [t, prompts, corpora] = [useMessages(messages), usePrompts(), useCorpora()];
+  const providers = useRead('GET /providers', {}).data?.items;
+  const plugins = useRead('GET /plugins', {}).data?.items;
+  const webhooks = useRead('GET /webhooks', {}, { enabled: useMay('connection:manage') }).data?.items;
+  const ofKind = (kind: string) => byId(corpora?.filter((corpus) => corpus.kind === kind));
+  const models = new Set([...(prompts ?? []).map(({ model }) => model), ...(providers ?? []).map(({ id }) => `${id}/`)]);
+  const others = [...models].filter((id) => !id.startsWith('practice/')).map((id) => ({ id }));
+  return {
+    model: byId([{ id: PRACTICE_MODEL, name: t.practiceModel }, ...others]),
+    prompt: byId(prompts),
+    examples: ofKind('examples'),
+    knowledge: ofKind('knowledge'),
+    cases: ofKind('cases'),
+    plugin: byId(plugins),
+    webhook: byId(webhooks),
+  };
+}

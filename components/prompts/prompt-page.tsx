@@ -1,0 +1,113 @@
+'use client';
+
+import { FlaskConical } from 'lucide-react';
+import Link from 'next/link';
+import { useEffect, useEffectEvent, useState } from 'react';
+import { hrefTo, useRead, useRouteId, useUrlState } from '@/components/api';
+import { common, useMessages } from '@/components/i18n';
+import { NotYetLive } from '@/components/releases/not-yet-live';
+import { ReleaseButton } from '@/components/releases/release-button';
+import { Button, Callout, LinkButton, Loaded, Page, RelativeTime, Tabs } from '@/components/ui';
+import { type SavedPrompt, useDraft } from './draft';
+import { Editor } from './editor';
+import { History } from './history';
+import { MergeDialog } from './merge-dialog';
+import { messages } from './messages';
+import { PromptMenu } from './prompt-menu';
+import { SaveDialog } from './save-dialog';
+import { ServingBadges } from './serving';
+import { WhatIsLive } from './what-is-live';
+
+const COLLEAGUES_EVERY_MS = 15_000;
+
+function useSaveShortcut(save: () => void) {
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    if (event.key !== 's' || !(event.metaKey || event.ctrlKey)) return;
+    event.preventDefault();
+    save();
+  });
+  useEffect(() => {
+    addEventListener('keydown', onKey);
+    return () => removeEventListener('keydown', onKey);
+  }, []);
+}
+
+function Byline({ id, name, revision, author, updatedAt, usedBy }: SavedPrompt) {
+  const t = useMessages(messages);
+  return (
+    <>
+      {name && name !== id && `${id} · `}
+      {t.revision(revision)} · {author} · <RelativeTime at={updatedAt} />
+      {usedBy.length > 0 && ` · ${t.usedBy}`}
+      {usedBy.map((user) => (
+        <Link key={user} prefetch={false} href={hrefTo('/prompts', user)} className="link ml-1.5">
+          {user}
+        </Link>
+      ))}
+    </>
+  );
+}
+
+function Prompt({ saved }: { saved: SavedPrompt }) {
+  const [t, c] = [useMessages(messages), useMessages(common)];
+  const [{ tab }, setView] = useUrlState({ tab: 'edit' });
+  const draft = useDraft(saved);
+  const [isSaving, setSaving] = useState(false);
+  const save = () => setSaving(draft.isChanged);
+  const close = () => setSaving(false);
+  useSaveShortcut(save);
+
+  return (
+    <Page
+      wide
+      title={saved.name || saved.id}
+      back={{ href: '/prompts', label: t.prompts }}
+      description={<Byline {...saved} />}
+      badges={<ServingBadges serving={saved.serving} />}
+      actions={
+        <>
+          <LinkButton icon={FlaskConical} href={`/playground?prompt=${encodeURIComponent(saved.id)}`}>
+            {t.playground}
+          </LinkButton>
+          {!draft.isChanged && <ReleaseButton prompt={saved.id} />}
+          {draft.isChanged && tab !== 'edit' && (
+            <Button variant="primary" permission="prompt:write" onClick={save}>
+              {c.save}
+            </Button>
+          )}
+          <PromptMenu saved={saved} draft={draft} />
+        </>
+      }
+    >
+      <NotYetLive prompt={saved.id} />
+      {draft.isStale && (
+        <Callout tone="warn" title={t.movedOn(saved.author, saved.revision)} action={<Button onClick={save}>{t.merge}</Button>}>
+          {t.movedOnHint}
+        </Callout>
+      )}
+      <Tabs
+        value={tab}
+        onValue={(next) => setView({ tab: next })}
+        tabs={[
+          { value: 'edit', label: t.editTab },
+          { value: 'history', label: t.historyTab, count: saved.revision },
+          { value: 'live', label: t.liveTab },
+        ]}
+      >
+        {tab === 'history' ? <History saved={saved} /> : tab === 'live' ? <WhatIsLive saved={saved} /> : <Editor draft={draft} onSave={save} />}
+      </Tabs>
+      {isSaving && (draft.isStale ? <MergeDialog saved={saved} draft={draft} onClose={close} /> : <SaveDialog saved={saved} draft={draft} onClose={close} />)}
+    </Page>
+  );
+}
+
+export function PromptPage() {
+  const [t, id] = [useMessages(messages), useRouteId()];
+  const prompt = useRead('GET /prompts/{id}', { id }, { everyMs: COLLEAGUES_EVERY_MS });
+  if (prompt.data) return <Prompt key={id} saved={prompt.data} />;
+  return (
+    <Page wide title={id} back={{ href: '/prompts', label: t.prompts }}>
+      <Loaded query={prompt}>{() => null}</Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,37 @@
+'use client';
+
+import { useState } from 'react';
+import { useWrite } from '@/components/api';
+import { common, useMessages } from '@/components/i18n';
+import { Field, FormDialog, Input, toast } from '@/components/ui';
+import type { Draft, SavedPrompt } from './draft';
+import { messages } from './messages';
+import { SourceDiff } from './prompt-diff';
+
+export function SaveDialog({ saved, draft, onClose }: { saved: SavedPrompt; draft: Draft; onClose(): void }) {
+  const [t, c] = [useMessages(messages), useMessages(common)];
+  const [note, setNote] = useState('');
+  const save = useWrite('PUT /prompts/{id}', {
+    quiet: true,
+    onSuccess({ revision }) {
+      toast.success(t.savedAs(revision));
+      onClose();
+    },
+  });
+  return (
+    <FormDialog
+      title={t.saveTitle}
+      description={t.saveHint}
+      size="lg"
+      action={c.save}
+      write={save}
+      onSubmit={() => save.mutate({ id: saved.id, source: draft.source, base: draft.base, note: note.trim() || undefined })}
+      onClose={onClose}
+    >
+      <SourceDiff before={saved.source} after={draft.source} />
+      <Field label={t.note} optional>
+        <Input value={note} onValue={setNote} maxLength={500} autoFocus />
+      </Field>
+    </FormDialog>
+  );
+}

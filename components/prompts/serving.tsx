@@ -1,0 +1,30 @@
+'use client';
+
+import { type Item, useUrlState } from '@/components/api';
+import { environmentName, useLocale, useMessages } from '@/components/i18n';
+import { Badge } from '@/components/ui';
+import { messages } from './messages';
+
+type Served = Item<'GET /prompts'>['serving'][number];
+
+export function ServingBadges({ serving }: { serving: Served[] }) {
+  const [t, locale] = [useMessages(messages), useLocale()];
+  return serving.map(({ release, environment, state, percent }) => (
+    <Badge key={release} dot tone={state === 'live' ? 'ok' : 'accent'}>
+      {environmentName(environment, locale)} · {state === 'live' ? t.live : t.canary(percent)}
+    </Badge>
+  ));
+}
+
+/** The environments that serve a prompt, and the one that the address names: production unless stated. */
+export function useServingEnvironment(serving: Served[]) {
+  const locale = useLocale();
+  const [view, setView] = useUrlState({ environment: 'production' });
+  const ids = [...new Set(serving.map(({ environment }) => environment))];
+  return {
+    value: ids.includes(view.environment) ? view.environment : (ids[0] ?? ''),
+    onValue: (environment: string) => setView({ environment }),
+    options: ids.map((value) => ({ value, label: environmentName(value, locale) })),
+  };
+}
+

@@ -1,0 +1,91 @@
+import { LRUCache } from 'lru-cache';
+import { z } from 'zod';
+import { Message, ToolCall } from '@/lib/domain/conversation/message';
+import type { Trace } from '@/lib/domain/conversation/turn';
+import { compileDocument, compilePrompt } from '@/lib/domain/prompt/compile';
+import type { ActionPorts } from '@/lib/runtime/actions/ports';
+import { rehearsalPorts } from '@/lib/runtime/actions/rehearsal';
+import { requireEnvironment } from '../access/authorize';
+import { task } from '../background';
+import { type Context, operation } from '../operation';
+import { type Trial, tryRender, tryTurn, withHistoryOf } from '../serving/try-turn';
+import { draftBundle, loadBundle } from './bundles';
+import { LARGE_SOURCE } from './save';
+
+const Values = z.record(z.string(), z.unknown());
+
+const TrialInput = z.object({
+  of: z
+    .union([z.object({ source: z.string() }), z.object({ bundle: z.string() })])
+    .describe('The text of a prompt file, saved or not, or the fingerprint of a bundle'),
+  messages: z.array(Message).min(1).max(1000).describe('The whole conversation so far'),
+  input: Values.optional(),
+  facts: Values.optional(),
+  environment: z.string().optional().describe('Whose business context to use'),
+  channel: z.string().max(100).optional(),
+  emoji: z.boolean().optional().describe('Whether this conversation is among those that may use emoji'),
+  conversation: z.string().max(100).default('playground').describe('Turns with one id share their once_per claims and limits'),
+});
+
+export const readLargePrompt = task({ name: 'prompts.read', run: (source: string) => compilePrompt(source).document });
+
+async function bundleOf(of: z.infer<typeof TrialInput>['of'], context: Context) {
+  if ('bundle' in of) return loadBundle(context, context.project, of.bundle);
+  const isLarge = of.source.length > LARGE_SOURCE;
+  const draft = isLarge ? compileDocument(await context.offload(readLargePrompt, of.source)) : compilePrompt(of.source);
+  return draftBundle(context, context.project, draft);
+}
+
+async function trialOf({ of, ...fields }: z.infer<typeof TrialInput>, context: Context): Promise<Trial> {
+  const { project, actor, locale } = context;
+  const environment = fields.environment ?? actor.key?.environment;
+  if (environment) await requireEnvironment(context, environment);
+  // Never a real customer's id, whose context would then show to anybody who may use the playground.
+  return { ...fields, environment, project, locale, user: 'playground', bundle: await bundleOf(of, context) };
+}
+
+/** What each conversation's dry runs have claimed. Losing one only lets an action be rehearsed again. */
+const rehearsals = new LRUCache<string, ActionPorts>({ max: 1000, ttl: 3_600_000, updateAgeOnGet: true });
+
+export const runPlaygroundTurn = operation({
+  name: 'playground.turn',
+  summary: 'Run one turn as production would. Nothing is recorded, and actions are dry runs.',
+  route: 'POST /playground/turns',
+  permission: 'playground:run',
+  input: TrialInput,
+  output: z.object({
+    text: z.string(),
+    toolCalls: z.array(ToolCall),
+    problem: z.object({ code: z.string(), cause: z.string(), fix: z.string().optional() }).optional(),
+    model: z.string().optional(),
+    latencyMs: z.number(),
+    trace: z.custom<Trace>().meta({ type: 'object' }),
+  }),
+  async handler(input, context) {
+    const trial = await trialOf(input, context);
+    const key = JSON.stringify([context.project, context.actor.userId, input.conversation]);
+    const rehearsal = rehearsals.get(key) ?? rehearsalPorts(context.ports);
+    rehearsals.set(key, rehearsal);
+    const { reply, problem, turn } = await tryTurn(context, { ...trial, rehearsal: withHistoryOf(trial, rehearsal) });
+    return {
+      ...turn,
+      text: reply?.text ?? '',
+      toolCalls: reply?.toolCalls ?? [],
+      problem: problem && { code: problem.code, cause: problem.details.cause[context.locale], fix: problem.details.fix?.[context.locale] },
+    };
+  },
+});
+
+export const renderPlaygroundTurn = operation({
+  name: 'playground.render',
+  summary: 'Exactly what the model would be sent: messages, tools and settings',
+  route: 'POST /playground/renders',
+  permission: 'playground:run',
+  input: TrialInput,
+  output: z.object({
+    messages: z.custom<Trace['messages']>().meta({ type: 'array' }),
+    origins: z.custom<Trace['origins']>().meta({ type: 'array' }),
+    parameters: Values,
+  }),
+  handler: async (input, context) => tryRender(context, await trialOf(input, context)),
+});
