@@ -76,7 +76,7 @@ export function Control({ cursor }: Props) {
 }
 
 export function SeveralOf({ cursor, options }: Props & { options: unknown[] }) {
-  const { label } = useForm();
+  const { t, label } = useForm();
   const chosen = (cursor.value ?? cursor.form.default ?? []) as unknown[];
   function toggle(option: unknown, isOn: boolean) {
     const next = isOn ? [...chosen, option] : chosen.filter((each) => each !== option);
@@ -85,7 +85,7 @@ export function SeveralOf({ cursor, options }: Props & { options: unknown[] }) {
   return (
     <div className="flex flex-wrap gap-x-5 gap-y-1.5">
       {options.map((option) => (
-        <Checkbox key={String(option)} label={label(String(option))} checked={chosen.includes(option)} onValue={(isOn) => toggle(option, isOn)} />
+        <Checkbox key={String(option)} label={option === 'id' ? t.idNumber : label(String(option))} checked={chosen.includes(option)} onValue={(isOn) => toggle(option, isOn)} />
       ))}
     </div>
   );

@@ -24,6 +24,7 @@ export const messages = defineMessages({
   sharedWording: { en: "Another prompt's instructions", zh: '共用片段（其他提示词的指令）' },
   field: { en: 'field', zh: '字段' },
   defaultValue: { en: 'Default value', zh: '默认值' },
+  idNumber: { en: 'ID number', zh: '身份证号' },
   required: { en: 'Required', zh: '必填' },
   nameTaken: { en: 'Each field needs a name of its own.', zh: '字段名不能为空，也不能重复。' },
 });

@@ -146,7 +146,7 @@ function compareFields(before: Fields, after: Fields, place: Place): PromptChang
   const read = (fields: Fields, key: string) => (Object.hasOwn(fields, key) ? fields[key] : undefined);
   return [...new Set([...Object.keys(after), ...Object.keys(before)])].flatMap((key) => {
     const name = lastKey(place) === 'properties' ? { en: key, zh: key } : labelOf(key);
-    const names = key === 'content' || key === 'properties' ? place.names : [...place.names, name];
+    const names = ['content', 'properties', 'use'].includes(key) ? place.names : [...place.names, name];
     return compare(read(before, key), read(after, key), { path: [...place.path, key], names });
   });
 }

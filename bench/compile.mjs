@@ -1,0 +1,1 @@
+import { EXAMPLE_PROMPT } from '../test/support/example-prompt.mjs';
