@@ -7,10 +7,17 @@ import { messages } from './messages';
 import { Reply } from './reply';
 import type { ChatState } from './use-chat';
 
-const scrollToEnd = (marker: HTMLElement | null) => marker?.parentElement?.scrollTo({ top: marker.parentElement.scrollHeight });
+const scrollToEnd = (marker: HTMLElement | null) =>
+  marker?.parentElement?.scrollTo({ top: marker.parentElement.scrollHeight });
 
 /** `labels` names each side, for a screen too narrow to show them in columns. */
-export function Exchanges({ chat: { exchanges, isWaiting }, labels }: { chat: ChatState; labels?: Record<string, string> }) {
+export function Exchanges({
+  chat: { exchanges, isWaiting },
+  labels,
+}: {
+  chat: ChatState;
+  labels?: Record<string, string>;
+}) {
   const t = useMessages(messages);
   if (!exchanges.length) {
     return (
@@ -57,7 +64,15 @@ export function Composer({ chat, text, onText, onSend }: ComposerProps) {
   return (
     <div className="flex items-end gap-2 border-t p-3">
       {chat.exchanges.length > 0 && <IconButton icon={RotateCcw} label={t.startOver} onClick={chat.startOver} />}
-      <Textarea rows={1} className="max-h-40 resize-none py-1.25" aria-label={t.message} placeholder={t.message} value={text} onValue={onText} onEnter={send} />
+      <Textarea
+        rows={1}
+        className="max-h-40 resize-none py-1.25"
+        aria-label={t.message}
+        placeholder={t.message}
+        value={text}
+        onValue={onText}
+        onEnter={send}
+      />
       <Button icon={ArrowUp} permission="playground:run" disabled={!isReady} onClick={send}>
         {t.send}
       </Button>

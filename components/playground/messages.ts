@@ -2,14 +2,23 @@ import { defineMessages } from '@/components/i18n';
 
 export const messages = defineMessages({
   playground: { en: 'Playground', zh: '试验台' },
-  playgroundHint: { en: 'Chat with a draft beside what is live. Nothing is recorded, and no action runs.', zh: '同时和草稿、线上版本对话。不会留下记录，也不会真正执行动作。' },
+  playgroundHint: {
+    en: 'Chat with a draft beside what is live. Nothing is recorded, and no action runs.',
+    zh: '同时和草稿、线上版本对话。不会留下记录，也不会真正执行动作。',
+  },
   noPrompts: { en: 'Nothing to try yet', zh: '还没有可以试的提示词' },
-  noPromptsHint: { en: 'Create a prompt first. The practice model needs no key.', zh: '请先新建一个提示词，练习模型不需要密钥。' },
+  noPromptsHint: {
+    en: 'Create a prompt first. The practice model needs no key.',
+    zh: '请先新建一个提示词，练习模型不需要密钥。',
+  },
   editPrompt: { en: 'Edit prompt', zh: '编辑提示词' },
   draft: { en: 'Draft', zh: '草稿' },
   unsaved: { en: 'With your unsaved changes', zh: '含未保存的修改' },
   live: { en: 'Live', zh: '线上' },
-  notLive: { en: 'Once this prompt is released, the live version answers beside the draft.', zh: '发布之后，线上版本会在草稿旁边一起回答。' },
+  notLive: {
+    en: 'Once this prompt is released, the live version answers beside the draft.',
+    zh: '发布之后，线上版本会在草稿旁边一起回答。',
+  },
   tryIt: { en: 'Try it', zh: '试聊' },
   preview: { en: 'What the model gets', zh: '模型收到的内容' },
   sampleQuestion: { en: '(the customer’s message)', zh: '（客户的消息）' },

@@ -28,7 +28,12 @@ export function Preview({ request }: { request: Input<'POST /playground/renders'
             )}
             {Object.keys(settings).length > 0 && (
               <Section title={t.settings}>
-                <Facts items={Object.entries(settings).map(([key, value]) => [capitalized(labelOf(key)[locale]), typeof value === 'object' ? JSON.stringify(value) : String(value)])} />
+                <Facts
+                  items={Object.entries(settings).map(([key, value]) => [
+                    capitalized(labelOf(key)[locale]),
+                    typeof value === 'object' ? JSON.stringify(value) : String(value),
+                  ])}
+                />
               </Section>
             )}
           </>

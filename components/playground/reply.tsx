@@ -14,7 +14,9 @@ function Answered({ text, problem, model, latencyMs, trace }: Answer) {
   const [t, locale, { duration }] = [useMessages(messages), useLocale(), useFormat()];
   const [isOpen, setOpen] = useState(false);
   const actions = trace.verdicts.filter(({ guard, outcome }) => guard === 'actions' && outcome === 'pass');
-  const guards = new Map(trace.verdicts.filter(({ outcome }) => outcome !== 'pass').map(({ guard, outcome }) => [guard, outcome]));
+  const guards = new Map(
+    trace.verdicts.filter(({ outcome }) => outcome !== 'pass').map(({ guard, outcome }) => [guard, outcome]),
+  );
   return (
     <div className="flex min-w-0 flex-col gap-1.5">
       {problem && (
@@ -31,7 +33,9 @@ function Answered({ text, problem, model, latencyMs, trace }: Answer) {
         ))}
         {[...guards].map(([guard, outcome]) => (
           <Badge key={guard} tone={outcome === 'refuse' ? 'danger' : 'warn'}>
-            {outcome === 'refuse' ? t.refused(GUARD_NAMES.get(guard)?.[locale] ?? guard) : t.changed(GUARD_NAMES.get(guard)?.[locale] ?? guard)}
+            {outcome === 'refuse'
+              ? t.refused(GUARD_NAMES.get(guard)?.[locale] ?? guard)
+              : t.changed(GUARD_NAMES.get(guard)?.[locale] ?? guard)}
           </Badge>
         ))}
       </div>

@@ -15,7 +15,11 @@ import { VariableFields } from './variable-fields';
 
 /** The variables of both sides: the live version may read one that the draft has dropped. */
 function useVariables(id: string, source: string, liveRevision: number | undefined) {
-  const live = useRead('GET /prompts/{id}/revisions/{number}', { id, number: liveRevision ?? 1 }, { enabled: Boolean(liveRevision) });
+  const live = useRead(
+    'GET /prompts/{id}/revisions/{number}',
+    { id, number: liveRevision ?? 1 },
+    { enabled: Boolean(liveRevision) },
+  );
   const both = [...useCheck(source).variables, ...useCheck(live.data?.source ?? source).variables];
   return both.filter((variable, index) => both.findIndex((each) => keyOf(each) === keyOf(variable)) === index);
 }
@@ -29,7 +33,10 @@ export function SideBySide({ saved }: { saved: SavedPrompt }) {
   const [typed, setTyped] = useState<Typed>({});
   const [text, setText] = useState('');
   const shared = { ...valuesOf(variables, typed), environment: live?.environment };
-  const chat = useChat({ draft: { ...shared, of: { source } }, ...(live && { live: { ...shared, of: { bundle: live.bundle } } }) });
+  const chat = useChat({
+    draft: { ...shared, of: { source } },
+    ...(live && { live: { ...shared, of: { bundle: live.bundle } } }),
+  });
 
   return (
     <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_17rem]">

@@ -20,7 +20,10 @@ export function TryPanel({ source, variables }: { source: string; variables: Var
   const draft = { of: { source }, ...valuesOf(variables, typed) };
   const chat = useChat({ draft });
   return (
-    <section aria-label={t.tryIt} className="flex h-[calc(100dvh-15rem)] min-h-[30rem] min-w-0 flex-col rounded-lg border lg:sticky lg:top-2">
+    <section
+      aria-label={t.tryIt}
+      className="flex h-[calc(100dvh-15rem)] min-h-[30rem] min-w-0 flex-col rounded-lg border lg:sticky lg:top-2"
+    >
       <div className="border-b p-3">
         <Segmented
           label={t.tryIt}
@@ -35,7 +38,11 @@ export function TryPanel({ source, variables }: { source: string; variables: Var
       <div className="grid max-h-44 shrink-0 grid-cols-2 gap-3 overflow-y-auto border-b bg-subtle p-3 empty:hidden">
         <VariableFields variables={variables} typed={typed} onTyped={setTyped} />
       </div>
-      {view === 'chat' ? <Exchanges chat={chat} /> : <Preview request={{ ...draft, messages: chat.messagesFor('draft', text || t.sampleQuestion) }} />}
+      {view === 'chat' ? (
+        <Exchanges chat={chat} />
+      ) : (
+        <Preview request={{ ...draft, messages: chat.messagesFor('draft', text || t.sampleQuestion) }} />
+      )}
       <Composer chat={chat} text={text} onText={setText} onSend={() => setView('chat')} />
     </section>
   );

@@ -32,12 +32,22 @@ export function useChat(sides: Record<string, Trial>) {
   const api = useApi();
   const [chat, setChat] = useState(fresh);
   const { id, exchanges } = chat;
-  const messagesFor = (side: string, question: string): Message[] => [...historyOf(exchanges, side), { role: 'user', content: question }];
+  const messagesFor = (side: string, question: string): Message[] => [
+    ...historyOf(exchanges, side),
+    { role: 'user', content: question },
+  ];
 
   async function ask(side: string, trial: Trial, question: string) {
     const outcome: Outcome = await api
-      .call('POST /playground/turns', { ...trial, conversation: `${id} ${side}`, messages: messagesFor(side, question) })
-      .then((answer) => ({ answer }), (error) => ({ error }));
+      .call('POST /playground/turns', {
+        ...trial,
+        conversation: `${id} ${side}`,
+        messages: messagesFor(side, question),
+      })
+      .then(
+        (answer) => ({ answer }),
+        (error) => ({ error }),
+      );
     const settle = (exchange: Exchange, index: number) =>
       index === exchanges.length ? { ...exchange, outcomes: { ...exchange.outcomes, [side]: outcome } } : exchange;
     setChat((now) => (now.id === id ? { id, exchanges: now.exchanges.map(settle) } : now));

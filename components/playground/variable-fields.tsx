@@ -18,15 +18,27 @@ export function VariableFields({ variables, typed, onTyped }: Props) {
     const show = (value: unknown) => (typeof value === 'boolean' ? (value ? t.yes : t.no) : String(value ?? ''));
     const label = (
       <span className="wrap-anywhere">
-        {name} <span className="font-normal text-faint text-xs">{scope === 'facts' ? t.fact : required && t.required}</span>
+        {name}{' '}
+        <span className="font-normal text-faint text-xs">{scope === 'facts' ? t.fact : required && t.required}</span>
       </span>
     );
     return (
       <Field key={key} label={label} hint={description}>
         {choices ? (
-          <Select {...control} options={[{ value: '', label: t.notSet }, ...choices.map((value) => ({ value: String(value), label: show(value) }))]} />
+          <Select
+            {...control}
+            options={[
+              { value: '', label: t.notSet },
+              ...choices.map((value) => ({ value: String(value), label: show(value) })),
+            ]}
+          />
         ) : (
-          <Textarea {...control} rows={1} className="resize-none" placeholder={show(variable.default) || (type === 'array' ? t.listHint : '')} />
+          <Textarea
+            {...control}
+            rows={1}
+            className="resize-none"
+            placeholder={show(variable.default) || (type === 'array' ? t.listHint : '')}
+          />
         )}
       </Field>
     );

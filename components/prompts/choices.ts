@@ -11,7 +11,8 @@ export type Choices = Record<ChoiceKind, { value: string; label: string }[]>;
 
 export const useCorpora = () => useRead('GET /corpora', { limit: 1000 }).data?.items;
 
-const byId = (items: { id: string; name?: string | null }[] = []) => items.map(({ id, name }) => ({ value: id, label: name || id }));
+const byId = (items: { id: string; name?: string | null }[] = []) =>
+  items.map(({ id, name }) => ({ value: id, label: name || id }));
 
 /** The names that a prompt file can use in this project. */
 export function useChoices(): Choices {
@@ -20,7 +21,10 @@ export function useChoices(): Choices {
   const plugins = useRead('GET /plugins', {}).data?.items;
   const webhooks = useRead('GET /webhooks', {}, { enabled: useMay('connection:manage') }).data?.items;
   const ofKind = (kind: string) => byId(corpora?.filter((corpus) => corpus.kind === kind));
-  const models = new Set([...(prompts ?? []).map(({ model }) => model), ...(providers ?? []).map(({ id }) => `${id}/`)]);
+  const models = new Set([
+    ...(prompts ?? []).map(({ model }) => model),
+    ...(providers ?? []).map(({ id }) => `${id}/`),
+  ]);
   const others = [...models].filter((id) => !id.startsWith('practice/')).map((id) => ({ id }));
   return {
     model: byId([{ id: PRACTICE_MODEL, name: t.practiceModel }, ...others]),

@@ -68,7 +68,8 @@ const UNCHECKED: Check = { errors: [], warnings: [], variables: [] };
 
 /** The server's verdict on a text. While it has errors, the variables are those of the last good text. */
 export function useCheck(source: string): Check {
-  const check = useRead('POST /prompt-checks', { source: useSettled(source) }, { keepPrevious: true }).data ?? UNCHECKED;
+  const check =
+    useRead('POST /prompt-checks', { source: useSettled(source) }, { keepPrevious: true }).data ?? UNCHECKED;
   const [variables, setVariables] = useState(check.variables);
   if (check.fingerprint && check.variables !== variables) setVariables(check.variables);
   return useMemo(() => ({ ...check, variables }), [check, variables]);

@@ -12,9 +12,20 @@ import { PromptForm } from './form/prompt-form';
 import { messages } from './messages';
 import { faultInWords } from './naming';
 
-const YamlEditor = dynamic(() => import('./yaml/yaml-editor').then((module) => module.YamlEditor), { loading: () => <Skeleton className="h-96" /> });
+const YamlEditor = dynamic(() => import('./yaml/yaml-editor').then((module) => module.YamlEditor), {
+  loading: () => <Skeleton className="h-96" />,
+});
 
-function Faults({ faults, withLines, ...callout }: { faults: Fault[]; withLines: boolean; tone: 'danger' | 'warn'; title: string }) {
+function Faults({
+  faults,
+  withLines,
+  ...callout
+}: {
+  faults: Fault[];
+  withLines: boolean;
+  tone: 'danger' | 'warn';
+  title: string;
+}) {
   const [t, locale] = [useMessages(messages), useLocale()];
   if (!faults.length) return null;
   return (
@@ -50,10 +61,19 @@ export function Editor({ draft, onSave }: { draft: Draft; onSave(): void }) {
   const form = (schema: NonNullable<typeof outline.data>) =>
     document ? (
       <fieldset disabled={!mayEdit} className="contents">
-        <PromptForm document={document} outline={schema} check={check} onEdit={(...edits) => draft.set(editSource(source, ...edits))} />
+        <PromptForm
+          document={document}
+          outline={schema}
+          check={check}
+          onEdit={(...edits) => draft.set(editSource(source, ...edits))}
+        />
       </fieldset>
     ) : (
-      <Callout tone="warn" title={t.notYaml} action={<Button onClick={() => setView({ view: 'yaml' })}>{t.openYaml}</Button>} />
+      <Callout
+        tone="warn"
+        title={t.notYaml}
+        action={<Button onClick={() => setView({ view: 'yaml' })}>{t.openYaml}</Button>}
+      />
     );
 
   return (
@@ -69,7 +89,9 @@ export function Editor({ draft, onSave }: { draft: Draft; onSave(): void }) {
               { value: 'yaml', label: 'YAML' },
             ]}
           />
-          <span className="min-w-0 flex-1 truncate text-right text-faint text-xs">{draft.isChanged && (draft.isKept ? t.unsaved : t.draftNotKept)}</span>
+          <span className="min-w-0 flex-1 truncate text-right text-faint text-xs">
+            {draft.isChanged && (draft.isKept ? t.unsaved : t.draftNotKept)}
+          </span>
           {draft.isChanged && (
             <>
               <Button variant="ghost" onClick={discard}>
@@ -82,7 +104,13 @@ export function Editor({ draft, onSave }: { draft: Draft; onSave(): void }) {
           )}
         </div>
         <Loaded query={outline}>
-          {(schema) => (isYaml ? <YamlEditor value={source} onValue={draft.set} outline={schema} check={check} readOnly={!mayEdit} /> : form(schema))}
+          {(schema) =>
+            isYaml ? (
+              <YamlEditor value={source} onValue={draft.set} outline={schema} check={check} readOnly={!mayEdit} />
+            ) : (
+              form(schema)
+            )
+          }
         </Loaded>
         <div className="sticky bottom-2 z-10 flex flex-col gap-2 rounded-lg bg-surface empty:hidden">
           <Faults tone="danger" title={t.toFix(check.errors.length)} faults={check.errors} withLines={isYaml} />

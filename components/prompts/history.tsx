@@ -16,7 +16,9 @@ export function RevisionDiff({ id, from, to }: { id: string; from: number; to: n
   const after = useRead('GET /prompts/{id}/revisions/{number}', { id, number: to });
   return (
     <Loaded query={before}>
-      {(old) => <Loaded query={after}>{({ source }) => <SourceDiff before={from ? old.source : ''} after={source} />}</Loaded>}
+      {(old) => (
+        <Loaded query={after}>{({ source }) => <SourceDiff before={from ? old.source : ''} after={source} />}</Loaded>
+      )}
     </Loaded>
   );
 }
@@ -37,7 +39,9 @@ export function History({ saved }: { saved: SavedPrompt }) {
       setView({ revision: '', from: '' });
     },
   });
-  const others = [...new Set([...(list.items ?? []).map(({ number }) => number), from, 0])].filter((number) => number !== to);
+  const others = [...new Set([...(list.items ?? []).map(({ number }) => number), from, 0])].filter(
+    (number) => number !== to,
+  );
 
   return (
     <div className="grid items-start gap-4 md:grid-cols-[18rem_minmax(0,1fr)]">
@@ -48,7 +52,10 @@ export function History({ saved }: { saved: SavedPrompt }) {
               type="button"
               aria-current={number === to}
               onClick={() => setView({ revision: String(number), from: '' })}
-              className={cn('flex w-full flex-col gap-1 px-3.5 py-2.5 text-left -outline-offset-2', number === to ? 'bg-hover' : 'hover:bg-subtle')}
+              className={cn(
+                'flex w-full flex-col gap-1 px-3.5 py-2.5 text-left -outline-offset-2',
+                number === to ? 'bg-hover' : 'hover:bg-subtle',
+              )}
             >
               <span className="flex flex-wrap items-center gap-1.5 font-medium">
                 {t.revision(number)}
@@ -79,7 +86,10 @@ export function History({ saved }: { saved: SavedPrompt }) {
               label={t.comparedWith}
               value={String(from)}
               onValue={(number) => setView({ from: number })}
-              options={others.map((number) => ({ value: String(number), label: number ? t.revision(number) : t.nothingBefore }))}
+              options={others.map((number) => ({
+                value: String(number),
+                label: number ? t.revision(number) : t.nothingBefore,
+              }))}
             />
             {to !== saved.revision && (
               <Button icon={HistoryIcon} permission="prompt:write" onClick={() => setRestoring(true)}>

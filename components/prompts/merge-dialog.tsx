@@ -16,14 +16,24 @@ export function MergeDialog({ saved, draft, onClose }: { saved: SavedPrompt; dra
   const [choices, setChoices] = useState<Record<number, 'mine' | 'theirs'>>({});
   const keep = (clash: number) => choices[clash] ?? 'mine';
   const merged = base.data && mergeEdits({ base: base.data.source, mine: draft.source, theirs: saved.source }, keep);
-  const lines = (text: string) => <span className="wrap-anywhere whitespace-pre-wrap">{text.trim() || t.removedLines}</span>;
+  const lines = (text: string) => (
+    <span className="wrap-anywhere whitespace-pre-wrap">{text.trim() || t.removedLines}</span>
+  );
 
   function submit() {
     if (merged) draft.set(merged.text, saved.revision);
     onClose();
   }
   return (
-    <FormDialog title={t.movedOn(saved.author, saved.revision)} description={t.movedOnHint} size="lg" action={t.merge} disabled={!merged} onSubmit={submit} onClose={onClose}>
+    <FormDialog
+      title={t.movedOn(saved.author, saved.revision)}
+      description={t.movedOnHint}
+      size="lg"
+      action={t.merge}
+      disabled={!merged}
+      onSubmit={submit}
+      onClose={onClose}
+    >
       <Section title={t.changesBy(saved.author)}>
         <Loaded query={base}>{({ source }) => <SourceDiff before={source} after={saved.source} />}</Loaded>
       </Section>

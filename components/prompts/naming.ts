@@ -1,7 +1,7 @@
 import type { Path } from '@/lib/domain/prompt/edit';
 import { capitalized, itemLabelOf, labelOf } from '@/lib/domain/prompt/labels';
-import type { Locale } from '@/lib/domain/wording';
 import type { Variable } from '@/lib/domain/prompt/variables';
+import type { Locale } from '@/lib/domain/wording';
 
 export type ChoiceKind = 'model' | 'prompt' | 'examples' | 'knowledge' | 'cases' | 'webhook' | 'plugin';
 
@@ -19,14 +19,19 @@ const NAMING: [RegExp, ChoiceKind][] = [
 export const fieldOf = (path: Path): string => path.filter((step) => typeof step === 'string').join('.');
 
 /** What the value at this path of a prompt file is the name of, if anything. */
-export const kindOfChoice = (path: Path): ChoiceKind | undefined => NAMING.find(([field]) => field.test(fieldOf(path)))?.[1];
+export const kindOfChoice = (path: Path): ChoiceKind | undefined =>
+  NAMING.find(([field]) => field.test(fieldOf(path)))?.[1];
 
 /** As templates and conditions write it. */
 export const pathOfVariable = ({ scope, name }: Pick<Variable, 'scope' | 'name'>): string =>
   /^[\p{L}_][\p{L}\p{N}_]*$/u.test(name) ? `${scope}.${name}` : `${scope}[${JSON.stringify(name)}]`;
 
 /** A fault with its place in people's words instead of `actions[0].name`, naming at most the last `depth` steps. */
-export function faultInWords({ path = '', message }: { path?: string; message: string }, locale: Locale, depth = 9): string {
+export function faultInWords(
+  { path = '', message }: { path?: string; message: string },
+  locale: Locale,
+  depth = 9,
+): string {
   const steps = [...path.matchAll(/([^.[]+)(?:\[(\d+)\])?/g)].map(([, key = '', index]) =>
     index ? `${itemLabelOf(key)[locale]} ${Number(index) + 1}` : labelOf(key)[locale],
   );

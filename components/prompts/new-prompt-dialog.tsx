@@ -28,7 +28,10 @@ export function NewPromptDialog({ copyOf, onClose }: { copyOf?: string; onClose(
       const names = { id: id.trim(), name: name.trim() };
       const corpus = t.examplesOf(names.id);
       const { source, rows } = copyOf
-        ? { source: editSource(copyOf, { path: ['id'], value: names.id }, { path: ['name'], value: names.name }), rows: undefined }
+        ? {
+            source: editSource(copyOf, { path: ['id'], value: names.id }, { path: ['name'], value: names.name }),
+            rows: undefined,
+          }
         : startFrom(starter, locale, { ...names, corpus });
       if (rows && !corpora?.some((each) => each.id === corpus)) {
         const file = new File([rows.map((row) => JSON.stringify(row)).join('\n')], `${corpus}.jsonl`);
@@ -41,7 +44,11 @@ export function NewPromptDialog({ copyOf, onClose }: { copyOf?: string; onClose(
     onSettled: () => void queries.invalidateQueries(),
   });
   const isTaken = prompts?.some((prompt) => prompt.id === id.trim());
-  const options = Object.entries(STARTERS).map(([value, each]) => ({ value: value as StarterName, label: each.name[locale], hint: each.hint[locale] }));
+  const options = Object.entries(STARTERS).map(([value, each]) => ({
+    value: value as StarterName,
+    label: each.name[locale],
+    hint: each.hint[locale],
+  }));
 
   return (
     <FormDialog
@@ -52,7 +59,15 @@ export function NewPromptDialog({ copyOf, onClose }: { copyOf?: string; onClose(
       onSubmit={() => create.mutate()}
       onClose={onClose}
     >
-      {!copyOf && <RadioCards label={t.startFrom} value={starter} onValue={setStarter} options={options} className="sm:grid-flow-row sm:grid-cols-2" />}
+      {!copyOf && (
+        <RadioCards
+          label={t.startFrom}
+          value={starter}
+          onValue={setStarter}
+          options={options}
+          className="sm:grid-flow-row sm:grid-cols-2"
+        />
+      )}
       <Field label={c.name}>
         <Input value={name} onValue={setName} maxLength={100} />
       </Field>

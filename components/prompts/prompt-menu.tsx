@@ -43,7 +43,15 @@ export function PromptMenu({ saved, draft }: { saved: SavedPrompt; draft: Draft 
       </Menu>
       {open === 'duplicate' && <NewPromptDialog copyOf={saved.source} onClose={close} />}
       {open === 'delete' && (
-        <Confirm danger title={t.deleteTitle(saved.name || saved.id)} description={t.deleteHint} action={t.delete} write={remove} onConfirm={() => remove.mutate({ id: saved.id })} onClose={close} />
+        <Confirm
+          danger
+          title={t.deleteTitle(saved.name || saved.id)}
+          description={t.deleteHint}
+          action={t.delete}
+          write={remove}
+          onConfirm={() => remove.mutate({ id: saved.id })}
+          onClose={close}
+        />
       )}
     </>
   );

@@ -81,7 +81,11 @@ function Prompt({ saved }: { saved: SavedPrompt }) {
     >
       <NotYetLive prompt={saved.id} />
       {draft.isStale && (
-        <Callout tone="warn" title={t.movedOn(saved.author, saved.revision)} action={<Button onClick={save}>{t.merge}</Button>}>
+        <Callout
+          tone="warn"
+          title={t.movedOn(saved.author, saved.revision)}
+          action={<Button onClick={save}>{t.merge}</Button>}
+        >
           {t.movedOnHint}
         </Callout>
       )}
@@ -94,9 +98,20 @@ function Prompt({ saved }: { saved: SavedPrompt }) {
           { value: 'live', label: t.liveTab },
         ]}
       >
-        {tab === 'history' ? <History saved={saved} /> : tab === 'live' ? <WhatIsLive saved={saved} /> : <Editor draft={draft} onSave={save} />}
+        {tab === 'history' ? (
+          <History saved={saved} />
+        ) : tab === 'live' ? (
+          <WhatIsLive saved={saved} />
+        ) : (
+          <Editor draft={draft} onSave={save} />
+        )}
       </Tabs>
-      {isSaving && (draft.isStale ? <MergeDialog saved={saved} draft={draft} onClose={close} /> : <SaveDialog saved={saved} draft={draft} onClose={close} />)}
+      {isSaving &&
+        (draft.isStale ? (
+          <MergeDialog saved={saved} draft={draft} onClose={close} />
+        ) : (
+          <SaveDialog saved={saved} draft={draft} onClose={close} />
+        ))}
     </Page>
   );
 }

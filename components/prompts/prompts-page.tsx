@@ -21,7 +21,9 @@ function Identity({ id, name, description, tags }: Item<'GET /prompts'>) {
           </Badge>
         ))}
       </span>
-      <span className="block truncate text-faint text-xs">{[name && name !== id && id, description].filter(Boolean).join(' · ')}</span>
+      <span className="block truncate text-faint text-xs">
+        {[name && name !== id && id, description].filter(Boolean).join(' · ')}
+      </span>
     </>
   );
 }
@@ -46,7 +48,12 @@ export function PromptsPage() {
         <Toolbar>
           <SearchInput value={filters.q} onValue={(q) => setFilters({ q })} placeholder={t.searchPrompts} />
           {tags.length > 0 && (
-            <Select label={t.tag} value={filters.tag} onValue={(tag) => setFilters({ tag })} options={[{ value: '', label: t.allTags }, ...tags.map(({ tag }) => ({ value: tag, label: tag }))]} />
+            <Select
+              label={t.tag}
+              value={filters.tag}
+              onValue={(tag) => setFilters({ tag })}
+              options={[{ value: '', label: t.allTags }, ...tags.map(({ tag }) => ({ value: tag, label: tag }))]}
+            />
           )}
         </Toolbar>
       )}
@@ -67,10 +74,17 @@ export function PromptsPage() {
           {
             header: t.status,
             cell: ({ serving }) => (
-              <div className="flex flex-col items-start gap-1 whitespace-nowrap text-faint">{serving.length ? <ServingBadges serving={serving} /> : t.notReleased}</div>
+              <div className="flex flex-col items-start gap-1 whitespace-nowrap text-faint">
+                {serving.length ? <ServingBadges serving={serving} /> : t.notReleased}
+              </div>
             ),
           },
-          { header: t.model, cell: ({ model }) => (model === PRACTICE_MODEL ? t.practiceModel : model), from: 'lg', className: 'max-w-56 truncate text-muted' },
+          {
+            header: t.model,
+            cell: ({ model }) => (model === PRACTICE_MODEL ? t.practiceModel : model),
+            from: 'lg',
+            className: 'max-w-56 truncate text-muted',
+          },
           {
             header: t.edited,
             cell: ({ author, updatedAt }) => (

@@ -25,7 +25,9 @@ export function SaveDialog({ saved, draft, onClose }: { saved: SavedPrompt; draf
       size="lg"
       action={c.save}
       write={save}
-      onSubmit={() => save.mutate({ id: saved.id, source: draft.source, base: draft.base, note: note.trim() || undefined })}
+      onSubmit={() =>
+        save.mutate({ id: saved.id, source: draft.source, base: draft.base, note: note.trim() || undefined })
+      }
       onClose={onClose}
     >
       <SourceDiff before={saved.source} after={draft.source} />

@@ -27,4 +27,3 @@ export function useServingEnvironment(serving: Served[]) {
     options: ids.map((value) => ({ value, label: environmentName(value, locale) })),
   };
 }
-

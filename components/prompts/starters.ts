@@ -59,11 +59,16 @@ export const STARTERS = {
       ],
     },
     settings: (say) => ({
-      safety_constraints: [{ type: 'prohibited_words', words: [say('lowest price ever', '全网最低')], applies_to: 'output' }],
+      safety_constraints: [
+        { type: 'prohibited_words', words: [say('lowest price ever', '全网最低')], applies_to: 'output' },
+      ],
       actions: [
         {
           name: 'send_quote',
-          description: say('Send our price list when the customer asks to receive it.', '客户索要报价单时，发送我们的报价单。'),
+          description: say(
+            'Send our price list when the customer asks to receive it.',
+            '客户索要报价单时，发送我们的报价单。',
+          ),
           when: ['facts.quote_exists'],
           once_per: 'conversation',
         },
@@ -73,7 +78,10 @@ export const STARTERS = {
   fragment: {
     name: { en: 'Shared wording', zh: '共用片段' },
     hint: { en: 'Text that other prompts include', zh: '写一次，供多个提示词引用' },
-    instruction: { en: 'Be warm and plain. Never promise what you cannot check.', zh: '语气亲切自然，不承诺无法核实的事情。' },
+    instruction: {
+      en: 'Be warm and plain. Never promise what you cannot check.',
+      zh: '语气亲切自然，不承诺无法核实的事情。',
+    },
   },
   blank: {
     name: { en: 'Blank', zh: '空白' },
@@ -85,7 +93,11 @@ export const STARTERS = {
 export type StarterName = keyof typeof STARTERS;
 
 /** The prompt file, and the rows of the corpus that it names. */
-export function startFrom(starterName: StarterName, locale: Locale, { corpus, ...names }: { id: string; name: string; corpus: string }) {
+export function startFrom(
+  starterName: StarterName,
+  locale: Locale,
+  { corpus, ...names }: { id: string; name: string; corpus: string },
+) {
   const starter: Starter = STARTERS[starterName];
   const rows = starter.examples?.[locale].map(([input, output]) => ({ input, output }));
   const file = {

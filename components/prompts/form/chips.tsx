@@ -18,7 +18,9 @@ export function Chips({ cursor }: { cursor: Cursor }) {
 
   function add(typed: string) {
     const known = new Set(values.map(String));
-    const added = [...new Set(typed.split(separator).map((word) => word.trim()))].filter((word) => word && !known.has(word));
+    const added = [...new Set(typed.split(separator).map((word) => word.trim()))].filter(
+      (word) => word && !known.has(word),
+    );
     // Item by item, so that comments between the others stay.
     if (added.length) cursor.append(added);
     setText('');
@@ -31,14 +33,29 @@ export function Chips({ cursor }: { cursor: Cursor }) {
   }
   return (
     <div className="flex flex-col gap-2">
-      <Input value={text} onValue={setText} onEnter={() => add(text)} onBlur={() => add(text)} onPaste={paste} placeholder={t.typeAndEnter} />
+      <Input
+        value={text}
+        onValue={setText}
+        onEnter={() => add(text)}
+        onBlur={() => add(text)}
+        onPaste={paste}
+        placeholder={t.typeAndEnter}
+      />
       <ul className="flex flex-wrap items-center gap-1.5 empty:hidden">
         {itemsOf(cursor)
           .slice(showsAll ? 0 : -FOLDED)
           .map((item) => (
-            <li key={item.path.at(-1)} className="wrap-anywhere flex min-w-0 items-center gap-0.5 rounded-md bg-hover py-0.5 pr-0.5 pl-2">
+            <li
+              key={item.path.at(-1)}
+              className="wrap-anywhere flex min-w-0 items-center gap-0.5 rounded-md bg-hover py-0.5 pr-0.5 pl-2"
+            >
               {textOf(item)}
-              <button type="button" aria-label={t.remove(textOf(item))} className="rounded p-1 text-faint hover:text-ink" onClick={() => item.set(undefined)}>
+              <button
+                type="button"
+                aria-label={t.remove(textOf(item))}
+                className="rounded p-1 text-faint hover:text-ink"
+                onClick={() => item.set(undefined)}
+              >
                 <X className="size-3" />
               </button>
             </li>

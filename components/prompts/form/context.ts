@@ -26,7 +26,9 @@ export function useForm() {
     /** The first error at this place, or with `within`, anywhere inside it. */
     error({ path }: Cursor, within = false) {
       const shown = showPath(path);
-      const fault = form.check.errors.find((each) => each.path === shown || (within && each.path?.startsWith(`${shown}[`)));
+      const fault = form.check.errors.find(
+        (each) => each.path === shown || (within && each.path?.startsWith(`${shown}[`)),
+      );
       return fault && faultInWords(fault, locale, 1);
     },
   };

@@ -25,7 +25,9 @@ export function CorpusField({ cursor, kind }: { cursor: Cursor; kind: 'examples'
           )}
         </div>
       </Field>
-      {id && kind !== 'cases' && <Fields cursor={cursor} only={Object.keys(cursor.form.properties ?? {}).filter((key) => key !== 'corpus')} />}
+      {id && kind !== 'cases' && (
+        <Fields cursor={cursor} only={Object.keys(cursor.form.properties ?? {}).filter((key) => key !== 'corpus')} />
+      )}
     </div>
   );
 }

@@ -24,7 +24,8 @@ const kindOf = (value: unknown) => (Array.isArray(value) ? 'array' : typeof valu
 const kindIn = ({ type }: Outline) => (type === 'integer' ? 'number' : type);
 
 function formFor(forms: Outline[], value: unknown): Outline {
-  const fits = (form: Outline) => kindIn(form) === kindOf(value) && [undefined, isObject(value) && value.type].includes(form.properties?.type?.const);
+  const fits = (form: Outline) =>
+    kindIn(form) === kindOf(value) && [undefined, isObject(value) && value.type].includes(form.properties?.type?.const);
   const list = forms.find((form) => form.type === 'array');
   return (typeof value !== 'object' && list) || (forms.find(fits) ?? forms[0] ?? {});
 }
@@ -44,12 +45,25 @@ function withEdit(whole: unknown, [step, ...rest]: Path, { value, moveTo }: Edit
   return ((whole ?? []) as unknown[]).toSpliced(step, 1, ...(inner === undefined ? [] : [inner]));
 }
 
-export function cursorAt(outline: Outline, path: Path, written: unknown, send: (...edits: Edit[]) => void, chosen?: Outline): Cursor {
+export function cursorAt(
+  outline: Outline,
+  path: Path,
+  written: unknown,
+  send: (...edits: Edit[]) => void,
+  chosen?: Outline,
+): Cursor {
   const forms = formsAt(outline, path).filter((form) => form.type);
   const form = chosen ?? formFor(forms, written);
   const value = spelledOut(written, form) ?? undefined;
   // The file has no place inside a short spelling, so an edit there writes out the whole value.
-  const sendInner = value === (written ?? undefined) ? send : (...edits: Edit[]) => send({ path, value: edits.reduce<unknown>((whole, edit) => withEdit(whole, edit.path.slice(path.length), edit), value) });
+  const sendInner =
+    value === (written ?? undefined)
+      ? send
+      : (...edits: Edit[]) =>
+          send({
+            path,
+            value: edits.reduce<unknown>((whole, edit) => withEdit(whole, edit.path.slice(path.length), edit), value),
+          });
   return {
     path,
     value,
@@ -57,18 +71,27 @@ export function cursorAt(outline: Outline, path: Path, written: unknown, send: (
     forms,
     set: (next) => send({ path, value: next }),
     moveTo: (index) => send({ path, moveTo: index }),
-    append: (items) => sendInner(...items.map((item, index) => ({ path: [...path, (Array.isArray(value) ? value.length : 0) + index], value: item }))),
+    append: (items) =>
+      sendInner(
+        ...items.map((item, index) => ({
+          path: [...path, (Array.isArray(value) ? value.length : 0) + index],
+          value: item,
+        })),
+      ),
     send: sendInner,
     as: (other) => cursorAt(outline, path, written, send, other),
     at(step) {
-      const inner = typeof value === 'object' && Object.hasOwn(value, step) ? (value as Record<string, unknown>)[step] : undefined;
+      const inner =
+        typeof value === 'object' && Object.hasOwn(value, step) ? (value as Record<string, unknown>)[step] : undefined;
       return cursorAt(outline, [...path, step], inner, sendInner);
     },
   };
 }
 
-export const itemsOf = (list: Cursor): Cursor[] => (Array.isArray(list.value) ? list.value.map((_, index) => list.at(index)) : []);
+export const itemsOf = (list: Cursor): Cursor[] =>
+  Array.isArray(list.value) ? list.value.map((_, index) => list.at(index)) : [];
 
-export const textOf = ({ value }: Cursor): string => (typeof value === 'object' ? JSON.stringify(value) : String(value ?? ''));
+export const textOf = ({ value }: Cursor): string =>
+  typeof value === 'object' ? JSON.stringify(value) : String(value ?? '');
 
 export const keyOf = ({ path }: Cursor): string => path.findLast((step) => typeof step === 'string') ?? '';

@@ -15,10 +15,13 @@ import { SchemaFields } from './schema-fields';
 
 type Props = { cursor: Cursor };
 
-const isSchema = ({ path }: Cursor) => /^(input_schema|actions\.parameters|output_contract\.schema)$/.test(fieldOf(path));
-const holdsGroups = (list: Cursor) => list.form.type === 'array' && (list.at(0).form.type === 'object' || kindOfChoice(list.path) === 'model');
+const isSchema = ({ path }: Cursor) =>
+  /^(input_schema|actions\.parameters|output_contract\.schema)$/.test(fieldOf(path));
+const holdsGroups = (list: Cursor) =>
+  list.form.type === 'array' && (list.at(0).form.type === 'object' || kindOfChoice(list.path) === 'model');
 
-export const ErrorNote = ({ children }: { children: ReactNode }) => children && <p className="text-danger text-xs">{children}</p>;
+export const ErrorNote = ({ children }: { children: ReactNode }) =>
+  children && <p className="text-danger text-xs">{children}</p>;
 
 /** The keys of an object: those that are set, required or featured, and a menu of the rest. */
 export function Fields({ cursor, only }: Props & { only?: string[] }) {
@@ -37,10 +40,22 @@ export function Fields({ cursor, only }: Props & { only?: string[] }) {
   return (
     <div className="grid gap-x-4 gap-y-3.5 sm:grid-cols-2">
       {shown.map((key) => (
-        <Setting key={key} cursor={cursor.at(key)} onFocus={() => open(key)} onRemove={isFixed(key) ? undefined : () => remove(key)} />
+        <Setting
+          key={key}
+          cursor={cursor.at(key)}
+          onFocus={() => open(key)}
+          onRemove={isFixed(key) ? undefined : () => remove(key)}
+        />
       ))}
       {shown.length < keys.length && (
-        <Menu align="start" trigger={<Button variant="ghost" size="sm" icon={Plus} className="col-span-full -my-1 -ml-2 w-fit">{t.moreSettings}</Button>}>
+        <Menu
+          align="start"
+          trigger={
+            <Button variant="ghost" size="sm" icon={Plus} className="col-span-full -my-1 -ml-2 w-fit">
+              {t.moreSettings}
+            </Button>
+          }
+        >
           {keys
             .filter((key) => !shown.includes(key))
             .map((key) => (
@@ -59,7 +74,8 @@ function Setting({ cursor, name, onFocus, onRemove }: Props & { name?: string; o
   const { form, value } = cursor;
   const title = name ?? label(keyOf(cursor));
   const isGroup = form.type === 'object' || isSchema(cursor) || holdsGroups(cursor);
-  const isWide = isGroup || isProse(cursor) || form.type === 'boolean' || /words|phrases|on_failure|kinds/.test(keyOf(cursor));
+  const isWide =
+    isGroup || isProse(cursor) || form.type === 'boolean' || /words|phrases|on_failure|kinds/.test(keyOf(cursor));
   return (
     <div onFocusCapture={onFocus} className={cn('group/setting relative min-w-0', isWide && 'col-span-full')}>
       {isGroup ? (
@@ -70,14 +86,25 @@ function Setting({ cursor, name, onFocus, onRemove }: Props & { name?: string; o
           <ErrorNote>{error(cursor)}</ErrorNote>
         </fieldset>
       ) : form.type === 'boolean' ? (
-        <Switch label={title} hint={error(cursor) ?? hint(cursor)} checked={Boolean(value ?? form.default)} onValue={cursor.set} />
+        <Switch
+          label={title}
+          hint={error(cursor) ?? hint(cursor)}
+          checked={Boolean(value ?? form.default)}
+          onValue={cursor.set}
+        />
       ) : (
         <Field label={title} hint={hint(cursor)} error={error(cursor, true)}>
           <Value cursor={cursor} />
         </Field>
       )}
       {onRemove && (
-        <IconButton icon={X} size="sm" label={t.remove(title)} onClick={onRemove} className="absolute -top-1.5 right-0 focus-visible:opacity-100 group-hover/setting:opacity-100 sm:opacity-0" />
+        <IconButton
+          icon={X}
+          size="sm"
+          label={t.remove(title)}
+          onClick={onRemove}
+          className="absolute -top-1.5 right-0 focus-visible:opacity-100 group-hover/setting:opacity-100 sm:opacity-0"
+        />
       )}
     </div>
   );
@@ -88,13 +115,16 @@ function Entries({ cursor }: Props) {
   const { t, label } = useForm();
   const [name, setName] = useState('');
   const known = cursor.form.propertyNames?.enum?.map(String);
-  const add = (key: string) => key && cursor.at(key).set(cursor.at(key).value ?? (cursor.at(key).form.type === 'object' ? {} : ''));
+  const add = (key: string) =>
+    key && cursor.at(key).set(cursor.at(key).value ?? (cursor.at(key).form.type === 'object' ? {} : ''));
   return (
     <div className="flex flex-col gap-3.5">
       {Object.keys(isObject(cursor.value) ? cursor.value : {}).map((key) => {
         const entry = cursor.at(key);
         const kept = { ...entry, set: (value: unknown) => entry.set(value ?? '') };
-        return <Setting key={key} name={known ? label(key) : key} cursor={kept} onRemove={() => entry.set(undefined)} />;
+        return (
+          <Setting key={key} name={known ? label(key) : key} cursor={kept} onRemove={() => entry.set(undefined)} />
+        );
       })}
       {known ? (
         <AddMenu cursor={cursor} options={known.map((key) => [label(key), () => add(key)])} />
@@ -133,7 +163,8 @@ function AddMenu({ cursor, options }: Props & { options: [label: string, add: ()
   );
 }
 
-const blank = ({ type, properties }: Outline) => (type === 'object' ? (properties?.type?.const ? { type: properties.type.const } : {}) : '');
+const blank = ({ type, properties }: Outline) =>
+  type === 'object' ? (properties?.type?.const ? { type: properties.type.const } : {}) : '';
 
 export function ItemButtons({ cursor, name }: Props & { name: string }) {
   const { t } = useForm();
@@ -166,7 +197,10 @@ function Items({ cursor }: Props) {
           </div>
         );
       })}
-      <AddMenu cursor={cursor} options={kinds.map((kind) => [label(String(kind.properties?.type?.const)), () => cursor.append([blank(kind)])])} />
+      <AddMenu
+        cursor={cursor}
+        options={kinds.map((kind) => [label(String(kind.properties?.type?.const)), () => cursor.append([blank(kind)])])}
+      />
     </div>
   );
 }

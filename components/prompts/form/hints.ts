@@ -2,22 +2,43 @@ import type { Path } from '@/lib/domain/prompt/edit';
 import type { Wording } from '@/lib/domain/wording';
 import { fieldOf } from '../naming';
 
-const CONDITION = { en: "Such as facts.is_vip, or input.city == 'Paris'", zh: "例如 facts.is_vip，或 input.城市 == '成都'" };
+const CONDITION = {
+  en: "Such as facts.is_vip, or input.city == 'Paris'",
+  zh: "例如 facts.is_vip，或 input.城市 == '成都'",
+};
 const DURATION = { en: 'Such as 15s or 10m', zh: '例如 15s（秒）或 10m（分钟）' };
 
 /** By field, or else by its last key. Written for staff: the schema's own descriptions are for engineers. */
 const HINTS = new Map<string, Wording>(
   Object.entries({
     messages: { en: 'What the model is told before each conversation.', zh: '每次对话开始前告诉模型的话。' },
-    input_schema: { en: 'Values that your app sends, for use in the instructions.', zh: '由应用传入、可以在指令中使用的值。' },
+    input_schema: {
+      en: 'Values that your app sends, for use in the instructions.',
+      zh: '由应用传入、可以在指令中使用的值。',
+    },
     style: { en: 'How replies look.', zh: '回复的样子。' },
     constraints: { en: 'Further instructions that apply only on a condition.', zh: '满足条件时才生效的附加指令。' },
-    context: { en: 'What the model is told about the customer and the business.', zh: '提供给模型的客户信息和业务信息。' },
+    context: {
+      en: 'What the model is told about the customer and the business.',
+      zh: '提供给模型的客户信息和业务信息。',
+    },
     memory: { en: 'How much of the conversation the model remembers.', zh: '模型能记住多少对话内容。' },
-    safety_constraints: { en: 'Prohibited words, refusals and masking of personal data.', zh: '违禁词、拒答规则和个人信息脱敏。' },
-    output_contract: { en: 'What every reply must be like, and what happens when one is not.', zh: '每条回复必须满足的要求，以及不满足时怎么办。' },
-    actions: { en: 'What the bot may do, such as send a quote, and how often.', zh: '机器人可以做的事（如发送报价单）及其次数限制。' },
-    routing_rules: { en: 'Hand some questions to another prompt. The first rule that applies wins.', zh: '把部分问题转给其他提示词，按顺序使用第一条符合的规则。' },
+    safety_constraints: {
+      en: 'Prohibited words, refusals and masking of personal data.',
+      zh: '违禁词、拒答规则和个人信息脱敏。',
+    },
+    output_contract: {
+      en: 'What every reply must be like, and what happens when one is not.',
+      zh: '每条回复必须满足的要求，以及不满足时怎么办。',
+    },
+    actions: {
+      en: 'What the bot may do, such as send a quote, and how often.',
+      zh: '机器人可以做的事（如发送报价单）及其次数限制。',
+    },
+    routing_rules: {
+      en: 'Hand some questions to another prompt. The first rule that applies wins.',
+      zh: '把部分问题转给其他提示词，按顺序使用第一条符合的规则。',
+    },
     empathy: { en: 'Open with a kind word when the customer is upset.', zh: '客户情绪不好时，先说一句安抚的话。' },
     ratios: { en: 'The range that you accept for each ratio.', zh: '各项比率可以接受的范围。' },
     plugins: { en: 'Extensions that an admin has installed.', zh: '管理员安装的扩展。' },
@@ -27,9 +48,18 @@ const HINTS = new Map<string, Wording>(
     'model.fallback': { en: 'Tried in order when the model fails', zh: '主模型出错时按顺序尝试' },
     'actions.name': { en: 'In English letters, such as send_quote', zh: '用英文字母，例如 send_quote' },
     'actions.description': { en: 'When the model should ask for it', zh: '告诉模型什么时候该做这件事' },
-    once_per: { en: 'conversation, user, or a value such as args.order_id', zh: '填 conversation（每个会话）、user（每位客户）或 args.order_id 等' },
-    intent: { en: 'In plain words, such as "wants a refund". A model judges it.', zh: '用平常的话描述，例如“想要退款”，由模型判断。' },
-    required_patterns: { en: 'phone, date, money, email, url, or a regular expression', zh: '可填 phone（电话）、date（日期）、money（金额）、email、url 或正则表达式' },
+    once_per: {
+      en: 'conversation, user, or a value such as args.order_id',
+      zh: '填 conversation（每个会话）、user（每位客户）或 args.order_id 等',
+    },
+    intent: {
+      en: 'In plain words, such as "wants a refund". A model judges it.',
+      zh: '用平常的话描述，例如“想要退款”，由模型判断。',
+    },
+    required_patterns: {
+      en: 'phone, date, money, email, url, or a regular expression',
+      zh: '可填 phone（电话）、date（日期）、money（金额）、email、url 或正则表达式',
+    },
     when: CONDITION,
     condition: CONDITION,
     timeout: DURATION,

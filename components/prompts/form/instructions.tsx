@@ -32,13 +32,33 @@ function Message({ cursor, isAlone }: { cursor: Cursor; isAlone: boolean }) {
     <div className="flex flex-col gap-1.5">
       {!isAlone && (
         <div className="flex items-center">
-          <Segmented label={label('role')} className="mr-auto" value={textOf(role)} onValue={role.set} options={ROLES.map((value) => ({ value, label: label(value) }))} />
+          <Segmented
+            label={label('role')}
+            className="mr-auto"
+            value={textOf(role)}
+            onValue={role.set}
+            options={ROLES.map((value) => ({ value, label: label(value) }))}
+          />
           <ItemButtons cursor={cursor} name={label(textOf(role))} />
         </div>
       )}
-      <Textarea ref={box} aria-label={label(textOf(role))} aria-invalid={Boolean(error(content))} rows={isAlone ? 6 : 3} className="max-h-[36rem] leading-relaxed" value={text} onValue={content.set} />
+      <Textarea
+        ref={box}
+        aria-label={label(textOf(role))}
+        aria-invalid={Boolean(error(content))}
+        rows={isAlone ? 6 : 3}
+        className="max-h-[36rem] leading-relaxed"
+        value={text}
+        onValue={content.set}
+      />
       <ErrorNote>{error(content)}</ErrorNote>
-      <Menu trigger={<Button variant="ghost" size="sm" icon={Braces} className="-mr-1 ml-auto">{t.insert}</Button>}>
+      <Menu
+        trigger={
+          <Button variant="ghost" size="sm" icon={Braces} className="-mr-1 ml-auto">
+            {t.insert}
+          </Button>
+        }
+      >
         <MenuLabel>{t.variables}</MenuLabel>
         {check.variables.map((variable) => (
           <MenuItem key={pathOfVariable(variable)} onSelect={() => insert(`{{ ${pathOfVariable(variable)} }}`)}>
@@ -63,9 +83,19 @@ export function Instructions({ cursor }: { cursor: Cursor }) {
   return (
     <>
       {items.map((item) => (
-        <Message key={item.path.join()} cursor={item} isAlone={items.length === 1 && item.at('role').value === 'system'} />
+        <Message
+          key={item.path.join()}
+          cursor={item}
+          isAlone={items.length === 1 && item.at('role').value === 'system'}
+        />
       ))}
-      <Button variant="ghost" size="sm" icon={Plus} className="-mb-1 -ml-2 w-fit not-nth-2:-mt-10" onClick={() => cursor.append([{ role: 'system', content: '' }])}>
+      <Button
+        variant="ghost"
+        size="sm"
+        icon={Plus}
+        className="-mb-1 -ml-2 w-fit not-nth-2:-mt-10"
+        onClick={() => cursor.append([{ role: 'system', content: '' }])}
+      >
         {t.add(noun('messages'))}
       </Button>
     </>

@@ -21,7 +21,9 @@ const ALWAYS_SHOWN = ['id', 'messages', 'model', 'tags', ...CORPORA];
 function Sections({ root }: { root: Cursor }) {
   const { t, label, hint, error } = useForm();
   const [opened, setOpened] = useState<string[]>([]);
-  const keys = [...new Set([...SECTIONS, ...Object.keys(root.form.properties ?? {})])].filter((key) => !ALWAYS_SHOWN.includes(key));
+  const keys = [...new Set([...SECTIONS, ...Object.keys(root.form.properties ?? {})])].filter(
+    (key) => !ALWAYS_SHOWN.includes(key),
+  );
   const isSection = (key: string) => root.at(key).forms.some(({ type }) => type === 'object' || type === 'array');
   const sections = keys.filter(isSection);
   const shown = [...sections.filter((key) => !opened.includes(key) && root.at(key).value !== undefined), ...opened];
@@ -45,7 +47,12 @@ function Sections({ root }: { root: Cursor }) {
         <Value cursor={model} />
       </Card>
       {shown.map((key) => (
-        <Card key={key} title={label(key)} description={hint(root.at(key))} actions={<IconButton icon={Trash2} size="sm" label={t.remove(label(key))} onClick={() => remove(key)} />}>
+        <Card
+          key={key}
+          title={label(key)}
+          description={hint(root.at(key))}
+          actions={<IconButton icon={Trash2} size="sm" label={t.remove(label(key))} onClick={() => remove(key)} />}
+        >
           <Value cursor={root.at(key)} />
           <ErrorNote>{error(root.at(key))}</ErrorNote>
         </Card>
@@ -56,7 +63,13 @@ function Sections({ root }: { root: Cursor }) {
             {sections
               .filter((key) => !shown.includes(key))
               .map((key) => (
-                <Button key={key} size="sm" icon={Plus} tooltip={hint(root.at(key))} onClick={() => setOpened([...opened, key])}>
+                <Button
+                  key={key}
+                  size="sm"
+                  icon={Plus}
+                  tooltip={hint(root.at(key))}
+                  onClick={() => setOpened([...opened, key])}
+                >
                   {label(key)}
                 </Button>
               ))}

@@ -10,7 +10,14 @@ import { type Cursor, itemsOf, textOf } from './cursor';
 const TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object'];
 
 /** One field of a schema, in either of its spellings. Keywords that the form does not show are left as they are. */
-type Row = { name: string; field: Cursor; isRequired: boolean; rename(name: string): void; require(isOn: boolean): void; remove(): void };
+type Row = {
+  name: string;
+  field: Cursor;
+  isRequired: boolean;
+  rename(name: string): void;
+  require(isOn: boolean): void;
+  remove(): void;
+};
 
 function listedRows(schema: Cursor): Row[] {
   return itemsOf(schema).map((item) => {
@@ -40,7 +47,8 @@ function standardRows(schema: Cursor): Row[] {
       field,
       isRequired: names.includes(name) || field.at('required').value === true,
       rename: (next) => schema.send({ path: field.path, renameTo: next }, withName([next])),
-      require: (isOn) => (isOn ? required.append([name]) : schema.send(withName([]), { path: [...field.path, 'required'] })),
+      require: (isOn) =>
+        isOn ? required.append([name]) : schema.send(withName([]), { path: [...field.path, 'required'] }),
       remove: () => schema.send({ path: field.path }, withName([])),
     };
   });
@@ -62,11 +70,40 @@ function FieldRow({ row, others }: { row: Row; others: string[] }) {
   }
   return (
     <li className="grid grid-cols-[minmax(0,1fr)_minmax(0,1fr)_auto] items-center gap-2 rounded-lg border bg-subtle p-2.5">
-      <Input aria-label={label('name')} value={typing ?? row.name} onValue={setTyping} onBlur={rename} onEnter={rename} />
-      <Select label={label('type')} className="w-full" value={type} onValue={field.at('type').set} options={TYPES.map((value) => ({ value, label: label(value) }))} />
-      <IconButton icon={Trash2} size="sm" className="justify-self-end" label={t.remove(row.name)} onClick={row.remove} />
-      <Input aria-label={label('description')} placeholder={label('description')} value={textOf(description)} onValue={(text) => description.set(text || undefined)} />
-      <Input aria-label={t.defaultValue} placeholder={t.defaultValue} disabled={type !== 'string'} value={textOf(preset)} onValue={(text) => preset.set(text || undefined)} />
+      <Input
+        aria-label={label('name')}
+        value={typing ?? row.name}
+        onValue={setTyping}
+        onBlur={rename}
+        onEnter={rename}
+      />
+      <Select
+        label={label('type')}
+        className="w-full"
+        value={type}
+        onValue={field.at('type').set}
+        options={TYPES.map((value) => ({ value, label: label(value) }))}
+      />
+      <IconButton
+        icon={Trash2}
+        size="sm"
+        className="justify-self-end"
+        label={t.remove(row.name)}
+        onClick={row.remove}
+      />
+      <Input
+        aria-label={label('description')}
+        placeholder={label('description')}
+        value={textOf(description)}
+        onValue={(text) => description.set(text || undefined)}
+      />
+      <Input
+        aria-label={t.defaultValue}
+        placeholder={t.defaultValue}
+        disabled={type !== 'string'}
+        value={textOf(preset)}
+        onValue={(text) => preset.set(text || undefined)}
+      />
       <Checkbox label={t.required} checked={row.isRequired} onValue={row.require} className="gap-1.5 px-1" />
     </li>
   );

@@ -50,14 +50,22 @@ function suggestionsAt(before: string, { outline, choices, variables, locale }: 
   if (/\{%-?\s*include\s+["'][^"']*$/.test(line)) return choices.prompt.map(({ value }) => ({ label: value }));
   const { path, wantsKey, isText } = pathAtEnd(before);
   const isCondition = path.some((step) => step === 'when' || step === 'condition');
-  if (isCondition || /\{[{%][^}]*$/.test(line)) return [...variables.map(pathOfVariable), 'user.id', 'context.channel'].map((label) => ({ label }));
+  if (isCondition || /\{[{%][^}]*$/.test(line))
+    return [...variables.map(pathOfVariable), 'user.id', 'context.channel'].map((label) => ({ label }));
   if (isText || / #/.test(line)) return [];
 
   const keys = wantsKey ? [...fieldsAt(outline, path)] : [];
-  if (keys.length) return keys.map(([label, { description }]) => ({ label, apply: `${label}: `, detail: locale === 'zh' ? labelOf(label).zh : description }));
+  if (keys.length)
+    return keys.map(([label, { description }]) => ({
+      label,
+      apply: `${label}: `,
+      detail: locale === 'zh' ? labelOf(label).zh : description,
+    }));
   const kind = kindOfChoice(path);
   if (kind) return choices[kind].map(({ value }) => ({ label: value }));
-  const values = formsAt(outline, path).flatMap((form) => form.enum ?? (form.type === 'boolean' ? [true, false] : (form.const ?? [])));
+  const values = formsAt(outline, path).flatMap(
+    (form) => form.enum ?? (form.type === 'boolean' ? [true, false] : (form.const ?? [])),
+  );
   return [...new Set(values)].map((value) => ({ label: String(value) }));
 }
 

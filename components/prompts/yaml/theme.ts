@@ -13,7 +13,13 @@ const frame = EditorView.theme({
   '.cm-lineNumbers .cm-gutterElement': { padding: '0 8px 0 14px' },
   '.cm-line': { padding: '0 12px' },
   '.cm-liquid, .cm-liquid *': { color: color('ok') },
-  '.cm-tooltip': { background: color('raised'), border: `1px solid ${color('line')}`, borderRadius: '8px', maxWidth: '28rem', boxShadow: 'var(--shadow-float)' },
+  '.cm-tooltip': {
+    background: color('raised'),
+    border: `1px solid ${color('line')}`,
+    borderRadius: '8px',
+    maxWidth: '28rem',
+    boxShadow: 'var(--shadow-float)',
+  },
   '.cm-tooltip.cm-tooltip-autocomplete > ul': { fontFamily: 'var(--font-mono)', padding: '4px' },
   '.cm-tooltip.cm-tooltip-autocomplete > ul > li': { padding: '3px 8px', borderRadius: '4px' },
   '.cm-tooltip.cm-tooltip-autocomplete > ul > li[aria-selected]': { background: color('hover'), color: color('ink') },
@@ -26,7 +32,10 @@ const syntax = HighlightStyle.define([
   { tag: [tags.comment, tags.punctuation, tags.meta], color: color('faint') },
 ]);
 
-const markup = new MatchDecorator({ regexp: /\{\{.*?\}\}|\{%.*?%\}/g, decoration: Decoration.mark({ class: 'cm-liquid' }) });
+const markup = new MatchDecorator({
+  regexp: /\{\{.*?\}\}|\{%.*?%\}/g,
+  decoration: Decoration.mark({ class: 'cm-liquid' }),
+});
 
 const liquid = ViewPlugin.define(
   (view) => ({

@@ -67,15 +67,24 @@ export function YamlEditor({ value, onValue, outline, check, readOnly }: Props) 
   useEffect(() => {
     const view = editor.current;
     if (!view || view.state.doc.eq(view.state.toText(value))) return;
-    view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: value }, annotations: fromOutside.of(true) });
+    view.dispatch({
+      changes: { from: 0, to: view.state.doc.length, insert: value },
+      annotations: fromOutside.of(true),
+    });
   }, [value]);
 
   useEffect(() => {
     const view = editor.current;
     if (!view) return;
-    const marks = (faults: Fault[], severity: Diagnostic['severity']) => faults.map((fault) => diagnostic(view.state.doc, fault, severity));
+    const marks = (faults: Fault[], severity: Diagnostic['severity']) =>
+      faults.map((fault) => diagnostic(view.state.doc, fault, severity));
     view.dispatch(setDiagnostics(view.state, [...marks(check.errors, 'error'), ...marks(check.warnings, 'warning')]));
   }, [check]);
 
-  return <div ref={host} className="isolate min-w-0 overflow-hidden rounded-lg border border-line-strong focus-within:border-accent" />;
+  return (
+    <div
+      ref={host}
+      className="isolate min-w-0 overflow-hidden rounded-lg border border-line-strong focus-within:border-accent"
+    />
+  );
 }

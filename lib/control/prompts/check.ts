@@ -3,11 +3,11 @@ import type { Transaction } from '@/lib/adapters/database/client';
 import { type Fault, Problem } from '@/lib/domain/problem';
 import { type CompiledPrompt, compilePrompt, locate } from '@/lib/domain/prompt/compile';
 import type { Finding } from '@/lib/domain/prompt/issues';
+import type { Outline } from '@/lib/domain/prompt/outline';
 import { promptOutline } from '@/lib/domain/prompt/schema';
 import { modelsOf, splitModelName } from '@/lib/domain/prompt/sections/model';
 import { Variable, variablesOf } from '@/lib/domain/prompt/variables';
 import { strayVariables } from '@/lib/domain/prompt/warnings';
-import type { Outline } from '@/lib/domain/prompt/outline';
 import { task } from '../background';
 import { operation } from '../operation';
 import { knownProviders } from '../providers/connections';
@@ -16,7 +16,11 @@ import { LARGE_SOURCE } from './save';
 
 async function unknownProviders(db: Transaction, project: string, { prompt }: CompiledPrompt): Promise<Finding[]> {
   const known = new Set(await knownProviders(db, project));
-  const unknown = new Set(modelsOf(prompt.model).map((name) => splitModelName(name).provider).filter((id) => !known.has(id)));
+  const unknown = new Set(
+    modelsOf(prompt.model)
+      .map((name) => splitModelName(name).provider)
+      .filter((id) => !known.has(id)),
+  );
   return [...unknown].map((id) => ({
     path: ['model'],
     onKey: true,
@@ -47,7 +51,12 @@ async function check({ project, source }: { project: string; source: string }, d
     const version = compilePrompt(source);
     const { versions, findings } = await tryToBuild(db, project, version);
     const warnings = [...findings, ...(await unknownProviders(db, project, version)), ...strayVariables(version)];
-    return { errors: [], warnings: locate(source, warnings), variables: variablesOf(versions), fingerprint: version.fingerprint };
+    return {
+      errors: [],
+      warnings: locate(source, warnings),
+      variables: variablesOf(versions),
+      fingerprint: version.fingerprint,
+    };
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     return { errors: error.details.errors ?? [], warnings: [], variables: [] };
@@ -56,7 +65,9 @@ async function check({ project, source }: { project: string; source: string }, d
 
 export const checkLargePrompt = task({ name: 'prompts.check', run: check });
 
-const Faults = z.array(z.object({ line: z.int().default(1), column: z.int().default(1), path: z.string().optional(), message: z.string() }));
+const Faults = z.array(
+  z.object({ line: z.int().default(1), column: z.int().default(1), path: z.string().optional(), message: z.string() }),
+);
 
 export const checkPrompt = operation({
   name: 'prompts.check',
@@ -64,7 +75,12 @@ export const checkPrompt = operation({
   route: 'POST /prompt-checks',
   permission: 'project:read',
   input: z.object({ source: z.string() }),
-  output: z.object({ errors: Faults, warnings: Faults, variables: z.array(Variable), fingerprint: z.string().optional() }),
+  output: z.object({
+    errors: Faults,
+    warnings: Faults,
+    variables: z.array(Variable),
+    fingerprint: z.string().optional(),
+  }),
   async handler({ source }, { db, project, locale, offload }) {
     const input = { project, source };
     const checked = await (source.length > LARGE_SOURCE ? offload(checkLargePrompt, input) : check(input, db));

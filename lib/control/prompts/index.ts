@@ -1,3 +1,5 @@
+export { checkLargePrompt, checkPrompt, getPromptSchema } from './check';
+export { readLargePrompt, renderPlaygroundTurn, runPlaygroundTurn } from './playground';
 export { deletePrompt, getPrompt, listPrompts, listPromptTags, putPrompt } from './prompt-operations';
 export {
   diffPromptRevisions,
@@ -7,5 +9,3 @@ export {
   restorePrompt,
 } from './revision-operations';
 export { preparePrompt } from './save';
-export { checkLargePrompt, checkPrompt, getPromptSchema } from './check';
-export { readLargePrompt, renderPlaygroundTurn, runPlaygroundTurn } from './playground';

@@ -24,7 +24,11 @@ const TrialInput = z.object({
   environment: z.string().optional().describe('Whose business context to use'),
   channel: z.string().max(100).optional(),
   emoji: z.boolean().optional().describe('Whether this conversation is among those that may use emoji'),
-  conversation: z.string().max(100).default('playground').describe('Turns with one id share their once_per claims and limits'),
+  conversation: z
+    .string()
+    .max(100)
+    .default('playground')
+    .describe('Turns with one id share their once_per claims and limits'),
 });
 
 export const readLargePrompt = task({ name: 'prompts.read', run: (source: string) => compilePrompt(source).document });
@@ -71,7 +75,11 @@ export const runPlaygroundTurn = operation({
       ...turn,
       text: reply?.text ?? '',
       toolCalls: reply?.toolCalls ?? [],
-      problem: problem && { code: problem.code, cause: problem.details.cause[context.locale], fix: problem.details.fix?.[context.locale] },
+      problem: problem && {
+        code: problem.code,
+        cause: problem.details.cause[context.locale],
+        fix: problem.details.fix?.[context.locale],
+      },
     };
   },
 });

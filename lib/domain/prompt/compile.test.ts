@@ -28,7 +28,7 @@ test.each([
   ['a missing field', `${HEAD}messages:\n  - role: system\n`, 5, 5, 'messages[0].content is required'],
   ['a value out of range', VALID.replace('  use', '  temperature: 3\n  use'), 3, 16, 'must be at most 2'],
   ['a bad duration', VALID.replace('  use', '  timeout: soon\n  use'), 3, 12, '"15s"'],
-  ['a model without its provider', VALID.replace('p/m', 'm'), 3, 8, '"provider/model"'],
+  ['a model without its provider', VALID.replace('p/m', 'm'), 3, 8, 'practice/nearest'],
   ['a wrong role', VALID.replace('system', 'bot'), 5, 11, 'one of: system, user, assistant'],
   [
     'an unknown filter',

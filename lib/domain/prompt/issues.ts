@@ -11,7 +11,7 @@ type Issue = z.core.$ZodIssue;
 export type Finding = { path: PropertyKey[]; message: Wording; onKey?: boolean; offset?: number };
 
 /** The first of these that a field's pattern accepts shows people how to write it. */
-const SAMPLES = ['send_quote', '15s', 'provider/model', 'https://example.com'];
+const SAMPLES = ['send_quote', '15s', 'https://example.com'];
 
 const isWrongKind = (issue: Issue) =>
   !issue.path.length && (issue.code === 'invalid_type' || issue.code === 'invalid_value');

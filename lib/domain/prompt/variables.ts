@@ -33,7 +33,9 @@ function declared({ prompt }: CompiledPrompt): Variable[] {
 }
 
 function used(version: CompiledPrompt): Variable[] {
-  const gates = new Set(version.prompt.actions.flatMap(({ when }) => when.map(({ source }) => source.replace(/^!/, ''))));
+  const gates = new Set(
+    version.prompt.actions.flatMap(({ when }) => when.map(({ source }) => source.replace(/^!/, ''))),
+  );
   return pathsUsedBy(version)
     .sort((a, b) => b.length - a.length)
     .flatMap(([scope, name, inner]) => {

@@ -1,11 +1,4 @@
-import {
-  type Context,
-  type Emitter,
-  Liquid,
-  Tag,
-  type TagToken,
-  type TopLevelToken,
-} from 'liquidjs';
+import { type Context, type Emitter, Liquid, Tag, type TagToken, type TopLevelToken } from 'liquidjs';
 import { currentReferences } from './references';
 
 /** Liquid would run a list's items together and print an object as "[object Object]". */

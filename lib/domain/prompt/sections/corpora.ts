@@ -8,7 +8,7 @@ const retrieved = (top: number) =>
     z.strictObject({
       corpus: Name.describe('The id of the corpus'),
       top: z.int().min(1).max(100).default(top).describe('How many of the closest rows the model is shown'),
- embeddings: ModelName.optional().describe('Also match by meaning, with this embedding model'),
+      embeddings: ModelName.optional().describe('Also match by meaning, with this embedding model'),
     }),
   );
 
