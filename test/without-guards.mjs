@@ -10,7 +10,13 @@ const REMOVALS = [
   [2, 'provenance', 'lib/runtime/guards/provenance.ts', "source === 'raw'", 'true'],
   [3, 'the claim', 'lib/runtime/guards/actions.ts', "'denied' in claimed ?", 'false ?'],
   [4, 'the pacer', 'lib/runtime/stream/pacer.ts', 'if (!timer) flush();', 'flush();'],
-  [5, 'the fingerprint', 'lib/control/prompts/bundles.ts', "fingerprintOf('bundle', lock)", "fingerprintOf('bundle', [lock.prompt, root.prompt.version ?? ''])"],
+  [
+    5,
+    'the fingerprint',
+    'lib/control/prompts/bundles.ts',
+    "fingerprintOf('bundle', lock)",
+    "fingerprintOf('bundle', [lock.prompt, root.prompt.version ?? ''])",
+  ],
 ];
 
 const dist = path.join(ROOT, 'dist-without-guard');
@@ -28,17 +34,31 @@ const replacing = (file, guard, without) => ({
 /** A crash in set-up would fail any test, so only a failed assertion counts. */
 function failsAnAssertion(incident) {
   const report = path.join(dist, 'report.json');
-  const parameters = ['run', 'test/http/incidents.test.ts', '-t', `incident ${incident}:`, '--reporter=json', `--outputFile=${report}`];
-  spawnSync(process.execPath, ['node_modules/vitest/vitest.mjs', ...parameters], { cwd: ROOT, env: { ...process.env, TEST_DIST: dist } });
+  const parameters = [
+    'run',
+    'test/http/incidents.test.ts',
+    '-t',
+    `incident ${incident}:`,
+    '--reporter=json',
+    `--outputFile=${report}`,
+  ];
+  spawnSync(process.execPath, ['node_modules/vitest/vitest.mjs', ...parameters], {
+    cwd: ROOT,
+    env: { ...process.env, TEST_DIST: dist },
+  });
   const { assertionResults } = JSON.parse(fs.readFileSync(report, 'utf8')).testResults[0];
-  return assertionResults.some(({ failureMessages }) => failureMessages.some((message) => message.startsWith('AssertionError')));
+  return assertionResults.some(({ failureMessages }) =>
+    failureMessages.some((message) => message.startsWith('AssertionError')),
+  );
 }
 
 let missed = 0;
 for (const [incident, name, ...edit] of REMOVALS) {
   await bundleServer(dist, [replacing(...edit)]);
   const caught = failsAnAssertion(incident);
-  console.log(`Incident ${incident}, without ${name}: ${caught ? 'its test fails, as it should' : 'ITS TEST DID NOT NOTICE'}`);
+  console.log(
+    `Incident ${incident}, without ${name}: ${caught ? 'its test fails, as it should' : 'ITS TEST DID NOT NOTICE'}`,
+  );
   missed += Number(!caught);
 }
 fs.rmSync(dist, { recursive: true });

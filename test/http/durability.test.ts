@@ -12,16 +12,31 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all([reins.stop(), provider.close()]));
 
-const prompt = (id, more) => ({ id, model: { use: 'main/mock' }, messages: [{ role: 'system', content: id }], ...more });
+const prompt = (id, more) => ({
+  id,
+  model: { use: 'main/mock' },
+  messages: [{ role: 'system', content: id }],
+  ...more,
+});
 
 test('kill -9 amid writes loses no save, signature or claim that was acknowledged', async () => {
   const { admin } = reins;
   const [engineer, app] = [await reins.as('engineer'), await reins.key()];
   await ok(admin.patch('/environments/production', { policy: { sandbox: 'optional' } }));
   await ship(admin, prompt('shop', { actions: [{ name: 'send_quote', once_per: 'conversation' }] }));
-  provider.reply(({ messages }) => (messages.at(-1).role === 'user' ? { toolCalls: [{ name: 'send_quote' }] } : 'Sent already.'));
+  provider.reply(({ messages }) =>
+    messages.at(-1).role === 'user' ? { toolCalls: [{ name: 'send_quote' }] } : 'Sent already.',
+  );
   const quote = async (conversation) =>
-    (await ok(app.post('/v1/chat/completions', { model: 'shop', messages: [{ role: 'user', content: 'A quote' }], reins: { conversation } }))).choices[0].message.tool_calls;
+    (
+      await ok(
+        app.post('/v1/chat/completions', {
+          model: 'shop',
+          messages: [{ role: 'user', content: 'A quote' }],
+          reins: { conversation },
+        }),
+      )
+    ).choices[0].message.tool_calls;
 
   // Each writes once, and returns the check that the write is still there.
   const writers = {
@@ -36,7 +51,9 @@ test('kill -9 amid writes loses no save, signature or claim that was acknowledge
     async signature(id) {
       await savePrompt(admin, prompt(id));
       const release = await ok(admin.post('/releases', { prompt: id, environment: 'production' }));
-      const { signatures } = await ok(engineer.post(`/releases/${release.id}/signatures`, { as: 'engineer', digest: release.digest }));
+      const { signatures } = await ok(
+        engineer.post(`/releases/${release.id}/signatures`, { as: 'engineer', digest: release.digest }),
+      );
       expect(JSON.stringify(signatures)).toContain(engineer.id);
       return async () => expect((await engineer.get(`/releases/${release.id}`)).body.signatures).toEqual(signatures);
     },
@@ -61,7 +78,11 @@ test('a clean stop first writes the turns that are still queued', async () => {
   const app = await reins.key();
   await ship(reins.admin, prompt('drained'));
   provider.reply('OK');
-  await Promise.all(Array.from({ length: 30 }, () => ok(app.post('/v1/chat/completions', { model: 'drained', messages: [{ role: 'user', content: 'Hi' }] }))));
+  await Promise.all(
+    Array.from({ length: 30 }, () =>
+      ok(app.post('/v1/chat/completions', { model: 'drained', messages: [{ role: 'user', content: 'Hi' }] })),
+    ),
+  );
   await reins.restart('SIGTERM');
   expect((await ok(reins.admin.get('/ratios?prompt=drained'))).items).toMatchObject([{ turns: 30 }]);
 });

@@ -18,7 +18,12 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all([reins.stop(), provider.close()]));
 
-const prompt = (id, more = {}) => ({ id, model: { use: 'main/mock' }, messages: [{ role: 'system', content: '你是店铺客服。' }], ...more });
+const prompt = (id, more = {}) => ({
+  id,
+  model: { use: 'main/mock' },
+  messages: [{ role: 'system', content: '你是店铺客服。' }],
+  ...more,
+});
 const customer = (content) => ({ role: 'user', content });
 const ask = (model, text, more = {}) => client.chat.completions.create({ model, messages: [customer(text)], ...more });
 const textOf = (completion) => completion.choices[0].message.content;
@@ -53,7 +58,9 @@ describe('incident 1: emoji in the examples beat the instruction', () => {
       const who = { user: `u${n}`, reins: { conversation: `c${n}` } };
       const hadEmoji = EMOJI.test(textOf(await ask('emoji', '3 号商品什么时候发货', who)));
       expect(EMOJI.test(JSON.stringify(provider.requests.at(-1).messages))).toBe(hadEmoji);
-      const streamed = await client.chat.completions.stream({ model: 'emoji', messages: [customer('4 号商品呢')], ...who }).finalContent();
+      const streamed = await client.chat.completions
+        .stream({ model: 'emoji', messages: [customer('4 号商品呢')], ...who })
+        .finalContent();
       expect(EMOJI.test(streamed)).toBe(hadEmoji);
       withEmoji += Number(hadEmoji);
     }
@@ -68,32 +75,55 @@ describe('incident 2: a retrieved answer was stored as the customer’s words', 
     const retrieved = '七天内可以无理由退货';
     await ship(reins.admin, prompt('history'));
     // As the model did then: it goes along with whatever the customer seems to have said before.
-    provider.reply(({ messages }) => `收到：${messages.filter(({ role, content }) => role === 'user' && content === retrieved).map(({ content }) => content)}`);
+    provider.reply(
+      ({ messages }) =>
+        `收到：${messages.filter(({ role, content }) => role === 'user' && content === retrieved).map(({ content }) => content)}`,
+    );
     const who = { user: 'li', reins: { conversation: 'returns' } };
 
     const replies = [];
     for (const question of ['能退货吗', '运费谁出', '多久到账']) {
-      replies.push(textOf(await ask('history', '', { ...who, messages: [{ ...customer(retrieved), source: 'retrieved' }, customer(question)] })));
+      replies.push(
+        textOf(
+          await ask('history', '', {
+            ...who,
+            messages: [{ ...customer(retrieved), source: 'retrieved' }, customer(question)],
+          }),
+        ),
+      );
       expect(JSON.stringify(provider.requests.at(-1).messages).split(retrieved)).toHaveLength(2);
     }
     await ask('history', '谢谢', who);
 
     expect(replies).toEqual(['收到：', '收到：', '收到：']);
     const { messages } = provider.requests.at(-1);
-    expect(messages.filter(({ role }) => role === 'user').map(({ content }) => content)).toEqual(['能退货吗', '运费谁出', '多久到账', '谢谢']);
+    expect(messages.filter(({ role }) => role === 'user').map(({ content }) => content)).toEqual([
+      '能退货吗',
+      '运费谁出',
+      '多久到账',
+      '谢谢',
+    ]);
     expect(JSON.stringify(messages)).not.toContain(retrieved);
     expect((await ratiosOf('history')).contextKeptOut.count).toBe(3);
   });
 });
 
 describe('incident 3: a price list went out four times', () => {
-  const sendQuote = { name: 'send_quote', description: '客户要报价单时发送', when: ['facts.quote_exists'], once_per: 'conversation' };
+  const sendQuote = {
+    name: 'send_quote',
+    description: '客户要报价单时发送',
+    when: ['facts.quote_exists'],
+    once_per: 'conversation',
+  };
   const actionsIn = async (conversation, text, facts = { quote_exists: true }) =>
-    (await ask('quotes', text, { user: 'wang', reins: { conversation, facts } })).choices[0].message.tool_calls?.length ?? 0;
+    (await ask('quotes', text, { user: 'wang', reins: { conversation, facts } })).choices[0].message.tool_calls
+      ?.length ?? 0;
 
   beforeAll(async () => {
     await ship(reins.admin, prompt('quotes', { actions: [sendQuote] }));
-    provider.reply(({ messages }) => (messages.at(-1).content === '给我来一份报价单' ? { toolCalls: [{ name: 'send_quote' }] } : '好的'));
+    provider.reply(({ messages }) =>
+      messages.at(-1).content === '给我来一份报价单' ? { toolCalls: [{ name: 'send_quote' }] } : '好的',
+    );
   });
 
   test('a keyword without the intent, or the intent without the facts, sends nothing', async () => {
@@ -102,7 +132,10 @@ describe('incident 3: a price list went out four times', () => {
   });
 
   test('20 requests at once yield one action, also across a restart', async () => {
-    const burst = async () => (await Promise.all(Array.from({ length: 20 }, () => actionsIn('burst', '给我来一份报价单')))).reduce((a, b) => a + b);
+    const burst = async () =>
+      (await Promise.all(Array.from({ length: 20 }, () => actionsIn('burst', '给我来一份报价单')))).reduce(
+        (a, b) => a + b,
+      );
     expect(await burst()).toBe(1);
     expect((await ratiosOf('quotes')).refusedAction.count).toBeGreaterThanOrEqual(19);
     await reins.restart('SIGKILL');
@@ -137,7 +170,11 @@ describe('incident 4: the reply stuttered', () => {
 
 describe('incident 5: the cleaned examples changed nothing', () => {
   test('a second after a release, every replica uses the new examples, though the label is the same', async () => {
-    const shop = prompt('cached', { version: '1.0.0', model: { use: 'practice/nearest' }, examples: { corpus: 'cached-examples' } });
+    const shop = prompt('cached', {
+      version: '1.0.0',
+      model: { use: 'practice/nearest' },
+      examples: { corpus: 'cached-examples' },
+    });
     const other = client.withOptions({ baseURL: `${(await reins.replica()).url}/v1` });
 
     async function release(answer) {
@@ -145,10 +182,14 @@ describe('incident 5: the cleaned examples changed nothing', () => {
       const { bundle } = await ship(reins.admin, shop);
       await sleep(1000);
       for (const replica of [client, other]) {
-        const { data, response } = await replica.chat.completions.create({ model: 'cached', messages: [customer('能开发票吗')] }).withResponse();
+        const { data, response } = await replica.chat.completions
+          .create({ model: 'cached', messages: [customer('能开发票吗')] })
+          .withResponse();
         expect(textOf(data)).toBe(answer);
         expect(response.headers.get('x-reins-bundle')).toBe(bundle);
-        await expect.poll(async () => (await reins.admin.get(`/turns/${response.headers.get('x-request-id')}`)).body.bundle).toBe(bundle);
+        await expect
+          .poll(async () => (await reins.admin.get(`/turns/${response.headers.get('x-request-id')}`)).body.bundle)
+          .toBe(bundle);
       }
       return bundle;
     }

@@ -11,14 +11,24 @@ let release;
 beforeAll(async () => {
   [reins, provider] = await Promise.all([startReins(), startMockProvider()]);
   await ok(reins.admin.put('/providers/main', { kind: 'openai', baseUrl: provider.url, apiKey: 'sk-test' }));
-  release = await ship(reins.admin, { id: '售后/退款', model: { use: 'main/mock', retries: 0 }, messages: [{ role: 'system', content: '客服' }] });
-  provider.reply(({ messages }) => (messages.at(-1).content === 'fail' ? { status: 500 } : `re: ${messages.at(-1).content}`));
+  release = await ship(reins.admin, {
+    id: '售后/退款',
+    model: { use: 'main/mock', retries: 0 },
+    messages: [{ role: 'system', content: '客服' }],
+  });
+  provider.reply(({ messages }) =>
+    messages.at(-1).content === 'fail' ? { status: 500 } : `re: ${messages.at(-1).content}`,
+  );
   app = await reins.key();
 });
 afterAll(() => Promise.all([reins.stop(), provider.close()]));
 
 async function say(content, more = {}, headers = {}) {
-  const reply = await app.post('/v1/chat/completions', { model: '售后/退款', messages: [{ role: 'user', content }], ...more }, headers);
+  const reply = await app.post(
+    '/v1/chat/completions',
+    { model: '售后/退款', messages: [{ role: 'user', content }], ...more },
+    headers,
+  );
   return reply.headers.get('x-request-id');
 }
 const read = (path, query = {}) => ok(reins.admin.get(`${path}?${new URLSearchParams(query)}`));
@@ -29,7 +39,12 @@ test('the ratios and every chart equal a recount of the turns', async () => {
 
   const { items } = await read('/ratios', { prompt: '售后/退款', environment: 'staging' });
   expect(items).toMatchObject([
-    { bundle: release.bundle, turns: 5, anonymous: 1, ratios: { emoji: { count: 1, total: 4, countBeforeGuards: 1 }, error: { count: 1, total: 5 } } },
+    {
+      bundle: release.bundle,
+      turns: 5,
+      anonymous: 1,
+      ratios: { emoji: { count: 1, total: 4, countBeforeGuards: 1 }, error: { count: 1, total: 5 } },
+    },
   ]);
   expect((await read('/turns')).items).toHaveLength(5);
   for (const minutes of [60, 1440, 10_080, 43_200, 525_600]) {
