@@ -17,6 +17,7 @@ type Head = {
   length: number;
   ended: boolean;
   startedAt: Date | null;
+  decided: { name: string; state: string; content: string }[] | null;
   summary: string | null;
   summaryThrough: number;
   news: string | null;
@@ -33,10 +34,14 @@ const newest = (events: string, order: string, { turns, bytes }: typeof RECENT) 
 
 const UNSEEN = `"ConversationEvent" WHERE "conversationId" = head.id AND position > CASE WHEN head.id = wanted.id THEN wanted.length ELSE 0 END`;
 
+const DECIDED = `SELECT json_agg(latest) FROM (
+  SELECT name, state, content FROM "Action" WHERE "conversationId" = head.id AND "decidedBy" IS NOT NULL ORDER BY "createdAt" DESC LIMIT 5) latest`;
+
 const READ = `
   SELECT wanted.index::int - 1 AS index, head.id, head.life, head.length, head.summary, head."summaryThrough",
     head."lastAt" < now() - environment."idleHours" * interval '1 hour' AS ended,
     (SELECT at FROM "ConversationEvent" WHERE "conversationId" = head.id AND position = 1) AS "startedAt",
+    (${DECIDED}) AS decided,
     (${newest(UNSEEN, 'position DESC', RECENT)}) AS news
   FROM unnest($1::text[], $2::bigint[], $3::int[]) WITH ORDINALITY AS wanted(key, id, length, index)
   CROSS JOIN LATERAL (SELECT * FROM "Conversation" WHERE key = wanted.key ORDER BY life DESC LIMIT 1) head
@@ -80,7 +85,8 @@ export function createReader(pool: pg.Pool) {
       const size = bytes + 300 * (turns.length + 1);
       cache.set(keys[index] as string, { id: head.id, length: head.length, turns }, { size });
       const summary = head.summary ? { text: JSON.parse(head.summary), through: head.summaryThrough } : undefined;
-      return { address, life: head.life, turns, startedAt: head.startedAt?.getTime(), summary };
+      const decided = head.decided?.map(({ name, state, content }) => ({ action: name, args: JSON.parse(content).args, state }));
+      return { address, life: head.life, turns, decided, startedAt: head.startedAt?.getTime(), summary };
     });
   };
 }

@@ -78,6 +78,7 @@ async function decide(tx: Transaction, request: ActionRequest): Promise<Decision
       bundle: occasion.bundle,
       user: label(occasion.user),
       conversation: label(conversation?.address.conversation),
+      conversationId: head && action.steps.length ? BigInt(head) : null,
       plan: request.plan,
       content: JSON.stringify(contentFor(request)),
     },

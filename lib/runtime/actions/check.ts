@@ -6,9 +6,19 @@ export type Refused = { refused: Refusal; detail?: string };
 type Values = Record<string, unknown>;
 
 const LONGEST_ARGUMENTS = 100_000;
+const DEEPEST_ARGUMENTS = 32;
 
 const isObject = (value: unknown): value is Values =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** Parsing rounds a long number, and a rounded order number is somebody else's order. */
+function faultIn(value: unknown, depth = 0): string | undefined {
+  if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER)
+    return 'A number is too long to be exact. Send it as a string.';
+  if (typeof value !== 'object' || value === null) return;
+  if (depth === DEEPEST_ARGUMENTS) return `They are nested more than ${DEEPEST_ARGUMENTS} deep.`;
+  return Object.values(value).map((inner) => faultIn(inner, depth + 1)).find(Boolean);
+}
 
 export function parseArguments(action: Action, text: string): { args: Values } | Refused {
   const bad = (detail: string): Refused => ({ refused: 'bad_arguments', detail });
@@ -16,6 +26,8 @@ export function parseArguments(action: Action, text: string): { args: Values } |
   try {
     const given = JSON.parse(text.trim() || '{}');
     if (!isObject(given)) return bad('They must be a JSON object.');
+    const fault = faultIn(given);
+    if (fault) return bad(fault);
     const args = { ...action.parameters?.defaults, ...given };
     const faults = action.parameters?.check(args) ?? [];
     return faults.length ? bad(faults.map(({ message }) => message.en).join('; ')) : { args };

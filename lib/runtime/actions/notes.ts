@@ -1,3 +1,4 @@
+import type { Conversation } from '../ports/conversations';
 import type { Denial, Outcome } from './ports';
 
 export type Refusal =
@@ -50,3 +51,8 @@ const OUTCOMES: Record<Outcome['state'], string> = {
 
 export const outcomeNote = ({ state, result }: Outcome) =>
   JSON.stringify({ status: state, message: OUTCOMES[state], result });
+
+/** For the model, whose history still says that these actions are waiting. */
+export const decisionsNote = (conversation?: Conversation) =>
+  conversation?.decided &&
+  `Staff have since dealt with these actions. Their state is now: ${JSON.stringify(conversation.decided)}`;

@@ -18,6 +18,8 @@ export type Conversation = {
   /** When its first event was logged. A new conversation has none. */
   startedAt?: number;
   summary?: Summary;
+  /** Its latest actions that a person has dealt with, of which the history knows nothing. */
+  decided?: { action: string; args: object; state: string }[];
 };
 
 /** The right to answer an `Idempotency-Key`. End it with `commit` or `release`. */
