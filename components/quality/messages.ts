@@ -49,6 +49,10 @@ export const messages = defineMessages({
     en: `Matching by meaning is being prepared (${percent}). Until then, rows match by their words.`,
     zh: `正在准备语义匹配（${percent}），完成前先按字面匹配。`,
   }),
+  embeddingSkipped: {
+    en: 'Matched by words alone. Matching by meaning needs saved rows, and the right to use the playground.',
+    zh: '这里只按字面匹配。语义匹配需要先保存修改，并且有试验台的使用权限。',
+  },
   embeddingFailed: (model: string) => ({
     en: `${model} did not answer, so rows matched by their words alone.`,
     zh: `${model} 没有响应，这次只按字面匹配。`,

@@ -13,7 +13,16 @@ import { useSettled } from './use-settled';
 type Found = Output<'POST /corpora/{id}/search'>;
 type Props = DraftProps & { onShowRows(ids: string[], label: string): void };
 
-const isPreparing = (found?: Found) => (found?.embeddings?.ready ?? 1) < 1;
+function MeaningNote({ model, state, ready }: NonNullable<Found['embeddings']>) {
+  const t = useMessages(messages);
+  const f = useFormat();
+  const notes = {
+    preparing: t.embedding(f.percent(ready)),
+    failed: t.embeddingFailed(model),
+    skipped: t.embeddingSkipped,
+  };
+  return state !== 'used' && <Callout tone={state === 'failed' ? 'warn' : 'neutral'}>{notes[state]}</Callout>;
+}
 
 function Matches({ items, onOpen }: { items: Found['items']; onOpen(id: string, label: string): void }) {
   const t = useMessages(messages);
@@ -46,13 +55,12 @@ function Matches({ items, onOpen }: { items: Found['items']; onOpen(id: string, 
 /** Shows which rows a question would bring to the model, unsaved edits included. */
 export function TryQuestion({ corpus, base, edits, onShowRows }: Props) {
   const t = useMessages(messages);
-  const f = useFormat();
   const [question, setQuestion] = useState('');
   const asked = question.trim() !== '';
   const search = useRead(
     'POST /corpora/{id}/search',
     { id: corpus, base, edits: useSettled(edits, 500), question },
-    { enabled: asked, keepPrevious: true, everyMs: (found) => isPreparing(found) && 2000 },
+    { enabled: asked, keepPrevious: true, everyMs: (found) => found?.embeddings?.state === 'preparing' && 2000 },
   );
   return (
     <div className="flex flex-col gap-3">
@@ -61,10 +69,7 @@ export function TryQuestion({ corpus, base, edits, onShowRows }: Props) {
         <Loaded query={search}>
           {({ items, embeddings }) => (
             <>
-              {embeddings?.failed && <Callout tone="warn">{t.embeddingFailed(embeddings.model)}</Callout>}
-              {embeddings && !embeddings.failed && embeddings.ready < 1 && (
-                <Callout>{t.embedding(f.percent(embeddings.ready))}</Callout>
-              )}
+              {embeddings && <MeaningNote {...embeddings} />}
               <Matches items={items} onOpen={(id, label) => onShowRows([id], label)} />
             </>
           )}

@@ -1,2 +1,3 @@
+export { embedCorpus, listUnembedded, loadVectors } from './embeddings';
 export { searchCorpus } from './operations';
 export { indexCorpus } from './retrievers';

@@ -37,7 +37,12 @@ const Masking = z.strictObject({
 
 const Constraint = z.discriminatedUnion('type', [ProhibitedWords, Classifier, Masking]);
 
-export type Prohibited = { list: WordList; replyTo(word: string): string | undefined };
+export type Prohibited = {
+  list: WordList;
+  /** Whether some list has a reply of its own. */
+  replaces: boolean;
+  replyTo(word: string): string | undefined;
+};
 export type Safety = { input?: Prohibited; output?: Prohibited; classifier?: Classifier; mask?: PersonalKind[] };
 
 /** However many lists a prompt has, each side of the conversation is read once. */
@@ -49,6 +54,7 @@ function prohibited(lists: z.output<typeof ProhibitedWords>[], side: 'input' | '
       applying.flatMap(({ words }) => words),
       lists.flatMap(({ allow }) => allow),
     ),
+    replaces: applying.some(({ reply }) => reply),
     replyTo: (word) => applying.find(({ words }) => words.includes(word))?.reply,
   };
 }

@@ -1,0 +1,32 @@
+import type { Row } from '../corpus/row';
+import type { Match } from './retriever';
+import type { Candidate } from './words';
+
+/** The row asks exactly this, so no vote may pass it. */
+export const SAME = 0.999;
+/** How steeply a vote loses weight as its row falls behind the best. */
+const STEEPNESS = 5;
+/** An answer that is already shown is worth this much the next time. */
+const AGAIN = 0.93;
+
+/** Rows with the same answer vouch for each other: the answer with most support leads, and the others follow. */
+export function rank(rows: Row[], candidates: Candidate[], top: number): Match[] {
+  const best = candidates[0]?.score ?? 1;
+  const answers = new Map<string, { votes: number; shown: number }>();
+  const ranked = candidates.map(({ at, score, closeness }) => {
+    const row = rows[at] as Row;
+    const answer = answers.get(row.output) ?? { votes: 0, shown: 0 };
+    answers.set(row.output, answer);
+    answer.votes += (score / best) ** STEEPNESS;
+    return { row, closeness, answer, score: score / best, place: answer.shown++ };
+  });
+  return ranked
+    .map(({ row, closeness, answer, score, place }) => ({
+      row,
+      score: closeness,
+      order: closeness >= SAME ? 10 + answer.votes : place ? score * AGAIN ** place : answer.votes ** (1 / STEEPNESS),
+    }))
+    .sort((a, b) => b.order - a.order)
+    .slice(0, top)
+    .map(({ row, score }) => ({ row, score }));
+}

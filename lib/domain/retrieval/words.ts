@@ -1,0 +1,108 @@
+import { Best, type Scored } from './best';
+import { buildField, type Field, holds, type Lookup, lookUp } from './field';
+import { isTelling, readTerms } from './terms';
+
+export type Index = { inputs: Field; outputs: Field };
+
+/** Only this much of a cell or a query is read. */
+const MOST_READ = 4000;
+/** A term in a row's answer, against one in its question. */
+const ANSWER_WEIGHT = 0.5;
+/** The rarest terms choose the shortlist, until they have visited this many rows; the rest only score it. */
+const visitsFor = (rows: number) => 12_000 + rows * 0.8;
+const SHORTLIST = 32;
+const MOST_COMMON_TERMS = 100;
+/** Unless some row is this close, the corpus has nothing on the query. */
+const CLOSE = 0.15;
+/** The least share of the query's telling terms that a loosely matching row must hold. */
+const SUBJECT = 0.125;
+
+export function buildIndex(rows: { input: string; output: string }[]): Index {
+  // A passage without a heading is its own question.
+  const inputs = rows.map(({ input, output }) => (input.trim() || output).slice(0, MOST_READ));
+  const outputs = rows.map(({ input, output }) => (input.trim() ? output.slice(0, MOST_READ) : ''));
+  return { inputs: buildField(inputs, true), outputs: buildField(outputs, false) };
+}
+
+/** Shared by every index, since a search runs to its end without a pause. All zero between searches. */
+let sums = { questions: new Float32Array(0), answers: new Float32Array(0) };
+
+function visit(totals: Float32Array, { field: { rows }, start, end, weight }: Lookup) {
+  for (let at = start; at < end; at++) (totals[rows[at] as number] as number) += weight;
+}
+
+/** The best rows, each with the weight that its question and its answer share with the query. */
+function shortlist({ inputs, outputs }: Index, rarestFirst: Lookup[], size: number) {
+  const count = inputs.scales.length;
+  if (sums.questions.length < count) sums = { questions: new Float32Array(count), answers: new Float32Array(count) };
+  const { questions, answers } = sums;
+  let visited = 0;
+  for (let left = visitsFor(count); left > 0 && visited < rarestFirst.length; visited++) {
+    const lookup = rarestFirst[visited] as Lookup;
+    visit(lookup.field === inputs ? questions : answers, lookup);
+    left -= lookup.end - lookup.start;
+  }
+  const best = new Best(size);
+  const [questionScales, answerScales] = [inputs.scales, outputs.scales];
+  for (let row = 0; row < count; row++) {
+    const score =
+      (questions[row] as number) * (questionScales[row] as number) +
+      (answers[row] as number) * (answerScales[row] as number);
+    if (score > best.floor) best.offer(row, score);
+  }
+  const found = best.items.map(({ at }) => ({ at, question: questions[at] as number, answer: answers[at] as number }));
+  questions.fill(0, 0, count);
+  answers.fill(0, 0, count);
+  for (const lookup of rarestFirst.slice(visited, visited + MOST_COMMON_TERMS))
+    for (const row of found) {
+      if (!holds(lookup, row.at)) continue;
+      if (lookup.field === inputs) row.question += lookup.weight;
+      else row.answer += lookup.weight;
+    }
+  return found;
+}
+
+function lookUpAll(field: Field, query: string, fine: boolean) {
+  const terms = new Set<number>();
+  readTerms(query, fine, (term) => terms.add(term));
+  return [...terms].map((term) => lookUp(field, term));
+}
+
+const weigh = (lookups: Lookup[]) => lookups.reduce((sum, { weight }) => sum + weight, 0);
+
+function tellingShare(lookups: Lookup[], row: number): number {
+  const telling = lookups.filter(({ term }) => isTelling(term));
+  return weigh(telling.filter((lookup) => holds(lookup, row))) / (weigh(telling) || 1);
+}
+
+/** `closeness` runs from 0 to 1, whatever the corpus; `score` only ranks. */
+export type Candidate = Scored & { closeness: number };
+
+/** The rows that share most with the query, best first. */
+export function matchWords(index: Index, question: string, top: number): Candidate[] {
+  const { inputs, outputs } = index;
+  const query = question.slice(0, MOST_READ);
+  const inQuestions = lookUpAll(inputs, query, true);
+  const inAnswers = lookUpAll(outputs, query, false);
+  for (const lookup of inAnswers) lookup.weight *= ANSWER_WEIGHT;
+  const [questionMass, answerMass] = [weigh(inQuestions), weigh(inAnswers) || 1];
+  const lookups = [...inQuestions, ...inAnswers]
+    .filter(({ start, end }) => end > start)
+    .sort((a, b) => a.cost - b.cost);
+  const candidates = shortlist(index, lookups, Math.max(SHORTLIST, 2 * top))
+    .map(({ at, question, answer }) => {
+      const [ofQuery, ofRow] = [question / questionMass, question / ((inputs.masses[at] as number) || 1)];
+      // A long message may hold a short row's whole question, and a long passage the whole query.
+      const closeness = Math.max(Math.sqrt(ofQuery * ofRow), 0.7 * ofQuery, (0.7 * answer) / answerMass);
+      const score = question * (inputs.scales[at] as number) + answer * (outputs.scales[at] as number);
+      return { at, score, closeness: Math.min(1, closeness) };
+    })
+    .sort((a, b) => b.score - a.score || a.at - b.at);
+
+  // "Can I have a latte, please" shares much with "Can I have a refund, please", and none of it matters.
+  const sharesSubject = ({ at }: Candidate) =>
+    tellingShare(inQuestions, at) >= SUBJECT || tellingShare(inAnswers, at) >= 1.5 * SUBJECT;
+  const isClose = (candidate: Candidate) =>
+    candidate.closeness >= CLOSE && (candidate.closeness >= 2.5 * CLOSE || sharesSubject(candidate));
+  return candidates.slice(0, 10).some(isClose) ? candidates.filter(({ closeness }) => closeness >= CLOSE / 2) : [];
+}
