@@ -70,7 +70,6 @@ export async function bundleServer(outdir, plugins = []) {
     format: 'esm',
     platform: 'node',
     target: 'node20',
-    sourcemap: true,
     plugins,
   });
 }
