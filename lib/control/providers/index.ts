@@ -1,1 +1,2 @@
+export { changeModel, listModels, readUsage } from './model-operations';
 export { deleteProvider, listProviders, putProvider, testProvider } from './provider-operations';

@@ -1,0 +1,105 @@
+import http from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { clock, REPLY } from './serve.mjs';
+import { question } from './workload.mjs';
+
+const PATIENCE_MS = 30_000;
+let requestNumber = 0;
+
+export const percentile = (values, share) => Float64Array.from(values).sort()[Math.ceil(values.length * share) - 1];
+
+function post({ url, headers }, agent, body, onData) {
+  return new Promise((resolve, reject) => {
+    const options = { method: 'POST', agent, headers: { 'content-type': 'application/json', ...headers } };
+    const request = http.request(`${url}/v1/chat/completions`, options, (response) => {
+      if (response.statusCode !== 200) reject(new Error(`HTTP ${response.statusCode}`));
+      response.on('data', onData).on('end', resolve).on('error', reject);
+    });
+    request
+      .on('timeout', () => request.destroy(new Error('timeout')))
+      .on('error', reject)
+      .end(JSON.stringify(body));
+  });
+}
+
+const deltaOf = (event) => JSON.parse(event.slice(5)).choices[0]?.delta.content ?? '';
+
+function textOf(raw, stream) {
+  if (!stream) return JSON.parse(raw).choices[0].message.content;
+  const events = raw.trimEnd().split('\n\n');
+  return events.pop() === 'data: [DONE]' && events.map(deltaOf).join('');
+}
+
+/** Each client sends its next request when its last is answered. Only a whole reply with the exact text counts. */
+export async function closedLoop(target, { clients, seconds, stream, fields }) {
+  const agent = new http.Agent({ keepAlive: true, timeout: PATIENCE_MS });
+  const latencies = [];
+  const errors = [];
+  const start = clock();
+  async function client() {
+    while (clock() - start < seconds * 1000) {
+      const n = requestNumber++;
+      const messages = [{ role: 'user', content: question(n) }];
+      const parts = [];
+      const sentAt = clock();
+      try {
+        await post(
+          target,
+          agent,
+          { model: 'shop', user: `user-${n % 1000}`, messages, stream, ...fields?.(n) },
+          (part) => parts.push(part),
+        );
+        const ms = clock() - sentAt;
+        if (textOf(Buffer.concat(parts).toString(), stream) !== REPLY) throw new Error('wrong text');
+        latencies.push(ms);
+      } catch (error) {
+        errors.push(error.message);
+      }
+    }
+  }
+  await Promise.all(Array.from({ length: clients }, client));
+  const elapsed = clock() - start;
+  agent.destroy();
+  return {
+    requests: latencies.length,
+    rate: (latencies.length * 1000) / elapsed,
+    p50: percentile(latencies, 0.5),
+    errors,
+  };
+}
+
+/**
+ * Holds streams open, each token being the time at which the model sent it. A frame is due when its oldest token was
+ * sent or, at a gateway that paces, one window after the frame before. Frames count once every stream is open.
+ */
+export async function openStreams(target, { streams, seconds, tokenMs, windowMs }) {
+  const agent = new http.Agent({ timeout: PATIENCE_MS });
+  const rampMs = streams * 2;
+  const from = clock() + rampMs + 1000;
+  const messages = [{ role: 'user', content: `slow ${tokenMs} ${Math.round(from + seconds * 1000)}` }];
+  const lateness = [];
+  const errors = [];
+  async function client(_, n) {
+    await sleep((n * rampMs) / streams);
+    let rest = '';
+    let previous = 0;
+    let done = false;
+    await post(target, agent, { model: 'shop', user: `user-${n}`, messages, stream: true }, (part) => {
+      const now = clock();
+      const events = (rest + part.latin1Slice()).split('\n\n');
+      rest = events.pop();
+      for (const event of events) {
+        done = event === 'data: [DONE]';
+        const sentAt = /"content":"(\d+)/.exec(event)?.[1];
+        if (!sentAt) continue;
+        if (now > from) lateness.push(Math.max(0, now - Math.max(Number(sentAt), previous + windowMs)));
+        previous = now;
+      }
+    });
+    if (!done) throw new Error('no [DONE]');
+  }
+  await Promise.all(
+    Array.from({ length: streams }, (_, n) => client(_, n).catch((error) => errors.push(error.message))),
+  );
+  return { p99: percentile(lateness, 0.99), errors };
+}
