@@ -132,7 +132,7 @@ export const putProvider = operation({
       };
       const saved = await tx.provider.upsert({ where, create: { project, id, ...data }, update: data });
       await audit(tx, context, {
-        action: before ? 'provider.changed' : 'provider.added',
+        action: 'provider.saved',
         subject: `provider:${id}`,
         before: before ? settingsOf(before) : undefined,
         after: { ...settingsOf(saved), newKey: Boolean(apiKey) },
@@ -154,7 +154,7 @@ export const deleteProvider = operation({
       const stored = await tx.provider.findUnique({ where: { project_id: { project, id } } });
       if (!stored) throw notFound(NOUN, id);
       await tx.provider.deleteMany({ where: { project, id } });
-      await audit(tx, context, { action: 'provider.deleted', subject: `provider:${id}`, before: settingsOf(stored) });
+      await audit(tx, context, { action: 'provider.removed', subject: `provider:${id}`, before: settingsOf(stored) });
       return view(stored);
     }),
 });

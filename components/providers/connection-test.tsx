@@ -1,0 +1,49 @@
+'use client';
+
+import { useEffect, useId, useState } from 'react';
+import { useWrite } from '../api';
+import { common, useFormat, useMessages } from '../i18n';
+import { Button, Callout, CodeBlock, Dialog, Field, Input, Spinner } from '../ui';
+import { messages } from './messages';
+
+export function ConnectionTest({ id, onClose }: { id: string; onClose(): void }) {
+  const t = useMessages(messages);
+  const c = useMessages(common);
+  const format = useFormat();
+  const suggestions = useId();
+  const [model, setModel] = useState('');
+  const { mutate: list, data: listed, isPending } = useWrite('POST /providers/{id}/test', { refresh: false });
+  const trial = useWrite('POST /providers/{id}/test', { refresh: false });
+  useEffect(() => list({ id }), [list, id]);
+  const send = () => model.trim() && trial.mutate({ id, model });
+
+  return (
+    <Dialog
+      title={t.testTitle(id)}
+      onClose={onClose}
+      footer={
+        <>
+          <Button loading={trial.isPending} disabled={!model.trim()} onClick={send}>{t.send}</Button>
+          <Button variant="primary" onClick={onClose}>{c.done}</Button>
+        </>
+      }
+    >
+      <div className="flex flex-col gap-4">
+        {isPending && <p className="flex items-center gap-2 text-muted"><Spinner /> {t.connecting}</p>}
+        {listed?.ok && <Callout tone="ok">{t.connected(format.duration(listed.ms), listed.models?.length ?? 0)}</Callout>}
+        {listed?.error && <Callout tone="danger" title={t.notListed}>{listed.error}</Callout>}
+        <Field label={t.tryModel} hint={t.tryHint}>
+          <Input list={suggestions} placeholder={listed?.models?.[0]} value={model} onValue={setModel} onEnter={send} />
+        </Field>
+        <datalist id={suggestions}>{listed?.models?.map((name) => <option key={name} value={name} />)}</datalist>
+        {trial.data?.error && <Callout tone="danger">{trial.data.error}</Callout>}
+        {trial.data?.ok && (
+          <>
+            <Callout tone="ok" title={t.answered(format.duration(trial.data.ms))}>{trial.data.reply}</Callout>
+            <CodeBlock title={t.useAs} code={`${id}/${trial.variables?.model?.trim()}`} wrap />
+          </>
+        )}
+      </div>
+    </Dialog>
+  );
+}

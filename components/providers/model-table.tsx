@@ -1,0 +1,93 @@
+'use client';
+
+import { Activity } from 'lucide-react';
+import { useState } from 'react';
+import { useRead, useWrite } from '../api';
+import { useFormat, useMessages } from '../i18n';
+import { Badge, Button, Confirm, EmptyState, Loaded, Menu, MenuItem, MenuSeparator, Section, Table } from '../ui';
+import { type Model, messages } from './messages';
+import { PriceForm } from './price-form';
+
+const BREAKER_TONES = { closed: 'ok', half_open: 'warn', open: 'danger' } as const;
+
+function BreakerBadge({ of: { switch: position, breaker } }: { of: Model }) {
+  const t = useMessages(messages);
+  const label = { auto: t[breaker.state], open: t.heldOpen, closed: t.heldClosed }[position];
+  return <Badge dot tone={position === 'closed' ? 'accent' : BREAKER_TONES[breaker.state]}>{label}</Badge>;
+}
+
+function ModelMenu({ of: { model, switch: position }, onPrice }: { of: Model; onPrice(): void }) {
+  const t = useMessages(messages);
+  const [asking, setAsking] = useState(false);
+  const move = useWrite('PATCH /models/{model}', { onSuccess: () => setAsking(false) });
+  const item = (to: Model['switch'], label: string, onSelect = () => move.mutate({ model, switch: to })) => (
+    <MenuItem permission="model:operate" checked={position === to} onSelect={onSelect}>{label}</MenuItem>
+  );
+  return (
+    <>
+      <Menu>
+        <MenuItem permission="model:operate" onSelect={onPrice}>{t.setPrice}</MenuItem>
+        <MenuSeparator />
+        {item('auto', t.switchAuto)}
+        {item('closed', t.switchClosed)}
+        {item('open', t.switchOpen, () => setAsking(true))}
+      </Menu>
+      {asking && (
+        <Confirm
+          danger
+          title={t.offTitle(model)}
+          description={t.offHint}
+          action={t.switchOpen}
+          reason="optional"
+          write={move}
+          onConfirm={(reason) => move.mutate({ model, switch: 'open', reason: reason || undefined })}
+          onClose={() => setAsking(false)}
+        />
+      )}
+    </>
+  );
+}
+
+export function ModelTable() {
+  const t = useMessages(messages);
+  const format = useFormat();
+  const models = useRead('GET /models', {}, { everyMs: 2000 });
+  const [pricing, setPricing] = useState<{ of?: Model }>();
+  return (
+    <Section
+      title={t.models}
+      description={t.modelsHint}
+      actions={<Button size="sm" permission="model:operate" onClick={() => setPricing({})}>{t.setPrice}</Button>}
+    >
+      <Loaded query={models}>
+        {({ items }) => (
+          <Table
+            label={t.models}
+            rows={items}
+            rowKey={({ model }) => model}
+            empty={<EmptyState icon={Activity} title={t.noModels}>{t.noModelsHint}</EmptyState>}
+            columns={[
+              { header: t.model, className: 'wrap-anywhere font-medium', cell: ({ model }) => model },
+              { header: t.breaker, cell: (model) => <BreakerBadge of={model} /> },
+              {
+                header: t.recent,
+                from: 'md',
+                className: 'text-muted tabular-nums',
+                cell: ({ breaker: { calls, failures } }) => calls ? t.failedOf(format.number(failures), format.number(calls)) : t.noCalls,
+              },
+              {
+                header: t.price,
+                from: 'sm',
+                align: 'right',
+                className: 'tabular-nums',
+                cell: ({ price }) => price ? `${price.input} / ${price.output}` : <span className="text-faint">{t.noPrice}</span>,
+              },
+              { header: '', align: 'right', className: 'w-12', cell: (of) => <ModelMenu of={of} onPrice={() => setPricing({ of })} /> },
+            ]}
+          />
+        )}
+      </Loaded>
+      {pricing && <PriceForm of={pricing.of} onClose={() => setPricing(undefined)} />}
+    </Section>
+  );
+}

@@ -1,0 +1,51 @@
+'use client';
+
+import { useState } from 'react';
+import { type Output, useWrite } from '../api';
+import { common, useMessages } from '../i18n';
+import { Field, FormDialog, Input, Select } from '../ui';
+import { kindNames, messages, type Provider } from './messages';
+
+type Props = { list: Output<'GET /providers'>; editing?: Provider; onSaved(id: string): void; onClose(): void };
+
+export function ProviderForm({ list: { items, presets }, editing, onSaved, onClose }: Props) {
+  const t = useMessages(messages);
+  const c = useMessages(common);
+  const names = useMessages(kindNames);
+  const [kind, setKind] = useState(editing?.kind ?? 'openai');
+  // Until they are typed in, these follow the kind.
+  const [typedId, setId] = useState(editing?.id);
+  const [typedUrl, setUrl] = useState(editing?.baseUrl);
+  const [apiKey, setApiKey] = useState('');
+  const id = typedId ?? kind;
+  const baseUrl = typedUrl ?? presets.find((preset) => preset.kind === kind)?.baseUrl ?? '';
+  const keepsKey = editing?.hasKey && editing.baseUrl === baseUrl;
+  const save = useWrite('PUT /providers/{id}', { quiet: true, onSuccess: (saved) => onSaved(saved.id) });
+  const taken = !editing && !save.isPending && items.some((provider) => provider.id === id);
+
+  return (
+    <FormDialog
+      title={editing ? t.editTitle(id) : t.add}
+      action={c.save}
+      write={save}
+      disabled={taken}
+      onSubmit={() => save.mutate({ id, kind, baseUrl, apiKey: keepsKey ? apiKey || undefined : apiKey })}
+      onClose={onClose}
+    >
+      <Field label={t.kind}>
+        <Select value={kind} onValue={setKind} options={presets.map(({ kind: value }) => ({ value, label: names[value] }))} />
+      </Field>
+      {!editing && (
+        <Field label={t.id} hint={t.idHint(id)} error={taken ? t.idTaken : undefined}>
+          <Input required maxLength={120} value={id} onValue={setId} />
+        </Field>
+      )}
+      <Field label={t.address}>
+        <Input required type="url" placeholder={kind === 'azure' ? 'https://NAME.openai.azure.com' : undefined} value={baseUrl} onValue={setUrl} />
+      </Field>
+      <Field label={t.key} hint={keepsKey ? t.keyKept : editing?.hasKey ? t.keyAgain : t.keyOptional}>
+        <Input type="password" autoComplete="new-password" value={apiKey} onValue={setApiKey} />
+      </Field>
+    </FormDialog>
+  );
+}
