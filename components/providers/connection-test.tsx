@@ -23,23 +23,43 @@ export function ConnectionTest({ id, onClose }: { id: string; onClose(): void })
       onClose={onClose}
       footer={
         <>
-          <Button loading={trial.isPending} disabled={!model.trim()} onClick={send}>{t.send}</Button>
-          <Button variant="primary" onClick={onClose}>{c.done}</Button>
+          <Button loading={trial.isPending} disabled={!model.trim()} onClick={send}>
+            {t.send}
+          </Button>
+          <Button variant="primary" onClick={onClose}>
+            {c.done}
+          </Button>
         </>
       }
     >
       <div className="flex flex-col gap-4">
-        {isPending && <p className="flex items-center gap-2 text-muted"><Spinner /> {t.connecting}</p>}
-        {listed?.ok && <Callout tone="ok">{t.connected(format.duration(listed.ms), listed.models?.length ?? 0)}</Callout>}
-        {listed?.error && <Callout tone="danger" title={t.notListed}>{listed.error}</Callout>}
+        {isPending && (
+          <p className="flex items-center gap-2 text-muted">
+            <Spinner /> {t.connecting}
+          </p>
+        )}
+        {listed?.ok && (
+          <Callout tone="ok">{t.connected(format.duration(listed.ms), listed.models?.length ?? 0)}</Callout>
+        )}
+        {listed?.error && (
+          <Callout tone="danger" title={t.notListed}>
+            {listed.error}
+          </Callout>
+        )}
         <Field label={t.tryModel} hint={t.tryHint}>
           <Input list={suggestions} placeholder={listed?.models?.[0]} value={model} onValue={setModel} onEnter={send} />
         </Field>
-        <datalist id={suggestions}>{listed?.models?.map((name) => <option key={name} value={name} />)}</datalist>
+        <datalist id={suggestions}>
+          {listed?.models?.map((name) => (
+            <option key={name} value={name} />
+          ))}
+        </datalist>
         {trial.data?.error && <Callout tone="danger">{trial.data.error}</Callout>}
         {trial.data?.ok && (
           <>
-            <Callout tone="ok" title={t.answered(format.duration(trial.data.ms))}>{trial.data.reply}</Callout>
+            <Callout tone="ok" title={t.answered(format.duration(trial.data.ms))}>
+              {trial.data.reply}
+            </Callout>
             <CodeBlock title={t.useAs} code={`${id}/${trial.variables?.model?.trim()}`} wrap />
           </>
         )}

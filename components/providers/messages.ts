@@ -44,7 +44,10 @@ export const messages = defineMessages({
     zh: '它不是真正的大模型，只会照搬最相近的示例，方便你在没有密钥时试用全部功能。',
   },
   removeTitle: (id: string) => ({ en: `Remove ${id}?`, zh: `移除 ${id}？` }),
-  removeHint: { en: 'Its key is deleted, and prompts can no longer call its models.', zh: '其密钥将被删除，提示词将无法再调用它的模型。' },
+  removeHint: {
+    en: 'Its key is deleted, and prompts can no longer call its models.',
+    zh: '其密钥将被删除，提示词将无法再调用它的模型。',
+  },
   removeAnyway: { en: 'Remove anyway', zh: '仍要移除' },
 
   test: { en: 'Test', zh: '测试' },
@@ -76,7 +79,10 @@ export const messages = defineMessages({
   heldOpen: { en: 'Switched off', zh: '已手动停用' },
   heldClosed: { en: 'Held on', zh: '已强制启用' },
   recent: { en: 'Last 5 minutes', zh: '最近 5 分钟' },
-  failedOf: (failures: string, calls: string) => ({ en: `${failures} of ${calls} failed`, zh: `${calls} 次中失败 ${failures} 次` }),
+  failedOf: (failures: string, calls: string) => ({
+    en: `${failures} of ${calls} failed`,
+    zh: `${calls} 次中失败 ${failures} 次`,
+  }),
   noCalls: { en: 'No calls', zh: '没有调用' },
   switchAuto: { en: 'Let the breaker decide', zh: '由熔断器自动判断' },
   switchOpen: { en: 'Switch off', zh: '停用' },
@@ -102,7 +108,8 @@ export const messages = defineMessages({
   scenario: { en: 'Scenario', zh: '场景' },
   byKey: { en: 'Key', zh: '密钥' },
   period: { en: 'Period', zh: '时间范围' },
-  days: (days: number) => (days === 1 ? { en: 'Today (UTC)', zh: '今天（UTC）' } : { en: `${days} days`, zh: `近 ${days} 天` }),
+  days: (days: number) =>
+    days === 1 ? { en: 'Today (UTC)', zh: '今天（UTC）' } : { en: `${days} days`, zh: `近 ${days} 天` },
   calls: { en: 'Calls', zh: '调用次数' },
   fromCache: (hits: string) => ({ en: `${hits} from the cache`, zh: `${hits} 次命中缓存` }),
   inputTokens: { en: 'Tokens in', zh: '输入 token' },

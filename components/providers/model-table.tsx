@@ -13,7 +13,11 @@ const BREAKER_TONES = { closed: 'ok', half_open: 'warn', open: 'danger' } as con
 function BreakerBadge({ of: { switch: position, breaker } }: { of: Model }) {
   const t = useMessages(messages);
   const label = { auto: t[breaker.state], open: t.heldOpen, closed: t.heldClosed }[position];
-  return <Badge dot tone={position === 'closed' ? 'accent' : BREAKER_TONES[breaker.state]}>{label}</Badge>;
+  return (
+    <Badge dot tone={position === 'closed' ? 'accent' : BREAKER_TONES[breaker.state]}>
+      {label}
+    </Badge>
+  );
 }
 
 function ModelMenu({ of: { model, switch: position }, onPrice }: { of: Model; onPrice(): void }) {
@@ -21,12 +25,16 @@ function ModelMenu({ of: { model, switch: position }, onPrice }: { of: Model; on
   const [asking, setAsking] = useState(false);
   const move = useWrite('PATCH /models/{model}', { onSuccess: () => setAsking(false) });
   const item = (to: Model['switch'], label: string, onSelect = () => move.mutate({ model, switch: to })) => (
-    <MenuItem permission="model:operate" checked={position === to} onSelect={onSelect}>{label}</MenuItem>
+    <MenuItem permission="model:operate" checked={position === to} onSelect={onSelect}>
+      {label}
+    </MenuItem>
   );
   return (
     <>
       <Menu>
-        <MenuItem permission="model:operate" onSelect={onPrice}>{t.setPrice}</MenuItem>
+        <MenuItem permission="model:operate" onSelect={onPrice}>
+          {t.setPrice}
+        </MenuItem>
         <MenuSeparator />
         {item('auto', t.switchAuto)}
         {item('closed', t.switchClosed)}
@@ -57,7 +65,11 @@ export function ModelTable() {
     <Section
       title={t.models}
       description={t.modelsHint}
-      actions={<Button size="sm" permission="model:operate" onClick={() => setPricing({})}>{t.setPrice}</Button>}
+      actions={
+        <Button size="sm" permission="model:operate" onClick={() => setPricing({})}>
+          {t.setPrice}
+        </Button>
+      }
     >
       <Loaded query={models}>
         {({ items }) => (
@@ -65,7 +77,11 @@ export function ModelTable() {
             label={t.models}
             rows={items}
             rowKey={({ model }) => model}
-            empty={<EmptyState icon={Activity} title={t.noModels}>{t.noModelsHint}</EmptyState>}
+            empty={
+              <EmptyState icon={Activity} title={t.noModels}>
+                {t.noModelsHint}
+              </EmptyState>
+            }
             columns={[
               { header: t.model, className: 'wrap-anywhere font-medium', cell: ({ model }) => model },
               { header: t.breaker, cell: (model) => <BreakerBadge of={model} /> },
@@ -73,16 +89,23 @@ export function ModelTable() {
                 header: t.recent,
                 from: 'md',
                 className: 'text-muted tabular-nums',
-                cell: ({ breaker: { calls, failures } }) => calls ? t.failedOf(format.number(failures), format.number(calls)) : t.noCalls,
+                cell: ({ breaker: { calls, failures } }) =>
+                  calls ? t.failedOf(format.number(failures), format.number(calls)) : t.noCalls,
               },
               {
                 header: t.price,
                 from: 'sm',
                 align: 'right',
                 className: 'tabular-nums',
-                cell: ({ price }) => price ? `${price.input} / ${price.output}` : <span className="text-faint">{t.noPrice}</span>,
+                cell: ({ price }) =>
+                  price ? `${price.input} / ${price.output}` : <span className="text-faint">{t.noPrice}</span>,
               },
-              { header: '', align: 'right', className: 'w-12', cell: (of) => <ModelMenu of={of} onPrice={() => setPricing({ of })} /> },
+              {
+                header: '',
+                align: 'right',
+                className: 'w-12',
+                cell: (of) => <ModelMenu of={of} onPrice={() => setPricing({ of })} />,
+              },
             ]}
           />
         )}

@@ -16,18 +16,33 @@ export function PriceForm({ of, onClose }: { of?: Model; onClose(): void }) {
   const [cached, setCached] = useState(String(of?.price?.cached ?? ''));
   const save = useWrite('PATCH /models/{model}', { quiet: true, onSuccess: onClose });
   const required = Boolean(input || output || cached || !of?.price);
-  const price = required ? { input: Number(input), output: Number(output), cached: cached ? Number(cached) : undefined } : null;
+  const price = required
+    ? { input: Number(input), output: Number(output), cached: cached ? Number(cached) : undefined }
+    : null;
   const amount = { type: 'number', min: 0, step: 'any' };
 
   return (
-    <FormDialog title={t.setPrice} description={t.priceHint} action={c.save} write={save} onSubmit={() => save.mutate({ model, price })} onClose={onClose}>
+    <FormDialog
+      title={t.setPrice}
+      description={t.priceHint}
+      action={c.save}
+      write={save}
+      onSubmit={() => save.mutate({ model, price })}
+      onClose={onClose}
+    >
       <Field label={t.model}>
         <Input required disabled={Boolean(of)} placeholder="deepseek/deepseek-chat" value={model} onValue={setModel} />
       </Field>
       <div className="grid gap-4 sm:grid-cols-3">
-        <Field label={t.input}><Input {...amount} required={required} value={input} onValue={setInput} /></Field>
-        <Field label={t.output}><Input {...amount} required={required} value={output} onValue={setOutput} /></Field>
-        <Field label={t.cachedInput}><Input {...amount} placeholder={input} value={cached} onValue={setCached} /></Field>
+        <Field label={t.input}>
+          <Input {...amount} required={required} value={input} onValue={setInput} />
+        </Field>
+        <Field label={t.output}>
+          <Input {...amount} required={required} value={output} onValue={setOutput} />
+        </Field>
+        <Field label={t.cachedInput}>
+          <Input {...amount} placeholder={input} value={cached} onValue={setCached} />
+        </Field>
       </div>
     </FormDialog>
   );

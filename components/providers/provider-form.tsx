@@ -33,7 +33,11 @@ export function ProviderForm({ list: { items, presets }, editing, onSaved, onClo
       onClose={onClose}
     >
       <Field label={t.kind}>
-        <Select value={kind} onValue={setKind} options={presets.map(({ kind: value }) => ({ value, label: names[value] }))} />
+        <Select
+          value={kind}
+          onValue={setKind}
+          options={presets.map(({ kind: value }) => ({ value, label: names[value] }))}
+        />
       </Field>
       {!editing && (
         <Field label={t.id} hint={t.idHint(id)} error={taken ? t.idTaken : undefined}>
@@ -41,7 +45,13 @@ export function ProviderForm({ list: { items, presets }, editing, onSaved, onClo
         </Field>
       )}
       <Field label={t.address}>
-        <Input required type="url" placeholder={kind === 'azure' ? 'https://NAME.openai.azure.com' : undefined} value={baseUrl} onValue={setUrl} />
+        <Input
+          required
+          type="url"
+          placeholder={kind === 'azure' ? 'https://NAME.openai.azure.com' : undefined}
+          value={baseUrl}
+          onValue={setUrl}
+        />
       </Field>
       <Field label={t.key} hint={keepsKey ? t.keyKept : editing?.hasKey ? t.keyAgain : t.keyOptional}>
         <Input type="password" autoComplete="new-password" value={apiKey} onValue={setApiKey} />

@@ -16,9 +16,14 @@ type LineProps = { icon: LucideIcon; name: string; badges: ReactNode; detail: Re
 
 const Line = ({ icon: Icon, name, badges, detail, children }: LineProps) => (
   <li className="flex items-center gap-3 px-4 py-3">
-    <span className="grid size-8 shrink-0 place-items-center rounded-md border bg-subtle text-muted max-sm:hidden"><Icon /></span>
+    <span className="grid size-8 shrink-0 place-items-center rounded-md border bg-subtle text-muted max-sm:hidden">
+      <Icon />
+    </span>
     <div className="min-w-0 flex-1">
-      <p className="flex flex-wrap items-center gap-x-2 gap-y-1"><span className="wrap-anywhere font-medium">{name}</span>{badges}</p>
+      <p className="flex flex-wrap items-center gap-x-2 gap-y-1">
+        <span className="wrap-anywhere font-medium">{name}</span>
+        {badges}
+      </p>
       <p className="wrap-anywhere mt-0.5 text-muted text-xs">{detail}</p>
     </div>
     {children}
@@ -54,11 +59,32 @@ export function ProvidersPage() {
   const lineOf = (provider: Provider) => {
     const { id, kind, baseUrl, hasKey } = provider;
     return (
-      <Line key={id} icon={Server} name={id} badges={<Badge>{names[kind]}</Badge>} detail={`${baseUrl} · ${hasKey ? t.keyStored : t.noKey}`}>
-        <Button size="sm" permission="model:operate" onClick={() => setOpen({ dialog: 'test', id })}>{t.test}</Button>
+      <Line
+        key={id}
+        icon={Server}
+        name={id}
+        badges={<Badge>{names[kind]}</Badge>}
+        detail={`${baseUrl} · ${hasKey ? t.keyStored : t.noKey}`}
+      >
+        <Button size="sm" permission="model:operate" onClick={() => setOpen({ dialog: 'test', id })}>
+          {t.test}
+        </Button>
         <Menu>
-          <MenuItem icon={Pencil} permission="connection:manage" onSelect={() => setOpen({ dialog: 'form', editing: provider })}>{c.edit}</MenuItem>
-          <MenuItem icon={Trash2} danger permission="connection:manage" onSelect={() => setOpen({ dialog: 'remove', id })}>{c.remove}</MenuItem>
+          <MenuItem
+            icon={Pencil}
+            permission="connection:manage"
+            onSelect={() => setOpen({ dialog: 'form', editing: provider })}
+          >
+            {c.edit}
+          </MenuItem>
+          <MenuItem
+            icon={Trash2}
+            danger
+            permission="connection:manage"
+            onSelect={() => setOpen({ dialog: 'remove', id })}
+          >
+            {c.remove}
+          </MenuItem>
         </Menu>
       </Line>
     );
@@ -68,7 +94,16 @@ export function ProvidersPage() {
     <Page
       title={t.title}
       description={t.intro}
-      actions={<Button variant="primary" icon={Plus} permission="connection:manage" onClick={() => setOpen({ dialog: 'form' })}>{t.add}</Button>}
+      actions={
+        <Button
+          variant="primary"
+          icon={Plus}
+          permission="connection:manage"
+          onClick={() => setOpen({ dialog: 'form' })}
+        >
+          {t.add}
+        </Button>
+      }
     >
       <Loaded query={providers}>
         {(list) => (
@@ -78,11 +113,23 @@ export function ProvidersPage() {
               <Line
                 icon={GraduationCap}
                 name={t.practice}
-                badges={<><Badge tone="accent">{t.builtIn}</Badge><Code>practice/nearest</Code></>}
+                badges={
+                  <>
+                    <Badge tone="accent">{t.builtIn}</Badge>
+                    <Code>practice/nearest</Code>
+                  </>
+                }
                 detail={t.practiceHint}
               />
             </ul>
-            {open?.dialog === 'form' && <ProviderForm list={list} editing={open.editing} onSaved={(id) => setOpen({ dialog: 'test', id })} onClose={close} />}
+            {open?.dialog === 'form' && (
+              <ProviderForm
+                list={list}
+                editing={open.editing}
+                onSaved={(id) => setOpen({ dialog: 'test', id })}
+                onClose={close}
+              />
+            )}
           </Card>
         )}
       </Loaded>

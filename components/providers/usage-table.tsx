@@ -47,7 +47,12 @@ export function UsageTable() {
                 className: 'wrap-anywhere font-medium',
                 cell: ({ model, scenario, keyName }) => model || scenario || keyName || t.unnamed,
               },
-              { header: t.share, from: 'lg', className: 'w-40', cell: (line) => <Progress label={t.share} value={tokensOf(line) / total} /> },
+              {
+                header: t.share,
+                from: 'lg',
+                className: 'w-40',
+                cell: (line) => <Progress label={t.share} value={tokensOf(line) / total} />,
+              },
               {
                 header: t.calls,
                 ...figure,
@@ -60,7 +65,11 @@ export function UsageTable() {
               },
               { header: t.inputTokens, from: 'sm', ...figure, cell: ({ input }) => format.compact(input) },
               { header: t.outputTokens, from: 'sm', ...figure, cell: ({ output }) => format.compact(output) },
-              { header: t.cost, ...figure, cell: ({ cost }) => (cost ? money(cost) : <span className="text-faint">—</span>) },
+              {
+                header: t.cost,
+                ...figure,
+                cell: ({ cost }) => (cost ? money(cost) : <span className="text-faint">—</span>),
+              },
             ]}
           />
         )}

@@ -9,14 +9,14 @@ type Draft = { index: unknown; id: string; name: string; arguments: string; extr
 const isWhole = ({ arguments: text }: Draft) => text.trimEnd().endsWith('}') && parseJson(text) !== undefined;
 
 /** The call that a fragment continues. Providers leave out, repeat or reuse both the index and the id. */
-function continued(drafts: Draft[], { index, id, name, arguments: more }: ToolFragment): Draft | undefined {
+function continued(drafts: Draft[], { index, id, name }: ToolFragment): Draft | undefined {
   const atIndex = drafts.filter((draft) => index == null || draft.index === index);
   const sameId = id ? drafts.filter((draft) => draft.id === id) : [];
   const draft = sameId.findLast((candidate) => atIndex.includes(candidate)) ?? atIndex.at(-1);
   if (!name) return draft ?? sameId.at(-1) ?? drafts.at(-1);
   if (!draft?.name) return draft;
   if (id && draft.id) return id === draft.id ? draft : undefined;
-  return isWhole(draft) && (more || name !== draft.name) ? undefined : draft;
+  return isWhole(draft) ? undefined : draft;
 }
 
 export function addFragment(drafts: Draft[], fragment: ToolFragment) {
@@ -35,13 +35,14 @@ export function addFragment(drafts: Draft[], fragment: ToolFragment) {
 
 /** The finished calls, each with an id of its own. A reply cut by the token limit keeps only its whole calls. */
 export function finishCalls(drafts: Draft[], wasCut: boolean): ToolCall[] {
+  // A closing fragment that only repeats the name is no call of its own.
+  const isEcho = ({ id, index, name, arguments: text }: Draft, before?: Draft) =>
+    !id && !text && name === before?.name && index === before.index;
   return drafts
-    .filter((draft) => !wasCut || isWhole(draft))
-    .map(({ id, name, arguments: text, extra }, position) => ({
+    .filter((draft, position) => (wasCut ? isWhole(draft) : !isEcho(draft, drafts[position - 1])))
+    .map(({ id, name, arguments: text, extra }, position, kept) => ({
       id:
-        id && drafts.findIndex((other) => other.id === id) === position
-          ? id
-          : `call_${randomUUID().replaceAll('-', '')}`,
+        id && kept.findIndex((other) => other.id === id) === position ? id : `call_${randomUUID().replaceAll('-', '')}`,
       type: 'function',
       function: { name, arguments: text.toWellFormed() || '{}' },
       ...(extra ? { extra_content: extra } : {}),

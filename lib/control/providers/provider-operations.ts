@@ -7,13 +7,14 @@ import { Name } from '@/lib/domain/name';
 import { worded } from '@/lib/domain/parse';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { ModelFailure } from '@/lib/runtime/model/failure';
+import { TEST_MESSAGES } from '@/lib/runtime/model/probe';
 import { audit } from '../audit/audit';
 import { type Context, operation } from '../operation';
 import { listOf, Moment, pageOf, paging } from '../paging';
 import { connect, keyBinding } from './connections';
+import { requireUnused } from './in-use';
 
 const TEST_TIMEOUT_MS = 20_000;
-const NOUN = { en: 'provider', zh: '模型服务' };
 
 const Kind = z.enum(PROVIDER_KINDS);
 const ProviderId = Name.refine(
@@ -86,6 +87,12 @@ const keyNeeded = () =>
     },
   });
 
+async function storedProvider({ db, project }: Context, id: string) {
+  const stored = await db.provider.findUnique({ where: { project_id: { project, id } } });
+  if (!stored) throw notFound({ en: 'provider', zh: '模型服务' }, id);
+  return stored;
+}
+
 export const listProviders = operation({
   name: 'providers.list',
   summary: 'The providers, without their keys. The practice model is always there as well.',
@@ -146,25 +153,20 @@ export const deleteProvider = operation({
   summary: 'Delete a provider and its key',
   route: 'DELETE /providers/{id}',
   permission: 'connection:manage',
-  input: z.object({ id: z.string() }),
+  input: z.object({ id: z.string(), force: z.stringbool().default(false).describe('Even if live prompts call it') }),
   output: ProviderView,
-  handler: ({ id }, context) =>
-    context.db.$transaction(async (tx) => {
-      const { project } = context;
-      const stored = await tx.provider.findUnique({ where: { project_id: { project, id } } });
-      if (!stored) throw notFound(NOUN, id);
-      await tx.provider.deleteMany({ where: { project, id } });
-      await audit(tx, context, { action: 'provider.removed', subject: `provider:${id}`, before: settingsOf(stored) });
-      return view(stored);
-    }),
+  async handler({ id, force }, context) {
+    const { db, project } = context;
+    const stored = await storedProvider(context, id);
+    if (!force) await requireUnused(db, project, id);
+    await db.$transaction(async (tx) => {
+      const { count } = await tx.provider.deleteMany({ where: { project, id } });
+      if (count)
+        await audit(tx, context, { action: 'provider.removed', subject: `provider:${id}`, before: settingsOf(stored) });
+    });
+    return view(stored);
+  },
 });
-
-async function providerNamed({ db, project, secrets }: Context, id: string) {
-  if (id === PRACTICE) return practice;
-  const stored = await db.provider.findUnique({ where: { project_id: { project, id } } });
-  if (!stored) throw notFound(NOUN, id);
-  return connect(stored, secrets);
-}
 
 export const testProvider = operation({
   name: 'providers.test',
@@ -180,16 +182,14 @@ export const testProvider = operation({
     error: z.string().optional(),
   }),
   async handler({ id, model }, context) {
-    const provider = await providerNamed(context, id);
+    const provider = id === PRACTICE ? practice : connect(await storedProvider(context, id), context.secrets);
     const startedAt = Date.now();
-    const messages = [{ role: 'user' as const, content: 'Reply with the word OK.' }];
     try {
       const found = model
         ? {
-            reply: (await provider.complete({ model, messages, parameters: {}, timeout: TEST_TIMEOUT_MS })).text.slice(
-              0,
-              500,
-            ),
+            reply: (
+              await provider.complete({ model, messages: TEST_MESSAGES, parameters: {}, timeout: TEST_TIMEOUT_MS })
+            ).text.slice(0, 500),
           }
         : { models: (await provider.listModels()).sort().slice(0, 1000) };
       return { ok: true, ms: Date.now() - startedAt, ...found };
