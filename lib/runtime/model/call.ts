@@ -72,7 +72,8 @@ export async function callModels(request: ModelRequest, find: FindTarget, charge
   for (const [position, name] of queue.entries()) {
     const target = find(request, name);
     const lastResort = position >= listed || position === queue.length - 1;
-    if (target.switchedOff || target.breaker?.admits(Date.now(), lastResort) === false) {
+    const fallbacksFailed = position >= listed && first;
+    if (target.switchedOff || (!fallbacksFailed && target.breaker?.admits(Date.now(), lastResort) === false)) {
       attempts?.push({ model: name, ms: 0, error: target.switchedOff ? 'Switched off.' : 'Its breaker is open.' });
       if (!lastResort && !target.switchedOff) queue.push(name);
       continue;
