@@ -85,7 +85,11 @@ export function createReader(pool: pg.Pool) {
       const size = bytes + 300 * (turns.length + 1);
       cache.set(keys[index] as string, { id: head.id, length: head.length, turns }, { size });
       const summary = head.summary ? { text: JSON.parse(head.summary), through: head.summaryThrough } : undefined;
-      const decided = head.decided?.map(({ name, state, content }) => ({ action: name, args: JSON.parse(content).args, state }));
+      const decided = head.decided?.map(({ name, state, content }) => ({
+        action: name,
+        args: JSON.parse(content).args,
+        state,
+      }));
       return { address, life: head.life, turns, decided, startedAt: head.startedAt?.getTime(), summary };
     });
   };

@@ -1,19 +1,24 @@
 import { announceChange } from '@/lib/adapters/database/changes';
+import { suggestPlan } from '@/lib/domain/release/forecast';
 import type { Choice } from '@/lib/domain/release/plan';
+import type { Policy } from '@/lib/domain/release/policy';
 import { requireEnvironment } from '../access/authorize';
 import { audit } from '../audit/audit';
 import type { Context } from '../operation';
 import { buildBundle } from '../prompts/bundles';
 import { pinsOf } from './contents';
 import { lockEnvironment, subjectOf } from './store';
+import { readTraffic } from './traffic';
 
-type Request = { prompt: string; environment: string; note?: string; plan?: Choice };
+type Request = { prompt: string; environment: string; note?: string; plan?: Choice | 'suggested' };
 
 /** Opens a release of what is saved now. If that very bundle is live or on its way, its release is the answer. */
-export async function openRelease(context: Context, { prompt, environment, note, plan }: Request) {
-  await requireEnvironment(context, environment);
+export async function openRelease(context: Context, { prompt, environment, note, plan: asked }: Request) {
+  const policy = (await requireEnvironment(context, environment)).policy as Policy;
   const { project, actor } = context;
   const line = { project, environment, prompt };
+  const suggest = async () => (policy.canary ? suggestPlan(policy, await readTraffic(context.db, line)) : undefined);
+  const plan = asked === 'suggested' ? await suggest() : asked;
   return context.db.$transaction(async (tx) => {
     await lockEnvironment(tx, line);
     const { fingerprint: bundle, lock } = await buildBundle(tx, project, prompt);

@@ -7,9 +7,12 @@ import { listOf, Moment, pageOf, paging } from '../paging';
 import { ById } from './fields';
 import { reviewOf } from './review';
 import { findReachable, subjectOf, typed } from './store';
-import { nextOf, peopleNamed, viewRelease } from './view';
+import { isOpen, peopleNamed, standingOf, viewRelease } from './view';
 import { ReleaseSummary, ReleaseView } from './view-schema';
 
+const OPEN = {
+  OR: [{ state: { in: ['review', 'canary'] } }, { state: 'live', verdict: { path: ['do'], equals: 'alarm' } }],
+};
 const Position = z.coerce.number<string>().pipe(z.int32()).optional();
 
 export const listReleases = operation({
@@ -25,7 +28,7 @@ export const listReleases = operation({
     state: z
       .enum([...State.options, 'open'])
       .optional()
-      .describe('"open" is review and canary'),
+      .describe('"open" is review, canary, and live with an alarm'),
   }),
   output: listOf(ReleaseSummary),
   async handler({ limit, cursor, state, prompt, environment }, context) {
@@ -36,7 +39,7 @@ export const listReleases = operation({
         project,
         prompt,
         environment: environment ?? actor.key?.environment,
-        state: state === 'open' ? { in: ['review', 'canary'] } : state,
+        ...(state === 'open' ? OPEN : { state }),
         number: { lt: cursor },
       },
       orderBy: { number: 'desc' },
@@ -48,9 +51,8 @@ export const listReleases = operation({
       page.items.map(({ openedById }) => openedById),
     );
     const items = page.items.map(async (release) => {
-      const open = release.state === 'review' || release.state === 'canary';
-      const next = open ? nextOf(context, release, await reviewOf(context, release)) : null;
-      return { ...release, openedBy: person(release.openedById), next };
+      const review = isOpen(release) ? await reviewOf(context, release) : undefined;
+      return { ...release, ...standingOf(context, release, review), openedBy: person(release.openedById) };
     });
     return { ...page, items: await Promise.all(items) };
   },

@@ -15,7 +15,9 @@ import { subjectOf } from './store';
 import { viewRelease } from './view';
 import { ReleaseView } from './view-schema';
 
-const Plan = z.union([Choice.shape.kind.transform((kind): Choice => ({ kind })), Choice]);
+const Plan = z
+  .union([z.literal('suggested'), Choice.shape.kind.transform((kind): Choice => ({ kind })), Choice])
+  .describe('By default the steps of the policy. "suggested" suits the traffic that the prompt has.');
 
 export const createRelease = operation({
   name: 'releases.create',

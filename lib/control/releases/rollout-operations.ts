@@ -1,11 +1,9 @@
 import { z } from 'zod';
 import type { Command } from '@/lib/domain/release/machine';
-import { requireNoBlockers } from '@/lib/domain/release/review';
 import { type Context, operation } from '../operation';
-import { loadBundle } from '../prompts/bundles';
 import { ById, OptionalReason, Reason } from './fields';
-import { changeReviewed } from './review';
-import { changeRelease, findReachable } from './store';
+import { start } from './start';
+import { changeRelease } from './store';
 import { transition } from './transition';
 import { viewRelease } from './view';
 import { ReleaseView } from './view-schema';
@@ -24,16 +22,8 @@ export const startRelease = operation({
   permission: 'release:run',
   input: WithReason.extend({ replace: z.boolean().default(false).describe('Close the canary that is still running') }),
   output: ReleaseView,
-  async handler({ id, replace, reason }, context) {
-    // A bundle that cannot be loaded must fail here, not in front of customers.
-    await loadBundle(context, context.project, (await findReachable(context, id)).bundle);
-    await changeReviewed(context, id, (tx, release, review) => {
-      if (release.state === 'review') requireNoBlockers(review, reason, context.locale);
-      const { digest, policy, plan, changes } = review;
-      const terms = { digest, policy, plan, changed: changes.flatMap(({ to }) => to?.fingerprint ?? []) };
-      const command = { type: 'start', percent: plan.steps[0]?.percent, replace } as const;
-      return transition(tx, release, command, { actor: context.actor, reason, terms });
-    });
+  async handler({ id, ...options }, context) {
+    await start(context, id, options);
     return viewRelease(context, id);
   },
 });

@@ -3,9 +3,12 @@ import type { Release as Row } from '@/lib/adapters/database/generated/client';
 import { notFound } from '@/lib/domain/problem';
 import type { Share } from '@/lib/domain/release/assignment';
 import type { Pin } from '@/lib/domain/release/changes';
+import type { Decision } from '@/lib/domain/release/decide';
 import type { Choice, Plan } from '@/lib/domain/release/plan';
 import type { Policy } from '@/lib/domain/release/policy';
 import type { State } from '@/lib/domain/release/state';
+import type { Watch } from '@/lib/domain/release/watch';
+import type { Wording } from '@/lib/domain/wording';
 import { requireEnvironment } from '../access/authorize';
 import type { Context } from '../operation';
 
@@ -14,12 +17,22 @@ export type Terms = {
   digest: string;
   policy: Policy;
   plan: Plan;
+  watch: Watch;
   /** The fingerprints that it brought in. */
   changed: string[];
 };
 
-type Typed = { state: State; contents: Pin[]; choice: Choice | null; terms: Terms | null; shares: Share[] };
+type Verdict = { do: Decision['do'] | 'alarm'; explanation: Wording };
+type Typed = {
+  verdict: Verdict | null;
+  state: State;
+  contents: Pin[];
+  choice: Choice | null;
+  terms: Terms | null;
+  shares: Share[];
+};
 export type Release = Omit<Row, keyof Typed> & Typed;
+export type Started = Release & { terms: Terms; startedAt: Date };
 export const typed = (row: Row) => row as unknown as Release;
 
 /** One prompt in one environment. */

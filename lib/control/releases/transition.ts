@@ -1,4 +1,4 @@
-import type { Transaction } from '@/lib/adapters/database/client';
+import { Prisma, type Transaction } from '@/lib/adapters/database/client';
 import type { Actor } from '@/lib/domain/access/permissions';
 import { type Command, type Move, movesOf, type Stage } from '@/lib/domain/release/machine';
 import type { Wording } from '@/lib/domain/wording';
@@ -32,6 +32,11 @@ function columnsOf({ event, before, after }: Move, release: Release, terms: Term
     percent,
     paused,
     baselineId,
+    // A restored release was watched when it first went live.
+    nextLookAt: state === 'canary' || (state === 'live' && baselineId && event !== 'restored') ? now : null,
+    // The verdict on a release that has been replaced is kept. Any other no longer fits.
+    ...(event !== 'superseded' && { verdict: Prisma.DbNull }),
+    ...(event === 'resumed' && release.verdict?.do === 'hold' && { mismatchAccepted: true }),
     endedAt: state === 'live' || state === 'canary' ? null : now,
     ...(event === 'started' && { startedAt: now, terms }),
     ...(state === 'live' && event !== 'restored' && { liveAt: now }),
@@ -51,6 +56,8 @@ export async function transition(tx: Transaction, release: Release, command: Com
   for (const move of moves) {
     const where = { id: move.after.id };
     const { bundle } = await tx.release.update({ where, data: columnsOf(move, release, terms, now) });
+    if (move.before.state === 'canary' && move.after.state !== 'canary')
+      await tx.canaryUnit.deleteMany({ where: { releaseId: move.after.id } });
     const own = move.after.id === release.id;
     const { project, ...place } = lineOf(release);
     await audit(

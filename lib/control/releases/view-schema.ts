@@ -27,6 +27,13 @@ export const ReleaseSummary = z.object({
   startedAt: Moment.nullable(),
   liveAt: Moment.nullable(),
   endedAt: Moment.nullable(),
+  verdict: z
+    .object({
+      do: z.enum(['continue', 'advance', 'hold', 'undecided', 'promote', 'rollback', 'alarm']),
+      message: z.string(),
+    })
+    .nullable()
+    .describe('What Reins last made of the canary, or of the day after it'),
   next: z
     .object({
       step: z.enum(Object.keys(STEP_NAMES) as NextStep['step'][]),
@@ -70,6 +77,8 @@ export const ReleaseView = ReleaseSummary.extend({
   justMe: z.boolean(),
   plan: Plan,
   choice: Choice.nullable(),
+  shares: z.array(z.object({ at: z.number(), percent: z.number() })),
+  watchedUntil: Moment.nullable().describe('The end of the watch that follows promotion'),
   testers: z.array(z.string()),
   sandbox: SandboxStatus,
 });

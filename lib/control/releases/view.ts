@@ -1,8 +1,9 @@
 import type { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
 import { may } from '@/lib/domain/access/permissions';
+import { AFTERCARE_MS } from '@/lib/domain/release/aftercare';
 import { fallbackOf } from '@/lib/domain/release/machine';
-import { nextInCanary, nextInReview, STEP_NAMES } from '@/lib/domain/release/next-step';
+import { nextAfterAlarm, nextInCanary, nextInReview, STEP_NAMES } from '@/lib/domain/release/next-step';
 import { blockersOf, usefulRoles, validSignatures } from '@/lib/domain/release/review';
 import type { Wording } from '@/lib/domain/wording';
 import type { Context } from '../operation';
@@ -21,11 +22,28 @@ export async function peopleNamed(db: Transaction, ids: string[]) {
   return (id: string) => ({ id, name: names.get(id) ?? '' });
 }
 
-export function nextOf({ actor, locale }: Context, release: Release, review: Reviewed) {
-  if (release.state !== 'review' && release.state !== 'canary') return null;
-  const { step, who } =
-    release.state === 'review' ? nextInReview(review, blockersOf(review)) : nextInCanary(review, release.paused);
-  return { step, who, message: STEP_NAMES[step][locale], mine: who.some(({ id }) => id === actor.userId) };
+/** It is on its way, or something has gone wrong since it went live. */
+export const isOpen = ({ state, verdict }: Release) =>
+  state === 'review' || state === 'canary' || (state === 'live' && verdict?.do === 'alarm');
+
+function nextStepOf(release: Release, review: Reviewed) {
+  if (release.state === 'review') return nextInReview(review, blockersOf(review));
+  if (release.state === 'live') return nextAfterAlarm(review);
+  return nextInCanary(review, release.paused || !release.percent || release.verdict?.do === 'undecided');
+}
+
+/** Where a release stands and what comes next, in the caller's language. The review is needed only if it is open. */
+export function standingOf({ actor, locale }: Context, release: Release, review?: Reviewed) {
+  const { verdict } = release;
+  const next = review && isOpen(release) ? nextStepOf(release, review) : null;
+  return {
+    verdict: verdict && { do: verdict.do, message: verdict.explanation[locale] },
+    next: next && {
+      ...next,
+      message: STEP_NAMES[next.step][locale],
+      mine: next.who.some(({ id }) => id === actor.userId),
+    },
+  };
 }
 
 function editsByAuthor({ edits }: Change) {
@@ -59,7 +77,8 @@ export async function viewRelease(context: Context, id: string): Promise<z.input
   return {
     ...release,
     openedBy: person(openedById),
-    next: nextOf(context, release, review),
+    ...standingOf(context, release, review),
+    watchedUntil: release.liveAt && release.nextLookAt && new Date(+release.liveAt + AFTERCARE_MS),
     digest: review.digest,
     blockers: inReview ? blockersOf(review).map(said) : [],
     warnings: warningsOf(release, review, { rolledBackIn, outdated }).map(said),

@@ -7,6 +7,9 @@ export const BUCKETS = 10_000;
 export const bucket = (salt: string, unit: string): number =>
   Number.parseInt(hash('sha256', `${salt}:${unit}`).slice(0, 12), 16) % BUCKETS;
 
+export const isDrawn = (salt: string, unit: string, percent: number) =>
+  bucket(salt, unit) < Math.round(percent * (BUCKETS / 100));
+
 type Served = { release: string; bundle: string };
 
 /** The canary's percentage from a moment on. */
@@ -46,7 +49,7 @@ export function assign({ live, canary, pinned }: Serving, caller: Caller): Assig
   const unit = canary?.by === 'conversation' ? caller.conversation || caller.user : caller.user || caller.conversation;
   if (!canary || !unit) return live && { ...live, arm: 'live' };
   const { release, bundle, salt } = canary;
-  return bucket(salt, unit) < Math.round(percentFor(canary, caller.conversationStartedAt) * (BUCKETS / 100))
+  return isDrawn(salt, unit, percentFor(canary, caller.conversationStartedAt))
     ? { release, bundle, arm: 'canary', canary: release }
     : live && { ...live, arm: 'live', canary: release };
 }

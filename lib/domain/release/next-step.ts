@@ -13,6 +13,7 @@ export const STEP_NAMES = {
   start: { en: 'Start the release', zh: '开始发布' },
   watch: { en: 'Reins is watching the canary', zh: 'Reins 正在观察灰度' },
   decide: { en: 'Decide how the canary goes on', zh: '决定灰度如何继续' },
+  alarm: { en: 'Decide whether to roll back', zh: '决定是否回滚' },
 } satisfies Record<string, Wording>;
 
 export type NextStep = { step: keyof typeof STEP_NAMES; who: Person[] };
@@ -40,3 +41,5 @@ export function nextInReview(review: Review, blockers: Blocker[]): NextStep {
 /** A canary needs a person only when it has stopped driving itself. */
 export const nextInCanary = (review: Review, stopped: boolean): NextStep =>
   stopped ? { step: 'decide', who: allowed(review, 'release:steer') } : { step: 'watch', who: [] };
+
+export const nextAfterAlarm = (review: Review): NextStep => ({ step: 'alarm', who: allowed(review, 'release:run') });

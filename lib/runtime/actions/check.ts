@@ -17,7 +17,9 @@ function faultIn(value: unknown, depth = 0): string | undefined {
     return 'A number is too long to be exact. Send it as a string.';
   if (typeof value !== 'object' || value === null) return;
   if (depth === DEEPEST_ARGUMENTS) return `They are nested more than ${DEEPEST_ARGUMENTS} deep.`;
-  return Object.values(value).map((inner) => faultIn(inner, depth + 1)).find(Boolean);
+  return Object.values(value)
+    .map((inner) => faultIn(inner, depth + 1))
+    .find(Boolean);
 }
 
 export function parseArguments(action: Action, text: string): { args: Values } | Refused {

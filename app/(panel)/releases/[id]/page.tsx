@@ -1,0 +1,1 @@
+export { ReleasePage as default } from '@/components/releases/release-page';

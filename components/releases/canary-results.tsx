@@ -1,0 +1,94 @@
+'use client';
+
+import { Hourglass } from 'lucide-react';
+import { useEffect } from 'react';
+import { useRead } from '../api';
+import { useFormat, useMessages } from '../i18n';
+import { Card, EmptyState, Loaded, Stat } from '../ui';
+import { EvidenceChart } from './evidence-chart';
+import { MeasureTable } from './measure-table';
+import { resultMessages } from './result-messages';
+import type { Of, Results } from './types';
+
+/** A signal that the app never sends would read as a perfect score, or as none completed. */
+function withData(measures: Results['measures']) {
+  const isSent = ({ canary, live }: Results['measures'][number]) => !!canary.value || !!live.value;
+  const completes = measures.some((measure) => measure.name === 'completed' && isSent(measure));
+  return measures.filter((measure) => {
+    if (measure.name === 'incomplete') return (measure.canary.value ?? 1) < 1 || (measure.live.value ?? 1) < 1;
+    if (measure.name === 'trueCompletion') return completes;
+    const isSignal = ['completed', 'clicked', 'escalated', 'thumbsDown'].includes(measure.name);
+    return isSignal ? isSent(measure) : measure.canary.total + measure.live.total > 0;
+  });
+}
+
+function Findings({ release, results }: Of & { results: Results }) {
+  const t = useMessages(resultMessages);
+  const format = useFormat();
+  const { exposures, proof, timeNeededMs, slowMs, trail } = results;
+  const { state, plan } = release;
+  if (!trail.length) {
+    return (
+      <EmptyState icon={Hourglass} title={t.thin} className="py-8">
+        {t.thinHint(format.duration(plan.window))}
+      </EmptyState>
+    );
+  }
+  const tables = [
+    { label: t.watched, measures: withData(results.watched) },
+    { label: t.outcomes, measures: withData(results.measures) },
+  ].filter(({ measures }) => measures.length);
+  return (
+    <>
+      <div className="flex flex-col gap-4 p-4">
+        <div className="grid grid-cols-2 gap-4 sm:grid-cols-3">
+          <Stat
+            label={t.exposures}
+            value={format.number(exposures.canary)}
+            hint={t.againstLive(format.number(exposures.live))}
+          />
+          {state === 'canary' && plan.steps.some(({ need }) => need) && (
+            <Stat label={t.proof} value={`${Math.floor(proof * 100)}%`} />
+          )}
+          {state === 'canary' && (
+            <Stat
+              label={t.timeNeeded}
+              value={timeNeededMs === null ? '—' : format.duration(timeNeededMs)}
+              hint={timeNeededMs === null ? t.unknown : t.roughly}
+            />
+          )}
+        </div>
+        <EvidenceChart release={release} trail={trail} />
+      </div>
+      {(plan.kind === 'ab' ? tables.toReversed() : tables).map((table) => (
+        <MeasureTable key={table.label} {...table} slowMs={slowMs} />
+      ))}
+      <p className="border-t px-4 py-2.5 text-faint text-xs">
+        {t.validity} {plan.kind === 'ab' && state === 'canary' && t.promoteWinner}
+      </p>
+    </>
+  );
+}
+
+export function CanaryResults({ release }: Of) {
+  const t = useMessages(resultMessages);
+  const { id, state, plan } = release;
+  const everyMs = Math.min(Math.max(plan.look, 2000), 30_000);
+  const query = useRead('GET /releases/{id}/results', { id }, { everyMs: state === 'canary' && everyMs });
+  const { refetch } = query;
+  // A decision by Reins comes with the evidence behind it.
+  useEffect(() => {
+    if (state !== 'canary') refetch({ cancelRefetch: false });
+  }, [state, refetch]);
+  return (
+    <Card flush title={plan.kind === 'ab' ? t.abTitle : t.title} description={t.hint}>
+      {query.data ? (
+        <Findings release={release} results={query.data} />
+      ) : (
+        <div className="p-4">
+          <Loaded query={query}>{() => null}</Loaded>
+        </div>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,122 @@
+'use client';
+
+import { Ban, ChevronRight } from 'lucide-react';
+import Link from 'next/link';
+import { useState } from 'react';
+import { hrefTo, useWrite } from '../api';
+import { useMessages } from '../i18n';
+import { PromptDiff } from '../prompts/prompt-diff';
+import { Badge, Card, Confirm, cn, Menu, MenuItem, Person } from '../ui';
+import { messages } from './messages';
+import { stepMessages } from './step-messages';
+import type { Of, Release } from './types';
+
+type Change = Release['changes'][number];
+
+/** With many changes, the rest wait for a click. */
+const OPEN_AT_FIRST = 4;
+
+function Withdraw({ id, fingerprint }: { id: string; fingerprint: string }) {
+  const t = useMessages(stepMessages);
+  const [asking, setAsking] = useState(false);
+  const close = () => setAsking(false);
+  const write = useWrite('POST /versions/{fingerprint}/withdraw', {
+    quiet: true,
+    success: t.withdrawn,
+    onSuccess: close,
+  });
+  return (
+    <>
+      <Menu>
+        <MenuItem danger icon={Ban} permission="version:withdraw" onSelect={() => setAsking(true)}>
+          {t.withdraw}
+        </MenuItem>
+      </Menu>
+      {asking && (
+        <Confirm
+          danger
+          title={t.withdrawTitle(id)}
+          description={t.withdrawHint}
+          action={t.withdraw}
+          reason="required"
+          write={write}
+          onConfirm={(reason) => write.mutate({ fingerprint, reason })}
+          onClose={close}
+        />
+      )}
+    </>
+  );
+}
+
+function Difference({ kind, id, from, to }: Change) {
+  const t = useMessages(messages);
+  if (!to) return null;
+  if (kind === 'prompt') return <PromptDiff from={from?.fingerprint} to={to.fingerprint} />;
+  if (kind === 'corpus')
+    return (
+      <Link className="link" href={hrefTo('/corpora', id)}>
+        {id}
+      </Link>
+    );
+  return <p className="text-muted">{t.pluginChanged}</p>;
+}
+
+function ChangeRow({ change, startsOpen }: { change: Change; startsOpen: boolean }) {
+  const t = useMessages(messages);
+  const [open, setOpen] = useState(startsOpen);
+  const { kind, id, from, to, authors } = change;
+  return (
+    <li className="flex flex-col gap-3 px-4 py-3">
+      <div className="flex items-start gap-2">
+        <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-3 gap-y-1">
+          <button
+            type="button"
+            aria-expanded={open}
+            disabled={!to}
+            onClick={() => setOpen(!open)}
+            className="-ml-1 flex min-h-7 min-w-0 items-center gap-1.5"
+          >
+            <ChevronRight className={cn('text-faint transition-transform', open && 'rotate-90', !to && 'invisible')} />
+            <span className="shrink-0 text-muted">{t[kind]}</span>
+            <span className="truncate font-medium">{id}</span>
+          </button>
+          {!from && <Badge tone="ok">{t.added}</Badge>}
+          {!to && <Badge>{t.dropped}</Badge>}
+          {change.rolledBackBefore && <Badge tone="danger">{t.rolledBackBefore}</Badge>}
+          <span className="flex min-w-0 flex-wrap gap-x-3 text-muted text-xs sm:ml-auto">
+            {authors.map((author) => (
+              <span key={author.id} className="flex min-w-0 items-center gap-1">
+                <Person name={author.name} /> · {t.edits(author.edits)}
+              </span>
+            ))}
+          </span>
+        </div>
+        {to && <Withdraw id={id} fingerprint={to.fingerprint} />}
+      </div>
+      {open && <Difference {...change} />}
+    </li>
+  );
+}
+
+export function Changes({ release: { changes, baseline } }: Of) {
+  const t = useMessages(messages);
+  const comparison = baseline && (
+    <Link href={hrefTo('/releases', baseline.id)} className="hover:underline">
+      {t.comparedWith(baseline.number)}
+    </Link>
+  );
+  return (
+    <Card flush title={t.changes} description={comparison ?? t.firstRelease}>
+      {!changes.length && <p className="p-4 text-muted">{t.noChanges}</p>}
+      <ul className="divide-y">
+        {changes.map((change, index) => (
+          <ChangeRow
+            key={`${change.kind}:${change.id}`}
+            change={change}
+            startsOpen={!!change.to && index < OPEN_AT_FIRST}
+          />
+        ))}
+      </ul>
+    </Card>
+  );
+}

@@ -1,0 +1,54 @@
+'use client';
+
+import { Pause, Rocket, SlidersHorizontal, Undo2, X } from 'lucide-react';
+import { useMessages } from '../i18n';
+import { Button, Menu, MenuItem } from '../ui';
+import { useDialogs } from './dialogs';
+import { ReleaseButton } from './release-button';
+import { stepMessages } from './step-messages';
+import type { Of } from './types';
+
+/** What a person may do besides the next step. */
+export function Controls({ release }: Of) {
+  const t = useMessages(stepMessages);
+  const { ask, dialog } = useDialogs(release);
+  const { state, paused, prompt, environment, next } = release;
+  const outdated = release.warnings.some(({ code }) => code === 'outdated') && next?.step !== 'fix';
+  return (
+    <>
+      {outdated && (
+        <ReleaseButton prompt={prompt} environment={environment}>
+          {t.releaseSaved}
+        </ReleaseButton>
+      )}
+      {state === 'canary' && (
+        <>
+          <Button icon={SlidersHorizontal} permission="release:steer" onClick={ask('share')}>
+            {t.setShare}
+          </Button>
+          <Button icon={Rocket} permission="release:steer" onClick={ask('promote')}>
+            {t.promote}
+          </Button>
+        </>
+      )}
+      {(state === 'canary' || (state === 'live' && !next)) && (
+        <Button icon={Undo2} className="text-danger" permission="release:run" onClick={ask('rollback')}>
+          {t.rollback}
+        </Button>
+      )}
+      {(state === 'review' || state === 'canary') && (
+        <Menu>
+          {state === 'canary' && !paused && (
+            <MenuItem icon={Pause} permission="release:run" onSelect={ask('pause')}>
+              {t.pause}
+            </MenuItem>
+          )}
+          <MenuItem icon={X} permission="release:run" onSelect={ask('close')}>
+            {state === 'canary' ? t.keepLive : t.close}
+          </MenuItem>
+        </Menu>
+      )}
+      {dialog}
+    </>
+  );
+}

@@ -1,0 +1,94 @@
+'use client';
+
+import { MEANS, MEASURE_NAMES } from '@/lib/domain/release/measure-names';
+import { useFormat, useLocale, useMessages } from '../i18n';
+import { Badge, Table } from '../ui';
+import { resultMessages } from './result-messages';
+import type { Results } from './types';
+
+type Measure = Results['measures'][number];
+
+const TONE = { better: 'ok', worse: 'danger', different: 'accent', unclear: 'neutral' } as const;
+const NOTE = 'text-faint text-xs';
+const short = (value: number) => String(Number(value.toPrecision(2)));
+const signed = (value: number, text: (size: number) => string) =>
+  `${value > 0 ? '+' : value < 0 ? '−' : ''}${text(Math.abs(value))}`;
+
+export function MeasureTable({ label, measures, slowMs }: { label: string; measures: Measure[]; slowMs: number }) {
+  const t = useMessages(resultMessages);
+  const locale = useLocale();
+  const format = useFormat();
+  const amount = ({ name }: Measure) =>
+    name === 'duration'
+      ? format.duration
+      : name === 'rating'
+        ? format.number
+        : name === 'cost'
+          ? short
+          : format.percent;
+  const gap = (measure: Measure, value: number) =>
+    MEANS.includes(measure.name)
+      ? signed(value, amount(measure))
+      : t.points(signed(value * 100, (size) => size.toFixed(1)));
+  const arm = (side: 'canary' | 'live') => (measure: Measure) => {
+    const { value } = measure[side];
+    return value === null ? <span className="text-faint">—</span> : amount(measure)(value);
+  };
+  function intervalOf(measure: Measure) {
+    const { low, high } = measure.interval;
+    if (low === null && high === null) return;
+    if (MEANS.includes(measure.name)) return `${gap(measure, low ?? 0)} … ${gap(measure, high ?? 0)}`;
+    return t.odds(`${short(low ?? 0)}–${high === null ? '∞' : short(high)}`);
+  }
+  return (
+    <Table
+      label={label}
+      rows={measures}
+      rowKey={({ name }) => name}
+      className="rounded-none border-x-0 border-b-0"
+      columns={[
+        {
+          header: label,
+          cell: ({ name }) => (
+            <>
+              {MEASURE_NAMES[name][locale]}{' '}
+              {name === 'slow' && <span className={NOTE}>{t.slowerThan(format.duration(slowMs))}</span>}
+            </>
+          ),
+        },
+        { header: t.canary, align: 'right', className: 'w-20 whitespace-nowrap font-medium', cell: arm('canary') },
+        { header: t.live, align: 'right', className: 'w-20 whitespace-nowrap', cell: arm('live') },
+        {
+          header: t.difference,
+          align: 'right',
+          from: 'sm',
+          className: 'w-52',
+          cell: (measure) => (
+            <>
+              {measure.difference !== null && <p>{gap(measure, measure.difference)}</p>}
+              <p className={NOTE}>{intervalOf(measure)}</p>
+              {measure.differenceInDifferences && (
+                <p className={NOTE}>{t.sinceBefore(gap(measure, measure.differenceInDifferences.estimate))}</p>
+              )}
+            </>
+          ),
+        },
+        {
+          header: t.verdict,
+          align: 'right',
+          className: 'w-28 whitespace-nowrap',
+          cell: ({ verdict, p }) => (
+            <>
+              {verdict === 'unclear' ? (
+                <span className="text-muted text-xs">{p === null ? t.thin : t.unclear}</span>
+              ) : (
+                <Badge tone={TONE[verdict]}>{t[verdict]}</Badge>
+              )}
+              {p !== null && p < 1 && <p className={NOTE}>{p < 0.001 ? 'p < 0.001' : `p = ${short(p)}`}</p>}
+            </>
+          ),
+        },
+      ]}
+    />
+  );
+}

@@ -1,0 +1,51 @@
+'use client';
+
+import { hrefTo, type Item, useRead } from '../api';
+import { useMessages } from '../i18n';
+import { Callout, LinkButton } from '../ui';
+import { messages } from './messages';
+import { ReleaseButton } from './release-button';
+import { StateBadge } from './state-badge';
+
+function Way({ prompt, pending }: Item<'GET /behind'>) {
+  const t = useMessages(messages);
+  if (!pending) return <ReleaseButton prompt={prompt} size="sm" />;
+  return (
+    <>
+      <StateBadge {...pending} />
+      <LinkButton size="sm" href={hrefTo('/releases', pending.id)}>
+        {t.seeRelease(pending.number)}
+      </LinkButton>
+    </>
+  );
+}
+
+/** Says where a saved corpus or prompt has yet to reach production, and offers the release. Nothing if it is live. */
+export function NotYetLive(source: { corpus: string } | { prompt: string }) {
+  const t = useMessages(messages);
+  const items = useRead('GET /behind', { ...source, environment: 'production' }).data?.items ?? [];
+  const [first] = items;
+  if (!first) return null;
+  if (items.length === 1) {
+    const itself = 'prompt' in source && source.prompt === first.prompt;
+    return (
+      <Callout
+        tone="warn"
+        title={itself ? t.notLive : `${t.notLiveIn(1)} · ${first.prompt}`}
+        action={<Way {...first} />}
+      />
+    );
+  }
+  return (
+    <Callout tone="warn" title={t.notLiveIn(items.length)}>
+      <ul className="mt-1.5 flex max-h-48 flex-col gap-1.5 overflow-y-auto">
+        {items.map((item) => (
+          <li key={item.prompt} className="flex flex-wrap items-center gap-2">
+            <span className="min-w-0 flex-1 basis-24 truncate">{item.prompt}</span>
+            <Way {...item} />
+          </li>
+        ))}
+      </ul>
+    </Callout>
+  );
+}

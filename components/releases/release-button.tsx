@@ -1,0 +1,66 @@
+'use client';
+
+import { Rocket } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import { type ComponentProps, useState } from 'react';
+import { hrefTo, useWrite } from '../api';
+import { common, useMessages } from '../i18n';
+import { PromptSelect } from '../prompts/prompt-select';
+import { EnvironmentSelect } from '../shell/environment-select';
+import { Button, Field, FormDialog, Textarea } from '../ui';
+import { messages } from './messages';
+
+type Target = { prompt?: string; environment?: string };
+
+function OpenRelease({ onClose, ...given }: Target & { onClose(): void }) {
+  const t = useMessages(messages);
+  const c = useMessages(common);
+  const router = useRouter();
+  const [prompt, setPrompt] = useState(given.prompt ?? '');
+  const [environment, setEnvironment] = useState(given.environment ?? 'production');
+  const [note, setNote] = useState('');
+  const open = useWrite('POST /releases', {
+    quiet: true,
+    onSuccess({ id }) {
+      router.push(hrefTo('/releases', id));
+      onClose();
+    },
+  });
+  return (
+    <FormDialog
+      title={given.prompt ? `${t.release} ${given.prompt}` : t.newRelease}
+      description={t.openHint}
+      action={t.openRelease}
+      write={open}
+      disabled={!prompt}
+      onSubmit={() => open.mutate({ prompt, environment, note, plan: 'suggested' })}
+      onClose={onClose}
+    >
+      {!given.prompt && (
+        <Field label={c.prompt}>
+          <PromptSelect value={prompt} onValue={setPrompt} />
+        </Field>
+      )}
+      <Field label={t.note} optional>
+        <Textarea rows={2} maxLength={2000} value={note} onValue={setNote} />
+      </Field>
+      <Field label={c.environment}>
+        <EnvironmentSelect value={environment} onValue={setEnvironment} />
+      </Field>
+    </FormDialog>
+  );
+}
+
+/** Opens a release of what is saved, and goes to its page. Without a prompt, it asks for one. */
+export function ReleaseButton({ prompt, environment, children, ...button }: Target & ComponentProps<typeof Button>) {
+  const t = useMessages(messages);
+  const [asking, setAsking] = useState(false);
+  return (
+    <>
+      <Button icon={Rocket} permission="release:run" onClick={() => setAsking(true)} {...button}>
+        {children ?? (prompt ? t.release : t.newRelease)}
+      </Button>
+      {asking && <OpenRelease prompt={prompt} environment={environment} onClose={() => setAsking(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,108 @@
+'use client';
+
+import Link from 'next/link';
+import { hrefTo, useRead, useRouteId } from '../api';
+import { environmentName, useLocale, useMessages } from '../i18n';
+import { BundleQuality } from '../quality/bundle-quality';
+import { RatioCharts } from '../ratios/ratio-charts';
+import { SandboxReport } from '../sandbox/sandbox-report';
+import { Badge, Callout, Card, Fingerprint, Loaded, Page, RelativeTime, Section } from '../ui';
+import { CanaryResults } from './canary-results';
+import { Changes } from './changes';
+import { Controls } from './controls';
+import { History } from './history';
+import { messages } from './messages';
+import { NextStep } from './next-step';
+import { PlanCard } from './plan-card';
+import { Signatures } from './signatures';
+import { Stages } from './stages';
+import { StateBadge } from './state-badge';
+import { Testers } from './testers';
+import type { Of, Release } from './types';
+
+const HOUR_MS = 3_600_000;
+
+const refreshMs = (release?: Release) => (release?.sandbox.running ? 700 : 3000);
+
+function Ratios({ release: { prompt, environment, startedAt, endedAt } }: Of) {
+  const t = useMessages(messages);
+  if (!startedAt) return null;
+  const around = (moment: string, ms: number) => new Date(Date.parse(moment) + ms).toISOString();
+  const to = endedAt && Date.parse(endedAt) + HOUR_MS < Date.now() ? around(endedAt, HOUR_MS) : undefined;
+  return (
+    <Section title={t.ratios}>
+      <RatioCharts prompt={prompt} environment={environment} from={around(startedAt, -HOUR_MS)} to={to} />
+    </Section>
+  );
+}
+
+function Contents({ release }: Of) {
+  const t = useMessages(messages);
+  const locale = useLocale();
+  const { prompt, number, environment, openedBy, openedAt, note, bundle, state } = release;
+  return (
+    <Page
+      title={`${prompt} #${number}`}
+      back={{ href: '/releases', label: t.releases }}
+      badges={
+        <>
+          <StateBadge {...release} />
+          <Badge>{environmentName(environment, locale)}</Badge>
+          {release.justMe && <Badge tone="warn">{t.justMe}</Badge>}
+        </>
+      }
+      description={
+        <>
+          {note && <p className="wrap-anywhere whitespace-pre-wrap text-ink">{note}</p>}
+          <p className="flex flex-wrap items-center gap-x-1.5">
+            {t.openedBy(openedBy.name)} · <RelativeTime at={openedAt} /> ·
+            <Link href={hrefTo('/prompts', prompt)} className="link">
+              {t.prompt}
+            </Link>
+            · <Fingerprint value={bundle} />
+          </p>
+        </>
+      }
+      actions={<Controls release={release} />}
+    >
+      <Card flush>
+        <Stages release={release} />
+        <NextStep release={release} />
+      </Card>
+      {release.warnings.map(({ code, message }) => (
+        <Callout key={message} tone={code === 'withdrawn' ? 'danger' : 'warn'}>
+          {message}
+        </Callout>
+      ))}
+      <div className="grid items-start gap-5 lg:grid-cols-[minmax(0,1fr)_18rem]">
+        <div className="flex min-w-0 flex-col gap-5">
+          {release.shares.length > 0 && <CanaryResults release={release} />}
+          <Ratios release={release} />
+          <Changes release={release} />
+          {state === 'review' && (
+            <Card title={t.checks}>
+              <BundleQuality bundle={bundle} />
+            </Card>
+          )}
+          <SandboxReport release={release} />
+        </div>
+        <div className="flex min-w-0 flex-col gap-5">
+          <Signatures release={release} />
+          <PlanCard release={release} />
+          <Testers release={release} />
+          <History release={release} />
+        </div>
+      </div>
+    </Page>
+  );
+}
+
+export function ReleasePage() {
+  const query = useRead('GET /releases/{id}', { id: useRouteId() }, { everyMs: refreshMs });
+  if (query.data) return <Contents release={query.data} />;
+  return (
+    <div className="mx-auto max-w-6xl p-4 md:p-8">
+      <Loaded query={query}>{() => null}</Loaded>
+    </div>
+  );
+}

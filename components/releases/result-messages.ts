@@ -1,0 +1,51 @@
+import { defineMessages } from '../i18n';
+
+export const resultMessages = defineMessages({
+  canary: { en: 'Canary', zh: '灰度' },
+  live: { en: 'Live', zh: '线上' },
+  title: { en: 'Canary against live', zh: '灰度与线上对比' },
+  abTitle: { en: 'A/B test', zh: 'A/B 测试' },
+  hint: {
+    en: "Each customer's first conversation counts once, as it was before guards.",
+    zh: '每位客户只统计第一个会话，按防护处理之前的表现计算。',
+  },
+  exposures: { en: 'Conversations', zh: '已统计会话' },
+  againstLive: (count: string) => ({ en: `against ${count} on live`, zh: `线上 ${count} 个` }),
+  proof: { en: 'Evidence for this step', zh: '这一步的证据' },
+  timeNeeded: { en: 'Time still needed', zh: '预计还需' },
+  roughly: { en: 'a rough estimate', zh: '粗略估计' },
+  unknown: { en: 'Not known yet', zh: '暂无法估计' },
+  thin: { en: 'Not enough data yet', zh: '数据还不够' },
+  thinHint: (window: string) => ({
+    en: `Conversations are counted in groups of at least 20, ${window} after they start. Calls with neither a user nor a conversation are left out.`,
+    zh: `会话满 20 个为一组，在开始 ${window} 之后计入。既没有用户也没有会话 ID 的调用不计入。`,
+  }),
+  measure: { en: 'Measure', zh: '指标' },
+  difference: { en: 'Difference', zh: '差异' },
+  verdict: { en: 'Verdict', zh: '结论' },
+  better: { en: 'Better', zh: '更好' },
+  worse: { en: 'Worse', zh: '更差' },
+  different: { en: 'Different', zh: '有差异' },
+  unclear: { en: 'No clear gap', zh: '无明显差异' },
+  points: (points: string) => ({ en: `${points} pts`, zh: `${points} 个百分点` }),
+  odds: (interval: string) => ({ en: `odds ×${interval}`, zh: `比值比 ${interval}` }),
+  sinceBefore: (estimate: string) => ({
+    en: `net of the day before: ${estimate}`,
+    zh: `扣除前一天的差异后：${estimate}`,
+  }),
+  slowerThan: (time: string) => ({ en: `over ${time}`, zh: `超过 ${time}` }),
+  watched: { en: 'Watched for harm', zh: '风险指标' },
+  outcomes: { en: 'Outcomes', zh: '业务效果' },
+  validity: {
+    en: 'Intervals are 95%. They and the p-values hold however often you look.',
+    zh: '区间的置信度为 95%。区间和 p 值不会因为反复查看而失效。',
+  },
+  share: { en: 'Share of customers', zh: '客户比例' },
+  safety: { en: 'Evidence of safety', zh: '安全的证据' },
+  harm: { en: 'Evidence of harm', zh: '有害的证据' },
+  chartHint: {
+    en: 'At 100%, safety moves it on and harm rolls it back.',
+    zh: '安全的证据到 100% 即推进，有害的证据到 100% 即回滚。',
+  },
+  promoteWinner: { en: 'To end the test, promote it or keep live.', zh: '全量或保留线上版本，即可结束测试。' },
+});

@@ -1,0 +1,76 @@
+'use client';
+
+import { signaturesNeeded } from '@/lib/domain/release/policy';
+import { STATE_NAMES } from '@/lib/domain/release/state';
+import { useFormat, useLocale, useMessages } from '../i18n';
+import { type Step, Steps } from '../ui';
+import { messages } from './messages';
+import type { Of } from './types';
+
+type Stage = { label: string; detail?: string; done: boolean; failed?: boolean };
+
+/** The way from review to live, and how far this release has come. */
+export function Stages({ release }: Of) {
+  const t = useMessages(messages);
+  const locale = useLocale();
+  const format = useFormat();
+  const { state, policy, plan, sandbox, startedAt, liveAt, admittedBy } = release;
+  const blocked = (code: string) => release.blockers.some((blocker) => blocker.code === code);
+  const warned = release.warnings.some(({ code }) => code === 'quality');
+  const needed = signaturesNeeded(policy);
+  const signed = release.signatures.filter(({ valid }) => valid).length;
+  const abandoned = state === 'closed' && !startedAt;
+  const ended = state === 'closed' || state === 'rolled_back';
+  const stages: (Stage | false)[] = [
+    !abandoned && {
+      label: t.checks,
+      done: !blocked('quality'),
+      failed: blocked('quality'),
+      detail:
+        blocked('quality') || warned ? t.problems : policy.quality === 'warn' && startedAt ? t.finished : t.passed,
+    },
+    (policy.sandbox === 'required' || !!sandbox.report || !!sandbox.running) && {
+      label: t.sandbox,
+      done: !!sandbox.report && !sandbox.running,
+      detail: sandbox.running
+        ? `${sandbox.running.done} / ${sandbox.running.total}`
+        : sandbox.report
+          ? sandbox.report.flagged
+            ? t.flagged
+            : t.finished
+          : undefined,
+    },
+    (blocked('committee') || !!admittedBy) && { label: t.committee, done: !!admittedBy, detail: admittedBy?.name },
+    needed > 0 && {
+      label: t.signatures,
+      done: abandoned ? signed >= needed : !blocked('signatures'),
+      detail: `${signed} / ${needed}`,
+    },
+    plan.kind !== 'direct' && {
+      label: t.canary,
+      done: !!liveAt,
+      failed: ended && !liveAt && !!startedAt,
+      detail:
+        state === 'canary'
+          ? t.ofCustomers(release.percent)
+          : ended && !liveAt && startedAt
+            ? STATE_NAMES[state][locale]
+            : undefined,
+    },
+    {
+      label: t.live,
+      done: !!liveAt,
+      failed: ended && !!liveAt,
+      detail: liveAt ? (state === 'live' ? format.relative(liveAt) : STATE_NAMES[state][locale]) : undefined,
+    },
+  ];
+  const shown = stages.filter((stage) => stage !== false);
+  const current = ended ? undefined : shown.find(({ done }) => !done);
+  const steps = shown.map(
+    (stage): Step => ({
+      ...stage,
+      state: stage.failed ? 'failed' : stage.done ? 'done' : stage === current ? 'current' : 'todo',
+    }),
+  );
+  return <Steps steps={steps} className="p-4 max-sm:order-last max-sm:border-t sm:border-b" />;
+}

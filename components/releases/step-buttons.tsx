@@ -1,0 +1,123 @@
+'use client';
+
+import { FlaskConical, Link2, PenLine, Play, Rocket, Undo2 } from 'lucide-react';
+import { hrefTo, useWrite } from '../api';
+import { useMessages } from '../i18n';
+import { Button, LinkButton, toast } from '../ui';
+import { useDialogs } from './dialogs';
+import { ReleaseButton } from './release-button';
+import { stepMessages } from './step-messages';
+import type { Of } from './types';
+
+const MAIN = { variant: 'primary', size: 'lg' } as const;
+
+function Fix({ release: { prompt, environment, changes, warnings } }: Of) {
+  const t = useMessages(stepMessages);
+  if (warnings.some(({ code }) => code === 'outdated')) {
+    return (
+      <ReleaseButton {...MAIN} prompt={prompt} environment={environment}>
+        {t.releaseSaved}
+      </ReleaseButton>
+    );
+  }
+  const corpus = changes.find(({ kind, to }) => kind === 'corpus' && to)?.id;
+  return (
+    <LinkButton {...MAIN} href={corpus ? hrefTo('/corpora', corpus) : hrefTo('/prompts', prompt)}>
+      {t.edit(corpus ?? prompt)}
+    </LinkButton>
+  );
+}
+
+/** What takes the next step. */
+export function StepButtons({ release }: Of) {
+  const t = useMessages(stepMessages);
+  const { ask, dialog } = useDialogs(release);
+  const sandbox = useWrite('POST /releases/{id}/sandbox');
+  const resume = useWrite('POST /releases/{id}/resume');
+  const { id, next, paused, signAs } = release;
+  const passOn = (
+    <Button
+      size="lg"
+      icon={Link2}
+      onClick={() => navigator.clipboard.writeText(location.href).then(() => toast.success(t.linkCopied))}
+    >
+      {t.copyLink}
+    </Button>
+  );
+  const buttons = {
+    fix: <Fix release={release} />,
+    close: (
+      <Button {...MAIN} permission="release:run" onClick={ask('close')}>
+        {t.close}
+      </Button>
+    ),
+    sandbox: (
+      <Button
+        {...MAIN}
+        icon={FlaskConical}
+        permission="release:run"
+        loading={sandbox.isPending}
+        onClick={() => sandbox.mutate({ id })}
+      >
+        {t.runSandbox}
+      </Button>
+    ),
+    wait: null,
+    admit: next?.mine ? (
+      <Button {...MAIN} onClick={ask('admit')}>
+        {t.admit}
+      </Button>
+    ) : (
+      passOn
+    ),
+    sign: signAs.length ? (
+      <Button {...MAIN} icon={PenLine} onClick={ask('sign')}>
+        {t.sign}
+      </Button>
+    ) : (
+      passOn
+    ),
+    staff: (
+      <>
+        <Button size="lg" permission="policy:manage" onClick={ask('justMe')}>
+          {t.justMe}
+        </Button>
+        <LinkButton {...MAIN} href="/settings/members">
+          {t.addMembers}
+        </LinkButton>
+      </>
+    ),
+    start: (
+      <Button {...MAIN} icon={Rocket} permission="release:run" onClick={ask('start')}>
+        {t.start}
+      </Button>
+    ),
+    watch: null,
+    decide: paused ? (
+      <Button
+        {...MAIN}
+        icon={Play}
+        permission="release:run"
+        loading={resume.isPending}
+        onClick={() => resume.mutate({ id })}
+      >
+        {t.resume}
+      </Button>
+    ) : (
+      <Button {...MAIN} permission="release:steer" onClick={ask('promote')}>
+        {t.promoteNow}
+      </Button>
+    ),
+    alarm: (
+      <Button size="lg" variant="danger" icon={Undo2} permission="release:run" onClick={ask('rollback')}>
+        {t.rollback}
+      </Button>
+    ),
+  };
+  return (
+    <>
+      {next && buttons[next.step]}
+      {dialog}
+    </>
+  );
+}

@@ -1,0 +1,35 @@
+import { type Database, Prisma } from '@/lib/adapters/database/client';
+import { isDrawn } from '@/lib/domain/release/assignment';
+import { countArms } from '@/lib/domain/release/blocks';
+import { LONG_WINDOWS } from '@/lib/domain/release/watch';
+import { firstTurns, score, storeBlock } from './counting';
+import type { Started } from './store';
+
+/** The position of the block that holds the day before an A/B test. */
+export const BEFORE = -1;
+
+const DAY_MS = 86_400_000;
+const MOST_UNITS = 20_000;
+
+/** Splits the previous day's customers as the test will split them, for the difference in differences. */
+export async function gatherBefore(db: Database, release: Started) {
+  const { id, project, environment, prompt, salt, startedAt, terms } = release;
+  if (await db.canaryBlock.findUnique({ where: { releaseId_position: { releaseId: id, position: BEFORE } } })) return;
+  const percent = terms.plan.steps[0]?.percent ?? 0;
+  const turns = Prisma.sql`project = ${project} AND prompt = ${prompt} AND environment = ${environment} AND arm = 'live'
+    AND "startedAt" >= ${new Date(+startedAt - DAY_MS)} AND "startedAt" < ${startedAt}`;
+  const found = await firstTurns(db, release, turns);
+  const units = found.slice(-MOST_UNITS).map((unit) => ({ ...unit, canary: isDrawn(salt, unit.id, percent) }));
+  const { window } = terms.plan;
+  const totals = {
+    ...(await score(db, release, { units, turns, window, late: false })),
+    ...(await score(db, release, { units, turns, window: LONG_WINDOWS * window, late: true })),
+  };
+  await storeBlock(
+    db,
+    id,
+    BEFORE,
+    { endsAt: +startedAt, percent, units: countArms(units), draws: [0, 0], totals },
+    true,
+  );
+}

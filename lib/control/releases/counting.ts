@@ -1,0 +1,81 @@
+import { type Database, Prisma, type Transaction } from '@/lib/adapters/database/client';
+import type { Signals } from '@/lib/domain/ratio/feedback';
+import { type Arrival, type Block, sumOutcomes } from '@/lib/domain/release/blocks';
+import { earlyOutcomes, lateOutcomes, type Outcomes, type SeenTurn } from '@/lib/domain/release/outcomes';
+import type { Started } from './store';
+
+type Unit = Arrival & { unit: string; conversation: string };
+
+/** Salted, so that no customer's id outlives their turns. */
+export function keysOf({ salt, terms }: Started) {
+  const id =
+    terms.plan.by === 'user'
+      ? Prisma.sql`coalesce("user", "Turn".conversation)`
+      : Prisma.sql`coalesce("Turn".conversation, "user")`;
+  return {
+    id,
+    unit: Prisma.sql`md5(${salt} || ${id})`,
+    conversation: Prisma.sql`md5(${salt} || json_build_array("user", conversation)::text)`,
+  };
+}
+
+async function query<Row>(db: Database, { text, values }: Prisma.Sql): Promise<Row[]> {
+  return (await db.pool.query(text, values)).rows;
+}
+
+const MS = (column: string) => Prisma.raw(`(extract(epoch FROM ${column}) * 1000)::float8`);
+
+/** Each unit's first turn among these, in order. */
+export function firstTurns(db: Database, release: Started, turns: Prisma.Sql) {
+  const { id, unit, conversation } = keysOf(release);
+  return query<Unit & { id: string }>(
+    db,
+    Prisma.sql`
+    SELECT * FROM (
+      SELECT DISTINCT ON (${id}) ${id} AS id, ${unit} AS unit, ${conversation} AS conversation,
+        arm = 'canary' AS canary, ${MS('"startedAt"')} AS "startedAt"
+      FROM "Turn" WHERE ${turns} AND coalesce("user", conversation) IS NOT NULL ORDER BY ${id}, "Turn"."startedAt"
+    ) AS first ORDER BY "startedAt"`,
+  );
+}
+
+type TurnRow = Omit<SeenTurn, 'feedback'> & { key: string; feedback: (Signals & { at: number })[] | null };
+
+/** Sums what happened in each unit's conversation within a window of its start. */
+export async function score(
+  db: Database,
+  release: Started,
+  { units, turns, window, late }: { units: Unit[]; turns: Prisma.Sql; window: number; late: boolean },
+) {
+  const [from, to] = [units[0]?.startedAt ?? 0, (units.at(-1)?.startedAt ?? 0) + window];
+  const { conversation } = keysOf(release);
+  const slowToCome = Prisma.sql`left(question, 300) AS question, (
+    SELECT json_agg(json_build_object('at', ${MS('at')}, 'rating', rating, 'completed', completed, 'escalated', escalated, 'clicked', clicked) ORDER BY id)
+    FROM "Feedback" WHERE "requestId" = "Turn"."requestId") AS feedback`;
+  const rows = await query<TurnRow>(
+    db,
+    Prisma.sql`
+    SELECT ${conversation} AS key, ${MS('"startedAt"')} AS "startedAt", "latencyMs", cost,
+      ${late ? slowToCome : Prisma.sql`measures`}
+    FROM "Turn" WHERE ${turns} AND "startedAt" BETWEEN ${new Date(from)} AND ${new Date(to)}
+      AND ${conversation} = ANY(${units.map((unit) => unit.conversation)}::text[])
+    ORDER BY "Turn"."startedAt"`,
+  );
+
+  const seen = new Map(units.map((unit) => [unit.conversation, { ...unit, turns: [] as SeenTurn[] }]));
+  for (const row of rows) {
+    const unit = seen.get(row.key);
+    const inTime = (at: number) => !!unit && at <= unit.startedAt + window;
+    if (inTime(row.startedAt))
+      unit?.turns.push({ ...row, feedback: row.feedback?.filter(({ at }) => inTime(at)) ?? [] });
+  }
+  const outcomesOf = (turns: SeenTurn[]): Outcomes =>
+    late ? lateOutcomes(turns) : earlyOutcomes(turns, release.terms.watch.slowMs);
+  return sumOutcomes([...seen.values()].map(({ canary, turns }) => ({ canary, outcomes: outcomesOf(turns) })));
+}
+
+/** Writes a block once. False if another replica was first. */
+export async function storeBlock(tx: Transaction, releaseId: string, position: number, block: Block, complete = false) {
+  const data = { releaseId, position, endsAt: new Date(block.endsAt), counts: block, complete };
+  return (await tx.canaryBlock.createMany({ data, skipDuplicates: true })).count > 0;
+}

@@ -1,0 +1,139 @@
+import { z } from 'zod';
+import type { Block } from '@/lib/domain/release/blocks';
+import { sumOf } from '@/lib/domain/release/blocks';
+import { proofOf, ROLLBACK_AT } from '@/lib/domain/release/decide';
+import {
+  isLikelyToEnd,
+  likelyDuration,
+  provableMargins,
+  suggestPlan,
+  unitsPerHour,
+} from '@/lib/domain/release/forecast';
+import { requireState } from '@/lib/domain/release/machine';
+import type { MeasureName } from '@/lib/domain/release/measure-names';
+import { Choice, maySkipCanary, Plan, PlanKind, planOf } from '@/lib/domain/release/plan';
+import type { Policy } from '@/lib/domain/release/policy';
+import { compareArms, informationIn, Measure } from '@/lib/domain/release/results';
+import { requireEnvironment } from '../access/authorize';
+import { task } from '../background';
+import { operation } from '../operation';
+import { BEFORE } from './before';
+import { canaryOf, readEvidence } from './evidence';
+import { ById } from './fields';
+import { findReachable, type Started } from './store';
+import { readTraffic } from './traffic';
+
+const HOUR_MS = 3_600_000;
+const MOST_POINTS = 200;
+const BUSINESS: MeasureName[] = [
+  'completed',
+  'repeatQuestion',
+  'trueCompletion',
+  'clicked',
+  'rating',
+  'escalated',
+  'duration',
+  'cost',
+];
+
+export const listReleasePlans = operation({
+  name: 'releases.plans',
+  summary: 'The ways in which a release can roll out, with how long each is likely to take at its real traffic',
+  route: 'GET /releases/{id}/plans',
+  permission: 'project:read',
+  input: ById.extend({ by: Plan.shape.by.optional() }),
+  output: z.object({
+    unitsPerHour: z.number(),
+    provableMargins: z
+      .number()
+      .nullable()
+      .describe('How many times the usual margins two days of this traffic can prove'),
+    suggested: Choice,
+    plans: z.array(Plan.extend({ likelyMs: z.number().nullable(), likelyToEnd: z.boolean() })),
+  }),
+  async handler({ id, by: asked }, context) {
+    const release = await findReachable(context, id);
+    const policy = (await requireEnvironment(context, release.environment)).policy as Policy;
+    const traffic = await readTraffic(context.db, release);
+    const by = asked ?? release.choice?.by ?? 'user';
+    const perHour = unitsPerHour(traffic, by);
+    const plans = PlanKind.options
+      .filter((kind) => kind !== 'direct' || maySkipCanary(policy))
+      .map((kind) => planOf(policy, { ...(kind === release.choice?.kind && release.choice), kind, by }, true))
+      .map((plan) => ({ ...plan, likelyMs: likelyDuration(plan, perHour), likelyToEnd: isLikelyToEnd(plan, perHour) }));
+    return {
+      unitsPerHour: perHour,
+      provableMargins: provableMargins(perHour),
+      suggested: suggestPlan(policy, traffic),
+      plans,
+    };
+  },
+});
+
+const Results = z.object({
+  exposures: z.object({ canary: z.int(), live: z.int() }).describe('Counted conversations'),
+  watched: z.array(Measure),
+  measures: z.array(Measure).describe('What an A/B test is run for'),
+  slowMs: z.number(),
+  proof: z.number().describe("The share of this step's evidence of safety that is in"),
+  timeNeededMs: z.number().nullable(),
+  trail: z.array(
+    z.object({
+      at: z.number(),
+      percent: z.number(),
+      harm: z.number().describe('At 1, the canary rolls back'),
+      proof: z.number(),
+    }),
+  ),
+});
+
+export const computeResults = task({
+  name: 'releases.results',
+  async run(release: Started, db): Promise<z.input<typeof Results>> {
+    const canary = canaryOf(release);
+    const { plan, watch } = release.terms;
+    const trail: z.input<typeof Results>['trail'] = [];
+    const { blocks, evidence } = await readEvidence(db, release, ({ endsAt, percent }, sofar) => {
+      const harm = Math.min(1, Math.max(0, sofar.harm.log / Math.log(ROLLBACK_AT)));
+      trail.push({ at: endsAt, percent, harm, proof: Math.min(1, proofOf({ plan, percent }, sofar)) });
+    });
+    const before = await db.canaryBlock.findFirst({ where: { releaseId: release.id, position: BEFORE } });
+    const elapsedMs = (blocks.at(-1)?.endsAt ?? 0) - canary.startedAt;
+    const compare = (names: MeasureName[]) =>
+      compareArms(names, blocks, before?.counts as Block | undefined, elapsedMs);
+    const exposures = { canary: sumOf(blocks, ({ units }) => units[0]), live: sumOf(blocks, ({ units }) => units[1]) };
+    const measures = compare(BUSINESS);
+    const progress = {
+      percent: canary.percent,
+      atStepMs: Date.now() - canary.stepSince,
+      information: informationIn(blocks),
+    };
+    const perHour = blocks.length ? ((exposures.canary + exposures.live) / elapsedMs) * HOUR_MS : 0;
+    const timeNeededMs =
+      plan.kind === 'ab' ? (measures[0]?.timeNeededMs ?? null) : likelyDuration(plan, perHour, progress);
+    const stride = Math.ceil(trail.length / MOST_POINTS);
+    return {
+      exposures,
+      watched: compare(watch.metrics),
+      measures,
+      slowMs: watch.slowMs,
+      proof: Math.min(1, proofOf(canary, evidence)),
+      timeNeededMs: release.state === 'canary' ? timeNeededMs : null,
+      trail: trail.filter((_, index) => (trail.length - 1 - index) % stride === 0),
+    };
+  },
+});
+
+export const getReleaseResults = operation({
+  name: 'releases.results',
+  summary: 'The canary or A/B test against live, with p-values and intervals that may be read at any time',
+  route: 'GET /releases/{id}/results',
+  permission: 'project:read',
+  input: ById,
+  output: Results,
+  async handler({ id }, context) {
+    const release = await findReachable(context, id);
+    if (!release.shares.length) requireState(release, 'canary');
+    return context.offload(computeResults, release as Started);
+  },
+});

@@ -1,0 +1,39 @@
+import { requireNoBlockers } from '@/lib/domain/release/review';
+import { watchOf } from '@/lib/domain/release/watch';
+import type { Context } from '../operation';
+import { loadBundle } from '../prompts/bundles';
+import { loadPrompt } from '../prompts/versions';
+import { lastMinutes, readFigures } from '../ratios/figures';
+import { changeReviewed } from './review';
+import { findReachable, type Line, lineOf } from './store';
+import { transition } from './transition';
+
+/** Fewer turns give no usable 95th percentile. */
+const FEWEST_TURNS = 20;
+
+async function liveP95Of({ db, ports }: Context, line: Line) {
+  await ports.recorder.flush?.();
+  const [figures] = await readFigures(db, { ...lineOf(line), arm: 'live', ...lastMinutes(24 * 60) });
+  return figures && figures.turns >= FEWEST_TURNS ? figures.latencyP95Ms : null;
+}
+
+export async function start(context: Context, id: string, { replace, reason }: { replace: boolean; reason?: string }) {
+  const { project, actor, locale } = context;
+  const seen = await findReachable(context, id);
+  // A bundle that cannot be loaded must fail here, not in front of customers.
+  const { prompt } = await loadBundle(context, project, seen.bundle);
+  const liveP95Ms = await liveP95Of(context, seen);
+  await changeReviewed(context, id, async (tx, release, review) => {
+    if (release.state === 'review') requireNoBlockers(review, reason, locale);
+    const { digest, policy, plan, changes, baseline } = review;
+    const livePin = baseline?.contents.find(({ kind, id }) => kind === 'prompt' && id === release.prompt);
+    const watch = watchOf(prompt, livePin ? await loadPrompt(tx, project, livePin.fingerprint) : prompt, liveP95Ms);
+    const terms = { digest, policy, plan, watch, changed: changes.flatMap(({ to }) => to?.fingerprint ?? []) };
+    await transition(
+      tx,
+      release,
+      { type: 'start', percent: plan.steps[0]?.percent, replace },
+      { actor, reason, terms },
+    );
+  });
+}

@@ -1,0 +1,22 @@
+import type { Database } from '@/lib/adapters/database/client';
+import type { Traffic } from '@/lib/domain/release/forecast';
+import type { Line } from './store';
+
+const HOUR_MS = 3_600_000;
+const SAMPLE = 20_000;
+
+/** How many users and conversations a prompt meets in an hour, from its latest turns in the past two days. */
+export async function readTraffic(db: Database, { project, environment, prompt }: Line): Promise<Traffic> {
+  const now = Date.now();
+  const [seen] = await db.$queryRaw<{ users: number; conversations: number; since: Date | null }[]>`
+    SELECT count(DISTINCT coalesce("user", conversation))::int AS users,
+      count(DISTINCT coalesce(conversation, "user"))::int AS conversations, min("startedAt") AS since
+    FROM (
+      SELECT "user", conversation, "startedAt" FROM "Turn"
+      WHERE project = ${project} AND prompt = ${prompt} AND environment = ${environment} AND "startedAt" > ${new Date(now - 48 * HOUR_MS)}
+      ORDER BY "startedAt" DESC LIMIT ${SAMPLE}
+    ) AS latest`;
+  // A burst in the last few minutes says little about a day.
+  const hours = Math.max(1, (now - +(seen?.since ?? now)) / HOUR_MS);
+  return { usersPerHour: (seen?.users ?? 0) / hours, conversationsPerHour: (seen?.conversations ?? 0) / hours };
+}

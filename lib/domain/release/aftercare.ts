@@ -1,0 +1,72 @@
+import { ShareName } from '../prompt/sections/ratios';
+import type { Ratio } from '../ratio/ratio';
+import type { Figures } from '../ratio/tally';
+import { logAboveLimit } from '../statistics/evidence';
+import type { Wording } from '../wording';
+import { MEASURE_NAMES, type MeasureName, percentText } from './measure-names';
+import { METRICS, type MetricName, type Watch } from './watch';
+
+export const AFTERCARE_MS = 24 * 3_600_000;
+
+/** Turns are correlated and this is no randomised comparison, so the bar is far above the canary's. */
+const ALARM_AT = 10_000;
+const DEFAULT_MARGIN = 0.02;
+const FEWEST_BEFORE = 20;
+
+type Share = Pick<Ratio, 'count' | 'total'>;
+
+function sharesOf({ turns, ratios, feedback }: Figures): Partial<Record<MetricName, Share>> {
+  const beforeGuards = ShareName.options.map((name) => [
+    name,
+    { ...ratios[name], count: ratios[name].countBeforeGuards },
+  ]);
+  return {
+    ...Object.fromEntries(beforeGuards),
+    thumbsDown: { count: feedback.bad, total: turns },
+    incomplete: { count: feedback.completionSignals - feedback.completed, total: feedback.completionSignals },
+  };
+}
+
+const isAbove = ({ count, total }: Share, limit: number) => logAboveLimit(count, total, limit) >= Math.log(ALARM_AT);
+
+function alarm(name: MeasureName, now: string, usual: Wording): Wording {
+  return {
+    en: `${MEASURE_NAMES[name].en}: ${now} since this release went live, against ${usual.en}.`,
+    zh: `${MEASURE_NAMES[name].zh}：全量之后为 ${now}，而${usual.zh}。`,
+  };
+}
+const earlier = (text: string) => ({ en: `${text} before`, zh: `之前是 ${text}` });
+
+/** What has gone wrong since a promotion, compared with the release before it. There is no live arm any more. */
+export function alarmOf({ metrics, ranges, slowMs }: Watch, now: Figures, before?: Figures): Wording | undefined {
+  for (const name of ShareName.options) {
+    const { count, total } = now.ratios[name];
+    const { min = 0, max = 1 } = ranges[name] ?? {};
+    const limit =
+      max < 1 && isAbove({ count, total }, max)
+        ? max
+        : min && isAbove({ count: total - count, total }, 1 - min)
+          ? min
+          : undefined;
+    if (limit === undefined) continue;
+    const text = percentText(limit);
+    return alarm(name, percentText(count / total), {
+      en: `the prompt's limit of ${text}`,
+      zh: `提示词设定的界限是 ${text}`,
+    });
+  }
+  if (!before || before.turns < FEWEST_BEFORE) return;
+  const [current, usual] = [sharesOf(now), sharesOf(before)];
+  for (const name of metrics) {
+    const [share, past] = [current[name], usual[name]];
+    if (!share || !past || past.total < FEWEST_BEFORE) continue;
+    const rate = past.count / past.total;
+    // The earlier rate is an estimate too.
+    const doubt = (2 * Math.sqrt((past.count + 1) * (1 - rate))) / past.total;
+    if (isAbove(share, rate + doubt + (METRICS[name].margin ?? DEFAULT_MARGIN)))
+      return alarm(name, percentText(share.count / share.total), earlier(percentText(rate)));
+  }
+  const p95 = now.latencyP95Ms ?? 0;
+  if (now.turns >= 100 && p95 > Math.max(2 * slowMs, slowMs + 1000))
+    return alarm('slow', `${Math.round(p95)} ms (p95)`, earlier(`${Math.round(slowMs)} ms`));
+}

@@ -1,0 +1,96 @@
+import type { Cell } from '../statistics/likelihood';
+import type { Moments } from '../statistics/mean-difference';
+import type { Share } from './assignment';
+import type { Outcomes } from './outcomes';
+
+/** The canary's, then the live arm's. */
+export type Pair = [number, number];
+
+export type Block = {
+  endsAt: number;
+  percent: number;
+  units: Pair;
+  /** The units that were surely drawn under this share. */
+  draws: Pair;
+  /** An outcome is missing until its window has passed. */
+  totals: Partial<Record<string, Pair>>;
+};
+
+/** A user or conversation, when it was first seen. */
+export type Arrival = { startedAt: number; canary: boolean };
+
+const FEWEST_UNITS = 20;
+/** Replicas learn of a new share within this time. */
+const SETTLING_MS = 500;
+
+export const countArms = (arrivals: Arrival[]): Pair => {
+  const canary = arrivals.filter((arrival) => arrival.canary).length;
+  return [canary, arrivals.length - canary];
+};
+
+type Timing = {
+  shares: Share[];
+  look: number;
+  /** Everything before this moment has arrived. */
+  until: number;
+  /** Close the last block however small it is. */
+  flush: boolean;
+};
+
+/**
+ * Groups arrivals, which are in order, into blocks. One closes at the first tick at which it holds enough units, and
+ * always when the share changes. Arrivals after the last closed block are left for later.
+ */
+export function cutBlocks<Unit extends Arrival>(arrivals: Unit[], { shares, look, until, flush }: Timing) {
+  const origin = shares[0]?.at ?? 0;
+  const blocks: { block: Block; members: Unit[] }[] = [];
+  for (let from = 0; from < arrivals.length; ) {
+    const begins = arrivals[from]?.startedAt ?? 0;
+    const index = Math.max(
+      0,
+      shares.findLastIndex(({ at }) => at <= begins),
+    );
+    const { at, percent } = shares[index] as Share;
+    const filled = arrivals[from + FEWEST_UNITS - 1]?.startedAt ?? Infinity;
+    const tick = origin + (Math.floor((filled - origin) / look) + 1) * look;
+    const endsAt = Math.ceil(Math.min(tick, shares[index + 1]?.at ?? Infinity, flush ? until : Infinity));
+    if (endsAt > until) break;
+    let to = from + 1;
+    while ((arrivals[to]?.startedAt ?? Infinity) < endsAt) to++;
+    const members = arrivals.slice(from, to);
+    // Before the first share there was no draw at all, so it needs no settling.
+    const draws = countArms(members.filter(({ startedAt }) => !index || startedAt >= at + SETTLING_MS));
+    blocks.push({ members, block: { endsAt, percent, units: countArms(members), draws, totals: {} } });
+    from = to;
+  }
+  return blocks;
+}
+
+export function sumOutcomes(units: { canary: boolean; outcomes: Outcomes }[]): Block['totals'] {
+  const totals: Block['totals'] = {};
+  for (const { canary, outcomes } of units) {
+    for (const [name, value = 0] of Object.entries(outcomes)) {
+      totals[name] ??= [0, 0];
+      totals[name][canary ? 0 : 1] += value;
+    }
+  }
+  return totals;
+}
+
+export const cellsOf = (blocks: Block[], outcome: string): Cell[] =>
+  blocks.flatMap(({ units: [n1, n0], totals }) => {
+    const events = totals[outcome];
+    return events ? [{ n1, n0, x1: events[0], x0: events[1] }] : [];
+  });
+
+export const momentsOf = (blocks: Block[], amount: string): [Moments, Moments][] =>
+  blocks.map(({ totals }) => {
+    const arm = (index: 0 | 1) => {
+      const part = (name: keyof Moments) => totals[`${amount}.${name}`]?.[index] ?? 0;
+      return { count: part('count'), sum: part('sum'), squares: part('squares') };
+    };
+    return [arm(0), arm(1)];
+  });
+
+export const sumOf = <Item>(items: Item[], of: (item: Item) => number) =>
+  items.reduce((sum, item) => sum + of(item), 0);

@@ -1,0 +1,134 @@
+import { z } from 'zod';
+import { abTable } from '../statistics/ab-table';
+import { differenceInDifferences } from '../statistics/difference-in-differences';
+import { type Moments, meanDifference } from '../statistics/mean-difference';
+import { type Block, cellsOf, momentsOf, sumOf } from './blocks';
+import { MEANS, MEASURE_NAMES, type MeasureName } from './measure-names';
+
+const ArmFigure = z.object({ value: z.number().nullable(), total: z.number() });
+const Interval = z.object({ low: z.number().nullable(), high: z.number().nullable() });
+
+export const Measure = z.object({
+  name: z.enum(Object.keys(MEASURE_NAMES) as MeasureName[]),
+  canary: ArmFigure,
+  live: ArmFigure,
+  difference: z.number().nullable(),
+  p: z.number().nullable().describe('Valid however often it is read'),
+  interval: Interval.describe('95%. Of the odds ratio for a rate, of the difference for a mean. Null is unbounded.'),
+  verdict: z.enum(['better', 'worse', 'different', 'unclear']),
+  differenceInDifferences: z.object({ estimate: z.number(), low: z.number(), high: z.number() }).nullable(),
+  timeNeededMs: z.number().nullable().describe('Roughly, until a difference of this size would show'),
+});
+export type Measure = z.infer<typeof Measure>;
+
+const MORE_IS_BETTER: MeasureName[] = ['completed', 'trueCompletion', 'clicked', 'rating'];
+
+/** Twice the log of the evidence that a verdict needs, with what the mixture over sizes costs. */
+const EVIDENCE_COST = 11;
+
+function verdictOf(name: MeasureName, p: number | null, difference: number | null): Measure['verdict'] {
+  if (p === null || !difference || p > 0.05) return 'unclear';
+  if (name === 'duration') return 'different';
+  return difference > 0 === MORE_IS_BETTER.includes(name) ? 'better' : 'worse';
+}
+
+const figure = (sum: number, total: number) => ({ value: total ? sum / total : null, total });
+
+export const informationIn = (blocks: Block[]) => sumOf(blocks, ({ units: [n1, n0] }) => (n1 * n0) / (n1 + n0));
+
+function compareRates(name: MeasureName, blocks: Block[], before: Block | undefined, elapsedMs: number): Measure {
+  const cells = cellsOf(blocks, name);
+  const [n1, n0, x1, x0] = (['n1', 'n0', 'x1', 'x0'] as const).map((count) => sumOf(cells, (cell) => cell[count])) as [
+    number,
+    number,
+    number,
+    number,
+  ];
+  const { difference, p, oddsRatioLow: low, oddsRatioHigh: high } = abTable(cells);
+  const [earlier] = cellsOf(before ? [before] : [], name);
+  const pooled = (x1 + x0 + 1) / (n1 + n0 + 2);
+  // A difference smaller than this is not worth waiting for.
+  const size = Math.max(Math.abs(difference ?? 0), pooled > 0.1 ? 0.03 : 0.01);
+  const information = informationIn(blocks.filter(({ totals }) => totals[name]));
+  const needed = (EVIDENCE_COST * pooled * (1 - pooled)) / size ** 2;
+  return {
+    name,
+    canary: figure(x1, n1),
+    live: figure(x0, n0),
+    difference,
+    p,
+    interval: { low, high },
+    verdict: verdictOf(name, p, difference),
+    differenceInDifferences: earlier
+      ? differenceInDifferences({
+          treatedBefore: [earlier.x1, earlier.n1],
+          treatedAfter: [x1, n1],
+          controlBefore: [earlier.x0, earlier.n0],
+          controlAfter: [x0, n0],
+        })
+      : null,
+    timeNeededMs: p <= 0.05 ? 0 : information ? Math.max(0, elapsedMs * (needed / information - 1)) : null,
+  };
+}
+
+function compareMeans(name: MeasureName, blocks: Block[]): Measure {
+  const moments = momentsOf(blocks, name);
+  const arm = (of: (pair: [Moments, Moments]) => Moments) =>
+    figure(
+      sumOf(moments, (pair) => of(pair).sum),
+      sumOf(moments, (pair) => of(pair).count),
+    );
+  const { difference = null, p = null, low = null, high = null } = meanDifference(moments) ?? {};
+  return {
+    name,
+    canary: arm(([canary]) => canary),
+    live: arm(([, live]) => live),
+    difference,
+    p,
+    interval: { low, high },
+    verdict: verdictOf(name, p, difference),
+    differenceInDifferences: null,
+    timeNeededMs: null,
+  };
+}
+
+/**
+ * Completion × (1 − repeated questions). Its p-value and interval are those of the conversations that were completed
+ * without a repeated question, which is the same thing when the two are unrelated.
+ */
+function asTrueCompletion(tested: Measure, completed: Measure, repeated: Measure): Measure {
+  const arm = (name: 'canary' | 'live') => {
+    const { value, total } = completed[name];
+    return { total, value: value === null ? null : value * (1 - (repeated[name].value ?? 0)) };
+  };
+  const [canary, live] = [arm('canary'), arm('live')];
+  return {
+    ...tested,
+    canary,
+    live,
+    difference: canary.value === null || live.value === null ? null : canary.value - live.value,
+  };
+}
+
+/** Both arms side by side. `before` holds the same two groups of customers in the day before the start. */
+export function compareArms(
+  names: MeasureName[],
+  blocks: Block[],
+  before: Block | undefined,
+  elapsedMs: number,
+): Measure[] {
+  const measures = new Map<MeasureName, Measure>();
+  const compare = (name: MeasureName): Measure => {
+    if (!measures.has(name))
+      measures.set(
+        name,
+        MEANS.includes(name) ? compareMeans(name, blocks) : compareRates(name, blocks, before, elapsedMs),
+      );
+    return measures.get(name) as Measure;
+  };
+  return names.map((name) =>
+    name === 'trueCompletion'
+      ? asTrueCompletion(compare(name), compare('completed'), compare('repeatQuestion'))
+      : compare(name),
+  );
+}
