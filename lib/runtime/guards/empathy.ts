@@ -7,7 +7,7 @@ const CHINESE =
 const ENGLISH =
   'angry|furious|upset|annoyed|frustrat(?:ed|ing)|disappoint(?:ed|ing)|unacceptable|ridiculous|outrageous|terrible|horrible|awful|worst|useless|disgusted|unhappy|fed up|sick of|rip-?off|waste of|never again|not happy|wtf';
 const SIGNS = new RegExp(`${CHINESE}|\\b(?:${ENGLISH})\\b|[😡😠🤬😤]|\\[(?:发怒|咒骂|抓狂)\\]`, 'giu');
-const DENIED = /(?:[不没别]有?[是会太很]?|(?:\bnot|n't|\bnever) (?:\w+ )?)$/i;
+const DENIED = /(?:(?<![特])[不没别]有?(?:[是会太很]|让[我人])?|(?:\bnot|n't|\bnever) (?:\w+ )?)$/i;
 
 /** A rule of thumb that costs no model call. A prompt that needs more sets its own condition. */
 export function isUpset(words: string): boolean {
