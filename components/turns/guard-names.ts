@@ -1,7 +1,93 @@
-import type { Wording } from '@/lib/domain/wording';
+import type { Locale, Wording } from '@/lib/domain/wording';
 
-export const GUARD_NAMES = new Map<string, Wording>([
-  ['emoji', { en: 'Emoji share', zh: '表情比例' }],
-  ['provenance', { en: 'History provenance', zh: '历史来源' }],
-  ['actions', { en: 'Action gates', zh: '动作把关' }],
+const wordings = (rows: [string, string, string][]) =>
+  new Map<string, Wording>(rows.map(([code, en, zh]) => [code, { en, zh }]));
+
+export const GUARD_NAMES = wordings([
+  ['emoji', 'Emoji share', '表情比例'],
+  ['provenance', 'History provenance', '历史来源'],
+  ['actions', 'Action gates', '动作把关'],
+  ['input_schema', 'Input check', '输入检查'],
+  ['prohibited_words', 'Prohibited words', '违禁词'],
+  ['classifier', 'Safety classifier', '安全分类器'],
+  ['personal_data', 'Personal data masking', '个人信息脱敏'],
+  ['routing', 'Routing', '路由'],
+  ['context', 'User context', '用户上下文'],
+  ['budget', 'Context budget', '上下文预算'],
+  ['constraints', 'Conditional constraints', '条件约束'],
+  ['empathy', 'Empathy', '情绪安抚'],
+  ['memory', 'Memory', '记忆'],
+  ['repeat', 'Repeat check', '重复检查'],
+  ['contract', 'Output contract', '输出约定'],
+  ['fallback_reply', 'Fallback reply', '兜底回复'],
 ]);
+
+const REASONS = wordings([
+  ['examples_made_plain', 'Emoji were taken out of the examples', '已去掉示例中的表情'],
+  ['knowledge_made_plain', 'Emoji were taken out of the knowledge', '已去掉知识中的表情'],
+  ['reply_made_plain', 'Emoji were taken out of the reply', '已去掉回复中的表情'],
+  ['source_retrieved', 'Retrieved text was kept out of the history', '检索到的内容未写入历史'],
+  ['source_generated', 'Generated text was kept out of the history', '生成的内容未写入历史'],
+  ['source_fallback', 'Fallback text was kept out of the history', '兜底内容未写入历史'],
+  ['invalid_input', 'The input does not fit the schema', '输入不符合结构定义'],
+  ['in_message', "Found in the customer's message", '客户的消息中含有违禁词'],
+  ['in_reply', 'Found in the reply, which was replaced', '回复中含有违禁词，已换成预设回复'],
+  ['masked_in_reply', 'Masked in the reply', '已在回复中屏蔽'],
+  ['unsafe', 'Judged unsafe', '被判定为不安全'],
+  ['no_verdict', 'The model gave no verdict', '模型没有给出结论'],
+  ['needs_model', 'Skipped, since a preview calls no model', '预览不调用模型，已跳过'],
+  ['routed', 'Handed to another prompt', '已转给其他提示词'],
+  ['default_route', 'Handed to the default prompt', '已转给默认提示词'],
+  ['lookup_failed', 'The lookup failed, so the defaults were used', '查询失败，已使用默认值'],
+  ['value_too_long', 'A value was too long, so its default was used', '值太长，已使用默认值'],
+  ['too_many_values', 'Too many values, so the default was used', '值的数量超出预算，已使用默认值'],
+  ['condition_held', 'Its condition held', '条件成立，已加入约束'],
+  ['customer_upset', 'The customer seems upset', '客户可能情绪不佳'],
+  ['older_messages_left_out', 'Older messages left out', '未放入的较早消息数'],
+  ['archive_shown', 'Exchanges recalled from earlier conversations', '从以往会话中找到的对话数'],
+  ['repeats_earlier', 'The reply repeats an earlier one', '回复与之前的回复重复'],
+  ['asked_again', 'The model was asked again', '已让模型重写'],
+  ['truncated', 'The reply was cut short', '回复已截断'],
+  ['unfenced', 'The code fence around the JSON was removed', '已去掉 JSON 外的代码块标记'],
+  ['within_score', 'Something is missing, but the score is high enough', '有缺项，但得分达标'],
+  ['alert', 'An alert was raised', '已发出告警'],
+  ['held_for_review', 'Held for a person to review', '已转人工审核'],
+  ['last_good_reply', 'The last good answer was sent instead', '已改用上一次合格的回复'],
+  ['fallback_reply', 'The fallback reply was sent instead', '已改用兜底回复'],
+  ['blocked', 'The reply was blocked', '回复已被拦截'],
+  ['every_model_failed', 'Every model failed', '所有模型都调用失败'],
+  ['handed', 'Handed to the app', '已交给应用执行'],
+  ['done', 'Done', '已完成'],
+  ['failed', 'It failed', '执行失败'],
+  ['unknown', 'The outcome is unknown', '结果未知'],
+  ['waiting', 'Waiting for a person to confirm', '等待人工确认'],
+  ['running', 'Still running', '仍在执行'],
+  ['unknown_action', 'There is no such action', '没有这个动作'],
+  ['bad_arguments', 'Its arguments are not valid', '参数不正确'],
+  ['facts', 'A condition for it is not met', '执行条件不满足'],
+  ['plugin', 'A plugin refused it', '被插件拒绝'],
+  ['no_conversation', 'The call names no conversation', '调用中没有会话 ID'],
+  ['no_user', 'The call names no user', '调用中没有用户 ID'],
+  ['missing_value', 'A value that identifies it is missing', '缺少用于识别它的值'],
+  ['too_many_calls', 'Too many actions at once', '一次请求的动作太多'],
+  ['no_database', 'It could not be recorded', '暂时无法记录'],
+  ['already_done', 'It was already done', '已经执行过'],
+  ['already_waiting', 'It is already waiting for a person', '已在等待人工确认'],
+  ['outcome_unknown', 'An earlier try is still being checked', '上一次执行的结果仍待核实'],
+  ['failed_before', 'An earlier try failed', '上一次执行失败'],
+  ['throttled', 'It was done too recently', '执行过于频繁'],
+  ['daily_limit', "This customer's daily limit was reached", '已达到该客户的每日上限'],
+  ['total_limit', 'The daily limit was reached', '已达到每日总上限'],
+  ['plugin_failed', 'The plugin failed', '插件运行失败'],
+  ['beforeModel', 'Before the model', '调用模型前'],
+  ['afterModel', 'After the model', '调用模型后'],
+  ['beforeAction', 'Before the action', '执行动作前'],
+  ['afterAction', 'After the action', '执行动作后'],
+]);
+
+const PLUGIN = { en: 'Plugin ', zh: '插件 ' };
+
+export const guardName = (guard: string, locale: Locale): string =>
+  GUARD_NAMES.get(guard)?.[locale] ?? guard.replace(/^plugin:/, PLUGIN[locale]);
+
+export const reasonText = (reason: string, locale: Locale): string => REASONS.get(reason)?.[locale] ?? reason;

@@ -20,9 +20,9 @@ export async function callModel({ ports, request, turn }: Run, call: Call): Prom
     signal: request.signal,
     attempts: turn.trace.attempts,
     key: request.key,
-    scenario: request.scenario,
+    scenario: request.scenario ?? turn.prompt,
     trial: request.trial,
-    cacheScope: settings.cache ? JSON.stringify([request.environment, request.input, request.facts]) : undefined,
+    cacheScope: settings.cache ? JSON.stringify([request.environment, request.user, request.input, request.facts]) : undefined,
   });
   const { usage, cost } = reply;
   if (cost !== undefined) turn.cost = (turn.cost ?? 0) + cost;

@@ -17,7 +17,7 @@ const retriesRepeats = ({ prompt, history }: Run) => prompt.on_repeat === 'retry
 export function needsWholeReply(run: Run): boolean {
   const contract = run.prompt.output_contract;
   if (run.hooks?.holdsReply || retriesRepeats(run) || (contract && holdsReply(contract))) return true;
-  return outputLists(run).some(({ list, replyTo }) => replyTo(list.words[0] ?? ''));
+  return outputLists(run).some(({ replaces }) => replaces);
 }
 
 /** Drafts until one passes, or until the prompt's remedy takes over. */

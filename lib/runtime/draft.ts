@@ -18,6 +18,9 @@ const ask = (run: Run, parameters: Values, onDelta?: Send) =>
     messages: run.turn.trace.messages,
     parameters,
     onDelta,
+  }).catch((error) => {
+    run.modelFailure = error;
+    throw error;
   });
 
 async function streamed(run: Run, parameters: Values, send: Send): Promise<Draft> {

@@ -25,7 +25,7 @@ async function assignBundle(ports: Ports, request: TurnRequest, reservation?: Re
   const conversation = id
     ? await ports.conversations.open({ project, environment, user, conversation: id })
     : undefined;
-  const caller = { user, conversation: id, conversationStartedAt: conversation?.turns[0]?.at };
+  const caller = { user, conversation: id, conversationStartedAt: conversation?.startedAt };
   const served = await ports.bundles.assign(request, request.prompt, caller);
   return startRun(ports, request, { served, startedAt, conversation, reservation });
 }
@@ -34,7 +34,7 @@ async function assignBundle(ports: Ports, request: TurnRequest, reservation?: Re
 function fallBack(run: Run, error: unknown): Answer {
   const text = run.prompts.findLast((prompt) => prompt.fallback_reply)?.fallback_reply;
   const { firstTokenMs, trace } = run.turn;
-  const modelFailed = error instanceof Problem && error.code !== 'contract_failed' && !run.request.signal?.aborted;
+  const modelFailed = error instanceof Problem && error === run.modelFailure && !run.request.signal?.aborted;
   if (!text || !modelFailed || firstTokenMs !== undefined) throw error;
   measureFailure(run, error);
   note(run, 'fallback_reply', 'change', 'every_model_failed', trace.attempts.at(-1)?.error);

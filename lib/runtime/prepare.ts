@@ -1,3 +1,4 @@
+import { decisionsNote } from './actions/notes';
 import { gatherContext, lookUpUser } from './context/gather';
 import { mustBePlain } from './guards/emoji';
 import { checkInputSchema } from './guards/input-schema';
@@ -48,7 +49,9 @@ export async function prepare(run: Run): Promise<Shortcut | undefined> {
   const commanded = run.hooks && !run.rendering ? await run.hooks.command() : undefined;
   if (commanded) return { text: commanded, isRefusal: false };
 
-  weave(run);
+  await weave(run);
+  const decided = decisionsNote(run.conversation);
+  if (decided) tell(run, 'reference', showReference([decided]));
   const recalled = run.prompt.memory?.archive ? await searchArchive(run) : undefined;
   if (recalled) tell(run, 'reference', recalled);
   if (!run.hooks) return;

@@ -37,6 +37,8 @@ export type Run = {
   /** Where the customer's words begin among the messages for the model. */
   questionAt: number;
   hooks?: PluginHooks;
+  /** Why no model could write the reply, as opposed to a guard refusing it. */
+  modelFailure?: unknown;
   /** Only the messages are wanted, and no model may be called. */
   rendering: boolean;
   turn: Turn;

@@ -38,14 +38,20 @@ describe('emoji', () => {
 
   test('a reply of nothing but emoji becomes words', async () => {
     rt.mock.reply('👍');
-    expect([(await rt.chat('emoji', '谢谢')).text, (await rt.stream('emoji', 'Thanks')).text]).toEqual(['好的。', 'OK.']);
+    expect([(await rt.chat('emoji', '谢谢')).text, (await rt.stream('emoji', 'Thanks')).text]).toEqual([
+      '好的。',
+      'OK.',
+    ]);
   });
 });
 
 describe('input', () => {
   test('a schema fills in defaults and says how to fix a field', async () => {
     const properties = { symptoms: { type: 'array' }, shop: { type: 'string', default: '总店' } };
-    await rt.release('schema', { input_schema: { type: 'object', properties }, messages: [system('{{ input.shop }}')] });
+    await rt.release('schema', {
+      input_schema: { type: 'object', properties },
+      messages: [system('{{ input.shop }}')],
+    });
     const { status, error } = await rt.chat('schema', 'hi', { reins: { input: { symptoms: 'cough' } } });
     expect([status, error.param]).toEqual([400, 'reins.input.symptoms']);
     expect(error.message).toContain('symptoms must be a list');
@@ -73,7 +79,9 @@ describe('input', () => {
 
   test("a classifier's refusal, or its failure, gives the preset reply", async () => {
     await rt.release('screened', { safety_constraints: [{ type: 'classifier', model: 'main/guard', reply: 'No.' }] });
-    rt.mock.reply(({ model, messages }) => (model === 'mock' ? 'OK' : `{"safe":${!messages[1].content.includes('bad')}}`));
+    rt.mock.reply(({ model, messages }) =>
+      model === 'mock' ? 'OK' : `{"safe":${!messages[1].content.includes('bad')}}`,
+    );
     expect((await rt.stream('screened', 'bad')).text).toBe('No.');
     expect((await rt.render('screened', 'bad')).skipped).toEqual(['classifier']);
     expect((await rt.chat('screened', [user('bad'), assistant('No.'), user('fine')])).text).toBe('OK');
@@ -117,7 +125,9 @@ describe('weaving', () => {
 
   test('request and business context reach templates and constraints', async () => {
     await rt.release('context', {
-      messages: [system('{{ context.channel }} {{ context.locale }} {{ context.库存 }} {{ context.events | map: "value" }}')],
+      messages: [
+        system('{{ context.channel }} {{ context.locale }} {{ context.库存 }} {{ context.events | map: "value" }}'),
+      ],
       constraints: [{ when: "context.channel == 'sms' && context.hour >= 0", text: 'Keep it short.' }],
     });
     await push('values/库存', { value: 0 });
@@ -126,7 +136,10 @@ describe('weaving', () => {
     const { messages } = await rt.render('context', 'hi', {}, { 'x-channel': 'sms', 'accept-language': 'zh-CN,zh' });
     expect(messages).toEqual([system('sms zh-CN 0 今日八折'), system('Keep it short.'), user('hi')]);
     await ok(rt.reins.admin.delete('/environments/staging/context/events/sale'));
-    expect((await rt.render('context', 'hi')).messages).toEqual([system(expect.not.stringContaining('八折')), user('hi')]);
+    expect((await rt.render('context', 'hi')).messages).toEqual([
+      system(expect.not.stringContaining('八折')),
+      user('hi'),
+    ]);
     expect((await rt.reins.admin.put('/environments/staging/context/values/time', { value: 1 })).status).toBe(422);
   });
 
@@ -141,7 +154,9 @@ describe('weaving', () => {
 
   test('a user is looked up once, and a late answer leaves the defaults', async () => {
     const crm = await startMockProvider();
-    crm.reply(({ data }) => (data.user === 'slow' ? { chunks: [], end: 'hang' } : { chunks: ['{"tier":"vip","id":"x"}'] }));
+    crm.reply(({ data }) =>
+      data.user === 'slow' ? { chunks: [], end: 'hang' } : { chunks: ['{"tier":"vip","id":"x"}'] },
+    );
     await ok(rt.reins.admin.put('/webhooks/crm', { url: crm.url }));
     await rt.release('known', {
       messages: [system('{{ user.id }} {{ user.tier }} {{ user.feedback | map: "comment" }}')],
@@ -166,7 +181,7 @@ describe('weaving', () => {
 
 describe('memory', () => {
   test('older turns become a marked summary, and the start of the prompt stays the same', async () => {
-    await rt.release('memory', { memory: { tokens: 200, summary_model: 'main/notes' } });
+    await rt.release('memory', { memory: { tokens: 180, summary_model: 'main/notes' } });
     rt.mock.reply(({ model }) => (model === 'notes' ? 'NOTES' : 'OK'));
     const said = (index) => `${index}${'长'.repeat(40)}`;
     for (let index = 0; index < 4; index++) await rt.chat('memory', said(index), talk('long'));
@@ -230,8 +245,9 @@ describe('output contracts', () => {
     rt.mock.reply('没有电话');
     const alerted = await rt.chat('alert', '电话？');
     expect([alerted.text, await reasonsOf(alerted)]).toEqual(['没有电话', ['alert']]);
+    await expect.poll(async () => (await ok(rt.reins.admin.get('/inbox'))).alerts).toBe(1);
     expect((await rt.stream('review', '电话？')).text).toContain('人工');
-    expect(JSON.stringify(await ok(rt.reins.admin.get('/inbox')))).toContain('没有电话');
+    expect(JSON.stringify(await ok(rt.reins.admin.get('/inbox/replies')))).toContain('没有电话');
   });
 
   test('JSON loses its fence, and a long reply is cut the same way in a stream', async () => {
@@ -245,7 +261,10 @@ describe('output contracts', () => {
 
   test('a judge sees the retrieved knowledge', async () => {
     await saveCorpus(rt.reins.admin, 'facts', [{ input: '退货期限', output: '七天' }], 'knowledge');
-    await rt.release('judged', { knowledge: 'facts', output_contract: { judge: { model: 'main/judge', faithful: true } } });
+    await rt.release('judged', {
+      knowledge: 'facts',
+      output_contract: { judge: { model: 'main/judge', faithful: true } },
+    });
     const verdict = (met) => JSON.stringify({ verdicts: [{ met, reason: '' }] });
     inOrder('三十天', verdict(false), '七天内', verdict(true));
     const { text, turn } = await rt.chat('judged', '退货期限多久');

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { assistant, startRuntime, system, user } from '../support/runtime.mjs';
 import { ok } from '../support/session.mjs';
-import { releaseToProduction, saveCorpus, savePrompt } from '../support/ship.mjs';
+import { saveCorpus, savePrompt } from '../support/ship.mjs';
 
 let rt;
 beforeAll(async () => {
@@ -97,7 +97,10 @@ describe('a turn', () => {
   });
 
   test('a fallback reply stands in for a failure, but never finishes half a reply', async () => {
-    await rt.release('spare', { model: { use: 'main/flaky', retries: 0, breaker: false }, fallback_reply: '请稍后再试' });
+    await rt.release('spare', {
+      model: { use: 'main/flaky', retries: 0, breaker: false },
+      fallback_reply: '请稍后再试',
+    });
     rt.mock.reply({ status: 500 });
     expect((await rt.chat('plain', 'hi')).status).toBeGreaterThanOrEqual(500);
     expect((await rt.stream('spare', 'hi')).text).toBe('请稍后再试');
@@ -134,7 +137,12 @@ describe('a conversation', () => {
     await rt.chat('plain', 'mine', inConversation('1', { user: '张三' }));
     await rt.chat('plain', 'other', inConversation('1', { user: '李四' }));
     expect(dialogue()).toEqual([user('other')]);
-    await rt.chat('plain', 'again', { reins: { conversation: 1 } }, { 'x-user-id': Buffer.from('张三').toString('latin1') });
+    await rt.chat(
+      'plain',
+      'again',
+      { reins: { conversation: 1 } },
+      { 'x-user-id': Buffer.from('张三').toString('latin1') },
+    );
     expect(dialogue()).toEqual([user('mine'), assistant('OK'), user('again')]);
   });
 
@@ -211,15 +219,16 @@ describe('the catalog', () => {
   });
 
   test('each environment and each arm gets its own bundle', async () => {
-    const people = { business: await rt.reins.as('business'), engineer: await rt.reins.as('engineer') };
+    const { admin } = rt.reins;
+    await ok(admin.patch('/environments/production', { policy: { signatures: {}, sandbox: 'optional' } }));
     const bundles = [];
     let release;
     for (const words of ['live', 'canary']) {
-      await savePrompt(people.business, { id: 'arms', model: { use: 'main/mock' }, messages: [system(words)] });
-      release = await releaseToProduction(people, 'arms');
-      bundles.push(release.bundle);
+      await savePrompt(admin, { id: 'arms', model: { use: 'main/mock' }, messages: [system(words)] });
+      release = await ok(admin.post('/releases', { prompt: 'arms', environment: 'production' }));
+      bundles.push((await ok(admin.post(`/releases/${release.id}/start`))).bundle);
     }
-    await ok(people.engineer.post(`/releases/${release.id}/percent`, { percent: 50 }));
+    await ok(admin.post(`/releases/${release.id}/percent`, { percent: 50 }));
     const staged = await rt.release('arms');
     const production = await rt.reins.key({ environment: 'production' });
     const arms = new Set();

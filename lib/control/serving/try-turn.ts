@@ -5,6 +5,7 @@ import type { ActionPorts } from '@/lib/runtime/actions/ports';
 import { rehearsalPorts } from '@/lib/runtime/actions/rehearsal';
 import { parametersOf } from '@/lib/runtime/answer';
 import { pastOf } from '@/lib/runtime/history';
+import { chooseModel } from '@/lib/runtime/model/table';
 import { renderTurn, runTurn } from '@/lib/runtime/pipeline';
 import type { Ports } from '@/lib/runtime/ports';
 import type { Address } from '@/lib/runtime/ports/conversations';
@@ -75,5 +76,6 @@ export async function tryTurn(services: Services, trial: Trial): Promise<Tried> 
 export async function tryRender(services: Services, trial: Trial) {
   const { run, reply } = await renderTurn(...stage(services, trial, () => {}));
   const { messages, origins, retrieved, verdicts } = run.turn.trace;
-  return { messages, origins, retrieved, verdicts, parameters: parametersOf(run), reply };
+  const settings = chooseModel(run.prompt.model, run.scope);
+  return { settings, messages, origins, retrieved, verdicts, parameters: parametersOf(run), reply };
 }

@@ -61,6 +61,7 @@ export async function remedy(
   const reason = describeFailures(failures, 'en');
   if (contract.alerts) {
     note(run, 'contract', 'change', 'alert', reason);
+    run.ports.actions.alert(occasionOf(run), { checks: failures.map(({ check }) => check) });
   }
   if (contract.finally === 'send') return;
 

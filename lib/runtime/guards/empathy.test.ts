@@ -6,7 +6,11 @@ test.each(['等了这么久还没到', '你们什么态度', '我要投诉', 'Th
   (words) => expect(isUpset(words)).toBe(true),
 );
 
-test.each(['有垃圾袋卖吗', '我没有生气', '果然没让我失望', '质量不会很差吧', "I'm not really upset", 'Where is my order?'])(
-  'calm: %s',
-  (words) => expect(isUpset(words)).toBe(false),
-);
+test.each([
+  '有垃圾袋卖吗',
+  '我没有生气',
+  '果然没让我失望',
+  '质量不会很差吧',
+  "I'm not really upset",
+  'Where is my order?',
+])('calm: %s', (words) => expect(isUpset(words)).toBe(false));

@@ -68,7 +68,7 @@ async function write(
     ],
     parameters: {},
     key: request.key,
-    scenario: request.scenario,
+    scenario: request.scenario ?? turn.prompt,
     trial: request.trial,
   });
   if (text.trim()) await ports.conversations.summarize(conversation, { text: text.slice(0, LONGEST_SUMMARY), through });

@@ -1,6 +1,7 @@
 import { mapText } from '@/lib/domain/conversation/message';
 import { historyOf, type Row } from '@/lib/domain/corpus/row';
 import { stripEmoji } from '@/lib/domain/detectors';
+import type { Match } from '@/lib/domain/retrieval/retriever';
 import { note, type Run } from '../run';
 import type { ShownRow } from './shown-rows';
 
@@ -19,16 +20,29 @@ function showPlain(row: Row) {
   return plain;
 }
 
-/** The rows closest to the customer's words, best first. */
-export function retrieve(run: Run, kind: 'examples' | 'knowledge'): ShownRow[] {
-  const wanted = run.prompt[kind];
-  if (!wanted) return [];
-  const { corpus, top } = wanted;
-  const { question, retrieved } = run.turn.trace;
-  const matches = run.bundle.retrievers.get(corpus)?.search(question, top) ?? [];
-  for (const { row, score } of matches) retrieved.push({ corpus, row: row._id, score });
+type Kind = 'examples' | 'knowledge';
+
+function search({ prompt, bundle, ports, turn }: Run, kind: Kind): Match[] | Promise<Match[]> {
+  const wanted = prompt[kind];
+  const retriever = wanted && bundle.retrievers.get(wanted.corpus);
+  if (!retriever) return [];
+  const { top, embeddings: model } = wanted;
+  if (!model || !retriever.hybrid) return retriever.search(turn.trace.question, top);
+  const embed = (texts: string[]) => ports.models.embed({ project: turn.project, model, texts });
+  return retriever.hybrid(turn.trace.question, top, { model, embed });
+}
+
+function present(run: Run, kind: Kind, matches: Match[]): ShownRow[] {
+  const corpus = run.prompt[kind]?.corpus ?? '';
+  for (const { row, score } of matches) run.turn.trace.retrieved.push({ corpus, row: row._id, score });
   if (!run.plain) return matches.map(({ row }) => show(row));
   const rows = matches.map(({ row }) => showPlain(row));
   if (rows.some(({ changed }) => changed)) note(run, 'emoji', 'change', `${kind}_made_plain`);
   return rows;
+}
+
+/** The examples and the knowledge closest to the customer's words, best first. */
+export async function retrieve(run: Run): Promise<[ShownRow[], ShownRow[]]> {
+  const [examples, knowledge] = [search(run, 'examples'), search(run, 'knowledge')];
+  return [present(run, 'examples', await examples), present(run, 'knowledge', await knowledge)];
 }

@@ -51,7 +51,7 @@ export function tell(run: Run, origin: Origin, content: string) {
  * Puts what the model is sent into the trace. What stays the same from turn to turn comes first, so that providers'
  * prefix caches hit.
  */
-export function weave(run: Run) {
+export async function weave(run: Run) {
   const { trace } = run.turn;
   const add = (origin: Origin, message: Message) => {
     trace.messages.push(message);
@@ -77,10 +77,10 @@ export function weave(run: Run) {
   });
   if (!trace.question) setQuestion(run, questionIn(scripted));
 
-  const examples = retrieve(run, 'examples');
-  run.knowledge = retrieve(run, 'knowledge');
+  const [examples, knowledge] = await retrieve(run);
+  run.knowledge = knowledge;
   if (examples.length) tell(run, 'example', showExamples(examples));
-  if (run.knowledge.length) tell(run, 'knowledge', showKnowledge(run.knowledge));
+  if (knowledge.length) tell(run, 'knowledge', showKnowledge(knowledge));
   if (run.reference.length) tell(run, 'reference', showReference(run.reference.map(textOf)));
   const constraints = constraintsFor(run, render);
   if (constraints.length) tell(run, 'context', constraints.join('\n'));
