@@ -10,14 +10,14 @@ import { type Action, Origin, Question, StateBadge } from './parts';
 
 type Decision = Input<'POST /actions/{id}/decision'>['decision'];
 
-function Decisions({ action: { id, name, state, tries } }: { action: Action }) {
+function Decisions({ action: { id, title, state, tries } }: { action: Action }) {
   const t = useMessages(messages);
   const states = useMessages(stateNames);
   const [asking, setAsking] = useState(false);
   const decide = useWrite('POST /actions/{id}/decision', {
     onSuccess: (after) =>
       toast[after.state === 'failed' || after.state === 'unknown' ? 'error' : 'success'](
-        `${name} · ${states[after.state]}`,
+        `${title} · ${states[after.state]}`,
       ),
   });
   const send = (decision: Decision) => decide.mutate({ id, decision, tries });
@@ -69,7 +69,7 @@ export function ActionCard({ action }: { action: Action }) {
       flush
       title={
         <>
-          <span className="wrap-anywhere">{action.name}</span>
+          <span className="wrap-anywhere">{action.title}</span>
           <StateBadge state={action.state} />
         </>
       }

@@ -50,7 +50,7 @@ export function ActionDetails({ action: { args, labels, steps, tries } }: { acti
         <Timeline
           items={steps.map((step) => ({
             key: step.name,
-            title: <span className="wrap-anywhere">{step.name}</span>,
+            title: <span className="wrap-anywhere">{step.title}</span>,
             aside: step.tries > 1 && t.tries(step.tries),
             detail:
               step.error ??

@@ -53,7 +53,7 @@ export function History() {
         rowKey={({ id }) => id}
         onOpen={({ id }) => setOpenId(id)}
         empty={<EmptyState icon={HistoryIcon} title={t.noHistory} />}
-        columns={columns<Action>(t.action, ({ name }) => name)}
+        columns={columns<Action>(t.action, ({ title }) => title)}
       />
       {Boolean(replies.items?.length) && (
         <Section title={t.replies}>
@@ -71,7 +71,7 @@ export function History() {
         <Sheet
           title={
             <span className="flex flex-wrap items-center gap-2">
-              {open.name}
+              {open.title}
               <StateBadge state={open.state} />
             </span>
           }

@@ -57,8 +57,8 @@ export const messages = defineMessages({
   },
 
   alert_at: (action: string, count: number) => ({
-    en: `${action} has run ${plural(count, 'time')} in 24 hours`,
-    zh: `${action} 在 24 小时内已执行 ${count} 次`,
+    en: `${action} was requested ${plural(count, 'time')} in 24 hours`,
+    zh: `${action} 在 24 小时内已发起 ${count} 次`,
   }),
   total_limit: (action: string, count: number) => ({
     en: `${action} reached its daily cap of ${count}, and requests were refused`,

@@ -49,6 +49,8 @@ test('the gate checks the allow-list, the arguments, the facts and the scope, an
     ['do wipe', { tools: [{ type: 'function', function: { name: 'wipe' } }] }, 'handed'],
     ['do refund {"order":', paid, 'bad_arguments'],
     ['do refund {"order":7,"amount":"all"}', paid, 'bad_arguments'],
+    ['do refund {"order":6120270102000314159,"amount":9}', paid, 'bad_arguments'],
+    [`do refund {"order":${'['.repeat(40)}${']'.repeat(40)}}`, paid, 'bad_arguments'],
     ['do refund {"order":7,"amount":9}', {}, 'facts'],
     ['do refund {"order":7,"amount":9}', { tools: [{ type: 'function', function: { name: 'refund' } }] }, 'facts'],
     ['do refund {"order":7,"amount":900}', paid, 'facts'],
@@ -130,7 +132,7 @@ test('only an idempotent action is retried, under one id', async () => {
 
 test('a person confirms once; a key or a viewer cannot; a rejection frees the claim', async () => {
   const say = await withAction({ name: 'cancel', webhook: 'shop', confirm: true, once_per: 'user' });
-  const ask = async () => outcomeOf(await say('do cancel', { user: 'ann' }));
+  const ask = async () => outcomeOf(await say('do cancel', { user: 'ann', conversation: 'c' }));
   expect([await ask(), await ask()]).toEqual(['waiting', 'already_waiting']);
   await ok(decide(await latest('cancel'), 'reject'));
   expect([await ask(), shop.events.length]).toEqual(['waiting', 0]);
@@ -141,6 +143,12 @@ test('a person confirms once; a key or a viewer cannot; a rejection frees the cl
   const answers = await times(5, () => decide(action, 'confirm'));
   expect(answers.map(({ status }) => status).sort()).toEqual([200, 409, 409, 409, 409]);
   expect([(await latest('cancel')).state, shop.events.length, await ask()]).toEqual(['done', 1, 'already_done']);
+  expect(
+    bot.model.requests
+      .at(-1)
+      .messages.map(({ content }) => content)
+      .join(),
+  ).toMatch(/Staff have since.*cancel.*done.*cancel.*rejected/);
   await expect
     .poll(() => desk.events.map(({ type, data }) => `${type} ${data.id}`))
     .toContain(`action.waiting ${action.id}`);

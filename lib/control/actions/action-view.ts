@@ -22,6 +22,7 @@ export const provenance = {
 export const ActionView = z.object({
   ...provenance,
   name: z.string(),
+  title: z.string(),
   description: z.string().optional(),
   state: ActionState,
   /** Grows with each try. A decision names it, so that it cannot apply to a later failure. */
@@ -32,6 +33,7 @@ export const ActionView = z.object({
   steps: z.array(
     z.object({
       name: z.string(),
+      title: z.string(),
       state: StepState,
       tries: z.int(),
       error: z.string().optional(),
@@ -53,12 +55,12 @@ const INTERRUPTED = { en: 'Reins stopped while this step was running.', zh: '执
 
 export function actionView(action: Action & { attempts: ActionAttempt[] }, locale: Locale) {
   const results = new Map(Object.entries(JSON.parse(action.attempts.at(-1)?.snapshot ?? '{}')));
-  const steps = planOf(action).map(({ name }, index) => {
+  const steps = planOf(action).map(({ name, title = name }, index) => {
     const attempts = action.attempts.filter(({ step }) => step === index);
     const last = attempts.at(-1);
     const state = stateOf(last, action);
     const error = last?.error ? JSON.parse(last.error) : state === 'unknown' ? INTERRUPTED : undefined;
-    return { name, state, tries: attempts.length, error: error?.[locale], result: results.get(name) };
+    return { name, title, state, tries: attempts.length, error: error?.[locale], result: results.get(name) };
   });
   return { ...action, ...contentOf(action), state: action.state as ActionState, tries: action.attempts.length, steps };
 }

@@ -20,6 +20,7 @@ export const NEEDS_A_PERSON: ActionState[] = ['waiting', 'failed', 'unknown'];
 export type Content = {
   args: Record<string, unknown>;
   question: string;
+  title: string;
   description?: string;
   labels: Record<string, string>;
 };

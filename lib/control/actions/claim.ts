@@ -35,7 +35,13 @@ const within = (ms: number) => ({ createdAt: { gt: new Date(Date.now() - ms) }, 
 function contentFor({ occasion, action, args }: ActionRequest): Content {
   const fields = Object.entries((action.parameters?.json.properties ?? {}) as Record<string, Record<string, string>>);
   const labels = fields.map(([name, field]) => [name, String(field.title ?? field.label ?? field.description ?? name)]);
-  return { args, question: occasion.question, description: action.description, labels: Object.fromEntries(labels) };
+  return {
+    args,
+    question: occasion.question,
+    title: action.title ?? action.name,
+    description: action.description,
+    labels: Object.fromEntries(labels),
+  };
 }
 
 type Decision = ({ id: string } | { denied: Denial }) & { total?: number };

@@ -45,6 +45,8 @@ const Limits = z.strictObject({
   alert_at: Count.describe('Raise an alert once it has run this often in 24 hours, for all customers together'),
 });
 
+const Title = z.string().min(1).max(100).optional().describe('What staff see in the inbox, in any language');
+
 const performer = {
   webhook: WebhookId.optional().describe('The id of the webhook that Reins calls'),
   plugin: Name.optional().describe('The id of the plugin that has an action of this name'),
@@ -58,7 +60,7 @@ const performer = {
 };
 
 const Step = z
-  .strictObject({ name: ToolName.describe('Later steps get its result under this name'), ...performer })
+  .strictObject({ name: ToolName.describe('Later steps get its result under this name'), title: Title, ...performer })
   .refine(
     ({ webhook, plugin }) => !webhook !== !plugin,
     worded({ en: 'A step needs either a webhook or a plugin.', zh: '每个步骤需要 webhook 或 plugin 中的一个。' }),
@@ -77,6 +79,7 @@ const at = (field: string, wording: Wording) => ({ ...worded(wording), path: [fi
 const Action = z
   .strictObject({
     name: ToolName.describe("The tool's name, as the model sees it"),
+    title: Title,
     description: z.string().optional().describe('When the model should ask for it. The model judges intent.'),
     parameters: JsonSchema.optional().describe('A JSON Schema for its arguments'),
     when: oneOrMore(Condition).default([]).describe('Facts that must all hold: CEL over facts, input, user and args'),
@@ -101,7 +104,7 @@ const Action = z
   )
   .transform(({ webhook, plugin, idempotent = false, timeout = 15_000, steps, ...action }) => {
     const listed: z.output<typeof Step>[] =
-      steps ?? (webhook || plugin ? [{ name: action.name, webhook, plugin }] : []);
+      steps ?? (webhook || plugin ? [{ name: action.name, title: action.title, webhook, plugin }] : []);
     return {
       ...action,
       /** With none, the action is the caller's to run. */
