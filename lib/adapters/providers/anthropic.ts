@@ -23,6 +23,8 @@ import {
 } from './translation';
 
 const DEFAULT_MAX_TOKENS = 4096;
+/** Models up to 4.5 think within a budget. Later ones take an effort, and refuse a budget. */
+const TAKES_BUDGET = /claude-(3|[a-z]+-4(-[0-5])?(?![-.]?\d\b))/;
 
 /** Ids made by another provider may hold characters that this one refuses. */
 const toolId = (id = '') => id.replace(/[^\w-]/g, '_');
@@ -77,6 +79,9 @@ function chatBody({ model, messages, parameters, onDelta }: ProviderCall) {
   // Thinking cannot resume after a tool call whose signed thinking the client has dropped.
   const mayThink = !lastSaid?.tool_calls?.length || thinkingOf(lastSaid).length > 0;
   const budget = (mayThink && THINKING_BUDGETS[words(parameters.reasoning_effort)]) || 0;
+  const adaptive = budget > 0 && !TAKES_BUDGET.test(model);
+  const effort = adaptive ? words(parameters.reasoning_effort).replace('minimal', 'low') : undefined;
+  const format = schema ? { type: 'json_schema', schema } : undefined;
   return {
     model,
     max_tokens: (count(outputLimit(parameters)) || DEFAULT_MAX_TOKENS) + budget,
@@ -90,8 +95,8 @@ function chatBody({ model, messages, parameters, onDelta }: ProviderCall) {
     temperature: parameters.temperature ?? undefined,
     top_p: parameters.top_p ?? undefined,
     stop_sequences: stopsOf(parameters),
-    thinking: budget ? { type: 'enabled', budget_tokens: budget } : undefined,
-    output_config: schema ? { format: { type: 'json_schema', schema } } : undefined,
+    thinking: adaptive ? { type: 'adaptive' } : budget ? { type: 'enabled', budget_tokens: budget } : undefined,
+    output_config: effort || format ? { effort, format } : undefined,
     ...toolsOf(parameters),
     ...nativeFields(parameters),
     stream: onDelta ? true : undefined,

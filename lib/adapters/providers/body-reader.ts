@@ -2,6 +2,7 @@ import { StringDecoder } from 'node:string_decoder';
 import { createParser, type EventSourceMessage, type EventSourceParser } from 'eventsource-parser';
 import { ModelFailure } from '@/lib/runtime/model/failure';
 import { type Fields, fields, parseJson } from './loose';
+import { plainText } from './plain-frame';
 import type { ReplyBuilder } from './reply-builder';
 import { failureOfEvent } from './upstream-error';
 
@@ -44,6 +45,8 @@ export class BodyReader {
 
   private readMessage({ event, data }: EventSourceMessage) {
     if (this.reply.done || (event && FILLER.test(event))) return;
+    const text = event ? undefined : plainText(data);
+    if (text !== undefined) return this.reply.text(text);
     const parsed = data[0] === '[' ? undefined : parseJson(data);
     if (event === 'error') throw failureOfEvent(typeof parsed === 'object' ? fields(parsed) : { message: data });
     if (parsed === undefined) this.readLines(data);

@@ -101,7 +101,8 @@ describe('anthropic', () => {
       model: 'm',
       stream: true,
       max_tokens: 2148,
-      thinking: { type: 'enabled', budget_tokens: 2048 },
+      thinking: { type: 'adaptive' },
+      output_config: { effort: 'low' },
       stop_sequences: ['END'],
       system: [
         { type: 'text', text: 'Be brief.', cache_control: { type: 'ephemeral' } },
@@ -139,6 +140,16 @@ describe('anthropic', () => {
       { role: 'user', content: [{ type: 'tool_result', tool_use_id: 't1', content: 'found' }] },
     ]);
     expect(next.reply).toMatchObject({ text: '好', finishReason: 'length' });
+  });
+
+  test.each([
+    ['claude-3-7-sonnet-latest', 'enabled'],
+    ['claude-sonnet-4-20250514', 'enabled'],
+    ['claude-haiku-4-5-20251001', 'enabled'],
+    ['claude-opus-4-7', 'adaptive'],
+  ])('%s thinks as %s', async (model, type) => {
+    const { sent } = await call('anthropic', streamed(events), { model, parameters, onDelta });
+    expect(sent.thinking.type).toBe(type);
   });
 
   test.each([

@@ -1,0 +1,40 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { openAi } from './openai';
+import { plainText } from './plain-frame';
+import { ReplyBuilder } from './reply-builder';
+
+const some = (fields) =>
+  fc.record(fields, { requiredKeys: [] }).chain((record) => {
+    const entries = Object.entries(record);
+    return fc.shuffledSubarray(entries, { minLength: entries.length }).map(Object.fromEntries);
+  });
+const rarely = (value) => fc.constantFrom(null, null, null, value);
+
+test('a frame that is matched gives what parsing it would', () => {
+  const delta = some({
+    role: fc.constant('assistant'),
+    content: fc.constantFrom('好', 'a b', '😊', '"', '\n', '","x":"', null),
+    reasoning_content: rarely('想'),
+    tool_calls: rarely([{ function: { name: 'a' } }]),
+  });
+  const choice = some({ index: fc.nat(1), delta, finish_reason: rarely('length'), logprobs: fc.constant(null) });
+  const frame = some({
+    id: fc.string(),
+    choices: fc.tuple(choice),
+    usage: rarely({ prompt_tokens: 1 }),
+    error: rarely('no'),
+  });
+  let matched = 0;
+  for (const event of fc.sample(frame, { seed: 5, numRuns: 2000 })) {
+    const text = plainText(JSON.stringify(event));
+    if (text === undefined) continue;
+    matched++;
+    const reply = new ReplyBuilder();
+    openAi({}).reader(reply)(event);
+    reply.done = true;
+    expect(event.error).toBeFalsy();
+    expect(reply.end()).toEqual({ model: '', text, reasoning: '', toolCalls: [], finishReason: 'stop', frames: 1 });
+  }
+  expect(matched).toBeGreaterThan(50);
+});

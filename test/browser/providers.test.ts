@@ -1,0 +1,47 @@
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { CHROMIUM, openBrowser } from '../support/browser.mjs';
+import { startMockProvider } from '../support/mock-provider.mjs';
+import { startReins } from '../support/reins.mjs';
+import { ok } from '../support/session.mjs';
+
+describe.skipIf(!CHROMIUM)('the providers page', () => {
+  let reins, mock, browser;
+  beforeAll(async () => {
+    [reins, mock] = await Promise.all([startReins({ panel: true }), startMockProvider()]);
+    browser = await openBrowser(reins.url);
+  });
+  afterAll(() => Promise.all([browser.close(), reins.stop(), mock.close()]));
+
+  test('adds and tests a provider, then prices a model and switches it off', async () => {
+    const page = await browser.page(reins.admin);
+    const press = (name) => page.getByRole('button', { name, exact: true }).last().click();
+    await page.goto('/settings/providers');
+    await press('Add provider');
+    await page.getByLabel('Address').fill(mock.url);
+    await page.getByLabel('API key').fill('sk-from-the-page');
+    await press('Save');
+    await page.getByText('Models offered: 1').waitFor();
+    await page.getByLabel('Try a model').fill('mock');
+    await press('Send');
+    await page.getByText('openai/mock', { exact: true }).waitFor();
+    expect(mock.requests.at(-1).headers.authorization).toBe('Bearer sk-from-the-page');
+    await press('Done');
+
+    await press('Set a price');
+    const form = page.getByRole('dialog');
+    for (const [label, value] of [
+      ['Model', 'openai/mock'],
+      ['Input', '2'],
+      ['Output', '8'],
+    ])
+      await form.getByLabel(label, { exact: true }).fill(value);
+    await press('Save');
+    await page.getByRole('row', { name: 'openai/mock' }).getByRole('button').click();
+    await page.getByText('Switch off').click();
+    await press('Switch off');
+    await page.getByText('Switched off').waitFor();
+    const { items } = await ok(reins.admin.get('/models'));
+    expect(items).toMatchObject([{ model: 'openai/mock', switch: 'open', price: { input: 2, output: 8 } }]);
+    expect(browser.errors).toEqual([]);
+  });
+});
