@@ -1,4 +1,3 @@
-import canonicalize from 'canonicalize';
 import { type Document, isScalar } from 'yaml';
 import { fingerprint } from '../fingerprint';
 import { type Fault, Problem } from '../problem';
@@ -28,11 +27,15 @@ export function invalidPrompt(errors: Fault[]): Problem {
   });
 }
 
-/** Keys are put in one order first: their order is no part of the fingerprint, so it must not change what is served. */
-function parseDocument(document: PromptDocument) {
-  const ordered = JSON.parse(canonicalize(document) as string);
-  return gatherReferences(() => Prompt.safeParse(ordered, { reportInput: true }));
+/** The order of keys is no part of the fingerprint, so it must not change what is served. */
+function inOneOrder(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map(inOneOrder);
+  const entries = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
+  return Object.fromEntries(entries.map(([key, inner]) => [key, inOneOrder(inner)]));
 }
+
+const parseDocument = (document: PromptDocument) => gatherReferences(() => Prompt.safeParse(inOneOrder(document), { reportInput: true }));
 
 /** Compiles content that was checked when it was saved. */
 export function compileDocument(document: PromptDocument): CompiledPrompt {
