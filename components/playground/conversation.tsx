@@ -7,6 +7,11 @@ import { messages } from './messages';
 import { Reply } from './reply';
 import type { ChatState } from './use-chat';
 
+/** As tall as the buttons beside it. */
+const ONE_LINE = { minHeight: '2rem' };
+
+const DIVIDED = 'from-line to-line bg-size-[1px_100%] bg-center bg-no-repeat sm:bg-linear-to-b';
+
 const scrollToEnd = (marker: HTMLElement | null) =>
   marker?.parentElement?.scrollTo({ top: marker.parentElement.scrollHeight });
 
@@ -29,7 +34,7 @@ export function Exchanges({
     );
   }
   return (
-    <div className="min-h-0 flex-1 overflow-y-auto p-4">
+    <div className={cn('min-h-0 flex-1 overflow-y-auto p-4', labels && DIVIDED)}>
       <Chat>
         {[...exchanges.entries()].map(([order, { question, outcomes }]) => (
           <div key={order} className={cn('grid gap-x-8 gap-y-3', labels && 'sm:grid-cols-2')}>
@@ -66,7 +71,7 @@ export function Composer({ chat, text, onText, onSend }: ComposerProps) {
       {chat.exchanges.length > 0 && <IconButton icon={RotateCcw} label={t.startOver} onClick={chat.startOver} />}
       <Textarea
         rows={1}
-        className="max-h-40 resize-none py-1.25"
+        className="max-h-40 resize-none py-1" style={ONE_LINE}
         aria-label={t.message}
         placeholder={t.message}
         value={text}

@@ -22,7 +22,7 @@ export function TryPanel({ source, variables }: { source: string; variables: Var
   return (
     <section
       aria-label={t.tryIt}
-      className="flex h-[calc(100dvh-15rem)] min-h-[30rem] min-w-0 flex-col rounded-lg border lg:sticky lg:top-2"
+      className="flex h-[calc(100dvh-17rem)] min-h-[28rem] min-w-0 flex-col rounded-lg border lg:sticky lg:top-2"
     >
       <div className="border-b p-3">
         <Segmented
@@ -41,7 +41,7 @@ export function TryPanel({ source, variables }: { source: string; variables: Var
       {view === 'chat' ? (
         <Exchanges chat={chat} />
       ) : (
-        <Preview request={{ ...draft, messages: chat.messagesFor('draft', text || t.sampleQuestion) }} />
+        <Preview request={{ ...draft, conversation: chat.id, messages: chat.upcoming('draft', text, t.sampleQuestion) }} />
       )}
       <Composer chat={chat} text={text} onText={setText} onSend={() => setView('chat')} />
     </section>

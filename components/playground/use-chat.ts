@@ -25,6 +25,8 @@ function historyOf(exchanges: Exchange[], side: string): Message[] {
   });
 }
 
+const messagesOf = (earlier: Exchange[], side: string, question: string): Message[] => [...historyOf(earlier, side), { role: 'user', content: question }];
+
 const fresh = () => ({ id: Math.random().toString(36).slice(2), exchanges: [] as Exchange[] });
 
 /** Puts each question to every side at once. Each side keeps a history of its own. */
@@ -32,17 +34,13 @@ export function useChat(sides: Record<string, Trial>) {
   const api = useApi();
   const [chat, setChat] = useState(fresh);
   const { id, exchanges } = chat;
-  const messagesFor = (side: string, question: string): Message[] => [
-    ...historyOf(exchanges, side),
-    { role: 'user', content: question },
-  ];
 
   async function ask(side: string, trial: Trial, question: string) {
     const outcome: Outcome = await api
       .call('POST /playground/turns', {
         ...trial,
-        conversation: `${id} ${side}`,
-        messages: messagesFor(side, question),
+        conversation: id,
+        messages: messagesOf(exchanges, side, question),
       })
       .then(
         (answer) => ({ answer }),
@@ -54,8 +52,13 @@ export function useChat(sides: Record<string, Trial>) {
   }
 
   return {
+    id,
     exchanges,
-    messagesFor,
+    /** What the next turn would send; with nothing typed yet, what the last one sent. */
+    upcoming(side: string, typed: string, sample: string): Message[] {
+ const last = exchanges.at(-1);
+ return typed || !last ? messagesOf(exchanges, side, typed || sample) : messagesOf(exchanges.slice(0, -1), side, last.question);
+ },
     isWaiting: Object.values(exchanges.at(-1)?.outcomes ?? {}).includes(undefined),
     send(question: string) {
       const outcomes = Object.fromEntries(Object.keys(sides).map((side) => [side, undefined]));

@@ -79,7 +79,7 @@ export function Editor({ draft, onSave }: { draft: Draft; onSave(): void }) {
   return (
     <div className={mayTry ? 'grid items-start gap-5 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]' : 'max-w-4xl'}>
       <div className="flex min-w-0 flex-col gap-4">
-        <div className="sticky top-0 z-10 -mx-1 -my-2 flex flex-wrap items-center gap-2 bg-surface px-1 py-2">
+        <div className="sticky top-12 z-10 lg:top-0 -mx-1 -my-2 flex flex-wrap items-center gap-2 bg-surface px-1 py-2">
           <Segmented
             label={t.view}
             value={view}

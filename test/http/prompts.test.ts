@@ -27,7 +27,7 @@ const release = (id) => admin.post('/releases', { prompt: id, environment: 'stag
 const question = [{ role: 'user', content: '能开发票吗' }];
 const rendered = async (model, input) =>
   (await ok(caller.post('/v1/render', { model, messages: question, reins: { input } }))).messages;
-const eventually = (read) => expect.poll(read, { timeout: 10_000 });
+
 
 test('each save keeps the exact text, and a comment makes a revision but no new version', async () => {
   const source = stringify(prompt('exact'));
@@ -90,7 +90,7 @@ test.each(['售后/退款', '__proto__', 'constructor', 'a%2Fb'])('the id %s is 
     id,
     serving: [{ environment: 'staging', state: 'live', revision: 1 }],
   });
-  await eventually(() => rendered(id)).toMatchObject([
+  await expect.poll(() => rendered(id)).toMatchObject([
     { content: `I am ${id}` },
     { content: expect.stringContaining('可以') },
     {},
@@ -126,7 +126,7 @@ test('the full example saves at once, builds when its names exist, and sends the
     await saveCorpus(admin, id, [{ input: `能开发票吗 ${id}`, output: '可以' }], kind);
   await savePrompt(admin, prompt('support-outlet', 'Outlet'));
   const { bundle } = await ok(admin.post(`/releases/${(await ok(release('support'))).id}/start`));
-  await eventually(async () => (await rendered('support', { shop: 'outlet' }))[0].content).toBe('Outlet');
+  await expect.poll(async () => (await rendered('support', { shop: 'outlet' }))[0].content).toBe('Outlet');
 
   const values = { input: { shop: '宁波店' }, facts: { quote_exists: true, may_see_prices: true } };
   await ok(caller.post('/v1/chat/completions', { model: 'support', messages: question, reins: values }));
@@ -158,13 +158,13 @@ test('a fragment is pinned: a bundle keeps the text that it was built with', asy
   await ship(admin, user);
   await savePrompt(admin, prompt('voice', 'v2'));
   const text = async () => (await rendered('speaker', { 城市: '{{ 1 }}' }))[0].content;
-  await eventually(text).toBe('<$& {{ 1 }} v1>');
+  await expect.poll(text).toBe('<$& {{ 1 }} v1>');
   expect((await ok(admin.get('/behind?prompt=speaker&environment=staging'))).items).toHaveLength(1);
   expect((await admin.delete(path('voice'))).body.code).toBe('prompt_in_use');
   const second = await ship(admin, user);
-  await eventually(text).toBe('<v2>');
+  await expect.poll(text).toBe('<v2>');
   await ok(admin.post(`/releases/${second.id}/rollback`, { reason: 'test' }));
-  await eventually(text).toBe('<$& {{ 1 }} v1>');
+  await expect.poll(text).toBe('<$& {{ 1 }} v1>');
 });
 
 test('tags are resolved at build, and a cycle or an unclear target fails it', async () => {
@@ -182,7 +182,7 @@ test('tags are resolved at build, and a cycle or an unclear target fails it', as
     code: 'ambiguous_tags',
     values: { found: ['refund', 'refund-2'] },
   });
-  await eventually(async () => (await rendered('router', { q: '我要退款' }))[0].content).toBe('Refund');
+  await expect.poll(async () => (await rendered('router', { q: '我要退款' }))[0].content).toBe('Refund');
   expect((await rendered('router', {}))[0].content).toBe('General');
 
   await savePrompt(admin, prompt('refund-2', '{% include "general" %}'));

@@ -1,8 +1,8 @@
 'use client';
 
-import { ArrowUpRight } from 'lucide-react';
+import { ArrowUpRight, SlidersHorizontal } from 'lucide-react';
 import { hrefTo } from '@/components/api';
-import { Field, LinkButton } from '@/components/ui';
+import { Button, Field, LinkButton, Popover } from '@/components/ui';
 import { useForm } from './context';
 import { OneOf } from './controls';
 import { type Cursor, textOf } from './cursor';
@@ -13,21 +13,22 @@ export function CorpusField({ cursor, kind }: { cursor: Cursor; kind: 'examples'
   const corpus = kind === 'cases' ? cursor : cursor.at('corpus');
   const id = textOf(corpus);
   const choose = (next: unknown) => (next ? corpus : cursor).set(next);
+  const settings = Object.keys(cursor.form.properties ?? {}).filter((key) => key !== 'corpus');
   return (
-    <div className="flex flex-col gap-3">
-      <Field label={label(kind)} error={error(corpus)}>
-        <div className="flex gap-2">
-          <OneOf cursor={{ ...corpus, set: choose }} options={choices[kind]} none={t.none} />
-          {id && (
-            <LinkButton icon={ArrowUpRight} href={hrefTo('/corpora', id)}>
-              {t.open}
-            </LinkButton>
-          )}
-        </div>
-      </Field>
-      {id && kind !== 'cases' && (
-        <Fields cursor={cursor} only={Object.keys(cursor.form.properties ?? {}).filter((key) => key !== 'corpus')} />
-      )}
-    </div>
+    <Field label={label(kind)} error={error(corpus)}>
+      <div className="flex gap-2">
+        <OneOf cursor={{ ...corpus, set: choose }} options={choices[kind]} none={t.none} />
+        {id && settings.length > 0 && (
+          <Popover align="end" className="*:grid-cols-1!" trigger={<Button icon={SlidersHorizontal} aria-label={t.moreSettings} className="w-8 px-0" />}>
+            <Fields cursor={cursor} only={settings} />
+          </Popover>
+        )}
+        {id && (
+          <LinkButton icon={ArrowUpRight} href={hrefTo('/corpora', id)}>
+            {t.open}
+          </LinkButton>
+        )}
+      </div>
+    </Field>
   );
 }

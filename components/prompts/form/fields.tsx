@@ -1,7 +1,7 @@
 'use client';
 
-import { ArrowUp, Plus, Trash2, X } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { Plus, X } from 'lucide-react';
+import { useState } from 'react';
 import { Button, cn, Field, IconButton, Input, Menu, MenuItem, Switch } from '@/components/ui';
 import { isObject } from '@/lib/domain/prompt/languages/field-list';
 import type { Outline } from '@/lib/domain/prompt/outline';
@@ -11,6 +11,7 @@ import { useForm } from './context';
 import { Control, isProse, SeveralOf } from './controls';
 import { type Cursor, itemsOf, keyOf, textOf } from './cursor';
 import { FEATURED } from './hints';
+import { AddMenu, ErrorNote, ItemButtons } from './parts';
 import { SchemaFields } from './schema-fields';
 
 type Props = { cursor: Cursor };
@@ -20,8 +21,6 @@ const isSchema = ({ path }: Cursor) =>
 const holdsGroups = (list: Cursor) =>
   list.form.type === 'array' && (list.at(0).form.type === 'object' || kindOfChoice(list.path) === 'model');
 
-export const ErrorNote = ({ children }: { children: ReactNode }) =>
-  children && <p className="text-danger text-xs">{children}</p>;
 
 /** The keys of an object: those that are set, required or featured, and a menu of the rest. */
 export function Fields({ cursor, only }: Props & { only?: string[] }) {
@@ -144,38 +143,8 @@ function Entries({ cursor }: Props) {
   );
 }
 
-function AddMenu({ cursor, options }: Props & { options: [label: string, add: () => void][] }) {
-  const { t, noun } = useForm();
-  const button = (
-    <Button size="sm" icon={Plus} className="w-fit" onClick={options.length === 1 ? options[0]?.[1] : undefined}>
-      {t.add(noun(keyOf(cursor)))}
-    </Button>
-  );
-  if (options.length === 1) return button;
-  return (
-    <Menu align="start" trigger={button}>
-      {options.map(([text, add]) => (
-        <MenuItem key={text} onSelect={add}>
-          {text}
-        </MenuItem>
-      ))}
-    </Menu>
-  );
-}
-
 const blank = ({ type, properties }: Outline) =>
   type === 'object' ? (properties?.type?.const ? { type: properties.type.const } : {}) : '';
-
-export function ItemButtons({ cursor, name }: Props & { name: string }) {
-  const { t } = useForm();
-  const index = Number(cursor.path.at(-1));
-  return (
-    <>
-      {index > 0 && <IconButton icon={ArrowUp} size="sm" label={t.moveUp} onClick={() => cursor.moveTo(index - 1)} />}
-      <IconButton icon={Trash2} size="sm" label={t.remove(name)} onClick={() => cursor.set(undefined)} />
-    </>
-  );
-}
 
 function Items({ cursor }: Props) {
   const { label, noun, error } = useForm();
@@ -212,5 +181,6 @@ export function Value({ cursor }: Props) {
   if (type === 'object') return properties ? <Fields cursor={cursor} /> : <Entries cursor={cursor} />;
   if (type !== 'array') return <Control cursor={cursor} />;
   if (items?.enum) return <SeveralOf cursor={cursor} options={items.enum} />;
+  if (keyOf(cursor) === 'once_per') return <SeveralOf cursor={cursor} options={[...new Set(['conversation', 'user', ...itemsOf(cursor).map(textOf)])]} />;
   return holdsGroups(cursor) ? <Items cursor={cursor} /> : <Chips cursor={cursor} />;
 }

@@ -48,10 +48,6 @@ const HINTS = new Map<string, Wording>(
     'model.fallback': { en: 'Tried in order when the model fails', zh: '主模型出错时按顺序尝试' },
     'actions.name': { en: 'In English letters, such as send_quote', zh: '用英文字母，例如 send_quote' },
     'actions.description': { en: 'When the model should ask for it', zh: '告诉模型什么时候该做这件事' },
-    once_per: {
-      en: 'conversation, user, or a value such as args.order_id',
-      zh: '填 conversation（每个会话）、user（每位客户）或 args.order_id 等',
-    },
     intent: {
       en: 'In plain words, such as "wants a refund". A model judges it.',
       zh: '用平常的话描述，例如“想要退款”，由模型判断。',
@@ -76,7 +72,9 @@ export function hintOf(path: Path): Wording | undefined {
 export const FEATURED = new Set([
   'name',
   'tags',
-  'model.temperature',
+  'examples.top',
+'knowledge.top',
+'model.temperature',
   'style.emoji_share',
   'safety_constraints.policy',
   'safety_constraints.applies_to',

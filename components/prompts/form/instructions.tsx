@@ -6,7 +6,7 @@ import { Button, Menu, MenuItem, MenuLabel, Segmented, Textarea } from '@/compon
 import { pathOfVariable } from '../naming';
 import { useForm } from './context';
 import { type Cursor, itemsOf, textOf } from './cursor';
-import { ErrorNote, ItemButtons } from './fields';
+import { ErrorNote, ItemButtons } from './parts';
 
 const ROLES = ['system', 'user', 'assistant'];
 

@@ -10,7 +10,8 @@ import type { Check } from '../draft';
 import { FormContext, useForm } from './context';
 import { CorpusField } from './corpus-field';
 import { type Cursor, cursorAt } from './cursor';
-import { ErrorNote, Fields, Value } from './fields';
+import { Fields, Value } from './fields';
+import { ErrorNote } from './parts';
 import { Instructions } from './instructions';
 
 const CORPORA = ['examples', 'knowledge', 'cases'] as const;

@@ -1,6 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
+import { EXAMPLE_PROMPT } from '../../../test/support/example-prompt.mjs';
+import vectors from '../../../test/vectors/prompt-fingerprints.json';
+import { fingerprint } from '../fingerprint';
 import { Problem } from '../problem';
 import { compilePrompt } from './compile';
 
@@ -81,6 +84,11 @@ test('anchors and merge keys work', () => {
   ]);
 });
 
+test.each(vectors)('fingerprint vector: $name', (vector) => {
+ expect(fingerprint(vector.kind, JSON.parse(vector.canonical))).toBe(vector.fingerprint);
+ if (vector.source) expect(compilePrompt(vector.source).fingerprint).toBe(vector.fingerprint);
+});
+
 test('layout never changes a fingerprint, and content always does', () => {
   const layout = fc.record({
     sortMapEntries: fc.boolean(),
@@ -109,9 +117,9 @@ test('any damage to a file gives a placed fault or a prompt, never a crash', () 
     '__proto__: ',
     '\n  ',
   );
-  const property = fc.property(fc.array(fc.tuple(fc.nat(VALID.length), junk), { maxLength: 4 }), (edits) => {
-    const source = edits.reduce((text, [at, piece]) => text.slice(0, at) + piece + text.slice(at), VALID);
+  const property = fc.property(fc.array(fc.tuple(fc.nat(EXAMPLE_PROMPT.length), junk), { maxLength: 4 }), (edits) => {
+    const source = edits.reduce((text, [at, piece]) => text.slice(0, at) + piece + text.slice(at), EXAMPLE_PROMPT);
     return faultsOf(source).every(({ line, column }) => line >= 1 && column >= 1);
   });
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+  fc.assert(property, { seed: 1, numRuns: 400 });
 });

@@ -35,7 +35,8 @@ function inOneOrder(value: unknown): unknown {
   return Object.fromEntries(entries.map(([key, inner]) => [key, inOneOrder(inner)]));
 }
 
-const parseDocument = (document: PromptDocument) => gatherReferences(() => Prompt.safeParse(inOneOrder(document), { reportInput: true }));
+const parseDocument = (document: PromptDocument) =>
+  gatherReferences(() => Prompt.safeParse(inOneOrder(document), { reportInput: true }));
 
 /** Compiles content that was checked when it was saved. */
 export function compileDocument(document: PromptDocument): CompiledPrompt {

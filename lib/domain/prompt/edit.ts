@@ -95,12 +95,13 @@ function write(file: Document, original: string): string {
     if (kept > best.kept) best = { text, kept };
     if (kept >= written.length - 1) break;
   }
-  const meant = canonicalize(readDocument(best.text));
+  
   const restore = (applies: (line: string) => boolean) =>
     best.text.replace(/^.+$/gm, (line) => (applies(line) && lines.get(withoutSpacing(line))) || line);
   // Where the edit was itself a change of spacing, only lines with a comment or brackets can be restored.
   const candidates = [restore(() => true), restore((line) => / #|[\]}]$/.test(line))];
-  return candidates.find((text) => canonicalize(readDocument(text)) === meant) ?? best.text;
+  const meaning = (text: string) => canonicalize(readDocument(text));
+  return candidates.find((text) => text === best.text || meaning(text) === meaning(best.text)) ?? best.text;
 }
 
 /** Changes a file as a form does: its comments, its layout and every other field stay. */
@@ -108,8 +109,10 @@ export function editSource(source: string, ...edits: Edit[]): string {
   const text = plainText(source);
   const file = parseYaml(text);
   keepCommentsBesideKeys(file, text);
+  let hasAliases = false;
+  visit(file, { Alias() { hasAliases = true; } });
   for (const edit of edits) {
-    if (text.includes('&')) unshare(file, edit.path);
+ if (hasAliases) unshare(file, edit.path);
     apply(file, edit);
   }
   return write(file, text);

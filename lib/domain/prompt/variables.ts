@@ -33,9 +33,8 @@ function declared({ prompt }: CompiledPrompt): Variable[] {
 }
 
 function used(version: CompiledPrompt): Variable[] {
-  const gates = new Set(
-    version.prompt.actions.flatMap(({ when }) => when.map(({ source }) => source.replace(/^!/, ''))),
-  );
+  // A name that stands alone in a condition is a yes or a no.
+ const gates = new Set([...version.references.conditions.keys()].flatMap((source) => source.split(/\s*(?:&&|\|\||!(?!=)|\band\b|\bor\b)\s*/)));
   return pathsUsedBy(version)
     .sort((a, b) => b.length - a.length)
     .flatMap(([scope, name, inner]) => {

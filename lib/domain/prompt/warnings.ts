@@ -1,39 +1,45 @@
+import type { Wording } from '../wording';
 import type { CompiledPrompt } from './compile';
 import type { Finding } from './issues';
 import { variablesIn } from './languages/template';
 import { didYouMean } from './suggest';
 
-const SCOPES = ['input', 'facts', 'user', 'context', 'question', 'length'];
+const TEMPLATE_NAMES = ['input', 'facts', 'user', 'context', 'question', 'length'];
+/** With what actions and contracts add, and the words of CEL itself. */
+const CONDITION_NAMES = [...TEMPLATE_NAMES, ...'args output reply default string int double bool list map'.split(' ')];
 
-/** Names in the messages that would come out empty without a word: `{{ shop }}`, or a misspelt `{{ input.shpo }}`. */
-export function strayVariables({ prompt }: CompiledPrompt): Finding[] {
+function neverSet(name: string, known: string[]): Wording {
+  const hint = didYouMean(name, known) ?? { en: ` Did you mean "input.${name}"?`, zh: `是不是想写“input.${name}”？` };
+  return { en: `"${name}" never has a value.${hint.en}`, zh: `“${name}”不会有任何值。${hint.zh}` };
+}
+
+function inMessages({ prompt }: CompiledPrompt): Finding[] {
   const declared = Object.keys(prompt.input_schema?.json.properties ?? {});
-  return prompt.messages.flatMap(({ content }, index) =>
-    variablesIn(content.nodes).flatMap(([scope = '', name = '']) => {
-      const at = (word: string) => ({
-        path: ['messages', index, 'content'],
-        offset: content.source.indexOf(word, content.source.indexOf('{')),
-      });
-      if (!SCOPES.includes(scope)) {
-        const hint = didYouMean(scope, SCOPES) ?? {
-          en: ` Did you mean "input.${scope}"?`,
-          zh: `是不是想写“input.${scope}”？`,
-        };
-        return {
-          ...at(scope),
-          message: { en: `"${scope}" is always empty.${hint.en}`, zh: `“${scope}”始终为空。${hint.zh}` },
-        };
-      }
+  return prompt.messages.flatMap(({ content: { nodes, source } }, index) =>
+    variablesIn(nodes).flatMap(([scope = '', name = '']) => {
+      const at = (word: string) => ({ path: ['messages', index, 'content'], offset: source.indexOf(word, source.indexOf('{')) });
+      if (!TEMPLATE_NAMES.includes(scope)) return { ...at(scope), message: neverSet(scope, TEMPLATE_NAMES) };
       const hint = scope === 'input' && !declared.includes(name) && didYouMean(name, declared);
-      return hint
-        ? {
-            ...at(name),
-            message: {
-              en: `The variable "${name}" is not declared.${hint.en}`,
-              zh: `没有声明变量“${name}”。${hint.zh}`,
-            },
-          }
-        : [];
+      if (!hint) return [];
+      return { ...at(name), message: { en: `The variable "${name}" is not declared.${hint.en}`, zh: `没有声明变量“${name}”。${hint.zh}` } };
     }),
   );
 }
+
+function pathTo(text: string, value: unknown): PropertyKey[] | undefined {
+  if (typeof value !== 'object' || value === null) return value === text ? [] : undefined;
+  for (const [key, inner] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
+    const rest = pathTo(text, inner);
+    if (rest) return [key, ...rest];
+  }
+}
+
+const inConditions = ({ document, references }: CompiledPrompt): Finding[] =>
+  [...references.conditions].flatMap(([source, roots]) =>
+    roots
+      .filter((root) => !CONDITION_NAMES.includes(root))
+      .map((root) => ({ path: pathTo(source, document) ?? [], offset: source.indexOf(root), message: neverSet(root, CONDITION_NAMES) })),
+  );
+
+/** Names that would silently come out empty or false: `{{ shop }}`, `{{ input.shpo }}`, `fact.is_vip`. */
+export const strayVariables = (version: CompiledPrompt): Finding[] => [...inMessages(version), ...inConditions(version)];

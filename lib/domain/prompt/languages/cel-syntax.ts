@@ -14,7 +14,7 @@ const INFIX = new RegExp(
 const WORDS = new RegExp(String.raw`${STRING}|\.?${WORD}`, 'gu');
 const STRINGS = new RegExp(STRING, 'gu');
 const OPERATORS = new Map([
-  ['and', '&& '],
+  ['and', '&&'],
   ['or', '||'],
 ]);
 

@@ -63,9 +63,10 @@ export function compileCondition(source: string): Condition {
     locals.add(kind.value.iterVar).add(kind.value.accuVar);
     kind.value.loopCondition = counted(kind.value.loopCondition);
   }
-  const paths = parts.map(pathOf).filter((path) => path !== undefined);
-  currentReferences().variables.push(() => paths.filter(([root]) => !locals.has(root)));
-  const roots = new Set(paths.map(([root]) => root));
+  const paths = parts.map(pathOf).filter((path): path is string[] => path !== undefined && !locals.has(path[0]));
+  const roots = new Set(paths.map(([root = '']) => root));
+  currentReferences().variables.push(() => paths);
+  currentReferences().conditions.set(source, [...roots]);
   const run = plan(environment, expression);
 
   function evaluate(scope: object) {

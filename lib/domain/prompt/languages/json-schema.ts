@@ -43,6 +43,9 @@ const OPTIONS: Options = {
   code: { regExp: linearRegExp, optimize: false },
 };
 
+/** The library's own pattern for this format backtracks. */
+const isUrl = (text: string) => /^(https?|ftp):/i.test(text) && URL.canParse(text);
+
 const metaSchema = new Ajv({ strict: false, validateFormats: false });
 
 function build(text: string): ValidateFunction {
@@ -55,8 +58,11 @@ function build(text: string): ValidateFunction {
   try {
     // An Ajv of its own, because one instance keeps everything that it ever compiled.
     const named = [...text.matchAll(/"format":"([^"]+)"/g)].map(([, name]) => [name, true]);
-    const formats = { ...Object.fromEntries(named), ...fullFormats };
-    return new (/draft-0/.test($schema) ? Ajv : Ajv2020)({ ...OPTIONS, formats }).compile(schema);
+    const formats = { ...Object.fromEntries(named), ...fullFormats, url: isUrl };
+    const validate = new (/draft-0/.test($schema) ? Ajv : Ajv2020)({ ...OPTIONS, formats }).compile(schema);
+    // A schema that is only a reference to itself overflows the stack: here, rather than on a customer's turn.
+    if (text.includes('$ref')) validate({});
+    return validate;
   } catch (error) {
     if (error instanceof SourceError) throw error;
     const reason = (error as Error).message.replace('strict mode: ', '');

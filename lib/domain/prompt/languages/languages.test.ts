@@ -139,6 +139,7 @@ describe('schemas', () => {
 
   test('refuses a misspelt keyword or type', () => {
     expect(() => compileJsonSchema({ requird: ['a'] })).toThrow('requird');
+    expect(() => compileJsonSchema({ $ref: '#' })).toThrow('cannot be used');
     expect(() => compileJsonSchema({ type: 'strng' })).toThrow('must be one of');
   });
 });

@@ -4,13 +4,15 @@ import type { Template } from './template';
 export type References = {
   /** Each as its path, such as `['input', '城市']`. Worked out on demand, since serving never needs them. */
   variables: (() => string[][])[];
+  /** Each condition's text, with the names that its paths start from. */
+  conditions: Map<string, string[]>;
   /** The ids of the prompts that are included as fragments. */
   includes: Set<string>;
   /** Filled when a bundle is linked: how to render each fragment. */
   fragments: Map<string, Template[]>;
 };
 
-const none = (): References => ({ variables: [], includes: new Set(), fragments: new Map() });
+const none = (): References => ({ variables: [], conditions: new Map(), includes: new Set(), fragments: new Map() });
 let current: References | undefined;
 
 export const currentReferences = (): References => current ?? none();

@@ -1,0 +1,95 @@
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { CHROMIUM, openBrowser } from '../support/browser.mjs';
+import { EXAMPLE_PROMPT } from '../support/example-prompt.mjs';
+import { startReins } from '../support/reins.mjs';
+import { ok } from '../support/session.mjs';
+import { savePrompt, ship } from '../support/ship.mjs';
+
+describe.skipIf(!CHROMIUM)('prompts in the panel', () => {
+  let [reins, browser] = [];
+  beforeAll(async () => {
+    reins = await startReins({ panel: true });
+    browser = await openBrowser(reins.url);
+  });
+  afterAll(async () => {
+    await browser.close();
+    await reins.stop();
+    expect(browser.errors).toEqual([]);
+  });
+  const button = (within, name) => within.getByRole('button', { name, exact: true });
+  const savedText = async (id) => (await ok(reins.admin.get(`/prompts/${id}`))).source;
+
+  test('a new user with no provider gets from "New prompt" to a reply without seeing YAML', async () => {
+    const page = await browser.page(await reins.as('business'), { locale: 'zh-CN' });
+    await page.goto('/prompts');
+    await page.getByText('还没有提示词').waitFor();
+    await button(page, '新建提示词').click();
+    await page.getByLabel('ID').fill('售后/退款');
+    await button(page, '创建').click();
+    await page.getByLabel('以客户的身份提问').fill('能退货吗');
+    await page.keyboard.press('Enter');
+    await page.getByRole('log').getByText('签收后七天内').waitFor();
+    expect(await page.locator('body').innerText()).not.toMatch(/messages:|practice\/nearest|[0-9a-f]{8}/);
+  });
+
+  test("the form keeps comments and fields, the draft outlives its tab, and a colleague's save is merged in", async () => {
+    await ok(reins.admin.put('/prompts/support', { source: EXAMPLE_PROMPT }));
+    const first = await browser.page(reins.admin);
+    await first.goto('/prompts/support');
+    await first.getByLabel('Temperature').fill('');
+    await first.getByLabel('Temperature').pressSequentially('0.75');
+    await first.getByLabel('Words').fill('根治，100');
+    await first.keyboard.press('Enter');
+    await first.getByText('Unsaved draft').waitFor();
+    await first.close();
+
+    const theirs = EXAMPLE_PROMPT.replace('per_day: 3', 'per_day: 5');
+    await ok(reins.admin.put('/prompts/support', { source: theirs, base: 1 }));
+    const page = await first.context().newPage();
+    await page.goto('/prompts/support');
+    await button(page, 'Combine changes').click();
+    await page.getByRole('dialog').getByText('3 → 5').waitFor();
+    await button(page.getByRole('dialog'), 'Combine changes').click();
+    await button(page, 'Save').click();
+    await page.getByText('temperature 0.3 → 0.75').waitFor();
+    await button(page.getByRole('dialog'), 'Save').click();
+    await page.getByText('Saved as revision 3').waitFor();
+    const lines = (text) => text.split('\n').sort();
+    expect(lines(await savedText('support'))).toEqual(
+      lines(theirs.replace('temperature: 0.3', 'temperature: 0.75').replace('包治百病]', '包治百病, 根治, "100"]')),
+    );
+
+    await page.getByRole('radio', { name: 'YAML' }).click();
+    await page.getByRole('textbox', { name: 'Prompt file' }).press('Control+End');
+    await page.keyboard.type('memroy: {}');
+    await page.getByText('Did you mean "memory"?').waitFor();
+    expect(await page.locator('.cm-lintRange-error').innerText()).toBe('memroy');
+  });
+
+  test('the playground has a field for each variable, and answers as draft and as live', async () => {
+    const prompt = (content, more) => ({
+      id: 'pair',
+      model: { use: 'practice/nearest' },
+      messages: [{ role: 'system', content }],
+      ...more,
+    });
+    await ship(reins.admin, prompt('{{ input.城市 }}/{{ input["订单 编号"] }}'));
+    await savePrompt(
+      reins.admin,
+      prompt('{{ input.城市 }}', {
+        safety_constraints: [{ type: 'prohibited_words', words: ['赌博'], reply: '无法回答' }],
+      }),
+    );
+    const page = await browser.page(reins.admin);
+    await page.goto('/playground?prompt=pair');
+    await page.getByLabel('城市').fill('成都');
+    await page.getByLabel('订单 编号').fill('007');
+    await page.getByLabel('Write as a customer').fill('赌博');
+    await button(page, 'Send').click();
+    await button(page, 'Details').nth(1).waitFor();
+    expect(await page.getByText('无法回答').count()).toBe(1);
+    expect(await page.getByText(': refused').count()).toBe(1);
+    await button(page, 'Details').nth(1).click();
+    await page.getByText('成都/007').waitFor();
+  });
+});
