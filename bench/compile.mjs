@@ -6,7 +6,7 @@ import { stringify } from 'yaml';
 import { ROOT } from '../scripts/build.mjs';
 import { EXAMPLE_PROMPT } from '../test/support/example-prompt.mjs';
 
-async function loadCompiler() {
+export async function loadCompiler() {
   const outfile = path.join(ROOT, 'dist/bench/compile.js');
   await build({
     entryPoints: [path.join(ROOT, 'lib/domain/prompt/compile.ts')],
@@ -54,7 +54,7 @@ const FILES = {
   '8,000 lines': withText(8000),
 };
 
-function medianMs(inputs, work) {
+export function medianMs(inputs, work) {
   const spent = inputs.map((input) => {
     const start = performance.now();
     work(input);

@@ -71,7 +71,8 @@ export function Composer({ chat, text, onText, onSend }: ComposerProps) {
       {chat.exchanges.length > 0 && <IconButton icon={RotateCcw} label={t.startOver} onClick={chat.startOver} />}
       <Textarea
         rows={1}
-        className="max-h-40 resize-none py-1" style={ONE_LINE}
+        className="max-h-40 resize-none py-1"
+        style={ONE_LINE}
         aria-label={t.message}
         placeholder={t.message}
         value={text}

@@ -41,7 +41,9 @@ export function TryPanel({ source, variables }: { source: string; variables: Var
       {view === 'chat' ? (
         <Exchanges chat={chat} />
       ) : (
-        <Preview request={{ ...draft, conversation: chat.id, messages: chat.upcoming('draft', text, t.sampleQuestion) }} />
+        <Preview
+          request={{ ...draft, conversation: chat.id, messages: chat.upcoming('draft', text, t.sampleQuestion) }}
+        />
       )}
       <Composer chat={chat} text={text} onText={setText} onSend={() => setView('chat')} />
     </section>

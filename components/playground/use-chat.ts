@@ -25,7 +25,10 @@ function historyOf(exchanges: Exchange[], side: string): Message[] {
   });
 }
 
-const messagesOf = (earlier: Exchange[], side: string, question: string): Message[] => [...historyOf(earlier, side), { role: 'user', content: question }];
+const messagesOf = (earlier: Exchange[], side: string, question: string): Message[] => [
+  ...historyOf(earlier, side),
+  { role: 'user', content: question },
+];
 
 const fresh = () => ({ id: Math.random().toString(36).slice(2), exchanges: [] as Exchange[] });
 
@@ -56,9 +59,11 @@ export function useChat(sides: Record<string, Trial>) {
     exchanges,
     /** What the next turn would send; with nothing typed yet, what the last one sent. */
     upcoming(side: string, typed: string, sample: string): Message[] {
- const last = exchanges.at(-1);
- return typed || !last ? messagesOf(exchanges, side, typed || sample) : messagesOf(exchanges.slice(0, -1), side, last.question);
- },
+      const last = exchanges.at(-1);
+      return typed || !last
+        ? messagesOf(exchanges, side, typed || sample)
+        : messagesOf(exchanges.slice(0, -1), side, last.question);
+    },
     isWaiting: Object.values(exchanges.at(-1)?.outcomes ?? {}).includes(undefined),
     send(question: string) {
       const outcomes = Object.fromEntries(Object.keys(sides).map((side) => [side, undefined]));

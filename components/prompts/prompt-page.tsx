@@ -5,6 +5,8 @@ import Link from 'next/link';
 import { useEffect, useEffectEvent, useState } from 'react';
 import { hrefTo, useRead, useRouteId, useUrlState } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
+import { NotYetLive } from '@/components/releases/not-yet-live';
+import { ReleaseButton } from '@/components/releases/release-button';
 import { Button, Callout, LinkButton, Loaded, Page, RelativeTime, Tabs } from '@/components/ui';
 import { type SavedPrompt, useDraft } from './draft';
 import { Editor } from './editor';
@@ -67,6 +69,7 @@ function Prompt({ saved }: { saved: SavedPrompt }) {
           <LinkButton icon={FlaskConical} href={`/playground?prompt=${encodeURIComponent(saved.id)}`}>
             {t.playground}
           </LinkButton>
+          {!draft.isChanged && <ReleaseButton prompt={saved.id} />}
           {draft.isChanged && tab !== 'edit' && (
             <Button variant="primary" permission="prompt:write" onClick={save}>
               {c.save}
@@ -76,6 +79,7 @@ function Prompt({ saved }: { saved: SavedPrompt }) {
         </>
       }
     >
+      <NotYetLive prompt={saved.id} />
       {draft.isStale && (
         <Callout
           tone="warn"

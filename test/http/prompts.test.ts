@@ -28,7 +28,6 @@ const question = [{ role: 'user', content: '能开发票吗' }];
 const rendered = async (model, input) =>
   (await ok(caller.post('/v1/render', { model, messages: question, reins: { input } }))).messages;
 
-
 test('each save keeps the exact text, and a comment makes a revision but no new version', async () => {
   const source = stringify(prompt('exact'));
   const first = await ok(admin.put(path('exact'), { source }));
@@ -90,11 +89,9 @@ test.each(['售后/退款', '__proto__', 'constructor', 'a%2Fb'])('the id %s is 
     id,
     serving: [{ environment: 'staging', state: 'live', revision: 1 }],
   });
-  await expect.poll(() => rendered(id)).toMatchObject([
-    { content: `I am ${id}` },
-    { content: expect.stringContaining('可以') },
-    {},
-  ]);
+  await expect
+    .poll(() => rendered(id))
+    .toMatchObject([{ content: `I am ${id}` }, { content: expect.stringContaining('可以') }, {}]);
   expect((await admin.delete(path(id))).body.code).toBe('prompt_is_live');
 });
 

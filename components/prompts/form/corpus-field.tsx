@@ -19,7 +19,11 @@ export function CorpusField({ cursor, kind }: { cursor: Cursor; kind: 'examples'
       <div className="flex gap-2">
         <OneOf cursor={{ ...corpus, set: choose }} options={choices[kind]} none={t.none} />
         {id && settings.length > 0 && (
-          <Popover align="end" className="*:grid-cols-1!" trigger={<Button icon={SlidersHorizontal} aria-label={t.moreSettings} className="w-8 px-0" />}>
+          <Popover
+            align="end"
+            className="*:grid-cols-1!"
+            trigger={<Button icon={SlidersHorizontal} aria-label={t.moreSettings} className="w-8 px-0" />}
+          >
             <Fields cursor={cursor} only={settings} />
           </Popover>
         )}

@@ -21,7 +21,6 @@ const isSchema = ({ path }: Cursor) =>
 const holdsGroups = (list: Cursor) =>
   list.form.type === 'array' && (list.at(0).form.type === 'object' || kindOfChoice(list.path) === 'model');
 
-
 /** The keys of an object: those that are set, required or featured, and a menu of the rest. */
 export function Fields({ cursor, only }: Props & { only?: string[] }) {
   const { t, label } = useForm();
@@ -181,6 +180,9 @@ export function Value({ cursor }: Props) {
   if (type === 'object') return properties ? <Fields cursor={cursor} /> : <Entries cursor={cursor} />;
   if (type !== 'array') return <Control cursor={cursor} />;
   if (items?.enum) return <SeveralOf cursor={cursor} options={items.enum} />;
-  if (keyOf(cursor) === 'once_per') return <SeveralOf cursor={cursor} options={[...new Set(['conversation', 'user', ...itemsOf(cursor).map(textOf)])]} />;
+  if (keyOf(cursor) === 'once_per')
+    return (
+      <SeveralOf cursor={cursor} options={[...new Set(['conversation', 'user', ...itemsOf(cursor).map(textOf)])]} />
+    );
   return holdsGroups(cursor) ? <Items cursor={cursor} /> : <Chips cursor={cursor} />;
 }

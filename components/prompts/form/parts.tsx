@@ -40,4 +40,3 @@ export function ItemButtons({ cursor, name }: Props & { name: string }) {
     </>
   );
 }
-

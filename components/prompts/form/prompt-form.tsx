@@ -11,8 +11,8 @@ import { FormContext, useForm } from './context';
 import { CorpusField } from './corpus-field';
 import { type Cursor, cursorAt } from './cursor';
 import { Fields, Value } from './fields';
-import { ErrorNote } from './parts';
 import { Instructions } from './instructions';
+import { ErrorNote } from './parts';
 
 const CORPORA = ['examples', 'knowledge', 'cases'] as const;
 /** In the order in which staff need them. Any other section of the schema follows. */

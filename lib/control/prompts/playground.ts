@@ -67,7 +67,12 @@ export const runPlaygroundTurn = operation({
   }),
   async handler(input, context) {
     const trial = await trialOf(input, context);
-    const key = JSON.stringify([context.project, context.actor.userId, input.conversation, 'bundle' in input.of && input.of.bundle]);
+    const key = JSON.stringify([
+      context.project,
+      context.actor.userId,
+      input.conversation,
+      'bundle' in input.of && input.of.bundle,
+    ]);
     const rehearsal = rehearsals.get(key) ?? rehearsalPorts(context.ports);
     rehearsals.set(key, rehearsal);
     const { reply, problem, turn } = await tryTurn(context, { ...trial, rehearsal: withHistoryOf(trial, rehearsal) });

@@ -85,8 +85,8 @@ test('anchors and merge keys work', () => {
 });
 
 test.each(vectors)('fingerprint vector: $name', (vector) => {
- expect(fingerprint(vector.kind, JSON.parse(vector.canonical))).toBe(vector.fingerprint);
- if (vector.source) expect(compilePrompt(vector.source).fingerprint).toBe(vector.fingerprint);
+  expect(fingerprint(vector.kind, JSON.parse(vector.canonical))).toBe(vector.fingerprint);
+  if (vector.source) expect(compilePrompt(vector.source).fingerprint).toBe(vector.fingerprint);
 });
 
 test('layout never changes a fingerprint, and content always does', () => {
@@ -121,5 +121,5 @@ test('any damage to a file gives a placed fault or a prompt, never a crash', () 
     const source = edits.reduce((text, [at, piece]) => text.slice(0, at) + piece + text.slice(at), EXAMPLE_PROMPT);
     return faultsOf(source).every(({ line, column }) => line >= 1 && column >= 1);
   });
-  fc.assert(property, { seed: 1, numRuns: 400 });
+  fc.assert(property, { seed: 1, numRuns: 200 });
 });

@@ -67,9 +67,13 @@ function presence(place: Place, kind: 'added' | 'removed', value: unknown): Prom
   if (prose !== undefined)
     return change(place, kind, verb, kind === 'added' ? { before: '', after: prose } : { before: prose, after: '' });
   const isSetting = kind === 'added' && typeof value !== 'object' && typeof place.path.at(-1) === 'string';
-  if (isSetting) return change(place, kind, { en: ` set to ${brief(value, place, 'en')}`, zh: `：设为 ${brief(value, place, 'zh')}` });
+  if (isSetting)
+    return change(place, kind, {
+      en: ` set to ${brief(value, place, 'en')}`,
+      zh: `：设为 ${brief(value, place, 'zh')}`,
+    });
   const rest = both((locale) => {
- const shown = brief(value, place, locale);
+    const shown = brief(value, place, locale);
     return verb[locale] + (shown && `${locale === 'en' ? ':' : ''} ${shown}`);
   });
   return change(place, kind, rest);

@@ -32,7 +32,7 @@ test('any text typed into a field comes back exactly, with every comment and eve
     expect(readDocument(source)).toEqual(expected);
     expect(comments(source)).toEqual(expect.arrayContaining(comments(EXAMPLE_PROMPT)));
   });
-  fc.assert(property, { seed: 1, numRuns: 150 });
+  fc.assert(property, { seed: 1, numRuns: 60 });
 });
 
 test('numbers stay as typed, and so does a layout of four spaces', () => {

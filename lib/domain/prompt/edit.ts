@@ -95,7 +95,7 @@ function write(file: Document, original: string): string {
     if (kept > best.kept) best = { text, kept };
     if (kept >= written.length - 1) break;
   }
-  
+
   const restore = (applies: (line: string) => boolean) =>
     best.text.replace(/^.+$/gm, (line) => (applies(line) && lines.get(withoutSpacing(line))) || line);
   // Where the edit was itself a change of spacing, only lines with a comment or brackets can be restored.
@@ -110,9 +110,13 @@ export function editSource(source: string, ...edits: Edit[]): string {
   const file = parseYaml(text);
   keepCommentsBesideKeys(file, text);
   let hasAliases = false;
-  visit(file, { Alias() { hasAliases = true; } });
+  visit(file, {
+    Alias() {
+      hasAliases = true;
+    },
+  });
   for (const edit of edits) {
- if (hasAliases) unshare(file, edit.path);
+    if (hasAliases) unshare(file, edit.path);
     apply(file, edit);
   }
   return write(file, text);

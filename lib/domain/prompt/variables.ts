@@ -34,7 +34,11 @@ function declared({ prompt }: CompiledPrompt): Variable[] {
 
 function used(version: CompiledPrompt): Variable[] {
   // A name that stands alone in a condition is a yes or a no.
- const gates = new Set([...version.references.conditions.keys()].flatMap((source) => source.split(/\s*(?:&&|\|\||!(?!=)|\band\b|\bor\b)\s*/)));
+  const gates = new Set(
+    [...version.references.conditions.keys()].flatMap((source) =>
+      source.split(/\s*(?:&&|\|\||!(?!=)|\band\b|\bor\b)\s*/),
+    ),
+  );
   return pathsUsedBy(version)
     .sort((a, b) => b.length - a.length)
     .flatMap(([scope, name, inner]) => {

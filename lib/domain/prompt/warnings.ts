@@ -17,11 +17,17 @@ function inMessages({ prompt }: CompiledPrompt): Finding[] {
   const declared = Object.keys(prompt.input_schema?.json.properties ?? {});
   return prompt.messages.flatMap(({ content: { nodes, source } }, index) =>
     variablesIn(nodes).flatMap(([scope = '', name = '']) => {
-      const at = (word: string) => ({ path: ['messages', index, 'content'], offset: source.indexOf(word, source.indexOf('{')) });
+      const at = (word: string) => ({
+        path: ['messages', index, 'content'],
+        offset: source.indexOf(word, source.indexOf('{')),
+      });
       if (!TEMPLATE_NAMES.includes(scope)) return { ...at(scope), message: neverSet(scope, TEMPLATE_NAMES) };
       const hint = scope === 'input' && !declared.includes(name) && didYouMean(name, declared);
       if (!hint) return [];
-      return { ...at(name), message: { en: `The variable "${name}" is not declared.${hint.en}`, zh: `没有声明变量“${name}”。${hint.zh}` } };
+      return {
+        ...at(name),
+        message: { en: `The variable "${name}" is not declared.${hint.en}`, zh: `没有声明变量“${name}”。${hint.zh}` },
+      };
     }),
   );
 }
@@ -38,8 +44,15 @@ const inConditions = ({ document, references }: CompiledPrompt): Finding[] =>
   [...references.conditions].flatMap(([source, roots]) =>
     roots
       .filter((root) => !CONDITION_NAMES.includes(root))
-      .map((root) => ({ path: pathTo(source, document) ?? [], offset: source.indexOf(root), message: neverSet(root, CONDITION_NAMES) })),
+      .map((root) => ({
+        path: pathTo(source, document) ?? [],
+        offset: source.indexOf(root),
+        message: neverSet(root, CONDITION_NAMES),
+      })),
   );
 
 /** Names that would silently come out empty or false: `{{ shop }}`, `{{ input.shpo }}`, `fact.is_vip`. */
-export const strayVariables = (version: CompiledPrompt): Finding[] => [...inMessages(version), ...inConditions(version)];
+export const strayVariables = (version: CompiledPrompt): Finding[] => [
+  ...inMessages(version),
+  ...inConditions(version),
+];
