@@ -14,18 +14,38 @@ const KEYCAP = raw`[#*]?\uFE0F?\u20E3`;
 const UNICODE = raw`(?:${PICTURE}|${SYMBOL}(?=\uFE0F|\u200D${SYMBOL}))${TRAILER}*|${KEYCAP}`;
 const BRACKETED = raw`\[[^\[\]\n]{1,12}\]`;
 
+const SHAPES = [KAOMOJI, ...FACES];
+const BEGUN_UNICODE = raw`(?:${PICTURE}|${SYMBOL})${TRAILER}*|[#*]\uFE0F?|\uFE0F|\x60+`;
+
 const CANDIDATE = new RegExp(
   `(${UNICODE})|(\`+|\\n)|(${BRACKETED})|(${whole(KAOMOJI)})|${FACES.map(whole).join('|')}`,
-  'gu',
+  'uy',
 );
-const UNFINISHED = new RegExp(
-  raw`(?:(?:${PICTURE}|${SYMBOL})${TRAILER}*|[#*]?\uFE0F?|\x60+|${[KAOMOJI, ...FACES].map(begun).join('|')})$`,
-  'gu',
+const UNFINISHED = new RegExp(`(?:${BEGUN_UNICODE}|${SHAPES.map(begun).join('|')})$`, 'uy');
+const FIRST_CHARACTER = new RegExp(
+  raw`^(?:${BEGUN_UNICODE}|\u20E3|[\n[\uD83C-\uD83E]|${SHAPES.map(({ parts }) => begun({ parts })).join('|')})$`,
+  'u',
 );
 /** Every emoji holds one of these. Most text holds none, and is passed after this one quick look. */
 const TELLTALE =
-  /[[(（ʕ꒰༼^＾_＿;=<＜`\u2190-\u2BFF\uD83C-\uD83E‿︿﹏ω▽Ддᴗ]|\u20E3|\uFE0F|[:：](?! |\d\d)|[ಠಥʘ￣•]|[xX]D|-[)\]]|Q[Aw]Q/;
+  /[[(（ʕ꒰༼^＾＿;=<＜\u2190-\u2BFF\uD83C-\uD83E‿︿﹏ω▽Ддᴗ]|\u20E3|\uFE0F|[:：](?! |\d\d)|[ಠಥʘ￣•]|(?<![a-z]{2})_|[xX]D|T-T|-[)\]]|Q[Aw]Q/;
 const CODE_BEGINNINGS = new Set([...WECHAT_CODES].flatMap((code) => [...code].map((_, i) => code.slice(0, i + 1))));
+
+const [UNKNOWN, NEVER, MAYBE] = [0, 1, 2];
+const starters = new Uint8Array(0x10000);
+const isLatinLetter = (code: number) => (code | 32) >= 97 && (code | 32) <= 122;
+
+/** The full patterns are slow, so they are tried only where something could start. Nothing starts inside a word. */
+function mayStart(text: string, at: number): boolean {
+  const code = text.charCodeAt(at);
+  if (starters[code] === UNKNOWN) starters[code] = FIRST_CHARACTER.test(text.charAt(at)) ? MAYBE : NEVER;
+  return starters[code] === MAYBE && !(at > 0 && isLatinLetter(code) && isLatinLetter(text.charCodeAt(at - 1)));
+}
+
+function matchAt(pattern: RegExp, text: string, at: number) {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
 
 export const mayHoldEmoji = (text: string) => TELLTALE.test(text);
 
@@ -49,25 +69,25 @@ export type Span = { start: number; end: number };
 
 /** The next emoji that starts in `from` to `before`. It moves `place` along as it reads. */
 export function nextEmoji(text: string, from: number, before: number, place: Place): Span | undefined {
-  CANDIDATE.lastIndex = from;
-  for (let match = CANDIDATE.exec(text); match && match.index < before; match = CANDIDATE.exec(text)) {
+  for (let start = from; start < before; start++) {
+    const match = mayStart(text, start) && matchAt(CANDIDATE, text, start);
+    if (!match) continue;
     const [found, unicode, mark, bracketed, kaomoji] = match;
-    const start = match.index;
-    if (mark) passMark(place, mark);
-    else if (
-      unicode ||
-      (place.code === 'none' && (bracketed ? isWeChatCode(found, text, start) : !kaomoji || isKaomoji(found)))
-    )
-      return { start, end: start + found.length };
-    else CANDIDATE.lastIndex = start + 1;
+    if (mark) {
+      passMark(place, mark);
+      start += mark.length - 1;
+      continue;
+    }
+    const isWritten = () => (bracketed ? isWeChatCode(found, text, start) : !kaomoji || isKaomoji(found));
+    if (unicode || (place.code === 'none' && isWritten())) return { start, end: start + found.length };
   }
 }
 
 /** The first place, at or after `from`, where what the text means depends on what comes next. */
 export function firstUnsure(text: string, from: number): number {
   const known = /[\uD800-\uDBFF]$/.test(text.slice(-1)) ? text.slice(0, -1) : text;
-  UNFINISHED.lastIndex = from;
-  const shape = UNFINISHED.exec(known)?.index ?? known.length;
+  let shape = from;
+  while (shape < known.length && !(mayStart(known, shape) && matchAt(UNFINISHED, known, shape))) shape++;
   const bracket = known.lastIndexOf('[');
   return bracket >= from && CODE_BEGINNINGS.has(known.slice(bracket)) ? Math.min(shape, bracket) : shape;
 }

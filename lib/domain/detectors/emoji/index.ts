@@ -22,6 +22,8 @@ export class EmojiStripper implements TextFilter {
   #next = 0;
   #place: Place = { code: 'none' };
   #lastSent = '\n';
+  /** The asterisks sent so far on this line, since Markdown allows no space just inside bold text. */
+  #stars = 0;
   /** Spaces wait for the next character, since they go if an emoji comes and ends the line. */
   #spaces = '';
   #gap: 'none' | 'tight' | 'spaced' = 'none';
@@ -71,6 +73,9 @@ export class EmojiStripper implements TextFilter {
     const out = words && this.#spaces + words;
     this.#spaces = (words ? '' : this.#spaces) + text.slice(end);
     if (words) this.#lastSent = words.slice(-1);
+    const line = words.lastIndexOf('\n');
+    if (line >= 0) this.#stars = 0;
+    for (let at = words.indexOf('*', line + 1); at >= 0; at = words.indexOf('*', at + 1)) this.#stars++;
     return out;
   }
 
@@ -78,6 +83,7 @@ export class EmojiStripper implements TextFilter {
   #joint(next: string): string {
     const last = this.#lastSent;
     if (last === '\n') return next === '\n' ? '' : this.#spaces;
+    if (this.#stars & 2 && (last === '*' || next === '*')) return '';
     if (CLOSES.test(next) && (next !== '"' || this.#gap === 'tight')) return '';
     if (OPENS.test(last) || /[，。！？；：、]/.test(last) || (last === '"' && !this.#spaces)) return '';
     const wouldRunTogether = (SPACED_SCRIPT.test(last) || /[,.!?]/.test(last)) && SPACED_SCRIPT.test(next);
