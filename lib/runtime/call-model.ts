@@ -22,7 +22,9 @@ export async function callModel({ ports, request, turn }: Run, call: Call): Prom
     key: request.key,
     scenario: request.scenario ?? turn.prompt,
     trial: request.trial,
-    cacheScope: settings.cache ? JSON.stringify([request.environment, request.user, request.input, request.facts]) : undefined,
+    cacheScope: settings.cache
+      ? JSON.stringify([request.environment, request.user, request.input, request.facts])
+      : undefined,
   });
   const { usage, cost } = reply;
   if (cost !== undefined) turn.cost = (turn.cost ?? 0) + cost;

@@ -108,6 +108,7 @@ export const previewCorpusImport = operation({
   input: Upload,
   output: z.object({
     kind: CorpusKind,
+    base: z.int().describe('The revision that it was compared with'),
     sheets: z.array(z.object({ name: z.string(), used: z.boolean() })),
     header: z.int().nullable().describe('Null when the format names its own columns'),
     columns: z.array(z.object({ name: z.string(), sample: z.array(z.string()) })),

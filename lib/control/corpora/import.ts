@@ -6,7 +6,7 @@ import { nameRows, recogniseRows } from '@/lib/domain/corpus/identity';
 import { type Choices, mappedRows, mapSheets, requireSure } from '@/lib/domain/corpus/mapping';
 import { cutPages } from '@/lib/domain/corpus/pages';
 import type { CorpusKind, Row } from '@/lib/domain/corpus/row';
-import { unreadableFile } from '@/lib/domain/corpus/sheet';
+import { type Sheet, unreadableFile } from '@/lib/domain/corpus/sheet';
 import { Problem } from '@/lib/domain/problem';
 import { task } from '../background';
 import { readPages, storePages } from './page-store';
@@ -42,7 +42,7 @@ async function combine(db: Database, { project, id, mode, base }: Import, file: 
 
 const KIND_NAMES = { examples: '示例', knowledge: '知识', cases: '测试用例' };
 
-function kindOf({ id, kind, fileName }: Import, head: Head | undefined): CorpusKind {
+function kindOf({ id, kind }: Import, head: Head | undefined, [sheet]: Sheet[]): CorpusKind {
   if (head && kind && kind !== head.kind)
     throw new Problem(409, 'other_kind', {
       cause: {
@@ -51,7 +51,7 @@ function kindOf({ id, kind, fileName }: Import, head: Head | undefined): CorpusK
       },
       fix: { en: 'Import the file under another name.', zh: '请换一个名称导入。' },
     });
-  return head?.kind ?? kind ?? (/\.(md|markdown)$/i.test(fileName) ? 'knowledge' : 'examples');
+  return head?.kind ?? kind ?? (sheet?.isDocument ? 'knowledge' : 'examples');
 }
 
 type Watcher = { report(percent: number): Promise<unknown>; finish(tx: Transaction, saved: Saved): Promise<unknown> };
@@ -59,13 +59,14 @@ type Watcher = { report(percent: number): Promise<unknown>; finish(tx: Transacti
 export async function importFile(db: Database, upload: Upload, watcher?: Watcher): Promise<Saved> {
   const { project, id, actor, fileName } = upload;
   await watcher?.report(5);
-  const mappings = mapSheets(readSheets(fileName, upload.bytes), upload);
+  const sheets = readSheets(fileName, upload.bytes);
+  const mappings = mapSheets(sheets, upload);
   for (const mapping of mappings) requireSure(mapping, upload);
   await watcher?.report(25);
   const file = mappedRows(mappings);
 
   async function propose(head: Head | undefined) {
-    const kind = kindOf(upload, head);
+    const kind = kindOf(upload, head, sheets);
     if (!file.rows.length && head?.rows)
       throw unreadableFile({ en: 'The file has headings but no rows.', zh: '文件只有表头，没有数据行。' });
     const { before, rows, columns } = await combine(db, upload, file, head);
@@ -105,7 +106,8 @@ export const previewCorpusFile = task({
     const sample =
       first?.sheet.rows.slice(first.header, first.header + 50).filter((cells) => cells.some(Boolean)) ?? [];
     return {
-      kind: kindOf(upload, head),
+      kind: kindOf(upload, head, sheets),
+      base: head?.number ?? 0,
       sheets: sheets.map((sheet) => ({ name: sheet.name, used: mappings.some((mapping) => mapping.sheet === sheet) })),
       header: first?.sheet.headings ? null : (first?.header ?? 0),
       columns: headings.flatMap((name, index) =>

@@ -32,11 +32,22 @@ export const listCorpora = operation({
   summary: 'The corpora',
   route: 'GET /corpora',
   permission: 'project:read',
-  input: z.object({ ...paging, kind: CorpusKind.optional() }),
+  input: z.object({
+    ...paging,
+    kind: CorpusKind.optional(),
+    q: z.string().max(200).optional(),
+    prompt: Name.optional().describe('Only those that this prompt names'),
+  }),
   output: listOf(CorpusView),
-  async handler({ limit, cursor, kind }, { db, project }) {
+  async handler({ limit, cursor, kind, q = '', prompt }, { db, project }) {
+    const user = prompt && (await db.prompt.findFirst({ where: { project, id: prompt }, select: { corpora: true } }));
+    const contains = q.replace(/[\\%_]/g, '\\$&');
     const found = await db.corpus.findMany({
-      where: { project, kind, id: { gt: cursor } },
+      where: {
+        project,
+        kind,
+        id: { gt: cursor, contains, mode: 'insensitive', in: prompt ? (user ? user.corpora : []) : undefined },
+      },
       orderBy: { id: 'asc' },
       take: limit + 1,
     });

@@ -50,7 +50,7 @@ export function documentSheet(text: string): Sheet {
       .filter(Boolean)
       .map((passage) => [title || openingOf(passage), passage]),
   );
-  return { name: '', headings: rows.length ? ['input', 'output'] : [], rows };
+  return { name: '', isDocument: true, headings: rows.length ? ['input', 'output'] : [], rows };
 }
 
 const openingOf = (passage: string) => /^[^\n。！？!?]{0,80}[。！？!?]?/u.exec(passage)?.[0] ?? '';

@@ -20,6 +20,8 @@ export const Edits = z.object({
 });
 export type Edits = z.infer<typeof Edits>;
 
+export const NO_EDITS: Edits = { add: [], update: [], remove: [] };
+
 export const countEdits = ({ add, update, remove }: Edits) => add.length + update.length + remove.length;
 
 /** The rows whose present state the edits depend on. */

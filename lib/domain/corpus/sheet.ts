@@ -11,6 +11,7 @@ export type Sheet = {
   headings?: string[];
   /** In delimited text, a cell beyond the last heading means that a separator was not quoted. */
   delimited?: boolean;
+  isDocument?: boolean;
 };
 
 export const isBlank = (cells: string[]) => cells.every((cell) => !cell.trim());

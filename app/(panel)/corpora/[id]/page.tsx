@@ -1,0 +1,1 @@
+export { CorpusPage as default } from '@/components/corpora/corpus-page';

@@ -1,0 +1,1 @@
+export { CorporaPage as default } from '@/components/corpora/corpora-page';

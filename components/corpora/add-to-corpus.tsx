@@ -1,0 +1,115 @@
+'use client';
+
+import { useMutation, useQueryClient } from '@tanstack/react-query';
+import { BookPlus, ShieldCheck } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import { useState } from 'react';
+import { hrefTo, useApi, useRead } from '@/components/api';
+import { common, useMessages } from '@/components/i18n';
+import { Button, Callout, Field, FormDialog, Input, Segmented, Select, toast } from '@/components/ui';
+import { newRowId } from '@/lib/domain/corpus/edits';
+import { type Cells, type History, historyCell } from '@/lib/domain/corpus/row';
+import { maskPersonalData } from '@/lib/domain/detectors/personal';
+import { ChatEditor } from './chat-editor';
+import { messages } from './messages';
+
+/** `prompt` is the one that gave the reply: its own corpora are offered first. */
+type Props = { input: string; output: string; history?: History; prompt?: string };
+
+function cellsOf({ input, output, history = [] }: Props, edit: (text: string) => string): Cells {
+  const earlier = history.map(({ role, content }) => ({ role, content: edit(content) }));
+  return { input: edit(input), output: edit(output), history: historyCell(earlier) };
+}
+
+function AddDialog({ onClose, ...turn }: Props & { onClose(): void }) {
+  const t = useMessages(messages);
+  const c = useMessages(common);
+  const api = useApi();
+  const router = useRouter();
+  const queries = useQueryClient();
+  const [masked] = useState(() => cellsOf(turn, maskPersonalData));
+  const [cells, setCells] = useState(masked);
+  const [kind, setKind] = useState<'examples' | 'cases'>('examples');
+  const [chosen, setChosen] = useState<string>();
+  const [name, setName] = useState('');
+  const all = useRead('GET /corpora', { kind, limit: 1000 }).data?.items;
+  const own = useRead('GET /corpora', { kind, prompt: turn.prompt, limit: 1 }).data?.items;
+  const existing = chosen ?? own?.[0]?.id ?? all?.[0]?.id ?? '';
+  const id = existing || name.trim();
+
+  const add = useMutation({
+    async mutationFn() {
+      const _id = newRowId();
+      if (!existing) await api.call('POST /corpora', { id, kind });
+      await api.call('PATCH /corpora/{id}/rows', { id, add: [{ _id, cells }] });
+      return _id;
+    },
+    onSuccess(row) {
+      const open = () => router.push(`${hrefTo('/corpora', id)}?row=${row}`);
+      toast.success(t.addedTo(id), { action: { label: t.open, onClick: open } });
+      onClose();
+    },
+    onSettled: () => void queries.invalidateQueries(),
+  });
+
+  return (
+    <FormDialog
+      title={t.addToCorpus}
+      description={t.addHint}
+      action={t.add}
+      write={add}
+      disabled={!all || !own || !id || !cells.input?.trim()}
+      onSubmit={() => add.mutate()}
+      onClose={onClose}
+    >
+      {JSON.stringify(masked) !== JSON.stringify(cellsOf(turn, String)) && (
+        <Callout tone="ok" icon={ShieldCheck}>
+          {t.masked}
+        </Callout>
+      )}
+      <ChatEditor cells={cells} onChange={setCells} />
+      <div className="grid gap-3 sm:grid-cols-[auto_minmax(0,1fr)]">
+        <Field label={t.addAs}>
+          <Segmented
+            label={t.addAs}
+            value={kind}
+            onValue={(next) => {
+              setKind(next);
+              setChosen(undefined);
+            }}
+            options={(['examples', 'cases'] as const).map((value) => ({ value, label: t[value] }))}
+          />
+        </Field>
+        <Field label={t.corpus}>
+          <Select
+            value={existing}
+            onValue={setChosen}
+            options={[
+              ...(all ?? []).map((corpus) => ({ value: corpus.id, label: corpus.id })),
+              { value: '', label: t.newCorpus },
+            ]}
+          />
+        </Field>
+      </div>
+      {all && !existing && (
+        <Field label={c.name}>
+          <Input value={name} onValue={setName} maxLength={120} />
+        </Field>
+      )}
+    </FormDialog>
+  );
+}
+
+/** Corrects a real reply and keeps it as an example or a case, with personal data masked. */
+export function AddToCorpus({ size, ...turn }: Props & { size?: 'sm' | 'md' }) {
+  const t = useMessages(messages);
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button size={size} icon={BookPlus} permission="corpus:write" onClick={() => setOpen(true)}>
+        {t.addToCorpus}
+      </Button>
+      {open && <AddDialog {...turn} onClose={() => setOpen(false)} />}
+    </>
+  );
+}

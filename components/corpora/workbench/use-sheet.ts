@@ -1,0 +1,98 @@
+'use client';
+
+import { useMemo, useState } from 'react';
+import { useUrlState } from '@/components/api';
+import { useMessages } from '@/components/i18n';
+import { NO_EDITS, newRowId } from '@/lib/domain/corpus/edits';
+import type { Cells, Row } from '@/lib/domain/corpus/row';
+import { columnLetter } from '@/lib/domain/corpus/sheet';
+import { cellsIn, landing, removeRows, rowsIn, writeBlock } from '../grid/blocks';
+import { type Block, blockOf, only, within } from '../grid/selection';
+import { messages } from './messages';
+import type { Editing } from './use-editing';
+import { arrange, isNarrowed, type View } from './view';
+
+const FIRST = only({ row: 0, column: 0 });
+
+export type Sheet = ReturnType<typeof useSheet>;
+
+/** What the grid shows of the rows being edited, what is selected, and what can be done to the selection. */
+export function useSheet({ revision, rows, edits, readOnly, apply }: Editing) {
+  const t = useMessages(messages);
+  const [url, setUrl] = useUrlState({ q: '', rows: '' });
+  const [view, setView] = useState<View>({
+    q: url.q,
+    values: new Map(),
+    only: url.rows ? { ids: new Set(url.rows.split(',')), label: t.chosenRows } : undefined,
+  });
+  const [wanted, select] = useState(FIRST);
+  const [addedColumns, setAddedColumns] = useState<string[]>([]);
+
+  const columnsKey = useMemo(() => {
+    const names = new Set(['input', 'output', ...(revision?.columns ?? []), ...addedColumns]);
+    for (const { cells } of [...edits.add, ...edits.update]) for (const name of Object.keys(cells)) names.add(name);
+    return JSON.stringify([...names]);
+  }, [revision, addedColumns, edits]);
+  const columns: string[] = useMemo(() => JSON.parse(columnsKey), [columnsKey]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: an edit must not filter or sort the rows again
+  const arranged = useMemo(() => arrange(rows, view), [revision, view]);
+  const shown = useMemo(() => ({ rows: arranged(rows), columns }), [arranged, rows, columns]);
+  const numbers = useMemo(
+    () => (shown.rows === rows ? undefined : new Map<Row, number>(rows.map((row, at) => [row, at + 1]))),
+    [shown, rows],
+  );
+
+  const hasEmptyLine = !readOnly && (shown.rows.length > 0 || !isNarrowed(view));
+  const last = { row: shown.rows.length - (hasEmptyLine ? 0 : 1), column: columns.length - 1 };
+  const selection = within(wanted, last);
+  const block = blockOf(selection);
+  const write = (into: Block, cells: string[][]) => apply(writeBlock(shown, into, cells));
+
+  function insert(position: number, after: string | null | undefined, added: Cells[]) {
+    apply({ ...NO_EDITS, add: added.map((cells) => ({ _id: newRowId(), cells, after })) });
+    select(only({ row: position, column: 0 }));
+  }
+
+  return {
+    view,
+    shown,
+    last,
+    selection,
+    select,
+    write,
+    activeRow: shown.rows[selection.active.row],
+    selectedRows: () => rowsIn(shown, block),
+    selectedCount: Math.max(0, Math.min(block.bottom + 1, shown.rows.length) - block.top),
+    numberOf: (row: Row, at: number) => numbers?.get(row) ?? at + 1,
+    changeView(change: Partial<View>) {
+      setView({ ...view, ...change });
+      setUrl({ q: change.q ?? view.q, ...('only' in change && { rows: '' }) });
+      select(FIRST);
+    },
+    addColumn: (name: string) => setAddedColumns([...addedColumns, name]),
+    paste(cells: string[][]) {
+      if (!cells.length || readOnly) return;
+      const into = landing(cells, block);
+      // Cells past the last column get new columns, so that nothing pasted is lost.
+      const wider = [...columns];
+      for (let index = wider.length; wider.length <= into.right; index++)
+        if (!wider.includes(columnLetter(index))) wider.push(columnLetter(index));
+      apply(writeBlock({ rows: shown.rows, columns: wider }, into, cells));
+      select({ active: { row: into.top, column: into.left }, reach: { row: into.bottom, column: into.right } });
+    },
+    fillDown() {
+      const top = block.top === block.bottom ? block.top - 1 : block.top;
+      if (top >= 0) write({ ...block, top: top + 1 }, cellsIn(shown, { ...block, top, bottom: top }));
+    },
+    remove() {
+      apply(removeRows(rowsIn(shown, block)));
+      select(only({ row: block.top, column: selection.active.column }));
+    },
+    insertAbove() {
+      const below = shown.rows[block.top];
+      insert(block.top, below && (rows[rows.indexOf(below) - 1]?._id ?? null), [{}]);
+    },
+    insertBelow: () => insert(block.bottom + 1, shown.rows[block.bottom]?._id, [{}]),
+    duplicate: () => insert(block.bottom + 1, shown.rows[block.bottom]?._id, rowsIn(shown, block)),
+  };
+}
