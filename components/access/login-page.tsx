@@ -3,6 +3,8 @@
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { useRead, useUrlState } from '../api';
+import { useDemo } from '../demo/use-demo';
+import { Welcome } from '../demo/welcome';
 import { useLocale, useMessages } from '../i18n';
 import { Button, Callout, Field, Input, ProblemNote } from '../ui';
 import { EmailField, Entrance } from './entrance';
@@ -17,6 +19,10 @@ export function LoginPage() {
   const [password, setPassword] = useState('');
   const setup = useRead('GET /setup', {});
   const login = useMutation({ mutationFn: () => logInAndOpen({ email, password }, locale, next) });
+  const demo = useDemo();
+  const [byPassword, setByPassword] = useState(false);
+  if (demo && !byPassword)
+    return <Welcome accounts={demo.accounts} next={next} onPassword={() => setByPassword(true)} />;
   return (
     <Entrance title={t.signInTitle} intro={t.tagline} onSubmit={login.mutate}>
       {setup.data?.needed && (

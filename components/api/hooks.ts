@@ -3,9 +3,9 @@
 import { keepPreviousData, useInfiniteQuery, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { use, useMemo } from 'react';
 import { toast } from 'sonner';
+import { type ApiRoute, type Input, type Item, locate, type Output, type ReadRoute } from '@/lib/client/routes';
 import { useLocale } from '../i18n';
-import { type ApiError, bodyOf, request } from './request';
-import { type ApiRoute, type Input, type Item, locate, type Output, type ReadRoute } from './routes';
+import { type ApiError, request } from './request';
 import { Session } from './session';
 
 type CallOptions = { signal?: AbortSignal; headers?: Record<string, string> };
@@ -18,8 +18,8 @@ export function useApi() {
     () => ({
       scope: [project, locale],
       call<R extends ApiRoute>(route: R, input: Input<R>, options?: CallOptions): Promise<Output<R>> {
-        const { method, url, fields } = locate(route, input as object, project);
-        return request(url, locale, { ...options, method, body: fields && bodyOf(fields) });
+        const { method, url, body } = locate(route, input as object, project);
+        return request(url, locale, { ...options, method, body });
       },
       /** For a download link. */
       url: <R extends ReadRoute>(route: R, input: Input<R>) => locate(route, input as object, project).url,

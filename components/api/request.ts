@@ -15,14 +15,6 @@ const UNREACHABLE = {
   zh: { cause: '连接不上 Reins。', fix: '请检查网络后重试。' },
 };
 
-export function bodyOf(fields: Map<string, unknown>): Blob | FormData {
-  if (![...fields.values()].some((value) => value instanceof Blob))
-    return new Blob([JSON.stringify(Object.fromEntries(fields))], { type: 'application/json' });
-  const form = new FormData();
-  for (const [name, value] of fields) form.set(name, value instanceof Blob ? value : String(value));
-  return form;
-}
-
 /** The JSON reply, or an ApiError. */
 export async function request(url: string, locale: Locale, init: RequestInit & { headers?: Record<string, string> }) {
   const response = await fetch(url, { ...init, headers: { 'accept-language': locale, ...init.headers } }).catch(

@@ -1,8 +1,8 @@
 'use client';
 
 import { createContext, use } from 'react';
+import type { Output } from '@/lib/client/routes';
 import { may, type Permission, type Role } from '@/lib/domain/access/permissions';
-import type { Output } from './routes';
 
 export type Me = Output<'GET /me'> & { project: string; roles: Role[] };
 

@@ -1,8 +1,10 @@
 'use client';
 
 import { Menu as MenuIcon, Search } from 'lucide-react';
+import dynamic from 'next/dynamic';
 import { Dialog } from 'radix-ui';
 import { type ReactNode, useEffect, useState } from 'react';
+import { useDemo } from '../demo/use-demo';
 import { useMessages } from '../i18n';
 import { Button } from '../ui';
 import { OVERLAY } from '../ui/dialog';
@@ -12,8 +14,11 @@ import { Palette } from './palette';
 import { SessionGate } from './session-gate';
 import { Sidebar } from './sidebar';
 
+const DemoBar = dynamic(async () => (await import('../demo/demo-bar')).DemoBar);
+
 export function Shell({ children }: { children: ReactNode }) {
   const t = useMessages(messages);
+  const demo = useDemo();
   const [open, setOpen] = useState<'drawer' | 'palette'>();
   const close = () => setOpen(undefined);
   const search = () => setOpen('palette');
@@ -42,6 +47,7 @@ export function Shell({ children }: { children: ReactNode }) {
         <Button variant="ghost" icon={Search} aria-label={t.search} onClick={search} />
       </header>
       <main id="content" className="min-w-0 lg:pl-56">
+        {demo && <DemoBar {...demo} />}
         {children}
       </main>
       <Dialog.Root open={open === 'drawer'} onOpenChange={close}>

@@ -1,1 +1,1 @@
-export {};
+export { getDemo } from './demo';

@@ -11,7 +11,15 @@ export type Item<R extends ApiRoute> = Output<R> extends { items: (infer Listed)
 
 const OUTSIDE_PROJECTS = /^\/(me|setup|invites|projects|demo)(\/|$)/;
 
-/** Where a call goes, and which of its fields are left for the body. */
+function bodyOf(fields: Map<string, unknown>): Blob | FormData {
+  if (![...fields.values()].some((value) => value instanceof Blob))
+    return new Blob([JSON.stringify(Object.fromEntries(fields))], { type: 'application/json' });
+  const form = new FormData();
+  for (const [name, value] of fields) form.set(name, value instanceof Blob ? value : String(value));
+  return form;
+}
+
+/** Where a call goes, and what it carries. */
 export function locate(route: string, input: object, project: string) {
   const [method = '', template = ''] = route.split(' ');
   const fields = new Map(Object.entries(input).filter(([, value]) => value !== undefined));
@@ -21,7 +29,7 @@ export function locate(route: string, input: object, project: string) {
     return encodeURIComponent(value);
   });
   const url = `/api/v1${OUTSIDE_PROJECTS.test(template) ? '' : `/projects/${encodeURIComponent(project)}`}${path}`;
-  if (method !== 'GET' && method !== 'DELETE') return { method, url, fields };
+  if (method !== 'GET' && method !== 'DELETE') return { method, url, body: bodyOf(fields) };
   const query = new URLSearchParams([...fields].filter(([, value]) => value !== null)).toString();
   return { method, url: query ? `${url}?${query}` : url };
 }

@@ -1,0 +1,76 @@
+'use client';
+
+import { ChevronDown, ChevronUp, Store, UsersRound } from 'lucide-react';
+import { useState } from 'react';
+import type { Demo } from '@/lib/control/demo/demo';
+import { ROLE_NAMES } from '@/lib/domain/access/permissions';
+import { useMe } from '../api';
+import { useLocale, useMessages } from '../i18n';
+import { Button, IconButton, Menu, MenuItem, Person } from '../ui';
+import { Guide } from './guide';
+import { messages } from './messages';
+import { useSwitchAccount } from './use-demo';
+
+// Switching roles loads the page afresh, and must keep the shop.
+const SHOP = 'reins-demo-shop';
+
+export function DemoBar({ accounts, shops }: Demo) {
+  const t = useMessages(messages);
+  const locale = useLocale();
+  const me = useMe();
+  const change = useSwitchAccount();
+  const [open, setOpen] = useState(true);
+  const [chosen, setChosen] = useState(() => sessionStorage.getItem(SHOP));
+  const shop = shops.find(({ language }) => language === (chosen ?? locale));
+  function choose(language: string) {
+    sessionStorage.setItem(SHOP, language);
+    setChosen(language);
+  }
+  return (
+    <section aria-label={t.guide} className="border-accent/15 border-b bg-accent-soft">
+      <div className="mx-auto max-w-6xl px-4 md:px-8">
+        <div className="-mr-2 flex h-10 items-center gap-0.5 text-xs">
+          <span className="mr-2 shrink-0 font-semibold text-accent-ink">{t.demo}</span>
+          <span className="min-w-0 flex-1 truncate text-muted max-md:invisible">{t.honest}</span>
+          <Menu
+            trigger={
+              <Button variant="ghost" size="sm" icon={Store}>
+                {t.shop}
+              </Button>
+            }
+          >
+            {shops.map(({ language, name }) => (
+              <MenuItem key={language} checked={language === shop?.language} onSelect={() => choose(language)}>
+                {name}
+              </MenuItem>
+            ))}
+          </Menu>
+          <Menu
+            trigger={
+              <Button variant="ghost" size="sm" icon={UsersRound} loading={change.isPending}>
+                {t.actingAs(ROLE_NAMES[me.roles[0] ?? 'viewer'][locale])}
+              </Button>
+            }
+          >
+            {accounts.map((account) => (
+              <MenuItem
+                key={account.role}
+                checked={account.email === me.email}
+                onSelect={() => change.mutate({ account })}
+              >
+                <Person name={account.name} detail={ROLE_NAMES[account.role][locale]} />
+              </MenuItem>
+            ))}
+          </Menu>
+          <IconButton
+            size="sm"
+            icon={open ? ChevronUp : ChevronDown}
+            label={open ? t.hide : t.show}
+            onClick={() => setOpen(!open)}
+          />
+        </div>
+        {open && shop && <Guide shop={shop} accounts={accounts} />}
+      </div>
+    </section>
+  );
+}

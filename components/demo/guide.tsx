@@ -1,0 +1,101 @@
+'use client';
+
+import { ArrowRight } from 'lucide-react';
+import { usePathname } from 'next/navigation';
+import { may, ROLE_NAMES } from '@/lib/domain/access/permissions';
+import type { Ratio } from '@/lib/domain/ratio/ratio';
+import { hrefTo, useMe } from '../api';
+import { useFormat, useLocale, useMessages } from '../i18n';
+import { ReleaseButton } from '../releases/release-button';
+import { Button, cn, LinkButton } from '../ui';
+import { messages, stageNames } from './messages';
+import { type Account, type Shop, useSwitchAccount } from './use-demo';
+import { useStory } from './use-story';
+
+const STAGES = Object.keys(stageNames);
+
+export function Guide({ shop, accounts }: { shop: Shop; accounts: Account[] }) {
+  const t = useMessages(messages);
+  const names = useMessages(stageNames);
+  const locale = useLocale();
+  const format = useFormat();
+  const me = useMe();
+  const path = usePathname();
+  const change = useSwitchAccount();
+  const story = useStory(shop);
+  if (!story) return <div className="h-17" />;
+
+  const { stage, fix, before, after } = story;
+  const share = (ratio?: Ratio) => (ratio?.total ? format.percent(ratio.count / ratio.total) : '…');
+  const releasePage = hrefTo('/releases', fix?.id ?? '');
+  const link = (href: string, label: string) =>
+    path !== href.split('?')[0] && (
+      <LinkButton href={href}>
+        {label}
+        <ArrowRight />
+      </LinkButton>
+    );
+  const switchTo = (account: Account | undefined, to?: string) =>
+    account && (
+      <Button loading={change.isPending || change.isSuccess} onClick={() => change.mutate({ account, to })}>
+        {t.switchTo(account.name, ROLE_NAMES[account.role][locale])}
+      </Button>
+    );
+  const chart = link(`/ratios?${new URLSearchParams({ prompt: shop.prompt, minutes: '60' })}`, t.toChart);
+  const asEditor = !may(me, 'release:run') && switchTo(accounts.find(({ role }) => role === 'business'));
+  const asNext =
+    !fix?.next?.mine &&
+    switchTo(
+      accounts.findLast((account) => fix?.next?.who.some(({ name }) => name === account.name)),
+      releasePage,
+    );
+
+  const { hint, action } = {
+    see: { hint: t.seeHint(share(before)), action: chart || link(hrefTo('/corpora', shop.examples), t.toExamples) },
+    clean: { hint: t.cleanHint(story.dirty, story.rows), action: asEditor },
+    release: { hint: t.releaseHint, action: asEditor || <ReleaseButton prompt={shop.prompt} /> },
+    sign: { hint: t.signHint(fix?.next?.message ?? ''), action: asNext || link(releasePage, t.toRelease) },
+    canary: { hint: t.canaryHint(fix?.percent ?? 0, after?.total ?? 0), action: chart },
+    rollBack: {
+      hint: t.rollBackHint(share(before), share(after)),
+      action: (
+        <>
+          {chart}
+          {asEditor || link(releasePage, t.toRelease)}
+        </>
+      ),
+    },
+    finished: {
+      hint: t.finishedHint,
+      action: (
+        <>
+          {chart}
+          {link('/settings/audit', t.toAudit)}
+        </>
+      ),
+    },
+  }[stage];
+  const reached = stage === 'finished' ? STAGES.length : STAGES.indexOf(stage);
+
+  return (
+    <div className="flex min-h-17 flex-wrap items-center gap-x-6 gap-y-2 pb-3">
+      <div className="min-w-0 flex-1 basis-80">
+        <div className="flex items-center gap-3">
+          <h2 aria-live="polite" className="font-semibold">
+            {stage === 'finished' ? t.finished : `${reached + 1}. ${names[stage]}`}
+          </h2>
+          <span aria-hidden className="flex gap-1">
+            {STAGES.map((name, index) => (
+              <span
+                key={name}
+                className={cn('h-1 w-4 rounded-full', index <= reached ? 'bg-accent' : 'bg-accent/20')}
+              />
+            ))}
+          </span>
+        </div>
+        <p className="text-ink/80">{hint}</p>
+      </div>
+      <div className="flex flex-wrap gap-2">{action}</div>
+    </div>
+  );
+}

@@ -1,0 +1,38 @@
+'use client';
+
+import { ROLE_NAMES } from '@/lib/domain/access/permissions';
+import { Entrance } from '../access/entrance';
+import { useLocale, useMessages } from '../i18n';
+import { Button, Person, Section } from '../ui';
+import { messages } from './messages';
+import { type Account, useSwitchAccount } from './use-demo';
+
+export function Welcome({ accounts, next, onPassword }: { accounts: Account[]; next: string; onPassword(): void }) {
+  const t = useMessages(messages);
+  const locale = useLocale();
+  const change = useSwitchAccount();
+  const enter = (account?: Account) => account && change.mutate({ account, to: next });
+  return (
+    <Entrance
+      title={t.welcome}
+      intro={t.welcomeHint}
+      onSubmit={() => enter(accounts.find(({ role }) => role === 'business'))}
+    >
+      <Button type="submit" variant="primary" size="lg" loading={change.isPending || change.isSuccess}>
+        {t.begin}
+      </Button>
+      <Section title={t.orAs} className="mt-2">
+        <div className="grid grid-cols-2 gap-2">
+          {accounts.map((account) => (
+            <Button key={account.role} className="h-13 justify-start font-normal" onClick={() => enter(account)}>
+              <Person name={account.name} detail={ROLE_NAMES[account.role][locale]} />
+            </Button>
+          ))}
+        </div>
+      </Section>
+      <Button variant="ghost" size="sm" onClick={onPassword}>
+        {t.withPassword}
+      </Button>
+    </Entrance>
+  );
+}
