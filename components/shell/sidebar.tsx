@@ -57,7 +57,7 @@ export function Sidebar({ onSearch, onNavigate }: { onSearch(): void; onNavigate
   const section = `/${usePathname().split('/')[1]}`;
   return (
     <div className="flex h-full flex-col gap-3 overflow-y-auto bg-canvas p-3 *:shrink-0">
-      <Link href="/" onClick={onNavigate} className="flex h-8 items-center px-1.5">
+      <Link href="/" prefetch={false} onClick={onNavigate} className="flex h-8 items-center px-1.5">
         <Logo />
       </Link>
       <button
@@ -75,7 +75,7 @@ export function Sidebar({ onSearch, onNavigate }: { onSearch(): void; onNavigate
             {places.map(({ href, icon: Icon, name }) => (
               <Link
                 key={href}
-                href={href}
+                href={href} prefetch={false}
                 onClick={onNavigate}
                 aria-current={section === href ? 'page' : undefined}
                 className="flex h-8 items-center gap-2.5 rounded-md px-2 font-medium text-muted hover:bg-hover hover:text-ink aria-[current]:bg-line/80 aria-[current]:text-ink"

@@ -1,6 +1,6 @@
 'use client';
 
-import { Languages, Monitor, Moon, Sun, SunMoon } from 'lucide-react';
+import { Contrast, Languages, Monitor, Moon, Sun } from 'lucide-react';
 import { useTheme } from 'next-themes';
 import { useLocale, useMessages } from '../i18n';
 import { useChooseLocale } from '../i18n/locale';
@@ -23,7 +23,7 @@ export function Switches() {
       <Button variant="ghost" size="sm" icon={Languages} lang={other} onClick={() => choose(other)}>
         {{ en: 'English', zh: '中文' }[other]}
       </Button>
-      <Menu trigger={<Button variant="ghost" size="sm" icon={SunMoon} aria-label={t.theme} />}>
+      <Menu trigger={<Button variant="ghost" size="sm" icon={Contrast} aria-label={t.theme} />}>
         {THEMES.map(([name, icon]) => (
           <MenuItem key={name} icon={icon} checked={theme === name} onSelect={() => setTheme(name)}>
             {t[name]}

@@ -54,7 +54,7 @@ export function CodeBlock({ code, title, wrap, className }: Props) {
 }
 
 export const Code = ({ children }: { children: ReactNode }) => (
-  <code className="wrap-anywhere rounded bg-hover px-1 py-px font-mono text-xs">{children}</code>
+  <code className="wrap-anywhere inline-block rounded bg-hover px-1 font-mono text-xs">{children}</code>
 );
 
 /** A fingerprint, short enough to read aloud. */

@@ -1,0 +1,105 @@
+import { exec } from 'node:child_process';
+import { promisify } from 'node:util';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { CHROMIUM, openBrowser } from '../support/browser.mjs';
+import { ADMIN, PASSWORD, startReins } from '../support/reins.mjs';
+import { ok } from '../support/session.mjs';
+import { ship } from '../support/ship.mjs';
+
+const PROMPT = `售后/it's $HOME a%2Fb`;
+
+describe.skipIf(!CHROMIUM)('from the set-up link to a first reply', () => {
+  let reins;
+  let browser;
+  let page;
+  const button = (name, on = page) => on.getByRole('button', { name, exact: true });
+
+  beforeAll(async () => {
+    reins = await startReins({ panel: true, admin: false });
+    browser = await openBrowser(reins.url);
+    page = await browser.page();
+  });
+  afterAll(async () => {
+    await browser?.close();
+    await reins?.stop();
+    expect(browser.errors).toEqual([]);
+  });
+
+  test('set-up signs the admin in, on a page that allows no foreign script', async () => {
+    const response = await page.goto(reins.output().match(/admin at (\S+)/)[1]);
+    expect(response.headers()['content-security-policy']).toMatch(/script-src 'self' 'nonce-[^']+';/);
+    await page.getByRole('radio', { name: 'Just me' }).click();
+    await page.getByLabel('Name').fill('Ada');
+    await page.getByLabel('Email').fill(ADMIN.email);
+    await page.getByLabel('Password').fill(PASSWORD);
+    await button('Create the admin').click();
+    await page.getByText('Get your first reply').waitFor();
+    await ok(reins.admin.logIn(ADMIN));
+    expect((await ok(reins.admin.get('/environments/production'))).policy.signatures).toEqual({});
+    expect(await ok(reins.session().get('/api/v1/demo'))).toEqual({ demo: null });
+  });
+
+  test('the Node snippet works as copied, and its request shows up', async () => {
+    await ship(reins.admin, { id: PROMPT, model: { use: 'practice/nearest' }, messages: [{ role: 'system', content: 'Help.' }] });
+    await page.goto('/connect');
+    await button('Create key').click();
+    await page.getByRole('radio', { name: 'Node.js' }).click();
+    const running = promisify(exec)(`"${process.execPath}" --input-type=module`);
+    running.child.stdin.end(await page.locator('pre', { hasText: 'apiKey: "reins_runtime_' }).innerText());
+    const reply = (await running).stdout.trim();
+    await page.getByText('Your request arrived').waitFor();
+    expect(await page.getByRole('log').innerText()).toContain(reply);
+  });
+
+  test("an input method's Enter submits nothing, in Chrome's order or in Safari's", async () => {
+    await page.keyboard.press('Control+k');
+    const search = page.getByRole('dialog').getByRole('combobox');
+    await search.fill('成员');
+    await search.evaluate((input) => {
+      const enter = (more) => input.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', bubbles: true, ...more }));
+      enter({ isComposing: true });
+      input.dispatchEvent(new CompositionEvent('compositionend', { bubbles: true }));
+      enter({ keyCode: 229 });
+      enter({ keyCode: 13 });
+    });
+    expect(await search.inputValue()).toBe('成员');
+    await page.getByRole('option', { name: 'Members' }).click();
+    await page.waitForURL('/settings/members');
+  });
+
+  test('an invited colleague joins in Chinese, and learns who can do what they cannot', async () => {
+    await button('Invite').click();
+    await page.getByLabel('Name').fill('林晓');
+    await page.getByLabel('Email').fill('lin@example.com');
+    await button('Create invite link').click();
+    const theirs = await browser.page(undefined, { locale: 'zh-CN' });
+    await theirs.goto(await page.locator('pre').innerText());
+    await theirs.getByLabel('密码').fill(PASSWORD);
+    await button('保存并登录', theirs).click();
+    await theirs.getByRole('link', { name: '设置' }).click();
+    await button('邀请成员', theirs).focus();
+    expect(await theirs.getByRole('tooltip').textContent()).toBe('此操作需要管理员角色。');
+    await theirs.getByRole('link', { name: '审计日志' }).click();
+    await theirs.getByText('Ada 添加了成员“林晓”，角色为业务人员').waitFor();
+  });
+
+  test('signing in names each refusal, and then returns to the page that was asked for', async () => {
+    const visitor = await browser.page();
+    async function signIn(email, password) {
+      await visitor.getByLabel('Email').fill(email);
+      await visitor.getByLabel('Password').fill(password);
+      await button('Sign in', visitor).click();
+    }
+    const guess = { email: 'nobody@example.com', password: 'not the password' };
+    await visitor.goto('/settings/keys');
+    await signIn(guess.email, guess.password);
+    await visitor.getByText('The email or the password is wrong.').waitFor();
+    await Promise.all(Array.from({ length: 9 }, () => reins.session().logIn(guess)));
+    await signIn(guess.email, guess.password);
+    await visitor.getByText('Too many failed sign-ins.').waitFor();
+    await signIn(ADMIN.email, PASSWORD);
+    await button('Revoke', visitor).click();
+    await button('Revoke', visitor.getByRole('dialog')).click();
+    await visitor.getByText('Revoked').waitFor();
+  });
+});
