@@ -1,8 +1,9 @@
 'use client';
 
 import { useState } from 'react';
-import { useRead, useWrite } from '../api';
+import { useWrite } from '../api';
 import { common, useMessages } from '../i18n';
+import { PromptSelect } from '../prompts/prompt-select';
 import { EnvironmentSelect } from '../shell/environment-select';
 import { Button, CodeBlock, Dialog, Field, FormDialog, Input, RadioCards, Select } from '../ui';
 import { keyMessages } from './key-messages';
@@ -26,7 +27,6 @@ export function CreateKey({ onClose }: { onClose(): void }) {
     value: form[field],
     onValue: (value: string) => setForm({ ...form, [field]: value }),
   });
-  const prompts = useRead('GET /prompts', { limit: 1000 }).data?.items ?? [];
   const create = useWrite('POST /keys', { quiet: true });
   const submit = () =>
     create.mutate({
@@ -86,13 +86,7 @@ export function CreateKey({ onClose }: { onClose(): void }) {
         {scope === 'runtime' && (
           <>
             <Field label={t.defaultPrompt} hint={t.defaultPromptHint} className="col-span-2">
-              <Select
-                {...bind('prompt')}
-                options={[
-                  { value: '', label: t.noDefault },
-                  ...prompts.map(({ id, name }) => ({ value: id, label: name ?? id, hint: name && id })),
-                ]}
-              />
+              <PromptSelect {...bind('prompt')} none={t.noDefault} />
             </Field>
             <Field label={t.perMinute}>
               <Input type="number" min={1} placeholder={t.noLimit} {...bind('perMinute')} />

@@ -30,3 +30,9 @@ export async function signOut(locale: Locale) {
   await post('signout', locale);
   location.assign('/login');
 }
+
+/** The login page, which then leads back here. */
+export function openLogin() {
+  const here = location.pathname + location.search;
+  location.replace(here === '/' ? '/login' : `/login?${new URLSearchParams({ next: here })}`);
+}

@@ -9,6 +9,8 @@ export const messages = defineMessages({
   signInTitle: { en: 'Sign in to Reins', zh: '登录 Reins' },
   tagline: { en: 'Release prompts and corpora with care.', zh: '像发布代码一样，稳妥地发布提示词和语料。' },
   forgot: { en: 'Forgot your password? An admin can send you a new link.', zh: '忘记密码？请管理员为你生成新的链接。' },
+  signedOut: { en: 'You have been signed out', zh: '登录已失效' },
+  signedOutHint: { en: 'Sign in again to go on where you were.', zh: '重新登录后即可继续，页面上的内容不会丢失。' },
   needsSetup: { en: 'This install has no admin yet', zh: '还没有管理员' },
   needsSetupFix: {
     en: 'Open the set-up link that Reins printed in the terminal when it started.',

@@ -27,6 +27,7 @@ const DEEDS = new Map<string, Wording>(
     'environment.changed': { en: 'changed the release rules of {it}', zh: '修改了{it}的发布规则' },
     'provider.saved': { en: 'saved the provider {it}', zh: '保存了模型服务{it}' },
     'provider.removed': { en: 'removed the provider {it}', zh: '移除了模型服务{it}' },
+    'model.changed': { en: 'changed the price or the breaker of the model {it}', zh: '修改了模型{it}的价格或熔断开关' },
     'prompt.saved': { en: 'saved revision {revision} of the prompt {it}', zh: '保存了提示词{it}的修订 {revision}' },
     'prompt.restored': {
       en: 'restored revision {restores} of the prompt {it}',

@@ -5,6 +5,7 @@ import { type ReactNode, useState } from 'react';
 import { keyMessages } from '../access/key-messages';
 import { hrefTo, type Item, useRead, useUrlState, useWrite } from '../api';
 import { common, environmentName, useLocale, useMessages } from '../i18n';
+import { PromptSelect } from '../prompts/prompt-select';
 import { EnvironmentSelect } from '../shell/environment-select';
 import {
   Button,
@@ -18,7 +19,6 @@ import {
   Loaded,
   Page,
   Segmented,
-  Select,
   Steps,
 } from '../ui';
 import { Arrival } from './arrival';
@@ -53,11 +53,7 @@ function Walkthrough({ prompts, first }: { prompts: Prompt[]; first: Prompt }) {
     <>
       <div className="grid gap-3 text-ink sm:grid-cols-2">
         <Field label={c.prompt}>
-          <Select
-            value={prompt.id}
-            onValue={(id) => choose({ prompt: id })}
-            options={prompts.map(({ id, name }) => ({ value: id, label: name ?? id, hint: name && id }))}
-          />
+          <PromptSelect value={prompt.id} onValue={(id) => choose({ prompt: id })} />
         </Field>
         <Field label={c.environment}>
           <EnvironmentSelect value={environment} onValue={(id) => choose({ environment: id })} />

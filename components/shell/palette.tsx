@@ -1,11 +1,12 @@
 'use client';
 
 import { Command } from 'cmdk';
-import { FileText, type LucideIcon, Search, Settings } from 'lucide-react';
+import { BookOpen, FileText, type LucideIcon, Search, Settings } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import type { Wording } from '@/lib/domain/wording';
 import { hrefTo, useRead } from '../api';
 import { common, useLocale, useMessages } from '../i18n';
+import { usePrompts } from '../prompts/prompt-select';
 import { OVERLAY } from '../ui/dialog';
 import { messages } from './messages';
 import { PLACE_GROUPS, SETTINGS } from './places';
@@ -22,10 +23,12 @@ export function Palette({ onClose }: { onClose(): void }) {
   const words = useMessages(common);
   const locale = useLocale();
   const router = useRouter();
-  const prompts = useRead('GET /prompts', { limit: 1000 }).data?.items ?? [];
+  const prompts = usePrompts() ?? [];
+  const corpora = useRead('GET /corpora', { limit: 1000 }).data?.items ?? [];
   const groups: [string, Entry[]][] = [
     [t.pages, PLACE_GROUPS.flat()],
     [t.prompts, prompts.map(({ id, name }) => entry(hrefTo('/prompts', id), FileText, name ?? id))],
+    [t.corpora, corpora.map(({ id }) => entry(hrefTo('/corpora', id), BookOpen, id))],
     [t.settings, SETTINGS.map((place) => ({ ...place, icon: Settings }))],
   ];
   return (

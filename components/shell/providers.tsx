@@ -10,16 +10,17 @@ import { ApiError } from '../api';
 import { LocaleProvider } from '../i18n/locale';
 import { guardComposition } from '../ui/composition';
 
-function logInIfSignedOut(error: Error) {
-  if (!(error instanceof ApiError) || error.problem.code !== 'not_signed_in') return;
-  const here = location.pathname + location.search;
-  location.replace(here === '/' ? '/login' : `/login?${new URLSearchParams({ next: here })}`);
-}
+const asksWhoIAm = ({ queryKey }: { queryKey: readonly unknown[] }) => queryKey.includes('GET /me');
 
-const createQueries = () =>
-  new QueryClient({
-    queryCache: new QueryCache({ onError: logInIfSignedOut }),
-    mutationCache: new MutationCache({ onError: logInIfSignedOut }),
+function createQueries() {
+  /** The session gate deals with a session that has ended, once its own read says so. */
+  function checkSession(error: Error) {
+    if (error instanceof ApiError && error.problem.code === 'not_signed_in')
+      void queries.refetchQueries({ predicate: asksWhoIAm }, { cancelRefetch: false });
+  }
+  const queries: QueryClient = new QueryClient({
+    queryCache: new QueryCache({ onError: (error, query) => asksWhoIAm(query) || checkSession(error) }),
+    mutationCache: new MutationCache({ onError: checkSession }),
     defaultOptions: {
       // An install on this machine or its network answers even when the browser thinks it is offline.
       mutations: { networkMode: 'always' },
@@ -30,6 +31,8 @@ const createQueries = () =>
       },
     },
   });
+  return queries;
+}
 
 const TOAST_COLORS = {
   '--normal-bg': 'var(--color-raised)',

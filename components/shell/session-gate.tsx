@@ -1,7 +1,8 @@
 'use client';
 
-import { type ReactNode, useMemo } from 'react';
-import { signOut } from '../access/login-calls';
+import { type ReactNode, useEffect, useMemo } from 'react';
+import { openLogin, signOut } from '../access/login-calls';
+import { SignInAgain } from '../access/sign-in-again';
 import { useRead } from '../api';
 import { Session } from '../api/session';
 import { useLocale, useMessages } from '../i18n';
@@ -25,7 +26,18 @@ export function SessionGate({ children }: { children: ReactNode }) {
     return data && project && { ...data, project: project.id, roles: project.roles };
   }, [data]);
 
-  if (me) return <Session value={me}>{children}</Session>;
+  const signedOut = error?.problem.status === 401;
+  useEffect(() => {
+    if (signedOut && !me) openLogin();
+  }, [signedOut, me]);
+
+  if (me)
+    return (
+      <Session value={me}>
+        {children}
+        {signedOut && <SignInAgain email={me.email} />}
+      </Session>
+    );
   return (
     <main className="grid min-h-dvh place-items-center bg-canvas p-4">
       {data && (
@@ -33,7 +45,7 @@ export function SessionGate({ children }: { children: ReactNode }) {
           {t.noProjectFix}
         </EmptyState>
       )}
-      {error?.problem.status !== 401 && <ProblemNote error={error} onRetry={refetch} />}
+      {!signedOut && <ProblemNote error={error} onRetry={refetch} />}
     </main>
   );
 }

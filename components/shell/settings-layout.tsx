@@ -21,7 +21,8 @@ export function SettingsLayout({ children }: { children: ReactNode }) {
           {SETTINGS.map(({ href, name }) => (
             <Link
               key={href}
-              href={href} prefetch={false}
+              href={href}
+              prefetch={false}
               className={TAB}
               {...(path.startsWith(href) && { 'aria-current': 'page', ref: reveal })}
             >

@@ -75,7 +75,8 @@ export function Sidebar({ onSearch, onNavigate }: { onSearch(): void; onNavigate
             {places.map(({ href, icon: Icon, name }) => (
               <Link
                 key={href}
-                href={href} prefetch={false}
+                href={href}
+                prefetch={false}
                 onClick={onNavigate}
                 aria-current={section === href ? 'page' : undefined}
                 className="flex h-8 items-center gap-2.5 rounded-md px-2 font-medium text-muted hover:bg-hover hover:text-ink aria-[current]:bg-line/80 aria-[current]:text-ink"

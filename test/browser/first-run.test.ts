@@ -40,7 +40,11 @@ describe.skipIf(!CHROMIUM)('from the set-up link to a first reply', () => {
   });
 
   test('the Node snippet works as copied, and its request shows up', async () => {
-    await ship(reins.admin, { id: PROMPT, model: { use: 'practice/nearest' }, messages: [{ role: 'system', content: 'Help.' }] });
+    await ship(reins.admin, {
+      id: PROMPT,
+      model: { use: 'practice/nearest' },
+      messages: [{ role: 'system', content: 'Help.' }],
+    });
     await page.goto('/connect');
     await button('Create key').click();
     await page.getByRole('radio', { name: 'Node.js' }).click();
@@ -56,7 +60,8 @@ describe.skipIf(!CHROMIUM)('from the set-up link to a first reply', () => {
     const search = page.getByRole('dialog').getByRole('combobox');
     await search.fill('成员');
     await search.evaluate((input) => {
-      const enter = (more) => input.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', bubbles: true, ...more }));
+      const enter = (more) =>
+        input.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', bubbles: true, ...more }));
       enter({ isComposing: true });
       input.dispatchEvent(new CompositionEvent('compositionend', { bubbles: true }));
       enter({ keyCode: 229 });
@@ -83,6 +88,20 @@ describe.skipIf(!CHROMIUM)('from the set-up link to a first reply', () => {
     await theirs.getByText('Ada 添加了成员“林晓”，角色为业务人员').waitFor();
   });
 
+  test('a session that ends keeps what was typed', async () => {
+    await page.goto('/settings/keys');
+    await button('Create key').click();
+    await page.getByLabel('Name').fill('Shop window');
+    await page.context().clearCookies();
+    const create = button('Create key', page.getByRole('dialog'));
+    await create.click();
+    await page.getByLabel('Password').fill(PASSWORD);
+    await button('Sign in').click();
+    await create.click();
+    await button('Done').click();
+    await page.getByRole('cell', { name: 'Shop window' }).waitFor();
+  });
+
   test('signing in names each refusal, and then returns to the page that was asked for', async () => {
     const visitor = await browser.page();
     async function signIn(email, password) {
@@ -98,7 +117,7 @@ describe.skipIf(!CHROMIUM)('from the set-up link to a first reply', () => {
     await signIn(guess.email, guess.password);
     await visitor.getByText('Too many failed sign-ins.').waitFor();
     await signIn(ADMIN.email, PASSWORD);
-    await button('Revoke', visitor).click();
+    await button('Revoke', visitor).first().click();
     await button('Revoke', visitor.getByRole('dialog')).click();
     await visitor.getByText('Revoked').waitFor();
   });
