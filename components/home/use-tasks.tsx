@@ -4,7 +4,7 @@ import { FilePen, Inbox, Landmark, PenLine, Rocket, Split } from 'lucide-react';
 import { hrefTo, type Item, useMay, useRead } from '../api';
 import { environmentName, useFormat, useLocale, useMessages } from '../i18n';
 import { useInboxCount } from '../shell/use-inbox-count';
-import { Badge } from '../ui';
+import { StateBadge } from '../releases/state-badge';
 import { messages } from './messages';
 import type { Task } from './task-list';
 
@@ -29,14 +29,10 @@ export function useTasks() {
       key: id,
       href: hrefTo('/releases', id),
       icon: state === 'canary' ? Split : next?.step === 'sign' ? PenLine : next?.step === 'admit' ? Landmark : Rocket,
-      tone: next?.mine || running ? 'accent' : 'neutral',
+      tone: next?.step === 'alarm' ? 'danger' : next?.mine || running ? 'accent' : 'neutral',
       title: next?.message ?? prompt,
       detail: names.length ? `${where} · ${t.waitingFor(format.list(names, 'disjunction'))}` : where,
-      aside: (
-        <Badge dot tone={running ? 'accent' : 'warn'}>
-          {state === 'review' ? t.review : paused ? t.paused(percent) : t.canary(percent)}
-        </Badge>
-      ),
+      aside: <StateBadge state={state} percent={percent} paused={paused} />,
     };
   }
   const ofUnreleased = ({ prompt, live, behind }: Item<'GET /behind'>): Task => ({

@@ -82,8 +82,8 @@ describe.skipIf(!CHROMIUM)('from the set-up link to a first reply', () => {
     await theirs.getByLabel('密码').fill(PASSWORD);
     await button('保存并登录', theirs).click();
     await theirs.getByRole('link', { name: '设置' }).click();
-    await button('邀请成员', theirs).focus();
-    expect(await theirs.getByRole('tooltip').textContent()).toBe('此操作需要管理员角色。');
+    await button('邀请成员', theirs).press('Enter');
+    await theirs.getByRole('listitem').getByText('此操作需要管理员角色。').waitFor();
     await theirs.getByRole('link', { name: '审计日志' }).click();
     await theirs.getByText('Ada 添加了成员“林晓”，角色为业务人员').waitFor();
   });
