@@ -19,7 +19,11 @@ function decideVector({ step, minutesAtStep, minutesTotal, metrics, blocks }, de
   return {
     logHarm: Object.fromEntries(evidence.metrics.map(({ name, evidence }) => [name, evidence.logHarm])),
     logRollback: evidence.harm.log,
-    logSafe: Object.fromEntries(evidence.safety(steps[step].widen).map(({ name, log }) => [name, log])),
+    logSafe: Object.fromEntries(
+      evidence.metrics
+        .filter(({ margin }) => margin)
+        .map(({ name, margin, evidence }) => [name, evidence.logSafe(margin * steps[step].widen)]),
+    ),
     logSrm: evidence.logMismatch,
     decision: decide(canary, evidence, minutesTotal).do,
   };

@@ -45,7 +45,10 @@ const DEEDS = new Map<string, Wording>(
     'release.testers_pinned': { en: 'changed the test accounts of {it}', zh: '修改了{it}的测试账号' },
     'release.sandbox_started': { en: 'started the sandbox for {it}', zh: '开始了{it}的沙盒测试' },
     'release.sandbox_finished': { en: 'finished the sandbox for {it}', zh: '完成了{it}的沙盒测试' },
-    'release.undecided': { en: 'could not judge {it}, and left it to a person', zh: '无法判断{it}的好坏，交由人来决定' },
+    'release.undecided': {
+      en: 'could not judge {it}, and left it to a person',
+      zh: '无法判断{it}的好坏，交由人来决定',
+    },
     'release.alarmed': { en: 'raised an alarm about {it}', zh: '对{it}发出了告警' },
     'version.withdrawn': { en: 'withdrew a version of {it}', zh: '撤回了{it}的一个版本' },
     'release.admitted': { en: 'admitted {it} for the committee', zh: '代表治理委员会准入了{it}' },

@@ -3,8 +3,8 @@
 import { FilePen, Inbox, Landmark, PenLine, Rocket, Split } from 'lucide-react';
 import { hrefTo, type Item, useMay, useRead } from '../api';
 import { environmentName, useFormat, useLocale, useMessages } from '../i18n';
-import { useInboxCount } from '../shell/use-inbox-count';
 import { StateBadge } from '../releases/state-badge';
+import { useInboxCount } from '../shell/use-inbox-count';
 import { messages } from './messages';
 import type { Task } from './task-list';
 

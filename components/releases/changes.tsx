@@ -4,6 +4,7 @@ import { Ban, ChevronRight } from 'lucide-react';
 import Link from 'next/link';
 import { useState } from 'react';
 import { hrefTo, useWrite } from '../api';
+import { CorpusDiff } from '../corpora/corpus-diff';
 import { useMessages } from '../i18n';
 import { PromptDiff } from '../prompts/prompt-diff';
 import { Badge, Card, Confirm, cn, Menu, MenuItem, Person } from '../ui';
@@ -52,12 +53,7 @@ function Difference({ kind, id, from, to }: Change) {
   const t = useMessages(messages);
   if (!to) return null;
   if (kind === 'prompt') return <PromptDiff from={from?.fingerprint} to={to.fingerprint} />;
-  if (kind === 'corpus')
-    return (
-      <Link className="link" href={hrefTo('/corpora', id)}>
-        {id}
-      </Link>
-    );
+  if (kind === 'corpus') return <CorpusDiff corpus={id} from={from?.revision} to={to.revision} />;
   return <p className="text-muted">{t.pluginChanged}</p>;
 }
 

@@ -19,7 +19,7 @@ export const messages = defineMessages({
     en: `Regression: ${worse} got worse and ${better} got better`,
     zh: `效果变差：${worse} 个变差，${better} 个变好`,
   }),
-  rejected: { en: 'The provider rejects a model setting', zh: '模型服务不接受某项模型设置' },
+  rejected: { en: 'A provider refuses a model or one of its settings', zh: '模型服务不接受某个模型或其设置' },
   nothing_ran: { en: 'No question could run', zh: '所有问题都没能运行' },
   passed: { en: 'Passed', zh: '通过' },
   couldNotRun: { en: 'Could not run', zh: '未能运行' },

@@ -2,7 +2,7 @@
 
 import { useEffect, useState } from 'react';
 import { type Output, useRead, useWrite } from '../api';
-import { useFormat, useMessages } from '../i18n';
+import { useFormat, useLocale, useMessages } from '../i18n';
 import { Badge, Button, Callout, Card, cn, Loaded, Stat } from '../ui';
 import { messages } from './messages';
 
@@ -58,6 +58,7 @@ function Replies({ replies }: Pick<Report, 'replies'>) {
 function Findings({ id, fingerprint }: { id: string; fingerprint: string }) {
   const t = useMessages(messages);
   const format = useFormat();
+  const locale = useLocale();
   const query = useRead('GET /releases/{id}/sandbox', { id });
   const { refetch } = query;
   useEffect(() => {
@@ -65,7 +66,7 @@ function Findings({ id, fingerprint }: { id: string; fingerprint: string }) {
   }, [fingerprint, refetch]);
   return (
     <Loaded query={query}>
-      {({ smoke, total, candidate, live, worse, better, flags, replies }) => {
+      {({ smoke, total, candidate, live, worse, better, flags, modelFaults, replies }) => {
         const stat = (label: string, text: (side: Report['candidate']) => string) => (
           <Stat label={label} value={text(candidate)} hint={live && t.onLive(text(live))} />
         );
@@ -76,6 +77,11 @@ function Findings({ id, fingerprint }: { id: string; fingerprint: string }) {
               tone={flags.length ? 'danger' : candidate.couldNotRun ? 'warn' : 'ok'}
               title={titles.join(' · ') || t.clean}
             >
+              {modelFaults.map((fault) => (
+                <p key={fault.en} className="wrap-anywhere">
+                  {fault[locale]}
+                </p>
+              ))}
               {smoke ? t.smoke(total) : t.cases(total)}
             </Callout>
             <div className="grid grid-cols-2 gap-4 sm:grid-cols-4">

@@ -3,6 +3,7 @@ import type { Transaction } from '@/lib/adapters/database/client';
 import type { Bundle } from '@/lib/domain/bundle/bundle';
 import { type Question, questionsOf } from '@/lib/domain/sandbox/question';
 import { type Answer, type Compared, reportOn } from '@/lib/domain/sandbox/report';
+import { probeModels } from '@/lib/runtime/model/probe';
 import { audit } from '../audit/audit';
 import { job, task } from '../background';
 import { readRows } from '../corpora/rows';
@@ -63,8 +64,12 @@ async function ask(
   return JSON.stringify(answer);
 }
 
-async function finish({ db }: Services, release: Release, runId: string) {
-  const report = reportOn(await readResults(db, runId));
+async function finish({ db, ports }: Services, release: Release, candidate: Bundle, runId: string) {
+  const refused = await probeModels(ports.models, release.project, candidate);
+  const report = reportOn(
+    await readResults(db, runId),
+    refused.map(({ details }) => details.cause),
+  );
   await db.$transaction(async (tx) => {
     // A new report changes the digest, so it takes its turn with signing and starting.
     await lockEnvironment(tx, release);
@@ -98,6 +103,6 @@ export const runSandbox = job({
     };
     const limit = pLimit(CONCURRENCY);
     const done = await Promise.all(waiting.map((row) => limit(answerBoth, row)));
-    await (done.every(Boolean) ? finish(services, release, runId) : services.enqueue(runSandbox, { runId }));
+    await (done.every(Boolean) ? finish(services, release, candidate, runId) : services.enqueue(runSandbox, { runId }));
   },
 });

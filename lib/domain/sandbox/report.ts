@@ -29,7 +29,7 @@ export function changeOf({ question, candidate, live }: Compared) {
 
 const Side = z.object({ passed: z.int(), couldNotRun: z.int(), emoji: z.int(), meanLatencyMs: z.number().nullable() });
 
-/** Counts and codes only, so that it can be kept for ever. */
+/** It holds nobody's questions or replies, so that it can be kept for ever. */
 export const Report = z.object({
   smoke: z.boolean().describe('There were no cases, so it shows only that the bundle answers'),
   total: z.int(),
@@ -38,6 +38,9 @@ export const Report = z.object({
   worse: z.int(),
   better: z.int(),
   pWorse: z.number(),
+  modelFaults: z
+    .array(z.object({ en: z.string(), zh: z.string() }))
+    .describe('Models or settings that a provider refuses'),
   flags: z
     .array(z.enum(['regression', 'rejected', 'nothing_ran']))
     .describe('Signers must give a reason to accept these'),
@@ -54,7 +57,7 @@ function sideOf(answers: [Question, Answer][]): z.infer<typeof Side> {
   };
 }
 
-export function reportOn(results: Compared[]): Report {
+export function reportOn(results: Compared[], modelFaults: Wording[]): Report {
   const count = (change: string) => results.filter((result) => changeOf(result) === change).length;
   const [worse, better] = [count('worse'), count('better')];
   const { pWorse, regression } = signTest({ worse, better });
@@ -64,7 +67,7 @@ export function reportOn(results: Compared[]): Report {
   const failures = results.flatMap(({ candidate }) => candidate.failure?.code ?? []);
   const flags = {
     regression,
-    rejected: failures.includes('model_rejected'),
+    rejected: modelFaults.length > 0 || failures.includes('model_rejected'),
     // A smoke question is made up, so a prompt may rightly refuse it. A model that cannot be reached is another matter.
     nothing_ran:
       candidate.couldNotRun === results.length && (!smoke || failures.some((code) => code.startsWith('model_'))),
@@ -77,6 +80,7 @@ export function reportOn(results: Compared[]): Report {
     worse,
     better,
     pWorse,
+    modelFaults,
     flags: Report.shape.flags.element.options.filter((flag) => flags[flag]),
   };
 }

@@ -54,7 +54,9 @@ export class Evidence<Name extends string = string> {
   safety(widen: number) {
     return this.metrics
       .flatMap(({ name, margin, evidence }) =>
-        margin === null ? [] : [{ name, log: evidence.logSafe(margin * widen) }],
+        margin === null
+          ? []
+          : [{ name, log: Math.max(evidence.logSafe(margin * widen), evidence.logRare(margin * widen)) }],
       )
       .sort((one, other) => one.log - other.log);
   }

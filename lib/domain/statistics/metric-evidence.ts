@@ -54,11 +54,16 @@ export class MetricEvidence {
     return logMeanExp(this.harm);
   }
 
-  /** By comparison with the baseline, or by rarity: a rate below the margin is within it of any baseline. */
+  /** That the canary is within this margin of the baseline. */
   logSafe(margin: number) {
     if (this.safety?.margin !== margin) this.safety = new Safety(margin);
     for (const cell of this.cells.slice(this.safety.seen)) this.safety.add(cell);
+    return this.safety.log;
+  }
+
+  /** That the canary's own rate is below the margin, and so within it of any baseline. */
+  logRare(margin: number) {
     const { n1, x1 } = this.total;
-    return Math.max(this.safety.log, x1 * Math.log(1 / 4) + (n1 - x1) * Math.log((1 - margin / 4) / (1 - margin)));
+    return x1 * Math.log(1 / 4) + (n1 - x1) * Math.log((1 - margin / 4) / (1 - margin));
   }
 }
