@@ -81,12 +81,14 @@ test('time, memory and stack are limited, and the next call is unharmed', async 
   const code = `const deep = () => deep() + 1;
     export const commands = {
       spin() { for (;;) try { for (;;); } catch {} },
+      stick() { 'a'.repeat(4e6).indexOf('a'.repeat(2e6) + 'b'); },
       grow() { const kept = []; for (;;) kept.push(new ArrayBuffer(1e6)); },
       deep, wait: () => new Promise(() => {}), fine: () => ({ reply: 'fine' }),
     };`;
   const say = await using('greedy', { timeout_ms: 400 }, code);
   for (const [command, cause] of [
     ['/spin', '400 ms'],
+    ['/stick', '400 ms'],
     ['/grow', '32 MB'],
     ['/deep', 'stack'],
     ['/wait', 'never settles'],

@@ -44,11 +44,11 @@ export async function runIsolated(job: Job): Promise<Report> {
   const engine = engines.get(job.key) ?? (await createEngine(job.memoryMb));
   // Only an engine that ended cleanly is used again.
   engines.delete(job.key);
-  const deadline = performance.now() + job.timeoutMs;
   let late = false;
   try {
     const runtime = engine.newRuntime({ maxStackSizeBytes: STACK_BYTES });
     const vm = runtime.newContext();
+    const deadline = performance.now() + job.timeoutMs;
     runtime.setInterruptHandler(() => {
       late = performance.now() > deadline;
       return late;
