@@ -5,10 +5,12 @@ import { plainText } from './plain-frame';
 import { ReplyBuilder } from './reply-builder';
 
 const some = (fields) =>
-  fc.record(fields, { requiredKeys: [] }).chain((record) => {
-    const entries = Object.entries(record);
-    return fc.shuffledSubarray(entries, { minLength: entries.length }).map(Object.fromEntries);
-  });
+  fc
+    .record(fields, { requiredKeys: ['choices', 'delta', 'content'].filter((key) => key in fields) })
+    .chain((record) => {
+      const entries = Object.entries(record);
+      return fc.shuffledSubarray(entries, { minLength: entries.length }).map(Object.fromEntries);
+    });
 const rarely = (value) => fc.constantFrom(null, null, null, value);
 
 test('a frame that is matched gives what parsing it would', () => {
