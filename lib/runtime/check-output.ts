@@ -2,7 +2,6 @@ import { holdsReply, retryInstruction } from '@/lib/domain/contract';
 import { once } from '@/lib/domain/ratio/ratio';
 import { type Draft, draftReply, type Send } from './draft';
 import { describeFailures, judgeReply, remedy } from './guards/contract';
-import { outputLists } from './guards/filters';
 import { REPEAT_INSTRUCTION, repeatsEarlier } from './guards/repeat';
 import type { Values } from './request';
 import { note, type Run } from './run';
@@ -17,7 +16,7 @@ const retriesRepeats = ({ prompt, history }: Run) => prompt.on_repeat === 'retry
 export function needsWholeReply(run: Run): boolean {
   const contract = run.prompt.output_contract;
   if (run.hooks?.holdsReply || retriesRepeats(run) || (contract && holdsReply(contract))) return true;
-  return outputLists(run).some(({ replaces }) => replaces);
+  return run.outputLists.some(({ replaces }) => replaces);
 }
 
 /** Drafts until one passes, or until the prompt's remedy takes over. */

@@ -12,6 +12,14 @@ export type Send = (delta: Delta) => void;
 /** One reply of the model. `text` has passed the filters, and `raw` is what the model wrote. */
 export type Draft = ModelReply & { raw: string };
 
+function draftOf(
+  { model, toolCalls, finishReason, frames, text: raw }: ModelReply,
+  text: string,
+  reasoning: string,
+): Draft {
+  return { model, text, reasoning, toolCalls, finishReason, frames, raw };
+}
+
 const ask = (run: Run, parameters: Values, onDelta?: Send) =>
   callModel(run, {
     settings: chooseModel(run.prompt.model, run.scope),
@@ -39,7 +47,7 @@ async function streamed(run: Run, parameters: Values, send: Send): Promise<Draft
   pass(filter.end(), thoughts?.end() ?? '');
   // A plugin that could change the reply would have held the stream, so this one only looks.
   if (run.hooks && reply.text) await run.hooks.afterModel(reply.text);
-  return { ...reply, text, reasoning, raw: reply.text };
+  return draftOf(reply, text, reasoning);
 }
 
 async function whole(run: Run, parameters: Values): Promise<Draft> {
@@ -47,7 +55,7 @@ async function whole(run: Run, parameters: Values): Promise<Draft> {
   const written = run.hooks && reply.text ? await run.hooks.afterModel(reply.text) : reply.text;
   const thoughts = reply.reasoning ? reasoningFilter(run) : undefined;
   const reasoning = thoughts ? thoughts.push(reply.reasoning) + thoughts.end() : '';
-  return { ...reply, text: filterText(run, written), reasoning, raw: reply.text };
+  return draftOf(reply, filterText(run, written), reasoning);
 }
 
 /** Asks the model once. With `send`, filtered text goes out as it comes. */

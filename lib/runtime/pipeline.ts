@@ -117,7 +117,9 @@ export async function runTurn(ports: Ports, request: TurnRequest, outlet: Outlet
 
   const { prompt, conversation, messages, input, facts, parameters, signal } = request;
   const asked = { prompt, conversation, messages, input, facts, parameters };
-  const held = await ports.conversations.reserve({ project, environment, user, key, request: asked }, signal);
+  const waiting = new AbortController();
+  signal?.addEventListener('abort', () => waiting.abort());
+  const held = await ports.conversations.reserve({ project, environment, user, key, request: asked }, waiting.signal);
   if ('stored' in held) return replay(held.stored as StoredReply, outlet);
   try {
     await play(await assignBundle(ports, request, held.reservation), outlet);

@@ -18,8 +18,9 @@ export type Shortcut = { text: string; isRefusal: boolean };
 async function checkAndRoute(run: Run): Promise<string | undefined> {
   for (;;) {
     const { prompt } = run;
-    const { input: words, classifier } = prompt.safety_constraints ?? {};
+    const { input: words, output, classifier } = prompt.safety_constraints ?? {};
     run.prompts.push(prompt);
+    if (output) run.outputLists.push(output);
     run.plain ||= mustBePlain(prompt, run.request);
     maskNumbers(run);
     checkInputSchema(run);

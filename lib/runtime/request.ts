@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { SourcedMessage } from '@/lib/domain/conversation/message';
+import type { HangUp } from './ports/models';
 
 export type Values = Record<string, unknown>;
 
@@ -26,7 +27,7 @@ export type TurnRequest = {
   emoji?: boolean;
   /** In the playground or the sandbox. */
   trial?: boolean;
-  signal?: AbortSignal;
+  signal?: HangUp;
 };
 
 /** A version 7 UUID: ordered by time, so that an index of turns grows at one end. */

@@ -3,6 +3,7 @@ import { lengthOf } from '@/lib/domain/contract/truncate';
 import { type Message, textOf } from '@/lib/domain/conversation/message';
 import type { Turn, Verdict } from '@/lib/domain/conversation/turn';
 import type { Prompt } from '@/lib/domain/prompt/schema';
+import type { Prohibited } from '@/lib/domain/prompt/sections/safety';
 import type { Occasion } from './actions/ports';
 import type { HookContext, PluginHooks } from './plugins/hooks';
 import type { Ports } from './ports';
@@ -23,6 +24,8 @@ export type Run = {
   prompt: Prompt;
   /** Every prompt on the way to it. The safety constraints of each apply. */
   prompts: Prompt[];
+  /** Their words that no reply may hold. */
+  outputLists: Prohibited[];
   conversation?: Conversation;
   reservation?: Reservation;
   scope: Scope;
@@ -85,6 +88,7 @@ export function startRun(ports: Ports, request: TurnRequest, start: Start): Run 
     bundle,
     prompt: bundle.prompt,
     prompts: [],
+    outputLists: [],
     conversation: start.conversation,
     reservation: start.reservation,
     scope: {

@@ -15,7 +15,7 @@ export type Call = {
   response: ServerResponse;
 };
 
-export type Headers = Record<string, string>;
+export type Headers = [name: string, value: string][];
 
 /** Node reads header bytes as Latin-1, and clients send Chinese ids as UTF-8. */
 export function header({ headers }: IncomingMessage, name: string): string | undefined {
@@ -25,15 +25,15 @@ export function header({ headers }: IncomingMessage, name: string): string | und
   return isUtf8(bytes) ? bytes.toString() : value;
 }
 
-export const headersOf = ({ requestId, bundle, arm }: Heading): Headers => ({
-  'x-request-id': requestId,
-  'x-reins-bundle': bundle,
-  'x-reins-arm': arm,
-});
+export const headersOf = ({ requestId, bundle, arm }: Heading): Headers => [
+  ['x-request-id', requestId],
+  ['x-reins-bundle', bundle],
+  ['x-reins-arm', arm],
+];
 
 export function sendJson(response: ServerResponse, status: number, headers: Headers, json: string | Uint8Array) {
   const length = String(Buffer.byteLength(json));
-  response.writeHead(status, { 'content-type': 'application/json', 'content-length': length, ...headers }).end(json);
+  response.writeHead(status, [['content-type', 'application/json'], ['content-length', length], ...headers]).end(json);
 }
 
 const ERROR_TYPES: Record<number, string> = {
@@ -61,6 +61,6 @@ export function sendProblem(
   problem: Problem,
 ) {
   const { retryAfterSeconds } = problem.details;
-  const retry = retryAfterSeconds ? { 'retry-after': String(Math.ceil(retryAfterSeconds)) } : undefined;
-  sendJson(response, problem.status, { ...headers, ...retry }, JSON.stringify(errorBody(problem, request)));
+  const retry: Headers = retryAfterSeconds ? [['retry-after', String(Math.ceil(retryAfterSeconds))]] : [];
+  sendJson(response, problem.status, [...headers, ...retry], JSON.stringify(errorBody(problem, request)));
 }

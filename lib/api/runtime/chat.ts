@@ -4,19 +4,20 @@ import { completionJson, createFrames } from '@/lib/runtime/stream/frames';
 import { createPacer } from '@/lib/runtime/stream/pacer';
 import { asProblem } from '../unexpected';
 import { type Call, errorBody, type Headers, headersOf, sendJson, sendProblem } from './call';
+import { CallerHangUp } from './hang-up';
 import { readTurnRequest } from './turn-request';
 
-const STREAM_HEADERS = {
-  'content-type': 'text/event-stream; charset=utf-8',
-  'cache-control': 'no-cache, no-transform',
+const STREAM_HEADERS: Headers = [
+  ['content-type', 'text/event-stream; charset=utf-8'],
+  ['cache-control', 'no-cache, no-transform'],
   // Or nginx holds frames back until its buffer is full.
-  'x-accel-buffering': 'no',
-};
+  ['x-accel-buffering', 'no'],
+];
 
 const headOf = (requestId: string, model: string) => ({ id: `chatcmpl-${requestId}`, model, startedAt: Date.now() });
 
 function jsonOutlet(call: Call, model: string): Outlet {
-  let headers: Headers = {};
+  let headers: Headers = [];
   let requestId = '';
   return {
     begin(heading) {
@@ -32,10 +33,17 @@ function jsonOutlet(call: Call, model: string): Outlet {
 /** The status goes out with the first text, so that a failure before it is an ordinary error. */
 function streamOutlet(call: Call, model: string, includeUsage: boolean): Outlet {
   const { request, response } = call;
-  let headers: Headers = {};
+  let headers: Headers = [];
   let frames: ReturnType<typeof createFrames>;
-  const open = () => (response.headersSent ? response : response.writeHead(200, { ...STREAM_HEADERS, ...headers }));
-  const pacer = createPacer((delta) => open().write(frames.delta(delta)));
+  const open = () => (response.headersSent ? response : response.writeHead(200, headers.concat(STREAM_HEADERS)));
+  const pacer = createPacer((delta) => {
+    if (!response.headersSent) {
+      // If the whole reply has already arrived, its end then shares this write.
+      response.cork();
+      setImmediate(() => response.writableEnded || response.uncork());
+    }
+    open().write(frames.delta(delta));
+  });
   return {
     begin(heading) {
       headers = headersOf(heading);
@@ -43,7 +51,8 @@ function streamOutlet(call: Call, model: string, includeUsage: boolean): Outlet 
     },
     onDelta: pacer.push,
     end(reply) {
-      open().end(frames.finish(pacer.end(), includeUsage ? reply : { ...reply, usage: undefined }));
+      const { toolCalls, finishReason, usage } = reply;
+      open().end(frames.finish(pacer.end(), { toolCalls, finishReason, usage: includeUsage ? usage : undefined }));
       return reply.text || reply.reasoning ? pacer.redraws(reply.frames) : undefined;
     },
     fail(problem) {
@@ -58,9 +67,7 @@ function streamOutlet(call: Call, model: string, includeUsage: boolean): Outlet 
 export async function chat(call: Call) {
   const { services, response, key } = call;
   services.ports.models.admit(key);
-  const hangUp = new AbortController();
-  response.on('close', () => response.writableEnded || hangUp.abort());
-  const { turnRequest, stream, includeUsage } = await readTurnRequest(call, hangUp.signal);
+  const { turnRequest, stream, includeUsage } = await readTurnRequest(call, new CallerHangUp(response));
   const { prompt } = turnRequest;
   await runTurn(
     services.ports,

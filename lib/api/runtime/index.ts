@@ -14,7 +14,7 @@ import { chat, render } from './chat';
 import { readHeaders } from './turn-request';
 
 const answer = ({ response, requestId }: Call, body: object) =>
-  sendJson(response, 200, { 'x-request-id': requestId }, JSON.stringify(body));
+  sendJson(response, 200, [['x-request-id', requestId]], JSON.stringify(body));
 
 async function feedback(call: Call) {
   const { project, environment } = call.key;
@@ -72,7 +72,7 @@ export const createRuntimeApi =
       // Whatever a turn was waiting for rejects when its caller leaves.
       if (response.destroyed) return;
       const problem = asProblem(error, services.log);
-      if (!response.headersSent) sendProblem({ request, response }, { 'x-request-id': requestId }, problem);
+      if (!response.headersSent) sendProblem({ request, response }, [['x-request-id', requestId]], problem);
       else if (!response.writableEnded) response.destroy();
     }
   };

@@ -57,7 +57,7 @@ function promptFor({ services, key }: Call, model: string | null | undefined): s
   return prompt;
 }
 
-export async function readTurnRequest(call: Call, signal?: AbortSignal) {
+export async function readTurnRequest(call: Call, signal?: TurnRequest['signal']) {
   const { key, request, requestId } = call;
   const body = parseRequest(Body, await readJson(request), 400);
   const { model, messages, stream, stream_options, n: _, user, reins, ...parameters } = body;

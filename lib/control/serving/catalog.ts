@@ -93,7 +93,8 @@ export async function createCatalog(core: Core): Promise<Bundles> {
         const assigned = entry && assign(entry.serving, caller);
         if (!assigned) throw noSuchPrompt(prompt, place.environment);
         const slot = shelf.get(place.project, assigned.bundle);
-        if (slot?.bundle) return { ...assigned, bundle: slot.bundle };
+        const { release, arm, canary } = assigned;
+        if (slot?.bundle) return { release, arm, canary, bundle: slot.bundle };
         if (!waited && slot && !slot.error) {
           const loaded = shelf.load(slot);
           await (entry.standIn ? Promise.race([loaded, sleep(LONGEST_WAIT_MS, null, { ref: false })]) : loaded);

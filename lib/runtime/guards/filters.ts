@@ -2,10 +2,6 @@ import { Truncator } from '@/lib/domain/contract';
 import { EmojiStripper, stripEmoji, type TextFilter } from '@/lib/domain/detectors';
 import { note, type Run } from '../run';
 
-/** The word lists of every prompt that the turn passed through. */
-export const outputLists = ({ prompts }: Run) =>
-  prompts.flatMap(({ safety_constraints }) => safety_constraints?.output ?? []);
-
 /** Several filters as one. `onEnd` lets each say what it did. */
 function chain(filters: TextFilter[], onEnd?: () => void): TextFilter {
   return {
@@ -26,7 +22,7 @@ function chain(filters: TextFilter[], onEnd?: () => void): TextFilter {
 /** The guards that can work on a stream. Words come after emoji, since taking an emoji out can join a word up. */
 export function streamFilter(run: Run): TextFilter {
   const stripper = run.plain ? new EmojiStripper() : undefined;
-  const words = outputLists(run).map(({ list }) => list.filter());
+  const words = run.outputLists.map(({ list }) => list.filter());
   const { truncate_on_overflow, max_length } = run.prompt.output_contract ?? {};
   const truncator = truncate_on_overflow && max_length ? new Truncator(max_length) : undefined;
   const filters = [stripper, ...words, truncator].filter((filter) => filter !== undefined);
@@ -38,13 +34,13 @@ export function streamFilter(run: Run): TextFilter {
 }
 
 /** Callers show reasoning too, so no prohibited word gets out in it. */
-export const reasoningFilter = (run: Run): TextFilter => chain(outputLists(run).map(({ list }) => list.filter()));
+export const reasoningFilter = (run: Run): TextFilter => chain(run.outputLists.map(({ list }) => list.filter()));
 
 /** The same guards for a whole reply, which a preset can also replace. */
 export function filterText(run: Run, written: string): string {
   let text = run.plain ? stripEmoji(written) : written;
   if (text !== written) note(run, 'emoji', 'change', 'reply_made_plain');
-  for (const { list, replyTo } of outputLists(run)) {
+  for (const { list, replyTo } of run.outputLists) {
     const hits = list.find(text);
     if (!hits[0]) continue;
     const instead = hits.map(({ word }) => replyTo(word)).find(Boolean);
