@@ -3,7 +3,7 @@
 import type { Verdict } from '@/lib/domain/conversation/turn';
 import { useLocale, useMessages } from '../i18n';
 import { Badge } from '../ui';
-import { GUARD_NAMES } from './guard-names';
+import { guardName, reasonText } from './guard-names';
 import { messages } from './messages';
 
 const OUTCOME_TONES = { pass: 'ok', change: 'warn', refuse: 'danger' } as const;
@@ -18,9 +18,9 @@ export function Verdicts({ verdicts }: { verdicts: Verdict[] }) {
         <li key={order} className="flex items-baseline gap-2.5">
           <Badge tone={OUTCOME_TONES[outcome]}>{t[outcome]}</Badge>
           <span className="wrap-anywhere min-w-0">
-            {GUARD_NAMES.get(guard)?.[locale] ?? guard}
+            {guardName(guard, locale)}
             <span className="ml-2 text-muted text-xs">
-              {[reason?.replaceAll('_', ' '), detail].filter(Boolean).join(' · ')}
+              {[reason && reasonText(reason, locale), detail].filter(Boolean).join(' · ')}
             </span>
           </span>
         </li>
