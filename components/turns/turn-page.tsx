@@ -1,6 +1,7 @@
 'use client';
 
 import { useRead, useRouteId } from '../api';
+import { AddToCorpus } from '../corpora/add-to-corpus';
 import { useFormat, useMessages } from '../i18n';
 import { Bubble, Callout, Card, Chat, Loaded, Page } from '../ui';
 import { messages } from './messages';
@@ -19,6 +20,7 @@ export function TurnPage() {
       title={t.turn}
       description={data && dateTime(data.startedAt)}
       badges={data && <TurnBadges turn={data} />}
+      actions={data?.question && <AddToCorpus input={data.question} output={data.reply} prompt={data.prompt} />}
       back={{ href: '/turns', label: t.title }}
     >
       <Loaded query={query}>
