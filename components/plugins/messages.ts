@@ -7,7 +7,6 @@ export const messages = defineMessages({
     zh: '在隔离环境中围绕模型运行的自定义 JavaScript。插件须经发布才会对客户生效。',
   },
   install: { en: 'Install a plugin', zh: '安装插件' },
-  update: { en: 'Update', zh: '更新' },
   updateTitle: (id: string) => ({ en: `Update ${id}`, zh: `更新 ${id}` }),
   none: { en: 'No plugins yet', zh: '还没有插件' },
   noneHint: {
@@ -22,7 +21,7 @@ export const messages = defineMessages({
   review: { en: 'Review permissions', zh: '查看权限' },
   allow: { en: 'Allow and install', zh: '允许并安装' },
   installed: { en: 'Installed. Release the prompts that use it.', zh: '已安装。发布引用它的提示词后生效。' },
-  removeTitle: (id: string) => ({ en: `Remove ${id}?`, zh: `要删除 ${id} 吗？` }),
+  removeTitle: (id: string) => ({ en: `Remove ${id}?`, zh: `要移除 ${id} 吗？` }),
   removeHint: {
     en: 'No new release can use it. What is live keeps running its pinned version until you release or roll back.',
     zh: '之后的发布将无法再使用它。线上版本会继续运行已锁定的插件版本，直到重新发布或回滚。',

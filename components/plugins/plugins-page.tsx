@@ -1,35 +1,34 @@
 'use client';
 
-import { Pencil, Plus, Puzzle, Trash2 } from 'lucide-react';
+import { Plus, Puzzle } from 'lucide-react';
 import { useState } from 'react';
-import { type Item, useRead, useWrite } from '../api';
-import { common, useMessages } from '../i18n';
-import { Button, Card, Confirm, EmptyState, Fingerprint, Loaded, Menu, MenuItem, Page, RelativeTime } from '../ui';
+import { type Item, useRead } from '../api';
+import { useMessages } from '../i18n';
+import { Button, Card, EmptyState, Fingerprint, Loaded, Page, RelativeTime } from '../ui';
+import { ConnectionMenu } from '../webhooks/connection-menu';
 import { InstallDialog } from './install-dialog';
 import { messages } from './messages';
 import { Outline } from './outline';
 
+function Update({ id, fingerprint, onClose }: { id: string; fingerprint: string; onClose(): void }) {
+  const stored = useRead('GET /plugins/{id}', { id }).data;
+  return stored?.fingerprint === fingerprint && <InstallDialog plugin={stored} onClose={onClose} />;
+}
+
 function PluginCard({ plugin }: { plugin: Item<'GET /plugins'> }) {
   const t = useMessages(messages);
-  const c = useMessages(common);
-  const { id } = plugin;
-  const [dialog, setDialog] = useState<'update' | 'remove'>();
-  const close = () => setDialog(undefined);
-  const remove = useWrite('DELETE /plugins/{id}', { quiet: true, onSuccess: close });
-  const stored = useRead('GET /plugins/{id}', { id }, { enabled: dialog === 'update' }).data;
+  const { id, fingerprint } = plugin;
   return (
     <Card
       title={<span className="wrap-anywhere">{id}</span>}
       description={plugin.manifest.description}
       actions={
-        <Menu>
-          <MenuItem icon={Pencil} permission="connection:manage" onSelect={() => setDialog('update')}>
-            {t.update}
-          </MenuItem>
-          <MenuItem icon={Trash2} permission="connection:manage" danger onSelect={() => setDialog('remove')}>
-            {c.remove}
-          </MenuItem>
-        </Menu>
+        <ConnectionMenu
+          id={id}
+          removal="DELETE /plugins/{id}"
+          words={t}
+          editor={(close) => <Update id={id} fingerprint={fingerprint} onClose={close} />}
+        />
       }
     >
       <Outline of={plugin} />
@@ -37,22 +36,8 @@ function PluginCard({ plugin }: { plugin: Item<'GET /plugins'> }) {
         <span>
           {plugin.installedBy} · <RelativeTime at={plugin.installedAt} />
         </span>
-        <Fingerprint value={plugin.fingerprint} />
+        <Fingerprint value={fingerprint} />
       </div>
-      {dialog === 'update' && stored?.fingerprint === plugin.fingerprint && (
-        <InstallDialog plugin={stored} onClose={close} />
-      )}
-      {dialog === 'remove' && (
-        <Confirm
-          danger
-          title={t.removeTitle(id)}
-          description={t.removeHint}
-          action={c.remove}
-          write={remove}
-          onConfirm={() => remove.mutate({ id })}
-          onClose={close}
-        />
-      )}
     </Card>
   );
 }

@@ -36,7 +36,7 @@ export const messages = defineMessages({
   },
   test: { en: 'Test', zh: '测试' },
   answered: (id: string, time: string) => ({ en: `${id} answered in ${time}`, zh: `${id} 响应正常，用时 ${time}` }),
-  removeTitle: (id: string) => ({ en: `Remove ${id}?`, zh: `要删除 ${id} 吗？` }),
+  removeTitle: (id: string) => ({ en: `Remove ${id}?`, zh: `要移除 ${id} 吗？` }),
   removeHint: {
     en: 'Live actions that name it will fail and go to the inbox.',
     zh: '线上仍在引用它的动作会执行失败，并进入收件箱。',

@@ -1,21 +1,18 @@
 'use client';
 
-import { Lock, Pencil, Plus, Trash2, Webhook as WebhookIcon } from 'lucide-react';
+import { Lock, Plus, Webhook as WebhookIcon } from 'lucide-react';
 import { useState } from 'react';
 import { useList, useWrite } from '../api';
 import { common, useFormat, useMessages } from '../i18n';
-import { Badge, Button, Card, Confirm, EmptyState, Menu, MenuItem, Page, Table, toast, useLock } from '../ui';
+import { Badge, Button, Card, EmptyState, Page, Table, toast, useLock } from '../ui';
+import { ConnectionMenu } from './connection-menu';
 import { messages } from './messages';
 import { type Webhook, WebhookDialog } from './webhook-dialog';
 
 function Controls({ webhook }: { webhook: Webhook }) {
   const t = useMessages(messages);
-  const c = useMessages(common);
   const format = useFormat();
   const { id } = webhook;
-  const [dialog, setDialog] = useState<'edit' | 'remove'>();
-  const close = () => setDialog(undefined);
-  const remove = useWrite('DELETE /webhooks/{id}', { quiet: true, onSuccess: close });
   const test = useWrite('POST /webhooks/{id}/test', {
     refresh: false,
     onSuccess: ({ ok, ms, error }) => (ok ? toast.success(t.answered(id, format.duration(ms))) : toast.error(error)),
@@ -25,26 +22,12 @@ function Controls({ webhook }: { webhook: Webhook }) {
       <Button size="sm" loading={test.isPending} onClick={() => test.mutate({ id })}>
         {t.test}
       </Button>
-      <Menu>
-        <MenuItem icon={Pencil} onSelect={() => setDialog('edit')}>
-          {c.edit}
-        </MenuItem>
-        <MenuItem icon={Trash2} danger onSelect={() => setDialog('remove')}>
-          {c.remove}
-        </MenuItem>
-      </Menu>
-      {dialog === 'edit' && <WebhookDialog webhook={webhook} onClose={close} />}
-      {dialog === 'remove' && (
-        <Confirm
-          danger
-          title={t.removeTitle(id)}
-          description={t.removeHint}
-          action={c.remove}
-          write={remove}
-          onConfirm={() => remove.mutate({ id })}
-          onClose={close}
-        />
-      )}
+      <ConnectionMenu
+        id={id}
+        removal="DELETE /webhooks/{id}"
+        words={t}
+        editor={(close) => <WebhookDialog webhook={webhook} onClose={close} />}
+      />
     </div>
   );
 }

@@ -59,6 +59,28 @@ describe.skipIf(!CHROMIUM)('the inbox', () => {
     await expect
       .poll(async () => (await reins.admin.get('/plugins')).body.items)
       .toMatchObject([{ commands: ['hours'] }]);
+    await page.getByRole('button', { name: 'More' }).click();
+    await page.getByRole('menuitem', { name: 'Edit' }).click();
+    expect(await page.getByLabel('Source').inputValue()).toContain('hours');
+  });
+
+  test('an admin tests a webhook, replaces its secret and removes it', async () => {
+    const page = await browser.page(reins.admin);
+    const choose = async (name) => {
+      await page.getByRole('button', { name: 'More' }).click();
+      await page.getByRole('menuitem', { name }).click();
+    };
+    await page.goto('/settings/webhooks');
+    await page.getByRole('button', { name: 'Test' }).click();
+    await page.getByText('shop answered in').waitFor();
+    await choose('Edit');
+    await page.getByText('Replace the signing secret').click();
+    await page.getByRole('button', { name: 'Save' }).click();
+    expect(await page.getByText('whsec_').textContent()).not.toBe(shop.secret);
+    await page.getByRole('button', { name: 'Done' }).click();
+    await choose('Remove');
+    await page.getByRole('button', { name: 'Remove' }).click();
+    await page.getByText('No webhooks yet').waitFor();
     expect(browser.errors).toEqual([]);
   });
 });

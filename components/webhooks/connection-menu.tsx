@@ -1,0 +1,46 @@
+'use client';
+
+import { Pencil, Trash2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useWrite } from '../api';
+import { common, useMessages } from '../i18n';
+import { Confirm, Menu, MenuItem } from '../ui';
+
+type Props = {
+  id: string;
+  removal: 'DELETE /webhooks/{id}' | 'DELETE /plugins/{id}';
+  words: { removeTitle(id: string): string; removeHint: string };
+  editor(close: () => void): ReactNode;
+};
+
+/** Edit or remove something that only an admin sets up. */
+export function ConnectionMenu({ id, removal, words, editor }: Props) {
+  const c = useMessages(common);
+  const [dialog, setDialog] = useState<'edit' | 'remove'>();
+  const close = () => setDialog(undefined);
+  const remove = useWrite(removal, { quiet: true, onSuccess: close });
+  return (
+    <>
+      <Menu>
+        <MenuItem icon={Pencil} permission="connection:manage" onSelect={() => setDialog('edit')}>
+          {c.edit}
+        </MenuItem>
+        <MenuItem icon={Trash2} permission="connection:manage" danger onSelect={() => setDialog('remove')}>
+          {c.remove}
+        </MenuItem>
+      </Menu>
+      {dialog === 'edit' && editor(close)}
+      {dialog === 'remove' && (
+        <Confirm
+          danger
+          title={words.removeTitle(id)}
+          description={words.removeHint}
+          action={c.remove}
+          write={remove}
+          onConfirm={() => remove.mutate({ id })}
+          onClose={close}
+        />
+      )}
+    </>
+  );
+}
