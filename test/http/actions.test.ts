@@ -222,4 +222,5 @@ test('only an admin names an address, and its secret is shown once', async () =>
     'An admin sets its address',
   );
   await expect(withAction({ name: 'a', webhook: 'missing' })).rejects.toThrow('unknown_webhook');
+  await expect(bot.ship({ context: { user: { lookup: 'missing' } } })).rejects.toThrow('unknown_webhook');
 });

@@ -27,7 +27,8 @@ async function requireWebhooks(db: Transaction, project: string, ids: string[]) 
 export async function pinPlugins(db: Transaction, project: string, prompts: Prompt[]) {
   const steps = prompts.flatMap(({ actions }) => actions.flatMap((action) => action.steps));
   const used = prompts.flatMap(({ plugins }) => plugins.map(({ use }) => use));
-  const webhooks = steps.flatMap(({ webhook }) => webhook ?? []);
+  const lookups = prompts.flatMap(({ context }) => context?.user?.lookup ?? []);
+  const webhooks = [...lookups, ...steps.flatMap(({ webhook }) => webhook ?? [])];
   const pins: [string, string][] = [];
 
   for (const id of new Set([...used, ...steps.flatMap(({ plugin }) => plugin ?? [])])) {
