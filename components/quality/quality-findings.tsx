@@ -1,7 +1,7 @@
 'use client';
 
 import { WandSparkles } from 'lucide-react';
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
 import { useMay, useRead, useWrite } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import { Button, Loaded, toast } from '@/components/ui';
@@ -9,7 +9,7 @@ import { countEdits, type Edits } from '@/lib/domain/corpus/edits';
 import { messages } from './messages';
 import type { DraftProps, Finding } from './report';
 import { ReportView } from './report-view';
-import { useSettled } from './use-settled';
+
 import { WaiveDialog } from './waive-dialog';
 
 type Props = DraftProps & {
@@ -20,9 +20,14 @@ type Props = DraftProps & {
 
 /** The quality gate on a corpus as it is being edited. */
 export function useQuality({ corpus, base, edits }: DraftProps) {
-  const settled = useSettled(edits, 500);
+  const [settled, setSettled] = useState(edits);
   const query = useRead('POST /corpora/{id}/quality', { id: corpus, base, edits: settled }, { keepPrevious: true });
-  return { query, checking: settled !== edits || query.isFetching };
+  // One check at a time: on a large corpus, one for each pause in typing would queue up behind each other.
+useEffect(() => {
+const timer = query.isFetching ? undefined : setTimeout(() => setSettled(edits), 400);
+return () => clearTimeout(timer);
+}, [edits, query.isFetching]);
+return { query, checking: settled !== edits || query.isFetching };
 }
 
 function Actions({ finding, corpus, base, edits, onShowRows, onFix }: Props & { finding: Finding }) {

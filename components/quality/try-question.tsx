@@ -8,7 +8,7 @@ import { Callout, EmptyState, Loaded, Progress, SearchInput } from '@/components
 import { messages } from './messages';
 import type { DraftProps } from './report';
 import { RowQuote } from './samples';
-import { useSettled } from './use-settled';
+
 
 type Found = Output<'POST /corpora/{id}/search'>;
 type Props = DraftProps & { onShowRows(ids: string[], label: string): void };
@@ -59,7 +59,7 @@ export function TryQuestion({ corpus, base, edits, onShowRows }: Props) {
   const asked = question.trim() !== '';
   const search = useRead(
     'POST /corpora/{id}/search',
-    { id: corpus, base, edits: useSettled(edits, 500), question },
+    { id: corpus, base, edits: edits, question },
     { enabled: asked, keepPrevious: true, everyMs: (found) => found?.embeddings?.state === 'preparing' && 2000 },
   );
   return (

@@ -3,13 +3,15 @@ import { firstUnsure, mayHoldEmoji, nextEmoji, type Place } from './find';
 
 /** More than any shape looks back. */
 const CONTEXT = 12;
+/** The faces and hands that most emoji in real text are. */
+const COMMON = /\uD83D[\uDC00-\uDE4F]/;
 const CLOSES = /[\r\n,.!?;:)\]"”’，。！？；：、）…~～]/;
 const OPENS = /[\n([“‘（]/;
 const SPACED_SCRIPT = /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d]/u;
 
 /** Unicode emoji, WeChat codes such as [微笑], text faces and kaomoji. */
 export const hasEmoji = (text: string): boolean =>
-  mayHoldEmoji(text) && nextEmoji(text, 0, text.length, { code: 'none' }) !== undefined;
+  COMMON.test(text) || (mayHoldEmoji(text) && nextEmoji(text, 0, text.length, { code: 'none' }) !== undefined);
 
 export const stripEmoji = (text: string): string => (mayHoldEmoji(text) ? new EmojiStripper().end(text) : text);
 

@@ -20,17 +20,13 @@ function kindOf(character: string): Kind {
   return /[\p{L}\p{N}\p{M},;:!?'。]/u.test(character) ? 'other' : 'symbol';
 }
 
-const MOST_REMEMBERED = 30_000;
-const remembered = new Map<number, Folded[]>();
+const foldCode = (code: number): Folded[] =>
+  Array.from(fold(String.fromCodePoint(code)), (part) => ({ code: part.codePointAt(0) ?? 0, kind: kindOf(part) }));
+
+const remembered = new Array<Folded[] | undefined>(0x10000).fill(undefined);
 
 export function foldedOf(code: number): Folded[] {
-  let folded = remembered.get(code);
-  if (!folded) {
-    folded = Array.from(fold(String.fromCodePoint(code)), (part) => ({
-      code: part.codePointAt(0) ?? 0,
-      kind: kindOf(part),
-    }));
-    if (remembered.size < MOST_REMEMBERED) remembered.set(code, folded);
-  }
-  return folded;
+  if (code >= remembered.length) return foldCode(code);
+  remembered[code] ??= foldCode(code);
+  return remembered[code];
 }

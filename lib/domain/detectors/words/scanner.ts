@@ -5,6 +5,8 @@ import { type Node, type Trie, withGap } from './trie';
 export type Hit = { word: string; start: number; end: number };
 type Attempt = { node: Node; start: number; depth: number; gaps: number };
 
+const isPlainLetter = (code: number) => code >= 97 && code <= 122;
+
 /** Reads a text once, piece by piece, following every word that may have begun. */
 export class Scanner {
   #attempts: Attempt[] = [];
@@ -21,7 +23,11 @@ export class Scanner {
   /** Takes whole characters only. */
   read(text: string): void {
     for (let at = 0; at < text.length; ) {
-      const code = text.codePointAt(at) ?? 0;
+      if (this.#afterLetter && !this.#afterGap && !this.#attempts.length) {
+// No word starts inside another, so the rest of this one needs no look.
+while (at < text.length - 1 && isPlainLetter(text.charCodeAt(at))) at++;
+}
+const code = text.codePointAt(at) ?? 0;
       const start = this.#read + at;
       at += code > 0xffff ? 2 : 1;
       for (const folded of foldedOf(code)) this.#step(folded, start, this.#read + at);

@@ -8,25 +8,21 @@ const NEARLY = 0.85;
 /** A document becomes several long rows under one heading, and those do not contradict each other. */
 const PASSAGE = 200;
 
-const questionsCache = new WeakMap<Row[], string[]>();
-
-/** What each row asks, with the turns that lead up to it. Several checks need it, so it is worked out once. */
-function questionsOf(rows: Row[]): string[] {
-  const questions =
-    questionsCache.get(rows) ??
-    rows.map((row) =>
-      essence(
-        historyOf(row)
-          .map(({ content }) => content)
-          .join('') + row.input,
-      ),
-    );
-  questionsCache.set(rows, questions);
-  return questions;
+/** What several checks need is worked out once for each corpus. */
+function once<Found>(work: (rows: Row[]) => Found) {
+  const known = new WeakMap<Row[], Found>();
+  return (rows: Row[]): Found => {
+    const found = known.get(rows) ?? work(rows);
+    known.set(rows, found);
+    return found;
+  };
 }
 
+/** What each row asks, with the turns that lead up to it. */
+const questionsOf = once((rows) => rows.map((row) => essence(historyOf(row).reduce((said, { content }) => said + content, '') + row.input)));
+
 /** For each row that is an exact copy, the first row like it. */
-function findCopies(rows: Row[]): Map<number, number> {
+const findCopies = once((rows) => {
   const firsts = new Map<string, number>();
   const copies = new Map<number, number>();
   rows.forEach((row, at) => {
@@ -36,7 +32,7 @@ function findCopies(rows: Row[]): Map<number, number> {
     else if (key !== '\0\0') copies.set(at, first);
   });
   return copies;
-}
+});
 
 const pointTo = (others: Map<number, number>, en: string, zh: (row: string) => string) => (_: Row, at: number) => {
   const row = figure((others.get(at) ?? 0) + 1);
@@ -60,11 +56,13 @@ export const near_duplicate: Check = (subject) => {
   const texts = questionsOf(rows).map((question, at) =>
     copies.has(at) ? '' : question || essence(rows[at]?.output ?? ''),
   );
-  const numbers = ({ input, output }: Row) => numbersIn(`${input} ${output}`).join();
+  const answers = new Map<string, string>();
+const answerOf = ({ output }: Row) => answers.get(output) ?? answers.set(output, essence(output)).get(output);
+const numbers = ({ input, output }: Row) => numbersIn(`${input} ${output}`).join();
   const alike = findLookAlikes(texts, (at, earlier) => {
     const [row, other] = [rows[at] as Row, rows[earlier] as Row];
     // Answers must be the same: one changed word, such as "not", makes another answer.
-    const sameAnswer = row.output === other.output || essence(row.output) === essence(other.output);
+    const sameAnswer = row.output === other.output || (Math.abs(row.output.length - other.output.length) <= 4 && answerOf(row) === answerOf(other));
     return sameAnswer && numbers(row) === numbers(other) && overlap(texts[at] ?? '', texts[earlier] ?? '') >= NEARLY;
   });
   return {

@@ -1,3 +1,4 @@
+import type { Row } from '../../corpus/row';
 import { stripEmoji } from '../../detectors';
 import { essence } from '../../detectors/similarity';
 import type { Check } from '../finding';
@@ -8,6 +9,8 @@ import { someOf } from '../sentences';
 const SHARE = 0.4;
 const LEAST = 5;
 const MOST_CLAUSES = 4;
+const SAMPLE = 2000;
+const IS_DATA = /^\s*(?:[{`]|\[[{"])/;
 const BETWEEN_CLAUSES = /(?<=[，。！？；～\n]|[,.!?;~] )(?=[\p{L}\p{N}])/u;
 
 type Edge = 'opening' | 'closing';
@@ -52,9 +55,11 @@ const stockLine =
     const { rows, kind, prompt } = subject;
     if (kind !== 'examples') return;
     const inward = (clauses: string[]) => (edge === 'opening' ? clauses : clauses.toReversed());
-    const answers = rows.map(({ output }) =>
-      /^\s*(?:[{`]|\[[{"])/.test(output) ? [] : inward(output.split(BETWEEN_CLAUSES)),
-    );
+    const clausesOf = ({ output }: Row) => (IS_DATA.test(output) ? [] : inward(output.split(BETWEEN_CLAUSES)));
+// A habit this common shows in any fair sample, which spares splitting a large corpus that has none.
+const sample = rows.filter((_, at) => (Math.imul(at, 0x9e3779b1) >>> 0) % Math.ceil(rows.length / SAMPLE) === 0);
+if (!findStock(sample.map(clausesOf), (SHARE / 2) * sample.length).clauses) return;
+const answers = rows.map(clausesOf);
     const stock = findStock(answers, Math.max(LEAST, SHARE * rows.length));
     const clauses = answers[stock.rows[0] ?? -1]?.slice(0, stock.clauses) ?? [];
     const line = stripEmoji(inward(clauses).join('')).trim();
