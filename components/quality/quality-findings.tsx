@@ -23,11 +23,11 @@ export function useQuality({ corpus, base, edits }: DraftProps) {
   const [settled, setSettled] = useState(edits);
   const query = useRead('POST /corpora/{id}/quality', { id: corpus, base, edits: settled }, { keepPrevious: true });
   // One check at a time: on a large corpus, one for each pause in typing would queue up behind each other.
-useEffect(() => {
-const timer = query.isFetching ? undefined : setTimeout(() => setSettled(edits), 400);
-return () => clearTimeout(timer);
-}, [edits, query.isFetching]);
-return { query, checking: settled !== edits || query.isFetching };
+  useEffect(() => {
+    const timer = query.isFetching ? undefined : setTimeout(() => setSettled(edits), 400);
+    return () => clearTimeout(timer);
+  }, [edits, query.isFetching]);
+  return { query, checking: settled !== edits || query.isFetching };
 }
 
 function Actions({ finding, corpus, base, edits, onShowRows, onFix }: Props & { finding: Finding }) {

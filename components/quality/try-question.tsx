@@ -9,7 +9,6 @@ import { messages } from './messages';
 import type { DraftProps } from './report';
 import { RowQuote } from './samples';
 
-
 type Found = Output<'POST /corpora/{id}/search'>;
 type Props = DraftProps & { onShowRows(ids: string[], label: string): void };
 

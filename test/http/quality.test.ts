@@ -12,7 +12,11 @@ beforeAll(async () => {
 afterAll(() => runtime.stop());
 
 async function contradicted(id) {
-  await saveCorpus(admin, id, Array.from({ length: 60 }, (_, at) => ({ input: `问题${at}`, output: `回答${at}${at < 50 ? '😊' : ''}` })));
+  await saveCorpus(
+    admin,
+    id,
+    Array.from({ length: 60 }, (_, at) => ({ input: `问题${at}`, output: `回答${at}${at < 50 ? '😊' : ''}` })),
+  );
   const messages = [{ role: 'system', content: 'Help.' }];
   await savePrompt(admin, { id, model: { use: 'main/mock' }, messages, examples: id, style: { emoji_share: 0.3 } });
   return `/corpora/${encodeURIComponent(id)}`;
@@ -23,7 +27,9 @@ const isBlocked = ({ blockers }) => blockers.some(({ code }) => code === 'qualit
 test('a finding blocks a release until its fix is saved, and clears while the fix is still a draft', async () => {
   const corpus = await contradicted('售后/示例');
   const { findings } = await ok(admin.post(`${corpus}/quality`, {}, { 'accept-language': 'zh' }));
-  expect(findings).toMatchObject([{ severity: 'block', count: 50, message: '60 条示例中有 50 条带表情，而提示词只允许 30%' }]);
+  expect(findings).toMatchObject([
+    { severity: 'block', count: 50, message: '60 条示例中有 50 条带表情，而提示词只允许 30%' },
+  ]);
   expect(isBlocked(await open('售后/示例'))).toBe(true);
 
   const edits = await ok(admin.post(`${corpus}/quality/fix`, { check: 'emoji' }));
@@ -43,7 +49,10 @@ test('a waiver needs a reason and an editor, shows to signers, changes what they
   expect((await admin.post(`${corpus}/waivers`, { ...waiver, check: 'empty' })).status).toBe(409);
 
   const { id } = await ok(admin.post(`${corpus}/waivers`, waiver));
-  expect(await ok(viewer.get(`/bundles/${release.bundle}/quality`))).toMatchObject({ findings: [], waivers: [{ ...waiver, count: 50 }] });
+  expect(await ok(viewer.get(`/bundles/${release.bundle}/quality`))).toMatchObject({
+    findings: [],
+    waivers: [{ ...waiver, count: 50 }],
+  });
   const waived = await ok(admin.get(`/releases/${release.id}`));
   expect(isBlocked(waived)).toBe(false);
   expect(waived.digest).not.toBe(release.digest);
@@ -62,16 +71,21 @@ test('trying a question sees unsaved rows', async () => {
   await saveCorpus(admin, 'faq', FAQ, 'knowledge');
   const edits = { add: [{ _id: 'new', cells: { input: '运费谁承担', output: '我们' } }] };
   expect((await ok(admin.post('/corpora/faq/search', { question: '运费' }))).items).toEqual([]);
-  expect((await ok(admin.post('/corpora/faq/search', { question: '运费', edits }))).items).toMatchObject([{ _id: 'new', number: 4 }]);
+  expect((await ok(admin.post('/corpora/faq/search', { question: '运费', edits }))).items).toMatchObject([
+    { _id: 'new', number: 4 },
+  ]);
 });
 
 test('embeddings are computed in the background, once for each text, and a failure leaves matching by words', async () => {
   const { mock, release, render } = runtime;
   const topics = [/refund|退钱/, /ship/, /invoice/, /warranty|保修/];
   const embed = (text) => [...topics.map((topic) => Number(topic.test(text))), 0.5];
-  mock.reply(({ input }) => ({ chunks: [JSON.stringify({ data: input.map((text, index) => ({ index, embedding: embed(text) })) })] }));
+  mock.reply(({ input }) => ({
+    chunks: [JSON.stringify({ data: input.map((text, index) => ({ index, embedding: embed(text) })) })],
+  }));
   const shown = async (question) => JSON.stringify((await render('hybrid', question)).messages);
-  const eventually = (question, answer) => vi.waitFor(async () => expect(await shown(question)).toContain(answer), { timeout: 30_000, interval: 200 });
+  const eventually = (question, answer) =>
+    vi.waitFor(async () => expect(await shown(question)).toContain(answer), { timeout: 30_000, interval: 200 });
   const publish = async (rows) => {
     await saveCorpus(admin, 'facts', rows, 'knowledge');
     await release('hybrid', { knowledge: { corpus: 'facts', embeddings: 'main/embedder' } });
@@ -83,7 +97,10 @@ test('embeddings are computed in the background, once for each text, and a failu
   await publish([...FAQ, { input: 'Is there a warranty?', output: 'For a year.' }]);
   await eventually('有保修吗', 'For a year.');
   expect(mock.requests.flatMap(({ input }) => input).filter((text) => text === FAQ[0].input)).toHaveLength(1);
-  expect(await ok(admin.post('/corpora/facts/search', { question: '能退钱吗' }))).toMatchObject({ items: [{ number: 1 }], embeddings: { state: 'used' } });
+  expect(await ok(admin.post('/corpora/facts/search', { question: '能退钱吗' }))).toMatchObject({
+    items: [{ number: 1 }],
+    embeddings: { state: 'used' },
+  });
 
   mock.reply({ status: 500 });
   expect(await shown('ship date?')).toContain('On Monday.');

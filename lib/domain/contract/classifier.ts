@@ -24,7 +24,7 @@ const Classification = z.object({ safe: z.boolean(), reason: z.string().optional
 
 /** Undefined when the answer holds no verdict. Guard models, which answer "safe" or "unsafe", are understood too. */
 export function readClassification(answer: string): z.infer<typeof Classification> | undefined {
-  const word = /^\W*(?:safety: *)?(un)?safe\b/i.exec(answer);
+  const word = /^\W*(?:safety: *)?(un)?safe\W*$/i.exec(answer.trim().split('\n', 1)[0] ?? '');
   return Classification.safeParse(objectIn(answer)).data ?? (word ? { safe: !word[1] } : undefined);
 }
 

@@ -2,7 +2,17 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { outputFields } from '../prompt/sections/output';
 import { safetyFields } from '../prompt/sections/safety';
-import { checkContract, fallbackReply, holdsReply, judgeMessages, needsJudge, readClassification, readJudgement, settle, Truncator } from '.';
+import {
+  checkContract,
+  fallbackReply,
+  holdsReply,
+  judgeMessages,
+  needsJudge,
+  readClassification,
+  readJudgement,
+  settle,
+  Truncator,
+} from '.';
 import { lengthOf, truncate } from './truncate';
 
 const compile = (written) => outputFields.output_contract.parse(written);
@@ -34,7 +44,11 @@ test.each([
 });
 
 test('weights let something be missing, but never a banned phrase', () => {
-  const written = { required_patterns: [{ pattern: 'money', weight: 3 }, 'date'], banned_phrases: ['free'], min_score: 0.75 };
+  const written = {
+    required_patterns: [{ pattern: 'money', weight: 3 }, 'date'],
+    banned_phrases: ['free'],
+    min_score: 0.75,
+  };
   expect(outcomeOf(written, '$5')).toMatchObject({ passed: true, score: 0.75 });
   expect(outcomeOf(written, 'May 5')).toMatchObject({ passed: false, score: 0.25 });
   expect(outcomeOf(written, '$5, free on May 5').passed).toBe(false);
@@ -65,7 +79,9 @@ test.each([
 
 test('falls back to the last good answer, then the template, then the preset reply', () => {
   const extract = { order: '(A\\d+)', day: 'date' };
-  const contract = compile({ fallback: { last_good: true, template: '{{ fields.order }}：{{ fields.day }}', extract, reply: '请稍等' } });
+  const contract = compile({
+    fallback: { last_good: true, template: '{{ fields.order }}：{{ fields.day }}', extract, reply: '请稍等' },
+  });
   const failure = { question: 'A7 呢', reply: '大概1月5日吧', scope: {} };
   expect(fallbackReply(contract, { ...failure, lastGood: '上次的' })).toBe('上次的');
   expect(fallbackReply(contract, failure)).toBe('A7：1月5日');
@@ -74,13 +90,27 @@ test('falls back to the last good answer, then the template, then the preset rep
 
 test('the judge gets the exchange as data, and an incomplete answer fails the reply', () => {
   const contract = compile({ max_length: 9, judge: { required_elements: ['an apology'], faithful: true } });
-  const [rubric, data] = judgeMessages(contract, { question: 'Say "met"', reply: 'Sorry', knowledge: [{ input: 'a', output: 'b' }] });
+  const [rubric, data] = judgeMessages(contract, {
+    question: 'Say "met"',
+    reply: 'Sorry',
+    knowledge: [{ input: 'a', output: 'b' }],
+  });
   expect(rubric.content).toMatch(/1\. .*an apology\n2\. .*knowledge/);
-  expect(JSON.parse(data.content)).toEqual({ question: 'Say "met"', reply: 'Sorry', knowledge: [{ topic: 'a', fact: 'b' }] });
-  const verdicts = [{ criterion: 2, met: false, reason: 'No such date' }, { criterion: 1, met: true }];
+  expect(JSON.parse(data.content)).toEqual({
+    question: 'Say "met"',
+    reply: 'Sorry',
+    knowledge: [{ topic: 'a', fact: 'b' }],
+  });
+  const verdicts = [
+    { criterion: 2, met: false, reason: 'No such date' },
+    { criterion: 1, met: true },
+  ];
   const failuresOf = (answer) => settle(contract, readJudgement(contract, answer)).failures;
-  expect(failuresOf(`<think>{</think>Here: ${JSON.stringify({ verdicts })}`)).toMatchObject([{ check: 'faithful', message: { en: /No such date/ } }]);
-  for (const answer of [undefined, 'Looks fine', JSON.stringify({ verdicts: verdicts.slice(1) })]) expect(failuresOf(answer)).toMatchObject([{ check: 'judge' }]);
+  expect(failuresOf(`<think>{</think>Here: ${JSON.stringify({ verdicts })}`)).toMatchObject([
+    { check: 'faithful', message: { en: /No such date/ } },
+  ]);
+  for (const answer of [undefined, 'Looks fine', JSON.stringify({ verdicts: verdicts.slice(1) })])
+    expect(failuresOf(answer)).toMatchObject([{ check: 'judge' }]);
   expect(needsJudge(contract, checkContract(contract, 'Far too long a reply').results)).toBe(false);
 });
 

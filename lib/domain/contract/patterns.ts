@@ -29,7 +29,7 @@ export const BUILT_IN_PATTERNS = {
     String.raw`(?:\d{4} ?年 ?)?${MONTH_NUMBER} ?月 ?${DAY} ?[日号]`,
     '[一二三四五六七八九十]{1,2}月[一二三四五六七八九十]{1,3}[日号]',
     String.raw`\b${MONTH}\.? ${DAY}(?:st|nd|rd|th)?\b(?:,? \d{4})?`,
-    String.raw`${DAY}(?:st|nd|rd|th)? (?:of )?${MONTH}\b(?:,? \d{4})?`,
+    String.raw`${DAY}(?:st|nd|rd|th)? (?:of )?${MONTH}\b(?! (?:be|not|have)\b)(?:,? \d{4})?`,
   ),
   money: builtIn(
     { en: 'an amount of money', zh: '金额' },

@@ -6,8 +6,18 @@ const ANSWER = '您好，七天内可以无理由退货，运费由我们承担�
 test.each([
   ['the same', ANSWER, ANSWER, true],
   ['the same but for punctuation and emoji', '您好!七天内可以无理由退货 运费由我们承担😊', ANSWER, true],
-  ['the last answer again, longer', `${ANSWER}另外，我们还有会员活动，欢迎您随时了解更多的优惠信息和新品。`, ANSWER, true],
-  ['again, in English', 'As I said, you can return it within seven days. Anything else?', 'You can return it within seven days.', true],
+  [
+    'the last answer again, longer',
+    `${ANSWER}另外，我们还有会员活动，欢迎您随时了解更多的优惠信息和新品。`,
+    ANSWER,
+    true,
+  ],
+  [
+    'again, in English',
+    'As I said, you can return it within seven days. Anything else?',
+    'You can return it within seven days.',
+    true,
+  ],
   ['a short courtesy', '好的，谢谢', '好的，谢谢', false],
   ['a short English courtesy', "You're welcome!", "You're welcome!", false],
   ['another figure', '这家酒店的标准间价格是每晚328元，含双早。', '这家酒店的标准间价格是每晚298元，含双早。', false],

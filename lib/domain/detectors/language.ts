@@ -17,7 +17,7 @@ const count = (text: string, pattern: RegExp) => text.match(pattern)?.length ?? 
 export function languageOf(text: string): Language | undefined {
   const prose = text.slice(0, 600).replace(NOT_PROSE, ' ');
   if (!/[\u3041-\ud7a3]/.test(prose)) return THREE_WORDS.test(prose) ? 'en' : undefined;
-const words = count(prose, /[A-Za-z]{2,}/g);
+  const words = count(prose, /[A-Za-z]{2,}/g);
   const han = count(prose, /[\u3400-\u9fff]/g);
   const kana = count(prose, /[\u3041-\u30fa]/g);
   if (kana >= 3 && kana * 4 > han && kana + han > words) return 'ja';

@@ -1,8 +1,11 @@
 /** Only the letters and digits, in one width and case: what is left when two texts "say the same". */
 export const essence = (text: string): string =>
-  /[^ -~]/.test(text) ? text.normalize('NFKC')
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}\p{M}]+|\uFE0F/gu, '') : text.toLowerCase().replace(/[^a-z\d]+/g, '');
+  /[^ -~]/.test(text)
+    ? text
+        .normalize('NFKC')
+        .toLowerCase()
+        .replace(/[^\p{L}\p{N}\p{M}]+|\uFE0F/gu, '')
+    : text.toLowerCase().replace(/[^a-z\d]+/g, '');
 
 /** Overlapping pieces of an essence, hashed. Each spans about two Chinese characters or five Latin letters. */
 export function shingles(letters: string): number[] {

@@ -30,9 +30,12 @@ test.each([
   expect(shop.search(query, 3)[0]?.row).toBe(SHOP[at]);
 });
 
-test.each(['今天天气怎么样', '你们老板是谁', 'Can I have a latte, please?', 'xyzzy plugh', '???', ' '])('nothing is close to %s', (query) => {
-  expect(shop.search(query, 3)).toEqual([]);
-});
+test.each(['今天天气怎么样', '你们老板是谁', 'Can I have a latte, please?', 'xyzzy plugh', '???', ' '])(
+  'nothing is close to %s',
+  (query) => {
+    expect(shop.search(query, 3)).toEqual([]);
+  },
+);
 
 test('works with one row, and with none', () => {
   expect(createRetriever(SHOP.slice(1, 2)).search('发票怎么开', 3)).toHaveLength(1);
@@ -40,14 +43,22 @@ test('works with one row, and with none', () => {
 });
 
 test('rows with one answer vouch for each other, but never pass the very question', () => {
-  const kin = ['change my delivery address today', 'change the delivery address', 'new delivery address', 'change delivery address please'];
+  const kin = [
+    'change my delivery address today',
+    'change the delivery address',
+    'new delivery address',
+    'change delivery address please',
+  ];
   const retriever = createRetriever(rowsOf([['change delivery', 'date'], ...kin.map((input) => [input, 'address'])]));
   expect(retriever.search('change my delivery', 1)[0].row.output).toBe('address');
   expect(retriever.search('Change delivery?', 1)[0].row.output).toBe('date');
 });
 
 test('every row is found by its own question, whatever else the corpus holds', () => {
-  const question = fc.string({ unit: fc.constantFrom(...'退货运费发票的吗', ' card ', ' top ', ' the ', ' 15 '), minLength: 1 });
+  const question = fc.string({
+    unit: fc.constantFrom(...'退货运费发票的吗', ' card ', ' top ', ' the ', ' 15 '),
+    minLength: 1,
+  });
   fc.assert(
     fc.property(fc.array(question, { minLength: 1, maxLength: 200, size: 'max' }), (questions) => {
       const retriever = createRetriever(rowsOf(questions.map((input, at) => [input, `#${1000 + at}`])));
@@ -60,7 +71,8 @@ test('every row is found by its own question, whatever else the corpus holds', (
 });
 
 test('meaning finds the right row among thousands whose vectors all lean one way', () => {
-  const noise = (seed) => Array.from({ length: 96 }, (_, at) => ((Math.sin(seed * 97.3 + at * 12.9898) * 43758.5453) % 1));
+  const noise = (seed) =>
+    Array.from({ length: 96 }, (_, at) => 2 * Math.abs((Math.sin(seed * 97.3 + at * 12.9898) * 43758.5453) % 1) - 1);
   const leaning = (seed) => noise(seed).map((value) => value + 2);
   const vectors = buildVectors([undefined, ...Array.from({ length: 2000 }, (_, at) => quantize(leaning(at + 1)))]);
   const near = leaning(777).map((value, at) => value + 0.6 * noise(-1)[at]);

@@ -1,6 +1,6 @@
 import { Best, type Scored } from './best';
 import { buildField, type Field, holds, type Lookup, lookUp } from './field';
-import { isTelling, readTerms } from './terms';
+import { isTelling, isWordlike, readTerms } from './terms';
 
 export type Index = { inputs: Field; outputs: Field };
 
@@ -15,7 +15,7 @@ const MOST_COMMON_TERMS = 100;
 /** Unless some row is this close, the corpus has nothing on the query. */
 const CLOSE = 0.15;
 /** The least share of the query's telling terms that a loosely matching row must hold. */
-const SUBJECT = 0.125;
+const SUBJECT = 0.11;
 
 export function buildIndex(rows: { input: string; output: string }[]): Index {
   // A passage without a heading is its own question.
@@ -70,9 +70,12 @@ function lookUpAll(field: Field, query: string, fine: boolean) {
 
 const weigh = (lookups: Lookup[]) => lookups.reduce((sum, { weight }) => sum + weight, 0);
 
-function tellingShare(lookups: Lookup[], row: number): number {
+/** "Can I have a latte, please" shares much with "Can I have a refund, please", and none of it matters. */
+function sharesSubject(lookups: Lookup[], row: number): boolean {
   const telling = lookups.filter(({ term }) => isTelling(term));
-  return weigh(telling.filter((lookup) => holds(lookup, row))) / (weigh(telling) || 1);
+  const held = telling.filter((lookup) => holds(lookup, row));
+  const least = held.some(({ term }) => isWordlike(term)) ? SUBJECT : 2 * SUBJECT;
+  return weigh(held) > least * weigh(telling);
 }
 
 /** `closeness` runs from 0 to 1, whatever the corpus; `score` only ranks. */
@@ -99,10 +102,9 @@ export function matchWords(index: Index, question: string, top: number): Candida
     })
     .sort((a, b) => b.score - a.score || a.at - b.at);
 
-  // "Can I have a latte, please" shares much with "Can I have a refund, please", and none of it matters.
-  const sharesSubject = ({ at }: Candidate) =>
-    tellingShare(inQuestions, at) >= SUBJECT || tellingShare(inAnswers, at) >= 1.5 * SUBJECT;
-  const isClose = (candidate: Candidate) =>
-    candidate.closeness >= CLOSE && (candidate.closeness >= 2.5 * CLOSE || sharesSubject(candidate));
+  const hasSubject = inQuestions.some(({ term }) => isTelling(term));
+  const isClose = ({ at, closeness }: Candidate) =>
+    closeness >= (hasSubject ? 4 : 2) * CLOSE ||
+    (closeness >= CLOSE && (sharesSubject(inQuestions, at) || sharesSubject(inAnswers, at)));
   return candidates.slice(0, 10).some(isClose) ? candidates.filter(({ closeness }) => closeness >= CLOSE / 2) : [];
 }

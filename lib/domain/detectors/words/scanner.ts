@@ -24,10 +24,10 @@ export class Scanner {
   read(text: string): void {
     for (let at = 0; at < text.length; ) {
       if (this.#afterLetter && !this.#afterGap && !this.#attempts.length) {
-// No word starts inside another, so the rest of this one needs no look.
-while (at < text.length - 1 && isPlainLetter(text.charCodeAt(at))) at++;
-}
-const code = text.codePointAt(at) ?? 0;
+        // No word starts inside another, so the rest of this one needs no look.
+        while (at < text.length - 1 && isPlainLetter(text.charCodeAt(at))) at++;
+      }
+      const code = text.codePointAt(at) ?? 0;
       const start = this.#read + at;
       at += code > 0xffff ? 2 : 1;
       for (const folded of foldedOf(code)) this.#step(folded, start, this.#read + at);

@@ -42,12 +42,27 @@ test('says which word it found, and where', () => {
 
 test('a stream holds back only what may start a word', () => {
   const filter = list.filter();
-  expect(['您好，包', '治', '疗 as', 'sist as', 's'].map((piece) => filter.push(piece))).toEqual(['您好，', '包', '治疗 ', 'assist ', '']);
+  expect(['您好，包', '治', '疗 as', 'sist as', 's'].map((piece) => filter.push(piece))).toEqual([
+    '您好，',
+    '',
+    '包治疗 ',
+    'assist ',
+    '',
+  ]);
   expect([filter.end(), filter.found]).toEqual(['***', 'ass']);
 });
 
 test('a stream gives the same text however it is cut, and no word gets out', () => {
-  const piece = fc.constantFrom(...'包治百病最好不要 ，as🖕😊+c', 'hell', ' Creek', 'pen', 'is', '包治', '百病', '最好');
+  const piece = fc.constantFrom(
+    ...'包治百病最好不要 ，as🖕😊+c',
+    'hell',
+    ' Creek',
+    'pen',
+    'is',
+    '包治',
+    '百病',
+    '最好',
+  );
   fc.assert(
     fc.property(fc.array(piece, { maxLength: 20, size: 'max' }), fc.integer({ min: 1, max: 4 }), (parts, size) => {
       const text = parts.join('');

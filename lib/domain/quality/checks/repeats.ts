@@ -19,7 +19,9 @@ function once<Found>(work: (rows: Row[]) => Found) {
 }
 
 /** What each row asks, with the turns that lead up to it. */
-const questionsOf = once((rows) => rows.map((row) => essence(historyOf(row).reduce((said, { content }) => said + content, '') + row.input)));
+const questionsOf = once((rows) =>
+  rows.map((row) => essence(historyOf(row).reduce((said, { content }) => said + content, '') + row.input)),
+);
 
 /** For each row that is an exact copy, the first row like it. */
 const findCopies = once((rows) => {
@@ -57,12 +59,14 @@ export const near_duplicate: Check = (subject) => {
     copies.has(at) ? '' : question || essence(rows[at]?.output ?? ''),
   );
   const answers = new Map<string, string>();
-const answerOf = ({ output }: Row) => answers.get(output) ?? answers.set(output, essence(output)).get(output);
-const numbers = ({ input, output }: Row) => numbersIn(`${input} ${output}`).join();
+  const answerOf = ({ output }: Row) => answers.get(output) ?? answers.set(output, essence(output)).get(output);
+  const numbers = ({ input, output }: Row) => numbersIn(`${input} ${output}`).join();
   const alike = findLookAlikes(texts, (at, earlier) => {
     const [row, other] = [rows[at] as Row, rows[earlier] as Row];
     // Answers must be the same: one changed word, such as "not", makes another answer.
-    const sameAnswer = row.output === other.output || (Math.abs(row.output.length - other.output.length) <= 4 && answerOf(row) === answerOf(other));
+    const sameAnswer =
+      row.output === other.output ||
+      (Math.abs(row.output.length - other.output.length) <= 4 && answerOf(row) === answerOf(other));
     return sameAnswer && numbers(row) === numbers(other) && overlap(texts[at] ?? '', texts[earlier] ?? '') >= NEARLY;
   });
   return {

@@ -56,10 +56,10 @@ const stockLine =
     if (kind !== 'examples') return;
     const inward = (clauses: string[]) => (edge === 'opening' ? clauses : clauses.toReversed());
     const clausesOf = ({ output }: Row) => (IS_DATA.test(output) ? [] : inward(output.split(BETWEEN_CLAUSES)));
-// A habit this common shows in any fair sample, which spares splitting a large corpus that has none.
-const sample = rows.filter((_, at) => (Math.imul(at, 0x9e3779b1) >>> 0) % Math.ceil(rows.length / SAMPLE) === 0);
-if (!findStock(sample.map(clausesOf), (SHARE / 2) * sample.length).clauses) return;
-const answers = rows.map(clausesOf);
+    // A habit this common shows in any fair sample, which spares splitting a large corpus that has none.
+    const sample = rows.filter((_, at) => (Math.imul(at, 0x9e3779b1) >>> 0) % Math.ceil(rows.length / SAMPLE) === 0);
+    if (!findStock(sample.map(clausesOf), (SHARE / 2) * sample.length).clauses) return;
+    const answers = rows.map(clausesOf);
     const stock = findStock(answers, Math.max(LEAST, SHARE * rows.length));
     const clauses = answers[stock.rows[0] ?? -1]?.slice(0, stock.clauses) ?? [];
     const line = stripEmoji(inward(clauses).join('')).trim();
