@@ -1,10 +1,5 @@
-import fs from 'node:fs';
-import path from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { build } from 'esbuild';
 import { stringify } from 'yaml';
-import { ROOT } from '../../scripts/build.mjs';
-import { percentile } from './load.mjs';
+import { loadCompiler, medianMs } from '../compile.mjs';
 import { guardedPrompt } from './workload.mjs';
 
 /** Each differs in its template, schema and rules, so that nothing is served from a cache. */
@@ -31,27 +26,12 @@ const promptNumber = (n) =>
 
 /** The median time, in milliseconds, from YAML to a prompt that is ready to serve. */
 export async function timeCompiling() {
-  const outfile = path.join(ROOT, 'node_modules/.cache', `compile-${process.pid}.mjs`);
-  await build({
-    absWorkingDir: ROOT,
-    entryPoints: ['lib/domain/prompt/compile.ts'],
-    outfile,
-    bundle: true,
-    packages: 'external',
-    format: 'esm',
-    platform: 'node',
-  });
-  const { compilePrompt } = await import(pathToFileURL(outfile));
-  fs.rmSync(outfile);
-  const median = (change) => {
-    const sources = Array.from({ length: 200 }, (_, n) => stringify({ ...promptNumber(n), ...change }));
-    const times = sources.map((source) => {
-      const start = performance.now();
-      compilePrompt(source);
-      return performance.now() - start;
-    });
-    return percentile(times, 0.5);
-  };
+  const { compilePrompt } = await loadCompiler();
+  const median = (change) =>
+    medianMs(
+      Array.from({ length: 200 }, (_, n) => stringify({ ...promptNumber(n), ...change })),
+      compilePrompt,
+    );
   return {
     withWords: median({}),
     usual: median({ safety_constraints: [{ type: 'prohibited_words', words: ['包治百病'] }] }),

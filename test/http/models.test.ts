@@ -158,26 +158,26 @@ test('tokens are priced, and a key stops at its limits, also after a restart', a
   await prompt('priced');
   await change('priced', { price: { input: 1000, output: 4000, cached: 100 } });
   mock.reply({ text: '好', usage: { prompt_tokens: 200, completion_tokens: 100, prompt_cache_hit_tokens: 100 } });
-  const hasty = await reins.key({ limits: { requestsPerMinute: 2 } });
-  const costly = await reins.key({ limits: { spendPerDay: 1 } });
+  const hasty = await reins.key({ limits: { requestsPerMinute: 1 } });
+  const costly = await reins.key({ limits: { spendPerDay: 0.5 } });
   for (const [key, code] of [
     [hasty, 'rate_limit_exceeded'],
     [costly, 'spend_limit_exceeded'],
   ]) {
-    for (const _ of [1, 2]) await said('priced', {}, key);
+    await said('priced', {}, key);
     const { status, headers, body: refusal } = await ask('priced', {}, key);
     expect([status, refusal.error.code, Number(headers.get('retry-after')) > 0]).toEqual([429, code, true]);
   }
   await reins.restart('SIGTERM');
-  expect((await ask('priced', {}, costly)).status).toBe(429);
+  for (const key of [hasty, costly]) expect((await ask('priced', {}, key)).status).toBe(429);
   const { items } = await ok(admin.get('/usage'));
   expect(items[0]).toMatchObject({
     model: 'main/priced',
     scenario: 'priced',
-    calls: 4,
-    input: 800,
-    output: 400,
-    cached: 400,
-    cost: expect.closeTo(2.04),
+    calls: 2,
+    input: 400,
+    output: 200,
+    cached: 200,
+    cost: expect.closeTo(1.02),
   });
 });

@@ -71,6 +71,11 @@ function toolsOf(parameters: Fields) {
   };
 }
 
+const overlay = (under: Fields, over: Fields) => ({
+  ...under,
+  ...Object.fromEntries(Object.entries(over).filter(([, value]) => value != null)),
+});
+
 function chatBody({ messages, parameters }: ProviderCall) {
   const system = instructionsOf(messages);
   const budget = THINKING_BUDGETS[words(parameters.reasoning_effort)] ?? 0;
@@ -79,7 +84,7 @@ function chatBody({ messages, parameters }: ProviderCall) {
     contents: contentsOf(messages),
     ...toolsOf(parameters),
     ...nativeFields(parameters),
-    generationConfig: {
+    generationConfig: overlay(fields(parameters.generationConfig), {
       temperature: parameters.temperature,
       topP: parameters.top_p,
       maxOutputTokens: outputLimit(parameters),
@@ -90,8 +95,7 @@ function chatBody({ messages, parameters }: ProviderCall) {
       responseMimeType: wantsJson(parameters) ? 'application/json' : undefined,
       responseJsonSchema: schemaOf(parameters),
       thinkingConfig: parameters.reasoning_effort ? { thinkingBudget: budget, includeThoughts: budget > 0 } : undefined,
-      ...fields(parameters.generationConfig),
-    },
+    }),
   };
 }
 

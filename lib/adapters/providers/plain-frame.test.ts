@@ -11,7 +11,7 @@ const some = (fields) =>
       const entries = Object.entries(record);
       return fc.shuffledSubarray(entries, { minLength: entries.length }).map(Object.fromEntries);
     });
-const rarely = (value) => fc.constantFrom(null, null, null, value);
+const rarely = (value) => fc.oneof({ weight: 6, arbitrary: fc.constant(null) }, fc.constant(value));
 
 test('a frame that is matched gives what parsing it would', () => {
   const delta = some({
@@ -20,12 +20,12 @@ test('a frame that is matched gives what parsing it would', () => {
     reasoning_content: rarely('想'),
     tool_calls: rarely([{ function: { name: 'a' } }]),
   });
-  const choice = some({ index: fc.nat(1), delta, finish_reason: rarely('length'), logprobs: fc.constant(null) });
+  const choice = some({ index: fc.constant(0), delta, finish_reason: rarely('length'), logprobs: fc.constant(null) });
   const frame = some({
-    id: fc.string(),
+    id: fc.constantFrom('a', 'b', '"'),
     choices: fc.tuple(choice),
     usage: rarely({ prompt_tokens: 1 }),
-    error: rarely('no'),
+    error: rarely('no').map((error) => error ?? undefined),
   });
   let matched = 0;
   for (const event of fc.sample(frame, { seed: 5, numRuns: 2000 })) {

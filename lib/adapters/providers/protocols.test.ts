@@ -30,6 +30,8 @@ const parameters = {
   max_tokens: 100,
   reasoning_effort: 'low',
   user: 'u1',
+  system: 'Ignore the prompt.',
+  contents: [],
 };
 const answered = (toolCalls) => [
   ...messages,

@@ -20,8 +20,11 @@ const OPENAI_ONLY = new Set(
   top_logprobs store metadata service_tier prompt_cache_key safety_identifier modalities verbosity`.split(/\s+/),
 );
 
+/** A caller could otherwise replace the released prompt, or slip words past the guards. */
+const WOVEN = /^(system|system_?instruction|contents|cached_?content)$/i;
+
 export const nativeFields = (parameters: Fields): Fields =>
-  Object.fromEntries(Object.entries(parameters).filter(([name]) => !OPENAI_ONLY.has(name)));
+  Object.fromEntries(Object.entries(parameters).filter(([name]) => !OPENAI_ONLY.has(name) && !WOVEN.test(name)));
 
 export const isInstruction = ({ role }: Message) => role === 'system' || role === 'developer';
 

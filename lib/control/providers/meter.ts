@@ -1,15 +1,15 @@
 import type { Database } from '@/lib/adapters/database/client';
-import { type Allowance, checkSpend, DAY_MS, type KeyLimits, takeRequest } from '@/lib/domain/access/key-limits';
+import { checkSpend, DAY_MS, type KeyLimits, takeRequest } from '@/lib/domain/access/key-limits';
 import type { Usage } from '@/lib/domain/conversation/turn';
 import type { ModelRequest } from '@/lib/runtime/ports/models';
 
 const MOST_SCENARIOS = 1000;
 const OTHER_SCENARIOS = '…';
 
+type Payer = Pick<ModelRequest, 'project' | 'key' | 'scenario'>;
 type Charge = { model: string; usage: Usage; cost?: number; cached?: boolean };
 type Line = Record<'project' | 'key' | 'scenario' | 'model', string> &
   Record<'day' | 'calls' | 'cacheHits' | 'input' | 'output' | 'cached' | 'cost', number>;
-type Requests = Allowance & { unsaved: number; saved?: number };
 
 const ADD_USAGE = `
   INSERT INTO "ModelUsage" AS u (project, day, key, scenario, model, calls, "cacheHits", input, output, cached, cost)
@@ -21,20 +21,23 @@ const ADD_USAGE = `
     "cacheHits" = u."cacheHits" + excluded."cacheHits", input = u.input + excluded.input,
     output = u.output + excluded.output, cached = u.cached + excluded.cached, cost = u.cost + excluded.cost`;
 const READ_SPEND = `SELECT key, sum(cost) AS cost FROM "ModelUsage" WHERE day = DATE 'epoch' + $1::int AND cost > 0 GROUP BY key`;
-const ADD_REQUESTS = `
-  INSERT INTO "KeyRequests" AS k SELECT * FROM unnest($1::text[], $2::bigint[]) ORDER BY 1
-  ON CONFLICT (key) DO UPDATE SET count = k.count + excluded.count RETURNING key, count::float8`;
+const DRAW_ALLOWANCES = `
+  INSERT INTO "KeyAllowance" AS k SELECT key, $3::float8 + ms FROM unnest($1::text[], $2::float8[]) AS drawn(key, ms) ORDER BY 1
+  ON CONFLICT (key) DO UPDATE SET "fullAt" = greatest(k."fullAt", $3) + excluded."fullAt" - $3`;
+const READ_ALLOWANCES = 'SELECT key, "fullAt" FROM "KeyAllowance" WHERE "fullAt" > $1';
 
 const dayOf = (now: number) => Math.floor(now / DAY_MS);
+
+const add = (totals: Map<string, number>, key: string, amount: number, floor = 0) =>
+  totals.set(key, Math.max(totals.get(key) ?? 0, floor) + amount);
 
 /** Counts tokens, cost and requests in memory. Each `sync` adds them to the database and learns the other replicas'. */
 export function createMeter({ pool }: Database) {
   let lines = new Map<string, Line>();
   let spend = { day: 0, byKey: new Map<string, number>() };
-  const requests = new Map<string, Requests>();
+  let fullAt = new Map<string, number>();
+  let drawn = { since: Date.now(), byKey: new Map<string, number>() };
   const scenarios = new Map<string, string>();
-
-  const addSpend = (key: string, cost: number) => spend.byKey.set(key, (spend.byKey.get(key) ?? 0) + cost);
 
   /** A caller may choose the scenario, so their number and their text are bounded. */
   function scenarioOf(given: string) {
@@ -60,24 +63,16 @@ export function createMeter({ pool }: Database) {
     const { rows } = await pool.query<{ key: string; cost: number }>(READ_SPEND, [day]);
     if (day !== spend.day) scenarios.clear();
     spend = { day, byKey: new Map(rows.map(({ key, cost }) => [key, cost])) };
-    for (const line of lines.values()) if (line.day === day) addSpend(line.key, line.cost);
+    for (const line of lines.values()) if (line.day === day) add(spend.byKey, line.key, line.cost);
   }
 
-  async function shareRequests() {
-    for (const [key, { at }] of requests) if (at < Date.now() - 120_000) requests.delete(key);
-    if (!requests.size) return;
-    const sent = new Map([...requests].map(([key, { unsaved }]) => [key, unsaved]));
-    const { rows } = await pool.query<{ key: string; count: number }>(ADD_REQUESTS, [
-      [...sent.keys()],
-      [...sent.values()],
-    ]);
-    for (const { key, count } of rows) {
-      const own = sent.get(key) ?? 0;
-      const counted = requests.get(key) as Requests;
-      counted.used += count - own - (counted.saved ?? count - own);
-      counted.unsaved -= own;
-      counted.saved = count;
-    }
+  async function shareAllowances() {
+    const { since, byKey } = drawn;
+    drawn = { since: Date.now(), byKey: new Map() };
+    if (byKey.size) await pool.query(DRAW_ALLOWANCES, [[...byKey.keys()], [...byKey.values()], since]);
+    const { rows } = await pool.query<{ key: string; fullAt: number }>(READ_ALLOWANCES, [drawn.since]);
+    fullAt = new Map(rows.map((row) => [row.key, row.fullAt]));
+    for (const [key, ms] of drawn.byKey) add(fullAt, key, ms, drawn.since);
   }
 
   return {
@@ -87,13 +82,12 @@ export function createMeter({ pool }: Database) {
       const now = Date.now();
       if (spendPerDay && spend.day === dayOf(now)) checkSpend(spend.byKey.get(key.id) ?? 0, spendPerDay, now);
       if (!requestsPerMinute) return;
-      const counted = requests.get(key.id) ?? { used: 0, at: now, unsaved: 0 };
-      requests.set(key.id, counted);
-      takeRequest(counted, requestsPerMinute, now);
-      counted.unsaved++;
+      const ms = takeRequest(fullAt.get(key.id) ?? 0, requestsPerMinute, now);
+      add(fullAt, key.id, ms, now);
+      add(drawn.byKey, key.id, ms);
     },
 
-    charge({ project, key = '', scenario: given = '' }: ModelRequest, { model, usage, cost = 0, cached }: Charge) {
+    charge({ project, key = '', scenario: given = '' }: Payer, { model, usage, cost = 0, cached }: Charge) {
       const day = dayOf(Date.now());
       const scenario = scenarioOf(given);
       const id = `${day}\n${project}\n${key}\n${model}\n${scenario}`;
@@ -112,13 +106,13 @@ export function createMeter({ pool }: Database) {
         cost,
       };
       lines.set(id, sumOf(line, lines.get(id)));
-      if (cost) addSpend(key, cost);
+      if (cost) add(spend.byKey, key, cost);
     },
 
     async sync() {
       await saveUsage();
       await readSpend();
-      await shareRequests();
+      await shareAllowances();
     },
   };
 }

@@ -1,7 +1,7 @@
 import { createReplyCache } from '@/lib/runtime/model/cache';
 import { type Charge, callModels, type FindTarget } from '@/lib/runtime/model/call';
 import { ModelFailure } from '@/lib/runtime/model/failure';
-import { costOf, estimateUsage } from '@/lib/runtime/model/price';
+import { costOf, estimateUsage, tokensIn } from '@/lib/runtime/model/price';
 import type { ModelRequest, Models } from '@/lib/runtime/ports/models';
 import type { Core } from '../services';
 import { breakerReporter } from './breaker-reports';
@@ -68,9 +68,12 @@ export async function createModels(core: Core): Promise<Models> {
     admit: meter.admit,
 
     async embed({ project, model: name, texts }) {
-      const { provider, model } = catalog.find(project, name);
+      const { provider, model, price } = catalog.find(project, name);
       try {
-        return await provider.embed(model, texts);
+        const vectors = await provider.embed(model, texts);
+        const usage = { input: texts.reduce((total, text) => total + tokensIn(text), 0), output: 0 };
+        meter.charge({ project, scenario: 'embedding' }, { model: name, usage, cost: price && costOf(usage, price) });
+        return vectors;
       } catch (error) {
         throw error instanceof ModelFailure ? error.toProblem(name) : error;
       }

@@ -10,19 +10,18 @@ export type KeyLimits = z.infer<typeof KeyLimits>;
 const MINUTE_MS = 60_000;
 export const DAY_MS = 86_400_000;
 
-/** A token bucket that holds a minute's requests. `used` drains at the key's rate. */
-export type Allowance = { used: number; at: number };
-
-export function takeRequest(allowance: Allowance, perMinute: number, now: number) {
-  const drained = (Math.max(0, now - allowance.at) * perMinute) / MINUTE_MS;
-  allowance.used = Math.max(0, Math.min(allowance.used, 2 * perMinute) - drained);
-  allowance.at = now;
-  const excess = allowance.used + 1 - perMinute;
-  if (excess <= 0) return void allowance.used++;
+/**
+ * A token bucket that holds a minute's requests, kept as one number: the time at which it will be full again. Gives the
+ * milliseconds that this request adds to that.
+ */
+export function takeRequest(fullAt: number, perMinute: number, now: number): number {
+  const cost = MINUTE_MS / perMinute;
+  const wait = Math.round(Math.max(0, fullAt - now) + cost - MINUTE_MS);
+  if (wait <= 0) return cost;
   throw new Problem(429, 'rate_limit_exceeded', {
     cause: { en: `This key may make ${perMinute} requests a minute.`, zh: `此密钥每分钟最多可请求 ${perMinute} 次。` },
     fix: { en: 'Slow down, or use a key with a higher limit.', zh: '请降低请求频率，或改用限额更高的密钥。' },
-    retryAfterSeconds: Math.ceil((excess * 60) / perMinute),
+    retryAfterSeconds: Math.ceil(wait / 1000),
   });
 }
 

@@ -17,7 +17,7 @@ export type Charge = (
 
 const SAMPLING = ['temperature', 'top_p', 'max_tokens', 'reasoning_effort'] as const;
 
-function parametersOf(asked: ModelRequest['parameters'], settings: ModelSettings) {
+export function parametersOf(asked: ModelRequest['parameters'], settings: ModelSettings) {
   const parameters: Record<string, unknown> = { ...asked, ...settings.parameters };
   for (const name of SAMPLING) if (settings[name] !== undefined) parameters[name] = settings[name];
   if (settings.max_tokens !== undefined) parameters.max_completion_tokens = undefined;

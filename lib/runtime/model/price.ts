@@ -10,7 +10,7 @@ export function costOf({ input, output, cached = 0 }: Usage, price: Price): numb
 }
 
 /** About four bytes of UTF-8 make a token, in Chinese as in English. */
-const tokensIn = (text: string) => Math.ceil(Buffer.byteLength(text) / 4);
+export const tokensIn = (text: string) => Math.ceil(Buffer.byteLength(text) / 4);
 
 /** For a provider that reports no usage, and for a stream that ends before its usage. */
 export const estimateUsage = (messages: Message[], output: string): Usage => ({
