@@ -1,0 +1,33 @@
+import type { Bundle } from '@/lib/domain/bundle/bundle';
+import { Problem } from '@/lib/domain/problem';
+import { type Exchange, type Grade, gradeMessages, judgeOf, readGrade } from '@/lib/domain/sandbox/grade';
+import { sideSettings } from '@/lib/runtime/call-model';
+import type { Models } from '@/lib/runtime/ports/models';
+
+/** `bundle` names the judge. Its tokens are reported under `scenario`. */
+type Grading = { project: string; bundle: Bundle; scenario: string; rubric?: string };
+
+/** No grade means "not measured": there is no judge, it failed, or its answer could not be read. */
+export async function gradeReply(
+  models: Models,
+  { project, bundle, scenario, rubric }: Grading,
+  exchange: Exchange,
+): Promise<{ grade?: Grade; cost?: number }> {
+  const judge = judgeOf(bundle.prompt);
+  if (!judge) return {};
+  try {
+    const { text, cost } = await models.call({
+      project,
+      scenario,
+      bundle: bundle.fingerprint,
+      settings: sideSettings(bundle.prompt, judge),
+      messages: gradeMessages(exchange, rubric),
+      parameters: {},
+      trial: true,
+    });
+    return { grade: readGrade(text), cost };
+  } catch (error) {
+    if (error instanceof Problem) return {};
+    throw error;
+  }
+}
