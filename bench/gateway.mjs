@@ -8,9 +8,10 @@ import { startGateways } from './gateway/gateways.mjs';
 import { closedLoop, openStreams } from './gateway/load.mjs';
 import { guardedPrompt, knowledge } from './gateway/workload.mjs';
 
-const USAGE = `npm run bench -- gateway [--row json|stream|latency|conversation|open|compile]... [--seconds 6] [--warmup 2]
+const USAGE = `npm run bench -- gateway [--row json|stream|latency|conversation|open|compile]... [--seconds 6] [--warmup 4]
   [--streams 2000] [--token-ms 100] [--portkey FOLDER, to keep its install] [--alone, without the peers]
 TEST_DATABASE_URL names a PostgreSQL server. Without it Reins uses its embedded database.`;
+const ROUNDS = 3;
 const TURNS_PER_CONVERSATION = 10;
 
 /** Memory and processor time come from /proc, and so only on Linux. */
@@ -56,16 +57,25 @@ function rowsOf({ targets, reins }, options, served) {
   const { direct, ...gateways } = targets;
   const [seconds, warmup] = [Number(options.seconds), Number(options.warmup)];
 
-  const loop = (among, load, forReins) =>
-    each(among, async (target, name) => {
-      const run = (length) =>
-        closedLoop(target, { ...load, seconds: length, fields: name === 'reins' ? forReins : undefined });
-      const warm = await run(warmup);
-      const before = cpuMicroseconds(target.pid);
-      const result = await run(seconds);
-      if (name === 'reins') served.count += warm.requests + result.requests;
-      return { ...result, cpu: (cpuMicroseconds(target.pid) - before) / result.requests };
-    });
+  /** The gateways take turns, and each one's middle round counts, so that a busy moment favours none of them. */
+  async function loop(among, load, forReins) {
+    const round = (length) =>
+      each(among, async (target, name) => {
+        const before = cpuMicroseconds(target.pid);
+        const result = await closedLoop(target, {
+          ...load,
+          seconds: length,
+          fields: name === 'reins' ? forReins : undefined,
+        });
+        if (name === 'reins') served.count += result.requests;
+        return { ...result, cpu: (cpuMicroseconds(target.pid) - before) / result.requests };
+      });
+    await round(warmup);
+    const rounds = [];
+    while (rounds.length < ROUNDS) rounds.push(await round(seconds / ROUNDS));
+    const middle = (name) => rounds.map((results) => results[name]).sort((a, b) => a.rate - b.rate)[ROUNDS >> 1];
+    return Object.fromEntries(Object.keys(among).map((name) => [name, middle(name)]));
+  }
 
   async function throughput(label, least, load, forReins) {
     const results = await loop(gateways, { clients: 32, ...load }, forReins);
@@ -129,7 +139,7 @@ export default async function gateway(args) {
     options: {
       row: { type: 'string', multiple: true },
       seconds: text('6'),
-      warmup: text('2'),
+      warmup: text('4'),
       streams: text('2000'),
       'token-ms': text('100'),
       portkey: text(),
