@@ -70,17 +70,20 @@ export async function closedLoop(target, { clients, seconds, stream, fields }) {
 
 /**
  * Holds streams open, each token being the time at which the model sent it. A frame is due when its oldest token was
- * sent or, at a gateway that paces, one window after the frame before. Frames count once every stream is open.
+ * sent or, at a gateway that paces, one window after the frame before. Streams open and close at 500 a second,
+ * and the frames that count are those due while all are open.
  */
 export async function openStreams(target, { streams, seconds, tokenMs, windowMs }) {
   const agent = new http.Agent({ timeout: PATIENCE_MS });
   const rampMs = streams * 2;
   const from = clock() + rampMs + 1000;
-  const messages = [{ role: 'user', content: `slow ${tokenMs} ${Math.round(from + seconds * 1000)}` }];
+  const to = from + seconds * 1000;
   const lateness = [];
   const errors = [];
   async function client(_, n) {
-    await sleep((n * rampMs) / streams);
+    const offset = (n * rampMs) / streams;
+    const messages = [{ role: 'user', content: `slow ${tokenMs} ${Math.round(to + offset)}` }];
+    await sleep(offset);
     let rest = '';
     let previous = 0;
     let done = false;
@@ -92,7 +95,8 @@ export async function openStreams(target, { streams, seconds, tokenMs, windowMs 
         done = event === 'data: [DONE]';
         const sentAt = /"content":"(\d+)/.exec(event)?.[1];
         if (!sentAt) continue;
-        if (now > from) lateness.push(Math.max(0, now - Math.max(Number(sentAt), previous + windowMs)));
+        const due = Math.max(Number(sentAt), previous + windowMs);
+        if (due > from && due < to) lateness.push(Math.max(0, now - due));
         previous = now;
       }
     });
