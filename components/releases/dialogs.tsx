@@ -8,7 +8,7 @@ import { SignDialog, StartDialog } from './sign-dialog';
 import { stepMessages } from './step-messages';
 import type { Asking, Release } from './types';
 
-type Command = 'rollback' | 'promote' | 'pause' | 'close' | 'admission';
+type Command = 'rollback' | 'promote' | 'pause' | 'close' | 'admission' | 'keep';
 
 function CommandDialog({ release, onClose, command }: Asking & { command: Command }) {
   const t = useMessages(stepMessages);
@@ -18,6 +18,7 @@ function CommandDialog({ release, onClose, command }: Asking & { command: Comman
   const [title, description, action] = {
     rollback: [t.rollbackTitle(number), returnsTo ? t.returnsTo(returnsTo.number) : t.returnsToNothing, t.rollback],
     promote: [t.promoteTitle, t.promoteHint, t.promoteNow],
+    keep: [t.keep, release.verdict?.message, t.keep],
     pause: [t.pause, t.pauseHint, t.pause],
     close: [close, t.closeHint, close],
     admission: [t.admitTitle, blockers.find(({ code }) => code === 'committee')?.message, t.admit],
@@ -26,7 +27,7 @@ function CommandDialog({ release, onClose, command }: Asking & { command: Comman
     <Confirm
       {...{ title, description, action, write, onClose }}
       danger={command === 'rollback'}
-      reason={command === 'promote' ? 'required' : 'optional'}
+      reason={command === 'promote' || command === 'keep' ? 'required' : 'optional'}
       onConfirm={(reason) => write.mutate({ id, reason })}
     />
   );
@@ -71,6 +72,7 @@ const DIALOGS = {
   admit: forCommand('admission'),
   rollback: forCommand('rollback'),
   promote: forCommand('promote'),
+  keep: forCommand('keep'),
   pause: forCommand('pause'),
   close: forCommand('close'),
 };

@@ -28,6 +28,7 @@ function titleOf({ event, percent, as, because }: Item<'GET /releases/{id}/event
     undecided: [{ en: 'Undecided', zh: '无法判定' }, 'warn'],
     promoted: [{ en: 'Promoted', zh: '全量' }, 'ok'],
     alarmed: [{ en: 'Alarm', zh: '发出警报' }, 'danger'],
+    kept: [{ en: 'Kept live', zh: '决定保持上线' }],
     superseded: [{ en: `Superseded by #${because}`, zh: `被 #${because} 取代` }],
     rolled_back: [{ en: 'Rolled back', zh: '回滚' }, 'danger'],
     restored: [{ en: `Live again after #${because}`, zh: `#${because} 回滚后重新上线` }, 'ok'],

@@ -65,7 +65,7 @@ export function MeasureTable({ label, measures, slowMs }: { label: string; measu
           className: 'w-52',
           cell: (measure) => (
             <>
-              {measure.difference !== null && <p>{gap(measure, measure.difference)}</p>}
+              {measure.difference ? <p>{gap(measure, measure.difference)}</p> : <p className="text-faint">—</p>}
               <p className={NOTE}>{intervalOf(measure)}</p>
               {measure.differenceInDifferences && (
                 <p className={NOTE}>{t.sinceBefore(gap(measure, measure.differenceInDifferences.estimate))}</p>

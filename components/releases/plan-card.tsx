@@ -40,8 +40,9 @@ function usePlanWords() {
         <span className="block text-warn text-xs">{t.unlikely}</span>
       );
     },
-    traffic({ unitsPerHour, provableMargins }: Plans) {
+    traffic({ unitsPerHour, underAnHour, provableMargins }: Plans) {
       if (!provableMargins) return t.noTraffic;
+      if (underAnHour) return t.young(format.number(unitsPerHour));
       const limit =
         provableMargins > 1 ? ` ${t.provable(format.percent(Math.min(1, provableMargins * ERROR_MARGIN)))}` : '';
       return t.traffic(format.compact(Math.max(0.1, unitsPerHour))) + limit;

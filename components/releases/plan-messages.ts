@@ -41,6 +41,10 @@ export const planMessages = defineMessages({
     en: `This prompt meets about ${count} customers an hour.`,
     zh: `此提示词每小时约接待 ${count} 位客户。`,
   }),
+  young: (count: string) => ({
+    en: `Its traffic began less than an hour ago, with ${count} customers so far, so forecasts are cautious.`,
+    zh: `此提示词的流量还不足一小时（至今 ${count} 位客户），因此预估偏保守。`,
+  }),
   noTraffic: {
     en: 'No named customer has used this prompt in two days, so a canary can prove nothing yet.',
     zh: '近两天没有可识别的客户使用此提示词，灰度暂时无法证明任何结论。',

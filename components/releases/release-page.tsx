@@ -21,17 +21,20 @@ import { Testers } from './testers';
 import type { Of, Release } from './types';
 
 const HOUR_MS = 3_600_000;
+const SHOWN = ['emoji', 'repeat', 'refusedAction', 'contractFailure', 'error', 'latency'] as const;
 
 const refreshMs = (release?: Release) => (release?.sandbox.running ? 700 : 3000);
 
-function Ratios({ release: { prompt, environment, startedAt, endedAt } }: Of) {
+function Ratios({ release: { prompt, environment, startedAt, endedAt, shares } }: Of) {
   const t = useMessages(messages);
   if (!startedAt) return null;
   const around = (moment: string, ms: number) => new Date(Date.parse(moment) + ms).toISOString();
+  // A canary has the live arm beside it. Without one, the hour before is the comparison.
+  const from = shares.length ? startedAt : around(startedAt, -HOUR_MS);
   const to = endedAt && Date.parse(endedAt) + HOUR_MS < Date.now() ? around(endedAt, HOUR_MS) : undefined;
   return (
     <Section title={t.ratios}>
-      <RatioCharts prompt={prompt} environment={environment} from={around(startedAt, -HOUR_MS)} to={to} />
+      <RatioCharts prompt={prompt} environment={environment} only={SHOWN} from={from} to={to} />
     </Section>
   );
 }

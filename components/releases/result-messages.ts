@@ -9,7 +9,7 @@ export const resultMessages = defineMessages({
     en: "Each customer's first conversation counts once, as it was before guards.",
     zh: '每位客户只统计第一个会话，按防护处理之前的表现计算。',
   },
-  exposures: { en: 'Conversations', zh: '已统计会话' },
+  exposures: { en: 'Canary conversations', zh: '已统计的灰度会话' },
   againstLive: (count: string) => ({ en: `against ${count} on live`, zh: `线上 ${count} 个` }),
   proof: { en: 'Evidence for this step', zh: '这一步的证据' },
   timeNeeded: { en: 'Time still needed', zh: '预计还需' },

@@ -109,9 +109,14 @@ export function StepButtons({ release }: Of) {
       </Button>
     ),
     alarm: (
-      <Button size="lg" variant="danger" icon={Undo2} permission="release:run" onClick={ask('rollback')}>
-        {t.rollback}
-      </Button>
+      <>
+        <Button size="lg" permission="release:run" onClick={ask('keep')}>
+          {t.keep}
+        </Button>
+        <Button size="lg" variant="danger" icon={Undo2} permission="release:run" onClick={ask('rollback')}>
+          {t.rollback}
+        </Button>
+      </>
     ),
   };
   return (

@@ -6,7 +6,7 @@ export const stepMessages = defineMessages({
   who: (names: string) => ({ en: `${names} can do this.`, zh: `可由 ${names} 操作。` }),
   others: (count: number) => ({ en: `${count} others`, zh: `另外 ${count} 人` }),
   youChanged: {
-    en: 'You changed something in this release, so a colleague who did not must sign it.',
+    en: 'You made a change here, so someone who made none must also sign.',
     zh: '你参与了本次修改，因此需要一位没有参与修改的同事签字。',
   },
   blockers: { en: 'Before it can start', zh: '开始之前还需要' },
@@ -44,7 +44,7 @@ export const stepMessages = defineMessages({
   signed: { en: 'Signed', zh: '已签字' },
   lastSignature: {
     en: 'Yours is the last signature, so it starts the release.',
-    zh: '你是最后一位签字人，签字后发布随即开始。',
+    zh: '你签字后，发布随即开始。',
   },
   regression: {
     en: 'The sandbox flagged a problem. Say why it is acceptable.',
@@ -73,6 +73,7 @@ export const stepMessages = defineMessages({
     en: 'There is no earlier release to return to, so this prompt would stop answering.',
     zh: '没有更早的发布可以恢复，回滚后此提示词将停止服务。',
   },
+  keep: { en: 'Keep it live', zh: '保持上线' },
   promote: { en: 'Promote', zh: '全量' },
   promoteNow: { en: 'Promote now', zh: '立即全量' },
   promoteTitle: { en: 'Give it to every customer now?', zh: '现在就让所有客户用上？' },

@@ -55,7 +55,7 @@ describe.skipIf(!CHROMIUM)('a release in the panel', () => {
     await see(mei, 'No regression detected');
     await press(mei, 'Sign');
     await confirm(mei, 'Sign');
-    await see(mei, 'a colleague who did not must sign it');
+    await see(mei, 'someone who made none must also sign');
     expect(await mei.getByRole('button', { name: /^(Sign|Start)$/ }).count()).toBe(0);
     const path = new URL(mei.url()).pathname;
     const { digest } = await ok(business.get(path));

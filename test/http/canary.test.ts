@@ -126,6 +126,8 @@ test.concurrent('an intended rise is no harm, but a ratio that leaves its range 
 });
 
 test.concurrent('an A/B test holds its split and finds the winner', async () => {
+  await ship(reins.admin, { id: 'ab', messages: [{ role: 'system', content: 'old' }], ...on('good') });
+  await traffic('ab', 30);
   const release = await startCanary('ab', on('good'), on('good'), { kind: 'ab', percent: 50 });
   let count = 0;
   await traffic('ab', 160, ({ headers }) => {
@@ -134,7 +136,9 @@ test.concurrent('an A/B test holds its split and finds the winner', async () => 
   });
   const completion = async () => (await get(release, '/results')).measures[0];
   await eventually(async () => expect(await completion()).toMatchObject({ name: 'completed', verdict: 'better' }));
-  expect((await completion()).interval.low).toBeGreaterThan(1);
+  const { interval, differenceInDifferences } = await completion();
+  expect(interval.low).toBeGreaterThan(1);
+  expect(differenceInDifferences.low).toBeGreaterThan(0);
   expect(await get(release)).toMatchObject({ state: 'canary', percent: 50 });
 });
 
@@ -148,6 +152,9 @@ test('a timed watch promotes a small shop as "no harm seen", and an alarm follow
   await traffic('small', 30);
   await until(release, { state: 'live', next: { step: 'alarm' } });
   expect((await ok(reins.admin.get('/releases?state=open&prompt=small'))).items).toHaveLength(1);
+  expect(
+    (await ok(reins.admin.post(`/releases/${release.id}/keep`, { reason: 'It is the provider' }))).next,
+  ).toBeNull();
 });
 
 test('an equally good canary is promoted step by step, across a crash, by one of two replicas', async () => {

@@ -9,17 +9,24 @@ import type { Started } from './store';
 export const BEFORE = -1;
 
 const DAY_MS = 86_400_000;
-const MOST_UNITS = 20_000;
+const MOST_TURNS = 50_000;
 
 /** Splits the previous day's customers as the test will split them, for the difference in differences. */
 export async function gatherBefore(db: Database, release: Started) {
   const { id, project, environment, prompt, salt, startedAt, terms } = release;
   if (await db.canaryBlock.findUnique({ where: { releaseId_position: { releaseId: id, position: BEFORE } } })) return;
   const percent = terms.plan.steps[0]?.percent ?? 0;
+  const [oldest] = await db.turn.findMany({
+    where: { project, prompt, environment, startedAt: { lt: startedAt, gte: new Date(+startedAt - DAY_MS) } },
+    select: { startedAt: true },
+    orderBy: { startedAt: 'desc' },
+    skip: MOST_TURNS,
+    take: 1,
+  });
   const turns = Prisma.sql`project = ${project} AND prompt = ${prompt} AND environment = ${environment} AND arm = 'live'
-    AND "startedAt" >= ${new Date(+startedAt - DAY_MS)} AND "startedAt" < ${startedAt}`;
+    AND "startedAt" >= ${oldest?.startedAt ?? new Date(+startedAt - DAY_MS)} AND "startedAt" < ${startedAt}`;
   const found = await firstTurns(db, release, turns);
-  const units = found.slice(-MOST_UNITS).map((unit) => ({ ...unit, canary: isDrawn(salt, unit.id, percent) }));
+  const units = found.map((unit) => ({ ...unit, canary: isDrawn(salt, unit.id, percent) }));
   const { window } = terms.plan;
   const totals = {
     ...(await score(db, release, { units, turns, window, late: false })),

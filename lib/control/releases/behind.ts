@@ -1,21 +1,23 @@
 import type { Transaction } from '@/lib/adapters/database/client';
-import { keyOf, type Pin } from '@/lib/domain/release/changes';
+import { keyOf, Pin } from '@/lib/domain/release/changes';
 import { type Release, typed } from './store';
 
-/** Finds, for each of these releases, the pins whose prompt or corpus has been saved differently since. */
+/** Finds, for each of these releases, the pins that have been saved differently since. */
 export async function pinsBehind(db: Transaction, project: string, releases: Release[]) {
   const query = (kind: Pin['kind']) => {
     const ids = releases.flatMap(({ contents }) => contents.filter((pin) => pin.kind === kind).map(({ id }) => id));
     return { where: { project, id: { in: [...new Set(ids)] } }, select: { id: true, fingerprint: true } };
   };
-  const saved = new Map([
-    ...(await db.prompt.findMany(query('prompt'))).map(
-      ({ id, fingerprint }) => [keyOf({ kind: 'prompt', id }), fingerprint] as const,
+  const heads = {
+    prompt: await db.prompt.findMany(query('prompt')),
+    corpus: await db.corpus.findMany(query('corpus')),
+    plugin: await db.plugin.findMany(query('plugin')),
+  };
+  const saved = new Map(
+    Pin.shape.kind.options.flatMap((kind) =>
+      heads[kind].map(({ id, fingerprint }) => [keyOf({ kind, id }), fingerprint]),
     ),
-    ...(await db.corpus.findMany(query('corpus'))).map(
-      ({ id, fingerprint }) => [keyOf({ kind: 'corpus', id }), fingerprint] as const,
-    ),
-  ]);
+  );
   return ({ contents }: Release) =>
     contents.filter((pin) => (saved.get(keyOf(pin)) ?? pin.fingerprint) !== pin.fingerprint);
 }

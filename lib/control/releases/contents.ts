@@ -20,7 +20,16 @@ async function revisionsOf(
   const orderBy = { number: 'asc' } as const;
   if (kind === 'prompt') return db.promptRevision.findMany({ where: { project, prompt: id }, select, orderBy });
   if (kind === 'corpus') return db.corpusRevision.findMany({ where: { project, corpus: id }, select, orderBy });
-  return [];
+  // A plugin has no revisions, so its installations stand in for them.
+  const where = { project, subject: `plugin:${id}`, action: 'plugin.installed' };
+  return (await db.auditEvent.findMany({ where, orderBy: { sequence: 'asc' } })).map(
+    ({ after, actorId, at }, index) => ({
+      number: index + 1,
+      fingerprint: (after as { fingerprint: string }).fingerprint,
+      authorId: actorId,
+      createdAt: at,
+    }),
+  );
 }
 
 /** A lock, with the revision that each version is being taken from. */

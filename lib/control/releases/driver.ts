@@ -38,6 +38,8 @@ function commandOf(decision: Decision): Command | undefined {
 export async function act(tx: Transaction, judged: Started, { decision, explanation }: Judgement) {
   await lockEnvironment(tx, judged);
   const release = await findRelease(tx, judged.project, judged.id);
+  // A look that was under way when the canary ended may have counted more units.
+  if (release.state !== 'canary') await tx.canaryUnit.deleteMany({ where: { releaseId: release.id } });
   const moved =
     release.shares.length !== judged.shares.length ||
     release.paused !== judged.paused ||

@@ -44,6 +44,7 @@ export const listReleasePlans = operation({
   input: ById.extend({ by: Plan.shape.by.optional() }),
   output: z.object({
     unitsPerHour: z.number(),
+    underAnHour: z.boolean().optional().describe('There is less than an hour of traffic, which is taken as one hour'),
     provableMargins: z
       .number()
       .nullable()
@@ -63,6 +64,7 @@ export const listReleasePlans = operation({
       .map((plan) => ({ ...plan, likelyMs: likelyDuration(plan, perHour), likelyToEnd: isLikelyToEnd(plan, perHour) }));
     return {
       unitsPerHour: perHour,
+      underAnHour: traffic.underAnHour,
       provableMargins: provableMargins(perHour),
       suggested: suggestPlan(policy, traffic),
       plans,

@@ -2,6 +2,7 @@ import { announceChange } from '@/lib/adapters/database/changes';
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Role } from '@/lib/domain/access/permissions';
 import { fingerprint } from '@/lib/domain/fingerprint';
+import { goesBack } from '@/lib/domain/release/changes';
 import { type Plan, planOf } from '@/lib/domain/release/plan';
 import type { Policy } from '@/lib/domain/release/policy';
 import type { Person, Review, Signature } from '@/lib/domain/release/review';
@@ -9,7 +10,7 @@ import type { Context } from '../operation';
 import { type SandboxStatus, sandboxStatus } from '../sandbox/status';
 import { authorsOf, type Change, changesOf, withdrawnIn } from './contents';
 import { type Quality, qualityOf } from './quality';
-import { changeRelease, findInState, findReachable, findRelease, type Release } from './store';
+import { changeRelease, findInState, findReachable, findRelease, lineOf, type Release } from './store';
 
 export type Reviewed = Review & { plan: Plan; baseline?: Release; changes: Change[]; run: SandboxStatus };
 
@@ -36,6 +37,11 @@ async function newPrompts(db: Transaction, { project, environment, contents }: R
     if (!(await db.release.findFirst({ where, select: { id: true } }))) fresh.push(id);
   }
   return fresh;
+}
+
+async function hasSuccessor(db: Transaction, release: Release) {
+  const where = { ...lineOf(release), number: { gt: release.number }, state: { in: ['review', 'canary', 'live'] } };
+  return !!(await db.release.findFirst({ where, select: { id: true } }));
 }
 
 /** Until it starts, a release is judged against what is live and required now. Afterwards, by its terms. */
@@ -65,6 +71,8 @@ async function readReview(db: Transaction, release: Release, quality: Quality): 
     unadmitted: terms || release.admittedById ? [] : await newPrompts(db, release, changes),
     withdrawn: (await withdrawnIn(db, project))(release),
     sameAsLive: baseline?.bundle === bundle,
+    overtaken: !terms && (await hasSuccessor(db, release)),
+    undoesNewer: changes.some(goesBack),
   };
 }
 

@@ -1,9 +1,11 @@
 import { z } from 'zod';
-import type { Command } from '@/lib/domain/release/machine';
+import { Prisma } from '@/lib/adapters/database/client';
+import { type Command, requireState } from '@/lib/domain/release/machine';
+import { audit } from '../audit/audit';
 import { type Context, operation } from '../operation';
 import { ById, OptionalReason, Reason } from './fields';
 import { start } from './start';
-import { changeRelease } from './store';
+import { changeRelease, subjectOf } from './store';
 import { transition } from './transition';
 import { viewRelease } from './view';
 import { ReleaseView } from './view-schema';
@@ -86,4 +88,22 @@ export const closeRelease = operation({
   input: WithReason,
   output: ReleaseView,
   handler: (input, context) => run(context, input, { type: 'close' }),
+});
+
+export const keepRelease = operation({
+  name: 'releases.keep',
+  summary: 'Answer an alarm by keeping the release live',
+  route: 'POST /releases/{id}/keep',
+  permission: 'release:run',
+  input: ById.extend({ reason: Reason }),
+  output: ReleaseView,
+  async handler({ id, reason }, context) {
+    await changeRelease(context, id, async (tx, release) => {
+      requireState(release, 'live');
+      if (release.verdict?.do !== 'alarm') return;
+      await tx.release.update({ where: { id }, data: { verdict: Prisma.DbNull } });
+      await audit(tx, context, { action: 'release.kept', subject: subjectOf(release), reason });
+    });
+    return viewRelease(context, id);
+  },
 });

@@ -8,8 +8,8 @@ const SAMPLE = 20_000;
 /** How many users and conversations a prompt meets in an hour, from its latest turns in the past two days. */
 export async function readTraffic(db: Database, { project, environment, prompt }: Line): Promise<Traffic> {
   const now = Date.now();
-  const [seen] = await db.$queryRaw<{ users: number; conversations: number; since: Date | null }[]>`
-    SELECT count(DISTINCT coalesce("user", conversation))::int AS users,
+  const [seen] = await db.$queryRaw<{ turns: number; users: number; conversations: number; since: Date | null }[]>`
+    SELECT count(*)::int AS turns, count(DISTINCT coalesce("user", conversation))::int AS users,
       count(DISTINCT coalesce(conversation, "user"))::int AS conversations, min("startedAt") AS since
     FROM (
       SELECT "user", conversation, "startedAt" FROM "Turn"
@@ -18,5 +18,9 @@ export async function readTraffic(db: Database, { project, environment, prompt }
     ) AS latest`;
   // A burst in the last few minutes says little about a day.
   const hours = Math.max(1, (now - +(seen?.since ?? now)) / HOUR_MS);
-  return { usersPerHour: (seen?.users ?? 0) / hours, conversationsPerHour: (seen?.conversations ?? 0) / hours };
+  return {
+    usersPerHour: (seen?.users ?? 0) / hours,
+    conversationsPerHour: (seen?.conversations ?? 0) / hours,
+    underAnHour: hours === 1 && seen?.turns !== SAMPLE,
+  };
 }

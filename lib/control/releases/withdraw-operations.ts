@@ -22,8 +22,11 @@ export const withdrawVersion = operation({
     context.db.$transaction(async (tx) => {
       const { project } = context;
       const query = { where: { project, fingerprint }, select: { fingerprint: true } };
-      if (!(await tx.version.findFirst(query)) && !(await tx.corpusRevision.findFirst(query)))
-        throw notFound({ en: 'version', zh: '版本' }, fingerprint);
+      const known =
+        (await tx.version.findFirst(query)) ??
+        (await tx.corpusRevision.findFirst(query)) ??
+        (await tx.pluginVersion.findFirst(query));
+      if (!known) throw notFound({ en: 'version', zh: '版本' }, fingerprint);
       await withdrawVersions(tx, context, [fingerprint], reason);
       const withdrawn = await withdrawnIn(tx, project);
       const live = await tx.release.findMany({ where: { project, state: 'live' } });

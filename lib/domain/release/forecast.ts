@@ -35,7 +35,7 @@ export function isLikelyToEnd(plan: Plan, unitsPerHour: number) {
 export const provableMargins = (unitsPerHour: number) =>
   unitsPerHour ? Math.max(1, Math.sqrt(INFORMATION / ((unitsPerHour * 48) / 4))) : null;
 
-export type Traffic = { usersPerHour: number; conversationsPerHour: number };
+export type Traffic = { usersPerHour: number; conversationsPerHour: number; underAnHour?: boolean };
 
 export const unitsPerHour = ({ usersPerHour, conversationsPerHour }: Traffic, by: Plan['by']) =>
   by === 'user' ? usersPerHour : conversationsPerHour;

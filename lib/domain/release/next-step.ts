@@ -26,8 +26,9 @@ export function nextInReview(review: Review, blockers: Blocker[]): NextStep {
   const editors = allowed(review, 'release:run');
   const authors = editors.filter(({ id }) => review.authors.has(id));
   const owners = authors.length ? authors : editors;
-  if (has('unchanged')) return { step: 'close', who: owners };
-  if (has('withdrawn') || has('quality')) return { step: 'fix', who: owners };
+  const broken = has('withdrawn') || has('quality');
+  if (has('unchanged') || (review.overtaken && (broken || review.undoesNewer))) return { step: 'close', who: owners };
+  if (broken) return { step: 'fix', who: owners };
   if (review.sandbox === 'running') return { step: 'wait', who: [] };
   if (has('sandbox')) return { step: 'sandbox', who: editors };
   if (has('committee')) return { step: 'admit', who: holders(review, 'committee') };

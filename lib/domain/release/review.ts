@@ -24,6 +24,9 @@ export type Review = {
   /** The names of withdrawn versions in the bundle. */
   withdrawn: string[];
   sameAsLive: boolean;
+  /** A release opened later is live or on its way. */
+  overtaken: boolean;
+  undoesNewer: boolean;
 };
 
 export type Blocker = {
@@ -116,8 +119,9 @@ export function blockersOf(review: Review): Blocker[] {
         en: `The quality gate found ${qualityErrors} problem${qualityErrors > 1 ? 's' : ''} to fix first.`,
         zh: `质量检查发现 ${qualityErrors} 个必须先解决的问题。`,
       },
+    // The report of a run under way will void the signatures, so they wait for it even where it is optional.
     sandbox:
-      required &&
+      (required || (sandbox === 'running' && signaturesNeeded(policy) > 0)) &&
       {
         none: { en: 'The sandbox has not run yet.', zh: '还没有进行沙盒测试。' },
         running: { en: 'The sandbox is still running.', zh: '沙盒测试还在进行中。' },
