@@ -40,6 +40,10 @@ const DEEDS = new Map<string, Wording>(
     'corpus.commented': { en: 'commented on a row of {it}', zh: '评论了语料{it}中的一行' },
     'corpus.comment_resolved': { en: 'resolved or reopened a comment in {it}', zh: '处理了语料{it}中的一条评论' },
     'corpus.deleted': { en: 'deleted the corpus {it}', zh: '删除了语料{it}' },
+    'quality.waived': { en: 'waived a quality finding in {it}', zh: '豁免了语料{it}的一项质量问题' },
+    'quality.unwaived': { en: 'took back a waiver in {it}', zh: '取消了语料{it}的一项豁免' },
+    'context.pushed': { en: 'updated the business context {it}', zh: '更新了业务信息{it}' },
+    'context.deleted': { en: 'deleted the business context {it}', zh: '删除了业务信息{it}' },
     'release.opened': { en: 'opened {it}', zh: '发起了{it}' },
     'release.plan_changed': { en: 'changed the rollout plan of {it}', zh: '修改了{it}的发布方案' },
     'release.testers_pinned': { en: 'changed the test accounts of {it}', zh: '修改了{it}的测试账号' },
@@ -50,7 +54,7 @@ const DEEDS = new Map<string, Wording>(
       zh: '无法判断{it}的好坏，交由人来决定',
     },
     'release.alarmed': { en: 'raised an alarm about {it}', zh: '对{it}发出了告警' },
-    'version.withdrawn': { en: 'withdrew a version of {it}', zh: '撤回了{it}的一个版本' },
+    'version.withdrawn': { en: 'withdrew the version {it}', zh: '撤回了版本{it}' },
     'release.admitted': { en: 'admitted {it} for the committee', zh: '代表治理委员会准入了{it}' },
     'release.signed': { en: 'signed {it} as {as}', zh: '以{as}身份为{it}签字' },
     'release.started': { en: 'started {it} for {percent}% of customers', zh: '启动了{it}，覆盖 {percent}% 的客户' },
@@ -88,6 +92,7 @@ const detailsOf = ({ before, after }: Event): Details => ({ ...(before as object
 
 function nameOf(subject: string, { name, number, prompt, environment }: Details, locale: Locale) {
   const { kind, id } = splitSubject(subject);
+  if (kind === 'version') return `“${id.slice(0, 8)}”`;
   if (kind === 'environment') return environmentName(id, locale);
   if (kind !== 'release' || !number) return `“${name ?? id}”`;
   const place = environmentName(environment ?? '', locale);

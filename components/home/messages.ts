@@ -16,7 +16,7 @@ export const messages = defineMessages({
   more: (count: number) => ({ en: `Show ${count} more`, zh: `显示其余 ${count} 项` }),
   inbox: (count: number) => ({
     en: `${plural(count, 'item')} waiting in the inbox`,
-    zh: `待办里有 ${count} 项等待处理`,
+    zh: `收件箱里有 ${count} 项等待处理`,
   }),
   inboxHint: { en: 'Actions to confirm and replies held for review', zh: '待确认的动作和待审核的回复' },
 

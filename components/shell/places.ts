@@ -14,7 +14,7 @@ import {
 export const PLACE_GROUPS = [
   [
     { href: '/', icon: House, name: { en: 'Home', zh: '首页' } },
-    { href: '/inbox', icon: Inbox, name: { en: 'Inbox', zh: '待办' } },
+    { href: '/inbox', icon: Inbox, name: { en: 'Inbox', zh: '收件箱' } },
   ],
   [
     { href: '/prompts', icon: FileText, name: { en: 'Prompts', zh: '提示词' } },

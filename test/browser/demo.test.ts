@@ -1,0 +1,85 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { ROOT } from '../../scripts/build.mjs';
+import { CHROMIUM, openBrowser } from '../support/browser.mjs';
+import { launch } from '../support/reins.mjs';
+import { createSession, ok } from '../support/session.mjs';
+
+describe.skipIf(!CHROMIUM)('the demo', () => {
+  let folder;
+  let demo;
+  let browser;
+  let viewer;
+
+  beforeAll(async () => {
+    folder = fs.mkdtempSync(path.join(os.tmpdir(), 'reins-'));
+    demo = await launch(path.join(ROOT, 'dist/demo.js'), [], {
+      TMPDIR: folder,
+      REINS_DATA: path.join(folder, 'real'),
+      DATABASE_URL: 'not even an address',
+    });
+    browser = await openBrowser(demo.url);
+    viewer = createSession(() => demo.url);
+    const { accounts } = (await ok(viewer.get('/api/v1/demo'))).demo;
+    await ok(viewer.logIn(accounts.find(({ role }) => role === 'viewer')));
+  });
+  afterAll(async () => {
+    await browser?.close();
+    await demo?.kill();
+    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  });
+
+  const emojiByBundle = async (prompt) =>
+    (await ok(viewer.get(`/ratios?${new URLSearchParams({ prompt })}`))).items.map(({ ratios }) => ratios.emoji);
+
+  test.each(['coffee-support', '茶铺客服'])('%s is live, and its replies have emoji', async (prompt) => {
+    const [{ count, total }] = await emojiByBundle(prompt);
+    expect(count / total).toBeGreaterThan(0.3);
+  });
+
+  test('the guide leads from the emoji ratio to a rollback', async () => {
+    const page = await browser.page();
+    const guide = page.getByRole('region', { name: 'Demo guide' });
+    const reach = (name) => guide.getByRole('heading', { name }).waitFor();
+    const press = (name, within = page) => within.getByRole('button', { name, exact: true }).click();
+    async function confirm(name, action = name) {
+      await press(name);
+      await press(action, page.getByRole('dialog'));
+    }
+
+    await page.goto('/');
+    await press('Start the tour');
+    await guide.getByRole('link', { name: 'See the chart' }).click();
+    await guide.getByRole('link', { name: 'Find the cause' }).click();
+    await guide.getByText('50 of the 60 examples have emoji').waitFor();
+    await confirm('Remove the emoji', 'Apply');
+    await press('Save');
+
+    await reach('Open a release');
+    await press('Release', guide);
+    await press('Open the release');
+    await press('Run the sandbox');
+    await confirm('Sign');
+    await press('Continue as Sam Rivera (Engineer)');
+    await guide.getByRole('button', { name: 'Role: Engineer' }).waitFor();
+    await confirm('Sign', 'Sign and start');
+
+    await reach('Roll back');
+    const [before, after] = await emojiByBundle('coffee-support');
+    expect([before.count > 0, after.count, after.total >= 20]).toEqual([true, 0, true]);
+    await press('Roll back');
+    await page.getByRole('dialog').getByLabel('Reason').fill('Trying the way back');
+    await press('Roll back', page.getByRole('dialog'));
+    await guide.getByRole('link', { name: 'Read the audit log' }).click();
+    await page.getByText('Sam Rivera rolled back release').waitFor();
+    expect(browser.errors).toEqual([]);
+  });
+
+  test('it leaves nothing behind', async () => {
+    expect(fs.readdirSync(folder)).toContainEqual(expect.stringMatching(/^reins-demo-/));
+    await demo.kill('SIGINT');
+    expect(fs.readdirSync(folder)).toEqual([]);
+  });
+});
