@@ -1,5 +1,6 @@
 import { Problem } from '@/lib/domain/problem';
 import { type Answer, answer, ownAnswer } from './answer';
+import { withoutAttachments } from './attachments';
 import { needsWholeReply } from './check-output';
 import type { Send } from './draft';
 import { filterText } from './guards/filters';
@@ -67,6 +68,11 @@ function commit(run: Run, { reply, said }: Answer) {
   });
 }
 
+function record({ ports, turn }: Run) {
+  turn.trace.messages = withoutAttachments(turn.trace.messages);
+  ports.recorder.record(turn);
+}
+
 /** Answers through the outlet, or fails through it. Either way the turn is recorded. */
 async function play(run: Run, outlet: Outlet) {
   const { ports, turn, request } = run;
@@ -88,7 +94,7 @@ async function play(run: Run, outlet: Outlet) {
     outlet.fail(problem);
     measureLatency(run);
     measureFailure(run, problem);
-    return ports.recorder.record(turn);
+    return record(run);
   }
 
   const { reply, said } = answered;
@@ -97,7 +103,7 @@ async function play(run: Run, outlet: Outlet) {
   if (redraws) turn.measures.redraws = redraws;
   measureLatency(run);
   measureReply(run, answered);
-  ports.recorder.record(turn);
+  record(run);
   if (said && run.conversation) await summarise(run, [...run.news, ...said]);
 }
 

@@ -87,7 +87,8 @@ describe('input', () => {
     expect((await rt.chat('screened', [user('bad'), assistant('No.'), user('fine')])).text).toBe('OK');
     expect([modelsCalled(), rt.sent().slice(1)]).toEqual([['guard', 'guard', 'mock'], [user('fine')]]);
     rt.mock.reply({ status: 500 });
-    expect((await rt.chat('screened', 'fine')).text).toBe('No.');
+    const { text, turn } = await rt.chat('screened', 'fine');
+    expect([text, (await turn()).measures.error.count]).toEqual(['No.', 1]);
   });
 
   test('masked numbers are in no request, history or trace', async () => {

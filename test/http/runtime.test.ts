@@ -29,13 +29,14 @@ describe('a turn', () => {
   });
 
   test("passes the caller's settings and system messages through, under the bundle's", async () => {
-    const image = { type: 'image_url', image_url: { url: 'data:image/png;base64,AAAA' } };
+    const image = { type: 'image_url', image_url: { url: `data:image/png;base64,${'A'.repeat(50_000)}` } };
     const messages = [system('Mine.'), user([{ type: 'text', text: 'What is it?' }, image])];
     const passed = { tools: [tool('lookup')], tool_choice: 'auto', stop: ['END'], response_format: { type: 'text' } };
-    await rt.chat('plain', messages, { ...passed, temperature: 1, reins: { facts: { secret: 1 } } });
+    const { turn } = await rt.chat('plain', messages, { ...passed, temperature: 1, reins: { facts: { secret: 1 } } });
     expect(rt.mock.requests.at(-1)).toMatchObject({ ...passed, model: 'mock', temperature: 0.3 });
     expect(rt.mock.requests.at(-1).reins).toBeUndefined();
     expect(rt.sent()).toEqual([system('Be brief.'), ...messages]);
+    expect((await turn()).trace.messages[2].content[1].text).toBe('[image_url, 50 kB]');
   });
 
   test('render shows exactly what a turn sends, and calls no model', async () => {
@@ -117,6 +118,12 @@ describe('a turn', () => {
     await expect.poll(() => rt.mock.requests.at(-1).hungUp).toBe(true);
   });
 
+  test('a slow stream arrives whole, in several frames', async () => {
+    rt.mock.reply({ text: '您的包裹已到 Ningbo。', everyMs: 30 });
+    const { pieces, text } = await rt.stream('plain', 'hi');
+    expect([text, pieces.length > 1]).toEqual(['您的包裹已到 Ningbo。', true]);
+  });
+
   test('takes feedback on a turn', async () => {
     const requestId = (await rt.chat('plain', 'hi')).headers.get('x-request-id');
     expect(await ok(rt.app.post('/v1/feedback', { requestId, rating: 5 }))).toEqual({ requestId });
@@ -159,6 +166,12 @@ describe('a conversation', () => {
     }
     await rt.chat('plain', 'next', inConversation(name));
     expect(dialogue()).toEqual([user('question'), assistant('OK'), user('next')]);
+  });
+
+  test('material that comes alone follows the last reply', async () => {
+    await rt.chat('plain', [user('one', { name: null, source: null })], inConversation('alone'));
+    await rt.chat('plain', [user('RETRIEVED', { source: 'retrieved' })], inConversation('alone'));
+    expect(dialogue()).toEqual([user('one'), assistant('OK'), system(expect.stringContaining('RETRIEVED'))]);
   });
 
   test('a retry does no harm', async () => {

@@ -27,8 +27,19 @@ export type Message = z.infer<typeof Message>;
 export const textOf = ({ content }: Pick<Message, 'content'>): string =>
   typeof content === 'string' ? content : (content ?? []).map((part) => part.text ?? '').join('');
 
+/** Python clients write out the fields that they leave unset. */
+const orNull = <Value extends z.ZodType>(value: Value) =>
+  value
+    .nullable()
+    .transform((given) => given ?? undefined)
+    .optional();
+
 /** A message as a caller sends it. The source is `raw` unless stated. */
-export const SourcedMessage = Message.extend({ source: Source.optional() });
+export const SourcedMessage = Message.extend({
+  source: orNull(Source),
+  name: orNull(z.string()),
+  tool_call_id: orNull(z.string()),
+});
 export type SourcedMessage = z.infer<typeof SourcedMessage>;
 
 export const isInstruction = ({ role }: Message): boolean => role === 'system' || role === 'developer';

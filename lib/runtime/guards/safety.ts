@@ -2,6 +2,7 @@ import { classifierMessages, defaultRefusal, readClassification } from '@/lib/do
 import { type Message, mapText, textOf } from '@/lib/domain/conversation/message';
 import { maskPersonalData } from '@/lib/domain/detectors';
 import type { Classifier, Prohibited } from '@/lib/domain/prompt/sections/safety';
+import { once } from '@/lib/domain/ratio/ratio';
 import { askModel } from '../call-model';
 import { note, type Run, setQuestion } from '../run';
 
@@ -65,6 +66,8 @@ export async function classify(run: Run, classifier: Classifier): Promise<string
     (await askModel(run, classifier.model, classifierMessages(classifier, words))) ?? '',
   );
   const refuses = verdict ? !verdict.safe : classifier.on_error === 'refuse';
+  // Or a classifier that is down would turn every customer away and move no ratio.
+  if (refuses && !verdict) run.turn.measures.error = once(true);
   const reason = verdict ? (verdict.safe ? undefined : 'unsafe') : 'no_verdict';
   note(run, 'classifier', refuses ? 'refuse' : 'pass', reason, verdict?.reason);
   return refuses ? (classifier.reply ?? defaultRefusal(run.turn.trace.question || words)) : undefined;

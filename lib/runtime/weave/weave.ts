@@ -62,7 +62,8 @@ export async function weave(run: Run) {
   const firstSpoken = own.findIndex(({ role }) => role !== 'system');
   const scripted = firstSpoken < 0 ? [] : own.splice(firstSpoken);
   const said = pairToolCalls(recentHistory(run).concat(run.news));
-  const question = startOfQuestion(said);
+  // Reference material may come alone, and then follows the last reply.
+  const question = run.news.length || !run.reference.length ? startOfQuestion(said) : said.length;
   const summary = run.conversation?.summary;
 
   for (const message of own) add('prompt', message);
