@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { nestsDeeperThan } from '@/lib/domain/conversation/nesting';
+import { countValues, nestsDeeperThan } from '@/lib/domain/conversation/nesting';
 import { Problem } from '@/lib/domain/problem';
 import type { Wording } from '@/lib/domain/wording';
 import { hungUp } from '@/lib/runtime/problems';
@@ -8,6 +8,7 @@ import { hungUp } from '@/lib/runtime/problems';
 const MOST_MEGABYTES = 20;
 const MOST_BYTES = MOST_MEGABYTES * 1024 * 1024;
 const DEEPEST = 64;
+const MOST_VALUES = 100_000;
 
 const tooLarge = () =>
   new Problem(413, 'request_too_large', {
@@ -45,5 +46,11 @@ export async function readJson(request: IncomingMessage): Promise<unknown> {
   }
   if (nestsDeeperThan(body, DEEPEST))
     throw invalid({ en: `The body nests deeper than ${DEEPEST} levels.`, zh: `请求体的嵌套超过了 ${DEEPEST} 层。` });
+  // Explaining a fault in each of a million values would stall every other turn.
+  if (bytes.length > MOST_VALUES && countValues(body) > MOST_VALUES)
+    throw invalid({
+      en: `The body holds more than ${MOST_VALUES} values.`,
+      zh: `请求体中的值超过了 ${MOST_VALUES} 个。`,
+    });
   return body;
 }

@@ -6,3 +6,11 @@ export function nestsDeeperThan(value: unknown, levels: number): boolean {
     if (nestsDeeperThan(inner, levels - 1)) return true;
   return false;
 }
+
+/** Every object, list and item in it. Check its depth first. */
+export function countValues(value: unknown): number {
+  if (typeof value !== 'object' || value === null) return 1;
+  let count = 1;
+  for (const inner of Array.isArray(value) ? value : Object.values(value)) count += countValues(inner);
+  return count;
+}
