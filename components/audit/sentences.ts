@@ -76,7 +76,6 @@ const DEEDS = new Map<string, Wording>(
     'action.retried': { en: 'ran the action {it} again', zh: '重试了动作{it}' },
     'action.dismissed': { en: 'dismissed the action {it}', zh: '忽略了动作{it}' },
     'action.alert_acknowledged': { en: 'acknowledged an alert about an action', zh: '确认了一条动作告警' },
-    'reply.approved': { en: 'approved a held reply', zh: '批准了一条待审核的回复' },
     'reply.sent': { en: 'sent a held reply', zh: '发出了一条待审核的回复' },
     'reply.discarded': { en: 'discarded a held reply', zh: '丢弃了一条待审核的回复' },
   }),
