@@ -22,6 +22,10 @@ export const messages = defineMessages({
   tryIt: { en: 'Try it', zh: '试聊' },
   preview: { en: 'What the model gets', zh: '模型收到的内容' },
   sampleQuestion: { en: '(the customer’s message)', zh: '（客户的消息）' },
+  answeredByGuard: {
+    en: 'A guard answers this itself, so the model gets nothing',
+    zh: '防护会直接回复，模型不会收到这条消息',
+  },
   offeredActions: { en: 'Actions offered to the model', zh: '提供给模型的动作' },
   settings: { en: 'Model settings', zh: '模型设置' },
   message: { en: 'Write as a customer', zh: '以客户的身份提问' },

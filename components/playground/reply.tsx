@@ -4,7 +4,7 @@ import { Zap } from 'lucide-react';
 import { useState } from 'react';
 import { useFormat, useLocale, useMessages } from '@/components/i18n';
 import { PRACTICE_MODEL } from '@/components/prompts/starters';
-import { GUARD_NAMES } from '@/components/turns/guard-names';
+import { guardName } from '@/components/turns/guard-names';
 import { TraceView } from '@/components/turns/trace-view';
 import { Badge, Bubble, Callout, ProblemNote, Sheet, Spinner } from '@/components/ui';
 import { messages } from './messages';
@@ -33,9 +33,7 @@ function Answered({ text, problem, model, latencyMs, trace }: Answer) {
         ))}
         {[...guards].map(([guard, outcome]) => (
           <Badge key={guard} tone={outcome === 'refuse' ? 'danger' : 'warn'}>
-            {outcome === 'refuse'
-              ? t.refused(GUARD_NAMES.get(guard)?.[locale] ?? guard)
-              : t.changed(GUARD_NAMES.get(guard)?.[locale] ?? guard)}
+            {outcome === 'refuse' ? t.refused(guardName(guard, locale)) : t.changed(guardName(guard, locale))}
           </Badge>
         ))}
       </div>

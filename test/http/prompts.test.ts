@@ -135,6 +135,7 @@ test('the full example saves at once, builds when its names exist, and sends the
   const preview = await ok(
     admin.post('/playground/renders', { of: { bundle }, messages: question, emoji: false, ...values }),
   );
+  expect(preview).toMatchObject({ model: 'main/some-model', parameters: { temperature: 0.3 } });
   expect(production).toMatchObject({ ...preview.parameters, messages: preview.messages });
 });
 

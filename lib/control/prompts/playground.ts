@@ -98,7 +98,17 @@ export const renderPlaygroundTurn = operation({
   output: z.object({
     messages: z.custom<Trace['messages']>().meta({ type: 'array' }),
     origins: z.custom<Trace['origins']>().meta({ type: 'array' }),
-    parameters: Values,
+    model: z.string(),
+    parameters: Values.describe('Tools and settings'),
+    reply: z.string().optional().describe('What a guard would answer, in which case no model is called'),
   }),
-  handler: async (input, context) => tryRender(context, await trialOf(input, context)),
+  async handler(input, context) {
+    const { settings, parameters, ...sent } = await tryRender(context, await trialOf(input, context));
+    const { use: model, temperature, top_p, max_tokens, reasoning_effort } = settings;
+    return {
+      ...sent,
+      model,
+      parameters: { ...parameters, ...settings.parameters, temperature, top_p, max_tokens, reasoning_effort },
+    };
+  },
 });
