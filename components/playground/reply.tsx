@@ -2,11 +2,13 @@
 
 import { Zap } from 'lucide-react';
 import { useState } from 'react';
+import { AddToCorpus } from '@/components/corpora/add-to-corpus';
 import { useFormat, useLocale, useMessages } from '@/components/i18n';
 import { PRACTICE_MODEL } from '@/components/prompts/starters';
 import { guardName } from '@/components/turns/guard-names';
 import { TraceView } from '@/components/turns/trace-view';
 import { Badge, Bubble, Callout, ProblemNote, Sheet, Spinner } from '@/components/ui';
+import { textOf } from '@/lib/domain/conversation/message';
 import { messages } from './messages';
 import type { Answer, Outcome } from './use-chat';
 
@@ -14,6 +16,11 @@ function Answered({ text, problem, model, latencyMs, trace }: Answer) {
   const [t, locale, { duration }] = [useMessages(messages), useLocale(), useFormat()];
   const [isOpen, setOpen] = useState(false);
   const actions = trace.verdicts.filter(({ guard, outcome }) => guard === 'actions' && outcome === 'pass');
+  const history = trace.messages.flatMap(({ role, content }, at) =>
+    trace.origins[at] === 'history' && content && (role === 'user' || role === 'assistant')
+      ? [{ role, content: textOf({ content }) }]
+      : [],
+  );
   const guards = new Map(
     trace.verdicts.filter(({ outcome }) => outcome !== 'pass').map(({ guard, outcome }) => [guard, outcome]),
   );
@@ -45,7 +52,15 @@ function Answered({ text, problem, model, latencyMs, trace }: Answer) {
         </button>
       </p>
       {isOpen && (
-        <Sheet title={t.how} description={trace.question} size="lg" onClose={() => setOpen(false)}>
+        <Sheet
+          title={t.how}
+          description={trace.question}
+          size="lg"
+          footer={
+            text && <AddToCorpus input={trace.question} output={text} history={history} prompt={trace.lock?.prompt} />
+          }
+          onClose={() => setOpen(false)}
+        >
           <TraceView trace={trace} />
         </Sheet>
       )}

@@ -1,12 +1,12 @@
 'use client';
 
 import dynamic from 'next/dynamic';
-import { useMemo } from 'react';
+import { useMemo, useState } from 'react';
 import { useMay, useRead, useUrlState } from '@/components/api';
 import { common, useLocale, useMessages } from '@/components/i18n';
 import { TryPanel } from '@/components/playground/try-panel';
 import { Button, Callout, Loaded, Segmented, Skeleton, toast } from '@/components/ui';
-import { editSource, readDocument } from '@/lib/domain/prompt/edit';
+import { createTypist, readDocument } from '@/lib/domain/prompt/edit';
 import { type Draft, type Fault, useCheck } from './draft';
 import { PromptForm } from './form/prompt-form';
 import { messages } from './messages';
@@ -48,6 +48,7 @@ export function Editor({ draft, onSave }: { draft: Draft; onSave(): void }) {
   const [{ view }, setView] = useUrlState({ view: 'form' });
   const { source, base } = draft;
   const isYaml = view === 'yaml';
+  const [type] = useState(createTypist);
   const check = useCheck(source);
   const outline = useRead('GET /prompt-schema', {});
   const mayEdit = useMay('prompt:write');
@@ -65,7 +66,7 @@ export function Editor({ draft, onSave }: { draft: Draft; onSave(): void }) {
           document={document}
           outline={schema}
           check={check}
-          onEdit={(...edits) => draft.set(editSource(source, ...edits))}
+          onEdit={(...edits) => draft.set(type(source, ...edits))}
         />
       </fieldset>
     ) : (

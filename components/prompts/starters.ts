@@ -65,6 +65,7 @@ export const STARTERS = {
       actions: [
         {
           name: 'send_quote',
+          title: say('Send the price list', '发送报价单'),
           description: say(
             'Send our price list when the customer asks to receive it.',
             '客户索要报价单时，发送我们的报价单。',

@@ -38,7 +38,7 @@ describe.skipIf(!CHROMIUM)('prompts in the panel', () => {
     await first.goto('/prompts/support');
     await first.getByLabel('Temperature').fill('');
     await first.getByLabel('Temperature').pressSequentially('0.75');
-    await first.getByLabel('Words').fill('根治，100');
+    await first.getByRole('textbox', { name: 'Words' }).fill('根治，100');
     await first.keyboard.press('Enter');
     await first.getByText('Unsaved draft').waitFor();
     await first.close();
@@ -54,10 +54,8 @@ describe.skipIf(!CHROMIUM)('prompts in the panel', () => {
     await page.getByText('temperature 0.3 → 0.75').waitFor();
     await button(page.getByRole('dialog'), 'Save').click();
     await page.getByText('Saved as revision 3').waitFor();
-    const lines = (text) => text.split('\n').sort();
-    expect(lines(await savedText('support'))).toEqual(
-      lines(theirs.replace('temperature: 0.3', 'temperature: 0.75').replace('包治百病]', '包治百病, 根治, "100"]')),
-    );
+    const mine = theirs.replace('temperature: 0.3', 'temperature: 0.75').replace('包治百病]', '包治百病, 根治, "100"]');
+    expect(await savedText('support')).toBe(mine);
 
     await page.getByRole('radio', { name: 'YAML' }).click();
     await page.getByRole('textbox', { name: 'Prompt file' }).press('Control+End');

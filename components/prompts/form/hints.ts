@@ -87,6 +87,7 @@ export const FEATURED = new Set([
   'memory.tokens',
   'memory.summary',
   'actions.description',
+  'actions.title',
   'actions.when',
   'actions.once_per',
   'routing_rules.intent',

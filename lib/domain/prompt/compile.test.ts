@@ -74,6 +74,13 @@ test('what looks like a number stays as typed where text is expected', () => {
   expect(prompt).toMatchObject({ id: '007', version: '2.10', tags: ['2024', 'true'], routing_rules: [] });
 });
 
+test('a long number is text in a list of choices, and a number as a bound', () => {
+  const { prompt } = compilePrompt(
+    `${VALID}input_schema:\n  - { name: a, enum: [6120270102000314159] }\n  - { name: b, maximum: 9223372036854775807 }\n`,
+  );
+  expect(prompt.input_schema.check({ a: '6120270102000314159', b: 1 })).toEqual([]);
+});
+
 test('anchors and merge keys work', () => {
   const { prompt } = compilePrompt(
     `${HEAD}messages:\n  - &m { role: system, content: x }\n  - { <<: *m, role: user }\n`,

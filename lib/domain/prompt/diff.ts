@@ -22,7 +22,7 @@ const LONGEST_INLINE = 48;
 const MOST_SHOWN = 200;
 const GUARDS =
   /^(safety_constraints|constraints|output|style|input_schema|ratios|plugins)|^actions\[\d+\]\.(when|once_per|limits|confirm)/;
-const KEYWORD_KEYS = new Set(['type', 'role', 'on_failure', 'once_per', 'format']);
+const KEYWORD_KEYS = new Set(['type', 'role', 'on_failure', 'once_per', 'format', 'language', 'applies_to']);
 const IDENTITY_KEYS = ['name', 'id', 'target', 'type', 'role'];
 
 const both = (write: (locale: Locale) => string): Wording => ({ en: write('en'), zh: write('zh') });

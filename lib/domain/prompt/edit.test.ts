@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { EXAMPLE_PROMPT } from '../../../test/support/example-prompt.mjs';
-import { editSource, readDocument } from './edit';
+import { createTypist, editSource, readDocument } from './edit';
 
 const comments = (source) => source.match(/# .*/g);
 
@@ -33,6 +33,13 @@ test('any text typed into a field comes back exactly, with every comment and eve
     expect(comments(source)).toEqual(expect.arrayContaining(comments(EXAMPLE_PROMPT)));
   });
   fc.assert(property, { seed: 1, numRuns: 60 });
+});
+
+test('a field that is emptied and filled in again keeps its place and its comment', () => {
+  const type = createTypist();
+  const path = ['model', 'timeout'];
+  const typed = ['1', undefined, '9', '9s'].reduce((source, value) => type(source, { path, value }), EXAMPLE_PROMPT);
+  expect(typed.replace(/ +/g, ' ')).toBe(EXAMPLE_PROMPT.replace('15s', '9s').replace(/ +/g, ' '));
 });
 
 test('numbers stay as typed, and so does a layout of four spaces', () => {

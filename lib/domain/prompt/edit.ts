@@ -121,3 +121,20 @@ export function editSource(source: string, ...edits: Edit[]): string {
   }
   return write(file, text);
 }
+
+/**
+ * `editSource` for typing. Successive values of one field all apply to the text from before the first, so a field that
+ * is emptied and then filled in again keeps its place and its comment.
+ */
+export function createTypist() {
+  let run: { field: string; before: string; after: string } | undefined;
+  return (source: string, ...edits: Edit[]): string => {
+    const [edit] = edits;
+    const isTyping =
+      edits.length === 1 && typeof edit?.path.at(-1) === 'string' && typeof edit.value !== 'object' && !edit.renameTo;
+    const field = isTyping ? JSON.stringify(edit.path) : '';
+    const before = field && run?.field === field && run.after === source ? run.before : source;
+    run = { field, before, after: editSource(before, ...edits) };
+    return run.after;
+  };
+}

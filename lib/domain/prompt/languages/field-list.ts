@@ -53,6 +53,10 @@ export function standardSchema(written: SchemaObject | z.output<typeof FieldList
   const measure = schema.type === 'array' ? 'Items' : 'Length';
   if (min_length !== undefined) schema[`min${measure}`] = min_length;
   if (max_length !== undefined) schema[`max${measure}`] = max_length;
+  // A bound such as 9223372036854775807 reaches here as the text that was typed.
+  for (const bound of ['minimum', 'maximum'])
+    if (typeof schema[bound] === 'string' && Number.isFinite(Number(schema[bound])))
+      schema[bound] = Number(schema[bound]);
   if (typeof schema.required === 'boolean') delete schema.required;
   if (typeof schema.items === 'string') schema.items = { type: schema.items };
 
