@@ -1,11 +1,11 @@
 'use client';
 
-import { Zap } from 'lucide-react';
+import { ShieldCheck, ShieldX, Zap } from 'lucide-react';
 import { useState } from 'react';
 import { AddToCorpus } from '@/components/corpora/add-to-corpus';
 import { useFormat, useLocale, useMessages } from '@/components/i18n';
 import { PRACTICE_MODEL } from '@/components/prompts/starters';
-import { guardName } from '@/components/turns/guard-names';
+import { guardName, reasonText } from '@/components/turns/guard-names';
 import { TraceView } from '@/components/turns/trace-view';
 import { Badge, Bubble, Callout, ProblemNote, Sheet, Spinner } from '@/components/ui';
 import { textOf } from '@/lib/domain/conversation/message';
@@ -22,7 +22,12 @@ function Answered({ text, problem, model, latencyMs, trace }: Answer) {
       : [],
   );
   const guards = new Map(
-    trace.verdicts.filter(({ outcome }) => outcome !== 'pass').map(({ guard, outcome }) => [guard, outcome]),
+    trace.verdicts
+      .filter(({ outcome }) => outcome !== 'pass')
+      .map(({ guard, outcome, reason }) => [
+        [guardName(guard, locale), reason && reasonText(reason, locale)].filter(Boolean).join(' · '),
+        outcome,
+      ]),
   );
   return (
     <div className="flex min-w-0 flex-col gap-1.5">
@@ -39,8 +44,12 @@ function Answered({ text, problem, model, latencyMs, trace }: Answer) {
           </Badge>
         ))}
         {[...guards].map(([guard, outcome]) => (
-          <Badge key={guard} tone={outcome === 'refuse' ? 'danger' : 'warn'}>
-            {outcome === 'refuse' ? t.refused(guardName(guard, locale)) : t.changed(guardName(guard, locale))}
+          <Badge
+            key={guard}
+            tone={outcome === 'refuse' ? 'danger' : 'warn'}
+            icon={outcome === 'refuse' ? ShieldX : ShieldCheck}
+          >
+            {guard}
           </Badge>
         ))}
       </div>

@@ -54,7 +54,9 @@ describe.skipIf(!CHROMIUM)('prompts in the panel', () => {
     await page.getByText('temperature 0.3 → 0.75').waitFor();
     await button(page.getByRole('dialog'), 'Save').click();
     await page.getByText('Saved as revision 3').waitFor();
-    const mine = theirs.replace('temperature: 0.3', 'temperature: 0.75').replace('包治百病]', '包治百病, 根治, "100"]');
+    const mine = theirs
+      .replace('temperature: 0.3', 'temperature: 0.75')
+      .replace('[包治百病]', '[ 包治百病, 根治, "100" ]');
     expect(await savedText('support')).toBe(mine);
 
     await page.getByRole('radio', { name: 'YAML' }).click();
@@ -86,7 +88,7 @@ describe.skipIf(!CHROMIUM)('prompts in the panel', () => {
     await button(page, 'Send').click();
     await button(page, 'Details').nth(1).waitFor();
     expect(await page.getByText('无法回答').count()).toBe(1);
-    expect(await page.getByText(': refused').count()).toBe(1);
+    expect(await page.getByText(/^Prohibited words/).count()).toBe(1);
     await button(page, 'Details').nth(1).click();
     await page.getByText('成都/007').waitFor();
   });

@@ -34,8 +34,9 @@ function formFor(forms: Outline[], value: unknown): Outline {
 function spelledOut(value: unknown, { type, required, properties = {} }: Outline): unknown {
   if (value === undefined || value === null || typeof value === 'object') return value;
   if (type === 'array') return [value];
-  const main = required?.[0] ?? Object.keys(properties).at(-1);
-  return type === 'object' && main ? { [main]: value } : value;
+  if (type !== 'object') return value;
+  const main = required?.[0] ?? ['reply', 'phrase'].find((key) => key in properties);
+  return main && typeof value !== 'boolean' ? { [main]: value } : {};
 }
 
 function withEdit(whole: unknown, [step, ...rest]: Path, { value, moveTo }: Edit): unknown {

@@ -10,7 +10,7 @@ import { Chips } from './chips';
 import { useForm } from './context';
 import { Control, isProse, SeveralOf } from './controls';
 import { type Cursor, itemsOf, keyOf, textOf } from './cursor';
-import { FEATURED } from './hints';
+import { isFeatured } from './hints';
 import { AddMenu, ErrorNote, ItemButtons } from './parts';
 import { SchemaFields } from './schema-fields';
 
@@ -28,7 +28,7 @@ export function Fields({ cursor, only }: Props & { only?: string[] }) {
   // A field that was emptied stays in view until it is removed.
   const [opened, setOpened] = useState<string[]>([]);
   const keys = (only ?? Object.keys(properties)).filter((key) => properties[key]?.const === undefined);
-  const isFixed = (key: string) => required.includes(key) || FEATURED.has(fieldOf([...cursor.path, key]));
+  const isFixed = (key: string) => required.includes(key) || isFeatured([...cursor.path, key]);
   const shown = keys.filter((key) => isFixed(key) || opened.includes(key) || cursor.at(key).value !== undefined);
   const open = (key: string) => setOpened((now) => (now.includes(key) ? now : [...now, key]));
   function remove(key: string) {
@@ -70,6 +70,7 @@ export function Fields({ cursor, only }: Props & { only?: string[] }) {
 function Setting({ cursor, name, onFocus, onRemove }: Props & { name?: string; onFocus?(): void; onRemove?(): void }) {
   const { t, label, hint, error } = useForm();
   const { form, value } = cursor;
+  const fault = error(cursor, true);
   const title = name ?? label(keyOf(cursor));
   const isGroup = form.type === 'object' || isSchema(cursor) || holdsGroups(cursor);
   const isWide =
@@ -91,7 +92,11 @@ function Setting({ cursor, name, onFocus, onRemove }: Props & { name?: string; o
           onValue={cursor.set}
         />
       ) : (
-        <Field label={title} hint={hint(cursor)} error={error(cursor, true)}>
+        <Field
+          label={title}
+          hint={hint(cursor)}
+          error={fault && value === undefined ? [fault, hint(cursor)].join(' ') : fault}
+        >
           <Value cursor={cursor} />
         </Field>
       )}

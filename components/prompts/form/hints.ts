@@ -69,7 +69,7 @@ export function hintOf(path: Path): Wording | undefined {
 }
 
 /** Shown even while empty. Every other optional key waits under "More settings". */
-export const FEATURED = new Set([
+const FEATURED = new Set([
   'name',
   'tags',
   'examples.top',
@@ -93,3 +93,6 @@ export const FEATURED = new Set([
   'routing_rules.intent',
   'routing_rules.target',
 ]);
+
+export const isFeatured = (path: Path): boolean =>
+  FEATURED.has(fieldOf(path)) || /^ratios\..+\.(min|max)$/.test(fieldOf(path));

@@ -13,13 +13,14 @@ const ROLES = ['system', 'user', 'assistant'];
 function Message({ cursor, isAlone }: { cursor: Cursor; isAlone: boolean }) {
   const { t, id, check, choices, label, error } = useForm();
   const box = useRef<HTMLTextAreaElement>(null);
+  const selection = useRef<[number, number]>(undefined);
   const [role, content] = [cursor.at('role'), cursor.at('content')];
   const text = textOf(content);
   const fragments = choices.prompt.filter(({ value }) => value !== id);
 
   /** Leaves the cursor after it, or `selected` marked for typing over. */
   function insert(markup: string, selected = '') {
-    const { selectionStart: start = 0, selectionEnd: end = 0 } = box.current ?? {};
+    const [start, end] = selection.current ?? [text.length, text.length];
     content.set(text.slice(0, start) + markup + text.slice(end));
     const at = start + markup.lastIndexOf(selected);
     // After the menu has handed the focus back to its button.
@@ -50,6 +51,9 @@ function Message({ cursor, isAlone }: { cursor: Cursor; isAlone: boolean }) {
         className="max-h-[36rem] leading-relaxed"
         value={text}
         onValue={content.set}
+        onBlur={({ target }) => {
+          selection.current = [target.selectionStart, target.selectionEnd];
+        }}
       />
       <ErrorNote>{error(content)}</ErrorNote>
       <Menu

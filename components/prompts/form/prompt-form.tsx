@@ -30,6 +30,11 @@ function Sections({ root }: { root: Cursor }) {
   const shown = [...sections.filter((key) => !opened.includes(key) && root.at(key).value !== undefined), ...opened];
   const [messages, model] = [root.at('messages'), root.at('model')];
 
+  function add(key: string) {
+    setOpened([...opened, key]);
+    // Some sections, such as empathy, take effect just by being there.
+    if (root.at(key).form.type === 'object') root.at(key).set({});
+  }
   function remove(key: string) {
     setOpened(opened.filter((each) => each !== key));
     if (root.at(key).value !== undefined) root.at(key).set(undefined);
@@ -64,13 +69,7 @@ function Sections({ root }: { root: Cursor }) {
             {sections
               .filter((key) => !shown.includes(key))
               .map((key) => (
-                <Button
-                  key={key}
-                  size="sm"
-                  icon={Plus}
-                  tooltip={hint(root.at(key))}
-                  onClick={() => setOpened([...opened, key])}
-                >
+                <Button key={key} size="sm" icon={Plus} tooltip={hint(root.at(key))} onClick={() => add(key)}>
                   {label(key)}
                 </Button>
               ))}

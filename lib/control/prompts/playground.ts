@@ -5,6 +5,7 @@ import type { Trace } from '@/lib/domain/conversation/turn';
 import { compileDocument, compilePrompt } from '@/lib/domain/prompt/compile';
 import type { ActionPorts } from '@/lib/runtime/actions/ports';
 import { rehearsalPorts } from '@/lib/runtime/actions/rehearsal';
+import { parametersOf } from '@/lib/runtime/model/call';
 import { requireEnvironment } from '../access/authorize';
 import { task } from '../background';
 import { type Context, operation } from '../operation';
@@ -104,11 +105,6 @@ export const renderPlaygroundTurn = operation({
   }),
   async handler(input, context) {
     const { settings, parameters, ...sent } = await tryRender(context, await trialOf(input, context));
-    const { use: model, temperature, top_p, max_tokens, reasoning_effort } = settings;
-    return {
-      ...sent,
-      model,
-      parameters: { ...parameters, ...settings.parameters, temperature, top_p, max_tokens, reasoning_effort },
-    };
+    return { ...sent, model: settings.use, parameters: parametersOf(parameters, settings) };
   },
 });

@@ -61,7 +61,7 @@ function apply(file: Document, { path, value, moveTo, renameTo }: Edit) {
   else if (value === undefined) items.splice(index, index < 0 ? 0 : 1);
   else if (pair) pair.value = nodeFor(file, value, pair.value);
   else {
-    if (!items.length && typeof value === 'object') parent.flow = false;
+    if (!items.length && (isMap(parent) || typeof value === 'object')) parent.flow = false;
     if (isMap(parent))
       items.push(Object.assign(file.createPair(step, null), { value: nodeFor(file, value, undefined) }));
     else items[index] = nodeFor(file, value, items[index]);
