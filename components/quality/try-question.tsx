@@ -8,6 +8,7 @@ import { Callout, EmptyState, Loaded, Progress, SearchInput } from '@/components
 import { messages } from './messages';
 import type { DraftProps } from './report';
 import { RowQuote } from './samples';
+import { useSettled } from './use-settled';
 
 type Found = Output<'POST /corpora/{id}/search'>;
 type Props = DraftProps & { onShowRows(ids: string[], label: string): void };

@@ -11,12 +11,14 @@ export type Language = keyof typeof LANGUAGES;
 
 const NOT_PROSE = /https?:\/\/\S+|`[^`]*`|"\w+"\s*:|\b[A-Za-z]*[_\d]\w*/g;
 const THREE_WORDS = /[A-Za-z]{2}[^A-Za-z].*?[A-Za-z]{2}[^A-Za-z].*?[A-Za-z]{2}/s;
+/** Text without these is English or nothing. */
+export const hasCjk = (text: string) => /[\u3041-\ud7a3]/.test(text);
 const count = (text: string, pattern: RegExp) => text.match(pattern)?.length ?? 0;
 
 /** The language that a text is written in. Labels, codes and a word or two are in none. */
 export function languageOf(text: string): Language | undefined {
   const prose = text.slice(0, 600).replace(NOT_PROSE, ' ');
-  if (!/[\u3041-\ud7a3]/.test(prose)) return THREE_WORDS.test(prose) ? 'en' : undefined;
+  if (!hasCjk(prose)) return THREE_WORDS.test(prose) ? 'en' : undefined;
   const words = count(prose, /[A-Za-z]{2,}/g);
   const han = count(prose, /[\u3400-\u9fff]/g);
   const kana = count(prose, /[\u3041-\u30fa]/g);

@@ -11,13 +11,16 @@ const MULTIPLIERS = Int32Array.from(
 ).map((value) => value | 1);
 
 function sign(letters: string, signature: Int32Array) {
-  signature.fill(0x7fffffff);
-  for (const piece of shingles(letters)) {
-    const spread = piece ^ (piece >>> 13);
-    for (let at = 0; at < HASHES; at++) {
-      const hash = Math.imul(spread, MULTIPLIERS[at] as number);
-      if (hash < (signature[at] as number)) signature[at] = hash;
+  const pieces = shingles(letters).map((piece) => piece ^ (piece >>> 13));
+  for (let at = 0; at < HASHES; at++) {
+    const multiplier = MULTIPLIERS[at] as number;
+    let least = 0x3fffffff;
+    for (let index = 0; index < pieces.length; index++) {
+      const below = (Math.imul(pieces[index] as number, multiplier) >>> 2) - least;
+      // The smaller of the two, without a branch to mispredict.
+      least += below & (below >> 31);
     }
+    signature[at] = least;
   }
 }
 

@@ -7,7 +7,9 @@ export type Field = {
   /** The rows that hold the term in slot `s` are `rows[starts[s]]` up to `rows[starts[s + 1]]`, ascending. */
   starts: Int32Array;
   rows: Int32Array;
-  /** For each row, the weight of all its terms. */
+  /** For each common term's slot, one bit for each row: quicker to ask than its long list. */
+bitmaps: Map<number, Int32Array>;
+/** For each row, the weight of all its terms. */
   masses: Float32Array;
   /** For each row, what a match is multiplied by: less in a longer row. */
   scales: Float32Array;
@@ -69,6 +71,22 @@ function readAll(texts: string[], fine: boolean) {
   return { terms, read, slots: all.subarray(0, size).map((term) => slotOf(terms, term)) };
 }
 
+const COMMON_SHARE = 1 / 64;
+const COMMON_LEAST = 32;
+
+function mapCommonTerms(starts: Int32Array, rows: Int32Array, count: number) {
+  const bitmaps = new Map<number, Int32Array>();
+  const least = Math.max(COMMON_LEAST, COMMON_SHARE * count);
+  for (let slot = 0; slot + 1 < starts.length; slot++) {
+    const [start, end] = [starts[slot] as number, starts[slot + 1] as number];
+    if (end - start < least) continue;
+    const bitmap = new Int32Array(Math.ceil(count / 32));
+    for (const row of rows.subarray(start, end)) (bitmap[row >>> 5] as number) |= 1 << row;
+    bitmaps.set(slot, bitmap);
+  }
+  return bitmaps;
+}
+
 export function buildField(texts: string[], fine: boolean): Field {
   const { terms, read, slots } = readAll(texts, fine);
   const holders = new Int32Array(terms.length);
@@ -95,20 +113,21 @@ export function buildField(texts: string[], fine: boolean): Field {
   // A short Chinese row shares a character with almost anything, so being short earns it less.
   const brevity = (row: number) => 0.45 - 0.15 * (read[row]?.unspaced ?? 0);
   const scales = masses.map((mass, row) => (mass ? (usual / (mass + (fine ? 0 : usual))) ** brevity(row) : 0));
-  return { terms, starts, rows, masses, scales };
+  return { terms, starts, rows, bitmaps: mapCommonTerms(starts, rows, texts.length), masses, scales };
 }
 
 /** One term of a query, and the rows that hold it. */
-export type Lookup = { field: Field; term: number; start: number; end: number; weight: number; cost: number };
+export type Lookup = { field: Field; term: number; start: number; end: number; bitmap?: Int32Array; weight: number; cost: number };
 
 export function lookUp(field: Field, term: number): Lookup {
   const slot = slotOf(field.terms, term);
   const [start, end] = [field.starts[slot] as number, field.starts[slot + 1] as number];
   const weight = weightOf(term) * rarity(end - start, field.masses.length);
-  return { field, term, start, end, weight, cost: (end - start) / weight };
+  return { field, term, start, end, bitmap: field.bitmaps.get(slot), weight, cost: (end - start) / weight };
 }
 
-export function holds({ field: { rows }, start, end }: Lookup, row: number): boolean {
+export function holds({ field: { rows }, start, end, bitmap }: Lookup, row: number): boolean {
+if (bitmap) return ((bitmap[row >>> 5] as number) & (1 << row)) !== 0;
   let at = start;
   // A binary search without a branch to mispredict.
   for (let size = end - start; size > 1; ) {

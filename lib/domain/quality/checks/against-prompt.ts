@@ -2,7 +2,7 @@ import { checkContract, settle } from '../../contract';
 import { lengthOf, truncate } from '../../contract/truncate';
 import type { Row } from '../../corpus/row';
 import { hasEmoji, languageOf, stripEmoji } from '../../detectors';
-import { LANGUAGES } from '../../detectors/language';
+import { hasCjk, LANGUAGES } from '../../detectors/language';
 import { type Check, REMOVE, repliesOf, rewrite, where } from '../finding';
 import { forbidsEmoji, proseOf, statedLanguage, statedLength } from '../instructions';
 import { quoted, someOf } from '../sentences';
@@ -29,11 +29,11 @@ export const banned: Check = (subject) => {
   if (kind === 'cases' || !lists.length) return;
   const wordsIn = (row: Row) =>
     lists.flatMap((list) => repliesOf(row).flatMap((reply) => list.find(reply))).map(({ word }) => word);
-  const found = rows.map(wordsIn);
-  const words = quoted(found.flat());
+  const found = where(rows, (row) => repliesOf(row).some((reply) => lists.some((list) => list.find(reply).length)));
+const words = quoted(found.slice(0, 100).flatMap((at) => wordsIn(rows[at] as Row)));
   return {
     severity: kind === 'examples' ? 'block' : 'warn',
-    rows: where(rows, (_, at) => found[at]?.length),
+    rows: found,
     message: someOf(subject, `says|say what this prompt bans: ${words.en}`, `含有提示词禁用的词语：${words.zh}`),
     note: (row) => quoted(wordsIn(row)),
     fix: REMOVE,
@@ -72,7 +72,8 @@ export const language: Check = (subject) => {
   const required = prompt.output_contract?.language;
   const wanted = required ?? statedLanguage(proseOf(prompt));
   const found = where(rows, ({ input, output }) => {
-    const written = languageOf(output);
+    if ((wanted ?? 'en') === 'en' && !hasCjk(input) && !hasCjk(output)) return false;
+const written = languageOf(output);
     return written && written !== (wanted ?? languageOf(input) ?? written);
   });
   const name = wanted && LANGUAGES[wanted];
