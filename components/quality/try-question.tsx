@@ -59,7 +59,7 @@ export function TryQuestion({ corpus, base, edits, onShowRows }: Props) {
   const asked = question.trim() !== '';
   const search = useRead(
     'POST /corpora/{id}/search',
-    { id: corpus, base, edits: edits, question },
+    { id: corpus, base, edits: useSettled(edits, 500), question },
     { enabled: asked, keepPrevious: true, everyMs: (found) => found?.embeddings?.state === 'preparing' && 2000 },
   );
   return (

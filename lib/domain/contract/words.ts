@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { canBeListed } from '../detectors/words';
+import { canBeListed } from '../detectors/words/fold';
 import { worded } from '../parse';
 
 /** YAML reads a bare 110 as a number, and it is a fine word. */

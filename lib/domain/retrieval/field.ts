@@ -8,8 +8,8 @@ export type Field = {
   starts: Int32Array;
   rows: Int32Array;
   /** For each common term's slot, one bit for each row: quicker to ask than its long list. */
-bitmaps: Map<number, Int32Array>;
-/** For each row, the weight of all its terms. */
+  bitmaps: Map<number, Int32Array>;
+  /** For each row, the weight of all its terms. */
   masses: Float32Array;
   /** For each row, what a match is multiplied by: less in a longer row. */
   scales: Float32Array;
@@ -117,7 +117,15 @@ export function buildField(texts: string[], fine: boolean): Field {
 }
 
 /** One term of a query, and the rows that hold it. */
-export type Lookup = { field: Field; term: number; start: number; end: number; bitmap?: Int32Array; weight: number; cost: number };
+export type Lookup = {
+  field: Field;
+  term: number;
+  start: number;
+  end: number;
+  bitmap?: Int32Array;
+  weight: number;
+  cost: number;
+};
 
 export function lookUp(field: Field, term: number): Lookup {
   const slot = slotOf(field.terms, term);
@@ -127,7 +135,7 @@ export function lookUp(field: Field, term: number): Lookup {
 }
 
 export function holds({ field: { rows }, start, end, bitmap }: Lookup, row: number): boolean {
-if (bitmap) return ((bitmap[row >>> 5] as number) & (1 << row)) !== 0;
+  if (bitmap) return ((bitmap[row >>> 5] as number) & (1 << row)) !== 0;
   let at = start;
   // A binary search without a branch to mispredict.
   for (let size = end - start; size > 1; ) {

@@ -14,9 +14,14 @@ const fold = (character: string): string =>
 export type Kind = 'letter' | 'gap' | 'symbol' | 'other';
 export type Folded = { code: number; kind: Kind };
 
+const GAPS = /^[\s\p{Default_Ignorable_Code_Point}._·・-]*$/u;
+
+/** False for text that is all spacing, which could never be found. */
+export const canBeListed = (word: string) => !GAPS.test(word);
+
 function kindOf(character: string): Kind {
   if (/[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d]/u.test(character)) return 'letter';
-  if (/[\s\p{Default_Ignorable_Code_Point}._·・-]/u.test(character)) return 'gap';
+  if (GAPS.test(character)) return 'gap';
   return /[\p{L}\p{N}\p{M},;:!?'。]/u.test(character) ? 'other' : 'symbol';
 }
 

@@ -1,13 +1,10 @@
 import type { TextFilter } from '../filter';
 import { type Hit, Scanner } from './scanner';
-import { buildTrie, spell, type Trie } from './trie';
+import { buildTrie, type Trie } from './trie';
 
 export type { Hit };
 
 const MASK = '***';
-
-/** False for text that is all spacing, which could never be found. */
-export const canBeListed = (word: string) => spell(word).some(({ kind }) => kind !== 'gap');
 
 /** Masks listed words in a stream. It holds back only what may be the start of one. */
 export class WordFilter implements TextFilter {

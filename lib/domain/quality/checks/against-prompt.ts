@@ -30,7 +30,7 @@ export const banned: Check = (subject) => {
   const wordsIn = (row: Row) =>
     lists.flatMap((list) => repliesOf(row).flatMap((reply) => list.find(reply))).map(({ word }) => word);
   const found = where(rows, (row) => repliesOf(row).some((reply) => lists.some((list) => list.find(reply).length)));
-const words = quoted(found.slice(0, 100).flatMap((at) => wordsIn(rows[at] as Row)));
+  const words = quoted(found.slice(0, 100).flatMap((at) => wordsIn(rows[at] as Row)));
   return {
     severity: kind === 'examples' ? 'block' : 'warn',
     rows: found,
@@ -73,7 +73,7 @@ export const language: Check = (subject) => {
   const wanted = required ?? statedLanguage(proseOf(prompt));
   const found = where(rows, ({ input, output }) => {
     if ((wanted ?? 'en') === 'en' && !hasCjk(input) && !hasCjk(output)) return false;
-const written = languageOf(output);
+    const written = languageOf(output);
     return written && written !== (wanted ?? languageOf(input) ?? written);
   });
   const name = wanted && LANGUAGES[wanted];
