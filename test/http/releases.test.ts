@@ -295,7 +295,7 @@ describe('policies', () => {
       examples: { corpus: 'smiles' },
       style: { emoji_share: 0 },
     });
-    expect(await codes(release)).toContain('quality');
+    expect(release.blockers[0]).toEqual({ code: 'quality', message: expect.stringMatching(/20 of 20 .*emoji/) });
     expect(await open('plain', 'staging')).toMatchObject({ blockers: [], warnings: [{ code: 'quality' }] });
   });
 });

@@ -1,15 +1,19 @@
+import type { Wording } from '@/lib/domain/wording';
 import { loadLock } from '../prompts/bundles';
 import { qualityOfBundle } from '../quality/bundle';
 import type { Services } from '../services';
 import type { Release } from './store';
 
-export type Quality = { errors: number; waivers: string | null };
+export type Quality = { errors: Wording[]; waivers: string | null };
 
 /** The quality gate matters only in review, so later reads skip its cost. */
 export async function qualityOf(services: Services, { state, project, bundle }: Release): Promise<Quality> {
-  if (state !== 'review') return { errors: 0, waivers: null };
+  if (state !== 'review') return { errors: [], waivers: null };
   const { findings, digest } = await qualityOfBundle(services, project, {
     lock: await loadLock(services.db, project, bundle),
   });
-  return { errors: findings.filter(({ severity }) => severity === 'block').length, waivers: digest };
+  return {
+    errors: findings.filter(({ severity }) => severity === 'block').map(({ message }) => message),
+    waivers: digest,
+  };
 }

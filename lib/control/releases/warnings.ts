@@ -57,7 +57,7 @@ export function warningsOf(release: Release, review: Reviewed, { rolledBackIn, o
       '沙盒测试之后线上内容已变化。请重新测试，与当前线上对比。',
     );
   }
-  if (inReview && review.policy.quality === 'warn' && review.qualityErrors) {
+  if (inReview && review.policy.quality === 'warn' && review.qualityErrors.length) {
     warn(
       'quality',
       'The quality gate found problems. They do not block here.',

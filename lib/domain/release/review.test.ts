@@ -21,7 +21,7 @@ const fresh = (): Review => ({
   members: ['a', 'b', 'c'].map((id) => ({ id, name: id, roles: ['business', 'engineer'] })),
   authors: new Set(['a']),
   signatures: [],
-  qualityErrors: 0,
+  qualityErrors: [],
   sandbox: 'finished',
   flagged: false,
   unadmitted: [],

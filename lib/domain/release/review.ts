@@ -15,7 +15,7 @@ export type Review = {
   authors: ReadonlySet<string>;
   signatures: Signature[];
   /** Findings of the quality gate that block and are not waived. */
-  qualityErrors: number;
+  qualityErrors: Wording[];
   sandbox: 'none' | 'running' | 'finished';
   /** The sandbox flagged a regression. */
   flagged: boolean;
@@ -33,6 +33,8 @@ export type Blocker = {
   code: 'withdrawn' | 'unchanged' | 'quality' | 'sandbox' | 'regression' | 'committee' | 'signatures';
   message: Wording;
 };
+
+const FINDINGS_NAMED = 3;
 
 const listed = (items: string[], locale: Locale) => new Intl.ListFormat(locale).format(items);
 
@@ -107,6 +109,7 @@ function signaturesMessage(review: Review): Wording | undefined {
 /** What stands between a release and its start, in the order in which to deal with it. */
 export function blockersOf(review: Review): Blocker[] {
   const { policy, withdrawn, qualityErrors, sandbox, unadmitted } = review;
+  const named = qualityErrors.slice(0, FINDINGS_NAMED);
   const required = policy.sandbox === 'required';
   const messages: Record<Blocker['code'], Wording | false | undefined> = {
     withdrawn: withdrawn.length > 0 && {
@@ -115,9 +118,9 @@ export function blockersOf(review: Review): Blocker[] {
     },
     unchanged: review.sameAsLive && { en: 'Exactly this is live already.', zh: '线上已经是完全相同的内容。' },
     quality: policy.quality === 'block' &&
-      qualityErrors > 0 && {
-        en: `The quality gate found ${qualityErrors} problem${qualityErrors > 1 ? 's' : ''} to fix first.`,
-        zh: `质量检查发现 ${qualityErrors} 个必须先解决的问题。`,
+      qualityErrors.length > 0 && {
+        en: `The quality gate found ${qualityErrors.length} problem${qualityErrors.length > 1 ? 's' : ''}: ${named.map(({ en }) => en).join(' ')}`,
+        zh: `质量检查发现 ${qualityErrors.length} 个问题：${named.map(({ zh }) => zh).join('')}`,
       },
     // The report of a run under way will void the signatures, so they wait for it even where it is optional.
     sandbox:
