@@ -5,7 +5,7 @@ import { common, useMessages } from '@/components/i18n';
 import { Badge, Button, cn, TONES, WordDiff } from '@/components/ui';
 import { type Counts, kindOfChange, type RowChange } from '@/lib/domain/corpus/diff';
 import { type Cells, cellOf, changedColumns, historyOf } from '@/lib/domain/corpus/row';
-import { figure, messages } from './messages';
+import { messages } from './messages';
 import { useColumnName } from './names';
 
 export const CHANGE_TONES = { added: 'ok', changed: 'warn', removed: 'danger' } as const;
@@ -17,7 +17,7 @@ export function ChangeCounts({ counts, className }: { counts: Counts; className?
     <span className={cn('inline-flex flex-wrap gap-x-2.5 tabular-nums', className)}>
       {CHANGE_KINDS.filter((kind) => counts[kind]).map((kind) => (
         <span key={kind} className={TONES[CHANGE_TONES[kind]].text}>
-          {t[kind]} {figure(counts[kind])}
+          {t.countOf(kind, counts[kind])}
         </span>
       ))}
     </span>
@@ -74,7 +74,12 @@ export function ChangeList<Change extends RowChange>({ changes, aside, onMore }:
     <div className="@container divide-y rounded-lg border">
       {changes.slice(0, shown).map((change) => (
         <div key={change._id} data-change={kindOfChange(change)} className="flex @lg:flex-row flex-col gap-2 p-3">
-          <div className="flex @lg:w-24 shrink-0 @lg:flex-col @lg:items-start items-center gap-x-2 gap-y-1 pt-0.5">
+          <div
+            className={cn(
+              'flex shrink-0 @lg:flex-col @lg:items-start items-center gap-x-2 gap-y-1 pt-0.5',
+              aside ? '@lg:w-24' : '@lg:w-16',
+            )}
+          >
             <Badge tone={CHANGE_TONES[kindOfChange(change)]}>{t[kindOfChange(change)]}</Badge>
             {aside?.(change)}
           </div>

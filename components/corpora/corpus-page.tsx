@@ -38,6 +38,7 @@ function CorpusScreen({ corpus }: { corpus: Corpus }) {
   const router = useRouter();
   const [{ tab }, setUrl] = useUrlState({ tab: 'rows' });
   const [dialog, setDialog] = useState<'import' | 'delete'>();
+  const [hasDraft, setHasDraft] = useState(false);
   const close = () => setDialog(undefined);
   const remove = useWrite('DELETE /corpora/{id}', { quiet: true, onSuccess: () => router.push('/corpora') });
   const isHistory = tab === 'history';
@@ -62,7 +63,11 @@ function CorpusScreen({ corpus }: { corpus: Corpus }) {
           </>
         }
       />
-      <NotYetLive corpus={id} />
+      <div title={hasDraft ? t.saveFirst : undefined} className="has-[>:empty]:hidden">
+        <div inert={hasDraft} className={cn('transition', hasDraft && 'opacity-50 grayscale')}>
+          <NotYetLive corpus={id} />
+        </div>
+      </div>
       <Tabs
         value={isHistory ? 'history' : 'rows'}
         onValue={(tab) => setUrl({ tab })}
@@ -73,7 +78,7 @@ function CorpusScreen({ corpus }: { corpus: Corpus }) {
       />
       {/* It stays mounted, so that a look at the history costs neither the undo steps nor a reload. */}
       <div className={isHistory ? 'hidden' : 'contents'}>
-        <Workbench corpus={corpus} />
+        <Workbench corpus={corpus} onDraft={setHasDraft} />
       </div>
       {isHistory && <RevisionHistory id={id} latest={revision} />}
       {dialog === 'import' && <ImportDialog into={id} onImported={close} onClose={close} />}

@@ -1,4 +1,5 @@
 import { defineMessages, plural } from '@/components/i18n';
+import type { Counts } from '@/lib/domain/corpus/diff';
 
 export const figure = (count: number) => count.toLocaleString('en');
 
@@ -51,6 +52,11 @@ export const messages = defineMessages({
   added: { en: 'Added', zh: '新增' },
   changed: { en: 'Changed', zh: '修改' },
   removed: { en: 'Removed', zh: '删除' },
+  countOf: (kind: keyof Counts, count: number) => ({
+    en: `${plural(count, 'row')} ${kind}`,
+    zh: `${{ added: '新增', changed: '修改', removed: '删除' }[kind]} ${figure(count)} 行`,
+  }),
+  saveFirst: { en: 'Save your changes first, so that the release holds them.', zh: '请先保存改动，发布才会包含它们。' },
   noChanges: { en: 'No row differs.', zh: '没有任何一行不同。' },
   reordered: { en: 'The same rows, in another order.', zh: '内容相同，只是行的顺序变了。' },
   history: { en: 'History', zh: '历史' },

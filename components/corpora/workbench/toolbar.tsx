@@ -1,6 +1,17 @@
 'use client';
 
-import { ChevronDown, Columns3, PanelRight, Plus, Redo2, Replace, SlidersHorizontal, Undo2, X } from 'lucide-react';
+import {
+  ChevronDown,
+  Columns3,
+  Eraser,
+  PanelRight,
+  Plus,
+  Redo2,
+  Replace,
+  SlidersHorizontal,
+  Undo2,
+  X,
+} from 'lucide-react';
 import { common, useMessages } from '@/components/i18n';
 import { Button, IconButton, Menu, MenuItem, MenuLabel, MenuSeparator, SearchInput, Toolbar } from '@/components/ui';
 import { messages } from './messages';
@@ -85,6 +96,14 @@ export function SheetToolbar(props: Props) {
         <MenuSeparator />
         <MenuItem icon={Columns3} disabled={readOnly} onSelect={() => onDialog('column')}>
           {t.addColumn}
+        </MenuItem>
+        <MenuItem
+          danger
+          icon={Eraser}
+          disabled={readOnly || sheet.selection.active.column < 2}
+          onSelect={sheet.removeColumn}
+        >
+          {t.removeColumn}
         </MenuItem>
       </Menu>
       <Menu

@@ -4,7 +4,7 @@ import { useMemo, useState } from 'react';
 import { useUrlState } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import { NO_EDITS, newRowId } from '@/lib/domain/corpus/edits';
-import type { Cells, Row } from '@/lib/domain/corpus/row';
+import { type Cells, cellOf, type Row } from '@/lib/domain/corpus/row';
 import { columnLetter } from '@/lib/domain/corpus/sheet';
 import { cellsIn, landing, removeRows, rowsIn, writeBlock } from '../grid/blocks';
 import { type Block, blockOf, only, within } from '../grid/selection';
@@ -70,6 +70,12 @@ export function useSheet({ revision, rows, edits, readOnly, apply }: Editing) {
       select(FIRST);
     },
     addColumn: (name: string) => setAddedColumns([...addedColumns, name]),
+    removeColumn() {
+      const name = columns[selection.active.column] ?? '';
+      const update = rows.filter((row) => cellOf(row, name)).map(({ _id }) => ({ _id, cells: { [name]: '' } }));
+      apply({ ...NO_EDITS, update });
+      setAddedColumns(addedColumns.filter((added) => added !== name));
+    },
     paste(cells: string[][]) {
       if (!cells.length || readOnly) return;
       const into = landing(cells, block);

@@ -25,7 +25,7 @@ import { isNarrowed } from './view';
 
 const EVERYTHING = { q: '', only: undefined, values: new Map() };
 
-export function Workbench({ corpus }: { corpus: Corpus }) {
+export function Workbench({ corpus, onDraft }: { corpus: Corpus; onDraft(hasDraft: boolean): void }) {
   const t = useMessages(messages);
   const c = useMessages(common);
   const nameOf = useColumnName(corpus.kind);
@@ -40,6 +40,9 @@ export function Workbench({ corpus }: { corpus: Corpus }) {
   const { shown, view } = sheet;
   const isLoaded = editing.revision?.share === 1;
   const actions = useRowActions(sheet, readOnly, { row: () => setSide('row'), bulk: () => setDialog('bulk') });
+
+  const hasDraft = !!drafts.draft;
+  useEffect(() => onDraft(hasDraft), [onDraft, hasDraft]);
 
   const comments = useRead('GET /corpora/{id}/comments', { id: corpus.id, open: 'true', limit: 1000 }).data;
   const commented = useMemo(() => new Set(comments?.items.map(({ rowId }) => rowId)), [comments]);

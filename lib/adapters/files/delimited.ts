@@ -25,10 +25,23 @@ export function isTable(text: string): boolean {
   return usual === 2 || (delimiter === '\t' && even === 1);
 }
 
+/** Where the headings are written `a, b`, the space is part of every separator, and not of the cell. */
+function withoutPadding(text: string, delimiter: string): string {
+  const [first = [], ...others] = Papa.parse<string[]>(text.trimStart(), {
+    delimiter,
+    preview: 10,
+    skipEmptyLines: true,
+  }).data;
+  const isPadded = (cells: string[]) => cells.length > 1 && cells.slice(1).every((cell) => cell.startsWith(' '));
+  if (!isPadded(first) || !others.some(isPadded) || !',;'.includes(delimiter)) return text;
+  const cell = new RegExp(`("[^"]*(?:""[^"]*)*"|[^${delimiter}\\n]*)(?:(${delimiter}) *|(\\n|$))`, 'g');
+  return text.replace(cell, '$1$2$3');
+}
+
 export function readDelimited(whole: string): Sheet {
   const [declaration = '', declared] = /^"?sep=(.)"?\n/i.exec(whole) ?? [];
-  const text = whole.slice(declaration.length);
-  const delimiter = declared ?? findDelimiter(text).delimiter;
+  const delimiter = declared ?? findDelimiter(whole).delimiter;
+  const text = withoutPadding(whole.slice(declaration.length), delimiter);
   const options = { delimiter, newline: '\n', preview: MOST_LINES } as const;
   let parsed = Papa.parse<string[]>(text, options);
   // Many programs write tab-separated text with no quoting at all.

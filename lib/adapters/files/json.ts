@@ -4,31 +4,11 @@ import { Message, textOf } from '@/lib/domain/conversation/message';
 import { countUsual } from '@/lib/domain/corpus/headings';
 import { checkColumns, LIMITS, tooManyRows } from '@/lib/domain/corpus/limits';
 import { type History, historyCell } from '@/lib/domain/corpus/row';
-import { brokenRow, type Sheet, unreadableFile } from '@/lib/domain/corpus/sheet';
+import { brokenRow, type Sheet } from '@/lib/domain/corpus/sheet';
+import { cellText, parseJson } from './json-text';
 
 type Fields = Record<string, unknown>;
 const isFields = (value: unknown): value is Fields => typeof value === 'object' && !!value && !Array.isArray(value);
-
-const DEEPEST = 64;
-const TOKENS = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?|[[\]{}]/g;
-
-/** JSON.parse would turn 19.90 into 19.9 and round an order number, so such numbers travel as text behind a NUL. */
-function parseExactly(text: string): unknown {
-  let depth = 0;
-  const marked = text.replace(TOKENS, (token) => {
-    if (token[0] === '"') return token;
-    if ('[{'.includes(token) && ++depth > DEEPEST)
-      throw unreadableFile({ en: `The JSON nests more than ${DEEPEST} levels.`, zh: `JSON 嵌套超过 ${DEEPEST} 层。` });
-    if (']}'.includes(token)) depth--;
-    return '[]{}'.includes(token) || String(Number(token)) === token ? token : `"\\u0000${token}"`;
-  });
-  return JSON.parse(marked);
-}
-
-function cellText(value: unknown): string {
-  if (typeof value === 'string') return value.replace(/^\0(?=-?\d)/, '');
-  return value == null ? '' : JSON.stringify(value).replace(/"\\u0000([-+.\deE]+)"/g, '$1');
-}
 
 const SHARE_GPT_ROLES: Fields = { human: 'user', gpt: 'assistant' };
 const Chat = z
@@ -71,7 +51,10 @@ function unfoldChat(record: Fields): Fields {
 function outline(tree: Fields, path: string[]): Fields[] {
   return Object.entries(tree).flatMap(([name, value]) => {
     if (isFields(value) && Object.values(value).some(isFields)) return outline(value, [...path, name]);
-    const output = typeof value === 'object' && value ? stringify(value, { lineWidth: 0 }).trim() : value;
+    const output =
+      typeof value === 'object' && value
+        ? stringify(value, (_, inner) => (typeof inner === 'string' ? cellText(inner) : inner), { lineWidth: 0 }).trim()
+        : value;
     return { input: [...path, name].join(' › '), output };
   });
 }
@@ -108,26 +91,15 @@ function sheetOf(records: unknown[]): Sheet {
   return { name: '', headings: [...positions.keys()], rows };
 }
 
-function parseAt(text: string, firstLine: number): unknown {
-  try {
-    return parseExactly(text);
-  } catch (error) {
-    if (!(error instanceof SyntaxError)) throw error;
-    const position = Number(/position (\d+)/.exec(error.message)?.[1] ?? text.length);
-    const line = firstLine + text.slice(0, position).trimEnd().split('\n').length - 1;
-    const reason = error.message.replace(/( in JSON)? at position.*/s, '').toWellFormed();
-    throw brokenRow('', line, { en: `it is not valid JSON (${reason})`, zh: `不是有效的 JSON（${reason}）` });
-  }
-}
-
 /** JSON or JSON Lines, whichever the content is. */
-export function readJson(text: string): Sheet {
-  const isLines = /^\s*[{[].*[}\]][^\S\n]*\n\s*[^\s,\]]/.test(text);
+export function readJson(commented: string): Sheet {
+  const text = commented.replace(/(?<=^|\n)[ \t]*\/\/[^\n]*/g, '');
+  const isLines = /^\s*(?:[{[][^\n]*[}\]][^\S\n]*\n\s*[^\s,\]}]|\{[^\n]+\n\{)/.test(text);
   if (isLines) {
     const lines = text.split('\n', 2 * LIMITS.rows + 2);
     if (lines.length > 2 * LIMITS.rows + 1) throw tooManyRows();
-    return sheetOf(lines.map((line, at) => (line.trim() ? parseAt(line, at + 1) : undefined)));
+    return sheetOf(lines.map((line, at) => (line.trim() ? parseJson(line, at + 1) : undefined)));
   }
-  const document = text.trim() ? parseAt(text, 1) : [];
+  const document = text.trim() ? parseJson(text, 1) : [];
   return sheetOf(findList(document) ?? (isFields(document) ? outline(document, []) : [document]));
 }

@@ -2,18 +2,37 @@ import { isUtf8 } from 'node:buffer';
 import iconv from 'iconv-lite';
 import jschardet from 'jschardet';
 import { documentSheet } from '@/lib/domain/corpus/document';
-import { type Sheet, unreadableFile } from '@/lib/domain/corpus/sheet';
+import { brokenRow, type Sheet, unreadableFile } from '@/lib/domain/corpus/sheet';
 import { isTable, readDelimited } from './delimited';
 import { readJson } from './json';
 import { readWorkbook } from './workbook';
 
 const ENCODINGS = ['UTF-8', 'GB18030', 'UTF-16LE', 'UTF-16BE', 'windows-1252'];
 
-function decode(bytes: Buffer): string {
-  const isPlain = isUtf8(bytes) && !bytes.includes(0);
-  const encoding = isPlain ? 'UTF-8' : jschardet.detect(bytes, { detectEncodings: ENCODINGS }).encoding;
-  return iconv.decode(bytes, encoding ?? 'UTF-8').replace(/\r\n?/g, '\n');
+function encodingOf(bytes: Buffer) {
+  if (isUtf8(bytes) && !bytes.includes(0)) return 'UTF-8';
+  // The detector reads only the start of what it is given, and plain English there would tell it nothing.
+  const telling = bytes.findIndex((byte) => byte > 127 || byte === 0);
+  const sample = bytes.subarray(Math.max(0, telling - 100) & ~1);
+  return jschardet.detect(sample, { detectEncodings: ENCODINGS }).encoding ?? 'UTF-8';
 }
+
+/** A few bad bytes would make the rest of a UTF-8 file pass for another encoding, and import as nonsense. */
+function refuseDamagedText(bytes: Buffer) {
+  if (isUtf8(bytes)) return;
+  const text = bytes.toString();
+  const firstBad = text.indexOf('\uFFFD');
+  const start = text.slice(0, firstBad + 100_000);
+  const count = (pattern: RegExp) => start.length - start.replace(pattern, '').length;
+  if (count(/[\u0800-\uFFFC]+/g) > 3 * count(/\uFFFD+/g))
+    throw brokenRow('', text.slice(0, firstBad).split('\n').length, {
+      en: 'it holds a damaged character, or text in another encoding than the rest',
+      zh: '含有损坏的字符，或编码与其他行不一致',
+    });
+}
+
+/** A chat assistant wraps the tables that it writes in a code fence, which gets saved with them. */
+const unfence = (text: string) => text.replace(/^```\w*(\n[\s\S]*\n)```\s*$/, '$1');
 
 const unsupported = () =>
   unreadableFile(
@@ -33,9 +52,11 @@ export function readSheets(name: string, content: Uint8Array): Sheet[] {
   const start = bytes.toString('latin1', 0, 4);
   if (start === 'PK\x03\x04') return readWorkbook(bytes);
   if (['\xd0\xcf\x11\xe0', '%PDF', '\x89PNG'].includes(start)) throw unsupported();
-  const text = decode(bytes);
-  if (text.slice(0, 1000).includes('\0\0')) throw unsupported();
-  if (/\.(md|markdown)$/i.test(name)) return [documentSheet(text)];
+  refuseDamagedText(bytes);
+  const whole = iconv.decode(bytes, encodingOf(bytes)).replace(/\r\n?/g, '\n');
+  if (whole.slice(0, 1000).includes('\0\0')) throw unsupported();
+  if (/\.(md|markdown)$/i.test(name)) return [documentSheet(whole)];
+  const text = unfence(whole);
   if (/\.(json|jsonl|ndjson)$/i.test(name) || /^\s*(\[\s*)?\{\s*"/.test(text)) return [readJson(text)];
   if (/\.(txt|text)$/i.test(name) && !isTable(text)) return [documentSheet(text)];
   return [readDelimited(text)];

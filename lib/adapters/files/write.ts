@@ -3,11 +3,14 @@ import writeWorkbook from 'write-excel-file/node';
 import { cellOf, fullRow, type Row } from '@/lib/domain/corpus/row';
 import { disarm } from '@/lib/domain/corpus/sheet';
 
+const spell = (character: string) => `_x${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`;
+
 /** XLSX spells what XML cannot hold as _x0001_, so text that looks like that is escaped too. */
-const escapeForWorkbook = (cell: string) =>
-  cell.replace(/_(?=x[\dA-F]{4}_)|(?![\t\n])[\p{Cc}\uFDD0-\uFDEF\uFFFD-\uFFFF]/giu, (character) => {
-    return `_x${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`;
-  });
+function escapeForWorkbook(cell: string) {
+  // The writer keeps its strings in a plain object, and would lose one called "constructor".
+  if (cell in Object.prototype) return cell.replace(/^./, spell);
+  return cell.replace(/_(?=x[\dA-F]{4})|(?![\t\n])[\p{Cc}\uFDD0-\uFDEF\uFFFD-\uFFFF]/giu, spell);
+}
 
 function tableOf(columns: string[], rows: Row[]) {
   const headings = [...columns, '_id'];

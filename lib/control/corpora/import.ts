@@ -111,7 +111,7 @@ export const previewCorpusFile = task({
       sheets: sheets.map((sheet) => ({ name: sheet.name, used: mappings.some((mapping) => mapping.sheet === sheet) })),
       header: first?.sheet.headings ? null : (first?.header ?? 0),
       columns: headings.flatMap((name, index) =>
-        name ? { name, sample: sample.slice(0, 3).map((cells) => cells[index] ?? '') } : [],
+        name && name !== '_id' ? { name, sample: sample.slice(0, 3).map((cells) => cells[index] ?? '') } : [],
       ),
       input: headings[first?.input ?? -1] ?? '',
       output: headings[first?.output ?? -1] ?? '',

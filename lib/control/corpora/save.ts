@@ -8,7 +8,7 @@ import { notFound, Problem } from '@/lib/domain/problem';
 import type { Wording } from '@/lib/domain/wording';
 import { task } from '../background';
 import type { Context } from '../operation';
-import { findRows, pagesHolding, readHeads, readPages, storePages } from './page-store';
+import { findRows, pagesHolding, readHeads, readPages, readPageTexts, storePages } from './page-store';
 import { clashProblem, saveRevision, type Target } from './revisions';
 import { findRevision } from './rows';
 
@@ -39,6 +39,20 @@ async function editPages(db: Database, project: string, heads: PageHead[], edits
     written.flatMap(({ rows }) => rows),
   );
   return { pages, counts: countChanges(changes) };
+}
+
+/** A column comes with its first cell, and goes when its last is cleared. */
+async function columnsAfter(db: Database, project: string, before: string[], edits: Edits, pages: PageHead[]) {
+  const written = [...edits.add, ...edits.update].flatMap(({ cells }) => Object.entries(cells));
+  const filled = new Set(written.flatMap(([column, cell]) => (cell && column !== '_id' ? column : [])));
+  const cleared = new Set(edits.update.flatMap(({ cells }) => Object.keys(cells)));
+  for (const column of ['input', 'output', ...filled]) cleared.delete(column);
+  for (const { key } of pages) {
+    if (!cleared.size) break;
+    const [page] = await readPageTexts(db, project, [key]);
+    for (const column of cleared) if (page?.rows.includes(`${JSON.stringify(column)}:`)) cleared.delete(column);
+  }
+  return [...new Set([...before, ...filled])].filter((column) => !cleared.has(column));
 }
 
 function checkEdits({ add, update, remove }: Edits, base: Map<string, Row>) {
@@ -75,11 +89,9 @@ export const saveCorpusEdits = task({
       );
       if (merged.clashes.length) throw clashProblem(merged.clashes, head.number);
 
-      const columns = new Set(head.columns);
-      for (const { cells } of [...edits.add, ...edits.update])
-        for (const [column, cell] of Object.entries(cells)) if (cell && column !== '_id') columns.add(column);
       const edited = await editPages(db, project, await readHeads(db, project, head.pages), merged.edits);
-      return { ...edited, kind: head.kind, origin: 'edit', note, columns: [...columns] };
+      const columns = await columnsAfter(db, project, head.columns, merged.edits, edited.pages);
+      return { ...edited, kind: head.kind, origin: 'edit', note, columns };
     }),
 });
 

@@ -23,7 +23,10 @@ function markdownSections(text: string) {
   const sections = [{ title: '', body: '' }];
   const path: string[] = [];
   let fence = '';
-  const lines = text.replace(/^---\n(?=[\w-]+:)[\s\S]*?\n---\n/, '').split('\n');
+  const lines = text
+    .replace(/^---\n(?=[\w-]+:)[\s\S]*?\n---\n/, '')
+    .split('\n')
+    .map((line) => line.trimEnd());
   for (let at = 0; at < lines.length; at++) {
     const line = lines[at] ?? '';
     const mark = /^ {0,3}(`{3,}|~{3,})/.exec(line)?.[1];

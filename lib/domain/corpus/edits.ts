@@ -1,8 +1,7 @@
 import { z } from 'zod';
-import { type Row, sameCells, toRow } from './row';
+import { Cells, type Row, sameCells, toRow } from './row';
 
 export const RowId = z.string().regex(/^[\w-]{1,40}$/);
-const Cells = z.record(z.string(), z.string());
 
 /** Changes to some rows of a corpus. */
 export const Edits = z.object({
@@ -35,7 +34,7 @@ export const touchedIds = ({ add, update, remove }: Edits) =>
 /** Applies edits to a corpus a run of rows at a time: `top()`, then `run()` on each run in order, then `end()`. */
 export function createEditor({ add, update, remove }: Edits) {
   const removed = new Set(remove);
-  const updates = new Map<string, Record<string, string>>();
+  const updates = new Map<string, Cells>();
   for (const { _id, cells } of update) updates.set(_id, { ...updates.get(_id), ...cells });
   const followers = new Map<string | null | undefined, Row[]>();
   for (const { _id, cells, after } of add) {

@@ -55,7 +55,10 @@ function mapSheet(sheet: Sheet, choices: Choices): Mapping {
   const needsInput = input < 0 && !choices.input;
   const needsOutput = output < 0 && choices.output === undefined;
   const needed = Number(needsInput) + Number(needsOutput);
-  const isGuess = needed > 0 && (spare.length > needed || (needed === 2 && given.length > 0));
+  const firstCells = sheet.rows.find((cells, at) => at >= header && !isBlank(cells));
+  const holdsWords = /\p{L}/u.test(firstCells?.[spare[0] ?? -1] ?? '');
+  const isGuess =
+    (needed > 0 && spare.length > needed) || (needsInput && (!holdsWords || (needsOutput && given.length > 0)));
   if (needsInput) input = spare.shift() ?? -1;
   if (needsOutput) output = spare.shift() ?? -1;
   return { sheet, header, headings, input, output, isGuess };

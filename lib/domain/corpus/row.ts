@@ -1,13 +1,26 @@
 import { z } from 'zod';
+import { worded } from '../parse';
 
 export const CorpusKind = z.enum(['examples', 'knowledge', 'cases']);
 export type CorpusKind = z.infer<typeof CorpusKind>;
 
-/** Cells are text, exactly as typed. `_id` is ours, and no part of the fingerprint. */
-export const Row = z.object({ _id: z.string(), input: z.string(), output: z.string() }).catchall(z.string());
-export type Row = z.infer<typeof Row>;
-
 export type Cells = Record<string, string>;
+
+/** Checked by hand, since zod's objects and records drop a column that is called `__proto__`. */
+export const Cells = z
+  .custom<Cells>(
+    (cells) =>
+      typeof cells === 'object' &&
+      !!cells &&
+      !Array.isArray(cells) &&
+      Object.values(cells).every((cell) => typeof cell === 'string'),
+    worded({ en: 'Every cell must be text.', zh: '每个单元格都必须是文本。' }),
+  )
+  .meta({ type: 'object', additionalProperties: { type: 'string' } });
+
+/** Cells are text, exactly as typed. `_id` is ours, and no part of the fingerprint. */
+export type Row = Cells & { _id: string; input: string; output: string };
+export const Row = Cells.meta({ required: ['_id', 'input', 'output'] }) as z.ZodType as z.ZodType<Row, Row>;
 
 /** A row leaves out its empty cells, and a column may be called `constructor`. */
 export function cellOf(row: Cells, column: string): string {

@@ -1,0 +1,49 @@
+import { brokenRow, unreadableFile } from '@/lib/domain/corpus/sheet';
+
+const DEEPEST = 64;
+const TOKENS = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|-?Infinity|NaN|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?|,(?=\s*[\]}])|[[\]{}]/g;
+
+/**
+ * JSON.parse would turn 19.90 into 19.9 and round an order number, so such numbers travel as text behind a NUL.
+ * Also forgives a comma before a closing bracket, and the NaN that Python writes for an empty cell.
+ */
+function prepare(text: string): string {
+  let depth = 0;
+  return text.replace(TOKENS, (token) => {
+    if (token[0] === '"') return token;
+    if (token === ',' || token === 'NaN') return token === ',' ? '' : 'null';
+    if (token === '[' || token === '{') depth++;
+    else if (token === ']' || token === '}') depth--;
+    else if (token.endsWith('y') || String(Number(token)) !== token) return `"\\u0000${token}"`;
+    if (depth > DEEPEST)
+      throw unreadableFile({ en: `The JSON nests more than ${DEEPEST} levels.`, zh: `JSON 嵌套超过 ${DEEPEST} 层。` });
+    return token;
+  });
+}
+
+/** V8 gives a position, or else quotes the ten characters on each side of the fault. */
+function faultPosition(message: string, text: string): number {
+  const [, position] = /at position (\d+)/.exec(message) ?? [];
+  const [, token = '', cut, excerpt] = /token '(.)', (\.\.\.)?"(.*)"(?:\.\.\.)? is not valid/s.exec(message) ?? [];
+  if (excerpt) return text.indexOf(excerpt) + (cut ? 10 : excerpt.indexOf(token));
+  return Number(position ?? text.trimEnd().length);
+}
+
+/** `firstLine` is where this text starts in its file. */
+export function parseJson(text: string, firstLine: number): unknown {
+  const prepared = prepare(text);
+  try {
+    return JSON.parse(prepared);
+  } catch (error) {
+    const { message } = error as SyntaxError;
+    const line = firstLine + prepared.slice(0, faultPosition(message, prepared)).split('\n').length - 1;
+    const reason = message.replace(/( in JSON)? at position.*|(?<=token '.'), .*/s, '').toWellFormed();
+    throw brokenRow('', line, { en: `it is not valid JSON (${reason})`, zh: `不是有效的 JSON（${reason}）` });
+  }
+}
+
+/** A value from `parseJson` as a cell, its numbers as they were written. */
+export function cellText(value: unknown): string {
+  if (typeof value === 'string') return value.replace(/^\0(?=-?(\d|Infinity))/, '');
+  return value == null ? '' : JSON.stringify(value).replace(/"\\u0000([-+.\w]+)"/g, '$1');
+}

@@ -1,0 +1,164 @@
+import iconv from 'iconv-lite';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { CHROMIUM, openBrowser } from '../support/browser.mjs';
+import { startReins } from '../support/reins.mjs';
+import { ok } from '../support/session.mjs';
+import { savePrompt } from '../support/ship.mjs';
+
+const ID = '售后/话术';
+const PATH = `/corpora/${encodeURIComponent(ID)}`;
+const FILE = '客服话术\n\n问题;答案\n退货的运费谁承担;我们承担😊\n多久能退;七天内可退货\n能开发票吗;可以\n';
+
+describe.skipIf(!CHROMIUM)('a member of staff who reads Chinese', () => {
+  let reins;
+  let browser;
+  let page;
+  let colleague;
+  const button = (name, on = page) => on.getByRole('button', { name, exact: true });
+  const dialog = () => page.getByRole('dialog');
+  const cell = (row, column) => page.locator(`td[data-row="${row}"][data-column="${column}"]`);
+  const shown = (column) => page.locator(`td[data-column="${column}"]`).allTextContents();
+  const saved = async () => (await ok(colleague.get(`${PATH}/rows`))).items;
+  async function press(...keys) {
+    for (const key of keys) await page.keyboard.press(key);
+  }
+  async function save() {
+    await button('保存').click();
+    await button('放弃').waitFor({ state: 'detached' });
+  }
+
+  beforeAll(async () => {
+    reins = await startReins({ panel: true });
+    colleague = await reins.as('business', '王强');
+    browser = await openBrowser(reins.url);
+    page = await browser.page(await reins.as('business', '李娜'), {
+      locale: 'zh-CN',
+      permissions: ['clipboard-read', 'clipboard-write'],
+    });
+  });
+  afterAll(async () => {
+    await browser?.close();
+    await reins?.stop();
+    expect(browser.errors).toEqual([]);
+  });
+
+  test('uploads a sheet, fixes what the gate finds, and is offered a release', async () => {
+    await page.goto('/corpora');
+    await button('导入文件').click();
+    await page
+      .locator('[type=file]')
+      .setInputFiles({ name: '话术.csv', mimeType: 'text/csv', buffer: iconv.encode(FILE, 'gb18030') });
+    await page.getByText('导入后共 3 行').waitFor();
+    await dialog().getByLabel('名称').fill(ID);
+    await button('导入').click();
+    await cell(2, 0).getByText('能开发票吗').waitFor();
+
+    const messages = [{ role: 'system', content: '你是客服。' }];
+    await savePrompt(colleague, {
+      id: '客服',
+      model: { use: 'practice/nearest' },
+      messages,
+      examples: ID,
+      style: { emoji_share: 0 },
+    });
+    await page.reload();
+    await button('去掉表情').click();
+    await button('应用').click();
+    await save();
+    expect((await saved())[0].output).toBe('我们承担');
+    await button('发布').first().waitFor();
+  });
+
+  test('types pinyin straight into a cell, where Enter picks the word and commits nothing', async () => {
+    await cell(2, 1).click();
+    const input = await page.context().newCDPSession(page);
+    await input.send('Input.imeSetComposition', { text: 'tuikuan', selectionStart: 7, selectionEnd: 7 });
+    await input.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key: 'Enter', windowsVirtualKeyCode: 229 });
+    await input.send('Input.insertText', { text: '退款' });
+    const box = page.getByRole('textbox', { name: '回答 3' });
+    // Safari sends the key after the composition has ended.
+    await box.dispatchEvent('keydown', { key: 'Enter', keyCode: 229 });
+    expect([await box.inputValue(), await cell(2, 1).textContent()]).toEqual(['退款', '可以']);
+    await expect.poll(() => press('Enter').then(() => cell(2, 1).textContent())).toBe('退款');
+    await press('Control+z');
+    await expect.poll(() => cell(2, 1).textContent()).toBe('可以');
+  });
+
+  test('pastes a block from Excel, copies with the keyboard, and finds the draft in a new tab', async () => {
+    await button('添加一行').click();
+    await page.evaluate(() => navigator.clipboard.writeText('包邮吗\t"满 99 元\r\n包邮"\r\n订单号\t00420\r\n'));
+    await press('Control+v');
+    await cell(4, 1).getByText('00420').waitFor();
+    await press('Control+Home', 'ArrowRight', 'Control+c', 'ArrowDown', 'Shift+ArrowDown', 'Control+v');
+    await expect.poll(() => shown(1)).toEqual(['我们承担', '我们承担', '我们承担', '满 99 元\n包邮', '00420', '']);
+    await press('Control+z', 'Control+z', 'Control+y');
+    await page.getByText('新增 2 行').waitFor();
+
+    const context = page.context();
+    await page.close();
+    page = await context.newPage();
+    await page.goto(PATH);
+    await expect.poll(() => shown(1)).toEqual(['我们承担', '七天内可退货', '可以', '满 99 元\n包邮', '00420', '']);
+  });
+
+  test('searches in Chinese, and replaces after a preview', async () => {
+    await page.getByRole('searchbox').fill('运');
+    await page.getByText('显示 1 行，共 5 行').waitFor();
+    await page.getByRole('searchbox').fill('');
+    await cell(4, 0).waitFor();
+    await button('查找和替换').click();
+    await dialog().getByLabel('查找', { exact: true }).fill('七');
+    await dialog().getByLabel('替换为').fill('十五');
+    await dialog().locator('ins', { hasText: '十五' }).waitFor();
+    await button('全部替换').click();
+    await cell(1, 1).getByText('十五天内可退货').waitFor();
+  });
+
+  test("keeps a colleague's work, and chooses between both sides of a clash", async () => {
+    const [, second, third] = await saved();
+    const update = [
+      { _id: second._id, cells: { output: '三十天内可退货' } },
+      { _id: third._id, cells: { output: '可以开专票' } },
+    ];
+    await ok(colleague.patch(`${PATH}/rows`, { base: 2, update }));
+    await button('保存').click();
+    await dialog().getByText('三十天内可退货').waitFor();
+    await dialog().getByRole('radio', { name: '我的' }).check();
+    await button('保存', dialog()).click();
+    await button('放弃').waitFor({ state: 'detached' });
+    expect((await saved()).map(({ output }) => output)).toEqual([
+      '我们承担',
+      '十五天内可退货',
+      '可以开专票',
+      '满 99 元\n包邮',
+      '00420',
+    ]);
+  });
+
+  test('continues a row as a chat, comments on it, and restores an earlier revision', async () => {
+    await cell(2, 0).click();
+    await press('Shift+Enter');
+    await page.getByText('王强 · 修改').waitFor();
+    await page.getByPlaceholder('写下评论…').fill('请财务确认');
+    await button('发表').click();
+    await button('标记为已解决').waitFor();
+    await button('再加一轮对话').click();
+    await page.getByRole('textbox', { name: '客户' }).last().fill('多久寄出');
+    await page.getByRole('textbox', { name: '机器人' }).last().fill('三天内');
+    await save();
+    const row = (await saved())[2];
+    expect([...JSON.parse(row.history).map(({ content }) => content), row.input, row.output]).toEqual([
+      '能开发票吗',
+      '可以开专票',
+      '多久寄出',
+      '三天内',
+    ]);
+
+    await page.getByRole('tab', { name: '历史' }).click();
+    await page.getByRole('button', { name: '修订 2' }).click();
+    await button('恢复').click();
+    await button('恢复', dialog()).click();
+    await page.getByRole('tab', { name: '内容' }).click();
+    await expect.poll(() => shown(1)).toEqual(['我们承担', '七天内可退货', '可以', '']);
+  });
+});
