@@ -101,6 +101,16 @@ describe.skipIf(!CHROMIUM)('a member of staff who reads Chinese', () => {
     await expect.poll(() => shown(1)).toEqual(['我们承担', '七天内可退货', '可以', '满 99 元\n包邮', '00420', '']);
   });
 
+  test('types a row across with Tab, and deletes it from the menu', async () => {
+    await cell(5, 0).click();
+    await press('a', 'Tab', 'b', 'Enter', 'c', 'Escape');
+    await page.getByRole('textbox', { name: '问题 7' }).waitFor();
+    expect([await cell(5, 0).textContent(), await cell(5, 1).textContent()]).toEqual(['a', 'b']);
+    await cell(5, 1).click({ button: 'right' });
+    await page.getByRole('menuitem', { name: '删除 1 行' }).click();
+    await page.getByText('共 5 行').waitFor();
+  });
+
   test('searches in Chinese, and replaces after a preview', async () => {
     await page.getByRole('searchbox').fill('运');
     await page.getByText('显示 1 行，共 5 行').waitFor();

@@ -18,6 +18,8 @@ export function useCellInput(props: GridProps, { last, pageRows, go }: Moves) {
   // After typing over a cell the arrows leave it; after opening one they move the caret.
   const [mode, setMode] = useState<'typed' | 'opened'>();
   const isOpen = useRef(false);
+  /** After typing across a row with Tab, Enter returns to the column where that began. */
+  const tabbed = useRef<{ from: number; to: Place }>(undefined);
   const { active } = selection;
   const block = blockOf(selection);
 
@@ -51,6 +53,19 @@ export function useCellInput(props: GridProps, { last, pageRows, go }: Moves) {
     return () => window.removeEventListener('beforeunload', warn);
   }, [mode]);
 
+  function leave(key: string, shiftKey: boolean) {
+    const { from, to } = tabbed.current ?? {};
+    const start = from !== undefined && to?.row === active.row && to.column === active.column ? from : active.column;
+    // Typing in the last line has just added another below it.
+    const grown = { ...last, row: last.row + 1 };
+    const next =
+      key === 'Enter'
+        ? only({ row: active.row + 1, column: start })
+        : (moved(selection, { key, shiftKey, ctrlKey: false, metaKey: false }, grown, pageRows) ?? selection);
+    tabbed.current = key === 'Tab' && next.active.row === active.row ? { from: start, to: next.active } : undefined;
+    go(next);
+  }
+
   function whileTyping(event: KeyboardEvent<HTMLTextAreaElement>, isCommand: boolean) {
     const { key, currentTarget: box } = event;
     if (key === 'Escape') close();
@@ -63,15 +78,7 @@ export function useCellInput(props: GridProps, { last, pageRows, go }: Moves) {
       (mode === 'typed' && key.startsWith('Arrow') && !event.shiftKey && !isCommand)
     ) {
       close('cell');
-      // Typing in the last line has just added another below it.
-      const grown = { ...last, row: last.row + 1 };
-      const keys = {
-        key: key === 'Enter' ? 'ArrowDown' : key,
-        shiftKey: event.shiftKey,
-        ctrlKey: false,
-        metaKey: false,
-      };
-      go(moved(selection, keys, grown, pageRows) ?? selection);
+      leave(key, event.shiftKey);
     } else return false;
     return true;
   }
@@ -118,6 +125,8 @@ export function useCellInput(props: GridProps, { last, pageRows, go }: Moves) {
       onKeyDown,
       onInput,
       onCompositionStart: onInput,
+      // Pinyin that was given up must not empty the cell.
+      onCompositionEnd: () => mode === 'typed' && !input.current?.value && close(),
       onCopy: onClipboard,
       onCut: onClipboard,
       onPaste: onClipboard,

@@ -38,7 +38,8 @@ export function useLayout(columns: string[], count: number, wantedLines: number)
     };
   }, [rowHeight]);
 
-  const shared = Math.max(480, size.width - NUMBERS - EXTRA_COLUMN * (columns.length - 2));
+  const room = Math.max(280, size.width - NUMBERS);
+  const shared = Math.max(Math.min(room, 480), room - EXTRA_COLUMN * (columns.length - 2));
   const usual = [Math.floor(shared * 0.42), Math.floor(shared * 0.58)];
   const widths = columns.map((column, index) => dragged.get(column) ?? usual[index] ?? EXTRA_COLUMN);
   const leftOf = (column: number) => widths.slice(0, column).reduce((sum, width) => sum + width, NUMBERS);

@@ -1,10 +1,12 @@
 'use client';
 
+import { memo } from 'react';
 import { useMessages } from '@/components/i18n';
 import { QualityFindings, useQuality } from '@/components/quality/quality-findings';
+import type { DraftProps } from '@/components/quality/report';
 import { TryQuestion } from '@/components/quality/try-question';
 import { useSettled } from '@/components/quality/use-settled';
-import { Field, Tabs, Textarea } from '@/components/ui';
+import { Badge, Field, Tabs, Textarea } from '@/components/ui';
 import { type Edits, NO_EDITS } from '@/lib/domain/corpus/edits';
 import { type Cells, cellOf, historyOf, type Row } from '@/lib/domain/corpus/row';
 import { ChatEditor } from '../chat-editor';
@@ -66,11 +68,25 @@ type Props = RowProps & {
   onFix(edits: Edits): void;
 };
 
+// Each of these hashes the whole draft when it renders, so none may render for a mere move of the cursor.
+const Findings = memo(QualityFindings);
+const Question = memo(TryQuestion);
+const FindingsCount = memo(function FindingsCount(draft: DraftProps) {
+  const { findings = [] } = useQuality(draft).query.data ?? {};
+  const blocks = findings.some(({ severity }) => severity === 'block');
+  return findings.length > 0 && <Badge tone={blocks ? 'danger' : 'neutral'}>{findings.length}</Badge>;
+});
+
 export function SidePanel({ tab, row, onTab, onShowRows, onFix, ...props }: Props) {
   const t = useMessages(messages);
   const { corpus, editing } = props;
   const draft = { corpus: corpus.id, base: editing.revision?.number, edits: editing.edits };
-  const findings = useQuality(draft).query.data?.findings.length;
+  const checks = (
+    <>
+      {t.checks}
+      <FindingsCount {...draft} />
+    </>
+  );
   return (
     <>
       <Tabs
@@ -78,17 +94,17 @@ export function SidePanel({ tab, row, onTab, onShowRows, onFix, ...props }: Prop
         onValue={onTab}
         className="shrink-0 *:px-3"
         tabs={[
-          { value: 'checks', label: t.checks, count: findings || undefined },
+          { value: 'checks', label: checks },
           { value: 'try', label: t.tryIt },
           { value: 'row', label: t.row },
         ]}
       />
       <div className="min-h-0 flex-1 overflow-y-auto p-3">
         {tab === 'checks' && (
-          <QualityFindings {...draft} onShowRows={onShowRows} onFix={editing.readOnly ? undefined : onFix} />
+          <Findings {...draft} onShowRows={onShowRows} onFix={editing.readOnly ? undefined : onFix} />
         )}
         <div hidden={tab !== 'try'}>
-          <TryQuestion {...draft} onShowRows={onShowRows} />
+          <Question {...draft} onShowRows={onShowRows} />
         </div>
         {tab === 'row' &&
           (row ? <RowDetails {...props} row={row} /> : <p className="py-8 text-center text-muted">{t.noRow}</p>)}

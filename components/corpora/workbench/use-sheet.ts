@@ -1,6 +1,6 @@
 'use client';
 
-import { useMemo, useState } from 'react';
+import { useCallback, useEffect, useEffectEvent, useMemo, useState } from 'react';
 import { useUrlState } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import { NO_EDITS, newRowId } from '@/lib/domain/corpus/edits';
@@ -48,6 +48,14 @@ export function useSheet({ revision, rows, edits, readOnly, apply }: Editing) {
   const block = blockOf(selection);
   const write = (into: Block, cells: string[][]) => apply(writeBlock(shown, into, cells));
 
+  const changeView = useCallback((change: Partial<View>) => {
+    setView((before) => ({ ...before, ...change }));
+    select(FIRST);
+  }, []);
+  const remember = useEffectEvent(setUrl);
+  const isLinked = view.only?.label === t.chosenRows;
+  useEffect(() => remember({ q: view.q, ...(!isLinked && { rows: '' }) }), [view.q, isLinked]);
+
   function insert(position: number, after: string | null | undefined, added: Cells[]) {
     apply({ ...NO_EDITS, add: added.map((cells) => ({ _id: newRowId(), cells, after })) });
     select(only({ row: position, column: 0 }));
@@ -64,11 +72,7 @@ export function useSheet({ revision, rows, edits, readOnly, apply }: Editing) {
     selectedRows: () => rowsIn(shown, block),
     selectedCount: Math.max(0, Math.min(block.bottom + 1, shown.rows.length) - block.top),
     numberOf: (row: Row, at: number) => numbers?.get(row) ?? at + 1,
-    changeView(change: Partial<View>) {
-      setView({ ...view, ...change });
-      setUrl({ q: change.q ?? view.q, ...('only' in change && { rows: '' }) });
-      select(FIRST);
-    },
+    changeView,
     addColumn: (name: string) => setAddedColumns([...addedColumns, name]),
     removeColumn() {
       const name = columns[selection.active.column] ?? '';

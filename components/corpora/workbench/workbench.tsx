@@ -1,6 +1,6 @@
 'use client';
 
-import { type KeyboardEvent, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
+import { type KeyboardEvent, useCallback, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { useRead, useUrlState } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
@@ -37,7 +37,7 @@ export function Workbench({ corpus, onDraft }: { corpus: Corpus; onDraft(hasDraf
   const editing = useEditing(corpus, isTyping || !!dialog);
   const sheet = useSheet(editing);
   const { rows, readOnly, drafts } = editing;
-  const { shown, view } = sheet;
+  const { shown, view, changeView } = sheet;
   const isLoaded = editing.revision?.share === 1;
   const actions = useRowActions(sheet, readOnly, { row: () => setSide('row'), bulk: () => setDialog('bulk') });
 
@@ -50,6 +50,11 @@ export function Workbench({ corpus, onDraft }: { corpus: Corpus; onDraft(hasDraf
     const words = view.q.split(/\s+/).filter(Boolean).map(escapeForPattern);
     return words.length ? new RegExp(`(${words.join('|')})`, 'i') : undefined;
   }, [view.q]);
+
+  const showRows = useCallback(
+    (ids: string[], label: string) => changeView({ ...EVERYTHING, only: { ids: new Set(ids), label } }),
+    [changeView],
+  );
 
   function goTo(row: number) {
     sheet.select(only({ row, column: 0 }));
@@ -100,7 +105,7 @@ export function Workbench({ corpus, onDraft }: { corpus: Corpus; onDraft(hasDraf
         onSide={(hasSide) => setSide(hasSide ? 'checks' : undefined)}
         onDialog={setDialog}
         onAddRow={() => {
-          flushSync(() => isNarrowed(view) && sheet.changeView(EVERYTHING));
+          flushSync(() => isNarrowed(view) && changeView(EVERYTHING));
           goTo(rows.length);
         }}
       />
@@ -116,7 +121,7 @@ export function Workbench({ corpus, onDraft }: { corpus: Corpus; onDraft(hasDraf
               selection={sheet.selection}
               placeholder={t.newRow}
               heading={(column) => (
-                <ColumnHeading {...{ column, rows, view }} name={nameOf(column)} onView={sheet.changeView} />
+                <ColumnHeading {...{ column, rows, view }} name={nameOf(column)} onView={changeView} />
               )}
               about={(row, at) => ({
                 number: sheet.numberOf(row, at),
@@ -132,9 +137,7 @@ export function Workbench({ corpus, onDraft }: { corpus: Corpus; onDraft(hasDraf
               {isLoaded && sheet.last.row < 0 && (
                 <EmptyState
                   title={isNarrowed(view) ? c.nothingMatches : c.nothingYet}
-                  actions={
-                    isNarrowed(view) && <Button onClick={() => sheet.changeView(EVERYTHING)}>{t.showAll}</Button>
-                  }
+                  actions={isNarrowed(view) && <Button onClick={() => changeView(EVERYTHING)}>{t.showAll}</Button>}
                 />
               )}
             </Grid>
@@ -148,7 +151,7 @@ export function Workbench({ corpus, onDraft }: { corpus: Corpus; onDraft(hasDraf
               row={sheet.activeRow}
               columns={shown.columns}
               onTab={setSide}
-              onShowRows={(ids, label) => sheet.changeView({ ...EVERYTHING, only: { ids: new Set(ids), label } })}
+              onShowRows={showRows}
               onFix={setDialog}
             />
           )}

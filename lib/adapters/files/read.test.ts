@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import fc from 'fast-check';
 import { strToU8, zipSync } from 'fflate';
 import iconv from 'iconv-lite';
@@ -191,8 +192,8 @@ describe('workbooks', () => {
   });
 
   test('one that claims to unpack past the limit is refused unread', () => {
-    const file = Buffer.from(workbook({ a: [['input']] }));
-    file.writeUInt32LE(2 ** 31, file.lastIndexOf('PK\x01\x02') + 24);
+    const file = Buffer.from(workbook({ a: [[randomBytes(400_000).toString('hex')]] }));
+    file.writeUInt32LE(301 << 20, file.lastIndexOf('PK\x01\x02') + 24);
     expect(() => read('a.xlsx', file)).toThrow('more than 300 MB');
   });
 });

@@ -35,7 +35,7 @@ function unpack(bytes: Uint8Array) {
   return unzipSync(bytes, {
     filter({ name, originalSize }) {
       if (!/\.(xml|rels)$/.test(name)) return false;
-      room -= originalSize >>> 0;
+      room -= originalSize;
       if (room < 0) throw tooLarge();
       return true;
     },
