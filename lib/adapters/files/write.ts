@@ -17,14 +17,17 @@ function tableOf(columns: string[], rows: Row[]) {
   return [headings, ...rows.map((row) => headings.map((column) => cellOf(row, column)))];
 }
 
+/** Opens in Excel with its columns and Chinese intact, and runs no formula. */
+export function writeCsv(table: string[][]): Buffer {
+  const safe = table.map((cells) => cells.map(disarm));
+  // Some regions split at semicolons and tabs, so those are quoted too.
+  return Buffer.from(`\uFEFF${Papa.unparse(safe, { quotes: (cell: string) => /[;\t]/.test(cell) })}\r\n`);
+}
+
 export const FORMATS = {
   csv: {
     type: 'text/csv; charset=utf-8',
-    write(columns: string[], rows: Row[]) {
-      const table = tableOf(columns, rows).map((cells) => cells.map(disarm));
-      // Without the byte-order mark Excel misreads Chinese. Some regions split at semicolons and tabs, so those are quoted.
-      return Buffer.from(`\uFEFF${Papa.unparse(table, { quotes: (cell: string) => /[;\t]/.test(cell) })}\r\n`);
-    },
+    write: (columns: string[], rows: Row[]) => writeCsv(tableOf(columns, rows)),
   },
   jsonl: {
     type: 'application/x-ndjson; charset=utf-8',
