@@ -91,7 +91,7 @@ export function TimeChart({ label, period, lines, format, atLeast, details, onPi
       {period.marks.map(({ at, event, number }) => (
         <ReferenceLine
           key={`${number} ${event}`}
-          x={Date.parse(at)}
+          x={floorTo(Date.parse(at), period.stepMinutes)}
           stroke={MARK_COLORS[event]}
           strokeOpacity={0.45}
           label={

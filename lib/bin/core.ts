@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import v8 from 'node:v8';
 import { pino } from 'pino';
 import { watchChanges } from '@/lib/adapters/database/changes';
 import { connect } from '@/lib/adapters/database/client';
@@ -13,7 +14,9 @@ import type { Settings } from './settings';
 import { createWorkers } from './workers';
 
 /** Opens the database, brings it up to date, and starts what everything else rests on. */
-export async function openCore(settings: Settings, onStop: Core['onStop']) {
+export async function openCore(settings: Settings, runtimeOnly: boolean, onStop: Core['onStop']) {
+  // By default V8 recompiles most of Prisma's WebAssembly at start, for 65 MB and most of a second. Hot code still is.
+  v8.setFlagsFromString('--wasm-tiering-budget=200000000');
   // An error's other fields can hold a query's values, and so a customer's words.
   const log = pino({ level: settings.logLevel, serializers: { err: (error) => error?.stack ?? String(error) } });
   fs.mkdirSync(settings.dataFolder, { recursive: true, mode: 0o700 });
@@ -29,7 +32,7 @@ export async function openCore(settings: Settings, onStop: Core['onStop']) {
   onStop(() => db.$disconnect());
   const changes = watchChanges(db, log);
   onStop(changes.stop);
-  const workers = createWorkers(url);
+  const workers = createWorkers(url, runtimeOnly ? 'serving' : 'editing');
   onStop(workers.stop);
   const queue = await openQueue(db, log);
 

@@ -29,7 +29,7 @@ async function serve(settings: Settings, mode: Mode, onStop: Services['onStop'])
   const server = http.createServer({ keepAliveTimeout: 65_000 });
   // The pages load while the database starts in its own process.
   const [{ core, queue }, panel] = await Promise.all([
-    openCore(settings, onStop),
+    openCore(settings, mode === 'runtime', onStop),
     mode === 'panel' || mode === 'dev'
       ? import('@/lib/api/panel').then(({ createPanel }) => createPanel(server, mode === 'dev'))
       : notServed,

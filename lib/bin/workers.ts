@@ -4,15 +4,16 @@ import type { Core } from '@/lib/control/services';
 import { Problem } from '@/lib/domain/problem';
 import type { Outcome } from './worker';
 
-const IDLE_MS = 10 * 60_000;
+/** A thread takes a second to start and 100 MB to keep. Editors are waiting for it, but a runtime replica rarely is. */
+const IDLE_MS = { editing: 10 * 60_000, serving: 5000 };
 
-export function createWorkers(databaseUrl: string) {
+export function createWorkers(databaseUrl: string, use: keyof typeof IDLE_MS) {
   const pool = new Piscina({
     filename: builtFile('worker.js'),
     workerData: { databaseUrl },
     minThreads: 0,
     maxThreads: 3,
-    idleTimeout: IDLE_MS,
+    idleTimeout: IDLE_MS[use],
     // A thread's database connections need its event loop between tasks too.
     atomics: 'disabled',
     resourceLimits: { maxOldGenerationSizeMb: 2048 },
