@@ -13,18 +13,23 @@ const Variables = z
     REINS_SECRET: z.string().optional(),
     REINS_ADMIN_EMAIL: Email.optional(),
     REINS_ADMIN_PASSWORD: Password.optional(),
+    REINS_OIDC_ISSUER: z.url({ protocol: /^https?$/ }).optional(),
+    REINS_OIDC_CLIENT_ID: z.string().optional(),
+    REINS_OIDC_CLIENT_SECRET: z.string().optional(),
     REINS_LOG: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
   })
   .refine(
     (given) => !given.REINS_ADMIN_EMAIL === !given.REINS_ADMIN_PASSWORD,
     'Set REINS_ADMIN_EMAIL and REINS_ADMIN_PASSWORD together.',
-  );
+  )
+  .refine((given) => !given.REINS_OIDC_ISSUER === !given.REINS_OIDC_CLIENT_ID, 'Set REINS_OIDC_ISSUER and REINS_OIDC_CLIENT_ID together.');
 
 export type Settings = ReturnType<typeof readSettings>;
 
 export function readSettings(environment: Record<string, string | undefined>) {
   const given = parseRequest(Variables, Object.fromEntries(Object.entries(environment).filter(([, value]) => value)));
   const { REINS_ADMIN_EMAIL: email, REINS_ADMIN_PASSWORD: password } = given;
+  const { REINS_OIDC_ISSUER: issuer, REINS_OIDC_CLIENT_ID: clientId, REINS_OIDC_CLIENT_SECRET: clientSecret } = given;
   return {
     port: given.PORT,
     host: given.HOST,
@@ -33,6 +38,7 @@ export function readSettings(environment: Record<string, string | undefined>) {
     databaseUrl: given.DATABASE_URL,
     secret: given.REINS_SECRET,
     admin: email && password ? { email, password } : undefined,
+    oidc: issuer && clientId ? { issuer, clientId, clientSecret } : undefined,
     logLevel: given.REINS_LOG,
   };
 }

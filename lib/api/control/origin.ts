@@ -1,7 +1,7 @@
 import type { Context as Http, MiddlewareHandler } from 'hono';
 import { Problem } from '@/lib/domain/problem';
 
-export type Site = { publicUrl?: string };
+export type Site = { publicUrl?: string; oidc?: { issuer: string; clientId: string; clientSecret?: string } };
 
 export function originOf(http: Http, { publicUrl }: Site): URL {
   const url = new URL(publicUrl ?? http.req.url);

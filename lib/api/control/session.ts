@@ -3,7 +3,9 @@ import { getConnInfo } from '@hono/node-server/conninfo';
 import type { Context as Http } from 'hono';
 import { getCookie } from 'hono/cookie';
 import type { NextAuthOptions } from 'next-auth';
+import type { Provider } from 'next-auth/providers/index';
 import { logIn } from '@/lib/control/access/login';
+import { memberFor } from '@/lib/control/access/sso';
 import type { Services } from '@/lib/control/services';
 import { Problem } from '@/lib/domain/problem';
 import { originOf, type Site } from './origin';
@@ -61,6 +63,22 @@ async function runNextAuth(http: Http, origin: URL, options: NextAuthOptions): P
   return new Response(body, { status, headers });
 }
 
+/** Somebody who is no member comes back without a `loginEpoch`, and is turned away. */
+const singleSignOn = (db: Services['db'], { issuer, clientId, clientSecret }: NonNullable<Site['oidc']>): Provider => ({
+  id: 'sso',
+  name: 'Single sign-on',
+  type: 'oauth',
+  wellKnown: `${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`,
+  clientId,
+  clientSecret,
+  client: clientSecret ? undefined : { token_endpoint_auth_method: 'none' },
+  authorization: { params: { scope: 'openid email profile' } },
+  idToken: true,
+  checks: ['pkce', 'state', 'nonce'],
+  profile: async ({ sub, email, email_verified }) =>
+    (await memberFor(db, { issuer, subject: sub, email, emailVerified: email_verified })) ?? { id: sub },
+});
+
 /** Serves `/api/auth/*`. */
 export async function answerLogin(http: Http, { db, secrets, log }: Services, site: Site): Promise<Response> {
   // Behind a proxy, the last hop is the one that the proxy itself saw.
@@ -72,7 +90,7 @@ export async function answerLogin(http: Http, { db, secrets, log }: Services, si
     secret: secrets.login,
     session: { strategy: 'jwt', maxAge: SESSION_SECONDS },
     pages: { signIn: '/login', error: '/login' },
-    logger: { error: (code) => log.debug(code), warn: (code) => log.debug(code) },
+    logger: { error: (code) => log.warn({ code }, 'A login failed'), warn: (code) => log.debug(code) },
     providers: [
       Credentials({
         credentials: { email: {}, password: {} },
@@ -88,8 +106,10 @@ export async function answerLogin(http: Http, { db, secrets, log }: Services, si
           });
         },
       }),
+      ...(site.oidc ? [singleSignOn(db, site.oidc)] : []),
     ],
     callbacks: {
+      signIn: ({ user }) => 'loginEpoch' in user,
       jwt: ({ token, user }) => (user && 'loginEpoch' in user ? { ...token, epoch: user.loginEpoch } : token),
     },
   });

@@ -33,6 +33,13 @@ const view = (key: Key & { owner: { name: string } }) => ({
   owner: key.owner.name,
 });
 
+function newKey(scope: string) {
+  const key = `reins_${scope}_${newToken()}`;
+  return { key, hash: hashToken(key), hint: key.slice(0, 18) };
+}
+
+const KEY = { en: 'key', zh: '密钥' };
+
 export const listKeys = operation({
   name: 'keys.list',
   summary: 'The keys, without their secrets',
@@ -69,14 +76,8 @@ export const createKey = operation({
   status: 201,
   async handler(fields, context) {
     await requireEnvironment(context, fields.environment);
-    const key = `reins_${fields.scope}_${newToken()}`;
-    const data = {
-      ...fields,
-      project: context.project,
-      ownerId: context.actor.userId,
-      hash: hashToken(key),
-      hint: key.slice(0, 18),
-    };
+    const { key, ...stored } = newKey(fields.scope);
+    const data = { ...fields, ...stored, project: context.project, ownerId: context.actor.userId };
     return context.db.$transaction(async (tx) => {
       const created = await tx.key.create({ data, include });
       await audit(tx, context, { action: 'key.created', subject: `key:${created.id}`, after: fields });
@@ -100,8 +101,35 @@ export const revokeKey = operation({
         data: { revokedAt: new Date() },
       });
       const key = await tx.key.findFirst({ where, include });
-      if (!key) throw notFound({ en: 'key', zh: '密钥' }, id);
+      if (!key) throw notFound(KEY, id);
       if (count) await audit(tx, context, { action: 'key.revoked', subject: `key:${id}`, before: { name: key.name } });
       return view(key);
+    }),
+});
+
+export const rotateKey = operation({
+  name: 'keys.rotate',
+  summary: 'Replace a key with a new one of yours. The old one works a while longer, so that apps can switch.',
+  route: 'POST /keys/{id}/rotate',
+  permission: 'key:manage',
+  input: z.object({ id: z.string(), graceMinutes: z.int().min(0).max(43_200).default(60) }),
+  output: KeyView.extend({ key: z.string() }),
+  status: 201,
+  handler: ({ id, graceMinutes }, context) =>
+    context.db.$transaction(async (tx) => {
+      const old = await tx.key.findFirst({ where: { id, project: context.project, revokedAt: null } });
+      if (!old) throw notFound(KEY, id);
+      const { project, environment, name, scope, defaultPrompt, limits, createdAt, expiresAt } = old;
+      const now = Date.now();
+      const until = new Date(Math.min(expiresAt?.getTime() ?? Number.POSITIVE_INFINITY, now + graceMinutes * 60_000));
+      await tx.key.update({ where: { id }, data: { expiresAt: until } });
+
+      const { key, ...stored } = newKey(scope);
+      const inherited = { project, environment, name, scope, defaultPrompt, limits: limits ?? undefined };
+      const sameLifetime = expiresAt && new Date(now + expiresAt.getTime() - createdAt.getTime());
+      // It belongs to whoever holds it, or rotating an admin's key would borrow their roles and their name.
+      const created = await tx.key.create({ data: { ...inherited, ...stored, expiresAt: sameLifetime, ownerId: context.actor.userId }, include });
+      await audit(tx, context, { action: 'key.rotated', subject: `key:${id}`, after: { name, until, replacedBy: created.id } });
+      return { ...view(created), key };
     }),
 });

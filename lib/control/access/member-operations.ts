@@ -18,13 +18,13 @@ const MemberView = z.object({
   email: z.string(),
   name: z.string(),
   roles: z.array(Role),
-  invited: z.boolean().describe('Has not chosen a password yet'),
+  invited: z.boolean().describe('Has not signed in or chosen a password yet'),
 });
 
-const view = ({ user, roles }: Member & { user: User }) => ({
+const view = ({ user, roles }: Pick<Member, 'roles'> & { user: User }) => ({
   ...user,
   roles: roles as Role[],
-  invited: !user.passwordHash,
+  invited: !user.passwordHash && !user.ssoSubject,
 });
 
 /** Locks the project first, so that two admins cannot remove each other at once. */
@@ -39,7 +39,8 @@ async function lockMember(tx: Transaction, project: string, userId: string) {
 }
 
 async function keepAnAdmin(tx: Transaction, project: string) {
-  if (await tx.member.findFirst({ where: { project, roles: { has: 'admin' }, user: { passwordHash: { not: null } } } }))
+  const user = { OR: [{ passwordHash: { not: null } }, { ssoSubject: { not: null } }] };
+  if (await tx.member.findFirst({ where: { project, roles: { has: 'admin' }, user } }))
     return;
   throw new Problem(409, 'last_admin', {
     cause: { en: 'The project would be left without an admin.', zh: '这样项目将没有管理员。' },
@@ -93,7 +94,7 @@ export const addMember = operation({
         subject: `member:${user.id}`,
         after: { name: user.name, roles },
       });
-      return { ...user, roles, invited: !user.passwordHash, inviteLink };
+      return { ...view({ user, roles }), inviteLink };
     });
   },
 });

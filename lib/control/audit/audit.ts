@@ -1,7 +1,7 @@
 import { announceChange } from '@/lib/adapters/database/changes';
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Actor } from '@/lib/domain/access/permissions';
-import { fingerprint } from '@/lib/domain/fingerprint';
+import { chainHash } from './chain';
 
 type Event = {
   /** Such as `release.rolled_back`. */
@@ -13,9 +13,6 @@ type Event = {
   after?: object;
   reason?: string;
 };
-
-export const chainHash = (previous: string | undefined, event: object) =>
-  fingerprint('audit', { previous: previous ?? null, event });
 
 /**
  * Logs a change in the transaction that makes it, and tells every replica to reload. Without an actor, Reins acted by
@@ -35,7 +32,7 @@ export async function audit(
   // Through JSON first, so that the hash covers exactly what is read back.
   const data = JSON.parse(
     JSON.stringify({
-      ...event,
+      ...Object.fromEntries(Object.entries(event).filter(([, value]) => value !== null)),
       project,
       sequence: (last?.sequence ?? 0) + 1,
       at: new Date(),

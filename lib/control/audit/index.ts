@@ -1,1 +1,3 @@
+export { verifyChain } from './chain';
+export { writeAuditLog } from './export';
 export * from './operations';

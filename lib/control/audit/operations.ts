@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { operation } from '../operation';
 import { listOf, Moment, pageOf, paging } from '../paging';
+import { Verification, verifyChain } from './chain';
+import { writeAuditLog } from './export';
 
 const AuditEventView = z.object({
   sequence: z.int(),
@@ -16,34 +18,59 @@ const AuditEventView = z.object({
   hash: z.string(),
 });
 
+const Instant = z.iso.datetime({ offset: true });
+const Filters = z.object({
+  subject: z.string().optional(),
+  action: z.string().optional().describe('An action, or its start, such as "release."'),
+  actorId: z.string().optional(),
+  from: Instant.optional(),
+  to: Instant.optional(),
+});
+
+const matching = (project: string, { subject, action, actorId, from, to }: z.infer<typeof Filters>) => ({
+  project,
+  subject,
+  actorId,
+  action: { startsWith: action },
+  at: { gte: from, lt: to },
+});
+
 export const listAuditEvents = operation({
   name: 'audit.list',
   summary: 'The audit log, newest first',
   route: 'GET /audit',
   permission: 'project:read',
-  input: z.object({
-    ...paging,
-    cursor: z
-      .string()
-      .regex(/^\d{1,9}$/)
-      .optional(),
-    subject: z.string().optional(),
-    action: z.string().optional().describe('An action, or its start, such as "release."'),
-    actorId: z.string().optional(),
-  }),
+  input: Filters.extend({ ...paging, cursor: z.string().regex(/^\d{1,9}$/).optional() }),
   output: listOf(AuditEventView),
-  async handler({ limit, cursor, subject, action, actorId }, { db, project }) {
+  async handler({ limit, cursor, ...filters }, { db, project }) {
     const found = await db.auditEvent.findMany({
-      where: {
-        project,
-        subject,
-        actorId,
-        action: { startsWith: action },
-        sequence: cursor ? { lt: Number(cursor) } : undefined,
-      },
+      where: { ...matching(project, filters), sequence: cursor ? { lt: Number(cursor) } : undefined },
       orderBy: { sequence: 'desc' },
       take: limit + 1,
     });
     return pageOf(found, limit, ({ sequence }) => String(sequence));
   },
+});
+
+export const exportAuditLog = operation({
+  name: 'audit.export',
+  summary: 'Download the audit log, oldest first',
+  route: 'GET /audit/export',
+  permission: 'project:read',
+  input: Filters.extend({ format: z.enum(['csv', 'jsonl']).default('csv') }),
+  output: z.file(),
+  async handler({ format, ...filters }, { offload, project }) {
+    const { bytes, type } = await offload(writeAuditLog, { where: matching(project, filters), format });
+    return new File([bytes], `audit-${project}.${format}`, { type });
+  },
+});
+
+export const verifyAuditLog = operation({
+  name: 'audit.verify',
+  summary: "Check the audit log's hash chain",
+  route: 'GET /audit/verify',
+  permission: 'project:read',
+  input: z.object({ known: z.string().optional().describe('A hash from an earlier check, which must still be in the chain') }),
+  output: Verification,
+  handler: ({ known }, { offload, project }) => offload(verifyChain, { project, known }),
 });

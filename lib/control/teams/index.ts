@@ -1,1 +1,3 @@
-export {};
+export * from './environment-operations';
+export * from './owner-operations';
+export * from './project-operations';

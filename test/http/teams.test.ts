@@ -1,0 +1,118 @@
+import { OAuth2Server } from 'oauth2-mock-server';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { startReins } from '../support/reins.mjs';
+import { ok } from '../support/session.mjs';
+import { savePrompt } from '../support/ship.mjs';
+
+const provider = new OAuth2Server();
+let reins;
+let claims = {};
+
+beforeAll(async () => {
+  await provider.issuer.keys.generate('RS256');
+  await provider.start(0, '127.0.0.1');
+  provider.issuer.url = `http://127.0.0.1:${provider.address().port}`;
+  provider.service.on('beforeTokenSigning', ({ payload }) => Object.assign(payload, claims));
+  reins = await startReins({ env: { REINS_OIDC_ISSUER: provider.issuer.url, REINS_OIDC_CLIENT_ID: 'reins', REINS_OIDC_CLIENT_SECRET: 'secret' } });
+});
+afterAll(() => Promise.all([reins.stop(), provider.stop()]));
+
+const prompt = (id) => ({ id, model: { use: 'practice/nearest' }, messages: [{ role: 'system', content: 'Hello' }] });
+
+describe('single sign-on', () => {
+  async function signIn(vouchedFor) {
+    claims = vouchedFor;
+    const visitor = reins.session();
+    const { csrfToken } = await ok(visitor.get('/api/auth/csrf'));
+    const { url } = await ok(visitor.post('/api/auth/signin/sso', new URLSearchParams({ csrfToken, json: 'true' })));
+    const back = new URL((await fetch(url, { redirect: 'manual' })).headers.get('location'));
+    await visitor.get(back.pathname + back.search);
+    return (await visitor.get('/api/v1/me')).body.name;
+  }
+
+  test('admits a member with a verified email, and nobody else', async () => {
+    const { id } = await ok(reins.admin.post('/members', { email: 'zhou@example.com', name: '周', roles: ['legal'] }));
+    expect(await signIn({ sub: 's', email: 'stranger@example.com', email_verified: true })).toBeUndefined();
+    expect(await signIn({ sub: 'z', email: 'zhou@example.com', email_verified: false })).toBeUndefined();
+    expect(await signIn({ sub: 'z', email: 'Zhou@example.com', email_verified: true })).toBe('周');
+    expect(await signIn({ sub: 'next-holder', email: 'zhou@example.com', email_verified: true })).toBeUndefined();
+    await ok(reins.admin.delete(`/members/${id}`));
+    expect(await signIn({ sub: 'z', email: 'zhou@example.com', email_verified: true })).toBeUndefined();
+  });
+});
+
+test('projects share nothing, and only an admin of the default project makes one', async () => {
+  const engineer = await reins.as('engineer');
+  expect((await engineer.post('/api/v1/projects', { id: 'outlet', name: '奥莱' })).status).toBe(403);
+  await ok(reins.admin.post('/api/v1/projects', { id: 'outlet', name: '奥莱' }));
+  await savePrompt(reins.admin, prompt('only-here'));
+  expect((await reins.admin.get('/api/v1/projects/outlet/prompts/only-here')).status).toBe(404);
+  expect((await engineer.get('/api/v1/projects/outlet/prompts')).status).toBe(403);
+  expect((await (await reins.key({ scope: 'deploy' })).get('/api/v1/projects/outlet/prompts')).status).toBe(403);
+});
+
+test('an environment of your own serves its own releases, and then stays', async () => {
+  await ok(reins.admin.post('/environments', { id: 'eu', like: 'staging' }));
+  await savePrompt(reins.admin, prompt('eu-shop'));
+  const { id } = await ok(reins.admin.post('/releases', { prompt: 'eu-shop', environment: 'eu' }));
+  await ok(reins.admin.post(`/releases/${id}/start`));
+  const models = async (environment) => (await ok((await reins.key({ environment })).get('/v1/models'))).data.map((model) => model.id);
+  expect([await models('eu'), await models('staging')]).toEqual([['eu-shop'], []]);
+  expect((await reins.admin.delete('/environments/eu')).body.code).toBe('environment_in_use');
+});
+
+test('a key rotates with a grace period, expires, and is revoked on every replica', async () => {
+  const replica = await reins.replica();
+  const statusOf = async (key, url = reins.url) => (await fetch(`${url}/v1/models`, { headers: { authorization: `Bearer ${key}` } })).status;
+  const first = await reins.key();
+  const second = await ok(reins.admin.post(`/keys/${first.id}/rotate`));
+  expect([await statusOf(first.key), await statusOf(second.key)]).toEqual([200, 200]);
+  const third = await ok(reins.admin.post(`/keys/${second.id}/rotate`, { graceMinutes: 0 }));
+  expect([await statusOf(second.key), await statusOf(third.key)]).toEqual([401, 200]);
+
+  await expect.poll(() => statusOf(third.key, replica.url)).toBe(200);
+  await ok(reins.admin.delete(`/keys/${third.id}`));
+  await expect.poll(() => statusOf(third.key, replica.url)).toBe(401);
+});
+
+test("rotating an admin's deploy key lends nobody the admin's name", async () => {
+  const { id } = await reins.key({ scope: 'deploy' });
+  expect((await ok((await reins.as('engineer', 'Sam')).post(`/keys/${id}/rotate`))).owner).toBe('Sam');
+});
+
+test("a prompt's owner is its first author, until others are named", async () => {
+  const [li, wu] = [await reins.as('business', 'Li'), await reins.as('business', 'Wu')];
+  const owners = async () => (await ok(li.get('/prompts/owned/owners'))).items.map(({ name }) => name);
+  await savePrompt(li, prompt('owned'));
+  expect(await owners()).toEqual(['Li']);
+  await ok(li.put('/prompts/owned/owners', { owners: [wu.id] }));
+  expect(await owners()).toEqual(['Wu']);
+  await ok(reins.admin.delete(`/members/${wu.id}`));
+  expect(await owners()).toEqual(['Li']);
+});
+
+describe('the audit log', () => {
+  const verify = (known = '') => ok(reins.admin.get(`/audit/verify?known=${known}`));
+  const tamper = (sql) => reins.sql(`BEGIN; SET LOCAL session_replication_role = replica; ${sql}; COMMIT`);
+
+  test('stays one chain under parallel changes, and exports with no live formula', async () => {
+    await Promise.all(Array.from({ length: 12 }, (_, n) => savePrompt(reins.admin, prompt(`parallel-${n}`))));
+    await savePrompt(await reins.as('business', '=1+1'), prompt('by-formula'));
+    const { intact, events, head } = await verify();
+    expect(intact).toBe(true);
+    const lines = String(await ok(reins.admin.get('/audit/export?format=jsonl'))).trim().split('\n');
+    expect([lines.length, JSON.parse(lines.at(-1)).hash]).toEqual([events, head]);
+    const csv = String(await ok(reins.admin.get('/audit/export?action=prompt.')));
+    expect(csv).toContain('=1+1');
+    expect(csv).not.toMatch(/,"?=1\+1/);
+  });
+
+  test('refuses edits, and shows where one was forced', async () => {
+    await expect(reins.sql(`UPDATE "AuditEvent" SET reason = 'x'`)).rejects.toThrow(/append-only/);
+    const { head, events } = await verify();
+    await tamper(`DELETE FROM "AuditEvent" WHERE hash = '${head}'`);
+    expect(await verify(head)).toMatchObject({ intact: false, brokenAt: events });
+    await tamper(`UPDATE "AuditEvent" SET "actorName" = 'Nobody' WHERE sequence = 3`);
+    expect(await verify()).toMatchObject({ intact: false, brokenAt: 3 });
+  });
+});
