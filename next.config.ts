@@ -8,7 +8,7 @@ const config: NextConfig = {
   turbopack: { root: import.meta.dirname },
   images: { unoptimized: true },
   // Pages hold no data, so going back to one need not ask the server again.
-  experimental: { staleTimes: { dynamic: 3600 } },
+  experimental: { staleTimes: { dynamic: 3600 }, serverSourceMaps: false, turbopackSourceMaps: false },
   redirects: async () => [{ source: '/settings', destination: '/settings/members', permanent: false }],
 };
 

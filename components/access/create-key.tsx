@@ -5,8 +5,9 @@ import { useWrite } from '../api';
 import { common, useMessages } from '../i18n';
 import { PromptSelect } from '../prompts/prompt-select';
 import { EnvironmentSelect } from '../shell/environment-select';
-import { Button, CodeBlock, Dialog, Field, FormDialog, Input, RadioCards, Select } from '../ui';
+import { Field, FormDialog, Input, RadioCards, Select } from '../ui';
 import { keyMessages } from './key-messages';
+import { ShownKey } from './shown-key';
 
 const LIFETIMES_IN_DAYS = [7, 30, 90, 365];
 const numberIn = (text: string) => (text ? Number(text) : undefined);
@@ -40,22 +41,7 @@ export function CreateKey({ onClose }: { onClose(): void }) {
       }),
     });
 
-  if (create.data) {
-    return (
-      <Dialog
-        title={t.copyNow}
-        description={t.shownOnce}
-        onClose={onClose}
-        footer={
-          <Button variant="primary" onClick={onClose}>
-            {c.done}
-          </Button>
-        }
-      >
-        <CodeBlock code={create.data.key} wrap />
-      </Dialog>
-    );
-  }
+  if (create.data) return <ShownKey value={create.data.key} onClose={onClose} />;
   return (
     <FormDialog title={t.create} action={t.create} write={create} onSubmit={submit} onClose={onClose}>
       <Field label={c.name}>

@@ -4,13 +4,29 @@ import { KeyRound, Lock, Plus } from 'lucide-react';
 import { useState } from 'react';
 import { type Item, useList, useWrite } from '../api';
 import { common, environmentName, useFormat, useLocale, useMessages } from '../i18n';
-import { Badge, Button, Card, Confirm, EmptyState, LinkButton, Page, Person, Table, useLock } from '../ui';
+import { messages as teamMessages } from '../teams/messages';
+import { RotateKey } from '../teams/rotate-key';
+import {
+  Badge,
+  Button,
+  Card,
+  Confirm,
+  EmptyState,
+  LinkButton,
+  Menu,
+  MenuItem,
+  Page,
+  Person,
+  Table,
+  useLock,
+} from '../ui';
 import { CreateKey } from './create-key';
 import { keyMessages } from './key-messages';
 
 type Key = Item<'GET /keys'>;
 
-function KeyState({ of: { id, name, revokedAt, expiresAt } }: { of: Key }) {
+function KeyState({ of: { id, name, revokedAt, expiresAt }, onRotate }: { of: Key; onRotate(): void }) {
+  const { rotate } = useMessages(teamMessages);
   const t = useMessages(keyMessages);
   const [asking, setAsking] = useState(false);
   const close = () => setAsking(false);
@@ -19,9 +35,12 @@ function KeyState({ of: { id, name, revokedAt, expiresAt } }: { of: Key }) {
   if (expiresAt && Date.parse(expiresAt) < Date.now()) return <Badge tone="warn">{t.expired}</Badge>;
   return (
     <>
-      <Button size="sm" onClick={() => setAsking(true)}>
-        {t.revoke}
-      </Button>
+      <Menu>
+        <MenuItem onSelect={onRotate}>{rotate}</MenuItem>
+        <MenuItem danger onSelect={() => setAsking(true)}>
+          {t.revoke}
+        </MenuItem>
+      </Menu>
       {asking && (
         <Confirm
           danger
@@ -37,7 +56,7 @@ function KeyState({ of: { id, name, revokedAt, expiresAt } }: { of: Key }) {
   );
 }
 
-function KeyTable() {
+function KeyTable({ onRotate }: { onRotate(key: Key): void }) {
   const t = useMessages(keyMessages);
   const c = useMessages(common);
   const format = useFormat();
@@ -91,7 +110,7 @@ function KeyTable() {
           from: 'md',
           cell: ({ owner, createdAt }) => <Person name={owner} detail={format.date(createdAt)} />,
         },
-        { header: '', align: 'right', cell: (key) => <KeyState of={key} /> },
+        { header: '', align: 'right', cell: (key) => <KeyState of={key} onRotate={() => onRotate(key)} /> },
       ]}
     />
   );
@@ -100,6 +119,7 @@ function KeyTable() {
 export function KeysPage() {
   const t = useMessages(keyMessages);
   const lock = useLock('key:manage');
+  const [rotating, setRotating] = useState<Key>();
   const [creating, setCreating] = useState(false);
   return (
     <Page
@@ -116,8 +136,9 @@ export function KeysPage() {
           <EmptyState icon={Lock} title={lock} />
         </Card>
       ) : (
-        <KeyTable />
+        <KeyTable onRotate={setRotating} />
       )}
+      {rotating && <RotateKey id={rotating.id} name={rotating.name} onClose={() => setRotating(undefined)} />}
       {creating && <CreateKey onClose={() => setCreating(false)} />}
     </Page>
   );

@@ -26,6 +26,10 @@ export async function logInAndOpen(account: Account, locale: Locale, destination
   location.replace(url && url.origin === location.origin ? url : '/');
 }
 
+export async function openSingleSignOn(locale: Locale, callbackUrl: string) {
+  location.assign((await post('signin/sso', locale, { callbackUrl })).url);
+}
+
 export async function signOut(locale: Locale) {
   await post('signout', locale);
   location.assign('/login');

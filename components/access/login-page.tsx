@@ -6,6 +6,7 @@ import { useRead, useUrlState } from '../api';
 import { useDemo } from '../demo/use-demo';
 import { Welcome } from '../demo/welcome';
 import { useLocale, useMessages } from '../i18n';
+import { SingleSignOn } from '../teams/single-sign-on';
 import { Button, Callout, Field, Input, ProblemNote } from '../ui';
 import { EmailField, Entrance } from './entrance';
 import { logInAndOpen } from './login-calls';
@@ -38,6 +39,7 @@ export function LoginPage() {
       <Button type="submit" variant="primary" size="lg" loading={login.isPending || login.isSuccess}>
         {t.signIn}
       </Button>
+      <SingleSignOn next={next} />
       <p className="text-center text-faint text-xs">{t.forgot}</p>
     </Entrance>
   );

@@ -9,6 +9,7 @@ import {
   Button,
   Code,
   Facts,
+  Input,
   LinkButton,
   Page,
   Person,
@@ -20,6 +21,7 @@ import {
   TextDiff,
   Toolbar,
 } from '../ui';
+import { LogActions } from './log-actions';
 import { messages, topics } from './messages';
 import { reasonOf, sentenceOf, splitSubject } from './sentences';
 
@@ -31,6 +33,12 @@ const PAGES = new Map<string, `/${string}`>([
   ['corpus', '/corpora'],
 ]);
 const asText = (value: unknown) => (value ? JSON.stringify(value, null, 2) : '');
+
+/** Local midnight, so many days after the date in a date field. */
+function startOf(date: string, daysLater = 0) {
+  const midnight = new Date(`${date}T00:00`);
+  return Number.isNaN(midnight.setDate(midnight.getDate() + daysLater)) ? undefined : midnight.toISOString();
+}
 
 function EventSheet({
   event,
@@ -78,15 +86,16 @@ export function AuditPage() {
   const t = useMessages(messages);
   const topicNames = useMessages(topics);
   const locale = useLocale();
-  const [filters, setFilters] = useUrlState({ action: '', actorId: '', subject: '' });
+  const [filters, setFilters] = useUrlState({ action: '', actorId: '', subject: '', from: '', to: '' });
+  const query = { ...filters, from: startOf(filters.from), to: startOf(filters.to, 1) };
   const [open, setOpen] = useState<Event>();
-  const events = useList('GET /audit', filters);
+  const events = useList('GET /audit', query);
   const members = useRead('GET /members', { limit: 1000 }).data?.items ?? [];
   const releases = useRead('GET /releases', { limit: 1000 }).data?.items ?? [];
   const byId = new Map(releases.map((release) => [release.id, release]));
   const say = (event: Event) => sentenceOf(event, locale, byId.get(splitSubject(event.subject).id));
   return (
-    <Page title={t.title} description={t.intro}>
+    <Page title={t.title} description={t.intro} actions={<LogActions filters={query} />}>
       <Toolbar>
         <Select
           label={t.what}
@@ -103,6 +112,15 @@ export function AuditPage() {
           onValue={(actorId) => setFilters({ actorId })}
           options={[{ value: '', label: t.everyone }, ...members.map(({ id, name }) => ({ value: id, label: name }))]}
         />
+        <Input
+          type="date"
+          aria-label={t.from}
+          className="w-36"
+          value={filters.from}
+          onValue={(from) => setFilters({ from })}
+        />
+        <span className="text-faint">–</span>
+        <Input type="date" aria-label={t.to} className="w-36" value={filters.to} onValue={(to) => setFilters({ to })} />
         {filters.subject && (
           <Button icon={X} onClick={() => setFilters({ subject: '' })}>
             {t.oneSubject}

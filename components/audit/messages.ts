@@ -14,6 +14,20 @@ export const messages = defineMessages({
   hash: { en: 'Chain hash', zh: '链式校验值' },
   open: { en: 'Open', zh: '打开' },
   sameSubject: { en: 'Show its whole history', zh: '查看它的全部记录' },
+  from: { en: 'From', zh: '开始日期' },
+  to: { en: 'To', zh: '结束日期' },
+  export: { en: 'Export', zh: '导出' },
+  forExcel: { en: 'CSV, for Excel', zh: 'CSV（可用 Excel 打开）' },
+  verify: { en: 'Verify', zh: '校验' },
+  intact: (count: number) => ({ en: `All ${count} entries are intact`, zh: `全部 ${count} 条记录完好` }),
+  broken: (sequence: number) => ({
+    en: `Entry ${sequence} was altered or removed`,
+    zh: `第 ${sequence} 条记录被篡改或删除`,
+  }),
+  keepHead: {
+    en: 'Keep this value outside Reins. With it, a later check also proves that the log was not cut short or rewritten.',
+    zh: '请把下面的校验值保存在 Reins 之外。日后凭它还能证明日志没有被截断或整体重写。',
+  },
   oneSubject: { en: 'One item only', zh: '仅看这一项' },
 });
 

@@ -8,6 +8,7 @@ import { common, useMessages } from '@/components/i18n';
 import { NotYetLive } from '@/components/releases/not-yet-live';
 import { ReleaseButton } from '@/components/releases/release-button';
 import { Button, Callout, LinkButton, Loaded, Page, RelativeTime, Tabs } from '@/components/ui';
+import { Owners } from '../teams/owners';
 import { type SavedPrompt, useDraft } from './draft';
 import { Editor } from './editor';
 import { History } from './history';
@@ -66,6 +67,7 @@ function Prompt({ saved }: { saved: SavedPrompt }) {
       badges={<ServingBadges serving={saved.serving} />}
       actions={
         <>
+          <Owners prompt={saved.id} />
           <LinkButton icon={FlaskConical} href={`/playground?prompt=${encodeURIComponent(saved.id)}`}>
             {t.playground}
           </LinkButton>

@@ -8,6 +8,7 @@ import {
   MessagesSquare,
   Plug,
   Rocket,
+  Scale,
   Settings,
 } from 'lucide-react';
 
@@ -25,6 +26,7 @@ export const PLACE_GROUPS = [
   [
     { href: '/ratios', icon: ChartSpline, name: { en: 'Ratios', zh: '比率' } },
     { href: '/turns', icon: MessagesSquare, name: { en: 'Turns', zh: '对话轮次' } },
+    { href: '/governance', icon: Scale, name: { en: 'Governance', zh: '治理' } },
   ],
   [
     { href: '/connect', icon: Plug, name: { en: 'Connect', zh: '接入' } },
@@ -38,6 +40,8 @@ export const SETTINGS = [
   { href: '/settings/providers', name: { en: 'Providers', zh: '模型服务' } },
   { href: '/settings/environments', name: { en: 'Environments', zh: '环境' } },
   { href: '/settings/webhooks', name: { en: 'Webhooks', zh: 'Webhook' } },
+  { href: '/settings/alerts', name: { en: 'Alerts', zh: '告警' } },
+  { href: '/settings/privacy', name: { en: 'Privacy', zh: '隐私' } },
   { href: '/settings/plugins', name: { en: 'Plugins', zh: '插件' } },
   { href: '/settings/audit', name: { en: 'Audit log', zh: '审计日志' } },
   { href: '/settings/account', name: { en: 'My account', zh: '我的账号' } },

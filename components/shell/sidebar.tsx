@@ -1,12 +1,15 @@
 'use client';
 
-import { ChevronsUpDown, LogOut, Search, UserRound } from 'lucide-react';
+import { ChevronsUpDown, LogOut, Plus, Search, UserRound } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname, useRouter } from 'next/navigation';
+import { useState } from 'react';
 import { ROLE_NAMES } from '@/lib/domain/access/permissions';
 import { signOut } from '../access/login-calls';
 import { useMe } from '../api';
 import { useLocale, useMessages } from '../i18n';
+import { messages as teamMessages } from '../teams/messages';
+import { NewProject } from '../teams/new-project';
 import { Badge, Kbd, Menu, MenuItem, MenuLabel, MenuSeparator, Person } from '../ui';
 import { Logo } from './logo';
 import { messages } from './messages';
@@ -20,6 +23,9 @@ function AccountMenu() {
   const locale = useLocale();
   const me = useMe();
   const router = useRouter();
+  const { newProject } = useMessages(teamMessages);
+  const [creating, setCreating] = useState(false);
+  const mayCreate = me.projects.some(({ id, roles }) => id === 'default' && roles.includes('admin'));
   const trigger = (
     <button type="button" className="flex items-center justify-between gap-1 rounded-md px-2 py-1.5 hover:bg-hover">
       <Person name={me.name} detail={me.roles.map((role) => ROLE_NAMES[role][locale]).join(' · ')} />
@@ -27,26 +33,34 @@ function AccountMenu() {
     </button>
   );
   return (
-    <Menu trigger={trigger} align="start" className="w-52">
-      <MenuLabel>{me.email}</MenuLabel>
-      <MenuItem icon={UserRound} onSelect={() => router.push('/settings/account')}>
-        {t.account}
-      </MenuItem>
-      <MenuItem icon={LogOut} onSelect={() => signOut(locale)}>
-        {t.signOut}
-      </MenuItem>
-      {me.projects.length > 1 && (
-        <>
-          <MenuSeparator />
-          <MenuLabel>{t.project}</MenuLabel>
-          {me.projects.map(({ id, name }) => (
-            <MenuItem key={id} checked={id === me.project} onSelect={() => openProject(id)}>
-              {name}
-            </MenuItem>
-          ))}
-        </>
-      )}
-    </Menu>
+    <>
+      <Menu trigger={trigger} align="start" className="w-52">
+        <MenuLabel>{me.email}</MenuLabel>
+        <MenuItem icon={UserRound} onSelect={() => router.push('/settings/account')}>
+          {t.account}
+        </MenuItem>
+        <MenuItem icon={LogOut} onSelect={() => signOut(locale)}>
+          {t.signOut}
+        </MenuItem>
+        {(me.projects.length > 1 || mayCreate) && (
+          <>
+            <MenuSeparator />
+            <MenuLabel>{t.project}</MenuLabel>
+            {me.projects.map(({ id, name }) => (
+              <MenuItem key={id} checked={id === me.project} onSelect={() => openProject(id)}>
+                {name}
+              </MenuItem>
+            ))}
+            {mayCreate && (
+              <MenuItem icon={Plus} onSelect={() => setCreating(true)}>
+                {newProject}
+              </MenuItem>
+            )}
+          </>
+        )}
+      </Menu>
+      {creating && <NewProject onClose={() => setCreating(false)} />}
+    </>
   );
 }
 

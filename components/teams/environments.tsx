@@ -15,7 +15,13 @@ function EnvironmentDialog({ onClose }: { onClose(): void }) {
   const [like, setLike] = useState('production');
   const create = useWrite('POST /environments', { quiet: true, onSuccess: onClose });
   return (
-    <FormDialog title={t.newEnvironment} action={t.create} write={create} onSubmit={() => create.mutate({ id, like })} onClose={onClose}>
+    <FormDialog
+      title={t.newEnvironment}
+      action={t.create}
+      write={create}
+      onSubmit={() => create.mutate({ id, like })}
+      onClose={onClose}
+    >
       <Field label={t.id} hint={t.idHint}>
         <Input required maxLength={40} value={id} onValue={setId} />
       </Field>
@@ -51,7 +57,15 @@ export function RemoveEnvironment({ id }: { id: string }) {
         {c.remove}
       </Button>
       {asking && (
-        <Confirm danger title={t.removeEnvironment(id)} description={t.removeEnvironmentHint} action={c.remove} write={remove} onConfirm={() => remove.mutate({ id })} onClose={() => setAsking(false)} />
+        <Confirm
+          danger
+          title={t.removeEnvironment(id)}
+          description={t.removeEnvironmentHint}
+          action={c.remove}
+          write={remove}
+          onConfirm={() => remove.mutate({ id })}
+          onClose={() => setAsking(false)}
+        />
       )}
     </>
   );

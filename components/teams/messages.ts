@@ -3,9 +3,15 @@ import { defineMessages } from '../i18n';
 export const messages = defineMessages({
   create: { en: 'Create', zh: '创建' },
   id: { en: 'Id', zh: '标识' },
-  idHint: { en: 'Lower-case letters, digits and hyphens. It cannot be changed.', zh: '小写字母、数字和连字符，创建后不能修改。' },
+  idHint: {
+    en: 'Lower-case letters, digits and hyphens. It cannot be changed.',
+    zh: '小写字母、数字和连字符，创建后不能修改。',
+  },
   newProject: { en: 'New project', zh: '新建项目' },
-  projectHint: { en: 'A project has its own members, prompts, corpora and keys.', zh: '每个项目有自己的成员、提示词、语料和密钥。' },
+  projectHint: {
+    en: 'A project has its own members, prompts, corpora and keys.',
+    zh: '每个项目有自己的成员、提示词、语料和密钥。',
+  },
   newEnvironment: { en: 'New environment', zh: '新建环境' },
   like: { en: 'Start with the release rules of', zh: '沿用哪个环境的发布规则' },
   removeEnvironment: (id: string) => ({ en: `Remove ${id}?`, zh: `移除 ${id}？` }),
@@ -24,5 +30,8 @@ export const messages = defineMessages({
     en: 'That account is not a member, or its email is not verified. Ask an admin to add you.',
     zh: '该账号不是成员，或邮箱尚未验证。请联系管理员添加你。',
   },
-  ssoFailed: { en: 'Single sign-on did not finish. Try again, or use your password.', zh: '单点登录未能完成。请重试，或改用密码登录。' },
+  ssoFailed: {
+    en: 'Single sign-on did not finish. Try again, or use your password.',
+    zh: '单点登录未能完成。请重试，或改用密码登录。',
+  },
 });

@@ -14,7 +14,14 @@ export function NewProject({ onClose }: { onClose(): void }) {
   const [id, setId] = useState('');
   const create = useWrite('POST /projects', { quiet: true, onSuccess: (project) => openProject(project.id) });
   return (
-    <FormDialog title={t.newProject} description={t.projectHint} action={t.create} write={create} onSubmit={() => create.mutate({ id, name })} onClose={onClose}>
+    <FormDialog
+      title={t.newProject}
+      description={t.projectHint}
+      action={t.create}
+      write={create}
+      onSubmit={() => create.mutate({ id, name })}
+      onClose={onClose}
+    >
       <Field label={c.name}>
         <Input required maxLength={100} value={name} onValue={setName} />
       </Field>

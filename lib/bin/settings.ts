@@ -22,7 +22,10 @@ const Variables = z
     (given) => !given.REINS_ADMIN_EMAIL === !given.REINS_ADMIN_PASSWORD,
     'Set REINS_ADMIN_EMAIL and REINS_ADMIN_PASSWORD together.',
   )
-  .refine((given) => !given.REINS_OIDC_ISSUER === !given.REINS_OIDC_CLIENT_ID, 'Set REINS_OIDC_ISSUER and REINS_OIDC_CLIENT_ID together.');
+  .refine(
+    (given) => !given.REINS_OIDC_ISSUER === !given.REINS_OIDC_CLIENT_ID,
+    'Set REINS_OIDC_ISSUER and REINS_OIDC_CLIENT_ID together.',
+  );
 
 export type Settings = ReturnType<typeof readSettings>;
 

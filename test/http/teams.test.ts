@@ -13,7 +13,9 @@ beforeAll(async () => {
   await provider.start(0, '127.0.0.1');
   provider.issuer.url = `http://127.0.0.1:${provider.address().port}`;
   provider.service.on('beforeTokenSigning', ({ payload }) => Object.assign(payload, claims));
-  reins = await startReins({ env: { REINS_OIDC_ISSUER: provider.issuer.url, REINS_OIDC_CLIENT_ID: 'reins', REINS_OIDC_CLIENT_SECRET: 'secret' } });
+  reins = await startReins({
+    env: { REINS_OIDC_ISSUER: provider.issuer.url, REINS_OIDC_CLIENT_ID: 'reins', REINS_OIDC_CLIENT_SECRET: 'secret' },
+  });
 });
 afterAll(() => Promise.all([reins.stop(), provider.stop()]));
 
@@ -56,14 +58,16 @@ test('an environment of your own serves its own releases, and then stays', async
   await savePrompt(reins.admin, prompt('eu-shop'));
   const { id } = await ok(reins.admin.post('/releases', { prompt: 'eu-shop', environment: 'eu' }));
   await ok(reins.admin.post(`/releases/${id}/start`));
-  const models = async (environment) => (await ok((await reins.key({ environment })).get('/v1/models'))).data.map((model) => model.id);
+  const models = async (environment) =>
+    (await ok((await reins.key({ environment })).get('/v1/models'))).data.map((model) => model.id);
   expect([await models('eu'), await models('staging')]).toEqual([['eu-shop'], []]);
   expect((await reins.admin.delete('/environments/eu')).body.code).toBe('environment_in_use');
 });
 
 test('a key rotates with a grace period, expires, and is revoked on every replica', async () => {
   const replica = await reins.replica();
-  const statusOf = async (key, url = reins.url) => (await fetch(`${url}/v1/models`, { headers: { authorization: `Bearer ${key}` } })).status;
+  const statusOf = async (key, url = reins.url) =>
+    (await fetch(`${url}/v1/models`, { headers: { authorization: `Bearer ${key}` } })).status;
   const first = await reins.key();
   const second = await ok(reins.admin.post(`/keys/${first.id}/rotate`));
   expect([await statusOf(first.key), await statusOf(second.key)]).toEqual([200, 200]);
@@ -100,7 +104,9 @@ describe('the audit log', () => {
     await savePrompt(await reins.as('business', '=1+1'), prompt('by-formula'));
     const { intact, events, head } = await verify();
     expect(intact).toBe(true);
-    const lines = String(await ok(reins.admin.get('/audit/export?format=jsonl'))).trim().split('\n');
+    const lines = String(await ok(reins.admin.get('/audit/export?format=jsonl')))
+      .trim()
+      .split('\n');
     expect([lines.length, JSON.parse(lines.at(-1)).hash]).toEqual([events, head]);
     const csv = String(await ok(reins.admin.get('/audit/export?action=prompt.')));
     expect(csv).toContain('=1+1');

@@ -128,8 +128,15 @@ export const rotateKey = operation({
       const inherited = { project, environment, name, scope, defaultPrompt, limits: limits ?? undefined };
       const sameLifetime = expiresAt && new Date(now + expiresAt.getTime() - createdAt.getTime());
       // It belongs to whoever holds it, or rotating an admin's key would borrow their roles and their name.
-      const created = await tx.key.create({ data: { ...inherited, ...stored, expiresAt: sameLifetime, ownerId: context.actor.userId }, include });
-      await audit(tx, context, { action: 'key.rotated', subject: `key:${id}`, after: { name, until, replacedBy: created.id } });
+      const created = await tx.key.create({
+        data: { ...inherited, ...stored, expiresAt: sameLifetime, ownerId: context.actor.userId },
+        include,
+      });
+      await audit(tx, context, {
+        action: 'key.rotated',
+        subject: `key:${id}`,
+        after: { name, until, replacedBy: created.id },
+      });
       return { ...view(created), key };
     }),
 });

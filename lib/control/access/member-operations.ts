@@ -40,8 +40,7 @@ async function lockMember(tx: Transaction, project: string, userId: string) {
 
 async function keepAnAdmin(tx: Transaction, project: string) {
   const user = { OR: [{ passwordHash: { not: null } }, { ssoSubject: { not: null } }] };
-  if (await tx.member.findFirst({ where: { project, roles: { has: 'admin' }, user } }))
-    return;
+  if (await tx.member.findFirst({ where: { project, roles: { has: 'admin' }, user } })) return;
   throw new Problem(409, 'last_admin', {
     cause: { en: 'The project would be left without an admin.', zh: '这样项目将没有管理员。' },
     fix: { en: 'Make someone else an admin first.', zh: '请先把另一位成员设为管理员。' },

@@ -11,7 +11,11 @@ export async function memberFor(db: Database, { issuer, subject, email, emailVer
   const bound = await db.user.findFirst({ where: { ssoSubject, members: { some: {} } } });
   if (bound || !email || String(emailVerified) !== 'true') return bound;
   const [user] = await db.user.updateManyAndReturn({
-    where: { email: email.toLowerCase(), members: { some: {} }, OR: [{ ssoSubject: null }, { NOT: { ssoSubject: { startsWith: `${issuer} ` } } }] },
+    where: {
+      email: email.toLowerCase(),
+      members: { some: {} },
+      OR: [{ ssoSubject: null }, { NOT: { ssoSubject: { startsWith: `${issuer} ` } } }],
+    },
     data: { ssoSubject },
   });
   return user ?? null;

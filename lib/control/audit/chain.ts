@@ -6,7 +6,8 @@ import { task } from '../background';
 
 const PAGE = 2000;
 
-export const chainHash = (previous: string | undefined, event: object) => fingerprint('audit', { previous: previous ?? null, event });
+export const chainHash = (previous: string | undefined, event: object) =>
+  fingerprint('audit', { previous: previous ?? null, event });
 
 /** An event as it was hashed: its JSON, without the hash or the fields that it lacks. */
 export const hashedPart = ({ hash: _, ...event }: AuditEvent): object =>
@@ -14,7 +15,11 @@ export const hashedPart = ({ hash: _, ...event }: AuditEvent): object =>
 
 export async function* eventsInOrder(db: Database, where: object) {
   for (let after = 0; ; ) {
-    const page = await db.auditEvent.findMany({ where: { ...where, sequence: { gt: after } }, orderBy: { sequence: 'asc' }, take: PAGE });
+    const page = await db.auditEvent.findMany({
+      where: { ...where, sequence: { gt: after } },
+      orderBy: { sequence: 'asc' },
+      take: PAGE,
+    });
     yield* page;
     if (page.length < PAGE) return;
     after = page.at(-1)?.sequence ?? after;

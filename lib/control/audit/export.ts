@@ -2,7 +2,19 @@ import { FORMATS, writeCsv } from '@/lib/adapters/files/write';
 import { task } from '../background';
 import { eventsInOrder, hashedPart } from './chain';
 
-const COLUMNS = ['sequence', 'at', 'actorName', 'actorId', 'keyId', 'action', 'subject', 'reason', 'before', 'after', 'hash'];
+const COLUMNS = [
+  'sequence',
+  'at',
+  'actorName',
+  'actorId',
+  'keyId',
+  'action',
+  'subject',
+  'reason',
+  'before',
+  'after',
+  'hash',
+];
 
 const cellOf = (value: unknown) => (typeof value === 'string' ? value : (JSON.stringify(value) ?? ''));
 

@@ -40,7 +40,13 @@ export const listAuditEvents = operation({
   summary: 'The audit log, newest first',
   route: 'GET /audit',
   permission: 'project:read',
-  input: Filters.extend({ ...paging, cursor: z.string().regex(/^\d{1,9}$/).optional() }),
+  input: Filters.extend({
+    ...paging,
+    cursor: z
+      .string()
+      .regex(/^\d{1,9}$/)
+      .optional(),
+  }),
   output: listOf(AuditEventView),
   async handler({ limit, cursor, ...filters }, { db, project }) {
     const found = await db.auditEvent.findMany({
@@ -61,7 +67,7 @@ export const exportAuditLog = operation({
   output: z.file(),
   async handler({ format, ...filters }, { offload, project }) {
     const { bytes, type } = await offload(writeAuditLog, { where: matching(project, filters), format });
-    return new File([bytes], `audit-${project}.${format}`, { type });
+    return new File([new Uint8Array(bytes)], `audit-${project}.${format}`, { type });
   },
 });
 
@@ -70,7 +76,9 @@ export const verifyAuditLog = operation({
   summary: "Check the audit log's hash chain",
   route: 'GET /audit/verify',
   permission: 'project:read',
-  input: z.object({ known: z.string().optional().describe('A hash from an earlier check, which must still be in the chain') }),
+  input: z.object({
+    known: z.string().optional().describe('A hash from an earlier check, which must still be in the chain'),
+  }),
   output: Verification,
   handler: ({ known }, { offload, project }) => offload(verifyChain, { project, known }),
 });

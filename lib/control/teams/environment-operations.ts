@@ -21,9 +21,14 @@ export const addEnvironment = operation({
     const model = await requireEnvironment(context, like);
     const after = { policy: model.policy as object, idleHours: model.idleHours };
     await context.db.$transaction(async (tx) => {
-      const { count } = await tx.environment.createMany({ data: { project: context.project, id, ...after }, skipDuplicates: true });
+      const { count } = await tx.environment.createMany({
+        data: { project: context.project, id, ...after },
+        skipDuplicates: true,
+      });
       if (count === 0) {
-        throw new Problem(409, 'already_exists', { cause: { en: `The environment "${id}" exists already.`, zh: `环境“${id}”已经存在。` } });
+        throw new Problem(409, 'already_exists', {
+          cause: { en: `The environment "${id}" exists already.`, zh: `环境“${id}”已经存在。` },
+        });
       }
       await audit(tx, context, { action: 'environment.created', subject: `environment:${id}`, after });
     });
@@ -44,7 +49,10 @@ export const removeEnvironment = operation({
       const policy = await lockEnvironment(tx, where);
       if (Object.hasOwn(DEFAULT_POLICIES, id) || (await tx.release.findFirst({ where }))) {
         throw new Problem(409, 'environment_in_use', {
-          cause: { en: `"${id}" is built in, or has releases, whose history is kept.`, zh: `“${id}”是内置环境，或已有需要保留记录的发布。` },
+          cause: {
+            en: `"${id}" is built in, or has releases, whose history is kept.`,
+            zh: `“${id}”是内置环境，或已有需要保留记录的发布。`,
+          },
         });
       }
       await tx.key.updateMany({ where: { ...where, revokedAt: null }, data: { revokedAt: new Date() } });

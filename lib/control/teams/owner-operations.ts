@@ -10,7 +10,8 @@ import { ownersOf } from './owners';
 const Owners = listOf(z.object({ id: z.string(), name: z.string() }));
 
 async function lockPrompt(tx: Transaction, project: string, id: string) {
-  if (!(await tx.$executeRaw`SELECT FROM "Prompt" WHERE project = ${project} AND id = ${id} FOR UPDATE`)) throw notFound(PROMPT, id);
+  if (!(await tx.$executeRaw`SELECT FROM "Prompt" WHERE project = ${project} AND id = ${id} FOR UPDATE`))
+    throw notFound(PROMPT, id);
 }
 
 export const listOwners = operation({
@@ -46,7 +47,12 @@ export const setOwners = operation({
       await tx.promptOwner.createMany({ data: members.map(({ userId }) => ({ project, prompt, userId })) });
       const items = await ownersOf(tx, project, prompt);
       const named = (people: typeof items) => ({ owners: people.map(({ name }) => name) });
-      await audit(tx, context, { action: 'prompt.owners_changed', subject: `prompt:${prompt}`, before: named(before), after: named(items) });
+      await audit(tx, context, {
+        action: 'prompt.owners_changed',
+        subject: `prompt:${prompt}`,
+        before: named(before),
+        after: named(items),
+      });
       return { items, next: null };
     }),
 });

@@ -16,18 +16,30 @@ export const addProject = operation({
   handler: ({ id, name }, { db, userId }) =>
     db.$transaction(async (tx) => {
       await tx.$executeRaw`SELECT FROM "Project" WHERE id = ${DEFAULT_PROJECT} FOR UPDATE`;
-      const admin = await tx.member.findFirst({ where: { project: DEFAULT_PROJECT, userId, roles: { has: 'admin' } }, include: { user: true } });
+      const admin = await tx.member.findFirst({
+        where: { project: DEFAULT_PROJECT, userId, roles: { has: 'admin' } },
+        include: { user: true },
+      });
       if (!admin) {
         throw new Problem(403, 'forbidden', {
-          cause: { en: 'Only an admin of the default project can create projects.', zh: '只有默认项目的管理员才能创建项目。' },
+          cause: {
+            en: 'Only an admin of the default project can create projects.',
+            zh: '只有默认项目的管理员才能创建项目。',
+          },
         });
       }
       if (await tx.project.findUnique({ where: { id } })) {
-        throw new Problem(409, 'already_exists', { cause: { en: `The project "${id}" exists already.`, zh: `项目“${id}”已经存在。` } });
+        throw new Problem(409, 'already_exists', {
+          cause: { en: `The project "${id}" exists already.`, zh: `项目“${id}”已经存在。` },
+        });
       }
       await createProject(tx, id, name);
       await tx.member.create({ data: { project: id, userId, roles: ['admin'] } });
-      await audit(tx, { project: id, actor: { userId, name: admin.user.name } }, { action: 'project.created', subject: `project:${id}`, after: { name } });
+      await audit(
+        tx,
+        { project: id, actor: { userId, name: admin.user.name } },
+        { action: 'project.created', subject: `project:${id}`, after: { name } },
+      );
       return { id, name };
     }),
 });
