@@ -50,7 +50,7 @@ export function ReportView({ report, checking, namesCorpus, findingActions, waiv
           <li key={keyOf(finding)} className={ITEM}>
             <p className={HEADING}>
               <Badge tone={finding.severity === 'block' ? 'danger' : 'warn'}>{t[finding.severity]}</Badge>
-              <span className="shrink-0 truncate">{about(finding)}</span>
+              <span className="max-w-1/2 shrink-0 truncate">{about(finding)}</span>
               {finding.prompts.length > 0 && (
                 <span className="ml-auto truncate text-faint">{t.promptNames(f.list(finding.prompts))}</span>
               )}

@@ -64,7 +64,7 @@ export function TryQuestion({ corpus, base, edits, onShowRows }: Props) {
   );
   return (
     <div className="flex flex-col gap-3">
-      <SearchInput value={question} onValue={setQuestion} placeholder={t.questionHint} className="w-full" />
+      <SearchInput value={question} onValue={setQuestion} placeholder={t.questionHint} className="w-full sm:w-full" />
       {asked ? (
         <Loaded query={search}>
           {({ items, embeddings }) => (
