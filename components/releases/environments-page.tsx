@@ -12,6 +12,7 @@ import {
 } from '@/lib/domain/release/policy';
 import { type Item, useRead, useWrite } from '../api';
 import { common, environmentName, useLocale, useMessages } from '../i18n';
+import { NewEnvironment, RemoveEnvironment } from '../teams/environments';
 import { Button, Callout, Card, Field, Input, Loaded, Page, ProblemNote, Select, Switch, useLock } from '../ui';
 import { environmentMessages } from './environment-messages';
 import { SpanSelect } from './span-select';
@@ -55,7 +56,7 @@ function PolicyForm({ environment }: { environment: Item<'GET /environments'> })
   }
 
   return (
-    <Card flush title={environmentName(environment.id, locale)}>
+    <Card flush title={environmentName(environment.id, locale)} actions={<RemoveEnvironment id={environment.id} />}>
       <form onSubmit={save}>
         <fieldset disabled={locked} className="flex min-w-0 flex-col gap-4 p-4">
           <Switch
@@ -161,7 +162,7 @@ export function EnvironmentsPage() {
   const lock = useLock('policy:manage');
   const environments = useRead('GET /environments', {});
   return (
-    <Page title={t.title} description={t.intro}>
+    <Page title={t.title} description={t.intro} actions={<NewEnvironment />}>
       {lock && <Callout>{lock}</Callout>}
       <Loaded query={environments}>
         {({ items }) => (
