@@ -19,7 +19,7 @@ export function useChoices(): Choices {
   const [t, prompts, corpora] = [useMessages(messages), usePrompts(), useCorpora()];
   const providers = useRead('GET /providers', {}).data?.items;
   const plugins = useRead('GET /plugins', {}).data?.items;
-  const webhooks = useRead('GET /webhooks', {}, { enabled: useMay('connection:manage') }).data?.items;
+  const webhooks = useRead('GET /webhooks', { kind: 'signed' }, { enabled: useMay('connection:manage') }).data?.items;
   const ofKind = (kind: string) => byId(corpora?.filter((corpus) => corpus.kind === kind));
   const models = new Set([
     ...(prompts ?? []).map(({ model }) => model),

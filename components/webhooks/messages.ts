@@ -17,6 +17,12 @@ export const messages = defineMessages({
   taken: { en: 'A webhook has this name already.', zh: '已有同名的 Webhook。' },
   address: { en: 'Address', zh: '网址' },
   alsoGets: { en: 'Also receives', zh: '另外接收' },
+  alerts: { en: 'Alerts', zh: '告警' },
+  alertsHint: { en: 'One message when an incident begins, and one when it ends.', zh: '异常发生和恢复时各通知一次。' },
+  releases: { en: 'Releases', zh: '发布动态' },
+  releasesHint: { en: 'Requests to review, canaries, promotions and rollbacks.', zh: '评审请求、灰度、全量和回滚。' },
+  reports: { en: 'Weekly report', zh: '健康周报' },
+  reportsHint: { en: 'The three prompts that most need work.', zh: '最需要改进的三个提示词。' },
   inbox: { en: 'Inbox notices', zh: '收件箱通知' },
   inboxHint: {
     en: "When something needs a person. They hold no customer's words.",

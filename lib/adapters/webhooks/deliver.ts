@@ -39,22 +39,11 @@ async function readAnswer(body: AsyncIterable<Buffer>): Promise<unknown> {
   }
 }
 
-/** Posts one event, signed as Standard Webhooks describes. It follows no redirect, and never rejects. */
-export async function deliver(
-  { url, secret }: Endpoint,
-  { id, type, data }: Event,
-  timeoutMs: number,
-): Promise<Delivery> {
-  const now = new Date();
-  const body = JSON.stringify({ type, timestamp: now, data });
+/** Posts JSON. It follows no redirect, and never rejects. */
+export async function post(url: string, body: string, timeoutMs: number, more = {}): Promise<Delivery> {
   const signal = AbortSignal.timeout(Math.ceil(timeoutMs));
   try {
-    const headers = {
-      'content-type': 'application/json',
-      'webhook-id': id,
-      'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
-      'webhook-signature': new Webhook(secret).sign(id, now, body),
-    };
+    const headers = { 'content-type': 'application/json', ...more };
     const response = await request(url, { method: 'POST', headers, body, signal, dispatcher });
     const status = response.statusCode;
     // The status has told the outcome, even if the body breaks off.
@@ -82,4 +71,15 @@ export async function deliver(
         };
     return { state: 'unknown', error: lost, transient: true };
   }
+}
+
+/** Posts one event, signed as Standard Webhooks describes. */
+export function deliver({ url, secret }: Endpoint, { id, type, data }: Event, timeoutMs: number) {
+  const now = new Date();
+  const body = JSON.stringify({ type, timestamp: now, data });
+  return post(url, body, timeoutMs, {
+    'webhook-id': id,
+    'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
+    'webhook-signature': new Webhook(secret).sign(id, now, body),
+  });
 }

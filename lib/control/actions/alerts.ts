@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { keyOf } from '@/lib/runtime/actions/keys';
 import type { Core } from '../services';
-import { notify } from './webhooks';
+import { tellInbox } from './notices';
 
 export const AlertKind = z.enum(['alert_at', 'total_limit', 'contract']);
 
@@ -21,7 +21,7 @@ export async function raiseAlert(core: Core, alert: Alert, details?: object) {
   try {
     const { count } = await core.db.inboxAlert.createMany({ data: { id, ...alert }, skipDuplicates: true });
     const type = alert.kind === 'contract' ? 'reply.alert' : 'action.alert';
-    if (count) await notify(core, project, 'inbox', type, { id, ...data, ...details });
+    if (count) await tellInbox(core, project, type, { id, ...data, ...details });
   } catch (error) {
     raised.delete(id);
     core.log.error({ err: error }, 'Could not raise an alert');

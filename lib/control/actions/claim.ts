@@ -9,7 +9,7 @@ import type { Conversation } from '@/lib/runtime/ports/conversations';
 import type { Core } from '../services';
 import type { ActionState, Content } from './action';
 import { raiseAlert } from './alerts';
-import { notify } from './webhooks';
+import { tellInbox } from './notices';
 
 const DENIALS: Partial<Record<string, Denial>> = {
   waiting: 'already_waiting',
@@ -110,6 +110,6 @@ export async function claimAction(core: Core, request: ActionRequest): Promise<D
   }
   if (alert.count >= (action.limits.alert_at ?? Infinity)) await raiseAlert(core, { ...alert, kind: 'alert_at' });
   if (action.confirm)
-    await notify(core, project, 'inbox', 'action.waiting', { id: decision.id, environment, action: action.name });
+    await tellInbox(core, project, 'action.waiting', { id: decision.id, environment, action: action.name });
   return decision;
 }

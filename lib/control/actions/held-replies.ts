@@ -4,7 +4,7 @@ import type { HeldReply } from '@/lib/adapters/database/generated/client';
 import type { Actions } from '@/lib/runtime/actions/ports';
 import type { Address } from '@/lib/runtime/ports/conversations';
 import type { Core } from '../services';
-import { notify } from './webhooks';
+import { tellInbox } from './notices';
 
 export const ReplyState = z.enum(['waiting', 'sent', 'discarded']);
 
@@ -20,5 +20,5 @@ export const holdReplyWith =
     const { id } = await core.db.heldReply.create({
       data: { project, environment, prompt, requestId, ...names, content },
     });
-    await notify(core, project, 'inbox', 'reply.held', { id, environment, prompt });
+    await tellInbox(core, project, 'reply.held', { id, environment, prompt });
   };

@@ -5,4 +5,3 @@ export { getInbox } from './inbox';
 export * from './reply-operations';
 export * from './routines';
 export * from './webhook-operations';
-export { deliverNotice } from './webhooks';

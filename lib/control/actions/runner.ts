@@ -6,8 +6,8 @@ import type { Plugins } from '@/lib/runtime/plugins/port';
 import type { Core } from '../services';
 import { planOf, type Snapshot } from './action';
 import { type Logged, nextMove } from './next-move';
+import { tellInbox } from './notices';
 import { performStep } from './perform';
-import { notify } from './webhooks';
 
 const BACKOFF_MS = 250;
 const LONGEST_BACKOFF_MS = 30_000;
@@ -35,7 +35,7 @@ async function advance(core: Core, plugins: Plugins, id: string, holder: string)
       const { state } = move;
       await db.action.updateMany({ where: { id, holder }, data: { state, holder: null, leaseUntil: null } });
       const { project, environment, name } = action;
-      if (state !== 'done') await notify(core, project, 'inbox', `action.${state}`, { id, environment, action: name });
+      if (state !== 'done') await tellInbox(core, project, `action.${state}`, { id, environment, action: name });
       return { state, result: plan.length > 1 ? results : Object.values(results)[0] };
     }
 

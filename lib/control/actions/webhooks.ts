@@ -1,14 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { z } from 'zod';
 import { type Delivery, deliver, type Event } from '@/lib/adapters/webhooks/deliver';
+import type { Topic } from '@/lib/domain/alert/notice';
 import { Problem } from '@/lib/domain/problem';
 import type { Webhooks } from '@/lib/runtime/actions/ports';
-import { job } from '../background';
 import type { Core } from '../services';
-
-/** What a webhook can subscribe to. `inbox` is whatever needs a person, and `replies` are those that one approved. */
-export const Topic = z.enum(['inbox', 'replies']);
-export type Topic = z.infer<typeof Topic>;
 
 export const secretBinding = (project: string, id: string) => JSON.stringify(['webhook', project, id]);
 
@@ -34,7 +29,7 @@ async function send(
 
 /** Sends one signed event to a webhook that an admin has set up. */
 export async function callWebhook(core: Core, project: string, id: string, event: Event, timeoutMs = 15_000) {
-  const webhook = await core.db.webhook.findUnique({ where: { project_id: { project, id } } });
+  const webhook = await core.db.webhook.findFirst({ where: { project, id, kind: 'signed' } });
   return send(core, id, webhook, event, timeoutMs);
 }
 
@@ -44,7 +39,7 @@ export type CallWebhook = (project: string, id: string, event: Event, timeoutMs:
 export async function followWebhooks(core: Core): Promise<CallWebhook> {
   let webhooks: Stored[] = [];
   await core.changes.follow(async () => {
-    webhooks = await core.db.webhook.findMany();
+    webhooks = await core.db.webhook.findMany({ where: { kind: 'signed' } });
   });
   return (project, id, event, timeoutMs) => {
     const webhook = webhooks.find((candidate) => candidate.project === project && candidate.id === id);
@@ -60,24 +55,5 @@ export const lookupsThrough = (call: CallWebhook): Webhooks => ({
   },
 });
 
-export const deliverNotice = job<{ project: string; webhook: string; event: Event }>({
-  name: 'webhooks.notice',
-  timeoutSeconds: 30,
-  async run({ project, webhook, event }, services) {
-    const delivery = await callWebhook(services, project, webhook, event);
-    if (delivery.state !== 'done' && delivery.transient) throw new Error(delivery.error.en);
-  },
-});
-
 export const subscribersOf = ({ db }: Core, project: string, topic: Topic) =>
   db.webhook.findMany({ where: { project, topics: { has: topic } }, select: { id: true }, orderBy: { id: 'asc' } });
-
-/** Tells the topic's subscribers, with retries. `data` waits in the queue, so it holds ids and no customer's words. */
-export async function notify(core: Core, project: string, topic: Topic, type: string, data: object) {
-  try {
-    for (const { id } of await subscribersOf(core, project, topic))
-      await core.enqueue(deliverNotice, { project, webhook: id, event: { id: randomUUID(), type, data } });
-  } catch (error) {
-    core.log.error({ err: error, type }, 'Could not queue a notice');
-  }
-}

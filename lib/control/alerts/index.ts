@@ -1,1 +1,1 @@
-export {};
+export { sendNotices } from './outbox';

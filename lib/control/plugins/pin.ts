@@ -16,7 +16,10 @@ const missingPlugin = (cause: Wording) => missing('unknown_plugin', cause, { en:
 
 async function requireWebhooks(db: Transaction, project: string, ids: string[]) {
   if (!ids.length) return;
-  const known = await db.webhook.findMany({ where: { project, id: { in: ids } }, select: { id: true } });
+  const known = await db.webhook.findMany({
+    where: { project, kind: 'signed', id: { in: ids } },
+    select: { id: true },
+  });
   const id = ids.find((wanted) => !known.some((webhook) => webhook.id === wanted));
   if (id === undefined) return;
   const cause = { en: `No webhook "${id}" is set up.`, zh: `尚未配置 Webhook“${id}”。` };

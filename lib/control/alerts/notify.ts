@@ -1,0 +1,41 @@
+import type { Transaction } from '@/lib/adapters/database/client';
+import { type Mail, topicsOf } from '@/lib/domain/alert/notice';
+import type { Wording } from '@/lib/domain/wording';
+
+export type Notice = {
+  project: string;
+  /** Such as `release.review_requested`. It decides the topic, and is a signed webhook's `type`. */
+  kind: string;
+  title: Wording;
+  /** Plain text. Never a customer's words: they could not be erased from a chat. */
+  body: Wording;
+  /** A path in the panel. */
+  link: string;
+  /** The user ids of members whom it is meant for. They are named in it, and get it by email. */
+  to?: string[];
+  /** Ids and names for a program that receives it. */
+  data?: object;
+  /** Notices of one thread arrive in order. */
+  thread?: string;
+};
+
+export type Content = Pick<Notice, 'title' | 'body' | 'link' | 'data'> & { names?: string[]; recipients: string[] };
+
+/** Puts a message in the outbox for each webhook that should get it. It is sent only if `tx` commits. */
+export async function notify(tx: Transaction, { project, kind, thread, to = [], ...message }: Notice) {
+  const webhooks = await tx.webhook.findMany({ where: { project }, orderBy: { id: 'asc' } });
+  if (webhooks.length === 0) return;
+  const people = to.length ? await tx.user.findMany({ where: { id: { in: to }, members: { some: { project } } } }) : [];
+  const postman = webhooks.find((webhook) => webhook.kind === 'email');
+  const data = webhooks.flatMap((webhook) => {
+    const subscribed = topicsOf(kind).some((topic) => webhook.topics.includes(topic));
+    const recipients = [
+      ...((subscribed && (webhook.mail as Mail | null)?.to) || []),
+      ...(webhook === postman ? people.map(({ email }) => email) : []),
+    ];
+    if (webhook.kind === 'email' ? recipients.length === 0 : !subscribed) return [];
+    const content: Content = { ...message, names: people.map(({ name }) => name), recipients };
+    return { project, webhook: webhook.id, kind, thread, content: JSON.stringify(content) };
+  });
+  await tx.notice.createMany({ data });
+}

@@ -1,0 +1,31 @@
+import { z } from 'zod';
+
+/** What a webhook can subscribe to. `inbox` is whatever needs a person, and `replies` are those that one approved. */
+export const Topic = z.enum(['alerts', 'releases', 'reports', 'inbox', 'replies']);
+export type Topic = z.infer<typeof Topic>;
+
+export const WebhookKind = z.enum(['signed', 'feishu', 'dingtalk', 'wecom', 'slack', 'email']);
+export type WebhookKind = z.infer<typeof WebhookKind>;
+export type ChatKind = Exclude<WebhookKind, 'signed' | 'email'>;
+
+export const Mail = z.object({
+  user: z.string().max(320).optional().describe('For the SMTP server'),
+  from: z.email(),
+  to: z.array(z.email()).max(50).default([]).describe('They get its topics. Members also get what is meant for them.'),
+});
+export type Mail = z.infer<typeof Mail>;
+
+/** A message in one language, as plain text. */
+export type Letter = { title: string; body: string; link: string };
+
+export const defaultTopics = (kind: WebhookKind): Topic[] =>
+  kind === 'signed' ? [] : ['alerts', 'releases', 'reports'];
+
+/** The topics that carry a kind of notice, such as `release.started`. */
+export function topicsOf(kind: string): Topic[] {
+  if (kind === 'release.rolled_back' || kind === 'release.alarmed') return ['alerts', 'releases'];
+  if (kind.startsWith('alert.')) return ['alerts'];
+  if (kind.startsWith('report.')) return ['reports'];
+  if (kind === 'action.alert' || kind === 'reply.alert') return ['inbox', 'alerts'];
+  return /^(action|reply)\./.test(kind) ? ['inbox'] : ['releases'];
+}
