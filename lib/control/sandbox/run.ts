@@ -1,108 +1,80 @@
 import pLimit from 'p-limit';
-import type { Transaction } from '@/lib/adapters/database/client';
-import type { Bundle } from '@/lib/domain/bundle/bundle';
-import { type Question, questionsOf } from '@/lib/domain/sandbox/question';
-import { type Answer, type Compared, reportOn } from '@/lib/domain/sandbox/report';
-import { probeModels } from '@/lib/runtime/model/probe';
-import { audit } from '../audit/audit';
-import { job, task } from '../background';
-import { readRows } from '../corpora/rows';
-import { loadBundle } from '../prompts/bundles';
-import { findRelease, lockEnvironment, type Release, subjectOf } from '../releases/store';
+import type { SandboxRun } from '@/lib/adapters/database/generated/client';
+import type { Answer } from '@/lib/domain/sandbox/answer';
+import type { Question } from '@/lib/domain/sandbox/question';
+import { findRelease } from '../releases/store';
 import type { Services } from '../services';
-import { tryTurn } from '../serving/try-turn';
+import { answerKey, ask, graded } from './ask';
+import { finish } from './finish';
+import { benchOf } from './plan';
+import { resumable, type Shift } from './resumable';
 
-const CONCURRENCY = 8;
-const SLICE_MS = 20_000;
+/** A judge that has failed this often, and never answered, is spared the rest of the sample. */
+const MOST_MISSES = 3;
 
-type Sources = { project: string; cases?: string; others?: string; input: Question['input'] };
+/** From the case, so that an answer to a question that has just been erased is dropped. */
+const STORE_ANSWER = `
+  INSERT INTO "SandboxAnswer" ("runId", position, side, key, answer)
+  SELECT "runId", position, $3, $4, $5 FROM "SandboxCase" WHERE "runId" = $1 AND position = $2 FOR KEY SHARE
+  ON CONFLICT ("runId", position, side) DO UPDATE SET key = $4, answer = $5`;
 
-export const pickQuestions = task({
-  name: 'sandbox.questions',
-  async run({ project, cases, others, input }: Sources, db) {
-    const rows = async (fingerprint?: string) => (fingerprint ? readRows(db, project, fingerprint) : []);
-    return questionsOf(await rows(cases), await rows(others), input);
-  },
-});
+type Sides = Awaited<ReturnType<typeof benchOf>>;
 
-export async function readResults(db: Transaction, runId: string): Promise<Compared[]> {
-  const rows = await db.sandboxCase.findMany({
-    where: { runId, candidate: { not: null } },
+async function unfinished({ db }: Services, runId: string, { candidate, live }: Sides) {
+  const cases = await db.sandboxCase.findMany({
+    where: { runId },
+    select: { position: true, question: true },
     orderBy: { position: 'asc' },
   });
-  return rows.map(({ question, candidate, live }) => ({
-    question: JSON.parse(question),
-    candidate: JSON.parse(candidate ?? ''),
-    live: live ? JSON.parse(live) : undefined,
-  }));
-}
-
-async function ask(
-  services: Services,
-  { project, environment }: Release,
-  bundle: Bundle,
-  question: Question,
-  seed: string,
-) {
-  const { history, text, input } = question;
-  const messages = [...history, { role: 'user' as const, content: text }];
-  const { reply, problem, turn } = await tryTurn(services, {
-    project,
-    environment,
-    bundle,
-    messages,
-    input,
-    conversation: seed,
-  });
-  const answer: Answer = {
-    reply: reply?.text ?? '',
-    actions: reply?.toolCalls.map((call) => call.function.name) ?? [],
-    measures: turn.measures,
-    latencyMs: turn.latencyMs,
-    failure: problem && { code: problem.code, cause: problem.details.cause },
-  };
-  return JSON.stringify(answer);
-}
-
-async function finish({ db, ports }: Services, release: Release, candidate: Bundle, runId: string) {
-  const refused = await probeModels(ports.models, release.project, candidate);
-  const report = reportOn(
-    await readResults(db, runId),
-    refused.map(({ details }) => details.cause),
+  const answers = await db.sandboxAnswer.findMany({ where: { runId } });
+  const stored = new Map(answers.map(({ position, side, answer }) => [side + position, JSON.parse(answer) as Answer]));
+  return cases.flatMap(({ position, question }) =>
+    Object.entries({ candidate, live }).flatMap(([side, bundle]) => {
+      const answer = stored.get(side + position);
+      if (!bundle || (answer && (!answer.toGrade || answer.triedIn === runId))) return [];
+      return [{ position, side, bundle, answer, question: JSON.parse(question) as Question }];
+    }),
   );
-  await db.$transaction(async (tx) => {
-    // A new report changes the digest, so it takes its turn with signing and starting.
-    await lockEnvironment(tx, release);
-    const data = { state: 'finished', report, finishedAt: new Date() };
-    const { count } = await tx.sandboxRun.updateMany({ where: { id: runId, state: 'running' }, data });
-    if (count)
-      await audit(tx, release, { action: 'release.sandbox_finished', subject: subjectOf(release), after: report });
+}
+
+/** Each answer and each grade is stored as it comes, so a run that is cut off repeats no finished call. */
+async function answerAll(services: Services, run: SandboxRun, sides: Sides, { signal, each }: Shift) {
+  const { bench } = sides;
+  const calling = pLimit(run.concurrency);
+  const judged = { grades: 0, misses: 0 };
+
+  async function grade(question: Question, answer: Answer): Promise<Answer> {
+    const givenUp = !judged.grades && judged.misses >= MOST_MISSES && !question.checks.rubric;
+    const result = givenUp ? answer : await graded(services, bench, question, answer);
+    judged[result.grade ? 'grades' : 'misses']++;
+    return { ...result, triedIn: run.id };
+  }
+
+  // More are under way than may call a model, so that the next call never waits for the database.
+  return each(await unfinished(services, run.id, sides), 2 * run.concurrency, async (item) => {
+    const { position, side, bundle, question } = item;
+    async function store(call: () => Promise<Answer>) {
+      const answer = await calling(() => (signal.aborted ? undefined : call()));
+      if (!answer || (signal.aborted && answer.failure)) return;
+      const key = answer.failure ? null : answerKey(bench, bundle.fingerprint, question);
+      await services.db.pool.query(STORE_ANSWER, [run.id, position, side, key, JSON.stringify(answer)]);
+      return answer;
+    }
+    const answer = item.answer ?? (await store(() => ask(services, bench, bundle, question, signal)));
+    if (answer?.toGrade) await store(() => grade(question, answer));
   });
 }
 
-/** Each answer is stored as it comes, so a run that is cut off repeats no finished question. */
-export const runSandbox = job({
-  name: 'sandbox.run',
-  timeoutSeconds: 120,
-  async run({ runId }: { runId: string }, services): Promise<void> {
+export const { run: runSandbox, revive: reviveSandboxRuns } = resumable(
+  'sandbox',
+  'SandboxRun',
+  async (id, shift, services) => {
     const { db } = services;
-    const run = await db.sandboxRun.findUnique({ where: { id: runId, state: 'running' } });
-    if (!run) return;
+    const run = await db.sandboxRun.findUniqueOrThrow({ where: { id } });
     const release = await findRelease(db, run.project, run.releaseId);
-    const candidate = await loadBundle(services, run.project, run.bundle);
-    const live = run.baseline ? await loadBundle(services, run.project, run.baseline) : undefined;
-    const waiting = await db.sandboxCase.findMany({ where: { runId, candidate: null }, orderBy: { position: 'asc' } });
-    const endsAt = Date.now() + SLICE_MS;
-    const answerBoth = async ({ position, question }: (typeof waiting)[number]) => {
-      if (Date.now() > endsAt) return false;
-      // Both bundles get the same conversation id, and so the same emoji draw.
-      const answer = (bundle: Bundle) => ask(services, release, bundle, JSON.parse(question), `sandbox-${position}`);
-      const data = { candidate: await answer(candidate), live: live && (await answer(live)) };
-      await db.sandboxCase.update({ where: { runId_position: { runId, position } }, data });
-      return true;
-    };
-    const limit = pLimit(CONCURRENCY);
-    const done = await Promise.all(waiting.map((row) => limit(answerBoth, row)));
-    await (done.every(Boolean) ? finish(services, release, candidate, runId) : services.enqueue(runSandbox, { runId }));
+    if (release.state !== 'review')
+      return void (await db.sandboxRun.update({ where: { id }, data: { state: 'cancelled' } }));
+    const sides = await benchOf(services, release, run.baseline);
+    if (await answerAll(services, run, sides, shift)) await finish(services, release, id, sides);
   },
-});
+);

@@ -1,66 +1,95 @@
-import { type History, historyOf, type Row } from '../corpus/row';
+import { type Message, textOf } from '../conversation/message';
+import type { Trace } from '../conversation/turn';
+import { historyOf, type Row } from '../corpus/row';
+import { type Checks, readColumns } from './columns';
+import { type Schema, sampleOf } from './sample-input';
 
-/** What both bundles are asked. Only a case knows the right answer. */
+type Values = Record<string, unknown>;
+
+/** What a bundle is asked. Only a case knows the right answer. */
 export type Question = {
-  source: 'case' | 'smoke';
-  history: History;
+  source: 'case' | 'real' | 'smoke';
+  /** The number of a case's row. */
+  row?: number;
+  /** What came before: a caller's instructions, and earlier turns. */
+  history: Message[];
+  /** Empty where the prompt asks by itself, from its variables. */
   text: string;
+  input?: Values;
+  facts?: Values;
+  channel?: string;
+  user?: string;
   expected?: string;
-  input: Record<string, unknown>;
+  checks: Checks;
+  topic?: string;
+  /** Good replies, from which drift is measured. */
+  references: string[];
+  /** Whether the judge reads its replies. */
+  graded?: boolean;
 };
 
 export const MOST_CASES = 5000;
 const SMOKE_QUESTIONS = 12;
 const GREETINGS = ['你好', 'Hello, what can you help me with?'];
 
-type Schema = {
-  type?: string | string[];
-  properties?: Record<string, Schema>;
-  required?: string[];
-  items?: Schema;
-  enum?: unknown[];
-  examples?: unknown[];
-} & Partial<Record<'default' | 'example' | 'const', unknown>> &
-  Partial<Record<'minimum' | 'minLength' | 'minItems', number>>;
-
-/** A plain value that fits a schema, so that a prompt with required inputs can be tried at all. */
-export function sampleOf(schema: Schema): unknown {
-  const given = schema.default ?? schema.example ?? schema.examples?.[0] ?? schema.const ?? schema.enum?.[0];
-  if (given !== undefined) return given;
-  switch ([schema.type ?? (schema.properties ? 'object' : 'string')].flat()[0]) {
-    case 'object':
-      return Object.fromEntries(
-        (schema.required ?? []).map((name) => [name, sampleOf(schema.properties?.[name] ?? {})]),
-      );
-    case 'array':
-      return [sampleOf(schema.items ?? {})];
-    case 'number':
-    case 'integer':
-      return schema.minimum ?? 1;
-    case 'boolean':
-      return false;
-    default:
-      return 'test'.padEnd(Math.min(schema.minLength ?? 0, 1000), '.');
-  }
-}
-
-function spread<Item>(items: Item[], most: number): Item[] {
+export function spread<Item>(items: Item[], most: number): Item[] {
   const length = Math.min(most, items.length);
   return Array.from({ length }, (_, index) => items[Math.floor((index * items.length) / length)] as Item);
 }
 
-/** The prompt's cases. Without any, a smoke test: questions from its examples and knowledge, or a greeting. */
-export function questionsOf(cases: Row[], others: Row[], input: Question['input']): Question[] {
-  const asked = (row: Row) => ({ history: historyOf(row), text: row.input, input });
-  const usable = (rows: Row[], most: number) =>
-    spread(
-      rows.filter((row) => row.input.trim()),
-      most,
-    );
-  const tests = usable(cases, MOST_CASES).map(
-    (row): Question => ({ ...asked(row), source: 'case', expected: row.output || undefined }),
-  );
-  const smoke = usable(others, SMOKE_QUESTIONS).map((row): Question => ({ ...asked(row), source: 'smoke' }));
-  if (tests.length) return tests;
-  return smoke.length ? smoke : GREETINGS.map((text) => ({ source: 'smoke', history: [], text, input }));
+const sampleInput = (schema: Schema) => sampleOf({ ...schema, type: 'object' }) as Values;
+
+/** `skipped` counts the rows past the limit. */
+export function casesOf(rows: Row[], schema: Schema) {
+  const asks = (row: Row) => row.input.trim() || Object.keys(row).some((heading) => heading.startsWith('input.'));
+  const usable = [...rows.entries()].filter(([, row]) => asks(row));
+  const sample = sampleInput(schema);
+  const questions = spread(usable, MOST_CASES).map(([index, row]): Question => {
+    const columns = readColumns(row, schema);
+    const expected = row.output.trim() || undefined;
+    const reference = expected ?? columns.checks.exact;
+    return {
+      ...columns,
+      source: 'case',
+      row: index + 1,
+      history: historyOf(row),
+      text: row.input,
+      input: { ...sample, ...columns.input },
+      expected,
+      references: reference ? [reference] : [],
+    };
+  });
+  return { questions, skipped: usable.length - questions.length };
+}
+
+/** For a prompt with neither cases nor traffic: questions from its examples or knowledge, or a greeting. */
+export function smokeQuestionsOf(rows: Row[], schema: Schema): Question[] {
+  const asking = rows.filter((row) => row.input.trim());
+  const input = sampleInput(schema);
+  return spread(asking.length ? asking : GREETINGS.map((input) => ({ input })), SMOKE_QUESTIONS).map((row) => ({
+    source: 'smoke',
+    history: historyOf(row),
+    text: row.input,
+    input,
+    checks: {},
+    references: [],
+  }));
+}
+
+/** A real turn, as its caller sent it. Tool calls are left out, since a caller's tools are not recorded. */
+export function realQuestionOf(trace: Trace, caller: Pick<Question, 'user' | 'channel'>): Question {
+  const { messages, origins, question, input, facts } = trace;
+  const asked = origins.indexOf('customer');
+  const history = messages
+    .filter((_, at) => origins[at] === 'caller' || (origins[at] === 'history' && at < asked))
+    .filter((message) => message.role !== 'tool' && textOf(message))
+    .map((message) => ({ role: message.role, content: textOf(message) }));
+  const text = asked < 0 && messages.length ? '' : question;
+  return { ...caller, source: 'real', history, text, input, facts, checks: {}, references: [] };
+}
+
+/** All that the pipeline is told of a question. */
+export function requestOf({ history, text, input, facts, channel, user = 'sandbox' }: Question) {
+  const messages: Message[] = text.trim() ? [...history, { role: 'user', content: text }] : history;
+  return { messages, input, facts, channel, user };
 }

@@ -1,0 +1,102 @@
+'use client';
+
+import { useEffect } from 'react';
+import { useRead } from '../api';
+import { useFormat, useLocale, useMessages } from '../i18n';
+import { Callout, Loaded, Progress, Section } from '../ui';
+import { costText } from './estimate';
+import { Measures } from './measures';
+import { messages } from './messages';
+import { Replies } from './replies';
+import type { Report } from './types';
+
+function Verdict({ flags, risks, modelFaults, smoke, total, cases, conversations, ...report }: Report) {
+  const [t, locale] = [useMessages(messages), useLocale()];
+  const summary = smoke
+    ? t.smoke(total)
+    : report.live
+      ? t.summary(t.size(cases, conversations), report.worse, report.better)
+      : t.firstSummary(report.candidate.passed, cases);
+  const isReassuring = !risks.length && !report.worse && report.reach.smallest !== null;
+  return (
+    <>
+      <Callout
+        tone={flags.length ? 'danger' : isReassuring ? 'ok' : 'neutral'}
+        title={flags.map((flag) => t[flag]).join(' · ') || t.clean}
+      >
+        {modelFaults.map((fault) => (
+          <p key={fault.en} className="wrap-anywhere">
+            {fault[locale]}
+          </p>
+        ))}
+        {summary}
+      </Callout>
+      {risks.length > 0 && (
+        <Callout tone="warn" title={t.risks}>
+          <ul className="list-disc pl-4">
+            {risks.map(({ message }) => (
+              <li key={message.en}>{message[locale]}</li>
+            ))}
+          </ul>
+        </Callout>
+      )}
+    </>
+  );
+}
+
+function BlindSpots({ reach: { cases, smallest, chances }, conversations }: Report) {
+  const [t, format] = [useMessages(messages), useFormat()];
+  // No run is ever certain.
+  const chanceText = (chance: number) =>
+    chance > 0.99 ? '>99%' : chance < 0.01 ? '<1%' : `${Math.round(chance * 100)}%`;
+  return (
+    <Section title={t.blind} className="break-inside-avoid">
+      <p className="text-muted">
+        {smallest === null ? t.noReach : t.reach(cases, format.percent(smallest))} {conversations > 0 && t.beyond}
+      </p>
+      {smallest !== null && (
+        <div className="grid grid-cols-2 gap-x-5 gap-y-3 sm:grid-cols-4">
+          {chances.map(({ broken, caught }) => (
+            <div key={broken} className="flex flex-col gap-1 text-xs">
+              {t.ifBroken(format.percent(broken))}
+              <Progress label={t.ifBroken(format.percent(broken))} value={caught} tone={caught < 0.8 ? 'warn' : 'ok'} />
+              <span className="text-faint">{t.caught(chanceText(caught))}</span>
+            </div>
+          ))}
+        </div>
+      )}
+    </Section>
+  );
+}
+
+export function Findings({ id, fingerprint, replies }: { id: string; fingerprint: string; replies: number }) {
+  const [t, format] = [useMessages(messages), useFormat()];
+  const query = useRead('GET /releases/{id}/sandbox', { id });
+  const { refetch } = query;
+  useEffect(() => {
+    if (fingerprint) refetch({ cancelRefetch: false });
+  }, [fingerprint, refetch]);
+  return (
+    <Loaded query={query}>
+      {(report) => {
+        const { finishedAt, reused, cost } = report;
+        const facts = [
+          finishedAt && format.dateTime(finishedAt),
+          reused && t.reused(reused),
+          cost && t.spent(costText(cost)),
+        ];
+        return (
+          <>
+            <Verdict {...report} />
+            <div className="flex flex-col gap-6 print:block print:space-y-6">
+              <Measures {...report} />
+              <BlindSpots {...report} />
+              <Replies key={finishedAt} id={id} report={report} atFirst={replies} />
+            </div>
+            <p className="border-t pt-3 text-faint text-xs">{facts.filter(Boolean).join(' · ')}</p>
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}

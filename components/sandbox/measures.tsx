@@ -1,0 +1,92 @@
+'use client';
+
+import { MEASURES } from '@/lib/domain/sandbox/measure-names';
+import { useFormat, useLocale, useMessages } from '../i18n';
+import { Badge, cn, Table, TONES } from '../ui';
+import { costText } from './estimate';
+import { messages } from './messages';
+import type { Measure, Report } from './types';
+
+const TONE = { better: 'ok', worse: 'danger', unclear: 'neutral' } as const;
+const ALWAYS_SHOWN: Measure['name'][] = ['passed', 'error', 'drift', 'unsupported', 'quality', 'emoji'];
+
+const signed = (value: number, text: string) => `${/[1-9]/.test(text) ? (value > 0 ? '+' : '−') : ''}${text}`;
+
+/** The likely range against the line of no change, each on a scale of its own. */
+function RangeBar({ interval, live, verdict, name }: Measure) {
+  if (!interval || live === null) return null;
+  const least = MEASURES[name].unit === 'share' ? 0.2 : Math.max(live / 4, 0.0001);
+  const reach = Math.max(-interval.low, interval.high, least);
+  const place = (value: number) => 50 + (47 * value) / reach;
+  return (
+    <span aria-hidden className="relative h-4 w-20 shrink-0 max-sm:hidden">
+      <span className="absolute inset-y-0 left-1/2 w-px bg-line-strong" />
+      <span
+        className={cn('absolute top-1.5 -mx-0.5 h-1 min-w-1 rounded-full', TONES[TONE[verdict]].solid)}
+        style={{ left: `${place(interval.low)}%`, right: `${100 - place(interval.high)}%` }}
+      />
+    </span>
+  );
+}
+
+export function Measures({ measures, live, judge }: Report) {
+  const [t, format, locale] = [useMessages(messages), useFormat(), useLocale()];
+  const number = (value: number) => format.number(value >= 20 ? Math.round(value) : value);
+  const texts = { share: format.percent, number, milliseconds: format.duration, money: costText };
+  const amount = ({ name }: Measure, value: number) => texts[MEASURES[name].unit](value);
+
+  function change(measure: Measure) {
+    const { name, candidate, live, interval, verdict } = measure;
+    if (candidate === null) return null;
+    const ends = interval ? [interval.low, interval.high] : [];
+    if (live === null)
+      return <span className="text-muted">{ends.map((end) => amount(measure, Math.max(0, end))).join(' … ')}</span>;
+    const isShare = MEASURES[name].unit === 'share';
+    const gap = (value: number) =>
+      signed(value, isShare ? Math.abs(value * 100).toFixed(1) : amount(measure, Math.abs(value)));
+    return (
+      <span className="flex items-center justify-end gap-3">
+        {verdict !== 'unclear' && (
+          <Badge tone={TONE[verdict]} className="max-sm:hidden">
+            {t[verdict]}
+          </Badge>
+        )}
+        <span className={cn('py-1', verdict !== 'unclear' && TONES[TONE[verdict]].text)}>
+          {isShare ? t.points(gap(candidate - live)) : gap(candidate - live)}
+          <span className="block text-faint text-xs">{ends.map(gap).join(' … ')}</span>
+        </span>
+        <RangeBar {...measure} />
+      </span>
+    );
+  }
+  const value = (side: 'live' | 'candidate') => ({
+    header: t[side],
+    align: 'right' as const,
+    className: cn('whitespace-nowrap max-sm:px-1.5', side === 'candidate' && 'font-medium'),
+    cell: (measure: Measure) =>
+      measure[side] === null ? (
+        <span className="font-normal text-faint">{side === 'live' ? '—' : t.notMeasured}</span>
+      ) : (
+        amount(measure, measure[side])
+      ),
+  });
+  const graded = measures.find(({ name }) => name === 'quality')?.count;
+  return (
+    <div className="flex flex-col gap-2">
+      <Table
+        label={t.measure}
+        rows={measures.filter(({ name, live, candidate }) => live || candidate || ALWAYS_SHOWN.includes(name))}
+        rowKey={({ name }) => name}
+        columns={[
+          { header: t.measure, className: 'min-w-24', cell: ({ name }) => MEASURES[name].name[locale] },
+          ...(live ? [value('live')] : []),
+          value('candidate'),
+          { header: live ? t.change : t.range, align: 'right', className: 'whitespace-nowrap', cell: change },
+        ]}
+      />
+      <p className="text-faint text-xs">
+        {t.measuresNote} {judge ? !!graded && t.judgedBy(judge, graded) : t.noJudge}
+      </p>
+    </div>
+  );
+}

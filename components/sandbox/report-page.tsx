@@ -1,0 +1,82 @@
+'use client';
+
+import { Printer } from 'lucide-react';
+import { useEffect } from 'react';
+import { hrefTo, useRead, useRouteId } from '../api';
+import { common, environmentName, useFormat, useLocale, useMessages } from '../i18n';
+import { Changes } from '../releases/changes';
+import { Signatures } from '../releases/signatures';
+import { StateBadge } from '../releases/state-badge';
+import type { Of } from '../releases/types';
+import { SessionGate } from '../shell/session-gate';
+import { Button, Facts, Loaded, Page, Section } from '../ui';
+import { Comments } from './comments';
+import { Findings } from './findings';
+import { messages } from './messages';
+
+/** Paper is white, whatever the screen is. */
+function usePaperColours() {
+  useEffect(() => {
+    const { classList } = document.documentElement;
+    const listening = new AbortController();
+    const lighten = () => {
+      if (!classList.contains('dark')) return;
+      classList.remove('dark');
+      addEventListener('afterprint', () => classList.add('dark'), { once: true });
+    };
+    addEventListener('beforeprint', lighten, listening);
+    return () => listening.abort();
+  }, []);
+}
+
+function Sheet({ release }: Of) {
+  const [t, c, format, locale] = [useMessages(messages), useMessages(common), useFormat(), useLocale()];
+  const { id, prompt, number, environment, openedBy, openedAt, note, digest, sandbox } = release;
+  const facts: [string, string][] = [
+    [c.environment, environmentName(environment, locale)],
+    [t.openedBy, `${openedBy.name} · ${format.dateTime(openedAt)}`],
+    [t.note, note ?? ''],
+    [t.digest, digest],
+  ];
+  return (
+    <Page
+      title={t.printTitle(prompt, number)}
+      back={{ href: hrefTo('/releases', id), label: t.release }}
+      badges={<StateBadge {...release} />}
+      actions={
+        <Button variant="primary" icon={Printer} className="print:hidden" onClick={() => print()}>
+          {t.print}
+        </Button>
+      }
+    >
+      <Facts className="wrap-anywhere" items={facts.filter(([, value]) => value)} />
+      <Changes release={release} />
+      {sandbox.report && (
+        <Section title={t.title}>
+          <Findings id={id} fingerprint={sandbox.report.fingerprint} replies={10} />
+        </Section>
+      )}
+      <Comments release={release} readOnly />
+      <div className="break-inside-avoid">
+        <Signatures release={release} />
+      </div>
+    </Page>
+  );
+}
+
+function Report() {
+  const query = useRead('GET /releases/{id}', { id: useRouteId() });
+  return <Loaded query={query}>{(release) => <Sheet release={release} />}</Loaded>;
+}
+
+/** All that the signers saw, on a page of its own with no panel around it. */
+export function ReportPage() {
+  usePaperColours();
+  return (
+    <SessionGate>
+      <main className="mx-auto max-w-4xl [print-color-adjust:exact] print:[&_[aria-haspopup]]:hidden print:[&_header>a]:hidden">
+        <Report />
+      </main>
+    </SessionGate>
+  );
+}

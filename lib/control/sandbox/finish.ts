@@ -1,0 +1,54 @@
+import { judgeOf } from '@/lib/domain/sandbox/grade';
+import { interestOf, reportOn, type Setting } from '@/lib/domain/sandbox/report';
+import { sum } from '@/lib/domain/sandbox/uncertainty';
+import { probeModels } from '@/lib/runtime/model/probe';
+import { audit } from '../audit/audit';
+import { task } from '../background';
+import { findRelease, lockEnvironment, type Release, subjectOf } from '../releases/store';
+import type { Services } from '../services';
+import type { benchOf } from './plan';
+import { readResults } from './results';
+
+export const writeReport = task({
+  name: 'sandbox.report',
+  async run({ runId, ...setting }: Omit<Setting, 'reused' | 'cost'> & { runId: string }, db) {
+    const results = await readResults(db, { where: { runId }, orderBy: { position: 'asc' } });
+    const ranked = results
+      .map((result) => ({ position: result.position, interest: interestOf(result) }))
+      .sort((one, other) => other.interest - one.interest);
+    await db.$executeRaw`UPDATE "SandboxCase" SET rank = ranked.place
+      FROM unnest(${ranked.map(({ position }) => position)}::int[]) WITH ORDINALITY AS ranked(at, place)
+      WHERE "runId" = ${runId} AND position = ranked.at`;
+    const costs = results
+      .flatMap(({ candidate, live }) => (live && !live.reused ? [candidate, live] : [candidate]))
+      .flatMap(({ cost, gradeCost }) => [cost ?? [], gradeCost ?? []].flat());
+    const reused = results.filter(({ live }) => live?.reused).length;
+    return reportOn(results, { ...setting, reused, cost: costs.length ? sum(costs) : null });
+  },
+});
+
+export async function finish(
+  { db, ports, offload }: Services,
+  release: Release,
+  runId: string,
+  { bench, candidate }: Awaited<ReturnType<typeof benchOf>>,
+) {
+  const refused = await probeModels(ports.models, release.project, candidate);
+  const report = await offload(writeReport, {
+    runId,
+    modelFaults: refused.map(({ details }) => details.cause),
+    ranges: candidate.prompt.ratios,
+    judge: (bench.judge && judgeOf(bench.judge.prompt)) ?? null,
+  });
+  await db.$transaction(async (tx) => {
+    // A new report changes the digest, so it takes its turn with signing and starting.
+    await lockEnvironment(tx, release);
+    // A release that has started keeps the report that was signed.
+    if ((await findRelease(tx, release.project, release.id)).state !== 'review') return;
+    const data = { state: 'finished', report, finishedAt: new Date() };
+    const { count } = await tx.sandboxRun.updateMany({ where: { id: runId, state: 'running' }, data });
+    if (!count) return;
+    await tx.sandboxRun.deleteMany({ where: { releaseId: release.id, id: { not: runId } } });
+    await audit(tx, release, { action: 'release.sandbox_finished', subject: subjectOf(release), after: report });
+  });
+}

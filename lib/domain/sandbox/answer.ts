@@ -1,0 +1,60 @@
+import type { Turn, Usage } from '../conversation/turn';
+import type { Problem } from '../problem';
+import type { Measures } from '../ratio/ratio';
+import type { Wording } from '../wording';
+import type { Exchange, Grade } from './grade';
+
+/** What one bundle made of one question. */
+export type Answer = {
+  reply: string;
+  /** The actions that passed their gates, and those that a gate refused. */
+  actions: string[];
+  refused: string[];
+  measures: Measures;
+  latencyMs: number;
+  usage?: Usage;
+  cost?: number;
+  /** The model wrote a prohibited word, which a guard kept from the customer. */
+  prohibited?: boolean;
+  failure?: { code: string; cause: Wording };
+  grade?: Grade;
+  gradeCost?: number;
+  /** Kept until the judge has given a verdict, so that a run that reuses this answer can ask again. */
+  toGrade?: Exchange;
+  /** The run that last asked the judge. */
+  triedIn?: string;
+};
+
+export const failedAnswer = (code: string, cause: Wording): Answer => ({
+  reply: '',
+  actions: [],
+  refused: [],
+  measures: {},
+  latencyMs: 0,
+  failure: { code, cause },
+});
+
+const FELL_BACK = {
+  en: "Every model failed, so the customer would get the prompt's fallback reply.",
+  zh: '所有模型都调用失败，客户会收到提示词的兜底回复。',
+};
+
+export function answerOf({ trace, measures, latencyMs, usage, cost, error }: Turn, problem?: Problem): Answer {
+  const actions = (outcome: string) =>
+    trace.verdicts.flatMap((verdict) =>
+      verdict.guard === 'actions' && verdict.outcome === outcome ? (verdict.detail?.split(': ')[0] ?? []) : [],
+    );
+  return {
+    reply: trace.reply,
+    actions: actions('pass'),
+    refused: actions('refuse'),
+    measures,
+    latencyMs,
+    usage,
+    cost,
+    prohibited: trace.verdicts.some(
+      ({ guard, outcome, reason }) => guard === 'prohibited_words' && outcome !== 'pass' && reason !== 'in_message',
+    ),
+    failure: error ? { code: error, cause: problem?.details.cause ?? FELL_BACK } : undefined,
+  };
+}

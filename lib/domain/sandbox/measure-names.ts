@@ -1,0 +1,25 @@
+import { RATIOS } from '../ratio/meanings';
+import type { Wording } from '../wording';
+
+type Unit = 'share' | 'number' | 'milliseconds' | 'money';
+type About = { name: Wording; unit: Unit; higherIsBetter?: true };
+
+const ABOUT = {
+  passed: { name: { en: 'Cases passed', zh: '用例通过率' }, unit: 'share', higherIsBetter: true },
+  error: { name: { en: 'Could not run', zh: '未能运行' }, unit: 'share' },
+  drift: { name: { en: 'Drift', zh: '偏离度' }, unit: 'number' },
+  unsupported: { name: { en: 'Unsupported claims', zh: '无依据的说法' }, unit: 'share' },
+  quality: { name: { en: 'Quality, 1 to 5', zh: '质量评分（1–5）' }, unit: 'number', higherIsBetter: true },
+  emoji: { name: RATIOS.emoji.name, unit: 'share' },
+  repeat: { name: RATIOS.repeat.name, unit: 'share' },
+  refusedAction: { name: RATIOS.refusedAction.name, unit: 'share' },
+  contractFailure: { name: RATIOS.contractFailure.name, unit: 'share' },
+  inputTokens: { name: { en: 'Input tokens', zh: '输入 token' }, unit: 'number' },
+  outputTokens: { name: { en: 'Output tokens', zh: '输出 token' }, unit: 'number' },
+  latency: { name: RATIOS.latency.name, unit: 'milliseconds' },
+  cost: { name: { en: 'Cost of a reply', zh: '每条回复的成本' }, unit: 'money' },
+} satisfies Record<string, About>;
+
+export type MeasureName = keyof typeof ABOUT;
+/** What a sandbox report compares, in the order in which it shows them. */
+export const MEASURES: Record<MeasureName, About> = ABOUT;
