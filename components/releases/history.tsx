@@ -16,6 +16,11 @@ function titleOf({ event, percent, as, because }: Item<'GET /releases/{id}/event
     testers_pinned: [{ en: 'Test accounts changed', zh: '更改了测试账号' }],
     sandbox_started: [{ en: 'Sandbox started', zh: '开始沙盒测试' }],
     sandbox_finished: [{ en: 'Sandbox finished', zh: '沙盒测试完成' }],
+    sandbox_cancelled: [{ en: 'Sandbox cancelled', zh: '取消沙盒测试' }],
+    sandbox_resumed: [{ en: 'Sandbox resumed', zh: '继续沙盒测试' }],
+    commented: [{ en: 'Commented', zh: '发表意见' }],
+    changes_asked: [{ en: 'Changes asked for', zh: '要求修改' }, 'warn'],
+    changes_settled: [{ en: 'Request taken back', zh: '撤销修改要求' }],
     admitted: [{ en: 'Admitted', zh: '委员会准入' }],
     signed: [{ en: `Signed as ${role.en.toLowerCase()}`, zh: `${role.zh}签字` }],
     started:

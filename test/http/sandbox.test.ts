@@ -190,6 +190,7 @@ test('a request for changes stands until its author takes it back', async () => 
   await ok(bo.post(`${path}/comments`, { text: 'Fine by me' }));
   const { id } = await ok(mei.post(`${path}/comments`, { text: '语气太生硬', asksChanges: true }));
   expect((await statusOf(path)).changesAsked).toEqual(['Mei']);
+  expect((await bo.post(`${path}/start`)).body.values.blockers).toMatchObject([{ code: 'changes' }]);
   expect((await bo.post(`${path}/comments/${id}/settle`)).status).toBe(403);
   await ok(mei.post(`${path}/comments/${id}/settle`));
   expect((await ok(bo.get(`${path}/comments`))).items).toMatchObject([{ text: 'Fine by me' }, { open: false }]);

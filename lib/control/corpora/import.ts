@@ -13,8 +13,7 @@ import { readPages, storePages } from './page-store';
 import { clashProblem, findHead, type Head, type Saved, saveRevision, type Target } from './revisions';
 import { findRevision } from './rows';
 
-export type Import = Target &
-  Choices & { fileName: string; kind?: CorpusKind; mode: 'replace' | 'append'; base?: number };
+export type Import = Target & Choices & { fileName: string; mode: 'replace' | 'append'; base?: number };
 type Upload = Import & { bytes: Uint8Array };
 type Table = { columns: string[]; rows: Row[] };
 
@@ -60,7 +59,7 @@ export async function importFile(db: Database, upload: Upload, watcher?: Watcher
   const { project, id, actor, fileName } = upload;
   await watcher?.report(5);
   const sheets = readSheets(fileName, upload.bytes);
-  const mappings = mapSheets(sheets, upload);
+  const mappings = mapSheets(sheets, { ...upload, kind: upload.kind ?? (await findHead(db, project, id))?.kind });
   for (const mapping of mappings) requireSure(mapping, upload);
   await watcher?.report(25);
   const file = mappedRows(mappings);
@@ -95,9 +94,9 @@ export const previewCorpusFile = task({
   name: 'corpora.preview',
   async run(upload: Upload, db) {
     const sheets = readSheets(upload.fileName, upload.bytes);
-    const mappings = mapSheets(sheets, upload);
-    for (const mapping of mappings) requireSure({ ...mapping, isGuess: false }, upload);
     const head = await findHead(db, upload.project, upload.id);
+    const mappings = mapSheets(sheets, { ...upload, kind: upload.kind ?? head?.kind });
+    for (const mapping of mappings) requireSure({ ...mapping, isGuess: false }, upload);
     const file = mappedRows(mappings);
     const { before, rows } = await combine(db, upload, file, head);
     const changes = diffRows(before, rows);

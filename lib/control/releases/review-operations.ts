@@ -117,7 +117,8 @@ export const pinTesters = operation({
       requireState(release, 'review', 'canary');
       const testers = [...new Set(users)];
       // Test accounts need no review, but nobody may meet a withdrawn version.
-      if (testers.length) requireNoBlockers({ ...review, policy: DEFAULT_POLICIES.staging }, undefined, context.locale);
+      const unreviewed = { ...review, policy: DEFAULT_POLICIES.staging, changesAsked: [] };
+      if (testers.length) requireNoBlockers(unreviewed, undefined, context.locale);
       await tx.release.update({ where: { id }, data: { testers } });
       // Counts only: the audit log can never forget a user's id.
       const event = { before: { accounts: release.testers.length }, after: { accounts: testers.length } };

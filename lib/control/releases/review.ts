@@ -68,6 +68,7 @@ async function readReview(db: Transaction, release: Release, quality: Quality): 
     signatures: (await db.signature.findMany({ where: { releaseId: id }, orderBy: { at: 'asc' } })) as Signature[],
     sandbox: run.running ? 'running' : run.report ? 'finished' : 'none',
     flagged: run.report?.flagged ?? false,
+    changesAsked: run.changesAsked,
     unadmitted: terms || release.admittedById ? [] : await newPrompts(db, release, changes),
     withdrawn: (await withdrawnIn(db, project))(release),
     sameAsLive: baseline?.bundle === bundle,

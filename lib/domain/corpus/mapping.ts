@@ -1,11 +1,13 @@
 import { Problem } from '../problem';
+import { isCaseColumn } from '../sandbox/columns';
 import { countUsual, findHeaderRow, isSerial, namedColumn, usualColumn } from './headings';
 import { cellFault, checkColumns, LIMITS, tooManyRows } from './limits';
-import { type Row, toRow } from './row';
+import { type CorpusKind, type Row, toRow } from './row';
 import { brokenRow, columnLetter, isBlank, type Sheet, unreadableFile } from './sheet';
 
 /** What a person may say about a file. Whatever they leave out is worked out. */
 export type Choices = {
+  kind?: CorpusKind;
   input?: string;
   /** Empty for none. */
   output?: string;
@@ -42,15 +44,20 @@ function mapSheet(sheet: Sheet, choices: Choices): Mapping {
     names[index] || hasData[index] ? name : '',
   );
 
+  const open = names.map((name) => (choices.kind === 'cases' && isCaseColumn(name) ? '' : name));
   const find = (part: 'input' | 'output', taken: number) => {
     const name = choices[part];
-    return name === undefined ? usualColumn(names, part, taken) : name ? namedColumn(headings, name) : -1;
+    return name === undefined ? usualColumn(open, part, taken) : name ? namedColumn(headings, name) : -1;
   };
   let input = find('input', choices.output ? find('output', -1) : -1);
   let output = find('output', input);
   const spare = [...headings.keys()].filter(
     (index) =>
-      headings[index] && index !== input && index !== output && !(given.length && isSerial(names[index] ?? '')),
+      headings[index] &&
+      open[index] === names[index] &&
+      index !== input &&
+      index !== output &&
+      !(given.length && isSerial(names[index] ?? '')),
   );
   const needsInput = input < 0 && !choices.input;
   const needsOutput = output < 0 && choices.output === undefined;

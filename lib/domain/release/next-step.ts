@@ -26,7 +26,7 @@ export function nextInReview(review: Review, blockers: Blocker[]): NextStep {
   const editors = allowed(review, 'release:run');
   const authors = editors.filter(({ id }) => review.authors.has(id));
   const owners = authors.length ? authors : editors;
-  const broken = has('withdrawn') || has('quality');
+  const broken = has('withdrawn') || has('quality') || has('changes');
   if (has('unchanged') || (review.overtaken && (broken || review.undoesNewer))) return { step: 'close', who: owners };
   if (broken) return { step: 'fix', who: owners };
   if (review.sandbox === 'running') return { step: 'wait', who: [] };

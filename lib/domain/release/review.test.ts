@@ -24,6 +24,7 @@ const fresh = (): Review => ({
   qualityErrors: [],
   sandbox: 'finished',
   flagged: false,
+  changesAsked: [],
   unadmitted: [],
   withdrawn: [],
   sameAsLive: false,

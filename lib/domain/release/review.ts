@@ -19,6 +19,8 @@ export type Review = {
   sandbox: 'none' | 'running' | 'finished';
   /** The sandbox flagged a regression. */
   flagged: boolean;
+  /** The names of those whose request for changes is open. */
+  changesAsked: string[];
   /** Prompts in the bundle that this environment has never served, unless the committee has admitted them. */
   unadmitted: string[];
   /** The names of withdrawn versions in the bundle. */
@@ -30,7 +32,7 @@ export type Review = {
 };
 
 export type Blocker = {
-  code: 'withdrawn' | 'unchanged' | 'quality' | 'sandbox' | 'regression' | 'committee' | 'signatures';
+  code: 'withdrawn' | 'unchanged' | 'quality' | 'changes' | 'sandbox' | 'regression' | 'committee' | 'signatures';
   message: Wording;
 };
 
@@ -123,6 +125,10 @@ export function blockersOf(review: Review): Blocker[] {
         zh: `质量检查发现 ${qualityErrors.length} 个问题：${named.map(({ zh }) => zh).join('')}`,
       },
     // The report of a run under way will void the signatures, so they wait for it even where it is optional.
+    changes: review.changesAsked.length > 0 && {
+      en: `${listed(review.changesAsked, 'en')} asked for changes. Make them and release again, or have the request taken back.`,
+      zh: `${listed(review.changesAsked, 'zh')}要求修改。请修改后重新发布，或请对方撤销要求。`,
+    },
     sandbox:
       (required || (sandbox === 'running' && signaturesNeeded(policy) > 0)) &&
       {

@@ -22,6 +22,11 @@ export type Checks = Partial<Record<CheckName, string>>;
 const HEADINGS = { ...CHECK_HEADINGS, topic: ['topic', 'category', '主题', '分类'], channel: ['channel', '渠道'] };
 const MEANINGS = new Map(Object.entries(HEADINGS).flatMap(([name, all]) => all.map((heading) => [heading, name])));
 
+const meaningOf = (heading: string) => MEANINGS.get(heading.toLowerCase().replace(/[\s_-]/g, ''));
+
+/** Whether a heading has a part of its own in a sheet of cases, and so cannot be the expected reply. */
+export const isCaseColumn = (heading: string) => !!meaningOf(heading) || /^(history$|input\.|facts\.)/.test(heading);
+
 const YES = /^(true|yes|是)$/i;
 const NO = /^(false|no|否)$/i;
 
@@ -47,7 +52,7 @@ export function readColumns(row: Row, schema: Schema) {
     );
   const { topic, channel, ...checks }: Checks & { topic?: string; channel?: string } = Object.fromEntries(
     cells.flatMap(([heading, cell]) => {
-      const meaning = MEANINGS.get(heading.toLowerCase().replace(/[\s_-]/g, ''));
+      const meaning = meaningOf(heading);
       return meaning ? [[meaning, cell.trim()]] : [];
     }),
   );

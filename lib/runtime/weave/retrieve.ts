@@ -22,14 +22,25 @@ function showPlain(row: Row) {
 
 type Kind = 'examples' | 'knowledge';
 
+/** Varied examples are picked from this many times as many. */
+const VARIED_FROM = 4;
+
 function search({ prompt, bundle, ports, turn }: Run, kind: Kind): Match[] | Promise<Match[]> {
   const wanted = prompt[kind];
   const retriever = wanted && bundle.retrievers.get(wanted.corpus);
   if (!retriever) return [];
-  const { top, embeddings: model } = wanted;
+  const model = wanted.embeddings;
+  const top = kind === 'examples' && prompt.examples?.pick === 'varied' ? wanted.top * VARIED_FROM : wanted.top;
   if (!model || !retriever.hybrid) return retriever.search(turn.trace.question, top);
   const embed = (texts: string[]) => ports.models.embed({ project: turn.project, model, texts });
   return retriever.hybrid(turn.trace.question, top, { model, embed });
+}
+
+function arrange({ prompt: { examples } }: Run, matches: Match[]): Match[] {
+  const isFirstOfItsReply = ({ row }: Match, at: number) =>
+    matches.findIndex((other) => other.row.output === row.output) === at;
+  const picked = examples?.pick === 'varied' ? matches.filter(isFirstOfItsReply).slice(0, examples.top) : matches;
+  return examples?.order === 'closest_last' ? picked.toReversed() : picked;
 }
 
 function present(run: Run, kind: Kind, matches: Match[]): ShownRow[] {
@@ -41,8 +52,8 @@ function present(run: Run, kind: Kind, matches: Match[]): ShownRow[] {
   return rows;
 }
 
-/** The examples and the knowledge closest to the customer's words, best first. */
+/** The examples and the knowledge closest to the customer's words, by default best first. */
 export async function retrieve(run: Run): Promise<[ShownRow[], ShownRow[]]> {
   const [examples, knowledge] = [search(run, 'examples'), search(run, 'knowledge')];
-  return [present(run, 'examples', await examples), present(run, 'knowledge', await knowledge)];
+  return [present(run, 'examples', arrange(run, await examples)), present(run, 'knowledge', await knowledge)];
 }
