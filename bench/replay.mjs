@@ -54,7 +54,7 @@ async function releaseBothArms(team, train, percent) {
 
 async function replay(client, queries) {
   const arms = {};
-  await pLimit(CLIENTS).map(queries.entries(), async ([n, [content, label]]) => {
+  async function ask([content, label], n) {
     const { data, response } = await client.chat.completions
       .create({ model: 'intents', user: `user-${n}`, messages: [{ role: 'user', content }] })
       .withResponse();
@@ -62,7 +62,9 @@ async function replay(client, queries) {
     arms[name] ??= { bundle: response.headers.get('x-reins-bundle'), replies: 0, right: 0 };
     arms[name].replies++;
     arms[name].right += Number(data.choices[0].message.content === label);
-  });
+  }
+  const limit = pLimit(CLIENTS);
+  await Promise.all(queries.map((query, n) => limit(ask, query, n)));
   return arms;
 }
 

@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 export const ROOT = path.resolve(import.meta.dirname, '..');
-const ENTRIES = ['start', 'database', 'worker', 'migration', 'plugin', 'demo', 'cli'];
+const ENTRIES = ['start', 'database', 'worker', 'migration', 'plugin', 'demo', 'verify-audit'];
 
 const inRoot = (...parts) => path.join(ROOT, ...parts);
 const read = (file) => (fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : undefined);
@@ -62,7 +62,7 @@ export async function bundleServer(outdir, plugins = []) {
   fs.rmSync(outdir, { recursive: true, force: true });
   await build({
     absWorkingDir: ROOT,
-    entryPoints: ENTRIES.map((name) => `lib/bin/${name}.ts`).filter((file) => fs.existsSync(inRoot(file))),
+    entryPoints: ENTRIES.map((name) => `lib/bin/${name}.ts`),
     outdir,
     bundle: true,
     splitting: true,

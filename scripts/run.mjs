@@ -22,6 +22,7 @@ const commands = {
   test: () => runTool('vitest/vitest.mjs', ['run', ...options]),
   guards: () => import('../test/without-guards.mjs'),
   bench: () => import('../bench/index.mjs'),
+  'verify-audit': () => import('../dist/verify-audit.js'),
   migration: () => import('../dist/migration.js'),
 };
 

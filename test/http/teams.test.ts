@@ -1,5 +1,9 @@
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
 import { OAuth2Server } from 'oauth2-mock-server';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { ROOT } from '../../scripts/build.mjs';
 import { startReins } from '../support/reins.mjs';
 import { ok } from '../support/session.mjs';
 import { savePrompt } from '../support/ship.mjs';
@@ -111,6 +115,24 @@ describe('the audit log', () => {
     const csv = String(await ok(reins.admin.get('/audit/export?action=prompt.')));
     expect(csv).toContain('=1+1');
     expect(csv).not.toMatch(/,"?=1\+1/);
+  });
+
+  test('an export verifies with no server, until a word of it is changed', async () => {
+    const log = String(await ok(reins.admin.get('/audit/export?format=jsonl')));
+    function check(text) {
+      const file = path.join(reins.data, 'audit.jsonl');
+      fs.writeFileSync(file, text);
+      return spawnSync(process.execPath, [path.join(ROOT, 'dist/verify-audit.js'), file], { encoding: 'utf8' });
+    }
+    expect(check(`\uFEFF${log.replaceAll('\n', '\r\n')}\r\n`)).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining((await verify()).head),
+    });
+    expect(check(log.replace('member.added', 'member.hired'))).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('Entry 1 '),
+    });
+    expect(check('sequence,at')).toMatchObject({ status: 2, stderr: expect.stringContaining('JSONL') });
   });
 
   test('refuses edits, and shows where one was forced', async () => {

@@ -1,7 +1,7 @@
 import { announceChange } from '@/lib/adapters/database/changes';
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Actor } from '@/lib/domain/access/permissions';
-import { chainHash } from './chain';
+import { chainHash } from '@/lib/domain/audit-chain';
 
 type Event = {
   /** Such as `release.rolled_back`. */

@@ -1,3 +1,2 @@
-export { verifyChain } from './chain';
-export { writeAuditLog } from './export';
 export * from './operations';
+export * from './tasks';

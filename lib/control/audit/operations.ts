@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { Verification } from '@/lib/domain/audit-chain';
 import { operation } from '../operation';
 import { listOf, Moment, pageOf, paging } from '../paging';
-import { Verification, verifyChain } from './chain';
-import { writeAuditLog } from './export';
+import { verifyStoredLog, writeAuditLog } from './tasks';
 
 const AuditEventView = z.object({
   sequence: z.int(),
@@ -80,5 +80,5 @@ export const verifyAuditLog = operation({
     known: z.string().optional().describe('A hash from an earlier check, which must still be in the chain'),
   }),
   output: Verification,
-  handler: ({ known }, { offload, project }) => offload(verifyChain, { project, known }),
+  handler: ({ known }, { offload, project }) => offload(verifyStoredLog, { project, known }),
 });
