@@ -8,6 +8,7 @@ import { upload } from '../test/support/ship.mjs';
 import { grow, readLabelled } from './support/tables.mjs';
 
 const SIZE = 100_000;
+const CELL = 'td[data-row="2"][data-column="1"]';
 
 /** Chinese sentences of about twenty characters, the same on every run. */
 function madeUpRows() {
@@ -77,31 +78,36 @@ async function inBrowser(reins, rows, time) {
   await ok(upload(reins.admin, 'large', csvOf(rows)));
   const browser = await openBrowser(reins.url);
   const page = await browser.page(reins.admin);
-  const cell = page.locator('td[data-row="2"][data-column="1"]');
   await page.goto('/corpora');
   const link = page.getByRole('link', { name: 'large' });
   await link.hover();
-  await time('open: first rows on screen', 1000, () => link.click().then(() => cell.waitFor()));
-  await time('then all rows loaded', undefined, () => page.getByRole('status').getByText('100,000 rows').waitFor());
+  // Checked at every frame, since a locator's own waiting backs off to half a second.
+  const until = (selector, text) =>
+    page.waitForFunction(
+      ([selector, text]) => document.querySelector(selector)?.textContent.includes(text),
+      [selector, text],
+    );
+  async function timeStep(name, target, act, selector, text) {
+    await time(name, target, () => act().then(() => until(selector, text)));
+  }
+  await timeStep('open: first rows on screen', 1000, () => link.dispatchEvent('click'), CELL, '');
+  await time('then all rows loaded', undefined, () => until('footer [role=status]', '100,000'));
   await page.getByText('rows checked').waitFor();
-  await cell.click();
+  await page.locator(CELL).click();
   await page.keyboard.insertText('changed');
-  await time('commit a cell', undefined, () =>
-    page.keyboard.press('Enter').then(() => cell.getByText('changed').waitFor()),
-  );
-  await time('save one edit', 300, () =>
-    page.keyboard.press('Control+s').then(() => page.getByText('Not saved yet').waitFor({ state: 'detached' })),
-  );
+  await timeStep('commit a cell', undefined, () => page.keyboard.press('Enter'), CELL, 'changed');
+  await timeStep('save one edit', 300, () => page.keyboard.press('Control+s'), '[data-sonner-toast]', 'Saved');
   await sleep(5000);
   const gaps = await page.getByRole('table').evaluate(scrollFrames);
   console.log(
     `Scrolling: a frame every ${gaps[75].toFixed(1)} ms (median), ${gaps[142].toFixed(1)} ms (95th percentile).`,
   );
-  await time('search, with its 200 ms pause', undefined, () =>
-    page
-      .getByRole('searchbox')
-      .fill('运费谁承担')
-      .then(() => page.getByText('Nothing matches').waitFor()),
+  await timeStep(
+    'search, with its 200 ms pause',
+    undefined,
+    () => page.getByRole('searchbox').fill('运费谁承担'),
+    'footer [role=status]',
+    '0 of',
   );
   await browser.close();
 }

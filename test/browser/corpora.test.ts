@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { CHROMIUM, openBrowser } from '../support/browser.mjs';
 import { startReins } from '../support/reins.mjs';
 import { ok } from '../support/session.mjs';
-import { savePrompt } from '../support/ship.mjs';
+import { savePrompt, ship } from '../support/ship.mjs';
 
 const ID = '售后/话术';
 const PATH = `/corpora/${encodeURIComponent(ID)}`;
@@ -170,5 +170,29 @@ describe.skipIf(!CHROMIUM)('a member of staff who reads Chinese', () => {
     await button('恢复', dialog()).click();
     await page.getByRole('tab', { name: '内容' }).click();
     await expect.poll(() => shown(1)).toEqual(['我们承担', '七天内可退货', '可以', '']);
+  });
+
+  test('corrects a real reply and keeps it as an example, with the phone number masked', async () => {
+    await ship(colleague, {
+      id: '客服',
+      model: { use: 'practice/nearest' },
+      messages: [{ role: 'system', content: '你是客服。' }],
+      examples: ID,
+    });
+    const app = await reins.key();
+    const { headers } = await app.post('/v1/chat/completions', {
+      model: '客服',
+      messages: [{ role: 'user', content: '我的电话是13812345678，能开发票吗' }],
+    });
+    const turn = `/turns/${headers.get('x-request-id')}`;
+    await expect.poll(async () => (await colleague.get(turn)).status).toBe(200);
+    await page.goto(turn);
+    await button('加入语料').click();
+    await dialog().getByRole('textbox', { name: '机器人' }).fill('可以，稍后联系您');
+    await button('加入').click();
+    await dialog().waitFor({ state: 'detached' });
+    const added = (await saved()).at(-1);
+    expect(added).toMatchObject({ input: expect.stringContaining('能开发票吗'), output: '可以，稍后联系您' });
+    expect(added.input).not.toContain('13812345678');
   });
 });

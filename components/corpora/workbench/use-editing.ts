@@ -1,5 +1,6 @@
 'use client';
 
+import { useQueryClient } from '@tanstack/react-query';
 import { useMemo, useState } from 'react';
 import { type ApiError, useMay, useWrite } from '@/components/api';
 import { common, useLocale, useMessages } from '@/components/i18n';
@@ -34,7 +35,8 @@ export function useEditing({ id, revision: latest }: Corpus, isBusy: boolean) {
   );
   const [clashing, setClashing] = useState<Clashing>();
   const [isSaving, setSaving] = useState(false);
-  const write = useWrite('PATCH /corpora/{id}/rows', { quiet: true });
+  const write = useWrite('PATCH /corpora/{id}/rows', { quiet: true, refresh: false });
+  const queries = useQueryClient();
 
   const isWhole = revision?.share === 1 && (!draft || draft.base === revision.number);
   const edits = (isWhole && draft?.edits) || NO_EDITS;
@@ -80,6 +82,7 @@ export function useEditing({ id, revision: latest }: Corpus, isBusy: boolean) {
       }
     } finally {
       setSaving(false);
+      void queries.invalidateQueries();
     }
   }
 

@@ -6,6 +6,8 @@ import { brokenRow, isBlank, type Sheet, undoDisarm } from '@/lib/domain/corpus/
 const DELIMITERS = [',', '\t', ';', '|'];
 /** Leaves room for as many empty rows as full ones. */
 const MOST_LINES = 2 * LIMITS.rows + 100;
+/** Excel may write this many, most of them empty. */
+const EXCEL_COLUMNS = 16_384;
 
 /** Prose is full of commas, so the delimiter is the one that uncovers headings, and then the one with even rows. */
 function findDelimiter(text: string) {
@@ -53,6 +55,12 @@ export function readDelimited(whole: string): Sheet {
       zh: '带引号的单元格没有正确闭合（单元格内的引号要写两次）',
     });
   if (parsed.data.length >= MOST_LINES) throw tooManyRows();
+  const tooWide = parsed.data.findIndex((cells) => cells.length > EXCEL_COLUMNS);
+  if (tooWide >= 0)
+    throw brokenRow('', tooWide + 1, {
+      en: `it has more than ${LIMITS.columns} cells`,
+      zh: `单元格超过 ${LIMITS.columns} 个`,
+    });
   // Only our own exports, known by their `_id` column, carry apostrophes that nobody typed.
   const isOurs = parsed.data.slice(0, 30).some((cells) => cells.includes('_id'));
   return { name: '', delimited: true, rows: isOurs ? parsed.data.map((cells) => cells.map(undoDisarm)) : parsed.data };

@@ -217,6 +217,7 @@ test.each([
     `input,output,${Array.from({ length: 101 }, (_, at) => `c${at}`)}`,
     /at most 100 columns/,
   ],
+  ['an endless row', 'a.csv', `input,output\n${','.repeat(20_000)}`, /Row 2: it has more than 100 cells/],
   ['nothing', 'a.csv', '\n', /empty/],
   ['a broken line', 'a.jsonl', '{"input":"a"}\n\n{"input":}\n{"input":"b"}', /Row 3: it is not valid JSON/],
   ['a broken first line', 'a.jsonl', '{"input":"a"\n{"input":"b"}', /Row 1: it is not valid JSON/],

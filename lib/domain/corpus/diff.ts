@@ -29,12 +29,26 @@ export function countChanges(changes: RowChange[]): Counts {
   return counts;
 }
 
+const LOOK_AHEAD = 32;
+
 /** The edits that turn one list of rows into another, apart from any reordering. */
 export function editsBetween(before: Row[], after: Row[]): Edits {
-  const left = byId(before);
+  // Most rows of a draft are the very same objects in the same order, and are passed over without a look-up.
+  const left = new Map<string, Row>();
+  const kept = new Uint8Array(after.length);
+  let next = 0;
+  for (const row of before) {
+    const ahead = after[next] === row ? 0 : after.slice(next, next + LOOK_AHEAD).indexOf(row);
+    if (ahead < 0) left.set(row._id, row);
+    else {
+      kept[next + ahead] = 1;
+      next += ahead + 1;
+    }
+  }
   const edits: Edits = { add: [], update: [], remove: [] };
-  const lastKept = after.findLastIndex(({ _id }) => left.has(_id));
+  const lastKept = after.findLastIndex(({ _id }, at) => kept[at] || left.has(_id));
   for (const [at, row] of after.entries()) {
+    if (kept[at]) continue;
     const earlier = left.get(row._id);
     left.delete(row._id);
     if (!earlier) {
