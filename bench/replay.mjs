@@ -109,7 +109,7 @@ export default async function run(args) {
         replies,
         'turns charted': turns,
         errors: ratios.error.count,
-        'nearest example has the label': `${((100 * right) / replies).toFixed(1)}%`,
+        'reply was the label': `${((100 * right) / replies).toFixed(1)}%`,
       };
     };
     console.table(Object.fromEntries(Object.entries(arms).map(([name, arm]) => [name, summary(arm)])));

@@ -117,7 +117,8 @@ describe.skipIf(!CHROMIUM)('from the set-up link to a first reply', () => {
     await signIn(guess.email, guess.password);
     await visitor.getByText('Too many failed sign-ins.').waitFor();
     await signIn(ADMIN.email, PASSWORD);
-    await button('Revoke', visitor).first().click();
+    await button('More', visitor.getByRole('table')).first().click();
+    await visitor.getByRole('menuitem', { name: 'Revoke' }).click();
     await button('Revoke', visitor.getByRole('dialog')).click();
     await visitor.getByText('Revoked').waitFor();
   });
