@@ -21,10 +21,10 @@ export type Notice = {
 
 export type Content = Pick<Notice, 'title' | 'body' | 'link' | 'data'> & { names?: string[]; recipients: string[] };
 
-/** Puts a message in the outbox for each webhook that should get it. It is sent only if `tx` commits. */
+/** Puts a message in the outbox for each webhook that should get it, and counts them. They go only if `tx` commits. */
 export async function notify(tx: Transaction, { project, kind, thread, to = [], ...message }: Notice) {
   const webhooks = await tx.webhook.findMany({ where: { project }, orderBy: { id: 'asc' } });
-  if (webhooks.length === 0) return;
+  if (webhooks.length === 0) return 0;
   const people = to.length ? await tx.user.findMany({ where: { id: { in: to }, members: { some: { project } } } }) : [];
   const postman = webhooks.find((webhook) => webhook.kind === 'email');
   const data = webhooks.flatMap((webhook) => {
@@ -37,5 +37,5 @@ export async function notify(tx: Transaction, { project, kind, thread, to = [], 
     const content: Content = { ...message, names: people.map(({ name }) => name), recipients };
     return { project, webhook: webhook.id, kind, thread, content: JSON.stringify(content) };
   });
-  await tx.notice.createMany({ data });
+  return (await tx.notice.createMany({ data })).count;
 }

@@ -23,7 +23,7 @@ export const defaultTopics = (kind: WebhookKind): Topic[] =>
 
 /** The topics that carry a kind of notice, such as `release.started`. */
 export function topicsOf(kind: string): Topic[] {
-  if (kind === 'release.rolled_back' || kind === 'release.alarmed') return ['alerts', 'releases'];
+  if (/^release\.(rolled_back|alarmed|emergency)$/.test(kind)) return ['alerts', 'releases'];
   if (kind.startsWith('alert.')) return ['alerts'];
   if (kind.startsWith('report.')) return ['reports'];
   if (kind === 'action.alert' || kind === 'reply.alert') return ['inbox', 'alerts'];
