@@ -196,3 +196,59 @@ test('a request for changes stands until its author takes it back', async () => 
   expect((await ok(bo.get(`${path}/comments`))).items).toMatchObject([{ text: 'Fine by me' }, { open: false }]);
   await ok(bo.post(`${path}/start`));
 });
+
+test('variants are screened on some cases and scored on others, and a pick is saved but not released', async () => {
+  const rows = numbered(40, (at) => ({ input: `q${at}`, contains: 'right', 主题: at % 2 ? '退货' : '运费' }));
+  await saveCorpus(admin, 'topics', rows, 'cases');
+  await saveCorpus(admin, 'shown', [{ input: 'q1', output: 'Yes' }]);
+  const live = await ship(
+    admin,
+    promptOf('售后/退款', 'Serve {{ input.shop }}.', { cases: 'topics', examples: 'shown' }),
+  );
+  let rewrites = 0;
+  mock.reply((body) => {
+    const [{ content }] = body.messages;
+    if (content.startsWith('You rewrite'))
+      return JSON.stringify({ instructions: rewrites++ ? 'No variable' : 'Expertly serve {{ input.shop }}.' });
+    const at = Number(questionOf(body).slice(1));
+    return (content.startsWith('Expertly') ? at % 2 || at % 4 : at % 4 === 0) ? 'right' : 'wrong';
+  });
+  const path = `/prompts/${encodeURIComponent('售后/退款')}`;
+  mock.requests.length = 0;
+  const { calls } = await ok(admin.get(`${path}/variants/estimate?count=14`));
+  const { id } = await ok(admin.post(`${path}/variants`, { goal: 'Fewer {{ mistakes', count: 14 }));
+  const read = () => ok(admin.get(`/variants/${id}`));
+  await expect.poll(async () => (await read()).state, PATIENTLY).toBe('finished');
+  const { result, failedRewrites } = await read();
+  expect(mock.requests.length).toBeLessThanOrEqual(calls);
+  expect({ ...result, failedRewrites }).toMatchObject({ screened: 12, heldBack: 20, failedRewrites: 2 });
+  expect(result.finalists).toHaveLength(10);
+
+  const [best] = result.finalists;
+  expect(best.traits).toEqual(['Rewritten by a model']);
+  expect(best.topics).toContainEqual({ topic: '退货', cases: 10, better: 10, worse: 0 });
+  expect(best.worse).toBe(result.original.accuracy * 20);
+
+  expect(await ok(admin.post(`/variants/${id}/pick`, { number: best.number }))).toMatchObject({ revision: 2 });
+  expect((await ok(admin.get(path))).source).toContain('Expertly');
+  expect((await ok(admin.get(`${path}/revisions`))).items[0].note).toContain(`Variant ${best.number} of revision 1`);
+  expect((await ok(admin.get(`/releases/${live.id}`))).state).toBe('live');
+
+  await savePrompt(admin, promptOf('售后/退款', 'Edited by hand'));
+  expect((await admin.post(`/variants/${id}/pick`, { number: best.number })).body.code).toBe('stale_revision');
+  expect((await admin.post(`${path}/variants`, { goal: 'More' })).body.code).toBe('too_few_cases');
+});
+
+test('examples can be varied, and shown with the closest last', async () => {
+  const rows = [
+    { input: 'return shoes today', output: 'A' },
+    { input: 'return shoes today please', output: 'A' },
+    { input: 'return shoes next month or later', output: 'B' },
+  ];
+  await saveCorpus(admin, 'arranged', rows);
+  const examples = { corpus: 'arranged', top: 2, pick: 'varied', order: 'closest_last' };
+  await ship(admin, promptOf('arranged', 'Hi', { examples }));
+  const call = { model: 'arranged', messages: [{ role: 'user', content: 'return shoes today' }] };
+  const { messages } = await ok((await reins.key()).post('/v1/render', call));
+  expect(messages[1].content.match(/(?<=<reply>)\w/g)).toEqual(['B', 'A']);
+});

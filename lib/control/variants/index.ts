@@ -1,1 +1,4 @@
-export {};
+export * from './operations';
+export { splitPromptCases } from './plan';
+export { reviveVariantSearches, runVariantSearch } from './search';
+export { writeVariant } from './write';

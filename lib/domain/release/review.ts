@@ -124,11 +124,11 @@ export function blockersOf(review: Review): Blocker[] {
         en: `The quality gate found ${qualityErrors.length} problem${qualityErrors.length > 1 ? 's' : ''}: ${named.map(({ en }) => en).join(' ')}`,
         zh: `质量检查发现 ${qualityErrors.length} 个问题：${named.map(({ zh }) => zh).join('')}`,
       },
-    // The report of a run under way will void the signatures, so they wait for it even where it is optional.
     changes: review.changesAsked.length > 0 && {
       en: `${listed(review.changesAsked, 'en')} asked for changes. Make them and release again, or have the request taken back.`,
       zh: `${listed(review.changesAsked, 'zh')}要求修改。请修改后重新发布，或请对方撤销要求。`,
     },
+    // The report of a run under way will void the signatures, so they wait for it even where it is optional.
     sandbox:
       (required || (sandbox === 'running' && signaturesNeeded(policy) > 0)) &&
       {
