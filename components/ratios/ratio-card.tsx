@@ -25,9 +25,9 @@ export function RatioCard({ name, series, onPick }: Props) {
   const { dateTime } = useFormat();
   const write = useRatioFormat();
   const format = (value: number) => write(name, value);
-  const points = new Map(series.points.map((point) => [`${point.arm} ${Date.parse(point.at)}`, point]));
+  const points = new Map(series.points.map((point) => [`${point.group} ${Date.parse(point.at)}`, point]));
   const arms = Arm.options.flatMap((arm) => {
-    const whole = valuesOf(series.arms.find((figures) => figures.arm === arm)?.ratios[name]);
+    const whole = valuesOf(series.groups.find((figures) => figures.group === arm)?.ratios[name]);
     return whole ? { arm, ...whole } : [];
   });
 

@@ -45,7 +45,7 @@ export function RatioCharts({ only = RatioName.options, ...selection }: Props) {
   return (
     <Loaded query={query}>
       {(series) => {
-        if (series.arms.length === 0) {
+        if (series.groups.length === 0) {
           return (
             <Card flush>
               <EmptyState
@@ -58,7 +58,7 @@ export function RatioCharts({ only = RatioName.options, ...selection }: Props) {
             </Card>
           );
         }
-        const measured = only.filter((name) => series.arms.some(({ ratios }) => ratios[name].total > 0));
+        const measured = only.filter((name) => series.groups.some(({ ratios }) => ratios[name].total > 0));
         const others = only.filter((name) => !measured.includes(name)).map((name) => RATIOS[name].name[locale]);
         return (
           <div className="flex min-w-0 flex-col gap-3">

@@ -11,6 +11,7 @@ import { readJson } from './body';
 import { getBundle } from './bundles';
 import { type Call, sendJson, sendProblem } from './call';
 import { chat, render } from './chat';
+import { report } from './report';
 import { readHeaders } from './turn-request';
 
 const answer = ({ response, requestId }: Call, body: object) =>
@@ -37,6 +38,7 @@ const ROUTES = new Map<string, (call: Call, id: string, query: URLSearchParams) 
   ['POST /v1/chat/completions', chat],
   ['POST /v1/render', render],
   ['POST /v1/feedback', feedback],
+  ['POST /v1/turns', async (call) => answer(call, await report(call))],
   ['GET /v1/models', listModels],
   ['GET /v1/models/{id}', getModel],
   ['GET /v1/bundles/{id}', getBundle],

@@ -6,16 +6,16 @@ import type { TurnRequest, Values } from '@/lib/runtime/request';
 import { readJson } from './body';
 import { type Call, header } from './call';
 
-const MOST_MESSAGES = 10_000;
+export const MOST_MESSAGES = 10_000;
 
 /** Apps often number their users and conversations. */
-const Id = z
+export const Id = z
   .union([z.string().max(256), z.int().transform(String)])
   .nullish()
   .transform((id) => id || undefined);
 
 /** Kept as it came, since a copy would drop a field called `__proto__`. */
-const Fields = z
+export const Fields = z
   .custom<Values>(
     (value) => typeof value === 'object' && !Array.isArray(value),
     worded({ en: 'must be an object', zh: '必须是对象' }),

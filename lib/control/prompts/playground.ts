@@ -9,7 +9,7 @@ import { parametersOf } from '@/lib/runtime/model/call';
 import { requireEnvironment } from '../access/authorize';
 import { task } from '../background';
 import { type Context, operation } from '../operation';
-import { type Trial, tryRender, tryTurn, withHistoryOf } from '../serving/try-turn';
+import { type Trial, type Tried, tryRender, tryTurn, withHistoryOf } from '../serving/try-turn';
 import { draftBundle, loadBundle } from './bundles';
 import { LARGE_SOURCE } from './save';
 
@@ -34,7 +34,7 @@ const TrialInput = z.object({
 
 export const readLargePrompt = task({ name: 'prompts.read', run: (source: string) => compilePrompt(source).document });
 
-async function bundleOf(of: z.infer<typeof TrialInput>['of'], context: Context) {
+export async function bundleOf(of: z.infer<typeof TrialInput>['of'], context: Context) {
   if ('bundle' in of) return loadBundle(context, context.project, of.bundle);
   const isLarge = of.source.length > LARGE_SOURCE;
   const draft = isLarge ? compileDocument(await context.offload(readLargePrompt, of.source)) : compilePrompt(of.source);
@@ -52,20 +52,35 @@ async function trialOf({ of, ...fields }: z.infer<typeof TrialInput>, context: C
 /** What each conversation's dry runs have claimed. Losing one only lets an action be rehearsed again. */
 const rehearsals = new LRUCache<string, ActionPorts>({ max: 1000, ttl: 3_600_000, updateAgeOnGet: true });
 
+export const TriedView = z.object({
+  text: z.string(),
+  toolCalls: z.array(ToolCall),
+  problem: z.object({ code: z.string(), cause: z.string(), fix: z.string().optional() }).optional(),
+  model: z.string().optional(),
+  latencyMs: z.number(),
+  trace: z.custom<Trace>().meta({ type: 'object' }),
+});
+
+export function viewOfTried({ reply, problem, turn }: Tried, context: Context) {
+  return {
+    ...turn,
+    text: reply?.text ?? '',
+    toolCalls: reply?.toolCalls ?? [],
+    problem: problem && {
+      code: problem.code,
+      cause: problem.details.cause[context.locale],
+      fix: problem.details.fix?.[context.locale],
+    },
+  };
+}
+
 export const runPlaygroundTurn = operation({
   name: 'playground.turn',
   summary: 'Run one turn as production would. Nothing is recorded, and actions are dry runs.',
   route: 'POST /playground/turns',
   permission: 'playground:run',
   input: TrialInput,
-  output: z.object({
-    text: z.string(),
-    toolCalls: z.array(ToolCall),
-    problem: z.object({ code: z.string(), cause: z.string(), fix: z.string().optional() }).optional(),
-    model: z.string().optional(),
-    latencyMs: z.number(),
-    trace: z.custom<Trace>().meta({ type: 'object' }),
-  }),
+  output: TriedView,
   async handler(input, context) {
     const trial = await trialOf(input, context);
     const key = JSON.stringify([
@@ -76,17 +91,7 @@ export const runPlaygroundTurn = operation({
     ]);
     const rehearsal = rehearsals.get(key) ?? rehearsalPorts(context.ports);
     rehearsals.set(key, rehearsal);
-    const { reply, problem, turn } = await tryTurn(context, { ...trial, rehearsal: withHistoryOf(trial, rehearsal) });
-    return {
-      ...turn,
-      text: reply?.text ?? '',
-      toolCalls: reply?.toolCalls ?? [],
-      problem: problem && {
-        code: problem.code,
-        cause: problem.details.cause[context.locale],
-        fix: problem.details.fix?.[context.locale],
-      },
-    };
+    return viewOfTried(await tryTurn(context, { ...trial, rehearsal: withHistoryOf(trial, rehearsal) }), context);
   },
 });
 

@@ -6,7 +6,7 @@ import { latestSignals, Signals } from '@/lib/domain/ratio/feedback';
 import { countSignals } from '@/lib/domain/ratio/tally';
 import type { Services } from '../services';
 import { storable } from './batch';
-import { ADD_TO_ROLLUPS, Additions } from './rollups';
+import { countLate } from './rollups';
 
 /** The turn may still be in another replica's queue. */
 const WAITS_MS = [0, 300, 700];
@@ -65,14 +65,13 @@ export async function recordFeedback(services: Services, scope: Scope, feedback:
     await tx.$executeRaw`SELECT FROM "Turn" WHERE "requestId" = ${requestId} AND "startedAt" = ${startedAt} FOR UPDATE`;
     const earlier = await tx.feedback.findMany({ where: { requestId }, orderBy: { id: 'asc' } });
     await tx.feedback.create({
-      data: { ...feedback, requestId, project, environment, prompt, canary, user, conversation },
+      data: { ...feedback, requestId, startedAt, project, environment, prompt, canary, user, conversation },
     });
 
-    const additions = new Additions();
-    const tally = additions.tallyFor(turn, startedAt.getTime());
-    countSignals(tally, latestSignals(earlier), -1);
-    countSignals(tally, latestSignals([...earlier, feedback]), 1);
-    await tx.$executeRawUnsafe(ADD_TO_ROLLUPS, additions.toParameter());
+    await countLate(tx, [turn], (tally) => {
+      countSignals(tally, latestSignals(earlier), -1);
+      countSignals(tally, latestSignals([...earlier, feedback]), 1);
+    });
   });
   return { requestId };
 }

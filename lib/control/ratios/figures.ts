@@ -1,48 +1,69 @@
 import { type Database, Prisma } from '@/lib/adapters/database/client';
-import { cover, MINUTE_MS, SPANS, type Stretch } from '@/lib/domain/ratio/spans';
-import { type Figures, figuresOf, TALLY_SIZE } from '@/lib/domain/ratio/tally';
+import { cover, floorTo, MINUTE_MS, SPANS, type Stretch } from '@/lib/domain/ratio/spans';
+import { FIGURE_PARTS, figuresOf, type Part, placesOf, type Tally } from '@/lib/domain/ratio/tally';
 import { DIMENSIONS, type Dimension } from './rollups';
 
 export type Selection = Partial<Record<Dimension, string>> & { project: string; from: number; to: number };
-type Group<By extends Dimension> = Record<By, string> & Figures & { start: number; end: number };
+type Group<By extends Dimension> = Record<By, string> & { start: number; end: number };
 
-const SUMS = Prisma.raw(
-  `ARRAY[${Array.from({ length: TALLY_SIZE }, (_, at) => `coalesce(sum(tally[${at + 1}]), 0)`).join(', ')}]`,
-);
+/** Sums only these parts, since each number costs the database time on every row. */
+function sumsOf(parts: Part[]) {
+  const wanted = new Set(parts.flatMap(placesOf));
+  const sums = Array.from({ length: Math.max(...wanted) + 1 }, (_, at) =>
+    wanted.has(at) ? `sum(tally[${at + 1}])` : '0',
+  );
+  return Prisma.raw(`ARRAY[${sums.join(', ')}]`);
+}
+
+/** A condition for each dimension that is chosen, each after an AND. */
+export function filtersOf(chosen: Partial<Record<Dimension, string>>) {
+  const filters = DIMENSIONS.filter((name) => chosen[name] !== undefined).map(
+    (name) => Prisma.sql`AND ${Prisma.raw(name)} = ${chosen[name]}`,
+  );
+  return Prisma.join([Prisma.empty, ...filters], ' ');
+}
 
 const within = ({ minutes, from, to }: Stretch) =>
   Prisma.sql`(minutes = ${minutes} AND start >= ${new Date(from)} AND start < ${new Date(to)})`;
 
 /**
- * Figures for the selected turns, grouped, oldest first. With `stepMinutes`, one group for each step that has turns.
+ * Tallies of the selected turns, grouped, oldest first. With `stepMinutes`, one group for each step that has turns.
  * `start` and `end` bound the rollups that were summed.
  */
+export async function readTallies<By extends Dimension = never>(
+  db: Database,
+  selection: Selection,
+  by: readonly By[] = [],
+  stepMinutes?: number,
+  parts = FIGURE_PARTS,
+): Promise<(Group<By> & { tally: Tally })[]> {
+  const spans = SPANS.filter((minutes) => !stepMinutes || stepMinutes % minutes === 0);
+  const stretches = cover(selection.from, selection.to, spans);
+  if (stretches.length === 0) return [];
+  const groups = ['project', ...by, ...(stepMinutes ? [`date_bin('${stepMinutes} minutes', start, 'epoch')`] : [])];
+
+  const { text, values } = Prisma.sql`
+    SELECT ${Prisma.raw(['project', ...by].join(', '))}, min(start) AS start, max(start + minutes * interval '1 minute') AS end, to_json(${sumsOf(parts)}) AS tally
+    FROM "Rollup" WHERE project = ${selection.project} AND (${Prisma.join(stretches.map(within), ' OR ')})
+    ${filtersOf(selection)}
+    GROUP BY ${Prisma.raw(groups.join(', '))} ORDER BY min(start)`;
+  const { rows } = await db.pool.query(text, values);
+  return rows.map(({ project: _, start, end, ...group }) => ({
+    ...group,
+    start: start.getTime(),
+    end: end.getTime(),
+  }));
+}
+
+/** The same groups, as figures. */
 export async function readFigures<By extends Dimension = never>(
   db: Database,
   selection: Selection,
   by: readonly By[] = [],
   stepMinutes?: number,
-): Promise<Group<By>[]> {
-  const spans = SPANS.filter((minutes) => !stepMinutes || stepMinutes % minutes === 0);
-  const stretches = cover(selection.from, selection.to, spans);
-  if (stretches.length === 0) return [];
-  const filters = DIMENSIONS.filter((name) => selection[name] !== undefined).map(
-    (name) => Prisma.sql`AND ${Prisma.raw(name)} = ${selection[name]}`,
-  );
-  const groups = ['project', ...by, ...(stepMinutes ? [`date_bin('${stepMinutes} minutes', start, 'epoch')`] : [])];
-
-  const { text, values } = Prisma.sql`
-    SELECT ${Prisma.raw(['project', ...by].join(', '))}, min(start) AS start, max(start + minutes * interval '1 minute') AS end, to_json(${SUMS}) AS tally
-    FROM "Rollup" WHERE project = ${selection.project} AND (${Prisma.join(stretches.map(within), ' OR ')})
-    ${Prisma.join([Prisma.empty, ...filters], ' ')}
-    GROUP BY ${Prisma.raw(groups.join(', '))} ORDER BY min(start)`;
-  const { rows } = await db.pool.query(text, values);
-  return rows.map(({ project: _, tally, start, end, ...group }) => ({
-    ...group,
-    start: start.getTime(),
-    end: end.getTime(),
-    ...figuresOf(tally),
-  }));
+) {
+  const groups = await readTallies(db, selection, by, stepMinutes);
+  return groups.map(({ tally, ...group }) => ({ ...(group as Group<By>), ...figuresOf(tally) }));
 }
 
 /** From so many minutes ago until now. */
@@ -50,8 +71,14 @@ export function lastMinutes(minutes: number, now = Date.now()) {
   return { from: now - minutes * MINUTE_MS, to: now + 1 };
 }
 
-/** The first minute with a selected turn, looking from `since`. */
-export async function firstTraffic(db: Database, { from: _, to: __, ...filters }: Selection, since: number) {
-  const where = { ...filters, minutes: 1, start: { gte: new Date(since) } };
-  return (await db.rollup.findFirst({ where, orderBy: { start: 'asc' }, select: { start: true } }))?.start.getTime();
+/** The first minute with a selected turn. The longest rollups tell where to look. */
+export async function firstTraffic(db: Database, { from, to, ...filters }: Selection) {
+  let since = from;
+  for (const minutes of [Math.max(...SPANS), 1]) {
+    const where = { ...filters, minutes, start: { gte: new Date(floorTo(since, minutes)), lt: new Date(to) } };
+    const first = await db.rollup.findFirst({ where, orderBy: { start: 'asc' }, select: { start: true } });
+    if (!first) return;
+    since = Math.max(since, first.start.getTime());
+  }
+  return since;
 }

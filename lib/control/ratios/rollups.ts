@@ -1,10 +1,11 @@
+import type { Transaction } from '@/lib/adapters/database/client';
 import { floorTo, SPANS } from '@/lib/domain/ratio/spans';
 import { addTally, emptyTally, type Tally } from '@/lib/domain/ratio/tally';
 
 /** What figures can be filtered and grouped by. */
 export const DIMENSIONS = ['environment', 'prompt', 'bundle', 'arm', 'channel', 'scenario', 'model'] as const;
 export type Dimension = (typeof DIMENSIONS)[number];
-type Place = Record<Dimension | 'project', string>;
+export type Place = Record<Dimension | 'project', string>;
 
 type Addition = Place & { start: number; tally: Tally };
 
@@ -44,3 +45,14 @@ export const ADD_TO_ROLLUPS = `
   INSERT INTO "Rollup" AS old SELECT * FROM json_populate_recordset(null::"Rollup", $1::json) ORDER BY ${KEY}
   ON CONFLICT (${KEY}) DO UPDATE
   SET tally = ARRAY(SELECT coalesce(a, 0) + coalesce(b, 0) FROM unnest(old.tally, excluded.tally) AS pair(a, b))`;
+
+/** What is learnt about turns later counts in their own minute. */
+export async function countLate<Turn extends Place & { startedAt: Date }>(
+  tx: Transaction,
+  turns: Turn[],
+  count: (tally: Tally, turn: Turn) => void,
+) {
+  const additions = new Additions();
+  for (const turn of turns) count(additions.tallyFor(turn, turn.startedAt.getTime()), turn);
+  await tx.$executeRawUnsafe(ADD_TO_ROLLUPS, additions.toParameter());
+}

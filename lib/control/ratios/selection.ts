@@ -7,6 +7,12 @@ import type { Selection } from './figures';
 
 const Instant = z.iso.datetime({ offset: true }).transform(Date.parse);
 const LONGEST_MINUTES = 2 * 366 * 1440;
+export const Minutes = z.coerce
+  .number<number>()
+  .int()
+  .min(1)
+  .max(LONGEST_MINUTES)
+  .describe('How far back, without "from"');
 
 /** The query that chooses turns, shared by the charts and by the list of turns behind them. */
 export const SelectionInput = z.object({
@@ -19,13 +25,7 @@ export const SelectionInput = z.object({
   model: z.string().optional(),
   from: Instant.optional(),
   to: Instant.optional().describe('By default, now'),
-  minutes: z.coerce
-    .number<number>()
-    .int()
-    .min(1)
-    .max(LONGEST_MINUTES)
-    .default(1440)
-    .describe('How far back, without "from"'),
+  minutes: Minutes.default(1440),
 });
 
 /** Also writes this replica's waiting turns, so that a caller sees the one that they just made. */

@@ -2,13 +2,15 @@ import { z } from 'zod';
 import { Prisma } from '@/lib/adapters/database/client';
 import { Arm } from '@/lib/domain/bundle/bundle';
 import type { Trace } from '@/lib/domain/conversation/turn';
-import { notFound } from '@/lib/domain/problem';
 import { Ratio, RatioName } from '@/lib/domain/ratio/ratio';
-import { requireEnvironment } from '../access/authorize';
+import type { Grade } from '@/lib/domain/sandbox/grade';
+import { Symptom } from '@/lib/domain/triage/evidence';
 import { operation } from '../operation';
 import { listOf, Moment, pageOf, paging } from '../paging';
-import { DIMENSIONS } from '../ratios/rollups';
+import { before, cursorOf, TimeCursor } from '../ratios/cursor';
+import { filtersOf } from '../ratios/figures';
 import { SelectionInput, select } from '../ratios/selection';
+import { findTurn } from './find';
 
 const PREVIEW_CHARACTERS = 300;
 
@@ -40,6 +42,15 @@ const SUMMARY_COLUMNS = Prisma.raw(
     .join(', '),
 );
 
+const Length = z.coerce.number<number>().int().min(0).max(1e9).optional();
+
+function countsTowards(symptom: Symptom) {
+  if (symptom === 'drift') return Prisma.sql`drift IS NOT NULL`;
+  if (symptom === 'quality') return Prisma.sql`grade <> 'null'`;
+  if (symptom === 'unsupported') return Prisma.sql`starts_with(grade, '{"unsupported":true')`;
+  return Prisma.sql`(measures -> ${symptom}::text ->> 'countBeforeGuards')::float8 > 0`;
+}
+
 export const listTurns = operation({
   name: 'turns.list',
   summary: 'Search turns, newest first',
@@ -47,37 +58,38 @@ export const listTurns = operation({
   permission: 'conversation:read',
   input: SelectionInput.extend({
     ...paging,
-    cursor: z
-      .string()
-      .regex(/^\d{1,14} /)
-      .optional(),
+    cursor: TimeCursor,
     requestId: z.string().optional(),
     user: z.string().optional(),
     conversation: z.string().optional(),
     text: z.string().max(200).optional().describe('Part of the question or the reply'),
     guard: z.string().optional().describe('A guard that changed or refused something'),
-    ratio: RatioName.optional().describe('A ratio that the turn counted towards, before guards'),
+    ratio: Symptom.optional().describe('What the turn counted towards, before guards'),
+    shortest: Length.describe('The fewest characters in the question'),
+    longest: Length,
   }),
   output: listOf(TurnSummary),
-  async handler({ limit, cursor, requestId, user, conversation, text, guard, ratio, ...input }, context) {
+  async handler(
+    { limit, cursor, requestId, user, conversation, text, guard, ratio, shortest, longest, ...input },
+    context,
+  ) {
     const selection = await select(context, input);
-    const [beforeTime, beforeId] = cursor?.split(' ') ?? [];
-    const before = new Date(Number(beforeTime));
     const conditions = [
       Prisma.sql`project = ${context.project} AND "startedAt" >= ${new Date(selection.from)} AND "startedAt" < ${new Date(selection.to)}`,
-      ...DIMENSIONS.map((name) => selection[name] && Prisma.sql`${Prisma.raw(name)} = ${selection[name]}`),
       requestId && Prisma.sql`"requestId" = ${requestId}`,
       user && Prisma.sql`"user" = ${user}`,
       conversation && Prisma.sql`conversation = ${conversation}`,
       text && Prisma.sql`strpos(lower(question || ' ' || reply), lower(${text})) > 0`,
       guard && Prisma.sql`strpos(guards, ${` ${guard} `}) > 0`,
-      ratio && Prisma.sql`(measures -> ${ratio}::text ->> 'countBeforeGuards')::float8 > 0`,
-      cursor && Prisma.sql`"startedAt" <= ${before} AND ("startedAt" < ${before} OR "requestId" < ${beforeId})`,
+      ratio && countsTowards(ratio),
+      shortest && Prisma.sql`length(question) >= ${shortest}`,
+      longest !== undefined && Prisma.sql`length(question) <= ${longest}`,
+      before(cursor),
     ];
     const found = await context.db.$queryRaw<TurnSummary[]>`
-      SELECT ${SUMMARY_COLUMNS} FROM "Turn" WHERE ${Prisma.join(conditions.filter(Boolean), ' AND ')}
+      SELECT ${SUMMARY_COLUMNS} FROM "Turn" WHERE ${Prisma.join(conditions.filter(Boolean), ' AND ')} ${filtersOf(selection)}
       ORDER BY "startedAt" DESC, "requestId" DESC LIMIT ${limit + 1}`;
-    return pageOf(found, limit, (last) => `${last.startedAt.getTime()} ${last.requestId}`);
+    return pageOf(found, limit, cursorOf);
   },
 });
 
@@ -105,20 +117,21 @@ export const getTurn = operation({
     trace: z
       .custom<Trace>()
       .describe("The messages sent with their origins, the rows retrieved, each guard's verdict and each try"),
+    drift: z.number().nullable(),
+    grade: z
+      .object({ unsupported: z.boolean(), quality: z.number(), reason: z.string() })
+      .nullable()
+      .describe("A model judge's opinion, if the turn was sampled"),
     feedback: z.array(FeedbackView),
   }),
   async handler({ requestId }, context) {
-    const { db, project, ports } = context;
-    await ports.recorder.flush?.();
-    const turn = await db.turn.findFirst({ where: { project, requestId } });
-    if (!turn) throw notFound({ en: 'turn', zh: '对话轮次' }, requestId);
-    await requireEnvironment(context, turn.environment);
-    const feedback = await db.feedback.findMany({ where: { requestId }, orderBy: { id: 'asc' } });
+    const turn = await findTurn(context, requestId);
+    const feedback = await context.db.feedback.findMany({ where: { requestId }, orderBy: { id: 'asc' } });
     return {
       ...turn,
       arm: turn.arm as Arm,
       measures: turn.measures as TurnSummary['measures'],
-      trace: JSON.parse(turn.trace),
+      grade: JSON.parse(turn.grade ?? 'null') as Grade | null,
       feedback,
     };
   },

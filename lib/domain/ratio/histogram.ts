@@ -3,6 +3,7 @@ export function histogram(first: number, factor: number, size: number) {
   const upper = (bucket: number) => first * factor ** bucket;
   return {
     size,
+    upper,
     bucketOf: (value: number) =>
       value <= first ? 0 : Math.min(size - 1, Math.ceil(Math.log(value / first) / Math.log(factor))),
 

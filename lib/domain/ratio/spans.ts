@@ -23,7 +23,7 @@ export function cover(from: number, to: number, spans: readonly number[] = SPANS
 }
 
 /** The minutes that one point of a chart covers. */
-export function stepFor(from: number, to: number): number {
-  const least = (to - from) / MINUTE_MS / MOST_POINTS;
+export function stepFor(from: number, to: number, mostPoints = MOST_POINTS): number {
+  const least = (to - from) / MINUTE_MS / mostPoints;
   return SPANS.find((minutes) => minutes >= least) ?? Math.ceil(least / 1440) * 1440;
 }

@@ -1,11 +1,15 @@
 import { z } from 'zod';
+import { lengthOf } from '../contract/truncate';
 import type { Turn } from '../conversation/turn';
 import { type Signals, WORST_RATINGS_UP_TO } from './feedback';
 import { histogram } from './histogram';
 import { Ratio, RatioName } from './ratio';
 
-const LATENCY = histogram(2, 1.3, 44);
+export const LATENCY = histogram(2, 1.3, 44);
 const OUTPUT_TOKENS = histogram(8, 1.3, 28);
+/** The longest question, in characters, of each band but the last. */
+const LENGTH_BANDS = [8, 16, 32, 64, 128, 256, 512];
+const BANDS = LENGTH_BANDS.length + 1;
 
 /** What a tally holds, and how many numbers each part takes. Tallies are stored, so only ever append. */
 const WIDTHS = {
@@ -33,13 +37,33 @@ const WIDTHS = {
   contractFailure: 3,
   error: 3,
   latency: 3,
+  sampled: 1,
+  drift: 1,
+  drifted: 1,
+  judged: 1,
+  unsupported: 1,
+  quality: 1,
+  turnsByLength: BANDS,
+  driftByLength: BANDS,
+  driftedByLength: BANDS,
 } satisfies Record<RatioName, 3> & Record<string, number>;
+export type Part = keyof typeof WIDTHS;
 
-export let TALLY_SIZE = 0;
-const AT = {} as Record<keyof typeof WIDTHS, number>;
+let TALLY_SIZE = 0;
+export const AT = {} as Record<Part, number>;
 for (const [part, width] of Object.entries(WIDTHS)) {
-  AT[part as keyof typeof WIDTHS] = TALLY_SIZE;
+  AT[part as Part] = TALLY_SIZE;
   TALLY_SIZE += width;
+}
+
+export const LENGTH_PARTS: Part[] = ['turnsByLength', 'driftByLength', 'driftedByLength'];
+export const FIGURE_PARTS = (Object.keys(WIDTHS) as Part[]).filter((part) => !LENGTH_PARTS.includes(part));
+export const placesOf = (part: Part) => Array.from({ length: WIDTHS[part] }, (_, offset) => AT[part] + offset);
+
+function bandOf(question: string) {
+  // Enough to reach the last band, even if every character takes two code units.
+  const length = lengthOf(question.slice(0, 1026));
+  return LENGTH_BANDS.findLastIndex((longest) => length > longest) + 1;
 }
 
 /** Everything that charts show about some turns, as numbers that add up. */
@@ -55,8 +79,22 @@ export function addTally(sum: Tally, tally: Tally): Tally {
   return sum;
 }
 
+/** Adds up the tallies of the rows that share a key. */
+export function sumBy<Row extends { tally: Tally }>(rows: Row[], keyOf: (row: Row) => string) {
+  const sums = new Map<string, { first: Row; rows: Row[]; tally: Tally }>();
+  for (const row of rows) {
+    const key = keyOf(row);
+    const sum = sums.get(key) ?? { first: row, rows: [], tally: emptyTally() };
+    sums.set(key, sum);
+    sum.rows.push(row);
+    addTally(sum.tally, row.tally);
+  }
+  return [...sums.values()];
+}
+
 export function countTurn(tally: Tally, turn: Turn) {
   add(tally, AT.turns, 1);
+  add(tally, AT.turnsByLength + bandOf(turn.trace.question), 1);
   add(tally, AT.anonymous, Number(!turn.user && !turn.conversation));
   // The last try of a failed turn was not followed by another.
   add(
@@ -93,7 +131,32 @@ export function countSignals(tally: Tally, { rating, completed, escalated, click
   if (clicked) add(tally, AT.clicked, sign);
 }
 
+/** A sampled turn. It has no drift if there was no good reply to compare it with. */
+export function countDrift(tally: Tally, question: string, drift: number | undefined) {
+  add(tally, AT.sampled, 1);
+  if (drift === undefined) return;
+  add(tally, AT.drift, drift);
+  add(tally, AT.drifted, 1);
+  add(tally, AT.driftByLength + bandOf(question), drift);
+  add(tally, AT.driftedByLength + bandOf(question), 1);
+}
+
+export function countGrade(tally: Tally, { unsupported, quality }: { unsupported: boolean; quality: number }) {
+  add(tally, AT.judged, 1);
+  add(tally, AT.unsupported, Number(unsupported));
+  add(tally, AT.quality, quality);
+}
+
+/** The turns and their mean drift, for each band of question lengths that has turns. */
+export const lengthBandsOf = (tally: Tally) =>
+  Array.from({ length: BANDS }, (_, band) => {
+    const [turns = 0, drift = 0, measured = 0] = LENGTH_PARTS.map((part) => tally[AT[part] + band]);
+    const [shortest, longest] = [(LENGTH_BANDS[band - 1] ?? -1) + 1, LENGTH_BANDS[band] ?? null];
+    return { shortest, longest, turns, measured, drift: measured ? drift / measured : null };
+  }).filter(({ turns }) => turns > 0);
+
 const Count = z.number();
+const Mean = z.object({ sum: z.number(), total: Count });
 export const Figures = z.object({
   turns: Count,
   anonymous: Count.describe('Turns with neither a user nor a conversation'),
@@ -111,12 +174,15 @@ export const Figures = z.object({
     escalated: Count,
     clicked: Count,
   }),
+  drift: Mean.describe('From 0 to 1, on a sample. A total of 0 means "not measured".'),
+  unsupported: z.object({ count: Count, total: Count }).describe('Of the turns that the judge graded'),
+  quality: Mean.describe("The judge's score, from 1 to 5"),
 });
 export type Figures = z.infer<typeof Figures>;
 
 export function figuresOf(tally: Tally): Figures {
-  const of = (part: keyof typeof WIDTHS, offset = 0) => tally[AT[part] + offset] ?? 0;
-  const buckets = (part: keyof typeof WIDTHS) => tally.slice(AT[part], AT[part] + WIDTHS[part]);
+  const of = (part: Part, offset = 0) => tally[AT[part] + offset] ?? 0;
+  const buckets = (part: Part) => tally.slice(AT[part], AT[part] + WIDTHS[part]);
   const ratios = RatioName.options.map((name) => [
     name,
     { count: of(name), total: of(name, 1), countBeforeGuards: of(name, 2) },
@@ -142,5 +208,8 @@ export function figuresOf(tally: Tally): Figures {
       escalated: of('escalated'),
       clicked: of('clicked'),
     },
+    drift: { sum: of('drift'), total: of('drifted') },
+    unsupported: { count: of('unsupported'), total: of('judged') },
+    quality: { sum: of('quality'), total: of('judged') },
   };
 }

@@ -1,0 +1,134 @@
+import type { Database } from '@/lib/adapters/database/client';
+import { hasEmoji } from '@/lib/domain/detectors';
+import { notFound } from '@/lib/domain/problem';
+import { floorTo } from '@/lib/domain/ratio/spans';
+import type { Figures } from '@/lib/domain/ratio/tally';
+import { differences } from '@/lib/domain/release/changes';
+import { badness, type Evidence, readingOf, SYMPTOMS, Symptom } from '@/lib/domain/triage/evidence';
+import { triage } from '@/lib/domain/triage/triage';
+import { SMOOTH_REDRAWS } from '@/lib/domain/triage/turn-layers';
+import { loadVersion } from '../../prompts/versions';
+import { readBreakers } from '../../providers/breaker-reports';
+import { pinsBehind } from '../../releases/behind';
+import { findRelease, lineOf, type Release, typed } from '../../releases/store';
+import type { Core } from '../../services';
+import { readReplicas } from '../../serving/replicas';
+import { DAY_MS } from '../batch';
+import { readFigures, type Selection } from '../figures';
+import { corporaThatMayShow, shownBy } from './corpora';
+import { readRecent } from './recent';
+
+type Asked = Selection & { prompt: string };
+
+const worstBy = <Item>(items: Item[], score: (item: Item) => number) =>
+  items.toSorted((a, b) => score(b) - score(a))[0];
+
+/** When nobody says what moved: the largest share, or else a stream that stutters. */
+function loudest(bundles: Figures[]): Symptom {
+  const level = (symptom: Symptom) =>
+    Math.max(0, ...bundles.map((figures) => badness(readingOf(figures, symptom), symptom)));
+  const share =
+    worstBy(
+      Symptom.options.filter((symptom) => SYMPTOMS[symptom].unit === 'share'),
+      level,
+    ) ?? 'emoji';
+  return level(share) === 0 && level('redraws') > SMOOTH_REDRAWS ? 'redraws' : share;
+}
+
+/** The release that served this bundle then, or else the live one. */
+async function releaseOf(db: Database, { project, environment, prompt, bundle, to }: Asked): Promise<Release> {
+  const line = { project, environment, prompt };
+  const candidates = [...(bundle ? [{ bundle, startedAt: { lt: new Date(to) } }, { bundle }] : []), { state: 'live' }];
+  for (const where of candidates) {
+    const row = await db.release.findFirst({ where: { ...line, ...where }, orderBy: { number: 'desc' } });
+    if (row) return typed(row);
+  }
+  throw notFound({ en: 'live release of', zh: '线上发布' }, prompt);
+}
+
+async function baselineOf(db: Database, release: Release, asked: Asked): Promise<Evidence['baseline']> {
+  if (!release.baselineId || !release.startedAt) return;
+  const { number, bundle, contents } = await findRelease(db, release.project, release.baselineId);
+  const startedAt = release.startedAt.getTime();
+  const line = { ...asked, ...lineOf(release), arm: undefined };
+  const [before] = await readFigures(db, { ...line, bundle, from: startedAt - DAY_MS });
+  const [earlier] = await readFigures(db, {
+    ...line,
+    bundle: release.bundle,
+    from: startedAt,
+    to: floorTo(asked.from, 1),
+  });
+  const changes = differences(contents, release.contents).map(({ kind, id, from, to }) => ({
+    kind,
+    id,
+    from: from?.fingerprint,
+    to: to?.fingerprint,
+  }));
+  return { number, changes, before, earlier };
+}
+
+/** What the released prompts and their corpora show, and what has been saved since. */
+async function readContents(core: Core, release: Release, symptom: Symptom) {
+  const { db } = core;
+  const { project, contents } = release;
+  const asked = new Map<string, Parameters<typeof shownBy>[1]>();
+  let promptHasEmoji = false;
+  for (const { fingerprint } of contents.filter(({ kind }) => kind === 'prompt')) {
+    const { prompt, document } = await loadVersion(db, project, fingerprint);
+    promptHasEmoji ||= hasEmoji(JSON.stringify(document.messages ?? ''));
+    for (const corpus of corporaThatMayShow(prompt, symptom)) {
+      const version = contents.find(({ kind, id }) => kind === 'corpus' && id === corpus)?.fingerprint;
+      if (version) asked.set(corpus, { project, corpus, version, prompt: fingerprint, symptom });
+    }
+  }
+  const behind = release.endedAt ? [] : (await pinsBehind(db, project, [release]))(release);
+  const unreleased = behind.map(async ({ kind, id }) => {
+    const served = kind === 'corpus' && asked.get(id);
+    const saved = served && (await db.corpus.findUnique({ where: { project_id: { project, id } } }));
+    return {
+      kind,
+      id,
+      shown: served && saved ? await shownBy(core, { ...served, version: saved.fingerprint }) : undefined,
+    };
+  });
+  const [corpora, saved] = await Promise.all([
+    Promise.all([...asked.values()].map((one) => shownBy(core, one))),
+    Promise.all(unreleased),
+  ]);
+  return { promptHasEmoji, corpora, unreleased: saved };
+}
+
+/** Gathers the evidence on the bundle in which the symptom is worst, and names the layer. Holds no customer text. */
+export async function triageOf(core: Core, asked: Asked, given?: Symptom) {
+  const { db } = core;
+  const bundles = await readFigures(db, asked, ['environment', 'bundle']);
+  const symptom = given ?? loudest(bundles);
+  // The latest of equals, and a handful of turns does not outweigh a bundle with many.
+  const now = worstBy(bundles.toReversed(), (figures) => {
+    const reading = readingOf(figures, symptom);
+    return (badness(reading, symptom) * reading.total) / (reading.total + 5);
+  });
+  const release = await releaseOf(db, { ...asked, ...(now && { environment: now.environment, bundle: now.bundle }) });
+  const { project, environment, prompt } = release;
+  const [contents, baseline, { models, ...latest }, replicas, breakers] = await Promise.all([
+    readContents(core, release, symptom),
+    baselineOf(db, release, asked),
+    readRecent(db, { ...asked, environment }, release.bundle),
+    readReplicas(db, project),
+    readBreakers(db, project),
+  ]);
+  const evidence: Evidence = {
+    symptom,
+    now,
+    release: { number: release.number, replaced: Boolean(release.endedAt) },
+    replicas: replicas.map(({ host, serving }) => {
+      const held = serving.find((one) => one.environment === environment && one.prompt === prompt);
+      return { host, behind: Boolean(held?.behind), error: held?.error };
+    }),
+    ...contents,
+    baseline,
+    ...latest,
+    models: models.map((model) => ({ model, breakerOpen: breakers.get(model)?.state === 'open' })),
+  };
+  return { ...triage(evidence), evidence, release };
+}

@@ -1,0 +1,181 @@
+import type { Wording } from '../wording';
+import { badness, type Change, type Evidence, readingOf, type Shown, type Symptom } from './evidence';
+import { type Finding, found } from './finding';
+import { cameWithRelease, readingText } from './movement';
+
+/** The caller and the provider decide these, whatever a bundle holds. */
+const NOT_FROM_BUNDLES: Symptom[] = ['contextKeptOut', 'redraws'];
+
+const RELEASE_IT = {
+  en: 'Release what is saved. Saving alone changes nothing.',
+  zh: '请发布已保存的内容，只保存不会生效。',
+};
+const CHECK_REPLICA = {
+  en: "Read that replica's log, and restart it if it does not catch up.",
+  zh: '请查看该副本的日志；如果一直跟不上，请重启它。',
+};
+const REFETCH = {
+  en: 'Check for a replica that lags, or an app that keeps its own copy of the bundle.',
+  zh: '请检查是否有副本滞后，或应用自己缓存了版本包。',
+};
+const CLEAN_ROWS = {
+  en: 'Clean these rows and release them. Examples beat instructions.',
+  zh: '请清理这些行并发布。示例对模型的影响大于指令。',
+};
+const READ_CHANGE = {
+  en: 'Read the change, and roll back if it was not meant.',
+  zh: '请查看改动；如果不是有意为之，请回滚。',
+};
+
+const shareOf = ({ showing, rows }: Shown) => showing / (rows || 1);
+
+/** A few such rows explain a rare symptom, but not a common one. */
+function explains(shown: Shown, { now, symptom }: Evidence): boolean {
+  const rate = badness(readingOf(now, symptom), symptom);
+  return shown.showing > 0 && shareOf(shown) >= Math.min(0.2, rate / 2 || 0.2);
+}
+
+function unreleasedFindings(evidence: Evidence): Finding[] {
+  return evidence.unreleased.map(({ kind, id, shown }) => {
+    const served = evidence.corpora.find(({ corpus }) => kind === 'corpus' && corpus === id);
+    if (served && shown && explains(served, evidence) && shareOf(shown) <= shareOf(served) / 2)
+      return found(
+        'cause',
+        `"${id}" was cleaned and saved, but is not live: ${served.showing} of the ${served.rows} rows served show this, and ${shown.showing} of the ${shown.rows} saved.`,
+        `“${id}”已清理并保存，但还没有上线：线上的 ${served.rows} 行中有 ${served.showing} 行存在这种情况，已保存的 ${shown.rows} 行中有 ${shown.showing} 行。`,
+        RELEASE_IT,
+      );
+    const mayMatter = kind === 'corpus' && !NOT_FROM_BUNDLES.includes(evidence.symptom);
+    return found(
+      mayMatter ? 'possible' : 'clear',
+      `"${id}" has saved changes that are not live.`,
+      `“${id}”有已保存但未上线的修改。`,
+      RELEASE_IT,
+    );
+  });
+}
+
+export function serving(evidence: Evidence): Finding[] {
+  const { replicas, staleTurns, release } = evidence;
+  const findings = replicas
+    .filter(({ behind }) => behind)
+    .map(({ host, error }) =>
+      found(
+        'cause',
+        `The replica on ${host} does not serve the released bundle${error ? `: ${error}` : '.'}`,
+        `${host} 上的副本提供的不是已发布的版本包${error ? `：${error}` : '。'}`,
+        CHECK_REPLICA,
+      ),
+    );
+  if (findings.length === 0)
+    findings.push(
+      found(
+        'clear',
+        `${replicas.length} of ${replicas.length} running replicas report the released bundle.`,
+        `运行中的 ${replicas.length} 个副本，提供的都是已发布的版本包。`,
+      ),
+    );
+  if (staleTurns)
+    findings.push(
+      found(
+        'cause',
+        `${staleTurns} of the latest turns were answered by a release that had already ended.`,
+        `最近有 ${staleTurns} 个轮次，是由已经结束的发布回复的。`,
+        REFETCH,
+      ),
+    );
+  if (release.replaced)
+    findings.push(
+      found(
+        'clear',
+        `This is about release #${release.number}, which is no longer served.`,
+        `以下分析针对发布 #${release.number}，它现在已不在线上。`,
+      ),
+    );
+  return [...findings, ...unreleasedFindings(evidence)];
+}
+
+/** What the release changed among these kinds of pin, and whether the symptom came with it. */
+function changeFindings(evidence: Evidence, kinds: Change['kind'][]): Finding[] {
+  const { baseline, release, symptom, now } = evidence;
+  const ids = baseline?.changes.filter(({ kind }) => kinds.includes(kind)).map(({ id }) => id) ?? [];
+  if (!baseline || ids.length === 0) return [];
+  const changed = {
+    en: `Release #${release.number} changed "${ids.join('", "')}"`,
+    zh: `发布 #${release.number} 修改了“${ids.join('”、“')}”`,
+  };
+  const came = NOT_FROM_BUNDLES.includes(symptom) ? 'no' : cameWithRelease(evidence);
+  if (came === 'no')
+    return [
+      found('clear', `${changed.en}, but this did not come with it.`, `${changed.zh}，但这个问题不是随它出现的。`),
+    ];
+  if (came === 'unknown')
+    return [
+      found(
+        'possible',
+        `${changed.en}. There are too few turns to compare.`,
+        `${changed.zh}，但轮次太少，无法对比。`,
+        READ_CHANGE,
+      ),
+    ];
+  const [before, after] = [baseline.before, now].map((figures) => readingText(readingOf(figures, symptom), symptom));
+  // Rows that were read, and do not show it, leave the blame to whatever else changed.
+  const isCleared = kinds.includes('corpus') && evidence.corpora.length;
+  return [
+    found(
+      isCleared ? 'possible' : 'cause',
+      `${changed.en}, and the figure went from ${before} in #${baseline.number} to ${after}.`,
+      `${changed.zh}，该指标从 #${baseline.number} 的 ${before} 变为 ${after}。`,
+      READ_CHANGE,
+    ),
+  ];
+}
+
+const SHOWING: Partial<Record<Symptom, Wording>> = {
+  emoji: { en: 'have emoji', zh: '带表情' },
+  repeat: { en: 'give one and the same answer', zh: '的回答完全相同' },
+  contractFailure: { en: 'break the output contract', zh: '不符合输出约定' },
+};
+
+export function examples(evidence: Evidence): Finding[] {
+  const what = SHOWING[evidence.symptom];
+  const shown = evidence.corpora.map((one) =>
+    found(
+      explains(one, evidence) ? 'cause' : 'clear',
+      `${one.showing} of ${one.rows} rows in "${one.corpus}" ${what?.en}.`,
+      `“${one.corpus}”的 ${one.rows} 行中，有 ${one.showing} 行${what?.zh}。`,
+      CLEAN_ROWS,
+    ),
+  );
+  const findings = [...shown, ...changeFindings(evidence, ['corpus'])];
+  return findings.length
+    ? findings
+    : [found('clear', 'No corpus changed, and none can show this.', '语料没有改动，也不会直接造成这种情况。')];
+}
+
+export function prompt(evidence: Evidence): Finding[] {
+  const { baseline, release, symptom, promptHasEmoji } = evidence;
+  const findings = changeFindings(evidence, ['prompt', 'plugin']);
+  if (findings.length === 0)
+    findings.push(
+      baseline
+        ? found(
+            'clear',
+            `The prompt is the same as in release #${baseline.number}.`,
+            `提示词与发布 #${baseline.number} 相同。`,
+          )
+        : found(
+            'clear',
+            `Release #${release.number} is its first here.`,
+            `发布 #${release.number} 是它在此环境的首次发布。`,
+          ),
+    );
+  if (symptom === 'emoji' && promptHasEmoji)
+    findings.push(
+      found('possible', "The prompt's own messages have emoji.", '提示词本身的内容带有表情。', {
+        en: 'Take them out, or set a share of conversations that may use emoji.',
+        zh: '请去掉这些表情，或设置可以使用表情的会话比例。',
+      }),
+    );
+  return findings;
+}
