@@ -1,4 +1,4 @@
-import { type Message, textOf } from '@/lib/domain/conversation/message';
+import { isInstruction, type Message, textOf } from '@/lib/domain/conversation/message';
 import type { ProviderCall } from '@/lib/runtime/ports/models';
 import type { ReadEvent } from './body-reader';
 import { count, type Fields, fields, items, words } from './loose';
@@ -11,7 +11,6 @@ import {
   forcedFunction,
   functionsOf,
   instructionsOf,
-  isInstruction,
   nativeFields,
   outputLimit,
   type Part,

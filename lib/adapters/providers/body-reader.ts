@@ -1,10 +1,11 @@
 import { StringDecoder } from 'node:string_decoder';
 import { createParser, type EventSourceMessage, type EventSourceParser } from 'eventsource-parser';
+import { parseJson } from '@/lib/domain/contract/json';
 import { ModelFailure } from '@/lib/runtime/model/failure';
-import { type Fields, fields, parseJson } from './loose';
+import { type Fields, fields } from './loose';
 import { plainText } from './plain-frame';
 import type { ReplyBuilder } from './reply-builder';
-import { failureOfEvent } from './upstream-error';
+import { failureOfEvent, isError } from './upstream-error';
 
 /** Adds one of a protocol's JSON objects, a frame or a whole reply, to the reply. */
 export type ReadEvent = (event: Fields) => void;
@@ -67,7 +68,7 @@ export class BodyReader {
 
   private read(value: unknown) {
     const event = fields(value);
-    if (event.error || event.object === 'error' || event.type === 'error') throw failureOfEvent(event);
+    if (isError(event)) throw failureOfEvent(event);
     this.readEvent(event);
   }
 }

@@ -183,3 +183,21 @@ describe('a failure', () => {
     },
   );
 });
+
+test.each([
+  ['a bare code and message', event({ code: 'Throttling', message: 'Slow down' }), 'failed'],
+  [
+    'a status beside the choices',
+    event({ choices: null, base_resp: { status_code: 1002, status_msg: 'No' } }),
+    'failed',
+  ],
+  ['half a tool call', tool('a', '{"x":', { id: '1' }), 'cut_off'],
+])("a relay's [DONE] after %s is no success", async (_, chunk, kind) => {
+  await expect(play([say('一半'), chunk, DONE])).rejects.toMatchObject({ kind });
+});
+
+test('a code that means success is no error, and no compression is asked for', async () => {
+  const fine = event({ code: 200, message: 'ok', base_resp: { status_code: 0 } });
+  expect(await play([say('好'), fine, DONE])).toMatchObject({ text: '好' });
+  expect(mock.requests.at(-1).headers['accept-encoding']).toBe('identity');
+});

@@ -9,11 +9,3 @@ export const items = (value: unknown): readonly unknown[] => (Array.isArray(valu
 export const words = (value: unknown) => (typeof value === 'string' ? value : '');
 export const count = (value: unknown) =>
   typeof value === 'number' && value > 0 && value < 2 ** 31 ? Math.round(value) : 0;
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}

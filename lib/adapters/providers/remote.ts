@@ -1,8 +1,9 @@
+import { parseJson } from '@/lib/domain/contract/json';
 import { ModelFailure } from '@/lib/runtime/model/failure';
 import type { HangUp, ModelReply, Provider } from '@/lib/runtime/ports/models';
 import { BodyReader } from './body-reader';
 import { type Consumer, exchange } from './exchange';
-import { type Fields, fields, parseJson } from './loose';
+import { type Fields, fields } from './loose';
 import { PRESETS } from './presets';
 import type { Ask, ProviderKind } from './protocol';
 import { ReplyBuilder } from './reply-builder';
@@ -64,7 +65,12 @@ export function remoteProvider({ kind, baseUrl, apiKey }: Connection): Provider 
   const address = new URL(baseUrl);
   const { origin, search } = address;
   const protocol = PRESETS[kind].protocol(address);
-  const headers = Object.entries({ 'content-type': 'application/json', ...protocol.headers(apiKey) }).flat();
+  const headers = Object.entries({
+    'content-type': 'application/json',
+    // Without this header, a server may compress as it likes.
+    'accept-encoding': 'identity',
+    ...protocol.headers(apiKey),
+  }).flat();
   const sharedPath = kind === 'azure' ? undefined : basePath(address, kind);
 
   const hideKey = (error: unknown) => {

@@ -2,7 +2,7 @@ import type { Usage } from '@/lib/domain/conversation/turn';
 import { ModelFailure } from '@/lib/runtime/model/failure';
 import type { Delta, FinishReason, ModelReply } from '@/lib/runtime/ports/models';
 import { ThinkTags } from './think-tags';
-import { addFragment, finishCalls, type ToolDrafts, type ToolFragment } from './tool-calls';
+import { addFragment, endsInMidCall, finishCalls, type ToolDrafts, type ToolFragment } from './tool-calls';
 
 function finishReasonOf(word: string): FinishReason {
   if (word === 'stop') return 'stop';
@@ -89,6 +89,8 @@ export class ReplyBuilder {
   end(): ModelReply {
     if (!this.done && !this.finishReason) throw new ModelFailure(this.frames ? 'cut_off' : 'empty');
     this.tags.end();
+    // A relay closes a stream that broke with a [DONE] of its own.
+    if (!this.finishReason && endsInMidCall(this.drafts)) throw new ModelFailure('cut_off');
     const reason = this.finishReason ?? 'stop';
     const toolCalls = finishCalls(this.drafts, reason !== 'stop');
     if (toolCalls.some((call) => !call.function.name)) throw new ModelFailure('malformed', 'a tool call has no name');

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { parseJson } from '@/lib/domain/contract/json';
 import type { ToolCall } from '@/lib/domain/conversation/message';
-import { parseJson } from './loose';
 
 /** `extra` is what the provider must be sent back with the call, such as the signature of its reasoning. */
 export type ToolFragment = { index?: unknown; id?: string; name?: string; arguments?: string; extra?: unknown };
@@ -32,6 +32,8 @@ export function addFragment(drafts: Draft[], fragment: ToolFragment) {
   // Whole arguments cannot go on, so more of them is a restatement.
   draft.arguments = more.startsWith('{') && isWhole(draft) ? more : draft.arguments + more;
 }
+
+export const endsInMidCall = (drafts: Draft[]) => drafts.some((draft) => draft.arguments.trim() && !isWhole(draft));
 
 /** The finished calls, each with an id of its own. A reply cut by the token limit keeps only its whole calls. */
 export function finishCalls(drafts: Draft[], wasCut: boolean): ToolCall[] {

@@ -1,6 +1,7 @@
-import { type Message, type ToolCall, textOf } from '@/lib/domain/conversation/message';
+import { parseJson } from '@/lib/domain/contract/json';
+import { isInstruction, type Message, type ToolCall, textOf } from '@/lib/domain/conversation/message';
 import { ModelFailure } from '@/lib/runtime/model/failure';
-import { type Fields, fields, items, parseJson, words } from './loose';
+import { type Fields, fields, items, words } from './loose';
 
 /** What the APIs that are not OpenAI's need to read out of an OpenAI request. */
 export type Part = { text: string } | { mediaType: string; data: string } | { url: string };
@@ -25,8 +26,6 @@ const WOVEN = /^(system|system_?instruction|contents|cached_?content)$/i;
 
 export const nativeFields = (parameters: Fields): Fields =>
   Object.fromEntries(Object.entries(parameters).filter(([name]) => !OPENAI_ONLY.has(name) && !WOVEN.test(name)));
-
-export const isInstruction = ({ role }: Message) => role === 'system' || role === 'developer';
 
 /** These APIs take instructions apart from the turns. Their order is kept, so the stable part still comes first. */
 export const instructionsOf = (messages: Message[]) =>

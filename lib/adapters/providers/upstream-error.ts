@@ -1,13 +1,20 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import { parseJson } from '@/lib/domain/contract/json';
 import { type FailureKind, ModelFailure } from '@/lib/runtime/model/failure';
-import { type Fields, fields, items, parseJson, words } from './loose';
+import { type Fields, fields, items, words } from './loose';
 
 const LONGEST_DETAIL = 400;
 const KEY_FRAGMENT = 6;
 
 function messageOf(body: Fields) {
   const error = fields(body.error);
-  const message = words(error.message) || words(body.error) || words(body.message) || words(body.detail);
+  const message =
+    words(error.message) ||
+    words(body.error) ||
+    words(body.message) ||
+    words(body.detail) ||
+    words(body.msg) ||
+    words(fields(body.base_resp).status_msg);
   const parameter = words(error.param);
   return parameter && !message.includes(parameter) ? `${parameter}: ${message}` : message;
 }
@@ -41,6 +48,15 @@ export function failureOfStatus(status: number, headers: IncomingHttpHeaders, te
   // A refusal of a key tends to quote it.
   const said = kind === 'unauthorized' ? '' : messageOf(body);
   return new ModelFailure(kind, said ? `${said} (HTTP ${status})` : `HTTP ${status}`, retryAfterMs(headers, body));
+}
+
+/** Besides OpenAI's `error`, vendors send a bare code with a message, or a `base_resp` whose code is not 0. */
+export function isError(event: Fields): boolean {
+  if (event.error || event.object === 'error' || event.type === 'error') return true;
+  if (fields(event.base_resp).status_code) return true;
+  return Boolean(
+    event.code && !items(event.choices).length && !/^(0|200|ok|success)$/i.test(String(event.code)) && messageOf(event),
+  );
 }
 
 /** An error inside a 200. */

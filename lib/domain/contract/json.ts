@@ -19,3 +19,21 @@ export function objectIn(answer: string): unknown {
   const said = answer.slice(answer.lastIndexOf('</think>') + 1);
   return parseJson(said.slice(said.indexOf('{'), said.lastIndexOf('}') + 1));
 }
+
+const SCALARS = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+const read = (scalar: string): string => (scalar[0] === '"' ? JSON.parse(scalar) : scalar);
+
+export const isJson = (text: string) => /^\s*(?:[[{]|```)/.test(text) && typeof parseJson(unfenced(text)) === 'object';
+
+/** What a reader gets out of a text: from JSON each string and number, with its escapes read, and else all of it. */
+export const piecesOf = (text: string): string[] => (isJson(text) ? (text.match(SCALARS) ?? []).map(read) : [text]);
+
+/** Changes each of those pieces by itself, so that JSON keeps its shape. */
+export function mapPieces(text: string, change: (piece: string) => string): string {
+  if (!isJson(text)) return change(text);
+  return text.replace(SCALARS, (scalar) => {
+    const piece = read(scalar);
+    const changed = change(piece);
+    return changed === piece ? scalar : JSON.stringify(changed);
+  });
+}
