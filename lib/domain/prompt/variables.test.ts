@@ -20,7 +20,7 @@ test.each([
 test('a name that would come out empty gets a hint', () => {
   const version = compile('{{ shop }} {{ inptu.a }} {{ input.shpo }} {% assign x = 1 %}{{ x }} {{ user.id }}', {
     input_schema: ['shop'],
-    routing_rules: [{ condition: 'fact.vip && input.a.all(x, x > 1)', target: 'b' }],
+    routing_rules: [{ condition: 'fact.vip && shop != "" && input.a.all(x, x > 1)', target: 'b' }],
   });
   expect(strayVariables(version).map(({ message }) => message.en.match(/mean "(.*)"/)[1])).toEqual([
     'input.shop',

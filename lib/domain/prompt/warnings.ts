@@ -8,20 +8,22 @@ const TEMPLATE_NAMES = ['input', 'facts', 'user', 'context', 'question', 'length
 /** With what actions and contracts add, and the words of CEL itself. */
 const CONDITION_NAMES = [...TEMPLATE_NAMES, ...'args output reply default string int double bool list map'.split(' ')];
 
-function neverSet(name: string, known: string[]): Wording {
+const declaredIn = ({ prompt }: CompiledPrompt) => Object.keys(prompt.input_schema?.json.properties ?? {});
+
+function notKnown(name: string, known: string[]): Wording {
   const hint = didYouMean(name, known) ?? { en: ` Did you mean "input.${name}"?`, zh: `是不是想写“input.${name}”？` };
-  return { en: `"${name}" never has a value.${hint.en}`, zh: `“${name}”不会有任何值。${hint.zh}` };
+  return { en: `"${name}" is not a known name.${hint.en}`, zh: `“${name}”不是已知的名称。${hint.zh}` };
 }
 
-function inMessages({ prompt }: CompiledPrompt): Finding[] {
-  const declared = Object.keys(prompt.input_schema?.json.properties ?? {});
-  return prompt.messages.flatMap(({ content: { nodes, source } }, index) =>
+function inMessages(version: CompiledPrompt): Finding[] {
+  const declared = declaredIn(version);
+  return version.prompt.messages.flatMap(({ content: { nodes, source } }, index) =>
     variablesIn(nodes).flatMap(([scope = '', name = '']) => {
       const at = (word: string) => ({
         path: ['messages', index, 'content'],
         offset: source.indexOf(word, source.indexOf('{')),
       });
-      if (!TEMPLATE_NAMES.includes(scope)) return { ...at(scope), message: neverSet(scope, TEMPLATE_NAMES) };
+      if (!TEMPLATE_NAMES.includes(scope)) return { ...at(scope), message: notKnown(scope, TEMPLATE_NAMES) };
       const hint = scope === 'input' && !declared.includes(name) && didYouMean(name, declared);
       if (!hint) return [];
       return {
@@ -40,14 +42,14 @@ function pathTo(text: string, value: unknown): PropertyKey[] | undefined {
   }
 }
 
-const inConditions = ({ document, references }: CompiledPrompt): Finding[] =>
-  [...references.conditions].flatMap(([source, roots]) =>
+const inConditions = (version: CompiledPrompt): Finding[] =>
+  [...version.references.conditions].flatMap(([source, roots]) =>
     roots
-      .filter((root) => !CONDITION_NAMES.includes(root))
+      .filter((root) => !CONDITION_NAMES.includes(root) && !declaredIn(version).includes(root))
       .map((root) => ({
-        path: pathTo(source, document) ?? [],
+        path: pathTo(source, version.document) ?? [],
         offset: source.indexOf(root),
-        message: neverSet(root, CONDITION_NAMES),
+        message: notKnown(root, CONDITION_NAMES),
       })),
   );
 

@@ -53,6 +53,10 @@ function counted(test: Expression | undefined): Expression {
   return expr;
 }
 
+const own = (values: unknown, name: string): unknown =>
+  typeof values === 'object' && values && Object.hasOwn(values, name) ? Reflect.get(values, name) : undefined;
+
+/** A name that is not in the scope is a field of the input, as in `query contains 'x'`. */
 export function compileCondition(source: string): Condition {
   const expression = parseCondition(source);
   const parts = [...walk(expression)];
@@ -71,8 +75,10 @@ export function compileCondition(source: string): Condition {
 
   function evaluate(scope: object) {
     const bindings: Record<string, CelInput> = Object.create(null);
-    for (const [name, value] of Object.entries(scope))
-      if (roots.has(name) && value !== undefined) bindings[name] = toCel(value);
+    for (const name of roots) {
+      const value = own(Object.hasOwn(scope, name) ? scope : own(scope, 'input'), name);
+      if (value !== undefined) bindings[name] = toCel(value);
+    }
     budget.steps = 0;
     const result = run(bindings);
     if (typeof result === 'boolean') return { holds: result };

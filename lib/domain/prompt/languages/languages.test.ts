@@ -86,6 +86,8 @@ describe('conditions', () => {
     ["input.constructor == 'c'", true],
     ['input.many.all(x, x == 1)', true],
     ['input.many.all(x, input.many.all(y, x == y))', false],
+    ["text contains '退款' && 城市 == '成都' && constructor == 'c'", true],
+    ['has(toString.x)', false],
     ['input.missing', false],
     ['!input.missing', false],
     ['input.shop', false],
