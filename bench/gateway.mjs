@@ -123,6 +123,7 @@ function rowsOf({ targets, reins }, options, served) {
         { most: 400 },
       );
       print('… lateness of a frame: p99 ms', results, ({ p99 }) => p99, { most: 50 });
+      print('… streams that opened after measuring began', results, ({ openedLate }) => openedLate, { most: 0 });
     },
     async compile() {
       const results = { reins: await timeCompiling() };

@@ -79,6 +79,7 @@ export async function openStreams(target, { streams, seconds, tokenMs, windowMs 
   const from = clock() + rampMs + 1000;
   const to = from + seconds * 1000;
   const lateness = [];
+  let openedLate = 0;
   const errors = [];
   async function client(_, n) {
     const offset = (n * rampMs) / streams;
@@ -97,6 +98,7 @@ export async function openStreams(target, { streams, seconds, tokenMs, windowMs 
         if (!sentAt) continue;
         const due = Math.max(Number(sentAt), previous + windowMs);
         if (due > from && due < to) lateness.push(Math.max(0, now - due));
+        if (!previous && now > from) openedLate++;
         previous = now;
       }
     });
@@ -105,5 +107,5 @@ export async function openStreams(target, { streams, seconds, tokenMs, windowMs 
   await Promise.all(
     Array.from({ length: streams }, (_, n) => client(_, n).catch((error) => errors.push(error.message))),
   );
-  return { p99: percentile(lateness, 0.99), errors };
+  return { p99: percentile(lateness, 0.99), openedLate, errors };
 }

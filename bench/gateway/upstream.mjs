@@ -18,7 +18,9 @@ const WHOLE = Buffer.from(JSON.stringify({ ...head, object: 'chat.completion', c
 function drip(response, gap, end) {
   response.write(OPENING);
   const timer = setInterval(() => {
-    if (clock() < end) return response.write(`${BEFORE}${Math.round(clock())}。${AFTER}`);
+    // Even a request that comes after its end gets a token: an empty reply is a failure.
+    response.write(`${BEFORE}${Math.round(clock())}。${AFTER}`);
+    if (clock() < end) return;
     clearInterval(timer);
     response.end(ENDING);
   }, gap);
