@@ -38,8 +38,8 @@ function spoken({ text, reasoning }: Pick<Draft, 'text' | 'reasoning'>, calls: T
 }
 
 async function gate(run: Run, calls: ToolCall[]): Promise<Gated> {
-  const { request, turn } = run;
-  const gated = await gateActions(calls, { ...hookContextOf(run), callerTools: request.parameters.tools });
+  const { request, turn, outputLists } = run;
+  const gated = await gateActions(calls, { ...hookContextOf(run), outputLists, callerTools: request.parameters.tools });
   const [earlier, now] = [turn.measures.refusedAction, gated.measure];
   if (now) {
     const count = now.count + (earlier?.count ?? 0);

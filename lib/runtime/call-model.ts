@@ -5,11 +5,11 @@ import type { ModelSettings } from '@/lib/domain/prompt/sections/model';
 import type { ModelReply, ModelRequest } from './ports/models';
 import type { Run } from './run';
 
-type Call = Pick<ModelRequest, 'settings' | 'messages' | 'parameters' | 'onDelta'>;
+type Call = Pick<ModelRequest, 'settings' | 'messages' | 'parameters' | 'onDelta' | 'stream'>;
 
 /** Every call that a reply waits for goes through here, so that its tokens and cost are the turn's. */
 export async function callModel({ ports, request, turn }: Run, call: Call): Promise<ModelReply> {
-  const { settings, messages, parameters, onDelta } = call;
+  const { settings, messages, parameters, onDelta, stream } = call;
   const reply = await ports.models.call({
     project: turn.project,
     bundle: turn.bundle,
@@ -17,6 +17,7 @@ export async function callModel({ ports, request, turn }: Run, call: Call): Prom
     messages,
     parameters,
     onDelta,
+    stream,
     signal: request.signal,
     attempts: turn.trace.attempts,
     key: request.key,

@@ -2,7 +2,8 @@ import { holdsReply, retryInstruction } from '@/lib/domain/contract';
 import { once } from '@/lib/domain/ratio/ratio';
 import { type Draft, draftReply, type Send } from './draft';
 import { describeFailures, judgeReply, remedy } from './guards/contract';
-import { REPEAT_INSTRUCTION, repeatsEarlier } from './guards/repeat';
+import { filtersJson } from './guards/filters';
+import { isWorthAskingAgain, REPEAT_INSTRUCTION } from './guards/repeat';
 import type { Values } from './request';
 import { note, type Run } from './run';
 import { tell } from './weave/weave';
@@ -16,14 +17,14 @@ const retriesRepeats = ({ prompt, history }: Run) => prompt.on_repeat === 'retry
 export function needsWholeReply(run: Run): boolean {
   const contract = run.prompt.output_contract;
   if (run.hooks?.holdsReply || retriesRepeats(run) || (contract && holdsReply(contract))) return true;
-  return run.outputLists.some(({ replaces }) => replaces);
+  return filtersJson(run) || run.outputLists.some(({ replaces }) => replaces);
 }
 
 /** Drafts until one passes, or until the prompt's remedy takes over. */
 export async function checkedReply(run: Run, parameters: Values, send?: Send): Promise<Checked> {
   const contract = run.prompt.output_contract;
   const { measures, trace } = run.turn;
-  let mayRetryRepeat = retriesRepeats(run);
+  let mayRetryRepeat = !send;
   let retries = 0;
   let raw: string | undefined;
 
@@ -36,7 +37,7 @@ export async function checkedReply(run: Run, parameters: Values, send?: Send): P
       if (!send && contract?.banned?.find(draft.text).length) draft.text = '';
       return draft;
     }
-    if (mayRetryRepeat && repeatsEarlier(run, draft.text)) {
+    if (mayRetryRepeat && isWorthAskingAgain(run, draft.text)) {
       mayRetryRepeat = false;
       note(run, 'repeat', 'refuse', 'asked_again');
       tell(run, 'guard', REPEAT_INSTRUCTION);
@@ -49,6 +50,7 @@ export async function checkedReply(run: Run, parameters: Values, send?: Send): P
     measures.contractFailure = once(failed, failed || retries > 0);
     const checked = send ? draft : { ...draft, text };
     if (!failed) return checked;
+    draft.uncache?.();
     // Another draft cannot mend a judge that is down.
     if (retries++ < contract.retries && failures.every(({ check }) => check !== 'judge')) {
       note(run, 'contract', 'refuse', 'asked_again', describeFailures(failures, 'en'));

@@ -13,11 +13,11 @@ export type Send = (delta: Delta) => void;
 export type Draft = ModelReply & { raw: string };
 
 function draftOf(
-  { model, toolCalls, finishReason, frames, text: raw }: ModelReply,
+  { model, toolCalls, finishReason, frames, uncache, text: raw }: ModelReply,
   text: string,
   reasoning: string,
 ): Draft {
-  return { model, text, reasoning, toolCalls, finishReason, frames, raw };
+  return { model, text, reasoning, toolCalls, finishReason, frames, uncache, raw };
 }
 
 const ask = (run: Run, parameters: Values, onDelta?: Send) =>
@@ -26,6 +26,7 @@ const ask = (run: Run, parameters: Values, onDelta?: Send) =>
     messages: run.turn.trace.messages,
     parameters,
     onDelta,
+    stream: run.streams,
   }).catch((error) => {
     run.modelFailure = error;
     throw error;

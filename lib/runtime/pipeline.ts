@@ -43,6 +43,7 @@ function fallBack(run: Run, error: unknown): Answer {
 }
 
 async function respond(run: Run, send?: Send): Promise<Answer> {
+  run.streams = Boolean(send);
   const shortcut = await prepare(run);
   if (shortcut?.isRefusal) return ownAnswer(shortcut.text);
   if (shortcut) {

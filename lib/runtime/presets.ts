@@ -11,6 +11,6 @@ const PRESETS = {
   },
 } satisfies Record<string, Wording>;
 
-export const customerLocale = ({ turn }: Run): Locale => (/\p{sc=Han}/u.test(turn.trace.question) ? 'zh' : 'en');
+const customerLocale = ({ turn }: Run): Locale => (/\p{sc=Han}/u.test(turn.trace.question) ? 'zh' : 'en');
 
 export const preset = (run: Run, name: keyof typeof PRESETS): string => PRESETS[name][customerLocale(run)];

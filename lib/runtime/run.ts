@@ -42,6 +42,8 @@ export type Run = {
   hooks?: PluginHooks;
   /** Why no model could write the reply, as opposed to a guard refusing it. */
   modelFailure?: unknown;
+  /** The caller asked for a stream, even if a guard holds it back. */
+  streams: boolean;
   /** Only the messages are wanted, and no model may be called. */
   rendering: boolean;
   turn: Turn;
@@ -105,6 +107,7 @@ export function startRun(ports: Ports, request: TurnRequest, start: Start): Run 
     plain: false,
     knowledge: [],
     questionAt: 0,
+    streams: false,
     rendering: false,
     turn,
   };

@@ -2,8 +2,9 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import pg from 'pg';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { ROOT } from '../../scripts/build.mjs';
+import { startBot } from '../support/bot.mjs';
 import { launch, startReins } from '../support/reins.mjs';
 
 let reins;
@@ -71,6 +72,23 @@ test('kill -9 of the database loses no acknowledged write, and Reins brings it b
   expect(await reins.sql('SELECT count(*)::int FROM probe WHERE id <= $1', [acknowledged])).toEqual([
     { count: acknowledged },
   ]);
+});
+
+test('with its database stopped, a replica answers, but refuses actions and conversations', async () => {
+  const bot = await startBot(reins);
+  const say = await bot.ship({ actions: [{ name: 'ping' }] });
+  const { url, kill } = await reins.replica();
+  onTestFinished(() => Promise.all([kill(), bot.model.close()]));
+  expect((await say('do ping', { url })).tool_calls).toHaveLength(1);
+
+  await reins.kill('SIGTERM');
+  expect((await say('hi', { url })).content).toBe('re: hi');
+  const refused = await say('do ping', { url });
+  expect([refused.tool_calls, refused.content]).toEqual([undefined, expect.stringContaining('no_database')]);
+  await expect(say('hi', { url, conversation: 'c' })).rejects.toMatchObject({ status: 503 });
+
+  await reins.restart();
+  expect((await say('do ping', { url, conversation: 'c' })).tool_calls).toHaveLength(1);
 });
 
 test('data from a newer release is refused, by name', async () => {

@@ -97,6 +97,19 @@ describe('input', () => {
     await rt.chat('masked', '记下了吗', talk('masked'));
     expect(JSON.stringify([rt.mock.requests, await turn()])).not.toContain('13812345678');
   });
+
+  test('they are masked in the input too, while a schema and a condition read the real one', async () => {
+    await rt.release('masked-input', {
+      messages: [user('{{ input.form.note }}')],
+      input_schema: [{ name: 'phone', pattern: '^\\d+$' }],
+      constraints: [{ when: "phone endsWith '2345678'", text: 'A regular.' }],
+      safety_constraints: [{ type: 'mask_personal_data' }, { type: 'classifier', on_error: 'pass' }],
+    });
+    const input = { phone: '13812345678', form: { note: '电话13812345678' } };
+    const { turn } = await rt.chat('masked-input', [], { reins: { input } });
+    expect(sentText()).toMatch(/A regular.*电话/);
+    expect(JSON.stringify([rt.mock.requests, await turn()])).not.toContain('13812345678');
+  });
 });
 
 test('routing takes the first rule that applies, and the model table the first row', async () => {
@@ -118,6 +131,14 @@ test('routing takes the first rule that applies, and the model table the first r
   expect([routed.text, (await routed.turn()).trace.route]).toEqual(['refunds', ['refunds']]);
   expect((await rt.chat('front', '长'.repeat(21))).text).toBe('***');
   expect(modelsCalled()).toEqual(['mock', 'intent', 'mock', 'intent', 'large']);
+  for (const [verdict, target] of [
+    ['1. wants money back', 'refunds'],
+    ['no idea', 'general'],
+    [{ status: 400 }, 'general'],
+  ]) {
+    inOrder(verdict, 'OK');
+    expect((await (await rt.chat('front', '退款')).turn()).trace.route).toEqual([target]);
+  }
 });
 
 describe('weaving', () => {
@@ -203,15 +224,88 @@ describe('memory', () => {
     expect(JSON.stringify(await ask('di'))).not.toContain('四十二');
   });
 
-  test('a repeat is counted, and asked again if the prompt says so', async () => {
-    const earlier = '七天之内都可以无理由退货，运费由我们承担';
-    const said = [user('能退吗'), assistant(earlier), user('几点发货')];
-    inOrder(earlier, `${earlier}哦`, '下午三点');
-    expect((await (await rt.chat('archive', said)).turn()).measures.repeat.count).toBe(1);
-    await rt.release('fresh', { on_repeat: 'retry' });
-    const { text, turn } = await rt.chat('fresh', said);
+  test('past 200 turns with no summary, the trace says that some are left out', async () => {
+    await rt.release('endless', { memory: { summary: false } });
+    await rt.chat('endless', 'first', talk('endless'));
+    await Promise.all(Array.from({ length: 199 }, () => rt.chat('endless', 'more', talk('endless'))));
+    expect([await reasonsOf(await rt.chat('endless', 'more', talk('endless'))), rt.sent()[1]]).toEqual([
+      [],
+      user('first'),
+    ]);
+    expect(await reasonsOf(await rt.chat('endless', 'last', talk('endless')))).toEqual(['older_messages_left_out']);
+    expect([rt.sent().length, rt.sent()[1]]).toEqual([402, user('more')]);
+  });
+});
+
+describe('a repeat', () => {
+  const SAID = '七天之内都可以无理由退货，运费由我们承担';
+  const JSON_SAID = JSON.stringify({ answer: SAID });
+  const asking = (question, said = SAID) => [user('能退吗'), assistant(said), user(question)];
+  beforeAll(() =>
+    Promise.all(['count', 'retry', undefined].map((on_repeat) => rt.release(`repeat-${on_repeat}`, { on_repeat }))),
+  );
+
+  test('is asked for again by default, and counted before the guard', async () => {
+    inOrder(`${SAID}哦`, '下午三点');
+    const { text, turn } = await rt.chat('repeat-undefined', asking('几点发货'));
     expect([text, (await turn()).measures.repeat]).toEqual(['下午三点', { count: 0, total: 1, countBeforeGuards: 1 }]);
   });
+
+  test.each([
+    ['the prompt says so', 'count', asking('几点发货')],
+    ['the question is the same', undefined, asking('能退吗')],
+    ['it is JSON', undefined, asking('几点发货', JSON_SAID)],
+    ['the model has stood by it', undefined, [...asking('几点发货'), assistant(SAID), user('发什么快递')]],
+  ])('is only counted when %s', async (_, setting, said) => {
+    inOrder(said[1].content, '下午三点');
+    const { text, turn } = await rt.chat(`repeat-${setting}`, said);
+    expect([text, (await turn()).measures.repeat.count]).toEqual([said[1].content, 1]);
+  });
+
+  test('holds a stream back only if the prompt says so', async () => {
+    inOrder(SAID, SAID, '下午三点');
+    expect((await rt.stream('repeat-undefined', asking('几点发货'))).text).toBe(SAID);
+    expect((await rt.stream('repeat-retry', asking('几点发货'))).text).toBe('下午三点');
+  });
+});
+
+describe('JSON and arguments', () => {
+  const safety_constraints = [{ type: 'prohibited_words', words: ['包治百病'] }];
+  beforeAll(() => rt.release('strict', { style: { emoji_share: 0 }, safety_constraints, actions: [{ name: 'sms' }] }));
+
+  test.each([
+    ['{"a":"(","b":"好^_^)","n":12345678901234567890}', /^\{"a":"\(","b":"好\)?","n":12345678901234567890\}$/],
+    ['["(","^_^)"]', /^\["\(","\)?"\]$/],
+    ['{"a":"\\u5305\\u6cbb\\n百病\\ud83d\\ude00"}', /^\{"a":"\*\*\*"\}$/],
+  ])('guards read each string of %s by itself', async (written, guarded) => {
+    rt.mock.reply(written);
+    for (const call of [rt.chat, rt.stream])
+      expect((await call('strict', 'hi', { response_format: { type: 'json_object' } })).text).toMatch(guarded);
+  });
+
+  test.each(['sms', 'own'])('a call of %s with a prohibited word is asked for again', async (name) => {
+    const call = (text) => ({ toolCalls: [{ name, arguments: `{"text":"${text}"}` }] });
+    inOrder(call('\\u5305治 百病'), call('有帮助'));
+    const { message } = await rt.chat('strict', 'hi', { tools: [{ type: 'function', function: { name: 'own' } }] });
+    expect(message.tool_calls.map((made) => made.function)).toEqual([{ name, arguments: '{"text":"有帮助"}' }]);
+    expect(rt.sent().at(-1).content).toContain('must not contain');
+  });
+});
+
+test('knowledge is found by meaning, and by words alone while embeddings fail', async () => {
+  const rows = [
+    { input: '运费谁出', output: '商家承担' },
+    { input: '发票', output: '可以开' },
+  ];
+  const vectorOf = (text, index) => ({ index, embedding: /运费|postage/.test(text) ? [1, 0] : [0, 1] });
+  rt.mock.reply(({ input }) => (input ? { chunks: [JSON.stringify({ data: input.map(vectorOf) })] } : 'OK'));
+  await saveCorpus(rt.reins.admin, 'meant', rows, 'knowledge');
+  await rt.release('hybrid', { knowledge: { corpus: 'meant', top: 1, embeddings: 'main/embed' } });
+  await expect
+    .poll(() => rt.chat('hybrid', 'postage').then(sentText), { timeout: 20_000, interval: 200 })
+    .toContain('商家承担');
+  rt.mock.reply(({ input }) => (input ? { status: 500 } : 'OK'));
+  expect([(await rt.chat('hybrid', '发票')).text, sentText()]).toEqual(['OK', expect.stringContaining('可以开')]);
 });
 
 describe('output contracts', () => {
@@ -248,7 +342,26 @@ describe('output contracts', () => {
     expect([alerted.text, await reasonsOf(alerted)]).toEqual(['没有电话', ['alert']]);
     await expect.poll(async () => (await ok(rt.reins.admin.get('/inbox'))).alerts).toBe(1);
     expect((await rt.stream('review', '电话？')).text).toContain('人工');
-    expect(JSON.stringify(await ok(rt.reins.admin.get('/inbox/replies')))).toContain('没有电话');
+    const held = async (locale) =>
+      (await ok(rt.reins.admin.get('/inbox/replies', { 'accept-language': locale }))).items;
+    expect(await held('zh')).toMatchObject([{ reply: '没有电话' }]);
+    expect(await held('en')).toMatchObject([{ reason: 'It lacks a phone number' }]);
+  });
+
+  test('a reply that was refused does not stay in the cache', async () => {
+    const output_contract = { required_patterns: ['phone'], on_failure: 'block' };
+    await rt.release('cached', { model: { use: 'main/mock', cache: true }, output_contract });
+    inOrder('不知道', GOOD, '不知道');
+    const ask = async () => (await rt.chat('cached', '电话？')).text;
+    expect([await ask(), await ask(), await ask()]).toEqual([undefined, GOOD, GOOD]);
+  });
+
+  test('a held stream is still a stream upstream, whose half reply a fallback replaces', async () => {
+    const model = { use: 'main/mock', fallback: ['main/spare'], retries: 0 };
+    await rt.release('held', { model, output_contract: { banned_phrases: ['保证'] } });
+    inOrder({ text: '一半', end: 'cut' }, { text: GOOD, reasoning: '不能说保证' });
+    expect(await rt.stream('held', '电话？')).toMatchObject({ text: GOOD, reasoning: '不能说***' });
+    expect(rt.mock.requests.map(({ stream }) => stream)).toEqual([true, true]);
   });
 
   test('JSON loses its fence, and a long reply is cut the same way in a stream', async () => {

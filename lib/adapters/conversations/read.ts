@@ -90,7 +90,9 @@ export function createReader(pool: pg.Pool) {
         args: JSON.parse(content).args,
         state,
       }));
-      return { address, life: head.life, turns, decided, startedAt: head.startedAt?.getTime(), summary };
+      const isFull = turns.length === RECENT.turns || bytes >= RECENT.bytes;
+      const isCut = isFull && (turns[0]?.position ?? 0) > head.summaryThrough + 1;
+      return { address, life: head.life, turns, isCut, decided, startedAt: head.startedAt?.getTime(), summary };
     });
   };
 }

@@ -8,7 +8,7 @@ import type { Core } from '../services';
 import { reportReplica, type ServingReport } from './replicas';
 import { createShelf, type Wanted } from './shelf';
 
-/** How long a turn waits for a bundle that was just released, before the one that was live stands in. */
+/** How long turns wait, all together, for a bundle that was just released, before the one that was live stands in. */
 const LONGEST_WAIT_MS = 5000;
 
 /** `standIn` is the latest live bundle that this replica managed to load. */
@@ -97,7 +97,8 @@ export async function createCatalog(core: Core): Promise<Bundles> {
         if (slot?.bundle) return { release, arm, canary, bundle: slot.bundle };
         if (!waited && slot && !slot.error) {
           const loaded = shelf.load(slot);
-          await (entry.standIn ? Promise.race([loaded, sleep(LONGEST_WAIT_MS, null, { ref: false })]) : loaded);
+          slot.patience ??= Promise.race([loaded, sleep(LONGEST_WAIT_MS, null, { ref: false })]);
+          await (entry.standIn ? slot.patience : loaded);
         } else if (entry.standIn) return entry.standIn;
         else throw notLoaded(prompt);
       }

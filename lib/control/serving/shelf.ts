@@ -7,7 +7,15 @@ const RETRY_MS = 3000;
 
 export type Wanted = { project: string; bundle: string };
 
-type Slot = { project: string; fingerprint: string; bundle?: Bundle; error?: string; loading?: Promise<void> };
+type Slot = {
+  project: string;
+  fingerprint: string;
+  bundle?: Bundle;
+  error?: string;
+  loading?: Promise<void>;
+  /** Ends when it has loaded, or when turns have waited for it long enough. */
+  patience?: Promise<unknown>;
+};
 
 const keyOf = (project: string, fingerprint: string) => `${project}\n${fingerprint}`;
 

@@ -1,7 +1,7 @@
 import { LANGUAGES, languageOf } from '../detectors/language';
 import type { Contract } from '../prompt/sections/output';
 import type { Wording } from '../wording';
-import { parseJson, unfenced } from './json';
+import { parseJson, piecesOf, unfenced } from './json';
 import { lengthOf, truncate } from './truncate';
 
 /** One demand of a contract. With a weight, it may be missing so long as the score is high enough. */
@@ -60,7 +60,7 @@ function checkLanguage({ language }: Contract, text: string): Result[] {
   return [failed('language', `It must be in ${LANGUAGES[language].en}`, `必须使用${LANGUAGES[language].zh}`)];
 }
 
-/** As the caller will read it: JSON may spell a banned phrase with \u escapes. */
+/** As the caller will read it: JSON may spell any text with \u escapes. */
 const readable = (text: string, json: unknown) =>
   json !== undefined && text.includes('\\u')
     ? text.replace(/\\u([\da-f]{4})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)))
@@ -80,7 +80,9 @@ export function checkContract(
   const text = truncate_on_overflow && max_length ? truncate(bare, max_length) : bare;
   const json = format === 'json' || /^\s*[[{]/.test(text) ? parseJson(text) : undefined;
   const words = readable(text, json);
-  const banned = new Set(contract.banned?.find(words).map(({ word }) => word));
+  const banned = new Set(
+    contract.banned && piecesOf(text).flatMap((piece) => contract.banned?.find(piece).map(({ word }) => word) ?? []),
+  );
   const values = { ...scope, reply: text, output: json ?? text };
   const results: Result[] = [
     ...checkShape(contract, text, json),

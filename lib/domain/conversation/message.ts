@@ -16,7 +16,7 @@ const Part = z.looseObject({ type: z.string(), text: z.string().optional() });
 /** A message in OpenAI's shape. */
 export const Message = z.object({
   role: z.enum(['system', 'developer', 'user', 'assistant', 'tool']),
-  content: z.union([z.string(), z.array(Part)]).nullish(),
+  content: z.union([z.string(), z.array(Part)], 'must be text, or a list of parts that each have a type').nullish(),
   name: z.string().optional(),
   tool_calls: z.array(ToolCall).nullish(),
   tool_call_id: z.string().optional(),

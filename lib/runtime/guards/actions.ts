@@ -1,6 +1,8 @@
+import { piecesOf } from '@/lib/domain/contract/json';
 import type { Message, ToolCall } from '@/lib/domain/conversation/message';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { Action } from '@/lib/domain/prompt/sections/actions';
+import type { Prohibited } from '@/lib/domain/prompt/sections/safety';
 import type { Ratio } from '@/lib/domain/ratio/ratio';
 import { checkFacts, onceOf, parseArguments, type Refused } from '../actions/check';
 import { outcomeNote, refusalNote } from '../actions/notes';
@@ -10,7 +12,7 @@ import { type HookContext, type PluginHooks, pluginHooks, pluginVerdict } from '
 const MOST_CALLS = 32;
 
 /** `callerTools` are the request's own `tools`. */
-export type GateContext = HookContext & { callerTools?: unknown };
+export type GateContext = HookContext & { callerTools?: unknown; outputLists: Prohibited[] };
 
 export type Gated = {
   /** The caller's to run. */
@@ -53,6 +55,12 @@ const planOf = ({ steps }: Action, { prompt, bundle }: GateContext): PlannedStep
 
 type Decision = { id: string; args: object } | Refused;
 
+/** Arguments can reach a customer too. Masking would change what is done, so the model is asked for other words. */
+function checkWords(call: ToolCall, { outputLists }: GateContext): Refused | undefined {
+  const [hit] = outputLists.flatMap(({ list }) => piecesOf(call.function.arguments).flatMap((text) => list.find(text)));
+  return hit && { refused: 'bad_arguments', detail: `They must not contain "${hit.word}".` };
+}
+
 /** The model has judged the intent. This checks the facts, and then that it was not already done. */
 async function claim(action: Action, call: ToolCall, context: GateContext, hooks: PluginHooks): Promise<Decision> {
   const { ports, occasion } = context;
@@ -89,15 +97,17 @@ export async function gateActions(calls: ToolCall[], context: GateContext): Prom
   for (const call of calls) {
     const { name } = call.function;
     const action = prompt.actions.find((candidate) => candidate.name === name);
-    if (!action && toolNamed(context.callerTools, name)) {
+    const prohibited = checkWords(call, context);
+    if (!action && !prohibited && toolNamed(context.callerTools, name)) {
       gated.forCaller.push(call);
       continue;
     }
     asked++;
     const decision: Decision =
-      action && asked <= MOST_CALLS
+      prohibited ??
+      (action && asked <= MOST_CALLS
         ? await claim(action, call, context, hooks)
-        : { refused: action ? 'too_many_calls' : 'unknown_action' };
+        : { refused: action ? 'too_many_calls' : 'unknown_action' });
     if ('refused' in decision) {
       refused++;
       const detail = decision.detail ? `${name}: ${decision.detail}` : name;

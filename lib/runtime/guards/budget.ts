@@ -3,6 +3,7 @@ import { DEFAULT_CONTEXT } from '@/lib/domain/prompt/sections/weaving';
 import { REQUEST_CONTEXT } from '../context/gather';
 import type { Values } from '../request';
 import { note, type Run, type Scope } from '../run';
+import { maskedInput } from './safety';
 
 const sizeOf = (value: unknown) => lengthOf(typeof value === 'string' ? value : JSON.stringify(value));
 
@@ -43,6 +44,7 @@ export function withinBudget(run: Run): Scope {
 
   return {
     ...run.scope,
+    input: maskedInput(run, run.scope.input),
     user: metered('user', user?.defaults, (name) => name === 'id'),
     context: metered('context', defaults, (name) => REQUEST_CONTEXT.has(name)),
   };

@@ -13,7 +13,7 @@ import { Problem } from '@/lib/domain/problem';
 import type { Contract } from '@/lib/domain/prompt/sections/output';
 import type { Locale } from '@/lib/domain/wording';
 import { askModel } from '../call-model';
-import { customerLocale, preset } from '../presets';
+import { preset } from '../presets';
 import { note, occasionOf, type Run } from '../run';
 import { filterText } from './filters';
 
@@ -71,7 +71,8 @@ export async function remedy(
   if (contract.finally === 'review') {
     await run.ports.actions.holdReply(occasionOf(run), {
       reply,
-      reason: describeFailures(failures, customerLocale(run)),
+      reason,
+      why: { en: reason, zh: describeFailures(failures, 'zh') },
     });
     note(run, 'contract', 'refuse', 'held_for_review', reason);
     return filterText(run, instead ?? preset(run, 'underReview'));

@@ -1,4 +1,5 @@
 import { Truncator } from '@/lib/domain/contract';
+import { mapPieces, piecesOf } from '@/lib/domain/contract/json';
 import { EmojiStripper, stripEmoji, type TextFilter } from '@/lib/domain/detectors';
 import { note, type Run } from '../run';
 
@@ -33,15 +34,25 @@ export function streamFilter(run: Run): TextFilter {
   });
 }
 
-/** Callers show reasoning too, so no prohibited word gets out in it. */
-export const reasoningFilter = (run: Run): TextFilter => chain(run.outputLists.map(({ list }) => list.filter()));
+/** Callers show reasoning too, so no prohibited word or banned phrase gets out in it. */
+export const reasoningFilter = ({ outputLists, prompt }: Run): TextFilter =>
+  chain(
+    [...outputLists.map(({ list }) => list), prompt.output_contract?.banned].flatMap((list) => list?.filter() ?? []),
+  );
+
+/** A filter cannot tell the strings of JSON from its syntax until it has all of it. */
+export function filtersJson({ plain, outputLists, prompt, request }: Run): boolean {
+  if (!plain && !outputLists.length) return false;
+  const asked = prompt.model.parameters?.response_format ?? request.parameters.response_format;
+  return prompt.output_contract?.format === 'json' || /^json/.test(String((asked as { type?: unknown } | null)?.type));
+}
 
 /** The same guards for a whole reply, which a preset can also replace. */
 export function filterText(run: Run, written: string): string {
-  let text = run.plain ? stripEmoji(written) : written;
+  let text = run.plain ? mapPieces(written, stripEmoji) : written;
   if (text !== written) note(run, 'emoji', 'change', 'reply_made_plain');
   for (const { list, replyTo } of run.outputLists) {
-    const hits = list.find(text);
+    const hits = piecesOf(text).flatMap((piece) => list.find(piece));
     if (!hits[0]) continue;
     const instead = hits.map(({ word }) => replyTo(word)).find(Boolean);
     note(
@@ -51,7 +62,7 @@ export function filterText(run: Run, written: string): string {
       instead ? 'in_reply' : 'masked_in_reply',
       hits[0].word,
     );
-    text = instead ?? list.mask(text);
+    text = instead ?? mapPieces(text, (piece) => list.mask(piece));
   }
   return text;
 }

@@ -4,10 +4,24 @@ import { maskPersonalData } from '@/lib/domain/detectors';
 import type { Classifier, Prohibited } from '@/lib/domain/prompt/sections/safety';
 import { once } from '@/lib/domain/ratio/ratio';
 import { askModel } from '../call-model';
+import type { Values } from '../request';
 import { note, type Run, setQuestion } from '../run';
 
 const byCustomer = (change: (text: string) => string) => (message: Message) =>
   message.role === 'user' ? mapText(message, change) : message;
+
+function mapTexts(value: unknown, change: (text: string) => string): unknown {
+  if (typeof value === 'string') return change(value);
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change));
+  return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, mapTexts(inner, change)]));
+}
+
+/** The input as a model or the trace may have it. Schemas and conditions read the real values. */
+export function maskedInput({ prompts }: Run, input: Values): Values {
+  const kinds = prompts.flatMap(({ safety_constraints }) => safety_constraints?.mask ?? []);
+  return kinds.length ? (mapTexts(input, (text) => maskPersonalData(text, kinds)) as Values) : input;
+}
 
 /** Before any model sees the customer's words, and before they are stored. */
 export function maskNumbers(run: Run) {
@@ -18,6 +32,7 @@ export function maskNumbers(run: Run) {
   run.history = run.history.map(byCustomer(mask));
   run.news = run.news.map(byCustomer(mask));
   run.reference = run.reference.map((message) => mapText(message, mask));
+  run.turn.trace.input &&= maskedInput(run, run.turn.trace.input);
   setQuestion(run, mask(typed));
   note(run, 'personal_data', run.turn.trace.question === typed ? 'pass' : 'change');
 }
@@ -26,9 +41,9 @@ const textsIn = (value: unknown): string[] =>
   typeof value === 'string' ? [value] : value && typeof value === 'object' ? Object.values(value).flatMap(textsIn) : [];
 
 /** A template may put any of the input before the model, so it is screened with the messages. */
-function newWords({ news, request }: Run): string[] {
+function newWords({ news, turn: { trace } }: Run): string[] {
   const said = news.filter(({ role }) => role === 'user').map(textOf);
-  return request.input ? said.concat(textsIn(request.input)) : said;
+  return trace.input ? said.concat(textsIn(trace.input)) : said;
 }
 
 /** The preset reply, if the customer used a prohibited word. */

@@ -35,6 +35,7 @@ export function recentHistory(run: Run): Message[] {
   if (!conversation && !prompt.memory) return history;
   const recent = latestWithin(history, memoryOf(prompt).tokens);
   const left = history.length - recent.length;
-  if (left) note(run, 'memory', 'change', 'older_messages_left_out', String(left));
+  const isCut = conversation?.isCut;
+  if (left || isCut) note(run, 'memory', 'change', 'older_messages_left_out', isCut ? `> ${left}` : String(left));
   return recent;
 }

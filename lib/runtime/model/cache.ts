@@ -27,11 +27,12 @@ export function createReplyCache() {
     async through(request: ModelRequest, call: Call): Promise<ModelReply> {
       const { settings } = request;
       const key = keyOf(request);
+      const uncache = () => void replies.delete(key);
       const kept = replies.get(key);
       if (kept) {
         request.attempts?.push({ model: kept.model, ms: 0 });
         request.onDelta?.({ text: kept.text, reasoning: kept.reasoning });
-        return { ...kept, toolCalls: [] };
+        return { ...kept, toolCalls: [], uncache };
       }
       const reply = await call(request);
       // Never an action, half an answer, or a fallback's reply, which would outlast the outage.
@@ -41,7 +42,7 @@ export function createReplyCache() {
           { ...reply, frames: 1, usage: { input: 0, output: 0 }, cost: 0, cached: true },
           { ttl: settings.cache },
         );
-      return reply;
+      return { ...reply, uncache };
     },
   };
 }

@@ -31,13 +31,14 @@ export async function callModels(request: ModelRequest, find: FindTarget, charge
   const parameters = parametersOf(request.parameters, settings);
   let firstOutputAt: number | undefined;
   let streamed = '';
-  const onDelta =
+  const forward =
     request.onDelta &&
     ((delta: Delta) => {
       firstOutputAt ??= Date.now();
       streamed += (delta.reasoning ?? '') + (delta.text ?? '');
       request.onDelta?.(delta);
     });
+  const onDelta = forward ?? (request.stream ? () => {} : undefined);
 
   async function tryModel(name: string, { provider, model, breaker }: Target, hasFallback: boolean) {
     for (let tries = 1; ; tries++) {

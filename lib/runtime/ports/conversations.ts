@@ -15,6 +15,8 @@ export type Conversation = {
   life: number;
   /** The latest 200 turns at most, oldest first, summarised ones included. */
   turns: readonly PastTurn[];
+  /** Older turns than these exist, and no summary covers them. */
+  isCut?: boolean;
   /** When its first event was logged. A new conversation has none. */
   startedAt?: number;
   summary?: Summary;

@@ -26,6 +26,8 @@ export type ModelRequest = {
   signal?: HangUp;
   /** Asks for a stream. Once this has been called, a failure is final: no retry and no fallback. */
   onDelta?: (delta: Delta) => void;
+  /** Asks for a stream without `onDelta`: the timeout is between tokens, and any failure can still be retried. */
+  stream?: boolean;
   /** Every try is appended, failed ones too. */
   attempts?: Attempt[];
   /** The id of the key that pays, and what the tokens are reported under. */
@@ -50,6 +52,8 @@ export type ModelReply = {
   cost?: number;
   /** It came from the exact-match cache. */
   cached?: boolean;
+  /** Takes it out of that cache. A reply that a guard refuses would otherwise be refused until it expires. */
+  uncache?: () => void;
 };
 
 export type EmbedRequest = { project: string; model: string; texts: string[] };

@@ -20,5 +20,7 @@ export const memoryFields = {
   on_repeat: z
     .enum(['count', 'retry'])
     .optional()
-    .describe('A reply that repeats an earlier one is always counted. "retry" also holds it back and asks again.'),
+    .describe(
+      'By default a reply that repeats the last one is asked for again, unless it has been streamed. "retry" holds streams back too, and "count" only counts.',
+    ),
 };
