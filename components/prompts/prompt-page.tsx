@@ -9,6 +9,8 @@ import { NotYetLive } from '@/components/releases/not-yet-live';
 import { ReleaseButton } from '@/components/releases/release-button';
 import { Button, Callout, LinkButton, Loaded, Page, RelativeTime, Tabs } from '@/components/ui';
 import { Owners } from '../teams/owners';
+import { messages as variantMessages } from '../variants/messages';
+import { Variants } from '../variants/variants';
 import { type SavedPrompt, useDraft } from './draft';
 import { Editor } from './editor';
 import { History } from './history';
@@ -57,6 +59,14 @@ function Prompt({ saved }: { saved: SavedPrompt }) {
   const save = () => setSaving(draft.isChanged);
   const close = () => setSaving(false);
   useSaveShortcut(save);
+  const editing = { value: 'edit', label: t.editTab, content: <Editor draft={draft} onSave={save} /> };
+  const tabs = [
+    editing,
+    { value: 'history', label: t.historyTab, count: saved.revision, content: <History saved={saved} /> },
+    { value: 'live', label: t.liveTab, content: <WhatIsLive saved={saved} /> },
+    { value: 'variants', label: useMessages(variantMessages).tab, content: <Variants saved={saved} /> },
+  ];
+  const shown = tabs.find(({ value }) => value === tab) ?? editing;
 
   return (
     <Page
@@ -91,22 +101,8 @@ function Prompt({ saved }: { saved: SavedPrompt }) {
           {t.movedOnHint}
         </Callout>
       )}
-      <Tabs
-        value={tab}
-        onValue={(next) => setView({ tab: next })}
-        tabs={[
-          { value: 'edit', label: t.editTab },
-          { value: 'history', label: t.historyTab, count: saved.revision },
-          { value: 'live', label: t.liveTab },
-        ]}
-      >
-        {tab === 'history' ? (
-          <History saved={saved} />
-        ) : tab === 'live' ? (
-          <WhatIsLive saved={saved} />
-        ) : (
-          <Editor draft={draft} onSave={save} />
-        )}
+      <Tabs value={shown.value} onValue={(next) => setView({ tab: next })} tabs={tabs}>
+        {shown.content}
       </Tabs>
       {isSaving &&
         (draft.isStale ? (
