@@ -42,7 +42,7 @@ describe.skipIf(!CHROMIUM)('a member of staff who reads Chinese', () => {
     expect(browser.errors).toEqual([]);
   });
 
-  test('uploads a sheet, fixes what the gate finds, and is offered a release', async () => {
+  test('uploads a sheet, fixes what the gate finds, tries a question, and is offered a release', async () => {
     await page.goto('/corpora');
     await button('导入文件').click();
     await page
@@ -66,6 +66,11 @@ describe.skipIf(!CHROMIUM)('a member of staff who reads Chinese', () => {
     await button('应用').click();
     await save();
     expect((await saved())[0].output).toBe('我们承担');
+    await page.getByRole('tab', { name: '试问' }).click();
+    const side = page.getByRole('complementary').last();
+    await side.getByRole('textbox').fill('运费谁出');
+    await press('Enter');
+    await side.getByText('退货的运费谁承担').waitFor();
     await button('发布').first().waitFor();
   });
 

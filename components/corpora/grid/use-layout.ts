@@ -40,7 +40,7 @@ export function useLayout(columns: string[], count: number, wantedLines: number)
 
   const room = Math.max(280, size.width - NUMBERS);
   const shared = Math.max(Math.min(room, 480), room - EXTRA_COLUMN * (columns.length - 2));
-  const usual = [Math.floor(shared * 0.42), Math.floor(shared * 0.58)];
+  const usual = [Math.floor(shared * 0.42), shared - Math.floor(shared * 0.42)];
   const widths = columns.map((column, index) => dragged.get(column) ?? usual[index] ?? EXTRA_COLUMN);
   const leftOf = (column: number) => widths.slice(0, column).reduce((sum, width) => sum + width, NUMBERS);
   const topOf = (row: number) => HEADER + row * rowHeight;

@@ -71,6 +71,7 @@ export function Workbench({ corpus, onDraft }: { corpus: Corpus; onDraft(hasDraf
   });
   useEffect(() => {
     if (linked && isLoaded) openLinked(linked);
+    else if (isLoaded && document.activeElement === document.body) grid.current?.focus();
   }, [linked, isLoaded]);
   const toTop = useEffectEvent(() => grid.current?.reveal({ row: 0, column: 0 }));
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new view starts at its first row

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { Database } from '@/lib/adapters/database/client';
 import type { Page, PageHead } from '@/lib/domain/corpus/pages';
@@ -39,8 +40,10 @@ export const readPageTexts = cachedReader<{ key: string; rows: string }>('rows',
 export async function readPages(db: Database, project: string, keys: string[]): Promise<Row[]> {
   const rows: Row[] = [];
   // In batches, so that parsing a large corpus never holds the event loop for long.
-  for (const some of batchesOf(keys, BATCH))
+  for (const some of batchesOf(keys, BATCH)) {
+    await setImmediate();
     for (const page of await readPageTexts(db, project, some)) rows.push(...JSON.parse(page.rows));
+  }
   return rows;
 }
 
