@@ -68,8 +68,7 @@ describe.skipIf(!CHROMIUM)('a member of staff who reads Chinese', () => {
     expect((await saved())[0].output).toBe('我们承担');
     await page.getByRole('tab', { name: '试问' }).click();
     const side = page.getByRole('complementary').last();
-    await side.getByRole('textbox').fill('运费谁出');
-    await press('Enter');
+    await side.getByRole('searchbox').fill('退货运费谁出');
     await side.getByText('退货的运费谁承担').waitFor();
     await button('发布').first().waitFor();
   });
