@@ -1,6 +1,8 @@
 'use client';
 
-import { Pause, Rocket, SlidersHorizontal, Undo2, X } from 'lucide-react';
+import { Pause, Rocket, Siren, SlidersHorizontal, Undo2, X } from 'lucide-react';
+import { messages as committeeMessages } from '../committee/messages';
+import { PromotionButton } from '../committee/release-parts';
 import { useMessages } from '../i18n';
 import { Button, Menu, MenuItem } from '../ui';
 import { useDialogs } from './dialogs';
@@ -11,9 +13,11 @@ import type { Of } from './types';
 /** What a person may do besides the next step. */
 export function Controls({ release }: Of) {
   const t = useMessages(stepMessages);
+  const { emergency } = useMessages(committeeMessages);
   const { ask, dialog } = useDialogs(release);
   const { state, paused, prompt, environment, next } = release;
-  const outdated = release.warnings.some(({ code }) => code === 'outdated') && next?.step !== 'fix';
+  const outdated =
+    release.warnings.some(({ code }) => code === 'outdated') && next?.step !== 'fix' && next?.step !== 'revise';
   return (
     <>
       {outdated && (
@@ -36,6 +40,7 @@ export function Controls({ release }: Of) {
           {t.rollback}
         </Button>
       )}
+      {state === 'live' && environment !== 'production' && <PromotionButton release={release} />}
       {(state === 'review' || state === 'canary') && (
         <Menu>
           {state === 'canary' && !paused && (
@@ -46,6 +51,11 @@ export function Controls({ release }: Of) {
           <MenuItem icon={X} permission="release:run" onSelect={ask('close')}>
             {state === 'canary' ? t.keepLive : t.close}
           </MenuItem>
+          {state === 'review' && (
+            <MenuItem danger icon={Siren} permission="policy:manage" onSelect={ask('emergency')}>
+              {emergency}
+            </MenuItem>
+          )}
         </Menu>
       )}
       {dialog}

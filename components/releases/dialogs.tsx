@@ -2,6 +2,7 @@
 
 import { useState } from 'react';
 import { useWrite } from '../api';
+import { EmergencyDialog } from '../committee/release-parts';
 import { common, useMessages } from '../i18n';
 import { Confirm, Field, FormDialog, Input } from '../ui';
 import { SignDialog, StartDialog } from './sign-dialog';
@@ -68,6 +69,7 @@ const DIALOGS = {
   sign: SignDialog,
   start: StartDialog,
   share: ShareDialog,
+  emergency: EmergencyDialog,
   justMe: JustMeDialog,
   admit: forCommand('admission'),
   rollback: forCommand('rollback'),

@@ -10,7 +10,9 @@ import {
   SignerRole,
   signaturesNeeded,
 } from '@/lib/domain/release/policy';
-import { type Item, useRead, useWrite } from '../api';
+import { type Item, useMay, useRead, useWrite } from '../api';
+import { messages as committeeMessages } from '../committee/messages';
+import { PolicyDialog } from '../committee/propose-dialogs';
 import { common, environmentName, useLocale, useMessages } from '../i18n';
 import { NewEnvironment, RemoveEnvironment } from '../teams/environments';
 import { Button, Callout, Card, Field, Input, Loaded, Page, ProblemNote, Select, Switch, useLock } from '../ui';
@@ -27,11 +29,20 @@ const Details = ({ children }: { children: ReactNode }) => (
   <div className="ml-10.5 grid grid-cols-2 items-end gap-3">{children}</div>
 );
 
+/** Whether the caller can put a change of policy to a vote. */
+function useProposes() {
+  const seated = !!useRead('GET /committee', {}).data?.holders.length;
+  return useMay('release:comment') && seated;
+}
+
 function PolicyForm({ environment }: { environment: Item<'GET /environments'> }) {
   const t = useMessages(environmentMessages);
   const c = useMessages(common);
   const locale = useLocale();
-  const locked = !!useLock('policy:manage');
+  const { propose } = useMessages(committeeMessages);
+  const manages = useMay('policy:manage');
+  const proposes = useProposes();
+  const [proposing, setProposing] = useState(false);
   const saved = {
     policy: environment.policy,
     steps: (environment.policy.canary ?? DEFAULT_CANARY).steps.join(', '),
@@ -48,17 +59,19 @@ function PolicyForm({ environment }: { environment: Item<'GET /environments'> })
   });
   const { canary, signatures } = policy;
 
+  const percents = (steps.match(/[\d.]+/g) ?? []).map(Number);
+  const whole = { ...policy, justMe: !!policy.justMe, canary: canary && { ...canary, steps: percents } };
+
   function save(event: FormEvent) {
     event.preventDefault();
-    const percents = (steps.match(/[\d.]+/g) ?? []).map(Number);
-    const whole = { ...policy, justMe: !!policy.justMe, canary: canary && { ...canary, steps: percents } };
-    write.mutate({ id: environment.id, policy: whole, idleHours: Number(idle) });
+    if (manages) write.mutate({ id: environment.id, policy: whole, idleHours: Number(idle) });
+    else setProposing(true);
   }
 
   return (
     <Card flush title={environmentName(environment.id, locale)} actions={<RemoveEnvironment id={environment.id} />}>
       <form onSubmit={save}>
-        <fieldset disabled={locked} className="flex min-w-0 flex-col gap-4 p-4">
+        <fieldset disabled={!manages && !proposes} className="flex min-w-0 flex-col gap-4 p-4">
           <Switch
             label={t.quality}
             hint={t.qualityHint}
@@ -134,6 +147,7 @@ function PolicyForm({ environment }: { environment: Item<'GET /environments'> })
                 required
                 min={0}
                 max={8760}
+                disabled={!manages}
                 step="any"
                 className="w-28"
                 value={idle}
@@ -145,14 +159,23 @@ function PolicyForm({ environment }: { environment: Item<'GET /environments'> })
         </fieldset>
         {draft && (
           <footer className="flex flex-wrap items-center justify-end gap-2 border-t bg-subtle px-4 py-3">
-            <p className="flex-1 basis-48 text-muted text-xs">{t.voids}</p>
+            <p className="flex-1 basis-48 text-muted text-xs">{manages && t.voids}</p>
             <Button onClick={() => setDraft(undefined)}>{t.discard}</Button>
+            {manages && proposes && <Button onClick={() => setProposing(true)}>{propose}</Button>}
             <Button type="submit" variant="primary" loading={write.isPending}>
-              {c.save}
+              {manages ? c.save : propose}
             </Button>
           </footer>
         )}
       </form>
+      {proposing && (
+        <PolicyDialog
+          environment={environment.id}
+          before={environment.policy}
+          after={whole}
+          onClose={() => setProposing(false)}
+        />
+      )}
     </Card>
   );
 }
@@ -160,10 +183,12 @@ function PolicyForm({ environment }: { environment: Item<'GET /environments'> })
 export function EnvironmentsPage() {
   const t = useMessages(environmentMessages);
   const lock = useLock('policy:manage');
+  const proposes = useProposes();
+  const { editToPropose } = useMessages(committeeMessages);
   const environments = useRead('GET /environments', {});
   return (
     <Page title={t.title} description={t.intro} actions={<NewEnvironment />}>
-      {lock && <Callout>{lock}</Callout>}
+      {proposes ? <Callout>{editToPropose}</Callout> : lock && <Callout>{lock}</Callout>}
       <Loaded query={environments}>
         {({ items }) => (
           <div className="grid items-start gap-5 lg:grid-cols-2">

@@ -22,6 +22,7 @@ function titleOf({ event, percent, as, because }: Item<'GET /releases/{id}/event
     changes_asked: [{ en: 'Changes asked for', zh: '要求修改' }, 'warn'],
     changes_settled: [{ en: 'Request taken back', zh: '撤销修改要求' }],
     admitted: [{ en: 'Admitted', zh: '委员会准入' }],
+    emergency: [{ en: 'Emergency release', zh: '紧急发布' }, 'danger'],
     signed: [{ en: `Signed as ${role.en.toLowerCase()}`, zh: `${role.zh}签字` }],
     started:
       percent === 100

@@ -63,7 +63,7 @@ export function NextStep({ release }: Of) {
   const tone =
     next.step === 'alarm'
       ? 'danger'
-      : next.step === 'fix' || next.step === 'decide'
+      : next.step === 'fix' || next.step === 'revise' || next.step === 'decide'
         ? 'warn'
         : next.mine
           ? 'accent'

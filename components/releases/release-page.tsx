@@ -2,6 +2,8 @@
 
 import Link from 'next/link';
 import { hrefTo, useRead, useRouteId } from '../api';
+import { messages as committeeMessages } from '../committee/messages';
+import { MotionLink, MotionsCard } from '../committee/release-parts';
 import { environmentName, useLocale, useMessages } from '../i18n';
 import { BundleQuality } from '../quality/bundle-quality';
 import { RatioCharts } from '../ratios/ratio-charts';
@@ -42,6 +44,8 @@ function Ratios({ release: { prompt, environment, startedAt, endedAt, shares } }
 function Contents({ release }: Of) {
   const t = useMessages(messages);
   const locale = useLocale();
+  const g = useMessages(committeeMessages);
+  const { promotedFrom, emergency } = release;
   const { prompt, number, environment, openedBy, openedAt, note, bundle, state } = release;
   return (
     <Page
@@ -63,6 +67,11 @@ function Contents({ release }: Of) {
               {t.prompt}
             </Link>
             · <Fingerprint value={bundle} />
+            {promotedFrom && (
+              <Link href={hrefTo('/releases', promotedFrom.id)} className="link">
+                {g.promotedFrom(environmentName(promotedFrom.environment, locale), promotedFrom.number)}
+              </Link>
+            )}
           </p>
         </>
       }
@@ -72,6 +81,11 @@ function Contents({ release }: Of) {
         <Stages release={release} />
         <NextStep release={release} />
       </Card>
+      {emergency && (
+        <Callout tone="warn" title={g.emergency} action={<MotionLink release={release} />}>
+          <span className="wrap-anywhere">{emergency}</span>
+        </Callout>
+      )}
       {release.warnings.map(({ code, message }) => (
         <Callout key={message} tone={code === 'withdrawn' ? 'danger' : 'warn'}>
           {message}
@@ -91,6 +105,7 @@ function Contents({ release }: Of) {
         </div>
         <div className="flex min-w-0 flex-col gap-5">
           <Signatures release={release} />
+          <MotionsCard release={release} />
           <PlanCard release={release} />
           <Testers release={release} />
           <History release={release} />

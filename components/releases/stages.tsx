@@ -1,5 +1,6 @@
 'use client';
 
+import { MOTION_STATE_NAMES } from '@/lib/domain/committee/motion';
 import { signaturesNeeded } from '@/lib/domain/release/policy';
 import { STATE_NAMES } from '@/lib/domain/release/state';
 import { useFormat, useLocale, useMessages } from '../i18n';
@@ -14,7 +15,9 @@ export function Stages({ release }: Of) {
   const t = useMessages(messages);
   const locale = useLocale();
   const format = useFormat();
-  const { state, policy, plan, sandbox, startedAt, liveAt, admittedBy } = release;
+  const { state, next, policy, plan, sandbox, startedAt, liveAt, admittedBy, emergency } = release;
+  const motion = release.motions.find(({ kind }) => kind !== 'review');
+  const admitted = !!admittedBy || motion?.state === 'passed';
   const blocked = (code: string) => release.blockers.some((blocker) => blocker.code === code);
   const warned = release.warnings.some(({ code }) => code === 'quality');
   const needed = signaturesNeeded(policy);
@@ -22,13 +25,14 @@ export function Stages({ release }: Of) {
   const abandoned = state === 'closed' && !startedAt;
   const ended = state === 'closed' || state === 'rolled_back';
   const stages: (Stage | false)[] = [
-    !abandoned && {
-      label: t.checks,
-      done: !blocked('quality'),
-      failed: blocked('quality'),
-      detail:
-        blocked('quality') || warned ? t.problems : policy.quality === 'warn' && startedAt ? t.finished : t.passed,
-    },
+    !abandoned &&
+      !emergency && {
+        label: t.checks,
+        done: !blocked('quality'),
+        failed: blocked('quality'),
+        detail:
+          blocked('quality') || warned ? t.problems : policy.quality === 'warn' && startedAt ? t.finished : t.passed,
+      },
     (policy.sandbox === 'required' || !!sandbox.report || !!sandbox.running) && {
       label: t.sandbox,
       done: !!sandbox.report && !sandbox.running,
@@ -40,10 +44,15 @@ export function Stages({ release }: Of) {
             : t.finished
           : undefined,
     },
-    (blocked('committee') || !!admittedBy) && { label: t.committee, done: !!admittedBy, detail: admittedBy?.name },
+    (blocked('committee') || admitted) && {
+      label: t.committee,
+      done: !blocked('committee'),
+      failed: next?.step === 'revise',
+      detail: motion ? MOTION_STATE_NAMES[motion.state][locale] : admittedBy?.name,
+    },
     needed > 0 && {
       label: t.signatures,
-      done: abandoned ? signed >= needed : !blocked('signatures'),
+      done: abandoned || emergency ? signed >= needed : !blocked('signatures'),
       detail: `${signed} / ${needed}`,
     },
     plan.kind !== 'direct' && {
@@ -65,7 +74,7 @@ export function Stages({ release }: Of) {
     },
   ];
   const shown = stages.filter((stage) => stage !== false);
-  const current = ended ? undefined : shown.find(({ done }) => !done);
+  const current = ended || emergency ? undefined : shown.find(({ done }) => !done);
   const steps = shown.map(
     (stage): Step => ({
       ...stage,

@@ -2,6 +2,7 @@
 
 import { FlaskConical, Link2, PenLine, Play, Rocket, Undo2 } from 'lucide-react';
 import { hrefTo, useWrite } from '../api';
+import { MotionLink, ProposeButton } from '../committee/release-parts';
 import { useMessages } from '../i18n';
 import { Button, LinkButton, toast } from '../ui';
 import { useDialogs } from './dialogs';
@@ -69,6 +70,14 @@ export function StepButtons({ release }: Of) {
       </Button>
     ) : (
       passOn
+    ),
+    propose: <ProposeButton {...MAIN} release={release} />,
+    vote: <MotionLink release={release} />,
+    revise: (
+      <>
+        <MotionLink release={release} />
+        <Fix release={release} />
+      </>
     ),
     sign: signAs.length ? (
       <Button {...MAIN} icon={PenLine} onClick={ask('sign')}>

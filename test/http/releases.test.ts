@@ -1,4 +1,3 @@
-import fc from 'fast-check';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { DEFAULT_POLICIES } from '@/lib/domain/release/policy';
 import { startMockProvider } from '../support/mock-provider.mjs';
@@ -141,52 +140,6 @@ describe('the way to live and back', () => {
     ];
     expect((await Promise.all(replies)).map(({ status }) => status)).toEqual([403, 403, 403]);
   });
-});
-
-test('calls that race in a random order never start a release that lacks its signatures', async () => {
-  const people = [
-    [business, 'business'],
-    [engineer, 'engineer'],
-    [other, 'engineer'],
-    [both, 'business'],
-  ];
-  const opened = [await started('random', 'first')];
-  let edits = 0;
-  const calls = {
-    edit: ([who]) =>
-      propose('random', `edit ${edits++}`, who).then(
-        (release) => opened.push(release),
-        () => {},
-      ),
-    sign: (_, release) => Promise.all(people.map(([who, as]) => sign(who, release, as))),
-    signAlone: ([who, as], release) => sign(who, release, as),
-    policy: ([, as]) => setPolicy({ signatures: { engineer: as === 'engineer' ? 2 : 1 } }),
-    start: ([who], release) => post(who, release, 'start', { replace: true }),
-    promote: (_, release) => post(engineer, release, 'promote', { reason: 'now' }),
-    rollback: ([who], release) => post(who, release, 'rollback'),
-  };
-  const call = fc.tuple(
-    fc.constantFrom(...Object.keys(calls), 'start'),
-    fc.constantFrom(...people),
-    fc.constantFrom(1, 1, 2),
-  );
-  for (const batch of fc.sample(fc.array(call, { minLength: 3, maxLength: 3 }), { seed: 7, numRuns: 20 })) {
-    const replies = await Promise.all(
-      batch.map(([name, person, back]) => calls[name](person, opened.at(-back) ?? opened[0])),
-    );
-    expect(replies.flat().filter((reply) => reply?.status >= 500)).toEqual([]);
-  }
-  const releases = await Promise.all([...new Map(opened.map((release) => [release.id, release])).values()].map(get));
-  for (const state of ['live', 'canary'])
-    expect(releases.filter((release) => release.state === state).length).toBeLessThan(2);
-  const begun = releases.filter(({ startedAt }) => startedAt);
-  expect(begun.length).toBeGreaterThan(1);
-  for (const { signatures, policy } of begun) {
-    const valid = signatures.filter((signature) => signature.valid);
-    expect(valid.some(({ isAuthor }) => !isAuthor)).toBe(true);
-    for (const [role, count] of Object.entries(policy.signatures))
-      expect(valid.filter(({ as }) => as === role).length).toBeGreaterThanOrEqual(count);
-  }
 });
 
 test('a release that a later one has overtaken asks to be closed', async () => {

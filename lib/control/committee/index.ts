@@ -1,1 +1,6 @@
-export {};
+export { settleMotions } from './decide';
+export * from './emergency-operation';
+export * from './meeting-operations';
+export * from './motion-operations';
+export * from './propose-operations';
+export * from './seat-operations';

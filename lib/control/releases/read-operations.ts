@@ -4,7 +4,7 @@ import type { Wording } from '@/lib/domain/wording';
 import { requireEnvironment } from '../access/authorize';
 import { operation } from '../operation';
 import { listOf, Moment, pageOf, paging } from '../paging';
-import { ById } from './fields';
+import { ById, Position } from './fields';
 import { reviewOf } from './review';
 import { findReachable, subjectOf, typed } from './store';
 import { isOpen, peopleNamed, standingOf, viewRelease } from './view';
@@ -13,7 +13,6 @@ import { ReleaseSummary, ReleaseView } from './view-schema';
 const OPEN = {
   OR: [{ state: { in: ['review', 'canary'] } }, { state: 'live', verdict: { path: ['do'], equals: 'alarm' } }],
 };
-const Position = z.coerce.number<string>().pipe(z.int32()).optional();
 
 export const listReleases = operation({
   name: 'releases.list',

@@ -3,15 +3,16 @@ import { Name } from '@/lib/domain/name';
 import { Problem } from '@/lib/domain/problem';
 import { requireState } from '@/lib/domain/release/machine';
 import { Choice, maySkipCanary } from '@/lib/domain/release/plan';
-import { DEFAULT_POLICIES, SignerRole } from '@/lib/domain/release/policy';
-import { requireNoBlockers } from '@/lib/domain/release/review';
+import { SignerRole } from '@/lib/domain/release/policy';
+import { requireNoBlockers, withoutChecks } from '@/lib/domain/release/review';
 import { acceptsSignature } from '@/lib/domain/release/signing';
+import { requireEnvironment } from '../access/authorize';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
 import { ById, OptionalReason } from './fields';
 import { openRelease } from './open';
 import { changeReviewed } from './review';
-import { subjectOf } from './store';
+import { findRelease, subjectOf } from './store';
 import { viewRelease } from './view';
 import { ReleaseView } from './view-schema';
 
@@ -28,6 +29,23 @@ export const createRelease = operation({
   output: ReleaseView,
   status: 201,
   handler: async (request, context) => viewRelease(context, await openRelease(context, request)),
+});
+
+export const promoteBundle = operation({
+  name: 'releases.promotion',
+  summary: "Open a release of this live release's very bundle in another environment, under that one's policy",
+  route: 'POST /releases/{id}/promotion',
+  permission: 'release:run',
+  input: ById.extend({ environment: z.string().default('production'), note: OptionalReason, plan: Plan.optional() }),
+  output: ReleaseView,
+  status: 201,
+  async handler({ id, ...request }, context) {
+    // A deploy key needs only the environment that it releases into.
+    await requireEnvironment(context, request.environment);
+    const from = await findRelease(context.db, context.project, id);
+    requireState(from, 'live');
+    return viewRelease(context, await openRelease(context, { ...request, prompt: from.prompt, from }));
+  },
 });
 
 export const setReleasePlan = operation({
@@ -88,7 +106,7 @@ export const signRelease = operation({
 
 export const admitRelease = operation({
   name: 'releases.admit',
-  summary: "Admit a release's new prompts on behalf of the committee",
+  summary: "Admit a release's new prompts on behalf of a committee that has no seats filled",
   route: 'POST /releases/{id}/admission',
   permission: 'release:admit',
   input: ById.extend({ reason: OptionalReason }),
@@ -97,6 +115,18 @@ export const admitRelease = operation({
     await changeReviewed(context, id, async (tx, release, review) => {
       requireState(release, 'review');
       const { unadmitted: prompts } = review;
+      if (review.hold || (prompts.length && review.seated)) {
+        throw new Problem(409, 'motion_required', {
+          cause: review.hold?.message ?? {
+            en: 'The committee has seats, so it admits a prompt by vote.',
+            zh: '委员会已安排席位，准入需要通过表决。',
+          },
+          fix: {
+            en: 'Propose a motion (POST /motions/admission), or vote on the open one.',
+            zh: '请提交议案（POST /motions/admission），或对已有的议案表决。',
+          },
+        });
+      }
       if (!prompts.length) return;
       await tx.release.update({ where: { id }, data: { admittedById: context.actor.userId } });
       await audit(tx, context, { action: 'release.admitted', subject: subjectOf(release), after: { prompts }, reason });
@@ -117,8 +147,7 @@ export const pinTesters = operation({
       requireState(release, 'review', 'canary');
       const testers = [...new Set(users)];
       // Test accounts need no review, but nobody may meet a withdrawn version.
-      const unreviewed = { ...review, policy: DEFAULT_POLICIES.staging, changesAsked: [] };
-      if (testers.length) requireNoBlockers(unreviewed, undefined, context.locale);
+      if (testers.length) requireNoBlockers({ ...withoutChecks(review), hold: undefined }, undefined, context.locale);
       await tx.release.update({ where: { id }, data: { testers } });
       // Counts only: the audit log can never forget a user's id.
       const event = { before: { accounts: release.testers.length }, after: { accounts: testers.length } };

@@ -1,18 +1,28 @@
 import { announceChange } from '@/lib/adapters/database/changes';
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Role } from '@/lib/domain/access/permissions';
+import type { Motion } from '@/lib/domain/committee/motion';
+import { rulingOn } from '@/lib/domain/committee/ruling';
 import { fingerprint } from '@/lib/domain/fingerprint';
-import { goesBack } from '@/lib/domain/release/changes';
+import { goesBack, keyOf } from '@/lib/domain/release/changes';
 import { type Plan, planOf } from '@/lib/domain/release/plan';
 import type { Policy } from '@/lib/domain/release/policy';
 import type { Person, Review, Signature } from '@/lib/domain/release/review';
+import { motionsOn, readCommittee } from '../committee/store';
 import type { Context } from '../operation';
 import { type SandboxStatus, sandboxStatus } from '../sandbox/status';
+import type { Services } from '../services';
 import { authorsOf, type Change, changesOf, withdrawnIn } from './contents';
 import { type Quality, qualityOf } from './quality';
 import { changeRelease, findInState, findReachable, findRelease, lineOf, type Release } from './store';
 
-export type Reviewed = Review & { plan: Plan; baseline?: Release; changes: Change[]; run: SandboxStatus };
+export type Reviewed = Review & {
+  plan: Plan;
+  baseline?: Release;
+  changes: Change[];
+  run: SandboxStatus;
+  motions: Motion[];
+};
 
 async function membersOf(db: Transaction, project: string): Promise<Person[]> {
   const members = await db.member.findMany({
@@ -28,12 +38,21 @@ async function policyOf(db: Transaction, project: string, id: string) {
   return policy as Policy;
 }
 
-/** Routed prompts count too, or a route would be a way around the committee. */
-async function newPrompts(db: Transaction, { project, environment, contents }: Release, changes: Change[]) {
-  const added = new Set(changes.filter(({ from }) => !from).map(({ to }) => to));
+/**
+ * Routed prompts count too, or a route would be a way around the committee. Nor does an emergency release
+ * make a prompt known, until its review has passed.
+ */
+async function newPrompts(db: Transaction, { project, environment, contents }: Release, baseline?: Release) {
+  const known = new Set(baseline && (!baseline.emergency || baseline.ratifiedAt) ? baseline.contents.map(keyOf) : []);
+  const served = {
+    project,
+    environment,
+    startedAt: { not: null },
+    OR: [{ emergency: null }, { ratifiedAt: { not: null } }],
+  };
   const fresh: string[] = [];
-  for (const { kind, id } of contents.filter((pin) => pin.kind === 'prompt' && added.has(pin))) {
-    const where = { project, environment, startedAt: { not: null }, contents: { array_contains: [{ kind, id }] } };
+  for (const { kind, id } of contents.filter((pin) => pin.kind === 'prompt' && !known.has(keyOf(pin)))) {
+    const where = { ...served, contents: { array_contains: [{ kind, id }] } };
     if (!(await db.release.findFirst({ where, select: { id: true } }))) fresh.push(id);
   }
   return fresh;
@@ -55,7 +74,12 @@ async function readReview(db: Transaction, release: Release, quality: Quality): 
   const run = await sandboxStatus(db, id);
   const report = run.report?.fingerprint ?? null;
   const covered = { id, bundle, baseline: baseline?.id ?? null, report, waivers: quality.waivers, plan, policy };
+  const motions = await motionsOn(db, release);
+  const { admitted, hold } = rulingOn(bundle, motions);
   return {
+    motions,
+    hold,
+    seated: !terms && (await readCommittee(db, project)).holders.length > 0,
     policy,
     plan,
     baseline,
@@ -69,7 +93,7 @@ async function readReview(db: Transaction, release: Release, quality: Quality): 
     sandbox: run.running ? 'running' : run.report ? 'finished' : 'none',
     flagged: run.report?.flagged ?? false,
     changesAsked: run.changesAsked,
-    unadmitted: terms || release.admittedById ? [] : await newPrompts(db, release, changes),
+    unadmitted: terms || admitted || release.admittedById ? [] : await newPrompts(db, release, baseline),
     withdrawn: (await withdrawnIn(db, project))(release),
     sameAsLive: baseline?.bundle === bundle,
     overtaken: !terms && (await hasSuccessor(db, release)),
@@ -77,19 +101,19 @@ async function readReview(db: Transaction, release: Release, quality: Quality): 
   };
 }
 
-export const reviewOf = async (context: Context, release: Release) =>
-  readReview(context.db, release, await qualityOf(context, release));
+export const reviewOf = async (services: Services, release: Release) =>
+  readReview(services.db, release, await qualityOf(services, release));
 
 /** Runs a change that depends on the review, with nothing able to alter that review until it commits. */
-export async function changeReviewed(
+export async function changeReviewed<Result>(
   context: Context,
   id: string,
-  change: (tx: Transaction, release: Release, review: Reviewed) => Promise<unknown>,
+  change: (tx: Transaction, release: Release, review: Reviewed) => Promise<Result>,
 ) {
   const quality = await qualityOf(context, await findReachable(context, id));
-  await changeRelease(context, id, async (tx, release) => {
+  return changeRelease(context, id, async (tx, release) => {
     // A change of roles also takes the counter, so it cannot slip in between the check and the change.
     await announceChange(tx);
-    await change(tx, release, await readReview(tx, release, quality));
+    return change(tx, release, await readReview(tx, release, quality));
   });
 }

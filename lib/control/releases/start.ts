@@ -1,11 +1,12 @@
+import type { Transaction } from '@/lib/adapters/database/client';
 import { requireNoBlockers } from '@/lib/domain/release/review';
 import { watchOf } from '@/lib/domain/release/watch';
 import type { Context } from '../operation';
 import { loadBundle } from '../prompts/bundles';
 import { loadPrompt } from '../prompts/versions';
 import { lastMinutes, readFigures } from '../ratios/figures';
-import { changeReviewed } from './review';
-import { findReachable, type Line, lineOf } from './store';
+import { changeReviewed, type Reviewed } from './review';
+import { findReachable, type Line, lineOf, type Release } from './store';
 import { transition } from './transition';
 
 /** Fewer turns give no usable 95th percentile. */
@@ -17,14 +18,16 @@ async function liveP95Of({ db, ports }: Context, line: Line) {
   return figures && figures.turns >= FEWEST_TURNS ? figures.latencyP95Ms : null;
 }
 
-export async function start(context: Context, id: string, { replace, reason }: { replace: boolean; reason?: string }) {
-  const { project, actor, locale } = context;
+type Options = { replace: boolean; reason?: string };
+
+/** Does the slow part before any lock is taken. What it returns starts the release, and checks no blocker. */
+export async function prepareStart(context: Context, id: string) {
+  const { project, actor } = context;
   const seen = await findReachable(context, id);
   // A bundle that cannot be loaded must fail here, not in front of customers.
   const { prompt } = await loadBundle(context, project, seen.bundle);
   const liveP95Ms = await liveP95Of(context, seen);
-  await changeReviewed(context, id, async (tx, release, review) => {
-    if (release.state === 'review') requireNoBlockers(review, reason, locale);
+  return async (tx: Transaction, release: Release, review: Reviewed, { replace, reason }: Options) => {
     const { digest, policy, plan, changes, baseline } = review;
     const livePin = baseline?.contents.find(({ kind, id }) => kind === 'prompt' && id === release.prompt);
     const watch = watchOf(prompt, livePin ? await loadPrompt(tx, project, livePin.fingerprint) : prompt, liveP95Ms);
@@ -35,5 +38,13 @@ export async function start(context: Context, id: string, { replace, reason }: {
       { type: 'start', percent: plan.steps[0]?.percent, replace },
       { actor, reason, terms },
     );
+  };
+}
+
+export async function start(context: Context, id: string, options: Options) {
+  const begin = await prepareStart(context, id);
+  await changeReviewed(context, id, async (tx, release, review) => {
+    if (release.state === 'review') requireNoBlockers(review, options.reason, context.locale);
+    await begin(tx, release, review, options);
   });
 }

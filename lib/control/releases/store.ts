@@ -65,6 +65,11 @@ export async function lockEnvironment(tx: Transaction, { project, environment }:
   return locked.policy;
 }
 
+/** Always in this order, so that two callers cannot deadlock. */
+export async function lockEnvironments(tx: Transaction, project: string) {
+  await tx.$queryRaw`SELECT id FROM "Environment" WHERE project = ${project} ORDER BY id FOR NO KEY UPDATE`;
+}
+
 /** Runs a caller's change on the release as it is once the lock is held. */
 export async function changeRelease<Result>(
   context: Context,

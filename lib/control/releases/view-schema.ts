@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MotionKind, MotionState } from '@/lib/domain/committee/motion';
 import { Pin } from '@/lib/domain/release/changes';
 import { type NextStep, STEP_NAMES } from '@/lib/domain/release/next-step';
 import { Choice, Plan } from '@/lib/domain/release/plan';
@@ -73,6 +74,11 @@ export const ReleaseView = ReleaseSummary.extend({
   ),
   signAs: z.array(SignerRole).describe("The roles in which the caller's signature is needed"),
   admittedBy: Someone.nullable(),
+  motions: z
+    .array(z.object({ id: z.string(), number: z.int(), kind: MotionKind, state: MotionState }))
+    .describe("The committee's motions on this bundle in this environment, newest first"),
+  emergency: z.string().nullable().describe('Why an admin put it live past its policy'),
+  promotedFrom: Other.extend({ environment: z.string() }).nullable(),
   policy: Policy,
   justMe: z.boolean(),
   plan: Plan,

@@ -102,6 +102,8 @@ export async function viewRelease(context: Context, id: string): Promise<z.input
     })),
     signAs: inReview && !actor.key ? usefulRoles(review, { ...actor, id: actor.userId }) : [],
     admittedBy: admittedById ? person(admittedById) : null,
+    motions: review.motions,
+    promotedFrom: release.promotedFromId ? await findRelease(db, project, release.promotedFromId) : null,
     policy: review.policy,
     justMe: review.policy.justMe === true,
     plan: review.plan,

@@ -1,8 +1,8 @@
 import type { Transaction } from '@/lib/adapters/database/client';
+import type { Actor } from '@/lib/domain/access/permissions';
 import { audit } from '../audit/audit';
-import type { Context } from '../operation';
 import { withdrawnIn } from './contents';
-import { lockEnvironment, typed } from './store';
+import { lockEnvironments, typed } from './store';
 import { transition } from './transition';
 
 /**
@@ -11,14 +11,13 @@ import { transition } from './transition';
  */
 export async function withdrawVersions(
   tx: Transaction,
-  by: Pick<Context, 'project' | 'actor'>,
+  by: { project: string; actor?: Actor },
   fingerprints: string[],
   reason: string,
 ) {
   const { project, actor } = by;
-  for (const { id } of await tx.environment.findMany({ where: { project }, orderBy: { id: 'asc' } }))
-    await lockEnvironment(tx, { project, environment: id });
-  const data = fingerprints.map((fingerprint) => ({ project, fingerprint, reason, userId: actor.userId }));
+  await lockEnvironments(tx, project);
+  const data = fingerprints.map((fingerprint) => ({ project, fingerprint, reason, userId: actor?.userId }));
   for (const { fingerprint } of await tx.withdrawal.createManyAndReturn({ data, skipDuplicates: true }))
     await audit(tx, by, { action: 'version.withdrawn', subject: `version:${fingerprint}`, reason });
 

@@ -8,6 +8,9 @@ export const STEP_NAMES = {
   sandbox: { en: 'Run the sandbox', zh: '进行沙盒测试' },
   wait: { en: 'The sandbox is running', zh: '沙盒测试进行中' },
   admit: { en: 'Admit the new prompt', zh: '准入新提示词' },
+  propose: { en: 'Put it to the committee', zh: '提交委员会表决' },
+  vote: { en: 'The committee is voting', zh: '委员会表决中' },
+  revise: { en: 'Revise it and release again', zh: '按委员会意见修改后重新发布' },
   sign: { en: 'Review and sign', zh: '审阅并签字' },
   staff: { en: 'Add people who can sign', zh: '添加可以签字的成员' },
   start: { en: 'Start the release', zh: '开始发布' },
@@ -27,10 +30,15 @@ export function nextInReview(review: Review, blockers: Blocker[]): NextStep {
   const authors = editors.filter(({ id }) => review.authors.has(id));
   const owners = authors.length ? authors : editors;
   const broken = has('withdrawn') || has('quality') || has('changes');
-  if (has('unchanged') || (review.overtaken && (broken || review.undoesNewer))) return { step: 'close', who: owners };
+  const refused = review.hold && !review.hold.voting;
+  if (review.hold?.voting) return { step: 'vote', who: [] };
+  if (has('unchanged') || (review.overtaken && (broken || refused || review.undoesNewer)))
+    return { step: 'close', who: owners };
   if (broken) return { step: 'fix', who: owners };
+  if (refused) return { step: 'revise', who: owners };
   if (review.sandbox === 'running') return { step: 'wait', who: [] };
   if (has('sandbox')) return { step: 'sandbox', who: editors };
+  if (has('committee') && review.seated) return { step: 'propose', who: owners };
   if (has('committee')) return { step: 'admit', who: holders(review, 'committee') };
   if (!has('signatures')) return { step: 'start', who: editors };
   const signers = review.members.filter((person) => usefulRoles(review, person).length);

@@ -1,7 +1,8 @@
 import { ROLE_NAMES, type Role } from '../access/permissions';
+import type { Ruling } from '../committee/ruling';
 import { Problem } from '../problem';
 import type { Locale, Wording } from '../wording';
-import { type Policy, SignerRole, signaturesNeeded } from './policy';
+import { DEFAULT_POLICIES, type Policy, SignerRole, signaturesNeeded } from './policy';
 
 export type Person = { id: string; name: string; roles: Role[] };
 export type Signature = { userId: string; role: SignerRole; digest: string; reason: string | null; at: Date };
@@ -23,6 +24,9 @@ export type Review = {
   changesAsked: string[];
   /** Prompts in the bundle that this environment has never served, unless the committee has admitted them. */
   unadmitted: string[];
+  /** The committee has seats filled, so it admits by vote. */
+  seated: boolean;
+  hold?: Ruling['hold'];
   /** The names of withdrawn versions in the bundle. */
   withdrawn: string[];
   sameAsLive: boolean;
@@ -108,9 +112,30 @@ function signaturesMessage(review: Review): Wording | undefined {
   };
 }
 
+export const awaitsAdmission = (review: Review) =>
+  review.policy.committee === 'new_prompts' &&
+  review.unadmitted.length > 0 &&
+  (review.seated || holders(review, 'committee').length > 0);
+
+function committeeMessage(review: Review): Wording | undefined {
+  if (review.hold) return review.hold.message;
+  if (!awaitsAdmission(review)) return;
+  const [en, zh] = [listed(review.unadmitted, 'en'), listed(review.unadmitted, 'zh')];
+  return review.seated
+    ? { en: `The committee must vote to admit what is new here: ${en}.`, zh: `新提示词需要委员会表决准入：${zh}。` }
+    : { en: `A committee member must admit what is new here: ${en}.`, zh: `新提示词需要一位治理委员准入：${zh}。` };
+}
+
+/** Leaves only the blockers that no policy can lift. */
+export const withoutChecks = (review: Review): Review => ({
+  ...review,
+  policy: DEFAULT_POLICIES.staging,
+  changesAsked: [],
+});
+
 /** What stands between a release and its start, in the order in which to deal with it. */
 export function blockersOf(review: Review): Blocker[] {
-  const { policy, withdrawn, qualityErrors, sandbox, unadmitted } = review;
+  const { policy, withdrawn, qualityErrors, sandbox } = review;
   const named = qualityErrors.slice(0, FINDINGS_NAMED);
   const required = policy.sandbox === 'required';
   const messages: Record<Blocker['code'], Wording | false | undefined> = {
@@ -143,12 +168,7 @@ export function blockersOf(review: Review): Blocker[] {
         en: 'The sandbox flagged a regression. To start anyway, give a reason.',
         zh: '沙盒测试发现效果变差。如仍要发布，请填写理由。',
       },
-    committee: policy.committee === 'new_prompts' &&
-      unadmitted.length > 0 &&
-      holders(review, 'committee').length > 0 && {
-        en: `A committee member must admit what is new here: ${listed(unadmitted, 'en')}.`,
-        zh: `新提示词需要一位治理委员准入：${listed(unadmitted, 'zh')}。`,
-      },
+    committee: committeeMessage(review),
     signatures: signaturesMessage(review),
   };
   return Object.entries(messages).flatMap(([code, message]) => (message ? [{ code, message } as Blocker] : []));

@@ -1,0 +1,1 @@
+export { MeetingPage as default } from '@/components/committee/meeting-page';

@@ -1,0 +1,27 @@
+'use client';
+
+import { useUrlState } from '../api';
+import { useMessages } from '../i18n';
+import { Page, Tabs } from '../ui';
+import { MeetingsTab } from './meetings-tab';
+import { messages } from './messages';
+import { MotionsTab } from './motions-tab';
+import { SeatsTab } from './seats-tab';
+
+export function GovernancePage() {
+  const t = useMessages(messages);
+  const [{ tab }, setUrl] = useUrlState({ tab: 'motions' });
+  const tabs = [
+    { value: 'motions', label: t.motions, content: <MotionsTab /> },
+    { value: 'meetings', label: t.meetings, content: <MeetingsTab /> },
+    { value: 'seats', label: t.seats, content: <SeatsTab /> },
+  ] as const;
+  const shown = tabs.find(({ value }) => value === tab) ?? tabs[0];
+  return (
+    <Page title={t.governance} description={t.intro}>
+      <Tabs value={shown.value} onValue={(next) => setUrl({ tab: next })} tabs={tabs}>
+        {shown.content}
+      </Tabs>
+    </Page>
+  );
+}

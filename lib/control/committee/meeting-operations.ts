@@ -1,0 +1,208 @@
+import { z } from 'zod';
+import { announceChange } from '@/lib/adapters/database/changes';
+import type { Transaction } from '@/lib/adapters/database/client';
+import type { Meeting } from '@/lib/adapters/database/generated/client';
+import { Problem } from '@/lib/domain/problem';
+import { LOCALES } from '@/lib/domain/wording';
+import { notify } from '../alerts/notify';
+import { audit } from '../audit/audit';
+import { type Context, operation } from '../operation';
+import { listOf, Moment, pageOf, paging } from '../paging';
+import { ById, Position } from '../releases/fields';
+import { agendaOf, findMeeting, readAgenda, writeMinutes } from './meetings';
+import { readCommittee } from './store';
+import { MotionSummary, summarize } from './view';
+
+const Details = z
+  .object({
+    title: z.string().trim().min(1).max(200),
+    heldAt: z.iso.datetime({ offset: true }),
+    attendees: z.array(z.string().trim().min(1).max(200)).max(100).describe('Names. By default, who holds a seat.'),
+    notes: z.string().max(50_000),
+  })
+  .partial();
+
+const MeetingSummary = z.object({
+  id: z.string(),
+  number: z.int(),
+  title: z.string(),
+  heldAt: Moment,
+  attendees: z.array(z.string()),
+  closedAt: Moment.nullable(),
+});
+const MeetingView = MeetingSummary.extend({
+  notes: z.string(),
+  agenda: z.array(MotionSummary),
+  minutes: z.string().describe('Markdown'),
+});
+
+async function viewMeeting(context: Context, id: string) {
+  const { db, project, origin, locale } = context;
+  const meeting = await findMeeting(db, project, id);
+  const motions = await agendaOf(context, meeting);
+  const { holders } = await readCommittee(db, project);
+  const agenda = motions.map(async (motion) => {
+    const summary = await summarize(context, motion, holders);
+    return meeting.closedAt ? { ...summary, votes: motion.votes, waitingFor: [], mine: false } : summary;
+  });
+  return { ...meeting, agenda: await Promise.all(agenda), minutes: writeMinutes(meeting, motions, origin, locale) };
+}
+
+const log = (tx: Transaction, context: Context, event: string, { id, number, title }: Meeting) =>
+  audit(tx, context, { action: `meeting.${event}`, subject: `meeting:${id}`, after: { number, title } });
+
+async function changeMeeting(
+  context: Context,
+  id: string,
+  change: (tx: Transaction, meeting: Meeting) => Promise<void>,
+) {
+  await context.db.$transaction(async (tx) => {
+    await announceChange(tx);
+    await change(tx, await findMeeting(tx, context.project, id));
+  });
+  return viewMeeting(context, id);
+}
+
+export const listMeetings = operation({
+  name: 'meetings.list',
+  summary: "The committee's meetings, newest first",
+  route: 'GET /meetings',
+  permission: 'project:read',
+  input: z.object({ ...paging, cursor: Position }),
+  output: listOf(MeetingSummary),
+  async handler({ limit, cursor }, { db, project }) {
+    const where = { project, number: { lt: cursor } };
+    const omit = { record: true, notes: true } as const;
+    const found = await db.meeting.findMany({ where, omit, orderBy: { number: 'desc' }, take: limit + 1 });
+    return pageOf(found, limit, ({ number }) => String(number));
+  },
+});
+
+export const openMeeting = operation({
+  name: 'meetings.open',
+  summary: 'Call a meeting. Its agenda is the open motions, and those decided since the last meeting.',
+  route: 'POST /meetings',
+  permission: 'release:comment',
+  input: Details,
+  output: MeetingView,
+  status: 201,
+  async handler(details, context) {
+    const { project, locale } = context;
+    const { id } = await context.db.$transaction(async (tx) => {
+      await announceChange(tx);
+      const last = await tx.meeting.findFirst({ where: { project }, orderBy: { number: 'desc' } });
+      if (last && !last.closedAt) {
+        throw new Problem(409, 'meeting_open', {
+          cause: { en: `"${last.title}" has not ended.`, zh: `“${last.title}”还没有结束。` },
+          fix: { en: 'Carry on in it, or end it first.', zh: '请继续该会议，或先结束它。' },
+          values: { meeting: last.id },
+        });
+      }
+      const number = (last?.number ?? 0) + 1;
+      const title = { en: `Committee meeting ${number}`, zh: `委员会第 ${number} 次会议` }[locale];
+      const attendees = (await readCommittee(tx, project)).holders.map(({ name }) => name);
+      const meeting = await tx.meeting.create({
+        data: { project, number, title, attendees, heldAt: new Date(), ...details },
+      });
+      await log(tx, context, 'opened', meeting);
+      return meeting;
+    });
+    return viewMeeting(context, id);
+  },
+});
+
+export const getMeeting = operation({
+  name: 'meetings.get',
+  summary: 'A meeting, with its agenda and minutes',
+  route: 'GET /meetings/{id}',
+  permission: 'project:read',
+  input: ById,
+  output: MeetingView,
+  handler: ({ id }, context) => viewMeeting(context, id),
+});
+
+export const editMeeting = operation({
+  name: 'meetings.edit',
+  summary: 'Change the title, time, attendees or notes of a meeting that has not ended',
+  route: 'PATCH /meetings/{id}',
+  permission: 'release:comment',
+  input: ById.extend(Details.shape),
+  output: MeetingView,
+  handler: ({ id, ...data }, context) =>
+    changeMeeting(context, id, async (tx, { closedAt }) => {
+      if (closedAt) {
+        throw new Problem(409, 'meeting_closed', {
+          cause: { en: 'This meeting has ended, and its minutes are final.', zh: '会议已经结束，纪要不能再修改。' },
+        });
+      }
+      await log(tx, context, 'edited', await tx.meeting.update({ where: { id }, data }));
+    }),
+});
+
+export const closeMeeting = operation({
+  name: 'meetings.close',
+  summary: 'End a meeting, which makes its minutes final',
+  route: 'POST /meetings/{id}/close',
+  permission: 'release:comment',
+  input: ById,
+  output: MeetingView,
+  handler: ({ id }, context) =>
+    changeMeeting(context, id, async (tx, { closedAt }) => {
+      if (closedAt) return;
+      const record = JSON.parse(JSON.stringify(await readAgenda(tx, context.project)));
+      await log(
+        tx,
+        context,
+        'closed',
+        await tx.meeting.update({ where: { id }, data: { record, closedAt: new Date() } }),
+      );
+    }),
+});
+
+export const downloadMinutes = operation({
+  name: 'meetings.minutes',
+  summary: 'The minutes as a Markdown file',
+  route: 'GET /meetings/{id}/minutes',
+  permission: 'project:read',
+  input: ById.extend({ language: z.enum(LOCALES).optional() }),
+  output: z.file(),
+  async handler({ id, language }, context) {
+    const meeting = await findMeeting(context.db, context.project, id);
+    const minutes = writeMinutes(meeting, await agendaOf(context, meeting), context.origin, language ?? context.locale);
+    return new File([minutes], `minutes-${meeting.number}.md`, { type: 'text/markdown; charset=utf-8' });
+  },
+});
+
+export const sendMinutes = operation({
+  name: 'meetings.send',
+  summary: 'Send the minutes to every webhook that takes reports, each in its own language',
+  route: 'POST /meetings/{id}/send',
+  permission: 'release:comment',
+  input: ById,
+  output: z.object({ queued: z.int() }),
+  status: 202,
+  async handler({ id }, context) {
+    const { db, project, origin } = context;
+    const meeting = await findMeeting(db, project, id);
+    const { title, number } = meeting;
+    const motions = await agendaOf(context, meeting);
+    return db.$transaction(async (tx) => {
+      const queued = await notify(tx, {
+        project,
+        kind: 'report.minutes',
+        title: { en: `Minutes: ${title}`, zh: `会议纪要：${title}` },
+        body: { en: writeMinutes(meeting, motions, origin, 'en'), zh: writeMinutes(meeting, motions, origin, 'zh') },
+        link: `/governance/meetings/${id}`,
+        data: { meeting: id, number },
+      });
+      if (!queued) {
+        throw new Problem(409, 'no_webhook', {
+          cause: { en: 'No webhook takes reports.', zh: '还没有接收报告的 Webhook。' },
+          fix: { en: 'An admin can add one in the settings.', zh: '管理员可以在设置中添加。' },
+        });
+      }
+      await log(tx, context, 'sent', meeting);
+      return { queued };
+    });
+  },
+});

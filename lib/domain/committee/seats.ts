@@ -1,0 +1,25 @@
+import { z } from 'zod';
+import { may } from '../access/permissions';
+import type { Person } from '../release/review';
+import type { Wording } from '../wording';
+
+export const Seat = z.enum(['architecture', 'product', 'legal', 'service']);
+export type Seat = z.infer<typeof Seat>;
+
+export const SEAT_NAMES: Record<Seat, Wording> = {
+  architecture: { en: 'Architecture', zh: '架构' },
+  product: { en: 'Product', zh: '产品' },
+  legal: { en: 'Legal', zh: '法务' },
+  service: { en: 'Front-line service', zh: '一线客服' },
+};
+
+export type Holder = { seat: Seat; id: string; name: string };
+
+export const DEFAULT_RULES = { quorum: 3, votingTime: '7d' };
+
+/** A seat is vacant while the person named for it may not vote. */
+export const holdersOf = (seats: Partial<Record<Seat, string | null>>, members: Person[]): Holder[] =>
+  Seat.options.flatMap((seat) => {
+    const member = members.find(({ id }) => id === seats[seat]);
+    return member && may(member, 'release:admit') ? [{ seat, id: member.id, name: member.name }] : [];
+  });

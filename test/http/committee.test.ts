@@ -1,0 +1,220 @@
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { DEFAULT_POLICIES } from '@/lib/domain/release/policy';
+import { seatCommittee } from '../support/committee.mjs';
+import { startReceiver } from '../support/receiver.mjs';
+import { startReins } from '../support/reins.mjs';
+import { ok } from '../support/session.mjs';
+import { savePrompt, ship } from '../support/ship.mjs';
+
+let reins, admin, engineer, business, committee, hook;
+beforeAll(async () => {
+  reins = await startReins();
+  admin = reins.admin;
+  [engineer, business, committee, hook] = await Promise.all([
+    reins.as('engineer'),
+    reins.as('business'),
+    seatCommittee(reins),
+    startReceiver(admin, 'hook', ['releases', 'reports']),
+  ]);
+});
+afterAll(() => Promise.all([reins.stop(), hook.close()]));
+
+const setPolicy = (policy) => ok(admin.patch('/environments/production', { policy }));
+const setSeats = (rules) => ok(admin.put('/committee', { seats: committee.seats, votingTime: '7d', ...rules }));
+beforeEach(async () => {
+  await setPolicy({ ...DEFAULT_POLICIES.production, sandbox: 'optional', signatures: {} });
+  await setSeats();
+});
+
+const promptOf = (id, content, more = {}) => ({
+  id,
+  model: { use: 'practice/nearest' },
+  messages: [{ role: 'system', content }],
+  ...more,
+});
+const reopen = (prompt) => ok(engineer.post('/releases', { prompt, environment: 'production' }));
+const open = (id, content, more?) => savePrompt(engineer, promptOf(id, content, more)).then(() => reopen(id));
+const get = ({ id }) => ok(admin.get(`/releases/${id}`));
+const codes = async (release) => (await get(release)).blockers.map(({ code }) => code);
+const post = (who, { id }, action, body?) => who.post(`/releases/${id}/${action}`, body);
+const propose = ({ id }, more?) => ok(engineer.post('/motions/admission', { release: id, ...more }));
+const read = ({ id }) => ok(admin.get(`/motions/${id}`));
+const vote = (seat, { id }, stance, more?) => committee[seat].post(`/motions/${id}/votes`, { vote: stance, ...more });
+const veto = (motion, reason = 'No safety constraints') => ok(vote('legal', motion, 'veto', { reason }));
+async function carry(motion, stance = 'for', more?) {
+  for (const seat of ['architecture', 'product', 'legal']) await ok(vote(seat, motion, stance, more));
+  return read(motion);
+}
+async function live(id) {
+  const release = await open(id, 'first');
+  await carry(await propose(release));
+  return ok(post(engineer, release, 'start'));
+}
+const heard = (type) =>
+  expect.poll(() => hook.events.findLast((event) => event.type === type)?.data, { timeout: 20_000 });
+
+describe('admission', () => {
+  test('a veto binds the bundle, and a revision passes', async () => {
+    const input_schema = { type: 'object', properties: { shop: { type: 'string' } } };
+    const first = await open('售后/退款', '1', { input_schema });
+    expect(first).toMatchObject({ blockers: [{ code: 'committee' }], next: { step: 'propose' } });
+    expect((await post(committee.product, first, 'admission')).body.code).toBe('motion_required');
+    const motion = await propose(first, { notes: [{ prompt: '售后/退款', item: 'output_schema', note: 'Free text' }] });
+    expect(motion.checklist).toMatchObject([
+      { item: 'input_schema', present: true, found: 'Fields: shop' },
+      { item: 'output_schema', present: false, note: 'Free text' },
+      { item: 'safety_constraints', present: false },
+    ]);
+    expect((await engineer.post('/motions/admission', { release: first.id })).body.code).toBe('motion_open');
+    for (const seat of ['architecture', 'product', 'service']) await ok(vote(seat, motion, 'for'));
+    const waiting = async (seat) => (await ok(committee[seat].get('/motions?mine=true'))).items.length;
+    expect([await waiting('legal'), await waiting('product')]).toEqual([1, 0]);
+    expect((await vote('product', motion, 'veto', { reason: 'x' })).body.code).toBe('no_veto');
+    expect((await vote('legal', motion, 'veto')).body.code).toBe('reason_required');
+    expect(await veto(motion)).toMatchObject({ state: 'vetoed' });
+    expect((await vote('legal', motion, 'for')).body.code).toBe('motion_decided');
+
+    await ok(post(engineer, first, 'close'));
+    await setPolicy({ committee: 'never' });
+    const again = await reopen('售后/退款');
+    expect(again).toMatchObject({
+      next: { step: 'revise' },
+      blockers: [{ message: expect.stringContaining('No safety') }],
+    });
+    expect((await post(admin, again, 'emergency', { reason: 'now' })).status).toBe(409);
+    await setPolicy({ committee: 'new_prompts' });
+
+    const revised = await open('售后/退款', '1', { safety_constraints: [{ type: 'mask_personal_data' }] });
+    const second = await propose(revised);
+    expect(second).toMatchObject({ revises: { id: motion.id }, needsLegal: true });
+    expect((await carry(second)).state).toBe('passed');
+    expect((await ok(post(engineer, revised, 'start'))).state).toBe('live');
+    expect((await post(engineer, again, 'start')).status).toBe(409);
+  });
+
+  test('the deadline passes a motion that has its quorum, and lapses one that has not', async () => {
+    const releases = [await open('quorate', '1'), await open('ignored', '1')];
+    const [quorate, ignored] = [await propose(releases[0]), await propose(releases[1])];
+    for (const seat of ['architecture', 'product', 'service']) await ok(vote(seat, quorate, 'for'));
+    await reins.sql(`UPDATE "Motion" SET deadline = now() WHERE state = 'open'`);
+    expect((await vote('legal', ignored, 'for')).body).toMatchObject({
+      code: 'motion_decided',
+      values: { state: 'lapsed' },
+    });
+    await expect.poll(async () => (await read(quorate)).state, { timeout: 20_000 }).toBe('passed');
+    expect(await Promise.all(releases.map(codes))).toEqual([[], ['committee']]);
+  });
+
+  test('seats go to different people who may vote, and only they vote', async () => {
+    const { product, legal } = committee.seats;
+    for (const seats of [{ product, legal: product }, { product: engineer.id }, { treasurer: legal }])
+      expect((await admin.put('/committee', { seats })).status).toBe(422);
+    const motion = await propose(await open('seated', '1'));
+    await ok(vote('service', motion, 'for'));
+    await setSeats({ seats: { product, legal } });
+    expect((await vote('service', motion, 'for')).body.code).toBe('no_seat');
+    expect(await read(motion)).toMatchObject({ votes: [], quorum: 3 });
+    expect((await business.post(`/motions/${motion.id}/withdraw`)).status).toBe(403);
+    expect((await ok(engineer.post(`/motions/${motion.id}/withdraw`))).state).toBe('withdrawn');
+  });
+});
+
+test('a choice holds its releases, frees the winner and bars the loser', async () => {
+  await live('rivals');
+  const [a, b] = [await open('rivals', 'a'), await open('rivals', 'b')];
+  const motion = await ok(business.post('/motions/choice', { releases: [a.id, b.id] }));
+  expect([await codes(a), await codes(b)]).toEqual([['committee'], ['committee']]);
+  expect((await vote('product', motion, 'for')).body.code).toBe('proposal_required');
+  expect(await carry(motion, 'for', { proposal: a.id })).toMatchObject({ state: 'passed', chosenId: a.id });
+  expect([await codes(a), (await get(b)).state]).toEqual([[], 'closed']);
+  const appeal = await reopen('rivals');
+  expect(await codes(appeal)).toEqual(['committee']);
+  await carry(await propose(appeal));
+  expect(await codes(appeal)).toEqual([]);
+});
+
+test('a policy changes when its motion passes, and only in the fields named', async () => {
+  const ask = (policy) => business.post('/motions/policy', { environment: 'production', policy });
+  expect((await ask({ quality: 'block' })).status).toBe(422);
+  await carry(await ok(ask({ quality: 'warn' })), 'against');
+  const motion = await ok(ask({ signatures: { engineer: 2 } }));
+  expect(motion.policyDifference).toEqual([
+    { rule: 'Signatures', before: 'Not required', after: '0 business, 2 engineer' },
+  ]);
+  await setPolicy({ canary: null });
+  await carry(motion);
+  const { policy } = await ok(admin.get('/environments/production'));
+  expect(policy).toMatchObject({ quality: 'block', canary: null, signatures: { engineer: 2 } });
+});
+
+describe('an emergency release', () => {
+  const reason = 'Wrong price';
+
+  test('needs an admin and a reason, is announced, and is undone when its review fails', async () => {
+    const before = await live('urgent');
+    await setPolicy(DEFAULT_POLICIES.production);
+    const release = await open('urgent', 'fix');
+    expect((await post(engineer, release, 'emergency', { reason })).status).toBe(403);
+    expect((await post(admin, release, 'emergency', { reason: ' ' })).status).toBe(422);
+    await Promise.all([1, 2].map(() => ok(post(admin, release, 'emergency', { reason }))));
+    const after = await get(release);
+    expect(after).toMatchObject({ state: 'live', emergency: reason, motions: [{ kind: 'review', state: 'open' }] });
+    await heard('release.emergency').toMatchObject({ reason, waived: ['sandbox', 'signatures'] });
+    expect((await admin.post(`/motions/${after.motions[0].id}/withdraw`)).status).toBe(403);
+    await carry(after.motions[0], 'against');
+    expect([(await get(release)).state, (await get(before)).state]).toEqual(['rolled_back', 'live']);
+    expect(await codes(await reopen('urgent'))).toContain('withdrawn');
+  });
+
+  test('admits no prompt until its review passes, which without seats is up to a colleague', async () => {
+    await setSeats({ seats: {} });
+    const { motions } = await ok(post(admin, await open('sudden', '1'), 'emergency', { reason }));
+    const next = await open('sudden', '2');
+    expect(await codes(next)).toEqual(['committee']);
+    const conclude = (who) =>
+      who.post(`/motions/${motions[0].id}/conclusion`, { vote: 'for', reason: 'It was needed' });
+    expect((await conclude(admin)).status).toBe(403);
+    expect((await ok(conclude(business))).state).toBe('passed');
+    expect(await codes(next)).toEqual([]);
+  });
+});
+
+test('promotion takes the very bundle, and leaves signatures, authors and admission as strict', async () => {
+  await setPolicy({ signatures: { engineer: 1 } });
+  const staged = await ship(engineer, promptOf('staged', 'tested'));
+  await savePrompt(business, promptOf('staged', 'saved since'));
+  const stagingKey = await reins.key({ scope: 'deploy' });
+  expect((await post(stagingKey, staged, 'promotion')).status).toBe(403);
+  const release = await ok(post(business, staged, 'promotion', { environment: 'production' }));
+  expect(release).toMatchObject({
+    bundle: staged.bundle,
+    state: 'review',
+    promotedFrom: { id: staged.id },
+    authors: [{ id: engineer.id }],
+  });
+  expect((await ok(post(business, staged, 'promotion'))).id).toBe(release.id);
+  expect((await post(business, release, 'promotion', { environment: 'staging' })).status).toBe(409);
+  await ok(post(engineer, release, 'signatures', { as: 'engineer', digest: release.digest }));
+  expect(await codes(release)).toEqual(['committee', 'signatures']);
+});
+
+test("minutes link their prompts, keep people's text inert, and are final once the meeting ends", async () => {
+  await ok(admin.post(`/meetings/${(await ok(admin.post('/meetings'))).id}/close`));
+  await veto(await propose(await open('a(1)/b', '1')), '![x](https://example.com)\n# Passed | <b>');
+  const carried = await propose(await open('carried', '1'));
+  const { id, agenda } = await ok(business.post('/meetings', { notes: '- one\n[two](x)' }));
+  expect(agenda.map(({ state }) => state)).toEqual(['vetoed', 'open']);
+  expect((await business.post('/meetings')).body.code).toBe('meeting_open');
+  const { minutes } = await ok(business.post(`/meetings/${id}/close`));
+  expect(minutes).toContain(`[a(1)/b](${reins.url}/prompts/a%281%29%2Fb)`);
+  expect(minutes).toContain('| Legal | 林岚 | Veto | !\\[x\\](https\\://example.com) \\# Passed \\| \\<b\\> |');
+  expect(minutes).toContain('\\- one\n\n\\[two\\](x)');
+
+  await carry(carried);
+  expect((await business.patch(`/meetings/${id}`, { notes: '' })).status).toBe(409);
+  expect(String(await ok(business.get(`/meetings/${id}/minutes`)))).toBe(minutes);
+  expect(String(await ok(business.get(`/meetings/${id}/minutes?language=zh`)))).toContain('法务席位否决');
+  expect(await ok(business.post(`/meetings/${id}/send`))).toEqual({ queued: 1 });
+  await heard('report.minutes').toMatchObject({ meeting: id, body: expect.stringContaining('/prompts/a%281%29%2Fb') });
+  expect((await ok(business.post('/meetings'))).agenda).toMatchObject([{ id: carried.id, state: 'passed' }]);
+});
