@@ -44,7 +44,7 @@ function Verdict({ flags, risks, modelFaults, smoke, total, cases, conversations
   );
 }
 
-function BlindSpots({ reach: { cases, smallest, chances }, conversations }: Report) {
+export function BlindSpots({ reach: { cases, smallest, chances }, conversations }: Report) {
   const [t, format] = [useMessages(messages), useFormat()];
   // No run is ever certain.
   const chanceText = (chance: number) =>

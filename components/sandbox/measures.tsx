@@ -5,7 +5,7 @@ import { useFormat, useLocale, useMessages } from '../i18n';
 import { Badge, cn, Table, TONES } from '../ui';
 import { costText } from './estimate';
 import { messages } from './messages';
-import type { Measure, Report } from './types';
+import type { Measure, Named, Report } from './types';
 
 const TONE = { better: 'ok', worse: 'danger', unclear: 'neutral' } as const;
 const ALWAYS_SHOWN: Measure['name'][] = ['passed', 'error', 'drift', 'unsupported', 'quality', 'emoji'];
@@ -29,7 +29,7 @@ function RangeBar({ interval, live, verdict, name }: Measure) {
   );
 }
 
-export function Measures({ measures, live, judge }: Report) {
+export function Measures({ measures, live, judge, names }: Report & Named) {
   const [t, format, locale] = [useMessages(messages), useFormat(), useLocale()];
   const number = (value: number) => format.number(value >= 20 ? Math.round(value) : value);
   const texts = { share: format.percent, number, milliseconds: format.duration, money: costText };
@@ -60,7 +60,7 @@ export function Measures({ measures, live, judge }: Report) {
     );
   }
   const value = (side: 'live' | 'candidate') => ({
-    header: t[side],
+    header: (names ?? t)[side],
     align: 'right' as const,
     className: cn('whitespace-nowrap max-sm:px-1.5', side === 'candidate' && 'font-medium'),
     cell: (measure: Measure) =>

@@ -7,7 +7,7 @@ import { hrefTo, useList, useMay } from '../api';
 import { useMessages } from '../i18n';
 import { Badge, Button, cn, Section } from '../ui';
 import { messages } from './messages';
-import type { Reply, Report } from './types';
+import type { Named, Reply, Report } from './types';
 
 const PAGE = 20;
 
@@ -42,8 +42,9 @@ function Answer({ label, answer }: { label: string; answer: Reply['candidate'] }
   );
 }
 
-function Exchange({ question, history, expected, change, live, candidate, row, requestId, topic }: Reply) {
+export function Exchange(props: Reply & Named) {
   const t = useMessages(messages);
+  const { question, history, expected, change, live, candidate, row, requestId, topic, names = t } = props;
   const isSame = JSON.stringify(live) === JSON.stringify(candidate);
   return (
     <div className="flex break-inside-avoid flex-col gap-2">
@@ -64,8 +65,8 @@ function Exchange({ question, history, expected, change, live, candidate, row, r
       ))}
       <p className="wrap-anywhere line-clamp-6 whitespace-pre-wrap font-medium">{question}</p>
       <div className="flex flex-wrap gap-2">
-        {live && !isSame && <Answer label={t.live} answer={live} />}
-        <Answer label={isSame ? t.sameReply : t.candidate} answer={candidate} />
+        {live && !isSame && <Answer label={names.live} answer={live} />}
+        <Answer label={isSame ? t.sameReply : names.candidate} answer={candidate} />
       </div>
       {expected && candidate.outcome !== 'passed' && (
         <p className="wrap-anywhere text-muted text-xs">{t.expected + expected}</p>
