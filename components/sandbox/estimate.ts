@@ -3,7 +3,7 @@
 import { useFormat, useMessages } from '../i18n';
 import { messages } from './messages';
 
-export const costText = (cost: number) => String(cost >= 1 ? cost.toFixed(2) : Number(cost.toPrecision(2)));
+export const costText = (cost: number) => String(cost >= 0.1 ? cost.toFixed(2) : Number(cost.toPrecision(2)));
 
 /** Rows for `Facts`. */
 export function useEstimateFacts() {

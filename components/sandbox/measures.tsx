@@ -45,13 +45,13 @@ export function Measures({ measures, live, judge, names }: Report & Named) {
     const gap = (value: number) =>
       signed(value, isShare ? Math.abs(value * 100).toFixed(1) : amount(measure, Math.abs(value)));
     return (
-      <span className="flex items-center justify-end gap-3">
+      <span className="flex items-center gap-3 sm:justify-end">
         {verdict !== 'unclear' && (
           <Badge tone={TONE[verdict]} className="max-sm:hidden">
             {t[verdict]}
           </Badge>
         )}
-        <span className={cn('py-1', verdict !== 'unclear' && TONES[TONE[verdict]].text)}>
+        <span className={cn(verdict !== 'unclear' && TONES[TONE[verdict]].text)}>
           {isShare ? t.points(gap(candidate - live)) : gap(candidate - live)}
           <span className="block text-faint text-xs">{ends.map(gap).join(' … ')}</span>
         </span>
@@ -78,10 +78,25 @@ export function Measures({ measures, live, judge, names }: Report & Named) {
         rows={measures.filter(({ name, live, candidate }) => live || candidate || ALWAYS_SHOWN.includes(name))}
         rowKey={({ name }) => name}
         columns={[
-          { header: t.measure, className: 'min-w-24', cell: ({ name }) => MEASURES[name].name[locale] },
+          {
+            header: t.measure,
+            className: 'min-w-24',
+            cell: (measure) => (
+              <>
+                {MEASURES[measure.name].name[locale]}
+                <span className="block text-xs sm:hidden">{change(measure)}</span>
+              </>
+            ),
+          },
           ...(live ? [value('live')] : []),
           value('candidate'),
-          { header: live ? t.change : t.range, align: 'right', className: 'whitespace-nowrap', cell: change },
+          {
+            header: live ? t.change : t.range,
+            align: 'right',
+            from: 'sm',
+            className: 'whitespace-nowrap',
+            cell: change,
+          },
         ]}
       />
       <p className="text-faint text-xs">

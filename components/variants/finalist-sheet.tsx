@@ -26,6 +26,7 @@ function Topics({ topics }: Finalist) {
             <span className="flex h-7 items-center gap-1.5 text-ok">
               <span className="h-2.5 rounded-r-sm bg-ok" style={{ width: `${(80 * better) / cases}%` }} />
               {better > 0 && `+${better}`}
+              {!better && !worse && <span className="text-faint">{t.unchanged}</span>}
             </span>
           </div>
         ))}

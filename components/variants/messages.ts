@@ -71,6 +71,7 @@ export const messages = defineMessages({
   ofCases: (count: number) => ({ en: plural(count, 'case'), zh: `${count} 个用例` }),
   better: { en: 'Better', zh: '变好' },
   worse: { en: 'Worse', zh: '变差' },
+  unchanged: { en: 'No change', zh: '没有变化' },
   clearly: { en: 'Clear gain', zh: '明显提升' },
   changes: { en: 'What it changes', zh: '改动内容' },
   replies: { en: 'Replies, before and after', zh: '回复前后对比' },

@@ -17,7 +17,7 @@ const ABOUT = {
   inputTokens: { name: { en: 'Input tokens', zh: '输入 token' }, unit: 'number' },
   outputTokens: { name: { en: 'Output tokens', zh: '输出 token' }, unit: 'number' },
   latency: { name: RATIOS.latency.name, unit: 'milliseconds' },
-  cost: { name: { en: 'Cost of a reply', zh: '每条回复的成本' }, unit: 'money' },
+  cost: { name: { en: 'Cost of 1,000 replies', zh: '每千条回复的成本' }, unit: 'money' },
 } satisfies Record<string, About>;
 
 export type MeasureName = keyof typeof ABOUT;

@@ -45,7 +45,7 @@ const READERS: Record<MeasureName, Reader> = {
   inputTokens: ({ usage }) => usage?.input,
   outputTokens: ({ usage }) => usage?.output,
   latency: ({ latencyMs }) => latencyMs,
-  cost: ({ cost }) => cost,
+  cost: ({ cost }) => cost && cost * 1000,
 };
 
 /** Timing differs by this much between two runs of one bundle. */
