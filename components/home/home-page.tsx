@@ -1,6 +1,7 @@
 'use client';
 
 import { CircleCheck } from 'lucide-react';
+import { FiringAlerts } from '../alerts/firing-alerts';
 import { useMe, useRead } from '../api';
 import { useMessages } from '../i18n';
 import { Loaded, Page, Section } from '../ui';
@@ -22,6 +23,7 @@ export function HomePage() {
       <Loaded query={served}>
         {({ items: { length: hasServed } }) => (
           <div className="mt-1 flex flex-col gap-8">
+            <FiringAlerts />
             {!hasServed && <FirstSteps />}
             {(hasServed > 0 || mine.length > 0) && (
               <Section title={t.needsMe}>

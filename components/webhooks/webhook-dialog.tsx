@@ -1,29 +1,33 @@
 'use client';
 
 import { useState } from 'react';
+import { defaultTopics, Topic, WebhookKind } from '@/lib/domain/alert/notice';
 import { type Item, useWrite } from '../api';
-import { common, useMessages } from '../i18n';
-import { Button, Checkbox, CodeBlock, Dialog, Field, FormDialog, Input } from '../ui';
+import { common, useLocale, useMessages } from '../i18n';
+import { Button, Checkbox, CodeBlock, cn, Dialog, Field, FormDialog, Input, Segmented, Select } from '../ui';
+import { AddressFields, draftOf, inputOf } from './address-fields';
 import { messages } from './messages';
 
 export type Webhook = Item<'GET /webhooks'>;
 
-const TOPICS = ['inbox', 'replies'] as const;
+type Props = { webhook?: Webhook; firstKind?: WebhookKind; taken?: string[]; onClose(): void };
 
-export function WebhookDialog({
-  webhook,
-  taken = [],
-  onClose,
-}: {
-  webhook?: Webhook;
-  taken?: string[];
-  onClose(): void;
-}) {
+const LANGUAGES = [
+  { value: 'zh', label: '中文' },
+  { value: 'en', label: 'English' },
+] as const;
+
+export function WebhookDialog({ webhook, firstKind = 'signed', taken = [], onClose }: Props) {
   const t = useMessages(messages);
   const c = useMessages(common);
+  const ownLocale = useLocale();
+  const [kind, setKind] = useState(webhook?.kind ?? firstKind);
   const [name, setName] = useState(webhook?.id ?? '');
-  const [url, setUrl] = useState(webhook?.url ?? '');
-  const [topics, setTopics] = useState(webhook?.topics ?? []);
+  const [address, setAddress] = useState(() => draftOf(webhook));
+  const [topics, setTopics] = useState(webhook?.topics ?? defaultTopics(firstKind));
+  const [locale, setLocale] = useState(webhook?.locale ?? ownLocale);
+  const offered = Topic.options.filter((topic) => kind === 'signed' || topic !== 'replies');
+  const forPrompts = !webhook && firstKind === 'signed';
   const [rotate, setRotate] = useState(false);
   const save = useWrite('PUT /webhooks/{id}', { quiet: true, onSuccess: ({ secret }) => secret || onClose() });
   const id = name.trim();
@@ -47,34 +51,69 @@ export function WebhookDialog({
   }
   return (
     <FormDialog
-      title={webhook ? t.edit(id) : t.add}
+      title={webhook ? t.edit(id) : forPrompts ? t.add : t.addReceiver}
       action={c.save}
       write={save}
       disabled={clash || !id}
-      onSubmit={() => save.mutate({ id, url, topics, rotate })}
+      onSubmit={() =>
+        save.mutate({
+          id,
+          kind,
+          locale,
+          rotate,
+          topics: offered.filter((topic) => topics.includes(topic)),
+          ...inputOf(kind, address),
+        })
+      }
       onClose={onClose}
     >
       {!webhook && (
-        <Field label={c.name} hint={t.nameHint} error={clash && t.taken}>
-          <Input required maxLength={120} placeholder="crm" value={name} onValue={setName} />
-        </Field>
+        <div className={cn('grid items-start gap-4', !forPrompts && 'sm:grid-cols-2')}>
+          {!forPrompts && (
+            <Field label={t.kind}>
+              <Select
+                value={kind}
+                onValue={setKind}
+                options={WebhookKind.options.map((value) => ({ value, label: t[value] }))}
+              />
+            </Field>
+          )}
+          <Field label={c.name} hint={forPrompts && t.nameHint} error={clash && t.taken}>
+            <Input
+              required
+              maxLength={120}
+              placeholder={forPrompts ? 'crm' : 'on-call'}
+              value={name}
+              onValue={setName}
+            />
+          </Field>
+        </div>
       )}
-      <Field label={t.address}>
-        <Input required type="url" placeholder="https://crm.example.com/reins" value={url} onValue={setUrl} />
-      </Field>
+      <AddressFields kind={kind} isStored={!!webhook} draft={address} onChange={setAddress} />
       <fieldset className="flex flex-col gap-2.5">
-        <legend className="mb-2 font-medium">{t.alsoGets}</legend>
-        {TOPICS.map((topic) => (
+        <legend className="mb-2 font-medium">{forPrompts ? t.alsoGets : t.receives}</legend>
+        {offered.map((topic) => (
           <Checkbox
             key={topic}
             label={t[topic]}
             hint={t[`${topic}Hint`]}
             checked={topics.includes(topic)}
-            onValue={(on) => setTopics(TOPICS.filter((other) => (other === topic ? on : topics.includes(other))))}
+            onValue={(on) => setTopics(offered.filter((other) => (other === topic ? on : topics.includes(other))))}
           />
         ))}
       </fieldset>
-      {webhook && (
+      {topics.length > 0 && (
+        <Field label={t.language}>
+          <Segmented
+            className="self-start"
+            label={t.language}
+            value={locale}
+            onValue={setLocale}
+            options={[...LANGUAGES]}
+          />
+        </Field>
+      )}
+      {webhook?.kind === 'signed' && (
         <div className="border-t pt-4">
           <Checkbox label={t.rotate} hint={t.rotateHint} checked={rotate} onValue={setRotate} />
         </div>

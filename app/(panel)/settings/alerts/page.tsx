@@ -1,0 +1,1 @@
+export { AlertSettingsPage as default } from '@/components/alerts/settings-page';

@@ -1,0 +1,38 @@
+'use client';
+
+import { Siren } from 'lucide-react';
+import Link from 'next/link';
+import { useRead } from '../api';
+import { type Task, TaskList } from '../home/task-list';
+import { FRESH } from '../home/use-tasks';
+import { environmentName, useFormat, useLocale, useMessages } from '../i18n';
+import { Section } from '../ui';
+import { messages } from './messages';
+
+export function FiringAlerts() {
+  const t = useMessages(messages);
+  const locale = useLocale();
+  const format = useFormat();
+  const firing = useRead('GET /alerts', { state: 'firing' }, FRESH).data?.items;
+  if (!firing?.length) return null;
+  const tasks = firing.map(
+    ({ id, link, title, body, environment, startedAt }): Task => ({
+      key: id,
+      href: link,
+      icon: Siren,
+      tone: 'danger',
+      title,
+      detail: [environmentName(environment, locale), format.relative(startedAt), body].filter(Boolean).join(' · '),
+    }),
+  );
+  const all = (
+    <Link href="/alerts" prefetch={false} className="link">
+      {t.allAlerts}
+    </Link>
+  );
+  return (
+    <Section title={t.firingNow} actions={all}>
+      <TaskList tasks={tasks} />
+    </Section>
+  );
+}

@@ -1,0 +1,73 @@
+'use client';
+
+import { useState } from 'react';
+import { ruleOf, type Unit } from '@/lib/domain/alert/rules';
+import { type Item, useMay, useRead, useWrite } from '../api';
+import { common, useLocale, useMessages } from '../i18n';
+import { Input, Loaded, Switch } from '../ui';
+import { messages } from './messages';
+
+/** What people type, for each one that is stored. */
+const SCALES: Record<Unit, number> = { share: 100, points: 100, rise: 100, milliseconds: 0.001, score: 1 };
+
+function Rule({ id, enabled, threshold }: Item<'GET /alerts/rules'>) {
+  const t = useMessages(messages);
+  const c = useMessages(common);
+  const locale = useLocale();
+  const locked = !useMay('alert:manage');
+  const [typed, setTyped] = useState<string>();
+  const change = useWrite('PATCH /alerts/rules/{id}', { success: c.saved });
+  const { name, when, threshold: { unit } = {} } = ruleOf(id);
+  const scale = unit ? SCALES[unit] : 1;
+  const shown = String(Number((threshold * scale).toPrecision(6)));
+  const units = { share: '%', points: t.points, rise: '%', milliseconds: t.seconds, score: '' };
+
+  function save() {
+    const forget = () => setTyped(undefined);
+    if (!typed || typed === shown) forget();
+    else if (!change.isPending) change.mutate({ id, threshold: Number(typed) / scale }, { onSettled: forget });
+  }
+  return (
+    <li className="flex flex-wrap items-center justify-end gap-x-4 gap-y-2 px-4 py-2.5">
+      <Switch
+        className="min-w-0 flex-1 basis-64"
+        label={name[locale]}
+        hint={when[locale]}
+        checked={enabled}
+        disabled={locked}
+        onValue={(on) => change.mutate({ id, enabled: on })}
+      />
+      {unit && (
+        <div className="flex items-center gap-2">
+          <Input
+            type="number"
+            step="any"
+            aria-label={t.thresholdOf(name[locale])}
+            className="w-20 text-right tabular-nums"
+            disabled={locked || !enabled}
+            value={typed ?? shown}
+            onValue={setTyped}
+            onEnter={save}
+            onBlur={save}
+          />
+          <span className="w-14 text-muted text-xs">{units[unit]}</span>
+        </div>
+      )}
+    </li>
+  );
+}
+
+export function RuleList() {
+  const rules = useRead('GET /alerts/rules', {});
+  return (
+    <Loaded query={rules}>
+      {({ items }) => (
+        <ul className="divide-y rounded-lg border">
+          {items.map((rule) => (
+            <Rule key={rule.id} {...rule} />
+          ))}
+        </ul>
+      )}
+    </Loaded>
+  );
+}

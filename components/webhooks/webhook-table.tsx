@@ -1,0 +1,97 @@
+'use client';
+
+import { Lock, Plus } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useList, useWrite } from '../api';
+import { common, useFormat, useMessages } from '../i18n';
+import { Badge, Button, Card, EmptyState, Table, toast, useLock } from '../ui';
+import { ConnectionMenu } from './connection-menu';
+import { messages } from './messages';
+import { type Webhook, WebhookDialog } from './webhook-dialog';
+
+function Controls({ webhook }: { webhook: Webhook }) {
+  const t = useMessages(messages);
+  const format = useFormat();
+  const { id } = webhook;
+  const test = useWrite('POST /webhooks/{id}/test', {
+    refresh: false,
+    onSuccess: ({ ok, ms, error }) => (ok ? toast.success(t.answered(id, format.duration(ms))) : toast.error(error)),
+  });
+  return (
+    <div className="flex items-center justify-end gap-1">
+      <Button size="sm" loading={test.isPending} onClick={() => test.mutate({ id })}>
+        {t.test}
+      </Button>
+      <ConnectionMenu
+        id={id}
+        removal="DELETE /webhooks/{id}"
+        words={t}
+        editor={(close) => <WebhookDialog webhook={webhook} onClose={close} />}
+      />
+    </div>
+  );
+}
+
+function useWebhooks() {
+  const lock = useLock('connection:manage');
+  return { lock, webhooks: useList('GET /webhooks', { limit: 1000 }, { enabled: !lock }) };
+}
+
+export function AddWebhook({ kind, children }: { kind: Webhook['kind']; children: ReactNode }) {
+  const taken = useWebhooks().webhooks.items?.map(({ id }) => id);
+  const [adding, setAdding] = useState(false);
+  return (
+    <>
+      <Button variant="primary" icon={Plus} permission="connection:manage" onClick={() => setAdding(true)}>
+        {children}
+      </Button>
+      {adding && <WebhookDialog firstKind={kind} taken={taken} onClose={() => setAdding(false)} />}
+    </>
+  );
+}
+
+export function WebhookTable({ shows, empty }: { shows(webhook: Webhook): boolean; empty: ReactNode }) {
+  const t = useMessages(messages);
+  const c = useMessages(common);
+  const { lock, webhooks } = useWebhooks();
+  if (lock) {
+    return (
+      <Card>
+        <EmptyState icon={Lock} title={lock} />
+      </Card>
+    );
+  }
+  return (
+    <Table
+      label={t.webhooks}
+      rows={webhooks.items?.filter(shows)}
+      query={webhooks}
+      rowKey={({ id }) => id}
+      empty={empty}
+      columns={[
+        {
+          header: c.name,
+          className: 'w-full max-w-0',
+          cell: ({ id, kind, url, mail }) => (
+            <>
+              <p className="truncate font-medium">
+                {id} {kind !== 'signed' && <span className="font-normal text-muted">· {t[kind]}</span>}
+              </p>
+              <p className="truncate font-mono text-faint text-xs">{mail?.to.join(', ') || url}</p>
+            </>
+          ),
+        },
+        {
+          header: t.receives,
+          from: 'md',
+          cell: ({ topics }) => (
+            <div className="flex gap-1.5 text-faint">
+              {topics.length ? topics.map((topic) => <Badge key={topic}>{t[topic]}</Badge>) : '—'}
+            </div>
+          ),
+        },
+        { header: '', align: 'right', cell: (webhook) => <Controls webhook={webhook} /> },
+      ]}
+    />
+  );
+}

@@ -1,0 +1,83 @@
+import type { Database, Transaction } from '@/lib/adapters/database/client';
+import type { Alert } from '@/lib/adapters/database/generated/client';
+import { type RuleName, settingOf } from '@/lib/domain/alert/rules';
+import { inEnvironment, joined, type Said, sayRecovery } from '@/lib/domain/alert/sentences';
+import { Symptom } from '@/lib/domain/triage/evidence';
+import { routine } from '../background';
+import { ownersOf } from '../teams/owners';
+import { atDesk, type Desk, forEachDesk } from './desk';
+import { type Finding, findAll } from './findings';
+import { latestChange } from './latest-change';
+import { notify } from './notify';
+
+const CHECK_MS = 10_000;
+/** So that a ratio which hovers around its limit is one incident. */
+const CALM_MS = 120_000;
+
+export function triageLink(environment: string, prompt: string, ratio?: string) {
+  const symptom = Symptom.safeParse(ratio).data;
+  return `/ratios?${new URLSearchParams({ tab: 'triage', prompt, environment, ...(symptom && { ratio: symptom }) })}`;
+}
+
+function announce(tx: Transaction, alert: Alert, state: 'firing' | 'recovered', said: Said) {
+  const { id, project, rule, environment, subject, link, told: to } = alert;
+  const data = { id, rule, environment, subject };
+  return notify(tx, {
+    project,
+    kind: `alert.${state}`,
+    link,
+    to,
+    data,
+    thread: id,
+    ...inEnvironment(said, environment),
+  });
+}
+
+async function fire(tx: Transaction, project: string, finding: Finding, now: Date) {
+  const { rule, environment, subject: prompt, title } = finding;
+  const owners = rule === 'quality' ? await ownersOf(tx, project, prompt) : [];
+  const change = rule === 'quality' && (await latestChange(tx, { project, environment, prompt }));
+  const body = joined([finding.body, change], '\n', '\n');
+  const link = rule === 'breaker' ? '/settings/providers' : triageLink(environment, prompt, rule);
+  const alert = await tx.alert.create({
+    data: { ...finding, project, body, link, told: owners.map(({ id }) => id), startedAt: now, lastSeenAt: now },
+  });
+  await announce(tx, alert, 'firing', { title, body });
+}
+
+/** Looks at a project once. It reads without a lock, and gives way if a later look has been acted on meanwhile. */
+export async function checkAlerts(db: Database, desk: Desk) {
+  const { project } = desk;
+  const now = new Date();
+  const where = { project, recoveredAt: null };
+  const findings = await findAll(db, desk, await db.alert.findMany({ where }), +now);
+  const keyOf = ({ rule, environment, subject }: Alert | Finding) => JSON.stringify([rule, environment, subject]);
+
+  await atDesk(db, project, async (tx, { checkedAt, rules }) => {
+    if (checkedAt && checkedAt > now) return;
+    await tx.alertDesk.update({ where: { project }, data: { checkedAt: now } });
+    const firing = new Map((await tx.alert.findMany({ where })).map((alert) => [keyOf(alert), alert]));
+    for (const finding of findings) if (!firing.has(keyOf(finding))) await fire(tx, project, finding, now);
+
+    const seen = findings.flatMap((finding) => firing.get(keyOf(finding))?.id ?? []);
+    if (seen.length) await tx.alert.updateMany({ where: { id: { in: seen } }, data: { lastSeenAt: now } });
+    for (const alert of firing.values()) {
+      const rule = alert.rule as RuleName;
+      const { enabled } = settingOf(rules, rule);
+      if (enabled && (seen.includes(alert.id) || +now - +alert.lastSeenAt < CALM_MS)) continue;
+      await tx.alert.update({ where: { id: alert.id }, data: { recoveredAt: now } });
+      // Switching a rule off is no recovery.
+      if (enabled)
+        await announce(tx, alert, 'recovered', sayRecovery(alert.subject, rule, +alert.lastSeenAt - +alert.startedAt));
+    }
+  });
+}
+
+export const watchAlerts = routine({
+  name: 'alerts.check',
+  everyMs: CHECK_MS,
+  run: forEachDesk(async ({ db }, desk) => {
+    // Another replica has just done it.
+    if (Date.now() - Number(desk.checkedAt) > CHECK_MS / 2) await checkAlerts(db, desk);
+  }),
+});

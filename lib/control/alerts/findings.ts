@@ -1,0 +1,118 @@
+import { LRUCache } from 'lru-cache';
+import type { Database } from '@/lib/adapters/database/client';
+import type { Alert } from '@/lib/adapters/database/generated/client';
+import { type RuleName, settingOf } from '@/lib/domain/alert/rules';
+import { type Said, sayBehind, sayBreach, sayBreaker } from '@/lib/domain/alert/sentences';
+import type { Watched } from '@/lib/domain/alert/watch';
+import { breachesOf, SLOW_MINUTES, WINDOWS } from '@/lib/domain/alert/watch';
+import { floorTo, MINUTE_MS } from '@/lib/domain/ratio/spans';
+import type { Figures } from '@/lib/domain/ratio/tally';
+import { loadLock } from '../prompts/bundles';
+import { loadPrompt } from '../prompts/versions';
+import { readBreakers } from '../providers/breaker-reports';
+import { lastMinutes, readFigures } from '../ratios/figures';
+import { readServing } from '../releases/serving';
+import { readReplicas } from '../serving/replicas';
+import type { Desk } from './desk';
+
+export type Finding = Said & { rule: RuleName; environment: string; subject: string; usual?: number | null };
+
+const DAY_MINUTES = 1440;
+/** A bundle with a large corpus takes some seconds to load. */
+const LOADING_MS = 15_000;
+const LINE = ['environment', 'prompt'] as const;
+
+type Line = { environment: string; prompt: string };
+export const lineKey = ({ environment, prompt }: Line) => JSON.stringify([environment, prompt]);
+export const byLine = <Group extends Line>(groups: Group[]) => new Map(groups.map((group) => [lineKey(group), group]));
+
+const expectations = new LRUCache<string, NonNullable<Watched['prompt']>>({ max: 2000 });
+
+async function expectedOf(db: Database, project: string, bundle: string) {
+  const known = expectations.get(bundle);
+  if (known) return known;
+  const { prompt, prompts } = await loadLock(db, project, bundle);
+  const { ratios, style } = await loadPrompt(db, project, prompts[prompt] ?? '');
+  expectations.set(bundle, { ratios, style });
+  return { ratios, style };
+}
+
+async function inFigures(db: Database, { project, rules }: Desk, firing: Alert[], now: number): Promise<Finding[]> {
+  const read = (minutes: number, step?: number) =>
+    readFigures(db, { project, ...lastMinutes(minutes, now) }, LINE, step);
+  const lines = await read(Math.max(...WINDOWS));
+  if (lines.length === 0) return [];
+  const windows: { minutes: number; lines: Map<string, Figures> }[] = [];
+  for (const minutes of WINDOWS)
+    windows.push({ minutes, lines: byLine(minutes === WINDOWS.at(-1) ? lines : await read(minutes)) });
+  // On the edges of long rollups, so that it reads few rows.
+  const day = { from: floorTo(now - DAY_MINUTES * MINUTE_MS, 360), to: floorTo(now - SLOW_MINUTES * MINUTE_MS, 5) };
+  const days = byLine(await readFigures(db, { project, ...day }, LINE));
+  const series = await read(2 * SLOW_MINUTES, 1);
+  const served = byLine((await readServing(db)).filter((serving) => serving.project === project));
+
+  const findings: Finding[] = [];
+  for (const { environment, prompt } of lines) {
+    const key = lineKey({ environment, prompt });
+    const live = served.get(key)?.live;
+    const own = firing.filter((alert) => alert.environment === environment && alert.subject === prompt);
+    // What has lasted a whole day is the new usual.
+    const fresh = own.filter(({ startedAt }) => now - +startedAt < DAY_MINUTES * MINUTE_MS);
+    const watched = {
+      windows: windows.flatMap(({ minutes, lines }) => {
+        const figures = lines.get(key);
+        return figures ? { minutes, figures } : [];
+      }),
+      day: days.get(key),
+      minutes: series.filter((point) => point.prompt === prompt && point.environment === environment),
+      prompt: live && (await expectedOf(db, project, live.bundle)),
+      firing: new Map(fresh.map(({ rule, usual }) => [rule as RuleName, usual])),
+    };
+    for (const breach of breachesOf(watched, rules, now))
+      findings.push({
+        rule: breach.rule,
+        environment,
+        subject: prompt,
+        usual: breach.usual,
+        ...sayBreach(prompt, breach),
+      });
+  }
+  return findings;
+}
+
+async function inBreakers(db: Database, project: string): Promise<Finding[]> {
+  const open = [...(await readBreakers(db, project))].filter(([, { state }]) => state !== 'closed');
+  return open.map(([model, counts]) => ({
+    rule: 'breaker',
+    environment: '',
+    subject: model,
+    ...sayBreaker(model, counts),
+  }));
+}
+
+/** A replica counts as behind only if it has said so itself, after it has had time to load. */
+async function inReplicas(db: Database, project: string): Promise<Finding[]> {
+  const replicas = await readReplicas(db, project);
+  const behind = replicas.flatMap(({ host, seenAt, serving }) =>
+    serving.filter((held) => held.behind).map((held) => ({ ...held, host, seenAt })),
+  );
+  const findings: Finding[] = [];
+  for (const [key, { environment, prompt }] of byLine(behind)) {
+    const { _max: last } = await db.release.aggregate({
+      where: { project, environment, prompt, startedAt: { not: null } },
+      _max: { startedAt: true, liveAt: true, endedAt: true },
+    });
+    const due = Math.max(...Object.values(last).map(Number)) + LOADING_MS;
+    const hosts = behind.filter((held) => lineKey(held) === key && +held.seenAt > due).map(({ host }) => host);
+    if (hosts.length)
+      findings.push({ rule: 'replica', environment, subject: prompt, ...sayBehind(prompt, hosts, replicas.length) });
+  }
+  return findings;
+}
+
+/** Everything that is wrong in a project now. */
+export async function findAll(db: Database, desk: Desk, firing: Alert[], now: number) {
+  const { project, rules } = desk;
+  const found = [await inFigures(db, desk, firing, now), await inBreakers(db, project), await inReplicas(db, project)];
+  return found.flat().filter(({ rule }) => settingOf(rules, rule).enabled);
+}

@@ -1,0 +1,88 @@
+import type { Figures } from '../ratio/tally';
+import { MEASURE_NAMES, percentText } from '../release/measure-names';
+import type { Wording } from '../wording';
+import { RULES } from './rules';
+import { secondsText } from './sentences';
+
+export const WEEK_MS = 7 * 86_400_000;
+/** The first Monday of 1970 at 01:00 UTC, which is 09:00 in China. */
+const A_MONDAY = Date.UTC(1970, 0, 5, 1);
+export const lastWeekEnd = (now: number) => now - ((now - A_MONDAY) % WEEK_MS);
+
+const FEWEST = 20;
+const PROMPTS_SHOWN = 3;
+const REASONS_SHOWN = 3;
+
+type Share = [count: number, total: number];
+/** `fine` is the share below which it needs no work. Each is weighed by how many times over that it is. */
+type Concern = { name: Wording; fine: number; of(figures: Figures): Share };
+
+const ratio = (name: 'error' | 'repeat' | 'contractFailure' | 'refusedAction', fine: number): Concern => ({
+  name: MEASURE_NAMES[name],
+  fine,
+  of: ({ ratios }) => [ratios[name].countBeforeGuards, ratios[name].total],
+});
+
+const CONCERNS: Concern[] = [
+  ratio('error', 0.01),
+  ratio('repeat', 0.03),
+  ratio('contractFailure', 0.03),
+  ratio('refusedAction', 0.2),
+  {
+    name: { en: 'Emoji that the guard removed', zh: '被防护去掉的表情' },
+    fine: 0.1,
+    of: ({ ratios: { emoji } }) => [emoji.countBeforeGuards - emoji.count, emoji.total],
+  },
+  { name: MEASURE_NAMES.thumbsDown, fine: 0.1, of: ({ feedback }) => [feedback.bad, feedback.rated] },
+  {
+    name: MEASURE_NAMES.incomplete,
+    fine: 0.2,
+    of: ({ feedback }) => [feedback.completionSignals - feedback.completed, feedback.completionSignals],
+  },
+  { name: MEASURE_NAMES.escalated, fine: 0.1, of: ({ feedback, turns }) => [feedback.escalated, turns] },
+  { name: RULES.unsupported.name, fine: 0.02, of: ({ unsupported }) => [unsupported.count, unsupported.total] },
+];
+
+export type Week = { now: Figures; before?: Figures; alerts: number };
+
+function reasonsOf({ now, before, alerts }: Week, slowMs: number) {
+  const reasons = CONCERNS.flatMap(({ name, fine, of }) => {
+    const [count, total] = of(now);
+    if (total < FEWEST || count < 3) return [];
+    const [countBefore, totalBefore] = before ? of(before) : [0, 0];
+    const was = totalBefore >= FEWEST ? percentText(countBefore / totalBefore) : '';
+    const share = percentText(count / total);
+    const text = {
+      en: `${name.en}: ${share} (${count} of ${total})${was && `, against ${was} the week before`}`,
+      zh: `${name.zh}：${share}（${count} / ${total}）${was && `，前一周为 ${was}`}`,
+    };
+    return { text, weight: count / total / fine };
+  });
+  if (now.turns >= FEWEST && now.latencyP95Ms) {
+    const p95 = secondsText(now.latencyP95Ms);
+    reasons.push({
+      text: { en: `p95 latency: ${p95}`, zh: `p95 响应时间：${p95}` },
+      weight: now.latencyP95Ms / slowMs,
+    });
+  }
+  if (now.quality.total >= FEWEST) {
+    const score = now.quality.sum / now.quality.total;
+    const text = { en: `Quality score: ${score.toFixed(1)} of 5`, zh: `质量评分：${score.toFixed(1)} / 5` };
+    reasons.push({ text, weight: (5 - score) ** 2 });
+  }
+  reasons.push({ text: { en: `Alerts: ${alerts}`, zh: `告警：${alerts} 次` }, weight: alerts && 1 + alerts / 2 });
+  return reasons.filter(({ weight }) => weight > 1).sort((one, other) => other.weight - one.weight);
+}
+
+/** The prompts that most need work, worst first. Traffic counts, but by its order of magnitude. */
+export function mostInNeed<Line extends Week>(lines: Line[], slowMs: number) {
+  return lines
+    .map((line) => {
+      const reasons = reasonsOf(line, slowMs);
+      const need = reasons.reduce((sum, { weight }) => sum + Math.log2(weight), 0) * Math.log10(1 + line.now.turns);
+      return { ...line, need, reasons: reasons.slice(0, REASONS_SHOWN).map(({ text }) => text) };
+    })
+    .filter(({ need }) => need > 0)
+    .sort((one, other) => other.need - one.need)
+    .slice(0, PROMPTS_SHOWN);
+}

@@ -1,0 +1,84 @@
+import { percentText } from '../release/measure-names';
+import type { Wording } from '../wording';
+import { RULES, type RuleName } from './rules';
+import type { Breach } from './watch';
+
+export type Said = { title: Wording; body: Wording };
+
+export const joined = (parts: (Wording | false | undefined)[], en = ' ', zh = ''): Wording => {
+  const present = parts.filter((part) => !!part);
+  return { en: present.map((part) => part.en).join(en), zh: present.map((part) => part.zh).join(zh) };
+};
+
+const rounded = (value: number, digits: number) => String(Number(value.toFixed(digits)));
+export const secondsText = (ms: number) => `${rounded(ms / 1000, 2)} s`;
+
+const SHOW: Partial<Record<RuleName, (value: number) => string>> = {
+  redraws: (value) => `${rounded(value, 1)}/s`,
+  latency: secondsText,
+  outputTokens: (value) => `${Math.round(value)} tokens`,
+  drift: (value) => rounded(value, 2),
+  quality: (value) => rounded(value, 2),
+};
+
+const lowered = (name: string) => name.charAt(0).toLowerCase() + name.slice(1);
+
+export function sayBreach(prompt: string, { rule, value, limit, usual, total, minutes, met, stated }: Breach): Said {
+  const show = SHOW[rule] ?? percentText;
+  const { name } = RULES[rule];
+  const [side, sideZh] = value > limit ? ['above', '高于'] : ['below', '低于'];
+  const span = minutes === 1 ? 'minute' : `${minutes} minutes`;
+  const count = Math.round(total);
+  const [of, ofZh] =
+    rule === 'redraws'
+      ? [`${count} s of streaming`, `共 ${count} 秒流式输出`]
+      : [`${count} measured`, `样本 ${count} 个`];
+  return {
+    title: { en: `${prompt}: ${lowered(name.en)} at ${show(value)}`, zh: `${prompt}：${name.zh}为 ${show(value)}` },
+    body: joined([
+      {
+        en: `${show(value)} in the last ${span} (${of}), ${side} ${stated ? "the prompt's" : 'the'} limit of ${show(limit)}.`,
+        zh: `最近 ${minutes} 分钟为 ${show(value)}（${ofZh}），${sideZh}${stated ? '提示词设定的界限' : '告警线'} ${show(limit)}。`,
+      },
+      usual !== null && { en: `Usually it is ${show(usual)}.`, zh: `平时为 ${show(usual)}。` },
+      met !== undefined &&
+        met < value && {
+          en: `That is before the guards; customers met ${show(met)}.`,
+          zh: `这是防护处理前的数值，客户实际遇到的是 ${show(met)}。`,
+        },
+    ]),
+  };
+}
+
+export const sayBreaker = (model: string, { calls, failures }: { calls: number; failures: number }): Said => ({
+  title: { en: `${model}: the circuit breaker is open`, zh: `${model}：已熔断` },
+  body: {
+    en: `${failures} of its last ${calls} calls failed. Turns go to a fallback where the prompt has one, and fail where it has none.`,
+    zh: `最近 ${calls} 次调用中有 ${failures} 次失败。设有备用模型的提示词已切换，其余的会直接报错。`,
+  },
+});
+
+export const sayBehind = (prompt: string, hosts: string[], replicas: number): Said => ({
+  title: { en: `${prompt}: a replica is behind`, zh: `${prompt}：有副本未更新` },
+  body: {
+    en: `${hosts.length} of ${replicas} replicas do not serve the released bundle: ${hosts.join(', ')}.`,
+    zh: `${replicas} 个副本中有 ${hosts.length} 个提供的不是已发布的版本包：${hosts.join('、')}。`,
+  },
+});
+
+export function sayRecovery(subject: string, rule: RuleName, lastedMs: number): Said {
+  const { name } = RULES[rule];
+  const minutes = Math.max(1, Math.round(lastedMs / 60_000));
+  return {
+    title: { en: `Recovered: ${subject}, ${lowered(name.en)}`, zh: `已恢复：${subject} 的${name.zh}告警` },
+    body: {
+      en: `It is no longer seen. It lasted about ${minutes} min.`,
+      zh: `异常已不再出现，前后持续约 ${minutes} 分钟。`,
+    },
+  };
+}
+
+export const inEnvironment = ({ title, body }: Said, environment: string): Said => ({
+  title: environment ? { en: `${title.en} (${environment})`, zh: `${title.zh}（${environment}）` } : title,
+  body,
+});
