@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { label } from '@/lib/adapters/conversations/columns';
 import type { HeldReply } from '@/lib/adapters/database/generated/client';
+import type { Wording } from '@/lib/domain/wording';
 import type { Actions } from '@/lib/runtime/actions/ports';
 import type { Address } from '@/lib/runtime/ports/conversations';
 import type { Core } from '../services';
@@ -8,7 +9,7 @@ import { tellInbox } from './notices';
 
 export const ReplyState = z.enum(['waiting', 'sent', 'discarded']);
 
-type Content = { question: string; reply: string; reason: string; address?: Address };
+type Content = { question: string; reply: string; why: Wording; address?: Address };
 export const heldContentOf = ({ content }: HeldReply): Content => JSON.parse(content);
 
 export const holdReplyWith =

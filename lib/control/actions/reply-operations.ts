@@ -10,7 +10,10 @@ import { alreadyDecided, listing, pageFrom, visibleTo } from './inbox';
 import { callWebhook, subscribersOf } from './webhooks';
 
 const ReplyView = z.object({ ...provenance, state: ReplyState, reply: z.string(), reason: z.string() });
-const view = (held: HeldReply) => ({ ...held, ...heldContentOf(held), state: ReplyState.parse(held.state) });
+function view(held: HeldReply, { locale }: Context) {
+  const content = heldContentOf(held);
+  return { ...held, ...content, reason: content.why[locale], state: ReplyState.parse(held.state) };
+}
 
 export const listHeldReplies = operation({
   name: 'inbox.replies',
@@ -23,7 +26,13 @@ export const listHeldReplies = operation({
     const where = { ...visibleTo(context), state: waiting ? 'waiting' : undefined };
     const found = await context.db.heldReply.findMany({ where, ...listing(waiting, limit, cursor) });
     const deliverable = (await subscribersOf(context, context.project, 'replies')).length > 0;
-    return { ...pageFrom(found.map(view), limit), deliverable };
+    return {
+      ...pageFrom(
+        found.map((held) => view(held, context)),
+        limit,
+      ),
+      deliverable,
+    };
   },
 });
 
@@ -96,6 +105,6 @@ export const decideHeldReply = operation({
         messages: [{ role: 'assistant', content: reply }],
       });
     }
-    return view(decided);
+    return view(decided, context);
   },
 });
