@@ -27,13 +27,14 @@ const promptNumber = (n) =>
 /** The median time, in milliseconds, from YAML to a prompt that is ready to serve. */
 export async function timeCompiling() {
   const { compilePrompt } = await loadCompiler();
+  let n = 0;
   const median = (change) =>
     medianMs(
-      Array.from({ length: 200 }, (_, n) => stringify({ ...promptNumber(n), ...change })),
+      Array.from({ length: 200 }, () => stringify({ ...promptNumber(n++), ...change })),
       compilePrompt,
     );
   return {
-    withWords: median({}),
     usual: median({ safety_constraints: [{ type: 'prohibited_words', words: ['包治百病'] }] }),
+    withWords: median({}),
   };
 }

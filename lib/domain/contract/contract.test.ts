@@ -127,7 +127,7 @@ test.each([
 
 test('lists of prohibited words keep their side and their reply', () => {
   const { input, output } = safetyFields.safety_constraints.parse([
-    { type: 'prohibited_words', words: ['代购', 110], applies_to: 'input', reply: '不提供' },
+    { type: 'prohibited_words', words: ['代购', '110'], applies_to: 'input', reply: '不提供' },
     { type: 'prohibited_words', words: ['包治百病'] },
   ]);
   expect(input.list.mask('代购110包治百病')).toBe('*********');

@@ -130,3 +130,14 @@ test('any damage to a file gives a placed fault or a prompt, never a crash', () 
   });
   fc.assert(property, { seed: 1, numRuns: 200 });
 });
+
+test('a prohibited word that looks like a number is the text that was typed', () => {
+  const { prompt } = compilePrompt(`
+    id: a
+    model: { use: p/m }
+    messages: [{ role: system, content: Hi }]
+    safety_constraints: [{ type: prohibited_words, words: [007, 1.10, 110] }]
+    output_contract: { banned_phrases: [0571] }`);
+  expect(prompt.safety_constraints.output.list.words).toEqual(['007', '1.10', '110']);
+  expect(prompt.output_contract.banned.words).toEqual(['0571']);
+});
