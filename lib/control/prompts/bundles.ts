@@ -6,6 +6,7 @@ import { link } from '@/lib/domain/bundle/link';
 import { fingerprint as fingerprintOf } from '@/lib/domain/fingerprint';
 import { notFound } from '@/lib/domain/problem';
 import type { CompiledPrompt } from '@/lib/domain/prompt/compile';
+import { refuseArchived } from '../lineage/archive';
 import { pinPlugins } from '../plugins/pin';
 import { loadRetriever } from '../retrieval/retrievers';
 import type { Core } from '../services';
@@ -54,6 +55,7 @@ export async function resolveBundle(
 
 export async function buildBundle(tx: Transaction, project: string, promptId: string) {
   const built = await resolveBundle(tx, project, promptId);
+  await refuseArchived(tx, project, Object.keys(built.lock.prompts));
   await storeVersion(tx, project, 'bundle', built.fingerprint, built.lock);
   return built;
 }

@@ -2,9 +2,10 @@ import { z } from 'zod';
 import { Name } from '@/lib/domain/name';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { audit } from '../audit/audit';
+import { archivedIds } from '../lineage/archive';
 import { operation } from '../operation';
 import { listOf, pageOf, paging } from '../paging';
-import { lockPrompt, savePrompt, searchable } from './save';
+import { holdingWords, lockPrompt, savePrompt } from './save';
 import { promptsUsing } from './usage';
 import { PROMPT } from './versions';
 import { PromptSummary, servingOf, summarize } from './views';
@@ -26,16 +27,20 @@ export const listPrompts = operation({
     q: z.string().max(200).optional().describe('Words that must all occur in the prompt, in any script'),
     tag: z.string().optional(),
     corpus: z.string().optional().describe('Only prompts that reach this corpus'),
+    archived: z.stringbool().optional().describe('Archived prompts too'),
   }),
   output: listOf(PromptSummary),
-  async handler({ limit, cursor, q = '', tag, corpus }, { db, project }) {
-    const words = searchable(q).match(/\S+/g) ?? [];
+  async handler({ limit, cursor, q = '', tag, corpus, archived }, { db, project }) {
     const found = await db.prompt.findMany({
       where: {
         project,
-        id: { gt: cursor, in: corpus ? await promptsUsing(db, project, { corpus }) : undefined },
+        id: {
+          gt: cursor,
+          in: corpus ? await promptsUsing(db, project, { corpus }) : undefined,
+          notIn: archived ? [] : await archivedIds(db, project),
+        },
         tags: tag ? { has: tag } : undefined,
-        AND: words.map((word) => ({ searchText: { contains: word.replace(/[\\%_]/g, '\\$&') } })),
+        AND: holdingWords(q),
       },
       omit: { searchText: true },
       orderBy: { id: 'asc' },
@@ -119,6 +124,7 @@ export const deletePrompt = operation({
         });
       }
       await tx.prompt.deleteMany({ where: { project, id } });
+      await tx.retirement.deleteMany({ where: { project, prompt: id } });
       await audit(tx, context, { action: 'prompt.deleted', subject: `prompt:${id}`, before: current });
       return current;
     }),

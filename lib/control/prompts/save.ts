@@ -5,6 +5,7 @@ import { Problem } from '@/lib/domain/problem';
 import { compilePrompt, invalidPrompt, locate } from '@/lib/domain/prompt/compile';
 import { audit } from '../audit/audit';
 import { task } from '../background';
+import { refuseArchived } from '../lineage/archive';
 import type { Context } from '../operation';
 import { storeVersion } from './versions';
 
@@ -14,6 +15,12 @@ type Save = { id: string; source: string; base?: number | null; note?: string; r
 export const LARGE_SOURCE = 20_000;
 
 export const searchable = (text: string): string => text.normalize('NFKC').toLowerCase();
+
+/** Conditions on a `searchText` column: it holds every word of the query. */
+export const holdingWords = (query: string) =>
+  (searchable(query).match(/\S+/g) ?? []).map((word) => ({
+    searchText: { contains: word.replace(/[\\%_]/g, '\\$&') },
+  }));
 
 const textsIn = (value: unknown): string[] =>
   typeof value === 'object' ? Object.values(value ?? {}).flatMap(textsIn) : [String(value)];
@@ -88,6 +95,7 @@ export async function savePrompt(
   return context.db.$transaction(async (tx) => {
     const current = await lockPrompt(tx, project, id);
     if ((base || undefined) !== current?.revision) throw stale(id, base, current?.revision);
+    await refuseArchived(tx, project, [id]);
     // Numbers go on from those of a deleted prompt of the same id.
     const last = await tx.promptRevision.findFirst({ where: { project, prompt: id }, orderBy: { number: 'desc' } });
     if (current && last?.source === source) return current;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Pin } from '@/lib/domain/release/changes';
 import { requireEnvironment } from '../access/authorize';
+import { archivedIds } from '../lineage/archive';
 import { operation } from '../operation';
 import { listOf } from '../paging';
 import { promptsUsing } from '../prompts/usage';
@@ -34,7 +35,7 @@ export const listBehind = operation({
     const source = corpus ? { corpus } : prompt ? { prompt } : undefined;
     const asked = source && [...(prompt ? [prompt] : []), ...(await promptsUsing(db, project, source))];
     const prompts = await db.prompt.findMany({
-      where: { project, id: asked && { in: asked } },
+      where: { project, id: { in: asked, notIn: await archivedIds(db, project) } },
       select: { id: true },
       orderBy: { id: 'asc' },
     });

@@ -1,6 +1,6 @@
 export * from './comment-operations';
 export { writeReport } from './finish';
 export { pickQuestions } from './plan';
-export * from './report-operations';
+export { estimateSandbox, getSandboxReport, listReleaseVariables, listSandboxReplies } from './report-operations';
 export { reviveSandboxRuns, runSandbox } from './run';
-export * from './run-operations';
+export { cancelSandbox, resumeSandbox, startSandbox } from './run-operations';

@@ -7,7 +7,7 @@ import type { Schema } from '@/lib/domain/sandbox/sample-input';
 import { task } from '../background';
 import { readRows } from '../corpora/rows';
 import { loadBundle } from '../prompts/bundles';
-import { findInState, type Line, lineOf, type Release } from '../releases/store';
+import { findInState, type Line, lineOf } from '../releases/store';
 import type { Services } from '../services';
 import { answerKey, type Bench, hashOf, judgeAmong } from './ask';
 import { DEFAULT_CONCURRENCY } from './resumable';
@@ -74,7 +74,9 @@ function chooseGraded(questions: Question[], sampled: boolean) {
   for (const question of questions) question.graded = !!question.checks.rubric || drawn.has(hashOf(question));
 }
 
-export async function benchOf(services: Services, release: Release, baseline?: string | null) {
+type Candidate = Line & { bundle: string };
+
+export async function benchOf(services: Services, release: Candidate, baseline?: string | null) {
   const { project, environment } = release;
   const candidate = await loadBundle(services, project, release.bundle);
   const live = baseline ? await loadBundle(services, project, baseline) : undefined;
@@ -85,8 +87,13 @@ export async function benchOf(services: Services, release: Release, baseline?: s
 export const reusableSince = () => new Date(Date.now() - REUSE_DAYS * DAY_MS);
 
 /** What a run would ask now. `keys` are those of live's answers, where they may be reused. */
-export async function planRun(services: Services, release: Release, { sample, judge, reuse }: RunOptions) {
-  const baseline = (await findInState(services.db, release, 'live'))?.bundle;
+export async function planRun(
+  services: Services,
+  release: Candidate,
+  { sample, judge, reuse }: RunOptions,
+  against?: string,
+) {
+  const baseline = against ?? (await findInState(services.db, release, 'live'))?.bundle;
   const { bench, candidate, live } = await benchOf(services, release, baseline);
   const picked = await services.offload(pickQuestions, { line: lineOf(release), sample, ...sourcesOf(candidate) });
   const questions = picked.planned.map(({ question }) => question);

@@ -27,7 +27,7 @@ const AnswerView = z.object({
   unsupported: z.string().nullable().describe("The judge's reason, if it found an unsupported claim"),
 });
 
-const Reply = z.object({
+export const Reply = z.object({
   rank: z.int(),
   source: z.enum(['case', 'real', 'smoke']),
   row: z.int().optional(),
@@ -48,7 +48,7 @@ async function finishedRun(context: Context, id: string) {
   return run;
 }
 
-async function repliesOf({ db, actor, locale }: Context, runId: string, take: number, after = 0) {
+export async function repliesOf({ db, actor, locale }: Context, runId: string, take: number, after = 0) {
   const readable = may(actor, 'conversation:read') ? {} : { requestId: null };
   const where = { runId, rank: { gt: after }, ...readable };
   return (await readResults(db, { where, orderBy: { rank: 'asc' }, take })).map((result) => {

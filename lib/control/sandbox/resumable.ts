@@ -46,7 +46,7 @@ export const unheld = () => ({ holder: null, leasedUntil: new Date() });
  */
 export function resumable(
   name: string,
-  table: 'SandboxRun' | 'VariantSearch',
+  table: 'SandboxRun' | 'VariantSearch' | 'Comparison',
   work: (id: string, shift: Shift, services: Services) => Promise<void>,
 ) {
   const lease = async ({ db }: Services, holder: string | null, where: string, ...values: (string | null)[]) => {

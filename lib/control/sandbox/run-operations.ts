@@ -1,5 +1,6 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { Transaction } from '@/lib/adapters/database/client';
+import type { Prisma } from '@/lib/adapters/database/generated/client';
 import { Problem } from '@/lib/domain/problem';
 import { requireState } from '@/lib/domain/release/machine';
 import { audit } from '../audit/audit';
@@ -14,7 +15,7 @@ import { runSandbox } from './run';
 
 type Plan = Awaited<ReturnType<typeof planRun>>;
 
-async function rowsOf({ planned, candidate, live }: Plan) {
+export async function rowsOf({ planned, candidate, live }: Plan) {
   const rows = [];
   for (const [position, { question, origin }] of planned.entries()) {
     // Each may search a large corpus, on the thread that serves turns.
@@ -29,6 +30,16 @@ const reuseAnswers = (tx: Transaction, runId: string, keys: string[]) => tx.$exe
   SELECT DISTINCT ON (place) ${runId}, place - 1, 'live', key, answer, "answeredAt", true
   FROM unnest(${keys}::text[]) WITH ORDINALITY AS wanted(key, place) JOIN "SandboxAnswer" USING (key)
   WHERE "answeredAt" > ${reusableSince()} ORDER BY place, "answeredAt" DESC`;
+
+type NewRun = Omit<Prisma.SandboxRunCreateManyInput, 'bundle' | 'total'>;
+
+export async function createRun(tx: Transaction, run: NewRun, plan: Plan, rows: Awaited<ReturnType<typeof rowsOf>>) {
+  const sides = { bundle: plan.candidate.fingerprint, baseline: plan.live?.fingerprint };
+  const created = await tx.sandboxRun.create({ data: { ...run, ...sides, total: rows.length } });
+  await tx.sandboxCase.createMany({ data: rows.map((row) => ({ ...row, project: run.project, runId: created.id })) });
+  await reuseAnswers(tx, created.id, plan.keys);
+  return created;
+}
 
 const latestRun = (tx: Transaction, releaseId: string) =>
   tx.sandboxRun.findFirst({ where: { releaseId }, orderBy: { startedAt: 'desc' } });
@@ -47,13 +58,13 @@ export const startSandbox = operation({
     const runId = await changeRelease(context, id, async (tx, release) => {
       requireState(release, 'review');
       if ((await latestRun(tx, id))?.state === 'running') return;
-      const { project, bundle } = release;
-      const [total, baseline] = [rows.length, plan.live?.fingerprint];
-      const run = await tx.sandboxRun.create({
-        data: { project, releaseId: id, bundle, baseline, total, concurrency: options.concurrency },
-      });
-      await tx.sandboxCase.createMany({ data: rows.map((row) => ({ ...row, project, runId: run.id })) });
-      await reuseAnswers(tx, run.id, plan.keys);
+      const run = await createRun(
+        tx,
+        { project: release.project, releaseId: id, concurrency: options.concurrency },
+        plan,
+        rows,
+      );
+      const { total } = run;
       await audit(tx, context, { action: 'release.sandbox_started', subject: subjectOf(release), after: { total } });
       return run.id;
     });

@@ -38,7 +38,7 @@ async function unfinished({ db }: Services, runId: string, { candidate, live }: 
 }
 
 /** Each answer and each grade is stored as it comes, so a run that is cut off repeats no finished call. */
-async function answerAll(services: Services, run: SandboxRun, sides: Sides, { signal, each }: Shift) {
+export async function answerAll(services: Services, run: SandboxRun, sides: Sides, { signal, each }: Shift) {
   const { bench } = sides;
   const calling = pLimit(run.concurrency);
   const judged = { grades: 0, misses: 0 };

@@ -1,0 +1,71 @@
+import { z } from 'zod';
+
+/** A prompt, corpus or model. Its key is its kind, a colon and its id. */
+export const Part = z.object({
+  key: z.string(),
+  kind: z.enum(['prompt', 'corpus', 'model']),
+  id: z.string(),
+  name: z.string().nullable(),
+  revision: z.int().nullable(),
+  status: z.enum(['live', 'behind', 'archived', 'missing']).nullable(),
+});
+export type Part = z.infer<typeof Part>;
+
+/** `from` depends on `to`. */
+export const Dependency = z.object({
+  from: z.string(),
+  to: z.string(),
+  kind: z.enum(['route', 'fragment', 'corpus', 'model']),
+  when: z.string().optional().describe("A route's name, intent or condition. A default route has none."),
+});
+export type Dependency = z.infer<typeof Dependency>;
+
+export type Side = 'users' | 'uses';
+
+/** For each key, the keys next to it on one side. */
+export function neighbours(edges: Dependency[], side: Side) {
+  const found = new Map<string, Set<string>>();
+  for (const { from, to } of edges) {
+    const [near, far] = side === 'uses' ? [from, to] : [to, from];
+    found.set(near, (found.get(near) ?? new Set<string>()).add(far));
+  }
+  return (key: string) => [...(found.get(key) ?? [])];
+}
+
+/** Everything that depends on a part, however indirectly, and the routes that lead to any of it. */
+export function affectedBy(edges: Dependency[], key: string) {
+  const usersOf = neighbours(edges, 'users');
+  const reached = new Set([key]);
+  // A Set visits what is added to it on the way.
+  for (const part of reached) for (const user of usersOf(part)) reached.add(user);
+  return { reached, routes: edges.filter(({ kind, to }) => kind === 'route' && reached.has(to)) };
+}
+
+export const MOST_IN_A_COLUMN = 8;
+const MOST_STEPS = 3;
+
+/** `count` parts that are left out beside `of`. */
+export type Fold = { of: string; side: Side; count: number };
+
+/**
+ * As much around one part as can be read at a glance: a few steps each way, and a few parts at each step. What is left
+ * out is counted. `first` orders the parts that compete for a place.
+ */
+export function around(edges: Dependency[], focus: string, first: (one: string, other: string) => number) {
+  const shown = new Set([focus]);
+  const open: { key: string; side: Side; next: string[] }[] = [];
+  for (const side of ['uses', 'users'] as const) {
+    const nextTo = neighbours(edges, side);
+    let column = [focus];
+    for (let step = 0; step <= MOST_STEPS; step++) {
+      open.push(...column.map((key) => ({ key, side, next: nextTo(key) })));
+      const fresh = [...new Set(column.flatMap(nextTo))].filter((key) => !shown.has(key));
+      column = step < MOST_STEPS ? fresh.sort(first).slice(0, MOST_IN_A_COLUMN) : [];
+      for (const key of column) shown.add(key);
+    }
+  }
+  const folds = open
+    .map(({ key, side, next }): Fold => ({ of: key, side, count: next.filter((far) => !shown.has(far)).length }))
+    .filter(({ count }) => count > 0);
+  return { shown, folds };
+}

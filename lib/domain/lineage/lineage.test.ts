@@ -1,0 +1,68 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { DAY_MS } from '../access/key-limits';
+import { affectedBy, around, MOST_IN_A_COLUMN } from './dependencies';
+import { median, stagesOf } from './lead-time';
+import { periodsOf, servedAt } from './periods';
+import { decideRetirement } from './retirement';
+
+const seeded = { seed: 7, numRuns: 100 };
+const days = (count) => (count === undefined ? undefined : count * DAY_MS);
+
+test.each([
+  ['used 89 days ago', 0, false, undefined, undefined, 89, 'wait'],
+  ['unused for 90', 0, false, undefined, undefined, 90, 'notify'],
+  ['unused for years, but never announced', 0, false, undefined, undefined, 900, 'notify'],
+  ['29 days after the notice', 0, false, 90, undefined, 119, 'wait'],
+  ['30 days after the notice', 0, false, 90, undefined, 120, 'archive'],
+  ['used after the notice', 100, false, 90, undefined, 120, 'revive'],
+  ['used after the notice, long ago', 100, false, 90, undefined, 400, 'revive'],
+  ['needed by something live', 0, true, undefined, undefined, 400, 'wait'],
+  ['archived, then needed again', 0, true, 90, 120, 400, 'revive'],
+  ['archived and silent', 0, false, 90, 120, 400, 'wait'],
+])('retirement: %s', (_name, used, needed, noticed, archived, now, decision) => {
+  const standing = { usedAt: days(used), needed, noticedAt: days(noticed), archivedAt: days(archived) };
+  expect(decideRetirement(standing, days(now))).toBe(decision);
+});
+
+test('the stages add up to the lead time, whichever were skipped', () => {
+  const moment = fc.nat(1000).map((ms) => new Date(ms));
+  const end = fc.option(moment);
+  const ends = fc.record({ editing: end, sandbox: end, signing: end, waiting: end, canary: moment });
+  const addsUp = fc.property(moment, ends, (first, given) => {
+    const stages = Object.values(stagesOf(first, given));
+    expect(Math.min(...stages)).toBeGreaterThanOrEqual(0);
+    expect(stages.reduce((sum, ms) => sum + ms)).toBe(Math.max(0, given.canary - first));
+  });
+  fc.assert(addsUp, seeded);
+  expect([median([]), median([9, 1, 2]), median([4, 1, 2, 9])]).toEqual([0, 2, 3]);
+});
+
+test('a moment finds the canary beside live, and the release that a rollback brought back', () => {
+  const steps = [
+    ['a', 1, 'live', 100],
+    ['b', 2, 'canary', 5],
+    ['b', 3, 'canary', 5],
+    ['a', 4, 'superseded', 0],
+    ['b', 4, 'live', 100],
+    ['b', 6, 'rolled_back', 0],
+    ['a', 6, 'live', 100],
+  ].map(([release, at, state, percent]) => ({ release, at: new Date(at), state, percent }));
+  const at = (ms) => servedAt(periodsOf(steps), new Date(ms)).map(({ release, percent }) => release + percent);
+  expect([0, 1, 3, 4, 6].map(at)).toEqual([[], ['a100'], ['a95', 'b5'], ['b100'], ['a100']]);
+});
+
+test('the view around a part is small, and counts all that it leaves out, cycles included', () => {
+  const key = fc.nat(80).map(String);
+  const graphs = fc.array(fc.record({ from: key, to: key, kind: fc.constant('route') }), { size: 'large' });
+  const isSmall = fc.property(graphs, key, (edges, focus) => {
+    const { shown, folds } = around(edges, focus, (one, other) => one - other);
+    expect(shown.size).toBeLessThanOrEqual(1 + 6 * MOST_IN_A_COLUMN);
+    const users = new Set(edges.filter(({ to }) => to === focus).map(({ from }) => from));
+    const folded = folds.find(({ of, side }) => of === focus && side === 'users')?.count ?? 0;
+    expect([...users].filter((user) => shown.has(user)).length + folded).toBe(users.size);
+    const { reached } = affectedBy(edges, focus);
+    expect(edges.filter(({ from, to }) => reached.has(to) && !reached.has(from))).toEqual([]);
+  });
+  fc.assert(isSmall, seeded);
+});
