@@ -13,8 +13,8 @@ import { maskPersonalData } from '@/lib/domain/detectors/personal';
 import { ChatEditor } from './chat-editor';
 import { messages } from './messages';
 
-/** `prompt` is the one that gave the reply: its own corpora are offered first. */
-type Props = { input: string; output: string; history?: History; prompt?: string };
+/** `prompt` is the one that gave the reply: its own corpora are offered first. `requestId` names a customer's turn. */
+type Props = { input: string; output: string; history?: History; prompt?: string; requestId?: string };
 
 function cellsOf({ input, output, history = [] }: Props, edit: (text: string) => string): Cells {
   const earlier = history.map(({ role, content }) => ({ role, content: edit(content) }));
@@ -41,7 +41,7 @@ function AddDialog({ onClose, ...turn }: Props & { onClose(): void }) {
     async mutationFn() {
       const _id = newRowId();
       if (!existing) await api.call('POST /corpora', { id, kind });
-      await api.call('PATCH /corpora/{id}/rows', { id, add: [{ _id, cells }] });
+      await api.call('PATCH /corpora/{id}/rows', { id, add: [{ _id, cells, requestId: turn.requestId }] });
       return _id;
     },
     onSuccess(row) {

@@ -10,6 +10,7 @@ export const messages = defineMessages({
   allClear: { en: 'Nothing needs you right now', zh: '目前没有需要你处理的事' },
   underWay: { en: 'Under way', zh: '进行中' },
   waitingFor: (people: string) => ({ en: `waiting for ${people}`, zh: `等待 ${people}` }),
+  voteBy: (deadline: string) => ({ en: `Vote by ${deadline}`, zh: `请在 ${deadline} 前投票` }),
   notLive: { en: 'Saved, not yet live', zh: '已保存，尚未上线' },
   neverLive: { en: 'Not in production yet', zh: '还没有发布到生产环境' },
   changed: (names: string) => ({ en: `Changed: ${names}`, zh: `有改动：${names}` }),

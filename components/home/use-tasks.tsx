@@ -18,6 +18,7 @@ export function useTasks() {
   const format = useFormat();
   const releases = useRead('GET /releases', { state: 'open' }, FRESH);
   const behind = useRead('GET /behind', { environment: 'production' }, FRESH);
+  const motions = useRead('GET /motions', { mine: 'true' }, FRESH).data?.items ?? [];
   const waiting = useInboxCount();
   const confirms = useMay('action:confirm');
 
@@ -44,6 +45,17 @@ export function useTasks() {
     detail: live ? t.changed(format.list(behind.map(({ id }) => id))) : t.neverLive,
   });
 
+  const votes = motions.map(
+    ({ id, title, deadline }): Task => ({
+      key: id,
+      href: hrefTo('/governance/motions', id),
+      icon: Landmark,
+      tone: 'accent',
+      title,
+      detail: t.voteBy(format.dateTime(deadline)),
+    }),
+  );
+
   const inbox: Task = {
     key: 'inbox',
     href: '/inbox',
@@ -56,7 +68,7 @@ export function useTasks() {
   const open = releases.data?.items ?? [];
   return {
     releases,
-    mine: [...(confirms && waiting ? [inbox] : []), ...open.filter(({ next }) => next?.mine).map(ofRelease)],
+    mine: [...(confirms && waiting ? [inbox] : []), ...votes, ...open.filter(({ next }) => next?.mine).map(ofRelease)],
     underWay: open.filter(({ next }) => !next?.mine).map(ofRelease),
     unreleased: (behind.data?.items ?? []).filter(({ pending }) => !pending).map(ofUnreleased),
   };

@@ -5,10 +5,11 @@ import type { Core } from '@/lib/control/services';
 import { createCatalog } from '@/lib/control/serving/catalog';
 import { createContext } from '@/lib/control/serving/context';
 import type { Ports } from '@/lib/runtime/ports';
+import { withTracing } from './tracing';
 
 /** The ports that serve customers. */
 export async function createPorts(core: Core): Promise<Ports> {
-  const recorder = createRecorder(core);
+  const recorder = await withTracing(core, createRecorder(core));
   const [actionPorts, bundles, models] = await Promise.all([
     createActionPorts(core),
     createCatalog(core),

@@ -5,6 +5,7 @@ import { searchFor } from '@/lib/domain/corpus/search';
 import { Name } from '@/lib/domain/name';
 import { operation } from '../operation';
 import { listOf, paging } from '../paging';
+import { withOrigins } from '../privacy/origins';
 import { readHeads, readPages, readPageTexts } from './page-store';
 import { findRevision } from './rows';
 import { saveEdits } from './save';
@@ -73,12 +74,24 @@ export const editCorpusRows = operation({
   input: Edits.extend({
     id: Name,
     base: RevisionNumber.optional().describe('The revision edited. Only a save that just adds rows may leave it out.'),
-    add: z.array(Edits.shape.add.unwrap().element.extend({ _id: RowId.optional() })).default([]),
+    add: z
+      .array(
+        Edits.shape.add.unwrap().element.extend({
+          _id: RowId.optional(),
+          requestId: z
+            .string()
+            .optional()
+            .describe("The turn that it was made from, so that it is erased with that customer's data"),
+        }),
+      )
+      .default([]),
     note: z.string().trim().max(500).optional(),
   }).refine(({ base, update, remove }) => base !== undefined || !(update.length + remove.length), { path: ['base'] }),
   output: SavedView,
   handler({ id, base, note, add, ...edits }, context) {
     const named = add.map((row) => ({ ...row, _id: row._id ?? newRowId() }));
-    return saveEdits(context, { id, base, note, edits: { ...edits, add: named } });
+    return withOrigins(context, id, named, () =>
+      saveEdits(context, { id, base, note, edits: { ...edits, add: named } }),
+    );
   },
 });

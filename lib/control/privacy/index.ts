@@ -1,1 +1,3 @@
-export {};
+export { exportCustomer } from './export';
+export * from './operations';
+export * from './retention';

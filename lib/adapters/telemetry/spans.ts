@@ -1,0 +1,76 @@
+import { ROOT_CONTEXT, SpanKind, SpanStatusCode, trace } from '@opentelemetry/api';
+import { OTLPTraceExporter } from '@opentelemetry/exporter-trace-otlp-http';
+import { defaultResource, detectResources, envDetector, resourceFromAttributes } from '@opentelemetry/resources';
+import { BasicTracerProvider, BatchSpanProcessor } from '@opentelemetry/sdk-trace-base';
+import type { Turn } from '@/lib/domain/conversation/turn';
+
+const CONVENTIONAL_NAMES = new Map([
+  ['azure', 'azure.ai.openai'],
+  ['gemini', 'gcp.gemini'],
+]);
+
+/** Exports a span for each turn, with one inside it for each call of a model. None holds a message or a user. */
+export function createSpans(kindOf: (project: string, provider: string) => string | undefined) {
+  const provider = new BasicTracerProvider({
+    resource: defaultResource()
+      .merge(resourceFromAttributes({ 'service.name': 'reins' }))
+      .merge(detectResources({ detectors: [envDetector] })),
+    spanProcessors: [new BatchSpanProcessor(new OTLPTraceExporter())],
+  });
+  const tracer = provider.getTracer('reins');
+
+  function record(turn: Turn) {
+    const { project, prompt, startedAt, usage, error } = turn;
+    const endedAt = startedAt + turn.latencyMs;
+    const shared = { 'gen_ai.prompt.name': prompt, 'gen_ai.conversation.id': turn.conversation };
+    const span = tracer.startSpan(`turn ${prompt}`, {
+      kind: SpanKind.SERVER,
+      startTime: new Date(startedAt),
+      attributes: {
+        ...shared,
+        'reins.request_id': turn.requestId,
+        'reins.project': project,
+        'reins.environment': turn.environment,
+        'reins.bundle': turn.bundle,
+        'reins.arm': turn.arm,
+        'error.type': error,
+      },
+    });
+    if (!span.isRecording()) return;
+    for (const { guard, outcome, reason } of turn.trace.verdicts)
+      if (outcome !== 'pass') span.addEvent('reins.guard', { guard, outcome, reason }, new Date(endedAt));
+
+    // A call's length is recorded but not its start, so the calls are laid end to end up to the turn's end.
+    const { attempts } = turn.trace;
+    let at = Math.max(startedAt, endedAt - attempts.reduce((sum, { ms }) => sum + ms, 0));
+    const answered = attempts.findLast((attempt) => !attempt.error);
+    for (const attempt of attempts) {
+      const [id = '', ...rest] = attempt.model.split('/');
+      const [kind, model] = [kindOf(project, id) ?? id, rest.join('/')];
+      const attributes = {
+        ...shared,
+        'gen_ai.operation.name': 'chat',
+        'gen_ai.provider.name': CONVENTIONAL_NAMES.get(kind) ?? kind,
+        'gen_ai.request.model': model,
+        'error.type': attempt.error && '_OTHER',
+        ...(attempt === answered && {
+          'gen_ai.response.model': model,
+          'gen_ai.usage.input_tokens': usage?.input,
+          'gen_ai.usage.output_tokens': usage?.output,
+          'gen_ai.usage.cache_read.input_tokens': usage?.cached,
+          'gen_ai.response.time_to_first_chunk':
+            turn.firstTokenMs && Math.max(0, startedAt + turn.firstTokenMs - at) / 1000,
+        }),
+      };
+      const options = { kind: SpanKind.CLIENT, startTime: new Date(at), attributes };
+      const call = tracer.startSpan(`chat ${model}`, options, trace.setSpan(ROOT_CONTEXT, span));
+      if (attempt.error) call.setStatus({ code: SpanStatusCode.ERROR });
+      at += attempt.ms;
+      call.end(new Date(at));
+    }
+    if (error) span.setStatus({ code: SpanStatusCode.ERROR });
+    span.end(new Date(endedAt));
+  }
+
+  return { record, stop: () => provider.shutdown() };
+}
