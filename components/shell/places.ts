@@ -10,6 +10,7 @@ import {
   Rocket,
   Scale,
   Settings,
+  Siren,
 } from 'lucide-react';
 
 export const PLACE_GROUPS = [
@@ -25,6 +26,7 @@ export const PLACE_GROUPS = [
   ],
   [
     { href: '/ratios', icon: ChartSpline, name: { en: 'Ratios', zh: '比率' } },
+    { href: '/alerts', icon: Siren, name: { en: 'Alerts', zh: '告警' } },
     { href: '/turns', icon: MessagesSquare, name: { en: 'Turns', zh: '对话轮次' } },
     { href: '/governance', icon: Scale, name: { en: 'Governance', zh: '治理' } },
   ],

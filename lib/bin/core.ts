@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import v8 from 'node:v8';
-import { pino } from 'pino';
 import { watchChanges } from '@/lib/adapters/database/changes';
 import { connect } from '@/lib/adapters/database/client';
 import { startEmbedded } from '@/lib/adapters/database/embedded/start';
 import { migrate } from '@/lib/adapters/database/migrate';
 import { openQueue } from '@/lib/adapters/queue';
 import { createSecrets, storedSecret } from '@/lib/adapters/secrets';
+import { createLog } from '@/lib/adapters/telemetry/log';
 import { createKeyring } from '@/lib/control/access/keyring';
 import type { Core } from '@/lib/control/services';
 import type { Settings } from './settings';
@@ -17,8 +17,7 @@ import { createWorkers } from './workers';
 export async function openCore(settings: Settings, runtimeOnly: boolean, onStop: Core['onStop']) {
   // By default V8 recompiles most of Prisma's WebAssembly at start, for 65 MB and most of a second. Hot code still is.
   v8.setFlagsFromString('--wasm-tiering-budget=200000000');
-  // An error's other fields can hold a query's values, and so a customer's words.
-  const log = pino({ level: settings.logLevel, serializers: { err: (error) => error?.stack ?? String(error) } });
+  const log = createLog(settings.logLevel);
   fs.mkdirSync(settings.dataFolder, { recursive: true, mode: 0o700 });
 
   let url = settings.databaseUrl;

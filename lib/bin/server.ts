@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import http, { type RequestListener } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
+import { createMetricsApi } from '@/lib/api/metrics';
 import { createRuntimeApi } from '@/lib/api/runtime';
 import { prepareInstall } from '@/lib/control/access/first-run';
 import type { Services } from '@/lib/control/services';
@@ -38,6 +39,7 @@ async function serve(settings: Settings, mode: Mode, onStop: Services['onStop'])
   const services: Services = { ...core, ports: await createPorts(core) };
 
   const runtime = createRuntimeApi(services);
+  const metrics = createMetricsApi(services);
   let control = notServed;
   if (mode !== 'runtime') {
     control = (await import('@/lib/api/control')).createControlApi(services, settings);
@@ -49,6 +51,7 @@ async function serve(settings: Settings, mode: Mode, onStop: Services['onStop'])
     else if (path.startsWith('/api/')) control(request, response);
     else if (path === '/healthz')
       response.writeHead(200, { 'content-type': 'application/json' }).end('{"status":"ok"}');
+    else if (path === '/metrics') metrics(request, response);
     else panel(request, response);
   });
   await once(server.listen({ port: settings.port, host: settings.host, backlog: 4096 }), 'listening');
