@@ -114,9 +114,10 @@ export const messages = defineMessages({
 
   emergency: { en: 'Emergency release', zh: '紧急发布' },
   emergencyHint: {
-    en: 'It reaches every customer now, without the checks, signatures or canary that it still lacks. Everyone is told, and a review opens that can undo it.',
-    zh: '立即对所有客户上线，跳过尚未完成的检查、签字和灰度。所有人都会收到通知，事后复核不通过则会被撤销。',
+    en: 'It reaches every customer now, without the checks, signatures or canary that it still lacks. It is announced, and a review opens that can undo it.',
+    zh: '立即对所有客户上线，跳过尚未完成的检查、签字和灰度。此操作会向团队通告，事后复核不通过则会被撤销。',
   },
+  review: { en: 'Review afterwards', zh: '事后复核' },
   goLiveNow: { en: 'Go live now', zh: '立即上线' },
   promotion: { en: 'Release elsewhere', zh: '发布到其他环境' },
   toProduction: { en: 'Release to production', zh: '发布到生产环境' },

@@ -2,7 +2,7 @@
 
 import type { ComponentProps } from 'react';
 import { hrefTo } from '../api';
-import { useFormat, useMessages } from '../i18n';
+import { common, environmentName, useFormat, useLocale, useMessages } from '../i18n';
 import { Badge, type Column, RelativeTime, Table } from '../ui';
 import { MotionBadge, VoteMarks } from './badges';
 import { messages } from './messages';
@@ -12,6 +12,8 @@ type Props = Pick<ComponentProps<typeof Table<MotionSummary>>, 'rows' | 'query' 
 
 export function MotionTable(props: Props) {
   const t = useMessages(messages);
+  const c = useMessages(common);
+  const locale = useLocale();
   const format = useFormat();
   const columns: Column<MotionSummary>[] = [
     {
@@ -35,6 +37,7 @@ export function MotionTable(props: Props) {
           <MotionBadge state={state} />
         ),
     },
+    { header: c.environment, from: 'lg', className: 'max-w-32 truncate text-muted', cell: ({ environment }) => environmentName(environment, locale) },
     { header: t.votes, from: 'sm', cell: (motion) => <VoteMarks {...motion} /> },
     { header: t.proposer, from: 'lg', className: 'max-w-40 truncate', cell: ({ openedBy }) => openedBy.name },
     {

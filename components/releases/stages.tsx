@@ -3,6 +3,7 @@
 import { MOTION_STATE_NAMES } from '@/lib/domain/committee/motion';
 import { signaturesNeeded } from '@/lib/domain/release/policy';
 import { STATE_NAMES } from '@/lib/domain/release/state';
+import { messages as committeeMessages } from '../committee/messages';
 import { useFormat, useLocale, useMessages } from '../i18n';
 import { type Step, Steps } from '../ui';
 import { messages } from './messages';
@@ -13,9 +14,10 @@ type Stage = { label: string; detail?: string; done: boolean; failed?: boolean }
 /** The way from review to live, and how far this release has come. */
 export function Stages({ release }: Of) {
   const t = useMessages(messages);
+  const g = useMessages(committeeMessages);
   const locale = useLocale();
   const format = useFormat();
-  const { state, next, policy, plan, sandbox, startedAt, liveAt, admittedBy, emergency } = release;
+  const { state, policy, plan, sandbox, startedAt, liveAt, admittedBy, emergency } = release;
   const motion = release.motions.find(({ kind }) => kind !== 'review');
   const admitted = !!admittedBy || motion?.state === 'passed';
   const blocked = (code: string) => release.blockers.some((blocker) => blocker.code === code);
@@ -24,6 +26,7 @@ export function Stages({ release }: Of) {
   const signed = release.signatures.filter(({ valid }) => valid).length;
   const abandoned = state === 'closed' && !startedAt;
   const ended = state === 'closed' || state === 'rolled_back';
+  const review = emergency && release.motions.findLast(({ kind }) => kind === 'review');
   const stages: (Stage | false)[] = [
     !abandoned &&
       !emergency && {
@@ -47,7 +50,7 @@ export function Stages({ release }: Of) {
     (blocked('committee') || admitted) && {
       label: t.committee,
       done: !blocked('committee'),
-      failed: next?.step === 'revise',
+      failed: blocked('committee') && (motion?.state === 'vetoed' || motion?.state === 'rejected'),
       detail: motion ? MOTION_STATE_NAMES[motion.state][locale] : admittedBy?.name,
     },
     needed > 0 && {
@@ -71,6 +74,12 @@ export function Stages({ release }: Of) {
       done: !!liveAt,
       failed: ended && !!liveAt,
       detail: liveAt ? (state === 'live' ? format.relative(liveAt) : STATE_NAMES[state][locale]) : undefined,
+    },
+    !!review && {
+      label: g.review,
+      done: review.state === 'passed',
+      failed: review.state === 'rejected' || review.state === 'vetoed',
+      detail: MOTION_STATE_NAMES[review.state][locale],
     },
   ];
   const shown = stages.filter((stage) => stage !== false);

@@ -4,7 +4,7 @@ import { Problem } from '@/lib/domain/problem';
 import { requireState } from '@/lib/domain/release/machine';
 import { Choice, maySkipCanary } from '@/lib/domain/release/plan';
 import { SignerRole } from '@/lib/domain/release/policy';
-import { requireNoBlockers, withoutChecks } from '@/lib/domain/release/review';
+import { awaitsAdmission, requireNoBlockers, withoutChecks } from '@/lib/domain/release/review';
 import { acceptsSignature } from '@/lib/domain/release/signing';
 import { requireEnvironment } from '../access/authorize';
 import { audit } from '../audit/audit';
@@ -115,7 +115,7 @@ export const admitRelease = operation({
     await changeReviewed(context, id, async (tx, release, review) => {
       requireState(release, 'review');
       const { unadmitted: prompts } = review;
-      if (review.hold || (prompts.length && review.seated)) {
+      if (review.hold || (review.seated && awaitsAdmission(review))) {
         throw new Problem(409, 'motion_required', {
           cause: review.hold?.message ?? {
             en: 'The committee has seats, so it admits a prompt by vote.',
@@ -127,7 +127,7 @@ export const admitRelease = operation({
           },
         });
       }
-      if (!prompts.length) return;
+      if (!prompts.length || review.seated) return;
       await tx.release.update({ where: { id }, data: { admittedById: context.actor.userId } });
       await audit(tx, context, { action: 'release.admitted', subject: subjectOf(release), after: { prompts }, reason });
     });

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Policy, PolicyChange } from '../release/policy';
-import type { Wording } from '../wording';
+import type { Locale, Wording } from '../wording';
 import type { Check } from './checklist';
+import { policyDifference } from './policy-difference';
 import type { Seat } from './seats';
 import type { Stance, Vote } from './tally';
 
@@ -63,7 +64,8 @@ export type Motion = {
   decidedAt: Date | null;
 };
 
-export function titleOf({ kind, prompts, proposals, environment }: Motion): Wording {
+export function titleOf({ kind, prompts, proposals, policy }: Motion): Wording {
+  const rules = (locale: Locale) => (policy ? policyDifference(policy, locale) : []).map(({ rule }) => rule);
   const numbers = proposals.map(({ number }) => `#${number}`);
   const [en, zh] = [prompts.join(', '), prompts.join('、')];
   return {
@@ -72,7 +74,7 @@ export function titleOf({ kind, prompts, proposals, environment }: Motion): Word
       en: `Choose between ${new Intl.ListFormat('en').format(numbers)} for ${en}`,
       zh: `为 ${zh} 在 ${numbers.join('、')} 中选择方案`,
     },
-    policy: { en: `Change the policy of ${environment}`, zh: `修改 ${environment} 环境的规则` },
+    policy: { en: `Change the policy: ${rules('en').join(', ').toLowerCase() || '—'}`, zh: `修改规则：${rules('zh').join('、') || '—'}` },
     review: { en: `Review the emergency release of ${en}`, zh: `复核 ${zh} 的紧急发布` },
   }[kind];
 }
