@@ -20,6 +20,16 @@ export function needsWholeReply(run: Run): boolean {
   return filtersJson(run) || run.outputLists.some(({ replaces }) => replaces);
 }
 
+/** A repeat is better than no reply, so it stands if the model now fails. */
+async function redraft(run: Run, parameters: Values, repeat: Draft): Promise<Draft> {
+  note(run, 'repeat', 'refuse', 'asked_again');
+  tell(run, 'guard', REPEAT_INSTRUCTION);
+  return draftReply(run, parameters).catch((error) => {
+    if (error !== run.modelFailure) throw error;
+    return repeat;
+  });
+}
+
 /** Drafts until one passes, or until the prompt's remedy takes over. */
 export async function checkedReply(run: Run, parameters: Values, send?: Send): Promise<Checked> {
   const contract = run.prompt.output_contract;
@@ -29,19 +39,17 @@ export async function checkedReply(run: Run, parameters: Values, send?: Send): P
   let raw: string | undefined;
 
   for (;;) {
-    const draft = await draftReply(run, parameters, send);
+    let draft = await draftReply(run, parameters, send);
     raw ??= draft.raw;
+    if (mayRetryRepeat && !draft.toolCalls.length && isWorthAskingAgain(run, draft.text)) {
+      mayRetryRepeat = false;
+      draft = await redraft(run, parameters, draft);
+    }
     draft.raw = raw;
     if (draft.toolCalls.length) {
       // Words on the way to an action are not the reply that the contract describes, but its bans still hold.
       if (!send && contract?.banned?.find(draft.text).length) draft.text = '';
       return draft;
-    }
-    if (mayRetryRepeat && isWorthAskingAgain(run, draft.text)) {
-      mayRetryRepeat = false;
-      note(run, 'repeat', 'refuse', 'asked_again');
-      tell(run, 'guard', REPEAT_INSTRUCTION);
-      continue;
     }
     if (!contract) return draft;
 

@@ -262,6 +262,11 @@ describe('a repeat', () => {
     expect([text, (await turn()).measures.repeat.count]).toEqual([said[1].content, 1]);
   });
 
+  test('is still better than an error, if asking again fails', async () => {
+    inOrder(SAID, { status: 500 });
+    expect((await rt.chat('repeat-undefined', asking('几点发货'))).text).toBe(SAID);
+  });
+
   test('holds a stream back only if the prompt says so', async () => {
     inOrder(SAID, SAID, '下午三点');
     expect((await rt.stream('repeat-undefined', asking('几点发货'))).text).toBe(SAID);
@@ -344,7 +349,7 @@ describe('output contracts', () => {
     expect((await rt.stream('review', '电话？')).text).toContain('人工');
     const held = async (locale) =>
       (await ok(rt.reins.admin.get('/inbox/replies', { 'accept-language': locale }))).items;
-    expect(await held('zh')).toMatchObject([{ reply: '没有电话' }]);
+    expect(await held('zh')).toMatchObject([{ reply: '没有电话', reason: '缺少电话号码' }]);
     expect(await held('en')).toMatchObject([{ reason: 'It lacks a phone number' }]);
   });
 

@@ -50,7 +50,7 @@ export interface Actions {
   /** Gives back claims whose tool calls never left Reins. Never rejects. */
   unclaim(ids: string[]): Promise<void>;
   /** Puts a reply that the customer did not get into the inbox. */
-  holdReply(occasion: Occasion, held: { reply: string; reason: string; why: Wording }): Promise<void>;
+  holdReply(occasion: Occasion, held: { reply: string; why: Wording }): Promise<void>;
   /** Tells the inbox that a reply broke its contract. `checks` are codes, never a customer's words. */
   alert(occasion: Occasion, broken: { checks: string[] }): void;
 }

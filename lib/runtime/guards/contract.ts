@@ -71,7 +71,6 @@ export async function remedy(
   if (contract.finally === 'review') {
     await run.ports.actions.holdReply(occasionOf(run), {
       reply,
-      reason,
       why: { en: reason, zh: describeFailures(failures, 'zh') },
     });
     note(run, 'contract', 'refuse', 'held_for_review', reason);
