@@ -1,34 +1,31 @@
 'use client';
 
+import { X } from 'lucide-react';
 import { useList, useRead } from '../api';
 import { common, environmentName, useLocale, useMessages } from '../i18n';
-import { Segmented, Select } from '../ui';
+import { Button, Segmented, Select } from '../ui';
 import { messages } from './messages';
-
-export const DEFAULT_SCOPE = { prompt: '', environment: '', minutes: '1440' };
-type Scope = typeof DEFAULT_SCOPE;
-type Props = { scope: Scope; onChange(change: Partial<Scope>): void };
+import { NARROWINGS, type ScopeProps } from './scope';
+import type { By } from './use-series';
 
 const PERIODS = { hour: 60, day: 1440, week: 7 * 1440, month: 30 * 1440 };
 
-export const selectionOf = ({ prompt, environment, minutes }: Scope) => ({
-  prompt: prompt || undefined,
-  environment: environment || undefined,
-  minutes: Number(minutes),
-});
-
-export function ScopeFilters({ scope, onChange }: Props) {
+export function ScopeFilters({ scope, onChange }: ScopeProps) {
   const t = useMessages(messages);
   const c = useMessages(common);
   const locale = useLocale();
   const prompts = useList('GET /prompts', { limit: 1000 }).items ?? [];
   const environments = useRead('GET /environments', {}).data?.items ?? [];
+  function shown(name: (typeof NARROWINGS)[number]) {
+    if (name === 'arm') return scope.arm === 'canary' ? t.canary : t.live;
+    return `${t[name]} ${name === 'bundle' ? scope.bundle.slice(0, 8) : scope[name]}`;
+  }
   return (
     <>
       <Select
         label={c.prompt}
         value={scope.prompt}
-        onValue={(prompt) => onChange({ prompt })}
+        onValue={(prompt) => onChange({ prompt, bundle: '' })}
         options={[
           { value: '', label: t.allPrompts },
           ...prompts.map(({ id, name }) => ({ value: id, label: name || id })),
@@ -43,17 +40,58 @@ export function ScopeFilters({ scope, onChange }: Props) {
           ...environments.map(({ id }) => ({ value: id, label: environmentName(id, locale) })),
         ]}
       />
+      {NARROWINGS.filter((name) => scope[name]).map((name) => (
+        <Button key={name} icon={X} tooltip={t.clearFilter} onClick={() => onChange({ [name]: '' })}>
+          {shown(name)}
+        </Button>
+      ))}
     </>
   );
 }
 
-export function PeriodFilter({ scope, onChange }: Props) {
+export function PeriodFilter({ scope: { minutes, from, to }, onChange }: ScopeProps) {
   const t = useMessages(messages);
-  const options = Object.entries(PERIODS).map(([name, minutes]) => ({
-    value: String(minutes),
+  const locale = useLocale();
+  if (Date.parse(from) < Date.parse(to)) {
+    const dates = new Intl.DateTimeFormat(locale, {
+      month: 'short',
+      day: 'numeric',
+      hour: '2-digit',
+      minute: '2-digit',
+      hourCycle: 'h23',
+    });
+    return (
+      <Button icon={X} tooltip={t.clearFilter} onClick={() => onChange({ from: '', to: '' })}>
+        {dates.formatRange(Date.parse(from), Date.parse(to))}
+      </Button>
+    );
+  }
+  const options = Object.entries(PERIODS).map(([name, length]) => ({
+    value: String(length),
     label: t[name as keyof typeof PERIODS],
   }));
   return (
-    <Segmented label={t.period} value={scope.minutes} onValue={(minutes) => onChange({ minutes })} options={options} />
+    <Segmented
+      label={t.period}
+      value={minutes}
+      onValue={(value) => onChange({ minutes: value, from: '', to: '' })}
+      options={options}
+    />
+  );
+}
+
+/** Chooses what each line stands for. */
+export function SplitBy({ value, onValue, choices }: { value: By; onValue(by: By): void; choices: readonly By[] }) {
+  const t = useMessages(messages);
+  return (
+    <div className="flex flex-wrap items-center gap-2 text-muted">
+      {t.splitBy}
+      <Segmented
+        label={t.splitBy}
+        value={value}
+        onValue={onValue}
+        options={choices.map((by) => ({ value: by, label: t[by] }))}
+      />
+    </div>
   );
 }

@@ -1,39 +1,48 @@
 'use client';
 
-import { useRead, useUrlState } from '../api';
-import { useFormat, useMessages } from '../i18n';
-import { Callout, Page, Section, Toolbar } from '../ui';
-import { BundleTable } from './bundle-table';
-import { DEFAULT_SCOPE, PeriodFilter, ScopeFilters, selectionOf } from './filters';
+import { useUrlState } from '../api';
+import { useMessages } from '../i18n';
+import { Page, Tabs, Toolbar } from '../ui';
+import { PeriodFilter, ScopeFilters } from './filters';
 import { messages } from './messages';
-import { RatioCharts, REFRESH_MS } from './ratio-charts';
+import { DEFAULT_SCOPE } from './scope';
+import { Attribution } from './tabs/attribution';
+import { Behaviour } from './tabs/behaviour';
+import { Cost } from './tabs/cost';
+import { Feedback } from './tabs/feedback';
+import { Health } from './tabs/health';
+import { Triage } from './tabs/triage';
+
+const TABS = {
+  behaviour: Behaviour,
+  health: Health,
+  attribution: Attribution,
+  cost: Cost,
+  feedback: Feedback,
+  triage: Triage,
+};
+const NAMES = Object.keys(TABS) as (keyof typeof TABS)[];
 
 export function RatiosPage() {
   const t = useMessages(messages);
-  const { percent } = useFormat();
-  const [scope, setScope] = useUrlState(DEFAULT_SCOPE);
-  const selection = selectionOf(scope);
-  const bundles = useRead('GET /ratios', selection, { everyMs: REFRESH_MS, keepPrevious: true }).data?.items ?? [];
-  const sum = (part: 'turns' | 'anonymous') => bundles.reduce((total, bundle) => total + bundle[part], 0);
-
+  const [state, setState] = useUrlState({ ...DEFAULT_SCOPE, tab: 'behaviour', by: '' });
+  const tab = NAMES.find((name) => name === state.tab) ?? 'behaviour';
+  const Tab = TABS[tab];
   return (
     <Page title={t.title} description={t.description}>
       <Toolbar>
-        <ScopeFilters scope={scope} onChange={setScope} />
+        <ScopeFilters scope={state} onChange={setState} />
         <span className="grow max-sm:hidden" />
-        <PeriodFilter scope={scope} onChange={setScope} />
+        <PeriodFilter scope={state} onChange={setState} />
       </Toolbar>
-      {sum('anonymous') > 0 && (
-        <Callout tone="warn" title={t.anonymous(percent(sum('anonymous') / sum('turns')))}>
-          {t.anonymousHint}
-        </Callout>
-      )}
-      <RatioCharts {...selection} />
-      {bundles.length > 0 && (
-        <Section title={t.byBundle}>
-          <BundleTable bundles={bundles} />
-        </Section>
-      )}
+      <Tabs
+        value={tab}
+        onValue={(value) => setState({ tab: value, by: '' })}
+        tabs={NAMES.map((value) => ({ value, label: t[value] }))}
+        className="-mt-2"
+      >
+        <Tab scope={state} onChange={setState} />
+      </Tabs>
     </Page>
   );
 }

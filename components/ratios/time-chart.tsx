@@ -1,18 +1,20 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { CartesianGrid, Line, LineChart, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
+import { CartesianGrid, Line as Curve, LineChart, ReferenceArea, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
 import { floorTo, MINUTE_MS } from '@/lib/domain/ratio/spans';
 import type { Output } from '../api';
 import { useFormat, useLocale } from '../i18n';
 
 type Period = Pick<Output<'GET /ratios/series'>, 'from' | 'to' | 'stepMinutes' | 'marks'>;
-export type Series = { key: string; color: string; dashed?: boolean; valueAt(time: number): number | undefined };
+export type Line = { key: string; color: string; dashed?: boolean; valueAt(time: number): number | undefined };
 
 type Props = {
   label: string;
   period: Period;
-  lines: Series[];
+  lines: Line[];
+  /** The accepted range, drawn as a band. */
+  range?: { min: number; max: number };
   format(value: number): string;
   /** The axis reaches at least this high, so that a flat zero does not look dramatic. */
   atLeast: number;
@@ -26,24 +28,28 @@ export const MARK_COLORS = {
   rolled_back: 'var(--color-danger)',
 };
 const TICK = { fill: 'var(--color-faint)', fontSize: 11 };
+export const AXIS = { tick: TICK, tickLine: false, axisLine: false };
+export const FLOATING = 'flex max-w-sm flex-col gap-1 rounded-md border bg-raised px-2.5 py-2 text-xs shadow-float';
 const DAY_MS = 86_400_000;
 const MOST_LABELLED_MARKS = 6;
 
 /** Lines over time, with the releases marked. A step without turns is a gap, never a zero. */
-export function TimeChart({ label, period, lines, format, atLeast, details, onPick }: Props) {
+export function TimeChart({ label, period, lines, range, format, atLeast, details, onPick }: Props) {
   const { time } = useFormat();
   const day = new Intl.DateTimeFormat(useLocale(), { month: 'short', day: 'numeric' }).format;
   const step = period.stepMinutes * MINUTE_MS;
   const [from, to] = [floorTo(Date.parse(period.from), period.stepMinutes), Date.parse(period.to)];
   const data = Array.from({ length: Math.ceil((to - from) / step) }, (_, index) => ({ at: from + index * step }));
   const ticks = [0.1, 0.5, 0.9].flatMap((share) => data[Math.floor(share * data.length)]?.at ?? []);
-  const highest = Math.max(0, ...data.flatMap(({ at }) => lines.map((line) => line.valueAt(at) ?? 0)));
+  // The band's edge stays in view, unless it is simply 100%.
+  const edge = range ? (range.max < 1 ? range.max : range.min) : 0;
+  const highest = Math.max(edge, ...data.flatMap(({ at }) => lines.map((line) => line.valueAt(at) ?? 0)));
 
   function pick({ activeLabel }: { activeLabel?: string | number }) {
     if (activeLabel !== undefined) onPick?.(Number(activeLabel), Number(activeLabel) + step);
   }
   // A point with no neighbour has no line to show it.
-  const loneDot = (line: Series) => (point: { cx?: number; cy?: number; payload: { at: number } }) => {
+  const loneDot = (line: Line) => (point: { cx?: number; cy?: number; payload: { at: number } }) => {
     const has = (offset: number) => line.valueAt(point.payload.at + offset) !== undefined;
     const radius = has(0) && !has(-step) && !has(step) ? 2.5 : 0;
     return (
@@ -74,20 +80,26 @@ export function TimeChart({ label, period, lines, format, atLeast, details, onPi
         domain={[from, to]}
         ticks={ticks}
         tickFormatter={to - from > 2 * DAY_MS ? day : time}
-        tick={TICK}
-        tickLine={false}
-        axisLine={false}
+        {...AXIS}
         height={22}
       />
       <YAxis
-        domain={[0, highest < atLeast ? atLeast : 'auto']}
+        domain={[0, highest <= atLeast ? atLeast : 'auto']}
         tickCount={3}
         tickFormatter={format}
-        tick={TICK}
-        tickLine={false}
-        axisLine={false}
+        {...AXIS}
         width="auto"
       />
+      {range && <ReferenceLine y={edge} ifOverflow="extendDomain" stroke="var(--color-ok)" strokeOpacity={0.3} />}
+      {range && (
+        <ReferenceArea
+          y1={range.min}
+          y2={range.max < 1 ? range.max : undefined}
+          fill="var(--color-ok)"
+          fillOpacity={0.08}
+          ifOverflow="hidden"
+        />
+      )}
       {period.marks.map(({ at, event, number }) => (
         <ReferenceLine
           key={`${number} ${event}`}
@@ -109,16 +121,10 @@ export function TimeChart({ label, period, lines, format, atLeast, details, onPi
         filterNull={false}
         cursor={{ stroke: 'var(--color-line-strong)' }}
         wrapperStyle={{ zIndex: 10 }}
-        content={({ active, label: at }) =>
-          active && (
-            <div className="flex flex-col gap-1 rounded-md border bg-raised px-2.5 py-2 text-xs shadow-float">
-              {details(Number(at))}
-            </div>
-          )
-        }
+        content={({ active, label: at }) => active && <div className={FLOATING}>{details(Number(at))}</div>}
       />
       {lines.map((line) => (
-        <Line
+        <Curve
           key={line.key}
           name={line.key}
           className={`series-${line.key}`}

@@ -54,6 +54,8 @@ const REASONS = wordings([
   ['held_for_review', 'Held for a person to review', '已转人工审核'],
   ['last_good_reply', 'The last good answer was sent instead', '已改用上一次合格的回复'],
   ['fallback_reply', 'The fallback reply was sent instead', '已改用兜底回复'],
+  ['sent_by_app', 'Your app sent it as it was', '应用已原样发出'],
+  ['reported', 'Your app called the model itself, and reported this turn', '应用自行调用了模型，并上报了这一轮'],
   ['blocked', 'The reply was blocked', '回复已被拦截'],
   ['every_model_failed', 'Every model failed', '所有模型都调用失败'],
   ['handed', 'Handed to the app', '已交给应用执行'],
@@ -88,6 +90,6 @@ const REASONS = wordings([
 const PLUGIN = { en: 'Plugin ', zh: '插件 ' };
 
 export const guardName = (guard: string, locale: Locale): string =>
-  GUARD_NAMES.get(guard)?.[locale] ?? guard.replace(/^plugin:/, PLUGIN[locale]);
+  (GUARD_NAMES.get(guard) ?? REASONS.get(guard))?.[locale] ?? guard.replace(/^plugin:/, PLUGIN[locale]);
 
 export const reasonText = (reason: string, locale: Locale): string => REASONS.get(reason)?.[locale] ?? reason;

@@ -1,11 +1,12 @@
 'use client';
 
 import Link from 'next/link';
-import type { Trace } from '@/lib/domain/conversation/turn';
+import type { Trace, Verdict } from '@/lib/domain/conversation/turn';
 import { hrefTo } from '../api';
 import { useFormat, useMessages } from '../i18n';
 import { Badge, CodeBlock, Section, WordDiff } from '../ui';
 import { messages } from './messages';
+import { useModelName } from './model-name';
 import { SentMessages } from './sent-messages';
 import { Verdicts } from './verdicts';
 
@@ -30,18 +31,29 @@ function RowsUsed({ retrieved }: Pick<Trace, 'retrieved'>) {
   ));
 }
 
+const CUTS = ['value_too_long', 'too_many_values', 'older_messages_left_out', 'truncated'];
+
+const kindOf = ({ guard, reason = '' }: Verdict) =>
+  guard === 'actions' ? 'actions' : CUTS.includes(reason) ? 'cut' : 'guards';
+
 /** How a reply came about. */
 export function TraceView({ trace }: { trace: Trace }) {
   const t = useMessages(messages);
   const { duration } = useFormat();
+  const modelName = useModelName();
   const { input = {}, facts = {} } = trace;
   return (
     <div className="flex min-w-0 flex-col gap-6">
-      {trace.verdicts.length > 0 && (
-        <Section title={t.guards}>
-          <Verdicts verdicts={trace.verdicts} />
-        </Section>
-      )}
+      {(['guards', 'cut', 'actions'] as const).map((kind) => {
+        const verdicts = trace.verdicts.filter((verdict) => kindOf(verdict) === kind);
+        return (
+          verdicts.length > 0 && (
+            <Section key={kind} title={t[kind]}>
+              <Verdicts verdicts={verdicts} />
+            </Section>
+          )
+        );
+      })}
       {trace.replyBeforeGuards !== undefined && trace.replyBeforeGuards !== trace.reply && (
         <Section title={t.beforeGuards}>
           <div>
@@ -58,7 +70,8 @@ export function TraceView({ trace }: { trace: Trace }) {
         <Section title={t.attempts}>
           {[...trace.attempts.entries()].map(([order, { model, ms, error }]) => (
             <div key={order} className="flex flex-wrap items-baseline gap-x-3">
-              {model}
+              {modelName(model)}
+              {trace.attempts[order - 1]?.error && <Badge>{t.afterFailure}</Badge>}
               <span className="text-muted tabular-nums">{duration(ms)}</span>
               {error && <Badge tone="danger">{error}</Badge>}
             </div>

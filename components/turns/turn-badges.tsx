@@ -8,7 +8,7 @@ import { Badge } from '../ui';
 import { messages } from './messages';
 
 /** The ratios that a turn either counts towards or does not. */
-export const BEHAVIOURS = RatioName.options.filter((name) => RATIOS[name].unit === 'share');
+const BEHAVIOURS = RatioName.options.filter((name) => RATIOS[name].unit === 'share');
 
 export function TurnBadges({ turn }: { turn: Pick<Item<'GET /turns'>, 'arm' | 'measures'> }) {
   const t = useMessages(messages);

@@ -2,10 +2,12 @@
 
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { SYMPTOMS } from '@/lib/domain/triage/evidence';
 import { hrefTo, type Output } from '../api';
 import { common, environmentName, useFormat, useLocale, useMessages } from '../i18n';
 import { Card, Code, Facts, Fingerprint, RelativeTime } from '../ui';
 import { messages } from './messages';
+import { useModelName } from './model-name';
 
 type Turn = Output<'GET /turns/{requestId}'>;
 
@@ -43,11 +45,33 @@ function FeedbackCard({ feedback }: Pick<Turn, 'feedback'>) {
   );
 }
 
+function AssessmentCard({ drift, grade }: Pick<Turn, 'drift' | 'grade'>) {
+  const t = useMessages(messages);
+  const locale = useLocale();
+  const { number } = useFormat();
+  const facts: [string, ReactNode][] = [
+    [SYMPTOMS.drift.name[locale], drift !== null && number(drift)],
+    [SYMPTOMS.quality.name[locale], grade && `${number(grade.quality)} / 5`],
+    [SYMPTOMS.unsupported.name[locale], grade && (grade.unsupported ? t.unsupported : t.supported)],
+  ];
+  return (
+    <Card title={t.assessment}>
+      <Facts items={facts.filter(([, value]) => value)} />
+      {grade?.reason && (
+        <p className="wrap-anywhere text-muted">
+          {grade.reason} <span className="block text-faint text-xs">{t.judgeOpinion}</span>
+        </p>
+      )}
+    </Card>
+  );
+}
+
 export function TurnDetails({ turn }: { turn: Turn }) {
   const t = useMessages(messages);
   const c = useMessages(common);
   const locale = useLocale();
   const format = useFormat();
+  const modelName = useModelName();
   const { lock, route } = turn.trace;
   const facts: [string, ReactNode][] = [
     [c.prompt, link(hrefTo('/prompts', turn.prompt), turn.prompt)],
@@ -59,7 +83,8 @@ export function TurnDetails({ turn }: { turn: Turn }) {
     [t.user, searchLink('user', turn.user)],
     [t.conversation, searchLink('conversation', turn.conversation)],
     [t.channel, turn.channel],
-    [t.model, turn.model],
+    [t.scenario, turn.scenario],
+    [t.model, modelName(turn.model)],
     [t.firstToken, turn.firstTokenMs !== null && format.duration(turn.firstTokenMs)],
     [t.latency, format.duration(turn.latencyMs)],
     [t.tokens, turn.inputTokens !== null && t.tokensInOut(turn.inputTokens, turn.outputTokens ?? 0)],
@@ -75,6 +100,7 @@ export function TurnDetails({ turn }: { turn: Turn }) {
   return (
     <div className="flex min-w-0 flex-col gap-4">
       {turn.feedback.length > 0 && <FeedbackCard feedback={turn.feedback} />}
+      {(turn.grade || turn.drift !== null) && <AssessmentCard {...turn} />}
       <Card title={t.details}>
         <Facts items={facts.filter(([, value]) => value)} />
       </Card>

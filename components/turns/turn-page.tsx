@@ -5,6 +5,7 @@ import { AddToCorpus } from '../corpora/add-to-corpus';
 import { useFormat, useMessages } from '../i18n';
 import { Bubble, Callout, Card, Chat, Loaded, Page } from '../ui';
 import { messages } from './messages';
+import { Replay } from './replay';
 import { TraceView } from './trace-view';
 import { TurnBadges } from './turn-badges';
 import { TurnDetails } from './turn-details';
@@ -20,7 +21,14 @@ export function TurnPage() {
       title={t.turn}
       description={data && dateTime(data.startedAt)}
       badges={data && <TurnBadges turn={data} />}
-      actions={data?.question && <AddToCorpus input={data.question} output={data.reply} prompt={data.prompt} />}
+      actions={
+        data?.question && (
+          <>
+            <Replay turn={data} />
+            <AddToCorpus input={data.question} output={data.reply} prompt={data.prompt} />
+          </>
+        )
+      }
       back={{ href: '/turns', label: t.title }}
     >
       <Loaded query={query}>

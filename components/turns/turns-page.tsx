@@ -1,20 +1,34 @@
 'use client';
 
-import { MessagesSquare, X } from 'lucide-react';
-import { RATIOS } from '@/lib/domain/ratio/meanings';
-import { RatioName } from '@/lib/domain/ratio/ratio';
+import { MessagesSquare, Stethoscope, X } from 'lucide-react';
+import { SYMPTOMS, Symptom } from '@/lib/domain/triage/evidence';
 import { hrefTo, useList, useUrlState } from '../api';
 import { common, useFormat, useLocale, useMessages } from '../i18n';
-import { DEFAULT_SCOPE, PeriodFilter, ScopeFilters, selectionOf } from '../ratios/filters';
-import { Button, EmptyState, Page, RelativeTime, SearchInput, Select, Table, Toolbar } from '../ui';
+import { PeriodFilter, ScopeFilters } from '../ratios/filters';
+import { messages as ratioMessages } from '../ratios/messages';
+import { DEFAULT_SCOPE, selectionOf, triageHref } from '../ratios/scope';
+import {
+  Button,
+  Callout,
+  EmptyState,
+  LinkButton,
+  Page,
+  RelativeTime,
+  SearchInput,
+  Select,
+  Table,
+  Toolbar,
+} from '../ui';
 import { GUARD_NAMES } from './guard-names';
 import { messages } from './messages';
-import { BEHAVIOURS, TurnBadges } from './turn-badges';
+import { TurnBadges } from './turn-badges';
 
+const PAGE = 50;
 const SEARCHES = ['text', 'user', 'conversation', 'requestId'] as const;
 
 export function TurnsPage() {
   const t = useMessages(messages);
+  const r = useMessages(ratioMessages);
   const c = useMessages(common);
   const locale = useLocale();
   const format = useFormat();
@@ -24,24 +38,37 @@ export function TurnsPage() {
     by: 'text',
     ratio: '',
     guard: '',
-    from: '',
-    to: '',
+    shortest: '',
+    longest: '',
   });
-  const { q, ratio, guard, from, to } = filters;
+  const { q, guard, from } = filters;
+  const ratio = Symptom.safeParse(filters.ratio).data;
+  const [shortest, longest] = [Number(filters.shortest) || 0, Number(filters.longest) || undefined];
   const by = SEARCHES.find((search) => search === filters.by) ?? 'text';
   const turns = useList('GET /turns', {
     ...selectionOf(filters),
     [by]: q.trim(),
-    ratio: RatioName.safeParse(ratio).data,
+    ratio,
     guard,
-    from,
-    to,
-    limit: 50,
+    shortest,
+    longest,
+    limit: PAGE,
   });
-  const hasPeriod = Date.parse(from) < Date.parse(to);
+  const lastPage = turns.data?.pages.at(-1);
+  const stoppedAt = lastPage && lastPage.items.length < PAGE && lastPage.next;
 
   return (
-    <Page title={t.title} description={t.description}>
+    <Page
+      title={t.title}
+      description={t.description}
+      actions={
+        ratio && (
+          <LinkButton icon={Stethoscope} href={triageHref(selectionOf(filters), ratio)}>
+            {r.why}
+          </LinkButton>
+        )
+      }
+    >
       <Toolbar>
         <Select
           label={t.searchBy}
@@ -51,23 +78,17 @@ export function TurnsPage() {
         />
         <SearchInput value={q} onValue={(value) => setFilters({ q: value })} placeholder={c.search} />
         <span className="grow max-sm:hidden" />
-        {hasPeriod ? (
-          <Button icon={X} tooltip={t.clearPeriod} onClick={() => setFilters({ from: '', to: '' })}>
-            {format.date(from)} {format.time(from)}–{format.time(to)}
-          </Button>
-        ) : (
-          <PeriodFilter scope={filters} onChange={setFilters} />
-        )}
+        <PeriodFilter scope={filters} onChange={setFilters} />
       </Toolbar>
       <Toolbar className="-mt-3">
         <ScopeFilters scope={filters} onChange={setFilters} />
         <Select
           label={t.behaviour}
-          value={ratio}
+          value={ratio ?? ''}
           onValue={(value) => setFilters({ ratio: value })}
           options={[
             { value: '', label: t.anyBehaviour },
-            ...BEHAVIOURS.map((value) => ({ value, label: RATIOS[value].name[locale] })),
+            ...Symptom.options.map((value) => ({ value, label: SYMPTOMS[value].name[locale] })),
           ]}
         />
         <Select
@@ -79,14 +100,20 @@ export function TurnsPage() {
             ...[...GUARD_NAMES].map(([value, name]) => ({ value, label: name[locale] })),
           ]}
         />
+        {Boolean(shortest || longest) && (
+          <Button icon={X} tooltip={r.clearFilter} onClick={() => setFilters({ shortest: '', longest: '' })}>
+            {r.characters(shortest, longest ?? null)}
+          </Button>
+        )}
       </Toolbar>
+      {stoppedAt && <Callout>{t.searchedBackTo(format.dateTime(Number.parseInt(stoppedAt, 10)))}</Callout>}
       <Table
         label={t.title}
         rows={turns.items}
         query={turns}
         rowKey={({ requestId }) => requestId}
         href={({ requestId }) => hrefTo('/turns', requestId)}
-        filtered={Boolean(q || ratio || guard || from)}
+        filtered={Boolean(q || ratio || guard || from || shortest || longest)}
         empty={
           <EmptyState icon={MessagesSquare} title={t.none}>
             {t.noneHint}

@@ -1,5 +1,9 @@
+import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
+import { Batch, STORE_BATCH } from '@/lib/control/ratios/batch';
+import { createPartition } from '@/lib/control/ratios/partitions';
+import { once } from '@/lib/domain/ratio/ratio';
 import { startMockProvider } from '../support/mock-provider.mjs';
 import { startReins } from '../support/reins.mjs';
 import { ok } from '../support/session.mjs';
@@ -113,7 +117,7 @@ describe('triage names the layer', () => {
 });
 
 test('reported turns get the ratios that served turns get, and a retry counts once', async () => {
-  const contract = { output_contract: { max_length: 20, finally: 'send', retries: 0 } };
+  const contract = { output_contract: { max_length: 20, on_failure: 'alert' } };
   await ship(reins.admin, prompt('served', contract));
   const release = await ship(reins.admin, prompt('reported', contract));
   await ok(reins.admin.patch('/models/main%2Fmock', { price: { input: 1000, output: 2000 } }));
@@ -175,19 +179,27 @@ test('drift is sampled, the judge keeps to its budget, and the rest is not measu
   await ship(reins.admin, prompt('meant', { examples: { corpus: 'good', embeddings: 'main/embed' } }));
   await ship(reins.admin, prompt('practice', { model: { use: 'practice/nearest' } }));
   const grade = JSON.stringify({ reason: '没有依据', unsupported: true, quality: 2 });
-  provider.reply(({ messages }) => {
+  provider.reply(({ messages, input }) => {
+    if (input)
+      return {
+        chunks: [
+          JSON.stringify({
+            data: input.map((text, index) => ({ index, embedding: text.includes('抬头') ? [1, 0] : [3, 4] })),
+          }),
+        ],
+      };
     if (messages[0].content.startsWith('You grade')) return grade;
     return messages.at(-1).content.length > 8 ? '今天天气不错' : '可以，请提供抬头。';
   });
   await Promise.all([
     say('drifting', '能开发票吗'),
     say('drifting', '你好，请问能开发票吗'),
-    say('meant', '能开发票吗'),
+    say('meant', '你好，请问能开发票吗'),
     say('practice', '你好'),
   ]);
 
   await expect.poll(async () => (await figuresOf('drifting')).drift, SOON).toEqual({ sum: 1, total: 2 });
-  await expect.poll(async () => (await figuresOf('meant')).drift, SOON).toEqual({ sum: expect.closeTo(0), total: 1 });
+  await expect.poll(async () => (await figuresOf('meant')).drift, SOON).toEqual({ sum: expect.closeTo(0.4), total: 1 });
   expect((await read('/ratios/attribution', { prompt: 'drifting' })).items).toMatchObject([
     { shortest: 0, longest: 8, turns: 1, drift: 0 },
     { shortest: 9, longest: 16, turns: 1, drift: 1 },
@@ -228,4 +240,72 @@ test('bad ratings fall into named topics, by the latest word', async () => {
   const rest = await read('/feedback', { prompt: 'rated', cursor: page.next });
   expect([...page.items, ...rest.items].map(({ rating }) => rating)).toEqual([5, 1, 2, 1, 1]);
   expect((await (await reins.as('viewer')).get('/feedback/topics')).status).toBe(403);
+});
+
+test('charts equal a recount from the raw turns, in any time zone and with feedback that comes days late', async () => {
+  const DAY_MS = 86_400_000;
+  const first = (Math.floor(Date.now() / DAY_MS) - 12) * DAY_MS;
+  // Many lie a millisecond from the edge of a quarter of an hour, where some zone's day ends.
+  const moment = fc.tuple(fc.noBias(fc.nat(10 * 96)), fc.constantFrom(-1, 0, 1, 61_000, 433_333));
+  const drawn = fc.sample(fc.tuple(moment, fc.boolean(), fc.constantFrom('wechat', 'web')), { seed: 6, numRuns: 1500 });
+  const batch = new Batch();
+  for (const [n, [[quarter, ms], emoji, channel]] of drawn.entries())
+    batch.add({
+      ...{
+        project: 'default',
+        environment: 'staging',
+        prompt: 'zones',
+        bundle: 'b',
+        release: 'r',
+        arm: 'live',
+        scenario: '',
+        model: '',
+      },
+      requestId: `old-${n}`,
+      startedAt: first + quarter * 900_000 + ms,
+      channel,
+      latencyMs: 1,
+      measures: { emoji: once(emoji) },
+      trace: { question: '', reply: '', verdicts: [], attempts: [] },
+    });
+  for (const day of batch.days) await createPartition({ pool: { query: reins.sql } }, day);
+  await reins.sql(STORE_BATCH, batch.parameters());
+  for (let n = 0; n < 60; n++) await ok(app.post('/v1/feedback', { requestId: `old-${n % 40}`, rating: 1 + (n % 3) }));
+
+  const recount = (from, to, minutes) =>
+    reins.sql(
+      `SELECT extract(epoch FROM date_bin($3::interval, "startedAt", 'epoch'))::float8 * 1000 AS at, channel, count(*)::int AS turns,
+        sum((measures -> 'emoji' ->> 'count')::int)::int AS emoji,
+        coalesce(sum((SELECT rating FROM "Feedback" f WHERE f."requestId" = t."requestId" ORDER BY id DESC LIMIT 1)), 0)::int AS stars
+      FROM "Turn" t WHERE prompt = 'zones' AND "startedAt" >= $1 AND "startedAt" < $2 GROUP BY 1, 2 ORDER BY 1, 2`,
+      [from, to, `${minutes} minutes`],
+    );
+  const midnight = (day, zone) => `${new Date(first + day * DAY_MS).toISOString().slice(0, 10)}T00:00:00${zone}`;
+  for (const zone of ['Z', '+08:00', '+05:45', '-03:30', '+14:00'])
+    for (const days of [1, 8]) {
+      const period = { prompt: 'zones', from: midnight(1, zone), to: midnight(1 + days, zone) };
+      const { points, stepMinutes } = await read('/ratios/series', { ...period, by: 'channel' });
+      const raw = await recount(period.from, period.to, stepMinutes);
+      const charted = points
+        .map(({ at, group, turns, ratios, feedback }) => ({
+          at: Date.parse(at),
+          channel: group,
+          turns,
+          emoji: ratios.emoji.count,
+          stars: feedback.stars,
+        }))
+        .sort((a, b) => a.at - b.at || a.channel.localeCompare(b.channel));
+      expect(charted).toEqual(raw);
+      expect(raw.some(({ stars }) => stars > 0)).toBe(true);
+      expect((await read('/ratios', period)).items[0].turns).toBe(raw.reduce((sum, { turns }) => sum + turns, 0));
+    }
+
+  // More turns than one slice of the search reads.
+  const found = [];
+  for (let cursor = ''; cursor !== null; ) {
+    const page = await read('/turns', { prompt: 'zones', ratio: 'emoji', minutes: 43_200, limit: 600, cursor });
+    found.push(...page.items.map(({ requestId }) => requestId));
+    cursor = page.next;
+  }
+  expect(found.sort()).toEqual(drawn.flatMap(([, emoji], n) => (emoji ? `old-${n}` : [])).sort());
 });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Database } from '@/lib/adapters/database/client';
 import type { Prompt } from '@/lib/domain/prompt/schema';
+import { modelsOf } from '@/lib/domain/prompt/sections/model';
 import { loadPrompt } from '../prompts/versions';
 import { type Release, typed } from '../releases/store';
 import type { Selection } from './figures';
@@ -11,6 +12,7 @@ export const BundleName = z.object({
   prompt: z.string(),
   release: z.int().optional().describe('The number of its latest release'),
   version: z.string().optional().describe("The prompt's own label"),
+  models: z.array(z.string()).optional().describe('The models that its prompt can call'),
 });
 
 function promptOf(db: Database, { project, prompt, contents }: Release): Promise<Prompt> {
@@ -26,7 +28,8 @@ export async function nameBundles(db: Database, { project, environment }: Select
   const names = new Map<string, z.infer<typeof BundleName>>();
   for (const release of releases.map(typed)) {
     const { bundle, prompt, number } = release;
-    names.set(bundle, { bundle, prompt, release: number, version: (await promptOf(db, release)).version });
+    const { version, model } = await promptOf(db, release);
+    names.set(bundle, { bundle, prompt, release: number, version, models: modelsOf(model) });
   }
   return names;
 }

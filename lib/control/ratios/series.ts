@@ -14,19 +14,22 @@ const SHORTEST_FIT_MS = 10 * MINUTE_MS;
 const MOST_POINTS_OF_MANY = 48;
 const MOST_LINES = 24;
 
+const By = z.enum(['arm', 'prompt', 'bundle', 'channel', 'scenario', 'model']);
+
 export const getRatioSeries = operation({
   name: 'ratios.series',
   summary: 'Every figure over time, a line for each arm or other group, with the releases marked',
   route: 'GET /ratios/series',
   permission: 'project:read',
   input: SelectionInput.extend({
-    by: z.enum(['arm', 'prompt', 'bundle', 'channel', 'scenario', 'model']).default('arm'),
+    by: By.default('arm'),
     fit: z.union([z.boolean(), z.stringbool()]).default(false).describe('Start at the first traffic, if that is later'),
   }),
   output: z.object({
     from: Moment,
     to: Moment,
     stepMinutes: z.int(),
+    by: By,
     groups: z.array(Figures.extend({ group: z.string() })).describe('Over the whole period, the busiest first'),
     points: z
       .array(Figures.extend({ at: Moment, group: z.string(), bundles: z.array(z.string()).optional() }))
@@ -64,6 +67,6 @@ export const getRatioSeries = operation({
     }));
     const names = await nameBundles(db, selection, [...new Set(rows.flatMap(({ bundle }) => bundle ?? []))]);
     const period = { from: new Date(selection.from), to: new Date(selection.to), stepMinutes };
-    return { ...period, groups, points, bundles: [...names.values()], accepted, marks };
+    return { ...period, by, groups, points, bundles: [...names.values()], accepted, marks };
   },
 });

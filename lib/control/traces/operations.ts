@@ -6,11 +6,11 @@ import { Ratio, RatioName } from '@/lib/domain/ratio/ratio';
 import type { Grade } from '@/lib/domain/sandbox/grade';
 import { Symptom } from '@/lib/domain/triage/evidence';
 import { operation } from '../operation';
-import { listOf, Moment, pageOf, paging } from '../paging';
-import { before, cursorOf, TimeCursor } from '../ratios/cursor';
-import { filtersOf } from '../ratios/figures';
+import { listOf, Moment, paging } from '../paging';
+import { TimeCursor } from '../ratios/cursor';
 import { SelectionInput, select } from '../ratios/selection';
 import { findTurn } from './find';
+import { searchTurns } from './search';
 
 const PREVIEW_CHARACTERS = 300;
 
@@ -73,23 +73,25 @@ export const listTurns = operation({
     { limit, cursor, requestId, user, conversation, text, guard, ratio, shortest, longest, ...input },
     context,
   ) {
-    const selection = await select(context, input);
-    const conditions = [
-      Prisma.sql`project = ${context.project} AND "startedAt" >= ${new Date(selection.from)} AND "startedAt" < ${new Date(selection.to)}`,
-      requestId && Prisma.sql`"requestId" = ${requestId}`,
-      user && Prisma.sql`"user" = ${user}`,
-      conversation && Prisma.sql`conversation = ${conversation}`,
-      text && Prisma.sql`strpos(lower(question || ' ' || reply), lower(${text})) > 0`,
-      guard && Prisma.sql`strpos(guards, ${` ${guard} `}) > 0`,
-      ratio && countsTowards(ratio),
-      shortest && Prisma.sql`length(question) >= ${shortest}`,
-      longest !== undefined && Prisma.sql`length(question) <= ${longest}`,
-      before(cursor),
-    ];
-    const found = await context.db.$queryRaw<TurnSummary[]>`
-      SELECT ${SUMMARY_COLUMNS} FROM "Turn" WHERE ${Prisma.join(conditions.filter(Boolean), ' AND ')} ${filtersOf(selection)}
-      ORDER BY "startedAt" DESC, "requestId" DESC LIMIT ${limit + 1}`;
-    return pageOf(found, limit, cursorOf);
+    const given = (conditions: unknown[]) => conditions.filter(Boolean) as Prisma.Sql[];
+    return searchTurns<TurnSummary>(context.db, {
+      selection: await select(context, input),
+      columns: SUMMARY_COLUMNS,
+      indexed: given([
+        requestId && Prisma.sql`"requestId" = ${requestId}`,
+        user && Prisma.sql`"user" = ${user}`,
+        conversation && Prisma.sql`conversation = ${conversation}`,
+      ]),
+      unindexed: given([
+        text && Prisma.sql`strpos(lower(question || ' ' || reply), lower(${text})) > 0`,
+        guard && Prisma.sql`strpos(guards, ${` ${guard} `}) > 0`,
+        ratio && countsTowards(ratio),
+        shortest && Prisma.sql`length(question) >= ${shortest}`,
+        longest !== undefined && Prisma.sql`length(question) <= ${longest}`,
+      ]),
+      limit,
+      cursor,
+    });
   },
 });
 

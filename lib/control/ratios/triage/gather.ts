@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from '@/lib/adapters/database/client';
 import { hasEmoji } from '@/lib/domain/detectors';
 import { notFound } from '@/lib/domain/problem';
@@ -16,7 +17,7 @@ import { readReplicas } from '../../serving/replicas';
 import { DAY_MS } from '../batch';
 import { readFigures, type Selection } from '../figures';
 import { corporaThatMayShow, shownBy } from './corpora';
-import { readRecent } from './recent';
+import { HANDOVER_MS, readRecent } from './recent';
 
 type Asked = Selection & { prompt: string };
 
@@ -98,6 +99,25 @@ async function readContents(core: Core, release: Release, symptom: Symptom) {
   return { promptHasEmoji, corpora, unreleased: saved };
 }
 
+/** A replica that is loading what was released a moment ago is given time to say so. */
+async function replicasOf(db: Database, release: Release): Promise<Evidence['replicas']> {
+  const { project, environment, prompt } = release;
+  const { _max: latest } = await db.release.aggregate({
+    where: lineOf(release),
+    _max: { startedAt: true, liveAt: true, endedAt: true },
+  });
+  const settledAt = Math.max(...Object.values(latest).map(Number)) + HANDOVER_MS;
+  for (;;) {
+    const replicas = (await readReplicas(db, project)).map(({ host, serving }) => {
+      const held = serving.find((one) => one.environment === environment && one.prompt === prompt);
+      return { host, behind: Boolean(held?.behind), error: held?.error };
+    });
+    const wait = settledAt - Date.now();
+    if (wait <= 0 || wait > 2 * HANDOVER_MS || !replicas.some(({ behind }) => behind)) return replicas;
+    await sleep(100);
+  }
+}
+
 /** Gathers the evidence on the bundle in which the symptom is worst, and names the layer. Holds no customer text. */
 export async function triageOf(core: Core, asked: Asked, given?: Symptom) {
   const { db } = core;
@@ -109,22 +129,19 @@ export async function triageOf(core: Core, asked: Asked, given?: Symptom) {
     return (badness(reading, symptom) * reading.total) / (reading.total + 5);
   });
   const release = await releaseOf(db, { ...asked, ...(now && { environment: now.environment, bundle: now.bundle }) });
-  const { project, environment, prompt } = release;
+  const { project, environment } = release;
   const [contents, baseline, { models, ...latest }, replicas, breakers] = await Promise.all([
     readContents(core, release, symptom),
     baselineOf(db, release, asked),
     readRecent(db, { ...asked, environment }, release.bundle),
-    readReplicas(db, project),
+    replicasOf(db, release),
     readBreakers(db, project),
   ]);
   const evidence: Evidence = {
     symptom,
     now,
     release: { number: release.number, replaced: Boolean(release.endedAt) },
-    replicas: replicas.map(({ host, serving }) => {
-      const held = serving.find((one) => one.environment === environment && one.prompt === prompt);
-      return { host, behind: Boolean(held?.behind), error: held?.error };
-    }),
+    replicas,
     ...contents,
     baseline,
     ...latest,

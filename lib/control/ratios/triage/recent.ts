@@ -5,8 +5,8 @@ import type { Selection } from '../figures';
 
 const LATEST_TURNS = 500;
 const TRACES_READ = 20;
-/** A turn that began as its release ended is no fault. */
-const HANDOVER_MS = 2000;
+/** How long replicas may take to follow a release. */
+export const HANDOVER_MS = 2000;
 
 const countEach = (names: string[]): Count[] =>
   [...new Set(names)]

@@ -1,0 +1,54 @@
+'use client';
+
+import type { Figures } from '@/lib/domain/ratio/tally';
+import { useFormat, useLocale, useMessages } from '../i18n';
+import type { Column } from '../ui';
+import { Dot } from './legend';
+import { messages } from './messages';
+import { type Metric, useUnits } from './metrics';
+import type { Group } from './use-series';
+
+export const groupColumn = (header: string): Column<Group> => ({
+  header,
+  className: 'max-w-64 font-medium',
+  cell: ({ label, color }) => (
+    <span className="flex items-center gap-2">
+      <Dot color={color} />
+      <span className="truncate">{label}</span>
+    </span>
+  ),
+});
+
+/** The number of turns, and then a column for each metric. */
+export function useFigureColumns() {
+  const t = useMessages(messages);
+  const locale = useLocale();
+  const { number } = useFormat();
+  const units = useUnits();
+  const columnOf = ({ name, unit, valuesOf }: Metric): Column<Figures> => ({
+    header: name[locale],
+    align: 'right',
+    className: 'whitespace-nowrap',
+    cell(figures) {
+      const values = valuesOf(figures);
+      if (!values)
+        return (
+          <span className="text-faint" title={t.notMeasured}>
+            –
+          </span>
+        );
+      return (
+        <>
+          {units[unit](values.after)}
+          {values.before !== values.after && (
+            <div className="text-faint text-xs">{t.wasBefore(units[unit](values.before))}</div>
+          )}
+        </>
+      );
+    },
+  });
+  return (metrics: Metric[]): Column<Figures>[] => [
+    { header: t.turns, align: 'right', cell: ({ turns }) => number(turns) },
+    ...metrics.map(columnOf),
+  ];
+}

@@ -1,0 +1,143 @@
+'use client';
+
+import { Stethoscope } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import { SYMPTOMS } from '@/lib/domain/triage/evidence';
+import { useMay } from '../api';
+import { useLocale, useMessages } from '../i18n';
+import { Badge, Card, LinkButton } from '../ui';
+import { Dot } from './legend';
+import { messages } from './messages';
+import { type Metric, type Unit, useUnits } from './metrics';
+import { PointDetails } from './point-details';
+import { triageHref, turnsHref } from './scope';
+import { type Line, TimeChart } from './time-chart';
+import { type Charted, QUIET } from './use-series';
+
+const LOWEST_AXIS: Record<Unit, number> = {
+  share: 0.1,
+  perSecond: 10,
+  milliseconds: 10,
+  distance: 1,
+  score: 5,
+  money: 0,
+  count: 10,
+};
+/** With more lines than this, their figures are in the table and on hover. */
+const MOST_HEADLINES = 2;
+
+/** `isExplained` says that triage is already on the screen. */
+type Props = Charted & { isExplained?: boolean };
+
+function MetricCard({ metric, isExplained, ...charted }: Props & { metric: Metric }) {
+  const { series, groups, selection } = charted;
+  const { name, meaning, unit, symptom, valuesOf } = metric;
+  const t = useMessages(messages);
+  const locale = useLocale();
+  const router = useRouter();
+  const mayReadTurns = useMay('conversation:read');
+  const format = useUnits()[unit];
+
+  const values = new Map(series.points.map((point) => [`${Date.parse(point.at)} ${point.group}`, valuesOf(point)]));
+  const measured = groups.flatMap((group) => {
+    const whole = valuesOf(group);
+    return whole ? { ...group, ...whole } : [];
+  });
+  const isFew = groups.length <= MOST_HEADLINES;
+  const lines = measured.toReversed().flatMap(({ group, color, before, after }, rank): Line[] => {
+    const at = (time: number) => values.get(`${time} ${group}`);
+    const key = series.by === 'arm' ? group : String(rank);
+    const guarded = { key, color, valueAt: (time: number) => at(time)?.after };
+    if (before === after || color === QUIET) return [guarded];
+    return [{ key: `${key}-before`, color, dashed: true, valueAt: (time) => at(time)?.before }, guarded];
+  });
+
+  // A range is set for the ratio itself, and not for a figure that is derived from it.
+  const accepted = Object.entries(series.accepted).find(
+    ([ratio]) => ratio === symptom && SYMPTOMS[symptom].name === name,
+  )?.[1];
+  const range =
+    accepted && (accepted.min ?? accepted.max) !== undefined
+      ? { min: accepted.min ?? 0, max: accepted.max ?? 1 }
+      : undefined;
+  const isOut = range && measured.some(({ after }) => after < range.min || after > range.max);
+
+  function openTurns(from: number, to: number) {
+    const ratio = symptom === 'latency' || symptom === 'redraws' ? undefined : symptom;
+    router.push(turnsHref({ ...selection, ratio, from: new Date(from).toISOString(), to: new Date(to).toISOString() }));
+  }
+
+  return (
+    <Card className="gap-2">
+      <header className="flex items-start gap-2">
+        <div className="min-w-0 flex-1">
+          <h2 className="flex flex-wrap items-center gap-x-2 font-semibold">
+            {name[locale]}
+            {range && (
+              <Badge tone={isOut ? 'danger' : 'neutral'}>
+                {(isOut ? t.outOfRange : t.accepted)(`${format(range.min)}–${format(range.max)}`)}
+              </Badge>
+            )}
+          </h2>
+          <p className="text-muted text-xs">{meaning[locale]}</p>
+        </div>
+        {symptom && !isExplained && measured.length > 0 && (
+          <LinkButton
+            size="sm"
+            variant="ghost"
+            icon={Stethoscope}
+            href={triageHref(selection, symptom)}
+            className="-mt-1 -mr-2"
+          >
+            {t.why}
+          </LinkButton>
+        )}
+      </header>
+      {measured.length === 0 ? (
+        <p className="grid min-h-28 flex-1 place-items-center text-faint">{t.notMeasured}</p>
+      ) : (
+        <div className="mt-auto flex flex-col gap-2">
+          {isFew && (
+            <dl className="flex min-h-12 flex-wrap gap-x-8 gap-y-1">
+              {measured.map(({ group, label, color, before, after }) => (
+                <div
+                  key={group}
+                  className="grid grid-cols-[auto_auto] content-start items-baseline justify-start gap-x-2"
+                >
+                  <dt className="flex max-w-40 items-center gap-1.5 text-muted text-xs">
+                    <Dot color={color} />
+                    <span className="truncate">{label}</span>
+                  </dt>
+                  <dd className="font-semibold text-xl tabular-nums tracking-tight">{format(after)}</dd>
+                  {before !== after && (
+                    <dd className="col-span-2 text-muted text-xs tabular-nums">{t.wasBefore(format(before))}</dd>
+                  )}
+                </div>
+              ))}
+            </dl>
+          )}
+          <TimeChart
+            label={name[locale]}
+            period={series}
+            lines={lines}
+            range={range}
+            format={format}
+            atLeast={LOWEST_AXIS[unit]}
+            details={(time) => <PointDetails {...charted} metric={metric} time={time} />}
+            onPick={mayReadTurns ? openTurns : undefined}
+          />
+        </div>
+      )}
+    </Card>
+  );
+}
+
+export function MetricCards({ metrics, ...charted }: Props & { metrics: Metric[] }) {
+  return (
+    <div className="grid grid-cols-[repeat(auto-fit,minmax(min(100%,19rem),1fr))] gap-4">
+      {metrics.map((metric) => (
+        <MetricCard key={metric.name.en} metric={metric} {...charted} />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,122 @@
+import { RatioName } from '@/lib/domain/ratio/ratio';
+import type { Figures } from '@/lib/domain/ratio/tally';
+import { readingOf, SYMPTOMS, type Symptom } from '@/lib/domain/triage/evidence';
+import type { Wording } from '@/lib/domain/wording';
+import { useFormat, useLocale, useMessages } from '../i18n';
+import { messages } from './messages';
+
+export type Unit = (typeof SYMPTOMS)[Symptom]['unit'] | 'money' | 'count';
+type Values = { after: number; before: number };
+
+/** Something that a chart or a column shows. */
+export type Metric = {
+  name: Wording;
+  meaning: Wording;
+  unit: Unit;
+  /** With nothing to count there is no value, which is not the same as 0%. */
+  valuesOf(figures: Figures): Values | undefined;
+  /** What triage is asked about it. */
+  symptom?: Symptom;
+};
+
+const over = (total: number, after: number, before = after) =>
+  total ? { after: after / total, before: before / total } : undefined;
+
+export const metricOf = (symptom: Symptom): Metric => ({
+  ...SYMPTOMS[symptom],
+  symptom,
+  valuesOf(figures) {
+    const { sum, total } = readingOf(figures, symptom);
+    return over(total, symptom in figures.ratios ? figures.ratios[symptom as RatioName].count : sum, sum);
+  },
+});
+
+export const BEHAVIOUR = RatioName.options.map(metricOf);
+export const ATTRIBUTION = (['drift', 'unsupported', 'quality'] as const).map(metricOf);
+
+export const SATISFACTION: Metric = {
+  name: { en: 'Satisfaction', zh: '满意度' },
+  meaning: { en: 'Mean rating, from 1 to 5 stars', zh: '客户的平均评分，1 到 5 星' },
+  unit: 'score',
+  valuesOf: ({ feedback }) => over(feedback.rated, feedback.stars),
+};
+
+export const BAD_RATINGS: Metric = {
+  name: { en: 'Bad ratings', zh: '差评率' },
+  meaning: { en: 'Ratings of one or two stars', zh: '一星和二星评分的比例' },
+  unit: 'share',
+  valuesOf: ({ feedback }) => over(feedback.rated, feedback.bad),
+};
+
+export const HEALTH: Metric[] = [
+  {
+    name: { en: 'Contract success', zh: '输出合规率' },
+    meaning: { en: 'Replies that kept the output contract', zh: '符合输出约定的回复' },
+    unit: 'share',
+    symptom: 'contractFailure',
+    valuesOf: ({ ratios: { contractFailure: failed } }) =>
+      over(failed.total, failed.total - failed.count, failed.total - failed.countBeforeGuards),
+  },
+  {
+    name: { en: 'p95 latency', zh: 'P95 响应时间' },
+    meaning: { en: '95% of replies were whole by then', zh: '95% 的回复在此时间内完成' },
+    unit: 'milliseconds',
+    symptom: 'latency',
+    valuesOf: ({ latencyP95Ms }) => (latencyP95Ms === null ? undefined : over(1, latencyP95Ms)),
+  },
+  {
+    name: { en: 'Retries', zh: '重试率' },
+    meaning: { en: 'Model calls tried again, against turns', zh: '重试的模型调用次数与轮次之比' },
+    unit: 'share',
+    valuesOf: ({ turns, retries }) => over(turns, retries),
+  },
+  SATISFACTION,
+  {
+    name: { en: 'Completion', zh: '解决率' },
+    meaning: { en: 'Resolved, of the turns where your app said', zh: '应用反馈了结果的轮次中，已解决的比例' },
+    unit: 'share',
+    valuesOf: ({ feedback }) => over(feedback.completionSignals, feedback.completed),
+  },
+  {
+    name: { en: 'Escalation', zh: '转人工率' },
+    meaning: { en: 'Turns that were handed to a person', zh: '转给人工处理的轮次' },
+    unit: 'share',
+    // An app that sends no feedback at all has not said that nobody was handed over.
+    valuesOf: ({ turns, feedback: { escalated, rated, completionSignals } }) =>
+      escalated + rated + completionSignals ? over(turns, escalated) : undefined,
+  },
+];
+
+export const COST: Metric = {
+  name: { en: 'Cost', zh: '费用' },
+  meaning: { en: 'At the prices that were set at the time', zh: '按调用当时设置的价格计算' },
+  unit: 'money',
+  valuesOf: ({ cost }) => (cost.pricedTurns ? over(1, cost.amount) : undefined),
+};
+
+export const TOKENS: Metric = {
+  name: { en: 'Tokens', zh: 'Token 用量' },
+  meaning: { en: 'Input and output together', zh: '输入与输出合计' },
+  unit: 'count',
+  valuesOf: ({ tokens }) => over(1, tokens.input + tokens.output),
+};
+
+/** Writes a value in its own unit. */
+export function useUnits(): Record<Unit, (value: number) => string> {
+  const format = useFormat();
+  const t = useMessages(messages);
+  const money = new Intl.NumberFormat(useLocale(), {
+    maximumFractionDigits: 2,
+    maximumSignificantDigits: 2,
+    roundingPriority: 'morePrecision',
+  });
+  return {
+    share: format.percent,
+    milliseconds: format.duration,
+    perSecond: (value) => t.perSecond(format.compact(value)),
+    distance: format.number,
+    score: format.number,
+    count: format.compact,
+    money: money.format,
+  };
+}

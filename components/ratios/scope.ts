@@ -1,0 +1,45 @@
+import { Arm } from '@/lib/domain/bundle/bundle';
+import type { Symptom } from '@/lib/domain/triage/evidence';
+
+/** What a click on a line's name narrows the page to. */
+export const NARROWINGS = ['bundle', 'arm', 'channel', 'scenario', 'model'] as const;
+
+export const DEFAULT_SCOPE = {
+  prompt: '',
+  environment: '',
+  minutes: '1440',
+  from: '',
+  to: '',
+  bundle: '',
+  arm: '',
+  channel: '',
+  scenario: '',
+  model: '',
+};
+export type Scope = typeof DEFAULT_SCOPE;
+export type ScopeProps = { scope: Scope; onChange(change: Partial<Scope>): void };
+
+export const selectionOf = (scope: Scope) => ({
+  prompt: scope.prompt || undefined,
+  environment: scope.environment || undefined,
+  minutes: Number(scope.minutes),
+  from: scope.from || undefined,
+  to: scope.to || undefined,
+  bundle: scope.bundle || undefined,
+  arm: Arm.safeParse(scope.arm).data,
+  channel: scope.channel || undefined,
+  scenario: scope.scenario || undefined,
+  model: scope.model || undefined,
+});
+export type Selection = Partial<ReturnType<typeof selectionOf>>;
+
+function hrefWith(path: string, query: Record<string, string | number | null | undefined>) {
+  const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
+  return `${path}?${new URLSearchParams(given)}`;
+}
+
+export const turnsHref = (query: Selection & { ratio?: Symptom; shortest?: number; longest?: number | null }) =>
+  hrefWith('/turns', query);
+
+export const triageHref = (selection: Selection, ratio: Symptom) =>
+  hrefWith('/ratios', { tab: 'triage', ...selection, ratio });

@@ -1,0 +1,50 @@
+'use client';
+
+import { Activity } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useMessages } from '../i18n';
+import { Card, EmptyState, LinkButton, Loaded } from '../ui';
+import { Legend } from './legend';
+import { messages } from './messages';
+import type { Scope, Selection } from './scope';
+import { type By, type Charted, useSeries } from './use-series';
+
+type Props = {
+  selection: Selection;
+  by: By;
+  /** With it, the lines are named above the charts. */
+  onNarrow?(change: Partial<Scope>): void;
+  children(charted: Charted): ReactNode;
+};
+
+export function WithSeries({ selection, by, onNarrow, children }: Props) {
+  const t = useMessages(messages);
+  const { query, chart } = useSeries(selection, by);
+  return (
+    <Loaded query={query}>
+      {(series) => {
+        if (series.groups.length === 0)
+          return (
+            <Card flush>
+              <EmptyState
+                icon={Activity}
+                title={t.noTraffic}
+                actions={<LinkButton href="/connect">{t.connect}</LinkButton>}
+              >
+                {t.noTrafficHint}
+              </EmptyState>
+            </Card>
+          );
+        const charted = chart(series);
+        return (
+          <div className="flex min-w-0 flex-col gap-4">
+            {onNarrow && series.groups.length > 1 && (
+              <Legend groups={charted.groups} onChoose={(group) => onNarrow({ [series.by]: group })} />
+            )}
+            {children(charted)}
+          </div>
+        );
+      }}
+    </Loaded>
+  );
+}

@@ -1,0 +1,23 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { spend } from './budget';
+
+const DAY_MS = 86_400_000;
+
+test('however often it is asked, a day never exceeds its budget, and the evening still gets some', () => {
+  fc.assert(
+    fc.property(fc.integer({ min: 24, max: 2000 }), (perDay) => {
+      let budget = { perDay, day: 0, used: 0, dueAt: 0 };
+      const calls = [];
+      for (let now = 20_000 * DAY_MS; now < 20_002 * DAY_MS; now += 60_000)
+        for (let next = spend(budget, now); next; next = spend(budget, now)) {
+          budget = next;
+          calls.push(now / DAY_MS - 20_000);
+        }
+      expect(calls.filter((day) => day < 1)).toHaveLength(perDay);
+      expect(calls.filter((day) => day >= 1).length).toBeLessThanOrEqual(perDay);
+      expect(calls.some((day) => day > 0.8 && day < 1)).toBe(true);
+    }),
+    { seed: 1, numRuns: 30 },
+  );
+});

@@ -1,0 +1,85 @@
+import { expect, test } from 'vitest';
+import { emptyTally, figuresOf } from '../ratio/tally';
+import { triage } from './triage';
+
+/** So many of 100, for each ratio, and all of them stopped by a guard. */
+function figures(counts, more = {}) {
+  const none = figuresOf(emptyTally());
+  const ratios = Object.entries(counts).map(([name, count]) => [
+    name,
+    { count: 0, total: 100, countBeforeGuards: count },
+  ]);
+  return { ...none, ratios: { ...none.ratios, ...Object.fromEntries(ratios) }, ...more };
+}
+const QUIET = {
+  symptom: 'emoji',
+  now: figures({ emoji: 46 }),
+  release: { number: 2, replaced: false },
+  replicas: [{ host: 'a', behind: false }],
+  staleTurns: 0,
+  unreleased: [],
+  corpora: [],
+  promptHasEmoji: false,
+  recent: { turns: 100, contextCut: 0, errors: [], refusals: [] },
+  models: [{ model: 'main/chat', breakerOpen: false }],
+};
+const rows = (showing) => ({ corpus: 'c', rows: 60, showing });
+const changed = (kind, before, earlier) => ({ number: 1, changes: [{ kind, id: 'x' }], before, earlier });
+const seen = (symptom, count, more = {}) => ({ symptom, now: figures({ [symptom]: count, ...more }) });
+const drift = (mean) => figures({}, { drift: { sum: 100 * mean, total: 100 } });
+
+test.each([
+  ['emoji in the examples', { corpora: [rows(50)] }, 'examples'],
+  ['one such example among many', { corpora: [rows(1)] }, 'model'],
+  ['a replica behind comes first', { corpora: [rows(50)], replicas: [{ host: 'a', behind: true }] }, 'serving'],
+  [
+    'cleaned, saved and not live',
+    { corpora: [rows(50)], unreleased: [{ kind: 'corpus', id: 'c', shown: rows(0) }] },
+    'serving',
+  ],
+  [
+    'saved but not cleaned',
+    { corpora: [rows(50)], unreleased: [{ kind: 'corpus', id: 'c', shown: rows(49) }] },
+    'examples',
+  ],
+  ['it came with a prompt change', { baseline: changed('prompt', figures({ emoji: 2 })) }, 'prompt'],
+  ['it was there before the change', { baseline: changed('prompt', figures({ emoji: 44 })) }, 'model'],
+  [
+    'it came long after the change',
+    { baseline: changed('prompt', figures({ emoji: 2 }), figures({ emoji: 3 })) },
+    'model',
+  ],
+  [
+    'drift came with new examples',
+    { symptom: 'drift', now: drift(0.7), baseline: changed('corpus', drift(0.3)) },
+    'examples',
+  ],
+  ['repeats, with retrieved text as history', seen('repeat', 30, { contextKeptOut: 20 }), 'context'],
+  [
+    'retrieved text, whatever was released',
+    { ...seen('contextKeptOut', 20), baseline: changed('prompt', figures({ contextKeptOut: 0 })) },
+    'context',
+  ],
+  ['broken frames', seen('redraws', 4000), 'stream'],
+  [
+    'refusals, with a change that cannot be compared',
+    { ...seen('refusedAction', 75), baseline: changed('prompt') },
+    'gate',
+  ],
+  [
+    'errors from a guard',
+    { ...seen('error', 9), recent: { ...QUIET.recent, errors: [{ name: 'invalid_input', count: 9 }] } },
+    'gate',
+  ],
+  [
+    'errors from the provider',
+    { ...seen('error', 9), recent: { ...QUIET.recent, errors: [{ name: 'model_timeout', count: 9 }] } },
+    'model',
+  ],
+  ['nothing was seen', { ...seen('emoji', 0), corpora: [rows(50)] }, null],
+])('%s', (_name, evidence, layer) => {
+  const { layer: named, steps } = triage({ ...QUIET, ...evidence });
+  expect(named).toBe(layer);
+  expect(steps.filter((step) => step.evidence.length === 0)).toEqual([]);
+  if (layer) expect(steps.find((step) => step.layer === layer).fix).toBeDefined();
+});
