@@ -1,5 +1,7 @@
 'use client';
 
+import { textOf } from '@/lib/domain/conversation/message';
+import type { Trace } from '@/lib/domain/conversation/turn';
 import { useRead, useRouteId } from '../api';
 import { AddToCorpus } from '../corpora/add-to-corpus';
 import { useFormat, useMessages } from '../i18n';
@@ -9,6 +11,12 @@ import { Replay } from './replay';
 import { TraceView } from './trace-view';
 import { TurnBadges } from './turn-badges';
 import { TurnDetails } from './turn-details';
+
+/** The words that were exchanged before this turn. */
+const historyIn = ({ messages, origins }: Trace) =>
+  messages.flatMap(({ role, content }, at) =>
+    origins[at] === 'history' && (role === 'user' || role === 'assistant') && content ? { role, content: textOf({ content }) } : [],
+  );
 
 export function TurnPage() {
   const t = useMessages(messages);
@@ -25,7 +33,7 @@ export function TurnPage() {
         data?.question && (
           <>
             <Replay turn={data} />
-            <AddToCorpus input={data.question} output={data.reply} prompt={data.prompt} />
+            <AddToCorpus requestId={data.requestId} input={data.question} output={data.reply} history={historyIn(data.trace)} prompt={data.prompt} />
           </>
         )
       }
