@@ -39,7 +39,8 @@ export function VoteMarks({ votes, waitingFor }: MotionSummary) {
   const locale = useLocale();
   const marks = [...Seat.options, null].map((seat) => {
     const cast = votes.find((vote) => vote.seat === seat);
-    if (!cast && !waitingFor.some((holder) => holder.seat === seat)) return seat && <span key={seat} className="size-5" />;
+    if (!cast && !waitingFor.some((holder) => holder.seat === seat))
+      return seat && <span key={seat} className="size-5" />;
     const label = `${seat ? SEAT_NAMES[seat][locale] : cast?.name} · ${cast ? STANCE_NAMES[cast.vote][locale] : t.notYet}`;
     const look = cast && STANCES[cast.vote];
     const colours = look ? [TONES[look.tone].soft, TONES[look.tone].text] : 'border border-line-strong border-dashed';

@@ -37,7 +37,12 @@ export function MotionTable(props: Props) {
           <MotionBadge state={state} />
         ),
     },
-    { header: c.environment, from: 'lg', className: 'max-w-32 truncate text-muted', cell: ({ environment }) => environmentName(environment, locale) },
+    {
+      header: c.environment,
+      from: 'lg',
+      className: 'max-w-32 truncate text-muted',
+      cell: ({ environment }) => environmentName(environment, locale),
+    },
     { header: t.votes, from: 'sm', cell: (motion) => <VoteMarks {...motion} /> },
     { header: t.proposer, from: 'lg', className: 'max-w-40 truncate', cell: ({ openedBy }) => openedBy.name },
     {

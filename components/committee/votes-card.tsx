@@ -24,7 +24,9 @@ export function VotesCard({ motion }: Of) {
               <Person name={name} detail={seat && SEAT_NAMES[seat][locale]} />
               <Badge {...STANCES[vote]}>{backed ? t.forRelease(backed.number) : STANCE_NAMES[vote][locale]}</Badge>
             </div>
-            {reason && <p className="wrap-anywhere mt-1 ml-9.5 whitespace-pre-wrap border-l-2 pl-2 text-xs">{reason}</p>}
+            {reason && (
+              <p className="wrap-anywhere mt-1 ml-9.5 whitespace-pre-wrap border-l-2 pl-2 text-xs">{reason}</p>
+            )}
           </div>
         );
       })}

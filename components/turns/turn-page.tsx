@@ -15,7 +15,9 @@ import { TurnDetails } from './turn-details';
 /** The words that were exchanged before this turn. */
 const historyIn = ({ messages, origins }: Trace) =>
   messages.flatMap(({ role, content }, at) =>
-    origins[at] === 'history' && (role === 'user' || role === 'assistant') && content ? { role, content: textOf({ content }) } : [],
+    origins[at] === 'history' && (role === 'user' || role === 'assistant') && content
+      ? { role, content: textOf({ content }) }
+      : [],
   );
 
 export function TurnPage() {
@@ -33,7 +35,13 @@ export function TurnPage() {
         data?.question && (
           <>
             <Replay turn={data} />
-            <AddToCorpus requestId={data.requestId} input={data.question} output={data.reply} history={historyIn(data.trace)} prompt={data.prompt} />
+            <AddToCorpus
+              requestId={data.requestId}
+              input={data.question}
+              output={data.reply}
+              history={historyIn(data.trace)}
+              prompt={data.prompt}
+            />
           </>
         )
       }

@@ -74,7 +74,10 @@ export function titleOf({ kind, prompts, proposals, policy }: Motion): Wording {
       en: `Choose between ${new Intl.ListFormat('en').format(numbers)} for ${en}`,
       zh: `为 ${zh} 在 ${numbers.join('、')} 中选择方案`,
     },
-    policy: { en: `Change the policy: ${rules('en').join(', ').toLowerCase() || '—'}`, zh: `修改规则：${rules('zh').join('、') || '—'}` },
+    policy: {
+      en: `Change the policy: ${rules('en').join(', ').toLowerCase() || '—'}`,
+      zh: `修改规则：${rules('zh').join('、') || '—'}`,
+    },
     review: { en: `Review the emergency release of ${en}`, zh: `复核 ${zh} 的紧急发布` },
   }[kind];
 }
