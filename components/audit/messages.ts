@@ -39,5 +39,7 @@ export const topics = defineMessages({
   key: { en: 'Keys', zh: '密钥' },
   provider: { en: 'Providers', zh: '模型服务' },
   environment: { en: 'Environments', zh: '环境' },
+  motion: { en: 'Motions', zh: '议案' },
+  privacy: { en: 'Privacy', zh: '隐私' },
   action: { en: 'Actions', zh: '动作' },
 });

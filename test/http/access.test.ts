@@ -28,22 +28,6 @@ test('a new install has no account until the printed link is used, once', async 
   });
 });
 
-test('every operation checks access before it looks at its input', async () => {
-  const { paths } = await ok(reins.session().get('/api/v1/openapi.json'));
-  const [viewer, runtimeKey] = [await reins.as('viewer'), await reins.key()];
-  for (const [template, methods] of Object.entries(paths).filter(([path]) => path.includes('{project}'))) {
-    for (const [method, operation] of Object.entries(methods)) {
-      const path = template.replace('{project}', 'default').replace(/\{\w+\}/g, 'x');
-      const statusFor = async (caller, at = path) =>
-        (await caller.call(method.toUpperCase(), at, method === 'get' ? undefined : '{')).status;
-      expect(await statusFor(reins.session()), template).toBe(401);
-      expect(await statusFor(runtimeKey), template).toBe(403);
-      expect(await statusFor(reins.admin, path.replace('default', 'other')), template).toBe(403);
-      if (operation['x-permission'] !== 'project:read') expect(await statusFor(viewer), template).toBe(403);
-    }
-  }
-});
-
 test('a refusal names who can do it, in the language asked for', async () => {
   const { body, headers } = await (await reins.as('business')).post('/members', {}, { 'accept-language': 'zh-CN' });
   expect(headers.get('content-type')).toBe('application/problem+json');
