@@ -17,11 +17,13 @@ const ALLOWED = {
     prompts.version providers.list quality.bundle quality.check quality.fix ratios.attribution ratios.list ratios.series
     ratios.triage releases.behind releases.checklist releases.comments releases.events releases.get releases.list
     releases.plans releases.results replicas.list reports.health retirements.list retrieval.search sandbox.replies
-    sandbox.report sandbox.variables usage.read variants.get variants.list versions.withdrawn`,
+    sandbox.report sandbox.variables usage.read variants.get variants.list versions.withdrawn corpora.row-history
+    lineage.lead-time write-ups.draft write-ups.get write-ups.list`,
   [`${EDITORS} committee legal key`]: 'comparisons.cancel comparisons.start playground.render playground.turn',
   [`${EDITORS} committee legal`]: `
     corpora.comment meetings.close meetings.edit meetings.open meetings.send motions.admission motions.choice
-    motions.conclude motions.policy motions.withdraw releases.comment releases.settle`,
+    motions.conclude motions.policy motions.withdraw releases.comment releases.settle corpora.resolve-comment
+    write-ups.change write-ups.create write-ups.delete`,
   [`${EDITORS} legal key`]: `
     actions.get actions.list conversations.events feedback.list feedback.topics inbox.replies turns.get turns.list
     turns.replay`,
@@ -30,7 +32,7 @@ const ALLOWED = {
     prompts.delete prompts.restore prompts.save prompts.setOwners quality.unwaive quality.waive releases.close
     releases.create releases.keep releases.pause releases.plan releases.promotion releases.resume releases.rollback
     releases.start releases.testers retirements.check retirements.keep sandbox.cancel sandbox.estimate sandbox.resume
-    sandbox.start variants.cancel variants.estimate variants.pick variants.start`,
+    sandbox.start variants.cancel variants.estimate variants.pick variants.start lineage.release-behind`,
   [EDITORS]: 'actions.decide inbox.acknowledge inbox.review releases.sign',
   'admin engineer key': 'judge.set models.change providers.test releases.percent releases.promote',
   'admin engineer':
