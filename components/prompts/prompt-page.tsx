@@ -8,6 +8,9 @@ import { common, useMessages } from '@/components/i18n';
 import { NotYetLive } from '@/components/releases/not-yet-live';
 import { ReleaseButton } from '@/components/releases/release-button';
 import { Button, Callout, LinkButton, Loaded, Page, RelativeTime, Tabs } from '@/components/ui';
+import { messages as lineageMessages } from '../lineage/messages';
+import { RetirementNote } from '../lineage/retirement';
+import { Lineage } from '../lineage/tabs';
 import { Owners } from '../teams/owners';
 import { messages as variantMessages } from '../variants/messages';
 import { Variants } from '../variants/variants';
@@ -64,6 +67,7 @@ function Prompt({ saved }: { saved: SavedPrompt }) {
     editing,
     { value: 'history', label: t.historyTab, count: saved.revision, content: <History saved={saved} /> },
     { value: 'live', label: t.liveTab, content: <WhatIsLive saved={saved} /> },
+    { value: 'lineage', label: useMessages(lineageMessages).lineage, content: <Lineage prompt={saved.id} /> },
     { value: 'variants', label: useMessages(variantMessages).tab, content: <Variants saved={saved} /> },
   ];
   const shown = tabs.find(({ value }) => value === tab) ?? editing;
@@ -91,6 +95,7 @@ function Prompt({ saved }: { saved: SavedPrompt }) {
         </>
       }
     >
+      <RetirementNote prompt={saved.id} />
       <NotYetLive prompt={saved.id} />
       {draft.isStale && (
         <Callout

@@ -1,9 +1,11 @@
 'use client';
 
-import { useState } from 'react';
+import { useMemo, useState } from 'react';
 import { useWrite } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
 import { Field, FormDialog, Input, toast } from '@/components/ui';
+import { readDocument } from '@/lib/domain/prompt/edit';
+import { Impact } from '../lineage/impact';
 import type { Draft, SavedPrompt } from './draft';
 import { messages } from './messages';
 import { SourceDiff } from './prompt-diff';
@@ -11,6 +13,7 @@ import { SourceDiff } from './prompt-diff';
 export function SaveDialog({ saved, draft, onClose }: { saved: SavedPrompt; draft: Draft; onClose(): void }) {
   const [t, c] = [useMessages(messages), useMessages(common)];
   const [note, setNote] = useState('');
+  const tags = useMemo(() => [readDocument(draft.source)?.tags ?? []].flat().map(String), [draft.source]);
   const save = useWrite('PUT /prompts/{id}', {
     quiet: true,
     onSuccess({ revision }) {
@@ -31,6 +34,7 @@ export function SaveDialog({ saved, draft, onClose }: { saved: SavedPrompt; draf
       onClose={onClose}
     >
       <SourceDiff before={saved.source} after={draft.source} />
+      <Impact prompt={saved.id} tags={tags} />
       <Field label={t.note} optional>
         <Input value={note} onValue={setNote} maxLength={500} autoFocus />
       </Field>

@@ -2,6 +2,7 @@
 
 import { hrefTo, type Item, useRead } from '../api';
 import { useMessages } from '../i18n';
+import { ReleaseAll } from '../lineage/release-all';
 import { Callout, LinkButton } from '../ui';
 import { messages } from './messages';
 import { ReleaseButton } from './release-button';
@@ -46,6 +47,7 @@ export function NotYetLive(source: { corpus: string } | { prompt: string }) {
           </li>
         ))}
       </ul>
+      <ReleaseAll {...source} environment="production" behind={items} />
     </Callout>
   );
 }

@@ -7,6 +7,7 @@ import { countChanges, diffRows } from '@/lib/domain/corpus/diff';
 import { applyEdits, countEdits, type Edits, NO_EDITS } from '@/lib/domain/corpus/edits';
 import { LIMITS } from '@/lib/domain/corpus/limits';
 import type { Row } from '@/lib/domain/corpus/row';
+import { Impact } from '../../lineage/impact';
 import { ChangeCounts, ChangeList } from '../change-list';
 import { messages } from './messages';
 import { replacer, rewrite } from './rewrite';
@@ -124,11 +125,12 @@ export function BulkDialog({ columns, nameOf, first, ...props }: Props & ColumnP
 }
 
 export function ReviewDialog({
+  corpus,
   rows,
   edits,
   onSave,
   onClose,
-}: Omit<Props, 'onApply'> & { edits: Edits; onSave(note: string): void }) {
+}: Omit<Props, 'onApply'> & { corpus: string; edits: Edits; onSave(note: string): void }) {
   const t = useMessages(messages);
   const c = useMessages(common);
   const [note, setNote] = useState('');
@@ -141,6 +143,7 @@ export function ReviewDialog({
       onApply={() => onSave(note)}
       onClose={onClose}
     >
+      <Impact corpus={corpus} />
       <Field label={t.note} optional>
         <Input value={note} onValue={setNote} maxLength={500} />
       </Field>

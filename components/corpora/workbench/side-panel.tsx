@@ -9,6 +9,7 @@ import { useSettled } from '@/components/quality/use-settled';
 import { Badge, Field, Tabs, Textarea } from '@/components/ui';
 import { type Edits, NO_EDITS } from '@/lib/domain/corpus/edits';
 import { type Cells, cellOf, historyOf, type Row } from '@/lib/domain/corpus/row';
+import { RowServed } from '../../lineage/moment/row-served';
 import { ChatEditor } from '../chat-editor';
 import type { Corpus } from '../corpus-page';
 import { messages } from './messages';
@@ -53,6 +54,7 @@ function RowDetails({ corpus: { id, kind }, editing, row, columns, nameOf }: Row
           <>
             <RowComments id={id} row={_id} />
             <RowHistory id={id} row={_id} />
+            <RowServed key={_id} id={id} row={_id} />
           </>
         )
       )}

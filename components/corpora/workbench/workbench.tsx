@@ -175,7 +175,13 @@ export function Workbench({ corpus, onDraft }: { corpus: Corpus; onDraft(hasDraf
       )}
       {dialog === 'column' && <ColumnDialog taken={shown.columns} onAdd={sheet.addColumn} onClose={onClose} />}
       {dialog === 'review' && (
-        <ReviewDialog rows={editing.saved} edits={editing.edits} onSave={editing.save} onClose={onClose} />
+        <ReviewDialog
+          corpus={corpus.id}
+          rows={editing.saved}
+          edits={editing.edits}
+          onSave={editing.save}
+          onClose={onClose}
+        />
       )}
       {typeof dialog === 'object' && (
         <PreviewDialog

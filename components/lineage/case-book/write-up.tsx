@@ -1,0 +1,81 @@
+'use client';
+
+import { useState } from 'react';
+import { LAYERS } from '@/lib/domain/triage/triage';
+import { hrefTo, type Item, useRead, useWrite } from '../../api';
+import { common, useFormat, useLocale, useMessages } from '../../i18n';
+import { Button, Confirm, LinkButton, Loaded, Section, Sheet } from '../../ui';
+import { bookMessages, PARTS } from './messages';
+import { WriteUpForm } from './write-up-dialog';
+
+function Edit({ entry, onClose }: { entry: Item<'GET /write-ups'>; onClose(): void }) {
+  const b = useMessages(bookMessages);
+  // The entry may be read again meanwhile, and the save must name the revision that was edited.
+  const [{ id, revision: base }] = useState(entry);
+  const change = useWrite('PATCH /write-ups/{id}', { quiet: true, onSuccess: onClose });
+  return (
+    <WriteUpForm
+      title={b.editWriteUp}
+      first={entry}
+      write={change}
+      onSave={(fields) => change.mutate({ ...fields, id, base })}
+      onClose={onClose}
+    />
+  );
+}
+
+export function WriteUp({ id, onClose }: { id: string; onClose(): void }) {
+  const [b, c, format, locale] = [useMessages(bookMessages), useMessages(common), useFormat(), useLocale()];
+  const [doing, setDoing] = useState<'edit' | 'remove'>();
+  const query = useRead('GET /write-ups/{id}', { id });
+  const remove = useWrite('DELETE /write-ups/{id}', { quiet: true, onSuccess: onClose });
+  const [entry, stop] = [query.data, () => setDoing(undefined)];
+  const facts = entry && [
+    entry.prompt,
+    entry.layer && LAYERS[entry.layer].name[locale],
+    entry.author,
+    format.date(entry.createdAt),
+  ];
+  const footer = entry && (
+    <>
+      <Button variant="ghost" permission="release:comment" className="mr-auto" onClick={() => setDoing('remove')}>
+        {c.remove}
+      </Button>
+      {entry.releaseId && <LinkButton href={hrefTo('/releases', entry.releaseId)}>{b.seeRelease}</LinkButton>}
+      <Button permission="release:comment" onClick={() => setDoing('edit')}>
+        {c.edit}
+      </Button>
+    </>
+  );
+  return (
+    <Sheet
+      size="lg"
+      title={entry?.title ?? c.loading}
+      description={facts?.filter(Boolean).join(' · ')}
+      footer={footer}
+      onClose={onClose}
+    >
+      <Loaded query={query}>
+        {(found) =>
+          PARTS.filter((part) => found[part]).map((part) => (
+            <Section key={part} title={b[part]} className="gap-1">
+              <p className="wrap-anywhere whitespace-pre-wrap">{found[part]}</p>
+            </Section>
+          ))
+        }
+      </Loaded>
+      {entry && doing === 'edit' && <Edit entry={entry} onClose={stop} />}
+      {doing === 'remove' && (
+        <Confirm
+          danger
+          title={b.remove}
+          description={b.removeHint}
+          action={c.remove}
+          write={remove}
+          onConfirm={() => remove.mutate({ id })}
+          onClose={stop}
+        />
+      )}
+    </Sheet>
+  );
+}

@@ -1,0 +1,2 @@
+export const governanceHref = (view: { tab: string } & Record<string, string>) =>
+  `/governance?${new URLSearchParams(view)}`;

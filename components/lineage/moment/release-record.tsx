@@ -1,0 +1,58 @@
+'use client';
+
+import type { Pin } from '@/lib/domain/release/changes';
+import { hrefTo, useRead } from '../../api';
+import { useMessages } from '../../i18n';
+import { Changes } from '../../releases/changes';
+import { History } from '../../releases/history';
+import { Signatures } from '../../releases/signatures';
+import { Findings } from '../../sandbox/findings';
+import { Card, LinkButton, Loaded } from '../../ui';
+import { WriteUpButton } from '../case-book/write-up-dialog';
+import { messages } from '../messages';
+import { momentMessages } from './messages';
+
+/** A release as the record has it: what it held and changed, how it tested, and who agreed. */
+export function ReleaseRecord({ id, contents = [] }: { id: string; contents?: Pin[] }) {
+  const [t, m] = [useMessages(messages), useMessages(momentMessages)];
+  return (
+    <Loaded query={useRead('GET /releases/{id}', { id })}>
+      {(release) => (
+        <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_18rem]">
+          <div className="flex min-w-0 flex-col gap-4">
+            <Changes release={release} />
+            <Card title={m.report} description={!release.sandbox.report && m.noReport}>
+              {release.sandbox.report && (
+                <Findings id={id} fingerprint={release.sandbox.report.fingerprint} replies={3} />
+              )}
+            </Card>
+          </div>
+          <div className="flex min-w-0 flex-col gap-4">
+            <Card
+              title={m.bundle}
+              description={[m.openedBy(release.openedBy.name), release.note].filter(Boolean).join(' · ')}
+            >
+              <ul className="flex flex-col gap-1">
+                {contents.map((pin) => (
+                  <li key={`${pin.kind}:${pin.id}`} className="flex items-baseline gap-2">
+                    <span className="shrink-0 text-muted">{t[pin.kind]}</span>
+                    <span className="flex-1 truncate">{pin.id}</span>
+                    <span className="shrink-0 text-faint text-xs">{t.revision(pin.revision)}</span>
+                  </li>
+                ))}
+              </ul>
+              <div className="flex flex-wrap gap-2">
+                <LinkButton size="sm" href={hrefTo('/releases', id)}>
+                  {t.release(release.number)}
+                </LinkButton>
+                <WriteUpButton size="sm" release={id} />
+              </div>
+            </Card>
+            <Signatures release={release} />
+            <History release={release} />
+          </div>
+        </div>
+      )}
+    </Loaded>
+  );
+}
