@@ -77,6 +77,16 @@ test('an invite link sets a password once, and removal takes effect at the next 
   expect((await li.get('/members')).status).toBe(403);
 });
 
+test('a former member who is added again gets the new password, and no old login', async () => {
+  const former = await reins.as('engineer');
+  await ok(reins.admin.delete(`/members/${former.id}`));
+  const again = { email: former.email, password: 'a new password' };
+  await ok(reins.admin.post('/members', { ...again, name: 'Back', roles: ['viewer'] }));
+  expect((await former.get('/members')).status).toBe(401);
+  expect((await reins.session().logIn(former)).status).toBe(401);
+  expect((await reins.session().logIn(again)).status).toBe(200);
+});
+
 test('the last admin stays, and a new password ends earlier logins', async () => {
   const { id } = await ok(reins.admin.get('/api/v1/me'));
   expect((await reins.admin.patch(`/members/${id}`, { roles: ['viewer'] })).body.code).toBe('last_admin');

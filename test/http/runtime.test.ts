@@ -85,6 +85,7 @@ describe('a turn', () => {
     [400, 'invalid_request', '{"model":'],
     [400, 'invalid_request', `{"model":"plain","stop":${'['.repeat(9000)}${']'.repeat(9000)}}`],
     [400, 'invalid_request', { model: 'plain', messages: [user('hi')], stop: Array(100_000).fill(0) }],
+    [400, 'invalid_request', { model: 'plain', messages: [user('x'.repeat(1_000_001))] }],
     [400, 'no_new_message', { model: 'plain', messages: [] }],
     [413, 'request_too_large', { model: 'plain', messages: [user('x'.repeat(21 << 20))] }],
   ])("refuses in OpenAI's shape: %i %s", async (status, code, body) => {

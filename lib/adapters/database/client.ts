@@ -12,6 +12,9 @@ export function connect(url: string): Database {
     connectionString: url,
     max: 12,
     connectionTimeoutMillis: 30_000,
+    // Without these, a connection that died silently would hold its caller for ever.
+    keepAlive: true,
+    keepAliveInitialDelayMillis: 10_000,
     options: '-c timezone=UTC',
   });
   // A lost connection fails the query that was using it. Without listeners it would also end the process.

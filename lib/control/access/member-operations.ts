@@ -77,17 +77,21 @@ export const addMember = operation({
     const { db, project } = context;
     const passwordHash = password && (await hashPassword(password));
     return db.$transaction(async (tx) => {
-      // Somebody who already has an account keeps their own password.
-      const created = await tx.user.createMany({ data: { email, name, passwordHash }, skipDuplicates: true });
+      await tx.user.createMany({ data: { email, name }, skipDuplicates: true });
+      // A member of another project keeps their own password. A former member starts afresh, like a new one.
+      const fresh = await tx.user.updateMany({
+        where: { email, members: { none: {} } },
+        data: { name, passwordHash: passwordHash ?? null, ssoSubject: null, loginEpoch: { increment: 1 } },
+      });
       const user = await tx.user.findUniqueOrThrow({ where: { email } });
+      if (fresh.count) await tx.invite.deleteMany({ where: { userId: user.id } });
       const added = await tx.member.createMany({ data: { project, userId: user.id, roles }, skipDuplicates: true });
       if (added.count === 0) {
         throw new Problem(409, 'already_member', {
           cause: { en: `${email} is already a member.`, zh: `${email} 已经是成员。` },
         });
       }
-      const inviteLink =
-        created.count && !passwordHash ? context.origin + (await createInvite(tx, user.id)) : undefined;
+      const inviteLink = fresh.count && !passwordHash ? context.origin + (await createInvite(tx, user.id)) : undefined;
       await audit(tx, context, {
         action: 'member.added',
         subject: `member:${user.id}`,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { worded } from '../parse';
 
 /** Where a message came from. Only `raw` enters the history. */
 export const Source = z.enum(['raw', 'retrieved', 'generated', 'fallback']);
@@ -34,12 +35,18 @@ const orNull = <Value extends z.ZodType>(value: Value) =>
     .transform((given) => given ?? undefined)
     .optional();
 
+/** Guards read every character while other turns wait. */
+const LONGEST_TEXT = 1_000_000;
+
 /** A message as a caller sends it. The source is `raw` unless stated. */
 export const SourcedMessage = Message.extend({
   source: orNull(Source),
   name: orNull(z.string()),
   tool_call_id: orNull(z.string()),
-});
+}).refine(
+  (message) => textOf(message).length <= LONGEST_TEXT,
+  worded({ en: 'has more than 1,000,000 characters of text', zh: '文字超过了 1,000,000 个字符' }),
+);
 export type SourcedMessage = z.infer<typeof SourcedMessage>;
 
 export const isInstruction = ({ role }: Message): boolean => role === 'system' || role === 'developer';
