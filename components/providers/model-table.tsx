@@ -8,7 +8,7 @@ import { Badge, Button, Confirm, EmptyState, Loaded, Menu, MenuItem, MenuSeparat
 import { type Model, messages } from './messages';
 import { PriceForm } from './price-form';
 
-const BREAKER_TONES = { closed: 'ok', half_open: 'warn', open: 'danger' } as const;
+export const BREAKER_TONES = { closed: 'ok', half_open: 'warn', open: 'danger' } as const;
 
 function BreakerBadge({ of: { switch: position, breaker } }: { of: Model }) {
   const t = useMessages(messages);

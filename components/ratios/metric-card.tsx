@@ -2,6 +2,7 @@
 
 import { Stethoscope } from 'lucide-react';
 import { useRouter } from 'next/navigation';
+import { MINUTE_MS } from '@/lib/domain/ratio/spans';
 import { SYMPTOMS } from '@/lib/domain/triage/evidence';
 import { useMay } from '../api';
 import { useLocale, useMessages } from '../i18n';
@@ -43,11 +44,19 @@ function MetricCard({ metric, isExplained, ...charted }: Props & { metric: Metri
     const whole = valuesOf(group);
     return whole ? { ...group, ...whole } : [];
   });
+  const isWholeStep = (time: number) =>
+    time >= Date.parse(series.from) && time + series.stepMinutes * MINUTE_MS <= Date.parse(series.to);
   const isFew = groups.length <= MOST_HEADLINES;
   const lines = measured.toReversed().flatMap(({ group, color, before, after }, rank): Line[] => {
     const at = (time: number) => values.get(`${time} ${group}`);
     const key = series.by === 'arm' ? group : String(rank);
     const guarded = { key, color, valueAt: (time: number) => at(time)?.after };
+    // A total over part of a step would read as a fall, so the line is dashed there.
+    if (unit === 'money' || unit === 'count')
+      return [
+        { ...guarded, key: `${key}-partial`, dashed: true },
+        { ...guarded, valueAt: (time) => (isWholeStep(time) ? at(time)?.after : undefined) },
+      ];
     if (before === after || color === QUIET) return [guarded];
     return [{ key: `${key}-before`, color, dashed: true, valueAt: (time) => at(time)?.before }, guarded];
   });

@@ -31,7 +31,8 @@ const TICK = { fill: 'var(--color-faint)', fontSize: 11 };
 export const AXIS = { tick: TICK, tickLine: false, axisLine: false };
 export const FLOATING = 'flex max-w-sm flex-col gap-1 rounded-md border bg-raised px-2.5 py-2 text-xs shadow-float';
 const DAY_MS = 86_400_000;
-const MOST_LABELLED_MARKS = 6;
+/** The share of a chart's width that a release's label needs. */
+const LABEL_WIDTH = 0.1;
 
 /** Lines over time, with the releases marked. A step without turns is a gap, never a zero. */
 export function TimeChart({ label, period, lines, range, format, atLeast, details, onPick }: Props) {
@@ -100,14 +101,14 @@ export function TimeChart({ label, period, lines, range, format, atLeast, detail
           ifOverflow="hidden"
         />
       )}
-      {period.marks.map(({ at, event, number }) => (
+      {period.marks.map(({ at, event, number }, order) => (
         <ReferenceLine
           key={`${number} ${event}`}
           x={floorTo(Date.parse(at), period.stepMinutes)}
           stroke={MARK_COLORS[event]}
           strokeOpacity={0.45}
           label={
-            period.marks.length <= MOST_LABELLED_MARKS && {
+            !(Date.parse(period.marks[order + 1]?.at ?? '') - Date.parse(at) < LABEL_WIDTH * (to - from)) && {
               value: `#${number}`,
               position: 'top',
               ...TICK,

@@ -26,13 +26,13 @@ export function useBundleLabel() {
     named?.release ? [`${t.release} #${named.release}`, named.version].filter(Boolean).join(' · ') : t.bundle;
 }
 
-export function useSeries(selection: Selection, by: By) {
+export function useSeries(selection: Selection, by: By, p95?: boolean) {
   const t = useMessages(messages);
   const bundleLabel = useBundleLabel();
   const modelName = useModelName();
   const query = useRead(
     'GET /ratios/series',
-    { ...selection, by, fit: true },
+    { ...selection, by, p95, fit: true },
     { everyMs: refreshOf(selection), keepPrevious: true },
   );
 

@@ -12,14 +12,15 @@ import { type By, type Charted, useSeries } from './use-series';
 type Props = {
   selection: Selection;
   by: By;
+  p95?: boolean;
   /** With it, the lines are named above the charts. */
   onNarrow?(change: Partial<Scope>): void;
   children(charted: Charted): ReactNode;
 };
 
-export function WithSeries({ selection, by, onNarrow, children }: Props) {
+export function WithSeries({ selection, by, p95, onNarrow, children }: Props) {
   const t = useMessages(messages);
-  const { query, chart } = useSeries(selection, by);
+  const { query, chart } = useSeries(selection, by, p95);
   return (
     <Loaded query={query}>
       {(series) => {

@@ -13,8 +13,11 @@ import { type Charted, refreshOf } from '../use-series';
 type Band = Item<'GET /ratios/attribution'>;
 
 const TICKS = [4, 8, 16, 32, 64, 128, 256, 512, 1024];
-/** The middle of a band, on an axis that doubles. */
-const middleOf = ({ shortest, longest }: Band) => (longest ?? 2 * shortest) / Math.SQRT2;
+/** Prompts stand side by side within their band, on an axis that doubles, so that none hides another. */
+function placeOf(band: Band, bands: Band[]) {
+  const peers = bands.filter(({ shortest }) => shortest === band.shortest);
+  return (band.longest ?? 2 * band.shortest) / 2 ** (1 - (peers.indexOf(band) + 1) / (peers.length + 1));
+}
 
 /** Input length against drift, sized by calls. */
 export function Bubbles({ groups, selection }: Charted) {
@@ -42,7 +45,7 @@ export function Bubbles({ groups, selection }: Charted) {
         {({ items }) => {
           const bands = items
             .filter(({ drift }) => drift !== null)
-            .map((band) => ({ ...band, length: middleOf(band) }));
+            .map((band, _, all) => ({ ...band, length: placeOf(band, all) }));
           if (bands.length === 0) return <EmptyState title={t.notMeasured}>{t.noDrift}</EmptyState>;
           const label = { fill: 'var(--color-muted)', fontSize: 11 };
           return (

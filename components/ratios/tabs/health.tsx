@@ -2,6 +2,8 @@
 
 import { useRead } from '../../api';
 import { useMessages } from '../../i18n';
+import { messages as providerMessages } from '../../providers/messages';
+import { BREAKER_TONES } from '../../providers/model-table';
 import { Badge, Section, Table } from '../../ui';
 import { groupColumn, useFigureColumns } from '../columns';
 import { messages } from '../messages';
@@ -11,11 +13,9 @@ import { type ScopeProps, selectionOf } from '../scope';
 import type { Series } from '../use-series';
 import { WithSeries } from '../with-series';
 
-const BREAKER_TONES = { open: 'danger', half_open: 'warn', closed: 'ok' } as const;
-
 /** The worst state among the models that the prompt's latest bundle can call. */
 function Breaker({ prompt, series }: { prompt: string; series: Series }) {
-  const t = useMessages(messages);
+  const t = useMessages(providerMessages);
   const all = useRead('GET /models', {}, { everyMs: 5000 }).data?.items;
   const latest = series.bundles
     .filter((named) => named.prompt === prompt)
@@ -42,7 +42,7 @@ export function Health({ scope, onChange }: ScopeProps) {
   const t = useMessages(messages);
   const columnsOf = useFigureColumns();
   return (
-    <WithSeries selection={selectionOf(scope)} by="prompt" onNarrow={onChange}>
+    <WithSeries selection={selectionOf(scope)} by="prompt" p95 onNarrow={onChange}>
       {(charted) => (
         <>
           <MetricCards metrics={HEALTH} {...charted} />

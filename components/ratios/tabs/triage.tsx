@@ -108,6 +108,7 @@ export function Triage({ scope }: ScopeProps) {
       <div className="flex items-center gap-2 text-muted">
         {t.whatMoved}
         <Select
+          className="text-ink"
           label={t.whatMoved}
           value={ratio ?? ''}
           onValue={(value) => setView({ ratio: value })}

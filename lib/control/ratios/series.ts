@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ShareName } from '@/lib/domain/prompt/sections/ratios';
 import { floorTo, MINUTE_MS, stepFor } from '@/lib/domain/ratio/spans';
-import { Figures, figuresOf, sumBy } from '@/lib/domain/ratio/tally';
+import { COUNT_PARTS, FIGURE_PARTS, Figures, figuresOf, sumBy } from '@/lib/domain/ratio/tally';
 import { operation } from '../operation';
 import { Moment } from '../paging';
 import { acceptedRanges, BundleName, nameBundles } from './bundle-names';
@@ -14,6 +14,7 @@ const SHORTEST_FIT_MS = 10 * MINUTE_MS;
 const MOST_POINTS_OF_MANY = 48;
 const MOST_LINES = 24;
 
+const Flag = z.union([z.boolean(), z.stringbool()]);
 const By = z.enum(['arm', 'prompt', 'bundle', 'channel', 'scenario', 'model']);
 
 export const getRatioSeries = operation({
@@ -23,7 +24,8 @@ export const getRatioSeries = operation({
   permission: 'project:read',
   input: SelectionInput.extend({
     by: By.default('arm'),
-    fit: z.union([z.boolean(), z.stringbool()]).default(false).describe('Start at the first traffic, if that is later'),
+    p95: Flag.default(false).describe('Also work out the percentiles, which takes longer. Otherwise they are null.'),
+    fit: Flag.default(false).describe('Start at the first traffic, if that is later'),
   }),
   output: z.object({
     from: Moment,
@@ -40,14 +42,20 @@ export const getRatioSeries = operation({
       .describe("From the prompt's `ratios`, when the selection is about one prompt"),
     marks: z.array(Mark),
   }),
-  async handler({ fit, by, ...input }, context) {
+  async handler({ fit, by, p95, ...input }, context) {
     const { db } = context;
     const selection = await select(context, input);
     const first = fit ? await firstTraffic(db, selection) : undefined;
     if (first) selection.from = Math.max(selection.from, Math.min(first - MINUTE_MS, selection.to - SHORTEST_FIT_MS));
     const stepMinutes = stepFor(selection.from, selection.to, by === 'arm' ? undefined : MOST_POINTS_OF_MANY);
     const [rows, accepted, marks] = await Promise.all([
-      readTallies(db, selection, by === 'prompt' ? [by, 'bundle'] : [by], stepMinutes),
+      readTallies(
+        db,
+        selection,
+        by === 'prompt' ? [by, 'bundle'] : [by],
+        stepMinutes,
+        p95 ? FIGURE_PARTS : COUNT_PARTS,
+      ),
       acceptedRanges(db, selection),
       releaseMarks(db, selection),
     ]);

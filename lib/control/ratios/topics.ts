@@ -71,8 +71,9 @@ export const listTopics = operation({
   input: SelectionInput,
   output: listOf(z.object({ name: z.string(), count: z.int(), turns: z.array(Rated).describe('The latest of them') })),
   async handler(input, context) {
-    const isBad = Prisma.sql`rating <= ${WORST_RATINGS_UP_TO} AND ${latest('rating')} <= ${WORST_RATINGS_UP_TO}`;
-    const bad = await readRated(context.db, await select(context, input), isBad, MOST_CLUSTERED);
+    const everBad = Prisma.sql`rating <= ${WORST_RATINGS_UP_TO}`;
+    const rated = await readRated(context.db, await select(context, input), everBad, MOST_CLUSTERED);
+    const bad = rated.filter(({ rating }) => rating && rating <= WORST_RATINGS_UP_TO);
     // Most who rate badly write nothing. What they asked is then the best clue.
     const texts = bad.map(({ comment, question }) => comment?.trim() || question);
     const topics = bad.length ? await context.offload(clusterFeedback, texts) : [];

@@ -58,6 +58,8 @@ for (const [part, width] of Object.entries(WIDTHS)) {
 
 export const LENGTH_PARTS: Part[] = ['turnsByLength', 'driftByLength', 'driftedByLength'];
 export const FIGURE_PARTS = (Object.keys(WIDTHS) as Part[]).filter((part) => !LENGTH_PARTS.includes(part));
+/** Most of a tally is its histograms. Without them, percentiles are null. */
+export const COUNT_PARTS = FIGURE_PARTS.filter((part) => part !== 'latencyBuckets' && part !== 'outputBuckets');
 export const placesOf = (part: Part) => Array.from({ length: WIDTHS[part] }, (_, offset) => AT[part] + offset);
 
 function bandOf(question: string) {

@@ -90,7 +90,9 @@ export function gate({ symptom, now, recent }: Evidence): Finding[] {
 
 /** The model is the cause where its calls fail. Otherwise it is only what is left. */
 export function model({ symptom, now, recent, models }: Evidence): Finding[] {
-  const names = models.map(({ model }) => model).join(', ');
+  const names = (practice: string) =>
+    models.map(({ model }) => (model.startsWith('practice/') ? practice : model)).join(', ');
+  const [en, zh] = [names('the practice model, which copies the nearest row'), names('练习模型（照搬最接近的示例）')];
   const failures = recent.errors.filter(({ name }) => !GUARD_ERRORS.includes(name));
   const verdict = symptom === 'error' || symptom === 'latency' ? 'cause' : 'clear';
   const fix = {
@@ -114,8 +116,8 @@ export function model({ symptom, now, recent, models }: Evidence): Finding[] {
     ...findings,
     found(
       isSeen ? 'possible' : 'clear',
-      names ? `Answered by ${names}.` : 'No model answered.',
-      names ? `回复来自 ${names}。` : '没有模型给出回复。',
+      en ? `Answered by ${en}.` : 'No model answered.',
+      zh ? `回复来自 ${zh}。` : '没有模型给出回复。',
       {
         en: 'Nothing else explains it. Replay some of the turns, and try another model in a canary.',
         zh: '其他各层都解释不了。请重放几个轮次，并用灰度试试别的模型。',

@@ -20,17 +20,24 @@ const stem = (word: string) => (word.length > 4 ? word.replace(/(?<!s)s$|ing$|ed
 export function termsOf(text: string): Map<string, string> {
   const terms = new Map<string, string>();
   let lone = '';
+  let followsWord = false;
   for (const { segment: word, isWordLike } of WORDS.segment(text)) {
     const previous = lone;
+    // A character straight after a word most likely ends it, as in 优惠券.
+    const isSuffix = followsWord;
     lone = '';
+    followsWord = false;
     if (!isWordLike || EMPTY.has(word) || /\d/.test(word)) continue;
     if (!HAN.test(word)) {
       if (word.length > 2) terms.set(stem(word), word);
     } else if (word.length === 1) {
-      if (EMPTY_CHARACTER.test(word)) continue;
+      if (isSuffix || EMPTY_CHARACTER.test(word)) continue;
       if (previous) terms.set(previous + word, previous + word);
       lone = word;
-    } else if (word.length > 2 || !EMPTY_CHARACTER.test(word)) terms.set(word, word);
+    } else if (word.length > 2 || !EMPTY_CHARACTER.test(word)) {
+      terms.set(word, word);
+      followsWord = true;
+    }
   }
   return terms;
 }
