@@ -5,6 +5,9 @@ import { startReins } from '../support/reins.mjs';
 import { ok } from '../support/session.mjs';
 import { saveCorpus, savePrompt, ship } from '../support/ship.mjs';
 
+// These tests mostly wait, so they all wait together.
+vi.setConfig({ maxConcurrency: 12 });
+
 let reins, mock, app;
 const calls = { flaky: 0, outage: 0 };
 /** What the provider does is chosen by the name of the model. */
@@ -12,6 +15,7 @@ const MODELS = {
   good: () => 'Yes.',
   flaky: () => (calls.flaky++ % 5 ? 'Yes.' : { status: 500 }),
   outage: () => (calls.outage++ % 3 ? 'Yes.' : { status: 500 }),
+  sluggish: () => ({ text: 'Yes.', afterMs: 20 }),
   down: () => ({ status: 500 }),
   smiley: () => 'Yes 😊',
 };
@@ -23,6 +27,8 @@ beforeAll(async () => {
   await ok(reins.admin.put('/providers/mock', { kind: 'openai', baseUrl: mock.url, apiKey: 'k' }));
   const canary = { steps: [20, 50], every: '200ms', look: '200ms', window: '200ms' };
   await ok(reins.admin.patch('/environments/staging', { policy: { canary } }));
+  const policy = { justMe: true, sandbox: 'optional', canary: { steps: [50] } };
+  await ok(reins.admin.patch('/environments/production', { policy }));
 });
 afterAll(() => Promise.all([reins.stop(), mock.close()]));
 
@@ -39,8 +45,8 @@ async function startCanary(id, live, candidate, plan?) {
 }
 
 let users = 0;
-const ask = (model, user = `user-${users++}`) =>
-  app.post('/v1/chat/completions', { model, user, messages: [{ role: 'user', content: 'Can I return it?' }] });
+const messages = [{ role: 'user', content: 'Can I return it?' }];
+const ask = (model, caller = app) => caller.post('/v1/chat/completions', { model, user: `user-${users++}`, messages });
 async function traffic(prompt, count, after = (_reply) => {}) {
   const lane = async () => {
     for (let sent = 0; sent < count / 10; sent++) await after(await ask(prompt));
@@ -53,6 +59,11 @@ async function drive(release) {
     await Promise.all([traffic(release.prompt, 80), sleep(200)]);
   return get(release);
 }
+async function harmed(release, customers) {
+  await traffic(release.prompt, customers);
+  await until(release, { state: expect.not.stringMatching('canary') });
+  return get(release);
+}
 async function expectScored(release, count) {
   const scored = async () =>
     Object.values<number>((await get(release, '/results')).exposures).reduce((one, other) => one + other);
@@ -61,7 +72,7 @@ async function expectScored(release, count) {
 }
 
 test.concurrent('a canary whose provider fails a fifth of its calls is rolled back by nobody', async () => {
-  const release = await drive(await startCanary('flaky', on('good'), on('flaky')));
+  const release = await harmed(await startCanary('flaky', on('good'), on('flaky')), 350);
   expect(release).toMatchObject({
     state: 'rolled_back',
     verdict: { message: expect.stringMatching(/^Errors: \d+ of \d+/) },
@@ -73,10 +84,13 @@ test.concurrent('a canary whose examples bring emoji back is rolled back, though
   const rows = (ending) => [{ input: 'Can I return it?', output: `Within seven days${ending}` }];
   await Promise.all([saveCorpus(reins.admin, 'plain', rows('.')), saveCorpus(reins.admin, 'smiley', rows(' 😊'))]);
   const using = (corpus) => ({ model: { use: 'practice/nearest' }, examples: { corpus } });
-  const release = await drive(await startCanary('examples', using('plain'), using('smiley')));
-  expect(release).toMatchObject({ state: 'rolled_back', verdict: { message: expect.stringContaining('Emoji') } });
   const style = { emoji_share: 0 };
-  const hidden = await drive(await startCanary('hidden', { ...on('good'), style }, { ...on('smiley'), style }));
+  const canaries = [
+    startCanary('examples', using('plain'), using('smiley')),
+    startCanary('hidden', { ...on('good'), style }, { ...on('smiley'), style }),
+  ];
+  const [release, hidden] = await Promise.all(canaries.map(async (canary) => harmed(await canary, 140)));
+  expect(release).toMatchObject({ state: 'rolled_back', verdict: { message: expect.stringContaining('Emoji') } });
   expect(hidden.state).toBe('rolled_back');
 });
 
@@ -90,35 +104,62 @@ test.concurrent('an outage in both arms blames neither', async () => {
   expect((await get(release)).state).toBe('canary');
 });
 
-test.concurrent('a canary whose breaker opens is rolled back at once, without waiting for a window', async () => {
-  await ok(
-    reins.admin.patch('/environments/production', {
-      policy: { justMe: true, sandbox: 'optional', canary: { steps: [50] } },
-    }),
-  );
-  const customer = await reins.key({ environment: 'production' });
+/** In production, whose windows are far longer than these tests. */
+async function tripBreaker(id, live, candidate) {
   let release;
-  for (const model of ['good', 'down']) {
-    await savePrompt(reins.admin, {
-      id: 'breaker',
-      messages: [{ role: 'system', content: 'x' }],
-      ...on(model, { breaker: true }),
-    });
-    const { id } = await ok(reins.admin.post('/releases', { prompt: 'breaker', environment: 'production' }));
-    release = await ok(reins.admin.post(`/releases/${id}/start`));
+  for (const model of [live, candidate]) {
+    await savePrompt(reins.admin, { id, messages: [{ role: 'system', content: 'x' }], ...model });
+    const opened = await ok(reins.admin.post('/releases', { prompt: id, environment: 'production' }));
+    release = await ok(reins.admin.post(`/releases/${opened.id}/start`));
   }
-  for (let user = 0; user < 120; user++)
-    await customer.post('/v1/chat/completions', {
-      model: 'breaker',
-      user: `u${user}`,
-      messages: [{ role: 'user', content: 'hi' }],
-    });
-  await until(release, { state: 'rolled_back', verdict: { message: expect.stringContaining('circuit breaker') } });
+  const customer = await reins.key({ environment: 'production' });
+  for (let user = 0; user < 120; user++) await ask(id, customer);
+  return release;
+}
+
+test.concurrent('a canary whose breaker opens is rolled back at once, also when a fallback hides it', async () => {
+  const guarded = (model, fallback = []) => on(model, { breaker: true, fallback });
+  const [shared, ...broken] = await Promise.all([
+    tripBreaker('shared', guarded('sluggish'), on('sluggish', { breaker: { slow: '10ms' }, fallback: ['mock/good'] })),
+    tripBreaker('breaker', guarded('good'), guarded('down')),
+    tripBreaker('masked', guarded('good'), guarded('down', ['mock/good'])),
+  ]);
+  for (const release of broken)
+    await until(release, { state: 'rolled_back', verdict: { message: expect.stringContaining('circuit breaker') } });
+  // Live depends on the same unwell model, so adding a fallback to it is no fault.
+  await sleep(3000);
+  expect((await get(shared)).state).toBe('canary');
+});
+
+test.concurrent('lost records hold a canary until a person resumes it, and after two days it is undecided', async () => {
+  const release = await startCanary('lost', on('good'), on('good'), 'quiet');
+  await reins.sql(`CREATE FUNCTION lose() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END';
+    CREATE TRIGGER lose BEFORE INSERT ON "Turn" FOR EACH ROW
+    WHEN (NEW.prompt = 'lost' AND NEW.arm = 'canary') EXECUTE FUNCTION lose()`);
+  await traffic('lost', 120);
+  await until(release, { paused: true, next: { step: 'decide' }, verdict: { message: expect.stringMatching(/lost/) } });
+  await ok(reins.admin.post(`/releases/${release.id}/resume`));
+  await reins.sql(`UPDATE "Release" SET "startedAt" = now() - interval '49 hours' WHERE id = $1`, [release.id]);
+  const verdict = { message: expect.stringContaining('Time is up') };
+  await until(release, { state: 'canary', paused: false, next: { step: 'decide' }, verdict });
+  await sleep(1000);
+  const events = (await get(release, '/events')).items.map(({ event }) => event);
+  expect(events).toEqual(['undecided', 'resumed', 'paused', 'started', 'opened']);
+});
+
+test.concurrent('a timed watch reads the feedback of its last few customers before it ends', async () => {
+  const release = await startCanary('few', on('good'), on('good'), { kind: 'watch', duration: '1h' });
+  await traffic('few', 10);
+  await sleep(4000);
+  await reins.sql(`UPDATE "Release" SET terms = jsonb_set(terms, '{plan,every}', '1') WHERE id = $1`, [release.id]);
+  await until(release, { state: 'live' });
+  const { canary, live } = (await get(release, '/results')).watched.find(({ name }) => name === 'thumbsDown');
+  expect(canary.total + live.total).toBe(10);
 });
 
 test.concurrent('an intended rise is no harm, but a ratio that leaves its range is', async () => {
   const ratios = { emoji: { intended: 'up', max: 0.3 } };
-  const release = await drive(await startCanary('range', on('good'), { ...on('smiley'), ratios }));
+  const release = await harmed(await startCanary('range', on('good'), { ...on('smiley'), ratios }), 140);
   expect(release).toMatchObject({
     state: 'rolled_back',
     verdict: { message: expect.stringContaining('limit of 30%') },
@@ -142,7 +183,7 @@ test.concurrent('an A/B test holds its split and finds the winner', async () => 
   expect(await get(release)).toMatchObject({ state: 'canary', percent: 50 });
 });
 
-test('a timed watch promotes a small shop as "no harm seen", and an alarm follows if it then breaks', async () => {
+test.concurrent('a timed watch promotes a small shop as "no harm seen", and an alarm follows if it then breaks', async () => {
   await ship(reins.admin, { id: 'small', messages: [{ role: 'system', content: 'old' }], ...on('good') });
   await traffic('small', 40);
   MODELS.later = MODELS.good;
@@ -155,6 +196,16 @@ test('a timed watch promotes a small shop as "no harm seen", and an alarm follow
   expect(
     (await ok(reins.admin.post(`/releases/${release.id}/keep`, { reason: 'It is the provider' }))).next,
   ).toBeNull();
+});
+
+test.concurrent('a release that is rolled back on an alarm goes on saying why', async () => {
+  const broken = { ...on('down'), ratios: { error: { max: 0.05 } } };
+  const release = await startCanary('alarmed', on('good'), broken);
+  await ok(reins.admin.post(`/releases/${release.id}/promote`, { reason: 'Urgent' }));
+  await traffic('alarmed', 10);
+  await until(release, { next: { step: 'alarm' } });
+  const { verdict } = await ok(reins.admin.post(`/releases/${release.id}/rollback`));
+  expect(verdict.message).toContain('Errors: 100%');
 });
 
 test('an equally good canary is promoted step by step, across a crash, by one of two replicas', async () => {

@@ -13,7 +13,7 @@ import { requireState } from '@/lib/domain/release/machine';
 import type { MeasureName } from '@/lib/domain/release/measure-names';
 import { Choice, maySkipCanary, Plan, PlanKind, planOf } from '@/lib/domain/release/plan';
 import type { Policy } from '@/lib/domain/release/policy';
-import { compareArms, informationIn, Measure } from '@/lib/domain/release/results';
+import { compareArms, informationIn, Measure, timeToVerdict } from '@/lib/domain/release/results';
 import { requireEnvironment } from '../access/authorize';
 import { task } from '../background';
 import { operation } from '../operation';
@@ -111,8 +111,7 @@ export const computeResults = task({
       information: informationIn(blocks),
     };
     const perHour = blocks.length ? ((exposures.canary + exposures.live) / elapsedMs) * HOUR_MS : 0;
-    const timeNeededMs =
-      plan.kind === 'ab' ? (measures[0]?.timeNeededMs ?? null) : likelyDuration(plan, perHour, progress);
+    const timeNeededMs = plan.kind === 'ab' ? timeToVerdict(measures) : likelyDuration(plan, perHour, progress);
     const stride = Math.ceil(trail.length / MOST_POINTS);
     return {
       exposures,

@@ -7,9 +7,9 @@ import type { Started } from './store';
 /** Turns are written when they end, and a little behind. */
 export const graceOf = ({ terms }: Started) => Math.max(1500, 2 * terms.watch.slowMs);
 
-async function closeBlocks(db: Database, release: Started, until: number) {
+async function closeBlocks(db: Database, release: Started, until: number, flush: boolean) {
   const { id: releaseId, shares, terms } = release;
-  const { look, window, kind, every } = terms.plan;
+  const { look, window } = terms.plan;
   const last = await db.canaryBlock.findFirst({
     where: { releaseId, position: { gte: 0 } },
     orderBy: { position: 'desc' },
@@ -23,8 +23,6 @@ async function closeBlocks(db: Database, release: Started, until: number) {
     AND NOT EXISTS (SELECT FROM "CanaryUnit" AS counted WHERE counted."releaseId" = ${releaseId}
       AND counted.unit = ${keysOf(release).unit})`,
   );
-  // A timed watch must not end with its few conversations unread.
-  const flush = kind === 'watch' && until + window + graceOf(release) >= (shares.at(-1)?.at ?? 0) + every;
   let position = (last?.position ?? -1) + 1;
   for (const { block, members } of cutBlocks(arrivals, { shares, look, until, flush })) {
     block.totals = await score(db, release, { units: members, turns, window, late: false });
@@ -63,8 +61,11 @@ async function completeBlocks(db: Database, release: Started, until: number) {
 
 /** Closes and scores every block whose window has passed. Safe to repeat, and to run on two replicas at once. */
 export async function gather(db: Database, release: Started, now: number) {
-  const { window } = release.terms.plan;
-  const settled = now - graceOf(release);
-  await closeBlocks(db, release, Math.floor(settled - window));
-  await completeBlocks(db, release, settled - LONG_WINDOWS * window);
+  const { window, kind, every } = release.terms.plan;
+  const settled = (windows: number) => Math.floor(now - graceOf(release) - windows * window);
+  // A timed watch must not end with its few conversations unread. Those whose feedback is in get a block of their own.
+  const flush = kind === 'watch' && now >= (release.shares.at(-1)?.at ?? 0) + every;
+  if (flush) await closeBlocks(db, release, settled(LONG_WINDOWS), flush);
+  await closeBlocks(db, release, settled(1), flush);
+  await completeBlocks(db, release, settled(LONG_WINDOWS));
 }

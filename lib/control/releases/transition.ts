@@ -27,6 +27,7 @@ export async function readLine(tx: Transaction, release: Release, type: Command[
 
 function columnsOf({ event, before, after }: Move, release: Release, terms: Terms | undefined, now: Date) {
   const { state, percent, paused, baselineId } = after;
+  const answersAlarm = event === 'rolled_back' && release.verdict?.do === 'alarm';
   return {
     state,
     percent,
@@ -34,8 +35,8 @@ function columnsOf({ event, before, after }: Move, release: Release, terms: Term
     baselineId,
     // A restored release was watched when it first went live.
     nextLookAt: state === 'canary' || (state === 'live' && baselineId && event !== 'restored') ? now : null,
-    // The verdict on a release that has been replaced is kept. Any other no longer fits.
-    ...(event !== 'superseded' && { verdict: Prisma.DbNull }),
+    // A replaced release keeps its verdict, and so does one that its alarm ended. Any other no longer fits.
+    ...(event !== 'superseded' && !answersAlarm && { verdict: Prisma.DbNull }),
     ...(event === 'resumed' && release.verdict?.do === 'hold' && { mismatchAccepted: true }),
     endedAt: state === 'live' || state === 'canary' ? null : now,
     ...(event === 'started' && { startedAt: now, terms }),

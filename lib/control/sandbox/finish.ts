@@ -1,3 +1,4 @@
+import { rangesOf } from '@/lib/domain/release/watch';
 import { judgeOf } from '@/lib/domain/sandbox/grade';
 import { interestOf, reportOn, type Setting } from '@/lib/domain/sandbox/report';
 import { sum } from '@/lib/domain/sandbox/uncertainty';
@@ -31,13 +32,13 @@ export async function finish(
   { db, ports, offload }: Services,
   release: Release,
   runId: string,
-  { bench, candidate }: Awaited<ReturnType<typeof benchOf>>,
+  { bench, candidate, live }: Awaited<ReturnType<typeof benchOf>>,
 ) {
   const refused = await probeModels(ports.models, release.project, candidate);
   const report = await offload(writeReport, {
     runId,
     modelFaults: refused.map(({ details }) => details.cause),
-    ranges: candidate.prompt.ratios,
+    ranges: rangesOf(candidate.prompt, live?.prompt),
     judge: (bench.judge && judgeOf(bench.judge.prompt)) ?? null,
   });
   await db.$transaction(async (tx) => {

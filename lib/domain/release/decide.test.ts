@@ -6,7 +6,8 @@ import { likelyDuration, suggestPlan } from './forecast';
 import { earlyOutcomes, lateOutcomes } from './outcomes';
 import { planOf } from './plan';
 import { DEFAULT_POLICIES } from './policy';
-import { addBlock, newEvidence } from './watch';
+import { compareArms, timeToVerdict } from './results';
+import { addBlock, newEvidence, watchOf } from './watch';
 
 const { production } = DEFAULT_POLICIES;
 const MINUTE = 60_000;
@@ -103,4 +104,23 @@ test.each([
 
 test('the forecast is near the simulated median', () => {
   expect(likelyDuration(planOf(production, { kind: 'quiet' }, true), 100) / 60 / MINUTE).toBeCloseTo(23, 0);
+});
+
+test.each([
+  ['is excused in the release that states it', undefined, { intended: 'up' }, false],
+  ['is watched again once it has gone live', { intended: 'up' }, { intended: 'up' }, true],
+  ['is excused again when its range moves', { intended: 'up' }, { intended: 'up', min: 0.2 }, false],
+  ['stays excused under a max', { intended: 'up', max: 0.3 }, { intended: 'up', max: 0.3 }, false],
+])('an intended rise %s', (_name, live, candidate, watched) => {
+  const { metrics } = watchOf({ ratios: { emoji: candidate } }, { ratios: live && { emoji: live } }, null);
+  expect(metrics.includes('emoji')).toBe(watched);
+});
+
+test('the time that an A/B test still needs goes by a signal that the app sends', () => {
+  const needed = (clicked) => {
+    const blocks = [{ units: [1000, 1000], totals: { completed: [0, 0], clicked } }];
+    return timeToVerdict(compareArms(['completed', 'clicked'], blocks, undefined, 60 * MINUTE));
+  };
+  expect(needed([0, 0])).toBeNull();
+  expect(needed([310, 300])).toBeGreaterThan(120 * MINUTE);
 });

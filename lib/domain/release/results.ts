@@ -132,3 +132,11 @@ export function compareArms(
       : compare(name),
   );
 }
+
+const GOALS: MeasureName[] = ['completed', 'clicked', 'escalated', 'repeatQuestion'];
+
+/** How long an A/B test still needs, going by the first goal that has ever happened: an app may never report one. */
+export function timeToVerdict(measures: Measure[]): number | null {
+  const goals = GOALS.flatMap((goal) => measures.filter(({ name }) => name === goal));
+  return goals.find(({ canary, live }) => canary.value || live.value)?.timeNeededMs ?? null;
+}

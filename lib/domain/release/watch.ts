@@ -27,8 +27,21 @@ const INSTANT_MS = 50;
 /** Stricter than the rule for harm, since a prompt may state many limits. */
 const BREACH_AT = 100;
 
+/**
+ * An intended rise stays in the prompt's file after it has gone live. Unless a `max` bounds it, it excuses only the
+ * release that states it, or the ratio would never be watched again.
+ */
+export function rangesOf(candidate: Pick<Prompt, 'ratios'>, live?: Pick<Prompt, 'ratios'>): Watch['ranges'] {
+  const entries = Object.entries(candidate.ratios ?? {}).map(([name, range]) => {
+    const before = live?.ratios?.[name as ShareName];
+    const spent = range.max === undefined && before?.intended === 'up' && before.min === range.min && !before.max;
+    return [name, spent ? { min: range.min } : range];
+  });
+  return Object.fromEntries(entries);
+}
+
 export function watchOf(candidate: Prompt, live: Prompt, liveP95Ms: number | null): Watch {
-  const ranges = candidate.ratios ?? {};
+  const ranges = rangesOf(candidate, live);
   const both = (has: (prompt: Prompt) => unknown) => Boolean(has(candidate) && has(live));
   // A new contract or action can only be broken on one arm, which says nothing about that arm being worse.
   const comparable: Partial<Record<MetricName, boolean>> = {
