@@ -8,6 +8,7 @@ import {
   type Pin,
   type Revision,
 } from '@/lib/domain/release/changes';
+import type { Quality } from './quality';
 import type { Release } from './store';
 
 const select = { number: true, fingerprint: true, authorId: true, createdAt: true };
@@ -60,11 +61,15 @@ export async function changesOf(db: Transaction, release: Release, baseline?: Re
   return changes;
 }
 
-/** Whoever opened a release that undoes newer work has made that change, though they saved nothing. */
-export const authorsOf = (release: Release, changes: Change[]) =>
+/**
+ * Some change a release without saving anything: by opening one that undoes newer work, or by waiving a finding since
+ * its baseline started.
+ */
+export const authorsOf = (release: Release, changes: Change[], waived: Quality['waived'] = [], baseline?: Release) =>
   new Set([
     ...changes.flatMap(({ edits }) => edits.flatMap(({ authorId }) => authorId ?? [])),
     ...(changes.some(goesBack) ? [release.openedById] : []),
+    ...waived.filter(({ createdAt }) => +createdAt > +(baseline?.startedAt ?? 0)).map(({ authorId }) => authorId),
   ]);
 
 export async function withdrawnIn(db: Transaction, project: string) {
