@@ -22,6 +22,8 @@ function createFormats(locale: Locale) {
   return {
     number: numbers({ maximumFractionDigits: 2 }),
     compact: numbers({ notation: 'compact', maximumFractionDigits: 1 }),
+    /** A reply costs a tiny amount, which keeps its digits too. */
+    cost: numbers({ maximumFractionDigits: 2, maximumSignificantDigits: 2, roundingPriority: 'morePrecision' }),
     /** Of a fraction. A tiny share keeps its digits, so it never reads as none. */
     percent: numbers({
       style: 'percent',

@@ -2,9 +2,10 @@
 
 import { Hourglass } from 'lucide-react';
 import { useEffect } from 'react';
+import { MEASURE_NAMES } from '@/lib/domain/release/measure-names';
 import { useRead } from '../api';
-import { useFormat, useMessages } from '../i18n';
-import { Card, EmptyState, Loaded, Stat } from '../ui';
+import { useFormat, useLocale, useMessages } from '../i18n';
+import { Callout, Card, EmptyState, Loaded, Stat } from '../ui';
 import { EvidenceChart } from './evidence-chart';
 import { MeasureTable } from './measure-table';
 import { resultMessages } from './result-messages';
@@ -22,11 +23,28 @@ function withData(measures: Results['measures']) {
   });
 }
 
+/** What an A/B test has shown so far, before its table. */
+function Winner({ release, measures }: Of & Pick<Results, 'measures'>) {
+  const [t, format, locale] = [useMessages(resultMessages), useFormat(), useLocale()];
+  const [better, worse] = ['better', 'worse'].map((wanted) =>
+    format.list(measures.filter(({ verdict }) => verdict === wanted).map(({ name }) => MEASURE_NAMES[name][locale])),
+  );
+  const [title = t.noWinner, second] = [better && t.betterOn(better), worse && t.worseOn(worse)].filter(Boolean);
+  return (
+    <Callout tone={worse ? 'warn' : better ? 'ok' : 'neutral'} title={title}>
+      {second && <p>{second}</p>}
+      {release.state === 'canary' && (better || worse) && <p>{t.promoteWinner}</p>}
+    </Callout>
+  );
+}
+
 function Findings({ release, results }: Of & { results: Results }) {
   const t = useMessages(resultMessages);
   const format = useFormat();
-  const { exposures, proof, timeNeededMs, slowMs, trail } = results;
+  const { exposures, proof, slowMs, trail } = results;
   const { state, plan } = release;
+  // A canary that has outrun the estimate is still waiting for something.
+  const timeNeededMs = plan.kind === 'ab' ? results.timeNeededMs : results.timeNeededMs || null;
   if (!trail.length) {
     return (
       <EmptyState icon={Hourglass} title={t.thin} className="py-8">
@@ -41,6 +59,7 @@ function Findings({ release, results }: Of & { results: Results }) {
   return (
     <>
       <div className="flex flex-col gap-4 p-4">
+        {plan.kind === 'ab' && <Winner release={release} measures={results.measures} />}
         <div className="grid grid-cols-2 gap-4 sm:grid-cols-3">
           <Stat
             label={t.exposures}
@@ -53,8 +72,8 @@ function Findings({ release, results }: Of & { results: Results }) {
           {state === 'canary' && (
             <Stat
               label={t.timeNeeded}
-              value={timeNeededMs === null ? '—' : format.duration(timeNeededMs)}
-              hint={timeNeededMs === null ? t.unknown : t.roughly}
+              value={timeNeededMs === null ? '—' : timeNeededMs ? format.duration(timeNeededMs) : t.enough}
+              hint={timeNeededMs === null ? t.unknown : timeNeededMs > 0 && t.roughly}
             />
           )}
         </div>
@@ -63,9 +82,7 @@ function Findings({ release, results }: Of & { results: Results }) {
       {(plan.kind === 'ab' ? tables.toReversed() : tables).map((table) => (
         <MeasureTable key={table.label} {...table} slowMs={slowMs} />
       ))}
-      <p className="border-t px-4 py-2.5 text-faint text-xs">
-        {t.validity} {plan.kind === 'ab' && state === 'canary' && t.promoteWinner}
-      </p>
+      <p className="border-t px-4 py-2.5 text-faint text-xs">{t.validity}</p>
     </>
   );
 }

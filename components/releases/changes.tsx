@@ -3,7 +3,7 @@
 import { Ban, ChevronRight } from 'lucide-react';
 import Link from 'next/link';
 import { useState } from 'react';
-import { hrefTo, useWrite } from '../api';
+import { hrefTo, useRead, useWrite } from '../api';
 import { CorpusDiff } from '../corpora/corpus-diff';
 import { useMessages } from '../i18n';
 import { PromptDiff } from '../prompts/prompt-diff';
@@ -26,6 +26,14 @@ function Withdraw({ id, fingerprint }: { id: string; fingerprint: string }) {
     success: t.withdrawn,
     onSuccess: close,
   });
+  const [withdrawal] = useRead('GET /withdrawals', { fingerprint }).data?.items ?? [];
+  if (withdrawal) {
+    return (
+      <span title={withdrawal.reason} className="flex h-7 items-center">
+        <Badge tone="danger">{t.withdrawn}</Badge>
+      </span>
+    );
+  }
   return (
     <>
       <Menu>

@@ -24,7 +24,7 @@ export function MeasureTable({ label, measures, slowMs }: { label: string; measu
       : name === 'rating'
         ? format.number
         : name === 'cost'
-          ? short
+          ? format.cost
           : format.percent;
   const gap = (measure: Measure, value: number) =>
     MEANS.includes(measure.name)
@@ -39,6 +39,12 @@ export function MeasureTable({ label, measures, slowMs }: { label: string; measu
     if (low === null && high === null) return;
     if (MEANS.includes(measure.name)) return `${gap(measure, low ?? 0)} … ${gap(measure, high ?? 0)}`;
     return t.odds(`${short(low ?? 0)}–${high === null ? '∞' : short(high)}`);
+  }
+  /** The day before is often a small sample, so the estimate never stands without its doubt. */
+  function netOf({ differenceInDifferences: net }: Measure) {
+    if (!net || net.high === net.low) return;
+    const points = (share: number) => (share * 100).toFixed(1);
+    return t.sinceBefore(`${signed(net.estimate, points)} ± ${points(net.high - net.estimate)}`);
   }
   return (
     <Table
@@ -62,14 +68,12 @@ export function MeasureTable({ label, measures, slowMs }: { label: string; measu
           header: t.difference,
           align: 'right',
           from: 'sm',
-          className: 'w-52',
+          className: 'w-56',
           cell: (measure) => (
             <>
               {measure.difference ? <p>{gap(measure, measure.difference)}</p> : <p className="text-faint">—</p>}
               <p className={NOTE}>{intervalOf(measure)}</p>
-              {measure.differenceInDifferences && (
-                <p className={NOTE}>{t.sinceBefore(gap(measure, measure.differenceInDifferences.estimate))}</p>
-              )}
+              <p className={NOTE}>{netOf(measure)}</p>
             </>
           ),
         },

@@ -14,6 +14,7 @@ export const resultMessages = defineMessages({
   proof: { en: 'Evidence for this step', zh: '这一步的证据' },
   timeNeeded: { en: 'Time still needed', zh: '预计还需' },
   roughly: { en: 'a rough estimate', zh: '粗略估计' },
+  enough: { en: 'None', zh: '已足够' },
   unknown: { en: 'Not known yet', zh: '暂无法估计' },
   thin: { en: 'Not enough data yet', zh: '数据还不够' },
   thinHint: (window: string) => ({
@@ -31,7 +32,7 @@ export const resultMessages = defineMessages({
   odds: (interval: string) => ({ en: `odds ×${interval}`, zh: `比值比 ${interval}` }),
   sinceBefore: (estimate: string) => ({
     en: `net of the day before: ${estimate}`,
-    zh: `扣除前一天的差异后：${estimate}`,
+    zh: `扣除前一天差异：${estimate}`,
   }),
   slowerThan: (time: string) => ({ en: `over ${time}`, zh: `超过 ${time}` }),
   watched: { en: 'Watched for harm', zh: '风险指标' },
@@ -47,5 +48,8 @@ export const resultMessages = defineMessages({
     en: 'At 100%, safety moves it on and harm rolls it back.',
     zh: '安全的证据到 100% 即推进，有害的证据到 100% 即回滚。',
   },
+  betterOn: (names: string) => ({ en: `The canary is better on: ${names}`, zh: `灰度更好：${names}` }),
+  worseOn: (names: string) => ({ en: `Live is better on: ${names}`, zh: `线上更好：${names}` }),
+  noWinner: { en: 'No outcome differs by more than chance explains.', zh: '各项业务效果的差异都还可能只是偶然。' },
   promoteWinner: { en: 'To end the test, promote it or keep live.', zh: '全量或保留线上版本，即可结束测试。' },
 });

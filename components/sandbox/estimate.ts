@@ -3,13 +3,11 @@
 import { useFormat, useMessages } from '../i18n';
 import { messages } from './messages';
 
-export const costText = (cost: number) => String(cost >= 0.1 ? cost.toFixed(2) : Number(cost.toPrecision(2)));
-
 /** Rows for `Facts`. */
 export function useEstimateFacts() {
   const [t, format] = [useMessages(messages), useFormat()];
   return ({ calls, tokens, cost }: { calls: number; tokens: number; cost: number | null }): [string, string][] => [
     [t.calls, t.callsAndTokens(format.number(calls), format.compact(tokens))],
-    [t.cost, cost === null ? t.noPrice : costText(cost)],
+    [t.cost, cost === null ? t.noPrice : format.cost(cost)],
   ];
 }

@@ -4,7 +4,6 @@ import { useEffect } from 'react';
 import { useRead } from '../api';
 import { useFormat, useLocale, useMessages } from '../i18n';
 import { Callout, Loaded, Progress, Section } from '../ui';
-import { costText } from './estimate';
 import { Measures } from './measures';
 import { messages } from './messages';
 import { Replies } from './replies';
@@ -83,7 +82,7 @@ export function Findings({ id, fingerprint, replies }: { id: string; fingerprint
         const facts = [
           finishedAt && format.dateTime(finishedAt),
           reused && t.reused(reused),
-          cost && t.spent(costText(cost)),
+          cost && t.spent(format.cost(cost)),
         ];
         return (
           <>

@@ -3,7 +3,6 @@
 import { MEASURES } from '@/lib/domain/sandbox/measure-names';
 import { useFormat, useLocale, useMessages } from '../i18n';
 import { Badge, cn, Table, TONES } from '../ui';
-import { costText } from './estimate';
 import { messages } from './messages';
 import type { Measure, Named, Report } from './types';
 
@@ -32,7 +31,7 @@ function RangeBar({ interval, live, verdict, name }: Measure) {
 export function Measures({ measures, live, judge, names }: Report & Named) {
   const [t, format, locale] = [useMessages(messages), useFormat(), useLocale()];
   const number = (value: number) => format.number(value >= 20 ? Math.round(value) : value);
-  const texts = { share: format.percent, number, milliseconds: format.duration, money: costText };
+  const texts = { share: format.percent, number, milliseconds: format.duration, money: format.cost };
   const amount = ({ name }: Measure, value: number) => texts[MEASURES[name].unit](value);
 
   function change(measure: Measure) {

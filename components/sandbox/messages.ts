@@ -127,6 +127,7 @@ export const messages = defineMessages({
     zh: `签字报告：${prompt} #${number}`,
   }),
   release: { en: 'Release', zh: '发布' },
+  signedBy: (name: string) => ({ en: `Signed by ${name}`, zh: `${name} 签字` }),
   openedBy: { en: 'Opened by', zh: '发起人' },
   note: { en: 'Note', zh: '说明' },
   digest: { en: 'Signatures cover', zh: '签字对应的摘要' },

@@ -5,6 +5,7 @@ import { useEffect } from 'react';
 import { hrefTo, useRead, useRouteId } from '../api';
 import { common, environmentName, useFormat, useLocale, useMessages } from '../i18n';
 import { Changes } from '../releases/changes';
+import { PlanCard } from '../releases/plan-card';
 import { Signatures } from '../releases/signatures';
 import { StateBadge } from '../releases/state-badge';
 import type { Of } from '../releases/types';
@@ -31,11 +32,14 @@ function usePaperColours() {
 
 function Sheet({ release }: Of) {
   const [t, c, format, locale] = [useMessages(messages), useMessages(common), useFormat(), useLocale()];
-  const { id, prompt, number, environment, openedBy, openedAt, note, digest, sandbox } = release;
+  const { id, prompt, number, environment, openedBy, openedAt, note, digest, sandbox, signatures } = release;
   const facts: [string, string][] = [
     [c.environment, environmentName(environment, locale)],
     [t.openedBy, `${openedBy.name} · ${format.dateTime(openedAt)}`],
     [t.note, note ?? ''],
+    ...signatures
+      .filter(({ valid }) => valid)
+      .map(({ name, at }): [string, string] => [t.signedBy(name), format.dateTime(at)]),
     [t.digest, digest],
   ];
   return (
@@ -57,7 +61,8 @@ function Sheet({ release }: Of) {
         </Section>
       )}
       <Comments release={release} readOnly />
-      <div className="break-inside-avoid">
+      <div className="grid break-inside-avoid items-start gap-4 sm:grid-cols-2 print:[&_button]:hidden">
+        <PlanCard release={release} />
         <Signatures release={release} />
       </div>
     </Page>
@@ -74,7 +79,7 @@ export function ReportPage() {
   usePaperColours();
   return (
     <SessionGate>
-      <main className="mx-auto max-w-4xl [print-color-adjust:exact] print:[&_[aria-haspopup]]:hidden print:[&_header>a]:hidden">
+      <main className="mx-auto max-w-4xl [print-color-adjust:exact] [&_tr]:break-inside-avoid print:[&_[aria-haspopup]]:hidden print:[&_header>a]:hidden">
         <Report />
       </main>
     </SessionGate>

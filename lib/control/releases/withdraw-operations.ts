@@ -39,11 +39,11 @@ export const listWithdrawals = operation({
   summary: 'The withdrawn versions',
   route: 'GET /withdrawals',
   permission: 'project:read',
-  input: z.object(paging),
+  input: z.object({ ...paging, fingerprint: z.string().optional().describe('Only this version') }),
   output: listOf(z.object({ fingerprint: z.string(), reason: z.string(), at: Moment })),
-  async handler({ limit, cursor }, { db, project }) {
-    const where = { project, fingerprint: { gt: cursor } };
+  async handler({ limit, cursor, fingerprint }, { db, project }) {
+    const where = { project, fingerprint: { gt: cursor, equals: fingerprint } };
     const found = await db.withdrawal.findMany({ where, orderBy: { fingerprint: 'asc' }, take: limit + 1 });
-    return pageOf(found, limit, ({ fingerprint }) => fingerprint);
+    return pageOf(found, limit, (withdrawal) => withdrawal.fingerprint);
   },
 });
