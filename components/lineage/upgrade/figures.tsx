@@ -5,7 +5,6 @@ import { LIVE_MEASURES } from '@/lib/domain/lineage/live-measures';
 import { MEASURES } from '@/lib/domain/sandbox/measure-names';
 import type { Output } from '../../api';
 import { useFormat, useLocale, useMessages } from '../../i18n';
-import { costText } from '../../sandbox/estimate';
 import { Card, cn, Table, TONES } from '../../ui';
 import { upgradeMessages } from './messages';
 
@@ -17,7 +16,7 @@ const TONE = { better: TONES.ok.text, worse: TONES.danger.text, unclear: '' };
 function useFigures({ report, traffic }: Comparison) {
   const [u, format, locale] = [useMessages(upgradeMessages), useFormat(), useLocale()];
   const number = (value: number) => format.number(value >= 20 ? Math.round(value) : value);
-  const texts = { share: format.percent, number, milliseconds: format.duration, money: costText };
+  const texts = { share: format.percent, number, milliseconds: format.duration, money: format.cost };
   const worded = (where: string, { name, unit }: (typeof MEASURES)['cost'], ...values: (number | null)[]) => {
     const [from, to] = values.map((value) => (value === null ? '—' : texts[unit](value)));
     return { where, label: name[locale], from, to };
