@@ -33,9 +33,9 @@ function Fix({ release: { prompt, environment, changes, warnings } }: Of) {
 export function StepButtons({ release }: Of) {
   const t = useMessages(stepMessages);
   const { ask, dialog } = useDialogs(release);
-  const sandbox = useWrite('POST /releases/{id}/sandbox');
+  const sandbox = useWrite(`POST /releases/{id}/sandbox${release.sandbox.cancelled ? '/resume' : ''}`);
   const resume = useWrite('POST /releases/{id}/resume');
-  const { id, next, paused, signAs } = release;
+  const { id, next, paused, percent, signAs } = release;
   const passOn = (
     <Button
       size="lg"
@@ -60,7 +60,7 @@ export function StepButtons({ release }: Of) {
         loading={sandbox.isPending}
         onClick={() => sandbox.mutate({ id })}
       >
-        {t.runSandbox}
+        {release.sandbox.cancelled ? t.resumeSandbox : t.runSandbox}
       </Button>
     ),
     wait: null,
@@ -112,9 +112,19 @@ export function StepButtons({ release }: Of) {
       >
         {t.resume}
       </Button>
+    ) : percent ? (
+      // The evidence favours neither, so neither button does.
+      <>
+        <Button size="lg" permission="release:run" onClick={ask('close')}>
+          {t.keepLive}
+        </Button>
+        <Button size="lg" permission="release:steer" onClick={ask('promote')}>
+          {t.promoteNow}
+        </Button>
+      </>
     ) : (
-      <Button {...MAIN} permission="release:steer" onClick={ask('promote')}>
-        {t.promoteNow}
+      <Button {...MAIN} permission="release:steer" onClick={ask('share')}>
+        {t.setShare}
       </Button>
     ),
     alarm: (

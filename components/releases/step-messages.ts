@@ -15,6 +15,7 @@ export const stepMessages = defineMessages({
   edit: (id: string) => ({ en: `Edit ${id}`, zh: `修改 ${id}` }),
   releaseSaved: { en: 'Release what is saved now', zh: '发布最新保存的内容' },
   runSandbox: { en: 'Run the sandbox', zh: '开始沙盒测试' },
+  resumeSandbox: { en: 'Resume the sandbox', zh: '继续沙盒测试' },
   progress: (done: number, total: number) => ({
     en: `${done} of ${total} questions`,
     zh: `已完成 ${done} / ${total} 个问题`,

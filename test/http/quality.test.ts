@@ -61,6 +61,13 @@ test('a waiver needs a reason and an editor, shows to signers, changes what they
   expect(isBlocked(await ok(admin.get(`/releases/${release.id}`)))).toBe(true);
 });
 
+test('whoever waives a finding has changed the release, so their signature is not the independent one', async () => {
+  const corpus = await contradicted('waived');
+  const engineer = await runtime.reins.as('engineer');
+  await ok(engineer.post(`${corpus}/waivers`, { check: 'emoji', reason: 'A holiday' }));
+  expect((await open('waived')).authors.map(({ id }) => id)).toContain(engineer.id);
+});
+
 const FAQ = [
   { input: 'Can I get a refund?', output: 'Within seven days.' },
   { input: 'When does it ship?', output: 'On Monday.' },

@@ -65,7 +65,7 @@ export async function changesOf(db: Transaction, release: Release, baseline?: Re
  * Some change a release without saving anything: by opening one that undoes newer work, or by waiving a finding since
  * its baseline started.
  */
-export const authorsOf = (release: Release, changes: Change[], waived: Quality['waived'] = [], baseline?: Release) =>
+export const authorsOf = (release: Release, changes: Change[], waived: Quality['waived'], baseline?: Release) =>
   new Set([
     ...changes.flatMap(({ edits }) => edits.flatMap(({ authorId }) => authorId ?? [])),
     ...(changes.some(goesBack) ? [release.openedById] : []),

@@ -88,7 +88,7 @@ async function readReview(db: Transaction, release: Release, quality: Quality): 
     qualityErrors: quality.errors,
     digest: terms?.digest ?? fingerprint('release', covered),
     members: await membersOf(db, project),
-    authors: authorsOf(release, changes),
+    authors: authorsOf(release, changes, quality.waived, baseline),
     signatures: (await db.signature.findMany({ where: { releaseId: id }, orderBy: { at: 'asc' } })) as Signature[],
     sandbox: run.running ? 'running' : run.report ? 'finished' : 'none',
     flagged: run.report?.flagged ?? false,
