@@ -2,6 +2,7 @@
 
 import { useUrlState } from '../api';
 import { useMessages } from '../i18n';
+import { useLineageTabs } from '../lineage/tabs';
 import { Page, Tabs } from '../ui';
 import { MeetingsTab } from './meetings-tab';
 import { messages } from './messages';
@@ -14,6 +15,7 @@ export function GovernancePage() {
   const tabs = [
     { value: 'motions', label: t.motions, content: <MotionsTab /> },
     { value: 'meetings', label: t.meetings, content: <MeetingsTab /> },
+    ...useLineageTabs(),
     { value: 'seats', label: t.seats, content: <SeatsTab /> },
   ] as const;
   const shown = tabs.find(({ value }) => value === tab) ?? tabs[0];
