@@ -151,7 +151,7 @@ test('an unused prompt is announced, archived and brought back, but never while 
     const back = (...columns) => columns.map((name) => `"${name}" = "${name}" - interval '${days} days'`).join();
     await reins.sql(`UPDATE "Prompt" SET ${back('updatedAt')} WHERE id LIKE 'old/%'`);
     await reins.sql(`UPDATE "Release" SET ${back('openedAt', 'startedAt', 'liveAt')} WHERE prompt LIKE 'old/%'`);
-    await reins.sql(`UPDATE "Retirement" SET ${back('noticedAt', 'keptAt')}`);
+    await reins.sql(`UPDATE "Retirement" SET ${back('noticedAt', 'keptAt')} WHERE prompt LIKE 'old/%'`);
     const { items } = await ok(admin.post('/retirements/check'));
     return items.map(({ prompt, state }) => `${prompt} ${state}`);
   };
@@ -167,5 +167,7 @@ test('an unused prompt is announced, archived and brought back, but never while 
   await ask('old/user');
   await ok(admin.post(`${at('old/idle')}/keep`));
   expect(await age(0)).toEqual([]);
+  await reins.sql(`DELETE FROM "Rollup" WHERE prompt = 'old/user'`);
+  expect(await age(45)).toEqual([]);
   await savePrompt(admin, promptOf('old/idle', 'New'));
 });

@@ -19,7 +19,7 @@ const PAGES = { prompt: '/prompts', corpus: '/corpora' } as const;
 
 function place(boxes: Omit<Box, 'x' | 'y'>[], arrows: Arrow[]): Box[] {
   const graph = new Graph();
-  graph.setGraph({ rankdir: 'LR', nodesep: 12, edgesep: 6, ranksep: 96 });
+  graph.setGraph({ rankdir: 'LR', nodesep: 12, edgesep: 6, ranksep: 88 });
   for (const { id, width, height } of boxes) graph.setNode(id, { width, height });
   for (const { from, to } of arrows) graph.setEdge(from, to, {});
   layout(graph);
@@ -36,9 +36,9 @@ export function Dependencies({ nodes, edges, focus, onFocus }: Props) {
   const [listing, setListing] = useState<{ title: string; parts: Part[] }>();
   const next = useMemo(() => ({ users: neighbours(edges, 'users'), uses: neighbours(edges, 'uses') }), [edges]);
   const rank = new Map(nodes.map(({ key }, at) => [key, at]));
-  const { shown, folds } = focus
+  const { shown, drawn, folds } = focus
     ? around(edges, focus.key, (one, other) => (rank.get(one) ?? 0) - (rank.get(other) ?? 0))
-    : { shown: new Set(rank.keys()), folds: [] };
+    : { shown: new Set(rank.keys()), drawn: edges, folds: [] };
 
   function unfold({ of, side }: Fold) {
     const keys = new Set(next[side](of));
@@ -51,14 +51,13 @@ export function Dependencies({ nodes, edges, focus, onFocus }: Props) {
   }
   const sides: Arrow['sides'] = ['right', 'left'];
   const arrows: Arrow[] = [
-    ...edges
-      .filter(({ from, to }) => shown.has(from) && shown.has(to))
-      .map((edge) => ({
-        ...edge,
-        sides,
-        label: labelOf(edge) || undefined,
-        color: edge.kind === 'route' ? 'var(--color-accent)' : undefined,
-      })),
+    ...drawn.map((edge) => ({
+      ...edge,
+      sides,
+      label: labelOf(edge) || undefined,
+      color: edge.kind === 'route' ? 'var(--color-accent)' : undefined,
+      dashed: edge.kind === 'model',
+    })),
     ...folds.map(({ of, side }) => {
       const [from, to] = side === 'uses' ? [of, side + of] : [side + of, of];
       return { from, to, sides, dashed: true };

@@ -116,7 +116,7 @@ export function Moment() {
           max="9999-12-31T23:59:59"
           aria-label={m.time}
           className="w-auto"
-          value={localText(at)}
+          value={localText(at || (query.data?.at ?? ''))}
           onValue={(text) => text && change({ at: new Date(text).toISOString() })}
         />
         <Button disabled={!at} onClick={() => change({ at: '' })}>

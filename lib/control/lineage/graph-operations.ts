@@ -19,7 +19,7 @@ export const getDependencies = operation({
   input: InEnvironment,
   output: z.object({ nodes: z.array(Part), edges: z.array(Dependency) }),
   handler: async ({ environment }, context) =>
-    context.offload(readGraph, { project: context.project, environment: await environmentOf(context, environment) }),
+    readGraph(context.db, { project: context.project, environment: await environmentOf(context, environment) }),
 });
 
 const Source = InEnvironment.extend({ prompt: z.string().optional(), corpus: z.string().optional() });
@@ -39,7 +39,7 @@ export const getImpact = operation({
       throw new Problem(422, 'invalid_input', {
         cause: { en: 'Name one "prompt" or one "corpus".', zh: '请指定一个“prompt”或一个“corpus”。' },
       });
-    const { nodes, edges } = await context.offload(readGraph, {
+    const { nodes, edges } = await readGraph(context.db, {
       project: context.project,
       environment: await environmentOf(context, environment),
       draft: prompt ? { id: prompt, tags } : undefined,

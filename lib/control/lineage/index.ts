@@ -1,6 +1,5 @@
 export { reviveComparisons, runComparison } from './comparison';
 export { cancelComparison, getComparison, listComparisons, startComparison } from './comparison-operations';
-export { readGraph } from './graph';
 export { getDependencies, getImpact, getLineage, releaseBehind } from './graph-operations';
 export { getLeadTime } from './lead-time';
 export { getMoment, getRowServed } from './moment-operations';

@@ -86,7 +86,14 @@ export async function retire(
 
 export async function checkRetirements(db: Database, project: string) {
   const decide = (found?: Found) => (found ? decideRetirement(standingOf(found), Date.now()) : 'wait');
-  const due = (await readStandings(db, project, null)).filter((found) => decide(found) !== 'wait');
+  const standings = await readStandings(db, project, null);
+  // Rollups may be set to expire sooner than a prompt counts as idle, so the last use is kept here too.
+  await db.$executeRaw`
+    INSERT INTO "Retirement" AS old (project, prompt, "keptAt") SELECT ${project}, id, at::timestamptz
+    FROM unnest(${standings.map(({ id }) => id)}::text[], ${standings.map(({ usedAt }) => usedAt.toISOString())}::text[]) used(id, at)
+    ON CONFLICT (project, prompt) DO UPDATE SET "keptAt" = excluded."keptAt"
+    WHERE old."keptAt" IS NULL OR old."keptAt" < excluded."keptAt"`;
+  const due = standings.filter((found) => decide(found) !== 'wait');
   for (const { id } of due)
     await db.$transaction(async (tx) => {
       // Again under the lock, since a save or another replica may have come first.

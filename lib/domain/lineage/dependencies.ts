@@ -42,7 +42,7 @@ export function affectedBy(edges: Dependency[], key: string) {
 }
 
 export const MOST_IN_A_COLUMN = 8;
-const MOST_STEPS = 3;
+const MOST_STEPS = 2;
 
 /** `count` parts that are left out beside `of`. */
 export type Fold = { of: string; side: Side; count: number };
@@ -52,7 +52,7 @@ export type Fold = { of: string; side: Side; count: number };
  * out is counted. `first` orders the parts that compete for a place.
  */
 export function around(edges: Dependency[], focus: string, first: (one: string, other: string) => number) {
-  const shown = new Set([focus]);
+  const shown = new Map([[focus, 0]]);
   const open: { key: string; side: Side; next: string[] }[] = [];
   for (const side of ['uses', 'users'] as const) {
     const nextTo = neighbours(edges, side);
@@ -61,11 +61,13 @@ export function around(edges: Dependency[], focus: string, first: (one: string, 
       open.push(...column.map((key) => ({ key, side, next: nextTo(key) })));
       const fresh = [...new Set(column.flatMap(nextTo))].filter((key) => !shown.has(key));
       column = step < MOST_STEPS ? fresh.sort(first).slice(0, MOST_IN_A_COLUMN) : [];
-      for (const key of column) shown.add(key);
+      for (const key of column) shown.set(key, side === 'uses' ? step + 1 : -step - 1);
     }
   }
   const folds = open
     .map(({ key, side, next }): Fold => ({ of: key, side, count: next.filter((far) => !shown.has(far)).length }))
     .filter(({ count }) => count > 0);
-  return { shown, folds };
+  // An arrow that skipped a column would pass behind other parts, and seem to be theirs.
+  const drawn = edges.filter(({ from, to }) => Number(shown.get(to)) - Number(shown.get(from)) === 1);
+  return { shown: new Set(shown.keys()), drawn, folds };
 }
