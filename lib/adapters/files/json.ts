@@ -47,6 +47,33 @@ function unfoldChat(record: Fields): Fields {
   };
 }
 
+const Pairs = z.array(z.tuple([z.string(), z.string()]));
+
+/** Fine-tuning sets split a question into `instruction` and `input`, and write earlier turns as pairs. */
+function unfoldTuning(record: Fields): Fields {
+  const { instruction, input, ...others } = record;
+  const isSplit = typeof instruction === 'string' && typeof input === 'string' && !('_id' in record);
+  const whole = isSplit ? { input: [instruction, input].filter(Boolean).join('\n'), ...others } : record;
+  const turns = Array.isArray(record.history) && Pairs.safeParse(record.history).data?.flat();
+  if (!turns) return whole;
+  return {
+    ...whole,
+    history: historyCell(turns.map((content, at) => ({ role: at % 2 ? 'assistant' : 'user', content }))),
+  };
+}
+
+/** A data frame is saved column by column: {"question": ["…"]}, or {"question": {"0": "…"}}. */
+function fromColumns(frame: Fields): Fields[] | undefined {
+  const columns = Object.entries(frame);
+  const isColumn = (cells: unknown) =>
+    typeof cells === 'object' && cells && Object.keys(cells).every((at) => /^\d+$/.test(at));
+  if (countUsual(Object.keys(frame)) < 2 || columns.length > LIMITS.columns) return;
+  if (!columns.every(([, cells]) => isColumn(cells))) return;
+  const places = new Set(columns.flatMap(([, cells]) => Object.keys(cells as Fields)));
+  if (places.size > LIMITS.rows) throw tooManyRows();
+  return [...places].map((at) => Object.fromEntries(columns.map(([name, cells]) => [name, (cells as Fields)[at]])));
+}
+
 /** A tree of named things, or a map from questions to answers: a row for each leaf, under its path. */
 function outline(tree: Fields, path: string[]): Fields[] {
   return Object.entries(tree).flatMap(([name, value]) => {
@@ -63,7 +90,7 @@ function outline(tree: Fields, path: string[]): Fields[] {
 function findList(value: unknown): unknown[] | undefined {
   if (Array.isArray(value)) return value;
   if (!isFields(value)) return;
-  if (countUsual(Object.keys(unfoldChat(value))) === 2) return [value];
+  if (countUsual(Object.keys(unfoldChat(value))) === 2) return fromColumns(value) ?? [value];
   const lists = Object.values(value).filter((inner) => Array.isArray(inner) && inner.some(isFields)) as unknown[][];
   if (lists.length) return lists.flat();
   const inner = Object.values(value).filter(isFields);
@@ -81,7 +108,7 @@ function sheetOf(records: unknown[]): Sheet {
     if (record === undefined) return cells;
     const fields = typeof record === 'string' ? { input: record } : record;
     if (!isFields(fields)) throw brokenRow('', at + 1, { en: 'it is not a JSON object', zh: '不是 JSON 对象' });
-    for (const [name, value] of Object.entries(unfoldChat(fields))) {
+    for (const [name, value] of Object.entries(unfoldChat(unfoldTuning(fields)))) {
       if (!positions.has(name) && positions.set(name, positions.size).size > LIMITS.columns + 1)
         checkColumns([...positions.keys()]);
       cells[positions.get(name) ?? 0] = cellText(value);

@@ -39,6 +39,11 @@ describe('delimited text', () => {
     ['one unusual heading', '顾客怎么说,回复\n能开发票吗,可以'],
   ])('%s', (_, content) => expect(read('a.csv', content)).toEqual(INVOICE));
 
+  test('traditional Chinese in Big5', () => {
+    const text = 'question,answer\n可以開發票嗎,可以，請提供抬頭';
+    expect(read('a.csv', iconv.encode(text, 'big5'))).toEqual([{ input: '可以開發票嗎', output: '可以，請提供抬頭' }]);
+  });
+
   test('Chinese in GB18030 after a long stretch of English', () => {
     const text = `input,output\n${'hello there,yes\n'.repeat(20_000)}能开发票吗,可以`;
     expect(read('a.csv', iconv.encode(text, 'gb18030')).at(-1)).toEqual(INVOICE[0]);
@@ -78,12 +83,24 @@ describe('JSON', () => {
     ['a map of answers', '{"能开发票吗":"可以"}'],
     ['rows as lists', '[["问题","答案"],\n["能开发票吗","可以"]]'],
     ["Python's NaN", '{"input":"能开发票吗","output":"可以","note":NaN}\n'],
+    ['columns as lists', '{"question":["能开发票吗"],"answer":["可以"]}'],
+    ['columns as pandas saves them', '{"question":{"7":"能开发票吗"},"answer":{"7":"可以"}}'],
+    ['Alpaca', '[{"instruction":"能开发票吗","input":"","output":"可以","history":[]}]'],
     ['ShareGPT', '[{"conversations":[{"from":"human","value":"能开发票吗"},{"from":"gpt","value":"可以"}]}]'],
   ])('%s', (_, content) => expect(read('a.json', content)).toEqual(INVOICE));
 
   test('numbers stay as written', () => {
     expect(read('a.jsonl', '{"input":6120270102000314159,"output":19.90,"more":{"a":[1.0,true]}}')).toEqual([
       { input: '6120270102000314159', output: '19.90', more: '{"a":[1.0,true]}' },
+    ]);
+  });
+
+  test('an instruction joins its input, and pairs are a history', () => {
+    const [row] = read('a.jsonl', '{"instruction":"翻译","input":"你好","output":"Hello","history":[["在吗","在的"]]}');
+    expect(row.input).toBe('翻译\n你好');
+    expect(historyOf(row)).toEqual([
+      { role: 'user', content: '在吗' },
+      { role: 'assistant', content: '在的' },
     ]);
   });
 
@@ -104,6 +121,14 @@ describe('documents', () => {
     expect(read('a.md', text)).toEqual([
       { input: '售后 › 退货', output: '七天内可退。\n```\n# not a heading\n```' },
       { input: '售后 › 发票', output: '可以开。' },
+    ]);
+  });
+
+  test('marked questions and answers become rows', () => {
+    expect(read('a.txt', '常见问题\n问：能开发票吗\n答：可以\nQ2: Returns?\n\nA2: Yes.\nWithin a week.')).toEqual([
+      { input: '常见问题', output: '常见问题' },
+      ...INVOICE,
+      { input: 'Returns?', output: 'Yes.\nWithin a week.' },
     ]);
   });
 

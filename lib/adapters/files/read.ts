@@ -7,7 +7,7 @@ import { isTable, readDelimited } from './delimited';
 import { readJson } from './json';
 import { readWorkbook } from './workbook';
 
-const ENCODINGS = ['UTF-8', 'GB18030', 'UTF-16LE', 'UTF-16BE', 'windows-1252'];
+const ENCODINGS = ['UTF-8', 'GB18030', 'Big5', 'UTF-16LE', 'UTF-16BE', 'windows-1252'];
 
 function encodingOf(bytes: Buffer) {
   if (isUtf8(bytes) && !bytes.includes(0)) return 'UTF-8';

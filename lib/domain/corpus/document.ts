@@ -43,11 +43,21 @@ function markdownSections(text: string) {
   return sections;
 }
 
+const QUESTION = /^(?=(?:Q|[问問][题題]?) ?\d{0,4} ?[:：])/m;
+const EXCHANGE = /^(?:Q|[问問][题題]?) ?\d{0,4} ?[:：]([^\n]+)\n+(?:A|答案?|回答) ?\d{0,4} ?[:：]/;
+
+/** "问：…" with "答：…" on the next line is a section of its own, under that question. */
+const splitExchanges = ({ title, body }: { title: string; body: string }) =>
+  body.split(QUESTION).map((part) => {
+    const [marks = '', question = title] = EXCHANGE.exec(part) ?? [];
+    return { title: question.trim(), body: part.slice(marks.length) };
+  });
+
 /** A document as knowledge: its headings are the input, and each passage an output. Plain text is cut by paragraph. */
 export function documentSheet(text: string): Sheet {
-  const sections = markdownSections(text);
+  const sections = markdownSections(text).flatMap(splitExchanges);
   const rows = sections.flatMap(({ title, body }) =>
-    (sections.length > 1 ? [body] : body.split(/\n[^\S\n]*\n/))
+    (title ? [body] : body.split(/\n[^\S\n]*\n/))
       .flatMap((part) => passagesOf(part.trim()))
       .map((passage) => passage.trim())
       .filter(Boolean)
