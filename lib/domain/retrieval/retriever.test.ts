@@ -54,6 +54,23 @@ test('rows with one answer vouch for each other, but never pass the very questio
   expect(retriever.search('Change delivery?', 1)[0].row.output).toBe('date');
 });
 
+test('near-copies give way to a row that says something else', () => {
+  const copies = ['', '？', '!', '呢'].map((end) => [`退货的运费由谁承担${end}`, '我们承担。']);
+  const matches = createRetriever(rowsOf([...copies, ['换货运费', '各付一半。']])).search('退货的运费由谁承担', 3);
+  expect(matches.map(({ row }) => row.output)).toEqual(['我们承担。', '各付一半。', '我们承担。']);
+});
+
+test.each(['相似问法', 'similar_questions'])('a row is found, once, by the wordings in its column %s', (column) => {
+  const row = {
+    _id: 'x',
+    input: '怎么退款',
+    output: '在订单页申请。',
+    [column]: '钱能还我吗|不想要了\n不想要了怎么办',
+  };
+  const matches = createRetriever([...SHOP, row]).search('不想要了', 5);
+  expect(matches.map((match) => match.row)).toEqual([row]);
+});
+
 test('every row is found by its own question, whatever else the corpus holds', () => {
   const question = fc.string({
     unit: fc.constantFrom(...'退货运费发票的吗', ' card ', ' top ', ' the ', ' 15 '),

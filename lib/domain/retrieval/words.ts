@@ -1,8 +1,10 @@
+import { type Cells, cellOf } from '../corpus/row';
 import { Best, type Scored } from './best';
 import { buildField, type Field, holds, type Lookup, lookUp } from './field';
 import { isTelling, isWordlike, readTerms } from './terms';
 
-export type Index = { inputs: Field; outputs: Field };
+/** The fields hold an entry for each row, then one for each other wording of a question. `owners` has each entry's row. */
+export type Index = { inputs: Field; outputs: Field; owners: Int32Array };
 
 /** Only this much of a cell or a query is read. */
 const MOST_READ = 4000;
@@ -17,11 +19,31 @@ const CLOSE = 0.15;
 /** The least share of the query's telling terms that a loosely matching row must hold. */
 const SUBJECT = 0.11;
 
+const WORDINGS_COLUMN = /^(?:similar[ _]?questions?|(?:相似|扩展|其他)[问問][题題法]?)$/i;
+
+/** FAQ sheets list other ways to ask a row's question in a column of their own. */
+function wordingsOf(row: Cells): string[] {
+  const column = Object.keys(row).find((name) => WORDINGS_COLUMN.test(name));
+  return column
+    ? cellOf(row, column)
+        .slice(0, MOST_READ)
+        .split(/[\n|｜;；]/)
+        .filter((wording) => wording.trim())
+    : [];
+}
+
 export function buildIndex(rows: { input: string; output: string }[]): Index {
   // A passage without a heading is its own question.
   const inputs = rows.map(({ input, output }) => (input.trim() || output).slice(0, MOST_READ));
   const outputs = rows.map(({ input, output }) => (input.trim() ? output.slice(0, MOST_READ) : ''));
-  return { inputs: buildField(inputs, true), outputs: buildField(outputs, false) };
+  const owners = [...rows.keys()];
+  for (const [at, row] of rows.entries())
+    for (const wording of wordingsOf(row)) {
+      inputs.push(wording);
+      outputs.push('');
+      owners.push(at);
+    }
+  return { inputs: buildField(inputs, true), outputs: buildField(outputs, false), owners: Int32Array.from(owners) };
 }
 
 /** Shared by every index, since a search runs to its end without a pause. All zero between searches. */
@@ -106,5 +128,13 @@ export function matchWords(index: Index, question: string, top: number): Candida
   const isClose = ({ at, closeness }: Candidate) =>
     closeness >= (hasSubject ? 4 : 2) * CLOSE ||
     (closeness >= CLOSE && (sharesSubject(inQuestions, at) || sharesSubject(inAnswers, at)));
-  return candidates.slice(0, 10).some(isClose) ? candidates.filter(({ closeness }) => closeness >= CLOSE / 2) : [];
+  if (!candidates.slice(0, 10).some(isClose)) return [];
+  const byRow = new Map<number, Candidate>();
+  for (const { at: entry, score, closeness } of candidates) {
+    const at = index.owners[entry] as number;
+    const known = byRow.get(at);
+    if (known) known.closeness = Math.max(known.closeness, closeness);
+    else if (closeness >= CLOSE / 2) byRow.set(at, { at, score, closeness });
+  }
+  return [...byRow.values()];
 }
