@@ -4,8 +4,9 @@ import { Trash2, Upload } from 'lucide-react';
 import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
-import { hrefTo, type Output, useRead, useRouteId, useUrlState, useWrite } from '@/components/api';
+import { hrefTo, type Output, useMay, useRead, useRouteId, useUrlState, useWrite } from '@/components/api';
 import { useMessages } from '@/components/i18n';
+import { NewPromptDialog } from '@/components/prompts/new-prompt-dialog';
 import { NotYetLive } from '@/components/releases/not-yet-live';
 import { Button, Confirm, cn, Loaded, Menu, MenuItem, Page, PageHeader, Tabs } from '@/components/ui';
 import { ExportMenu } from './export-menu';
@@ -17,12 +18,20 @@ import { Workbench } from './workbench/workbench';
 
 export type Corpus = Output<'GET /corpora/{id}'>;
 
-function Usage({ prompts }: Corpus) {
+function Usage({ id, kind, prompts }: Corpus) {
   const t = useMessages(messages);
+  const [isCreating, setCreating] = useState(false);
+  const mayCreate = useMay('prompt:write') && kind === 'examples' && !prompts.length;
   const links = prompts.length ? prompts.map((id) => [id, hrefTo('/prompts', id)]) : [[t.useIt, '/prompts']];
   return (
     <p className="flex flex-wrap gap-x-2">
       {prompts.length ? t.usedBy : t.unused}
+      {mayCreate && (
+        <button type="button" className="link" onClick={() => setCreating(true)}>
+          {t.makePrompt}
+        </button>
+      )}
+      {isCreating && <NewPromptDialog examples={id} onClose={() => setCreating(false)} />}
       {links.map(([label, href = '']) => (
         <Link key={href} href={href} className="link">
           {label}

@@ -38,7 +38,8 @@ export const messages = defineMessages({
   },
   usedBy: { en: 'Used by', zh: '用于提示词' },
   unused: { en: 'No prompt uses it yet.', zh: '还没有提示词使用它。' },
-  useIt: { en: 'Choose it in a prompt', zh: '去提示词中选用' },
+  makePrompt: { en: 'Make a prompt with it', zh: '用它新建提示词' },
+  useIt: { en: 'Choose it in a prompt', zh: '在已有提示词中选用' },
 
   input: { en: 'Question', zh: '问题' },
   output: { en: 'Answer', zh: '回答' },

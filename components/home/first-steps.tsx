@@ -1,7 +1,7 @@
 'use client';
 
 import { BookOpen, Cpu, UserPlus } from 'lucide-react';
-import { hrefTo, useRead } from '../api';
+import { hrefTo, useMay, useRead } from '../api';
 import { useMessages } from '../i18n';
 import { Card, LinkButton, Section, type Step, Steps } from '../ui';
 import { messages } from './messages';
@@ -33,18 +33,32 @@ export function FirstSteps() {
     }),
   );
   const later = [
-    { href: '/corpora', icon: BookOpen, title: t.importExamples, detail: t.importExamplesHint },
-    { href: '/settings/providers', icon: Cpu, title: t.addProvider, detail: t.addProviderHint },
-    { href: '/settings/members', icon: UserPlus, title: t.invite, detail: t.inviteHint },
-  ];
+    {
+      href: '/corpora',
+      icon: BookOpen,
+      title: t.importExamples,
+      detail: t.importExamplesHint,
+      may: useMay('corpus:write'),
+    },
+    {
+      href: '/settings/providers',
+      icon: Cpu,
+      title: t.addProvider,
+      detail: t.addProviderHint,
+      may: useMay('connection:manage'),
+    },
+    { href: '/settings/members', icon: UserPlus, title: t.invite, detail: t.inviteHint, may: useMay('member:manage') },
+  ].filter(({ may }) => may);
   return (
     <div className="grid items-start gap-6 md:grid-cols-[3fr_2fr]">
       <Card title={t.start} description={t.startHint} className="gap-5 p-5">
         <Steps vertical steps={steps} />
       </Card>
-      <Section title={t.later}>
-        <TaskList tasks={later.map((task) => ({ ...task, key: task.href, tone: 'neutral' }))} />
-      </Section>
+      {later.length > 0 && (
+        <Section title={t.later}>
+          <TaskList tasks={later.map((task) => ({ ...task, key: task.href, tone: 'neutral' }))} />
+        </Section>
+      )}
     </div>
   );
 }

@@ -2,7 +2,7 @@
 
 import { type Input, type Output, useRead } from '@/components/api';
 import { useLocale, useMessages } from '@/components/i18n';
-import { useSettled } from '@/components/prompts/draft';
+import { useSettled } from '@/components/quality/use-settled';
 import { SentMessages } from '@/components/turns/sent-messages';
 import { Callout, Facts, Loaded, Section } from '@/components/ui';
 import { capitalized, labelOf } from '@/lib/domain/prompt/labels';

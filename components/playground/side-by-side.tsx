@@ -40,7 +40,7 @@ export function SideBySide({ saved }: { saved: SavedPrompt }) {
 
   return (
     <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_17rem]">
-      <section className="flex h-[60dvh] min-h-[22rem] lg:h-[calc(100dvh-11rem)] min-w-0 flex-col rounded-lg border">
+      <section className="flex h-[calc(100dvh-15rem)] min-h-72 lg:h-[calc(100dvh-11rem)] min-w-0 flex-col rounded-lg border">
         <header className="grid gap-x-8 gap-y-1.5 border-b px-4 py-3 text-muted sm:grid-cols-2">
           <div className="flex items-center gap-2">
             <Badge tone="warn" dot>

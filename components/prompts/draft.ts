@@ -2,6 +2,7 @@
 
 import { useEffect, useMemo, useState, useSyncExternalStore } from 'react';
 import { type Output, useMe, useRead } from '@/components/api';
+import { useSettled } from '@/components/quality/use-settled';
 
 export type SavedPrompt = Output<'GET /prompts/{id}'>;
 type Stored = { source: string; base: number };
@@ -48,18 +49,6 @@ export function useDraft(saved: SavedPrompt) {
   };
 }
 export type Draft = ReturnType<typeof useDraft>;
-
-const PAUSE_MS = 250;
-
-/** The value as it was at the last pause in typing. */
-export function useSettled<Value>(value: Value): Value {
-  const [settled, setSettled] = useState(value);
-  useEffect(() => {
-    const pause = setTimeout(() => setSettled(value), PAUSE_MS);
-    return () => clearTimeout(pause);
-  }, [value]);
-  return settled;
-}
 
 export type Check = Output<'POST /prompt-checks'>;
 export type Fault = Check['errors'][number];

@@ -31,6 +31,8 @@ export const messages = defineMessages({
   idTaken: { en: 'A prompt with this ID exists already.', zh: '已有提示词使用这个 ID。' },
   create: { en: 'Create', zh: '创建' },
   duplicate: { en: 'Duplicate', zh: '复制一份' },
+  examples: { en: 'Examples', zh: '示例' },
+  templateExamples: { en: 'As in the template', zh: '按模板默认' },
   examplesOf: (id: string) => ({ en: `${id}-examples`, zh: `${id}-示例` }),
 
   revision: (number: number) => ({ en: `Revision ${number}`, zh: `修订 ${number}` }),

@@ -5,15 +5,17 @@ import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { hrefTo, useApi } from '@/components/api';
 import { common, useLocale, useMessages } from '@/components/i18n';
-import { Field, FormDialog, Input, RadioCards } from '@/components/ui';
+import { Field, FormDialog, Input, RadioCards, Select } from '@/components/ui';
 import { editSource } from '@/lib/domain/prompt/edit';
 import { useCorpora } from './choices';
 import { messages } from './messages';
 import { usePrompts } from './prompt-select';
 import { STARTERS, type StarterName, startFrom } from './starters';
 
-/** From a template, or as a copy of the text `copyOf`. */
-export function NewPromptDialog({ copyOf, onClose }: { copyOf?: string; onClose(): void }) {
+type Props = { copyOf?: string; examples?: string; onClose(): void };
+
+/** From a template, or as a copy of the text `copyOf`. `examples` is the corpus to offer first. */
+export function NewPromptDialog({ copyOf, examples, onClose }: Props) {
   const [t, c, locale] = [useMessages(messages), useMessages(common), useLocale()];
   const [api, router, queries] = [useApi(), useRouter(), useQueryClient()];
   const [prompts, corpora] = [usePrompts(), useCorpora()];
@@ -22,6 +24,11 @@ export function NewPromptDialog({ copyOf, onClose }: { copyOf?: string; onClose(
   const [typedId, setId] = useState<string>();
   const name = typedName ?? (copyOf ? '' : STARTERS[starter].name[locale]);
   const id = typedId ?? name.trim().toLowerCase().replace(/\s+/g, '-');
+  const [chosen, setChosen] = useState(examples);
+  const own = corpora?.filter(({ kind }) => kind === 'examples') ?? [];
+  // Whoever uploads a sheet and then makes a first prompt means to use that sheet.
+  const ownCorpus = chosen ?? (prompts?.length ? '' : (own[0]?.id ?? ''));
+  const takesExamples = !copyOf && starter !== 'fragment';
 
   const create = useMutation({
     async mutationFn() {
@@ -32,7 +39,7 @@ export function NewPromptDialog({ copyOf, onClose }: { copyOf?: string; onClose(
             source: editSource(copyOf, { path: ['id'], value: names.id }, { path: ['name'], value: names.name }),
             rows: undefined,
           }
-        : startFrom(starter, locale, { ...names, corpus });
+        : startFrom(starter, locale, { ...names, corpus, own: takesExamples ? ownCorpus : '' });
       if (rows && !corpora?.some((each) => each.id === corpus)) {
         const file = new File([rows.map((row) => JSON.stringify(row)).join('\n')], `${corpus}.jsonl`);
         await api.call('POST /corpora/{id}/import', { id: corpus, file, kind: 'examples', mode: 'append' });
@@ -67,6 +74,15 @@ export function NewPromptDialog({ copyOf, onClose }: { copyOf?: string; onClose(
           options={options}
           className="sm:grid-flow-row sm:grid-cols-2"
         />
+      )}
+      {takesExamples && own.length > 0 && (
+        <Field label={t.examples}>
+          <Select
+            value={ownCorpus}
+            onValue={setChosen}
+            options={[...own.map(({ id }) => ({ value: id, label: id })), { value: '', label: t.templateExamples }]}
+          />
+        </Field>
       )}
       <Field label={c.name}>
         <Input value={name} onValue={setName} maxLength={100} />

@@ -93,19 +93,19 @@ export const STARTERS = {
 
 export type StarterName = keyof typeof STARTERS;
 
-/** The prompt file, and the rows of the corpus that it names. */
+/** The prompt file, and the rows of the corpus that it names, unless that is the person's `own`. */
 export function startFrom(
   starterName: StarterName,
   locale: Locale,
-  { corpus, ...names }: { id: string; name: string; corpus: string },
+  { corpus, own, ...names }: { id: string; name: string; corpus: string; own: string },
 ) {
   const starter: Starter = STARTERS[starterName];
-  const rows = starter.examples?.[locale].map(([input, output]) => ({ input, output }));
+  const rows = own ? undefined : starter.examples?.[locale].map(([input, output]) => ({ input, output }));
   const file = {
     ...names,
     model: { use: PRACTICE_MODEL },
     messages: [{ role: 'system', content: starter.instruction[locale] }],
-    ...(rows && { examples: { corpus, top: 4 } }),
+    ...((own || rows) && { examples: { corpus: own || corpus, top: 4 } }),
     ...starter.settings?.((en, zh) => ({ en, zh })[locale]),
   };
   return { source: stringify(file, { lineWidth: 0 }), rows };

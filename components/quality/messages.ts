@@ -32,6 +32,7 @@ export const messages = defineMessages({
   },
   waiveAll: (count: number) => ({ en: `All ${plural(count, 'row')}`, zh: `全部 ${figure(count)} 行` }),
   waiveSome: { en: 'Choose rows', zh: '选择部分行' },
+  chosenRows: (count: number) => ({ en: `${plural(count, 'row')} chosen`, zh: `已选 ${figure(count)} 行` }),
   whichRows: { en: 'Rows to waive', zh: '豁免范围' },
   waived: { en: 'Waived', zh: '已豁免' },
   waivedRows: (count: number) => ({ en: plural(count, 'row'), zh: `${figure(count)} 行` }),

@@ -1,18 +1,47 @@
 'use client';
 
-import { useState } from 'react';
+import { useMemo, useState } from 'react';
 import { type Input, useWrite } from '@/components/api';
+import { useRevision } from '@/components/corpora/workbench/use-revision';
 import { useMessages } from '@/components/i18n';
-import { Checkbox, Confirm, Segmented } from '@/components/ui';
+import { Checkbox, Confirm, SearchInput, Segmented } from '@/components/ui';
+import { applyEdits, type Edits } from '@/lib/domain/corpus/edits';
+import type { Row } from '@/lib/domain/corpus/row';
+import { searchFor } from '@/lib/domain/corpus/search';
 import { messages } from './messages';
 import type { Finding } from './report';
 import { RowQuote } from './samples';
+
+const LISTED = 100;
+
+function findRows({ rows, samples }: Finding, all: Row[], q: string) {
+  const places = new Map(all.map(({ _id }, at) => [_id, at]));
+  const notes = new Map(samples.map(({ _id, note }) => [_id, note]));
+  const matches = searchFor(q);
+  return rows.flatMap((_id) => {
+    const at = places.get(_id) ?? -1;
+    const row = all[at];
+    return row && matches(row)
+      ? { _id, input: row.input, output: row.output, number: at + 1, note: notes.get(_id) }
+      : [];
+  });
+}
 
 type Props = { finding: Finding; chosen: Input<'POST /corpora/{id}/quality/fix'>; onClose(): void };
 
 export function WaiveDialog({ finding, chosen, onClose }: Props) {
   const t = useMessages(messages);
   const [rows, setRows] = useState<string[]>();
+  const [q, setQ] = useState('');
+  // The finding quotes only its first rows. Choosing among them all needs the corpus.
+  const { revision } = useRevision(chosen.id, rows && Number(chosen.base));
+  const edits = chosen.edits as Edits;
+  const query = rows ? q : '';
+  const found = useMemo(
+    () => (revision?.share === 1 ? findRows(finding, applyEdits(revision.rows, edits), query) : finding.samples),
+    [finding, revision, edits, query],
+  );
+  const more = (query ? found.length : finding.count) - Math.min(found.length, LISTED);
   const waive = useWrite('POST /corpora/{id}/waivers', { quiet: true, success: t.waived, onSuccess: onClose });
   return (
     <Confirm
@@ -33,12 +62,13 @@ export function WaiveDialog({ finding, chosen, onClose }: Props) {
           onValue={(scope) => setRows(scope === 'some' ? [] : undefined)}
           options={[
             { value: 'all', label: t.waiveAll(finding.count) },
-            { value: 'some', label: t.waiveSome },
+            { value: 'some', label: rows?.length ? t.chosenRows(rows.length) : t.waiveSome },
           ]}
         />
       )}
-      <ul className="max-h-56 divide-y overflow-y-auto rounded-md border *:px-3 *:py-2">
-        {finding.samples.map((row) => (
+      {rows && <SearchInput value={q} onValue={setQ} />}
+      <ul className="max-h-56 divide-y overflow-y-auto rounded-md border empty:hidden *:px-3 *:py-2">
+        {found.slice(0, LISTED).map((row) => (
           <li key={row._id} className="flex items-start gap-3">
             {rows && (
               <Checkbox
@@ -51,9 +81,7 @@ export function WaiveDialog({ finding, chosen, onClose }: Props) {
             <RowQuote row={row} />
           </li>
         ))}
-        {finding.count > finding.samples.length && (
-          <li className="text-faint text-xs">{t.moreRows(finding.count - finding.samples.length)}</li>
-        )}
+        {more > 0 && <li className="text-faint text-xs">{t.moreRows(more)}</li>}
       </ul>
     </Confirm>
   );

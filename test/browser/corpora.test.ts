@@ -1,9 +1,10 @@
+import fs from 'node:fs';
 import iconv from 'iconv-lite';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { CHROMIUM, openBrowser } from '../support/browser.mjs';
 import { startReins } from '../support/reins.mjs';
 import { ok } from '../support/session.mjs';
-import { savePrompt, ship } from '../support/ship.mjs';
+import { saveCorpus, savePrompt, ship } from '../support/ship.mjs';
 
 const ID = '售后/话术';
 const PATH = `/corpora/${encodeURIComponent(ID)}`;
@@ -174,6 +175,34 @@ describe.skipIf(!CHROMIUM)('a member of staff who reads Chinese', () => {
     await button('恢复', dialog()).click();
     await page.getByRole('tab', { name: '内容' }).click();
     await expect.poll(() => shown(1)).toEqual(['我们承担', '七天内可退货', '可以', '']);
+  });
+
+  test("makes a prompt from a sheet, and an edited export keeps a colleague's later rows", async () => {
+    const path = `/corpora/${encodeURIComponent('售前/问答')}`;
+    await saveCorpus(colleague, '售前/问答', [{ input: '多少钱', output: '99 元' }]);
+    await page.goto(path);
+    await button('导出').click();
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      page.getByRole('menuitem', { name: 'CSV' }).click(),
+    ]);
+    const buffer = Buffer.from(fs.readFileSync(await download.path(), 'utf8').replace('99 元', '88 元'));
+    await ok(colleague.patch(`${path}/rows`, { base: 1, add: [{ cells: { input: '包邮吗', output: '包邮' } }] }));
+    await page.reload();
+    await button('导入文件').click();
+    await page
+      .locator('[type=file]')
+      .setInputFiles({ name: download.suggestedFilename(), mimeType: 'text/csv', buffer });
+    await page.getByText('导入后共 2 行').waitFor();
+    await button('导入').click();
+    await page.getByText('导入完成').waitFor();
+    expect((await ok(colleague.get(`${path}/rows`))).items.map(({ output }) => output)).toEqual(['88 元', '包邮']);
+
+    await button('用它新建提示词').click();
+    await button('创建').click();
+    await page.getByLabel('以客户的身份提问').fill('这个多少钱');
+    await press('Enter');
+    await page.getByRole('log').getByText('88 元').waitFor();
   });
 
   test('corrects a real reply and keeps it as an example, with the phone number masked', async () => {

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { CHROMIUM, openBrowser } from '../support/browser.mjs';
 import { EXAMPLE_PROMPT } from '../support/example-prompt.mjs';
@@ -64,6 +65,44 @@ describe.skipIf(!CHROMIUM)('prompts in the panel', () => {
     await page.keyboard.type('memroy: {}');
     await page.getByText('Did you mean "memory"?').waitFor();
     expect(await page.locator('.cm-lintRange-error').innerText()).toBe('memroy');
+  });
+
+  test('a prompt is restored, downloaded, duplicated, and its copy deleted', async () => {
+    const prompt = (content) => ({
+      id: 'menu',
+      model: { use: 'practice/nearest' },
+      messages: [{ role: 'system', content }],
+    });
+    await savePrompt(reins.admin, prompt('First'));
+    const first = await savedText('menu');
+    await savePrompt(reins.admin, prompt('Second'));
+    const page = await browser.page(reins.admin);
+    async function choose(name) {
+      await button(page.getByRole('main'), 'More').first().click();
+      await page.getByRole('menuitem', { name }).click();
+    }
+    await page.goto('/prompts/menu?tab=history&revision=1');
+    await page.getByRole('button', { name: /^Restore/ }).click();
+    await page
+      .getByRole('dialog')
+      .getByRole('button', { name: /^Restore/ })
+      .click();
+    await page.getByText('Saved as revision 3').waitFor();
+    const [download] = await Promise.all([page.waitForEvent('download'), choose('Download')]);
+    expect(fs.readFileSync(await download.path(), 'utf8')).toBe(first);
+
+    await choose('Duplicate');
+    await page.getByRole('dialog').getByLabel('Name').fill('Menu copy');
+    await button(page, 'Create').click();
+    await page.getByRole('heading', { name: 'Menu copy' }).waitFor();
+    expect(await savedText('menu-copy')).toContain('First');
+    await choose('Delete');
+    await page
+      .getByRole('dialog')
+      .getByRole('button', { name: /^Delete/ })
+      .click();
+    await page.waitForURL('**/prompts');
+    expect((await reins.admin.get('/prompts/menu-copy')).status).toBe(404);
   });
 
   test('the playground has a field for each variable, and answers as draft and as live', async () => {

@@ -72,3 +72,8 @@ test('a row stays in its place in a view while it is edited', () => {
   const later = [ROWS[0], { ...ROWS[1], input: 'z' }, toRow('new', {}), ROWS[2], toRow('last', {})];
   expect(arranged(later).map(({ _id }) => _id)).toEqual(['a', 'new', 'b', 'last']);
 });
+
+test("a finding's rows are shown in its order, so that rivals are neighbours", () => {
+  const view = { q: '', values: new Map(), only: { ids: new Set(['b', 'gone', 'a']), label: '' } };
+  expect(arrange(ROWS, view)(ROWS).map(({ _id }) => _id)).toEqual(['b', 'a']);
+});

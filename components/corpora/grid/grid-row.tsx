@@ -54,7 +54,9 @@ export const GridRow = memo(function GridRow(props: Props) {
           left < 0 ? 'bg-subtle text-faint' : 'bg-hover text-ink',
         )}
       >
-        {hasComments && <MessageSquare className="mt-1 mr-auto -ml-1 size-3 fill-current text-warn" />}
+        {hasComments && (
+          <MessageSquare className="mt-1 mr-auto -ml-1 size-3 shrink-0 fill-current max-sm:absolute max-sm:bottom-1 text-warn" />
+        )}
         {number ?? '+'}
       </th>
       {columns.map((column, index) => (

@@ -4,7 +4,7 @@ import { type CSSProperties, useEffect, useRef, useState } from 'react';
 import type { Place } from './selection';
 
 const HEADER = 33;
-const NUMBERS = 64;
+const PHONE = 480;
 const EXTRA_COLUMN = 150;
 const NARROWEST = 60;
 const SPARE_ROWS = 6;
@@ -38,11 +38,14 @@ export function useLayout(columns: string[], count: number, wantedLines: number)
     };
   }, [rowHeight]);
 
-  const room = Math.max(280, size.width - NUMBERS);
+  const isNarrow = size.width < PHONE;
+  const numbers = isNarrow ? 18 + 7 * String(count).length : 64;
+  const question = isNarrow ? 0.36 : 0.42;
+  const room = Math.max(280, size.width - numbers);
   const shared = Math.max(Math.min(room, 480), room - EXTRA_COLUMN * (columns.length - 2));
-  const usual = [Math.floor(shared * 0.42), shared - Math.floor(shared * 0.42)];
+  const usual = [Math.floor(shared * question), shared - Math.floor(shared * question)];
   const widths = columns.map((column, index) => dragged.get(column) ?? usual[index] ?? EXTRA_COLUMN);
-  const leftOf = (column: number) => widths.slice(0, column).reduce((sum, width) => sum + width, NUMBERS);
+  const leftOf = (column: number) => widths.slice(0, column).reduce((sum, width) => sum + width, numbers);
   const topOf = (row: number) => HEADER + row * rowHeight;
   const pageRows = Math.max(1, Math.floor((size.height - HEADER) / rowHeight));
   const first = Math.max(0, Math.min(firstSeen, count - pageRows) - SPARE_ROWS);
@@ -57,7 +60,7 @@ export function useLayout(columns: string[], count: number, wantedLines: number)
       height: topOf(count),
       '--row': `${rowHeight}px`,
       '--lines': lines,
-      '--columns': [NUMBERS, ...widths].map((width) => `${width}px`).join(' '),
+      '--columns': [numbers, ...widths].map((width) => `${width}px`).join(' '),
     } as CSSProperties,
     boxOf: ({ row, column }: Place) => ({
       top: topOf(row) - 1,
@@ -77,7 +80,7 @@ export function useLayout(columns: string[], count: number, wantedLines: number)
       const { scrollTop, scrollLeft, clientHeight, clientWidth } = element;
       element.scrollTo({
         top: Math.min(topOf(row) - HEADER, Math.max(scrollTop, topOf(row + 1) - clientHeight)),
-        left: Math.min(leftOf(column) - NUMBERS, Math.max(scrollLeft, leftOf(column + 1) - clientWidth)),
+        left: Math.min(leftOf(column) - numbers, Math.max(scrollLeft, leftOf(column + 1) - clientWidth)),
       });
     },
   };

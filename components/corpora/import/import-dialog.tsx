@@ -4,7 +4,8 @@ import { useState } from 'react';
 import { useRead } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
 import { useSettled } from '@/components/quality/use-settled';
-import { cn, Field, FormDialog, Input, ProblemNote, Progress, RadioCards, toast } from '@/components/ui';
+import { Checkbox, cn, Field, FormDialog, Input, ProblemNote, Progress, RadioCards, toast } from '@/components/ui';
+import { corpusNameIn, exportedFrom } from '@/lib/domain/corpus/export-name';
 import type { Choices } from '@/lib/domain/corpus/mapping';
 import type { CorpusKind } from '@/lib/domain/corpus/row';
 import { ChangeCounts, ChangeList } from '../change-list';
@@ -30,7 +31,11 @@ export function ImportDialog({ into, onImported, onClose }: Props) {
   const existing = useRead('GET /corpora', { q: id, limit: 1000 }, { enabled: !!id }).data?.items.find(
     (corpus) => corpus.id === id,
   );
-  const { preview, error, isReading } = usePreview(file && id ? { id, file, mode, ...choices } : undefined);
+  const [keepsLater, setKeepsLater] = useState(true);
+  const origin = file && exportedFrom(file.name, id);
+  const behind = origin && existing && origin < existing.revision && mode === 'replace' ? origin : undefined;
+  const base = keepsLater ? behind : undefined;
+  const { preview, error, isReading } = usePreview(file && id ? { id, file, mode, base, ...choices } : undefined);
   const kind = existing?.kind ?? chosenKind ?? preview?.kind ?? 'examples';
   const write = useImport((imported, rows) => {
     toast.success(t.done(rows));
@@ -41,7 +46,7 @@ export function ImportDialog({ into, onImported, onClose }: Props) {
     setFile(next);
     setChoices({});
     write.reset();
-    if (!name) setName(next.name.replace(/\.\w+$/, '').slice(0, 120));
+    if (!name) setName(corpusNameIn(next.name).slice(0, 120));
   }
 
   function submit() {
@@ -54,7 +59,7 @@ export function ImportDialog({ into, onImported, onClose }: Props) {
       sheet,
     };
     // From the revision previewed, so that an edit made meanwhile is kept.
-    write.mutate({ id, file, kind, mode, base: preview.base, ...choices, ...confirmed });
+    write.mutate({ id, file, kind, mode, base: base ?? preview.base, ...choices, ...confirmed });
   }
 
   return (
@@ -98,6 +103,9 @@ export function ImportDialog({ into, onImported, onClose }: Props) {
             )
           ) : (
             <KindField value={kind} onValue={setKind} />
+          )}
+          {behind && (
+            <Checkbox checked={keepsLater} onValue={setKeepsLater} label={t.keepLater} hint={t.behind(behind)} />
           )}
           <ProblemNote error={error} />
           {!preview && !error && id && (

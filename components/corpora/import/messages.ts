@@ -15,6 +15,11 @@ export const messages = defineMessages({
   replaceHint: { en: 'The corpus becomes this file', zh: '语料内容以这个文件为准' },
   append: { en: 'Keep them', zh: '保留并追加' },
   appendHint: { en: "The file's rows are added at the end", zh: '文件里的行加到末尾' },
+  keepLater: { en: 'Keep what was changed since the export', zh: '保留导出之后的改动' },
+  behind: (revision: number) => ({
+    en: `This file is from revision ${revision}, and the corpus has changed since. Untick to replace those changes too.`,
+    zh: `这个文件导出自修订 ${revision}，之后语料又有改动。取消勾选则一并覆盖。`,
+  }),
   sheets: { en: 'Sheets', zh: '工作表' },
   columns: { en: 'Columns', zh: '列的对应关系' },
   headerRow: { en: 'Headings', zh: '表头位置' },

@@ -38,6 +38,7 @@ export function SheetToolbar(props: Props) {
   const c = useMessages(common);
   const { drafts, edits, readOnly } = editing;
   const { view, changeView } = sheet;
+  const inOrder = (ids: Set<string>) => new Set(editing.rows.flatMap(({ _id }) => (ids.has(_id) ? _id : [])));
   const sets = [
     { label: t.unsavedRows, ids: () => new Set([...edits.add, ...edits.update].map(({ _id }) => _id)) },
     { label: t.commentedRows, ids: () => commented },
@@ -121,7 +122,7 @@ export function SheetToolbar(props: Props) {
           <MenuItem
             key={label}
             checked={view.only?.label === label}
-            onSelect={() => changeView({ only: { ids: ids(), label } })}
+            onSelect={() => changeView({ only: { ids: inOrder(ids()), label } })}
           >
             {label}
           </MenuItem>

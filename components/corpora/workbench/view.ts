@@ -1,3 +1,4 @@
+import { byId } from '@/lib/domain/corpus/diff';
 import { cellOf, type Row } from '@/lib/domain/corpus/row';
 import { searchFor } from '@/lib/domain/corpus/search';
 
@@ -6,6 +7,7 @@ export type View = {
   q: string;
   /** For each filtered column, the values to show. */
   values: Map<string, Set<string>>;
+  /** Shown in this order, in which rows that contradict each other are neighbours. */
   only?: { ids: Set<string>; label: string };
   sort?: { column: string; direction: 1 | -1 };
 };
@@ -21,11 +23,9 @@ export function arrange(rows: Row[], view: View): (later: Row[]) => Row[] {
   if (!isNarrowed(view) && !sort) return (later) => later;
   const matches = searchFor(q);
   const filters = [...values];
-  const passes = (row: Row) =>
-    (!only || only.ids.has(row._id)) &&
-    filters.every(([column, wanted]) => wanted.has(cellOf(row, column))) &&
-    matches(row);
-  const kept = rows.filter(passes);
+  const passes = (row: Row) => filters.every(([column, wanted]) => wanted.has(cellOf(row, column))) && matches(row);
+  const named = only && byId(rows);
+  const kept = (only ? [...only.ids].flatMap((id) => named?.get(id) ?? []) : rows).filter(passes);
   if (sort) {
     const { compare } = new Intl.Collator('zh', { numeric: true });
     kept.sort((one, other) => sort.direction * compare(cellOf(one, sort.column), cellOf(other, sort.column)));

@@ -4,7 +4,7 @@ import { X } from 'lucide-react';
 import { type ClipboardEvent, useState } from 'react';
 import { Input } from '@/components/ui';
 import { useForm } from './context';
-import { type Cursor, itemsOf, keyOf, textOf } from './cursor';
+import { type Cursor, keyOf, textOf } from './cursor';
 
 const FOLDED = 40;
 
@@ -42,8 +42,9 @@ export function Chips({ cursor }: { cursor: Cursor }) {
         placeholder={t.typeAndEnter}
       />
       <ul className="flex flex-wrap items-center gap-1.5 empty:hidden">
-        {itemsOf(cursor)
+        {[...values.keys()]
           .slice(showsAll ? 0 : -FOLDED)
+          .map((index) => cursor.at(index))
           .map((item) => (
             <li
               key={item.path.at(-1)}

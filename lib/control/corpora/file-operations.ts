@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { CorpusImport } from '@/lib/adapters/database/generated/client';
 import { FORMATS } from '@/lib/adapters/files/write';
+import { exportName } from '@/lib/domain/corpus/export-name';
 import { CorpusKind } from '@/lib/domain/corpus/row';
 import { Name } from '@/lib/domain/name';
 import { notFound } from '@/lib/domain/problem';
@@ -142,8 +143,9 @@ export const exportCorpus = operation({
   input: z.object({ id: Name, format: Format.default('csv'), revision: RevisionName.optional() }),
   output: z.file(),
   async handler({ id, format, revision }, { db, project, offload }) {
-    const { pages, columns } = await findRevision(db, project, id, revision);
+    const { pages, columns, number } = await findRevision(db, project, id, revision);
+    const name = revision ? exportName(id, number) : id;
     const bytes = await offload(writeCorpusFile, { project, pages, columns, format });
-    return new File([bytes as Uint8Array<ArrayBuffer>], `${id}.${format}`, { type: FORMATS[format].type });
+    return new File([bytes as Uint8Array<ArrayBuffer>], `${name}.${format}`, { type: FORMATS[format].type });
   },
 });
