@@ -4,6 +4,7 @@ import { BellOff, RefreshCw, Settings2 } from 'lucide-react';
 import { useList, useUrlState, useWrite } from '../api';
 import { FRESH } from '../home/use-tasks';
 import { common, environmentName, useLocale, useMessages } from '../i18n';
+import { WriteUpButton } from '../lineage/case-book/write-up-dialog';
 import { Badge, Button, EmptyState, LinkButton, Page, RelativeTime, Table, Tabs, toast } from '../ui';
 import { HealthReport } from './health-report';
 import { messages } from './messages';
@@ -46,6 +47,7 @@ function History() {
             </Badge>
           ),
         },
+        { header: '', from: 'lg', cell: ({ id }) => <WriteUpButton size="sm" alert={id} /> },
       ]}
     />
   );

@@ -2,19 +2,16 @@
 
 import { Siren } from 'lucide-react';
 import Link from 'next/link';
-import { useRead } from '../api';
+import type { Item } from '../api';
 import { type Task, TaskList } from '../home/task-list';
-import { FRESH } from '../home/use-tasks';
 import { environmentName, useFormat, useLocale, useMessages } from '../i18n';
 import { Section } from '../ui';
 import { messages } from './messages';
 
-export function FiringAlerts() {
+export function FiringAlerts({ firing }: { firing: Item<'GET /alerts'>[] }) {
   const t = useMessages(messages);
   const locale = useLocale();
   const format = useFormat();
-  const firing = useRead('GET /alerts', { state: 'firing' }, FRESH).data?.items;
-  if (!firing?.length) return null;
   const tasks = firing.map(
     ({ id, link, title, body, environment, startedAt }): Task => ({
       key: id,

@@ -62,7 +62,7 @@ export function RuleList() {
   return (
     <Loaded query={rules}>
       {({ items }) => (
-        <ul className="divide-y rounded-lg border">
+        <ul className="max-w-2xl divide-y rounded-lg border">
           {items.map((rule) => (
             <Rule key={rule.id} {...rule} />
           ))}

@@ -9,7 +9,7 @@ import { FirstSteps } from './first-steps';
 import { messages } from './messages';
 import { TaskList } from './task-list';
 import { Traffic } from './traffic';
-import { useTasks } from './use-tasks';
+import { FRESH, useTasks } from './use-tasks';
 
 const YEAR_IN_MINUTES = 365 * 1440;
 
@@ -17,15 +17,15 @@ export function HomePage() {
   const t = useMessages(messages);
   const { name } = useMe();
   const { releases, mine, underWay, unreleased } = useTasks();
+  const firing = useRead('GET /alerts', { state: 'firing' }, FRESH).data?.items ?? [];
   const served = useRead('GET /ratios', { minutes: YEAR_IN_MINUTES });
   return (
     <Page title={t.home} description={t.greeting(name)}>
       <Loaded query={served}>
         {({ items: { length: hasServed } }) => (
           <div className="mt-1 flex flex-col gap-8">
-            <FiringAlerts />
-            {!hasServed && <FirstSteps />}
-            {(hasServed > 0 || mine.length > 0) && (
+            {firing.length > 0 && <FiringAlerts firing={firing} />}
+            {((hasServed > 0 && firing.length === 0) || mine.length > 0) && (
               <Section title={t.needsMe}>
                 <Loaded query={releases}>
                   {() =>
@@ -41,6 +41,7 @@ export function HomePage() {
                 </Loaded>
               </Section>
             )}
+            {!hasServed && <FirstSteps />}
             {underWay.length > 0 && (
               <Section title={t.underWay}>
                 <TaskList tasks={underWay} />

@@ -34,7 +34,10 @@ export function sayBreach(prompt: string, { rule, value, limit, usual, total, mi
       ? [`${count} s of streaming`, `共 ${count} 秒流式输出`]
       : [`${count} measured`, `样本 ${count} 个`];
   return {
-    title: { en: `${prompt}: ${lowered(name.en)} at ${show(value)}`, zh: `${prompt}：${name.zh}为 ${show(value)}` },
+    title: {
+      en: `${prompt}: ${lowered(name.en)} at ${show(value)}`,
+      zh: `${prompt}：${name.zh}${SHOW[rule] ? '' : '的比例'}为 ${show(value)}`,
+    },
     body: joined([
       {
         en: `${show(value)} in the last ${span} (${of}), ${side} ${stated ? "the prompt's" : 'the'} limit of ${show(limit)}.`,
