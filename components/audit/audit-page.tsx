@@ -31,6 +31,8 @@ const PAGES = new Map<string, `/${string}`>([
   ['release', '/releases'],
   ['prompt', '/prompts'],
   ['corpus', '/corpora'],
+  ['motion', '/governance/motions'],
+  ['meeting', '/governance/meetings'],
 ]);
 const asText = (value: unknown) => (value ? JSON.stringify(value, null, 2) : '');
 

@@ -2,12 +2,43 @@
 
 import { useMutation } from '@tanstack/react-query';
 import { Download, ShieldCheck } from 'lucide-react';
-import { type Input, useApi } from '../api';
+import { useState } from 'react';
+import { type Input as Query, useApi } from '../api';
 import { useMessages } from '../i18n';
-import { Button, Callout, CodeBlock, Dialog, Menu, MenuItem, toast } from '../ui';
+import { Button, Callout, CodeBlock, Dialog, Input, Menu, MenuItem, ProblemNote, toast } from '../ui';
 import { messages } from './messages';
 
-export function LogActions({ filters }: { filters: Input<'GET /audit/export'> }) {
+function KnownHash() {
+  const t = useMessages(messages);
+  const api = useApi();
+  const [known, setKnown] = useState('');
+  const check = useMutation({ mutationFn: () => api.call('GET /audit/verify', { known: known.trim() }) });
+  return (
+    <>
+      <div className="flex gap-2">
+        <Input
+          aria-label={t.known}
+          placeholder={t.known}
+          className="min-w-0 flex-1"
+          value={known}
+          onValue={(text) => {
+            setKnown(text);
+            check.reset();
+          }}
+        />
+        <Button disabled={!known.trim()} loading={check.isPending} onClick={() => check.mutate()}>
+          {t.check}
+        </Button>
+      </div>
+      <ProblemNote error={check.error} />
+      {check.data && (
+        <Callout tone={check.data.intact ? 'ok' : 'danger'} title={check.data.intact ? t.holds : t.lacks} />
+      )}
+    </>
+  );
+}
+
+export function LogActions({ filters }: { filters: Query<'GET /audit/export'> }) {
   const t = useMessages(messages);
   const api = useApi();
   const verify = useMutation({
@@ -34,6 +65,7 @@ export function LogActions({ filters }: { filters: Input<'GET /audit/export'> })
                 {t.keepHead}
               </Callout>
               <CodeBlock title={t.hash} code={result.head ?? ''} wrap />
+              <KnownHash />
             </>
           )}
         </Dialog>

@@ -28,6 +28,13 @@ export const messages = defineMessages({
     en: 'Keep this value outside Reins. With it, a later check also proves that the log was not cut short or rewritten.',
     zh: '请把下面的校验值保存在 Reins 之外。日后凭它还能证明日志没有被截断或整体重写。',
   },
+  known: { en: 'Check against a value that you kept', zh: '用之前保存的校验值核对' },
+  check: { en: 'Check', zh: '核对' },
+  holds: { en: 'The log still holds everything up to that value', zh: '该校验值之前的记录全部都在' },
+  lacks: {
+    en: 'That value is not in the log. Unless it is mistyped, the log was cut short or rewritten.',
+    zh: '日志中没有这个校验值。如果没有输错，说明日志被截断或重写过。',
+  },
   oneSubject: { en: 'One item only', zh: '仅看这一项' },
 });
 
@@ -40,6 +47,7 @@ export const topics = defineMessages({
   provider: { en: 'Providers', zh: '模型服务' },
   environment: { en: 'Environments', zh: '环境' },
   motion: { en: 'Motions', zh: '议案' },
+  meeting: { en: 'Meetings', zh: '会议' },
   privacy: { en: 'Privacy', zh: '隐私' },
   action: { en: 'Actions', zh: '动作' },
 });

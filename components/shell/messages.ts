@@ -17,6 +17,8 @@ export const messages = defineMessages({
   account: { en: 'My account', zh: '我的账号' },
   signOut: { en: 'Sign out', zh: '退出登录' },
   noProject: { en: 'You are not in any project', zh: '你还不属于任何项目' },
+  otherProject: { en: 'This link is for a project that you are not in', zh: '此链接属于你没有加入的项目' },
+  myProject: { en: 'Open my project', zh: '打开我的项目' },
   noProjectFix: { en: 'Ask an admin to add you.', zh: '请管理员把你添加为成员。' },
   notFound: { en: 'There is no such page', zh: '页面不存在' },
   notFoundFix: { en: 'The link may be old or mistyped.', zh: '链接可能已失效，或输入有误。' },

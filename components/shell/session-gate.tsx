@@ -11,8 +11,20 @@ import { messages } from './messages';
 
 const PROJECT = 'reins-project';
 
+/** A tab keeps its own project, and a new one opens in the last that was used. */
+function remember(id: string) {
+  for (const storage of [sessionStorage, localStorage]) storage.setItem(PROJECT, id);
+}
+
+/** A link that names a project never opens in another, where the same id could be something else. */
+function choose<Project extends { id: string }>(projects: Project[]) {
+  const linked = new URLSearchParams(location.search).get('project');
+  const wanted = linked ?? sessionStorage.getItem(PROJECT) ?? localStorage.getItem(PROJECT);
+  return projects.find(({ id }) => id === wanted) ?? (linked ? undefined : projects[0]);
+}
+
 export function openProject(id: string) {
-  localStorage.setItem(PROJECT, id);
+  remember(id);
   location.assign('/');
 }
 
@@ -22,9 +34,12 @@ export function SessionGate({ children }: { children: ReactNode }) {
   const locale = useLocale();
   const { data, error, refetch } = useRead('GET /me', {});
   const me = useMemo(() => {
-    const project = data?.projects.find(({ id }) => id === localStorage.getItem(PROJECT)) ?? data?.projects[0];
+    const project = data && choose(data.projects);
     return data && project && { ...data, project: project.id, roles: project.roles };
   }, [data]);
+  useEffect(() => {
+    if (me) remember(me.project);
+  }, [me]);
 
   const signedOut = error?.problem.status === 401;
   useEffect(() => {
@@ -40,7 +55,15 @@ export function SessionGate({ children }: { children: ReactNode }) {
     );
   return (
     <main className="grid min-h-dvh place-items-center bg-canvas p-4">
-      {data && (
+      {data?.projects[0] && (
+        <EmptyState
+          title={t.otherProject}
+          actions={<Button onClick={() => location.assign('/')}>{t.myProject}</Button>}
+        >
+          {t.noProjectFix}
+        </EmptyState>
+      )}
+      {data?.projects.length === 0 && (
         <EmptyState title={t.noProject} actions={<Button onClick={() => signOut(locale)}>{t.signOut}</Button>}>
           {t.noProjectFix}
         </EmptyState>

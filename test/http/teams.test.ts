@@ -61,11 +61,43 @@ test('an environment of your own serves its own releases, and then stays', async
   await ok(reins.admin.post('/environments', { id: 'eu', like: 'staging' }));
   await savePrompt(reins.admin, prompt('eu-shop'));
   const { id } = await ok(reins.admin.post('/releases', { prompt: 'eu-shop', environment: 'eu' }));
-  await ok(reins.admin.post(`/releases/${id}/start`));
+  const { liveAt } = await ok(reins.admin.post(`/releases/${id}/start`));
+  expect((await ok(reins.admin.get(`/moment?prompt=eu-shop&environment=eu&at=${liveAt}`))).release).toBe(id);
   const models = async (environment) =>
     (await ok((await reins.key({ environment })).get('/v1/models'))).data.map((model) => model.id);
   expect([await models('eu'), await models('staging')]).toEqual([['eu-shop'], []]);
   expect((await reins.admin.delete('/environments/eu')).body.code).toBe('environment_in_use');
+});
+
+test('an environment stays while the committee votes on its policy', async () => {
+  await ok(reins.admin.put('/committee', { seats: { product: (await reins.as('committee')).id } }));
+  await ok(reins.admin.post('/environments', { id: 'qa' }));
+  const { id } = await ok(reins.admin.post('/motions/policy', { environment: 'qa', policy: { canary: null } }));
+  expect((await reins.admin.delete('/environments/qa')).body.code).toBe('environment_in_use');
+  await ok(reins.admin.post(`/motions/${id}/withdraw`));
+  await ok(reins.admin.delete('/environments/qa'));
+});
+
+test('a password link ends with a change of password or a second invitation, and both are logged', async () => {
+  const follow = ({ inviteLink }) =>
+    reins
+      .session()
+      .post(`/api/v1/invites/${new URL(inviteLink).searchParams.get('token')}`, { password: 'by the link' });
+  const member = await reins.as('legal');
+  const stale = await ok(reins.admin.post(`/members/${member.id}/invite`));
+  await ok(member.post('/api/v1/me/password', { current: member.password, password: 'mine alone' }));
+  expect((await follow(stale)).status).toBe(403);
+
+  const invite = () => ok(reins.admin.post('/members', { email: 'he@example.com', name: '何', roles: ['viewer'] }));
+  const first = await invite();
+  await ok(reins.admin.delete(`/members/${first.id}`));
+  const second = await invite();
+  expect((await follow(first)).status).toBe(403);
+  await ok(follow(second));
+  const { items } = await ok(reins.admin.get('/audit?action=member.'));
+  expect(items.map(({ action }) => action)).toEqual(
+    expect.arrayContaining(['member.link_used', 'member.password_changed']),
+  );
 });
 
 test('a key rotates with a grace period, expires, and is revoked on every replica', async () => {
@@ -75,6 +107,7 @@ test('a key rotates with a grace period, expires, and is revoked on every replic
   const first = await reins.key();
   const second = await ok(reins.admin.post(`/keys/${first.id}/rotate`));
   expect([await statusOf(first.key), await statusOf(second.key)]).toEqual([200, 200]);
+  expect((await reins.admin.post(`/keys/${first.id}/rotate`)).body.code).toBe('already_rotated');
   const third = await ok(reins.admin.post(`/keys/${second.id}/rotate`, { graceMinutes: 0 }));
   expect([await statusOf(second.key), await statusOf(third.key)]).toEqual([401, 200]);
 

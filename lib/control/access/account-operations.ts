@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Transaction } from '@/lib/adapters/database/client';
 import { Role } from '@/lib/domain/access/permissions';
 import { Problem } from '@/lib/domain/problem';
 import { DEFAULT_POLICIES, justMe } from '@/lib/domain/release/policy';
@@ -9,6 +10,16 @@ import { createFirstAdmin } from './first-run';
 import { invitedUser, spendInvite } from './invites';
 
 const Account = z.object({ email: z.string(), name: z.string() });
+
+/** Ends the person's sessions, and any link with which somebody else could choose their password. */
+async function setPassword(tx: Transaction, id: string, passwordHash: string, action: string) {
+  await tx.invite.deleteMany({ where: { userId: id } });
+  const data = { passwordHash, loginEpoch: { increment: 1 } };
+  const { name, email, members } = await tx.user.update({ where: { id }, data, include: { members: true } });
+  for (const { project } of members)
+    await audit(tx, { project, actor: { userId: id, name } }, { action, subject: `member:${id}` });
+  return { name, email };
+}
 
 export const getSetup = operation({
   name: 'setup.get',
@@ -78,7 +89,7 @@ export const acceptInvite = operation({
     const passwordHash = await hashPassword(password);
     return db.$transaction(async (tx) => {
       await spendInvite(tx, token, id);
-      return tx.user.update({ where: { id }, data: { passwordHash, loginEpoch: { increment: 1 } } });
+      return setPassword(tx, id, passwordHash, 'member.link_used');
     });
   },
 });
@@ -118,9 +129,7 @@ export const changePassword = operation({
         cause: { en: 'The current password is wrong.', zh: '当前密码不正确。' },
       });
     }
-    return db.user.update({
-      where: { id: userId },
-      data: { passwordHash: await hashPassword(password), loginEpoch: { increment: 1 } },
-    });
+    const passwordHash = await hashPassword(password);
+    return db.$transaction((tx) => setPassword(tx, userId, passwordHash, 'member.password_changed'));
   },
 });

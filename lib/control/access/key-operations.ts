@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Key } from '@/lib/adapters/database/generated/client';
 import { KeyLimits } from '@/lib/domain/access/key-limits';
 import { Name } from '@/lib/domain/name';
-import { notFound } from '@/lib/domain/problem';
+import { notFound, Problem } from '@/lib/domain/problem';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
 import { listOf, Moment, pageOf, paging } from '../paging';
@@ -123,6 +123,16 @@ export const rotateKey = operation({
       const now = Date.now();
       const until = new Date(Math.min(expiresAt?.getTime() ?? Number.POSITIVE_INFINITY, now + graceMinutes * 60_000));
       await tx.key.update({ where: { id }, data: { expiresAt: until } });
+      // Its expiry is now the end of a grace period, which a second successor would inherit as its lifetime.
+      if (await tx.auditEvent.findFirst({ where: { project, subject: `key:${id}`, action: 'key.rotated' } })) {
+        throw new Problem(409, 'already_rotated', {
+          cause: { en: 'This key has been replaced already.', zh: '此密钥已经轮换过。' },
+          fix: {
+            en: 'Rotate the key that replaced it, or revoke this one.',
+            zh: '请轮换替代它的新密钥，或作废此密钥。',
+          },
+        });
+      }
 
       const { key, ...stored } = newKey(scope);
       const inherited = { project, environment, name, scope, defaultPrompt, limits: limits ?? undefined };

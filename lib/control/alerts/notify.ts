@@ -1,4 +1,5 @@
 import type { Transaction } from '@/lib/adapters/database/client';
+import { inProject } from '@/lib/domain/access/project-link';
 import { type Mail, topicsOf } from '@/lib/domain/alert/notice';
 import type { Wording } from '@/lib/domain/wording';
 
@@ -26,6 +27,7 @@ export async function notify(tx: Transaction, { project, kind, thread, to = [], 
   const webhooks = await tx.webhook.findMany({ where: { project }, orderBy: { id: 'asc' } });
   if (webhooks.length === 0) return 0;
   const people = to.length ? await tx.user.findMany({ where: { id: { in: to }, members: { some: { project } } } }) : [];
+  const link = (await tx.project.count()) > 1 ? inProject(message.link, project) : message.link;
   const postman = webhooks.find((webhook) => webhook.kind === 'email');
   const data = webhooks.flatMap((webhook) => {
     const subscribed = topicsOf(kind).some((topic) => webhook.topics.includes(topic));
@@ -34,7 +36,7 @@ export async function notify(tx: Transaction, { project, kind, thread, to = [], 
       ...(webhook === postman ? people.map(({ email }) => email) : []),
     ];
     if (webhook.kind === 'email' ? recipients.length === 0 : !subscribed) return [];
-    const content: Content = { ...message, names: people.map(({ name }) => name), recipients };
+    const content: Content = { ...message, link, names: people.map(({ name }) => name), recipients };
     return { project, webhook: webhook.id, kind, thread, content: JSON.stringify(content) };
   });
   return (await tx.notice.createMany({ data })).count;

@@ -12,6 +12,8 @@ type Event = {
   before?: object;
   after?: object;
   reason?: string;
+  /** For events that happen at one instant, such as one release replacing another. By default, now. */
+  at?: Date;
 };
 
 /**
@@ -35,7 +37,7 @@ export async function audit(
       ...Object.fromEntries(Object.entries(event).filter(([, value]) => value !== null)),
       project,
       sequence: (last?.sequence ?? 0) + 1,
-      at: new Date(),
+      at: event.at ?? new Date(),
       actorId: actor?.userId,
       actorName: actor?.name,
       keyId: actor?.key?.id,

@@ -65,6 +65,7 @@ export async function transition(tx: Transaction, release: Release, command: Com
       tx,
       { project, actor },
       {
+        at: now,
         action: `release.${move.event}`,
         subject: subjectOf(move.after),
         before: shown(move.before),

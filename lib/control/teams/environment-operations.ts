@@ -55,6 +55,17 @@ export const removeEnvironment = operation({
           },
         });
       }
+      const motion = await tx.motion.findFirst({ where: { ...where, state: 'open' } });
+      if (motion) {
+        throw new Problem(409, 'environment_in_use', {
+          cause: {
+            en: `The committee is voting on the policy of "${id}", in motion ${motion.number}.`,
+            zh: `委员会正在第 ${motion.number} 号议案中表决“${id}”的规则。`,
+          },
+          fix: { en: 'Wait for the outcome, or withdraw that motion.', zh: '请等待表决结果，或先撤回该议案。' },
+        });
+      }
+      await tx.contextEntry.deleteMany({ where });
       await tx.key.updateMany({ where: { ...where, revokedAt: null }, data: { revokedAt: new Date() } });
       await tx.environment.delete({ where: { project_id: { project: context.project, id } } });
       await audit(tx, context, { action: 'environment.removed', subject: `environment:${id}`, before: { policy } });

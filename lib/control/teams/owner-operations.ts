@@ -1,18 +1,13 @@
 import { z } from 'zod';
-import type { Transaction } from '@/lib/adapters/database/client';
 import { notFound } from '@/lib/domain/problem';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
 import { listOf } from '../paging';
+import { lockPrompt } from '../prompts/save';
 import { PROMPT } from '../prompts/versions';
 import { ownersOf } from './owners';
 
 const Owners = listOf(z.object({ id: z.string(), name: z.string() }));
-
-async function lockPrompt(tx: Transaction, project: string, id: string) {
-  if (!(await tx.$executeRaw`SELECT FROM "Prompt" WHERE project = ${project} AND id = ${id} FOR UPDATE`))
-    throw notFound(PROMPT, id);
-}
 
 export const listOwners = operation({
   name: 'prompts.owners',
@@ -37,7 +32,7 @@ export const setOwners = operation({
   handler: ({ id: prompt, owners }, context) =>
     context.db.$transaction(async (tx) => {
       const { project } = context;
-      await lockPrompt(tx, project, prompt);
+      if (!(await lockPrompt(tx, project, prompt))) throw notFound(PROMPT, prompt);
       const members = await tx.member.findMany({ where: { project, userId: { in: owners } } });
       const stranger = owners.find((id) => !members.some(({ userId }) => userId === id));
       if (stranger !== undefined) throw notFound({ en: 'member', zh: '成员' }, stranger);
