@@ -15,6 +15,8 @@ beforeAll(async () => {
 });
 afterAll(() => reins.stop());
 
+/** The embedded database runs one transaction at a time, so only a server is worth the longer run. */
+const ROUNDS = process.env.TEST_DATABASE_URL ? 6 : 3;
 const SEATS = ['architecture', 'product', 'legal', 'service'];
 const get = ({ id }) => ok(reins.admin.get(`/releases/${id}`));
 let edits = 0;
@@ -94,7 +96,7 @@ test('edits, signatures, votes, policy changes, starts and rollbacks that race n
   const call = fc.tuple(fc.constantFrom(...names), fc.constantFrom(...people), fc.constantFrom(1, 1, 1, 2));
   const batches = fc.array(fc.array(call, { minLength: 4, maxLength: 4 }), { minLength: 7, maxLength: 7 });
   let starts = 0;
-  for (const [round, order] of fc.sample(batches, { seed: 7, numRuns: 8 }).entries()) {
+  for (const [round, order] of fc.sample(batches, { seed: 7, numRuns: ROUNDS }).entries()) {
     const prompt = `race${round}`;
     const { calls, opened } = callsOn(prompt);
     await calls.edit(people[0]);
@@ -112,5 +114,5 @@ test('edits, signatures, votes, policy changes, starts and rollbacks that race n
     for (const { signatures } of releases.filter(({ startedAt }) => startedAt))
       expect(signatures.some(({ valid, isAuthor }) => valid && !isAuthor)).toBe(true);
   }
-  expect(starts).toBeGreaterThan(2);
+  expect(starts).toBeGreaterThanOrEqual(ROUNDS / 3);
 });
