@@ -4,6 +4,7 @@ import { Pause, Rocket, Siren, SlidersHorizontal, Undo2, X } from 'lucide-react'
 import { messages as committeeMessages } from '../committee/messages';
 import { PromotionButton } from '../committee/release-parts';
 import { useMessages } from '../i18n';
+import { WriteUpButton } from '../lineage/case-book/write-up-dialog';
 import { Button, Menu, MenuItem } from '../ui';
 import { useDialogs } from './dialogs';
 import { ReleaseButton } from './release-button';
@@ -20,6 +21,7 @@ export function Controls({ release }: Of) {
     release.warnings.some(({ code }) => code === 'outdated') && next?.step !== 'fix' && next?.step !== 'revise';
   return (
     <>
+      {release.startedAt && state !== 'canary' && <WriteUpButton release={release.id} />}
       {outdated && (
         <ReleaseButton prompt={prompt} environment={environment}>
           {t.releaseSaved}

@@ -84,7 +84,7 @@ describe.skipIf(!CHROMIUM)('the committee in the panel', () => {
     ]);
     const minutes = fs.readFileSync(await download.path(), 'utf8');
     expect(minutes).toMatch(/## 1\..*Vetoed.*必须禁止“包退”.*## 2\..*Passed.*Revises.*Replies are free text/s);
-    expect(minutes).toContain(`[refunds](${reins.url}/prompts/refunds)`);
+    expect(minutes).toContain(`[refunds](${reins.url}/prompts/refunds?project=default)`);
     expect(browser.errors).toEqual([]);
   });
 });

@@ -105,6 +105,14 @@ describe('admission', () => {
     expect(await Promise.all(releases.map(codes))).toEqual([[], ['committee']]);
   });
 
+  test('a veto reaches a motion on the same prompt that is open already', async () => {
+    const [first, twin] = [await propose(await open('twins', '1')), await propose(await open('twins', '2'))];
+    for (const seat of ['architecture', 'product', 'service']) await ok(vote(seat, twin, 'for'));
+    await veto(first);
+    await reins.sql('UPDATE "Motion" SET deadline = now() WHERE id = $1', [twin.id]);
+    await expect.poll(async () => (await read(twin)).state, { timeout: 20_000 }).toBe('lapsed');
+  });
+
   test('seats go to different people who may vote, and only they vote', async () => {
     const { product, legal } = committee.seats;
     for (const seats of [{ product, legal: product }, { product: engineer.id }, { treasurer: legal }])
@@ -206,7 +214,7 @@ test("minutes link their prompts, keep people's text inert, and are final once t
   expect(agenda.map(({ state }) => state)).toEqual(['vetoed', 'open']);
   expect((await business.post('/meetings')).body.code).toBe('meeting_open');
   const { minutes } = await ok(business.post(`/meetings/${id}/close`));
-  expect(minutes).toContain(`[a(1)/b](${reins.url}/prompts/a%281%29%2Fb)`);
+  expect(minutes).toContain(`[a(1)/b](${reins.url}/prompts/a%281%29%2Fb?project=default)`);
   expect(minutes).toContain('| Legal | 林岚 | Veto | !\\[x\\](https\\://example.com) \\# Passed \\| \\<b\\> |');
   expect(minutes).toContain('\\- one\n\n\\[two\\](x)');
 

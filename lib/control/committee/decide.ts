@@ -2,6 +2,7 @@ import { announceChange } from '@/lib/adapters/database/changes';
 import type { Database, Transaction } from '@/lib/adapters/database/client';
 import type { Actor } from '@/lib/domain/access/permissions';
 import { MOTION_STATE_NAMES, type Motion, type MotionState, outcomeOf, titleOf } from '@/lib/domain/committee/motion';
+import { shareTopic } from '@/lib/domain/committee/ruling';
 import type { Holder } from '@/lib/domain/committee/seats';
 import { outcomeNow, votesThatCount } from '@/lib/domain/committee/voting';
 import { notify } from '../alerts/notify';
@@ -23,6 +24,14 @@ export const changeMotion = <Result>(
     return change(tx, await findMotion(tx, project, id), (await readCommittee(tx, project)).holders);
   });
 
+/** Otherwise a second motion on the same matter, open already, could pass on the legal seat's silence. */
+async function spreadVeto(tx: Transaction, vetoed: Motion) {
+  const { project, environment } = vetoed;
+  const open = (await tx.motion.findMany({ where: { project, environment, state: 'open' } })).map(typed);
+  const ids = open.filter((motion) => shareTopic(motion, vetoed)).map(({ id }) => id);
+  await tx.motion.updateMany({ where: { id: { in: ids } }, data: { needsLegal: true } });
+}
+
 type Ending = { state: MotionState; votes: Motion['votes']; chosen?: string | null; actor?: Actor; reason?: string };
 
 /** Ends a motion and carries out its outcome, in one transaction. */
@@ -32,6 +41,7 @@ export async function conclude(tx: Transaction, open: Motion, { state, votes, ch
   const motion = typed(await tx.motion.update({ where: { id }, data }));
   const after = { number, kind, chosen, votes: votes.map(({ seat, userId, vote }) => ({ seat, userId, vote })) };
   await audit(tx, { project, actor }, { action: `motion.${state}`, subject: subjectOf(motion), after, reason });
+  if (state === 'vetoed') await spreadVeto(tx, motion);
   await enact(tx, motion);
   const [name, title] = [MOTION_STATE_NAMES[state], titleOf(motion)];
   await notify(tx, {

@@ -4,7 +4,14 @@ import { type CastVote, MOTION_STATE_NAMES, type Motion, outcomeOf, STANCE_NAMES
 import { policyDifference } from './policy-difference';
 import { SEAT_NAMES } from './seats';
 
-export type Sitting = { title: string; heldAt: Date; attendees: string[]; notes: string; closed: boolean };
+export type Sitting = {
+  project: string;
+  title: string;
+  heldAt: Date;
+  attendees: string[];
+  notes: string;
+  closed: boolean;
+};
 
 /** People's text, on one line, such that it makes no markup, link, image, table cell or mention. */
 export const inert = (text: string) =>
@@ -50,7 +57,8 @@ type Word = keyof typeof WORDS;
 /** The minutes in Markdown. `origin` is the panel's address. */
 export function minutesOf(sitting: Sitting, motions: Motion[], origin: string, locale: Locale): string {
   const [colon, comma] = locale === 'zh' ? ['：', '、'] : [': ', ', '];
-  const link = (text: string, list: string, id: string) => `[${inert(text)}](${origin}/${list}/${inUrl(id)})`;
+  const link = (text: string, list: string, id: string) =>
+    `[${inert(text)}](${origin}/${list}/${inUrl(id)}?project=${inUrl(sitting.project)})`;
   const facts = (entries: [Word, string | null | undefined][]) =>
     entries.flatMap(([word, value]) => (value ? [`- **${WORDS[word][locale]}**${colon}${value}`] : [])).join('\n');
   const table = (header: Word[], rows: (string | null)[][]) =>

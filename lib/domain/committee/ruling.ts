@@ -27,12 +27,16 @@ export function rulingOn(bundle: string, motions: Motion[]): Ruling {
   return { admitted, hold: { voting: state === 'open', message } };
 }
 
-const topicsOf = ({ prompts, policy }: Pick<Motion, 'prompts' | 'policy'>) =>
-  policy ? Object.keys(policy.change) : prompts;
+type Matter = Pick<Motion, 'prompts' | 'policy'>;
+
+const topicsOf = ({ prompts, policy }: Matter) => (policy ? Object.keys(policy.change) : prompts);
+
+export const shareTopic = (one: Matter, other: Matter) =>
+  topicsOf(one).some((topic) => topicsOf(other).includes(topic));
 
 /** A new motion revises the last one on the same matter, unless that passed. A veto is carried along until one does. */
-export function revisionOf(matter: Pick<Motion, 'prompts' | 'policy'>, earlier: Motion[]) {
-  const related = earlier.filter((motion) => topicsOf(motion).some((topic) => topicsOf(matter).includes(topic)));
+export function revisionOf(matter: Matter, earlier: Motion[]) {
+  const related = earlier.filter((motion) => shareTopic(motion, matter));
   const vetoStands = (topic: string) =>
     related.find(
       (motion) =>
