@@ -1,3 +1,4 @@
+import { inProject } from '../access/project-link';
 import type { Locale, Wording } from '../wording';
 import { CHECK_NAMES } from './checklist';
 import { type CastVote, MOTION_STATE_NAMES, type Motion, outcomeOf, STANCE_NAMES, titleOf } from './motion';
@@ -58,7 +59,7 @@ type Word = keyof typeof WORDS;
 export function minutesOf(sitting: Sitting, motions: Motion[], origin: string, locale: Locale): string {
   const [colon, comma] = locale === 'zh' ? ['：', '、'] : [': ', ', '];
   const link = (text: string, list: string, id: string) =>
-    `[${inert(text)}](${origin}/${list}/${inUrl(id)}?project=${inUrl(sitting.project)})`;
+    `[${inert(text)}](${origin}${inProject(`/${list}/${inUrl(id)}`, sitting.project)})`;
   const facts = (entries: [Word, string | null | undefined][]) =>
     entries.flatMap(([word, value]) => (value ? [`- **${WORDS[word][locale]}**${colon}${value}`] : [])).join('\n');
   const table = (header: Word[], rows: (string | null)[][]) =>
