@@ -1,0 +1,56 @@
+import fs from 'node:fs';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { startBot } from '../support/bot.mjs';
+import { CHROMIUM, openBrowser } from '../support/browser.mjs';
+import { startListener } from '../support/listeners.mjs';
+import { startReins } from '../support/reins.mjs';
+import { ok } from '../support/session.mjs';
+
+describe.skipIf(!CHROMIUM)('alerts and privacy in the panel', () => {
+  let reins, bot, browser, chat, page;
+  beforeAll(async () => {
+    [reins, chat] = await Promise.all([startReins({ panel: true }), startListener()]);
+    [bot, browser] = await Promise.all([startBot(reins), openBrowser(reins.url)]);
+    page = await browser.page(reins.admin);
+  });
+  afterAll(async () => {
+    await browser.close();
+    await Promise.all([reins.stop(), bot.model.close(), chat.close()]);
+  });
+  const press = (name) => page.getByRole('button', { name, exact: true }).last().click();
+  const soon = (read) => expect.poll(read, { timeout: 20_000 });
+
+  test('an admin adds a chat and tunes a rule; an incident reaches the chat and Home', async () => {
+    await page.goto('/settings/alerts');
+    await press('Add a receiver');
+    await page.getByLabel('Name').fill('on-call');
+    await page.getByLabel('Address').fill(chat.url);
+    await press('Save');
+    await page.getByText('· Slack').waitFor();
+    await page.getByLabel('Threshold: Emoji').fill('15');
+    await page.keyboard.press('Enter');
+    await soon(async () => (await ok(reins.admin.get('/alerts/rules'))).items[0].threshold).toBe(0.15);
+
+    const say = await bot.ship({ id: 'support' });
+    bot.model.reply('Sure 😊');
+    await Promise.all(Array.from({ length: 20 }, () => say('hi', { user: 'alice' })));
+    await ok(reins.admin.post('/alerts/check'));
+    await soon(() => JSON.stringify(chat.requests)).toContain('emoji at 100%');
+    await page.goto('/');
+    await page.getByRole('link', { name: /support: emoji at 100%/ }).click();
+    await page.waitForURL(/tab=triage/);
+  });
+
+  test("a customer's data is found, exported and erased", async () => {
+    await page.goto('/settings/privacy');
+    await page.getByLabel('Id', { exact: true }).fill('alice');
+    await press('Find');
+    const [download] = await Promise.all([page.waitForEvent('download'), press('Export')]);
+    expect(JSON.parse(fs.readFileSync(await download.path(), 'utf8')).turns).toHaveLength(20);
+    await press('Erase');
+    await page.getByRole('dialog').or(page.getByRole('alertdialog')).getByRole('button', { name: 'Erase' }).click();
+    await page.getByText('alice is erased').waitFor();
+    expect(await reins.sql('SELECT FROM "Turn"')).toEqual([]);
+    expect(browser.errors).toEqual([]);
+  });
+});
