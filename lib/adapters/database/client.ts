@@ -15,7 +15,7 @@ export function connect(url: string): Database {
     // Without these, a connection that died silently would hold its caller for ever.
     keepAlive: true,
     keepAliveInitialDelayMillis: 10_000,
-    options: '-c timezone=UTC',
+    options: '-c timezone=UTC -c jit=off',
   });
   // A lost connection fails the query that was using it. Without listeners it would also end the process.
   pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
