@@ -1,7 +1,7 @@
 'use client';
 
 import Link from 'next/link';
-import { hrefTo, useRead, useRouteId } from '../api';
+import { hrefTo, useMay, useRead, useRouteId } from '../api';
 import { messages as committeeMessages } from '../committee/messages';
 import { MotionLink, MotionsCard } from '../committee/release-parts';
 import { environmentName, useLocale, useMessages } from '../i18n';
@@ -45,6 +45,7 @@ function Contents({ release }: Of) {
   const t = useMessages(messages);
   const locale = useLocale();
   const g = useMessages(committeeMessages);
+  const isEngineer = useMay('release:steer');
   const { promotedFrom, emergency } = release;
   const { prompt, number, environment, openedBy, openedAt, note, bundle, state } = release;
   return (
@@ -66,7 +67,11 @@ function Contents({ release }: Of) {
             <Link href={hrefTo('/prompts', prompt)} className="link">
               {t.prompt}
             </Link>
-            · <Fingerprint value={bundle} />
+            {isEngineer && (
+              <>
+                · <Fingerprint value={bundle} />
+              </>
+            )}
             {promotedFrom && (
               <Link href={hrefTo('/releases', promotedFrom.id)} className="link">
                 {g.promotedFrom(environmentName(promotedFrom.environment, locale), promotedFrom.number)}
