@@ -12,7 +12,10 @@ import { textOf } from '@/lib/domain/conversation/message';
 import { messages } from './messages';
 import type { Answer, Outcome } from './use-chat';
 
-function Answered({ text, problem, model, latencyMs, trace }: Answer) {
+/** The customer's turn that was replayed. A row made from the reply is erased with them. */
+type Origin = { requestId?: string };
+
+function Answered({ text, problem, model, latencyMs, trace, requestId }: Answer & Origin) {
   const [t, locale, { duration }] = [useMessages(messages), useLocale(), useFormat()];
   const [isOpen, setOpen] = useState(false);
   const actions = trace.verdicts.filter(({ guard, outcome }) => guard === 'actions' && outcome === 'pass');
@@ -66,7 +69,15 @@ function Answered({ text, problem, model, latencyMs, trace }: Answer) {
           description={trace.question}
           size="lg"
           footer={
-            text && <AddToCorpus input={trace.question} output={text} history={history} prompt={trace.lock?.prompt} />
+            text && (
+              <AddToCorpus
+                input={trace.question}
+                output={text}
+                history={history}
+                prompt={trace.lock?.prompt}
+                requestId={requestId}
+              />
+            )
           }
           onClose={() => setOpen(false)}
         >
@@ -77,9 +88,9 @@ function Answered({ text, problem, model, latencyMs, trace }: Answer) {
   );
 }
 
-export function Reply({ outcome }: { outcome: Outcome | undefined }) {
+export function Reply({ outcome, requestId }: { outcome: Outcome | undefined } & Origin) {
   const t = useMessages(messages);
-  if (outcome?.answer) return <Answered {...outcome.answer} />;
+  if (outcome?.answer) return <Answered {...outcome.answer} requestId={requestId} />;
   if (outcome?.error) return <ProblemNote error={outcome.error} />;
   return (
     <Bubble from="bot" className="flex items-center gap-2 text-muted">

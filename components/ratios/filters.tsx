@@ -52,7 +52,8 @@ export function ScopeFilters({ scope, onChange }: ScopeProps) {
 export function PeriodFilter({ scope: { minutes, from, to }, onChange }: ScopeProps) {
   const t = useMessages(messages);
   const locale = useLocale();
-  if (Date.parse(from) < Date.parse(to)) {
+  const [start, end] = [Date.parse(from), to ? Date.parse(to) : Date.now()];
+  if (start < end) {
     const dates = new Intl.DateTimeFormat(locale, {
       month: 'short',
       day: 'numeric',
@@ -62,7 +63,7 @@ export function PeriodFilter({ scope: { minutes, from, to }, onChange }: ScopePr
     });
     return (
       <Button icon={X} tooltip={t.clearFilter} onClick={() => onChange({ from: '', to: '' })}>
-        {dates.formatRange(Date.parse(from), Date.parse(to))}
+        {dates.formatRange(start, end)}
       </Button>
     );
   }

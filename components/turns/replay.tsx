@@ -42,7 +42,7 @@ function Comparison({ turn, saved }: { turn: Turn; saved: SavedPrompt }) {
           {isIdle ? (
             <p className="text-faint">{t.notRunYet}</p>
           ) : (
-            <Reply outcome={{ answer: data, error: error ?? undefined }} />
+            <Reply outcome={{ answer: data, error: error ?? undefined }} requestId={turn.requestId} />
           )}
         </Section>
       </div>

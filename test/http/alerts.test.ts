@@ -125,6 +125,13 @@ test('one message for an incident and one for its recovery, in order, across che
   await reins.restart();
   await reins.sql(`UPDATE "Notice" SET "dueAt" = now()`);
   await soon(() => heard('flaky', 'error')).toMatchObject([{ id, type: 'alert.firing' }, { type: 'alert.recovered' }]);
+  const periods = heard('flaky', 'error').map(({ data }) =>
+    ['from', 'to'].map((end) => data.link.includes(`&${end}=`)),
+  );
+  expect(periods).toEqual([
+    [true, false],
+    [true, true],
+  ]);
   expect(await reins.sql(`SELECT 1 FROM "Notice" WHERE content LIKE '%flaky%' AND kind LIKE 'alert.%'`)).toHaveLength(
     2,
   );
@@ -241,4 +248,20 @@ test('engineers tune a rule, and one that is off fires nothing', async () => {
   expect((await admin.patch('/alerts/rules/emoji', { threshold: 30 })).status).toBe(422);
   await ok(admin.patch('/alerts/rules/emoji', { enabled: false }));
   expect((await check()).map(({ rule }) => rule)).not.toContain('emoji');
+});
+
+test('an open breaker is told, and a message that was refused can be sent again', async () => {
+  const say = await bot.ship({ id: 'down', model: { use: 'mock/down', retries: 0 } });
+  bot.model.reply({ status: 500 });
+  receiver.answer(() => ({ status: 403 }));
+  await times(30, () => say('hi').catch(() => {}));
+  await soon(() => check()).toContainEqual(expect.objectContaining({ rule: 'breaker', subject: 'mock/down' }));
+  const notice = async () =>
+    (await ok(admin.get('/notices'))).items.find(
+      ({ webhook, title }) => webhook === 'on-call' && title.startsWith('mock/down'),
+    );
+  await soon(notice).toMatchObject({ state: 'failed' });
+  receiver.answer();
+  await ok(admin.post(`/notices/${(await notice()).id}/resend`));
+  await soon(() => heard('mock/down', 'breaker')).toMatchObject([{ type: 'alert.firing' }]);
 });

@@ -59,6 +59,7 @@ test('one user is exported, and then erased from every table, while others stay'
   const alice = { user: 'alice-id', conversation: 'alice-chat' };
   shop.answer(() => ({ body: { for: 'alice-result' } }));
   await say('bob-words', { user: 'bob-id', conversation: 'bob-chat' });
+  await say('好的，几点开门', { user: 'gina-id' });
   const { requestId } = await say('alice-words', { ...alice, idempotencyKey: 'once' });
   await say('do coupon {"note":"alice-argument"}', alice);
   await say('do refund {"note":"alice-argument"}', alice);
@@ -103,6 +104,7 @@ test('one user is exported, and then erased from every table, while others stay'
   expect(erased).toMatchObject({ turns: 3, feedback: 1, conversations: 1, actions: 2, corpusRows: 2, testAccounts: 1 });
   expect(stillLive).toMatchObject([{ id: live.id }]);
   expect(await tablesWith('alice')).toEqual([]);
+  expect(await reins.sql(`SELECT FROM "SandboxCase" WHERE "user" = 'gina-id'`)).toHaveLength(1);
   expect(await tablesWith('bob-words')).toEqual(expect.arrayContaining(['ConversationEvent', 'Turn']));
   expect(Object.values((await ok(legal.post('/privacy/erase', who))).erased)).toEqual(Array(9).fill(0));
 
@@ -116,6 +118,17 @@ test('one user is exported, and then erased from every table, while others stay'
   shop.answer();
   await say('do coupon {}', alice);
   expect(shop.events).toEqual([]);
+});
+
+test("a conversation without a user is erased, but not a user's of the same name", async () => {
+  const say = await bot.ship({ id: 'open' });
+  await say('erin-words', { conversation: 'shared' });
+  await say('frank-words', { conversation: 'shared', user: 'frank-id' });
+  await ok(admin.post('/privacy/erase', { conversation: 'shared' }));
+  expect([await tablesWith('erin-words'), await tablesWith('frank-words')]).toEqual([
+    [],
+    ['ConversationEvent', 'Turn'],
+  ]);
 });
 
 test('text expires by the day, and the figures stay', async () => {

@@ -100,3 +100,15 @@ test("a deploy key reads only its own environment's turns", async () => {
   expect((await ok(key.get('/turns'))).items).toEqual([]);
   expect((await key.get(`/turns/${await say('private')}`)).status).toBe(403);
 });
+
+test('an id finds a turn that is older than a day', async () => {
+  const requestId = await say('long ago', { user: 'wang' });
+  await read('/turns');
+  await reins.sql(
+    `CREATE TABLE "Turn_old" PARTITION OF "Turn" FOR VALUES FROM ('2020-01-01 UTC') TO ('2020-01-02 UTC')`,
+  );
+  await reins.sql(`UPDATE "Turn" SET "startedAt" = '2020-01-01 12:00 UTC' WHERE "user" = 'wang'`);
+  for (const query of [{ requestId }, { requestId, minutes: 60 }, { user: 'wang' }])
+    expect((await read('/turns', query)).items).toMatchObject([{ requestId }]);
+  expect((await read('/turns', { user: 'wang', minutes: 60 })).items).toEqual([]);
+});

@@ -2,6 +2,7 @@ import type { Database, Transaction } from '@/lib/adapters/database/client';
 import type { Alert } from '@/lib/adapters/database/generated/client';
 import { type RuleName, settingOf } from '@/lib/domain/alert/rules';
 import { inEnvironment, joined, type Said, sayRecovery } from '@/lib/domain/alert/sentences';
+import { floorTo, MINUTE_MS } from '@/lib/domain/ratio/spans';
 import { Symptom } from '@/lib/domain/triage/evidence';
 import { routine } from '../background';
 import { ownersOf } from '../teams/owners';
@@ -13,11 +14,17 @@ import { notify } from './notify';
 const CHECK_MS = 10_000;
 /** So that a ratio which hovers around its limit is one incident. */
 const CALM_MS = 120_000;
+/** A link's chart starts this long before the incident, so that the jump shows. */
+const LEAD_MINUTES = 30;
 
-export function triageLink(environment: string, prompt: string, ratio?: string) {
+/** It names its period, since it may be opened days later. */
+export function triageLink(environment: string, prompt: string, from: number, ratio?: string) {
   const symptom = Symptom.safeParse(ratio).data;
-  return `/ratios?${new URLSearchParams({ tab: 'triage', prompt, environment, ...(symptom && { ratio: symptom }) })}`;
+  const query = { tab: 'triage', prompt, environment, ...(symptom && { ratio: symptom }) };
+  return `/ratios?${new URLSearchParams({ ...query, from: new Date(floorTo(from, 1)).toISOString() })}`;
 }
+
+export const until = (link: string, to: Date) => `${link}&${new URLSearchParams({ to: to.toISOString() })}`;
 
 function announce(tx: Transaction, alert: Alert, state: 'firing' | 'recovered', said: Said) {
   const { id, project, rule, environment, subject, link, told: to } = alert;
@@ -33,12 +40,13 @@ function announce(tx: Transaction, alert: Alert, state: 'firing' | 'recovered', 
   });
 }
 
-async function fire(tx: Transaction, project: string, finding: Finding, now: Date) {
+async function fire(tx: Transaction, project: string, { minutes = 0, ...finding }: Finding, now: Date) {
   const { rule, environment, subject: prompt, title } = finding;
   const owners = rule === 'quality' ? await ownersOf(tx, project, prompt) : [];
   const change = rule === 'quality' && (await latestChange(tx, { project, environment, prompt }));
   const body = joined([finding.body, change], '\n', '\n');
-  const link = rule === 'breaker' ? '/settings/providers' : triageLink(environment, prompt, rule);
+  const from = +now - (minutes + LEAD_MINUTES) * MINUTE_MS;
+  const link = rule === 'breaker' ? '/settings/providers' : triageLink(environment, prompt, from, rule);
   const alert = await tx.alert.create({
     data: { ...finding, project, body, link, told: owners.map(({ id }) => id), startedAt: now, lastSeenAt: now },
   });
@@ -65,10 +73,11 @@ export async function checkAlerts(db: Database, desk: Desk) {
       const rule = alert.rule as RuleName;
       const { enabled } = settingOf(rules, rule);
       if (enabled && (seen.includes(alert.id) || +now - +alert.lastSeenAt < CALM_MS)) continue;
-      await tx.alert.update({ where: { id: alert.id }, data: { recoveredAt: now } });
+      const link = rule === 'breaker' ? alert.link : until(alert.link, now);
+      const over = await tx.alert.update({ where: { id: alert.id }, data: { recoveredAt: now, link } });
       // Switching a rule off is no recovery.
       if (enabled)
-        await announce(tx, alert, 'recovered', sayRecovery(alert.subject, rule, +alert.lastSeenAt - +alert.startedAt));
+        await announce(tx, over, 'recovered', sayRecovery(alert.subject, rule, +alert.lastSeenAt - +alert.startedAt));
     }
   });
 }

@@ -11,11 +11,18 @@ import { loadLock } from '../prompts/bundles';
 import { loadPrompt } from '../prompts/versions';
 import { readBreakers } from '../providers/breaker-reports';
 import { lastMinutes, readFigures } from '../ratios/figures';
+import { lastHandover } from '../releases/handover';
 import { readServing } from '../releases/serving';
 import { readReplicas } from '../serving/replicas';
 import type { Desk } from './desk';
 
-export type Finding = Said & { rule: RuleName; environment: string; subject: string; usual?: number | null };
+export type Finding = Said & {
+  rule: RuleName;
+  environment: string;
+  subject: string;
+  usual?: number | null;
+  minutes?: number;
+};
 
 const DAY_MINUTES = 1440;
 /** A bundle with a large corpus takes some seconds to load. */
@@ -51,13 +58,18 @@ async function inFigures(db: Database, { project, rules }: Desk, firing: Alert[]
   const series = await read(2 * SLOW_MINUTES, 1);
   const served = byLine((await readServing(db)).filter((serving) => serving.project === project));
 
+  const recovered = await db.alert.findMany({
+    where: { project, recoveredAt: { gt: new Date(lastMinutes(Math.max(...WINDOWS), now).from) } },
+    orderBy: { lastSeenAt: 'asc' },
+  });
+
   const findings: Finding[] = [];
   for (const { environment, prompt } of lines) {
     const key = lineKey({ environment, prompt });
     const live = served.get(key)?.live;
-    const own = firing.filter((alert) => alert.environment === environment && alert.subject === prompt);
+    const isOwn = (alert: Alert) => alert.environment === environment && alert.subject === prompt;
     // What has lasted a whole day is the new usual.
-    const fresh = own.filter(({ startedAt }) => now - +startedAt < DAY_MINUTES * MINUTE_MS);
+    const fresh = firing.filter(isOwn).filter(({ startedAt }) => now - +startedAt < DAY_MINUTES * MINUTE_MS);
     const watched = {
       windows: windows.flatMap(({ minutes, lines }) => {
         const figures = lines.get(key);
@@ -67,6 +79,7 @@ async function inFigures(db: Database, { project, rules }: Desk, firing: Alert[]
       minutes: series.filter((point) => point.prompt === prompt && point.environment === environment),
       prompt: live && (await expectedOf(db, project, live.bundle)),
       firing: new Map(fresh.map(({ rule, usual }) => [rule as RuleName, usual])),
+      recovered: new Map(recovered.filter(isOwn).map(({ rule, lastSeenAt }) => [rule as RuleName, +lastSeenAt])),
     };
     for (const breach of breachesOf(watched, rules, now))
       findings.push({
@@ -74,6 +87,7 @@ async function inFigures(db: Database, { project, rules }: Desk, firing: Alert[]
         environment,
         subject: prompt,
         usual: breach.usual,
+        minutes: breach.minutes,
         ...sayBreach(prompt, breach),
       });
   }
@@ -98,11 +112,7 @@ async function inReplicas(db: Database, project: string): Promise<Finding[]> {
   );
   const findings: Finding[] = [];
   for (const [key, { environment, prompt }] of byLine(behind)) {
-    const { _max: last } = await db.release.aggregate({
-      where: { project, environment, prompt, startedAt: { not: null } },
-      _max: { startedAt: true, liveAt: true, endedAt: true },
-    });
-    const due = Math.max(...Object.values(last).map(Number)) + LOADING_MS;
+    const due = (await lastHandover(db, { project, environment, prompt })) + LOADING_MS;
     const hosts = behind.filter((held) => lineKey(held) === key && +held.seenAt > due).map(({ host }) => host);
     if (hosts.length)
       findings.push({ rule: 'replica', environment, subject: prompt, ...sayBehind(prompt, hosts, replicas.length) });

@@ -8,7 +8,7 @@ import { operation } from '../operation';
 import { Moment } from '../paging';
 import { readFigures } from '../ratios/figures';
 import { ownersOf } from '../teams/owners';
-import { triageLink } from './check';
+import { triageLink, until } from './check';
 import { atDesk, type Desk, deskOf, forEachDesk } from './desk';
 import { byLine, lineKey } from './findings';
 import { notify } from './notify';
@@ -33,7 +33,8 @@ async function readReport(db: Database, { project, rules }: Desk, to: number, en
   for (const { now, reasons } of mostInNeed(lines, settingOf(rules, 'latency').threshold)) {
     const { prompt, environment, turns } = now;
     const owners = await ownersOf(db, project, prompt);
-    items.push({ prompt, environment, turns, reasons, owners, link: triageLink(environment, prompt) });
+    const link = until(triageLink(environment, prompt, from), new Date(to));
+    items.push({ prompt, environment, turns, reasons, owners, link });
   }
   return {
     from: new Date(from),

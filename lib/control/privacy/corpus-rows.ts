@@ -10,6 +10,8 @@ import type { Context } from '../operation';
 import { withdrawVersions } from '../releases/withdraw';
 
 const ERASED = '[erased]';
+/** A shorter cell, such as 好的, turns up in replies that owe nothing to it. */
+const SHORTEST_QUOTE = 8;
 const REASON = "A row was erased for a customer's privacy. 为保护客户隐私，已删除其中的行。";
 
 /** Every stored page that holds one of these rows, in any revision, with the forms that the rows have there. */
@@ -31,15 +33,16 @@ export async function findCopies(db: Database, project: string, origins: RowOrig
 
 /** Reports keep their cases, and the examples that they were held against. Counts and signatures need neither. */
 async function eraseFromReports(tx: Transaction, project: string, rows: Row[], bundles: string[]) {
-  const cells = new Set(rows.flatMap(({ input, output }) => [input, output]).filter(Boolean));
-  for (const text of [...cells].map((cell) => JSON.stringify(cell).slice(1, -1))) {
+  const questions = new Set(rows.map(({ input }) => `"text":${JSON.stringify(input)}`));
+  const quotes = rows.flatMap(({ input, output }) => [input, output]).filter((cell) => cell.length >= SHORTEST_QUOTE);
+  for (const text of new Set([...questions, ...quotes.map((cell) => JSON.stringify(cell).slice(1, -1))])) {
     await tx.$executeRaw`DELETE FROM "SandboxCase" AS asked
       WHERE "runId" IN (SELECT id FROM "SandboxRun" WHERE project = ${project} AND (bundle = ANY(${bundles}) OR baseline = ANY(${bundles})))
         AND (strpos(question, ${text}) > 0 OR EXISTS (SELECT FROM "SandboxAnswer"
           WHERE "runId" = asked."runId" AND position = asked.position AND strpos(answer, ${text}) > 0))`;
   }
-  for (const input of new Set(rows.map((row) => row.input)))
-    await tx.$executeRaw`DELETE FROM "VariantSearch" WHERE project = ${project} AND strpos(cases, ${`"text":${JSON.stringify(input)}`}) > 0`;
+  for (const question of questions)
+    await tx.$executeRaw`DELETE FROM "VariantSearch" WHERE project = ${project} AND strpos(cases, ${question}) > 0`;
 }
 
 /**

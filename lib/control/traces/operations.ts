@@ -8,7 +8,7 @@ import { Symptom } from '@/lib/domain/triage/evidence';
 import { operation } from '../operation';
 import { listOf, Moment, paging } from '../paging';
 import { TimeCursor } from '../ratios/cursor';
-import { SelectionInput, select } from '../ratios/selection';
+import { Minutes, SelectionInput, select } from '../ratios/selection';
 import { findTurn } from './find';
 import { searchTurns } from './search';
 
@@ -59,7 +59,8 @@ export const listTurns = operation({
   input: SelectionInput.extend({
     ...paging,
     cursor: TimeCursor,
-    requestId: z.string().optional(),
+    minutes: Minutes.optional().describe('By default a day, or for a user or a conversation all that is kept'),
+    requestId: z.string().optional().describe('Found whatever the period'),
     user: z.string().optional(),
     conversation: z.string().optional(),
     text: z.string().max(200).optional().describe('Part of the question or the reply'),
@@ -74,8 +75,10 @@ export const listTurns = operation({
     context,
   ) {
     const given = (conditions: unknown[]) => conditions.filter(Boolean) as Prisma.Sql[];
+    const isTimeless = requestId || ((user || conversation) && !input.minutes && !input.from);
+    const period = { minutes: input.minutes ?? 1440, ...(isTimeless && { from: 0 }) };
     return searchTurns<TurnSummary>(context.db, {
-      selection: await select(context, input),
+      selection: await select(context, { ...input, ...period }),
       columns: SUMMARY_COLUMNS,
       indexed: given([
         requestId && Prisma.sql`"requestId" = ${requestId}`,

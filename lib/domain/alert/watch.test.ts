@@ -33,6 +33,8 @@ test.each([
   ['replies 60% longer', tokens(160), { day: tokens(100) }, ['outputTokens']],
   ['replies 40% longer', tokens(140), { day: tokens(100) }, []],
   ['unsupported claims', figures({ unsupported: { count: 8, total: 40 } }), {}, ['unsupported']],
+  ['unsupported claims just over 5%', figures({ unsupported: { count: 4, total: 50 } }), {}, ['unsupported']],
+  ['two unsupported claims', figures({ unsupported: { count: 2, total: 20 } }), {}, []],
   ['a jump in drift', mean('drift', 0.6), { day: mean('drift', 0.3) }, ['drift']],
   ['drift with no history', mean('drift', 0.6), {}, []],
   ['a falling score', mean('quality', 3.5), { day: mean('quality', 4.4) }, ['quality']],
@@ -50,6 +52,21 @@ test('what is over in the latest minute does not fire from a longer window', () 
     figures: one,
   }));
   expect(watch(none, { windows })).toEqual([]);
+});
+
+const errorsIn = (byMinutes) =>
+  Object.entries(byMinutes).map(([minutes, counts]) => ({ minutes: +minutes, figures: share('error', ...counts) }));
+
+test('a quiet prompt is judged on six hours, while the trouble goes on', () => {
+  expect(watch(none, { windows: errorsIn({ 30: [8, 8], 360: [25, 25] }) })).toEqual(['error']);
+  expect(watch(none, { windows: errorsIn({ 30: [0, 8], 360: [25, 33] }) })).toEqual([]);
+  expect(watch(none, { windows: errorsIn({ 360: [25, 25] }) })).toEqual([]);
+});
+
+test('an incident that has recovered is not told again when traffic dips, but a relapse is', () => {
+  const recovered = new Map([['error', NOW - 10 * 60_000]]);
+  expect(watch(none, { recovered, windows: errorsIn({ 5: [0, 19], 30: [60, 120] }) })).toEqual([]);
+  expect(watch(none, { recovered, windows: errorsIn({ 5: [20, 20], 30: [80, 120] }) })).toEqual(['error']);
 });
 
 test('latency must stay high for five minutes', () => {

@@ -18,6 +18,8 @@ export type Watched = {
   prompt?: Pick<Prompt, 'ratios' | 'style'>;
   /** For each rule that is firing, what was usual when it began. */
   firing: Map<RuleName, number | null>;
+  /** For each rule that has recovered lately, when it was last seen. */
+  recovered?: Map<RuleName, number>;
 };
 
 export type Breach = {
@@ -43,7 +45,7 @@ type Check = {
   sure?(reading: Reading, limit: number): boolean;
   falling?: boolean;
   stated?: boolean;
-  /** Only the judge's few samples need the longest window. */
+  /** The judge's samples are so few that half an hour may have none. */
   slow?: boolean;
 };
 
@@ -57,8 +59,8 @@ const REDRAWS = { presumed: 50, calm: 10 };
 /** A one-sided score test at 99%. */
 const beyondChance = ({ value, total }: Reading, limit: number) =>
   Math.abs(value - limit) > 2.33 * Math.sqrt((limit * (1 - limit)) / total);
-const often = (reading: Reading, limit: number) =>
-  Math.round(reading.value * reading.total) >= FEWEST_EVENTS && beyondChance(reading, limit);
+const repeated = ({ value, total }: Reading) => Math.round(value * total) >= FEWEST_EVENTS;
+const often = (reading: Reading, limit: number) => repeated(reading) && beyondChance(reading, limit);
 
 const per = (sum: number, total: number) => ({ value: total ? sum / total : 0, total });
 const beforeGuards = (name: ShareName | 'redraws') => (figures: Figures) => {
@@ -82,7 +84,7 @@ function shareChecks(rule: ShareName, prompt: Watched['prompt']): Check[] {
       read: beforeGuards(rule),
       fewest,
       limit: (usual, rise) => (intended === 'up' ? undefined : Math.max(usual ?? presumed, allowed) + rise),
-      sure: rule === 'refusedAction' ? ({ value, total }) => Math.round(value * total) >= FEWEST_EVENTS : often,
+      sure: rule === 'refusedAction' ? repeated : often,
     },
   ];
 }
@@ -106,7 +108,7 @@ const OTHER_CHECKS: Check[] = [
     read: ({ unsupported }) => per(unsupported.count, unsupported.total),
     fewest: FEWEST_TURNS,
     limit: (_, share) => share,
-    sure: often,
+    sure: repeated,
     slow: true,
   },
   {
@@ -126,7 +128,12 @@ const OTHER_CHECKS: Check[] = [
 ];
 
 /** The shortest window with enough volume says whether it is happening now. Any window may prove it. */
-function run(check: Check, { windows, day, firing }: Watched, threshold: number): Breach | undefined {
+function run(
+  check: Check,
+  { windows, day, firing, recovered }: Watched,
+  threshold: number,
+  now: number,
+): Breach | undefined {
   const { rule, read, fewest, sure = () => true, falling, stated } = check;
   const history = day && read(day);
   const learnt = history && history.total >= Math.max(fewest, FEWEST_TURNS) ? history.value : null;
@@ -134,11 +141,16 @@ function run(check: Check, { windows, day, firing }: Watched, threshold: number)
   const usual = frozen === undefined ? learnt : frozen;
   const limit = check.limit(usual, threshold);
   if (limit === undefined) return;
-  const readings = windows
-    .filter(({ minutes }) => check.slow || minutes !== WINDOWS.at(-1))
-    .map(({ minutes, figures }) => ({ ...read(figures), minutes }))
-    .filter(({ total }) => total >= fewest);
-  const isPast = ({ value }: Reading) => (falling ? value < limit : value > limit);
+  const isPast = ({ value, total }: Reading) => total > 0 && (falling ? value < limit : value > limit);
+  // A window that still holds the last incident would tell it again. Each reaches back to a whole minute.
+  const since = firing.has(rule) ? 0 : (recovered?.get(rule) ?? 0);
+  const all = windows
+    .filter(({ minutes }) => now - (minutes + 1) * MINUTE_MS >= since)
+    .map(({ minutes, figures }) => ({ ...read(figures), minutes }));
+  const goesOn = check.slow || all.some((reading) => reading.minutes === WINDOWS.at(-2) && isPast(reading));
+  const readings = all.filter(({ minutes, total }) =>
+    minutes === WINDOWS.at(-1) ? goesOn && total >= Math.max(fewest, FEWEST_TURNS) : total >= fewest,
+  );
   const [latest] = readings;
   if (!latest || !isPast(latest)) return;
   const proof = firing.has(rule) ? latest : readings.find((reading) => isPast(reading) && sure(reading, limit));
@@ -161,7 +173,7 @@ function slowness({ minutes, firing }: Watched, limit: number, now: number): Bre
 export function breachesOf(watched: Watched, tuning: Tuning, now: number): Breach[] {
   const checks = [...ShareName.options.flatMap((rule) => shareChecks(rule, watched.prompt)), ...OTHER_CHECKS];
   const found = [
-    ...checks.map((check) => run(check, watched, settingOf(tuning, check.rule).threshold)),
+    ...checks.map((check) => run(check, watched, settingOf(tuning, check.rule).threshold, now)),
     slowness(watched, settingOf(tuning, 'latency').threshold, now),
   ].filter((breach) => breach !== undefined);
   return found.filter((breach) => found.find(({ rule }) => rule === breach.rule) === breach);

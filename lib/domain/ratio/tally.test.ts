@@ -17,3 +17,9 @@ test('p95 lies within a bucket of the true value, and is unknown without turns',
   expect(figuresOf(tally).latencyP95Ms / 1900).toBeGreaterThan(1 / 1.3);
   expect(figuresOf(tally).latencyP95Ms / 1900).toBeLessThan(1.3);
 });
+
+test.each([1600, 1850, 1999, 2001, 2300])('the p95 of replies that take %i ms is on their side of 2 s', (ms) => {
+  const tally = emptyTally();
+  countTurn(tally, turn(ms));
+  expect(figuresOf(tally).latencyP95Ms > 2000).toBe(ms > 2000);
+});

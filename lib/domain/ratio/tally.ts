@@ -5,7 +5,8 @@ import { type Signals, WORST_RATINGS_UP_TO } from './feedback';
 import { histogram } from './histogram';
 import { Ratio, RatioName } from './ratio';
 
-export const LATENCY = histogram(2, 1.3, 44);
+/** One bucket ends at 2 s, so that whether a p95 is over the usual limit is no estimate. */
+export const LATENCY = histogram(2000 / 1.3 ** 25, 1.3, 44);
 const OUTPUT_TOKENS = histogram(8, 1.3, 28);
 /** The longest question, in characters, of each band but the last. */
 const LENGTH_BANDS = [8, 16, 32, 64, 128, 256, 512];

@@ -11,6 +11,7 @@ import { SMOOTH_REDRAWS } from '@/lib/domain/triage/turn-layers';
 import { loadVersion } from '../../prompts/versions';
 import { readBreakers } from '../../providers/breaker-reports';
 import { pinsBehind } from '../../releases/behind';
+import { lastHandover } from '../../releases/handover';
 import { findRelease, lineOf, type Release, typed } from '../../releases/store';
 import type { Core } from '../../services';
 import { readReplicas } from '../../serving/replicas';
@@ -102,11 +103,7 @@ async function readContents(core: Core, release: Release, symptom: Symptom) {
 /** A replica that is loading what was released a moment ago is given time to say so. */
 async function replicasOf(db: Database, release: Release): Promise<Evidence['replicas']> {
   const { project, environment, prompt } = release;
-  const { _max: latest } = await db.release.aggregate({
-    where: lineOf(release),
-    _max: { startedAt: true, liveAt: true, endedAt: true },
-  });
-  const settledAt = Math.max(...Object.values(latest).map(Number)) + HANDOVER_MS;
+  const settledAt = (await lastHandover(db, release)) + HANDOVER_MS;
   for (;;) {
     const replicas = (await readReplicas(db, project)).map(({ host, serving }) => {
       const held = serving.find((one) => one.environment === environment && one.prompt === prompt);
