@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Database } from '@/lib/adapters/database/client';
 import { lastWeekEnd, mostInNeed, WEEK_MS } from '@/lib/domain/alert/health';
-import { settingOf } from '@/lib/domain/alert/rules';
+import { type RuleName, settingOf } from '@/lib/domain/alert/rules';
 import { joined } from '@/lib/domain/alert/sentences';
 import { routine } from '../background';
 import { operation } from '../operation';
@@ -22,12 +22,14 @@ async function readReport(db: Database, { project, rules }: Desk, to: number, en
   const real = all.filter((line) => line.environment !== 'staging');
   const alerts = await db.alert.findMany({
     where: { project, startedAt: { gte: new Date(from), lt: new Date(to) } },
-    select: { environment: true, subject: true },
+    select: { environment: true, subject: true, rule: true },
   });
   const lines = (real.length ? real : all).map((now) => ({
     now,
     before: before.get(lineKey(now)),
-    alerts: alerts.filter((alert) => alert.environment === now.environment && alert.subject === now.prompt).length,
+    alerts: alerts
+      .filter((alert) => alert.environment === now.environment && alert.subject === now.prompt)
+      .map(({ rule }) => rule as RuleName),
   }));
   const items = [];
   for (const { now, reasons } of mostInNeed(lines, settingOf(rules, 'latency').threshold)) {
@@ -41,7 +43,7 @@ async function readReport(db: Database, { project, rules }: Desk, to: number, en
     to: new Date(to),
     prompts: new Set(lines.map(({ now }) => now.prompt)).size,
     turns: lines.reduce((sum, { now }) => sum + now.turns, 0),
-    alerts: lines.reduce((sum, line) => sum + line.alerts, 0),
+    alerts: lines.reduce((sum, line) => sum + line.alerts.length, 0),
     items,
   };
 }

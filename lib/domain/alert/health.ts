@@ -1,8 +1,8 @@
 import type { Figures } from '../ratio/tally';
 import { MEASURE_NAMES, percentText } from '../release/measure-names';
 import type { Wording } from '../wording';
-import { RULES } from './rules';
-import { secondsText } from './sentences';
+import { RULES, type RuleName } from './rules';
+import { joined, secondsText } from './sentences';
 
 export const WEEK_MS = 7 * 86_400_000;
 /** The first Monday of 1970 at 01:00 UTC, which is 09:00 in China. */
@@ -43,7 +43,7 @@ const CONCERNS: Concern[] = [
   { name: RULES.unsupported.name, fine: 0.02, of: ({ unsupported }) => [unsupported.count, unsupported.total] },
 ];
 
-export type Week = { now: Figures; before?: Figures; alerts: number };
+export type Week = { now: Figures; before?: Figures; alerts: RuleName[] };
 
 function reasonsOf({ now, before, alerts }: Week, slowMs: number) {
   const reasons = CONCERNS.flatMap(({ name, fine, of }) => {
@@ -70,7 +70,16 @@ function reasonsOf({ now, before, alerts }: Week, slowMs: number) {
     const text = { en: `Quality score: ${score.toFixed(1)} of 5`, zh: `质量评分：${score.toFixed(1)} / 5` };
     reasons.push({ text, weight: (5 - score) ** 2 });
   }
-  reasons.push({ text: { en: `Alerts: ${alerts}`, zh: `告警：${alerts} 次` }, weight: alerts && 1 + alerts / 2 });
+  const { en, zh } = joined(
+    [...new Set(alerts)].map((rule) => RULES[rule].name),
+    ', ',
+    '、',
+  );
+  const { length } = alerts;
+  reasons.push({
+    text: { en: `Alerts: ${length} (${en})`, zh: `告警：${length} 次（${zh}）` },
+    weight: 1 + length / 2,
+  });
   return reasons.filter(({ weight }) => weight > 1).sort((one, other) => other.weight - one.weight);
 }
 

@@ -94,7 +94,8 @@ test('a share that stays as it was never fires, at any volume', () => {
 });
 
 test('the report names at most three prompts, worst first, and none that is healthy', () => {
-  const lines = [0, 10, 80, 20, 40].map((errors) => ({ errors, now: share('error', errors, 200), alerts: 0 }));
+  const lines = [0, 10, 80, 20, 40].map((errors) => ({ errors, now: share('error', errors, 200), alerts: [] }));
   expect(mostInNeed(lines, 2000).map(({ errors }) => errors)).toEqual([80, 40, 20]);
   expect(mostInNeed(lines.slice(0, 1), 2000)).toEqual([]);
+  expect(mostInNeed([{ now: figures(), alerts: ['emoji', 'emoji'] }], 2000)[0].reasons[0].en).toBe('Alerts: 2 (Emoji)');
 });
