@@ -27,6 +27,7 @@ export const keyMessages = defineMessages({
   rate: (count: string) => ({ en: `${count} requests/min`, zh: `每分钟 ${count} 次` }),
   spend: (amount: string) => ({ en: `spends ${amount}/day`, zh: `每日费用 ${amount}` }),
   expires: { en: 'Expires', zh: '有效期' },
+  until: (time: string) => ({ en: `Until ${time}`, zh: `有效期至 ${time}` }),
   never: { en: 'Never', zh: '长期有效' },
   days: (count: number) => ({ en: `In ${plural(count, 'day')}`, zh: `${count} 天` }),
   created: { en: 'Created', zh: '创建' },

@@ -80,10 +80,11 @@ function KeyTable({ onRotate }: { onRotate(key: Key): void }) {
       columns={[
         {
           header: c.name,
-          cell: ({ name, hint }) => (
+          cell: ({ name, hint, expiresAt }) => (
             <>
               <p className="wrap-anywhere font-medium">{name}</p>
               <p className="font-mono text-faint text-xs">{hint}…</p>
+              {expiresAt && <p className="text-muted text-xs md:hidden">{t.until(format.dateTime(expiresAt))}</p>}
             </>
           ),
         },
@@ -103,7 +104,7 @@ function KeyTable({ onRotate }: { onRotate(key: Key): void }) {
           header: t.expires,
           from: 'md',
           className: 'text-muted',
-          cell: ({ expiresAt }) => (expiresAt ? format.date(expiresAt) : t.never),
+          cell: ({ expiresAt }) => (expiresAt ? format.dateTime(expiresAt) : t.never),
         },
         {
           header: t.created,
