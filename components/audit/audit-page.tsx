@@ -114,17 +114,23 @@ export function AuditPage() {
           onValue={(actorId) => setFilters({ actorId })}
           options={[{ value: '', label: t.everyone }, ...members.map(({ id, name }) => ({ value: id, label: name }))]}
         />
-<div className="flex items-center gap-2">
-        <Input
-          type="date"
-          aria-label={t.from}
-          className="w-36"
-          value={filters.from}
-          onValue={(from) => setFilters({ from })}
-        />
-        <span className="text-faint">–</span>
-        <Input type="date" aria-label={t.to} className="w-36" value={filters.to} onValue={(to) => setFilters({ to })} />
-</div>
+        <div className="flex items-center gap-2">
+          <Input
+            type="date"
+            aria-label={t.from}
+            className="w-36"
+            value={filters.from}
+            onValue={(from) => setFilters({ from })}
+          />
+          <span className="text-faint">–</span>
+          <Input
+            type="date"
+            aria-label={t.to}
+            className="w-36"
+            value={filters.to}
+            onValue={(to) => setFilters({ to })}
+          />
+        </div>
         {filters.subject && (
           <Button icon={X} onClick={() => setFilters({ subject: '' })}>
             {t.oneSubject}

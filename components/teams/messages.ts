@@ -15,7 +15,10 @@ export const messages = defineMessages({
   newEnvironment: { en: 'New environment', zh: '新建环境' },
   like: { en: 'Start with the release rules of', zh: '沿用哪个环境的发布规则' },
   removeEnvironment: (id: string) => ({ en: `Remove ${id}?`, zh: `移除 ${id}？` }),
-  removeEnvironmentHint: { en: 'Its keys stop working at once, and its business context is deleted.', zh: '它的密钥会立即失效，其中的业务信息也会删除。' },
+  removeEnvironmentHint: {
+    en: 'Its keys stop working at once, and its business context is deleted.',
+    zh: '它的密钥会立即失效，其中的业务信息也会删除。',
+  },
   owners: { en: 'Owners', zh: '负责人' },
   ownersHint: { en: 'They hear of its alerts, and before it is archived.', zh: '负责人会收到它的告警和归档提醒。' },
   rotate: { en: 'Rotate', zh: '轮换' },
