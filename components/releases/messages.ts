@@ -72,6 +72,7 @@ export const messages = defineMessages({
     en: 'A signature becomes void when the release changes, or its signer loses the role.',
     zh: '发布有任何变化，或签字人不再担任该角色，签字就会失效。',
   },
+  unsigned: { en: 'It went live as an emergency, and nobody signed.', zh: '紧急上线，没有人签字。' },
   noSignatures: { en: 'This environment asks for none.', zh: '此环境不要求签字。' },
   admittedBy: (name: string) => ({ en: `Admitted by ${name}`, zh: `由 ${name} 准入` }),
 });

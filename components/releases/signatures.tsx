@@ -8,7 +8,7 @@ import { Badge, Card, Person } from '../ui';
 import { messages } from './messages';
 import type { Of } from './types';
 
-export function Signatures({ release: { signatures, policy, admittedBy, state } }: Of) {
+export function Signatures({ release: { signatures, policy, admittedBy, state, emergency } }: Of) {
   const t = useMessages(messages);
   const locale = useLocale();
   // Of each person, only the signature that counts, or else their latest.
@@ -40,7 +40,9 @@ export function Signatures({ release: { signatures, policy, admittedBy, state } 
         </p>
       ))}
       {shown.some(({ valid }) => !valid) && <p className="text-faint text-xs">{t.voidHint}</p>}
-      {!shown.length && !empty.length && <p className="text-muted">{state === 'closed' ? '—' : t.noSignatures}</p>}
+      {!shown.length && !empty.length && (
+        <p className="text-muted">{state === 'closed' ? '—' : emergency ? t.unsigned : t.noSignatures}</p>
+      )}
       {admittedBy && <p className="border-t pt-3 text-muted">{t.admittedBy(admittedBy.name)}</p>}
     </Card>
   );
