@@ -76,6 +76,8 @@ export const messages = defineMessages({
   details: { en: 'Details', zh: '详情' },
   route: { en: 'Routed to', zh: '路由到' },
   release: { en: 'Release', zh: '发布' },
+  record: { en: 'Record', zh: '记录' },
+  whoAgreed: { en: 'What served it, and who agreed', zh: '当时的版本与签字' },
   bundle: { en: 'Bundle', zh: '版本包' },
   channel: { en: 'Channel', zh: '渠道' },
   model: { en: 'Model', zh: '模型' },

@@ -80,6 +80,7 @@ export function TurnDetails({ turn }: { turn: Turn }) {
       t.release,
       link(hrefTo('/releases', turn.release), `${environmentName(turn.environment, locale)} · ${t[turn.arm]}`),
     ],
+    [t.record, link(`/governance?${new URLSearchParams({ tab: 'moment', reply: turn.requestId })}`, t.whoAgreed)],
     [t.user, searchLink('user', turn.user)],
     [t.conversation, searchLink('conversation', turn.conversation)],
     [t.channel, turn.channel],
