@@ -67,12 +67,16 @@ function AccountMenu() {
 export function Sidebar({ onSearch, onNavigate }: { onSearch(): void; onNavigate?(): void }) {
   const t = useMessages(messages);
   const locale = useLocale();
+  const { project, projects } = useMe();
   const waiting = useInboxCount();
   const section = `/${usePathname().split('/')[1]}`;
   return (
     <div className="flex h-full flex-col gap-3 overflow-y-auto bg-canvas p-3 *:shrink-0">
       <Link href="/" prefetch={false} onClick={onNavigate} className="flex h-8 items-center px-1.5">
         <Logo />
+        {projects.length > 1 && (
+          <span className="ml-2 truncate text-muted">/ {projects.find(({ id }) => id === project)?.name}</span>
+        )}
       </Link>
       <button
         type="button"
