@@ -5,7 +5,7 @@ const patient = { testTimeout: 120_000, hookTimeout: 180_000, expect: { poll: { 
 export default defineConfig({
   resolve: { alias: { '@': import.meta.dirname } },
   test: {
-    maxWorkers: 2,
+    maxWorkers: 3,
     projects: [
       {
         extends: true,
