@@ -13,6 +13,8 @@ const calls = { flaky: 0, outage: 0 };
 /** What the provider does is chosen by the name of the model. */
 const MODELS = {
   good: () => 'Yes.',
+  // On a busy machine any fallback is slower than 10 ms, and its open breaker would excuse the other canaries.
+  spare: () => 'Yes.',
   flaky: () => (calls.flaky++ % 5 ? 'Yes.' : { status: 500 }),
   outage: () => (calls.outage++ % 3 ? 'Yes.' : { status: 500 }),
   sluggish: () => ({ text: 'Yes.', afterMs: 20 }),
@@ -120,7 +122,7 @@ async function tripBreaker(id, live, candidate) {
 test.concurrent('a canary whose breaker opens is rolled back at once, also when a fallback hides it', async () => {
   const guarded = (model, fallback = []) => on(model, { breaker: true, fallback });
   const [shared, ...broken] = await Promise.all([
-    tripBreaker('shared', guarded('sluggish'), on('sluggish', { breaker: { slow: '10ms' }, fallback: ['mock/good'] })),
+    tripBreaker('shared', guarded('sluggish'), on('sluggish', { breaker: { slow: '10ms' }, fallback: ['mock/spare'] })),
     tripBreaker('breaker', guarded('good'), guarded('down')),
     tripBreaker('masked', guarded('good'), guarded('down', ['mock/good'])),
   ]);

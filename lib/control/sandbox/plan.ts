@@ -95,6 +95,7 @@ export async function planRun(
 ) {
   const baseline = against ?? (await findInState(services.db, release, 'live'))?.bundle;
   const { bench, candidate, live } = await benchOf(services, release, baseline);
+  await services.ports.recorder.flush?.();
   const picked = await services.offload(pickQuestions, { line: lineOf(release), sample, ...sourcesOf(candidate) });
   const questions = picked.planned.map(({ question }) => question);
   if (bench.judge) chooseGraded(questions, judge);
