@@ -228,4 +228,28 @@ describe.skipIf(!CHROMIUM)('a member of staff who reads Chinese', () => {
     expect(added).toMatchObject({ input: expect.stringContaining('能开发票吗'), output: '可以，稍后联系您' });
     expect(added.input).not.toContain('13812345678');
   });
+
+  test('edits several rows at once, and fills down', async () => {
+    await saveCorpus(
+      colleague,
+      'bulk',
+      ['甲', '乙', '丙'].map((input) => ({ input, output: `${input}有货` })),
+    );
+    await page.goto('/corpora/bulk');
+    async function onRows(first, action) {
+      await cell(first, 1).click();
+      await press('Shift+ArrowDown');
+      await button('编辑').click();
+      await page.getByRole('menuitem', { name: action }).click();
+    }
+    await onRows(0, '批量修改所选行');
+    await dialog().getByText('在末尾加上').click();
+    await dialog().getByLabel('文字').fill('。');
+    await button('应用', dialog()).click();
+    await expect.poll(() => shown(1)).toContain('乙有货。');
+    await onRows(1, '向下填充');
+    await save();
+    const { items } = await ok(colleague.get('/corpora/bulk/rows'));
+    expect(items.map(({ output }) => output)).toEqual(['甲有货。', '乙有货。', '乙有货。']);
+  });
 });
