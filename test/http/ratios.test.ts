@@ -112,3 +112,13 @@ test('an id finds a turn that is older than a day', async () => {
     expect((await read('/turns', query)).items).toMatchObject([{ requestId }]);
   expect((await read('/turns', { user: 'wang', minutes: 60 })).items).toEqual([]);
 });
+
+test('bundles that began in the same minute are listed in the order of their releases', async () => {
+  const bundles = [];
+  for (const content of ['a', 'b', 'c', 'd', 'e']) {
+    const prompt = { id: 'ordered', model: { use: 'main/mock' }, messages: [{ role: 'system', content }] };
+    bundles.push((await ship(reins.admin, prompt)).bundle);
+    await say('hello', { model: 'ordered' });
+  }
+  expect((await read('/ratios', { prompt: 'ordered' })).items.map(({ bundle }) => bundle)).toEqual(bundles);
+});

@@ -23,6 +23,10 @@ export function filtersOf(chosen: Partial<Record<Dimension, string>>) {
   return Prisma.join([Prisma.empty, ...filters], ' ');
 }
 
+/** Bundles that began in the same rollup would otherwise come in any order. */
+const EARLIER_RELEASE = Prisma.raw(`, (SELECT max(number) FROM "Release" r
+  WHERE r.project = "Rollup".project AND r.bundle = "Rollup".bundle AND r."startedAt" IS NOT NULL)`);
+
 const within = ({ minutes, from, to }: Stretch) =>
   Prisma.sql`(minutes = ${minutes} AND start >= ${new Date(from)} AND start < ${new Date(to)})`;
 
@@ -42,11 +46,12 @@ export async function readTallies<By extends Dimension = never>(
   if (stretches.length === 0) return [];
   const groups = ['project', ...by, ...(stepMinutes ? [`date_bin('${stepMinutes} minutes', start, 'epoch')`] : [])];
 
+  const byRelease = !stepMinutes && by.some((dimension) => dimension === 'bundle');
   const { text, values } = Prisma.sql`
     SELECT ${Prisma.raw(['project', ...by].join(', '))}, min(start) AS start, max(start + minutes * interval '1 minute') AS end, to_json(${sumsOf(parts)}) AS tally
     FROM "Rollup" WHERE project = ${selection.project} AND (${Prisma.join(stretches.map(within), ' OR ')})
     ${filtersOf(selection)}
-    GROUP BY ${Prisma.raw(groups.join(', '))} ORDER BY min(start)`;
+    GROUP BY ${Prisma.raw(groups.join(', '))} ORDER BY min(start) ${byRelease ? EARLIER_RELEASE : Prisma.empty}`;
   const { rows } = await db.pool.query(text, values);
   return rows.map(({ project: _, start, end, ...group }) => ({
     ...group,
