@@ -1,23 +1,9 @@
 // How long a prompt takes to compile, from its text, and a compiled one to render.
-import path from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { build } from 'esbuild';
 import { stringify } from 'yaml';
-import { ROOT } from '../scripts/build.mjs';
 import { EXAMPLE_PROMPT } from '../test/support/example-prompt.mjs';
+import { importSource } from './support/source.mjs';
 
-export async function loadCompiler() {
-  const outfile = path.join(ROOT, 'dist/bench/compile.js');
-  await build({
-    entryPoints: [path.join(ROOT, 'lib/domain/prompt/compile.ts')],
-    outfile,
-    bundle: true,
-    format: 'esm',
-    platform: 'node',
-    packages: 'external',
-  });
-  return import(pathToFileURL(outfile).href);
-}
+export const loadCompiler = () => importSource('lib/domain/prompt/compile.ts');
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const word = (index) =>
