@@ -3,9 +3,9 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { ENTRIES } from './entries.mjs';
 
 export const ROOT = path.resolve(import.meta.dirname, '..');
-const ENTRIES = ['start', 'database', 'worker', 'migration', 'plugin', 'demo', 'verify-audit'];
 
 const inRoot = (...parts) => path.join(ROOT, ...parts);
 const read = (file) => (fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : undefined);
@@ -80,7 +80,7 @@ export async function buildServer() {
   await whenStale('lib/adapters/database/generated', ['prisma/schema'], () =>
     runTool('prisma/build/index.js', ['generate', '--no-hints'], offline),
   );
-  await whenStale('dist', ['lib', 'scripts/build.mjs'], () => bundleServer(inRoot('dist')));
+  await whenStale('dist', ['lib', 'scripts'], () => bundleServer(inRoot('dist')));
 }
 
 export const buildPanel = () =>

@@ -1,0 +1,2 @@
+/** The files in `lib/bin` that a process or a thread starts from. */
+export const ENTRIES = ['start', 'database', 'worker', 'migration', 'plugin', 'demo', 'verify-audit'];
