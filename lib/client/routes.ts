@@ -12,10 +12,11 @@ export type Item<R extends ApiRoute> = Output<R> extends { items: (infer Listed)
 const OUTSIDE_PROJECTS = /^\/(me|setup|invites|projects|demo)(\/|$)/;
 
 function bodyOf(fields: Map<string, unknown>): Blob | FormData {
-  if (![...fields.values()].some((value) => value instanceof Blob))
+  if (![...fields.values()].flat().some((value) => value instanceof Blob))
     return new Blob([JSON.stringify(Object.fromEntries(fields))], { type: 'application/json' });
   const form = new FormData();
-  for (const [name, value] of fields) form.set(name, value instanceof Blob ? value : String(value));
+  for (const [name, values] of fields)
+    for (const value of [values].flat()) form.append(name, value instanceof Blob ? value : String(value));
   return form;
 }
 

@@ -6,6 +6,7 @@ export * from './audit';
 export * from './committee';
 export * from './corpora';
 export * from './demo';
+export * from './imports';
 export * from './lineage';
 export * from './plugins';
 export * from './privacy';

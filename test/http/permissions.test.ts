@@ -28,6 +28,7 @@ const ALLOWED = {
     actions.get actions.list conversations.events feedback.list feedback.topics inbox.replies turns.get turns.list
     turns.replay`,
   [`${EDITORS} key`]: `
+    imports.create
     context.delete context.push corpora.create corpora.delete corpora.edit corpora.import corpora.preview corpora.restore
     prompts.delete prompts.restore prompts.save prompts.setOwners quality.unwaive quality.waive releases.close
     releases.create releases.keep releases.pause releases.plan releases.promotion releases.resume releases.rollback

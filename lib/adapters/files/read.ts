@@ -32,7 +32,7 @@ function refuseDamagedText(bytes: Buffer) {
 }
 
 /** A chat assistant wraps the tables that it writes in a code fence, which gets saved with them. */
-const unfence = (text: string) => text.replace(/^```\w*(\n[\s\S]*\n)```\s*$/, '$1');
+export const unfence = (text: string) => text.replace(/^```\w*(\n[\s\S]*\n)```\s*$/, '$1');
 
 const unsupported = () =>
   unreadableFile(
@@ -46,15 +46,23 @@ const unsupported = () =>
     },
   );
 
+const bufferOf = (content: Uint8Array) => Buffer.from(content.buffer, content.byteOffset, content.length);
+
+/** The text of a file, with LF line ends. */
+export function decodeText(content: Uint8Array): string {
+  const bytes = bufferOf(content);
+  if (['\xd0\xcf\x11\xe0', '%PDF', '\x89PNG'].includes(bytes.toString('latin1', 0, 4))) throw unsupported();
+  refuseDamagedText(bytes);
+  const text = iconv.decode(bytes, encodingOf(bytes)).replace(/\r\n?/g, '\n');
+  if (text.slice(0, 1000).includes('\0\0')) throw unsupported();
+  return text;
+}
+
 /** The content decides the format where it can, since files are often misnamed. */
 export function readSheets(name: string, content: Uint8Array): Sheet[] {
-  const bytes = Buffer.from(content.buffer, content.byteOffset, content.length);
-  const start = bytes.toString('latin1', 0, 4);
-  if (start === 'PK\x03\x04') return readWorkbook(bytes);
-  if (['\xd0\xcf\x11\xe0', '%PDF', '\x89PNG'].includes(start)) throw unsupported();
-  refuseDamagedText(bytes);
-  const whole = iconv.decode(bytes, encodingOf(bytes)).replace(/\r\n?/g, '\n');
-  if (whole.slice(0, 1000).includes('\0\0')) throw unsupported();
+  const bytes = bufferOf(content);
+  if (bytes.toString('latin1', 0, 4) === 'PK\x03\x04') return readWorkbook(bytes);
+  const whole = decodeText(bytes);
   if (/\.(md|markdown)$/i.test(name)) return [documentSheet(whole)];
   const text = unfence(whole);
   if (/\.(json|jsonl|ndjson)$/i.test(name) || /^\s*(\[\s*)?\{\s*"/.test(text)) return [readJson(text)];

@@ -45,9 +45,15 @@ const unreadable = (expected: string) =>
     cause: { en: `The body is not ${expected}.`, zh: `请求体不是有效的 ${expected}。` },
   });
 
+/** A field that holds several files is a list. */
+function fieldsOf(form: FormData) {
+  const several = form.getAll('file');
+  return { ...Object.fromEntries(form), ...(several.length > 1 && { file: several }) };
+}
+
 async function readBody(http: Http, carrier: 'json' | 'multipart'): Promise<object> {
   try {
-    if (carrier === 'multipart') return Object.fromEntries(await http.req.formData());
+    if (carrier === 'multipart') return fieldsOf(await http.req.formData());
     const body = JSON.parse((await http.req.text()) || '{}');
     if (body?.constructor === Object) return body;
   } catch {

@@ -3,13 +3,16 @@ import type { Operation } from '@/lib/control/operation';
 
 export const isProjectWide = ({ permission }: Operation) => permission !== 'anyone' && permission !== 'signed-in';
 
+function takesFile(field: unknown): boolean {
+  if (field instanceof z.ZodOptional) return takesFile(field.unwrap());
+  return field instanceof z.ZodUnion ? field.options.some(takesFile) : field instanceof z.ZodFile;
+}
+
 /** Where an operation lives, and where its input travels. */
 export function shapeOf(operation: Operation) {
   const [method = '', tail] = operation.route.split(' ');
   const fields: z.ZodType[] = operation.input instanceof z.ZodObject ? Object.values(operation.input.shape) : [];
-  const hasFile = fields.some(
-    (field) => (field instanceof z.ZodOptional ? field.unwrap() : field) instanceof z.ZodFile,
-  );
+  const hasFile = fields.some(takesFile);
   return {
     method,
     path: `/api/v1${isProjectWide(operation) ? '/projects/{project}' : ''}${tail}`,

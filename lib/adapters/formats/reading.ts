@@ -1,0 +1,74 @@
+import { Problem } from '@/lib/domain/problem';
+import type { Wording } from '@/lib/domain/wording';
+import { type Format, type Found, type Note, nothingFound, together } from './found';
+import type { SourceFile, Upload } from './upload';
+
+export type Place = Partial<Pick<Note, 'file' | 'line' | 'column'>>;
+
+/** Why a file, or one prompt in it, cannot be imported. */
+export class Refusal extends Error {
+  constructor(
+    readonly wording: Wording,
+    readonly place: Place = {},
+  ) {
+    super(wording.en);
+  }
+}
+
+/** The note for an expected failure. Any other is thrown on. */
+export function refusalOf(error: unknown, file: string): Note {
+  const refused = { kind: 'refused', file } as const;
+  if (error instanceof Refusal) return { ...refused, ...error.place, message: error.wording };
+  if (error instanceof RangeError)
+    return { ...refused, message: { en: 'It is too large, or nests too deeply.', zh: '内容过大，或嵌套层级过深。' } };
+  if (!(error instanceof Problem)) throw error;
+  const { cause, fix, errors: [fault] = [] } = error.details;
+  const message = fault?.message ?? { en: error.message, zh: cause.zh + (fix?.zh ?? '') };
+  return { ...refused, line: fault?.line, column: fault?.column, message };
+}
+
+/** What one file, or one prompt in it, has given so far. */
+export class Reading {
+  readonly found = nothingFound();
+
+  constructor(
+    readonly file: SourceFile,
+    readonly upload: Upload,
+    public id?: string,
+  ) {}
+
+  note(kind: Note['kind'], message: Wording, place: Place = {}) {
+    this.found.notes.push({ kind, file: this.file.path, id: this.id, ...place, message });
+  }
+
+  /** Reads a part that can be refused alone. It then leaves nothing behind but the reason. */
+  part<Result>(id: string | undefined, read: (part: Reading) => Result, place: Place = {}): Result | undefined {
+    const part = new Reading(this.file, this.upload, id);
+    try {
+      const result = read(part);
+      for (const prompt of part.found.prompts) this.found.prompts.push(prompt);
+      for (const corpus of part.found.corpora) this.found.corpora.push(corpus);
+      for (const note of part.found.notes) this.found.notes.push(note);
+      return result;
+    } catch (error) {
+      const note = refusalOf(error, this.file.path);
+      this.found.notes.push({ ...note, id, ...(!note.line && place) });
+    }
+  }
+}
+
+export function readFile(file: SourceFile, upload: Upload, read: (reading: Reading) => void): Found {
+  const whole = new Reading(file, upload);
+  whole.part(undefined, read);
+  return whole.found;
+}
+
+/** A file that another one has drawn in is not imported a second time. */
+export const eachFile =
+  (read: (reading: Reading) => void): Format['read'] =>
+  (files, upload) =>
+    together(
+      files
+        .map((file) => (upload.drawnIn.has(file) ? undefined : readFile(file, upload, read)))
+        .flatMap((found, at) => (found && !upload.drawnIn.has(files[at] as SourceFile) ? found : [])),
+    );

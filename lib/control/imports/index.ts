@@ -1,0 +1,2 @@
+export { importFiles } from './operations';
+export { runImport } from './run';
