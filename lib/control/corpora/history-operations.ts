@@ -35,7 +35,7 @@ const numbered = {
 const view = (revision: CorpusRevision, nameOf: (id: string) => string) => ({
   ...revision,
   revision: revision.number,
-  author: nameOf(revision.authorId),
+  author: revision.importedAuthor ?? nameOf(revision.authorId),
 });
 
 export const listCorpusRevisions = operation({

@@ -26,13 +26,16 @@ export const PromptSummary = z.object({
   serving: z.array(Served),
 });
 
-export async function withAuthors<Item extends { authorId: string }>(db: Transaction, items: Item[]) {
+export async function withAuthors<Item extends { authorId: string; importedAuthor?: string | null }>(
+  db: Transaction,
+  items: Item[],
+) {
   const users = await db.user.findMany({
     where: { id: { in: items.map(({ authorId }) => authorId) } },
     select: { id: true, name: true },
   });
   const names = new Map(users.map(({ id, name }) => [id, name]));
-  return items.map((item) => ({ ...item, author: names.get(item.authorId) ?? '' }));
+  return items.map((item) => ({ ...item, author: item.importedAuthor ?? names.get(item.authorId) ?? '' }));
 }
 
 export const servingOf = (db: Transaction, project: string, ids: string[]) =>
