@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import lockfile from 'proper-lockfile';
 
@@ -8,9 +9,9 @@ const SOCKET = '.s.PGSQL.5432';
 /** An owner whose parent was killed needs a moment to close its files. */
 const HANDOVER_MS = 4000;
 
-async function hasOwner(): Promise<boolean> {
+export async function hasOwner(folder = '.'): Promise<boolean> {
   try {
-    await once(net.connect(SOCKET).end(), 'connect');
+    await once(net.connect(path.join(folder, SOCKET)).end(), 'connect');
     return true;
   } catch (error) {
     return !['ENOENT', 'ECONNREFUSED'].includes((error as NodeJS.ErrnoException).code ?? '');

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import type { Socket } from 'node:net';
 import { protocol } from '@electric-sql/pglite';
+import { forgetAbandonedCopy } from './copy';
 import { openEngine, tidy } from './engine';
 import { claimFolder } from './folder-lock';
 import { readRequests } from './requests';
@@ -62,6 +63,7 @@ export async function hostDatabase(folder: string) {
 
   setInterval(async () => {
     const endTurn = await takeTurn();
+    await forgetAbandonedCopy(engine).catch(console.error);
     await tidy(engine).catch(die);
     endTurn();
   }, TIDY_EVERY_MS);

@@ -9,6 +9,19 @@ import { builtFile } from '../../install';
 /** A socket's path holds about 100 bytes, of which its name takes 14. */
 const LONGEST_FOLDER_BYTES = 80;
 
+/** Where the database in this folder listens. A long path is reached through a link, which `forget` removes. */
+export function addressOf(folder: string) {
+  const shortcuts =
+    Buffer.byteLength(folder) > LONGEST_FOLDER_BYTES && fs.mkdtempSync(path.join(os.tmpdir(), 'reins-'));
+  const host = shortcuts ? path.join(shortcuts, 'db') : folder;
+  if (shortcuts) fs.symlinkSync(folder, host);
+  return {
+    host,
+    url: `postgresql://postgres@localhost/postgres?host=${encodeURIComponent(host)}`,
+    forget: () => shortcuts && fs.rmSync(shortcuts, { recursive: true }),
+  };
+}
+
 function spawnHost(folder: string): Promise<ChildProcess> {
   const child = fork(builtFile('database.js'), [folder], { execArgv: [], stdio: ['ignore', 'inherit', 'pipe', 'ipc'] });
   let said = '';
@@ -42,20 +55,16 @@ export async function startEmbedded(folder: string, onOutage: (error: Error) => 
   }
   await start();
 
-  const shortcuts =
-    Buffer.byteLength(folder) > LONGEST_FOLDER_BYTES && fs.mkdtempSync(path.join(os.tmpdir(), 'reins-'));
-  const host = shortcuts ? path.join(shortcuts, 'db') : folder;
-  if (shortcuts) fs.symlinkSync(folder, host);
-
+  const { url, forget } = addressOf(folder);
   return {
-    url: `postgresql://postgres@localhost/postgres?host=${encodeURIComponent(host)}`,
+    url,
     async stop() {
       stopping = true;
       if (child.connected) {
         child.disconnect();
         await once(child, 'exit');
       }
-      if (shortcuts) fs.rmSync(shortcuts, { recursive: true });
+      forget();
     },
   };
 }

@@ -1,0 +1,69 @@
+import type pg from 'pg';
+import { alreadyApplied } from '../database/migrate';
+import { END, FORMAT, type Header, lineOf, writeBackup } from './file';
+import { readQueues } from './jobs';
+import { quote, readTables, SETTINGS, type Table } from './tables';
+
+const LINE_CHARACTERS = 1 << 20;
+
+/** Lines of rows, each row a list of its values as text. */
+async function* rowLines(client: pg.Client, table: Table, count: (rows: number) => void) {
+  const values = table.columns.map(({ name }) => `${quote(name)}::text`);
+  await client.query(`DECLARE dumped NO SCROLL CURSOR FOR SELECT ${values} FROM ONLY ${quote(table.name)}`);
+  const text = `FETCH ${table.hasLargeValues ? 100 : 2000} FROM dumped`;
+  let [line, length] = [[] as string[], 0];
+  for (;;) {
+    const { rows } = await client.query({ text, rowMode: 'array' });
+    if (!rows.length) break;
+    count(rows.length);
+    for (const row of rows.map((row) => JSON.stringify(row))) {
+      line.push(row);
+      length += row.length;
+      if (length < LINE_CHARACTERS) continue;
+      yield `[${line}]\n`;
+      [line, length] = [[], 0];
+    }
+  }
+  if (length) yield `[${line}]\n`;
+  await client.query('CLOSE dumped');
+}
+
+const SEQUENCES = `SELECT sequencename AS sequence, last_value::text AS value FROM pg_sequences
+  WHERE schemaname = current_schema() AND last_value IS NOT NULL`;
+
+/** Writes one snapshot of the database. Writers go on meanwhile. */
+export async function dump(
+  client: pg.Client,
+  file: string,
+  keys: Pick<Header, 'secret' | 'proof'>,
+  report: (share: number) => void,
+) {
+  await client.query(`BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; ${SETTINGS}`);
+  const migrations = await alreadyApplied(client);
+  const createdAt = new Date().toISOString();
+  const { tables, strangers } = await readTables(client);
+  // Not a partitioned table itself: locking that would keep tomorrow's partition from being made.
+  const holding = tables.filter(({ isPartitioned }) => !isPartitioned);
+  await client.query(`LOCK ${holding.map(({ name }) => `ONLY ${quote(name)}`)} IN ACCESS SHARE MODE`);
+  const total = holding.reduce((sum, { bytes }) => sum + bytes, 0);
+  let [rows, done] = [0, 0];
+
+  async function* lines() {
+    yield lineOf({ reinsBackup: FORMAT, createdAt, migrations, ...keys });
+    for (const table of holding) {
+      yield lineOf({ table: table.name, columns: table.columns.map(({ name }) => name), partition: table.partition });
+      let written = 0;
+      for await (const line of rowLines(client, table, (more) => (rows += more))) {
+        yield line;
+        written += line.length;
+        report((done + Math.min(written, table.bytes)) / total);
+      }
+      done += table.bytes;
+    }
+    for (const sequence of (await client.query(SEQUENCES)).rows) yield lineOf(sequence);
+    for (const queue of await readQueues(client)) yield `${JSON.stringify(queue)}\n`;
+    yield END;
+  }
+  const bytes = await writeBackup(file, lines());
+  return { createdAt, rows, bytes, strangers };
+}
