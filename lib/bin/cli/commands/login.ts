@@ -1,0 +1,87 @@
+import os from 'node:os';
+import { type Command, SERVER_OPTIONS, type ServerOptions } from '../command';
+import { credentialsFile, readLogins, writeLogins } from '../credentials';
+import { misuse } from '../failure';
+import { ask, signIn } from '../person';
+import { bearer, clientOf, environmentOf, keyInVariable, targetOf } from '../server';
+import { say } from '../terminal';
+
+const KEY_DAYS = 90;
+
+type Options = ServerOptions & { key?: string; email?: string };
+
+async function makeKey(url: string, project: string, email: string, environment = 'staging') {
+  const person = await signIn(url, project, email);
+  const { key } = await person.call('POST /keys', {
+    name: `CLI · ${os.hostname()}`.slice(0, 100),
+    scope: 'deploy',
+    environment,
+    expiresAt: new Date(Date.now() + KEY_DAYS * 86_400_000).toISOString(),
+  });
+  return key;
+}
+
+async function keyFor(url: string, project: string, options: Options) {
+  const given = options.email ?? options.key ?? keyInVariable('REINS_KEY', options, url);
+  const question = {
+    en: 'Your email, or nothing to paste a deploy key: ',
+    zh: '请输入邮箱（直接回车则改为粘贴部署密钥）：',
+  };
+  const answer =
+    given ??
+    ((process.stdin.isTTY && (await ask(question, false))) ||
+      (await ask({ en: 'Deploy key: ', zh: '部署密钥：' }, true)));
+  if (!answer.trim())
+    throw misuse(
+      { en: 'Neither a key nor an email was given.', zh: '没有提供密钥或邮箱。' },
+      { en: 'Pass --email, or pipe a deploy key in.', zh: '请使用 --email，或通过管道传入部署密钥。' },
+    );
+  return options.email || answer.includes('@') ? makeKey(url, project, answer.trim(), options.env) : answer.trim();
+}
+
+export const login: Command<Options> = {
+  usage: 'login [address]',
+  summary: {
+    en: 'Store a deploy key for a server, or make one with your password',
+    zh: '保存服务器的部署密钥，或用密码创建一个',
+  },
+  options: {
+    '--email <email>': {
+      en: `Make a key that lasts ${KEY_DAYS} days. The password is asked for, piped in, or in REINS_PASSWORD.`,
+      zh: `创建有效期 ${KEY_DAYS} 天的密钥。密码可以输入、通过管道传入，或放在 REINS_PASSWORD 中。`,
+    },
+    '--key <key>': {
+      en: "A deploy key. Piping it in keeps it out of the shell's history.",
+      zh: '部署密钥。通过管道传入可避免留在命令历史中。',
+    },
+    ...SERVER_OPTIONS,
+    '-e, --env <id>': {
+      en: 'The environment of a new key; by default staging',
+      zh: '新密钥所属的环境，默认为 staging',
+    },
+  },
+  examples: [
+    'reins login https://reins.example.com',
+    'reins login --email lin@example.com --env production',
+    'reins login https://reins.example.com < deploy-key.txt',
+  ],
+  async run([address], given) {
+    const options = { ...given, url: address ?? given.url };
+    const { url, project } = targetOf(options);
+    const key = await keyFor(url, project, options);
+    const environment = await environmentOf(clientOf(url, project, bearer(key)));
+    const others = readLogins().filter(
+      (old) => old.url !== url || old.project !== project || old.environment !== environment,
+    );
+    writeLogins([{ url, project, environment, key }, ...others]);
+    say(
+      {
+        en: `Logged in to ${url}: project ${project}, environment ${environment}.`,
+        zh: `已登录 ${url}：项目 ${project}，环境 ${environment}。`,
+      },
+      'green',
+    );
+    say({ en: `The key is in ${credentialsFile()}.`, zh: `密钥保存在 ${credentialsFile()}。` }, 'dim');
+    return { url, project, environment };
+  },
+};

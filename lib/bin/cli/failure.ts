@@ -1,0 +1,51 @@
+import { type Fault, Problem } from '@/lib/domain/problem';
+import type { Wording } from '@/lib/domain/wording';
+import { inWords, isJsonOnly, printJson, warn } from './terminal';
+
+export const EXIT = { failed: 1, usage: 2, clash: 3, blocked: 4, access: 5, server: 6 } as const;
+
+export function exitWith(outcome: keyof typeof EXIT) {
+  process.exitCode = EXIT[outcome];
+}
+
+export const misuse = (cause: Wording, fix?: Wording) => new Problem(400, 'usage', { cause, fix });
+
+/** For a sentence that comes in the reader's language already. */
+export const asGiven = (text: string): Wording => ({ en: text, zh: text });
+
+export const placeOf = (file: string, { line = 1, column = 1 }: Pick<Fault, 'line' | 'column'>) =>
+  `${file}:${line}:${column}`;
+
+export function outcomeOf({ status, code }: Problem): keyof typeof EXIT {
+  if (status === 401 || status === 403) return 'access';
+  if (status >= 500 || status === 429) return 'server';
+  if (code === 'stale_revision' || code === 'rows_clash') return 'clash';
+  return status === 409 ? 'blocked' : 'usage';
+}
+
+function asProblem(error: unknown): Problem {
+  if (error instanceof Problem) return error;
+  const { path, code, message } = error as NodeJS.ErrnoException;
+  if (!path) return new Problem(400, 'unexpected', { cause: asGiven(message) });
+  const cause =
+    code === 'ENOENT'
+      ? { en: `${path} does not exist.`, zh: `找不到 ${path}。` }
+      : { en: `${path} cannot be used: ${message}`, zh: `无法使用 ${path}：${message}` };
+  return new Problem(400, 'file', { cause });
+}
+
+export function reportFailure(error: unknown) {
+  const problem = asProblem(error);
+  const { cause, fix, values, errors = [] } = problem.details;
+  const faults = errors.map((fault) => ({ ...fault, message: inWords(fault.message) }));
+  exitWith(outcomeOf(problem));
+  if (isJsonOnly())
+    return printJson(
+      { error: { code: problem.code, cause: inWords(cause), fix: fix && inWords(fix), values, errors: faults } },
+      0,
+    );
+  warn(cause, 'red');
+  for (const { path, line, message } of faults)
+    if (!inWords(cause).includes(message)) warn(`  ${[line ?? path, message].filter(Boolean).join(': ')}`);
+  if (fix) warn(fix);
+}

@@ -1,0 +1,85 @@
+import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
+import type { ProblemBody } from '@/lib/api/control/problem';
+import { Problem } from '@/lib/domain/problem';
+import { asGiven } from './failure';
+import { locale } from './terminal';
+
+export type Request = { method?: string; headers?: Record<string, string>; body?: Blob | FormData };
+export type Reply = { status: number; headers: IncomingHttpHeaders; bytes: Buffer };
+
+const LONGEST_SILENCE_MS = 300_000;
+
+const unreachable = (origin: string, reason: string) =>
+  new Problem(503, 'unreachable', {
+    cause: { en: `${origin} did not answer (${reason}).`, zh: `${origin} 没有响应（${reason}）。` },
+    fix: {
+      en: 'Check the address, and that Reins is running there.',
+      zh: '请检查地址是否正确，以及 Reins 是否已启动。',
+    },
+  });
+
+async function encode(body: Blob | FormData) {
+  const encoded = body instanceof Blob ? body : new Response(body);
+  const type = encoded instanceof Blob ? encoded.type : String(encoded.headers.get('content-type'));
+  return { type, bytes: Buffer.from(await encoded.arrayBuffer()) };
+}
+
+/** Without `fetch`, which takes longer to load than most commands take to run. No redirect is followed. */
+export async function send(address: string, { method = 'GET', headers, body }: Request = {}): Promise<Reply> {
+  const { protocol, origin } = new URL(address);
+  const { request } = await (protocol === 'https:' ? import('node:https') : import('node:http'));
+  const payload = body && (await encode(body));
+  try {
+    const response = await new Promise<IncomingMessage>((resolve, reject) => {
+      const all = { 'accept-language': locale, ...(payload && { 'content-type': payload.type }), ...headers };
+      const outgoing = request(address, { method, headers: all }, resolve).on('error', reject);
+      outgoing.setTimeout(LONGEST_SILENCE_MS, () => outgoing.destroy(new Error('timeout'))).end(payload?.bytes);
+    });
+    return {
+      status: response.statusCode ?? 0,
+      headers: response.headers,
+      bytes: Buffer.concat(await response.toArray()),
+    };
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    throw unreachable(origin, code ?? message);
+  }
+}
+
+export const isJson = ({ headers }: Reply) => /[/+]json(;|$)/.test(headers['content-type'] ?? '');
+
+function notReins({ status, headers: { location } }: Reply) {
+  return new Problem(502, 'not_reins', {
+    cause: location
+      ? { en: `The server redirects to ${location}.`, zh: `服务器重定向到了 ${location}。` }
+      : {
+          en: `The answer (HTTP ${status}) is not from the Reins API.`,
+          zh: `响应（HTTP ${status}）不是来自 Reins 的接口。`,
+        },
+    fix: {
+      en: 'Use the address at which the panel opens. A replica started with --runtime has no control API.',
+      zh: '请使用能打开面板的地址。以 --runtime 启动的副本不提供管理接口。',
+    },
+  });
+}
+
+export function jsonOf<Body>(reply: Reply): Body {
+  if (!isJson(reply)) throw notReins(reply);
+  return JSON.parse(reply.bytes.toString());
+}
+
+/** Throws the problem that the control API or the runtime answered with. */
+export function accepted(reply: Reply): Reply {
+  if (reply.status < 300) return reply;
+  const { error, code, cause, fix, values, errors } = jsonOf<
+    Partial<ProblemBody> & { error?: { code: string; message: string } }
+  >(reply);
+  if (error?.message) throw new Problem(reply.status, error.code, { cause: asGiven(error.message) });
+  if (!code || !cause) throw notReins(reply);
+  throw new Problem(reply.status, code, {
+    cause: asGiven(cause),
+    fix: fix ? asGiven(fix) : undefined,
+    values,
+    errors: errors?.map((fault) => ({ ...fault, message: asGiven(fault.message) })),
+  });
+}

@@ -1,0 +1,79 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Output } from '@/lib/client/routes';
+import { Problem } from '@/lib/domain/problem';
+import type { Wording } from '@/lib/domain/wording';
+import type { FolderOptions } from './command';
+import { shown } from './files';
+import type { Server } from './server';
+import { say, warn, withProgress } from './terminal';
+
+export type Release = Output<'GET /releases/{id}'>;
+
+export const linkTo = ({ url }: Server, { id }: Pick<Release, 'id'>) => `${url}/releases/${id}`;
+
+export function sayState({ number, prompt, environment, state, percent, bundle }: Release) {
+  const states: Record<Release['state'], Wording> = {
+    review: { en: 'is in review', zh: '评审中' },
+    canary: { en: `is a canary at ${percent}%`, zh: `灰度中（${percent}%）` },
+    live: { en: 'is live', zh: '已上线' },
+    superseded: { en: 'was superseded', zh: '已被取代' },
+    rolled_back: { en: 'was rolled back', zh: '已回滚' },
+    closed: { en: 'was closed', zh: '已关闭' },
+  };
+  const short = bundle.slice(0, 12);
+  say(
+    {
+      en: `Release #${number} of ${prompt} ${states[state].en} in ${environment} (bundle ${short}).`,
+      zh: `${prompt} 的发布 #${number} 在 ${environment} ${states[state].zh}（版本包 ${short}）。`,
+    },
+    state === 'live' || state === 'canary' ? 'green' : 'yellow',
+  );
+}
+
+const LONGEST_OUTAGE_MS = 60_000;
+const LONGEST_PAUSE_MS = 3000;
+
+/** Reads until `isDone`, less and less often. A restart of the server does not end the wait. */
+export async function poll<State>(read: () => Promise<State>, isDone: (state: State) => boolean): Promise<State> {
+  let answeredAt = Date.now();
+  for (let pause = 100; ; pause = Math.min(pause * 1.15, LONGEST_PAUSE_MS)) {
+    try {
+      const state = await read();
+      if (isDone(state)) return state;
+      answeredAt = Date.now();
+    } catch (error) {
+      if (!(error instanceof Problem) || error.status < 500 || Date.now() - answeredAt > LONGEST_OUTAGE_MS) throw error;
+    }
+    await sleep(pause);
+  }
+}
+
+export const SANDBOX = { en: 'Sandbox', zh: '沙盒测试' };
+
+export async function runSandbox(server: Server, id: string, sample?: number): Promise<Release> {
+  await server.call('POST /releases/{id}/sandbox', { id, sample });
+  return withProgress(SANDBOX, (report) =>
+    poll(
+      () => server.call('GET /releases/{id}', { id }),
+      ({ sandbox: { running }, state }) => {
+        if (running) report(running.done, running.total);
+        return !running || state !== 'review';
+      },
+    ),
+  );
+}
+
+/** The server knows only what was pushed, which is easy to forget. */
+export async function warnOfUnpushed(options: FolderOptions) {
+  const [{ findRoot, keyOf, scan }, { readLock }] = await Promise.all([import('./sync/folder'), import('./sync/lock')]);
+  const root = findRoot(options);
+  const lock = readLock(root);
+  const edited = lock.size ? scan(root).filter((file) => lock.get(keyOf(file))?.digest !== file.digest) : [];
+  if (!edited.length) return;
+  const names =
+    edited
+      .slice(0, 5)
+      .map(({ file }) => shown(file))
+      .join(', ') + (edited.length > 5 ? ', …' : '');
+  warn({ en: `Edits that are not pushed are left out: ${names}`, zh: `尚未推送的改动不包含在内：${names}` }, 'yellow');
+}

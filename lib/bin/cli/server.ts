@@ -1,0 +1,129 @@
+import { type ApiRoute, type Input, type Item, locate, type Output, type ReadRoute } from '@/lib/client/routes';
+import { Problem } from '@/lib/domain/problem';
+import type { ServerOptions } from './command';
+import { readLogins } from './credentials';
+import { misuse } from './failure';
+import { accepted, jsonOf, type Request, send } from './http';
+
+export const LOCAL_URL = 'http://127.0.0.1:3000';
+
+export function originOf(address: string): string {
+  if (/^https?:\/\//i.test(address) && URL.canParse(address)) return new URL(address).origin;
+  throw misuse(
+    { en: `"${address}" is not a web address.`, zh: `“${address}”不是有效的网址。` },
+    { en: 'Write it like https://reins.example.com.', zh: '请写成 https://reins.example.com 的形式。' },
+  );
+}
+
+/** The API of one project, as one caller. */
+export function clientOf(url: string, project: string, identity: Record<string, string>) {
+  const request = async (path: string, { headers, ...rest }: Request = {}) =>
+    accepted(await send(url + path, { ...rest, headers: { ...identity, ...headers } }));
+
+  function fetchFile<R extends ApiRoute>(route: R, input: Input<R>, headers?: Request['headers']) {
+    const { url: path, ...rest } = locate(route, input as object, project);
+    return request(path, { ...rest, headers });
+  }
+
+  const call = async <R extends ApiRoute>(route: R, input: Input<R>, headers?: Request['headers']) =>
+    jsonOf<Output<R>>(await fetchFile(route, input, headers));
+
+  /** A list's items, page after page. */
+  async function* each<R extends ReadRoute>(route: R, input: Input<R>): AsyncGenerator<Item<R>> {
+    let cursor: string | null | undefined;
+    do {
+      const page = (await call(route, { limit: 500, ...(input as object), cursor } as Input<R>)) as {
+        items: Item<R>[];
+        next: string | null;
+      };
+      yield* page.items;
+      cursor = page.next;
+    } while (cursor);
+  }
+
+  async function list<R extends ReadRoute>(route: R, input: Input<R>) {
+    const items: Item<R>[] = [];
+    for await (const item of each(route, input)) items.push(item);
+    return items;
+  }
+
+  return { url, project, request, fetchFile, call, each, list };
+}
+export type Client = ReturnType<typeof clientOf>;
+
+export function bearer(key: string) {
+  if (/^[!-~]+$/.test(key.trim())) return { authorization: `Bearer ${key.trim()}` };
+  throw misuse({
+    en: 'That is not a key: it holds spaces or other characters.',
+    zh: '这不是有效的密钥：其中含有空格或其他字符。',
+  });
+}
+
+/** Nothing in a project's folder can name the server, so a cloned repository cannot send a key elsewhere. */
+export function targetOf(options: ServerOptions) {
+  const { REINS_URL, REINS_PROJECT } = process.env;
+  const logins = readLogins();
+  const named = options.url || REINS_URL;
+  const url = named ? originOf(named) : (logins[0]?.url ?? LOCAL_URL);
+  const project = options.project || REINS_PROJECT || logins.find((login) => login.url === url)?.project || 'default';
+  return { url, project, logins: logins.filter((login) => login.url === url && login.project === project) };
+}
+
+/** A key in a variable belongs to REINS_URL, or else to the address on the command line. */
+export function keyInVariable(name: string, options: ServerOptions, url: string) {
+  const home = process.env.REINS_URL || options.url;
+  if (process.env[name] && !home)
+    throw misuse(
+      {
+        en: `${name} is set, but not the server that it belongs to.`,
+        zh: `设置了 ${name}，但没有指明它属于哪个服务器。`,
+      },
+      { en: 'Set REINS_URL too.', zh: '请同时设置 REINS_URL。' },
+    );
+  return (home && originOf(home) === url && process.env[name]) || undefined;
+}
+
+/** A deploy key sees only its own environment. */
+export async function environmentOf(client: Client): Promise<string> {
+  const [own] = (await client.call('GET /environments', {})).items;
+  if (own) return own.id;
+  throw new Problem(403, 'wrong_environment', {
+    cause: { en: "This key's environment no longer exists.", zh: '此密钥所属的环境已不存在。' },
+  });
+}
+
+export function connect(options: ServerOptions) {
+  const { url, project, logins } = targetOf(options);
+  const given = keyInVariable('REINS_KEY', options, url);
+  // With keys for several environments, production is only ever reached by name.
+  const login = options.env
+    ? logins.find(({ environment }) => environment === options.env)
+    : (logins.find(({ environment }) => environment !== 'production') ?? logins[0]);
+  const key = given ?? login?.key;
+  if (!key) {
+    const command = `reins login ${url}${project === 'default' ? '' : ` --project ${project}`}${options.env ? ` --env ${options.env}` : ''}`;
+    throw new Problem(401, 'not_logged_in', {
+      cause: {
+        en: `You are not logged in to ${url}${options.env ? ` for ${options.env}` : ''}.`,
+        zh: `你还没有登录 ${url}${options.env ? ` 的 ${options.env} 环境` : ''}。`,
+      },
+      fix: {
+        en: `Run "${command}", or set REINS_URL and REINS_KEY.`,
+        zh: `请运行“${command}”，或设置 REINS_URL 和 REINS_KEY。`,
+      },
+    });
+  }
+  const client = clientOf(url, project, bearer(key));
+  let known = options.env ?? (given ? undefined : login?.environment);
+  async function environment() {
+    known ??= await environmentOf(client);
+    return known;
+  }
+  return { ...client, key, environment, hasChoice: !given && !options.env && logins.length > 1 };
+}
+export type Server = ReturnType<typeof connect>;
+
+/** For a call whose subject may not exist. */
+export function unlessMissing(error: unknown): undefined {
+  if (!(error instanceof Problem && error.code === 'not_found')) throw error;
+}

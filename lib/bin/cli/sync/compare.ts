@@ -1,0 +1,124 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { Problem } from '@/lib/domain/problem';
+import { withPaths } from '@/lib/domain/project-files/layout';
+import { mapSome } from '../parallel';
+import { type Server, unlessMissing } from '../server';
+import { digestOf, keyOf, type LocalFile, type Synced, scan, select } from './folder';
+import { type Lock, type Pin, readLock } from './lock';
+import { baseOf, type Revision, readMark } from './provenance';
+
+export type Remote = { revision: number; fingerprint: string; author: string };
+type Sides = Synced & { file: string; local?: LocalFile; remote?: Synced & Remote; pin?: Pin };
+
+/** `absent` was never pulled. `base` is the revision that the file started from, or 0 if none is known. */
+type Standing = {
+  state: 'same' | 'new' | 'ahead' | 'behind' | 'diverged' | 'absent' | 'deleted_here' | 'deleted_there';
+  base: number;
+};
+export type Entry = Sides & Standing;
+export type Comparison = { root: string; server: Server; lock: Lock; entries: Entry[] };
+
+const MOST_REVISIONS = 1000;
+
+export const isPinned = (pin: Pin | undefined, other: Omit<Revision, 'note'> | undefined) =>
+  !!pin && pin.revision === other?.revision && pin.fingerprint === other.fingerprint;
+
+/** The file that the server holds for a revision. */
+export async function contentAt(
+  server: Server,
+  { noun, id }: Synced,
+  revision: number,
+  format: 'jsonl' | 'csv' | 'xlsx' = 'jsonl',
+) {
+  if (noun === 'corpus') return (await server.fetchFile('GET /corpora/{id}/export', { id, revision, format })).bytes;
+  return Buffer.from((await server.call('GET /prompts/{id}/revisions/{number}', { id, number: revision })).source);
+}
+
+/** The revisions down to the pinned one. A pin from another server matches none. */
+async function historyOf(server: Server, { noun, id, pin }: Sides) {
+  const since: Revision[] = [];
+  const route = noun === 'prompt' ? 'GET /prompts/{id}/revisions' : 'GET /corpora/{id}/revisions';
+  for await (const item of server.each(route, { id, limit: 50 })) {
+    const revision = { ...item, revision: 'number' in item ? item.number : item.revision };
+    if (isPinned(pin, revision)) return { since, pinned: revision };
+    if (since.push(revision) === MOST_REVISIONS) break;
+  }
+  return { since };
+}
+
+async function wasHere(server: Server, { noun, id, pin }: Sides) {
+  if (!pin) return false;
+  const { revision } = pin;
+  const found = await (noun === 'prompt'
+    ? server.call('GET /prompts/{id}/revisions/{number}', { id, number: revision })
+    : server.call('GET /corpora/{id}/revisions/{revision}', { id, revision })
+  ).catch(unlessMissing);
+  return found?.fingerprint === pin.fingerprint;
+}
+
+/** A test of whether the file equals a revision: a prompt by its text, comments included, and a corpus by its rows. */
+async function matcher(server: Server, local: LocalFile) {
+  if (local.noun === 'prompt')
+    return async ({ revision }: Omit<Revision, 'note'>) =>
+      digestOf(await contentAt(server, local, revision)) === local.digest;
+  const { fingerprintOf, readCorpus } = await import('./corpus-file');
+  try {
+    const own = fingerprintOf(readCorpus(local.file, fs.readFileSync(local.file), local.kind).rows);
+    return ({ fingerprint }: Omit<Revision, 'note'>) => fingerprint === own;
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    return () => false;
+  }
+}
+
+async function standingOf(server: Server, sides: Sides, trustedKey?: string): Promise<Standing> {
+  const { local, remote, pin } = sides;
+  if (!remote) return { state: (await wasHere(server, sides)) ? 'deleted_there' : 'new', base: 0 };
+  const base = remote.revision;
+  if (!local) return { state: (await wasHere(server, sides)) ? 'deleted_here' : 'absent', base };
+  // The server refuses this push, and says why.
+  if (local.noun === 'corpus' && remote.noun === 'corpus' && local.kind !== remote.kind)
+    return { state: 'ahead', base };
+  if (isPinned(pin, remote)) return { state: pin?.digest === local.digest ? 'same' : 'ahead', base };
+
+  const equals = await matcher(server, local);
+  if (await equals(remote)) return { state: 'same', base };
+  const { since, pinned } = await historyOf(server, sides);
+  const start = baseOf(local.file, pinned?.revision ?? 0, since, trustedKey);
+  if (start === base) return { state: 'ahead', base };
+  const from = [...since, pinned].find((each) => each?.revision === start);
+  const isUnedited =
+    (from && from === pinned && pin?.digest === local.digest) ||
+    since.some((later) => later.revision >= start && readMark(later)?.digest === local.digest) ||
+    (from && (await equals(from)));
+  return { state: isUnedited ? 'behind' : 'diverged', base: start };
+}
+
+/** Sets the folder's files against what the server has saved. Only a push may trust its own key's revisions. */
+export async function compare(
+  server: Server,
+  root: string,
+  names: string[],
+  direction: 'push' | 'pull',
+): Promise<Comparison> {
+  const [prompts, corpora] = await Promise.all([
+    server.list('GET /prompts', { archived: 'true' }),
+    server.list('GET /corpora', {}),
+  ]);
+  const lock = readLock(root);
+  const all = new Map<string, Sides>();
+  for (const remote of withPaths([
+    ...prompts.map((prompt) => ({ ...prompt, noun: 'prompt' as const })),
+    ...corpora.map((corpus) => ({ ...corpus, noun: 'corpus' as const })),
+  ]))
+    all.set(keyOf(remote), { ...remote, file: path.join(root, remote.path), remote });
+  for (const local of scan(root)) all.set(keyOf(local), { ...local, local, remote: all.get(keyOf(local))?.remote });
+  for (const key of lock.keys()) if (!all.has(key)) lock.delete(key);
+
+  const entries = await mapSome(select(root, [...all.values()], names), async (found) => {
+    const sides = { ...found, pin: lock.get(keyOf(found)) };
+    return { ...sides, ...(await standingOf(server, sides, direction === 'push' ? server.key : undefined)) };
+  });
+  return { root, server, lock, entries };
+}

@@ -1,0 +1,107 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Output } from '@/lib/client/routes';
+import type { Server } from '../server';
+import { type Comparison, compare, type Entry, isPinned } from './compare';
+import { digestOf, keyOf, nothingIn, sourceOf } from './folder';
+import { argumentFor, type Choices, clash, neverPulled, type Outcome, settleAll } from './outcome';
+import { markOf } from './provenance';
+
+export type PushOptions = Choices & { message?: string };
+
+async function save({ server, lock }: Comparison, entry: Entry, message = ''): Promise<Outcome> {
+  const { id, file } = entry;
+  const bytes = fs.readFileSync(file);
+  const digest = digestOf(bytes);
+  // The server checks the base again, so an edit made since the comparison is safe too.
+  const base = entry.remote?.revision ?? 0;
+  const note = `${message || path.parse(file).name} ${markOf(base, digest, server.key)}`;
+  const saved =
+    entry.noun === 'prompt'
+      ? await server.call('PUT /prompts/{id}', { id, source: sourceOf(bytes), base, note })
+      : !bytes.length && !base
+        ? await server.call('POST /corpora', { id, kind: entry.kind })
+        : ((await server.call('POST /corpora/{id}/import', {
+            id,
+            kind: entry.kind,
+            base,
+            file: new File([bytes], note.replace(/[/\\]/g, ' ') + path.extname(file)),
+          })) as Output<'POST /corpora'>);
+  const { revision } = saved;
+  if (base && revision > base + 1)
+    return {
+      result: 'merged',
+      revision,
+      message: {
+        en: 'Somebody saved at the same moment. Run "reins pull" to get their rows.',
+        zh: '有人同时保存了修改，请运行“reins pull”获取。',
+      },
+    };
+  lock.set(keyOf(entry), { ...saved, digest });
+  if (revision === base) return { result: 'unchanged', revision };
+  return {
+    result: base ? 'updated' : 'created',
+    revision,
+    message: { en: `revision ${revision}`, zh: `修订 ${revision}` },
+  };
+}
+
+async function remove({ server, lock }: Comparison, entry: Entry, { force, prune }: Choices): Promise<Outcome> {
+  const name = argumentFor(entry.file);
+  if (!prune)
+    return {
+      result: 'skipped',
+      message: {
+        en: `The file is gone. "reins push --prune" deletes it on the server; "reins pull --force ${name}" brings it back.`,
+        zh: `文件已删除。“reins push --prune”会在服务器上删除它，“reins pull --force ${name}”可以恢复文件。`,
+      },
+    };
+  if (!force && !isPinned(entry.pin, entry.remote))
+    return {
+      result: 'clash',
+      message: {
+        en: `${entry.remote?.author} has changed it since. Delete it anyway with "reins push --prune --force ${name}".`,
+        zh: `${entry.remote?.author} 之后修改过它。如仍要删除，请运行“reins push --prune --force ${name}”。`,
+      },
+    };
+  await server.call(entry.noun === 'prompt' ? 'DELETE /prompts/{id}' : 'DELETE /corpora/{id}', { id: entry.id });
+  lock.delete(keyOf(entry));
+  return { result: 'deleted' };
+}
+
+async function pushOne(comparison: Comparison, entry: Entry, options: PushOptions): Promise<Outcome> {
+  const { state, remote } = entry;
+  if (state === 'deleted_here') return remove(comparison, entry, options);
+  if (state === 'new' || state === 'ahead' || options.force) return save(comparison, entry, options.message);
+  if (state === 'deleted_there') {
+    const name = argumentFor(entry.file);
+    const message = {
+      en: `It was deleted on the server. "reins push --force ${name}" makes it again; "reins pull --prune" removes the file.`,
+      zh: `它已在服务器上被删除。“reins push --force ${name}”可以重新创建，“reins pull --prune”会删除本地文件。`,
+    };
+    return { result: entry.pin?.digest === entry.local?.digest ? 'skipped' : 'clash', message };
+  }
+  const saved = {
+    en: `${remote?.author} has saved revision ${remote?.revision}.`,
+    zh: `${remote?.author} 保存了修订 ${remote?.revision}。`,
+  };
+  if (state === 'behind')
+    return {
+      result: 'skipped',
+      message: { en: `${saved.en} "reins pull" brings it.`, zh: `${saved.zh}运行“reins pull”即可获取。` },
+    };
+  if (!entry.base) return neverPulled(entry);
+  return clash(entry, {
+    en: `${saved.en} "reins pull" merges it with your edit, unless you both changed the same place.`,
+    zh: `${saved.zh}只要改的不是同一处，“reins pull”就能把它与你的修改合并。`,
+  });
+}
+
+export async function pushFolder(server: Server, root: string, names: string[], options: PushOptions) {
+  const comparison = await compare(server, root, names, 'push');
+  const entries = comparison.entries.filter(({ state }) => state !== 'absent');
+  if (!entries.length) throw nothingIn(root);
+  return settleAll({ ...comparison, entries }, { en: 'Pushing', zh: '正在推送' }, (entry) =>
+    pushOne(comparison, entry, options),
+  );
+}
