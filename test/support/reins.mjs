@@ -39,8 +39,8 @@ async function query(connectionString, text, values) {
   return client.query(text, values).finally(() => client.end());
 }
 
-async function createDatabase(data, embedded) {
-  if (embedded) {
+async function createDatabase(data, server) {
+  if (!server) {
     if (fs.existsSync(templateFolder())) fs.cpSync(templateFolder(), path.join(data, 'db/pg'), { recursive: true });
     return {
       url: `postgresql://postgres@localhost/postgres?host=${encodeURIComponent(path.join(data, 'db'))}`,
@@ -48,8 +48,8 @@ async function createDatabase(data, embedded) {
     };
   }
   const name = `reins_${randomUUID().replaceAll('-', '')}`;
-  await query(SERVER, `CREATE DATABASE ${name}`);
-  return { url: new URL(name, SERVER).href, drop: () => query(SERVER, `DROP DATABASE ${name} WITH (FORCE)`) };
+  await query(server, `CREATE DATABASE ${name}`);
+  return { url: new URL(name, server).href, drop: () => query(server, `DROP DATABASE ${name} WITH (FORCE)`) };
 }
 
 /** Runs a built entry until it says where it serves. */
@@ -77,12 +77,14 @@ export function launch(file, parameters, env) {
 export async function startReins({
   panel = false,
   admin = true,
-  embedded = !SERVER,
+  server: databaseServer = SERVER,
+  embedded = !databaseServer,
+  folder = os.tmpdir(),
   env = {},
   dist = path.join(ROOT, 'dist'),
 } = {}) {
-  const data = fs.mkdtempSync(path.join(os.tmpdir(), 'reins-'));
-  const database = await createDatabase(data, embedded);
+  const data = fs.mkdtempSync(path.join(folder, 'reins-'));
+  const database = await createDatabase(data, !embedded && databaseServer);
   const variables = {
     REINS_DATA: data,
     DATABASE_URL: embedded ? '' : database.url,
@@ -100,6 +102,7 @@ export async function startReins({
   const reins = {
     url,
     data,
+    databaseUrl: database.url,
     session,
     admin: session(),
     get pid() {
@@ -116,9 +119,10 @@ export async function startReins({
     },
 
     /** Another process on the same database. */
-    async replica(parameters = ['--runtime']) {
-      replicas.push(await start(parameters, { DATABASE_URL: database.url }));
-      return replicas.at(-1);
+    async replica(parameters = ['--runtime'], more = {}) {
+      const replica = await start(parameters, { DATABASE_URL: database.url, ...more });
+      replicas.push(replica);
+      return replica;
     },
 
     /** A new member, signed in. */
