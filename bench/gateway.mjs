@@ -1,5 +1,4 @@
 // Reins, with the emoji guard, 500 prohibited words and recording on, beside Portkey and a bare proxy, which do none of that.
-import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { saveCorpus, ship } from '../test/support/ship.mjs';
@@ -7,20 +6,13 @@ import { timeCompiling } from './gateway/compile.mjs';
 import { startGateways } from './gateway/gateways.mjs';
 import { closedLoop, openStreams } from './gateway/load.mjs';
 import { guardedPrompt, knowledge } from './gateway/workload.mjs';
+import { cpuMicroseconds, peakMegabytes } from './support/processes.mjs';
 
 const USAGE = `npm run bench -- gateway [--row json|stream|latency|conversation|open|compile]... [--seconds 6] [--warmup 4]
   [--streams 2000] [--token-ms 100] [--portkey FOLDER, to keep its install] [--alone, without the peers]
 TEST_DATABASE_URL names a PostgreSQL server. Without it Reins uses its embedded database.`;
 const ROUNDS = 3;
 const TURNS_PER_CONVERSATION = 10;
-
-/** Memory and processor time come from /proc, and so only on Linux. */
-const proc = (pid, file) => (fs.existsSync('/proc') ? fs.readFileSync(`/proc/${pid}/${file}`, 'utf8') : '');
-const peakMegabytes = (pid) => Number(/VmHWM:\s*(\d+)/.exec(proc(pid, 'status'))?.[1]) / 1024;
-function cpuMicroseconds(pid) {
-  const [user, system] = proc(pid, 'stat').split(') ').at(-1).split(' ').slice(11);
-  return (Number(user) + Number(system)) * 10_000;
-}
 
 const figure = (value) => (Number.isFinite(value) ? value.toFixed(value >= 100 ? 0 : 2) : '');
 

@@ -3,21 +3,12 @@ import { decide } from '@/lib/domain/release/decide';
 import { planOf } from '@/lib/domain/release/plan';
 import { DEFAULT_CANARY, DEFAULT_POLICIES } from '@/lib/domain/release/policy';
 import { METRICS, newEvidence } from '@/lib/domain/release/watch';
+import { seeded } from '../support/random.mjs';
 import { RATES, SCENARIOS } from './scenarios.mjs';
 
 const HOUR = 3_600_000;
 const NAMES = Object.keys(RATES);
 const POLICY = { ...DEFAULT_POLICIES.production, canary: { ...DEFAULT_CANARY, steps: [5, 20, 50] } };
-
-function seeded(seed) {
-  let state = seed;
-  return () => {
-    state = (state + 0x9e3779b9) | 0;
-    let mixed = Math.imul(state ^ (state >>> 16), 0x21f0aaad);
-    mixed = Math.imul(mixed ^ (mixed >>> 15), 0x735a2d97);
-    return ((mixed ^ (mixed >>> 15)) >>> 0) / 2 ** 32;
-  };
-}
 
 /** The first conversations that start between two moments. `events` has one bit for each metric. */
 function arrive(scenario, random, phase, from, to, percent) {
