@@ -56,7 +56,7 @@ function WaitingReplies() {
   const deliverable = list.data?.pages[0]?.deliverable ?? false;
   return (
     <div className="flex flex-col gap-4">
-      {Boolean(list.items?.length) && !deliverable && <Callout>{t.noChannel}</Callout>}
+      {list.items?.some(({ viaChannel }) => !viaChannel) && !deliverable && <Callout>{t.noChannel}</Callout>}
       <Queue
         list={list}
         empty={
@@ -65,7 +65,7 @@ function WaitingReplies() {
           </EmptyState>
         }
       >
-        {(held) => <ReplyCard key={held.id} held={held} deliverable={deliverable} />}
+        {(held) => <ReplyCard key={held.id} held={held} deliverable={deliverable || held.viaChannel} />}
       </Queue>
     </div>
   );

@@ -37,6 +37,7 @@ export const messages = defineMessages({
   conversations: { en: 'Conversations', zh: '会话' },
   storedReplies: { en: 'Replies kept for retries', zh: '供重试用的回复' },
   heldReplies: { en: 'Replies held for review', zh: '送审的回复' },
+  channelMessages: { en: 'WeChat messages', zh: '微信消息' },
   actions: { en: 'Actions', zh: '动作' },
   sandboxSamples: { en: 'Sandbox samples', zh: '沙盒测试样本' },
   corpusRows: { en: 'Corpus rows', zh: '语料行' },

@@ -3,6 +3,7 @@ import http, { type RequestListener } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { createMetricsApi } from '@/lib/api/metrics';
 import { createRuntimeApi } from '@/lib/api/runtime';
+import { createWechatApi } from '@/lib/api/wechat';
 import { prepareInstall } from '@/lib/control/access/first-run';
 import type { Services } from '@/lib/control/services';
 import { openCore } from './core';
@@ -40,6 +41,7 @@ async function serve(settings: Settings, mode: Mode, onStop: Services['onStop'])
 
   const runtime = createRuntimeApi(services);
   const metrics = createMetricsApi(services);
+  const wechat = createWechatApi(services);
   let control = notServed;
   if (mode !== 'runtime') {
     control = (await import('@/lib/api/control')).createControlApi(services, settings);
@@ -51,6 +53,7 @@ async function serve(settings: Settings, mode: Mode, onStop: Services['onStop'])
     else if (path.startsWith('/api/')) control(request, response);
     else if (path === '/healthz')
       response.writeHead(200, { 'content-type': 'application/json' }).end('{"status":"ok"}');
+    else if (path.startsWith('/wechat/')) wechat(request, response);
     else if (path === '/metrics') metrics(request, response);
     else panel(request, response);
   });

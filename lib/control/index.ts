@@ -3,6 +3,7 @@ export * from './access';
 export * from './actions';
 export * from './alerts';
 export * from './audit';
+export * from './channels';
 export * from './committee';
 export * from './corpora';
 export * from './demo';

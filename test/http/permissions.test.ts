@@ -18,6 +18,7 @@ const ALLOWED = {
     ratios.triage releases.behind releases.checklist releases.comments releases.events releases.get releases.list
     releases.plans releases.results replicas.list reports.health retirements.list retrieval.search sandbox.replies
     sandbox.report sandbox.variables usage.read variants.get variants.list versions.withdrawn corpora.row-history
+    channels.download channels.files channels.get channels.list
     lineage.lead-time write-ups.draft write-ups.get write-ups.list`,
   [`${EDITORS} committee legal key`]: 'comparisons.cancel comparisons.start playground.render playground.turn',
   [`${EDITORS} committee legal`]: `
@@ -26,15 +27,16 @@ const ALLOWED = {
     write-ups.change write-ups.create write-ups.delete`,
   [`${EDITORS} legal key`]: `
     actions.get actions.list conversations.events feedback.list feedback.topics inbox.replies turns.get turns.list
-    turns.replay`,
+    turns.replay channels.messages`,
   [`${EDITORS} key`]: `
     imports.create
+    channels.remove-file channels.upload
     context.delete context.push corpora.create corpora.delete corpora.edit corpora.import corpora.preview corpora.restore
     prompts.delete prompts.restore prompts.save prompts.setOwners quality.unwaive quality.waive releases.close
     releases.create releases.keep releases.pause releases.plan releases.promotion releases.resume releases.rollback
     releases.start releases.testers retirements.check retirements.keep sandbox.cancel sandbox.estimate sandbox.resume
     sandbox.start variants.cancel variants.estimate variants.pick variants.start lineage.release-behind`,
-  [EDITORS]: 'actions.decide inbox.acknowledge inbox.review releases.sign',
+  [EDITORS]: 'actions.decide channels.hand-back inbox.acknowledge inbox.review releases.sign',
   'admin engineer key': 'judge.set models.change providers.test releases.percent releases.promote',
   'admin engineer':
     'alerts.check alerts.tune keys.create keys.list keys.revoke keys.rotate notices.list notices.resend',
@@ -42,6 +44,7 @@ const ALLOWED = {
   'admin legal': 'privacy.erase privacy.export privacy.find privacy.retain',
   'committee legal': 'motions.vote releases.admit',
   admin: `
+    channels.change channels.check channels.create channels.remove
     committee.set environments.change environments.create environments.remove members.add members.changeRoles
     members.invite members.remove plugins.get plugins.inspect plugins.install plugins.remove providers.delete
     providers.put releases.emergency webhooks.list webhooks.remove webhooks.save webhooks.test`,

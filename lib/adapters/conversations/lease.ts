@@ -6,7 +6,11 @@ const RENEW_MS = 1500;
 export const LEASE_END = `now() + interval '6 seconds'`;
 
 /** Keeps the leases of this process's rows alive, with one statement for all of them. */
-export function keepLeases(pool: pg.Pool, table: 'StoredReply' | 'Action', idColumn: 'key' | 'id') {
+export function keepLeases(
+  pool: pg.Pool,
+  table: 'StoredReply' | 'Action' | 'Channel' | 'ChannelMessage',
+  idColumn: 'key' | 'id',
+) {
   const held = new Map<string, string>();
   // A locked row is being finished, and waiting for it could deadlock with the batch that finishes it.
   const renew = `UPDATE "${table}" SET "leaseUntil" = ${LEASE_END} WHERE ${idColumn} IN (

@@ -6,7 +6,8 @@ import type { Wording } from '@/lib/domain/wording';
 const LARGEST_ANSWER = 256 * 1024;
 
 /** With these, no connection was ever made, so the endpoint cannot have acted. */
-const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$|CERT|SELF_SIGNED|LEAF_SIGNATURE/;
+export const NEVER_SENT =
+  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$|CERT|SELF_SIGNED|LEAF_SIGNATURE/;
 
 // An endpoint that closes an idle connection just as we reuse it would leave the outcome unknown, so none idles long.
 const dispatcher = new Agent({ keepAliveTimeout: 1000, keepAliveMaxTimeout: 1000 });

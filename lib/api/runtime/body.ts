@@ -18,15 +18,18 @@ const tooLarge = () =>
 
 const invalid = (cause: Wording) => new Problem(400, 'invalid_request', { cause });
 
-function readBytes(request: IncomingMessage): Promise<Buffer> {
+export function readBytes(request: IncomingMessage, most: number, refusal: () => Problem): Promise<Buffer> {
   return new Promise((resolve, reject) => {
-    if (Number(request.headers['content-length']) > MOST_BYTES) return reject(tooLarge());
+    if (Number(request.headers['content-length']) > most) return reject(refusal());
     const chunks: Buffer[] = [];
     let size = 0;
     request.on('data', (chunk: Buffer) => {
       size += chunk.length;
-      if (size <= MOST_BYTES) chunks.push(chunk);
-      else if (chunks.splice(0).length) reject(tooLarge());
+      if (size <= most) chunks.push(chunk);
+      else if (size - chunk.length <= most) {
+        chunks.length = 0;
+        reject(refusal());
+      }
     });
     request.on('end', () => resolve(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks)));
     request.on('error', () => reject(hungUp()));
@@ -36,7 +39,7 @@ function readBytes(request: IncomingMessage): Promise<Buffer> {
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 export async function readJson(request: IncomingMessage): Promise<unknown> {
-  const bytes = await readBytes(request);
+  const bytes = await readBytes(request, MOST_BYTES, tooLarge);
   let body: unknown;
   try {
     body = JSON.parse(utf8.decode(bytes));

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { HeldReply } from '@/lib/adapters/database/generated/client';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { audit } from '../audit/audit';
+import { channelsOfReplies, sendApprovedReply } from '../channels/approved-reply';
 import { type Context, operation } from '../operation';
 import { listOf, paging } from '../paging';
 import { provenance } from './action-view';
@@ -21,14 +22,17 @@ export const listHeldReplies = operation({
   route: 'GET /inbox/replies',
   permission: 'conversation:read',
   input: z.object({ ...paging, waiting: z.stringbool().optional().describe('Only undecided ones, oldest first') }),
-  output: listOf(ReplyView).extend({ deliverable: z.boolean().describe('Whether a webhook takes approved replies') }),
+  output: listOf(ReplyView.extend({ viaChannel: z.boolean().describe('Reins itself sends it, to WeChat') })).extend({
+    deliverable: z.boolean().describe('Whether a webhook takes approved replies'),
+  }),
   async handler({ limit, cursor, waiting }, context) {
     const where = { ...visibleTo(context), state: waiting ? 'waiting' : undefined };
     const found = await context.db.heldReply.findMany({ where, ...listing(waiting, limit, cursor) });
     const deliverable = (await subscribersOf(context, context.project, 'replies')).length > 0;
+    const channelOf = await channelsOfReplies(context, context.project);
     return {
       ...pageFrom(
-        found.map((held) => view(held, context)),
+        found.map((held) => ({ ...view(held, context), viaChannel: Boolean(channelOf(held)) })),
         limit,
       ),
       deliverable,
@@ -38,6 +42,7 @@ export const listHeldReplies = operation({
 
 /** The event's id is the reply's, so a receiver drops it if a person has to send it again. */
 async function deliverReply(context: Context, held: HeldReply, reply: string) {
+  if (await sendApprovedReply(context, held, reply)) return;
   const { id, project, environment, prompt, requestId, user, conversation } = held;
   const event = {
     id,

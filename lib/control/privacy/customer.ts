@@ -23,7 +23,13 @@ const spellings = (id: string) => ({ in: [...new Set([label(id), storable(id)])]
 export function rowsOf(project: string, { user, conversation = '' }: Customer) {
   if (user) {
     const own = { project, user: spellings(user) };
-    return { own, conversations: own, storedReplies: own, testers: { project, testers: { has: user } } };
+    return {
+      own,
+      conversations: own,
+      storedReplies: own,
+      channelMessages: own,
+      testers: { project, testers: { has: user } },
+    };
   }
   const [nobody, none] = [{ project, user: null }, { project: { in: [] } }];
   return {
@@ -32,5 +38,6 @@ export function rowsOf(project: string, { user, conversation = '' }: Customer) {
     // These do not know their conversation. They are only kept for a day.
     storedReplies: none,
     testers: none,
+    channelMessages: none,
   };
 }

@@ -10,7 +10,7 @@ const parsed = (json: string | null) => json && JSON.parse(json);
 export const exportCustomer = task({
   name: 'privacy.export',
   async run({ project, customer }: { project: string; customer: Customer }, db) {
-    const { own: where, conversations, storedReplies, testers } = rowsOf(project, customer);
+    const { own: where, conversations, storedReplies, channelMessages, testers } = rowsOf(project, customer);
     const turns: string[] = [];
     for (let last: { requestId: string; startedAt: Date } | undefined, more = true; more; ) {
       const page = await db.turn.findMany({
@@ -57,6 +57,12 @@ export const exportCustomer = task({
         state,
         ...parsed(content),
       })),
+      channelMessages: (await db.channelMessage.findMany({ where: channelMessages, orderBy: { position: 'asc' } })).map(
+        ({ saidAt, speaker, state, content }) => {
+          const { said, rest } = parsed(content);
+          return { saidAt, speaker, state, said, unsent: rest };
+        },
+      ),
       actions: actions.map(({ name, state, createdAt, content, attempts }) => ({
         ...{ name, state, createdAt, ...parsed(content) },
         results: parsed(attempts.at(-1)?.snapshot ?? null),

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import type { Database } from '@/lib/adapters/database/client';
 import { Problem } from '@/lib/domain/problem';
 import { audit } from '../audit/audit';
+import { blankMessages } from '../channels/privacy';
 import { operation } from '../operation';
 import { blankActions } from './actions';
 import { eraseRows } from './corpus-rows';
@@ -20,6 +21,7 @@ const Holdings = z.object({
   conversations: Count,
   storedReplies: Count,
   heldReplies: Count,
+  channelMessages: Count,
   actions: Count,
   sandboxSamples: Count,
   corpusRows: Count,
@@ -27,13 +29,14 @@ const Holdings = z.object({
 });
 
 async function countHoldings(db: Database, project: string, customer: Customer) {
-  const { own: where, conversations, storedReplies, testers } = rowsOf(project, customer);
+  const { own: where, conversations, storedReplies, channelMessages, testers } = rowsOf(project, customer);
   return {
     turns: await db.turn.count({ where }),
     feedback: await db.feedback.count({ where }),
     conversations: await db.conversation.count({ where: conversations }),
     storedReplies: await db.storedReply.count({ where: storedReplies }),
     heldReplies: await db.heldReply.count({ where }),
+    channelMessages: await db.channelMessage.count({ where: channelMessages }),
     actions: await db.action.count({ where }),
     sandboxSamples: await db.sandboxCase.count({ where }),
     corpusRows: await db.rowOrigin.count({ where }),
@@ -97,7 +100,7 @@ export const eraseCustomerData = operation({
   }),
   async handler(customer, context) {
     const { db, project, ports } = context;
-    const { own: where, conversations, storedReplies, testers } = rowsOf(project, customer);
+    const { own: where, conversations, storedReplies, channelMessages, testers } = rowsOf(project, customer);
     await Promise.all([ports.recorder.flush?.(), sleep(SETTLE_MS)]);
     const erased = await countHoldings(db, project, customer);
     await db.$transaction(async (tx) => {
@@ -110,6 +113,7 @@ export const eraseCustomerData = operation({
       await tx.feedback.deleteMany({ where });
       await tx.storedReply.deleteMany({ where: storedReplies });
       await tx.heldReply.deleteMany({ where });
+      await blankMessages(tx, channelMessages);
       await tx.sandboxCase.deleteMany({ where });
       if (await tx.release.count({ where: testers }))
         await tx.$executeRaw`UPDATE "Release" SET testers = array_remove(testers, ${customer.user})

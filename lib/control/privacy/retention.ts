@@ -5,6 +5,8 @@ import { SPANS } from '@/lib/domain/ratio/spans';
 import { NEEDS_A_PERSON } from '../actions/action';
 import { audit } from '../audit/audit';
 import { job, routine } from '../background';
+import { blankMessages } from '../channels/privacy';
+import { REMEMBERED_DAYS } from '../channels/sync';
 import { operation } from '../operation';
 import { DAY_MS } from '../ratios/batch';
 import { blankActions } from './actions';
@@ -57,6 +59,8 @@ async function expire(db: Database) {
     await deleteBefore(db, project, 'Conversation', 'lastAt', text, ended);
     await deleteBefore(db, project, 'HeldReply', 'createdAt', text, `state <> 'waiting'`);
     await deleteBefore(db, project, 'SandboxCase', 'saidAt', text);
+    await deleteBefore(db, project, 'ChannelMessage', 'saidAt', daysAgo(Math.max(textDays, REMEMBERED_DAYS)));
+    await blankMessages(db, { project, saidAt: { lt: text } });
     const settled = { project, createdAt: { lt: text }, state: { notIn: ['running', ...NEEDS_A_PERSON] } };
     while (await db.$transaction((tx) => blankActions(tx, settled, BATCH)));
     await deleteBefore(db, project, 'Rollup', 'start', figures, `minutes IN (${SPANS})`);

@@ -7,7 +7,7 @@ import { Condition, Duration, JsonSchema } from '../fields';
 const LONGEST_STEP_MS = 60_000;
 
 /** What providers accept as a tool's name. */
-const ToolName = z.string().refine(
+export const ToolName = z.string().refine(
   (name) => /^[\w-]{1,64}$/.test(name),
   worded({
     en: 'Use 1 to 64 of a-z, A-Z, 0-9, _ and -: models accept no other tool names.',

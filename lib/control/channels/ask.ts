@@ -1,0 +1,80 @@
+import { Problem } from '@/lib/domain/problem';
+import type { Heading } from '@/lib/runtime/outlet';
+import { runTurn } from '@/lib/runtime/pipeline';
+import type { ModelReply } from '@/lib/runtime/ports/models';
+import { newRequestId } from '@/lib/runtime/request';
+import { conversationOf, explain } from './channel';
+import type { Job } from './job';
+import type { Step } from './work';
+
+const MOST_ROUNDS = 3;
+
+export const HAND_OVER = 'hand_over';
+const HAND_OVER_TOOL = {
+  type: 'function',
+  function: {
+    name: HAND_OVER,
+    description:
+      'Pass the customer to a member of staff, when they ask for a person or you cannot help them. They are told so, and you say nothing more.',
+    parameters: { type: 'object', properties: {} },
+  },
+};
+
+type Ask = Extract<Step, { do: 'ask' }>;
+
+/** The turn failed for good: the pipeline has already retried and fallen back as the prompt says. */
+export class TurnFailed extends Problem {}
+
+const noAnswer = () =>
+  new TurnFailed(502, 'no_answer', {
+    cause: { en: 'The model gave no answer in words.', zh: '模型没有给出文字回复。' },
+  });
+
+/** After a crash the same key brings the stored reply, so the model is not asked twice and the history has it once. */
+async function takeTurn({ services, channel, message, user, work }: Job, { round, messages }: Ask) {
+  const { staffed, ...asked } = work.asked as NonNullable<typeof work.asked>;
+  const heard: { heading?: Heading; ending?: ModelReply | Problem } = {};
+  await runTurn(
+    services.ports,
+    {
+      ...asked,
+      requestId: newRequestId(),
+      project: channel.project,
+      user,
+      conversation: conversationOf(channel),
+      channel: 'wechat',
+      messages,
+      parameters: staffed ? { tools: [HAND_OVER_TOOL] } : {},
+      idempotencyKey: `wechat:${message.id}:${round}`,
+    },
+    {
+      begin: (heading) => Object.assign(heard, { heading }),
+      end: (ending) => void Object.assign(heard, { ending }),
+      fail: (ending) => Object.assign(heard, { ending }),
+      explain: (error) =>
+        error instanceof Problem ? error : new Problem(500, 'internal_error', { cause: explain(services, error) }),
+    },
+  ).catch((error) => {
+    throw error instanceof Problem && error.status < 500
+      ? new TurnFailed(error.status, error.code, error.details)
+      : error;
+  });
+  const { heading, ending } = heard;
+  message.requestId = heading?.requestId ?? null;
+  if (!(ending instanceof Problem)) return ending as ModelReply;
+  throw ending.code === 'database_unavailable' ? ending : new TurnFailed(ending.status, ending.code, ending.details);
+}
+
+/** The channel is the caller of the turn, so the actions that come back as tool calls are its to run. */
+export async function ask(job: Job, step: Ask): Promise<Step[]> {
+  const { text, toolCalls } = await takeTurn(job, step);
+  const handOver = job.work.asked?.staffed && toolCalls.find((call) => call.function.name === HAND_OVER);
+  const steps = toolCalls
+    .filter((call) => call.function.name !== HAND_OVER || !handOver)
+    .map(({ id, function: { name } }): Step => ({ do: 'file', action: name, call: id }));
+  if (handOver) steps.push({ do: 'queue', notice: 'handedOver', call: handOver.id });
+  else if (steps.length && step.round < MOST_ROUNDS) steps.push({ do: 'ask', round: step.round + 1, messages: [] });
+  if (text.trim()) return [{ do: 'say', text, spare: steps.length - (handOver ? 1 : 0) }, ...steps];
+  if (!steps.length && !job.message.sends.length) throw noAnswer();
+  return steps;
+}

@@ -1,0 +1,56 @@
+import type { SourcedMessage } from '@/lib/domain/conversation/message';
+import { wechatOf } from './channel';
+import { type Job, save } from './job';
+import { BLANK, phrase, type Step, type Work, workOf } from './work';
+
+const MOST_IN_ONE_TURN = 50;
+const GO_ON = /^[\s"“]*(继续|繼續|continue)[\s"”。.!！]*$/i;
+const UNSEEN =
+  'The customer has also sent a picture, a voice note or a file, which you cannot open. If it matters, say so and ask them to put it in words.';
+
+/** WeChat knows who has the customer, however they got there, so it is asked each time. */
+export async function isWithBot({ services, channel, user }: Job) {
+  const state = await wechatOf(services, channel).stateOf(user);
+  return state === 'new' || state === 'bot';
+}
+
+function firstStep(work: Work): Step {
+  const messages = work.said.flatMap((content): SourcedMessage[] => (content ? [{ role: 'user', content }] : []));
+  if (!messages.length) return { do: 'text', text: phrase(work, 'onlyText') };
+  if (messages.length < work.said.length) messages.unshift({ role: 'system', content: UNSEEN });
+  return { do: 'ask', round: 1, messages };
+}
+
+/** Messages that wait together get one answer: WeChat allows five after the last of them, not five for each. */
+export async function begin(job: Job) {
+  const { services, channel, message, user, work } = job;
+  const { db } = services;
+  const own = { channelId: channel.id, user };
+  const later = { ...own, position: { gt: message.position } };
+  const wasAnswered = await db.channelMessage.count({ where: { ...later, speaker: 'staff' } });
+  if (wasAnswered || !(await isWithBot(job))) return void Object.assign(work, { steps: [], outcome: 'with_person' });
+
+  const followers = await db.channelMessage.findMany({
+    where: { ...later, speaker: 'customer', state: 'waiting' },
+    orderBy: { position: 'asc' },
+    take: MOST_IN_ONE_TURN - 1,
+  });
+  const before = await db.channelMessage.findFirst({
+    where: { ...own, position: { lt: message.position }, state: { notIn: ['merged', 'noted'] } },
+    orderBy: { position: 'desc' },
+  });
+  const { environment, prompt, staffed, given } = channel;
+  const begun: Work = {
+    said: [work, ...followers.map(workOf)].flatMap(({ said }) => said),
+    steps: [],
+    asked: { ...JSON.parse(given), environment, prompt, staffed },
+  };
+  const rest = before && begun.said.every((text) => GO_ON.test(text ?? '')) && workOf(before).rest;
+  begun.steps.push(rest ? { do: 'say', text: rest } : firstStep(begun));
+  await db.$transaction(async (tx) => {
+    await save({ ...job, work: begun }, tx);
+    const where = { id: { in: followers.map(({ id }) => id) } };
+    await tx.channelMessage.updateMany({ where, data: { state: 'merged', content: BLANK } });
+  });
+  Object.assign(work, begun);
+}

@@ -1,0 +1,4 @@
+export * from './channel-operations';
+export * from './file-operations';
+export * from './message-operations';
+export { tendChannels } from './worker';

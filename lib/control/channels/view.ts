@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { Prisma } from '@/lib/adapters/database/client';
+import type { Channel } from '@/lib/adapters/database/generated/client';
+import type { Wording } from '@/lib/domain/wording';
+import type { Context } from '../operation';
+import { Moment } from '../paging';
+import { DAY_MS } from '../ratios/batch';
+import type { Given } from './channel';
+
+export const ChannelView = z.object({
+  id: z.string(),
+  name: z.string(),
+  environment: z.string(),
+  prompt: z.string(),
+  input: z.record(z.string(), z.unknown()),
+  facts: z.record(z.string(), z.unknown()),
+  staffed: z.boolean(),
+  enabled: z.boolean(),
+  apiUrl: z.string(),
+  corpId: z.string(),
+  account: z.string().nullable(),
+  callbackUrl: z.string(),
+  isLive: z.boolean().describe('Whether its prompt is live in its environment'),
+  calledAt: Moment.nullable().describe("WeChat's latest genuine callback"),
+  syncedAt: Moment.nullable(),
+  error: z.string().nullable().describe('The latest one'),
+  errorAt: Moment.nullable(),
+  waiting: z.int(),
+  received: z.int().describe('In the last 24 hours'),
+  failed: z.int().describe('In the last 24 hours'),
+});
+
+export async function viewOf({ db, origin, locale, ports }: Context, channel: Channel) {
+  const count = (where: Prisma.ChannelMessageWhereInput) =>
+    db.channelMessage.count({ where: { channelId: channel.id, ...where } });
+  const saidAt = { gt: new Date(Date.now() - DAY_MS) };
+  return {
+    ...channel,
+    ...(JSON.parse(channel.given) as Given),
+    callbackUrl: `${origin}/wechat/${channel.id}`,
+    isLive: ports.bundles.has(channel, channel.prompt),
+    error: (channel.error as Wording | null)?.[locale] ?? null,
+    waiting: await count({ state: 'waiting' }),
+    received: await count({ saidAt, speaker: 'customer' }),
+    failed: await count({ saidAt, error: { not: Prisma.DbNull }, state: { not: 'noted' } }),
+  };
+}
