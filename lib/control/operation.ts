@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { Actor, Permission } from '@/lib/domain/access/permissions';
 import type { Locale } from '@/lib/domain/wording';
+import type { Login } from './access/login';
 import type { Services } from './services';
 
 /** What any caller brings, signed in or not. */
@@ -17,11 +18,7 @@ export type Context = Visit & { project: string; actor: Actor };
 
 /** Outside any project, an operation is open to `anyone` or to anybody `signed-in`. */
 export type Access = Permission | 'signed-in' | 'anyone';
-type ContextFor<A extends Access> = A extends Permission
-  ? Context
-  : A extends 'signed-in'
-    ? Visit & { userId: string }
-    : Visit;
+type ContextFor<A extends Access> = A extends Permission ? Context : A extends 'signed-in' ? Visit & Login : Visit;
 
 export type Route = `${'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'} /${string}`;
 

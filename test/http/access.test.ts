@@ -49,6 +49,7 @@ test('keys and passwords are stored hashed, and a key is shown once', async () =
   const stored = JSON.stringify([
     await reins.sql('SELECT * FROM "Key"'),
     await reins.sql('SELECT * FROM "User"'),
+    await reins.sql('SELECT * FROM "Credential"'),
     await reins.sql('SELECT * FROM "AuditEvent"'),
   ]);
   expect(stored + JSON.stringify(await ok(reins.admin.get('/keys')))).not.toContain(deploy.key);

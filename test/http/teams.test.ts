@@ -4,7 +4,7 @@ import path from 'node:path';
 import { OAuth2Server } from 'oauth2-mock-server';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { ROOT } from '../../scripts/build.mjs';
-import { startReins } from '../support/reins.mjs';
+import { ADMIN, startReins } from '../support/reins.mjs';
 import { ok } from '../support/session.mjs';
 import { savePrompt } from '../support/ship.mjs';
 
@@ -25,16 +25,21 @@ afterAll(() => Promise.all([reins.stop(), provider.stop()]));
 
 const prompt = (id) => ({ id, model: { use: 'practice/nearest' }, messages: [{ role: 'system', content: 'Hello' }] });
 
+async function bySignOn(vouchedFor) {
+  claims = vouchedFor;
+  const visitor = reins.session();
+  const { csrfToken } = await ok(visitor.get('/api/auth/csrf'));
+  const { url } = await ok(visitor.post('/api/auth/signin/sso', new URLSearchParams({ csrfToken, json: 'true' })));
+  const back = new URL((await fetch(url, { redirect: 'manual' })).headers.get('location'));
+  await visitor.get(back.pathname + back.search);
+  return visitor;
+}
+
+const follow = ({ inviteLink }, password = 'by the link') =>
+  reins.session().post(`/api/v1/invites/${new URL(inviteLink).searchParams.get('token')}`, { password });
+
 describe('single sign-on', () => {
-  async function signIn(vouchedFor) {
-    claims = vouchedFor;
-    const visitor = reins.session();
-    const { csrfToken } = await ok(visitor.get('/api/auth/csrf'));
-    const { url } = await ok(visitor.post('/api/auth/signin/sso', new URLSearchParams({ csrfToken, json: 'true' })));
-    const back = new URL((await fetch(url, { redirect: 'manual' })).headers.get('location'));
-    await visitor.get(back.pathname + back.search);
-    return (await visitor.get('/api/v1/me')).body.name;
-  }
+  const signIn = async (vouchedFor) => (await (await bySignOn(vouchedFor)).get('/api/v1/me')).body.name;
 
   test('admits a member with a verified email, and nobody else', async () => {
     const { id } = await ok(reins.admin.post('/members', { email: 'zhou@example.com', name: '周', roles: ['legal'] }));
@@ -55,6 +60,75 @@ test('projects share nothing, and only an admin of the default project makes one
   expect((await reins.admin.get('/api/v1/projects/outlet/prompts/only-here')).status).toBe(404);
   expect((await engineer.get('/api/v1/projects/outlet/prompts')).status).toBe(403);
   expect((await (await reins.key({ scope: 'deploy' })).get('/api/v1/projects/outlet/prompts')).status).toBe(403);
+});
+
+describe('a password opens only what its issuer administers', () => {
+  const SHOP = '/api/v1/projects/shop';
+  const add = (admin, path, email, password?, roles = ['business']) =>
+    ok(admin.post(`${path}/members`, { email, name: email, roles, password }));
+  async function signedIn(email, password) {
+    const session = reins.session();
+    await session.logIn({ email, password });
+    return session;
+  }
+  const projectsOf = async (session) => (await (await session).get('/api/v1/me')).body.projects?.map(({ id }) => id);
+  const opens = (email, password) => projectsOf(signedIn(email, password));
+  let local;
+  beforeAll(async () => {
+    await ok(reins.admin.post('/api/v1/projects', { id: 'shop', name: 'Shop' }));
+    await add(reins.admin, SHOP, 'local@example.com', 'local password', ['admin']);
+    local = await signedIn('local@example.com', 'local password');
+  });
+
+  test('the same people join a second project with the password or link that they have', async () => {
+    const member = await reins.as('business');
+    expect((await add(local, SHOP, member.email)).inviteLink).toBeUndefined();
+    expect(await projectsOf(member)).toEqual(['default', 'shop']);
+    const invited = await add(reins.admin, '', 'twice@example.com');
+    await add(reins.admin, SHOP, 'twice@example.com');
+    await ok(follow(invited));
+    expect(await opens('twice@example.com', 'by the link')).toEqual(['default', 'shop']);
+  });
+
+  test('an account made ahead of another project gains nothing there, by password, link or sign-on', async () => {
+    const email = 'ahead@example.com';
+    const { id } = await add(local, SHOP, email, 'known to local');
+    const early = await signedIn(email, 'known to local');
+    const kept = await ok(local.post(`${SHOP}/members/${id}/invite`));
+    await add(reins.admin, '', email, 'their own one');
+    const owner = await bySignOn({ sub: 'ahead', email, email_verified: true });
+    expect((await early.get('/prompts')).status).toBe(403);
+    expect(await opens(email, 'known to local')).toEqual(['shop']);
+    await ok(follow(kept));
+    const reset = await signedIn(email, 'by the link');
+    expect([await projectsOf(reset), await projectsOf(early)]).toEqual([['shop'], undefined]);
+    await ok(reset.post('/api/v1/me/password', { current: 'by the link', password: 'changed by local' }));
+    expect(await opens(email, 'changed by local')).toEqual(['shop']);
+    expect(await opens(email, 'their own one')).toEqual(['default']);
+    expect(await projectsOf(owner)).toEqual(['default', 'shop']);
+
+    await ok(follow(await ok(reins.admin.post(`/members/${id}/invite`)), 'one for both'));
+    expect([await opens(email, 'one for both'), await opens(email, 'changed by local')]).toEqual([
+      ['default', 'shop'],
+      undefined,
+    ]);
+  });
+
+  test("a link to another admin's account lends none of their standing", async () => {
+    const email = 'second@example.com';
+    await add(reins.admin, '', email, ADMIN.password, ['admin']);
+    const { id } = await add(local, SHOP, email, undefined, ['admin']);
+    await ok(follow(await ok(local.post(`${SHOP}/members/${id}/invite`))));
+    const borrowed = await signedIn(email, 'by the link');
+    expect((await borrowed.post('/api/v1/projects', { id: 'more', name: 'More' })).status).toBe(403);
+    await add(borrowed, SHOP, 'third@example.com', 'known to local');
+    const real = await signedIn(email, ADMIN.password);
+    const invited = await add(real, '', 'third@example.com');
+    expect([invited.invited, await opens('third@example.com', 'known to local')]).toEqual([true, ['shop']]);
+
+    await ok(reins.admin.delete(`/members/${id}`));
+    expect((await follow(invited)).status).toBe(403);
+  });
 });
 
 test('an environment of your own serves its own releases, and then stays', async () => {
@@ -79,10 +153,6 @@ test('an environment stays while the committee votes on its policy', async () =>
 });
 
 test('a password link ends with a change of password or a second invitation, and both are logged', async () => {
-  const follow = ({ inviteLink }) =>
-    reins
-      .session()
-      .post(`/api/v1/invites/${new URL(inviteLink).searchParams.get('token')}`, { password: 'by the link' });
   const member = await reins.as('legal');
   const stale = await ok(reins.admin.post(`/members/${member.id}/invite`));
   await ok(member.post('/api/v1/me/password', { current: member.password, password: 'mine alone' }));

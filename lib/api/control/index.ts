@@ -12,7 +12,7 @@ import { limitBody, readInput } from './input';
 import { openApi } from './openapi';
 import { originOf, refuseOtherSites, type Site } from './origin';
 import { problemResponse } from './problem';
-import { answerLogin, signedInUser } from './session';
+import { answerLogin, loginOf } from './session';
 import { shapeOf } from './shape';
 
 const localeFor = (http: Http) => localeOf(http.req.header('accept-language'));
@@ -31,7 +31,7 @@ function download(file: File): Response {
 export function createControlApi(services: Services, site: Site) {
   async function callerOf(http: Http): Promise<Caller> {
     const authorization = http.req.header('authorization');
-    if (!authorization) return { userId: await signedInUser(http, services, site) };
+    if (!authorization) return loginOf(http, services, site);
     const { id, project, environment, ownerId } = services.keyring.check(authorization, 'deploy');
     return { userId: ownerId, key: { id, project, environment } };
   }
@@ -44,7 +44,7 @@ export function createControlApi(services: Services, site: Site) {
       origin: originOf(http, site).origin,
     };
     if (permission === 'anyone') return visit;
-    if (permission === 'signed-in') return { ...visit, userId: await signedInUser(http, services, site) };
+    if (permission === 'signed-in') return { ...visit, ...(await loginOf(http, services, site)) };
     const project = (http.req.param('project') ?? '').replaceAll('\0', '');
     return { ...visit, project, actor: await authorize(services.db, await callerOf(http), project, permission) };
   }

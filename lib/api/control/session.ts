@@ -4,7 +4,7 @@ import type { Context as Http } from 'hono';
 import { getCookie } from 'hono/cookie';
 import type { NextAuthOptions } from 'next-auth';
 import type { Provider } from 'next-auth/providers/index';
-import { logIn } from '@/lib/control/access/login';
+import { type Login, logIn, readLogin, type Shown } from '@/lib/control/access/login';
 import { memberFor } from '@/lib/control/access/sso';
 import type { Services } from '@/lib/control/services';
 import { Problem } from '@/lib/domain/problem';
@@ -63,7 +63,7 @@ async function runNextAuth(http: Http, origin: URL, options: NextAuthOptions): P
   return new Response(body, { status, headers });
 }
 
-/** Somebody who is no member comes back without a `loginEpoch`, and is turned away. */
+/** Somebody who is no member comes back with nothing `shown`, and is turned away. */
 const singleSignOn = (db: Services['db'], { issuer, clientId, clientSecret }: NonNullable<Site['oidc']>): Provider => ({
   id: 'sso',
   name: 'Single sign-on',
@@ -75,8 +75,10 @@ const singleSignOn = (db: Services['db'], { issuer, clientId, clientSecret }: No
   authorization: { params: { scope: 'openid email profile' } },
   idToken: true,
   checks: ['pkce', 'state', 'nonce'],
-  profile: async ({ sub, email, email_verified }) =>
-    (await memberFor(db, { issuer, subject: sub, email, emailVerified: email_verified })) ?? { id: sub },
+  async profile({ sub, email, email_verified }) {
+    const user = await memberFor(db, { issuer, subject: sub, email, emailVerified: email_verified });
+    return user ? { ...user, shown: { ssoEpoch: user.loginEpoch } } : { id: sub };
+  },
 });
 
 /** Serves `/api/auth/*`. */
@@ -109,24 +111,24 @@ export async function answerLogin(http: Http, { db, secrets, log }: Services, si
       ...(site.oidc ? [singleSignOn(db, site.oidc)] : []),
     ],
     callbacks: {
-      signIn: ({ user }) => 'loginEpoch' in user,
-      jwt: ({ token, user }) => (user && 'loginEpoch' in user ? { ...token, epoch: user.loginEpoch } : token),
+      signIn: ({ user }) => 'shown' in user,
+      jwt: ({ token, user }) => (user && 'shown' in user ? { ...token, shown: user.shown } : token),
     },
   });
   if (failure) throw failure;
   return response;
 }
 
-/** The id of the person whose cookie this is. */
-export async function signedInUser(http: Http, { db, secrets }: Services, site: Site): Promise<string> {
+/** The login whose cookie this is. */
+export async function loginOf(http: Http, { db, secrets }: Services, site: Site): Promise<Login> {
   const req = { cookies: getCookie(http), headers: {} } as never;
   const token = await getToken({
     req,
     secret: secrets.login,
     secureCookie: originOf(http, site).protocol === 'https:',
   });
-  const user = token?.sub ? await db.user.findUnique({ where: { id: token.sub } }) : null;
-  if (user && user.loginEpoch === token?.epoch) return user.id;
+  const login = token?.sub && token.shown ? await readLogin(db, token.sub, token.shown as Shown) : undefined;
+  if (login) return login;
   throw new Problem(401, 'not_signed_in', {
     cause: { en: 'You are not signed in.', zh: '你还没有登录。' },
     fix: {

@@ -5,19 +5,28 @@ import { Problem } from '@/lib/domain/problem';
 import { DEFAULT_POLICIES, justMe } from '@/lib/domain/release/policy';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
-import { Email, hashPassword, Password, PersonName, passwordMatches } from './credentials';
+import { Email, hashPassword, openedBy, Password, PersonName } from './credentials';
 import { createFirstAdmin } from './first-run';
-import { invitedUser, spendInvite } from './invites';
+import { readInvite, spendInvite } from './invites';
+import { dropUnused, endLinks, lockAccount } from './reach';
 
 const Account = z.object({ email: z.string(), name: z.string() });
 
-/** Ends the person's sessions, and any link with which somebody else could choose their password. */
-async function setPassword(tx: Transaction, id: string, passwordHash: string, action: string) {
-  await tx.invite.deleteMany({ where: { userId: id } });
-  const data = { passwordHash, loginEpoch: { increment: 1 } };
-  const { name, email, members } = await tx.user.update({ where: { id }, data, include: { members: true } });
-  for (const { project } of members)
-    await audit(tx, { project, actor: { userId: id, name } }, { action, subject: `member:${id}` });
+/** Sets the password of these credentials, which ends their logins and any link that could replace them. */
+async function setPassword(tx: Transaction, userId: string, ids: string[], passwordHash: string, action: string) {
+  await tx.credential.updateMany({ where: { id: { in: ids } }, data: { passwordHash } });
+  await dropUnused(tx, userId);
+  const { name, email, members } = await tx.user.findUniqueOrThrow({
+    where: { id: userId },
+    include: { members: true },
+  });
+  const projects = members.filter(({ credentialId }) => ids.includes(credentialId)).map(({ project }) => project);
+  await endLinks(tx, userId, projects);
+  // Single sign-on opens every project, so the password of only some must not end it.
+  if (projects.length === members.length)
+    await tx.user.update({ where: { id: userId }, data: { loginEpoch: { increment: 1 } } });
+  for (const project of projects)
+    await audit(tx, { project, actor: { userId, name } }, { action, subject: `member:${userId}` });
   return { name, email };
 }
 
@@ -74,7 +83,7 @@ export const getInvite = operation({
   permission: 'anyone',
   input: z.object({ token: z.string() }),
   output: Account,
-  handler: ({ token }, { db }) => invitedUser(db, token),
+  handler: async ({ token }, { db }) => (await readInvite(db, token)).user,
 });
 
 export const acceptInvite = operation({
@@ -85,18 +94,22 @@ export const acceptInvite = operation({
   input: z.object({ token: z.string(), password: Password }),
   output: Account,
   async handler({ token, password }, { db }) {
-    const { id } = await invitedUser(db, token);
+    const { id: userId } = (await readInvite(db, token)).user;
     const passwordHash = await hashPassword(password);
     return db.$transaction(async (tx) => {
-      await spendInvite(tx, token, id);
-      return setPassword(tx, id, passwordHash, 'member.link_used');
+      await lockAccount(tx, userId);
+      const { issuerId, projects } = await readInvite(tx, token);
+      await spendInvite(tx, token, userId);
+      const { id } = await tx.credential.create({ data: { userId, issuerId } });
+      await tx.member.updateMany({ where: { userId, project: { in: projects } }, data: { credentialId: id } });
+      return setPassword(tx, userId, [id], passwordHash, 'member.link_used');
     });
   },
 });
 
 export const getMe = operation({
   name: 'me.get',
-  summary: 'The person who is signed in, and their projects',
+  summary: 'The person who is signed in, and the projects that this login opens',
   route: 'GET /me',
   permission: 'signed-in',
   input: z.object({}),
@@ -104,8 +117,9 @@ export const getMe = operation({
     id: z.string(),
     projects: z.array(z.object({ id: z.string(), name: z.string(), roles: z.array(Role) })),
   }),
-  async handler(_, { db, userId }) {
-    const { members, ...user } = await db.user.findUniqueOrThrow({ where: { id: userId }, include: { members: true } });
+  async handler(_, { db, userId, credentials }) {
+    const include = { members: { where: { credentialId: { in: credentials } } } };
+    const { members, ...user } = await db.user.findUniqueOrThrow({ where: { id: userId }, include });
     const roles = new Map(members.map((member) => [member.project, member.roles as Role[]]));
     const projects = await db.project.findMany({
       where: { id: { in: [...roles.keys()] } },
@@ -117,19 +131,23 @@ export const getMe = operation({
 
 export const changePassword = operation({
   name: 'me.changePassword',
-  summary: 'Change your password, which signs you out everywhere',
+  summary: 'Change your password, which ends every login made with it',
   route: 'POST /me/password',
   permission: 'signed-in',
   input: z.object({ current: z.string().max(256), password: Password }),
   output: Account,
-  async handler({ current, password }, { db, userId }) {
-    const user = await db.user.findUniqueOrThrow({ where: { id: userId } });
-    if (!(await passwordMatches(current, user.passwordHash))) {
+  async handler({ current, password }, { db, userId, credentials }) {
+    const held = await db.credential.findMany({ where: { id: { in: credentials } } });
+    const ids = (await openedBy(current, held)).map(({ id }) => id);
+    if (!ids.length) {
       throw new Problem(403, 'wrong_password', {
         cause: { en: 'The current password is wrong.', zh: '当前密码不正确。' },
       });
     }
     const passwordHash = await hashPassword(password);
-    return db.$transaction((tx) => setPassword(tx, userId, passwordHash, 'member.password_changed'));
+    return db.$transaction(async (tx) => {
+      await lockAccount(tx, userId);
+      return setPassword(tx, userId, ids, passwordHash, 'member.password_changed');
+    });
   },
 });

@@ -3,8 +3,9 @@ import { type Actor, may, PERMISSIONS, type Permission, ROLE_NAMES, type Role } 
 import { notFound, Problem } from '@/lib/domain/problem';
 import type { Locale } from '@/lib/domain/wording';
 import type { Context } from '../operation';
+import type { Login } from './login';
 
-export type Caller = { userId: string; key?: { id: string; project: string; environment: string } };
+export type Caller = Login | { userId: string; key: { id: string; project: string; environment: string } };
 
 export function requirePermission(actor: Actor, permission: Permission) {
   if (may(actor, permission)) return;
@@ -28,20 +29,23 @@ export function requirePermission(actor: Actor, permission: Permission) {
 }
 
 /** Reads the roles afresh, so that removing one takes effect at the next call. */
-export async function authorize(
-  db: Database,
-  { userId, key }: Caller,
-  project: string,
-  permission: Permission,
-): Promise<Actor> {
+export async function authorize(db: Database, caller: Caller, project: string, permission: Permission): Promise<Actor> {
+  const { userId } = caller;
+  const key = 'key' in caller ? caller.key : undefined;
   const member = await db.member.findUnique({
     where: { project_userId: { project, userId } },
     include: { user: true },
   });
-  if (!member || (key && key.project !== project)) {
+  if (
+    !member ||
+    ('key' in caller ? caller.key.project !== project : !caller.credentials.includes(member.credentialId))
+  ) {
     throw new Problem(403, 'not_a_member', {
       cause: { en: `You have no access to the project "${project}".`, zh: `你无权访问项目“${project}”。` },
-      fix: { en: 'Ask one of its admins to add you.', zh: '请该项目的管理员添加你。' },
+      fix: {
+        en: 'Ask one of its admins to add you. If they have, sign in with the password or link that they gave you.',
+        zh: '请该项目的管理员添加你。如已添加，请使用对方给你的密码或链接登录。',
+      },
     });
   }
   const actor = { userId, name: member.user.name, roles: member.roles as Role[], key };

@@ -25,11 +25,17 @@ export async function hashPassword(password: string): Promise<string> {
   return `scrypt$${salt}$${(await stretch(password, salt)).toString('base64url')}`;
 }
 
-/** Takes as long without a stored hash, so that timing does not tell who has an account. */
-export async function passwordMatches(password: string, stored: string | null | undefined): Promise<boolean> {
+async function passwordMatches(password: string, stored?: string | null): Promise<boolean> {
   const [, salt = '', expected] = stored?.split('$') ?? [];
   const actual = await stretch(password, salt);
   return expected !== undefined && timingSafeEqual(actual, Buffer.from(expected, 'base64url'));
+}
+
+/** Those that have this password. Takes as long without any, so that timing does not tell who has an account. */
+export async function openedBy<Held extends { passwordHash: string | null }>(password: string, held: Held[]) {
+  const hashes = held.length ? held.map(({ passwordHash }) => passwordHash) : [null];
+  const matches = await Promise.all(hashes.map((stored) => passwordMatches(password, stored)));
+  return held.filter((_, at) => matches[at]);
 }
 
 /** Keys and links are random enough that a fast hash is safe. */

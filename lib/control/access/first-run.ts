@@ -14,10 +14,13 @@ export async function createProject(tx: Transaction, id: string, name: string) {
   });
 }
 
-export async function createFirstAdmin(tx: Transaction, person: { email: string; name: string; passwordHash: string }) {
-  const user = await tx.user.create({
-    data: { ...person, members: { create: { project: DEFAULT_PROJECT, roles: ['admin'] } } },
-  });
+export async function createFirstAdmin(
+  tx: Transaction,
+  { passwordHash, ...person }: { email: string; name: string; passwordHash: string },
+) {
+  const user = await tx.user.create({ data: person });
+  const members = { create: { project: DEFAULT_PROJECT, userId: user.id, roles: ['admin'] } };
+  await tx.credential.create({ data: { userId: user.id, passwordHash, members } });
   await tx.invite.deleteMany({ where: { userId: null } });
   const by = { project: DEFAULT_PROJECT, actor: { userId: user.id, name: user.name } };
   await audit(tx, by, {
@@ -45,7 +48,7 @@ export async function prepareInstall(
     if (!(await tx.project.findUnique({ where: { id: DEFAULT_PROJECT } })))
       await createProject(tx, DEFAULT_PROJECT, 'Default');
     if (await tx.user.findFirst({ select: { id: true } })) return;
-    if (!person) return createInvite(tx, null);
+    if (!person) return createInvite(tx);
     await createFirstAdmin(tx, person);
   });
 }

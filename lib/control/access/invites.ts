@@ -1,15 +1,17 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import { Problem } from '@/lib/domain/problem';
 import { hashToken, newToken } from './credentials';
+import { reachOf } from './reach';
 
 const VALID_MS = 7 * 86_400_000;
 
-/** The path of a one-time link for this person, or for the first admin. It replaces their earlier links. */
-export async function createInvite(tx: Transaction, userId: string | null): Promise<string> {
+/** The path of a one-time link for this person, or without one for the first admin. */
+export async function createInvite(tx: Transaction, invited?: { userId: string; issuerId: string }): Promise<string> {
   const token = newToken();
-  await tx.invite.deleteMany({ where: { userId } });
-  await tx.invite.create({ data: { tokenHash: hashToken(token), userId, expiresAt: new Date(Date.now() + VALID_MS) } });
-  return `/${userId ? 'join' : 'setup'}?token=${token}`;
+  if (!invited) await tx.invite.deleteMany({ where: { userId: null } });
+  const expiresAt = new Date(Date.now() + VALID_MS);
+  await tx.invite.create({ data: { ...invited, tokenHash: hashToken(token), expiresAt } });
+  return `/${invited ? 'join' : 'setup'}?token=${token}`;
 }
 
 const spentLink = () =>
@@ -23,10 +25,12 @@ const spentLink = () =>
 
 const valid = (token: string) => ({ tokenHash: hashToken(token), expiresAt: { gt: new Date() } });
 
-export async function invitedUser(tx: Transaction, token: string) {
-  const user = (await tx.invite.findFirst({ where: valid(token), include: { user: true } }))?.user;
-  if (!user) throw spentLink();
-  return user;
+/** Whom a link is for, and the projects that it opens now. It dies with its issuer's right to make it. */
+export async function readInvite(tx: Transaction, token: string) {
+  const { user, issuerId } = (await tx.invite.findFirst({ where: valid(token), include: { user: true } })) ?? {};
+  const projects = user && issuerId ? await reachOf(tx, issuerId, user.id) : [];
+  if (!user || !projects.length) throw spentLink();
+  return { user, issuerId, projects };
 }
 
 export async function spendInvite(tx: Transaction, token: string, userId: string | null) {

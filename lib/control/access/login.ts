@@ -1,7 +1,7 @@
 import type { Database } from '@/lib/adapters/database/client';
 import { Problem } from '@/lib/domain/problem';
 import { routine } from '../background';
-import { hashToken, passwordMatches } from './credentials';
+import { hashToken, openedBy } from './credentials';
 
 const WINDOW_MINUTES = 15;
 /** The tight limit includes the address, so that a stranger cannot lock somebody out with ten tries. */
@@ -35,7 +35,25 @@ function tooManyAttempts(until: Date) {
   });
 }
 
-/** The person that these credentials belong to, or null. */
+/** What a login keeps of a password that it was made with. It changes with the password. */
+const proofOf = ({ passwordHash }: { passwordHash: string | null }) => hashToken(`login ${passwordHash}`);
+
+/** What a login has shown: some passwords, or that the sign-on provider vouched for the address. */
+export type Shown = { proofs: string[] } | { ssoEpoch: number };
+
+/** A person, and the credentials that their login stands for. */
+export type Login = { userId: string; credentials: string[] };
+
+/** Nothing, once what the login has shown is out of date. */
+export async function readLogin(db: Database, userId: string, shown: Shown): Promise<Login | undefined> {
+  const held = await db.credential.findMany({ where: { userId }, include: { user: { select: { loginEpoch: true } } } });
+  const credentials = held
+    .filter((one) => ('proofs' in shown ? shown.proofs.includes(proofOf(one)) : shown.ssoEpoch === one.user.loginEpoch))
+    .map(({ id }) => id);
+  return credentials.length ? { userId, credentials } : undefined;
+}
+
+/** The person whose password this is, or null. */
 export async function logIn(db: Database, given: { email: string; password: string; address: string }) {
   const email = given.email.trim().toLowerCase();
   const limits = [
@@ -54,8 +72,9 @@ export async function logIn(db: Database, given: { email: string; password: stri
     await forgive();
     throw tooManyAttempts(exceeded.until);
   }
-  const user = await db.user.findUnique({ where: { email } });
-  if (!(await passwordMatches(given.password, user?.passwordHash))) return null;
+  const user = await db.user.findUnique({ where: { email }, include: { credentials: true } });
+  const opened = await openedBy(given.password, user?.credentials ?? []);
+  if (!user || !opened.length) return null;
   await forgive();
-  return user;
+  return { id: user.id, name: user.name, email, shown: { proofs: opened.map(proofOf) } };
 }

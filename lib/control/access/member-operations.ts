@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
-import type { Member, User } from '@/lib/adapters/database/generated/client';
+import type { Credential, Member, User } from '@/lib/adapters/database/generated/client';
 import { Role } from '@/lib/domain/access/permissions';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { audit } from '../audit/audit';
@@ -8,6 +8,7 @@ import { operation } from '../operation';
 import { listOf, pageOf, paging } from '../paging';
 import { Email, hashPassword, Password, PersonName } from './credentials';
 import { createInvite } from './invites';
+import { dropUnused, endLinks, issuerOf, lockAccount, trustedIn } from './reach';
 
 const Roles = z
   .array(Role)
@@ -21,10 +22,11 @@ const MemberView = z.object({
   invited: z.boolean().describe('Has not signed in or chosen a password yet'),
 });
 
-const view = ({ user, roles }: Pick<Member, 'roles'> & { user: User }) => ({
+const include = { user: true, credential: true };
+const view = ({ user, credential, roles }: Pick<Member, 'roles'> & { user: User; credential: Credential }) => ({
   ...user,
   roles: roles as Role[],
-  invited: !user.passwordHash && !user.ssoSubject,
+  invited: !credential.passwordHash && !user.ssoSubject,
 });
 
 /** Locks the project first, so that two admins cannot remove each other at once. */
@@ -32,15 +34,15 @@ async function lockMember(tx: Transaction, project: string, userId: string) {
   await tx.$executeRaw`SELECT FROM "Project" WHERE id = ${project} FOR UPDATE`;
   const member = await tx.member.findUnique({
     where: { project_userId: { project, userId } },
-    include: { user: true },
+    include,
   });
   if (!member) throw notFound({ en: 'member', zh: '成员' }, userId);
   return member;
 }
 
 async function keepAnAdmin(tx: Transaction, project: string) {
-  const user = { OR: [{ passwordHash: { not: null } }, { ssoSubject: { not: null } }] };
-  if (await tx.member.findFirst({ where: { project, roles: { has: 'admin' }, user } })) return;
+  const canSignIn = [{ credential: { passwordHash: { not: null } } }, { user: { ssoSubject: { not: null } } }];
+  if (await tx.member.findFirst({ where: { project, roles: { has: 'admin' }, OR: canSignIn } })) return;
   throw new Problem(409, 'last_admin', {
     cause: { en: 'The project would be left without an admin.', zh: '这样项目将没有管理员。' },
     fix: { en: 'Make someone else an admin first.', zh: '请先把另一位成员设为管理员。' },
@@ -57,7 +59,7 @@ export const listMembers = operation({
   async handler({ limit, cursor }, { db, project }) {
     const found = await db.member.findMany({
       where: { project, user: { email: { gt: cursor } } },
-      include: { user: true },
+      include,
       orderBy: { user: { email: 'asc' } },
       take: limit + 1,
     });
@@ -78,26 +80,33 @@ export const addMember = operation({
     const passwordHash = password && (await hashPassword(password));
     return db.$transaction(async (tx) => {
       await tx.user.createMany({ data: { email, name }, skipDuplicates: true });
-      // A member of another project keeps their own password. A former member starts afresh, like a new one.
+      const { id: userId } = await tx.user.findUniqueOrThrow({ where: { email } });
+      await lockAccount(tx, userId);
+      // A former member starts afresh, like a new one.
       const fresh = await tx.user.updateMany({
         where: { email, members: { none: {} } },
-        data: { name, passwordHash: passwordHash ?? null, ssoSubject: null, loginEpoch: { increment: 1 } },
+        data: { name, ssoSubject: null, loginEpoch: { increment: 1 } },
       });
-      const user = await tx.user.findUniqueOrThrow({ where: { email } });
-      if (fresh.count) await tx.invite.deleteMany({ where: { userId: user.id } });
-      const added = await tx.member.createMany({ data: { project, userId: user.id, roles }, skipDuplicates: true });
+      if (fresh.count) await tx.invite.deleteMany({ where: { userId } });
+      await dropUnused(tx, userId);
+      const issued = { userId, issuerId: await issuerOf(tx, context) };
+      const credential =
+        (await trustedIn(tx, project, userId)) ?? (await tx.credential.create({ data: { ...issued, passwordHash } }));
+      const data = { project, userId, roles, credentialId: credential.id };
+      const added = await tx.member.createMany({ data, skipDuplicates: true });
       if (added.count === 0) {
         throw new Problem(409, 'already_member', {
           cause: { en: `${email} is already a member.`, zh: `${email} 已经是成员。` },
         });
       }
-      const inviteLink = fresh.count && !passwordHash ? context.origin + (await createInvite(tx, user.id)) : undefined;
+      const user = await tx.user.findUniqueOrThrow({ where: { email } });
+      const inviteLink = credential.passwordHash ? undefined : context.origin + (await createInvite(tx, issued));
       await audit(tx, context, {
         action: 'member.added',
         subject: `member:${user.id}`,
         after: { name: user.name, roles },
       });
-      return { ...view({ user, roles }), inviteLink };
+      return { ...view({ user, credential, roles }), inviteLink };
     });
   },
 });
@@ -151,7 +160,7 @@ export const removeMember = operation({
 
 export const inviteAgain = operation({
   name: 'members.invite',
-  summary: 'Make a new link with which a member chooses a password',
+  summary: 'Make a new link with which a member chooses a password, for the projects that you administer',
   route: 'POST /members/{id}/invite',
   permission: 'member:manage',
   input: z.object({ id: z.string() }),
@@ -159,24 +168,8 @@ export const inviteAgain = operation({
   handler: ({ id }, context) =>
     context.db.$transaction(async (tx) => {
       const { user } = await lockMember(tx, context.project, id);
-      // The link opens the whole account, so the caller must be an admin wherever that account reaches.
-      const administered = await tx.member.findMany({
-        where: { userId: context.actor.userId, roles: { has: 'admin' } },
-      });
-      if (
-        await tx.member.findFirst({
-          where: { userId: id, project: { notIn: administered.map(({ project }) => project) } },
-        })
-      ) {
-        throw new Problem(403, 'member_elsewhere', {
-          cause: {
-            en: `${user.name} also belongs to a project where you are not an admin.`,
-            zh: `${user.name} 还属于你不担任管理员的其他项目。`,
-          },
-          fix: { en: 'Ask someone who is an admin of all their projects.', zh: '请由其所有项目共同的管理员来操作。' },
-        });
-      }
-      const path = await createInvite(tx, id);
+      await endLinks(tx, id, [context.project]);
+      const path = await createInvite(tx, { userId: id, issuerId: await issuerOf(tx, context) });
       await audit(tx, context, { action: 'member.invited', subject: `member:${id}`, after: { name: user.name } });
       return { inviteLink: context.origin + path };
     }),

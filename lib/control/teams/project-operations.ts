@@ -13,11 +13,11 @@ export const addProject = operation({
   input: z.object({ id: Slug, name: z.string().trim().min(1).max(100) }),
   output: z.object({ id: z.string(), name: z.string() }),
   status: 201,
-  handler: ({ id, name }, { db, userId }) =>
+  handler: ({ id, name }, { db, userId, credentials }) =>
     db.$transaction(async (tx) => {
       await tx.$executeRaw`SELECT FROM "Project" WHERE id = ${DEFAULT_PROJECT} FOR UPDATE`;
       const admin = await tx.member.findFirst({
-        where: { project: DEFAULT_PROJECT, userId, roles: { has: 'admin' } },
+        where: { project: DEFAULT_PROJECT, credentialId: { in: credentials }, roles: { has: 'admin' } },
         include: { user: true },
       });
       if (!admin) {
@@ -34,7 +34,7 @@ export const addProject = operation({
         });
       }
       await createProject(tx, id, name);
-      await tx.member.create({ data: { project: id, userId, roles: ['admin'] } });
+      await tx.member.create({ data: { project: id, userId, credentialId: admin.credentialId, roles: ['admin'] } });
       await audit(
         tx,
         { project: id, actor: { userId, name: admin.user.name } },
