@@ -1,3 +1,4 @@
+import { environmentName } from '@/lib/domain/environment';
 import type { Wording } from '@/lib/domain/wording';
 import { notify } from '../alerts/notify';
 import type { Core } from '../services';
@@ -17,7 +18,10 @@ const TITLES: Record<string, (name: string) => Wording> = {
 export async function tellInbox<Data extends About>(core: Core, project: string, kind: string, data: Data) {
   const title = TITLES[kind]?.(data.action ?? data.prompt ?? data.name ?? '');
   if (!title) return;
-  const body = { en: `It is in the inbox (${data.environment}).`, zh: `请到收件箱处理（${data.environment}）。` };
+  const body = {
+    en: `It is in the inbox (${data.environment}).`,
+    zh: `请到收件箱处理（${environmentName(data.environment, 'zh')}）。`,
+  };
   await notify(core.db, { project, kind, title, body, link: '/inbox', data }).catch((error) =>
     core.log.error({ err: error, kind }, 'Could not queue a notice'),
   );

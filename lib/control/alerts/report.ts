@@ -3,6 +3,7 @@ import type { Database } from '@/lib/adapters/database/client';
 import { lastWeekEnd, mostInNeed, WEEK_MS } from '@/lib/domain/alert/health';
 import { type RuleName, settingOf } from '@/lib/domain/alert/rules';
 import { joined } from '@/lib/domain/alert/sentences';
+import { withEnvironment } from '@/lib/domain/environment';
 import { routine } from '../background';
 import { operation } from '../operation';
 import { Moment } from '../paging';
@@ -102,8 +103,8 @@ export async function sendReportIfDue(db: Database, desk: Desk) {
     },
     items.length === 0 && { en: 'No prompt stands out as needing work.', zh: '没有明显需要改进的提示词。' },
     ...items.map(({ prompt, environment, reasons }, at) => {
-      const heading = `${at + 1}. ${prompt} (${environment})`;
-      return joined([{ en: heading, zh: heading }, ...reasons], '\n  - ', '\n  - ');
+      const heading = `${at + 1}. ${prompt}`;
+      return joined([withEnvironment({ en: heading, zh: heading }, environment), ...reasons], '\n  - ', '\n  - ');
     }),
   ];
   await atDesk(db, project, async (tx, { reportedAt }) => {

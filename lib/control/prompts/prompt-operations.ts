@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { environmentInChinese } from '@/lib/domain/environment';
 import { Name } from '@/lib/domain/name';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { audit } from '../audit/audit';
@@ -111,7 +112,7 @@ export const deletePrompt = operation({
         throw new Problem(409, 'prompt_is_live', {
           cause: {
             en: `"${id}" is live in ${environments.join(', ')}.`,
-            zh: `“${id}”仍在 ${environments.join('、')} 线上运行。`,
+            zh: `“${id}”仍在${environments.map(environmentInChinese).join('、')}运行。`,
           },
           fix: { en: 'Roll back its releases first.', zh: '请先回滚它的发布。' },
         });

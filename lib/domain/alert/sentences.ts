@@ -1,3 +1,4 @@
+import { withEnvironment } from '../environment';
 import { percentText } from '../release/measure-names';
 import type { Wording } from '../wording';
 import { RULES, type RuleName } from './rules';
@@ -82,6 +83,6 @@ export function sayRecovery(subject: string, rule: RuleName, lastedMs: number): 
 }
 
 export const inEnvironment = ({ title, body }: Said, environment: string): Said => ({
-  title: environment ? { en: `${title.en} (${environment})`, zh: `${title.zh}（${environment}）` } : title,
+  title: environment ? withEnvironment(title, environment) : title,
   body,
 });
