@@ -4,22 +4,11 @@ import { Download, Landmark, Pencil, Send } from 'lucide-react';
 import { useState } from 'react';
 import { useApi, useRead, useWrite } from '../api';
 import { common, useFormat, useLocale, useMessages } from '../i18n';
-import {
-  Button,
-  CodeBlock,
-  Confirm,
-  EmptyState,
-  Field,
-  FormDialog,
-  Input,
-  LinkButton,
-  Page,
-  Section,
-  Textarea,
-} from '../ui';
+import { Button, Confirm, EmptyState, Field, FormDialog, Input, LinkButton, Page, Section, Textarea } from '../ui';
 import { Loading, useDetailId } from './detail-page';
 import { MeetingBadge } from './meetings-tab';
 import { meetingMessages, messages } from './messages';
+import { Minutes } from './minutes';
 import { MotionTable } from './motion-table';
 import type { Meeting } from './types';
 
@@ -66,7 +55,8 @@ function Contents({ meeting }: { meeting: Meeting }) {
   const format = useFormat();
   const language = useLocale();
   const api = useApi();
-  const { id, title, heldAt, attendees, closedAt, agenda, minutes } = meeting;
+  const { id, title, heldAt, attendees, closedAt, agenda } = meeting;
+  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   const [asking, setAsking] = useState<'edit' | 'end'>();
   const onClose = () => setAsking(undefined);
   const end = useWrite('POST /meetings/{id}/close', { quiet: true, onSuccess: onClose });
@@ -83,7 +73,7 @@ function Contents({ meeting }: { meeting: Meeting }) {
   );
   const sharing = (
     <>
-      <LinkButton download icon={Download} href={api.url('GET /meetings/{id}/minutes', { id, language })}>
+      <LinkButton download icon={Download} href={api.url('GET /meetings/{id}/minutes', { id, language, timeZone })}>
         {t.download}
       </LinkButton>
       <Button
@@ -91,7 +81,7 @@ function Contents({ meeting }: { meeting: Meeting }) {
         permission="release:comment"
         tooltip={t.sendHint}
         loading={send.isPending}
-        onClick={() => send.mutate({ id })}
+        onClick={() => send.mutate({ id, timeZone })}
       >
         {t.send}
       </Button>
@@ -111,7 +101,7 @@ function Contents({ meeting }: { meeting: Meeting }) {
         <MotionTable rows={agenda} empty={<EmptyState icon={Landmark} title={t.emptyAgenda} />} />
       </Section>
       <Section title={t.minutes} actions={sharing}>
-        <CodeBlock wrap title="Markdown" code={minutes} />
+        <Minutes blocks={meeting.document} />
       </Section>
       {asking === 'edit' && <EditDialog meeting={meeting} onClose={onClose} />}
       {asking === 'end' && (

@@ -4,7 +4,7 @@ import { seatCommittee } from '../support/committee.mjs';
 import { startReceiver } from '../support/receiver.mjs';
 import { startReins } from '../support/reins.mjs';
 import { ok } from '../support/session.mjs';
-import { savePrompt, ship } from '../support/ship.mjs';
+import { saveCorpus, savePrompt, ship } from '../support/ship.mjs';
 
 let reins, admin, engineer, business, committee, hook;
 beforeAll(async () => {
@@ -141,6 +141,34 @@ test('a choice holds its releases, frees the winner and bars the loser', async (
   expect(await codes(appeal)).toEqual([]);
 });
 
+test('a vetoed version is held in any bundle, until it is revised or a motion frees it', async () => {
+  const examples = { corpus: 'desk-examples' };
+  const editCorpus = (output) => saveCorpus(engineer, examples.corpus, [{ input: 'hi', output }]);
+  await editCorpus('Hello');
+  await live('desk');
+  await live('front');
+  const [a, b] = [await open('desk', 'a', { examples }), await open('desk', 'b', { examples })];
+  const motion = await ok(business.post('/motions/choice', { releases: [a.id, b.id] }));
+  const routed = await open('front', 'first', { routing_rules: [{ condition: 'input.desk == 1', target: 'desk' }] });
+  expect(routed).toMatchObject({ next: { step: 'vote' }, motions: [{ id: motion.id }] });
+  await veto(motion);
+  await editCorpus('Hello there');
+  const edited = await reopen('desk');
+  const rerouted = await reopen('front');
+  for (const release of [edited, rerouted]) {
+    expect(release.blockers).toMatchObject([{ message: expect.stringContaining('against revision 3 of desk') }]);
+    expect((await post(engineer, release, 'start')).status).toBe(409);
+    expect((await post(admin, release, 'emergency', { reason: 'now' })).status).toBe(409);
+  }
+  expect(await codes(await open('desk', 'revised', { examples }))).toEqual([]);
+
+  const appeal = await propose(rerouted);
+  expect(appeal).toMatchObject({ prompts: ['desk'], needsLegal: true, revises: { id: motion.id } });
+  await carry(appeal);
+  expect((await ok(post(engineer, rerouted, 'start', { replace: true }))).startedAt).toBeTruthy();
+  expect([await codes(edited), await codes(a)]).toEqual([[], ['committee']]);
+});
+
 test('a policy changes when its motion passes, and only in the fields named', async () => {
   const ask = (policy) => business.post('/motions/policy', { environment: 'production', policy });
   expect((await ask({ quality: 'block' })).status).toBe(422);
@@ -172,6 +200,18 @@ describe('an emergency release', () => {
     await carry(after.motions[0], 'against');
     expect([(await get(release)).state, (await get(before)).state]).toEqual(['rolled_back', 'live']);
     expect(await codes(await reopen('urgent'))).toContain('withdrawn');
+  });
+
+  test('takes with it the releases that carried its version on', async () => {
+    await setPolicy({ canary: null });
+    const before = [await live('carried-on'), await live('carrier')];
+    const { motions } = await ok(post(admin, await open('carried-on', 'rash'), 'emergency', { reason }));
+    const routing_rules = [{ condition: 'input.desk == 1', target: 'carried-on' }];
+    const carrier = await ok(post(engineer, await open('carrier', 'first', { routing_rules }), 'start'));
+    await veto(motions[0]);
+    const states = await Promise.all([carrier, ...before].map(async (release) => (await get(release)).state));
+    expect(states).toEqual(['rolled_back', 'live', 'live']);
+    expect(await codes(await open('carrier', 'second', { routing_rules }))).toEqual(['committee']);
   });
 
   test('admits no prompt until its review passes, which without seats is up to a colleague', async () => {
@@ -222,6 +262,7 @@ test("minutes link their prompts, keep people's text inert, and are final once t
   expect((await business.patch(`/meetings/${id}`, { notes: '' })).status).toBe(409);
   expect(String(await ok(business.get(`/meetings/${id}/minutes`)))).toBe(minutes);
   expect(String(await ok(business.get(`/meetings/${id}/minutes?language=zh`)))).toContain('法务席位否决');
+  expect((await business.get(`/meetings/${id}/minutes?timeZone=Mars`)).status).toBe(422);
   expect(await ok(business.post(`/meetings/${id}/send`))).toEqual({ queued: 1 });
   await heard('report.minutes').toMatchObject({ meeting: id, body: expect.stringContaining('/prompts/a%281%29%2Fb') });
   expect((await ok(business.post('/meetings'))).agenda).toMatchObject([{ id: carried.id, state: 'passed' }]);

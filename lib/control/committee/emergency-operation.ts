@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { environmentInChinese } from '@/lib/domain/environment';
 import { requireState } from '@/lib/domain/release/machine';
 import { planOf } from '@/lib/domain/release/plan';
 import { awaitsAdmission, blockersOf, requireNoBlockers, withoutChecks } from '@/lib/domain/release/review';
@@ -11,7 +12,7 @@ import { prepareStart } from '../releases/start';
 import { subjectOf } from '../releases/store';
 import { viewRelease } from '../releases/view';
 import { ReleaseView } from '../releases/view-schema';
-import { checklistFor, openMotion, proposalOf } from './open';
+import { checklistFor, openMotion, proposalsOf } from './open';
 
 export const releaseInEmergency = operation({
   name: 'releases.emergency',
@@ -43,7 +44,7 @@ export const releaseInEmergency = operation({
         kind: 'release.emergency',
         title: {
           en: `Emergency release: ${prompt} #${number} is live in ${environment}`,
-          zh: `紧急发布：${prompt} #${number} 已在 ${environment} 上线`,
+          zh: `紧急发布：${prompt} #${number} 已在${environmentInChinese(environment)}上线`,
         },
         body: { en: `${actor.name} gave this reason: ${reason}`, zh: `${actor.name} 给出的理由：${reason}` },
         link: `/releases/${id}`,
@@ -51,11 +52,12 @@ export const releaseInEmergency = operation({
         data: { release: id, ...after, reason },
         thread: subjectOf(release),
       });
+      const proposals = await proposalsOf(tx, release, [release]);
       await begin(tx, release, { ...review, plan: planOf(review.policy, null, false) }, { replace });
 
       const fresh = awaitsAdmission(review) ? review.unadmitted : [];
       const prompts = [...new Set([prompt, ...fresh])];
-      const matter = { environment, prompts, proposals: [proposalOf(release)], waived, reason };
+      const matter = { environment, prompts, proposals, waived, reason };
       await openMotion(tx, context, { kind: 'review', ...matter, checklist: await checklistFor(tx, release, fresh) });
     });
     return viewRelease(context, id);

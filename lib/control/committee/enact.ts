@@ -49,20 +49,27 @@ async function ratify(tx: Transaction, { proposals }: Motion) {
   });
 }
 
-/** Withdrawn as well as rolled back, or a later rollback could bring the bundle back. */
+/**
+ * Undoes it, and every release since that carried its versions on. Withdrawn as well as rolled back, or a later
+ * rollback could bring one back.
+ */
 async function undoEmergency(tx: Transaction, motion: Motion) {
-  const { project } = motion;
+  const { project, environment, proposals } = motion;
   const explanation = because(motion);
-  for (const { id, bundle } of motion.proposals) {
-    await withdrawVersions(tx, { project }, [bundle], explanation.en);
-    const release = await findRelease(tx, project, id);
-    if (release.state !== 'live') continue;
-    const canReturn = !release.baselineId || fallbackOf(await readLine(tx, release, 'rollback'), release);
-    if (canReturn) await transition(tx, release, { type: 'rollback' }, { explanation });
+  for (const { id, versions = [] } of proposals) {
+    const { startedAt } = await findRelease(tx, project, id);
+    const carrying = versions.map(({ fingerprint }) => ({ contents: { array_contains: [{ fingerprint }] } }));
+    const where = { project, environment, startedAt: { gte: startedAt ?? undefined }, OR: [{ id }, ...carrying] };
+    const bundles = (await tx.release.findMany({ where })).map(({ bundle }) => bundle);
+    await withdrawVersions(tx, { project }, bundles, explanation.en);
+    for (const release of (await tx.release.findMany({ where: { ...where, state: 'live' } })).map(typed)) {
+      const canReturn = !release.baselineId || fallbackOf(await readLine(tx, release, 'rollback'), release);
+      if (canReturn) await transition(tx, release, { type: 'rollback' }, { explanation });
+    }
   }
 }
 
-/** What a decided motion changes. Its hold on a bundle needs no writing: the review reads the motion itself. */
+/** What a decided motion changes. Its hold on a bundle and its versions needs no writing: the review reads the motion itself. */
 export async function enact(tx: Transaction, motion: Motion) {
   const { state, kind } = motion;
   if (state === 'passed')

@@ -2,14 +2,15 @@ import { z } from 'zod';
 import { announceChange } from '@/lib/adapters/database/changes';
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Meeting } from '@/lib/adapters/database/generated/client';
+import { Block, minutesOf } from '@/lib/domain/committee/minutes';
 import { Problem } from '@/lib/domain/problem';
-import { LOCALES } from '@/lib/domain/wording';
+import { LOCALES, type Locale } from '@/lib/domain/wording';
 import { notify } from '../alerts/notify';
 import { audit } from '../audit/audit';
 import { type Context, operation } from '../operation';
 import { listOf, Moment, pageOf, paging } from '../paging';
 import { ById, Position } from '../releases/fields';
-import { agendaOf, findMeeting, readAgenda, writeMinutes } from './meetings';
+import { agendaOf, findMeeting, readAgenda, TimeZone, writeMinutes } from './meetings';
 import { readCommittee } from './store';
 import { MotionSummary, summarize } from './view';
 
@@ -33,7 +34,8 @@ const MeetingSummary = z.object({
 const MeetingView = MeetingSummary.extend({
   notes: z.string(),
   agenda: z.array(MotionSummary),
-  minutes: z.string().describe('Markdown'),
+  minutes: z.string().describe('Markdown, with times in UTC'),
+  document: z.array(Block).describe('The same minutes, as blocks to show'),
 });
 
 async function viewMeeting(context: Context, id: string) {
@@ -45,7 +47,12 @@ async function viewMeeting(context: Context, id: string) {
     const summary = await summarize(context, motion, holders);
     return meeting.closedAt ? { ...summary, votes: motion.votes, waitingFor: [], mine: false } : summary;
   });
-  return { ...meeting, agenda: await Promise.all(agenda), minutes: writeMinutes(meeting, motions, origin, locale) };
+  return {
+    ...meeting,
+    agenda: await Promise.all(agenda),
+    minutes: writeMinutes(meeting, motions, { origin, locale, timeZone: 'UTC' }),
+    document: minutesOf(meeting, motions, locale),
+  };
 }
 
 const log = (tx: Transaction, context: Context, event: string, { id, number, title }: Meeting) =>
@@ -164,11 +171,12 @@ export const downloadMinutes = operation({
   summary: 'The minutes as a Markdown file',
   route: 'GET /meetings/{id}/minutes',
   permission: 'project:read',
-  input: ById.extend({ language: z.enum(LOCALES).optional() }),
+  input: ById.extend({ language: z.enum(LOCALES).optional(), timeZone: TimeZone }),
   output: z.file(),
-  async handler({ id, language }, context) {
+  async handler({ id, language, timeZone }, context) {
     const meeting = await findMeeting(context.db, context.project, id);
-    const minutes = writeMinutes(meeting, await agendaOf(context, meeting), context.origin, language ?? context.locale);
+    const reader = { origin: context.origin, locale: language ?? context.locale, timeZone };
+    const minutes = writeMinutes(meeting, await agendaOf(context, meeting), reader);
     return new File([minutes], `minutes-${meeting.number}.md`, { type: 'text/markdown; charset=utf-8' });
   },
 });
@@ -178,20 +186,21 @@ export const sendMinutes = operation({
   summary: 'Send the minutes to every webhook that takes reports, each in its own language',
   route: 'POST /meetings/{id}/send',
   permission: 'release:comment',
-  input: ById,
+  input: ById.extend({ timeZone: TimeZone }),
   output: z.object({ queued: z.int() }),
   status: 202,
-  async handler({ id }, context) {
+  async handler({ id, timeZone }, context) {
     const { db, project, origin } = context;
     const meeting = await findMeeting(db, project, id);
     const { title, number } = meeting;
     const motions = await agendaOf(context, meeting);
+    const write = (locale: Locale) => writeMinutes(meeting, motions, { origin, locale, timeZone });
     return db.$transaction(async (tx) => {
       const queued = await notify(tx, {
         project,
         kind: 'report.minutes',
         title: { en: `Minutes: ${title}`, zh: `会议纪要：${title}` },
-        body: { en: writeMinutes(meeting, motions, origin, 'en'), zh: writeMinutes(meeting, motions, origin, 'zh') },
+        body: { en: write('en'), zh: write('zh') },
         link: `/governance/meetings/${id}`,
         data: { meeting: id, number },
       });

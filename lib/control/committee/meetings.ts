@@ -1,10 +1,12 @@
+import { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Meeting } from '@/lib/adapters/database/generated/client';
 import { minutesOf } from '@/lib/domain/committee/minutes';
+import { markdownOf, type Reader } from '@/lib/domain/committee/minutes-markdown';
 import type { Motion } from '@/lib/domain/committee/motion';
 import { votesThatCount } from '@/lib/domain/committee/voting';
+import { worded } from '@/lib/domain/parse';
 import { notFound } from '@/lib/domain/problem';
-import type { Locale } from '@/lib/domain/wording';
 import type { Context } from '../operation';
 import { readCommittee, typed } from './store';
 
@@ -40,5 +42,22 @@ export async function agendaOf({ db, project, actor }: Context, meeting: Meeting
   return motions.filter(({ environment }) => !actor.key || environment === actor.key.environment);
 }
 
-export const writeMinutes = (meeting: Meeting, motions: Motion[], origin: string, locale: Locale) =>
-  minutesOf({ ...meeting, closed: !!meeting.closedAt }, motions, origin, locale);
+export const writeMinutes = (meeting: Meeting, motions: Motion[], reader: Omit<Reader, 'project'>) =>
+  markdownOf(minutesOf(meeting, motions, reader.locale), { ...reader, project: meeting.project });
+
+function isTimeZone(timeZone: string) {
+  try {
+    return !!new Intl.DateTimeFormat('en', { timeZone });
+  } catch {
+    return false;
+  }
+}
+
+export const TimeZone = z
+  .string()
+  .max(100)
+  .refine(
+    isTimeZone,
+    worded({ en: 'Name a time zone, such as Asia/Shanghai', zh: '请填写时区名称，例如 Asia/Shanghai' }),
+  )
+  .default('UTC');

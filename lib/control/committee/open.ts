@@ -1,20 +1,34 @@
 import { Prisma, type Transaction } from '@/lib/adapters/database/client';
 import { checklistOf } from '@/lib/domain/committee/checklist';
 import { type Motion, type Proposal, titleOf } from '@/lib/domain/committee/motion';
-import { revisionOf } from '@/lib/domain/committee/ruling';
+import { revisionOf, versionsAtIssue, versionsIn } from '@/lib/domain/committee/ruling';
 import { Problem } from '@/lib/domain/problem';
 import { toMilliseconds } from '@/lib/domain/prompt/duration';
+import type { Pin } from '@/lib/domain/release/changes';
 import { notify } from '../alerts/notify';
 import { audit } from '../audit/audit';
 import type { Context } from '../operation';
 import { loadPrompt } from '../prompts/versions';
-import type { Release } from '../releases/store';
-import { motionsOn, readCommittee, subjectOf, typed } from './store';
+import { type Release, typed as typedRelease } from '../releases/store';
+import { deciding, motionsOn, readCommittee, subjectOf, typed } from './store';
 
 type Matter = Pick<Motion, 'kind' | 'environment'> &
   Partial<Pick<Motion, 'prompts' | 'proposals' | 'checklist' | 'policy' | 'waived' | 'reason'>>;
 
-export const proposalOf = ({ id, number, prompt, bundle }: Release): Proposal => ({ id, number, prompt, bundle });
+export const proposalOf = ({ id, number, prompt, bundle }: Release, versions?: Pin[]): Proposal => ({
+  id,
+  number,
+  prompt,
+  bundle,
+  versions,
+});
+
+/** Each with the versions that it would bring to the environment. */
+export async function proposalsOf(tx: Transaction, { project, environment }: Release, releases: Release[]) {
+  const serving = await tx.release.findMany({ where: { project, environment, state: { in: ['live', 'canary'] } } });
+  const versions = versionsAtIssue(releases, serving.map(typedRelease));
+  return releases.map((release, at) => proposalOf(release, versions[at]));
+}
 
 /** Read from the versions that the release holds, not from what is saved now. */
 export async function checklistFor(db: Transaction, { project, contents }: Release, prompts: string[]) {
@@ -54,8 +68,9 @@ export async function openMotion(tx: Transaction, context: Context, matter: Matt
   }
   for (const proposal of proposals) await requireNoVote(tx, project, environment, proposal);
 
+  const related = [{ prompts: { hasSome: prompts } }, ...deciding(versionsIn({ proposals }))];
   const earlier = await tx.motion.findMany({
-    where: { project, environment, ...(policy ? { kind } : { prompts: { hasSome: prompts } }) },
+    where: { project, environment, ...(policy ? { kind } : { OR: related }) },
     orderBy: { number: 'desc' },
   });
   const { _max: last } = await tx.motion.aggregate({ where: { project }, _max: { number: true } });
@@ -64,7 +79,7 @@ export async function openMotion(tx: Transaction, context: Context, matter: Matt
       checklist: [],
       waived: [],
       ...matter,
-      ...revisionOf({ prompts, policy }, earlier.map(typed)),
+      ...revisionOf({ prompts, policy, proposals }, earlier.map(typed)),
       project,
       number: (last.number ?? 0) + 1,
       state: 'open',

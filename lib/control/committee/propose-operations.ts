@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { announceChange } from '@/lib/adapters/database/changes';
 import { CheckItem } from '@/lib/domain/committee/checklist';
 import { policyDifference } from '@/lib/domain/committee/policy-difference';
+import { holdsVersion } from '@/lib/domain/committee/ruling';
 import { worded } from '@/lib/domain/parse';
 import { Problem } from '@/lib/domain/problem';
 import { requireState } from '@/lib/domain/release/machine';
@@ -12,11 +13,17 @@ import { listOf } from '../paging';
 import { ById, OptionalReason } from '../releases/fields';
 import { changeReviewed, type Reviewed, reviewOf } from '../releases/review';
 import { changeRelease, findReachable, findRelease, lockEnvironment, type Release } from '../releases/store';
-import { checklistFor, openMotion, proposalOf } from './open';
+import { checklistFor, openMotion, proposalOf, proposalsOf } from './open';
 import { CheckView, MotionView, viewCheck, viewMotion } from './view';
 
-/** Without new prompts, it is an appeal against an earlier motion. */
-const toAdmit = ({ prompt }: Release, { unadmitted }: Reviewed) => (unadmitted.length ? unadmitted : [prompt]);
+/** The versions of its new prompts, and by way of appeal those that an earlier motion holds. */
+function toAdmit({ prompt, contents }: Release, { unadmitted, hold }: Reviewed) {
+  const versions = contents.filter(
+    (pin) => (pin.kind === 'prompt' && unadmitted.includes(pin.id)) || holdsVersion(hold?.versions, pin),
+  );
+  const prompts = versions.filter(({ kind }) => kind === 'prompt').map(({ id }) => id);
+  return { versions, prompts: prompts.length ? prompts : [prompt] };
+}
 
 export const getChecklist = operation({
   name: 'releases.checklist',
@@ -27,14 +34,14 @@ export const getChecklist = operation({
   output: listOf(CheckView),
   async handler({ id }, context) {
     const release = await findReachable(context, id);
-    const checks = await checklistFor(context.db, release, toAdmit(release, await reviewOf(context, release)));
+    const checks = await checklistFor(context.db, release, toAdmit(release, await reviewOf(context, release)).prompts);
     return { items: checks.map((check) => viewCheck(check, context.locale)), next: null };
   },
 });
 
 export const proposeAdmission = operation({
   name: 'motions.admission',
-  summary: "Ask the committee to admit a release's new prompts, or to think again about a bundle that it turned down",
+  summary: "Ask the committee to admit a release's new prompts, or to think again about what it turned down",
   route: 'POST /motions/admission',
   permission: 'release:comment',
   input: z.strictObject({
@@ -59,12 +66,18 @@ export const proposeAdmission = operation({
           },
         });
       }
-      const prompts = toAdmit(release, review);
+      const { prompts, versions } = toAdmit(release, review);
       const checklist = (await checklistFor(tx, release, prompts)).map((check) => ({
         ...check,
         note: notes.find(({ prompt, item }) => prompt === check.prompt && item === check.item)?.note ?? null,
       }));
-      const matter = { environment: release.environment, prompts, proposals: [proposalOf(release)], checklist, reason };
+      const matter = {
+        environment: release.environment,
+        prompts,
+        proposals: [proposalOf(release, versions)],
+        checklist,
+        reason,
+      };
       return openMotion(tx, context, { kind: 'admission', ...matter });
     });
     return viewMotion(context, motion.id);
@@ -90,7 +103,8 @@ export const proposeChoice = operation({
   output: MotionView,
   status: 201,
   async handler({ releases: ids, reason }, context) {
-    const motion = await changeRelease(context, ids[0] as string, async (tx, { environment }) => {
+    const motion = await changeRelease(context, ids[0] as string, async (tx, first) => {
+      const { environment } = first;
       await announceChange(tx);
       const releases = [];
       for (const id of ids) releases.push(await findRelease(tx, context.project, id));
@@ -103,7 +117,7 @@ export const proposeChoice = operation({
         });
       }
       for (const release of releases) requireState(release, 'review');
-      const proposals = releases.map(proposalOf).sort((a, b) => a.number - b.number);
+      const proposals = (await proposalsOf(tx, first, releases)).sort((a, b) => a.number - b.number);
       const prompts = [...new Set(proposals.map(({ prompt }) => prompt))];
       return openMotion(tx, context, { kind: 'choice', environment, prompts, proposals, reason });
     });

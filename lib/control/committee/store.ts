@@ -4,6 +4,7 @@ import type { Role } from '@/lib/domain/access/permissions';
 import type { Motion } from '@/lib/domain/committee/motion';
 import { DEFAULT_RULES, holdersOf, type Seat } from '@/lib/domain/committee/seats';
 import { notFound } from '@/lib/domain/problem';
+import type { Pin } from '@/lib/domain/release/changes';
 
 export const typed = (row: Row) => row as unknown as Motion;
 export const subjectOf = ({ id }: { id: string }) => `motion:${id}`;
@@ -14,10 +15,15 @@ export async function findMotion(db: Transaction, project: string, id: string): 
   return typed(row);
 }
 
-/** The motions that name a bundle, newest first. */
-export async function motionsOn(db: Transaction, named: { project: string; environment: string; bundle: string }) {
-  const { project, environment, bundle } = named;
-  const where = { project, environment, proposals: { array_contains: [{ bundle }] } };
+/** A condition for each of these versions, met by the motions that decide on it. */
+export const deciding = (versions: Pin[]) =>
+  versions.map(({ fingerprint }) => ({ proposals: { array_contains: [{ versions: [{ fingerprint }] }] } }));
+
+type Named = { project: string; environment: string; bundle: string; contents?: Pin[] };
+
+/** The motions that name a bundle, or any of the versions given with it, newest first. */
+export async function motionsOn(db: Transaction, { project, environment, bundle, contents = [] }: Named) {
+  const where = { project, environment, OR: [{ proposals: { array_contains: [{ bundle }] } }, ...deciding(contents)] };
   return (await db.motion.findMany({ where, orderBy: { number: 'desc' } })).map(typed);
 }
 

@@ -75,9 +75,11 @@ async function readReview(db: Transaction, release: Release, quality: Quality): 
   const report = run.report?.fingerprint ?? null;
   const covered = { id, bundle, baseline: baseline?.id ?? null, report, waivers: quality.waivers, plan, policy };
   const motions = await motionsOn(db, release);
-  const { admitted, hold } = rulingOn(bundle, motions);
+  const { admitted, hold } = rulingOn(release, baseline?.contents ?? [], motions);
+  const own = motions.filter(({ proposals }) => proposals.some((proposal) => proposal.bundle === bundle));
+  const holding = terms ? [] : motions.filter((motion) => motion.id === hold?.motion);
   return {
-    motions,
+    motions: [...new Set([...holding, ...own])],
     hold,
     seated: !terms && (await readCommittee(db, project)).holders.length > 0,
     policy,

@@ -1,31 +1,28 @@
-import { inProject } from '../access/project-link';
+import { z } from 'zod';
+import { environmentName } from '../environment';
 import type { Locale, Wording } from '../wording';
 import { CHECK_NAMES } from './checklist';
 import { type CastVote, MOTION_STATE_NAMES, type Motion, outcomeOf, STANCE_NAMES, titleOf } from './motion';
 import { policyDifference } from './policy-difference';
 import { SEAT_NAMES } from './seats';
 
-export type Sitting = {
-  project: string;
-  title: string;
-  heldAt: Date;
-  attendees: string[];
-  notes: string;
-  closed: boolean;
-};
+export type Sitting = { title: string; heldAt: Date; attendees: string[]; notes: string; closedAt: Date | null };
 
-/** People's text, on one line, such that it makes no markup, link, image, table cell or mention. */
-export const inert = (text: string) =>
-  text
-    .replace(/[\s\p{Cc}]+/gu, ' ')
-    .trim()
-    .replace(/[\\`*_[\]<>|~&$]|(?<!\S)#(?!\d)|^[-+=]|(?<=^\d+)[.)]|:(?=\/\/)|(?<=www)\./gi, '\\$&')
-    // Addresses and mentions are found after escapes are read, so an invisible joiner breaks them instead.
-    .replaceAll('@', '@\u2060');
+/** Plain text, a moment, or a link to an item of one of the panel's lists. */
+const Piece = z.union([
+  z.string(),
+  z.object({ at: z.string() }),
+  z.object({ text: z.string(), list: z.templateLiteral(['/', z.string()]), id: z.string() }),
+]);
+export type Piece = z.infer<typeof Piece>;
 
-const inUrl = (id: string) =>
-  encodeURIComponent(id).replace(/[()]/g, (bracket) => `%${bracket.charCodeAt(0).toString(16)}`);
-const utc = (moment: Date) => `${moment.toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+export const Block = z.discriminatedUnion('type', [
+  z.object({ type: z.enum(['title', 'notice', 'paragraph']), text: z.string() }),
+  z.object({ type: z.literal('heading'), number: z.int().optional(), text: Piece }),
+  z.object({ type: z.literal('facts'), facts: z.array(z.object({ label: z.string(), values: z.array(Piece) })) }),
+  z.object({ type: z.literal('table'), header: z.array(z.string()), rows: z.array(z.array(z.string())) }),
+]);
+export type Block = z.infer<typeof Block>;
 
 const WORDS = {
   draft: { en: 'Draft: the meeting has not ended.', zh: '草稿：会议尚未结束。' },
@@ -55,25 +52,29 @@ const WORDS = {
 } satisfies Record<string, Wording>;
 type Word = keyof typeof WORDS;
 
-/** The minutes in Markdown. `origin` is the panel's address. */
-export function minutesOf(sitting: Sitting, motions: Motion[], origin: string, locale: Locale): string {
-  const [colon, comma] = locale === 'zh' ? ['：', '、'] : [': ', ', '];
-  const link = (text: string, list: string, id: string) =>
-    `[${inert(text)}](${origin}${inProject(`/${list}/${inUrl(id)}`, sitting.project)})`;
-  const facts = (entries: [Word, string | null | undefined][]) =>
-    entries.flatMap(([word, value]) => (value ? [`- **${WORDS[word][locale]}**${colon}${value}`] : [])).join('\n');
-  const table = (header: Word[], rows: (string | null)[][]) =>
+const MOTIONS = '/governance/motions';
+
+/** What the minutes say, for the panel to show and for Markdown to be written from. */
+export function minutesOf(sitting: Sitting, motions: Motion[], locale: Locale): Block[] {
+  const facts = (entries: [Word, Piece | Piece[] | null][]): Block => ({
+    type: 'facts',
+    facts: entries
+      .map(([word, value]) => ({ label: WORDS[word][locale], values: value ? [value].flat() : [] }))
+      .filter(({ values }) => values.length > 0),
+  });
+  const table = (header: Word[], rows: (string | null)[][]): Block[] =>
     rows.length
       ? [
-          header.map((word) => WORDS[word][locale]),
-          header.map(() => '---'),
-          ...rows.map((cells) => cells.map((cell) => inert(cell ?? ''))),
+          {
+            type: 'table',
+            header: header.map((word) => WORDS[word][locale]),
+            rows: rows.map((cells) => cells.map((cell) => cell ?? '')),
+          },
         ]
-          .map((cells) => `| ${cells.join(' | ')} |`)
-          .join('\n')
-      : '';
+      : [];
+  const paragraph = (text: string): Block => ({ type: 'paragraph', text });
 
-  function section(motion: Motion) {
+  function section(motion: Motion): Block[] {
     const { id, number, state, proposals, policy, revisesId } = motion;
     const said = ({ vote, proposal }: CastVote) =>
       [
@@ -84,19 +85,19 @@ export function minutesOf(sitting: Sitting, motions: Motion[], origin: string, l
     const revised = motions.find((other) => other.id === revisesId);
     const earlier = revised ? `${revised.number}. ${titleOf(revised)[locale]}` : WORDS.earlier[locale];
     return [
-      `## ${number}. ${link(titleOf(motion)[locale], 'governance/motions', id)}`,
+      { type: 'heading', number, text: { text: titleOf(motion)[locale], list: MOTIONS, id } },
       facts([
-        ['outcome', inert(outcome.join(locale === 'zh' ? '。' : '. '))],
-        ['deadline', state === 'open' ? utc(motion.deadline) : null],
-        ['proposer', inert(motion.openedByName)],
-        ['reason', inert(motion.reason ?? '')],
-        ['revises', revisesId && link(earlier, 'governance/motions', revisesId)],
-        ['environment', inert(motion.environment)],
-        ['prompts', motion.prompts.map((prompt) => link(prompt, 'prompts', prompt)).join(comma)],
-        ['releases', proposals.map((one) => link(`#${one.number}`, 'releases', one.id)).join(comma)],
-        ['waived', inert(motion.waived.map((message) => message[locale]).join(' '))],
+        ['outcome', outcome.join(locale === 'zh' ? '。' : '. ')],
+        ['deadline', state === 'open' ? { at: motion.deadline.toISOString() } : null],
+        ['proposer', motion.openedByName],
+        ['reason', motion.reason],
+        ['revises', revisesId && { text: earlier, list: MOTIONS, id: revisesId }],
+        ['environment', environmentName(motion.environment, locale)],
+        ['prompts', motion.prompts.map((prompt) => ({ text: prompt, list: '/prompts', id: prompt }))],
+        ['releases', proposals.map((one) => ({ text: `#${one.number}`, list: '/releases', id: one.id }))],
+        ['waived', motion.waived.map((message) => message[locale]).join(' ')],
       ]),
-      table(
+      ...table(
         ['prompts', 'check', 'found', 'note'],
         motion.checklist.map(({ prompt, item, present, found, note }) => [
           prompt,
@@ -105,27 +106,29 @@ export function minutesOf(sitting: Sitting, motions: Motion[], origin: string, l
           note,
         ]),
       ),
-      table(
+      ...table(
         ['rule', 'before', 'after'],
         (policy ? policyDifference(policy, locale) : []).map(({ rule, before, after }) => [rule, before, after]),
       ),
-      table(
+      ...table(
         ['seat', 'voter', 'vote', 'reason'],
         motion.votes.map((vote) => [vote.seat && SEAT_NAMES[vote.seat][locale], vote.name, said(vote), vote.reason]),
       ),
     ];
   }
 
-  const notes = sitting.notes.split('\n').map(inert).filter(Boolean);
-  const blocks = [
-    `# ${inert(sitting.title)}`,
-    sitting.closed ? '' : `> ${WORDS.draft[locale]}`,
+  const { title, closedAt, heldAt, attendees } = sitting;
+  const notes = sitting.notes.split('\n').filter((line) => line.trim());
+  const blocks: (Block | false)[] = [
+    { type: 'title', text: title },
+    !closedAt && { type: 'notice', text: WORDS.draft[locale] },
     facts([
-      ['held', utc(sitting.heldAt)],
-      ['present', sitting.attendees.map(inert).join(comma)],
+      ['held', { at: heldAt.toISOString() }],
+      ['present', attendees],
     ]),
-    ...(motions.length ? motions.flatMap(section) : [WORDS.nothing[locale]]),
-    ...(notes.length ? [`## ${WORDS.notes[locale]}`, ...notes] : []),
+    ...(motions.length ? motions.flatMap(section) : [paragraph(WORDS.nothing[locale])]),
+    notes.length > 0 && { type: 'heading', text: WORDS.notes[locale] },
+    ...notes.map(paragraph),
   ];
-  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+  return blocks.filter((block) => block !== false);
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Pin } from '../release/changes';
 import type { Policy, PolicyChange } from '../release/policy';
 import type { Locale, Wording } from '../wording';
 import type { Check } from './checklist';
@@ -30,7 +31,13 @@ export const STANCE_NAMES: Record<Stance, Wording> = {
 };
 
 /** A release before the committee. */
-export const Proposal = z.object({ id: z.string(), number: z.int(), prompt: z.string(), bundle: z.string() });
+export const Proposal = z.object({
+  id: z.string(),
+  number: z.int(),
+  prompt: z.string(),
+  bundle: z.string(),
+  versions: z.array(Pin).optional().describe('The versions that the outcome binds, in whatever bundle'),
+});
 export type Proposal = z.infer<typeof Proposal>;
 
 /** Without a seat, it concluded a review in a project that has no seats filled. */

@@ -40,7 +40,7 @@ function createWorld() {
   const live = () => world.releases.find(({ state }) => state === 'live');
   const digestOf = ({ id }) => `${id} ${world.era} ${live()?.id}`;
   function reviewOf(release) {
-    const { admitted, hold } = rulingOn(release.id, release.motions);
+    const { admitted, hold } = rulingOn({ bundle: release.id, contents: [] }, [], release.motions);
     const unadmitted = admitted || world.started.length ? [] : ['p'];
     const clear = { qualityErrors: [], withdrawn: [], changesAsked: [], sandbox: 'finished', seated: true };
     return { ...release, ...clear, policy: world.policy, digest: digestOf(release), members, unadmitted, hold };
@@ -62,7 +62,8 @@ function createWorld() {
     },
     propose(release) {
       if (release.state !== 'review' || release.motions[0]?.state === 'open') return;
-      release.motions.unshift({ kind: 'admission', state: 'open', votes: [], proposals: [], quorum: 3, deadline: 1 });
+      const proposals = [{ bundle: release.id }];
+      release.motions.unshift({ kind: 'admission', state: 'open', votes: [], proposals, quorum: 3, deadline: 1 });
       release.log.votes = new Map();
     },
     vote({ motions: [motion], log }, { seat, vote }) {

@@ -69,17 +69,20 @@ const motion = (state, more = {}) => ({
   kind: 'admission',
   prompts: ['p'],
   policy: null,
-  proposals: [],
+  proposals: [{ bundle: 'bundle' }],
   votes: [],
   ...more,
 });
 
 test('a veto outlasts revisions that lapse or are withdrawn, and ends with one that passes', () => {
   const history = [motion('withdrawn'), motion('lapsed'), motion('vetoed')];
-  expect(rulingOn('bundle', history)).toMatchObject({ admitted: false, hold: { voting: false } });
+  expect(rulingOn({ bundle: 'bundle', contents: [] }, [], history)).toMatchObject({
+    admitted: false,
+    hold: { voting: false },
+  });
   expect(revisionOf(motion('open'), history)).toEqual({ revisesId: 'withdrawn', needsLegal: true });
   expect(revisionOf(motion('open', { prompts: ['other'] }), history)).toEqual({ revisesId: null, needsLegal: false });
   history.unshift(motion('passed', { needsLegal: true }));
-  expect(rulingOn('bundle', history)).toEqual({ admitted: true });
+  expect(rulingOn({ bundle: 'bundle', contents: [] }, [], history)).toEqual({ admitted: true });
   expect(revisionOf(motion('open'), history)).toEqual({ revisesId: null, needsLegal: false });
 });

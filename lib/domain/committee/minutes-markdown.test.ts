@@ -1,6 +1,24 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { inert } from './minutes';
+import { minutesOf } from './minutes';
+import { inert, markdownOf } from './minutes-markdown';
+
+test.each([
+  ['UTC', '2027-01-02 16:30 UTC'],
+  ['Asia/Shanghai', '2027-01-03 00:30 UTC+08:00'],
+  ['America/St_Johns', '2027-01-02 13:00 UTC-03:30'],
+])('a time in %s states its zone', (timeZone, time) => {
+  const sitting = {
+    title: 'Weekly',
+    heldAt: new Date('2027-01-02T16:30Z'),
+    attendees: [],
+    notes: '',
+    closedAt: new Date(),
+  };
+  expect(markdownOf(minutesOf(sitting, [], 'en'), { project: 'p', origin: '', locale: 'en', timeZone })).toBe(
+    `# Weekly\n\n- **Held**: ${time}\n\nThere were no motions.\n`,
+  );
+});
 
 test.each([
   ['七天内可退货 (见 #3)', '七天内可退货 (见 #3)'],
