@@ -11,6 +11,14 @@ export const messages = defineMessages({
   underWay: { en: 'Under way', zh: '进行中' },
   waitingFor: (people: string) => ({ en: `waiting for ${people}`, zh: `等待 ${people}` }),
   voteBy: (deadline: string) => ({ en: `Vote by ${deadline}`, zh: `请在 ${deadline} 前投票` }),
+  retiring: (prompt: string, date: string) => ({
+    en: `${prompt} will be archived on ${date}`,
+    zh: `${prompt} 将于 ${date} 归档`,
+  }),
+  retiringHint: (date: string) => ({
+    en: `Unused since ${date}. Open it to keep it.`,
+    zh: `自 ${date} 起无人使用。如需保留，请打开它。`,
+  }),
   notLive: { en: 'Saved, not yet live', zh: '已保存，尚未上线' },
   neverLive: { en: 'Not in production yet', zh: '还没有发布到生产环境' },
   changed: (names: string) => ({ en: `Changed: ${names}`, zh: `有改动：${names}` }),

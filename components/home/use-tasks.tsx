@@ -1,6 +1,6 @@
 'use client';
 
-import { FilePen, Inbox, Landmark, PenLine, Rocket, Split } from 'lucide-react';
+import { Archive, FilePen, Inbox, Landmark, PenLine, Rocket, Split } from 'lucide-react';
 import { hrefTo, type Item, useMay, useRead } from '../api';
 import { environmentName, useFormat, useLocale, useMessages } from '../i18n';
 import { StateBadge } from '../releases/state-badge';
@@ -19,6 +19,7 @@ export function useTasks() {
   const releases = useRead('GET /releases', { state: 'open' }, FRESH);
   const behind = useRead('GET /behind', { environment: 'production' }, FRESH);
   const motions = useRead('GET /motions', { mine: 'true' }, FRESH).data?.items ?? [];
+  const retiring = useRead('GET /retirements', {}).data?.items ?? [];
   const waiting = useInboxCount();
   const confirms = useMay('action:confirm');
 
@@ -56,6 +57,19 @@ export function useTasks() {
     }),
   );
 
+  const notices = retiring
+    .filter(({ state, mine }) => mine && state === 'noticed')
+    .map(
+      ({ prompt, name, usedAt, archivedAt }): Task => ({
+        key: `retiring ${prompt}`,
+        href: hrefTo('/prompts', prompt),
+        icon: Archive,
+        tone: 'warn',
+        title: t.retiring(name || prompt, format.date(archivedAt)),
+        detail: t.retiringHint(format.date(usedAt)),
+      }),
+    );
+
   const inbox: Task = {
     key: 'inbox',
     href: '/inbox',
@@ -68,7 +82,12 @@ export function useTasks() {
   const open = releases.data?.items ?? [];
   return {
     releases,
-    mine: [...(confirms && waiting ? [inbox] : []), ...votes, ...open.filter(({ next }) => next?.mine).map(ofRelease)],
+    mine: [
+      ...(confirms && waiting ? [inbox] : []),
+      ...votes,
+      ...open.filter(({ next }) => next?.mine).map(ofRelease),
+      ...notices,
+    ],
     underWay: open.filter(({ next }) => !next?.mine).map(ofRelease),
     unreleased: (behind.data?.items ?? []).filter(({ pending }) => !pending).map(ofUnreleased),
   };

@@ -8,9 +8,10 @@ import { messages } from './messages';
 import { ReleaseButton } from './release-button';
 import { StateBadge } from './state-badge';
 
-function Way({ prompt, pending }: Item<'GET /behind'>) {
+/** A prompt's own page has its Release button in the header. */
+function Way({ prompt, pending, isOwn }: Item<'GET /behind'> & { isOwn: boolean }) {
   const t = useMessages(messages);
-  if (!pending) return <ReleaseButton prompt={prompt} size="sm" />;
+  if (!pending) return !isOwn && <ReleaseButton prompt={prompt} size="sm" />;
   return (
     <>
       <StateBadge {...pending} />
@@ -27,13 +28,14 @@ export function NotYetLive(source: { corpus: string } | { prompt: string }) {
   const items = useRead('GET /behind', { ...source, environment: 'production' }).data?.items ?? [];
   const [first] = items;
   if (!first) return null;
+  const isOwn = (prompt: string) => 'prompt' in source && source.prompt === prompt;
   if (items.length === 1) {
-    const itself = 'prompt' in source && source.prompt === first.prompt;
+    const itself = isOwn(first.prompt);
     return (
       <Callout
         tone="warn"
         title={itself ? t.notLive : `${t.notLiveIn(1)} · ${first.prompt}`}
-        action={<Way {...first} />}
+        action={<Way {...first} isOwn={itself} />}
       />
     );
   }
@@ -41,9 +43,9 @@ export function NotYetLive(source: { corpus: string } | { prompt: string }) {
     <Callout tone="warn" title={t.notLiveIn(items.length)}>
       <ul className="mt-1.5 flex max-h-48 flex-col gap-1.5 overflow-y-auto">
         {items.map((item) => (
-          <li key={item.prompt} className="flex flex-wrap items-center gap-2">
+          <li key={item.prompt} className="flex min-h-7 shrink-0 flex-wrap items-center gap-2">
             <span className="min-w-0 flex-1 basis-24 truncate">{item.prompt}</span>
-            <Way {...item} />
+            <Way {...item} isOwn={isOwn(item.prompt)} />
           </li>
         ))}
       </ul>

@@ -3,6 +3,7 @@
 import { useState } from 'react';
 import { useRead } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
+import { Impact } from '@/components/lineage/impact';
 import { useSettled } from '@/components/quality/use-settled';
 import { Checkbox, cn, Field, FormDialog, Input, ProblemNote, Progress, RadioCards, toast } from '@/components/ui';
 import { corpusNameIn, exportedFrom } from '@/lib/domain/corpus/export-name';
@@ -127,6 +128,7 @@ export function ImportDialog({ into, onImported, onClose }: Props) {
                   {!!existing?.rows && <ChangeList changes={preview.changes} />}
                 </section>
               )}
+              {!error && preview.changes.length > 0 && <Impact corpus={id} />}
             </div>
           )}
         </>

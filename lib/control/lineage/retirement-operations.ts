@@ -14,24 +14,28 @@ const Retiring = listOf(
     name: z.string().nullable(),
     state: z.enum(['noticed', 'archived']),
     owners: z.array(z.string()),
+    mine: z.boolean().describe('The caller is one of its owners'),
     usedAt: Moment,
     archivedAt: Moment.describe('When it was archived, or will be'),
   }),
 );
 
-async function readRetiring({ db, project }: Context, prompt?: string): Promise<z.input<typeof Retiring>> {
+async function readRetiring({ db, project, actor }: Context, prompt?: string): Promise<z.input<typeof Retiring>> {
   const noticed = await db.retirement.findMany({ where: { project, prompt, noticedAt: { not: null } } });
   const ids = noticed.map((row) => row.prompt);
   const items: z.input<typeof Retiring>['items'] = [];
-  for (const { id, name, usedAt, noticedAt, archivedAt } of ids.length ? await readStandings(db, project, ids) : [])
+  for (const { id, name, usedAt, noticedAt, archivedAt } of ids.length ? await readStandings(db, project, ids) : []) {
+    const owners = await ownersOf(db, project, id);
     items.push({
       prompt: id,
       name,
       usedAt,
       state: archivedAt ? 'archived' : 'noticed',
-      owners: (await ownersOf(db, project, id)).map((owner) => owner.name),
+      owners: owners.map((owner) => owner.name),
+      mine: owners.some((owner) => owner.id === actor.userId),
       archivedAt: archivedAt ?? new Date(archiveTime(Number(noticedAt))),
     });
+  }
   return { items, next: null };
 }
 
