@@ -49,7 +49,7 @@ async function serve(settings: Settings, mode: Mode, onStop: Services['onStop'])
   }
   server.on('request', (request, response) => {
     const path = request.url ?? '/';
-    if (path.startsWith('/v1/')) runtime(request, response);
+    if (path.startsWith('/v1/') || path.startsWith('/api/public/')) runtime(request, response);
     else if (path.startsWith('/api/')) control(request, response);
     else if (path === '/healthz')
       response.writeHead(200, { 'content-type': 'application/json' }).end('{"status":"ok"}');

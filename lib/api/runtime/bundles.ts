@@ -1,19 +1,40 @@
 import { bundleJson } from '@/lib/control/serving/bundle-json';
+import { Problem } from '@/lib/domain/problem';
+import { fingerprintsIn } from '@/lib/domain/release/assignment';
 import { type Call, type Headers, headersOf, sendJson } from './call';
 import { readHeaders } from './turn-request';
 
-/** For callers that call the model themselves. The arm is a header, so that the body depends on the ETag alone. */
-export async function getBundle(call: Call, prompt: string, query: URLSearchParams) {
-  const { services, key, request, response, requestId } = call;
+async function assigned(call: Call, prompt: string, query: URLSearchParams) {
+  const { services, key, requestId } = call;
   const sent = readHeaders(call);
   const user = query.get('user') || sent['x-user-id'];
   const conversation = query.get('conversation') || sent['x-conversation-id'];
   const { bundle, arm } = await services.ports.bundles.assign(key, prompt, { user, conversation });
-  const headers: Headers = [
-    ...headersOf({ requestId, bundle: bundle.fingerprint, arm }),
-    ['etag', `"${bundle.fingerprint}"`],
-    ['cache-control', 'private, no-cache'],
-  ];
+  return { bundle, headers: headersOf({ requestId, bundle: bundle.fingerprint, arm }) };
+}
+
+/** Only what some caller is served now, so that a runtime key never reads what is still in review. */
+async function named({ services, key, requestId }: Call, prompt: string, fingerprint: string) {
+  const { bundles } = services.ports;
+  const serving = bundles.servings(key).find((each) => each.prompt === prompt);
+  if (!serving || !fingerprintsIn(serving).includes(fingerprint))
+    throw new Problem(404, 'bundle_not_served', {
+      cause: {
+        en: `"${prompt}" is not served in ${key.environment} with the bundle ${fingerprint}.`,
+        zh: `${key.environment} 环境中的“${prompt}”当前没有使用版本包 ${fingerprint}。`,
+      },
+      fix: { en: 'GET /v1/serving lists the bundles that are.', zh: 'GET /v1/serving 可列出当前使用的版本包。' },
+    });
+  const headers: Headers = [['x-request-id', requestId]];
+  return { bundle: await bundles.load(key, fingerprint), headers };
+}
+
+/** For callers that call the model themselves. The arm is a header, so that the body depends on the ETag alone. */
+export async function getBundle(call: Call, prompt: string, query: URLSearchParams) {
+  const { services, key, request, response } = call;
+  const fingerprint = query.get('fingerprint');
+  const { bundle, headers } = await (fingerprint ? named(call, prompt, fingerprint) : assigned(call, prompt, query));
+  headers.push(['etag', `"${bundle.fingerprint}"`], ['cache-control', 'private, no-cache']);
   if (request.headers['if-none-match']?.includes(bundle.fingerprint)) response.writeHead(304, headers).end();
   else sendJson(response, 200, headers, await bundleJson(services, key.project, bundle));
 }

@@ -11,7 +11,9 @@ import { readJson } from './body';
 import { getBundle } from './bundles';
 import { type Call, sendJson, sendProblem } from './call';
 import { chat, render } from './chat';
+import { getLangfusePrompt, LANGFUSE_PATHS } from './langfuse';
 import { report } from './report';
+import { getServing } from './serving';
 import { readHeaders } from './turn-request';
 
 const answer = ({ response, requestId }: Call, body: object) =>
@@ -42,6 +44,7 @@ const ROUTES = new Map<string, (call: Call, id: string, query: URLSearchParams) 
   ['GET /v1/models', listModels],
   ['GET /v1/models/{id}', getModel],
   ['GET /v1/bundles/{id}', getBundle],
+  ['GET /v1/serving', getServing],
 ]);
 
 function noSuchRoute(route: string) {
@@ -62,10 +65,11 @@ function dispatch(call: Call) {
   return handler(call, decodePath(id), new URLSearchParams(query));
 }
 
-/** Everything under `/v1`, on plain node:http because every customer's turn passes through it. */
+/** Everything under `/v1` and `/api/public`, on plain node:http because every customer's turn passes through it. */
 export const createRuntimeApi =
   (services: Services): RequestListener =>
   async (request, response) => {
+    if (request.url?.startsWith(LANGFUSE_PATHS)) return getLangfusePrompt(services, request, response);
     const requestId = newRequestId();
     try {
       const key = services.keyring.check(request.headers.authorization, 'runtime');

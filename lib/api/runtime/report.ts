@@ -2,9 +2,10 @@ import { z } from 'zod';
 import { recordReport } from '@/lib/control/traces/report';
 import { SourcedMessage, ToolCall } from '@/lib/domain/conversation/message';
 import { parseRequest } from '@/lib/domain/parse';
+import { Fields, Id, MOST_MESSAGES } from '@/lib/runtime/request-fields';
 import { readJson } from './body';
 import type { Call } from './call';
-import { Fields, Id, MOST_MESSAGES, readHeaders } from './turn-request';
+import { readHeaders } from './turn-request';
 
 const Milliseconds = z.number().min(0).max(3_600_000);
 const Count = z.int().min(0).max(100_000_000);

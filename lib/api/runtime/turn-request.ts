@@ -2,25 +2,10 @@ import { z } from 'zod';
 import { SourcedMessage } from '@/lib/domain/conversation/message';
 import { parseRequest, worded } from '@/lib/domain/parse';
 import { noSuchPrompt } from '@/lib/runtime/problems';
-import type { TurnRequest, Values } from '@/lib/runtime/request';
+import type { TurnRequest } from '@/lib/runtime/request';
+import { Fields, Id, MOST_MESSAGES } from '@/lib/runtime/request-fields';
 import { readJson } from './body';
 import { type Call, header } from './call';
-
-export const MOST_MESSAGES = 10_000;
-
-/** Apps often number their users and conversations. */
-export const Id = z
-  .union([z.string().max(256), z.int().transform(String)])
-  .nullish()
-  .transform((id) => id || undefined);
-
-/** Kept as it came, since a copy would drop a field called `__proto__`. */
-export const Fields = z
-  .custom<Values>(
-    (value) => typeof value === 'object' && !Array.isArray(value),
-    worded({ en: 'must be an object', zh: '必须是对象' }),
-  )
-  .nullish();
 
 const Body = z.looseObject({
   model: z.string().max(1000).nullish(),

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Problem } from '@/lib/domain/problem';
-import { assign, type Serving } from '@/lib/domain/release/assignment';
+import { assign, fingerprintsIn, type Serving } from '@/lib/domain/release/assignment';
 import type { Bundles, Place, Served } from '@/lib/runtime/ports/bundles';
 import { noSuchPrompt } from '@/lib/runtime/problems';
 import { readServing } from '../releases/serving';
@@ -26,8 +26,8 @@ const notLoaded = (prompt: string) =>
     retryAfterSeconds: 5,
   });
 
-const bundlesOf = ({ project, live, canary, pinned }: Serving): Wanted[] =>
-  [live, canary, ...pinned.values()].flatMap((served) => (served ? [{ project, bundle: served.bundle }] : []));
+const bundlesOf = (serving: Serving): Wanted[] =>
+  fingerprintsIn(serving).map((bundle) => ({ project: serving.project, bundle }));
 
 /** What may be served next: where a rollback would land, and the candidate in review. */
 const readStandby = ({ db }: Core) => db.$queryRaw<Wanted[]>`
@@ -40,6 +40,7 @@ export async function createCatalog(core: Core): Promise<Bundles> {
   let places = new Map<string, Map<string, Entry>>();
   const entries = () => [...places.values()].flatMap((prompts) => [...prompts.values()]);
   const find = (place: Place, prompt: string) => places.get(placeKey(place))?.get(prompt);
+  const servings = (place: Place) => [...(places.get(placeKey(place))?.values() ?? [])].map(({ serving }) => serving);
 
   const shelf = createShelf(core, refreshStandIns);
   const reportSoon = reportReplica(core, () => entries().map(describe));
@@ -82,10 +83,15 @@ export async function createCatalog(core: Core): Promise<Bundles> {
 
   return {
     has: (place, prompt) => find(place, prompt) !== undefined,
-    list: (place) =>
-      [...(places.get(placeKey(place))?.values() ?? [])].flatMap(({ serving }) =>
-        serving.live ? [serving.prompt] : [],
-      ),
+    list: (place) => servings(place).flatMap(({ live, prompt }) => (live ? [prompt] : [])),
+    servings,
+
+    async load({ project }, fingerprint) {
+      const slot = shelf.get(project, fingerprint);
+      if (slot) await shelf.load(slot);
+      if (!slot?.bundle) throw notLoaded(fingerprint);
+      return slot.bundle;
+    },
 
     async assign(place, prompt, caller) {
       for (let waited = false; ; waited = true) {

@@ -27,6 +27,18 @@ export type Serving = {
   pinned: Map<string, Served>;
 };
 
+/** What a key's environment serves, as JSON: all that an SDK needs to assign a caller as the server would. */
+export type Published = {
+  environment: string;
+  defaultPrompt: string | null;
+  prompts: (Omit<Serving, 'pinned'> & { pinned: [user: string, Served][] })[];
+  /** The business values and events in force. */
+  context?: Record<string, unknown>;
+};
+
+export const fingerprintsIn = ({ live, canary, pinned }: Serving): string[] =>
+  [live, canary, ...pinned.values()].flatMap((served) => served?.bundle ?? []);
+
 type Caller = { user?: string; conversation?: string; conversationStartedAt?: number };
 
 /** `canary` is the running canary whose draw decided the arm. It is absent when nothing was drawn. */

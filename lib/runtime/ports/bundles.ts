@@ -1,5 +1,5 @@
 import type { Bundle } from '@/lib/domain/bundle/bundle';
-import type { Assignment } from '@/lib/domain/release/assignment';
+import type { Assignment, Serving } from '@/lib/domain/release/assignment';
 
 export type Place = { project: string; environment: string };
 
@@ -12,6 +12,10 @@ export interface Bundles {
   has(place: Place, prompt: string): boolean;
   /** The prompts that are live here. */
   list(place: Place): string[];
+  /** Every prompt's arms here. A change replaces all of them. */
+  servings(place: Place): Serving[];
+  /** A bundle that one of those names, or a Problem. */
+  load(place: Place, fingerprint: string): Promise<Bundle>;
   /** This caller's bundle, from memory, or a Problem. It waits only for a bundle that is still being loaded. */
   assign(place: Place, prompt: string, caller: Caller): Promise<Served>;
 }

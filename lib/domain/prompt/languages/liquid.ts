@@ -1,4 +1,5 @@
-import { type Context, type Emitter, Liquid, Tag, type TagToken, type TopLevelToken } from 'liquidjs';
+import { Context, Drop, type Emitter, Liquid, Tag, type TagToken, type TopLevelToken } from 'liquidjs';
+import { isObject } from './field-list';
 import { currentReferences } from './references';
 
 /** Liquid would run a list's items together and print an object as "[object Object]". */
@@ -22,8 +23,16 @@ export const liquid = new Liquid({
   locale: 'en-US',
 });
 
+/** Liquid would count an object's keys for a missing `input.size`, which in a shop is the size of a shirt. */
+export class ValuesContext extends Context {
+  override readProperty(...[values, key]: Parameters<Context['readProperty']>) {
+    const isMissing = key === 'size' && isObject(values) && !(values instanceof Drop) && !Object.hasOwn(values, key);
+    return isMissing ? undefined : super.readProperty(values, key);
+  }
+}
+
 /** `{% include "id" %}`: the text of another prompt, at the version that the bundle pins. */
-class Include extends Tag {
+export class Include extends Tag {
   private readonly id: string;
   private readonly references = currentReferences();
 
@@ -35,8 +44,12 @@ class Include extends Tag {
     this.references.includes.add(id);
   }
 
+  fragments() {
+    return this.references.fragments.get(this.id);
+  }
+
   *render(context: Context, emitter: Emitter): Generator<unknown, void, unknown> {
-    const parts = this.references.fragments.get(this.id);
+    const parts = this.fragments();
     if (!parts) throw new Error(`the fragment "${this.id}" is not in this bundle`);
     for (const [index, { nodes }] of parts.entries()) {
       if (index) emitter.write('\n\n');

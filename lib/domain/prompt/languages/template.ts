@@ -1,9 +1,10 @@
-import { Context, LiquidError, type Template as Node } from 'liquidjs';
+import { type Context, LiquidError, type Template as Node } from 'liquidjs';
 import { z } from 'zod';
 import { Problem } from '../../problem';
 import type { Wording } from '../../wording';
 import { LIMITS } from '../limits';
-import { liquid } from './liquid';
+import { fill, flatten, type Part } from './flat';
+import { liquid, ValuesContext } from './liquid';
 import { currentReferences } from './references';
 import { compiling, SourceError } from './source-error';
 
@@ -13,6 +14,8 @@ export type Template = {
   /** True when every turn gets the same text. */
   isStatic: boolean;
   nodes: Node[];
+  /** Its text and values, or null if it needs more of Liquid. Ask once its bundle is linked. */
+  flat(): Part[] | null;
   /** Throws the Problem `template_failed` past its limits. */
   render(scope: object): string;
 };
@@ -70,11 +73,11 @@ function stepLimit() {
   return { check } as unknown as Context['renderLimit'];
 }
 
-function render(nodes: Node[], scope: object): string {
+export function renderNodes(nodes: Node[], scope: object): string {
   try {
     const options = { sync: true, memoryLimit: LIMITS.templateOutput * 2 };
     // A copy, because {% increment %} writes to the scope.
-    const context = new Context({ ...scope }, liquid.options, options, { liquid, renderLimit: stepLimit() });
+    const context = new ValuesContext({ ...scope }, liquid.options, options, { liquid, renderLimit: stepLimit() });
     const text: string = liquid.renderSync(nodes, context);
     if (text.length > LIMITS.templateOutput) throw new Error(`it made more than ${LIMITS.templateOutput} characters`);
     return text;
@@ -97,7 +100,16 @@ export function compileTemplate(source: string): Template {
   const nodes = parse(source);
   const isStatic = source.search(MARKUP) < 0;
   if (!isStatic) currentReferences().variables.push(() => variablesIn(nodes));
-  return { source, isStatic, nodes, render: isStatic ? () => source : (scope) => render(nodes, scope) };
+  let parts: Part[] | null | undefined;
+  function flat() {
+    if (parts === undefined) parts = flatten(nodes);
+    return parts;
+  }
+  function renderWith(scope: object) {
+    const known = flat();
+    return (known && fill(known, scope)) ?? renderNodes(nodes, scope);
+  }
+  return { source, isStatic, nodes, flat, render: isStatic ? () => source : renderWith };
 }
 
 export const Template = z.string().transform(compiling(compileTemplate));

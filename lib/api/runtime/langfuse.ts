@@ -1,0 +1,108 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { unescape as decodePath } from 'node:querystring';
+import { z } from 'zod';
+import { loadBundle } from '@/lib/control/prompts/bundles';
+import { releaseOfRevision, revisionOf } from '@/lib/control/releases/revisions';
+import type { Services } from '@/lib/control/services';
+import { parseRequest, worded } from '@/lib/domain/parse';
+import { Problem } from '@/lib/domain/problem';
+import { mustacheMessages } from '@/lib/domain/prompt/mustache';
+import { splitModelName } from '@/lib/domain/prompt/sections/model';
+import { parametersOf } from '@/lib/runtime/model/call';
+import { noSuchPrompt } from '@/lib/runtime/problems';
+import { asProblem } from '../unexpected';
+import { type Call, errorBody, sendJson } from './call';
+
+export const LANGFUSE_PATHS = '/api/public/';
+
+/** Marks a prompt that Langfuse's SDKs compile to one string instead of messages. */
+const TEXT_TAG = 'langfuse:text';
+
+const Query = z
+  .object({ version: z.coerce.number().pipe(z.int32()).optional(), label: z.string().optional() })
+  .refine(
+    ({ version, label }) => version === undefined || label === undefined,
+    worded({ en: 'Give a version or a label, not both.', zh: 'version 和 label 只能提供一个。' }),
+  );
+
+const noSuchRoute = () =>
+  new Problem(404, 'unknown_url', {
+    cause: {
+      en: "Of Langfuse's API, Reins serves only GET /api/public/v2/prompts/{name}.",
+      zh: '在 Langfuse 的接口中，Reins 只提供 GET /api/public/v2/prompts/{name}。',
+    },
+  });
+
+const otherEnvironment = (label: string, environment: string) =>
+  new Problem(404, 'label_not_found', {
+    cause: {
+      en: `A label names an environment, and this key reads ${environment}, not "${label}".`,
+      zh: `标签对应环境，而此密钥只能读取 ${environment}，不能读取“${label}”。`,
+    },
+    fix: {
+      en: `Pass the label "${environment}", or use a key of the other environment.`,
+      zh: `请传入标签“${environment}”，或改用对应环境的密钥。`,
+    },
+  });
+
+const noSuchVersion = (prompt: string, version: number, environment: string) =>
+  new Problem(404, 'version_not_found', {
+    cause: {
+      en: `Revision ${version} of "${prompt}" was never live in ${environment}, or has been rolled back or withdrawn.`,
+      zh: `“${prompt}”的修订 ${version} 从未在 ${environment} 环境上线，或已被回滚、撤回。`,
+    },
+  });
+
+/** Basic `publicKey:secretKey`, of which the secret is a runtime key. */
+function secretOf({ headers }: IncomingMessage) {
+  const pair = Buffer.from(headers.authorization?.match(/^basic\s+(.+)/i)?.[1] ?? '', 'base64').toString();
+  return pair.slice(pair.lastIndexOf(':') + 1);
+}
+
+async function find(services: Services, key: Call['key'], prompt: string, query: z.infer<typeof Query>) {
+  const { project, environment } = key;
+  const { version, label = 'production' } = query;
+  if (!services.ports.bundles.has(key, prompt)) throw noSuchPrompt(prompt, environment);
+  if (version === undefined) {
+    if (label !== environment) throw otherEnvironment(label, environment);
+    const { bundle, release } = await services.ports.bundles.assign(key, prompt, {});
+    return { bundle, version: await revisionOf(services.db, project, release), labels: [environment] };
+  }
+  const release = await releaseOfRevision(services.db, { project, environment, prompt }, version);
+  if (!release) throw noSuchVersion(prompt, version, environment);
+  const labels = release.state === 'live' ? [environment] : [];
+  return { bundle: await loadBundle(services, project, release.bundle), version, labels };
+}
+
+async function readPrompt(services: Services, request: IncomingMessage) {
+  const key = services.keyring.check(secretOf(request), 'runtime');
+  const [, name, search] = request.url?.match(/^\/api\/public\/v2\/prompts\/([^?]+)(?:\?(.*))?/) ?? [];
+  if (request.method !== 'GET' || !name) throw noSuchRoute();
+  const query = parseRequest(Query, Object.fromEntries(new URLSearchParams(search)), 400);
+  const { bundle, version, labels } = await find(services, key, decodePath(name), query);
+  const { id, tags, model } = bundle.prompt;
+  const messages = mustacheMessages(bundle.prompt);
+  const isText = tags.includes(TEXT_TAG);
+  return {
+    name: id,
+    version,
+    type: isText ? 'text' : 'chat',
+    prompt: isText ? messages.map(({ content }) => content).join('\n\n') : messages,
+    config: { model: splitModelName(model.use).model, ...parametersOf({}, model) },
+    labels,
+    tags: tags.filter((tag) => tag !== TEXT_TAG),
+    bundle: bundle.fingerprint,
+  };
+}
+
+/** Langfuse's prompt fetch, so that its SDKs read from Reins unchanged. Errors have Langfuse's shape too. */
+export async function getLangfusePrompt(services: Services, request: IncomingMessage, response: ServerResponse) {
+  try {
+    const body = JSON.stringify(await readPrompt(services, request));
+    sendJson(response, 200, [['cache-control', 'private, no-cache']], body);
+  } catch (error) {
+    const problem = asProblem(error, services.log);
+    const { message, code } = errorBody(problem, request).error;
+    sendJson(response, problem.status, [], JSON.stringify({ message, error: code }));
+  }
+}

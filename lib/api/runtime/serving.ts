@@ -1,0 +1,60 @@
+import { hash } from 'node:crypto';
+import type { Server, Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import { parseRequest } from '@/lib/domain/parse';
+import type { Published, Serving } from '@/lib/domain/release/assignment';
+import { type Call, type Headers, sendJson } from './call';
+
+const LOOK_MS = 50;
+const Query = z.object({ wait: z.coerce.number().min(0).max(60).default(0) });
+
+type Snapshot = { first?: Serving; context?: object; json: string; etag: string };
+const snapshots = new WeakMap<Call['key'], Snapshot>();
+
+/** A change replaces every serving, so the first one tells whether there has been any. */
+function snapshotOf({ ports }: Call['services'], key: Call['key']): Snapshot {
+  const servings = ports.bundles.servings(key);
+  const context = ports.context.business(key, ports.now());
+  const known = snapshots.get(key);
+  if (known && known.first === servings[0] && known.context === context) return known;
+  const prompts = servings.map((serving) => ({ ...serving, pinned: [...serving.pinned] }));
+  const published: Published = { environment: key.environment, defaultPrompt: key.defaultPrompt, prompts, context };
+  const json = JSON.stringify(published);
+  const snapshot = { first: servings[0], context, json, etag: hash('sha256', json) };
+  snapshots.set(key, snapshot);
+  return snapshot;
+}
+
+const looks = new Map<string, Promise<Snapshot>>();
+
+/** One look for all who wait with this key. It rejects once the key is revoked or has expired. */
+function nextLook({ services, key, request }: Call): Promise<Snapshot> {
+  const look =
+    looks.get(key.hash) ??
+    sleep(LOOK_MS).then(() => {
+      looks.delete(key.hash);
+      return snapshotOf(services, services.keyring.check(request.headers.authorization, 'runtime'));
+    });
+  looks.set(key.hash, look);
+  return look;
+}
+
+/** What the key's environment serves. With the ETag that the caller holds and `wait`, it answers when that changes. */
+export async function getServing(call: Call, _id: string, query: URLSearchParams) {
+  const { services, key, request, response, requestId } = call;
+  const until = Date.now() + 1000 * parseRequest(Query, Object.fromEntries(query), 400).wait;
+  const { server } = request.socket as Socket & { server: Server };
+  const isHeld = ({ etag }: Snapshot) => request.headers['if-none-match']?.includes(etag);
+  let current = snapshotOf(services, key);
+  // A server that has stopped listening is draining, and must not wait for these.
+  while (isHeld(current) && Date.now() < until && server.listening && !response.destroyed)
+    current = await nextLook(call);
+  const headers: Headers = [
+    ['x-request-id', requestId],
+    ['etag', `"${current.etag}"`],
+    ['cache-control', 'private, no-store'],
+  ];
+  if (isHeld(current)) response.writeHead(304, headers).end();
+  else sendJson(response, 200, headers, current.json);
+}

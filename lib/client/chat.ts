@@ -1,0 +1,100 @@
+import type { IncomingMessage } from 'node:http';
+import { createParser } from 'eventsource-parser';
+import { parseJson, unfenced } from '@/lib/domain/contract/json';
+import { type Connection, type ErrorBody, requestIdOf } from './connection';
+import { ReinsError } from './error';
+import type { ChatRequest, Reply, ReplyStream, Served, ToolCall, Usage } from './types';
+
+const PATH = '/chat/completions';
+/** The prompt's own timeouts and retries end a turn long before this. */
+const SILENCE_MS = 15 * 60_000;
+
+type Said = { content?: string | null; reasoning_content?: string; tool_calls?: (ToolCall & { index?: number })[] };
+type Piece = ErrorBody & { choices?: { message?: Said; delta?: Said; finish_reason?: string }[]; usage?: Usage };
+
+function callOf(prompt: string, request: ChatRequest, streaming: object) {
+  const { messages, user, conversation, input, facts, channel, locale, device, scenario } = request;
+  const reins = { conversation, input, facts, channel, locale, device, scenario };
+  const body = { ...request.parameters, ...streaming, model: prompt, messages, user, reins };
+  return { body, idempotencyKey: request.idempotencyKey, signal: request.signal, timeoutMs: SILENCE_MS };
+}
+
+const headingOf = (response: IncomingMessage) => ({
+  requestId: requestIdOf(response),
+  bundle: response.headers['x-reins-bundle'] as string,
+  arm: response.headers['x-reins-arm'] as Served['arm'],
+});
+
+function replyOf(response: IncomingMessage, pieces: Piece[]): Reply {
+  const choices = pieces.flatMap(({ choices = [] }) => choices);
+  const said = choices.flatMap(({ message, delta }) => message ?? delta ?? []);
+  const text = said.map(({ content }) => content ?? '').join('');
+  return {
+    ...headingOf(response),
+    text,
+    output: parseJson(unfenced(text)),
+    reasoning: said.map(({ reasoning_content }) => reasoning_content ?? '').join('') || undefined,
+    toolCalls: said.flatMap(({ tool_calls = [] }) => tool_calls.map(({ index: _, ...call }) => call)),
+    finishReason: choices.at(-1)?.finish_reason ?? 'stop',
+    usage: pieces.at(-1)?.usage,
+  };
+}
+
+export async function chat(connection: Connection, prompt: string, request: ChatRequest): Promise<Reply> {
+  const { response, body } = await connection.call<Piece>(PATH, callOf(prompt, request, { stream: false }));
+  return replyOf(response, [body]);
+}
+
+async function* eventsOf(response: IncomingMessage) {
+  const events: string[] = [];
+  const parser = createParser({ onEvent: ({ data }) => events.push(data) });
+  for await (const text of response.setEncoding('utf8')) {
+    parser.feed(text);
+    yield* events.splice(0);
+  }
+}
+
+export async function stream(connection: Connection, prompt: string, request: ChatRequest): Promise<ReplyStream> {
+  const streaming = { stream: true, stream_options: { include_usage: true } };
+  const response = await connection.open(PATH, callOf(prompt, request, streaming));
+  const heading = headingOf(response);
+  const pieces: Piece[] = [];
+  let isWhole = false;
+  let failure: ErrorBody['error'];
+
+  /** Half a reply is never a success. */
+  function requireWhole(cause?: unknown) {
+    if (isWhole) return;
+    request.signal?.throwIfAborted();
+    const { code = 'incomplete_reply', message = 'The stream ended before the reply did.' } = failure ?? {};
+    throw new ReinsError(502, code, message, { requestId: heading.requestId, cause });
+  }
+
+  async function* read() {
+    try {
+      for await (const data of eventsOf(response)) {
+        isWhole ||= data === '[DONE]';
+        if (isWhole) continue;
+        const piece: Piece = JSON.parse(data);
+        pieces.push(piece);
+        failure ??= piece.error;
+        const text = piece.choices?.[0]?.delta?.content;
+        if (text) yield text;
+      }
+    } catch (error) {
+      requireWhole(error);
+    }
+    requireWhole();
+  }
+
+  const texts = read();
+  return {
+    ...heading,
+    [Symbol.asyncIterator]: () => texts,
+    async reply() {
+      while (!(await texts.next()).done);
+      requireWhole();
+      return replyOf(response, pieces);
+    },
+  };
+}

@@ -1,0 +1,3 @@
+export { ReinsError } from './error';
+export { Reins } from './reins';
+export type * from './types';

@@ -1,0 +1,102 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Published, Serving } from '@/lib/domain/release/assignment';
+import { type Connection, isKeyRefused } from '../connection';
+
+/** Below the idle limit of common proxies. */
+const WAIT_SECONDS = 20;
+const POLL_MS = (WAIT_SECONDS + 5) * 1000;
+/** With a copy at hand, a turn waits no longer for the server than this. */
+const PATIENCE_MS = 2000;
+const PAUSE_MS = 20;
+const RETRY_MS = 400;
+
+export type State = { published: Published; servings: Map<string, Serving>; etag?: string };
+
+type Hooks = {
+  /** The server answered. Without a state, it refused the key. */
+  heard(state: State | undefined, hasChanged: boolean): void;
+  /** The copy of an earlier run. */
+  recall(): Promise<Published | undefined>;
+};
+
+const stateOf = (published: Published, etag?: string): State => ({
+  published,
+  servings: new Map(published.prompts.map((each) => [each.prompt, { ...each, pinned: new Map(each.pinned) }])),
+  etag,
+});
+
+/** What the key's environment serves, kept current by one long poll. */
+export class Follower {
+  state?: State;
+  isAway = false;
+  #trustedUntil = 0;
+  #syncing?: Promise<State>;
+  #following = new AbortController();
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly hooks: Hooks,
+  ) {}
+
+  /** Undefined when the poll has not run lately, as in a process that was frozen between requests. */
+  current(): State | undefined {
+    return Date.now() < this.#trustedUntil ? this.state : undefined;
+  }
+
+  /** Asks now, and follows from then on. */
+  sync(): Promise<State> {
+    this.#syncing ??= this.#restart().finally(() => {
+      this.#syncing = undefined;
+    });
+    return this.#syncing;
+  }
+
+  stop() {
+    this.#following.abort();
+    this.#trustedUntil = 0;
+  }
+
+  async #restart(): Promise<State> {
+    this.stop();
+    this.#following = new AbortController();
+    const { signal } = this.#following;
+    const recalled = this.state ? undefined : await this.hooks.recall();
+    try {
+      await this.#ask('/serving', { timeoutMs: this.state || recalled ? PATIENCE_MS : undefined });
+    } catch (error) {
+      if (recalled && !isKeyRefused(error)) this.state = stateOf(recalled);
+      if (!this.state) throw error;
+    }
+    if (!signal.aborted) void this.#follow(signal);
+    return this.state as State;
+  }
+
+  async #follow(signal: AbortSignal) {
+    do {
+      this.#trustedUntil = Date.now() + POLL_MS + 5000;
+      // At random, so that a server which comes back is not met by every client at once.
+      await sleep(this.isAway ? RETRY_MS * (0.5 + Math.random()) : PAUSE_MS, null, { ref: false });
+      const path = `/serving?wait=${this.isAway ? 0 : WAIT_SECONDS}`;
+      // A failure shows in `isAway`, or as a missing state.
+      await this.#ask(path, { signal, timeoutMs: this.isAway ? PATIENCE_MS : POLL_MS, background: true }).catch(
+        () => {},
+      );
+    } while (!signal.aborted && this.current());
+  }
+
+  async #ask(path: string, sent: { signal?: AbortSignal; timeoutMs?: number; background?: boolean }) {
+    try {
+      const etag = this.state?.etag;
+      const { response, body } = await this.connection.call<Published | undefined>(path, { ...sent, etag });
+      if (body) this.state = stateOf(body, response.headers.etag);
+      this.isAway = false;
+      this.hooks.heard(this.state, Boolean(body));
+    } catch (error) {
+      if (isKeyRefused(error)) {
+        this.state = undefined;
+        this.hooks.heard(undefined, true);
+      } else if (!sent.signal?.aborted) this.isAway = true;
+      throw error;
+    }
+  }
+}

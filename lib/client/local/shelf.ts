@@ -1,0 +1,88 @@
+import { fingerprintsIn, type Serving } from '@/lib/domain/release/assignment';
+import type { Connection } from '../connection';
+import { type BundleJson, type Compiled, compileBundle } from './compile';
+import type { Disk } from './disk';
+
+/** The server may first have to write out a large corpus. */
+const DOWNLOAD_SILENCE_MS = 60_000;
+
+export type Slot = {
+  compiled?: Compiled;
+  loading?: Promise<void>;
+  /** Why the latest load failed, and when. */
+  failure?: { error: unknown; at: number };
+  /** Ends when it has loaded, or when turns have waited for it long enough. */
+  patience?: Promise<unknown>;
+};
+
+/** The bundles of the prompts that this process uses, by fingerprint, which is why none can be stale or collide. */
+export class Shelf {
+  readonly #slots = new Map<string, Slot>();
+  /** For each prompt in use, the last two live bundles that loaded: one to stand in, and one for a rollback. */
+  readonly #lastLive = new Map<string, string[]>();
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly disk?: Disk,
+  ) {}
+
+  get(fingerprint: string): Compiled | undefined {
+    return this.#slots.get(fingerprint)?.compiled;
+  }
+
+  uses(prompt: string): boolean {
+    return this.#lastLive.has(prompt);
+  }
+
+  standIn(prompt: string): Compiled | undefined {
+    return this.get(this.#lastLive.get(prompt)?.[0] ?? '');
+  }
+
+  slot(fingerprint: string): Slot {
+    const slot = this.#slots.get(fingerprint) ?? {};
+    this.#slots.set(fingerprint, slot);
+    return slot;
+  }
+
+  /** Never rejects: a failure is left in the slot. */
+  load(prompt: string, fingerprint: string): Promise<void> {
+    const slot = this.slot(fingerprint);
+    slot.loading ??= this.#fetch(prompt, fingerprint).then(
+      (compiled) => {
+        Object.assign(slot, { compiled, failure: undefined });
+      },
+      (error) => {
+        Object.assign(slot, { loading: undefined, failure: { error, at: Date.now() } });
+      },
+    );
+    return slot.loading;
+  }
+
+  /** Loads every arm, so that an outage finds them here. */
+  async use(serving: Serving) {
+    const { prompt, live } = serving;
+    if (!this.uses(prompt)) this.#lastLive.set(prompt, []);
+    await Promise.all(fingerprintsIn(serving).map((fingerprint) => this.load(prompt, fingerprint)));
+    const before = this.#lastLive.get(prompt);
+    if (before && live && this.get(live.bundle))
+      this.#lastLive.set(prompt, [...new Set([live.bundle, ...before])].slice(0, 2));
+  }
+
+  /** Lets go of what is no longer served, and loads what is new for the prompts in use. */
+  async follow(servings: Map<string, Serving>) {
+    for (const prompt of this.#lastLive.keys()) if (!servings.has(prompt)) this.#lastLive.delete(prompt);
+    const used = [...servings.values()].filter(({ prompt }) => this.uses(prompt));
+    const wanted = new Set([...used.flatMap(fingerprintsIn), ...[...this.#lastLive.values()].flat()]);
+    for (const fingerprint of this.#slots.keys()) if (!wanted.has(fingerprint)) this.#slots.delete(fingerprint);
+    await Promise.all(used.map((serving) => this.use(serving)));
+  }
+
+  async #fetch(prompt: string, fingerprint: string): Promise<Compiled> {
+    const kept = await this.disk?.read<BundleJson>(fingerprint);
+    if (kept?.fingerprint === fingerprint) return compileBundle(kept);
+    const path = `/bundles/${encodeURIComponent(prompt)}?fingerprint=${fingerprint}`;
+    const { body, json } = await this.connection.call<BundleJson>(path, { timeoutMs: DOWNLOAD_SILENCE_MS });
+    await this.disk?.write(fingerprint, json);
+    return compileBundle(body);
+  }
+}

@@ -1,0 +1,19 @@
+import { z } from 'zod';
+import { worded } from '@/lib/domain/parse';
+import type { Values } from './request';
+
+export const MOST_MESSAGES = 10_000;
+
+/** Apps often number their users and conversations. */
+export const Id = z
+  .union([z.string().max(256), z.int().transform(String)])
+  .nullish()
+  .transform((id) => id || undefined);
+
+/** Kept as it came, since a copy would drop a field called `__proto__`. */
+export const Fields = z
+  .custom<Values>(
+    (value) => typeof value === 'object' && !Array.isArray(value),
+    worded({ en: 'must be an object', zh: '必须是对象' }),
+  )
+  .nullish();
