@@ -7,22 +7,37 @@ import { ENTRIES } from './entries.mjs';
 
 export const ROOT = path.resolve(import.meta.dirname, '..');
 
+/** These find files beside their own. Other libraries are bundled, because opening thousands of files slows each start. */
+const LOADED_FROM_DISK = [
+  'next',
+  'next-auth',
+  'piscina',
+  'pg-native',
+  'quickjs-emscripten',
+  'json-schema-to-typescript',
+  '@electric-sql/*',
+  '@prisma/schema-engine-wasm',
+];
+
 const inRoot = (...parts) => path.join(ROOT, ...parts);
 const read = (file) => (fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : undefined);
 
-export function run(command, parameters, env = {}) {
+/** Set-up talks on stderr, so that stdout holds only a command's own result. */
+const ASIDE = ['inherit', process.stderr, 'inherit'];
+
+function run(command, parameters, env = {}, stdio = ASIDE) {
   const shell = process.platform === 'win32' && command === 'npm';
   const { status } = spawnSync(command, parameters, {
     cwd: ROOT,
-    stdio: 'inherit',
+    stdio,
     env: { ...process.env, ...env },
     shell,
   });
   if (status !== 0) process.exit(status ?? 1);
 }
 
-export const runTool = (script, parameters, env) =>
-  run(process.execPath, [inRoot('node_modules', script), ...parameters], env);
+export const runTool = (script, parameters, env, stdio) =>
+  run(process.execPath, [inRoot('node_modules', script), ...parameters], env, stdio);
 
 function digest(sources) {
   const hash = createHash('sha256').update(read(inRoot('package-lock.json')));
@@ -53,7 +68,7 @@ export function install() {
   const present = JSON.parse(read(inRoot('node_modules/.package-lock.json')) ?? '{}').packages ?? {};
   const isMissing = ([name, { version, optional }]) => name && !optional && present[name]?.version !== version;
   if (!Object.entries(wanted).some(isMissing)) return;
-  console.log('Installing packages…');
+  console.error('Installing packages…');
   run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error']);
 }
 
@@ -66,7 +81,12 @@ export async function bundleServer(outdir, plugins = []) {
     outdir,
     bundle: true,
     splitting: true,
-    packages: 'external',
+    external: LOADED_FROM_DISK,
+    // Libraries written as CommonJS require Node's own modules.
+    banner: {
+      js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+    },
+    mainFields: ['module', 'main'],
     format: 'esm',
     platform: 'node',
     target: 'node20',
@@ -84,6 +104,6 @@ export async function buildServer() {
 }
 
 export const buildPanel = () =>
-  whenStale('.next', ['app', 'components', 'lib/domain', 'lib/client', 'next.config.ts'], () =>
+  whenStale('.next', ['app', 'components', 'lib/domain', 'lib/client', 'next.config.mjs'], () =>
     runTool('next/dist/bin/next', ['build'], { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' }),
   );

@@ -19,10 +19,19 @@ const commands = {
     return serve('start', 'development');
   },
   build: () => options.includes('--no-panel') || buildPanel(),
-  test: () => runTool('vitest/vitest.mjs', ['run', ...options]),
+  prepare: buildPanel,
+  test: () => runTool('vitest/vitest.mjs', ['run', ...options], {}, 'inherit'),
   guards: () => import('../test/without-guards.mjs'),
   bench: () => import('../bench/index.mjs'),
-  'verify-audit': () => import('../dist/verify-audit.js'),
+  faults: () => import('../test/faults/index.mjs'),
+  package: () => import('../test/package.mjs'),
+  fixture: () => import('../test/fixtures/make-data.mjs'),
+  async reins() {
+    if (['start', 'demo'].includes(options[0])) await buildPanel();
+    // npm runs a script in the package's folder, but a file's path means the caller's.
+    process.chdir(process.env.INIT_CWD ?? '.');
+    await import('../dist/reins.js');
+  },
   migration: () => import('../dist/migration.js'),
 };
 

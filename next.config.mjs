@@ -1,6 +1,7 @@
-import type { NextConfig } from 'next';
+// Not TypeScript: every start reads this file, and would have to load a compiler for it.
 
-const config: NextConfig = {
+/** @type {import('next').NextConfig} */
+const config = {
   poweredByHeader: false,
   devIndicators: false,
   // `npm run typecheck` does this, and a first start should not wait for it.
