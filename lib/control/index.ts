@@ -7,6 +7,7 @@ export * from './channels';
 export * from './committee';
 export * from './corpora';
 export * from './demo';
+export * from './export';
 export * from './imports';
 export * from './lineage';
 export * from './plugins';

@@ -19,7 +19,7 @@ const ALLOWED = {
     releases.plans releases.results replicas.list reports.health retirements.list retrieval.search sandbox.replies
     sandbox.report sandbox.variables usage.read variants.get variants.list versions.withdrawn corpora.row-history
     channels.download channels.files channels.get channels.list
-    lineage.lead-time write-ups.draft write-ups.get write-ups.list`,
+    lineage.lead-time projects.export write-ups.draft write-ups.get write-ups.list`,
   [`${EDITORS} committee legal key`]: 'comparisons.cancel comparisons.start playground.render playground.turn',
   [`${EDITORS} committee legal`]: `
     corpora.comment meetings.close meetings.edit meetings.open meetings.send motions.admission motions.choice

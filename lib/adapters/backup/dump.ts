@@ -6,11 +6,24 @@ import { quote, readTables, SETTINGS, type Table } from './tables';
 
 const LINE_CHARACTERS = 1 << 20;
 
+const AT_ONCE = { rows: 2000, bytes: 16 << 20 };
+
+/** By the largest row. PostgreSQL knows the length of text and bytes without reading them. */
+async function rowsAtOnce(client: pg.Client, { name, columns, hasLargeValues }: Table) {
+  if (!hasLargeValues) return AT_ONCE.rows;
+  const sizes = columns.map(
+    ({ name, type }) =>
+      `coalesce(${/^(text|bytea)$/.test(type) ? 'octet_length' : 'pg_column_size'}(${quote(name)}), 0)`,
+  );
+  const { rows } = await client.query(`SELECT max(${sizes.join(' + ')}) AS largest FROM ONLY ${quote(name)}`);
+  return Math.min(AT_ONCE.rows, Math.ceil(AT_ONCE.bytes / rows[0].largest));
+}
+
 /** Lines of rows, each row a list of its values as text. */
 async function* rowLines(client: pg.Client, table: Table, count: (rows: number) => void) {
   const values = table.columns.map(({ name }) => `${quote(name)}::text`);
   await client.query(`DECLARE dumped NO SCROLL CURSOR FOR SELECT ${values} FROM ONLY ${quote(table.name)}`);
-  const text = `FETCH ${table.hasLargeValues ? 100 : 2000} FROM dumped`;
+  const text = `FETCH ${await rowsAtOnce(client, table)} FROM dumped`;
   let [line, length] = [[] as string[], 0];
   for (;;) {
     const { rows } = await client.query({ text, rowMode: 'array' });

@@ -35,7 +35,7 @@ export function namesMade(kind: 'TABLE' | 'FUNCTION' | 'TYPE'): Set<string> {
 export async function readTables(client: pg.Client) {
   const { rows } = await client.query<Table>(`
     SELECT relname AS name, relkind = 'p' AS "isPartitioned", pg_table_size(oid)::float8 AS bytes,
-      coalesce(pg_relation_size(nullif(reltoastrelid, 0)) > 16e6, false) AS "hasLargeValues",
+      coalesce(pg_relation_size(nullif(reltoastrelid, 0)) > 0, false) AS "hasLargeValues",
       (SELECT json_agg(json_build_object('name', attname, 'type', format_type(atttypid, atttypmod)) ORDER BY attnum)
         FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped AND attgenerated = '') AS columns,
       (SELECT json_build_object('of', parent.relname, 'bound', pg_get_expr(c.relpartbound, c.oid))

@@ -2,7 +2,6 @@ import { hash, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import type pg from 'pg';
-import { Umzug } from 'umzug';
 import { INSTALL_ROOT } from '../install';
 import { withSession } from './session';
 
@@ -59,26 +58,15 @@ export async function apply(client: pg.Client, { name, sql, checksum }: Migratio
   );
 }
 
-async function applyAlone(client: pg.Client, migration: Migration) {
-  await client.query('BEGIN');
-  await apply(client, migration);
-  await client.query('COMMIT');
-}
-
 export const migrate = (url: string) =>
   withSession(url, async (client) => {
     await client.query('SELECT pg_advisory_lock($1)', [LOCK]);
     await client.query(LEDGER);
-    const known = readMigrations();
-    await new Umzug({
-      migrations: known.map((migration) => ({ name: migration.name, up: () => applyAlone(client, migration) })),
-      // `apply` logs each migration in its own transaction.
-      storage: {
-        executed: async () => (await alreadyApplied(client)).map(({ name }) => name),
-        logMigration: async () => {},
-        unlogMigration: async () => {},
-      },
-      logger: undefined,
-    }).up();
+    const applied = new Set((await alreadyApplied(client)).map(({ name }) => name));
+    for (const migration of readMigrations().filter(({ name }) => !applied.has(name))) {
+      await client.query('BEGIN');
+      await apply(client, migration);
+      await client.query('COMMIT');
+    }
     await client.query('SELECT pg_advisory_unlock($1)', [LOCK]);
   });

@@ -1,9 +1,8 @@
-import type { Database } from '@/lib/adapters/database/client';
 import { FORMATS, writeCsv } from '@/lib/adapters/files/write';
 import { type Entry, verifyChain } from '@/lib/domain/audit-chain';
 import { task } from '../background';
+import { entriesInOrder } from './entries';
 
-const PAGE = 2000;
 const COLUMNS = [
   'sequence',
   'at',
@@ -17,22 +16,6 @@ const COLUMNS = [
   'after',
   'hash',
 ];
-
-async function* entriesInOrder(db: Database, where: object): AsyncGenerator<Entry> {
-  for (let after = 0; ; ) {
-    const page = await db.auditEvent.findMany({
-      where: { ...where, sequence: { gt: after } },
-      orderBy: { sequence: 'asc' },
-      take: PAGE,
-    });
-    for (const { hash, sequence, at, ...rest } of page) {
-      const present = Object.entries(rest).filter(([, value]) => value !== null);
-      yield { sequence, at: at.toISOString(), ...Object.fromEntries(present), hash };
-      after = sequence;
-    }
-    if (page.length < PAGE) return;
-  }
-}
 
 export const verifyStoredLog = task({
   name: 'audit.verify',

@@ -7,6 +7,7 @@ import { audit } from '../audit/audit';
 import { operation } from '../operation';
 import { listOf, Moment, pageOf, paging } from '../paging';
 import { inspectPlugin } from './inspect';
+import { install } from './install';
 
 const PLUGIN = { en: 'plugin', zh: '插件' };
 
@@ -82,26 +83,7 @@ export const installPlugin = operation({
   permission: 'connection:manage',
   input: z.object({ id: Name, source: Source }),
   output: PluginView,
-  async handler({ id, source }, context) {
-    const { project, actor } = context;
-    const version = await inspectPlugin(source);
-    const { fingerprint } = version;
-    const installed = { fingerprint, installedBy: actor.name, installedAt: new Date() };
-    return context.db.$transaction(async (tx) => {
-      await tx.pluginVersion.createMany({ data: { project, ...version }, skipDuplicates: true });
-      // The first reading stands, so that one fingerprint never has two sets of permissions.
-      const stored = await tx.pluginVersion.findUniqueOrThrow({
-        where: { project_fingerprint: { project, fingerprint } },
-      });
-      const outline = stored.outline as Outline;
-      const where = { project_id: { project, id } };
-      const before = (await tx.plugin.findUnique({ where, select: { fingerprint: true } })) ?? undefined;
-      const plugin = await tx.plugin.upsert({ where, create: { project, id, ...installed }, update: installed });
-      const after = { fingerprint, permissions: outline.manifest.permissions, webhooks: outline.manifest.webhooks };
-      await audit(tx, context, { action: 'plugin.installed', subject: `plugin:${id}`, before, after });
-      return { ...plugin, ...outline };
-    });
-  },
+  handler: async ({ id, source }, context) => install(context, id, await inspectPlugin(source)),
 });
 
 export const removePlugin = operation({

@@ -1,0 +1,2 @@
+export { exportProject } from './operations';
+export { writeExport } from './write';
