@@ -1,6 +1,6 @@
 'use client';
 
-import { FileText, KeyRound } from 'lucide-react';
+import { FileText, KeyRound, MessageCircle } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { keyMessages } from '../access/key-messages';
 import { hrefTo, type Item, useRead, useUrlState, useWrite } from '../api';
@@ -123,7 +123,15 @@ export function ConnectPage() {
   const t = useMessages(messages);
   const prompts = useRead('GET /prompts', { limit: 1000 });
   return (
-    <Page title={t.title} description={t.intro}>
+    <Page
+      title={t.title}
+      description={t.intro}
+      actions={
+        <LinkButton icon={MessageCircle} href="/settings/wechat">
+          {t.wechat}
+        </LinkButton>
+      }
+    >
       <Loaded query={prompts}>
         {({ items }) => {
           const first = items.find(({ serving }) => serving.length > 0) ?? items[0];

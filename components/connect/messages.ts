@@ -2,6 +2,7 @@ import { defineMessages } from '../i18n';
 
 export const messages = defineMessages({
   title: { en: 'Connect your app', zh: '接入你的应用' },
+  wechat: { en: 'Connect WeChat instead', zh: '接入微信客服' },
   intro: {
     en: "Reins speaks OpenAI's protocol. Change the base URL and the key, and name a prompt as the model.",
     zh: 'Reins 兼容 OpenAI 协议：换掉地址和密钥，再把 model 写成提示词的 ID 即可。',

@@ -42,6 +42,7 @@ export const SETTINGS = [
   { href: '/settings/providers', name: { en: 'Providers', zh: '模型服务' } },
   { href: '/settings/environments', name: { en: 'Environments', zh: '环境' } },
   { href: '/settings/webhooks', name: { en: 'Webhooks', zh: 'Webhook' } },
+  { href: '/settings/wechat', name: { en: 'WeChat', zh: '微信客服' } },
   { href: '/settings/alerts', name: { en: 'Alerts', zh: '告警' } },
   { href: '/settings/privacy', name: { en: 'Privacy', zh: '隐私' } },
   { href: '/settings/plugins', name: { en: 'Plugins', zh: '插件' } },

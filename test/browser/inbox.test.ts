@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startBot } from '../support/bot.mjs';
 import { CHROMIUM, openBrowser } from '../support/browser.mjs';
+import { KEYS, startMockWechat } from '../support/mock-wechat.mjs';
 import { startReceiver } from '../support/receiver.mjs';
 import { startReins } from '../support/reins.mjs';
 
@@ -44,6 +45,45 @@ describe.skipIf(!CHROMIUM)('the inbox', () => {
 
     await say('好的', { conversation: 'c' });
     expect(bot.model.requests.at(-1).messages).toContainEqual({ role: 'assistant', content: '请遵医嘱。' });
+  });
+
+  test('an admin connects a WeChat account, and adds the action that sends a price list', async () => {
+    const wechat = await startMockWechat();
+    await bot.ship({ id: 'presales' });
+    const page = await browser.page(reins.admin, { locale: 'zh-CN' });
+    const pick = async (label, name) => {
+      await page.getByRole('combobox', { name: label }).click();
+      await page.getByRole('option', { name }).click();
+    };
+    await page.goto('/settings/wechat');
+    await page.getByRole('button', { name: '接入账号' }).click();
+    await page.getByRole('button', { name: '通过代理访问微信' }).click();
+    const { corpId, secret, token, aesKey } = KEYS;
+    const typed = {
+      接口地址: wechat.url,
+      名称: '售前',
+      '企业 ID': corpId,
+      Secret: secret,
+      Token: token,
+      EncodingAESKey: aesKey,
+    };
+    for (const [label, text] of Object.entries(typed)) await page.getByLabel(label, { exact: true }).fill(text);
+    await pick('提示词', 'presales');
+    await page.getByRole('button', { name: '保存并继续' }).click();
+    const address = await page.getByText('/wechat/').textContent();
+    await page.getByRole('button', { name: '检查连接' }).click();
+    await pick('选择客服账号', '小店客服');
+    await page.getByText('接待中').waitFor();
+    wechat.write('ann', '在吗');
+    await wechat.callBack(address);
+    await page.getByRole('tab', { name: '文件' }).click();
+    await page.getByRole('button', { name: '发送报价单' }).click();
+    await page.getByText('动作已保存到提示词').waitFor();
+    await page.getByRole('tab', { name: '消息' }).click();
+    await page.getByText('已回复').waitFor();
+    expect(wechat.customer('ann').got).toEqual(['re: 在吗']);
+    await page.close();
+    wechat.close();
   });
 
   test('an admin sees what a plugin may do before installing it', async () => {

@@ -1,6 +1,7 @@
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { obedient, startBot } from '../support/bot.mjs';
 import { ACCOUNT, KEYS, startMockWechat } from '../support/mock-wechat.mjs';
+import { startReceiver } from '../support/receiver.mjs';
 import { startReins } from '../support/reins.mjs';
 import { ok } from '../support/session.mjs';
 
@@ -10,6 +11,7 @@ const PRICES = { name: '报价单 2027.csv', content: '型号,价格\nA1,88' };
 let reins;
 let bot;
 let wechat;
+let onCall;
 let channel;
 let path;
 
@@ -46,6 +48,7 @@ beforeAll(async () => {
   [reins, wechat] = await Promise.all([startReins(), startMockWechat()]);
   bot = await startBot(reins);
   bot.model.reply(model);
+  onCall = await startReceiver(reins.admin, 'on-call', ['alerts']);
   await bot.ship({
     id: '售前/接待',
     on_repeat: 'count',
@@ -62,7 +65,7 @@ afterEach(() => {
   // Only a repeated id, a stale token and stale media may be refused: never a limit.
   expect(wechat.refused.splice(0).filter((code) => ![95033, 42001, 40007].includes(code))).toEqual([]);
 });
-afterAll(() => Promise.all([reins.stop(), bot.model.close(), wechat.close()]));
+afterAll(() => Promise.all([reins.stop(), bot.model.close(), wechat.close(), onCall.close()]));
 
 test('connecting: verifies the callback, lists the accounts, and leaves the backlog alone', async () => {
   expect(await (await wechat.verify(channel.callbackUrl, '12345')).text()).toBe('12345');
@@ -129,6 +132,24 @@ test('a lost callback is caught up with, and a revoked token is renewed', async 
   wechat.write('bo', '有人吗');
   await reins.sql(`UPDATE "Channel" SET "syncDueAt" = "syncDueAt" - interval '1 minute'`);
   await until(() => got('bo')).toEqual(['re: 有人吗']);
+});
+
+test('a send that WeChat is too busy for, or whose answer is lost, arrives once and before the next', async () => {
+  const faults = new Map([
+    ['pa', { errcode: -1 }],
+    ['qi', 'lost'],
+  ]);
+  wechat.intercept = (_, { touser }) => {
+    const fault = faults.get(touser);
+    faults.delete(touser);
+    return fault;
+  };
+  for (const user of ['pa', 'qi']) wechat.write(user, '先');
+  await wechat.callBack(channel.callbackUrl);
+  await until(() => faults.size).toBe(0);
+  for (const user of ['pa', 'qi']) wechat.write(user, '后');
+  await settle();
+  for (const user of ['pa', 'qi']) expect(got(user)).toEqual(['re: 先', 're: 后']);
 });
 
 test('a picture gets a request for words, and beside text the model is told of it', async () => {
@@ -204,6 +225,8 @@ test('a failed turn, a refused send and an undelivered one are shown, and the cu
     expect([wechat.customer(user).state, got(user).at(-1)]).toEqual([2, expect.stringContaining('抱歉')]);
     expect(await rowsOf(user)).toMatchObject([{ error: expect.any(String) }]);
   }
+
+  await until(() => onCall.events.filter(({ type }) => type === 'alert.channel_failed')).toHaveLength(1);
 
   await ok(reins.admin.patch(path, { staffed: false }));
   await say('ko', 'break');

@@ -16,6 +16,11 @@ const MOST_TRIES = 4;
 /** A minute or so. */
 const TRIES_BEFORE_ALERT = 6;
 
+const TURN_FAILED = {
+  en: 'The prompt could not answer a message. The list of messages has the cause.',
+  zh: '提示词未能回答一条消息，原因见消息列表。',
+};
+
 type StepTo<Do> = Extract<Step, { do: Do }>;
 
 async function say(job: Job, { text, spare = 0 }: StepTo<'say'>): Promise<Step[]> {
@@ -93,10 +98,7 @@ async function giveUp(job: Job, error: unknown) {
     return void Object.assign(work, { steps: [], outcome: 'with_person' });
 
   // A provider's error may quote the customer.
-  const summary =
-    error instanceof TurnFailed
-      ? { en: `A turn failed (${error.code}).`, zh: `有一轮对话未能完成（${error.code}）。` }
-      : undefined;
+  const summary = error instanceof TurnFailed ? TURN_FAILED : undefined;
   await noteFailure(job, explain(services, error), summary);
   // A send in doubt may have used its id and its share of the allowance.
   if (failed?.do === 'file' && failed.tried) message.sends.push(new Date());
