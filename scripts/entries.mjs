@@ -1,2 +1,2 @@
 /** The files in `lib/bin` that a process or a thread starts from. */
-export const ENTRIES = ['start', 'reins', 'database', 'worker', 'migration', 'plugin', 'demo', 'verify-audit'];
+export const ENTRIES = ['start', 'reins', 'database', 'worker', 'migration', 'plugin', 'demo'];

@@ -9,7 +9,7 @@ export type Input<R extends ApiRoute> = z.input<Operations[R]['input']>;
 export type Output<R extends ApiRoute> = z.output<Operations[R]['output']>;
 export type Item<R extends ApiRoute> = Output<R> extends { items: (infer Listed)[] } ? Listed : never;
 
-const OUTSIDE_PROJECTS = /^\/(me|setup|invites|projects|demo)(\/|$)/;
+const OUTSIDE_PROJECTS = /^\/(me|setup|invites|projects|demo|prompt-schema)(\/|$)/;
 
 function bodyOf(fields: Map<string, unknown>): Blob | FormData {
   if (![...fields.values()].flat().some((value) => value instanceof Blob))

@@ -13,7 +13,7 @@ const ALLOWED = {
     corpora.revisions corpora.rows environments.get environments.list inbox.alerts inbox.count jobs.get judge.get
     lineage.dependencies lineage.impact lineage.moment lineage.row lineage.versions meetings.get meetings.list
     meetings.minutes members.list models.list motions.get motions.list plugins.list privacy.retention prompts.check
-    prompts.diff prompts.get prompts.list prompts.owners prompts.revision prompts.revisions prompts.schema prompts.tags
+    prompts.diff prompts.get prompts.list prompts.owners prompts.revision prompts.revisions prompts.tags
     prompts.version providers.list quality.bundle quality.check quality.fix ratios.attribution ratios.list ratios.series
     ratios.triage releases.behind releases.checklist releases.comments releases.events releases.get releases.list
     releases.plans releases.results replicas.list reports.health retirements.list retrieval.search sandbox.replies
@@ -49,7 +49,8 @@ const ALLOWED = {
     members.invite members.remove plugins.get plugins.inspect plugins.install plugins.remove providers.delete
     providers.put releases.emergency webhooks.list webhooks.remove webhooks.save webhooks.test`,
   [`${MEMBERS} outsider`]: 'me.changePassword me.get projects.create',
-  [`${MEMBERS} key runtime-key outsider nobody`]: 'demo.get invites.accept invites.get setup.complete setup.get',
+  [`${MEMBERS} key runtime-key outsider nobody`]:
+    'demo.get invites.accept invites.get prompts.schema setup.complete setup.get',
 };
 
 const REFUSALS = ['not_signed_in', 'forbidden', 'people_only', 'not_a_member', 'wrong_key_scope'];

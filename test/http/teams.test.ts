@@ -225,7 +225,9 @@ describe('the audit log', () => {
     function check(text) {
       const file = path.join(reins.data, 'audit.jsonl');
       fs.writeFileSync(file, text);
-      return spawnSync(process.execPath, [path.join(ROOT, 'dist/verify-audit.js'), file], { encoding: 'utf8' });
+      return spawnSync(process.execPath, [path.join(ROOT, 'dist/reins.js'), 'verify-audit', file], {
+        encoding: 'utf8',
+      });
     }
     expect(check(`\uFEFF${log.replaceAll('\n', '\r\n')}\r\n`)).toMatchObject({
       status: 0,

@@ -2,9 +2,12 @@ import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import type { ProblemBody } from '@/lib/api/control/problem';
 import { Problem } from '@/lib/domain/problem';
 import { asGiven } from './failure';
+import { streamFile } from './files';
 import { locale } from './terminal';
 
-export type Request = { method?: string; headers?: Record<string, string>; body?: Blob | FormData };
+/** A download that goes to the disk as it comes. `report` is told kilobytes. */
+type Sink = { file: string; report(done: number, total: number): void };
+export type Request = { method?: string; headers?: Record<string, string>; body?: Blob | FormData; into?: Sink };
 export type Reply = { status: number; headers: IncomingHttpHeaders; bytes: Buffer };
 
 const LONGEST_SILENCE_MS = 300_000;
@@ -24,8 +27,15 @@ async function encode(body: Blob | FormData) {
   return { type, bytes: Buffer.from(await encoded.arrayBuffer()) };
 }
 
+async function receive(response: IncomingMessage, sink?: Sink): Promise<Buffer> {
+  if (!sink || response.statusCode !== 200) return Buffer.concat(await response.toArray());
+  const total = Number(response.headers['content-length'] ?? 0);
+  await streamFile(sink.file, response, (done) => sink.report(done >> 10, Math.max(done, total) >> 10));
+  return Buffer.of();
+}
+
 /** Without `fetch`, which takes longer to load than most commands take to run. No redirect is followed. */
-export async function send(address: string, { method = 'GET', headers, body }: Request = {}): Promise<Reply> {
+export async function send(address: string, { method = 'GET', headers, body, into }: Request = {}): Promise<Reply> {
   const { protocol, origin } = new URL(address);
   const { request } = await (protocol === 'https:' ? import('node:https') : import('node:http'));
   const payload = body && (await encode(body));
@@ -38,11 +48,11 @@ export async function send(address: string, { method = 'GET', headers, body }: R
     return {
       status: response.statusCode ?? 0,
       headers: response.headers,
-      bytes: Buffer.concat(await response.toArray()),
+      bytes: await receive(response, into),
     };
   } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    throw unreachable(origin, code ?? message);
+    const { code, message, path } = error as NodeJS.ErrnoException;
+    throw path || code === 'ENOSPC' ? error : unreachable(origin, code ?? message);
   }
 }
 

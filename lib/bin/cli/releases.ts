@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Output } from '@/lib/client/routes';
+import type { Item, Output } from '@/lib/client/routes';
 import { Problem } from '@/lib/domain/problem';
 import type { Wording } from '@/lib/domain/wording';
 import type { FolderOptions } from './command';
@@ -11,7 +11,7 @@ export type Release = Output<'GET /releases/{id}'>;
 
 export const linkTo = ({ url }: Server, { id }: Pick<Release, 'id'>) => `${url}/releases/${id}`;
 
-export function sayState({ number, prompt, environment, state, percent, bundle }: Release) {
+export function sayState({ number, prompt, environment, state, percent, bundle }: Item<'GET /releases'>) {
   const states: Record<Release['state'], Wording> = {
     review: { en: 'is in review', zh: '评审中' },
     canary: { en: `is a canary at ${percent}%`, zh: `灰度中（${percent}%）` },
@@ -63,17 +63,22 @@ export async function runSandbox(server: Server, id: string, sample?: number): P
   );
 }
 
-/** The server knows only what was pushed, which is easy to forget. */
-export async function warnOfUnpushed(options: FolderOptions) {
+/** By the lock alone, which is quick. Outside a project, none. */
+export async function unpushedFiles(options: FolderOptions): Promise<string[]> {
   const [{ findRoot, keyOf, scan }, { readLock }] = await Promise.all([import('./sync/folder'), import('./sync/lock')]);
   const root = findRoot(options);
   const lock = readLock(root);
   const edited = lock.size ? scan(root).filter((file) => lock.get(keyOf(file))?.digest !== file.digest) : [];
-  if (!edited.length) return;
-  const names =
-    edited
-      .slice(0, 5)
-      .map(({ file }) => shown(file))
-      .join(', ') + (edited.length > 5 ? ', …' : '');
-  warn({ en: `Edits that are not pushed are left out: ${names}`, zh: `尚未推送的改动不包含在内：${names}` }, 'yellow');
+  return edited.map(({ file }) => shown(file));
+}
+
+/** The server knows only what was pushed, which is easy to forget. */
+export async function warnOfUnpushed(options: FolderOptions) {
+  const files = await unpushedFiles(options);
+  const names = files.slice(0, 5).join(', ') + (files.length > 5 ? ', …' : '');
+  if (names)
+    warn(
+      { en: `Edits that are not pushed are left out: ${names}`, zh: `尚未推送的改动不包含在内：${names}` },
+      'yellow',
+    );
 }

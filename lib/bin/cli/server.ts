@@ -20,13 +20,13 @@ export function clientOf(url: string, project: string, identity: Record<string, 
   const request = async (path: string, { headers, ...rest }: Request = {}) =>
     accepted(await send(url + path, { ...rest, headers: { ...identity, ...headers } }));
 
-  function fetchFile<R extends ApiRoute>(route: R, input: Input<R>, headers?: Request['headers']) {
+  function fetchFile<R extends ApiRoute>(route: R, input: Input<R>, more?: Pick<Request, 'headers' | 'into'>) {
     const { url: path, ...rest } = locate(route, input as object, project);
-    return request(path, { ...rest, headers });
+    return request(path, { ...rest, ...more });
   }
 
   const call = async <R extends ApiRoute>(route: R, input: Input<R>, headers?: Request['headers']) =>
-    jsonOf<Output<R>>(await fetchFile(route, input, headers));
+    jsonOf<Output<R>>(await fetchFile(route, input, { headers }));
 
   /** A list's items, page after page. */
   async function* each<R extends ReadRoute>(route: R, input: Input<R>): AsyncGenerator<Item<R>> {
@@ -69,18 +69,24 @@ export function targetOf(options: ServerOptions) {
   return { url, project, logins: logins.filter((login) => login.url === url && login.project === project) };
 }
 
-/** A key in a variable belongs to REINS_URL, or else to the address on the command line. */
-export function keyInVariable(name: string, options: ServerOptions, url: string) {
-  const home = process.env.REINS_URL || options.url;
-  if (process.env[name] && !home)
+/**
+ * A key in a variable belongs to REINS_URL, or else to the address on the command line. The SDK reads REINS_KEY too,
+ * so there it may be of either scope.
+ */
+export function keyInVariable(scope: 'deploy' | 'runtime', options: ServerOptions, url: string) {
+  const { REINS_KEY, REINS_RUNTIME_KEY, REINS_URL } = process.env;
+  const fits = REINS_KEY?.startsWith('reins_runtime_') === (scope === 'runtime');
+  const key = (scope === 'runtime' && REINS_RUNTIME_KEY) || (fits && REINS_KEY) || undefined;
+  const home = REINS_URL || options.url;
+  if (key && !home)
     throw misuse(
       {
-        en: `${name} is set, but not the server that it belongs to.`,
-        zh: `设置了 ${name}，但没有指明它属于哪个服务器。`,
+        en: 'A key is set in the environment, but not the server that it belongs to.',
+        zh: '环境变量中设置了密钥，但没有指明它属于哪个服务器。',
       },
       { en: 'Set REINS_URL too.', zh: '请同时设置 REINS_URL。' },
     );
-  return (home && originOf(home) === url && process.env[name]) || undefined;
+  return home && originOf(home) === url ? key : undefined;
 }
 
 /** A deploy key sees only its own environment. */
@@ -94,7 +100,7 @@ export async function environmentOf(client: Client): Promise<string> {
 
 export function connect(options: ServerOptions) {
   const { url, project, logins } = targetOf(options);
-  const given = keyInVariable('REINS_KEY', options, url);
+  const given = keyInVariable('deploy', options, url);
   // With keys for several environments, production is only ever reached by name.
   const login = options.env
     ? logins.find(({ environment }) => environment === options.env)
@@ -108,8 +114,8 @@ export function connect(options: ServerOptions) {
         zh: `你还没有登录 ${url}${options.env ? ` 的 ${options.env} 环境` : ''}。`,
       },
       fix: {
-        en: `Run "${command}", or set REINS_URL and REINS_KEY.`,
-        zh: `请运行“${command}”，或设置 REINS_URL 和 REINS_KEY。`,
+        en: `Run "${command}", or set REINS_URL, and REINS_KEY to a deploy key.`,
+        zh: `请运行“${command}”，或设置 REINS_URL，并把 REINS_KEY 设为部署密钥。`,
       },
     });
   }

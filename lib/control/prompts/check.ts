@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
+import { findingOfUnbuildable } from '@/lib/domain/bundle/unbuildable';
 import { type Fault, Problem } from '@/lib/domain/problem';
 import { type CompiledPrompt, compilePrompt, locate } from '@/lib/domain/prompt/compile';
 import type { Finding } from '@/lib/domain/prompt/issues';
@@ -37,10 +38,7 @@ async function tryToBuild(db: Transaction, project: string, version: CompiledPro
     return { versions: (await resolveVersion(db, project, version)).versions, findings: [] };
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
-    const { cause, fix, values } = error.details;
-    const path = [values?.prompt === version.prompt.id ? String(values.key) : 'id'];
-    const message = { en: error.message, zh: cause.zh + (fix?.zh ?? '') };
-    return { versions: [version], findings: [{ path, message, onKey: true }] };
+    return { versions: [version], findings: [findingOfUnbuildable(error, version.prompt.id)] };
   }
 }
 
@@ -93,7 +91,7 @@ export const getPromptSchema = operation({
   name: 'prompts.schema',
   summary: 'The JSON Schema of the prompt file, for editors',
   route: 'GET /prompt-schema',
-  permission: 'project:read',
+  permission: 'anyone',
   input: z.object({}),
   output: z.custom<Outline>().meta({ type: 'object' }),
   handler: promptOutline,

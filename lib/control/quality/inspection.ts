@@ -1,18 +1,11 @@
 import { LRUCache } from 'lru-cache';
 import type { Database } from '@/lib/adapters/database/client';
 import { applyEdits, type Edits } from '@/lib/domain/corpus/edits';
-import { CorpusKind } from '@/lib/domain/corpus/row';
+import type { CorpusKind } from '@/lib/domain/corpus/row';
 import { fingerprint } from '@/lib/domain/fingerprint';
 import type { Prompt } from '@/lib/domain/prompt/schema';
-import {
-  type Choice,
-  choose,
-  type Inspection,
-  inspect,
-  type Report,
-  rowKey,
-  type Use,
-} from '@/lib/domain/quality/gate';
+import { type Choice, choose, type Inspection, inspect, type Report, rowKey } from '@/lib/domain/quality/gate';
+import { usesOf } from '@/lib/domain/quality/uses';
 import { task } from '../background';
 import { readRevisionRows } from '../corpora/rows';
 import { loadPrompt } from '../prompts/versions';
@@ -33,25 +26,12 @@ export type Target = {
   corpora: Record<string, string>;
 };
 
-const corporaOf = ({ examples, knowledge, cases }: Prompt) => ({
-  examples: examples?.corpus,
-  knowledge: knowledge?.corpus,
-  cases,
-});
-
-async function readUses(db: Database, { project, corpus, prompts, corpora }: Target): Promise<Use[]> {
-  const uses: Use[] = [];
-  for (const version of prompts) {
-    const prompt = await loadPrompt(db, project, version);
-    const named = corporaOf(prompt);
-    for (const kind of CorpusKind.options.filter((kind) => named[kind] === corpus)) {
-      const other = { examples: named.cases, cases: named.examples, knowledge: undefined }[kind];
-      const counterpart =
-        other && Object.hasOwn(corpora, other) ? await readRevisionRows(db, project, other, corpora[other]) : undefined;
-      uses.push({ kind, prompt, counterpart });
-    }
-  }
-  return uses;
+async function readUses(db: Database, { project, corpus, prompts, corpora }: Target) {
+  const loaded: Prompt[] = [];
+  for (const version of prompts) loaded.push(await loadPrompt(db, project, version));
+  return usesOf(corpus, loaded, async (other) =>
+    Object.hasOwn(corpora, other) ? readRevisionRows(db, project, other, corpora[other]) : undefined,
+  );
 }
 
 async function readInspection(db: Database, target: Target): Promise<Inspection> {

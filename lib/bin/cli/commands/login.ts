@@ -22,7 +22,7 @@ async function makeKey(url: string, project: string, email: string, environment 
 }
 
 async function keyFor(url: string, project: string, options: Options) {
-  const given = options.email ?? options.key ?? keyInVariable('REINS_KEY', options, url);
+  const given = options.email ?? options.key ?? keyInVariable('deploy', options, url);
   const question = {
     en: 'Your email, or nothing to paste a deploy key: ',
     zh: '请输入邮箱（直接回车则改为粘贴部署密钥）：',

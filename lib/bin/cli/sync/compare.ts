@@ -64,7 +64,7 @@ async function matcher(server: Server, local: LocalFile) {
       digestOf(await contentAt(server, local, revision)) === local.digest;
   const { fingerprintOf, readCorpus } = await import('./corpus-file');
   try {
-    const own = fingerprintOf(readCorpus(local.file, fs.readFileSync(local.file), local.kind).rows);
+    const own = fingerprintOf(readCorpus(local.file, fs.readFileSync(local.file), { kind: local.kind }).rows);
     return ({ fingerprint }: Omit<Revision, 'note'>) => fingerprint === own;
   } catch (error) {
     if (!(error instanceof Problem)) throw error;

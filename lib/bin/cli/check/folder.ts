@@ -1,0 +1,41 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { nothingIn, scan, select } from '../sync/folder';
+import { withProgress } from '../terminal';
+import type { CorpusSource } from './corpora';
+import { checkPrompts, compileFile } from './prompts';
+
+/** Checks the files that are named, and the corpora that they reach. A file from outside the project may be named too. */
+export async function checkFolder(root: string, names: string[]) {
+  const files = scan(root);
+  const isStranger = (name: string) =>
+    fs.statSync(name, { throwIfNoEntry: false })?.isFile() && !files.some(({ file }) => file === path.resolve(name));
+  const [strangers, others] = [names.filter(isStranger), names.filter((name) => !isStranger(name))];
+  const chosen = strangers.length && !others.length ? [] : select(root, files, others);
+  if (!chosen.length && !strangers.length) throw nothingIn(root);
+
+  const isPrompt = (name: string) => /\.ya?ml$/i.test(name);
+  const loose = strangers.filter(isPrompt).map((file) => compileFile(file));
+  const compiled = files.filter(({ noun }) => noun === 'prompt').map(({ file, id }) => compileFile(file, id));
+  const prompts = new Map([...compiled, ...loose].map((prompt) => [prompt.id, prompt]));
+  const corpora = new Map(files.flatMap((file) => (file.noun === 'corpus' ? [[file.id, file] as const] : [])));
+  const chosenFiles = new Set(chosen.map(({ file }) => file));
+  const chosenPrompts = [...compiled.filter(({ file }) => chosenFiles.has(file)), ...loose];
+  const { diagnostics, reached } = await checkPrompts(chosenPrompts, prompts, corpora);
+
+  const sources: CorpusSource[] = [
+    ...[...corpora.values()].filter(({ id, file }) => chosenFiles.has(file) || reached.has(id)),
+    ...strangers.filter((name) => !isPrompt(name)).map((file) => ({ id: '', file, kind: 'examples' as const })),
+  ];
+  const users = [...prompts.values()].flatMap(({ version }) => version?.prompt ?? []);
+  let rows = 0;
+  await withProgress({ en: 'Checking', zh: '正在检查' }, async (report) => {
+    for (const [done, source] of sources.entries()) {
+      report(done, sources.length);
+      const checked = await (await import('./corpora')).checkCorpus(source, users, corpora);
+      rows += checked.rows;
+      diagnostics.push(...checked.diagnostics);
+    }
+  });
+  return { prompts: chosenPrompts.length, corpora: sources.length, rows, diagnostics };
+}

@@ -1,0 +1,95 @@
+import type { ApiRoute, ReadRoute } from '@/lib/client/routes';
+import { Problem } from '@/lib/domain/problem';
+import { type Command, SERVER_OPTIONS, type ServerOptions } from '../command';
+import { misuse } from '../failure';
+import { deliver, OUT_OPTION } from '../files';
+import { isJson, jsonOf } from '../http';
+import { inputOf, type Operation, operationsOf, typeOf } from '../operations';
+import { signIn } from '../person';
+import { clientOf, connect, targetOf } from '../server';
+import { printJson, say, sayTable } from '../terminal';
+
+type Options = ServerOptions & { email?: string; describe?: true; all?: true; out?: string };
+
+function describe(operation: Operation) {
+  const { name, summary, route, permission, fields } = operation;
+  say(`${name}: ${summary}`, 'bold');
+  say(`${route} (${permission})`, 'dim');
+  const rows = fields.map((field) => [
+    `${field.name}${field.required ? ' *' : ''}`,
+    typeOf(field.schema),
+    field.schema.description ?? '',
+  ]);
+  if (rows.length)
+    sayTable([{ en: 'Field (* required)', zh: '字段（* 为必填）' }, { en: 'Type', zh: '类型' }, ''], rows);
+  return operation;
+}
+
+async function list(operations: Operation[], word = '') {
+  const found = operations.filter(({ name }) => name.toLowerCase().includes(word.toLowerCase()));
+  if (found.length && !word.includes('.')) {
+    sayTable(
+      [{ en: 'Operation', zh: '操作' }, ''],
+      found.map(({ name, summary }) => [name, summary]),
+    );
+    return { items: found };
+  }
+  const hint = (await import('@/lib/domain/prompt/suggest')).didYouMean(
+    word,
+    operations.map(({ name }) => name),
+  );
+  throw misuse(
+    { en: `There is no operation "${word}".${hint?.en ?? ''}`, zh: `没有操作“${word}”。${hint?.zh ?? ''}` },
+    { en: '"reins api" lists them all.', zh: '运行“reins api”查看全部操作。' },
+  );
+}
+
+function needsPerson(error: unknown): never {
+  if (!(error instanceof Problem && ['people_only', 'not_signed_in'].includes(error.code))) throw error;
+  const fix = { en: 'Add --email to make this call as yourself.', zh: '请加上 --email，以本人身份调用。' };
+  throw new Problem(error.status, error.code, { ...error.details, fix });
+}
+
+export const api: Command<Options> = {
+  usage: 'api [operation] [fields...]',
+  summary: { en: 'Call any operation of the control API, or list them', zh: '调用管理接口的任意操作，或列出所有操作' },
+  options: {
+    '--describe': { en: "Show the operation's fields, and call nothing", zh: '只显示操作的字段，不调用' },
+    '--all': { en: 'Fetch every page of a list', zh: '获取列表的所有分页' },
+    '--email <email>': {
+      en: 'Call as yourself, for what no key may do. Asks for the password.',
+      zh: '以本人身份调用密钥无权执行的操作，需要输入密码',
+    },
+    ...OUT_OPTION,
+    ...SERVER_OPTIONS,
+  },
+  examples: [
+    'reins api releases                                  # the operations with this word',
+    'reins api releases.percent id=<release> percent=20',
+    'reins api prompts.check source@prompts/support.yaml # a field from a file',
+    'reins api keys.create name=app scope=runtime environment=staging --email lin@example.com',
+    `reins api environments.change id=staging policy:='{"quality":"block"}' --email lin@example.com`,
+  ],
+  async run([name, ...pairs], options) {
+    const { url, project } = targetOf(options);
+    const operations = await operationsOf(url);
+    const operation = operations.find((each) => each.name === name);
+    if (!operation) return list(operations, name);
+    if (options.describe) return describe(operation);
+
+    const input = inputOf(operation, pairs) as never;
+    const client = options.email
+      ? await signIn(url, project, options.email)
+      : operation.permission === 'anyone'
+        ? clientOf(url, project, {})
+        : connect(options);
+    const answer = (result: unknown) =>
+      options.out ? deliver(`${JSON.stringify(result, null, 2)}\n`, options.out) : printJson(result);
+    if (options.all && operation.route.startsWith('GET') && operation.fields.some((field) => field.name === 'cursor'))
+      return answer({ items: await client.list(operation.route as ReadRoute, input).catch(needsPerson), next: null });
+    const reply = await client.fetchFile(operation.route as ApiRoute, input).catch(needsPerson);
+    return isJson(reply) && !reply.headers['content-disposition']
+      ? answer(jsonOf(reply))
+      : deliver(reply.bytes, options.out);
+  },
+};

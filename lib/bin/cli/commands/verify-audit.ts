@@ -1,0 +1,54 @@
+import { open } from 'node:fs/promises';
+import type { Entry } from '@/lib/domain/audit-chain';
+import type { Command } from '../command';
+import { exitWith, misuse } from '../failure';
+import { say, warn } from '../terminal';
+
+async function* entriesIn(file: string): AsyncGenerator<Entry> {
+  let number = 0;
+  for await (const line of (await open(file)).readLines()) {
+    number++;
+    try {
+      if (line.trim()) yield { ...JSON.parse(line.trim()) };
+    } catch {
+      throw misuse(
+        { en: `Line ${number} is not JSON.`, zh: `第 ${number} 行不是 JSON。` },
+        {
+          en: 'Export the whole audit log as JSONL, and do not edit it.',
+          zh: '请以 JSONL 格式导出完整的审计日志，不要修改。',
+        },
+      );
+    }
+  }
+}
+
+export const verifyAudit: Command = {
+  usage: 'verify-audit <file> [earlier-hash]',
+  summary: { en: 'Check an exported audit log without trusting its server', zh: '校验导出的审计日志，无需信任服务器' },
+  examples: ['reins api audit.export format=jsonl --out audit.jsonl', 'reins verify-audit audit.jsonl'],
+  async run([file = '', known]) {
+    const { verifyChain } = await import('@/lib/domain/audit-chain');
+    const verdict = await verifyChain(entriesIn(file), known);
+    const { intact, events, head, brokenAt } = verdict;
+    if (!head && intact) throw misuse({ en: `${file} holds no entries.`, zh: `${file} 中没有记录。` });
+    if (intact)
+      say(
+        {
+          en: `All ${events} entries are intact. The latest hash is ${head}`,
+          zh: `全部 ${events} 条记录完好，最新的哈希是 ${head}`,
+        },
+        'green',
+      );
+    else {
+      warn(
+        {
+          en: `Entry ${brokenAt} was altered or removed, or the export was filtered.`,
+          zh: `第 ${brokenAt} 条记录被改动或删除，或导出时使用了筛选。`,
+        },
+        'red',
+      );
+      exitWith('failed');
+    }
+    return verdict;
+  },
+};

@@ -1,0 +1,40 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { misuse } from '../failure';
+
+const MOST_MEGABYTES = 100;
+
+/** Hidden files may hold secrets, and a link may lead anywhere, so a folder's are not sent. */
+function* filesIn(folder: string): Generator<string> {
+  for (const entry of fs.readdirSync(folder, { withFileTypes: true })) {
+    if (entry.name.startsWith('.') || entry.name === 'node_modules') continue;
+    if (entry.isDirectory()) yield* filesIn(path.join(folder, entry.name));
+    else if (entry.isFile()) yield path.join(folder, entry.name);
+  }
+}
+
+function commonFolder(places: string[]) {
+  let folder = places[0] ?? '';
+  while (places.some((place) => path.relative(folder, place).startsWith('..')) && folder !== path.dirname(folder))
+    folder = path.dirname(folder);
+  return folder;
+}
+
+/** The files and folders as an upload, named from the folder that holds them all, since they may refer to each other. */
+export function gather(names: string[]): { base: string; files: File[] } {
+  const places = names.map((name) => ({ place: path.resolve(name), isFolder: fs.statSync(name).isDirectory() }));
+  const base = commonFolder(places.map(({ place, isFolder }) => (isFolder ? place : path.dirname(place))));
+  const found = new Set(places.flatMap(({ place, isFolder }) => (isFolder ? [...filesIn(place)] : place)));
+  if (!found.size) throw misuse({ en: `${base} holds no files.`, zh: `${base} 中没有文件。` });
+  if ([...found].reduce((sum, file) => sum + fs.statSync(file).size, 0) > MOST_MEGABYTES << 20)
+    throw misuse(
+      { en: `One import takes at most ${MOST_MEGABYTES} MB.`, zh: `一次导入最多 ${MOST_MEGABYTES} MB。` },
+      { en: 'Name fewer files, or zip them.', zh: '请减少文件，或先压缩为 zip。' },
+    );
+  return {
+    base,
+    files: [...found].map(
+      (file) => new File([fs.readFileSync(file)], path.relative(base, file).replaceAll(path.sep, '/')),
+    ),
+  };
+}

@@ -1,0 +1,103 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Item } from '@/lib/client/routes';
+import { RATIOS } from '@/lib/domain/ratio/meanings';
+import type { Ratio, RatioName } from '@/lib/domain/ratio/ratio';
+import type { Client } from '../server';
+import { inWords, sayTable, type Text } from '../terminal';
+import { type Played, SCENARIO } from './play';
+
+type Figures = Pick<Item<'GET /ratios'>, 'turns' | 'ratios'>;
+
+const NAMES = Object.keys(RATIOS) as RatioName[];
+const MOST_LOOKS = 20;
+
+/** Begins to count, and gives what the server has charted since for each arm. Earlier replays are taken off. */
+export async function watchRatios(client: Client, prompt: string, environment: string) {
+  const from = new Date(Date.now() - 600_000).toISOString();
+  async function read() {
+    const figures = new Map<string, Figures>();
+    for (const arm of ['live', 'canary'] as const)
+      for (const item of (await client.call('GET /ratios', { prompt, environment, arm, scenario: SCENARIO, from }))
+        .items)
+        figures.set(`${arm} ${item.bundle}`, item);
+    return figures;
+  }
+  const before = await read();
+
+  function since(key: string, { turns, ratios }: Figures): [string, Figures] {
+    const earlier = before.get(key);
+    const less = (name: RatioName, part: keyof Ratio) => ratios[name][part] - (earlier?.ratios[name][part] ?? 0);
+    const gained = NAMES.map((name) => [
+      name,
+      { count: less(name, 'count'), total: less(name, 'total'), countBeforeGuards: less(name, 'countBeforeGuards') },
+    ]);
+    return [key, { turns: turns - (earlier?.turns ?? 0), ratios: Object.fromEntries(gained) }];
+  }
+
+  return async (expected: number) => {
+    // Other replicas write their turns behind.
+    for (let looks = 1; ; looks++) {
+      const gained = new Map([...(await read())].map(([key, figures]) => since(key, figures)));
+      if (looks === MOST_LOOKS || [...gained.values()].reduce((sum, { turns }) => sum + turns, 0) >= expected)
+        return gained;
+      await sleep(250);
+    }
+  };
+}
+
+export function armsOf(played: Played[], charted?: Map<string, Figures>) {
+  const groups = new Map<string, Played[]>();
+  for (const turn of played) {
+    const key = `${turn.arm} ${turn.bundle}`;
+    if (!groups.get(key)?.push(turn)) groups.set(key, [turn]);
+  }
+  return [...groups]
+    .sort(([a], [b]) => Number(b.startsWith('live')) - Number(a.startsWith('live')))
+    .map(([key, turns]) => {
+      const { arm, bundle } = turns[0] as Played;
+      const count = (holds: (turn: Played) => unknown) => turns.filter(holds).length;
+      const matched = { count: count(({ matched }) => matched), total: count(({ matched }) => matched !== undefined) };
+      const figures = charted?.get(key);
+      return {
+        arm,
+        bundle,
+        turns: turns.length,
+        errors: count(({ error }) => error),
+        matched,
+        charted: figures?.turns ?? null,
+        ratios: figures?.ratios ?? null,
+      };
+    });
+}
+
+const share = (count: number, total: number) => (total ? `${((100 * count) / total).toFixed(1)}%` : '–');
+
+function cellOf(name: RatioName, ratio?: Ratio): string {
+  if (!ratio?.total) return '–';
+  const { count, total, countBeforeGuards } = ratio;
+  if (RATIOS[name].unit === 'milliseconds') return `${Math.round(count / total)} ms`;
+  const before = share(countBeforeGuards, total);
+  return (
+    share(count, total) +
+    (countBeforeGuards === count ? '' : inWords({ en: ` (${before} before guards)`, zh: `（防护前 ${before}）` }))
+  );
+}
+
+export function sayArms(arms: ReturnType<typeof armsOf>) {
+  const row = (label: Text, cell: (arm: (typeof arms)[number]) => string) => [label, ...arms.map(cell)];
+  const rows = [
+    row({ en: 'Bundle', zh: '版本包' }, ({ bundle }) => bundle.slice(0, 12) || '–'),
+    row({ en: 'Turns', zh: '对话轮次' }, ({ turns }) => String(turns)),
+    row(RATIOS.error.name, ({ errors, turns }) => share(errors, turns)),
+    row({ en: 'Same reply as the file', zh: '回复与文件一致' }, ({ matched }) => share(matched.count, matched.total)),
+    // Nothing is streamed, so nothing is redrawn.
+    ...NAMES.filter((name) => name !== 'error' && name !== 'redraws').map((name) =>
+      row(RATIOS[name].name, ({ ratios }) => cellOf(name, ratios?.[name])),
+    ),
+  ];
+  const headings: Record<string, Text> = { live: { en: 'live', zh: '线上' }, canary: { en: 'canary', zh: '灰度' } };
+  sayTable(
+    ['', ...arms.map(({ arm }) => headings[arm] ?? arm)],
+    rows.filter((cells) => cells.slice(1).some((cell) => cell !== '–')),
+  );
+}
