@@ -16,6 +16,7 @@ import { History } from './history';
 import { messages } from './messages';
 import { NextStep } from './next-step';
 import { PlanCard } from './plan-card';
+import { Replicas } from './replicas';
 import { Signatures } from './signatures';
 import { Stages } from './stages';
 import { StateBadge } from './state-badge';
@@ -113,6 +114,7 @@ function Contents({ release }: Of) {
           <MotionsCard release={release} />
           <PlanCard release={release} />
           <Testers release={release} />
+          <Replicas release={release} />
           <History release={release} />
         </div>
       </div>

@@ -1,15 +1,17 @@
-import PgBoss from 'pg-boss';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type PgBoss from 'pg-boss';
 import type { Logger } from 'pino';
 import type { Database } from './database/client';
 
 const QUEUE = 'reins';
 const WORKERS = 4;
+const RETRY_MS = 1000;
 
 type Envelope = { name: string; input: unknown };
 
-/** The durable job queue. One queue holds every kind of job, so an idle install polls little. */
-export async function openQueue(db: Database, log: Logger) {
-  const boss = new PgBoss({
+async function startBoss(db: Database, log: Logger) {
+  const { default: Boss } = await import('pg-boss');
+  const boss = new Boss({
     db: { executeSql: (text, values) => db.pool.query(text, values) },
     schedule: false,
     // Maintenance is what gives a dead process's job to another.
@@ -18,15 +20,48 @@ export async function openQueue(db: Database, log: Logger) {
     deleteAfterHours: 1,
   });
   boss.on('error', (error) => log.debug({ err: error }, 'The job queue failed to poll'));
-  await boss.start();
-  await boss.createQueue(QUEUE);
+  try {
+    await boss.start();
+    await boss.createQueue(QUEUE);
+  } catch (error) {
+    await boss.stop({ graceful: false, close: false, wait: false }).catch(() => {});
+    throw error;
+  }
+  return boss;
+}
+
+/** The durable job queue, opened at its first use. One queue holds every kind of job, so an idle install polls little. */
+export function createQueue(db: Database, log: Logger) {
   const workers: string[] = [];
+  let opening: Promise<PgBoss> | undefined;
+  let stopping: Promise<void> | undefined;
+
+  function open() {
+    opening ??= startBoss(db, log).catch((error) => {
+      opening = undefined;
+      throw error;
+    });
+    return opening;
+  }
+
+  async function hire(run: (envelope: Envelope) => Promise<void>) {
+    const boss = await open();
+    while (workers.length < WORKERS && !stopping) {
+      const worker = await boss.work<Envelope>(QUEUE, { pollingIntervalSeconds: 2 }, async (jobs) => {
+        for (const { data } of jobs) await run(data);
+        // More may be waiting, and the next poll is seconds away.
+        boss.notifyWorker(worker);
+      });
+      workers.push(worker);
+    }
+  }
 
   return {
     async send(
       envelope: Envelope,
       { timeoutSeconds, afterSeconds }: { timeoutSeconds: number; afterSeconds?: number },
     ) {
+      const boss = await open();
       await boss.send(QUEUE, envelope, {
         expireInSeconds: timeoutSeconds,
         startAfter: afterSeconds,
@@ -35,16 +70,20 @@ export async function openQueue(db: Database, log: Logger) {
       });
       for (const worker of workers) boss.notifyWorker(worker);
     },
+    /** Keeps trying until the database lets it start. Never rejects. */
     async work(run: (envelope: Envelope) => Promise<void>) {
-      while (workers.length < WORKERS) {
-        const worker = await boss.work<Envelope>(QUEUE, { pollingIntervalSeconds: 2 }, async (jobs) => {
-          for (const { data } of jobs) await run(data);
-          // More may be waiting, and the next poll is seconds away.
-          boss.notifyWorker(worker);
+      for (let tries = 0; workers.length < WORKERS && !stopping; tries++) {
+        await hire(run).catch((error) => {
+          log[tries ? 'debug' : 'warn']({ err: error }, 'Jobs wait, because their queue cannot be opened yet');
+          return sleep(RETRY_MS);
         });
-        workers.push(worker);
       }
     },
-    stop: () => boss.stop({ timeout: 3000, close: false }),
+    stop() {
+      const ending = async () => (await opening)?.stop({ timeout: 3000, close: false });
+      // Without the database it cannot hand its jobs back, and they expire instead.
+      stopping ??= Promise.race([ending().catch(() => {}), sleep(4000, undefined, { ref: false })]);
+      return stopping;
+    },
   };
 }

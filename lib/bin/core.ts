@@ -1,46 +1,74 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import v8 from 'node:v8';
+import type { Logger } from 'pino';
 import { watchChanges } from '@/lib/adapters/database/changes';
 import { connect } from '@/lib/adapters/database/client';
 import { startEmbedded } from '@/lib/adapters/database/embedded/start';
+import { Link } from '@/lib/adapters/database/link';
 import { migrate } from '@/lib/adapters/database/migrate';
-import { openQueue } from '@/lib/adapters/queue';
+import { openSnapshot } from '@/lib/adapters/outage/snapshot';
+import { createSpool } from '@/lib/adapters/outage/spool';
+import { createQueue } from '@/lib/adapters/queue';
 import { createSecrets, storedSecret } from '@/lib/adapters/secrets';
 import { createLog } from '@/lib/adapters/telemetry/log';
 import { createKeyring } from '@/lib/control/access/keyring';
 import type { Core } from '@/lib/control/services';
+import { SAVED_SERVING } from '@/lib/control/serving/saved';
 import type { Settings } from './settings';
 import { createWorkers } from './workers';
 
-/** Opens the database, brings it up to date, and starts what everything else rests on. */
+async function databaseUrl({ databaseUrl, dataFolder }: Settings, log: Logger, onStop: Core['onStop']) {
+  if (databaseUrl) return databaseUrl;
+  const embedded = await startEmbedded(path.join(dataFolder, 'db'), (error) => log.error(error.message));
+  onStop(embedded.stop);
+  return embedded.url;
+}
+
+/** Starts what everything else rests on. Without the database it still does, if there is a snapshot to serve from. */
 export async function openCore(settings: Settings, runtimeOnly: boolean, onStop: Core['onStop']) {
   // By default V8 recompiles most of Prisma's WebAssembly at start, for 65 MB and most of a second. Hot code still is.
   v8.setFlagsFromString('--wasm-tiering-budget=200000000');
+  const { dataFolder } = settings;
   const log = createLog(settings.logLevel);
-  fs.mkdirSync(settings.dataFolder, { recursive: true, mode: 0o700 });
+  fs.mkdirSync(dataFolder, { recursive: true, mode: 0o700 });
 
-  let url = settings.databaseUrl;
-  if (!url) {
-    const embedded = await startEmbedded(path.join(settings.dataFolder, 'db'), (error) => log.error(error.message));
-    onStop(embedded.stop);
-    url = embedded.url;
-  }
-  await migrate(url);
-  const db = connect(url);
-  onStop(() => db.$disconnect());
-  const changes = watchChanges(db, log);
-  onStop(changes.stop);
+  const url = await databaseUrl(settings, log, onStop);
+  const snapshot = await openSnapshot(path.join(dataFolder, 'snapshot'), settings.databaseUrl, log);
+  const link = new Link(url, log, () => migrate(url));
+  const db = connect(url, () => link.up);
   const workers = createWorkers(url, runtimeOnly ? 'serving' : 'editing');
-  onStop(workers.stop);
-  const queue = await openQueue(db, log);
+  link.on('down', db.sever).on('down', workers.sever).on('up', workers.sever);
+  link.on('up', () => snapshot.belongTo(link.install as string));
+  onStop(async () => {
+    await snapshot.settled();
+    await workers.stop();
+    await db.$disconnect();
+    link.stop();
+  });
+  await link.start(snapshot.has(SAVED_SERVING) && snapshot.has('install'));
+
+  const spool = createSpool({
+    folder: () => path.join(dataFolder, 'spool', snapshot.install() as string),
+    canDeliver: () => !link.degraded,
+    limitBytes: settings.spoolBytes,
+    log,
+  });
+  link.on('up', spool.deliver);
+  onStop(spool.stop);
+  const changes = watchChanges(db, link, snapshot, log);
+  const queue = createQueue(db, log);
+  onStop(queue.stop);
 
   const core: Core = {
     db,
+    link,
     changes,
+    snapshot,
+    spool,
     log,
     onStop,
-    secrets: createSecrets(settings.secret ?? storedSecret(settings.dataFolder)),
+    secrets: createSecrets(settings.secret ?? storedSecret(dataFolder)),
     keyring: await createKeyring(db, changes),
     offload: workers.offload,
     enqueue: ({ name, timeoutSeconds }, input, options) => queue.send({ name, input }, { timeoutSeconds, ...options }),

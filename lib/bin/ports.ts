@@ -8,7 +8,7 @@ import type { Ports } from '@/lib/runtime/ports';
 import { withTracing } from './tracing';
 
 /** The ports that serve customers. */
-export async function createPorts(core: Core): Promise<Ports> {
+export async function createPorts(core: Core) {
   const recorder = await withTracing(core, createRecorder(core));
   const [actionPorts, bundles, models] = await Promise.all([
     createActionPorts(core),
@@ -16,5 +16,5 @@ export async function createPorts(core: Core): Promise<Ports> {
     createModels(core),
   ]);
   const context = await createContext(core, actionPorts.webhooks);
-  return { ...actionPorts, bundles, context, models, recorder, now: Date.now };
+  return { ...actionPorts, bundles, context, models, recorder, now: Date.now } satisfies Ports;
 }

@@ -1,19 +1,23 @@
 import { once } from 'node:events';
 import http, { type RequestListener } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
+import { answerLiveness, createReadiness, responsesFor } from '@/lib/api/health';
 import { createMetricsApi } from '@/lib/api/metrics';
 import { createRuntimeApi } from '@/lib/api/runtime';
 import { createWechatApi } from '@/lib/api/wechat';
-import { prepareInstall } from '@/lib/control/access/first-run';
+import { resumeActions } from '@/lib/control/actions/routines';
+import { lateFeedback } from '@/lib/control/ratios/feedback';
 import type { Services } from '@/lib/control/services';
 import { openCore } from './core';
 import { createPorts } from './ports';
+import { startRoutines } from './routines';
 import type { Settings } from './settings';
 
 /** `runtime` serves turns alone, `api` adds the control API and background work, and `panel` adds the pages. */
 export type Mode = 'runtime' | 'api' | 'panel' | 'dev';
 
 const DRAIN_MS = 30_000;
+const LAST_WRITES_MS = 22_000;
 
 const notServed: RequestListener = (_, response) => response.writeHead(404).end('This replica does not serve that.\n');
 
@@ -27,38 +31,55 @@ async function drain(server: http.Server) {
   clearTimeout(limit);
 }
 
+/** A runtime replica runs no jobs, but it does carry on the action runs of one that died. */
+function startRuntimeOnly(services: Services) {
+  services.onStop(startRoutines([resumeActions], services));
+  return notServed;
+}
+
 async function serve(settings: Settings, mode: Mode, onStop: Services['onStop']) {
-  const server = http.createServer({ keepAliveTimeout: 65_000 });
-  // The pages load while the database starts in its own process.
-  const [{ core, queue }, panel] = await Promise.all([
+  const replica = { isDegraded: () => false, isDraining: () => !server.listening };
+  const server: http.Server = http.createServer({ keepAliveTimeout: 65_000, ServerResponse: responsesFor(replica) });
+  // The rest loads while the database starts in its own process.
+  const [{ core, queue }, full, panel] = await Promise.all([
     openCore(settings, mode === 'runtime', onStop),
+    mode === 'runtime' ? undefined : import('./control'),
     mode === 'panel' || mode === 'dev'
       ? import('@/lib/api/panel').then(({ createPanel }) => createPanel(server, mode === 'dev'))
       : notServed,
   ]);
-  const setupPath = mode === 'runtime' ? undefined : await prepareInstall(core.db, settings.admin);
-  const services: Services = { ...core, ports: await createPorts(core) };
+  const { link } = core;
+  replica.isDegraded = () => link.looksDegraded;
+  const setupPath = await full?.prepare(core, settings);
+  const ports = await createPorts(core);
+  const services: Services = { ...core, ports };
+  lateFeedback(services);
 
   const runtime = createRuntimeApi(services);
   const metrics = createMetricsApi(services);
   const wechat = createWechatApi(services);
-  let control = notServed;
-  if (mode !== 'runtime') {
-    control = (await import('@/lib/api/control')).createControlApi(services, settings);
-    await (await import('./background')).startBackground(services, queue);
-  }
+  const control = full ? full.startControl(services, settings, queue) : startRuntimeOnly(services);
+  const readiness = createReadiness(core, () => {
+    if (replica.isDraining()) return 'draining';
+    if (!ports.bundles.hasLoaded()) return 'starting';
+    return link.degraded ? 'degraded' : 'ready';
+  });
   server.on('request', (request, response) => {
     const path = request.url ?? '/';
     if (path.startsWith('/v1/') || path.startsWith('/api/public/')) runtime(request, response);
     else if (path.startsWith('/api/')) control(request, response);
-    else if (path === '/healthz')
-      response.writeHead(200, { 'content-type': 'application/json' }).end('{"status":"ok"}');
+    else if (path === '/healthz') answerLiveness(request, response);
+    else if (path === '/readyz') readiness(request, response);
     else if (path.startsWith('/wechat/')) wechat(request, response);
     else if (path === '/metrics') metrics(request, response);
     else panel(request, response);
   });
   await once(server.listen({ port: settings.port, host: settings.host, backlog: 4096 }), 'listening');
-  onStop(() => drain(server));
+  onStop(async () => {
+    await drain(server);
+    // If the database is stuck, giving it up sends what is still queued to the spool.
+    setTimeout(() => link.stop(), LAST_WRITES_MS).unref();
+  });
 
   const host = isIPv6(settings.host) ? `[${settings.host}]` : settings.host;
   const url = `http://${host}:${(server.address() as AddressInfo).port}`;

@@ -16,6 +16,7 @@ const Variables = z
     REINS_OIDC_ISSUER: z.url({ protocol: /^https?$/ }).optional(),
     REINS_OIDC_CLIENT_ID: z.string().optional(),
     REINS_OIDC_CLIENT_SECRET: z.string().optional(),
+    REINS_SPOOL_MB: z.coerce.number().positive().default(1024),
     REINS_LOG: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
   })
   .refine(
@@ -42,6 +43,7 @@ export function readSettings(environment: Record<string, string | undefined>) {
     secret: given.REINS_SECRET,
     admin: email && password ? { email, password } : undefined,
     oidc: issuer && clientId ? { issuer, clientId, clientSecret } : undefined,
+    spoolBytes: Math.round(given.REINS_SPOOL_MB * 2 ** 20),
     logLevel: given.REINS_LOG,
   };
 }

@@ -1,9 +1,11 @@
+import { BroadcastChannel } from 'node:worker_threads';
 import { workerData } from 'piscina';
 import { connect } from '@/lib/adapters/database/client';
 import { tasks } from '@/lib/control/registry';
 import { Problem } from '@/lib/domain/problem';
 
 const db = connect(workerData.databaseUrl);
+new BroadcastChannel(workerData.channel).onmessage = db.sever;
 
 /** A thread can only pass plain data, so a Problem travels as its parts. */
 export type Outcome = { output: unknown } | { problem: ConstructorParameters<typeof Problem> };

@@ -1,4 +1,5 @@
-import { Piscina } from 'piscina';
+import { BroadcastChannel } from 'node:worker_threads';
+import type { Piscina } from 'piscina';
 import { builtFile } from '@/lib/adapters/install';
 import type { Core } from '@/lib/control/services';
 import { Problem } from '@/lib/domain/problem';
@@ -7,10 +8,13 @@ import type { Outcome } from './worker';
 /** A thread takes a second to start and 100 MB to keep. Editors are waiting for it, but a runtime replica rarely is. */
 const IDLE_MS = { editing: 10 * 60_000, serving: 5000 };
 
-export function createWorkers(databaseUrl: string, use: keyof typeof IDLE_MS) {
-  const pool = new Piscina({
+const CHANNEL = 'sever';
+
+async function createPool(databaseUrl: string, use: keyof typeof IDLE_MS) {
+  const { Piscina } = await import('piscina');
+  return new Piscina({
     filename: builtFile('worker.js'),
-    workerData: { databaseUrl },
+    workerData: { databaseUrl, channel: CHANNEL },
     minThreads: 0,
     maxThreads: 3,
     idleTimeout: IDLE_MS[use],
@@ -18,10 +22,21 @@ export function createWorkers(databaseUrl: string, use: keyof typeof IDLE_MS) {
     atomics: 'disabled',
     resourceLimits: { maxOldGenerationSizeMb: 2048 },
   });
+}
+
+export function createWorkers(databaseUrl: string, use: keyof typeof IDLE_MS) {
+  const channel = new BroadcastChannel(CHANNEL).unref();
+  let pool: Promise<Piscina> | undefined;
   const offload: Core['offload'] = async ({ name }, input) => {
-    const outcome: Outcome = await pool.run({ name, input });
+    pool ??= createPool(databaseUrl, use);
+    const outcome: Outcome = await (await pool).run({ name, input });
     if ('problem' in outcome) throw new Problem(...outcome.problem);
     return outcome.output as never;
   };
-  return { offload, stop: () => pool.destroy() };
+  return {
+    offload,
+    /** Fails the threads' queries too, which would otherwise outwait an outage. */
+    sever: () => channel.postMessage(null),
+    stop: async () => (await pool)?.destroy(),
+  };
 }

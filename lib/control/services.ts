@@ -1,6 +1,9 @@
 import type { Logger } from 'pino';
 import type { Changes } from '@/lib/adapters/database/changes';
 import type { Database } from '@/lib/adapters/database/client';
+import type { Link } from '@/lib/adapters/database/link';
+import type { Snapshot } from '@/lib/adapters/outage/snapshot';
+import type { Spool } from '@/lib/adapters/outage/spool';
 import type { Secrets } from '@/lib/adapters/secrets';
 import type { Ports } from '@/lib/runtime/ports';
 import type { Keyring } from './access/keyring';
@@ -9,7 +12,11 @@ import type { Job, Task } from './background';
 /** What exists before the runtime's ports, which are built from it. */
 export type Core = {
   db: Database;
+  /** Whether the database is there. While it is not, every query fails at once. */
+  link: Link;
   changes: Changes;
+  snapshot: Snapshot;
+  spool: Spool;
   secrets: Secrets;
   keyring: Keyring;
   log: Logger;

@@ -1,6 +1,7 @@
 import { isInstruction, type Message, type SourcedMessage } from '@/lib/domain/conversation/message';
 import { entersHistory } from './guards/provenance';
 import { unsummarised } from './memory/summary';
+import type { Conversation } from './ports/conversations';
 import { note, questionIn, type Run, setQuestion } from './run';
 
 /** Our own field never goes upstream. */
@@ -30,14 +31,19 @@ export function pastOf(messages: SourcedMessage[]): SourcedMessage[] {
   return sent.slice(0, startOfNews(sent));
 }
 
+/** The history is ours, unless the database is away and the request brings more of it than this replica holds. */
+const holdsMore = ({ degraded, turns }: Conversation, sent: number) =>
+  !degraded || turns.reduce((count, { messages }) => count + messages.length, 0) >= sent;
+
 /** Sorts the request into history, news and reference material, and counts what was kept out. */
 export function readMessages(run: Run) {
   const { conversation, turn } = run;
   const sent = dialogueOf(run.request.messages);
   const start = startOfNews(sent);
-  const earlier = conversation ? unsummarised(conversation).flatMap(({ messages }) => messages) : sent.slice(0, start);
+  const ours = conversation && holdsMore(conversation, start) ? conversation : undefined;
+  const earlier = ours ? unsummarised(ours).flatMap(({ messages }) => messages) : sent.slice(0, start);
   const news = sent.slice(start);
-  const offered = conversation ? news : sent;
+  const offered = ours ? news : sent;
   const keptOut = offered.filter((message) => !entersHistory(message));
 
   run.history = earlier.filter(entersHistory).map(withoutSource);

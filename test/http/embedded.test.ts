@@ -74,7 +74,7 @@ test('kill -9 of the database loses no acknowledged write, and Reins brings it b
   ]);
 });
 
-test('with its database stopped, a replica answers, but refuses actions and conversations', async () => {
+test('with its database stopped, a replica answers, but refuses actions', async () => {
   const bot = await startBot(reins);
   const say = await bot.ship({ actions: [{ name: 'ping' }] });
   const { url, kill } = await reins.replica();
@@ -85,9 +85,10 @@ test('with its database stopped, a replica answers, but refuses actions and conv
   expect((await say('hi', { url })).content).toBe('re: hi');
   const refused = await say('do ping', { url });
   expect([refused.tool_calls, refused.content]).toEqual([undefined, expect.stringContaining('no_database')]);
-  await expect(say('hi', { url, conversation: 'c' })).rejects.toMatchObject({ status: 503 });
+  expect((await say('hi', { url, conversation: 'c' })).content).toBe('re: hi');
 
   await reins.restart();
+  await expect.poll(async () => (await (await fetch(`${url}/readyz`)).json()).status).toBe('ready');
   expect((await say('do ping', { url, conversation: 'c' })).tool_calls).toHaveLength(1);
 });
 

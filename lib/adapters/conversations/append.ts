@@ -1,7 +1,8 @@
 import type pg from 'pg';
 import type { Message, Source } from '@/lib/domain/conversation/message';
 import { keyOfAddress } from '@/lib/runtime/actions/keys';
-import type { Commit, Conversation } from '@/lib/runtime/ports/conversations';
+import type { Commit, Conversation, Reservation } from '@/lib/runtime/ports/conversations';
+import { type Receipt, takeReceipts } from '../database/receipts';
 import { label } from './columns';
 
 export type Speaker = 'customer' | 'bot' | 'tool';
@@ -13,8 +14,10 @@ export type Entry = {
     kind: 'turn' | 'action';
     subject: string;
     body: string;
+    /** When it happened, if that is not now. */
+    at?: number;
   };
-  reply?: { key: string; holder: string; body: string };
+  reply?: Reservation & { body: string };
 };
 
 const speakerOf = ({ role }: Message): Speaker => (role === 'user' ? 'customer' : role === 'tool' ? 'tool' : 'bot');
@@ -22,17 +25,22 @@ const speakerOf = ({ role }: Message): Speaker => (role === 'user' ? 'customer' 
 export function entryOf({ conversation, messages, requestId, reply }: Commit): Entry {
   const logged = messages.map(({ source = 'raw', ...message }) => ({ speaker: speakerOf(message), source, message }));
   return {
-    event: conversation && { conversation, kind: 'turn', subject: requestId, body: JSON.stringify(logged) },
+    event: conversation && {
+      conversation: { address: conversation.address, life: conversation.life },
+      kind: 'turn',
+      subject: requestId,
+      body: JSON.stringify(logged),
+    },
     reply: reply && { ...reply.reservation, body: JSON.stringify(reply.body) },
   };
 }
 
 // A conversation's row lock hands out positions, so they follow the order of commits on every replica. Rows are locked
 // in one order, so that two replicas' batches cannot deadlock.
-const APPEND = `
-  WITH news AS (
-    SELECT * FROM unnest($1::text[], $2::int[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[], $8::text[], $9::text[])
-      WITH ORDINALITY AS news(key, life, project, environment, "user", name, kind, subject, body, arrival)
+const appendWhere = (allowed: string) => `
+  news AS (
+    SELECT * FROM unnest($1::text[], $2::int[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[], $8::text[], $9::text[], $10::float8[])
+      WITH ORDINALITY AS news(key, life, project, environment, "user", name, kind, subject, body, at, arrival) WHERE ${allowed}
   ), heads AS (
     INSERT INTO "Conversation" AS head (key, life, project, environment, "user", name, length, "lastAt")
     SELECT key, life, project, environment, "user", name, count(*), now() FROM news GROUP BY 1, 2, 3, 4, 5, 6 ORDER BY 1, 2
@@ -40,32 +48,41 @@ const APPEND = `
     RETURNING id, key, life, length
   )
   INSERT INTO "ConversationEvent" ("conversationId", position, at, kind, subject, body)
-  SELECT id, length + 1 - row_number() OVER (PARTITION BY id ORDER BY arrival DESC), now(), kind, subject, body
+  SELECT id, length + 1 - row_number() OVER (PARTITION BY id ORDER BY arrival DESC), coalesce(to_timestamp(at / 1000), now()), kind, subject, body
   FROM news JOIN heads USING (key, life)`;
 
-const WITH_REPLIES = APPEND.replace(
-  'WITH news',
-  `WITH replies AS (
-    UPDATE "StoredReply" stored SET body = made.body FROM unnest($10::text[], $11::text[], $12::text[]) AS made(key, holder, body)
+const APPEND = `WITH ${appendWhere('true')}`;
+const APPEND_ONCE = `WITH fresh AS (${takeReceipts('VALUES ($11, $12)')}), ${appendWhere('EXISTS (SELECT FROM fresh)')}`;
+const WITH_REPLIES = APPEND_ONCE.replace(
+  'WITH fresh',
+  () => `WITH replies AS (
+    UPDATE "StoredReply" stored SET body = made.body FROM unnest($13::text[], $14::text[], $15::text[]) AS made(key, holder, body)
     WHERE stored.key = made.key AND stored.holder = made.holder
-  ), news`,
+  ), fresh`,
 );
 
 const columnsOf = (rows: unknown[][], width: number) =>
   Array.from({ length: width }, (_, column) => rows.map((row) => row[column]));
 
-/** One statement for the whole batch: one round trip, one flush to disk, and all or nothing. */
-export function appendQuery(entries: Entry[]): pg.QueryConfig {
+function eventColumns(entries: Entry[]) {
   const events: unknown[][] = [];
-  const replies: unknown[][] = [];
-  for (const { event, reply } of entries) {
-    if (reply) replies.push([reply.key, reply.holder, reply.body]);
+  for (const { event } of entries) {
     if (!event) continue;
     const { address, life } = event.conversation;
     const names = [address.project, address.environment, label(address.user), label(address.conversation)];
-    events.push([keyOfAddress(address), life, ...names, event.kind, event.subject, event.body]);
+    events.push([keyOfAddress(address), life, ...names, event.kind, event.subject, event.body, event.at ?? null]);
   }
+  return columnsOf(events, 10);
+}
+
+/** Appends the events, within a transaction that has its own guard against repeats. */
+export const appendQuery = (entries: Entry[]): pg.QueryConfig => ({ text: APPEND, values: eventColumns(entries) });
+
+/** One statement for the whole batch: one round trip, one flush to disk, and all or nothing. */
+export function appendOnceQuery(entries: Entry[], { id, sequence }: Receipt): pg.QueryConfig {
+  const values = [...eventColumns(entries), id, sequence];
+  const replies = entries.flatMap(({ reply }) => (reply ? [[reply.key, reply.holder, reply.body]] : []));
   return replies.length
-    ? { text: WITH_REPLIES, values: [...columnsOf(events, 9), ...columnsOf(replies, 3)] }
-    : { text: APPEND, values: columnsOf(events, 9) };
+    ? { text: WITH_REPLIES, values: [...values, ...columnsOf(replies, 3)] }
+    : { text: APPEND_ONCE, values };
 }

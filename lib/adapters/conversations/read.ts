@@ -8,7 +8,7 @@ const RECENT = { turns: 200, bytes: 8_000_000 };
 const ARCHIVE = { turns: 500, bytes: 1_000_000 };
 const CACHE_BYTES = 32_000_000;
 
-type SizedTurn = PastTurn & { bytes: number };
+export type SizedTurn = PastTurn & { bytes: number };
 type Known = { id: string; length: number; turns: SizedTurn[] };
 type Head = {
   index: number;
@@ -61,7 +61,7 @@ const parseTurns = (json: string | null): SizedTurn[] =>
   }));
 
 /** The same cut as the query's, so that a replica with a warm cache sees what a cold one does. */
-function trim(turns: SizedTurn[]) {
+export function trim(turns: SizedTurn[]) {
   let [first, bytes] = [turns.length, 0];
   while (first > 0 && bytes < RECENT.bytes && turns.length - first < RECENT.turns) bytes += turns[--first]?.bytes ?? 0;
   return { turns: turns.slice(first), bytes };

@@ -1,40 +1,122 @@
-import type pg from 'pg';
 import type { Logger } from 'pino';
-import { Problem } from '@/lib/domain/problem';
 import { keyOfAddress } from '@/lib/runtime/actions/keys';
-import type { Conversations } from '@/lib/runtime/ports/conversations';
-import { appendQuery, type Entry, entryOf } from './append';
+import type { Address, Conversations } from '@/lib/runtime/ports/conversations';
+import type { Changes } from '../database/changes';
+import type { Database } from '../database/client';
+import type { Link } from '../database/link';
+import { createWriter } from '../database/receipts';
+import type { Spool } from '../outage/spool';
+import { appendOnceQuery, type Entry, entryOf } from './append';
 import { batched } from './batch';
+import { holdConversations } from './held';
+import { deliverLate, type Late } from './late';
 import { createReader, readArchive } from './read';
 import { createStoredReplies } from './stored-replies';
 
 const SUMMARIZE = `UPDATE "Conversation" SET summary = $3, "summaryThrough" = $4 WHERE key = $1 AND life = $2 AND "summaryThrough" < $4`;
+const SETTINGS = `SELECT project, id, "idleHours",
+  (SELECT max(sequence) FROM "AuditEvent" WHERE project = environment.project AND action = 'privacy.erased') AS erasure
+  FROM "Environment" environment ORDER BY 1, 2`;
+const HOUR_MS = 3_600_000;
 
-export function createConversations(pool: pg.Pool, log: Logger): Conversations {
-  function unavailable(error: Error): never {
-    if (error instanceof Problem || error.name === 'AbortError') throw error;
-    log.error({ err: error }, 'Could not reach the stored conversations');
-    throw new Problem(503, 'database_unavailable', {
-      cause: { en: 'The database that holds conversations did not answer.', zh: '保存会话的数据库没有响应。' },
-      fix: { en: 'Send the request again in a moment.', zh: '请稍后重试。' },
-      retryAfterSeconds: 1,
+type Setting = { project: string; id: string; idleHours: number; erasure: number | null };
+type Needs = { db: Database; link: Link; spool: Spool; changes: Changes; log: Logger };
+
+/** Conversations in the database. Without it, they go on from memory, and their turns wait in the spool. */
+export async function createConversations({ db, link, spool, changes, log }: Needs): Promise<Conversations> {
+  const { pool } = db;
+  const late = spool.lane<Late>({
+    name: 'conversations',
+    flush: true,
+    count: ({ entries }) => entries.length,
+    deliver: (records) => deliverLate(db, records),
+  });
+
+  /** Rejects at once during an outage, and soon if the database is stuck. */
+  async function ask<Answer>(query: () => Promise<Answer>): Promise<Answer> {
+    if (link.degraded) throw new Error('The database cannot be reached.');
+    try {
+      return await link.patiently(query());
+    } catch (error) {
+      if (link.up) log.error({ err: error }, 'Could not reach the stored conversations');
+      link.stumble();
+      throw error;
+    }
+  }
+
+  let settings: Setting[] = [];
+  const held = holdConversations(({ project, environment }) => {
+    const setting = settings.find(({ id, ...place }) => id === environment && place.project === project);
+    return (setting?.idleHours ?? 0) * HOUR_MS;
+  });
+  const replies = createStoredReplies(pool, ask);
+  await changes.hold(
+    'environments',
+    async () => (await pool.query<Setting>(SETTINGS)).rows,
+    (next) => {
+      // An erased customer's words must not come back from memory. The audit log does not say whose they were.
+      if (
+        next.some(({ project, erasure }) => settings.some((was) => was.project === project && was.erasure !== erasure))
+      )
+        for (const memory of [held, replies]) memory.forgetAll();
+      settings = next;
+    },
+  );
+
+  const read = createReader(pool);
+  const write = createWriter();
+
+  /** Gives the number of the spool file that took the entries, or 0 if the database did. */
+  const append = batched(async (items: { entry: Entry; degraded?: boolean }[]) => {
+    const entries = items.map(({ entry }) => entry);
+    let spooled = 0;
+    await write(
+      // Only delivery can tell which life of its conversation a degraded turn belongs to.
+      (receipt) =>
+        items.some(({ degraded }) => degraded)
+          ? Promise.reject()
+          : ask(() => pool.query(appendOnceQuery(entries, receipt))),
+      async (receipt) => {
+        await late.add({ receipt, at: Date.now(), entries });
+        spooled = late.added;
+        await late.catchUp();
+      },
+    );
+    return items.map(() => spooled);
+  });
+
+  async function open(addresses: Address[]) {
+    await late.catchUp();
+    const stored = await ask(() => read(addresses)).catch(() => undefined);
+    return addresses.map((address, index) => {
+      const isWhole = late.delivered === late.added || !held.isWaitingFor(address, late.delivered);
+      if (stored?.[index] && isWhole) return stored[index];
+      link.stumble();
+      return held.recall(address);
     });
   }
-  const read = createReader(pool);
-  const append = batched((entries: Entry[]) => pool.query(appendQuery(entries)).then(() => [], unavailable));
-  const replies = createStoredReplies(pool);
 
   return {
-    open: batched((addresses) => read(addresses).catch(unavailable)),
+    open: batched(open),
     async commit(turn) {
-      if (turn.conversation || turn.reply) await append(entryOf(turn));
-      if (turn.reply) replies.committed(turn.reply.reservation);
+      const { conversation, messages } = turn;
+      if (!conversation && !turn.reply) return;
+      const entry = entryOf(turn);
+      const spooled = await append({ entry, degraded: conversation?.degraded });
+      if (entry.reply) replies.committed(entry.reply);
+      if (!conversation) return;
+      // Another turn of this conversation may have ended meanwhile.
+      const latest = conversation.degraded ? held.recall(conversation.address) : conversation;
+      held.remember(latest, messages, entry.event?.body.length ?? 0, spooled);
     },
     async summarize({ address, life }, { text, through }) {
-      await pool.query(SUMMARIZE, [keyOfAddress(address), life, JSON.stringify(text), through]).catch(unavailable);
+      await pool.query(SUMMARIZE, [keyOfAddress(address), life, JSON.stringify(text), through]);
     },
-    archive: (conversation) => readArchive(pool, conversation).catch(unavailable),
-    reserve: (call, signal) => replies.reserve(call, signal).catch(unavailable),
+    archive: (conversation) => ask(() => readArchive(pool, conversation)).catch(() => []),
+    async reserve(call, signal) {
+      await late.catchUp();
+      return replies.reserve(call, signal);
+    },
     release: replies.release,
   };
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
 import type pg from 'pg';
 import { Problem } from '@/lib/domain/problem';
 import { keyOf } from '@/lib/runtime/actions/keys';
@@ -16,6 +17,9 @@ const RESERVE = `
   ON CONFLICT (key) DO UPDATE SET "user" = $3, digest = $4, holder = $5, "leaseUntil" = ${LEASE_END}, "createdAt" = now(), body = NULL
   WHERE (stored.body IS NULL AND stored."leaseUntil" < now()) OR ${EXPIRED}`;
 
+const READ = 'SELECT digest, body FROM "StoredReply" WHERE key = $1';
+const RELEASE = 'DELETE FROM "StoredReply" WHERE key = $1 AND holder = $2 AND body IS NULL';
+
 const keyReused = () =>
   new Problem(422, 'idempotency_key_reused', {
     cause: {
@@ -28,32 +32,59 @@ const keyReused = () =>
     },
   });
 
-export function createStoredReplies(pool: pg.Pool) {
+type Made = Pick<Reservation, 'digest'> & { body?: string };
+type Ask = <Answer>(query: () => Promise<Answer>) => Promise<Answer>;
+
+/** `ask` rejects when the database is away. Then the replies that this replica made, or is making, stand in for it. */
+export function createStoredReplies(pool: pg.Pool, ask: Ask) {
   const leases = keepLeases(pool, 'StoredReply', 'key');
+  const making = new Map<string, Made>();
+  const made = new LRUCache<string, Made>({ maxSize: 16_000_000, ttl: 86_400_000 });
+
+  /** Nothing if the key is now ours, and else what is known of the request that has it. */
+  async function take({ key, project, user, digest, holder }: Reservation): Promise<Made | undefined> {
+    try {
+      if ((await ask(() => pool.query(RESERVE, [key, project, user, digest, holder]))).rowCount) return;
+      return (await ask(() => pool.query(READ, [key]))).rows[0] ?? { digest };
+    } catch {
+      return made.get(key) ?? making.get(key);
+    }
+  }
 
   const reserve: Conversations['reserve'] = async ({ project, environment, user, request, ...call }, signal) => {
     const [key, digest, holder] = [keyOf(project, environment, call.key), keyOf(user, request), randomUUID()];
+    const reservation = { key, holder, project, user: label(user)?.toWellFormed(), digest };
     for (let wait = 10; ; wait = Math.min(wait * 2, LONGEST_POLL_MS)) {
-      if ((await pool.query(RESERVE, [key, project, label(user), digest, holder])).rowCount) {
+      const first = await take(reservation);
+      if (!first) {
         leases.hold(holder, key);
-        return { reservation: { key, holder } };
+        making.set(key, reservation);
+        return { reservation };
       }
-      const [first] = (await pool.query('SELECT digest, body FROM "StoredReply" WHERE key = $1', [key])).rows;
-      if (first && first.digest !== digest) throw keyReused();
-      if (first?.body) return { stored: JSON.parse(first.body) };
+      if (first.digest !== digest) throw keyReused();
+      if (first.body) return { stored: JSON.parse(first.body) };
       await sleep(wait, null, { signal });
     }
   };
 
-  async function release({ key, holder }: Reservation) {
-    if (!leases.drop(holder)) return;
-    // If this fails, the lease runs out instead.
-    await pool
-      .query('DELETE FROM "StoredReply" WHERE key = $1 AND holder = $2 AND body IS NULL', [key, holder])
-      .catch(() => {});
+  function end({ key, holder }: Reservation) {
+    const wasHeld = leases.drop(holder);
+    if (wasHeld) making.delete(key);
+    return wasHeld;
   }
 
-  return { reserve, release, committed: ({ holder }: Reservation) => leases.drop(holder) };
+  return {
+    reserve,
+    async release(reservation: Reservation) {
+      // If this fails, the lease runs out instead.
+      if (end(reservation)) await ask(() => pool.query(RELEASE, [reservation.key, reservation.holder])).catch(() => {});
+    },
+    committed(reply: Reservation & { body: string }) {
+      made.set(reply.key, reply, { size: reply.body.length + 500 });
+      end(reply);
+    },
+    forgetAll: () => made.clear(),
+  };
 }
 
 export const deleteExpiredReplies = (pool: pg.Pool) =>

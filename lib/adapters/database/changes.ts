@@ -1,39 +1,37 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
+import type { Snapshot } from '../outage/snapshot';
 import type { Database, Transaction } from './client';
+import type { Link } from './link';
 
-const POLL_MS = 100;
 const LONGEST_SYNC_MS = 2000;
+const NOTHING = -1n;
 
 /** Tells every replica to reload. It locks the counter until commit, so take every other lock first. */
 export const announceChange = (tx: Transaction) =>
   tx.$executeRaw`INSERT INTO "ChangeCounter" VALUES (1, 1) ON CONFLICT (id) DO UPDATE SET value = "ChangeCounter".value + 1`;
 
-type Follower = { reload: () => Promise<void>; loaded: string; running?: Promise<void> };
+type Follower = { reload: () => Promise<void>; loaded: bigint; running?: Promise<void> };
 
 export type Changes = ReturnType<typeof watchChanges>;
 
-/** Polls one counter: a mechanism that cannot miss a message, and works on both databases. */
-export function watchChanges(db: Database, log: Logger) {
+/** Follows one polled counter: a mechanism that cannot miss a message, and works on both databases. */
+export function watchChanges(db: Database, link: Link, snapshot: Snapshot, log: Logger) {
   const followers: Follower[] = [];
-  let stopped = false;
-  let failing = false;
-
-  const read = async (): Promise<string> =>
-    (await db.pool.query('SELECT value FROM "ChangeCounter"')).rows[0]?.value ?? '0';
 
   /** Followers load independently, so a large bundle never delays a revoked key. */
-  async function catchUp(follower: Follower, counter: string) {
+  async function catchUp(follower: Follower, counter: bigint) {
     while (follower.running) await follower.running;
-    if (BigInt(follower.loaded) >= BigInt(counter)) return;
+    if (follower.loaded >= counter) return;
     follower.running = follower
       .reload()
       .then(() => {
         follower.loaded = counter;
       })
-      .catch((error) => {
+      .catch(async (error) => {
+        if (!(await link.answers())) return;
         log.error({ err: error }, 'Could not load a change');
-        return sleep(1000);
+        await sleep(1000);
       })
       .finally(() => {
         follower.running = undefined;
@@ -41,37 +39,43 @@ export function watchChanges(db: Database, log: Logger) {
     await follower.running;
   }
 
-  async function poll() {
-    while (!stopped) {
-      try {
-        const counter = await read();
-        for (const follower of followers) if (!follower.running) void catchUp(follower, counter);
-        failing = false;
-      } catch (error) {
-        if (!failing && !stopped) log.error({ err: error }, 'Cannot reach the database');
-        failing = true;
-      }
-      await sleep(POLL_MS);
-    }
+  link.on('polled', () => {
+    if (link.up) for (const follower of followers) if (!follower.running) void catchUp(follower, link.counter);
+  });
+  // What comes back may have been restored from a backup, with a lower counter.
+  link.on('up', () => {
+    for (const follower of followers) follower.loaded = NOTHING;
+  });
+
+  /** Runs `reload` now, or else `withoutDatabase`, and again after every change, one run at a time. A failed run is repeated. */
+  async function follow(reload: () => Promise<void>, withoutDatabase?: () => Promise<void>) {
+    const { counter } = link;
+    const loaded = await link.either(
+      () => reload().then(() => counter),
+      async () => withoutDatabase?.().then(() => NOTHING) ?? NOTHING,
+    );
+    followers.push({ reload, loaded });
   }
-  const polling = poll();
 
   return {
-    /** Runs `reload` now, and again after every change, one run at a time. A failed run is repeated. */
-    async follow(reload: () => Promise<void>) {
-      const loaded = await read();
-      await reload();
-      followers.push({ reload, loaded });
-    },
+    follow,
+    /** Follows a value that turns need, and keeps it in the snapshot for a start without the database. */
+    hold: <Value>(name: string, read: () => Promise<Value>, use: (value: Value) => void) =>
+      follow(
+        async () => {
+          const value = await read();
+          use(value);
+          snapshot.keep(name, value);
+        },
+        async () => use(await snapshot.read(name)),
+      ),
     /** Waits until this replica has loaded what is committed, so that a caller sees their own change. */
     async sync() {
-      const counter = await read();
+      // The change has committed, so an outage that starts now must not turn it into an error.
+      const read = await db.pool.query('SELECT value FROM "ChangeCounter"').catch(() => undefined);
+      const counter = BigInt(read?.rows[0]?.value ?? NOTHING);
       const caughtUp = Promise.all(followers.map((follower) => catchUp(follower, counter)));
       await Promise.race([caughtUp, sleep(LONGEST_SYNC_MS, null, { ref: false })]);
-    },
-    async stop() {
-      stopped = true;
-      await polling;
     },
   };
 }

@@ -1,13 +1,21 @@
+import { Socket } from 'node:net';
 import { PrismaPg } from '@prisma/adapter-pg';
 import pg from 'pg';
 import { Prisma, PrismaClient } from './generated/client';
 
 export { Prisma };
 export type Transaction = Prisma.TransactionClient;
-/** `pool` is for bulk and hot-path SQL, where Prisma's own work would dominate. Never name a statement. */
-export type Database = PrismaClient & { pool: pg.Pool };
+export type Database = PrismaClient & {
+  /** For bulk and hot-path SQL, where Prisma's own work would dominate. Never name a statement. */
+  pool: pg.Pool;
+  /** Fails every query that is under way. Nothing else ends one whose server has gone silent. */
+  sever(): void;
+};
 
-export function connect(url: string): Database {
+/** While `isReachable` says no, queries fail at once. */
+export function connect(url: string, isReachable = () => true): Database {
+  const sockets = new Set<Socket>();
+  const cut = (socket: Socket) => socket.destroy(new Error('The database cannot be reached.'));
   const pool = new pg.Pool({
     connectionString: url,
     max: 12,
@@ -16,6 +24,12 @@ export function connect(url: string): Database {
     keepAlive: true,
     keepAliveInitialDelayMillis: 10_000,
     options: '-c timezone=UTC -c jit=off',
+    stream() {
+      const socket = new Socket();
+      sockets.add(socket.on('close', () => sockets.delete(socket)));
+      if (!isReachable()) socket.connect = () => cut(socket);
+      return socket;
+    },
   });
   // A lost connection fails the query that was using it. Without listeners it would also end the process.
   pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
@@ -24,5 +38,5 @@ export function connect(url: string): Database {
     // On the embedded database transactions take turns, so the default wait of 2 s is too short.
     transactionOptions: { maxWait: 30_000, timeout: 60_000 },
   });
-  return Object.assign(prisma, { pool });
+  return Object.assign(prisma, { pool, sever: () => sockets.forEach(cut) });
 }

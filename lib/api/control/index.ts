@@ -1,11 +1,12 @@
 import { getRequestListener } from '@hono/node-server';
 import { Hono, type Context as Http } from 'hono';
+import { databaseUnavailable } from '@/lib/adapters/database/link';
 import { authorize, type Caller } from '@/lib/control/access/authorize';
 import type { Operation, Visit } from '@/lib/control/operation';
 import { operations } from '@/lib/control/registry';
 import type { Services } from '@/lib/control/services';
 import { parseRequest } from '@/lib/domain/parse';
-import { notFound } from '@/lib/domain/problem';
+import { notFound, Problem } from '@/lib/domain/problem';
 import { localeOf } from '@/lib/domain/wording';
 import { asProblem } from '../unexpected';
 import { limitBody, readInput } from './input';
@@ -16,6 +17,9 @@ import { answerLogin, loginOf } from './session';
 import { shapeOf } from './shape';
 
 const localeFor = (http: Http) => localeOf(http.req.header('accept-language'));
+
+const explain = async (error: Error, { link, log }: Services) =>
+  error instanceof Problem || (await link.answers()) ? asProblem(error, log) : databaseUnavailable();
 
 function download(file: File): Response {
   const name = encodeURIComponent(file.name).replace(
@@ -67,6 +71,10 @@ export function createControlApi(services: Services, site: Site) {
     http.header('cache-control', 'no-store');
     http.header('x-content-type-options', 'nosniff');
   });
+  app.use(async (_, next) => {
+    if (!services.link.up) throw databaseUnavailable();
+    await next();
+  });
   app.on(['GET', 'POST'], '/api/auth/*', limitBody('anonymous'), (http) => answerLogin(http, services, site));
 
   let description: object | undefined;
@@ -83,6 +91,6 @@ export function createControlApi(services: Services, site: Site) {
   app.notFound((http) =>
     problemResponse(notFound({ en: 'operation', zh: '接口' }, `${http.req.method} ${http.req.path}`), localeFor(http)),
   );
-  app.onError((error, http) => problemResponse(asProblem(error, services.log), localeFor(http)));
+  app.onError(async (error, http) => problemResponse(await explain(error, services), localeFor(http)));
   return getRequestListener(app.fetch, { overrideGlobalObjects: false });
 }

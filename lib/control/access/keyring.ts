@@ -24,9 +24,13 @@ const wrongScope = (scope: KeyScope) =>
 /** Every key in force, held in memory so that checking one touches no database. */
 export async function createKeyring(db: Database, changes: Changes) {
   let byHash = new Map<string, Key>();
-  await changes.follow(async () => {
-    byHash = new Map((await db.key.findMany({ where: { revokedAt: null } })).map((key) => [key.hash, key]));
-  });
+  await changes.hold(
+    'keys',
+    async () => (await db.pool.query<Key>('SELECT * FROM "Key" WHERE "revokedAt" IS NULL')).rows,
+    (keys) => {
+      byHash = new Map(keys.map((key) => [key.hash, key]));
+    },
+  );
 
   return {
     /** The key that an Authorization header names, or a Problem. */

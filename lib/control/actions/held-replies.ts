@@ -1,6 +1,7 @@
+import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { label } from '@/lib/adapters/conversations/columns';
-import type { HeldReply } from '@/lib/adapters/database/generated/client';
+import type { HeldReply, Prisma } from '@/lib/adapters/database/generated/client';
 import type { Wording } from '@/lib/domain/wording';
 import type { Actions } from '@/lib/runtime/actions/ports';
 import type { Address } from '@/lib/runtime/ports/conversations';
@@ -12,14 +13,29 @@ export const ReplyState = z.enum(['waiting', 'sent', 'discarded']);
 type Content = { question: string; reply: string; why: Wording; address?: Address };
 export const heldContentOf = ({ content }: HeldReply): Content => JSON.parse(content);
 
-export const holdReplyWith =
-  (core: Core): Actions['holdReply'] =>
-  async ({ project, environment, prompt, requestId, user, conversation, question }, held) => {
+type Held = Prisma.HeldReplyCreateManyInput & { id: string };
+
+export function holdReplyWith(core: Core): Actions['holdReply'] {
+  const { db, link, spool } = core;
+  async function store(data: Held) {
+    const { id, project, environment, prompt } = data;
+    const { count } = await db.heldReply.createMany({ data, skipDuplicates: true });
+    if (count) await tellInbox(core, project, 'reply.held', { id, environment, prompt });
+  }
+  const late = spool.lane<Held>({
+    name: 'held-replies',
+    flush: true,
+    async deliver(replies) {
+      for (const reply of replies) await store(reply);
+    },
+  });
+
+  return async ({ project, environment, prompt, requestId, user, conversation, question }, held) => {
     const address = conversation?.address;
     const content = JSON.stringify({ question, address, ...held } satisfies Content);
     const names = { user: label(user), conversation: label(address?.conversation) };
-    const { id } = await core.db.heldReply.create({
-      data: { project, environment, prompt, requestId, ...names, content },
-    });
-    await tellInbox(core, project, 'reply.held', { id, environment, prompt });
+    const data = { id: randomUUID(), project, environment, prompt, requestId, ...names, content };
+    if (link.degraded) await late.add(data);
+    else await link.patiently(store(data)).catch(() => late.add(data));
   };
+}

@@ -1,4 +1,5 @@
 import { createConversations } from '@/lib/adapters/conversations/store';
+import { databaseUnavailable } from '@/lib/adapters/database/link';
 import type { ActionPorts, Actions } from '@/lib/runtime/actions/ports';
 import type { Plugins } from '@/lib/runtime/plugins/port';
 import { createPlugins } from '../plugins/port';
@@ -10,13 +11,16 @@ import { createRunner } from './runner';
 import { followWebhooks, lookupsThrough } from './webhooks';
 
 function createActions(core: Core, plugins: Plugins): Actions {
-  const { db, log } = core;
+  const { db, link, log } = core;
   return {
-    claim: (request) =>
-      claimAction(core, request).catch((error) => {
+    async claim(request) {
+      const { occasion, once } = request;
+      if (link.degraded || occasion.conversation?.degraded || once.conversation?.degraded) throw databaseUnavailable();
+      return claimAction(core, request).catch((error) => {
         log.error({ err: error }, 'Could not claim an action, so it was refused');
         throw error;
-      }),
+      });
+    },
     run: createRunner(core, plugins),
     async unclaim(ids) {
       if (!ids.length) return;
@@ -34,7 +38,7 @@ export async function createActionPorts(core: Core): Promise<ActionPorts> {
   const callWebhook = await followWebhooks(core);
   const plugins = createPlugins(core, callWebhook);
   return {
-    conversations: createConversations(core.db.pool, core.log),
+    conversations: await createConversations(core),
     actions: createActions(core, plugins),
     webhooks: lookupsThrough(callWebhook),
     plugins,

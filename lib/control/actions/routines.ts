@@ -1,4 +1,5 @@
 import { deleteExpiredReplies } from '@/lib/adapters/conversations/stored-replies';
+import { deleteOldReceipts } from '@/lib/adapters/database/receipts';
 import { routine } from '../background';
 
 const ABANDONED = `SELECT id FROM "Action" WHERE state = 'running'
@@ -15,5 +16,5 @@ export const resumeActions = routine({
 export const expireStoredReplies = routine({
   name: 'conversations.expire-replies',
   everyMs: 60_000,
-  run: async ({ db }) => void (await deleteExpiredReplies(db.pool)),
+  run: async ({ db }) => void (await Promise.all([deleteExpiredReplies(db.pool), deleteOldReceipts(db)])),
 });

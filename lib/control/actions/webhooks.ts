@@ -7,6 +7,8 @@ import type { Core } from '../services';
 
 export const secretBinding = (project: string, id: string) => JSON.stringify(['webhook', project, id]);
 
+const SIGNED = `SELECT project, id, url, secret FROM "Webhook" WHERE kind = 'signed'`;
+
 type Stored = { project: string; id: string; url: string; secret: string };
 
 async function send(
@@ -38,9 +40,13 @@ export type CallWebhook = (project: string, id: string, event: Event, timeoutMs:
 /** The same for the path of a turn, with the addresses held in memory. */
 export async function followWebhooks(core: Core): Promise<CallWebhook> {
   let webhooks: Stored[] = [];
-  await core.changes.follow(async () => {
-    webhooks = await core.db.webhook.findMany({ where: { kind: 'signed' } });
-  });
+  await core.changes.hold(
+    'webhooks',
+    async () => (await core.db.pool.query<Stored>(SIGNED)).rows,
+    (signed) => {
+      webhooks = signed;
+    },
+  );
   return (project, id, event, timeoutMs) => {
     const webhook = webhooks.find((candidate) => candidate.project === project && candidate.id === id);
     return send(core, id, webhook, event, timeoutMs);

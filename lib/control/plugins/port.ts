@@ -1,7 +1,9 @@
 import { randomInt, randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
+import type { Database } from '@/lib/adapters/database/client';
 import { type Answer, runInThread } from '@/lib/adapters/plugins/threads';
 import type { Wording } from '@/lib/domain/wording';
+import { keyOf } from '@/lib/runtime/actions/keys';
 import type { Outline, Plugins } from '@/lib/runtime/plugins/port';
 import type { CallWebhook } from '../actions/webhooks';
 import type { Core } from '../services';
@@ -11,11 +13,19 @@ const WEBHOOK_TIMEOUT_MS = 5000;
 
 type Version = { source: string; outline: Outline };
 
-export function createPlugins({ db }: Core, callWebhook: CallWebhook): Plugins {
+export const savedPlugin = (project: string, fingerprint: string) => `plugin-${keyOf(project, fingerprint)}`;
+
+export const readPlugin = async (db: Database, project: string, fingerprint: string) =>
+  (await db.pluginVersion.findUniqueOrThrow({
+    where: { project_fingerprint: { project, fingerprint } },
+    select: { source: true, outline: true },
+  })) as unknown as Version;
+
+export function createPlugins({ db, snapshot }: Core, callWebhook: CallWebhook): Plugins {
   const versions = new LRUCache<string, Version, { project: string; fingerprint: string }>({
     max: 200,
-    fetchMethod: async (_key, _stale, { context }) =>
-      (await db.pluginVersion.findUniqueOrThrow({ where: { project_fingerprint: context } })) as unknown as Version,
+    fetchMethod: (_key, _stale, { context: { project, fingerprint } }) =>
+      snapshot.read<Version>(savedPlugin(project, fingerprint)).catch(() => readPlugin(db, project, fingerprint)),
   });
   const load = (project: string, fingerprint: string) =>
     versions.forceFetch(`${fingerprint} ${project}`, { context: { project, fingerprint } });

@@ -6,6 +6,7 @@ import { link } from '@/lib/domain/bundle/link';
 import { fingerprint as fingerprintOf } from '@/lib/domain/fingerprint';
 import { notFound } from '@/lib/domain/problem';
 import type { CompiledPrompt } from '@/lib/domain/prompt/compile';
+import type { Retriever } from '@/lib/domain/retrieval/retriever';
 import { refuseArchived } from '../lineage/archive';
 import { pinPlugins } from '../plugins/pin';
 import { loadRetriever } from '../retrieval/retrievers';
@@ -63,10 +64,9 @@ export async function buildBundle(tx: Transaction, project: string, promptId: st
 export const loadLock = (db: Transaction, project: string, fingerprint: string) =>
   readVersion<Lock>(db, project, 'bundle', fingerprint);
 
-async function assemble(
-  core: Core,
-  project: string,
+export async function assemble(
   { fingerprint, lock, versions }: Awaited<ReturnType<typeof resolveVersion>>,
+  retrieverOf: (corpusVersion: string) => Promise<Retriever>,
 ): Promise<Bundle> {
   const prompts = link(versions);
   const searched = new Set(
@@ -75,7 +75,7 @@ async function assemble(
   const retrievers = await Promise.all(
     Object.entries(lock.corpora)
       .filter(([id]) => searched.has(id))
-      .map(async ([id, version]) => [id, await loadRetriever(core, project, version)] as const),
+      .map(async ([id, version]) => [id, await retrieverOf(version)] as const),
   );
   return {
     fingerprint,
@@ -88,7 +88,7 @@ async function assemble(
 
 /** The bundle of unsaved text, built as a release would build it. */
 export const draftBundle = async (core: Core, project: string, draft: CompiledPrompt): Promise<Bundle> =>
-  assemble(core, project, await resolveVersion(core.db, project, draft));
+  assemble(await resolveVersion(core.db, project, draft), (corpus) => loadRetriever(core, project, corpus));
 
 /** Idle bundles are let go, since each holds its corpora. */
 const loaded = new LRUCache<string, Promise<Bundle>>({
@@ -103,7 +103,7 @@ async function readBundle(core: Core, project: string, fingerprint: string) {
   const versions = await Promise.all(
     Object.values(lock.prompts).map((version) => loadVersion(core.db, project, version)),
   );
-  return assemble(core, project, { fingerprint, lock, versions });
+  return assemble({ fingerprint, lock, versions }, (corpus) => loadRetriever(core, project, corpus));
 }
 
 export function loadBundle(core: Core, project: string, fingerprint: string): Promise<Bundle> {

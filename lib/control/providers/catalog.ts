@@ -1,4 +1,4 @@
-import type { ModelSetting } from '@/lib/adapters/database/generated/client';
+import type { ModelSetting, Provider as Stored } from '@/lib/adapters/database/generated/client';
 import { PRACTICE, practice } from '@/lib/adapters/providers/practice';
 import { splitModelName } from '@/lib/domain/prompt/sections/model';
 import { Breaker } from '@/lib/runtime/model/breaker';
@@ -47,8 +47,11 @@ export async function createCatalog({ db, changes, secrets }: Core, onProviderCh
     };
   }
 
-  await changes.follow(async () => {
-    const [stored, set] = await Promise.all([db.provider.findMany(), db.modelSetting.findMany()]);
+  const read = async () => ({
+    stored: (await db.pool.query<Stored>('SELECT * FROM "Provider"')).rows,
+    set: (await db.pool.query<ModelSetting>('SELECT * FROM "ModelSetting"')).rows,
+  });
+  await changes.hold('providers', read, ({ stored, set }) => {
     const before = providers;
     providers = new Map(
       stored.map((row) => {

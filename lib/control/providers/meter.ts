@@ -1,7 +1,8 @@
-import type { Database } from '@/lib/adapters/database/client';
+import { createWriter, type Receipt, takeReceipts, writeOnce } from '@/lib/adapters/database/receipts';
 import { checkSpend, DAY_MS, type KeyLimits, takeRequest } from '@/lib/domain/access/key-limits';
 import type { Usage } from '@/lib/domain/conversation/turn';
 import type { ModelRequest } from '@/lib/runtime/ports/models';
+import type { Core } from '../services';
 
 const MOST_SCENARIOS = 1000;
 const OTHER_SCENARIOS = '…';
@@ -11,15 +12,17 @@ type Charge = { model: string; usage: Usage; cost?: number; cached?: boolean };
 type Line = Record<'project' | 'key' | 'scenario' | 'model', string> &
   Record<'day' | 'calls' | 'cacheHits' | 'input' | 'output' | 'cached' | 'cost', number>;
 
-const ADD_USAGE = `
+const addUsageWhere = (allowed: string) => `
   INSERT INTO "ModelUsage" AS u (project, day, key, scenario, model, calls, "cacheHits", input, output, cached, cost)
   SELECT project, DATE 'epoch' + day, key, scenario, model, sum(calls), sum("cacheHits"), sum(input), sum(output), sum(cached), sum(cost)
   FROM json_to_recordset($1) AS l(project text, day int, key text, scenario text, model text,
-    calls bigint, "cacheHits" bigint, input bigint, output bigint, cached bigint, cost float8)
+    calls bigint, "cacheHits" bigint, input bigint, output bigint, cached bigint, cost float8) WHERE ${allowed}
   GROUP BY 1, 2, 3, 4, 5 ORDER BY 1, 2, 3, 4, 5
   ON CONFLICT (day, project, key, scenario, model) DO UPDATE SET calls = u.calls + excluded.calls,
     "cacheHits" = u."cacheHits" + excluded."cacheHits", input = u.input + excluded.input,
     output = u.output + excluded.output, cached = u.cached + excluded.cached, cost = u.cost + excluded.cost`;
+const ADD_USAGE = addUsageWhere('true');
+const ADD_USAGE_ONCE = `WITH fresh AS (${takeReceipts('VALUES ($2, $3)')}) ${addUsageWhere('EXISTS (SELECT FROM fresh)')}`;
 const READ_SPEND = `SELECT key, sum(cost) AS cost FROM "ModelUsage" WHERE day = DATE 'epoch' + $1::int AND cost > 0 GROUP BY key`;
 const DRAW_ALLOWANCES = `
   INSERT INTO "KeyAllowance" AS k SELECT key, $3::float8 + ms FROM unnest($1::text[], $2::float8[]) AS drawn(key, ms) ORDER BY 1
@@ -32,7 +35,16 @@ const add = (totals: Map<string, number>, key: string, amount: number, floor = 0
   totals.set(key, Math.max(totals.get(key) ?? 0, floor) + amount);
 
 /** Counts tokens, cost and requests in memory. Each `sync` adds them to the database and learns the other replicas'. */
-export function createMeter({ pool }: Database) {
+export function createMeter({ db, link, spool }: Core) {
+  const { pool } = db;
+  const write = createWriter();
+  const late = spool.lane<{ receipt: Receipt; lines: Line[] }>({
+    name: 'usage',
+    deliver: (records) =>
+      writeOnce(db, records, (tx, fresh) =>
+        tx.$executeRawUnsafe(ADD_USAGE, JSON.stringify(fresh.flatMap((record) => record.lines))),
+      ),
+  });
   let lines = new Map<string, Line>();
   let spend = { day: 0, byKey: new Map<string, number>() };
   let fullAt = new Map<string, number>();
@@ -47,15 +59,13 @@ export function createMeter({ pool }: Database) {
   }
 
   async function saveUsage() {
-    const saving = lines;
+    const saving = [...lines.values()];
     lines = new Map();
-    try {
-      if (saving.size) await pool.query(ADD_USAGE, [JSON.stringify([...saving.values()])]);
-    } catch (error) {
-      for (const [id, line] of lines) saving.set(id, sumOf(line, saving.get(id)));
-      lines = saving;
-      throw error;
-    }
+    if (!saving.length) return;
+    await write(
+      ({ id, sequence }) => pool.query(ADD_USAGE_ONCE, [JSON.stringify(saving), id, sequence]),
+      (receipt) => late.add({ receipt, lines: saving }),
+    );
   }
 
   async function readSpend() {
@@ -111,6 +121,9 @@ export function createMeter({ pool }: Database) {
 
     async sync() {
       await saveUsage();
+      // What was drawn during an outage has long been refilled when it ends.
+      if (!link.up) return drawn.byKey.clear();
+      await late.catchUp();
       await readSpend();
       await shareAllowances();
     },

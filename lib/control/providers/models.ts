@@ -32,10 +32,10 @@ function keepSyncing({ log, onStop }: Core, sync: () => Promise<void>) {
 export async function createModels(core: Core): Promise<Models> {
   const cache = createReplyCache();
   const catalog = await createCatalog(core, cache.clear);
-  const meter = createMeter(core.db);
+  const meter = createMeter(core);
   const reportBreakers = breakerReporter(core.db, catalog);
   await meter.sync();
-  keepSyncing(core, () => meter.sync().then(reportBreakers));
+  keepSyncing(core, () => meter.sync().then(() => (core.link.up ? reportBreakers() : undefined)));
 
   const find: FindTarget = ({ project, settings: { breaker }, trial }, name) => {
     const entry = catalog.find(project, name);
@@ -66,6 +66,7 @@ export async function createModels(core: Core): Promise<Models> {
   return {
     call: (request) => (request.settings.cache && !request.trial ? callThroughCache(request) : call(request)),
     admit: meter.admit,
+    priceOf: (project, model) => catalog.find(project, model).price,
 
     async embed({ project, model: name, texts }) {
       const { provider, model, price } = catalog.find(project, name);

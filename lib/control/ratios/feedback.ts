@@ -1,5 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
+import { databaseUnavailable } from '@/lib/adapters/database/link';
+import { newReceipt, type Receipt, writeOnce } from '@/lib/adapters/database/receipts';
+import type { Lane } from '@/lib/adapters/outage/lane';
 import { worded } from '@/lib/domain/parse';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { latestSignals, Signals } from '@/lib/domain/ratio/feedback';
@@ -10,6 +13,9 @@ import { countLate } from './rollups';
 
 /** The turn may still be in another replica's queue. */
 const WAITS_MS = [0, 300, 700];
+
+/** How long feedback from an outage waits for its turn, which may be in the spool of a replica that is not back. */
+const LONGEST_WAIT_MS = 3_600_000;
 
 const Id = z.string().min(1).max(256).transform(storable).optional();
 
@@ -25,47 +31,44 @@ export const Feedback = Signals.extend({
 type Feedback = z.infer<typeof Feedback>;
 type Scope = { project: string; environment: string };
 
-/** The turn named, or a conversation's latest. */
-async function turnOf(
-  { db, ports }: Services,
-  { project, environment }: Scope,
-  { requestId, conversation, user }: Feedback,
+/** `waitsUntil` is set once delivery has looked for its turn in vain. */
+type Given = { receipt: Receipt; scope: Scope; feedback: Feedback; at: number; waitsUntil?: number };
+
+/** The turn named, or a conversation's latest when the feedback was given. */
+async function findTurn(
+  { db }: Services,
+  { scope, feedback: { requestId, conversation, user } }: Given,
+  before?: Date,
 ) {
-  const where = { project, environment, ...(requestId ? { requestId } : { conversation, user }) };
-  for (const wait of WAITS_MS) {
-    await sleep(wait);
-    await ports.recorder.flush?.();
-    const turns = await db.turn.findMany({
-      where,
-      orderBy: { startedAt: 'desc' },
-      take: 20,
-      omit: { trace: true, question: true, reply: true },
+  const turns = await db.turn.findMany({
+    where: { ...scope, ...(requestId ? { requestId } : { conversation, user, startedAt: { lte: before } }) },
+    orderBy: { startedAt: 'desc' },
+    take: 20,
+    omit: { trace: true, question: true, reply: true },
+  });
+  if (new Set(turns.map((turn) => turn.user)).size > 1) {
+    throw new Problem(400, 'ambiguous_conversation', {
+      cause: {
+        en: `Several users have a conversation "${conversation}".`,
+        zh: `多位用户都有会话“${conversation}”。`,
+      },
+      fix: { en: 'Add "user", or name the requestId.', zh: '请加上 "user"，或改用 requestId。' },
     });
-    if (new Set(turns.map((turn) => turn.user)).size > 1) {
-      throw new Problem(400, 'ambiguous_conversation', {
-        cause: {
-          en: `Several users have a conversation "${conversation}".`,
-          zh: `多位用户都有会话“${conversation}”。`,
-        },
-        fix: { en: 'Add "user", or name the requestId.', zh: '请加上 "user"，或改用 requestId。' },
-      });
-    }
-    if (turns[0]) return turns[0];
   }
-  throw requestId
-    ? notFound({ en: 'turn', zh: '对话轮次' }, requestId)
-    : notFound({ en: 'conversation', zh: '会话' }, conversation ?? '');
+  return turns[0];
 }
+type Found = NonNullable<Awaited<ReturnType<typeof findTurn>>>;
 
 /** However late it comes, feedback counts in the minute of its turn, and replaces what was said before. */
-export async function recordFeedback(services: Services, scope: Scope, feedback: Feedback) {
-  const turn = await turnOf(services, scope, feedback);
+function store({ db }: Services, given: Given, turn: Found) {
+  const { feedback } = given;
   const { requestId, startedAt, project, environment, prompt, canary, user, conversation } = turn;
-  await services.db.$transaction(async (tx) => {
+  return writeOnce(db, [given], async (tx) => {
     await tx.$executeRaw`SELECT FROM "Turn" WHERE "requestId" = ${requestId} AND "startedAt" = ${startedAt} FOR UPDATE`;
     const earlier = await tx.feedback.findMany({ where: { requestId }, orderBy: { id: 'asc' } });
+    const at = new Date(given.at);
     await tx.feedback.create({
-      data: { ...feedback, requestId, startedAt, project, environment, prompt, canary, user, conversation },
+      data: { ...feedback, at, requestId, startedAt, project, environment, prompt, canary, user, conversation },
     });
 
     await countLate(tx, [turn], (tally) => {
@@ -73,5 +76,47 @@ export async function recordFeedback(services: Services, scope: Scope, feedback:
       countSignals(tally, latestSignals([...earlier, feedback]), 1);
     });
   });
-  return { requestId };
+}
+
+async function storeNow(services: Services, given: Given) {
+  for (const wait of WAITS_MS) {
+    await sleep(wait);
+    await services.ports.recorder.flush?.();
+    const turn = await findTurn(services, given);
+    if (!turn) continue;
+    await store(services, given, turn);
+    return { requestId: turn.requestId };
+  }
+  const { requestId, conversation = '' } = given.feedback;
+  throw requestId
+    ? notFound({ en: 'turn', zh: '对话轮次' }, requestId)
+    : notFound({ en: 'conversation', zh: '会话' }, conversation);
+}
+
+async function deliver(services: Services, waiting: Given[]) {
+  await services.spool.after('batches', 'turns');
+  for (const given of waiting) {
+    const turn = await findTurn(services, given, new Date(given.at)).catch((error) => {
+      if (!(error instanceof Problem)) throw error;
+    });
+    const { waitsUntil = Date.now() + LONGEST_WAIT_MS } = given;
+    if (turn) await store(services, given, turn);
+    else if (Date.now() < waitsUntil) void lateFeedback(services).add({ ...given, waitsUntil });
+    else services.log.warn('Feedback from an outage was dropped, because it names no one turn');
+  }
+  await lateFeedback(services).written();
+}
+
+/** Feedback that waits for the database. */
+export const lateFeedback = (services: Services): Lane<Given> =>
+  services.spool.lane<Given>({ name: 'feedback', flush: true, deliver: (waiting) => deliver(services, waiting) });
+
+/** Without the database it is `queued`, and its turn is looked for later. */
+export async function recordFeedback(services: Services, { project, environment }: Scope, feedback: Feedback) {
+  const given = { receipt: newReceipt(), scope: { project, environment }, feedback, at: Date.now() };
+  async function queue() {
+    if (!(await lateFeedback(services).add(given))) throw databaseUnavailable();
+    return { requestId: feedback.requestId, queued: true };
+  }
+  return services.link.degraded ? queue() : services.link.either(() => storeNow(services, given), queue);
 }

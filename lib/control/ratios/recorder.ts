@@ -6,9 +6,14 @@ import { createPartition } from './partitions';
 
 const FLUSH_MS = 250;
 const BATCH_CHARACTERS = 1_000_000;
-const MOST_WAITING_BATCHES = 64;
+const MOST_WAITING_BATCHES = 32;
 const MOST_LABELS = 100;
 const LONGEST_LABEL = 64;
+
+const STORED = 'SELECT "requestId" FROM "Turn" WHERE "requestId" = ANY($1)';
+
+const sealed = ({ turns, days, parameters }: Batch) => ({ turns, days: [...days], parameters: parameters() });
+type Sealed = ReturnType<typeof sealed>;
 
 /** Callers choose channels and scenarios. Each distinct one costs rollup rows, so their number is bounded. */
 function createLabeller() {
@@ -22,57 +27,75 @@ function createLabeller() {
   };
 }
 
-/** Writes turns behind, in batches, through a bounded queue that drains on shutdown. */
-export function createRecorder({ db, log, onStop }: Pick<Core, 'db' | 'log' | 'onStop'>): Required<Recorder> {
+/** Writes turns behind, in batches, through a bounded queue. What the database does not take goes to the spool. */
+export function createRecorder({ db, link, spool, log, onStop }: Core): Required<Recorder> {
   const label = createLabeller();
   const partitions = new Set<number>();
-  const waiting: Batch[] = [];
+  const waiting: Sealed[] = [];
   let open = new Batch();
   let writing = Promise.resolve();
-  let failing = false;
 
-  function seal() {
-    if (open.turns === 0) return;
-    if (waiting.length < MOST_WAITING_BATCHES) waiting.push(open);
-    else log.error({ turns: open.turns }, 'Turns were not recorded, because the database is too far behind');
-    open = new Batch();
-  }
-
-  async function store(batch: Batch) {
-    for (const day of batch.days) {
-      if (!partitions.has(day)) await createPartition(db, day);
-      partitions.add(day);
-    }
+  /** False if some of its turns are there already. */
+  async function store({ days, parameters }: Sealed) {
     try {
-      await db.pool.query(STORE_BATCH, batch.parameters());
+      for (const day of days) {
+        if (!partitions.has(day)) await createPartition(db, day);
+        partitions.add(day);
+      }
+      await db.pool.query(STORE_BATCH, parameters);
+      return true;
     } catch (error) {
-      const code = (error as { code?: string }).code ?? '';
-      // A duplicate means that an earlier try did commit. Bad data would fail for ever, and hold up the rest.
-      if (code === '23505') return;
-      if (/^(22|54)/.test(code)) return log.error({ code, turns: batch.turns }, 'The database refused some turns');
+      if ((error as { code?: string }).code === '23505') return false;
       partitions.clear();
       throw error;
     }
   }
 
-  async function writeWaiting() {
-    // During an outage the open batch fills up instead, so that the queue holds as much as it can.
-    if (!failing) seal();
-    try {
-      for (const batch of [...waiting]) {
-        await store(batch);
-        waiting.shift();
+  /** Replicas that share a spool may group its turns differently, so each stores those that it finds missing. */
+  async function storeMissing(turns: Labelled[]) {
+    const ids = turns.map(({ requestId }) => requestId);
+    for (let isDone = false; !isDone; ) {
+      const stored = new Set((await db.pool.query(STORED, [ids])).rows.map(({ requestId }) => requestId));
+      const batch = new Batch();
+      for (const turn of turns) {
+        if (!stored.has(turn.requestId)) batch.add(turn);
+        stored.add(turn.requestId);
       }
-      failing = false;
-    } catch (error) {
-      if (!failing) log.error({ err: error }, 'Cannot record turns, and will keep trying');
-      failing = true;
+      isDone = !batch.turns || (await store(sealed(batch)));
+    }
+  }
+
+  // A batch that was tried may have committed. It stays whole, so that a repeat is refused whole.
+  const tried = spool.lane<Sealed>({
+    name: 'batches',
+    count: ({ turns }) => turns,
+    async deliver(batches) {
+      for (const batch of batches) await store(batch);
+    },
+  });
+  const untried = spool.lane<Labelled>({ name: 'turns', deliver: storeMissing });
+
+  function seal() {
+    if (open.turns === 0) return;
+    if (waiting.length < MOST_WAITING_BATCHES) waiting.push(sealed(open));
+    else void tried.add(sealed(open));
+    open = new Batch();
+  }
+
+  async function writeWaiting() {
+    seal();
+    for (const batch of [...waiting]) {
+      await store(batch).catch((error) => {
+        if (link.up) log.error({ err: error }, 'Could not record turns, so they wait in the spool');
+        return tried.add(batch);
+      });
+      waiting.shift();
     }
   }
 
   // One run at a time, and at most one queued behind it, which later callers share.
   let queued: Promise<void> | undefined;
-  function flush() {
+  function write() {
     queued ??= writing.then(() => {
       queued = undefined;
       writing = writeWaiting();
@@ -81,22 +104,26 @@ export function createRecorder({ db, log, onStop }: Pick<Core, 'db' | 'log' | 'o
     return queued;
   }
 
-  const timer = setInterval(flush, FLUSH_MS);
-  onStop(async () => {
+  const timer = setInterval(write, FLUSH_MS);
+  link.on('down', write);
+  onStop(() => {
     clearInterval(timer);
-    seal();
-    await flush();
+    return write();
   });
 
   return {
-    flush,
+    async flush() {
+      await write();
+      await Promise.all([tried.catchUp(), untried.catchUp()]);
+    },
     record(turn: Turn) {
-      const labels = {
+      const labelled: Labelled = Object.assign(turn, {
         channel: label(`channel ${turn.project}`, turn.channel),
         scenario: label(`scenario ${turn.project}`, turn.scenario),
         model: storable(turn.model ?? ''),
-      };
-      open.add(Object.assign(turn, labels) satisfies Labelled);
+      });
+      if (link.degraded) return void untried.add(labelled);
+      open.add(labelled);
       if (open.characters > BATCH_CHARACTERS) seal();
     },
   };

@@ -1,6 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { Database } from '@/lib/adapters/database/client';
 import { applyEdits, type Edits } from '@/lib/domain/corpus/edits';
+import type { Row } from '@/lib/domain/corpus/row';
 import { fingerprint as fingerprintOf } from '@/lib/domain/fingerprint';
 import { addMeaning } from '@/lib/domain/retrieval/meaning';
 import { rank } from '@/lib/domain/retrieval/rank';
@@ -10,11 +12,25 @@ import { task } from '../background';
 import { readRevisionRows, readRows } from '../corpora/rows';
 import type { Core } from '../services';
 import { Meaning } from './meaning';
+import { readSavedRows } from './saved-rows';
 
 /** A corpus version. An editor's view of it has the row ids of one revision, and perhaps unsaved edits. */
-type Source = { project: string; fingerprint: string; draft?: { corpus: string; revision: number; edits?: Edits } };
+type Source = {
+  project: string;
+  fingerprint: string;
+  draft?: { corpus: string; revision: number; edits?: Edits };
+  /** Its copy in the snapshot, to read instead of the database. */
+  file?: string;
+};
 
-async function readSource(db: Database, { project, fingerprint, draft }: Source) {
+/** A corpus this small is indexed in a few milliseconds, and a worker thread takes a second to start. */
+const SMALL = { rows: 300, characters: 30_000 };
+const isSmall = (rows: Row[]) => rows.length <= SMALL.rows && JSON.stringify(rows).length <= SMALL.characters;
+/** By now a small corpus has been read. */
+const HEAD_START_MS = 100;
+
+async function readSource(db: Database, { project, fingerprint, draft, file }: Source) {
+  if (file) return readSavedRows(file);
   if (!draft) return readRows(db, project, fingerprint);
   const saved = await readRevisionRows(db, project, draft.corpus, draft.revision);
   return draft.edits ? applyEdits(saved, draft.edits) : saved;
@@ -26,8 +42,11 @@ export const indexCorpus = task({
 });
 
 async function build(core: Core, source: Source) {
+  const reading = readSource(core.db, source);
+  const early = await Promise.race([reading, sleep(HEAD_START_MS)]);
   // Each thread reads the rows itself: copying them over in one piece would stall this one.
-  const [rows, index] = await Promise.all([readSource(core.db, source), core.offload(indexCorpus, source)]);
+  const indexing = early && isSmall(early) ? buildIndex(early) : core.offload(indexCorpus, source);
+  const [rows, index] = await Promise.all([reading, indexing]);
   const meanings = new Map<string, Meaning>();
   function meaningBy(model: string) {
     const meaning =
@@ -36,7 +55,8 @@ async function build(core: Core, source: Source) {
     return meaning;
   }
   async function hybrid(query: string, top: number, embedder: Embedder) {
-    const meant = await meaningBy(embedder.model).of(query, embedder);
+    const isOutOfReach = core.link.degraded && !meanings.has(embedder.model);
+    const meant = isOutOfReach ? undefined : await meaningBy(embedder.model).of(query, embedder);
     const byWords = matchWords(index, query, top);
     return rank(rows, meant ? addMeaning(byWords, meant.vectors, meant.embedding) : byWords, top);
   }
@@ -64,3 +84,13 @@ export const loadDraftRetriever = cached(120_000);
 /** The retriever of a corpus version, built once, off the event loop. */
 export const loadRetriever = (core: Core, project: string, fingerprint: string): Promise<Retriever> =>
   loadServed(core, { project, fingerprint });
+
+export const loadSavedRetriever = (
+  core: Core,
+  project: string,
+  fingerprint: string,
+  file: string,
+): Promise<Retriever> => loadServed(core, { project, fingerprint, file });
+
+/** The rows behind a retriever that was loaded here. */
+export const rowsOf = (retriever: Retriever) => (retriever as Awaited<ReturnType<typeof build>>).rows;

@@ -1,11 +1,17 @@
 import { LRUCache } from 'lru-cache';
+import { databaseUnavailable } from '@/lib/adapters/database/link';
 import type { Bundle, Lock } from '@/lib/domain/bundle/bundle';
+import type { PromptDocument } from '@/lib/domain/prompt/compile';
 import { task } from '../background';
 import { readRows } from '../corpora/rows';
 import { loadDocument } from '../prompts/versions';
+import { readSavedRows } from '../retrieval/saved-rows';
 import type { Core } from '../services';
+import { readSavedBundle, savedCorpusFile } from './saved';
 
-type Wanted = { project: string; fingerprint: string; lock: Lock; searched: string[] };
+/** The snapshot's documents and corpus files, by fingerprint. */
+type Saved = { documents: Map<string, PromptDocument | undefined>; files: Map<string, string> };
+type Wanted = { project: string; fingerprint: string; lock: Lock; searched: string[]; saved?: Saved };
 
 async function readEach<Value>(pins: [string, string][], read: (fingerprint: string) => Promise<Value>) {
   const found: [string, Value][] = [];
@@ -15,23 +21,45 @@ async function readEach<Value>(pins: [string, string][], read: (fingerprint: str
 
 export const writeBundleJson = task({
   name: 'serving.bundleJson',
-  async run({ project, fingerprint, lock, searched }: Wanted, db) {
-    const prompts = await readEach(Object.entries(lock.prompts), (version) => loadDocument(db, project, version));
+  async run({ project, fingerprint, lock, searched, saved }: Wanted, db) {
+    const prompts = await readEach(
+      Object.entries(lock.prompts),
+      async (version) => saved?.documents.get(version) ?? loadDocument(db, project, version),
+    );
     const corpora = await readEach(
       Object.entries(lock.corpora).filter(([id]) => searched.includes(id)),
-      async (version) => ({ fingerprint: version, rows: await readRows(db, project, version) }),
+      async (version) => {
+        const file = saved?.files.get(version);
+        return { fingerprint: version, rows: await (file ? readSavedRows(file) : readRows(db, project, version)) };
+      },
     );
     const body = { bundle: fingerprint, fingerprint, lock, prompt: prompts[lock.prompt], prompts, corpora };
     return new TextEncoder().encode(JSON.stringify(body));
   },
 });
 
+async function findSaved(core: Core, { project, fingerprint, lock }: Wanted): Promise<Saved> {
+  const { documents } = await readSavedBundle(core, project, fingerprint).catch(() =>
+    Promise.reject(databaseUnavailable()),
+  );
+  return {
+    documents: new Map(Object.values(lock.prompts).map((version, index) => [version, documents[index]])),
+    files: new Map(Object.values(lock.corpora).map((version) => [version, savedCorpusFile(core, project, version)])),
+  };
+}
+
+const write = (core: Core, wanted: Wanted) =>
+  core.link.either(
+    () => core.offload(writeBundleJson, wanted),
+    async () => core.offload(writeBundleJson, { ...wanted, saved: await findSaved(core, wanted) }),
+  );
+
 const written = new LRUCache<string, Uint8Array, { core: Core; wanted: Wanted }>({
   maxSize: 128_000_000,
   sizeCalculation: (bytes) => bytes.length,
   ttl: 10 * 60_000,
   ttlAutopurge: true,
-  fetchMethod: (_key, _stale, { context }) => context.core.offload(writeBundleJson, context.wanted),
+  fetchMethod: (_key, _stale, { context }) => write(context.core, context.wanted),
 });
 
 /** A bundle written out in full: its prompts, examples and knowledge. Test cases stay behind. */

@@ -6,6 +6,7 @@ import { noSuchPrompt } from '@/lib/runtime/problems';
 import { readServing } from '../releases/serving';
 import type { Core } from '../services';
 import { reportReplica, type ServingReport } from './replicas';
+import { SAVED_SERVING, saveServing } from './saved';
 import { createShelf, type Wanted } from './shelf';
 
 /** How long turns wait, all together, for a bundle that was just released, before the one that was live stands in. */
@@ -30,13 +31,15 @@ const bundlesOf = (serving: Serving): Wanted[] =>
   fingerprintsIn(serving).map((bundle) => ({ project: serving.project, bundle }));
 
 /** What may be served next: where a rollback would land, and the candidate in review. */
-const readStandby = ({ db }: Core) => db.$queryRaw<Wanted[]>`
+const STANDBY = `
   SELECT DISTINCT ON (state, project, environment, prompt) project, bundle FROM "Release"
   WHERE state = 'superseded' OR (state = 'review' AND "openedAt" > now() - interval '7 days')
   ORDER BY state DESC, project, environment, prompt, "endedAt" DESC NULLS LAST, number DESC`;
 
 /** What is served where, held in memory. A change replaces the whole table at once. */
-export async function createCatalog(core: Core): Promise<Bundles> {
+export async function createCatalog(core: Core): Promise<Bundles & { hasLoaded(): boolean }> {
+  let hasLoaded = false;
+  let isFromSnapshot = false;
   let places = new Map<string, Map<string, Entry>>();
   const entries = () => [...places.values()].flatMap((prompts) => [...prompts.values()]);
   const find = (place: Place, prompt: string) => places.get(placeKey(place))?.get(prompt);
@@ -52,6 +55,24 @@ export async function createCatalog(core: Core): Promise<Bundles> {
       if (bundle) entry.standIn = { release: live.release, arm: 'live', bundle };
     }
     reportSoon();
+    const slots = entries().flatMap(({ serving }) => bundlesOf(serving).map((it) => shelf.get(it.project, it.bundle)));
+    if (slots.some((slot) => !slot?.bundle && !slot?.error)) return;
+    hasLoaded = true;
+    // A load that an outage cut short says nothing against what the snapshot has.
+    if (!isFromSnapshot && (core.link.up || slots.every((slot) => slot?.bundle))) save();
+  }
+
+  /** The snapshot gets what is really served, so a stand-in takes the place of a bundle that did not load. */
+  function save() {
+    const servings = entries().map(({ serving, standIn }) =>
+      standIn ? { ...serving, live: { release: standIn.release, bundle: standIn.bundle.fingerprint } } : serving,
+    );
+    const held = entries().flatMap(({ serving, standIn }) => {
+      const { project } = serving;
+      const loaded = bundlesOf(serving).map(({ bundle }) => shelf.get(project, bundle)?.bundle);
+      return [standIn?.bundle, ...loaded].flatMap((bundle) => (bundle ? { project, bundle } : []));
+    });
+    saveServing(core, servings, held);
   }
 
   function describe({ serving, standIn }: Entry): ServingReport {
@@ -67,8 +88,7 @@ export async function createCatalog(core: Core): Promise<Bundles> {
     };
   }
 
-  await core.changes.follow(async () => {
-    const [servings, standby] = await Promise.all([readServing(core.db), readStandby(core)]);
+  function serve(servings: Serving[], standby: Wanted[]) {
     const next: typeof places = new Map();
     for (const serving of servings) {
       const prompts = next.get(placeKey(serving)) ?? new Map<string, Entry>();
@@ -79,9 +99,23 @@ export async function createCatalog(core: Core): Promise<Bundles> {
     shelf.keep(servings.flatMap(bundlesOf), standby);
     places = next;
     refreshStandIns();
-  });
+  }
+
+  await core.changes.follow(
+    async () => {
+      const [servings, standby] = await Promise.all([readServing(core.db), core.db.pool.query<Wanted>(STANDBY)]);
+      isFromSnapshot = false;
+      serve(servings, standby.rows);
+    },
+    async () => {
+      isFromSnapshot = true;
+      serve(await core.snapshot.read(SAVED_SERVING), []);
+    },
+  );
 
   return {
+    /** Whether every bundle that was served at start has been tried. */
+    hasLoaded: () => hasLoaded,
     has: (place, prompt) => find(place, prompt) !== undefined,
     list: (place) => servings(place).flatMap(({ live, prompt }) => (live ? [prompt] : [])),
     servings,

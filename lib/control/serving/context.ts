@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { ContextEntry } from '@/lib/adapters/database/generated/client';
+import { databaseUnavailable } from '@/lib/adapters/database/link';
 import { nestsDeeperThan } from '@/lib/domain/conversation/nesting';
 import type { Webhooks } from '@/lib/runtime/actions/ports';
 import type { Place } from '@/lib/runtime/ports/bundles';
@@ -29,9 +30,10 @@ function inForce(entries: ContextEntry[], now: number) {
 
 async function followBusiness({ db, changes }: Core): Promise<ContextSources['business']> {
   let places = new Map<string, { entries: ContextEntry[]; current?: ReturnType<typeof inForce> }>();
-  await changes.follow(async () => {
+  const read = async () => (await db.pool.query<ContextEntry>('SELECT * FROM "ContextEntry" ORDER BY name')).rows;
+  await changes.hold('context', read, (entries) => {
     const next: typeof places = new Map();
-    for (const entry of await db.contextEntry.findMany({ orderBy: { name: 'asc' } })) {
+    for (const entry of entries) {
       const place = next.get(placeKey(entry)) ?? { entries: [] };
       place.entries.push(entry);
       next.set(placeKey(entry), place);
@@ -76,6 +78,7 @@ export async function createContext(core: Core, webhooks: Webhooks): Promise<Con
   }
 
   async function readFeedback({ project, environment }: Place, user: string) {
+    if (core.link.degraded) throw databaseUnavailable();
     const at = { gte: new Date(Date.now() - FEEDBACK.days * 86_400_000) };
     const found = await core.db.feedback.findMany({
       where: { project, environment, user, at, OR: [{ rating: { not: null } }, { comment: { not: null } }] },
@@ -89,6 +92,7 @@ export async function createContext(core: Core, webhooks: Webhooks): Promise<Con
     business: await followBusiness(core),
     lookUp: (place, user, lookup) =>
       cached([placeKey(place), user, lookup.webhook], lookup.cacheMs, () => ask(place, user, lookup)),
-    feedback: (place, user) => cached([placeKey(place), user], FEEDBACK.cacheMs, () => readFeedback(place, user)),
+    feedback: (place, user) =>
+      cached([placeKey(place), user], FEEDBACK.cacheMs, () => core.link.patiently(readFeedback(place, user))),
   };
 }

@@ -2,13 +2,15 @@ import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { z } from 'zod';
 import type { Database } from '@/lib/adapters/database/client';
+import type { Replica } from '@/lib/adapters/database/generated/client';
 import { operation } from '../operation';
 import { listOf, Moment } from '../paging';
 import { readServing } from '../releases/serving';
 import type { Core } from '../services';
 
-const HEARTBEAT_MS = 5000;
-const GONE_AFTER_MS = 4 * HEARTBEAT_MS;
+const HEARTBEAT_MS = 2000;
+const SILENT_AFTER_MS = 3 * HEARTBEAT_MS;
+const GONE_AFTER_MS = 5 * 60_000;
 const GATHER_MS = 50;
 
 const Holding = z.object({
@@ -20,26 +22,50 @@ const Holding = z.object({
 });
 export type ServingReport = z.infer<typeof Holding> & { project: string };
 
+const REPORT = `INSERT INTO "Replica" (id, host, "startedAt", "seenAt", serving) VALUES ($1, $2, $3, now(), $4)
+  ON CONFLICT (id) DO UPDATE SET "seenAt" = now(), serving = $4`;
+const TOUCH = 'UPDATE "Replica" SET "seenAt" = now() WHERE id = $1';
+const FORGET = `DELETE FROM "Replica" WHERE id = ANY($1) OR "seenAt" < now() - interval '${GONE_AFTER_MS} ms'`;
+const READ = `SELECT *, "seenAt" < now() - interval '${SILENT_AFTER_MS} ms' AS silent FROM "Replica"
+  WHERE "seenAt" >= now() - interval '${GONE_AFTER_MS} ms' ORDER BY "startedAt"`;
+
+/** A replica's id starts with its process id. */
+function hasEnded(id: string) {
+  const pid = Number(id.split(':')[0]);
+  try {
+    return pid === process.pid || !process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== 'EPERM';
+  }
+}
+
 /** Keeps this replica's row current. The function that it returns says that something may have changed. */
-export function reportReplica({ db, log, onStop }: Core, describe: () => ServingReport[]): () => void {
-  const self = { id: randomUUID(), host: hostname(), startedAt: new Date() };
+export function reportReplica({ db: { pool }, link, log, onStop }: Core, describe: () => ServingReport[]): () => void {
+  const [id, host, startedAt] = [`${process.pid}:${randomUUID()}`, hostname(), new Date()];
   let reported: string | undefined;
   let writing = Promise.resolve();
   let isDue = false;
   let stopped = false;
 
+  /** From afar, one that was killed looks like one that is cut off. On its own machine it is plain. */
+  async function forgetEnded() {
+    const { rows } = await pool.query('SELECT id FROM "Replica" WHERE host = $1 AND id <> $2', [host, id]);
+    await pool.query(FORGET, [rows.map((row) => row.id).filter(hasEnded)]);
+  }
+
   async function write() {
-    if (stopped) return;
-    const serving = describe();
-    const [text, seenAt, where] = [JSON.stringify(serving), new Date(), { id: self.id }];
-    if (text === reported && (await db.replica.updateMany({ where, data: { seenAt } })).count) return;
-    await db.replica.deleteMany({ where: { seenAt: { lt: new Date(Date.now() - GONE_AFTER_MS) } } });
-    await db.replica.upsert({ where, create: { ...self, seenAt, serving }, update: { seenAt, serving } });
+    if (stopped || !link.up) return;
+    const text = JSON.stringify(describe());
+    if (text === reported && (await pool.query(TOUCH, [id])).rowCount) return;
+    if (reported === undefined) await forgetEnded();
+    await pool.query(REPORT, [id, host, startedAt, text]);
     reported = text;
   }
   function report() {
     isDue = false;
-    writing = writing.then(write).catch((error) => log.warn({ err: error }, 'Could not report what is served'));
+    writing = writing.then(write).catch((error) => {
+      if (link.up) log.warn({ err: error }, 'Could not report what is served');
+    });
   }
 
   const heartbeat = setInterval(report, HEARTBEAT_MS).unref();
@@ -47,7 +73,10 @@ export function reportReplica({ db, log, onStop }: Core, describe: () => Serving
     stopped = true;
     clearInterval(heartbeat);
     await writing;
-    await db.replica.deleteMany({ where: { id: self.id } });
+    await link.either(
+      () => pool.query(FORGET, [[id]]),
+      () => {},
+    );
   });
   return () => {
     if (!isDue) setTimeout(report, GATHER_MS).unref();
@@ -57,11 +86,8 @@ export function reportReplica({ db, log, onStop }: Core, describe: () => Serving
 
 /** Each running replica, with what it serves of this project set against what is released. */
 export async function readReplicas(db: Database, project: string) {
-  const [replicas, servings] = await Promise.all([
-    db.replica.findMany({
-      where: { seenAt: { gte: new Date(Date.now() - GONE_AFTER_MS) } },
-      orderBy: { startedAt: 'asc' },
-    }),
+  const [{ rows: replicas }, servings] = await Promise.all([
+    db.pool.query<Replica & { silent: boolean }>(READ),
     readServing(db),
   ]);
   const released = servings.filter((serving) => serving.project === project);
@@ -75,7 +101,7 @@ export async function readReplicas(db: Database, project: string) {
       const behind = live !== wanted.live?.bundle || canary !== wanted.canary?.bundle;
       return { environment: wanted.environment, prompt: wanted.prompt, live, canary, error, behind };
     });
-    return { ...replica, serving, behind: serving.some(({ behind }) => behind) };
+    return { ...replica, serving, behind: replica.silent || serving.some(({ behind }) => behind) };
   });
 }
 
@@ -91,7 +117,8 @@ export const listReplicas = operation({
       host: z.string(),
       startedAt: Moment,
       seenAt: Moment,
-      behind: z.boolean(),
+      silent: z.boolean().describe('It has stopped reporting: it is cut off from the database, or was killed'),
+      behind: z.boolean().describe('It is silent, or serves something other than what is released'),
       serving: z.array(Holding.extend({ behind: z.boolean().describe('It differs from what is released') })),
     }),
   ),

@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import type { Bundle } from '@/lib/domain/bundle/bundle';
 import { loadBundle } from '../prompts/bundles';
 import type { Core } from '../services';
+import { restoreBundle } from './saved';
 
 const RETRY_MS = 3000;
 
@@ -13,6 +14,7 @@ type Slot = {
   bundle?: Bundle;
   error?: string;
   loading?: Promise<void>;
+  retry?: NodeJS.Timeout;
   /** Ends when it has loaded, or when turns have waited for it long enough. */
   patience?: Promise<unknown>;
 };
@@ -26,17 +28,26 @@ export function createShelf(core: Core, onSettled: () => void) {
   const [urgent, spare] = [pLimit(4), pLimit(1)];
   const get = (project: string, fingerprint: string) => slots.get(keyOf(project, fingerprint));
 
+  const read = ({ project, fingerprint }: Slot) =>
+    core.link.either(
+      () => loadBundle(core, project, fingerprint),
+      () => restoreBundle(core, project, fingerprint),
+    );
+
+  function retry(slot: Slot) {
+    clearTimeout(slot.retry);
+    slot.retry = slot.loading = undefined;
+    void spare(() => load(slot));
+  }
+
   async function fill(slot: Slot) {
     try {
-      slot.bundle = await loadBundle(core, slot.project, slot.fingerprint);
+      slot.bundle = await read(slot);
       slot.error = undefined;
     } catch (error) {
       if (!slot.error && !stopped) core.log.error({ err: error, bundle: slot.fingerprint }, 'Could not load a bundle');
       slot.error = (error as Error).message;
-      setTimeout(() => {
-        slot.loading = undefined;
-        void spare(() => load(slot));
-      }, RETRY_MS).unref();
+      slot.retry = setTimeout(retry, RETRY_MS, slot).unref();
     }
     onSettled();
   }
@@ -46,6 +57,9 @@ export function createShelf(core: Core, onSettled: () => void) {
     return slot.loading ?? Promise.resolve();
   }
 
+  core.link.on('up', () => {
+    for (const slot of slots.values()) if (slot.retry) retry(slot);
+  });
   core.onStop(() => {
     stopped = true;
   });

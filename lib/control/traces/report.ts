@@ -1,3 +1,4 @@
+import { databaseUnavailable } from '@/lib/adapters/database/link';
 import type { Bundle } from '@/lib/domain/bundle/bundle';
 import { Problem } from '@/lib/domain/problem';
 import { modelsOf, splitModelName } from '@/lib/domain/prompt/sections/model';
@@ -7,7 +8,6 @@ import { measureReported, type Reported } from '@/lib/runtime/reported';
 import type { TurnRequest } from '@/lib/runtime/request';
 import { startRun } from '@/lib/runtime/run';
 import { loadBundle } from '../prompts/bundles';
-import { priceOf } from '../providers/catalog';
 import type { Services } from '../services';
 
 type Report = Omit<Reported, 'model' | 'cost'> & { bundle: string; model?: string };
@@ -17,6 +17,7 @@ async function servedAs(services: Services, request: TurnRequest, bundle: string
   const { project, environment, prompt } = request;
   const assigned = await services.ports.bundles.assign(request, prompt, request);
   if (assigned.bundle.fingerprint === bundle) return assigned;
+  if (!services.link.up) throw databaseUnavailable();
   const release = await services.db.release.findFirst({
     where: { project, environment, prompt, bundle, startedAt: { not: null } },
     orderBy: { number: 'desc' },
@@ -47,13 +48,11 @@ function modelIn({ prompts, prompt }: Bundle, given = prompt.model.use): string 
 }
 
 async function measure(services: Services, request: TurnRequest, report: Report) {
-  const { db, ports } = services;
+  const { ports } = services;
   const served = await servedAs(services, request, report.bundle);
   const model = modelIn(served.bundle, report.model);
   const { usage, latencyMs } = report;
-  const setting =
-    usage && (await db.modelSetting.findUnique({ where: { project_model: { project: request.project, model } } }));
-  const price = setting && priceOf(setting);
+  const price = ports.models.priceOf(request.project, model);
   const run = startRun(ports, request, { served, startedAt: Math.round(ports.now() - latencyMs) });
   measureReported(run, { ...report, model, cost: usage && price ? costOf(usage, price) : undefined });
   return run.turn;

@@ -21,7 +21,7 @@ function rehearsedConversations(): Conversations {
     },
     summarize: async ({ address }, summary) => void summaries.set(keyOfAddress(address), summary),
     archive: async () => [],
-    reserve: async ({ key }) => ({ reservation: { key, holder: key } }),
+    reserve: async ({ key, project }) => ({ reservation: { key, project, holder: key, digest: '' } }),
     release: async () => {},
   };
 }

@@ -80,7 +80,7 @@ const underWay = new Set<string>();
 export async function summarise(run: Run, latest: Message[]) {
   const { conversation, prompt, request } = run;
   const { summary, tokens } = memoryOf(prompt);
-  if (!conversation || !summary) return;
+  if (!conversation || conversation.degraded || !summary) return;
   const due = dueTurns(unsummarised(conversation), latest, tokens);
   const through = due.at(-1)?.position;
   if (!through) return;

@@ -20,12 +20,14 @@ export type Conversation = {
   /** When its first event was logged. A new conversation has none. */
   startedAt?: number;
   summary?: Summary;
+  /** The database is away, so these are only the turns that this replica holds, and `life` is a guess. */
+  degraded?: boolean;
   /** Its latest actions that a person has dealt with, of which the history knows nothing. */
   decided?: { action: string; args: object; state: string }[];
 };
 
 /** The right to answer an `Idempotency-Key`. End it with `commit` or `release`. */
-export type Reservation = { key: string; holder: string };
+export type Reservation = { key: string; holder: string; project: string; user?: string; digest: string };
 
 export type Commit = {
   conversation?: Conversation;

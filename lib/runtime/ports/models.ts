@@ -1,6 +1,7 @@
 import type { Message, ToolCall } from '@/lib/domain/conversation/message';
 import type { Attempt, Usage } from '@/lib/domain/conversation/turn';
 import type { ModelSettings } from '@/lib/domain/prompt/sections/model';
+import type { Price } from '../model/price';
 
 export type FinishReason = 'stop' | 'length' | 'tool_calls' | 'content_filter';
 
@@ -65,6 +66,7 @@ export interface Models {
   embed(request: EmbedRequest): Promise<number[][]>;
   /** Counts one request against a key's limits, or throws a 429 Problem. */
   admit(key: { id: string; limits: unknown }): void;
+  priceOf(project: string, model: string): Price | undefined;
 }
 
 /** One try of one model. `model` is the provider's name for it. */

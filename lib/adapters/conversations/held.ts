@@ -1,0 +1,36 @@
+import { LRUCache } from 'lru-cache';
+import { keyOfAddress } from '@/lib/runtime/actions/keys';
+import type { Address, Commit, Conversation, PastTurn } from '@/lib/runtime/ports/conversations';
+import { type SizedTurn, trim } from './read';
+
+const HELD_BYTES = 64_000_000;
+
+/** `spooled` is the number of the spool file with its latest turn, if that went to the spool. */
+type Held = { conversation: Conversation; spooled: number };
+
+/** Conversations as this replica last left them, for turns that must do without the database. */
+export function holdConversations(idleMsOf: (address: Address) => number) {
+  const held = new LRUCache<string, Held>({ maxSize: HELD_BYTES });
+
+  return {
+    recall(address: Address): Conversation {
+      const { conversation } = held.get(keyOfAddress(address)) ?? {};
+      const isOver = (conversation?.turns.at(-1)?.at ?? 0) < Date.now() - idleMsOf(address);
+      return { ...(conversation && !isOver ? conversation : { address, life: 0, turns: [] }), degraded: true };
+    },
+
+    isWaitingFor: (address: Address, delivered: number) => (held.peek(keyOfAddress(address))?.spooled ?? 0) > delivered,
+
+    remember(conversation: Conversation, messages: Commit['messages'], bytes: number, spooled: number) {
+      const at = Date.now();
+      const position = (conversation.turns.at(-1)?.position ?? 0) + 1;
+      const turn: PastTurn = { position, at, messages: messages.map(({ source: _, ...message }) => message) };
+      const kept = trim([...(conversation.turns as SizedTurn[]), { ...turn, bytes }]);
+      const now = { ...conversation, turns: kept.turns, startedAt: conversation.startedAt ?? at };
+      const size = kept.bytes + 300 * (kept.turns.length + 2);
+      held.set(keyOfAddress(conversation.address), { conversation: now, spooled }, { size });
+    },
+
+    forgetAll: () => held.clear(),
+  };
+}

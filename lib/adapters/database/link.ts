@@ -1,0 +1,167 @@
+import { EventEmitter, once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Logger } from 'pino';
+import { Problem } from '@/lib/domain/problem';
+import { dial, type Probe, within } from './probe';
+
+const POLL_MS = 100;
+/** A socket on this machine cannot be lost in silence, and the embedded database makes a poll wait for a transaction. */
+const SILENCE_MS = { network: 1500, socket: 90_000 };
+/** How long a turn waits for a database that answers the poll, but not the turn's own query. */
+const TURN_PATIENCE_MS = 5000;
+const STUMBLE_MS = 1000;
+const FIRST_CONTACT_MS = 30_000;
+
+const READ = 'SELECT value, install FROM "ChangeCounter"';
+
+export const databaseUnavailable = () =>
+  new Problem(503, 'database_unavailable', {
+    cause: { en: 'Reins cannot reach its database.', zh: 'Reins 暂时无法连接数据库。' },
+    fix: {
+      en: 'Customers still get replies. Try again when the database is back.',
+      zh: '客户仍能正常收到回复。请在数据库恢复后重试。',
+    },
+    retryAfterSeconds: 5,
+  });
+
+type Events = { up: []; down: []; polled: []; failure: [unknown] };
+
+/** Polls the change counter, and so is the one place that knows whether the database is there. */
+export class Link extends EventEmitter<Events> {
+  up = false;
+  counter = 0n;
+  /** Tells this database from any other at the same address. Known once it has been up. */
+  install?: string;
+  #probe?: Probe;
+  #overdue = 0;
+  #stumbledAt = 0;
+  #isPrepared = false;
+  #isReported = false;
+  readonly #stopping = new AbortController();
+  readonly #silenceMs: number;
+
+  /** `prepare` runs before the first use, such as to migrate. */
+  constructor(
+    private readonly url: string,
+    private readonly log: Logger,
+    private readonly prepare: () => Promise<void>,
+  ) {
+    super();
+    this.setMaxListeners(0);
+    this.#silenceMs = SILENCE_MS[new URL(url).searchParams.get('host')?.startsWith('/') ? 'socket' : 'network'];
+  }
+
+  /** Whether turns do without the database. */
+  get degraded() {
+    return !this.up || this.#overdue > 0;
+  }
+
+  /** Says that a turn did without the database, whatever the poll thinks. */
+  stumble() {
+    if (!this.degraded) this.#stumbledAt = Date.now();
+  }
+
+  /** Whether a reply that goes out now may have done without it. */
+  get looksDegraded() {
+    return this.degraded || (this.#stumbledAt > 0 && Date.now() < this.#stumbledAt + STUMBLE_MS);
+  }
+
+  /** Resolves once the database is ready. If it is away, `mayDoWithout` decides whether that is an error. */
+  async start(mayDoWithout: boolean) {
+    const failed = once(this, 'failure').then(([error]) => Promise.reject(error));
+    const dialling = dial(this.url, this.#stopping.signal, (error) => this.emit('failure', error));
+    const patience = mayDoWithout ? this.#silenceMs : FIRST_CONTACT_MS;
+    try {
+      await within(patience, Promise.race([dialling, failed]));
+    } catch (error) {
+      if (!mayDoWithout) throw error;
+      this.#lose(error);
+      return void this.#watch(dialling);
+    }
+    await this.#adopt(await dialling);
+    void this.#watch();
+  }
+
+  stop() {
+    this.#stopping.abort();
+    this.#lose(undefined);
+  }
+
+  /** For a query that a customer waits for. If it is late, turns do without the database until it ends. */
+  async patiently<Value>(work: Promise<Value>): Promise<Value> {
+    try {
+      return await within(TURN_PATIENCE_MS, work);
+    } catch (error) {
+      this.#overdue++;
+      work.catch(() => {}).finally(() => this.#overdue--);
+      throw error;
+    }
+  }
+
+  /** Waits for the next poll, to tell whether a failure came from an outage that was not yet noticed. */
+  async answers(): Promise<boolean> {
+    const probe = this.#probe;
+    if (!probe || !this.up) return false;
+    await once(this, 'polled');
+    return this.#probe === probe;
+  }
+
+  /** Runs `work`, or `otherwise` if the database is away or goes away meanwhile. */
+  async either<First, Second>(work: () => Promise<First>, otherwise: () => Second): Promise<First | Awaited<Second>> {
+    try {
+      if (this.up) return await work();
+    } catch (error) {
+      if (error instanceof Problem || (await this.answers())) throw error;
+    }
+    return await otherwise();
+  }
+
+  async #adopt(probe: Probe) {
+    this.#probe = probe;
+    if (!this.#isPrepared) await this.prepare();
+    this.#isPrepared = true;
+    const ask = (sql: string) => within(Math.max(this.#silenceMs, TURN_PATIENCE_MS), probe.client.query(sql));
+    if (!(await ask(READ)).rowCount) await ask('INSERT INTO "ChangeCounter" VALUES (1, 0) ON CONFLICT DO NOTHING');
+    const [{ value, install }] = (await ask(READ)).rows;
+    [this.counter, this.install, this.up] = [BigInt(value), install, true];
+    if (this.#isReported) this.log.warn('The database is back');
+    this.#isReported = false;
+    this.emit('up');
+  }
+
+  #lose(error: unknown) {
+    this.#probe?.close();
+    this.#probe = undefined;
+    if (!this.#isReported && !this.#stopping.signal.aborted)
+      this.log.error({ err: error }, 'Cannot reach the database. Replies go on, degraded');
+    this.#isReported = true;
+    if (!this.up) return;
+    this.up = false;
+    this.emit('down');
+  }
+
+  async #poll({ client }: Probe) {
+    const [{ value, install }] = (await within(this.#silenceMs, client.query(READ))).rows;
+    if (install !== this.install || BigInt(value) < this.counter) throw new Error('The database was replaced.');
+    this.counter = BigInt(value);
+  }
+
+  async #watch(dialling?: Promise<Probe>) {
+    const { signal } = this.#stopping;
+    for (; !signal.aborted; dialling = undefined) {
+      try {
+        const probe = this.#probe ?? (await (dialling ?? dial(this.url, signal, () => {})));
+        if (!this.up) await this.#adopt(probe);
+        await this.#poll(probe);
+      } catch (error) {
+        const isUnfit = this.#probe && !this.#isPrepared;
+        if (isUnfit) this.log.error({ err: error }, 'The database answers, but cannot be used');
+        this.#lose(error);
+        if (isUnfit) await sleep(TURN_PATIENCE_MS, null, { ref: false });
+      }
+      this.emit('polled');
+      await sleep(POLL_MS);
+    }
+    this.emit('polled');
+  }
+}

@@ -1,0 +1,199 @@
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { listParcels, type Parcel, pack, readParcel, removeParcel, writeParcel } from './spool-files';
+
+const FILE_CHARACTERS = 1_000_000;
+const MOST_UNWRITTEN_CHARACTERS = 32_000_000;
+const MOST_STRANDED_BYTES = 16_000_000;
+const DELIVERY_BYTES = 1_000_000;
+const CATCH_UP_MS = 1000;
+
+export type Kind<Item> = {
+  name: string;
+  /** Must have its effect once, however often and on however many replicas it runs. */
+  deliver(records: Item[]): Promise<unknown>;
+  /** Whether `add` waits for the disk itself. Otherwise records outlive the process, but perhaps not a power cut. */
+  flush?: boolean;
+  /** How many turns or the like a record stands for. */
+  count?(record: Item): number;
+};
+
+/** What a lane asks of its spool. */
+export type Host = {
+  folder(): string;
+  canDeliver(): boolean;
+  room(): number;
+  lose(kind: string, records: number, why: string, error?: unknown): false;
+  warn(kind: string, message: string, error: unknown): void;
+};
+
+type Unwritten = { text: string; records: number; done(isKept: boolean): void };
+
+const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
+
+function takeUpTo<Item>(items: Item[], most: number, sizeOf: (item: Item) => number): Item[] {
+  let total = 0;
+  const over = items.findIndex((item) => {
+    total += sizeOf(item);
+    return total > most;
+  });
+  return items.splice(0, over < 0 ? items.length : Math.max(over, 1));
+}
+
+/** Bad data fails for ever, and must not hold up the rest. */
+function isRefusal(error: unknown) {
+  const { code, meta } = error as {
+    code?: string;
+    meta?: { driverAdapterError?: { cause?: { originalCode?: string } } };
+  };
+  return error instanceof SyntaxError || /^(22|54)/.test(meta?.driverAdapterError?.cause?.originalCode ?? code ?? '');
+}
+
+/** Records of one kind, in files that never change. Any replica that shares the folder may deliver any of them. */
+export class Lane<Item> {
+  bytes = 0;
+  records = 0;
+  /** How many files this process has added, and how many of them are known to be delivered. */
+  added = 0;
+  delivered = 0;
+  #isListed = false;
+  /** What the disk did not take. */
+  #stranded: Required<Parcel>[] = [];
+  #unwritten: Unwritten[] = [];
+  #unwrittenCharacters = 0;
+  #writing?: Promise<void>;
+  #passing: Promise<void> = Promise.resolve();
+  #nextPass?: Promise<void>;
+
+  constructor(
+    private readonly kind: Kind<Item>,
+    private readonly host: Host,
+  ) {}
+
+  /** Whether it was kept. If not, the loss has been counted. Never rejects. */
+  add(record: Item): Promise<boolean> {
+    const [text, records] = [JSON.stringify(record), this.kind.count?.(record) ?? 1];
+    if (this.#unwrittenCharacters > MOST_UNWRITTEN_CHARACTERS)
+      return Promise.resolve(this.host.lose(this.kind.name, records, 'the disk is too slow'));
+    return new Promise((done) => {
+      this.#unwritten.push({ text, records, done });
+      this.#unwrittenCharacters += text.length;
+      this.#writing ??= this.#writeAll();
+    });
+  }
+
+  written = () => this.#writing;
+
+  /** Looks at the folder, and delivers what is there if it can. Callers share the next pass. Never rejects. */
+  pass(): Promise<void> {
+    this.#nextPass ??= this.#passing.then(() => {
+      this.#nextPass = undefined;
+      this.#passing = this.#deliverAll().catch((error) => {
+        if (this.host.canDeliver())
+          this.host.warn(this.kind.name, 'Could not deliver the spool, and will keep trying', error);
+      });
+      return this.#passing;
+    });
+    return this.#nextPass;
+  }
+
+  /** For a reader that wants the very latest: waits a moment for the backlog, if there is one. */
+  async catchUp() {
+    const isClear = this.#isListed && !this.records && !this.#writing && this.delivered === this.added;
+    if (isClear || !this.host.canDeliver()) return;
+    await Promise.race([
+      this.#writing?.then(() => this.pass()) ?? this.pass(),
+      sleep(CATCH_UP_MS, null, { ref: false }),
+    ]);
+  }
+
+  /** At shutdown. */
+  async close() {
+    await this.#writing;
+    await this.#writeStranded();
+    await this.catchUp();
+    const records = sum(this.#stranded.splice(0).map(({ records }) => records));
+    if (records) this.host.lose(this.kind.name, records, 'the disk was still full at shutdown');
+  }
+
+  #folder = () => path.join(this.host.folder(), this.kind.name);
+
+  async #writeAll() {
+    while (this.#unwritten.length) {
+      const group = takeUpTo(this.#unwritten, FILE_CHARACTERS, ({ text }) => text.length);
+      const texts = group.map(({ text }) => text);
+      const isKept = await this.#keep(pack(texts, sum(group.map(({ records }) => records))));
+      this.#unwrittenCharacters -= sum(texts.map(({ length }) => length));
+      for (const { done } of group) done(isKept);
+    }
+    this.#writing = undefined;
+  }
+
+  async #keep(parcel: Required<Parcel>) {
+    const lose = (why: string) => this.host.lose(this.kind.name, parcel.records, why);
+    if (parcel.bytes > this.host.room()) return lose('the spool has reached REINS_SPOOL_MB');
+    if (!(await this.#write(parcel))) {
+      const held = sum(this.#stranded.map(({ bytes }) => bytes));
+      if (held + parcel.bytes > MOST_STRANDED_BYTES) return lose('the disk is full or cannot be written');
+      this.#stranded.push(parcel);
+    }
+    this.added++;
+    this.#count([parcel], 1);
+    return true;
+  }
+
+  async #write(parcel: Required<Parcel>) {
+    try {
+      await writeParcel(this.#folder(), parcel, this.kind.flush ?? false);
+      return true;
+    } catch (error) {
+      this.host.warn(this.kind.name, 'The disk is full or cannot be written, so records wait in memory', error);
+      return false;
+    }
+  }
+
+  async #writeStranded() {
+    for (const parcel of [...this.#stranded]) {
+      if (!(await this.#write(parcel))) return;
+      this.#stranded = this.#stranded.filter((other) => other !== parcel);
+    }
+  }
+
+  #count(parcels: Parcel[], sign: 1 | -1) {
+    this.bytes += sign * sum(parcels.map(({ bytes }) => bytes));
+    this.records += sign * sum(parcels.map(({ records }) => records));
+  }
+
+  async #deliverAll() {
+    const { added } = this;
+    if (!this.host.canDeliver()) await this.#writeStranded();
+    const parcels = [...(await listParcels(this.#folder())), ...this.#stranded];
+    parcels.sort((a, b) => (a.name < b.name ? -1 : 1));
+    this.bytes = this.records = 0;
+    this.#count(parcels, 1);
+    this.#isListed = true;
+    while (parcels.length) {
+      if (!this.host.canDeliver()) return;
+      await this.#deliver(takeUpTo(parcels, DELIVERY_BYTES, ({ bytes }) => bytes));
+    }
+    this.delivered = added;
+  }
+
+  async #deliver(parcels: Parcel[]) {
+    const folder = this.#folder();
+    try {
+      const records = (await Promise.all(parcels.map((parcel) => readParcel<Item>(folder, parcel)))).flat();
+      if (records.length) await this.kind.deliver(records);
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      if (parcels.length > 1) {
+        for (const parcel of parcels) await this.#deliver([parcel]);
+        return;
+      }
+      this.host.lose(this.kind.name, parcels[0]?.records ?? 0, 'a file was damaged, or the database refused it', error);
+    }
+    await Promise.all(parcels.map((parcel) => removeParcel(folder, parcel)));
+    this.#stranded = this.#stranded.filter((parcel) => !parcels.includes(parcel));
+    this.#count(parcels, -1);
+  }
+}

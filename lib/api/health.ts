@@ -1,0 +1,62 @@
+import { type IncomingMessage, type OutgoingHttpHeaders, type RequestListener, ServerResponse } from 'node:http';
+import type { Metric } from '@/lib/adapters/telemetry/prometheus';
+import type { Core } from '@/lib/control/services';
+
+export type Status = 'starting' | 'ready' | 'degraded' | 'draining';
+
+const DEGRADED: [string, string][] = [
+  ['x-reins-degraded', 'true'],
+  ['x-reins-status', 'degraded'],
+];
+
+type Head = OutgoingHttpHeaders | [string, string][] | string | undefined;
+
+/** The class of every response, so that whatever route writes it, it says how the replica is when its head goes out. */
+export function responsesFor(replica: { isDegraded(): boolean; isDraining(): boolean }) {
+  return class extends ServerResponse<IncomingMessage> {
+    override writeHead(status: number, ...rest: unknown[]) {
+      // Or a busy caller would keep sending on a connection that is about to close.
+      if (replica.isDraining()) this.shouldKeepAlive = false;
+      if (replica.isDegraded()) {
+        const head = rest[0] as Head;
+        // Node cannot join a list of pairs with headers that were set one by one.
+        if (Array.isArray(head) && Array.isArray(head[0])) rest[0] = [...head, ...DEGRADED];
+        else for (const [name, value] of DEGRADED) this.setHeader(name, value);
+      }
+      return super.writeHead(status, ...(rest as []));
+    }
+  };
+}
+
+function answer(response: ServerResponse, status: number, body: object) {
+  response.writeHead(status, { 'content-type': 'application/json', 'cache-control': 'no-store' });
+  response.end(JSON.stringify(body));
+}
+
+export const answerLiveness: RequestListener = (_, response) => answer(response, 200, { status: 'ok' });
+
+/** A degraded replica is ready. Were it not, an outage of the database would take every replica out of service. */
+export const createReadiness =
+  ({ spool }: Core, statusOf: () => Status): RequestListener =>
+  (_, response) => {
+    const status = statusOf();
+    answer(response, status === 'ready' || status === 'degraded' ? 200 : 503, { status, spool: spool.state() });
+  };
+
+/** Of the replica that is asked, and to be had without the database. */
+export function replicaMetrics({ link, spool }: Pick<Core, 'link' | 'spool'>): Metric[] {
+  const { bytes, limitBytes, records, lost } = spool.state();
+  const metrics: [string, Metric['type'], string, number][] = [
+    ['degraded', 'gauge', '1 while this replica does without the database.', Number(link.degraded)],
+    ['spool_bytes', 'gauge', 'The size of the spool.', bytes],
+    ['spool_limit_bytes', 'gauge', 'The most that the spool may hold.', limitBytes],
+    ['spool_records', 'gauge', 'Records that wait for the database.', records],
+    ['spool_lost_records_total', 'counter', 'Records that the spool could not keep.', lost],
+  ];
+  return metrics.map(([name, type, help, value]) => ({
+    name: `reins_${name}`,
+    type,
+    help,
+    values: [{ labels: {}, value }],
+  }));
+}

@@ -1,0 +1,46 @@
+import { once } from 'node:events';
+import type { createQueue } from '@/lib/adapters/queue';
+import { createControlApi } from '@/lib/api/control';
+import { prepareInstall } from '@/lib/control/access/first-run';
+import { jobs, routines } from '@/lib/control/registry';
+import type { Core, Services } from '@/lib/control/services';
+import { startRoutines } from './routines';
+import type { Settings } from './settings';
+
+type Queue = ReturnType<typeof createQueue>;
+
+function startBackground(services: Services, queue: Queue) {
+  const stopRoutines = startRoutines(routines, services);
+  services.onStop(() => Promise.all([queue.stop(), stopRoutines()]));
+
+  void queue.work(async ({ name, input }) => {
+    try {
+      const job = jobs.find((candidate) => candidate.name === name);
+      if (!job) throw new Error(`The job ${name} is not exported from its feature's index.`);
+      await job.run(input, services);
+    } catch (error) {
+      services.log.error({ err: error, job: name }, 'A job failed, and will run again');
+      throw error;
+    }
+  });
+}
+
+/** The path of the set-up link, if there is no admin. Without the database, the work is done when it returns. */
+export function prepare(core: Core, settings: Settings): Promise<string | undefined> {
+  const { db, link, log } = core;
+  async function later() {
+    if (!link.up) await once(link, 'up');
+    const setupPath = await prepare(core, settings);
+    if (setupPath) console.log(`Create the first admin at ${settings.publicUrl ?? ''}${setupPath}`);
+  }
+  return link.either(
+    () => prepareInstall(db, settings.admin),
+    () => void later().catch((error) => log.error({ err: error }, 'Could not finish starting')),
+  );
+}
+
+/** What a runtime replica never loads: the control API, jobs and routines. */
+export function startControl(services: Services, settings: Settings, queue: Queue) {
+  startBackground(services, queue);
+  return createControlApi(services, settings);
+}
