@@ -106,7 +106,7 @@ test('one user is exported, and then erased from every table, while others stay'
   expect(await tablesWith('alice')).toEqual([]);
   expect(await reins.sql(`SELECT FROM "SandboxCase" WHERE "user" = 'gina-id'`)).toHaveLength(1);
   expect(await tablesWith('bob-words')).toEqual(expect.arrayContaining(['ConversationEvent', 'Turn']));
-  expect(Object.values((await ok(legal.post('/privacy/erase', who))).erased)).toEqual(Array(9).fill(0));
+  expect(Object.values((await ok(legal.post('/privacy/erase', who))).erased)).toEqual(Array(10).fill(0));
 
   const rows = async (query) => (await ok(admin.get(`/corpora/examples/rows${query}`))).items.map(({ input }) => input);
   expect([await rows(''), await rows('?revision=3')]).toEqual([['几点开门'], ['几点开门', '[erased]']]);
