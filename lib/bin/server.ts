@@ -4,6 +4,7 @@ import { type AddressInfo, isIPv6 } from 'node:net';
 import { answerLiveness, createReadiness, responsesFor } from '@/lib/api/health';
 import { createMetricsApi } from '@/lib/api/metrics';
 import { createRuntimeApi } from '@/lib/api/runtime';
+import { dropStalledClients } from '@/lib/api/slow-clients';
 import { createWechatApi } from '@/lib/api/wechat';
 import { resumeActions } from '@/lib/control/actions/routines';
 import { lateFeedback } from '@/lib/control/ratios/feedback';
@@ -40,6 +41,7 @@ function startRuntimeOnly(services: Services) {
 async function serve(settings: Settings, mode: Mode, onStop: Services['onStop']) {
   const replica = { isDegraded: () => false, isDraining: () => !server.listening };
   const server: http.Server = http.createServer({ keepAliveTimeout: 65_000, ServerResponse: responsesFor(replica) });
+  dropStalledClients(server);
   // The rest loads while the database starts in its own process.
   const [{ core, queue }, full, panel] = await Promise.all([
     openCore(settings, mode === 'runtime', onStop),
