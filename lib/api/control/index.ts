@@ -9,6 +9,7 @@ import { parseRequest } from '@/lib/domain/parse';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { localeOf } from '@/lib/domain/wording';
 import { asProblem } from '../unexpected';
+import { diskFull, isDiskFull, type Storage } from './full-disk';
 import { limitBody, readInput } from './input';
 import { openApi } from './openapi';
 import { originOf, refuseOtherSites, type Site } from './origin';
@@ -18,8 +19,11 @@ import { shapeOf } from './shape';
 
 const localeFor = (http: Http) => localeOf(http.req.header('accept-language'));
 
-const explain = async (error: Error, { link, log }: Services) =>
-  error instanceof Problem || (await link.answers()) ? asProblem(error, log) : databaseUnavailable();
+async function explain(error: Error, { link, log }: Services, storage: Storage) {
+  const problem = error instanceof Problem || (await link.answers()) ? asProblem(error, log) : databaseUnavailable();
+  const isVague = problem.code === 'internal_error' || problem.code === 'database_unavailable';
+  return isVague && (await isDiskFull(error, storage)) ? diskFull() : problem;
+}
 
 function download(file: File): Response {
   const name = encodeURIComponent(file.name).replace(
@@ -32,7 +36,7 @@ function download(file: File): Response {
 }
 
 /** Everything under `/api`: logins, and each operation as a route. */
-export function createControlApi(services: Services, site: Site) {
+export function createControlApi(services: Services, site: Site & Storage) {
   async function callerOf(http: Http): Promise<Caller> {
     const authorization = http.req.header('authorization');
     if (!authorization) return loginOf(http, services, site);
@@ -91,6 +95,6 @@ export function createControlApi(services: Services, site: Site) {
   app.notFound((http) =>
     problemResponse(notFound({ en: 'operation', zh: '接口' }, `${http.req.method} ${http.req.path}`), localeFor(http)),
   );
-  app.onError(async (error, http) => problemResponse(await explain(error, services), localeFor(http)));
+  app.onError(async (error, http) => problemResponse(await explain(error, services, site), localeFor(http)));
   return getRequestListener(app.fetch, { overrideGlobalObjects: false });
 }
