@@ -1,9 +1,17 @@
+import { dotprompt } from './dotprompt';
 import { type Format, type Found, type Note, together } from './found';
+import { langchain } from './langchain';
+import { langfuse } from './langfuse';
 import { FORMAT_NAMES, type FormatName } from './names';
+import { openai } from './openai';
+import { promptfoo } from './promptfoo';
+import { prompty } from './prompty';
 import { refusalOf } from './reading';
-import { type Models, type SourceFile, Upload, type UploadedFile, unpack } from './upload';
+import { reins } from './reins';
+import { spreadsheet } from './spreadsheet';
+import { type Models, type SourceFile, Upload } from './upload';
 
-const FORMATS: Partial<Record<FormatName, Format>> = {};
+const FORMATS = { reins, promptfoo, dotprompt, prompty, langchain, langfuse, openai, spreadsheet };
 
 const UNKNOWN = {
   en: 'No prompts were recognised in this file. If it holds some, name its format. A table of questions and answers is imported under Corpora.',
@@ -13,8 +21,8 @@ const UNKNOWN = {
 export type Read = Found & { files: { path: string; format: FormatName }[] };
 
 /** Reads every file. One that cannot be read gives a note, and holds up no other. */
-export function readUpload(uploaded: UploadedFile[], models: Models, named?: FormatName): Read {
-  const upload = new Upload(unpack(uploaded), models);
+export function readUpload(uploaded: SourceFile[], models: Models, named?: FormatName): Read {
+  const upload = new Upload(uploaded, models);
   const formats = new Map<SourceFile, FormatName>();
   const faults = new Map<SourceFile, Note>();
   const unread = () => upload.files.filter((file) => !formats.has(file) && !upload.drawnIn.has(file));
@@ -30,7 +38,6 @@ export function readUpload(uploaded: UploadedFile[], models: Models, named?: For
 
   const parts = (named ? [named] : FORMAT_NAMES).flatMap((name) => {
     const format = FORMATS[name];
-    if (!format) return [];
     const recognised = unread().filter((file) => recognises(format, file));
     const files = named && !recognised.length ? unread() : recognised;
     for (const file of files) formats.set(file, name);

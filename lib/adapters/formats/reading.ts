@@ -42,7 +42,7 @@ export class Reading {
   }
 
   /** Reads a part that can be refused alone. It then leaves nothing behind but the reason. */
-  part<Result>(id: string | undefined, read: (part: Reading) => Result, place: Place = {}): Result | undefined {
+  part<Result>(id: string | undefined, read: (part: Reading) => Result, at?: { place: Place }): Result | undefined {
     const part = new Reading(this.file, this.upload, id);
     try {
       const result = read(part);
@@ -52,7 +52,7 @@ export class Reading {
       return result;
     } catch (error) {
       const note = refusalOf(error, this.file.path);
-      this.found.notes.push({ ...note, id, ...(!note.line && place) });
+      this.found.notes.push({ ...note, id, ...(!note.line && at?.place) });
     }
   }
 }
@@ -72,3 +72,8 @@ export const eachFile =
         .map((file) => (upload.drawnIn.has(file) ? undefined : readFile(file, upload, read)))
         .flatMap((found, at) => (found && !upload.drawnIn.has(files[at] as SourceFile) ? found : [])),
     );
+
+export const missingFile = (path: string): Wording => ({
+  en: `"${path}" is not in the upload. Import the whole folder, or a zip of it.`,
+  zh: `上传的内容中没有“${path}”。请导入整个文件夹或它的 zip 压缩包。`,
+});

@@ -3,7 +3,7 @@ import type { FoundCorpus } from '@/lib/adapters/formats/found';
 import type { FormatName } from '@/lib/adapters/formats/names';
 import { readUpload } from '@/lib/adapters/formats/read-upload';
 import { refusalOf } from '@/lib/adapters/formats/reading';
-import type { UploadedFile } from '@/lib/adapters/formats/upload';
+import { type UploadedFile, unpack } from '@/lib/adapters/formats/upload';
 import { countChanges, diffRows } from '@/lib/domain/corpus/diff';
 import { recogniseRows } from '@/lib/domain/corpus/identity';
 import { cutPages } from '@/lib/domain/corpus/pages';
@@ -11,6 +11,7 @@ import { Problem } from '@/lib/domain/problem';
 import { task } from '../background';
 import { readPages, storePages } from '../corpora/page-store';
 import { saveRevision } from '../corpora/revisions';
+import { importExport } from '../export/import';
 import type { Context } from '../operation';
 import { savePrompt } from '../prompts/save';
 import { knownProviders } from '../providers/connections';
@@ -56,18 +57,22 @@ export const runImport = task({
   name: 'imports.run',
   async run({ files, format, preview, model, existing, job, ...author }: Request, db) {
     const { project } = author;
-    const read = readUpload(files, { model, providers: await knownProviders(db, project) }, format);
-    const { steps, notes } = await plan(db, project, read, existing);
-    const result = { files: read.files, items: steps.map(({ item }) => item), notes };
-    if (preview) return result;
+    const isWatched = job && !preview;
+    if (isWatched) await db.corpusImport.createMany({ data: { id: job, project, corpus: '' }, skipDuplicates: true });
+    let told = 0;
+    async function report(percent: number) {
+      if (!isWatched || (percent < told + 3 && percent < 100)) return;
+      told = percent;
+      const data = { state: percent < 100 ? 'running' : 'done', percent };
+      await db.corpusImport.updateMany({ where: { id: job, project, corpus: '' }, data });
+    }
 
-    if (job) await db.corpusImport.createMany({ data: { id: job, project, corpus: '' }, skipDuplicates: true });
-    const report = (state: string, percent: number) =>
-      job && db.corpusImport.updateMany({ where: { id: job, project, corpus: '' }, data: { state, percent } });
-    const due = steps.filter(({ item }) => item.revisions);
-    const percentAt = (at: number) => Math.floor((20 * at) / due.length) * 5;
+    const own = await importExport(db, unpack(files), { ...author, preview }, report);
+    const read = readUpload(own.rest, { model, providers: await knownProviders(db, project) }, format);
+    const { steps, notes } = await plan(db, project, read, existing);
+    const due = preview ? [] : steps.filter(({ item }) => item.revisions);
     for (const [at, step] of due.entries()) {
-      if (percentAt(at) > percentAt(at - 1)) await report('running', percentAt(at));
+      await report(Math.floor((100 * at) / due.length));
       try {
         await save(db, author, step);
       } catch (error) {
@@ -75,7 +80,11 @@ export const runImport = task({
         Object.assign(step.item, { outcome: 'skipped', revisions: 0 });
       }
     }
-    await report('done', 100);
-    return result;
+    await report(100);
+    return {
+      files: [...own.files, ...read.files],
+      items: [...own.items, ...steps.map(({ item }) => item)],
+      notes: [...own.notes, ...notes],
+    };
   },
 });

@@ -24,7 +24,7 @@ export const ImportRequest = z.object({
 });
 
 export const ImportedItem = z.object({
-  kind: z.enum(['prompt', 'fragment', ...CorpusKind.options]),
+  kind: z.enum(['prompt', 'fragment', 'plugin', ...CorpusKind.options]),
   id: z.string(),
   file: z.string(),
   outcome: z.enum(['created', 'revised', 'unchanged', 'skipped']),

@@ -27,7 +27,7 @@ const plain = (heading: string) =>
     .replace(/(?<=[a-z]{3}[^s])s$/, '');
 
 /** A heading such as "问题 Question" counts by either half. */
-const spellingsOf = (heading: string) =>
+export const spellingsOf = (heading: string) =>
   heading.length > 60 ? [] : [heading, ...(/^(\p{sc=Han}+)[\s/]*(\w+)$/u.exec(heading)?.slice(1) ?? [])].map(plain);
 
 /** The index of the column that usually plays this part, or -1. */
