@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { buildSdk, buildSdkTypes } from './build-sdk.mjs';
 import { ENTRIES } from './entries.mjs';
 
 export const ROOT = path.resolve(import.meta.dirname, '..');
@@ -100,10 +101,19 @@ export async function buildServer() {
   await whenStale('lib/adapters/database/generated', ['prisma/schema'], () =>
     runTool('prisma/build/index.js', ['generate', '--no-hints'], offline),
   );
-  await whenStale('dist', ['lib', 'scripts'], () => bundleServer(inRoot('dist')));
+  await whenStale('dist', ['lib', 'scripts'], () =>
+    bundleServer(inRoot('dist')).then(() => buildSdk(inRoot('dist/client'))),
+  );
 }
 
 export const buildPanel = () =>
   whenStale('.next', ['app', 'components', 'lib/domain', 'lib/client', 'next.config.mjs'], () =>
     runTool('next/dist/bin/next', ['build'], { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' }),
   );
+
+/** What only an installed package needs. */
+export async function buildPackage() {
+  await buildPanel();
+  await buildSdkTypes(inRoot('dist/client'));
+  run(process.execPath, ['dist/reins.js', 'schema', '--out', 'dist/prompt.schema.json']);
+}

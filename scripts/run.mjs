@@ -1,5 +1,5 @@
 // Behind each npm script: does its own set-up, so that a fresh clone needs only Node and npm.
-import { buildPanel, buildServer, install, runTool } from './build.mjs';
+import { buildPackage, buildPanel, buildServer, install, runTool } from './build.mjs';
 
 const [command] = process.argv.splice(2, 1);
 const options = process.argv.slice(2);
@@ -19,7 +19,7 @@ const commands = {
     return serve('start', 'development');
   },
   build: () => options.includes('--no-panel') || buildPanel(),
-  prepare: buildPanel,
+  prepare: buildPackage,
   test: () => runTool('vitest/vitest.mjs', ['run', ...options], {}, 'inherit'),
   guards: () => import('../test/without-guards.mjs'),
   bench: () => import('../bench/index.mjs'),
