@@ -1,17 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import OpenAI from 'openai';
-import pLimit from 'p-limit';
-import Papa from 'papaparse';
 import { buildPanel } from '../scripts/build.mjs';
 import { openBrowser } from '../test/support/browser.mjs';
+import { cliIn } from '../test/support/cli.mjs';
 import { startReins } from '../test/support/reins.mjs';
 import { ok } from '../test/support/session.mjs';
 import { releaseToProduction, savePrompt, upload } from '../test/support/ship.mjs';
 
 const USAGE = 'npm run bench -- replay <train.csv> <test.csv> [--percent 20] [--screenshot ratios.png]';
-const CLIENTS = 8;
 
 async function timed(label, work) {
   const startedAt = performance.now();
@@ -19,12 +16,6 @@ async function timed(label, work) {
   console.log(`${label}: ${((performance.now() - startedAt) / 1000).toFixed(2)} s`);
   return result;
 }
-
-/** The last two columns are the query and its label. */
-const readQueries = (file) =>
-  Papa.parse(fs.readFileSync(file, 'utf8'), { skipEmptyLines: true })
-    .data.slice(1)
-    .map((cells) => cells.slice(-2));
 
 /** Live gets the file as it is. The canary differs by one corrected row. */
 async function releaseBothArms(team, train, percent) {
@@ -52,20 +43,13 @@ async function releaseBothArms(team, train, percent) {
   await ok(engineer.post(`/releases/${canary.id}/percent`, { percent }));
 }
 
-async function replay(client, queries) {
-  const arms = {};
-  async function ask([content, label], n) {
-    const { data, response } = await client.chat.completions
-      .create({ model: 'intents', user: `user-${n}`, messages: [{ role: 'user', content }] })
-      .withResponse();
-    const name = response.headers.get('x-reins-arm');
-    arms[name] ??= { bundle: response.headers.get('x-reins-bundle'), replies: 0, right: 0 };
-    arms[name].replies++;
-    arms[name].right += Number(data.choices[0].message.content === label);
-  }
-  const limit = pLimit(CLIENTS);
-  await Promise.all(queries.map((query, n) => limit(ask, query, n)));
-  return arms;
+async function replay(reins, file) {
+  const [runtime, deploy] = await Promise.all(
+    ['runtime', 'deploy'].map((scope) => reins.key({ scope, environment: 'production' })),
+  );
+  const cli = cliIn('.', reins.data, { REINS_URL: reins.url, REINS_KEY: deploy.key, REINS_RUNTIME_KEY: runtime.key });
+  const { stdout, stderr } = await cli(['replay', 'intents', file]);
+  console.log(stdout + stderr);
 }
 
 async function photograph(reins, file) {
@@ -92,27 +76,7 @@ export default async function run(args) {
       train,
       Number(values.percent),
     );
-    const client = new OpenAI({
-      baseURL: `${reins.url}/v1`,
-      apiKey: (await reins.key({ environment: 'production' })).key,
-      maxRetries: 0,
-    });
-    const queries = readQueries(test);
-    const arms = await timed(`Replay of ${queries.length} queries, ${CLIENTS} at a time`, () =>
-      replay(client, queries),
-    );
-
-    const { items } = await ok(reins.admin.get('/ratios?prompt=intents&environment=production'));
-    const summary = ({ bundle, replies, right }) => {
-      const { turns, ratios } = items.find((item) => item.bundle === bundle);
-      return {
-        replies,
-        'turns charted': turns,
-        errors: ratios.error.count,
-        'reply was the label': `${((100 * right) / replies).toFixed(1)}%`,
-      };
-    };
-    console.table(Object.fromEntries(Object.entries(arms).map(([name, arm]) => [name, summary(arm)])));
+    await replay(reins, test);
     if (values.screenshot) await photograph(reins, values.screenshot);
   } finally {
     await reins.stop();

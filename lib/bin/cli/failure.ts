@@ -2,7 +2,7 @@ import { type Fault, Problem } from '@/lib/domain/problem';
 import type { Wording } from '@/lib/domain/wording';
 import { inWords, isJsonOnly, printJson, warn } from './terminal';
 
-export const EXIT = { failed: 1, usage: 2, clash: 3, blocked: 4, access: 5, server: 6 } as const;
+const EXIT = { failed: 1, usage: 2, clash: 3, blocked: 4, access: 5, server: 6 } as const;
 
 export function exitWith(outcome: keyof typeof EXIT) {
   process.exitCode = EXIT[outcome];
@@ -34,18 +34,20 @@ function asProblem(error: unknown): Problem {
   return new Problem(400, 'file', { cause });
 }
 
+function explain({ code, details: { cause, fix, values, errors = [] } }: Problem) {
+  const faults = errors.map((fault) => ({ ...fault, message: inWords(fault.message) }));
+  if (isJsonOnly())
+    return printJson({ error: { code, cause: inWords(cause), fix: fix && inWords(fix), values, errors: faults } }, 0);
+  warn(cause, 'red');
+  for (const { path, line, column, message } of faults)
+    if (!inWords(cause).includes(message)) warn(`  ${[path, line, column].filter(Boolean).join(':')}: ${message}`);
+  if (fix) warn(fix);
+}
+
 export function reportFailure(error: unknown) {
   const problem = asProblem(error);
-  const { cause, fix, values, errors = [] } = problem.details;
-  const faults = errors.map((fault) => ({ ...fault, message: inWords(fault.message) }));
-  exitWith(outcomeOf(problem));
-  if (isJsonOnly())
-    return printJson(
-      { error: { code: problem.code, cause: inWords(cause), fix: fix && inWords(fix), values, errors: faults } },
-      0,
-    );
-  warn(cause, 'red');
-  for (const { path, line, message } of faults)
-    if (!inWords(cause).includes(message)) warn(`  ${[line ?? path, message].filter(Boolean).join(': ')}`);
-  if (fix) warn(fix);
+  const outcome = outcomeOf(problem);
+  explain(problem);
+  exitWith(outcome);
+  return outcome;
 }

@@ -10,13 +10,14 @@ import { harmless, inWords, isJsonOnly, keepStdoutForJson, locale, printJson, wi
 
 const TITLES: Record<string, string> = { 'Usage:': '用法：', 'Options:': '选项：', 'Commands:': '命令：' };
 const HELP = inWords({ en: 'Show this help', zh: '显示帮助' });
+const JSON_HELP = inWords({ en: 'Print the result as JSON, and nothing else', zh: '只以 JSON 输出结果' });
 
 const CLOSING: Wording = {
   en: `
 First steps:
   reins start                          # in one terminal
   reins login http://127.0.0.1:3000    # in another
-  reins init && reins push && reins release support
+  reins init && reins push && reins test support && reins release support
 
 Exit codes: 0 done, 1 a check or test failed, 2 bad input, 3 a clash, 4 blocked, 5 no access, 6 the server failed.
 "reins <command> --help" shows options and examples.`,
@@ -24,7 +25,7 @@ Exit codes: 0 done, 1 a check or test failed, 2 bad input, 3 a clash, 4 blocked,
 快速上手：
   reins start                          # 在一个终端里
   reins login http://127.0.0.1:3000    # 在另一个终端里
-  reins init && reins push && reins release support
+  reins init && reins push && reins test support && reins release support
 
 退出码：0 完成，1 检查或测试未通过，2 输入有误，3 冲突，4 受阻，5 无权限，6 服务器故障。
 运行“reins <命令> --help”查看选项和示例。`,
@@ -53,7 +54,7 @@ function register(program: Parser, group: Wording, { usage, summary, options = {
   const parser = program.command(usage).description(inWords(summary)).helpGroup(inWords(group));
   for (const [flags, text] of Object.entries(options)) parser.option(flags, inWords(text));
   parser
-    .option('--json', inWords({ en: 'Print the result as JSON, and nothing else', zh: '只以 JSON 输出结果' }))
+    .option('--json', JSON_HELP)
     .addHelpText(
       'after',
       ['', inWords({ en: 'Examples:', zh: '示例：' }), ...examples.map((line) => `  ${line}`)].join('\n'),
@@ -79,6 +80,7 @@ export async function runProgram(args: string[]) {
       }),
     )
     .version(version, '-v, --version', inWords({ en: 'Show the version', zh: '显示版本号' }))
+    .option('--json', JSON_HELP)
     .helpOption('-h, --help', HELP)
     .helpCommand('help [command]', HELP)
     .enablePositionalOptions()

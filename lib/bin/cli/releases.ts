@@ -48,11 +48,9 @@ export async function poll<State>(read: () => Promise<State>, isDone: (state: St
   }
 }
 
-export const SANDBOX = { en: 'Sandbox', zh: '沙盒测试' };
-
 export async function runSandbox(server: Server, id: string, sample?: number): Promise<Release> {
   await server.call('POST /releases/{id}/sandbox', { id, sample });
-  return withProgress(SANDBOX, (report) =>
+  return withProgress({ en: 'Sandbox', zh: '沙盒测试' }, (report) =>
     poll(
       () => server.call('GET /releases/{id}', { id }),
       ({ sandbox: { running }, state }) => {

@@ -5,9 +5,9 @@ import { readLogins } from './credentials';
 import { misuse } from './failure';
 import { accepted, jsonOf, type Request, send } from './http';
 
-export const LOCAL_URL = 'http://127.0.0.1:3000';
+const LOCAL_URL = 'http://127.0.0.1:3000';
 
-export function originOf(address: string): string {
+function originOf(address: string): string {
   if (/^https?:\/\//i.test(address) && URL.canParse(address)) return new URL(address).origin;
   throw misuse(
     { en: `"${address}" is not a web address.`, zh: `“${address}”不是有效的网址。` },

@@ -1,5 +1,4 @@
 import { decodeText } from '@/lib/adapters/files/read';
-import type { Row } from '@/lib/domain/corpus/row';
 import { isBlank } from '@/lib/domain/corpus/sheet';
 import type { CorpusFile } from '../sync/corpus-file';
 import { spellOut } from '../terminal';
@@ -16,23 +15,21 @@ function countBreaks(text: string, from = 0, to = text.length) {
   return count;
 }
 
-/** A document's rows have no lines of their own, so each is looked for after the one before. */
-function search(text: string, rows: Row[], cellOf: (row: Row) => string): RowPlace[] {
+/** Python writes all but ASCII as escapes. */
+function asInJson(json: string, cells: string[]) {
+  const isEscaped = !/[\u0080-\uffff]/.test(json);
+  return cells.map((cell) =>
+    isEscaped ? JSON.stringify(cell).replace(/[\u0080-\uffff]/g, spellOut) : JSON.stringify(cell),
+  );
+}
+
+/** Such rows have no lines of their own, so each is looked for after the one before. One not found shares its line. */
+function search(text: string, openings: string[]): RowPlace[] {
   let [at, line, budget] = [-1, 1, MOST_PASSES * text.length];
-  const isEscaped = /^\p{ASCII}*$/u.test(text.slice(0, 100_000)) && text.includes('\\u');
-  return rows.map((row) => {
-    const opening = cellOf(row).split('\n', 1)[0]?.slice(0, 60) ?? '';
-    const quoted = JSON.stringify(opening).slice(1, -1);
-    const spellings = isEscaped ? [quoted.replace(/[\u0080-\uffff]/g, spellOut)] : [quoted, opening];
-    for (const spelling of opening && budget > 0 ? spellings : []) {
-      const found = text.indexOf(spelling, at + 1);
-      if (found < 0) budget -= text.length - at;
-      else {
-        line += countBreaks(text, Math.max(at, 0), found);
-        at = found;
-        break;
-      }
-    }
+  return openings.map((opening) => {
+    const found = budget > 0 ? text.indexOf(opening, at + 1) : -1;
+    if (found < 0) budget -= text.length - at;
+    else [at, line] = [found, line + countBreaks(text, at + 1, found)];
     return { line };
   });
 }
@@ -43,8 +40,19 @@ export function placeRows(bytes: Buffer, { rows, mappings }: CorpusFile): RowPla
   if (!first) return [];
   const text = first.sheet.name ? '' : decodeText(bytes);
   const isLines = first.sheet.rows.length === countBreaks(text) + 1;
-  if (text && !first.sheet.delimited && (first.sheet.isDocument || !isLines))
-    return search(text, rows, (row) => (first.sheet.isDocument ? row.output : row.input));
+  if (first.sheet.isDocument)
+    return search(
+      text,
+      rows.map(({ output }) => output.replace(/\n.*/s, '')),
+    );
+  if (text && !first.sheet.delimited && !isLines)
+    return search(
+      text,
+      asInJson(
+        text,
+        rows.map(({ input }) => input),
+      ),
+    );
 
   return mappings.flatMap(({ sheet, header }) => {
     let line = /^"?sep=."?\n/i.test(text) ? 1 : 0;

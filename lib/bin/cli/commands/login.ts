@@ -4,7 +4,7 @@ import { credentialsFile, readLogins, writeLogins } from '../credentials';
 import { misuse } from '../failure';
 import { ask, signIn } from '../person';
 import { bearer, clientOf, environmentOf, keyInVariable, targetOf } from '../server';
-import { say } from '../terminal';
+import { say, warn } from '../terminal';
 
 const KEY_DAYS = 90;
 
@@ -68,6 +68,14 @@ export const login: Command<Options> = {
   async run([address], given) {
     const options = { ...given, url: address ?? given.url };
     const { url, project } = targetOf(options);
+    if (/^http:\/\/(?!(localhost|127\.[\d.]+|\[::1\])(:|$))/.test(url))
+      warn(
+        {
+          en: `${url} is not encrypted, so others on the network can read the key.`,
+          zh: `${url} 没有加密，同一网络中的其他人可以看到密钥。`,
+        },
+        'yellow',
+      );
     const key = await keyFor(url, project, options);
     const environment = await environmentOf(clientOf(url, project, bearer(key)));
     const others = readLogins().filter(

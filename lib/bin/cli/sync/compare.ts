@@ -8,7 +8,8 @@ import { digestOf, keyOf, type LocalFile, type Synced, scan, select } from './fo
 import { type Lock, type Pin, readLock } from './lock';
 import { baseOf, type Revision, readMark } from './provenance';
 
-export type Remote = { revision: number; fingerprint: string; author: string };
+type Saved = Pick<Revision, 'revision' | 'fingerprint'>;
+export type Remote = Saved & { author: string };
 type Sides = Synced & { file: string; local?: LocalFile; remote?: Synced & Remote; pin?: Pin };
 
 /** `absent` was never pulled. `base` is the revision that the file started from, or 0 if none is known. */
@@ -21,7 +22,7 @@ export type Comparison = { root: string; server: Server; lock: Lock; entries: En
 
 const MOST_REVISIONS = 1000;
 
-export const isPinned = (pin: Pin | undefined, other: Omit<Revision, 'note'> | undefined) =>
+export const isPinned = (pin: Pin | undefined, other: Saved | undefined) =>
   !!pin && pin.revision === other?.revision && pin.fingerprint === other.fingerprint;
 
 /** The file that the server holds for a revision. */
@@ -60,12 +61,11 @@ async function wasHere(server: Server, { noun, id, pin }: Sides) {
 /** A test of whether the file equals a revision: a prompt by its text, comments included, and a corpus by its rows. */
 async function matcher(server: Server, local: LocalFile) {
   if (local.noun === 'prompt')
-    return async ({ revision }: Omit<Revision, 'note'>) =>
-      digestOf(await contentAt(server, local, revision)) === local.digest;
+    return async ({ revision }: Saved) => digestOf(await contentAt(server, local, revision)) === local.digest;
   const { fingerprintOf, readCorpus } = await import('./corpus-file');
   try {
     const own = fingerprintOf(readCorpus(local.file, fs.readFileSync(local.file), { kind: local.kind }).rows);
-    return ({ fingerprint }: Omit<Revision, 'note'>) => fingerprint === own;
+    return ({ fingerprint }: Saved) => fingerprint === own;
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     return () => false;
@@ -85,7 +85,7 @@ async function standingOf(server: Server, sides: Sides, trustedKey?: string): Pr
   const equals = await matcher(server, local);
   if (await equals(remote)) return { state: 'same', base };
   const { since, pinned } = await historyOf(server, sides);
-  const start = baseOf(local.file, pinned?.revision ?? 0, since, trustedKey);
+  const start = baseOf(local.file, pinned, since, trustedKey);
   if (start === base) return { state: 'ahead', base };
   const from = [...since, pinned].find((each) => each?.revision === start);
   const isUnedited =

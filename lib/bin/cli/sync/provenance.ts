@@ -5,7 +5,7 @@ import { hash } from 'node:crypto';
 import path from 'node:path';
 import { digestOf } from './folder';
 
-export type Revision = { revision: number; fingerprint: string; note: string | null };
+export type Revision = { revision: number; fingerprint: string; note: string | null; createdAt: string };
 
 const MOST_COMMITS = 50;
 const MARK = /\(reins push (\d+)-([\da-f]{16})-([\da-f]{6})\)/;
@@ -28,13 +28,15 @@ function git(file: string, ...args: string[]): Buffer | undefined {
   return status === 0 ? stdout : undefined;
 }
 
-/** The latest of these pushes whose file is in the history of this branch. */
-function latestCommitted(file: string, pushes: Revision[]): number {
+/**
+ * The latest of these pushes whose file was committed on this branch after `pinned` was saved. An older commit does
+ * not count: a push of that content is somebody's revert.
+ */
+function latestCommitted(file: string, pushes: Revision[], pinned?: Revision): number {
   const name = `./${path.basename(file)}`;
-  const commits =
-    git(file, 'log', `-${MOST_COMMITS}`, '--format=%H', '--', name)
-      ?.toString()
-      .match(/^[\da-f]{40,}$/gm) ?? [];
+  const since = pinned ? [`--since=${pinned.createdAt.replace(/\.\d+/, '')}`] : [];
+  const log = git(file, 'log', `-${MOST_COMMITS}`, ...since, '--format=%H', '--', name);
+  const commits = log?.toString().match(/^[\da-f]{40,}$/gm) ?? [];
   let latest = 0;
   for (const commit of commits) {
     const content = git(file, 'cat-file', 'blob', `${commit}:${name}`);
@@ -51,13 +53,14 @@ function lacksHistory(file: string) {
 }
 
 /**
- * The latest revision that this file descends from. `since` holds those after `locked`, the latest first.
+ * The latest revision that this file descends from. `since` holds those after `pinned`, the latest first.
  * Where git has no history to ask, an unbroken run of pushes by `key` counts as the file's own.
  */
-export function baseOf(file: string, locked: number, since: Revision[], key?: string): number {
+export function baseOf(file: string, pinned: Revision | undefined, since: Revision[], key?: string): number {
+  const locked = pinned?.revision ?? 0;
   const pushes = since.filter(readMark);
   if (!pushes.length) return locked;
-  let base = Math.max(locked, latestCommitted(file, pushes));
+  let base = Math.max(locked, latestCommitted(file, pushes, pinned));
   if (!key || base === since[0]?.revision || !lacksHistory(file)) return base;
   for (const later of since.filter(({ revision }) => revision > base).reverse()) {
     if (readMark(later)?.tag !== tagOf(key)) break;

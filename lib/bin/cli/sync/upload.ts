@@ -9,13 +9,15 @@ import { markOf } from './provenance';
 
 export type PushOptions = Choices & { message?: string };
 
+const LONGEST_MESSAGE = 400;
+
 async function save({ server, lock }: Comparison, entry: Entry, message = ''): Promise<Outcome> {
   const { id, file } = entry;
   const bytes = fs.readFileSync(file);
   const digest = digestOf(bytes);
   // The server checks the base again, so an edit made since the comparison is safe too.
   const base = entry.remote?.revision ?? 0;
-  const note = `${message || path.parse(file).name} ${markOf(base, digest, server.key)}`;
+  const note = `${message.slice(0, LONGEST_MESSAGE).toWellFormed() || path.parse(file).name} ${markOf(base, digest, server.key)}`;
   const saved =
     entry.noun === 'prompt'
       ? await server.call('PUT /prompts/{id}', { id, source: sourceOf(bytes), base, note })

@@ -9,6 +9,7 @@ import { FOLDERS, keyOf, scan, select } from './folder';
 import { type PushOptions, pushFolder } from './upload';
 
 const LOOK_MS = 150;
+const RETRY_MS = 5000;
 
 /** Polled, since editors save by renaming and folders come and go, which watchers lose track of. */
 function stampOf(root: string): string {
@@ -97,7 +98,11 @@ export async function watchFolder(server: Server, root: string, names: string[],
     // Only once the files have stood still, so that half a save is not sent.
     if (stamp === seen && stamp !== pushed) {
       pushed = stamp;
-      await round().catch(reportFailure);
+      await round().catch(async (error) => {
+        if (reportFailure(error) !== 'server') return;
+        pushed = '';
+        await sleep(RETRY_MS);
+      });
     }
     seen = stamp;
     await sleep(LOOK_MS);
