@@ -88,9 +88,11 @@ export class Follower {
     try {
       const etag = this.state?.etag;
       const { response, body } = await this.connection.call<Published | undefined>(path, { ...sent, etag });
-      if (body) this.state = stateOf(body, response.headers.etag);
-      this.isAway = false;
-      this.hooks.heard(this.state, Boolean(body));
+      // A replica without its database may have missed a rollback that we have seen.
+      this.isAway = response.headers['x-reins-degraded'] === 'true';
+      const isNews = body !== undefined && !(this.isAway && this.state);
+      if (isNews) this.state = stateOf(body, response.headers.etag);
+      this.hooks.heard(this.state, isNews);
     } catch (error) {
       if (isKeyRefused(error)) {
         this.state = undefined;

@@ -67,8 +67,6 @@ export class Local {
   #renderAtOnce(prompt: string, request: RenderRequest): Rendered | undefined {
     const serving = this.#follower.current()?.servings.get(prompt);
     if (!serving || request.conversation !== undefined || !isId(request.user)) return;
-    // Before the draw, so that a prompt which needs the pipeline does not pay for two.
-    if (!this.#shelf.get(serving.live?.bundle ?? '')?.bare) return;
     const assigned = assign(serving, request);
     const bare = assigned && this.#shelf.get(assigned.bundle)?.bare;
     const messages = bare && renderBare(bare, request);

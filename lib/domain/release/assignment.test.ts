@@ -1,8 +1,16 @@
+import { hash } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { assign, isDrawn, type Serving } from './assignment';
+import { assign, bucket, isDrawn, type Serving } from './assignment';
 
 const USERS = Array.from({ length: 20_000 }, (_, user) => String(user));
+
+test('a bucket is the first six bytes of SHA-256 over "salt:unit", modulo 10,000', () => {
+  const check = fc.property(fc.string(), fc.string({ unit: 'grapheme' }), (salt, unit) => {
+    expect(bucket(salt, unit)).toBe(hash('sha256', `${salt}:${unit}`, 'buffer').readUIntBE(0, 6) % 10_000);
+  });
+  fc.assert(check, { seed: 1 });
+});
 
 test('a share gets its part of the users, and two canaries pick them independently', () => {
   const [one, other] = ['one', 'other'].map((salt) => new Set(USERS.filter((user) => isDrawn(salt, user, 20))));

@@ -4,8 +4,13 @@ import type { Arm } from '../bundle/bundle';
 export const BUCKETS = 10_000;
 
 /** Salted per release, or the same customers would get every canary. */
-export const bucket = (salt: string, unit: string): number =>
-  Number.parseInt(hash('sha256', `${salt}:${unit}`).slice(0, 12), 16) % BUCKETS;
+export function bucket(salt: string, unit: string): number {
+  // The first six bytes as one number. As text, since allocating a Buffer costs more than the hash.
+  const bytes = hash('sha256', `${salt}:${unit}`, 'binary');
+  let rest = 0;
+  for (let at = 0; at < 6; at++) rest = (rest * 256 + bytes.charCodeAt(at)) % BUCKETS;
+  return rest;
+}
 
 export const isDrawn = (salt: string, unit: string, percent: number) =>
   bucket(salt, unit) < Math.round(percent * (BUCKETS / 100));
@@ -54,14 +59,16 @@ function percentFor({ percent, shares }: NonNullable<Serving['canary']>, started
   return Math.min(percent, then?.percent ?? percent);
 }
 
+/** Field by field: a spread here would cost more than the rest of an SDK's render. */
+const on = ({ release, bundle }: Served, arm: Arm, canary?: string): Assignment => ({ release, bundle, arm, canary });
+
 /** Undefined when this caller has nothing to be served. */
 export function assign({ live, canary, pinned }: Serving, caller: Caller): Assignment | undefined {
   const tested = caller.user ? pinned.get(caller.user) : undefined;
-  if (tested) return { ...tested, arm: 'canary' };
+  if (tested) return on(tested, 'canary');
   const unit = canary?.by === 'conversation' ? caller.conversation || caller.user : caller.user || caller.conversation;
-  if (!canary || !unit) return live && { ...live, arm: 'live' };
-  const { release, bundle, salt } = canary;
-  return isDrawn(salt, unit, percentFor(canary, caller.conversationStartedAt))
-    ? { release, bundle, arm: 'canary', canary: release }
-    : live && { ...live, arm: 'live', canary: release };
+  if (!canary || !unit) return live && on(live, 'live');
+  return isDrawn(canary.salt, unit, percentFor(canary, caller.conversationStartedAt))
+    ? on(canary, 'canary', canary.release)
+    : live && on(live, 'live', canary.release);
 }
