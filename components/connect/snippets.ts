@@ -42,5 +42,46 @@ const reply = await client.chat.completions.create({
   messages: [{ role: "user", content: ${literal(question)} }],
 });
 console.log(reply.choices[0].message.content);`,
+
+  'Reins SDK': ({ baseUrl, key, prompt, question }: Call) => `// Save this as reply.mjs where Reins is installed
+import { Reins } from "reins/client";
+
+const reins = new Reins({ url: ${literal(baseUrl)}, key: ${literal(key)} });
+
+const reply = await reins.chat(${literal(prompt)}, {
+  user: "${TEST_USER}",
+  messages: [{ role: "user", content: ${literal(question)} }],
+});
+console.log(reply.text);`,
+
+  'AI SDK': ({ baseUrl, key, prompt, question }: Call) => `// npm install ai @ai-sdk/openai-compatible
+import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
+import { generateText } from "ai";
+
+const reins = createOpenAICompatible({
+  name: "reins",
+  baseURL: ${literal(baseUrl)},
+  apiKey: ${literal(key)},
+});
+
+const { text } = await generateText({
+  model: reins(${literal(prompt)}),
+  providerOptions: { reins: { user: "${TEST_USER}" } },
+  prompt: ${literal(question)},
+});
+console.log(text);`,
+
+  LangChain: ({ baseUrl, key, prompt, question }: Call) => `// npm install @langchain/openai @langchain/core
+import { ChatOpenAI } from "@langchain/openai";
+
+const model = new ChatOpenAI({
+  model: ${literal(prompt)},
+  user: "${TEST_USER}",
+  apiKey: ${literal(key)},
+  configuration: { baseURL: ${literal(baseUrl)} },
+});
+
+const reply = await model.invoke(${literal(question)});
+console.log(reply.text);`,
 };
 export type Language = keyof typeof SNIPPETS;

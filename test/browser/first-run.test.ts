@@ -39,7 +39,7 @@ describe.skipIf(!CHROMIUM)('from the set-up link to a first reply', () => {
     expect(await ok(reins.session().get('/api/v1/demo'))).toEqual({ demo: null });
   });
 
-  test('the Node snippet works as copied, and its request shows up', async () => {
+  test('each JavaScript snippet works as copied, and its request shows up', async () => {
     await ship(reins.admin, {
       id: PROMPT,
       model: { use: 'practice/nearest' },
@@ -47,12 +47,16 @@ describe.skipIf(!CHROMIUM)('from the set-up link to a first reply', () => {
     });
     await page.goto('/connect');
     await button('Create key').click();
-    await page.getByRole('radio', { name: 'Node.js' }).click();
-    const running = promisify(exec)(`"${process.execPath}" --input-type=module`);
-    running.child.stdin.end(await page.locator('pre', { hasText: 'apiKey: "reins_runtime_' }).innerText());
-    const reply = (await running).stdout.trim();
+    const replies = new Set();
+    for (const name of ['Node.js', 'Reins SDK', 'AI SDK', 'LangChain']) {
+      await page.getByRole('radio', { name }).click();
+      const running = promisify(exec)(`"${process.execPath}" --input-type=module`);
+      running.child.stdin.end(await page.locator('pre', { hasText: /key: "reins_runtime_/i }).innerText());
+      replies.add((await running).stdout.trim());
+    }
     await page.getByText('Your request arrived').waitFor();
-    expect(await page.getByRole('log').innerText()).toContain(reply);
+    expect(replies.size).toBe(1);
+    expect(await page.getByRole('log').innerText()).toContain([...replies][0]);
   });
 
   test("an input method's Enter submits nothing, in Chrome's order or in Safari's", async () => {
