@@ -12,8 +12,10 @@ let rt;
 let proxy;
 let replica;
 
+/** A folder of its own, or the main server would deliver its spool. */
+const inData = (name = '') => path.join(rt.reins.data, 'replica', name);
 const start = async (env = {}, flags = ['--runtime']) => {
-  replica = await rt.reins.replica(flags, { DATABASE_URL: proxy.url, ...env });
+  replica = await rt.reins.replica(flags, { DATABASE_URL: proxy.url, REINS_DATA: inData(), ...env });
 };
 const at = (key = rt.app.key) => createSession(() => replica.url, { authorization: `Bearer ${key}` });
 const readiness = async () => (await fetch(`${replica.url}/readyz`)).json();
@@ -23,7 +25,7 @@ const count = async (from: string) => (await rt.reins.sql(`SELECT count(*)::int 
 const heard = () => rt.sent().flatMap(({ role, content }) => (role === 'user' ? content : []));
 const filesIn = (folder: string) =>
   fs
-    .readdirSync(path.join(rt.reins.data, folder), { recursive: true, withFileTypes: true })
+    .readdirSync(inData(folder), { recursive: true, withFileTypes: true })
     .flatMap((entry) => (entry.isFile() ? path.join(entry.parentPath, entry.name) : []));
 
 async function say(said: string | object[], conversation?: string, headers = {}, model = 'shop') {
@@ -48,6 +50,7 @@ beforeAll(async () => {
   await ok(rt.reins.admin.put('/plugins/mark', { source }));
   await rt.release('shop', { actions: [{ name: 'ping' }] });
   await rt.release('full', { knowledge: { corpus: 'faq', top: 1 }, plugins: ['mark'] });
+  fs.cpSync(path.join(rt.reins.data, 'secret'), inData('secret'));
   proxy = await startDatabaseProxy(rt.reins.databaseUrl);
   await start();
 });
@@ -58,6 +61,7 @@ afterAll(async () => {
 });
 
 test('replies go on and say so, actions are refused, and every record arrives once', async () => {
+  await becomes('ready');
   const before = await say('one', 'a');
   expect(before.headers.has('x-reins-degraded')).toBe(false);
   await cut();
@@ -163,4 +167,5 @@ test('past its limit the spool loses records aloud, replies go on, and SIGTERM k
   await proxy.restore();
   await start();
   await expect.poll(() => count(`"Turn" WHERE question LIKE 'full %'`)).toBe(kept.length);
+  await isDelivered();
 });

@@ -3,7 +3,7 @@ import { keyOfAddress } from '@/lib/runtime/actions/keys';
 import type { Address, Commit, Conversation, PastTurn } from '@/lib/runtime/ports/conversations';
 import { type SizedTurn, trim } from './read';
 
-const HELD_BYTES = 64_000_000;
+const HELD_BYTES = 32_000_000;
 
 /** `spooled` is the number of the spool file with its latest turn, if that went to the spool. */
 type Held = { conversation: Conversation; spooled: number };

@@ -14,12 +14,14 @@ import { createReader, readArchive } from './read';
 import { createStoredReplies } from './stored-replies';
 
 const SUMMARIZE = `UPDATE "Conversation" SET summary = $3, "summaryThrough" = $4 WHERE key = $1 AND life = $2 AND "summaryThrough" < $4`;
+// The range of subjects, which are UUIDs, is what lets it use an index.
 const SETTINGS = `SELECT project, id, "idleHours",
-  (SELECT max(sequence) FROM "AuditEvent" WHERE project = environment.project AND action = 'privacy.erased') AS erasure
+  (SELECT count(*)::int FROM "AuditEvent" WHERE project = environment.project
+    AND subject BETWEEN 'request:0' AND 'request:g' AND action = 'privacy.erased') AS erasures
   FROM "Environment" environment ORDER BY 1, 2`;
 const HOUR_MS = 3_600_000;
 
-type Setting = { project: string; id: string; idleHours: number; erasure: number | null };
+type Setting = { project: string; id: string; idleHours: number; erasures: number };
 type Needs = { db: Database; link: Link; spool: Spool; changes: Changes; log: Logger };
 
 /** Conversations in the database. Without it, they go on from memory, and their turns wait in the spool. */
@@ -38,7 +40,7 @@ export async function createConversations({ db, link, spool, changes, log }: Nee
     try {
       return await link.patiently(query());
     } catch (error) {
-      if (link.up) log.error({ err: error }, 'Could not reach the stored conversations');
+      if (!link.looksDegraded) log.error({ err: error }, 'Could not reach the stored conversations');
       link.stumble();
       throw error;
     }
@@ -56,7 +58,7 @@ export async function createConversations({ db, link, spool, changes, log }: Nee
     (next) => {
       // An erased customer's words must not come back from memory. The audit log does not say whose they were.
       if (
-        next.some(({ project, erasure }) => settings.some((was) => was.project === project && was.erasure !== erasure))
+        next.some(({ project, erasures }) => settings.some((was) => was.project === project && was.erasures !== erasures))
       )
         for (const memory of [held, replies]) memory.forgetAll();
       settings = next;
@@ -77,6 +79,7 @@ export async function createConversations({ db, link, spool, changes, log }: Nee
           ? Promise.reject()
           : ask(() => pool.query(appendOnceQuery(entries, receipt))),
       async (receipt) => {
+        link.stumble();
         await late.add({ receipt, at: Date.now(), entries });
         spooled = late.added;
         await late.catchUp();

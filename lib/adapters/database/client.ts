@@ -12,6 +12,19 @@ export type Database = PrismaClient & {
   sever(): void;
 };
 
+const isPooled = (db: Transaction): db is Database => '$disconnect' in db;
+
+/** SQL, in a transaction or outside one. Outside, it spares a starting replica the loading of Prisma's engine. */
+export const select = async <Row extends object>(db: Transaction, sql: string, ...values: unknown[]): Promise<Row[]> =>
+  isPooled(db) ? (await db.pool.query(sql, values)).rows : db.$queryRawUnsafe(sql, ...values);
+
+/** Whether it is a unix socket on this machine, as the embedded database's is. */
+export const isLocal = (url: string) => Boolean(new URL(url).searchParams.get('host')?.startsWith('/'));
+
+/** A replica that is cut off in a transaction must not keep its locks from the others. */
+const ACROSS_A_NETWORK =
+  '-c tcp_keepalives_idle=5 -c tcp_keepalives_interval=2 -c tcp_keepalives_count=5 -c idle_in_transaction_session_timeout=60000';
+
 /** While `isReachable` says no, queries fail at once. */
 export function connect(url: string, isReachable = () => true): Database {
   const sockets = new Set<Socket>();
@@ -23,7 +36,7 @@ export function connect(url: string, isReachable = () => true): Database {
     // Without these, a connection that died silently would hold its caller for ever.
     keepAlive: true,
     keepAliveInitialDelayMillis: 10_000,
-    options: '-c timezone=UTC -c jit=off',
+    options: `-c timezone=UTC -c jit=off ${isLocal(url) ? '' : ACROSS_A_NETWORK}`,
     stream() {
       const socket = new Socket();
       sockets.add(socket.on('close', () => sockets.delete(socket)));

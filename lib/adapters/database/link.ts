@@ -2,6 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { Problem } from '@/lib/domain/problem';
+import { isLocal } from './client';
 import { dial, type Probe, within } from './probe';
 
 const POLL_MS = 100;
@@ -48,7 +49,7 @@ export class Link extends EventEmitter<Events> {
   ) {
     super();
     this.setMaxListeners(0);
-    this.#silenceMs = SILENCE_MS[new URL(url).searchParams.get('host')?.startsWith('/') ? 'socket' : 'network'];
+    this.#silenceMs = SILENCE_MS[isLocal(url) ? 'socket' : 'network'];
   }
 
   /** Whether turns do without the database. */

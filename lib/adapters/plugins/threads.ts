@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { Piscina } from 'piscina';
+import type { Piscina } from 'piscina';
 import { z } from 'zod';
 import type { Wording } from '@/lib/domain/wording';
 import { builtFile } from '../install';
@@ -50,6 +50,7 @@ export async function runInThread(job: Omit<Job, 'request'>, request: Request): 
   if (queue.pendingCount >= LONGEST_QUEUE)
     return { error: { en: 'Too many plugin calls are waiting.', zh: '等待运行的插件调用过多。' } };
   return queue(async () => {
+    const { Piscina } = await import('piscina');
     pool ??= new Piscina({
       filename: builtFile('plugin.js'),
       env: {},

@@ -1,15 +1,14 @@
-import type { Database } from '@/lib/adapters/database/client';
+import { type Database, select } from '@/lib/adapters/database/client';
 import type { Row } from '@/lib/domain/corpus/row';
 import { notFound } from '@/lib/domain/problem';
 import { readPages } from './page-store';
 
+const LATEST_PAGES = `SELECT coalesce(pages, '{}') AS pages FROM "CorpusRevision" WHERE project = $1 AND fingerprint = $2
+  ORDER BY "createdAt" DESC LIMIT 1`;
+
 /** A version's rows. Row ids are no part of a version: they are those of the latest revision that holds it. */
 export async function readRows(db: Database, project: string, fingerprint: string): Promise<Row[]> {
-  const revision = await db.corpusRevision.findFirst({
-    where: { project, fingerprint },
-    orderBy: { createdAt: 'desc' },
-    select: { pages: true },
-  });
+  const [revision] = await select<{ pages: string[] }>(db, LATEST_PAGES, project, fingerprint);
   if (!revision) throw notFound({ en: 'corpus version', zh: '语料版本' }, fingerprint);
   return readPages(db, project, revision.pages);
 }

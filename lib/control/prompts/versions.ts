@@ -1,10 +1,12 @@
 import { LRUCache } from 'lru-cache';
-import type { Transaction } from '@/lib/adapters/database/client';
+import { select, type Transaction } from '@/lib/adapters/database/client';
 import { notFound } from '@/lib/domain/problem';
 import { type CompiledPrompt, compileDocument, type PromptDocument } from '@/lib/domain/prompt/compile';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 
 export const PROMPT = { en: 'prompt', zh: '提示词' };
+
+const READ = 'SELECT content::text FROM "Version" WHERE project = $1 AND fingerprint = $2 AND kind = $3';
 
 /** With SQL, because Prisma's own JSON handling drops a key named "__proto__". */
 export const storeVersion = (tx: Transaction, project: string, kind: string, fingerprint: string, content: object) =>
@@ -17,8 +19,7 @@ export async function readVersion<Content>(
   kind: 'prompt' | 'bundle',
   fingerprint: string,
 ) {
-  const [found] = await db.$queryRaw<{ content: string }[]>`SELECT content::text FROM "Version"
-    WHERE project = ${project} AND fingerprint = ${fingerprint} AND kind = ${kind}`;
+  const [found] = await select<{ content: string }>(db, READ, project, fingerprint, kind);
   if (!found)
     throw notFound(kind === 'prompt' ? { en: 'version', zh: '版本' } : { en: 'bundle', zh: '版本包' }, fingerprint);
   return JSON.parse(found.content) as Content;

@@ -7,6 +7,15 @@ const REPEAT_MS = 20_000;
 const STALE_MS = 3 * REPEAT_MS;
 const WORST_FIRST: BreakerState[] = ['open', 'half_open', 'closed'];
 
+const REPORT = `
+  WITH reported AS (
+    INSERT INTO "BreakerReport" (project, model, replica, state, calls, failures, at)
+    SELECT project, model, replica, state, calls, failures, $3 FROM json_populate_recordset(null::"BreakerReport", $1::json)
+    ON CONFLICT (project, model, replica) DO UPDATE SET state = excluded.state, calls = excluded.calls, failures = excluded.failures, at = $3
+    RETURNING project, model, replica
+  )
+  DELETE FROM "BreakerReport" WHERE (replica = $2 OR at < $4) AND (project, model, replica) NOT IN (SELECT * FROM reported)`;
+
 type Report = { state: string; calls: number; failures: number };
 
 const together = (reports: Report[]) => ({
@@ -27,10 +36,7 @@ export function breakerReporter(db: Database, catalog: Catalog) {
     });
     const text = JSON.stringify(reports);
     if (text === last.text && (!reports.length || now - last.at < REPEAT_MS)) return;
-    await db.$transaction([
-      db.breakerReport.deleteMany({ where: { OR: [{ replica }, { at: { lt: new Date(now - STALE_MS) } }] } }),
-      db.breakerReport.createMany({ data: reports.map((report) => ({ ...report, at: new Date(now) })) }),
-    ]);
+    await db.pool.query(REPORT, [text, replica, new Date(now), new Date(now - STALE_MS)]);
     last = { text, at: now };
   };
 }

@@ -86,7 +86,7 @@ export function createRecorder({ db, link, spool, log, onStop }: Core): Required
     seal();
     for (const batch of [...waiting]) {
       await store(batch).catch((error) => {
-        if (link.up) log.error({ err: error }, 'Could not record turns, so they wait in the spool');
+        if (link.up && !tried.records) log.error({ err: error }, 'Could not record turns, so they wait in the spool');
         return tried.add(batch);
       });
       waiting.shift();
