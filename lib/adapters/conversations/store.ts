@@ -58,7 +58,9 @@ export async function createConversations({ db, link, spool, changes, log }: Nee
     (next) => {
       // An erased customer's words must not come back from memory. The audit log does not say whose they were.
       if (
-        next.some(({ project, erasures }) => settings.some((was) => was.project === project && was.erasures !== erasures))
+        next.some(({ project, erasures }) =>
+          settings.some((was) => was.project === project && was.erasures !== erasures),
+        )
       )
         for (const memory of [held, replies]) memory.forgetAll();
       settings = next;
