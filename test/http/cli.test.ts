@@ -1,5 +1,7 @@
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
+import http from 'node:http';
 import os from 'node:os';
 import path from 'node:path';
 import { XMLParser } from 'fast-xml-parser';
@@ -248,6 +250,33 @@ test('import and export a corpus and a project', async () => {
   await cli('export 常见问题 --out copy.xlsx');
   expect(await cli.json('import copy.xlsx --corpus copy')).toMatchObject({ code: 0, fingerprint });
   expect(await cli.json('export')).toMatchObject({ file: cli.at('default.zip') });
+  const { items } = await cli.json('import default.zip --preview');
+  expect(items).toContainEqual(expect.objectContaining({ id: 'copy', outcome: 'unchanged', fingerprint }));
+
+  cli.write('old/greet.prompt', '---\nmodel: other/model\n---\nGreet {{name}}.\n');
+  cli.write('old/bad.prompt', '---\ntools: [lookup\n---\nHello\n');
+  const { code, stdout } = await cli('import old');
+  expect(code).toBe(1);
+  expect(stdout).toMatch(/^created +prompt +greet/m);
+  expect(stdout).toMatch(/^old\/bad\.prompt:\d+:\d+: refused/m);
+});
+
+test('import --langfuse fetches each version from that server, with its keys and not ours', async () => {
+  const seen = new Set();
+  const langfuse = http.createServer(({ url, headers }, response) => {
+    seen.add(headers.authorization);
+    const version = Number(new URL(url, reins.url).searchParams.get('version'));
+    const list = { data: [{ name: 'hello', versions: [1, 2] }], meta: { totalPages: 1 } };
+    response.end(
+      JSON.stringify(version ? { name: 'hello', version, type: 'text', prompt: `Hello ${version}`, labels: [] } : list),
+    );
+  });
+  await once(langfuse.listen(0, '127.0.0.1'), 'listening');
+  const env = { LANGFUSE_PUBLIC_KEY: 'pk', LANGFUSE_SECRET_KEY: 'sk' };
+  const imported = await folder('.').json(`import --langfuse http://127.0.0.1:${langfuse.address().port}`, { env });
+  langfuse.close();
+  expect(imported).toMatchObject({ code: 0, items: [{ id: 'hello', revisions: 2 }] });
+  expect([...seen]).toEqual([`Basic ${btoa('pk:sk')}`]);
 });
 
 test('api calls any operation, as the key or as a person', async () => {
@@ -255,6 +284,7 @@ test('api calls any operation, as the key or as a person', async () => {
   const create = 'api keys.create name=007 scope=runtime environment=staging';
   expect(await cli.json(create)).toMatchObject({ code: 5, error: { fix: expect.stringContaining('--email') } });
   expect(await cli.json(`${create} limits={} --email ${ADMIN.email}`, PERSON)).toMatchObject({ code: 0, name: '007' });
+  expect((await cli('api environments.list --field items.0.id')).stdout).toBe('staging\n');
   expect((await cli.json('api audit.list limit=5 --all')).items.length).toBeGreaterThan(5);
   expect(await cli.json('api prompts.gte')).toMatchObject({
     code: 2,

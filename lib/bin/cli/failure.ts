@@ -25,8 +25,9 @@ export function outcomeOf({ status, code }: Problem): keyof typeof EXIT {
 
 function asProblem(error: unknown): Problem {
   if (error instanceof Problem) return error;
-  const { path, code, message } = error as NodeJS.ErrnoException;
-  if (!path) return new Problem(400, 'unexpected', { cause: asGiven(message) });
+  const { path, code, message, cause: inner } = error as NodeJS.ErrnoException;
+  const reason = inner instanceof Error ? `: ${inner.message}` : '';
+  if (!path) return new Problem(400, 'unexpected', { cause: asGiven(message + reason) });
   const cause =
     code === 'ENOENT'
       ? { en: `${path} does not exist.`, zh: `找不到 ${path}。` }

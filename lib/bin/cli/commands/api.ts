@@ -7,9 +7,9 @@ import { isJson, jsonOf } from '../http';
 import { inputOf, type Operation, operationsOf, typeOf } from '../operations';
 import { signIn } from '../person';
 import { clientOf, connect, targetOf } from '../server';
-import { printJson, say, sayTable } from '../terminal';
+import { isJsonOnly, printJson, say, sayTable } from '../terminal';
 
-type Options = ServerOptions & { email?: string; describe?: true; all?: true; out?: string };
+type Options = ServerOptions & { email?: string; describe?: true; all?: true; field?: string; out?: string };
 
 function describe(operation: Operation) {
   const { name, summary, route, permission, fields } = operation;
@@ -50,12 +50,38 @@ function needsPerson(error: unknown): never {
   throw new Problem(error.status, error.code, { ...error.details, fix });
 }
 
+function fieldOf(result: unknown, field: string) {
+  let value = result;
+  for (const name of field.split('.')) {
+    const inner = Object(value ?? {});
+    if (!Object.hasOwn(inner, name)) {
+      const names = Object.keys(inner).slice(0, 40).join(', ');
+      throw misuse({
+        en: `The call was made, but its result has no "${field}". It has: ${names}.`,
+        zh: `调用已完成，但结果中没有“${field}”。现有字段：${names}。`,
+      });
+    }
+    value = inner[name];
+  }
+  return value;
+}
+
+function answer(result: unknown, { field, out }: Options) {
+  const value = field ? fieldOf(result, field) : result;
+  const isText = typeof value === 'string' && !isJsonOnly();
+  return out || isText ? deliver(`${isText ? value : JSON.stringify(value, null, 2)}\n`, out) : printJson(value);
+}
+
 export const api: Command<Options> = {
   usage: 'api [operation] [fields...]',
   summary: { en: 'Call any operation of the control API, or list them', zh: '调用管理接口的任意操作，或列出所有操作' },
   options: {
     '--describe': { en: "Show the operation's fields, and call nothing", zh: '只显示操作的字段，不调用' },
     '--all': { en: 'Fetch every page of a list', zh: '获取列表的所有分页' },
+    '--field <path>': {
+      en: 'Print only this field, as plain text: key, or items.0.id',
+      zh: '只以纯文本输出此字段，如 key 或 items.0.id',
+    },
     '--email <email>': {
       en: 'Call as yourself, for what no key may do. Asks for the password.',
       zh: '以本人身份调用密钥无权执行的操作，需要输入密码',
@@ -67,7 +93,7 @@ export const api: Command<Options> = {
     'reins api releases                                  # the operations with this word',
     'reins api releases.percent id=<release> percent=20',
     'reins api prompts.check source@prompts/support.yaml # a field from a file',
-    'reins api keys.create name=app scope=runtime environment=staging --email lin@example.com',
+    'reins api keys.create name=app scope=runtime environment=staging --email lin@example.com --field key',
     `reins api environments.change id=staging policy:='{"quality":"block"}' --email lin@example.com`,
   ],
   async run([name, ...pairs], options) {
@@ -83,13 +109,14 @@ export const api: Command<Options> = {
       : operation.permission === 'anyone'
         ? clientOf(url, project, {})
         : connect(options);
-    const answer = (result: unknown) =>
-      options.out ? deliver(`${JSON.stringify(result, null, 2)}\n`, options.out) : printJson(result);
     if (options.all && operation.route.startsWith('GET') && operation.fields.some((field) => field.name === 'cursor'))
-      return answer({ items: await client.list(operation.route as ReadRoute, input).catch(needsPerson), next: null });
+      return answer(
+        { items: await client.list(operation.route as ReadRoute, input).catch(needsPerson), next: null },
+        options,
+      );
     const reply = await client.fetchFile(operation.route as ApiRoute, input).catch(needsPerson);
     return isJson(reply) && !reply.headers['content-disposition']
-      ? answer(jsonOf(reply))
+      ? answer(jsonOf(reply), options)
       : deliver(reply.bytes, options.out);
   },
 };

@@ -3,11 +3,11 @@ import { FORMAT_NAMES } from '@/lib/adapters/formats/names';
 import { type Command, SERVER_OPTIONS, type ServerOptions } from '../command';
 import { misuse } from '../failure';
 import { type CorpusOptions, importCorpus } from '../import/corpus';
-import { gather } from '../import/gather';
+import { gather, gatherLangfuse } from '../import/gather';
 import { importPrompts, type PromptOptions } from '../import/prompts';
 import { connect, type Server } from '../server';
 
-type Options = ServerOptions & CorpusOptions & PromptOptions & { corpus?: string };
+type Options = ServerOptions & CorpusOptions & PromptOptions & { corpus?: string; langfuse?: string };
 
 const TABLE = /\.(csv|tsv|xlsx|jsonl?|ndjson|md|txt)$/i;
 
@@ -21,7 +21,7 @@ async function holdsRows(server: Server, file: File, { format, model, existing }
 }
 
 export const importFiles: Command<Options> = {
-  usage: 'import <files...>',
+  usage: 'import [files...]',
   summary: {
     en: "Bring in a corpus, another tool's prompts, or an exported project",
     zh: '导入语料、其他工具的提示词，或导出的整个项目',
@@ -53,20 +53,30 @@ export const importFiles: Command<Options> = {
       en: 'Where an id is taken: skip (the default) or revise',
       zh: 'ID 已被占用时：skip（跳过，默认）或 revise（保存为新修订）',
     },
+    '--langfuse <address>': {
+      en: 'Fetch every prompt there, with LANGFUSE_PUBLIC_KEY and LANGFUSE_SECRET_KEY',
+      zh: '用 LANGFUSE_PUBLIC_KEY 和 LANGFUSE_SECRET_KEY 获取该地址上的全部提示词',
+    },
     ...SERVER_OPTIONS,
   },
   examples: [
     'reins import 常见问题.xlsx --corpus shop-faq --kind knowledge',
     'reins import old-prompts/ --model main/some-model --preview',
+    'reins import --langfuse https://langfuse.example.com',
     'reins import project.zip',
   ],
   async run(names, options) {
+    if (!names.length === !options.langfuse)
+      throw misuse({
+        en: 'Name files or folders to import, or else --langfuse.',
+        zh: '请指定要导入的文件或文件夹，或者使用 --langfuse。',
+      });
     const server = connect(options);
-    const upload = gather(names);
+    const upload = options.langfuse ? await gatherLangfuse(options.langfuse) : gather(names);
     const [file, another] = upload.files;
     if (asksForCorpus(options) && another)
       throw misuse({ en: 'A corpus is imported from one file.', zh: '导入语料时只能指定一个文件。' });
-    if (file && !another && (asksForCorpus(options) || (await holdsRows(server, file, options))))
+    if (file && !another && !options.langfuse && (asksForCorpus(options) || (await holdsRows(server, file, options))))
       return importCorpus(server, options.corpus ?? path.parse(file.name).name.normalize(), file, options);
     return importPrompts(server, upload, options);
   },

@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { misuse } from '../failure';
+import { withProgress } from '../terminal';
+import { IMPORTING } from './corpus';
 
 const MOST_MEGABYTES = 100;
 
@@ -37,4 +39,18 @@ export function gather(names: string[]): { base: string; files: File[] } {
       (file) => new File([fs.readFileSync(file)], path.relative(base, file).replaceAll(path.sep, '/')),
     ),
   };
+}
+
+export async function gatherLangfuse(url: string): Promise<ReturnType<typeof gather>> {
+  const { LANGFUSE_PUBLIC_KEY: publicKey, LANGFUSE_SECRET_KEY: secretKey } = process.env;
+  if (!publicKey || !secretKey)
+    throw misuse({
+      en: 'Set LANGFUSE_PUBLIC_KEY and LANGFUSE_SECRET_KEY.',
+      zh: '请设置 LANGFUSE_PUBLIC_KEY 和 LANGFUSE_SECRET_KEY。',
+    });
+  const { fetchLangfuse } = await import('@/lib/adapters/formats/langfuse-server');
+  const prompts = await withProgress(IMPORTING, (onProgress) =>
+    fetchLangfuse({ url, publicKey, secretKey, onProgress }),
+  );
+  return { base: '.', files: [new File([JSON.stringify(prompts)], 'langfuse.json')] };
 }
