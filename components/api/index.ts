@@ -1,5 +1,5 @@
 export type { Input, Item, Output } from '@/lib/client/routes';
 export { useApi, useList, useRead, useWrite } from './hooks';
-export { ApiError } from './request';
+export { ApiError, download, saveFile } from './request';
 export { useMay, useMe } from './session';
 export { hrefTo, useRouteId, useUrlState } from './url';

@@ -3,25 +3,23 @@
 import { Download, Search, Trash2 } from 'lucide-react';
 import Link from 'next/link';
 import { useState } from 'react';
-import { hrefTo, type Input as InputOf, type Output, useWrite } from '../api';
+import { hrefTo, type Input as InputOf, type Output, saveFile, useWrite } from '../api';
 import { environmentName, useFormat, useLocale, useMessages } from '../i18n';
 import { Button, Callout, Card, Confirm, Input, Select, Stat } from '../ui';
 import { messages } from './messages';
 
 type Holdings = Output<'POST /privacy/find'>;
 
-function saveFile(data: unknown, name: string) {
-  const href = URL.createObjectURL(new Blob([JSON.stringify(data, null, 2)], { type: 'application/json' }));
-  Object.assign(document.createElement('a'), { href, download: name }).click();
-  URL.revokeObjectURL(href);
-}
+const asJson = (data: unknown) => new Blob([JSON.stringify(data, null, 2)], { type: 'application/json' });
 
 function Found({ customer, holdings }: { customer: InputOf<'POST /privacy/find'>; holdings: Holdings }) {
   const t = useMessages(messages);
   const locale = useLocale();
   const format = useFormat();
   const [confirming, setConfirming] = useState(false);
-  const download = useWrite('POST /privacy/export', { onSuccess: (data) => saveFile(data, 'customer-data.json') });
+  const download = useWrite('POST /privacy/export', {
+    onSuccess: (data) => saveFile(asJson(data), 'customer-data.json'),
+  });
   const erase = useWrite('POST /privacy/erase', { quiet: true });
   const id = customer.user ?? customer.conversation ?? '';
   const held = (Object.entries(holdings) as [keyof Holdings, number][]).filter(([, count]) => count > 0);

@@ -3,18 +3,15 @@
 import { Copy, Download, Trash2 } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
-import { useWrite } from '@/components/api';
+import { saveFile, useWrite } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import { Confirm, Menu, MenuItem, MenuSeparator } from '@/components/ui';
 import type { Draft, SavedPrompt } from './draft';
 import { messages } from './messages';
 import { NewPromptDialog } from './new-prompt-dialog';
 
-function download({ id, source }: SavedPrompt) {
-  const href = URL.createObjectURL(new Blob([source], { type: 'application/yaml' }));
-  Object.assign(document.createElement('a'), { href, download: `${id}.yaml` }).click();
-  URL.revokeObjectURL(href);
-}
+const download = ({ id, source }: SavedPrompt) =>
+  saveFile(new Blob([source], { type: 'application/yaml' }), `${id}.yaml`);
 
 export function PromptMenu({ saved, draft }: { saved: SavedPrompt; draft: Draft }) {
   const [t, router] = [useMessages(messages), useRouter()];

@@ -47,5 +47,6 @@ export const SETTINGS = [
   { href: '/settings/privacy', name: { en: 'Privacy', zh: '隐私' } },
   { href: '/settings/plugins', name: { en: 'Plugins', zh: '插件' } },
   { href: '/settings/audit', name: { en: 'Audit log', zh: '审计日志' } },
+  { href: '/settings/export', name: { en: 'Export', zh: '导出' } },
   { href: '/settings/account', name: { en: 'My account', zh: '我的账号' } },
 ];

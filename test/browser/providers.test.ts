@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import { strFromU8, unzipSync } from 'fflate';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { CHROMIUM, openBrowser } from '../support/browser.mjs';
 import { startMockProvider } from '../support/mock-provider.mjs';
@@ -43,5 +45,18 @@ describe.skipIf(!CHROMIUM)('the providers page', () => {
     const { items } = await ok(reins.admin.get('/models'));
     expect(items).toMatchObject([{ model: 'openai/mock', switch: 'open', price: { input: 2, output: 8 } }]);
     expect(browser.errors).toEqual([]);
+  });
+
+  test('the project downloads as a zip that names its providers, without their keys', async () => {
+    await ok(reins.admin.put('/providers/kept', { kind: 'openai', baseUrl: mock.url, apiKey: 'sk-kept' }));
+    const page = await browser.page(reins.admin);
+    await page.goto('/settings/export');
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      page.getByRole('button', { name: 'Download' }).click(),
+    ]);
+    const providers = strFromU8(unzipSync(fs.readFileSync(await download.path()))['settings/providers.yaml']);
+    expect(providers).toContain('id: kept');
+    expect(providers).not.toContain('sk-');
   });
 });
