@@ -115,8 +115,9 @@ export function createReplay(store: PageStore) {
 
   return {
     start(named: string[]) {
-      hasLostColumn = [...columns].some((column) => !named.includes(column));
+      const earlier = [...columns];
       columns = new Set([...named, 'input', 'output'].filter((column) => column !== '_id'));
+      hasLostColumn = earlier.some((column) => !columns.has(column));
       [before, pages, count] = [placed(pages), [], 0];
     },
     async take(step: Step) {

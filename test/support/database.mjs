@@ -1,0 +1,40 @@
+import { execFile, fork } from 'node:child_process';
+import { once } from 'node:events';
+import path from 'node:path';
+import pg from 'pg';
+import { ROOT } from '../../scripts/build.mjs';
+
+/** Runs `reins backup` or `reins restore` on an install, given as its variables. */
+export const maintain = (install, ...parameters) =>
+  new Promise((resolve) => {
+    const env = { ...process.env, DATABASE_URL: '', REINS_SECRET: '', LANG: 'en', ...install };
+    execFile(process.execPath, [path.join(ROOT, 'dist/reins.js'), ...parameters], { env }, (error, out, said) =>
+      resolve({ code: error?.code ?? 0, output: out + said }),
+    );
+  });
+
+/** Lends `work` a function that runs SQL in the database of an install that is stopped. */
+export async function inspect({ DATABASE_URL, REINS_DATA }, work) {
+  const host = path.join(REINS_DATA, 'db');
+  const embedded = !DATABASE_URL && fork(path.join(ROOT, 'dist/database.js'), [host], { execArgv: [] });
+  if (embedded) await once(embedded, 'message');
+  const client = new pg.Client(embedded ? { host, user: 'postgres' } : { connectionString: DATABASE_URL });
+  try {
+    await client.connect();
+    await client.query("SET timezone = 'UTC'");
+    return await work(async (text, values) => (await client.query(text, values)).rows);
+  } finally {
+    await client.end();
+    if (embedded) await Promise.all([once(embedded, 'exit'), embedded.disconnect()]);
+  }
+}
+
+/** The number of rows of every table and partition, and a checksum of them. */
+export async function checksums(sql) {
+  const tables = await sql(`SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename NOT LIKE '\\_%'`);
+  const each = tables.map(
+    ({ tablename }) => `SELECT '${tablename}' AS name, count(*)::int AS rows,
+      md5(string_agg(md5(t::text), '' ORDER BY md5(t::text))) AS sum FROM "${tablename}" t`,
+  );
+  return Object.fromEntries((await sql(each.join(' UNION ALL '))).map(({ name, ...found }) => [name, found]));
+}
