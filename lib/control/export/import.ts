@@ -84,7 +84,7 @@ export async function importExport(
   report: (percent: number) => unknown,
 ) {
   const done = {
-    items: [] as (Omit<ImportedItem, 'kind'> & { kind: ImportedItem['kind'] | 'plugin' })[],
+    items: [] as ImportedItem[],
     notes: [] as Note[],
     files: [] as { path: string; format: 'reins' }[],
   };
