@@ -247,13 +247,29 @@ describe('backup', () => {
     expect(await maintain(home, 'backup', path.join(reins.data, 'secret'))).toEqual(refused(/not a backup/));
   });
 
-  test('moves to another database row for row, and carries on there', async () => {
+  test('a backup from the very first migration is brought up to date', async () => {
+    const header = JSON.parse(gunzipSync(fs.readFileSync(file)).toString().split('\n', 1)[0]);
+    const lines = [
+      { ...header, migrations: header.migrations.slice(0, 1) },
+      { table: 'User', columns: ['id', 'email', 'name', 'passwordHash'], partition: null },
+      [['old', 'old@example.com', 'Old', 'their hash']],
+      { table: 'Member', columns: ['project', 'userId', 'roles'], partition: null },
+      [['default', 'old', '{admin}']],
+      { end: true },
+    ];
+    fs.writeFileSync(`${file}.old`, gzipSync(lines.map((line) => `${JSON.stringify(line)}\n`).join('')));
+    // Making an embedded database takes seconds, so without a server one is copied and replaced.
     await reins.kill('SIGTERM');
+    if (!SERVER) fs.cpSync(path.join(reins.data, 'db/pg'), path.join(away.REINS_DATA, 'db/pg'), { recursive: true });
+    expect(await maintain(away, 'restore', `${file}.old`, ...(SERVER ? [] : ['--replace']))).toEqual(DONE);
+    const moved = await inspect(away, (sql) => sql('SELECT "passwordHash" FROM "Credential"'));
+    expect(moved).toEqual([{ passwordHash: 'their hash' }]);
+  });
+
+  test('moves to another database row for row, and carries on there', async () => {
     const before = await inspect(home, checksums);
     expect(await maintain(home, 'backup', file)).toEqual(DONE);
-    // Making an embedded database takes seconds, so without a server one is copied and replaced.
-    if (!SERVER) fs.cpSync(path.join(reins.data, 'db/pg'), path.join(away.REINS_DATA, 'db/pg'), { recursive: true });
-    expect(await maintain(away, 'restore', file, ...(SERVER ? [] : ['--replace']))).toEqual(DONE);
+    expect(await maintain(away, 'restore', file, '--replace')).toEqual(DONE);
 
     // It fails only once the old tables are gone and the new ones filled.
     const failing = gunzipSync(fs.readFileSync(file))

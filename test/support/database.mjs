@@ -1,17 +1,16 @@
-import { execFile, fork } from 'node:child_process';
+import { fork } from 'node:child_process';
 import { once } from 'node:events';
+import os from 'node:os';
 import path from 'node:path';
 import pg from 'pg';
 import { ROOT } from '../../scripts/build.mjs';
+import { cliIn } from './cli.mjs';
 
 /** Runs `reins backup` or `reins restore` on an install, given as its variables. */
-export const maintain = (install, ...parameters) =>
-  new Promise((resolve) => {
-    const env = { ...process.env, DATABASE_URL: '', REINS_SECRET: '', LANG: 'en', ...install };
-    execFile(process.execPath, [path.join(ROOT, 'dist/reins.js'), ...parameters], { env }, (error, out, said) =>
-      resolve({ code: error?.code ?? 0, output: out + said }),
-    );
-  });
+export async function maintain(install, ...parameters) {
+  const { code, stdout, stderr } = await cliIn(os.tmpdir(), install.REINS_DATA, install)(parameters);
+  return { code, output: stdout + stderr };
+}
 
 /** Lends `work` a function that runs SQL in the database of an install that is stopped. */
 export async function inspect({ DATABASE_URL, REINS_DATA }, work) {

@@ -27,7 +27,7 @@ export async function eachLine(history: SourceFile, take: (value: unknown) => un
   for await (const text of linesOf([history.bytes], LONGEST_LINE)) {
     line++;
     try {
-      if (text.trim()) await take(JSON.parse(text));
+      if (text.trim()) await take(JSON.parse(text.trim()));
     } catch (error) {
       if (!['SyntaxError', 'ZodError'].includes((error as Error).name)) throw error;
       throw new Refusal(
