@@ -59,9 +59,7 @@ async function measure(reins, screenshot) {
     if (first) await page.goto(first, { waitUntil: 'networkidle' });
     const ms = await timed(async () => {
       await act(page);
-      await page.waitForFunction(
-        () => document.querySelectorAll('.react-flow__edges:has(.react-flow__edge)').length === 2,
-      );
+      await page.waitForFunction(() => document.querySelectorAll('[data-arrows]:has(path)').length === 2);
     });
     if (path) await page.screenshot({ path, fullPage: true });
     await page.context().close();

@@ -3,12 +3,12 @@
 import dynamic from 'next/dynamic';
 import { useMessages } from '../i18n';
 import { Skeleton } from '../ui';
+import { Lineage } from './graph/lineage';
 import { messages } from './messages';
 
 const loading = () => <Skeleton className="h-96" />;
 
-// The graph libraries, and the pieces of a release, load only when their tab opens.
-export const Lineage = dynamic(async () => (await import('./graph/lineage')).Lineage, { loading });
+// These load only when their tab opens. The graphs are small, and come with the page so that they draw at once.
 const Moment = dynamic(async () => (await import('./moment/moment')).Moment, { loading });
 const Upgrades = dynamic(async () => (await import('./upgrade/upgrades')).Upgrades, { loading });
 const LeadTime = dynamic(async () => (await import('./lead-time')).LeadTime, { loading });

@@ -1,112 +1,107 @@
 'use client';
 
-import '@xyflow/react/dist/base.css';
-import {
-  Handle,
-  MarkerType,
-  type Node,
-  type NodeProps,
-  Position,
-  ReactFlow,
-  type ReactFlowProps,
-  useReactFlow,
-} from '@xyflow/react';
 import { Maximize, Minus, Plus } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type PointerEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import { useMessages } from '../../i18n';
 import { IconButton } from '../../ui';
+import { type Arrow, Arrows, type Place } from './arrows';
 import { graphMessages } from './messages';
 
-export type Box = { id: string; x: number; y: number; width: number; height: number; content: ReactNode };
-export type Arrow = {
-  from: string;
-  to: string;
-  /** Where it leaves, and where it arrives. From and to one side, it goes round. */
-  sides: [`${Position}`, `${Position}`];
-  color?: string;
-  dashed?: boolean;
-  label?: string;
-  /** How far out it goes round. */
-  offset?: number;
-};
+export type Box = Place & { id: string; content: ReactNode };
 
 export const BOX =
   'flex size-full min-w-0 items-center gap-2.5 rounded-lg border border-line-strong bg-surface px-3 text-left text-ink text-sm hover:bg-hover';
 export const FOLD =
   'size-full rounded-lg border border-line-strong border-dashed bg-subtle text-muted text-xs hover:text-ink';
 
-const LINE = 'var(--color-faint)';
+/** With less room than this, a graph is one column. */
+export const NARROW = 600;
+const [TALLEST, TOP, MARGIN, ZOOM_STEP] = [640, 48, 16, 1.25];
+/** Text is not shrunk until it cannot be read, unless the reader asks. What does not fit is a scroll away. */
+const [SMALLEST, READABLE, LARGEST] = [0.2, 0.7, 2];
 
-function BoxNode({ data }: NodeProps<Node<{ content: ReactNode }>>) {
+/** Gives its content the width that there is for it. */
+export function Room({ children }: { children(width: number): ReactNode }) {
+  const element = useRef<HTMLDivElement>(null);
+  const [width, setWidth] = useState(0);
+  useLayoutEffect(() => {
+    const measure = () => setWidth(element.current?.clientWidth ?? 0);
+    const observer = new ResizeObserver(measure);
+    if (element.current) observer.observe(element.current);
+    measure();
+    return () => observer.disconnect();
+  }, []);
   return (
-    <>
-      {data.content}
-      {Object.values(Position).flatMap((side) =>
-        (['source', 'target'] as const).map((type) => (
-          <Handle key={type + side} id={side} type={type} position={side} isConnectable={false} className="invisible" />
-        )),
-      )}
-    </>
-  );
-}
-const NODE_TYPES = { box: BoxNode };
-
-function Zoom() {
-  const t = useMessages(graphMessages);
-  const { zoomIn, zoomOut, fitView } = useReactFlow();
-  return (
-    <div className="absolute top-2 right-2 z-10 flex rounded-lg border bg-surface">
-      <IconButton icon={Minus} label={t.zoomOut} onClick={() => zoomOut()} />
-      <IconButton icon={Plus} label={t.zoomIn} onClick={() => zoomIn()} />
-      <IconButton icon={Maximize} label={t.fit} onClick={() => fitView({ maxZoom: 1 })} />
+    <div ref={element} className="flex min-w-0 flex-col gap-4">
+      {width > 0 && children(width)}
     </div>
   );
 }
 
-type View = Pick<ReactFlowProps, 'fitView' | 'fitViewOptions' | 'defaultViewport' | 'panOnScroll'>;
+function drag({ pointerType, buttons, movementX, movementY, currentTarget }: PointerEvent) {
+  if (pointerType === 'mouse' && buttons === 1) currentTarget.scrollBy(-movementX, -movementY);
+}
 
-/** Boxes that are already placed, to pan and zoom. Each holds its own button or link, so the keyboard reaches it. */
-export function Canvas({ boxes, arrows, height, ...view }: View & { boxes: Box[]; arrows: Arrow[]; height: number }) {
-  const nodes = boxes.map(({ x, y, content, ...box }) => ({
-    ...box,
-    type: 'box',
-    position: { x, y },
-    data: { content },
-    style: { pointerEvents: 'all' as const },
-  }));
-  const edges = arrows.map(({ from, to, sides, color = LINE, dashed, label, offset }, at) => ({
-    id: `${at} ${from} ${to}`,
-    source: from,
-    target: to,
-    sourceHandle: sides[0],
-    targetHandle: sides[1],
-    ...(offset && { type: 'smoothstep', pathOptions: { offset, borderRadius: 10 } }),
-    label,
-    labelStyle: { fill: color === LINE ? 'var(--color-muted)' : color, fontSize: 11 },
-    labelBgStyle: { fill: 'var(--color-subtle)' },
-    style: { stroke: color, strokeDasharray: dashed ? '4 3' : undefined },
-    markerEnd: { type: MarkerType.ArrowClosed, color, width: 16, height: 16 },
-  }));
+type Props = {
+  boxes: Box[];
+  arrows: Arrow[];
+  room: number;
+  /** Space to the right of the boxes, for arrows that go round. */
+  beyond?: number;
+  /** The box to scroll to. */
+  middle?: string;
+};
+
+/** Boxes that are already placed, to scroll, drag and zoom. Each holds its own button or link, so the keyboard reaches it. */
+export function Canvas({ boxes, arrows, room, beyond = 0, middle }: Props) {
+  const t = useMessages(graphMessages);
+  const [chosenZoom, setZoom] = useState<number>();
+  const scroller = useRef<HTMLDivElement>(null);
+  const places = new Map(boxes.map((box) => [box.id, box]));
+  const width = Math.max(...boxes.map((box) => box.x + box.width)) + beyond;
+  const height = Math.max(...boxes.map((box) => box.y + box.height));
+  const isNarrow = room < NARROW;
+  const fitting = isNarrow ? 1 : Math.min(1, (room - 3 * MARGIN) / width);
+  const zoom = chosenZoom ?? Math.max(READABLE, fitting);
+  const zoomTo = (next: number) => setZoom(Math.min(LARGEST, Math.max(SMALLEST, next)));
+  const { x = 0, y = 0 } = places.get(middle ?? '') ?? {};
+  useLayoutEffect(() => {
+    if (middle) scroller.current?.scrollTo(x * zoom - room / 3, y * zoom - TALLEST / 3);
+  }, [middle, x, y, zoom, room]);
   return (
-    <div
-      className="min-w-0 bg-subtle [--xy-attribution-background-color:transparent] [--xy-background-color:transparent]"
-      style={{ height }}
-    >
-      <ReactFlow
-        {...view}
-        nodes={nodes}
-        edges={edges}
-        nodeTypes={NODE_TYPES}
-        minZoom={0.2}
-        nodesDraggable={false}
-        nodesFocusable={false}
-        edgesFocusable={false}
-        elementsSelectable={false}
-        zoomOnScroll={false}
-        preventScrolling={Boolean(view.panOnScroll)}
+    <div className="relative min-w-0 bg-subtle">
+      {/* On a phone it scrolls with the page. */}
+      <div
+        ref={scroller}
+        className="select-none overflow-auto"
+        style={isNarrow ? { paddingBlock: MARGIN } : { padding: MARGIN, paddingTop: TOP, maxHeight: TALLEST }}
+        onPointerMove={drag}
       >
-        <Zoom />
-      </ReactFlow>
+        <div
+          className="mx-auto overflow-clip [overflow-clip-margin:8px]"
+          style={{ width: width * zoom, height: height * zoom }}
+        >
+          <div className="relative origin-top-left" style={{ scale: zoom }}>
+            <Arrows arrows={arrows} places={places} />
+            {boxes.map(({ id, x: left, y: top, content, ...size }) => (
+              <div key={id} className="absolute" style={{ left, top, ...size }}>
+                {content}
+              </div>
+            ))}
+          </div>
+        </div>
+      </div>
+      {!isNarrow && (
+        <div className="absolute top-2 right-4 flex rounded-lg border bg-surface">
+          <IconButton icon={Minus} label={t.zoomOut} onClick={() => zoomTo(zoom / ZOOM_STEP)} />
+          <IconButton icon={Plus} label={t.zoomIn} onClick={() => zoomTo(zoom * ZOOM_STEP)} />
+          <IconButton
+            icon={Maximize}
+            label={t.fit}
+            onClick={() => zoomTo(Math.min(fitting, (TALLEST - TOP - MARGIN) / height))}
+          />
+        </div>
+      )}
     </div>
   );
 }

@@ -1,43 +1,46 @@
 'use client';
 
-import { Graph, layout } from '@dagrejs/dagre';
 import { Search } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import { around, type Dependency, type Fold, neighbours, type Part } from '@/lib/domain/lineage/dependencies';
 import { hrefTo } from '../../api';
 import { common, useMessages } from '../../i18n';
 import { Button, Card, cn, Dialog, LinkButton } from '../../ui';
-import { type Arrow, BOX, type Box, Canvas, FOLD } from './canvas';
+import type { Arrow } from './arrows';
+import { BOX, Canvas, FOLD, NARROW } from './canvas';
 import { graphMessages } from './messages';
 import { nameOf, PartLabel, PartList } from './part-list';
+import { inColumn, inLayers } from './placing';
 
-/** Up to this many parts can be read in one picture. */
-export const WHOLE = 16;
+const WHOLE = 16;
 const PART = { width: 216, height: 48 };
-const LONGEST_LABEL = 12;
+const LONGEST_LABEL = 14;
+
+/** Whether all the parts can be read in one picture. */
+export const fitsWhole = (nodes: Part[], room: number) => nodes.length <= WHOLE && room >= NARROW;
+
 const PAGES = { prompt: '/prompts', corpus: '/corpora' } as const;
 
-function place(boxes: Omit<Box, 'x' | 'y'>[], arrows: Arrow[]): Box[] {
-  const graph = new Graph();
-  graph.setGraph({ rankdir: 'LR', nodesep: 12, edgesep: 6, ranksep: 88 });
-  for (const { id, width, height } of boxes) graph.setNode(id, { width, height });
-  for (const { from, to } of arrows) graph.setEdge(from, to, {});
-  layout(graph);
-  return boxes.map((box) => {
-    const { x, y } = graph.node(box.id);
-    return { ...box, x: x - box.width / 2, y: y - box.height / 2 };
+/** Cut to the gap between two columns. A Chinese character is as wide as two letters. */
+function shortened(text: string) {
+  let left = LONGEST_LABEL;
+  const kept = [...text].filter((letter) => {
+    left -= letter > '\u2e7f' ? 2 : 1;
+    return left >= 0;
   });
+  return left < 0 ? `${kept.join('')}…` : text;
 }
 
-type Props = { nodes: Part[]; edges: Dependency[]; focus?: Part; onFocus(key: string): void };
+type Props = { nodes: Part[]; edges: Dependency[]; focus?: Part; room: number; onFocus(key: string): void };
 
-export function Dependencies({ nodes, edges, focus, onFocus }: Props) {
+export function Dependencies({ nodes, edges, focus, room, onFocus }: Props) {
   const [g, c] = [useMessages(graphMessages), useMessages(common)];
   const [listing, setListing] = useState<{ title: string; parts: Part[] }>();
   const next = useMemo(() => ({ users: neighbours(edges, 'users'), uses: neighbours(edges, 'uses') }), [edges]);
   const rank = new Map(nodes.map(({ key }, at) => [key, at]));
+  const isNarrow = room < NARROW;
   const { shown, drawn, folds } = focus
-    ? around(edges, focus.key, (one, other) => (rank.get(one) ?? 0) - (rank.get(other) ?? 0))
+    ? around(edges, focus.key, (one, other) => (rank.get(one) ?? 0) - (rank.get(other) ?? 0), isNarrow ? 1 : 2)
     : { shown: new Set(rank.keys()), drawn: edges, folds: [] };
 
   function unfold({ of, side }: Fold) {
@@ -45,10 +48,8 @@ export function Dependencies({ nodes, edges, focus, onFocus }: Props) {
     const title = g[side](nameOf(nodes[rank.get(of) ?? 0] as Part));
     setListing({ title, parts: nodes.filter(({ key }) => keys.has(key)) });
   }
-  function labelOf({ kind, when }: Dependency) {
-    const letters = [...(kind === 'route' ? (when ?? g.route) : kind === 'fragment' ? g.fragment : '')];
-    return letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL).join('')}…` : letters.join('');
-  }
+  const labelOf = ({ kind, when }: Dependency) =>
+    shortened(kind === 'route' ? (when ?? g.route) : kind === 'fragment' ? g.fragment : '');
   const sides: Arrow['sides'] = ['right', 'left'];
   const arrows: Arrow[] = [
     ...drawn.map((edge) => ({
@@ -89,20 +90,12 @@ export function Dependencies({ nodes, edges, focus, onFocus }: Props) {
       </button>
     ),
   }));
-  const boxes = place([...parts, ...folded], arrows);
-  const reach = (end: (box: Box) => number) => Math.max(...boxes.map(end));
-  // Text is never shrunk until it cannot be read. What does not fit is a drag away.
-  const isTooWide = reach(({ x, width }) => x + width) * 0.7 > innerWidth;
-  const fitting = {
-    minZoom: 0.7,
-    maxZoom: 1,
-    padding: 0.05,
-    nodes: focus && isTooWide ? [{ id: focus.key }] : undefined,
-  };
+  const boxes = [...parts, ...folded];
+  const picture = isNarrow && focus ? inColumn(boxes, arrows, focus.key, room) : inLayers(boxes, arrows);
 
   const actions = (
     <>
-      {focus && nodes.length <= WHOLE && (
+      {focus && fitsWhole(nodes, room) && (
         <Button size="sm" onClick={() => onFocus('')}>
           {g.everything}
         </Button>
@@ -119,14 +112,7 @@ export function Dependencies({ nodes, edges, focus, onFocus }: Props) {
   );
   return (
     <Card flush title={g.dependencies} description={g.dependenciesHint} actions={actions}>
-      <Canvas
-        key={[...shown].join()}
-        boxes={boxes}
-        arrows={arrows}
-        height={Math.min(640, Math.max(220, reach(({ y, height }) => y + height) + 96))}
-        fitView
-        fitViewOptions={fitting}
-      />
+      <Canvas key={[...shown].join()} {...picture} room={room} beyond={isNarrow ? 30 : 0} middle={focus?.key} />
       {listing && (
         <Dialog title={listing.title} onClose={() => setListing(undefined)}>
           <PartList

@@ -5,12 +5,13 @@ import { useMemo } from 'react';
 import { type Output, useRead, useUrlState } from '../../api';
 import { useMessages } from '../../i18n';
 import { EmptyState, Loaded } from '../../ui';
-import { Dependencies, WHOLE } from './dependencies';
+import { Room } from './canvas';
+import { Dependencies, fitsWhole } from './dependencies';
 import { graphMessages } from './messages';
 import { nameOf } from './part-list';
 import { Versions } from './versions';
 
-function Graphs({ nodes, edges, prompt }: Output<'GET /dependencies'> & { prompt?: string }) {
+function Graphs({ nodes, edges, prompt, room }: Output<'GET /dependencies'> & { prompt?: string; room: number }) {
   const g = useMessages(graphMessages);
   const [view, setView] = useUrlState({ focus: prompt ? `prompt:${prompt}` : '' });
   const busiestFirst = useMemo(() => {
@@ -26,11 +27,19 @@ function Graphs({ nodes, edges, prompt }: Output<'GET /dependencies'> & { prompt
     );
   const focus =
     nodes.find(({ key }) => key === view.focus) ??
-    (nodes.length > WHOLE ? (busiestFirst.find(({ kind }) => kind === 'prompt') ?? nodes[0]) : undefined);
+    (!fitsWhole(nodes, room) ? (busiestFirst.find(({ kind }) => kind === 'prompt') ?? nodes[0]) : undefined);
   return (
     <>
-      <Dependencies nodes={busiestFirst} edges={edges} focus={focus} onFocus={(key) => setView({ focus: key })} />
-      {!prompt && focus?.kind === 'prompt' && focus.revision && <Versions prompt={focus.id} name={nameOf(focus)} />}
+      <Dependencies
+        nodes={busiestFirst}
+        edges={edges}
+        focus={focus}
+        room={room}
+        onFocus={(key) => setView({ focus: key })}
+      />
+      {!prompt && focus?.kind === 'prompt' && focus.revision && (
+        <Versions prompt={focus.id} name={nameOf(focus)} room={room} />
+      )}
     </>
   );
 }
@@ -39,9 +48,13 @@ function Graphs({ nodes, edges, prompt }: Output<'GET /dependencies'> & { prompt
 export function Lineage({ prompt }: { prompt?: string }) {
   const query = useRead('GET /dependencies', {});
   return (
-    <>
-      {prompt && <Versions prompt={prompt} name={prompt} />}
-      <Loaded query={query}>{(graph) => <Graphs {...graph} prompt={prompt} />}</Loaded>
-    </>
+    <Room>
+      {(room) => (
+        <>
+          {prompt && <Versions prompt={prompt} name={prompt} room={room} />}
+          <Loaded query={query}>{(graph) => <Graphs {...graph} prompt={prompt} room={room} />}</Loaded>
+        </>
+      )}
+    </Room>
   );
 }

@@ -42,7 +42,6 @@ export function affectedBy(edges: Dependency[], key: string) {
 }
 
 export const MOST_IN_A_COLUMN = 8;
-const MOST_STEPS = 2;
 
 /** `count` parts that are left out beside `of`. */
 export type Fold = { of: string; side: Side; count: number };
@@ -51,16 +50,17 @@ export type Fold = { of: string; side: Side; count: number };
  * As much around one part as can be read at a glance: a few steps each way, and a few parts at each step. What is left
  * out is counted. `first` orders the parts that compete for a place.
  */
-export function around(edges: Dependency[], focus: string, first: (one: string, other: string) => number) {
+export function around(edges: Dependency[], focus: string, first: (one: string, other: string) => number, steps = 2) {
   const shown = new Map([[focus, 0]]);
   const open: { key: string; side: Side; next: string[] }[] = [];
   for (const side of ['uses', 'users'] as const) {
     const nextTo = neighbours(edges, side);
     let column = [focus];
-    for (let step = 0; step <= MOST_STEPS; step++) {
-      open.push(...column.map((key) => ({ key, side, next: nextTo(key) })));
+    for (let step = 0; step <= steps; step++) {
+      // With one step, the next is a tap away, and its counts would only crowd the picture.
+      if (steps > 1 || step === 0) open.push(...column.map((key) => ({ key, side, next: nextTo(key) })));
       const fresh = [...new Set(column.flatMap(nextTo))].filter((key) => !shown.has(key));
-      column = step < MOST_STEPS ? fresh.sort(first).slice(0, MOST_IN_A_COLUMN) : [];
+      column = step < steps ? fresh.sort(first).slice(0, MOST_IN_A_COLUMN) : [];
       for (const key of column) shown.set(key, side === 'uses' ? step + 1 : -step - 1);
     }
   }
