@@ -40,6 +40,20 @@ async function seed({ admin, sql }, prompts, versions) {
     UPDATE "Prompt" SET revision = (SELECT max(number) FROM "PromptRevision" WHERE prompt = id)`);
 }
 
+/** Runs in the page, so that the time which the driver takes to find the tab is not counted. Stops after the paint. */
+function startStopwatch() {
+  let started = 0;
+  addEventListener('pointerdown', ({ timeStamp }) => {
+    started = timeStamp;
+  });
+  window.drawn = new Promise((resolve) => {
+    new MutationObserver(() => {
+      if (document.querySelectorAll('[data-arrows]:has(path)').length === 2)
+        requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - started)));
+    }).observe(document, { childList: true, subtree: true });
+  });
+}
+
 /** From a click on the tab, or from an empty window, until both graphs are drawn. */
 async function measure(reins, screenshot) {
   const browser = await openBrowser(reins.url);
@@ -56,11 +70,10 @@ async function measure(reins, screenshot) {
   }
   async function open(first, act, path) {
     const page = await browser.page(reins.admin);
+    await page.addInitScript(startStopwatch);
     if (first) await page.goto(first, { waitUntil: 'networkidle' });
-    const ms = await timed(async () => {
-      await act(page);
-      await page.waitForFunction(() => document.querySelectorAll('[data-arrows]:has(path)').length === 2);
-    });
+    await act(page);
+    const ms = await page.evaluate(() => window.drawn);
     if (path) await page.screenshot({ path, fullPage: true });
     await page.context().close();
     return ms;

@@ -60,8 +60,8 @@ export const messages = defineMessages({
   noDifference: { en: 'The policy now says that already.', zh: '现有规则已经是这样。' },
   waived: { en: 'What it went past', zh: '跳过的关卡' },
   reviewStakes: {
-    en: 'If this review does not pass, the bundle is withdrawn, and rolled back if it is still live.',
-    zh: '如果复核不通过，此版本包会被撤回；若仍在线上，会随即回滚。',
+    en: 'If this review does not pass, the bundle is withdrawn, and rolled back if it is still live. So is any that carried its versions on.',
+    zh: '如果复核不通过，此版本包会被撤回；若仍在线上，会随即回滚。此后沿用了这些版本的发布也一样。',
   },
   chosen: { en: 'Chosen', zh: '已选定' },
   backers: (count: number) => ({ en: count === 1 ? '1 vote' : `${count} votes`, zh: `${count} 票` }),

@@ -119,7 +119,12 @@ function Contents({ motion }: Of) {
           )}
           <Proposals motion={motion} />
         </div>
-        <div className={cn('min-w-0', sideBySide ? 'md:w-[calc(50%-0.625rem)]' : 'max-lg:order-first')}>
+        <div
+          className={cn(
+            'min-w-0',
+            sideBySide ? 'md:w-[calc(50%-0.625rem)]' : kind !== 'policy' && 'max-lg:order-first',
+          )}
+        >
           <VotesCard motion={motion} />
         </div>
       </div>

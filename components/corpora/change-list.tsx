@@ -77,7 +77,7 @@ export function ChangeList<Change extends RowChange>({ changes, aside, onMore }:
           <div
             className={cn(
               'flex shrink-0 @lg:flex-col @lg:items-start items-center gap-x-2 gap-y-1 pt-0.5',
-              aside ? '@lg:w-24' : '@lg:w-16',
+              aside ? '@lg:w-24' : '@lg:w-20',
             )}
           >
             <Badge tone={CHANGE_TONES[kindOfChange(change)]}>{t[kindOfChange(change)]}</Badge>

@@ -25,7 +25,8 @@ export function Room({ children }: { children(width: number): ReactNode }) {
   const element = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(0);
   useLayoutEffect(() => {
-    const measure = () => setWidth(element.current?.clientWidth ?? 0);
+    // A moment without any width must not close what is open inside.
+    const measure = () => setWidth((last) => element.current?.clientWidth || last);
     const observer = new ResizeObserver(measure);
     if (element.current) observer.observe(element.current);
     measure();

@@ -48,8 +48,12 @@ export function Dependencies({ nodes, edges, focus, room, onFocus }: Props) {
     const title = g[side](nameOf(nodes[rank.get(of) ?? 0] as Part));
     setListing({ title, parts: nodes.filter(({ key }) => keys.has(key)) });
   }
-  const labelOf = ({ kind, when }: Dependency) =>
-    shortened(kind === 'route' ? (when ?? g.route) : kind === 'fragment' ? g.fragment : '');
+  // Once among the arrows to one fragment is enough.
+  const isFirstTo = (edge: Dependency) => drawn.find(({ kind, to }) => kind === edge.kind && to === edge.to) === edge;
+  const labelOf = (edge: Dependency) =>
+    shortened(
+      edge.kind === 'route' ? (edge.when ?? g.route) : edge.kind === 'fragment' && isFirstTo(edge) ? g.fragment : '',
+    );
   const sides: Arrow['sides'] = ['right', 'left'];
   const arrows: Arrow[] = [
     ...drawn.map((edge) => ({
@@ -111,7 +115,7 @@ export function Dependencies({ nodes, edges, focus, room, onFocus }: Props) {
     </>
   );
   return (
-    <Card flush title={g.dependencies} description={g.dependenciesHint} actions={actions}>
+    <Card flush title={g.dependencies} description={!isNarrow && g.dependenciesHint} actions={actions}>
       <Canvas key={[...shown].join()} {...picture} room={room} beyond={isNarrow ? 30 : 0} middle={focus?.key} />
       {listing && (
         <Dialog title={listing.title} onClose={() => setListing(undefined)}>

@@ -1,10 +1,10 @@
 'use client';
 
 import { GitCommitVertical, History, Scale, Sparkles } from 'lucide-react';
+import dynamic from 'next/dynamic';
 import Link from 'next/link';
 import { hrefTo, useRead } from '../../api';
 import { environmentName, useFormat, useLocale, useMessages } from '../../i18n';
-import { SourceDiff } from '../../prompts/prompt-diff';
 import { StateBadge } from '../../releases/state-badge';
 import { Badge, LinkButton, Loaded, Sheet } from '../../ui';
 import { governanceHref } from '../links';
@@ -12,6 +12,9 @@ import { messages } from '../messages';
 import { BOX } from './canvas';
 import { graphMessages } from './messages';
 import type { Release, Revision } from './rows';
+
+// It brings the YAML parser, which the graph should not wait for.
+const SourceDiff = dynamic(async () => (await import('../../prompts/prompt-diff')).SourceDiff, { loading: () => null });
 
 type Of = { prompt: string; revision: Revision };
 

@@ -10,7 +10,7 @@ import { graphMessages } from './messages';
 import { firstLines, type History, type Revision, rowsOf } from './rows';
 import { ReleaseBox, RevisionBox, RevisionSheet } from './version-boxes';
 
-const LINES_AT_ONCE = 40;
+const LINES_AT_ONCE = 20;
 const [HEIGHT, LINE, LEFT] = [48, 72, 48];
 
 /** Where revisions and releases stand. Side by side if there is room, or else each release below its revision. */
@@ -62,7 +62,7 @@ function VersionGraph({ prompt, name, room, history }: Props & { history: Histor
       const back = {
         color: 'var(--color-danger)',
         dashed: true,
-        ...(below ? { offset: 18 } : { label: g.rolledBack, offset: 28 + track(at + place) }),
+        ...(below ? { offset: 31 } : { label: g.rolledBack, offset: 28 + track(at + place) }),
       };
       if (release.returnedTo)
         arrows.push({ from: release.id, to: release.returnedTo, sides: ['right', 'right'], ...back });
