@@ -24,7 +24,7 @@ async function fillCorpus(admin, { rows, revisions }) {
   await saveCorpus(admin, 'large', made);
   for (let round = 1; round < revisions; round++) {
     const update = [{ _id: `r${Math.floor(random() * rows)}`, cells: { output: words(50) } }];
-    await ok(admin.patch('/corpora/large/rows', { update }));
+    await ok(admin.patch('/corpora/large/rows', { base: round, update }));
   }
 }
 
