@@ -1,9 +1,11 @@
 'use client';
 
-import { MessageSquareText, Plus } from 'lucide-react';
+import { MessageSquareText, Plus, Upload } from 'lucide-react';
 import { useState } from 'react';
 import { hrefTo, type Item, useList, useRead, useUrlState } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
+import { ImportDialog } from '@/components/imports/import-dialog';
+import { messages as importMessages } from '@/components/imports/messages';
 import { Badge, Button, EmptyState, Page, RelativeTime, SearchInput, Select, Table, Toolbar } from '@/components/ui';
 import { messages } from './messages';
 import { NewPromptDialog } from './new-prompt-dialog';
@@ -32,14 +34,21 @@ export function PromptsPage() {
   const [t, c] = [useMessages(messages), useMessages(common)];
   const [filters, setFilters] = useUrlState({ q: '', tag: '' });
   const [isCreating, setCreating] = useState(false);
+  const [isImporting, setImporting] = useState(false);
+  const importing = useMessages(importMessages);
   const list = useList('GET /prompts', filters);
   const tags = useRead('GET /prompt-tags', {}).data?.items ?? [];
   const filtered = Boolean(filters.q || filters.tag);
   const isEmpty = list.items?.length === 0 && !filtered && !list.isPlaceholderData;
   const create = (
-    <Button variant="primary" icon={Plus} permission="prompt:write" onClick={() => setCreating(true)}>
-      {t.newPrompt}
-    </Button>
+    <>
+      <Button icon={Upload} permission="prompt:write" onClick={() => setImporting(true)}>
+        {importing.import}
+      </Button>
+      <Button variant="primary" icon={Plus} permission="prompt:write" onClick={() => setCreating(true)}>
+        {t.newPrompt}
+      </Button>
+    </>
   );
 
   return (
@@ -98,6 +107,7 @@ export function PromptsPage() {
         ]}
       />
       {isCreating && <NewPromptDialog onClose={() => setCreating(false)} />}
+      {isImporting && <ImportDialog onClose={() => setImporting(false)} />}
     </Page>
   );
 }

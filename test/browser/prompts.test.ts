@@ -131,4 +131,27 @@ describe.skipIf(!CHROMIUM)('prompts in the panel', () => {
     await button(page, 'Details').nth(1).click();
     await page.getByText('成都/007').waitFor();
   });
+
+  test('staff import a sheet of prompts, and see first what is not carried over', async () => {
+    const page = await browser.page(reins.admin, { locale: 'zh-CN' });
+    await page.goto('/prompts');
+    await button(page, '导入').click();
+    await page.locator('input[type=file][multiple]').setInputFiles([
+      {
+        name: '话术.csv',
+        mimeType: 'text/csv',
+        buffer: Buffer.from('名称,提示词,负责人\n催发货,你负责安抚 {客户},小王'),
+      },
+      { name: 'bad.prompt', mimeType: 'text/plain', buffer: Buffer.from('Hi\n{{#if vip}}') },
+    ]);
+    await page.getByText('“负责人”列未导入。').waitFor();
+    await page.getByRole('region', { name: '无法导入' }).getByText('bad.prompt 第 2 行').waitFor();
+    await button(page, '导入 1 项').click();
+    await page
+      .getByRole('dialog')
+      .getByRole('link', { name: /催发货/ })
+      .click();
+    await page.waitForURL(`**/prompts/${encodeURIComponent('催发货')}`);
+    expect(await savedText('催发货')).toContain('你负责安抚 {客户}');
+  });
 });

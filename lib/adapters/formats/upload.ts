@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { unzipSync } from 'fflate';
 import { unreadableFile } from '@/lib/domain/corpus/sheet';
 import { Problem } from '@/lib/domain/problem';
+import { CLUTTER } from '@/lib/domain/project-files/clutter';
 import { decodeText } from '../files/read';
 
 export const LIMITS = { files: 10_000, unpackedMegabytes: 300, prompts: 5000, revisions: 50_000 };
@@ -37,8 +38,6 @@ export const tooMuch = (most: number, en: string, zh: string) =>
     cause: { en: `One import holds at most ${most} ${en}.`, zh: `一次导入最多 ${most} ${zh}。` },
     fix: { en: 'Import it in several parts.', zh: '请分批导入。' },
   });
-
-const CLUTTER = /(^|\/)(__MACOSX|node_modules|\.git)\/|(^|\/)(\.DS_Store|Thumbs\.db|\._[^/]*|~\$[^/]*)$|\/$/;
 
 const tidy = (path: string) => posix.join('/', path.replaceAll('\\', '/').normalize().replaceAll('\0', '')).slice(1);
 

@@ -20,7 +20,12 @@ export const ImportRequest = z.object({
     .enum(['skip', 'revise'])
     .default('skip')
     .describe('Where an id is taken by other content: leave that alone, or save over it as a new revision'),
-  job: z.uuid().optional().describe('An id of your choice, under which GET /jobs/{id} tells the progress meanwhile'),
+  job: z
+    .string()
+    .min(8)
+    .max(100)
+    .optional()
+    .describe('A random id of your choice, under which GET /jobs/{id} tells the progress meanwhile'),
 });
 
 export const ImportedItem = z.object({

@@ -1,0 +1,116 @@
+'use client';
+
+import { Files } from 'lucide-react';
+import { useState } from 'react';
+import { type Output, useRead, useWrite } from '@/components/api';
+import { common, useMessages } from '@/components/i18n';
+import { Badge, Button, Callout, Dialog, ProblemNote, Progress } from '@/components/ui';
+import { DropZone } from './drop-zone';
+import { messages, TOOL_NAMES } from './messages';
+import { OptionFields, type Options } from './options';
+import { Report } from './report';
+
+const countDue = (result?: Output<'POST /imports'>) => result?.items.filter(({ revisions }) => revisions).length ?? 0;
+
+/** `crypto.randomUUID` is missing on a page that is served without HTTPS. */
+const newJobId = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
+
+function Working({ label, value }: { label: string; value?: number }) {
+  return (
+    <div className="flex flex-col gap-2 py-8">
+      <p className="text-muted">{label}</p>
+      <Progress label={label} value={value} />
+    </div>
+  );
+}
+
+function Saving({ job }: { job: string }) {
+  const t = useMessages(messages);
+  const percent = useRead('GET /jobs/{id}', { id: job }, { everyMs: 500 }).data?.percent;
+  return <Working label={t.saving} value={percent ? percent / 100 : undefined} />;
+}
+
+/** Files, then a preview of what they become, then the import. */
+export function ImportDialog({ onClose }: { onClose(): void }) {
+  const [t, c] = [useMessages(messages), useMessages(common)];
+  const preview = useWrite('POST /imports', { quiet: true, refresh: false });
+  const save = useWrite('POST /imports', { quiet: true });
+  const request = preview.variables;
+  const files = [request?.file ?? []].flat();
+  const [options, setOptions] = useState<Options>({});
+  const due = countDue(preview.data);
+  const formats = [...new Set(preview.data?.files.map(({ format }) => format))];
+
+  function look(file: File[], chosen: Options) {
+    setOptions(chosen);
+    save.reset();
+    preview.mutate({ file, ...chosen, preview: true });
+  }
+
+  const footer = save.data ? (
+    <Button variant="primary" onClick={onClose}>
+      {c.done}
+    </Button>
+  ) : (
+    request && (
+      <>
+        <Button onClick={onClose} disabled={save.isPending}>
+          {c.cancel}
+        </Button>
+        <Button
+          variant="primary"
+          disabled={!due}
+          loading={save.isPending}
+          onClick={() => save.mutate({ ...request, preview: false, job: newJobId() })}
+        >
+          {due ? t.importCount(due) : t.import}
+        </Button>
+      </>
+    )
+  );
+
+  return (
+    <Dialog
+      title={t.title}
+      description={!save.data && t.hint}
+      size="lg"
+      footer={footer}
+      onClose={() => save.isPending || onClose()}
+    >
+      {!request ? (
+        <DropZone onFiles={(picked) => look(picked, options)} />
+      ) : save.isPending ? (
+        <Saving job={save.variables.job ?? ''} />
+      ) : save.data ? (
+        <>
+          <Callout tone={countDue(save.data) ? 'ok' : 'warn'} title={t.imported(countDue(save.data))}>
+            {t.next}
+          </Callout>
+          <Report result={save.data} />
+        </>
+      ) : (
+        <>
+          <div className="flex flex-wrap items-center gap-2 rounded-lg border bg-subtle py-1.5 pr-1.5 pl-3">
+            <Files className="text-faint" />
+            <span className="min-w-0 truncate font-medium">
+              {files.length > 1 ? t.files(files.length) : files[0]?.name}
+            </span>
+            {formats.map((format) => (
+              <Badge key={format} className="max-sm:hidden">
+                {format === 'spreadsheet' ? t.spreadsheet : TOOL_NAMES[format]}
+              </Badge>
+            ))}
+            <Button variant="ghost" size="sm" className="ml-auto" onClick={preview.reset}>
+              {t.others}
+            </Button>
+          </div>
+          <OptionFields options={options} onOptions={(changed) => look(files, { ...options, ...changed })} />
+          <ProblemNote error={save.error ?? preview.error} />
+          {preview.isPending && <Working label={t.reading} />}
+          {preview.data && !due && <Callout>{t.nothingNew}</Callout>}
+          {preview.data && <Report result={preview.data} />}
+        </>
+      )}
+    </Dialog>
+  );
+}
