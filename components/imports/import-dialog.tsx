@@ -39,6 +39,7 @@ export function ImportDialog({ onClose }: { onClose(): void }) {
   const files = [request?.file ?? []].flat();
   const [options, setOptions] = useState<Options>({});
   const due = countDue(preview.data);
+  const losses = new Set(preview.data?.notes.map(({ message }) => message)).size;
   const formats = [...new Set(preview.data?.files.map(({ format }) => format))];
 
   function look(file: File[], chosen: Options) {
@@ -54,6 +55,9 @@ export function ImportDialog({ onClose }: { onClose(): void }) {
   ) : (
     request && (
       <>
+        {losses > 0 && !save.isPending && (
+          <p className="mr-auto text-muted text-xs max-sm:w-full">{t.losses(losses)}</p>
+        )}
         <Button onClick={onClose} disabled={save.isPending}>
           {c.cancel}
         </Button>
@@ -90,7 +94,7 @@ export function ImportDialog({ onClose }: { onClose(): void }) {
         </>
       ) : (
         <>
-          <div className="flex flex-wrap items-center gap-2 rounded-lg border bg-subtle py-1.5 pr-1.5 pl-3">
+          <div className="flex items-center gap-2 rounded-lg border bg-subtle py-1.5 pr-1.5 pl-3">
             <Files className="text-faint" />
             <span className="min-w-0 truncate font-medium">
               {files.length > 1 ? t.files(files.length) : files[0]?.name}

@@ -31,6 +31,10 @@ export const messages = defineMessages({
   imported: (count: number) => ({ en: `${plural(count, 'item')} imported`, zh: `已导入 ${count} 项` }),
   next: { en: 'Open a prompt to try it, then release it.', zh: '打开提示词试一试，确认无误后再发布。' },
   nothingNew: { en: 'There is nothing new to import.', zh: '没有需要导入的新内容。' },
+  losses: (count: number) => ({
+    en: `${plural(count, 'note')} on what is not the same`,
+    zh: `有 ${count} 条未导入或有变化的说明`,
+  }),
   carried: { en: 'Carried over', zh: '导入的内容' },
   refused: { en: 'Cannot be imported', zh: '无法导入' },
   left_out: { en: 'Left out', zh: '未导入的部分' },

@@ -131,7 +131,8 @@ export function Report({ result: { items, notes, preview } }: { result: Result }
     const rows = [...byMessage].map(([message, some]) => <NoteRow key={message} {...{ kind, message }} notes={some} />);
     return <Group title={t[kind]} rows={rows} />;
   }
-  const rows = items.map((item) => <ItemRow key={`${item.kind} ${item.id}`} item={item} isSaved={!preview} />);
+  const promptsFirst = items.toSorted((a, b) => Number(a.kind !== 'prompt') - Number(b.kind !== 'prompt'));
+  const rows = promptsFirst.map((item) => <ItemRow key={`${item.kind} ${item.id}`} item={item} isSaved={!preview} />);
   return (
     <>
       {group('refused')}

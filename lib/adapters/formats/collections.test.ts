@@ -59,6 +59,12 @@ describe('Langfuse', () => {
     expect(found.said).toEqual([expect.stringContaining('stay as text')]);
   });
 
+  test('a fence or a comment line does not make an export pass for a sheet', () => {
+    const json = JSON.stringify([version('a/b', 1, '{{q}}')], null, 2);
+    for (const text of [`\`\`\`json\n${json}\n\`\`\``, `// exported\n${json}`])
+      expect(read({ 'x.json': text }).render({ q: '?' }, 'a/b')).toEqual([['system', '?']]);
+  });
+
   test('a version that cannot be carried over is named, and the list without text is refused', () => {
     const found = read({
       'x.json': [version('x', 1, [{ role: 'tool', content: 'a' }]), version('x', 2, 'b')],
@@ -192,6 +198,11 @@ describe('OpenAI JSONL', () => {
     );
   });
 
+  test('a reply that fits no cell costs only its row', () => {
+    const found = read({ 'x.jsonl': jsonl({ messages: [user('a'), bot('b'), user('c'), bot('d'.repeat(40_000))] }) });
+    expect([found.corpora[0].rows.length, found.said]).toEqual([1, [expect.stringContaining('do not fit a cell')]]);
+  });
+
   test('a broken line refuses the file', () => {
     const found = read({ 'x.jsonl': `${jsonl({ messages: [user('a'), bot('b')] })}\n\n{"messages": [` });
     expect([found.corpora, found.said]).toEqual([[], [expect.stringMatching(/^refused x.jsonl:3 /)]]);
@@ -247,6 +258,7 @@ describe('an upload', () => {
   test.each([
     ['x.prompt', '{{#if a}}'.repeat(5000)],
     ['x.prompty', `{{ ${'('.repeat(50_000)} }}`],
+    ['x.prompty', 'user:\nx\n'.repeat(50_000)],
     ['x.json', `{"lc": ${'['.repeat(50_000)}`],
     [
       'promptfooconfig.yaml',

@@ -3,7 +3,9 @@ import { isObject } from '@/lib/domain/prompt/languages/field-list';
 import { SourceError } from '@/lib/domain/prompt/languages/source-error';
 import { nodeAt, parseYaml, positionOf } from '@/lib/domain/prompt/yaml-file';
 import { jsonOf } from '@/lib/domain/prompt/yaml-value';
+import { isJsonLines, withoutComments } from '../files/json-shape';
 import { parseJson } from '../files/json-text';
+import { unfence } from '../files/read';
 import { type Place, Refusal } from './reading';
 import type { SourceFile } from './upload';
 
@@ -110,9 +112,10 @@ function strictJson(text: string, firstLine: number): unknown {
 const MOST_LOCATED = 2_000_000;
 
 function readData(file: SourceFile): Field {
-  const { text, path, extension } = file;
-  if (extension === 'yaml' || extension === 'yml') return readYaml(file);
-  if (extension === 'jsonl' || extension === 'ndjson' || /^\s*\{[^\n]*\}[^\S\n]*\n\s*\{/.test(text)) {
+  const { path, extension } = file;
+  if (extension === 'yaml' || extension === 'yml') return readYaml(file, unfence(file.text));
+  const text = withoutComments(unfence(file.text));
+  if (isJsonLines(text)) {
     const lines = text.split('\n').flatMap((json, at) => (json.trim() ? { json, line: at + 1 } : []));
     const records = lines.map(({ json, line }) => strictJson(json, line));
     return new Field(records, ([at]) => ({ file: path, line: lines[Number(at)]?.line }));

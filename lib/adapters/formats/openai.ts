@@ -1,3 +1,4 @@
+import { cellFault, LIMITS } from '@/lib/domain/corpus/limits';
 import { type Cells, type History, historyCell } from '@/lib/domain/corpus/row';
 import type { Wording } from '@/lib/domain/wording';
 import { addCorpus } from './corpus';
@@ -10,6 +11,10 @@ const REASONS = {
   tool: { en: 'Tool calls and their results are left out', zh: '工具调用及其结果未导入' },
   part: { en: 'Images and other parts that are not text are left out', zh: '图片等不是文字的内容未导入' },
   unpaired: { en: 'Messages without a question or without a reply are left out', zh: '缺少提问或缺少回复的消息未导入' },
+  long: {
+    en: 'Replies are left out where they, or the turns before them, do not fit a cell',
+    zh: '回复或之前的对话过长、放不进单元格的行未导入',
+  },
   rejected: { en: 'Replies that were not preferred are left out', zh: '未被选中的回复未导入' },
 };
 const LINES_NAMED = 20;
@@ -29,9 +34,9 @@ function turnsOf(record: Field, skip: Skip): Field[] {
 /** One row for each reply, with the question before it and the turns before that. */
 function rowsOf(turns: Field[], skip: Skip): Cells[] {
   const [rows, system, history] = [[] as Cells[], [] as string[], [] as History];
-  let answered = 0;
+  let [answered, earlier] = [0, ''];
   for (const turn of turns) {
-    const role = turn.get('role').text;
+    const role = turn.get('role').text?.trim().toLowerCase();
     const parts = turn.get('content').items.map((part) => part.text ?? part.get('text').text);
     const content = parts.filter(Boolean).join('\n');
     if (parts.includes(undefined)) skip(REASONS.part);
@@ -45,15 +50,13 @@ function rowsOf(turns: Field[], skip: Skip): Cells[] {
         .slice(answered)
         .map((question) => question.content)
         .join('\n');
+      // What is too long stays so, and is not written out again for every later reply.
+      if (earlier.length <= LIMITS.cell) earlier = historyCell(history.slice(0, answered));
+      const row = { input, output: content, system: system.join('\n'), history: earlier };
       if (turn.get('weight').value === 0) skip(REASONS.weight);
       else if (!input) skip(REASONS.unpaired);
-      else
-        rows.push({
-          input,
-          output: content,
-          system: system.join('\n'),
-          history: historyCell(history.slice(0, answered)),
-        });
+      else if (cellFault(row)) skip(REASONS.long);
+      else rows.push(row);
       answered = history.push({ role, content });
     } else skip({ en: `Messages by "${role}" are left out`, zh: `角色为“${role}”的消息未导入` });
   }

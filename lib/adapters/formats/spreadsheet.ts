@@ -68,7 +68,7 @@ function readRow(reading: Reading, { sheet, columns }: Table, cells: string[], l
   const message = (role: Message['role'], part: Part): Message[] =>
     cell(part) ? [{ role, content: verbatim((cells[columns[part]] ?? '').replace(/\r\n?/g, '\n')) }] : [];
   const messages = [...message('system', 'prompt'), ...message('user', 'user')];
-  const temperature = cell('temperature');
+  const temperature = cell('temperature')?.normalize('NFKC');
   const draft: Draft = {
     id: messages.length ? claimId(reading, wanted, place) : wanted,
     origin: `From ${[reading.file.path, sheet.name].filter(Boolean).join(', ')}, row ${line}`,

@@ -1,4 +1,4 @@
-import { LIMITS, tooManyRows } from '@/lib/domain/corpus/limits';
+import { cellFault, LIMITS, tooManyRows } from '@/lib/domain/corpus/limits';
 import type { Cells } from '@/lib/domain/corpus/row';
 import { isBlank } from '@/lib/domain/corpus/sheet';
 import { readSheets } from '../../files/read';
@@ -175,7 +175,12 @@ export class Cases {
       ]);
       if (!variables.size) this.reading.note('changed', NO_VALUES, layers.at(-1)?.place);
       for (const assertion of assertions) this.check(cells, assertion, variables);
-      this.rows.push(cells);
+      const fault = cellFault(cells);
+      if (!fault) this.rows.push(cells);
+      else {
+        const message = { en: `This test is left out: ${fault.en}.`, zh: `这条用例未导入：${fault.zh}。` };
+        this.reading.note('left_out', message, layers.at(-1)?.place);
+      }
     }
   }
 }

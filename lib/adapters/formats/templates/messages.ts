@@ -26,6 +26,11 @@ function roleOf(name: string, place: Place): Message['role'] {
   );
 }
 
+const MOST_MESSAGES = 200;
+const TOO_MANY = {
+  en: `A prompt holds at most ${MOST_MESSAGES} messages.`,
+  zh: `一个提示词最多 ${MOST_MESSAGES} 条消息。`,
+};
 const ROLE_IN_BLOCK = {
   en: 'A role starts inside a loop or a condition. Reins fixes the roles before it fills in values, so move it outside.',
   zh: '循环或条件内部出现了角色标记。Reins 会先确定角色再填入变量，请把角色标记移到外面。',
@@ -89,6 +94,7 @@ export function messagesOf({ pieces, reading }: Writer, first: Message['role']):
   for (const [at, piece] of pieces.entries()) {
     if (piece.kind === 'role') {
       if (piece.depth) throw new Refusal(ROLE_IN_BLOCK, piece.place);
+      if (messages.length > MOST_MESSAGES) throw new Refusal(TOO_MANY, piece.place);
       close(at);
       role = roleOf(piece.role, piece.place);
     } else if (piece.kind === 'history') history ??= { place: piece.place, after: at };
