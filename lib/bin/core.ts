@@ -31,7 +31,9 @@ export async function openCore(settings: Settings, runtimeOnly: boolean, onStop:
   v8.setFlagsFromString('--wasm-tiering-budget=200000000');
   const { dataFolder } = settings;
   const log = createLog(settings.logLevel);
-  fs.mkdirSync(dataFolder, { recursive: true, mode: 0o700 });
+  // The default folder often lies in a repository, and it holds the secret.
+  if (fs.mkdirSync(dataFolder, { recursive: true, mode: 0o700 }))
+    fs.writeFileSync(path.join(dataFolder, '.gitignore'), '*\n');
 
   const url = await databaseUrl(settings, log, onStop);
   const snapshot = await openSnapshot(path.join(dataFolder, 'snapshot'), settings.databaseUrl, log);
