@@ -3,8 +3,6 @@ import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { upload } from '../support/ship.mjs';
 import { until } from '../support/until.mjs';
-import { startEmbedded } from './support/cluster.mjs';
-import { createDisk } from './support/disk.mjs';
 import { openLedger } from './support/ledger.mjs';
 import { growthOf, MOST_GROWTH_MB, watchMemory } from './support/memory.mjs';
 import { reportRecords, reportReplies, startCustomers } from './support/traffic.mjs';
@@ -35,10 +33,9 @@ async function underSpool(context, seconds) {
 }
 
 async function underDatabase(context, seconds) {
-  const { report } = context;
-  const disk = createDisk();
-  const alone = await startEmbedded(context, disk.folder);
-  const { reins } = alone;
+  const { cluster, report } = context;
+  const alone = await cluster.embedded();
+  const { reins, disk } = alone;
   const [ledger, customers] = await Promise.all([openLedger(context, alone), startCustomers(context, alone, 30)]);
   await ledger.progress();
   const memory = watchMemory([reins]);

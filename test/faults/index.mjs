@@ -21,14 +21,14 @@ const SCENARIOS = {
   'hung-provider': hungProvider,
   soak,
 };
-const USAGE = `npm run test:faults -- [${Object.keys(SCENARIOS).join('|')}]... [--short] [--seed 1]
+const USAGE = `npm run test:faults -- [${Object.keys(SCENARIOS).join('|')}]... [--short] [--seed 1] [--rounds 100]
 --short runs each in miniature, and asserts no timing. REINS_LOG=error shows the servers' errors.`;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { short: { type: 'boolean' }, seed: { type: 'string', default: '1' }, help: { type: 'boolean' } },
+  options: { short: { type: 'boolean' }, seed: { type: 'string', default: '1' }, rounds: { type: 'string', default: '100' }, help: { type: 'boolean' } },
 });
-if (values.help || !/^\d+$/.test(values.seed) || positionals.some((name) => !Object.hasOwn(SCENARIOS, name))) {
+if (values.help || ![values.seed, values.rounds].every((text) => /^\d+$/.test(text)) || positionals.some((name) => !Object.hasOwn(SCENARIOS, name))) {
   console.log(USAGE);
   process.exit(values.help ? 0 : 2);
 }
@@ -36,7 +36,7 @@ if (values.help || !/^\d+$/.test(values.seed) || positionals.some((name) => !Obj
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130));
 process.setMaxListeners(0);
 
-const { short = false, seed } = values;
+const [short, seed, rounds] = [values.short, Number(values.seed), Number(values.rounds)];
 const broken = [];
 try {
   const cluster = await startCluster();
@@ -45,7 +45,7 @@ try {
     const report = createReport(name, short, broken);
     const undoings = [];
     const started = performance.now();
-    await SCENARIOS[name]({ cluster, report, short, seed: Number(seed), defer: (undo) => undoings.push(undo) });
+    await SCENARIOS[name]({ cluster, report, short, seed, rounds, defer: (undo) => undoings.push(undo) });
     for (const undo of undoings.reverse()) await undo();
     report.figure('The scenario took, s', (performance.now() - started) / 1000);
   }

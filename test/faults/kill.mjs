@@ -3,7 +3,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { childrenOf } from '../../bench/support/processes.mjs';
 import { seeded } from '../../bench/support/random.mjs';
 import { killFamily } from '../support/postgres.mjs';
-import { startEmbedded } from './support/cluster.mjs';
 import { openLedger } from './support/ledger.mjs';
 import { startCustomers } from './support/traffic.mjs';
 
@@ -38,7 +37,7 @@ const victimsOfEmbedded = ({ reins }) => [
 /** Each round waits until every kind of write works again, so that the next kill falls amid all of them. */
 async function killRepeatedly(context, install, victims, rounds) {
   const random = seeded(context.seed);
-  const [ledger, customers] = await Promise.all([openLedger(context, install), startCustomers(context, install, 30)]);
+  const [ledger, customers] = await Promise.all([openLedger(context, install), startCustomers(context, install, 20)]);
   await ledger.progress();
   for (let round = 0; round < rounds; round++) {
     await sleep(random() * 300);
@@ -53,8 +52,8 @@ async function killRepeatedly(context, install, victims, rounds) {
 export async function kill(context) {
   const { cluster, report, short } = context;
   const runs = await Promise.all([
-    killRepeatedly(context, cluster, victimsOfCluster(cluster), short ? 3 : 100),
-    startEmbedded(context).then((alone) => killRepeatedly(context, alone, victimsOfEmbedded(alone), short ? 2 : 100)),
+    killRepeatedly(context, cluster, victimsOfCluster(cluster), short ? 3 : context.rounds),
+    cluster.embedded().then((alone) => killRepeatedly(context, alone, victimsOfEmbedded(alone), short ? 2 : context.rounds)),
   ]);
   for (const { name, rounds, ledger } of runs) {
     report.figure(`${name}: rounds`, rounds);

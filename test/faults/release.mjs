@@ -9,8 +9,6 @@ import { until } from '../support/until.mjs';
 import { shipBot, startModel } from './support/bot.mjs';
 import { atRate, createCustomers, reportReplies } from './support/traffic.mjs';
 
-const EXAMPLES = 500;
-
 /** Every part of an edition carries its number, and the model answers with the numbers that it was sent. */
 function witness({ model, temperature, messages }) {
   const sent = JSON.stringify(messages.filter(({ role }) => role === 'system'));
@@ -27,7 +25,7 @@ export async function release(context) {
   const editions = new Map();
 
   async function prepare(n) {
-    const rows = Array.from({ length: EXAMPLES }, (_, row) => ({ input: question(row), output: `Example ${n}` }));
+    const rows = Array.from({ length: short ? 50 : 500 }, (_, row) => ({ input: question(row), output: `Example ${n}` }));
     await saveCorpus(admin, bot.id, rows);
     await savePrompt(admin, {
       id: bot.id,

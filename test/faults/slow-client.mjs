@@ -47,18 +47,17 @@ export async function slowClient(context) {
       ({ statusCode }) => statuses.push(statusCode),
       () => {},
     );
-  const idle = [];
-  for (let n = 0; n < crowd; n++) idle.push(await open(n, 1));
-  const [paused, ...stalled] = await Promise.all(several(short ? 1 : 4, (n) => open(n, LONG)));
+  const [paused, ...stalled] = await Promise.all(several(short ? 1 : replicas.length, (n) => open(n, LONG)));
   const isOver = sleep(short ? 0 : DROPPED_AFTER_S * 1000);
   await sleep(short ? 500 : 5000);
   report.equal('A reader that pauses gets all of a 6 MB reply', await isWhole(paused), true);
+  for (let n = 0; n < crowd; n += 30) await Promise.all(several(30, (at) => open(at, 1)));
   await isOver;
   await customers.stop();
 
   report.figure(
     'Clients that stop sending, and clients that stop reading',
-    `${crowd} and ${idle.length + stalled.length}`,
+    `${crowd} and ${crowd + stalled.length}`,
   );
   if (!short) {
     report.equal('Stalled requests answered with 408', statuses.filter((status) => status === 408).length, crowd);

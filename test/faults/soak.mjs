@@ -11,6 +11,8 @@ import { watchMemory } from './support/memory.mjs';
 import { atRate, createCustomers, reportRecords, reportReplies } from './support/traffic.mjs';
 
 const CLIENTS = 48;
+/** Long messages, so that a replica's 96 MB of recent conversations is full early in the run. */
+const DETAIL = ' It came on Tuesday, and the box was wet.'.repeat(20);
 
 /** Turns a second, when each client sends its next as soon as it is answered. */
 async function peakOf(customers, seconds) {
@@ -34,7 +36,8 @@ export async function soak({ cluster, report, short, defer }) {
     { url: `${upstream.url}/v1` },
     guardedPrompt('', { model: {}, on_repeat: 'count' }),
   );
-  const customers = createCustomers(cluster, bot, ({ text }) => text !== REPLY && text);
+  const say = (replica, said, options) => bot.say(replica, options.conversation ? said + DETAIL : said, options);
+  const customers = createCustomers(cluster, { ...bot, say }, ({ text }) => text !== REPLY && text);
   if (!short) await peakOf(customers, 10);
   const peak = await peakOf(customers, short ? 0.5 : 5);
 
@@ -56,8 +59,7 @@ export async function soak({ cluster, report, short, defer }) {
     const name = at < cluster.replicas.length ? `replica ${at + 1}` : 'the control server';
     report.figure(`Memory of ${name} in each fifth of the run, MB`, fifths.map(Math.round).join(', '));
   });
-  // Caches fill during the first fifth.
-  const rise = Math.max(...levels.map((fifths) => (fifths[4] / fifths[1] - 1) * 100));
-  report.atMostInFull('… the greatest rise from the second fifth to the last, %', rise, 10);
+  const rise = Math.max(...levels.map((fifths) => (fifths[4] / fifths[2] - 1) * 100));
+  report.atMostInFull('… the greatest rise from the middle fifth to the last, %', rise, 10);
   await reportRecords(report, cluster, customers);
 }

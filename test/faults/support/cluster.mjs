@@ -34,9 +34,17 @@ async function startReplica(reins, variables) {
   return replica.start();
 }
 
+/** One process with its embedded database on a disk of its own, in the same shape as a cluster. */
+async function startEmbedded() {
+  const disk = createDisk();
+  const install = await startInstall({ embedded: true, folder: disk.folder });
+  return { ...install, name: 'Embedded', replicas: [install.reins], disk };
+}
+
 /**
  * A control server and three replicas, each with a data folder of its own, on one PostgreSQL server. The last replica
- * is `fragile`: it reaches the database through `proxy`, and keeps its data on `disk`.
+ * is `fragile`: it reaches the database through `proxy`, and keeps its data on `disk`. `embedded()` gives a second
+ * install, started at its first use.
  */
 export async function startCluster() {
   const postgres = await startPostgres();
@@ -49,12 +57,7 @@ export async function startCluster() {
     startReplica(reins, { REINS_DATA: path.join(reins.data, 'second') }),
     startReplica(reins, { REINS_DATA: path.join(disk.folder, 'third'), DATABASE_URL: proxy.url }),
   ]);
-  return { ...install, name: 'Server', replicas, fragile: replicas.at(-1), postgres, proxy, disk };
-}
-
-/** One process with its embedded database, in the same shape as a cluster. */
-export async function startEmbedded({ defer }, folder) {
-  const install = await startInstall({ embedded: true, folder });
-  defer(install.reins.stop);
-  return { ...install, name: 'Embedded', replicas: [install.reins] };
+  let alone;
+  const embedded = () => (alone ??= startEmbedded());
+  return { ...install, name: 'Server', replicas, fragile: replicas.at(-1), postgres, proxy, disk, embedded };
 }

@@ -4,7 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { childrenOf } from '../../../bench/support/processes.mjs';
 
-const MEGABYTES = 256;
+const MEGABYTES = 512;
 
 function limitFiles(pids, limit) {
   for (const pid of pids.flatMap((parent) => [parent, ...childrenOf(parent)]))

@@ -1,8 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { obedient } from '../../support/bot.mjs';
 import { startReceiver } from '../../support/receiver.mjs';
 import { ok } from '../../support/session.mjs';
-import { savePrompt, upload } from '../../support/ship.mjs';
+import { saveCorpus, savePrompt } from '../../support/ship.mjs';
 import { until } from '../../support/until.mjs';
 import { shipBot, startModel } from './bot.mjs';
 
@@ -51,11 +52,11 @@ function kindsOf({ reins, replicas, signer }, bot, happened) {
     'corpus saves': {
       restMs: 200,
       async write(n) {
-        const file = new File([JSON.stringify({ input: `row ${n}`, output: 'kept' })], 'rows.jsonl');
-        await ok(upload(admin, id, file, { mode: 'append' }));
+        const { revision: base } = await ok(admin.get(`/corpora/${id}`));
+        await ok(admin.patch(`/corpora/${id}/rows`, { base, add: [{ cells: { input: `row ${n}`, output: 'kept' } }] }));
         return `row ${n}`;
       },
-      read: async () => String(await ok(admin.get(`/corpora/${id}/export?format=csv`))).match(/row \d+/g),
+      read: async () => String(await ok(admin.get(`/corpora/${id}/export?format=csv`))).match(/row \d+/g) ?? [],
     },
     signatures: {
       restMs: 200,
@@ -104,17 +105,20 @@ function missing(entries, held) {
 export async function openLedger(context, install) {
   const { admin } = install.reins;
   const happened = [];
-  const receiver = await startReceiver(admin, 'orders');
+  const webhook = randomUUID();
+  const receiver = await startReceiver(admin, webhook);
   context.defer(receiver.close);
   // Slow, so that kills fall between an action and the note of its outcome.
   receiver.answer(({ data }) => happened.push(data.args.order) && sleep(30, {}));
   await ok(admin.patch('/environments/production', { policy: { sandbox: 'optional' } }));
   const bot = await shipBot(install, await startModel(context, obedient), {
     actions: [
-      { name: 'refund', parameters, once_per: 'args.order', webhook: 'orders' },
+      { name: 'refund', parameters, once_per: 'args.order', webhook },
       { name: 'quote', parameters, once_per: 'args.order' },
     ],
   });
+
+  await saveCorpus(admin, bot.id, [{ input: 'first', output: 'kept' }]);
 
   const kinds = Object.entries(kindsOf(install, bot, happened)).map(([name, kind]) => ({ name, ...kind, entries: [] }));
   let closed = false;

@@ -64,7 +64,7 @@ export async function startCustomers(context, install, perSecond) {
   const model = await startModel(context, ({ messages }) => ({ deltas: ['re: ', messages.at(-1).content] }));
   const bot = await shipBot(install, model, { on_repeat: 'count' });
   const customers = createCustomers(install, bot, ({ text }, said) => text !== `re: ${said}` && text);
-  return Object.assign(customers, { stop: atRate(context.short ? 30 : perSecond, customers.send) });
+  return Object.assign(customers, { stop: atRate(context.short ? 20 : perSecond, customers.send) });
 }
 
 export function reportReplies(report, { replies, failures, wrong }, who = 'Replies') {
