@@ -27,7 +27,7 @@ export async function hungProvider(context) {
   const replies = [];
   const ask = async (n) =>
     replies.push(await bots[n % 2].say(replicas[n % replicas.length], `Question ${n}`, { stream: n % 4 < 2 }));
-  const stop = atRate(short ? 60 : 400, ask, Infinity);
+  const stop = atRate(short ? 60 : 400, ask, 1500);
   await sleep(seconds * 1000);
   await stop();
   const stillOpen = () => hung.filter(({ hungUp }) => !hungUp).length;

@@ -26,9 +26,18 @@ const USAGE = `npm run test:faults -- [${Object.keys(SCENARIOS).join('|')}]... [
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { short: { type: 'boolean' }, seed: { type: 'string', default: '1' }, rounds: { type: 'string', default: '100' }, help: { type: 'boolean' } },
+  options: {
+    short: { type: 'boolean' },
+    seed: { type: 'string', default: '1' },
+    rounds: { type: 'string', default: '100' },
+    help: { type: 'boolean' },
+  },
 });
-if (values.help || ![values.seed, values.rounds].every((text) => /^\d+$/.test(text)) || positionals.some((name) => !Object.hasOwn(SCENARIOS, name))) {
+if (
+  values.help ||
+  ![values.seed, values.rounds].every((text) => /^\d+$/.test(text)) ||
+  positionals.some((name) => !Object.hasOwn(SCENARIOS, name))
+) {
   console.log(USAGE);
   process.exit(values.help ? 0 : 2);
 }

@@ -53,7 +53,9 @@ export async function kill(context) {
   const { cluster, report, short } = context;
   const runs = await Promise.all([
     killRepeatedly(context, cluster, victimsOfCluster(cluster), short ? 3 : context.rounds),
-    cluster.embedded().then((alone) => killRepeatedly(context, alone, victimsOfEmbedded(alone), short ? 2 : context.rounds)),
+    cluster
+      .embedded()
+      .then((alone) => killRepeatedly(context, alone, victimsOfEmbedded(alone), short ? 2 : context.rounds)),
   ]);
   for (const { name, rounds, ledger } of runs) {
     report.figure(`${name}: rounds`, rounds);

@@ -25,7 +25,10 @@ export async function release(context) {
   const editions = new Map();
 
   async function prepare(n) {
-    const rows = Array.from({ length: short ? 50 : 500 }, (_, row) => ({ input: question(row), output: `Example ${n}` }));
+    const rows = Array.from({ length: short ? 50 : 500 }, (_, row) => ({
+      input: question(row),
+      output: `Example ${n}`,
+    }));
     await saveCorpus(admin, bot.id, rows);
     await savePrompt(admin, {
       id: bot.id,

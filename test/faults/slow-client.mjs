@@ -55,10 +55,7 @@ export async function slowClient(context) {
   await isOver;
   await customers.stop();
 
-  report.figure(
-    'Clients that stop sending, and clients that stop reading',
-    `${crowd} and ${crowd + stalled.length}`,
-  );
+  report.figure('Clients that stop sending, and clients that stop reading', `${crowd} and ${crowd + stalled.length}`);
   if (!short) {
     report.equal('Stalled requests answered with 408', statuses.filter((status) => status === 408).length, crowd);
     const kept = (await Promise.all(stalled.map(isWhole))).filter(Boolean);
