@@ -152,6 +152,28 @@ test('text expires by the day, and the figures stay', async () => {
   expect((await ok(admin.get('/ratios?prompt=old'))).items).toMatchObject([{ turns: 1 }]);
 });
 
+test('a conversation that never goes idle loses its old turns and their summary, and goes on', async () => {
+  const say = await bot.ship({ id: 'regular' });
+  const who = { user: 'erin', conversation: 'endless' };
+  for (const words of ['stale-one', 'stale-two']) await say(words, who);
+  bot.model.reply('Noted.');
+  await say('recent-words', who);
+  const mine = `(SELECT id FROM "Conversation" WHERE name = 'endless')`;
+  await reins.sql(
+    `UPDATE "ConversationEvent" SET at = at - interval '32 days' WHERE "conversationId" = ${mine} AND position < 3`,
+  );
+  await reins.sql(`UPDATE "Conversation" SET summary = '"stale-summary"', "summaryThrough" = 1 WHERE id = ${mine}`);
+
+  await ok(admin.put('/privacy', { textDays: 30, figureDays: 400 }));
+  await soon(async () => (await tablesWith('stale-')).filter((table) => table.startsWith('Conversation'))).toEqual([]);
+  await say('next-words', who);
+  bot.model.reply(obedient);
+  const shown = bot.model.requests.at(-1).messages.slice(1);
+  expect(shown.map(({ content }) => content)).toEqual(['recent-words', 'Noted.', 'next-words']);
+  const { items } = await ok(admin.get('/conversations/endless/events?environment=staging&user=erin'));
+  expect(items.map(({ position }) => position)).toEqual([4, 3]);
+});
+
 test("a turn becomes spans with the GenAI attributes, and neither they nor the log hold the customer's words", async () => {
   const say = await bot.ship({ id: ODD_PROMPT });
   const { requestId } = await say('dave-words', { user: 'dave-id' });

@@ -17,6 +17,8 @@ type Head = {
   length: number;
   ended: boolean;
   startedAt: Date | null;
+  /** Set once its oldest turns have expired: the position of the first that is left. */
+  keptFrom: number | null;
   decided: { name: string; state: string; content: string }[] | null;
   summary: string | null;
   summaryThrough: number;
@@ -37,14 +39,17 @@ const UNSEEN = `"ConversationEvent" WHERE "conversationId" = head.id AND positio
 const DECIDED = `SELECT json_agg(latest) FROM (
   SELECT name, state, content FROM "Action" WHERE "conversationId" = head.id AND "decidedBy" IS NOT NULL ORDER BY "createdAt" DESC LIMIT 5) latest`;
 
+const KEPT_FROM = `SELECT coalesce(min(position), head.length + 1) FROM "ConversationEvent" WHERE "conversationId" = head.id AND position > 1`;
+
 const READ = `
   SELECT wanted.index::int - 1 AS index, head.id, head.life, head.length, head.summary, head."summaryThrough",
     head."lastAt" < now() - environment."idleHours" * interval '1 hour' AS ended,
-    (SELECT at FROM "ConversationEvent" WHERE "conversationId" = head.id AND position = 1) AS "startedAt",
+    first.at AS "startedAt", CASE WHEN first.kind = 'expired' THEN (${KEPT_FROM}) END AS "keptFrom",
     (${DECIDED}) AS decided,
     (${newest(UNSEEN, 'position DESC', RECENT)}) AS news
   FROM unnest($1::text[], $2::bigint[], $3::int[]) WITH ORDINALITY AS wanted(key, id, length, index)
   CROSS JOIN LATERAL (SELECT * FROM "Conversation" WHERE key = wanted.key ORDER BY life DESC LIMIT 1) head
+  LEFT JOIN LATERAL (SELECT at, kind FROM "ConversationEvent" WHERE "conversationId" = head.id AND position = 1 LIMIT 1) first ON true
   JOIN "Environment" environment ON environment.project = head.project AND environment.id = head.environment`;
 
 const OTHER_CONVERSATIONS = `"ConversationEvent" WHERE "conversationId" IN (
@@ -80,7 +85,9 @@ export function createReader(pool: pg.Pool) {
     return addresses.map((address, index) => {
       const head = heads.get(index);
       if (!head || head.ended) return { address, life: head ? head.life + 1 : 0, turns: [] };
-      const seen = known[index]?.id === head.id ? known[index].turns : [];
+      const cached = known[index]?.id === head.id ? known[index].turns : [];
+      const { keptFrom } = head;
+      const seen = keptFrom ? cached.filter(({ position }) => position >= keptFrom) : cached;
       const { turns, bytes } = trim(seen.concat(parseTurns(head.news)));
       const size = bytes + 300 * (turns.length + 1);
       cache.set(keys[index] as string, { id: head.id, length: head.length, turns }, { size });
@@ -91,7 +98,7 @@ export function createReader(pool: pg.Pool) {
         state,
       }));
       const isFull = turns.length === RECENT.turns || bytes >= RECENT.bytes;
-      const isCut = isFull && (turns[0]?.position ?? 0) > head.summaryThrough + 1;
+      const isCut = isFull && (turns[0]?.position ?? 0) > Math.max(head.summaryThrough + 1, keptFrom ?? 0);
       return { address, life: head.life, turns, isCut, decided, startedAt: head.startedAt?.getTime(), summary };
     });
   };

@@ -37,7 +37,11 @@ export const listConversationEvents = operation({
     const head = await db.conversation.findFirst({ where: { key }, orderBy: { life: 'desc' }, select: { id: true } });
     if (!head) throw notFound({ en: 'conversation', zh: '会话' }, id);
     const found = await db.conversationEvent.findMany({
-      where: { conversationId: head.id, position: cursor ? { lt: Number(cursor) } : undefined },
+      where: {
+        conversationId: head.id,
+        kind: { not: 'expired' },
+        position: cursor ? { lt: Number(cursor) } : undefined,
+      },
       orderBy: { position: 'desc' },
       take: limit + 1,
     });

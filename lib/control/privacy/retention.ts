@@ -10,6 +10,7 @@ import { REMEMBERED_DAYS } from '../channels/sync';
 import { operation } from '../operation';
 import { DAY_MS } from '../ratios/batch';
 import { blankActions } from './actions';
+import { expireOldTurns } from './long-conversations';
 
 const DEFAULTS = { textDays: 30, figureDays: 400 };
 const NOTICE_DAYS = 30;
@@ -57,6 +58,7 @@ async function expire(db: Database) {
     await deleteBefore(db, project, 'Turn', 'startedAt', text);
     await deleteBefore(db, project, 'Feedback', 'startedAt', text);
     await deleteBefore(db, project, 'Conversation', 'lastAt', text, ended);
+    await expireOldTurns(db, project, text);
     await deleteBefore(db, project, 'HeldReply', 'createdAt', text, `state <> 'waiting'`);
     await deleteBefore(db, project, 'SandboxCase', 'saidAt', text);
     await deleteBefore(db, project, 'ChannelMessage', 'saidAt', daysAgo(Math.max(textDays, REMEMBERED_DAYS)));
