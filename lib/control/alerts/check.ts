@@ -10,6 +10,7 @@ import { atDesk, type Desk, forEachDesk } from './desk';
 import { type Finding, findAll } from './findings';
 import { latestChange } from './latest-change';
 import { notify } from './notify';
+import { isAlarmed } from './overlap';
 
 const CHECK_MS = 10_000;
 /** So that a ratio which hovers around its limit is one incident. */
@@ -40,7 +41,12 @@ function announce(tx: Transaction, alert: Alert, state: 'firing' | 'recovered', 
   });
 }
 
-async function fire(tx: Transaction, project: string, { minutes = 0, ...finding }: Finding, now: Date) {
+async function fire(
+  tx: Transaction,
+  { project, auditSequence }: Desk,
+  { minutes = 0, ...finding }: Finding,
+  now: Date,
+) {
   const { rule, environment, subject: prompt, title } = finding;
   const owners = rule === 'quality' ? await ownersOf(tx, project, prompt) : [];
   const change = rule === 'quality' && (await latestChange(tx, { project, environment, prompt }));
@@ -50,7 +56,7 @@ async function fire(tx: Transaction, project: string, { minutes = 0, ...finding 
   const alert = await tx.alert.create({
     data: { ...finding, project, body, link, told: owners.map(({ id }) => id), startedAt: now, lastSeenAt: now },
   });
-  await announce(tx, alert, 'firing', { title, body });
+  if (!(await isAlarmed(tx, alert, auditSequence))) await announce(tx, alert, 'firing', { title, body });
 }
 
 /** Looks at a project once. It reads without a lock, and gives way if a later look has been acted on meanwhile. */
@@ -61,11 +67,12 @@ export async function checkAlerts(db: Database, desk: Desk) {
   const findings = await findAll(db, desk, await db.alert.findMany({ where }), +now);
   const keyOf = ({ rule, environment, subject }: Alert | Finding) => JSON.stringify([rule, environment, subject]);
 
-  await atDesk(db, project, async (tx, { checkedAt, rules }) => {
+  await atDesk(db, project, async (tx, locked) => {
+    const { checkedAt, rules } = locked;
     if (checkedAt && checkedAt > now) return;
     await tx.alertDesk.update({ where: { project }, data: { checkedAt: now } });
     const firing = new Map((await tx.alert.findMany({ where })).map((alert) => [keyOf(alert), alert]));
-    for (const finding of findings) if (!firing.has(keyOf(finding))) await fire(tx, project, finding, now);
+    for (const finding of findings) if (!firing.has(keyOf(finding))) await fire(tx, locked, finding, now);
 
     const seen = findings.flatMap((finding) => firing.get(keyOf(finding))?.id ?? []);
     if (seen.length) await tx.alert.updateMany({ where: { id: { in: seen } }, data: { lastSeenAt: now } });

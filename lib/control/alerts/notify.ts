@@ -1,6 +1,6 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import { inProject } from '@/lib/domain/access/project-link';
-import { type Mail, topicsOf } from '@/lib/domain/alert/notice';
+import { type Mail, type Topic, topicsOf } from '@/lib/domain/alert/notice';
 import type { Wording } from '@/lib/domain/wording';
 
 export type Notice = {
@@ -18,19 +18,22 @@ export type Notice = {
   data?: object;
   /** Notices of one thread arrive in order. */
   thread?: string;
+  /** Subscribers of this topic know already. */
+  except?: Topic;
 };
 
 export type Content = Pick<Notice, 'title' | 'body' | 'link' | 'data'> & { names?: string[]; recipients: string[] };
 
 /** Puts a message in the outbox for each webhook that should get it, and counts them. They go only if `tx` commits. */
-export async function notify(tx: Transaction, { project, kind, thread, to = [], ...message }: Notice) {
+export async function notify(tx: Transaction, { project, kind, thread, except, to = [], ...message }: Notice) {
   const webhooks = await tx.webhook.findMany({ where: { project }, orderBy: { id: 'asc' } });
   if (webhooks.length === 0) return 0;
   const people = to.length ? await tx.user.findMany({ where: { id: { in: to }, members: { some: { project } } } }) : [];
   const link = (await tx.project.count()) > 1 ? inProject(message.link, project) : message.link;
   const postman = webhooks.find((webhook) => webhook.kind === 'email');
   const data = webhooks.flatMap((webhook) => {
-    const subscribed = topicsOf(kind).some((topic) => webhook.topics.includes(topic));
+    const knows = except && webhook.topics.includes(except);
+    const subscribed = !knows && topicsOf(kind).some((topic) => webhook.topics.includes(topic));
     const recipients = [
       ...((subscribed && (webhook.mail as Mail | null)?.to) || []),
       ...(webhook === postman ? people.map(({ email }) => email) : []),

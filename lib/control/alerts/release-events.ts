@@ -10,12 +10,15 @@ import type { Services } from '../services';
 import { ownersOf } from '../teams/owners';
 import { atDesk, type Desk, forEachDesk } from './desk';
 import { type Notice, notify } from './notify';
+import { isAlerted } from './overlap';
 
 const BATCH = 200;
 /** After a long stop, older events are no longer news. */
 const NEWS_MS = 86_400_000;
 
-type After = { state?: string; percent?: number; explanation?: Wording };
+type After = { state?: string; percent?: number; explanation?: Wording; rule?: string | null };
+/** An alarm names the alert that watches the same thing. */
+type News = Notice & { twin?: { release: Release; rule: string } };
 
 const LIVE = { en: 'is live', zh: '已全量上线' };
 const share = ({ percent }: After) => ({ en: `is a canary at ${percent}%`, zh: `正在灰度，比例 ${percent}%` });
@@ -38,7 +41,7 @@ function about({ id, project, prompt, number, environment }: Release, what: Word
   return { project, link: `/releases/${id}`, data, ...inEnvironment({ title, body }, environment) };
 }
 
-async function newsOf({ db }: Services, release: Release, event: AuditEvent): Promise<Notice[]> {
+async function newsOf({ db }: Services, release: Release, event: AuditEvent): Promise<News[]> {
   const { action: kind, actorName, reason } = event;
   const told = EVENTS[kind];
   if (!told) return [];
@@ -48,7 +51,8 @@ async function newsOf({ db }: Services, release: Release, event: AuditEvent): Pr
     : { en: 'By Reins.', zh: '由 Reins 自动处理。' };
   const body = joined([by, after.explanation ?? (!!reason && { en: reason, zh: reason })]);
   const owners = told.urgent ? await ownersOf(db, release.project, release.prompt) : [];
-  return [{ ...about(release, told.say(after), body), kind, to: owners.map(({ id }) => id), thread: release.id }];
+  const twin = after.rule ? { release, rule: after.rule } : undefined;
+  return [{ ...about(release, told.say(after), body), kind, to: owners.map(({ id }) => id), thread: release.id, twin }];
 }
 
 /** Asks those who can take the next step, once for each thing to be signed. */
@@ -74,7 +78,7 @@ export async function followReleases(services: Services, { project, auditSequenc
   });
   const last = events.at(-1);
   if (!last) return;
-  const notices: Notice[] = [];
+  const notices: News[] = [];
   const touched = new Map<string, Release>();
   const heard = await db.webhook.count({ where: { project } });
   for (const event of heard ? events : []) {
@@ -95,7 +99,10 @@ export async function followReleases(services: Services, { project, auditSequenc
   await atDesk(db, project, async (tx, desk) => {
     if (desk.auditSequence !== auditSequence) return;
     await tx.alertDesk.update({ where: { project }, data: { auditSequence: last.sequence } });
-    for (const notice of notices) await notify(tx, notice);
+    for (const { twin, ...notice } of notices) {
+      const isKnown = twin && (await isAlerted(tx, twin.release, twin.rule));
+      await notify(tx, { ...notice, except: isKnown ? 'alerts' : undefined });
+    }
   });
 }
 

@@ -29,8 +29,9 @@ export async function lookAfter(services: Services, release: Started, now: numbe
     await db.release.update({ where: { id }, data: { nextLookAt: null } });
     return;
   }
-  const explanation = await findAlarm(services, release, liveAt, now);
-  if (!explanation) return;
+  const alarm = await findAlarm(services, release, liveAt, now);
+  if (!alarm) return;
+  const { explanation } = alarm;
   await db.$transaction(async (tx) => {
     await lockEnvironment(tx, release);
     const where = { id, state: 'live', nextLookAt: { not: null } };
@@ -38,7 +39,7 @@ export async function lookAfter(services: Services, release: Started, now: numbe
       where,
       data: { nextLookAt: null, verdict: { do: 'alarm', explanation } },
     });
-    const after = { number, prompt, environment, explanation };
+    const after = { number, prompt, environment, explanation, rule: alarm.rule ?? null };
     if (count)
       await audit(
         tx,

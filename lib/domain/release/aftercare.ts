@@ -1,3 +1,4 @@
+import type { RuleName } from '../alert/rules';
 import { ShareName } from '../prompt/sections/ratios';
 import type { Ratio } from '../ratio/ratio';
 import type { Figures } from '../ratio/tally';
@@ -29,16 +30,20 @@ function sharesOf({ turns, ratios, feedback }: Figures): Partial<Record<MetricNa
 
 const isAbove = ({ count, total }: Share, limit: number) => logAboveLimit(count, total, limit) >= Math.log(ALARM_AT);
 
-function alarm(name: MeasureName, now: string, usual: Wording): Wording {
-  return {
+/** `rule` is the alert that watches the same thing, if one does. */
+export type Alarm = { explanation: Wording; rule?: RuleName };
+
+function alarm(name: MeasureName, now: string, usual: Wording): Alarm {
+  const explanation = {
     en: `${MEASURE_NAMES[name].en}: ${now} since this release went live, against ${usual.en}.`,
     zh: `${MEASURE_NAMES[name].zh}：全量之后为 ${now}，而${usual.zh}。`,
   };
+  return { explanation, rule: name === 'slow' ? 'latency' : ShareName.safeParse(name).data };
 }
 const earlier = (text: string) => ({ en: `${text} before`, zh: `之前是 ${text}` });
 
 /** What has gone wrong since a promotion, compared with the release before it. There is no live arm any more. */
-export function alarmOf({ metrics, ranges, slowMs }: Watch, now: Figures, before?: Figures): Wording | undefined {
+export function alarmOf({ metrics, ranges, slowMs }: Watch, now: Figures, before?: Figures): Alarm | undefined {
   for (const name of ShareName.options) {
     const { count, total } = now.ratios[name];
     const { min = 0, max = 1 } = ranges[name] ?? {};
