@@ -49,6 +49,39 @@ describe('delimited text', () => {
     expect(read('a.csv', iconv.encode(text, 'gb18030')).at(-1)).toEqual(INVOICE[0]);
   });
 
+  test.each(['谢谢,谢谢', '什么,为什么', '图片,学校', '没,原', 'hi,双十一'])(
+    '%s in GB18030 is valid UTF-8 too, and is not guessed at',
+    (row) => {
+      const text = `input,output\n${row}`;
+      expect(() => read('a.csv', iconv.encode(text, 'gb18030'))).toThrow(RegExp(`encoding.*${row.split(',')[1]}`));
+      const [input, output] = row.split(',');
+      expect(read('a.csv', text)).toEqual([{ input, output }]);
+    },
+  );
+
+  test('short files in other languages are read as UTF-8, and always with a byte order mark or as JSON', () => {
+    for (const input of ['café', '25°C', '5 μm', 'Größe', 'привет', 'Łódź', 'مرحبا', 'шлюз 😊'])
+      expect(read('a.csv', `input,output\n${input},ok`)).toEqual([{ input, output: 'ok' }]);
+    const row = { input: 'лл', output: 'лл' };
+    expect([...read('a.csv', '\uFEFFinput,output\nлл,лл'), ...read('a.jsonl', JSON.stringify(row))]).toEqual([
+      row,
+      row,
+    ]);
+  });
+
+  test('a column keeps its first spelling across sheets, and two that differ in case within a sheet stay two', () => {
+    const sheet = (name, ...extras) => ({
+      name,
+      rows: [
+        ['input', 'output', ...extras],
+        ['q', 'a', ...extras],
+      ],
+    });
+    const columnsOf = (sheets, existing?) => mappedRows(mapSheets(sheets, {}), existing).columns.slice(2);
+    expect(columnsOf([sheet('a', 'Topic', 'History'), sheet('b', 'TOPIC')])).toEqual(['Topic', 'history']);
+    expect(columnsOf([sheet('a', 'TOPIC', 'topic')], ['topic'])).toEqual(['TOPIC', 'topic']);
+  });
+
   test('cells stay as typed, and repeated rows stay', () => {
     const row = { input: '00420', output: '19.90', id: '6120270102000314159', note: " '=1" };
     expect(read('a.csv', `id,text,intent,note\n${"6120270102000314159,00420,19.90, '=1\n".repeat(2)}`)).toEqual([

@@ -3,6 +3,7 @@ import iconv from 'iconv-lite';
 import jschardet from 'jschardet';
 import { documentSheet } from '@/lib/domain/corpus/document';
 import { brokenRow, type Sheet, unreadableFile } from '@/lib/domain/corpus/sheet';
+import { refuseAmbiguousText } from './ambiguous';
 import { isTable, readDelimited } from './delimited';
 import { readJson } from './json';
 import { readWorkbook } from './workbook';
@@ -66,6 +67,7 @@ export function readSheets(name: string, content: Uint8Array): Sheet[] {
   if (/\.(md|markdown)$/i.test(name)) return [documentSheet(whole)];
   const text = unfence(whole);
   if (/\.(json|jsonl|ndjson)$/i.test(name) || /^\s*(\[\s*)?\{\s*"/.test(text)) return [readJson(text)];
+  refuseAmbiguousText(bytes);
   if (/\.(txt|text)$/i.test(name) && !isTable(text)) return [documentSheet(text)];
   return [readDelimited(text)];
 }

@@ -59,10 +59,11 @@ export async function importFile(db: Database, upload: Upload, watcher?: Watcher
   const { project, id, actor, fileName } = upload;
   await watcher?.report(5);
   const sheets = readSheets(fileName, upload.bytes);
-  const mappings = mapSheets(sheets, { ...upload, kind: upload.kind ?? (await findHead(db, project, id))?.kind });
+  const existing = await findHead(db, project, id);
+  const mappings = mapSheets(sheets, { ...upload, kind: upload.kind ?? existing?.kind });
   for (const mapping of mappings) requireSure(mapping, upload);
   await watcher?.report(25);
-  const file = mappedRows(mappings);
+  const file = mappedRows(mappings, existing?.columns);
 
   async function propose(head: Head | undefined) {
     const kind = kindOf(upload, head, sheets);
@@ -97,7 +98,7 @@ export const previewCorpusFile = task({
     const head = await findHead(db, upload.project, upload.id);
     const mappings = mapSheets(sheets, { ...upload, kind: upload.kind ?? head?.kind });
     for (const mapping of mappings) requireSure({ ...mapping, isGuess: false }, upload);
-    const file = mappedRows(mappings);
+    const file = mappedRows(mappings, head?.columns);
     const { before, rows } = await combine(db, upload, file, head);
     const changes = diffRows(before, rows);
     const [first] = mappings;

@@ -132,21 +132,38 @@ function columnsOf({ headings, input, output }: Mapping): string[] {
   );
 }
 
+const folded = (name: string) => name.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ');
+
+/** "Topic" is the column that is known as "topic", unless the sheet has both. */
+function respell(names: string[], known: string[]): string[] {
+  const unused = known.filter((name) => !names.includes(name) && name !== 'input' && name !== 'output');
+  return names.map((name) => {
+    const at = known.includes(name) ? -1 : unused.findIndex((other) => folded(other) === folded(name));
+    return at < 0 ? name : (unused.splice(at, 1)[0] ?? name);
+  });
+}
+
+/** Reins reads these by name. */
+const OWN_COLUMNS = ['_id', 'history'];
+
 const UNQUOTED = {
   en: 'it has more cells than there are headings, so a cell that holds the separator needs quotes around it',
   zh: '单元格比表头多，含有分隔符的单元格需要加上英文双引号',
 };
 
-/** A row's `_id` is the file's own, or empty. */
-export function mappedRows(mappings: Mapping[]): { columns: string[]; rows: Row[] } {
+/** A row's `_id` is the file's own, or empty. `existing` are the corpus's columns, whose spelling stays. */
+export function mappedRows(mappings: Mapping[], existing: string[] = []): { columns: string[]; rows: Row[] } {
   const rows: Row[] = [];
-  const columns = [...new Set(['input', 'output', ...mappings.flatMap(columnsOf)])].filter(
-    (name) => name && name !== '_id',
-  );
-  checkColumns(columns);
-  for (const mapping of mappings) {
-    const { sheet, header, input, output } = mapping;
-    const names = columnsOf(mapping);
+  const found = new Set(['input', 'output']);
+  const sheetsNames = mappings.map((mapping) => {
+    const names = respell(columnsOf(mapping), [...new Set([...existing, ...found, ...OWN_COLUMNS])]);
+    for (const name of names) if (name && name !== '_id') found.add(name);
+    checkColumns([...found]);
+    return names;
+  });
+  const columns = [...found];
+  for (const [place, { sheet, header, input, output }] of mappings.entries()) {
+    const names = sheetsNames[place] ?? [];
     const headerCells = sheet.rows[header - 1];
     for (let at = header; at < sheet.rows.length; at++) {
       const values = sheet.rows[at] ?? [];
