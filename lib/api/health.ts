@@ -1,6 +1,7 @@
 import { type IncomingMessage, type OutgoingHttpHeaders, type RequestListener, ServerResponse } from 'node:http';
 import type { Metric } from '@/lib/adapters/telemetry/prometheus';
 import type { Core } from '@/lib/control/services';
+import { INERT } from './security-headers';
 
 export type Status = 'starting' | 'ready' | 'degraded' | 'draining';
 
@@ -11,18 +12,17 @@ const DEGRADED: [string, string][] = [
 
 type Head = OutgoingHttpHeaders | [string, string][] | string | undefined;
 
-/** The class of every response, so that whatever route writes it, it says how the replica is when its head goes out. */
+/** The class of every response, so that whatever route writes it, it is inert and says how the replica is. */
 export function responsesFor(replica: { isDegraded(): boolean; isDraining(): boolean }) {
   return class extends ServerResponse<IncomingMessage> {
     override writeHead(status: number, ...rest: unknown[]) {
       // Or a busy caller would keep sending on a connection that is about to close.
       if (replica.isDraining()) this.shouldKeepAlive = false;
-      if (replica.isDegraded()) {
-        const head = rest[0] as Head;
-        // Node cannot join a list of pairs with headers that were set one by one.
-        if (Array.isArray(head) && Array.isArray(head[0])) rest[0] = [...head, ...DEGRADED];
-        else for (const [name, value] of DEGRADED) this.setHeader(name, value);
-      }
+      const added = replica.isDegraded() ? [...INERT, ...DEGRADED] : INERT;
+      const head = rest[0] as Head;
+      // Node cannot join a list of pairs with headers that were set one by one.
+      if (Array.isArray(head) && Array.isArray(head[0])) rest[0] = [...head, ...added];
+      else for (const [name, value] of added) if (!this.hasHeader(name)) this.setHeader(name, value);
       return super.writeHead(status, ...(rest as []));
     }
   };

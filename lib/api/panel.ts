@@ -28,7 +28,6 @@ export async function createPanel(httpServer: Server, dev: boolean): Promise<Req
     // Next reads the policy from the request, and marks its own scripts with the nonce.
     Object.assign(request.headers, { 'content-security-policy': policy, 'x-nonce': nonce });
     response.setHeader('content-security-policy', policy);
-    response.setHeader('x-content-type-options', 'nosniff');
     response.setHeader('x-frame-options', 'DENY');
     // Set-up and invite links carry their token in the address.
     response.setHeader('referrer-policy', 'same-origin');

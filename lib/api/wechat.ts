@@ -32,7 +32,7 @@ async function answer(services: Services, request: IncomingMessage) {
 export const createWechatApi =
   (services: Services): RequestListener =>
   async (request, response) => {
-    const headers = { 'content-type': 'text/plain; charset=utf-8', 'x-content-type-options': 'nosniff' };
+    const headers = { 'content-type': 'text/plain; charset=utf-8' };
     try {
       const text = await answer(services, request);
       response.writeHead(200, headers).end(text);

@@ -5,6 +5,7 @@ import { answerLiveness, createReadiness, responsesFor } from '@/lib/api/health'
 import { createMetricsApi } from '@/lib/api/metrics';
 import { createRuntimeApi } from '@/lib/api/runtime';
 import { dropStalledClients } from '@/lib/api/slow-clients';
+import { refuseUnreadable } from '@/lib/api/unreadable';
 import { createWechatApi } from '@/lib/api/wechat';
 import { resumeActions } from '@/lib/control/actions/routines';
 import { lateFeedback } from '@/lib/control/ratios/feedback';
@@ -42,6 +43,7 @@ async function serve(settings: Settings, mode: Mode, onStop: Services['onStop'])
   const replica = { isDegraded: () => false, isDraining: () => !server.listening };
   const server: http.Server = http.createServer({ keepAliveTimeout: 65_000, ServerResponse: responsesFor(replica) });
   dropStalledClients(server);
+  server.on('clientError', refuseUnreadable);
   // The rest loads while the database starts in its own process.
   const [{ core, queue }, full, panel] = await Promise.all([
     openCore(settings, mode === 'runtime', onStop),

@@ -9,6 +9,18 @@ import type { Outcome } from './worker';
 const IDLE_MS = { editing: 10 * 60_000, serving: 5000 };
 
 const CHANNEL = 'sever';
+const HEAP_MEGABYTES = 2048;
+
+function explainExhaustion(error: NodeJS.ErrnoException): never {
+  if (error.code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
+  throw new Problem(413, 'too_large', {
+    cause: {
+      en: `This needs more memory than one task may use, which is at most ${HEAP_MEGABYTES} MB.`,
+      zh: `所需内存超过了单个任务的上限（最多 ${HEAP_MEGABYTES} MB）。`,
+    },
+    fix: { en: 'Split the file or the corpus into smaller ones.', zh: '请把文件或语料拆小一些。' },
+  });
+}
 
 async function createPool(databaseUrl: string, use: keyof typeof IDLE_MS) {
   const { Piscina } = await import('piscina');
@@ -20,7 +32,7 @@ async function createPool(databaseUrl: string, use: keyof typeof IDLE_MS) {
     idleTimeout: IDLE_MS[use],
     // A thread's database connections need its event loop between tasks too.
     atomics: 'disabled',
-    resourceLimits: { maxOldGenerationSizeMb: 2048 },
+    resourceLimits: { maxOldGenerationSizeMb: HEAP_MEGABYTES },
   });
 }
 
@@ -29,7 +41,7 @@ export function createWorkers(databaseUrl: string, use: keyof typeof IDLE_MS) {
   let pool: Promise<Piscina> | undefined;
   const offload: Core['offload'] = async ({ name }, input) => {
     pool ??= createPool(databaseUrl, use);
-    const outcome: Outcome = await (await pool).run({ name, input });
+    const outcome: Outcome = await (await pool).run({ name, input }).catch(explainExhaustion);
     if ('problem' in outcome) throw new Problem(...outcome.problem);
     return outcome.output as never;
   };

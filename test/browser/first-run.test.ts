@@ -28,6 +28,11 @@ describe.skipIf(!CHROMIUM)('from the set-up link to a first reply', () => {
   test('set-up signs the admin in, on a page that allows no foreign script', async () => {
     const response = await page.goto(reins.output().match(/admin at (\S+)/)[1]);
     expect(response.headers()['content-security-policy']).toMatch(/script-src 'self' 'nonce-[^']+';/);
+    expect(response.headers()).toMatchObject({
+      'x-content-type-options': 'nosniff',
+      'x-frame-options': 'DENY',
+      'referrer-policy': 'same-origin',
+    });
     await page.getByRole('radio', { name: 'Just me' }).click();
     await page.getByLabel('Name').fill('Ada');
     await page.getByLabel('Email').fill(ADMIN.email);

@@ -4,11 +4,11 @@ import { buffer, text } from 'node:stream/consumers';
 import { SMTPServer } from 'smtp-server';
 
 /** Keeps each JSON POST as `{url, body}`. `answer(request)` gives the reply's body. */
-export async function startListener(answer = () => ({})) {
+export async function startListener(answer = () => ({}), { status = 200, headers } = {}) {
   const requests = [];
   const server = http.createServer(async (request, response) => {
-    requests.push({ url: new URL(request.url, url), body: JSON.parse(await text(request)) });
-    response.end(JSON.stringify(answer(requests.at(-1))));
+    requests.push({ url: new URL(request.url, url), body: JSON.parse((await text(request)) || 'null') });
+    response.writeHead(status, headers).end(JSON.stringify(answer(requests.at(-1))));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const url = `http://127.0.0.1:${server.address().port}`;

@@ -1,6 +1,6 @@
 import Papa from 'papaparse';
 import { countUsual } from '@/lib/domain/corpus/headings';
-import { LIMITS, tooManyRows } from '@/lib/domain/corpus/limits';
+import { LIMITS, tooManyCells, tooManyRows } from '@/lib/domain/corpus/limits';
 import { brokenRow, isBlank, type Sheet, undoDisarm } from '@/lib/domain/corpus/sheet';
 
 const DELIMITERS = [',', '\t', ';', '|'];
@@ -40,9 +40,20 @@ function withoutPadding(text: string, delimiter: string): string {
   return text.replace(cell, '$1$2$3');
 }
 
+/** Before parsing, which would hold them all. A separator inside quotes counts too: no prose has millions. */
+function checkCells(text: string, delimiter: string) {
+  if (text.length <= LIMITS.cellsInFile) return;
+  const [separator, lineFeed] = [delimiter.charCodeAt(0), 10];
+  for (let at = 0, cells = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if ((code === separator || code === lineFeed) && ++cells > LIMITS.cellsInFile) throw tooManyCells();
+  }
+}
+
 export function readDelimited(whole: string): Sheet {
   const [declaration = '', declared] = /^"?sep=(.)"?\n/i.exec(whole) ?? [];
   const delimiter = declared ?? findDelimiter(whole).delimiter;
+  checkCells(whole, delimiter);
   const text = withoutPadding(whole.slice(declaration.length), delimiter);
   const options = { delimiter, newline: '\n', preview: MOST_LINES } as const;
   let parsed = Papa.parse<string[]>(text, options);

@@ -1,23 +1,18 @@
+import { LIMITS } from '@/lib/domain/corpus/limits';
 import { brokenRow, unreadableFile } from '@/lib/domain/corpus/sheet';
+import { excessIn } from '@/lib/domain/json-size';
 
-const DEEPEST = 64;
-const TOKENS = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|-?Infinity|NaN|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?|,(?=\s*[\]}])|[[\]{}]/g;
+const TOKENS = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|-?Infinity|NaN|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?|,(?=\s*[\]}])/g;
 
 /**
  * JSON.parse would turn 19.90 into 19.9 and round an order number, so such numbers travel as text behind a NUL.
  * Also forgives a comma before a closing bracket, and the NaN that Python writes for an empty cell.
  */
 function prepare(text: string): string {
-  let depth = 0;
   return text.replace(TOKENS, (token) => {
     if (token[0] === '"') return token;
     if (token === ',' || token === 'NaN') return token === ',' ? '' : 'null';
-    if (token === '[' || token === '{') depth++;
-    else if (token === ']' || token === '}') depth--;
-    else if (token.endsWith('y') || String(Number(token)) !== token) return `"\\u0000${token}"`;
-    if (depth > DEEPEST)
-      throw unreadableFile({ en: `The JSON nests more than ${DEEPEST} levels.`, zh: `JSON 嵌套超过 ${DEEPEST} 层。` });
-    return token;
+    return token.endsWith('y') || String(Number(token)) !== token ? `"\\u0000${token}"` : token;
   });
 }
 
@@ -27,6 +22,12 @@ function faultPosition(message: string, text: string): number {
   const [, token = '', cut, excerpt] = /token '(.)', (\.\.\.)?"(.*)"(?:\.\.\.)? is not valid/s.exec(message) ?? [];
   if (excerpt) return text.indexOf(excerpt) + (cut ? 10 : excerpt.indexOf(token));
   return Number(position ?? text.trimEnd().length);
+}
+
+/** Call it on a whole file, before any of it is parsed. */
+export function checkJsonSize(text: string) {
+  const excess = excessIn(text, LIMITS.valuesInFile);
+  if (excess) throw unreadableFile(excess.cause);
 }
 
 /** `firstLine` is where this text starts in its file. */

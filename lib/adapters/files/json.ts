@@ -5,7 +5,7 @@ import { countUsual } from '@/lib/domain/corpus/headings';
 import { checkColumns, LIMITS, tooManyRows } from '@/lib/domain/corpus/limits';
 import { type History, historyCell } from '@/lib/domain/corpus/row';
 import { brokenRow, type Sheet } from '@/lib/domain/corpus/sheet';
-import { cellText, parseJson } from './json-text';
+import { cellText, checkJsonSize, parseJson } from './json-text';
 
 type Fields = Record<string, unknown>;
 const isFields = (value: unknown): value is Fields => typeof value === 'object' && !!value && !Array.isArray(value);
@@ -121,6 +121,7 @@ function sheetOf(records: unknown[]): Sheet {
 /** JSON or JSON Lines, whichever the content is. */
 export function readJson(commented: string): Sheet {
   const text = commented.replace(/(?<=^|\n)[ \t]*\/\/[^\n]*/g, '');
+  checkJsonSize(text);
   const isLines = /^\s*(?:[{[][^\n]*[}\]][^\S\n]*\n\s*[^\s,\]}]|\{[^\n]+\n\{)/.test(text);
   if (isLines) {
     const lines = text.split('\n', 2 * LIMITS.rows + 2);

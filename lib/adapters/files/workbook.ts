@@ -1,7 +1,7 @@
 import path from 'node:path/posix';
 import { unzipSync } from 'fflate';
 import { Parser } from 'saxen';
-import { LIMITS, tooManyRows } from '@/lib/domain/corpus/limits';
+import { LIMITS, tooManyCells, tooManyRows } from '@/lib/domain/corpus/limits';
 import { type Sheet, unreadableFile } from '@/lib/domain/corpus/sheet';
 import { Problem } from '@/lib/domain/problem';
 import { showNumber } from './number-format';
@@ -13,9 +13,6 @@ type Visitor = {
   close?(tag: string): void;
 };
 type Workbook = { strings: string[]; formats: (string | number)[]; is1904: boolean };
-
-/** An empty cell costs nothing in the file but a slot in memory. */
-const MOST_CELLS = 30_000_000;
 
 const tooLarge = () =>
   new Problem(413, 'too_large', {
@@ -178,10 +175,10 @@ function readVisibleSheets(bytes: Uint8Array): Sheet[] {
     is1904: ['1', 'true'].includes(elements(parts[main], 'workbookPr')[0]?.date1904 ?? ''),
   };
   walkValues(linked('sharedStrings'), 'si', (text) => workbook.strings.push(text));
-  let room = MOST_CELLS;
+  let room = LIMITS.cellsInFile;
   function spend(cells: number) {
     room -= cells;
-    if (room < 0) throw tooLarge();
+    if (room < 0) throw tooManyCells();
   }
   return sheets
     .filter(({ state = 'visible' }) => state === 'visible')

@@ -4,7 +4,7 @@ import { SourceError } from '@/lib/domain/prompt/languages/source-error';
 import { nodeAt, parseYaml, positionOf } from '@/lib/domain/prompt/yaml-file';
 import { jsonOf } from '@/lib/domain/prompt/yaml-value';
 import { isJsonLines, withoutComments } from '../files/json-shape';
-import { parseJson } from '../files/json-text';
+import { checkJsonSize, parseJson } from '../files/json-text';
 import { unfence } from '../files/read';
 import { type Place, Refusal } from './reading';
 import type { SourceFile } from './upload';
@@ -104,7 +104,11 @@ function strictJson(text: string, firstLine: number): unknown {
   } catch {
     // This names the line of a fault, or else forgives a comma before a bracket, which YAML reads too.
     parseJson(text, firstLine);
-    return parseDocument(text, { uniqueKeys: false }).toJS();
+    if (text.length <= MOST_LOCATED) return parseDocument(text, { uniqueKeys: false }).toJS();
+    throw new Refusal({
+      en: 'This is not valid JSON: it has a NaN, or a comma before a closing bracket.',
+      zh: '不是有效的 JSON：含有 NaN，或右括号前多了逗号。',
+    });
   }
 }
 
@@ -115,6 +119,7 @@ function readData(file: SourceFile): Field {
   const { path, extension } = file;
   if (extension === 'yaml' || extension === 'yml') return readYaml(file, unfence(file.text));
   const text = withoutComments(unfence(file.text));
+  checkJsonSize(text);
   if (isJsonLines(text)) {
     const lines = text.split('\n').flatMap((json, at) => (json.trim() ? { json, line: at + 1 } : []));
     const records = lines.map(({ json, line }) => strictJson(json, line));

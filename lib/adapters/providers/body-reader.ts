@@ -1,6 +1,7 @@
 import { StringDecoder } from 'node:string_decoder';
 import { createParser, type EventSourceMessage, type EventSourceParser } from 'eventsource-parser';
 import { parseJson } from '@/lib/domain/contract/json';
+import { excessIn } from '@/lib/domain/json-size';
 import { ModelFailure } from '@/lib/runtime/model/failure';
 import { type Fields, fields } from './loose';
 import { plainText } from './plain-frame';
@@ -11,6 +12,14 @@ import { failureOfEvent, isError } from './upstream-error';
 export type ReadEvent = (event: Fields) => void;
 
 const FILLER = /^(ping|keep-?alive|heartbeat)$/i;
+/** Room for the log probabilities of a long reply. */
+const MOST_VALUES = 2_000_000;
+
+function parseWithinLimits(text: string): unknown {
+  const excess = excessIn(text, MOST_VALUES);
+  if (excess) throw new ModelFailure('malformed', excess.cause.en.replace(/^The JSON (.*)\.$/, 'it $1'));
+  return parseJson(text);
+}
 
 /** Reads a body as events or as one JSON document. Its first character decides, since relays mislabel both. */
 export class BodyReader {
@@ -38,7 +47,7 @@ export class BodyReader {
     // The last event may lack its blank line.
     if (this.events) return this.events.feed('\n\n');
     if (!this.document) return;
-    const parsed = parseJson(this.document);
+    const parsed = parseWithinLimits(this.document);
     if (parsed === undefined) return this.readLines(this.document);
     for (const event of Array.isArray(parsed) ? parsed : [parsed]) this.read(event);
     this.reply.done = true;
@@ -48,7 +57,7 @@ export class BodyReader {
     if (this.reply.done || (event && FILLER.test(event))) return;
     const text = event ? undefined : plainText(data);
     if (text !== undefined) return this.reply.text(text);
-    const parsed = data[0] === '[' ? undefined : parseJson(data);
+    const parsed = data[0] === '[' ? undefined : parseWithinLimits(data);
     if (event === 'error') throw failureOfEvent(typeof parsed === 'object' ? fields(parsed) : { message: data });
     if (parsed === undefined) this.readLines(data);
     else this.read(parsed);
@@ -60,7 +69,7 @@ export class BodyReader {
       if (line === '[DONE]') this.reply.done = true;
       if (this.reply.done) return;
       if (!line || FILLER.test(line)) continue;
-      const parsed = parseJson(line);
+      const parsed = parseWithinLimits(line);
       if (parsed === undefined) throw new ModelFailure('malformed', 'it is not JSON');
       this.read(parsed);
     }

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { Webhook } from 'standardwebhooks';
 import { Agent, request } from 'undici';
+import { excessIn } from '@/lib/domain/json-size';
 import type { Wording } from '@/lib/domain/wording';
 
 const LARGEST_ANSWER = 256 * 1024;
@@ -33,6 +34,8 @@ async function readAnswer(body: AsyncIterable<Buffer>): Promise<unknown> {
     chunks.push(chunk);
   }
   const text = Buffer.concat(chunks).toString();
+  const excess = excessIn(text, LARGEST_ANSWER);
+  if (excess) return `The answer was not read. ${excess.cause.en}`;
   try {
     return JSON.parse(text);
   } catch {

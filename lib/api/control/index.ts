@@ -1,3 +1,4 @@
+import type { RequestListener } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
 import { Hono, type Context as Http } from 'hono';
 import { databaseUnavailable } from '@/lib/adapters/database/link';
@@ -10,7 +11,7 @@ import { notFound, Problem } from '@/lib/domain/problem';
 import { localeOf } from '@/lib/domain/wording';
 import { asProblem } from '../unexpected';
 import { diskFull, isDiskFull, type Storage } from './full-disk';
-import { limitBody, readInput } from './input';
+import { inTurn, limitBody, readInput } from './input';
 import { openApi } from './openapi';
 import { originOf, refuseOtherSites, type Site } from './origin';
 import { problemResponse } from './problem';
@@ -36,7 +37,7 @@ function download(file: File): Response {
 }
 
 /** Everything under `/api`: logins, and each operation as a route. */
-export function createControlApi(services: Services, site: Site & Storage) {
+export function createControlApi(services: Services, site: Site & Storage): RequestListener {
   async function callerOf(http: Http): Promise<Caller> {
     const authorization = http.req.header('authorization');
     if (!authorization) return loginOf(http, services, site);
@@ -60,8 +61,10 @@ export function createControlApi(services: Services, site: Site & Storage) {
   async function answer(http: Http, operation: Operation) {
     const { carrier, method } = shapeOf(operation);
     const context = await admit(http, operation);
-    const input = parseRequest(operation.input, await readInput(http, carrier, operation.permission === 'anyone'));
-    const output = await operation.handler(input, context);
+    const anonymous = operation.permission === 'anyone';
+    const run = async () =>
+      operation.handler(parseRequest(operation.input, await readInput(http, carrier, anonymous)), context);
+    const output = await (anonymous ? run() : inTurn(http, run));
     if (method !== 'GET') await services.changes.sync();
     if (output instanceof File) return download(output);
     const status = typeof operation.status === 'function' ? operation.status(output) : (operation.status ?? 200);
@@ -73,7 +76,6 @@ export function createControlApi(services: Services, site: Site & Storage) {
   app.use(refuseOtherSites(site), async (http, next) => {
     await next();
     http.header('cache-control', 'no-store');
-    http.header('x-content-type-options', 'nosniff');
   });
   app.use(async (_, next) => {
     if (!services.link.up) throw databaseUnavailable();
@@ -96,5 +98,10 @@ export function createControlApi(services: Services, site: Site & Storage) {
     problemResponse(notFound({ en: 'operation', zh: '接口' }, `${http.req.method} ${http.req.path}`), localeFor(http)),
   );
   app.onError(async (error, http) => problemResponse(await explain(error, services, site), localeFor(http)));
-  return getRequestListener(app.fetch, { overrideGlobalObjects: false });
+  const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false, autoCleanupIncoming: false });
+  return (request, response) => {
+    // The rest of a refused body is read and dropped. Cut off instead, its sender would never see the refusal.
+    response.once('finish', () => request.removeAllListeners('data').resume());
+    return listener(request, response);
+  };
 }

@@ -1,10 +1,27 @@
 import type { Context as Http } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
+import pLimit from 'p-limit';
+import { excessIn } from '@/lib/domain/json-size';
 import { Problem } from '@/lib/domain/problem';
 import type { Carrier } from './shape';
 
 const MOST_MEGABYTES = { json: 32, multipart: 100, anonymous: 1 };
-const DEEPEST = 64;
+/** Each faulty value costs memory to explain. Only rows come in great numbers, and their check stops at a fault. */
+const MOST_VALUES = { rows: 1_000_000, other: 100_000 };
+/** Room for an import's files and its fields. */
+const MOST_PARTS = 10_100;
+const LARGE_MEGABYTES = 8;
+const LARGE_AT_ONCE = 3;
+
+const IN_PARTS = { en: 'Send it in smaller parts.', zh: '请拆分后再发送。' };
+
+const largeBodies = pLimit(LARGE_AT_ONCE);
+
+/** A large body waits unread for its turn, so that many uploads at once take no more memory than a few. */
+export function inTurn<Result>(http: Http, work: () => Promise<Result>): Promise<Result> {
+  const size = http.req.header('transfer-encoding') ? Infinity : Number(http.req.header('content-length'));
+  return size > LARGE_MEGABYTES << 20 ? largeBodies(work) : work();
+}
 
 export const limitBody = (kind: keyof typeof MOST_MEGABYTES) =>
   bodyLimit({
@@ -13,7 +30,7 @@ export const limitBody = (kind: keyof typeof MOST_MEGABYTES) =>
       const size = MOST_MEGABYTES[kind];
       throw new Problem(413, 'too_large', {
         cause: { en: `The request is larger than ${size} MB.`, zh: `请求超过了 ${size} MB。` },
-        fix: { en: 'Send it in smaller parts.', zh: '请拆分后再发送。' },
+        fix: IN_PARTS,
       });
     },
   });
@@ -27,15 +44,10 @@ function checkStorable(value: unknown, path: string[]) {
     });
   }
   if (typeof value !== 'object' || value === null) return;
-  if (path.length > DEEPEST) {
-    throw new Problem(422, 'too_deep', {
-      cause: { en: `The body nests more than ${DEEPEST} levels.`, zh: `请求体嵌套超过 ${DEEPEST} 层。` },
-    });
-  }
-  for (const [key, inner] of Object.entries(value)) {
+  for (const key of Object.keys(value)) {
     path.push(key);
     checkStorable(key, path);
-    checkStorable(inner, path);
+    checkStorable(Reflect.get(value, key), path);
     path.pop();
   }
 }
@@ -51,13 +63,40 @@ function fieldsOf(form: FormData) {
   return { ...Object.fromEntries(form), ...(several.length > 1 && { file: several }) };
 }
 
+async function readForm(http: Http) {
+  const type = http.req.header('content-type') ?? '';
+  const bytes = Buffer.from(await http.req.arrayBuffer());
+  // Counted first, since a million tiny parts would take the parser minutes. A plain form parts its fields with "&".
+  const boundary = /boundary="?([^";]+)/i.exec(type)?.[1];
+  const mark = Buffer.from(boundary ? `\r\n--${boundary.trim()}` : '&');
+  for (let at = bytes.indexOf(mark), parts = 1; at >= 0; at = bytes.indexOf(mark, at + mark.length), parts++) {
+    if (parts <= MOST_PARTS) continue;
+    const most = MOST_PARTS.toLocaleString('en');
+    throw new Problem(413, 'too_large', {
+      cause: { en: `An upload holds at most ${most} files and fields.`, zh: `一次上传最多 ${most} 个文件和字段。` },
+      fix: IN_PARTS,
+    });
+  }
+  return fieldsOf(await http.req.formData());
+}
+
+async function readJson(http: Http) {
+  const text = (await http.req.text()) || '{}';
+  const excess = excessIn(
+    text,
+    /\/corpora\/[^/]+\/(rows|quality)/.test(http.req.path) ? MOST_VALUES.rows : MOST_VALUES.other,
+  );
+  if (excess) throw new Problem(422, excess.code, { cause: excess.cause, fix: IN_PARTS });
+  return JSON.parse(text);
+}
+
 async function readBody(http: Http, carrier: 'json' | 'multipart'): Promise<object> {
   try {
-    if (carrier === 'multipart') return fieldsOf(await http.req.formData());
-    const body = JSON.parse((await http.req.text()) || '{}');
-    if (body?.constructor === Object) return body;
-  } catch {
-    // Told below, in the same words as a body of the wrong kind.
+    const body = await (carrier === 'json' ? readJson(http) : readForm(http));
+    if (typeof body === 'object' && body && !Array.isArray(body)) return body;
+  } catch (error) {
+    // Any other is told below, in the same words as a body of the wrong kind.
+    if (error instanceof Problem) throw error;
   }
   throw unreadable(carrier === 'json' ? 'a JSON object' : 'multipart/form-data');
 }

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { countValues, nestsDeeperThan } from '@/lib/domain/conversation/nesting';
+import { excessIn } from '@/lib/domain/json-size';
 import { Problem } from '@/lib/domain/problem';
 import type { Wording } from '@/lib/domain/wording';
 import { hungUp } from '@/lib/runtime/problems';
@@ -7,7 +7,7 @@ import { hungUp } from '@/lib/runtime/problems';
 /** Room for several photos as data URLs. */
 const MOST_MEGABYTES = 20;
 const MOST_BYTES = MOST_MEGABYTES * 1024 * 1024;
-const DEEPEST = 64;
+/** Explaining a fault in each of a million values would stall every other turn. */
 const MOST_VALUES = 100_000;
 
 const tooLarge = () =>
@@ -40,20 +40,14 @@ const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 export async function readJson(request: IncomingMessage): Promise<unknown> {
   const bytes = await readBytes(request, MOST_BYTES, tooLarge);
-  let body: unknown;
   try {
-    body = JSON.parse(utf8.decode(bytes));
+    const text = utf8.decode(bytes);
+    const excess = excessIn(text, MOST_VALUES);
+    if (excess) throw invalid(excess.cause);
+    return JSON.parse(text);
   } catch (error) {
+    if (error instanceof Problem) throw error;
     const reason = (error as Error).message;
     throw invalid({ en: `The body is not JSON in UTF-8: ${reason}.`, zh: `请求体不是 UTF-8 编码的 JSON：${reason}。` });
   }
-  if (nestsDeeperThan(body, DEEPEST))
-    throw invalid({ en: `The body nests deeper than ${DEEPEST} levels.`, zh: `请求体的嵌套超过了 ${DEEPEST} 层。` });
-  // Explaining a fault in each of a million values would stall every other turn.
-  if (bytes.length > MOST_VALUES && countValues(body) > MOST_VALUES)
-    throw invalid({
-      en: `The body holds more than ${MOST_VALUES} values.`,
-      zh: `请求体中的值超过了 ${MOST_VALUES} 个。`,
-    });
-  return body;
 }

@@ -25,11 +25,14 @@ export const forgetOldLogins = routine({
   },
 });
 
-function tooManyAttempts(until: Date) {
+function tooManyAttempts({ until, most }: { until: Date; most: number }) {
   const seconds = Math.max(1, Math.ceil((until.getTime() - Date.now()) / 1000));
   const minutes = Math.ceil(seconds / 60);
   return new Problem(429, 'too_many_logins', {
-    cause: { en: 'Too many failed sign-ins.', zh: '登录失败次数过多。' },
+    cause: {
+      en: `Too many failed sign-ins: ${most} in ${WINDOW_MINUTES} minutes.`,
+      zh: `登录失败次数过多：${WINDOW_MINUTES} 分钟内已达 ${most} 次。`,
+    },
     fix: { en: `Try again in ${minutes} min.`, zh: `请 ${minutes} 分钟后再试。` },
     retryAfterSeconds: seconds,
   });
@@ -70,7 +73,7 @@ export async function logIn(db: Database, given: { email: string; password: stri
   const exceeded = counted.find((attempts) => attempts.count > attempts.most);
   if (exceeded) {
     await forgive();
-    throw tooManyAttempts(exceeded.until);
+    throw tooManyAttempts(exceeded);
   }
   const user = await db.user.findUnique({ where: { email }, include: { credentials: true } });
   const opened = await openedBy(given.password, user?.credentials ?? []);

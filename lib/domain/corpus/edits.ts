@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Cells, type Row, sameCells, toRow } from './row';
 
-export const RowId = z.string().regex(/^[\w-]{1,40}$/);
+export const RowId = z.string().regex(/^[\w-]{1,40}$/, { abort: true });
 
 /** Changes to some rows of a corpus. */
 export const Edits = z.object({

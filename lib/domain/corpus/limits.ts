@@ -9,6 +9,9 @@ export const LIMITS = {
   /** Excel's own limit, so that every corpus can be exported. */
   cell: 32_767,
   unpackedMegabytes: 300,
+  /** An empty cell costs next to nothing in a file, but a slot in memory. */
+  cellsInFile: 30_000_000,
+  valuesInFile: 10_000_000,
 };
 
 const figure = (count: number) => count.toLocaleString('en');
@@ -20,6 +23,15 @@ export const tooManyRows = () =>
       zh: `一份语料最多 ${figure(LIMITS.rows)} 行。`,
     },
     fix: { en: 'Split it into several corpora.', zh: '请拆分成多份语料。' },
+  });
+
+export const tooManyCells = () =>
+  new Problem(413, 'too_large', {
+    cause: {
+      en: `A file holds at most ${figure(LIMITS.cellsInFile)} cells, empty ones included.`,
+      zh: `一个文件最多 ${figure(LIMITS.cellsInFile)} 个单元格（含空单元格）。`,
+    },
+    fix: { en: 'Delete the rows and columns that you do not need.', zh: '请删除不需要的行和列。' },
   });
 
 export function checkColumns(columns: string[]) {

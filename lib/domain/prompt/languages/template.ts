@@ -73,16 +73,19 @@ function stepLimit() {
   return { check } as unknown as Context['renderLimit'];
 }
 
+const TOO_LONG = `it made more than ${LIMITS.templateOutput} characters`;
+
 export function renderNodes(nodes: Node[], scope: object): string {
   try {
     const options = { sync: true, memoryLimit: LIMITS.templateOutput * 2 };
     // A copy, because {% increment %} writes to the scope.
     const context = new ValuesContext({ ...scope }, liquid.options, options, { liquid, renderLimit: stepLimit() });
     const text: string = liquid.renderSync(nodes, context);
-    if (text.length > LIMITS.templateOutput) throw new Error(`it made more than ${LIMITS.templateOutput} characters`);
+    if (text.length > LIMITS.templateOutput) throw new Error(TOO_LONG);
     return text;
   } catch (error) {
-    const reason = reasonOf(error);
+    // Liquid and V8 stop far longer text first, and name no limit.
+    const reason = reasonOf(error).replace(/^(memory alloc limit exceeded|Invalid string length)$/, TOO_LONG);
     throw new Problem(400, 'template_failed', {
       cause: { en: `The prompt's template could not be filled in: ${reason}.`, zh: `提示词模板填充失败：${reason}。` },
       fix: { en: 'Send shorter values, or simplify its loops.', zh: '请缩短传入的值，或简化模板中的循环。' },
