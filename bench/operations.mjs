@@ -59,8 +59,7 @@ export default async function operations(args) {
   const watches = [];
   for (const scale of values.scales.split(',')) watches.push(await measure(Number(scale)));
 
-  const cell = (way, name) =>
-    watches.map((watch) => Number(watch.median(way, name)?.toPrecision(2))).join(' → ');
+  const cell = (way, name) => watches.map((watch) => Number(watch.median(way, name)?.toPrecision(2))).join(' → ');
   const row = (names) => Object.fromEntries(INTERFACES.map((way, at) => [way, names[at] ? cell(way, names[at]) : '']));
   console.log('Median milliseconds, at each size:');
   console.table(Object.fromEntries(Object.entries(JOBS).map(([job, names]) => [job, row(names)])));
@@ -69,7 +68,9 @@ export default async function operations(args) {
   for (const [at, way] of INTERFACES.entries()) {
     const others = largest.slowestFirst(way).filter((name) => !Object.values(JOBS).some((names) => names[at] === name));
     if (!others.length) continue;
-    console.log(`${way}, ${others.length} others. The middle one: ${cell(way, others[others.length >> 1])}. The slowest:`);
+    console.log(
+      `${way}, ${others.length} others. The middle one: ${cell(way, others[others.length >> 1])}. The slowest:`,
+    );
     for (const name of others.slice(0, values.all ? undefined : 12)) console.log(`  ${name}: ${cell(way, name)}`);
   }
   console.log(`Not timed: ${largest.untimed().join(', ') || 'none'}`);

@@ -13,7 +13,7 @@ import { createSession, ok } from './support/session.mjs';
 import { ship } from './support/ship.mjs';
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'reins-package-'));
-after(() => fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
+after(() => execFileSync('rm', ['-rf', scratch]));
 
 function newFolder(name) {
   const folder = path.join(scratch, name);
@@ -22,12 +22,21 @@ function newFolder(name) {
 }
 
 /** These stand in for the set-up link and the password question. */
-const UNATTENDED = { REINS_ADMIN_EMAIL: ADMIN.email, REINS_ADMIN_PASSWORD: ADMIN.password, REINS_PASSWORD: ADMIN.password };
+const UNATTENDED = {
+  REINS_ADMIN_EMAIL: ADMIN.email,
+  REINS_ADMIN_PASSWORD: ADMIN.password,
+  REINS_PASSWORD: ADMIN.password,
+};
 
 function tarball() {
   const folder = newFolder('packed');
-  const [{ filename, files }] = JSON.parse(execFileSync('npm', ['pack', '--json', '--pack-destination', folder], { cwd: ROOT }));
-  assert.deepEqual(files.filter((file) => /^(\.reins|test|lib|\.next\/cache)\//.test(file.path)), []);
+  const [{ filename, files }] = JSON.parse(
+    execFileSync('npm', ['pack', '--json', '--pack-destination', folder], { cwd: ROOT }),
+  );
+  assert.deepEqual(
+    files.filter((file) => /^(\.reins|test|lib|\.next\/cache)\//.test(file.path)),
+    [],
+  );
   return path.join(folder, filename);
 }
 
@@ -37,7 +46,18 @@ function gitUrl() {
   const git = (...parameters) => execFileSync('git', ['--git-dir', folder, ...parameters], { cwd: ROOT });
   git('init', '--quiet', '--bare');
   git('--work-tree', ROOT, 'add', '--all');
-  git('--work-tree', ROOT, '-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '--quiet', '-m', 'Test');
+  git(
+    '--work-tree',
+    ROOT,
+    '-c',
+    'user.name=Test',
+    '-c',
+    'user.email=test@example.com',
+    'commit',
+    '--quiet',
+    '-m',
+    'Test',
+  );
   return `git+${pathToFileURL(folder)}`;
 }
 
@@ -48,7 +68,8 @@ async function assertPanelLoads(url) {
   for (const asset of new Set(assets)) assert.equal((await fetch(url + asset)).status, 200, asset);
 }
 
-const replyIn = (outputs) => JSON.parse(outputs.find((text) => text.includes('chat.completion'))).choices[0].message.content;
+const replyIn = (outputs) =>
+  JSON.parse(outputs.find((text) => text.includes('chat.completion'))).choices[0].message.content;
 
 async function followQuickStart(t, name, source) {
   const folder = newFolder(name);
@@ -92,7 +113,9 @@ async function followReadme(t) {
       await ok(admin.logIn(ADMIN));
       const messages = [{ role: 'system', content: 'You answer customers.' }];
       await ship(admin, { id: 'support', model: { use: 'practice/nearest' }, messages });
-      terminal.env.REINS_KEY = (await ok(admin.post('/keys', { name: 'app', scope: 'runtime', environment: 'staging' }))).key;
+      terminal.env.REINS_KEY = (
+        await ok(admin.post('/keys', { name: 'app', scope: 'runtime', environment: 'staging' }))
+      ).key;
     }
   }
   assert.ok(replyIn(outputs));

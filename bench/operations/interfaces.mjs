@@ -52,7 +52,8 @@ function follow(href) {
   return new Promise((resolve) => {
     (function look() {
       const heading = document.querySelector('main h1');
-      const isDrawn = heading && heading !== before && !document.querySelector('main [role=status][aria-label^=Loading]');
+      const isDrawn =
+        heading && heading !== before && !document.querySelector('main [role=status][aria-label^=Loading]');
       if (isDrawn || performance.now() - started > 30_000) resolve(performance.now() - started);
       else requestAnimationFrame(look);
     })();
@@ -64,7 +65,16 @@ export async function throughPanel(reins, { canary }, watch) {
   const page = await browser.page(reins.admin);
   await page.goto('/connect', { waitUntil: 'networkidle' });
   const places = ['/', '/inbox', '/prompts', '/prompts/main', '/playground', '/releases', `/releases/${canary.id}`];
-  for (const href of [...places, '/ratios', '/alerts', '/turns', '/governance', '/connect', '/corpora', '/corpora/large']) {
+  for (const href of [
+    ...places,
+    '/ratios',
+    '/alerts',
+    '/turns',
+    '/governance',
+    '/connect',
+    '/corpora',
+    '/corpora/large',
+  ]) {
     watch.note('Panel', href.includes(canary.id) ? 'release' : href, await page.evaluate(follow, href));
     await page.waitForTimeout(500);
   }

@@ -20,7 +20,10 @@ export async function createStopwatch({ admin }) {
   const times = new Map();
   const of = (way) => times.get(way) ?? times.set(way, new Map()).get(way);
   const note = (way, name, ms) => of(way).set(name, [...(of(way).get(name) ?? []), ms]);
-  const median = (way, name) => of(way).get(name)?.toSorted((a, b) => a - b)[of(way).get(name).length >> 1];
+  const median = (way, name) =>
+    of(way)
+      .get(name)
+      ?.toSorted((a, b) => a - b)[of(way).get(name).length >> 1];
 
   const { fetch } = globalThis;
   let listening = true;
@@ -55,7 +58,11 @@ export async function createStopwatch({ admin }) {
       });
     },
     slowestFirst: (way) => [...of(way).keys()].sort((one, other) => median(way, other) - median(way, one)),
-    untimed: () => operations.map(({ name }) => name).filter((name) => !of('HTTP').has(name)).sort(),
+    untimed: () =>
+      operations
+        .map(({ name }) => name)
+        .filter((name) => !of('HTTP').has(name))
+        .sort(),
     stop() {
       globalThis.fetch = fetch;
     },

@@ -34,7 +34,9 @@ export async function readEverything({ admin }, made, { operations }) {
     if (method !== 'GET') continue;
     const fingerprint = name === 'prompts.version' ? made.version : live.bundle;
     const known = { ...values, fingerprint, id: ids[path.split('/')[5]] };
-    const query = parameters.filter((each) => each.in === 'query' && each.required).map((each) => [each.name, known[each.name]]);
+    const query = parameters
+      .filter((each) => each.in === 'query' && each.required)
+      .map((each) => [each.name, known[each.name]]);
     const url = `${path.replace(/\{(\w+)\}/g, (_, key) => known[key])}?${queries[name] ?? new URLSearchParams(query)}`;
     for (let run = 0; run < (name.endsWith('export') ? 1 : 3); run++) await admin.get(url);
   }

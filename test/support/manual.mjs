@@ -15,7 +15,9 @@ const KEEPS_SERVING = /^(npm start|npm run demo|npx reins start)\b/;
 /** A reader's terminal. A command that serves gets a free port, which then stands in for the documented one. */
 export function openTerminal(cwd, variables) {
   // What npm told this script about the checkout must not reach a reader's own npm.
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(npm_(package|lifecycle|config_local)|INIT_CWD|REINS_|DATABASE_URL)/.test(name));
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(npm_(package|lifecycle|config_local)|INIT_CWD|REINS_|DATABASE_URL)/.test(name),
+  );
   const env = { ...Object.fromEntries(inherited), PORT: '0', LC_ALL: 'C.UTF-8', ...variables };
   const servers = [];
 
