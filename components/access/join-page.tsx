@@ -30,6 +30,7 @@ export function JoinPage() {
         <>
           <EmailField value={invited.email} />
           <NewPassword label={t.password} value={password} onValue={setPassword} />
+          <p className="text-muted text-xs">{t.samePassword}</p>
           <ProblemNote error={join.error} />
           <Button type="submit" variant="primary" size="lg" loading={join.isPending || join.isSuccess}>
             {t.join}

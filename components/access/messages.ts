@@ -30,6 +30,10 @@ export const messages = defineMessages({
   createAdmin: { en: 'Create the admin', zh: '创建管理员' },
   joinTitle: { en: 'Choose your password', zh: '设置你的密码' },
   welcome: (name: string) => ({ en: `Welcome, ${name}.`, zh: `${name}，欢迎你。` }),
+  samePassword: {
+    en: 'Already in another project here? Choose the same password, and one sign-in opens both.',
+    zh: '已经加入了其他项目？设置相同的密码，登录一次就能进入所有项目。',
+  },
   join: { en: 'Save and sign in', zh: '保存并登录' },
 
   account: { en: 'My account', zh: '我的账号' },

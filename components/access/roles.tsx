@@ -1,6 +1,6 @@
 'use client';
 
-import { ROLE_NAMES, Role } from '@/lib/domain/access/permissions';
+import { ROLE_NAMES, ROLES, type Role } from '@/lib/domain/access/permissions';
 import { useLocale, useMessages } from '../i18n';
 import { Badge, Checkbox } from '../ui';
 import { messages, roleHints } from './messages';
@@ -25,13 +25,13 @@ export function RoleChoice({ value, onValue }: { value: Role[]; onValue(roles: R
   return (
     <fieldset className="flex flex-col gap-2.5">
       <legend className="mb-2 font-medium">{t.roles}</legend>
-      {Role.options.map((role) => (
+      {ROLES.map((role) => (
         <Checkbox
           key={role}
           label={ROLE_NAMES[role][locale]}
           hint={hints[role]}
           checked={value.includes(role)}
-          onValue={(on) => onValue(Role.options.filter((other) => (other === role ? on : value.includes(other))))}
+          onValue={(on) => onValue(ROLES.filter((other) => (other === role ? on : value.includes(other))))}
         />
       ))}
     </fieldset>

@@ -1,8 +1,8 @@
 'use client';
 
 import { Ban, Check, Minus, X } from 'lucide-react';
-import { MOTION_STATE_NAMES, type MotionState, STANCE_NAMES } from '@/lib/domain/committee/motion';
-import { SEAT_NAMES, Seat } from '@/lib/domain/committee/seats';
+import type { MotionState } from '@/lib/domain/committee/motion';
+import { MOTION_STATE_NAMES, SEAT_NAMES, SEATS, STANCE_NAMES } from '@/lib/domain/committee/names';
 import { useLocale, useMessages } from '../i18n';
 import { Badge, cn, TONES, type Tone } from '../ui';
 import { messages } from './messages';
@@ -37,7 +37,7 @@ export function MotionBadge({ state }: { state: MotionState }) {
 export function VoteMarks({ votes, waitingFor }: MotionSummary) {
   const t = useMessages(messages);
   const locale = useLocale();
-  const marks = [...Seat.options, null].map((seat) => {
+  const marks = [...SEATS, null].map((seat) => {
     const cast = votes.find((vote) => vote.seat === seat);
     if (!cast && !waitingFor.some((holder) => holder.seat === seat))
       return seat && <span key={seat} className="size-5" />;

@@ -1,13 +1,17 @@
 'use client';
 
+import dynamic from 'next/dynamic';
 import { useUrlState } from '../api';
 import { useMessages } from '../i18n';
 import { useLineageTabs } from '../lineage/tabs';
-import { Page, Tabs } from '../ui';
+import { Page, Skeleton, Tabs } from '../ui';
 import { MeetingsTab } from './meetings-tab';
 import { messages } from './messages';
 import { MotionsTab } from './motions-tab';
-import { SeatsTab } from './seats-tab';
+
+const SeatsTab = dynamic(async () => (await import('./seats-tab')).SeatsTab, {
+  loading: () => <Skeleton className="h-96" />,
+});
 
 export function GovernancePage() {
   const t = useMessages(messages);

@@ -1,6 +1,7 @@
 'use client';
 
 import { Landmark, Plus, Scale, ShieldCheck, SlidersHorizontal } from 'lucide-react';
+import dynamic from 'next/dynamic';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { useList, useRead, useUrlState } from '../api';
@@ -8,7 +9,10 @@ import { common, useMessages } from '../i18n';
 import { Button, Callout, EmptyState, LinkButton, Menu, MenuItem, Segmented, Toolbar } from '../ui';
 import { messages } from './messages';
 import { MotionTable } from './motion-table';
-import { AdmissionDialog, ChoiceDialog } from './propose-dialogs';
+
+const loading = () => null;
+const AdmissionDialog = dynamic(async () => (await import('./propose-dialogs')).AdmissionDialog, { loading });
+const ChoiceDialog = dynamic(async () => (await import('./propose-dialogs')).ChoiceDialog, { loading });
 
 function NewMotion() {
   const t = useMessages(messages);

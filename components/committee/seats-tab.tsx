@@ -2,7 +2,8 @@
 
 import { type FormEvent, useState } from 'react';
 import { may } from '@/lib/domain/access/permissions';
-import { SEAT_NAMES, Seat } from '@/lib/domain/committee/seats';
+import { SEAT_NAMES, SEATS } from '@/lib/domain/committee/names';
+import type { Seat } from '@/lib/domain/committee/seats';
 import { type Output, useRead, useWrite } from '../api';
 import { common, useLocale, useMessages } from '../i18n';
 import { SpanSelect } from '../releases/span-select';
@@ -43,7 +44,7 @@ function SeatsForm({ holders, ...rules }: Output<'GET /committee'>) {
       <Card flush title={t.seats} description={t.seatsHint}>
         <form onSubmit={save}>
           <fieldset disabled={!!lock} className="grid min-w-0 items-start gap-4 p-4 sm:grid-cols-2 lg:grid-cols-4">
-            {Seat.options.map((seat) => (
+            {SEATS.map((seat) => (
               <Field key={seat} label={SEAT_NAMES[seat][locale]} hint={seat === 'legal' ? t.hasVeto : undefined}>
                 <Select value={form.seats[seat] ?? ''} onValue={(id) => fill(seat, id)} options={options} />
               </Field>
@@ -52,7 +53,7 @@ function SeatsForm({ holders, ...rules }: Output<'GET /committee'>) {
               <Select
                 value={String(form.quorum)}
                 onValue={(quorum) => setDraft({ ...form, quorum: Number(quorum) })}
-                options={Seat.options.map((_, index) => ({ value: String(index + 1), label: String(index + 1) }))}
+                options={SEATS.map((_, index) => ({ value: String(index + 1), label: String(index + 1) }))}
               />
             </Field>
             <Field label={t.votingTime} hint={t.votingTimeHint}>

@@ -1,7 +1,7 @@
 'use client';
 
 import { useState } from 'react';
-import { STANCE_NAMES } from '@/lib/domain/committee/motion';
+import { STANCE_NAMES } from '@/lib/domain/committee/names';
 import type { Stance } from '@/lib/domain/committee/tally';
 import { useWrite } from '../api';
 import { useLocale, useMessages } from '../i18n';

@@ -1,7 +1,6 @@
 'use client';
 
-import { STANCE_NAMES } from '@/lib/domain/committee/motion';
-import { SEAT_NAMES } from '@/lib/domain/committee/seats';
+import { SEAT_NAMES, STANCE_NAMES } from '@/lib/domain/committee/names';
 import { useFormat, useLocale, useMessages } from '../i18n';
 import { Badge, Card, Person, Progress } from '../ui';
 import { STANCES } from './badges';

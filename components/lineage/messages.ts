@@ -1,4 +1,3 @@
-import { GRACE_DAYS, IDLE_DAYS } from '@/lib/domain/lineage/retirement';
 import { defineMessages, plural } from '../i18n';
 
 export const messages = defineMessages({
@@ -33,10 +32,10 @@ export const messages = defineMessages({
   releaseAll: (count: number) => ({ en: `Open ${count} releases`, zh: `一键发起 ${count} 个发布` }),
   opened: (count: number) => ({ en: `Opened ${plural(count, 'release')}`, zh: `已发起 ${count} 个发布` }),
 
-  retirementRule: {
-    en: `After ${IDLE_DAYS} days without use its owners are told, and after ${GRACE_DAYS} more a prompt is archived. Never while something live depends on it.`,
-    zh: `提示词 ${IDLE_DAYS} 天无人使用会通知负责人，再过 ${GRACE_DAYS} 天仍无动静就归档。仍被线上内容依赖的不会归档。`,
-  },
+  retirementRule: (idle: number, grace: number) => ({
+    en: `After ${idle} days without use its owners are told, and after ${grace} more a prompt is archived. Never while something live depends on it.`,
+    zh: `提示词 ${idle} 天无人使用会通知负责人，再过 ${grace} 天仍无动静就归档。仍被线上内容依赖的不会归档。`,
+  }),
   nothingRetires: { en: 'No prompt is idle', zh: '没有闲置的提示词' },
   state: { en: 'State', zh: '状态' },
   owners: { en: 'Owners', zh: '负责人' },

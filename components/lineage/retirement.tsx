@@ -2,6 +2,7 @@
 
 import { Archive } from 'lucide-react';
 import Link from 'next/link';
+import { GRACE_DAYS, IDLE_DAYS } from '@/lib/domain/lineage/retirement';
 import { hrefTo, type Item, useList, useRead, useWrite } from '../api';
 import { useFormat, useMessages } from '../i18n';
 import { Badge, Button, Callout, EmptyState, Table } from '../ui';
@@ -42,7 +43,7 @@ export function Retirement() {
   const list = useList('GET /retirements', {});
   return (
     <>
-      <p className="text-muted">{t.retirementRule}</p>
+      <p className="text-muted">{t.retirementRule(IDLE_DAYS, GRACE_DAYS)}</p>
       <Table
         label={t.retirement}
         rows={list.items}

@@ -1,6 +1,6 @@
 'use client';
 
-import type { Part } from '@/lib/domain/lineage/dependencies';
+import type { Part } from '@/lib/domain/lineage/part';
 import { useMessages } from '../i18n';
 import { Badge } from '../ui';
 import { messages } from './messages';

@@ -1,6 +1,6 @@
 'use client';
 
-import { MOTION_STATE_NAMES } from '@/lib/domain/committee/motion';
+import { MOTION_STATE_NAMES } from '@/lib/domain/committee/names';
 import { signaturesNeeded } from '@/lib/domain/release/policy';
 import { STATE_NAMES } from '@/lib/domain/release/state';
 import { messages as committeeMessages } from '../committee/messages';

@@ -90,6 +90,25 @@ describe('a password opens only what its issuer administers', () => {
     expect(await opens('twice@example.com', 'by the link')).toEqual(['default', 'shop']);
   });
 
+  test('a password given for a second project opens it, and the first keeps its own', async () => {
+    const email = 'given@example.com';
+    await add(reins.admin, '', email, 'the first one');
+    await add(reins.admin, SHOP, email, 'the second one');
+    expect([await opens(email, 'the first one'), await opens(email, 'the second one')]).toEqual([
+      ['default'],
+      ['shop'],
+    ]);
+  });
+
+  test("two admins' invitations both work, and the same password opens both projects", async () => {
+    const email = 'shared@example.com';
+    const first = await add(reins.admin, '', email);
+    const { id } = await add(local, SHOP, email);
+    await ok(follow(await ok(local.post(`${SHOP}/members/${id}/invite`))));
+    await ok(follow(first));
+    expect(await opens(email, 'by the link')).toEqual(['default', 'shop']);
+  });
+
   test('an account made ahead of another project gains nothing there, by password, link or sign-on', async () => {
     const email = 'ahead@example.com';
     const { id } = await add(local, SHOP, email, 'known to local');

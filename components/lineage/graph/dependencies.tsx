@@ -2,7 +2,8 @@
 
 import { Search } from 'lucide-react';
 import { useMemo, useState } from 'react';
-import { around, type Dependency, type Fold, neighbours, type Part } from '@/lib/domain/lineage/dependencies';
+import { around, type Fold, neighbours } from '@/lib/domain/lineage/dependencies';
+import type { Dependency, Part } from '@/lib/domain/lineage/part';
 import { hrefTo } from '../../api';
 import { common, useMessages } from '../../i18n';
 import { Button, Card, cn, Dialog, LinkButton } from '../../ui';

@@ -2,7 +2,7 @@
 
 import { Cpu, FileText, Table2 } from 'lucide-react';
 import { useState } from 'react';
-import type { Part } from '@/lib/domain/lineage/dependencies';
+import type { Part } from '@/lib/domain/lineage/part';
 import { common, useMessages } from '../../i18n';
 import { SearchInput } from '../../ui';
 import { messages } from '../messages';

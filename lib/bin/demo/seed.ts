@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { parse } from 'yaml';
 import { INSTALL_ROOT } from '@/lib/adapters/install';
 import { newToken } from '@/lib/control/access/credentials';
-import { Role } from '@/lib/domain/access/permissions';
+import { ROLES, type Role } from '@/lib/domain/access/permissions';
 import { LOCALES, type Locale } from '@/lib/domain/wording';
 import { actAs, type Member } from './member';
 
@@ -54,7 +54,7 @@ async function openShop(team: Team, language: Locale) {
 export async function seed(setupLink: string) {
   const { origin, searchParams } = new URL(setupLink);
   const first = accountOf('admin');
-  const others = Role.options.filter((role) => role !== 'admin').map(accountOf);
+  const others = ROLES.filter((role) => role !== 'admin').map(accountOf);
   await (await actAs(origin))('POST /setup', { ...first, token: searchParams.get('token') ?? '' });
   const admin = await actAs(origin, first);
   for (const { role, ...account } of others) await admin('POST /members', { ...account, roles: [role] });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
-import { Role } from '@/lib/domain/access/permissions';
+import { ROLES, type Role } from '@/lib/domain/access/permissions';
 import { Problem } from '@/lib/domain/problem';
 import { DEFAULT_POLICIES, justMe } from '@/lib/domain/release/policy';
 import { audit } from '../audit/audit';
@@ -115,7 +115,7 @@ export const getMe = operation({
   input: z.object({}),
   output: Account.extend({
     id: z.string(),
-    projects: z.array(z.object({ id: z.string(), name: z.string(), roles: z.array(Role) })),
+    projects: z.array(z.object({ id: z.string(), name: z.string(), roles: z.array(z.enum(ROLES)) })),
   }),
   async handler(_, { db, userId, credentials }) {
     const include = { members: { where: { credentialId: { in: credentials } } } };

@@ -1,24 +1,24 @@
 import { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Credential, Member, User } from '@/lib/adapters/database/generated/client';
-import { Role } from '@/lib/domain/access/permissions';
+import { ROLES, type Role } from '@/lib/domain/access/permissions';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
 import { listOf, pageOf, paging } from '../paging';
-import { Email, hashPassword, Password, PersonName } from './credentials';
+import { Email, hashPassword, openedBy, Password, PersonName } from './credentials';
 import { createInvite } from './invites';
-import { dropUnused, endLinks, issuerOf, lockAccount, trustedIn } from './reach';
+import { dropUnused, endLinks, issuerOf, lockAccount, reachOf, trustedIn } from './reach';
 
 const Roles = z
-  .array(Role)
+  .array(z.enum(ROLES))
   .min(1)
   .transform((roles) => [...new Set(roles)]);
 const MemberView = z.object({
   id: z.string(),
   email: z.string(),
   name: z.string(),
-  roles: z.array(Role),
+  roles: z.array(z.enum(ROLES)),
   invited: z.boolean().describe('Has not signed in or chosen a password yet'),
 });
 
@@ -90,8 +90,10 @@ export const addMember = operation({
       if (fresh.count) await tx.invite.deleteMany({ where: { userId } });
       await dropUnused(tx, userId);
       const issued = { userId, issuerId: await issuerOf(tx, context) };
-      const credential =
-        (await trustedIn(tx, project, userId)) ?? (await tx.credential.create({ data: { ...issued, passwordHash } }));
+      const trusted = await trustedIn(tx, project, userId);
+      // A password in the call always opens this project, and never replaces one that opens another.
+      const [kept] = trusted && password ? await openedBy(password, [trusted]) : [trusted];
+      const credential = kept ?? (await tx.credential.create({ data: { ...issued, passwordHash } }));
       const data = { project, userId, roles, credentialId: credential.id };
       const added = await tx.member.createMany({ data, skipDuplicates: true });
       if (added.count === 0) {
@@ -168,8 +170,9 @@ export const inviteAgain = operation({
   handler: ({ id }, context) =>
     context.db.$transaction(async (tx) => {
       const { user } = await lockMember(tx, context.project, id);
-      await endLinks(tx, id, [context.project]);
-      const path = await createInvite(tx, { userId: id, issuerId: await issuerOf(tx, context) });
+      const issuerId = await issuerOf(tx, context);
+      await endLinks(tx, id, await reachOf(tx, issuerId, id));
+      const path = await createInvite(tx, { userId: id, issuerId });
       await audit(tx, context, { action: 'member.invited', subject: `member:${id}`, after: { name: user.name } });
       return { inviteLink: context.origin + path };
     }),

@@ -36,9 +36,19 @@ export async function reachOf(tx: Transaction, issuerId: string, userId: string)
   return (await tx.member.findMany({ where })).map(({ project }) => project);
 }
 
-/** Ends the links with which somebody could choose this person's password for any of these projects. */
+/**
+ * Ends the links with which somebody could choose this person's password for any of these projects, except one that
+ * is still their way into another.
+ */
 export async function endLinks(tx: Transaction, userId: string, projects: string[]) {
-  await tx.invite.deleteMany({ where: { userId, issuerId: { in: await adminsOf(tx, projects) } } });
+  const waiting = await tx.member.findMany({
+    where: { userId, project: { notIn: projects }, credential: { passwordHash: null } },
+  });
+  const stillNeeded = await adminsOf(
+    tx,
+    waiting.map(({ project }) => project),
+  );
+  await tx.invite.deleteMany({ where: { userId, issuerId: { in: await adminsOf(tx, projects), notIn: stillNeeded } } });
 }
 
 /** Ends the passwords, and with them the logins, that open nothing any more. */

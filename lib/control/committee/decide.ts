@@ -1,7 +1,8 @@
 import { announceChange } from '@/lib/adapters/database/changes';
 import type { Database, Transaction } from '@/lib/adapters/database/client';
 import type { Actor } from '@/lib/domain/access/permissions';
-import { MOTION_STATE_NAMES, type Motion, type MotionState, outcomeOf, titleOf } from '@/lib/domain/committee/motion';
+import { type Motion, type MotionState, outcomeOf, titleOf } from '@/lib/domain/committee/motion';
+import { MOTION_STATE_NAMES } from '@/lib/domain/committee/names';
 import { shareTopic } from '@/lib/domain/committee/ruling';
 import type { Holder } from '@/lib/domain/committee/seats';
 import { outcomeNow, votesThatCount } from '@/lib/domain/committee/voting';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { Role } from '@/lib/domain/access/permissions';
+import { ROLES } from '@/lib/domain/access/permissions';
 import { LOCALES } from '@/lib/domain/wording';
 import { operation } from '../operation';
 
 const Demo = z.object({
-  accounts: z.array(z.object({ role: Role, name: z.string(), email: z.string(), password: z.string() })),
+  accounts: z.array(z.object({ role: z.enum(ROLES), name: z.string(), email: z.string(), password: z.string() })),
   shops: z.array(z.object({ language: z.enum(LOCALES), name: z.string(), prompt: z.string(), examples: z.string() })),
 });
 export type Demo = z.infer<typeof Demo>;

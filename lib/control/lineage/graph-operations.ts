@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { affectedBy, Dependency, Part } from '@/lib/domain/lineage/dependencies';
+import { affectedBy } from '@/lib/domain/lineage/dependencies';
+import { Dependency, Part } from '@/lib/domain/lineage/part';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { operation } from '../operation';
 import { listOf, Moment } from '../paging';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Database } from '@/lib/adapters/database/client';
-import type { Dependency, Part } from '@/lib/domain/lineage/dependencies';
+import type { Dependency, Part } from '@/lib/domain/lineage/part';
 import { ModelSettings, modelsOf } from '@/lib/domain/prompt/sections/model';
 import { routingFields, type Target } from '@/lib/domain/prompt/sections/routing';
 import { readActive } from '../releases/behind';

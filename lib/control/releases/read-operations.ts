@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { State } from '@/lib/domain/release/state';
+import { STATES, type State } from '@/lib/domain/release/state';
 import type { Wording } from '@/lib/domain/wording';
 import { requireEnvironment } from '../access/authorize';
 import { operation } from '../operation';
@@ -25,7 +25,7 @@ export const listReleases = operation({
     prompt: z.string().optional(),
     environment: z.string().optional(),
     state: z
-      .enum([...State.options, 'open'])
+      .enum([...STATES, 'open'])
       .optional()
       .describe('"open" is review, canary, and live with an alarm'),
   }),
@@ -85,7 +85,7 @@ export const listReleaseEvents = operation({
       event: z.string(),
       by: z.string().nullable().describe('Null when Reins acted by itself'),
       reason: z.string().nullable(),
-      state: State.optional(),
+      state: z.enum(STATES).optional(),
       percent: z.number().optional(),
       as: z.string().optional(),
       because: z.int().optional().describe('The number of the release that caused it'),

@@ -4,7 +4,7 @@ import { Pin } from '@/lib/domain/release/changes';
 import { type NextStep, STEP_NAMES } from '@/lib/domain/release/next-step';
 import { Choice, Plan } from '@/lib/domain/release/plan';
 import { Policy, SignerRole } from '@/lib/domain/release/policy';
-import { State } from '@/lib/domain/release/state';
+import { STATES } from '@/lib/domain/release/state';
 import { Moment } from '../paging';
 import { SandboxStatus } from '../sandbox/status';
 
@@ -18,7 +18,7 @@ export const ReleaseSummary = z.object({
   number: z.int(),
   prompt: z.string(),
   environment: z.string(),
-  state: State,
+  state: z.enum(STATES),
   bundle: z.string(),
   percent: z.number(),
   paused: z.boolean(),

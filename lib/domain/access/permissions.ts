@@ -1,7 +1,7 @@
-import { z } from 'zod';
+// Every page of the panel loads this file, so it imports no schema library.
 
-export const Role = z.enum(['admin', 'engineer', 'business', 'committee', 'legal', 'viewer']);
-export type Role = z.infer<typeof Role>;
+export const ROLES = ['admin', 'engineer', 'business', 'committee', 'legal', 'viewer'] as const;
+export type Role = (typeof ROLES)[number];
 
 const EDITORS = ['admin', 'engineer', 'business'] as const;
 const ENGINEERS = ['admin', 'engineer'] as const;
@@ -9,7 +9,7 @@ const ADMINS = ['admin'] as const;
 
 /** Who may do what. `key: true` lets a deploy key do it too, as far as its owner may. */
 export const PERMISSIONS = {
-  'project:read': { roles: Role.options, key: true },
+  'project:read': { roles: ROLES, key: true },
   'conversation:read': { roles: [...EDITORS, 'legal'], key: true },
   'prompt:write': { roles: EDITORS, key: true },
   'corpus:write': { roles: EDITORS, key: true },

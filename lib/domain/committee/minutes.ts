@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { environmentName } from '../environment';
 import type { Locale, Wording } from '../wording';
 import { CHECK_NAMES } from './checklist';
-import { type CastVote, MOTION_STATE_NAMES, type Motion, outcomeOf, STANCE_NAMES, titleOf } from './motion';
+import { type CastVote, type Motion, outcomeOf, titleOf } from './motion';
+import { MOTION_STATE_NAMES, SEAT_NAMES, STANCE_NAMES } from './names';
 import { policyDifference } from './policy-difference';
-import { SEAT_NAMES } from './seats';
 
 export type Sitting = { title: string; heldAt: Date; attendees: string[]; notes: string; closedAt: Date | null };
 

@@ -5,7 +5,7 @@ import type { Locale, Wording } from '../wording';
 import type { Check } from './checklist';
 import { policyDifference } from './policy-difference';
 import type { Seat } from './seats';
-import type { Stance, Vote } from './tally';
+import type { Vote } from './tally';
 
 /** A `review` follows an emergency release. */
 export const MotionKind = z.enum(['admission', 'choice', 'policy', 'review']);
@@ -13,22 +13,6 @@ export type MotionKind = z.infer<typeof MotionKind>;
 
 export const MotionState = z.enum(['open', 'passed', 'rejected', 'vetoed', 'lapsed', 'withdrawn']);
 export type MotionState = z.infer<typeof MotionState>;
-
-export const MOTION_STATE_NAMES: Record<MotionState, Wording> = {
-  open: { en: 'Voting', zh: '表决中' },
-  passed: { en: 'Passed', zh: '已通过' },
-  rejected: { en: 'Rejected', zh: '未通过' },
-  vetoed: { en: 'Vetoed', zh: '已否决' },
-  lapsed: { en: 'Lapsed', zh: '已过期' },
-  withdrawn: { en: 'Withdrawn', zh: '已撤回' },
-};
-
-export const STANCE_NAMES: Record<Stance, Wording> = {
-  for: { en: 'For', zh: '赞成' },
-  against: { en: 'Against', zh: '反对' },
-  abstain: { en: 'Abstain', zh: '弃权' },
-  veto: { en: 'Veto', zh: '否决' },
-};
 
 /** A release before the committee. */
 export const Proposal = z.object({

@@ -1,17 +1,10 @@
 import { z } from 'zod';
 import { may } from '../access/permissions';
 import type { Person } from '../release/review';
-import type { Wording } from '../wording';
+import { SEATS } from './names';
 
-export const Seat = z.enum(['architecture', 'product', 'legal', 'service']);
+export const Seat = z.enum(SEATS);
 export type Seat = z.infer<typeof Seat>;
-
-export const SEAT_NAMES: Record<Seat, Wording> = {
-  architecture: { en: 'Architecture', zh: '架构' },
-  product: { en: 'Product', zh: '产品' },
-  legal: { en: 'Legal', zh: '法务' },
-  service: { en: 'Front-line service', zh: '一线客服' },
-};
 
 export type Holder = { seat: Seat; id: string; name: string };
 

@@ -1,5 +1,6 @@
 import { Problem } from '../problem';
-import { type CastVote, MOTION_STATE_NAMES, type Motion } from './motion';
+import type { CastVote, Motion } from './motion';
+import { MOTION_STATE_NAMES } from './names';
 import type { Holder } from './seats';
 import { counted, type Outcome, tally, type Vote } from './tally';
 

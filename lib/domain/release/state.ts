@@ -1,7 +1,5 @@
-import { z } from 'zod';
-
-export const State = z.enum(['review', 'canary', 'live', 'superseded', 'rolled_back', 'closed']);
-export type State = z.infer<typeof State>;
+export const STATES = ['review', 'canary', 'live', 'superseded', 'rolled_back', 'closed'] as const;
+export type State = (typeof STATES)[number];
 
 export const STATE_NAMES = {
   review: { en: 'In review', zh: '评审中' },
