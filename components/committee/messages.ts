@@ -51,6 +51,7 @@ export const messages = defineMessages({
   },
   noneToAdmit: { en: 'No release is waiting for admission.', zh: '没有等待准入的发布。' },
   noneToChoose: { en: 'Fewer than two releases are in review.', zh: '评审中的发布不足两个。' },
+  beingVotedOn: { en: 'Already before the committee', zh: '已在表决中' },
   checklist: { en: 'Checklist', zh: '检查项' },
   missing: { en: 'Missing', zh: '缺少' },
   noteOn: (item: string) => ({ en: `Note on ${item.toLowerCase()}`, zh: `关于${item}的说明` }),

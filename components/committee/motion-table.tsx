@@ -18,7 +18,7 @@ export function MotionTable(props: Props) {
   const columns: Column<MotionSummary>[] = [
     {
       header: t.motion,
-      className: 'w-full max-w-0 truncate',
+      className: 'wrap-anywhere w-full',
       cell: ({ number, title }) => (
         <>
           <span className="mr-2 font-normal text-muted tabular-nums">{number}</span>

@@ -7,6 +7,7 @@ import type { Policy, PolicyChange } from '@/lib/domain/release/policy';
 import { hrefTo, type Item, useRead, useWrite } from '../api';
 import { environmentName, useLocale, useMessages } from '../i18n';
 import { Checkbox, Confirm, Field, Input, Loaded, Select } from '../ui';
+import { caseFor } from './case-for';
 import { Checklist, keyOf } from './checklist';
 import { messages } from './messages';
 import { PolicyRows } from './policy-rows';
@@ -114,7 +115,7 @@ export function ChoiceDialog({ onClose }: Closing) {
               <Checkbox
                 key={release.id}
                 label={nameOf(release)}
-                hint={[release.openedBy.name, release.note].filter(Boolean).join(' · ')}
+                hint={release.next?.step === 'vote' ? t.beingVotedOn : caseFor(release)}
                 checked={releases.includes(release.id)}
                 disabled={!releases.includes(release.id) && !fits(release)}
                 onValue={(on) =>

@@ -3,13 +3,14 @@
 import { useState } from 'react';
 import { STANCE_NAMES } from '@/lib/domain/committee/names';
 import type { Stance } from '@/lib/domain/committee/tally';
-import { useWrite } from '../api';
+import { useRead, useWrite } from '../api';
 import { useLocale, useMessages } from '../i18n';
 import { Callout, Confirm, RadioCards } from '../ui';
+import { caseFor } from './case-for';
 import { messages } from './messages';
 import type { Of } from './types';
 
-type Answer = { value: string; label: string; vote: Stance; proposal?: string };
+type Answer = { value: string; label: string; hint?: string; vote: Stance; proposal?: string };
 
 export function VoteDialog({ motion, onClose }: Of & { onClose(): void }) {
   const t = useMessages(messages);
@@ -18,9 +19,11 @@ export function VoteDialog({ motion, onClose }: Of & { onClose(): void }) {
   const voting = useWrite('POST /motions/{id}/votes', { quiet: true, onSuccess: onClose });
   const concluding = useWrite('POST /motions/{id}/conclusion', { quiet: true, onSuccess: onClose });
   const plain = (vote: Stance, label = STANCE_NAMES[vote][locale]): Answer => ({ value: vote, label, vote });
-  const backing = proposals.map(
-    (one): Answer => ({ value: one.id, label: t.forRelease(one.number), vote: 'for', proposal: one.id }),
-  );
+  const inReview = useRead('GET /releases', { state: 'review' }, { enabled: kind === 'choice' }).data?.items;
+  const backing = proposals.map(({ id: proposal, number }): Answer => {
+    const release = inReview?.find((one) => one.id === proposal);
+    return { value: proposal, label: t.forRelease(number), hint: release && caseFor(release), vote: 'for', proposal };
+  });
   const answers = [
     ...(kind === 'choice' ? [...backing, plain('against', t.noneOfThem)] : [plain('for'), plain('against')]),
     ...(seat ? [plain('abstain')] : []),

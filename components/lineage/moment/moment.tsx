@@ -50,7 +50,7 @@ function Periods({ periods, served, onTime }: Found & { onTime(at: string): void
               <span className="block truncate font-medium text-xs">
                 #{number} · {arm === 'live' ? t.live : `${m.canary} ${percent}%`}
               </span>
-              <span className="block truncate text-faint text-xs">
+              <span className="block truncate text-muted text-xs">
                 {format.date(from)} {format.time(from)}
               </span>
             </button>

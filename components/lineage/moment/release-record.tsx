@@ -20,14 +20,15 @@ export function ReleaseRecord({ id, contents = [] }: { id: string; contents?: Pi
       {(release) => (
         <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_18rem]">
           <div className="flex min-w-0 flex-col gap-4">
-            <Changes release={release} />
             <Card title={m.report} description={!release.sandbox.report && m.noReport}>
               {release.sandbox.report && (
                 <Findings id={id} fingerprint={release.sandbox.report.fingerprint} replies={3} />
               )}
             </Card>
+            {/* Last, since a first release lists every row of its corpora. */}
+            <Changes release={release} />
           </div>
-          <div className="flex min-w-0 flex-col gap-4">
+          <div className="flex min-w-0 flex-col gap-4 max-lg:order-first">
             <Card
               title={m.bundle}
               description={[m.openedBy(release.openedBy.name), release.note].filter(Boolean).join(' · ')}
