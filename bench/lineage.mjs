@@ -1,11 +1,14 @@
+import pLimit from 'p-limit';
+import { stringify } from 'yaml';
 import { buildPanel } from '../scripts/build.mjs';
 import { openBrowser } from '../test/support/browser.mjs';
 import { startReins } from '../test/support/reins.mjs';
 import { ok } from '../test/support/session.mjs';
-import { saveCorpus, savePrompt, ship } from '../test/support/ship.mjs';
+import { saveCorpus, ship } from '../test/support/ship.mjs';
 
 const CORPORA = 20;
 const ROUTES = 12;
+const RUNS = 3;
 
 /** A tree of routes with shared fragments, corpora and models, a fifth of it live. Earlier revisions are copied in with SQL. */
 async function seed({ admin, sql }, prompts, versions) {
@@ -17,7 +20,12 @@ async function seed({ admin, sql }, prompts, versions) {
     ...more,
   });
   await ship(admin, promptOf('tone', 'Be kind.'));
-  for (let at = prompts - 2; at >= 0; at--) {
+  // The graph shows how things stand in production.
+  await ok(
+    admin.patch('/environments/production', { policy: { sandbox: 'optional', signatures: {}, quality: 'warn' } }),
+  );
+  const desks = [];
+  for (let at = 0; at < prompts - 1; at++) {
     const targets = Array.from({ length: ROUTES }, (_, place) => at * ROUTES + place + 1).filter(
       (to) => to < prompts - 1,
     );
@@ -26,11 +34,18 @@ async function seed({ admin, sql }, prompts, versions) {
       .slice(0, at > 3 ? ROUTES : 2)
       .map((to) => ({ condition: `input.desk == ${to}`, target: `desk-${to}` }));
     const examples = { corpus: `examples-${at % CORPORA}` };
-    await (at % 5 ? savePrompt : ship)(
-      admin,
-      promptOf(`desk-${at}`, `Desk ${at}. {% include "tone" %}`, { routing_rules, examples }),
-    );
+    desks.push(promptOf(`desk-${at}`, `Desk ${at}. {% include "tone" %}`, { routing_rules, examples }));
   }
+  const limit = pLimit(4);
+  const inTurn = (items, work) => Promise.all(items.map((item) => limit(work, item)));
+  await inTurn(desks, (desk) => ok(admin.put(`/prompts/${desk.id}`, { source: stringify(desk) })));
+  await inTurn(
+    desks.filter((_, at) => at % 5 === 0),
+    async ({ id: prompt }) => {
+      const { id } = await ok(admin.post('/releases', { prompt, environment: 'production' }));
+      await ok(admin.post(`/releases/${id}/start`));
+    },
+  );
   // A fifth of them belong to one prompt.
   const each = Math.ceil((0.8 * versions) / prompts);
   await sql(`
@@ -46,49 +61,55 @@ function startStopwatch() {
   addEventListener('pointerdown', ({ timeStamp }) => {
     started = timeStamp;
   });
-  window.drawn = new Promise((resolve) => {
-    new MutationObserver(() => {
-      if (document.querySelectorAll('[data-arrows]:has(path)').length === 2)
-        requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - started)));
-    }).observe(document, { childList: true, subtree: true });
+  function stop() {
+    const scripts = performance.getEntriesByType('resource').filter(({ name }) => name.endsWith('.js'));
+    const bytes = scripts.reduce((sum, file) => sum + (file.startTime >= started ? file.decodedBodySize : 0), 0);
+    window.drawn = { ms: performance.now() - started, scriptKB: Math.round(bytes / 1000) };
+  }
+  const observer = new MutationObserver(() => {
+    if (document.querySelectorAll('[data-arrows]:not([data-arrows="0"])').length < 2) return;
+    observer.disconnect();
+    requestAnimationFrame(() => setTimeout(stop));
   });
+  observer.observe(document, { childList: true, subtree: true });
 }
 
-/** From a click on the tab, or from an empty window, until both graphs are drawn. */
+/** From a click on the tab, or from an empty window, until both graphs are drawn. Each run has an empty cache. */
 async function measure(reins, screenshot) {
   const browser = await openBrowser(reins.url);
   const rows = [];
   async function time(what, run) {
     const runs = [];
-    for (let count = 0; count < 3; count++) runs.push(Math.round(await run()));
-    rows.push({ what, firstMs: runs[0], medianMs: runs.toSorted((one, other) => one - other)[1] });
+    for (let count = 0; count < RUNS; count++) runs.push(await run());
+    const [firstMs] = runs.map(({ ms }) => Math.round(ms));
+    const { ms, ...rest } = runs.toSorted((one, other) => one.ms - other.ms)[RUNS >> 1];
+    rows.push({ what, firstMs, medianMs: Math.round(ms), ...rest });
   }
-  async function timed(work) {
+  async function call(path) {
     const started = performance.now();
-    await work();
-    return performance.now() - started;
+    await ok(reins.admin.get(path));
+    return { ms: performance.now() - started };
   }
-  async function open(first, act, path) {
+  async function open(address, { byTab, path } = {}) {
     const page = await browser.page(reins.admin);
     await page.addInitScript(startStopwatch);
-    if (first) await page.goto(first, { waitUntil: 'networkidle' });
-    await act(page);
-    const ms = await page.evaluate(() => window.drawn);
+    await page.goto(address, { waitUntil: byTab ? 'networkidle' : 'commit' });
+    if (byTab) await page.getByRole('tab', { name: 'Lineage' }).click();
+    const drawn = await (await page.waitForFunction(() => window.drawn, undefined, { polling: 100 })).jsonValue();
     if (path) await page.screenshot({ path, fullPage: true });
     await page.context().close();
-    return ms;
+    return drawn;
   }
   try {
-    const click = (page) => page.getByRole('tab', { name: 'Lineage' }).click();
-    await time('the tab, nothing cached', () => open('/governance', click));
-    await time('the tab of the prompt that all use, with the longest history', () =>
-      open('/prompts/tone?tab=live', click),
+    await time('a click on the tab', () => open('/governance', { byTab: true }));
+    await time('the same on the prompt with the longest history', () =>
+      open('/prompts/tone?tab=live', { byTab: true }),
     );
-    await time('the whole page, nothing cached', () => open(undefined, (page) => page.goto('/governance?tab=lineage')));
-    for (const path of ['/dependencies', '/prompts/tone/lineage', '/lead-time?environment=staging'])
-      await time(`GET ${path}`, () => timed(() => ok(reins.admin.get(path))));
+    await time('the whole page', () => open('/governance?tab=lineage'));
+    for (const path of ['/dependencies', '/prompts/tone/lineage', '/lead-time'])
+      await time(`GET ${path}`, () => call(path));
     console.table(rows);
-    if (screenshot) await open(undefined, (page) => page.goto('/governance?tab=lineage'), screenshot);
+    if (screenshot) await open('/governance?tab=lineage', { path: screenshot });
   } finally {
     await browser.close();
   }
@@ -98,8 +119,13 @@ export default async function lineage([prompts = 500, versions = 5000, screensho
   await buildPanel();
   const reins = await startReins({ panel: true });
   try {
+    const started = performance.now();
     await seed(reins, Number(prompts), Number(versions));
-    console.log(`${prompts} prompts, ${versions} versions`);
+    const [saved] = await reins.sql(
+      'SELECT count(DISTINCT prompt) AS prompts, count(*) AS versions FROM "PromptRevision"',
+    );
+    const seconds = Math.round((performance.now() - started) / 1000);
+    console.log(`${saved.prompts} prompts and ${saved.versions} versions, saved in ${seconds} s`);
     await measure(reins, screenshot);
   } finally {
     await reins.stop();
