@@ -1,6 +1,7 @@
 'use client';
 
 import { useState } from 'react';
+import { DAY_MS } from '@/lib/domain/time';
 import { useWrite } from '../api';
 import { common, useMessages } from '../i18n';
 import { PromptSelect } from '../prompts/prompt-select';
@@ -34,7 +35,7 @@ export function CreateKey({ onClose }: { onClose(): void }) {
       name: form.name,
       scope,
       environment: form.environment,
-      expiresAt: form.days ? new Date(Date.now() + Number(form.days) * 86_400_000).toISOString() : undefined,
+      expiresAt: form.days ? new Date(Date.now() + Number(form.days) * DAY_MS).toISOString() : undefined,
       ...(scope === 'runtime' && {
         defaultPrompt: form.prompt || undefined,
         limits: { requestsPerMinute: numberIn(form.perMinute), spendPerDay: numberIn(form.perDay) },

@@ -4,7 +4,7 @@ export const TEST_USER = 'test-user';
 export type Call = { baseUrl: string; key: string; prompt: string; question: string };
 
 /** Inside single quotes a shell reads nothing but the closing quote. */
-export const shellQuote = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
+const shellQuote = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
 
 // A JSON string is a valid literal in both Python and JavaScript.
 const literal = JSON.stringify;

@@ -5,8 +5,9 @@ import { useList } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
 import { Loaded, RelativeTime, Segmented } from '@/components/ui';
 import type { Counts } from '@/lib/domain/corpus/diff';
+import { figure } from '@/lib/domain/wording';
 import { CHANGE_KINDS, ChangeCounts, ChangeList } from './change-list';
-import { figure, messages } from './messages';
+import { messages } from './messages';
 
 /** Revision numbers or fingerprints. Without `from`, every row is new. */
 type Props = { corpus: string; from?: number | string | null; to: number | string };

@@ -1,7 +1,6 @@
 import { defineMessages, plural } from '@/components/i18n';
 import type { Counts } from '@/lib/domain/corpus/diff';
-
-export const figure = (count: number) => count.toLocaleString('en');
+import { figure } from '@/lib/domain/wording';
 
 export const messages = defineMessages({
   corpora: { en: 'Corpora', zh: '语料' },

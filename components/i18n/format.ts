@@ -1,11 +1,12 @@
+import { DAY_MS, HOUR_MS } from '@/lib/domain/time';
 import type { Locale } from '@/lib/domain/wording';
 import { useLocale } from './locale';
 
 export type When = string | number | Date;
 
 const UNITS = [
-  ['day', 86_400_000],
-  ['hour', 3_600_000],
+  ['day', DAY_MS],
+  ['hour', HOUR_MS],
   ['minute', 60_000],
   ['second', 1000],
 ] as const;
@@ -43,7 +44,7 @@ function createFormats(locale: Locale) {
       const ms = new Date(when).getTime() - now;
       if (ms > -60_000 && ms < 5000) return { en: 'just now', zh: '刚刚' }[locale];
       const [unit, size] = unitOf(ms);
-      return Math.abs(ms) > 30 * 86_400_000 ? date(when) : relative.format(Math.round(ms / size), unit);
+      return Math.abs(ms) > 30 * DAY_MS ? date(when) : relative.format(Math.round(ms / size), unit);
     },
     list: (items: readonly string[], type: Intl.ListFormatType = 'conjunction') =>
       new Intl.ListFormat(locale, { type }).format(items),

@@ -2,7 +2,7 @@
 
 import { Stethoscope } from 'lucide-react';
 import { useRouter } from 'next/navigation';
-import { MINUTE_MS } from '@/lib/domain/ratio/spans';
+import { MINUTE_MS } from '@/lib/domain/time';
 import { SYMPTOMS } from '@/lib/domain/triage/evidence';
 import { useMay } from '../api';
 import { useLocale, useMessages } from '../i18n';

@@ -1,12 +1,12 @@
 'use client';
 
 import { Area, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from 'recharts';
+import { DAY_MS } from '@/lib/domain/time';
 import { useFormat, useMessages } from '../i18n';
 import { resultMessages } from './result-messages';
 import type { Of, Results } from './types';
 
 const AXIS = { tick: { fill: 'var(--color-faint)', fontSize: 11 }, tickLine: false, axisLine: false };
-const DAY_MS = 86_400_000;
 
 /** Why the canary moved when it did: the evidence either way, over the share that it had. */
 export function EvidenceChart({ release, trail }: Of & Pick<Results, 'trail'>) {

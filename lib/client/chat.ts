@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { createParser } from 'eventsource-parser';
-import { parseJson, unfenced } from '@/lib/domain/contract/json';
+import { unfenced } from '@/lib/domain/contract/json';
+import { parseJson } from '@/lib/domain/json';
 import { type Connection, type ErrorBody, requestIdOf } from './connection';
 import { ReinsError } from './error';
 import type { ChatRequest, Reply, ReplyStream, Served, ToolCall, Usage } from './types';

@@ -1,7 +1,7 @@
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { text } from 'node:stream/consumers';
-import { parseJson } from '@/lib/domain/contract/json';
+import { parseJson } from '@/lib/domain/json';
 import { ReinsError } from './error';
 import type { CallOptions } from './types';
 

@@ -1,6 +1,7 @@
 import { compile, type JSONSchema } from 'json-schema-to-typescript';
+import { isObject } from '@/lib/domain/json';
 import type { CompiledPrompt } from '@/lib/domain/prompt/compile';
-import { isObject, type SchemaObject } from '@/lib/domain/prompt/languages/field-list';
+import type { SchemaObject } from '@/lib/domain/prompt/languages/field-list';
 import { variablesOf } from '@/lib/domain/prompt/variables';
 
 const HEADER = '// Written by `reins types` from the prompts. Use it as `new Reins<Prompts>()`, and do not edit it.';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { countValues } from './conversation/nesting';
+import { countValues } from './json';
 import { excessIn } from './json-size';
 
 test('the text of any JSON is counted as its parsed value would be', () => {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { countValues } from './conversation/nesting';
+import { countValues } from './json';
 import { type Fault, Problem } from './problem';
 import type { Wording } from './wording';
 

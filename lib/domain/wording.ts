@@ -7,3 +7,6 @@ export type Wording = Record<Locale, string>;
 /** The first language of an Accept-Language header, or of a stored choice. */
 export const localeOf = (preference: string | null | undefined): Locale =>
   /^\s*zh/i.test(preference ?? '') ? 'zh' : 'en';
+
+/** With commas between the thousands, in either language. */
+export const figure = (count: number) => count.toLocaleString('en');

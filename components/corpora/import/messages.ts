@@ -1,5 +1,5 @@
 import { defineMessages, plural } from '@/components/i18n';
-import { figure } from '../messages';
+import { figure } from '@/lib/domain/wording';
 
 export const messages = defineMessages({
   title: { en: 'Import a file', zh: '导入文件' },

@@ -1,5 +1,5 @@
 import { defineMessages, plural } from '@/components/i18n';
-import { figure } from '../messages';
+import { figure } from '@/lib/domain/wording';
 
 export const messages = defineMessages({
   newRow: { en: 'Type here, or paste from Excel', zh: '在这里输入，或从 Excel 粘贴' },

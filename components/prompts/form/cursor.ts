@@ -1,5 +1,5 @@
+import { isObject } from '@/lib/domain/json';
 import type { Edit, Path } from '@/lib/domain/prompt/edit';
-import { isObject } from '@/lib/domain/prompt/languages/field-list';
 import { formsAt, type Outline } from '@/lib/domain/prompt/outline';
 
 /** One place in the document: what it holds, what it may hold, and how to change it. */

@@ -3,7 +3,7 @@
 import { Plus, X } from 'lucide-react';
 import { useState } from 'react';
 import { Button, cn, Field, IconButton, Input, Menu, MenuItem, Switch } from '@/components/ui';
-import { isObject } from '@/lib/domain/prompt/languages/field-list';
+import { isObject } from '@/lib/domain/json';
 import type { Outline } from '@/lib/domain/prompt/outline';
 import { fieldOf, kindOfChoice } from '../naming';
 import { Chips } from './chips';

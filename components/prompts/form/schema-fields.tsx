@@ -3,7 +3,8 @@
 import { Plus, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { Button, Checkbox, IconButton, Input, Select, toast } from '@/components/ui';
-import { isObject, standardSchema } from '@/lib/domain/prompt/languages/field-list';
+import { isObject } from '@/lib/domain/json';
+import { standardSchema } from '@/lib/domain/prompt/languages/field-list';
 import { useForm } from './context';
 import { type Cursor, itemsOf, textOf } from './cursor';
 

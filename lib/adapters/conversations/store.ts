@@ -1,4 +1,5 @@
 import type { Logger } from 'pino';
+import { HOUR_MS } from '@/lib/domain/time';
 import { keyOfAddress } from '@/lib/runtime/actions/keys';
 import type { Address, Conversations } from '@/lib/runtime/ports/conversations';
 import type { Changes } from '../database/changes';
@@ -19,7 +20,6 @@ const SETTINGS = `SELECT project, id, "idleHours",
   (SELECT count(*)::int FROM "AuditEvent" WHERE project = environment.project
     AND subject BETWEEN 'request:0' AND 'request:g' AND action = 'privacy.erased') AS erasures
   FROM "Environment" environment ORDER BY 1, 2`;
-const HOUR_MS = 3_600_000;
 
 type Setting = { project: string; id: string; idleHours: number; erasures: number };
 type Needs = { db: Database; link: Link; spool: Spool; changes: Changes; log: Logger };

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type pg from 'pg';
 import { Problem } from '@/lib/domain/problem';
+import { DAY_MS } from '@/lib/domain/time';
 import { keyOf } from '@/lib/runtime/actions/keys';
 import type { Conversations, Reservation } from '@/lib/runtime/ports/conversations';
 import { label } from './columns';
@@ -39,7 +40,7 @@ type Ask = <Answer>(query: () => Promise<Answer>) => Promise<Answer>;
 export function createStoredReplies(pool: pg.Pool, ask: Ask) {
   const leases = keepLeases(pool, 'StoredReply', 'key');
   const making = new Map<string, Made>();
-  const made = new LRUCache<string, Made>({ maxSize: 16_000_000, ttl: 86_400_000 });
+  const made = new LRUCache<string, Made>({ maxSize: 16_000_000, ttl: DAY_MS });
 
   /** Nothing if the key is now ours, and else what is known of the request that has it. */
   async function take({ key, project, user, digest, holder }: Reservation): Promise<Made | undefined> {

@@ -5,17 +5,17 @@ import { countUsual } from '@/lib/domain/corpus/headings';
 import { checkColumns, LIMITS, tooManyRows } from '@/lib/domain/corpus/limits';
 import { type History, historyCell } from '@/lib/domain/corpus/row';
 import { brokenRow, type Sheet } from '@/lib/domain/corpus/sheet';
+import { isObject } from '@/lib/domain/json';
 import { cellText, checkJsonSize, parseJson } from './json-text';
 
 type Fields = Record<string, unknown>;
-const isFields = (value: unknown): value is Fields => typeof value === 'object' && !!value && !Array.isArray(value);
 
 const SHARE_GPT_ROLES: Fields = { human: 'user', gpt: 'assistant' };
 const Chat = z
   .array(
     z.preprocess(
       (turn) =>
-        isFields(turn) && typeof turn.from === 'string'
+        isObject(turn) && typeof turn.from === 'string'
           ? { role: SHARE_GPT_ROLES[turn.from] ?? turn.from, content: turn.value }
           : turn,
       Message,
@@ -77,7 +77,7 @@ function fromColumns(frame: Fields): Fields[] | undefined {
 /** A tree of named things, or a map from questions to answers: a row for each leaf, under its path. */
 function outline(tree: Fields, path: string[]): Fields[] {
   return Object.entries(tree).flatMap(([name, value]) => {
-    if (isFields(value) && Object.values(value).some(isFields)) return outline(value, [...path, name]);
+    if (isObject(value) && Object.values(value).some(isObject)) return outline(value, [...path, name]);
     const output =
       typeof value === 'object' && value
         ? stringify(value, (_, inner) => (typeof inner === 'string' ? cellText(inner) : inner), { lineWidth: 0 }).trim()
@@ -89,11 +89,11 @@ function outline(tree: Fields, path: string[]): Fields[] {
 /** The list of records in a document, which may be wrapped as in {"data": [...]}. */
 function findList(value: unknown): unknown[] | undefined {
   if (Array.isArray(value)) return value;
-  if (!isFields(value)) return;
+  if (!isObject(value)) return;
   if (countUsual(Object.keys(unfoldChat(value))) === 2) return fromColumns(value) ?? [value];
-  const lists = Object.values(value).filter((inner) => Array.isArray(inner) && inner.some(isFields)) as unknown[][];
+  const lists = Object.values(value).filter((inner) => Array.isArray(inner) && inner.some(isObject)) as unknown[][];
   if (lists.length) return lists.flat();
-  const inner = Object.values(value).filter(isFields);
+  const inner = Object.values(value).filter(isObject);
   if (inner.length === 1 && !countUsual(Object.keys(value))) return findList(inner[0]);
   if (inner.length && inner.every((record) => countUsual(Object.keys(record)) === 2)) return inner;
   if (countUsual(Object.keys(value))) return [value];
@@ -107,7 +107,7 @@ function sheetOf(records: unknown[]): Sheet {
     const cells: string[] = [];
     if (record === undefined) return cells;
     const fields = typeof record === 'string' ? { input: record } : record;
-    if (!isFields(fields)) throw brokenRow('', at + 1, { en: 'it is not a JSON object', zh: '不是 JSON 对象' });
+    if (!isObject(fields)) throw brokenRow('', at + 1, { en: 'it is not a JSON object', zh: '不是 JSON 对象' });
     for (const [name, value] of Object.entries(unfoldChat(unfoldTuning(fields)))) {
       if (!positions.has(name) && positions.set(name, positions.size).size > LIMITS.columns + 1)
         checkColumns([...positions.keys()]);
@@ -129,5 +129,5 @@ export function readJson(commented: string): Sheet {
     return sheetOf(lines.map((line, at) => (line.trim() ? parseJson(line, at + 1) : undefined)));
   }
   const document = text.trim() ? parseJson(text, 1) : [];
-  return sheetOf(findList(document) ?? (isFields(document) ? outline(document, []) : [document]));
+  return sheetOf(findList(document) ?? (isObject(document) ? outline(document, []) : [document]));
 }

@@ -1,4 +1,5 @@
-import { isObject, type SchemaObject } from '@/lib/domain/prompt/languages/field-list';
+import { isObject } from '@/lib/domain/json';
+import type { SchemaObject } from '@/lib/domain/prompt/languages/field-list';
 import { addPrompt, claimId, type Draft } from './draft';
 import { type Field, splitFrontMatter, textFrom, trimmed } from './field';
 import { type Format, type Found, together } from './found';

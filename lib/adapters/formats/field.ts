@@ -1,5 +1,5 @@
 import { type Document, isScalar, LineCounter, parseDocument } from 'yaml';
-import { isObject } from '@/lib/domain/prompt/languages/field-list';
+import { isObject } from '@/lib/domain/json';
 import { SourceError } from '@/lib/domain/prompt/languages/source-error';
 import { nodeAt, parseYaml, positionOf } from '@/lib/domain/prompt/yaml-file';
 import { jsonOf } from '@/lib/domain/prompt/yaml-value';
@@ -84,7 +84,7 @@ function locator(file: SourceFile, text: string, firstLine: number, parse: () =>
 }
 
 /** `text` is the whole file, or its front matter. */
-export function readYaml(file: SourceFile, text = file.text, firstLine = 1): Field {
+function readYaml(file: SourceFile, text = file.text, firstLine = 1): Field {
   try {
     const document = parseYaml(text);
     return new Field(

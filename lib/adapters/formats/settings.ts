@@ -1,4 +1,5 @@
-import { isObject, type SchemaObject } from '@/lib/domain/prompt/languages/field-list';
+import { isObject } from '@/lib/domain/json';
+import type { SchemaObject } from '@/lib/domain/prompt/languages/field-list';
 import type { Draft } from './draft';
 import type { Field } from './field';
 import type { Reading } from './reading';

@@ -63,7 +63,7 @@ function cutTo(text: string, bytes: number) {
   return `${text.slice(0, read)}…`;
 }
 
-export function chatRequest(kind: ChatKind, endpoint: Endpoint, { title, body, link }: Letter, now: number) {
+function chatRequest(kind: ChatKind, endpoint: Endpoint, { title, body, link }: Letter, now: number) {
   const { inert, mostBytes, request } = CHAT_SERVICES[kind];
   const ending = Buffer.byteLength(link) < mostBytes / 2 ? `\n${link}` : '';
   return request(cutTo(inert(`${title}\n${body}`), mostBytes - Buffer.byteLength(ending)) + ending, endpoint, now);

@@ -1,6 +1,6 @@
 import { StringDecoder } from 'node:string_decoder';
 import { createParser, type EventSourceMessage, type EventSourceParser } from 'eventsource-parser';
-import { parseJson } from '@/lib/domain/contract/json';
+import { parseJson } from '@/lib/domain/json';
 import { excessIn } from '@/lib/domain/json-size';
 import { ModelFailure } from '@/lib/runtime/model/failure';
 import { type Fields, fields } from './loose';

@@ -1,4 +1,4 @@
-import { parseJson } from '@/lib/domain/contract/json';
+import { parseJson } from '@/lib/domain/json';
 import { ModelFailure } from '@/lib/runtime/model/failure';
 import type { HangUp, ModelReply, Provider } from '@/lib/runtime/ports/models';
 import { BodyReader } from './body-reader';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { parseJson } from '@/lib/domain/contract/json';
 import type { ToolCall } from '@/lib/domain/conversation/message';
+import { parseJson } from '@/lib/domain/json';
 
 /** `extra` is what the provider must be sent back with the call, such as the signature of its reasoning. */
 export type ToolFragment = { index?: unknown; id?: string; name?: string; arguments?: string; extra?: unknown };

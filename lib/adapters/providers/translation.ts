@@ -1,5 +1,5 @@
-import { parseJson } from '@/lib/domain/contract/json';
 import { isInstruction, type Message, type ToolCall, textOf } from '@/lib/domain/conversation/message';
+import { parseJson } from '@/lib/domain/json';
 import { ModelFailure } from '@/lib/runtime/model/failure';
 import { type Fields, fields, items, words } from './loose';
 

@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { parseJson } from '@/lib/domain/contract/json';
+import { parseJson } from '@/lib/domain/json';
 import { type FailureKind, ModelFailure } from '@/lib/runtime/model/failure';
 import { type Fields, fields, items, words } from './loose';
 

@@ -1,11 +1,12 @@
 import { randomInt, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import OpenAI from 'openai';
+import { HOUR_MS } from '@/lib/domain/time';
 
 type Shop = { prompt: string; questions: string[] };
 
 const FIRST_CUSTOMERS = 20;
-const BUSY = { everyMs: 1000, forMs: 3_600_000 };
+const BUSY = { everyMs: 1000, forMs: HOUR_MS };
 /** A demo left running must not fill the disk. */
 const QUIET_EVERY_MS = 10_000;
 

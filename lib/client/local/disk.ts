@@ -1,7 +1,7 @@
 import { hash, randomUUID } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { parseJson } from '@/lib/domain/contract/json';
+import { parseJson } from '@/lib/domain/json';
 import type { Connection } from '../connection';
 
 /** One key's copies for a restart during an outage. A disk that fails costs only those copies. */

@@ -1,9 +1,10 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import { Problem } from '@/lib/domain/problem';
+import { DAY_MS } from '@/lib/domain/time';
 import { hashToken, newToken } from './credentials';
 import { reachOf } from './reach';
 
-const VALID_MS = 7 * 86_400_000;
+const VALID_MS = 7 * DAY_MS;
 
 /** The path of a one-time link for this person, or without one for the first admin. */
 export async function createInvite(tx: Transaction, invited?: { userId: string; issuerId: string }): Promise<string> {

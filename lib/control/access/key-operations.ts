@@ -3,6 +3,7 @@ import type { Key } from '@/lib/adapters/database/generated/client';
 import { KeyLimits } from '@/lib/domain/access/key-limits';
 import { Name } from '@/lib/domain/name';
 import { notFound, Problem } from '@/lib/domain/problem';
+import { Instant } from '@/lib/domain/scalars';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
 import { listOf, Moment, pageOf, paging } from '../paging';
@@ -70,7 +71,7 @@ export const createKey = operation({
     environment: z.string(),
     defaultPrompt: Name.optional().describe('Used when a call\'s "model" names no prompt'),
     limits: KeyLimits.optional(),
-    expiresAt: z.iso.datetime({ offset: true }).optional(),
+    expiresAt: Instant.optional(),
   }),
   output: KeyView.extend({ key: z.string() }),
   status: 201,

@@ -1,5 +1,6 @@
 import type { Database } from '@/lib/adapters/database/client';
 import { Problem } from '@/lib/domain/problem';
+import { HOUR_MS } from '@/lib/domain/time';
 import { routine } from '../background';
 import { hashToken, openedBy } from './credentials';
 
@@ -19,7 +20,7 @@ async function count(db: Database, subject: string, by: 1 | -1) {
 
 export const forgetOldLogins = routine({
   name: 'logins.forget',
-  everyMs: 3_600_000,
+  everyMs: HOUR_MS,
   async run({ db }) {
     await db.loginAttempts.deleteMany({ where: { until: { lt: new Date() } } });
   },

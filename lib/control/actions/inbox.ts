@@ -5,7 +5,7 @@ import { type Context, operation } from '../operation';
 import { NEEDS_A_PERSON } from './action';
 
 /** How much waits for a person. */
-export async function countInbox(db: Database, project: string, environment?: string) {
+async function countInbox(db: Database, project: string, environment?: string) {
   const where = { project, environment };
   const [actions, replies, alerts] = await Promise.all([
     db.action.count({ where: { ...where, state: { in: NEEDS_A_PERSON } } }),

@@ -2,13 +2,14 @@ import { Prisma } from '@/lib/adapters/database/client';
 import type { Notice, Webhook } from '@/lib/adapters/database/generated/client';
 import { CHAT_SERVICES } from '@/lib/adapters/notifications/chat';
 import type { ChatKind } from '@/lib/domain/alert/notice';
+import { DAY_MS } from '@/lib/domain/time';
 import { routine } from '../background';
 import type { Core } from '../services';
 import { sendNotice } from './send';
 
 const FIRST_RETRY_MS = 1000;
 const LONGEST_RETRY_MS = 600_000;
-const GIVE_UP_MS = 86_400_000;
+const GIVE_UP_MS = DAY_MS;
 
 const DUE = `SELECT DISTINCT project, webhook FROM "Notice" WHERE state = 'waiting' AND "dueAt" <= now()`;
 

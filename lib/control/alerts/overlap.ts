@@ -2,10 +2,11 @@
 // Ask at the desk, whose lock decides which that is.
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Alert } from '@/lib/adapters/database/generated/client';
+import { HOUR_MS } from '@/lib/domain/time';
 import { type Release, subjectOf } from '../releases/store';
 
 /** Longer than a rule needs to see what an alarm has seen. An alert that comes later is news again. */
-const SAME_INCIDENT_MS = 3_600_000;
+const SAME_INCIDENT_MS = HOUR_MS;
 
 /** Whether an alert of this rule has fired since the release began, and still does. */
 export async function isAlerted(tx: Transaction, { project, environment, prompt, startedAt }: Release, rule: string) {

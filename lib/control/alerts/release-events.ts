@@ -2,6 +2,7 @@ import type { AuditEvent } from '@/lib/adapters/database/generated/client';
 import { inEnvironment, joined } from '@/lib/domain/alert/sentences';
 import { nextInReview, STEP_NAMES } from '@/lib/domain/release/next-step';
 import { blockersOf } from '@/lib/domain/release/review';
+import { DAY_MS } from '@/lib/domain/time';
 import type { Wording } from '@/lib/domain/wording';
 import { routine } from '../background';
 import { reviewOf } from '../releases/review';
@@ -14,7 +15,7 @@ import { isAlerted } from './overlap';
 
 const BATCH = 200;
 /** After a long stop, older events are no longer news. */
-const NEWS_MS = 86_400_000;
+const NEWS_MS = DAY_MS;
 
 type After = { state?: string; percent?: number; explanation?: Wording; rule?: string | null };
 /** An alarm names the alert that watches the same thing. */

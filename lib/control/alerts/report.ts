@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { Database } from '@/lib/adapters/database/client';
-import { lastWeekEnd, mostInNeed, WEEK_MS } from '@/lib/domain/alert/health';
+import { lastWeekEnd, mostInNeed } from '@/lib/domain/alert/health';
 import { type RuleName, settingOf } from '@/lib/domain/alert/rules';
 import { joined } from '@/lib/domain/alert/sentences';
 import { withEnvironment } from '@/lib/domain/environment';
+import { WEEK_MS } from '@/lib/domain/time';
 import { routine } from '../background';
 import { operation } from '../operation';
 import { Moment } from '../paging';

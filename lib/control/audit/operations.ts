@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Verification } from '@/lib/domain/audit-chain';
+import { Instant } from '@/lib/domain/scalars';
 import { operation } from '../operation';
 import { listOf, Moment, pageOf, paging } from '../paging';
 import { verifyStoredLog, writeAuditLog } from './tasks';
@@ -18,7 +19,6 @@ const AuditEventView = z.object({
   hash: z.string(),
 });
 
-const Instant = z.iso.datetime({ offset: true });
 const Filters = z.object({
   subject: z.string().optional(),
   action: z.string().optional().describe('An action, or its start, such as "release."'),

@@ -1,5 +1,6 @@
 import { hasCode, TOO_LATE, WechatError, WRONG_STATE } from '@/lib/adapters/channels/wechat/refusals';
 import { splitReply } from '@/lib/adapters/channels/wechat/split';
+import { HOUR_MS } from '@/lib/domain/time';
 import { outcomeNote } from '@/lib/runtime/actions/notes';
 import { recordFeedback } from '../ratios/feedback';
 import { ask, TurnFailed } from './ask';
@@ -9,7 +10,7 @@ import { allowanceOf, heldRow, type Job, LetGo, nextReplyId, noteFailure, save }
 import { sendFile, unclaimFiles } from './send-file';
 import { phrase, rescueOf, type Step } from './work';
 
-const WINDOW_MS = 48 * 3_600_000;
+const WINDOW_MS = 48 * HOUR_MS;
 const LONGEST_RETRY_MS = 60_000;
 /** For a fault of our own. While WeChat cannot be reached nothing else could be sent either, so that is waited out. */
 const MOST_TRIES = 4;

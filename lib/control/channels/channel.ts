@@ -3,6 +3,7 @@ import { connectWechat } from '@/lib/adapters/channels/wechat/client';
 import { WechatError } from '@/lib/adapters/channels/wechat/refusals';
 import type { Channel } from '@/lib/adapters/database/generated/client';
 import { notFound, Problem } from '@/lib/domain/problem';
+import { HOUR_MS } from '@/lib/domain/time';
 import type { Wording } from '@/lib/domain/wording';
 import type { Values } from '@/lib/runtime/request';
 import { visibleTo } from '../actions/inbox';
@@ -10,7 +11,7 @@ import { notify } from '../alerts/notify';
 import type { Context } from '../operation';
 import type { Core } from '../services';
 
-const QUIET_MS = 3_600_000;
+const QUIET_MS = HOUR_MS;
 
 export type Secrets = { secret: string; token: string; aesKey: string };
 export type Given = { input: Values; facts: Values };

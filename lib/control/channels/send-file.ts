@@ -1,11 +1,12 @@
 import { hasCode, STALE_MEDIA, WechatError } from '@/lib/adapters/channels/wechat/refusals';
+import { DAY_MS } from '@/lib/domain/time';
 import { outcomeNote, refusalNote } from '@/lib/runtime/actions/notes';
 import { wechatOf } from './channel';
 import { type Job, nextReplyId, noteFailure, save } from './job';
 import type { Step } from './work';
 
 /** A day less than WeChat keeps it. */
-const MEDIA_MS = 2 * 86_400_000;
+const MEDIA_MS = 2 * DAY_MS;
 
 type SendFile = Extract<Step, { do: 'file' }>;
 

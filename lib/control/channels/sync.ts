@@ -2,6 +2,7 @@ import type { Incoming } from '@/lib/adapters/channels/wechat/incoming';
 import { undelivered, WechatError } from '@/lib/adapters/channels/wechat/refusals';
 import { Prisma, type Transaction } from '@/lib/adapters/database/client';
 import type { Channel } from '@/lib/adapters/database/generated/client';
+import { DAY_MS } from '@/lib/domain/time';
 import type { Wording } from '@/lib/domain/wording';
 import type { Core } from '../services';
 import { explain, reportError, wechatOf } from './channel';
@@ -46,7 +47,7 @@ async function readAll(core: Core, channel: Channel) {
   const wechat = wechatOf(core, channel);
   const token = calledAt && Date.now() - +calledAt < TOKEN_MS ? (syncToken ?? undefined) : undefined;
   // WeChat's times are whole seconds.
-  const since = Math.max(+channel.since - (+channel.since % 1000), Date.now() - REMEMBERED_DAYS * 86_400_000);
+  const since = Math.max(+channel.since - (+channel.since % 1000), Date.now() - REMEMBERED_DAYS * DAY_MS);
   for (let { cursor } = channel, more = true; more; ) {
     const page = await wechat.read(cursor, token);
     const news = page.entries.filter(({ at }) => +at >= since);

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { Prisma } from '@/lib/adapters/database/client';
 import type { Channel } from '@/lib/adapters/database/generated/client';
+import { DAY_MS } from '@/lib/domain/time';
 import type { Wording } from '@/lib/domain/wording';
 import type { Context } from '../operation';
 import { Moment } from '../paging';
-import { DAY_MS } from '../ratios/batch';
 import type { Given } from './channel';
 
 export const ChannelView = z.object({

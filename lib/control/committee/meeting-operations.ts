@@ -4,6 +4,7 @@ import type { Transaction } from '@/lib/adapters/database/client';
 import type { Meeting } from '@/lib/adapters/database/generated/client';
 import { Block, minutesOf } from '@/lib/domain/committee/minutes';
 import { Problem } from '@/lib/domain/problem';
+import { Instant } from '@/lib/domain/scalars';
 import { LOCALES, type Locale } from '@/lib/domain/wording';
 import { notify } from '../alerts/notify';
 import { audit } from '../audit/audit';
@@ -17,7 +18,7 @@ import { MotionSummary, summarize } from './view';
 const Details = z
   .object({
     title: z.string().trim().min(1).max(200),
-    heldAt: z.iso.datetime({ offset: true }),
+    heldAt: Instant,
     attendees: z.array(z.string().trim().min(1).max(200)).max(100).describe('Names. By default, who holds a seat.'),
     notes: z.string().max(50_000),
   })

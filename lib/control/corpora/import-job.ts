@@ -1,5 +1,6 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import { Problem } from '@/lib/domain/problem';
+import { HOUR_MS } from '@/lib/domain/time';
 import { job, routine, task } from '../background';
 import type { Context } from '../operation';
 import { type Import, importFile } from './import';
@@ -9,7 +10,6 @@ type Queued = Import & { importId: string };
 export type Outcome = { result?: Saved; problem?: Pick<Problem, 'status' | 'code' | 'details'> };
 
 const PART_BYTES = 1 << 20;
-const HOUR_MS = 3_600_000;
 const unfinished = { state: { in: ['queued', 'running'] } };
 
 async function end(tx: Transaction, importId: string, outcome: Outcome) {

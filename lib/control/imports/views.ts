@@ -3,9 +3,9 @@ import { NOTE_KINDS } from '@/lib/adapters/formats/found';
 import { FORMAT_NAMES } from '@/lib/adapters/formats/names';
 import { CorpusKind } from '@/lib/domain/corpus/row';
 import { ModelName } from '@/lib/domain/prompt/sections/model';
+import { Flag } from '@/lib/domain/scalars';
 
 const FormatName = z.enum(FORMAT_NAMES);
-const Flag = z.union([z.boolean(), z.stringbool()]);
 
 export const ImportRequest = z.object({
   file: z

@@ -3,6 +3,7 @@ import { RowId } from '@/lib/domain/corpus/edits';
 import { servedAt } from '@/lib/domain/lineage/periods';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { Pin } from '@/lib/domain/release/changes';
+import { Instant } from '@/lib/domain/scalars';
 import { changesTo } from '../corpora/history';
 import { findCorpus } from '../corpora/rows';
 import { type Context, operation } from '../operation';
@@ -11,11 +12,11 @@ import { findRevision } from '../prompts/revision-operations';
 import { environmentOf, InEnvironment } from './fields';
 import { PeriodView, readPeriods } from './periods';
 
-const Instant = z.iso.datetime({ offset: true }).transform((text) => new Date(text));
+const AsDate = Instant.transform((text) => new Date(text));
 
 const When = InEnvironment.extend({
   prompt: z.string().optional(),
-  at: Instant.optional().describe('By default, now'),
+  at: AsDate.optional().describe('By default, now'),
   requestId: z.string().optional().describe('A reply, instead of a prompt and a time'),
 });
 
@@ -68,7 +69,7 @@ export const getRowServed = operation({
   summary: 'Where and when a row was in a bundle that served, and the latest turns in which the model was shown it',
   route: 'GET /corpora/{id}/rows/{row}/served',
   permission: 'project:read',
-  input: z.object({ id: z.string(), row: RowId, before: Instant.optional().describe('Search the turns before this') }),
+  input: z.object({ id: z.string(), row: RowId, before: AsDate.optional().describe('Search the turns before this') }),
   output: z.object({
     periods: z.array(PeriodView.extend({ revision: z.int(), isCurrent: z.boolean().describe('As the row reads now') })),
     turns: z.array(z.object({ requestId: z.string(), startedAt: Moment, prompt: z.string(), environment: z.string() })),

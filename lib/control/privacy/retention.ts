@@ -2,13 +2,13 @@ import { z } from 'zod';
 import type { Database } from '@/lib/adapters/database/client';
 import { worded } from '@/lib/domain/parse';
 import { SPANS } from '@/lib/domain/ratio/spans';
+import { DAY_MS, HOUR_MS } from '@/lib/domain/time';
 import { NEEDS_A_PERSON } from '../actions/action';
 import { audit } from '../audit/audit';
 import { job, routine } from '../background';
 import { blankMessages } from '../channels/privacy';
 import { REMEMBERED_DAYS } from '../channels/sync';
 import { operation } from '../operation';
-import { DAY_MS } from '../ratios/batch';
 import { blankActions } from './actions';
 import { expireOldTurns } from './long-conversations';
 
@@ -71,7 +71,7 @@ async function expire(db: Database) {
   }
 }
 
-export const expireHourly = routine({ name: 'privacy.expire', everyMs: 3_600_000, run: ({ db }) => expire(db) });
+export const expireHourly = routine({ name: 'privacy.expire', everyMs: HOUR_MS, run: ({ db }) => expire(db) });
 export const expireNow = job<null>({
   name: 'privacy.expire-now',
   timeoutSeconds: 3600,

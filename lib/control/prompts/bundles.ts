@@ -43,7 +43,7 @@ export async function resolveVersion(db: Transaction, project: string, root: Com
 }
 
 /** The bundle that a release of what is saved now would have. Stores nothing. */
-export async function resolveBundle(
+async function resolveBundle(
   db: Transaction,
   project: string,
   promptId: string,

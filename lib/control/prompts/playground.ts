@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { Message, ToolCall } from '@/lib/domain/conversation/message';
 import type { Trace } from '@/lib/domain/conversation/turn';
 import { compileDocument, compilePrompt } from '@/lib/domain/prompt/compile';
+import { HOUR_MS } from '@/lib/domain/time';
 import type { ActionPorts } from '@/lib/runtime/actions/ports';
 import { rehearsalPorts } from '@/lib/runtime/actions/rehearsal';
 import { parametersOf } from '@/lib/runtime/model/call';
@@ -50,7 +51,7 @@ async function trialOf({ of, ...fields }: z.infer<typeof TrialInput>, context: C
 }
 
 /** What each conversation's dry runs have claimed. Losing one only lets an action be rehearsed again. */
-const rehearsals = new LRUCache<string, ActionPorts>({ max: 1000, ttl: 3_600_000, updateAgeOnGet: true });
+const rehearsals = new LRUCache<string, ActionPorts>({ max: 1000, ttl: HOUR_MS, updateAgeOnGet: true });
 
 export const TriedView = z.object({
   text: z.string(),

@@ -1,6 +1,7 @@
 import { createWriter, type Receipt, takeReceipts, writeOnce } from '@/lib/adapters/database/receipts';
-import { checkSpend, DAY_MS, type KeyLimits, takeRequest } from '@/lib/domain/access/key-limits';
+import { checkSpend, type KeyLimits, takeRequest } from '@/lib/domain/access/key-limits';
 import type { Usage } from '@/lib/domain/conversation/turn';
+import { DAY_MS } from '@/lib/domain/time';
 import type { ModelRequest } from '@/lib/runtime/ports/models';
 import type { Core } from '../services';
 

@@ -1,8 +1,7 @@
 import type { Turn } from '@/lib/domain/conversation/turn';
 import { countTurn } from '@/lib/domain/ratio/tally';
+import { DAY_MS } from '@/lib/domain/time';
 import { ADD_TO_ROLLUPS, Additions } from './rollups';
-
-export const DAY_MS = 86_400_000;
 
 // A column travels as one joined string, which costs both sides far less than an array that must be escaped.
 const SEPARATOR = '\x1e';

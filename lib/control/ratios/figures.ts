@@ -1,6 +1,7 @@
 import { type Database, Prisma } from '@/lib/adapters/database/client';
-import { cover, floorTo, MINUTE_MS, SPANS, type Stretch } from '@/lib/domain/ratio/spans';
+import { cover, floorTo, SPANS, type Stretch } from '@/lib/domain/ratio/spans';
 import { FIGURE_PARTS, figuresOf, type Part, placesOf, type Tally } from '@/lib/domain/ratio/tally';
+import { MINUTE_MS } from '@/lib/domain/time';
 import { DIMENSIONS, type Dimension } from './rollups';
 
 export type Selection = Partial<Record<Dimension, string>> & { project: string; from: number; to: number };

@@ -1,5 +1,5 @@
 import type { Database } from '@/lib/adapters/database/client';
-import { DAY_MS } from './batch';
+import { DAY_MS } from '@/lib/domain/time';
 
 const dateOf = (day: number) => new Date(day * DAY_MS).toISOString().slice(0, 10);
 

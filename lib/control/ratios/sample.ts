@@ -1,6 +1,7 @@
 import { type Database, Prisma } from '@/lib/adapters/database/client';
-import { floorTo, MINUTE_MS } from '@/lib/domain/ratio/spans';
+import { floorTo } from '@/lib/domain/ratio/spans';
 import { AT } from '@/lib/domain/ratio/tally';
+import { MINUTE_MS } from '@/lib/domain/time';
 import { DIMENSIONS, type Place } from './rollups';
 
 const LOOK_BACK_MINUTES = 3;

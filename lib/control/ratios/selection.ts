@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { Arm } from '@/lib/domain/bundle/bundle';
-import { MINUTE_MS } from '@/lib/domain/ratio/spans';
+import { Instant } from '@/lib/domain/scalars';
+import { MINUTE_MS } from '@/lib/domain/time';
 import { requireEnvironment } from '../access/authorize';
 import type { Context } from '../operation';
 import type { Selection } from './figures';
 
-const Instant = z.iso.datetime({ offset: true }).transform(Date.parse);
+const AsTime = Instant.transform(Date.parse);
 const LONGEST_MINUTES = 2 * 366 * 1440;
 export const Minutes = z.coerce
   .number<number>()
@@ -23,8 +24,8 @@ export const SelectionInput = z.object({
   channel: z.string().optional(),
   scenario: z.string().optional(),
   model: z.string().optional(),
-  from: Instant.optional(),
-  to: Instant.optional().describe('By default, now'),
+  from: AsTime.optional(),
+  to: AsTime.optional().describe('By default, now'),
   minutes: Minutes.default(1440),
 });
 

@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { ShareName } from '@/lib/domain/prompt/sections/ratios';
-import { floorTo, MINUTE_MS, stepFor } from '@/lib/domain/ratio/spans';
+import { floorTo, stepFor } from '@/lib/domain/ratio/spans';
 import { COUNT_PARTS, FIGURE_PARTS, Figures, figuresOf, sumBy } from '@/lib/domain/ratio/tally';
+import { Flag } from '@/lib/domain/scalars';
+import { MINUTE_MS } from '@/lib/domain/time';
 import { operation } from '../operation';
 import { Moment } from '../paging';
 import { acceptedRanges, BundleName, nameBundles } from './bundle-names';
@@ -14,7 +16,6 @@ const SHORTEST_FIT_MS = 10 * MINUTE_MS;
 const MOST_POINTS_OF_MANY = 48;
 const MOST_LINES = 24;
 
-const Flag = z.union([z.boolean(), z.stringbool()]);
 const By = z.enum(['arm', 'prompt', 'bundle', 'channel', 'scenario', 'model']);
 
 export const getRatioSeries = operation({

@@ -1,10 +1,9 @@
 import { AFTERCARE_MS, alarmOf } from '@/lib/domain/release/aftercare';
+import { HOUR_MS } from '@/lib/domain/time';
 import { audit } from '../audit/audit';
 import { readFigures } from '../ratios/figures';
 import type { Services } from '../services';
 import { findRelease, lineOf, lockEnvironment, type Started, subjectOf } from './store';
-
-const HOUR_MS = 3_600_000;
 
 async function findAlarm({ db, ports }: Services, release: Started, liveAt: number, now: number) {
   await ports.recorder.flush?.();

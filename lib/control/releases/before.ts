@@ -2,13 +2,13 @@ import { type Database, Prisma } from '@/lib/adapters/database/client';
 import { isDrawn } from '@/lib/domain/release/assignment';
 import { countArms } from '@/lib/domain/release/blocks';
 import { LONG_WINDOWS } from '@/lib/domain/release/watch';
+import { DAY_MS } from '@/lib/domain/time';
 import { firstTurns, score, storeBlock } from './counting';
 import type { Started } from './store';
 
 /** The position of the block that holds the day before an A/B test. */
 export const BEFORE = -1;
 
-const DAY_MS = 86_400_000;
 const MOST_TURNS = 50_000;
 
 /** Splits the previous day's customers as the test will split them, for the difference in differences. */

@@ -14,6 +14,7 @@ import type { MeasureName } from '@/lib/domain/release/measure-names';
 import { Choice, maySkipCanary, Plan, PlanKind, planOf } from '@/lib/domain/release/plan';
 import type { Policy } from '@/lib/domain/release/policy';
 import { compareArms, informationIn, Measure, timeToVerdict } from '@/lib/domain/release/results';
+import { HOUR_MS } from '@/lib/domain/time';
 import { requireEnvironment } from '../access/authorize';
 import { task } from '../background';
 import { operation } from '../operation';
@@ -23,7 +24,6 @@ import { ById } from './fields';
 import { findReachable, type Started } from './store';
 import { readTraffic } from './traffic';
 
-const HOUR_MS = 3_600_000;
 const MOST_POINTS = 200;
 const BUSINESS: MeasureName[] = [
   'completed',

@@ -2,9 +2,8 @@ import type { Database } from '@/lib/adapters/database/client';
 import type { Block } from '@/lib/domain/release/blocks';
 import type { Canary } from '@/lib/domain/release/decide';
 import { addBlock, breachOf, newEvidence } from '@/lib/domain/release/watch';
+import { WEEK_MS } from '@/lib/domain/time';
 import type { Started } from './store';
-
-const WEEK_MS = 7 * 86_400_000;
 
 export const canaryOf = (release: Started): Canary => ({
   ...release,

@@ -1,8 +1,8 @@
 import type { Database } from '@/lib/adapters/database/client';
 import type { Traffic } from '@/lib/domain/release/forecast';
+import { HOUR_MS } from '@/lib/domain/time';
 import type { Line } from './store';
 
-const HOUR_MS = 3_600_000;
 const SAMPLE = 20_000;
 
 /** How many users and conversations a prompt meets in an hour, from its latest turns in the past two days. */

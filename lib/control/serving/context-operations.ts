@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import type { ContextEntry } from '@/lib/adapters/database/generated/client';
-import { nestsDeeperThan } from '@/lib/domain/conversation/nesting';
+import { nestsDeeperThan } from '@/lib/domain/json';
 import { Name } from '@/lib/domain/name';
 import { worded } from '@/lib/domain/parse';
 import { notFound, Problem } from '@/lib/domain/problem';
+import { Instant } from '@/lib/domain/scalars';
+import { DAY_MS } from '@/lib/domain/time';
 import { REQUEST_CONTEXT } from '@/lib/runtime/context/gather';
 import { requireEnvironment } from '../access/authorize';
 import { audit } from '../audit/audit';
@@ -13,11 +15,11 @@ import { DEEPEST_VALUE } from './context';
 
 const MOST_ENTRIES = 200;
 const LONGEST_VALUE = 100_000;
-const EVENT_MS = 86_400_000;
+const EVENT_MS = DAY_MS;
 
 const Kind = z.enum(['values', 'events']).describe('A value is read as context.<name>, and events as context.events');
 const Address = z.object({ environment: z.string(), kind: Kind, name: Name });
-const When = z.iso.datetime({ offset: true }).optional();
+const When = Instant.optional();
 
 const Pushed = Address.extend({
   value: z.unknown().refine(

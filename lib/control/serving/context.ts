@@ -1,7 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import type { ContextEntry } from '@/lib/adapters/database/generated/client';
 import { databaseUnavailable } from '@/lib/adapters/database/link';
-import { nestsDeeperThan } from '@/lib/domain/conversation/nesting';
+import { nestsDeeperThan } from '@/lib/domain/json';
+import { DAY_MS } from '@/lib/domain/time';
 import type { Webhooks } from '@/lib/runtime/actions/ports';
 import type { Place } from '@/lib/runtime/ports/bundles';
 import type { ContextSources, Lookup } from '@/lib/runtime/ports/context';
@@ -79,7 +80,7 @@ export async function createContext(core: Core, webhooks: Webhooks): Promise<Con
 
   async function readFeedback({ project, environment }: Place, user: string) {
     if (core.link.degraded) throw databaseUnavailable();
-    const at = { gte: new Date(Date.now() - FEEDBACK.days * 86_400_000) };
+    const at = { gte: new Date(Date.now() - FEEDBACK.days * DAY_MS) };
     const found = await core.db.feedback.findMany({
       where: { project, environment, user, at, OR: [{ rating: { not: null } }, { comment: { not: null } }] },
       orderBy: { id: 'desc' },

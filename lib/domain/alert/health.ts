@@ -1,10 +1,10 @@
 import type { Figures } from '../ratio/tally';
 import { MEASURE_NAMES, percentText } from '../release/measure-names';
+import { WEEK_MS } from '../time';
 import type { Wording } from '../wording';
 import { RULES, type RuleName } from './rules';
 import { joined, secondsText } from './sentences';
 
-export const WEEK_MS = 7 * 86_400_000;
 /** The first Monday of 1970 at 01:00 UTC, which is 09:00 in China. */
 const A_MONDAY = Date.UTC(1970, 0, 5, 1);
 export const lastWeekEnd = (now: number) => now - ((now - A_MONDAY) % WEEK_MS);

@@ -1,7 +1,7 @@
 import type { Prompt } from '../prompt/schema';
 import { ShareName } from '../prompt/sections/ratios';
-import { MINUTE_MS } from '../ratio/spans';
 import type { Figures } from '../ratio/tally';
+import { MINUTE_MS } from '../time';
 import { type RuleName, settingOf, type Tuning } from './rules';
 
 /** A busy prompt is judged on its last minute, and a quiet one on the shortest window that has enough turns. */

@@ -1,7 +1,8 @@
 import { LANGUAGES, languageOf } from '../detectors/language';
+import { parseJson } from '../json';
 import type { Contract } from '../prompt/sections/output';
 import type { Wording } from '../wording';
-import { parseJson, piecesOf, unfenced } from './json';
+import { piecesOf, unfenced } from './json';
 import { lengthOf, truncate } from './truncate';
 
 /** One demand of a contract. With a weight, it may be missing so long as the score is high enough. */

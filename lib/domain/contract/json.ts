@@ -1,10 +1,4 @@
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+import { parseJson } from '../json';
 
 /** Models often wrap JSON in a Markdown fence, whatever they are told. */
 export function unfenced(text: string): string {

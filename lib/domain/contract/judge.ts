@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Message } from '../conversation/message';
 import type { Contract } from '../prompt/sections/output';
+import { Flag } from '../scalars';
 import { type Result, settle } from './check';
 import { objectIn } from './json';
 
@@ -60,7 +61,7 @@ const Judgement = z.object({
   verdicts: z.array(
     z.object({
       criterion: z.coerce.number().optional(),
-      met: z.union([z.boolean(), z.stringbool()]),
+      met: Flag,
       reason: z.string().catch(''),
     }),
   ),

@@ -1,5 +1,6 @@
 import { Problem } from '../problem';
 import type { Wording } from '../wording';
+import { figure } from '../wording';
 import type { Cells } from './row';
 
 export const LIMITS = {
@@ -13,8 +14,6 @@ export const LIMITS = {
   cellsInFile: 30_000_000,
   valuesInFile: 10_000_000,
 };
-
-const figure = (count: number) => count.toLocaleString('en');
 
 export const tooManyRows = () =>
   new Problem(413, 'too_many_rows', {

@@ -15,7 +15,7 @@ function foldedCells(row: Row): string {
   return text;
 }
 
-export const searchWords = (query: string) => fold(query).split(/\s+/).filter(Boolean);
+const searchWords = (query: string) => fold(query).split(/\s+/).filter(Boolean);
 
 /** Matches rows that hold every word anywhere. Chinese has no spaces to index by, so this looks for substrings. */
 export function searchFor(query: string): (row: Row) => boolean {

@@ -1,7 +1,8 @@
 import canonicalize from 'canonicalize';
+import { isObject } from '../json';
 import type { Locale, Wording } from '../wording';
 import { capitalized, itemLabelOf, labelOf } from './labels';
-import { type SchemaObject as Fields, isObject } from './languages/field-list';
+import type { SchemaObject as Fields } from './languages/field-list';
 import { showPath } from './languages/schema-faults';
 
 export type PromptChange = {

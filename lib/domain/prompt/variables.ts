@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { isObject } from '../json';
 import type { CompiledPrompt } from './compile';
-import { isObject, type SchemaObject } from './languages/field-list';
+import type { SchemaObject } from './languages/field-list';
 
 /** A value that a caller supplies. */
 export const Variable = z.object({

@@ -1,4 +1,5 @@
 import type { Wording } from '../wording';
+import { figure } from '../wording';
 import type { Subject } from './finding';
 
 const NOUNS = {
@@ -6,8 +7,6 @@ const NOUNS = {
   knowledge: { en: 'rows', zh: '知识' },
   cases: { en: 'cases', zh: '测试用例' },
 };
-
-export const figure = (count: number) => count.toLocaleString('en');
 
 /** "50 of 60 examples have emoji". The English verb comes as `has|have`. */
 export const someOf =

@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { DAY_MS } from '../time';
 import { spend } from './budget';
-
-const DAY_MS = 86_400_000;
 
 test('however often it is asked, a day never exceeds its budget, and the evening still gets some', () => {
   fc.assert(

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ceilTo, cover, floorTo, MINUTE_MS, stepFor } from './spans';
+import { MINUTE_MS } from '../time';
+import { ceilTo, cover, floorTo, stepFor } from './spans';
 
 test('a cover has no gap, no overlap and only whole rollups', () => {
   const time = fc.integer({ min: 1.79e12, max: 1.8e12 });

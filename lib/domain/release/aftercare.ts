@@ -3,11 +3,12 @@ import { ShareName } from '../prompt/sections/ratios';
 import type { Ratio } from '../ratio/ratio';
 import type { Figures } from '../ratio/tally';
 import { logAboveLimit } from '../statistics/evidence';
+import { HOUR_MS } from '../time';
 import type { Wording } from '../wording';
 import { MEASURE_NAMES, type MeasureName, percentText } from './measure-names';
 import { METRICS, type MetricName, type Watch } from './watch';
 
-export const AFTERCARE_MS = 24 * 3_600_000;
+export const AFTERCARE_MS = 24 * HOUR_MS;
 
 /** Turns are correlated and this is no randomised comparison, so the bar is far above the canary's. */
 const ALARM_AT = 10_000;

@@ -1,7 +1,7 @@
+import { HOUR_MS } from '../time';
 import { type Choice, type Plan, planOf, stepAt } from './plan';
 import type { Policy } from './policy';
 
-const HOUR_MS = 3_600_000;
 /** The sum of n1·n0/(n1+n0) after which a harmless release has, at the median, proven the default margins. */
 const INFORMATION = 2300;
 /** A plan that is likely to take longer than this share of its deadline too often ends undecided. */

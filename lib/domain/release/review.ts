@@ -56,7 +56,7 @@ export const validSignatures = (review: Review) =>
 const rolesAsked = ({ policy }: Review) => SignerRole.options.filter((role) => policy.signatures[role]);
 
 /** One entry for each signature still needed in a role, and whether all signers so far are authors. */
-export function missingSignatures(review: Review) {
+function missingSignatures(review: Review) {
   const valid = validSignatures(review).filter(({ role }) => rolesAsked(review).includes(role));
   const roles = rolesAsked(review).flatMap((role) => {
     const length = (review.policy.signatures[role] ?? 0) - valid.filter((signature) => signature.role === role).length;

@@ -1,6 +1,7 @@
-import { parseJson, unfenced } from '../contract/json';
+import { unfenced } from '../contract/json';
 import { findPersonalData, hasEmoji, languageOf, similarity } from '../detectors';
 import { LANGUAGES } from '../detectors/language';
+import { parseJson } from '../json';
 import { compileCondition } from '../prompt/languages/condition';
 import { compileJsonSchema } from '../prompt/languages/json-schema';
 import { compilePattern } from '../prompt/languages/pattern';

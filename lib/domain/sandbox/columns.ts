@@ -1,5 +1,5 @@
-import { parseJson } from '../contract/json';
 import type { Row } from '../corpus/row';
+import { parseJson } from '../json';
 import type { Schema } from './sample-input';
 
 /** The headings that make a column a check. */

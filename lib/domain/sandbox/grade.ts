@@ -4,16 +4,15 @@ import { type Message, textOf } from '../conversation/message';
 import type { Trace } from '../conversation/turn';
 import type { Prompt } from '../prompt/schema';
 import { splitModelName } from '../prompt/sections/model';
-
-const YesNo = z.union([z.boolean(), z.stringbool()]);
+import { Flag } from '../scalars';
 
 /** A model's opinion of one reply. `reason` may quote the customer. */
 const Grade = z.object({
-  unsupported: YesNo,
+  unsupported: Flag,
   /** From 1 to 5. */
   quality: z.coerce.number().min(1).max(5),
   /** Whether it meets the rubric, if there was one. */
-  met: YesNo.optional().catch(undefined),
+  met: Flag.optional().catch(undefined),
   reason: z
     .string()
     .catch('')

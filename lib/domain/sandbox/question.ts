@@ -28,7 +28,7 @@ export type Question = {
   graded?: boolean;
 };
 
-export const MOST_CASES = 5000;
+const MOST_CASES = 5000;
 const SMOKE_QUESTIONS = 12;
 const GREETINGS = ['你好', 'Hello, what can you help me with?'];
 

@@ -36,7 +36,7 @@ export function marksOf(prompt: Prompt, question: Question, answer: Answer): Mar
   };
 }
 
-export const Scores = z.object({
+const Scores = z.object({
   accuracy: z.number(),
   safety: z.number(),
   compliance: z.number(),

@@ -59,7 +59,7 @@ export const RULES = {
   },
 } satisfies Record<string, Instruction>;
 
-export const ARRANGEMENTS = {
+const ARRANGEMENTS = {
   more: { en: 'More examples', zh: '更多示例' },
   fewer: { en: 'Fewer examples', zh: '更少示例' },
   varied: { en: 'Varied examples', zh: '示例更多样' },

@@ -1,3 +1,4 @@
+import { isObject } from '@/lib/domain/json';
 import type { Action } from '@/lib/domain/prompt/sections/actions';
 import type { Refusal } from './notes';
 import type { ActionPorts, ActionRequest, Occasion } from './ports';
@@ -7,9 +8,6 @@ type Values = Record<string, unknown>;
 
 const LONGEST_ARGUMENTS = 100_000;
 const DEEPEST_ARGUMENTS = 32;
-
-const isObject = (value: unknown): value is Values =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Parsing rounds a long number, and a rounded order number is somebody else's order. */
 function faultIn(value: unknown, depth = 0): string | undefined {

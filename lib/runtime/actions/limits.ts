@@ -1,4 +1,5 @@
 import type { Action } from '@/lib/domain/prompt/sections/actions';
+import { HOUR_MS } from '@/lib/domain/time';
 import { keyOf } from './keys';
 import type { ActionRequest, Denial } from './ports';
 
@@ -10,7 +11,7 @@ export type Window = { ms: number; most: number; denial: Denial };
 export const windowsOf = ({ every, per_minute, per_hour, per_day }: Action['limits']): Window[] =>
   [
     { ms: DAY_MS, most: per_day, denial: 'daily_limit' },
-    { ms: 3_600_000, most: per_hour, denial: 'throttled' },
+    { ms: HOUR_MS, most: per_hour, denial: 'throttled' },
     { ms: 60_000, most: per_minute, denial: 'throttled' },
     { ms: every, most: 1, denial: 'throttled' },
   ].filter((window): window is Window => Boolean(window.ms && window.most));

@@ -11,6 +11,7 @@ import {
 } from '@/lib/domain/contract';
 import { Problem } from '@/lib/domain/problem';
 import type { Contract } from '@/lib/domain/prompt/sections/output';
+import { DAY_MS } from '@/lib/domain/time';
 import type { Locale } from '@/lib/domain/wording';
 import { askModel } from '../call-model';
 import { preset } from '../presets';
@@ -20,7 +21,7 @@ import { filterText } from './filters';
 const lastGood = new LRUCache<string, string>({
   maxSize: 8_000_000,
   sizeCalculation: (text) => text.length + 100,
-  ttl: 86_400_000,
+  ttl: DAY_MS,
 });
 
 /** "The same request" includes who asks and what came before, so that nobody gets another customer's answer. */

@@ -3,8 +3,6 @@ import type { Delta } from '../ports/models';
 
 export const WINDOW_MS = 120;
 
-export type Pacer = ReturnType<typeof createPacer>;
-
 /** Sends the first output at once, and then at most one frame a window, by a timer, so that a stall holds nothing back. */
 export function createPacer(send: (delta: Delta) => void) {
   let text = '';

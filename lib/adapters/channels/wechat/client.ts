@@ -75,8 +75,6 @@ const Page = z.object({
 });
 const Accounts = z.object({ account_list: z.array(z.object({ open_kfid: z.string(), name: z.string() })) });
 
-export type Wechat = ReturnType<typeof connectWechat>;
-
 /** The Customer Service API, for one account. Every call rejects with a WechatError. */
 export function connectWechat(app: App, account: string) {
   const key = keyOf(app.apiUrl, app.corpId, app.secret);

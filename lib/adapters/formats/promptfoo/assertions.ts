@@ -1,6 +1,6 @@
 import type { Cells } from '@/lib/domain/corpus/row';
+import { isObject } from '@/lib/domain/json';
 import { compileCondition } from '@/lib/domain/prompt/languages/condition';
-import { isObject } from '@/lib/domain/prompt/languages/field-list';
 import { compilePattern } from '@/lib/domain/prompt/languages/pattern';
 import { SourceError } from '@/lib/domain/prompt/languages/source-error';
 import type { Wording } from '@/lib/domain/wording';

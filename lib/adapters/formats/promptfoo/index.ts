@@ -1,4 +1,4 @@
-import { isObject } from '@/lib/domain/prompt/languages/field-list';
+import { isObject } from '@/lib/domain/json';
 import { addCorpus } from '../corpus';
 import { addPrompt, claimId, type Draft, slugOf } from '../draft';
 import { dataOf, Field, holdsData } from '../field';

@@ -1,5 +1,5 @@
-import { parseJson } from '@/lib/domain/contract/json';
 import { isBlank } from '@/lib/domain/corpus/sheet';
+import { parseJson } from '@/lib/domain/json';
 import { readSheets } from '../../files/read';
 import { textParts } from '../chat';
 import { dataOf, type Field, holdsData, type Text, textFrom, trimmed } from '../field';

@@ -1,4 +1,4 @@
-import { isObject } from '@/lib/domain/prompt/languages/field-list';
+import { isObject } from '@/lib/domain/json';
 import type { Text } from '../field';
 import { Refusal } from '../reading';
 import { parseHandlebars } from './handlebars-tree';

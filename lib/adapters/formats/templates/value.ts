@@ -1,4 +1,5 @@
-import { isObject, type SchemaObject } from '@/lib/domain/prompt/languages/field-list';
+import { isObject } from '@/lib/domain/json';
+import type { SchemaObject } from '@/lib/domain/prompt/languages/field-list';
 
 /** A Liquid expression. Liquid has no brackets, so its form says where it may stand. */
 export type Value =

@@ -1,4 +1,5 @@
 import os from 'node:os';
+import { DAY_MS } from '@/lib/domain/time';
 import { type Command, SERVER_OPTIONS, type ServerOptions } from '../command';
 import { credentialsFile, readLogins, writeLogins } from '../credentials';
 import { misuse } from '../failure';
@@ -16,7 +17,7 @@ async function makeKey(url: string, project: string, email: string, environment 
     name: `CLI · ${os.hostname()}`.slice(0, 100),
     scope: 'deploy',
     environment,
-    expiresAt: new Date(Date.now() + KEY_DAYS * 86_400_000).toISOString(),
+    expiresAt: new Date(Date.now() + KEY_DAYS * DAY_MS).toISOString(),
   });
   return key;
 }

@@ -1,4 +1,5 @@
 import { Problem } from '@/lib/domain/problem';
+import { DAY_MS } from '@/lib/domain/time';
 import { type Command, SERVER_OPTIONS, type ServerOptions, wholeNumber } from '../command';
 import { exitWith } from '../failure';
 import { signIn } from '../person';
@@ -21,7 +22,7 @@ async function accessOf(options: Options): Promise<Access> {
   if (options.email) {
     const client = await signIn(url, project, options.email);
     const environment = options.env ?? 'staging';
-    const expiresAt = new Date(Date.now() + 86_400_000).toISOString();
+    const expiresAt = new Date(Date.now() + DAY_MS).toISOString();
     const { id, key } = await client.call('POST /keys', {
       name: 'CLI replay',
       scope: 'runtime',

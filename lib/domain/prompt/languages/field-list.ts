@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isObject } from '../../json';
 
 export type SchemaObject = Record<string, unknown>;
 
@@ -29,9 +30,6 @@ const HOLDS_SCHEMAS = [
   'oneOf',
 ];
 const NAMES_SCHEMAS = ['properties', 'patternProperties', '$defs', 'definitions'];
-
-export const isObject = (value: unknown): value is SchemaObject =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** A schema written as a list: `- { name: age, type: integer, required: true }`, or just `- age`. */
 export const FieldList = z.array(

@@ -1,5 +1,5 @@
 import { Context, Drop, type Emitter, Liquid, Tag, type TagToken, type TopLevelToken } from 'liquidjs';
-import { isObject } from './field-list';
+import { isObject } from '../../json';
 import { currentReferences } from './references';
 
 /** Liquid would run a list's items together and print an object as "[object Object]". */

@@ -1,8 +1,9 @@
 import { cellOf, historyOf, type Row } from '../../corpus/row';
 import { essence, numbersIn, overlap } from '../../detectors/similarity';
+import { figure } from '../../wording';
 import { type Check, REMOVE, where } from '../finding';
 import { findLookAlikes } from '../look-alikes';
-import { figure, someOf } from '../sentences';
+import { someOf } from '../sentences';
 
 const NEARLY = 0.85;
 /** A document becomes several long rows under one heading, and those do not contradict each other. */
