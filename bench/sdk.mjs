@@ -31,6 +31,8 @@ const textOf = (sentence, characters, values) =>
     return `${words}{{ input.${NAMES[at % NAMES.length]} }}\n`;
   }).join('');
 
+const HISTORY = ['user', 'assistant', 'user', 'assistant'].map((role) => ({ role, content: CHINESE }));
+
 const PROMPTS = {
   'English, 150 characters, 2 values': { text: textOf(ENGLISH, 150, 2) },
   'English, 2,000 characters, 5 values': { text: textOf(ENGLISH, 2000, 5) },
@@ -41,7 +43,8 @@ const PROMPTS = {
     text: textOf(CHINESE, 2000, 10),
     input_schema: NAMES.map((name) => ({ name, type: 'string', required: true })),
   },
-  // Langfuse does less for these two: it has no emoji share, and retrieves nothing.
+  // Langfuse does less for these: it has no history or emoji share, and retrieves nothing.
+  'Chinese, 2,000, in a conversation': { text: textOf(CHINESE, 2000, 10), history: HISTORY },
   'Chinese, 2,000, with an emoji share': { text: textOf(CHINESE, 2000, 10), style: { emoji_share: 0.3 } },
   'Chinese, 2,000, with 4 of 1,000 examples': { text: textOf(CHINESE, 2000, 10), examples: 'examples' },
 };
@@ -67,8 +70,11 @@ async function microseconds(call) {
   return ((performance.now() - start) * 1000) / done;
 }
 
-async function compare(sdk, langfuse, id, isPlain) {
-  const ours = (call) => sdk.render(id, call);
+async function compare(sdk, langfuse, id, { style, examples, history }) {
+  const isPlain = !style && !examples && !history;
+  const ours = history
+    ? ({ user, input }) => sdk.render(id, { user, input, conversation: 'c-1', history })
+    : (call) => sdk.render(id, call);
   const theirs = async ({ input }) => (await langfuse.prompt.get(id)).compile(input);
   const [rendered, compiled] = [await ours({ input: CALLS[0].input }), await theirs(CALLS[0])];
   if (isPlain && !isDeepStrictEqual(rendered.messages, compiled)) throw new Error(`The two differ on ${id}`);
@@ -98,7 +104,7 @@ export default async function benchSdk() {
     await saveCorpus(admin, 'examples', rows);
     const { key } = await reins.key({ environment: 'production' });
 
-    async function release(id, { text, ...fields }, version) {
+    async function release(id, { text, history: _, ...fields }, version) {
       const messages = [
         { role: 'system', content: text },
         { role: 'user', content: '{{ input.question }}' },
@@ -116,8 +122,7 @@ export default async function benchSdk() {
       for (const [id, prompt] of Object.entries(PROMPTS)) await release(id, prompt, version);
       const sdk = new Reins({ url, key });
       const table = {};
-      for (const [id, { style, examples }] of Object.entries(PROMPTS))
-        table[id] = await compare(sdk, langfuse, id, !style && !examples);
+      for (const [id, prompt] of Object.entries(PROMPTS)) table[id] = await compare(sdk, langfuse, id, prompt);
       sdk.close();
       console.log(title);
       console.table(table);

@@ -121,6 +121,13 @@ describe('render', () => {
       });
       const messages = [system(`${edition} {{ input.shop }} {{ facts.vip }}`), user('{{ input.n }}'), assistant('好')];
       await inProduction('a%2Fb', { messages, input_schema });
+      const cheerful = [
+        system('Hi 😊'),
+        system('{{ input.shop }} 😊 ok'),
+        user('😊 {{ input.n }}'),
+        assistant('好 😊'),
+      ];
+      await inProduction('cheerful', { version: edition, messages: cheerful, style: { emoji_share: 0.5 } });
       await inProduction('__proto__', { messages });
     }
 
@@ -153,7 +160,7 @@ describe('render', () => {
     const client = connect(production.key);
     const seen = new Set();
     const check = fc.asyncProperty(
-      fc.constantFrom('售后/退款', 'a%2Fb', '__proto__'),
+      fc.constantFrom('售后/退款', 'a%2Fb', '__proto__', 'cheerful'),
       request,
       async (model, asked) => {
         const { user, messages, ...extras } = asked;
@@ -191,7 +198,22 @@ describe('render', () => {
     expect(await sdk.render('support', { ...next, history: [user('在吗'), assistant('在的')] })).toMatchObject({
       messages,
     });
+    // A message that names its source takes the whole pipeline.
+    const long = Array.from({ length: 40 }, (_, at) => (at % 2 ? assistant : user)('话'.repeat(500)));
+    const [short, full] = await Promise.all(
+      [{}, { source: 'raw' }].map((more) =>
+        sdk.render('support', { ...next, history: long, messages: [user('能退吗', more)] }),
+      ),
+    );
+    expect(short.messages).toEqual(full.messages);
+    expect(short.messages.length).toBeLessThan(40);
     await expect(sdk.render('support', next)).rejects.toThrow('"conversation" and "history" go together');
+  });
+
+  test('a message that comes out blank is not sent', async () => {
+    await runtime.release('blank', { messages: [system('{{ input.extra }}\n'), system('Be brief.')] });
+    await expect.poll(() => firstLine(sdk, 'blank')).toBe('Be brief.');
+    expect((await runtime.render('blank', '在吗')).messages).toEqual([system('Be brief.'), user('在吗')]);
   });
 
   test.each([

@@ -1,12 +1,28 @@
+import { stripEmoji } from '@/lib/domain/detectors';
 import type { PromptDocument } from '@/lib/domain/prompt/compile';
 import { fill, type Part } from '@/lib/domain/prompt/languages/flat';
 import type { Prompt } from '@/lib/domain/prompt/schema';
+import { DEFAULT_MEMORY } from '@/lib/domain/prompt/sections/memory';
+import { PLAIN_INSTRUCTION } from '@/lib/runtime/guards/emoji';
+import { latestWithin } from '@/lib/runtime/memory/window';
+import { isBlank } from '@/lib/runtime/weave/weave';
 import type { Message, RenderRequest, Values } from '../types';
 import { settingsOf } from './pipeline';
 
-/** A prompt that is only its messages: every other step of the pipeline would find nothing to do. */
+type Own = { role: Message['role']; parts: Part[]; isStripped: boolean; mayBeBlank: boolean };
+
+const ownOf = (role: Own['role'], parts: Part[], isStripped = false): Own => ({
+  role,
+  parts,
+  isStripped,
+  mayBeBlank: isStripped || parts.every((part) => typeof part !== 'string' || isBlank(part)),
+});
+
+/** A prompt that is only its messages and an emoji share: every other step of the pipeline would find nothing to do. */
 export type Bare = ReturnType<typeof settingsOf> & {
-  own: { role: Message['role']; parts: Part[] }[];
+  own: Own[];
+  /** The same where the conversation is plain, with what is only text stripped once. */
+  plain: Own[];
   schema: Prompt['input_schema'];
 };
 
@@ -20,6 +36,7 @@ const BARE_KEYS = new Set<string>([
   'messages',
   'model',
   'input_schema',
+  'style',
   'output_contract',
   'actions',
   'cases',
@@ -29,15 +46,25 @@ const BARE_KEYS = new Set<string>([
 
 const isGiven = (part: Part) => typeof part === 'string' || part.root === 'input' || part.root === 'facts';
 
+function plainOf(own: Own[]): Own[] {
+  const plain = own.map(({ role, parts }): Own => {
+    if (role === 'user') return ownOf(role, parts);
+    const isStatic = parts.every((part) => typeof part === 'string');
+    return isStatic ? ownOf(role, [stripEmoji(parts.join(''))]) : ownOf(role, parts, true);
+  });
+  const spoken = own.findIndex(({ role }) => role !== 'system');
+  return plain.toSpliced(spoken < 0 ? own.length : spoken, 0, ownOf('system', [PLAIN_INSTRUCTION]));
+}
+
 export function bareOf({ messages, model, input_schema }: Prompt, document: PromptDocument): Bare | undefined {
   if (model.table || !Object.keys(document).every((key) => BARE_KEYS.has(key))) return;
-  const own: Bare['own'] = [];
+  const own: Own[] = [];
   for (const { role, content } of messages) {
     const parts = content.flat();
     if (!parts?.every(isGiven)) return;
-    own.push({ role, parts });
+    own.push(ownOf(role, parts));
   }
-  return { ...settingsOf(model), own, schema: input_schema };
+  return { ...settingsOf(model), own, plain: plainOf(own), schema: input_schema };
 }
 
 const isValues = (values: unknown) => values === undefined || (values as object | null)?.constructor === Object;
@@ -56,11 +83,26 @@ function isSpoken(message: Message): boolean {
   return typeof message?.content === 'string' && (message.role === 'user' || message.role === 'assistant');
 }
 
+const areSpoken = (messages: unknown): messages is Message[] => Array.isArray(messages) && messages.every(isSpoken);
+
+/** What follows the prompt's own messages. In a conversation, only where all that was sent is the customer's news. */
+function saidIn({ messages = [], conversation, history }: RenderRequest): Message[] | undefined {
+  if (!areSpoken(messages)) return;
+  if (!conversation && !history) return messages;
+  if (!conversation || !areSpoken(history) || messages.some(({ role }) => role !== 'user')) return;
+  return (latestWithin(history, DEFAULT_MEMORY.tokens) as Message[]).concat(messages);
+}
+
 /** Undefined for a request that needs more, or is at fault: the pipeline then deals with it. */
-export function renderBare({ own, schema }: Bare, request: RenderRequest): Message[] | undefined {
-  const { messages: said, facts } = request;
+export function renderBare(
+  { own, plain, schema }: Bare,
+  request: RenderRequest,
+  isPlain: boolean,
+): Message[] | undefined {
+  const { facts } = request;
+  const said = saidIn(request);
   let input = request.input as Values | undefined;
-  if (request.conversation || request.history || !isValues(input) || !isValues(facts)) return;
+  if (!said || !isValues(input) || !isValues(facts)) return;
   if (schema) {
     if (!holdsScalars(input)) return;
     input = { ...schema.defaults, ...input };
@@ -68,16 +110,12 @@ export function renderBare({ own, schema }: Bare, request: RenderRequest): Messa
   }
   const scope = { input, facts };
   const messages: Message[] = [];
-  for (const { role, parts } of own) {
-    const content = fill(parts, scope);
-    if (content === undefined) return;
+  for (const { role, parts, isStripped, mayBeBlank } of isPlain ? plain : own) {
+    const filled = fill(parts, scope);
+    const content = filled && isStripped ? stripEmoji(filled) : filled;
+    if (content === undefined || (mayBeBlank && isBlank(content))) return;
     messages.push({ role, content });
   }
-  if (said === undefined) return messages;
-  if (!Array.isArray(said)) return;
-  for (const message of said) {
-    if (!isSpoken(message)) return;
-    messages.push({ role: message.role, content: message.content });
-  }
+  for (const { role, content } of said) messages.push({ role, content });
   return messages;
 }

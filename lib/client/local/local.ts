@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Problem } from '@/lib/domain/problem';
 import { assign, fingerprintsIn, type Published } from '@/lib/domain/release/assignment';
+import { mustBePlain } from '@/lib/runtime/guards/emoji';
 import { noSuchPrompt } from '@/lib/runtime/problems';
 import { type Connection, isKeyRefused } from '../connection';
 import { ReinsError } from '../error';
@@ -66,15 +67,19 @@ export class Local {
   /** The common case, with nothing to wait for. */
   #renderAtOnce(prompt: string, request: RenderRequest): Rendered | undefined {
     const serving = this.#follower.current()?.servings.get(prompt);
-    if (!serving || request.conversation !== undefined || !isId(request.user)) return;
+    const { user, conversation, conversationStartedAt = 0 } = request;
+    if (!serving || !isId(user) || !isId(conversation) || !Number.isFinite(conversationStartedAt)) return;
     const assigned = assign(serving, request);
-    const bare = assigned && this.#shelf.get(assigned.bundle)?.bare;
-    const messages = bare && renderBare(bare, request);
+    const compiled = assigned && this.#shelf.get(assigned.bundle);
+    const bare = compiled?.bare;
+    if (!assigned || !bare) return;
+    const plain = mustBePlain(compiled.bundle.prompt, { user, conversation });
+    const messages = renderBare(bare, request, plain);
     if (!messages) return;
     const { provider, model, parameters } = bare;
     const { bundle, arm } = assigned;
     const stale = this.#follower.isAway;
-    return { prompt, bundle, arm, stale, messages, provider, model, parameters, plain: false, request };
+    return { prompt, bundle, arm, stale, messages, provider, model, parameters, plain, request };
   }
 
   async #render(prompt: string, request: RenderRequest): Promise<Rendered> {

@@ -34,6 +34,14 @@ function rendererFor(run: Run) {
   };
 }
 
+export const isBlank = (text: string) => !/\S/.test(text);
+
+/** Some providers refuse an empty message. Where all are empty they stay, or there might be nothing to send. */
+function withoutBlanks<Own extends { content: string }>(own: Own[]): Own[] {
+  const kept = own.filter(({ content }) => !isBlank(content));
+  return kept.length ? kept : own;
+}
+
 function constraintsFor(run: Run, render: (template: Template) => string): string[] {
   const applying = run.prompt.constraints?.filter(({ when }) => when?.holds(run.scope) ?? true) ?? [];
   for (const { when } of applying) if (when) note(run, 'constraints', 'change', 'condition_held', when.source);
@@ -58,7 +66,9 @@ export async function weave(run: Run) {
     trace.origins.push(origin);
   };
   const render = rendererFor(run);
-  const own = run.prompt.messages.map(({ role, content }) => ({ role, content: render(content, role !== 'user') }));
+  const own = withoutBlanks(
+    run.prompt.messages.map(({ role, content }) => ({ role, content: render(content, role !== 'user') })),
+  );
   const firstSpoken = own.findIndex(({ role }) => role !== 'system');
   const scripted = firstSpoken < 0 ? [] : own.splice(firstSpoken);
   const said = pairToolCalls(recentHistory(run).concat(run.news));
