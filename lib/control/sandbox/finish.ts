@@ -1,3 +1,4 @@
+import type { SandboxRun } from '@/lib/adapters/database/generated/client';
 import { rangesOf } from '@/lib/domain/release/watch';
 import { judgeOf } from '@/lib/domain/sandbox/grade';
 import { interestOf, reportOn, type Setting } from '@/lib/domain/sandbox/report';
@@ -9,6 +10,7 @@ import { findRelease, lockEnvironment, type Release, subjectOf } from '../releas
 import type { Services } from '../services';
 import type { benchOf } from './plan';
 import { readResults } from './results';
+import { releaseOf } from './status';
 
 export const writeReport = task({
   name: 'sandbox.report',
@@ -31,9 +33,11 @@ export const writeReport = task({
 export async function finish(
   { db, ports, offload }: Services,
   release: Release,
-  runId: string,
+  run: SandboxRun,
   { bench, candidate, live }: Awaited<ReturnType<typeof benchOf>>,
 ) {
+  const { id: runId, releaseId } = run;
+  const { isRetest } = releaseOf(run);
   const refused = await probeModels(ports.models, release.project, candidate);
   const report = await offload(writeReport, {
     runId,
@@ -45,11 +49,12 @@ export async function finish(
     // A new report changes the digest, so it takes its turn with signing and starting.
     await lockEnvironment(tx, release);
     // A release that has started keeps the report that was signed.
-    if ((await findRelease(tx, release.project, release.id)).state !== 'review') return;
+    if (!isRetest && (await findRelease(tx, release.project, release.id)).state !== 'review') return;
     const data = { state: 'finished', report, finishedAt: new Date() };
     const { count } = await tx.sandboxRun.updateMany({ where: { id: runId, state: 'running' }, data });
     if (!count) return;
-    await tx.sandboxRun.deleteMany({ where: { releaseId: release.id, id: { not: runId } } });
+    await tx.sandboxRun.deleteMany({ where: { releaseId, id: { not: runId } } });
+    if (isRetest) return;
     await audit(tx, release, { action: 'release.sandbox_finished', subject: subjectOf(release), after: report });
   });
 }

@@ -27,6 +27,7 @@ export const RunOptions = z.object({
   judge: Flag.default(true).describe('Whether a model grades a sample for unsupported claims and quality'),
   reuse: Flag.default(true).describe("Whether live's answers from the last week's runs are used again"),
 });
+export const Retest = Flag.default(false).describe('A run of a release that is served already, beside its own report');
 type RunOptions = z.output<typeof RunOptions>;
 
 type Origin = { requestId: string; user: string | null; conversation: string | null; saidAt: Date };
@@ -86,14 +87,14 @@ export async function benchOf(services: Services, release: Candidate, baseline?:
 
 export const reusableSince = () => new Date(Date.now() - REUSE_DAYS * DAY_MS);
 
-/** What a run would ask now. `keys` are those of live's answers, where they may be reused. */
+/** What a run would ask now. `keys` are those of live's answers, where they may be reused. Null is against nothing. */
 export async function planRun(
   services: Services,
   release: Candidate,
   { sample, judge, reuse }: RunOptions,
-  against?: string,
+  against?: string | null,
 ) {
-  const baseline = against ?? (await findInState(services.db, release, 'live'))?.bundle;
+  const baseline = against === undefined ? (await findInState(services.db, release, 'live'))?.bundle : against;
   const { bench, candidate, live } = await benchOf(services, release, baseline);
   await services.ports.recorder.flush?.();
   const picked = await services.offload(pickQuestions, { line: lineOf(release), sample, ...sourcesOf(candidate) });

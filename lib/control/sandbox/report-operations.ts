@@ -13,8 +13,9 @@ import { loadVersion } from '../prompts/versions';
 import { ById } from '../releases/fields';
 import { findInState, findReachable } from '../releases/store';
 import { type Calls, Estimate, estimate, gradeUsage, usualUsage } from './estimate';
-import { planRun, RunOptions, reusableSince } from './plan';
+import { planRun, Retest, RunOptions, reusableSince } from './plan';
 import { readResults } from './results';
+import { filedUnder } from './status';
 
 const MOST_TELLING = 20;
 
@@ -41,9 +42,11 @@ export const Reply = z.object({
   live: AnswerView.nullable(),
 });
 
-async function finishedRun(context: Context, id: string) {
+async function finishedRun(context: Context, id: string, retest: boolean) {
   await findReachable(context, id);
-  const run = await context.db.sandboxRun.findFirst({ where: { releaseId: id, state: 'finished' } });
+  const run = await context.db.sandboxRun.findFirst({
+    where: { releaseId: filedUnder(id, retest), state: 'finished' },
+  });
   if (!run) throw notFound({ en: 'finished sandbox run of release', zh: '此发布已完成的沙盒测试' }, id);
   return run;
 }
@@ -80,10 +83,10 @@ export const getSandboxReport = operation({
   summary: "The report of a release's last finished run, with the replies that differ most",
   route: 'GET /releases/{id}/sandbox',
   permission: 'project:read',
-  input: ById,
+  input: ById.extend({ retest: Retest }),
   output: Report.extend({ finishedAt: Moment.nullable(), replies: z.array(Reply) }),
-  async handler({ id }, context) {
-    const { report, finishedAt, id: runId } = await finishedRun(context, id);
+  async handler({ id, retest }, context) {
+    const { report, finishedAt, id: runId } = await finishedRun(context, id, retest);
     return { ...(report as Report), finishedAt, replies: await repliesOf(context, runId, MOST_TELLING) };
   },
 });
@@ -93,10 +96,10 @@ export const listSandboxReplies = operation({
   summary: 'Every reply of that run, the most telling first. Real conversations need conversation:read.',
   route: 'GET /releases/{id}/sandbox/replies',
   permission: 'project:read',
-  input: ById.extend({ ...paging, cursor: z.coerce.number<string>().pipe(z.int32()).optional() }),
+  input: ById.extend({ retest: Retest, ...paging, cursor: z.coerce.number<string>().pipe(z.int32()).optional() }),
   output: listOf(Reply),
-  async handler({ id, limit, cursor }, context) {
-    const run = await finishedRun(context, id);
+  async handler({ id, retest, limit, cursor }, context) {
+    const run = await finishedRun(context, id, retest);
     return pageOf(await repliesOf(context, run.id, limit + 1, cursor), limit, ({ rank }) => String(rank));
   },
 });

@@ -9,9 +9,10 @@ import { ById } from '../releases/fields';
 import { changeRelease, findReachable, subjectOf } from '../releases/store';
 import { viewRelease } from '../releases/view';
 import { ReleaseView } from '../releases/view-schema';
-import { planRun, RunOptions, reusableSince, withReferences } from './plan';
+import { planRun, Retest, RunOptions, reusableSince, withReferences } from './plan';
 import { unheld } from './resumable';
 import { runSandbox } from './run';
+import { filedUnder } from './status';
 
 type Plan = Awaited<ReturnType<typeof planRun>>;
 
@@ -49,23 +50,26 @@ export const startSandbox = operation({
   summary: 'Run cases and real conversations through the candidate and live. A new report voids the signatures.',
   route: 'POST /releases/{id}/sandbox',
   permission: 'release:run',
-  input: ById.extend(RunOptions.shape),
+  input: ById.extend({ ...RunOptions.shape, retest: Retest }),
   output: ReleaseView,
   status: 202,
-  async handler({ id, ...options }, context) {
-    const plan = await planRun(context, await findReachable(context, id), options);
+  async handler({ id, retest, ...options }, context) {
+    const found = await findReachable(context, id);
+    const plan = await planRun(context, found, options, found.state === 'live' ? null : undefined);
+    const releaseId = filedUnder(id, retest);
     const rows = await rowsOf(plan);
     const runId = await changeRelease(context, id, async (tx, release) => {
-      requireState(release, 'review');
-      if ((await latestRun(tx, id))?.state === 'running') return;
+      if (retest) requireState(release, 'canary', 'live');
+      else requireState(release, 'review');
+      if ((await latestRun(tx, releaseId))?.state === 'running') return;
       const run = await createRun(
         tx,
-        { project: release.project, releaseId: id, concurrency: options.concurrency },
+        { project: release.project, releaseId, concurrency: options.concurrency },
         plan,
         rows,
       );
-      const { total } = run;
-      await audit(tx, context, { action: 'release.sandbox_started', subject: subjectOf(release), after: { total } });
+      const after = { total: run.total, retest: retest || undefined };
+      await audit(tx, context, { action: 'release.sandbox_started', subject: subjectOf(release), after });
       return run.id;
     });
     if (runId) await context.enqueue(runSandbox, { id: runId });

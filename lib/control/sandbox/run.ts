@@ -8,6 +8,7 @@ import { answerKey, ask, graded } from './ask';
 import { finish } from './finish';
 import { benchOf } from './plan';
 import { resumable, type Shift } from './resumable';
+import { releaseOf } from './status';
 
 /** A judge that has failed this often, and never answered, is spared the rest of the sample. */
 const MOST_MISSES = 3;
@@ -71,10 +72,11 @@ export const { run: runSandbox, revive: reviveSandboxRuns } = resumable(
   async (id, shift, services) => {
     const { db } = services;
     const run = await db.sandboxRun.findUniqueOrThrow({ where: { id } });
-    const release = await findRelease(db, run.project, run.releaseId);
-    if (release.state !== 'review')
+    const filed = releaseOf(run);
+    const release = await findRelease(db, run.project, filed.id);
+    if (!filed.isRetest && release.state !== 'review')
       return void (await db.sandboxRun.update({ where: { id }, data: { state: 'cancelled' } }));
     const sides = await benchOf(services, release, run.baseline);
-    if (await answerAll(services, run, sides, shift)) await finish(services, release, id, sides);
+    if (await answerAll(services, run, sides, shift)) await finish(services, release, run, sides);
   },
 );

@@ -5,10 +5,20 @@ import { fingerprint } from '@/lib/domain/fingerprint';
 
 const Progress = z.object({ done: z.int(), total: z.int() }).nullable();
 
+const RETEST = '/retest';
+
+/** A run of what is served already is filed apart, so that it never passes for the report that was there at the start. */
+export const filedUnder = (releaseId: string, isRetest: boolean) => (isRetest ? releaseId + RETEST : releaseId);
+export const releaseOf = ({ releaseId }: SandboxRun) => ({
+  id: releaseId.replace(RETEST, ''),
+  isRetest: releaseId.endsWith(RETEST),
+});
+
 /** All that a release knows of the sandbox. */
 export const SandboxStatus = z.object({
   running: Progress,
   cancelled: Progress.describe('A run that can be resumed'),
+  retest: Progress.describe('A run of what is served already, while it is under way'),
   /** The last run that finished. Signatures cover its fingerprint. */
   report: z.object({ fingerprint: z.string(), baseline: z.string().nullable(), flagged: z.boolean() }).nullable(),
   changesAsked: z.array(z.string()).describe('The names of those whose request for changes is open'),
@@ -30,12 +40,18 @@ async function progressOf(db: Transaction, run?: SandboxRun) {
 }
 
 export async function sandboxStatus(db: Transaction, releaseId: string): Promise<SandboxStatus> {
-  const runs = await db.sandboxRun.findMany({ where: { releaseId }, orderBy: { startedAt: 'desc' } });
+  const all = await db.sandboxRun.findMany({
+    where: { releaseId: { in: [releaseId, filedUnder(releaseId, true)] } },
+    orderBy: { startedAt: 'desc' },
+  });
+  const runs = all.filter((run) => run.releaseId === releaseId);
+  const retest = all.find((run) => run.releaseId !== releaseId && run.state === 'running');
   const latest = (state: string) => (runs[0]?.state === state ? runs[0] : undefined);
   const finished = runs.find(({ state }) => state === 'finished');
   return {
     running: await progressOf(db, latest('running')),
     cancelled: await progressOf(db, latest('cancelled')),
+    retest: await progressOf(db, retest),
     report: finished
       ? {
           fingerprint: fingerprint('sandbox', { run: finished.id, report: finished.report }),
