@@ -7,6 +7,7 @@ import { Name } from '@/lib/domain/name';
 import { notFound } from '@/lib/domain/problem';
 import { task } from '../background';
 import { type Context, operation } from '../operation';
+import { Mark } from '../prompts/mark';
 import { importCorpusFile, previewCorpusFile } from './import';
 import { type Outcome, queueImport } from './import-job';
 import { readPages } from './page-store';
@@ -27,6 +28,7 @@ const Upload = z.object({
   output: unlessBlank(z.string()).describe('The heading of the output column; "-" for none'),
   header: unlessBlank(z.coerce.number<number>().int().min(0)).describe('The row that holds the headings; 0 for none'),
   sheet: unlessBlank(z.string()).describe('The sheets to read, joined by "/"'),
+  mark: unlessBlank(Mark),
 });
 
 async function unpack({ file, ...fields }: z.output<typeof Upload>, { project, actor }: Context) {

@@ -5,6 +5,7 @@ import { Name } from '@/lib/domain/name';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { operation } from '../operation';
 import { listOf, Moment, pageOf, paging } from '../paging';
+import { Mark } from '../prompts/mark';
 import { changesTo, comparePages } from './history';
 import { readHeads } from './page-store';
 import { saveRevision } from './revisions';
@@ -18,6 +19,7 @@ const RevisionView = z.object({
   createdAt: Moment,
   origin: z.string().describe('edit, import or restore'),
   note: z.string().nullable(),
+  mark: Mark.nullable(),
   rows: z.int(),
   ...counts,
 });

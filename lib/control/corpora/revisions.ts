@@ -20,6 +20,7 @@ export type Proposal = {
   kind: CorpusKind;
   origin: 'edit' | 'import' | 'restore';
   note?: string;
+  mark?: string;
   columns: string[];
   pages: PageHead[];
   counts: Counts;
@@ -52,7 +53,7 @@ const sameList = (one: string[], other: string[]) => one.join('\0') === other.jo
 /** Nothing, if somebody else saved first. */
 async function commit(tx: Transaction, target: Target, head: Head | undefined, proposal: Proposal) {
   const { project, id, actor } = target;
-  const { kind, origin, note, columns, counts } = proposal;
+  const { kind, origin, note, mark, columns, counts } = proposal;
   const rows = proposal.pages.reduce((sum, { size }) => sum + size, 0);
   if (rows > LIMITS.rows) throw tooManyRows();
   checkColumns(columns);
@@ -72,7 +73,7 @@ async function commit(tx: Transaction, target: Target, head: Head | undefined, p
     : await tx.corpus.createMany({ data: { project, id, ...data }, skipDuplicates: true });
   if (!count) return;
   await tx.corpusRevision.create({
-    data: { project, corpus: id, number: revision, origin, note, columns, pages, ...state, ...counts },
+    data: { project, corpus: id, number: revision, origin, note, mark, columns, pages, ...state, ...counts },
     select: { number: true },
   });
   const saved = { fingerprint, revision, rows, ...counts };

@@ -6,6 +6,7 @@ import { audit } from '../audit/audit';
 import { archivedIds } from '../lineage/archive';
 import { operation } from '../operation';
 import { listOf, pageOf, paging } from '../paging';
+import { Mark } from './mark';
 import { holdingWords, lockPrompt, savePrompt } from './save';
 import { promptsUsing } from './usage';
 import { PROMPT } from './versions';
@@ -90,7 +91,13 @@ export const putPrompt = operation({
   summary: 'Save a prompt file as a new revision. Nothing changes for customers until it is released.',
   route: 'PUT /prompts/{id}',
   permission: 'prompt:write',
-  input: z.object({ id: Name, source: z.string(), base: Base, note: z.string().max(500).optional() }),
+  input: z.object({
+    id: Name,
+    source: z.string(),
+    base: Base,
+    note: z.string().max(500).optional(),
+    mark: Mark.optional(),
+  }),
   output: Saved,
   handler: (save, context) => savePrompt(context, save),
 });

@@ -4,6 +4,7 @@ import { notFound } from '@/lib/domain/problem';
 import { diffPrompts } from '@/lib/domain/prompt/diff';
 import { operation } from '../operation';
 import { listOf, Moment, pageOf, paging } from '../paging';
+import { Mark } from './mark';
 import { Base, Saved } from './prompt-operations';
 import { savePrompt } from './save';
 import { loadDocument, PROMPT } from './versions';
@@ -21,6 +22,7 @@ const Revision = z.object({
   fingerprint: z.string(),
   author: z.string(),
   note: z.string().nullable(),
+  mark: Mark.nullable(),
   restores: z.int().nullable(),
   createdAt: Moment,
 });

@@ -9,7 +9,7 @@ import { refuseArchived } from '../lineage/archive';
 import type { Context } from '../operation';
 import { storeVersion } from './versions';
 
-type Save = { id: string; source: string; base?: number | null; note?: string; restores?: number };
+type Save = { id: string; source: string; base?: number | null; note?: string; mark?: string; restores?: number };
 
 /** A file longer than this is compiled off the thread that serves turns. */
 export const LARGE_SOURCE = 20_000;
@@ -85,7 +85,7 @@ export async function lockPrompt(tx: Transaction, project: string, id: string) {
 
 export async function savePrompt(
   context: Pick<Context, 'db' | 'offload' | 'project' | 'actor'>,
-  { id, source, base, note, restores }: Save,
+  { id, source, base, note, mark, restores }: Save,
 ) {
   const { project } = context;
   const { document, columns } =
@@ -109,7 +109,7 @@ export async function savePrompt(
 
     await storeVersion(tx, project, 'prompt', fingerprint, document);
     await tx.promptRevision.createMany({
-      data: { project, prompt: id, number: revision, fingerprint, source, authorId, note, restores },
+      data: { project, prompt: id, number: revision, fingerprint, source, authorId, note, mark, restores },
     });
     await audit(tx, context, {
       action: restores ? 'prompt.restored' : 'prompt.saved',
