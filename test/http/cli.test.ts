@@ -186,6 +186,8 @@ describe('files and the panel', () => {
     expect((await cli.json('diff faq')).files).toMatchObject([{ rows: { added: 0, changed: 1, removed: 0 } }]);
     await cli('push');
     expect((await rowsOf('faq')).map(({ output }) => output)).toEqual(['=免费', '电子发票']);
+    const [latest] = (await ok(reins.admin.get('/corpora/faq/revisions'))).items;
+    expect(latest).toMatchObject({ note: 'faq.csv', mark: expect.stringMatching(/^2-/) });
 
     fs.rmSync(cli.at(file));
     expect(results(await cli.json('push'))).toEqual(['skipped']);
@@ -199,9 +201,10 @@ describe('files and the panel', () => {
       execFileSync(
         'git',
         ['-c', 'user.name=T', '-c', 'user.email=t@example.com', '-c', 'commit.gpgsign=false', ...args],
-        { cwd: repository.folder, stdio: 'pipe' },
+        { cwd: repository.folder, stdio: 'pipe', env: { ...process.env, GIT_COMMITTER_DATE: `${now + jobs} +0000` } },
       );
     let jobs = 0;
+    const now = Math.ceil(Date.now() / 1000) + 600;
     async function commitAndPush(name, ...depth) {
       repository.write(file, promptText('ci').replace('first', name));
       git('add', '.');
@@ -217,6 +220,14 @@ describe('files and the panel', () => {
     folder('job-2').edit(file, 'two', 'a branch');
     expect(await commitAndPush('three')).toEqual(['updated']);
     expect(results(await folder('job-2').json('push'))).toEqual(['clash']);
+    // Nor must a shallow job that is run again, or one of another branch.
+    folder('job-3').edit(file, 'one', 'again');
+    expect(results(await folder('job-3', { CI: '1' }).json('push'))).toEqual(['clash']);
+    git('checkout', '-b', 'feature');
+    expect(await commitAndPush('feature', '--depth=1')).toEqual(['clash']);
+    git('checkout', '-');
+    const { items } = await ok(reins.admin.get('/prompts/ci/revisions'));
+    expect(items.map(({ note }) => note)).toEqual([null, null, null, null]);
     await editInPanel('ci', 'brief', 'polite');
     expect(await commitAndPush('four', '--depth=1')).toEqual(['clash']);
   });
@@ -236,6 +247,20 @@ describe('files and the panel', () => {
     } finally {
       watcher.kill();
     }
+    const { code, prompts } = await cli.json('test');
+    expect({ code, prompts }).toMatchObject({ code: 0, prompts: [{ prompt: 'watched', report: { smoke: true } }] });
+    // A run afterwards never passes for the one that the release started with.
+    expect((await ok(reins.admin.get(`/releases/${prompts[0].release.id}`))).sandbox.report).toBeNull();
+  });
+
+  test('a folder of prompt files needs no layout', async () => {
+    const cli = folder('flat');
+    cli.write('mine/first draft.yaml', promptText('flat'));
+    cli.write('mine/compose.yaml', 'services: {}\n');
+    expect((await cli.json('push mine')).files).toMatchObject([{ id: 'flat', result: 'created' }]);
+    await editInPanel('flat', 'brief', 'kind');
+    await cli(['pull', 'mine/first draft.yaml']);
+    expect(cli.read('mine/first draft.yaml')).toContain('Be kind.');
   });
 });
 
@@ -259,6 +284,12 @@ test('import and export a corpus and a project', async () => {
   expect(code).toBe(1);
   expect(stdout).toMatch(/^created +prompt +greet/m);
   expect(stdout).toMatch(/^old\/bad\.prompt:\d+:\d+: refused/m);
+
+  cli.write('evals/promptfooconfig.yaml', 'prompts:\n  - file://texts/*.txt\n  - file://../outside.txt\n');
+  for (const name of ['evals/texts/ask.txt', 'evals/unnamed.txt', 'outside.txt']) cli.write(name, 'Ask {{q}}');
+  const { items: drawn, notes } = await cli.json('import evals/promptfooconfig.yaml --preview');
+  expect(drawn).toMatchObject([{ kind: 'prompt' }]);
+  expect(notes.filter(({ kind }) => kind === 'refused')).toMatchObject([{ line: 3 }]);
 });
 
 test('import --langfuse fetches each version from that server, with its keys and not ours', async () => {

@@ -56,3 +56,6 @@ export function deliver(content: Buffer | string, out = '-') {
     ? { text: content.toString() }
     : { base64: content.toString('base64') };
 }
+
+export const isWithin = (folder: string, file: string) =>
+  file === folder || file.startsWith(path.join(folder, path.sep));

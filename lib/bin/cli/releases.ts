@@ -48,14 +48,15 @@ export async function poll<State>(read: () => Promise<State>, isDone: (state: St
   }
 }
 
-export async function runSandbox(server: Server, id: string, sample?: number): Promise<Release> {
-  await server.call('POST /releases/{id}/sandbox', { id, sample });
+export async function runSandbox(server: Server, id: string, sample?: number, retest = false): Promise<Release> {
+  await server.call('POST /releases/{id}/sandbox', { id, sample, retest });
   return withProgress({ en: 'Sandbox', zh: '沙盒测试' }, (report) =>
     poll(
       () => server.call('GET /releases/{id}', { id }),
-      ({ sandbox: { running }, state }) => {
+      ({ sandbox, state }) => {
+        const running = retest ? sandbox.retest : sandbox.running;
         if (running) report(running.done, running.total);
-        return !running || state !== 'review';
+        return !running || (!retest && state !== 'review');
       },
     ),
   );
@@ -63,11 +64,15 @@ export async function runSandbox(server: Server, id: string, sample?: number): P
 
 /** By the lock alone, which is quick. Outside a project, none. */
 export async function unpushedFiles(options: FolderOptions): Promise<string[]> {
-  const [{ findRoot, keyOf, scan }, { readLock }] = await Promise.all([import('./sync/folder'), import('./sync/lock')]);
+  const [{ findRoot, keyOf, laidOutIn, looseIn }, { readLock }] = await Promise.all([
+    import('./sync/folder'),
+    import('./sync/lock'),
+  ]);
   const root = findRoot(options);
   const lock = readLock(root);
-  const edited = lock.size ? scan(root).filter((file) => lock.get(keyOf(file))?.digest !== file.digest) : [];
-  return edited.map(({ file }) => shown(file));
+  const files = lock.size ? [...laidOutIn(root), ...looseIn(root)] : [];
+  const pushed = new Set(files.filter((file) => lock.get(keyOf(file))?.digest === file.digest).map(keyOf));
+  return files.filter((file) => !pushed.has(keyOf(file))).map(({ file }) => shown(file));
 }
 
 /** The server knows only what was pushed, which is easy to forget. */

@@ -1,15 +1,22 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { nothingIn, scan, select } from '../sync/folder';
+import type { FolderOptions } from '../command';
+import { findRoot, laidOutIn, nothingIn, rootAbove, scan, select } from '../sync/folder';
 import { withProgress } from '../terminal';
 import type { CorpusSource } from './corpora';
 import { checkPrompts, compileFile } from './prompts';
 
+const isFile = (name: string) => fs.statSync(name, { throwIfNoEntry: false })?.isFile();
+
 /** Checks the files that are named, and the corpora that they reach. A file from outside the project may be named too. */
-export async function checkFolder(root: string, names: string[]) {
-  const files = scan(root);
-  const isStranger = (name: string) =>
-    fs.statSync(name, { throwIfNoEntry: false })?.isFile() && !files.some(({ file }) => file === path.resolve(name));
+export async function checkFolder(options: FolderOptions, names: string[]) {
+  // A file in no project is checked against the current one.
+  const root = findRoot(
+    options,
+    names.filter((name) => !isFile(name) || rootAbove(path.resolve(name))),
+  );
+  const files = names.length && names.every(isFile) ? laidOutIn(root) : scan(root);
+  const isStranger = (name: string) => isFile(name) && !files.some(({ file }) => file === path.resolve(name));
   const [strangers, others] = [names.filter(isStranger), names.filter((name) => !isStranger(name))];
   const chosen = strangers.length && !others.length ? [] : select(root, files, others);
   if (!chosen.length && !strangers.length) throw nothingIn(root);

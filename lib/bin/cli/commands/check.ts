@@ -23,8 +23,8 @@ export const check: Command<FolderOptions & { strict?: true; allow?: string; jun
   },
   examples: ['reins check', 'reins check prompts/support.yaml --strict'],
   async run(names, options) {
-    const [{ findRoot }, { checkFolder }] = await Promise.all([import('../sync/folder'), import('../check/folder')]);
-    const checked = await checkFolder(findRoot(options, names), names);
+    const { checkFolder } = await import('../check/folder');
+    const checked = await checkFolder(options, names);
     const allowed = options.allow?.split(/[\s,]+/) ?? [];
     const diagnostics = checked.diagnostics.filter(({ code, lines }) => !(lines && allowed.includes(code)));
     for (const diagnostic of diagnostics) {

@@ -36,8 +36,9 @@ export const exportFiles: Command<ServerOptions & { out?: string; format?: strin
     '--revision <number>': { en: 'An earlier revision of the corpus', zh: '语料的某个历史修订' },
     ...SERVER_OPTIONS,
   },
-  examples: ['reins export support-examples --out examples.xlsx', 'reins export --out project.zip'],
-  async run([id], options) {
+  examples: ['reins export support-examples --out examples.xlsx', 'reins export project.zip'],
+  async run([name], given) {
+    const [id, options] = name?.endsWith('.zip') && !given.out ? [undefined, { ...given, out: name }] : [name, given];
     const server = connect(options);
     const wanted =
       options.format ??

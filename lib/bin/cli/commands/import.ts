@@ -72,7 +72,9 @@ export const importFiles: Command<Options> = {
         zh: '请指定要导入的文件或文件夹，或者使用 --langfuse。',
       });
     const server = connect(options);
-    const upload = options.langfuse ? await gatherLangfuse(options.langfuse) : gather(names);
+    const upload = await (options.langfuse
+      ? gatherLangfuse(options.langfuse)
+      : gather(names, { asTable: asksForCorpus(options) }));
     const [file, another] = upload.files;
     if (asksForCorpus(options) && another)
       throw misuse({ en: 'A corpus is imported from one file.', zh: '导入语料时只能指定一个文件。' });

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { type Command, FOLDER_OPTIONS, type FolderOptions, SERVER_OPTIONS, type ServerOptions } from '../command';
 import { connect } from '../server';
 import type { Choices } from '../sync/outcome';
@@ -19,6 +20,9 @@ export const pull: Command<ServerOptions & FolderOptions & Choices> = {
   async run(names, options) {
     const server = connect(options);
     const [{ findRoot }, { pullFolder }] = await Promise.all([import('../sync/folder'), import('../sync/download')]);
+    // Only a path that is written as one makes a folder, or a mistyped id would.
+    const [first = ''] = names;
+    if (/^\.{0,2}\/|\/$/.test(first) && !/\.\w+$/.test(first)) fs.mkdirSync(first, { recursive: true });
     const pulled = await pullFolder(server, findRoot(options, names), names, options);
     if (!pulled.changed && !pulled.failed) say({ en: 'Nothing to pull.', zh: '没有需要拉取的改动。' });
     return pulled;

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import type { Item, Output } from '@/lib/client/routes';
 import { Problem } from '@/lib/domain/problem';
 import {
@@ -8,7 +9,7 @@ import {
   type ServerOptions,
   wholeNumber,
 } from '../command';
-import { exitWith } from '../failure';
+import { exitWith, misuse } from '../failure';
 import { junitOption, type TestCase, writeJunit } from '../junit';
 import { linkTo, type Release, runSandbox, warnOfUnpushed } from '../releases';
 import { connect, type Server } from '../server';
@@ -25,37 +26,24 @@ const FLAGS = {
   nothing_ran: { en: 'Not one question was answered.', zh: '没有一个问题得到回复。' },
 };
 
-/** A new report voids signatures, and a release that has started keeps the report that it had. */
-async function withReport(server: Server, release: Release, { again, sample }: Options): Promise<Release> {
-  const { id, number, prompt, environment } = release;
-  const isKept =
-    release.state !== 'review' || (!again && release.sandbox.report && release.signatures.some(({ valid }) => valid));
-  const tested = isKept
-    ? release
-    : await runSandbox(server, id, sample === '0' ? 0 : sample ? wholeNumber('--sample', sample, 1000) : undefined);
-  if (tested.sandbox.report && !tested.sandbox.cancelled) {
-    if (isKept)
-      warn(
-        {
-          en: `This is the earlier report of release #${number}, which is signed or has started.`,
-          zh: `发布 #${number} 已有签字或已开始，以下是它之前的报告。`,
-        },
-        'yellow',
-      );
-    return tested;
+/** A new report voids signatures, and a release that has started keeps the one that it had, so a run of it is a retest. */
+async function ensureRun(server: Server, release: Release, { again, sample }: Options): Promise<{ retest: boolean }> {
+  const { id, number, state, sandbox, signatures } = release;
+  const retest = state !== 'review';
+  if (!again && sandbox.report && (retest || signatures.some(({ valid }) => valid))) {
+    warn(
+      {
+        en: `This is the earlier report of release #${number}, which is signed or has started. --again makes a new one.`,
+        zh: `发布 #${number} 已有签字或已开始，以下是它之前的报告。加上 --again 可重新测试。`,
+      },
+      'yellow',
+    );
+    return { retest: false };
   }
-  throw new Problem(409, 'not_tested', {
-    cause: isKept
-      ? {
-          en: `What is saved of "${prompt}" went live in ${environment} without a run.`,
-          zh: `“${prompt}”已保存的内容未经沙盒测试就已在 ${environment} 上线。`,
-        }
-      : { en: 'The run was cancelled.', zh: '沙盒测试已被取消。' },
-    fix: {
-      en: 'The sandbox tests what is not live yet. Push a change, or test in another environment.',
-      zh: '沙盒测试针对尚未上线的内容。请先推送修改，或在其他环境测试。',
-    },
-  });
+  const count = sample === '0' ? 0 : sample ? wholeNumber('--sample', sample, 1000) : undefined;
+  const tested = (await runSandbox(server, id, count, retest)).sandbox;
+  if (retest || (tested.report && !tested.cancelled)) return { retest };
+  throw new Problem(409, 'not_tested', { cause: { en: 'The run was cancelled.', zh: '沙盒测试已被取消。' } });
 }
 
 /** A CI log is kept for long and read by many, so a real conversation shows only its turn's id. */
@@ -90,8 +78,65 @@ function summarize({ smoke, total, cases, conversations, candidate, live, worse,
   for (const { message } of risks) say(`! ${inWords(message)}`, 'yellow');
 }
 
+async function testPrompt(server: Server, prompt: string, options: Options) {
+  const opened = await server.call('POST /releases', { prompt, environment: await server.environment() });
+  const { id, number, bundle, state } = opened;
+  const { retest } = await ensureRun(server, opened, options);
+  const [full, replies] = await Promise.all([
+    server.call('GET /releases/{id}/sandbox', { id, retest }),
+    server.list('GET /releases/{id}/sandbox/replies', { id, retest }),
+  ]);
+  const { replies: _, ...report } = full;
+  const results = replies.map(caseOf).sort((a, b) => (a.row ?? Infinity) - (b.row ?? Infinity));
+  const flagged = report.flags.map((flag) => ({
+    name: flag,
+    failure: [FLAGS[flag], ...(flag === 'rejected' ? report.modelFaults : [])].map(inWords).join(' '),
+  }));
+  // What is live cannot have got worse than live.
+  const isExcused = options.regressions && (report.live || state === 'live');
+  const counted = results.map(({ source, change, name, output, failure, error }): TestCase => {
+    // A real or made-up question has no right answer, so it counts only where live did better.
+    const counts = (change === 'worse' && !(isExcused && state === 'live')) || (source === 'case' && !isExcused);
+    return { name, output, ...(counts && { failure, error }) };
+  });
+  const cases: TestCase[] = [...flagged, ...counted];
+  const failing = cases.filter(({ failure, error }) => (failure ?? error) !== undefined);
+
+  for (const { name, failure, error, output } of failing.slice(0, FAULTS_SHOWN)) {
+    say(`✗ ${name}`, 'red');
+    say(`    ${failure ?? error}`);
+    if (output) say(`    → ${output.slice(0, 300)}`, 'dim');
+  }
+  if (failing.length > FAULTS_SHOWN)
+    say({ en: `… and ${failing.length - FAULTS_SHOWN} more.`, zh: `…另有 ${failing.length - FAULTS_SHOWN} 个。` });
+  summarize(full);
+  const url = linkTo(server, { id });
+  say(url, 'dim');
+  return { cases, result: { passed: !failing.length, release: { id, number, bundle, url }, report, results } };
+}
+
+/** The one that is named, by id or file. Else those that have cases: the folder's, or outside a project the server's. */
+async function promptsToTest(server: Server, name: string | undefined, options: Options): Promise<string[]> {
+  if (name && !(/\.ya?ml$/i.test(name) && fs.existsSync(name))) return [name];
+  const { findRoot, scan, select } = await import('../sync/folder');
+  const names = name ? [name] : [];
+  const root = findRoot(options, names);
+  const here = select(root, scan(root, names), names).flatMap(({ noun, id }) => (noun === 'prompt' ? [id] : []));
+  if (here.length === 1) return here;
+  const [prompts, corpora] = await Promise.all([server.list('GET /prompts', {}), server.list('GET /corpora', {})]);
+  const cases = new Set(corpora.filter(({ kind }) => kind === 'cases').map(({ id }) => id));
+  const found = prompts.filter(
+    ({ id, corpora }) => (!here.length || here.includes(id)) && corpora.some((each) => cases.has(each)),
+  );
+  if (found.length) return found.map(({ id }) => id);
+  throw misuse(
+    { en: 'No prompt here has saved cases.', zh: '这里没有带测试用例的已保存提示词。' },
+    { en: 'Push first, or name a prompt for a smoke test.', zh: '请先推送，或指定一个提示词进行冒烟测试。' },
+  );
+}
+
 export const test: Command<Options> = {
-  usage: 'test <prompt>',
+  usage: 'test [prompt]',
   summary: {
     en: 'Run the sandbox on what is saved: its cases, and real conversations',
     zh: '对已保存的内容进行沙盒测试：运行测试用例并重放真实会话',
@@ -103,46 +148,29 @@ export const test: Command<Options> = {
       en: 'How many real conversations to replay; by default 100',
       zh: '重放的真实会话数，默认 100',
     },
-    '--again': { en: 'Run although that voids signatures', zh: '即使已有的签字会因此失效，也重新运行' },
+    '--again': {
+      en: 'Run although there is a report. In review, that voids signatures.',
+      zh: '即使已有报告也重新运行；评审中的签字会因此失效',
+    },
     ...FOLDER_OPTIONS,
     ...SERVER_OPTIONS,
   },
-  examples: ['reins push && reins test support', 'reins test support --junit report.xml --regressions'],
-  async run([prompt = ''], options) {
+  examples: ['reins push && reins test support', 'reins test --junit report.xml --regressions'],
+  async run([name], options) {
     const server = connect(options);
     await warnOfUnpushed(options);
-    const opened = await server.call('POST /releases', { prompt, environment: await server.environment() });
-    const { id, number, bundle } = await withReport(server, opened, options);
-    const [full, replies] = await Promise.all([
-      server.call('GET /releases/{id}/sandbox', { id }),
-      server.list('GET /releases/{id}/sandbox/replies', { id }),
-    ]);
-    const { replies: _, ...report } = full;
-    const results = replies.map(caseOf).sort((a, b) => (a.row ?? Infinity) - (b.row ?? Infinity));
-    const flagged = report.flags.map((flag) => ({
-      name: flag,
-      failure: [FLAGS[flag], ...(flag === 'rejected' ? report.modelFaults : [])].map(inWords).join(' '),
-    }));
-    const counted = results.map(({ source, change, name, output, failure, error }): TestCase => {
-      // A real or made-up question has no right answer, so it counts only where live did better.
-      const counts = change === 'worse' || (source === 'case' && !(options.regressions && report.live));
-      return { name, output, ...(counts && { failure, error }) };
-    });
-    const cases: TestCase[] = [...flagged, ...counted];
-    const failing = cases.filter(({ failure, error }) => (failure ?? error) !== undefined);
-
-    for (const { name, failure, error, output } of failing.slice(0, FAULTS_SHOWN)) {
-      say(`✗ ${name}`, 'red');
-      say(`    ${failure ?? error}`);
-      if (output) say(`    → ${output.slice(0, 300)}`, 'dim');
+    const prompts = await promptsToTest(server, name, options);
+    const cases: TestCase[] = [];
+    const results = [];
+    for (const prompt of prompts) {
+      if (!name) say(prompt, 'cyan');
+      const tested = await testPrompt(server, prompt, options);
+      cases.push(...tested.cases.map((each) => (name ? each : { ...each, name: `${prompt}: ${each.name}` })));
+      results.push({ prompt, ...tested.result });
     }
-    if (failing.length > FAULTS_SHOWN)
-      say({ en: `… and ${failing.length - FAULTS_SHOWN} more.`, zh: `…另有 ${failing.length - FAULTS_SHOWN} 个。` });
-    summarize(full);
-    const url = linkTo(server, { id });
-    say(url, 'dim');
-    if (options.junit) writeJunit(options.junit, prompt, cases);
-    if (failing.length) exitWith('failed');
-    return { passed: !failing.length, release: { id, number, bundle, url }, report, results };
+    const passed = results.every((result) => result.passed);
+    if (options.junit) writeJunit(options.junit, (name && prompts[0]) || 'reins test', cases);
+    if (!passed) exitWith('failed');
+    return name ? results[0] : { passed, prompts: results };
   },
 };

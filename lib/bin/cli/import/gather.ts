@@ -1,17 +1,20 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { misuse } from '../failure';
+import { isWithin } from '../files';
 import { withProgress } from '../terminal';
 import { IMPORTING } from './corpus';
 
 const MOST_MEGABYTES = 100;
 
-/** Hidden files may hold secrets, and a link may lead anywhere, so a folder's are not sent. */
-function* filesIn(folder: string): Generator<string> {
+/** Hidden files may hold secrets, and a link may lead anywhere, so a folder's are not sent. Only those at or below `place`. */
+function* filesIn(folder: string, place = folder): Generator<string> {
   for (const entry of fs.readdirSync(folder, { withFileTypes: true })) {
     if (entry.name.startsWith('.') || entry.name === 'node_modules') continue;
-    if (entry.isDirectory()) yield* filesIn(path.join(folder, entry.name));
-    else if (entry.isFile()) yield path.join(folder, entry.name);
+    const each = path.join(folder, entry.name);
+    if (!isWithin(place, each) && !isWithin(each, place)) continue;
+    if (entry.isDirectory()) yield* filesIn(each, place);
+    else if (entry.isFile()) yield each;
   }
 }
 
@@ -23,10 +26,13 @@ function commonFolder(places: string[]) {
 }
 
 /** The files and folders as an upload, named from the folder that holds them all, since they may refer to each other. */
-export function gather(names: string[]): { base: string; files: File[] } {
+export async function gather(names: string[], { asTable = false } = {}): Promise<{ base: string; files: File[] }> {
+  const { withReferences } = await import('./references');
+  const withOwn = (file: string) =>
+    asTable ? file : withReferences(file, (place) => [...filesIn(path.dirname(file), place)]);
   const places = names.map((name) => ({ place: path.resolve(name), isFolder: fs.statSync(name).isDirectory() }));
   const base = commonFolder(places.map(({ place, isFolder }) => (isFolder ? place : path.dirname(place))));
-  const found = new Set(places.flatMap(({ place, isFolder }) => (isFolder ? [...filesIn(place)] : place)));
+  const found = new Set(places.flatMap(({ place, isFolder }) => (isFolder ? [...filesIn(place)] : withOwn(place))));
   if (!found.size) throw misuse({ en: `${base} holds no files.`, zh: `${base} 中没有文件。` });
   if ([...found].reduce((sum, file) => sum + fs.statSync(file).size, 0) > MOST_MEGABYTES << 20)
     throw misuse(
@@ -41,7 +47,7 @@ export function gather(names: string[]): { base: string; files: File[] } {
   };
 }
 
-export async function gatherLangfuse(url: string): Promise<ReturnType<typeof gather>> {
+export async function gatherLangfuse(url: string): ReturnType<typeof gather> {
   const { LANGFUSE_PUBLIC_KEY: publicKey, LANGFUSE_SECRET_KEY: secretKey } = process.env;
   if (!publicKey || !secretKey)
     throw misuse({

@@ -6,7 +6,7 @@ import { mapSome } from '../parallel';
 import { type Server, unlessMissing } from '../server';
 import { digestOf, keyOf, type LocalFile, type Synced, scan, select } from './folder';
 import { type Lock, type Pin, readLock } from './lock';
-import { baseOf, type Revision, readMark } from './provenance';
+import { baseOf, type Pusher, pusherIn, type Revision, readMark } from './provenance';
 
 type Saved = Pick<Revision, 'revision' | 'fingerprint'>;
 export type Remote = Saved & { author: string };
@@ -18,7 +18,7 @@ type Standing = {
   base: number;
 };
 export type Entry = Sides & Standing;
-export type Comparison = { root: string; server: Server; lock: Lock; entries: Entry[] };
+export type Comparison = { root: string; server: Server; lock: Lock; entries: Entry[]; pusher?: Pusher };
 
 const MOST_REVISIONS = 1000;
 
@@ -72,7 +72,7 @@ async function matcher(server: Server, local: LocalFile) {
   }
 }
 
-async function standingOf(server: Server, sides: Sides, trustedKey?: string): Promise<Standing> {
+async function standingOf(server: Server, sides: Sides, pusher?: Pusher): Promise<Standing> {
   const { local, remote, pin } = sides;
   if (!remote) return { state: (await wasHere(server, sides)) ? 'deleted_there' : 'new', base: 0 };
   const base = remote.revision;
@@ -85,7 +85,7 @@ async function standingOf(server: Server, sides: Sides, trustedKey?: string): Pr
   const equals = await matcher(server, local);
   if (await equals(remote)) return { state: 'same', base };
   const { since, pinned } = await historyOf(server, sides);
-  const start = baseOf(local.file, pinned, since, trustedKey);
+  const start = baseOf(local.file, pinned, since, pusher);
   if (start === base) return { state: 'ahead', base };
   const from = [...since, pinned].find((each) => each?.revision === start);
   const isUnedited =
@@ -107,18 +107,20 @@ export async function compare(
     server.list('GET /corpora', {}),
   ]);
   const lock = readLock(root);
+  const pusher = direction === 'push' ? pusherIn(root, server.key) : undefined;
   const all = new Map<string, Sides>();
   for (const remote of withPaths([
     ...prompts.map((prompt) => ({ ...prompt, noun: 'prompt' as const })),
     ...corpora.map((corpus) => ({ ...corpus, noun: 'corpus' as const })),
   ]))
     all.set(keyOf(remote), { ...remote, file: path.join(root, remote.path), remote });
-  for (const local of scan(root)) all.set(keyOf(local), { ...local, local, remote: all.get(keyOf(local))?.remote });
+  for (const local of scan(root, names))
+    all.set(keyOf(local), { ...local, local, remote: all.get(keyOf(local))?.remote });
   for (const key of lock.keys()) if (!all.has(key)) lock.delete(key);
 
   const entries = await mapSome(select(root, [...all.values()], names), async (found) => {
     const sides = { ...found, pin: lock.get(keyOf(found)) };
-    return { ...sides, ...(await standingOf(server, sides, direction === 'push' ? server.key : undefined)) };
+    return { ...sides, ...(await standingOf(server, sides, pusher)) };
   });
-  return { root, server, lock, entries };
+  return { root, server, lock, entries, pusher };
 }

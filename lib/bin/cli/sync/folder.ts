@@ -5,7 +5,7 @@ import path from 'node:path';
 import { type Item, itemAt } from '@/lib/domain/project-files/layout';
 import type { FolderOptions } from '../command';
 import { misuse } from '../failure';
-import { shown } from '../files';
+import { isWithin, shown } from '../files';
 
 export const LOCK_FILE = 'reins.lock';
 export const FOLDERS = ['prompts', 'corpora'];
@@ -23,9 +23,7 @@ export const digestOf = (bytes: Buffer): string =>
     bytes.includes('\r\n') ? Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1') : bytes,
   ).slice(0, 16);
 
-const isWithin = (folder: string, file: string) => file === folder || file.startsWith(folder + path.sep);
-
-function rootAbove(start: string): string | undefined {
+export function rootAbove(start: string): string | undefined {
   for (let folder = start; ; folder = path.dirname(folder)) {
     const parts = FOLDERS.map((name) => path.join(folder, name)).filter(fs.existsSync);
     if (fs.existsSync(path.join(folder, LOCK_FILE)) || parts.some((part) => folder === start || isWithin(part, start)))
@@ -34,32 +32,72 @@ function rootAbove(start: string): string | undefined {
   }
 }
 
-/** The project that holds the first file named, or else the current folder. */
+/** The project that holds the first file or folder named, or the current one. Outside any, that folder itself. */
 export function findRoot({ dir }: FolderOptions, [first]: string[] = []): string {
   if (dir) return path.resolve(dir);
-  return (first && fs.existsSync(first) && rootAbove(path.resolve(first))) || rootAbove(process.cwd()) || process.cwd();
+  const current = rootAbove(process.cwd());
+  const stats = first ? fs.statSync(first, { throwIfNoEntry: false }) : undefined;
+  if (!first || !stats) return current ?? process.cwd();
+  const place = path.resolve(first);
+  if (current && isWithin(current, place)) return rootAbove(place) ?? current;
+  return rootAbove(place) ?? (stats.isFile() ? path.dirname(place) : place);
 }
 
-export function scan(root: string): LocalFile[] {
-  const found = new Map<string, LocalFile>();
+const ID_LINE = /^id:[ \t]+(['"]?)(.+?)\1(?:[ \t]+#.*)?[ \t]*$/m;
+
+export const yamlFilesIn = (root: string) =>
+  (fs.existsSync(root) ? fs.readdirSync(root, { withFileTypes: true }) : [])
+    .filter((entry) => entry.isFile() && /^[^.].*\.ya?ml$/i.test(entry.name))
+    .map(({ name }) => path.join(root, name));
+
+/** A prompt file that lies directly in the folder, under any name. YAML is slow to load, and the server checks the id. */
+function loosePrompt(file: string): LocalFile[] {
+  const bytes = fs.readFileSync(file);
+  const text = new TextDecoder().decode(bytes);
+  const id = /^(?:model|messages):/m.test(text) ? ID_LINE.exec(text)?.[2] : undefined;
+  return id ? [{ noun: 'prompt', id, file, extension: 'yaml', digest: digestOf(bytes) }] : [];
+}
+
+export const looseIn = (root: string) => yamlFilesIn(root).flatMap(loosePrompt);
+
+function withoutTwins(files: LocalFile[]): LocalFile[] {
+  const found = new Map<string, string>();
+  for (const local of files) {
+    const twin = found.get(keyOf(local));
+    if (twin)
+      throw misuse(
+        {
+          en: `${shown(twin)} and ${shown(local.file)} are both "${local.id}".`,
+          zh: `${shown(twin)} 和 ${shown(local.file)} 都对应“${local.id}”。`,
+        },
+        { en: 'Rename or remove one of them.', zh: '请重命名或删除其中一个。' },
+      );
+    found.set(keyOf(local), local.file);
+  }
+  return files;
+}
+
+/** The files under prompts/ and corpora/. */
+export function laidOutIn(root: string): LocalFile[] {
+  const found: LocalFile[] = [];
   for (const folder of FOLDERS.filter((name) => fs.existsSync(path.join(root, name)))) {
     for (const name of fs.readdirSync(path.join(root, folder), { recursive: true, encoding: 'utf8' }).sort()) {
       const file = path.join(root, folder, name);
       const item = itemAt([folder, ...name.split(path.sep)].join('/'));
-      if (!item || item.noun === 'plugin' || !fs.statSync(file).isFile()) continue;
-      const twin = found.get(keyOf(item));
-      if (twin)
-        throw misuse(
-          {
-            en: `${shown(twin.file)} and ${shown(file)} are both "${item.id}".`,
-            zh: `${shown(twin.file)} 和 ${shown(file)} 都对应“${item.id}”。`,
-          },
-          { en: 'Rename or remove one of them.', zh: '请重命名或删除其中一个。' },
-        );
-      found.set(keyOf(item), { ...item, file, digest: digestOf(fs.readFileSync(file)) });
+      if (item && item.noun !== 'plugin' && fs.statSync(file).isFile())
+        found.push({ ...item, file, digest: digestOf(fs.readFileSync(file)) });
     }
   }
-  return [...found.values()];
+  return withoutTwins(found);
+}
+
+/** With the loose prompt files that `names` names, or else all whose id is not under prompts/. */
+export function scan(root: string, names: string[] = []): LocalFile[] {
+  const [laidOut, loose] = [laidOutIn(root), looseIn(root)];
+  const taken = new Set(laidOut.map(keyOf));
+  const named = loose.filter(({ file }) => names.some((name) => path.resolve(name) === file));
+  const isOnlyNamed = named.length > 0 && named.length === names.length;
+  return withoutTwins([...laidOut, ...(isOnlyNamed ? named : loose.filter((each) => !taken.has(keyOf(each))))]);
 }
 
 export const nothingIn = (root: string) =>
@@ -83,8 +121,8 @@ export function select<Each extends { id: string; file: string }>(root: string, 
         zh: `“${name}”不是 ${root} 这个项目中的提示词或语料。`,
       },
       {
-        en: 'Name an id, or a file under prompts/ or corpora/<examples|knowledge|cases>/. For any other file, use "reins import".',
-        zh: '请给出 ID，或 prompts/、corpora/<examples|knowledge|cases>/ 下的文件。其他文件请使用“reins import”。',
+        en: 'Name an id, or a file under prompts/ or corpora/<examples|knowledge|cases>/. For any other file, use "reins import"; for another folder, --dir.',
+        zh: '请给出 ID，或 prompts/、corpora/<examples|knowledge|cases>/ 下的文件。其他文件请使用“reins import”，其他文件夹请使用 --dir。',
       },
     );
   });

@@ -11,23 +11,27 @@ export type PushOptions = Choices & { message?: string };
 
 const LONGEST_MESSAGE = 400;
 
-async function save({ server, lock }: Comparison, entry: Entry, message = ''): Promise<Outcome> {
+async function save({ server, lock, pusher }: Comparison, entry: Entry, message = ''): Promise<Outcome> {
   const { id, file } = entry;
   const bytes = fs.readFileSync(file);
   const digest = digestOf(bytes);
   // The server checks the base again, so an edit made since the comparison is safe too.
   const base = entry.remote?.revision ?? 0;
-  const note = `${message.slice(0, LONGEST_MESSAGE).toWellFormed() || path.parse(file).name} ${markOf(base, digest, server.key)}`;
+  const note = message.slice(0, LONGEST_MESSAGE).toWellFormed() || undefined;
+  const mark = markOf(base, digest, pusher);
+  // A corpus's history shows the name of the imported file.
+  const name = [note?.replace(/[/\\]/g, ' '), path.basename(file)].filter(Boolean).join(' · ');
   const saved =
     entry.noun === 'prompt'
-      ? await server.call('PUT /prompts/{id}', { id, source: sourceOf(bytes), base, note })
+      ? await server.call('PUT /prompts/{id}', { id, source: sourceOf(bytes), base, note, mark })
       : !bytes.length && !base
         ? await server.call('POST /corpora', { id, kind: entry.kind })
         : ((await server.call('POST /corpora/{id}/import', {
             id,
             kind: entry.kind,
             base,
-            file: new File([bytes], note.replace(/[/\\]/g, ' ') + path.extname(file)),
+            mark,
+            file: new File([bytes], name),
           })) as Output<'POST /corpora'>);
   const { revision } = saved;
   if (base && revision > base + 1)

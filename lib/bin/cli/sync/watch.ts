@@ -5,7 +5,7 @@ import { misuse, reportFailure } from '../failure';
 import { sayState } from '../releases';
 import type { Server } from '../server';
 import { isJsonOnly, printJson, say, warn } from '../terminal';
-import { FOLDERS, keyOf, scan, select } from './folder';
+import { FOLDERS, keyOf, scan, select, yamlFilesIn } from './folder';
 import { type PushOptions, pushFolder } from './upload';
 
 const LOOK_MS = 150;
@@ -18,7 +18,9 @@ function stampOf(root: string): string {
     const files = folders.flatMap((folder) =>
       fs.readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => path.join(folder, name)),
     );
-    return files.map((file) => `${file} ${fs.statSync(file, { throwIfNoEntry: false })?.ctimeMs}`).join('\n');
+    return [...files, ...yamlFilesIn(root)]
+      .map((file) => `${file} ${fs.statSync(file, { throwIfNoEntry: false })?.ctimeMs}`)
+      .join('\n');
   } catch {
     return '';
   }
@@ -61,7 +63,7 @@ export async function watchFolder(server: Server, root: string, names: string[],
     );
   // At first everything is put live. Later, a prompt that could not be stays here until it can.
   const pending = new Map(
-    select(root, scan(root), names).map((file) => [keyOf(file), { type: file.noun, id: file.id }]),
+    select(root, scan(root, names), names).map((file) => [keyOf(file), { type: file.noun, id: file.id }]),
   );
 
   async function round() {
