@@ -13,7 +13,7 @@ import { readPages, storePages } from './page-store';
 import { clashProblem, findHead, type Head, type Saved, saveRevision, type Target } from './revisions';
 import { findRevision } from './rows';
 
-export type Import = Target & Choices & { fileName: string; mode: 'replace' | 'append'; base?: number };
+export type Import = Target & Choices & { fileName: string; mark?: string; mode: 'replace' | 'append'; base?: number };
 type Upload = Import & { bytes: Uint8Array };
 type Table = { columns: string[]; rows: Row[] };
 
@@ -79,6 +79,7 @@ export async function importFile(db: Database, upload: Upload, watcher?: Watcher
       kind,
       origin: 'import' as const,
       note: fileName,
+      mark: upload.mark,
       columns,
       pages,
       counts: countChanges(diffRows(before, rows)),
