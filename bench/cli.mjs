@@ -3,14 +3,13 @@ import path from 'node:path';
 import { ROOT } from '../scripts/build.mjs';
 import { cliIn } from '../test/support/cli.mjs';
 import { startReins } from '../test/support/reins.mjs';
+import { median } from './support/median.mjs';
 
 const STARTS = 15;
 const SIZES = [
   { prompts: 20, corpora: 2, rows: 2000 },
   { prompts: 200, corpora: 2, rows: 20_000 },
 ];
-
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** From spawn to exit, in turns, so that all meet the same load. */
 function timeStarts(cli, env) {

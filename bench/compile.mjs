@@ -1,6 +1,7 @@
 // How long a prompt takes to compile, from its text, and a compiled one to render.
 import { stringify } from 'yaml';
 import { EXAMPLE_PROMPT } from '../test/support/example-prompt.mjs';
+import { median } from './support/median.mjs';
 import { importSource } from './support/source.mjs';
 
 export const loadCompiler = () => importSource('lib/domain/prompt/compile.ts');
@@ -46,7 +47,7 @@ export function medianMs(inputs, work) {
     work(input);
     return performance.now() - start;
   });
-  return +spent.sort((a, b) => a - b)[spent.length >> 1].toFixed(3);
+  return +median(spent).toFixed(3);
 }
 
 export default async function compile() {

@@ -4,6 +4,7 @@ import { buildServer } from '../scripts/build.mjs';
 import { startReins } from '../test/support/reins.mjs';
 import { ok } from '../test/support/session.mjs';
 import { fill } from './dashboards/fill.mjs';
+import { median } from './support/median.mjs';
 
 const RUNS = 5;
 const PERIODS = { '1 h': 60, '24 h': 1440, '7 d': 10_080, '30 d': 43_200 };
@@ -25,8 +26,6 @@ const CALLS = {
   'Turns: with emoji': '/turns?limit=50&ratio=emoji&',
   'Turns: of one user': '/turns?limit=50&user=u7&',
 };
-
-const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
 async function time(admin, paths) {
   const times = [];

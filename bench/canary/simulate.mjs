@@ -3,6 +3,7 @@ import { decide } from '@/lib/domain/release/decide';
 import { planOf } from '@/lib/domain/release/plan';
 import { DEFAULT_CANARY, DEFAULT_POLICIES } from '@/lib/domain/release/policy';
 import { METRICS, newEvidence } from '@/lib/domain/release/watch';
+import { median } from '../support/median.mjs';
 import { seeded } from '../support/random.mjs';
 import { RATES, SCENARIOS } from './scenarios.mjs';
 
@@ -70,8 +71,6 @@ function rollOut(scenario, seed) {
     else if (decision.do !== 'continue') return { end: decision.do, hours: now / HOUR, exposed };
   }
 }
-
-const median = (values) => values.sort((one, other) => one - other)[Math.floor(values.length / 2)];
 
 export function simulate(rollouts, only) {
   const rows = Object.entries(SCENARIOS).flatMap(([name, scenario], place) => {
