@@ -1,20 +1,16 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { CHROMIUM, openBrowser } from '../support/browser.mjs';
-import { startReins } from '../support/reins.mjs';
+import { describe, expect, test } from 'vitest';
+import { CHROMIUM } from '../support/browser.mjs';
+import { startPanel } from '../support/panel.mjs';
 import { ok } from '../support/session.mjs';
 import { savePrompt, ship } from '../support/ship.mjs';
 
 const promptOf = (id, content) => ({ id, model: { use: 'practice/nearest' }, messages: [{ role: 'system', content }] });
 
 describe.skipIf(!CHROMIUM)('lineage', () => {
-  let reins, browser;
-  beforeAll(async () => {
-    reins = await startReins({ panel: true });
-    browser = await openBrowser(reins.url);
-  });
-  afterAll(() => Promise.all([browser.close(), reins.stop()]));
+  const panel = startPanel();
 
   test('from the graph to an upgrade report, and from a moment to the case book', async () => {
+    const { reins, browser } = panel;
     const { admin } = reins;
     await savePrompt(admin, promptOf('tone', 'Be kind.'));
     await ship(admin, promptOf('售后/退款', '{% include "tone" %}'));

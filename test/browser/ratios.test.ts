@@ -1,18 +1,13 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { CHROMIUM, openBrowser } from '../support/browser.mjs';
-import { startReins } from '../support/reins.mjs';
+import { describe, expect, test } from 'vitest';
+import { CHROMIUM } from '../support/browser.mjs';
+import { startPanel } from '../support/panel.mjs';
 import { saveCorpus, ship } from '../support/ship.mjs';
 
 describe.skipIf(!CHROMIUM)('from a chart to its cause', () => {
-  let reins;
-  let browser;
-  beforeAll(async () => {
-    reins = await startReins({ panel: true });
-    browser = await openBrowser(reins.url);
-  });
-  afterAll(() => Promise.all([browser.close(), reins.stop()]));
+  const panel = startPanel();
 
   test('a ratio out of range leads to triage, to its turns, and to a replay against the cleaned examples', async () => {
+    const { reins, browser } = panel;
     await saveCorpus(reins.admin, 'invoices', [{ input: '能开发票吗', output: '可以的😊' }]);
     await ship(reins.admin, {
       id: '售后/发票',

@@ -1,19 +1,14 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { CHROMIUM, openBrowser } from '../support/browser.mjs';
-import { startReins } from '../support/reins.mjs';
+import { describe, expect, test } from 'vitest';
+import { CHROMIUM } from '../support/browser.mjs';
+import { startPanel } from '../support/panel.mjs';
 import { ok } from '../support/session.mjs';
 import { saveCorpus, ship } from '../support/ship.mjs';
 
 describe.skipIf(!CHROMIUM)('variants and the sign-off report', () => {
-  let reins;
-  let browser;
-  beforeAll(async () => {
-    reins = await startReins({ panel: true });
-    browser = await openBrowser(reins.url);
-  });
-  afterAll(() => Promise.all([browser.close(), reins.stop()]));
+  const panel = startPanel();
 
   test('a picked variant is run, tried, held for changes and printed', async () => {
+    const { reins, browser } = panel;
     const { admin } = reins;
     const rows = Array.from({ length: 6 }, (_, at) => ({ input: `Where is parcel ${at}`, output: `On van ${at}` }));
     await saveCorpus(admin, 'examples', rows);
