@@ -196,6 +196,7 @@ describe('an emergency release', () => {
     const after = await get(release);
     expect(after).toMatchObject({ state: 'live', emergency: reason, motions: [{ kind: 'review', state: 'open' }] });
     await heard('release.emergency').toMatchObject({ reason, waived: ['sandbox', 'signatures'] });
+    expect((await ok(admin.get(`/write-up-draft?release=${release.id}`))).symptom).toBe(reason);
     expect((await admin.post(`/motions/${after.motions[0].id}/withdraw`)).status).toBe(403);
     await carry(after.motions[0], 'against');
     expect([(await get(release)).state, (await get(before)).state]).toEqual(['rolled_back', 'live']);

@@ -87,9 +87,9 @@ async function draftOf(context: Context, release: Release) {
   const changes = [];
   for (const difference of differences(baseline?.contents ?? [], release.contents))
     changes.push(...(await describe(context, difference)));
-  const rollback = await db.auditEvent.findFirst({
-    where: { project, subject: subjectOf(release), action: 'release.rolled_back' },
-  });
+  const logged = (action: string) =>
+    db.auditEvent.findFirst({ where: { project, subject: subjectOf(release), action } });
+  const [rollback, emergency] = await Promise.all([logged('release.rolled_back'), logged('release.emergency')]);
   const whyBack = (rollback?.after as { explanation?: Wording } | undefined)?.explanation?.[locale] ?? rollback?.reason;
   const run = await db.sandboxRun.findFirst({ where: { releaseId: id, state: 'finished' } });
   const report = run?.report as Report | undefined;
@@ -101,7 +101,7 @@ async function draftOf(context: Context, release: Release) {
     en: `Release #${number}: ${STATE_NAMES[state].en}.`,
     zh: `发布 #${number}：${STATE_NAMES[state].zh}。`,
   };
-  const symptom = lines([whyBack, release.note]);
+  const symptom = lines([whyBack, emergency?.reason, release.note]);
   return {
     title: [`${prompt} #${number}`, symptom.split('\n')[0]].filter(Boolean).join(' · '),
     prompt,
