@@ -22,7 +22,7 @@ export function PartLabel({ part, users }: { part: Part; users: number }) {
       <Icon className="shrink-0 text-muted" />
       <span className="min-w-0 flex-1" title={part.id}>
         <span className="block truncate font-medium">{nameOf(part)}</span>
-        <span className="block truncate text-faint text-xs">{users > 1 ? g.usedBy(users) : t[part.kind]}</span>
+        <span className="block truncate text-muted text-xs">{users > 1 ? g.usedBy(users) : t[part.kind]}</span>
       </span>
       <StatusBadge status={part.status} />
     </>
