@@ -14,7 +14,7 @@ const MOST_SEARCHED = 10_000;
 export const worded = (wording: Wording) => ({ message: wording.en, params: { wording } });
 
 /** Why `value` fails `schema`, in both languages, each with zod's issue. */
-export function explain(schema: z.ZodType, value: unknown, how = {}): { issue: z.core.$ZodIssue; message: Wording }[] {
+function explain(schema: z.ZodType, value: unknown, how = {}): { issue: z.core.$ZodIssue; message: Wording }[] {
   const inChinese = schema.safeParse(value, { ...how, error: chinese }).error?.issues ?? [];
   return (schema.safeParse(value, how).error?.issues ?? []).map((issue, index) => ({
     issue,

@@ -1,7 +1,7 @@
 export { EmojiStripper, hasEmoji, stripEmoji } from './emoji';
 export type { TextFilter } from './filter';
 export { type Language, languageOf } from './language';
-export { findPersonalData, maskPersonalData, type PersonalKind } from './personal';
+export { findPersonalData, maskPersonalData } from './personal';
 export { isRepeat } from './repeat';
 export { similarity } from './similarity';
-export { type WordFilter, WordList } from './words';
+export { WordList } from './words';

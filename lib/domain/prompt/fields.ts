@@ -1,5 +1,4 @@
-export { Duration, DurationText, toMilliseconds } from './duration';
+export { Duration } from './duration';
 export { Condition } from './languages/condition';
 export { JsonSchema } from './languages/json-schema';
-export { Pattern } from './languages/pattern';
 export { Template } from './languages/template';

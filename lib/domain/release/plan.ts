@@ -17,8 +17,8 @@ export const Choice = z.strictObject({
 export type Choice = z.infer<typeof Choice>;
 
 /** A step passes when the evidence that the canary is within `widen` margins of live reaches `need`. */
-export const Step = z.object({ percent: z.number(), widen: z.number(), need: z.number().nullable() });
-export type Step = z.infer<typeof Step>;
+const Step = z.object({ percent: z.number(), widen: z.number(), need: z.number().nullable() });
+type Step = z.infer<typeof Step>;
 
 /** A rollout in full, with times in milliseconds. A step without a `need` asks only for its time, and no harm. */
 export const Plan = z.object({

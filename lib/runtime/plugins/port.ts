@@ -9,7 +9,7 @@ export const Hook = z.enum(['beforeModel', 'afterModel', 'beforeAction', 'afterA
 export type Hook = z.infer<typeof Hook>;
 
 /** What a plugin declares, as `export const manifest`. It is part of the source, and so of the fingerprint. */
-export const Manifest = z.strictObject({
+const Manifest = z.strictObject({
   description: z.string().max(500).default(''),
   permissions: z.array(PluginPermission).max(10).default([]),
   webhooks: z.array(Name).max(10).default([]),

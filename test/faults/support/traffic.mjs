@@ -73,7 +73,7 @@ export function reportReplies(report, { replies, failures, wrong }, who = 'Repli
 }
 
 /** What the traces, the charts and the conversations hold of these customers' turns, once no more arrives. */
-export async function countRecords({ reins }, { bot, replies, stored }) {
+async function countRecords({ reins }, { bot, replies, stored }) {
   const count = async () => {
     const [row] = await reins.sql(
       `SELECT count(*)::int AS traces, count(DISTINCT "requestId")::int AS distinct,

@@ -2,7 +2,6 @@ import type { TextFilter } from '../filter';
 import { type Hit, Scanner } from './scanner';
 import { buildTrie, type Trie } from './trie';
 
-export type { Hit };
 
 const MASK = '***';
 
