@@ -8,8 +8,10 @@ import { dial, type Probe, within } from './probe';
 const POLL_MS = 100;
 /** A socket on this machine cannot be lost in silence, and the embedded database makes a poll wait for a transaction. */
 const SILENCE_MS = { network: 1500, socket: 90_000 };
-/** How long a turn waits for a database that answers the poll, but not the turn's own query. */
-const TURN_PATIENCE_MS = 5000;
+/** How long a turn waits for its own query. On the embedded database that may just be queued behind an import. */
+const TURN_PATIENCE_MS = { network: 5000, socket: 30_000 };
+/** For a first connection or query. A start that gave up sooner would serve an old snapshot beside a slow server. */
+const GREETING_MS = 5000;
 const STUMBLE_MS = 1000;
 const FIRST_CONTACT_MS = 30_000;
 
@@ -24,6 +26,9 @@ export const databaseUnavailable = () =>
     },
     retryAfterSeconds: 5,
   });
+
+/** A server that refuses the login is there, and may have revoked what the snapshot still holds. */
+const isRefusedLogin = (error: unknown) => /^28/.test((error as { code?: string }).code ?? '');
 
 type Events = { up: []; down: []; polled: []; failure: [unknown] };
 
@@ -40,6 +45,7 @@ export class Link extends EventEmitter<Events> {
   #isReported = false;
   readonly #stopping = new AbortController();
   readonly #silenceMs: number;
+  readonly #patienceMs: number;
 
   /** `prepare` runs before the first use, such as to migrate. */
   constructor(
@@ -49,7 +55,9 @@ export class Link extends EventEmitter<Events> {
   ) {
     super();
     this.setMaxListeners(0);
-    this.#silenceMs = SILENCE_MS[isLocal(url) ? 'socket' : 'network'];
+    const way = isLocal(url) ? 'socket' : 'network';
+    this.#silenceMs = SILENCE_MS[way];
+    this.#patienceMs = TURN_PATIENCE_MS[way];
   }
 
   /** Whether turns do without the database. */
@@ -71,11 +79,11 @@ export class Link extends EventEmitter<Events> {
   async start(mayDoWithout: boolean) {
     const failed = once(this, 'failure').then(([error]) => Promise.reject(error));
     const dialling = dial(this.url, this.#stopping.signal, (error) => this.emit('failure', error));
-    const patience = mayDoWithout ? this.#silenceMs : FIRST_CONTACT_MS;
+    const patience = mayDoWithout ? Math.max(this.#silenceMs, GREETING_MS) : FIRST_CONTACT_MS;
     try {
       await within(patience, Promise.race([dialling, failed]));
     } catch (error) {
-      if (!mayDoWithout) throw error;
+      if (!mayDoWithout || isRefusedLogin(error)) throw error;
       this.#lose(error);
       return void this.#watch(dialling);
     }
@@ -91,7 +99,7 @@ export class Link extends EventEmitter<Events> {
   /** For a query that a customer waits for. If it is late, turns do without the database until it ends. */
   async patiently<Value>(work: Promise<Value>): Promise<Value> {
     try {
-      return await within(TURN_PATIENCE_MS, work);
+      return await within(this.#patienceMs, work);
     } catch (error) {
       this.#overdue++;
       work.catch(() => {}).finally(() => this.#overdue--);
@@ -121,7 +129,7 @@ export class Link extends EventEmitter<Events> {
     this.#probe = probe;
     if (!this.#isPrepared) await this.prepare();
     this.#isPrepared = true;
-    const ask = (sql: string) => within(Math.max(this.#silenceMs, TURN_PATIENCE_MS), probe.client.query(sql));
+    const ask = (sql: string) => within(Math.max(this.#silenceMs, GREETING_MS), probe.client.query(sql));
     if (!(await ask(READ)).rowCount) await ask('INSERT INTO "ChangeCounter" VALUES (1, 0) ON CONFLICT DO NOTHING');
     const [{ value, install }] = (await ask(READ)).rows;
     [this.counter, this.install, this.up] = [BigInt(value), install, true];
@@ -158,7 +166,7 @@ export class Link extends EventEmitter<Events> {
         const isUnfit = this.#probe && !this.#isPrepared;
         if (isUnfit) this.log.error({ err: error }, 'The database answers, but cannot be used');
         this.#lose(error);
-        if (isUnfit) await sleep(TURN_PATIENCE_MS, null, { ref: false });
+        if (isUnfit) await sleep(GREETING_MS, null, { ref: false });
       }
       this.emit('polled');
       await sleep(POLL_MS);

@@ -102,7 +102,7 @@ async function decide(tx: Transaction, request: ActionRequest): Promise<Decision
 export async function claimAction(core: Core, request: ActionRequest): Promise<Decision> {
   const { occasion, action } = request;
   const { project, environment } = occasion;
-  const decision = await core.db.$transaction((tx) => decide(tx, request), { maxWait: 10_000 });
+  const decision = await core.db.$transaction((tx) => decide(tx, request));
   const alert = { project, environment, name: action.name, count: decision.total ?? 0 };
   if ('denied' in decision) {
     if (decision.denied === 'total_limit') await raiseAlert(core, { ...alert, kind: 'total_limit' });
