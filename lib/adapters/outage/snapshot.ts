@@ -15,12 +15,17 @@ export type Snapshot = Awaited<ReturnType<typeof openSnapshot>>;
 /** A password may change while the database stays the same. */
 const addressOf = (url?: string) => (url ? Object.assign(new URL(url), { password: '' }).href : 'embedded');
 
+const folderOf = (root: string, databaseUrl?: string) =>
+  path.join(root, hash('sha256', `${FORMAT} ${addressOf(databaseUrl)}`).slice(0, 16));
+
+export const discardSnapshot = (root: string, databaseUrl?: string) =>
+  fs.rm(folderOf(root, databaseUrl), { recursive: true, force: true });
+
 /** What turns need from one database, kept on disk for a start without it. Replicas of that database may share it. */
 export async function openSnapshot(root: string, databaseUrl: string | undefined, log: Logger) {
-  const folder = path.join(root, hash('sha256', `${FORMAT} ${addressOf(databaseUrl)}`).slice(0, 16));
+  const folder = folderOf(root, databaseUrl);
   const fileOf = (name: string) => path.join(folder, name);
   let install = await fs.readFile(fileOf('install'), 'utf8').catch(() => undefined);
-  const written = new Map<string, Buffer>();
   const due = new Map<string, () => Promise<unknown>>();
   let working = Promise.resolve();
   let isFailing = false;
@@ -51,17 +56,13 @@ export async function openSnapshot(root: string, databaseUrl: string | undefined
 
   async function write(name: string, value: unknown) {
     const bytes = v8.serialize(value);
-    if (written.get(name)?.equals(bytes) && existsSync(fileOf(name))) return;
-    await writeWhole(fileOf(name), bytes, true);
-    written.set(name, bytes);
+    // Not what this process last wrote: another replica may have replaced that since.
+    const there = await fs.readFile(fileOf(name)).catch(unlessMissing);
+    if (!there?.equals(bytes)) await writeWhole(fileOf(name), bytes, true);
   }
 
   async function prune(isKept: (name: string) => boolean) {
-    for (const name of await listWhole(folder)) {
-      if (isKept(name)) continue;
-      written.delete(name);
-      await fs.rm(fileOf(name), { force: true });
-    }
+    for (const name of await listWhole(folder)) if (!isKept(name)) await fs.rm(fileOf(name), { force: true });
   }
 
   return {

@@ -39,7 +39,7 @@ const STANDBY = `
 /** What is served where, held in memory. A change replaces the whole table at once. */
 export async function createCatalog(core: Core): Promise<Bundles & { hasLoaded(): boolean }> {
   let hasLoaded = false;
-  let isFromSnapshot = false;
+  let isUnsaved = false;
   let places = new Map<string, Map<string, Entry>>();
   const entries = () => [...places.values()].flatMap((prompts) => [...prompts.values()]);
   const find = (place: Place, prompt: string) => places.get(placeKey(place))?.get(prompt);
@@ -59,7 +59,11 @@ export async function createCatalog(core: Core): Promise<Bundles & { hasLoaded()
     if (slots.some((slot) => !slot?.bundle && !slot?.error)) return;
     hasLoaded = true;
     // A load that an outage cut short says nothing against what the snapshot has.
-    if (!isFromSnapshot && (core.link.up || slots.every((slot) => slot?.bundle))) save();
+    const isWhole = slots.every((slot) => slot?.bundle);
+    if (!isUnsaved || !(core.link.up || isWhole)) return;
+    save();
+    // Saved again while cut off, it could replace what a replica that shares the folder has learnt since.
+    isUnsaved = !isWhole;
   }
 
   /** The snapshot gets what is really served, so a stand-in takes the place of a bundle that did not load. */
@@ -104,13 +108,10 @@ export async function createCatalog(core: Core): Promise<Bundles & { hasLoaded()
   await core.changes.follow(
     async () => {
       const [servings, standby] = await Promise.all([readServing(core.db), core.db.pool.query<Wanted>(STANDBY)]);
-      isFromSnapshot = false;
+      isUnsaved = true;
       serve(servings, standby.rows);
     },
-    async () => {
-      isFromSnapshot = true;
-      serve(await core.snapshot.read(SAVED_SERVING), []);
-    },
+    async () => serve(await core.snapshot.read(SAVED_SERVING), []),
   );
 
   return {
