@@ -147,6 +147,20 @@ test('a full server restarts from the snapshot, and delivers what a killed repli
   await expect.poll(() => count(`"Turn" WHERE conversation = 'd'`)).toBe(2);
 });
 
+test("an erasure is refused until another replica's spool has arrived, and then takes all of it", async () => {
+  const erase = () => rt.reins.admin.post('/privacy/erase', { conversation: 'e' });
+  await rt.reins.sql(`ALTER TABLE "ConversationEvent" ADD CONSTRAINT stuck CHECK (body NOT LIKE '%forget me%')`);
+  await cut();
+  await say('forget me', 'e');
+  await proxy.restore();
+  await expect.poll(() => count('"Replica" WHERE backlog > 0')).toBe(1);
+  expect((await erase()).body.code).toBe('records_arriving');
+
+  await rt.reins.sql('ALTER TABLE "ConversationEvent" DROP CONSTRAINT stuck');
+  await isDelivered();
+  expect((await ok(erase())).erased).toMatchObject({ turns: 1, conversations: 1 });
+});
+
 test('past its limit the spool loses records aloud, replies go on, and SIGTERM keeps the rest', async () => {
   await replica.kill('SIGTERM');
   proxy.refuse();

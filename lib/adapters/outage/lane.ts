@@ -14,6 +14,8 @@ export type Kind<Item> = {
   deliver(records: Item[]): Promise<unknown>;
   /** Whether `add` waits for the disk itself. Otherwise records outlive the process, but perhaps not a power cut. */
   flush?: boolean;
+  /** Whether a record may wait for another's, for long. Without that one it is never stored. */
+  lingers?: boolean;
   /** How many turns or the like a record stands for. */
   count?(record: Item): number;
 };
@@ -66,7 +68,7 @@ export class Lane<Item> {
   #nextPass?: Promise<void>;
 
   constructor(
-    private readonly kind: Kind<Item>,
+    readonly kind: Kind<Item>,
     private readonly host: Host,
   ) {}
 

@@ -46,6 +46,9 @@ export function createSpool({ folder, canDeliver, limitBytes, log }: Options) {
     /** `lost` counts since this process started. */
     state: () => ({ bytes: total('bytes'), limitBytes, records: total('records'), lost }),
 
+    /** The records that will be stored as soon as their turn comes. */
+    backlog: () => [...lanes.values()].reduce((sum, { kind, records }) => sum + (kind.lingers ? 0 : records), 0),
+
     /** The lane of this name. Ask for it at start, so that what an earlier process left is delivered. */
     lane<Item>(kind: Kind<Item>): Lane<Item> {
       const known = lanes.get(kind.name) as Lane<Item> | undefined;

@@ -6,6 +6,7 @@ import { Problem } from '@/lib/domain/problem';
 import { audit } from '../audit/audit';
 import { blankMessages } from '../channels/privacy';
 import { operation } from '../operation';
+import { isCatchingUp } from '../serving/replicas';
 import { blankActions } from './actions';
 import { eraseRows } from './corpus-rows';
 import { Customer, rowsOf } from './customer';
@@ -13,6 +14,8 @@ import { exportCustomer } from './export';
 
 /** Long enough for the other replicas to write the turns that they hold. */
 const SETTLE_MS = 600;
+/** Longer than a replica takes to report that its spool is empty. */
+const MOST_SETTLES = 5;
 
 const Count = z.int();
 const Holdings = z.object({
@@ -86,6 +89,15 @@ const stillRunning = () =>
     fix: { en: 'Try again in a minute.', zh: '请一分钟后重试。' },
   });
 
+const stillArriving = () =>
+  new Problem(409, 'records_arriving', {
+    cause: {
+      en: "Records from a database outage are still arriving, and may be this customer's. Nothing was erased.",
+      zh: '数据库中断期间的记录仍在补写，其中可能有该客户的数据，本次没有删除任何数据。',
+    },
+    fix: { en: 'Try again in a minute.', zh: '请一分钟后重试。' },
+  });
+
 export const eraseCustomerData = operation({
   name: 'privacy.erase',
   summary: 'Erase one customer from everywhere, for good',
@@ -101,7 +113,11 @@ export const eraseCustomerData = operation({
   async handler(customer, context) {
     const { db, project, ports } = context;
     const { own: where, conversations, storedReplies, channelMessages, testers } = rowsOf(project, customer);
-    await Promise.all([ports.recorder.flush?.(), sleep(SETTLE_MS)]);
+    for (let settles = 1; ; settles++) {
+      await Promise.all([ports.recorder.flush?.(), sleep(SETTLE_MS)]);
+      if (!(await isCatchingUp(context))) break;
+      if (settles === MOST_SETTLES) throw stillArriving();
+    }
     const erased = await countHoldings(db, project, customer);
     await db.$transaction(async (tx) => {
       await tx.conversation.deleteMany({ where: conversations });

@@ -109,7 +109,12 @@ async function deliver(services: Services, waiting: Given[]) {
 
 /** Feedback that waits for the database. */
 export const lateFeedback = (services: Services): Lane<Given> =>
-  services.spool.lane<Given>({ name: 'feedback', flush: true, deliver: (waiting) => deliver(services, waiting) });
+  services.spool.lane<Given>({
+    name: 'feedback',
+    flush: true,
+    lingers: true,
+    deliver: (waiting) => deliver(services, waiting),
+  });
 
 /** Without the database it is `queued`, and its turn is looked for later. */
 export async function recordFeedback(services: Services, { project, environment }: Scope, feedback: Feedback) {

@@ -22,12 +22,17 @@ const Holding = z.object({
 });
 export type ServingReport = z.infer<typeof Holding> & { project: string };
 
-const REPORT = `INSERT INTO "Replica" (id, host, "startedAt", "seenAt", serving) VALUES ($1, $2, $3, now(), $4)
-  ON CONFLICT (id) DO UPDATE SET "seenAt" = now(), serving = $4`;
-const TOUCH = 'UPDATE "Replica" SET "seenAt" = now() WHERE id = $1';
+const REPORT = `INSERT INTO "Replica" (id, host, "startedAt", "seenAt", serving, backlog) VALUES ($1, $2, $3, now(), $4, $5)
+  ON CONFLICT (id) DO UPDATE SET "seenAt" = now(), serving = $4, backlog = $5`;
+const TOUCH = 'UPDATE "Replica" SET "seenAt" = now(), backlog = $2 WHERE id = $1';
 const FORGET = `DELETE FROM "Replica" WHERE id = ANY($1) OR "seenAt" < now() - interval '${GONE_AFTER_MS} ms'`;
 const READ = `SELECT *, "seenAt" < now() - interval '${SILENT_AFTER_MS} ms' AS silent FROM "Replica"
   WHERE "seenAt" >= now() - interval '${GONE_AFTER_MS} ms' ORDER BY "startedAt"`;
+const DELIVERING = `SELECT FROM "Replica" WHERE backlog > 0 AND "seenAt" >= now() - interval '${SILENT_AFTER_MS} ms'`;
+
+/** Whether records from an outage are on their way, from here or from any replica that reports. */
+export const isCatchingUp = async ({ db, spool }: Pick<Core, 'db' | 'spool'>) =>
+  spool.backlog() > 0 || Boolean((await db.pool.query(DELIVERING)).rowCount);
 
 /** A replica's id starts with its process id. */
 function hasEnded(id: string) {
@@ -40,7 +45,10 @@ function hasEnded(id: string) {
 }
 
 /** Keeps this replica's row current. The function that it returns says that something may have changed. */
-export function reportReplica({ db: { pool }, link, log, onStop }: Core, describe: () => ServingReport[]): () => void {
+export function reportReplica(
+  { db: { pool }, link, spool, log, onStop }: Core,
+  describe: () => ServingReport[],
+): () => void {
   const [id, host, startedAt] = [`${process.pid}:${randomUUID()}`, hostname(), new Date()];
   let reported: string | undefined;
   let writing = Promise.resolve();
@@ -56,9 +64,9 @@ export function reportReplica({ db: { pool }, link, log, onStop }: Core, describ
   async function write() {
     if (stopped || !link.up) return;
     const text = JSON.stringify(describe());
-    if (text === reported && (await pool.query(TOUCH, [id])).rowCount) return;
+    if (text === reported && (await pool.query(TOUCH, [id, spool.backlog()])).rowCount) return;
     if (reported === undefined) await forgetEnded();
-    await pool.query(REPORT, [id, host, startedAt, text]);
+    await pool.query(REPORT, [id, host, startedAt, text, spool.backlog()]);
     reported = text;
   }
   function report() {
