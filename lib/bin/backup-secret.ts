@@ -52,7 +52,6 @@ export async function withSecret<Result>(settings: Settings, secret: string | un
   if (!secret) return work();
   const file = secretFile(settings);
   const draft = `${file}.restored`;
-  fs.mkdirSync(settings.dataFolder, { recursive: true, mode: 0o700 });
   fs.writeFileSync(draft, secret, { mode: 0o600, flush: true });
   try {
     const result = await work();

@@ -11,7 +11,10 @@ import { hasOwner } from '@/lib/adapters/database/embedded/folder-lock';
 import { addressOf, startEmbedded } from '@/lib/adapters/database/embedded/start';
 import { requireKnown } from '@/lib/adapters/database/migrate';
 import { withSession } from '@/lib/adapters/database/session';
+import { discardSnapshot } from '@/lib/adapters/outage/snapshot';
+import { stopRestoredRuns } from '@/lib/control/actions/restored';
 import { secretToKeep, secretToRestore, withSecret } from './backup-secret';
+import { makeDataFolder, snapshotsIn, spoolsIn } from './data-folder';
 import { readSettings, type Settings } from './settings';
 
 type Work<Result> = (client: pg.Client) => Promise<Result>;
@@ -58,6 +61,25 @@ export async function backup(name: string, { onProgress = () => {} }: Options = 
   return withDatabase(settings, write, (folder, url) => withCopy(folder, url, (copy) => openEmbedded(copy, write)));
 }
 
+/** A spool is its install's only copy of those records, so a restore leaves it, and says what will become of it. */
+function notesOnSpools(settings: Settings, restored?: string) {
+  const root = spoolsIn(settings);
+  return (fs.existsSync(root) ? fs.readdirSync(root, { withFileTypes: true }) : []).flatMap((entry) => {
+    const folder = path.join(root, entry.name);
+    const inside = entry.isDirectory() ? fs.readdirSync(folder, { recursive: true, withFileTypes: true }) : [];
+    if (!inside.some((found) => found.isFile())) return [];
+    return entry.name === restored
+      ? `${folder} holds records from an outage. The next start adds those that the backup lacks, unless you delete it.`
+      : `${folder} holds customers' words from another install. This one will never deliver or erase them.`;
+  });
+}
+
+/** What was running at the backup is not running now. */
+async function settle(client: pg.Client) {
+  await client.query('DELETE FROM "Replica"');
+  await stopRestoredRuns(client);
+}
+
 const CHECKING_SHARE = 0.1;
 
 /** `replace` discards the data that is there. `newSecret` goes on although the stored keys will not open. */
@@ -69,12 +91,16 @@ export async function restore(name: string, options: Options & { replace?: boole
   const { secret, note } = secretToRestore(header, settings, newSecret);
 
   const report = (share: number) => onProgress(CHECKING_SHARE + share * (1 - CHECKING_SHARE));
-  const loaded = await withSecret(settings, secret, () =>
+  makeDataFolder(settings);
+  const { install, ...loaded } = await withSecret(settings, secret, () =>
     withDatabase(
       settings,
-      (client) => load(client, { file, header, mayReplace: replace }, report),
+      (client) => load(client, { file, header, mayReplace: replace, settle }, report),
       () => Promise.reject(stillRunning()),
     ),
   );
-  return { file, createdAt: header.createdAt, ...loaded, bytes: fs.statSync(file).size, notes: note ? [note] : [] };
+  // Or a start without the database would serve the bundles and keys that were just replaced.
+  await discardSnapshot(snapshotsIn(settings), settings.databaseUrl);
+  const notes = [...(note ? [note] : []), ...notesOnSpools(settings, install)];
+  return { file, createdAt: header.createdAt, ...loaded, bytes: fs.statSync(file).size, notes };
 }

@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import v8 from 'node:v8';
 import type { Logger } from 'pino';
@@ -15,6 +14,7 @@ import { createLog } from '@/lib/adapters/telemetry/log';
 import { createKeyring } from '@/lib/control/access/keyring';
 import type { Core } from '@/lib/control/services';
 import { SAVED_SERVING } from '@/lib/control/serving/saved';
+import { makeDataFolder, snapshotsIn, spoolsIn } from './data-folder';
 import type { Settings } from './settings';
 import { createWorkers } from './workers';
 
@@ -31,12 +31,10 @@ export async function openCore(settings: Settings, runtimeOnly: boolean, onStop:
   v8.setFlagsFromString('--wasm-tiering-budget=200000000');
   const { dataFolder } = settings;
   const log = createLog(settings.logLevel);
-  // The default folder often lies in a repository, and it holds the secret.
-  if (fs.mkdirSync(dataFolder, { recursive: true, mode: 0o700 }))
-    fs.writeFileSync(path.join(dataFolder, '.gitignore'), '*\n');
+  makeDataFolder(settings);
 
   const url = await databaseUrl(settings, log, onStop);
-  const snapshot = await openSnapshot(path.join(dataFolder, 'snapshot'), settings.databaseUrl, log);
+  const snapshot = await openSnapshot(snapshotsIn(settings), settings.databaseUrl, log);
   const link = new Link(url, log, () => migrate(url));
   const db = connect(url, () => link.up);
   const workers = createWorkers(url, runtimeOnly ? 'serving' : 'editing');
@@ -51,7 +49,7 @@ export async function openCore(settings: Settings, runtimeOnly: boolean, onStop:
   await link.start(snapshot.has(SAVED_SERVING) && snapshot.has('install'));
 
   const spool = createSpool({
-    folder: () => path.join(dataFolder, 'spool', snapshot.install() as string),
+    folder: () => path.join(spoolsIn(settings), snapshot.install() as string),
     canDeliver: () => !link.degraded,
     limitBytes: settings.spoolBytes,
     log,

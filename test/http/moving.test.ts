@@ -6,11 +6,12 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { strFromU8, unzipSync } from 'fflate';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { openSnapshot } from '@/lib/adapters/outage/snapshot';
 import { createSecrets, storedSecret } from '@/lib/adapters/secrets';
 import { keyBinding } from '@/lib/control/providers/connections';
 import { ROOT } from '../../scripts/build.mjs';
 import { startBot } from '../support/bot.mjs';
-import { checksums, inspect, maintain } from '../support/database.mjs';
+import { checksums, hostEmbedded, inspect, maintain } from '../support/database.mjs';
 import { ADMIN, launch, startReins } from '../support/reins.mjs';
 import { createSession, ok } from '../support/session.mjs';
 import { savePrompt } from '../support/ship.mjs';
@@ -20,10 +21,6 @@ const SERVER = process.env.TEST_DATABASE_URL;
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'reins-'));
 
 let reins, home;
-beforeAll(async () => {
-  reins = await startReins({ embedded: true, admin: false });
-  home = { REINS_DATA: reins.data };
-});
 afterAll(async () => {
   await reins.stop();
   fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
@@ -39,14 +36,15 @@ test.each(fs.readdirSync(FIXTURES).flatMap((name) => name.match(/^(data-.+)\.jso
   'this release opens %s whole',
   async (name) => {
     const facts = JSON.parse(fs.readFileSync(path.join(FIXTURES, `${name}.json`), 'utf8'));
-    await reins.kill('SIGTERM');
-    expect(await maintain(home, 'restore', path.join(FIXTURES, `${name}.backup`), '--replace')).toEqual(DONE);
-    const tables = await inspect(home, checksums);
-    expect(Object.fromEntries(Object.entries(tables).map(([table, { rows }]) => [table, rows]))).toMatchObject(
-      facts.rows,
-    );
+    async function prepare(data) {
+      home = { REINS_DATA: data };
+      expect(await maintain(home, 'restore', path.join(FIXTURES, `${name}.backup`), '--replace')).toEqual(DONE);
+      const tables = Object.entries(await inspect(home, checksums));
+      expect(Object.fromEntries(tables.map(([table, { rows }]) => [table, rows]))).toMatchObject(facts.rows);
+    }
+    await reins?.stop();
+    reins = await startReins({ embedded: true, admin: false, prepare });
 
-    await reins.restart();
     for (const login of facts.logins.toReversed()) await ok(reins.admin.logIn(login));
     expect(await fingerprints(reins.admin, '/prompts')).toEqual(facts.prompts);
     expect(await fingerprints(reins.admin, '/corpora')).toEqual(facts.corpora);
@@ -186,7 +184,7 @@ describe('backup', () => {
   const database = `reins_${randomUUID().replaceAll('-', '')}`;
   const customer = { user: 'mover', conversation: 'moving' };
   const importId = randomUUID();
-  let bot, say;
+  let bot, say, standIn;
 
   beforeAll(async () => {
     bot = await startBot(reins);
@@ -203,11 +201,17 @@ describe('backup', () => {
     await onServer(`CREATE DATABASE ${database}`);
     away.DATABASE_URL = new URL(database, SERVER).href;
   });
-  afterAll(() => Promise.all([bot.model.close(), SERVER && onServer(`DROP DATABASE ${database} WITH (FORCE)`)]));
+  afterAll(() =>
+    Promise.all([bot.model.close(), SERVER ? onServer(`DROP DATABASE ${database} WITH (FORCE)`) : standIn?.stop()]),
+  );
 
   test('is one private snapshot, taken while Reins writes and checkpoints', async () => {
     await reins.sql(`INSERT INTO "KeyAllowance" VALUES ('snapshot', 0);
       INSERT INTO "ModelSetting" (project, model, "inputPrice") VALUES ('snapshot', 'snapshot', 0)`);
+    const [abandoned, busy] = ['abandoned', 'busy'].map((name) => path.join(folder, `.reins-backup-${name}`));
+    for (const draft of [abandoned, busy]) fs.writeFileSync(draft, '');
+    fs.utimesSync(abandoned, 0, 0);
+    await reins.sql(`UPDATE "Action" SET state = 'running', "leaseUntil" = '2999-01-01' WHERE name = 'refund'`);
     let outcome;
     maintain(home, 'backup', file).then((result) => (outcome = result));
     while (!outcome) {
@@ -220,6 +224,7 @@ describe('backup', () => {
     const text = gunzipSync(fs.readFileSync(file)).toString();
     expect(text.match(/\["snapshot","([1-9]\d*)"\]/)[1]).toBe(text.match(/"snapshot","auto","(\d+)"/)[1]);
     expect(fs.statSync(file).mode & 0o777).toBe(0o600);
+    expect([abandoned, busy].map((draft) => fs.existsSync(draft))).toEqual([false, true]);
     expect(await reins.sql('SELECT FROM pg_replication_slots')).toEqual([]);
     expect(fs.existsSync(path.join(reins.data, 'db/copy'))).toBe(false);
   });
@@ -258,18 +263,30 @@ describe('backup', () => {
       { end: true },
     ];
     fs.writeFileSync(`${file}.old`, gzipSync(lines.map((line) => `${JSON.stringify(line)}\n`).join('')));
-    // Making an embedded database takes seconds, so without a server one is copied and replaced.
     await reins.kill('SIGTERM');
-    if (!SERVER) fs.cpSync(path.join(reins.data, 'db/pg'), path.join(away.REINS_DATA, 'db/pg'), { recursive: true });
+    if (!SERVER) {
+      // Making or opening an embedded database takes seconds, so one is copied and then kept open.
+      fs.cpSync(path.join(reins.data, 'db/pg'), path.join(folder, 'db/pg'), { recursive: true });
+      standIn = await hostEmbedded(folder);
+      away.DATABASE_URL = standIn.url;
+    }
     expect(await maintain(away, 'restore', `${file}.old`, ...(SERVER ? [] : ['--replace']))).toEqual(DONE);
     const moved = await inspect(away, (sql) => sql('SELECT "passwordHash" FROM "Credential"'));
     expect(moved).toEqual([{ passwordHash: 'their hash' }]);
+    expect(fs.readdirSync(away.REINS_DATA).sort()).toEqual(['.gitignore', 'secret']);
   });
 
   test('moves to another database row for row, and carries on there', async () => {
-    const before = await inspect(home, checksums);
+    const { Action, ActionAttempt, ...before } = await inspect(home, checksums);
     expect(await maintain(home, 'backup', file)).toEqual(DONE);
-    expect(await maintain(away, 'restore', file, '--replace')).toEqual(DONE);
+    const stale = await openSnapshot(path.join(away.REINS_DATA, 'snapshot'), away.DATABASE_URL, console);
+    await stale.write('keys', ['revoked since']);
+    fs.cpSync(`${file}.old`, path.join(away.REINS_DATA, 'spool/another/turns/1_x_1_4096'));
+    expect(await maintain(away, 'restore', file, '--replace')).toEqual({
+      code: 0,
+      output: expect.stringContaining('from another install'),
+    });
+    expect(stale.has('keys')).toBe(false);
 
     // It fails only once the old tables are gone and the new ones filled.
     const failing = gunzipSync(fs.readFileSync(file))
@@ -279,7 +296,14 @@ describe('backup', () => {
     expect(await maintain(away, 'restore', `${file}.failing`, '--replace')).toEqual(refused(/bigint/));
     expect(await maintain(away, 'restore', file)).toEqual(refused(/--replace/));
     await inspect(away, async (sql) => {
-      expect(await checksums(sql)).toEqual(before);
+      expect(await checksums(sql)).toMatchObject({
+        ...before,
+        Action: { rows: Action.rows },
+        ActionAttempt: { rows: ActionAttempt.rows + 1 },
+      });
+      // It was running, and may have gone on since.
+      const run = `SELECT a.state, step, t.state AS try FROM "Action" a JOIN "ActionAttempt" t ON "actionId" = a.id WHERE name = 'refund'`;
+      expect(await sql(run)).toEqual([{ state: 'unknown', step: 0, try: 'started' }]);
       await expect(sql('DELETE FROM "AuditEvent"')).rejects.toThrow('append-only');
       await expect(sql('DELETE FROM "User"')).rejects.toThrow('foreign key');
       await sql(`UPDATE pgboss.job SET start_after = now() WHERE start_after > now() + interval '23 hours'`);

@@ -12,19 +12,28 @@ export async function maintain(install, ...parameters) {
   return { code, output: stdout + stderr };
 }
 
+/** The embedded database in this data folder, alone, so that it can stand in for a server. */
+export async function hostEmbedded(data) {
+  const host = path.join(data, 'db');
+  const child = fork(path.join(ROOT, 'dist/database.js'), [host], { execArgv: [] });
+  await once(child, 'message');
+  return {
+    url: `postgresql://postgres@localhost/postgres?host=${encodeURIComponent(host)}`,
+    stop: () => Promise.all([once(child, 'exit'), child.disconnect()]),
+  };
+}
+
 /** Lends `work` a function that runs SQL in the database of an install that is stopped. */
 export async function inspect({ DATABASE_URL, REINS_DATA }, work) {
-  const host = path.join(REINS_DATA, 'db');
-  const embedded = !DATABASE_URL && fork(path.join(ROOT, 'dist/database.js'), [host], { execArgv: [] });
-  if (embedded) await once(embedded, 'message');
-  const client = new pg.Client(embedded ? { host, user: 'postgres' } : { connectionString: DATABASE_URL });
+  const embedded = DATABASE_URL ? undefined : await hostEmbedded(REINS_DATA);
+  const client = new pg.Client({ connectionString: embedded?.url ?? DATABASE_URL });
   try {
     await client.connect();
     await client.query("SET timezone = 'UTC'");
     return await work(async (text, values) => (await client.query(text, values)).rows);
   } finally {
     await client.end();
-    if (embedded) await Promise.all([once(embedded, 'exit'), embedded.disconnect()]);
+    await embedded?.stop();
   }
 }
 

@@ -73,7 +73,7 @@ export function launch(file, parameters, env) {
   });
 }
 
-/** A real install in its own process, with its admin signed in. `panel` may be true or 'dev'. */
+/** A real install in its own process, with its admin signed in. `panel` may be true or 'dev'. `prepare` gets its data folder first. */
 export async function startReins({
   panel = false,
   admin = true,
@@ -81,10 +81,12 @@ export async function startReins({
   embedded = !databaseServer,
   folder = os.tmpdir(),
   env = {},
+  prepare,
   dist = path.join(ROOT, 'dist'),
 } = {}) {
   const data = fs.mkdtempSync(path.join(folder, 'reins-'));
   const database = await createDatabase(data, !embedded && databaseServer);
+  await prepare?.(data);
   const variables = {
     REINS_DATA: data,
     DATABASE_URL: embedded ? '' : database.url,

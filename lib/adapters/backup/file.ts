@@ -89,9 +89,23 @@ export async function requireWritable(file: string) {
     throw new Error(`${file} exists and is not a backup of Reins. Name another file.`);
 }
 
+const DRAFT = '.reins-backup-';
+const ABANDONED_MS = 3_600_000;
+
+/** What a killed backup left holds customers' words, and nothing else would ever remove it. */
+function removeAbandoned(folder: string) {
+  for (const name of fs.readdirSync(folder).filter((name) => name.startsWith(DRAFT))) {
+    const draft = path.join(folder, name);
+    const found = fs.statSync(draft, { throwIfNoEntry: false });
+    // In a shared folder another user's cannot be removed, and must not fail this backup.
+    if (found && found.mtimeMs < Date.now() - ABANDONED_MS) fs.rm(draft, () => {});
+  }
+}
+
 /** The file is whole or as it was, and only its owner can read it. Gives its size. */
 export async function writeBackup(file: string, lines: AsyncIterable<string>): Promise<number> {
-  const draft = path.join(path.dirname(file), `.reins-backup-${randomUUID()}`);
+  removeAbandoned(path.dirname(file));
+  const draft = path.join(path.dirname(file), DRAFT + randomUUID());
   const discard = () => fs.rmSync(draft, { force: true });
   process.once('exit', discard);
   try {

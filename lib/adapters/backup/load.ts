@@ -62,13 +62,16 @@ async function loadParts(client: pg.Client, file: string, tables: Table[], repor
   return rows;
 }
 
+/** `settle` is the last step before the commit. */
+type Loading = { file: string; header: Header; mayReplace: boolean; settle(client: pg.Client): Promise<unknown> };
+
 /**
  * Rebuilds the database as the backup's release knew it, fills it, and migrates it to this release. It is all one
  * transaction, so a failure changes nothing.
  */
 export async function load(
   client: pg.Client,
-  { file, header, mayReplace }: { file: string; header: Header; mayReplace: boolean },
+  { file, header, mayReplace, settle }: Loading,
   report: (share: number) => void,
 ) {
   await client.query(`BEGIN; ${SETTINGS}; SELECT pg_advisory_xact_lock(${LOCK})`);
@@ -84,6 +87,8 @@ export async function load(
   const rows = await loadParts(client, file, tables, report);
   await client.query([...closing, `ANALYZE ${tables.map(({ name }) => quote(name))}`].join('; '));
   for (const migration of later) await apply(client, migration);
+  await settle(client);
+  const install: string | undefined = (await client.query('SELECT install FROM "ChangeCounter"')).rows[0]?.install;
   await client.query('COMMIT');
-  return { rows, migrations: later.length };
+  return { rows, migrations: later.length, install };
 }
