@@ -1,4 +1,4 @@
-// `npm run bench -- backup [--turns 50000] [--rows 100000] [--revisions 100]`: backup, restore, export and import, on
+// `npm run bench -- backup [--turns 20000] [--rows 100000] [--revisions 10]`: backup, restore, export and import, on
 // the server in TEST_DATABASE_URL or else on the embedded database, while one customer keeps talking.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -15,6 +15,7 @@ import { fill } from './dashboards/fill.mjs';
 import { childrenOf, megabytes } from './support/processes.mjs';
 import { seeded } from './support/random.mjs';
 
+const stage = (name) => console.error(`${Math.round(performance.now() / 1000)} s: ${name}`);
 const inMegabytes = (bytes) => Math.round(bytes / 1e5) / 10;
 
 async function fillCorpus(admin, { rows, revisions }) {
@@ -53,6 +54,7 @@ async function watch(work, pids, say) {
 }
 
 async function command(reins, parameters, say) {
+  stage(parameters[0]);
   const env = {
     ...process.env,
     REINS_DATA: reins.data,
@@ -68,8 +70,10 @@ async function command(reins, parameters, say) {
 }
 
 async function moveProject({ admin, pid }, say) {
+  stage('export');
   const [exported, zip] = await watch(ok(admin.get('/export')), () => [pid], say);
   await ok(admin.post('/api/v1/projects', { id: 'copy', name: 'Copy' }));
+  stage('import');
   const form = new FormData();
   form.set('file', new File([zip], 'export.zip'));
   const [imported, { items }] = await watch(ok(admin.post('/api/v1/projects/copy/imports', form)), () => [pid], say);
@@ -80,7 +84,7 @@ async function moveProject({ admin, pid }, say) {
 }
 
 export default async function backup(args) {
-  const defaults = { turns: '50000', rows: '100000', revisions: '100' };
+  const defaults = { turns: '20000', rows: '100000', revisions: '10' };
   const options = Object.fromEntries(
     Object.entries(defaults).map(([name, value]) => [name, { type: 'string', default: value }]),
   );
@@ -91,11 +95,13 @@ export default async function backup(args) {
   const reins = await startReins();
   const bot = await startBot(reins);
   try {
+    stage('making turns');
     await fill(reins, { turns: sizes.turns, days: 3, prompts: 2 });
+    stage('making the corpus');
     await fillCorpus(reins.admin, sizes);
     const say = await bot.ship();
     await say('warm up', { conversation: 'first' });
-    const [idle] = await watch(sleep(2000), () => [reins.pid], say);
+    const [idle] = await watch(sleep(1000), () => [reins.pid], say);
     const file = path.join(reins.data, 'bench.backup');
     const [{ size }] = await reins.sql('SELECT pg_size_pretty(pg_database_size(current_database())) AS size');
     const backedUp = {
