@@ -21,6 +21,9 @@ function cellsOf({ input, output, history = [] }: Props, edit: (text: string) =>
   return { input: edit(input), output: edit(output), history: historyCell(earlier) };
 }
 
+/** The reply is what needs correcting, and a long chat would leave it out of sight. */
+const focus = (box: HTMLTextAreaElement | null) => box?.focus();
+
 function AddDialog({ onClose, ...turn }: Props & { onClose(): void }) {
   const t = useMessages(messages);
   const c = useMessages(common);
@@ -67,7 +70,7 @@ function AddDialog({ onClose, ...turn }: Props & { onClose(): void }) {
           {t.masked}
         </Callout>
       )}
-      <ChatEditor cells={cells} onChange={setCells} />
+      <ChatEditor cells={cells} onChange={setCells} replyRef={focus} />
       <div className="grid gap-3 sm:grid-cols-[auto_minmax(0,1fr)]">
         <Field label={t.addAs}>
           <Segmented

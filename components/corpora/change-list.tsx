@@ -43,7 +43,7 @@ export function CellChanges({ before = {}, after = {} }: { before?: Cells; after
     <dl className="grid min-w-0 grid-cols-[fit-content(7rem)_minmax(0,1fr)] gap-x-3 gap-y-1">
       {[...new Set(['input', ...columns])].map((column) => (
         <div key={column} className="contents">
-          <dt className="min-w-14 truncate pt-1 text-faint text-xs">{nameOf(column)}</dt>
+          <dt className="@lg:min-w-14 truncate pt-1 text-faint text-xs">{nameOf(column)}</dt>
           <dd>
             {columns.includes(column) ? (
               <WordDiff before={textOf(before, column)} after={textOf(after, column)} />
@@ -57,7 +57,9 @@ export function CellChanges({ before = {}, after = {} }: { before?: Cells; after
   );
 }
 
-const AT_FIRST = 30;
+/** Few at first, so that what follows the list, such as the sandbox report, is not many screens away. */
+const AT_FIRST = 8;
+const MORE = 50;
 
 type Props<Change> = { changes: Change[]; aside?(change: Change): ReactNode; onMore?: () => unknown };
 
@@ -67,8 +69,8 @@ export function ChangeList<Change extends RowChange>({ changes, aside, onMore }:
   const [shown, setShown] = useState(AT_FIRST);
   if (!changes.length) return null;
   function showMore() {
-    if (shown + AT_FIRST > changes.length) onMore?.();
-    setShown(shown + AT_FIRST);
+    if (shown + MORE > changes.length) onMore?.();
+    setShown(shown + MORE);
   }
   return (
     <div className="@container divide-y rounded-lg border">

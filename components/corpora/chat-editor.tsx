@@ -1,15 +1,16 @@
 'use client';
 
 import { Plus, X } from 'lucide-react';
+import type { Ref } from 'react';
 import { useMessages } from '@/components/i18n';
 import { Button, cn, IconButton } from '@/components/ui';
 import { type Cells, cellOf, type History, historyCell, historyOf } from '@/lib/domain/corpus/row';
 import { messages } from './messages';
 
-type Props = { cells: Cells; onChange(cells: Cells): void; readOnly?: boolean };
+type Props = { cells: Cells; onChange(cells: Cells): void; readOnly?: boolean; replyRef?: Ref<HTMLTextAreaElement> };
 
 /** A row as a chat. Its last two messages are the input and the output, and the others its history. */
-export function ChatEditor({ cells, onChange, readOnly }: Props) {
+export function ChatEditor({ cells, onChange, readOnly, replyRef }: Props) {
   const t = useMessages(messages);
   const earlier = historyOf(cells);
   const turns: History = [
@@ -34,6 +35,7 @@ export function ChatEditor({ cells, onChange, readOnly }: Props) {
             <label className="flex min-w-0 flex-1 flex-col gap-1">
               <span className={cn('px-1 text-faint text-xs', role === 'user' && 'text-right')}>{speaker}</span>
               <textarea
+                ref={at === turns.length - 1 ? replyRef : undefined}
                 aria-label={speaker}
                 value={content}
                 readOnly={readOnly}

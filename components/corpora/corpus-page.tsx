@@ -24,7 +24,7 @@ function Usage({ id, kind, prompts }: Corpus) {
   const mayCreate = useMay('prompt:write') && kind === 'examples' && !prompts.length;
   const links = prompts.length ? prompts.map((id) => [id, hrefTo('/prompts', id)]) : [[t.useIt, '/prompts']];
   return (
-    <p className="flex flex-wrap gap-x-2">
+    <p className="flex flex-wrap items-baseline gap-x-3">
       {prompts.length ? t.usedBy : t.unused}
       {mayCreate && (
         <button type="button" className="link" onClick={() => setCreating(true)}>

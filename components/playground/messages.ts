@@ -13,6 +13,7 @@ export const messages = defineMessages({
   },
   editPrompt: { en: 'Edit prompt', zh: '编辑提示词' },
   draft: { en: 'Draft', zh: '草稿' },
+  saved: { en: 'The prompt and corpora as last saved', zh: '最新保存的提示词和语料' },
   unsaved: { en: 'With your unsaved changes', zh: '含未保存的修改' },
   live: { en: 'Live', zh: '线上' },
   notLive: {

@@ -46,7 +46,7 @@ export function SideBySide({ saved }: { saved: SavedPrompt }) {
             <Badge tone="warn" dot>
               {t.draft}
             </Badge>
-            {isChanged ? t.unsaved : p.revision(saved.revision)}
+            {isChanged ? t.unsaved : t.saved}
           </div>
           {live && (
             <div className="flex items-center gap-2">

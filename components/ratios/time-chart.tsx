@@ -41,7 +41,7 @@ export function TimeChart({ label, period, lines, range, format, atLeast, detail
   const step = period.stepMinutes * MINUTE_MS;
   const [from, to] = [floorTo(Date.parse(period.from), period.stepMinutes), Date.parse(period.to)];
   const data = Array.from({ length: Math.ceil((to - from) / step) }, (_, index) => ({ at: from + index * step }));
-  const ticks = [0.1, 0.5, 0.9].flatMap((share) => data[Math.floor(share * data.length)]?.at ?? []);
+  const ticks = [...new Set([0.1, 0.5, 0.9].flatMap((share) => data[Math.floor(share * data.length)]?.at ?? []))];
   // The band's edge stays in view, unless it is simply 100%.
   const edge = range ? (range.max < 1 ? range.max : range.min) : 0;
   const highest = Math.max(edge, ...data.flatMap(({ at }) => lines.map((line) => line.valueAt(at) ?? 0)));

@@ -32,7 +32,7 @@ export const messages = defineMessages({
   justMe: { en: 'Just me: no signatures', zh: '单人模式：无需签字' },
   notLiveIn: (count: number) => ({
     en: `Saved, not yet live in ${plural(count, 'prompt')}`,
-    zh: `已保存，尚未在 ${count} 个提示词中上线`,
+    zh: `已保存，还有 ${count} 个提示词没用上`,
   }),
   notLive: { en: 'Saved, not yet live', zh: '已保存，尚未上线' },
   seeRelease: (number: number) => ({ en: `See release #${number}`, zh: `查看发布 #${number}` }),

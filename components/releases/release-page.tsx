@@ -16,7 +16,7 @@ import { History } from './history';
 import { messages } from './messages';
 import { NextStep } from './next-step';
 import { PlanCard } from './plan-card';
-import { Replicas } from './replicas';
+import { Replicas, ReplicasBehind } from './replicas';
 import { Signatures } from './signatures';
 import { Stages } from './stages';
 import { StateBadge } from './state-badge';
@@ -87,6 +87,7 @@ function Contents({ release }: Of) {
         <Stages release={release} />
         <NextStep release={release} />
       </Card>
+      <ReplicasBehind release={release} />
       {emergency && (
         <Callout tone="warn" title={g.emergency} action={<MotionLink release={release} />}>
           <span className="wrap-anywhere">{emergency}</span>

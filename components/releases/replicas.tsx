@@ -2,14 +2,14 @@
 
 import { type Item, useRead } from '../api';
 import { defineMessages, useFormat, useMessages } from '../i18n';
-import { Badge, Card, Fingerprint } from '../ui';
+import { Badge, Callout, Card, Fingerprint } from '../ui';
 import type { Of } from './types';
 
 const messages = defineMessages({
   replicas: { en: 'Replicas', zh: '服务实例' },
   allCurrent: { en: 'Every one serves what is released.', zh: '所有实例都已与发布状态一致。' },
   someBehind: (behind: number, all: number) => ({
-    en: `${behind} of ${all} may serve something older.`,
+    en: `${behind} of ${all} replicas may serve something older.`,
     zh: `${all} 个实例中有 ${behind} 个可能仍在使用旧内容。`,
   }),
   current: { en: 'Up to date', zh: '已同步' },
@@ -61,16 +61,29 @@ function Row({ release, state }: Of & { state: ReturnType<typeof stateOf> }) {
   );
 }
 
-/** What each running process really serves of this release's prompt. Those that are behind come first. */
-export function Replicas({ release }: Of) {
-  const t = useMessages(messages);
+/** Those that are behind come first. */
+function useReplicas(release: Of['release']) {
   const enabled = Boolean(release.startedAt);
   const { data } = useRead('GET /replicas', {}, { enabled, everyMs: 2000 });
-  if (!enabled || !data?.items.length) return null;
-  const states = data.items.map((replica) => stateOf(replica, release)).toSorted((a, b) => +b.behind - +a.behind);
-  const behind = states.filter((state) => state.behind).length;
+  const replicas = (enabled && data?.items) || [];
+  const states = replicas.map((replica) => stateOf(replica, release)).toSorted((a, b) => +b.behind - +a.behind);
+  return { states, behind: states.filter((state) => state.behind).length };
+}
+
+/** For the top of the page, where a release or a rollback would otherwise seem to have reached everyone. */
+export function ReplicasBehind({ release }: Of) {
+  const t = useMessages(messages);
+  const { states, behind } = useReplicas(release);
+  return behind > 0 && <Callout tone="warn">{t.someBehind(behind, states.length)}</Callout>;
+}
+
+/** What each running process really serves of this release's prompt. */
+export function Replicas({ release }: Of) {
+  const t = useMessages(messages);
+  const { states, behind } = useReplicas(release);
+  if (!states.length) return null;
   return (
-    <Card title={t.replicas} description={behind ? t.someBehind(behind, states.length) : t.allCurrent}>
+    <Card title={t.replicas} description={!behind && t.allCurrent}>
       <ul className="divide-y">
         {states.map((state) => (
           <Row key={state.id} release={release} state={state} />

@@ -18,7 +18,7 @@ export const resultMessages = defineMessages({
   unknown: { en: 'Not known yet', zh: '暂无法估计' },
   thin: { en: 'Not enough data yet', zh: '数据还不够' },
   thinHint: (window: string) => ({
-    en: `Conversations are counted in groups of at least 20, ${window} after they start. Calls with neither a user nor a conversation are left out.`,
+    en: `A conversation is scored ${window} after it starts, and results appear once there are 20. Calls with neither a user nor a conversation are left out.`,
     zh: `会话满 20 个为一组，在开始 ${window} 之后计入。既没有用户也没有会话 ID 的调用不计入。`,
   }),
   measure: { en: 'Measure', zh: '指标' },

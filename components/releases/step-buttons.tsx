@@ -4,13 +4,15 @@ import { FlaskConical, Link2, PenLine, Play, Rocket, Undo2 } from 'lucide-react'
 import { hrefTo, useWrite } from '../api';
 import { MotionLink, ProposeButton } from '../committee/release-parts';
 import { useMessages } from '../i18n';
-import { Button, LinkButton, toast } from '../ui';
+import { Button, copyText, LinkButton, toast } from '../ui';
 import { useDialogs } from './dialogs';
 import { ReleaseButton } from './release-button';
 import { stepMessages } from './step-messages';
 import type { Of } from './types';
 
 const MAIN = { variant: 'primary', size: 'lg' } as const;
+/** A signer on a phone reads many screens down, and should not have to scroll back. */
+const UNDER_THUMB = 'max-sm:fixed max-sm:inset-x-4 max-sm:bottom-3 max-sm:z-20 max-sm:h-11 max-sm:shadow-float';
 
 function Fix({ release: { prompt, environment, changes, warnings } }: Of) {
   const t = useMessages(stepMessages);
@@ -40,7 +42,7 @@ export function StepButtons({ release }: Of) {
     <Button
       size="lg"
       icon={Link2}
-      onClick={() => navigator.clipboard.writeText(location.href).then(() => toast.success(t.linkCopied))}
+      onClick={(event) => copyText(location.href, event.currentTarget).then(() => toast.success(t.linkCopied))}
     >
       {t.copyLink}
     </Button>
@@ -80,7 +82,7 @@ export function StepButtons({ release }: Of) {
       </>
     ),
     sign: signAs.length ? (
-      <Button {...MAIN} icon={PenLine} onClick={ask('sign')}>
+      <Button {...MAIN} icon={PenLine} className={UNDER_THUMB} onClick={ask('sign')}>
         {t.sign}
       </Button>
     ) : (

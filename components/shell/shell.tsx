@@ -41,7 +41,7 @@ export function Shell({ children }: { children: ReactNode }) {
       <aside className="fixed inset-y-0 w-56 border-r max-lg:hidden">
         <Sidebar onSearch={search} />
       </aside>
-      <header className="sticky top-0 z-30 flex h-12 items-center justify-between border-b bg-surface px-1.5 lg:hidden">
+      <header className="sticky top-0 z-30 flex h-12 items-center justify-between border-b bg-surface px-1.5 lg:hidden [&>button]:size-11">
         <Button variant="ghost" icon={MenuIcon} aria-label={t.navigation} onClick={() => setOpen('drawer')} />
         <Logo />
         <Button variant="ghost" icon={Search} aria-label={t.search} onClick={search} />

@@ -35,7 +35,8 @@ export function Owners({ prompt }: { prompt: string }) {
   const owners = useRead('GET /prompts/{id}/owners', { id: prompt }).data?.items;
   if (!owners) return null;
   const trigger = (
-    <Button variant="ghost" icon={UserRound} aria-label={t.owners}>
+    <Button variant="ghost" icon={UserRound}>
+      <span className="sr-only">{t.owners} </span>
       {owners[0]?.name}
       {owners.length > 1 && ` +${owners.length - 1}`}
     </Button>

@@ -70,7 +70,7 @@ export const messages = defineMessages({
   change: { en: 'Changed', zh: '已修改' },
   refuse: { en: 'Refused', zh: '已拒绝' },
   retrieved: { en: 'Rows used', zh: '用到的语料行' },
-  openRow: (place: number) => ({ en: `Match ${place}`, zh: `第 ${place} 条` }),
+  openRow: (place: number) => ({ en: `Match ${place}`, zh: `匹配 ${place}` }),
   sent: { en: 'Exactly what the model was sent', zh: '发给模型的完整内容' },
   attempts: { en: 'Model calls', zh: '模型调用' },
   details: { en: 'Details', zh: '详情' },

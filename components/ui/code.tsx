@@ -6,7 +6,7 @@ import { common, useMessages } from '../i18n';
 import { IconButton } from './button';
 import { cn } from './cn';
 
-async function copyText(text: string, near: Element) {
+export async function copyText(text: string, near: Element) {
   if (isSecureContext) return navigator.clipboard.writeText(text);
   // An install reached over plain HTTP has no clipboard API.
   const holder = Object.assign(document.createElement('textarea'), { value: text });

@@ -53,7 +53,9 @@ function Frame(props: Props & { className: string; onSubmit?(): void }) {
               {children}
             </div>
             {footer && (
-              <footer className="flex flex-wrap items-center justify-end gap-2 border-t px-5 py-3">{footer}</footer>
+              <footer className="flex flex-wrap items-center justify-end gap-2 border-t px-5 py-3 max-sm:*:h-11 max-sm:*:grow">
+                {footer}
+              </footer>
             )}
           </Body>
           <Radix.Close asChild>

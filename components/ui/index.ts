@@ -6,7 +6,7 @@ export { Card, Facts, Section } from './card';
 export { Bubble, Chat } from './chat';
 export { Checkbox, RadioCards, Segmented, Switch } from './choice';
 export { cn } from './cn';
-export { Code, CodeBlock, CopyButton, Fingerprint } from './code';
+export { Code, CodeBlock, CopyButton, copyText, Fingerprint } from './code';
 export { Confirm, Dialog, FormDialog, Sheet } from './dialog';
 export { TextDiff, WordDiff } from './diff';
 export { Field } from './field';

@@ -2,7 +2,7 @@
 
 import { Check, Ellipsis, type LucideIcon } from 'lucide-react';
 import { DropdownMenu as Radix, Popover as RadixPopover } from 'radix-ui';
-import type { ReactElement, ReactNode } from 'react';
+import { type ReactElement, type ReactNode, useId } from 'react';
 import type { Permission } from '@/lib/domain/access/permissions';
 import { common, useMessages } from '../i18n';
 import { Button, useLock } from './button';
@@ -10,7 +10,7 @@ import { cn } from './cn';
 
 export const FLOATING = 'z-50 max-w-[calc(100vw-1rem)] animate-appear rounded-lg border bg-raised p-1 shadow-float';
 export const FLOATING_ITEM =
-  'flex cursor-pointer select-none items-center gap-2 rounded-md px-2 py-1.5 outline-none data-disabled:cursor-not-allowed data-highlighted:bg-hover data-disabled:text-faint';
+  'flex cursor-pointer select-none items-center gap-2 rounded-md px-2 py-1.5 pointer-coarse:py-2.5 outline-none data-disabled:cursor-not-allowed data-highlighted:bg-hover data-disabled:text-faint';
 
 type Props = { trigger?: ReactElement; align?: 'start' | 'end'; className?: string; children: ReactNode };
 
@@ -23,14 +23,17 @@ export function Menu({ trigger, align = 'end', className, children }: Props) {
         {trigger ?? <Button variant="ghost" size="sm" icon={Ellipsis} aria-label={t.more} />}
       </Radix.Trigger>
       <Radix.Portal>
-        <Radix.Content
-          align={align}
-          sideOffset={4}
-          collisionPadding={8}
-          className={cn(FLOATING, 'max-h-(--radix-popper-available-height) min-w-44 overflow-y-auto', className)}
-        >
-          {children}
-        </Radix.Content>
+        {/* A portal lies outside the page's landmarks, so it brings its own. */}
+        <section aria-label={t.more}>
+          <Radix.Content
+            align={align}
+            sideOffset={4}
+            collisionPadding={8}
+            className={cn(FLOATING, 'max-h-(--radix-popper-available-height) min-w-44 overflow-y-auto', className)}
+          >
+            {children}
+          </Radix.Content>
+        </section>
       </Radix.Portal>
     </Radix.Root>
   );
@@ -87,11 +90,15 @@ export const MenuLabel = ({ children }: { children: ReactNode }) => (
 export const MenuSeparator = () => <Radix.Separator className="-mx-1 my-1 h-px bg-line" />;
 
 export function Popover({ trigger, align = 'start', className, children }: Props & { trigger: ReactElement }) {
+  const id = useId();
   return (
     <RadixPopover.Root>
-      <RadixPopover.Trigger asChild>{trigger}</RadixPopover.Trigger>
+      <RadixPopover.Trigger asChild id={id}>
+        {trigger}
+      </RadixPopover.Trigger>
       <RadixPopover.Portal>
         <RadixPopover.Content
+          aria-labelledby={id}
           align={align}
           sideOffset={4}
           collisionPadding={8}

@@ -106,15 +106,15 @@ export function Table<Row>({
         <table aria-label={label} className="w-full">
           <thead>
             <tr className="h-9 whitespace-nowrap bg-subtle text-muted text-xs">
-              {placed.map(([place, column]) => (
-                <th
-                  key={place}
-                  scope="col"
-                  className={cn(cellClass(column), 'font-medium font-sans text-muted text-xs')}
-                >
-                  {column.header}
-                </th>
-              ))}
+              {placed.map(([place, column]) => {
+                // A column of buttons has no name to announce.
+                const Cell = column.header ? 'th' : 'td';
+                return (
+                  <Cell key={place} className={cn(cellClass(column), 'font-medium font-sans text-muted text-xs')}>
+                    {column.header}
+                  </Cell>
+                );
+              })}
             </tr>
           </thead>
           <tbody>

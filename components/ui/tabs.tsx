@@ -22,7 +22,12 @@ export function Tabs<Value extends string>({ value, onValue, tabs, className, ch
     <Radix.Root value={value} onValueChange={(next) => onValue(next as Value)} className={cn('min-w-0', className)}>
       <Radix.List className={TAB_LIST}>
         {tabs.map((tab) => (
-          <Radix.Trigger key={tab.value} value={tab.value} className={TAB}>
+          <Radix.Trigger
+            key={tab.value}
+            value={tab.value}
+            className={TAB}
+            {...(!children && { 'aria-controls': undefined })}
+          >
             {tab.label}
             {tab.count !== undefined && (
               <span className="rounded-full bg-hover px-1.5 text-muted text-xs tabular-nums">

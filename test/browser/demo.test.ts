@@ -1,17 +1,36 @@
 import fs from 'node:fs';
+import { createRequire } from 'node:module';
 import os from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { PLACE_GROUPS, SETTINGS } from '../../components/shell/places';
 import { ROOT } from '../../scripts/build.mjs';
 import { CHROMIUM, openBrowser } from '../support/browser.mjs';
 import { launch } from '../support/reins.mjs';
 import { createSession, ok } from '../support/session.mjs';
+
+const AXE = fs.readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+
+/** Runs in the page. Only colours differ in the dark. */
+async function violations() {
+  const axe = Reflect.get(window, 'axe');
+  const light = await axe.run({ resultTypes: ['violations'] });
+  document.documentElement.classList.add('dark');
+  for (const transition of document.getAnimations()) transition.cancel();
+  const dark = await axe.run({ resultTypes: ['violations'], runOnly: ['color-contrast'] });
+  document.documentElement.classList.remove('dark');
+  for (const transition of document.getAnimations()) transition.cancel();
+  return [...light.violations, ...dark.violations].flatMap(({ id, nodes }) =>
+    nodes.map(({ html }) => `${id}: ${html}`),
+  );
+}
 
 describe.skipIf(!CHROMIUM)('the demo', () => {
   let folder;
   let demo;
   let browser;
   let viewer;
+  let accounts;
 
   beforeAll(async () => {
     folder = fs.mkdtempSync(path.join(os.tmpdir(), 'reins-'));
@@ -22,7 +41,7 @@ describe.skipIf(!CHROMIUM)('the demo', () => {
     });
     browser = await openBrowser(demo.url);
     viewer = createSession(() => demo.url);
-    const { accounts } = (await ok(viewer.get('/api/v1/demo'))).demo;
+    ({ accounts } = (await ok(viewer.get('/api/v1/demo'))).demo);
     await ok(viewer.logIn(accounts.find(({ role }) => role === 'viewer')));
   });
   afterAll(async () => {
@@ -75,6 +94,26 @@ describe.skipIf(!CHROMIUM)('the demo', () => {
     await guide.getByRole('link', { name: 'Read the audit log' }).click();
     await page.getByText('Sam Rivera rolled back release').waitFor();
     expect(browser.errors).toEqual([]);
+    await page.close();
+  });
+
+  test('axe finds nothing on any page of the navigation, light or dark', async () => {
+    const admin = createSession(() => demo.url);
+    await ok(admin.logIn(accounts.find(({ role }) => role === 'admin')));
+    const page = await browser.page(admin, { reducedMotion: 'reduce' });
+    await page.goto('/');
+    // The content security policy would refuse a script tag.
+    await page.evaluate(AXE);
+    const found = [];
+    for (const { href } of [...PLACE_GROUPS.flat(), ...SETTINGS]) {
+      const link = page.getByRole('navigation').locator(`a[href="${href}"]`);
+      await link.click();
+      await link.and(page.locator('[aria-current]')).waitFor();
+      await page.locator('h1').waitFor();
+      await page.waitForFunction(() => !document.querySelector('[role=status][aria-label^=Loading]'));
+      found.push(...(await page.evaluate(violations)).map((violation) => `${href} ${violation}`));
+    }
+    expect(found).toEqual([]);
   });
 
   test('it leaves nothing behind', async () => {

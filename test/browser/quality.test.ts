@@ -41,7 +41,7 @@ describe.skipIf(!CHROMIUM)('the quality gate in the panel', () => {
     await page.getByText('没有发现问题').waitFor();
 
     await page.getByRole('tab', { name: '试问' }).click();
-    await page.getByPlaceholder('输入顾客可能会问的话').fill('运费怎么算');
+    await page.getByPlaceholder('输入客户可能会问的话').fill('运费怎么算');
     await page.getByText('模型会参考这 1 行').waitFor();
 
     const { id } = await ok(business.post('/releases', { prompt: 'shop', environment: 'production' }));

@@ -63,10 +63,16 @@ describe.skipIf(!CHROMIUM)('a release in the panel', () => {
     expect((await business.post(`${path}/start`)).status).toBe(409);
     expect(await answer()).toContain('seven');
 
-    const omar = await browser.page(engineer, { viewport: { width: 390, height: 780 } });
+    const omar = await browser.page(engineer, {
+      viewport: { width: 390, height: 780 },
+      hasTouch: true,
+      isMobile: true,
+    });
     await omar.goto(path);
     await omar.locator('ins', { hasText: 'thirty' }).first().waitFor();
-    await press(omar, 'Sign');
+    await omar.getByRole('heading', { name: 'History' }).scrollIntoViewIfNeeded();
+    const { x, y } = await omar.getByRole('button', { name: 'Sign', exact: true }).boundingBox();
+    await omar.touchscreen.tap(x + 20, y + 20);
     await confirm(omar, 'Sign and start');
     await see(omar, 'Canary 50%');
     await press(omar, 'Promote');

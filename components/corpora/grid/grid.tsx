@@ -111,11 +111,11 @@ export function Grid(props: GridProps) {
         className="block select-none"
         onMouseDown={onMouseDown}
         onMouseMove={onMouseMove}
-        onDoubleClick={(event) => (event.target as HTMLElement).closest('td') && cell.open()}
+        onDoubleClick={(event) => (event.target as HTMLElement).closest('tbody td') && cell.open()}
       >
         <thead className="sticky top-0 z-20 block">
           <tr className="grid h-[33px] grid-cols-(--columns)">
-            <th className="sticky left-0 z-10 border-r border-b bg-subtle" />
+            <td className="sticky left-0 z-10 border-r border-b bg-subtle" />
             {shown.columns.map((column, index) => (
               <th
                 key={column}

@@ -5,6 +5,7 @@ import { badness, readingOf, SYMPTOMS, Symptom } from '@/lib/domain/triage/evide
 import { LAYERS } from '@/lib/domain/triage/triage';
 import { hrefTo, useMay, useRead, useUrlState } from '../../api';
 import { environmentName, useLocale, useMessages } from '../../i18n';
+import { messages as releaseMessages } from '../../releases/messages';
 import { Callout, Card, EmptyState, LinkButton, Loaded, Select } from '../../ui';
 import { messages } from '../messages';
 import { MetricCards } from '../metric-card';
@@ -16,6 +17,7 @@ import { TriageSteps } from './triage-steps';
 
 function Walk({ selection, ratio }: { selection: Selection & { prompt: string }; ratio?: Symptom }) {
   const t = useMessages(messages);
+  const { seeRelease } = useMessages(releaseMessages);
   const locale = useLocale();
   const mayReadTurns = useMay('conversation:read');
   const query = useRead('GET /triage', { ...selection, ratio }, { everyMs: refreshOf(selection) });
@@ -37,7 +39,7 @@ function Walk({ selection, ratio }: { selection: Selection & { prompt: string };
               </LinkButton>
             )}
             <LinkButton size="sm" href={hrefTo('/releases', release.id)}>
-              {t.release} #{release.number}
+              {seeRelease(release.number)}
             </LinkButton>
           </>
         );

@@ -54,11 +54,11 @@ export const RULES = {
   },
   breaker: {
     name: { en: 'Circuit breaker', zh: '熔断器' },
-    when: { en: "A model's breaker is open on any replica", zh: '任一副本上有模型被熔断' },
+    when: { en: "A model's breaker is open on any replica", zh: '任一实例上有模型被熔断' },
   },
   replica: {
-    name: { en: 'Replica behind', zh: '副本未更新' },
-    when: { en: 'A replica does not serve what is released', zh: '有副本提供的不是已发布的版本包' },
+    name: { en: 'Replica behind', zh: '实例未更新' },
+    when: { en: 'A replica does not serve what is released', zh: '有实例提供的不是已发布的版本包' },
   },
 } satisfies Record<string, Rule>;
 

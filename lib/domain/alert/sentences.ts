@@ -63,10 +63,10 @@ export const sayBreaker = (model: string, { calls, failures }: { calls: number; 
 });
 
 export const sayBehind = (prompt: string, hosts: string[], replicas: number): Said => ({
-  title: { en: `${prompt}: a replica is behind`, zh: `${prompt}：有副本未更新` },
+  title: { en: `${prompt}: a replica is behind`, zh: `${prompt}：有实例未更新` },
   body: {
     en: `${hosts.length} of ${replicas} replicas do not serve the released bundle: ${hosts.join(', ')}.`,
-    zh: `${replicas} 个副本中有 ${hosts.length} 个提供的不是已发布的版本包：${hosts.join('、')}。`,
+    zh: `${replicas} 个实例中有 ${hosts.length} 个提供的不是已发布的版本包：${hosts.join('、')}。`,
   },
 });
 

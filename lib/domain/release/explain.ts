@@ -55,13 +55,15 @@ function passed(canary: Canary, evidence: Seen): Wording {
 }
 
 function unproven(canary: Canary, evidence: Seen): Wording {
+  if (evidence.metrics.every(({ evidence: { total } }) => !total.n1 && !total.n0))
+    return { en: 'No conversation has been counted yet.', zh: '还没有会话计入统计。' };
   const widen = canary.plan.steps[stepAt(canary.plan, canary.percent)]?.widen ?? 1;
   const weakest = MEASURE_NAMES[evidence.safety(widen)[0]?.name ?? 'error'];
   const proof = Math.floor(proofOf(canary, evidence) * 100);
   const { en, zh } = counted(evidence);
   return {
     en: `No harm seen in ${en}, but this step has only ${proof}% of the evidence that it needs (least on “${weakest.en}”).`,
-    zh: `在${zh}中未见异常，但这一步所需的证据只有 ${proof}%（最缺的是“${weakest.zh}”）。`,
+    zh: `在${zh}中未见异常，但这一步所需的证据才积累了 ${proof}%（最缺的是“${weakest.zh}”）。`,
   };
 }
 

@@ -7,16 +7,16 @@ import { cameWithRelease, readingText } from './movement';
 const NOT_FROM_BUNDLES: Symptom[] = ['contextKeptOut', 'redraws'];
 
 const RELEASE_IT = {
-  en: 'Release what is saved. Saving alone changes nothing.',
-  zh: '请发布已保存的内容，只保存不会生效。',
+  en: 'Release what is saved, or finish its canary. Saving alone changes nothing.',
+  zh: '请发布已保存的内容，或完成它的灰度。只保存不会生效。',
 };
 const CHECK_REPLICA = {
   en: "Read that replica's log, and restart it if it does not catch up.",
-  zh: '请查看该副本的日志；如果一直跟不上，请重启它。',
+  zh: '请查看该实例的日志；如果一直跟不上，请重启它。',
 };
 const REFETCH = {
   en: 'Check for a replica that lags, or an app that keeps its own copy of the bundle.',
-  zh: '请检查是否有副本滞后，或应用自己缓存了版本包。',
+  zh: '请检查是否有实例滞后，或应用自己缓存了版本包。',
 };
 const CLEAN_ROWS = {
   en: 'Clean these rows and release them. Examples beat instructions.',
@@ -63,7 +63,7 @@ export function serving(evidence: Evidence): Finding[] {
       found(
         'cause',
         `The replica on ${host} does not serve the released bundle${error ? `: ${error}` : '.'}`,
-        `${host} 上的副本提供的不是已发布的版本包${error ? `：${error}` : '。'}`,
+        `${host} 上的实例提供的不是已发布的版本包${error ? `：${error}` : '。'}`,
         CHECK_REPLICA,
       ),
     );
@@ -72,7 +72,7 @@ export function serving(evidence: Evidence): Finding[] {
       found(
         'clear',
         `${replicas.length} of ${replicas.length} running replicas report the released bundle.`,
-        `运行中的 ${replicas.length} 个副本，提供的都是已发布的版本包。`,
+        `运行中的 ${replicas.length} 个实例，提供的都是已发布的版本包。`,
       ),
     );
   if (staleTurns)
