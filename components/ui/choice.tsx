@@ -27,7 +27,13 @@ function Labelled({
   children,
 }: ToggleProps & { id: string; children: ReactNode }) {
   return (
-    <div className={cn('relative flex items-start gap-2.5', disabled && '[&_button]:opacity-60 [&_label]:text-muted', className)}>
+    <div
+      className={cn(
+        'relative flex items-start gap-2.5',
+        disabled && '[&_button]:opacity-60 [&_label]:text-muted',
+        className,
+      )}
+    >
       <span className="flex h-lh items-center">{children}</span>
       <div className={hideLabel ? 'sr-only' : 'min-w-0'}>
         <label htmlFor={id} className="cursor-pointer">
