@@ -41,14 +41,17 @@ function sayChanges({ changes, warnings }: Release) {
 const blockersOf = ({ blockers }: Release, { reason }: Options) =>
   blockers.filter(({ code }) => !(reason && code === 'regression'));
 
-/** Says where a release stands, whenever that has changed. */
+/** Says where a release stands, whenever that has changed. The evidence grows all the time, so it is told again only last. */
 function createTeller(server: Server, options: Options) {
   let told = '';
-  return (release: Release) => {
+  let evidence: string | undefined;
+  return (release: Release, isLast = false) => {
     const blockers = release.state === 'review' ? blockersOf(release, options) : [];
     const standing = JSON.stringify([release.state, release.percent, blockers, release.verdict?.do]);
-    if (standing === told || (release.state === 'review' && !blockers.length)) return;
+    const isNews = standing !== told || (isLast && evidence !== release.verdict?.message);
+    if (!isNews || (release.state === 'review' && !blockers.length)) return;
     told = standing;
+    evidence = release.verdict?.message;
     sayState(release);
     for (const { message } of blockers) say(`  ✗ ${message}`);
     if (release.verdict) say(`  ${release.verdict.message}`);
@@ -111,7 +114,7 @@ export const release: Command<Options> = {
       });
     if (options.wait && release.state === 'canary') release = await waitWhile(({ state }) => state === 'canary');
 
-    tell(release);
+    tell(release, true);
     if (release.state === 'review' || (options.wait && release.state === 'canary')) exitWith('blocked');
     else if (release.state !== 'live' && release.state !== 'canary') exitWith('failed');
     return { ...release, url: linkTo(server, release) };

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
 import path from 'node:path';
 import type { Input, Output } from '@/lib/client/routes';
 import { exitWith } from '../failure';
@@ -43,7 +44,9 @@ function tell(base: string, { items, notes, preview }: Result) {
   if (rows.length) sayTable(HEADINGS, rows);
   if (notes.length) say({ en: 'Not carried over as it was:', zh: '以下内容未能原样带入：' }, 'bold');
   for (const { kind, file, line, column, id, message } of notes) {
-    const place = [shown(path.resolve(base, file)), line, column].filter(Boolean).join(':');
+    // A file inside a zip has no place on the disk.
+    const onDisk = path.resolve(base, file);
+    const place = [fs.existsSync(onDisk) ? shown(onDisk) : file, line, column].filter(Boolean).join(':');
     say(`${place}: ${inWords(NOTES[kind])}: ${id ? `[${id}] ` : ''}${message}`, NOTES[kind].tone);
   }
   if (items.some(({ outcome }) => outcome === 'skipped'))
