@@ -11,13 +11,13 @@ import { ROOT } from '../scripts/build.mjs';
 import { startReins } from '../test/support/reins.mjs';
 import { ok } from '../test/support/session.mjs';
 import { saveCorpus, savePrompt } from '../test/support/ship.mjs';
+import { median } from './support/median.mjs';
 
 const SDK = path.join(ROOT, 'dist/client/index.js');
 const ROUNDS = 7;
 const ROUND_MS = 60;
 const ROLLBACKS = 10;
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const round = (value) => +value.toFixed(2);
 
 const ENGLISH = 'Answer briefly, and never promise a refund that the policy does not allow. ';

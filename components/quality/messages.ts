@@ -1,6 +1,5 @@
 import { defineMessages, plural } from '@/components/i18n';
-
-const figure = (count: number) => count.toLocaleString('en');
+import { figure } from '@/lib/domain/wording';
 
 export const messages = defineMessages({
   checking: { en: 'Checking…', zh: '正在检查…' },

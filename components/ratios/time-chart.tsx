@@ -2,7 +2,8 @@
 
 import type { ReactNode } from 'react';
 import { CartesianGrid, Line as Curve, LineChart, ReferenceArea, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
-import { floorTo, MINUTE_MS } from '@/lib/domain/ratio/spans';
+import { floorTo } from '@/lib/domain/ratio/spans';
+import { DAY_MS, MINUTE_MS } from '@/lib/domain/time';
 import type { Output } from '../api';
 import { useFormat, useLocale } from '../i18n';
 
@@ -30,7 +31,6 @@ export const MARK_COLORS = {
 const TICK = { fill: 'var(--color-faint)', fontSize: 11 };
 export const AXIS = { tick: TICK, tickLine: false, axisLine: false };
 export const FLOATING = 'flex max-w-sm flex-col gap-1 rounded-md border bg-raised px-2.5 py-2 text-xs shadow-float';
-const DAY_MS = 86_400_000;
 /** The share of a chart's width that a release's label needs. */
 const LABEL_WIDTH = 0.1;
 

@@ -1,6 +1,7 @@
 'use client';
 
 import Link from 'next/link';
+import { HOUR_MS } from '@/lib/domain/time';
 import { hrefTo, useMay, useRead, useRouteId } from '../api';
 import { messages as committeeMessages } from '../committee/messages';
 import { MotionLink, MotionsCard } from '../committee/release-parts';
@@ -23,7 +24,6 @@ import { StateBadge } from './state-badge';
 import { Testers } from './testers';
 import type { Of, Release } from './types';
 
-const HOUR_MS = 3_600_000;
 const SHOWN = ['emoji', 'repeat', 'refusedAction', 'contractFailure', 'error', 'latency'] as const;
 
 const refreshMs = (release?: Release) => (release?.sandbox.running ? 700 : 3000);

@@ -1,19 +1,14 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { CHROMIUM, openBrowser } from '../support/browser.mjs';
-import { startReins } from '../support/reins.mjs';
+import { describe, expect, test } from 'vitest';
+import { CHROMIUM } from '../support/browser.mjs';
+import { startPanel } from '../support/panel.mjs';
 import { ok } from '../support/session.mjs';
 import { saveCorpus, savePrompt } from '../support/ship.mjs';
 
 describe.skipIf(!CHROMIUM)('the quality gate in the panel', () => {
-  let reins;
-  let browser;
-  beforeAll(async () => {
-    reins = await startReins({ panel: true });
-    browser = await openBrowser(reins.url);
-  });
-  afterAll(() => Promise.all([browser.close(), reins.stop()]));
+  const panel = startPanel();
 
   test('a business user fixes one finding, waives another and tries a question, and signers see the reason', async () => {
+    const { reins, browser } = panel;
     await saveCorpus(reins.admin, '示例', [
       { input: '退货的运费谁承担', output: '我们承担😊' },
       { input: '这个药包治百病吗', output: '没有药能包治百病。' },

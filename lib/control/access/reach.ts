@@ -15,7 +15,7 @@ export async function issuerOf(tx: Transaction, { project, actor: { userId } }: 
 }
 
 /** The credentials that administer any of these projects. */
-export async function adminsOf(tx: Transaction, projects: string[]) {
+async function adminsOf(tx: Transaction, projects: string[]) {
   const admins = await tx.member.findMany({ where: { project: { in: projects }, roles: { has: 'admin' } } });
   return admins.map(({ credentialId }) => credentialId);
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
-import { DAY_MS } from '@/lib/domain/access/key-limits';
-import { byStage, median, Stage, stagesOf } from '@/lib/domain/lineage/lead-time';
-import { sum } from '@/lib/domain/sandbox/uncertainty';
+import { byStage, Stage, stagesOf } from '@/lib/domain/lineage/lead-time';
+import { median, sum } from '@/lib/domain/statistics/averages';
+import { DAY_MS } from '@/lib/domain/time';
 import { operation } from '../operation';
 import { Moment } from '../paging';
 import { environmentOf, InEnvironment } from './fields';

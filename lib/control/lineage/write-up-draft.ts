@@ -6,6 +6,7 @@ import { diffPrompts } from '@/lib/domain/prompt/diff';
 import { type Difference, differences } from '@/lib/domain/release/changes';
 import { STATE_NAMES } from '@/lib/domain/release/state';
 import type { Report } from '@/lib/domain/sandbox/report';
+import { HOUR_MS } from '@/lib/domain/time';
 import { type Layer, Symptom } from '@/lib/domain/triage/evidence';
 import type { Wording } from '@/lib/domain/wording';
 import { requireEnvironment } from '../access/authorize';
@@ -19,7 +20,6 @@ import { findReachable, findRelease, lineOf, type Release, subjectOf } from '../
 import { readPeriods } from './periods';
 
 export const LONGEST_FIELD = 10_000;
-const HOUR_MS = 3_600_000;
 
 const LAYER_OF_KEY = new Map<string, Layer>([
   ['model', 'model'],

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Database } from '@/lib/adapters/database/client';
-import { DAY_MS } from '@/lib/domain/access/key-limits';
 import { ModelName } from '@/lib/domain/prompt/sections/model';
+import { DAY_MS } from '@/lib/domain/time';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
 import { listOf } from '../paging';

@@ -4,7 +4,7 @@ import type { Usage } from '@/lib/domain/conversation/turn';
 import { Problem } from '@/lib/domain/problem';
 import { isLanguageModel } from '@/lib/domain/sandbox/grade';
 import { type Question, requestOf, spread } from '@/lib/domain/sandbox/question';
-import { mean, sum } from '@/lib/domain/sandbox/uncertainty';
+import { mean, sum } from '@/lib/domain/statistics/averages';
 import { costOf, estimateUsage } from '@/lib/runtime/model/price';
 import { priceOf } from '../providers/catalog';
 import type { Services } from '../services';

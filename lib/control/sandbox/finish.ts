@@ -2,7 +2,7 @@ import type { SandboxRun } from '@/lib/adapters/database/generated/client';
 import { rangesOf } from '@/lib/domain/release/watch';
 import { judgeOf } from '@/lib/domain/sandbox/grade';
 import { interestOf, reportOn, type Setting } from '@/lib/domain/sandbox/report';
-import { sum } from '@/lib/domain/sandbox/uncertainty';
+import { sum } from '@/lib/domain/statistics/averages';
 import { probeModels } from '@/lib/runtime/model/probe';
 import { audit } from '../audit/audit';
 import { task } from '../background';

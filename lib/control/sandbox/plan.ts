@@ -4,6 +4,8 @@ import type { Bundle } from '@/lib/domain/bundle/bundle';
 import { referencesFor } from '@/lib/domain/sandbox/drift';
 import { casesOf, type Question, realQuestionOf, smokeQuestionsOf } from '@/lib/domain/sandbox/question';
 import type { Schema } from '@/lib/domain/sandbox/sample-input';
+import { Flag } from '@/lib/domain/scalars';
+import { DAY_MS } from '@/lib/domain/time';
 import { task } from '../background';
 import { readRows } from '../corpora/rows';
 import { loadBundle } from '../prompts/bundles';
@@ -12,14 +14,12 @@ import type { Services } from '../services';
 import { answerKey, type Bench, hashOf, judgeAmong } from './ask';
 import { DEFAULT_CONCURRENCY } from './resumable';
 
-const DAY_MS = 86_400_000;
 const RECENT_TURNS = 5000;
 const RECENT_DAYS = 30;
 const REUSE_DAYS = 7;
 const MOST_GRADED = 200;
 
 const Whole = z.coerce.number<number>().int();
-const Flag = z.union([z.boolean(), z.stringbool()]);
 
 export const RunOptions = z.object({
   sample: Whole.min(0).max(1000).default(100).describe('How many recent real conversations to replay'),

@@ -1,14 +1,12 @@
 import { z } from 'zod';
 import { Problem } from '../problem';
+import { DAY_MS, MINUTE_MS } from '../time';
 
 export const KeyLimits = z.strictObject({
   requestsPerMinute: z.int().positive().optional(),
   spendPerDay: z.number().positive().optional().describe('In the currency of the price table, for each day in UTC'),
 });
 export type KeyLimits = z.infer<typeof KeyLimits>;
-
-const MINUTE_MS = 60_000;
-export const DAY_MS = 86_400_000;
 
 /**
  * A token bucket that holds a minute's requests, kept as one number: the time at which it will be full again. Gives the

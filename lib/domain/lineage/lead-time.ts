@@ -16,9 +16,3 @@ export function stagesOf(firstEdit: Date, ends: Record<Stage, Date | null> & { c
     return reached - from;
   });
 }
-
-export function median(values: number[]): number {
-  const sorted = values.toSorted((one, other) => one - other);
-  const middle = (sorted.length - 1) / 2;
-  return ((sorted[Math.floor(middle)] ?? 0) + (sorted[Math.ceil(middle)] ?? 0)) / 2;
-}

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { DAY_MS } from '../access/key-limits';
+import { median } from '../statistics/averages';
+import { DAY_MS } from '../time';
 import { affectedBy, around, MOST_IN_A_COLUMN } from './dependencies';
-import { median, stagesOf } from './lead-time';
+import { stagesOf } from './lead-time';
 import { periodsOf, servedAt } from './periods';
 import { decideRetirement } from './retirement';
 

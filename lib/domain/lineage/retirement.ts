@@ -1,4 +1,4 @@
-import { DAY_MS } from '../access/key-limits';
+import { DAY_MS } from '../time';
 
 export const IDLE_DAYS = 90;
 export const GRACE_DAYS = 30;

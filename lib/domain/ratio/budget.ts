@@ -1,4 +1,4 @@
-import { DAY_MS } from '../access/key-limits';
+import { DAY_MS } from '../time';
 
 const BURST_MS = DAY_MS / 24;
 

@@ -1,4 +1,4 @@
-export const MINUTE_MS = 60_000;
+import { MINUTE_MS } from '../time';
 
 /** Each turn is added to one rollup of each length, in minutes. Each divides the next. */
 export const SPANS = [1, 5, 15, 60, 360] as const;

@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import type { RatioName } from '../ratio/ratio';
+import { mean } from '../statistics/averages';
 import { signTest } from '../statistics/sign-test';
 import type { Answer } from './answer';
 import type { Outcome } from './checks';
 import { driftOf } from './drift';
 import { MEASURES, type MeasureName } from './measure-names';
 import type { Question } from './question';
-import { type Interval, mean, meanInterval, shareChangeInterval, shareInterval } from './uncertainty';
+import { type Interval, meanInterval, shareChangeInterval, shareInterval } from './uncertainty';
 
 export type Checked = Answer & { outcome: Outcome };
 export type Compared = { question: Question; candidate: Checked; live?: Checked };

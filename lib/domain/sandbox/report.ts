@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { similarity } from '../detectors';
 import type { Prompt } from '../prompt/schema';
+import { sum } from '../statistics/averages';
 import { signTest } from '../statistics/sign-test';
 import type { Wording } from '../wording';
 import { changeOf } from './checks';
 import { type Checked, type Compared, Measure, measure } from './measures';
 import { risksOf } from './risks';
-import { chanceToCatch, smallestCaught, sum } from './uncertainty';
+import { chanceToCatch, smallestCaught } from './uncertainty';
 
 const Worded = z.object({ en: z.string(), zh: z.string() });
 const Side = z.object({ passed: z.int().describe('Real conversations are not counted'), couldNotRun: z.int() });

@@ -2,10 +2,10 @@ import type { Prompt } from '../prompt/schema';
 import type { ShareName } from '../prompt/sections/ratios';
 import { RATIOS } from '../ratio/meanings';
 import { percentText } from '../release/measure-names';
+import { sum } from '../statistics/averages';
 import type { Wording } from '../wording';
 import { MEASURES } from './measure-names';
 import type { Compared, Measure } from './measures';
-import { sum } from './uncertainty';
 
 const MOST_DRIFT = 0.1;
 const MOST_TOKENS = 1.1;

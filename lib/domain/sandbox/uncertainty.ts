@@ -1,11 +1,9 @@
+import { sum } from '../statistics/averages';
 import { signTest } from '../statistics/sign-test';
 
 export type Interval = { low: number; high: number };
 
 const Z = 1.96;
-
-export const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
-export const mean = (values: number[]) => (values.length ? sum(values) / values.length : null);
 
 /** Student's 97.5% point: from a table where the series is too coarse. */
 const studentT = (freedom: number) =>

@@ -6,7 +6,7 @@ import { forbidsEmoji, proseOf } from '../quality/instructions';
 import type { Answer } from '../sandbox/answer';
 import { changeOf, check, type Outcome } from '../sandbox/checks';
 import type { Question } from '../sandbox/question';
-import { mean } from '../sandbox/uncertainty';
+import { mean } from '../statistics/averages';
 import { signTest } from '../statistics/sign-test';
 
 export const Focus = z.enum(['accuracy', 'safety', 'length', 'compliance']);

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { essence } from '../detectors/similarity';
 import type { Question } from '../sandbox/question';
-import { sum } from '../sandbox/uncertainty';
+import { sum } from '../statistics/averages';
 
 export const FEWEST_CASES = 6;
 const FIRST_LOOK = 8;

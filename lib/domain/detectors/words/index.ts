@@ -2,7 +2,6 @@ import type { TextFilter } from '../filter';
 import { type Hit, Scanner } from './scanner';
 import { buildTrie, type Trie } from './trie';
 
-
 const MASK = '***';
 
 /** Masks listed words in a stream. It holds back only what may be the start of one. */
