@@ -1,6 +1,7 @@
 // The SDK as a package of its own, with no dependencies. The installer imports this, so tools load on demand.
 import fs from 'node:fs';
 import path from 'node:path';
+import { writeLicences } from './licences.mjs';
 
 const ROOT = path.resolve(import.meta.dirname, '..');
 const read = (...parts) => fs.readFileSync(path.join(ROOT, ...parts), 'utf8');
@@ -20,15 +21,9 @@ const leaveOutUnused = {
   },
 };
 
-/** Each bundled package's licence asks to travel with it. */
-function licences({ outputs }) {
-  const bundled = Object.values(outputs).flatMap(({ inputs }) => Object.keys(inputs));
-  const folders = new Set(bundled.flatMap((file) => file.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
-  return [...folders].sort().map((folder) => {
-    const { name, version, license } = JSON.parse(read(folder, 'package.json'));
-    const file = fs.readdirSync(path.join(ROOT, folder)).find((each) => /^licen[cs]e/i.test(each));
-    return `${name} ${version} (${license})\n\n${file ? read(folder, file) : ''}`;
-  });
+function bundledPackages({ outputs }) {
+  const files = Object.values(outputs).flatMap(({ inputs }) => Object.keys(inputs));
+  return new Set(files.flatMap((file) => file.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
 }
 
 /** Writes `index.js` and its `package.json` into `outdir`, which is `dist/client`. */
@@ -60,7 +55,7 @@ export async function buildSdk(outdir) {
     exports: { '.': { types: './index.d.ts', default: './index.js' } },
   };
   fs.writeFileSync(path.join(outdir, 'package.json'), `${JSON.stringify(manifest, null, 2)}\n`);
-  fs.writeFileSync(path.join(outdir, 'THIRD-PARTY-LICENSES.txt'), licences(metafile).join('\n\n---\n\n'));
+  writeLicences(outdir, bundledPackages(metafile));
   for (const [from, to] of [
     ['LICENSE', 'LICENSE'],
     ['docs/sdk.md', 'README.md'],

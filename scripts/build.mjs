@@ -5,20 +5,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { buildSdk, buildSdkTypes } from './build-sdk.mjs';
 import { ENTRIES } from './entries.mjs';
+import { writeLicences } from './licences.mjs';
 
 export const ROOT = path.resolve(import.meta.dirname, '..');
-
-/** These find files beside their own. Other libraries are bundled, because opening thousands of files slows each start. */
-const LOADED_FROM_DISK = [
-  'next',
-  'next-auth',
-  'piscina',
-  'pg-native',
-  'quickjs-emscripten',
-  'json-schema-to-typescript',
-  '@electric-sql/*',
-  '@prisma/schema-engine-wasm',
-];
 
 const inRoot = (...parts) => path.join(ROOT, ...parts);
 const read = (file) => (fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : undefined);
@@ -73,8 +62,10 @@ export function install() {
   run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error']);
 }
 
+/** Libraries are bundled, since opening thousands of files slows each start. `dependencies` lists those that cannot be. */
 export async function bundleServer(outdir, plugins = []) {
   const { build } = await import('esbuild');
+  const { dependencies } = JSON.parse(read(inRoot('package.json')));
   fs.rmSync(outdir, { recursive: true, force: true });
   await build({
     absWorkingDir: ROOT,
@@ -82,7 +73,7 @@ export async function bundleServer(outdir, plugins = []) {
     outdir,
     bundle: true,
     splitting: true,
-    external: LOADED_FROM_DISK,
+    external: [...Object.keys(dependencies), 'pg-native', '@prisma/schema-engine-wasm'],
     // Libraries written as CommonJS require Node's own modules.
     banner: {
       js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
@@ -115,5 +106,7 @@ export const buildPanel = () =>
 export async function buildPackage() {
   await buildPanel();
   await buildSdkTypes(inRoot('dist/client'));
+  const locked = Object.keys(JSON.parse(read(inRoot('package-lock.json'))).packages);
+  writeLicences(inRoot('dist'), locked.filter((folder) => folder && fs.existsSync(inRoot(folder))));
   run(process.execPath, ['dist/reins.js', 'schema', '--out', 'dist/prompt.schema.json']);
 }
