@@ -107,6 +107,9 @@ export async function buildPackage() {
   await buildPanel();
   await buildSdkTypes(inRoot('dist/client'));
   const locked = Object.keys(JSON.parse(read(inRoot('package-lock.json'))).packages);
-  writeLicences(inRoot('dist'), locked.filter((folder) => folder && fs.existsSync(inRoot(folder))));
+  writeLicences(
+    inRoot('dist'),
+    locked.filter((folder) => folder && fs.existsSync(inRoot(folder))),
+  );
   run(process.execPath, ['dist/reins.js', 'schema', '--out', 'dist/prompt.schema.json']);
 }
