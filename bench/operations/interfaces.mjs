@@ -44,11 +44,10 @@ export async function throughCli(reins, watch) {
   await time('export project', 'export --out project.zip');
 }
 
-/** Runs in the page: from a click on a link until the first frame with its heading and no placeholder. */
+/** Runs in the page: from following a link until the first frame with its heading and no placeholder. */
 function follow(href) {
-  const link = [...document.links].find((each) => each.pathname === href);
   const [started, before] = [performance.now(), document.querySelector('main h1')];
-  link.click();
+  window.next.router.push(href);
   return new Promise((resolve) => {
     (function look() {
       const heading = document.querySelector('main h1');

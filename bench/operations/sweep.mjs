@@ -93,7 +93,7 @@ async function edit({ admin }, { rows }, made) {
     'POST /corpora/large/search': { question: rows[1].input },
     'POST /corpora/large/quality/fix': { check: 'duplicate' },
     [`PATCH /corpora/large/comments/${made.comment}`]: { resolved: true },
-    'POST /corpora/large/restore': { revision: 1 },
+    'POST /corpora/large/restore': { revision: 1, base: (await ok(admin.get('/corpora/large'))).revision },
     'POST /behind/releases': { environment: 'staging' },
     'POST /corpora': { id: 'spare', kind: 'examples' },
     'DELETE /corpora/spare': {},
@@ -155,7 +155,7 @@ async function administer({ admin }, { caller }, model) {
 }
 
 export async function doTheRest(reins, shop, made) {
-  const [model, receiver] = [await startMockProvider(), await startReceiver(reins.admin, 'shop', ['minutes'])];
+  const [model, receiver] = [await startMockProvider(), await startReceiver(reins.admin, 'shop', ['reports'])];
   try {
     await steerReleases(reins, shop, made);
     await edit(reins, shop, made);
