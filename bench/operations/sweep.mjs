@@ -2,6 +2,7 @@
 import { seatCommittee } from '../../test/support/committee.mjs';
 import { importFiles } from '../../test/support/imports.mjs';
 import { startMockProvider } from '../../test/support/mock-provider.mjs';
+import { KEYS } from '../../test/support/mock-wechat.mjs';
 import { startReceiver } from '../../test/support/receiver.mjs';
 import { PASSWORD } from '../../test/support/reins.mjs';
 import { ok } from '../../test/support/session.mjs';
@@ -54,9 +55,8 @@ async function send(session, calls) {
 async function steerReleases({ admin }, { team }, { canary }) {
   const reason = 'A drill';
   const at = `/releases/${canary.id}`;
-  const { id: comment } = await ok(admin.post(`${at}/comments`, { text: reason }));
   await send(team.engineer, {
-    [`POST ${at}/comments/${comment}/settle`]: {},
+    [`POST ${at}/comments`]: { text: reason },
     [`PUT ${at}/testers`]: { users: ['user-1'] },
     [`POST ${at}/percent`]: { percent: 5 },
     [`POST ${at}/pause`]: { reason },
@@ -73,7 +73,7 @@ async function steerReleases({ admin }, { team }, { canary }) {
   });
 }
 
-async function edit({ admin }, { rows }, made) {
+async function edit({ admin }, { rows, team }, made) {
   const { source, revision } = await ok(admin.get('/prompts/main'));
   const turn = { of: { source }, messages: [{ role: 'user', content: rows[0].input }] };
   const form = new FormData();
@@ -86,7 +86,7 @@ async function edit({ admin }, { rows }, made) {
     'POST /playground/turns': turn,
     [`POST /turns/${made.requestId}/replay`]: {},
     'POST /prompts/main/restore': { revision: 1, base: revision },
-    'PUT /prompts/main/owners': { owners: [] },
+    'PUT /prompts/main/owners': { owners: [team.business.id] },
     'POST /prompts/main/keep': {},
     'DELETE /prompts/greet': {},
     'POST /corpora/large/import/preview': form,
@@ -94,6 +94,8 @@ async function edit({ admin }, { rows }, made) {
     'POST /corpora/large/quality/fix': { check: 'duplicate' },
     [`PATCH /corpora/large/comments/${made.comment}`]: { resolved: true },
     'POST /corpora/large/restore': { revision: 1, base: (await ok(admin.get('/corpora/large'))).revision },
+    'POST /corpora/large/waivers': { check: 'length', reason: 'A drill' },
+    [`POST /versions/${(await ok(admin.get('/prompts/main/revisions/2'))).fingerprint}/withdraw`]: { reason: 'A drill' },
     'POST /behind/releases': { environment: 'staging' },
     'POST /corpora': { id: 'spare', kind: 'examples' },
     'DELETE /corpora/spare': {},
@@ -117,6 +119,18 @@ async function govern(reins, { meeting }) {
     [`PATCH /meetings/${meeting}`]: { title: 'January' },
     [`POST /meetings/${meeting}/close`]: {},
     [`POST /meetings/${meeting}/send`]: {},
+  });
+}
+
+async function connectChannel({ admin }, model) {
+  const channel = { ...KEYS, name: 'Desk', environment: 'staging', prompt: 'main', enabled: false, apiUrl: model.url };
+  const at = `/channels/${(await ok(admin.post('/channels', channel))).id}`;
+  await send(admin, {
+    [`GET ${at}`]: {},
+    [`GET ${at}/files`]: {},
+    [`GET ${at}/messages`]: {},
+    [`PATCH ${at}`]: { name: 'Front desk' },
+    [`DELETE ${at}`]: {},
   });
 }
 
@@ -160,6 +174,7 @@ export async function doTheRest(reins, shop, made) {
     await steerReleases(reins, shop, made);
     await edit(reins, shop, made);
     await govern(reins, made);
+    await connectChannel(reins, model);
     await administer(reins, shop, model);
   } finally {
     await Promise.all([model.close(), receiver.close()]);
