@@ -95,7 +95,9 @@ async function edit({ admin }, { rows, team }, made) {
     [`PATCH /corpora/large/comments/${made.comment}`]: { resolved: true },
     'POST /corpora/large/restore': { revision: 1, base: (await ok(admin.get('/corpora/large'))).revision },
     'POST /corpora/large/waivers': { check: 'length', reason: 'A drill' },
-    [`POST /versions/${(await ok(admin.get('/prompts/main/revisions/2'))).fingerprint}/withdraw`]: { reason: 'A drill' },
+    [`POST /versions/${(await ok(admin.get('/prompts/main/revisions/2'))).fingerprint}/withdraw`]: {
+      reason: 'A drill',
+    },
     'POST /behind/releases': { environment: 'staging' },
     'POST /corpora': { id: 'spare', kind: 'examples' },
     'DELETE /corpora/spare': {},

@@ -37,7 +37,9 @@ export async function doTheWork({ admin }, { team, rows, words, caller }) {
   await savePrompt(business, promptOf(words(600)));
   const live = await releaseToProduction(team, 'main');
   for (const [at, { _id }] of items.slice(0, 5).entries())
-    await ok(business.patch('/corpora/large/rows', { base: at + 1, update: [{ _id, cells: { output: `${words(50)}。` } }] }));
+    await ok(
+      business.patch('/corpora/large/rows', { base: at + 1, update: [{ _id, cells: { output: `${words(50)}。` } }] }),
+    );
   await ok(business.post('/corpora/large/quality'));
   const canary = await releaseToProduction(team, 'main');
   for (let run = 0; run < 3; run++) await ship(engineer, promptOf(words(600)));
