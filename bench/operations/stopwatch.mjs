@@ -1,5 +1,7 @@
 import { ok } from '../../test/support/session.mjs';
 
+import { median } from '../support/median.mjs';
+
 const RUNTIME = { '/v1/chat/completions': 'chat', '/v1/render': 'render', '/v1/feedback': 'feedback' };
 
 /** Times what it is asked to, and every successful call to an operation that this process makes. */
@@ -20,10 +22,7 @@ export async function createStopwatch({ admin }) {
   const times = new Map();
   const of = (way) => times.get(way) ?? times.set(way, new Map()).get(way);
   const note = (way, name, ms) => of(way).set(name, [...(of(way).get(name) ?? []), ms]);
-  const median = (way, name) =>
-    of(way)
-      .get(name)
-      ?.toSorted((a, b) => a - b)[of(way).get(name).length >> 1];
+  const medianOf = (way, name) => median(of(way).get(name) ?? []);
 
   const { fetch } = globalThis;
   let listening = true;
@@ -42,7 +41,7 @@ export async function createStopwatch({ admin }) {
   return {
     operations,
     note,
-    median,
+    median: medianOf,
     async time(way, name, work, runs = 1) {
       for (let run = 0; run < runs; run++) {
         const started = performance.now();
@@ -57,7 +56,7 @@ export async function createStopwatch({ admin }) {
         listening = true;
       });
     },
-    slowestFirst: (way) => [...of(way).keys()].sort((one, other) => median(way, other) - median(way, one)),
+    slowestFirst: (way) => [...of(way).keys()].sort((one, other) => medianOf(way, other) - medianOf(way, one)),
     untimed: () =>
       operations
         .map(({ name }) => name)

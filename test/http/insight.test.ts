@@ -4,6 +4,7 @@ import { stringify } from 'yaml';
 import { Batch, STORE_BATCH } from '@/lib/control/ratios/batch';
 import { createPartition } from '@/lib/control/ratios/partitions';
 import { once } from '@/lib/domain/ratio/ratio';
+import { DAY_MS } from '@/lib/domain/time';
 import { startMockProvider } from '../support/mock-provider.mjs';
 import { startReins } from '../support/reins.mjs';
 import { ok } from '../support/session.mjs';
@@ -243,7 +244,6 @@ test('bad ratings fall into named topics, by the latest word', async () => {
 });
 
 test('charts equal a recount from the raw turns, in any time zone and with feedback that comes days late', async () => {
-  const DAY_MS = 86_400_000;
   const first = (Math.floor(Date.now() / DAY_MS) - 12) * DAY_MS;
   // Many lie a millisecond from the edge of a quarter of an hour, where some zone's day ends.
   const moment = fc.tuple(fc.noBias(fc.nat(10 * 96)), fc.constantFrom(-1, 0, 1, 61_000, 433_333));

@@ -1,9 +1,7 @@
 import type { Action } from '@/lib/domain/prompt/sections/actions';
-import { HOUR_MS } from '@/lib/domain/time';
+import { DAY_MS, HOUR_MS } from '@/lib/domain/time';
 import { keyOf } from './keys';
 import type { ActionRequest, Denial } from './ports';
-
-export const DAY_MS = 86_400_000;
 
 export type Window = { ms: number; most: number; denial: Denial };
 
