@@ -124,7 +124,7 @@ describe.skipIf(!CHROMIUM)('from the set-up link to a first reply', () => {
     await visitor.getByText('The email or the password is wrong.').waitFor();
     await Promise.all(Array.from({ length: 9 }, () => reins.session().logIn(guess)));
     await signIn(guess.email, guess.password);
-    await visitor.getByText('Too many failed sign-ins.').waitFor();
+    await visitor.getByText('Too many failed sign-ins').waitFor();
     await signIn(ADMIN.email, PASSWORD);
     await button('More', visitor.getByRole('table')).first().click();
     await visitor.getByRole('menuitem', { name: 'Revoke' }).click();

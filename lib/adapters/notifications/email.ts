@@ -10,10 +10,11 @@ export async function sendEmail(
   { id, title, body, link }: Letter & { id: string },
   timeoutMs: number,
 ): Promise<Delivery> {
-  const { createTransport } = await import('nodemailer');
+  // Once bundled, a CommonJS library that is loaded late has only its default export.
+  const { default: mailer } = await import('nodemailer');
   const { protocol, hostname, port } = new URL(url);
   const host = hostname.replace(/^\[|\]$/g, '');
-  const transport = createTransport({
+  const transport = mailer.createTransport({
     host,
     port: Number(port) || undefined,
     secure: protocol === 'smtps:',
