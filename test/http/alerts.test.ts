@@ -137,29 +137,6 @@ test('one message for an incident and one for its recovery, in order, across che
   );
 });
 
-test.each(['alarm', 'alert'])('a bad release is one message, when the %s notices it first', async (first) => {
-  const id = `bad-${first}`;
-  const ofReleases = await startReceiver(admin, id, ['releases']);
-  await bot.ship({ id });
-  const say = await bot.ship({ id, ratios: { error: { max: 0.05 } } });
-  const lookAt = (when) =>
-    reins.sql(`UPDATE "Release" SET "nextLookAt" = ${when} WHERE prompt = $1 AND state = 'live'`, [id]);
-  const alarms = () => ofReleases.events.filter(({ type }) => type === 'release.alarmed');
-  await lookAt(`now() + interval '1 hour'`);
-  bot.model.reply({ status: 500 });
-  // A rule needs 20 turns, and an alarm fewer.
-  await times(first === 'alarm' ? 10 : 20, () => say('hi').catch(() => {}));
-  await check();
-  await lookAt('now()');
-  await soon(alarms).toHaveLength(1);
-  await times(10, () => say('hi').catch(() => {}));
-  expect(await check()).toContainEqual(expect.objectContaining({ subject: id, rule: 'error' }));
-  const told = await reins.sql(`SELECT kind FROM "Notice" WHERE webhook = 'on-call' AND content LIKE $1`, [`%${id}%`]);
-  expect(told).toEqual([{ kind: first === 'alarm' ? 'release.alarmed' : 'alert.firing' }]);
-  await ok(admin.delete(`/webhooks/${id}`));
-  ofReleases.close();
-});
-
 test('each chat service gets its own protocol, with inert text and sealed credentials', async () => {
   const chat = await startListener(({ url }) =>
     url.searchParams.has('bad') ? { errcode: 93000 } : { code: 0, errcode: 0 },
@@ -263,6 +240,29 @@ describe('email', () => {
     await times(2, () => check());
     await soon(() => mailed('1. flaky')).toMatchObject([{ to: ['team@example.com', ADMIN.email] }]);
   });
+});
+
+test.each(['alarm', 'alert'])('a bad release is one message, when the %s notices it first', async (first) => {
+  const id = `bad-${first}`;
+  const ofReleases = await startReceiver(admin, id, ['releases']);
+  await bot.ship({ id });
+  const say = await bot.ship({ id, ratios: { error: { max: 0.05 } } });
+  const lookAt = (when) =>
+    reins.sql(`UPDATE "Release" SET "nextLookAt" = ${when} WHERE prompt = $1 AND state = 'live'`, [id]);
+  const alarms = () => ofReleases.events.filter(({ type }) => type === 'release.alarmed');
+  await lookAt(`now() + interval '1 hour'`);
+  bot.model.reply({ status: 500 });
+  // A rule needs 20 turns, and an alarm fewer.
+  await times(first === 'alarm' ? 10 : 20, () => say('hi').catch(() => {}));
+  await check();
+  await lookAt('now()');
+  await soon(alarms).toHaveLength(1);
+  await times(10, () => say('hi').catch(() => {}));
+  expect(await check()).toContainEqual(expect.objectContaining({ subject: id, rule: 'error' }));
+  const told = await reins.sql(`SELECT kind FROM "Notice" WHERE webhook = 'on-call' AND content LIKE $1`, [`%${id}%`]);
+  expect(told).toEqual([{ kind: first === 'alarm' ? 'release.alarmed' : 'alert.firing' }]);
+  await ok(admin.delete(`/webhooks/${id}`));
+  ofReleases.close();
 });
 
 test('engineers tune a rule, and one that is off fires nothing', async () => {
