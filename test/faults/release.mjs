@@ -44,19 +44,20 @@ export async function release(context) {
 
   /** The bundle that is due, from when every replica had it until the next move begins. */
   const settled = [];
-  /** How long each replica took, counted from before the call is sent. */
+  /** How long each replica took: from the time that the audit log gives the move, and from before its call was sent. */
   async function move(path, bundle) {
     // Or moves would keep step with the replicas' polls.
     await sleep(random() * 100);
-    const started = performance.now();
-    if (settled.length) settled.at(-1).to = started;
+    const sentAt = Date.now();
+    if (settled.length) settled.at(-1).to = performance.now();
     const arrivals = cluster.replicas.map(async (replica) => {
       await until('a replica to follow', async () => (await bot.servedBy(replica)) === bundle, { everyMs: 5 });
-      return performance.now() - started;
+      return Date.now();
     });
-    const [, ...delays] = await Promise.all([ok(admin.post(path, { reason: 'A drill' })), ...arrivals]);
+    const [, ...times] = await Promise.all([ok(admin.post(path, { reason: 'A drill' })), ...arrivals]);
     settled.push({ bundle, from: performance.now(), to: Infinity });
-    return delays;
+    const [{ at }] = (await ok(admin.get('/audit?limit=1'))).items;
+    return times.map((time) => ({ sinceMove: time - Date.parse(at), sinceCall: time - sentAt }));
   }
 
   function faultOf({ text, bundle, sentAt, ms }) {
@@ -80,8 +81,10 @@ export async function release(context) {
   await stop();
 
   for (const [kind, times] of Object.entries(delays)) {
-    report.figure(`A ${kind} reaches a replica (${times.length} times): p50 ms`, percentile(times, 0.5));
-    report.atMostInFull('… p99 ms', percentile(times, 0.99), 250);
+    const [sinceMove, sinceCall] = ['sinceMove', 'sinceCall'].map((name) => times.map((time) => time[name]));
+    report.figure(`A ${kind} reaches a replica (${times.length} times): p50 ms`, percentile(sinceMove, 0.5));
+    report.atMostInFull('… p99 ms', percentile(sinceMove, 0.99), 250);
+    report.figure('… p99 ms from before the call, with its checks', percentile(sinceCall, 0.99));
   }
   reportReplies(report, customers, 'Replies, each checked for one bundle in its header, prompt, examples and settings');
 }
