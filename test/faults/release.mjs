@@ -56,7 +56,8 @@ export async function release(context) {
     });
     const [, ...times] = await Promise.all([ok(admin.post(path, { reason: 'A drill' })), ...arrivals]);
     settled.push({ bundle, from: performance.now(), to: Infinity });
-    const [{ at }] = (await ok(admin.get('/audit?limit=1'))).items;
+    const { items } = await ok(admin.get('/audit?limit=5'));
+    const { at } = items.find(({ action }) => ['release.started', 'release.rolled_back'].includes(action));
     return times.map((time) => ({ sinceMove: time - Date.parse(at), sinceCall: time - sentAt }));
   }
 
