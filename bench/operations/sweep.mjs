@@ -94,7 +94,6 @@ async function edit({ admin }, { rows, team }, made) {
     'POST /corpora/large/quality/fix': { check: 'duplicate' },
     [`PATCH /corpora/large/comments/${made.comment}`]: { resolved: true },
     'POST /corpora/large/restore': { revision: 1, base: (await ok(admin.get('/corpora/large'))).revision },
-    'POST /corpora/large/waivers': { check: 'length', reason: 'A drill' },
     [`POST /versions/${(await ok(admin.get('/prompts/main/revisions/2'))).fingerprint}/withdraw`]: {
       reason: 'A drill',
     },

@@ -61,6 +61,19 @@ export function where(rows: Row[], test: (row: Row, at: number) => unknown): num
   return found;
 }
 
+/** What several checks or prompts need is worked out once for each corpus, and for each set of plain arguments. */
+export function once<Terms extends (string | number | undefined)[], Found>(
+  work: (rows: Row[], ...terms: Terms) => Found,
+) {
+  const known = new WeakMap<Row[], Map<string, Found>>();
+  return (rows: Row[], ...terms: Terms): Found => {
+    const ofRows = known.get(rows) ?? new Map<string, Found>();
+    const found = ofRows.get(terms.join()) ?? work(rows, ...terms);
+    known.set(rows, ofRows.set(terms.join(), found));
+    return found;
+  };
+}
+
 /** Everything that the bot says in a row, its earlier turns included. */
 export const repliesOf = (row: Row): string[] => [
   row.output,

@@ -165,3 +165,20 @@ test('a waiver covers its rows and its check, until a row changes', () => {
   inspection.rows[0].output = '它确实包治百病';
   expect(inspect(inspection)).toMatchObject({ findings: [{ check: 'banned', count: 2 }], waived: [] });
 });
+
+test('prompts that share a corpus are each held to their own length and language', () => {
+  const pairs = [
+    ['能退货吗', '可以退货。'],
+    ['多久发货', '付款后两个工作日内从杭州发出。'],
+  ];
+  const uses = [
+    { id: 'short', output_contract: { max_length: 4, language: 'zh' } },
+    { id: 'long', output_contract: { max_length: 10, language: 'en' } },
+  ].flatMap((fields) => gate(pairs, fields).uses);
+  const { findings } = inspect({ ...gate(pairs), uses });
+  expect(findings.map(({ check, prompts, count }) => [check, ...prompts, count])).toEqual([
+    ['length', 'short', 2],
+    ['length', 'long', 1],
+    ['language', 'long', 2],
+  ]);
+});

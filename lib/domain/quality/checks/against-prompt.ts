@@ -3,9 +3,11 @@ import { lengthOf, truncate } from '../../contract/truncate';
 import type { Row } from '../../corpus/row';
 import { hasEmoji, languageOf, stripEmoji } from '../../detectors';
 import { hasCjk, LANGUAGES } from '../../detectors/language';
-import { type Check, REMOVE, repliesOf, rewrite, where } from '../finding';
+import { type Check, once, REMOVE, repliesOf, rewrite, where } from '../finding';
 import { forbidsEmoji, proseOf, statedLanguage, statedLength } from '../instructions';
 import { quoted, someOf } from '../sentences';
+
+const withEmoji = once((rows) => where(rows, (row) => repliesOf(row).some(hasEmoji)));
 
 export const emoji: Check = (subject) => {
   const { rows, kind, prompt } = subject;
@@ -14,7 +16,7 @@ export const emoji: Check = (subject) => {
   const percent = `${Number(((share ?? 0) * 100).toFixed(2))}%`;
   return {
     severity: share !== undefined && kind === 'examples' ? 'block' : 'warn',
-    rows: where(rows, (row) => repliesOf(row).some(hasEmoji)),
+    rows: withEmoji(rows),
     allowed: (share ?? 0) * rows.length + 1e-9,
     message: share
       ? someOf(subject, `has|have emoji; this prompt allows ${percent}`, `带表情，而提示词只允许 ${percent}`)
@@ -40,6 +42,10 @@ export const banned: Check = (subject) => {
   };
 };
 
+const sizeOf = ({ output }: Row, unit: string) =>
+  unit === 'words' ? (output.match(/\S+/g)?.length ?? 0) : lengthOf(output);
+const longerThan = once((rows, most: number, unit: string) => where(rows, (row) => sizeOf(row, unit) > most));
+
 export const length: Check = (subject) => {
   const { rows, kind, prompt } = subject;
   const contract = prompt?.output_contract;
@@ -48,34 +54,38 @@ export const length: Check = (subject) => {
     : statedLength(proseOf(prompt));
   if (kind !== 'examples' || !limit) return;
   const { most, unit } = limit;
-  const size = ({ output }: Row) => (unit === 'words' ? (output.match(/\S+/g)?.length ?? 0) : lengthOf(output));
   const zhUnit = unit === 'words' ? '个词' : '个字';
   const canBeCut = unit === 'characters' && contract?.format !== 'json' && most > 0;
   return {
     severity: contract?.max_length && !contract.truncate_on_overflow ? 'block' : 'warn',
-    rows: where(rows, (row) => size(row) > most),
+    rows: longerThan(rows, most, unit),
     message: someOf(
       subject,
       `is|are longer than the ${most} ${unit} that this prompt allows`,
       `超过了提示词规定的 ${most} ${zhUnit}`,
     ),
-    note: (row) => ({ en: `${size(row)} ${unit}`, zh: `${size(row)} ${zhUnit}` }),
+    note: (row) => ({ en: `${sizeOf(row, unit)} ${unit}`, zh: `${sizeOf(row, unit)} ${zhUnit}` }),
     fix: canBeCut
       ? { label: { en: 'Shorten them', zh: '缩短回答' }, apply: ({ output }) => ({ output: truncate(output, most) }) }
       : undefined,
   };
 };
 
+/** Than the one wanted, or else than the question's. */
+const inAnotherLanguage = once((rows, wanted?: string) =>
+  where(rows, ({ input, output }) => {
+    if ((wanted ?? 'en') === 'en' && !hasCjk(input) && !hasCjk(output)) return false;
+    const written = languageOf(output);
+    return written && written !== (wanted ?? languageOf(input) ?? written);
+  }),
+);
+
 export const language: Check = (subject) => {
   const { rows, kind, prompt } = subject;
   if (kind !== 'examples' || !prompt) return;
   const required = prompt.output_contract?.language;
   const wanted = required ?? statedLanguage(proseOf(prompt));
-  const found = where(rows, ({ input, output }) => {
-    if ((wanted ?? 'en') === 'en' && !hasCjk(input) && !hasCjk(output)) return false;
-    const written = languageOf(output);
-    return written && written !== (wanted ?? languageOf(input) ?? written);
-  });
+  const found = inAnotherLanguage(rows, wanted);
   const name = wanted && LANGUAGES[wanted];
   return {
     severity: required || (wanted && found.length > rows.length / 2) ? 'block' : 'warn',

@@ -1,23 +1,13 @@
 import { cellOf, historyOf, type Row } from '../../corpus/row';
 import { essence, numbersIn, overlap } from '../../detectors/similarity';
 import { figure } from '../../wording';
-import { type Check, REMOVE, where } from '../finding';
+import { type Check, once, REMOVE, where } from '../finding';
 import { findLookAlikes } from '../look-alikes';
 import { someOf } from '../sentences';
 
 const NEARLY = 0.85;
 /** A document becomes several long rows under one heading, and those do not contradict each other. */
 const PASSAGE = 200;
-
-/** What several checks need is worked out once for each corpus. */
-function once<Found>(work: (rows: Row[]) => Found) {
-  const known = new WeakMap<Row[], Found>();
-  return (rows: Row[]): Found => {
-    const found = known.get(rows) ?? work(rows);
-    known.set(rows, found);
-    return found;
-  };
-}
 
 /** What each row asks, with the turns that lead up to it. */
 const questionsOf = once((rows) =>
