@@ -42,7 +42,9 @@ export const rowKey = (row: Row): string =>
 
 type Seen = Observation & { check: CheckName; prompt?: string };
 
-function* observe({ rows, kind, uses }: Inspection, only?: CheckName): Generator<Seen> {
+function* observe({ rows: given, kind, uses }: Inspection, only?: CheckName): Generator<Seen> {
+  // A new list, so that what checks remember about it ends with this run.
+  const rows = [...given];
   const runs: [Record<string, Check>, Subject, string?][] = [
     ...uses.map((use): [Record<string, Check>, Subject, string] => [AGAINST_A_PROMPT, { rows, ...use }, use.prompt.id]),
     [ON_ITS_OWN, { rows, kind, ...uses.find((use) => use.kind === 'examples') }],
