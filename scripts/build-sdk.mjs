@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { writeLicences } from './licences.mjs';
+import { ROOT } from './root.mjs';
 
-const ROOT = path.resolve(import.meta.dirname, '..');
 const read = (...parts) => fs.readFileSync(path.join(ROOT, ...parts), 'utf8');
 
 /** The files whose declarations are the SDK's public types. */

@@ -6,8 +6,9 @@ import path from 'node:path';
 import { buildSdk, buildSdkTypes } from './build-sdk.mjs';
 import { ENTRIES } from './entries.mjs';
 import { writeLicences } from './licences.mjs';
+import { ROOT } from './root.mjs';
 
-export const ROOT = path.resolve(import.meta.dirname, '..');
+export { ROOT };
 
 const inRoot = (...parts) => path.join(ROOT, ...parts);
 const read = (file) => (fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : undefined);

@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-
-const ROOT = path.resolve(import.meta.dirname, '..');
+import { ROOT } from './root.mjs';
 
 function licenceOf(folder) {
   const read = (file) => fs.readFileSync(path.join(folder, file), 'utf8');
