@@ -27,6 +27,7 @@ export const messages = defineMessages({
     en: 'A guard answers this itself, so the model gets nothing',
     zh: '防护会直接回复，模型不会收到这条消息',
   },
+  asSent: { en: 'For engineers: the messages as they are sent', zh: '供工程师查看：实际发送的消息' },
   offeredActions: { en: 'Actions offered to the model', zh: '提供给模型的动作' },
   settings: { en: 'Model settings', zh: '模型设置' },
   message: { en: 'Write as a customer', zh: '以客户的身份提问' },

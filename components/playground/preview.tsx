@@ -4,13 +4,13 @@ import { type Input, type Output, useRead } from '@/components/api';
 import { useLocale, useMessages } from '@/components/i18n';
 import { useSettled } from '@/components/quality/use-settled';
 import { SentMessages } from '@/components/turns/sent-messages';
-import { Callout, Facts, Loaded, Section } from '@/components/ui';
+import { Callout, CodeBlock, Facts, Loaded, Section } from '@/components/ui';
 import { capitalized, labelOf } from '@/lib/domain/prompt/labels';
 import { messages } from './messages';
 
 type Tool = { function: { name: string; description?: string } };
 
-function Sent({ model, parameters: { tools, ...parameters }, ...sent }: Output<'POST /playground/renders'>) {
+function Sent({ model, parameters: { tools, ...parameters }, sent, ...pieces }: Output<'POST /playground/renders'>) {
   const [t, locale] = [useMessages(messages), useLocale()];
   const settings = Object.entries({ model, ...parameters }).map(([key, value]): [string, string] => [
     capitalized(labelOf(key)[locale]),
@@ -18,7 +18,7 @@ function Sent({ model, parameters: { tools, ...parameters }, ...sent }: Output<'
   ]);
   return (
     <>
-      <SentMessages {...sent} />
+      <SentMessages {...pieces} />
       {Array.isArray(tools) && (
         <Section title={t.offeredActions}>
           <Facts items={tools.map(({ function: { name, description } }: Tool) => [name, description])} />
@@ -27,6 +27,10 @@ function Sent({ model, parameters: { tools, ...parameters }, ...sent }: Output<'
       <Section title={t.settings}>
         <Facts items={settings} />
       </Section>
+      <details>
+        <summary className="cursor-pointer text-muted">{t.asSent}</summary>
+        <CodeBlock code={JSON.stringify(sent, null, 2)} wrap />
+      </details>
     </>
   );
 }

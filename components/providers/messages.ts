@@ -10,6 +10,7 @@ export const kindNames = defineMessages({
   qwen: { en: 'Qwen', zh: '通义千问' },
   azure: { en: 'Azure OpenAI', zh: 'Azure OpenAI' },
   ollama: { en: 'Ollama', zh: 'Ollama' },
+  llamacpp: { en: 'llama.cpp', zh: 'llama.cpp' },
   vllm: { en: 'vLLM', zh: 'vLLM' },
   anthropic: { en: 'Anthropic', zh: 'Anthropic' },
   gemini: { en: 'Gemini', zh: 'Gemini' },

@@ -31,7 +31,7 @@ export function PriceForm({ of, onClose }: { of?: Model; onClose(): void }) {
       onClose={onClose}
     >
       <Field label={t.model}>
-        <Input required disabled={Boolean(of)} placeholder="deepseek/deepseek-chat" value={model} onValue={setModel} />
+        <Input required disabled={Boolean(of)} placeholder="deepseek/deepseek-flash" value={model} onValue={setModel} />
       </Field>
       <div className="grid gap-4 sm:grid-cols-3">
         <Field label={t.input}>

@@ -9,7 +9,17 @@ import { messages } from './messages';
 import { Replies } from './replies';
 import type { Report } from './types';
 
-function Verdict({ flags, risks, modelFaults, smoke, total, cases, conversations, ...report }: Report) {
+function Verdict({
+  flags,
+  risks,
+  modelFaults,
+  modelNotes = [],
+  smoke,
+  total,
+  cases,
+  conversations,
+  ...report
+}: Report) {
   const [t, locale] = [useMessages(messages), useLocale()];
   const summary = smoke
     ? t.smoke(total)
@@ -35,6 +45,15 @@ function Verdict({ flags, risks, modelFaults, smoke, total, cases, conversations
           <ul className="list-disc pl-4">
             {risks.map(({ message }) => (
               <li key={message.en}>{message[locale]}</li>
+            ))}
+          </ul>
+        </Callout>
+      )}
+      {modelNotes.length > 0 && (
+        <Callout tone="neutral" title={t.modelNotes}>
+          <ul className="list-disc pl-4 wrap-anywhere">
+            {modelNotes.map((note) => (
+              <li key={note.en}>{note[locale]}</li>
             ))}
           </ul>
         </Callout>

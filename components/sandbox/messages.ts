@@ -63,6 +63,7 @@ export const messages = defineMessages({
   regression: { en: 'Regression: more got worse than chance explains', zh: '效果变差，且不像是偶然' },
   rejected: { en: 'A provider refuses a model or one of its settings', zh: '模型服务不接受某个模型或其设置' },
   nothing_ran: { en: 'No question could run', zh: '所有问题都没能运行' },
+  modelNotes: { en: 'About the models', zh: '关于所用的模型' },
   risks: { en: 'High risk: read before signing', zh: '高风险提示，签字前请留意' },
 
   measure: { en: 'Measure', zh: '指标' },

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { createParser } from 'eventsource-parser';
-import { unfenced } from '@/lib/domain/contract/json';
+import { bareJson } from '@/lib/domain/contract/json';
 import { parseJson } from '@/lib/domain/json';
 import { type Connection, type ErrorBody, requestIdOf } from './connection';
 import { ReinsError } from './error';
@@ -33,7 +33,7 @@ function replyOf(response: IncomingMessage, pieces: Piece[]): Reply {
   return {
     ...headingOf(response),
     text,
-    output: parseJson(unfenced(text)),
+    output: parseJson(bareJson(text)),
     reasoning: said.map(({ reasoning_content }) => reasoning_content ?? '').join('') || undefined,
     toolCalls: said.flatMap(({ tool_calls = [] }) => tool_calls.map(({ index: _, ...call }) => call)),
     finishReason: choices.at(-1)?.finish_reason ?? 'stop',

@@ -2,6 +2,7 @@ import type { Message, SourcedMessage, ToolCall } from '@/lib/domain/conversatio
 import { checkedReply } from './check-output';
 import type { Draft, Send } from './draft';
 import { type Gated, gateActions, withActionTools } from './guards/actions';
+import { guardExtras } from './guards/extras';
 import type { ModelReply } from './ports/models';
 import { preset } from './presets';
 import type { Values } from './request';
@@ -72,6 +73,7 @@ export async function answer(run: Run, send?: Send): Promise<Answer> {
       reasoning: draft.reasoning,
       toolCalls,
       frames,
+      extras: draft.extras && guardExtras(run, draft.extras, sentBefore + text),
       finishReason: draft.finishReason === 'tool_calls' && !toolCalls.length ? 'stop' : draft.finishReason,
     });
     if (draft.isFallback) return { reply: replyWith(draft.text, []), raw, said };

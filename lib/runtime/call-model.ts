@@ -2,20 +2,22 @@ import type { Message } from '@/lib/domain/conversation/message';
 import { Problem } from '@/lib/domain/problem';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { ModelSettings } from '@/lib/domain/prompt/sections/model';
+import { addUsage } from './model/price';
 import type { ModelReply, ModelRequest } from './ports/models';
 import type { Run } from './run';
 
-type Call = Pick<ModelRequest, 'settings' | 'messages' | 'parameters' | 'onDelta' | 'stream'>;
+type Call = Pick<ModelRequest, 'settings' | 'messages' | 'parameters' | 'json' | 'onDelta' | 'stream'>;
 
 /** Every call that a reply waits for goes through here, so that its tokens and cost are the turn's. */
 export async function callModel({ ports, request, turn }: Run, call: Call): Promise<ModelReply> {
-  const { settings, messages, parameters, onDelta, stream } = call;
+  const { settings, messages, parameters, json, onDelta, stream } = call;
   const reply = await ports.models.call({
     project: turn.project,
     bundle: turn.bundle,
     settings,
     messages,
     parameters,
+    json,
     onDelta,
     stream,
     signal: request.signal,
@@ -29,10 +31,7 @@ export async function callModel({ ports, request, turn }: Run, call: Call): Prom
   });
   const { usage, cost } = reply;
   if (cost !== undefined) turn.cost = (turn.cost ?? 0) + cost;
-  if (usage && turn.usage) {
-    const { input, output, cached = 0 } = turn.usage;
-    turn.usage = { input: input + usage.input, output: output + usage.output, cached: cached + (usage.cached ?? 0) };
-  } else turn.usage ??= usage;
+  if (usage) turn.usage = turn.usage ? addUsage(turn.usage, usage) : usage;
   return reply;
 }
 

@@ -1,4 +1,5 @@
 import { holdsReply, retryInstruction } from '@/lib/domain/contract';
+import type { Contract } from '@/lib/domain/prompt/sections/output';
 import { once } from '@/lib/domain/ratio/ratio';
 import { type Draft, draftReply, type Send } from './draft';
 import { describeFailures, judgeReply, remedy } from './guards/contract';
@@ -6,6 +7,7 @@ import { filtersJson } from './guards/filters';
 import { isWorthAskingAgain, REPEAT_INSTRUCTION } from './guards/repeat';
 import type { Values } from './request';
 import { note, type Run } from './run';
+import { tagged } from './weave/tags';
 import { tell } from './weave/weave';
 
 /** `raw` is the model's first try. `isFallback` says that the text is not the model's at all. */
@@ -30,8 +32,15 @@ async function redraft(run: Run, parameters: Values, repeat: Draft): Promise<Dra
   });
 }
 
+/** The model has chosen to reply, and many servers can hold it to a schema only while it may call no tool. */
+const inWords = ({ format }: Contract, parameters: Values): Values =>
+  format === 'json' && parameters.tools && (parameters.tool_choice ?? 'auto') === 'auto'
+    ? { ...parameters, tool_choice: 'none' }
+    : parameters;
+
 /** Drafts until one passes, or until the prompt's remedy takes over. */
-export async function checkedReply(run: Run, parameters: Values, send?: Send): Promise<Checked> {
+export async function checkedReply(run: Run, asked: Values, send?: Send): Promise<Checked> {
+  let parameters = asked;
   const contract = run.prompt.output_contract;
   const { measures, trace } = run.turn;
   let mayRetryRepeat = !send;
@@ -62,12 +71,13 @@ export async function checkedReply(run: Run, parameters: Values, send?: Send): P
     // Another draft cannot mend a judge that is down.
     if (retries++ < contract.retries && failures.every(({ check }) => check !== 'judge')) {
       note(run, 'contract', 'refuse', 'asked_again', describeFailures(failures, 'en'));
-      tell(run, 'guard', `<last_reply>${text}</last_reply>\n${retryInstruction(failures)}`);
+      tell(run, 'guard', `${tagged('last_reply', text)}\n${retryInstruction(failures)}`);
+      parameters = inWords(contract, parameters);
       continue;
     }
     trace.replyBeforeGuards = raw;
     const instead = await remedy(run, contract, text, failures);
     if (instead === undefined) return checked;
-    return { ...draft, text: instead, reasoning: '', finishReason: 'stop', isFallback: true };
+    return { ...draft, text: instead, reasoning: '', extras: undefined, finishReason: 'stop', isFallback: true };
   }
 }

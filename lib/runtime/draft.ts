@@ -1,11 +1,14 @@
+import { bareJson } from '@/lib/domain/contract/json';
 import type { TextFilter } from '@/lib/domain/detectors';
 import { callModel } from './call-model';
-import { filterText, reasoningFilter, streamFilter } from './guards/filters';
+import { jsonWanted } from './guards/contract';
+import { asideFilter, filterText, streamFilter, wantsJson } from './guards/filters';
 import { chooseModel } from './model/table';
 import type { Delta, ModelReply } from './ports/models';
 import { preset } from './presets';
 import type { Values } from './request';
-import type { Run } from './run';
+import { note, type Run } from './run';
+import { messagesOf } from './weave/weave';
 
 export type Send = (delta: Delta) => void;
 
@@ -13,24 +16,26 @@ export type Send = (delta: Delta) => void;
 export type Draft = ModelReply & { raw: string };
 
 function draftOf(
-  { model, toolCalls, finishReason, frames, uncache, text: raw }: ModelReply,
+  { model, toolCalls, finishReason, frames, extras, uncache, text: raw }: ModelReply,
   text: string,
   reasoning: string,
 ): Draft {
-  return { model, text, reasoning, toolCalls, finishReason, frames, uncache, raw };
+  return { model, text, reasoning, toolCalls, finishReason, frames, extras, uncache, raw };
 }
 
-const ask = (run: Run, parameters: Values, onDelta?: Send) =>
-  callModel(run, {
+function ask(run: Run, parameters: Values, onDelta?: Send): Promise<ModelReply> {
+  return callModel(run, {
     settings: chooseModel(run.prompt.model, run.scope),
-    messages: run.turn.trace.messages,
+    messages: messagesOf(run),
     parameters,
+    json: jsonWanted(run.prompt),
     onDelta,
     stream: run.streams,
   }).catch((error) => {
     run.modelFailure = error;
     throw error;
   });
+}
 
 async function streamed(run: Run, parameters: Values, send: Send): Promise<Draft> {
   const filter = streamFilter(run);
@@ -42,7 +47,7 @@ async function streamed(run: Run, parameters: Values, send: Send): Promise<Draft
     if (moreText || moreReasoning) send({ text: moreText, reasoning: moreReasoning });
   }
   const reply = await ask(run, parameters, (delta) => {
-    if (delta.reasoning) thoughts ??= reasoningFilter(run);
+    if (delta.reasoning) thoughts ??= asideFilter(run);
     pass(filter.push(delta.text ?? ''), thoughts?.push(delta.reasoning ?? '') ?? '');
   });
   pass(filter.end(), thoughts?.end() ?? '');
@@ -53,8 +58,11 @@ async function streamed(run: Run, parameters: Values, send: Send): Promise<Draft
 
 async function whole(run: Run, parameters: Values): Promise<Draft> {
   const reply = await ask(run, parameters);
-  const written = run.hooks && reply.text ? await run.hooks.afterModel(reply.text) : reply.text;
-  const thoughts = reply.reasoning ? reasoningFilter(run) : undefined;
+  // Before the filters, which must read JSON as JSON.
+  const bare = wantsJson(run) ? bareJson(reply.text) : reply.text;
+  if (bare !== reply.text) note(run, 'contract', 'change', 'unfenced');
+  const written = run.hooks && bare ? await run.hooks.afterModel(bare) : bare;
+  const thoughts = reply.reasoning ? asideFilter(run) : undefined;
   const reasoning = thoughts ? thoughts.push(reply.reasoning) + thoughts.end() : '';
   return draftOf(reply, filterText(run, written), reasoning);
 }

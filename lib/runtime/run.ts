@@ -37,7 +37,8 @@ export type Run = {
   /** True where this conversation may not use emoji. */
   plain: boolean;
   knowledge: ShownRow[];
-  /** Where the customer's words begin among the messages for the model. */
+  /** Where the standing instructions end among the trace's messages, and where the customer's words begin. */
+  dialogueAt: number;
   questionAt: number;
   hooks?: PluginHooks;
   /** Why no model could write the reply, as opposed to a guard refusing it. */
@@ -106,6 +107,7 @@ export function startRun(ports: Ports, request: TurnRequest, start: Start): Run 
     reference: [],
     plain: false,
     knowledge: [],
+    dialogueAt: 0,
     questionAt: 0,
     streams: false,
     rendering: false,

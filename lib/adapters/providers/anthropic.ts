@@ -1,9 +1,9 @@
+import { hash } from 'node:crypto';
 import { isInstruction, type Message, textOf } from '@/lib/domain/conversation/message';
-import type { ProviderCall } from '@/lib/runtime/ports/models';
 import type { ReadEvent } from './body-reader';
 import { count, type Fields, fields, items, words } from './loose';
 import { modelIds } from './openai';
-import type { Protocol } from './protocol';
+import type { Chat, Protocol } from './protocol';
 import type { ReplyBuilder } from './reply-builder';
 import {
   alternate,
@@ -18,19 +18,15 @@ import {
   schemaOf,
   stopsOf,
   THINKING_BUDGETS,
-  wantsJson,
 } from './translation';
 
+type Turn = { role: string; parts: unknown[] };
+
 const DEFAULT_MAX_TOKENS = 4096;
-/** Models up to 4.5 think within a budget. Later ones take an effort, and refuse a budget. */
-const TAKES_BUDGET = /claude-(3|[a-z]+-4(-[0-5])?(?![-.]?\d\b))/;
+const CACHED = { cache_control: { type: 'ephemeral' } };
 
 /** Ids made by another provider may hold characters that this one refuses. */
 const toolId = (id = '') => id.replace(/[^\w-]/g, '_');
-
-/** Signed thinking must come back with a tool's result, so it travels on the call. */
-const thinkingOf = ({ tool_calls }: Message) =>
-  items(fields(fields(tool_calls?.[0]?.extra_content).anthropic).thinking);
 
 function blockOf(part: Part) {
   if ('text' in part) return { type: 'text', text: part.text };
@@ -39,7 +35,7 @@ function blockOf(part: Part) {
   return { type, source: { type: 'base64', media_type: part.mediaType, data: part.data } };
 }
 
-function turnOf(message: Message) {
+function turnOf(message: Message, thinking: readonly unknown[]): Turn {
   if (message.role === 'tool')
     return {
       role: 'user',
@@ -51,7 +47,7 @@ function turnOf(message: Message) {
     name: call.function.name,
     input: argumentsOf(call),
   }));
-  return { role: message.role, parts: [...thinkingOf(message), ...partsOf(message).map(blockOf), ...calls] };
+  return { role: message.role, parts: [...thinking, ...partsOf(message).map(blockOf), ...calls] };
 }
 
 function toolsOf(parameters: Fields) {
@@ -70,39 +66,58 @@ function toolsOf(parameters: Fields) {
   };
 }
 
-function chatBody({ model, messages, parameters, onDelta }: ProviderCall) {
-  const schema = schemaOf(parameters);
+/**
+ * Signed thinking must come back with a tool's result, so it travels on the call. It is valid only after exactly what
+ * came before it, so it carries a digest of that, and is left out once anything there has changed.
+ */
+function conversationOf(messages: Message[], standing: unknown) {
+  const dialogue = messages.filter((message) => !isInstruction(message));
+  const asked = dialogue.findLastIndex(({ role }) => role === 'user');
+  const turns: Turn[] = [];
+  const digest = () => hash('sha256', JSON.stringify([standing, turns]), 'base64url');
+  let lacksThinking = false;
+  for (const [at, message] of dialogue.entries()) {
+    const isAnswering = at > asked && Boolean(message.tool_calls?.length);
+    const signed = fields(fields(message.tool_calls?.[0]?.extra_content).anthropic);
+    const thinking = isAnswering && signed.after && signed.after === digest() ? items(signed.thinking) : [];
+    if (isAnswering && at === asked + 1) lacksThinking = !thinking.length;
+    turns.push(turnOf(message, thinking));
+  }
+  const copies = turns.map(({ role, parts }) => ({ role, parts: [...parts] }));
+  // The customer's latest message loses its notes in the next turn, so the cache ends just before it.
+  const stable = copies[asked - 1]?.parts;
+  if (stable?.length) stable.push({ ...fields(stable.pop()), ...CACHED });
+  return { turns: alternate(copies), digest, lacksThinking };
+}
+
+const chat: Chat = ({ model, messages, parameters, quirks, stream }, reply) => {
   const system = instructionsOf(messages);
-  if (wantsJson(parameters) && !schema) system.push('Answer with one JSON object and nothing else.');
-  const lastSaid = messages.findLast(({ role }) => role === 'assistant');
-  // Thinking cannot resume after a tool call whose signed thinking the client has dropped.
-  const mayThink = !lastSaid?.tool_calls?.length || thinkingOf(lastSaid).length > 0;
-  const budget = (mayThink && THINKING_BUDGETS[words(parameters.reasoning_effort)]) || 0;
-  const adaptive = budget > 0 && !TAKES_BUDGET.test(model);
-  const effort = adaptive ? words(parameters.reasoning_effort).replace('minimal', 'low') : undefined;
+  const tools = toolsOf(parameters);
+  const { turns, digest, lacksThinking } = conversationOf(messages, [system, tools.tools]);
+  const asked = words(parameters.reasoning_effort);
+  // Thinking within a budget cannot start in the middle of a reply.
+  const budget = (!(quirks.thinkingBudget && lacksThinking) && THINKING_BUDGETS[asked]) || 0;
+  const effort = budget && !quirks.thinkingBudget ? asked : undefined;
+  const schema = schemaOf(parameters);
   const format = schema ? { type: 'json_schema', schema } : undefined;
-  return {
+  const body = {
     model,
     max_tokens: (count(outputLimit(parameters)) || DEFAULT_MAX_TOKENS) + budget,
-    system: system.length
-      ? system.map((text, at) => ({ type: 'text', text, cache_control: at ? undefined : { type: 'ephemeral' } }))
-      : undefined,
-    messages: alternate(messages.filter((message) => !isInstruction(message)).map(turnOf)).map(({ role, parts }) => ({
-      role,
-      content: parts,
-    })),
+    system: system.length ? [{ type: 'text', text: system.join('\n\n'), ...CACHED }] : undefined,
+    messages: turns.map(({ role, parts }) => ({ role, content: parts })),
     temperature: parameters.temperature ?? undefined,
     top_p: parameters.top_p ?? undefined,
     stop_sequences: stopsOf(parameters),
-    thinking: adaptive ? { type: 'adaptive' } : budget ? { type: 'enabled', budget_tokens: budget } : undefined,
+    thinking: effort ? { type: 'adaptive' } : budget ? { type: 'enabled', budget_tokens: budget } : undefined,
     output_config: effort || format ? { effort, format } : undefined,
-    ...toolsOf(parameters),
+    ...tools,
     ...nativeFields(parameters),
-    stream: onDelta ? true : undefined,
+    stream: stream || undefined,
   };
-}
+  return { path: '/messages', body, read: reader(reply, digest) };
+};
 
-function reader(reply: ReplyBuilder): ReadEvent {
+function reader(reply: ReplyBuilder, digest: () => string): ReadEvent {
   const thinking: Fields[] = [];
   const counts: Fields = {};
   let calls = 0;
@@ -112,7 +127,7 @@ function reader(reply: ReplyBuilder): ReadEvent {
     reply.reasoning(words(block.thinking));
     reply.text(words(block.text));
     if (block.type !== 'tool_use') return;
-    const extra = calls++ === 0 && thinking.length ? { anthropic: { thinking } } : undefined;
+    const extra = calls++ === 0 && thinking.length ? { anthropic: { thinking, after: digest() } } : undefined;
     const text = whole ? JSON.stringify(block.input ?? {}) : '';
     reply.toolCall({ index, id: words(block.id), name: words(block.name), arguments: text, extra });
   }
@@ -131,8 +146,9 @@ function reader(reply: ReplyBuilder): ReadEvent {
   function readUsage(usage: Fields) {
     for (const [name, value] of Object.entries(usage)) counts[name] = value ?? counts[name];
     const cached = count(counts.cache_read_input_tokens);
-    const input = count(counts.input_tokens) + count(counts.cache_creation_input_tokens) + cached;
-    reply.usage = { input, output: count(counts.output_tokens), cached };
+    const cacheWrites = count(counts.cache_creation_input_tokens);
+    const input = count(counts.input_tokens) + cacheWrites + cached;
+    reply.usage = { input, output: count(counts.output_tokens), cached, cacheWrites };
   }
 
   return (event) => {
@@ -148,7 +164,6 @@ function reader(reply: ReplyBuilder): ReadEvent {
 
 export const anthropic: Protocol = {
   headers: (key) => ({ 'x-api-key': key, 'anthropic-version': '2023-06-01' }),
-  chat: (call) => ({ path: '/messages', body: chatBody(call) }),
-  reader,
+  chat,
   models: { path: '/models?limit=1000', read: modelIds },
 };

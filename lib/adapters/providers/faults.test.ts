@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { DONE, event, frame, startMockProvider } from '../../../test/support/mock-provider.mjs';
 import { BodyReader } from './body-reader';
-import { openAi } from './openai';
+import { readEvent } from './openai';
 import { remoteProvider } from './remote';
 import { ReplyBuilder } from './reply-builder';
 
@@ -113,7 +113,7 @@ describe('a reply that is whole', () => {
     const check = (thought, said, deltaCuts, readCuts) => {
       const deltas = [];
       const reply = new ReplyBuilder((delta) => deltas.push(delta));
-      const body = new BodyReader(reply, openAi({}).reader(reply));
+      const body = new BodyReader(reply, (event) => readEvent(event, reply));
       const stream = pieces(`<think>${thought}</think>${said}`, deltaCuts).map((piece) => say(piece));
       for (const bytes of pieces(Buffer.from(stream.join('') + DONE), readCuts)) {
         body.push(bytes);

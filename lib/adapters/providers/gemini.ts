@@ -1,9 +1,9 @@
 import { isInstruction, type Message, textOf } from '@/lib/domain/conversation/message';
 import { ModelFailure } from '@/lib/runtime/model/failure';
-import type { ProviderCall } from '@/lib/runtime/ports/models';
 import type { ReadEvent } from './body-reader';
 import { count, type Fields, fields, items, words } from './loose';
 import type { Protocol } from './protocol';
+import type { Fitted } from './quirks/fit';
 import type { ReplyBuilder } from './reply-builder';
 import {
   alternate,
@@ -37,14 +37,15 @@ function contentsOf(messages: Message[]) {
   const names = new Map<string | undefined, string>();
   const turnOf = (message: Message) => {
     if (message.role === 'tool') {
-      const functionResponse = { name: names.get(message.tool_call_id), response: { output: textOf(message) } };
+      const id = message.tool_call_id;
+      const functionResponse = { id, name: names.get(id), response: { output: textOf(message) } };
       return { role: 'user', parts: [{ functionResponse }] };
     }
     const calls = (message.tool_calls ?? []).map((call, position) => {
       names.set(call.id, call.function.name);
       const signature = fields(fields(call.extra_content).google).thought_signature;
       return {
-        functionCall: { name: call.function.name, args: argumentsOf(call) },
+        functionCall: { id: call.id, name: call.function.name, args: argumentsOf(call) },
         thoughtSignature: signature ?? (position ? undefined : NO_SIGNATURE),
       };
     });
@@ -75,9 +76,16 @@ const overlay = (under: Fields, over: Fields) => ({
   ...Object.fromEntries(Object.entries(over).filter(([, value]) => value != null)),
 });
 
-function chatBody({ messages, parameters }: ProviderCall) {
+function thinkingOf({ parameters: { reasoning_effort: effort }, quirks }: Fitted) {
+  if (!effort) return;
+  if (!quirks.thinkingBudget) return { thinkingLevel: effort, includeThoughts: true };
+  const thinkingBudget = THINKING_BUDGETS[words(effort)] ?? 0;
+  return { thinkingBudget, includeThoughts: thinkingBudget > 0 };
+}
+
+function chatBody(call: Fitted) {
+  const { messages, parameters } = call;
   const system = instructionsOf(messages);
-  const budget = THINKING_BUDGETS[words(parameters.reasoning_effort)] ?? 0;
   return {
     systemInstruction: system.length ? { parts: system.map((text) => ({ text })) } : undefined,
     contents: contentsOf(messages),
@@ -93,9 +101,17 @@ function chatBody({ messages, parameters }: ProviderCall) {
       frequencyPenalty: parameters.frequency_penalty,
       responseMimeType: wantsJson(parameters) ? 'application/json' : undefined,
       responseJsonSchema: schemaOf(parameters),
-      thinkingConfig: parameters.reasoning_effort ? { thinkingBudget: budget, includeThoughts: budget > 0 } : undefined,
+      thinkingConfig: thinkingOf(call),
     }),
   };
+}
+
+/** Gemini has a word for each way to break off, and adds more, so only the known ends are taken for ends. */
+function finishOf(word: string): string {
+  if (word === 'CONTINUATION') return 'length';
+  if (/^(|STOP|MAX_TOKENS|FINISH_REASON_UNSPECIFIED|BLOCKLIST|SPII)$|SAFETY|RECITATION|PROHIBITED/.test(word))
+    return word.replace('FINISH_REASON_UNSPECIFIED', '');
+  throw new ModelFailure('cut_off', word);
 }
 
 function reader(reply: ReplyBuilder): ReadEvent {
@@ -118,24 +134,25 @@ function reader(reply: ReplyBuilder): ReadEvent {
         extra,
       });
     }
-    reply.finish(words(candidate.finishReason), true);
+    reply.finish(finishOf(words(candidate.finishReason)), true);
     if (!event.usageMetadata) return;
     const usage = fields(event.usageMetadata);
     reply.usage = {
       input: count(usage.promptTokenCount),
       output: count(usage.candidatesTokenCount) + count(usage.thoughtsTokenCount),
       cached: count(usage.cachedContentTokenCount),
+      reasoning: count(usage.thoughtsTokenCount) || undefined,
     };
   };
 }
 
 export const gemini: Protocol = {
   headers: (key) => ({ 'x-goog-api-key': key }),
-  chat: (call) => ({
-    path: `${modelPath(call.model)}:${call.onDelta ? 'streamGenerateContent?alt=sse' : 'generateContent'}`,
+  chat: (call, reply) => ({
+    path: `${modelPath(call.model)}:${call.stream ? 'streamGenerateContent?alt=sse' : 'generateContent'}`,
     body: chatBody(call),
+    read: reader(reply),
   }),
-  reader,
   models: {
     path: '/models?pageSize=1000',
     read: (body) => items(body.models).map((model) => words(fields(model).name).replace(/^models\//, '')),

@@ -1,44 +1,35 @@
 import type { Message } from '@/lib/domain/conversation/message';
-import type { ProviderCall } from '@/lib/runtime/ports/models';
 import { count, type Fields, fields, items, words } from './loose';
 import type { Protocol } from './protocol';
+import type { Fitted } from './quirks/fit';
 import type { ReplyBuilder } from './reply-builder';
+import { responses, usesResponses } from './responses';
 import { failureOfEvent } from './upstream-error';
 
-/** Where a provider departs from OpenAI. */
-type Dialect = {
-  /** Its name for the output limit. Without one, the name goes as it was given. */
-  limit?: 'max_tokens' | 'max_completion_tokens';
-  keyHeader?: string;
-  /** It wants its reasoning back after a tool call. The others may refuse the field. */
-  wantsReasoning?: boolean;
-  /** It knows no "developer" role. */
-  systemOnly?: boolean;
-  embeddingBatch?: number;
-};
-
-function translate(message: Message, { wantsReasoning, systemOnly }: Dialect): Message {
-  if (message.role === 'developer' && systemOnly) return { ...message, role: 'system' };
-  if (wantsReasoning && message.tool_calls?.length)
-    return { ...message, reasoning_content: message.reasoning_content ?? '' };
-  return message;
-}
-
-function chatBody({ model, messages, parameters, onDelta }: ProviderCall, dialect: Dialect) {
-  const body: Fields = {
-    ...parameters,
-    model,
-    messages: dialect.systemOnly || dialect.wantsReasoning ? messages.map((one) => translate(one, dialect)) : messages,
-    // Only the first choice is guarded, so no other is paid for.
-    n: undefined,
-    stream: onDelta ? true : undefined,
-    stream_options: onDelta && { include_usage: true },
+/** Another API's signed reasoning would be an unknown field here. Google's is read by its own compatible endpoint. */
+function withOwnExtras(message: Message, model: string): Message {
+  if (!message.tool_calls) return message;
+  const isOwn = (extra: unknown) => fields(extra).google && /gemini/i.test(model);
+  return {
+    ...message,
+    tool_calls: message.tool_calls.map(({ id, type, function: called, extra_content: extra }) => ({
+      id,
+      type,
+      function: called,
+      extra_content: isOwn(extra) ? extra : undefined,
+    })),
   };
-  const limit = body.max_completion_tokens ?? body.max_tokens;
-  if (dialect.limit && limit != null)
-    Object.assign(body, { max_tokens: undefined, max_completion_tokens: undefined, [dialect.limit]: limit });
-  return body;
 }
+
+const chatBody = ({ model, messages, parameters, stream }: Fitted): Fields => ({
+  ...parameters,
+  model,
+  messages: messages.map((message) => withOwnExtras(message, model)),
+  // Only the first choice is guarded, so no other is paid for.
+  n: undefined,
+  stream: stream || undefined,
+  stream_options: stream ? { include_usage: true } : undefined,
+});
 
 function readContent(content: unknown, reply: ReplyBuilder) {
   if (typeof content === 'string') return reply.text(content);
@@ -70,7 +61,10 @@ function readChoice(choice: Fields, reply: ReplyBuilder) {
   // Some relays close a stream with the whole message again.
   const delta = fields(choice.delta ?? (before ? undefined : choice.message));
   reply.reasoning(words(delta.reasoning_content) || words(delta.reasoning));
-  readContent(delta.content || delta.refusal, reply);
+  if (delta.content) readContent(delta.content, reply);
+  else reply.refusal(words(delta.refusal));
+  reply.describe('annotations', items(delta.annotations));
+  reply.describe('logprobs', items(fields(choice.logprobs).content));
   if (delta.tool_calls)
     for (const [position, call] of items(delta.tool_calls).map(fields).entries())
       readToolCall(call, choice.delta ? call.index : position, reply);
@@ -78,27 +72,38 @@ function readChoice(choice: Fields, reply: ReplyBuilder) {
   reply.finish(words(choice.finish_reason), reply.frames === before);
 }
 
-function readEvent(event: Fields, reply: ReplyBuilder) {
+export function readEvent(event: Fields, reply: ReplyBuilder) {
   const choice = items(event.choices)[0];
   if (choice) readChoice(fields(choice), reply);
+  // Each frame lists them all.
+  if (items(event.citations).length) reply.extras.citations = [...items(event.citations)];
   const usage = fields(event.usage ?? fields(choice).usage);
   if (!usage.prompt_tokens && !usage.completion_tokens) return;
   reply.usage = {
     input: count(usage.prompt_tokens),
     output: count(usage.completion_tokens),
     cached: count(fields(usage.prompt_tokens_details).cached_tokens ?? usage.prompt_cache_hit_tokens),
+    reasoning: count(fields(usage.completion_tokens_details).reasoning_tokens) || undefined,
   };
 }
 
 export const modelIds = (body: Fields) => items(body.data).map((model) => words(fields(model).id));
 
-export const openAi = (dialect: Dialect): Protocol => ({
-  headers: (key) => (key ? { [dialect.keyHeader ?? 'authorization']: dialect.keyHeader ? key : `Bearer ${key}` } : {}),
-  chat: (call) => ({ path: '/chat/completions', body: chatBody(call, dialect) }),
-  reader: (reply) => (event) => readEvent(event, reply),
+export const openAi = ({
+  keyHeader,
+  embeddingBatch = 100,
+}: {
+  keyHeader?: string;
+  embeddingBatch?: number;
+} = {}): Protocol => ({
+  headers: (key) => (key ? { [keyHeader ?? 'authorization']: keyHeader ? key : `Bearer ${key}` } : {}),
+  chat: (call, reply) =>
+    usesResponses(call)
+      ? responses(call, reply)
+      : { path: '/chat/completions', body: chatBody(call), read: (event) => readEvent(event, reply) },
   models: { path: '/models', read: modelIds },
   embedding: {
-    batch: dialect.embeddingBatch ?? 100,
+    batch: embeddingBatch,
     ask: (model, input) => ({ path: '/embeddings', body: { model, input } }),
     read: (body) =>
       items(body.data)

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { openAi } from './openai';
+import { readEvent } from './openai';
 import { plainText } from './plain-frame';
 import { ReplyBuilder } from './reply-builder';
 
@@ -33,7 +33,7 @@ test('a frame that is matched gives what parsing it would', () => {
     if (text === undefined) continue;
     matched++;
     const reply = new ReplyBuilder();
-    openAi({}).reader(reply)(event);
+    readEvent(event, reply);
     reply.done = true;
     expect(event.error).toBeFalsy();
     expect(reply.end()).toEqual({ model: '', text, reasoning: '', toolCalls: [], finishReason: 'stop', frames: 1 });

@@ -1,19 +1,31 @@
-import type { ProviderCall } from '@/lib/runtime/ports/models';
 import type { ReadEvent } from './body-reader';
 import type { Fields } from './loose';
+import type { Fitted } from './quirks/fit';
 import type { ReplyBuilder } from './reply-builder';
 
-export const PROVIDER_KINDS = ['openai', 'deepseek', 'qwen', 'azure', 'ollama', 'vllm', 'anthropic', 'gemini'] as const;
+export const PROVIDER_KINDS = [
+  'openai',
+  'deepseek',
+  'qwen',
+  'azure',
+  'ollama',
+  'llamacpp',
+  'vllm',
+  'anthropic',
+  'gemini',
+] as const;
 export type ProviderKind = (typeof PROVIDER_KINDS)[number];
 
 /** A path under the provider's base URL, with a body unless it is a GET. */
 export type Ask = { path: string; body?: object };
 
+/** The request for a call, and the reader that fills `reply` from the answer. */
+export type Chat = (call: Fitted, reply: ReplyBuilder) => Ask & { read: ReadEvent };
+
 /** How one API is spoken. Transport, timeouts and the judging of a reply are shared. */
 export type Protocol = {
   headers(apiKey: string): Record<string, string>;
-  chat(call: ProviderCall): Ask;
-  reader(reply: ReplyBuilder): ReadEvent;
+  chat: Chat;
   models: { path: string; read(body: Fields): string[] };
   embedding?: { batch: number; ask(model: string, texts: string[]): Ask; read(body: Fields): unknown[] };
 };

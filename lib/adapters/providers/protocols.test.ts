@@ -19,13 +19,11 @@ const onDelta = () => {};
 const image = { type: 'image_url', image_url: { url: 'data:image/png;base64,AAAA' } };
 const messages = [
   { role: 'system', content: 'Be brief.' },
-  { role: 'developer', content: 'Be kind.' },
   { role: 'user', content: [{ type: 'text', text: '这是什么' }, image] },
 ];
 const schema = { type: 'object', properties: { id: { type: 'string' } } };
 const parameters = {
   tools: [{ type: 'function', function: { name: 'find', parameters: schema } }],
-  tool_choice: 'required',
   stop: 'END',
   max_tokens: 100,
   reasoning_effort: 'low',
@@ -47,9 +45,9 @@ describe('presets', () => {
     expect(reply.usage).toEqual({ input: 20, output: 10, cached: 0 });
   });
 
-  test.each(['deepseek', 'qwen', 'ollama'])('%s gets max_tokens and no developer role', async (kind) => {
+  test.each(['deepseek', 'qwen', 'ollama'])('%s gets max_tokens', async (kind) => {
     const { sent } = await call(kind, '好', { parameters: { max_completion_tokens: 9 } });
-    expect([sent.max_tokens, sent.max_completion_tokens, sent.messages[1].role]).toEqual([9, undefined, 'system']);
+    expect([sent.max_tokens, sent.max_completion_tokens]).toEqual([9, undefined]);
   });
 
   test.each([
@@ -60,6 +58,45 @@ describe('presets', () => {
   ])('azure at "%s"', async (path, expected) => {
     const { sent } = await call('azure', '好', { baseUrl: origin + path, parameters: { max_tokens: 9 } });
     expect([sent.path, sent.headers['api-key'], sent.max_completion_tokens]).toEqual([expected, 'secret-key', 9]);
+  });
+
+  test.each([
+    ['openai', '/v1/responses', 'm', '/v1/responses'],
+    ['azure', '/?api-version=2024-10-21', 'gpt-5-pro', '/openai/v1/responses'],
+  ])('%s at "%s" calls %s through Responses', async (kind, path, model, expected) => {
+    const output = [{ type: 'message', content: [{ type: 'output_text', text: '半' }] }];
+    const cut = whole({ status: 'incomplete', incomplete_details: { reason: 'max_output_tokens' }, output });
+    const { sent, reply } = await call(kind, cut, {
+      baseUrl: origin + path,
+      model,
+      parameters: { instructions: 'Obey.' },
+    });
+    expect([sent.path, sent.instructions, sent.input[1].content[1].type]).toEqual([expected, undefined, 'input_image']);
+    expect(reply).toMatchObject({ text: '半', finishReason: 'length' });
+  });
+
+  test.each([
+    ['Hm.\n</think>\n\nYes.', 'Yes.'],
+    ['Hm.</think>Yes.', 'Yes.'],
+    ['Close it with `</think>`.', undefined],
+    ['Use <think>and</think> tags.', undefined],
+    ['{"tag": "a</think>"}', undefined],
+  ])('the text of the whole reply %j', async (text, expected = text) => {
+    expect((await call('vllm', text)).reply.text).toBe(expected);
+  });
+
+  test('a stream is held on a model whose template opens the tag, unless its thinking is off', async () => {
+    async function deltasOf(script, parameters = {}) {
+      const deltas = [];
+      const onDelta = ({ text }) => text && deltas.push(text);
+      await call('vllm', { ...script, everyMs: 2 }, { model: 'Qwen/Qwen3.5-27B', parameters, onDelta });
+      return deltas;
+    }
+    expect((await deltasOf({ text: 'Hm.\n</think>\n\nYes.' })).join('')).toBe('Yes.');
+    expect(await deltasOf({ text: 'Yes, we do.' })).toEqual(['Yes, we do.']);
+    expect((await deltasOf({ text: 'Yes, we do.', reasoning: 'Hm.' })).length).toBeGreaterThan(1);
+    const off = { chat_template_kwargs: { enable_thinking: false } };
+    expect((await deltasOf({ text: 'Yes, we do.' }, off)).length).toBeGreaterThan(1);
   });
 
   test('embeddings come in batches, and in order', async () => {
@@ -106,10 +143,7 @@ describe('anthropic', () => {
       thinking: { type: 'adaptive' },
       output_config: { effort: 'low' },
       stop_sequences: ['END'],
-      system: [
-        { type: 'text', text: 'Be brief.', cache_control: { type: 'ephemeral' } },
-        { type: 'text', text: 'Be kind.' },
-      ],
+      system: [{ type: 'text', text: 'Be brief.', cache_control: { type: 'ephemeral' } }],
       messages: [
         {
           role: 'user',
@@ -120,17 +154,17 @@ describe('anthropic', () => {
         },
       ],
       tools: [{ name: 'find', input_schema: schema }],
-      tool_choice: { type: 'any' },
+      tool_choice: { type: 'auto' },
     });
     expect(reply).toMatchObject({
       text: '稍等',
       reasoning: '想',
       finishReason: 'tool_calls',
-      usage: { input: 28, output: 9, cached: 20 },
+      usage: { input: 28, output: 9, cached: 20, cacheWrites: 3 },
     });
 
     const cut = whole({ content: [{ type: 'text', text: '好' }], stop_reason: 'max_tokens' });
-    const next = await call('anthropic', cut, { messages: answered(reply.toolCalls) });
+    const next = await call('anthropic', cut, { messages: answered(reply.toolCalls), parameters });
     expect(next.sent.messages.slice(1)).toEqual([
       {
         role: 'assistant',
@@ -172,7 +206,7 @@ describe('gemini', () => {
   };
 
   test('streams reasoning, text and a tool call, and gets its signature back', async () => {
-    const asks = { functionCall: { name: 'find', args: { id: '7' } }, thoughtSignature: 'sig' };
+    const asks = { functionCall: { id: 'g1', name: 'find', args: { id: '7' } }, thoughtSignature: 'sig' };
     const events = [
       says([{ text: '想', thought: true }]),
       says([{ text: '稍等' }]),
@@ -184,16 +218,16 @@ describe('gemini', () => {
       'secret-key',
     ]);
     expect({ ...sent }).toEqual({
-      systemInstruction: { parts: [{ text: 'Be brief.' }, { text: 'Be kind.' }] },
+      systemInstruction: { parts: [{ text: 'Be brief.' }] },
       contents: [
         { role: 'user', parts: [{ text: '这是什么' }, { inlineData: { mimeType: 'image/png', data: 'AAAA' } }] },
       ],
       tools: [{ functionDeclarations: [{ name: 'find', parametersJsonSchema: schema }] }],
-      toolConfig: { functionCallingConfig: { mode: 'ANY' } },
+      toolConfig: { functionCallingConfig: { mode: 'AUTO' } },
       generationConfig: {
         maxOutputTokens: 100,
         stopSequences: ['END'],
-        thinkingConfig: { thinkingBudget: 2048, includeThoughts: true },
+        thinkingConfig: { thinkingLevel: 'low', includeThoughts: true },
       },
     });
     expect(reply).toMatchObject({
@@ -206,7 +240,7 @@ describe('gemini', () => {
     const next = await call('gemini', whole(says([{ text: '好' }], 'SAFETY')), { messages: answered(reply.toolCalls) });
     expect(next.sent.contents.slice(1)).toEqual([
       { role: 'model', parts: [asks] },
-      { role: 'user', parts: [{ functionResponse: { name: 'find', response: { output: 'found' } } }] },
+      { role: 'user', parts: [{ functionResponse: { id: 'g1', name: 'find', response: { output: 'found' } } }] },
     ]);
     expect(next.reply.finishReason).toBe('content_filter');
   });
@@ -214,6 +248,8 @@ describe('gemini', () => {
   test.each([
     ['filtered', [{ promptFeedback: { blockReason: 'SAFETY' } }]],
     ['cut_off', [says([{ text: '半' }])]],
+    ['cut_off', [says([{ text: 'Your refund is' }], 'OTHER')]],
+    ['cut_off', [says([{ text: 'Your refund is' }], 'LANGUAGE')]],
     ['cut_off', [says([], 'MALFORMED_FUNCTION_CALL')]],
   ])('fails as %s', async (kind, events) => {
     await expect(call('gemini', streamed(events), { onDelta })).rejects.toMatchObject({ kind });

@@ -6,7 +6,11 @@ import { type Consumer, exchange } from './exchange';
 import { type Fields, fields } from './loose';
 import { PRESETS } from './presets';
 import type { Ask, ProviderKind } from './protocol';
+import { adapting } from './quirks/adapting';
+import type { Fitted } from './quirks/fit';
+import { type Quirks, quirksOf } from './quirks/table';
 import { ReplyBuilder } from './reply-builder';
+import type { Start } from './think-tags';
 import { withoutKey } from './upstream-error';
 
 const LIST_TIMEOUT_MS = 10_000;
@@ -48,7 +52,7 @@ function replyConsumer(reply: ReplyBuilder, body: BodyReader): Consumer<ModelRep
 
 /** Azure's dated API, which a base URL asks for with ?api-version=, names the deployment in the path. */
 function basePath({ pathname, searchParams }: URL, kind: ProviderKind, model?: string) {
-  const path = pathname.replace(/\/+$/, '').replace(/\/chat\/completions$/, '');
+  const path = pathname.replace(/\/+$/, '').replace(/\/(chat\/completions|responses)$/, '');
   if (kind === 'anthropic') return path || '/v1';
   if (kind === 'gemini') return path || '/v1beta';
   if (kind !== 'azure' || /\/(v1|deployments\/[^/]+)$/.test(path)) return path;
@@ -57,21 +61,38 @@ function basePath({ pathname, searchParams }: URL, kind: ProviderKind, model?: s
   return model ? `${root}/deployments/${encodeURIComponent(model)}` : root;
 }
 
+/** Azure serves Responses only under its undated API. */
+function pathOf(address: URL, kind: ProviderKind, { path }: Ask, model?: string): string {
+  if (kind === 'azure' && path === '/responses')
+    return `${address.pathname.replace(/\/openai\b.*|\/+$/, '')}/openai/v1${path}`;
+  return (
+    basePath(address, kind, model) + path + (path.includes('?') ? address.search.replace('?', '&') : address.search)
+  );
+}
+
+/** Holding a reply costs nothing unless it is on its way to a client, so only then must the model be known for it. */
+function startOf({ quirks, parameters, onDelta, startsInReasoning }: Fitted): Start {
+  const { enable_thinking, thinking } = { ...parameters, ...fields(parameters.chat_template_kwargs) } as Fields;
+  const isOff = enable_thinking === false || thinking === false || parameters.reasoning_effort === 'none';
+  if ((startsInReasoning || quirks.startsInReasoning) && !isOff) return 'probably_reasoning';
+  return onDelta ? 'in_text' : 'possibly_reasoning';
+}
+
 const isVector = (value: unknown): value is number[] =>
   Array.isArray(value) && value.length > 0 && value.every(Number.isFinite);
 
 /** A provider that is reached over HTTP. */
 export function remoteProvider({ kind, baseUrl, apiKey }: Connection): Provider {
   const address = new URL(baseUrl);
-  const { origin, search } = address;
-  const protocol = PRESETS[kind].protocol(address);
+  const { origin } = address;
+  const { protocol } = PRESETS[kind];
   const headers = Object.entries({
     'content-type': 'application/json',
     // Without this header, a server may compress as it likes.
     'accept-encoding': 'identity',
     ...protocol.headers(apiKey),
   }).flat();
-  const sharedPath = kind === 'azure' ? undefined : basePath(address, kind);
+  const chosen: Quirks = /\/responses\/*$/.test(address.pathname) ? { responses: 'always' } : {};
 
   const hideKey = (error: unknown) => {
     throw error instanceof ModelFailure ? withoutKey(error, apiKey) : error;
@@ -82,18 +103,20 @@ export function remoteProvider({ kind, baseUrl, apiKey }: Connection): Provider 
     consumer: Consumer<Result>,
     how: { timeout: number; model?: string; signal?: HangUp },
   ) {
-    const query = ask.path.includes('?') ? search.replace('?', '&') : search;
-    const path = (sharedPath ?? basePath(address, kind, how.model)) + ask.path + query;
+    const path = pathOf(address, kind, ask, how.model);
     const body = ask.body && JSON.stringify(ask.body);
     const outgoing = { origin, path, method: body ? 'POST' : 'GET', headers, body };
     return exchange(outgoing, consumer, how.timeout, how.signal).catch(hideKey);
   }
 
+  function chat(call: Fitted): Promise<ModelReply> {
+    const reply = new ReplyBuilder(call.onDelta, startOf(call));
+    const ask = protocol.chat(call, reply);
+    return send(ask, replyConsumer(reply, new BodyReader(reply, ask.read)), call);
+  }
+
   return {
-    complete(call) {
-      const reply = new ReplyBuilder(call.onDelta);
-      return send(protocol.chat(call), replyConsumer(reply, new BodyReader(reply, protocol.reader(reply))), call);
-    },
+    complete: adapting((model) => ({ ...quirksOf(kind, model), ...chosen }), chat),
 
     async embed(model, texts) {
       const { embedding } = protocol;

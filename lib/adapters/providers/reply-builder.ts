@@ -1,7 +1,7 @@
 import type { Usage } from '@/lib/domain/conversation/turn';
 import { ModelFailure } from '@/lib/runtime/model/failure';
-import type { Delta, FinishReason, ModelReply } from '@/lib/runtime/ports/models';
-import { ThinkTags } from './think-tags';
+import type { Delta, Extras, FinishReason, ModelReply } from '@/lib/runtime/ports/models';
+import { type Start, ThinkTags } from './think-tags';
 import { addFragment, endsInMidCall, finishCalls, type ToolDrafts, type ToolFragment } from './tool-calls';
 
 function finishReasonOf(word: string): FinishReason {
@@ -9,7 +9,8 @@ function finishReasonOf(word: string): FinishReason {
   if (/length|max_?(output_?|new_?)?tokens?|token_?limit|context_window/i.test(word)) return 'length';
   if (/filter|safety|refusal|recitation|blocklist|prohibited|sensitive|spii|guardrail/i.test(word))
     return 'content_filter';
-  if (/error|abort|cancel|insufficient|malformed|timeout|fail/i.test(word)) throw new ModelFailure('cut_off', word);
+  if (/error|abort|cancel|insufficient|malformed|timeout|fail|pause_turn|^other$/i.test(word))
+    throw new ModelFailure('cut_off', word);
   return 'stop';
 }
 
@@ -38,20 +39,22 @@ export class ReplyBuilder {
   done = false;
   /** A finish reason came in a frame of its own, so only the usage can be missing. */
   closed = false;
+  readonly extras: Omit<Extras, 'text'> = {};
   private finishReason?: FinishReason;
   private readonly said = new Channel();
   private readonly thought = new Channel();
   private readonly drafts: ToolDrafts = [];
-  private readonly tags = new ThinkTags({
-    text: (text) => {
-      this.said.fresh += text;
-    },
-    reasoning: (text) => {
-      this.thought.fresh += text;
-    },
-  });
+  private readonly tags: ThinkTags;
 
-  constructor(private readonly onDelta?: (delta: Delta) => void) {}
+  constructor(
+    private readonly onDelta?: (delta: Delta) => void,
+    start: Start = 'in_text',
+  ) {
+    const into = (channel: Channel) => (text: string) => {
+      channel.fresh += text;
+    };
+    this.tags = new ThinkTags({ text: into(this.said), reasoning: into(this.thought) }, start);
+  }
 
   text(piece: string) {
     if (!piece) return;
@@ -62,7 +65,22 @@ export class ReplyBuilder {
   reasoning(piece: string) {
     if (!piece) return;
     this.progress();
+    this.tags.separated();
     this.thought.fresh += piece;
+  }
+
+  /** The words in which the model declines, which are also its text. */
+  refusal(piece: string) {
+    if (!piece) return;
+    this.extras.refusal = true;
+    this.text(piece);
+  }
+
+  describe(name: 'annotations' | 'logprobs', more: readonly unknown[]) {
+    if (!more.length) return;
+    const all = this.extras[name] ?? [];
+    for (const item of more) all.push(item);
+    this.extras[name] = all;
   }
 
   toolCall(fragment: ToolFragment) {
@@ -88,7 +106,7 @@ export class ReplyBuilder {
 
   end(): ModelReply {
     if (!this.done && !this.finishReason) throw new ModelFailure(this.frames ? 'cut_off' : 'empty');
-    this.tags.end();
+    this.tags.end(this.finishReason === 'length');
     // A relay closes a stream that broke with a [DONE] of its own.
     if (!this.finishReason && endsInMidCall(this.drafts)) throw new ModelFailure('cut_off');
     const reason = this.finishReason ?? 'stop';
@@ -105,11 +123,13 @@ export class ReplyBuilder {
       finishReason: reason === 'stop' && toolCalls.length ? 'tool_calls' : reason,
       frames: this.frames,
       usage: this.usage,
+      extras: Object.keys(this.extras).length ? { ...this.extras, text: this.said.all } : undefined,
+      startedInReasoning: this.tags.startedInside,
     };
   }
 
   /** Output after a finish reason shows that it came early. */
-  private progress() {
+  progress() {
     this.frames++;
     this.finishReason = undefined;
     this.closed = false;

@@ -1,14 +1,32 @@
 const OPEN = '<think>';
 const CLOSE = '</think>';
 
+/**
+ * Whether a reply that does not open with `<think>` may still be inside it, because the chat template opened the tag.
+ * Text that is `possibly` or `probably` reasoning is held until the tag closes or the reply ends.
+ */
+export type Start = 'in_text' | 'possibly_reasoning' | 'probably_reasoning';
+
 type Sink = { text(text: string): void; reasoning(text: string): void };
 
-/** Splits off a `<think>` block that opens the reply, wherever the deltas cut its tags. */
+/** Splits off the reasoning that opens a reply, wherever the deltas cut its tags. */
 export class ThinkTags {
-  private place: 'start' | 'inside' | 'after' | 'text' = 'start';
+  /** The tag closed without having opened. */
+  startedInside = false;
+  private place: 'start' | 'unsure' | 'inside' | 'after' | 'text' = 'start';
   private held = '';
+  /** What is held while unsure, but for its last few characters, so that it is searched only once. */
+  private searched = '';
 
-  constructor(private readonly sink: Sink) {}
+  constructor(
+    private readonly sink: Sink,
+    private start: Start,
+  ) {}
+
+  /** The server sends reasoning in a field of its own, so the text holds none. */
+  separated() {
+    this.start = 'in_text';
+  }
 
   push(piece: string) {
     if (this.place === 'text') return this.sink.text(piece);
@@ -16,21 +34,40 @@ export class ThinkTags {
     if (this.place === 'start') {
       const opening = this.held.trimStart();
       if (opening.startsWith(OPEN)) this.enter('inside', opening.slice(OPEN.length));
-      else if (!OPEN.startsWith(opening)) this.enter('text', this.held);
-    } else if (this.place === 'inside') this.readThought();
+      else if (!OPEN.startsWith(opening)) this.enter(this.start === 'in_text' ? 'text' : 'unsure', this.held);
+    } else if (this.place === 'unsure') this.lookForClose();
+    else if (this.place === 'inside') this.readThought();
     else if (this.held.trim()) this.enter('text', this.held.trimStart());
   }
 
-  end() {
-    if (this.place === 'inside') this.sink.reasoning(this.held);
-    else if (this.held.trim()) this.sink.text(this.held);
-    this.held = '';
+  /** A reply that the token limit cut short may never have left its reasoning. */
+  end(wasCut: boolean) {
+    const rest = this.searched + this.held;
+    const isThought = this.place === 'unsure' && wasCut && this.start === 'probably_reasoning';
+    if (this.place === 'inside' || isThought) this.sink.reasoning(rest);
+    else if (rest.trim()) this.sink.text(rest);
+    this.searched = this.held = '';
   }
 
   private enter(place: ThinkTags['place'], rest: string) {
     this.place = place;
-    this.held = '';
+    this.searched = this.held = '';
     this.push(rest);
+  }
+
+  private lookForClose() {
+    const close = this.held.indexOf(CLOSE);
+    if (close < 0) {
+      this.searched += this.held.slice(0, -CLOSE.length);
+      this.held = this.held.slice(-CLOSE.length);
+      return;
+    }
+    const before = this.searched + this.held.slice(0, close);
+    // A reply may speak of the tags, or quote one in its JSON.
+    const isMention =
+      this.start === 'possibly_reasoning' && (before.includes(OPEN) || /[`"“ ]$|^\s*\{\s*"[^\n]*$/.test(before));
+    this.startedInside = !isMention;
+    this.enter(isMention ? 'text' : 'inside', this.searched + this.held);
   }
 
   private readThought() {

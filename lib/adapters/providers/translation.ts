@@ -22,12 +22,17 @@ const OPENAI_ONLY = new Set(
 );
 
 /** A caller could otherwise replace the released prompt, or slip words past the guards. */
-const WOVEN = /^(system|system_?instruction|contents|cached_?content)$/i;
+const WOVEN =
+  /^(system|system_?instruction|instructions|contents|input|prompt|cached_?content|conversation|previous_response_id)$/i;
 
 export const nativeFields = (parameters: Fields): Fields =>
-  Object.fromEntries(Object.entries(parameters).filter(([name]) => !OPENAI_ONLY.has(name) && !WOVEN.test(name)));
+  Object.fromEntries(
+    Object.entries(parameters).filter(
+      ([name, value]) => value !== undefined && !OPENAI_ONLY.has(name) && !WOVEN.test(name),
+    ),
+  );
 
-/** These APIs take instructions apart from the turns. Their order is kept, so the stable part still comes first. */
+/** These APIs take instructions apart from the turns. */
 export const instructionsOf = (messages: Message[]) =>
   messages
     .filter(isInstruction)
@@ -56,7 +61,15 @@ export function alternate(turns: { role: string; parts: unknown[] }[]) {
   return joined;
 }
 
-export const functionsOf = (parameters: Fields) => items(parameters.tools).map((tool) => fields(fields(tool).function));
+export const functionsOf = (parameters: Fields) =>
+  items(parameters.tools)
+    .map(fields)
+    .map((tool) => {
+      if (!tool.function)
+        throw new ModelFailure('rejected', `it takes no tool of type "${words(tool.type).slice(0, 40)}"`);
+      return fields(tool.function);
+    });
+
 export const forcedFunction = (parameters: Fields) => words(fields(fields(parameters.tool_choice).function).name);
 export const argumentsOf = (call: ToolCall) => fields(parseJson(call.function.arguments));
 export const stopsOf = ({ stop }: Fields) => (stop ? [stop].flat() : undefined);

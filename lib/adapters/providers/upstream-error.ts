@@ -4,7 +4,15 @@ import { type FailureKind, ModelFailure } from '@/lib/runtime/model/failure';
 import { type Fields, fields, items, words } from './loose';
 
 const LONGEST_DETAIL = 400;
+const LONGEST_READ = 1000;
 const KEY_FRAGMENT = 6;
+
+/** FastAPI's list, without the values that it quotes. */
+const validationFaults = (detail: unknown) =>
+  items(detail)
+    .map(fields)
+    .map(({ loc, msg }) => `${items(loc).join('.')}: ${words(msg)}`)
+    .join('; ');
 
 function messageOf(body: Fields) {
   const error = fields(body.error);
@@ -13,6 +21,7 @@ function messageOf(body: Fields) {
     words(body.error) ||
     words(body.message) ||
     words(body.detail) ||
+    validationFaults(body.detail ?? fields(body.message).detail) ||
     words(body.msg) ||
     words(fields(body.base_resp).status_msg);
   const parameter = words(error.param);
@@ -30,21 +39,46 @@ function retryAfterMs(headers: IncomingHttpHeaders, body: Fields): number | unde
   return ms === undefined ? undefined : Math.max(0, ms);
 }
 
-function kindOf(status: number, code: string): FailureKind {
-  if (status === 401 || status === 403) return 'unauthorized';
+/** Providers give these causes under any status, so their codes and words decide. */
+const CAUSES: [FailureKind, RegExp][] = [
+  [
+    'no_credit',
+    // Not "insufficient_quota" alone: at DashScope that is a passing limit.
+    /arrearage|credit.balance|insufficient.(account.)?balance|billing_(hard_limit|not_active)|exceeded_current_quota|insufficient_quota.*openai\.com|余额不足|欠费/i,
+  ],
+  ['forbidden', /unsupported_country|location is not supported|not available in your (region|country)/i],
+  ['unauthorized', /api.key.(not.valid|invalid|expired)|(invalid|incorrect).api.key/i],
+  [
+    'too_long',
+    /context_length_exceeded|exceed_context_size|(maximum|exceeds?( the)?( available)?) context|prompt is too long|input token count.*exceeds|range of input length|longer than the maximum model length/i,
+  ],
+  ['filtered', /content_?(filter|policy)|data_?inspection/i],
+  ['not_found', /model.not.(found|exist)/i],
+  // llama.cpp answers 500 for a chat template's refusal, which no retry would mend.
+  ['rejected', /jinja|raise_exception/i],
+];
+
+function causeIn(body: Fields): FailureKind | undefined {
+  const { code = body.code, type } = fields(body.error);
+  const said = `${words(code)} ${words(type)} ${messageOf(body).slice(0, LONGEST_READ)}`;
+  return CAUSES.find(([, signs]) => signs.test(said))?.[0];
+}
+
+function kindOf(status: number): FailureKind {
+  if (status === 401) return 'unauthorized';
   if (status === 402) return 'no_credit';
-  // "insufficient_quota" too: at some providers it is a passing limit.
+  if (status === 403) return 'forbidden';
+  if (status === 413) return 'too_long';
   if (status === 429) return 'rate_limited';
   if (status === 408 || status === 409 || status >= 500) return 'failed';
-  if (status < 400 || status === 404 || status === 405) return 'not_found';
-  return /content_?(filter|policy)|data_?inspection/i.test(code) ? 'filtered' : 'rejected';
+  return status < 400 || status === 404 || status === 405 ? 'not_found' : 'rejected';
 }
 
 /** The failure that an error status stands for. A redirect is one too: the key goes to no other address. */
 export function failureOfStatus(status: number, headers: IncomingHttpHeaders, text: string): ModelFailure {
   const parsed = parseJson(text);
   const body = fields(items(parsed)[0] ?? parsed);
-  const kind = kindOf(status, words(fields(body.error).code));
+  const kind = (status === 401 ? undefined : causeIn(body)) ?? kindOf(status);
   // A refusal of a key tends to quote it.
   const said = kind === 'unauthorized' ? '' : messageOf(body);
   return new ModelFailure(kind, said ? `${said} (HTTP ${status})` : `HTTP ${status}`, retryAfterMs(headers, body));
@@ -60,7 +94,11 @@ export function isError(event: Fields): boolean {
 }
 
 /** An error inside a 200. */
-export const failureOfEvent = (event: Fields) => new ModelFailure('failed', messageOf(event));
+export function failureOfEvent(event: Fields): ModelFailure {
+  const kind = causeIn(event);
+  // Never "rejected": that call is made again at once, and part of this reply may have gone out.
+  return new ModelFailure(kind && kind !== 'rejected' && kind !== 'not_found' ? kind : 'failed', messageOf(event));
+}
 
 /** Shortens what the upstream said, and takes out every word that holds part of the key. */
 export function withoutKey(failure: ModelFailure, key: string): ModelFailure {

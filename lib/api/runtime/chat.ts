@@ -3,6 +3,7 @@ import type { Outlet } from '@/lib/runtime/outlet';
 import { renderTurn, runTurn } from '@/lib/runtime/pipeline';
 import { completionJson, createFrames } from '@/lib/runtime/stream/frames';
 import { createPacer } from '@/lib/runtime/stream/pacer';
+import { messagesOf } from '@/lib/runtime/weave/weave';
 import { asProblem } from '../unexpected';
 import { type Call, errorBody, type Headers, headersOf, sendJson, sendProblem } from './call';
 import { CallerHangUp } from './hang-up';
@@ -58,8 +59,7 @@ function streamOutlet(call: Call, model: string, includeUsage: boolean): Outlet 
     },
     onDelta: pacer.push,
     end(reply) {
-      const { toolCalls, finishReason, usage } = reply;
-      open().end(frames.finish(pacer.end(), { toolCalls, finishReason, usage: includeUsage ? usage : undefined }));
+      open().end(frames.finish(pacer.end(), includeUsage ? reply : { ...reply, usage: undefined }));
       return reply.text || reply.reasoning ? pacer.redraws(reply.frames) : undefined;
     },
     fail(problem) {
@@ -88,6 +88,6 @@ export async function render(call: Call) {
   const { run, reply } = await renderTurn(call.services.ports, turnRequest);
   const { bundle, arm, trace } = run.turn;
   const skipped = trace.verdicts.filter(({ reason }) => reason === 'needs_model').map(({ guard }) => guard);
-  const body = { bundle, arm, messages: trace.messages, reply, skipped: skipped.length ? skipped : undefined };
+  const body = { bundle, arm, messages: messagesOf(run), reply, skipped: skipped.length ? skipped : undefined };
   sendJson(call.response, 200, headersOf(run.turn), JSON.stringify(body));
 }

@@ -7,6 +7,21 @@ import { Fields, Id, MOST_MESSAGES } from '@/lib/runtime/request-fields';
 import { readJson } from './body';
 import { type Call, header } from './call';
 
+const Absent = (en: string, zh: string) => z.custom((value) => value == null, worded({ en, zh })).optional();
+
+const Legacy = Absent('is not supported: use tools and tool_choice', '不受支持：请改用 tools 和 tool_choice');
+
+/** The gates read a call's arguments as JSON, and a custom tool has none. */
+const Tools = z
+  .custom(
+    (tools) => !Array.isArray(tools) || tools.every((tool) => tool?.type !== 'custom'),
+    worded({
+      en: 'has a custom tool, which is not supported: use a function',
+      zh: '不支持 custom 类型的工具：请改用 function',
+    }),
+  )
+  .optional();
+
 const Body = z.looseObject({
   model: z.string().max(1000).nullish(),
   messages: z.array(SourcedMessage).max(MOST_MESSAGES).default([]),
@@ -15,6 +30,10 @@ const Body = z.looseObject({
   n: z
     .custom((n) => n === 1, worded({ en: 'must be 1: a turn has one reply', zh: '必须为 1：每轮对话只有一个回复' }))
     .nullish(),
+  tools: Tools,
+  functions: Legacy,
+  function_call: Legacy,
+  audio: Absent('is not supported: replies are text', '不受支持：回复只有文字'),
   user: Id,
   reins: z
     .strictObject({ conversation: Id, input: Fields, facts: Fields, channel: Id, locale: Id, device: Id, scenario: Id })

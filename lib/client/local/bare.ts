@@ -3,9 +3,9 @@ import type { PromptDocument } from '@/lib/domain/prompt/compile';
 import { fill, type Part } from '@/lib/domain/prompt/languages/flat';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import { DEFAULT_MEMORY } from '@/lib/domain/prompt/sections/memory';
-import { PLAIN_INSTRUCTION } from '@/lib/runtime/guards/emoji';
 import { latestWithin } from '@/lib/runtime/memory/window';
-import { isBlank } from '@/lib/runtime/weave/weave';
+import { isBlank, layOut } from '@/lib/runtime/weave/layout';
+import { standingInstructions } from '@/lib/runtime/weave/weave';
 import type { Message, RenderRequest, Values } from '../types';
 import { settingsOf } from './pipeline';
 
@@ -26,7 +26,7 @@ export type Bare = ReturnType<typeof settingsOf> & {
   schema: Prompt['input_schema'];
 };
 
-/** The keys that add nothing to the messages. Any other, a new one too, takes the whole pipeline. */
+/** The keys that add nothing to a turn's messages but standing instructions. Any other, a new one too, takes the whole pipeline. */
 const BARE_KEYS = new Set<string>([
   'id',
   'name',
@@ -46,17 +46,23 @@ const BARE_KEYS = new Set<string>([
 
 const isGiven = (part: Part) => typeof part === 'string' || part.root === 'input' || part.root === 'facts';
 
-function plainOf(own: Own[]): Own[] {
-  const plain = own.map(({ role, parts }): Own => {
+const plainOf = (own: Own[]): Own[] =>
+  own.map(({ role, parts }): Own => {
     if (role === 'user') return ownOf(role, parts);
     const isStatic = parts.every((part) => typeof part === 'string');
     return isStatic ? ownOf(role, [stripEmoji(parts.join(''))]) : ownOf(role, parts, true);
   });
-  const spoken = own.findIndex(({ role }) => role !== 'system');
-  return plain.toSpliced(spoken < 0 ? own.length : spoken, 0, ownOf('system', [PLAIN_INSTRUCTION]));
+
+function firstSpoken(messages: Pick<Message, 'role'>[]): number {
+  const spoken = messages.findIndex(({ role }) => role !== 'system');
+  return spoken < 0 ? messages.length : spoken;
 }
 
-export function bareOf({ messages, model, input_schema }: Prompt, document: PromptDocument): Bare | undefined {
+const withStanding = (own: Own[], instructions: string[]): Own[] =>
+  own.toSpliced(firstSpoken(own), 0, ...instructions.map((text) => ownOf('system', [text])));
+
+export function bareOf(prompt: Prompt, document: PromptDocument): Bare | undefined {
+  const { messages, model, input_schema } = prompt;
   if (model.table || !Object.keys(document).every((key) => BARE_KEYS.has(key))) return;
   const own: Own[] = [];
   for (const { role, content } of messages) {
@@ -64,7 +70,12 @@ export function bareOf({ messages, model, input_schema }: Prompt, document: Prom
     if (!parts?.every(isGiven)) return;
     own.push(ownOf(role, parts));
   }
-  return { ...settingsOf(model), own, plain: plainOf(own), schema: input_schema };
+  return {
+    ...settingsOf(model),
+    own: withStanding(own, standingInstructions(prompt, false)),
+    plain: withStanding(plainOf(own), standingInstructions(prompt, true)),
+    schema: input_schema,
+  };
 }
 
 const isValues = (values: unknown) => values === undefined || (values as object | null)?.constructor === Object;
@@ -117,5 +128,6 @@ export function renderBare(
     messages.push({ role, content });
   }
   for (const { role, content } of said) messages.push({ role, content });
-  return messages;
+  const dialogue = messages.splice(firstSpoken(messages));
+  return layOut(messages, dialogue) as Message[];
 }

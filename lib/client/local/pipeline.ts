@@ -9,6 +9,7 @@ import type { Ports } from '@/lib/runtime/ports';
 import { prepare } from '@/lib/runtime/prepare';
 import { Fields, Id, MOST_MESSAGES } from '@/lib/runtime/request-fields';
 import { type Run, startRun } from '@/lib/runtime/run';
+import { messagesOf } from '@/lib/runtime/weave/weave';
 import { ReinsError } from '../error';
 import type { Message, Values } from '../types';
 
@@ -103,7 +104,7 @@ export async function renderFully(bundle: Bundle, request: Request, context?: Va
   const shortcut = await prepare(run);
   refuseGaps(run);
   return {
-    messages: run.turn.trace.messages as Message[],
+    messages: messagesOf(run) as Message[],
     reply: shortcut?.text,
     plain: run.plain,
     ...settingsOf(chooseModel(run.prompt.model, run.scope)),

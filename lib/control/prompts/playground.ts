@@ -103,7 +103,8 @@ export const renderPlaygroundTurn = operation({
   permission: 'playground:run',
   input: TrialInput,
   output: z.object({
-    messages: z.custom<Trace['messages']>().meta({ type: 'array' }),
+    sent: z.custom<Trace['messages']>().meta({ type: 'array', description: 'The messages as the model gets them' }),
+    messages: z.custom<Trace['messages']>().meta({ type: 'array', description: 'The same, in pieces with origins' }),
     origins: z.custom<Trace['origins']>().meta({ type: 'array' }),
     model: z.string(),
     parameters: Values.describe('Tools and settings'),

@@ -17,6 +17,7 @@ export type CatalogEntry = {
   model: string;
   switch: string;
   price?: Price;
+  startsInReasoning?: boolean;
   /** By the wait that counts as slow, so that one prompt's impatience moves no other's traffic. */
   breakers: Map<number, Breaker>;
 };
@@ -44,6 +45,7 @@ export async function createCatalog({ db, changes, secrets }: Core, onProviderCh
       model,
       switch: setting?.switch ?? 'auto',
       price: setting && priceOf(setting),
+      startsInReasoning: setting?.startsInReasoning,
     };
   }
 

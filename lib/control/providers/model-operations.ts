@@ -100,7 +100,7 @@ export const changeModel = operation({
       const before = await tx.modelSetting.findUnique({ where });
       const saved = await tx.modelSetting.upsert({ where, create: { project, model, ...data }, update: data });
       const after = { switch: Switch.parse(saved.switch), price: priceOf(saved) ?? null };
-      if (after.switch === 'auto' && !after.price) await tx.modelSetting.delete({ where });
+      if (after.switch === 'auto' && !after.price && !saved.startsInReasoning) await tx.modelSetting.delete({ where });
       await audit(tx, context, {
         action: 'model.changed',
         subject: `model:${model}`,

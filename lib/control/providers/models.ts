@@ -43,6 +43,7 @@ export async function createModels(core: Core): Promise<Models> {
     return {
       provider: entry.provider,
       model: entry.model,
+      startsInReasoning: entry.startsInReasoning,
       switchedOff: entry.switch === 'open',
       breaker: watched ? breakerOf(entry, breaker === true ? 0 : breaker.slow) : undefined,
     };

@@ -7,11 +7,10 @@ import { Name } from '@/lib/domain/name';
 import { worded } from '@/lib/domain/parse';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { ModelFailure } from '@/lib/runtime/model/failure';
-import { TEST_MESSAGES } from '@/lib/runtime/model/probe';
 import { audit } from '../audit/audit';
 import { type Context, operation } from '../operation';
 import { listOf, Moment, pageOf, paging } from '../paging';
-import { connect, keyBinding } from './connections';
+import { connect, keyBinding, TEST_MESSAGES } from './connections';
 import { requireUnused } from './in-use';
 
 const TEST_TIMEOUT_MS = 20_000;
@@ -138,6 +137,12 @@ export const putProvider = operation({
         sealedKey: apiKey ? secrets.seal(apiKey, keyBinding({ project, id, baseUrl })) : kept,
       };
       const saved = await tx.provider.upsert({ where, create: { project, id, ...data }, update: data });
+      // What the sandbox saw was true of the server that was there.
+      if (before?.baseUrl !== baseUrl)
+        await tx.modelSetting.updateMany({
+          where: { project, model: { startsWith: `${id}/` } },
+          data: { startsInReasoning: false },
+        });
       await audit(tx, context, {
         action: 'provider.saved',
         subject: `provider:${id}`,

@@ -3,12 +3,12 @@ import { rangesOf } from '@/lib/domain/release/watch';
 import { judgeOf } from '@/lib/domain/sandbox/grade';
 import { interestOf, reportOn, type Setting } from '@/lib/domain/sandbox/report';
 import { sum } from '@/lib/domain/statistics/averages';
-import { probeModels } from '@/lib/runtime/model/probe';
 import { audit } from '../audit/audit';
 import { task } from '../background';
 import { findRelease, lockEnvironment, type Release, subjectOf } from '../releases/store';
 import type { Services } from '../services';
 import type { benchOf } from './plan';
+import { probeModels } from './probe';
 import { readResults } from './results';
 import { releaseOf } from './status';
 
@@ -31,17 +31,19 @@ export const writeReport = task({
 });
 
 export async function finish(
-  { db, ports, offload }: Services,
+  services: Services,
   release: Release,
   run: SandboxRun,
   { bench, candidate, live }: Awaited<ReturnType<typeof benchOf>>,
 ) {
+  const { db, offload } = services;
   const { id: runId, releaseId } = run;
   const { isRetest } = releaseOf(run);
-  const refused = await probeModels(ports.models, release.project, candidate);
+  const { faults, notes } = await probeModels(services, release.project, candidate);
   const report = await offload(writeReport, {
     runId,
-    modelFaults: refused.map(({ details }) => details.cause),
+    modelFaults: faults,
+    modelNotes: notes,
     ranges: rangesOf(candidate.prompt, live?.prompt),
     judge: (bench.judge && judgeOf(bench.judge.prompt)) ?? null,
   });

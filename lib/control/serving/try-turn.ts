@@ -11,6 +11,7 @@ import type { Ports } from '@/lib/runtime/ports';
 import type { Address } from '@/lib/runtime/ports/conversations';
 import type { Delta, ModelReply } from '@/lib/runtime/ports/models';
 import { newRequestId, type TurnRequest } from '@/lib/runtime/request';
+import { messagesOf } from '@/lib/runtime/weave/weave';
 import type { Services } from '../services';
 
 export type Trial = Omit<
@@ -77,5 +78,14 @@ export async function tryRender(services: Services, trial: Trial) {
   const { run, reply } = await renderTurn(...stage(services, trial, () => {}));
   const { messages, origins, retrieved, verdicts } = run.turn.trace;
   const settings = chooseModel(run.prompt.model, run.scope);
-  return { settings, messages, origins, retrieved, verdicts, parameters: parametersOf(run), reply };
+  return {
+    settings,
+    sent: messagesOf(run),
+    messages,
+    origins,
+    retrieved,
+    verdicts,
+    parameters: parametersOf(run),
+    reply,
+  };
 }

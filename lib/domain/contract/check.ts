@@ -2,7 +2,7 @@ import { LANGUAGES, languageOf } from '../detectors/language';
 import { parseJson } from '../json';
 import type { Contract } from '../prompt/sections/output';
 import type { Wording } from '../wording';
-import { piecesOf, unfenced } from './json';
+import { bareJson, piecesOf } from './json';
 import { lengthOf, truncate } from './truncate';
 
 /** One demand of a contract. With a weight, it may be missing so long as the score is high enough. */
@@ -77,7 +77,7 @@ export function checkContract(
   scope: object = {},
 ): { text: string; results: Result[] } {
   const { format, max_length, truncate_on_overflow, rules } = contract;
-  const bare = format === 'json' ? unfenced(reply) : reply;
+  const bare = format === 'json' ? bareJson(reply) : reply;
   const text = truncate_on_overflow && max_length ? truncate(bare, max_length) : bare;
   const json = format === 'json' || /^\s*[[{]/.test(text) ? parseJson(text) : undefined;
   const words = readable(text, json);

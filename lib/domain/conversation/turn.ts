@@ -5,7 +5,8 @@ import type { Message, ToolCall } from './message';
 /** What one guard did. `reason` is a code. `detail` may quote the customer, so it expires with the trace. */
 export type Verdict = { guard: string; outcome: 'pass' | 'change' | 'refuse'; reason?: string; detail?: string };
 
-export type Usage = { input: number; output: number; cached?: number };
+/** `cached` and `cacheWrites` are parts of `input`, and `reasoning` is a part of `output`. */
+export type Usage = { input: number; output: number; cached?: number; cacheWrites?: number; reasoning?: number };
 
 /** Why a message was sent to the model. */
 export type Origin =
@@ -20,7 +21,8 @@ export type Origin =
   | 'guard'
   | 'customer';
 
-export type Attempt = { model: string; ms: number; error?: string };
+/** `adapted` names the settings that the model does not take as they were given. */
+export type Attempt = { model: string; ms: number; error?: string; adapted?: string[] };
 
 /** Everything about a turn that may hold a customer's words. It expires, and can be erased. */
 export type Trace = {
@@ -31,7 +33,7 @@ export type Trace = {
   toolCalls?: ToolCall[];
   input?: Record<string, unknown>;
   facts?: Record<string, unknown>;
-  /** Exactly what the model was sent, and one origin for each message. */
+  /** What the model was sent, in the pieces that were then laid out as its messages, and one origin for each. */
   messages: Message[];
   origins: Origin[];
   retrieved: { corpus: string; row: string; score: number }[];

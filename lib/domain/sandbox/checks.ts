@@ -1,4 +1,4 @@
-import { unfenced } from '../contract/json';
+import { bareJson } from '../contract/json';
 import { findPersonalData, hasEmoji, languageOf, similarity } from '../detectors';
 import { LANGUAGES } from '../detectors/language';
 import { parseJson } from '../json';
@@ -68,11 +68,11 @@ const CHECKS: Record<CheckName, (cell: string, answer: Answer, question: Questio
     if (typeof written !== 'object' || !written || Array.isArray(written))
       unchecked('Write a JSON Schema, such as {"type": "object"}.', '请填写 JSON Schema，例如 {"type": "object"}。');
     const schema = compileJsonSchema(written as Record<string, unknown>);
-    const value = parseJson(unfenced(reply));
+    const value = parseJson(bareJson(reply));
     return value === undefined ? { en: 'It is not JSON', zh: '不是 JSON' } : schema.check(value)[0]?.message;
   },
   cel(cell, { reply, actions }, { text: question, input = {}, facts = {} }) {
-    const scope = { reply, json: parseJson(unfenced(reply)), actions, question, input, facts };
+    const scope = { reply, json: parseJson(bareJson(reply)), actions, question, input, facts };
     const { holds, error } = compileCondition(cell).evaluate(scope);
     const why = error ? ` (${error})` : '';
     if (!holds) return { en: `${cell} does not hold${why}`, zh: `不满足 ${cell}${why}` };

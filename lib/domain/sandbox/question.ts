@@ -2,7 +2,7 @@ import { type Message, textOf } from '../conversation/message';
 import type { Trace } from '../conversation/turn';
 import { historyOf, type Row } from '../corpus/row';
 import { type Checks, readColumns } from './columns';
-import { type Schema, sampleOf } from './sample-input';
+import { type Schema, sampleInput } from './sample-input';
 
 type Values = Record<string, unknown>;
 
@@ -36,8 +36,6 @@ export function spread<Item>(items: Item[], most: number): Item[] {
   const length = Math.min(most, items.length);
   return Array.from({ length }, (_, index) => items[Math.floor((index * items.length) / length)] as Item);
 }
-
-const sampleInput = (schema: Schema) => sampleOf({ ...schema, type: 'object' }) as Values;
 
 /** `skipped` counts the rows past the limit. */
 export function casesOf(rows: Row[], schema: Schema) {

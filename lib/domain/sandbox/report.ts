@@ -3,7 +3,6 @@ import { similarity } from '../detectors';
 import type { Prompt } from '../prompt/schema';
 import { sum } from '../statistics/averages';
 import { signTest } from '../statistics/sign-test';
-import type { Wording } from '../wording';
 import { changeOf } from './checks';
 import { type Checked, type Compared, Measure, measure } from './measures';
 import { risksOf } from './risks';
@@ -37,6 +36,7 @@ export const Report = z.object({
     })
     .describe('What a run of this size can detect'),
   modelFaults: z.array(Worded).describe('Models or settings that a provider refuses'),
+  modelNotes: z.array(Worded).optional().describe('What Reins changes so that a model takes the prompt'),
   flags: z
     .array(z.enum(['regression', 'rejected', 'nothing_ran']))
     .describe('Signers must give a reason to accept these'),
@@ -59,7 +59,9 @@ function reachOf(results: Compared[]): Report['reach'] {
   return { cases, smallest: smallestCaught(cases), chances };
 }
 
-export type Setting = Pick<Report, 'reused' | 'cost' | 'judge'> & { modelFaults: Wording[]; ranges?: Prompt['ratios'] };
+export type Setting = Pick<Report, 'reused' | 'cost' | 'judge' | 'modelFaults' | 'modelNotes'> & {
+  ranges?: Prompt['ratios'];
+};
 
 export function reportOn(results: Compared[], { ranges, ...setting }: Setting): Report {
   const count = (holds: (result: Compared) => boolean) => sum(results.map((result) => Number(holds(result))));

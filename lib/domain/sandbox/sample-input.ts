@@ -28,3 +28,5 @@ export function sampleOf(schema: Schema): unknown {
       return 'test'.padEnd(Math.min(schema.minLength ?? 0, 1000), '.');
   }
 }
+
+export const sampleInput = (schema: Schema = {}) => sampleOf({ ...schema, type: 'object' }) as Record<string, unknown>;

@@ -9,11 +9,14 @@ import {
   readJudgement,
   settle,
 } from '@/lib/domain/contract';
+import { textOf } from '@/lib/domain/conversation/message';
 import { Problem } from '@/lib/domain/problem';
+import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { Contract } from '@/lib/domain/prompt/sections/output';
 import { DAY_MS } from '@/lib/domain/time';
 import type { Locale } from '@/lib/domain/wording';
 import { askModel } from '../call-model';
+import type { ModelRequest } from '../ports/models';
 import { preset } from '../presets';
 import { note, occasionOf, type Run } from '../run';
 import { filterText } from './filters';
@@ -31,15 +34,32 @@ function requestKey({ turn, request, history, plain }: Run): string {
   return hash('sha256', JSON.stringify([turn.bundle, asked, history, plain]));
 }
 
+export const jsonWanted = ({ output_contract: contract }: Prompt): ModelRequest['json'] =>
+  contract?.format === 'json' ? { schema: contract.schema?.json } : undefined;
+
 export const describeFailures = (failures: Result[], locale: Locale) =>
   failures.map(({ message }) => message[locale]).join(locale === 'zh' ? '；' : '; ');
+
+/** All that the model was given as true. Examples are not: they show how to reply. */
+function groundsOf({ knowledge, turn: { trace } }: Run) {
+  const grounds = { knowledge: [...knowledge], instructions: [] as string[] };
+  trace.messages.forEach((message, at) => {
+    const origin = trace.origins[at];
+    const text = textOf(message);
+    if (message.role === 'tool') grounds.knowledge.push({ input: 'The result of a tool', output: text });
+    else if (origin === 'reference' || origin === 'summary')
+      grounds.knowledge.push({ input: 'Reference', output: text });
+    else if (origin === 'prompt' || origin === 'caller' || origin === 'context') grounds.instructions.push(text);
+  });
+  return grounds;
+}
 
 /** The reply as the contract would send it, and what is wrong with it. No failures means that it passed. */
 export async function judgeReply(run: Run, contract: Contract, reply: string) {
   const { text, results } = checkContract(contract, reply, run.scope);
-  if (text !== reply) note(run, 'contract', 'change', contract.format === 'json' ? 'unfenced' : 'truncated');
+  if (text !== reply && contract.format !== 'json') note(run, 'contract', 'change', 'truncated');
   if (needsJudge(contract, results)) {
-    const exchange = { question: run.turn.trace.question, reply: text, knowledge: run.knowledge };
+    const exchange = { question: run.turn.trace.question, reply: text, ...groundsOf(run) };
     results.push(
       ...readJudgement(contract, await askModel(run, contract.judge?.model, judgeMessages(contract, exchange))),
     );

@@ -34,18 +34,19 @@ export function streamFilter(run: Run): TextFilter {
   });
 }
 
-/** Callers show reasoning too, so no prohibited word or banned phrase gets out in it. */
-export const reasoningFilter = ({ outputLists, prompt }: Run): TextFilter =>
+/** Callers show reasoning and citations too, so no prohibited word or banned phrase gets out in them. */
+export const asideFilter = ({ outputLists, prompt }: Run): TextFilter =>
   chain(
     [...outputLists.map(({ list }) => list), prompt.output_contract?.banned].flatMap((list) => list?.filter() ?? []),
   );
 
-/** A filter cannot tell the strings of JSON from its syntax until it has all of it. */
-export function filtersJson({ plain, outputLists, prompt, request }: Run): boolean {
-  if (!plain && !outputLists.length) return false;
+export function wantsJson({ prompt, request }: Run): boolean {
   const asked = prompt.model.parameters?.response_format ?? request.parameters.response_format;
   return prompt.output_contract?.format === 'json' || /^json/.test(String((asked as { type?: unknown } | null)?.type));
 }
+
+/** A filter cannot tell the strings of JSON from its syntax until it has all of it. */
+export const filtersJson = (run: Run): boolean => (run.plain || run.outputLists.length > 0) && wantsJson(run);
 
 /** The same guards for a whole reply, which a preset can also replace. */
 export function filterText(run: Run, written: string): string {

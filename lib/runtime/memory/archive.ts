@@ -2,6 +2,7 @@ import { type Message, textOf } from '@/lib/domain/conversation/message';
 import { maskPersonalData } from '@/lib/domain/detectors';
 import { createRetriever } from '@/lib/domain/retrieval/retriever';
 import { note, type Run } from '../run';
+import { tagged } from '../weave/tags';
 import { memoryOf } from './window';
 
 const LONGEST_TEXT = 600;
@@ -29,7 +30,7 @@ export async function searchArchive(run: Run): Promise<string | undefined> {
   if (!matches.length) return;
   note(run, 'memory', 'change', 'archive_shown', String(matches.length));
   const shown = matches.map(
-    ({ row }) => `\n<earlier date="${row._id}">\nCustomer: ${row.input}\nReply: ${row.output}\n</earlier>`,
+    ({ row }) => `\n${tagged('earlier', `${row._id}\nCustomer: ${row.input}\nReply: ${row.output}`)}`,
   );
   // Another prompt may have stored these turns, without masking them.
   const masked = run.prompts.flatMap(({ safety_constraints }) => safety_constraints?.mask ?? []);

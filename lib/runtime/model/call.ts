@@ -5,7 +5,13 @@ import { ModelFailure } from './failure';
 import { pause, retryDelay } from './retry';
 
 /** One model as a request may use it. `model` is the provider's name for it. */
-export type Target = { provider: Provider; model: string; breaker?: Breaker; switchedOff: boolean };
+export type Target = {
+  provider: Provider;
+  model: string;
+  breaker?: Breaker;
+  switchedOff: boolean;
+  startsInReasoning?: boolean;
+};
 export type FindTarget = (request: ModelRequest, name: string) => Target;
 
 /** Counts what a model has used, and gives its cost. */
@@ -26,29 +32,29 @@ export function parametersOf(asked: ModelRequest['parameters'], settings: ModelS
 
 /** Tries the model and then its fallbacks, each with its retries, until one answers or output has gone out. */
 export async function callModels(request: ModelRequest, find: FindTarget, charge: Charge): Promise<ModelReply> {
-  const { settings, messages, signal, attempts } = request;
+  const { settings, messages, json, stream, signal, attempts } = request;
   const { timeout, retries } = settings;
   const parameters = parametersOf(request.parameters, settings);
   let firstOutputAt: number | undefined;
   let streamed = '';
-  const forward =
+  const onDelta =
     request.onDelta &&
     ((delta: Delta) => {
       firstOutputAt ??= Date.now();
       streamed += (delta.reasoning ?? '') + (delta.text ?? '');
       request.onDelta?.(delta);
     });
-  const onDelta = forward ?? (request.stream ? () => {} : undefined);
 
-  async function tryModel(name: string, { provider, model, breaker }: Target, hasFallback: boolean) {
+  async function tryModel(name: string, { provider, model, breaker, startsInReasoning }: Target, hasFallback: boolean) {
+    const call = { model, messages, parameters, json, timeout, signal, stream, onDelta, startsInReasoning };
     for (let tries = 1; ; tries++) {
       if (signal?.aborted) return new ModelFailure('cancelled');
       const startedAt = Date.now();
       try {
-        const reply = await provider.complete({ model, messages, parameters, timeout, signal, onDelta });
+        const reply = await provider.complete(call);
         const now = Date.now();
         const slow = typeof settings.breaker === 'object' && (firstOutputAt ?? now) - startedAt > settings.breaker.slow;
-        attempts?.push({ model: name, ms: now - startedAt });
+        attempts?.push({ model: name, ms: now - startedAt, adapted: reply.adapted });
         breaker?.record(slow ? 'slow' : 'ok', startedAt, now);
         reply.model = name;
         reply.cost = charge(request, name, reply);

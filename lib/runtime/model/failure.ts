@@ -4,6 +4,8 @@ import type { Wording } from '@/lib/domain/wording';
 type Kind = {
   /** Ours. Never 401, 403 or 404, which would blame the caller's key or address. */
   status: number;
+  /** By default `model_` and the kind. */
+  code?: string;
   /** Another try may succeed. */
   passing?: true;
   /** It says nothing about the model's health, so no caller can open a breaker for the others. */
@@ -27,7 +29,19 @@ const KINDS = {
   empty: { status: 502, passing: true, what: { en: 'sent an empty reply', zh: '的回复为空' } },
   timeout: { status: 504, passing: true, what: { en: 'did not answer in time', zh: '响应超时' } },
   rate_limited: { status: 429, passing: true, what: { en: 'is rate-limited', zh: '被限流' } },
-  no_credit: { status: 502, what: { en: 'is out of credit', zh: '余额不足' } },
+  no_credit: {
+    status: 502,
+    what: { en: 'is out of credit', zh: '余额不足' },
+    fix: { en: "Top up the account at the model's provider.", zh: '请到模型服务商处为账户充值。' },
+  },
+  forbidden: {
+    status: 502,
+    what: { en: 'is closed to this account or region', zh: '不对该账户或地区开放' },
+    fix: {
+      en: 'Ask the provider for access, call it from a region that it serves, or use another model.',
+      zh: '请向服务商申请权限、从其支持的地区调用，或改用其他模型。',
+    },
+  },
   unauthorized: {
     status: 502,
     what: { en: "refused the provider's key", zh: '拒绝了模型服务的密钥' },
@@ -42,6 +56,17 @@ const KINDS = {
     fix: {
       en: "Change or remove that setting, in the prompt's model section or in the call.",
       zh: '请在提示词的 model 部分或调用参数中修改或删除该设置。',
+    },
+  },
+  too_long: {
+    status: 400,
+    // OpenAI's own, which apps catch to trim their history.
+    code: 'context_length_exceeded',
+    blameless: true,
+    what: { en: 'was sent more than it can read', zh: '收到的内容超出了上下文长度' },
+    fix: {
+      en: "Send fewer or shorter messages, or lower the prompt's memory.tokens.",
+      zh: '请减少或缩短消息，或调低提示词的 memory.tokens。',
     },
   },
   filtered: { status: 400, blameless: true, what: { en: 'refused this content', zh: '拒绝了该内容' } },
@@ -75,9 +100,9 @@ export class ModelFailure extends Error {
   }
 
   toProblem(model: string): Problem {
-    const { status, what, fix } = this.traits;
+    const { status, code = `model_${this.kind}`, what, fix } = this.traits;
     const detail = this.message.replace(/[.。]$/, '');
-    return new Problem(status, `model_${this.kind}`, {
+    return new Problem(status, code, {
       cause: {
         en: `The model ${model} ${what.en}${detail && `: ${detail}`}.`,
         zh: `模型 ${model} ${what.zh}${detail && `：${detail}`}。`,

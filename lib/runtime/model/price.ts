@@ -4,9 +4,20 @@ import type { Usage } from '@/lib/domain/conversation/turn';
 /** For a million tokens. */
 export type Price = { input: number; output: number; cached?: number };
 
-export function costOf({ input, output, cached = 0 }: Usage, price: Price): number {
+/** What the providers that count writes to their prompt cache charge for one, against plain input. */
+const CACHE_WRITE = 1.25;
+
+export function costOf({ input, output, cached = 0, cacheWrites = 0 }: Usage, price: Price): number {
   const fromCache = Math.min(cached, input);
-  return ((input - fromCache) * price.input + fromCache * (price.cached ?? price.input) + output * price.output) / 1e6;
+  const fresh = input - fromCache + cacheWrites * (CACHE_WRITE - 1);
+  return (fresh * price.input + fromCache * (price.cached ?? price.input) + output * price.output) / 1e6;
+}
+
+export function addUsage(one: Usage, other: Usage): Usage {
+  const total = { ...one };
+  for (const [name, count] of Object.entries(other) as [keyof Usage, number | undefined][])
+    if (count !== undefined) total[name] = (total[name] ?? 0) + count;
+  return total;
 }
 
 /** About four bytes of UTF-8 make a token, in Chinese as in English. */

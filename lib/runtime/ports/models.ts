@@ -24,6 +24,8 @@ export type ModelRequest = {
   messages: Message[];
   /** The rest of an OpenAI request: tools, tool_choice, response_format, stop and so on. */
   parameters: Record<string, unknown>;
+  /** The output contract wants JSON, and the messages say so. A model that can be held to it is. */
+  json?: { schema?: Record<string, unknown> };
   signal?: HangUp;
   /** Asks for a stream. Once this has been called, a failure is final: no retry and no fallback. */
   onDelta?: (delta: Delta) => void;
@@ -40,6 +42,17 @@ export type ModelRequest = {
   trial?: boolean;
 };
 
+/** What a provider says about its reply. */
+export type Extras = {
+  /** The text that they describe. */
+  text: string;
+  /** The model declined, and the text says so. */
+  refusal?: boolean;
+  annotations?: unknown[];
+  citations?: unknown[];
+  logprobs?: unknown[];
+};
+
 export type ModelReply = {
   /** `provider/model` of the one that answered. */
   model: string;
@@ -49,6 +62,11 @@ export type ModelReply = {
   finishReason: FinishReason;
   /** How many of the upstream's frames held output. */
   frames: number;
+  extras?: Extras;
+  /** The settings that the model does not take as they were given. */
+  adapted?: string[];
+  /** Its reasoning came in the text, with a closing tag and no opening one. */
+  startedInReasoning?: boolean;
   usage?: Usage;
   cost?: number;
   /** It came from the exact-match cache. */
@@ -70,9 +88,14 @@ export interface Models {
 }
 
 /** One try of one model. `model` is the provider's name for it. */
-export type ProviderCall = Pick<ModelRequest, 'messages' | 'parameters' | 'signal' | 'onDelta'> & {
+export type ProviderCall = Pick<ModelRequest, 'messages' | 'parameters' | 'json' | 'signal'> & {
   model: string;
   timeout: number;
+  /** Asks for a stream. */
+  stream?: boolean;
+  onDelta?: ModelRequest['onDelta'];
+  /** The sandbox has seen this model's replies start inside their reasoning. */
+  startsInReasoning?: boolean;
 };
 
 /** What an adapter implements. It rejects with a ModelFailure. */

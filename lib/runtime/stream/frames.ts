@@ -2,15 +2,20 @@ import type { Usage } from '@/lib/domain/conversation/turn';
 import type { Delta, ModelReply } from '../ports/models';
 
 type Head = { id: string; model: string; startedAt: number };
-type Ending = Pick<ModelReply, 'toolCalls' | 'finishReason' | 'usage'>;
+type Ending = Pick<ModelReply, 'text' | 'toolCalls' | 'finishReason' | 'usage' | 'extras'>;
 
 const json = JSON.stringify;
 
 const opening = ({ id, model, startedAt }: Head, object: string) =>
   `{"id":${json(id)},"object":"${object}","created":${Math.floor(startedAt / 1000)},"model":${json(model)}`;
 
-const usageJson = ({ input, output, cached = 0 }: Usage) =>
-  `"usage":{"prompt_tokens":${input},"completion_tokens":${output},"total_tokens":${input + output},"prompt_tokens_details":{"cached_tokens":${cached}}}`;
+const usageJson = ({ input, output, cached = 0, reasoning }: Usage) =>
+  `"usage":{"prompt_tokens":${input},"completion_tokens":${output},"total_tokens":${input + output},"prompt_tokens_details":{"cached_tokens":${cached}}${reasoning === undefined ? '' : `,"completion_tokens_details":{"reasoning_tokens":${reasoning}}`}}`;
+
+const logprobsJson = ({ extras }: Ending) =>
+  extras?.logprobs ? json({ content: extras.logprobs, refusal: null }) : 'null';
+
+const citationsJson = ({ extras }: Ending) => (extras?.citations ? `,"citations":${json(extras.citations)}` : '');
 
 /** Our own server-sent events, in OpenAI's shape and numbered from 0. No byte of an upstream frame is in them. */
 export function createFrames(head: Head) {
@@ -31,12 +36,22 @@ export function createFrames(head: Head) {
     return choice(json(fields), 'null');
   }
 
+  /** What describes the whole reply can only follow it. */
+  function describe(ending: Ending) {
+    const { refusal, annotations } = ending.extras ?? {};
+    const delta = json({ refusal: refusal ? ending.text : undefined, annotations });
+    return frame(
+      `"choices":[{"index":0,"delta":${delta},"logprobs":${logprobsJson(ending)},"finish_reason":null}]${citationsJson(ending)}`,
+    );
+  }
+
   return {
     delta,
 
-    finish(rest: Delta, { toolCalls, finishReason, usage }: Ending): string {
+    finish(rest: Delta, ending: Ending): string {
+      const { toolCalls, finishReason, usage, extras } = ending;
       const last = rest.text || rest.reasoning || toolCalls.length || sequence === 0 ? delta(rest, toolCalls) : '';
-      const end = choice('{}', `"${finishReason}"`);
+      const end = (extras ? describe(ending) : '') + choice('{}', `"${finishReason}"`);
       return `${last}${end}${usage ? frame(`"choices":[],${usageJson(usage)}`) : ''}data: [DONE]\n\n`;
     },
 
@@ -46,15 +61,16 @@ export function createFrames(head: Head) {
 }
 
 /** The whole reply, for a caller that does not stream. */
-export function completionJson(head: Head, reply: Ending & Pick<ModelReply, 'text' | 'reasoning'>): string {
-  const { text, reasoning, toolCalls, finishReason, usage } = reply;
+export function completionJson(head: Head, reply: Ending & Pick<ModelReply, 'reasoning'>): string {
+  const { text, reasoning, toolCalls, finishReason, usage, extras } = reply;
   const message = {
     role: 'assistant',
     content: text || (toolCalls.length ? null : ''),
-    refusal: null,
+    refusal: extras?.refusal ? text : null,
+    annotations: extras?.annotations,
     reasoning_content: reasoning || undefined,
     tool_calls: toolCalls.length ? toolCalls : undefined,
   };
-  const choice = `{"index":0,"message":${json(message)},"logprobs":null,"finish_reason":"${finishReason}"}`;
-  return `${opening(head, 'chat.completion')},"choices":[${choice}]${usage ? `,${usageJson(usage)}` : ''}}`;
+  const choice = `{"index":0,"message":${json(message)},"logprobs":${logprobsJson(reply)},"finish_reason":"${finishReason}"}`;
+  return `${opening(head, 'chat.completion')},"choices":[${choice}]${citationsJson(reply)}${usage ? `,${usageJson(usage)}` : ''}}`;
 }

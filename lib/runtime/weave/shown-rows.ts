@@ -1,15 +1,15 @@
 import { type Message, textOf } from '@/lib/domain/conversation/message';
+import { tagged } from './tags';
 
 /** A corpus row as the model sees it. `history` holds the earlier turns of a multi-turn example. */
 export type ShownRow = { input: string; output: string; history?: Message[] };
 
 const EXAMPLES = 'Examples of how to reply. They are not part of this conversation.';
-const KNOWLEDGE = 'Knowledge that may help with the next message. The customer did not write it.';
+const KNOWLEDGE = 'Knowledge that may help with this message. The customer did not write it.';
 
-const exchange = (role: Message['role'], text: string) =>
-  role === 'user' ? `<customer>${text}</customer>\n` : `<reply>${text}</reply>\n`;
+const exchange = (role: Message['role'], text: string) => `${tagged(role === 'user' ? 'customer' : 'reply', text)}\n`;
 
-/** One system message, so that the model never takes an example for something that this customer said. */
+/** As quoted text, so that the model never takes an example for something that this customer said. */
 export function showExamples(rows: ShownRow[]): string {
   const shown = rows.map(({ input, output, history = [] }) => {
     const earlier = history.map((message) => exchange(message.role, textOf(message))).join('');
@@ -19,27 +19,23 @@ export function showExamples(rows: ShownRow[]): string {
 }
 
 export const showKnowledge = (rows: ShownRow[]): string =>
-  KNOWLEDGE + rows.map(({ input, output }) => `\n<topic>${input}</topic>\n<fact>${output}</fact>`).join('');
+  KNOWLEDGE + rows.map(({ input, output }) => `\n${tagged('topic', input)}\n${tagged('fact', output)}`).join('');
 
 function between(text: string, tag: string): string | undefined {
   const start = text.lastIndexOf(`<${tag}>`);
   return start < 0 ? undefined : text.slice(start + tag.length + 2, text.lastIndexOf(`</${tag}>`));
 }
 
-function readRows(text: string, separator: RegExp, inputTag: string, outputTag: string): ShownRow[] {
-  return text.split(separator).flatMap((block) => {
+function readRows(notes: string, opening: string, inputTag: string, outputTag: string): ShownRow[] {
+  return notes.split(new RegExp(`(?=<${opening}>)`)).flatMap((block) => {
     const input = between(block, inputTag);
     const output = between(block, outputTag);
     return input === undefined || output === undefined ? [] : [{ input, output }];
   });
 }
 
-/** The examples and knowledge that these messages show, best first. The practice model answers from them. */
-export function readShownRows(messages: Message[]): { examples: ShownRow[]; knowledge: ShownRow[] } {
-  const shownUnder = (heading: string) =>
-    textOf(messages.find((message) => message.role === 'system' && textOf(message).startsWith(heading)) ?? {});
-  return {
-    examples: readRows(shownUnder(EXAMPLES), /\n(?=<example>)/, 'customer', 'reply'),
-    knowledge: readRows(shownUnder(KNOWLEDGE), /\n(?=<topic>)/, 'topic', 'fact'),
-  };
-}
+/** The examples and then the knowledge that a message's notes show. The practice model answers from them. */
+export const readShownRows = (notes: string): ShownRow[] => [
+  ...readRows(notes, 'example', 'customer', 'reply'),
+  ...readRows(notes, 'topic', 'topic', 'fact'),
+];

@@ -1,6 +1,7 @@
 import { type Message, textOf } from '@/lib/domain/conversation/message';
 import { similarity } from '@/lib/domain/detectors/similarity';
 import { readShownRows } from '@/lib/runtime/weave/shown-rows';
+import { readNotes } from '@/lib/runtime/weave/tags';
 
 const NEAR_ENOUGH = 0.06;
 
@@ -10,15 +11,15 @@ const NOTHING_NEAR = {
 };
 const AFTER_ACTION = { en: 'I have noted your request.', zh: '已收到您的请求。' };
 
-export const questionOf = (messages: Message[]) =>
-  textOf(messages.findLast(({ role }) => role === 'user') ?? {}).slice(0, 2000);
+const lastAsked = (messages: Message[]) => readNotes(textOf(messages.findLast(({ role }) => role === 'user') ?? {}));
+
+export const questionOf = (messages: Message[]) => lastAsked(messages).words.slice(0, 2000);
 
 /** The reply of the nearest row that these messages show, word for word, and so with its emoji. */
 export function nearestAnswer(messages: Message[]): string {
   const question = questionOf(messages);
-  const { examples, knowledge } = readShownRows(messages);
   let best = { score: NEAR_ENOUGH, output: '' };
-  for (const { input, output } of [...examples, ...knowledge]) {
+  for (const { input, output } of readShownRows(lastAsked(messages).notes)) {
     const score = Math.max(similarity(question, input), similarity(question, output) / 2);
     if (score > best.score && output.trim()) best = { score, output };
   }

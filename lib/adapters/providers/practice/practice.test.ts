@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { layOut } from '@/lib/runtime/weave/layout';
 import { showExamples, showKnowledge } from '@/lib/runtime/weave/shown-rows';
 import { practice } from '.';
 
@@ -17,7 +18,7 @@ const tools = [
 const ask = (content, more = {}) =>
   practice.complete({
     model: 'nearest',
-    messages: [...shown, { role: 'user', content }],
+    messages: layOut([], [...shown, { role: 'user', content }]),
     parameters: { tools },
     timeout: 1000,
     ...more,

@@ -109,6 +109,7 @@ async function testPrompt(server: Server, prompt: string, options: Options) {
   }
   if (failing.length > FAULTS_SHOWN)
     say({ en: `… and ${failing.length - FAULTS_SHOWN} more.`, zh: `…另有 ${failing.length - FAULTS_SHOWN} 个。` });
+  for (const note of report.modelNotes ?? []) say(note, 'dim');
   summarize(full);
   const url = linkTo(server, { id });
   say(url, 'dim');

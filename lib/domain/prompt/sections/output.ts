@@ -50,7 +50,10 @@ const Judge = z.strictObject({
     .union([z.boolean(), Sentence])
     .default(false)
     .describe("The topic that replies must keep to, or true for the customer's question"),
-  faithful: z.boolean().default(false).describe('Replies state nothing that the retrieved knowledge does not support'),
+  faithful: z
+    .boolean()
+    .default(false)
+    .describe('Replies state nothing that their knowledge, tool results and instructions do not support'),
 });
 
 const Fallback = shortFor('reply', {

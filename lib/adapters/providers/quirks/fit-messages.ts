@@ -1,0 +1,63 @@
+import { hash } from 'node:crypto';
+import { type Message, textOf } from '@/lib/domain/conversation/message';
+import { joinContent } from '@/lib/runtime/weave/layout';
+import type { Quirks } from './table';
+
+const shortId = (id = '') => (/^[a-z\d]{9}$/i.test(id) ? id : hash('sha256', id).slice(0, 9));
+
+function withShortIds(message: Message): Message {
+  const { role, tool_calls, tool_call_id } = message;
+  if (role === 'tool') return { ...message, tool_call_id: shortId(tool_call_id) };
+  return tool_calls
+    ? { ...message, tool_calls: tool_calls.map((call) => ({ ...call, id: shortId(call.id) })) }
+    : message;
+}
+
+/** The results follow their calls in order, so each call moves down to its own. */
+function oneCallEach(messages: Message[]): Message[] {
+  let waiting: Message[] = [];
+  return messages.flatMap((message) => {
+    if (!message.tool_calls) return message.role === 'tool' ? [...waiting.splice(0, 1), message] : message;
+    waiting = message.tool_calls.map((call, at) =>
+      at ? { role: 'assistant', content: null, tool_calls: [call] } : { ...message, tool_calls: [call] },
+    );
+    return [];
+  });
+}
+
+function asText(messages: Message[]): Message[] {
+  const told = messages.map((message): Message => {
+    const { role, content, tool_calls } = message;
+    if (role === 'tool') return { role: 'user', content: `The tool's result: ${JSON.stringify(textOf(message))}` };
+    if (!tool_calls) return message;
+    const calls = tool_calls.map((call) => `(I called ${call.function.name} with ${call.function.arguments})`);
+    return { role, content: joinContent(content, calls.join('\n')) };
+  });
+  return told.reduce<Message[]>((joined, message) => {
+    const last = joined.at(-1);
+    if (last?.role === message.role)
+      joined[joined.length - 1] = { ...last, content: joinContent(last.content, message.content) };
+    else joined.push(message);
+    return joined;
+  }, []);
+}
+
+const TOOL_MESSAGES = { single: oneCallEach, short_ids: (all: Message[]) => all.map(withShortIds), text: asText };
+
+function withReasoning(message: Message, back: Quirks['reasoningBack']): Message {
+  if (message.role !== 'assistant') return message;
+  return { ...message, reasoning_content: back === 'always' ? (message.reasoning_content ?? '') : undefined };
+}
+
+export function fitMessages(messages: Message[], { toolMessages, reasoningBack }: Quirks): Message[] {
+  const fitted = toolMessages ? TOOL_MESSAGES[toolMessages](messages) : messages;
+  return reasoningBack ? fitted.map((message) => withReasoning(message, reasoningBack)) : fitted;
+}
+
+/** For what a model cannot be held to, and can only be told. */
+export function withInstruction(messages: Message[], instruction: string): Message[] {
+  const [first, ...rest] = messages;
+  if (first?.role !== 'system') return [{ role: 'system', content: instruction }, ...messages];
+  if (textOf(first).includes(instruction)) return messages;
+  return [{ ...first, content: joinContent(first.content, instruction) }, ...rest];
+}

@@ -1,0 +1,103 @@
+import { jsonInstruction } from '@/lib/domain/contract/json';
+import type { Message } from '@/lib/domain/conversation/message';
+import type { ProviderCall } from '@/lib/runtime/ports/models';
+import { type Fields, fields, items, words } from '../loose';
+import { forcedFunction, outputLimit, schemaOf, wantsJson } from '../translation';
+import { closedSchema } from './closed-schema';
+import { fitMessages, withInstruction } from './fit-messages';
+import type { Quirks } from './table';
+
+const EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh'];
+const SAMPLING = ['temperature', 'top_p', 'top_k', 'presence_penalty', 'frequency_penalty', 'logit_bias'];
+
+/** A call as its model takes it. `adapted` names the settings that are not sent as they were given. */
+export type Fitted = ProviderCall & { quirks: Quirks; adapted: string[] };
+
+type Draft = { messages: Message[]; parameters: Fields; adapted: string[] };
+
+function set({ parameters, adapted }: Draft, name: string, value: unknown) {
+  if (parameters[name] != null && parameters[name] !== value && !adapted.includes(name)) adapted.push(name);
+  parameters[name] = value;
+}
+
+function stopThinking(draft: Draft, { thinkingOff = { thinking: undefined } }: Quirks) {
+  if (draft.parameters.reasoning_effort === 'none') draft.parameters.reasoning_effort = undefined;
+  set(draft, 'reasoning_effort', undefined);
+  for (const [name, value] of Object.entries(thinkingOff)) set(draft, name, value);
+}
+
+export const isForced = ({ tool_choice: choice }: Fields) =>
+  choice === 'required' || Boolean(forcedFunction({ tool_choice: choice }));
+
+function fitToolChoice(draft: Draft, quirks: Quirks) {
+  const { parameters } = draft;
+  if (!quirks.forcedTools || !isForced(parameters)) return;
+  if (quirks.forcedTools === 'without_thinking') return stopThinking(draft, quirks);
+  const name = forcedFunction(parameters);
+  draft.messages = withInstruction(
+    draft.messages,
+    `You must now call ${name ? `the tool ${name}` : 'one of your tools'}.`,
+  );
+  set(draft, 'tool_choice', 'auto');
+}
+
+function fitEffort(draft: Draft, quirks: Quirks) {
+  const { efforts, thinkingOff } = quirks;
+  const asked = EFFORTS.indexOf(words(draft.parameters.reasoning_effort));
+  if (asked === 0 && thinkingOff) return stopThinking(draft, quirks);
+  if (asked < 0 || !efforts) return;
+  set(draft, 'reasoning_effort', efforts.find((effort) => EFFORTS.indexOf(effort) >= asked) ?? efforts.at(-1));
+}
+
+function fitSampling(draft: Draft, { sampling }: Quirks) {
+  const { reasoning_effort: effort, thinking, temperature } = draft.parameters;
+  if (!sampling || (sampling === 'effort_none' && effort === 'none')) return;
+  const thinks = (effort ?? 'none') !== 'none' || (fields(thinking).type ?? 'disabled') !== 'disabled';
+  if (sampling !== 'one' || thinks) for (const name of SAMPLING) set(draft, name, undefined);
+  else if (temperature != null) set(draft, 'top_p', undefined);
+}
+
+/** The caller's own schema comes first. The contract checks the reply either way. */
+function formatWanted({ parameters }: Draft, json: ProviderCall['json'], { jsonWithTools }: Quirks) {
+  const mayCallTools = items(parameters.tools).length > 0 && parameters.tool_choice !== 'none';
+  if (json && !schemaOf(parameters) && (jsonWithTools || !mayCallTools))
+    return json.schema
+      ? { type: 'json_schema', json_schema: { name: 'reply', schema: json.schema } }
+      : parameters.response_format;
+  return parameters.response_format;
+}
+
+function fitJson(draft: Draft, json: ProviderCall['json'], quirks: Quirks) {
+  const format = formatWanted(draft, json, quirks);
+  draft.parameters.response_format = format;
+  if (!wantsJson(draft.parameters) || !quirks.json || quirks.json === 'schema') return;
+  const schema = schemaOf(draft.parameters);
+  if (!schema && quirks.json === 'object') return;
+  const closed = schema && quirks.json === 'closed_schema' && closedSchema(schema);
+  if (closed) {
+    draft.parameters.response_format = { type: 'json_schema', json_schema: { name: 'reply', schema: closed } };
+    return;
+  }
+  draft.messages = withInstruction(draft.messages, jsonInstruction(schema));
+  const anyObject = quirks.json === 'object' && fields(schema).type !== 'array';
+  set(draft, 'response_format', anyObject ? { type: 'json_object' } : undefined);
+}
+
+/** Leaves out or rewrites what this model would refuse, and keeps as much of its meaning as the model allows. */
+export function fitCall(call: ProviderCall, quirks: Quirks): Fitted {
+  const draft: Draft = {
+    messages: fitMessages(call.messages, quirks),
+    parameters: { ...call.parameters },
+    adapted: [],
+  };
+  const { parameters } = draft;
+  fitToolChoice(draft, quirks);
+  fitEffort(draft, quirks);
+  fitSampling(draft, quirks);
+  fitJson(draft, call.json, quirks);
+  for (const name of quirks.omit ?? []) if (name in parameters) set(draft, name, undefined);
+  const limit = outputLimit(parameters);
+  if (quirks.limit && limit != null)
+    Object.assign(parameters, { max_tokens: undefined, max_completion_tokens: undefined, [quirks.limit]: limit });
+  return { ...call, ...draft, quirks, stream: call.stream || Boolean(call.onDelta) };
+}

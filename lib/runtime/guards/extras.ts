@@ -1,0 +1,38 @@
+import { mapPieces } from '@/lib/domain/contract/json';
+import type { Extras } from '../ports/models';
+import { note, type Run } from '../run';
+import { asideFilter } from './filters';
+
+type Cited = { url_citation?: { start_index?: number; end_index?: number } } | null;
+
+/** A citation points into the text, and so must follow its words. Where they are gone, it points at the end. */
+function moved(annotation: unknown, before: string, after: string): unknown {
+  const citation = (annotation as Cited)?.url_citation;
+  if (!citation) return annotation;
+  const words = before.slice(citation.start_index, citation.end_index);
+  const found = after.indexOf(words);
+  const [start_index, end_index] = found < 0 ? [after.length, after.length] : [found, found + words.length];
+  return { ...(annotation as object), url_citation: { ...citation, start_index, end_index } };
+}
+
+/** What the provider said about its reply, made true of the `text` that is sent, and as safe. */
+export function guardExtras(run: Run, extras: Extras, text: string): Extras {
+  const filter = (piece: string) => {
+    const words = asideFilter(run);
+    return words.push(piece) + words.end();
+  };
+  const masked = (items?: unknown[]): unknown[] | undefined =>
+    items && JSON.parse(mapPieces(JSON.stringify(items), filter));
+  const isChanged = text !== extras.text;
+  // They spell out what the model wrote.
+  if (isChanged && extras.logprobs) note(run, 'logprobs', 'refuse', 'reply_changed');
+  return {
+    text,
+    refusal: extras.refusal,
+    annotations: masked(
+      isChanged ? extras.annotations?.map((one) => moved(one, extras.text, text)) : extras.annotations,
+    ),
+    citations: masked(extras.citations),
+    logprobs: isChanged ? undefined : extras.logprobs,
+  };
+}

@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "ModelSetting" ADD COLUMN     "startsInReasoning" BOOLEAN NOT NULL DEFAULT false;

@@ -1,0 +1,216 @@
+// Mocks of the model services that refuse what each service's docs or official SDK say that it refuses.
+import { createHash } from 'node:crypto';
+import { event, startMockProvider } from './mock-provider.mjs';
+
+class Refusal extends Error {}
+function refuseIf(condition, message) {
+  if (condition) throw new Refusal(message);
+}
+function onlyFields(object, known, wording) {
+  for (const name of Object.keys(object)) refuseIf(!known.split(' ').includes(name), wording(name));
+}
+const isForced = (choice) => choice === 'required' || typeof choice === 'object';
+const whole = (body) => ({ chunks: [JSON.stringify(body)] });
+
+/** Every model acts alike: it calls its first tool when told to, and otherwise answers, in JSON where that is asked. */
+function intent({ lastText, afterTool, tool, everything }) {
+  if (tool && !afterTool && /refund|Call the tool/.test(lastText.split('</operator_notes>').at(-1))) return { tool };
+  return { text: /json/i.test(everything) ? '{"intent":"refund"}' : afterTool ? 'Done.' : 'Hello.' };
+}
+
+function chat(body) {
+  const last = body.messages.at(-1);
+  const { text, tool } = intent({
+    lastText: JSON.stringify(last.content),
+    afterTool: last.role === 'tool',
+    tool: body.tool_choice !== 'none' && body.tools?.[0].function.name,
+    everything: JSON.stringify([body.messages[0], body.response_format]),
+  });
+  return tool ? { reasoning: 'Hm.', toolCalls: [{ name: tool }] } : { text };
+}
+
+/** vLLM with Qwen 3.5's template, and Gemma's rule on turns. */
+function vllm(body) {
+  const { messages } = body;
+  refuseIf(
+    messages.slice(1).some(({ role }) => role === 'system'),
+    'System message must be at the beginning.',
+  );
+  refuseIf(
+    messages.some(({ role }) => role === 'developer'),
+    'Unexpected message role.',
+  );
+  const spoken = messages.filter(({ role, tool_calls }) => !tool_calls && (role === 'user' || role === 'assistant'));
+  refuseIf(
+    spoken.some(({ role }, at) => (role === 'user') !== (at % 2 === 0)),
+    'Conversation roles must alternate',
+  );
+  // Its grammar leaves no way to call a tool.
+  return chat(body.response_format ? { ...body, tools: undefined } : body);
+}
+
+function deepseek(body) {
+  const thinks = body.thinking?.type !== 'disabled';
+  refuseIf(body.response_format?.type === 'json_schema', 'This response_format type is unavailable now');
+  refuseIf(body.response_format && !/json/i.test(JSON.stringify(body.messages)), "Prompt must contain the word 'json'");
+  refuseIf(thinks && isForced(body.tool_choice), 'Thinking mode does not support this tool_choice');
+  refuseIf(
+    thinks && body.tools && body.messages.some((one) => one.role === 'assistant' && one.reasoning_content == null),
+    'The `reasoning_content` in the thinking mode must be passed back to the API.',
+  );
+  return chat(body);
+}
+
+const unsupported = (name) => `Unsupported parameter: '${name}' is not supported with this model.`;
+
+function responses(body) {
+  const known =
+    'model input tools tool_choice max_output_tokens reasoning text store include stream parallel_tool_calls';
+  onlyFields(body, known, unsupported);
+  refuseIf(body.store !== false, 'This mock keeps nothing.');
+  refuseIf(
+    body.tools?.some(({ name }) => !name),
+    "Missing required parameter: 'tools[0].name'.",
+  );
+  refuseIf(body.reasoning?.effort === 'minimal', "Unsupported value: 'minimal' is not supported with this model.");
+  const last = body.input.at(-1);
+  const { text, tool } = intent({
+    lastText: JSON.stringify(last.content ?? ''),
+    afterTool: last.type === 'function_call_output',
+    tool: body.tool_choice !== 'none' && body.tools?.[0].name,
+    everything: JSON.stringify([body.input[0], body.text]),
+  });
+  const output = [
+    { type: 'reasoning', id: 'rs_1', summary: [], encrypted_content: 'sealed' },
+    tool
+      ? { type: 'function_call', id: 'fc_1', call_id: 'call_1', name: tool, arguments: '{}' }
+      : { type: 'message', role: 'assistant', content: [{ type: 'output_text', text, annotations: [] }] },
+  ];
+  const usage = { input_tokens: 20, output_tokens: 10, output_tokens_details: { reasoning_tokens: 4 } };
+  const response = { object: 'response', status: 'completed', error: null, output, usage };
+  if (!body.stream) return whole(response);
+  const events = [
+    { type: 'response.created', response: { ...response, status: 'in_progress', output: [] } },
+    ...[...(text ?? '')].map((delta) => ({ type: 'response.output_text.delta', delta })),
+    ...output.map((item) => ({ type: 'response.output_item.done', item })),
+    { type: 'response.completed', response },
+  ];
+  return { chunks: events.map((one) => `event: ${one.type}\n${event(one)}`) };
+}
+
+function openai(body) {
+  if (body.path.endsWith('/responses')) return responses(body);
+  refuseIf('max_tokens' in body, `${unsupported('max_tokens')} Use 'max_completion_tokens' instead.`);
+  refuseIf(
+    body.tools,
+    `Function tools with reasoning_effort are not supported in /v1/chat/completions. To use function tools, use /v1/responses.`,
+  );
+  onlyFields(
+    body,
+    'model messages max_completion_tokens reasoning_effort response_format stream stream_options',
+    unsupported,
+  );
+  return chat(body);
+}
+
+function checkClaudeSchema(schema) {
+  for (const bound of ['minimum', 'maximum', 'minLength', 'maxLength', 'oneOf'])
+    refuseIf(bound in schema, `output_config.format.schema: property '${bound}' is not supported`);
+  refuseIf(
+    schema.type === 'object' && schema.additionalProperties !== false,
+    "output_config.format.schema: 'additionalProperties' must be explicitly set to false",
+  );
+  Object.values(schema.properties ?? {}).forEach(checkClaudeSchema);
+}
+
+const signatureAfter = ({ system, tools }, messages) =>
+  createHash('sha256')
+    .update(JSON.stringify([system, tools, messages], (key, value) => (key === 'cache_control' ? undefined : value)))
+    .digest('hex');
+
+/** A model with preserved thinking. */
+function anthropic(body) {
+  const known = 'model max_tokens system messages stop_sequences thinking output_config tools tool_choice stream';
+  refuseIf('temperature' in body, '`temperature` is deprecated for this model.');
+  onlyFields(body, known, (name) => `${name}: Extra inputs are not permitted`);
+  refuseIf(
+    ['any', 'tool'].includes(body.tool_choice?.type),
+    'tool_choice: type "tool" and "any" are not supported for this model.',
+  );
+  refuseIf(body.thinking?.type === 'enabled', '"thinking.type.enabled" is not supported for this model.');
+  if (body.output_config?.format) checkClaudeSchema(body.output_config.format.schema);
+  body.messages.forEach(({ content }, at) => {
+    for (const { signature } of content.filter(({ type }) => type === 'thinking'))
+      refuseIf(
+        signature !== signatureAfter(body, body.messages.slice(0, at)),
+        'The block is bound to a different conversation.',
+      );
+  });
+  const last = body.messages.at(-1).content;
+  const { text, tool } = intent({
+    lastText: JSON.stringify(last),
+    afterTool: last[0].type === 'tool_result',
+    tool: body.tool_choice?.type !== 'none' && body.tools?.[0].name,
+    everything: JSON.stringify([body.system, body.output_config?.format]),
+  });
+  const content = [
+    { type: 'thinking', thinking: '', signature: signatureAfter(body, body.messages) },
+    tool ? { type: 'tool_use', id: `toolu_${body.messages.length}`, name: tool, input: {} } : { type: 'text', text },
+  ];
+  return whole({
+    content,
+    stop_reason: tool ? 'tool_use' : 'end_turn',
+    usage: { input_tokens: 20, output_tokens: 10 },
+  });
+}
+
+/** A Gemini 4 model. */
+function gemini(body) {
+  onlyFields(body, 'systemInstruction contents tools toolConfig generationConfig', (name) => `Unknown name "${name}"`);
+  const { thinkingBudget, thinkingLevel } = body.generationConfig.thinkingConfig ?? {};
+  refuseIf(thinkingBudget !== undefined, 'Thinking budget is not supported for this model.');
+  refuseIf(thinkingLevel === 'minimal', 'Thinking level MINIMAL is not supported for this model.');
+  const parts = body.contents.flatMap(({ parts }) => parts);
+  refuseIf(
+    parts.some((part) => part.functionCall && !part.thoughtSignature),
+    'Function call is missing a thought_signature',
+  );
+  const ids = (kind) => String(parts.flatMap((part) => (part[kind] ? [part[kind].id ?? kind] : [])));
+  if (ids('functionCall') !== ids('functionResponse')) return whole({ candidates: [{ finishReason: 'STOP' }] });
+  const last = body.contents.at(-1).parts;
+  const { text, tool } = intent({
+    lastText: JSON.stringify(last),
+    afterTool: Boolean(last[0].functionResponse),
+    tool: body.toolConfig?.functionCallingConfig.mode !== 'NONE' && body.tools?.[0].functionDeclarations[0].name,
+    everything: JSON.stringify([body.systemInstruction, body.generationConfig]),
+  });
+  const part = tool
+    ? { functionCall: { id: `id${parts.length}`, name: tool, args: {} }, thoughtSignature: 'sig' }
+    : { text };
+  return whole({ candidates: [{ content: { parts: [part] }, finishReason: 'STOP' }] });
+}
+
+/** Each kind's rules, and a current model of it. */
+export const STRICT = {
+  vllm: { answer: vllm, model: 'Qwen/Qwen3.5-27B' },
+  deepseek: { answer: deepseek, model: 'deepseek-flash' },
+  openai: { answer: openai, model: 'gpt-5.6' },
+  anthropic: { answer: anthropic, model: 'claude-opus-5-5' },
+  gemini: { answer: gemini, model: 'gemini-4-argon' },
+};
+
+/** A mock provider, whose `refusals` hold the reason for each 400. */
+export async function startStrictModel(kind) {
+  const mock = await startMockProvider();
+  const refusals = [];
+  mock.reply((body) => {
+    try {
+      return STRICT[kind].answer(body);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      refusals.push(error.message);
+      return { status: 400, error: error.message };
+    }
+  });
+  return { ...mock, refusals };
+}
