@@ -16,9 +16,7 @@ export function RevisionDiff({ id, from, to }: { id: string; from: number; to: n
   const after = useRead('GET /prompts/{id}/revisions/{number}', { id, number: to });
   return (
     <Loaded query={before}>
-      {(old) => (
-        <Loaded query={after}>{({ source }) => <SourceDiff before={from ? old.source : ''} after={source} />}</Loaded>
-      )}
+      {(old) => <Loaded query={after}>{(next) => <SourceDiff before={from ? old : undefined} after={next} />}</Loaded>}
     </Loaded>
   );
 }

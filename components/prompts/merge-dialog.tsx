@@ -35,7 +35,7 @@ export function MergeDialog({ saved, draft, onClose }: { saved: SavedPrompt; dra
       onClose={onClose}
     >
       <Section title={t.changesBy(saved.author)}>
-        <Loaded query={base}>{({ source }) => <SourceDiff before={source} after={saved.source} />}</Loaded>
+        <Loaded query={base}>{(old) => <SourceDiff before={old} after={saved} />}</Loaded>
       </Section>
       {[...(merged?.clashes ?? []).entries()].map(([clash, { mine, theirs }]) => (
         <Section key={clash} title={t.clash}>

@@ -7,6 +7,7 @@ import { defineMessages, useLocale, useMessages } from '@/components/i18n';
 import { Badge, cn, Loaded, TextDiff, TONES } from '@/components/ui';
 import { diffPrompts } from '@/lib/domain/prompt/diff';
 import { readDocument } from '@/lib/domain/prompt/edit';
+import { splitOrder } from '@/lib/domain/prompt/property-order';
 
 const messages = defineMessages({
   same: { en: 'Nothing changed.', zh: '没有改动。' },
@@ -26,13 +27,27 @@ const KINDS = {
   reordered: { Icon: ArrowUpDown, tone: TONES.neutral },
 };
 
-/** Two texts of one prompt: what changed in meaning, and the lines on request. */
-export function SourceDiff({ before, after }: { before: string; after: string }) {
+/** `keepsOrder` is known once the text is saved. */
+type Side = { source: string; keepsOrder?: boolean };
+const NOTHING: Side = { source: '' };
+
+/** An old version may hold no order of properties, though its text has one. A draft that says the same stays so. */
+function changesBetween(before: Side, after: Side) {
+  const [was = {}, is = {}] = [readDocument(before.source), readDocument(after.source)];
+  if (after.keepsOrder === undefined && !diffPrompts(was, is).length) return [];
+  return diffPrompts(
+    before.keepsOrder === false ? splitOrder(was).content : was,
+    after.keepsOrder === false ? splitOrder(is).content : is,
+  );
+}
+
+/** Two texts of one prompt: what changed in meaning, and the lines on request. Without `before`, everything is new. */
+export function SourceDiff({ before = NOTHING, after }: { before?: Side; after: Side }) {
   const t = useMessages(messages);
   const locale = useLocale();
   const [showsFile, setShowsFile] = useState(false);
-  const changes = useMemo(() => diffPrompts(readDocument(before), readDocument(after) ?? {}), [before, after]);
-  if (before === after) return <p className="text-muted">{t.same}</p>;
+  const changes = useMemo(() => changesBetween(before, after), [before, after]);
+  if (before.source === after.source && !changes.length) return <p className="text-muted">{t.same}</p>;
   return (
     <div className="flex min-w-0 flex-col gap-3">
       {!changes.length && <p className="text-muted">{t.layoutOnly}</p>}
@@ -61,7 +76,7 @@ export function SourceDiff({ before, after }: { before: string; after: string })
       >
         {showsFile ? t.hideFile : t.showFile}
       </button>
-      {showsFile && <TextDiff before={before} after={after} mono />}
+      {showsFile && <TextDiff before={before.source} after={after.source} mono />}
     </div>
   );
 }
@@ -72,9 +87,7 @@ export function PromptDiff({ from, to }: { from?: string | null; to: string }) {
   const after = useRead('GET /prompt-versions/{fingerprint}', { fingerprint: to });
   return (
     <Loaded query={before}>
-      {(old) => (
-        <Loaded query={after}>{({ source }) => <SourceDiff before={from ? old.source : ''} after={source} />}</Loaded>
-      )}
+      {(old) => <Loaded query={after}>{(next) => <SourceDiff before={from ? old : undefined} after={next} />}</Loaded>}
     </Loaded>
   );
 }

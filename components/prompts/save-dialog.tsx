@@ -33,7 +33,7 @@ export function SaveDialog({ saved, draft, onClose }: { saved: SavedPrompt; draf
       }
       onClose={onClose}
     >
-      <SourceDiff before={saved.source} after={draft.source} />
+      <SourceDiff before={saved} after={draft} />
       <Impact prompt={saved.id} tags={tags} />
       <Field label={t.note} optional>
         <Input value={note} onValue={setNote} maxLength={500} autoFocus />

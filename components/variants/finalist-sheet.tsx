@@ -63,7 +63,7 @@ export function FinalistSheet({ search, finalist, onClose }: { search: Search; f
     <Sheet size="lg" title={t.numbered(number)} description={traits.join(' · ')} footer={footer} onClose={onClose}>
       <Topics {...finalist} />
       <Section title={t.changes}>
-        <SourceDiff before={search.source} after={source} />
+        <SourceDiff before={search} after={{ source }} />
       </Section>
       {samples.length > 0 && (
         <Section title={t.replies}>

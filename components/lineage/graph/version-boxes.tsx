@@ -37,9 +37,7 @@ export function RevisionSheet({ prompt, revision, onClose }: Of & { onClose(): v
     >
       <Loaded query={before}>
         {(old) => (
-          <Loaded query={after}>
-            {({ source }) => <SourceDiff before={parent ? old.source : ''} after={source} />}
-          </Loaded>
+          <Loaded query={after}>{(next) => <SourceDiff before={parent ? old : undefined} after={next} />}</Loaded>
         )}
       </Loaded>
     </Sheet>

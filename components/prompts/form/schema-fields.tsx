@@ -5,6 +5,7 @@ import { useState } from 'react';
 import { Button, Checkbox, IconButton, Input, Select, toast } from '@/components/ui';
 import { isObject } from '@/lib/domain/json';
 import { standardSchema } from '@/lib/domain/prompt/languages/field-list';
+import { keysOf } from '@/lib/domain/prompt/property-order';
 import { useForm } from './context';
 import { type Cursor, itemsOf, textOf } from './cursor';
 
@@ -37,7 +38,7 @@ function listedRows(schema: Cursor): Row[] {
 function standardRows(schema: Cursor): Row[] {
   const [properties, required] = [schema.at('properties'), schema.at('required')];
   const names = itemsOf(required).map(textOf);
-  return Object.keys(isObject(properties.value) ? properties.value : {}).map((name) => {
+  return keysOf(isObject(properties.value) ? properties.value : {}).map((name) => {
     const field = properties.at(name);
     const withName = (next: string[]) => {
       const value = names.includes(name) ? names.flatMap((each) => (each === name ? next : each)) : names;

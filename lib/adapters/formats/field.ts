@@ -1,6 +1,7 @@
 import { type Document, isScalar, LineCounter, parseDocument } from 'yaml';
 import { isObject } from '@/lib/domain/json';
 import { SourceError } from '@/lib/domain/prompt/languages/source-error';
+import { keysOf } from '@/lib/domain/prompt/property-order';
 import { nodeAt, parseYaml, positionOf } from '@/lib/domain/prompt/yaml-file';
 import { jsonOf } from '@/lib/domain/prompt/yaml-value';
 import { isJsonLines, withoutComments } from '../files/json-shape';
@@ -43,7 +44,7 @@ export class Field {
   }
 
   get entries(): [string, Field][] {
-    return Object.keys(isObject(this.value) ? this.value : {}).map((key) => [key, this.get(key)]);
+    return keysOf(isObject(this.value) ? this.value : {}).map((key) => [key, this.get(key)]);
   }
 
   get isSet(): boolean {

@@ -1,5 +1,6 @@
 import { isObject } from '@/lib/domain/json';
 import type { SchemaObject } from '@/lib/domain/prompt/languages/field-list';
+import { inOrder } from '@/lib/domain/prompt/property-order';
 import type { Field } from './field';
 import { type Reading, Refusal } from './reading';
 
@@ -59,7 +60,8 @@ function fromPico(reading: Reading, field: Field): SchemaObject {
       required.push(name);
     }
   }
-  const schema = { type: 'object', properties: Object.fromEntries(properties), additionalProperties };
+  const ordered = inOrder(Object.fromEntries(properties), [...properties.keys()]);
+  const schema = { type: 'object', properties: ordered, additionalProperties };
   return required.length ? { ...schema, required } : schema;
 }
 

@@ -2,6 +2,7 @@ import type { Bundle, Lock } from '@/lib/domain/bundle/bundle';
 import { link } from '@/lib/domain/bundle/link';
 import type { Row } from '@/lib/domain/corpus/row';
 import { compileDocument, type PromptDocument } from '@/lib/domain/prompt/compile';
+import { type PropertyOrder, withOrder } from '@/lib/domain/prompt/property-order';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import { createRetriever, type Retriever } from '@/lib/domain/retrieval/retriever';
 import { ReinsError } from '../error';
@@ -13,6 +14,7 @@ export type BundleJson = {
   fingerprint: string;
   lock: Lock;
   prompts: Record<string, PromptDocument>;
+  property_order?: Record<string, PropertyOrder | null>;
   corpora: Record<string, { rows: Row[] }>;
 };
 
@@ -27,8 +29,16 @@ function compile(document: PromptDocument) {
   }
 }
 
-export function compileBundle({ fingerprint, lock, prompts: documents, corpora }: BundleJson): Compiled {
-  const prompts = link(Object.values(documents).map(compile));
+export function compileBundle({
+  fingerprint,
+  lock,
+  prompts: documents,
+  property_order,
+  corpora,
+}: BundleJson): Compiled {
+  const prompts = link(
+    Object.entries(documents).map(([id, content]) => compile(withOrder(content, property_order?.[id]))),
+  );
   const prompt = prompts.get(lock.prompt) as Prompt;
   const hybrid = () => Promise.reject(needsServer(lock.prompt, 'matches rows by embeddings'));
   const retrievers = new Map<string, Retriever>(

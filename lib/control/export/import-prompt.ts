@@ -1,7 +1,8 @@
 import { Problem } from '@/lib/domain/problem';
 import { PromptRevision } from '@/lib/domain/project-files/manifest';
+import { compilePrompt, versionAfter } from '@/lib/domain/prompt/compile';
 import { audit } from '../audit/audit';
-import { preparePrompt } from '../prompts/save';
+import { recordOf } from '../prompts/save';
 import { storeVersion } from '../prompts/versions';
 import { type Arrival, type Arrived, authorship, eachLine, keepWithdrawn, savedMeanwhile } from './arrival';
 
@@ -13,8 +14,11 @@ export async function importPrompt(arrival: Arrival): Promise<Arrived> {
   const numbers = new Map<number | null, number>();
   const revisions: (ReturnType<typeof authorship> & { source: string; fingerprint: string; restores?: number })[] = [];
 
+  const read = (source: string, told?: PromptRevision) =>
+    recordOf({ id, source }, versionAfter(told ?? revisions.at(-1), compilePrompt(source)));
+
   async function add(source: string, told?: PromptRevision) {
-    const { document, columns } = await preparePrompt.run({ id, source }, db);
+    const { document, columns } = read(source, told);
     const { fingerprint } = columns;
     const restores = numbers.get(told?.restores ?? null);
     documents.set(fingerprint, document);
@@ -35,7 +39,7 @@ export async function importPrompt(arrival: Arrival): Promise<Arrived> {
   const source = last !== undefined && Buffer.from(last).equals(file.bytes) ? last : file.text;
   if (source !== last) await add(source);
 
-  const { columns } = await preparePrompt.run({ id, source }, db);
+  const { columns } = read(source);
   const head = { revision: revisions.length, fingerprint: columns.fingerprint };
   await db.$transaction(async (tx) => {
     const data = { ...columns, ...head, project, id, authorId: actor.userId, updatedAt: new Date() };

@@ -7,6 +7,7 @@ import { LIMITS as CORPUS_LIMITS, cellFault, checkColumns, tooManyRows } from '@
 import { corpusFingerprint, cutPages } from '@/lib/domain/corpus/pages';
 import { compilePrompt } from '@/lib/domain/prompt/compile';
 import { archivedIds } from '../lineage/archive';
+import { versionToSave } from '../prompts/versions';
 import type { ImportedItem } from './views';
 
 /** `base` is the revision that the content was compared with. */
@@ -49,7 +50,9 @@ function check(found: Found, notes: Note[]) {
       }
     });
   const prompts = each(found.prompts, ({ revisions }) =>
-    revisions.map(({ source }) => compilePrompt(source).fingerprint),
+    revisions
+      .map(({ source }) => compilePrompt(source))
+      .map(({ document, fingerprint }) => ({ document, fingerprint })),
   );
   const corpora = each(found.corpora, fingerprintOfCorpus);
   const isSound = ({ thing }: { thing: { file: string } }) => !refused.has(thing.file);
@@ -94,8 +97,10 @@ export async function plan(db: Database, project: string, found: Found, existing
     };
   });
 
-  for (const { thing: prompt, print: fingerprints } of prompts) {
+  for (const { thing: prompt, print: versions } of prompts) {
     const { id, file } = prompt;
+    const fingerprints: string[] = [];
+    for (const version of versions) fingerprints.push((await versionToSave(db, project, version)).fingerprint);
     const [head, fingerprint] = [promptHeads.get(id), fingerprints.at(-1) ?? ''];
     const outcome = outcomeOf(prompt, head?.fingerprint, fingerprint, archived.has(id) ? ARCHIVED : undefined);
     let revisions = outcome === 'created' ? prompt.revisions : [];

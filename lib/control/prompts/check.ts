@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
 import { findingOfUnbuildable } from '@/lib/domain/bundle/unbuildable';
 import { type Fault, Problem } from '@/lib/domain/problem';
-import { type CompiledPrompt, compilePrompt, locate } from '@/lib/domain/prompt/compile';
+import { type CompiledPrompt, locate } from '@/lib/domain/prompt/compile';
 import type { Finding } from '@/lib/domain/prompt/issues';
 import type { Outline } from '@/lib/domain/prompt/outline';
 import { promptOutline } from '@/lib/domain/prompt/schema';
@@ -14,6 +14,7 @@ import { operation } from '../operation';
 import { knownProviders } from '../providers/connections';
 import { resolveVersion } from './bundles';
 import { LARGE_SOURCE } from './save';
+import { compileDraft } from './versions';
 
 async function unknownProviders(db: Transaction, project: string, { prompt }: CompiledPrompt): Promise<Finding[]> {
   const known = new Set(await knownProviders(db, project));
@@ -46,7 +47,7 @@ type Checked = { errors: Fault[]; warnings: Fault[]; variables: Variable[]; fing
 
 async function check({ project, source }: { project: string; source: string }, db: Transaction): Promise<Checked> {
   try {
-    const version = compilePrompt(source);
+    const version = await compileDraft(db, project, source);
     const { versions, findings } = await tryToBuild(db, project, version);
     const warnings = [...findings, ...(await unknownProviders(db, project, version)), ...strayVariables(version)];
     return {

@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { Message, ToolCall } from '@/lib/domain/conversation/message';
 import type { Trace } from '@/lib/domain/conversation/turn';
-import { compileDocument, compilePrompt } from '@/lib/domain/prompt/compile';
+import { compileDocument } from '@/lib/domain/prompt/compile';
 import { HOUR_MS } from '@/lib/domain/time';
 import type { ActionPorts } from '@/lib/runtime/actions/ports';
 import { rehearsalPorts } from '@/lib/runtime/actions/rehearsal';
@@ -13,6 +13,7 @@ import { type Context, operation } from '../operation';
 import { type Trial, type Tried, tryRender, tryTurn, withHistoryOf } from '../serving/try-turn';
 import { draftBundle, loadBundle } from './bundles';
 import { LARGE_SOURCE } from './save';
+import { compileDraft } from './versions';
 
 const Values = z.record(z.string(), z.unknown());
 
@@ -33,13 +34,20 @@ const TrialInput = z.object({
     .describe('Turns with one id share their once_per claims and limits'),
 });
 
-export const readLargePrompt = task({ name: 'prompts.read', run: (source: string) => compilePrompt(source).document });
+export const readLargePrompt = task({
+  name: 'prompts.read',
+  run: async ({ project, source }: { project: string; source: string }, db) =>
+    (await compileDraft(db, project, source)).document,
+});
 
 export async function bundleOf(of: z.infer<typeof TrialInput>['of'], context: Context) {
   if ('bundle' in of) return loadBundle(context, context.project, of.bundle);
-  const isLarge = of.source.length > LARGE_SOURCE;
-  const draft = isLarge ? compileDocument(await context.offload(readLargePrompt, of.source)) : compilePrompt(of.source);
-  return draftBundle(context, context.project, draft);
+  const [{ db, project, offload }, { source }] = [context, of];
+  const draft =
+    source.length > LARGE_SOURCE
+      ? compileDocument(await offload(readLargePrompt, { project, source }))
+      : await compileDraft(db, project, source);
+  return draftBundle(context, project, draft);
 }
 
 async function trialOf({ of, ...fields }: z.infer<typeof TrialInput>, context: Context): Promise<Trial> {

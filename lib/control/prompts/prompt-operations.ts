@@ -9,10 +9,13 @@ import { listOf, pageOf, paging } from '../paging';
 import { Mark } from './mark';
 import { holdingWords, lockPrompt, savePrompt } from './save';
 import { promptsUsing } from './usage';
-import { PROMPT } from './versions';
+import { keepsOrder, PROMPT } from './versions';
 import { PromptSummary, servingOf, summarize } from './views';
 
 export const Saved = z.object({ fingerprint: z.string(), revision: z.int() });
+export const KeepsOrder = z
+  .boolean()
+  .describe("Its version holds an order for a schema's properties. If not, a model sees them in alphabetical order.");
 export const Base = z
   .int32()
   .min(0)
@@ -73,7 +76,7 @@ export const getPrompt = operation({
   route: 'GET /prompts/{id}',
   permission: 'project:read',
   input: z.object({ id: z.string() }),
-  output: PromptSummary.extend({ source: z.string(), usedBy: z.array(z.string()) }),
+  output: PromptSummary.extend({ source: z.string(), keepsOrder: KeepsOrder, usedBy: z.array(z.string()) }),
   async handler({ id }, { db, project }) {
     const prompt = await db.prompt.findUnique({ where: { project_id: { project, id } }, omit: { searchText: true } });
     if (!prompt) throw notFound(PROMPT, id);
@@ -82,7 +85,12 @@ export const getPrompt = operation({
       db.promptRevision.findFirstOrThrow({ where: { project, prompt: id, number: prompt.revision } }),
       promptsUsing(db, project, { prompt: id }),
     ]);
-    return { ...(summary as NonNullable<typeof summary>), source, usedBy };
+    return {
+      ...(summary as NonNullable<typeof summary>),
+      source,
+      keepsOrder: await keepsOrder(db, project, prompt.fingerprint),
+      usedBy,
+    };
   },
 });
 

@@ -5,9 +5,9 @@ import { diffPrompts } from '@/lib/domain/prompt/diff';
 import { operation } from '../operation';
 import { listOf, Moment, pageOf, paging } from '../paging';
 import { Mark } from './mark';
-import { Base, Saved } from './prompt-operations';
+import { Base, KeepsOrder, Saved } from './prompt-operations';
 import { savePrompt } from './save';
-import { loadDocument, PROMPT } from './versions';
+import { keepsOrder, loadDocument, PROMPT } from './versions';
 import { withAuthors } from './views';
 
 const RevisionNumber = z.coerce
@@ -26,7 +26,7 @@ const Revision = z.object({
   restores: z.int().nullable(),
   createdAt: Moment,
 });
-const RevisionWithSource = Revision.extend({ source: z.string() });
+const RevisionWithSource = Revision.extend({ source: z.string(), keepsOrder: KeepsOrder });
 
 /** The latest one that fits. */
 export async function findRevision(
@@ -42,6 +42,11 @@ export async function findRevision(
   const [revision] = await withAuthors(db, found);
   if (!revision) throw notFound({ en: 'revision', zh: '修订' }, Object.values(where).join(' #'));
   return revision;
+}
+
+async function viewRevision(...[db, project, where]: Parameters<typeof findRevision>) {
+  const revision = await findRevision(db, project, where);
+  return { ...revision, keepsOrder: await keepsOrder(db, project, revision.fingerprint) };
 }
 
 export const listPromptRevisions = operation({
@@ -70,7 +75,7 @@ export const getPromptRevision = operation({
   permission: 'project:read',
   input: z.object({ id: z.string(), number: RevisionNumber }),
   output: RevisionWithSource,
-  handler: ({ id, number }, { db, project }) => findRevision(db, project, { prompt: id, number }),
+  handler: ({ id, number }, { db, project }) => viewRevision(db, project, { prompt: id, number }),
 });
 
 export const getPromptVersion = operation({
@@ -80,7 +85,7 @@ export const getPromptVersion = operation({
   permission: 'project:read',
   input: z.object({ fingerprint: z.string() }),
   output: RevisionWithSource,
-  handler: ({ fingerprint }, { db, project }) => findRevision(db, project, { fingerprint }),
+  handler: ({ fingerprint }, { db, project }) => viewRevision(db, project, { fingerprint }),
 });
 
 export const restorePrompt = operation({

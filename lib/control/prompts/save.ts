@@ -2,12 +2,12 @@ import type { Transaction } from '@/lib/adapters/database/client';
 import { namesIn } from '@/lib/domain/bundle/build';
 import { routeKey } from '@/lib/domain/bundle/bundle';
 import { Problem } from '@/lib/domain/problem';
-import { compilePrompt, invalidPrompt, locate } from '@/lib/domain/prompt/compile';
+import { type CompiledPrompt, invalidPrompt, locate } from '@/lib/domain/prompt/compile';
 import { audit } from '../audit/audit';
 import { task } from '../background';
 import { refuseArchived } from '../lineage/archive';
 import type { Context } from '../operation';
-import { storeVersion } from './versions';
+import { compileDraft, storeVersion } from './versions';
 
 type Save = { id: string; source: string; base?: number | null; note?: string; mark?: string; restores?: number };
 
@@ -25,8 +25,8 @@ export const holdingWords = (query: string) =>
 const textsIn = (value: unknown): string[] =>
   typeof value === 'object' ? Object.values(value ?? {}).flatMap(textsIn) : [String(value)];
 
-function prepare({ id, source }: Pick<Save, 'id' | 'source'>) {
-  const version = compilePrompt(source);
+/** What is stored of a compiled file. */
+export function recordOf({ id, source }: Pick<Save, 'id' | 'source'>, version: CompiledPrompt) {
   const { prompt, document, fingerprint } = version;
   if (prompt.id !== id) {
     const message = {
@@ -49,6 +49,9 @@ function prepare({ id, source }: Pick<Save, 'id' | 'source'>) {
   };
   return { document, columns };
 }
+
+const prepare = async (save: Pick<Save, 'id' | 'source' | 'restores'> & { project: string }, db: Transaction) =>
+  recordOf(save, await compileDraft(db, save.project, save.source, save.restores));
 
 export const preparePrompt = task({ name: 'prompts.prepare', run: prepare });
 
@@ -88,8 +91,10 @@ export async function savePrompt(
   { id, source, base, note, mark, restores }: Save,
 ) {
   const { project } = context;
-  const { document, columns } =
-    source.length > LARGE_SOURCE ? await context.offload(preparePrompt, { id, source }) : prepare({ id, source });
+  const save = { project, id, source, restores };
+  const { document, columns } = await (source.length > LARGE_SOURCE
+    ? context.offload(preparePrompt, save)
+    : prepare(save, context.db));
   const { fingerprint } = columns;
 
   return context.db.$transaction(async (tx) => {

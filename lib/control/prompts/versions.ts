@@ -1,7 +1,16 @@
 import { LRUCache } from 'lru-cache';
 import { select, type Transaction } from '@/lib/adapters/database/client';
 import { notFound } from '@/lib/domain/problem';
-import { type CompiledPrompt, compileDocument, type PromptDocument } from '@/lib/domain/prompt/compile';
+import {
+  type CompiledPrompt,
+  compileDocument,
+  compilePrompt,
+  type PromptDocument,
+  unorderedFingerprint,
+  type Version,
+  versionAfter,
+} from '@/lib/domain/prompt/compile';
+import { splitOrder } from '@/lib/domain/prompt/property-order';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 
 export const PROMPT = { en: 'prompt', zh: '提示词' };
@@ -27,6 +36,26 @@ export async function readVersion<Content>(
 
 export const loadDocument = (db: Transaction, project: string, fingerprint: string) =>
   readVersion<PromptDocument>(db, project, 'prompt', fingerprint);
+
+export const keepsOrder = async (db: Transaction, project: string, fingerprint: string): Promise<boolean> =>
+  !!splitOrder(await loadDocument(db, project, fingerprint)).order;
+
+/** The version that saving a file would give. `restores` is the revision that its text was taken from. */
+export async function versionToSave<Given extends Version>(
+  db: Transaction,
+  project: string,
+  version: Given,
+  restores?: number,
+) {
+  const fingerprint = unorderedFingerprint(version);
+  if (!fingerprint) return version;
+  const where = { project, prompt: String(version.document.id), fingerprint, number: restores };
+  return versionAfter(await db.promptRevision.findFirst({ where, orderBy: { number: 'desc' } }), version);
+}
+
+/** Compiles a file as it would be served once saved. */
+export const compileDraft = (db: Transaction, project: string, source: string, restores?: number) =>
+  versionToSave(db, project, compilePrompt(source), restores);
 
 /** A fingerprint names its content for ever, so nothing here goes stale. */
 const compiled = new LRUCache<string, CompiledPrompt>({

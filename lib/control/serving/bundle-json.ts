@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { databaseUnavailable } from '@/lib/adapters/database/link';
 import type { Bundle, Lock } from '@/lib/domain/bundle/bundle';
 import type { PromptDocument } from '@/lib/domain/prompt/compile';
+import { asServed, splitOrder } from '@/lib/domain/prompt/property-order';
 import { task } from '../background';
 import { readRows } from '../corpora/rows';
 import { loadDocument } from '../prompts/versions';
@@ -22,10 +23,14 @@ async function readEach<Value>(pins: [string, string][], read: (fingerprint: str
 export const writeBundleJson = task({
   name: 'serving.bundleJson',
   async run({ project, fingerprint, lock, searched, saved }: Wanted, db) {
-    const prompts = await readEach(
+    const documents = await readEach(
       Object.entries(lock.prompts),
       async (version) => saved?.documents.get(version) ?? loadDocument(db, project, version),
     );
+    // The order stands beside the documents, which then hold only what a prompt file may.
+    const parts = Object.entries(documents).map(([id, document]) => ({ id, ...splitOrder(document) }));
+    const prompts = Object.fromEntries(parts.map(({ id, content, order }) => [id, asServed(content, order)]));
+    const property_order = Object.fromEntries(parts.map(({ id, order }) => [id, order ?? null]));
     const corpora = await readEach(
       Object.entries(lock.corpora).filter(([id]) => searched.includes(id)),
       async (version) => {
@@ -33,7 +38,15 @@ export const writeBundleJson = task({
         return { fingerprint: version, rows: await (file ? readSavedRows(file) : readRows(db, project, version)) };
       },
     );
-    const body = { bundle: fingerprint, fingerprint, lock, prompt: prompts[lock.prompt], prompts, corpora };
+    const body = {
+      bundle: fingerprint,
+      fingerprint,
+      lock,
+      prompt: prompts[lock.prompt],
+      prompts,
+      property_order,
+      corpora,
+    };
     return new TextEncoder().encode(JSON.stringify(body));
   },
 });

@@ -5,13 +5,15 @@ import { expectedTypes, type Finding, findingsOf, flatten } from './issues';
 import { gatherReferences, type References } from './languages/references';
 import { showPath } from './languages/schema-faults';
 import { SourceError } from './languages/source-error';
+import { arrange, asServed, type PropertyOrder, splitOrder, withOrder, writtenOrder } from './property-order';
 import { Prompt } from './schema';
 import { documentOf, nodeAt, offsetInFile, parseYaml, plainText, positionOf } from './yaml-file';
 
 /** A prompt file's content as plain JSON: what is fingerprinted, stored and compared. */
 export type PromptDocument = Record<string, unknown>;
 
-export type CompiledPrompt = { prompt: Prompt; document: PromptDocument; fingerprint: string; references: References };
+export type Version = { document: PromptDocument; fingerprint: string };
+export type CompiledPrompt = Version & { prompt: Prompt; references: References };
 
 const MOST_FAULTS = 20;
 
@@ -27,23 +29,22 @@ export function invalidPrompt(errors: Fault[]): Problem {
   });
 }
 
-/** The order of keys is no part of the fingerprint, so it must not change what is served. */
-function inOneOrder(value: unknown): unknown {
-  if (typeof value !== 'object' || value === null) return value;
-  if (Array.isArray(value)) return value.map(inOneOrder);
-  const entries = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
-  return Object.fromEntries(entries.map(([key, inner]) => [key, inOneOrder(inner)]));
-}
+const versionOf = (document: PromptDocument): Version => ({ document, fingerprint: fingerprint('prompt', document) });
 
-const parseDocument = (document: PromptDocument) =>
-  gatherReferences(() => Prompt.safeParse(inOneOrder(document), { reportInput: true }));
+function parseContent(content: PromptDocument, order: PropertyOrder | undefined) {
+  const parsed = gatherReferences(() => Prompt.safeParse(asServed(content, order), { reportInput: true }));
+  // Parsing copies objects, which puts names such as "1" first again.
+  if (order && parsed[0].success) arrange(parsed[0].data, order);
+  return parsed;
+}
 
 /** Compiles content that was checked when it was saved. */
 export function compileDocument(document: PromptDocument): CompiledPrompt {
-  const [result, references] = parseDocument(document);
+  const { content, order } = splitOrder(document);
+  const [result, references] = parseContent(content, order);
   if (!result.success)
     throw new Error(`The stored prompt "${document.id}" no longer compiles`, { cause: result.error });
-  return { prompt: result.data, document, fingerprint: fingerprint('prompt', document), references };
+  return { prompt: result.data, references, ...versionOf(document) };
 }
 
 function placeIn(text: string, file: Document, { path, message, onKey, offset }: Finding): Fault {
@@ -63,10 +64,10 @@ export function locate(source: string, findings: Finding[]): Fault[] {
 }
 
 function compileFile(text: string, file: Document): CompiledPrompt {
-  const document = documentOf(file);
-  const [result, references] = parseDocument(document);
-  if (result.success)
-    return { prompt: result.data, document, fingerprint: fingerprint('prompt', document), references };
+  const content = documentOf(file);
+  const order = writtenOrder(content);
+  const [result, references] = parseContent(content, order);
+  if (result.success) return { prompt: result.data, references, ...versionOf(withOrder(content, order)) };
 
   // Where text is expected, `2.10`, `007` and `true` are the text that was typed.
   const issues = flatten(result.error.issues);
@@ -96,4 +97,20 @@ export function compilePrompt(source: string): CompiledPrompt {
     if (!(error instanceof SourceError)) throw error;
     throw invalidPrompt([{ ...positionOf(text, error.offset), message: error.wording }]);
   }
+}
+
+/** The fingerprint that Reins 0.1.0, which kept no order of properties, gave the same file. Nothing if it is the same. */
+export function unorderedFingerprint({ document }: Version): string | undefined {
+  const { content, order } = splitOrder(document);
+  return order && versionOf(content).fingerprint;
+}
+
+/** A file that says what an earlier revision said is that revision's version, even one that kept no order. */
+export function versionAfter<Given extends Version>(
+  earlier: { source: string; fingerprint: string } | null | undefined,
+  version: Given,
+): Given | CompiledPrompt {
+  if (!earlier || earlier.fingerprint !== unorderedFingerprint(version)) return version;
+  const isSame = compilePrompt(earlier.source).fingerprint === version.fingerprint;
+  return isSame ? compileDocument(splitOrder(version.document).content) : version;
 }

@@ -4,6 +4,7 @@ import type { Locale, Wording } from '../wording';
 import { capitalized, itemLabelOf, labelOf } from './labels';
 import type { SchemaObject as Fields } from './languages/field-list';
 import { showPath } from './languages/schema-faults';
+import { servedOrder, splitOrder } from './property-order';
 
 export type PromptChange = {
   path: string;
@@ -17,13 +18,18 @@ export type PromptChange = {
 };
 
 /** `names` leads to it in people's words. */
-type Place = { path: (string | number)[]; names: Wording[] };
+type Place = {
+  path: (string | number)[];
+  names: Wording[];
+  orders: Record<'before' | 'after', Map<unknown, string[]>>;
+};
 
 const LONGEST_INLINE = 48;
 const MOST_SHOWN = 200;
 const GUARDS =
   /^(safety_constraints|constraints|output|style|input_schema|ratios|plugins)|^actions\[\d+\]\.(when|once_per|limits|confirm)/;
 const KEYWORD_KEYS = new Set(['type', 'role', 'on_failure', 'once_per', 'format', 'language', 'applies_to']);
+const REORDERED = { en: ' reordered', zh: '：调整了顺序' };
 const IDENTITY_KEYS = ['name', 'id', 'target', 'type', 'role'];
 
 const both = (write: (locale: Locale) => string): Wording => ({ en: write('en'), zh: write('zh') });
@@ -92,7 +98,7 @@ function itemPlace(list: Place, index: number, item: unknown): Place {
     ? { en: `${noun.en} "${show(value, key, 'en')}"`, zh: `${noun.zh}“${show(value, key, 'zh')}”` }
     : noun;
   const name = key === 'role' ? (value === 'system' ? labelOf(value) : named) : named;
-  return { path: [...list.path, index], names: [...list.names.slice(0, -1), name] };
+  return { ...list, path: [...list.path, index], names: [...list.names.slice(0, -1), name] };
 }
 
 /** For each new item, the index of the old one that it was: an equal one, or else one of the same name. */
@@ -118,9 +124,8 @@ function compareLists(before: unknown[], after: unknown[], place: Place): Prompt
   const kept = partners.filter((index) => index !== undefined);
   const keptSet = new Set(kept);
   const removed = [...before.entries()].filter(([index]) => !keptSet.has(index));
-  const moved = kept.some((index, at) => index < (kept[at - 1] ?? -1))
-    ? [change(place, 'reordered', { en: ' reordered', zh: '：调整了顺序' })]
-    : [];
+  const isMoved = kept.some((index, at) => index < (kept[at - 1] ?? -1));
+  const moved = isMoved ? [change(place, 'reordered', REORDERED)] : compareOrders(before, after, place);
 
   if ([...before, ...after].every((item) => typeof item !== 'object')) {
     const sides = {
@@ -152,21 +157,38 @@ function listing(place: Place, kind: 'added' | 'removed', items: unknown[]): Pro
 function compareFields(before: Fields, after: Fields, place: Place): PromptChange[] {
   const read = (fields: Fields, key: string) => (Object.hasOwn(fields, key) ? fields[key] : undefined);
   return [...new Set([...Object.keys(after), ...Object.keys(before)])].flatMap((key) => {
-    const name = lastKey(place) === 'properties' ? { en: key, zh: key } : labelOf(key);
-    const names = ['content', 'properties', 'use'].includes(key) ? place.names : [...place.names, name];
-    return compare(read(before, key), read(after, key), { path: [...place.path, key], names });
+    const isName = place.orders.after.has(after);
+    const name = isName || lastKey(place) === 'properties' ? { en: key, zh: key } : labelOf(key);
+    const names = !isName && ['content', 'properties', 'use'].includes(key) ? place.names : [...place.names, name];
+    return compare(read(before, key), read(after, key), { ...place, path: [...place.path, key], names });
   });
 }
 
+/** A model writes a schema's fields in the order that it is shown them. */
+function compareOrders(before: unknown, after: unknown, place: Place): PromptChange[] {
+  const [was = [], is = []] = [place.orders.before.get(before), place.orders.after.get(after)];
+  const shared = (names: string[], others: Set<string>) => canonical(names.filter((name) => others.has(name)));
+  if (shared(was, new Set(is)) === shared(is, new Set(was))) return [];
+  const text = { before: was.join(', '), after: is.join(', ') };
+  if (text.before.length + text.after.length > MOST_SHOWN) return [change(place, 'reordered', REORDERED, text)];
+  const rest = {
+    en: `${REORDERED.en}: ${text.before} → ${text.after}`,
+    zh: `${REORDERED.zh} ${was.join('、')} → ${is.join('、')}`,
+  };
+  return [change(place, 'reordered', rest)];
+}
+
 function compare(before: unknown, after: unknown, place: Place): PromptChange[] {
-  if (canonical(before) === canonical(after)) return [];
   const sides = [before, after].filter((side) => side !== undefined);
   const changes = sides.every(Array.isArray)
     ? compareLists((before ?? []) as unknown[], (after ?? []) as unknown[], place)
     : sides.every(isObject) && (sides.length === 2 || place.path.length < 2)
-      ? compareFields((before ?? {}) as Fields, (after ?? {}) as Fields, place)
+      ? [
+          ...compareFields((before ?? {}) as Fields, (after ?? {}) as Fields, place),
+          ...compareOrders(before, after, place),
+        ]
       : [];
-  if (changes.length) return changes;
+  if (changes.length || canonical(before) === canonical(after)) return changes;
   if (sides.length === 1) return [presence(place, before === undefined ? 'added' : 'removed', sides[0])];
   if (typeof before === 'string' && typeof after === 'string' && (sides.some(isProse) || lastKey(place) === 'content'))
     return [change(place, 'changed', { en: ' changed', zh: '：已修改' }, { before, after })];
@@ -180,5 +202,7 @@ function compare(before: unknown, after: unknown, place: Place): PromptChange[] 
 }
 
 /** What changed in meaning between two prompt documents. Empty exactly when their fingerprints are equal. */
-export const diffPrompts = (before: Fields | undefined, after: Fields): PromptChange[] =>
-  compare(before ?? {}, after, { path: [], names: [] });
+export function diffPrompts(before: Fields | undefined, after: Fields): PromptChange[] {
+  const orders = { before: servedOrder(before ?? {}), after: servedOrder(after) };
+  return compare(splitOrder(before ?? {}).content, splitOrder(after).content, { path: [], names: [], orders });
+}

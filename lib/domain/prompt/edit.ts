@@ -1,6 +1,7 @@
 import canonicalize from 'canonicalize';
 import { type Document, isAlias, isCollection, isMap, isNode, isScalar, isSeq, type Node, visit } from 'yaml';
 import { SourceError } from './languages/source-error';
+import { splitOrder, withOrder, writtenOrder } from './property-order';
 import { documentOf, nodeAt, parseYaml, plainText } from './yaml-file';
 import { keyOf } from './yaml-value';
 
@@ -12,7 +13,8 @@ export type Edit = { path: Path; value?: unknown; moveTo?: number; renameTo?: st
 /** A file's content, or nothing while it is not YAML. */
 export function readDocument(source: string): Record<string, unknown> | undefined {
   try {
-    return documentOf(parseYaml(plainText(source)));
+    const { content } = splitOrder(documentOf(parseYaml(plainText(source))));
+    return withOrder(content, writtenOrder(content));
   } catch (error) {
     if (!(error instanceof SourceError)) throw error;
   }

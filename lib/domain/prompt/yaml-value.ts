@@ -1,7 +1,9 @@
 import { isAlias, isMap, isScalar, isSeq, type Node, type Scalar } from 'yaml';
+import { isObject } from '../json';
 import type { Wording } from '../wording';
 import { SourceError } from './languages/source-error';
 import { LIMITS } from './limits';
+import { inOrder, keysOf } from './property-order';
 
 const refuse = (node: Node, wording: Wording) => new SourceError(wording, node.range?.[0]);
 
@@ -22,8 +24,9 @@ export function jsonOf(root: unknown): unknown {
   const anchors = new Map<string, Node>();
   const spent = { aliases: 0, values: 0, characters: 0 };
 
-  function entriesOf(pairs: { key: unknown; value: unknown }[], map: Node, depth: number, viaAlias?: Node) {
+  function objectOf(pairs: { key: unknown; value: unknown }[], map: Node, depth: number, viaAlias?: Node) {
     const [own, merged] = [new Map<string, unknown>(), [] as [string, unknown][]];
+    const written: string[][] = [];
     for (const { key, value } of pairs) {
       if (!isScalar(key)) {
         throw refuse(map, {
@@ -36,16 +39,16 @@ export function jsonOf(root: unknown): unknown {
       if (own.has(name))
         throw refuse(key, { en: `"${name}" is set twice. Keep one.`, zh: `“${name}”重复出现，请只保留一个。` });
       const inner = read(value, depth + 1, viaAlias);
-      if (name === '<<' && key.type === 'PLAIN')
-        merged.push(
-          ...[inner]
-            .flat()
-            .toReversed()
-            .flatMap((part) => Object.entries(part ?? {})),
-        );
-      else own.set(name, inner);
+      if (name === '<<' && key.type === 'PLAIN') {
+        const parts = [inner].flat();
+        merged.push(...parts.toReversed().flatMap((part) => Object.entries(part ?? {})));
+        written.push(parts.filter(isObject).flatMap(keysOf));
+      } else {
+        own.set(name, inner);
+        written.push([name]);
+      }
     }
-    return [...merged, ...own];
+    return inOrder(Object.fromEntries([...merged, ...own]), written.flat());
   }
 
   function read(node: unknown, depth: number, viaAlias?: Node): unknown {
@@ -75,7 +78,7 @@ export function jsonOf(root: unknown): unknown {
     if (node.anchor && !viaAlias) anchors.set(node.anchor, node);
     if (isScalar(node)) return scalarValue(node);
     if (isSeq(node)) return node.items.map((item) => read(item, depth + 1, viaAlias));
-    return Object.fromEntries(entriesOf(node.items, node, depth, viaAlias));
+    return objectOf(node.items, node, depth, viaAlias);
   }
 
   return read(root, 0);
