@@ -62,7 +62,13 @@ test('the provider gets the written order, and a reordering is a version of its 
   ]);
 });
 
-test('so do the playground, the SDK, and those who read a bundle', async () => {
+test("the output contract's schema reaches the provider in its order", async () => {
+  await rt.release('contract', { output_contract: { schema: schema() } });
+  expect(JSON.stringify(await sent('contract')).replaceAll('\\', '')).not.toMatch(/"properties":{"(?!reasoning)/);
+  expect(formatOrder(rt.mock.requests.at(-1))).toEqual(WRITTEN);
+});
+
+test('the playground, the SDK, and those who read a bundle get it too', async () => {
   const { source } = await ok(admin.get('/prompts/sort'));
   for (const text of [source, `${source}#${'x'.repeat(30_000)}`]) {
     await ok(admin.post('/playground/turns', { of: { source: text }, messages }));

@@ -15,7 +15,7 @@ import { PromptSummary, servingOf, summarize } from './views';
 export const Saved = z.object({ fingerprint: z.string(), revision: z.int() });
 export const KeepsOrder = z
   .boolean()
-  .describe("Its version holds an order for a schema's properties. If not, a model sees them in alphabetical order.");
+  .describe("Its version holds an order for a schema's properties. If not, they are sorted, unless written as a list.");
 export const Base = z
   .int32()
   .min(0)
