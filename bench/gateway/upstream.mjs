@@ -30,7 +30,7 @@ function answer({ stream, messages }, response) {
   if (!stream)
     return response.writeHead(200, { 'content-type': 'application/json', 'content-length': WHOLE.length }).end(WHOLE);
   response.writeHead(200, { 'content-type': 'text/event-stream' });
-  const slow = /^slow (\d+) (\d+)/.exec(messages.at(-1).content);
+  const slow = /^slow (\d+) (\d+)/m.exec(messages.at(-1).content);
   return slow ? drip(response, Number(slow[1]), Number(slow[2])) : response.end(STREAM);
 }
 

@@ -10,7 +10,12 @@ import { messages } from './messages';
 
 type Tool = { function: { name: string; description?: string } };
 
-function Sent({ model, parameters: { tools, ...parameters }, sent, ...pieces }: Output<'POST /playground/renders'>) {
+function Sent({
+  model,
+  parameters: { tools, ...parameters },
+  messages: sent,
+  pieces,
+}: Output<'POST /playground/renders'>) {
   const [t, locale] = [useMessages(messages), useLocale()];
   const settings = Object.entries({ model, ...parameters }).map(([key, value]): [string, string] => [
     capitalized(labelOf(key)[locale]),

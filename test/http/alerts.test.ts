@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { AT } from '@/lib/domain/ratio/tally';
 import { obedient, startBot } from '../support/bot.mjs';
 import { startListener, startMailServer } from '../support/listeners.mjs';
-import { DONE, frame } from '../support/mock-provider.mjs';
+import { DONE, frame, lastWords } from '../support/mock-provider.mjs';
 import { startReceiver } from '../support/receiver.mjs';
 import { ADMIN, startReins } from '../support/reins.mjs';
 import { ok } from '../support/session.mjs';
@@ -46,7 +46,7 @@ describe('the five incidents, on prompts that state no range', () => {
   test('46% of replies have emoji', async () => {
     await saveCorpus(admin, 'cheerful', examples(50));
     const say = await bot.ship({ id: 'emoji', examples: { corpus: 'cheerful' } });
-    bot.model.reply(({ messages }) => (Number(messages.at(-1).content) < 23 ? '好的😊' : '好的'));
+    bot.model.reply((body) => (Number(lastWords(body)) < 23 ? '好的😊' : '好的'));
     await times(50, (at) => say(String(at)));
     expect(await layerBehind('emoji', 'emoji')).toBe('examples');
     expect(await ratioOf('emoji', 'emoji')).toMatchObject({ countBeforeGuards: 23, total: 50 });

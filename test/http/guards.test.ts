@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { startMockProvider } from '../support/mock-provider.mjs';
-import { assistant, startRuntime, system, user } from '../support/runtime.mjs';
+import { assistant, noted, startRuntime, system, user } from '../support/runtime.mjs';
 import { ok } from '../support/session.mjs';
 import { saveCorpus, savePrompt } from '../support/ship.mjs';
 
@@ -156,7 +156,7 @@ describe('weaving', () => {
     await push('events/sale', { value: '今日八折' });
     await push('events/later', { value: '明年', startsAt: '2999-01-01T00:00:00Z' });
     const { messages } = await rt.render('context', 'hi', {}, { 'x-channel': 'sms', 'accept-language': 'zh-CN,zh' });
-    expect(messages).toEqual([system('sms zh-CN 0 今日八折'), system('Keep it short.'), user('hi')]);
+    expect(messages).toEqual([system(expect.stringMatching(/^sms zh-CN 0 今日八折\n/)), noted('Keep it short', 'hi')]);
     await ok(rt.reins.admin.delete('/environments/staging/context/events/sale'));
     expect((await rt.render('context', 'hi')).messages).toEqual([
       system(expect.not.stringContaining('八折')),
@@ -197,7 +197,7 @@ describe('weaving', () => {
     const mentions = async (said) => JSON.stringify(await rt.render('kind', said)).includes('非常理解');
     expect([await mentions('太失望了'), await mentions('几点发货')]).toEqual([true, false]);
     const { messages } = await rt.render('kind', [user('气死了'), assistant('非常理解您的心情。'), user('太失望了')]);
-    expect(messages.at(-2).content).toMatch(/upset.*your own/);
+    expect(messages.at(-1).content).toMatch(/upset.*your own/);
   });
 });
 
@@ -208,9 +208,9 @@ describe('memory', () => {
     const said = (index) => `${index}${'长'.repeat(40)}`;
     for (let index = 0; index < 4; index++) await rt.chat('memory', said(index), talk('long'));
     const next = async () => (await rt.render('memory', 'next', talk('long'))).messages;
-    await expect.poll(next).toContainEqual(system(expect.stringMatching(/generated.*NOTES/s)));
+    await expect.poll(next).toContainEqual(noted('generated.*NOTES', said(3)));
     const before = await next();
-    expect(before.slice(2)).toEqual([user(said(3)), assistant('OK'), user('next')]);
+    expect(before.slice(2)).toEqual([assistant('OK'), user('next')]);
     expect(JSON.stringify(rt.mock.requests.find(({ model }) => model === 'notes'))).toContain(said(0));
     await rt.chat('memory', 'next', talk('long'));
     expect((await next()).slice(0, before.length)).toEqual(before);
@@ -220,7 +220,7 @@ describe('memory', () => {
     await rt.release('archive', { memory: { archive: 1 } });
     await rt.chat('archive', '我的鞋码是四十二', { user: 'cy', reins: { conversation: 'old' } });
     const ask = (name) => rt.render('archive', '我的鞋码是多少', { user: name, reins: { conversation: 'new' } });
-    expect((await ask('cy')).messages[1]).toEqual(system(expect.stringContaining('四十二')));
+    expect((await ask('cy')).messages[1]).toEqual(noted('四十二', '我的鞋码是多少'));
     expect(JSON.stringify(await ask('di'))).not.toContain('四十二');
   });
 
@@ -321,7 +321,7 @@ describe('output contracts', () => {
     await needsPhone('retry');
     inOrder('打电话吧', GOOD);
     expect((await rt.stream('retry', '电话？')).pieces).toEqual([GOOD]);
-    expect([rt.sent().at(-2).content, rt.sent().at(-1)]).toEqual([expect.stringContaining('phone'), user('电话？')]);
+    expect(rt.sent().at(-1)).toEqual(noted('phone', '电话？'));
     rt.mock.reply('打电话吧');
     const { status, error, turn } = await rt.chat('retry', '电话？');
     expect([status, error.code, rt.mock.requests.length]).toEqual([422, 'contract_failed', 5]);

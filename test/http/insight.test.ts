@@ -5,7 +5,7 @@ import { Batch, STORE_BATCH } from '@/lib/control/ratios/batch';
 import { createPartition } from '@/lib/control/ratios/partitions';
 import { once } from '@/lib/domain/ratio/ratio';
 import { DAY_MS } from '@/lib/domain/time';
-import { startMockProvider } from '../support/mock-provider.mjs';
+import { lastWords, startMockProvider } from '../support/mock-provider.mjs';
 import { startReins } from '../support/reins.mjs';
 import { ok } from '../support/session.mjs';
 import { saveCorpus, savePrompt, ship } from '../support/ship.mjs';
@@ -190,7 +190,7 @@ test('drift is sampled, the judge keeps to its budget, and the rest is not measu
         ],
       };
     if (messages[0].content.startsWith('You grade')) return grade;
-    return messages.at(-1).content.length > 8 ? '今天天气不错' : '可以，请提供抬头。';
+    return lastWords({ messages }).length > 8 ? '今天天气不错' : '可以，请提供抬头。';
   });
   await Promise.all([
     say('drifting', '能开发票吗'),

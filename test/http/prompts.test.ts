@@ -91,7 +91,10 @@ test.each(['售后/退款', '__proto__', 'constructor', 'a%2Fb'])('the id %s is 
   });
   await expect
     .poll(() => rendered(id))
-    .toMatchObject([{ content: `I am ${id}` }, { content: expect.stringContaining('可以') }, {}]);
+    .toMatchObject([
+      { content: expect.stringContaining(`I am ${id}\n`) },
+      { content: expect.stringContaining('可以') },
+    ]);
   expect((await admin.delete(path(id))).body.code).toBe('prompt_is_live');
 });
 
@@ -123,7 +126,7 @@ test('the full example saves at once, builds when its names exist, and sends the
     await saveCorpus(admin, id, [{ input: `能开发票吗 ${id}`, output: '可以' }], kind);
   await savePrompt(admin, prompt('support-outlet', 'Outlet'));
   const { bundle } = await ok(admin.post(`/releases/${(await ok(release('support'))).id}/start`));
-  await expect.poll(async () => (await rendered('support', { shop: 'outlet' }))[0].content).toBe('Outlet');
+  await expect.poll(async () => (await rendered('support', { shop: 'outlet' }))[0].content).toMatch(/^Outlet\n/);
 
   const values = { input: { shop: '宁波店' }, facts: { quote_exists: true, may_see_prices: true } };
   await ok(caller.post('/v1/chat/completions', { model: 'support', messages: question, reins: values }));

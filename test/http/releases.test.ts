@@ -254,16 +254,16 @@ describe('policies', () => {
 });
 
 describe('the sandbox', () => {
-  test('shows a setting that the provider rejects, and signers must give a reason', async () => {
-    mock.reply((body) => (body.temperature ? { status: 400, error: 'temperature is not supported' } : 'OK'));
+  test('shows a setting that the provider rejects and a call needs, and signers must give a reason', async () => {
+    mock.reply((body) => (body.stop ? { status: 400, error: 'stop is not supported' } : 'OK'));
     const input_schema = { type: 'object', required: ['shop'], properties: { shop: { type: 'string' } } };
     const release = await propose('rejected', '{{ input.shop }}', reins.admin, {
       input_schema,
-      model: { use: 'mock/m', temperature: 1 },
+      model: { use: 'mock/m', parameters: { stop: 'END' } },
     });
     const report = await sandbox(release);
     expect(report).toMatchObject({ smoke: true, candidate: { passed: 0 }, flags: ['rejected', 'nothing_ran'] });
-    expect(report.replies[0].candidate.failure).toContain('temperature is not supported');
+    expect(report.replies[0].candidate.failure).toContain('stop is not supported');
     expect((await sign(business, release, 'business')).body.code).toBe('reason_required');
     await ok(sign(business, release, 'business', 'The provider is being upgraded'));
   });

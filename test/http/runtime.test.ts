@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { assistant, startRuntime, system, user } from '../support/runtime.mjs';
+import { assistant, noted, startRuntime, system, user } from '../support/runtime.mjs';
 import { ok } from '../support/session.mjs';
 import { saveCorpus, savePrompt } from '../support/ship.mjs';
 
@@ -35,7 +35,7 @@ describe('a turn', () => {
     const { turn } = await rt.chat('plain', messages, { ...passed, temperature: 1, reins: { facts: { secret: 1 } } });
     expect(rt.mock.requests.at(-1)).toMatchObject({ ...passed, model: 'mock', temperature: 0.3 });
     expect(rt.mock.requests.at(-1).reins).toBeUndefined();
-    expect(rt.sent()).toEqual([system('Be brief.'), ...messages]);
+    expect(rt.sent()).toEqual([system('Be brief.\n\nMine.'), messages[1]]);
     expect((await turn()).trace.messages[2].content[1].text).toBe('[image_url, 50 kB]');
   });
 
@@ -49,10 +49,7 @@ describe('a turn', () => {
     expect([arm, rt.mock.requests.length]).toEqual(['live', calls]);
     await rt.chat('woven', said);
     expect(rt.sent()).toEqual(messages);
-    expect(messages.filter(({ role }) => role !== 'system')).toEqual(said);
-    expect(messages[3].content).toContain('包邮 {{ input.price }}');
-    expect(messages[4].content).toContain('由本店承担');
-    expect(messages.at(-1)).toEqual(said[2]);
+    expect(messages.slice(1)).toEqual([said[0], said[1], noted('包邮 {{ input.price }}.*由本店承担', said[2].content)]);
   });
 
   test.each([
@@ -163,7 +160,7 @@ describe('a conversation', () => {
   ])('keeps out material sent %s the question', async (name, said) => {
     for (const more of [{}, inConversation(name)]) {
       const { turn } = await rt.chat('plain', said, more);
-      expect(dialogue()).toEqual([system(expect.stringContaining('<reference>RETRIEVED')), user('question')]);
+      expect(dialogue()).toEqual([noted('<reference>RETRIEVED', 'question')]);
       expect((await turn()).measures.contextKeptOut).toMatchObject({ count: 1, total: 2 });
     }
     await rt.chat('plain', 'next', inConversation(name));
@@ -173,7 +170,7 @@ describe('a conversation', () => {
   test('material that comes alone follows the last reply', async () => {
     await rt.chat('plain', [user('one', { name: null, source: null })], inConversation('alone'));
     await rt.chat('plain', [user('RETRIEVED', { source: 'retrieved' })], inConversation('alone'));
-    expect(dialogue()).toEqual([user('one'), assistant('OK'), system(expect.stringContaining('RETRIEVED'))]);
+    expect(dialogue()).toEqual([user('one'), assistant('OK'), noted('RETRIEVED')]);
   });
 
   test('a retry does no harm', async () => {
@@ -195,7 +192,15 @@ describe('a conversation', () => {
     const { message } = await rt.chat('plain', 'where is it?', more);
     await rt.chat('plain', [{ role: 'tool', tool_call_id: message.tool_calls[0].id, content: 'Ningbo' }], more);
     await rt.chat('plain', 'never mind', more);
-    expect(dialogue().map(({ role }) => role)).toEqual(['user', 'assistant', 'tool', 'assistant', 'tool', 'user']);
+    expect(dialogue().map(({ role }) => role)).toEqual([
+      'user',
+      'assistant',
+      'tool',
+      'assistant',
+      'tool',
+      'assistant',
+      'user',
+    ]);
     expect(dialogue()[2].content).toBe('Ningbo');
   });
 

@@ -9,6 +9,9 @@ export const event = (data) => `data: ${JSON.stringify(data)}\n\n`;
 export const frame = (delta, finish = null) => event({ choices: [{ index: 0, delta, finish_reason: finish }] });
 export const DONE = 'data: [DONE]\n\n';
 
+/** The customer's words in a request's last message, without the notes before them. */
+export const lastWords = ({ messages }) => messages.at(-1).content.split('</operator_notes>\n\n').at(-1);
+
 /** A tool call is `{name, arguments?, id?}`, or in OpenAI's own shape. */
 function toolCallOf(call, index) {
   const { name, arguments: given = {} } = call.function ?? call;

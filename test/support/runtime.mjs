@@ -1,4 +1,5 @@
 import OpenAI from 'openai';
+import { expect } from 'vitest';
 import { startMockProvider } from './mock-provider.mjs';
 import { startReins } from './reins.mjs';
 import { ok } from './session.mjs';
@@ -7,6 +8,13 @@ import { ship } from './ship.mjs';
 export const user = (content, more) => ({ role: 'user', content, ...more });
 export const assistant = (content, more) => ({ role: 'assistant', content, ...more });
 export const system = (content) => ({ role: 'system', content });
+/** A user message with notes that match, and then these words. */
+export const noted = (notes, words) => ({
+  role: 'user',
+  content: expect.stringMatching(
+    RegExp(`^<operator_notes>.*${notes}.*</operator_notes>${words ? `\n\n${words}` : ''}$`, 's'),
+  ),
+});
 
 /** An install whose provider `main` is a mock, with a staging key and the official client. */
 export async function startRuntime() {

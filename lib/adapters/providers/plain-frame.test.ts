@@ -36,7 +36,15 @@ test('a frame that is matched gives what parsing it would', () => {
     readEvent(event, reply);
     reply.done = true;
     expect(event.error).toBeFalsy();
-    expect(reply.end()).toEqual({ model: '', text, reasoning: '', toolCalls: [], finishReason: 'stop', frames: 1 });
+    expect(reply.end()).toEqual({
+      model: '',
+      startedInReasoning: false,
+      text,
+      reasoning: '',
+      toolCalls: [],
+      finishReason: 'stop',
+      frames: 1,
+    });
   }
   expect(matched).toBeGreaterThan(50);
 });

@@ -77,7 +77,8 @@ describe('presets', () => {
 
   test.each([
     ['Hm.\n</think>\n\nYes.', 'Yes.'],
-    ['Hm.</think>Yes.', 'Yes.'],
+    ['Hm. </think>Yes.', 'Yes.'],
+    ['The tag </think> ends it.', undefined],
     ['Close it with `</think>`.', undefined],
     ['Use <think>and</think> tags.', undefined],
     ['{"tag": "a</think>"}', undefined],

@@ -1,3 +1,5 @@
+import { isJson } from '@/lib/domain/contract/json';
+
 const OPEN = '<think>';
 const CLOSE = '</think>';
 
@@ -8,6 +10,13 @@ const CLOSE = '</think>';
 export type Start = 'in_text' | 'possibly_reasoning' | 'probably_reasoning';
 
 type Sink = { text(text: string): void; reasoning(text: string): void };
+
+/** A reply may speak of the tags, or quote one in its JSON. */
+function closesReasoning(reply: string): boolean {
+  const close = reply.indexOf(CLOSE);
+  if (close < 0 || reply.lastIndexOf(OPEN, close) >= 0 || isJson(reply)) return false;
+  return !/^[`"“]<|^ <.*> \p{Ll}/u.test(reply.slice(Math.max(0, close - 1), close + CLOSE.length + 2));
+}
 
 /** Splits off the reasoning that opens a reply, wherever the deltas cut its tags. */
 export class ThinkTags {
@@ -35,13 +44,15 @@ export class ThinkTags {
       const opening = this.held.trimStart();
       if (opening.startsWith(OPEN)) this.enter('inside', opening.slice(OPEN.length));
       else if (!OPEN.startsWith(opening)) this.enter(this.start === 'in_text' ? 'text' : 'unsure', this.held);
-    } else if (this.place === 'unsure') this.lookForClose();
-    else if (this.place === 'inside') this.readThought();
+    } else if (this.place === 'unsure') {
+      if (this.start === 'probably_reasoning') this.lookForClose();
+    } else if (this.place === 'inside') this.readThought();
     else if (this.held.trim()) this.enter('text', this.held.trimStart());
   }
 
   /** A reply that the token limit cut short may never have left its reasoning. */
   end(wasCut: boolean) {
+    if (this.place === 'unsure' && closesReasoning(this.held)) this.lookForClose();
     const rest = this.searched + this.held;
     const isThought = this.place === 'unsure' && wasCut && this.start === 'probably_reasoning';
     if (this.place === 'inside' || isThought) this.sink.reasoning(rest);
@@ -62,12 +73,8 @@ export class ThinkTags {
       this.held = this.held.slice(-CLOSE.length);
       return;
     }
-    const before = this.searched + this.held.slice(0, close);
-    // A reply may speak of the tags, or quote one in its JSON.
-    const isMention =
-      this.start === 'possibly_reasoning' && (before.includes(OPEN) || /[`"“ ]$|^\s*\{\s*"[^\n]*$/.test(before));
-    this.startedInside = !isMention;
-    this.enter(isMention ? 'text' : 'inside', this.searched + this.held);
+    this.startedInside = true;
+    this.enter('inside', this.searched + this.held);
   }
 
   private readThought() {

@@ -111,9 +111,10 @@ export const renderPlaygroundTurn = operation({
   permission: 'playground:run',
   input: TrialInput,
   output: z.object({
-    sent: z.custom<Trace['messages']>().meta({ type: 'array', description: 'The messages as the model gets them' }),
-    messages: z.custom<Trace['messages']>().meta({ type: 'array', description: 'The same, in pieces with origins' }),
-    origins: z.custom<Trace['origins']>().meta({ type: 'array' }),
+    messages: z.custom<Trace['messages']>().meta({ type: 'array' }),
+    pieces: z
+      .custom<Pick<Trace, 'messages' | 'origins'>>()
+      .meta({ type: 'object', description: 'The same as a trace lists it, with an origin for each piece' }),
     model: z.string(),
     parameters: Values.describe('Tools and settings'),
     reply: z.string().optional().describe('What a guard would answer, in which case no model is called'),

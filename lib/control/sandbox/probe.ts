@@ -59,7 +59,7 @@ async function shapeOf(services: Services, project: string, bundle: Bundle, prom
   }).catch((error) => {
     if (!(error instanceof Problem)) throw error;
   });
-  const messages = rendered?.sent.length ? rendered.sent : asked;
+  const messages = rendered?.messages.length ? rendered.messages : asked;
   return { messages, parameters: { tools: withActionTools(prompt) }, json: jsonWanted(prompt), action };
 }
 

@@ -78,14 +78,6 @@ export async function tryRender(services: Services, trial: Trial) {
   const { run, reply } = await renderTurn(...stage(services, trial, () => {}));
   const { messages, origins, retrieved, verdicts } = run.turn.trace;
   const settings = chooseModel(run.prompt.model, run.scope);
-  return {
-    settings,
-    sent: messagesOf(run),
-    messages,
-    origins,
-    retrieved,
-    verdicts,
-    parameters: parametersOf(run),
-    reply,
-  };
+  const pieces = { messages, origins };
+  return { settings, messages: messagesOf(run), pieces, retrieved, verdicts, parameters: parametersOf(run), reply };
 }

@@ -1,3 +1,4 @@
+import { inOrder, keysOf } from '@/lib/domain/prompt/property-order';
 import { type Fields, fields, items, words } from '../loose';
 
 const FORMATS = 'date-time time date duration email hostname uri ipv4 ipv6 uuid'.split(' ');
@@ -23,6 +24,9 @@ const isTyped = (schema: Fields) =>
 export function closedSchema(root: unknown): Fields | undefined {
   let fits = true;
 
+  const closeEach = (named: Fields) =>
+    inOrder(Object.fromEntries(Object.entries(named).map(([name, one]) => [name, close(one)])), keysOf(named));
+
   function close(value: unknown): Fields {
     const schema = fields(value);
     if (isOpen(schema) || !isTyped(schema) || schema.$ref === '#') fits = false;
@@ -30,8 +34,7 @@ export function closedSchema(root: unknown): Fields | undefined {
     const described = [words(schema.description)];
     for (const [key, inner] of Object.entries(schema)) {
       if (KEPT.includes(key) || (key === 'format' && FORMATS.includes(words(inner)))) closed[key] = inner;
-      else if (NAMED.includes(key))
-        closed[key] = Object.fromEntries(Object.entries(fields(inner)).map(([name, one]) => [name, close(one)]));
+      else if (NAMED.includes(key)) closed[key] = closeEach(fields(inner));
       else if (Object.hasOwn(LISTS, key)) closed[words(LISTS[key])] = items(inner).map(close);
       else if (key === 'items') closed.items = close(inner);
       else if (!/^(\$|description$|additionalProperties$)/.test(key))
