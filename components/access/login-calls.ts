@@ -10,10 +10,11 @@ async function post(path: string, locale: Locale, fields: Record<string, string>
 
 const WRONG = { en: 'The email or the password is wrong.', zh: '邮箱或密码不正确。' };
 
-type Account = { email: string; password: string };
+/** `link`: the single sign-on that was just refused is to stand for this password from now on. */
+type Account = { email: string; password: string; link?: boolean };
 
-export async function logIn(account: Account, locale: Locale) {
-  await post('callback/credentials', locale, { email: account.email, password: account.password }).catch((error) => {
+export async function logIn({ email, password, link = false }: Account, locale: Locale) {
+  await post('callback/credentials', locale, { email, password, link: String(link) }).catch((error) => {
     if (error.problem?.status !== 401) throw error;
     throw new ApiError({ status: 401, code: 'wrong_login', cause: WRONG[locale] });
   });

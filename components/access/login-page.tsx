@@ -6,7 +6,7 @@ import { useRead, useUrlState } from '../api';
 import { useDemo } from '../demo/use-demo';
 import { Welcome } from '../demo/welcome';
 import { useLocale, useMessages } from '../i18n';
-import { SingleSignOn } from '../teams/single-sign-on';
+import { SingleSignOn, useRefusal } from '../teams/single-sign-on';
 import { Button, Callout, Field, Input, ProblemNote } from '../ui';
 import { EmailField, Entrance } from './entrance';
 import { logInAndOpen } from './login-calls';
@@ -16,10 +16,12 @@ export function LoginPage() {
   const t = useMessages(messages);
   const locale = useLocale();
   const [{ next }] = useUrlState({ next: '/' });
-  const [email, setEmail] = useState('');
+  const refusal = useRefusal();
+  const [email, setEmail] = useState(refusal?.linkTo ?? '');
+  const link = email === refusal?.linkTo;
   const [password, setPassword] = useState('');
   const setup = useRead('GET /setup', {});
-  const login = useMutation({ mutationFn: () => logInAndOpen({ email, password }, locale, next) });
+  const login = useMutation({ mutationFn: () => logInAndOpen({ email, password, link }, locale, next) });
   const demo = useDemo();
   const [byPassword, setByPassword] = useState(false);
   if (demo && !byPassword)
@@ -31,13 +33,18 @@ export function LoginPage() {
           {t.needsSetupFix}
         </Callout>
       )}
+      {refusal && (
+        <Callout tone="danger" title={refusal.cause} className="wrap-anywhere">
+          {refusal.fix}
+        </Callout>
+      )}
       <EmailField value={email} onValue={setEmail} />
       <Field label={t.password}>
         <Input type="password" autoComplete="current-password" required value={password} onValue={setPassword} />
       </Field>
       <ProblemNote error={login.error} />
       <Button type="submit" variant="primary" size="lg" loading={login.isPending || login.isSuccess}>
-        {t.signIn}
+        {link ? t.signInAndLink : t.signIn}
       </Button>
       <SingleSignOn next={next} />
       <p className="text-center text-faint text-xs">{t.forgot}</p>

@@ -6,6 +6,7 @@ export const messages = defineMessages({
   name: { en: 'Name', zh: '姓名' },
   passwordRule: { en: 'At least 8 characters.', zh: '至少 8 个字符。' },
   signIn: { en: 'Sign in', zh: '登录' },
+  signInAndLink: { en: 'Sign in and link single sign-on', zh: '登录并关联单点登录' },
   signInTitle: { en: 'Sign in to Reins', zh: '登录 Reins' },
   tagline: { en: 'Release prompts and corpora with care.', zh: '像发布代码一样，稳妥地发布提示词和语料。' },
   forgot: { en: 'Forgot your password? An admin can send you a new link.', zh: '忘记密码？请管理员为你生成新的链接。' },

@@ -9,6 +9,7 @@ export const DEEDS = new Map<string, Wording>(
     'member.invited': { en: 'made a new password link for {it}', zh: '为{it}生成了新的密码设置链接' },
     'member.link_used': { en: 'chose a password, with a link', zh: '通过链接设置了密码' },
     'member.password_changed': { en: 'changed their password', zh: '修改了自己的密码' },
+    'member.sso_linked': { en: 'linked their account to single sign-on', zh: '为自己的账号关联了单点登录' },
     'key.created': { en: 'created the key {it}', zh: '创建了密钥{it}' },
     'key.revoked': { en: 'revoked the key {it}', zh: '作废了密钥{it}' },
     'environment.changed': { en: 'changed the release rules of {it}', zh: '修改了{it}的发布规则' },

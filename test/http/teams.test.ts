@@ -4,6 +4,7 @@ import path from 'node:path';
 import { OAuth2Server } from 'oauth2-mock-server';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { ROOT } from '../../scripts/build.mjs';
+import { followSignOn } from '../support/mock-identity.mjs';
 import { ADMIN, startReins } from '../support/reins.mjs';
 import { ok } from '../support/session.mjs';
 import { savePrompt } from '../support/ship.mjs';
@@ -28,10 +29,7 @@ const prompt = (id) => ({ id, model: { use: 'practice/nearest' }, messages: [{ r
 async function bySignOn(vouchedFor) {
   claims = vouchedFor;
   const visitor = reins.session();
-  const { csrfToken } = await ok(visitor.get('/api/auth/csrf'));
-  const { url } = await ok(visitor.post('/api/auth/signin/sso', new URLSearchParams({ csrfToken, json: 'true' })));
-  const back = new URL((await fetch(url, { redirect: 'manual' })).headers.get('location'));
-  await visitor.get(back.pathname + back.search);
+  await followSignOn(visitor);
   return visitor;
 }
 

@@ -34,12 +34,12 @@ export function createSession(urlOf, fixedHeaders = {}) {
     put: (path, body, headers) => call('PUT', path, body, headers),
     patch: (path, body, headers) => call('PATCH', path, body, headers),
     delete: (path, headers) => call('DELETE', path, undefined, headers),
-    async logIn({ email, password }) {
+    async logIn({ email, password, link = 'false' }) {
       const { csrfToken } = (await call('GET', '/api/auth/csrf')).body;
       return call(
         'POST',
         '/api/auth/callback/credentials',
-        new URLSearchParams({ csrfToken, email, password, json: 'true' }),
+        new URLSearchParams({ csrfToken, email, password, link, json: 'true' }),
       );
     },
   };

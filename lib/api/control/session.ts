@@ -4,11 +4,12 @@ import type { Context as Http } from 'hono';
 import { getCookie } from 'hono/cookie';
 import type { NextAuthOptions } from 'next-auth';
 import type { Provider } from 'next-auth/providers/index';
-import { type Login, logIn, readLogin, type Shown } from '@/lib/control/access/login';
-import { memberFor } from '@/lib/control/access/sso';
+import { type Account, type Login, logIn, readLogin, type Shown } from '@/lib/control/access/login';
+import { linkToPassword, type Refusal, signOn } from '@/lib/control/access/sso';
 import type { Services } from '@/lib/control/services';
 import { Problem } from '@/lib/domain/problem';
 import { originOf, type Site } from './origin';
+import { pendingLinkOf, refuseSignOn } from './refused-sign-on';
 
 // next-auth is CommonJS, and its default exports do not survive an import from a module.
 const require = createRequire(import.meta.url);
@@ -63,7 +64,7 @@ async function runNextAuth(http: Http, origin: URL, options: NextAuthOptions): P
   return new Response(body, { status, headers });
 }
 
-/** Somebody who is no member comes back with nothing `shown`, and is turned away. */
+/** The profile of somebody who is refused has nothing `shown`, and says why. */
 const singleSignOn = (db: Services['db'], { issuer, clientId, clientSecret }: NonNullable<Site['oidc']>): Provider => ({
   id: 'sso',
   name: 'Single sign-on',
@@ -75,47 +76,75 @@ const singleSignOn = (db: Services['db'], { issuer, clientId, clientSecret }: No
   authorization: { params: { scope: 'openid email profile' } },
   idToken: true,
   checks: ['pkce', 'state', 'nonce'],
-  async profile({ sub, email, email_verified }) {
-    const user = await memberFor(db, { issuer, subject: sub, email, emailVerified: email_verified });
-    return user ? { ...user, shown: { ssoEpoch: user.loginEpoch } } : { id: sub };
+  userinfo: {
+    async request({ client, tokens }) {
+      const tokenSet = tokens as Exclude<Parameters<typeof client.userinfo>[0], string>;
+      return signOn(db, {
+        issuer: { configured: issuer, discovered: client.issuer.metadata.issuer },
+        token: tokenSet.claims(),
+        // The client checks that the answer is about the token's subject.
+        userinfo: async () => (client.issuer.metadata.userinfo_endpoint ? client.userinfo(tokenSet) : {}),
+      });
+    },
   },
+  profile: (outcome: Account | Refusal) => ({ id: 'nobody', ...outcome }),
 });
+
+/** The provider's own words, such as that the client secret has expired. The other details may hold tokens. */
+const causeOf = (details: Error | { error: Error; error_description?: unknown }) =>
+  details instanceof Error ? details.message : (details.error_description ?? details.error?.message);
 
 /** Serves `/api/auth/*`. */
 export async function answerLogin(http: Http, { db, secrets, log }: Services, site: Site): Promise<Response> {
   // Behind a proxy, the last hop is the one that the proxy itself saw.
   const forwarded = site.publicUrl && http.req.header('x-forwarded-for')?.split(',').at(-1)?.trim();
   const address = forwarded || (getConnInfo(http).remote.address ?? '');
+  const origin = originOf(http, site);
   let failure: unknown;
+  let refusal: Refusal | undefined;
 
-  const response = await runNextAuth(http, originOf(http, site), {
+  const response = await runNextAuth(http, origin, {
     secret: secrets.login,
     session: { strategy: 'jwt', maxAge: SESSION_SECONDS },
     pages: { signIn: '/login', error: '/login' },
-    logger: { error: (code) => log.warn({ code }, 'A login failed'), warn: (code) => log.debug(code) },
+    logger: {
+      error: (code, details) => log.warn({ code, cause: causeOf(details) }, 'A login failed'),
+      warn: (code) => log.debug(code),
+    },
     providers: [
       Credentials({
-        credentials: { email: {}, password: {} },
+        credentials: { email: {}, password: {}, link: {} },
         async authorize(given) {
           const [email, password] = [given?.email, given?.password].map((text) =>
             String(text ?? '')
               .replaceAll('\0', '')
               .slice(0, 256),
           );
-          return logIn(db, { email: email ?? '', password: password ?? '', address }).catch((error) => {
+          try {
+            const account = await logIn(db, { email: email ?? '', password: password ?? '', address });
+            const link = given?.link === 'true' && (await pendingLinkOf(http, origin, secrets.login));
+            if (account && link) await linkToPassword(db, account, link);
+            return account;
+          } catch (error) {
             failure = error;
             return null;
-          });
+          }
         },
       }),
       ...(site.oidc ? [singleSignOn(db, site.oidc)] : []),
     ],
     callbacks: {
-      signIn: ({ user }) => 'shown' in user,
+      signIn({ user }) {
+        if ('refused' in user) refusal = user as Refusal;
+        return 'shown' in user;
+      },
       jwt: ({ token, user }) => (user && 'shown' in user ? { ...token, shown: user.shown } : token),
     },
   });
   if (failure) throw failure;
+  if (http.req.path.endsWith('/callback/sso') && http.req.query('error') === 'access_denied')
+    refusal = { refused: 'denied' };
+  if (refusal) await refuseSignOn(response.headers, refusal, origin, secrets.login);
   return response;
 }
 

@@ -12,9 +12,9 @@ import { dropUnused, endLinks, lockAccount } from './reach';
 
 const Account = z.object({ email: z.string(), name: z.string() });
 
-/** Sets the password of these credentials, which ends their logins and any link that could replace them. */
+/** Sets the password of these credentials, which ends their logins, their sign-on and any link that could replace them. */
 async function setPassword(tx: Transaction, userId: string, ids: string[], passwordHash: string, action: string) {
-  await tx.credential.updateMany({ where: { id: { in: ids } }, data: { passwordHash } });
+  await tx.credential.updateMany({ where: { id: { in: ids } }, data: { passwordHash, ssoSubject: null } });
   await dropUnused(tx, userId);
   const { name, email, members } = await tx.user.findUniqueOrThrow({
     where: { id: userId },

@@ -1,4 +1,5 @@
-import type { Database } from '@/lib/adapters/database/client';
+import type { Database, Transaction } from '@/lib/adapters/database/client';
+import type { Credential, User } from '@/lib/adapters/database/generated/client';
 import { Problem } from '@/lib/domain/problem';
 import { HOUR_MS } from '@/lib/domain/time';
 import { routine } from '../background';
@@ -45,11 +46,17 @@ const proofOf = ({ passwordHash }: { passwordHash: string | null }) => hashToken
 /** What a login has shown: some passwords, or that the sign-on provider vouched for the address. */
 export type Shown = { proofs: string[] } | { ssoEpoch: number };
 
+export const shownBy = (credentials: Credential[]): Shown => ({ proofs: credentials.map(proofOf) });
+
+/** What a login's cookie is made from. */
+export type Account = ReturnType<typeof accountOf>;
+export const accountOf = ({ id, name, email }: User, shown: Shown) => ({ id, name, email, shown });
+
 /** A person, and the credentials that their login stands for. */
 export type Login = { userId: string; credentials: string[] };
 
 /** Nothing, once what the login has shown is out of date. */
-export async function readLogin(db: Database, userId: string, shown: Shown): Promise<Login | undefined> {
+export async function readLogin(db: Transaction, userId: string, shown: Shown): Promise<Login | undefined> {
   const held = await db.credential.findMany({ where: { userId }, include: { user: { select: { loginEpoch: true } } } });
   const credentials = held
     .filter((one) => ('proofs' in shown ? shown.proofs.includes(proofOf(one)) : shown.ssoEpoch === one.user.loginEpoch))
@@ -80,5 +87,5 @@ export async function logIn(db: Database, given: { email: string; password: stri
   const opened = await openedBy(given.password, user?.credentials ?? []);
   if (!user || !opened.length) return null;
   await forgive();
-  return { id: user.id, name: user.name, email, shown: { proofs: opened.map(proofOf) } };
+  return accountOf(user, shownBy(opened));
 }
