@@ -134,6 +134,39 @@ test('a lost callback is caught up with, and a revoked token is renewed', async 
   await until(() => got('bo')).toEqual(['re: 有人吗']);
 });
 
+test("a quiet account stays within WeChat's limit on reads without a token, and meeting it is no fault", async () => {
+  const idle = `SELECT holder IS NULL AND "syncDueAt" > now() AS idle FROM "Channel"`;
+  async function pass(minutes) {
+    for (let minute = 0; minute < minutes; minute++) {
+      wechat.age(60);
+      await reins.sql(
+        `UPDATE "Channel" SET "syncDueAt" = "syncDueAt" - interval '1 minute', "calledAt" = "calledAt" - interval '1 minute'`,
+      );
+      await until(() => reins.sql(idle)).toEqual([{ idle: true }]);
+    }
+  }
+  await reins.sql(`UPDATE "Channel" SET "calledAt" = now() - interval '8 minutes'`);
+  await pass(2);
+  wechat.write('al', '有人吗');
+  await pass(10);
+  await until(() => got('al')).toEqual(['re: 有人吗']);
+
+  let refusals = 0;
+  wechat.intercept = (called, { token }) => called === 'kf/sync_msg' && !token && ++refusals && { errcode: 45009 };
+  await pass(15);
+  expect([refusals, (await state()).error]).toEqual([1, null]);
+  expect((await ok(reins.admin.post(`${path}/check`))).ok).toBe(true);
+  await say('al', '还在吗');
+  expect(got('al')).toHaveLength(2);
+});
+
+test('what was written while Reins was down is read as it starts', async () => {
+  await reins.sql(`UPDATE "Channel" SET "syncDueAt" = now() + interval '5 minutes'`);
+  wechat.write('am', '你好');
+  await reins.restart('SIGTERM');
+  await until(() => got('am')).toEqual(['re: 你好']);
+});
+
 test('a send that WeChat is too busy for, or whose answer is lost, arrives once and before the next', async () => {
   const faults = new Map([
     ['pa', { errcode: -1 }],
@@ -212,6 +245,40 @@ test('after a hand-over the bot is silent until it is handed back, and staff are
   expect(got('gu').slice(1)).toEqual(['re: 谢谢']);
   expect((await rowsOf('gu')).map((row) => row.state)).toEqual(['handed_over', 'with_person', 'answered']);
   expect(JSON.stringify(bot.model.requests)).not.toContain('我帮您看看');
+});
+
+test('staff who take or end a conversation just before Reins does cause no failure', async () => {
+  const staffGetThereFirst = (user, called, next) =>
+    interceptOnce(called, () => void Object.assign(wechat.customer(user), { state: next }));
+  for (const [user, called, next, text] of [
+    ['ra', 'kf/service_state/trans', 4, 'do hand_over'],
+    ['rb', 'kf/service_state/trans', 3, 'do hand_over'],
+    ['rc', 'kf/send_msg', 3, '你好'],
+  ]) {
+    staffGetThereFirst(user, called, next);
+    await say(user, text);
+    expect([got(user), (await rowsOf(user)).map(({ error }) => error)]).toEqual([[], [undefined]]);
+  }
+  staffGetThereFirst('rb', 'kf/service_state/trans', 4);
+  await ok(reins.admin.post(`${path}/hand-back`, { user: 'rb' }));
+  expect(wechat.refused.splice(0)).toEqual([95013, 95016, 95018, 95013]);
+});
+
+test('an account whose chats begin with staff, or that may not send, says why the bot is silent', async () => {
+  wechat.firstState = 3;
+  await say('sa', '你好');
+  wechat.firstState = 0;
+  await say('sa', '还在吗');
+  expect([got('sa'), wechat.customer('sa').state]).toEqual([[], 3]);
+  expect((await rowsOf('sa')).map(({ error }) => error)).toEqual([
+    expect.stringContaining('through the API'),
+    undefined,
+  ]);
+  expect((await state()).error).toContain('gave a new customer to staff');
+
+  interceptOnce('kf/send_msg', { errcode: 95018 });
+  await say('sb', '你好');
+  expect(await rowsOf('sb')).toMatchObject([{ state: 'handed_over', error: expect.stringContaining('is verified') }]);
 });
 
 test('a failed turn, a refused send and an undelivered one are shown, and the customer is told', async () => {

@@ -12,7 +12,9 @@ export const KEYS = {
 export const ACCOUNT = 'wkShop';
 
 const PAGE = 3;
-const MOVES = { 0: [1, 2, 3], 1: [2, 3], 2: [3], 3: [3, 4], 4: [] };
+/** WeChat says only that reads without a token are limited strictly. This is a guess, which once a minute exceeds. */
+const TOKENLESS = { calls: 3, seconds: 300 };
+const MOVES = { 0: [1, 2, 3], 1: [2, 3], 2: [3], 3: [3, 4] };
 
 /** A message as WeChat encrypts and signs it. */
 export function seal({ corpId, token, aesKey }, message) {
@@ -42,7 +44,10 @@ export async function startMockWechat() {
   const now = () => Math.floor(Date.now() / 1000);
   const customer = (user) =>
     customers.get(user) ?? customers.set(user, { state: 4, left: 0, got: [], ids: [] }).get(user);
+  const [syncTokens, tokenless] = [new Map(), []];
   let accessToken;
+  let aged = 0;
+  const clock = () => now() + aged;
 
   function deliver(to, { msgid, msgtype, text, file }) {
     if (!/^[\w-]{1,32}$/.test(msgid)) return { errcode: 40058 };
@@ -57,9 +62,14 @@ export async function startMockWechat() {
 
   const API = {
     'kf/account/list': () => ({ account_list: [{ open_kfid: ACCOUNT, name: '小店客服' }] }),
-    'kf/sync_msg'({ cursor, limit, token }) {
-      if (limit > 1000) return { errcode: 40058 };
-      if (token && !token.startsWith('ENC')) return { errcode: 95007 };
+    'kf/sync_msg'({ open_kfid, cursor, limit, token }) {
+      if (!open_kfid || limit > 1000) return { errcode: 40058 };
+      if (token && !(clock() < syncTokens.get(token))) return { errcode: 95007 };
+      if (!token) {
+        if (tokenless.filter((at) => clock() - at < TOKENLESS.seconds).length >= TOKENLESS.calls)
+          return { errcode: 45009 };
+        tokenless.push(clock());
+      }
       const [at, skipped] = (cursor || '0').split(':');
       const from = Number(at);
       // Every page but the last is preceded by an empty one, as the protocol allows.
@@ -86,6 +96,7 @@ export async function startMockWechat() {
     'kf/service_state/get': ({ external_userid }) => ({ service_state: customer(external_userid).state }),
     'kf/service_state/trans'({ external_userid, service_state }) {
       const who = customer(external_userid);
+      if (who.state === 4) return { errcode: 95013 };
       if (!MOVES[who.state].includes(service_state)) return { errcode: 95016 };
       who.state = service_state;
       const code = randomUUID();
@@ -141,6 +152,10 @@ export async function startMockWechat() {
     log,
     /** `state`, and `got`: each text or `{name, content}` that reached them. */
     customer,
+    /** Where a chat begins: 3 or 2 for an account whose own rules give customers to staff. */
+    firstState: 0,
+    /** Lets this long pass for the callbacks' tokens and the limit on reading. */
+    age: (seconds) => (aged += seconds),
     revokeToken: () => (accessToken = undefined),
     forgetMedia: () => media.clear(),
 
@@ -148,7 +163,7 @@ export async function startMockWechat() {
     write(user, content, more) {
       const entry = add({ origin: 3, open_kfid: ACCOUNT, external_userid: user, ...words(content), ...more });
       const who = customer(user);
-      Object.assign(who, { left: 5, wroteAt: entry.send_time, state: who.state === 4 ? 0 : who.state });
+      Object.assign(who, { left: 5, wroteAt: entry.send_time, state: who.state === 4 ? mock.firstState : who.state });
       return entry;
     },
     staffWrite(user, content) {
@@ -164,11 +179,13 @@ export async function startMockWechat() {
       return fetch(`${url}?${query}&echostr=${encodeURIComponent(ciphertext)}`);
     },
     callBack(url, keys = KEYS) {
+      const Token = `ENC${randomUUID()}`;
+      syncTokens.set(Token, clock() + 600);
       const fields = {
         ToUserName: keys.corpId,
         MsgType: 'event',
         Event: 'kf_msg_or_event',
-        Token: 'ENC1',
+        Token,
         OpenKfId: ACCOUNT,
       };
       const xml = Object.entries(fields).map(([name, value]) => `<${name}><![CDATA[${value}]]></${name}>`);

@@ -95,8 +95,9 @@ async function giveUp(job: Job, error: unknown) {
   const { services, channel, message, work } = job;
   const [failed] = work.steps;
   await unclaimFiles(job, work.steps);
-  if (hasCode(error, WRONG_STATE) && failed?.do !== 'queue')
-    return void Object.assign(work, { steps: [], outcome: 'with_person' });
+  // WeChat also gives these codes for an account that may not send at all.
+  if (hasCode(error, ...WRONG_STATE) && !(await isWithBot(job).catch(() => false)))
+    return void Object.assign(work, { steps: [], outcome: work.outcome ?? 'with_person' });
 
   // A provider's error may quote the customer.
   const summary = error instanceof TurnFailed ? TURN_FAILED : undefined;

@@ -1,6 +1,7 @@
+import { isBots } from '@/lib/adapters/channels/wechat/client';
 import type { SourcedMessage } from '@/lib/domain/conversation/message';
 import { wechatOf } from './channel';
-import { type Job, save } from './job';
+import { type Job, noteFailure, save } from './job';
 import { BLANK, phrase, type Step, type Work, workOf } from './work';
 
 const MOST_IN_ONE_TURN = 50;
@@ -8,11 +9,14 @@ const GO_ON = /^[\s"“]*(继续|繼續|continue)[\s"”。.!！]*$/i;
 const UNSEEN =
   'The customer has also sent a picture, a voice note or a file, which you cannot open. If it matters, say so and ask them to put it in words.';
 
+const NEVER_OURS = {
+  en: 'WeCom gave a new customer to staff before the bot could answer. If that happens to all of them, set the account to be managed through the API, and turn off its own reception rules.',
+  zh: '机器人还没来得及回答，企业微信就把新客户分配给了接待人员。如果每位客户都是如此，请把该客服账号设为“通过 API 管理”，并停用它自带的接待规则。',
+};
+
 /** WeChat knows who has the customer, however they got there, so it is asked each time. */
-export async function isWithBot({ services, channel, user }: Job) {
-  const state = await wechatOf(services, channel).stateOf(user);
-  return state === 'new' || state === 'bot';
-}
+export const isWithBot = async ({ services, channel, user }: Job) =>
+  isBots(await wechatOf(services, channel).stateOf(user));
 
 function firstStep(work: Work): Step {
   const messages = work.said.flatMap((content): SourcedMessage[] => (content ? [{ role: 'user', content }] : []));
@@ -27,17 +31,22 @@ export async function begin(job: Job) {
   const { db } = services;
   const own = { channelId: channel.id, user };
   const later = { ...own, position: { gt: message.position } };
+  const before = await db.channelMessage.findFirst({
+    where: { ...own, position: { lt: message.position }, state: { notIn: ['merged', 'noted'] } },
+    orderBy: { position: 'desc' },
+  });
   const wasAnswered = await db.channelMessage.count({ where: { ...later, speaker: 'staff' } });
-  if (wasAnswered || !(await isWithBot(job))) return void Object.assign(work, { steps: [], outcome: 'with_person' });
+  if (wasAnswered || !(await isWithBot(job))) {
+    // A chat that begins with staff cannot be taken from them, and a bot that is silent for everybody looks healthy.
+    if (!before && !(await db.channelMessage.count({ where: { ...own, speaker: 'staff' } })))
+      await noteFailure(job, NEVER_OURS);
+    return void Object.assign(work, { steps: [], outcome: 'with_person' });
+  }
 
   const followers = await db.channelMessage.findMany({
     where: { ...later, speaker: 'customer', state: 'waiting' },
     orderBy: { position: 'asc' },
     take: MOST_IN_ONE_TURN - 1,
-  });
-  const before = await db.channelMessage.findFirst({
-    where: { ...own, position: { lt: message.position }, state: { notIn: ['merged', 'noted'] } },
-    orderBy: { position: 'desc' },
   });
   const { environment, prompt, staffed, given } = channel;
   const begun: Work = {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
+import { hasCode, TOO_OFTEN } from '@/lib/adapters/channels/wechat/refusals';
 import { Prisma } from '@/lib/adapters/database/client';
 import type { Channel } from '@/lib/adapters/database/generated/client';
 import { Problem } from '@/lib/domain/problem';
@@ -10,6 +11,7 @@ import { type Context, operation } from '../operation';
 import { listOf } from '../paging';
 import { bindingOf, explain, requireChannel, secretsOf, wechatOf } from './channel';
 import { OFFICIAL_API, Secrets, Settings } from './settings';
+import { tokenOf } from './sync';
 import { ChannelView, viewOf } from './view';
 import { wakeChannels } from './worker';
 
@@ -174,9 +176,9 @@ export const checkChannel = operation({
       // Listing works even for an account that the app may not manage.
       const refused =
         channel.account &&
-        (await wechat.read(channel.cursor).then(
+        (await wechat.read(channel.cursor, tokenOf(channel)).then(
           () => null,
-          (error) => error,
+          (error) => !hasCode(error, ...TOO_OFTEN) && error,
         ));
       if (refused) return { ok: false, error: explain(context, refused)[context.locale], accounts };
       await context.db.channel.updateMany({ where: { id }, data: { syncDueAt: new Date(0) } });

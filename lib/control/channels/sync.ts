@@ -1,5 +1,5 @@
 import type { Incoming } from '@/lib/adapters/channels/wechat/incoming';
-import { undelivered, WechatError } from '@/lib/adapters/channels/wechat/refusals';
+import { hasCode, TOO_OFTEN, undelivered, WechatError } from '@/lib/adapters/channels/wechat/refusals';
 import { Prisma, type Transaction } from '@/lib/adapters/database/client';
 import type { Channel } from '@/lib/adapters/database/generated/client';
 import { DAY_MS } from '@/lib/domain/time';
@@ -10,10 +10,17 @@ import { answeredBy, BLANK, messageId, rescueOf, type Work, workOf } from './wor
 
 const TOKEN_MS = 9 * 60_000;
 const RETRY_MS = 10_000;
+/** Between reads without a callback's token. WeChat limits those strictly, and does not say to how many. */
+const IDLE_MS = 5 * 60_000;
+const THROTTLED_MS = 15 * 60_000;
 /** A shorter outage is not worth an alert: the messages wait at WeChat. */
-const PATIENCE_MS = 5 * 60_000;
+const PATIENCE_MS = IDLE_MS + 5 * 60_000;
 /** WeChat forgets a message after this long, and we keep its id at least as long. */
 export const REMEMBERED_DAYS = 3;
+
+/** The latest callback's token, while it lasts. */
+export const tokenOf = ({ calledAt, syncToken }: Channel, at = Date.now()) =>
+  (calledAt && at - +calledAt < TOKEN_MS && syncToken) || undefined;
 
 const waiting = (work: Work) => ({ state: 'waiting', content: JSON.stringify(work) });
 
@@ -43,9 +50,9 @@ async function store(tx: Transaction, channel: Channel, entries: Incoming[]) {
 }
 
 async function readAll(core: Core, channel: Channel) {
-  const { id, account, calledAt, syncToken } = channel;
+  const { id, account } = channel;
   const wechat = wechatOf(core, channel);
-  const token = calledAt && Date.now() - +calledAt < TOKEN_MS ? (syncToken ?? undefined) : undefined;
+  const token = tokenOf(channel);
   // WeChat's times are whole seconds.
   const since = Math.max(+channel.since - (+channel.since % 1000), Date.now() - REMEMBERED_DAYS * DAY_MS);
   for (let { cursor } = channel, more = true; more; ) {
@@ -64,15 +71,23 @@ async function readAll(core: Core, channel: Channel) {
   }
 }
 
+/** Reports a failed read, and gives how long to wait if that is not the usual time. */
+async function afterFailure(core: Core, channel: Channel, error: unknown) {
+  const isThrottled = hasCode(error, ...TOO_OFTEN);
+  // No fault: nothing says that a message waits, and the next callback brings a token.
+  if (isThrottled && !tokenOf(channel)) return THROTTLED_MS;
+  const { syncedAt } = channel;
+  await reportError(core, channel, explain(core, error), !!syncedAt && Date.now() - +syncedAt > PATIENCE_MS);
+  if (isThrottled || (error instanceof WechatError && !error.details.code)) return RETRY_MS;
+}
+
 /** Reads all that is new in a channel whose lease this process holds, and ends the lease. */
 export async function syncChannel(core: Core, channel: Channel) {
-  const { id, holder, syncedAt } = channel;
-  let syncDueAt: Date | undefined;
-  try {
-    await readAll(core, channel);
-  } catch (error) {
-    if (error instanceof WechatError && !error.details.code) syncDueAt = new Date(Date.now() + RETRY_MS);
-    await reportError(core, channel, explain(core, error), !!syncedAt && Date.now() - +syncedAt > PATIENCE_MS);
-  }
-  await core.db.channel.updateMany({ where: { id, holder }, data: { holder: null, leaseUntil: null, syncDueAt } });
+  const { id, holder, syncDueAt } = channel;
+  const usual = tokenOf(channel, +syncDueAt) ? undefined : IDLE_MS;
+  const wait = (await readAll(core, channel).catch((error) => afterFailure(core, channel, error))) ?? usual;
+  // Unless a callback came meanwhile, and made it due at once.
+  if (wait)
+    await core.db.channel.updateMany({ where: { id, syncDueAt }, data: { syncDueAt: new Date(Date.now() + wait) } });
+  await core.db.channel.updateMany({ where: { id, holder }, data: { holder: null, leaseUntil: null } });
 }

@@ -11,8 +11,9 @@ import { workOf } from './work';
 
 const MOST_AT_ONCE = 64;
 const DRAIN_MS = 20_000;
+const AWAY_MS = 10_000;
 
-/** Callbacks can be lost, so every channel is read once a minute without one. */
+/** Callbacks can be lost, so a channel is read again in a minute, or as much later as `syncChannel` decides. */
 const TAKE_CHANNEL = `UPDATE "Channel" SET holder = $1, "leaseUntil" = ${LEASE_END}, "syncDueAt" = now() + interval '1 minute'
   WHERE id = (SELECT id FROM "Channel" WHERE enabled AND account IS NOT NULL
     AND coalesce("leaseUntil", "syncDueAt") <= now() LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED) RETURNING *`;
@@ -79,24 +80,35 @@ function createWorker(services: Services) {
       .finally(() => (isLooking = false));
   }
 
+  let tendedAt = 0;
+  /** After a start or a time without the database, callbacks may have been missed. */
+  async function tend() {
+    if (Date.now() - tendedAt > AWAY_MS)
+      await db.$executeRaw`UPDATE "Channel" SET "syncDueAt" = now() WHERE "syncDueAt" > now()`;
+    tendedAt = Date.now();
+    wake();
+  }
+
   services.onStop(() => {
     isStopped = true;
     return Promise.race([Promise.all(running), sleep(DRAIN_MS, null, { ref: false })]);
   });
-  return wake;
+  return { wake, tend };
 }
 
-const workers = new WeakMap<Services['db'], () => void>();
+const workers = new WeakMap<Services['db'], ReturnType<typeof createWorker>>();
+
+function workerOf(services: Services) {
+  const worker = workers.get(services.db) ?? createWorker(services);
+  workers.set(services.db, worker);
+  return worker;
+}
 
 /** Starts on whatever is due, without waiting for it. */
-export function wakeChannels(services: Services) {
-  const wake = workers.get(services.db) ?? createWorker(services);
-  workers.set(services.db, wake);
-  wake();
-}
+export const wakeChannels = (services: Services) => workerOf(services).wake();
 
 export const tendChannels = routine({
   name: 'channels.tend',
   everyMs: 1000,
-  run: async (services) => wakeChannels(services),
+  run: (services) => workerOf(services).tend(),
 });

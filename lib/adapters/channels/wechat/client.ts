@@ -5,13 +5,23 @@ import { z } from 'zod';
 import { keyOf } from '@/lib/runtime/actions/keys';
 import { NEVER_SENT } from '../../webhooks/deliver';
 import { readEntry } from './incoming';
-import { hasCode, REPEATED_ID, refusal, STALE_ACCESS_TOKEN, STALE_SYNC_TOKEN, WechatError } from './refusals';
+import {
+  hasCode,
+  REPEATED_ID,
+  refusal,
+  STALE_ACCESS_TOKEN,
+  STALE_SYNC_TOKEN,
+  WechatError,
+  WRONG_STATE,
+} from './refusals';
 
 export type App = { apiUrl: string; corpId: string; secret: string };
 type Body = { type: string; bytes: string | Buffer };
 
 /** Who has the customer. None leads from `queued` or `person` back to the bot, except through `ended`. */
 const STATES = ['new', 'bot', 'queued', 'person', 'ended'] as const;
+
+export const isBots = (state?: string) => state === 'new' || state === 'bot';
 
 const dispatcher = new Agent({
   keepAliveTimeout: 1000,
@@ -105,6 +115,11 @@ export function connectWechat(app: App, account: string) {
   const send = (touser: string, msgid: string, msgtype: string, content: object) =>
     sendOnce('send_msg', { touser, open_kfid: account, msgid, msgtype, [msgtype]: content });
 
+  async function stateOf(user: string) {
+    const fields = { open_kfid: account, external_userid: user };
+    return STATES[(await post('service_state/get', z.object({ service_state: z.int() }), fields)).service_state];
+  }
+
   return {
     async accounts() {
       const { account_list } = await post('account/list', Accounts, { offset: 0, limit: 100 });
@@ -135,15 +150,18 @@ export function connectWechat(app: App, account: string) {
       return (await call('media/upload', Uploaded, multipart(name, bytes), { type: 'file' })).media_id;
     },
 
-    async stateOf(user: string) {
-      const fields = { open_kfid: account, external_userid: user };
-      return STATES[(await post('service_state/get', z.object({ service_state: z.int() }), fields)).service_state];
-    },
+    stateOf,
 
-    /** Gives the code for one notice, if WeChat grants one. */
+    /** Gives the code for one notice, if WeChat grants one. Staff who got there first leave nothing to do. */
     async move(user: string, to: 'queued' | 'ended') {
       const fields = { open_kfid: account, external_userid: user, service_state: STATES.indexOf(to) };
-      return (await post('service_state/trans', z.object({ msg_code: z.string().optional() }), fields)).msg_code;
+      try {
+        return (await post('service_state/trans', z.object({ msg_code: z.string().optional() }), fields)).msg_code;
+      } catch (error) {
+        if (!hasCode(error, ...WRONG_STATE)) throw error;
+        const state = await stateOf(user);
+        if (to === 'queued' ? isBots(state) : state === 'person') throw error;
+      }
     },
   };
 }
