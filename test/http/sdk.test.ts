@@ -1,4 +1,4 @@
-import { execFile, spawnSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
@@ -9,6 +9,7 @@ import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { Reins } from '../../dist/client/index.js';
 import { ROOT } from '../../scripts/build.mjs';
+import { lacksPackage, runPython } from '../support/python.mjs';
 import { assistant, startRuntime, system, user } from '../support/runtime.mjs';
 import { ok } from '../support/session.mjs';
 import { saveCorpus, savePrompt } from '../support/ship.mjs';
@@ -307,6 +308,14 @@ describe("Langfuse's SDK", () => {
     expect(pinned.promptResponse).toMatchObject({ version: 1, labels: [], bundle: release.bundle });
   });
 
+  test('fills placeholders where their tags put them', async () => {
+    const tags = ['9:notes', '1:history', '1:more'].map((tag) => `langfuse:placeholder:${tag}`);
+    await inProduction('placed', { messages: [system('first'), user('last')], tags });
+    const lists = { history: [user('h')], more: [user('m')], notes: [user('n')] };
+    const compiled = (await fetchPrompt(production, 'placed')).compile({}, lists);
+    expect(compiled.map(({ content }) => content)).toEqual(['first', 'h', 'm', 'last', 'n']);
+  });
+
   test.each([
     ['客服/问答', 200, undefined],
     ['客服/问答?version=1&label=production', 400, 'invalid_request'],
@@ -336,19 +345,17 @@ describe("Langfuse's SDK", () => {
 });
 
 describe('each example, as it stands', () => {
-  const python = process.env.PYTHON || 'python3';
-  const finds = 'import importlib.util as u; assert u.find_spec("openai")';
-
   test.concurrent.for(fs.readdirSync(path.join(ROOT, 'examples')))('%s', async (file, { expect, skip }) => {
-    const program = file.endsWith('.py') ? python : process.execPath;
-    skip(
-      program === python && spawnSync(python, ['-c', finds]).status !== 0,
-      `${python} cannot import openai: set PYTHON`,
-    );
+    const isPython = file.endsWith('.py');
+    const lacking = isPython && lacksPackage('openai');
+    skip(!!lacking, lacking);
     mock.reply(({ messages, stream }) => `${stream ? 'streamed' : 'whole'} ${messages.length} ${messages[0].content}`);
-    const env = { ...process.env, REINS_URL: reins.url, REINS_KEY: app.key, PYTHONUTF8: '1' };
+    const env = { ...process.env, REINS_URL: reins.url, REINS_KEY: app.key };
+    const example = [path.join(ROOT, 'examples', file)];
     // The SDK's example never closes its client, so this also shows that following releases holds no process.
-    const { stdout } = await promisify(execFile)(program, [path.join(ROOT, 'examples', file)], { env });
+    const { stdout } = await (isPython
+      ? runPython(example, env)
+      : promisify(execFile)(process.execPath, example, { env }));
     const filled = 'You answer for 宁波店. VIP: true';
     expect(stdout).toContain(`whole 2 ${filled}\n`);
     expect(stdout).toContain(`streamed 4 ${filled}\n`);

@@ -43,6 +43,7 @@ describe('Langfuse', () => {
     ]);
     expect(found.render({ city: '杭州' }, '售后/退款')).toEqual([['system', 'Dry. Warm. 杭州']]);
     expect(found.document('售后/退款').model).toEqual({ use: 'openai/gpt-4o', temperature: 0.2 });
+    expect(found.document('售后/退款').tags).toEqual(['langfuse:placeholder:1:past']);
     expect(found.document('voice').tags).toEqual(['langfuse:text']);
     expect(found.said.join('\n')).toMatch(/"config.api_key".*b.json:2 .*production → v1.*restore v1/s);
     expect(JSON.stringify(found)).not.toContain('sk-secret');

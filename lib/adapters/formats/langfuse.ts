@@ -1,3 +1,4 @@
+import { placeholderTag, TEXT_TAG } from '@/lib/domain/prompt/langfuse-tags';
 import { textParts } from './chat';
 import { type Draft, sourceOf } from './draft';
 import { dataOf, type Field, holdsData, type Text } from './field';
@@ -13,8 +14,6 @@ type Version = { file: SourceFile; field: Field; name: string; number: number; l
 /** The id of the fragment that a reference means. */
 type Resolve = (reference: URLSearchParams, reading: Reading, field: Field) => string;
 
-/** Its SDKs compile a text prompt and a chat prompt differently, so the fetch endpoint must know which it was. */
-const TEXT_TAG = 'langfuse:text';
 const REFERENCE = /@@@langfusePrompt:(.*?)@@@/;
 
 const textsOf = (list: Field) => list.items.flatMap(({ text }) => text ?? []);
@@ -70,9 +69,11 @@ function draftOf(reading: Reading, id: string, { field, name, number, labels }: 
   const [prompt, config] = [field.get('prompt'), field.get('config')];
   const isText = prompt.text !== undefined;
   const writer = new Writer(reading);
-  for (const message of prompt.items) {
+  const placeholders: string[] = [];
+  for (const [at, message] of prompt.items.entries()) {
     if (message.get('type').text === 'placeholder') {
       writer.history(message.place);
+      placeholders.push(placeholderTag(at - placeholders.length, message.get('name').text ?? 'history'));
       continue;
     }
     if (!isText) writer.role(message.get('role').text ?? '', message.place);
@@ -85,7 +86,7 @@ function draftOf(reading: Reading, id: string, { field, name, number, labels }: 
   const draft: Draft = {
     id,
     origin: `From Langfuse: ${name}, version ${number}${made.length ? ` (${made.join(', ')})` : ''}`,
-    tags: [...textsOf(field.get('tags')), ...(isText ? [TEXT_TAG] : [])],
+    tags: [...textsOf(field.get('tags')), ...(isText ? [TEXT_TAG] : placeholders)],
     model: { name: provider ? `${provider}/${model.text}` : model.text, place: model.place },
     messages: messagesOf(writer, 'system'),
   };

@@ -6,6 +6,7 @@ import { releaseOfRevision, revisionOf } from '@/lib/control/releases/revisions'
 import type { Services } from '@/lib/control/services';
 import { parseRequest, worded } from '@/lib/domain/parse';
 import { Problem } from '@/lib/domain/problem';
+import { isLangfuseTag, TEXT_TAG, withPlaceholders } from '@/lib/domain/prompt/langfuse-tags';
 import { mustacheMessages } from '@/lib/domain/prompt/mustache';
 import { splitModelName } from '@/lib/domain/prompt/sections/model';
 import { parametersOf } from '@/lib/runtime/model/call';
@@ -14,9 +15,6 @@ import { asProblem } from '../unexpected';
 import { type Call, errorBody, sendJson } from './call';
 
 export const LANGFUSE_PATHS = '/api/public/';
-
-/** Marks a prompt that Langfuse's SDKs compile to one string instead of messages. */
-const TEXT_TAG = 'langfuse:text';
 
 const Query = z
   .object({ version: z.coerce.number().pipe(z.int32()).optional(), label: z.string().optional() })
@@ -28,8 +26,8 @@ const Query = z
 const noSuchRoute = () =>
   new Problem(404, 'unknown_url', {
     cause: {
-      en: "Of Langfuse's API, Reins serves only GET /api/public/v2/prompts/{name}.",
-      zh: '在 Langfuse 的接口中，Reins 只提供 GET /api/public/v2/prompts/{name}。',
+      en: "Of Langfuse's API, Reins serves only GET /api/public/v2/prompts/{name} and GET /api/public/projects.",
+      zh: '在 Langfuse 的接口中，Reins 只提供 GET /api/public/v2/prompts/{name} 和 GET /api/public/projects。',
     },
   });
 
@@ -74,8 +72,14 @@ async function find(services: Services, key: Call['key'], prompt: string, query:
   return { bundle: await loadBundle(services, project, release.bundle), version, labels };
 }
 
-async function readPrompt(services: Services, request: IncomingMessage) {
+/** What the Python SDK's `auth_check` asks for. */
+const projectsOf = ({ project }: Call['key']) => ({
+  data: [{ id: project, name: project, organization: { id: 'reins', name: 'Reins' }, metadata: {} }],
+});
+
+async function read(services: Services, request: IncomingMessage) {
   const key = services.keyring.check(secretOf(request), 'runtime');
+  if (request.method === 'GET' && request.url === '/api/public/projects') return projectsOf(key);
   const [, name, search] = request.url?.match(/^\/api\/public\/v2\/prompts\/([^?]+)(?:\?(.*))?/) ?? [];
   if (request.method !== 'GET' || !name) throw noSuchRoute();
   const query = parseRequest(Query, Object.fromEntries(new URLSearchParams(search)), 400);
@@ -87,10 +91,10 @@ async function readPrompt(services: Services, request: IncomingMessage) {
     name: id,
     version,
     type: isText ? 'text' : 'chat',
-    prompt: isText ? messages.map(({ content }) => content).join('\n\n') : messages,
+    prompt: isText ? messages.map(({ content }) => content).join('\n\n') : withPlaceholders(messages, tags),
     config: { model: splitModelName(model.use).model, ...parametersOf({}, model) },
     labels,
-    tags: tags.filter((tag) => tag !== TEXT_TAG),
+    tags: tags.filter((tag) => !isLangfuseTag(tag)),
     bundle: bundle.fingerprint,
   };
 }
@@ -98,7 +102,7 @@ async function readPrompt(services: Services, request: IncomingMessage) {
 /** Langfuse's prompt fetch, so that its SDKs read from Reins unchanged. Errors have Langfuse's shape too. */
 export async function getLangfusePrompt(services: Services, request: IncomingMessage, response: ServerResponse) {
   try {
-    const body = JSON.stringify(await readPrompt(services, request));
+    const body = JSON.stringify(await read(services, request));
     sendJson(response, 200, [['cache-control', 'private, no-cache']], body);
   } catch (error) {
     const problem = asProblem(error, services.log);

@@ -1,0 +1,59 @@
+"""What an app does with the langfuse package. test/http/python.test.ts releases the prompts and runs this."""
+
+import os
+import unittest
+
+from langfuse import Langfuse
+from langfuse.api import NotFoundError, UnauthorizedError
+
+
+def connect(secret_key):
+    # The package keeps one client for each public key.
+    return Langfuse(base_url=os.environ["REINS_URL"], public_key=f"pk-{secret_key}", secret_key=secret_key)
+
+
+langfuse = connect(os.environ["REINS_KEY"])
+
+
+class Prompts(unittest.TestCase):
+    def test_auth_check(self):
+        self.assertTrue(langfuse.auth_check())
+        with self.assertRaises(UnauthorizedError):
+            connect("wrong").auth_check()
+
+    def test_a_chat_prompt_keeps_its_placeholders(self):
+        prompt = langfuse.get_prompt("客服/问答 100%", type="chat")
+        self.assertEqual((prompt.name, prompt.labels, prompt.tags), ("客服/问答 100%", ["production"], ["faq"]))
+        self.assertEqual((prompt.config, prompt.variables), ({"model": "mock", "temperature": 0.3}, ["城市", "q"]))
+        history = [{"role": "assistant", "content": "请讲"}]
+        system, user = {"role": "system", "content": 'As {"city": "宁波"}'}, {"role": "user", "content": "A&B <5kg>"}
+        self.assertEqual(prompt.compile(城市="宁波", q="A&B <5kg>", history=history), [system, *history, user])
+        for_langchain = [("system", 'As {{"city": "{城市}"}}'), ("assistant", "请讲"), ("user", "{q}")]
+        self.assertEqual(prompt.get_langchain_prompt(history=history), for_langchain)
+
+    def test_a_text_prompt_by_label_and_by_version(self):
+        live = langfuse.get_prompt("greeting", label="production")
+        self.assertEqual((live.version, live.compile(name="李"), live.get_langchain_prompt()), (2, "Hi 李", "Hi {name}"))
+        first = langfuse.get_prompt("greeting", version=1)
+        self.assertEqual((first.compile(name="李"), first.labels), ("Hello 李", []))
+
+    def test_caching(self):
+        self.assertIs(langfuse.get_prompt("greeting"), langfuse.get_prompt("greeting"))
+        self.assertIsNot(langfuse.get_prompt("greeting"), langfuse.get_prompt("greeting", cache_ttl_seconds=0))
+
+    def test_what_is_missing_says_why_or_falls_back(self):
+        for name, options, why in [
+            ("没有", {}, "model_not_found"),
+            ("greeting", {"label": "latest"}, "A label names an environment"),
+            ("greeting", {"version": 9}, "never live"),
+        ]:
+            with self.assertRaisesRegex(NotFoundError, why):
+                langfuse.get_prompt(name, **options)
+            self.assertTrue(langfuse.get_prompt(name, **options, fallback="Hey").is_fallback)
+
+    def test_a_prompt_that_needs_liquid_says_so(self):
+        with self.assertRaisesRegex(Exception, "needs_liquid"):
+            langfuse.get_prompt("liquid", max_retries=0)
+
+
+unittest.main()
