@@ -55,7 +55,7 @@ describe.each(Object.keys(STRICT))('a strict %s', (kind) => {
     shop.answer();
     const replies = [];
     for (const said of ['I want a refund', 'Where is my parcel', 'And another refund', 'Thanks']) {
-      const more = { user: 'u', reins: { conversation: id }, top_p: 0.9 };
+      const more = { user: 'u', reins: { conversation: id }, top_p: 0.9, top_k: null, functions: null };
       replies.push((await (stream ? runtime.stream : runtime.chat)(id, said, more)).text);
     }
     expect(replies).toEqual(['Done.', 'Hello.', 'Done.', 'Hello.']);

@@ -65,6 +65,8 @@ export async function readTurnRequest(call: Call, signal?: TurnRequest['signal']
   const { key, request, requestId } = call;
   const body = parseRequest(Body, await readJson(request), 400);
   const { model, messages, stream, stream_options, n: _, user, reins, ...parameters } = body;
+  // Python clients write out the settings that they leave unset.
+  for (const name in parameters) if (parameters[name] === null) delete parameters[name];
   const headers = readHeaders(call);
   const turnRequest: TurnRequest = {
     requestId,
