@@ -1,5 +1,7 @@
 import pLimit from 'p-limit';
+import { fetch } from 'undici';
 import { z } from 'zod';
+import { createDispatcher } from '../dispatcher';
 
 type Server = { url: string; publicKey: string; secretKey: string; onProgress?(done: number, total: number): void };
 
@@ -9,6 +11,7 @@ const Page = z.object({
 });
 
 const TRIES = 5;
+const dispatcher = createDispatcher();
 
 /** Every version of every prompt on a Langfuse server, as its panel exports them. The list holds no text. */
 export async function fetchLangfuse({ url, publicKey, secretKey, onProgress }: Server): Promise<unknown[]> {
@@ -17,7 +20,7 @@ export async function fetchLangfuse({ url, publicKey, secretKey, onProgress }: S
 
   async function get(path: string, tries = TRIES): Promise<unknown> {
     const address = `${url.replace(/\/+$/, '')}/api/public/v2/prompts${path}`;
-    const response = await fetch(address, { headers, signal: AbortSignal.timeout(60_000) });
+    const response = await fetch(address, { headers, dispatcher, signal: AbortSignal.timeout(60_000) });
     if (response.ok) return response.json();
     await response.body?.cancel();
     if (tries > 1 && (response.status === 429 || response.status >= 500)) {

@@ -1,17 +1,15 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici';
+import type { Dispatcher } from 'undici';
 import { ModelFailure } from '@/lib/runtime/model/failure';
 import type { HangUp } from '@/lib/runtime/ports/models';
+import { createDispatcher } from '../dispatcher';
 import { failureOfStatus } from './upstream-error';
 
 const LARGEST_REPLY_BYTES = 64 << 20;
 const LARGEST_ERROR_BYTES = 64 << 10;
 
 // Its own timeouts would count a comment or a ping as progress.
-const OPTIONS = { headersTimeout: 0, bodyTimeout: 0, connect: { autoSelectFamily: true } };
-const direct = new Agent(OPTIONS);
-/** Only https heeds HTTPS_PROXY: plain http is a local server, and a proxy could read its key. */
-const proxied = new EnvHttpProxyAgent(OPTIONS);
+const agent = createDispatcher({ headersTimeout: 0, bodyTimeout: 0 });
 
 export type Outgoing = Pick<Dispatcher.DispatchOptions, 'origin' | 'path' | 'method' | 'headers' | 'body'>;
 
@@ -120,6 +118,5 @@ class Exchange<Result> implements Dispatcher.DispatchHandler {
 
 export const exchange = <Result>(outgoing: Outgoing, consumer: Consumer<Result>, timeout: number, signal?: HangUp) =>
   new Promise<Result>((resolve, reject) => {
-    const agent = String(outgoing.origin).startsWith('https:') ? proxied : direct;
     agent.dispatch(outgoing, new Exchange(consumer, resolve, reject, timeout, signal));
   });

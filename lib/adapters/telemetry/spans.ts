@@ -1,13 +1,21 @@
 import { ROOT_CONTEXT, SpanKind, SpanStatusCode, trace } from '@opentelemetry/api';
 import { OTLPTraceExporter } from '@opentelemetry/exporter-trace-otlp-http';
+import { convertLegacyHttpOptions } from '@opentelemetry/otlp-exporter-base/node-http';
 import { defaultResource, detectResources, envDetector, resourceFromAttributes } from '@opentelemetry/resources';
 import { BasicTracerProvider, BatchSpanProcessor } from '@opentelemetry/sdk-trace-base';
 import type { Turn } from '@/lib/domain/conversation/turn';
+import { heedProxy } from '../proxy';
 
 const CONVENTIONAL_NAMES = new Map([
   ['azure', 'azure.ai.openai'],
   ['gemini', 'gcp.gemini'],
 ]);
+
+function createExporter() {
+  // The agent that the exporter would make by itself, with the certificates that its variables name.
+  const { agentFactory } = convertLegacyHttpOptions({}, 'TRACES', 'v1/traces', {});
+  return new OTLPTraceExporter({ httpAgentOptions: async (protocol) => heedProxy(await agentFactory(protocol)) });
+}
 
 /** Exports a span for each turn, with one inside it for each call of a model. None holds a message or a user. */
 export function createSpans(kindOf: (project: string, provider: string) => string | undefined) {
@@ -15,7 +23,7 @@ export function createSpans(kindOf: (project: string, provider: string) => strin
     resource: defaultResource()
       .merge(resourceFromAttributes({ 'service.name': 'reins' }))
       .merge(detectResources({ detectors: [envDetector] })),
-    spanProcessors: [new BatchSpanProcessor(new OTLPTraceExporter())],
+    spanProcessors: [new BatchSpanProcessor(createExporter())],
   });
   const tracer = provider.getTracer('reins');
 

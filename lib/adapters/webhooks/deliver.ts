@@ -1,17 +1,18 @@
 import { randomBytes } from 'node:crypto';
 import { Webhook } from 'standardwebhooks';
-import { Agent, request } from 'undici';
+import { request } from 'undici';
 import { excessIn } from '@/lib/domain/json-size';
 import type { Wording } from '@/lib/domain/wording';
+import { createDispatcher } from '../dispatcher';
 
 const LARGEST_ANSWER = 256 * 1024;
 
 /** With these, no connection was ever made, so the endpoint cannot have acted. */
 export const NEVER_SENT =
-  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$|CERT|SELF_SIGNED|LEAF_SIGNATURE/;
+  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$|^HTTPS_PROXY|CERT|SELF_SIGNED|LEAF_SIGNATURE/;
 
 // An endpoint that closes an idle connection just as we reuse it would leave the outcome unknown, so none idles long.
-const dispatcher = new Agent({ keepAliveTimeout: 1000, keepAliveMaxTimeout: 1000 });
+const dispatcher = createDispatcher({ keepAliveTimeout: 1000, keepAliveMaxTimeout: 1000 });
 
 export type Endpoint = { url: string; secret: string };
 

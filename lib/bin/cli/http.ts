@@ -34,10 +34,17 @@ async function receive(response: IncomingMessage, sink?: Sink): Promise<Buffer> 
   return Buffer.of();
 }
 
+async function loadHttps() {
+  const [https, { heedProxy, readProxy }] = await Promise.all([import('node:https'), import('@/lib/adapters/proxy')]);
+  readProxy();
+  heedProxy(https.globalAgent);
+  return https;
+}
+
 /** Without `fetch`, which takes longer to load than most commands take to run. No redirect is followed. */
 export async function send(address: string, { method = 'GET', headers, body, into }: Request = {}): Promise<Reply> {
   const { protocol, origin } = new URL(address);
-  const { request } = await (protocol === 'https:' ? import('node:https') : import('node:http'));
+  const { request } = await (protocol === 'https:' ? loadHttps() : import('node:http'));
   const payload = body && (await encode(body));
   try {
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
@@ -67,8 +74,8 @@ function notReins({ status, headers: { location } }: Reply) {
           zh: `响应（HTTP ${status}）不是来自 Reins 的接口。`,
         },
     fix: {
-      en: 'Use the address at which the panel opens. A replica started with --runtime has no control API.',
-      zh: '请使用能打开面板的地址。以 --runtime 启动的副本不提供管理接口。',
+      en: "Use the address at which the panel opens, without a page's path. A replica started with --runtime has no control API.",
+      zh: '请使用能打开面板的地址，不要带页面路径。以 --runtime 启动的副本不提供管理接口。',
     },
   });
 }
