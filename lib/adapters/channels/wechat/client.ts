@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import { Agent, request } from 'undici';
+import { request } from 'undici';
 import { z } from 'zod';
 import { keyOf } from '@/lib/runtime/actions/keys';
+import { createDispatcher } from '../../dispatcher';
 import { NEVER_SENT } from '../../webhooks/deliver';
 import { readEntry } from './incoming';
 import { hasCode, REPEATED_ID, refusal, STALE_ACCESS_TOKEN, STALE_SYNC_TOKEN, WechatError } from './refusals';
@@ -13,7 +14,7 @@ type Body = { type: string; bytes: string | Buffer };
 /** Who has the customer. None leads from `queued` or `person` back to the bot, except through `ended`. */
 const STATES = ['new', 'bot', 'queued', 'person', 'ended'] as const;
 
-const dispatcher = new Agent({
+const dispatcher = createDispatcher({
   keepAliveTimeout: 1000,
   keepAliveMaxTimeout: 1000,
   maxResponseSize: 32 << 20,
