@@ -6,13 +6,18 @@ import type { Database } from './database/client';
 const QUEUE = 'reins';
 const WORKERS = 4;
 const RETRY_MS = 1000;
+/** Longer than the pause between two polls, or two rounds of maintenance. */
+const REFUSAL_MS = 6000;
+/** A missing privilege, table or schema, or a server that only reads. An outage is the link's concern. */
+const REFUSED = /^(42|3F|25006)/;
 
 type Envelope = { name: string; input: unknown };
 
-async function startBoss(db: Database, log: Logger) {
+async function startBoss(db: Database, log: Logger, onFailure: (error: NodeJS.ErrnoException) => never) {
   const { default: Boss } = await import('pg-boss');
   const boss = new Boss({
-    db: { executeSql: (text, values) => db.pool.query(text, values) },
+    // pg-boss takes a poll that fails for an empty queue, so only this sees it.
+    db: { executeSql: (text, values) => db.pool.query(text, values).catch(onFailure) },
     schedule: false,
     // Maintenance is what gives a dead process's job to another.
     maintenanceIntervalSeconds: 5,
@@ -35,12 +40,26 @@ export function createQueue(db: Database, log: Logger) {
   const workers: string[] = [];
   let opening: Promise<PgBoss> | undefined;
   let stopping: Promise<void> | undefined;
+  let refusedUntil = 0;
+
+  function noteRefusal(error: NodeJS.ErrnoException): never {
+    if (workers.length && REFUSED.test(error.code ?? '')) {
+      if (Date.now() > refusedUntil)
+        log.error({ err: error }, 'Jobs cannot run, because the database refuses their queue');
+      refusedUntil = Date.now() + REFUSAL_MS;
+    }
+    throw error;
+  }
 
   function open() {
-    opening ??= startBoss(db, log).catch((error) => {
-      opening = undefined;
-      throw error;
-    });
+    const start = () => startBoss(db, log, noteRefusal);
+    // Of replicas that make its tables at the same moment, the losers find them on a second try.
+    opening ??= start()
+      .catch(start)
+      .catch((error) => {
+        opening = undefined;
+        throw error;
+      });
     return opening;
   }
 
@@ -57,6 +76,8 @@ export function createQueue(db: Database, log: Logger) {
   }
 
   return {
+    open,
+    isWorking: () => workers.length > 0 && Date.now() > refusedUntil,
     async send(
       envelope: Envelope,
       { timeoutSeconds, afterSeconds }: { timeoutSeconds: number; afterSeconds?: number },

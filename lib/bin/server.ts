@@ -1,6 +1,8 @@
 import { once } from 'node:events';
 import http, { type RequestListener } from 'node:http';
+import https from 'node:https';
 import { type AddressInfo, isIPv6 } from 'node:net';
+import { heedProxy, readProxy } from '@/lib/adapters/proxy';
 import { answerLiveness, createReadiness, responsesFor } from '@/lib/api/health';
 import { createMetricsApi } from '@/lib/api/metrics';
 import { createRuntimeApi } from '@/lib/api/runtime';
@@ -40,6 +42,9 @@ function startRuntimeOnly(services: Services) {
 }
 
 async function serve(settings: Settings, mode: Mode, onStop: Services['onStop']) {
+  readProxy();
+  // Sign-on's library calls through this agent.
+  heedProxy(https.globalAgent);
   const replica = { isDegraded: () => false, isDraining: () => !server.listening };
   const server: http.Server = http.createServer({ keepAliveTimeout: 65_000, ServerResponse: responsesFor(replica) });
   dropStalledClients(server);
@@ -54,6 +59,7 @@ async function serve(settings: Settings, mode: Mode, onStop: Services['onStop'])
   ]);
   const { link } = core;
   replica.isDegraded = () => link.looksDegraded;
+  if (full) await link.either(queue.open, () => {});
   const setupPath = await full?.prepare(core, settings);
   const ports = await createPorts(core);
   const services: Services = { ...core, ports };
@@ -66,7 +72,7 @@ async function serve(settings: Settings, mode: Mode, onStop: Services['onStop'])
   const readiness = createReadiness(core, () => {
     if (replica.isDraining()) return 'draining';
     if (!ports.bundles.hasLoaded()) return 'starting';
-    return link.degraded ? 'degraded' : 'ready';
+    return link.degraded || (full && !queue.isWorking()) ? 'degraded' : 'ready';
   });
   server.on('request', (request, response) => {
     const path = request.url ?? '/';

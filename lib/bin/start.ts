@@ -1,6 +1,16 @@
 import { parseArgs } from 'node:util';
+import { Problem } from '@/lib/domain/problem';
+import { inWords, type Text } from './cli/terminal';
 import { startServer, stopOnSignal } from './server';
 import { readSettings } from './settings';
+
+function explain(error: unknown): Text[] {
+  if (error instanceof Problem) return [error.details.cause, error.details.fix ?? []].flat();
+  const { code, message } = error as NodeJS.ErrnoException;
+  if (code === 'EADDRINUSE')
+    return [`${message}.`, { en: 'Set PORT to a free port.', zh: '请把 PORT 设为空闲的端口。' }];
+  return [message || String(code)];
+}
 
 try {
   const flag = { type: 'boolean' } as const;
@@ -11,9 +21,7 @@ try {
   if (setupLink) console.log(`Create the first admin at ${setupLink}`);
   console.log(`Reins is serving ${url}`);
 } catch (error) {
-  const { code, message } = error as NodeJS.ErrnoException;
-  console.error(
-    `Reins could not start: ${message || code}${code === 'EADDRINUSE' ? '. Set PORT to a free port.' : ''}`,
-  );
+  const parts = [{ en: 'Reins could not start:', zh: 'Reins 无法启动：' }, ...explain(error)];
+  console.error(parts.map(inWords).join(' '));
   process.exit(1);
 }

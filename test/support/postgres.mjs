@@ -5,15 +5,12 @@ import net from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
 import { childrenOf } from '../../bench/support/processes.mjs';
+import { DEBIAN, findProgram } from './programs.mjs';
 import { until } from './until.mjs';
 
-const DEBIAN = '/usr/lib/postgresql';
-
 function findPrograms() {
-  const versions = fs.existsSync(DEBIAN) ? fs.readdirSync(DEBIAN).sort((a, b) => b - a) : [];
-  const folders = [...process.env.PATH.split(path.delimiter), ...versions.map((version) => `${DEBIAN}/${version}/bin`)];
-  const found = folders.find((folder) => ['initdb', 'postgres'].every((name) => fs.existsSync(`${folder}/${name}`)));
-  if (found) return found;
+  const found = findProgram('initdb');
+  if (found) return path.dirname(found);
   throw new Error(
     `This needs PostgreSQL's programs initdb and postgres, on PATH or under ${DEBIAN}. On Debian: apt-get install postgresql`,
   );
@@ -41,14 +38,23 @@ export function killFamily(pid) {
   for (const member of [...childrenOf(pid), pid]) process.kill(member, 'SIGKILL');
 }
 
-/** A PostgreSQL server of its own in a temporary folder, with the default settings, so that commits are flushed. */
-export async function startPostgres() {
+/**
+ * A PostgreSQL server of its own in a temporary folder. Its settings are the defaults, so that commits are flushed,
+ * unless `settings` says otherwise. `files` go into its data folder.
+ */
+export async function startPostgres({ settings = {}, files = {} } = {}) {
   const programs = findPrograms();
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'reins-postgres-'));
   const options = { cwd: folder, ...ownerOf(folder) };
   const port = await freePort();
   const creation = '-D data -U postgres -A trust -E UTF8 --locale=C.UTF-8 --no-sync';
   execFileSync(`${programs}/initdb`, creation.split(' '), { ...options, stdio: 'pipe' });
+  const lines = Object.entries(settings).map(([name, value]) => `${name} = '${value}'\n`);
+  fs.appendFileSync(path.join(folder, 'data/postgresql.conf'), lines.join(''));
+  for (const [name, content] of Object.entries(files)) {
+    fs.writeFileSync(path.join(folder, 'data', name), content, { mode: 0o600 });
+    ownerOf(path.join(folder, 'data', name));
+  }
   let child;
   let log = '';
   const isRunning = () => child?.exitCode === null && child.signalCode === null;
@@ -93,4 +99,29 @@ export async function startPostgres() {
   };
   await postgres.start();
   return postgres;
+}
+
+/** PgBouncer before this server, with its defaults but for `settings`. Its `url` holds the password that it wants. */
+export async function startPgBouncer(serverUrl, settings = {}) {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'reins-pgbouncer-'));
+  const port = await freePort();
+  const all = { listen_addr: '127.0.0.1', listen_port: port, unix_socket_dir: '', auth_file: 'users', ...settings };
+  const lines = Object.entries(all).map(([name, value]) => `${name} = ${value}`);
+  const databases = `* = host=127.0.0.1 port=${new URL(serverUrl).port}`;
+  fs.writeFileSync(path.join(folder, 'ini'), ['[databases]', databases, '[pgbouncer]', ...lines, ''].join('\n'));
+  fs.writeFileSync(path.join(folder, 'users'), '"postgres" "pooled"\n');
+  const child = spawn(findProgram('pgbouncer'), ['ini'], { cwd: folder, ...ownerOf(folder) });
+  let log = '';
+  child.stderr.on('data', (text) => {
+    log = (log + text).slice(-2000);
+  });
+
+  function remove() {
+    process.off('exit', remove);
+    child.kill('SIGKILL');
+    fs.rmSync(folder, { recursive: true, force: true });
+  }
+  process.once('exit', remove);
+  await until('PgBouncer to start', () => log.includes('process up') || Promise.reject(new Error(log)));
+  return { url: `postgresql://postgres:pooled@127.0.0.1:${port}/postgres`, remove };
 }

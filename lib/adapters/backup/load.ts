@@ -1,5 +1,6 @@
 import type pg from 'pg';
-import { apply, LEDGER, LOCK, readMigrations } from '../database/migrate';
+import { apply, LEDGER, LOCK, namesMade, readMigrations } from '../database/migrate';
+import { requireUsable } from '../database/requirements';
 import { type Header, Part, readLines } from './file';
 import { loadQueue } from './jobs';
 import { quote, readTables, SETTINGS, type Table } from './tables';
@@ -75,7 +76,10 @@ export async function load(
   report: (share: number) => void,
 ) {
   await client.query(`BEGIN; ${SETTINGS}; SELECT pg_advisory_xact_lock(${LOCK})`);
+  await requireUsable(client, namesMade('TABLE'));
   await clearTarget(client, mayReplace);
+  // The job queue has gone too, and making it again needs more than using it.
+  await requireUsable(client, []);
   await client.query(LEDGER);
   const known = readMigrations();
   const earlier = header.migrations.flatMap(({ name }) => known.filter((migration) => migration.name === name));

@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { readMigrations } from '../database/migrate';
+import { namesMade } from '../database/migrate';
 
 export const quote = pg.escapeIdentifier;
 
@@ -11,6 +11,7 @@ export const SETTINGS = Object.entries({
   bytea_output: 'hex',
   extra_float_digits: '3',
   statement_timeout: '0',
+  lock_timeout: '0',
   idle_in_transaction_session_timeout: '0',
 })
   .map(([name, value]) => `SET LOCAL ${name} = '${value}'`)
@@ -25,12 +26,6 @@ export type Table = {
   bytes: number;
   hasLargeValues: boolean;
 };
-
-/** The names that our migrations give to one kind of thing. The database may hold others' things too. */
-export function namesMade(kind: 'TABLE' | 'FUNCTION' | 'TYPE'): Set<string> {
-  const making = new RegExp(`(?:CREATE (?:\\w+ )*?${kind}|RENAME TO)(?: IF NOT EXISTS)? "?(\\w+)`, 'g');
-  return new Set(readMigrations().flatMap(({ sql }) => Array.from(sql.matchAll(making), ([, name = '']) => name)));
-}
 
 export async function readTables(client: pg.Client) {
   const { rows } = await client.query<Table>(`

@@ -1,6 +1,6 @@
 import type pg from 'pg';
-import { alreadyApplied } from '../database/migrate';
-import { hasTable, namesMade, quote, readTables } from './tables';
+import { alreadyApplied, namesMade } from '../database/migrate';
+import { hasTable, quote, readTables } from './tables';
 
 export const stillRunning = () => new Error('Reins is running on this database. Stop every replica, then restore.');
 

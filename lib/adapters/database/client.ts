@@ -1,6 +1,7 @@
 import { Socket } from 'node:net';
 import { PrismaPg } from '@prisma/adapter-pg';
 import pg from 'pg';
+import { Connection } from './connection';
 import { Prisma, PrismaClient } from './generated/client';
 
 export { Prisma };
@@ -18,25 +19,18 @@ const isPooled = (db: Transaction): db is Database => '$disconnect' in db;
 export const select = async <Row extends object>(db: Transaction, sql: string, ...values: unknown[]): Promise<Row[]> =>
   isPooled(db) ? (await db.pool.query(sql, values)).rows : db.$queryRawUnsafe(sql, ...values);
 
-/** Whether it is a unix socket on this machine, as the embedded database's is. */
-export const isLocal = (url: string) => Boolean(new URL(url).searchParams.get('host')?.startsWith('/'));
-
-/** A replica that is cut off in a transaction must not keep its locks from the others. */
-const ACROSS_A_NETWORK =
-  '-c tcp_keepalives_idle=5 -c tcp_keepalives_interval=2 -c tcp_keepalives_count=5 -c idle_in_transaction_session_timeout=60000';
-
 /** While `isReachable` says no, queries fail at once. */
 export function connect(url: string, isReachable = () => true): Database {
   const sockets = new Set<Socket>();
   const cut = (socket: Socket) => socket.destroy(new Error('The database cannot be reached.'));
   const pool = new pg.Pool({
+    Client: Connection,
     connectionString: url,
     max: 12,
     connectionTimeoutMillis: 30_000,
     // Without these, a connection that died silently would hold its caller for ever.
     keepAlive: true,
     keepAliveInitialDelayMillis: 10_000,
-    options: `-c timezone=UTC -c jit=off ${isLocal(url) ? '' : ACROSS_A_NETWORK}`,
     stream() {
       const socket = new Socket();
       sockets.add(socket.on('close', () => sockets.delete(socket)));
@@ -44,8 +38,8 @@ export function connect(url: string, isReachable = () => true): Database {
       return socket;
     },
   });
-  // A lost connection fails the query that was using it. Without listeners it would also end the process.
-  pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
+  // Without a listener, losing an idle connection would end the process.
+  pool.on('error', () => {});
   const prisma = new PrismaClient({
     adapter: new PrismaPg(pool, { disposeExternalPool: true }),
     // On the embedded database transactions take turns, so the default wait of 2 s is too short.

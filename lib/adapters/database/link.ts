@@ -2,8 +2,8 @@ import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { Problem } from '@/lib/domain/problem';
-import { isLocal } from './client';
 import { dial, type Probe, within } from './probe';
+import { isLocal } from './tls';
 
 const POLL_MS = 100;
 /** A socket on this machine cannot be lost in silence, and the embedded database makes a poll wait for a transaction. */
@@ -28,7 +28,12 @@ export const databaseUnavailable = () =>
   });
 
 /** A server that refuses the login is there, and may have revoked what the snapshot still holds. */
-const isRefusedLogin = (error: unknown) => /^28/.test((error as { code?: string }).code ?? '');
+function isRefusedLogin(error: unknown) {
+  const { code = '', message } = error as NodeJS.ErrnoException;
+  // PgBouncer has one code for everything, an outage of its server included.
+  if (code === '08P01') return /authentication failed|no such user|login rejected/i.test(message);
+  return /^(28|42501)/.test(code);
+}
 
 type Events = { up: []; down: []; polled: []; failure: [unknown] };
 

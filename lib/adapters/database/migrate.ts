@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type pg from 'pg';
 import { INSTALL_ROOT } from '../install';
+import { requireUsable } from './requirements';
 import { withSession } from './session';
 
 /** The lock and the table are Prisma's own, so its tools read this database too. */
@@ -24,6 +25,12 @@ export const readMigrations = () =>
       return { name, sql, checksum: hash('sha256', sql) };
     });
 type Migration = ReturnType<typeof readMigrations>[number];
+
+/** The names that our migrations give to one kind of thing. The database may hold others' things too. */
+export function namesMade(kind: 'TABLE' | 'FUNCTION' | 'TYPE'): Set<string> {
+  const making = new RegExp(`(?:CREATE (?:\\w+ )*?${kind}|RENAME TO)(?: IF NOT EXISTS)? "?(\\w+)`, 'g');
+  return new Set(readMigrations().flatMap(({ sql }) => Array.from(sql.matchAll(making), ([, name = '']) => name)));
+}
 
 export type Applied = Pick<Migration, 'name' | 'checksum'>;
 
@@ -58,15 +65,20 @@ export async function apply(client: pg.Client, { name, sql, checksum }: Migratio
   );
 }
 
+/** The lock lasts one transaction, since behind a pooler the next may run in another session. */
+async function applyNext(client: pg.Client, known: Migration[]) {
+  await client.query(`BEGIN; SET LOCAL statement_timeout = 0; SET LOCAL lock_timeout = 0`);
+  await client.query(`SELECT pg_advisory_xact_lock(${LOCK}); ${LEDGER}`);
+  const applied = new Set((await alreadyApplied(client)).map(({ name }) => name));
+  const next = known.find(({ name }) => !applied.has(name));
+  if (next) await apply(client, next);
+  await client.query('COMMIT');
+  return next;
+}
+
 export const migrate = (url: string) =>
   withSession(url, async (client) => {
-    await client.query('SELECT pg_advisory_lock($1)', [LOCK]);
-    await client.query(LEDGER);
-    const applied = new Set((await alreadyApplied(client)).map(({ name }) => name));
-    for (const migration of readMigrations().filter(({ name }) => !applied.has(name))) {
-      await client.query('BEGIN');
-      await apply(client, migration);
-      await client.query('COMMIT');
-    }
-    await client.query('SELECT pg_advisory_unlock($1)', [LOCK]);
+    await requireUsable(client, namesMade('TABLE'));
+    const known = readMigrations();
+    while (await applyNext(client, known));
   });

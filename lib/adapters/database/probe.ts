@@ -1,6 +1,6 @@
-import { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import pg from 'pg';
+import type pg from 'pg';
+import { Connection } from './connection';
 
 const TICK_MS = 100;
 const DIAL_MS = 10_000;
@@ -24,10 +24,8 @@ export function within<Value>(ms: number, work: Promise<Value>): Promise<Value> 
 export type Probe = { client: pg.Client; close(): void };
 
 function createProbe(connectionString: string): Probe {
-  const socket = new Socket();
-  const client = new pg.Client({ connectionString, stream: () => socket, connectionTimeoutMillis: DIAL_MS });
-  client.on('error', () => {});
-  return { client, close: () => socket.destroy() };
+  const client = new Connection({ connectionString, connectionTimeoutMillis: DIAL_MS });
+  return { client, close: () => client.destroy() };
 }
 
 /** Keeps dialling until the database answers, or until `signal` aborts. */

@@ -4,7 +4,7 @@ import { protocol } from '@electric-sql/pglite';
 import { forgetAbandonedCopy } from './copy';
 import { openEngine, tidy } from './engine';
 import { claimFolder } from './folder-lock';
-import { readRequests } from './requests';
+import { asksForTls, readRequests } from './requests';
 
 const TIDY_EVERY_MS = 30_000;
 
@@ -47,6 +47,7 @@ export async function hostDatabase(folder: string) {
     let endTurn: (() => void) | undefined;
     try {
       for await (const request of readRequests(socket.on('error', () => {}))) {
+        if (asksForTls(request)) return void socket.end('N');
         endTurn ??= await takeTurn();
         socket.write(await run(request));
         if (engine.isInTransaction()) continue;

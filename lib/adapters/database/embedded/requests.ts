@@ -1,4 +1,8 @@
 const [QUERY, SYNC, TERMINATE] = Buffer.from('QSX');
+const TLS_REQUEST = Buffer.from('0000000804d2162f', 'hex');
+
+/** A client that comes through a forwarded port asks for TLS first. */
+export const asksForTls = (request: Buffer) => request.equals(TLS_REQUEST);
 
 /** Cuts a client's bytes into whole requests: everything up to a Query or a Sync. Ends at Terminate. */
 export async function* readRequests(socket: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
