@@ -21,6 +21,9 @@ type Work<Result> = (client: pg.Client) => Promise<Result>;
 /** `onProgress` is told the share done, from 0 to 1. */
 type Options = { onProgress?(share: number): void };
 
+/** In a shell, REINS_URL is the CLI's, and may have a path. */
+const installSettings = () => readSettings({ ...process.env, REINS_URL: undefined });
+
 async function openEmbedded<Result>(folder: string, work: Work<Result>) {
   const { url, stop } = await startEmbedded(folder, () => {});
   return withSession(url, work).finally(stop);
@@ -44,7 +47,7 @@ async function withDatabase<Result>(
 
 /** Writes everything that the install holds into one file, whether or not it is running. */
 export async function backup(name: string, { onProgress = () => {} }: Options = {}) {
-  const [file, settings] = [path.resolve(name), readSettings(process.env)];
+  const [file, settings] = [path.resolve(name), installSettings()];
   const nothingThere = (place: string) =>
     new Error(`There is no data of Reins in ${place}. Set REINS_DATA or DATABASE_URL as for "reins start".`);
   if (!settings.databaseUrl && !fs.existsSync(path.join(settings.dataFolder, 'db', 'pg')))
@@ -85,7 +88,7 @@ const CHECKING_SHARE = 0.1;
 /** `replace` discards the data that is there. `newSecret` goes on although the stored keys will not open. */
 export async function restore(name: string, options: Options & { replace?: boolean; newSecret?: boolean } = {}) {
   const { replace = false, newSecret = false, onProgress = () => {} } = options;
-  const [file, settings] = [path.resolve(name), readSettings(process.env)];
+  const [file, settings] = [path.resolve(name), installSettings()];
   const header = await checkBackup(file, (share) => onProgress(share * CHECKING_SHARE));
   requireKnown(header.migrations, file);
   const { secret, note } = secretToRestore(header, settings, newSecret);

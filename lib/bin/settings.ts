@@ -1,13 +1,22 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { Email, Password } from '@/lib/control/access/credentials';
-import { parseRequest } from '@/lib/domain/parse';
+import { parseRequest, worded } from '@/lib/domain/parse';
+
+/** The panel is built ahead, with the paths of its pages and scripts fixed. */
+const PublicUrl = z.url({ protocol: /^https?$/, abort: true }).refine(
+  (url) => /^\/+$/.test(new URL(url).pathname),
+  worded({
+    en: 'Reins cannot be served under a path. Give it a host or a port of its own, such as https://reins.example.com.',
+    zh: 'Reins 不能部署在子路径下。请为它分配独立的域名或端口，例如 https://reins.example.com。',
+  }),
+);
 
 const Variables = z
   .object({
     PORT: z.coerce.number().int().min(0).max(65_535).default(3000),
     HOST: z.string().default('127.0.0.1'),
-    REINS_URL: z.url({ protocol: /^https?$/ }).optional(),
+    REINS_URL: PublicUrl.optional(),
     REINS_DATA: z.string().default('.reins'),
     DATABASE_URL: z.url({ protocol: /^postgres(ql)?$/ }).optional(),
     REINS_SECRET: z.string().optional(),

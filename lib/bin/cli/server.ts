@@ -7,8 +7,12 @@ import { accepted, jsonOf, type Request, send } from './http';
 
 const LOCAL_URL = 'http://127.0.0.1:3000';
 
-function originOf(address: string): string {
-  if (/^https?:\/\//i.test(address) && URL.canParse(address)) return new URL(address).origin;
+/** A path stays, since another app may answer at the host's root. `/v1` is how OpenAI's clients are given Reins. */
+function serverAt(address: string): string {
+  if (/^https?:\/\//i.test(address) && URL.canParse(address)) {
+    const { origin, pathname } = new URL(address);
+    return origin + pathname.replace(/(\/v1)?\/*$/, '');
+  }
   throw misuse(
     { en: `"${address}" is not a web address.`, zh: `“${address}”不是有效的网址。` },
     { en: 'Write it like https://reins.example.com.', zh: '请写成 https://reins.example.com 的形式。' },
@@ -64,7 +68,7 @@ export function targetOf(options: ServerOptions) {
   const { REINS_URL, REINS_PROJECT } = process.env;
   const logins = readLogins();
   const named = options.url || REINS_URL;
-  const url = named ? originOf(named) : (logins[0]?.url ?? LOCAL_URL);
+  const url = named ? serverAt(named) : (logins[0]?.url ?? LOCAL_URL);
   const project = options.project || REINS_PROJECT || logins.find((login) => login.url === url)?.project || 'default';
   return { url, project, logins: logins.filter((login) => login.url === url && login.project === project) };
 }
@@ -86,7 +90,7 @@ export function keyInVariable(scope: 'deploy' | 'runtime', options: ServerOption
       },
       { en: 'Set REINS_URL too.', zh: '请同时设置 REINS_URL。' },
     );
-  return home && originOf(home) === url ? key : undefined;
+  return home && serverAt(home) === url ? key : undefined;
 }
 
 /** A deploy key sees only its own environment. */

@@ -69,7 +69,7 @@ export const login: Command<Options> = {
   async run([address], given) {
     const options = { ...given, url: address ?? given.url };
     const { url, project } = targetOf(options);
-    if (/^http:\/\/(?!(localhost|127\.[\d.]+|\[::1\])(:|$))/.test(url))
+    if (/^http:\/\/(?!(localhost|127\.[\d.]+|\[::1\])([:/]|$))/.test(url))
       warn(
         {
           en: `${url} is not encrypted, so others on the network can read the key.`,
