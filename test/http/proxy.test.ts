@@ -30,7 +30,7 @@ describe.skipIf(lacks('openssl'))('behind HTTPS_PROXY', () => {
   }
 
   async function tryWebhook(url: string, kind = 'signed') {
-    await ok(reins.admin.put(`/webhooks/${kind}`, { kind, url }));
+    await ok(reins.admin.put(`/webhooks/${kind}`, { kind, url, topics: [] }));
     return ok(reins.admin.post(`/webhooks/${kind}/test`));
   }
 
