@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import { Agent, request } from 'undici';
+import { request } from 'undici';
 import { z } from 'zod';
 import { keyOf } from '@/lib/runtime/actions/keys';
+import { createDispatcher } from '../../dispatcher';
 import { NEVER_SENT } from '../../webhooks/deliver';
 import { readEntry } from './incoming';
 import {
@@ -23,7 +24,7 @@ const STATES = ['new', 'bot', 'queued', 'person', 'ended'] as const;
 
 export const isBots = (state?: string) => state === 'new' || state === 'bot';
 
-const dispatcher = new Agent({
+const dispatcher = createDispatcher({
   keepAliveTimeout: 1000,
   keepAliveMaxTimeout: 1000,
   maxResponseSize: 32 << 20,
