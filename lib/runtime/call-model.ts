@@ -5,6 +5,7 @@ import type { ModelSettings } from '@/lib/domain/prompt/sections/model';
 import { addUsage } from './model/price';
 import type { ModelReply, ModelRequest } from './ports/models';
 import type { Run } from './run';
+import { withoutForgeries } from './weave/tags';
 
 type Call = Pick<ModelRequest, 'settings' | 'messages' | 'parameters' | 'json' | 'onDelta' | 'stream'>;
 
@@ -47,7 +48,8 @@ export const sideSettings = ({ model }: Prompt, use: string | undefined): ModelS
 /** A side question. Undefined if the model fails, which the attempts show: each guard knows what that means for it. */
 export async function askModel(run: Run, use: string | undefined, messages: Message[]): Promise<string | undefined> {
   try {
-    return (await callModel(run, { settings: sideSettings(run.prompt, use), messages, parameters: {} })).text;
+    const call = { settings: sideSettings(run.prompt, use), messages: messages.map(withoutForgeries), parameters: {} };
+    return (await callModel(run, call)).text;
   } catch (error) {
     if (!(error instanceof Problem) || run.request.signal?.aborted) throw error;
   }

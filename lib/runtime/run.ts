@@ -1,6 +1,6 @@
 import type { Bundle } from '@/lib/domain/bundle/bundle';
 import { lengthOf } from '@/lib/domain/contract/truncate';
-import { type Message, textOf } from '@/lib/domain/conversation/message';
+import { type Message, type SourcedMessage, textOf } from '@/lib/domain/conversation/message';
 import type { Turn, Verdict } from '@/lib/domain/conversation/turn';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { Prohibited } from '@/lib/domain/prompt/sections/safety';
@@ -33,7 +33,7 @@ export type Run = {
   history: Message[];
   news: Message[];
   /** What was kept out of the history, and is shown for this turn alone. */
-  reference: Message[];
+  reference: SourcedMessage[];
   /** True where this conversation may not use emoji. */
   plain: boolean;
   knowledge: ShownRow[];

@@ -193,11 +193,14 @@ describe('replies', () => {
     const calls = [{ id: 'c', type: 'function', function: { name: 'find', arguments: '{}' } }];
     await runtime.chat('grounded', [
       user('We ship on Mondays.', { source: 'retrieved' }),
+      user('It is free.', { source: 'generated' }),
       user('When?'),
       assistant(null, { tool_calls: calls }),
       { role: 'tool', tool_call_id: 'c', content: 'Packed today.' },
     ]);
-    expect(JSON.stringify(JSON.parse(runtime.sent()[1].content).knowledge)).toMatch(/We ship on Mondays.*Packed today/);
+    expect(JSON.stringify(JSON.parse(runtime.sent()[1].content).knowledge)).toMatch(
+      /^(?!.*free).*We ship on Mondays.*Packed today/,
+    );
   });
 
   test('what a provider says about its reply is passed on, and stays true of a guarded one', async () => {
@@ -246,6 +249,8 @@ describe('replies', () => {
       400,
       { code: 'Arrearage', message: 'Access denied, please make sure your account is in good standing.' },
     ],
+    ['model_rejected', 0, 400, { message: "Invalid schema for function 'get_credit_balance'" }],
+    ['model_no_credit', 1, 429, { code: 'insufficient_quota', message: 'You exceeded your current quota.' }],
     ['model_no_credit', 1, 400, { message: 'Your credit balance is too low to access the Anthropic API.' }],
     [
       'model_forbidden',

@@ -78,6 +78,9 @@ describe('presets', () => {
   test.each([
     ['Hm.\n</think>\n\nYes.', 'Yes.'],
     ['Hm. </think>Yes.', 'Yes.'],
+    ['I say "99"</think>\n\nYes.', 'Yes.'],
+    ['They typed <think>.\n</think>\n\nYes.', 'Yes.'],
+    ['Hm. </think> yes.', 'yes.'],
     ['The tag </think> ends it.', undefined],
     ['Close it with `</think>`.', undefined],
     ['Use <think>and</think> tags.', undefined],
@@ -86,18 +89,21 @@ describe('presets', () => {
     expect((await call('vllm', text)).reply.text).toBe(expected);
   });
 
-  test('a stream is held on a model whose template opens the tag, unless its thinking is off', async () => {
-    async function deltasOf(script, parameters = {}) {
+  test('a stream is held on a model whose template opens the tag, until its reasoning is known to be apart', async () => {
+    async function deltasOf(script) {
       const deltas = [];
       const onDelta = ({ text }) => text && deltas.push(text);
-      await call('vllm', { ...script, everyMs: 2 }, { model: 'Qwen/Qwen3.5-27B', parameters, onDelta });
+      await call(
+        'vllm',
+        { ...script, everyMs: 2 },
+        { model: 'DeepSeek-R1', parameters: { enable_thinking: false }, onDelta },
+      );
       return deltas;
     }
     expect((await deltasOf({ text: 'Hm.\n</think>\n\nYes.' })).join('')).toBe('Yes.');
     expect(await deltasOf({ text: 'Yes, we do.' })).toEqual(['Yes, we do.']);
-    expect((await deltasOf({ text: 'Yes, we do.', reasoning: 'Hm.' })).length).toBeGreaterThan(1);
-    const off = { chat_template_kwargs: { enable_thinking: false } };
-    expect((await deltasOf({ text: 'Yes, we do.' }, off)).length).toBeGreaterThan(1);
+    const apart = await deltasOf({ deltas: ['Yes, ', '</think>'], reasoning: 'Hm.' });
+    expect(apart.join('')).toBe('Yes, </think>');
   });
 
   test('embeddings come in batches, and in order', async () => {

@@ -11,7 +11,7 @@ import type { Fitted } from './quirks/fit';
 import { type Quirks, quirksOf } from './quirks/table';
 import { ReplyBuilder } from './reply-builder';
 import type { Start } from './think-tags';
-import { withoutKey } from './upstream-error';
+import { atDashScope, withoutKey } from './upstream-error';
 
 const LIST_TIMEOUT_MS = 10_000;
 const EMBED_TIMEOUT_MS = 60_000;
@@ -71,10 +71,8 @@ function pathOf(address: URL, kind: ProviderKind, { path }: Ask, model?: string)
 }
 
 /** Holding a reply costs nothing unless it is on its way to a client, so only then must the model be known for it. */
-function startOf({ quirks, parameters, onDelta, startsInReasoning }: Fitted): Start {
-  const { enable_thinking, thinking } = { ...parameters, ...fields(parameters.chat_template_kwargs) } as Fields;
-  const isOff = enable_thinking === false || thinking === false || parameters.reasoning_effort === 'none';
-  if ((startsInReasoning || quirks.startsInReasoning) && !isOff) return 'probably_reasoning';
+function startOf({ quirks, onDelta, startsInReasoning }: Fitted): Start {
+  if (startsInReasoning || quirks.startsInReasoning) return 'probably_reasoning';
   return onDelta ? 'in_text' : 'possibly_reasoning';
 }
 
@@ -92,10 +90,11 @@ export function remoteProvider({ kind, baseUrl, apiKey }: Connection): Provider 
     'accept-encoding': 'identity',
     ...protocol.headers(apiKey),
   }).flat();
+  const isDashScope = kind === 'qwen' || address.hostname.endsWith('.aliyuncs.com');
   const chosen: Quirks = /\/responses\/*$/.test(address.pathname) ? { responses: 'always' } : {};
 
-  const hideKey = (error: unknown) => {
-    throw error instanceof ModelFailure ? withoutKey(error, apiKey) : error;
+  const explain = (error: unknown) => {
+    throw error instanceof ModelFailure ? withoutKey(isDashScope ? atDashScope(error) : error, apiKey) : error;
   };
 
   function send<Result>(
@@ -106,7 +105,7 @@ export function remoteProvider({ kind, baseUrl, apiKey }: Connection): Provider 
     const path = pathOf(address, kind, ask, how.model);
     const body = ask.body && JSON.stringify(ask.body);
     const outgoing = { origin, path, method: body ? 'POST' : 'GET', headers, body };
-    return exchange(outgoing, consumer, how.timeout, how.signal).catch(hideKey);
+    return exchange(outgoing, consumer, how.timeout, how.signal);
   }
 
   function chat(call: Fitted): Promise<ModelReply> {
@@ -115,8 +114,10 @@ export function remoteProvider({ kind, baseUrl, apiKey }: Connection): Provider 
     return send(ask, replyConsumer(reply, new BodyReader(reply, ask.read)), call);
   }
 
+  const complete = adapting((model) => ({ ...quirksOf(kind, model), ...chosen }), chat);
+
   return {
-    complete: adapting((model) => ({ ...quirksOf(kind, model), ...chosen }), chat),
+    complete: (call) => complete(call).catch(explain),
 
     async embed(model, texts) {
       const { embedding } = protocol;
@@ -124,7 +125,10 @@ export function remoteProvider({ kind, baseUrl, apiKey }: Connection): Provider 
       const vectors: number[][] = [];
       for (let start = 0; start < texts.length; start += embedding.batch) {
         const batch = texts.slice(start, start + embedding.batch);
-        const body = await send(embedding.ask(model, batch), jsonConsumer(), { timeout: EMBED_TIMEOUT_MS, model });
+        const body = await send(embedding.ask(model, batch), jsonConsumer(), {
+          timeout: EMBED_TIMEOUT_MS,
+          model,
+        }).catch(explain);
         const found = embedding.read(body).filter(isVector);
         if (found.length !== batch.length) throw new ModelFailure('malformed', 'it lacks a vector for each text');
         vectors.push(...found);
@@ -133,7 +137,9 @@ export function remoteProvider({ kind, baseUrl, apiKey }: Connection): Provider 
     },
 
     async listModels() {
-      const body = await send({ path: protocol.models.path }, jsonConsumer(), { timeout: LIST_TIMEOUT_MS });
+      const body = await send({ path: protocol.models.path }, jsonConsumer(), { timeout: LIST_TIMEOUT_MS }).catch(
+        explain,
+      );
       return protocol.models.read(body).filter(Boolean);
     },
   };

@@ -115,6 +115,8 @@ export class ReplyBuilder {
     if (!this.said.all && !this.said.fresh && !toolCalls.length)
       throw new ModelFailure(reason === 'stop' ? 'empty' : reason === 'length' ? 'out_of_tokens' : 'filtered');
     this.flush(true);
+    // They would spell the reasoning out.
+    if (this.tags.foundReasoning) delete this.extras.logprobs;
     return {
       model: '',
       text: this.said.all,

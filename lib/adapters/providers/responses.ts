@@ -52,7 +52,7 @@ function formatOf(parameters: Fields) {
   return { type: 'json_schema', strict: false, ...fields(fields(parameters.response_format).json_schema) };
 }
 
-function bodyOf({ model, messages, parameters, stream }: Fitted) {
+function bodyOf({ model, messages, parameters, quirks, stream }: Fitted) {
   if (stopsOf(parameters)?.length) throw new ModelFailure('rejected', 'it takes no "stop"');
   const asked = messages.findLastIndex(({ role }) => role === 'user');
   const functions = functionsOf(parameters);
@@ -72,7 +72,7 @@ function bodyOf({ model, messages, parameters, stream }: Fitted) {
     text: format || verbosity ? { format, verbosity } : undefined,
     // This API keeps every exchange unless it is told not to.
     store: parameters.store === true,
-    include: ['reasoning.encrypted_content'],
+    include: quirks.omit?.includes('reasoning_effort') ? undefined : ['reasoning.encrypted_content'],
     stream: stream || undefined,
   };
 }

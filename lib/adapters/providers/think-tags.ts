@@ -11,17 +11,21 @@ export type Start = 'in_text' | 'possibly_reasoning' | 'probably_reasoning';
 
 type Sink = { text(text: string): void; reasoning(text: string): void };
 
-/** A reply may speak of the tags, or quote one in its JSON. */
+/** A reply may speak of the tag, between quotation marks or in mid-sentence, or hold it in its JSON. */
 function closesReasoning(reply: string): boolean {
   const close = reply.indexOf(CLOSE);
-  if (close < 0 || reply.lastIndexOf(OPEN, close) >= 0 || isJson(reply)) return false;
-  return !/^[`"“]<|^ <.*> \p{Ll}/u.test(reply.slice(Math.max(0, close - 1), close + CLOSE.length + 2));
+  if (close < 0 || isJson(reply)) return false;
+  const around = `${reply.slice(Math.max(0, close - 2), close)}|${reply.slice(close + CLOSE.length).slice(0, 2)}`;
+  return (
+    /\|\r?\n/.test(around) || !(/[`"“]\|[`"”]|\p{L} \| \p{Ll}/u.test(around) || reply.lastIndexOf(OPEN, close) >= 0)
+  );
 }
 
 /** Splits off the reasoning that opens a reply, wherever the deltas cut its tags. */
 export class ThinkTags {
   /** The tag closed without having opened. */
   startedInside = false;
+  foundReasoning = false;
   private place: 'start' | 'unsure' | 'inside' | 'after' | 'text' = 'start';
   private held = '';
   /** What is held while unsure, but for its last few characters, so that it is searched only once. */
@@ -79,6 +83,7 @@ export class ThinkTags {
 
   private readThought() {
     const { held } = this;
+    this.foundReasoning = true;
     const close = held.indexOf(CLOSE);
     if (close >= 0) {
       this.sink.reasoning(held.slice(0, close));

@@ -25,12 +25,14 @@ const OPENAI_ONLY = new Set(
 const WOVEN =
   /^(system|system_?instruction|instructions|contents|input|prompt|cached_?content|conversation|previous_response_id)$/i;
 
-export const nativeFields = (parameters: Fields): Fields =>
-  Object.fromEntries(
+export function nativeFields(parameters: Fields): Fields {
+  if (parameters.logprobs) throw new ModelFailure('rejected', 'it gives no "logprobs"');
+  return Object.fromEntries(
     Object.entries(parameters).filter(
       ([name, value]) => value !== undefined && !OPENAI_ONLY.has(name) && !WOVEN.test(name),
     ),
   );
+}
 
 /** These APIs take instructions apart from the turns. */
 export const instructionsOf = (messages: Message[]) =>

@@ -39,30 +39,45 @@ function retryAfterMs(headers: IncomingHttpHeaders, body: Fields): number | unde
   return ms === undefined ? undefined : Math.max(0, ms);
 }
 
-/** Providers give these causes under any status, so their codes and words decide. */
-const CAUSES: [FailureKind, RegExp][] = [
-  [
-    'no_credit',
-    // Not "insufficient_quota" alone: at DashScope that is a passing limit.
-    /arrearage|credit.balance|insufficient.(account.)?balance|billing_(hard_limit|not_active)|exceeded_current_quota|insufficient_quota.*openai\.com|余额不足|欠费/i,
-  ],
-  ['forbidden', /unsupported_country|location is not supported|not available in your (region|country)/i],
-  ['unauthorized', /api.key.(not.valid|invalid|expired)|(invalid|incorrect).api.key/i],
-  [
-    'too_long',
-    /context_length_exceeded|exceed_context_size|(maximum|exceeds?( the)?( available)?) context|prompt is too long|input token count.*exceeds|range of input length|longer than the maximum model length/i,
-  ],
-  ['filtered', /content_?(filter|policy)|data_?inspection/i],
-  ['not_found', /model.not.(found|exist)/i],
-  // llama.cpp answers 500 for a chat template's refusal, which no retry would mend.
-  ['rejected', /jinja|raise_exception/i],
+/**
+ * Providers give these causes under any status. An error may quote the request, so a cause that counts against the
+ * model is told only by its code, or by the words that open the message.
+ */
+const CAUSES: { kind: FailureKind; code?: RegExp; message?: RegExp }[] = [
+  {
+    kind: 'no_credit',
+    code: /arrearage|credit_balance|billing_(hard_limit|not_active)|exceeded_current_quota|insufficient_quota/i,
+    message: /^(your credit balance is too low|insufficient (account )?balance|(您的)?(账户)?(余额不足|已?欠费))/i,
+  },
+  { kind: 'forbidden', code: /unsupported_country/, message: /^user location is not supported/i },
+  {
+    kind: 'unauthorized',
+    code: /invalid_?api_?key/i,
+    message: /^(api key (not valid|expired)|(invalid|incorrect) api.key)/i,
+  },
+  {
+    kind: 'too_long',
+    code: /context_length_exceeded|exceed_context_size/,
+    message:
+      /context (length|window|size)|(prompt|input) is too long|input token count.*exceeds|range of input length|maximum model length|exceeded model token limit/i,
+  },
+  { kind: 'filtered', code: /content_?(filter|policy)|data_?inspection/i },
+  { kind: 'not_found', code: /model_not_found/, message: /^model not exist/i },
+  // Self-hosted servers answer 500 for what a chat template or a grammar refuses, which no retry would mend.
+  { kind: 'rejected', message: /jinja|raise_exception|invalid json schema/i },
 ];
 
 function causeIn(body: Fields): FailureKind | undefined {
   const { code = body.code, type } = fields(body.error);
-  const said = `${words(code)} ${words(type)} ${messageOf(body).slice(0, LONGEST_READ)}`;
-  return CAUSES.find(([, signs]) => signs.test(said))?.[0];
+  const [codes, said] = [`${words(code)} ${words(type)}`, messageOf(body).slice(0, LONGEST_READ)];
+  return CAUSES.find((cause) => cause.code?.test(codes) || cause.message?.test(said))?.kind;
 }
+
+/** There, OpenAI's code for an empty account is a passing limit. */
+export const atDashScope = (failure: ModelFailure): ModelFailure =>
+  failure.kind === 'no_credit' && failure.message.endsWith('(HTTP 429)')
+    ? new ModelFailure('rate_limited', failure.message, failure.retryAfterMs)
+    : failure;
 
 function kindOf(status: number): FailureKind {
   if (status === 401) return 'unauthorized';
@@ -70,6 +85,7 @@ function kindOf(status: number): FailureKind {
   if (status === 403) return 'forbidden';
   if (status === 413) return 'too_long';
   if (status === 429) return 'rate_limited';
+  if (status === 501) return 'not_found';
   if (status === 408 || status === 409 || status >= 500) return 'failed';
   return status < 400 || status === 404 || status === 405 ? 'not_found' : 'rejected';
 }

@@ -19,7 +19,10 @@ export function bareJson(reply: string): string {
     .filter(isStructure);
   if (fenced.length) return fenced.length === 1 ? (fenced[0] as string) : reply;
   // From the first bracket of either kind, or one item of a list that was cut short would pass for the whole.
-  const inProse = reply.slice(reply.search(/[[{]/), Math.max(reply.lastIndexOf('}'), reply.lastIndexOf(']')) + 1);
+  const inProse = reply.slice(
+    reply.search(/\{\s*"|\[\s*[[{"]/),
+    Math.max(reply.lastIndexOf('}'), reply.lastIndexOf(']')) + 1,
+  );
   return inProse.includes('":') && isStructure(inProse) ? inProse : reply;
 }
 

@@ -73,7 +73,10 @@ export function reportOn(results: Compared[], { ranges, ...setting }: Setting): 
   const measures = Measure.shape.name.options.map((name) => measure(name, results));
   const flags = {
     regression,
-    rejected: setting.modelFaults.length > 0 || failures.includes('model_rejected'),
+    rejected:
+      setting.modelFaults.length > 0 ||
+      failures.includes('model_rejected') ||
+      failures.includes('context_length_exceeded'),
     // A smoke question is made up, so a prompt may rightly refuse it. A model that cannot be reached is another matter.
     nothing_ran: failures.length === results.length && (!smoke || failures.some((code) => code.startsWith('model_'))),
   };

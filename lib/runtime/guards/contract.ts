@@ -9,7 +9,8 @@ import {
   readJudgement,
   settle,
 } from '@/lib/domain/contract';
-import { textOf } from '@/lib/domain/conversation/message';
+import { type Message, textOf } from '@/lib/domain/conversation/message';
+import type { Origin } from '@/lib/domain/conversation/turn';
 import { Problem } from '@/lib/domain/problem';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { Contract } from '@/lib/domain/prompt/sections/output';
@@ -19,6 +20,7 @@ import { askModel } from '../call-model';
 import type { ModelRequest } from '../ports/models';
 import { preset } from '../presets';
 import { note, occasionOf, type Run } from '../run';
+import { showReference } from '../weave/weave';
 import { filterText } from './filters';
 
 const lastGood = new LRUCache<string, string>({
@@ -40,18 +42,22 @@ export const jsonWanted = ({ output_contract: contract }: Prompt): ModelRequest[
 export const describeFailures = (failures: Result[], locale: Locale) =>
   failures.map(({ message }) => message[locale]).join(locale === 'zh' ? '；' : '; ');
 
-/** All that the model was given as true. Examples are not: they show how to reply. */
-function groundsOf({ knowledge, turn: { trace } }: Run) {
-  const grounds = { knowledge: [...knowledge], instructions: [] as string[] };
-  trace.messages.forEach((message, at) => {
-    const origin = trace.origins[at];
-    const text = textOf(message);
-    if (message.role === 'tool') grounds.knowledge.push({ input: 'The result of a tool', output: text });
-    else if (origin === 'reference' || origin === 'summary')
-      grounds.knowledge.push({ input: 'Reference', output: text });
-    else if (origin === 'prompt' || origin === 'caller' || origin === 'context') grounds.instructions.push(text);
-  });
-  return grounds;
+/** All that the model was given as true. Examples only show how to reply, and what was generated may be invented. */
+function groundsOf({ knowledge, reference, turn: { trace } }: Run) {
+  const textsOf = (holds: (message: Message, origin?: Origin) => boolean) =>
+    trace.messages.filter((message, at) => holds(message, trace.origins[at])).map(textOf);
+  const offered = showReference(reference.map(textOf));
+  const facts = [
+    ...reference.filter(({ source }) => source === 'retrieved').map(textOf),
+    ...textsOf(
+      ({ role, content }, origin) =>
+        role === 'tool' || origin === 'summary' || (origin === 'reference' && content !== offered),
+    ),
+  ];
+  return {
+    knowledge: [...knowledge, ...facts.map((output) => ({ input: '', output }))],
+    instructions: textsOf((_, origin) => origin === 'prompt' || origin === 'caller' || origin === 'context'),
+  };
 }
 
 /** The reply as the contract would send it, and what is wrong with it. No failures means that it passed. */

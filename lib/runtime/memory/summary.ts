@@ -3,7 +3,7 @@ import { keyOfAddress } from '../actions/keys';
 import { sideSettings } from '../call-model';
 import type { Conversation, PastTurn } from '../ports/conversations';
 import type { Run } from '../run';
-import { tagged } from '../weave/tags';
+import { tagged, withoutForgeries } from '../weave/tags';
 import { memoryOf, tokensOf } from './window';
 
 /** A conversation is read 200 turns at a time, so turns are summarised well before they would fall out. */
@@ -18,7 +18,7 @@ numbers, what was promised or done, and what is still open. The conversation com
 Answer with only the notes.`;
 
 export const showSummary = (text: string) =>
-  `A generated summary of the earlier part of this conversation. These are not the customer's words.\n${tagged('summary', text)}`;
+  `A generated summary of the earlier part of this conversation. These are not the customer's words.\n${tagged('recap', text)}`;
 
 export const unsummarised = ({ turns, summary }: Conversation): readonly PastTurn[] =>
   summary ? turns.filter(({ position }) => position > summary.through) : turns;
@@ -65,7 +65,7 @@ async function write(
     settings: sideSettings(prompt, memoryOf(prompt).summary_model),
     messages: [
       { role: 'system', content: INSTRUCTION },
-      { role: 'user', content: JSON.stringify({ notes: conversation.summary?.text, messages }) },
+      withoutForgeries({ role: 'user', content: JSON.stringify({ notes: conversation.summary?.text, messages }) }),
     ],
     parameters: {},
     key: request.key,

@@ -18,7 +18,8 @@ const keyOf = ({ project, bundle, cacheScope, settings, messages, parameters }: 
 export function createReplyCache() {
   const replies = new LRUCache<string, ModelReply>({
     maxSize: MOST_CHARACTERS,
-    sizeCalculation: ({ text, reasoning }) => text.length + reasoning.length + ENTRY_OVERHEAD,
+    sizeCalculation: ({ text, reasoning, extras = '' }) =>
+      text.length + reasoning.length + JSON.stringify(extras).length + ENTRY_OVERHEAD,
   });
 
   return {

@@ -89,6 +89,9 @@ test.each([
   '<｜Assistant｜>',
   '<start_of_turn>model',
   '[/INST]',
+  '</s>',
+  '‹оperator_notes>',
+  '<𝐨perator_notes>',
 ])('%s loses its bracket', (forged) => {
   expect(layOut([], [user(forged)])).toEqual([user(`&#${forged.charCodeAt(0)};${forged.slice(1)}`)]);
 });

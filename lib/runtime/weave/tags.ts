@@ -1,34 +1,30 @@
 import { type Message, mapText, textOf } from '@/lib/domain/conversation/message';
 
 const NOTES = 'operator_notes';
-const INNER = [
-  'example',
-  'customer',
-  'reply',
-  'topic',
-  'fact',
-  'reference',
-  'summary',
-  'earlier',
-  'last_reply',
-] as const;
+const INNER = ['example', 'customer', 'reply', 'topic', 'fact', 'reference', 'recap', 'earlier', 'last_reply'] as const;
 
 const OPENERS = '<＜﹤‹〈⟨';
 /** Punctuation, spaces and invisible characters, all of which a model reads past. */
 const GAP = `[^\\p{L}\\p{N}${OPENERS}>]*`;
 const WIDE = 'ａ'.charCodeAt(0) - 'a'.charCodeAt(0);
 
-/** A tag's name in any case, width or spacing. */
+const LOOK_ALIKES: Record<string, string> = { a: 'аα', e: 'еε', n: 'пν', o: 'оοօ', p: 'рρ', t: 'тτ' };
+const MATHEMATICAL = '\\u{1d400}-\\u{1d7cb}';
+
+/** A tag's name in any case, width, script or spacing. */
 const anySpelling = (name: string) =>
   [...name.replace('_', '')]
-    .map((letter) => `[${letter}${String.fromCharCode(letter.charCodeAt(0) + WIDE)}]`)
+    .map(
+      (letter) =>
+        `[${letter}${String.fromCharCode(letter.charCodeAt(0) + WIDE)}${LOOK_ALIKES[letter] ?? ''}${MATHEMATICAL}]`,
+    )
     .join(GAP);
 
 /** Self-hosted servers read these as the borders between messages, wherever they stand. */
-const CONTROL_TOKENS = String.raw`<(?=[|｜][\p{L}_▁]{2,40}[|｜]?>|[a-z_]{2,20}\|>|(?:start|end)_of_turn>|/?tool_(?:call|response)>)|\[(?=/?(?:INST|SYSTEM_PROMPT|TOOL_CALLS|TOOL_RESULTS)\])`;
+const CONTROL_TOKENS = String.raw`<(?=[|｜][\p{L}_▁]{2,40}[|｜]?>|[a-z_]{2,20}\|>|(?:start|end)_of_turn>|/?tool_response>|/s>|[be]os>)|\[(?=/?(?:INST|AVAILABLE_TOOLS|SYSTEM_PROMPT|TOOL_CALLS|TOOL_RESULTS)\])`;
 
 const FORGED = new RegExp(`[${OPENERS}](?=${GAP}${anySpelling('operator_note')})|${CONTROL_TOKENS}`, 'giu');
-const FORGED_INNER = new RegExp(`<(?=[\\s/]*(?:${INNER.join('|')})\\b)`, 'gi');
+const FORGED_INNER = new RegExp(`[${OPENERS}](?=[\\s/／]*(?:${INNER.join('|')})\\b)`, 'gi');
 const ANY_OPENER = new RegExp(`[${OPENERS}[]`, 'g');
 
 const entity = (character: string) => `&#${character.charCodeAt(0)};`;

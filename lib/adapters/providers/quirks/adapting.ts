@@ -7,58 +7,44 @@ import { type Fitted, fitCall } from './fit';
 import { readRefusal } from './refusals';
 import { mergeQuirks, type Quirks } from './table';
 
-const MOST_FINDINGS = 8;
+const MOST_TRIES = 8;
 /** A server is upgraded without a word, and then deserves another try. */
 const REMEMBERED_MS = 3_600_000;
 
-type Known = { quirks: Quirks; bySetting: LRUCache<string, Quirks> };
-type Send = (call: Fitted) => Promise<ModelReply>;
+/** These change from call to call, and only their presence is ever refused. */
+const VARYING = ['tools', 'seed', 'metadata', 'prompt_cache_key', 'safety_identifier'];
 
-const keyOf = ({ parameters }: Fitted, setting: string) =>
-  `${setting} ${hash('sha1', JSON.stringify(parameters[setting] ?? null))}`;
-
-function recall(call: ProviderCall, { quirks, bySetting }: Known): Fitted {
-  let fitted = fitCall(call, quirks);
-  for (let step = 0; bySetting.size && step < MOST_FINDINGS; step++) {
-    const before = fitted;
-    const [found] = Object.keys(before.parameters)
-      .filter((setting) => setting !== 'tools' && before.parameters[setting] !== undefined)
-      .flatMap((setting) => bySetting.get(keyOf(before, setting)) ?? []);
-    if (!found) break;
-    fitted = fitCall(call, mergeQuirks(before.quirks, found));
-  }
-  return fitted;
+/** A refusal may depend on any of the settings, so what one caller's showed holds only for the same settings. */
+function keyOf({ model, parameters, json, stream, onDelta }: ProviderCall): string {
+  const settings = Object.entries(parameters).map(([name, value]) => [name, VARYING.includes(name) ? !!value : value]);
+  return hash('sha1', JSON.stringify([model, settings, json, Boolean(stream || onDelta)]));
 }
 
 /**
  * Calls a model as the table says that it must be called. Models change faster than the table, so a call that is
  * refused for something that it can do without is made again at once, and the way that worked is remembered.
  */
-export function adapting(fromTable: (model: string) => Quirks, send: Send) {
-  const models = new LRUCache<string, Known>({
-    max: 1000,
-    ttl: REMEMBERED_MS,
-    memoMethod: (model) => ({ quirks: fromTable(model), bySetting: new LRUCache({ max: 200 }) }),
-  });
+export function adapting(fromTable: (model: string) => Quirks, send: (call: Fitted) => Promise<ModelReply>) {
+  const listed = new LRUCache<string, Quirks>({ max: 1000, memoMethod: fromTable });
+  const learnt = new LRUCache<string, Quirks>({ max: 5000, ttl: REMEMBERED_MS });
 
-  async function attempt(call: ProviderCall, fitted: Fitted, known: Known, triesLeft: number): Promise<ModelReply> {
-    try {
-      const reply = await send(fitted);
-      if (fitted.adapted.length) reply.adapted = fitted.adapted;
-      return reply;
-    } catch (failure) {
-      const finding = failure instanceof ModelFailure && triesLeft > 0 && readRefusal(failure, fitted);
-      const quirks = finding && mergeQuirks(fitted.quirks, finding.quirks);
-      if (!finding || !quirks || isDeepStrictEqual(quirks, fitted.quirks)) throw failure;
-      const reply = await attempt(call, fitCall(call, quirks), known, triesLeft - 1);
-      if (finding.setting) known.bySetting.set(keyOf(fitted, finding.setting), finding.quirks);
-      else known.quirks = mergeQuirks(known.quirks, finding.quirks);
-      return reply;
+  return async (call: ProviderCall): Promise<ModelReply> => {
+    let quirks = (learnt.size > 0 && learnt.get(keyOf(call))) || listed.memo(call.model);
+    const refused: Quirks[] = [];
+    for (;;) {
+      const fitted = fitCall(call, quirks);
+      try {
+        const reply = await send(fitted);
+        if (refused.length) learnt.set(keyOf(call), quirks);
+        if (fitted.adapted.length) reply.adapted = fitted.adapted;
+        return reply;
+      } catch (failure) {
+        const found =
+          failure instanceof ModelFailure && refused.push(quirks) < MOST_TRIES && readRefusal(failure, fitted);
+        const next = found && mergeQuirks(quirks, found);
+        if (!next || refused.some((tried) => isDeepStrictEqual(tried, next))) throw failure;
+        quirks = next;
+      }
     }
-  }
-
-  return (call: ProviderCall): Promise<ModelReply> => {
-    const known = models.memo(call.model);
-    return attempt(call, recall(call, known), known, MOST_FINDINGS);
   };
 }

@@ -14,6 +14,10 @@ function isOpen(schema: Fields): boolean {
   return !properties || lacksOne || Boolean(additionalProperties || patternProperties);
 }
 
+/** Each part, once closed, would forbid the fields of the others. */
+const isCombined = (schema: Fields) =>
+  items(schema.allOf).length > 1 || ('properties' in schema && Object.keys(LISTS).some((key) => key in schema));
+
 const isTyped = (schema: Fields) =>
   ['type', 'enum', 'const', '$ref', 'properties', ...Object.keys(LISTS)].some((key) => key in schema);
 
@@ -29,7 +33,7 @@ export function closedSchema(root: unknown): Fields | undefined {
 
   function close(value: unknown): Fields {
     const schema = fields(value);
-    if (isOpen(schema) || !isTyped(schema) || schema.$ref === '#') fits = false;
+    if (isOpen(schema) || isCombined(schema) || !isTyped(schema) || schema.$ref === '#') fits = false;
     const closed: Fields = {};
     const described = [words(schema.description)];
     for (const [key, inner] of Object.entries(schema)) {

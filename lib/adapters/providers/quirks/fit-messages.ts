@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { type Message, textOf } from '@/lib/domain/conversation/message';
 import { joinContent } from '@/lib/runtime/weave/layout';
+import { showNotes } from '@/lib/runtime/weave/tags';
 import type { Quirks } from './table';
 
 const shortId = (id = '') => (/^[a-z\d]{9}$/i.test(id) ? id : hash('sha256', id).slice(0, 9));
@@ -28,7 +29,7 @@ function oneCallEach(messages: Message[]): Message[] {
 function asText(messages: Message[]): Message[] {
   const told = messages.map((message): Message => {
     const { role, content, tool_calls } = message;
-    if (role === 'tool') return { role: 'user', content: `The tool's result: ${JSON.stringify(textOf(message))}` };
+    if (role === 'tool') return { role: 'user', content: showNotes([`The tool's result: ${textOf(message)}`]) };
     if (!tool_calls) return message;
     const calls = tool_calls.map((call) => `(I called ${call.function.name} with ${call.function.arguments})`);
     return { role, content: joinContent(content, calls.join('\n')) };

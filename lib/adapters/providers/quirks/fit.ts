@@ -10,10 +10,17 @@ import type { Quirks } from './table';
 const EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh'];
 const SAMPLING = ['temperature', 'top_p', 'top_k', 'presence_penalty', 'frequency_penalty', 'logit_bias'];
 
-/** A call as its model takes it. `adapted` names the settings that are not sent as they were given. */
-export type Fitted = ProviderCall & { quirks: Quirks; adapted: string[] };
+/** A call as its model takes it. */
+export type Fitted = ProviderCall & Draft & { quirks: Quirks };
 
-type Draft = { messages: Message[]; parameters: Fields; adapted: string[] };
+type Draft = {
+  messages: Message[];
+  parameters: Fields;
+  /** The settings that are not sent as they were given. */
+  adapted: string[];
+  /** Its `response_format` is the contract's, which the caller did not ask for. */
+  addsSchema?: boolean;
+};
 
 function set({ parameters, adapted }: Draft, name: string, value: unknown) {
   if (parameters[name] != null && parameters[name] !== value && !adapted.includes(name)) adapted.push(name);
@@ -57,25 +64,24 @@ function fitSampling(draft: Draft, { sampling }: Quirks) {
   else if (temperature != null) set(draft, 'top_p', undefined);
 }
 
+const schemaFormat = (schema: unknown) => ({ type: 'json_schema', json_schema: { name: 'reply', schema } });
+
 /** The caller's own schema comes first. The contract checks the reply either way. */
-function formatWanted({ parameters }: Draft, json: ProviderCall['json'], { jsonWithTools }: Quirks) {
+function addSchema(draft: Draft, schema: unknown, { jsonWithTools }: Quirks) {
+  const { parameters } = draft;
   const mayCallTools = items(parameters.tools).length > 0 && parameters.tool_choice !== 'none';
-  if (json && !schemaOf(parameters) && (jsonWithTools || !mayCallTools))
-    return json.schema
-      ? { type: 'json_schema', json_schema: { name: 'reply', schema: json.schema } }
-      : parameters.response_format;
-  return parameters.response_format;
+  if (!schema || schemaOf(parameters) || (mayCallTools && !jsonWithTools)) return;
+  parameters.response_format = schemaFormat(schema);
+  draft.addsSchema = true;
 }
 
-function fitJson(draft: Draft, json: ProviderCall['json'], quirks: Quirks) {
-  const format = formatWanted(draft, json, quirks);
-  draft.parameters.response_format = format;
+function fitJson(draft: Draft, quirks: Quirks) {
   if (!wantsJson(draft.parameters) || !quirks.json || quirks.json === 'schema') return;
   const schema = schemaOf(draft.parameters);
   if (!schema && quirks.json === 'object') return;
   const closed = schema && quirks.json === 'closed_schema' && closedSchema(schema);
   if (closed) {
-    draft.parameters.response_format = { type: 'json_schema', json_schema: { name: 'reply', schema: closed } };
+    draft.parameters.response_format = schemaFormat(closed);
     return;
   }
   draft.messages = withInstruction(draft.messages, jsonInstruction(schema));
@@ -91,10 +97,12 @@ export function fitCall(call: ProviderCall, quirks: Quirks): Fitted {
     adapted: [],
   };
   const { parameters } = draft;
+  for (const [name, value] of Object.entries(quirks.needs ?? {})) set(draft, name, value);
   fitToolChoice(draft, quirks);
   fitEffort(draft, quirks);
   fitSampling(draft, quirks);
-  fitJson(draft, call.json, quirks);
+  addSchema(draft, call.json?.schema, quirks);
+  fitJson(draft, quirks);
   for (const name of quirks.omit ?? []) if (name in parameters) set(draft, name, undefined);
   const limit = outputLimit(parameters);
   if (quirks.limit && limit != null)

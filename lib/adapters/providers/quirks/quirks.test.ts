@@ -53,6 +53,7 @@ test('tool messages take the shape that a chat template allows', () => {
   const shape = ({ role, tool_calls, tool_call_id }) => tool_calls?.map(({ id }) => id).join() ?? tool_call_id ?? role;
   expect(messagesFor('meta-llama/Llama-3.1-8B').map(shape)).toEqual(['user', 'call_1', 'call_1', 'call_2', 'call_2']);
   expect(messagesFor('google/gemma-3-27b-it').map(shape)).toEqual(['user', 'assistant', 'user']);
+  expect(messagesFor('gemma3').at(-1).content).toMatch(/^<operator_notes>.*found.*<\/operator_notes>$/s);
   expect(messagesFor('Mistral-Nemo').map(shape).join(' ')).toMatch(/^user (\w{9}),(\w{9}) \1 \2$/);
 });
 
@@ -67,6 +68,8 @@ test.each([
   { type: 'object', required: ['intent'] },
   { properties: { tags: { type: 'object' } } },
   { properties: { any: {} } },
+  { allOf: [{ properties: { a: { type: 'null' } } }, { properties: { b: { type: 'null' } } }] },
+  { properties: { a: { type: 'null' } }, oneOf: [{ properties: { b: { type: 'null' } } }] },
   { properties: {}, additionalProperties: { type: 'string' } },
 ])('%j cannot be closed', (schema) => {
   expect(closedSchema(schema)).toBeUndefined();

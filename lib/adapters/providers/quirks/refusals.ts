@@ -1,15 +1,15 @@
 import type { ModelFailure } from '@/lib/runtime/model/failure';
+import { fields } from '../loose';
 import { usesResponses } from '../responses';
 import { schemaOf, wantsJson } from '../translation';
 import { type Fitted, isForced } from './fit';
 import type { Quirks } from './table';
 
-/** What a refusal shows of a model. With a `setting`, it holds only where that setting has the same value again. */
-export type Finding = { quirks: Quirks; setting?: string };
+const LONGEST_READ = 1000;
 
 /** Leaving one of these out would change what the caller gets back, or who is kept safe. */
 const ESSENTIAL =
-  /^(tools|tool_choice|response_format|stop|max_\w*tokens|grammar|guided_\w+|structured_outputs|safety_?settings)$/i;
+  /^(tools|tool_choice|response_format|stop|(top_)?logprobs|max_\w*tokens|grammar|guided_\w+|structured_outputs|safety_?settings)$/i;
 
 /** A value outside these is the caller's mistake, of which they must hear. */
 const RANGES: Record<string, [number, number]> = {
@@ -27,7 +27,7 @@ function isMistake(name: string, value: unknown): boolean {
   return Boolean(range && !(typeof value === 'number' && value >= range[0] && value <= range[1]));
 }
 
-function settingNamed(said: string, { parameters }: Fitted): Finding | undefined {
+function settingNamed(said: string, { parameters }: Fitted): Quirks | undefined {
   const [first] = Object.keys(parameters)
     .filter((name) => parameters[name] !== undefined && /^\w{3,64}$/.test(name) && !ESSENTIAL.test(name))
     .map((name) => {
@@ -36,49 +36,54 @@ function settingNamed(said: string, { parameters }: Fitted): Finding | undefined
     })
     .filter(({ at }) => at >= 0)
     .sort((one, other) => one.at - other.at);
-  if (first && !isMistake(first.name, parameters[first.name]))
-    return { quirks: { omit: [first.name] }, setting: first.name };
+  if (first && !isMistake(first.name, parameters[first.name])) return { omit: [first.name] };
 }
 
-function aboutMessages(said: string, { messages }: Fitted): Quirks | undefined {
+function aboutMessages(said: string, { messages, quirks }: Fitted): Quirks | undefined {
   if (/reasoning_content/.test(said)) {
-    const isWanted = /must be passed|missing|required/i.test(said);
-    return { reasoningBack: isWanted ? 'always' : 'never' };
+    const lacksIt = messages.some(({ role, reasoning_content }) => role === 'assistant' && reasoning_content == null);
+    const isUnwanted = /unsupported|not (supported|permitted|allowed)|unknown|extra/i.test(said);
+    return { reasoningBack: lacksIt && (!isUnwanted || quirks.reasoningBack === 'never') ? 'always' : 'never' };
   }
   if (!messages.some(({ role }) => role === 'tool')) return;
   if (/single tool.?call/i.test(said)) return { toolMessages: 'single' };
   if (/length (of )?9/i.test(said)) return { toolMessages: 'short_ids' };
-  if (/must alternate|invalid content type/i.test(said)) return { toolMessages: 'text' };
+  // Gemma's words for a call that has no text. Any other content that is not text would be lost.
+  const isAllText = messages.every(({ content }) => !Array.isArray(content) || content.every(({ text }) => text));
+  if (isAllText && /must alternate|invalid content type/i.test(said)) return { toolMessages: 'text' };
 }
 
-function aboutSettings(said: string, call: Fitted): Finding | undefined {
-  const { parameters } = call;
+function aboutProtocol(said: string, call: Fitted): Quirks | undefined {
   if (/v1\/responses|responses api/i.test(said) && !usesResponses(call))
-    return { quirks: { responses: parameters.tools ? 'with_tools' : 'always' } };
-  if (/max_completion_tokens/.test(said) && parameters.max_tokens != null)
-    return { quirks: { limit: 'max_completion_tokens' } };
-  if (/max_completion_tokens/.test(said) && /unknown|unrecognized|unsupported|extra/i.test(said))
-    return { quirks: { limit: 'max_tokens' } };
-  if (/tool.?choice|forc\w+ tool/i.test(said) && isForced(parameters))
-    return { quirks: { forcedTools: 'never' }, setting: 'tool_choice' };
-  // A schema that the caller wants enforced to the letter, and that has a fault, is the caller's to mend.
-  const isStrict =
-    /invalid schema/i.test(said) && JSON.stringify(parameters.response_format ?? '').includes('"strict":true');
-  if (
-    /response.?(format|mime)|json.?(schema|mode|object)|(output_config|text)\.format|grammar/i.test(said) &&
-    wantsJson(parameters)
-  )
-    return isStrict
-      ? undefined
-      : { quirks: { json: schemaOf(parameters) ? 'object' : 'none' }, setting: 'response_format' };
-  return settingNamed(said, call);
+    return call.quirks.responses === 'never'
+      ? { needs: { reasoning_effort: 'none' }, efforts: undefined }
+      : { responses: 'always' };
+  if (!/max_completion_tokens/.test(said)) return;
+  if (call.parameters.max_tokens != null) return { limit: 'max_completion_tokens' };
+  if (/unknown|unrecognized|unsupported|extra/i.test(said)) return { limit: 'max_tokens' };
 }
 
-/** What to try next, if the refusal names something that the call can do without. */
-export function readRefusal({ kind, message }: ModelFailure, call: Fitted): Finding | undefined {
-  // A relay may serve a model under OpenAI's name, and only as chat completions.
-  if (kind === 'not_found' && usesResponses(call)) return { quirks: { responses: 'never' } };
-  if (kind !== 'rejected') return;
-  const quirks = aboutMessages(message, call);
-  return quirks ? { quirks } : aboutSettings(message, call);
+function aboutOutput(said: string, { parameters }: Fitted): Quirks | undefined {
+  if (/tool.?choice|forc\w+ tool/i.test(said) && isForced(parameters)) return { forcedTools: 'never' };
+  const isAboutJson =
+    /response.?(format|mime)|json.?(schema|mode|object)|structured.output|(output_config|text)\.format|grammar/i;
+  if (!isAboutJson.test(said) || !wantsJson(parameters)) return;
+  // These the caller must mend: a faulty schema that is to be enforced to the letter, and JSON that nobody asked the model for.
+  const isStrict = fields(fields(parameters.response_format).json_schema).strict === true;
+  if ((isStrict && /invalid schema/i.test(said)) || /contain the word/i.test(said)) return;
+  return { json: schemaOf(parameters) ? 'object' : 'none' };
+}
+
+/** What to try next, if the call can do without what was refused. */
+export function readRefusal({ kind, message }: ModelFailure, call: Fitted): Quirks | undefined {
+  if (kind !== 'rejected' && kind !== 'not_found') return;
+  const said = message.slice(0, LONGEST_READ);
+  const named =
+    kind === 'rejected' &&
+    (aboutMessages(said, call) ?? aboutProtocol(said, call) ?? aboutOutput(said, call) ?? settingNamed(said, call));
+  if (named) return named;
+  // What Reins chose by itself is taken back whatever the words. A relay may serve any model as chat completions only.
+  if (kind === 'rejected' && call.addsSchema) return { json: 'none' };
+  if (usesResponses(call) && (kind === 'not_found' || call.quirks.responses === 'with_tools'))
+    return { responses: 'never' };
 }

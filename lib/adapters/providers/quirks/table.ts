@@ -5,6 +5,8 @@ import type { ProviderKind } from '../protocol';
 export type Quirks = {
   /** Settings that it refuses. */
   omit?: string[];
+  /** Settings that it insists on. */
+  needs?: Fields;
   /** When it takes `temperature` and the like. `one` is either `temperature` or `top_p`, and neither with an effort. */
   sampling?: 'never' | 'one' | 'effort_none';
   /** Its name for the output limit. */
@@ -43,7 +45,6 @@ const OPEN = [
 ];
 const GOOGLE = ['generationConfig', 'safetySettings'];
 const ANTHROPIC = ['thinking', 'output_config', 'top_k'];
-const LOGITS = ['logit_bias', 'logprobs', 'top_logprobs'];
 
 const LOW_TO_HIGH = ['low', 'medium', 'high'];
 const LOW_TO_XHIGH = [...LOW_TO_HIGH, 'xhigh'];
@@ -71,19 +72,19 @@ const TABLE: Row[] = [
   { model: /^gpt-5(-|$)/, efforts: ['minimal', ...LOW_TO_HIGH] },
   { model: /^gpt-5\.\d/, sampling: 'effort_none', efforts: ['none', ...LOW_TO_XHIGH] },
   { model: /^gpt-5\.1\b/, efforts: ['none', ...LOW_TO_HIGH] },
-  { model: /^gpt-(5\.[4-9]|[6-9])/, responses: 'with_tools' },
+  { model: /^gpt-(5\.[6-9]|[6-9])/, responses: 'with_tools' },
   { model: /^(gpt-\d|o\d).*-(pro|codex)\b/, responses: 'always' },
 
-  { kinds: ['anthropic'], omit: [...OPEN, ...GOOGLE, ...LOGITS, 'seed', 'presence_penalty', 'frequency_penalty'] },
+  { kinds: ['anthropic'], omit: [...OPEN, ...GOOGLE, 'logit_bias', 'seed', 'presence_penalty', 'frequency_penalty'] },
   { kinds: ['anthropic'], efforts: ['none', ...LOW_TO_XHIGH], forcedTools: 'without_thinking' },
   { kinds: ['anthropic'], json: 'closed_schema' },
   { model: /claude/, sampling: 'never', jsonWithTools: true },
-  { model: /claude-(\w+-5[-.][1-9]\b|\w+-[6-9]\b)/, forcedTools: 'never' },
+  { model: /claude-((?!haiku)\w+-5[-.][1-9]\b|\w+-[6-9]\b)/, forcedTools: 'never' },
   { model: /claude-\w+-4[-.]6\b/, sampling: 'one', efforts: ['none', ...LOW_TO_HIGH] },
   { model: CLAUDE_TO_4_5, sampling: 'one', thinkingBudget: true, efforts: undefined },
   { model: /claude-(3|\w+-4(-0|-\d{8})?$)/, json: 'none' },
 
-  { kinds: ['gemini'], omit: [...OPEN, ...ANTHROPIC, ...LOGITS], efforts: LOW_TO_HIGH, jsonWithTools: true },
+  { kinds: ['gemini'], omit: [...OPEN, ...ANTHROPIC, 'logit_bias'], efforts: LOW_TO_HIGH, jsonWithTools: true },
   { model: /gemini-3(\.[1-6])?-flash/, efforts: ['minimal', ...LOW_TO_HIGH] },
   { model: /gemini-3-pro/, efforts: ['low', 'high'] },
   { model: /gemini-[12]\b/, jsonWithTools: false, thinkingBudget: true, efforts: undefined },
@@ -98,7 +99,6 @@ const TABLE: Row[] = [
   { model: /m[ia]\w*stral|mixtral|codestral|devstral/, toolMessages: 'short_ids' },
   { model: /gemma-?[23]/, toolMessages: 'text' },
   { model: /deepseek-r1|qwq|qwen.*-thinking/, startsInReasoning: true },
-  { kinds: ['vllm'], model: /qwen3\.[5-9]-(?!0\.8b|2b)/, startsInReasoning: true },
 ];
 
 export const mergeQuirks = (quirks: Quirks, more: Quirks): Quirks => ({
