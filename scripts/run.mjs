@@ -24,6 +24,7 @@ const commands = {
   guards: () => import('../test/without-guards.mjs'),
   bench: () => import('../bench/index.mjs'),
   faults: () => import('../test/faults/index.mjs'),
+  real: () => import('../test/real/index.mjs'),
   package: () => import('../test/package.mjs'),
   fixture: () => import('../test/fixtures/make-data.mjs'),
   async reins() {

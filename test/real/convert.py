@@ -11,6 +11,7 @@ from pathlib import Path
 import gguf
 import numpy as np
 import safetensors
+from gguf import GGMLQuantizationType as Precision
 
 
 def read_json(file: Path) -> dict:
@@ -110,9 +111,10 @@ def paired_for_rope(name: str, values: np.ndarray, config: dict) -> np.ndarray:
 
 def convert(folder: Path, output: Path) -> None:
     config = read_json(folder / "config.json")
-    architecture, describe = {
-        "llama": (gguf.MODEL_ARCH.LLAMA, describe_llama),
-        "bert": (gguf.MODEL_ARCH.BERT, describe_bert),
+    # With 8 bits a processor writes text several times faster. Embeddings keep 16, since thresholds are set on them.
+    architecture, describe, precision = {
+        "llama": (gguf.MODEL_ARCH.LLAMA, describe_llama, Precision.Q8_0),
+        "bert": (gguf.MODEL_ARCH.BERT, describe_bert, Precision.F16),
     }[config["model_type"]]
     writer = gguf.GGUFWriter(output, gguf.MODEL_ARCH_NAMES[architecture])
     writer.add_block_count(config["num_hidden_layers"])
@@ -127,7 +129,8 @@ def convert(folder: Path, output: Path) -> None:
         target = names.get_name(name, try_suffixes=(".weight", ".bias"))
         # llama.cpp adds these to activations, which it can do only in float32.
         is_added = values.ndim == 1 or target.startswith(("position_embd", "token_types"))
-        writer.add_tensor(target, paired_for_rope(name, values, config).astype(np.float32 if is_added else np.float16))
+        stored = Precision.F32 if is_added else precision
+        writer.add_tensor(target, gguf.quantize(paired_for_rope(name, values, config), stored), raw_dtype=stored)
 
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
