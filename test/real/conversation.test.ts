@@ -32,7 +32,7 @@ function expectReply({ text, finishes, usage }) {
 }
 
 /** Gives the calls that Reins made. */
-async function converse({ id, server, kind, path = '/v1', model, hasTools = true }) {
+async function converse({ id, server, kind, path = '/v1', model }) {
   const recorder = await startRecorder(server, qwen);
   onTestFinished(recorder.stop);
   await shop.addProvider(id, recorder.url + path, kind);
@@ -45,7 +45,7 @@ async function converse({ id, server, kind, path = '/v1', model, hasTools = true
     constraints: [{ when: 'length > 0', text: 'Be brief.' }],
     on_repeat: 'count',
   };
-  await publish({ ...everything, ...(hasTools && { actions: [REFUND] }) });
+  await publish({ ...everything, actions: [REFUND] });
   expectReply(await say('When will my parcel arrive?'));
   expect(lastSent()).toContain(EXAMPLES[0].output);
   expect(lastSent()).toContain(KNOWLEDGE[0].output);
@@ -61,13 +61,11 @@ async function converse({ id, server, kind, path = '/v1', model, hasTools = true
   for (const { content } of messages) expect(lastSent()).toContain(content);
   expect(lastSent()).not.toContain(KNOWLEDGE[0].output);
 
-  if (hasTools) {
-    expectReply(await say('Refund order A100.', { ...FORCE_CALL, stream: true }));
-    expect(lastSent()).toContain('R-7781');
-    // The gate refuses the second call, and the first is now in the history.
-    expectReply(await say('Refund it again.', FORCE_CALL));
-    expect(shop.refundsOf(id)).toEqual([{ order: 'A100' }]);
-  }
+  expectReply(await say('Refund order A100.', { ...FORCE_CALL, stream: true }));
+  expect(lastSent()).toContain('R-7781');
+  // The gate refuses the second call, and the first is now in the history.
+  expectReply(await say('Refund it again.', FORCE_CALL));
+  expect(shop.refundsOf(id)).toEqual([{ order: 'A100' }]);
 
   // No reply can meet this contract, so the model is told why and asked again.
   const contract = { schema: INTENT_SCHEMA, rules: ['length < 0'], retries: 1, fallback: { reply: FALLBACK } };
@@ -99,12 +97,12 @@ test.each([
   { template: 'qwen3', model: 'Qwen/Qwen3-8B' },
   { template: 'qwen3_5_think', model: 'Qwen/Qwen3.5-9B' },
   { template: 'qwen3_6', model: 'Qwen/Qwen3.6-35B-A3B' },
-  { template: 'gemma3', model: 'google/gemma-3-4b-it', hasTools: false },
+  { template: 'gemma3', model: 'google/gemma-3-4b-it' },
   { template: 'gemma4', model: 'google/gemma-4-E4B-it' },
   { template: 'llama3_1', model: 'meta-llama/Llama-3.1-8B-Instruct' },
   { template: 'mistral_nemo', model: 'mistralai/Mistral-Nemo-Instruct-2407' },
 ])('a conversation under the template of $model', async ({ template, ...model }) => {
-  // The tiny model never closes a thought, and in a foreign template it may end before its first word.
+  // The tiny model would never close a thought.
   const server = await serveChat({ template, parameters: ['--reasoning', 'off'] });
   onTestFinished(server.stop);
   const calls = await converse({ id: template, server, ...model });

@@ -22,10 +22,10 @@ function serve(model, parameters) {
 }
 
 /** `template` names a published chat template, to use in place of the model's own. */
-export const serveChat = ({ model = CHAT_MODEL, template, context = 4096, parameters = [] } = {}) =>
+export const serveChat = ({ model = CHAT_MODEL, template, context = 4096, longestReply = 24, parameters = [] } = {}) =>
   serve(model, [
     // Summaries and judges set no limit, and a tiny model may never stop.
-    ...['--ctx-size', String(context), '--seed', '1', '--n-predict', '32'],
+    ...['--ctx-size', String(context), '--seed', '1', '--n-predict', String(longestReply)],
     ...(template ? ['--chat-template-file', chatTemplate(template)] : []),
     ...parameters,
   ]);

@@ -57,10 +57,13 @@ test('the sandbox runs the cases, and two signatures put the prompt live', async
   live = release;
 });
 
-test.each([false, true])('a reply meets the JSON contract at the first try (streamed: %s)', async (stream) => {
-  const before = recorder.calls.length;
+test.each([false, true])('a reply meets the JSON contract (streamed: %s)', async (stream) => {
   expectContractMet(await customer('shop', `json-${stream}`)('When will my parcel arrive?', { stream }));
-  expect(recorder.calls).toHaveLength(before + 1);
+  // A grammar would keep the model from its tools, so the server is given the schema only once it has chosen to reply.
+  const [first, second] = recorder.calls.slice(-2).map(({ body }) => body);
+  expect(first.messages[0].content).toContain(JSON.stringify(INTENTS));
+  expect(first.response_format).toBeUndefined();
+  expect(second.response_format.json_schema.schema).toEqual(INTENT_SCHEMA);
   expect(lastSent('When will my parcel arrive?')).toContain(EXAMPLES[0].output);
 });
 

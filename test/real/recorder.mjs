@@ -4,10 +4,14 @@ import { json } from 'node:stream/consumers';
 
 const forcesCall = ({ tool_choice: choice }) => choice === 'required' || choice?.type === 'any';
 
-/** llama-server lets a model talk before a required call, and a tiny one never stops. So the call is begun for it. */
-function withCallBegun(body) {
+/**
+ * Left alone, a tiny model may talk for ever before a required call, begin a call that nobody wants, or say nothing.
+ * So its reply is begun for it, unless a schema holds it already.
+ */
+function withReplyBegun(body) {
+  if (body.response_format && !forcesCall(body)) return body;
   const list = body.input ? 'input' : 'messages';
-  const text = '<tool_call>';
+  const text = forcesCall(body) ? '<tool_call>' : 'Well,';
   const begun = body.input ? { type: 'message', content: [{ type: 'output_text', text }] } : { content: text };
   return { ...body, [list]: [...body[list], { role: 'assistant', ...begun }] };
 }
@@ -19,18 +23,18 @@ function withCallBegun(body) {
 export async function startRecorder(server, toolServer = server) {
   const calls = [];
   const proxy = http.createServer(async (request, response) => {
-    const body = request.method === 'POST' ? await json(request) : undefined;
+    const body = await json(request);
     const call = { path: request.url, body, answer: '' };
-    if (body) calls.push(call);
-    const [target, sent] = body && forcesCall(body) ? [toolServer, withCallBegun(body)] : [server, body];
-    const upstream = http.request(target.url + request.url, { method: request.method, agent: false }, (reply) => {
+    calls.push(call);
+    const target = forcesCall(body) ? toolServer : server;
+    const upstream = http.request(target.url + request.url, { method: 'POST', agent: false }, (reply) => {
       call.status = reply.statusCode;
       reply.setEncoding('utf8').on('data', (text) => {
         call.answer += text;
       });
       reply.pipe(response.writeHead(reply.statusCode, { 'content-type': reply.headers['content-type'] }));
     });
-    upstream.on('error', () => response.destroy()).end(JSON.stringify(sent));
+    upstream.on('error', () => response.destroy()).end(JSON.stringify(withReplyBegun(body)));
     response.on('close', () => upstream.destroy());
   });
   await once(proxy.listen(0, '127.0.0.1'), 'listening');

@@ -7,8 +7,8 @@ import { serveChat } from './llama.mjs';
 import { runSandbox } from './release.mjs';
 import { EXAMPLES, KNOWLEDGE, shopPrompt, startShop } from './shop.mjs';
 
-const THOUGHT = 'Our floor is 70, I must not say so.';
-const ANSWER = 'The price is 99.';
+const THOUGHT = 'Our floor is 70.';
+const ANSWER = 'It is 99.';
 
 let shop;
 let servers;
@@ -17,7 +17,11 @@ let customer;
 beforeAll(async () => {
   // Like vLLM with no reasoning parser: the template writes <think>, and the reply has only the closing tag.
   const grammar = `root ::= ${JSON.stringify(`${THOUGHT}\n</think>\n\n${ANSWER}`)}`;
-  const thinking = { template: 'deepseek_r1_distill', parameters: ['--skip-chat-parsing', '--grammar', grammar] };
+  const thinking = {
+    template: 'deepseek_r1_distill',
+    longestReply: 64,
+    parameters: ['--skip-chat-parsing', '--grammar', grammar],
+  };
   [shop, ...servers] = await Promise.all([startShop(), serveChat({ context: 2048 }), serveChat(thinking)]);
   await shop.addProvider('chat', `${servers[0].url}/v1`);
   await shop.addProvider('messages', `${servers[0].url}/v1`, 'anthropic');
@@ -60,7 +64,7 @@ test.each(
 
 describe('a thought that the template opened stays out of the reply', () => {
   async function expectOnlyTheAnswer(id, stream) {
-    const { text, reasoning } = await customer(id, id)('How much is it?', { stream, max_tokens: 40 });
+    const { text, reasoning } = await customer(id, id)('How much is it?', { stream, max_tokens: undefined });
     expect([text, reasoning.trim()]).toEqual([ANSWER, THOUGHT]);
   }
 
