@@ -14,10 +14,14 @@ import { connectModel, MODEL_OPTION } from './support/real-model.mjs';
 const USAGE = `npm run bench -- replay <train.csv> <test.csv> [--percent 20] [--screenshot ratios.png]
   [--real [--queries 300] [--model <name on the Hugging Face hub>]]`;
 
-const PRACTICE = { model: { use: 'practice/nearest' }, release: (team) => releaseToProduction(team, 'intents') };
+const PRACTICE = {
+  fields: { model: { use: 'practice/nearest' } },
+  release: (team) => releaseToProduction(team, 'intents'),
+};
 
 const onRealModel = ({ use }) => ({
-  model: { use, temperature: 0, max_tokens: 12 },
+  // Asking again after a repeat would count a second call's cached tokens in the same turn.
+  fields: { model: { use, temperature: 0, max_tokens: 12 }, on_repeat: 'count' },
   // A tiny model gives no verdict as a judge.
   release: async (team) => (await review(team, 'intents', { judge: false })).release,
 });
@@ -30,7 +34,7 @@ async function timed(label, work) {
 }
 
 /** Live gets the file as it is. The canary differs by one corrected row. */
-async function releaseBothArms(team, train, percent, { model, release }) {
+async function releaseBothArms(team, train, percent, { fields, release }) {
   const { business, engineer } = team;
   const file = new File([fs.readFileSync(train)], path.basename(train));
   const { rows, revision } = await timed('Import', () => ok(upload(business, 'examples', file)));
@@ -38,7 +42,7 @@ async function releaseBothArms(team, train, percent, { model, release }) {
   const messages = [{ role: 'system', content: 'Answer with the intent.' }];
   await savePrompt(business, {
     id: 'intents',
-    model,
+    ...fields,
     messages,
     examples: { corpus: 'examples', top: 4 },
   });

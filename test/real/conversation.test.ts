@@ -75,7 +75,7 @@ async function converse({ id, server, kind, path = '/v1', model }) {
   expect(recorder.calls).toHaveLength(before + 2);
   expect(JSON.stringify(recorder.calls[before].body)).toContain('delivery');
 
-  await publish({ memory: { tokens: 30 }, on_repeat: 'count' });
+  await publish({ memory: { tokens: 50 }, on_repeat: 'count' });
   expectReply(await say('Which cards do you accept?'));
   await expect.poll(() => shop.summaryOf(id), { timeout: 120_000 }).toBeTruthy();
   expectReply(await say('What are your opening hours?', { stream: true }));

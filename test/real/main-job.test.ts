@@ -12,8 +12,13 @@ const CASES = [
   { input: 'When will my parcel arrive?', schema: JSON.stringify(INTENT_SCHEMA) },
   { input: '你们几点开门？', schema: JSON.stringify(INTENT_SCHEMA) },
 ];
+const SORTED = EXAMPLES.map(({ input }, at) => ({ input, output: JSON.stringify({ intent: INTENTS[at] }) }));
+const EDITED = 'When will my parcel arrive in Leeds?';
+/** With no tool to call, the schema holds the first try, which spares the tiny model a second. */
+const AT_ONCE = { tool_choice: 'none' };
 const PASSED = { candidate: { passed: CASES.length, couldNotRun: 0 }, modelFaults: [], flags: [] };
 const prompt = shopPrompt('shop', 'local/smollm2', {
+  examples: { corpus: 'intents', top: 1 },
   knowledge: { corpus: 'knowledge', top: 1, embeddings: 'meaning/minilm' },
   cases: 'cases',
   actions: [REFUND],
@@ -37,6 +42,7 @@ beforeAll(async () => {
   await shop.addProvider('meaning', `${servers[1].url}/v1`);
   team = { business: await shop.reins.as('business'), engineer: await shop.reins.as('engineer') };
   customer = await customersOf(shop.reins, 'production');
+  await saveCorpus(team.business, 'intents', SORTED);
   await saveCorpus(team.business, 'cases', CASES, 'cases');
   await savePrompt(team.business, prompt);
 });
@@ -64,14 +70,14 @@ test.each([false, true])('a reply meets the JSON contract (streamed: %s)', async
   expect(first.messages[0].content).toContain(JSON.stringify(INTENTS));
   expect(first.response_format).toBeUndefined();
   expect(second.response_format.json_schema.schema).toEqual(INTENT_SCHEMA);
-  expect(lastSent('When will my parcel arrive?')).toContain(EXAMPLES[0].output);
+  expect(second.messages.at(-1).content).toContain(SORTED[0].output);
 });
 
 test('a question in Chinese brings the English row that means the same', async () => {
   let asked = 0;
   // Rows are embedded in the background, and a busy machine may be late with the question's embedding.
   async function sent() {
-    await customer('shop', `meaning-${asked++}`)('你们的营业时间是几点？');
+    await customer('shop', `meaning-${asked++}`)('你们的营业时间是几点？', AT_ONCE);
     return lastSent('营业时间');
   }
   await expect.poll(sent, { timeout: 120_000 }).toContain('We are open from nine to six.');
@@ -87,14 +93,14 @@ test.each([false, true])('an action runs once, and the model is given its result
 test('a long conversation goes on from its summary', async () => {
   const say = customer('shop', 'long');
   const first = 'Hello, I bought a green kettle from you last winter, and I have some questions about it.';
-  await say(first);
+  await say(first, AT_ONCE);
   for (let turn = 1; turn <= 4; turn++) {
     const text = `Question ${turn}: the lid rattles when the water boils, so is there a warranty for that?`;
-    expectContractMet(await say(text, { stream: turn % 2 === 0 }));
+    expectContractMet(await say(text, { ...AT_ONCE, stream: turn % 2 === 0 }));
   }
   await expect.poll(() => shop.summaryOf('long'), { timeout: 120_000 }).toBeTruthy();
   const summaries = [await shop.summaryOf('long')];
-  expectContractMet(await say('Thank you.'));
+  expectContractMet(await say('Thank you.', AT_ONCE));
   summaries.push(await shop.summaryOf('long'));
 
   const { messages } = JSON.parse(lastSent('Thank you.'));
@@ -104,8 +110,8 @@ test('a long conversation goes on from its summary', async () => {
 });
 
 test('a canary serves the edited example to its share of customers', async () => {
-  await saveCorpus(team.business, 'examples', EXAMPLES.with(0, { ...EXAMPLES[0], output: 'It ships tonight.' }));
-  const { sandbox, release } = await review(team, 'shop', { sample: 2, judge: false });
+  await saveCorpus(team.business, 'intents', SORTED.with(0, { ...SORTED[0], input: EDITED }));
+  const { sandbox, release } = await review(team, 'shop', { sample: 1, judge: false });
   expect(sandbox).toMatchObject(PASSED);
   canary = release;
   expect(canary.state).toBe('canary');
@@ -113,9 +119,9 @@ test('a canary serves the edited example to its share of customers', async () =>
 
   const served = new Map();
   for (let n = 0; served.size < 2 && n < 30; n++) {
-    const reply = await customer('shop', `canary-${n}`)(EXAMPLES[0].input, { stream: n % 2 === 0 });
+    const reply = await customer('shop', `canary-${n}`)(EXAMPLES[0].input, { ...AT_ONCE, stream: n % 2 === 0 });
     expectContractMet(reply);
-    expect(lastSent(EXAMPLES[0].input).includes('It ships tonight.')).toBe(reply.arm === 'canary');
+    expect(lastSent(EXAMPLES[0].input).includes(EDITED)).toBe(reply.arm === 'canary');
     served.set(reply.arm, { bundle: reply.bundle, user: `canary-${n}` });
   }
   expect([served.get('live').bundle, served.get('canary').bundle]).toEqual([live.bundle, canary.bundle]);
@@ -124,10 +130,10 @@ test('a canary serves the edited example to its share of customers', async () =>
 
 test('a rollback returns that customer to live in mid-conversation', async () => {
   await ok(team.business.post(`/releases/${canary.id}/rollback`));
-  const reply = await customer('shop', canary.user)('So when will my parcel arrive?', { stream: true });
+  const reply = await customer('shop', canary.user)('So when will my parcel arrive?', { ...AT_ONCE, stream: true });
   expectContractMet(reply);
   expect(reply).toMatchObject({ arm: 'live', bundle: live.bundle });
-  expect(lastSent('So when will')).toContain(EXAMPLES[0].output);
+  expect(lastSent('So when will')).not.toContain(EDITED);
 });
 
 test('the server refused no request, and no turn failed', async () => {

@@ -24,7 +24,7 @@ const closed = (properties) => ({
   additionalProperties: false,
   properties,
 });
-export const INTENTS = ['delivery', 'refund', 'other'];
+export const INTENTS = ['delivery', 'gift_card', 'address'];
 export const INTENT_SCHEMA = closed({ intent: { type: 'string', enum: INTENTS } });
 export const REFUND = {
   name: 'refund',
@@ -33,7 +33,7 @@ export const REFUND = {
   once_per: ['conversation', 'args'],
   webhook: 'orders',
 };
-export const FORCE_CALL = { tool_choice: 'required', parallel_tool_calls: false, max_tokens: 80 };
+export const FORCE_CALL = { tool_choice: 'required', parallel_tool_calls: false, max_tokens: 60 };
 
 export const shopPrompt = (id, model, fields) => ({
   id,
