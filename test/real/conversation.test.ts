@@ -102,8 +102,8 @@ test.each([
   { template: 'llama3_1', model: 'meta-llama/Llama-3.1-8B-Instruct' },
   { template: 'mistral_nemo', model: 'mistralai/Mistral-Nemo-Instruct-2407' },
 ])('a conversation under the template of $model', async ({ template, ...model }) => {
-  // The tiny model would never close a thought.
-  const server = await serveChat({ template, parameters: ['--reasoning', 'off'] });
+  // The tiny model would never close a thought, so it is also kept from token 44, the "<" that opens one.
+  const server = await serveChat({ template, parameters: ['--reasoning', 'off', '--logit-bias', '44-50'] });
   onTestFinished(server.stop);
   const calls = await converse({ id: template, server, ...model });
 
