@@ -1,4 +1,4 @@
-// `npm run bench -- emoji [--model <name on the hub>] [--conversations 60]`: the first incident, on a real model.
+// `npm run bench -- emoji [--model <name on the hub>] [--conversations 40]`: the first incident, on a real model.
 import { parseArgs } from 'node:util';
 import { customersOf } from '../test/real/customers.mjs';
 import { startReins } from '../test/support/reins.mjs';
@@ -49,7 +49,7 @@ async function attempt(reins, use, conversations, { id, rows, style }) {
   const customer = await customersOf(reins);
   for (let at = 0; at < conversations; at++) {
     const question = ROWS[(at * 7) % ROWS.length][2];
-    const { text } = await customer(id, `customer-${at}`)(question, { seed: at + 1 });
+    const { text } = await customer(id, `${id}-${at}`)(question, { seed: at + 1 });
     if (at < 5) console.log(`${id}: ${question} → ${JSON.stringify(text)}`);
   }
   const { emoji } = await until('the ratios', async () => {
@@ -66,7 +66,7 @@ async function attempt(reins, use, conversations, { id, rows, style }) {
 export default async function run(args) {
   const { values } = parseArgs({
     args,
-    options: { ...MODEL_OPTION, conversations: { type: 'string', default: '60' } },
+    options: { ...MODEL_OPTION, conversations: { type: 'string', default: '40' } },
   });
   const reins = await startReins();
   let model;

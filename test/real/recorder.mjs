@@ -13,7 +13,9 @@ function withReplyBegun(body) {
   const list = body.input ? 'input' : 'messages';
   const text = forcesCall(body) ? '<tool_call>' : 'Well,';
   const begun = body.input ? { type: 'message', content: [{ type: 'output_text', text }] } : { content: text };
-  return { ...body, [list]: [...body[list], { role: 'assistant', ...begun }] };
+  // Anthropic's protocol demands a limit, and the model would use up the default one.
+  const limit = body.max_tokens && Math.min(body.max_tokens, 60);
+  return { ...body, max_tokens: limit, [list]: [...body[list], { role: 'assistant', ...begun }] };
 }
 
 /**
