@@ -71,7 +71,7 @@ async function converse({ id, server, kind, path = '/v1', model }) {
   const contract = { schema: INTENT_SCHEMA, rules: ['length < 0'], retries: 1, fallback: { reply: FALLBACK } };
   await publish({ output_contract: contract });
   const before = recorder.calls.length;
-  expect((await say('Do you sell gift cards?')).text).toBe(FALLBACK);
+  expect((await say('Do you sell gift cards?', { max_tokens: 30 })).text).toBe(FALLBACK);
   expect(recorder.calls).toHaveLength(before + 2);
   expect(JSON.stringify(recorder.calls[before].body)).toContain('delivery');
 
@@ -102,8 +102,8 @@ test.each([
   { template: 'llama3_1', model: 'meta-llama/Llama-3.1-8B-Instruct' },
   { template: 'mistral_nemo', model: 'mistralai/Mistral-Nemo-Instruct-2407' },
 ])('a conversation under the template of $model', async ({ template, ...model }) => {
-  // The tiny model would never close a thought, so it is also kept from token 44, the "<" that opens one.
-  const server = await serveChat({ template, parameters: ['--reasoning', 'off', '--logit-bias', '44-50'] });
+  // The tiny model would never close a thought.
+  const server = await serveChat({ template, parameters: ['--reasoning', 'off'] });
   onTestFinished(server.stop);
   const calls = await converse({ id: template, server, ...model });
 

@@ -9,7 +9,8 @@ const forcesCall = ({ tool_choice: choice }) => choice === 'required' || choice?
  * So its reply is begun for it, unless a schema holds it already.
  */
 function withReplyBegun(body) {
-  if (body.response_format && !forcesCall(body)) return body;
+  // Gemma 4's grammar allows a thought before the JSON. Token 44 is the "<" that would open one.
+  if (body.response_format && !forcesCall(body)) return { ...body, logit_bias: { 44: -100 } };
   const list = body.input ? 'input' : 'messages';
   const text = forcesCall(body) ? '<tool_call>' : 'Well,';
   const begun = body.input ? { type: 'message', content: [{ type: 'output_text', text }] } : { content: text };
