@@ -29,7 +29,7 @@ const IN_CODE = {
   'Runtime: Size of that archive': ['adapters/conversations/read', 'bytes: #'],
   'Runtime: An inline image or file in a trace': ['runtime/attachments', 'LARGEST_KEPT = #'],
   'Runtime: Text searched in a cell or a message': ['domain/retrieval/words', 'MOST_READ = #'],
-  'Runtime: Text embedded of a cell or a message': ['domain/retrieval/meaning', 'MOST_EMBEDDED = #'],
+  'Runtime: Text embedded of a cell or a message': ['domain/retrieval/entries', 'MOST_EMBEDDED = #'],
   'Control API: Bodies above 8 MB, or of unstated size, at once in one process': [
     'api/control/input',
     'LARGE_AT_ONCE = #',

@@ -111,5 +111,41 @@ test('embeddings are computed in the background, once for each text, and a failu
 
   mock.reply({ status: 500 });
   expect(await shown('ship date?')).toContain('On Monday.');
-  expect((await ok(admin.post('/corpora/facts/search', { question: 'ship' }))).embeddings.state).toBe('failed');
+  expect((await ok(admin.post('/corpora/facts/search', { question: 'ship' }))).embeddings).toMatchObject({
+    state: 'failed',
+    note: { en: expect.stringContaining('HTTP 500') },
+  });
+});
+
+test('a row or a message that the server refuses costs no other its meaning', async () => {
+  const { mock, release } = runtime;
+  let topics = [/refund|退钱/, /invoice|发票/];
+  const embed = (text, index) => ({ index, embedding: [...topics.map((topic) => Number(topic.test(text))), 0.5] });
+  mock.reply(({ input }) => {
+    if (input.some((text) => text.length > 300)) return { status: 500 };
+    if (input.length > 32 || input.some((text) => text.includes('forbidden'))) return { status: 400 };
+    return { chunks: [JSON.stringify({ data: input.map(embed) })] };
+  });
+  const rows = [
+    { input: '', output: `Ask for an invoice. ${'Terms apply. '.repeat(200)}` },
+    { input: 'A forbidden question', output: 'No.' },
+    { input: 'Can I have a refund?', output: 'Yes.' },
+  ];
+  await saveCorpus(admin, 'limited', rows, 'knowledge');
+  await release('limited', { knowledge: { corpus: 'limited', embeddings: 'main/limited' } });
+  const ask = (question) => ok(admin.post('/corpora/limited/search', { question }));
+  await expect
+    .poll(() => ask('发票'), { timeout: 30_000, interval: 200 })
+    .toMatchObject({
+      items: [{ number: 1 }],
+      embeddings: { state: 'used', note: { en: expect.any(String) } },
+    });
+  expect(await ask('forbidden question')).toMatchObject({ items: [{ number: 2 }], embeddings: { state: 'failed' } });
+  expect(await ask('退钱'.repeat(500))).toMatchObject({ items: [{ number: 3 }], embeddings: { state: 'used' } });
+
+  topics = [...topics, /other/];
+  expect((await ask('退钱吗')).embeddings).toMatchObject({
+    state: 'failed',
+    note: { en: expect.stringContaining('no longer the model') },
+  });
 });

@@ -1,6 +1,8 @@
 import type { Database } from '@/lib/adapters/database/client';
 import { fingerprint } from '@/lib/domain/fingerprint';
-import { buildVectors, quantize, textToEmbed } from '@/lib/domain/retrieval/meaning';
+import { embedTexts } from '@/lib/domain/retrieval/embed';
+import { buildEntries, textsToEmbed } from '@/lib/domain/retrieval/entries';
+import { quantize } from '@/lib/domain/retrieval/vectors';
 import { job, task } from '../background';
 import { readRows } from '../corpora/rows';
 
@@ -9,11 +11,8 @@ export type Wanted = { project: string; fingerprint: string; model: string };
 const KEYS_PER_QUERY = 500;
 const TEXTS_PER_CALL = 50;
 const TEXTS_PER_JOB = 2000;
-
-async function readTexts(db: Database, wanted: Wanted) {
-  const texts = (await readRows(db, wanted.project, wanted.fingerprint)).map(textToEmbed);
-  return texts.map((text) => ({ text, key: text && fingerprint('embedding', text).slice(0, 32) }));
-}
+/** A slow server's job hands over to the next one long before it would time out. */
+const JOB_MS = 60_000;
 
 /** In small queries, so that the embedded database soon gives others their turn. */
 async function* readStored<Found>(db: Database, { project, model }: Wanted, columns: string, keys: string[]) {
@@ -24,11 +23,11 @@ async function* readStored<Found>(db: Database, { project, model }: Wanted, colu
 }
 
 async function findMissing(db: Database, wanted: Wanted) {
-  const rows = await readTexts(db, wanted);
-  const missing = new Map(rows.flatMap(({ key, text }) => (text ? [[key, text] as const] : [])));
-  const keys = [...missing.keys()];
-  for await (const { key } of readStored(db, wanted, 'key', keys)) missing.delete(key);
-  return { rows, keys, missing };
+  const rows = await readRows(db, wanted.project, wanted.fingerprint);
+  const texts = new Map(textsToEmbed(rows).map((text) => [fingerprint('embedding', text).slice(0, 32), text]));
+  const missing = new Map(texts);
+  for await (const { key } of readStored(db, wanted, 'key', [...texts.keys()])) missing.delete(key);
+  return { rows, texts, missing };
 }
 
 export const listUnembedded = task({
@@ -36,16 +35,18 @@ export const listUnembedded = task({
   run: async (wanted: Wanted, db) => [...(await findMissing(db, wanted)).missing].slice(0, TEXTS_PER_JOB),
 });
 
-/** The vectors once every row has one, and until then the share that do. */
+/** The calibrated entries once every text has its embedding, and until then the share that do. */
 export const loadVectors = task({
   name: 'retrieval.vectors',
   async run(wanted: Wanted, db) {
-    const { rows, keys, missing } = await findMissing(db, wanted);
-    if (missing.size) return { ready: 1 - missing.size / keys.length };
-    const stored = new Map<string, Int8Array>();
-    for await (const { key, vector } of readStored<{ vector: Uint8Array }>(db, wanted, 'key, vector', keys))
-      stored.set(key, new Int8Array(vector));
-    return { ready: 1, vectors: buildVectors(rows.map(({ key }) => stored.get(key))) };
+    const { rows, texts, missing } = await findMissing(db, wanted);
+    if (missing.size) return { ready: 1 - missing.size / texts.size };
+    const stored = new Map<string | undefined, Int8Array>();
+    for await (const { key, vector } of readStored<{ vector: Uint8Array }>(db, wanted, 'key, vector', [
+      ...texts.keys(),
+    ]))
+      stored.set(texts.get(key), new Int8Array(vector));
+    return { ready: 1, entries: buildEntries(rows, (text) => stored.get(text) ?? new Int8Array()) };
   },
 });
 
@@ -55,9 +56,15 @@ export const embedCorpus = job({
   async run(wanted: Wanted, { db, ports, offload, enqueue }) {
     const { project, model } = wanted;
     const missing = await offload(listUnembedded, wanted);
-    for (let at = 0; at < missing.length; at += TEXTS_PER_CALL) {
+    const embed = (texts: string[]) => ports.models.embed({ project, model, texts });
+    const until = Date.now() + JOB_MS;
+    let at = 0;
+    for (; at < missing.length && Date.now() < until; at += TEXTS_PER_CALL) {
       const some = missing.slice(at, at + TEXTS_PER_CALL);
-      const vectors = await ports.models.embed({ project, model, texts: some.map(([, text]) => text) });
+      const vectors = await embedTexts(
+        embed,
+        some.map(([, text]) => text),
+      );
       const data = some.map(([key], index) => ({
         project,
         model,
@@ -66,6 +73,6 @@ export const embedCorpus = job({
       }));
       await db.embedding.createMany({ data, skipDuplicates: true });
     }
-    if (missing.length === TEXTS_PER_JOB) await enqueue(embedCorpus, wanted);
+    if (at < missing.length || missing.length === TEXTS_PER_JOB) await enqueue(embedCorpus, wanted);
   },
 });

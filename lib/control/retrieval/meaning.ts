@@ -1,9 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
-import type { Vectors } from '@/lib/domain/retrieval/meaning';
+import { Problem } from '@/lib/domain/problem';
+import { embedText } from '@/lib/domain/retrieval/embed';
+import { clip, type Entries } from '@/lib/domain/retrieval/entries';
+import { scriptOfText } from '@/lib/domain/retrieval/reference';
 import type { Embedder } from '@/lib/domain/retrieval/retriever';
+import type { Wording } from '@/lib/domain/wording';
 import type { Core } from '../services';
 import { embedCorpus, loadVectors, type Wanted } from './embeddings';
+import { NOTES } from './notes';
 
 /** A turn waits no longer than this for the vectors, or for its question's embedding. */
 const PATIENCE_MS = 2000;
@@ -14,15 +19,19 @@ const STALLED_MS = 120_000;
 
 const patiently = <Value>(work: Promise<Value>) => Promise.race([work, sleep(PATIENCE_MS, undefined, { ref: false })]);
 
+export type Status = { state: 'used' | 'preparing' | 'failed'; ready: number; note?: Wording };
+
 /** One corpus version's embeddings from one model. Asking for them is what starts computing them. */
 export class Meaning {
-  /** The share of rows that have their embedding. */
-  ready = 0;
-  #vectors?: Vectors;
+  /** The share of texts that have their embedding. */
+  #ready = 0;
+  #entries?: Entries;
   #questions = new LRUCache<string, number[]>({ max: 200 });
   #nextLook = 0;
   #stalledAt = 0;
+  #isStalled = false;
   #restUntil = 0;
+  #lastFailure?: Wording;
   #firstLook: Promise<unknown>;
 
   constructor(
@@ -32,26 +41,43 @@ export class Meaning {
     this.#firstLook = patiently(this.#look());
   }
 
-  get isFailing(): boolean {
-    return Date.now() < this.#restUntil;
-  }
-
   /** Nothing while the corpus or the question has no embedding. */
   async of(question: string, embedder: Embedder) {
     await this.#firstLook;
-    if (!this.#vectors && Date.now() >= this.#nextLook) void this.#look();
-    const vectors = this.#vectors;
-    const embedding = vectors && (await this.embed(question, embedder));
-    return embedding && { vectors, embedding };
+    if (!this.#entries && Date.now() >= this.#nextLook) void this.#look();
+    const entries = this.#entries;
+    const embedding = entries && (await this.#embed(question, embedder));
+    return embedding && { entries, embedding };
   }
 
-  async embed(question: string, { embed }: Embedder): Promise<number[] | undefined> {
-    const text = question.trim().slice(0, 2000).toWellFormed();
+  /** Whether meaning counts for this question, and if not, why. It asks the provider even while rows are not ready. */
+  async statusOf(question: string, embedder: Embedder): Promise<Status> {
+    const [embedding] = await Promise.all([this.#embed(question, embedder), this.of('', embedder)]);
+    const [{ model }, ready, entries] = [embedder, this.#ready, this.#entries];
+    const failed = (note?: Wording) => ({ state: 'failed' as const, ready, note });
+    if (Date.now() < this.#restUntil) return failed(this.#lastFailure);
+    if (!entries) return this.#isStalled ? failed(NOTES.stalled(model)) : { state: 'preparing', ready };
+    if (embedding?.length === 0) return failed(NOTES.questionRefused(model));
+    if (embedding && embedding.length !== entries.mean.length) return failed(NOTES.changed(model));
+    if (entries.hasForeign || !entries.scripts[scriptOfText(question)].understood)
+      return { state: 'used', ready, note: NOTES.language(model) };
+    return { state: 'used', ready, note: entries.refused ? NOTES.refused(model, entries.refused) : undefined };
+  }
+
+  /** A message that the model refuses is no failure of the provider's: one customer must not rest it for all. */
+  async #embed(question: string, { model, embed }: Embedder): Promise<number[] | undefined> {
+    const text = clip(question);
     const known = this.#questions.get(text);
-    if (known || !text || this.isFailing) return known;
-    const [embedding] = (await patiently(embed([text]).catch((error) => this.#warn(error)))) ?? [];
-    if (embedding) this.#questions.set(text, embedding);
-    else this.#restUntil = Date.now() + REST_MS;
+    if (known || !text || Date.now() < this.#restUntil) return known;
+    let failure = NOTES.silent(model);
+    const embedding = await patiently(
+      embedText(embed, text).catch((error) => {
+        if (error instanceof Problem) failure = error.details.cause;
+        return this.#warn(error);
+      }),
+    );
+    if (!embedding) [this.#restUntil, this.#lastFailure] = [Date.now() + REST_MS, failure];
+    else if (embedding.length) this.#questions.set(text, embedding);
     return embedding;
   }
 
@@ -59,10 +85,11 @@ export class Meaning {
     const started = Date.now();
     this.#nextLook = Infinity;
     try {
-      const { ready, vectors } = await this.core.offload(loadVectors, this.wanted);
-      const isMoving = this.#stalledAt > 0 && ready > this.ready;
-      [this.ready, this.#vectors] = [ready, vectors];
-      if (vectors || (!isMoving && started < this.#stalledAt)) return;
+      const { ready, entries } = await this.core.offload(loadVectors, this.wanted);
+      const isMoving = this.#stalledAt > 0 && ready > this.#ready;
+      [this.#ready, this.#entries] = [ready, entries];
+      if (entries || (!isMoving && started < this.#stalledAt)) return;
+      this.#isStalled = !isMoving && this.#stalledAt > 0;
       this.#stalledAt = started + STALLED_MS;
       if (!isMoving) await this.core.enqueue(embedCorpus, this.wanted);
     } catch (error) {

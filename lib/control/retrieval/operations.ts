@@ -33,7 +33,11 @@ export const searchCorpus = operation({
       .object({
         model: z.string(),
         state: z.enum(['used', 'preparing', 'failed', 'skipped']),
-        ready: z.number().describe('The share of rows that have their embedding'),
+        ready: z.number().describe('The share of texts that have their embedding'),
+        note: z
+          .object({ en: z.string(), zh: z.string() })
+          .optional()
+          .describe('Why meaning counts less, or not at all'),
       })
       .optional(),
   }),
@@ -59,14 +63,7 @@ export const searchCorpus = operation({
       };
 
     const embedder = { model, embed: (texts: string[]) => ports.models.embed({ project, model, texts }) };
-    const meaning = retriever.meaningBy(model);
-    // Asked first, so that a provider that does not answer shows as failed and not as preparing for ever.
-    await meaning.embed(question, embedder);
-    const items = view(await retriever.hybrid(question, top, embedder));
-    const working = meaning.ready < 1 ? ('preparing' as const) : ('used' as const);
-    return {
-      items,
-      embeddings: { model, state: meaning.isFailing ? ('failed' as const) : working, ready: meaning.ready },
-    };
+    const status = await retriever.meaningBy(model).statusOf(question, embedder);
+    return { items: view(await retriever.hybrid(question, top, embedder)), embeddings: { model, ...status } };
   },
 });

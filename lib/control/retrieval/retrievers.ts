@@ -58,7 +58,7 @@ async function build(core: Core, source: Source) {
     const isOutOfReach = core.link.degraded && !meanings.has(embedder.model);
     const meant = isOutOfReach ? undefined : await meaningBy(embedder.model).of(query, embedder);
     const byWords = matchWords(index, query, top);
-    return rank(rows, meant ? addMeaning(byWords, meant.vectors, meant.embedding) : byWords, top);
+    return rank(rows, meant ? addMeaning(byWords, meant.entries, query, meant.embedding) : byWords, top);
   }
   return { ...createRetriever(rows, index), hybrid, meaningBy, rows };
 }

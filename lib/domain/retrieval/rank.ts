@@ -34,11 +34,11 @@ function choose(ordered: Match[], top: number): Match[] {
 export function rank(rows: Row[], candidates: Candidate[], top: number): Match[] {
   const best = candidates[0]?.score ?? 1;
   const answers = new Map<string, { votes: number; shown: number }>();
-  const ranked = candidates.map(({ at, score, closeness }) => {
+  const ranked = candidates.map(({ at, score, closeness, leads }) => {
     const row = rows[at] as Row;
     const answer = answers.get(row.output) ?? { votes: 0, shown: 0 };
     answers.set(row.output, answer);
-    answer.votes += (score / best) ** STEEPNESS;
+    answer.votes += leads ? candidates.length : (score / best) ** STEEPNESS;
     return { row, closeness, answer, score: score / best, place: answer.shown++ };
   });
   const ordered = ranked

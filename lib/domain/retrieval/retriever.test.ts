@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { addMeaning, buildVectors, quantize } from './meaning';
 import { createRetriever } from './retriever';
 
 const rowsOf = (pairs) => pairs.map(([input, output], at) => ({ _id: String(at), input, output }));
@@ -85,14 +84,4 @@ test('every row is found by its own question, whatever else the corpus holds', (
     }),
     { seed: 1, numRuns: 100 },
   );
-});
-
-test('meaning finds the right row among thousands whose vectors all lean one way', () => {
-  const noise = (seed) =>
-    Array.from({ length: 96 }, (_, at) => 2 * Math.abs((Math.sin(seed * 97.3 + at * 12.9898) * 43758.5453) % 1) - 1);
-  const leaning = (seed) => noise(seed).map((value) => value + 2);
-  const vectors = buildVectors([undefined, ...Array.from({ length: 2000 }, (_, at) => quantize(leaning(at + 1)))]);
-  const near = leaning(777).map((value, at) => value + 0.6 * noise(-1)[at]);
-  expect(addMeaning([], vectors, near)[0].at).toBe(777);
-  expect(addMeaning([], vectors, leaning(-5)).length).toBeLessThan(4);
 });

@@ -18,11 +18,13 @@ const MOST_COMMON_TERMS = 100;
 const CLOSE = 0.15;
 /** The least share of the query's telling terms that a loosely matching row must hold. */
 const SUBJECT = 0.11;
+/** A match is plain from this closeness, or when an answer or a passage holds this share of the query. */
+const PLAIN = { closeness: 0.55, answer: 0.5, passage: 0.6 };
 
 const WORDINGS_COLUMN = /^(?:similar[ _]?questions?|(?:相似|扩展|其他)[问問][题題法]?)$/i;
 
 /** FAQ sheets list other ways to ask a row's question in a column of their own. */
-function wordingsOf(row: Cells): string[] {
+export function wordingsOf(row: Cells): string[] {
   const column = Object.keys(row).find((name) => WORDINGS_COLUMN.test(name));
   return column
     ? cellOf(row, column)
@@ -100,8 +102,15 @@ function sharesSubject(lookups: Lookup[], row: number): boolean {
   return weigh(held) > least * weigh(telling);
 }
 
-/** `closeness` runs from 0 to 1, whatever the corpus; `score` only ranks. */
-export type Candidate = Scored & { closeness: number };
+/** `score` only ranks. */
+export type Candidate = Scored & {
+  /** From 0 to 1, whatever the corpus. */
+  closeness: number;
+  /** Its words leave no doubt, whatever a model says: it may not know a name or a product code. */
+  plain?: boolean;
+  /** Its answer has won a vote already. */
+  leads?: boolean;
+};
 
 /** The rows that share most with the query, best first. */
 export function matchWords(index: Index, question: string, top: number): Candidate[] {
@@ -120,7 +129,10 @@ export function matchWords(index: Index, question: string, top: number): Candida
       // A long message may hold a short row's whole question, and a long passage the whole query.
       const closeness = Math.max(Math.sqrt(ofQuery * ofRow), 0.7 * ofQuery, (0.7 * answer) / answerMass);
       const score = question * (inputs.scales[at] as number) + answer * (outputs.scales[at] as number);
-      return { at, score, closeness: Math.min(1, closeness) };
+      const isPassage = ofRow < 0.1;
+      const plain =
+        closeness >= PLAIN.closeness || answer >= PLAIN.answer * answerMass || (isPassage && ofQuery >= PLAIN.passage);
+      return { at, score, closeness: Math.min(1, closeness), plain };
     })
     .sort((a, b) => b.score - a.score || a.at - b.at);
 
@@ -130,11 +142,11 @@ export function matchWords(index: Index, question: string, top: number): Candida
     (closeness >= CLOSE && (sharesSubject(inQuestions, at) || sharesSubject(inAnswers, at)));
   if (!candidates.slice(0, 10).some(isClose)) return [];
   const byRow = new Map<number, Candidate>();
-  for (const { at: entry, score, closeness } of candidates) {
+  for (const { at: entry, score, closeness, plain } of candidates) {
     const at = index.owners[entry] as number;
     const known = byRow.get(at);
     if (known) known.closeness = Math.max(known.closeness, closeness);
-    else if (closeness >= CLOSE / 2) byRow.set(at, { at, score, closeness });
+    else if (closeness >= CLOSE / 2) byRow.set(at, { at, score, closeness, plain });
   }
   return [...byRow.values()];
 }
