@@ -65,9 +65,11 @@ export async function seed(setupLink: string) {
     );
   const team = { business: await as('business'), engineer: await as('engineer'), committee: await as('committee') };
 
-  await admin('PATCH /environments/{id}', { id: 'production', policy: { canary: QUICK_CANARY } });
+  // The story starts from examples that the quality gate would have stopped, so it only warns until they are live.
+  await admin('PATCH /environments/{id}', { id: 'production', policy: { canary: QUICK_CANARY, quality: 'warn' } });
   const shops = [];
   for (const language of LOCALES) shops.push(await openShop(team, language));
+  await admin('PATCH /environments/{id}', { id: 'production', policy: { quality: 'block' } });
 
   const { key } = await team.engineer('POST /keys', { name: 'Demo', scope: 'runtime', environment: 'production' });
   return { accounts: [first, ...others], shops, key };

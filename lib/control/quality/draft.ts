@@ -25,13 +25,21 @@ export async function targetOf({ db, project }: Context, { id, base, edits }: z.
     where: { project, id: { in: prompts.flatMap(({ corpora }) => corpora) } },
     orderBy: { id: 'asc' },
   });
+  // Their fragments hold instructions too.
+  const reached = new Map(prompts.map((prompt) => [prompt.id, prompt]));
+  for (const prompt of reached.values()) {
+    const ids = prompt.prompts.filter((name) => !reached.has(name));
+    if (!ids.length) continue;
+    for (const next of await db.prompt.findMany({ where: { project, id: { in: ids } }, orderBy: { id: 'asc' } }))
+      reached.set(next.id, next);
+  }
   return {
     project,
     corpus: id,
     revision: base ?? corpus.revision,
     edits: edits && countEdits(edits) ? edits : undefined,
     kind: corpus.kind as CorpusKind,
-    prompts: prompts.map(({ fingerprint }) => fingerprint),
+    prompts: [...reached.values()].map(({ fingerprint }) => fingerprint),
     corpora: Object.fromEntries(others.map((other) => [other.id, other.fingerprint])),
   };
 }

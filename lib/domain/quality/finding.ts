@@ -29,6 +29,8 @@ export type Subject = {
   rows: Row[];
   kind: CorpusKind;
   prompt?: Prompt;
+  /** Other prompts, among which are the fragments that it includes. */
+  fragments?: Prompt[];
   /** The test cases that go with these examples, or the examples that go with these cases. */
   counterpart?: Row[];
 };

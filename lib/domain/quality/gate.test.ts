@@ -33,7 +33,9 @@ test.each([
     [['a', 'b', { history }]],
     { style: { emoji_share: 0 } },
   ],
-  ['emoji', 'warn', 'allows none', INCIDENT, { says: '回答时不要使用表情。' }],
+  ['emoji', 'block', 'allows none', INCIDENT, { says: '回答时不要使用表情。' }],
+  ['emoji', 'block', 'allows none', INCIDENT, { constraints: [{ text: 'Never use emoji' }] }],
+  ['emoji', 'warn', 'limits', INCIDENT, { says: '不要过多使用表情。' }],
   ['emoji', 'warn', '50 of 60 rows', INCIDENT, { ...SHARE, kind: 'knowledge' }],
   [
     'banned',
@@ -46,7 +48,9 @@ test.each([
     banned,
   ],
   ['length', 'block', 'the 5 characters', [['a', '一二三四五六']], { output_contract: { max_length: 5 } }],
-  ['length', 'warn', 'the 5 characters', [['a', '一二三四五六']], { says: '回答不超过5个字' }],
+  ['length', 'block', 'the 5 characters', [['a', '一二三四五六']], { says: '回答不超过5个字' }],
+  ['length', 'warn', 'the 5 characters', [['a', '一二三四五六']], { says: '标题不超过5个字' }],
+  ['length', 'warn', '1 of 2', many(2, (at) => [`问${at}`, '一二三'.repeat(at + 1)]), { says: '回答不超过5个字' }],
   ['language', 'block', 'not in Chinese', [['a', 'It ships on Monday']], { says: 'Always reply in Chinese.' }],
   ['language', 'warn', 'another language', [['什么时候发货', 'It ships on Monday']], {}],
   [
@@ -117,6 +121,8 @@ test.each([
 test.each([
   ['emoji within the share', many(10, (at) => [`问${at}`, `答${at}${at < 3 ? '😊' : ''}`]), SHARE],
   ['emoji that are only measured', INCIDENT, {}],
+  ['emoji that the author allows after all', INCIDENT, { says: 'Never use emoji.', style: { emoji_share: 1 } }],
+  ['a ban in a comment', INCIDENT, { says: 'Help. {% comment %}Never use emoji{% endcomment %}' }],
   ['labels as answers', many(9, (at) => [`把音量调到${at}`, 'audio_volume_up']), { ...SHARE, says: '请用中文回答。' }],
   ['a greeting that the prompt asks for', many(6, (at) => [`问${at}`, `您好！第${at}个。`]), { says: '以“您好”开头' }],
   [

@@ -17,7 +17,7 @@ const MOST_ROWS = 5000;
 const MOST_SAMPLES = 20;
 const SAMPLE_LENGTH = 300;
 
-export type Use = { kind: CorpusKind; prompt: Prompt; counterpart?: Row[] };
+export type Use = { kind: CorpusKind; prompt: Prompt; fragments?: Prompt[]; counterpart?: Row[] };
 /** `rows` are row keys. */
 export type Waiver = { id: string; check: string; rows: string[] };
 export type Inspection = { rows: Row[]; kind: CorpusKind; uses: Use[]; waivers: Waiver[] };

@@ -13,7 +13,7 @@ export async function usesOf(
     const named = { examples: prompt.examples?.corpus, knowledge: prompt.knowledge?.corpus, cases: prompt.cases };
     for (const kind of CorpusKind.options.filter((kind) => named[kind] === corpus)) {
       const other = { examples: named.cases, cases: named.examples, knowledge: undefined }[kind];
-      uses.push({ kind, prompt, counterpart: other ? await rowsOf(other) : undefined });
+      uses.push({ kind, prompt, fragments: prompts, counterpart: other ? await rowsOf(other) : undefined });
     }
   }
   return uses;

@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { lengthOf, truncate } from '../contract/truncate';
 import { findPersonalData } from '../detectors';
 import type { Prompt } from '../prompt/schema';
-import { forbidsEmoji, proseOf } from '../quality/instructions';
+import { emojiRule } from '../quality/emoji-rule';
+import { proseOf } from '../quality/instructions';
 import type { Answer } from '../sandbox/answer';
 import { changeOf, check, type Outcome } from '../sandbox/checks';
 import type { Question } from '../sandbox/question';
@@ -25,7 +26,7 @@ export function marksOf(prompt: Prompt, question: Question, answer: Answer): Mar
   const { reply, measures, failure, prohibited, refused } = answer;
   const known = JSON.stringify([question.text, question.history, question.input, question.expected]);
   const leaks = findPersonalData(reply).some(({ start, end }) => !known.includes(reply.slice(start, end)));
-  const mayUseEmoji = prompt.style?.emoji_share !== 0 && !forbidsEmoji(proseOf(prompt));
+  const mayUseEmoji = prompt.style?.emoji_share !== 0 && !emojiRule(proseOf(prompt));
   const breaches = [measures.contractFailure, measures.repeat, mayUseEmoji ? undefined : measures.emoji];
   return {
     outcome: check(question, answer).outcome,

@@ -3,24 +3,28 @@ import { lengthOf, truncate } from '../../contract/truncate';
 import type { Row } from '../../corpus/row';
 import { hasEmoji, languageOf, stripEmoji } from '../../detectors';
 import { hasCjk, LANGUAGES } from '../../detectors/language';
+import { emojiRule } from '../emoji-rule';
 import { type Check, once, REMOVE, repliesOf, rewrite, where } from '../finding';
-import { forbidsEmoji, proseOf, statedLanguage, statedLength } from '../instructions';
+import { proseOf, statedLanguage, statedLength } from '../instructions';
 import { quoted, someOf } from '../sentences';
 
 const withEmoji = once((rows) => where(rows, (row) => repliesOf(row).some(hasEmoji)));
 
 export const emoji: Check = (subject) => {
-  const { rows, kind, prompt } = subject;
+  const { rows, kind, prompt, fragments } = subject;
   const share = prompt?.style?.emoji_share;
-  if (kind === 'cases' || (share === undefined && !forbidsEmoji(proseOf(prompt)))) return;
+  const rule = share === undefined ? emojiRule(proseOf(prompt, fragments)) : 'share';
+  if (kind === 'cases' || !rule) return;
   const percent = `${Number(((share ?? 0) * 100).toFixed(2))}%`;
   return {
-    severity: share !== undefined && kind === 'examples' ? 'block' : 'warn',
+    severity: rule !== 'limited' && kind === 'examples' ? 'block' : 'warn',
     rows: withEmoji(rows),
     allowed: (share ?? 0) * rows.length + 1e-9,
     message: share
       ? someOf(subject, `has|have emoji; this prompt allows ${percent}`, `带表情，而提示词只允许 ${percent}`)
-      : someOf(subject, 'has|have emoji; this prompt allows none', '带表情，而提示词不允许使用表情'),
+      : rule === 'limited'
+        ? someOf(subject, 'has|have emoji, which this prompt limits', '带表情，而提示词对表情有限制')
+        : someOf(subject, 'has|have emoji; this prompt allows none', '带表情，而提示词不允许使用表情'),
     fix: { label: { en: 'Remove the emoji', zh: '去掉表情' }, apply: (row) => rewrite(row, stripEmoji) },
   };
 };
@@ -50,15 +54,17 @@ export const length: Check = (subject) => {
   const { rows, kind, prompt } = subject;
   const contract = prompt?.output_contract;
   const limit = contract?.max_length
-    ? { most: contract.max_length, unit: 'characters' }
-    : statedLength(proseOf(prompt));
+    ? { most: contract.max_length, unit: 'characters', isFirm: false }
+    : statedLength(proseOf(prompt, subject.fragments));
   if (kind !== 'examples' || !limit) return;
-  const { most, unit } = limit;
+  const { most, unit, isFirm } = limit;
+  const found = longerThan(rows, most, unit);
+  const blocks = contract?.max_length ? !contract.truncate_on_overflow : isFirm && found.length > rows.length / 2;
   const zhUnit = unit === 'words' ? '个词' : '个字';
   const canBeCut = unit === 'characters' && contract?.format !== 'json' && most > 0;
   return {
-    severity: contract?.max_length && !contract.truncate_on_overflow ? 'block' : 'warn',
-    rows: longerThan(rows, most, unit),
+    severity: blocks ? 'block' : 'warn',
+    rows: found,
     message: someOf(
       subject,
       `is|are longer than the ${most} ${unit} that this prompt allows`,
@@ -84,7 +90,7 @@ export const language: Check = (subject) => {
   const { rows, kind, prompt } = subject;
   if (kind !== 'examples' || !prompt) return;
   const required = prompt.output_contract?.language;
-  const wanted = required ?? statedLanguage(proseOf(prompt));
+  const wanted = required ?? statedLanguage(proseOf(prompt, subject.fragments));
   const found = inAnotherLanguage(rows, wanted);
   const name = wanted && LANGUAGES[wanted];
   return {

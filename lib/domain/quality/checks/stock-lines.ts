@@ -64,7 +64,7 @@ const stockLine =
     const clauses = answers[stock.rows[0] ?? -1]?.slice(0, stock.clauses) ?? [];
     const line = stripEmoji(inward(clauses).join('')).trim();
     // A line that the prompt itself asks for is meant to be copied.
-    if (essence(proseOf(prompt)).includes(essence(line))) return;
+    if (essence(proseOf(prompt, subject.fragments)).includes(essence(line))) return;
     const [en, zh] = edge === 'opening' ? ['opens|open', '开头'] : ['ends|end', '结尾'];
     return {
       severity: 'warn',
