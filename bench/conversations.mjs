@@ -49,7 +49,7 @@ export default async function conversations([seconds = '5']) {
   try {
     await ok(reins.admin.put('/plugins/empty', { source: 'export function beforeModel() {}' }));
     await bot.ship({ id: 'plain' });
-    await bot.ship({ id: 'acting', actions: [{ name: 'quote', limits: { per_day: 100 } }] });
+    await bot.ship({ id: 'acting', actions: [{ name: 'quote', once_per: 'turn', limits: { per_day: 100 } }] });
     await bot.ship({ id: 'hooked', plugins: ['empty'] });
     const { key } = await reins.key();
     const rows = {

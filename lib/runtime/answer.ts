@@ -56,7 +56,7 @@ export function parametersOf({ prompt, request: { parameters } }: Run): Values {
 /** Calls the model, and again with the results of the actions that Reins refused or ran, until there is a reply. */
 export async function answer(run: Run, send?: Send): Promise<Answer> {
   const { trace, measures } = run.turn;
-  const said: SourcedMessage[] = [];
+  const said = run.answeredCalls;
   let parameters = parametersOf(run);
   let fruitless = 0;
   let frames = 0;

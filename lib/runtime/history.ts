@@ -1,4 +1,5 @@
-import { isInstruction, type Message, type SourcedMessage } from '@/lib/domain/conversation/message';
+import { isInstruction, type Message, type SourcedMessage, textOf } from '@/lib/domain/conversation/message';
+import { isRefusalNote } from './actions/notes';
 import { entersHistory } from './guards/provenance';
 import { unsummarised } from './memory/summary';
 import type { Conversation } from './ports/conversations';
@@ -53,6 +54,13 @@ export function readMessages(run: Run) {
   turn.measures.contextKeptOut = { count: keptOut.length, total: offered.length, countBeforeGuards: keptOut.length };
   for (const source of new Set(keptOut.map(({ source }) => source)))
     note(run, 'provenance', 'refuse', `source_${source}`);
+}
+
+/** What a turn with no answer still leaves in the history: whatever ran, in Reins or at the caller, has happened. */
+export function whatRan({ news, answeredCalls }: Run): Message[] | undefined {
+  const isResult = (message: Message) => message.role === 'tool' && !isRefusalNote(textOf(message));
+  const kept = answeredCalls.some(isResult) ? [...news, ...answeredCalls] : news.filter(isResult);
+  return kept.length ? kept : undefined;
 }
 
 export const callerInstructions = ({ request }: Run): Message[] =>

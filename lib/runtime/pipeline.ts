@@ -1,9 +1,11 @@
 import { Problem } from '@/lib/domain/problem';
+import { rehearsedActions } from './actions/rehearsal';
 import { type Answer, answer, ownAnswer } from './answer';
 import { withoutAttachments } from './attachments';
 import { needsWholeReply } from './check-output';
 import type { Send } from './draft';
 import { filterText } from './guards/filters';
+import { whatRan } from './history';
 import { measureFailure, measureLatency, measureReply } from './measure';
 import { summarise } from './memory/summary';
 import type { Heading, Outlet } from './outlet';
@@ -28,7 +30,8 @@ async function assignBundle(ports: Ports, request: TurnRequest, reservation?: Re
     : undefined;
   const caller = { user, conversation: id, conversationStartedAt: conversation?.startedAt };
   const served = await ports.bundles.assign(request, request.prompt, caller);
-  return startRun(ports, request, { served, startedAt, conversation, reservation });
+  const used = request.dryRun ? { ...ports, actions: rehearsedActions() } : ports;
+  return startRun(used, request, { served, startedAt, conversation, reservation });
 }
 
 /** The prompt's own words when every model has failed. They are never added to half a reply. */
@@ -57,15 +60,16 @@ async function respond(run: Run, send?: Send): Promise<Answer> {
   }
 }
 
-/** Durable before the reply ends, and before the caller sees any action. */
-function commit(run: Run, { reply, said }: Answer) {
+/** Durable before the reply ends, and before the caller sees any action. A turn that failed has no answer. */
+function commit(run: Run, answered?: Answer) {
   const { ports, request, conversation, reservation, news } = run;
-  const body: StoredReply = { heading: headingOf(run), reply };
+  const messages = answered?.said ? [...news, ...answered.said] : whatRan(run);
+  const body: StoredReply | undefined = answered && { heading: headingOf(run), reply: answered.reply };
   return ports.conversations.commit({
-    conversation: said && conversation,
-    messages: said ? [...news, ...said] : [],
+    conversation: messages && conversation,
+    messages: messages ?? [],
     requestId: request.requestId,
-    reply: reservation && { reservation, body },
+    reply: reservation && body && { reservation, body },
   });
 }
 
@@ -91,6 +95,8 @@ async function play(run: Run, outlet: Outlet) {
     if (run.conversation || run.reservation) await commit(run, answered);
   } catch (error) {
     await answered?.undo?.();
+    // The caller is owed the turn's own error, and the claims hold even if this fails too.
+    if (whatRan(run)) await commit(run).catch(() => {});
     const problem = request.signal?.aborted ? hungUp() : outlet.explain(error);
     outlet.fail(problem);
     measureLatency(run);
@@ -122,8 +128,8 @@ export async function runTurn(ports: Ports, request: TurnRequest, outlet: Outlet
   const { project, environment, user, idempotencyKey: key } = request;
   if (!key) return play(await assignBundle(ports, request), outlet);
 
-  const { prompt, conversation, messages, input, facts, parameters, signal } = request;
-  const asked = { prompt, conversation, messages, input, facts, parameters };
+  const { prompt, conversation, messages, input, facts, parameters, dryRun, signal } = request;
+  const asked = { prompt, conversation, messages, input, facts, parameters, dryRun };
   const waiting = new AbortController();
   signal?.addEventListener('abort', () => waiting.abort());
   const held = await ports.conversations.reserve({ project, environment, user, key, request: asked }, waiting.signal);

@@ -17,3 +17,14 @@ export const Fields = z
     worded({ en: 'must be an object', zh: '必须是对象' }),
   )
   .nullish();
+
+/** What any caller may say about a turn, over HTTP or through the SDK. */
+export const turnFields = {
+  conversation: Id,
+  input: Fields,
+  facts: Fields,
+  channel: Id,
+  locale: Id,
+  device: Id,
+  scenario: Id,
+};

@@ -25,6 +25,8 @@ export type TurnRequest = {
   idempotencyKey?: string;
   /** Decides whether emoji are allowed instead of the draw, so that a trial can show either style. */
   emoji?: boolean;
+  /** Served and recorded like any other, but no action runs and no canary counts it. */
+  dryRun?: boolean;
   /** In the playground or the sandbox. */
   trial?: boolean;
   signal?: HangUp;

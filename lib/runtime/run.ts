@@ -32,6 +32,8 @@ export type Run = {
   /** What was really said before this turn, and in it. */
   history: Message[];
   news: Message[];
+  /** This turn's calls that Reins refused or ran, and their results. */
+  answeredCalls: Message[];
   /** What was kept out of the history, and is shown for this turn alone. */
   reference: SourcedMessage[];
   /** True where this conversation may not use emoji. */
@@ -64,7 +66,7 @@ export function startRun(ports: Ports, request: TurnRequest, start: Start): Run 
     bundle: bundle.fingerprint,
     release,
     arm,
-    canary,
+    canary: request.dryRun ? undefined : canary,
     key: request.key,
     user,
     conversation: request.conversation,
@@ -104,6 +106,7 @@ export function startRun(ports: Ports, request: TurnRequest, start: Start): Run 
     },
     history: [],
     news: [],
+    answeredCalls: [],
     reference: [],
     plain: false,
     knowledge: [],
@@ -139,9 +142,11 @@ export function startOfQuestion(messages: Message[]): number {
   return start;
 }
 
-export function occasionOf({ turn, conversation, reservation }: Run): Occasion {
+export function occasionOf({ turn, request, conversation, reservation, history, news }: Run): Occasion {
   const { project, environment, prompt, bundle, requestId, user, trace } = turn;
-  return { project, environment, prompt, bundle, requestId, user, conversation, reservation, question: trace.question };
+  const hasClaims = conversation && !request.trial && !request.dryRun;
+  const said = { question: trace.question, dialogue: hasClaims ? [] : [...history, ...news] };
+  return { project, environment, prompt, bundle, requestId, user, conversation, reservation, ...said };
 }
 
 /** What the action gates and the plugins are told about the turn. */

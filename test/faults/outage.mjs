@@ -16,7 +16,9 @@ export async function outage(context) {
   const { postgres, replicas, reins } = cluster;
   const [restarted, ...others] = replicas;
   const seconds = short ? 2 : 60;
-  const clerk = await shipBot(cluster, await startModel(context, recall), { actions: [{ name: 'quote' }] });
+  const clerk = await shipBot(cluster, await startModel(context, recall), {
+    actions: [{ name: 'quote', once_per: 'turn' }],
+  });
   const customers = await startCustomers(context, cluster, 300);
   const chat = { user: 'regular', conversation: 'before' };
   await clerk.say(others[0], 'My order is 1234.', chat);

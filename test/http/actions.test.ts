@@ -71,7 +71,11 @@ test('once per conversation needs a conversation or a user', async () => {
 });
 
 test('limits hold under a race, slide with time, and raise alerts', async () => {
-  const say = await withAction({ name: 'coupon', limits: { per_day: 3, total_per_day: 5, alert_at: 2 } });
+  const say = await withAction({
+    name: 'coupon',
+    once_per: 'turn',
+    limits: { per_day: 3, total_per_day: 5, alert_at: 2 },
+  });
   expect(tally(await times(10, (index) => say('do coupon', { user: 'ann', conversation: `c${index}` })))).toEqual({
     handed: 3,
     daily_limit: 7,
@@ -87,7 +91,7 @@ test('limits hold under a race, slide with time, and raise alerts', async () => 
 
   await reins.sql(`UPDATE "Action" SET "createdAt" = now() - interval '25 hours' WHERE name = 'coupon'`);
   expect(outcomeOf(await say('do coupon', { user: 'ann' }))).toBe('handed');
-  const throttled = await withAction({ name: 'sms', limits: { every: '10m' } });
+  const throttled = await withAction({ name: 'sms', once_per: 'turn', limits: { every: '10m' } });
   expect(tally(await times(5, () => throttled('do sms', { user: 'ann' })))).toEqual({ handed: 1, throttled: 4 });
 });
 

@@ -5,10 +5,13 @@ import http from 'node:http';
 import os from 'node:os';
 import path from 'node:path';
 import { XMLParser } from 'fast-xml-parser';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { startBot } from '../support/bot.mjs';
 import { cliIn } from '../support/cli.mjs';
+import { startReceiver } from '../support/receiver.mjs';
 import { ADMIN, PASSWORD, startReins } from '../support/reins.mjs';
 import { ok } from '../support/session.mjs';
+import { releaseToProduction, savePrompt } from '../support/ship.mjs';
 
 const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'reins-cli-')));
 const config = path.join(scratch, 'config');
@@ -321,4 +324,39 @@ test('api calls any operation, as the key or as a person', async () => {
     code: 2,
     error: { cause: expect.stringContaining('prompts.get') },
   });
+});
+
+test('a replay in production runs no action and feeds no canary, unless asked', async () => {
+  const [{ model }, shop] = await Promise.all([startBot(reins), startReceiver(reins.admin, 'shop')]);
+  onTestFinished(() => Promise.all([model.close(), shop.close()]));
+  const team = { business: await reins.as('business'), engineer: await reins.as('engineer') };
+  const actions = [{ name: 'refund', webhook: 'shop' }];
+  for (const content of ['Live.', 'Canary.']) {
+    const messages = [{ role: 'system', content }];
+    await savePrompt(team.business, { id: 'refunds', model: { use: 'mock/chat' }, messages, actions });
+    await releaseToProduction(team, 'refunds');
+  }
+  const { key } = await reins.key({ environment: 'production' });
+  const cli = folder('replay', {
+    REINS_URL: reins.url,
+    REINS_RUNTIME_KEY: key,
+    REINS_CONFIG: path.join(scratch, 'none'),
+  });
+  const asks = { role: 'user', content: 'do refund {"order":7}' };
+  cli.write('talks.jsonl', `${JSON.stringify({ messages: [asks, asks] })}\n`);
+  const counted = async () =>
+    (
+      await reins.sql(
+        `SELECT count(*)::int AS turns, count(canary)::int AS canary FROM "Turn" WHERE prompt = 'refunds'`,
+      )
+    )[0];
+
+  expect(await cli.json('replay refunds talks.jsonl')).toMatchObject({ turns: 2, code: 0 });
+  expect(model.requests.at(-1).messages.at(-1).content).toContain('already_done');
+  await expect.poll(counted).toEqual({ turns: 2, canary: 0 });
+  expect([shop.events, (await ok(reins.admin.get('/actions'))).items]).toEqual([[], []]);
+
+  await cli.json('replay refunds talks.jsonl --as-customers');
+  await expect.poll(counted).toEqual({ turns: 4, canary: 2 });
+  expect(shop.events).toHaveLength(1);
 });

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import OpenAI from 'openai';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { startMockProvider } from '../support/mock-provider.mjs';
+import { startReceiver } from '../support/receiver.mjs';
 import { startReins } from '../support/reins.mjs';
 import { ok } from '../support/session.mjs';
 import { saveCorpus, savePrompt, ship } from '../support/ship.mjs';
@@ -37,21 +38,39 @@ describe('incident 1: emoji in the examples beat the instruction', () => {
     output: `${n} 号商品明天发货${n < 50 ? faces[n % 3] : ''}`,
   }));
   const shop = prompt('emoji', {
-    messages: [{ role: 'system', content: '你是店铺客服😊' }],
+    messages: [{ role: 'system', content: 'You answer for a shop. Never use emoji.' }],
     examples: { corpus: 'emoji-examples', top: 4 },
-    style: { emoji_share: 0.3 },
   });
   beforeAll(() => saveCorpus(reins.admin, 'emoji-examples', examples));
 
-  test('the quality gate keeps such a corpus out of production', async () => {
-    await savePrompt(reins.admin, shop);
-    const release = await ok(reins.admin.post('/releases', { prompt: 'emoji', environment: 'production' }));
-    expect(release.blockers.find(({ code }) => code === 'quality')?.message).toMatch(/50 of 60 examples have emoji/);
+  const qualityBlocker = ({ blockers }) => blockers.find(({ code }) => code === 'quality')?.message ?? '';
+  async function propose(fields) {
+    await savePrompt(reins.admin, fields);
+    return ok(reins.admin.post('/releases', { prompt: fields.id, environment: 'production' }));
+  }
+
+  test('the quality gate keeps such a corpus out of production, and offers a fix and a waiver', async () => {
+    await saveCorpus(reins.admin, 'waived', examples);
+    const release = await propose({ ...shop, id: 'waived', examples: 'waived' });
+    expect(qualityBlocker(release)).toMatch(/50 of 60 examples have emoji/);
     expect((await reins.admin.post(`/releases/${release.id}/start`)).status).toBe(409);
+
+    expect((await ok(reins.admin.post('/corpora/waived/quality/fix', { check: 'emoji' }))).update).toHaveLength(50);
+    await ok(reins.admin.post('/corpora/waived/waivers', { check: 'emoji', reason: '春节活动' }));
+    expect(qualityBlocker(await ok(reins.admin.get(`/releases/${release.id}`)))).toBe('');
   });
 
-  test('only the set share of conversations meets emoji, in instruction, examples or reply', async () => {
-    await ship(reins.admin, shop);
+  test('also where the ban stands in a fragment, and the corpus page says so first', async () => {
+    await savePrompt(reins.admin, prompt('voice', { messages: [{ role: 'system', content: '不要使用表情符号。' }] }));
+    const messages = [{ role: 'system', content: '你是店铺客服。{% include "voice" %}' }];
+    expect(qualityBlocker(await propose({ ...shop, id: 'included', messages }))).toMatch(/50 of 60/);
+    const { findings } = await ok(reins.admin.post('/corpora/emoji-examples/quality', {}));
+    expect(findings[0]).toMatchObject({ check: 'emoji', severity: 'block', prompts: ['included'] });
+  });
+
+  test('an author who chooses a share gets emoji in only that share of conversations', async () => {
+    const messages = [{ role: 'system', content: '你是店铺客服😊' }];
+    await ship(reins.admin, { ...shop, messages, style: { emoji_share: 0.3 } });
     provider.reply('明天发货😊请放心[微笑] ^_^');
     let withEmoji = 0;
     for (let n = 0; n < 100; n++) {
@@ -109,26 +128,114 @@ describe('incident 2: a retrieved answer was stored as the customer’s words', 
 });
 
 describe('incident 3: a price list went out four times', () => {
-  const sendQuote = {
-    name: 'send_quote',
-    description: '客户要报价单时发送',
-    when: ['facts.quote_exists'],
-    once_per: 'conversation',
-  };
-  const actionsIn = async (conversation, text, facts = { quote_exists: true }) =>
-    (await ask('quotes', text, { user: 'wang', reins: { conversation, facts } })).choices[0].message.tool_calls
-      ?.length ?? 0;
+  const sendQuote = { name: 'send_quote', description: '客户要报价单时发送' };
+  const ASKS = '给我来一份报价单';
+  const callsIn = (completion) => completion.choices[0].message.tool_calls?.length ?? 0;
+  const actionsIn = async (conversation, text) =>
+    callsIn(await ask('quotes', text, { user: 'wang', reins: { conversation } }));
 
+  /** Asks for the price list or the refund that the customer names, and says so in words after a result. */
+  function eager({ messages }) {
+    const { role, content } = messages.at(-1);
+    const order = /退款 (\d+)$/.exec(content)?.[1];
+    if (role === 'user' && order) return { toolCalls: [{ name: 'refund', arguments: JSON.stringify({ order }) }] };
+    return role === 'user' && content === ASKS ? { toolCalls: [{ name: 'send_quote' }] } : `好的 ${messages.length}`;
+  }
+
+  /** A customer whose app sends its own history, as far as `keep` leaves it. Gives the number of calls handed over. */
+  async function talk(model, texts, more = {}, keep = (messages) => messages) {
+    const messages = [];
+    let handed = 0;
+    for (const text of texts) {
+      messages.push(customer(text));
+      const completion = await ask(model, '', { ...more, messages: keep(messages) });
+      const { message } = completion.choices[0];
+      const results = (message.tool_calls ?? []).map(({ id }) => ({ role: 'tool', tool_call_id: id, content: 'sent' }));
+      messages.push(message, ...results);
+      handed += callsIn(completion);
+    }
+    return handed;
+  }
+  const onlyText = (messages) =>
+    messages.flatMap(({ role, content }) => (role === 'tool' ? [] : { role, content: content ?? '已发送' }));
+
+  let payments;
+  const paid = () => payments.events.map(({ data }) => data.args.order);
   beforeAll(async () => {
-    await ship(reins.admin, prompt('quotes', { actions: [sendQuote] }));
-    provider.reply(({ messages }) =>
-      messages.at(-1).content === '给我来一份报价单' ? { toolCalls: [{ name: 'send_quote' }] } : '好的',
-    );
+    payments = await startReceiver(reins.admin, 'payments');
+    const actions = [sendQuote, { name: 'refund', description: '客户要求退款时', webhook: 'payments' }];
+    await ship(reins.admin, prompt('quotes', { actions }));
+    const model = { use: 'main/mock', retries: 0, breaker: false };
+    await ship(reins.admin, prompt('fails', { actions, model }));
+    await ship(reins.admin, prompt('falls-back', { actions, model, fallback_reply: '系统繁忙' }));
+  });
+  beforeEach(() => {
+    provider.reply(eager);
+    payments.answer();
+  });
+  afterAll(() => payments.close());
+
+  test('a keyword without the intent sends nothing', async () => {
+    expect(await actionsIn('polite', '您发报价单过来我帮您看看')).toBe(0);
   });
 
-  test('a keyword without the intent, or the intent without the facts, sends nothing', async () => {
-    expect(await actionsIn('polite', '您发报价单过来我帮您看看')).toBe(0);
-    expect(await actionsIn('no-facts', '给我来一份报价单', { quote_exists: false })).toBe(0);
+  test.each([
+    ['a conversation', { reins: { conversation: 'four' } }],
+    ['only a user', { user: 'zhao' }],
+    ['only its history', {}],
+    ['only the text of its history', {}, onlyText],
+    ['only the end of its history', {}, (messages) => onlyText(messages).slice(-9)],
+  ])(
+    'asked on four turns, it happens once, and another order still runs: an app that sends %s',
+    async (_, who, keep) => {
+      expect(await talk('quotes', Array(4).fill(ASKS), who, keep)).toBe(1);
+      await talk('quotes', ['退款 7', '退款 7', '请退款 7', '退款 8', '退款 7'], who, keep);
+      expect(paid()).toEqual(['7', '8']);
+    },
+  );
+
+  test('a call that another system made counts, if the history shows it', async () => {
+    const call = { id: 'a', type: 'function', function: { name: 'refund', arguments: '{"order":9,"note":null}' } };
+    await ask('quotes', '', {
+      messages: [customer('在吗'), { role: 'assistant', tool_calls: [call] }, customer('退款 9')],
+    });
+    expect(paid()).toEqual([]);
+  });
+
+  test.each([
+    ['an idempotent action', [{ ...sendQuote, idempotent: true }]],
+    ['an action whose author opts out', [{ ...sendQuote, once_per: 'turn' }]],
+    ["the caller's own tool", [], [{ type: 'function', function: sendQuote }]],
+  ])('%s repeats', async (name, actions, tools) => {
+    await ship(reins.admin, prompt('repeats', { actions }));
+    for (const who of [{}, { reins: { conversation: name } }])
+      expect(await talk('repeats', Array(4).fill(ASKS), { ...who, tools })).toBe(4);
+  });
+
+  test.each([
+    ['falls-back', '系统繁忙'],
+    ['fails', 'an error'],
+  ])('a refund that ran before the model failed is in the history, and is not paid again: %s', async (id, got) => {
+    const who = { reins: { conversation: id } };
+    provider.reply((body) => (body.messages.at(-1).role === 'tool' ? { status: 500 } : eager(body)));
+    expect(await ask(id, '退款 7', who).then(textOf, () => 'an error')).toBe(got);
+    provider.reply(eager);
+    await ask(id, '退了吗？退款 7', who);
+
+    expect(paid()).toEqual(['7']);
+    const results = provider.requests.at(-1).messages.filter(({ role }) => role === 'tool');
+    expect(results.map(({ content }) => JSON.parse(content).status)).toEqual(['done', 'refused']);
+  });
+
+  test('so is the result that the app reported, once however often it tries', async () => {
+    const who = { reins: { conversation: 'reported' } };
+    const [{ id }] = (await ask('falls-back', ASKS, who)).choices[0].message.tool_calls;
+    const report = { ...who, messages: [{ role: 'tool', tool_call_id: id, content: '已发送' }] };
+    provider.reply({ status: 500 });
+    for (const _ of ['once', 'again']) expect(textOf(await ask('falls-back', '', report))).toBe('系统繁忙');
+    provider.reply(eager);
+    await ask('falls-back', '发了吗', who);
+    expect(provider.requests.at(-1).messages.filter(({ role }) => role === 'tool')).toMatchObject(report.messages);
   });
 
   test('20 requests at once yield one action, also across a restart', async () => {

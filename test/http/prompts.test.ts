@@ -153,6 +153,17 @@ test('in the playground an action is a dry run, still once per conversation', as
   expect((await ok(admin.get('/turns?prompt=dry'))).items).toEqual([]);
 });
 
+test("the playground counts total_per_day over a person's conversations", async () => {
+  const source = stringify(prompt('capped', 'a', { actions: [{ name: 'coupon', limits: { total_per_day: 2 } }] }));
+  provider.reply(({ messages }) => (messages.at(-1).role === 'tool' ? 'No' : { toolCalls: [{ name: 'coupon' }] }));
+  const reasons = [];
+  for (const conversation of ['a', 'a', 'b', 'c']) {
+    const { trace } = await ok(admin.post('/playground/turns', { of: { source }, messages: question, conversation }));
+    reasons.push(trace.verdicts.find(({ guard }) => guard === 'actions').reason);
+  }
+  expect(reasons).toEqual(['handed', 'already_done', 'handed', 'total_limit']);
+});
+
 test('a fragment is pinned: a bundle keeps the text that it was built with', async () => {
   await savePrompt(admin, prompt('voice', '$& {{ input.城市 }} v1'));
   const user = prompt('speaker', '<{% include "voice" %}>');

@@ -187,7 +187,10 @@ export function Value({ cursor }: Props) {
   if (items?.enum) return <SeveralOf cursor={cursor} options={items.enum} />;
   if (keyOf(cursor) === 'once_per')
     return (
-      <SeveralOf cursor={cursor} options={[...new Set(['conversation', 'user', ...itemsOf(cursor).map(textOf)])]} />
+      <SeveralOf
+        cursor={cursor}
+        options={[...new Set(['conversation', 'user', 'turn', ...itemsOf(cursor).map(textOf)])]}
+      />
     );
   return holdsGroups(cursor) ? <Items cursor={cursor} /> : <Chips cursor={cursor} />;
 }

@@ -44,6 +44,10 @@ const HINTS = new Map<string, Wording>(
     plugins: { en: 'Extensions that an admin has installed.', zh: '管理员安装的扩展。' },
     temperature: { en: 'From 0 to 2. Higher is more varied.', zh: '0 到 2，越高回答越多变。' },
     emoji_share: { en: 'The other conversations get no emoji at all.', zh: '其余会话完全不使用表情。' },
+    once_per: {
+      en: 'With none chosen, it runs once for the same details in a conversation. “Turn” lets it repeat.',
+      zh: '不选时，同一会话中相同的内容只执行一次。选“每一轮”则可以重复执行。',
+    },
     allow: { en: 'Longer phrases in which a prohibited word is harmless', zh: '包含违禁词但没有问题的说法' },
     'model.fallback': { en: 'Tried in order when the model fails', zh: '主模型出错时按顺序尝试' },
     'actions.name': { en: 'In English letters, such as send_quote', zh: '用英文字母，例如 send_quote' },

@@ -3,7 +3,7 @@ import { SourcedMessage } from '@/lib/domain/conversation/message';
 import { parseRequest, worded } from '@/lib/domain/parse';
 import { noSuchPrompt } from '@/lib/runtime/problems';
 import type { TurnRequest } from '@/lib/runtime/request';
-import { Fields, Id, MOST_MESSAGES } from '@/lib/runtime/request-fields';
+import { Id, MOST_MESSAGES, turnFields } from '@/lib/runtime/request-fields';
 import { readJson } from './body';
 import { type Call, header } from './call';
 
@@ -35,9 +35,7 @@ const Body = z.looseObject({
   function_call: Legacy,
   audio: Absent('is not supported: replies are text', '不受支持：回复只有文字'),
   user: Id,
-  reins: z
-    .strictObject({ conversation: Id, input: Fields, facts: Fields, channel: Id, locale: Id, device: Id, scenario: Id })
-    .nullish(),
+  reins: z.strictObject({ ...turnFields, dry_run: z.boolean().nullish() }).nullish(),
 });
 
 const HEADERS = ['x-user-id', 'x-conversation-id', 'x-channel', 'x-device', 'x-scenario', 'idempotency-key'] as const;
@@ -80,6 +78,7 @@ export async function readTurnRequest(call: Call, signal?: TurnRequest['signal']
     locale: reins?.locale ?? request.headers['accept-language']?.match(/^[a-z]{2,3}(-\w{2,8}){0,2}/i)?.[0],
     device: reins?.device ?? headers['x-device'],
     scenario: reins?.scenario ?? headers['x-scenario'],
+    dryRun: reins?.dry_run || undefined,
     messages,
     input: reins?.input ?? undefined,
     facts: reins?.facts ?? undefined,

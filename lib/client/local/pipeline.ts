@@ -7,7 +7,7 @@ import { parametersOf } from '@/lib/runtime/model/call';
 import { chooseModel } from '@/lib/runtime/model/table';
 import type { Ports } from '@/lib/runtime/ports';
 import { prepare } from '@/lib/runtime/prepare';
-import { Fields, Id, MOST_MESSAGES } from '@/lib/runtime/request-fields';
+import { Id, MOST_MESSAGES, turnFields } from '@/lib/runtime/request-fields';
 import { type Run, startRun } from '@/lib/runtime/run';
 import { messagesOf } from '@/lib/runtime/weave/weave';
 import { ReinsError } from '../error';
@@ -17,14 +17,8 @@ const Request = z.object({
   messages: z.array(SourcedMessage).max(MOST_MESSAGES).default([]),
   history: z.array(SourcedMessage).optional(),
   user: Id,
-  conversation: Id,
   conversationStartedAt: z.number().optional(),
-  input: Fields,
-  facts: Fields,
-  channel: Id,
-  locale: Id,
-  device: Id,
-  scenario: Id,
+  ...turnFields,
 });
 type Request = z.output<typeof Request>;
 

@@ -4,7 +4,7 @@ import { label } from '@/lib/adapters/conversations/columns';
 import type { Transaction } from '@/lib/adapters/database/client';
 import { DAY_MS } from '@/lib/domain/time';
 import { keyOf, keyOfAddress } from '@/lib/runtime/actions/keys';
-import { subjectOf, windowsOf } from '@/lib/runtime/actions/limits';
+import { checkLimits, subjectOf, windowsOf } from '@/lib/runtime/actions/limits';
 import type { ActionRequest, Denial } from '@/lib/runtime/actions/ports';
 import type { Conversation } from '@/lib/runtime/ports/conversations';
 import type { Core } from '../services';
@@ -52,35 +52,40 @@ async function decide(tx: Transaction, request: ActionRequest): Promise<Decision
   const { project, environment, requestId, conversation, reservation } = occasion;
   const { name, limits } = action;
   const subject = subjectOf(request);
-  const windows = windowsOf(limits);
 
   // Always in this order, so that no two claims deadlock: the conversation, the customer, then the action.
   const scoped = once.conversation ?? conversation;
   const head = scoped && (await touch(tx, scoped));
-  if (windows.length) await lock(tx, subject);
+  if (windowsOf(limits).length) await lock(tx, subject);
   if (limits.total_per_day) await lock(tx, keyOf(project, environment, name));
 
-  const claim = keyOf(project, environment, name, once.values, once.conversation && head);
+  // Two strangers may open with the same words, so a mark is never unique, and only a later turn is refused by it.
+  const claim = keyOf(project, environment, name, once.values, once.marks ? requestId : once.conversation && head);
+  const markKey = (mark: string) => keyOf(project, environment, name, once.values, mark);
+  const historyKey = once.marks && markKey(once.marks.now);
+  const earlierKeys = once.marks?.earlier.map(markKey);
+  const marked = earlierKeys ? [{ historyKey: { in: earlierKeys }, claim: { not: null }, ...within(DAY_MS) }] : [];
   // A retried request may word its arguments differently, and is still the same request.
   const retryKey = reservation && keyOf(reservation.key, name, occasion.user);
   const retried = retryKey ? [{ retryKey, requestId: { not: requestId }, ...within(DAY_MS) }] : [];
-  const earlier = await tx.action.findFirst({ where: { OR: [{ claim }, ...retried] }, select: { state: true } });
+  const earlier = await tx.action.findFirst({
+    where: { OR: [{ claim }, ...marked, ...retried] },
+    select: { state: true },
+  });
   if (earlier) return { denied: DENIALS[earlier.state] ?? 'already_done' };
 
-  for (const { ms, most, denial } of windows)
-    if ((await tx.action.count({ where: { subject, ...within(ms) } })) >= most) return { denied: denial };
-  const total =
-    limits.total_per_day || limits.alert_at
-      ? await tx.action.count({ where: { project, environment, name, ...within(DAY_MS) } })
-      : 0;
-  if (total >= (limits.total_per_day ?? Infinity)) return { denied: 'total_limit', total };
+  const { denied, total } = await checkLimits(action, {
+    ofCustomer: (ms) => tx.action.count({ where: { subject, ...within(ms) } }),
+    ofAll: (ms) => tx.action.count({ where: { project, environment, name, ...within(ms) } }),
+  });
+  if (denied) return { denied, total };
 
   const id = randomUUID();
   const state: ActionState = action.confirm ? 'waiting' : action.steps.length ? 'running' : 'handed';
   const { count } = await tx.action.createMany({
     skipDuplicates: true,
     data: {
-      ...{ id, claim, project, environment, name, requestId, subject, retryKey, state },
+      ...{ id, claim, project, environment, name, requestId, subject, retryKey, historyKey, state },
       prompt: occasion.prompt,
       bundle: occasion.bundle,
       user: label(occasion.user),

@@ -4,8 +4,7 @@ import { Message, ToolCall } from '@/lib/domain/conversation/message';
 import type { Trace } from '@/lib/domain/conversation/turn';
 import { compileDocument } from '@/lib/domain/prompt/compile';
 import { HOUR_MS } from '@/lib/domain/time';
-import type { ActionPorts } from '@/lib/runtime/actions/ports';
-import { rehearsalPorts } from '@/lib/runtime/actions/rehearsal';
+import { type RehearsedRuns, rehearsalPorts } from '@/lib/runtime/actions/rehearsal';
 import { parametersOf } from '@/lib/runtime/model/call';
 import { requireEnvironment } from '../access/authorize';
 import { task } from '../background';
@@ -58,8 +57,13 @@ async function trialOf({ of, ...fields }: z.infer<typeof TrialInput>, context: C
   return { ...fields, environment, project, locale, user: 'playground', bundle: await bundleOf(of, context) };
 }
 
-/** What each conversation's dry runs have claimed. Losing one only lets an action be rehearsed again. */
-const rehearsals = new LRUCache<string, ActionPorts>({ max: 1000, ttl: HOUR_MS, updateAgeOnGet: true });
+/** The dry runs of each conversation, and of each bundle. Losing them only lets an action be rehearsed again. */
+const rehearsed = new LRUCache<string, RehearsedRuns>({
+  max: 2000,
+  ttl: HOUR_MS,
+  updateAgeOnGet: true,
+  memoMethod: () => new Map(),
+});
 
 export const TriedView = z.object({
   text: z.string(),
@@ -92,14 +96,11 @@ export const runPlaygroundTurn = operation({
   output: TriedView,
   async handler(input, context) {
     const trial = await trialOf(input, context);
-    const key = JSON.stringify([
-      context.project,
-      context.actor.userId,
-      input.conversation,
-      'bundle' in input.of && input.of.bundle,
-    ]);
-    const rehearsal = rehearsals.get(key) ?? rehearsalPorts(context.ports);
-    rehearsals.set(key, rehearsal);
+    const runsOf = (...key: unknown[]) => rehearsed.memo(JSON.stringify([context.project, context.actor.userId, key]));
+    const rehearsal = rehearsalPorts(context.ports, {
+      own: runsOf(input.conversation, 'bundle' in input.of && input.of.bundle),
+      all: runsOf(trial.bundle.fingerprint),
+    });
     return viewOfTried(await tryTurn(context, { ...trial, rehearsal: withHistoryOf(trial, rehearsal) }), context);
   },
 });

@@ -144,6 +144,7 @@ const LABELS: Record<string, [en: string, zh: string]> = {
   extract: ['fields to extract', '提取的字段'],
   once_per: ['only once per', '只执行一次的范围'],
   conversation: ['conversation', '会话'],
+  turn: ['turn', '每一轮'],
   limits: ['limits', '次数限制'],
   every: ['shortest interval', '最短间隔'],
   per_minute: ['per customer and minute', '每位客户每分钟'],

@@ -1,7 +1,6 @@
 import { isObject } from '@/lib/domain/json';
 import type { Action } from '@/lib/domain/prompt/sections/actions';
 import type { Refusal } from './notes';
-import type { ActionPorts, ActionRequest, Occasion } from './ports';
 
 export type Refused = { refused: Refusal; detail?: string };
 type Values = Record<string, unknown>;
@@ -40,42 +39,4 @@ export function parseArguments(action: Action, text: string): { args: Values } |
 export function checkFacts(action: Action, scope: Values): Refused | undefined {
   const unmet = action.when.find((condition) => !condition.holds(scope));
   return unmet && { refused: 'facts', detail: unmet.source };
-}
-
-const valueAt = (scope: unknown, path: string) =>
-  path.split('.').reduce((value, key) => (isObject(value) && Object.hasOwn(value, key) ? value[key] : null), scope);
-
-/** A model may order keys as it likes, and write an order's number with or without quotes. */
-function comparable(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(comparable);
-  if (!isObject(value)) return String(value).trim();
-  return Object.keys(value)
-    .sort()
-    .map((key) => [key, comparable(value[key])]);
-}
-
-/** What makes this run the same as another. */
-export async function onceOf(
-  action: Action,
-  scope: Values,
-  { project, environment, user, conversation, requestId }: Occasion,
-  { conversations }: ActionPorts,
-): Promise<ActionRequest['once'] | Refused> {
-  // Even without a scope, one turn never does the very same thing twice.
-  if (!action.once_per.length) return { values: [requestId, comparable(scope.args)] };
-  const values: unknown[] = [];
-  for (const part of action.once_per.toSorted()) {
-    if (part === 'conversation') continue;
-    const value = part === 'user' ? user : valueAt(scope, part);
-    if (value == null || value === '')
-      return part === 'user' ? { refused: 'no_user' } : { refused: 'missing_value', detail: part };
-    values.push(part, part === 'user' ? user : comparable(value));
-  }
-  if (!action.once_per.includes('conversation')) return { values };
-  if (!conversation && !user) return { refused: 'no_conversation' };
-  // A caller that names only the user has one running conversation with them.
-  return {
-    values,
-    conversation: conversation ?? (await conversations.open({ project, environment, user, conversation: '' })),
-  };
 }

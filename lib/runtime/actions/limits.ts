@@ -3,7 +3,7 @@ import { DAY_MS, HOUR_MS } from '@/lib/domain/time';
 import { keyOf } from './keys';
 import type { ActionRequest, Denial } from './ports';
 
-export type Window = { ms: number; most: number; denial: Denial };
+type Window = { ms: number; most: number; denial: Denial };
 
 /** One customer's limits. The windows slide, so midnight brings no burst. */
 export const windowsOf = ({ every, per_minute, per_hour, per_day }: Action['limits']): Window[] =>
@@ -17,3 +17,14 @@ export const windowsOf = ({ every, per_minute, per_hour, per_day }: Action['limi
 /** Limits sit on the action, whichever prompt asks for it. Callers who name nobody count as one customer. */
 export const subjectOf = ({ occasion: { project, environment, user, conversation }, action }: ActionRequest) =>
   keyOf(project, environment, action.name, user, user ? null : conversation?.address.conversation);
+
+/** Counts the action's runs within the last `ms`. */
+type Runs = Record<'ofCustomer' | 'ofAll', (ms: number) => Promise<number>>;
+
+/** For production and rehearsals alike. `total` is the day's runs so far, where a limit or an alert needs it. */
+export async function checkLimits({ limits }: Action, runs: Runs): Promise<{ denied?: Denial; total: number }> {
+  for (const { ms, most, denial } of windowsOf(limits))
+    if ((await runs.ofCustomer(ms)) >= most) return { denied: denial, total: 0 };
+  const total = limits.total_per_day || limits.alert_at ? await runs.ofAll(DAY_MS) : 0;
+  return { denied: total >= (limits.total_per_day ?? Infinity) ? 'total_limit' : undefined, total };
+}

@@ -41,6 +41,8 @@ export const refusalNote = (reason: Refusal, detail?: string) =>
     detail,
   });
 
+export const isRefusalNote = (result: string) => result.startsWith('{"status":"refused"');
+
 const OUTCOMES: Record<Outcome['state'], string> = {
   done: 'It was done.',
   running: 'It has started and is not finished yet. Do not say that it is done.',

@@ -1,3 +1,4 @@
+import type { Message } from '@/lib/domain/conversation/message';
 import type { Action, Step } from '@/lib/domain/prompt/sections/actions';
 import type { Wording } from '@/lib/domain/wording';
 import type { Plugins } from '../plugins/port';
@@ -16,6 +17,8 @@ export type Occasion = {
   reservation?: Reservation;
   /** The customer's message, for the person who decides in the inbox. */
   question: string;
+  /** What was said so far, wherever no stored conversation has claims to say what was done. Otherwise empty. */
+  dialogue: Message[];
 };
 
 /** A step, with the version and settings of its plugin if it has one. */
@@ -26,8 +29,11 @@ export type ActionRequest = {
   action: Action;
   plan: PlannedStep[];
   args: Record<string, unknown>;
-  /** No other run of the action may share these values, within this conversation if there is one. */
-  once: { values: unknown[]; conversation?: Conversation };
+  /**
+   * No other run of the action may share these values, within this conversation if there is one. With `marks`, the
+   * conversation is known only by its history: it is this turn, and those that were marked with one of `earlier`.
+   */
+  once: { values: unknown[]; conversation?: Conversation; marks?: { now: string; earlier: string[] } };
 };
 
 export type Denial =

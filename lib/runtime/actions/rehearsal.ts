@@ -1,7 +1,8 @@
+import { randomUUID } from 'node:crypto';
 import type { Conversations, PastTurn, Summary } from '../ports/conversations';
 import { keyOf, keyOfAddress } from './keys';
-import { subjectOf, windowsOf } from './limits';
-import type { ActionPorts, ActionRequest, Actions } from './ports';
+import { checkLimits, subjectOf } from './limits';
+import type { ActionPorts, Actions } from './ports';
 
 function rehearsedConversations(): Conversations {
   const turns = new Map<string, PastTurn[]>();
@@ -26,23 +27,35 @@ function rehearsedConversations(): Conversations {
   };
 }
 
-/** A rehearsal takes no time, so every earlier run falls inside every window. */
-function rehearsedActions(): Actions {
-  const claims = new Map<string, ActionRequest>();
+/** Rehearsed runs, by id. */
+export type RehearsedRuns = Map<string, { name: string; claim: string; subject: string; confirm: boolean; at: number }>;
+/** This rehearsal's runs, and those of all the rehearsals that count towards one `total_per_day`. */
+type Memory = { own: RehearsedRuns; all: RehearsedRuns };
+
+const within = (runs: RehearsedRuns, ms: number) => [...runs.values()].filter(({ at }) => at > Date.now() - ms);
+
+/** The same claims and limits as production's, in memory. Nothing runs, and nothing reaches the inbox. */
+export function rehearsedActions({ own, all }: Memory = { own: new Map(), all: new Map() }): Actions {
   return {
     async claim(request) {
       const { action, once } = request;
-      const id = keyOf(action.name, once.values, once.conversation?.address);
-      if (claims.has(id)) return { denied: action.confirm ? 'already_waiting' : 'already_done' };
-      const runs = [...claims.values()].filter((earlier) => subjectOf(earlier) === subjectOf(request)).length;
-      const full = windowsOf(action.limits).find(({ most }) => runs >= most);
-      if (full) return { denied: full.denial };
-      claims.set(id, request);
+      const { name, confirm } = action;
+      const claim = keyOf(name, once.values, once.conversation?.address);
+      if ([...own.values()].some((run) => run.claim === claim))
+        return { denied: confirm ? 'already_waiting' : 'already_done' };
+      const subject = subjectOf(request);
+      const { denied } = await checkLimits(action, {
+        ofCustomer: async (ms) => within(own, ms).filter((run) => run.subject === subject).length,
+        ofAll: async (ms) => within(all, ms).filter((run) => run.name === name).length,
+      });
+      if (denied) return { denied };
+      const id = randomUUID();
+      for (const runs of [own, all]) runs.set(id, { name, claim, subject, confirm, at: Date.now() });
       return { id };
     },
-    run: async (id) => ({ state: claims.get(id)?.action.confirm ? 'waiting' : 'done' }),
+    run: async (id) => ({ state: own.get(id)?.confirm ? 'waiting' : 'done' }),
     async unclaim(ids) {
-      for (const id of ids) claims.delete(id);
+      for (const id of ids) for (const runs of [own, all]) runs.delete(id);
     },
     holdReply: async () => {},
     alert() {},
@@ -50,9 +63,9 @@ function rehearsedActions(): Actions {
 }
 
 /** For the playground and the sandbox: the same gates, but nothing is stored and no action runs. Lookups still answer. */
-export const rehearsalPorts = ({ webhooks, plugins }: ActionPorts): ActionPorts => ({
+export const rehearsalPorts = ({ webhooks, plugins }: ActionPorts, memory?: Memory): ActionPorts => ({
   conversations: rehearsedConversations(),
-  actions: rehearsedActions(),
+  actions: rehearsedActions(memory),
   webhooks,
   plugins,
 });

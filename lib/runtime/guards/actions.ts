@@ -4,8 +4,9 @@ import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { Action } from '@/lib/domain/prompt/sections/actions';
 import type { Prohibited } from '@/lib/domain/prompt/sections/safety';
 import type { Ratio } from '@/lib/domain/ratio/ratio';
-import { checkFacts, onceOf, parseArguments, type Refused } from '../actions/check';
+import { checkFacts, parseArguments, type Refused } from '../actions/check';
 import { outcomeNote, refusalNote } from '../actions/notes';
+import { onceOf } from '../actions/once';
 import type { PlannedStep } from '../actions/ports';
 import { type HookContext, type PluginHooks, pluginHooks, pluginVerdict } from '../plugins/hooks';
 

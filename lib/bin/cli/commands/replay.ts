@@ -12,6 +12,7 @@ type Options = ServerOptions & {
   limit?: string;
   input?: string;
   output?: string;
+  asCustomers?: boolean;
 };
 
 /** The runtime key that asks, and whoever may read the ratios. */
@@ -65,6 +66,10 @@ export const replay: Command<Options> = {
       en: 'The column of the expected replies; "-" for none',
       zh: '期望回复所在的列，“-”表示没有',
     },
+    '--as-customers': {
+      en: 'Let actions run, and a canary count these turns',
+      zh: '当作真实客户：执行动作，并计入灰度的判定',
+    },
     ...SERVER_OPTIONS,
   },
   examples: [
@@ -87,7 +92,7 @@ export const replay: Command<Options> = {
     try {
       const chartedSince = reader && (await watchRatios(reader.client, prompt, reader.environment));
       const startedAt = performance.now();
-      const played = await play({ url, key, prompt, concurrency }, scripts);
+      const played = await play({ url, key, prompt, concurrency, dryRun: !options.asCustomers }, scripts);
       const seconds = (performance.now() - startedAt) / 1000;
       const arms = armsOf(played, await chartedSince?.(played.filter(({ bundle }) => bundle).length));
 

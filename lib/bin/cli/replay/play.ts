@@ -14,7 +14,7 @@ const MOST_TRIES = 6;
 const HOPELESS = [401, 403, 404];
 
 export type Played = { arm: string; bundle: string; error?: string; matched?: boolean };
-export type Stage = { url: string; key: string; prompt: string; concurrency: number };
+export type Stage = { url: string; key: string; prompt: string; concurrency: number; dryRun: boolean };
 type Completion = { choices: { message: { content: string | null } }[] };
 
 async function ask({ url, key }: Stage, request: object, expected?: string): Promise<Played> {
@@ -50,7 +50,12 @@ export function play(stage: Stage, scripts: Script[]): Promise<Played[]> {
     const played: Played[] = [];
     async function perform({ says, expected, sent }: Script, at: number) {
       const user = `replay-${run}-${at}`;
-      const reins = { ...sent, scenario: SCENARIO, conversation: says.length > 1 ? user : undefined };
+      const reins = {
+        ...sent,
+        scenario: SCENARIO,
+        dry_run: stage.dryRun,
+        conversation: says.length > 1 ? user : undefined,
+      };
       for (const content of says)
         report(
           played.push(

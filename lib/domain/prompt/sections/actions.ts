@@ -28,10 +28,10 @@ const oneOrMore = <Item extends z.ZodType>(item: Item) =>
   z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item).max(50));
 
 const OncePer = z.string().refine(
-  (scope) => /^(conversation|user|args|(args|facts|input)(\.[^.]+)+)$/.test(scope),
+  (scope) => /^(turn|conversation|user|args|(args|facts|input)(\.[^.]+)+)$/.test(scope),
   worded({
-    en: 'Use conversation, user, args, or a value such as args.order_id or facts.order_id.',
-    zh: '请填写 conversation、user、args，或 args.order_id、facts.order_id 这样的取值。',
+    en: 'Use turn, conversation, user, args, or a value such as args.order_id or facts.order_id.',
+    zh: '请填写 turn、conversation、user、args，或 args.order_id、facts.order_id 这样的取值。',
   }),
 );
 
@@ -50,7 +50,7 @@ const Title = z.string().min(1).max(100).optional().describe('What staff see in 
 const performer = {
   webhook: WebhookId.optional().describe('The id of the webhook that Reins calls'),
   plugin: Name.optional().describe('The id of the plugin that has an action of this name'),
-  idempotent: z.boolean().optional().describe('Running it twice does no harm, so Reins may retry it'),
+  idempotent: z.boolean().optional().describe('Running it twice does no harm, so it may be repeated and retried'),
   timeout: Duration.refine(
     (ms) => ms > 0 && ms <= LONGEST_STEP_MS,
     worded({ en: 'Use at most 60s.', zh: '最长为 60s。' }),
@@ -84,8 +84,17 @@ const Action = z
     parameters: JsonSchema.optional().describe('A JSON Schema for its arguments'),
     when: oneOrMore(Condition).default([]).describe('Facts that must all hold: CEL over facts, input, user and args'),
     once_per: oneOrMore(OncePer)
+      .refine(
+        (scopes) => scopes.length === 1 || !scopes.includes('turn'),
+        worded({
+          en: 'turn lets it run again on every turn, so it cannot be combined. Remove it or the others.',
+          zh: 'turn 表示每一轮都可以再次执行，不能与其他范围同时使用。请去掉它或其他范围。',
+        }),
+      )
       .default([])
-      .describe('conversation, user, args, a value such as args.order_id, or a list of these'),
+      .describe(
+        'conversation, user, args, a value such as args.order_id, or a list of these. If absent, once for the same arguments in a conversation; turn lets it repeat.',
+      ),
     limits: Limits.default({}).describe('Throttles, daily caps and alerts'),
     confirm: z.boolean().default(false).describe('A person must confirm it in the inbox before it runs'),
     ...performer,
@@ -107,6 +116,7 @@ const Action = z
       steps ?? (webhook || plugin ? [{ name: action.name, title: action.title, webhook, plugin }] : []);
     return {
       ...action,
+      idempotent: listed.length ? listed.every((step) => step.idempotent ?? idempotent) : idempotent,
       /** With none, the action is the caller's to run. */
       steps: listed.map((step) => ({
         ...step,
