@@ -3,6 +3,13 @@ export const RATES = { error: 0.006, slow: 0.06, emoji: 0.05, repeat: 0.02, inco
 
 const OUTAGE = { from: 1, to: 2, rates: { error: 0.3, slow: 0.5, incomplete: 0.3 } };
 const CLEAN = { error: 0, emoji: 0, repeat: 0 };
+const GROSS = { error: 0.5 };
+/** 100 customers make all conversations. They are met at 1%, and after half an hour a person sets 50%. */
+const REGULARS = { regulars: 100, shares: { 0: 1, 0.5: 50 }, from: 0.5 };
+/** Half of the customers come back once, 20 minutes later. `canary` applies only then. */
+const SECOND = { returns: 0.5 };
+/** A day's timed watch of 100 customers an hour, all on the canary. */
+const FULL = { perHour: 100, plan: 'watch', shares: { 0: 100 } };
 
 export const SCENARIOS = {
   same: {},
@@ -25,4 +32,10 @@ export const SCENARIOS = {
   'lost-records': { lost: 0.3 },
   'same-quiet, quiet plan': { perHour: 100, plan: 'quiet' },
   'error-quiet, quiet plan': { perHour: 100, plan: 'quiet', canary: { error: 0.03 } },
+  regulars: { ...REGULARS, canary: GROSS },
+  'second-conversation': { ...SECOND, canary: GROSS },
+  'full-share': { ...FULL, canary: GROSS },
+  'same-regulars': REGULARS,
+  'same-second-conversation': SECOND,
+  'same-full-share': FULL,
 };

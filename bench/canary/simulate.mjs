@@ -1,39 +1,59 @@
-import { cutBlocks } from '@/lib/domain/release/blocks';
+import { backstopOf, liveThinSince } from '@/lib/domain/release/backstop';
+import { chanceOf, cutBlocks, redrawsOf } from '@/lib/domain/release/blocks';
 import { decide } from '@/lib/domain/release/decide';
 import { planOf } from '@/lib/domain/release/plan';
 import { DEFAULT_CANARY, DEFAULT_POLICIES } from '@/lib/domain/release/policy';
-import { METRICS, newEvidence } from '@/lib/domain/release/watch';
+import { LONG_WINDOWS, METRICS, newEvidence } from '@/lib/domain/release/watch';
 import { median } from '../support/median.mjs';
 import { seeded } from '../support/random.mjs';
+import { Activity } from './activity.mjs';
 import { RATES, SCENARIOS } from './scenarios.mjs';
 
 const HOUR = 3_600_000;
 const NAMES = Object.keys(RATES);
 const POLICY = { ...DEFAULT_POLICIES.production, canary: { ...DEFAULT_CANARY, steps: [5, 20, 50] } };
 
-/** The first conversations that start between two moments. `events` has one bit for each metric. */
-function arrive(scenario, random, phase, from, to, percent) {
-  const { perHour = 1200, drift = 0.2, outage, lost = 0 } = scenario;
-  const hour = from / HOUR;
-  const wave = Math.sin(phase + (2 * Math.PI * hour) / 24);
-  const live = { ...RATES, ...scenario.rates };
-  const arms = [live, hour >= (scenario.from ?? 0) ? { ...live, ...scenario.canary } : live];
-  const rates = arms.map((arm) => NAMES.map((name) => arm[name] * (1 + drift * wave)));
-  const added = NAMES.map((name) => (outage && hour >= outage.from && hour < outage.to && outage.rates[name]) || 0);
-  const gap = () => (-Math.log(1 - random()) * HOUR) / (perHour * (1 + wave / 2));
-  const units = [];
-  for (let startedAt = from + gap(); startedAt < to; startedAt += gap()) {
-    const canary = random() < percent / 100;
-    const proneness = random() < 0.2 ? 2 : 0.75;
-    let events = 0;
-    for (let bit = 0; bit < NAMES.length; bit++)
-      if (random() >= (1 - rates[Number(canary)][bit] * proneness) * (1 - added[bit])) events |= 1 << bit;
-    if (!(canary && lost && random() < lost)) units.push({ startedAt, canary, events });
-  }
-  // Of all that user's conversations, only the first is a unit.
-  if (scenario.heavyUser && from === 0)
-    units.unshift({ startedAt: 0, canary: random() < percent / 100, events: Number(random() < 0.2) });
-  return units;
+const RETURNS_AFTER = HOUR / 3;
+
+/** Gives the conversations that start between two moments, in order. `events` has one bit for each metric. */
+function trafficOf(scenario, random) {
+  const { perHour = 1200, drift = 0.2, outage, lost = 0, returns } = scenario;
+  const phase = 2 * Math.PI * random();
+  const newcomer = () => ({ bucket: 100 * random(), proneness: random() < 0.2 ? 2 : 0.75 });
+  const regulars = Array.from({ length: scenario.regulars ?? 0 }, newcomer);
+  const heavyUser = scenario.heavyUser && newcomer();
+  const comingBack = [];
+  return (from, to, percent) => {
+    const hour = from / HOUR;
+    const wave = Math.sin(phase + (2 * Math.PI * hour) / 24);
+    const live = { ...RATES, ...scenario.rates };
+    const arms = [live, hour >= (scenario.from ?? 0) ? { ...live, ...scenario.canary } : live];
+    const rates = arms.map((arm) => NAMES.map((name) => arm[name] * (1 + drift * wave)));
+    const added = NAMES.map((name) => (outage && hour >= outage.from && hour < outage.to && outage.rates[name]) || 0);
+    const gap = () => (-Math.log(1 - random()) * HOUR) / (perHour * (1 + wave / 2));
+    const conversations = [];
+    // `customer` is set only for those who may come more than once.
+    function converse(startedAt, { bucket, proneness }, customer, atRisk) {
+      const canary = bucket < percent;
+      const exposed = canary && atRisk;
+      let events = customer && customer === heavyUser ? Number(random() < 0.2) : 0;
+      for (let bit = 0; bit < NAMES.length; bit++)
+        if (random() >= (1 - rates[Number(exposed)][bit] * proneness) * (1 - added[bit])) events |= 1 << bit;
+      if (!(canary && lost && random() < lost)) conversations.push({ startedAt, canary, events, customer, exposed });
+    }
+    for (let startedAt = from + gap(); startedAt < to; startedAt += gap()) {
+      const person = regulars.length ? regulars[Math.floor(random() * regulars.length)] : newcomer();
+      const willReturn = returns && random() < returns;
+      converse(startedAt, person, regulars.length || willReturn ? person : undefined, !returns);
+      if (willReturn) comingBack.push([startedAt + RETURNS_AFTER, person]);
+      if (heavyUser && random() < 0.1) converse(startedAt, heavyUser, heavyUser, true);
+    }
+    while (comingBack[0]?.[0] < to) {
+      const [startedAt, person] = comingBack.shift();
+      converse(startedAt, person, person, true);
+    }
+    return returns ? conversations.sort((one, other) => one.startedAt - other.startedAt) : conversations;
+  };
 }
 
 function cellOf({ block, members }, bit) {
@@ -42,33 +62,57 @@ function cellOf({ block, members }, bit) {
   return cell;
 }
 
+/** The queue in which a conversation waits for its block: 0 for a new customer, else that of the latest rise. */
+function queueOf({ customer }, redraws) {
+  if (!customer) return 0;
+  const { countedIn } = customer;
+  customer.countedIn = redraws.length;
+  if (countedIn === undefined) return 0;
+  if (countedIn < redraws.length && customer.bucket >= redraws.at(-1).floor) return redraws.length;
+}
+
 function rollOut(scenario, seed) {
-  const random = seeded(seed);
-  const phase = 2 * Math.PI * random();
+  const traffic = trafficOf(scenario, seeded(seed));
   const plan = planOf(POLICY, { kind: scenario.plan ?? 'standard' }, true);
-  const shares = [{ at: 0, percent: plan.steps[0].percent }];
+  const { look, window } = plan;
+  const recent = (LONG_WINDOWS * window) / look;
+  const shares = [{ at: 0, percent: scenario.shares?.[0] ?? plan.steps[0].percent }];
+  const before = liveThinSince(shares) === undefined ? undefined : new Activity(recent);
+  for (let at = -24 * HOUR; before && at < 0; at += look) before.add(traffic(at, at + look, 0));
   const evidence = newEvidence({ metrics: NAMES }, true);
-  const blocks = [];
+  const [blocks, queues] = [[], []];
   const scored = NAMES.map(() => 0);
-  let [waiting, exposed] = [[], 0];
-  for (let now = plan.look; ; now += plan.look) {
+  let [activity, exposed] = [new Activity(recent), 0];
+  for (let now = look; ; now += look) {
     const { at: stepSince, percent } = shares.at(-1);
-    const arrivals = arrive(scenario, random, phase, now - plan.look, now, percent);
-    if (now / HOUR > (scenario.from ?? 0)) exposed += arrivals.filter(({ canary }) => canary).length;
-    waiting = waiting.concat(arrivals);
-    // As on the server, a block is cut when its first window has passed.
-    for (const cut of cutBlocks(waiting, { shares, look: plan.look, until: now - plan.window, flush: false })) {
-      waiting = waiting.slice(cut.members.length);
-      evidence.addDraws(cut.block.percent / 100, ...cut.block.draws);
-      blocks.push(cut);
+    const conversations = traffic(now - look, now, percent);
+    if (now / HOUR > (scenario.from ?? 0)) exposed += conversations.filter((each) => each.exposed).length;
+    activity.add(conversations);
+    const redraws = redrawsOf(shares);
+    queues[redraws.length] ??= [];
+    for (const conversation of conversations) queues[queueOf(conversation, redraws)]?.push(conversation);
+    for (const [place, queue] of queues.entries()) {
+      // As on the server, a block is cut when its first window has passed.
+      const timing = { shares, look, until: now - window, flush: false, floor: redraws[place - 1]?.floor };
+      for (const cut of cutBlocks(queue, timing)) {
+        queue.splice(0, cut.members.length);
+        evidence.addDraws(chanceOf(cut.block), ...cut.block.draws);
+        blocks.push(cut);
+      }
     }
     for (const [bit, name] of NAMES.entries()) {
-      while (blocks[scored[bit]]?.block.endsAt + METRICS[name].window * plan.window <= now)
+      while (blocks[scored[bit]]?.block.endsAt + METRICS[name].window * window <= now)
         evidence.addOutcomes(name, cellOf(blocks[scored[bit]++], bit));
     }
-    const decision = decide({ plan, percent, startedAt: 0, stepSince }, evidence, now);
-    if (decision.do === 'advance') shares.push({ at: now, percent: decision.percent });
-    else if (decision.do !== 'continue') return { end: decision.do, hours: now / HOUR, exposed };
+    const periodOf = (looks) => ({ tally: activity.tally(looks), before: before?.tally(looks) });
+    const { length } = activity.looks;
+    const backstop = backstopOf(periodOf(length), periodOf(Math.min(length, recent)));
+    const decision = decide({ plan, percent, startedAt: 0, stepSince }, evidence, now, backstop);
+    if (!['advance', 'continue'].includes(decision.do)) return { end: decision.do, hours: now / HOUR, exposed };
+    const next = scenario.shares?.[now / HOUR] ?? decision.percent;
+    if (next === undefined) continue;
+    shares.push({ at: now, percent: next });
+    activity = new Activity(recent);
   }
 }
 

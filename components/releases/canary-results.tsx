@@ -3,6 +3,7 @@
 import { Hourglass } from 'lucide-react';
 import { useEffect } from 'react';
 import { MEASURE_NAMES } from '@/lib/domain/release/measure-names';
+import { stepAt } from '@/lib/domain/release/plan';
 import { useRead } from '../api';
 import { useFormat, useLocale, useMessages } from '../i18n';
 import { Callout, Card, EmptyState, Loaded, Stat } from '../ui';
@@ -29,7 +30,8 @@ function Winner({ release, measures }: Of & Pick<Results, 'measures'>) {
   const [better, worse] = ['better', 'worse'].map((wanted) =>
     format.list(measures.filter(({ verdict }) => verdict === wanted).map(({ name }) => MEASURE_NAMES[name][locale])),
   );
-  const [title = t.noWinner, second] = [better && t.betterOn(better), worse && t.worseOn(worse)].filter(Boolean);
+  const undecided = measures.some(({ p }) => p !== null) ? t.noWinner : t.noData;
+  const [title = undecided, second] = [better && t.betterOn(better), worse && t.worseOn(worse)].filter(Boolean);
   return (
     <Callout tone={worse ? 'warn' : better ? 'ok' : 'neutral'} title={title}>
       {second && <p>{second}</p>}
@@ -45,10 +47,17 @@ function Findings({ release, results }: Of & { results: Results }) {
   const { state, plan } = release;
   // A canary that has outrun the estimate is still waiting for something.
   const timeNeededMs = plan.kind === 'ab' ? results.timeNeededMs : results.timeNeededMs || null;
+  const count = (value: number) => `${results.atLeast ? '≥ ' : ''}${format.number(value)}`;
+  const rest = [
+    results.waiting > 0 && t.waiting(count(results.waiting)),
+    results.uncounted > 0 && t.uncounted(count(results.uncounted)),
+  ]
+    .filter(Boolean)
+    .join(' ');
   if (!trail.length) {
     return (
-      <EmptyState icon={Hourglass} title={t.thin} className="py-8">
-        {t.thinHint(format.duration(plan.window))}
+      <EmptyState icon={Hourglass} title={t.noData} className="py-8">
+        {t.thinHint(format.duration(plan.window))} {rest}
       </EmptyState>
     );
   }
@@ -66,8 +75,8 @@ function Findings({ release, results }: Of & { results: Results }) {
             value={format.number(exposures.canary)}
             hint={t.againstLive(format.number(exposures.live))}
           />
-          {state === 'canary' && plan.steps.some(({ need }) => need) && (
-            <Stat label={t.proof} value={`${Math.floor(proof * 100)}%`} />
+          {state === 'canary' && !!plan.steps[stepAt(plan, release.percent)]?.need && (
+            <Stat label={t.proof} value={exposures.canary ? `${Math.floor(proof * 100)}%` : t.noData} />
           )}
           {state === 'canary' && (
             <Stat
@@ -77,7 +86,8 @@ function Findings({ release, results }: Of & { results: Results }) {
             />
           )}
         </div>
-        <EvidenceChart release={release} trail={trail} />
+        {rest && <p className="text-muted text-xs">{rest}</p>}
+        {exposures.canary > 0 && <EvidenceChart release={release} trail={trail} />}
       </div>
       {(plan.kind === 'ab' ? tables.toReversed() : tables).map((table) => (
         <MeasureTable key={table.label} {...table} slowMs={slowMs} />

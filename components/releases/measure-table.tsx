@@ -40,6 +40,18 @@ export function MeasureTable({ label, measures, slowMs }: { label: string; measu
     if (MEANS.includes(measure.name)) return `${gap(measure, low ?? 0)} … ${gap(measure, high ?? 0)}`;
     return t.odds(`${short(low ?? 0)}–${high === null ? '∞' : short(high)}`);
   }
+  /** First what the two columns come to, then what the verdict rests on, where that is another figure. */
+  function differenceOf(measure: Measure) {
+    const { canary, live, difference } = measure;
+    const plain = canary.value === null || live.value === null ? 0 : canary.value - live.value;
+    const adjusted = difference !== null && gap(measure, difference);
+    return (
+      <>
+        {plain ? <p>{gap(measure, plain)}</p> : <p className="text-faint">—</p>}
+        {adjusted && adjusted !== gap(measure, plain) && <p className={NOTE}>{t.likeForLike(adjusted)}</p>}
+      </>
+    );
+  }
   /** The day before is often a small sample, so the estimate never stands without its doubt. */
   function netOf({ differenceInDifferences: net }: Measure) {
     if (!net || net.high === net.low) return;
@@ -71,7 +83,7 @@ export function MeasureTable({ label, measures, slowMs }: { label: string; measu
           className: 'w-56',
           cell: (measure) => (
             <>
-              {measure.difference ? <p>{gap(measure, measure.difference)}</p> : <p className="text-faint">—</p>}
+              {differenceOf(measure)}
               <p className={NOTE}>{intervalOf(measure)}</p>
               <p className={NOTE}>{netOf(measure)}</p>
             </>
@@ -81,10 +93,12 @@ export function MeasureTable({ label, measures, slowMs }: { label: string; measu
           header: t.verdict,
           align: 'right',
           className: 'w-28 whitespace-nowrap',
-          cell: ({ verdict, p }) => (
+          cell: ({ verdict, p, canary, live }) => (
             <>
               {verdict === 'unclear' ? (
-                <span className="text-muted text-xs">{p === null ? t.thin : t.unclear}</span>
+                <span className="text-muted text-xs">
+                  {!canary.total || !live.total ? t.noData : p === null ? t.thin : t.unclear}
+                </span>
               ) : (
                 <Badge tone={TONE[verdict]}>{t[verdict]}</Badge>
               )}

@@ -22,8 +22,8 @@ export const planMessages = defineMessages({
     zh: '覆盖一半客户，直到有证据表明安全。容许范围是标准方案的两倍。',
   },
   watchHint: (percent: number, duration: string) => ({
-    en: `${percent}% of customers for ${duration}. It rolls back on harm, and otherwise goes live as “no harm seen”, which is not proof.`,
-    zh: `覆盖 ${percent}% 的客户，观察 ${duration}。发现问题就回滚，否则全量并标注“未见异常”（这不等于证明没有问题）。`,
+    en: `${percent}% of customers for ${duration}. It rolls back on harm, and goes live as “no harm seen”, which is not proof. With nothing to compare, or in doubt, a person decides.`,
+    zh: `覆盖 ${percent}% 的客户，观察 ${duration}。发现问题就回滚；未见异常则全量（这不等于证明没有问题）；无从对比或存疑时由人工决定。`,
   }),
   abHint: (percent: number) => ({
     en: `${percent}% of customers, until a person picks the winner. It still rolls back on harm.`,

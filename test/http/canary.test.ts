@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { isDrawn } from '@/lib/domain/release/assignment';
 import { startMockProvider } from '../support/mock-provider.mjs';
 import { startReins } from '../support/reins.mjs';
 import { ok } from '../support/session.mjs';
 import { saveCorpus, savePrompt, ship } from '../support/ship.mjs';
 
 // These tests mostly wait, so they all wait together.
-vi.setConfig({ maxConcurrency: 12 });
+vi.setConfig({ maxConcurrency: 20 });
 
 let reins, mock, app;
 const calls = { flaky: 0, outage: 0 };
@@ -18,13 +19,14 @@ const MODELS = {
   flaky: () => (calls.flaky++ % 5 ? 'Yes.' : { status: 500 }),
   outage: () => (calls.outage++ % 3 ? 'Yes.' : { status: 500 }),
   sluggish: () => ({ text: 'Yes.', afterMs: 20 }),
+  forgetful: ({ messages }) => (messages.at(-1).content === 'Me again' ? { status: 500 } : 'Yes.'),
   down: () => ({ status: 500 }),
   smiley: () => 'Yes 😊',
 };
 
 beforeAll(async () => {
   [reins, mock] = await Promise.all([startReins(), startMockProvider()]);
-  mock.reply(({ model }) => MODELS[model]());
+  mock.reply((body) => MODELS[body.model](body));
   app = await reins.key();
   await ok(reins.admin.put('/providers/mock', { kind: 'openai', baseUrl: mock.url, apiKey: 'k' }));
   const canary = { steps: [20, 50], every: '200ms', look: '200ms', window: '200ms' };
@@ -72,6 +74,98 @@ async function expectScored(release, count) {
   // The last few customers wait for their block to fill.
   await eventually(async () => expect(await scored()).toBeGreaterThan(count - 20));
 }
+
+const endWatch = ({ id }) =>
+  reins.sql(`UPDATE "Release" SET terms = jsonb_set(terms, '{plan,every}', '1') WHERE id = $1`, [id]);
+const setShare = ({ id }, percent) => ok(reins.admin.post(`/releases/${id}/percent`, { percent }));
+const visit = (model, user, conversation?, content = 'Can I return it?') =>
+  app.post('/v1/chat/completions', { model, user, messages: [{ role: 'user', content }], reins: { conversation } });
+const regulars = (length) => Array.from({ length }, () => `user-${users++}`);
+const saltOf = async ({ id }) => (await reins.sql('SELECT salt FROM "Release" WHERE id = $1', [id]))[0].salt;
+/** Somebody who gets the canary at 50%, or who does not. */
+async function customerOn(release, canary) {
+  const salt = await saltOf(release);
+  return regulars(100).find((user) => isDrawn(salt, user, 50) === canary);
+}
+async function allVisit(model, customers, conversation?, content?) {
+  for (let from = 0; from < customers.length; from += 10)
+    await Promise.all(customers.slice(from, from + 10).map((user) => visit(model, user, conversation, content)));
+}
+const rolledBack = (release, message) =>
+  until(release, { state: 'rolled_back', verdict: { message: expect.stringMatching(message) } });
+
+test.concurrent('regulars who were all met at 1% roll back a canary that fails them at 50%', async () => {
+  const release = await startCanary('regulars', on('good'), on('down'), { kind: 'watch', percent: 1, duration: '1h' });
+  const salt = await saltOf(release);
+  const customers = regulars(100).filter((user) => !isDrawn(salt, user, 1));
+  await allVisit('regulars', customers);
+  await expectScored(release, customers.length);
+  expect(await get(release, '/results')).toMatchObject({ proof: 0, watched: { 0: { p: null } } });
+  await until(release, { verdict: { message: expect.stringMatching(/^No data/) } });
+  await setShare(release, 50);
+  await allVisit('regulars', customers);
+  await rolledBack(release, /^Errors: /);
+});
+
+test.concurrent('a rise counts each customer on live once more, with a new conversation', async () => {
+  const release = await startCanary('redrawn', on('good'), on('good'), { kind: 'ab', percent: 20 });
+  const [customers, salt] = [regulars(60), await saltOf(release)];
+  await allVisit('redrawn', customers, 'first');
+  await setShare(release, 60);
+  await sleep(600);
+  for (const conversation of ['first', 'second', 'third']) await allVisit('redrawn', customers, conversation);
+  const drawn = (percent) => customers.filter((user) => isDrawn(salt, user, percent)).length;
+  const counted = 120 - drawn(20);
+  await eventually(async () => {
+    const { exposures, waiting, uncounted } = await get(release, '/results');
+    expect([exposures.canary + exposures.live + waiting, uncounted]).toEqual([counted, 180 - counted]);
+  });
+  // A change of the share closes the last block.
+  await setShare(release, 59);
+  const exposures = { canary: drawn(60), live: counted - drawn(60) };
+  await eventually(async () => expect(await get(release, '/results')).toMatchObject({ exposures, waiting: 0 }));
+  await until(release, {
+    paused: false,
+    verdict: { message: expect.stringContaining(`gross harm: ${180 - counted}.`) },
+  });
+});
+
+test.concurrent.each([
+  ['with', 40],
+  ['without', 0],
+])('a timed watch at full share whose calls fail is rolled back, %s earlier traffic', async (id, earlier) => {
+  await ship(reins.admin, { id, messages: [{ role: 'system', content: 'old' }], ...on('good') });
+  await traffic(id, earlier);
+  const release = await startCanary(id, on('good'), on('down'), { kind: 'watch', duration: '1s' });
+  await setShare(release, 100);
+  await traffic(id, 100);
+  await rolledBack(release, /^Errors: .*not a randomised comparison/);
+});
+
+test.concurrent('a timed watch leaves it to a person when it compared nothing, or its few customers failed', async () => {
+  const alone = await startCanary('alone', on('good'), on('good'), { kind: 'watch', duration: '1s' });
+  await setShare(alone, 100);
+  await traffic('alone', 30);
+  const doubted = await startCanary('doubted', on('good'), on('down'), { kind: 'watch', duration: '1h' });
+  for (const canary of [true, false, true, false]) await visit('doubted', await customerOn(doubted, canary));
+  await sleep(4000);
+  await endWatch(doubted);
+  const undecided = (text) => ({
+    state: 'canary',
+    verdict: { do: 'undecided', message: expect.stringContaining(text) },
+  });
+  await until(alone, undecided('No data'));
+  await until(doubted, undecided('2 of 2 canary customers'));
+});
+
+test.concurrent("a canary that fails only in a customer's second conversation is rolled back", async () => {
+  const release = await startCanary('second', on('good'), on('forgetful'), { kind: 'watch', duration: '1h' });
+  const customers = regulars(60);
+  await allVisit('second', customers, 'first');
+  await expectScored(release, 60);
+  await allVisit('second', customers, 'second', 'Me again');
+  await rolledBack(release, /^Errors: \d+ of \d+ canary customers .* on live/);
+});
 
 test.concurrent('a canary whose provider fails a fifth of its calls is rolled back by nobody', async () => {
   const release = await harmed(await startCanary('flaky', on('good'), on('flaky')), 350);
@@ -151,9 +245,11 @@ test.concurrent('lost records hold a canary until a person resumes it, and after
 
 test.concurrent('a timed watch reads the feedback of its last few customers before it ends', async () => {
   const release = await startCanary('few', on('good'), on('good'), { kind: 'watch', duration: '1h' });
-  await traffic('few', 10);
+  // Fewer than a block, and on both arms.
+  const few = Array.from({ length: 10 }, (_, at) => customerOn(release, at % 2 === 0));
+  for (const user of await Promise.all(few)) await visit('few', user);
   await sleep(4000);
-  await reins.sql(`UPDATE "Release" SET terms = jsonb_set(terms, '{plan,every}', '1') WHERE id = $1`, [release.id]);
+  await endWatch(release);
   await until(release, { state: 'live' });
   const { canary, live } = (await get(release, '/results')).watched.find(({ name }) => name === 'thumbsDown');
   expect(canary.total + live.total).toBe(10);
@@ -186,10 +282,11 @@ test.concurrent('an A/B test holds its split and finds the winner', async () => 
 });
 
 test.concurrent('a timed watch promotes a small shop as "no harm seen", and an alarm follows if it then breaks', async () => {
-  await ship(reins.admin, { id: 'small', messages: [{ role: 'system', content: 'old' }], ...on('good') });
-  await traffic('small', 40);
   MODELS.later = MODELS.good;
-  const release = await startCanary('small', on('good'), on('later'), { kind: 'watch', duration: '1s' });
+  const release = await startCanary('small', on('good'), on('later'), { kind: 'watch', duration: '1h' });
+  await traffic('small', 100);
+  await expectScored(release, 100);
+  await endWatch(release);
   await until(release, { state: 'live', verdict: { message: expect.stringContaining('No harm seen') } });
   MODELS.later = MODELS.down;
   await traffic('small', 30);

@@ -1,20 +1,20 @@
 import { type Database, Prisma, type Transaction } from '@/lib/adapters/database/client';
 import type { Signals } from '@/lib/domain/ratio/feedback';
-import { type Arrival, type Block, sumOutcomes } from '@/lib/domain/release/blocks';
+import { type Arrival, type Block, type Redraw, sumOutcomes } from '@/lib/domain/release/blocks';
 import { earlyOutcomes, lateOutcomes, type Outcomes, type SeenTurn } from '@/lib/domain/release/outcomes';
 import type { Started } from './store';
 
 type Unit = Arrival & { unit: string; conversation: string };
 
 /** Salted, so that no customer's id outlives their turns. */
-export function keysOf({ salt, terms }: Started) {
+export function keysOf({ salt, terms }: Started, redraw?: Redraw) {
   const id =
     terms.plan.by === 'user'
       ? Prisma.sql`coalesce("user", "Turn".conversation)`
       : Prisma.sql`coalesce("Turn".conversation, "user")`;
   return {
     id,
-    unit: Prisma.sql`md5(${salt} || ${id})`,
+    unit: Prisma.sql`md5(${redraw ? `${salt}@${redraw.at}` : salt} || ${id})`,
     conversation: Prisma.sql`md5(${salt} || json_build_array("user", conversation)::text)`,
   };
 }
@@ -26,8 +26,8 @@ async function query<Row>(db: Database, { text, values }: Prisma.Sql): Promise<R
 const MS = (column: string) => Prisma.raw(`(extract(epoch FROM ${column}) * 1000)::float8`);
 
 /** Each unit's first turn among these, in order. */
-export function firstTurns(db: Database, release: Started, turns: Prisma.Sql) {
-  const { id, unit, conversation } = keysOf(release);
+export function firstTurns(db: Database, release: Started, turns: Prisma.Sql, redraw?: Redraw) {
+  const { id, unit, conversation } = keysOf(release, redraw);
   return query<Unit & { id: string }>(
     db,
     Prisma.sql`
@@ -36,6 +36,29 @@ export function firstTurns(db: Database, release: Started, turns: Prisma.Sql) {
         arm = 'canary' AS canary, ${MS('"startedAt"')} AS "startedAt"
       FROM "Turn" WHERE ${turns} AND coalesce("user", conversation) IS NOT NULL ORDER BY ${id}, "Turn"."startedAt"
     ) AS first ORDER BY "startedAt"`,
+  );
+}
+
+const FEEDBACK = Prisma.sql`(
+  SELECT json_agg(json_build_object('at', ${MS('at')}, 'rating', rating, 'completed', completed, 'escalated', escalated, 'clicked', clicked) ORDER BY id)
+  FROM "Feedback" WHERE "requestId" = "Turn"."requestId")`;
+
+/** Gross harm shows in far fewer, and so a look costs the same however many turns there are. */
+const MOST_TURNS = 20_000;
+
+export type CustomerTurn = SeenTurn & { id: string; conversation: string | null };
+
+/** The latest of these turns, in order, without their words. */
+export function latestTurns(db: Database, release: Started, turns: Prisma.Sql) {
+  return query<CustomerTurn>(
+    db,
+    Prisma.sql`
+    SELECT ${keysOf(release).id} AS id, conversation, ${MS('"startedAt"')} AS "startedAt", "latencyMs", cost, measures,
+      '' AS question, coalesce(${FEEDBACK}, '[]') AS feedback
+    FROM (
+      SELECT "requestId", "user", conversation, "startedAt", "latencyMs", cost, measures FROM "Turn"
+      WHERE ${turns} ORDER BY "startedAt" DESC LIMIT ${MOST_TURNS}
+    ) AS "Turn" WHERE coalesce("user", conversation) IS NOT NULL ORDER BY "Turn"."startedAt"`,
   );
 }
 
@@ -49,9 +72,7 @@ export async function score(
 ) {
   const [from, to] = [units[0]?.startedAt ?? 0, (units.at(-1)?.startedAt ?? 0) + window];
   const { conversation } = keysOf(release);
-  const slowToCome = Prisma.sql`left(question, 300) AS question, (
-    SELECT json_agg(json_build_object('at', ${MS('at')}, 'rating', rating, 'completed', completed, 'escalated', escalated, 'clicked', clicked) ORDER BY id)
-    FROM "Feedback" WHERE "requestId" = "Turn"."requestId") AS feedback`;
+  const slowToCome = Prisma.sql`left(question, 300) AS question, ${FEEDBACK} AS feedback`;
   const rows = await query<TurnRow>(
     db,
     Prisma.sql`

@@ -7,7 +7,9 @@ import { audit } from '../audit/audit';
 import { routine, task } from '../background';
 import type { Services } from '../services';
 import { lookAfter } from './aftercare';
+import { readBackstop } from './backstop';
 import { gatherBefore } from './before';
+import { readUncounted } from './coverage';
 import { canaryOf, readEvidence } from './evidence';
 import { gather, graceOf } from './gather';
 import { findRelease, lockEnvironment, type Started, subjectOf, typed } from './store';
@@ -21,10 +23,12 @@ export const judgeCanary = task({
     if (release.terms.plan.kind === 'ab' && now > +release.startedAt + graceOf(release))
       await gatherBefore(db, release);
     await gather(db, release, now);
-    const { evidence } = await readEvidence(db, release);
+    const { blocks, evidence } = await readEvidence(db, release);
+    const backstop = await readBackstop(db, release, now);
+    const uncounted = await readUncounted(db, release, blocks);
     const canary = canaryOf(release);
-    const decision = decide(canary, evidence, now);
-    return { decision, explanation: explain(decision, canary, evidence) };
+    const decision = decide(canary, evidence, now, backstop);
+    return { decision, explanation: explain(decision, canary, evidence, { backstop, uncounted }) };
   },
 });
 

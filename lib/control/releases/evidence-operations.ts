@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Block } from '@/lib/domain/release/blocks';
 import { sumOf } from '@/lib/domain/release/blocks';
-import { proofOf, ROLLBACK_AT } from '@/lib/domain/release/decide';
+import { ROLLBACK_AT, safetyOf } from '@/lib/domain/release/decide';
 import {
   isLikelyToEnd,
   likelyDuration,
@@ -19,8 +19,10 @@ import { requireEnvironment } from '../access/authorize';
 import { task } from '../background';
 import { operation } from '../operation';
 import { BEFORE } from './before';
+import { readUncounted } from './coverage';
 import { canaryOf, readEvidence } from './evidence';
 import { ById } from './fields';
+import { countWaiting } from './gather';
 import { findReachable, type Started } from './store';
 import { readTraffic } from './traffic';
 
@@ -74,6 +76,9 @@ export const listReleasePlans = operation({
 
 const Results = z.object({
   exposures: z.object({ canary: z.int(), live: z.int() }).describe('Counted conversations'),
+  waiting: z.int().describe('Conversations that count once their window has passed and their block is full'),
+  uncounted: z.int().describe("The rest, such as customers' later conversations. Only gross harm is seen in them."),
+  atLeast: z.boolean().describe('These two cover only the latest turns'),
   watched: z.array(Measure),
   measures: z.array(Measure).describe('What an A/B test is run for'),
   slowMs: z.number(),
@@ -97,10 +102,13 @@ export const computeResults = task({
     const trail: z.input<typeof Results>['trail'] = [];
     const { blocks, evidence } = await readEvidence(db, release, ({ endsAt, percent }, sofar) => {
       const harm = Math.min(1, Math.max(0, sofar.harm.log / Math.log(ROLLBACK_AT)));
-      trail.push({ at: endsAt, percent, harm, proof: Math.min(1, proofOf({ plan, percent }, sofar)) });
+      // A block of returning customers may be stored after a later one of new customers.
+      const last = trail.at(-1);
+      const place = last && last.at > endsAt ? last : { at: endsAt, percent };
+      trail.push({ ...place, harm, proof: Math.min(1, safetyOf({ plan, percent: place.percent }, sofar)) });
     });
     const before = await db.canaryBlock.findFirst({ where: { releaseId: release.id, position: BEFORE } });
-    const elapsedMs = (blocks.at(-1)?.endsAt ?? 0) - canary.startedAt;
+    const elapsedMs = (trail.at(-1)?.at ?? 0) - canary.startedAt;
     const compare = (names: MeasureName[]) =>
       compareArms(names, blocks, before?.counts as Block | undefined, elapsedMs);
     const exposures = { canary: sumOf(blocks, ({ units }) => units[0]), live: sumOf(blocks, ({ units }) => units[1]) };
@@ -113,12 +121,17 @@ export const computeResults = task({
     const perHour = blocks.length ? ((exposures.canary + exposures.live) / elapsedMs) * HOUR_MS : 0;
     const timeNeededMs = plan.kind === 'ab' ? timeToVerdict(measures) : likelyDuration(plan, perHour, progress);
     const stride = Math.ceil(trail.length / MOST_POINTS);
+    const { count, atLeast, since } = await readUncounted(db, release, blocks);
+    const waiting = release.state === 'canary' ? Math.min(count, await countWaiting(db, release, since)) : 0;
     return {
       exposures,
+      waiting,
+      uncounted: count - waiting,
+      atLeast,
       watched: compare(watch.metrics),
       measures,
       slowMs: watch.slowMs,
-      proof: Math.min(1, proofOf(canary, evidence)),
+      proof: Math.min(1, safetyOf(canary, evidence)),
       timeNeededMs: release.state === 'canary' ? timeNeededMs : null,
       trail: trail.filter((_, index) => (trail.length - 1 - index) % stride === 0),
     };

@@ -1,5 +1,6 @@
 import { type Database, Prisma } from '@/lib/adapters/database/client';
-import { type Block, cutBlocks } from '@/lib/domain/release/blocks';
+import { isDrawn } from '@/lib/domain/release/assignment';
+import { type Block, cutBlocks, type Redraw, redrawsOf } from '@/lib/domain/release/blocks';
 import { LONG_WINDOWS } from '@/lib/domain/release/watch';
 import { firstTurns, keysOf, score, storeBlock } from './counting';
 import type { Started } from './store';
@@ -7,39 +8,82 @@ import type { Started } from './store';
 /** Turns are written when they end, and a little behind. */
 export const graceOf = ({ terms }: Started) => Math.max(1500, 2 * terms.watch.slowMs);
 
+/** The position of a row that is no block: every returning customer before its `endsAt` is counted. */
+const RETURNS_READ = -2;
+
+/** Those whom no block holds yet: new customers, or with `redraw` the ones who came back after that rise. */
+async function readArrivals(db: Database, release: Started, from: number, until: number, redraw?: Redraw) {
+  const { id: releaseId, salt, startedAt } = release;
+  const [begin, end] = [Math.max(from, redraw?.at ?? 0), Math.min(until, redraw?.until ?? Infinity)];
+  if (begin >= end) return [];
+  const countedAs = (unit: Prisma.Sql) =>
+    Prisma.sql`SELECT FROM "CanaryUnit" AS counted WHERE counted."releaseId" = ${releaseId} AND counted.unit = ${unit}`;
+  const uncounted = Prisma.sql`canary = ${releaseId} AND "startedAt" >= ${new Date(begin)} AND "startedAt" < ${new Date(end)}
+    AND NOT EXISTS (${countedAs(keysOf(release, redraw).unit)})`;
+  if (!redraw) return firstTurns(db, release, uncounted);
+  const rise = new Date(redraw.at);
+  // A conversation from before the rise keeps its arm, so it is no new draw.
+  const returning = Prisma.sql`${uncounted}
+    AND EXISTS (${countedAs(keysOf(release).unit)} AND counted."startedAt" < ${rise})
+    AND NOT EXISTS (SELECT FROM "Turn" AS earlier WHERE earlier.conversation = "Turn".conversation
+      AND earlier."user" IS NOT DISTINCT FROM "Turn"."user" AND earlier."startedAt" >= ${startedAt} AND earlier."startedAt" < ${rise})`;
+  return (await firstTurns(db, release, returning, redraw)).filter(({ id }) => !isDrawn(salt, id, redraw.floor));
+}
+
+/** The next block's position, and the moments from which new and returning customers are still to be read. */
+async function readProgress(db: Database, { id, startedAt }: Started) {
+  const [progress] = await db.$queryRaw<{ last: number | null; fresh: Date | null; returning: Date | null }[]>`
+    SELECT max(position) FILTER (WHERE position >= 0) AS last,
+      max("endsAt") FILTER (WHERE position >= 0 AND counts->'floor' IS NULL) AS fresh,
+      max("endsAt") FILTER (WHERE position = ${RETURNS_READ}) AS "returning"
+    FROM "CanaryBlock" WHERE "releaseId" = ${id}`;
+  const { last, fresh, returning } = progress ?? {};
+  return { position: (last ?? -1) + 1, fresh: +(fresh ?? startedAt), returning: +(returning ?? startedAt) };
+}
+
+/** The conversations, from a moment on, that will count once their window has passed and their block is full. */
+export async function countWaiting(db: Database, release: Started, since: number) {
+  const { fresh, returning } = await readProgress(db, release);
+  let waiting = 0;
+  for (const redraw of [undefined, ...redrawsOf(release.shares)])
+    waiting += (await readArrivals(db, release, Math.max(since, redraw ? returning : fresh), Date.now(), redraw))
+      .length;
+  return waiting;
+}
+
 async function closeBlocks(db: Database, release: Started, until: number, flush: boolean) {
   const { id: releaseId, shares, terms } = release;
   const { look, window } = terms.plan;
-  const last = await db.canaryBlock.findFirst({
-    where: { releaseId, position: { gte: 0 } },
-    orderBy: { position: 'desc' },
-  });
   const turns = Prisma.sql`canary = ${releaseId}`;
-  const arrivals = await firstTurns(
-    db,
-    release,
-    Prisma.sql`${turns}
-    AND "startedAt" >= ${last?.endsAt ?? release.startedAt} AND "startedAt" < ${new Date(until)}
-    AND NOT EXISTS (SELECT FROM "CanaryUnit" AS counted WHERE counted."releaseId" = ${releaseId}
-      AND counted.unit = ${keysOf(release).unit})`,
-  );
-  let position = (last?.position ?? -1) + 1;
-  for (const { block, members } of cutBlocks(arrivals, { shares, look, until, flush })) {
-    block.totals = await score(db, release, { units: members, turns, window, late: false });
-    const data = members.map(({ unit, conversation, canary, startedAt }) => ({
-      releaseId,
-      block: position,
-      unit,
-      conversation,
-      canary,
-      startedAt: new Date(startedAt),
-    }));
-    const stored = await db.$transaction(
-      async (tx) => (await storeBlock(tx, releaseId, position, block)) && tx.canaryUnit.createMany({ data }),
-    );
-    if (!stored) return;
-    position++;
+  const { fresh, returning, ...next } = await readProgress(db, release);
+  let readTo = until;
+  // New customers first, since only those who have been counted can return.
+  for (const redraw of [undefined, ...redrawsOf(shares)]) {
+    const arrivals = await readArrivals(db, release, redraw ? returning : fresh, until, redraw);
+    const cuts = cutBlocks(arrivals, { shares, look, until, flush, floor: redraw?.floor });
+    for (const { block, members } of cuts) {
+      const position = next.position++;
+      block.totals = await score(db, release, { units: members, turns, window, late: false });
+      const data = members.map(({ unit, conversation, canary, startedAt }) => ({
+        releaseId,
+        block: position,
+        unit,
+        conversation,
+        canary,
+        startedAt: new Date(startedAt),
+      }));
+      const stored = await db.$transaction(
+        async (tx) => (await storeBlock(tx, releaseId, position, block)) && tx.canaryUnit.createMany({ data }),
+      );
+      if (!stored) return;
+    }
+    const left = arrivals[cuts.flatMap(({ members }) => members).length];
+    if (redraw && left) readTo = Math.min(readTo, left.startedAt);
   }
+  if (readTo <= returning) return;
+  await db.$executeRaw`INSERT INTO "CanaryBlock" ("releaseId", position, "endsAt", counts, complete)
+    VALUES (${releaseId}, ${RETURNS_READ}, ${new Date(readTo)}, '{}', true)
+    ON CONFLICT ("releaseId", position) DO UPDATE SET "endsAt" = excluded."endsAt"`;
 }
 
 async function completeBlocks(db: Database, release: Started, until: number) {

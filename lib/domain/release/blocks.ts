@@ -9,6 +9,8 @@ export type Pair = [number, number];
 export type Block = {
   endsAt: number;
   percent: number;
+  /** In a block of returning customers, the share that they are known to be outside of. */
+  floor?: number;
   units: Pair;
   /** The units that were surely drawn under this share. */
   draws: Pair;
@@ -28,6 +30,21 @@ export const countArms = (arrivals: Arrival[]): Pair => {
   return [canary, arrivals.length - canary];
 };
 
+/** A rise of the share to a new height, which holds until the next. `floor` is the height before it. */
+export type Redraw = { at: number; until: number; floor: number };
+
+/** Whoever is still on live moves at such a rise by pure chance, whatever went before, and so may count once more. */
+export function redrawsOf(shares: Share[]): Redraw[] {
+  const rises = shares.flatMap(({ at, percent }, index) => {
+    const floor = Math.max(...shares.slice(0, index).map((share) => share.percent));
+    return index && percent > floor ? [{ at, floor }] : [];
+  });
+  return rises.map((rise, index) => ({ ...rise, until: rises[index + 1]?.at ?? Infinity }));
+}
+
+/** The chance that each of a block's units had of getting the canary. */
+export const chanceOf = ({ percent, floor = 0 }: Block) => Math.max(0, percent - floor) / (100 - floor);
+
 type Timing = {
   shares: Share[];
   look: number;
@@ -35,13 +52,14 @@ type Timing = {
   until: number;
   /** Close the last block however small it is. */
   flush: boolean;
+  floor?: number;
 };
 
 /**
  * Groups arrivals, which are in order, into blocks. One closes at the first tick at which it holds enough units, and
  * always when the share changes. Arrivals after the last closed block are left for later.
  */
-export function cutBlocks<Unit extends Arrival>(arrivals: Unit[], { shares, look, until, flush }: Timing) {
+export function cutBlocks<Unit extends Arrival>(arrivals: Unit[], { shares, look, until, flush, floor }: Timing) {
   const origin = shares[0]?.at ?? 0;
   const blocks: { block: Block; members: Unit[] }[] = [];
   for (let from = 0; from < arrivals.length; ) {
@@ -60,7 +78,7 @@ export function cutBlocks<Unit extends Arrival>(arrivals: Unit[], { shares, look
     const members = arrivals.slice(from, to);
     // Before the first share there was no draw at all, so it needs no settling.
     const draws = countArms(members.filter(({ startedAt }) => !index || startedAt >= at + SETTLING_MS));
-    blocks.push({ members, block: { endsAt, percent, units: countArms(members), draws, totals: {} } });
+    blocks.push({ members, block: { endsAt, percent, floor, units: countArms(members), draws, totals: {} } });
     from = to;
   }
   return blocks;

@@ -40,7 +40,10 @@ test.each([
     { do: 'promote' },
   ],
   ['after two days a person chooses', { percent: 5, minutes: 2880 }, { do: 'undecided' }],
-  ['a timed watch ends by itself', { kind: 'watch', percent: 50, minutes: 1440 }, { do: 'promote' }],
+  ['a timed watch ends by itself', { kind: 'watch', percent: 50, minutes: 1440, units: [5, 5] }, { do: 'promote' }],
+  ['but not without customers', { kind: 'watch', percent: 50, minutes: 1440 }, { do: 'undecided' }],
+  ['nor without a live arm', { kind: 'watch', percent: 100, minutes: 1440, units: [100, 0] }, { do: 'undecided' }],
+  ['and no more does a flawless canary', { percent: 100, minutes: 30, units: [900, 0] }, { do: 'continue' }],
   ['an A/B test never does', { kind: 'ab', percent: 50, minutes: 9999, units: [400, 400] }, { do: 'continue' }],
 ])('%s', (_name, { kind = 'standard', minutes, units = [0, 0], errors = [0, 0], ...canary }, expected) => {
   const evidence = newEvidence({ metrics: ['error'] }, false);

@@ -1,4 +1,5 @@
 import type { Evidence } from '../statistics/evidence';
+import type { Backstop } from './backstop';
 import { type Plan, stepAt } from './plan';
 
 export const ROLLBACK_AT = 20;
@@ -20,24 +21,29 @@ export type Decision =
   | { do: 'continue'; waitsFor: 'person' | 'time' | 'evidence' };
 
 /** What to do with a canary now. The first rule that applies wins. */
-export function decide(canary: Canary, evidence: Evidence, now: number): Decision {
+export function decide(canary: Canary, evidence: Evidence, now: number, backstop: Backstop = {}): Decision {
   const { plan, percent } = canary;
-  if (evidence.harm.log >= Math.log(ROLLBACK_AT) || evidence.breach) return { do: 'rollback' };
+  if (evidence.harm.log >= Math.log(ROLLBACK_AT) || evidence.breach || backstop.harm) return { do: 'rollback' };
   if (evidence.logMismatch >= Math.log(HOLD_AT) && !canary.mismatchAccepted) return { do: 'hold' };
   if (canary.paused || percent === 0 || plan.kind === 'ab') return { do: 'continue', waitsFor: 'person' };
 
-  const safe = proofOf(canary, evidence) >= 1;
-  if (safe && now - canary.stepSince >= plan.every) {
-    const next = plan.steps.find((step) => step.percent > percent);
-    return next ? { do: 'advance', percent: next.percent } : { do: 'promote' };
-  }
-  if (plan.deadline !== null && now - canary.startedAt >= plan.deadline) return { do: 'undecided' };
+  const next = plan.steps.find((step) => step.percent > percent);
+  // A larger share settles a doubt sooner, but promotion would leave nothing to compare with.
+  const safe = proofOf(canary, evidence) >= 1 && (!!next || (evidence.isCompared && !backstop.doubt));
+  const hadItsTime = now - canary.stepSince >= plan.every;
+  if (safe && hadItsTime) return next ? { do: 'advance', percent: next.percent } : { do: 'promote' };
+  if (plan.deadline === null ? hadItsTime : now - canary.startedAt >= plan.deadline) return { do: 'undecided' };
   return { do: 'continue', waitsFor: safe ? 'time' : 'evidence' };
 }
 
+type Place = Pick<Canary, 'plan' | 'percent'>;
+
 /** How much of the evidence of safety that this step needs is in: 1 or more is enough. */
-export function proofOf({ plan, percent }: Pick<Canary, 'plan' | 'percent'>, evidence: Evidence): number {
-  const step = plan.steps[stepAt(plan, percent)];
-  if (!step?.need) return 1;
-  return Math.max(0, (evidence.safety(step.widen)[0]?.log ?? 0) / Math.log(step.need));
+export const proofOf = (place: Place, evidence: Evidence): number =>
+  place.plan.steps[stepAt(place.plan, place.percent)]?.need ? safetyOf(place, evidence) : 1;
+
+/** The same, for showing. A step that needs no evidence has not proven anything, so it is measured by the next that does. */
+export function safetyOf({ plan, percent }: Place, evidence: Evidence): number {
+  const step = plan.steps.slice(stepAt(plan, percent)).find(({ need }) => need);
+  return step?.need ? Math.max(0, (evidence.safety(step.widen)[0]?.log ?? 0) / Math.log(step.need)) : 0;
 }

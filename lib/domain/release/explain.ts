@@ -1,5 +1,6 @@
 import type { Evidence } from '../statistics/evidence';
 import type { Wording } from '../wording';
+import type { Backstop, Gap } from './backstop';
 import { type Canary, type Decision, proofOf } from './decide';
 import { MEASURE_NAMES, type MeasureName, percentText } from './measure-names';
 import { stepAt } from './plan';
@@ -16,7 +17,28 @@ function counted({ metrics }: Seen): Wording {
   return { en: `${n1} canary and ${n0} live conversations`, zh: ` ${n1} 个灰度会话和 ${n0} 个线上会话` };
 }
 
-function harm(evidence: Seen): Wording {
+function gapText({ name, n1, n0, x1, x0, against }: Gap): Wording {
+  const { en, zh } = MEASURE_NAMES[name === 'failing' ? 'error' : name];
+  const most = name === 'failing' ? { en: ' on most of their turns', zh: '的多数对话轮次出错' } : { en: '', zh: '' };
+  const own = {
+    en: `${en}: ${x1} of ${n1} canary customers (${rate(x1, n1)})${most.en}`,
+    zh: `${zh}：灰度 ${n1} 位客户中有 ${x1} 位（${rate(x1, n1)}）${most.zh}`,
+  };
+  if (against === 'nothing' || !n0)
+    return {
+      en: `${own.en}. Live has too few customers to compare with, so this is not a randomised comparison.`,
+      zh: `${own.zh}。线上客户太少，无法对比，因此这不是随机对照的结果。`,
+    };
+  const live = { en: `${x0} of ${n0} (${rate(x0, n0)})`, zh: `${n0} 位中有 ${x0} 位（${rate(x0, n0)}）` };
+  return against === 'live'
+    ? { en: `${own.en}, against ${live.en} on live.`, zh: `${own.zh}，线上 ${live.zh}。` }
+    : {
+        en: `${own.en}, against ${live.en} when live last had customers. This is not a randomised comparison.`,
+        zh: `${own.zh}，而此前线上 ${live.zh}。这不是随机对照的结果。`,
+      };
+}
+
+function harm(evidence: Seen, backstop: Backstop): Wording {
   const { breach, harm } = evidence;
   if (breach) {
     const { en, zh } = MEASURE_NAMES[breach.ratio as MeasureName];
@@ -26,6 +48,7 @@ function harm(evidence: Seen): Wording {
       zh: `${zh}：灰度中为 ${seen}，超出了提示词设定的界限 ${limit}，而线上没有超出。`,
     };
   }
+  if (backstop.harm) return gapText(backstop.harm);
   const { name, evidence: worst } = harm.worst as Seen['metrics'][number];
   const { n1, n0, x1, x0 } = worst.total;
   return {
@@ -55,8 +78,6 @@ function passed(canary: Canary, evidence: Seen): Wording {
 }
 
 function unproven(canary: Canary, evidence: Seen): Wording {
-  if (evidence.metrics.every(({ evidence: { total } }) => !total.n1 && !total.n0))
-    return { en: 'No conversation has been counted yet.', zh: '还没有会话计入统计。' };
   const widen = canary.plan.steps[stepAt(canary.plan, canary.percent)]?.widen ?? 1;
   const weakest = MEASURE_NAMES[evidence.safety(widen)[0]?.name ?? 'error'];
   const proof = Math.floor(proofOf(canary, evidence) * 100);
@@ -67,37 +88,52 @@ function unproven(canary: Canary, evidence: Seen): Wording {
   };
 }
 
-const join = (first: Wording, second: Wording): Wording => ({
-  en: `${first.en} ${second.en}`,
-  zh: first.zh + second.zh,
-});
+function join(...parts: (Wording | false)[]): Wording {
+  const said = parts.filter((part) => !!part);
+  return { en: said.map(({ en }) => en).join(' '), zh: said.map(({ zh }) => zh).join('') };
+}
 
-/** A decision in a sentence or two, with its numbers. */
-export function explain(decision: Decision, canary: Canary, evidence: Seen): Wording {
-  const seen = counted(evidence);
-  switch (decision.do) {
-    case 'rollback':
-      return harm(evidence);
-    case 'hold':
-      return {
-        en: `${seen.en} do not fit the shares that were set. Records may be getting lost, so the share is held until a person resumes it.`,
-        zh: `${seen.zh.trim()}与设定的比例不符，可能有记录丢失。比例已冻结，等待人工处理。`,
-      };
-    case 'advance':
-    case 'promote':
-      return passed(canary, evidence);
-    case 'undecided':
-      return join(
-        { en: 'Time is up, and a person must choose.', zh: '已到期限，需要人工决定。' },
-        unproven(canary, evidence),
-      );
-    case 'continue':
-      if (decision.waitsFor === 'evidence') return unproven(canary, evidence);
-      return join(
-        { en: `No harm seen in ${seen.en}.`, zh: `在${seen.zh}中未见异常。` },
-        decision.waitsFor === 'time'
-          ? { en: 'This step only needs its time to pass.', zh: '这一步只需等待时间结束。' }
-          : { en: 'The share stays until a person changes it.', zh: '比例将保持不变，直到有人调整。' },
-      );
+/** What lies outside the blocks. */
+export type Beyond = { backstop: Backstop; uncounted: { count: number; atLeast: boolean } };
+
+/** The one way to "no harm seen": past a doubt, and past the lack of a comparison. */
+function finding(decision: Decision, canary: Canary, evidence: Seen, { doubt }: Backstop): Wording {
+  if (doubt)
+    return join(gapText(doubt), {
+      en: 'That may be harm. It is not proven, but Reins will not promote the canary while it lasts.',
+      zh: '这可能是灰度的问题。虽然尚未证实，但在此期间 Reins 不会自动全量。',
+    });
+  if (!evidence.isCompared)
+    return {
+      en: 'No data: no canary conversation has been compared with live ones yet.',
+      zh: '暂无数据：还没有灰度会话与线上会话做过对比。',
+    };
+  if (decision.do === 'advance' || decision.do === 'promote') return passed(canary, evidence);
+  if (decision.do !== 'continue' || decision.waitsFor === 'evidence') return unproven(canary, evidence);
+  const { en, zh } = counted(evidence);
+  return { en: `No harm seen in ${en}.`, zh: `在${zh}中未见异常。` };
+}
+
+/** A decision in a few sentences, with its numbers. */
+export function explain(decision: Decision, canary: Canary, evidence: Seen, { backstop, uncounted }: Beyond): Wording {
+  if (decision.do === 'rollback') return harm(evidence, backstop);
+  if (decision.do === 'hold') {
+    const seen = counted(evidence);
+    return {
+      en: `${seen.en} do not fit the shares that were set. Records may be getting lost, so the share is held until a person resumes it.`,
+      zh: `${seen.zh.trim()}与设定的比例不符，可能有记录丢失。比例已冻结，等待人工处理。`,
+    };
   }
+  const waitsFor = decision.do === 'continue' && decision.waitsFor;
+  const { count, atLeast } = uncounted;
+  return join(
+    decision.do === 'undecided' && { en: 'Time is up, and a person must choose.', zh: '已到期限，需要人工决定。' },
+    finding(decision, canary, evidence, backstop),
+    count > 0 && {
+      en: `Conversations not counted, and checked only for gross harm: ${atLeast ? 'at least ' : ''}${count}.`,
+      zh: `${atLeast ? '至少' : ''}有 ${count} 个会话未计入对比，只检查了有无严重问题。`,
+    },
+    waitsFor === 'time' && { en: 'This step only needs its time to pass.', zh: '这一步只需等待时间结束。' },
+    waitsFor === 'person' && { en: 'The share stays until a person changes it.', zh: '比例将保持不变，直到有人调整。' },
+  );
 }

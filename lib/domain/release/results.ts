@@ -12,8 +12,11 @@ export const Measure = z.object({
   name: z.enum(Object.keys(MEASURE_NAMES) as MeasureName[]),
   canary: ArmFigure,
   live: ArmFigure,
-  difference: z.number().nullable(),
-  p: z.number().nullable().describe('Valid however often it is read'),
+  difference: z
+    .number()
+    .nullable()
+    .describe('Averaged over blocks, so that only customers of the same time are compared'),
+  p: z.number().nullable().describe('Valid however often it is read. Null without data.'),
   interval: Interval.describe('95%. Of the odds ratio for a rate, of the difference for a mean. Null is unbounded.'),
   verdict: z.enum(['better', 'worse', 'different', 'unclear']),
   differenceInDifferences: z.object({ estimate: z.number(), low: z.number(), high: z.number() }).nullable(),
@@ -56,7 +59,7 @@ function compareRates(name: MeasureName, blocks: Block[], before: Block | undefi
     canary: figure(x1, n1),
     live: figure(x0, n0),
     difference,
-    p,
+    p: difference === null ? null : p,
     interval: { low, high },
     verdict: verdictOf(name, p, difference),
     differenceInDifferences: earlier

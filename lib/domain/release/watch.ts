@@ -1,7 +1,7 @@
 import type { Prompt } from '../prompt/schema';
 import type { Expectation, ShareName } from '../prompt/sections/ratios';
 import { Evidence, logAboveLimit, type Metric } from '../statistics/evidence';
-import { type Block, cellsOf, momentsOf, sumOf } from './blocks';
+import { type Block, cellsOf, chanceOf, momentsOf, sumOf } from './blocks';
 
 export const LONG_WINDOWS = 3;
 
@@ -65,7 +65,7 @@ export function newEvidence({ metrics }: Pick<Watch, 'metrics'>, sendsCompletion
 }
 
 export function addBlock(evidence: Evidence<MetricName>, block: Block) {
-  evidence.addDraws(block.percent / 100, ...block.draws);
+  evidence.addDraws(chanceOf(block), ...block.draws);
   for (const { name } of evidence.metrics) for (const cell of cellsOf([block], name)) evidence.addOutcomes(name, cell);
 }
 

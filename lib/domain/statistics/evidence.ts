@@ -31,6 +31,11 @@ export class Evidence<Name extends string = string> {
     this.metrics.find((metric) => metric.name === name)?.evidence.add(cell);
   }
 
+  /** Whether any block has had customers on both arms. */
+  get isCompared() {
+    return this.metrics.some(({ evidence }) => evidence.cells.some(({ n1, n0 }) => n1 && n0));
+  }
+
   /** That the arms' sizes do not fit the share, as when records are lost. */
   get logMismatch() {
     return logMeanExp(this.mismatch);

@@ -35,3 +35,6 @@ export function logLikelihood({ n1, n0, x1, x0 }: Cell, oddsRatio: number): numb
   // Both tails hold the observed count.
   return -largest - Math.log(Math.exp(above - largest) + Math.exp(below - largest) - Math.exp(-largest));
 }
+
+/** The log of Fisher's exact one-sided p-value: the chance of this many of the events in the canary, or more. */
+export const logFisher = (cell: Cell) => logLikelihood(cell, 1) + logTail(cell.n1, cell.n0, cell.x1, cell.x0, 1);
