@@ -54,5 +54,7 @@ export async function route(run: Run): Promise<Prompt | undefined> {
   const why = rule.name ?? rule.intent ?? rule.condition?.source;
   note(run, 'routing', 'change', rule.isDefault ? 'default_route' : 'routed', why ? `${target.id}: ${why}` : target.id);
   run.turn.trace.route = [...(run.turn.trace.route ?? []), target.id];
-  return target;
+  // A router's contract would otherwise hold for no reply that it hands on.
+  const { output_contract } = run.prompt;
+  return output_contract && !target.output_contract ? { ...target, output_contract } : target;
 }
