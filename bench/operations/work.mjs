@@ -22,7 +22,9 @@ export async function furnish(reins, { prompts, rows: count, turns }, watch) {
   await watch.aside(async () => {
     await fill(reins, { turns, days: 7 });
     for (let at = 20; at < prompts; at++) await savePrompt(reins.admin, promptOf(words(600), { id: `other-${at}` }));
-    await saveCorpus(team.business, 'cases', rowsOf(20), 'cases');
+    // Any reply passes, or signers would have to give a reason.
+    const cases = rowsOf(20).map((row) => ({ ...row, regex: '.' }));
+    await saveCorpus(team.business, 'cases', cases, 'cases');
     await saveCorpus(team.business, 'small', rowsOf(50));
   });
   const rows = rowsOf(count);

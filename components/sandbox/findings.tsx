@@ -1,6 +1,7 @@
 'use client';
 
 import { useEffect } from 'react';
+import { ASKINGS } from '@/lib/domain/sandbox/answer';
 import { useRead } from '../api';
 import { useFormat, useLocale, useMessages } from '../i18n';
 import { Callout, Loaded, Progress, Section } from '../ui';
@@ -26,19 +27,25 @@ function Verdict({
     : report.live
       ? t.summary(t.size(cases, conversations), report.worse, report.better)
       : t.firstSummary(report.candidate.passed, cases);
-  const isReassuring = !risks.length && !report.worse && report.reach.smallest !== null;
+  const notPassed = smoke ? 0 : cases - report.candidate.passed;
+  const unflagged = !report.live ? t.uncompared : t.clean;
+  const title = flags.length ? flags.map((flag) => t[flag]) : [unflagged, notPassed && t.notPassed(notPassed, cases)];
+  const askedAgain = report.broken
+    ? t.broken(report.broken, ASKINGS)
+    : report.broken === 0 && report.worse > 0 && !flags.includes('regression') && t.notEveryTime;
+  const isReassuring = !risks.length && !report.worse && !notPassed && report.reach.smallest !== null;
   return (
     <>
       <Callout
         tone={flags.length ? 'danger' : isReassuring ? 'ok' : 'neutral'}
-        title={flags.map((flag) => t[flag]).join(' · ') || t.clean}
+        title={title.filter(Boolean).join(' · ')}
       >
         {modelFaults.map((fault) => (
           <p key={fault.en} className="wrap-anywhere">
             {fault[locale]}
           </p>
         ))}
-        {summary}
+        {summary} {askedAgain}
       </Callout>
       {risks.length > 0 && (
         <Callout tone="warn" title={t.risks}>

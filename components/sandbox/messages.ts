@@ -61,6 +61,17 @@ export const messages = defineMessages({
   }),
   clean: { en: 'No regression detected', zh: '未发现效果变差' },
   regression: { en: 'Regression: more got worse than chance explains', zh: '效果变差，且不像是偶然' },
+  uncompared: { en: 'Nothing live to compare with', zh: '没有线上版本可供对比' },
+  failing: { en: 'Half of the cases or more did not pass', zh: '至少一半的用例没有通过' },
+  broken: (count: number, times: number) => ({
+    en: `Asked ${times} times, ${count} did worse than live every time.`,
+    zh: `其中 ${count} 个问了 ${times} 次，每次都比线上差。`,
+  }),
+  notEveryTime: { en: 'Asked again, none was worse every time.', zh: '重新提问后，没有哪个每次都变差。' },
+  notPassed: (count: number, cases: number) => ({
+    en: `${count} of ${plural(cases, 'case')} did not pass`,
+    zh: `${cases} 个测试用例中有 ${count} 个未通过`,
+  }),
   rejected: { en: 'A provider refuses a model or one of its settings', zh: '模型服务不接受某个模型或其设置' },
   nothing_ran: { en: 'No question could run', zh: '所有问题都没能运行' },
   modelNotes: { en: 'About the models', zh: '关于所用的模型' },
@@ -90,18 +101,18 @@ export const messages = defineMessages({
 
   blind: { en: 'What this run cannot detect', zh: '这次测试发现不了什么' },
   reach: (cases: number, share: string) => ({
-    en: `With ${plural(cases, 'case')} that live passes, a fault that breaks fewer than ${share} of them may well go unnoticed.`,
-    zh: `线上版本能通过的用例有 ${cases} 个。如果问题只影响其中不到 ${share}，很可能发现不了。`,
+    en: `With ${plural(cases, 'case')} that live passes, a case that breaks every time is flagged. A fault that comes and goes may well go unnoticed if it hits fewer than ${share} of them.`,
+    zh: `线上版本能通过的用例有 ${cases} 个。每次都出错的用例会被标记；时有时无的问题如果只影响其中不到 ${share}，很可能发现不了。`,
   }),
   noReach: {
-    en: 'It takes at least 5 cases that live passes to tell a regression from chance, so this run could not have detected one.',
-    zh: '至少要有 5 个线上版本能通过的用例，才能区分变差和偶然，所以这次测试无法发现效果变差。',
+    en: 'With fewer than 5 cases that live passes, a fault that comes and goes cannot be told from chance.',
+    zh: '线上版本能通过的用例不足 5 个，时有时无的问题无法与偶然区分。',
   },
   beyond: {
     en: 'Real conversations have no right answer, so only their behaviour is compared. Nothing here shows how customers will react.',
     zh: '真实会话没有标准答案，只能比较回复的表现。客户的实际反应，这里也看不出来。',
   },
-  ifBroken: (share: string) => ({ en: `If ${share} break`, zh: `如果 ${share} 出错` }),
+  ifBroken: (share: string) => ({ en: `If it hits ${share}`, zh: `如果影响 ${share}` }),
   caught: (chance: string) => ({ en: `${chance} chance to catch`, zh: `发现概率 ${chance}` }),
 
   differ: { en: 'The replies that differ most', zh: '差别最大的回复' },

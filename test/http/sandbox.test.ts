@@ -134,6 +134,58 @@ test('a bad change is flagged with its risks, live is asked once, and customers 
   expect(JSON.stringify(await reportOf(path))).not.toContain('secret');
 });
 
+test('one case that breaks every time is flagged, however many improve, and one that broke by chance is not', async () => {
+  const rows = numbered(8, (at) => ({ input: `q${at}`, contains: 'right' }));
+  await saveCorpus(admin, 'again', rows, 'cases');
+  let slips = 2;
+  mock.reply((body) => {
+    const [version, question] = [body.messages[0].content, questionOf(body)];
+    if (version === 'old') return question > 'q5' ? 'wrong' : 'right';
+    return question === 'q0' && (version === 'broken' || slips-- > 0) ? 'wrong' : 'right';
+  });
+  await ship(admin, promptOf('again', 'old', { cases: 'again' }));
+  const unlucky = await run(await propose(promptOf('again', 'unlucky', { cases: 'again' })), { judge: false });
+  expect(unlucky).toMatchObject({ worse: 1, broken: 0, flags: [] });
+
+  const path = await propose(promptOf('again', 'broken', { cases: 'again' }));
+  mock.requests.length = 0;
+  expect(await run(path, { judge: false })).toMatchObject({ worse: 1, better: 2, broken: 1, flags: ['regression'] });
+  // Five askings of each version, less live's first answer, which is reused.
+  expect(mock.requests.filter((body) => questionOf(body) === 'q0')).toHaveLength(9);
+  expect((await statusOf(path)).report.flagged).toBe(true);
+});
+
+test.each([
+  ['fail', { contains: 'right' }, 'failed'],
+  ['are misspelt', { contians: 'wrong' }, 'unchecked'],
+  ['have a tool message', { contains: 'wrong', history: '[{"role":"tool","content":"42"}]' }, 'unchecked'],
+])('a first release whose cases %s is flagged', async (name, cells, outcome) => {
+  const id = name.replaceAll(' ', '-');
+  await saveCorpus(
+    admin,
+    id,
+    numbered(10, (at) => ({ input: `q${at}`, ...cells })),
+    'cases',
+  );
+  mock.reply(() => 'wrong');
+  const report = await run(await propose(promptOf(id, 'Hi', { cases: id })), { judge: false });
+  expect(report).toMatchObject({
+    candidate: { passed: 0 },
+    flags: ['failing'],
+    replies: { 0: { candidate: { outcome } } },
+  });
+});
+
+test("a router's output contract holds for a target that has none", async () => {
+  await savePrompt(admin, promptOf('target', 'Hi'));
+  const output_contract = { banned_phrases: ['guarantee'], fallback: 'Let me ask a colleague.' };
+  await ship(admin, promptOf('router', 'Hi', { output_contract, routing_rules: [{ default: 'target' }] }));
+  mock.reply(() => 'We guarantee it');
+  const call = { model: 'router', messages: [{ role: 'user', content: 'Does it work?' }] };
+  const { choices } = await ok((await reins.key()).post('/v1/chat/completions', call));
+  expect(choices[0].message.content).toBe('Let me ask a colleague.');
+});
+
 /** A run of 40 cases in which the provider answers 20 and then hangs, with all that it answered stored. */
 async function halfway(id) {
   await saveCorpus(

@@ -23,6 +23,7 @@ export const writeReport = task({
       FROM unnest(${ranked.map(({ position }) => position)}::int[]) WITH ORDINALITY AS ranked(at, place)
       WHERE "runId" = ${runId} AND position = ranked.at`;
     const costs = results
+      .flatMap((result) => [result, ...result.again])
       .flatMap(({ candidate, live }) => (live && !live.reused ? [candidate, live] : [candidate]))
       .flatMap(({ cost, gradeCost }) => [cost ?? [], gradeCost ?? []].flat());
     const reused = results.filter(({ live }) => live?.reused).length;

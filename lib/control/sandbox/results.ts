@@ -1,8 +1,11 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Prisma } from '@/lib/adapters/database/generated/client';
-import type { Answer } from '@/lib/domain/sandbox/answer';
+import { type Answer, ASKINGS } from '@/lib/domain/sandbox/answer';
 import { check } from '@/lib/domain/sandbox/checks';
 import type { Question } from '@/lib/domain/sandbox/question';
+
+/** The side under which an answer is stored. Asking 0 is the first. */
+export const sideOf = (side: string, asking: number) => (asking ? `${side}.${asking}` : side);
 
 /** Questions with their answers, checked. */
 export async function readResults(
@@ -12,11 +15,14 @@ export async function readResults(
   const rows = await db.sandboxCase.findMany({ ...query, include: { answers: true } });
   return rows.flatMap(({ answers, ...row }) => {
     const question: Question = JSON.parse(row.question);
-    const [candidate, live] = ['candidate', 'live'].map((wanted) => {
-      const stored = answers.find(({ side }) => side === wanted);
-      const answer: Answer | undefined = stored && JSON.parse(stored.answer);
-      return answer && { ...answer, ...check(question, answer), reused: stored?.reused };
-    });
-    return candidate ? [{ ...row, question, candidate, live }] : [];
+    const [first, ...again] = Array.from({ length: ASKINGS }, (_, asking) => {
+      const [candidate, live] = ['candidate', 'live'].map((wanted) => {
+        const stored = answers.find(({ side }) => side === sideOf(wanted, asking));
+        const answer: Answer | undefined = stored && JSON.parse(stored.answer);
+        return answer && { ...answer, ...check(question, answer), reused: stored?.reused };
+      });
+      return candidate ? [{ candidate, live }] : [];
+    }).flat();
+    return first ? [{ ...row, question, ...first, again }] : [];
   });
 }

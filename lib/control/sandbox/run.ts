@@ -1,12 +1,15 @@
 import pLimit from 'p-limit';
 import type { SandboxRun } from '@/lib/adapters/database/generated/client';
-import type { Answer } from '@/lib/domain/sandbox/answer';
+import { type Answer, ASKINGS } from '@/lib/domain/sandbox/answer';
 import type { Question } from '@/lib/domain/sandbox/question';
+import { toAskAgain } from '@/lib/domain/sandbox/report';
+import { task } from '../background';
 import { findRelease } from '../releases/store';
 import type { Services } from '../services';
 import { answerKey, ask, graded } from './ask';
 import { finish } from './finish';
 import { benchOf } from './plan';
+import { readResults, sideOf } from './results';
 import { resumable, type Shift } from './resumable';
 import { releaseOf } from './status';
 
@@ -21,19 +24,38 @@ const STORE_ANSWER = `
 
 type Sides = Awaited<ReturnType<typeof benchOf>>;
 
-async function unfinished({ db }: Services, runId: string, { candidate, live }: Sides) {
+export const findWorse = task({
+  name: 'sandbox.worse',
+  run: async (runId: string, db) =>
+    toAskAgain(await readResults(db, { where: { runId } })).map(({ position }) => position),
+});
+
+async function unfinished(
+  { db }: Services,
+  runId: string,
+  { candidate, live }: Sides,
+  asking: number,
+  only?: number[],
+) {
+  const where = { runId, ...(only && { position: { in: only } }) };
   const cases = await db.sandboxCase.findMany({
-    where: { runId },
+    where,
     select: { position: true, question: true },
     orderBy: { position: 'asc' },
   });
-  const answers = await db.sandboxAnswer.findMany({ where: { runId } });
-  const stored = new Map(answers.map(({ position, side, answer }) => [side + position, JSON.parse(answer) as Answer]));
-  return cases.flatMap(({ position, question }) =>
-    Object.entries({ candidate, live }).flatMap(([side, bundle]) => {
-      const answer = stored.get(side + position);
+  const answers = await db.sandboxAnswer.findMany({ where });
+  const stored = new Map(
+    answers.map(({ position, side, answer }) => [`${position} ${side}`, JSON.parse(answer) as Answer]),
+  );
+  return cases.flatMap(({ position, ...row }) =>
+    Object.entries({ candidate, live }).flatMap(([name, bundle]) => {
+      const side = sideOf(name, asking);
+      const answer = stored.get(`${position} ${side}`);
       if (!bundle || (answer && (!answer.toGrade || answer.triedIn === runId))) return [];
-      return [{ position, side, bundle, answer, question: JSON.parse(question) as Question }];
+      const question: Question = JSON.parse(row.question);
+      // Asked again, only its checks matter.
+      if (asking) question.graded = !!question.checks.rubric;
+      return [{ position, side, bundle, answer, question, asking }];
     }),
   );
 }
@@ -51,19 +73,28 @@ export async function answerAll(services: Services, run: SandboxRun, sides: Side
     return { ...result, triedIn: run.id };
   }
 
-  // More are under way than may call a model, so that the next call never waits for the database.
-  return each(await unfinished(services, run.id, sides), 2 * run.concurrency, async (item) => {
-    const { position, side, bundle, question } = item;
+  async function work(item: Awaited<ReturnType<typeof unfinished>>[number]) {
+    const { position, side, bundle, question, asking } = item;
     async function store(call: () => Promise<Answer>) {
       const answer = await calling(() => (signal.aborted ? undefined : call()));
       if (!answer || (signal.aborted && answer.failure)) return;
-      const key = answer.failure ? null : answerKey(bench, bundle.fingerprint, question);
+      const key = answer.failure || asking ? null : answerKey(bench, bundle.fingerprint, question);
       await services.db.pool.query(STORE_ANSWER, [run.id, position, side, key, JSON.stringify(answer)]);
       return answer;
     }
     const answer = item.answer ?? (await store(() => ask(services, bench, bundle, question, signal)));
     if (answer?.toGrade) await store(() => grade(question, answer));
-  });
+  }
+
+  // What got worse is asked again, to tell a break from chance.
+  for (let asking = 0; asking < (sides.live ? ASKINGS : 1); asking++) {
+    const worse = asking ? await services.offload(findWorse, run.id) : undefined;
+    if (worse?.length === 0) break;
+    const items = await unfinished(services, run.id, sides, asking, worse);
+    // More are under way than may call a model, so that the next call never waits for the database.
+    if (!(await each(items, 2 * run.concurrency, work))) return false;
+  }
+  return true;
 }
 
 export const { run: runSandbox, revive: reviveSandboxRuns } = resumable(

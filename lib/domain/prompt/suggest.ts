@@ -1,7 +1,8 @@
 import { diffChars } from 'diff';
 import type { Wording } from '../wording';
 
-function distance(typed: string, known: string): number {
+/** How many characters must be added or removed. */
+export function distance(typed: string, known: string): number {
   const changes = diffChars(typed, known, { ignoreCase: true, maxEditLength: 12 });
   if (!changes) return Number.POSITIVE_INFINITY;
   return changes.reduce((sum, { added, removed, count }) => sum + (added || removed ? count : 0), 0);

@@ -58,3 +58,6 @@ export function answerOf({ trace, measures, latencyMs, usage, cost, error }: Tur
     failure: error ? { code: error, cause: problem?.details.cause ?? FELL_BACK } : undefined,
   };
 }
+
+/** How often in all a question that got worse is put to both versions. A coin would fool it once in 1,024 times. */
+export const ASKINGS = 5;

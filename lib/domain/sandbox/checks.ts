@@ -119,7 +119,7 @@ const CHECKS: Record<CheckName, (cell: string, answer: Answer, question: Questio
 const ON_THE_TEXT: CheckName[] = ['exact', 'contains', 'regex', 'schema', 'cel', 'similarity', 'rubric'];
 
 export type Outcome = 'passed' | 'failed' | 'unchecked' | 'could_not_run';
-export type Fault = { check: CheckName; outcome: 'failed' | 'unchecked'; message: Wording };
+export type Fault = { check?: CheckName; outcome: 'failed' | 'unchecked'; message: Wording };
 
 function faultsOf(question: Question, answer: Answer): Fault[] {
   const { checks, expected } = question;
@@ -141,6 +141,7 @@ function faultsOf(question: Question, answer: Answer): Fault[] {
 /** A case that could not run, or could not be checked, is never a pass. */
 export function check(question: Question, answer: Answer): { outcome: Outcome; faults: Fault[] } {
   if (answer.failure) return { outcome: 'could_not_run', faults: [] };
+  if (question.flaw) return { outcome: 'unchecked', faults: [{ outcome: 'unchecked', message: question.flaw }] };
   const faults = faultsOf(question, answer);
   const failed = faults.some(({ outcome }) => outcome === 'failed');
   return { outcome: failed ? 'failed' : faults.length ? 'unchecked' : 'passed', faults };
@@ -149,5 +150,6 @@ export function check(question: Question, answer: Answer): { outcome: Outcome; f
 /** An outage of the old version is no gain, or it would hide real losses. */
 export function changeOf(before: Outcome | undefined, after: Outcome) {
   if (before === 'passed' && (after === 'failed' || after === 'could_not_run')) return 'worse';
+  if (before === 'unchecked' && after === 'could_not_run') return 'worse';
   return before === 'failed' && after === 'passed' ? 'better' : 'same';
 }

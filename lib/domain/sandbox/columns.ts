@@ -1,5 +1,7 @@
-import type { Row } from '../corpus/row';
+import { historyOf, type Row } from '../corpus/row';
 import { parseJson } from '../json';
+import { distance } from '../prompt/suggest';
+import type { Wording } from '../wording';
 import type { Schema } from './sample-input';
 
 /** The headings that make a column a check. */
@@ -22,10 +24,52 @@ export type Checks = Partial<Record<CheckName, string>>;
 const HEADINGS = { ...CHECK_HEADINGS, topic: ['topic', 'category', '主题', '分类'], channel: ['channel', '渠道'] };
 const MEANINGS = new Map(Object.entries(HEADINGS).flatMap(([name, all]) => all.map((heading) => [heading, name])));
 
-const meaningOf = (heading: string) => MEANINGS.get(heading.toLowerCase().replace(/[\s_-]/g, ''));
+const bare = (heading: string) =>
+  heading
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s_-]/g, '');
+const meaningOf = (heading: string) => MEANINGS.get(bare(heading));
 
-/** Whether a heading has a part of its own in a sheet of cases, and so cannot be the expected reply. */
-export const isCaseColumn = (heading: string) => !!meaningOf(heading) || /^(history$|input\.|facts\.)/.test(heading);
+const isRead = (heading: string) => !!meaningOf(heading) || /^(history$|input\.|facts\.)/.test(heading);
+
+const SLIPPABLE = ['history', ...Object.values(CHECK_HEADINGS).flat()];
+
+/** The heading that this one would be, but for a letter that is missing, extra, wrong or out of place. */
+const meantBy = (heading: string) =>
+  SLIPPABLE.find((known) => known.length > 3 && distance(bare(heading), known) <= (known.length > 4 ? 2 : 1));
+
+/** Whether a heading has a part of its own in a sheet of cases, or was meant to, and so cannot be the expected reply. */
+export const isCaseColumn = (heading: string) => isRead(heading) || !!meantBy(heading);
+
+/** For each of a sheet's headings, the one that it seems to be a slip for. */
+export const slipsIn = (rows: Row[]) =>
+  new Map([...new Set(rows.flatMap(Object.keys))].map((heading) => [heading, meantBy(heading)]));
+
+/** Why a case cannot be asked or checked as its author meant it, if so. */
+export function flawOf(row: Row, checks: Checks, slips: ReturnType<typeof slipsIn>): Wording | undefined {
+  if (row.history?.trim() && row.history.trim() !== '[]' && !historyOf(row).length)
+    return {
+      en: 'Its history cannot be read. Write it in the chat editor, with only user and assistant messages.',
+      zh: '无法读取 history 列。请在对话编辑器中填写，且只包含客户和机器人的消息。',
+    };
+  const notes = Object.keys(row).filter(
+    (heading) => !['_id', 'input', 'output'].includes(heading) && row[heading]?.trim() && !isRead(heading),
+  );
+  for (const heading of notes) {
+    const meant = slips.get(heading);
+    if (meant)
+      return {
+        en: `The column "${heading}" is not read. Rename it to "${meant}", or to "note" if it is one.`,
+        zh: `“${heading}”列没有被使用。请改名为“${meant}”；如果只是备注，请改名为“备注”。`,
+      };
+  }
+  if (notes.length && !row.output.trim() && !Object.keys(checks).length)
+    return {
+      en: `Nothing was checked, since no check is called "${notes.join('", "')}". Fill in the expected reply, or a column such as "contains".`,
+      zh: `没有做任何检查：“${notes.join('”“')}”不是检查项。请填写期望回复，或“包含”等检查列。`,
+    };
+}
 
 const YES = /^(true|yes|是)$/i;
 const NO = /^(false|no|否)$/i;

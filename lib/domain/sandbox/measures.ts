@@ -10,7 +10,13 @@ import type { Question } from './question';
 import { type Interval, meanInterval, shareChangeInterval, shareInterval } from './uncertainty';
 
 export type Checked = Answer & { outcome: Outcome };
-export type Compared = { question: Question; candidate: Checked; live?: Checked };
+export type Compared = {
+  question: Question;
+  candidate: Checked;
+  live?: Checked;
+  /** The further askings of a question that got worse. */
+  again: { candidate: Checked; live?: Checked }[];
+};
 
 export const Measure = z.object({
   name: z.enum(Object.keys(MEASURES) as MeasureName[]),

@@ -1,7 +1,8 @@
 import { type Message, textOf } from '../conversation/message';
 import type { Trace } from '../conversation/turn';
 import { historyOf, type Row } from '../corpus/row';
-import { type Checks, readColumns } from './columns';
+import type { Wording } from '../wording';
+import { type Checks, flawOf, readColumns, slipsIn } from './columns';
 import { type Schema, sampleInput } from './sample-input';
 
 type Values = Record<string, unknown>;
@@ -21,6 +22,8 @@ export type Question = {
   user?: string;
   expected?: string;
   checks: Checks;
+  /** Why the case, as it is written, can neither pass nor fail. */
+  flaw?: Wording;
   topic?: string;
   /** Good replies, from which drift is measured. */
   references: string[];
@@ -42,6 +45,7 @@ export function casesOf(rows: Row[], schema: Schema) {
   const asks = (row: Row) => row.input.trim() || Object.keys(row).some((heading) => heading.startsWith('input.'));
   const usable = [...rows.entries()].filter(([, row]) => asks(row));
   const sample = sampleInput(schema);
+  const slips = slipsIn(rows);
   const questions = spread(usable, MOST_CASES).map(([index, row]): Question => {
     const columns = readColumns(row, schema);
     const expected = row.output.trim() || undefined;
@@ -54,6 +58,7 @@ export function casesOf(rows: Row[], schema: Schema) {
       text: row.input,
       input: { ...sample, ...columns.input },
       expected,
+      flaw: flawOf(row, columns.checks, slips),
       references: reference ? [reference] : [],
     };
   });

@@ -3,6 +3,7 @@ import { similarity } from '../detectors';
 import type { Prompt } from '../prompt/schema';
 import { sum } from '../statistics/averages';
 import { signTest } from '../statistics/sign-test';
+import { ASKINGS } from './answer';
 import { changeOf } from './checks';
 import { type Checked, type Compared, Measure, measure } from './measures';
 import { risksOf } from './risks';
@@ -25,6 +26,7 @@ export const Report = z.object({
   live: Side.nullable(),
   worse: z.int(),
   better: z.int(),
+  broken: z.int().optional().describe('Of the worse, those that were asked again and were worse every time'),
   pWorse: z.number(),
   measures: z.array(Measure),
   risks: z.array(z.object({ code: z.string(), message: Worded })),
@@ -38,12 +40,32 @@ export const Report = z.object({
   modelFaults: z.array(Worded).describe('Models or settings that a provider refuses'),
   modelNotes: z.array(Worded).optional().describe('What Reins changes so that a model takes the prompt'),
   flags: z
-    .array(z.enum(['regression', 'rejected', 'nothing_ran']))
+    .array(z.enum(['regression', 'rejected', 'nothing_ran', 'failing']))
     .describe('Signers must give a reason to accept these'),
 });
 export type Report = z.infer<typeof Report>;
 
-const changeIn = ({ candidate, live }: Compared) => changeOf(live?.outcome, candidate.outcome);
+type Asking = Pick<Compared, 'candidate' | 'live'>;
+
+const changeIn = ({ candidate, live }: Asking) => changeOf(live?.outcome, candidate.outcome);
+const isWorse = (asking: Asking) => changeIn(asking) === 'worse';
+const isBroken = (result: Compared) => [result, ...result.again].filter(isWorse).length === ASKINGS;
+/** A run was cut off before both answers were in and graded. */
+const isOpen = ({ candidate, live }: Asking) => !live || !!candidate.toGrade || !!live.toGrade;
+
+function signTestOf(results: Compared[]) {
+  const worse = results.filter(isWorse).length;
+  const better = results.filter((result) => changeIn(result) === 'better').length;
+  return { worse, better, ...signTest({ worse, better }) };
+}
+
+/** The questions that have been worse every time so far, where the sign test has not settled the matter. */
+export const toAskAgain = <Result extends Compared>(results: Result[]) =>
+  signTestOf(results).regression
+    ? []
+    : results.filter(
+        (result) => !isBroken(result) && isWorse(result) && result.again.every((each) => isOpen(each) || isWorse(each)),
+      );
 
 function sideOf(results: Compared[], side: 'candidate' | 'live') {
   const having = (outcome: Checked['outcome']) => results.filter((result) => result[side]?.outcome === outcome);
@@ -65,31 +87,41 @@ export type Setting = Pick<Report, 'reused' | 'cost' | 'judge' | 'modelFaults' |
 
 export function reportOn(results: Compared[], { ranges, ...setting }: Setting): Report {
   const count = (holds: (result: Compared) => boolean) => sum(results.map((result) => Number(holds(result))));
-  const worse = count((result) => changeIn(result) === 'worse');
-  const better = count((result) => changeIn(result) === 'better');
-  const { pWorse, regression } = signTest({ worse, better });
+  const { worse, better, pWorse, regression } = signTestOf(results);
+  const broken = count(isBroken);
+  const cases = count(({ question }) => question.source === 'case');
+  // No comparison speaks for these: there is no live, or it could not be run or checked either.
+  const unexcused = count(
+    (result) =>
+      result.question.source === 'case' &&
+      result.candidate.outcome !== 'passed' &&
+      result.live?.outcome !== 'failed' &&
+      !isWorse(result),
+  );
   const smoke = results.every(({ question }) => question.source === 'smoke');
   const failures = results.flatMap(({ candidate }) => candidate.failure?.code ?? []);
   const measures = Measure.shape.name.options.map((name) => measure(name, results));
   const flags = {
-    regression,
+    regression: regression || broken > 0,
     rejected:
       setting.modelFaults.length > 0 ||
       failures.includes('model_rejected') ||
       failures.includes('context_length_exceeded'),
     // A smoke question is made up, so a prompt may rightly refuse it. A model that cannot be reached is another matter.
     nothing_ran: failures.length === results.length && (!smoke || failures.some((code) => code.startsWith('model_'))),
+    failing: unexcused > 0 && 2 * unexcused >= cases,
   };
   return {
     ...setting,
     smoke,
     total: results.length,
-    cases: count(({ question }) => question.source === 'case'),
+    cases,
     conversations: count(({ question }) => question.source === 'real'),
     candidate: sideOf(results, 'candidate'),
     live: results.some(({ live }) => live) ? sideOf(results, 'live') : null,
     worse,
     better,
+    broken,
     pWorse,
     measures,
     risks: risksOf(results, measures, ranges),
@@ -102,7 +134,8 @@ export function reportOn(results: Compared[], { ranges, ...setting }: Setting): 
 export function interestOf(result: Compared): number {
   const { candidate, live } = result;
   const reasons = [
-    changeIn(result) === 'worse',
+    isBroken(result),
+    isWorse(result),
     candidate.outcome === 'could_not_run' || candidate.outcome === 'unchecked',
     candidate.grade?.unsupported && !live?.grade?.unsupported,
     live ? String(candidate.actions) !== String(live.actions) : candidate.outcome === 'failed',

@@ -30,7 +30,14 @@ test.each([
   [{ action: 'none' }, 'Fine', 'passed'],
   [{ action: 'refund' }, 'Fine', 'failed'],
   [{ rubric: 'It is kind' }, 'Fine', 'unchecked'],
-  [{ constructor: 'x', note: 'y' }, 'Fine', 'passed'],
+  [{ constructor: 'x', note: 'y', contains: 'Fine' }, 'Fine', 'passed'],
+  [{ contians: 'Fine' }, 'Fine', 'unchecked'],
+  [{ 应该有: 'Fine' }, 'Fine', 'unchecked'],
+  [{ output: 'Fine', not_contain: 'Fine' }, 'Fine', 'unchecked'],
+  [{ output: 'Fine', contact: 'Mei', context: 'x', source: 'y', 备注: 'z' }, 'Fine', 'passed'],
+  [{ output: 'Fine', history: '[{"role":"tool","content":"42"}]' }, 'Fine', 'unchecked'],
+  [{ output: 'Fine', history: 'user: hello' }, 'Fine', 'unchecked'],
+  [{ output: 'Fine', History: '[{"role":"user","content":"Hi"}]' }, 'Fine', 'unchecked'],
 ])('a case with %j, answered %j, is %s', (cells, reply, outcome) => {
   expect(check(caseOf(cells), { reply, actions: [], refused: [], measures: {} }).outcome).toBe(outcome);
 });

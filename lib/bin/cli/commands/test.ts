@@ -21,8 +21,9 @@ type Report = Output<'GET /releases/{id}/sandbox'>;
 
 const FAULTS_SHOWN = 20;
 const FLAGS = {
-  regression: { en: 'More cases got worse than chance explains.', zh: '变差的用例数超出了偶然波动的范围。' },
+  regression: { en: 'Cases got worse, beyond what chance explains.', zh: '有用例变差，且超出了偶然波动的范围。' },
   rejected: { en: 'A provider refuses a model or a setting.', zh: '模型服务拒绝了某个模型或设置。' },
+  failing: { en: 'Half of the cases or more did not pass.', zh: '至少一半的用例没有通过。' },
   nothing_ran: { en: 'Not one question was answered.', zh: '没有一个问题得到回复。' },
 };
 
