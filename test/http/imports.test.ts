@@ -48,6 +48,19 @@ test('a Langfuse history arrives once, goes on where it stopped, and never repla
   expect(items.map(({ note }) => note)).toEqual(['Change 3', 'Change 2', 'Change 1']);
 });
 
+test('a Langfuse prompt follows the label production, whichever way it moves', async () => {
+  for (const labelled of [2, 1, 3]) {
+    const versions = [1, 2, 3].map((version) => ({
+      name: 'labelled',
+      version,
+      prompt: `Text ${version}`,
+      labels: version === labelled ? ['production'] : [],
+    }));
+    await ok(send({ 'all.json': JSON.stringify(versions) }, { existing: 'revise' }));
+    expect(await released(reins, caller, 'labelled', {})).toEqual([['system', `Text ${labelled}`]]);
+  }
+});
+
 test('bad front matter is refused with its line and column, and nothing of it is saved', async () => {
   const bad = { 'bad.prompt': '---\nmodel: a/b\ntools: [lookup\n---\nHello' };
   expect(await send(bad)).toMatchObject({

@@ -31,7 +31,7 @@ describe('Langfuse', () => {
         config: { model: 'gpt-4o', temperature: 0.2, api_key: 'sk-secret' },
       }),
       'b.json': [
-        version('售后/退款', 1, 'Old', { labels: ['production'] }),
+        version('售后/退款', 1, 'Old', { labels: ['staging'] }),
         version('voice', 2, 'Warm.'),
         version('voice', 1, 'Dry.'),
       ],
@@ -45,8 +45,30 @@ describe('Langfuse', () => {
     expect(found.document('售后/退款').model).toEqual({ use: 'openai/gpt-4o', temperature: 0.2 });
     expect(found.document('售后/退款').tags).toEqual(['langfuse:placeholder:1:past']);
     expect(found.document('voice').tags).toEqual(['langfuse:text']);
-    expect(found.said.join('\n')).toMatch(/"config.api_key".*b.json:2 .*production → v1.*restore v1/s);
+    expect(found.said.join('\n')).toMatch(/"config.api_key".*staging → v1.*take v2/s);
     expect(JSON.stringify(found)).not.toContain('sk-secret');
+  });
+
+  test('the version labelled production is the one that a release takes, and no other takes its place', () => {
+    const production = { labels: ['production'] };
+    const text = '@@@langfusePrompt:name=voice|label=production@@@ @@@langfusePrompt:name=voice|label=latest@@@';
+    const found = read({
+      'x.json': [
+        version('voice', 1, 'Dry.', production),
+        version('voice', 2, 'Draft.'),
+        version('shop', 1, text, production),
+        version('shop', 2, 'Unfinished'),
+        version('tool', 1, [{ role: 'tool', content: 'a' }], production),
+        version('tool', 2, 'Unfinished'),
+      ],
+    });
+    expect(found.prompts.map(({ id, revisions }) => `${id} ${revisions.length}`)).toEqual([
+      'voice@v2 1',
+      'voice 3',
+      'shop 3',
+    ]);
+    expect(found.render({}, 'shop')).toEqual([['system', 'Dry. Draft.']]);
+    expect(found.said.join('\n')).toMatch(/refused .*labelled production cannot be imported/);
   });
 
   test.each([

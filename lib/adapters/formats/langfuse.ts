@@ -94,20 +94,27 @@ function draftOf(reading: Reading, id: string, { field, name, number, labels }: 
   return draft;
 }
 
+/** The version that Langfuse serves unless it is asked for another, and so the one that a release here takes. */
+const currentOf = (versions: Version[]) =>
+  versions.findLast(({ labels }) => labels.includes('production')) ?? (versions.at(-1) as Version);
+
 function reportLabels(reading: Reading, versions: Version[]) {
-  const latest = versions.at(-1) as Version;
   const labels = versions.flatMap(({ labels: own, number }) =>
     own.filter((label) => label !== 'latest').map((label) => `${label} → v${number}`),
   );
   if (!labels.length) return;
-  const live = versions.find(({ labels: own }) => own.includes('production'));
-  const behind = live && live !== latest;
+  const current = currentOf(versions);
   const message = {
-    en: `Labels release nothing here (${labels.join(', ')}).${behind ? ` The latest is v${latest.number}: to serve what production had, restore v${live.number} from the history before you release.` : ''}`,
-    zh: `标签不会触发发布（${labels.join('，')}）。${behind ? `最新的是 v${latest.number}；如需上线原 production 的内容，请先在历史中恢复 v${live.number} 再发布。` : ''}`,
+    en: `Labels release nothing here (${labels.join(', ')}). A release will take v${current.number}, and the other versions are in the history.`,
+    zh: `标签不会触发发布（${labels.join('，')}）。发布时将使用 v${current.number}，其他版本保存在历史中。`,
   };
-  reading.note('left_out', message, (live ?? latest).field.place);
+  reading.note('left_out', message, current.field.place);
 }
+
+const NO_SUBSTITUTE = {
+  en: 'The version labelled production cannot be imported, so none is: a release would take another in its place.',
+  zh: '带 production 标签的版本无法导入，因此其他版本也未导入，以免发布时误用其他版本。',
+};
 
 const LIST_ONLY = {
   en: "This is Langfuse's list of prompts, which holds no text. Use the export on its Prompts page, or import from its server with the CLI.",
@@ -154,7 +161,7 @@ function read(files: SourceFile[], upload: Upload): Found {
   const { histories, faults } = gather(files, upload);
   const pinned = new Map<Version, string>();
 
-  /** A label on the latest version follows that prompt. Any other version becomes a fragment of its own. */
+  /** A label on the current version follows that prompt. Any other version becomes a fragment of its own. */
   const resolve: Resolve = (reference, reading, field) => {
     const [name, label] = [reference.get('name') ?? '', reference.get('label')];
     const history = histories.get(name);
@@ -170,7 +177,7 @@ function read(files: SourceFile[], upload: Upload): Found {
       reading.note('changed', message, field.place);
       return history?.id ?? name;
     }
-    if (label && target === history.versions.at(-1)) return history.id;
+    if (label && target === currentOf(history.versions)) return history.id;
     const id = pinned.get(target) ?? upload.newId('prompt', `${name}@v${target.number}`);
     pinned.set(target, id);
     return id;
@@ -178,7 +185,7 @@ function read(files: SourceFile[], upload: Upload): Found {
 
   function save(id: string, versions: Version[], isFragment: boolean): Found {
     const reading = new Reading((versions.at(-1) as Version).file, upload, id);
-    const revisions = versions.flatMap((version) => {
+    const carried = versions.flatMap((version) => {
       const { field, number } = version;
       const source = reading.part(id, (part) => sourceOf(part, draftOf(part, id, version, resolve)), field);
       const refusal = source ? undefined : reading.found.notes.at(-1);
@@ -188,9 +195,15 @@ function read(files: SourceFile[], upload: Upload): Found {
           zh: `版本 ${number}：${refusal.message.zh}`,
         };
       const message = field.get('commitMessage').text?.replaceAll('\0', '').toWellFormed();
-      return source ? { source, note: message || `Langfuse v${number}` } : [];
+      return source ? { version, source, note: message || `Langfuse v${number}` } : [];
     });
-    if (!isFragment) reportLabels(reading, versions);
+    const current = currentOf(versions);
+    const head = carried.find(({ version }) => version === current);
+    const isRefused = !head && current.labels.includes('production');
+    if (head && head !== carried.at(-1)) carried.push({ ...head, note: `Langfuse v${current.number} (production)` });
+    const revisions = isRefused ? [] : carried.map(({ source, note }) => ({ source, note }));
+    if (isRefused) reading.note('refused', NO_SUBSTITUTE, current.field.place);
+    else if (!isFragment) reportLabels(reading, versions);
     // What holds for many versions is said once, at the latest.
     const notes = new Map(reading.found.notes.map((note) => [note.message.en, note]));
     const prompts = revisions.length ? [{ file: reading.file.path, id, revisions, isFragment }] : [];
