@@ -115,3 +115,15 @@ test.each([
 ])('bad input %j is refused by name', async (body, status, code) => {
   expect((await reins.admin.post('/members', body)).body).toMatchObject({ status, code });
 });
+
+test('signing out ends every copy of that cookie, renewed ones too, and no other login', async () => {
+  const person = await reins.as('viewer');
+  const [copy, elsewhere] = [reins.session(), reins.session()];
+  await ok(elsewhere.logIn(person));
+  for (const [name, value] of person.cookies) copy.cookies.set(name, value);
+  await ok(person.get('/api/auth/session'));
+  const { csrfToken } = await ok(person.get('/api/auth/csrf'));
+  await ok(person.post('/api/auth/signout', new URLSearchParams({ csrfToken, json: 'true' })));
+  expect([(await copy.get('/prompts')).status, (await elsewhere.get('/prompts')).status]).toEqual([401, 200]);
+  expect(await ok(copy.get('/api/auth/session'))).toEqual({});
+});

@@ -1,10 +1,21 @@
+import { randomUUID } from 'node:crypto';
 import { createRequire } from 'node:module';
 import { getConnInfo } from '@hono/node-server/conninfo';
 import type { Context as Http } from 'hono';
 import { getCookie } from 'hono/cookie';
 import type { NextAuthOptions } from 'next-auth';
+import type { JWT } from 'next-auth/jwt';
 import type { Provider } from 'next-auth/providers/index';
-import { type Account, type Login, logIn, readLogin, type Shown } from '@/lib/control/access/login';
+import {
+  type Account,
+  endLogin,
+  hasEnded,
+  LOGIN_MS,
+  type Login,
+  logIn,
+  readLogin,
+  type Shown,
+} from '@/lib/control/access/login';
 import { linkToPassword, type Refusal, signOn } from '@/lib/control/access/sso';
 import type { Services } from '@/lib/control/services';
 import { Problem } from '@/lib/domain/problem';
@@ -21,7 +32,13 @@ const { getToken }: typeof import('next-auth/jwt') = require('next-auth/jwt');
 
 process.env.AUTH_TRUST_HOST = '1';
 
-const SESSION_SECONDS = 14 * 86_400;
+/** The cookie's own `jti` changes whenever next-auth renews it, so a login keeps an id of its own. */
+const idOf = ({ login, jti }: JWT) => String(login ?? jti);
+
+const loginIn = async (db: Services['db'], token: JWT | null) =>
+  token?.sub && token.shown && !(await hasEnded(db, idOf(token)))
+    ? readLogin(db, token.sub, token.shown as Shown)
+    : undefined;
 
 /** next-auth answers through a Next API response. This one collects the answer as a standard Response. */
 async function runNextAuth(http: Http, origin: URL, options: NextAuthOptions): Promise<Response> {
@@ -105,7 +122,7 @@ export async function answerLogin(http: Http, { db, secrets, log }: Services, si
 
   const response = await runNextAuth(http, origin, {
     secret: secrets.login,
-    session: { strategy: 'jwt', maxAge: SESSION_SECONDS },
+    session: { strategy: 'jwt', maxAge: LOGIN_MS / 1000 },
     pages: { signIn: '/login', error: '/login' },
     logger: {
       error: (code, details) => log.warn({ code, cause: causeOf(details) }, 'A login failed'),
@@ -138,7 +155,20 @@ export async function answerLogin(http: Http, { db, secrets, log }: Services, si
         if ('refused' in user) refusal = user as Refusal;
         return 'shown' in user;
       },
-      jwt: ({ token, user }) => (user && 'shown' in user ? { ...token, shown: user.shown } : token),
+      async jwt({ token, user }) {
+        if (user && 'shown' in user) return { ...token, shown: user.shown, login: randomUUID() };
+        // Renewed, a cookie would outlive the record of its end.
+        if (!(await loginIn(db, token))) throw new Error('This login has ended.');
+        return { ...token, login: idOf(token) };
+      },
+    },
+    events: {
+      // next-auth would only log a failure, and the person would believe that they are signed out.
+      async signOut({ token }) {
+        await endLogin(db, idOf(token)).catch((error) => {
+          failure = error;
+        });
+      },
     },
   });
   if (failure) throw failure;
@@ -156,7 +186,7 @@ export async function loginOf(http: Http, { db, secrets }: Services, site: Site)
     secret: secrets.login,
     secureCookie: originOf(http, site).protocol === 'https:',
   });
-  const login = token?.sub && token.shown ? await readLogin(db, token.sub, token.shown as Shown) : undefined;
+  const login = await loginIn(db, token);
   if (login) return login;
   throw new Problem(401, 'not_signed_in', {
     cause: { en: 'You are not signed in.', zh: '你还没有登录。' },

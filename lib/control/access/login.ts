@@ -1,7 +1,7 @@
 import type { Database, Transaction } from '@/lib/adapters/database/client';
 import type { Credential, User } from '@/lib/adapters/database/generated/client';
 import { Problem } from '@/lib/domain/problem';
-import { HOUR_MS } from '@/lib/domain/time';
+import { DAY_MS, HOUR_MS } from '@/lib/domain/time';
 import { routine } from '../background';
 import { hashToken, openedBy } from './credentials';
 
@@ -23,7 +23,9 @@ export const forgetOldLogins = routine({
   name: 'logins.forget',
   everyMs: HOUR_MS,
   async run({ db }) {
-    await db.loginAttempts.deleteMany({ where: { until: { lt: new Date() } } });
+    const where = { until: { lt: new Date() } };
+    await db.loginAttempts.deleteMany({ where });
+    await db.endedLogin.deleteMany({ where });
   },
 });
 
@@ -54,6 +56,14 @@ export const accountOf = ({ id, name, email }: User, shown: Shown) => ({ id, nam
 
 /** A person, and the credentials that their login stands for. */
 export type Login = { userId: string; credentials: string[] };
+
+export const LOGIN_MS = 14 * DAY_MS;
+
+/** Signs out every copy of the cookie. The extra day covers replicas whose clocks differ. */
+export const endLogin = (db: Transaction, id: string) =>
+  db.endedLogin.createMany({ data: { id, until: new Date(Date.now() + LOGIN_MS + DAY_MS) }, skipDuplicates: true });
+
+export const hasEnded = async (db: Transaction, id: string) => !!(await db.endedLogin.findUnique({ where: { id } }));
 
 /** Nothing, once what the login has shown is out of date. */
 export async function readLogin(db: Transaction, userId: string, shown: Shown): Promise<Login | undefined> {
