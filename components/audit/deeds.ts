@@ -93,6 +93,10 @@ export const DEEDS = new Map<string, Wording>(
     'committee.changed': { en: "changed the committee's seats or rules", zh: '修改了治理委员会的席位或规则' },
     'motion.opened': { en: 'opened motion #{number}', zh: '提出了 {number} 号议案' },
     'motion.voted': { en: 'voted on motion #{number}', zh: '对 {number} 号议案投了票' },
+    'motion.narrowed': {
+      en: 'took a release off the ballot of motion #{number}',
+      zh: '将一个发布移出了 {number} 号议案',
+    },
     'motion.passed': { en: 'recorded that motion #{number} passed', zh: '记录了 {number} 号议案获得通过' },
     'motion.rejected': { en: 'recorded that motion #{number} was rejected', zh: '记录了 {number} 号议案未获通过' },
     'motion.vetoed': { en: 'recorded a veto of motion #{number}', zh: '记录了 {number} 号议案被否决' },

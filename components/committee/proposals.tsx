@@ -10,7 +10,8 @@ import { Badge, Callout, Card, cn, LinkButton, Loaded } from '../ui';
 import { messages } from './messages';
 import type { Motion, Of } from './types';
 
-function Proposal({ motion, id }: Of & { id: string }) {
+function Proposal({ motion, proposal }: Of & { proposal: Motion['proposals'][number] }) {
+  const { id } = proposal;
   const t = useMessages(messages);
   const query = useRead('GET /releases/{id}', { id });
   const backers = motion.votes.filter(({ proposal }) => proposal === id).length;
@@ -30,13 +31,13 @@ function Proposal({ motion, id }: Of & { id: string }) {
             {[release.openedBy.name, release.note].filter(Boolean).join(' · ')}
           </p>
           {release.warnings
-            .filter(({ code }) => code !== 'outdated')
+            .filter(({ code }) => motion.state === 'open' && code !== 'outdated')
             .map(({ message }) => (
               <Callout key={message} tone="warn">
                 {message}
               </Callout>
             ))}
-          <Changes release={release} />
+          <Changes release={proposal} />
         </section>
       )}
     </Loaded>
@@ -46,23 +47,22 @@ function Proposal({ motion, id }: Of & { id: string }) {
 /** The releases before the committee, side by side. */
 export const Proposals = ({ motion }: Of) => (
   <div className={cn('grid items-start gap-5 empty:hidden', motion.proposals.length > 1 && 'md:grid-cols-2')}>
-    {motion.proposals.map(({ id }) => (
-      <Proposal key={id} motion={motion} id={id} />
+    {motion.proposals.map((proposal) => (
+      <Proposal key={proposal.id} motion={motion} proposal={proposal} />
     ))}
   </div>
 );
 
-function useNewVersions(motion?: Motion) {
-  const id = motion?.kind === 'admission' ? motion.proposals[0]?.id : undefined;
-  const { data } = useRead('GET /releases/{id}', { id: id ?? '' }, { enabled: !!id });
-  return data?.changes.flatMap(({ kind, id, to }) => (kind === 'prompt' && to ? { id, version: to.fingerprint } : []));
+function newVersions(motion?: Motion) {
+  const changes = motion?.kind === 'admission' ? motion.proposals[0]?.changes : undefined;
+  return changes?.flatMap(({ kind, id, to }) => (kind === 'prompt' && to ? { id, version: to.fingerprint } : []));
 }
 
 /** Why the last motion on this matter failed, and what has changed since. */
 export function Revision({ motion, revises }: Of & { revises: NonNullable<Motion['revises']> }) {
   const t = useMessages(messages);
-  const before = useNewVersions(useRead('GET /motions/{id}', { id: revises.id }).data);
-  const after = useNewVersions(motion);
+  const before = newVersions(useRead('GET /motions/{id}', { id: revises.id }).data);
+  const after = newVersions(motion);
   const versionThen = (id: string) => before?.find((old) => old.id === id)?.version;
   const changed = before && after?.filter(({ id, version }) => version !== versionThen(id));
   return (

@@ -55,7 +55,7 @@ export function MotionsCard({ release: { motions } }: Of) {
   );
 }
 
-export function EmergencyDialog({ release: { id, replaces }, onClose }: Asking) {
+export function EmergencyDialog({ release: { id, digest, replaces }, onClose }: Asking) {
   const t = useMessages(messages);
   const steps = useMessages(stepMessages);
   const [replace, setReplace] = useState(false);
@@ -69,7 +69,7 @@ export function EmergencyDialog({ release: { id, replaces }, onClose }: Asking) 
       action={t.goLiveNow}
       reason="required"
       disabled={!!replaces && !replace}
-      onConfirm={(reason) => write.mutate({ id, reason, replace })}
+      onConfirm={(reason) => write.mutate({ id, digest, reason, replace })}
     >
       {replaces && <Checkbox checked={replace} onValue={setReplace} label={steps.replace(replaces.number)} />}
     </Confirm>

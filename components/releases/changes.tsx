@@ -10,7 +10,7 @@ import { PromptDiff } from '../prompts/prompt-diff';
 import { Badge, Card, Confirm, cn, Menu, MenuItem, Person } from '../ui';
 import { messages } from './messages';
 import { stepMessages } from './step-messages';
-import type { Of, Release } from './types';
+import type { Release } from './types';
 
 type Change = Release['changes'][number];
 
@@ -102,7 +102,7 @@ function ChangeRow({ change, startsOpen }: { change: Change; startsOpen: boolean
   );
 }
 
-export function Changes({ release: { changes, baseline } }: Of) {
+export function Changes({ release: { changes, baseline } }: { release: Pick<Release, 'changes' | 'baseline'> }) {
   const t = useMessages(messages);
   const comparison = baseline && (
     <Link href={hrefTo('/releases', baseline.id)} className="hover:underline">

@@ -18,7 +18,10 @@ export function Controls({ release }: Of) {
   const { ask, dialog } = useDialogs(release);
   const { state, paused, prompt, environment, next } = release;
   const outdated =
-    release.warnings.some(({ code }) => code === 'outdated') && next?.step !== 'fix' && next?.step !== 'revise';
+    release.warnings.some(({ code }) => code === 'outdated') &&
+    release.overtakenBy?.state !== 'review' &&
+    next?.step !== 'fix' &&
+    next?.step !== 'revise';
   return (
     <>
       {release.startedAt && state !== 'canary' && <WriteUpButton release={release.id} />}
@@ -53,7 +56,7 @@ export function Controls({ release }: Of) {
           <MenuItem icon={X} permission="release:run" onSelect={ask('close')}>
             {state === 'canary' ? t.keepLive : t.close}
           </MenuItem>
-          {state === 'review' && (
+          {state === 'review' && !release.overtakenBy && (
             <MenuItem danger icon={Siren} permission="policy:manage" onSelect={ask('emergency')}>
               {emergency}
             </MenuItem>

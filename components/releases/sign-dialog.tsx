@@ -14,10 +14,10 @@ function useStart({ release, onClose }: Asking) {
   const t = useMessages(stepMessages);
   const [replace, setReplace] = useState(false);
   const write = useWrite('POST /releases/{id}/start', { quiet: true, success: t.started, onSuccess: onClose });
-  const { id, plan, replaces } = release;
+  const { id, digest, plan, replaces } = release;
   return {
     write,
-    run: (reason?: string) => write.mutate({ id, replace, reason }),
+    run: (reason?: string) => write.mutate({ id, digest, replace, reason }),
     ready: !replaces || replace,
     effect: plan.steps[0] ? t.goesToCanary(plan.steps[0].percent) : t.goesLive,
     consent: replaces && <Checkbox checked={replace} onValue={setReplace} label={t.replace(replaces.number)} />,

@@ -8,7 +8,7 @@ import { Badge, Card, Person } from '../ui';
 import { messages } from './messages';
 import type { Of } from './types';
 
-export function Signatures({ release: { signatures, policy, admittedBy, state, emergency } }: Of) {
+export function Signatures({ release: { signatures, policy, admittedBy, state, emergency, overtakenBy } }: Of) {
   const t = useMessages(messages);
   const locale = useLocale();
   // Of each person, only the signature that counts, or else their latest.
@@ -17,7 +17,10 @@ export function Signatures({ release: { signatures, policy, admittedBy, state, e
   ];
   const empty = SignerRole.options.flatMap((role) => {
     const length = (policy.signatures[role] ?? 0) - shown.filter(({ valid, as }) => valid && as === role).length;
-    return Array.from({ length: state === 'review' ? length : 0 }, (_, place) => ({ role, key: `${role}${place}` }));
+    return Array.from({ length: state === 'review' && !overtakenBy ? length : 0 }, (_, place) => ({
+      role,
+      key: `${role}${place}`,
+    }));
   });
   return (
     <Card title={t.signatures}>
@@ -41,7 +44,9 @@ export function Signatures({ release: { signatures, policy, admittedBy, state, e
       ))}
       {shown.some(({ valid }) => !valid) && <p className="text-faint text-xs">{t.voidHint}</p>}
       {!shown.length && !empty.length && (
-        <p className="text-muted">{state === 'closed' ? '—' : emergency ? t.unsigned : t.noSignatures}</p>
+        <p className="text-muted">
+          {state === 'closed' || overtakenBy ? '—' : emergency ? t.unsigned : t.noSignatures}
+        </p>
       )}
       {admittedBy && <p className="border-t pt-3 text-muted">{t.admittedBy(admittedBy.name)}</p>}
     </Card>

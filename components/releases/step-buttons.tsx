@@ -37,7 +37,7 @@ export function StepButtons({ release }: Of) {
   const { ask, dialog } = useDialogs(release);
   const sandbox = useWrite(`POST /releases/{id}/sandbox${release.sandbox.cancelled ? '/resume' : ''}`);
   const resume = useWrite('POST /releases/{id}/resume');
-  const { id, next, paused, percent, signAs } = release;
+  const { id, next, paused, percent, signAs, overtakenBy } = release;
   const passOn = (
     <Button
       size="lg"
@@ -50,9 +50,16 @@ export function StepButtons({ release }: Of) {
   const buttons = {
     fix: <Fix release={release} />,
     close: (
-      <Button {...MAIN} permission="release:run" onClick={ask('close')}>
-        {t.close}
-      </Button>
+      <>
+        <Button {...(overtakenBy ? { size: 'lg' } : MAIN)} permission="release:run" onClick={ask('close')}>
+          {t.close}
+        </Button>
+        {overtakenBy && (
+          <LinkButton {...MAIN} href={hrefTo('/releases', overtakenBy.id)}>
+            {t.goTo(overtakenBy.number)}
+          </LinkButton>
+        )}
+      </>
     ),
     sandbox: (
       <Button

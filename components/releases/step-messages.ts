@@ -89,6 +89,7 @@ export const stepMessages = defineMessages({
   },
   resume: { en: 'Resume', zh: '继续灰度' },
   close: { en: 'Close the release', zh: '关闭发布' },
+  goTo: (number: number) => ({ en: `Go to #${number}`, zh: `前往 #${number}` }),
   keepLive: { en: 'End it and keep live', zh: '结束并保留线上版本' },
   closeHint: {
     en: 'What is saved stays saved, and can be released later.',

@@ -166,7 +166,105 @@ test('a vetoed version is held in any bundle, until it is revised or a motion fr
   expect(appeal).toMatchObject({ prompts: ['desk'], needsLegal: true, revises: { id: motion.id } });
   await carry(appeal);
   expect((await ok(post(engineer, rerouted, 'start', { replace: true }))).startedAt).toBeTruthy();
-  expect([await codes(edited), await codes(a)]).toEqual([[], ['committee']]);
+  expect([await codes(edited), await codes(a)]).toEqual([['overtaken'], ['overtaken', 'committee']]);
+});
+
+describe('a decision binds every way in', () => {
+  const choose = (...releases) => ok(business.post('/motions/choice', { releases: releases.map(({ id }) => id) }));
+  const pin = ({ id }, users = ['ann']) => business.put(`/releases/${id}/testers`, { users });
+  let app;
+  beforeAll(async () => {
+    app = await reins.key({ environment: 'production' });
+  });
+  const served = async (model) =>
+    (await app.post('/v1/render', { model, user: 'ann', messages: [{ role: 'user', content: 'hi' }] })).body.bundle;
+
+  test('test accounts lose a vetoed release, and get it back only when an appeal has passed', async () => {
+    const release = await open('tested', '1');
+    const motion = await propose(release);
+    await ok(pin(release));
+    expect(await served('tested')).toBe(release.bundle);
+    await veto(motion);
+    expect([await served('tested'), (await get(release)).testers]).toEqual([undefined, []]);
+    expect((await pin(release)).body.detail).toContain('No safety constraints');
+    const routed = await open('via', '1', { routing_rules: [{ condition: 'true', target: 'tested' }] });
+    expect((await pin(routed)).status).toBe(409);
+
+    // As data from before an upgrade may be.
+    await reins.sql(`UPDATE "Release" SET testers = '{ann}' WHERE id = $1`, [release.id]);
+    const appeal = await propose(release);
+    expect([await served('tested'), (await pin(release)).status]).toEqual([undefined, 409]);
+    await carry(appeal);
+    await ok(pin(release));
+    expect(await served('tested')).toBe(release.bundle);
+  });
+
+  test('a veto ends a canary of that version, and a rollback passes over it', async () => {
+    const first = await live('again');
+    const examples = { corpus: 'again-examples' };
+    await saveCorpus(engineer, examples.corpus, [{ input: 'hi', output: 'Welcome back' }]);
+    const canary = await ok(post(engineer, await open('again', 'x', { examples }), 'start'));
+    await veto(await choose(await open('again', 'y', { examples }), await open('again', 'z', { examples })));
+    expect([canary.state, (await get(canary)).state]).toEqual(['canary', 'rolled_back']);
+
+    await setPolicy({ canary: null });
+    const started = async (content) => ok(post(engineer, await open('again', content), 'start'));
+    const [, lost] = [await started('vetoed later'), await started('loses later')];
+    const last = await started('last');
+    await veto(await choose(await open('again', 'vetoed later'), await open('again', 'other')));
+    const winner = await open('again', 'winner');
+    await carry(await choose(winner, await open('again', 'loses later')), 'for', { proposal: winner.id });
+    await ok(post(engineer, last, 'rollback'));
+    expect(await served('again')).toBe(lost.bundle);
+    await ok(post(engineer, lost, 'rollback'));
+    expect(await served('again')).toBe(first.bundle);
+  });
+
+  test('a closed release leaves the ballot, with the votes for it', async () => {
+    await live('ballot');
+    const [a, b] = [await open('ballot', 'a'), await open('ballot', 'b')];
+    const motion = await choose(a, b);
+    for (const seat of ['architecture', 'product']) await ok(vote(seat, motion, 'for', { proposal: a.id }));
+    await ok(post(engineer, a, 'close'));
+    expect(await read(motion)).toMatchObject({ state: 'open', proposals: [{ id: b.id }], votes: [] });
+    expect((await vote('legal', motion, 'for', { proposal: a.id })).status).toBe(422);
+    expect(await carry(motion, 'for', { proposal: b.id })).toMatchObject({ state: 'passed', chosenId: b.id });
+    expect(await codes(b)).toEqual([]);
+  });
+
+  test('so does a withdrawn one, and a motion with nothing left is withdrawn', async () => {
+    const [a, b] = [await open('emptied', 'a'), await open('emptied', 'b')];
+    const motion = await choose(a, b);
+    await ok(engineer.post(`/versions/${a.bundle}/withdraw`, { reason: 'Wrong price' }));
+    expect((await vote('legal', motion, 'for', { proposal: a.id })).status).toBe(422);
+    await ok(engineer.delete('/prompts/emptied'));
+    expect((await read(motion)).state).toBe('withdrawn');
+  });
+
+  test('a motion and a closed release show the diff that they had, after later releases', async () => {
+    await setPolicy({ canary: null });
+    const first = await live('voted');
+    const [a, b] = [await open('voted', 'a'), await open('voted', 'b')];
+    const motion = await choose(a, b);
+    expect(motion.proposals).toMatchObject([a, b].map(({ changes }) => ({ baseline: { id: first.id }, changes })));
+    await carry(motion, 'for', { proposal: a.id });
+    await ok(post(engineer, a, 'start'));
+    await savePrompt(business, promptOf('voted', 'later'));
+    await ok(post(engineer, await reopen('voted'), 'start'));
+    expect((await read(motion)).proposals).toEqual(motion.proposals);
+    expect(await get(b)).toMatchObject({ baseline: { id: first.id }, changes: b.changes });
+  });
+
+  test.each(['is removed', 'loses the role'])('a seat stays vacant when a holder who %s comes back', async (how) => {
+    const { id, email } = await reins.as('legal');
+    await setSeats({ seats: { ...committee.seats, legal: id } });
+    if (how === 'is removed') {
+      await ok(admin.delete(`/members/${id}`));
+      await ok(admin.post('/members', { email, name: 'Back', roles: ['committee'] }));
+    } else for (const role of ['viewer', 'committee']) await ok(admin.patch(`/members/${id}`, { roles: [role] }));
+    const { holders } = await ok(admin.get('/committee'));
+    expect(holders.map(({ seat }) => seat)).toEqual(['architecture', 'product', 'service']);
+  });
 });
 
 test('a policy changes when its motion passes, and only in the fields named', async () => {
@@ -197,6 +295,7 @@ describe('an emergency release', () => {
     expect(after).toMatchObject({ state: 'live', emergency: reason, motions: [{ kind: 'review', state: 'open' }] });
     await heard('release.emergency').toMatchObject({ reason, waived: ['sandbox', 'signatures'] });
     expect((await ok(admin.get(`/write-up-draft?release=${release.id}`))).symptom).toBe(reason);
+    expect((await read(after.motions[0])).proposals).toMatchObject([{ baseline: { id: before.id } }]);
     expect((await admin.post(`/motions/${after.motions[0].id}/withdraw`)).status).toBe(403);
     await carry(after.motions[0], 'against');
     expect([(await get(release)).state, (await get(before)).state]).toEqual(['rolled_back', 'live']);

@@ -108,14 +108,15 @@ describe('the way to live and back', () => {
     expect(await ok(render('default', 'u1'))).toMatchObject({ bundle: second.bundle, arm: 'live' });
   });
 
-  test('a second canary needs replace, and of racing starts only one runs', async () => {
+  test('of racing starts only the latest release runs, and a second canary needs replace', async () => {
     await started('race', '0');
     const rivals = [await signed('race', '1'), await signed('race', '2'), await signed('race', '3')];
     const replies = await Promise.all(rivals.map((release) => post(engineer, release, 'start')));
-    expect(replies.map(({ status }) => status).sort()).toEqual([200, 409, 409]);
-    const loser = rivals[replies.findIndex(({ body }) => body.code === 'canary_running')];
-    await ok(post(engineer, loser, 'start', { replace: true }));
-    expect((await states(...rivals)).sort()).toEqual(['canary', 'closed', 'review']);
+    expect(replies.map(({ status }) => status)).toEqual([409, 409, 200]);
+    const next = await signed('race', '4');
+    expect((await post(engineer, next, 'start')).body.code).toBe('canary_running');
+    await ok(post(engineer, next, 'start', { replace: true }));
+    expect(await states(...rivals, next)).toEqual(['review', 'review', 'closed', 'canary']);
   });
 
   test('a promotion that races rollbacks leaves exactly one live release', async () => {
@@ -150,6 +151,65 @@ test('a release that a later one has overtaken asks to be closed', async () => {
     next: { step: 'close' },
     warnings: [{ code: 'undoes_newer' }, { code: 'outdated' }],
   });
+});
+
+test('a correction stops the release before it, which points to it and asks nobody to sign', async () => {
+  await started('corrected', '1');
+  const wrong = await propose('corrected', 'wrong');
+  await ok(sign(business, wrong, 'business'));
+  const correction = await propose('corrected', 'right');
+  expect(await ok(engineer.get(`/releases/${wrong.id}`))).toMatchObject({
+    overtakenBy: { id: correction.id },
+    blockers: [{ code: 'overtaken' }],
+    next: { step: 'close' },
+    signAs: [],
+  });
+  expect((await sign(engineer, wrong, 'engineer')).body.code).toBe('overtaken');
+  expect((await post(reins.admin, wrong, 'emergency', { reason: 'now' })).status).toBe(409);
+  await ok(post(business, correction, 'close'));
+  expect(await codes(wrong)).toEqual(['signatures']);
+
+  await ok(post(engineer, await started('corrected', 'right'), 'rollback'));
+  expect(await codes(wrong)).toEqual(['overtaken']);
+  const again = await propose('corrected', 'wrong');
+  expect([again.overtakenBy, again.signatures, await states(wrong)]).toEqual([null, [], ['closed']]);
+});
+
+test('a start that names a digest is refused once the release has changed', async () => {
+  await setPolicy({ signatures: {} });
+  const release = await propose('seen', '1');
+  await setPolicy({ quality: 'warn' });
+  const { digest } = release;
+  expect((await post(engineer, release, 'start', { digest })).body.code).toBe('stale_digest');
+  expect((await post(reins.admin, release, 'emergency', { digest, reason: 'now' })).body.code).toBe('stale_digest');
+  await ok(post(engineer, release, 'start', { digest: (await get(release)).digest }));
+});
+
+test('deleting a prompt or a corpus closes the releases in review that hold it', async () => {
+  const first = await signed('deleted', '1');
+  await ok(business.put(`/releases/${first.id}/testers`, { users: ['me'] }));
+  const routing_rules = [{ condition: 'true', target: 'deleted' }];
+  const router = await propose('router', '1', reins.admin, { routing_rules });
+  await saveCorpus(business, 'dropped', [{ input: 'q', output: 'a' }]);
+  const reader = await propose('reader', '1', reins.admin, { examples: { corpus: 'dropped' } });
+  for (const id of ['router', 'reader']) await savePrompt(business, promptOf(id, '2'));
+  await ok(business.delete('/prompts/deleted'));
+  expect(await states(first, router, reader)).toEqual(['closed', 'closed', 'review']);
+  await ok(business.delete('/corpora/dropped'));
+  expect(await states(reader)).toEqual(['closed']);
+  expect((await post(engineer, first, 'start')).status).toBe(409);
+  expect((await render('deleted', 'me')).status).toBe(404);
+});
+
+test('a release that was rolled back does not stand in for one that cannot be loaded', async () => {
+  await setPolicy({ canary: null });
+  const earlier = await started('stand-in', '1');
+  const harmful = await started('stand-in', '2');
+  expect((await ok(render('stand-in'))).bundle).toBe(harmful.bundle);
+  await reins.sql(`UPDATE "Release" SET bundle = 'missing' WHERE id = $1`, [earlier.id]);
+  await ok(post(engineer, harmful, 'rollback'));
+  expect((await render('stand-in')).status).toBe(503);
+  await reins.sql('UPDATE "Release" SET bundle = $2 WHERE id = $1', [earlier.id, earlier.bundle]);
 });
 
 describe('signatures', () => {
@@ -211,6 +271,9 @@ describe('signatures', () => {
     await ok(sign(business, release, 'business'));
     await ok(sign(leaver, release, 'engineer'));
     await ok(reins.admin.patch(`/members/${leaver.id}`, { roles: ['viewer'] }));
+    expect(await codes(release)).toEqual(['signatures']);
+    await ok(reins.admin.delete(`/members/${leaver.id}`));
+    await ok(reins.admin.post('/members', { email: leaver.email, name: 'Another', roles: ['engineer'] }));
     expect(await codes(release)).toEqual(['signatures']);
   });
 });

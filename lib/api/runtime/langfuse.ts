@@ -46,8 +46,8 @@ const otherEnvironment = (label: string, environment: string) =>
 const noSuchVersion = (prompt: string, version: number, environment: string) =>
   new Problem(404, 'version_not_found', {
     cause: {
-      en: `Revision ${version} of "${prompt}" was never live in ${environment}, or has been rolled back or withdrawn.`,
-      zh: `“${prompt}”的修订 ${version} 从未在 ${environment} 环境上线，或已被回滚、撤回。`,
+      en: `Revision ${version} of "${prompt}" was never live in ${environment}, or has been rolled back, withdrawn or vetoed.`,
+      zh: `“${prompt}”的修订 ${version} 从未在 ${environment} 环境上线，或已被回滚、撤回或否决。`,
     },
   });
 

@@ -4,6 +4,7 @@ import type { Credential, Member, User } from '@/lib/adapters/database/generated
 import { ROLES, type Role } from '@/lib/domain/access/permissions';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { audit } from '../audit/audit';
+import { vacateSeats } from '../committee/vacate';
 import { operation } from '../operation';
 import { listOf, pageOf, paging } from '../paging';
 import { Email, hashPassword, openedBy, Password, PersonName } from './credentials';
@@ -133,6 +134,7 @@ export const changeRoles = operation({
         before: { roles: before.roles },
         after,
       });
+      await vacateSeats(tx, context);
       return view({ ...before, roles });
     }),
 });
@@ -156,6 +158,7 @@ export const removeMember = operation({
       });
       const before = { name: member.user.name, roles: member.roles };
       await audit(tx, context, { action: 'member.removed', subject: `member:${id}`, before });
+      await vacateSeats(tx, context);
       return view(member);
     }),
 });

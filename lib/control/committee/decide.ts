@@ -9,7 +9,8 @@ import { outcomeNow, votesThatCount } from '@/lib/domain/committee/voting';
 import { notify } from '../alerts/notify';
 import { audit } from '../audit/audit';
 import { routine } from '../background';
-import { lockEnvironments } from '../releases/store';
+import { withdrawnIn } from '../releases/contents';
+import { lockEnvironments, type Release, typed as typedRelease } from '../releases/store';
 import { enact } from './enact';
 import { findMotion, readCommittee, subjectOf, typed } from './store';
 
@@ -57,14 +58,38 @@ export async function conclude(tx: Transaction, open: Motion, { state, votes, ch
   });
 }
 
-/** Concludes a motion if its tally is final. */
-export async function settle(tx: Transaction, motion: Motion, holders: Holder[]) {
-  if (motion.state !== 'open') return;
+/** The proposals that can no longer start: closed, or holding something withdrawn. */
+async function goneFrom(db: Transaction, { project, kind, proposals }: Motion) {
+  if (kind === 'review' || !proposals.length) return [];
+  const releases = await db.release.findMany({ where: { id: { in: proposals.map(({ id }) => id) } } });
+  const withdrawn = await withdrawnIn(db, project);
+  return releases.map(typedRelease).filter((release) => release.state === 'closed' || withdrawn(release).length);
+}
+
+/** Takes releases off the ballot. Those who backed them are asked again. */
+async function narrow(tx: Transaction, motion: Motion, gone: Release[]) {
+  const { id, project, number } = motion;
+  const stays = (release: string | null) => !gone.some((one) => one.id === release);
+  const proposals = motion.proposals.filter((proposal) => stays(proposal.id));
+  const prompts = [...new Set(proposals.map(({ prompt }) => prompt))];
+  const data = { proposals, prompts, votes: motion.votes.filter(({ proposal }) => stays(proposal)) };
+  const after = { number, left: gone.map((release) => release.number) };
+  await audit(tx, { project }, { action: 'motion.narrowed', subject: subjectOf(motion), after });
+  return typed(await tx.motion.update({ where: { id }, data }));
+}
+
+/** Brings the ballot up to date, and concludes the motion if its tally is final or nothing is left to vote on. */
+export async function settle(tx: Transaction, found: Motion, holders: Holder[]) {
+  if (found.state !== 'open') return;
+  const gone = await goneFrom(tx, found);
+  if (gone.length && gone.length === found.proposals.length)
+    return conclude(tx, found, { state: 'withdrawn', votes: votesThatCount(found, holders) });
+  const motion = gone.length ? await narrow(tx, found, gone) : found;
   const outcome = outcomeNow(motion, holders, Date.now());
   if (outcome.state !== 'open') await conclude(tx, motion, { ...outcome, votes: votesThatCount(motion, holders) });
 }
 
-/** A deadline or a vacated seat can decide a motion with nobody voting. */
+/** A deadline, a vacated seat or a withdrawn version can decide a motion with nobody voting. */
 export const settleMotions = routine({
   name: 'committee.settle',
   everyMs: 2000,
@@ -73,7 +98,8 @@ export const settleMotions = routine({
     for (const project of new Set(open.map((motion) => motion.project))) {
       const { holders } = await readCommittee(db, project);
       for (const motion of open.filter((one) => one.project === project))
-        if (outcomeNow(motion, holders, Date.now()).state !== 'open') await changeMotion(db, motion, settle);
+        if (outcomeNow(motion, holders, Date.now()).state !== 'open' || (await goneFrom(db, motion)).length)
+          await changeMotion(db, motion, settle);
     }
   },
 });

@@ -3,10 +3,11 @@ import { environmentInChinese } from '@/lib/domain/environment';
 import { requireState } from '@/lib/domain/release/machine';
 import { planOf } from '@/lib/domain/release/plan';
 import { awaitsAdmission, blockersOf, requireNoBlockers, withoutChecks } from '@/lib/domain/release/review';
+import { requireDigest } from '@/lib/domain/release/signing';
 import { notify } from '../alerts/notify';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
-import { ById, Reason } from '../releases/fields';
+import { ById, Reason, SeenDigest } from '../releases/fields';
 import { changeReviewed } from '../releases/review';
 import { prepareStart } from '../releases/start';
 import { subjectOf } from '../releases/store';
@@ -21,15 +22,17 @@ export const releaseInEmergency = operation({
   permission: 'policy:manage',
   input: ById.extend({
     reason: Reason,
+    digest: SeenDigest,
     replace: z.boolean().default(false).describe('Close the canary that is still running'),
   }),
   output: ReleaseView,
-  async handler({ id, reason, replace }, context) {
+  async handler({ id, reason, digest, replace }, context) {
     const { project, actor, locale } = context;
     const begin = await prepareStart(context, id);
     await changeReviewed(context, id, async (tx, release, review) => {
       if (release.state === 'live' && release.emergency) return;
       requireState(release, 'review');
+      requireDigest(review, digest);
       requireNoBlockers(withoutChecks(review), reason, locale);
       const { number, prompt, environment } = release;
       const blockers = blockersOf(review);

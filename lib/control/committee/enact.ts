@@ -5,7 +5,7 @@ import { changePolicy, type Policy } from '@/lib/domain/release/policy';
 import { audit } from '../audit/audit';
 import { findRelease, subjectOf, typed } from '../releases/store';
 import { readLine, transition } from '../releases/transition';
-import { withdrawVersions } from '../releases/withdraw';
+import { stopBarred, withdrawVersions } from '../releases/withdraw';
 
 const because = ({ number }: Motion) => ({
   en: `Decided by the committee, in motion ${number}.`,
@@ -71,8 +71,9 @@ async function undoEmergency(tx: Transaction, motion: Motion) {
 
 /** What a decided motion changes. Its hold on a bundle and its versions needs no writing: the review reads the motion itself. */
 export async function enact(tx: Transaction, motion: Motion) {
-  const { state, kind } = motion;
+  const { project, environment, state, kind } = motion;
   if (state === 'passed')
     await { admission: admit, choice: closeLosers, policy: applyPolicy, review: ratify }[kind](tx, motion);
   else if (kind === 'review') await undoEmergency(tx, motion);
+  await stopBarred(tx, { project, environment }, { explanation: because(motion) });
 }

@@ -27,6 +27,13 @@ export async function motionsOn(db: Transaction, { project, environment, bundle,
   return (await db.motion.findMany({ where, orderBy: { number: 'desc' } })).map(typed);
 }
 
+/** The vote that is deciding whether this release may start. */
+export async function ballotOf(db: Transaction, { project, id }: { project: string; id: string }) {
+  const where = { project, state: 'open', kind: { not: 'review' }, proposals: { array_contains: [{ id }] } };
+  const row = await db.motion.findFirst({ where });
+  return row ? typed(row) : undefined;
+}
+
 export async function readCommittee(db: Transaction, project: string) {
   const { quorum, votingTime, seats } = (await db.committee.findUnique({ where: { project } })) ?? {
     ...DEFAULT_RULES,

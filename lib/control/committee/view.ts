@@ -12,7 +12,13 @@ import type { Locale } from '@/lib/domain/wording';
 import { requireEnvironment } from '../access/authorize';
 import type { Context } from '../operation';
 import { Moment } from '../paging';
-import { findMotion, readCommittee, typed } from './store';
+import { authorsOf, changesOf } from '../releases/contents';
+import { liveWhen } from '../releases/live-then';
+import { findRelease } from '../releases/store';
+import { peopleNamed, viewChanges } from '../releases/view';
+import { ReleaseView } from '../releases/view-schema';
+import { rollbacksBefore } from '../releases/warnings';
+import { findMotion, readCommittee, subjectOf, typed } from './store';
 
 export const HolderView = z.object({ seat: Seat, id: z.string(), name: z.string() });
 
@@ -61,6 +67,9 @@ export const MotionSummary = z.object({
 const Other = MotionSummary.pick({ id: true, number: true, state: true, outcome: true }).nullable();
 
 export const MotionView = MotionSummary.extend({
+  proposals: z
+    .array(Proposal.extend(ReleaseView.pick({ baseline: true, changes: true }).shape))
+    .describe('Each is compared with what was live when the motion opened, whatever has been released since'),
   checklist: z.array(CheckView),
   policy: PolicyChange.nullable(),
   policyDifference: z.array(z.object({ rule: z.string(), before: z.string(), after: z.string() })),
@@ -111,6 +120,20 @@ export async function summarize(context: Context, motion: Motion, holders: Holde
   };
 }
 
+async function viewProposal(db: Transaction, motion: Motion, proposal: Proposal) {
+  const release = await findRelease(db, motion.project, proposal.id);
+  // A review opens once its release is live.
+  const event =
+    motion.kind === 'review'
+      ? { subject: `release:${release.id}`, action: 'release.emergency' }
+      : { subject: subjectOf(motion), action: 'motion.opened' };
+  const baseline = await liveWhen(db, release, event);
+  const changes = await changesOf(db, release, baseline);
+  const person = await peopleNamed(db, [...authorsOf(release, changes, [])]);
+  const rolledBackIn = await rollbacksBefore(db, { ...release, startedAt: motion.openedAt });
+  return { ...proposal, baseline: baseline ?? null, changes: viewChanges(changes, person, rolledBackIn) };
+}
+
 export async function viewMotion(context: Context, id: string): Promise<z.input<typeof MotionView>> {
   const { db, project, actor, locale } = context;
   const motion = await findMotion(db, project, id);
@@ -129,6 +152,7 @@ export async function viewMotion(context: Context, id: string): Promise<z.input<
     : [];
   return {
     ...(await summarize(context, motion, holders)),
+    proposals: await Promise.all(motion.proposals.map((proposal) => viewProposal(db, motion, proposal))),
     checklist: motion.checklist.map((check) => viewCheck(check, locale)),
     policy: policy?.change ?? null,
     policyDifference: difference,

@@ -7,6 +7,8 @@ import { audit } from '../audit/audit';
 import { operation } from '../operation';
 import { listOf, Moment, pageOf, paging } from '../paging';
 import { promptsUsing } from '../prompts/usage';
+import { closeHolding } from '../releases/close';
+import { lockEnvironments } from '../releases/store';
 import { saveRevision } from './revisions';
 import { findCorpus, findRevision } from './rows';
 import { authorNames, SavedView } from './views';
@@ -94,7 +96,8 @@ export const createCorpus = operation({
 
 export const deleteCorpus = operation({
   name: 'corpora.delete',
-  summary: 'Delete a corpus that no prompt uses. Bundles keep the versions that they pin.',
+  summary:
+    'Delete a corpus that no prompt uses, and close the releases in review that hold it. Bundles keep the versions that they pin.',
   route: 'DELETE /corpora/{id}',
   permission: 'corpus:write',
   input: z.object({ id: Name }),
@@ -113,6 +116,7 @@ export const deleteCorpus = operation({
         values: { prompts },
       });
     await db.$transaction(async (tx) => {
+      await lockEnvironments(tx, project);
       await tx.corpus.deleteMany({ where: { project, id } });
       await tx.corpusComment.deleteMany({ where: { project, corpus: id } });
       await audit(tx, context, {
@@ -120,6 +124,7 @@ export const deleteCorpus = operation({
         subject: `corpus:${id}`,
         before: { revision, fingerprint },
       });
+      await closeHolding(tx, context, { kind: 'corpus', id });
     });
     return { id };
   },

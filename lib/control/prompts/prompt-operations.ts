@@ -6,6 +6,8 @@ import { audit } from '../audit/audit';
 import { archivedIds } from '../lineage/archive';
 import { operation } from '../operation';
 import { listOf, pageOf, paging } from '../paging';
+import { closeHolding } from '../releases/close';
+import { lockEnvironments } from '../releases/store';
 import { Mark } from './mark';
 import { holdingWords, lockPrompt, savePrompt } from './save';
 import { promptsUsing } from './usage';
@@ -112,7 +114,8 @@ export const putPrompt = operation({
 
 export const deletePrompt = operation({
   name: 'prompts.delete',
-  summary: 'Delete a prompt that nothing serves or uses. Its revisions stay, and can be restored.',
+  summary:
+    'Delete a prompt that nothing serves or uses, and close its releases in review. Its revisions stay, and can be restored.',
   route: 'DELETE /prompts/{id}',
   permission: 'prompt:write',
   input: z.object({ id: z.string() }),
@@ -120,6 +123,7 @@ export const deletePrompt = operation({
   handler: ({ id }, context) =>
     context.db.$transaction(async (tx) => {
       const { project } = context;
+      await lockEnvironments(tx, project);
       const current = await lockPrompt(tx, project, id);
       if (!current) throw notFound(PROMPT, id);
       const environments = [...new Set((await servingOf(tx, project, [id])).map(({ environment }) => environment))];
@@ -142,6 +146,7 @@ export const deletePrompt = operation({
       await tx.prompt.deleteMany({ where: { project, id } });
       await tx.retirement.deleteMany({ where: { project, prompt: id } });
       await audit(tx, context, { action: 'prompt.deleted', subject: `prompt:${id}`, before: current });
+      await closeHolding(tx, context, { kind: 'prompt', id });
       return current;
     }),
 });

@@ -7,8 +7,9 @@ import { requireEnvironment } from '../access/authorize';
 import { audit } from '../audit/audit';
 import type { Context } from '../operation';
 import { buildBundle } from '../prompts/bundles';
+import { closeIfOvertaken } from './close';
 import { pinsOf } from './contents';
-import { lockEnvironment, type Release, subjectOf } from './store';
+import { lockEnvironment, type Release, subjectOf, typed } from './store';
 import { readTraffic } from './traffic';
 
 type Request = { prompt: string; environment: string; note?: string; plan?: Choice | 'suggested'; from?: Release };
@@ -32,7 +33,7 @@ export async function openRelease(context: Context, { prompt, environment, note,
       where: { ...line, bundle, state: { in: ['review', 'canary', 'live'] } },
       orderBy: { startedAt: { sort: 'desc', nulls: 'last' } },
     });
-    if (existing) return existing.id;
+    if (existing && !(await closeIfOvertaken(tx, context, typed(existing)))) return existing.id;
 
     // Numbers run across environments, so the environment's lock is not enough.
     await announceChange(tx);

@@ -4,15 +4,16 @@ import { Problem } from '@/lib/domain/problem';
 import { requireState } from '@/lib/domain/release/machine';
 import { Choice, maySkipCanary } from '@/lib/domain/release/plan';
 import { SignerRole } from '@/lib/domain/release/policy';
-import { awaitsAdmission, requireNoBlockers, withoutChecks } from '@/lib/domain/release/review';
+import { awaitsAdmission } from '@/lib/domain/release/review';
 import { acceptsSignature } from '@/lib/domain/release/signing';
 import { requireEnvironment } from '../access/authorize';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
+import { barOn } from './bars';
 import { ById, OptionalReason } from './fields';
 import { openRelease } from './open';
 import { changeReviewed } from './review';
-import { findRelease, subjectOf } from './store';
+import { changeRelease, findRelease, subjectOf } from './store';
 import { viewRelease } from './view';
 import { ReleaseView } from './view-schema';
 
@@ -143,11 +144,18 @@ export const pinTesters = operation({
   input: ById.extend({ users: z.array(z.string().trim().min(1).max(256)).max(20) }),
   output: ReleaseView,
   async handler({ id, users }, context) {
-    await changeReviewed(context, id, async (tx, release, review) => {
+    await changeRelease(context, id, async (tx, release) => {
       requireState(release, 'review', 'canary');
       const testers = [...new Set(users)];
-      // Test accounts need no review, but nobody may meet a withdrawn version.
-      if (testers.length) requireNoBlockers({ ...withoutChecks(review), hold: undefined }, undefined, context.locale);
+      const bar = testers.length ? await barOn(tx, release) : undefined;
+      if (bar) {
+        throw new Problem(409, 'blocked', {
+          cause: {
+            en: `Nobody may be served this release, not even a test account. ${bar.en}`,
+            zh: `此发布不能提供给任何人，测试账号也不例外。${bar.zh}`,
+          },
+        });
+      }
       await tx.release.update({ where: { id }, data: { testers } });
       // Counts only: the audit log can never forget a user's id.
       const event = { before: { accounts: release.testers.length }, after: { accounts: testers.length } };

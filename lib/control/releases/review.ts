@@ -4,7 +4,7 @@ import type { Role } from '@/lib/domain/access/permissions';
 import type { Motion } from '@/lib/domain/committee/motion';
 import { rulingOn } from '@/lib/domain/committee/ruling';
 import { fingerprint } from '@/lib/domain/fingerprint';
-import { goesBack, keyOf } from '@/lib/domain/release/changes';
+import { keyOf } from '@/lib/domain/release/changes';
 import { type Plan, planOf } from '@/lib/domain/release/plan';
 import type { Policy } from '@/lib/domain/release/policy';
 import type { Person, Review, Signature } from '@/lib/domain/release/review';
@@ -13,8 +13,10 @@ import type { Context } from '../operation';
 import { type SandboxStatus, sandboxStatus } from '../sandbox/status';
 import type { Services } from '../services';
 import { authorsOf, type Change, changesOf, withdrawnIn } from './contents';
+import { liveWhen } from './live-then';
 import { type Quality, qualityOf } from './quality';
-import { changeRelease, findInState, findReachable, findRelease, lineOf, type Release } from './store';
+import { changeRelease, findInState, findReachable, findRelease, type Release, subjectOf } from './store';
+import { successorOf } from './successor';
 
 export type Reviewed = Review & {
   plan: Plan;
@@ -58,17 +60,27 @@ async function newPrompts(db: Transaction, { project, environment, contents }: R
   return fresh;
 }
 
-async function hasSuccessor(db: Transaction, release: Release) {
-  const where = { ...lineOf(release), number: { gt: release.number }, state: { in: ['review', 'canary', 'live'] } };
-  return !!(await db.release.findFirst({ where, select: { id: true } }));
+/** What a release is compared with. Once it has started or been closed, that no longer moves. */
+async function baselineOf(db: Transaction, release: Release) {
+  const { project, state, terms, baselineId } = release;
+  if (terms) return baselineId ? findRelease(db, project, baselineId) : undefined;
+  if (state === 'review') return findInState(db, release, 'live');
+  return liveWhen(db, release, { subject: subjectOf(release), action: 'release.closed' });
+}
+
+/** Somebody who is removed and invited again starts afresh, without the signatures that the address gave before. */
+async function signaturesOf(db: Transaction, { id, project, state }: Release) {
+  const signatures = (await db.signature.findMany({ where: { releaseId: id }, orderBy: { at: 'asc' } })) as Signature[];
+  if (state !== 'review' || !signatures.length) return signatures;
+  const members = await db.member.findMany({ where: { project }, select: { userId: true, createdAt: true } });
+  return signatures.filter(({ userId, at }) => !members.some((one) => one.userId === userId && one.createdAt > at));
 }
 
 /** Until it starts, a release is judged against what is live and required now. Afterwards, by its terms. */
 async function readReview(db: Transaction, release: Release, quality: Quality): Promise<Reviewed> {
-  const { id, project, environment, bundle, baselineId, terms } = release;
+  const { id, project, environment, bundle, terms } = release;
   const policy = terms?.policy ?? (await policyOf(db, project, environment));
-  const started = baselineId ? await findRelease(db, project, baselineId) : undefined;
-  const baseline = terms ? started : await findInState(db, release, 'live');
+  const baseline = await baselineOf(db, release);
   const plan = terms?.plan ?? planOf(policy, release.choice, !!baseline);
   const changes = await changesOf(db, release, baseline);
   const run = await sandboxStatus(db, id);
@@ -91,15 +103,14 @@ async function readReview(db: Transaction, release: Release, quality: Quality): 
     digest: terms?.digest ?? fingerprint('release', covered),
     members: await membersOf(db, project),
     authors: authorsOf(release, changes, quality.waived, baseline),
-    signatures: (await db.signature.findMany({ where: { releaseId: id }, orderBy: { at: 'asc' } })) as Signature[],
+    signatures: await signaturesOf(db, release),
     sandbox: run.running ? 'running' : run.report ? 'finished' : 'none',
     flagged: run.report?.flagged ?? false,
     changesAsked: run.changesAsked,
     unadmitted: terms || admitted || release.admittedById ? [] : await newPrompts(db, release, baseline),
     withdrawn: (await withdrawnIn(db, project))(release),
     sameAsLive: baseline?.bundle === bundle,
-    overtaken: !terms && (await hasSuccessor(db, release)),
-    undoesNewer: changes.some(goesBack),
+    overtakenBy: release.state === 'review' ? await successorOf(db, release) : undefined,
   };
 }
 

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Database } from '@/lib/adapters/database/client';
-import { withdrawnIn } from './contents';
+import { barOn } from './bars';
 import { findRelease, type Line, typed } from './store';
 
 const known = new LRUCache<string, number, { db: Database; project: string }>({
@@ -16,12 +16,12 @@ const known = new LRUCache<string, number, { db: Database; project: string }>({
 export const revisionOf = (db: Database, project: string, release: string) =>
   known.forceFetch(release, { context: { db, project } });
 
-/** The latest release of that revision that is or was live, unless it has been rolled back or withdrawn. */
+/** The latest release of that revision that is or was live, unless it has been rolled back or barred. */
 export async function releaseOfRevision(db: Database, line: Line, revision: number) {
   const contents = { array_contains: [{ kind: 'prompt', id: line.prompt, revision }] };
   const found = await db.release.findFirst({
     where: { ...line, state: { in: ['live', 'superseded'] }, contents },
     orderBy: { number: 'desc' },
   });
-  return found && !(await withdrawnIn(db, line.project))(typed(found)).length ? found : undefined;
+  return found && !(await barOn(db, typed(found))) ? found : undefined;
 }

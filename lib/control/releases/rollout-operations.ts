@@ -3,7 +3,8 @@ import { Prisma } from '@/lib/adapters/database/client';
 import { type Command, requireState } from '@/lib/domain/release/machine';
 import { audit } from '../audit/audit';
 import { type Context, operation } from '../operation';
-import { ById, OptionalReason, Reason } from './fields';
+import { close } from './close';
+import { ById, OptionalReason, Reason, SeenDigest } from './fields';
 import { start } from './start';
 import { changeRelease, subjectOf } from './store';
 import { transition } from './transition';
@@ -22,7 +23,10 @@ export const startRelease = operation({
   summary: 'Start a release that has no blockers: as a canary, or live where there is none to run',
   route: 'POST /releases/{id}/start',
   permission: 'release:run',
-  input: WithReason.extend({ replace: z.boolean().default(false).describe('Close the canary that is still running') }),
+  input: WithReason.extend({
+    digest: SeenDigest,
+    replace: z.boolean().default(false).describe('Close the canary that is still running'),
+  }),
   output: ReleaseView,
   async handler({ id, ...options }, context) {
     await start(context, id, options);
@@ -87,7 +91,10 @@ export const closeRelease = operation({
   permission: 'release:run',
   input: WithReason,
   output: ReleaseView,
-  handler: (input, context) => run(context, input, { type: 'close' }),
+  async handler({ id, reason }, context) {
+    await changeRelease(context, id, (tx, release) => close(tx, [release], { actor: context.actor, reason }));
+    return viewRelease(context, id);
+  },
 });
 
 export const keepRelease = operation({

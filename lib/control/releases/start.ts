@@ -1,5 +1,6 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import { requireNoBlockers } from '@/lib/domain/release/review';
+import { requireDigest } from '@/lib/domain/release/signing';
 import { watchOf } from '@/lib/domain/release/watch';
 import type { Context } from '../operation';
 import { loadBundle } from '../prompts/bundles';
@@ -41,9 +42,10 @@ export async function prepareStart(context: Context, id: string) {
   };
 }
 
-export async function start(context: Context, id: string, options: Options) {
+export async function start(context: Context, id: string, options: Options & { digest?: string }) {
   const begin = await prepareStart(context, id);
   await changeReviewed(context, id, async (tx, release, review) => {
+    requireDigest(review, options.digest);
     if (release.state === 'review') requireNoBlockers(review, options.reason, context.locale);
     await begin(tx, release, review, options);
   });

@@ -3,10 +3,10 @@ import type { Actor } from '@/lib/domain/access/permissions';
 import { type Command, type Move, movesOf, type Stage } from '@/lib/domain/release/machine';
 import type { Wording } from '@/lib/domain/wording';
 import { audit } from '../audit/audit';
-import { withdrawnIn } from './contents';
+import { barsOn } from './bars';
 import { lineOf, type Release, subjectOf, type Terms, typed } from './store';
 
-type Cause = {
+export type Cause = {
   /** Absent when Reins acts by itself. */
   actor?: Actor;
   reason?: string;
@@ -21,8 +21,8 @@ export async function readLine(tx: Transaction, release: Release, type: Command[
   const rows = await tx.release.findMany({
     where: { ...lineOf(release), OR: [{ id: release.id }, { state: { in: states } }] },
   });
-  const withdrawn = await withdrawnIn(tx, release.project);
-  return rows.map(typed).map((row) => ({ ...row, withdrawn: withdrawn(row).length > 0 }));
+  const bars = await barsOn(tx, rows.map(typed));
+  return rows.map(typed).map((row) => ({ ...row, barred: bars.has(row.id) }));
 }
 
 function columnsOf({ event, before, after }: Move, release: Release, terms: Terms | undefined, now: Date) {

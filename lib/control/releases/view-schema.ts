@@ -51,6 +51,9 @@ export const ReleaseView = ReleaseSummary.extend({
   warnings: z.array(Notice),
   baseline: Other.nullable().describe('The live release that this one is compared with'),
   replaces: Other.nullable().describe('The running canary that starting this release would close'),
+  overtakenBy: Other.extend({ state: z.enum(STATES) })
+    .nullable()
+    .describe('The later release that takes the place of this one in review'),
   returnsTo: Other.nullable().describe('The release that would serve after a rollback'),
   changes: z.array(
     z.object({

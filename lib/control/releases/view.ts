@@ -7,6 +7,7 @@ import { nextAfterAlarm, nextInCanary, nextInReview, STEP_NAMES } from '@/lib/do
 import { blockersOf, usefulRoles, validSignatures } from '@/lib/domain/release/review';
 import type { Wording } from '@/lib/domain/wording';
 import type { Context } from '../operation';
+import { barOn } from './bars';
 import { pinsBehind } from './behind';
 import type { Change } from './contents';
 import { type Reviewed, reviewOf } from './review';
@@ -54,6 +55,19 @@ function editsByAuthor({ edits }: Change) {
   return [...authors];
 }
 
+export const viewChanges = (
+  changes: Change[],
+  person: Awaited<ReturnType<typeof peopleNamed>>,
+  rolledBackIn: (change: Change) => number | undefined,
+) =>
+  changes.map((change) => ({
+    ...change,
+    from: change.from ?? null,
+    to: change.to ?? null,
+    authors: editsByAuthor(change).map(([author, edits]) => ({ ...person(author), ...edits })),
+    rolledBackBefore: !!rolledBackIn(change),
+  }));
+
 async function returnsTo(db: Transaction, release: Release, { baseline }: Reviewed) {
   if (release.state === 'canary') return baseline;
   if (release.state !== 'live') return;
@@ -70,6 +84,7 @@ export async function viewRelease(context: Context, id: string): Promise<z.input
   const person = await peopleNamed(db, [openedById, admittedById ?? openedById, ...review.authors, ...signers]);
   const rolledBackIn = await rollbacksBefore(db, release);
   const outdated = inReview && (await pinsBehind(db, project, [release]))(release).length > 0;
+  const bar = release.state === 'live' ? await barOn(db, release) : undefined;
   const valid = release.terms
     ? review.signatures.filter(({ digest }) => digest === review.digest)
     : validSignatures(review);
@@ -81,17 +96,12 @@ export async function viewRelease(context: Context, id: string): Promise<z.input
     watchedUntil: release.liveAt && release.nextLookAt && new Date(+release.liveAt + AFTERCARE_MS),
     digest: review.digest,
     blockers: inReview ? blockersOf(review).map(said) : [],
-    warnings: warningsOf(release, review, { rolledBackIn, outdated }).map(said),
+    warnings: warningsOf(release, review, { rolledBackIn, outdated, bar }).map(said),
     baseline: review.baseline ?? null,
     replaces: (inReview && (await findInState(db, release, 'canary'))) || null,
+    overtakenBy: review.overtakenBy ?? null,
     returnsTo: (await returnsTo(db, release, review)) ?? null,
-    changes: review.changes.map((change) => ({
-      ...change,
-      from: change.from ?? null,
-      to: change.to ?? null,
-      authors: editsByAuthor(change).map(([author, edits]) => ({ ...person(author), ...edits })),
-      rolledBackBefore: !!rolledBackIn(change),
-    })),
+    changes: viewChanges(review.changes, person, rolledBackIn),
     authors: [...review.authors].map(person),
     signatures: review.signatures.map((signature) => ({
       ...signature,

@@ -19,10 +19,10 @@ export async function rollbacksBefore(db: Transaction, { id, project, startedAt 
     [to, ...edits].map((version) => numbers.get(version?.fingerprint ?? '')).find(Boolean);
 }
 
-type Facts = { rolledBackIn: (change: Change) => number | undefined; outdated: boolean };
+type Facts = { rolledBackIn: (change: Change) => number | undefined; outdated: boolean; bar?: Wording };
 
 /** What a signer should know, though it blocks nothing. */
-export function warningsOf(release: Release, review: Reviewed, { rolledBackIn, outdated }: Facts) {
+export function warningsOf(release: Release, review: Reviewed, { rolledBackIn, outdated, bar }: Facts) {
   const warnings: { code: string; message: Wording }[] = [];
   const warn = (code: string, en: string, zh: string) => warnings.push({ code, message: { en, zh } });
   const inReview = release.state === 'review';
@@ -70,6 +70,8 @@ export function warningsOf(release: Release, review: Reviewed, { rolledBackIn, o
       'It holds a withdrawn version. Roll it back, or release a correction.',
       '其中含有已撤回的版本。请回滚，或发布修正后的内容。',
     );
+  } else if (bar) {
+    warn('vetoed', `${bar.en} Roll it back, or release a correction.`, `${bar.zh} 请回滚，或发布修正后的内容。`);
   }
   return warnings;
 }

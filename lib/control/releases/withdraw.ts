@@ -1,14 +1,25 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Actor } from '@/lib/domain/access/permissions';
 import { audit } from '../audit/audit';
-import { withdrawnIn } from './contents';
+import { barsOn } from './bars';
 import { lockEnvironments, typed } from './store';
-import { transition } from './transition';
+import { type Cause, transition } from './transition';
 
 /**
- * Bars versions from every later release and rollback. A canary that holds one is rolled back, and test accounts lose
- * it. What is live keeps serving, flagged, until a person replaces it. Call it before any other audit in `tx`.
+ * Rolls back the canaries that are barred, and unpins test accounts. What is live keeps serving, flagged, until a person
+ * replaces it. The caller holds the locks of these environments.
  */
+export async function stopBarred(tx: Transaction, place: { project: string; environment?: string }, cause: Cause) {
+  const OR = [{ state: 'canary' }, { state: 'review', testers: { isEmpty: false } }];
+  const reached = (await tx.release.findMany({ where: { ...place, OR } })).map(typed);
+  const bars = await barsOn(tx, reached);
+  for (const release of reached.filter(({ id }) => bars.has(id))) {
+    if (release.state === 'canary') await transition(tx, release, { type: 'rollback' }, cause);
+    else await tx.release.update({ where: { id: release.id }, data: { testers: [] } });
+  }
+}
+
+/** Bars versions from every later release and rollback. Call it before any other audit in `tx`. */
 export async function withdrawVersions(
   tx: Transaction,
   by: { project: string; actor?: Actor },
@@ -20,11 +31,5 @@ export async function withdrawVersions(
   const data = fingerprints.map((fingerprint) => ({ project, fingerprint, reason, userId: actor?.userId }));
   for (const { fingerprint } of await tx.withdrawal.createManyAndReturn({ data, skipDuplicates: true }))
     await audit(tx, by, { action: 'version.withdrawn', subject: `version:${fingerprint}`, reason });
-
-  const withdrawn = await withdrawnIn(tx, project);
-  const open = await tx.release.findMany({ where: { project, state: { in: ['review', 'canary'] } } });
-  for (const release of open.map(typed).filter((candidate) => withdrawn(candidate).length)) {
-    if (release.state === 'canary') await transition(tx, release, { type: 'rollback' }, { actor, reason });
-    else await tx.release.update({ where: { id: release.id }, data: { testers: [] } });
-  }
+  await stopBarred(tx, { project }, { actor, reason });
 }

@@ -3,7 +3,7 @@ import { Problem } from '@/lib/domain/problem';
 import { assign, fingerprintsIn, type Serving } from '@/lib/domain/release/assignment';
 import type { Bundles, Place, Served } from '@/lib/runtime/ports/bundles';
 import { noSuchPrompt } from '@/lib/runtime/problems';
-import { readServing } from '../releases/serving';
+import { readServing, unfitToStandIn } from '../releases/serving';
 import type { Core } from '../services';
 import { reportReplica, type ServingReport } from './replicas';
 import { SAVED_SERVING, saveServing } from './saved';
@@ -92,11 +92,12 @@ export async function createCatalog(core: Core): Promise<Bundles & { hasLoaded()
     };
   }
 
-  function serve(servings: Serving[], standby: Wanted[]) {
+  function serve(servings: Serving[], standby: Wanted[], unfit = new Set<string>()) {
     const next: typeof places = new Map();
     for (const serving of servings) {
       const prompts = next.get(placeKey(serving)) ?? new Map<string, Entry>();
-      prompts.set(serving.prompt, { serving, standIn: serving.live && find(serving, serving.prompt)?.standIn });
+      const last = serving.live && find(serving, serving.prompt)?.standIn;
+      prompts.set(serving.prompt, { serving, standIn: last && !unfit.has(last.release) ? last : undefined });
       next.set(placeKey(serving), prompts);
     }
     // Loads are not awaited, so that one large bundle never delays another prompt's rollback.
@@ -108,8 +109,13 @@ export async function createCatalog(core: Core): Promise<Bundles & { hasLoaded()
   await core.changes.follow(
     async () => {
       const [servings, standby] = await Promise.all([readServing(core.db), core.db.pool.query<Wanted>(STANDBY)]);
+      const live = new Set(servings.map((serving) => serving.live?.release));
+      const replaced = entries()
+        .flatMap(({ serving, standIn }) => [serving.live, standIn])
+        .flatMap((served) => (served && !live.has(served.release) ? served.release : []));
+      const unfit = await unfitToStandIn(core.db, replaced);
       isUnsaved = true;
-      serve(servings, standby.rows);
+      serve(servings, standby.rows, unfit);
     },
     async () => serve(await core.snapshot.read(SAVED_SERVING), []),
   );

@@ -61,10 +61,13 @@ export function titleOf({ kind, prompts, proposals, policy }: Motion): Wording {
   const [en, zh] = [prompts.join(', '), prompts.join('、')];
   return {
     admission: { en: `Admit ${en}`, zh: `准入 ${zh}` },
-    choice: {
-      en: `Choose between ${new Intl.ListFormat('en').format(numbers)} for ${en}`,
-      zh: `为 ${zh} 在 ${numbers.join('、')} 中选择方案`,
-    },
+    choice:
+      numbers.length === 1
+        ? { en: `Decide on ${numbers[0]} for ${en}`, zh: `决定 ${zh} 是否采用 ${numbers[0]}` }
+        : {
+            en: `Choose between ${new Intl.ListFormat('en').format(numbers)} for ${en}`,
+            zh: `为 ${zh} 在 ${numbers.join('、')} 中选择方案`,
+          },
     policy: {
       en: `Change the policy: ${rules('en').join(', ').toLowerCase() || '—'}`,
       zh: `修改规则：${rules('zh').join('、') || '—'}`,

@@ -87,6 +87,20 @@ export function rulingOn({ bundle, contents }: Omit<Candidate, 'prompt'>, live: 
   };
 }
 
+/**
+ * The decision that keeps a bundle from everybody. A vote under way is none, and an appeal lifts none until it passes.
+ * What has earned its start is stopped only by a veto, or losing a choice could take away the way back from a bad release.
+ */
+export function refusalOf(release: Omit<Candidate, 'prompt'> & { state: string }, live: Pin[], motions: Motion[]) {
+  const decided = motions.flatMap((motion) => {
+    const { state, proposals, chosenId } = motion;
+    if (state === 'open') return [];
+    if (release.state === 'review' || state === 'vetoed') return motion;
+    return state === 'passed' ? { ...motion, proposals: proposals.filter(({ id }) => id === (chosenId ?? id)) } : [];
+  });
+  return rulingOn(release, live, decided).hold?.message;
+}
+
 type Matter = Pick<Motion, 'prompts' | 'policy' | 'proposals'>;
 
 export const versionsIn = ({ proposals }: Pick<Motion, 'proposals'>) =>

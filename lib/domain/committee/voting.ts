@@ -49,7 +49,7 @@ export function withVote(motion: Motion, holders: Holder[], cast: Omit<CastVote,
   const chooses = motion.kind === 'choice' && cast.vote === 'for';
   if (chooses && !motion.proposals.some(({ id }) => id === cast.proposal)) {
     throw new Problem(422, 'proposal_required', {
-      cause: { en: 'This motion chooses between releases.', zh: '此议案是在几个发布之间做选择。' },
+      cause: { en: 'The vote names no release that is on the ballot.', zh: '这一票没有指明仍在候选之列的发布。' },
       fix: { en: 'Give the id of one of them as "proposal".', zh: '请用 "proposal" 指明其中一个发布的 id。' },
       values: { proposals: motion.proposals.map(({ id }) => id) },
     });

@@ -33,15 +33,15 @@ test('no order of commands breaks the rules of a line', () => {
       percent: 0,
       paused: false,
       baselineId: null,
-      withdrawn: false,
+      barred: false,
     }));
     for (const { index, command, withdraw } of steps) {
-      if (withdraw === 0 && line[index].state === 'superseded') line[index].withdrawn = true;
+      if (withdraw === 0 && line[index].state === 'superseded') line[index].barred = true;
       const next = apply(line, index, command);
       const [live, canary] = ['live', 'canary'].map((state) => next.filter((stage) => stage.state === state));
       expect(live.length).toBeLessThan(2);
       expect(canary.map(({ baselineId }) => baselineId)).toEqual(canary.length ? [live[0].id] : []);
-      expect(live.some(({ withdrawn }) => withdrawn)).toBe(false);
+      expect(live.some(({ barred }) => barred)).toBe(false);
       for (const [place, { state }] of line.entries()) {
         if (state === 'closed' || state === 'rolled_back') expect(next[place].state).toBe(state);
         // Only its own start, which checks the blockers, lets a release out of review to customers.

@@ -9,7 +9,8 @@ export type Stage = {
   percent: number;
   paused: boolean;
   baselineId: string | null;
-  withdrawn: boolean;
+  /** It holds something withdrawn or vetoed. */
+  barred: boolean;
 };
 
 export type Command =
@@ -57,17 +58,17 @@ const canaryRunning = ({ id, number }: Stage) =>
 const nowhereToReturn = () =>
   new Problem(409, 'withdrawn', {
     cause: {
-      en: 'Every earlier release holds a withdrawn version, so there is none to roll back to.',
-      zh: '之前的发布都含有已撤回的版本，没有可以回滚到的发布。',
+      en: 'Every earlier release holds a withdrawn or vetoed version, so there is none to roll back to.',
+      zh: '之前的发布都含有已撤回或被否决的版本，没有可以回滚到的发布。',
     },
     fix: { en: 'Save a correction and release that.', zh: '请保存修正后的内容并重新发布。' },
   });
 
-/** The nearest earlier release that holds nothing withdrawn. */
+/** The nearest earlier release that is not barred. */
 export function fallbackOf<Found extends Stage>(line: Found[], release: Pick<Stage, 'baselineId'>) {
   const byId = new Map(line.map((stage) => [stage.id, stage]));
   let earlier = byId.get(release.baselineId ?? '');
-  while (earlier?.withdrawn) earlier = byId.get(earlier.baselineId ?? '');
+  while (earlier?.barred) earlier = byId.get(earlier.baselineId ?? '');
   return earlier;
 }
 

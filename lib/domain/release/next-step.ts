@@ -32,8 +32,7 @@ export function nextInReview(review: Review, blockers: Blocker[]): NextStep {
   const broken = has('withdrawn') || has('quality') || has('changes');
   const refused = review.hold && !review.hold.voting;
   if (review.hold?.voting) return { step: 'vote', who: [] };
-  if (has('unchanged') || (review.overtaken && (broken || refused || review.undoesNewer)))
-    return { step: 'close', who: owners };
+  if (has('unchanged') || has('overtaken')) return { step: 'close', who: owners };
   if (broken) return { step: 'fix', who: owners };
   if (refused) return { step: 'revise', who: owners };
   if (review.sandbox === 'running') return { step: 'wait', who: [] };

@@ -3,6 +3,7 @@ import type { Ruling } from '../committee/ruling';
 import { Problem } from '../problem';
 import type { Locale, Wording } from '../wording';
 import { DEFAULT_POLICIES, type Policy, SignerRole, signaturesNeeded } from './policy';
+import type { State } from './state';
 
 export type Person = { id: string; name: string; roles: Role[] };
 export type Signature = { userId: string; role: SignerRole; digest: string; reason: string | null; at: Date };
@@ -30,13 +31,21 @@ export type Review = {
   /** The names of withdrawn versions in the bundle. */
   withdrawn: string[];
   sameAsLive: boolean;
-  /** A release opened later is live or on its way. */
-  overtaken: boolean;
-  undoesNewer: boolean;
+  /** The latest release of this prompt that was opened later, and is in review or has started. */
+  overtakenBy?: { id: string; number: number; bundle: string; state: State };
 };
 
 export type Blocker = {
-  code: 'withdrawn' | 'unchanged' | 'quality' | 'changes' | 'sandbox' | 'regression' | 'committee' | 'signatures';
+  code:
+    | 'withdrawn'
+    | 'unchanged'
+    | 'overtaken'
+    | 'quality'
+    | 'changes'
+    | 'sandbox'
+    | 'regression'
+    | 'committee'
+    | 'signatures';
   message: Wording;
 };
 
@@ -68,7 +77,7 @@ function missingSignatures(review: Review) {
 
 /** The roles in which this person's signature would bring the release closer to its start. */
 export function usefulRoles(review: Review, person: Person): SignerRole[] {
-  if (validSignatures(review).some(({ userId }) => userId === person.id)) return [];
+  if (review.overtakenBy || validSignatures(review).some(({ userId }) => userId === person.id)) return [];
   const { roles, independent } = missingSignatures(review);
   // The last place is kept for someone independent, or the team would have to find one more signer.
   if (independent && roles.length <= 1 && review.authors.has(person.id)) return [];
@@ -126,6 +135,28 @@ function committeeMessage(review: Review): Wording | undefined {
     : { en: `A committee member must admit what is new here: ${en}.`, zh: `新提示词需要一位治理委员准入：${zh}。` };
 }
 
+export const withdrawnMessage = (names: string[]): Wording | undefined =>
+  names.length
+    ? {
+        en: `It holds a withdrawn version of ${listed(names, 'en')}. Save a correction and open a new release.`,
+        zh: `其中${listed(names, 'zh')}的版本已被撤回。请保存修正后的内容并重新发起发布。`,
+      }
+    : undefined;
+
+export function overtakenMessage({ overtakenBy }: Review): Wording | undefined {
+  if (!overtakenBy) return;
+  const { number, state } = overtakenBy;
+  return state === 'review'
+    ? {
+        en: `Release #${number} was opened later and takes its place. To go on with this one instead, close #${number}.`,
+        zh: `之后发起的 #${number} 已取代此发布。如仍要继续此发布，请先关闭 #${number}。`,
+      }
+    : {
+        en: `Release #${number} was opened later and has taken its place.`,
+        zh: `之后发起的 #${number} 已取代此发布。`,
+      };
+}
+
 /** Leaves only the blockers that no policy can lift. */
 export const withoutChecks = (review: Review): Review => ({
   ...review,
@@ -139,11 +170,9 @@ export function blockersOf(review: Review): Blocker[] {
   const named = qualityErrors.slice(0, FINDINGS_NAMED);
   const required = policy.sandbox === 'required';
   const messages: Record<Blocker['code'], Wording | false | undefined> = {
-    withdrawn: withdrawn.length > 0 && {
-      en: `It holds a withdrawn version of ${listed(withdrawn, 'en')}. Save a correction and open a new release.`,
-      zh: `其中${listed(withdrawn, 'zh')}的版本已被撤回。请保存修正后的内容并重新发起发布。`,
-    },
+    withdrawn: withdrawnMessage(withdrawn),
     unchanged: review.sameAsLive && { en: 'Exactly this is live already.', zh: '线上已经是完全相同的内容。' },
+    overtaken: overtakenMessage(review),
     quality: policy.quality === 'block' &&
       qualityErrors.length > 0 && {
         en: `The quality gate found ${qualityErrors.length} problem${qualityErrors.length > 1 ? 's' : ''}: ${named.map(({ en }) => en).join(' ')}`,
@@ -169,7 +198,7 @@ export function blockersOf(review: Review): Blocker[] {
         zh: '沙盒测试发现效果变差。如仍要发布，请填写理由。',
       },
     committee: committeeMessage(review),
-    signatures: signaturesMessage(review),
+    signatures: !review.overtakenBy && signaturesMessage(review),
   };
   return Object.entries(messages).flatMap(([code, message]) => (message ? [{ code, message } as Blocker] : []));
 }

@@ -1,6 +1,15 @@
 import { ROLE_NAMES } from '../access/permissions';
 import { Problem } from '../problem';
-import { holders, type Review, type Signature, validSignatures } from './review';
+import { holders, overtakenMessage, type Review, type Signature, validSignatures } from './review';
+
+/** Throws unless the release is as the caller read it. A caller that names no digest takes it as it is. */
+export function requireDigest(review: Review, digest: string | undefined) {
+  if (digest === undefined || digest === review.digest) return;
+  throw new Problem(409, 'stale_digest', {
+    cause: { en: 'The release has changed since you read it.', zh: '在你查看之后，此发布已有变化。' },
+    fix: { en: 'Read it again, then decide.', zh: '请重新查看后再决定。' },
+  });
+}
 
 /** Throws unless this signature may be added. False when it is there already. */
 export function acceptsSignature(review: Review, { userId, role, digest, reason }: Omit<Signature, 'at'>): boolean {
@@ -17,12 +26,9 @@ export function acceptsSignature(review: Review, { userId, role, digest, reason 
       values: { roles: [role] },
     });
   }
-  if (digest !== review.digest) {
-    throw new Problem(409, 'stale_digest', {
-      cause: { en: 'The release has changed since you read it.', zh: '在你查看之后，此发布已有变化。' },
-      fix: { en: 'Read it again, then sign.', zh: '请重新查看后再签字。' },
-    });
-  }
+  const cause = overtakenMessage(review);
+  if (cause) throw new Problem(409, 'overtaken', { cause, values: { release: review.overtakenBy?.id } });
+  requireDigest(review, digest);
   const earlier = validSignatures(review).find((signature) => signature.userId === userId);
   if (earlier && earlier.role !== role) {
     throw new Problem(409, 'already_signed', {

@@ -109,6 +109,7 @@ export const release: Command<Options> = {
     if (release.state === 'review' && !blockersOf(release, options).length)
       release = await server.call('POST /releases/{id}/start', {
         id,
+        digest: release.digest,
         reason: options.reason,
         replace: options.replace,
       });

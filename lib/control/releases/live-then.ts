@@ -1,0 +1,22 @@
+import type { Transaction } from '@/lib/adapters/database/client';
+import { type Line, lineOf, type Release, subjectOf, typed } from './store';
+
+/** What was live when something happened. The audit log knows, and its order is that of the commits. */
+export async function liveWhen(db: Transaction, line: Line, event: { subject: string; action: string }) {
+  const { project } = line;
+  const then = await db.auditEvent.findFirst({ where: { project, ...event }, select: { sequence: true } });
+  const served = await db.release.findMany({ where: { ...lineOf(line), liveAt: { not: null } }, select: { id: true } });
+  const isLive = { path: ['state'], equals: 'live' };
+  const last = await db.auditEvent.findFirst({
+    where: {
+      project,
+      subject: { in: served.map(subjectOf) },
+      sequence: { lt: then?.sequence },
+      OR: [{ before: isLive }, { after: isLive }],
+    },
+    orderBy: { sequence: 'desc' },
+  });
+  const stayed = (last?.after as Pick<Release, 'state'> | undefined)?.state === 'live';
+  const where = stayed && served.find((release) => subjectOf(release) === last?.subject);
+  return where ? typed(await db.release.findUniqueOrThrow({ where })) : undefined;
+}
