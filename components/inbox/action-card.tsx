@@ -7,6 +7,7 @@ import { Button, Card, Confirm, toast } from '../ui';
 import { ActionDetails } from './action-details';
 import { messages, stateNames } from './messages';
 import { type Action, Origin, Question, StateBadge } from './parts';
+import { useSeen } from './steady';
 
 type Decision = Input<'POST /actions/{id}/decision'>['decision'];
 
@@ -14,6 +15,7 @@ function Decisions({ action: { id, title, state, tries } }: { action: Action }) 
   const t = useMessages(messages);
   const states = useMessages(stateNames);
   const [asking, setAsking] = useState(false);
+  const seen = useSeen(`${state} ${tries}`);
   const decide = useWrite('POST /actions/{id}/decision', {
     onSuccess: (after) =>
       toast[after.state === 'failed' || after.state === 'unknown' ? 'error' : 'success'](
@@ -24,7 +26,7 @@ function Decisions({ action: { id, title, state, tries } }: { action: Action }) 
   const button = (decision: Decision, label: string, props?: ComponentProps<typeof Button>) => (
     <Button
       permission="action:confirm"
-      disabled={decide.isPending}
+      disabled={decide.isPending || !seen}
       loading={decide.isPending && decide.variables.decision === decision}
       onClick={() => send(decision)}
       {...props}

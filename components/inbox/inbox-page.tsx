@@ -9,6 +9,7 @@ import { History } from './history';
 import { messages } from './messages';
 import { POLL_MS, Queue } from './parts';
 import { ReplyCard } from './reply-card';
+import { useSeen } from './steady';
 
 const WAITING = { waiting: 'true', limit: 20 };
 
@@ -17,13 +18,14 @@ function Alerts() {
   const locale = useLocale();
   const alerts = useRead('GET /inbox/alerts', { limit: 5 }, { everyMs: POLL_MS });
   const acknowledge = useWrite('POST /inbox/alerts/{id}/acknowledge');
+  const seen = useSeen(String(alerts.data?.items.map(({ id }) => id)));
   return alerts.data?.items.map(({ id, kind, name, count, environment, createdAt }) => (
     <Callout
       key={id}
       tone="warn"
       title={t[kind](name, count)}
       action={
-        <Button size="sm" permission="action:confirm" onClick={() => acknowledge.mutate({ id })}>
+        <Button size="sm" permission="action:confirm" disabled={!seen} onClick={() => acknowledge.mutate({ id })}>
           {t.acknowledge}
         </Button>
       }
@@ -45,7 +47,7 @@ function WaitingActions() {
         </EmptyState>
       }
     >
-      {(action) => <ActionCard key={action.id} action={action} />}
+      {(action) => <ActionCard action={action} />}
     </Queue>
   );
 }
@@ -65,7 +67,7 @@ function WaitingReplies() {
           </EmptyState>
         }
       >
-        {(held) => <ReplyCard key={held.id} held={held} deliverable={deliverable || held.viaChannel} />}
+        {(held) => <ReplyCard held={held} deliverable={deliverable || held.viaChannel} />}
       </Queue>
     </div>
   );

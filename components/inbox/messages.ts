@@ -17,6 +17,7 @@ export const messages = defineMessages({
     en: 'When a prompt asks for review, replies that break its rules wait here instead of reaching the customer.',
     zh: '提示词设置了人工审核后，不符合要求的回复不会发给客户，而是留在这里。',
   },
+  dealtWith: { en: 'No longer waiting. See History.', zh: '已不再等待处理，可在历史记录中查看。' },
   noHistory: { en: 'Nothing has happened yet', zh: '还没有记录' },
 
   action: { en: 'Action', zh: '动作' },

@@ -6,6 +6,7 @@ import { hrefTo, type Item } from '../api';
 import { environmentName, useLocale, useMessages } from '../i18n';
 import { Badge, Bubble, Button, ProblemNote, RelativeTime, Skeleton, type Tone } from '../ui';
 import { messages, stateNames } from './messages';
+import { useSteadyRows } from './steady';
 
 export type Action = Item<'GET /actions'>;
 export type Reply = Item<'GET /inbox/replies'>;
@@ -68,8 +69,8 @@ type Source<Row> = {
   fetchNextPage(): unknown;
 };
 
-/** Things to decide, one card each. */
-export function Queue<Row>({
+/** Things to decide, one card each. No card slides into the place of another, where the pointer may still be. */
+export function Queue<Row extends { id: string }>({
   list,
   empty,
   children,
@@ -79,12 +80,23 @@ export function Queue<Row>({
   children(row: Row): ReactNode;
 }) {
   const t = useMessages(messages);
+  const rows = useSteadyRows(list.items);
+  const waiting = new Set(list.items?.map(({ id }) => id));
   if (!list.items)
     return list.error ? <ProblemNote error={list.error} onRetry={list.refetch} /> : <Skeleton lines={5} />;
   if (!list.items.length) return <div className="rounded-lg border">{empty}</div>;
   return (
     <div className="flex flex-col gap-4">
-      {list.items.map((row) => children(row))}
+      {rows.map((row) => (
+        <div key={row.id} className="relative">
+          <div className={waiting.has(row.id) ? undefined : 'invisible'}>{children(row)}</div>
+          {!waiting.has(row.id) && (
+            <p className="absolute inset-0 grid place-items-center rounded-lg border border-dashed p-4 text-muted">
+              {t.dealtWith}
+            </p>
+          )}
+        </div>
+      ))}
       {list.hasNextPage && (
         <Button variant="ghost" loading={list.isFetchingNextPage} onClick={() => list.fetchNextPage()}>
           {t.loadMore}

@@ -6,6 +6,7 @@ import { useMessages } from '../i18n';
 import { Button, Card, CopyButton, Field, Textarea, toast } from '../ui';
 import { messages, stateNames } from './messages';
 import { Origin, Question, type Reply } from './parts';
+import { useSeen } from './steady';
 
 export function ReplyCard({ held, deliverable }: { held: Reply; deliverable: boolean }) {
   const t = useMessages(messages);
@@ -16,6 +17,7 @@ export function ReplyCard({ held, deliverable }: { held: Reply; deliverable: boo
   });
   const busy = decide.isPending && decide.variables.decision;
   const { id } = held;
+  const seen = useSeen(id);
   return (
     <Card flush>
       <div className="flex flex-col gap-3 p-4">
@@ -30,7 +32,7 @@ export function ReplyCard({ held, deliverable }: { held: Reply; deliverable: boo
           {!deliverable && <CopyButton text={reply} />}
           <Button
             permission="action:confirm"
-            disabled={Boolean(busy)}
+            disabled={Boolean(busy) || !seen}
             loading={busy === 'discard'}
             onClick={() => decide.mutate({ id, decision: 'discard' })}
           >
@@ -39,7 +41,7 @@ export function ReplyCard({ held, deliverable }: { held: Reply; deliverable: boo
           <Button
             variant="primary"
             permission="action:confirm"
-            disabled={Boolean(busy) || !reply.trim()}
+            disabled={Boolean(busy) || !seen || !reply.trim()}
             loading={busy === 'send'}
             onClick={() => decide.mutate({ id, decision: 'send', reply })}
           >

@@ -87,4 +87,42 @@ describe.skipIf(!CHROMIUM)('the committee in the panel', () => {
     expect(minutes).toContain(`[refunds](${reins.url}/prompts/refunds?project=default)`);
     expect(browser.errors).toEqual([]);
   });
+
+  test.each([
+    ['en-US', 'Go to', 'Decide on'],
+    ['zh-CN', '前往', '是否采用'],
+  ])(
+    'in %s, a release points to its correction, and a motion keeps its ballot and its diff',
+    async (locale, goTo, one) => {
+      async function open(content) {
+        const messages = [{ role: 'system', content }];
+        await savePrompt(engineer, { id: locale, model: { use: 'practice/nearest' }, messages });
+        return ok(engineer.post('/releases', { prompt: locale, environment: 'production' }));
+      }
+      const start = ({ id }) => ok(engineer.post(`/releases/${id}/start`));
+      await ok(reins.admin.patch('/environments/production', { policy: { committee: 'never', canary: null } }));
+      const first = await start(await open('Original'));
+      const [wrong, right] = [await open('Mistaken'), await open('Corrected')];
+      const page = await browser.page(engineer, { locale });
+      await page.goto(`/releases/${wrong.id}`);
+      await see(page, 'Mistaken'); // SHOT
+      await page.screenshot({ path: `/tmp/dec-release-${locale}.png` }); // SHOT
+      await page.setViewportSize({ width: 390, height: 800 }); // SHOT
+      await page.screenshot({ path: `/tmp/dec-release-n-${locale}.png` }); // SHOT
+      await page.setViewportSize({ width: 1360, height: 860 }); // SHOT
+      await page.getByRole('link', { name: `${goTo} #${right.number}` }).click();
+      await page.waitForURL(`**/${right.id}`);
+
+      const { id } = await ok(engineer.post('/motions/choice', { releases: [wrong.id, right.id] }));
+      await ok(engineer.post(`/releases/${wrong.id}/close`));
+      for (const seat of ['architecture', 'product', 'legal'])
+        await ok(committee[seat].post(`/motions/${id}/votes`, { vote: 'for', proposal: right.id }));
+      await start(await open('Later'));
+      await page.goto(`/governance/motions/${id}`);
+      for (const text of [one, 'Original', 'Corrected', `#${first.number}`]) await see(page, text);
+      await page.screenshot({ path: `/tmp/dec-motion-${locale}.png` }); // SHOT
+      expect(await page.getByText(/Mistaken|Later/).count()).toBe(0);
+      expect(browser.errors).toEqual([]);
+    },
+  );
 });

@@ -47,6 +47,32 @@ describe.skipIf(!CHROMIUM)('the inbox', () => {
     expect(bot.model.requests.at(-1).messages).toContainEqual({ role: 'assistant', content: '请遵医嘱。' });
   });
 
+  test.each([
+    ['en-US', 'Confirm and run', 'No longer waiting'],
+    ['zh-CN', '确认执行', '已不再等待处理'],
+  ])('in %s, a second click without moving pays no second refund', async (locale, name, gone) => {
+    const say = await bot.ship({
+      actions: [{ name: 'refund', parameters: { type: 'object' }, confirm: true, webhook: 'shop' }],
+    });
+    for (const user of ['ann', 'bob']) await say(`do refund {"order":"${user}"}`, { user });
+    const before = shop.events.length;
+    const page = await browser.page(reins.admin, { locale });
+    await page.goto('/inbox');
+    const buttons = page.getByRole('button', { name });
+    const [first, second] = [await buttons.first().boundingBox(), await buttons.last().boundingBox()];
+    await buttons.first().click();
+    await page.getByText(gone).waitFor();
+    await page.mouse.click(first.x + first.width / 2, first.y + first.height / 2);
+    await page.screenshot({ path: `/tmp/dec-inbox-${locale}.png` }); // SHOT
+    await page.setViewportSize({ width: 390, height: 800 }); // SHOT
+    await page.screenshot({ path: `/tmp/dec-inbox-n-${locale}.png` }); // SHOT
+    await page.setViewportSize({ width: 1360, height: 860 }); // SHOT
+    expect([await buttons.boundingBox(), shop.events.length - before]).toEqual([second, 1]);
+    await buttons.click();
+    await expect.poll(() => shop.events.length - before).toBe(2);
+    await page.close();
+  });
+
   test('an admin connects a WeChat account, and adds the action that sends a price list', async () => {
     const wechat = await startMockWechat();
     await bot.ship({ id: 'presales' });
