@@ -8,18 +8,24 @@ import { hrefTo, useApi, useRead } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
 import { Button, Callout, Field, FormDialog, Input, Segmented, Select, toast } from '@/components/ui';
 import { newRowId } from '@/lib/domain/corpus/edits';
-import { type Cells, type History, historyCell } from '@/lib/domain/corpus/row';
-import { maskPersonalData } from '@/lib/domain/detectors/personal';
+import { type Cells, type History, historyCell, historyOf } from '@/lib/domain/corpus/row';
+import { findPersonalData, maskPersonalData } from '@/lib/domain/detectors/personal';
 import { ChatEditor } from './chat-editor';
 import { messages } from './messages';
 
 /** `prompt` is the one that gave the reply: its own corpora are offered first. `requestId` names a customer's turn. */
 type Props = { input: string; output: string; history?: History; prompt?: string; requestId?: string };
 
-function cellsOf({ input, output, history = [] }: Props, edit: (text: string) => string): Cells {
-  const earlier = history.map(({ role, content }) => ({ role, content: edit(content) }));
-  return { input: edit(input), output: edit(output), history: historyCell(earlier) };
+function maskCells(cells: Cells): Cells {
+  const { input = '', output = '' } = cells;
+  const earlier = historyOf(cells).map(({ role, content }) => ({ role, content: maskPersonalData(content) }));
+  return { input: maskPersonalData(input), output: maskPersonalData(output), history: historyCell(earlier) };
 }
+
+const holdsPersonalData = (cells: Cells) =>
+  [cells.input, cells.output, ...historyOf(cells).map(({ content }) => content)].some(
+    (text = '') => findPersonalData(text).length > 0,
+  );
 
 /** The reply is what needs correcting, and a long chat would leave it out of sight. */
 const focus = (box: HTMLTextAreaElement | null) => box?.focus();
@@ -30,8 +36,8 @@ function AddDialog({ onClose, ...turn }: Props & { onClose(): void }) {
   const api = useApi();
   const router = useRouter();
   const queries = useQueryClient();
-  const [masked] = useState(() => cellsOf(turn, maskPersonalData));
-  const [cells, setCells] = useState(masked);
+  const said = { input: turn.input, output: turn.output, history: historyCell(turn.history ?? []) };
+  const [cells, setCells] = useState(() => maskCells(said));
   const [kind, setKind] = useState<'examples' | 'cases'>('examples');
   const [chosen, setChosen] = useState<string>();
   const [name, setName] = useState('');
@@ -44,7 +50,10 @@ function AddDialog({ onClose, ...turn }: Props & { onClose(): void }) {
     async mutationFn() {
       const _id = newRowId();
       if (!existing) await api.call('POST /corpora', { id, kind });
-      await api.call('PATCH /corpora/{id}/rows', { id, add: [{ _id, cells, requestId: turn.requestId }] });
+      await api.call('PATCH /corpora/{id}/rows', {
+        id,
+        add: [{ _id, cells: maskCells(cells), requestId: turn.requestId }],
+      });
       return _id;
     },
     onSuccess(row) {
@@ -65,12 +74,13 @@ function AddDialog({ onClose, ...turn }: Props & { onClose(): void }) {
       onSubmit={() => add.mutate()}
       onClose={onClose}
     >
-      {JSON.stringify(masked) !== JSON.stringify(cellsOf(turn, String)) && (
+      {holdsPersonalData(said) && (
         <Callout tone="ok" icon={ShieldCheck}>
           {t.masked}
         </Callout>
       )}
       <ChatEditor cells={cells} onChange={setCells} replyRef={focus} />
+      {holdsPersonalData(cells) && <Callout icon={ShieldCheck}>{t.willMask}</Callout>}
       <div className="grid gap-3 sm:grid-cols-[auto_minmax(0,1fr)]">
         <Field label={t.addAs}>
           <Segmented

@@ -82,6 +82,10 @@ export const messages = defineMessages({
     zh: '把回答改成机器人本该说的话。发布之前不会影响客户。',
   },
   masked: { en: 'Personal data was masked. Check that none is left.', zh: '个人信息已打码，请再检查有没有遗漏。' },
+  willMask: {
+    en: 'The number or address that you typed will be masked too.',
+    zh: '你输入的号码或邮箱也会被打码。',
+  },
   addAs: { en: 'Add as', zh: '加入为' },
   newCorpus: { en: 'A new corpus…', zh: '新建语料…' },
   add: { en: 'Add', zh: '加入' },

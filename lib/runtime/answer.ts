@@ -3,6 +3,7 @@ import { checkedReply } from './check-output';
 import type { Draft, Send } from './draft';
 import { type Gated, gateActions, withActionTools } from './guards/actions';
 import { guardExtras } from './guards/extras';
+import { maskedMessages } from './guards/safety';
 import type { ModelReply } from './ports/models';
 import { preset } from './presets';
 import type { Values } from './request';
@@ -46,7 +47,7 @@ async function gate(run: Run, calls: ToolCall[]): Promise<Gated> {
     const count = now.count + (earlier?.count ?? 0);
     turn.measures.refusedAction = { count, total: now.total + (earlier?.total ?? 0), countBeforeGuards: count };
   }
-  return gated;
+  return { ...gated, results: maskedMessages(run, gated.results) };
 }
 
 export function parametersOf({ prompt, request: { parameters } }: Run): Values {

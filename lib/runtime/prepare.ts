@@ -2,7 +2,7 @@ import { decisionsNote } from './actions/notes';
 import { gatherContext, lookUpUser } from './context/gather';
 import { mustBePlain } from './guards/emoji';
 import { checkInputSchema } from './guards/input-schema';
-import { classify, maskNumbers, refuseWords } from './guards/safety';
+import { classify, maskedText, maskNumbers, refuseWords } from './guards/safety';
 import { readMessages } from './history';
 import { searchArchive } from './memory/archive';
 import { pluginHooks } from './plugins/hooks';
@@ -52,11 +52,11 @@ export async function prepare(run: Run): Promise<Shortcut | undefined> {
 
   await weave(run);
   const decided = decisionsNote(run.conversation);
-  if (decided) tell(run, 'reference', showReference([decided]));
+  if (decided) tell(run, 'reference', showReference([maskedText(run, decided)]));
   const recalled = run.prompt.memory?.archive ? await searchArchive(run) : undefined;
   if (recalled) tell(run, 'reference', recalled);
   if (!run.hooks) return;
   const { notes, reply } = await run.hooks.beforeModel(run.turn.trace.messages);
-  if (notes.length) tell(run, 'reference', showReference(notes));
+  if (notes.length) tell(run, 'reference', showReference(notes.map((text) => maskedText(run, text))));
   return reply ? { text: reply, isRefusal: false } : undefined;
 }

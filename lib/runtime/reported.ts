@@ -6,6 +6,7 @@ import { ownAnswer } from './answer';
 import { withoutAttachments } from './attachments';
 import { describeFailures } from './guards/contract';
 import { entersHistory } from './guards/provenance';
+import { maskedMessages, maskNumbers } from './guards/safety';
 import { readMessages } from './history';
 import { measureReply } from './measure';
 import { note, type Run, startOfQuestion } from './run';
@@ -26,7 +27,9 @@ export type Reported = {
   error?: string;
 };
 
-function traceMessages({ request: { messages }, turn: { trace } }: Run) {
+function traceMessages(run: Run) {
+  const { trace } = run.turn;
+  const messages = maskedMessages(run, run.request.messages);
   const question = startOfQuestion(messages);
   trace.messages = withoutAttachments(messages.map(({ source: _, ...message }) => message));
   trace.origins = messages.map((message, at) => {
@@ -65,6 +68,8 @@ export function measureReported(run: Run, reported: Reported) {
   Object.assign(turn, { model, latencyMs, firstTokenMs, usage, cost });
   note(run, 'reported', 'pass');
   readMessages(run);
+  run.prompts.push(run.prompt);
+  maskNumbers(run);
   traceMessages(run);
   turn.trace.attempts.push({ model, ms: latencyMs, error: error && 'reported_error' });
   measures.latency = { count: latencyMs, total: 1, countBeforeGuards: latencyMs };

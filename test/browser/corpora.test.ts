@@ -221,11 +221,12 @@ describe.skipIf(!CHROMIUM)('a member of staff who reads Chinese', () => {
     await expect.poll(async () => (await colleague.get(turn)).status).toBe(200);
     await page.goto(turn);
     await button('加入语料').click();
-    await dialog().getByRole('textbox', { name: '机器人' }).fill('可以，稍后联系您');
+    await dialog().getByRole('textbox', { name: '机器人' }).fill('可以，稍后打13912345678');
+    await dialog().getByText('也会被打码').waitFor();
     await button('加入').click();
     await dialog().waitFor({ state: 'detached' });
     const added = (await saved()).at(-1);
-    expect(added).toMatchObject({ input: expect.stringContaining('能开发票吗'), output: '可以，稍后联系您' });
+    expect(added).toMatchObject({ input: expect.stringContaining('能开发票吗'), output: '可以，稍后打*******5678' });
     expect(added.input).not.toContain('13812345678');
   });
 

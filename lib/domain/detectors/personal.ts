@@ -22,35 +22,58 @@ const CALLED_PHONE = labelled(
 );
 const CALLED_ID = labelled('身份证|证件');
 const CALLED_CARD = labelled('卡号|银行卡|信用卡|\\bcard');
-const CALLED_ORDER =
-  /(?:订单|单号|运单|快递|编号|货号|流水|order|tracking|invoice|sku|\bref)(?:号码?|编号|\s|id|number|no\.?|is|[是为:：#"'])*$/i;
+const namedBy = (names: string) =>
+  new RegExp(`(?:${names})(?:号码?|编号|\\s|id|number|no\\.?|is|[是为:：#"'_-])*$`, 'i');
+const CALLED_ORDER = namedBy('订单|单号|运单|编号|货号|流水|order|tracking|invoice|sku|\\bref');
+/** People ask after a parcel by their mobile number as often as by its own. */
+const CALLED_PARCEL = namedBy('快递');
+
+/** What stands between the numbers of a list. */
+const AND = /^ ?(?:[,，、;；/]|或者?|和|or|and)? ?$/;
+
+const GAP = '(?: ?[.·/_-] ?| {1,2})?';
+const MOBILE = `(?:(?:\\(\\+?86\\)|(?:\\+|00)?86)[ .-]?)?1[3-9]\\d(?:${GAP}\\d{4}${GAP}\\d{4}|\\d[ -]\\d{3}[ -]\\d{4}|\\d[ -]\\d{4}[ -]\\d{3}|[ -]\\d{3}[ -]\\d{5})`;
+
+/** Other letters make a number part of a code, such as SF1234567890123. */
+const LEAD = '(?<![a-z])(?:[vw]x?|vx?in|weixin|wechat|whatsapp|qq|tel|ph(?:one)?|mob(?:ile)?|call|card|id|zfb|dh|sj)_?';
+/** A number may follow the "1." of a list, or another number. No mobile starts with 140 to 144, so 3.14… is a decimal. */
+const BEGINS = `(?:(?<![a-z\\d_]|\\d[.-])|(?<=${LEAD})|(?<=(?<![\\d.]|": ?)[1-9]\\d?\\.|\\d{11}[.-])(?!14[0-4])(?=${MOBILE}|\\d{16}))`;
+const ENDS = '(?![a-z\\d_@]|\\.\\d)';
 
 const NUMBER = new RegExp(
-  `(?<![A-Za-z\\d_]|\\d[.-])(?:${[
-    '\\d{17}[\\dXx]|\\d{6} \\d{8} \\d{3}[\\dXx]',
-    '\\d{4}(?:[ -]\\d{4}){3}(?:[ -]\\d{3}(?!\\d))?|\\d{4}[ -]\\d{6}[ -]\\d{4,5}',
-    '(?<phone>(?:(?:\\+|00)?86[ -]?)?1[3-9]\\d[ -]?\\d{4}[ -]?\\d{4}|(?:0\\d{2,3}[ -]|[(（]0\\d{2,3}[)）] ?)\\d{3,4}[ -]?\\d{4}|(?:\\+?1[ .-])?(?:\\(\\d{3}\\) ?|\\d{3}[.-])\\d{3}[.-]\\d{4}|\\+[1-9]\\d{0,2}[ -]?\\d(?:[ -]?\\d){6,11})',
+  `(?=[\\d+(])${BEGINS}(?:(?:${[
+    '\\d{17}[\\dx]|\\d{6}[ -]\\d{8}[ -]\\d{3}[\\dx]|\\d{6} \\d{4} \\d{4} \\d{3}[\\dx]',
+    '\\d{4}(?:[ .-]\\d{4}){3}(?:[ .-]\\d{3}(?!\\d))?|\\d{4}[ -]\\d{6}[ -]\\d{4,5}',
+  ].join('|')})${ENDS}|(?<mobile>${MOBILE})(?![\\d_]|[a-z]+[\\d_]|\\.(?!1[3-9]\\d{9})\\d)|(?:${[
+    '(?<phone>0(?:10|2\\d)[2-9]\\d{7}|(?:0\\d{2,3}[ -]|\\(0\\d{2,3}\\) ?)\\d{3,4}[ -]?\\d{4}|(?:\\+?1[ .-])?(?:\\(\\d{3}\\) ?|\\d{3}[.-])\\d{3}[.-]\\d{4}|\\+[1-9]\\d{0,2}[ -]?\\d(?:[ -]?\\d){6,11})',
     '(?<ssn>\\d{3}-\\d\\d-\\d{4})',
     '\\d{3} \\d{3} \\d{4}|\\d{5} \\d{5,6}|\\d{7,19}',
-  ].join('|')})(?![A-Za-z\\d_@]|\\.\\d)`,
-  'g',
+  ].join('|')})${ENDS})`,
+  'gi',
 );
 const EMAIL = /(?<![\w.+-])[\w.+-]{1,64}@[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63}){0,4}\.[a-z]{2,12}/gi;
 
-function kindOf(match: RegExpExecArray, before: string): PersonalKind | undefined {
+function kindOf(match: RegExpExecArray, before: string, followsPhone: boolean): PersonalKind | undefined {
   const digits = match[0].replace(/[^\dXx]/g, '');
   if (LOOKS_LIKE_ID.test(digits) && passesIdCheck(digits)) return 'id';
   // An order number may look like anything, and the bot needs it to help.
   if (CALLED_ORDER.test(before)) return;
+  if (match.groups?.mobile || match.groups?.phone) return 'phone';
+  if (CALLED_PARCEL.test(before)) return;
   if (match.groups?.ssn || LOOKS_LIKE_ID.test(digits) || (digits.length >= 15 && CALLED_ID.test(before))) return 'id';
-  if (match.groups?.phone) return 'phone';
   if ((LOOKS_LIKE_CARD.test(digits) && passesLuhn(digits)) || (digits.length >= 13 && CALLED_CARD.test(before)))
     return 'card';
-  if (digits.length <= 12 && CALLED_PHONE.test(before) && !/^[48]00\d{7}$/.test(digits)) return 'phone';
+  if (digits.length <= 12 && (followsPhone || CALLED_PHONE.test(before)) && !/^[48]00\d{7}$/.test(digits))
+    return 'phone';
   if (/^[6-9]\d{9}$/.test(digits) && !/^800/.test(digits)) return 'phone';
 }
 
-const narrow = (text: string) => text.replace(/[０-９＋－Ｘｘ＠]/g, (wide) => wide.normalize('NFKC'));
+/** Keeps the length. In a tool's JSON, a line break or a Chinese character before a number ends in a letter or a digit. */
+const narrow = (text: string) =>
+  text
+    .replace(/[０-９＋－．／（）Ｘｘ＠\u3000\u00a0]/g, (wide) => wide.normalize('NFKC'))
+    .replace(/[\u2010-\u2015]/g, '-')
+    .replace(/\\(?:[nrt]|u[\da-f]{4})/gi, (escaped) => ' '.repeat(escaped.length));
 
 /** Phone, identity and card numbers and email addresses, in the order of the text. */
 export function findPersonalData(text: string, kinds: readonly PersonalKind[] = PERSONAL_KINDS): PersonalData[] {
@@ -65,11 +88,14 @@ export function findPersonalData(text: string, kinds: readonly PersonalKind[] = 
     kinds.includes('email') && plain.includes('@')
       ? Array.from(plain.matchAll(EMAIL), (match) => span('email', match))
       : [];
+  let phoneEnd: number | undefined;
   for (const match of plain.matchAll(NUMBER)) {
-    const kind = kindOf(match, plain.slice(Math.max(0, match.index - 30), match.index));
+    const followsPhone = phoneEnd !== undefined && AND.test(plain.slice(phoneEnd, match.index));
+    const kind = kindOf(match, plain.slice(Math.max(0, match.index - 30), match.index), followsPhone);
+    phoneEnd = kind === 'phone' ? match.index + match[0].length : undefined;
     if (kind && kinds.includes(kind)) found.push(span(kind, match));
   }
-  return found.sort((a, b) => a.start - b.start);
+  return found.sort((a, b) => a.start - b.start || b.end - a.end);
 }
 
 /** Keeps a number's last four digits, so that people can still tell which one was meant. */

@@ -3,7 +3,7 @@ import { DEFAULT_CONTEXT } from '@/lib/domain/prompt/sections/weaving';
 import { REQUEST_CONTEXT } from '../context/gather';
 import type { Values } from '../request';
 import { note, type Run, type Scope } from '../run';
-import { maskedInput } from './safety';
+import { maskedValues } from './safety';
 
 const sizeOf = (value: unknown) => lengthOf(typeof value === 'string' ? value : JSON.stringify(value));
 
@@ -31,8 +31,10 @@ export function withinBudget(run: Run): Scope {
     return standIn;
   }
 
+  const { id, ...found } = run.scope.user;
+  const shown = { context: run.scope.context, user: { ...maskedValues(run, found), ...(id !== undefined && { id }) } };
   const metered = (root: 'user' | 'context', standIns: Values | undefined, isFree: (name: string) => boolean) =>
-    new Proxy(run.scope[root], {
+    new Proxy(shown[root] as Values, {
       get(values, name) {
         if (typeof name !== 'string' || !Object.hasOwn(values, name)) return Reflect.get(values, name);
         const [value, standIn, path] = [values[name], own(standIns, name), `${root}.${name}`];
@@ -44,7 +46,7 @@ export function withinBudget(run: Run): Scope {
 
   return {
     ...run.scope,
-    input: maskedInput(run, run.scope.input),
+    input: maskedValues(run, run.scope.input),
     user: metered('user', user?.defaults, (name) => name === 'id'),
     context: metered('context', defaults, (name) => REQUEST_CONTEXT.has(name)),
   };

@@ -1,40 +1,73 @@
 import { classifierMessages, defaultRefusal, readClassification } from '@/lib/domain/contract';
-import { type Message, mapText, textOf } from '@/lib/domain/conversation/message';
+import { type Message, mapText, type SourcedMessage, textOf } from '@/lib/domain/conversation/message';
 import { maskPersonalData } from '@/lib/domain/detectors';
+import { parseJson } from '@/lib/domain/json';
 import type { Classifier, Prohibited } from '@/lib/domain/prompt/sections/safety';
 import { once } from '@/lib/domain/ratio/ratio';
 import { askModel } from '../call-model';
 import type { Values } from '../request';
 import { note, type Run, setQuestion } from '../run';
+import { entersHistory } from './provenance';
 
 const byCustomer = (change: (text: string) => string) => (message: Message) =>
   message.role === 'user' ? mapText(message, change) : message;
 
-function mapTexts(value: unknown, change: (text: string) => string): unknown {
-  if (typeof value === 'string') return change(value);
-  if (typeof value !== 'object' || value === null) return value;
-  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change));
-  return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, mapTexts(inner, change)]));
+type Mask = (text: string) => string;
+
+/** What every prompt on the way asks for. Nothing if none does. */
+function maskOf({ prompts }: Run): Mask | undefined {
+  const kinds = prompts.flatMap(({ safety_constraints }) => safety_constraints?.mask ?? []);
+  return kinds.length ? (text) => maskPersonalData(text, kinds) : undefined;
 }
 
-/** The input as a model or the trace may have it. Schemas and conditions read the real values. */
-export function maskedInput({ prompts }: Run, input: Values): Values {
-  const kinds = prompts.flatMap(({ safety_constraints }) => safety_constraints?.mask ?? []);
-  return kinds.length ? (mapTexts(input, (text) => maskPersonalData(text, kinds)) as Values) : input;
+/** A value's name says what a number is, as the words before it do in a sentence. */
+function maskValue(value: unknown, mask: Mask, name = ''): unknown {
+  if (typeof value === 'string' || typeof value === 'number') {
+    const masked = mask(`${name.replace(/[^\p{L}_]/gu, '')}: ${value}`).replace(/^[^:]*: /, '');
+    return masked === String(value) ? value : masked;
+  }
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map((item) => maskValue(item, mask, name));
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, maskValue(inner, mask, key)]));
+}
+
+/** Values as a model or the trace may have them. Schemas and conditions read the real ones. */
+export function maskedValues(run: Run, values: Values): Values {
+  const mask = maskOf(run);
+  return mask ? (maskValue(values, mask) as Values) : values;
+}
+
+export const maskedText = (run: Run, text: string) => maskOf(run)?.(text) ?? text;
+
+/** JSON stays JSON: a number that was masked becomes a string. */
+function maskResult(text: string, mask: Mask) {
+  const masked = mask(text);
+  if (masked === text || typeof parseJson(text) !== 'object') return masked;
+  return masked.replace(/("[^"\\]*(?:\\.[^"\\]*)*")|[\d.-]*\*[\d*.]*/g, (token, quoted) => quoted ?? `"${token}"`);
+}
+
+/** Messages as a model, the history or the trace may have them. Only the bot's words and instructions stay whole. */
+export function maskedMessages<M extends SourcedMessage>(run: Run, messages: M[]): M[] {
+  const mask = maskOf(run);
+  if (!mask) return messages;
+  return messages.map((message) => {
+    if (message.role === 'tool') return mapText(message, (text) => maskResult(text, mask));
+    return message.role === 'user' || !entersHistory(message) ? mapText(message, mask) : message;
+  });
 }
 
 /** Before any model sees the customer's words, and before they are stored. */
 export function maskNumbers(run: Run) {
-  const kinds = run.prompt.safety_constraints?.mask;
-  if (!kinds) return;
-  const mask = (text: string) => maskPersonalData(text, kinds);
-  const typed = run.turn.trace.question;
-  run.history = run.history.map(byCustomer(mask));
-  run.news = run.news.map(byCustomer(mask));
-  run.reference = run.reference.map((message) => mapText(message, mask));
-  run.turn.trace.input &&= maskedInput(run, run.turn.trace.input);
-  setQuestion(run, mask(typed));
-  note(run, 'personal_data', run.turn.trace.question === typed ? 'pass' : 'change');
+  if (!run.prompt.safety_constraints?.mask) return;
+  const { trace } = run.turn;
+  const [typed, news] = [trace.question, run.news];
+  run.history = maskedMessages(run, run.history);
+  run.news = maskedMessages(run, news);
+  run.reference = maskedMessages(run, run.reference);
+  trace.input &&= maskedValues(run, trace.input);
+  setQuestion(run, maskedText(run, typed));
+  const isSame = trace.question === typed && run.news.map(textOf).join() === news.map(textOf).join();
+  note(run, 'personal_data', isSame ? 'pass' : 'change');
 }
 
 const textsIn = (value: unknown): string[] =>

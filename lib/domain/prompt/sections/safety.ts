@@ -31,7 +31,9 @@ const Classifier = z.strictObject({
 export type Classifier = z.output<typeof Classifier>;
 
 const Masking = z.strictObject({
-  type: z.literal('mask_personal_data').describe("Masks numbers in the customer's messages before any model sees them"),
+  type: z
+    .literal('mask_personal_data')
+    .describe('Masks numbers in messages and tool results before any model sees them'),
   kinds: z.array(z.enum(PERSONAL_KINDS)).min(1).default(['phone', 'id', 'card']).describe('What to mask'),
 });
 
