@@ -37,6 +37,7 @@ export const messages = defineMessages({
   },
   keyOptional: { en: 'A local server may need none.', zh: '本地服务可以不填。' },
   keyStored: { en: 'Key stored', zh: '已保存密钥' },
+  needsKey: { en: 'Enter its key again', zh: '请重新填写密钥' },
   noKey: { en: 'No key', zh: '无密钥' },
   practice: { en: 'Practice model', zh: '练习模型' },
   builtIn: { en: 'Built in', zh: '内置' },

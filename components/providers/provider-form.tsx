@@ -19,7 +19,7 @@ export function ProviderForm({ list: { items, presets }, editing, onSaved, onClo
   const [apiKey, setApiKey] = useState('');
   const id = typedId ?? kind;
   const baseUrl = typedUrl ?? presets.find((preset) => preset.kind === kind)?.baseUrl ?? '';
-  const keepsKey = editing?.hasKey && editing.baseUrl === baseUrl;
+  const keepsKey = editing?.hasKey && !editing.needsKey && editing.baseUrl === baseUrl;
   const save = useWrite('PUT /providers/{id}', { quiet: true, onSuccess: (saved) => onSaved(saved.id) });
   const taken = !editing && !save.isPending && items.some((provider) => provider.id === id);
 
@@ -53,7 +53,10 @@ export function ProviderForm({ list: { items, presets }, editing, onSaved, onClo
           onValue={setUrl}
         />
       </Field>
-      <Field label={t.key} hint={keepsKey ? t.keyKept : editing?.hasKey ? t.keyAgain : t.keyOptional}>
+      <Field
+        label={t.key}
+        hint={editing?.needsKey ? t.needsKey : keepsKey ? t.keyKept : editing?.hasKey ? t.keyAgain : t.keyOptional}
+      >
         <Input type="password" autoComplete="new-password" value={apiKey} onValue={setApiKey} />
       </Field>
     </FormDialog>

@@ -57,13 +57,18 @@ export function ProvidersPage() {
   const close = () => setOpen(undefined);
 
   const lineOf = (provider: Provider) => {
-    const { id, kind, baseUrl, hasKey } = provider;
+    const { id, kind, baseUrl, hasKey, needsKey } = provider;
     return (
       <Line
         key={id}
         icon={Server}
         name={id}
-        badges={<Badge>{names[kind]}</Badge>}
+        badges={
+          <>
+            <Badge>{names[kind]}</Badge>
+            {needsKey && <Badge tone="danger">{t.needsKey}</Badge>}
+          </>
+        }
         detail={`${baseUrl} · ${hasKey ? t.keyStored : t.noKey}`}
       >
         <Button size="sm" permission="model:operate" onClick={() => setOpen({ dialog: 'test', id })}>

@@ -40,6 +40,15 @@ export function createSecrets(master: string) {
         });
       }
     },
+
+    opens(sealed: string, boundTo: string): boolean {
+      try {
+        this.open(sealed, boundTo);
+        return true;
+      } catch {
+        return false;
+      }
+    },
   };
 }
 

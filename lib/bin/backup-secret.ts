@@ -7,44 +7,44 @@ import { keyBinding } from '@/lib/control/providers/connections';
 import type { Settings } from './settings';
 
 const PROOF = 'backup';
+const ENTER_AGAIN = 'an admin must enter the keys of providers, webhooks and channels again';
 
 const secretFile = ({ dataFolder }: Settings) => path.join(dataFolder, 'secret');
 const generated = (settings: Settings) =>
   fs.existsSync(secretFile(settings)) ? fs.readFileSync(secretFile(settings), 'utf8').trim() : undefined;
 
-function opens(secret: string | undefined, sealed: string, boundTo: string) {
-  try {
-    return !!secret && !!createSecrets(secret).open(sealed, boundTo);
-  } catch {
-    return false;
-  }
-}
+const opens = (secret: string | undefined, sealed: string, boundTo: string) =>
+  !!secret && createSecrets(secret).opens(sealed, boundTo);
 
-/** A generated secret is lost with its disk, so it goes into the backup. One that an operator keeps never does. */
+/** The secret never goes into a backup: only a value that recognises it. */
 export async function secretToKeep(client: pg.Client, settings: Settings) {
   const secret = settings.secret ?? generated(settings);
   const { rows } = await client.query('SELECT * FROM "Provider" WHERE "sealedKey" IS NOT NULL');
   if (!secret || (rows.length && !rows.some((row) => opens(secret, row.sealedKey, keyBinding(row)))))
-    return { keys: {}, note: 'The secret that opens the stored keys was not found here. Keep it with the backup.' };
-  const proof = createSecrets(secret).seal(PROOF, PROOF);
-  return settings.secret
-    ? { keys: { proof }, note: 'REINS_SECRET is not in the backup. Keep it elsewhere: a restore needs it.' }
-    : { keys: { proof, secret }, note: 'The backup holds the secret that opens your provider keys. Keep it private.' };
+    return { keys: {}, note: 'The secret that opens the stored keys was not found here. A restore needs it.' };
+  const place = settings.secret ? 'REINS_SECRET' : secretFile(settings);
+  return {
+    keys: { proof: createSecrets(secret).seal(PROOF, PROOF) },
+    note: `The secret is not in the backup, but in ${place}. Keep a copy apart from it: without that, ${ENTER_AGAIN} after a restore.`,
+  };
 }
 
-const ENTER_AGAIN = 'keys of providers, webhooks and channels must then be entered again';
-
-/** Refuses a restore whose stored keys would not open. Gives the secret to put into the data folder, if any. */
+/** Refuses only a REINS_SECRET that is wrong. Gives the secret to put into the data folder, if the backup has one. */
 export function secretToRestore({ secret, proof }: Header, settings: Settings, mayDiffer: boolean) {
   if (!proof) return { note: 'The backup does not know its secret. Start Reins with the one that it ran with.' };
   if (opens(settings.secret ?? generated(settings), proof, PROOF)) return {};
   if (secret && !settings.secret)
     return { secret, note: `The secret is in ${secretFile(settings)}. Give it to other replicas as REINS_SECRET.` };
-  if (mayDiffer) return { note: `This install has another secret: the ${ENTER_AGAIN.replace(' then', '')}.` };
+  if (mayDiffer || !settings.secret) {
+    const place = settings.secret ? 'set REINS_SECRET to it' : `copy it to ${secretFile(settings)}`;
+    return {
+      note: `The backup's secret is not here. If you have it, ${place} before you start. If not, ${ENTER_AGAIN}.`,
+    };
+  }
   const fix = secret
     ? `Restore with REINS_SECRET unset, and then set it to the text of ${secretFile(settings)}`
     : 'Set REINS_SECRET to the one that it was made with';
-  throw new Error(`The backup's stored keys need another secret. ${fix}, or add --new-secret: ${ENTER_AGAIN}.`);
+  throw new Error(`The backup's stored keys need another secret. ${fix}, or add --new-secret: then ${ENTER_AGAIN}.`);
 }
 
 /** Puts the secret in place only if `work` succeeds. One that was there is kept beside it. */

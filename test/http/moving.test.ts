@@ -220,8 +220,9 @@ describe('backup', () => {
       if (!fs.existsSync(path.join(reins.data, 'db/copy/pg/pg_replslot'))) await reins.sql('CHECKPOINT');
       expect((await say('meanwhile')).content).toBe('re: meanwhile');
     }
-    expect(outcome).toEqual(DONE);
+    expect(outcome).toEqual({ code: 0, output: expect.stringContaining(path.join(reins.data, 'secret')) });
     const text = gunzipSync(fs.readFileSync(file)).toString();
+    expect(text).not.toContain(storedSecret(reins.data));
     expect(text.match(/\["snapshot","([1-9]\d*)"\]/)[1]).toBe(text.match(/"snapshot","auto","(\d+)"/)[1]);
     expect(fs.statSync(file).mode & 0o777).toBe(0o600);
     expect([abandoned, busy].map((draft) => fs.existsSync(draft))).toEqual([false, true]);
@@ -252,7 +253,7 @@ describe('backup', () => {
     expect(await maintain(home, 'backup', path.join(reins.data, 'secret'))).toEqual(refused(/not a backup/));
   });
 
-  test('a backup from the very first migration is brought up to date', async () => {
+  test('a backup from the very first migration is brought up to date, without its secret too', async () => {
     const header = JSON.parse(gunzipSync(fs.readFileSync(file)).toString().split('\n', 1)[0]);
     const lines = [
       { ...header, migrations: header.migrations.slice(0, 1) },
@@ -270,10 +271,13 @@ describe('backup', () => {
       standIn = await hostEmbedded(folder);
       away.DATABASE_URL = standIn.url;
     }
-    expect(await maintain(away, 'restore', `${file}.old`, ...(SERVER ? [] : ['--replace']))).toEqual(DONE);
+    expect(await maintain(away, 'restore', `${file}.old`, ...(SERVER ? [] : ['--replace']))).toEqual({
+      code: 0,
+      output: expect.stringContaining('enter the keys'),
+    });
     const moved = await inspect(away, (sql) => sql('SELECT "passwordHash" FROM "Credential"'));
     expect(moved).toEqual([{ passwordHash: 'their hash' }]);
-    expect(fs.readdirSync(away.REINS_DATA).sort()).toEqual(['.gitignore', 'secret']);
+    expect(fs.readdirSync(away.REINS_DATA).sort()).toEqual(['.gitignore']);
   });
 
   test('moves to another database row for row, and carries on there', async () => {
@@ -309,6 +313,7 @@ describe('backup', () => {
       await sql(`UPDATE pgboss.job SET start_after = now() WHERE start_after > now() + interval '23 hours'`);
     });
 
+    fs.cpSync(path.join(reins.data, 'secret'), path.join(away.REINS_DATA, 'secret'));
     const { url, kill } = await launch(path.join(ROOT, 'dist/start.js'), ['--no-panel'], away);
     onTestFinished(() => kill('SIGTERM'));
     const admin = createSession(() => url);

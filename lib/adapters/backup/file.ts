@@ -13,7 +13,7 @@ const Header = z.object({
   reinsBackup: z.int(),
   createdAt: z.iso.datetime(),
   migrations: z.array(z.object({ name: z.string(), checksum: z.string() })),
-  /** Only a secret that Reins generated. One from REINS_SECRET is never written. */
+  /** Only in backups of version 0.1. */
   secret: z.string().optional(),
   /** Opens only with the secret that the stored keys need. */
   proof: z.string().optional(),

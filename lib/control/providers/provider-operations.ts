@@ -59,6 +59,7 @@ const ProviderView = z.object({
   kind: Kind,
   baseUrl: z.string(),
   hasKey: z.boolean(),
+  needsKey: z.boolean().describe('Its key was stored under another secret, and must be entered again'),
   updatedAt: Moment,
 });
 const settingsOf = ({ kind, baseUrl, sealedKey }: Stored) => ({
@@ -66,7 +67,12 @@ const settingsOf = ({ kind, baseUrl, sealedKey }: Stored) => ({
   baseUrl,
   hasKey: sealedKey !== null,
 });
-const view = (stored: Stored) => ({ ...settingsOf(stored), id: stored.id, updatedAt: stored.updatedAt });
+const view = (stored: Stored, { secrets }: Context) => ({
+  ...settingsOf(stored),
+  id: stored.id,
+  needsKey: stored.sealedKey !== null && !secrets.opens(stored.sealedKey, keyBinding(stored)),
+  updatedAt: stored.updatedAt,
+});
 
 const addressNeeded = () =>
   new Problem(422, 'base_url_needed', {
@@ -99,14 +105,22 @@ export const listProviders = operation({
   permission: 'project:read',
   input: z.object(paging),
   output: listOf(ProviderView).extend({ presets: z.array(z.object({ kind: Kind, baseUrl: z.string().optional() })) }),
-  async handler({ limit, cursor }, { db, project }) {
+  async handler({ limit, cursor }, context) {
+    const { db, project } = context;
     const found = await db.provider.findMany({
       where: { project, id: { gt: cursor } },
       orderBy: { id: 'asc' },
       take: limit + 1,
     });
     const presets = PROVIDER_KINDS.map((kind) => ({ kind, baseUrl: PRESETS[kind].baseUrl }));
-    return { ...pageOf(found.map(view), limit, ({ id }) => id), presets };
+    return {
+      ...pageOf(
+        found.map((stored) => view(stored, context)),
+        limit,
+        ({ id }) => id,
+      ),
+      presets,
+    };
   },
 });
 
@@ -149,7 +163,7 @@ export const putProvider = operation({
         before: before ? settingsOf(before) : undefined,
         after: { ...settingsOf(saved), newKey: Boolean(apiKey) },
       });
-      return view(saved);
+      return view(saved, context);
     }),
 });
 
@@ -169,7 +183,7 @@ export const deleteProvider = operation({
       if (count)
         await audit(tx, context, { action: 'provider.removed', subject: `provider:${id}`, before: settingsOf(stored) });
     });
-    return view(stored);
+    return view(stored, context);
   },
 });
 
