@@ -21,7 +21,7 @@ function Found({ customer, holdings }: { customer: InputOf<'POST /privacy/find'>
     onSuccess: (data) => saveFile(asJson(data), 'customer-data.json'),
   });
   const erase = useWrite('POST /privacy/erase', { quiet: true });
-  const id = customer.user ?? customer.conversation ?? '';
+  const id = (customer.user ?? customer.conversation ?? '').trim();
   const held = (Object.entries(holdings) as [keyof Holdings, number][]).filter(([, count]) => count > 0);
 
   if (erase.data) {

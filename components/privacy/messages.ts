@@ -56,7 +56,7 @@ export const messages = defineMessages({
   },
   stillLive: { en: 'Release these prompts again', zh: '请重新发布这些提示词' },
   stillLiveHint: {
-    en: 'Until then, what is live may still show an erased row to the model.',
-    zh: '在此之前，线上版本仍可能把已删除的行发给模型。',
+    en: 'They already answer without the erased rows, but their corpus version is withdrawn.',
+    zh: '线上版本已不再使用被删除的行，但它们的语料版本已被撤回。',
   },
 });

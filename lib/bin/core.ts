@@ -4,6 +4,7 @@ import type { Logger } from 'pino';
 import { watchChanges } from '@/lib/adapters/database/changes';
 import { connect } from '@/lib/adapters/database/client';
 import { startEmbedded } from '@/lib/adapters/database/embedded/start';
+import { Erasures } from '@/lib/adapters/database/erasures';
 import { Link } from '@/lib/adapters/database/link';
 import { migrate } from '@/lib/adapters/database/migrate';
 import { openSnapshot } from '@/lib/adapters/outage/snapshot';
@@ -64,6 +65,7 @@ export async function openCore(settings: Settings, runtimeOnly: boolean, onStop:
     db,
     link,
     changes,
+    erasures: await new Erasures().follow(db, changes),
     snapshot,
     spool,
     log,

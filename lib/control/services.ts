@@ -1,6 +1,7 @@
 import type { Logger } from 'pino';
 import type { Changes } from '@/lib/adapters/database/changes';
 import type { Database } from '@/lib/adapters/database/client';
+import type { Erasures } from '@/lib/adapters/database/erasures';
 import type { Link } from '@/lib/adapters/database/link';
 import type { Snapshot } from '@/lib/adapters/outage/snapshot';
 import type { Spool } from '@/lib/adapters/outage/spool';
@@ -15,6 +16,7 @@ export type Core = {
   /** Whether the database is there. While it is not, every query fails at once. */
   link: Link;
   changes: Changes;
+  erasures: Erasures;
   snapshot: Snapshot;
   spool: Spool;
   secrets: Secrets;

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { obedient } from '../support/bot.mjs';
 import { startDatabaseProxy } from '../support/database-proxy.mjs';
+import { placesHolding } from '../support/leftovers.mjs';
 import { ADMIN } from '../support/reins.mjs';
 import { assistant, startRuntime, user } from '../support/runtime.mjs';
 import { createSession, ok } from '../support/session.mjs';
@@ -159,6 +160,37 @@ test("an erasure is refused until another replica's spool has arrived, and then 
   await rt.reins.sql('ALTER TABLE "ConversationEvent" DROP CONSTRAINT stuck');
   await isDelivered();
   expect((await ok(erase())).erased).toMatchObject({ turns: 1, conversations: 1 });
+});
+
+test('an erasure while a replica is cut off is applied to its spool, its snapshot and what it serves', async () => {
+  const { admin } = rt.reins;
+  const { id: requestId } = await say('gone-before', 'gone-chat');
+  await expect.poll(() => count(`"Turn" WHERE conversation = 'gone-chat'`)).toBe(1);
+  await saveCorpus(admin, 'taught', [{ input: '发票', output: '可以' }]);
+  await ok(
+    admin.patch('/corpora/taught/rows', { add: [{ cells: { input: '发票 gone-row', output: '好' }, requestId }] }),
+  );
+  await rt.release('taught', { examples: { corpus: 'taught' } });
+  await expect
+    .poll(() => placesHolding(rt.reins, 'gone-row'))
+    .toContainEqual(expect.stringMatching(/^replica.snapshot/));
+  rt.mock.reply('Noted.');
+  await cut();
+  const during = await say('gone-during', 'gone-chat', { 'idempotency-key': 'gone' });
+  await ok(at().post('/v1/feedback', { requestId: during.id, rating: 1, comment: 'gone-comment' }));
+  await say('发票 kept-words', 'kept', {}, 'taught');
+  expect(JSON.stringify(rt.sent())).toContain('gone-row');
+  await ok(admin.post('/privacy/erase', { conversation: 'gone-chat' }));
+  await say('hello again', 'gone-chat');
+
+  await proxy.restore();
+  await isDelivered();
+  await say('发票', undefined, {}, 'taught');
+  expect(JSON.stringify(rt.sent())).not.toContain('gone-row');
+  rt.mock.reply(obedient);
+  await expect.poll(() => placesHolding(rt.reins, 'gone-(before|during|comment|row)')).toEqual([]);
+  expect(await placesHolding(rt.reins, 'kept-words')).toEqual(['ConversationEvent', 'Turn']);
+  expect(await count(`"Turn" WHERE "requestId" = '${during.id}' AND conversation IS NULL`)).toBe(1);
 });
 
 test('past its limit the spool loses records aloud, replies go on, and SIGTERM keeps the rest', async () => {

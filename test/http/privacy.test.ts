@@ -1,7 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import path from 'node:path';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { createSecrets } from '@/lib/adapters/secrets';
+import { Reins } from '../../dist/client/index.js';
 import { obedient, startBot } from '../support/bot.mjs';
+import { filesHolding, placesHolding, tablesHolding } from '../support/leftovers.mjs';
 import { startListener } from '../support/listeners.mjs';
 import { startReceiver } from '../support/receiver.mjs';
 import { startReins } from '../support/reins.mjs';
@@ -27,15 +31,7 @@ afterAll(async () => {
 
 const soon = (read) => expect.poll(read, { timeout: 20_000 });
 
-/** Every table, the job queue's too, that holds these words anywhere. */
-async function tablesWith(words) {
-  const tables = await reins.sql(`SELECT oid::regclass::text AS name FROM pg_class WHERE relkind IN ('r', 'p')
-    AND NOT relispartition AND relnamespace::regnamespace::text NOT IN ('pg_catalog', 'information_schema')`);
-  const each = tables.map(
-    ({ name }) => `SELECT '${name}' AS name WHERE EXISTS (SELECT FROM ${name} t WHERE t::text ~ $1)`,
-  );
-  return (await reins.sql(each.join(' UNION '), [words])).map(({ name }) => name.replaceAll('"', '')).sort();
-}
+const tablesWith = (words) => tablesHolding(reins, words);
 
 test('one user is exported, and then erased from every table, while others stay', async () => {
   for (const kind of ['examples', 'cases'])
@@ -103,7 +99,7 @@ test('one user is exported, and then erased from every table, while others stay'
   const { erased, stillLive } = await ok(legal.post('/privacy/erase', who));
   expect(erased).toMatchObject({ turns: 3, feedback: 1, conversations: 1, actions: 2, corpusRows: 2, testAccounts: 1 });
   expect(stillLive).toMatchObject([{ id: live.id }]);
-  expect(await tablesWith('alice')).toEqual([]);
+  expect(await placesHolding(reins, 'alice')).toEqual([]);
   expect(await reins.sql(`SELECT FROM "SandboxCase" WHERE "user" = 'gina-id'`)).toHaveLength(1);
   expect(await tablesWith('bob-words')).toEqual(expect.arrayContaining(['ConversationEvent', 'Turn']));
   expect(Object.values((await ok(legal.post('/privacy/erase', who))).erased)).toEqual(Array(10).fill(0));
@@ -122,13 +118,120 @@ test('one user is exported, and then erased from every table, while others stay'
 
 test("a conversation without a user is erased, but not a user's of the same name", async () => {
   const say = await bot.ship({ id: 'open' });
-  await say('erin-words', { conversation: 'shared' });
+  await say('erin-words', { conversation: 'shared', idempotencyKey: 'retry' });
   await say('frank-words', { conversation: 'shared', user: 'frank-id' });
   await ok(admin.post('/privacy/erase', { conversation: 'shared' }));
   expect([await tablesWith('erin-words'), await tablesWith('frank-words')]).toEqual([
     [],
     ['ConversationEvent', 'Turn'],
   ]);
+});
+
+test("an erased row leaves others' turns, the live release, the snapshot, the SDK and stray pages", async () => {
+  const standard = '请在订单页面申请退货，运费由小店承担';
+  await saveCorpus(admin, 'returns', [{ input: '怎么退货', output: standard }]);
+  let say = await bot.ship({ id: 'returns', examples: { corpus: 'returns' } });
+  const hers = '我要退货😭 "zed-words" <b>';
+  const { requestId } = await say(hers, { user: 'cust-zed' });
+  const add = [
+    { _id: 'zed', cells: { input: hers, output: 'Sorry, zed-name.' }, requestId },
+    { _id: 'zed2', cells: { input: '退货 zed-2', output: standard }, requestId },
+  ];
+  await ok(admin.patch('/corpora/returns/rows', { add }));
+  await saveCorpus(admin, 'copy', [
+    { _id: 'zed', ...add[0].cells },
+    { _id: 'zed2', input: 'unrelated', output: 'kept' },
+  ]);
+  say = await bot.ship({ id: 'returns', examples: { corpus: 'returns' } });
+  const other = { user: 'yan', conversation: 'yan-chat' };
+  bot.model.reply(`Sorry, zed-name. ${standard}`);
+  const shown = await say('我要退货', { ...other, idempotencyKey: 'yan' });
+  bot.model.reply('Noted.');
+  await say('thanks', other);
+  // What a save that lost a race leaves behind.
+  await reins.sql(`INSERT INTO "CorpusPage" SELECT project, 'stray', fingerprint, size, ids, rows FROM "CorpusPage"
+    WHERE rows LIKE '%zed-2%'`);
+  const sdk = new Reins({ url: reins.url, key: caller.key, cacheFolder: path.join(reins.data, 'sdk') });
+  onTestFinished(() => {
+    sdk.close();
+    bot.model.reply(obedient);
+  });
+  const rendered = async () =>
+    JSON.stringify((await sdk.render('returns', { messages: [{ role: 'user', content: '我要退货' }] })).messages);
+  expect(await rendered()).toContain('zed-words');
+  await soon(async () => (await filesHolding(reins, 'zed-')).map((file) => file.split(path.sep)[0])).toEqual([
+    'sdk',
+    'snapshot',
+  ]);
+  const etag = (await caller.get('/v1/bundles/returns')).headers.get('etag');
+
+  const pasted = { user: 'cust-zed ' };
+  expect(await ok(admin.post('/privacy/find', pasted))).toMatchObject({ turns: 1, corpusRows: 2 });
+  await ok(admin.post('/privacy/erase', pasted));
+  expect(await placesHolding(reins, 'zed-|cust-zed')).toEqual([]);
+  expect(JSON.stringify(await ok(admin.get(`/turns/${shown.requestId}`)))).toContain(`[erased] ${standard}`);
+  expect((await ok(admin.get('/corpora/copy/rows'))).items).toMatchObject([{ input: 'unrelated' }]);
+  expect(await rendered()).toSatisfy((text) => text.includes('怎么退货') && !text.includes('zed-'));
+  expect((await caller.get('/v1/bundles/returns', { 'if-none-match': etag })).status).toBe(200);
+  await ok(admin.get(`/turns/${(await say('我要退货', other)).requestId}`));
+  expect(JSON.stringify(bot.model.requests.at(-1))).toSatisfy(
+    (text) => text.includes('怎么退货') && !text.includes('zed-'),
+  );
+  expect(await placesHolding(reins, 'zed-')).toEqual([]);
+});
+
+test('a turn that is under way during the erasure counts, and leaves no words; the next one is kept', async () => {
+  const say = await bot.ship({ id: 'slow', actions: [{ name: 'note', parameters: { type: 'object' } }] });
+  const who = { user: 'hana-id', conversation: 'hana-chat' };
+  bot.model.reply(async (request) => {
+    await ok(admin.post('/privacy/erase', { user: who.user }));
+    bot.model.reply(obedient);
+    return obedient(request);
+  });
+  const { requestId } = await say('do note {"text":"hana-words"}', { ...who, idempotencyKey: 'slow' });
+  await ok(admin.get(`/turns/${requestId}`));
+  expect(await placesHolding(reins, 'hana-')).toEqual([]);
+  expect((await ok(admin.get('/ratios?prompt=slow'))).items).toMatchObject([{ turns: 1 }]);
+  await say('hana-again', who);
+  await soon(() => tablesWith('hana-again')).toEqual(['ConversationEvent', 'Turn']);
+});
+
+test('masking covers the results of tools and of actions, looked-up values and reported turns', async () => {
+  const result = { phone: 13912345678, card: '4111 1111 1111 1111', order_id: '6123456789' };
+  const masked = { phone: '*******5678', card: '**** **** **** 1111', order_id: '6123456789' };
+  shop.answer(() => ({ body: result }));
+  onTestFinished(() => void shop.answer());
+  const say = await bot.ship({
+    id: 'masking',
+    messages: [{ role: 'system', content: 'They are on {{ user.phone }}.' }],
+    context: { user: { lookup: 'shop', timeout: '5s' } },
+    safety_constraints: [{ type: 'mask_personal_data' }],
+    actions: [{ name: 'look', webhook: 'shop' }],
+  });
+  const from = bot.model.requests.length;
+  expect(JSON.parse((await say('do look {}', { user: 'ivy', conversation: 'ivy' })).content).result).toEqual(masked);
+  expect(bot.model.requests.at(-1).messages[0].content).toContain('*******5678');
+  const messages = [
+    { role: 'user', content: 'Who am I? 13912345678' },
+    { role: 'assistant', tool_calls: [{ id: 'c', type: 'function', function: { name: 'me', arguments: '{}' } }] },
+    { role: 'tool', tool_call_id: 'c', content: JSON.stringify(result) },
+  ];
+  expect(JSON.parse((await say('', { messages })).content)).toEqual(masked);
+  const { bundle } = await ok(caller.get('/v1/bundles/masking'));
+  const report = await ok(
+    caller.post('/v1/turns', { prompt: 'masking', bundle, messages, reply: 'Ivy', latencyMs: 1 }),
+  );
+  await ok(admin.get(`/turns/${report.requestId}`));
+  expect(JSON.stringify(bot.model.requests.slice(from))).not.toMatch(/13912345678|4111 1111/);
+  expect(await tablesWith('13912345678|4111 1111')).toEqual(['ActionAttempt']);
+});
+
+test('a provider whose key was stored under another secret asks for it again', async () => {
+  const put = () => ok(admin.put('/providers/moved', { kind: 'openai', baseUrl: bot.model.url, apiKey: 'key' }));
+  await put();
+  await reins.sql(`UPDATE "Provider" SET "sealedKey" = $1 WHERE id = 'moved'`, [createSecrets('lost').seal('key', '')]);
+  expect((await ok(admin.get('/providers'))).items.map(({ needsKey }) => needsKey)).toEqual([false, true]);
+  expect(await put()).toMatchObject({ needsKey: false });
 });
 
 test('text expires by the day, and the figures stay', async () => {

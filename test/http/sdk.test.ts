@@ -252,6 +252,7 @@ describe('following releases', () => {
     await savePrompt(reins.admin, { id: 'shared', model: { use: 'main/mock' }, ...told('review') });
     const review = await ok(reins.admin.post('/releases', { prompt: 'shared', environment: 'production' }));
     await ok(reins.admin.put(`/releases/${review.id}/testers`, { users: ['tester'] }));
+    expect(JSON.stringify(await ok(production.get('/v1/serving')))).not.toContain('tester');
     const users = {};
     for (let id = 0; !users.live || !users.canary; id++)
       users[(await production.get(`/v1/bundles/shared?user=${id}`)).headers.get('x-reins-arm')] = `${id}`;

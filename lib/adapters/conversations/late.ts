@@ -1,5 +1,6 @@
 import { keyOfAddress } from '@/lib/runtime/actions/keys';
 import type { Database, Transaction } from '../database/client';
+import { readErased } from '../database/erasures';
 import { type Receipt, writeOnce } from '../database/receipts';
 import { appendQuery, type Entry } from './append';
 
@@ -40,9 +41,19 @@ async function appendEvents(tx: Transaction, records: Late[]) {
   await tx.$executeRawUnsafe(text, ...values);
 }
 
-export const deliverLate = (db: Database, records: Late[]) =>
-  writeOnce(db, records, async (tx, fresh) => {
+/** Leaves out the entries of customers who have been erased since. */
+export async function deliverLate(db: Database, records: Late[]) {
+  const erased = await readErased(db, Math.min(...records.map(({ at }) => at)));
+  const kept = records.map((record) => ({
+    ...record,
+    entries: record.entries.filter(({ event, reply }) => {
+      const whose = event?.conversation.address ?? reply;
+      return !whose || !erased.covers(whose, record.at);
+    }),
+  }));
+  await writeOnce(db, kept, async (tx, fresh) => {
     const replies = fresh.flatMap(({ entries }) => entries.flatMap(({ reply }) => reply ?? []));
     if (replies.length) await tx.$executeRawUnsafe(STORE_REPLIES, JSON.stringify(replies));
     await appendEvents(tx, fresh);
   });
+}

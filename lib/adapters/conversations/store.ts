@@ -1,9 +1,10 @@
 import type { Logger } from 'pino';
 import { HOUR_MS } from '@/lib/domain/time';
 import { keyOfAddress } from '@/lib/runtime/actions/keys';
-import type { Address, Conversations } from '@/lib/runtime/ports/conversations';
+import type { Address, Conversation, Conversations } from '@/lib/runtime/ports/conversations';
 import type { Changes } from '../database/changes';
 import type { Database } from '../database/client';
+import type { Erasures } from '../database/erasures';
 import type { Link } from '../database/link';
 import { createWriter } from '../database/receipts';
 import type { Spool } from '../outage/spool';
@@ -15,17 +16,13 @@ import { createReader, readArchive } from './read';
 import { createStoredReplies } from './stored-replies';
 
 const SUMMARIZE = `UPDATE "Conversation" SET summary = $3, "summaryThrough" = $4 WHERE key = $1 AND life = $2 AND "summaryThrough" < $4`;
-// The range of subjects, which are UUIDs, is what lets it use an index.
-const SETTINGS = `SELECT project, id, "idleHours",
-  (SELECT count(*)::int FROM "AuditEvent" WHERE project = environment.project
-    AND subject BETWEEN 'request:0' AND 'request:g' AND action = 'privacy.erased') AS erasures
-  FROM "Environment" environment ORDER BY 1, 2`;
+const SETTINGS = 'SELECT project, id, "idleHours" FROM "Environment" ORDER BY 1, 2';
 
-type Setting = { project: string; id: string; idleHours: number; erasures: number };
-type Needs = { db: Database; link: Link; spool: Spool; changes: Changes; log: Logger };
+type Setting = { project: string; id: string; idleHours: number };
+type Needs = { db: Database; link: Link; spool: Spool; changes: Changes; erasures: Erasures; log: Logger };
 
 /** Conversations in the database. Without it, they go on from memory, and their turns wait in the spool. */
-export async function createConversations({ db, link, spool, changes, log }: Needs): Promise<Conversations> {
+export async function createConversations({ db, link, spool, changes, erasures, log }: Needs): Promise<Conversations> {
   const { pool } = db;
   const late = spool.lane<Late>({
     name: 'conversations',
@@ -56,18 +53,18 @@ export async function createConversations({ db, link, spool, changes, log }: Nee
     'environments',
     async () => (await pool.query<Setting>(SETTINGS)).rows,
     (next) => {
-      // An erased customer's words must not come back from memory. The audit log does not say whose they were.
-      if (
-        next.some(({ project, erasures }) =>
-          settings.some((was) => was.project === project && was.erasures !== erasures),
-        )
-      )
-        for (const memory of [held, replies]) memory.forgetAll();
       settings = next;
     },
   );
 
-  const read = createReader(pool);
+  let read = createReader(pool);
+  // An erased customer's words must not come back from memory.
+  erasures.on('change', () => {
+    for (const memory of [held, replies]) memory.forgetAll();
+    read = createReader(pool);
+  });
+  const openedAt = new WeakMap<Conversation, number>();
+
   const write = createWriter();
 
   /** Gives the number of the spool file that took the entries, or 0 if the database did. */
@@ -91,14 +88,17 @@ export async function createConversations({ db, link, spool, changes, log }: Nee
   });
 
   async function open(addresses: Address[]) {
+    const now = Date.now();
     await late.catchUp();
     const stored = await ask(() => read(addresses)).catch(() => undefined);
-    return addresses.map((address, index) => {
+    const opened = addresses.map((address, index) => {
       const isWhole = late.delivered === late.added || !held.isWaitingFor(address, late.delivered);
       if (stored?.[index] && isWhole) return stored[index];
       link.stumble();
       return held.recall(address);
     });
+    for (const conversation of opened) openedAt.set(conversation, now);
+    return opened;
   }
 
   return {
@@ -106,6 +106,7 @@ export async function createConversations({ db, link, spool, changes, log }: Nee
     async commit(turn) {
       const { conversation, messages } = turn;
       if (!conversation && !turn.reply) return;
+      if (conversation && erasures.known.covers(conversation.address, openedAt.get(conversation) ?? Date.now())) return;
       const entry = entryOf(turn);
       const spooled = await append({ entry, degraded: conversation?.degraded });
       if (entry.reply) replies.committed(entry.reply);

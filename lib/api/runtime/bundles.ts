@@ -34,7 +34,9 @@ export async function getBundle(call: Call, prompt: string, query: URLSearchPara
   const { services, key, request, response } = call;
   const fingerprint = query.get('fingerprint');
   const { bundle, headers } = await (fingerprint ? named(call, prompt, fingerprint) : assigned(call, prompt, query));
-  headers.push(['etag', `"${bundle.fingerprint}"`], ['cache-control', 'private, no-cache']);
-  if (request.headers['if-none-match']?.includes(bundle.fingerprint)) response.writeHead(304, headers).end();
+  const erasedRows = services.erasures.known.countRows(key.project);
+  const etag = erasedRows ? `${erasedRows}-${bundle.fingerprint}` : bundle.fingerprint;
+  headers.push(['etag', `"${etag}"`], ['cache-control', 'private, no-cache']);
+  if (request.headers['if-none-match']?.includes(etag)) response.writeHead(304, headers).end();
   else sendJson(response, 200, headers, await bundleJson(services, key.project, bundle));
 }

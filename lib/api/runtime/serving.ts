@@ -3,25 +3,36 @@ import type { Server, Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { parseRequest } from '@/lib/domain/parse';
-import type { Published, Serving } from '@/lib/domain/release/assignment';
+import { type Published, type Serving, testerHash } from '@/lib/domain/release/assignment';
 import { type Call, type Headers, sendJson } from './call';
 
 const LOOK_MS = 50;
 const Query = z.object({ wait: z.coerce.number().min(0).max(60).default(0) });
 
-type Snapshot = { first?: Serving; context?: object; json: string; etag: string };
+type Snapshot = { first?: Serving; context?: object; erasedRows: number; json: string; etag: string };
 const snapshots = new WeakMap<Call['key'], Snapshot>();
 
 /** A change replaces every serving, so the first one tells whether there has been any. */
-function snapshotOf({ ports }: Call['services'], key: Call['key']): Snapshot {
+function snapshotOf({ ports, erasures }: Call['services'], key: Call['key']): Snapshot {
   const servings = ports.bundles.servings(key);
   const context = ports.context.business(key, ports.now());
+  const erasedRows = erasures.known.countRows(key.project);
   const known = snapshots.get(key);
-  if (known && known.first === servings[0] && known.context === context) return known;
-  const prompts = servings.map((serving) => ({ ...serving, pinned: [...serving.pinned] }));
-  const published: Published = { environment: key.environment, defaultPrompt: key.defaultPrompt, prompts, context };
+  if (known && known.first === servings[0] && known.context === context && known.erasedRows === erasedRows)
+    return known;
+  const prompts = servings.map((serving) => ({
+    ...serving,
+    pinned: [...serving.pinned].map(([user, served]): [string, typeof served] => [testerHash(serving, user), served]),
+  }));
+  const published: Published = {
+    environment: key.environment,
+    defaultPrompt: key.defaultPrompt,
+    prompts,
+    context,
+    erasedRows,
+  };
   const json = JSON.stringify(published);
-  const snapshot = { first: servings[0], context, json, etag: hash('sha256', json) };
+  const snapshot = { first: servings[0], context, erasedRows, json, etag: hash('sha256', json) };
   snapshots.set(key, snapshot);
   return snapshot;
 }

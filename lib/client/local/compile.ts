@@ -16,6 +16,7 @@ export type BundleJson = {
   prompts: Record<string, PromptDocument>;
   property_order?: Record<string, PropertyOrder | null>;
   corpora: Record<string, { rows: Row[] }>;
+  erasedRows?: number;
 };
 
 export type Compiled = { bundle: Bundle; bare?: Bare };

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Published, Serving } from '@/lib/domain/release/assignment';
+import { type Published, type Serving, testerHash } from '@/lib/domain/release/assignment';
 import { type Connection, isKeyRefused } from '../connection';
 
 /** Below the idle limit of common proxies. */
@@ -19,9 +19,22 @@ type Hooks = {
   recall(): Promise<Published | undefined>;
 };
 
+type Entry = Published['prompts'][number];
+
+/** Test accounts arrive as hashes, and are looked up by user. */
+class Testers extends Map<string, Entry['pinned'][number][1]> {
+  constructor(private readonly entry: Entry) {
+    super(entry.pinned);
+  }
+
+  override get(user: string) {
+    return this.size ? super.get(testerHash(this.entry, user)) : undefined;
+  }
+}
+
 const stateOf = (published: Published, etag?: string): State => ({
   published,
-  servings: new Map(published.prompts.map((each) => [each.prompt, { ...each, pinned: new Map(each.pinned) }])),
+  servings: new Map(published.prompts.map((each) => [each.prompt, { ...each, pinned: new Testers(each) }])),
   etag,
 });
 

@@ -11,14 +11,12 @@ import type { Compiled } from './compile';
 import { Disk } from './disk';
 import { Follower, type State } from './follower';
 import { readRequest, renderFully } from './pipeline';
-import { Shelf } from './shelf';
+import { REPLICA_LAG_MS, Shelf } from './shelf';
 
 const SERVING = 'serving';
 /** How long turns wait, all together, for a bundle that was just released, before the last good one stands in. */
 const LONGEST_WAIT_MS = 5000;
 const RETRY_MS = 1000;
-/** Replicas learn of a release up to about this far apart. */
-const REPLICA_LAG_MS = 200;
 
 const hasCode = (error: unknown, code: string) => error instanceof ReinsError && error.code === code;
 const isId = (id: unknown) => id === undefined || (typeof id === 'string' && id.length <= 256);
@@ -133,7 +131,7 @@ export class Local {
   }
 
   #heard(state: State | undefined, hasChanged: boolean) {
-    const loaded = this.#shelf.follow(state?.servings ?? new Map());
+    const loaded = this.#shelf.follow(state?.servings ?? new Map(), state?.published.erasedRows);
     const disk = this.#disk;
     if (!disk || !hasChanged) return;
     // Bundles first, so that the copy on disk never names one that is still on its way.

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fingerprintsIn, type Serving } from '@/lib/domain/release/assignment';
 import type { Connection } from '../connection';
 import { type BundleJson, type Compiled, compileBundle } from './compile';
@@ -5,6 +6,8 @@ import type { Disk } from './disk';
 
 /** The server may first have to write out a large corpus. */
 const DOWNLOAD_SILENCE_MS = 60_000;
+/** Replicas learn of a change up to about this far apart. */
+export const REPLICA_LAG_MS = 200;
 
 export type Slot = {
   compiled?: Compiled;
@@ -20,6 +23,7 @@ export class Shelf {
   readonly #slots = new Map<string, Slot>();
   /** For each prompt in use, the last two live bundles that loaded: one to stand in, and one for a rollback. */
   readonly #lastLive = new Map<string, string[]>();
+  #erasedRows = 0;
 
   constructor(
     private readonly connection: Connection,
@@ -69,7 +73,9 @@ export class Shelf {
   }
 
   /** Lets go of what is no longer served, and loads what is new for the prompts in use. */
-  async follow(servings: Map<string, Serving>) {
+  async follow(servings: Map<string, Serving>, erasedRows = 0) {
+    if (erasedRows > this.#erasedRows) this.#slots.clear();
+    this.#erasedRows = erasedRows;
     for (const prompt of this.#lastLive.keys()) if (!servings.has(prompt)) this.#lastLive.delete(prompt);
     const used = [...servings.values()].filter(({ prompt }) => this.uses(prompt));
     const wanted = new Set([...used.flatMap(fingerprintsIn), ...[...this.#lastLive.values()].flat()]);
@@ -79,9 +85,12 @@ export class Shelf {
 
   async #fetch(prompt: string, fingerprint: string): Promise<Compiled> {
     const kept = await this.disk?.read<BundleJson>(fingerprint);
-    if (kept?.fingerprint === fingerprint) return compileBundle(kept);
+    const isCurrent = ({ erasedRows = 0 }: BundleJson) => erasedRows >= this.#erasedRows;
+    if (kept?.fingerprint === fingerprint && isCurrent(kept)) return compileBundle(kept);
     const path = `/bundles/${encodeURIComponent(prompt)}?fingerprint=${fingerprint}`;
-    const { body, json } = await this.connection.call<BundleJson>(path, { timeoutMs: DOWNLOAD_SILENCE_MS });
+    const download = () => this.connection.call<BundleJson>(path, { timeoutMs: DOWNLOAD_SILENCE_MS });
+    const first = await download();
+    const { body, json } = isCurrent(first.body) ? first : await sleep(REPLICA_LAG_MS).then(download);
     await this.disk?.write(fingerprint, json);
     return compileBundle(body);
   }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { label } from '@/lib/adapters/conversations/columns';
+import { readErased } from '@/lib/adapters/database/erasures';
 import type { HeldReply, Prisma } from '@/lib/adapters/database/generated/client';
 import type { Wording } from '@/lib/domain/wording';
 import type { Actions } from '@/lib/runtime/actions/ports';
@@ -26,7 +27,8 @@ export function holdReplyWith(core: Core): Actions['holdReply'] {
     name: 'held-replies',
     flush: true,
     async deliver(replies) {
-      for (const reply of replies) await store(reply);
+      const erased = await readErased(db, 0);
+      for (const reply of replies) if (!erased.covers(reply, +new Date(reply.createdAt ?? 0))) await store(reply);
     },
   });
 
@@ -34,7 +36,16 @@ export function holdReplyWith(core: Core): Actions['holdReply'] {
     const address = conversation?.address;
     const content = JSON.stringify({ question, address, ...held } satisfies Content);
     const names = { user: label(user), conversation: label(address?.conversation) };
-    const data = { id: randomUUID(), project, environment, prompt, requestId, ...names, content };
+    const data = {
+      id: randomUUID(),
+      project,
+      environment,
+      prompt,
+      requestId,
+      ...names,
+      content,
+      createdAt: new Date(),
+    };
     if (link.degraded) await late.add(data);
     else await link.patiently(store(data)).catch(() => late.add(data));
   };

@@ -76,3 +76,13 @@ export async function findRows(db: Database, project: string, keys: string[], id
   const holding = pagesHolding(await readHeads(db, project, keys), ids).map(({ key }) => key);
   return (await readPages(db, project, holding)).filter(({ _id }) => ids.has(_id));
 }
+
+/** A save that lost a race may have stored a row that was being erased, after the erasure had looked for it. */
+export const dropErasedPages = (db: Database, project: string, corpus: string, pages: PageHead[]) =>
+  db.pool.query(
+    `DELETE FROM "CorpusPage" WHERE project = $1 AND key = ANY($3)
+      AND EXISTS (SELECT FROM "RowOrigin" WHERE project = $1 AND corpus = $2 AND "erasedAt" IS NOT NULL
+        AND strpos(' ' || ids || ' ', ' ' || "rowId" || ' ') > 0)
+      AND NOT EXISTS (SELECT FROM "CorpusRevision" WHERE project = $1 AND key = ANY(pages))`,
+    [project, corpus, pages.map(({ key }) => key)],
+  );

@@ -8,6 +8,7 @@ import { corpusFingerprint, type PageHead } from '@/lib/domain/corpus/pages';
 import type { CorpusKind } from '@/lib/domain/corpus/row';
 import { Problem } from '@/lib/domain/problem';
 import { audit } from '../audit/audit';
+import { dropErasedPages } from './page-store';
 import { findRevision } from './rows';
 
 /** Who saves which corpus. Plain data, so that it can travel to a worker. */
@@ -48,6 +49,15 @@ export function clashProblem(clashes: Clash[], revision: number) {
   });
 }
 
+const erasedMeanwhile = () =>
+  new Problem(409, 'row_erased', {
+    cause: {
+      en: "One of these rows has just been erased for a customer's privacy. Nothing was saved.",
+      zh: '其中有一行刚刚因保护客户隐私而被删除，本次没有保存。',
+    },
+    fix: { en: 'Start again from the latest revision.', zh: '请基于最新的修订重新操作。' },
+  });
+
 const sameList = (one: string[], other: string[]) => one.join('\0') === other.join('\0');
 
 /** Nothing, if somebody else saved first. */
@@ -72,6 +82,8 @@ async function commit(tx: Transaction, target: Target, head: Head | undefined, p
     ? await tx.corpus.updateMany({ where: { project, id, revision: head.number }, data })
     : await tx.corpus.createMany({ data: { project, id, ...data }, skipDuplicates: true });
   if (!count) return;
+  const stored = await tx.corpusPage.count({ where: { project, key: { in: pages } } });
+  if (stored < new Set(pages).size) throw erasedMeanwhile();
   await tx.corpusRevision.create({
     data: { project, corpus: id, number: revision, origin, note, mark, columns, pages, ...state, ...counts },
     select: { number: true },
@@ -105,5 +117,6 @@ export async function saveRevision(
       return committed;
     });
     if (saved) return saved;
+    await dropErasedPages(db, target.project, target.id, proposal.pages);
   }
 }

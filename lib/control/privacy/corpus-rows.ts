@@ -1,106 +1,134 @@
-import type { Database, Transaction } from '@/lib/adapters/database/client';
+import { announceChange } from '@/lib/adapters/database/changes';
+import { type Database, select, type Transaction } from '@/lib/adapters/database/client';
 import type { RowOrigin } from '@/lib/adapters/database/generated/client';
 import { NO_EDITS } from '@/lib/domain/corpus/edits';
 import { cutPages } from '@/lib/domain/corpus/pages';
-import { type Row, toRow } from '@/lib/domain/corpus/row';
+import { ERASED, type Row, toRow } from '@/lib/domain/corpus/row';
 import { findRows, readPages, storePages } from '../corpora/page-store';
 import { findHead } from '../corpora/revisions';
 import { saveEdits } from '../corpora/save';
 import type { Context } from '../operation';
+import { typed } from '../releases/store';
 import { withdrawVersions } from '../releases/withdraw';
+import { eraseFromReports, eraseFromTurns } from './quotations';
 
-const ERASED = '[erased]';
-/** A shorter cell, such as 好的, turns up in replies that owe nothing to it. */
-const SHORTEST_QUOTE = 8;
 const REASON = "A row was erased for a customer's privacy. 为保护客户隐私，已删除其中的行。";
 
-/** Every stored page that holds one of these rows, in any revision, with the forms that the rows have there. */
+const PAGES_WITH_ROW = `SELECT key,
+    ARRAY(SELECT DISTINCT corpus FROM "CorpusRevision" WHERE project = $1 AND key = ANY(pages)) AS corpora
+  FROM "CorpusPage" WHERE project = $1 AND strpos(' ' || ids || ' ', $2) > 0`;
+
+/**
+ * Every stored page that holds one of these rows, with the forms that the rows have there: in any revision, in a
+ * copy of the corpus, and in what a save that failed left behind.
+ */
 export async function findCopies(db: Database, project: string, origins: RowOrigin[]) {
   const pages = new Map<string, Row[]>();
-  const copies: { corpus: string; key: string; row: Row }[] = [];
+  const copies: { corpus: string; row: Row }[] = [];
   for (const { corpus, rowId } of origins) {
-    const found = await db.$queryRaw<{ key: string }[]>`
-      SELECT key FROM "CorpusPage" WHERE project = ${project} AND strpos(' ' || ids || ' ', ${` ${rowId} `}) > 0
-        AND key IN (SELECT unnest(pages) FROM "CorpusRevision" WHERE project = ${project} AND corpus = ${corpus})`;
-    for (const { key } of found) {
+    const found = await select<{ key: string; corpora: string[] }>(db, PAGES_WITH_ROW, project, ` ${rowId} `);
+    const forms: { corpora: string[]; row: Row }[] = [];
+    for (const { key, corpora } of found) {
       const rows = pages.get(key) ?? (await readPages(db, project, [key]));
       pages.set(key, rows);
-      copies.push(...rows.filter(({ _id }) => _id === rowId).map((row) => ({ corpus, key, row })));
+      for (const row of rows) if (row._id === rowId) forms.push({ corpora: corpora.length ? corpora : [corpus], row });
     }
+    // Another corpus may use the same id for a row of its own.
+    const inputs = new Set(forms.flatMap(({ corpora, row }) => (corpora.includes(corpus) ? row.input : [])));
+    for (const { corpora, row } of forms)
+      if (inputs.has(row.input) && row.input !== ERASED) copies.push(...corpora.map((corpus) => ({ corpus, row })));
   }
   return { pages, copies };
 }
 
-/** Reports keep their cases, and the examples that they were held against. Counts and signatures need neither. */
-async function eraseFromReports(tx: Transaction, project: string, rows: Row[], bundles: string[]) {
-  const questions = new Set(rows.map(({ input }) => `"text":${JSON.stringify(input)}`));
-  const quotes = rows.flatMap(({ input, output }) => [input, output]).filter((cell) => cell.length >= SHORTEST_QUOTE);
-  for (const text of new Set([...questions, ...quotes.map((cell) => JSON.stringify(cell).slice(1, -1))])) {
-    await tx.$executeRaw`DELETE FROM "SandboxCase" AS asked
-      WHERE "runId" IN (SELECT id FROM "SandboxRun" WHERE project = ${project} AND (bundle = ANY(${bundles}) OR baseline = ANY(${bundles})))
-        AND (strpos(question, ${text}) > 0 OR EXISTS (SELECT FROM "SandboxAnswer"
-          WHERE "runId" = asked."runId" AND position = asked.position AND strpos(answer, ${text}) > 0))`;
-  }
-  for (const question of questions)
-    await tx.$executeRaw`DELETE FROM "VariantSearch" WHERE project = ${project} AND strpos(cases, ${question}) > 0`;
-}
-
-/**
- * Removes the rows from their corpora, puts a tombstone in their place in every earlier revision, and withdraws those
- * versions. Safe to repeat. Gives the releases that are still live with one of them.
- */
-export async function eraseRows(context: Context, origins: RowOrigin[]) {
+/** Takes the rows out of the latest revision of each corpus that holds them. */
+async function removeRows(context: Context, origins: RowOrigin[]) {
   const { db, project } = context;
-  if (origins.length === 0) return [];
-  for (const id of new Set(origins.map(({ corpus }) => corpus))) {
+  const { copies } = await findCopies(db, project, origins);
+  for (const id of new Set(copies.map(({ corpus }) => corpus))) {
     const head = await findHead(db, project, id);
-    const ids = new Set(origins.filter(({ corpus }) => corpus === id).map(({ rowId }) => rowId));
+    const ids = new Set(copies.filter(({ corpus }) => corpus === id).map(({ row }) => row._id));
     const remove = head ? (await findRows(db, project, head.pages, ids)).map(({ _id }) => _id) : [];
     if (remove.length) await saveEdits(context, { id, edits: { ...NO_EDITS, remove }, note: REASON });
   }
+}
+
+/** Tells every replica to stop serving these rows of these versions. Gives the releases that hold one. */
+async function stopServing(tx: Transaction, project: string, versions: string[], ids: string[]) {
+  const releases = await tx.release.findMany({
+    where: { project, OR: versions.map((fingerprint) => ({ contents: { array_contains: [{ fingerprint }] } })) },
+    orderBy: { openedAt: 'asc' },
+  });
+  const released = new Set(
+    releases.flatMap((release) => typed(release).contents.map(({ fingerprint }) => fingerprint)),
+  );
+  await tx.$executeRaw`INSERT INTO "ErasedRow" (project, version, "rowId")
+    SELECT DISTINCT page.project, revision.fingerprint, id FROM "CorpusRevision" revision
+    JOIN "CorpusPage" page ON page.project = revision.project AND key = ANY(pages), unnest(${ids}::text[]) AS id
+    WHERE page.project = ${project} AND revision.fingerprint = ANY(${versions.filter((version) => released.has(version))})
+      AND strpos(' ' || ids || ' ', ' ' || id || ' ') > 0
+    ON CONFLICT DO NOTHING`;
+  await announceChange(tx);
+  return releases;
+}
+
+/**
+ * Removes the rows from their corpora, from what is served and from whatever quotes them, puts a tombstone in their
+ * place in every earlier revision, and withdraws those versions. The rows' text goes last, so a repeat finishes what
+ * a crash left. `settle` waits for the other replicas. Gives the releases that are still live with such a version.
+ */
+export async function eraseRows(context: Context, origins: RowOrigin[], settle: () => Promise<unknown>) {
+  const { db, project } = context;
+  if (origins.length === 0) return [];
+  await removeRows(context, origins);
+  const theirs = { id: { in: origins.map(({ id }) => id) } };
+  await db.rowOrigin.updateMany({ where: theirs, data: { erasedAt: new Date() } });
 
   // New pages under new keys, since every process caches pages by key.
   const { pages, copies } = await findCopies(db, project, origins);
   const erased = new Set(copies.map(({ row }) => row));
   const replacements = new Map<string, string[]>();
   for (const [key, rows] of pages) {
+    if (!rows.some((row) => erased.has(row))) continue;
     const clean = cutPages(
       rows.map((row) => (erased.has(row) ? toRow(row._id, { input: ERASED, output: ERASED }) : row)),
     );
     await storePages(db, project, clean);
-    if (clean[0]?.key !== key)
-      replacements.set(
-        key,
-        clean.map((page) => page.key),
-      );
+    const cleanKeys = clean.map((page) => page.key);
+    replacements.set(key, cleanKeys);
+  }
+
+  const keys = [...replacements.keys()];
+  const holdingThem = (tx: Transaction) => tx.corpusRevision.findMany({ where: { project, pages: { hasSome: keys } } });
+  const versions = [...new Set((await holdingThem(db)).map(({ fingerprint }) => fingerprint))];
+  const rows = [...erased];
+  const ids = rows.map(({ _id }) => _id);
+  const holding = await db.$transaction((tx) => stopServing(tx, project, versions, ids));
+  if (holding[0]) {
+    await settle();
+    await eraseFromTurns(db, project, rows, holding[0].openedAt);
   }
 
   return db.$transaction(async (tx) => {
-    const keys = [...replacements.keys()];
-    const revisions = await tx.corpusRevision.findMany({ where: { project, pages: { hasSome: keys } } });
+    const revisions = await holdingThem(tx);
     for (const { corpus, number, pages } of revisions) {
       const data = { pages: pages.flatMap((key) => replacements.get(key) ?? key) };
       await tx.corpusRevision.updateMany({ where: { project, corpus, number }, data });
     }
     await tx.corpusPage.deleteMany({ where: { project, key: { in: keys } } });
     await tx.corpusComment.deleteMany({
-      where: { project, OR: origins.map(({ corpus, rowId }) => ({ corpus, rowId })) },
+      where: {
+        project,
+        OR: [...origins, ...copies.map(({ corpus, row }) => ({ corpus, rowId: row._id }))].map(({ corpus, rowId }) => ({
+          corpus,
+          rowId,
+        })),
+      },
     });
-    await tx.rowOrigin.updateMany({
-      where: { id: { in: origins.map(({ id }) => id) } },
-      data: { user: null, conversation: null, erasedAt: new Date() },
-    });
-    const fingerprints = [...new Set(revisions.map(({ fingerprint }) => fingerprint))];
-    const holding = await tx.release.findMany({
-      where: { project, OR: fingerprints.map((fingerprint) => ({ contents: { array_contains: [{ fingerprint }] } })) },
-    });
-    await eraseFromReports(
-      tx,
-      project,
-      [...erased],
-      holding.map(({ bundle }) => bundle),
-    );
-    await withdrawVersions(tx, context, fingerprints, REASON);
+    await tx.rowOrigin.updateMany({ where: theirs, data: { user: null, conversation: null } });
+    const bundles = holding.map(({ bundle }) => bundle);
+    await eraseFromReports(tx, project, rows, bundles);
+    await withdrawVersions(tx, context, versions, REASON);
     return holding.filter(({ state }) => state === 'live');
   });
 }

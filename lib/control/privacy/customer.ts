@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { label } from '@/lib/adapters/conversations/columns';
+import { bareId } from '@/lib/adapters/database/erasures';
 import { worded } from '@/lib/domain/parse';
 import { storable } from '../ratios/batch';
 
@@ -16,8 +17,10 @@ export const Customer = z
   );
 export type Customer = z.infer<typeof Customer>;
 
-/** Tables differ in what they do with a control character in an id. */
-const spellings = (id: string) => ({ in: [...new Set([label(id), storable(id)])] });
+/** An id may have been pasted with a space, and tables differ in what they do with a control character in it. */
+export const spellings = (id: string) => ({
+  in: [...new Set([id, bareId(id)].flatMap((each) => [label(each), storable(each)]))],
+});
 
 /** Conditions that find one customer's rows, in all of a project's environments. */
 export function rowsOf(project: string, { user, conversation = '' }: Customer) {
@@ -28,14 +31,14 @@ export function rowsOf(project: string, { user, conversation = '' }: Customer) {
       conversations: own,
       storedReplies: own,
       channelMessages: own,
-      testers: { project, testers: { has: user } },
+      testers: { project, testers: { hasSome: spellings(user).in } },
     };
   }
   const [nobody, none] = [{ project, user: null }, { project: { in: [] } }];
   return {
     own: { ...nobody, conversation: spellings(conversation) },
     conversations: { ...nobody, name: spellings(conversation) },
-    // These do not know their conversation. They are only kept for a day.
+    // These do not know their conversation, so an erasure finds them by its turns.
     storedReplies: none,
     testers: none,
     channelMessages: none,

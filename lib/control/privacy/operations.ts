@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import type { Database } from '@/lib/adapters/database/client';
+import { announceChange } from '@/lib/adapters/database/changes';
+import type { Database, Transaction } from '@/lib/adapters/database/client';
+import { customerKey } from '@/lib/adapters/database/erasures';
 import { Problem } from '@/lib/domain/problem';
 import { audit } from '../audit/audit';
 import { blankMessages } from '../channels/privacy';
@@ -9,7 +11,7 @@ import { operation } from '../operation';
 import { isCatchingUp } from '../serving/replicas';
 import { blankActions } from './actions';
 import { eraseRows } from './corpus-rows';
-import { Customer, rowsOf } from './customer';
+import { Customer, rowsOf, spellings } from './customer';
 import { exportCustomer } from './export';
 
 /** Long enough for the other replicas to write the turns that they hold. */
@@ -45,6 +47,34 @@ async function countHoldings(db: Database, project: string, customer: Customer) 
     corpusRows: await db.rowOrigin.count({ where }),
     testAccounts: await db.release.count({ where: testers }),
   };
+}
+
+async function deleteHoldings(tx: Transaction, project: string, customer: Customer) {
+  const { own: where, conversations, storedReplies, channelMessages, testers } = rowsOf(project, customer);
+  const ids = spellings(customer.user ?? customer.conversation ?? '').in;
+  await tx.conversation.deleteMany({ where: conversations });
+  // This write locks the rows, so that nobody confirms one between the check and the blanking.
+  await tx.action.updateMany({ where, data: { conversationId: null } });
+  await blankActions(tx, { ...where, state: { not: 'running' } });
+  if (!customer.user)
+    await tx.$executeRaw`DELETE FROM "StoredReply" WHERE project = ${project} AND "user" IS NULL
+      AND substring(body FROM '"requestId":"([^"]+)"') IN (
+        SELECT "requestId" FROM "Turn" WHERE project = ${project} AND "user" IS NULL AND conversation = ANY(${ids}))`;
+  await tx.turn.deleteMany({ where });
+  await tx.feedback.deleteMany({ where });
+  await tx.storedReply.deleteMany({ where: storedReplies });
+  await tx.heldReply.deleteMany({ where });
+  await blankMessages(tx, channelMessages);
+  await tx.sandboxCase.deleteMany({ where });
+  if (await tx.release.count({ where: testers }))
+    await tx.$executeRaw`UPDATE "Release" SET testers = ARRAY(SELECT tester FROM unnest(testers) AS tester WHERE tester <> ALL(${ids}))
+      WHERE project = ${project} AND testers && ${ids}::text[]`;
+}
+
+/** Replicas then empty their caches, and store nothing of this customer's from before now. */
+async function markErased(tx: Transaction, project: string, customer: Customer) {
+  const [key, at] = [customerKey({ project, ...customer }), new Date()];
+  await tx.erasedCustomer.upsert({ where: { key }, create: { key, project, at }, update: { at } });
 }
 
 // These are POSTs, so that a customer's id is in no address and so in no proxy's log.
@@ -108,34 +138,32 @@ export const eraseCustomerData = operation({
     erased: Holdings,
     stillLive: z
       .array(z.object({ id: z.string(), number: z.int(), prompt: z.string(), environment: z.string() }))
-      .describe('Releases that may hold an erased row in memory until they are replaced'),
+      .describe('Releases that go on without an erased row. Their corpus is withdrawn, so replace them.'),
   }),
   async handler(customer, context) {
     const { db, project, ports } = context;
-    const { own: where, conversations, storedReplies, channelMessages, testers } = rowsOf(project, customer);
+    const settle = () => Promise.all([ports.recorder.flush?.(), sleep(SETTLE_MS)]);
     for (let settles = 1; ; settles++) {
-      await Promise.all([ports.recorder.flush?.(), sleep(SETTLE_MS)]);
+      await settle();
       if (!(await isCatchingUp(context))) break;
       if (settles === MOST_SETTLES) throw stillArriving();
     }
+    const where = rowsOf(project, customer).own;
     const erased = await countHoldings(db, project, customer);
     await db.$transaction(async (tx) => {
-      await tx.conversation.deleteMany({ where: conversations });
-      // This write locks the rows, so that nobody confirms one between the check and the blanking.
-      await tx.action.updateMany({ where, data: { conversationId: null } });
+      await deleteHoldings(tx, project, customer);
       if (await tx.action.count({ where: { ...where, state: 'running' } })) throw stillRunning();
-      await blankActions(tx, where);
-      await tx.turn.deleteMany({ where });
-      await tx.feedback.deleteMany({ where });
-      await tx.storedReply.deleteMany({ where: storedReplies });
-      await tx.heldReply.deleteMany({ where });
-      await blankMessages(tx, channelMessages);
-      await tx.sandboxCase.deleteMany({ where });
-      if (await tx.release.count({ where: testers }))
-        await tx.$executeRaw`UPDATE "Release" SET testers = array_remove(testers, ${customer.user})
-          WHERE project = ${project} AND ${customer.user} = ANY(testers)`;
+      await markErased(tx, project, customer);
       await audit(tx, context, { action: 'privacy.erased', subject: `request:${randomUUID()}`, after: erased });
     });
-    return { erased, stillLive: await eraseRows(context, await db.rowOrigin.findMany({ where })) };
+    await settle();
+    const stillLive = await eraseRows(context, await db.rowOrigin.findMany({ where }), settle);
+    // Once more, for what was written before every replica had heard of it, and what they have cached since.
+    await db.$transaction(async (tx) => {
+      await deleteHoldings(tx, project, customer);
+      await markErased(tx, project, customer);
+      await announceChange(tx);
+    });
+    return { erased, stillLive };
   },
 });

@@ -66,6 +66,7 @@ async function expire(db: Database) {
     const settled = { project, createdAt: { lt: text }, state: { notIn: ['running', ...NEEDS_A_PERSON] } };
     while (await db.$transaction((tx) => blankActions(tx, settled, BATCH)));
     await deleteBefore(db, project, 'Rollup', 'start', figures, `minutes IN (${SPANS})`);
+    await deleteBefore(db, project, 'ErasedCustomer', 'at', figures);
     await deleteBefore(db, project, 'Alert', 'recoveredAt', figures);
     await deleteBefore(db, project, 'Notice', 'createdAt', daysAgo(NOTICE_DAYS));
   }

@@ -21,7 +21,8 @@ function guardsThatActed({ trace }: Turn) {
   return storable(guards);
 }
 
-export type Labelled = Turn & { channel: string; scenario: string; model: string };
+/** `cutOffAt` is when its replica last heard from the database, if the turn did without it. */
+export type Labelled = Turn & { channel: string; scenario: string; model: string; cutOffAt?: number };
 
 const COLUMNS: [name: string, type: string, cell: (turn: Labelled) => string][] = [
   ['requestId', 'text', (turn) => turn.requestId],
@@ -69,6 +70,8 @@ export const STORE_BATCH = `
 export class Batch {
   turns = 0;
   characters = 0;
+  /** For each turn, the moment up to which it knew of every erasure. */
+  readonly knownAt: number[] = [];
   readonly days = new Set<number>();
   private readonly columns = COLUMNS.map(([, , cell]) => ({ cell, joined: '' }));
   private readonly additions = new Additions();
@@ -80,10 +83,36 @@ export class Batch {
       this.characters += cell.length;
     }
     this.turns++;
+    this.knownAt.push(Math.min(turn.startedAt, turn.cutOffAt ?? Infinity));
     this.days.add(Math.floor(turn.startedAt / DAY_MS));
     countTurn(this.additions.tallyFor(turn, turn.startedAt), turn);
   }
 
   /** The parameters of `STORE_BATCH`. */
   parameters = () => [this.additions.toParameter(), ...this.columns.map(({ joined }) => joined)];
+}
+
+/** A batch as it is stored or spooled. One from the spool of version 0.1 has no `knownAt`. */
+export type Sealed = { turns: number; days: number[]; parameters: string[]; knownAt?: number[] };
+
+export const sealed = ({ turns, days, parameters, knownAt }: Batch): Sealed => ({
+  turns,
+  days: [...days],
+  parameters: parameters(),
+  knownAt,
+});
+
+type Cells = Record<string, string | undefined>;
+
+/** The batch with some cells of each turn replaced. Its counts stay. */
+export function rewriteTurns(batch: Sealed, change: (turn: Cells, at: number) => Cells): Sealed {
+  const [additions = '', ...joined] = batch.parameters;
+  const columns = joined.map((column) => column.split(SEPARATOR).slice(1));
+  const turns = Array.from({ length: batch.turns }, (_, at) => {
+    const cells = COLUMNS.map(([name], column) => [name, columns[column]?.[at]]);
+    const turn: Cells = Object.fromEntries(cells.filter(([, cell]) => cell !== NULL));
+    return { ...turn, ...change(turn, at) };
+  });
+  const rejoined = COLUMNS.map(([name]) => turns.map((turn) => SEPARATOR + (turn[name] ?? NULL)).join(''));
+  return { ...batch, parameters: [additions, ...rejoined] };
 }

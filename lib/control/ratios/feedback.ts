@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
+import { readErased } from '@/lib/adapters/database/erasures';
 import { databaseUnavailable } from '@/lib/adapters/database/link';
 import { newReceipt, type Receipt, writeOnce } from '@/lib/adapters/database/receipts';
 import type { Lane } from '@/lib/adapters/outage/lane';
@@ -95,13 +96,18 @@ async function storeNow(services: Services, given: Given) {
 
 async function deliver(services: Services, waiting: Given[]) {
   await services.spool.after('batches', 'turns');
+  const erased = await readErased(services.db, Math.min(...waiting.map(({ at }) => at)));
   for (const given of waiting) {
+    if (erased.covers({ ...given.scope, ...given.feedback }, given.at)) continue;
     const turn = await findTurn(services, given, new Date(given.at)).catch((error) => {
       if (!(error instanceof Problem)) throw error;
     });
     const { waitsUntil = Date.now() + LONGEST_WAIT_MS } = given;
-    if (turn) await store(services, given, turn);
-    else if (Date.now() < waitsUntil) void lateFeedback(services).add({ ...given, waitsUntil });
+    // Without a turn that names its customer, the comment may be an erased one's.
+    const mayBeErased = given.at <= erased.latest && !turn?.user && !turn?.conversation;
+    const kept = mayBeErased ? { ...given, feedback: { ...given.feedback, comment: undefined } } : given;
+    if (turn) await store(services, kept, turn);
+    else if (Date.now() < waitsUntil) void lateFeedback(services).add({ ...kept, waitsUntil });
     else services.log.warn('Feedback from an outage was dropped, because it names no one turn');
   }
   await lateFeedback(services).written();

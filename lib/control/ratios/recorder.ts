@@ -1,7 +1,10 @@
+import { readErased } from '@/lib/adapters/database/erasures';
 import type { Turn } from '@/lib/domain/conversation/turn';
+import { DAY_MS } from '@/lib/domain/time';
 import type { Recorder } from '@/lib/runtime/ports/recorder';
+import { withoutErased } from '../privacy/late-turns';
 import type { Core } from '../services';
-import { Batch, type Labelled, STORE_BATCH, storable } from './batch';
+import { Batch, type Labelled, type Sealed, STORE_BATCH, sealed, storable } from './batch';
 import { createPartition } from './partitions';
 
 const FLUSH_MS = 250;
@@ -11,9 +14,6 @@ const MOST_LABELS = 100;
 const LONGEST_LABEL = 64;
 
 const STORED = 'SELECT "requestId" FROM "Turn" WHERE "requestId" = ANY($1)';
-
-const sealed = ({ turns, days, parameters }: Batch) => ({ turns, days: [...days], parameters: parameters() });
-type Sealed = ReturnType<typeof sealed>;
 
 /** Callers choose channels and scenarios. Each distinct one costs rollup rows, so their number is bounded. */
 function createLabeller() {
@@ -28,7 +28,7 @@ function createLabeller() {
 }
 
 /** Writes turns behind, in batches, through a bounded queue. What the database does not take goes to the spool. */
-export function createRecorder({ db, link, spool, log, onStop }: Core): Required<Recorder> {
+export function createRecorder({ db, link, spool, erasures, log, onStop }: Core): Required<Recorder> {
   const label = createLabeller();
   const partitions = new Set<number>();
   const waiting: Sealed[] = [];
@@ -36,8 +36,9 @@ export function createRecorder({ db, link, spool, log, onStop }: Core): Required
   let writing = Promise.resolve();
 
   /** False if some of its turns are there already. */
-  async function store({ days, parameters }: Sealed) {
+  async function store(batch: Sealed, erased = erasures.known) {
     try {
+      const { days, parameters } = await withoutErased(db, batch, erased);
       for (const day of days) {
         if (!partitions.has(day)) await createPartition(db, day);
         partitions.add(day);
@@ -51,6 +52,12 @@ export function createRecorder({ db, link, spool, log, onStop }: Core): Required
     }
   }
 
+  /** This replica may have yet to learn what was erased while the batch waited. */
+  async function storeLate(batch: Sealed) {
+    const since = Math.min(...(batch.knownAt ?? batch.days.map((day) => day * DAY_MS)));
+    return store(batch, await readErased(db, since));
+  }
+
   /** Replicas that share a spool may group its turns differently, so each stores those that it finds missing. */
   async function storeMissing(turns: Labelled[]) {
     const ids = turns.map(({ requestId }) => requestId);
@@ -61,7 +68,7 @@ export function createRecorder({ db, link, spool, log, onStop }: Core): Required
         if (!stored.has(turn.requestId)) batch.add(turn);
         stored.add(turn.requestId);
       }
-      isDone = !batch.turns || (await store(sealed(batch)));
+      isDone = !batch.turns || (await storeLate(sealed(batch)));
     }
   }
 
@@ -70,7 +77,7 @@ export function createRecorder({ db, link, spool, log, onStop }: Core): Required
     name: 'batches',
     count: ({ turns }) => turns,
     async deliver(batches) {
-      for (const batch of batches) await store(batch);
+      for (const batch of batches) await storeLate(batch);
     },
   });
   const untried = spool.lane<Labelled>({ name: 'turns', deliver: storeMissing });
@@ -104,6 +111,12 @@ export function createRecorder({ db, link, spool, log, onStop }: Core): Required
     return queued;
   }
 
+  // Without the database a conversation goes on from memory, which may hold what has been erased since this moment.
+  let heardAt = Date.now();
+  link.on('polled', () => {
+    if (!link.degraded) heardAt = Date.now();
+  });
+
   const timer = setInterval(write, FLUSH_MS);
   link.on('down', write);
   onStop(() => {
@@ -122,7 +135,7 @@ export function createRecorder({ db, link, spool, log, onStop }: Core): Required
         scenario: label(`scenario ${turn.project}`, turn.scenario),
         model: storable(turn.model ?? ''),
       });
-      if (link.degraded) return void untried.add(labelled);
+      if (link.degraded) return void untried.add({ ...labelled, cutOffAt: heardAt });
       open.add(labelled);
       if (open.characters > BATCH_CHARACTERS) seal();
     },

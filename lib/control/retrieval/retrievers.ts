@@ -2,11 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { Database } from '@/lib/adapters/database/client';
 import { applyEdits, type Edits } from '@/lib/domain/corpus/edits';
-import type { Row } from '@/lib/domain/corpus/row';
+import { isKept, type Row } from '@/lib/domain/corpus/row';
 import { fingerprint as fingerprintOf } from '@/lib/domain/fingerprint';
 import { addMeaning } from '@/lib/domain/retrieval/meaning';
 import { rank } from '@/lib/domain/retrieval/rank';
-import { createRetriever, type Embedder, type Retriever } from '@/lib/domain/retrieval/retriever';
+import { createRetriever, type Embedder, type Match, type Retriever } from '@/lib/domain/retrieval/retriever';
 import { buildIndex, matchWords } from '@/lib/domain/retrieval/words';
 import { task } from '../background';
 import { readRevisionRows, readRows } from '../corpora/rows';
@@ -60,7 +60,17 @@ async function build(core: Core, source: Source) {
     const byWords = matchWords(index, query, top);
     return rank(rows, meant ? addMeaning(byWords, meant.vectors, meant.embedding) : byWords, top);
   }
-  return { ...createRetriever(rows, index), hybrid, meaningBy, rows };
+  const { search } = createRetriever(rows, index);
+  // A row may be erased while this version is served, and is then passed over.
+  const erased = () => core.erasures.known.rowsOf(source.project, source.fingerprint);
+  const kept = (matches: Match[], top: number) => matches.filter(({ row }) => isKept(row, erased())).slice(0, top);
+  return {
+    search: (query: string, top: number) => kept(search(query, top + erased().length), top),
+    hybrid: async (query: string, top: number, embedder: Embedder) =>
+      kept(await hybrid(query, top + erased().length, embedder), top),
+    meaningBy,
+    rows,
+  };
 }
 
 /** Bundles hold on to the retrievers that they serve, so these only save building one twice. */

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { databaseUnavailable } from '@/lib/adapters/database/link';
 import type { Bundle, Lock } from '@/lib/domain/bundle/bundle';
+import { isKept } from '@/lib/domain/corpus/row';
 import type { PromptDocument } from '@/lib/domain/prompt/compile';
 import { asServed, splitOrder } from '@/lib/domain/prompt/property-order';
 import { task } from '../background';
@@ -12,7 +13,9 @@ import { readSavedBundle, savedCorpusFile } from './saved';
 
 /** The snapshot's documents and corpus files, by fingerprint. */
 type Saved = { documents: Map<string, PromptDocument | undefined>; files: Map<string, string> };
-type Wanted = { project: string; fingerprint: string; lock: Lock; searched: string[]; saved?: Saved };
+/** The ids of each corpus version's erased rows, and the number that the whole project has. */
+type Erased = { ids: Map<string, string[]>; count: number };
+type Wanted = { project: string; fingerprint: string; lock: Lock; searched: string[]; erased: Erased; saved?: Saved };
 
 async function readEach<Value>(pins: [string, string][], read: (fingerprint: string) => Promise<Value>) {
   const found: [string, Value][] = [];
@@ -22,7 +25,7 @@ async function readEach<Value>(pins: [string, string][], read: (fingerprint: str
 
 export const writeBundleJson = task({
   name: 'serving.bundleJson',
-  async run({ project, fingerprint, lock, searched, saved }: Wanted, db) {
+  async run({ project, fingerprint, lock, searched, erased, saved }: Wanted, db) {
     const documents = await readEach(
       Object.entries(lock.prompts),
       async (version) => saved?.documents.get(version) ?? loadDocument(db, project, version),
@@ -35,7 +38,8 @@ export const writeBundleJson = task({
       Object.entries(lock.corpora).filter(([id]) => searched.includes(id)),
       async (version) => {
         const file = saved?.files.get(version);
-        return { fingerprint: version, rows: await (file ? readSavedRows(file) : readRows(db, project, version)) };
+        const rows = await (file ? readSavedRows(file) : readRows(db, project, version));
+        return { fingerprint: version, rows: rows.filter((row) => isKept(row, erased.ids.get(version) ?? [])) };
       },
     );
     const body = {
@@ -46,6 +50,7 @@ export const writeBundleJson = task({
       prompts,
       property_order,
       corpora,
+      erasedRows: erased.count || undefined,
     };
     return new TextEncoder().encode(JSON.stringify(body));
   },
@@ -77,6 +82,9 @@ const written = new LRUCache<string, Uint8Array, { core: Core; wanted: Wanted }>
 
 /** A bundle written out in full: its prompts, examples and knowledge. Test cases stay behind. */
 export function bundleJson(core: Core, project: string, { fingerprint, lock, retrievers }: Bundle) {
-  const wanted = { project, fingerprint, lock, searched: [...retrievers.keys()] };
-  return written.forceFetch(`${fingerprint} ${project}`, { context: { core, wanted } });
+  const { rowsOf, countRows } = core.erasures.known;
+  const ids = new Map(Object.values(lock.corpora).map((version) => [version, rowsOf(project, version)]));
+  const erased = { ids, count: countRows(project) };
+  const wanted = { project, fingerprint, lock, searched: [...retrievers.keys()], erased };
+  return written.forceFetch(`${fingerprint} ${erased.count} ${project}`, { context: { core, wanted } });
 }

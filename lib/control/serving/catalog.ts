@@ -113,6 +113,13 @@ export async function createCatalog(core: Core): Promise<Bundles & { hasLoaded()
     },
     async () => serve(await core.snapshot.read(SAVED_SERVING), []),
   );
+  core.erasures.on('change', () => {
+    // Back from an outage, it may have yet to read what is served, and saves when it has.
+    void core.changes.sync().then(() => {
+      isUnsaved = true;
+      refreshStandIns();
+    });
+  });
 
   return {
     /** Whether every bundle that was served at start has been tried. */

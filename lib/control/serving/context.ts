@@ -51,6 +51,8 @@ async function followBusiness({ db, changes }: Core): Promise<ContextSources['bu
 export async function createContext(core: Core, webhooks: Webhooks): Promise<ContextSources> {
   const answers = new LRUCache<string, Promise<unknown>>({ max: 20_000, maxSize: 32_000_000, ttl: FAILURE_MS });
 
+  core.erasures.on('change', () => answers.clear());
+
   /** Turns that ask at the same time share one call. */
   function cached<Answer>(name: unknown[], ttl: number, fetch: () => Promise<Answer>): Promise<Answer> {
     if (!ttl) return fetch();

@@ -22,6 +22,12 @@ export const Cells = z
 export type Row = Cells & { _id: string; input: string; output: string };
 export const Row = Cells.meta({ required: ['_id', 'input', 'output'] }) as z.ZodType as z.ZodType<Row, Row>;
 
+/** What stands in place of text that was erased for privacy. */
+export const ERASED = '[erased]';
+
+/** Whether a row is neither a tombstone nor among these erased ones. */
+export const isKept = ({ _id, input }: Row, erased: string[]) => input !== ERASED && !erased.includes(_id);
+
 /** A row leaves out its empty cells, and a column may be called `constructor`. */
 export function cellOf(row: Cells, column: string): string {
   const cell = row[column];

@@ -36,10 +36,16 @@ export type Serving = {
 export type Published = {
   environment: string;
   defaultPrompt: string | null;
-  prompts: (Omit<Serving, 'pinned'> & { pinned: [user: string, Served][] })[];
+  prompts: (Omit<Serving, 'pinned'> & { pinned: [testerHash: string, Served][] })[];
   /** The business values and events in force. */
   context?: Record<string, unknown>;
+  /** It grows when a corpus row is erased for privacy. Copies of bundles from before that are out of date. */
+  erasedRows?: number;
 };
+
+/** How a test account is published, so that a runtime key reads no customer's id. */
+export const testerHash = ({ project, environment, prompt }: Omit<Serving, 'pinned'>, user: string) =>
+  hash('sha256', [project, environment, prompt, user].join('\n'));
 
 export const fingerprintsIn = ({ live, canary, pinned }: Serving): string[] =>
   [live, canary, ...pinned.values()].flatMap((served) => served?.bundle ?? []);
