@@ -151,6 +151,11 @@ test("an erased row leaves others' turns, the live release, the snapshot, the SD
   // What a save that lost a race leaves behind.
   await reins.sql(`INSERT INTO "CorpusPage" SELECT project, 'stray', fingerprint, size, ids, rows FROM "CorpusPage"
     WHERE rows LIKE '%zed-2%'`);
+  const outcome = JSON.stringify({ problem: { clashes: [{ base: { _id: 'zed', ...add[0].cells } }] } });
+  await reins.sql(
+    `INSERT INTO "CorpusImport" (id, project, corpus, state, outcome) VALUES ('x', 'default', 'returns', 'failed', $1)`,
+    [outcome],
+  );
   const sdk = new Reins({ url: reins.url, key: caller.key, cacheFolder: path.join(reins.data, 'sdk') });
   onTestFinished(() => {
     sdk.close();

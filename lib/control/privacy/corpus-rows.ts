@@ -116,6 +116,10 @@ export async function eraseRows(context: Context, origins: RowOrigin[], settle: 
       await tx.corpusRevision.updateMany({ where: { project, corpus, number }, data });
     }
     await tx.corpusPage.deleteMany({ where: { project, key: { in: keys } } });
+    // An import that failed keeps the rows on which it clashed.
+    await tx.corpusImport.deleteMany({
+      where: { project, state: 'failed', OR: ids.map((id) => ({ outcome: { contains: `"_id":"${id}"` } })) },
+    });
     await tx.corpusComment.deleteMany({
       where: {
         project,

@@ -73,7 +73,8 @@ export async function reportOn(core: Core, target: Target) {
     omit: { rows: true },
     orderBy: { id: 'asc' },
   });
-  const key = fingerprint('quality', [JSON.stringify(target), all.map(({ id }) => id)]);
+  // Findings quote rows, which an erasure changes under the same names.
+  const key = fingerprint('quality', [JSON.stringify(target), all.map(({ id }) => id), core.erasures.known.latest]);
   const { rows, findings, waived } = await reports.forceFetch(key, { context: { core, target } });
   return {
     rows,

@@ -84,8 +84,11 @@ function cached(mostRows: number) {
     ignoreFetchAbort: true,
     fetchMethod: (_key, _stale, { context }) => build(context.core, context.source),
   });
-  return (core: Core, source: Source) =>
-    cache.forceFetch(fingerprintOf('index', JSON.stringify(source)), { context: { core, source } });
+  return (core: Core, source: Source) => {
+    // An erasure rewrites old revisions, which an editor may still search.
+    const key = fingerprintOf('index', JSON.stringify([source, source.draft && core.erasures.known.latest]));
+    return cache.forceFetch(key, { context: { core, source } });
+  };
 }
 
 const loadServed = cached(300_000);
