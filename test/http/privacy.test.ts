@@ -185,6 +185,23 @@ test("an erased row leaves others' turns, the live release, the snapshot, the SD
   expect(await placesHolding(reins, 'zed-')).toEqual([]);
 });
 
+test('saves that race with each other and with an erasure leave no page with the row', async () => {
+  await saveCorpus(admin, 'raced', [{ input: '在吗', output: '在的' }]);
+  const { requestId } = await (await bot.ship({ id: 'raced' }))('kim-words', { user: 'kim-id' });
+  const add = (input, more) =>
+    admin.patch('/corpora/raced/rows', { add: [{ cells: { input, output: '好' }, ...more }] });
+  await ok(add('kim-words', { requestId }));
+  let isErased = false;
+  async function keepSaving(name) {
+    for (let count = 0; !isErased; count++) await ok(add(`${name} ${count}`));
+  }
+  const erasing = ok(admin.post('/privacy/erase', { user: 'kim-id' })).finally(() => (isErased = true));
+  await Promise.all([erasing, keepSaving('one'), keepSaving('two')]);
+  expect(await placesHolding(reins, 'kim-')).toEqual([]);
+  const missing = `SELECT unnest(pages) FROM "CorpusRevision" EXCEPT SELECT key FROM "CorpusPage"`;
+  expect(await reins.sql(missing)).toEqual([]);
+});
+
 test('a turn that is under way during the erasure counts, and leaves no words; the next one is kept', async () => {
   const say = await bot.ship({ id: 'slow', actions: [{ name: 'note', parameters: { type: 'object' } }] });
   const who = { user: 'hana-id', conversation: 'hana-chat' };

@@ -120,15 +120,8 @@ export async function eraseRows(context: Context, origins: RowOrigin[], settle: 
     await tx.corpusImport.deleteMany({
       where: { project, state: 'failed', OR: ids.map((id) => ({ outcome: { contains: `"_id":"${id}"` } })) },
     });
-    await tx.corpusComment.deleteMany({
-      where: {
-        project,
-        OR: [...origins, ...copies.map(({ corpus, row }) => ({ corpus, rowId: row._id }))].map(({ corpus, rowId }) => ({
-          corpus,
-          rowId,
-        })),
-      },
-    });
+    const commented = copies.map(({ corpus, row }) => ({ corpus, rowId: row._id }));
+    await tx.corpusComment.deleteMany({ where: { project, OR: commented } });
     await tx.rowOrigin.updateMany({ where: theirs, data: { user: null, conversation: null } });
     const bundles = holding.map(({ bundle }) => bundle);
     await eraseFromReports(tx, project, rows, bundles);

@@ -35,7 +35,8 @@ const GAP = '(?: ?[.·/_-] ?| {1,2})?';
 const MOBILE = `(?:(?:\\(\\+?86\\)|(?:\\+|00)?86)[ .-]?)?1[3-9]\\d(?:${GAP}\\d{4}${GAP}\\d{4}|\\d[ -]\\d{3}[ -]\\d{4}|\\d[ -]\\d{4}[ -]\\d{3}|[ -]\\d{3}[ -]\\d{5})`;
 
 /** Other letters make a number part of a code, such as SF1234567890123. */
-const LEAD = '(?<![a-z])(?:[vw]x?|vx?in|weixin|wechat|whatsapp|qq|tel|ph(?:one)?|mob(?:ile)?|call|card|id|zfb|dh|sj)_?';
+const LEAD =
+  '(?<![a-z])(?:v|[vw]x|vx?in|weixin|wechat|whatsapp|qq|tel|ph(?:one)?|mob(?:ile)?|call|card|id|zfb|dh|sj)_?';
 /** A number may follow the "1." of a list, or another number. No mobile starts with 140 to 144, so 3.14… is a decimal. */
 const BEGINS = `(?:(?<![a-z\\d_]|\\d[.-])|(?<=${LEAD})|(?<=(?<![\\d.]|": ?)[1-9]\\d?\\.|\\d{11}[.-])(?!14[0-4])(?=${MOBILE}|\\d{16}))`;
 const ENDS = '(?![a-z\\d_@]|\\.\\d)';
