@@ -49,6 +49,7 @@ export const messages = defineMessages({
   scenario: { en: 'Scenario', zh: '场景' },
   model: { en: 'Model', zh: '模型' },
   unnamed: { en: 'Not given', zh: '未指定' },
+  noModel: { en: 'No model asked', zh: '未调用模型' },
   showOnly: (name: string) => ({ en: `Show only ${name}`, zh: `只看 ${name}` }),
   andMore: (count: number) => ({ en: `and ${count} more`, zh: `另有 ${count} 项` }),
   clearFilter: { en: 'Clear this filter', zh: '清除此筛选' },
@@ -65,8 +66,8 @@ export const messages = defineMessages({
   outputTokens: { en: 'Output tokens', zh: '输出 Token' },
   shareOfCost: { en: 'Share of cost', zh: '费用占比' },
   otherCosts: {
-    en: "These are customers' turns. The sandbox, the playground and the judge are not among them.",
-    zh: '这里只统计客户的对话轮次，不含沙盒测试、试验台和评审模型。',
+    en: "These are customers' turns. The sandbox, the playground, the judge, summaries and embeddings are not among them.",
+    zh: '这里只统计客户的对话轮次，不含沙盒测试、试验台、评审模型、会话摘要和向量检索。',
   },
   allUsage: { en: 'See all usage', zh: '查看全部用量' },
   bubbles: { en: 'Drift by the length of the question', zh: '提问长度与偏离度' },

@@ -91,7 +91,7 @@ export const COST: Metric = {
   name: { en: 'Cost', zh: '费用' },
   meaning: { en: 'At the prices that were set at the time', zh: '按调用当时设置的价格计算' },
   unit: 'money',
-  valuesOf: ({ cost }) => (cost.pricedTurns ? over(1, cost.amount) : undefined),
+  valuesOf: ({ cost }) => (cost.pricedTurns || cost.amount ? over(1, cost.amount) : undefined),
 };
 
 export const TOKENS: Metric = {

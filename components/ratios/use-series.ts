@@ -38,7 +38,7 @@ export function useSeries(selection: Selection, by: By, p95?: boolean) {
 
   function chart(series: Series): Charted {
     function labelOf(group: string) {
-      if (!group) return t.unnamed;
+      if (!group) return series.by === 'model' ? t.noModel : t.unnamed;
       // The answer's own grouping, since the last one stays on screen while the next loads.
       if (series.by === 'arm') return group === 'live' ? t.live : t.canary;
       if (series.by === 'model') return modelName(group);

@@ -43,6 +43,8 @@ export const messages = defineMessages({
     zh: `已为该模型略去或调整：${settings}`,
   }),
   afterFailure: { en: 'Retry', zh: '重试' },
+  breaker_open: { en: 'Not called: its breaker is open', zh: '未调用：已熔断' },
+  switched_off: { en: 'Not called: it is switched off', zh: '未调用：已手动停用' },
   replay: { en: 'Replay against the draft', zh: '用草稿重放' },
   againstDraft: { en: 'Against your unsaved draft', zh: '使用你尚未保存的草稿' },
   againstSaved: (revision: number) => ({

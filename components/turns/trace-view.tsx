@@ -68,12 +68,12 @@ export function TraceView({ trace }: { trace: Trace }) {
       )}
       {trace.attempts.length > 0 && (
         <Section title={t.attempts}>
-          {[...trace.attempts.entries()].map(([order, { model, ms, error, adapted }]) => (
+          {[...trace.attempts.entries()].map(([order, { model, ms, error, adapted, retry, skipped }]) => (
             <div key={order} className="flex flex-wrap items-baseline gap-x-3">
               {modelName(model)}
-              {trace.attempts[order - 1]?.error && <Badge>{t.afterFailure}</Badge>}
-              <span className="text-muted tabular-nums">{duration(ms)}</span>
-              {error && <Badge tone="danger">{error}</Badge>}
+              {retry && <Badge>{t.afterFailure}</Badge>}
+              <span className="text-muted tabular-nums">{skipped ? t[skipped] : duration(ms)}</span>
+              {error && !skipped && <Badge tone="danger">{error}</Badge>}
               {adapted && <span className="text-muted">{t.adapted(adapted.join(', '))}</span>}
             </div>
           ))}

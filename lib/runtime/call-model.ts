@@ -1,4 +1,5 @@
 import type { Message } from '@/lib/domain/conversation/message';
+import type { Turn } from '@/lib/domain/conversation/turn';
 import { Problem } from '@/lib/domain/problem';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { ModelSettings } from '@/lib/domain/prompt/sections/model';
@@ -8,6 +9,12 @@ import type { Run } from './run';
 import { withoutForgeries } from './weave/tags';
 
 type Call = Pick<ModelRequest, 'settings' | 'messages' | 'parameters' | 'json' | 'onDelta' | 'stream'>;
+
+function addUsed(turn: Turn, { usage, cost }: Pick<ModelReply, 'usage' | 'cost'>) {
+  if (cost === undefined) turn.unpriced = true;
+  else turn.cost = (turn.cost ?? 0) + cost;
+  if (usage) turn.usage = turn.usage ? addUsage(turn.usage, usage) : usage;
+}
 
 /** Every call that a reply waits for goes through here, so that its tokens and cost are the turn's. */
 export async function callModel({ ports, request, turn }: Run, call: Call): Promise<ModelReply> {
@@ -23,6 +30,7 @@ export async function callModel({ ports, request, turn }: Run, call: Call): Prom
     stream,
     signal: request.signal,
     attempts: turn.trace.attempts,
+    onBrokenOff: (used) => addUsed(turn, used),
     key: request.key,
     scenario: request.scenario ?? turn.prompt,
     trial: request.trial,
@@ -30,9 +38,7 @@ export async function callModel({ ports, request, turn }: Run, call: Call): Prom
       ? JSON.stringify([request.environment, request.user, request.input, request.facts])
       : undefined,
   });
-  const { usage, cost } = reply;
-  if (cost !== undefined) turn.cost = (turn.cost ?? 0) + cost;
-  if (usage) turn.usage = turn.usage ? addUsage(turn.usage, usage) : usage;
+  addUsed(turn, reply);
   return reply;
 }
 

@@ -28,6 +28,7 @@ async function redraft(run: Run, parameters: Values, repeat: Draft): Promise<Dra
   tell(run, 'guard', REPEAT_INSTRUCTION);
   return draftReply(run, parameters).catch((error) => {
     if (error !== run.modelFailure) throw error;
+    run.turn.model = repeat.model;
     return repeat;
   });
 }

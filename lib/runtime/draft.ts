@@ -1,5 +1,6 @@
 import { bareJson } from '@/lib/domain/contract/json';
 import type { TextFilter } from '@/lib/domain/detectors';
+import { Problem } from '@/lib/domain/problem';
 import { callModel } from './call-model';
 import { jsonWanted } from './guards/contract';
 import { asideFilter, filterText, streamFilter, wantsJson } from './guards/filters';
@@ -23,9 +24,10 @@ function draftOf(
   return { model, text, reasoning, toolCalls, finishReason, frames, extras, uncache, raw };
 }
 
-function ask(run: Run, parameters: Values, onDelta?: Send): Promise<ModelReply> {
-  return callModel(run, {
-    settings: chooseModel(run.prompt.model, run.scope),
+async function ask(run: Run, parameters: Values, onDelta?: Send): Promise<ModelReply> {
+  const settings = chooseModel(run.prompt.model, run.scope);
+  const reply = await callModel(run, {
+    settings,
     messages: messagesOf(run),
     parameters,
     json: jsonWanted(run.prompt),
@@ -33,8 +35,11 @@ function ask(run: Run, parameters: Values, onDelta?: Send): Promise<ModelReply> 
     stream: run.streams,
   }).catch((error) => {
     run.modelFailure = error;
+    run.turn.model = String((error instanceof Problem && error.details.values?.model) || settings.use);
     throw error;
   });
+  run.turn.model = reply.model;
+  return reply;
 }
 
 async function streamed(run: Run, parameters: Values, send: Send): Promise<Draft> {
@@ -70,7 +75,6 @@ async function whole(run: Run, parameters: Values): Promise<Draft> {
 /** Asks the model once. With `send`, filtered text goes out as it comes. */
 export async function draftReply(run: Run, parameters: Values, send?: Send): Promise<Draft> {
   const draft = await (send ? streamed(run, parameters, send) : whole(run, parameters));
-  run.turn.model = draft.model;
   if (draft.text !== draft.raw && !draft.text.trim() && !draft.toolCalls.length) {
     // The reply was nothing but emoji.
     const text = preset(run, 'acknowledged');

@@ -30,6 +30,12 @@ export function measureFailure({ turn }: Run, problem: Problem) {
   turn.measures.error = once(problem.code !== 'client_closed');
 }
 
+/** A turn that was refused or failed before any output cost nothing, which is not the same as having no price. */
+export function measureCost({ turn, ports, prompt }: Run) {
+  if (turn.cost !== undefined || turn.unpriced) return;
+  if (ports.models.priceOf(turn.project, turn.model ?? prompt.model.use)) turn.cost = 0;
+}
+
 export function measureLatency({ turn, ports }: Run) {
   turn.latencyMs = ports.now() - turn.startedAt;
   turn.measures.latency = { count: turn.latencyMs, total: 1, countBeforeGuards: turn.latencyMs };

@@ -6,7 +6,7 @@ import { needsWholeReply } from './check-output';
 import type { Send } from './draft';
 import { filterText } from './guards/filters';
 import { whatRan } from './history';
-import { measureFailure, measureLatency, measureReply } from './measure';
+import { measureCost, measureFailure, measureLatency, measureReply } from './measure';
 import { summarise } from './memory/summary';
 import type { Heading, Outlet } from './outlet';
 import type { Ports } from './ports';
@@ -73,7 +73,9 @@ function commit(run: Run, answered?: Answer) {
   });
 }
 
-function record({ ports, turn }: Run) {
+function record(run: Run) {
+  const { ports, turn } = run;
+  measureCost(run);
   turn.trace.messages = withoutAttachments(turn.trace.messages);
   ports.recorder.record(turn);
 }

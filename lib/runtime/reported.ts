@@ -8,7 +8,7 @@ import { describeFailures } from './guards/contract';
 import { entersHistory } from './guards/provenance';
 import { maskedMessages, maskNumbers } from './guards/safety';
 import { readMessages } from './history';
-import { measureReply } from './measure';
+import { measureCost, measureReply } from './measure';
 import { note, type Run, startOfQuestion } from './run';
 import { WINDOW_MS } from './stream/pacer';
 
@@ -77,6 +77,7 @@ export function measureReported(run: Run, reported: Reported) {
     turn.error = 'reported_error';
     turn.trace.error = error;
     measures.error = once(true);
+    if (!usage) measureCost(run);
     return;
   }
 

@@ -34,7 +34,7 @@ function Costs(charted: Charted) {
       <Card className="grid grid-cols-2 gap-4 lg:grid-cols-4">
         <Stat
           label={t.totalCost}
-          value={priced ? money(amount) : '–'}
+          value={priced || amount ? money(amount) : '–'}
           hint={priced < turns && t.unpriced(percent(1 - priced / turns))}
         />
         <Stat label={t.perThousand} value={priced ? money((1000 * amount) / priced) : '–'} />
@@ -56,7 +56,9 @@ function Costs(charted: Charted) {
             cell: ({ cost }) => (
               <span className="flex items-center gap-2 text-muted text-xs tabular-nums">
                 <Progress label={t.shareOfCost} value={cost.amount / (amount || 1)} className="flex-1" />
-                <span className="w-10 text-right">{cost.pricedTurns ? percent(cost.amount / (amount || 1)) : '–'}</span>
+                <span className="w-10 text-right">
+                  {cost.pricedTurns || cost.amount ? percent(cost.amount / (amount || 1)) : '–'}
+                </span>
               </span>
             ),
           },

@@ -49,7 +49,7 @@ export function createSpans(kindOf: (project: string, provider: string) => strin
       if (outcome !== 'pass') span.addEvent('reins.guard', { guard, outcome, reason }, new Date(endedAt));
 
     // A call's length is recorded but not its start, so the calls are laid end to end up to the turn's end.
-    const { attempts } = turn.trace;
+    const attempts = turn.trace.attempts.filter(({ skipped }) => !skipped);
     let at = Math.max(startedAt, endedAt - attempts.reduce((sum, { ms }) => sum + ms, 0));
     const answered = attempts.findLast((attempt) => !attempt.error);
     for (const attempt of attempts) {

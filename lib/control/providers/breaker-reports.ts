@@ -18,8 +18,10 @@ const REPORT = `
 
 type Report = { state: string; calls: number; failures: number };
 
+const worstOf = (states: string[]) => WORST_FIRST.find((state) => states.includes(state)) ?? 'closed';
+
 const together = (reports: Report[]) => ({
-  state: WORST_FIRST.find((state) => reports.some((report) => report.state === state)) ?? 'closed',
+  state: worstOf(reports.map(({ state }) => state)),
   calls: reports.reduce((total, { calls }) => total + calls, 0),
   failures: reports.reduce((total, { failures }) => total + failures, 0),
 });
@@ -30,8 +32,8 @@ export function breakerReporter(db: Database, catalog: Catalog) {
   let last = { text: '[]', at: 0 };
   return async () => {
     const now = Date.now();
-    const reports = [...catalog.entries()].flatMap(({ project, name, breakers }) => {
-      const report = together([...breakers.values()].map((one) => ({ state: one.state(now), ...one.counts(now) })));
+    const reports = [...catalog.entries()].flatMap(({ project, name, breakers, recent }) => {
+      const report = { state: worstOf([...breakers.values()].map((one) => one.state(now))), ...recent.counts(now) };
       return report.calls || report.state !== 'closed' ? [{ project, model: name, replica, ...report }] : [];
     });
     const text = JSON.stringify(reports);

@@ -3,6 +3,7 @@ import { PRACTICE, practice } from '@/lib/adapters/providers/practice';
 import { splitModelName } from '@/lib/domain/prompt/sections/model';
 import { Breaker } from '@/lib/runtime/model/breaker';
 import type { Price } from '@/lib/runtime/model/price';
+import { RecentCalls } from '@/lib/runtime/model/recent-calls';
 import type { Provider } from '@/lib/runtime/ports/models';
 import type { Core } from '../services';
 import { connect, unusable } from './connections';
@@ -20,6 +21,7 @@ export type CatalogEntry = {
   startsInReasoning?: boolean;
   /** By the wait that counts as slow, so that one prompt's impatience moves no other's traffic. */
   breakers: Map<number, Breaker>;
+  recent: RecentCalls;
 };
 
 export function breakerOf({ breakers }: CatalogEntry, slow: number): Breaker {
@@ -69,6 +71,7 @@ export async function createCatalog({ db, changes, secrets }: Core, onProviderCh
       const now = describe(entry.project, entry.name);
       // A mended provider, or a switch that was moved, starts with a clean record.
       if (now.provider !== entry.provider || now.switch !== entry.switch) entry.breakers.clear();
+      if (now.provider !== entry.provider) entry.recent.clear();
       Object.assign(entry, now);
     }
   });
@@ -79,7 +82,7 @@ export async function createCatalog({ db, changes, secrets }: Core, onProviderCh
       const key = `${project}\n${name}`;
       let entry = entries.get(key);
       if (!entry) {
-        entry = { project, name, breakers: new Map(), ...describe(project, name) };
+        entry = { project, name, breakers: new Map(), recent: new RecentCalls(), ...describe(project, name) };
         entries.set(key, entry);
       }
       return entry;

@@ -45,6 +45,7 @@ export async function createModels(core: Core): Promise<Models> {
       model: entry.model,
       startsInReasoning: entry.startsInReasoning,
       switchedOff: entry.switch === 'open',
+      recent: trial ? undefined : entry.recent,
       breaker: watched ? breakerOf(entry, breaker === true ? 0 : breaker.slow) : undefined,
     };
   };

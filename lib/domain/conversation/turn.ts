@@ -21,8 +21,17 @@ export type Origin =
   | 'guard'
   | 'customer';
 
-/** `adapted` names the settings that the model does not take as they were given. */
-export type Attempt = { model: string; ms: number; error?: string; adapted?: string[] };
+export type Attempt = {
+  model: string;
+  ms: number;
+  error?: string;
+  /** The settings that the model does not take as they were given. */
+  adapted?: string[];
+  /** It was made because a call before it failed, to this model or another. */
+  retry?: true;
+  /** Why the model was passed over, with no call made. */
+  skipped?: 'switched_off' | 'breaker_open';
+};
 
 /** Everything about a turn that may hold a customer's words. It expires, and can be erased. */
 export type Trace = {
@@ -62,11 +71,14 @@ export type Turn = {
   conversation?: string;
   channel?: string;
   scenario?: string;
+  /** The model that answered, or the one that its error names. None if the turn ended before a reply was asked for. */
   model?: string;
   latencyMs: number;
   firstTokenMs?: number;
   usage?: Usage;
   cost?: number;
+  /** A model without a price was used, so `cost` is not the whole of it. */
+  unpriced?: boolean;
   /** The problem's code, if the turn failed. */
   error?: string;
   measures: Measures;

@@ -99,14 +99,9 @@ export function countTurn(tally: Tally, turn: Turn) {
   add(tally, AT.turns, 1);
   add(tally, AT.turnsByLength + bandOf(turn.trace.question), 1);
   add(tally, AT.anonymous, Number(!turn.user && !turn.conversation));
-  // The last try of a failed turn was not followed by another.
-  add(
-    tally,
-    AT.retries,
-    Math.max(0, turn.trace.attempts.filter(({ error }) => error).length - Number(Boolean(turn.error))),
-  );
+  add(tally, AT.retries, turn.trace.attempts.filter(({ retry }) => retry).length);
   add(tally, AT.cost, turn.cost);
-  add(tally, AT.priced, Number(turn.cost !== undefined));
+  add(tally, AT.priced, Number(turn.cost !== undefined && !turn.unpriced));
   add(tally, AT.latencyBuckets + LATENCY.bucketOf(turn.latencyMs), 1);
   if (turn.usage) {
     add(tally, AT.inputTokens, turn.usage.input);

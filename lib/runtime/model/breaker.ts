@@ -1,5 +1,5 @@
-const BUCKET_MS = 10_000;
-const WINDOW_BUCKETS = 30;
+import { RecentCalls } from './recent-calls';
+
 const LEAST_CALLS = 20;
 const LEAST_FAILURES = 5;
 /** Enough to move traffic to a fallback. */
@@ -15,18 +15,11 @@ export type Outcome = 'ok' | 'slow' | 'failed';
 
 /** One model's health over five minutes. Time is an argument. */
 export class Breaker {
-  private buckets: { number: number; calls: number; failures: number }[] = [];
+  private readonly recent = new RecentCalls();
   private openedAt?: number;
   private probeAt = 0;
   private probesPassed = 0;
   private streak = 0;
-
-  counts(now: number) {
-    const oldest = Math.floor(now / BUCKET_MS) - WINDOW_BUCKETS;
-    this.buckets = this.buckets.filter(({ number }) => number > oldest);
-    const sum = (field: 'calls' | 'failures') => this.buckets.reduce((total, bucket) => total + bucket[field], 0);
-    return { calls: sum('calls'), failures: sum('failures') };
-  }
 
   state(now: number): BreakerState {
     if (this.openedAt === undefined) return 'closed';
@@ -37,7 +30,7 @@ export class Breaker {
   admits(now: number, lastResort: boolean): boolean {
     if (this.openedAt === undefined) return true;
     if (lastResort) {
-      const { calls, failures } = this.counts(now);
+      const { calls, failures } = this.recent.counts(now);
       if (this.streak < DOWN_STREAK || failures * 2 <= calls) return true;
     }
     // A refusal costs a customer their answer, so a last resort is probed without waiting out the cool-down.
@@ -47,14 +40,7 @@ export class Breaker {
   }
 
   record(outcome: Outcome, startedAt: number, now: number) {
-    const number = Math.floor(now / BUCKET_MS);
-    let bucket = this.buckets.at(-1);
-    if (bucket?.number !== number) {
-      bucket = { number, calls: 0, failures: 0 };
-      this.buckets = [...this.buckets.slice(-WINDOW_BUCKETS), bucket];
-    }
-    bucket.calls++;
-    if (outcome !== 'ok') bucket.failures++;
+    this.recent.add(outcome !== 'ok', now);
     this.streak = outcome === 'failed' ? this.streak + 1 : 0;
 
     if (this.openedAt === undefined) {
@@ -63,7 +49,7 @@ export class Breaker {
   }
 
   private openIfUnwell(now: number) {
-    const { calls, failures } = this.counts(now);
+    const { calls, failures } = this.recent.counts(now);
     if (calls < LEAST_CALLS || failures < LEAST_FAILURES || failures < calls * UNWELL_SHARE) return;
     this.openedAt = now;
     this.probeAt = now + COOL_DOWN_MS;
@@ -75,6 +61,6 @@ export class Breaker {
     this.probeAt = outcome === 'ok' ? now : now + COOL_DOWN_MS;
     if (this.probesPassed < PROBES_TO_CLOSE) return;
     this.openedAt = undefined;
-    this.buckets = [];
+    this.recent.clear();
   }
 }

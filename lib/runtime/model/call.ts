@@ -2,6 +2,8 @@ import type { ModelSettings } from '@/lib/domain/prompt/sections/model';
 import type { Delta, ModelReply, ModelRequest, Provider } from '../ports/models';
 import type { Breaker } from './breaker';
 import { ModelFailure } from './failure';
+import { estimateUsage } from './price';
+import type { RecentCalls } from './recent-calls';
 import { pause, retryDelay } from './retry';
 
 /** One model as a request may use it. `model` is the provider's name for it. */
@@ -9,6 +11,8 @@ export type Target = {
   provider: Provider;
   model: string;
   breaker?: Breaker;
+  /** Counts every try, whether or not a breaker watches. */
+  recent?: RecentCalls;
   switchedOff: boolean;
   startsInReasoning?: boolean;
 };
@@ -20,6 +24,9 @@ export type Charge = (
   name: string,
   used: Pick<ModelReply, 'usage' | 'text' | 'cached'>,
 ) => number | undefined;
+
+const SWITCHED_OFF = { error: 'Switched off.', skipped: 'switched_off' } as const;
+const BREAKER_OPEN = { error: 'Its breaker is open.', skipped: 'breaker_open' } as const;
 
 const SAMPLING = ['temperature', 'top_p', 'max_tokens', 'reasoning_effort'] as const;
 
@@ -37,6 +44,7 @@ export async function callModels(request: ModelRequest, find: FindTarget, charge
   const parameters = parametersOf(request.parameters, settings);
   let firstOutputAt: number | undefined;
   let streamed = '';
+  let retry: true | undefined;
   const onDelta =
     request.onDelta &&
     ((delta: Delta) => {
@@ -45,7 +53,8 @@ export async function callModels(request: ModelRequest, find: FindTarget, charge
       request.onDelta?.(delta);
     });
 
-  async function tryModel(name: string, { provider, model, breaker, startsInReasoning }: Target, hasFallback: boolean) {
+  async function tryModel(name: string, target: Target, hasFallback: boolean) {
+    const { provider, model, breaker, recent, startsInReasoning } = target;
     const call = { model, messages, parameters, json, timeout, signal, stream, onDelta, startsInReasoning };
     for (let tries = 1; ; tries++) {
       if (signal?.aborted) return new ModelFailure('cancelled');
@@ -54,14 +63,18 @@ export async function callModels(request: ModelRequest, find: FindTarget, charge
         const reply = await provider.complete(call);
         const now = Date.now();
         const slow = typeof settings.breaker === 'object' && (firstOutputAt ?? now) - startedAt > settings.breaker.slow;
-        attempts?.push({ model: name, ms: now - startedAt, adapted: reply.adapted });
+        attempts?.push({ model: name, ms: now - startedAt, adapted: reply.adapted, retry });
+        recent?.add(slow, now);
         breaker?.record(slow ? 'slow' : 'ok', startedAt, now);
         reply.model = name;
         reply.cost = charge(request, name, reply);
         return reply;
       } catch (failure) {
         if (!(failure instanceof ModelFailure)) throw failure;
-        attempts?.push({ model: name, ms: Date.now() - startedAt, error: failure.toProblem(name).details.cause.en });
+        const error = failure.toProblem(name).details.cause.en;
+        attempts?.push({ model: name, ms: Date.now() - startedAt, error, retry });
+        retry = true;
+        if (!failure.traits.blameless) recent?.add(true, Date.now());
         const delay = firstOutputAt ? undefined : retryDelay(failure, { tries, retries, timeout, hasFallback });
         if (delay === undefined) {
           if (!failure.traits.blameless) breaker?.record('failed', startedAt, Date.now());
@@ -81,14 +94,18 @@ export async function callModels(request: ModelRequest, find: FindTarget, charge
     const lastResort = position >= listed || position === queue.length - 1;
     const fallbacksFailed = position >= listed && first;
     if (target.switchedOff || (!fallbacksFailed && target.breaker?.admits(Date.now(), lastResort) === false)) {
-      attempts?.push({ model: name, ms: 0, error: target.switchedOff ? 'Switched off.' : 'Its breaker is open.' });
+      attempts?.push({ model: name, ms: 0, ...(target.switchedOff ? SWITCHED_OFF : BREAKER_OPEN) });
       if (!lastResort && !target.switchedOff) queue.push(name);
       continue;
     }
     const result = await tryModel(name, target, position < queue.length - 1);
     if (!(result instanceof ModelFailure)) return result;
     // The provider bills for half a reply too, so hanging up is no way round a spend limit.
-    if (streamed) charge(request, name, { text: streamed });
+    if (streamed) {
+      const usage = estimateUsage(messages, streamed);
+      const cost = charge(request, name, { usage, text: streamed });
+      request.onBrokenOff?.({ usage, cost });
+    }
     if (firstOutputAt || result.kind === 'cancelled' || (request.trial && result.kind === 'rejected'))
       throw result.toProblem(name);
     first ??= { name, failure: result };

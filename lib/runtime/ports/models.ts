@@ -33,6 +33,8 @@ export type ModelRequest = {
   stream?: boolean;
   /** Every try is appended, failed ones too. */
   attempts?: Attempt[];
+  /** Told what a reply had used by the time that it broke off. */
+  onBrokenOff?: (used: Pick<ModelReply, 'usage' | 'cost'>) => void;
   /** The id of the key that pays, and what the tokens are reported under. */
   key?: string;
   scenario?: string;
