@@ -21,6 +21,7 @@ export const GUARD_NAMES = wordings([
   ['repeat', 'Repeat check', '重复检查'],
   ['contract', 'Output contract', '输出约定'],
   ['fallback_reply', 'Fallback reply', '兜底回复'],
+  ['recording', 'Recording under pressure', '记录精简'],
 ]);
 
 const REASONS = wordings([
@@ -60,6 +61,7 @@ const REASONS = wordings([
   ['reported', 'Your app called the model itself, and reported this turn', '应用自行调用了模型，并上报了这一轮'],
   ['blocked', 'The reply was blocked', '回复已被拦截'],
   ['every_model_failed', 'Every model failed', '所有模型都调用失败'],
+  ['shortened', 'The trace was shortened', '这一轮的记录已精简'],
   ['handed', 'Handed to the app', '已交给应用执行'],
   ['done', 'Done', '已完成'],
   ['failed', 'It failed', '执行失败'],

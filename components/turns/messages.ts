@@ -32,6 +32,11 @@ export const messages = defineMessages({
   canary: { en: 'Canary', zh: '灰度' },
   live: { en: 'Live', zh: '线上' },
   failed: { en: 'This turn failed', zh: '本轮失败' },
+  shortened: { en: 'This trace was shortened', zh: '这一轮的记录已精简' },
+  shortenedHint: {
+    en: 'Recording could not keep up. The turn counts in every figure, but what the model was sent, the end of a long question and any long reply were not kept.',
+    zh: '当时记录速度跟不上。这一轮已计入所有统计，但发给模型的内容、长提问的后半部分和过长的回复没有保存。',
+  },
   stoppedByGuard: { en: 'Stopped by a guard', zh: '已被防护拦下' },
   beforeGuards: { en: 'What the guards changed', zh: '防护所做的修改' },
   reasoning: { en: "The model's reasoning", zh: '模型的思考过程' },

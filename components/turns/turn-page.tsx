@@ -1,6 +1,7 @@
 'use client';
 
 import { textOf } from '@/lib/domain/conversation/message';
+import { isShortened } from '@/lib/domain/conversation/shortened';
 import type { Trace } from '@/lib/domain/conversation/turn';
 import { useRead, useRouteId } from '../api';
 import { AddToCorpus } from '../corpora/add-to-corpus';
@@ -32,7 +33,8 @@ export function TurnPage() {
       description={data && dateTime(data.startedAt)}
       badges={data && <TurnBadges turn={data} />}
       actions={
-        data?.question && (
+        data?.question &&
+        !isShortened(data.trace) && (
           <>
             <Replay turn={data} />
             <AddToCorpus
@@ -51,6 +53,11 @@ export function TurnPage() {
         {(turn) => (
           <div className="grid items-start gap-6 lg:grid-cols-[minmax(0,1fr)_20rem]">
             <div className="flex min-w-0 flex-col gap-6">
+              {isShortened(turn.trace) && (
+                <Callout tone="warn" title={t.shortened}>
+                  {t.shortenedHint}
+                </Callout>
+              )}
               <Card>
                 <Chat>
                   {turn.question && <Bubble from="customer">{turn.question}</Bubble>}

@@ -39,19 +39,21 @@ export const answerLiveness: RequestListener = (_, response) => answer(response,
 export const createReadiness =
   ({ spool }: Core, statusOf: () => Status): RequestListener =>
   (_, response) => {
-    const status = statusOf();
-    answer(response, status === 'ready' || status === 'degraded' ? 200 : 503, { status, spool: spool.state() });
+    const [serving, cause] = [statusOf(), spool.trouble()];
+    const status = serving === 'ready' && cause ? 'degraded' : serving;
+    answer(response, status === 'ready' || status === 'degraded' ? 200 : 503, { status, cause, spool: spool.state() });
   };
 
 /** Of the replica that is asked, and to be had without the database. */
 export function replicaMetrics({ link, spool }: Pick<Core, 'link' | 'spool'>): Metric[] {
-  const { bytes, limitBytes, records, lost } = spool.state();
+  const { bytes, limitBytes, records, lost, shortened } = spool.state();
   const metrics: [string, Metric['type'], string, number][] = [
     ['degraded', 'gauge', '1 while this replica does without the database.', Number(link.degraded)],
     ['spool_bytes', 'gauge', 'The size of the spool.', bytes],
     ['spool_limit_bytes', 'gauge', 'The most that the spool may hold.', limitBytes],
     ['spool_records', 'gauge', 'Records that wait for the database.', records],
     ['spool_lost_records_total', 'counter', 'Records that the spool could not keep.', lost],
+    ['traces_shortened_total', 'counter', 'Traces that were shortened, so that their turns could be kept.', shortened],
   ];
   return metrics.map(([name, type, help, value]) => ({
     name: `reins_${name}`,

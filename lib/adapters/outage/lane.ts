@@ -8,6 +8,16 @@ const MOST_STRANDED_BYTES = 16_000_000;
 const DELIVERY_BYTES = 1_000_000;
 const CATCH_UP_MS = 1000;
 
+/** The limits at which records are lost, as the log and /readyz name them. */
+const CAUSES = {
+  unwritten: 'records arrive faster than this replica can write them to the spool',
+  spool: 'the spool has reached REINS_SPOOL_MB',
+  disk: 'the disk is full or cannot be written',
+};
+
+/** How near a limit is, where 1 is at it. */
+export type Pressure = { share: number; cause: string };
+
 export type Kind<Item> = {
   name: string;
   /** Must have its effect once, however often and on however many replicas it runs. */
@@ -24,7 +34,8 @@ export type Kind<Item> = {
 export type Host = {
   folder(): string;
   canDeliver(): boolean;
-  room(): number;
+  limitBytes: number;
+  usedBytes(): number;
   lose(kind: string, records: number, why: string, error?: unknown): false;
   warn(kind: string, message: string, error: unknown): void;
 };
@@ -76,12 +87,23 @@ export class Lane<Item> {
   add(record: Item): Promise<boolean> {
     const [text, records] = [JSON.stringify(record), this.kind.count?.(record) ?? 1];
     if (this.#unwrittenCharacters > MOST_UNWRITTEN_CHARACTERS)
-      return Promise.resolve(this.host.lose(this.kind.name, records, 'the disk is too slow'));
+      return Promise.resolve(this.host.lose(this.kind.name, records, CAUSES.unwritten));
     return new Promise((done) => {
       this.#unwritten.push({ text, records, done });
       this.#unwrittenCharacters += text.length;
       this.#writing ??= this.#writeAll();
     });
+  }
+
+  /** Each limit, and how near it would be with so many bytes more. */
+  pressures(bytes: number): Pressure[] {
+    const unwritten = this.#unwrittenCharacters + bytes;
+    const stranded = this.#strandedBytes();
+    return [
+      { share: unwritten / MOST_UNWRITTEN_CHARACTERS, cause: CAUSES.unwritten },
+      { share: (this.host.usedBytes() + unwritten) / this.host.limitBytes, cause: 'the spool is near REINS_SPOOL_MB' },
+      { share: stranded && (stranded + unwritten) / MOST_STRANDED_BYTES, cause: CAUSES.disk },
+    ];
   }
 
   written = () => this.#writing;
@@ -120,6 +142,8 @@ export class Lane<Item> {
 
   #folder = () => path.join(this.host.folder(), this.kind.name);
 
+  #strandedBytes = () => sum(this.#stranded.map(({ bytes }) => bytes));
+
   async #writeAll() {
     while (this.#unwritten.length) {
       const group = takeUpTo(this.#unwritten, FILE_CHARACTERS, ({ text }) => text.length);
@@ -133,10 +157,9 @@ export class Lane<Item> {
 
   async #keep(parcel: Required<Parcel>) {
     const lose = (why: string) => this.host.lose(this.kind.name, parcel.records, why);
-    if (parcel.bytes > this.host.room()) return lose('the spool has reached REINS_SPOOL_MB');
+    if (this.host.usedBytes() + parcel.bytes > this.host.limitBytes) return lose(CAUSES.spool);
     if (!(await this.#write(parcel))) {
-      const held = sum(this.#stranded.map(({ bytes }) => bytes));
-      if (held + parcel.bytes > MOST_STRANDED_BYTES) return lose('the disk is full or cannot be written');
+      if (this.#strandedBytes() + parcel.bytes > MOST_STRANDED_BYTES) return lose(CAUSES.disk);
       this.#stranded.push(parcel);
     }
     this.added++;

@@ -5,6 +5,8 @@ const PASS_MS = 1000;
 /** During an outage a pass only learns what other replicas added to the folder, and long listings are slow. */
 const OUTAGE_PASS_EVERY = 5;
 const LOG_EVERY_MS = 10_000;
+/** How long after the latest loss or shortened trace the replica still says so. */
+const TROUBLE_MS = 15_000;
 
 export type Spool = ReturnType<typeof createSpool>;
 
@@ -15,7 +17,9 @@ export function createSpool({ folder, canDeliver, limitBytes, log }: Options) {
   const lanes = new Map<string, Lane<never>>();
   const total = (field: 'bytes' | 'records') => [...lanes.values()].reduce((sum, lane) => sum + lane[field], 0);
   const loggedAt = new Map<string, number>();
-  let lost = 0;
+  let [lost, shortened] = [0, 0];
+  let lostAt: Date | undefined;
+  let trouble = { cause: '', until: 0 };
 
   function logRarely(details: object, message: string) {
     if (Date.now() < (loggedAt.get(message) ?? 0) + LOG_EVERY_MS) return;
@@ -23,13 +27,20 @@ export function createSpool({ folder, canDeliver, limitBytes, log }: Options) {
     log.error(details, message);
   }
 
+  function report(details: object, cause: string) {
+    trouble = { cause, until: Date.now() + TROUBLE_MS };
+    logRarely(details, cause);
+  }
+
   const host: Host = {
     folder,
     canDeliver,
-    room: () => limitBytes - total('bytes'),
+    limitBytes,
+    usedBytes: () => total('bytes'),
     lose(kind, records, why, error) {
       lost += records;
-      logRarely({ err: error, kind, lost }, `Records were lost, because ${why}`);
+      lostAt = new Date();
+      report({ err: error, kind, lost }, `Records were lost, because ${why}`);
       return false;
     },
     warn: (kind, message, error) => logRarely({ err: error, kind }, message),
@@ -43,8 +54,18 @@ export function createSpool({ folder, canDeliver, limitBytes, log }: Options) {
 
   return {
     deliver,
-    /** `lost` counts since this process started. */
-    state: () => ({ bytes: total('bytes'), limitBytes, records: total('records'), lost }),
+    /** `lost` and `shortened` count since this process started. */
+    state: () => ({ bytes: total('bytes'), limitBytes, records: total('records'), lost, shortened }),
+
+    lostAt: () => lostAt,
+
+    /** What has just been lost or shortened, if anything, and why. */
+    trouble: () => (Date.now() < trouble.until ? trouble.cause : undefined),
+
+    countShortened(why: string) {
+      shortened++;
+      report({ shortened }, `Traces were shortened, because ${why}`);
+    },
 
     /** The records that will be stored as soon as their turn comes. */
     backlog: () => [...lanes.values()].reduce((sum, { kind, records }) => sum + (kind.lingers ? 0 : records), 0),

@@ -53,7 +53,8 @@ async function fire(
   const change = rule === 'quality' && (await latestChange(tx, { project, environment, prompt }));
   const body = joined([finding.body, change], '\n', '\n');
   const from = +now - (minutes + LEAD_MINUTES) * MINUTE_MS;
-  const link = rule === 'breaker' ? '/settings/providers' : triageLink(environment, prompt, from, rule);
+  const link =
+    rule === 'breaker' ? '/settings/providers' : (finding.link ?? triageLink(environment, prompt, from, rule));
   const alert = await tx.alert.create({
     data: { ...finding, project, body, link, told: owners.map(({ id }) => id), startedAt: now, lastSeenAt: now },
   });

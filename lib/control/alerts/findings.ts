@@ -16,6 +16,7 @@ import { lastHandover } from '../releases/handover';
 import { readServing } from '../releases/serving';
 import { readReplicas } from '../serving/replicas';
 import type { Desk } from './desk';
+import { inRecording } from './recording';
 
 export type Finding = Said & {
   rule: RuleName;
@@ -23,6 +24,8 @@ export type Finding = Said & {
   subject: string;
   usual?: number | null;
   minutes?: number;
+  /** Where to look, if not at triage. */
+  link?: string;
 };
 
 const DAY_MINUTES = 1440;
@@ -125,5 +128,6 @@ async function inReplicas(db: Database, project: string): Promise<Finding[]> {
 export async function findAll(db: Database, desk: Desk, firing: Alert[], now: number) {
   const { project, rules } = desk;
   const found = [await inFigures(db, desk, firing, now), await inBreakers(db, project), await inReplicas(db, project)];
+  found.push(await inRecording(db, project, now));
   return found.flat().filter(({ rule }) => settingOf(rules, rule).enabled);
 }

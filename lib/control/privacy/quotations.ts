@@ -1,6 +1,7 @@
 import type { Database, Transaction } from '@/lib/adapters/database/client';
 import { readErased } from '@/lib/adapters/database/erasures';
 import { withoutQuotes, withoutRows } from '@/lib/domain/conversation/erasure';
+import { isShortened } from '@/lib/domain/conversation/shortened';
 import type { Trace } from '@/lib/domain/conversation/turn';
 import { ERASED, historyOf, type Row } from '@/lib/domain/corpus/row';
 import { stripEmoji } from '@/lib/domain/detectors';
@@ -99,7 +100,8 @@ export async function eraseFromTurns(db: Database, project: string, rows: Row[],
     const isReported = trace.verdicts.some(({ guard }) => guard === 'reported');
     if (unshown === trace && !isReported && !told.has(customer)) return;
     const [before, after] = [JSON.stringify(unshown), withoutQuotes(JSON.stringify(unshown), quotes)];
-    if (after !== before) {
+    // A shortened trace may lack the reply that its conversation holds.
+    if (after !== before || isShortened(trace)) {
       told.add(customer);
       await eraseFromReplies(db, project, turn, quotes);
     }

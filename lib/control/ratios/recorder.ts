@@ -1,4 +1,5 @@
 import { readErased } from '@/lib/adapters/database/erasures';
+import { shortened } from '@/lib/domain/conversation/shortened';
 import type { Turn } from '@/lib/domain/conversation/turn';
 import { DAY_MS } from '@/lib/domain/time';
 import type { Recorder } from '@/lib/runtime/ports/recorder';
@@ -6,6 +7,7 @@ import { withoutErased } from '../privacy/late-turns';
 import type { Core } from '../services';
 import { Batch, type Labelled, type Sealed, STORE_BATCH, sealed, storable } from './batch';
 import { createPartition } from './partitions';
+import { backlogPressure, whyShorten } from './pressure';
 
 const FLUSH_MS = 250;
 const BATCH_CHARACTERS = 1_000_000;
@@ -27,13 +29,17 @@ function createLabeller() {
   };
 }
 
-/** Writes turns behind, in batches, through a bounded queue. What the database does not take goes to the spool. */
+/**
+ * Writes turns behind, in batches, through a bounded queue. What the database does not take goes to the spool.
+ * Before any limit would lose a turn, traces are shortened.
+ */
 export function createRecorder({ db, link, spool, erasures, log, onStop }: Core): Required<Recorder> {
   const label = createLabeller();
   const partitions = new Set<number>();
   const waiting: Sealed[] = [];
   let open = new Batch();
   let writing = Promise.resolve();
+  let isRefused = false;
 
   /** False if some of its turns are there already. */
   async function store(batch: Sealed, erased = erasures.known) {
@@ -92,10 +98,14 @@ export function createRecorder({ db, link, spool, erasures, log, onStop }: Core)
   async function writeWaiting() {
     seal();
     for (const batch of [...waiting]) {
-      await store(batch).catch((error) => {
+      try {
+        await store(batch);
+        isRefused = false;
+      } catch (error) {
+        isRefused = true;
         if (link.up && !tried.records) log.error({ err: error }, 'Could not record turns, so they wait in the spool');
-        return tried.add(batch);
-      });
+        await tried.add(batch);
+      }
       waiting.shift();
     }
   }
@@ -117,6 +127,15 @@ export function createRecorder({ db, link, spool, erasures, log, onStop }: Core)
     if (!link.degraded) heardAt = Date.now();
   });
 
+  /** A turn that goes straight to the database meets no limit, and is not even measured. */
+  function whyNotWhole({ trace }: Turn) {
+    if (link.degraded) return whyShorten(trace, (bytes) => untried.pressures(bytes));
+    const isBehind = waiting.length >= MOST_WAITING_BATCHES;
+    if (!isBehind && !isRefused) return;
+    const backlog = isBehind ? [backlogPressure(tried.bytes)] : [];
+    return whyShorten(trace, (bytes) => [...backlog, ...tried.pressures(open.characters + bytes)]);
+  }
+
   const timer = setInterval(write, FLUSH_MS);
   link.on('down', write);
   onStop(() => {
@@ -130,7 +149,9 @@ export function createRecorder({ db, link, spool, erasures, log, onStop }: Core)
       await Promise.all([tried.catchUp(), untried.catchUp()]);
     },
     record(turn: Turn) {
-      const labelled: Labelled = Object.assign(turn, {
+      const why = whyNotWhole(turn);
+      if (why) spool.countShortened(why);
+      const labelled: Labelled = Object.assign(why ? { ...turn, trace: shortened(turn.trace) } : turn, {
         channel: label(`channel ${turn.project}`, turn.channel),
         scenario: label(`scenario ${turn.project}`, turn.scenario),
         model: storable(turn.model ?? ''),

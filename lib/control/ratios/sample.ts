@@ -1,4 +1,5 @@
 import { type Database, Prisma } from '@/lib/adapters/database/client';
+import { RECORDING } from '@/lib/domain/conversation/shortened';
 import { floorTo } from '@/lib/domain/ratio/spans';
 import { AT } from '@/lib/domain/ratio/tally';
 import { MINUTE_MS } from '@/lib/domain/time';
@@ -22,11 +23,14 @@ export const recentMinutes = (db: Database, project: string) => db.$queryRaw<Min
     AND start >= ${new Date(floorTo(Date.now(), 1) - LOOK_BACK_MINUTES * MINUTE_MS)}
   GROUP BY project, environment, prompt, bundle, start`;
 
+/** The condition for turns whose trace was not shortened. */
+export const IS_WHOLE = Prisma.sql`strpos(guards, ${` ${RECORDING} `}) = 0`;
+
 /** The condition for that minute's turns that have a reply. */
 export const repliesIn = ({ project, environment, prompt, bundle, start }: Minute) => Prisma.sql`
   project = ${project} AND environment = ${environment} AND prompt = ${prompt} AND bundle = ${bundle}
   AND "startedAt" >= ${start} AND "startedAt" < ${new Date(start.getTime() + MINUTE_MS)}
-  AND reply <> '' AND error IS NULL AND octet_length(trace) <= ${LARGEST_TRACE_BYTES}`;
+  AND reply <> '' AND error IS NULL AND ${IS_WHOLE} AND octet_length(trace) <= ${LARGEST_TRACE_BYTES}`;
 
 export type Sampled = Place & { requestId: string; startedAt: Date; question: string; reply: string; trace: string };
 

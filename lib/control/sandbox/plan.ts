@@ -9,6 +9,7 @@ import { DAY_MS } from '@/lib/domain/time';
 import { task } from '../background';
 import { readRows } from '../corpora/rows';
 import { loadBundle } from '../prompts/bundles';
+import { IS_WHOLE } from '../ratios/sample';
 import { findInState, type Line, lineOf } from '../releases/store';
 import type { Services } from '../services';
 import { answerKey, type Bench, hashOf, judgeAmong } from './ask';
@@ -39,7 +40,7 @@ async function sampleTraffic(db: Database, { project, environment, prompt }: Lin
     WITH recent AS (
       SELECT "requestId", "startedAt", md5(concat("user", '/', coalesce(conversation, "requestId"))) AS draw FROM "Turn"
       WHERE project = ${project} AND prompt = ${prompt} AND environment = ${environment} AND error IS NULL
-        AND question <> '' AND "startedAt" > ${new Date(Date.now() - RECENT_DAYS * DAY_MS)}
+        AND question <> '' AND ${IS_WHOLE} AND "startedAt" > ${new Date(Date.now() - RECENT_DAYS * DAY_MS)}
       ORDER BY "startedAt" DESC LIMIT ${RECENT_TURNS}
     ), drawn AS (SELECT DISTINCT ON (draw) * FROM recent ORDER BY draw, md5("requestId") LIMIT ${size})
     SELECT "requestId", "startedAt" AS "saidAt", "user", conversation, channel, trace

@@ -22,9 +22,10 @@ const Holding = z.object({
 });
 export type ServingReport = z.infer<typeof Holding> & { project: string };
 
-const REPORT = `INSERT INTO "Replica" (id, host, "startedAt", "seenAt", serving, backlog) VALUES ($1, $2, $3, now(), $4, $5)
-  ON CONFLICT (id) DO UPDATE SET "seenAt" = now(), serving = $4, backlog = $5`;
-const TOUCH = 'UPDATE "Replica" SET "seenAt" = now(), backlog = $2 WHERE id = $1';
+const REPORT = `INSERT INTO "Replica" (id, host, "startedAt", "seenAt", serving, backlog, "lostAt")
+  VALUES ($1, $2, $3, now(), $4, $5, $6)
+  ON CONFLICT (id) DO UPDATE SET "seenAt" = now(), serving = $4, backlog = $5, "lostAt" = $6`;
+const TOUCH = 'UPDATE "Replica" SET "seenAt" = now(), backlog = $2, "lostAt" = $3 WHERE id = $1';
 const FORGET = `DELETE FROM "Replica" WHERE id = ANY($1) OR "seenAt" < now() - interval '${GONE_AFTER_MS} ms'`;
 const READ = `SELECT *, "seenAt" < now() - interval '${SILENT_AFTER_MS} ms' AS silent FROM "Replica"
   WHERE "seenAt" >= now() - interval '${GONE_AFTER_MS} ms' ORDER BY "startedAt"`;
@@ -64,9 +65,10 @@ export function reportReplica(
   async function write() {
     if (stopped || !link.up) return;
     const text = JSON.stringify(describe());
-    if (text === reported && (await pool.query(TOUCH, [id, spool.backlog()])).rowCount) return;
+    const spooled = [spool.backlog(), spool.lostAt()];
+    if (text === reported && (await pool.query(TOUCH, [id, ...spooled])).rowCount) return;
     if (reported === undefined) await forgetEnded();
-    await pool.query(REPORT, [id, host, startedAt, text, spool.backlog()]);
+    await pool.query(REPORT, [id, host, startedAt, text, ...spooled]);
     reported = text;
   }
   function report() {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type SourcedMessage, textOf } from '@/lib/domain/conversation/message';
+import { isShortened } from '@/lib/domain/conversation/shortened';
 import type { Trace } from '@/lib/domain/conversation/turn';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { requirePermission } from '../access/authorize';
@@ -51,6 +52,13 @@ export const replayTurn = operation({
     requirePermission(context.actor, 'playground:run');
     const { project } = context;
     const { trace, prompt, environment, user, conversation, channel } = await findTurn(context, requestId);
+    if (isShortened(trace))
+      throw new Problem(409, 'nothing_to_replay', {
+        cause: {
+          en: "This turn's trace was shortened, and does not hold all that was asked.",
+          zh: '这个轮次的记录已被精简，没有保存完整的提问，无法重放。',
+        },
+      });
     if (!trace.question && trace.messages.length === 0)
       throw new Problem(409, 'nothing_to_replay', {
         cause: { en: 'This turn holds no question to ask again.', zh: '这个轮次没有可以重放的提问。' },

@@ -60,6 +60,10 @@ export const RULES = {
     name: { en: 'Replica behind', zh: '实例未更新' },
     when: { en: 'A replica does not serve what is released', zh: '有实例提供的不是已发布的版本包' },
   },
+  recording: {
+    name: { en: 'Incomplete records', zh: '记录不完整' },
+    when: { en: 'Traces are shortened, or a replica loses records', zh: '对话记录被精简，或有实例丢失记录' },
+  },
 } satisfies Record<string, Rule>;
 
 export type RuleName = keyof typeof RULES;

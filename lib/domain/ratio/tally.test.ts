@@ -1,7 +1,12 @@
 import { expect, test } from 'vitest';
 import { countTurn, emptyTally, figuresOf } from './tally';
 
-const turn = (latencyMs) => ({ latencyMs, user: 'u', measures: {}, trace: { question: '', attempts: [] } });
+const turn = (latencyMs) => ({
+  latencyMs,
+  user: 'u',
+  measures: {},
+  trace: { question: '', attempts: [], verdicts: [] },
+});
 
 test('stored tallies keep their meaning', () => {
   const figures = figuresOf(Array.from({ length: 110 }, (_, at) => at));

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { lengthOf } from '../contract/truncate';
+import { isShortened } from '../conversation/shortened';
 import type { Turn } from '../conversation/turn';
 import { type Signals, WORST_RATINGS_UP_TO } from './feedback';
 import { histogram } from './histogram';
@@ -47,6 +48,7 @@ const WIDTHS = {
   turnsByLength: BANDS,
   driftByLength: BANDS,
   driftedByLength: BANDS,
+  shortened: 1,
 } satisfies Record<RatioName, 3> & Record<string, number>;
 export type Part = keyof typeof WIDTHS;
 
@@ -99,6 +101,7 @@ export function countTurn(tally: Tally, turn: Turn) {
   add(tally, AT.turns, 1);
   add(tally, AT.turnsByLength + bandOf(turn.trace.question), 1);
   add(tally, AT.anonymous, Number(!turn.user && !turn.conversation));
+  add(tally, AT.shortened, Number(isShortened(turn.trace)));
   add(tally, AT.retries, turn.trace.attempts.filter(({ retry }) => retry).length);
   add(tally, AT.cost, turn.cost);
   add(tally, AT.priced, Number(turn.cost !== undefined && !turn.unpriced));
@@ -158,6 +161,7 @@ const Mean = z.object({ sum: z.number(), total: Count });
 export const Figures = z.object({
   turns: Count,
   anonymous: Count.describe('Turns with neither a user nor a conversation'),
+  shortened: Count.describe('Turns whose traces were shortened, since recording was under pressure'),
   ratios: z.record(RatioName, Ratio),
   latencyP95Ms: z.number().nullable(),
   retries: Count,
@@ -188,6 +192,7 @@ export function figuresOf(tally: Tally): Figures {
   return {
     turns: of('turns'),
     anonymous: of('anonymous'),
+    shortened: of('shortened'),
     ratios: Object.fromEntries(ratios),
     latencyP95Ms: LATENCY.percentile(buckets('latencyBuckets'), 0.95),
     retries: of('retries'),
