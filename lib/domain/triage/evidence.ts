@@ -65,8 +65,19 @@ export type Evidence = {
   /** The corpora whose rows could show this symptom. */
   corpora: Shown[];
   promptHasEmoji: boolean;
-  /** Absent for a first release. `before` is the previous bundle, and `earlier` this one before the period. */
-  baseline?: { number: number; changes: Change[]; before?: Figures; earlier?: Figures };
+  /** Absent for a first release. */
+  baseline?: {
+    number: number;
+    changes: Change[];
+    /** Whether it calls the same models, with no less patience. */
+    hasSameModels: boolean;
+    /** The previous bundle's figures. */
+    before?: Figures;
+    /** Its turns since this bundle's latest failures began, as on the live arm of a canary. */
+    meanwhile: Reading;
+    /** This bundle from its release on, oldest first, whatever the period. */
+    steps: Figures[];
+  };
   /** Among the latest turns. */
   recent: { turns: number; contextCut: number; errors: Count[]; refusals: Count[] };
   models: { model: string; breakerOpen: boolean }[];

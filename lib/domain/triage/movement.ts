@@ -3,6 +3,9 @@ import { badness, type Evidence, type Reading, readingOf, SYMPTOMS, type Symptom
 
 const FEWEST = 5;
 const STANDARD_ERRORS = 2;
+/** Failures that the provider answers for. A request that it rejects, or an empty reply, may be the prompt's doing. */
+const OUTAGE =
+  /^model_(unreachable|failed|cut_off|malformed|timeout|rate_limited|no_credit|forbidden|unauthorized|not_found|not_configured|breaker_open)$/;
 
 function isWorse(now: Reading, then: Reading, symptom: Symptom): boolean {
   const [after, before] = [badness(now, symptom), badness(then, symptom)];
@@ -14,14 +17,37 @@ function isWorse(now: Reading, then: Reading, symptom: Symptom): boolean {
   return after - before > STANDARD_ERRORS * Math.sqrt(pooled * (1 - pooled) * (1 / now.total + 1 / then.total));
 }
 
+const added = (readings: Reading[]): Reading =>
+  readings.reduce((all, one) => ({ sum: all.sum + one.sum, total: all.total + one.total }), { sum: 0, total: 0 });
+
+/** The readings before and after the step at which they rose most clearly: a least-squares change point. */
+function splitAtRise(steps: Reading[], symptom: Symptom) {
+  const splits = steps
+    .map((_, at) => ({ earlier: added(steps.slice(0, at)), later: added(steps.slice(at)) }))
+    .filter(({ earlier, later }) => Math.min(earlier.total, later.total) >= FEWEST);
+  const rise = ({ earlier, later }: (typeof splits)[number]) =>
+    (badness(later, symptom) - badness(earlier, symptom)) / Math.sqrt(1 / earlier.total + 1 / later.total);
+  return splits.sort((one, other) => rise(other) - rise(one))[0];
+}
+
+/** Most failures are the provider's own, on models and settings that the release left alone, and spare no bundle. */
+function isProviderOutage({ symptom, now, recent, baseline }: Evidence): boolean {
+  if (symptom !== 'error' || !baseline?.hasSameModels) return false;
+  const lean = recent.errors.reduce((sum, { name, count }) => sum + (OUTAGE.test(name) ? count : -count), 0);
+  const { meanwhile } = baseline;
+  const isSpared = meanwhile.total >= FEWEST && isWorse(readingOf(now, symptom), meanwhile, symptom);
+  return lean > 0 && !isSpared;
+}
+
 /** Whether the symptom came with the release. If the new bundle was at first as good as the old one, it did not. */
-export function cameWithRelease({ symptom, now, baseline }: Evidence): 'yes' | 'no' | 'unknown' {
-  const [current, before, earlier] = [now, baseline?.before, baseline?.earlier].map((figures) =>
-    readingOf(figures, symptom),
-  ) as [Reading, Reading, Reading];
+export function cameWithRelease(evidence: Evidence): 'yes' | 'no' | 'unknown' {
+  const { symptom, now, baseline } = evidence;
+  if (isProviderOutage(evidence)) return 'no';
+  const [current, before] = [readingOf(now, symptom), readingOf(baseline?.before, symptom)];
   if (current.total < FEWEST) return 'unknown';
-  const wasBadAtOnce = before.total >= FEWEST && earlier.total >= FEWEST && isWorse(earlier, before, symptom);
-  if (!wasBadAtOnce && earlier.total >= FEWEST && isWorse(current, earlier, symptom)) return 'no';
+  const split = splitAtRise(baseline?.steps.map((step) => readingOf(step, symptom)) ?? [], symptom);
+  const wasBadAtOnce = split && before.total >= FEWEST && isWorse(split.earlier, before, symptom);
+  if (split && !wasBadAtOnce && isWorse(split.later, split.earlier, symptom)) return 'no';
   if (before.total < FEWEST) return 'unknown';
   return isWorse(current, before, symptom) ? 'yes' : 'no';
 }

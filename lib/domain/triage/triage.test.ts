@@ -24,7 +24,21 @@ const QUIET = {
   models: [{ model: 'main/chat', breakerOpen: false }],
 };
 const rows = (showing) => ({ corpus: 'c', rows: 60, showing });
-const changed = (kind, before, earlier) => ({ number: 1, changes: [{ kind, id: 'x' }], before, earlier });
+const changed = (kind, before, more = {}) => ({
+  number: 1,
+  changes: [{ kind, id: 'x' }],
+  hasSameModels: true,
+  before,
+  meanwhile: { sum: 0, total: 0 },
+  steps: [],
+  ...more,
+});
+const stepsOf = (symptom, ...counts) => ({ steps: counts.map((count) => figures({ [symptom]: count })) });
+const failing = (name, more) => ({
+  ...seen('error', 40),
+  recent: { ...QUIET.recent, errors: [{ name, count: 40 }] },
+  baseline: changed('prompt', figures({ error: 0 }), more),
+});
 const seen = (symptom, count, more = {}) => ({ symptom, now: figures({ [symptom]: count, ...more }) });
 const drift = (mean) => figures({}, { drift: { sum: 100 * mean, total: 100 } });
 
@@ -46,9 +60,26 @@ test.each([
   ['it was there before the change', { baseline: changed('prompt', figures({ emoji: 44 })) }, 'model'],
   [
     'it came long after the change',
-    { baseline: changed('prompt', figures({ emoji: 2 }), figures({ emoji: 3 })) },
+    { baseline: changed('prompt', figures({ emoji: 2 }), stepsOf('emoji', 3, 1, 2, 90, 95)) },
     'model',
   ],
+  [
+    'it came with the change, and grew',
+    { baseline: changed('prompt', figures({ emoji: 2 }), stepsOf('emoji', 30, 25, 80)) },
+    'prompt',
+  ],
+  [
+    'slowness began minutes after the change',
+    {
+      ...seen('latency', 900),
+      baseline: changed('prompt', figures({ latency: 100 }), stepsOf('latency', 99, 110, 2500)),
+    },
+    'model',
+  ],
+  ['the provider fails just after a change of wording', failing('model_failed'), 'model'],
+  ['the provider rejects what the change sends', failing('model_rejected'), 'prompt'],
+  ['the change brought a model that fails', failing('model_failed', { hasSameModels: false }), 'prompt'],
+  ['the old bundle works meanwhile', failing('model_failed', { meanwhile: { sum: 0, total: 50 } }), 'prompt'],
   [
     'drift came with new examples',
     { symptom: 'drift', now: drift(0.7), baseline: changed('corpus', drift(0.3)) },

@@ -116,8 +116,8 @@ export function model({ symptom, now, recent, models }: Evidence): Finding[] {
     ...findings,
     found(
       isSeen ? 'possible' : 'clear',
-      en ? `Answered by ${en}.` : 'No model answered.',
-      zh ? `回复来自 ${zh}。` : '没有模型给出回复。',
+      en ? `The turns went to ${en}.` : 'No model was asked.',
+      zh ? `这些轮次调用的是 ${zh}。` : '没有调用任何模型。',
       {
         en: 'Nothing else explains it. Replay some of the turns, and try another model in a canary.',
         zh: '其他各层都解释不了。请重放几个轮次，并用灰度试试别的模型。',

@@ -2,10 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from '@/lib/adapters/database/client';
 import { hasEmoji } from '@/lib/domain/detectors';
 import { notFound } from '@/lib/domain/problem';
-import { floorTo } from '@/lib/domain/ratio/spans';
 import type { Figures } from '@/lib/domain/ratio/tally';
-import { differences } from '@/lib/domain/release/changes';
-import { DAY_MS } from '@/lib/domain/time';
 import { badness, type Evidence, readingOf, SYMPTOMS, Symptom } from '@/lib/domain/triage/evidence';
 import { triage } from '@/lib/domain/triage/triage';
 import { SMOOTH_REDRAWS } from '@/lib/domain/triage/turn-layers';
@@ -13,10 +10,11 @@ import { loadVersion } from '../../prompts/versions';
 import { readBreakers } from '../../providers/breaker-reports';
 import { pinsBehind } from '../../releases/behind';
 import { lastHandover } from '../../releases/handover';
-import { findRelease, lineOf, type Release, typed } from '../../releases/store';
+import { type Release, typed } from '../../releases/store';
 import type { Core } from '../../services';
 import { readReplicas } from '../../serving/replicas';
 import { readFigures, type Selection } from '../figures';
+import { baselineOf } from './baseline';
 import { corporaThatMayShow, shownBy } from './corpora';
 import { HANDOVER_MS, readRecent } from './recent';
 
@@ -46,27 +44,6 @@ async function releaseOf(db: Database, { project, environment, prompt, bundle, t
     if (row) return typed(row);
   }
   throw notFound({ en: 'live release of', zh: '线上发布' }, prompt);
-}
-
-async function baselineOf(db: Database, release: Release, asked: Asked): Promise<Evidence['baseline']> {
-  if (!release.baselineId || !release.startedAt) return;
-  const { number, bundle, contents } = await findRelease(db, release.project, release.baselineId);
-  const startedAt = release.startedAt.getTime();
-  const line = { ...asked, ...lineOf(release), arm: undefined };
-  const [before] = await readFigures(db, { ...line, bundle, from: startedAt - DAY_MS });
-  const [earlier] = await readFigures(db, {
-    ...line,
-    bundle: release.bundle,
-    from: startedAt,
-    to: floorTo(asked.from, 1),
-  });
-  const changes = differences(contents, release.contents).map(({ kind, id, from, to }) => ({
-    kind,
-    id,
-    from: from?.fingerprint,
-    to: to?.fingerprint,
-  }));
-  return { number, changes, before, earlier };
 }
 
 /** What the released prompts and their corpora show, and what has been saved since. */
@@ -127,10 +104,10 @@ export async function triageOf(core: Core, asked: Asked, given?: Symptom) {
   });
   const release = await releaseOf(db, { ...asked, ...(now && { environment: now.environment, bundle: now.bundle }) });
   const { project, environment } = release;
-  const [contents, baseline, { models, ...latest }, replicas, breakers] = await Promise.all([
+  const { models, failingSince, ...latest } = await readRecent(db, { ...asked, environment }, release.bundle);
+  const [contents, baseline, replicas, breakers] = await Promise.all([
     readContents(core, release, symptom),
-    baselineOf(db, release, asked),
-    readRecent(db, { ...asked, environment }, release.bundle),
+    baselineOf(db, release, asked, failingSince),
     replicasOf(db, release),
     readBreakers(db, project),
   ]);

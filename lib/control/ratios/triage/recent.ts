@@ -27,6 +27,7 @@ export async function readRecent(db: Database, { from, to, ...filters }: Selecti
   });
   const endedAt = new Map(releases.map(({ id, endedAt }) => [id, endedAt?.getTime()]));
   const own = turns.filter((turn) => turn.bundle === bundle);
+  const failed = own.filter(({ error }) => error && error !== 'client_closed');
   const refused = own.filter(({ guards }) => guards.includes(' actions ')).slice(0, TRACES_READ);
   const traces = refused.length
     ? await db.turn.findMany({
@@ -42,11 +43,12 @@ export async function readRecent(db: Database, { from, to, ...filters }: Selecti
     staleTurns: turns.filter(
       ({ release, startedAt }) => startedAt.getTime() > (endedAt.get(release) ?? Infinity) + HANDOVER_MS,
     ).length,
+    failingSince: failed.at(-1)?.startedAt,
     models: [...new Set(own.flatMap(({ model }) => model || []))],
     recent: {
       turns: own.length,
       contextCut: own.filter(({ guards }) => / (budget|context) /.test(guards)).length,
-      errors: countEach(own.flatMap(({ error }) => (error && error !== 'client_closed' ? error : []))),
+      errors: countEach(failed.flatMap(({ error }) => error ?? [])),
       refusals: countEach(refusals),
     },
   };
