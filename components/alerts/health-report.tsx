@@ -1,9 +1,11 @@
 'use client';
 
-import { CalendarOff, CircleCheck } from 'lucide-react';
+import { CalendarOff, CircleCheck, Printer } from 'lucide-react';
+import { lastWeekEnd, weekNamed } from '@/lib/domain/alert/health';
+import { WEEK_MS } from '@/lib/domain/time';
 import { useRead } from '../api';
 import { environmentName, useFormat, useLocale, useMessages } from '../i18n';
-import { Card, EmptyState, LinkButton, Loaded, Section, Select, Stat, Toolbar } from '../ui';
+import { Button, Card, EmptyState, LinkButton, Loaded, Section, Select, Stat, Toolbar, usePaperColours } from '../ui';
 import { messages } from './messages';
 
 const WEEKS = 9;
@@ -12,22 +14,33 @@ export function HealthReport({ week, onWeek }: { week: string; onWeek(week: stri
   const t = useMessages(messages);
   const locale = useLocale();
   const format = useFormat();
-  const report = useRead('GET /reports/health', { week: Number(week) }, { keepPrevious: true });
-  const weeks = Array.from({ length: WEEKS }, (_, ago) => ({ value: String(ago), label: t.week(ago) }));
+  const report = useRead('GET /reports/health', { week }, { keepPrevious: true });
+  usePaperColours();
+  const nameOf = (ago: number) => (ago ? weekNamed(lastWeekEnd(Date.now()) - ago * WEEK_MS) : '0');
+  const weeks = Array.from({ length: WEEKS }, (_, ago) => ({ value: nameOf(ago), label: t.week(ago) }));
+  const chosen = /^\d{1,3}$/.test(week) ? nameOf(Number(week)) : week;
+  if (!weeks.some(({ value }) => value === chosen)) weeks.push({ value: chosen, label: t.weekOf(chosen) });
   return (
     <Loaded query={report}>
-      {({ from, to, prompts, turns, alerts, items }) => (
-        <div className="flex flex-col gap-5">
+      {({ from, to, prompts, turns, alerts, withoutStaging, items }) => (
+        <div data-sheet className="flex flex-col gap-5">
+          <h1 className="-mb-4 hidden font-semibold text-xl print:block">{t.report}</h1>
           <Toolbar>
-            <Select label={t.period} value={week} onValue={onWeek} options={weeks} />
+            <span className="print:hidden">
+              <Select label={t.period} value={chosen} onValue={onWeek} options={weeks} />
+            </span>
             <span className="text-muted">
               {format.date(from)} – {format.date(to)}
+              {withoutStaging && ` · ${t.withoutStaging}`}
             </span>
+            <Button icon={Printer} className="ml-auto print:hidden" onClick={() => print()}>
+              {t.print}
+            </Button>
           </Toolbar>
           <Card>
             <div className="grid grid-cols-3 gap-4">
               <Stat label={t.prompts} value={format.number(prompts)} />
-              <Stat label={t.turns} value={format.compact(turns)} />
+              <Stat label={t.turns} value={format.number(turns)} />
               <Stat label={t.alerts} value={format.number(alerts)} />
             </div>
           </Card>
@@ -39,7 +52,7 @@ export function HealthReport({ week, onWeek }: { week: string; onWeek(week: stri
             ) : (
               <ol className="divide-y rounded-lg border">
                 {items.map(({ prompt, environment, turns, reasons, owners, link }, at) => (
-                  <li key={link} className="flex flex-wrap items-start gap-3 p-4">
+                  <li key={link} className="flex break-inside-avoid flex-wrap items-start gap-3 p-4">
                     <span className="grid size-8 place-items-center rounded-lg bg-warn-soft font-semibold text-warn">
                       {at + 1}
                     </span>
@@ -48,7 +61,7 @@ export function HealthReport({ week, onWeek }: { week: string; onWeek(week: stri
                       <p className="text-faint text-xs">
                         {[
                           environmentName(environment, locale),
-                          t.turnCount(format.compact(turns)),
+                          t.turnCount(format.number(turns)),
                           ...owners.map(({ name }) => name),
                         ].join(' · ')}
                       </p>
@@ -58,7 +71,7 @@ export function HealthReport({ week, onWeek }: { week: string; onWeek(week: stri
                         ))}
                       </ul>
                     </div>
-                    <LinkButton href={link} size="sm" className="max-sm:ml-11">
+                    <LinkButton href={link} size="sm" className="max-sm:ml-11 print:hidden">
                       {t.findCause}
                     </LinkButton>
                   </li>

@@ -1,7 +1,6 @@
 'use client';
 
 import { Printer } from 'lucide-react';
-import { useEffect } from 'react';
 import { hrefTo, useRead, useRouteId } from '../api';
 import { common, environmentName, useFormat, useLocale, useMessages } from '../i18n';
 import { Changes } from '../releases/changes';
@@ -10,25 +9,10 @@ import { Signatures } from '../releases/signatures';
 import { StateBadge } from '../releases/state-badge';
 import type { Of } from '../releases/types';
 import { SessionGate } from '../shell/session-gate';
-import { Button, Facts, Loaded, Page, Section } from '../ui';
+import { Button, Facts, Loaded, Page, Section, usePaperColours } from '../ui';
 import { Comments } from './comments';
 import { Findings } from './findings';
 import { messages } from './messages';
-
-/** Paper is white, whatever the screen is. */
-function usePaperColours() {
-  useEffect(() => {
-    const { classList } = document.documentElement;
-    const listening = new AbortController();
-    const lighten = () => {
-      if (!classList.contains('dark')) return;
-      classList.remove('dark');
-      addEventListener('afterprint', () => classList.add('dark'), { once: true });
-    };
-    addEventListener('beforeprint', lighten, listening);
-    return () => listening.abort();
-  }, []);
-}
 
 function Sheet({ release }: Of) {
   const [t, c, format, locale] = [useMessages(messages), useMessages(common), useFormat(), useLocale()];

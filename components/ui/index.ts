@@ -13,6 +13,7 @@ export { Field } from './field';
 export { Input, SearchInput, Textarea } from './input';
 export { Menu, MenuItem, MenuLabel, MenuSeparator, Popover } from './menu';
 export { Page, PageHeader, Toolbar } from './page';
+export { usePaperColours } from './paper';
 export { Avatar, Person } from './person';
 export { Loaded, ProblemNote } from './problem';
 export { Select } from './select';

@@ -39,7 +39,7 @@ export const byLine = <Group extends Line>(groups: Group[]) => new Map(groups.ma
 
 const expectations = new LRUCache<string, NonNullable<Watched['prompt']>>({ max: 2000 });
 
-async function expectedOf(db: Database, project: string, bundle: string) {
+export async function expectedOf(db: Database, project: string, bundle: string) {
   const known = expectations.get(bundle);
   if (known) return known;
   const { prompt, prompts } = await loadLock(db, project, bundle);
