@@ -2,6 +2,7 @@
 
 import { Stethoscope } from 'lucide-react';
 import { useRouter } from 'next/navigation';
+import { ceilTo, floorTo } from '@/lib/domain/ratio/spans';
 import { MINUTE_MS } from '@/lib/domain/time';
 import { SYMPTOMS } from '@/lib/domain/triage/evidence';
 import { useMay } from '../api';
@@ -32,7 +33,7 @@ type Props = Charted & { isExplained?: boolean };
 
 function MetricCard({ metric, isExplained, ...charted }: Props & { metric: Metric }) {
   const { series, groups, selection } = charted;
-  const { name, meaning, unit, symptom, valuesOf } = metric;
+  const { name, meaning, unit, symptom, valuesOf, behind } = metric;
   const t = useMessages(messages);
   const locale = useLocale();
   const router = useRouter();
@@ -72,8 +73,14 @@ function MetricCard({ metric, isExplained, ...charted }: Props & { metric: Metri
   const isOut = range && measured.some(({ after }) => after < range.min || after > range.max);
 
   function openTurns(from: number, to: number) {
-    const ratio = symptom === 'latency' || symptom === 'redraws' ? undefined : symptom;
-    router.push(turnsHref({ ...selection, ratio, from: new Date(from).toISOString(), to: new Date(to).toISOString() }));
+    const highest = Math.max(0, ...groups.map(({ group }) => values.get(`${from} ${group}`)?.after ?? 0));
+    // The first and last steps may reach beyond the period.
+    const [start, end] = [
+      Math.max(from, floorTo(Date.parse(series.from), 1)),
+      Math.min(to, ceilTo(Date.parse(series.to), 1)),
+    ];
+    const period = { from: new Date(start).toISOString(), to: new Date(end).toISOString() };
+    router.push(turnsHref({ ...selection, ...behind?.(highest), ...period }));
   }
 
   return (

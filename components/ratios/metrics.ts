@@ -1,9 +1,10 @@
 import { RatioName } from '@/lib/domain/ratio/ratio';
-import type { Figures } from '@/lib/domain/ratio/tally';
+import { type Figures, LATENCY } from '@/lib/domain/ratio/tally';
 import { readingOf, SYMPTOMS, type Symptom } from '@/lib/domain/triage/evidence';
 import type { Wording } from '@/lib/domain/wording';
 import { useFormat, useLocale, useMessages } from '../i18n';
 import { messages } from './messages';
+import type { Behind } from './scope';
 
 export type Unit = (typeof SYMPTOMS)[Symptom]['unit'] | 'money' | 'count';
 type Values = { after: number; before: number };
@@ -17,6 +18,8 @@ export type Metric = {
   valuesOf(figures: Figures): Values | undefined;
   /** What triage is asked about it. */
   symptom?: Symptom;
+  /** The turns that made this value. Without it, all of them did. */
+  behind?(value: number): Behind;
 };
 
 const over = (total: number, after: number, before = after) =>
@@ -25,6 +28,7 @@ const over = (total: number, after: number, before = after) =>
 export const metricOf = (symptom: Symptom): Metric => ({
   ...SYMPTOMS[symptom],
   symptom,
+  behind: (value) => (symptom === 'latency' ? { slowerThan: Math.floor(value) } : { ratio: symptom }),
   valuesOf(figures) {
     const { sum, total } = readingOf(figures, symptom);
     return over(total, symptom in figures.ratios ? figures.ratios[symptom as RatioName].count : sum, sum);
@@ -38,6 +42,7 @@ export const SATISFACTION: Metric = {
   name: { en: 'Satisfaction', zh: '满意度' },
   meaning: { en: 'Mean rating, from 1 to 5 stars', zh: '客户的平均评分，1 到 5 星' },
   unit: 'score',
+  behind: () => ({ feedback: 'rated' }),
   valuesOf: ({ feedback }) => over(feedback.rated, feedback.stars),
 };
 
@@ -45,6 +50,7 @@ export const BAD_RATINGS: Metric = {
   name: { en: 'Bad ratings', zh: '差评率' },
   meaning: { en: 'Ratings of one or two stars', zh: '一星和二星评分的比例' },
   unit: 'share',
+  behind: () => ({ feedback: 'bad' }),
   valuesOf: ({ feedback }) => over(feedback.rated, feedback.bad),
 };
 
@@ -54,6 +60,7 @@ export const HEALTH: Metric[] = [
     meaning: { en: 'Replies that kept the output contract', zh: '符合输出约定的回复' },
     unit: 'share',
     symptom: 'contractFailure',
+    behind: () => ({ ratio: 'contractFailure' }),
     valuesOf: ({ ratios: { contractFailure: failed } }) =>
       over(failed.total, failed.total - failed.count, failed.total - failed.countBeforeGuards),
   },
@@ -62,12 +69,15 @@ export const HEALTH: Metric[] = [
     meaning: { en: '95% of replies were whole by then', zh: '95% 的回复在此时间内完成' },
     unit: 'milliseconds',
     symptom: 'latency',
+    // The estimate may lie above the slowest turn, and the start of its bucket never does.
+    behind: (p95) => ({ slowerThan: Math.floor(LATENCY.lower(LATENCY.bucketOf(p95))) }),
     valuesOf: ({ latencyP95Ms }) => (latencyP95Ms === null ? undefined : over(1, latencyP95Ms)),
   },
   {
     name: { en: 'Retries', zh: '重试率' },
     meaning: { en: 'Model calls tried again, against turns', zh: '重试的模型调用次数与轮次之比' },
     unit: 'share',
+    behind: () => ({ retried: true }),
     valuesOf: ({ turns, retries }) => over(turns, retries),
   },
   SATISFACTION,
@@ -75,12 +85,14 @@ export const HEALTH: Metric[] = [
     name: { en: 'Completion', zh: '解决率' },
     meaning: { en: 'Resolved, of the turns where your app said', zh: '应用反馈了结果的轮次中，已解决的比例' },
     unit: 'share',
+    behind: () => ({ feedback: 'incomplete' }),
     valuesOf: ({ feedback }) => over(feedback.completionSignals, feedback.completed),
   },
   {
     name: { en: 'Escalation', zh: '转人工率' },
     meaning: { en: 'Turns that were handed to a person', zh: '转给人工处理的轮次' },
     unit: 'share',
+    behind: () => ({ feedback: 'escalated' }),
     // An app that sends no feedback at all has not said that nobody was handed over.
     valuesOf: ({ turns, feedback: { escalated, rated, completionSignals } }) =>
       escalated + rated + completionSignals ? over(turns, escalated) : undefined,

@@ -1,4 +1,5 @@
 import { Arm } from '@/lib/domain/bundle/bundle';
+import type { FeedbackKind } from '@/lib/domain/ratio/feedback';
 import type { Symptom } from '@/lib/domain/triage/evidence';
 
 /** What a click on a line's name narrows the page to. */
@@ -33,12 +34,15 @@ export const selectionOf = (scope: Scope) => ({
 });
 export type Selection = Partial<ReturnType<typeof selectionOf>>;
 
-function hrefWith(path: string, query: Record<string, string | number | null | undefined>) {
+function hrefWith(path: string, query: Record<string, string | number | boolean | null | undefined>) {
   const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
   return `${path}?${new URLSearchParams(given)}`;
 }
 
-export const turnsHref = (query: Selection & { ratio?: Symptom; shortest?: number; longest?: number | null }) =>
+/** Which of a period's turns are behind a figure. */
+export type Behind = { ratio?: Symptom; feedback?: FeedbackKind; retried?: boolean; slowerThan?: number };
+
+export const turnsHref = (query: Selection & Behind & { shortest?: number; longest?: number | null }) =>
   hrefWith('/turns', query);
 
 export const triageHref = (selection: Selection, ratio: Symptom) =>

@@ -18,6 +18,11 @@ export const messages = defineMessages({
   anyGuard: { en: 'Any guard', zh: '不限防护' },
   behaviour: { en: 'Behaviour', zh: '行为' },
   anyBehaviour: { en: 'Any behaviour', zh: '不限行为' },
+  anyFeedback: { en: 'Any feedback', zh: '不限反馈' },
+  bad: { en: 'Rated badly', zh: '差评' },
+  rated: { en: 'Rated', zh: '有评分' },
+  retried: { en: 'With a retry', zh: '有重试' },
+  slowerThan: (time: string) => ({ en: `${time} or slower`, zh: `用时 ${time} 以上` }),
   searchedBackTo: (when: string) => ({
     en: `Searched back to ${when}. Load more to search further.`,
     zh: `已搜索到 ${when}。点击“加载更多”可继续往前搜索。`,

@@ -1,5 +1,6 @@
 'use client';
 
+import { useSearchParams } from 'next/navigation';
 import { textOf } from '@/lib/domain/conversation/message';
 import { isShortened } from '@/lib/domain/conversation/shortened';
 import type { Trace } from '@/lib/domain/conversation/turn';
@@ -26,6 +27,7 @@ export function TurnPage() {
   const { dateTime } = useFormat();
   const query = useRead('GET /turns/{requestId}', { requestId: useRouteId() });
   const { data } = query;
+  const filters = useSearchParams().toString();
 
   return (
     <Page
@@ -47,7 +49,7 @@ export function TurnPage() {
           </>
         )
       }
-      back={{ href: '/turns', label: t.title }}
+      back={{ href: filters ? `/turns?${filters}` : '/turns', label: t.title }}
     >
       <Loaded query={query}>
         {(turn) => (

@@ -1,6 +1,8 @@
 'use client';
 
 import { MessagesSquare, Stethoscope, X } from 'lucide-react';
+import { useSearchParams } from 'next/navigation';
+import { FeedbackKind } from '@/lib/domain/ratio/feedback';
 import { SYMPTOMS, Symptom } from '@/lib/domain/triage/evidence';
 import { hrefTo, useList, useUrlState } from '../api';
 import { common, useFormat, useLocale, useMessages } from '../i18n';
@@ -38,11 +40,18 @@ export function TurnsPage() {
     by: 'text',
     ratio: '',
     guard: '',
+    feedback: '',
+    retried: '',
+    slowerThan: '',
     shortest: '',
     longest: '',
   });
   const { q, guard, from } = filters;
   const ratio = Symptom.safeParse(filters.ratio).data;
+  const feedback = FeedbackKind.safeParse(filters.feedback).data;
+  const [retried, slowerThan] = [filters.retried === 'true' || undefined, Number(filters.slowerThan) || undefined];
+  // A trace carries the list's filters, for its way back.
+  const search = useSearchParams().toString();
   const [shortest, longest] = [Number(filters.shortest) || 0, Number(filters.longest) || undefined];
   const by = SEARCHES.find((search) => search === filters.by) ?? 'text';
   const turns = useList('GET /turns', {
@@ -50,6 +59,9 @@ export function TurnsPage() {
     [by]: q.trim(),
     ratio,
     guard,
+    feedback,
+    retried,
+    slowerThan,
     shortest,
     longest,
     limit: PAGE,
@@ -100,6 +112,25 @@ export function TurnsPage() {
             ...[...GUARD_NAMES].map(([value, name]) => ({ value, label: name[locale] })),
           ]}
         />
+        <Select
+          label={t.feedback}
+          value={feedback ?? ''}
+          onValue={(value) => setFilters({ feedback: value })}
+          options={[
+            { value: '', label: t.anyFeedback },
+            ...FeedbackKind.options.map((value) => ({ value, label: t[value] })),
+          ]}
+        />
+        {retried && (
+          <Button icon={X} tooltip={r.clearFilter} onClick={() => setFilters({ retried: '' })}>
+            {t.retried}
+          </Button>
+        )}
+        {slowerThan && (
+          <Button icon={X} tooltip={r.clearFilter} onClick={() => setFilters({ slowerThan: '' })}>
+            {t.slowerThan(format.duration(slowerThan))}
+          </Button>
+        )}
         {Boolean(shortest || longest) && (
           <Button icon={X} tooltip={r.clearFilter} onClick={() => setFilters({ shortest: '', longest: '' })}>
             {r.characters(shortest, longest ?? null)}
@@ -112,8 +143,8 @@ export function TurnsPage() {
         rows={turns.items}
         query={turns}
         rowKey={({ requestId }) => requestId}
-        href={({ requestId }) => hrefTo('/turns', requestId)}
-        filtered={Boolean(q || ratio || guard || from || shortest || longest)}
+        href={({ requestId }) => hrefTo('/turns', requestId) + (search && `?${search}`)}
+        filtered={Boolean(q || ratio || guard || feedback || retried || slowerThan || from || shortest || longest)}
         empty={
           <EmptyState icon={MessagesSquare} title={t.none}>
             {t.noneHint}

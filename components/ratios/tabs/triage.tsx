@@ -24,7 +24,8 @@ function Walk({ selection, ratio }: { selection: Selection & { prompt: string };
   return (
     <Loaded query={query}>
       {(triage) => {
-        const { layer, release } = triage;
+        const { layer, release, reading } = triage;
+        const behind = metricOf(triage.ratio).behind?.(reading.sum / (reading.total || 1));
         const step = triage.steps.find((one) => one.layer === layer);
         const about = [
           selection.prompt,
@@ -34,7 +35,7 @@ function Walk({ selection, ratio }: { selection: Selection & { prompt: string };
         const actions = (
           <>
             {mayReadTurns && layer && (
-              <LinkButton size="sm" href={turnsHref({ ...selection, ratio: triage.ratio })}>
+              <LinkButton size="sm" href={turnsHref({ ...selection, ...behind })}>
                 {t.readTurns}
               </LinkButton>
             )}

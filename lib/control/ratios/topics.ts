@@ -7,6 +7,7 @@ import { operation } from '../operation';
 import { listOf, Moment, pageOf, paging } from '../paging';
 import { before, cursorOf, TimeCursor } from './cursor';
 import { filtersOf, type Selection } from './figures';
+import { latestFeedback } from './latest-feedback';
 import { SelectionInput, select } from './selection';
 
 const MOST_CLUSTERED = 500;
@@ -23,18 +24,13 @@ const Rated = z.object({
 });
 type Rated = z.input<typeof Rated>;
 
-const latest = (field: string) =>
-  Prisma.raw(
-    `(SELECT ${field} FROM "Feedback" WHERE "requestId" = f."requestId" AND ${field} IS NOT NULL ORDER BY id DESC LIMIT 1)`,
-  );
-
 /** Turns with feedback that meets the condition, newest first, each with its latest rating and comment. */
 function readRated(db: Database, selection: Selection, condition: Prisma.Sql, limit: number) {
   const { project, from, to, prompt, environment } = selection;
   // OFFSET 0 keeps each a look-up by key, where the planner might otherwise read every turn.
   return db.$queryRaw<Rated[]>`
-    SELECT f."requestId", f."startedAt", f.prompt, t.question, ${latest('rating')} AS rating,
-      left(${latest('comment')}, ${PREVIEW_CHARACTERS}::int) AS comment
+    SELECT f."requestId", f."startedAt", f.prompt, t.question, ${latestFeedback('rating', 'f')} AS rating,
+      left(${latestFeedback('comment', 'f')}, ${PREVIEW_CHARACTERS}::int) AS comment
     FROM (
       SELECT DISTINCT ON ("startedAt", "requestId") "startedAt", "requestId", prompt FROM "Feedback" f
       WHERE project = ${project} AND "startedAt" >= ${new Date(from)} AND "startedAt" < ${new Date(to)}

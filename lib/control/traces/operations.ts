@@ -2,12 +2,15 @@ import { z } from 'zod';
 import { Prisma } from '@/lib/adapters/database/client';
 import { Arm } from '@/lib/domain/bundle/bundle';
 import type { Trace } from '@/lib/domain/conversation/turn';
+import { FeedbackKind, WORST_RATINGS_UP_TO } from '@/lib/domain/ratio/feedback';
 import { Ratio, RatioName } from '@/lib/domain/ratio/ratio';
 import type { Grade } from '@/lib/domain/sandbox/grade';
+import { Flag } from '@/lib/domain/scalars';
 import { Symptom } from '@/lib/domain/triage/evidence';
 import { operation } from '../operation';
 import { listOf, Moment, paging } from '../paging';
 import { TimeCursor } from '../ratios/cursor';
+import { latestFeedback } from '../ratios/latest-feedback';
 import { Minutes, SelectionInput, select } from '../ratios/selection';
 import { findTurn } from './find';
 import { searchTurns } from './search';
@@ -51,6 +54,14 @@ function countsTowards(symptom: Symptom) {
   return Prisma.sql`(measures -> ${symptom}::text ->> 'countBeforeGuards')::float8 > 0`;
 }
 
+const said = (field: string) => latestFeedback(field, '"Turn"');
+const HAS_FEEDBACK: Record<FeedbackKind, Prisma.Sql> = {
+  bad: Prisma.sql`${said('rating')} <= ${WORST_RATINGS_UP_TO}`,
+  rated: Prisma.sql`${said('rating')} IS NOT NULL`,
+  incomplete: Prisma.sql`NOT ${said('completed')}`,
+  escalated: said('escalated'),
+};
+
 export const listTurns = operation({
   name: 'turns.list',
   summary: 'Search turns, newest first',
@@ -66,14 +77,15 @@ export const listTurns = operation({
     text: z.string().max(200).optional().describe('Part of the question or the reply'),
     guard: z.string().optional().describe('A guard that changed or refused something'),
     ratio: Symptom.optional().describe('What the turn counted towards, before guards'),
+    feedback: FeedbackKind.optional().describe('By the latest word on it'),
+    retried: Flag.optional().describe('Whether a model call was tried again'),
+    slowerThan: Length.describe('The fewest milliseconds to the whole reply'),
     shortest: Length.describe('The fewest characters in the question'),
     longest: Length,
   }),
   output: listOf(TurnSummary),
-  async handler(
-    { limit, cursor, requestId, user, conversation, text, guard, ratio, shortest, longest, ...input },
-    context,
-  ) {
+  async handler({ limit, cursor, requestId, user, conversation, ...rest }, context) {
+    const { text, guard, ratio, feedback, retried, slowerThan, shortest, longest, ...input } = rest;
     const given = (conditions: unknown[]) => conditions.filter(Boolean) as Prisma.Sql[];
     const isTimeless = requestId || ((user || conversation) && !input.minutes && !input.from);
     const period = { minutes: input.minutes ?? 1440, ...(isTimeless && { from: 0 }) };
@@ -89,6 +101,9 @@ export const listTurns = operation({
         text && Prisma.sql`strpos(lower(question || ' ' || reply), lower(${text})) > 0`,
         guard && Prisma.sql`strpos(guards, ${` ${guard} `}) > 0`,
         ratio && countsTowards(ratio),
+        feedback && HAS_FEEDBACK[feedback],
+        retried !== undefined && Prisma.sql`(strpos(trace, '"retry":true') > 0) = ${retried}`,
+        slowerThan && Prisma.sql`"latencyMs" >= ${slowerThan}`,
         shortest && Prisma.sql`length(question) >= ${shortest}`,
         longest !== undefined && Prisma.sql`length(question) <= ${longest}`,
       ]),

@@ -20,6 +20,10 @@ export type Signals = z.infer<typeof Signals>;
 
 export const WORST_RATINGS_UP_TO = 2;
 
+/** What turns can be searched for by. */
+export const FeedbackKind = z.enum(['bad', 'rated', 'incomplete', 'escalated']);
+export type FeedbackKind = z.infer<typeof FeedbackKind>;
+
 /** The latest word on each signal. */
 export const latestSignals = (oldestFirst: Signals[]): Signals => ({
   rating: oldestFirst.findLast(({ rating }) => rating != null)?.rating,

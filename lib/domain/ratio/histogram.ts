@@ -1,8 +1,10 @@
 /** Buckets that grow by a fixed factor, so that percentiles can be added up across minutes and replicas. */
 export function histogram(first: number, factor: number, size: number) {
   const upper = (bucket: number) => first * factor ** bucket;
+  const lower = (bucket: number) => (bucket === 0 ? 0 : upper(bucket - 1));
   return {
     size,
+    lower,
     upper,
     bucketOf: (value: number) =>
       value <= first ? 0 : Math.min(size - 1, Math.ceil(Math.log(value / first) / Math.log(factor))),
@@ -11,10 +13,7 @@ export function histogram(first: number, factor: number, size: number) {
     percentile(counts: number[], share: number): number | null {
       let rank = share * counts.reduce((sum, count) => sum + count, 0);
       for (const [bucket, count] of counts.entries()) {
-        if (count > 0 && rank <= count) {
-          const lower = bucket === 0 ? 0 : upper(bucket - 1);
-          return lower + ((upper(bucket) - lower) * rank) / count;
-        }
+        if (count > 0 && rank <= count) return lower(bucket) + ((upper(bucket) - lower(bucket)) * rank) / count;
         rank -= count;
       }
       return null;
