@@ -143,7 +143,7 @@ export async function draftFromAlert(context: Context, id: string) {
   // A model's breaker belongs to no prompt.
   const { layer, release } = environment
     ? await blame(context, alert)
-    : { layer: 'model' as const, release: undefined };
+    : { layer: alert.rule === 'breaker' ? ('model' as const) : undefined, release: undefined };
   const draft = release ? await draftFromRelease(context, release) : undefined;
   const minutes = recoveredAt && Math.ceil((+recoveredAt - +startedAt) / 60_000);
   const outcome = recoveredAt

@@ -4,15 +4,18 @@ import type { Trace } from './turn';
 export const RECORDING = 'recording';
 
 /** Past the last band of question lengths, so that the turn is counted and found in the same one. */
-const QUESTION_START = /^.{0,600}/su;
+const QUESTION_KEPT = 600;
 const LONGEST_KEPT = 1000;
+
+// Joined anew, since a slice would keep the whole text in memory.
+const startOf = (text: string) => [...text.slice(0, 2 * QUESTION_KEPT)].slice(0, QUESTION_KEPT).join('');
 
 // Part of a reply could hold part of a corpus row, which an erasure would no longer recognise.
 const wholeOrNothing = (text?: string) => (text && text.length <= LONGEST_KEPT ? text : undefined);
 
 /** What is kept when there is no room for more: what happened, and enough words to recognise it by. */
 export const shortened = ({ question, reply, error, retrieved, verdicts, attempts, route, lock }: Trace): Trace => ({
-  question: question.match(QUESTION_START)?.[0] ?? '',
+  question: startOf(question),
   reply: wholeOrNothing(reply) ?? '',
   error: wholeOrNothing(error),
   messages: [],

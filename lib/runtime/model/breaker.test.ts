@@ -29,7 +29,9 @@ test('it probes one call at a time, reopens on a failure and closes after three 
     expect([breaker.state(now), breaker.admits(now, false)]).toEqual(['half_open', true]);
     breaker.record('ok', now, now);
   }
-  expect([breaker.state(10_103), breaker.counts(10_103)]).toEqual(['closed', { calls: 0, failures: 0 }]);
+  // Its old failures no longer count against it.
+  breaker.record('failed', 10_103, 10_103);
+  expect(breaker.state(10_103)).toBe('closed');
 });
 
 test('a last resort is probed every second, and one success lets everything through', () => {
