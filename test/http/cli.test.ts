@@ -112,8 +112,9 @@ test('from init to a served reply, a failing case, a replay and a rollback', asy
   const { testsuite } = new XMLParser({ ignoreAttributes: false, htmlEntities: true }).parse(
     cli.read('report.xml'),
   ).testsuites;
-  expect(testsuite).toMatchObject({ '@_tests': '2', '@_failures': '1' });
-  expect(testsuite.testcase[0]['system-out']).toContain('<14> days');
+  expect(testsuite).toMatchObject({ '@_tests': '3', '@_failures': '2' });
+  expect(testsuite.testcase[0]['@_name']).toBe('regression');
+  expect(testsuite.testcase[1]['system-out']).toContain('<14> days');
   const { prompts } = await cli.json('status support');
   expect(prompts).toMatchObject([{ live: { bundle: first.bundle }, behind: ['support-examples'] }]);
 
