@@ -94,6 +94,7 @@ describe.skipIf(!CHROMIUM)('figures, when a provider fails after a harmless rele
       await chart.hover();
       await chart.locator('.recharts-tooltip-wrapper b').waitFor();
       await chart.click();
+      await page.waitForURL(/\/turns\?/);
       await page.getByRole('link', { name: question }).first().waitFor();
       expect(await page.locator('tbody tr').filter({ hasNotText: question }).count()).toBe(0);
 
