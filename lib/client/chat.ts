@@ -14,10 +14,10 @@ type Said = { content?: string | null; reasoning_content?: string; tool_calls?: 
 type Piece = ErrorBody & { choices?: { message?: Said; delta?: Said; finish_reason?: string }[]; usage?: Usage };
 
 function callOf(prompt: string, request: ChatRequest, streaming: object) {
-  const { messages, user, conversation, input, facts, channel, locale, device, scenario } = request;
-  const reins = { conversation, input, facts, channel, locale, device, scenario };
-  const body = { ...request.parameters, ...streaming, model: prompt, messages, user, reins };
-  return { body, idempotencyKey: request.idempotencyKey, signal: request.signal, timeoutMs: SILENCE_MS };
+  // Whatever else it holds goes along, so that the server refuses a misspelt field by name.
+  const { messages, user, parameters, idempotencyKey, signal, ...reins } = request;
+  const body = { ...parameters, ...streaming, model: prompt, messages, user, reins };
+  return { body, idempotencyKey, signal, timeoutMs: SILENCE_MS };
 }
 
 const headingOf = (response: IncomingMessage) => ({

@@ -1,7 +1,9 @@
 import type { z } from 'zod';
 import type { Actor, Permission } from '@/lib/domain/access/permissions';
+import { strict } from '@/lib/domain/strict';
 import type { Locale } from '@/lib/domain/wording';
 import type { Login } from './access/login';
+import { withPaging } from './paging';
 import type { Services } from './services';
 
 /** What any caller brings, signed in or not. */
@@ -35,7 +37,7 @@ export type Operation<
   /** Under `/api/v1/projects/{project}` when it needs a permission, else under `/api/v1`. */
   route: R;
   permission: A;
-  /** Path, query and body together. A `z.file()` field makes the body multipart. */
+  /** Path, query and body together. A field that it does not name is refused, at any depth. A `z.file()` field makes the body multipart. */
   input: I;
   /** `z.file()` makes it a download. */
   output: O;
@@ -45,6 +47,9 @@ export type Operation<
 };
 
 /** Defined once: the REST route, the OpenAPI entry and the panel's typed client all come from this. */
-export const operation = <const R extends Route, I extends z.ZodType, O extends z.ZodType, A extends Access>(
+export function operation<const R extends Route, I extends z.ZodType, O extends z.ZodType, A extends Access>(
   definition: Omit<Operation<R, I, O, A>, 'kind'>,
-): Operation<R, I, O, A> => ({ kind: 'operation', ...definition });
+): Operation<R, I, O, A> {
+  const paged = withPaging({ kind: 'operation', ...definition } as unknown as Operation);
+  return { ...paged, input: strict(paged.input) } as unknown as Operation<R, I, O, A>;
+}

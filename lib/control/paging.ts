@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Operation } from './operation';
 
 export const paging = {
   limit: z.coerce.number<number>().int().min(1).max(1000).default(100),
@@ -13,6 +14,28 @@ export function pageOf<Item>(found: Item[], limit: number, cursorOf: (last: Item
   const items = found.slice(0, limit);
   const last = items.at(-1);
   return { items, next: last && found.length > limit ? cursorOf(last) : null };
+}
+
+const slicing = {
+  limit: paging.limit.unwrap().optional().describe('By default, the whole list'),
+  cursor: z.coerce.number<string>().int().min(0).optional(),
+};
+
+/** Every list takes `limit` and `cursor`. A short one, whose handler reads it whole, is cut into pages here. */
+export function withPaging(operation: Operation): Operation {
+  const { route, input, output, handler } = operation;
+  const isList = route.startsWith('GET') && output instanceof z.ZodObject && output.shape.items && output.shape.next;
+  if (!isList || !(input instanceof z.ZodObject) || input.shape.limit) return operation;
+  return {
+    ...operation,
+    input: input.safeExtend(slicing),
+    async handler(given, context) {
+      const { limit = Infinity, cursor = 0, ...filters } = given as { limit?: number; cursor?: number };
+      const list = (await handler(filters, context)) as { items: unknown[] };
+      const end = cursor + limit;
+      return { ...list, items: list.items.slice(cursor, end), next: end < list.items.length ? String(end) : null };
+    },
+  };
 }
 
 /** A moment: a Date in handlers, ISO text on the wire. */

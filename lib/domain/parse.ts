@@ -1,38 +1,79 @@
 import { z } from 'zod';
+import { CHINESE_FIELD_NAMES } from './field-names';
 import { countValues } from './json';
-import { type Fault, Problem } from './problem';
+import { Problem } from './problem';
+import { about, showPath } from './prompt/languages/schema-faults';
+import type { Outline } from './prompt/outline';
+import { didYouMean } from './prompt/suggest';
+import { demandOf, flatten, namesAt } from './validation';
 import type { Wording } from './wording';
-
-const chinese = z.locales.zhCN().localeError;
 
 /** Stops at the first value of the wrong type, as zod's own `validate` does. */
 const HASTY = { abortEarly: true } as z.core.ParseContext<z.core.$ZodIssue>;
 /** In more values than this, looking for every fault could take seconds and gigabytes. */
 const MOST_SEARCHED = 10_000;
+const MOST_FAULTS = 20;
+const LONGEST_NAME = 100;
+/** Stands for zod's own message, to tell it from one that a schema gives. */
+const UNWORDED = 'unworded';
 
 /** For `refine` and `addIssue`: a message in both languages. */
 export const worded = (wording: Wording) => ({ message: wording.en, params: { wording } });
 
-/** Why `value` fails `schema`, in both languages, each with zod's issue. */
-function explain(schema: z.ZodType, value: unknown, how = {}): { issue: z.core.$ZodIssue; message: Wording }[] {
-  const inChinese = schema.safeParse(value, { ...how, error: chinese }).error?.issues ?? [];
-  return (schema.safeParse(value, how).error?.issues ?? []).map((issue, index) => ({
-    issue,
-    message: (issue.code === 'custom' && issue.params?.wording) || {
-      en: issue.message,
-      zh: inChinese[index]?.message ?? issue.message,
-    },
-  }));
+type FieldFault = { path: string; message: Wording };
+
+const outlines = new WeakMap<z.ZodType, Outline>();
+
+function unknownField(schema: z.ZodType, parents: PropertyKey[], key: string): FieldFault {
+  const outline = outlines.get(schema) ?? (z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }) as Outline);
+  outlines.set(schema, outline);
+  const known = namesAt(outline, parents).filter((name) => name !== key);
+  const typed = key.slice(0, LONGEST_NAME).toWellFormed();
+  const listed = known.length
+    ? { en: ` The fields here are: ${known.join(', ')}.`, zh: `这里可用的字段有：${known.join('、')}。` }
+    : { en: ' Leave it out.', zh: '请删除它。' };
+  const hint = didYouMean(typed, known) ?? listed;
+  const shown = showPath([...parents, typed]);
+  return {
+    path: [...parents, typed].join('.'),
+    message: { en: `Unknown field "${shown}".${hint.en}`, zh: `无法识别字段“${shown}”。${hint.zh}` },
+  };
+}
+
+/** One sentence that names the field. Zod's own words are for programmers, and never shown. */
+function sentenceOf(issue: z.core.$ZodIssue): Wording {
+  const field = showPath(issue.path);
+  const label = issue.path.map((key) => CHINESE_FIELD_NAMES.get(String(key))).findLast(Boolean);
+  const chinese = label ? `${label}（${field}）` : field;
+  if (issue.code === 'custom' && issue.message !== UNWORDED) {
+    const { en, zh }: Wording = issue.params?.wording ?? { en: issue.message, zh: issue.message };
+    return field ? { en: `${field}: ${en}`, zh: `${chinese}：${zh}` } : { en, zh };
+  }
+  const demand = demandOf(issue);
+  const { en, zh } = about(field, demand);
+  return { en, zh: label ? chinese + demand.zh : zh };
+}
+
+const ended = (text: string, stop: string) => (/[.。?？]$/.test(text) ? text : text + stop);
+
+function faultsOf(schema: z.ZodType, issue: z.core.$ZodIssue): FieldFault[] {
+  if (issue.code === 'unrecognized_keys')
+    return issue.keys.slice(0, MOST_FAULTS).map((key) => unknownField(schema, issue.path, key));
+  const { en, zh } = sentenceOf(issue);
+  return [{ path: issue.path.join('.'), message: { en: ended(en, '.'), zh: ended(zh, '。') } }];
 }
 
 /** Parses what a caller sent, or throws a Problem that names each faulty field. */
 export function parseRequest<Schema extends z.ZodType>(schema: Schema, value: unknown, status = 422): z.output<Schema> {
   const result = schema.safeParse(value, HASTY);
   if (result.success) return result.data;
-  const errors: Fault[] = explain(schema, value, countValues(value) > MOST_SEARCHED ? HASTY : {})
-    .slice(0, 20)
-    .map(({ issue, message }) => ({ path: issue.path.join('.'), message }));
-  const list = (locale: keyof Wording) =>
-    errors.map(({ path, message }) => (path ? `${path}: ` : '') + message[locale]).join('; ');
-  throw new Problem(status, 'invalid_request', { cause: { en: list('en'), zh: list('zh') }, errors });
+  const how = { ...(countValues(value) > MOST_SEARCHED && HASTY), reportInput: true, error: () => UNWORDED };
+  const errors = flatten((schema.safeParse(value, how).error ?? result.error).issues.slice(0, MOST_FAULTS))
+    .flatMap((issue) => faultsOf(schema, issue))
+    .slice(0, MOST_FAULTS);
+  const list = (locale: keyof Wording) => errors.map(({ message }) => message[locale]);
+  throw new Problem(status, 'invalid_request', {
+    cause: { en: list('en').join(' '), zh: list('zh').join('') },
+    errors,
+  });
 }

@@ -12,7 +12,7 @@ export async function openBrowser(url) {
   const browser = await chromium.launch({ executablePath: CHROMIUM, args: ['--disable-gpu', '--disable-quic'] });
   const errors = [];
   return {
-    /** Uncaught errors on any page. */
+    /** Uncaught errors on any page, and fields that a page sent and the server does not know. */
     errors,
     close: () => browser.close(),
 
@@ -28,6 +28,10 @@ export async function openBrowser(url) {
       await context.addCookies([...(session?.cookies ?? [])].map(([name, value]) => ({ name, value, url })));
       const page = await context.newPage();
       page.on('pageerror', (error) => errors.push(error));
+      page.on('response', async (response) => {
+        const { cause } = response.status() === 422 ? await response.json().catch(() => ({})) : {};
+        if (/Unknown field|无法识别字段/.test(cause)) errors.push(new Error(`${response.url()}: ${cause}`));
+      });
       return page;
     },
   };

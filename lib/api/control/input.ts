@@ -3,6 +3,7 @@ import { bodyLimit } from 'hono/body-limit';
 import pLimit from 'p-limit';
 import { excessIn } from '@/lib/domain/json-size';
 import { Problem } from '@/lib/domain/problem';
+import { mergeFields } from '../fields';
 import type { Carrier } from './shape';
 
 const MOST_MEGABYTES = { json: 32, multipart: 100, anonymous: 1 };
@@ -60,7 +61,7 @@ const unreadable = (expected: string) =>
 /** A field that holds several files is a list. */
 function fieldsOf(form: FormData) {
   const several = form.getAll('file');
-  return { ...Object.fromEntries(form), ...(several.length > 1 && { file: several }) };
+  return mergeFields([...form].map(([name, value]) => [name, name === 'file' && several.length > 1 ? several : value]));
 }
 
 async function readForm(http: Http) {
@@ -101,12 +102,26 @@ async function readBody(http: Http, carrier: 'json' | 'multipart'): Promise<obje
   throw unreadable(carrier === 'json' ? 'a JSON object' : 'multipart/form-data');
 }
 
+/** A DELETE has its input in the query string, so a field in its body would go unread. */
+async function refuseBody(http: Http) {
+  await limitBody('anonymous')(http, async () => {});
+  const [path] = Object.keys(await readBody(http, 'json'));
+  if (path === undefined) return;
+  const cause = {
+    en: `A DELETE has no body: put "${path}" in the query string.`,
+    zh: `DELETE 请求没有请求体：请把“${path}”放进查询字符串。`,
+  };
+  throw new Problem(422, 'invalid_request', { cause, errors: [{ path, message: cause }] });
+}
+
 /** Query, body and path as one object. */
 export async function readInput(http: Http, carrier: Carrier, anonymous: boolean): Promise<object> {
   if (carrier !== 'query') await limitBody(anonymous ? 'anonymous' : carrier)(http, async () => {});
-  const query = Object.entries(http.req.query()).filter(([, value]) => value !== '');
+  if (http.req.method === 'DELETE') await refuseBody(http);
+  const query = [...new URL(http.req.url).searchParams].filter(([, value]) => value !== '');
+  const body = carrier === 'query' ? {} : await readBody(http, carrier);
   const { project: _, ...path } = http.req.param() as Record<string, string>;
-  const input = { ...Object.fromEntries(query), ...(carrier !== 'query' && (await readBody(http, carrier))), ...path };
+  const input = mergeFields([...query, ...Object.entries(body), ...Object.entries(path)]);
   checkStorable(input, []);
   return input;
 }

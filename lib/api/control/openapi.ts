@@ -18,6 +18,7 @@ function describe(operation: Operation) {
     type: 'object',
     properties: Object.fromEntries(others),
     required: required.filter((name) => !inPath.includes(name)),
+    additionalProperties: false,
   };
   const replyType = operation.output instanceof z.ZodFile ? 'application/octet-stream' : 'application/json';
 
@@ -62,7 +63,11 @@ export function openApi(operations: Operation[]) {
   }
   return {
     openapi: '3.1.0',
-    info: { title: 'Reins', version: '1' },
+    info: {
+      title: 'Reins',
+      version: '1',
+      description: 'A field or query parameter that an operation does not name is refused with 422 `invalid_request`.',
+    },
     paths,
     components: {
       schemas: { Problem: jsonSchema(ProblemBody, 'output') },

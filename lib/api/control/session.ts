@@ -188,11 +188,15 @@ export async function loginOf(http: Http, { db, secrets }: Services, site: Site)
   });
   const login = await loginIn(db, token);
   if (login) return login;
+  // An expired cookie is not sent at all, so its absence does not make the caller a program.
+  const isBrowser = ['cookie', 'referer', 'sec-fetch-site'].some((name) => http.req.header(name));
   throw new Problem(401, 'not_signed_in', {
-    cause: { en: 'You are not signed in.', zh: '你还没有登录。' },
-    fix: {
-      en: 'Sign in, or send a deploy key as "Authorization: Bearer <key>".',
-      zh: '请登录，或以“Authorization: Bearer <密钥>”发送部署密钥。',
-    },
+    cause: { en: 'You are not signed in, or your login has ended.', zh: '你还没有登录，或登录已过期。' },
+    fix: isBrowser
+      ? { en: 'Sign in again, and then try once more.', zh: '请重新登录后再试一次。' }
+      : {
+          en: 'Sign in, or send a deploy key as "Authorization: Bearer <key>".',
+          zh: '请登录，或以“Authorization: Bearer <密钥>”发送部署密钥。',
+        },
   });
 }

@@ -1,14 +1,17 @@
+import { z } from 'zod';
 import { bundleJson } from '@/lib/control/serving/bundle-json';
 import { Problem } from '@/lib/domain/problem';
 import { fingerprintsIn } from '@/lib/domain/release/assignment';
-import { type Call, type Headers, headersOf, sendJson } from './call';
+import { type Call, type Headers, headersOf, readQuery, sendJson } from './call';
 import { readHeaders } from './turn-request';
 
-async function assigned(call: Call, prompt: string, query: URLSearchParams) {
+const Query = z.strictObject({ user: z.string(), conversation: z.string(), fingerprint: z.string() }).partial();
+
+async function assigned(call: Call, prompt: string, query: z.infer<typeof Query>) {
   const { services, key, requestId } = call;
   const sent = readHeaders(call);
-  const user = query.get('user') || sent['x-user-id'];
-  const conversation = query.get('conversation') || sent['x-conversation-id'];
+  const user = query.user || sent['x-user-id'];
+  const conversation = query.conversation || sent['x-conversation-id'];
   const { bundle, arm } = await services.ports.bundles.assign(key, prompt, { user, conversation });
   return { bundle, headers: headersOf({ requestId, bundle: bundle.fingerprint, arm }) };
 }
@@ -30,9 +33,10 @@ async function named({ services, key, requestId }: Call, prompt: string, fingerp
 }
 
 /** For callers that call the model themselves. The arm is a header, so that the body depends on the ETag alone. */
-export async function getBundle(call: Call, prompt: string, query: URLSearchParams) {
+export async function getBundle(call: Call, prompt: string, search: URLSearchParams) {
   const { services, key, request, response } = call;
-  const fingerprint = query.get('fingerprint');
+  const query = readQuery(Query, search);
+  const { fingerprint } = query;
   const { bundle, headers } = await (fingerprint ? named(call, prompt, fingerprint) : assigned(call, prompt, query));
   const erasedRows = services.erasures.known.countRows(key.project);
   const etag = erasedRows ? `${erasedRows}-${bundle.fingerprint}` : bundle.fingerprint;

@@ -1,10 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { z } from 'zod';
 import type { Key } from '@/lib/adapters/database/generated/client';
 import type { Services } from '@/lib/control/services';
+import { parseRequest } from '@/lib/domain/parse';
 import type { Problem } from '@/lib/domain/problem';
 import { localeOf } from '@/lib/domain/wording';
 import type { Heading } from '@/lib/runtime/outlet';
+import { mergeFields } from '../fields';
 
 /** One HTTP call by a runtime key. */
 export type Call = {
@@ -24,6 +27,9 @@ export function header({ headers }: IncomingMessage, name: string): string | und
   const bytes = Buffer.from(value, 'latin1');
   return isUtf8(bytes) ? bytes.toString() : value;
 }
+
+export const readQuery = <Query extends z.ZodType>(schema: Query, query: URLSearchParams) =>
+  parseRequest(schema, mergeFields(query, 400), 400);
 
 export const headersOf = ({ requestId, bundle, arm }: Heading): Headers => [
   ['x-request-id', requestId],

@@ -1,15 +1,17 @@
 import type { RequestListener } from 'node:http';
 import { unescape as decodePath } from 'node:querystring';
+import { z } from 'zod';
 import { Feedback, recordFeedback } from '@/lib/control/ratios/feedback';
 import type { Services } from '@/lib/control/services';
 import { parseRequest } from '@/lib/domain/parse';
 import { Problem } from '@/lib/domain/problem';
+import { strict } from '@/lib/domain/strict';
 import { noSuchPrompt } from '@/lib/runtime/problems';
 import { newRequestId } from '@/lib/runtime/request';
 import { asProblem } from '../unexpected';
 import { readJson } from './body';
 import { getBundle } from './bundles';
-import { type Call, sendJson, sendProblem } from './call';
+import { type Call, readQuery, sendJson, sendProblem } from './call';
 import { chat, render } from './chat';
 import { getLangfusePrompt, LANGFUSE_PATHS } from './langfuse';
 import { report } from './report';
@@ -19,9 +21,11 @@ import { readHeaders } from './turn-request';
 const answer = ({ response, requestId }: Call, body: object) =>
   sendJson(response, 200, [['x-request-id', requestId]], JSON.stringify(body));
 
+const FeedbackBody = strict(Feedback);
+
 async function feedback(call: Call) {
   const { project, environment } = call.key;
-  const given = parseRequest(Feedback, await readJson(call.request), 400);
+  const given = parseRequest(FeedbackBody, await readJson(call.request), 400);
   const user = given.user ?? readHeaders(call)['x-user-id'];
   answer(call, await recordFeedback(call.services, { project, environment }, { ...given, user }));
 }
@@ -36,11 +40,23 @@ function getModel(call: Call, id: string) {
   answer(call, asModel(id));
 }
 
-const ROUTES = new Map<string, (call: Call, id: string, query: URLSearchParams) => unknown>([
+type Handler = (call: Call, id: string, query: URLSearchParams) => unknown;
+
+const NoQuery = z.strictObject({});
+
+/** For Reins' own routes. Clients add to the query of OpenAI's, as Azure's does with `api-version`. */
+const bodyOnly =
+  (handler: (call: Call) => unknown): Handler =>
+  (call, _id, query) => {
+    readQuery(NoQuery, query);
+    return handler(call);
+  };
+
+const ROUTES = new Map<string, Handler>([
   ['POST /v1/chat/completions', chat],
-  ['POST /v1/render', render],
-  ['POST /v1/feedback', feedback],
-  ['POST /v1/turns', async (call) => answer(call, await report(call))],
+  ['POST /v1/render', bodyOnly(render)],
+  ['POST /v1/feedback', bodyOnly(feedback)],
+  ['POST /v1/turns', bodyOnly(async (call) => answer(call, await report(call)))],
   ['GET /v1/models', listModels],
   ['GET /v1/models/{id}', getModel],
   ['GET /v1/bundles/{id}', getBundle],

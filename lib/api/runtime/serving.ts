@@ -2,12 +2,11 @@ import { hash } from 'node:crypto';
 import type { Server, Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { parseRequest } from '@/lib/domain/parse';
 import { type Published, type Serving, testerHash } from '@/lib/domain/release/assignment';
-import { type Call, type Headers, sendJson } from './call';
+import { type Call, type Headers, readQuery, sendJson } from './call';
 
 const LOOK_MS = 50;
-const Query = z.object({ wait: z.coerce.number().min(0).max(60).default(0) });
+const Query = z.strictObject({ wait: z.coerce.number().min(0).max(60).default(0) });
 
 type Snapshot = { first?: Serving; context?: object; erasedRows: number; json: string; etag: string };
 const snapshots = new WeakMap<Call['key'], Snapshot>();
@@ -54,7 +53,7 @@ function nextLook({ services, key, request }: Call): Promise<Snapshot> {
 /** What the key's environment serves. With the ETag that the caller holds and `wait`, it answers when that changes. */
 export async function getServing(call: Call, _id: string, query: URLSearchParams) {
   const { services, key, request, response, requestId } = call;
-  const until = Date.now() + 1000 * parseRequest(Query, Object.fromEntries(query), 400).wait;
+  const until = Date.now() + 1000 * readQuery(Query, query).wait;
   const { server } = request.socket as Socket & { server: Server };
   const isHeld = ({ etag }: Snapshot) => request.headers['if-none-match']?.includes(etag);
   let current = snapshotOf(services, key);

@@ -22,6 +22,12 @@ const Tools = z
   )
   .optional();
 
+const Own = z.strictObject({ ...turnFields, dry_run: z.boolean().nullish() });
+
+/** Beside OpenAI's fields they would pass through to the model: a "dry run" would pay the refund. */
+const Misplaced = Absent('belongs inside the "reins" object', '应写在“reins”对象里');
+const misplaced = Object.fromEntries(Object.keys(Own.shape).map((name) => [name, Misplaced]));
+
 const Body = z.looseObject({
   model: z.string().max(1000).nullish(),
   messages: z.array(SourcedMessage).max(MOST_MESSAGES).default([]),
@@ -35,7 +41,8 @@ const Body = z.looseObject({
   function_call: Legacy,
   audio: Absent('is not supported: replies are text', '不受支持：回复只有文字'),
   user: Id,
-  reins: z.strictObject({ ...turnFields, dry_run: z.boolean().nullish() }).nullish(),
+  reins: Own.nullish(),
+  ...misplaced,
 });
 
 const HEADERS = ['x-user-id', 'x-conversation-id', 'x-channel', 'x-device', 'x-scenario', 'idempotency-key'] as const;

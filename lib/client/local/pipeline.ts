@@ -13,7 +13,7 @@ import { messagesOf } from '@/lib/runtime/weave/weave';
 import { ReinsError } from '../error';
 import type { Message, Values } from '../types';
 
-const Request = z.object({
+const Request = z.strictObject({
   messages: z.array(SourcedMessage).max(MOST_MESSAGES).default([]),
   history: z.array(SourcedMessage).optional(),
   user: Id,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { worded } from '../parse';
+import { foreign } from '../strict';
 
 /** Where a message came from. Only `raw` enters the history. */
 export const Source = z.enum(['raw', 'retrieved', 'generated', 'fallback']);
@@ -17,7 +18,7 @@ const Part = z.looseObject({ type: z.string(), text: z.string().optional() });
 /** A message in OpenAI's shape. */
 export const Message = z.object({
   role: z.enum(['system', 'developer', 'user', 'assistant', 'tool']),
-  content: z.union([z.string(), z.array(Part)], 'must be text, or a list of parts that each have a type').nullish(),
+  content: z.union([z.string(), z.array(Part)]).nullish(),
   name: z.string().optional(),
   tool_calls: z.array(ToolCall).nullish(),
   tool_call_id: z.string().optional(),
@@ -39,13 +40,15 @@ const orNull = <Value extends z.ZodType>(value: Value) =>
 const LONGEST_TEXT = 1_000_000;
 
 /** A message as a caller sends it. The source is `raw` unless stated. */
-export const SourcedMessage = Message.extend({
-  source: orNull(Source),
-  name: orNull(z.string()),
-  tool_call_id: orNull(z.string()),
-}).refine(
-  (message) => textOf(message).length <= LONGEST_TEXT,
-  worded({ en: 'has more than 1,000,000 characters of text', zh: '文字超过了 1,000,000 个字符' }),
+export const SourcedMessage = foreign(
+  Message.extend({
+    source: orNull(Source),
+    name: orNull(z.string()),
+    tool_call_id: orNull(z.string()),
+  }).refine(
+    (message) => textOf(message).length <= LONGEST_TEXT,
+    worded({ en: 'has more than 1,000,000 characters of text', zh: '文字超过了 1,000,000 个字符' }),
+  ),
 );
 export type SourcedMessage = z.infer<typeof SourcedMessage>;
 

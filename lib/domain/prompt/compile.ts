@@ -1,7 +1,8 @@
 import { type Document, isScalar } from 'yaml';
 import { fingerprint } from '../fingerprint';
 import { type Fault, Problem } from '../problem';
-import { expectedTypes, type Finding, findingsOf, flatten } from './issues';
+import { expectedTypes, flatten } from '../validation';
+import { type Finding, findingsOf } from './issues';
 import { gatherReferences, type References } from './languages/references';
 import { showPath } from './languages/schema-faults';
 import { SourceError } from './languages/source-error';

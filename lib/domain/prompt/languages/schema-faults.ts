@@ -10,6 +10,7 @@ const TYPE_NAMES: Record<string, Wording> = {
   array: { en: 'a list', zh: '列表' },
   object: { en: 'an object', zh: '一组键值' },
   record: { en: 'an object', zh: '一组键值' },
+  file: { en: 'a file', zh: '文件' },
   null: { en: 'null', zh: '空值' },
 };
 const COMPARISONS: Record<string, Wording> = {
