@@ -1,4 +1,4 @@
-import type { Context as Http } from 'hono';
+import type { Context as Http, MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import pLimit from 'p-limit';
 import { excessIn } from '@/lib/domain/json-size';
@@ -24,7 +24,7 @@ export function inTurn<Result>(http: Http, work: () => Promise<Result>): Promise
   return size > LARGE_MEGABYTES << 20 ? largeBodies(work) : work();
 }
 
-export const limitBody = (kind: keyof typeof MOST_MEGABYTES) =>
+const limitSize = (kind: keyof typeof MOST_MEGABYTES) =>
   bodyLimit({
     maxSize: MOST_MEGABYTES[kind] << 20,
     onError() {
@@ -35,6 +35,17 @@ export const limitBody = (kind: keyof typeof MOST_MEGABYTES) =>
       });
     },
   });
+
+export const limitBody =
+  (kind: keyof typeof MOST_MEGABYTES): MiddlewareHandler =>
+  (http, next) => {
+    // A body of unknown length is measured in a copy of the request, and only a standard Request can be copied.
+    if (!http.req.header('content-length')) {
+      const { url, method, headers, body } = http.req.raw;
+      http.req.raw = new Request(url, { method, headers, body, duplex: 'half' } as RequestInit);
+    }
+    return limitSize(kind)(http, next);
+  };
 
 /** PostgreSQL cannot store a NUL or half a character, so they are refused here, by name. */
 function checkStorable(value: unknown, path: string[]) {

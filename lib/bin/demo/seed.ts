@@ -53,9 +53,10 @@ async function openShop(team: Team, language: Locale) {
 /** Sets up a new install through its API, from its set-up link to two live shops. */
 export async function seed(setupLink: string) {
   const { origin, searchParams } = new URL(setupLink);
-  const { role: _, ...first } = accountOf('admin');
+  const first = accountOf('admin');
+  const { role: _, ...firstAccount } = first;
   const others = ROLES.filter((role) => role !== 'admin').map(accountOf);
-  await (await actAs(origin))('POST /setup', { ...first, token: searchParams.get('token') ?? '' });
+  await (await actAs(origin))('POST /setup', { ...firstAccount, token: searchParams.get('token') ?? '' });
   const admin = await actAs(origin, first);
   for (const { role, ...account } of others) await admin('POST /members', { ...account, roles: [role] });
   const as = (wanted: Role) =>
