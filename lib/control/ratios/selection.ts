@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { Arm } from '@/lib/domain/bundle/bundle';
 import { Instant } from '@/lib/domain/scalars';
-import { MINUTE_MS } from '@/lib/domain/time';
+import { DAY_MS, LAST_MOMENT, MINUTE_MS } from '@/lib/domain/time';
 import { requireEnvironment } from '../access/authorize';
 import type { Context } from '../operation';
 import type { Selection } from './figures';
 
-const AsTime = Instant.transform(Date.parse);
+/** No turn is older than 1970, and periods are widened to whole steps, which must stay inside the calendar. */
+const AsTime = Instant.transform((text) => Math.min(Math.max(Date.parse(text), 0), LAST_MOMENT - 366 * DAY_MS));
 const LONGEST_MINUTES = 2 * 366 * 1440;
 export const Minutes = z.coerce
   .number<number>()

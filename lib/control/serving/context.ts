@@ -15,12 +15,23 @@ const FAILURE_MS = 5000;
 const FEEDBACK = { items: 3, days: 90, characters: 100, cacheMs: 5000 };
 export const DEEPEST_VALUE = 16;
 
+/** Without the entries that are over at `now`: ended, or followed by one of their name that has started. */
+export function remaining(entries: ContextEntry[], now: number) {
+  const isReplaced = ({ kind, name, startsAt }: ContextEntry) =>
+    entries.some(
+      (other) =>
+        other.name === name &&
+        other.kind === kind &&
+        Number(startsAt) < Number(other.startsAt) &&
+        Number(other.startsAt) <= now,
+    );
+  return entries.filter((entry) => (!entry.endsAt || now < Number(entry.endsAt)) && !isReplaced(entry));
+}
+
 /** What is in force at `now`, and the next moment at which that changes. */
 function inForce(entries: ContextEntry[], now: number) {
   const moments = entries.flatMap(({ startsAt, endsAt }) => [Number(startsAt), Number(endsAt)]);
-  const current = entries.filter(
-    ({ startsAt, endsAt }) => Number(startsAt) <= now && (!endsAt || now < Number(endsAt)),
-  );
+  const current = remaining(entries, now).filter(({ startsAt }) => Number(startsAt) <= now);
   const ofKind = (wanted: string) =>
     current.filter(({ kind }) => kind === wanted).map(({ name, value }) => ({ name, value: JSON.parse(value) }));
   const values: Values = Object.fromEntries(ofKind('values').map(({ name, value }) => [name, value]));

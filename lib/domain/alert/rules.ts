@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { worded } from '../parse';
 import { RATIOS } from '../ratio/meanings';
 import type { Wording } from '../wording';
 
@@ -69,7 +70,12 @@ export const ruleOf = (name: RuleName): Rule => RULES[name];
 const LARGEST: Record<Unit, number> = { share: 1, points: 1, rise: 100, milliseconds: 600_000, score: 5 };
 export const thresholdOf = (name: RuleName) => {
   const unit = ruleOf(name).threshold?.unit;
-  return unit ? z.number().positive().max(LARGEST[unit]) : z.never();
+  if (!unit) return z.never();
+  // In the unit that people see, which for shares and times is not the API's.
+  const most = LARGEST[unit];
+  const shown = unit === 'score' ? most : unit === 'milliseconds' ? `${most / 1000} s` : `${most * 100}%`;
+  const range = { en: `Use more than 0, and at most ${shown}.`, zh: `须大于 0，且不超过 ${shown}。` };
+  return z.number().refine((value) => value > 0 && value <= most, worded(range));
 };
 
 /** What a project has changed. */
