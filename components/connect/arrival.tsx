@@ -1,19 +1,34 @@
 'use client';
 
+import { useState } from 'react';
 import { hrefTo, useRead } from '../api';
 import { useMessages } from '../i18n';
 import { Bubble, Callout, Chat, LinkButton, ProblemNote, RelativeTime, Spinner, useLock } from '../ui';
 import { messages } from './messages';
 import { TEST_USER } from './snippets';
 
+type Selection = { prompt: string; environment: string; user?: string };
+
+/** The latest turn, unless it was there when the page opened. The browser's clock could not tell. */
+function useNewTurn(selection: Selection, enabled: boolean) {
+  const { data, error, isFetchedAfterMount } = useRead(
+    'GET /turns',
+    { ...selection, limit: 1 },
+    { enabled, everyMs: 1500 },
+  );
+  const [before, setBefore] = useState<{ requestId?: string }>();
+  const latest = data?.items[0];
+  if (!before && data && isFetchedAfterMount) setBefore({ requestId: latest?.requestId });
+  return { error, turn: before && latest?.requestId !== before.requestId ? latest : undefined };
+}
+
 /** The snippet's request as it comes in, or else the latest of any other. */
-export function Arrival(selection: { prompt: string; environment: string; from?: string }) {
+export function Arrival(selection: Selection) {
   const t = useMessages(messages);
   const lock = useLock('conversation:read');
-  const options = { enabled: !lock, everyMs: 1500 };
-  const tests = useRead('GET /turns', { ...selection, user: TEST_USER, limit: 1 }, options);
-  const all = useRead('GET /turns', { ...selection, limit: 1 }, options);
-  const turn = tests.data?.items[0] ?? all.data?.items[0];
+  const tests = useNewTurn({ ...selection, user: TEST_USER }, !lock);
+  const all = useNewTurn(selection, !lock);
+  const turn = tests.turn ?? all.turn;
 
   if (lock) return lock;
   if (all.error) return <ProblemNote error={all.error} />;

@@ -39,7 +39,9 @@ function Walkthrough({ prompts, first }: { prompts: Prompt[]; first: Prompt }) {
   const [language, setLanguage] = useState<Language>('curl');
   const prompt = prompts.find(({ id }) => id === chosen.prompt) ?? first;
   const environment = chosen.environment || (prompt.serving[0]?.environment ?? 'staging');
-  const live = prompt.serving.some((served) => served.environment === environment);
+  const live = prompt.serving.find((served) => served.environment === environment && served.state === 'live');
+  const sample = useRead('GET /releases/{id}/sample-input', { id: live?.release ?? '' }, { enabled: !!live }).data;
+  const input = sample && Object.keys(sample.input).length > 0 ? sample.input : undefined;
   const create = useWrite('POST /keys');
   const made = create.data?.environment === environment ? create.data : undefined;
   const call = {
@@ -47,6 +49,7 @@ function Walkthrough({ prompts, first }: { prompts: Prompt[]; first: Prompt }) {
     key: made?.key ?? 'YOUR_KEY',
     prompt: prompt.id,
     question: t.question,
+    input,
   };
 
   const choice = (
@@ -87,7 +90,6 @@ function Walkthrough({ prompts, first }: { prompts: Prompt[]; first: Prompt }) {
             name: [...prompt.id].slice(0, 50).join(''),
             scope: 'runtime',
             environment,
-            defaultPrompt: prompt.id,
           })
         }
       >
@@ -100,6 +102,14 @@ function Walkthrough({ prompts, first }: { prompts: Prompt[]; first: Prompt }) {
     <>
       <Segmented label={t.send} value={language} onValue={setLanguage} options={LANGUAGES} />
       <CodeBlock code={SNIPPETS[language](call)} />
+      {input && <p>{t.madeUp}</p>}
+      {!!sample?.faults.length && (
+        <Callout tone="warn" title={t.fillIn}>
+          {sample.faults.map((fault) => (
+            <p key={fault}>{fault}</p>
+          ))}
+        </Callout>
+      )}
     </>
   );
   return (
@@ -112,7 +122,7 @@ function Walkthrough({ prompts, first }: { prompts: Prompt[]; first: Prompt }) {
         {
           label: t.watch,
           state: 'todo',
-          detail: stack(<Arrival prompt={prompt.id} environment={environment} from={made?.createdAt} />),
+          detail: stack(<Arrival key={`${environment} ${prompt.id}`} prompt={prompt.id} environment={environment} />),
         },
       ]}
     />

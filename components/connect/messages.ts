@@ -23,8 +23,13 @@ export const messages = defineMessages({
   makeKeyHint: { en: 'It goes straight into the snippets below.', zh: '密钥会自动填入下面的代码。' },
   send: { en: 'Send a request', zh: '发送请求' },
   question: { en: 'Hello, when will my order ship?', zh: '你好，今天下单什么时候发货？' },
+  madeUp: {
+    en: 'This prompt requires input. The values here are made up: your app sends real ones.',
+    zh: '这个提示词有必填的输入。代码里是示例值，请在你的应用中传入真实值。',
+  },
+  fillIn: { en: 'Replace these values before you send it', zh: '发送前请先替换这些值' },
   watch: { en: 'See it arrive', zh: '查看结果' },
-  waiting: { en: 'Waiting for your first request…', zh: '正在等待你的第一个请求…' },
+  waiting: { en: 'Waiting for your request…', zh: '正在等待你的请求…' },
   arrived: { en: 'Your request arrived', zh: '已收到你的请求' },
   others: {
     en: 'Requests for this prompt are arriving. This is the latest.',

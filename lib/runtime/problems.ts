@@ -7,8 +7,8 @@ export const noSuchPrompt = (prompt: string, environment: string) =>
       zh: `${environment} 环境中没有已上线的提示词“${prompt}”。`,
     },
     fix: {
-      en: 'Pass the id of a released prompt as "model" (GET /v1/models lists them), or give the key a default prompt.',
-      zh: '请把已发布提示词的 ID 作为“model”传入（GET /v1/models 可列出全部），或为密钥设置默认提示词。',
+      en: 'Release it there, or pass the id of a released prompt as "model" (GET /v1/models lists them).',
+      zh: '请先在该环境发布它，或把已发布提示词的 ID 作为“model”传入（GET /v1/models 可列出全部）。',
     },
   });
 

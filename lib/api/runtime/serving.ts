@@ -26,6 +26,7 @@ function snapshotOf({ ports, erasures }: Call['services'], key: Call['key']): Sn
   const published: Published = {
     environment: key.environment,
     defaultPrompt: key.defaultPrompt,
+    unserved: key.defaultPrompt ? [...ports.bundles.saved(key)].filter((id) => !ports.bundles.has(key, id)) : undefined,
     prompts,
     context,
     erasedRows,

@@ -58,10 +58,11 @@ export function readHeaders({ request }: Call) {
   return sent;
 }
 
-/** An existing app names a model, not a prompt, and then its key's default prompt answers. */
+/** An existing app names a model, not a prompt, and then its key's default prompt answers. It never stands in for a prompt. */
 function promptFor({ services, key }: Call, model: string | null | undefined): string {
   const { bundles } = services.ports;
-  const prompt = model && (!key.defaultPrompt || bundles.has(key, model)) ? model : (key.defaultPrompt ?? '');
+  const isNamed = model && (!key.defaultPrompt || bundles.has(key, model) || bundles.saved(key).has(model));
+  const prompt = isNamed ? model : (key.defaultPrompt ?? '');
   if (!bundles.has(key, prompt)) throw noSuchPrompt(prompt, key.environment);
   return prompt;
 }

@@ -89,8 +89,8 @@ export class Local {
   async #find(named: string, caller: LocalCaller) {
     let state = this.#follower.current() ?? (await this.#follower.sync());
     for (let tries = 1; ; tries++) {
-      const { defaultPrompt, environment } = state.published;
-      const prompt = state.servings.has(named) ? named : (defaultPrompt ?? named);
+      const { defaultPrompt, unserved, environment } = state.published;
+      const prompt = state.servings.has(named) || unserved?.includes(named) ? named : (defaultPrompt ?? named);
       const serving = state.servings.get(prompt);
       const assigned = serving && assign(serving, caller);
       if (!assigned) throw noSuchPrompt(prompt, environment);

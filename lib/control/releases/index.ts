@@ -6,4 +6,5 @@ export * from './evidence-operations';
 export * from './read-operations';
 export * from './review-operations';
 export * from './rollout-operations';
+export * from './sample-operation';
 export * from './withdraw-operations';

@@ -36,6 +36,8 @@ export type Serving = {
 export type Published = {
   environment: string;
   defaultPrompt: string | null;
+  /** The prompts that are not served here, for which the default prompt must not stand in. */
+  unserved?: string[];
   prompts: (Omit<Serving, 'pinned'> & { pinned: [testerHash: string, Served][] })[];
   /** The business values and events in force. */
   context?: Record<string, unknown>;
