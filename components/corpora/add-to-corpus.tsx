@@ -12,6 +12,7 @@ import { type Cells, type History, historyCell, historyOf } from '@/lib/domain/c
 import { findPersonalData, maskPersonalData } from '@/lib/domain/detectors/personal';
 import { ChatEditor } from './chat-editor';
 import { messages } from './messages';
+import { useAttachment } from './use-attachment';
 
 /** `prompt` is the one that gave the reply: its own corpora are offered first. `requestId` names a customer's turn. */
 type Props = { input: string; output: string; history?: History; prompt?: string; requestId?: string };
@@ -42,14 +43,18 @@ function AddDialog({ onClose, ...turn }: Props & { onClose(): void }) {
   const [chosen, setChosen] = useState<string>();
   const [name, setName] = useState('');
   const all = useRead('GET /corpora', { kind, limit: 1000 }).data?.items;
-  const own = useRead('GET /corpora', { kind, prompt: turn.prompt, limit: 1 }).data?.items;
-  const existing = chosen ?? own?.[0]?.id ?? all?.[0]?.id ?? '';
+  const attachment = useAttachment(turn.prompt, kind);
+  const existing = chosen ?? attachment.own ?? '';
   const id = existing || name.trim();
+  const note = attachment.noteOn(id);
 
   const add = useMutation({
     async mutationFn() {
       const _id = newRowId();
       if (!existing) await api.call('POST /corpora', { id, kind });
+      // The row comes last, so that another try after a failure adds it once.
+      setChosen(id);
+      await attachment.attach(id);
       await api.call('PATCH /corpora/{id}/rows', {
         id,
         add: [{ _id, cells: maskCells(cells), requestId: turn.requestId }],
@@ -70,7 +75,7 @@ function AddDialog({ onClose, ...turn }: Props & { onClose(): void }) {
       description={t.addHint}
       action={t.add}
       write={add}
-      disabled={!all || !own || !id || !cells.input?.trim()}
+      disabled={!all || attachment.isLoading || !id || !cells.input?.trim()}
       onSubmit={() => add.mutate()}
       onClose={onClose}
     >
@@ -109,6 +114,7 @@ function AddDialog({ onClose, ...turn }: Props & { onClose(): void }) {
           <Input value={name} onValue={setName} maxLength={120} />
         </Field>
       )}
+      {note && <Callout tone={note.tone}>{note.text}</Callout>}
     </FormDialog>
   );
 }
