@@ -22,7 +22,7 @@ export const keyMessages = defineMessages({
   limits: { en: 'Limits', zh: '限额' },
   perMinute: { en: 'Requests per minute', zh: '每分钟请求数' },
   perDay: { en: 'Spend per day', zh: '每日费用' },
-  perDayHint: { en: 'At the prices set on each provider.', zh: '按模型服务中设置的价格计算。' },
+  perDayHint: { en: 'Every model that it calls needs a price.', zh: '所调用的每个模型都需要设置价格。' },
   noLimit: { en: 'No limit', zh: '不限' },
   rate: (count: string) => ({ en: `${count} requests/min`, zh: `每分钟 ${count} 次` }),
   spend: (amount: string) => ({ en: `spends ${amount}/day`, zh: `每日费用 ${amount}` }),

@@ -49,7 +49,10 @@ export const messages = defineMessages({
     en: 'Change any rule below, and you can put the change to the committee.',
     zh: '修改下面的任何规则后，即可提交委员会表决。',
   },
-  noneToAdmit: { en: 'No release is waiting for admission.', zh: '没有等待准入的发布。' },
+  noneToAdmit: {
+    en: 'No release is waiting for admission. Open a release of the new prompt and run its sandbox first. It can then be put to the committee.',
+    zh: '没有等待准入的发布。请先为新提示词发起发布并完成沙盒测试，之后才能提交委员会。',
+  },
   noneToChoose: { en: 'Fewer than two releases are in review.', zh: '评审中的发布不足两个。' },
   beingVotedOn: { en: 'Already before the committee', zh: '已在表决中' },
   checklist: { en: 'Checklist', zh: '检查项' },

@@ -4,9 +4,11 @@ import { CircleCheck } from 'lucide-react';
 import { FiringAlerts } from '../alerts/firing-alerts';
 import { useMe, useRead } from '../api';
 import { useMessages } from '../i18n';
+import { useSetupGaps } from '../releases/use-setup-gaps';
 import { Loaded, Page, Section } from '../ui';
 import { FirstSteps } from './first-steps';
 import { messages } from './messages';
+import { SetupGaps } from './setup-gaps';
 import { TaskList } from './task-list';
 import { Traffic } from './traffic';
 import { FRESH, useTasks } from './use-tasks';
@@ -18,14 +20,16 @@ export function HomePage() {
   const { name } = useMe();
   const { releases, mine, underWay, unreleased } = useTasks();
   const firing = useRead('GET /alerts', { state: 'firing' }, FRESH).data?.items ?? [];
+  const gaps = useSetupGaps();
   const served = useRead('GET /ratios', { minutes: YEAR_IN_MINUTES });
   return (
     <Page title={t.home} description={t.greeting(name)}>
       <Loaded query={served}>
         {({ items: { length: hasServed } }) => (
           <div className="mt-1 flex flex-col gap-8">
+            {gaps.length > 0 && <SetupGaps gaps={gaps} />}
             {firing.length > 0 && <FiringAlerts firing={firing} />}
-            {((hasServed > 0 && firing.length === 0) || mine.length > 0) && (
+            {((hasServed > 0 && firing.length === 0 && gaps.length === 0) || mine.length > 0) && (
               <Section title={t.needsMe}>
                 <Loaded query={releases}>
                   {() =>

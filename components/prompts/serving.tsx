@@ -2,6 +2,8 @@
 
 import { type Item, useUrlState } from '@/components/api';
 import { environmentName, useLocale, useMessages } from '@/components/i18n';
+import { messages as releaseMessages } from '@/components/releases/messages';
+import { useSetupGaps } from '@/components/releases/use-setup-gaps';
 import { Badge } from '@/components/ui';
 import { messages } from './messages';
 
@@ -9,11 +11,16 @@ type Served = Item<'GET /prompts'>['serving'][number];
 
 export function ServingBadges({ serving }: { serving: Served[] }) {
   const [t, locale] = [useMessages(messages), useLocale()];
-  return serving.map(({ release, environment, state, percent }) => (
-    <Badge key={release} dot tone={state === 'live' ? 'ok' : 'accent'}>
-      {environmentName(environment, locale)} · {state === 'live' ? t.live : t.canary(percent)}
-    </Badge>
-  ));
+  const { notSetUp } = useMessages(releaseMessages);
+  const gaps = useSetupGaps();
+  return serving.map(({ release, environment, state, percent }) => {
+    const gap = gaps.find((one) => one.release === release);
+    return (
+      <Badge key={release} dot title={gap?.message} tone={gap ? 'danger' : state === 'live' ? 'ok' : 'accent'}>
+        {environmentName(environment, locale)} · {gap ? notSetUp : state === 'live' ? t.live : t.canary(percent)}
+      </Badge>
+    );
+  });
 }
 
 /** The environments that serve a prompt, and the one that the address names: production unless stated. */

@@ -4,7 +4,7 @@ import { useState } from 'react';
 import { useWrite } from '../api';
 import { EmergencyDialog } from '../committee/release-parts';
 import { common, useMessages } from '../i18n';
-import { Confirm, Field, FormDialog, Input } from '../ui';
+import { Callout, Confirm, Field, FormDialog, Input } from '../ui';
 import { SignDialog, StartDialog } from './sign-dialog';
 import { stepMessages } from './step-messages';
 import type { Asking, Release } from './types';
@@ -14,7 +14,7 @@ type Command = 'rollback' | 'promote' | 'pause' | 'close' | 'admission' | 'keep'
 function CommandDialog({ release, onClose, command }: Asking & { command: Command }) {
   const t = useMessages(stepMessages);
   const write = useWrite(`POST /releases/{id}/${command}`, { quiet: true, onSuccess: onClose });
-  const { id, number, returnsTo, state, blockers } = release;
+  const { id, number, returnsTo, replaces, state, blockers } = release;
   const close = state === 'canary' ? t.keepLive : t.close;
   const [title, description, action] = {
     rollback: [t.rollbackTitle(number), returnsTo ? t.returnsTo(returnsTo.number) : t.returnsToNothing, t.rollback],
@@ -30,7 +30,9 @@ function CommandDialog({ release, onClose, command }: Asking & { command: Comman
       danger={command === 'rollback'}
       reason={command === 'promote' || command === 'keep' ? 'required' : 'optional'}
       onConfirm={(reason) => write.mutate({ id, reason })}
-    />
+    >
+      {command === 'rollback' && replaces && <Callout tone="warn">{t.closesCanary(replaces.number)}</Callout>}
+    </Confirm>
   );
 }
 

@@ -1,6 +1,8 @@
 import { defineMessages, plural } from '../i18n';
 
 export const messages = defineMessages({
+  notSetUp: { en: 'Not set up', zh: '缺少配置' },
+  goToRelease: (number: number) => ({ en: `Go to #${number}`, zh: `查看 #${number}` }),
   releases: { en: 'Releases', zh: '发布' },
   intro: {
     en: 'Every change reaches customers this way: review, canary, live.',

@@ -31,17 +31,18 @@ function Band({ tone, overline, title, buttons, children }: BandProps) {
   );
 }
 
-function Outcome({ release: { state, verdict, watchedUntil } }: Of) {
+function Outcome({ release: { state, verdict, watchedUntil, warnings } }: Of) {
   const t = useMessages(stepMessages);
   const format = useFormat();
+  const isLacking = warnings.some(({ code }) => code === 'not_set_up');
   const titles: Partial<Record<typeof state, string>> = {
-    live: t.isLive,
+    live: isLacking ? t.isLiveButLacking : t.isLive,
     rolled_back: t.wasRolledBack,
     superseded: t.wasSuperseded,
   };
   return (
     <Band
-      tone={state === 'live' ? 'ok' : state === 'rolled_back' ? 'danger' : 'neutral'}
+      tone={isLacking ? 'warn' : state === 'live' ? 'ok' : state === 'rolled_back' ? 'danger' : 'neutral'}
       title={titles[state] ?? t.wasClosed}
     >
       {verdict && <p>{verdict.message}</p>}

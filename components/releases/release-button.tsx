@@ -7,10 +7,14 @@ import { hrefTo, useWrite } from '../api';
 import { common, useMessages } from '../i18n';
 import { PromptSelect } from '../prompts/prompt-select';
 import { EnvironmentSelect } from '../shell/environment-select';
-import { Button, Field, FormDialog, Textarea } from '../ui';
+import { Button, Callout, Field, FormDialog, LinkButton, Textarea, toast } from '../ui';
 import { messages } from './messages';
+import type { Release } from './types';
 
 type Target = { prompt?: string; environment?: string };
+
+const alreadyOpened = (warnings: Release['warnings']) =>
+  warnings.find(({ code }) => code === 'already_opened')?.message;
 
 function OpenRelease({ onClose, ...given }: Target & { onClose(): void }) {
   const t = useMessages(messages);
@@ -21,11 +25,17 @@ function OpenRelease({ onClose, ...given }: Target & { onClose(): void }) {
   const [note, setNote] = useState('');
   const open = useWrite('POST /releases', {
     quiet: true,
-    onSuccess({ id }) {
+    onSuccess({ id, warnings }) {
+      const again = alreadyOpened(warnings);
+      // The dialog stays, so that the note is not lost.
+      if (again && note.trim()) return;
+      if (again) toast.info(again);
       router.push(hrefTo('/releases', id));
       onClose();
     },
   });
+  const found = open.data?.prompt === prompt && open.data.environment === environment ? open.data : undefined;
+  const again = found && alreadyOpened(found.warnings);
   return (
     <FormDialog
       title={given.prompt ? `${t.release} ${given.prompt}` : t.newRelease}
@@ -47,6 +57,18 @@ function OpenRelease({ onClose, ...given }: Target & { onClose(): void }) {
       <Field label={c.environment}>
         <EnvironmentSelect value={environment} onValue={setEnvironment} />
       </Field>
+      {again && (
+        <Callout
+          tone="warn"
+          action={
+            <LinkButton size="sm" href={hrefTo('/releases', found.id)} onClick={onClose}>
+              {t.goToRelease(found.number)}
+            </LinkButton>
+          }
+        >
+          {again}
+        </Callout>
+      )}
     </FormDialog>
   );
 }

@@ -94,7 +94,7 @@ function Contents({ release }: Of) {
         </Callout>
       )}
       {release.warnings.map(({ code, message }) => (
-        <Callout key={message} tone={code === 'withdrawn' || code === 'vetoed' ? 'danger' : 'warn'}>
+        <Callout key={message} tone={['withdrawn', 'vetoed', 'not_set_up'].includes(code) ? 'danger' : 'warn'}>
           {message}
         </Callout>
       ))}

@@ -22,6 +22,7 @@ export function Stages({ release }: Of) {
   const admitted = !!admittedBy || motion?.state === 'passed';
   const blocked = (code: string) => release.blockers.some((blocker) => blocker.code === code);
   const warned = release.warnings.some(({ code }) => code === 'quality');
+  const isLacking = release.warnings.some(({ code }) => code === 'not_set_up');
   const needed = signaturesNeeded(policy);
   const signed = release.signatures.filter(({ valid }) => valid).length;
   const abandoned = state === 'closed' && !startedAt;
@@ -32,9 +33,14 @@ export function Stages({ release }: Of) {
       !emergency && {
         label: t.checks,
         done: !blocked('quality'),
-        failed: blocked('quality'),
-        detail:
-          blocked('quality') || warned ? t.problems : policy.quality === 'warn' && startedAt ? t.finished : t.passed,
+        failed: blocked('quality') || isLacking,
+        detail: isLacking
+          ? t.notSetUp
+          : blocked('quality') || warned
+            ? t.problems
+            : policy.quality === 'warn' && startedAt
+              ? t.finished
+              : t.passed,
       },
     (policy.sandbox === 'required' || !!sandbox.report || !!sandbox.running) && {
       label: t.sandbox,

@@ -70,6 +70,11 @@ export const stepMessages = defineMessages({
     en: `Every customer gets release #${number} from their next message. It needs no signature.`,
     zh: `所有客户从下一条消息起使用发布 #${number}，无需签字。`,
   }),
+  closesCanary: (number: number) => ({
+    en: `It also closes the canary, release #${number}, which is built on this one.`,
+    zh: `正在灰度的发布 #${number} 以此发布为基础，会被一并关闭。`,
+  }),
+  isLiveButLacking: { en: 'It is live, but something that it needs is not set up', zh: '已上线，但缺少所需的配置' },
   returnsToNothing: {
     en: 'There is no earlier release to return to, so this prompt would stop answering.',
     zh: '没有更早的发布可以恢复，回滚后此提示词将停止服务。',

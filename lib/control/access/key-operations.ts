@@ -2,11 +2,14 @@ import { z } from 'zod';
 import type { Key } from '@/lib/adapters/database/generated/client';
 import { KeyLimits } from '@/lib/domain/access/key-limits';
 import { Name } from '@/lib/domain/name';
+import { worded } from '@/lib/domain/parse';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { Instant } from '@/lib/domain/scalars';
+import { dateAt } from '@/lib/domain/time';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
 import { listOf, Moment, pageOf, paging } from '../paging';
+import { requirePrices } from '../providers/prices';
 import { requireEnvironment } from './authorize';
 import { hashToken, newToken } from './credentials';
 import type { KeyScope } from './keyring';
@@ -65,18 +68,28 @@ export const createKey = operation({
   summary: 'Create a key. It is shown once, and only its hash is kept.',
   route: 'POST /keys',
   permission: 'key:manage',
-  input: z.object({
-    name: z.string().trim().min(1).max(100),
-    scope: Scope,
-    environment: z.string(),
-    defaultPrompt: Name.optional().describe('Used when a call\'s "model" names no prompt'),
-    limits: KeyLimits.optional(),
-    expiresAt: Instant.optional(),
-  }),
+  input: z
+    .object({
+      name: z.string().trim().min(1).max(100),
+      scope: Scope,
+      environment: z.string(),
+      defaultPrompt: Name.optional().describe('Answers when a call\'s "model" names none of the project\'s prompts'),
+      limits: KeyLimits.optional(),
+      expiresAt: Instant.optional(),
+    })
+    .refine(
+      ({ scope, defaultPrompt, limits = {} }) => scope === 'runtime' || (!defaultPrompt && !Object.keys(limits).length),
+      worded({
+        en: 'Only a runtime key has a default prompt or limits.',
+        zh: '只有运行密钥可以设置默认提示词和限额。',
+      }),
+    ),
   output: KeyView.extend({ key: z.string() }),
   status: 201,
   async handler(fields, context) {
     await requireEnvironment(context, fields.environment);
+    if (fields.limits?.spendPerDay)
+      await requirePrices(context.db, { project: context.project, environment: fields.environment });
     const { key, ...stored } = newKey(fields.scope);
     const data = { ...fields, ...stored, project: context.project, ownerId: context.actor.userId };
     return context.db.$transaction(async (tx) => {
@@ -137,7 +150,7 @@ export const rotateKey = operation({
 
       const { key, ...stored } = newKey(scope);
       const inherited = { project, environment, name, scope, defaultPrompt, limits: limits ?? undefined };
-      const sameLifetime = expiresAt && new Date(now + expiresAt.getTime() - createdAt.getTime());
+      const sameLifetime = expiresAt && dateAt(now + expiresAt.getTime() - createdAt.getTime());
       // It belongs to whoever holds it, or rotating an admin's key would borrow their roles and their name.
       const created = await tx.key.create({
         data: { ...inherited, ...stored, expiresAt: sameLifetime, ownerId: context.actor.userId },

@@ -9,6 +9,7 @@ import { visibleTo } from '../actions/inbox';
 import { audit } from '../audit/audit';
 import { type Context, operation } from '../operation';
 import { listOf } from '../paging';
+import { lockEnvironment } from '../releases/store';
 import { bindingOf, explain, requireChannel, secretsOf, wechatOf } from './channel';
 import { OFFICIAL_API, Secrets, Settings } from './settings';
 import { tokenOf } from './sync';
@@ -79,6 +80,7 @@ export const createChannel = operation({
     const secrets = context.secrets.seal(JSON.stringify({ secret, token, aesKey }), bindingOf(own));
     const data = { ...own, secrets, given: JSON.stringify({ input, facts }), since: new Date() };
     const created = await context.db.$transaction(async (tx) => {
+      await lockEnvironment(tx, own);
       const channel = await tx.channel.create({ data }).catch(explainClash);
       await audit(tx, context, { action: 'channel.saved', subject: `channel:${own.id}`, after: audited(channel) });
       return channel;
@@ -135,6 +137,7 @@ export const changeChannel = operation({
     await requireChannel(context, id);
     if (environment !== undefined) await requireEnvironment(context, environment);
     const changed = await context.db.$transaction(async (tx) => {
+      if (environment !== undefined) await lockEnvironment(tx, { project: context.project, environment });
       // This write locks the row, so that the secrets are sealed to the address that stays.
       const before = await tx.channel.update({ where: { id }, data: { toldAt: null } });
       const after = await tx.channel

@@ -74,7 +74,8 @@ export const releaseBehind = operation({
     const items = [];
     for (const { prompt } of behind.items.filter(({ live, pending }) => live && !pending)) {
       try {
-        items.push({ prompt, release: await openRelease(context, { prompt, environment, note, plan: 'suggested' }) });
+        const { id } = await openRelease(context, { prompt, environment, note, plan: 'suggested' });
+        items.push({ prompt, release: id });
       } catch (error) {
         if (!(error instanceof Problem)) throw error;
         items.push({ prompt, problem: error.details.cause[context.locale] });

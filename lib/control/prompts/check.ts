@@ -3,10 +3,11 @@ import type { Transaction } from '@/lib/adapters/database/client';
 import { findingOfUnbuildable } from '@/lib/domain/bundle/unbuildable';
 import { type Fault, Problem } from '@/lib/domain/problem';
 import { type CompiledPrompt, locate } from '@/lib/domain/prompt/compile';
+import { allModelsOf } from '@/lib/domain/prompt/connections';
 import type { Finding } from '@/lib/domain/prompt/issues';
 import type { Outline } from '@/lib/domain/prompt/outline';
 import { promptOutline } from '@/lib/domain/prompt/schema';
-import { modelsOf, splitModelName } from '@/lib/domain/prompt/sections/model';
+import { splitModelName } from '@/lib/domain/prompt/sections/model';
 import { Variable, variablesOf } from '@/lib/domain/prompt/variables';
 import { strayVariables } from '@/lib/domain/prompt/warnings';
 import { task } from '../background';
@@ -19,7 +20,7 @@ import { compileDraft } from './versions';
 async function unknownProviders(db: Transaction, project: string, { prompt }: CompiledPrompt): Promise<Finding[]> {
   const known = new Set(await knownProviders(db, project));
   const unknown = new Set(
-    modelsOf(prompt.model)
+    allModelsOf(prompt)
       .map((name) => splitModelName(name).provider)
       .filter((id) => !known.has(id)),
   );

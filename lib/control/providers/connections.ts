@@ -6,7 +6,7 @@ import { remoteProvider } from '@/lib/adapters/providers/remote';
 import type { Secrets } from '@/lib/adapters/secrets';
 import type { Message } from '@/lib/domain/conversation/message';
 import { Problem } from '@/lib/domain/problem';
-import { ModelFailure } from '@/lib/runtime/model/failure';
+import { type FailureKind, ModelFailure } from '@/lib/runtime/model/failure';
 import type { Provider } from '@/lib/runtime/ports/models';
 
 export const TEST_MESSAGES: Message[] = [{ role: 'user', content: 'Reply with the word OK.' }];
@@ -15,8 +15,8 @@ export const TEST_MESSAGES: Message[] = [{ role: 'user', content: 'Reply with th
 export const keyBinding = ({ project, id, baseUrl }: Pick<Stored, 'project' | 'id' | 'baseUrl'>) =>
   JSON.stringify(['provider', project, id, baseUrl]);
 
-export function unusable(reason: string): Provider {
-  const refuse = () => Promise.reject(new ModelFailure('not_configured', reason));
+export function unusable(reason: string, kind: FailureKind = 'not_configured'): Provider {
+  const refuse = () => Promise.reject(new ModelFailure(kind, reason));
   return { complete: refuse, embed: refuse, listModels: refuse };
 }
 

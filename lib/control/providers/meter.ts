@@ -51,6 +51,8 @@ export function createMeter({ db, link, spool }: Core) {
   let fullAt = new Map<string, number>();
   let drawn = { since: Date.now(), byKey: new Map<string, number>() };
   const scenarios = new Map<string, string>();
+  /** A key's limits never change. */
+  const spendLimited = new Set<string>();
 
   /** A caller may choose the scenario, so their number and their text are bounded. */
   function scenarioOf(given: string) {
@@ -91,12 +93,16 @@ export function createMeter({ db, link, spool }: Core) {
       if (!key.limits) return;
       const { requestsPerMinute, spendPerDay } = key.limits as KeyLimits;
       const now = Date.now();
+      if (spendPerDay) spendLimited.add(key.id);
       if (spendPerDay && spend.day === dayOf(now)) checkSpend(spend.byKey.get(key.id) ?? 0, spendPerDay, now);
       if (!requestsPerMinute) return;
       const ms = takeRequest(fullAt.get(key.id) ?? 0, requestsPerMinute, now);
       add(fullAt, key.id, ms, now);
       add(drawn.byKey, key.id, ms);
     },
+
+    /** Known for every key that was admitted. */
+    limitsSpend: (key = '') => spendLimited.has(key),
 
     charge({ project, key = '', scenario: given = '' }: Payer, { model, usage, cost = 0, cached }: Charge) {
       const day = dayOf(Date.now());

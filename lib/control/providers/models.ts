@@ -1,3 +1,4 @@
+import { practice } from '@/lib/adapters/providers/practice';
 import { createReplyCache } from '@/lib/runtime/model/cache';
 import { type Charge, callModels, type FindTarget } from '@/lib/runtime/model/call';
 import { ModelFailure } from '@/lib/runtime/model/failure';
@@ -6,9 +7,11 @@ import type { ModelRequest, Models } from '@/lib/runtime/ports/models';
 import type { Core } from '../services';
 import { breakerReporter } from './breaker-reports';
 import { breakerOf, createCatalog } from './catalog';
+import { unusable } from './connections';
 import { createMeter } from './meter';
 
 const SYNC_MS = 1000;
+const UNPRICED = unusable('', 'not_priced');
 
 function keepSyncing({ log, onStop }: Core, sync: () => Promise<void>) {
   let running: Promise<void> | undefined;
@@ -37,8 +40,11 @@ export async function createModels(core: Core): Promise<Models> {
   await meter.sync();
   keepSyncing(core, () => meter.sync().then(() => (core.link.up ? reportBreakers() : undefined)));
 
-  const find: FindTarget = ({ project, settings: { breaker }, trial }, name) => {
+  const find: FindTarget = ({ project, key, settings: { breaker }, trial }, name) => {
     const entry = catalog.find(project, name);
+    // What cannot be counted cannot be limited.
+    if (!entry.price && entry.provider !== practice && meter.limitsSpend(key))
+      return { provider: UNPRICED, model: entry.model, switchedOff: false };
     const watched = breaker && !trial && entry.switch === 'auto';
     return {
       provider: entry.provider,

@@ -33,7 +33,7 @@ export async function openRelease(context: Context, { prompt, environment, note,
       where: { ...line, bundle, state: { in: ['review', 'canary', 'live'] } },
       orderBy: { startedAt: { sort: 'desc', nulls: 'last' } },
     });
-    if (existing && !(await closeIfOvertaken(tx, context, typed(existing)))) return existing.id;
+    if (existing && !(await closeIfOvertaken(tx, context, typed(existing)))) return { id: existing.id, isNew: false };
 
     // Numbers run across environments, so the environment's lock is not enough.
     await announceChange(tx);
@@ -54,6 +54,6 @@ export async function openRelease(context: Context, { prompt, environment, note,
     });
     const after = { number, prompt, environment, bundle, plan, from: from?.number };
     await audit(tx, context, { action: 'release.opened', subject: subjectOf(release), after, reason: note });
-    return release.id;
+    return { id: release.id, isNew: true };
   });
 }

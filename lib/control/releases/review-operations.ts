@@ -6,9 +6,10 @@ import { Choice, maySkipCanary } from '@/lib/domain/release/plan';
 import { SignerRole } from '@/lib/domain/release/policy';
 import { awaitsAdmission } from '@/lib/domain/release/review';
 import { acceptsSignature } from '@/lib/domain/release/signing';
+import { STATE_NAMES } from '@/lib/domain/release/state';
 import { requireEnvironment } from '../access/authorize';
 import { audit } from '../audit/audit';
-import { operation } from '../operation';
+import { type Context, operation } from '../operation';
 import { barOn } from './bars';
 import { ById, OptionalReason } from './fields';
 import { openRelease } from './open';
@@ -21,15 +22,34 @@ const Plan = z
   .union([z.literal('suggested'), Choice.shape.kind.transform((kind): Choice => ({ kind })), Choice])
   .describe('By default the steps of the policy. "suggested" suits the traffic that the prompt has.');
 
+/** The release that was opened, or else the one that has this very bundle, with a warning that says so. */
+async function open(context: Context, request: Parameters<typeof openRelease>[1]) {
+  const { id, isNew } = await openRelease(context, request);
+  const release = await viewRelease(context, id);
+  if (isNew) return release;
+  const { number, state, note } = release;
+  const said = [
+    {
+      en: `Nothing has changed since release #${number} (${STATE_NAMES[state].en}), so no new one was opened.`,
+      zh: `内容与发布 #${number}（${STATE_NAMES[state].zh}）完全相同，因此没有发起新的发布。`,
+    },
+    request.note && request.note !== note && { en: ' Your note was not saved.', zh: '你填写的说明没有保存。' },
+    typeof request.plan === 'object' && { en: ' It keeps its own plan.', zh: '它仍沿用原来的方案。' },
+  ];
+  const message = said.map((part) => (part ? part[context.locale] : '')).join('');
+  return { ...release, warnings: [{ code: 'already_opened', message }, ...release.warnings] };
+}
+
 export const createRelease = operation({
   name: 'releases.create',
-  summary: 'Open a release of what is saved now. If that is live or on its way already, its release comes back.',
+  summary:
+    'Open a release of what is saved now. If that is live or on its way already, its release comes back, with a warning.',
   route: 'POST /releases',
   permission: 'release:run',
   input: z.object({ prompt: Name, environment: z.string(), note: OptionalReason, plan: Plan.optional() }),
   output: ReleaseView,
   status: 201,
-  handler: async (request, context) => viewRelease(context, await openRelease(context, request)),
+  handler: (request, context) => open(context, request),
 });
 
 export const promoteBundle = operation({
@@ -45,7 +65,7 @@ export const promoteBundle = operation({
     await requireEnvironment(context, request.environment);
     const from = await findRelease(context.db, context.project, id);
     requireState(from, 'live');
-    return viewRelease(context, await openRelease(context, { ...request, prompt: from.prompt, from }));
+    return open(context, { ...request, prompt: from.prompt, from });
   },
 });
 
@@ -123,8 +143,8 @@ export const admitRelease = operation({
             zh: '委员会已安排席位，准入需要通过表决。',
           },
           fix: {
-            en: 'Propose a motion (POST /motions/admission), or vote on the open one.',
-            zh: '请提交议案（POST /motions/admission），或对已有的议案表决。',
+            en: 'Propose a motion for its admission, or vote on the open one.',
+            zh: '请提交准入议案，或对已有的议案表决。',
           },
         });
       }

@@ -50,7 +50,9 @@ export const ReleaseView = ReleaseSummary.extend({
   blockers: z.array(Notice),
   warnings: z.array(Notice),
   baseline: Other.nullable().describe('The live release that this one is compared with'),
-  replaces: Other.nullable().describe('The running canary that starting this release would close'),
+  replaces: Other.nullable().describe(
+    'The running canary that starting this release, or rolling it back once live, would close',
+  ),
   overtakenBy: Other.extend({ state: z.enum(STATES) })
     .nullable()
     .describe('The later release that takes the place of this one in review'),

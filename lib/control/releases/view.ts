@@ -7,6 +7,8 @@ import { nextAfterAlarm, nextInCanary, nextInReview, STEP_NAMES } from '@/lib/do
 import { blockersOf, usefulRoles, validSignatures } from '@/lib/domain/release/review';
 import type { Wording } from '@/lib/domain/wording';
 import type { Context } from '../operation';
+import { needsOf } from '../providers/needs';
+import { readSetup } from '../providers/setup-gaps';
 import { barOn } from './bars';
 import { pinsBehind } from './behind';
 import type { Change } from './contents';
@@ -74,6 +76,12 @@ async function returnsTo(db: Transaction, release: Release, { baseline }: Review
   return fallbackOf(await readLine(db, release, 'rollback'), release);
 }
 
+async function setupWarnings(context: Context, { state, project, environment, bundle }: Release) {
+  if (state !== 'review' && state !== 'canary' && state !== 'live') return [];
+  const [gapsOf, needs] = await Promise.all([readSetup(context), needsOf(context.db, project, bundle)]);
+  return gapsOf(needs, environment).map(({ message }) => ({ code: 'not_set_up', message }));
+}
+
 export async function viewRelease(context: Context, id: string): Promise<z.input<typeof ReleaseView>> {
   const { db, project, actor, locale } = context;
   const release = await findRelease(db, project, id);
@@ -96,9 +104,12 @@ export async function viewRelease(context: Context, id: string): Promise<z.input
     watchedUntil: release.liveAt && release.nextLookAt && new Date(+release.liveAt + AFTERCARE_MS),
     digest: review.digest,
     blockers: inReview ? blockersOf(review).map(said) : [],
-    warnings: warningsOf(release, review, { rolledBackIn, outdated, bar }).map(said),
+    warnings: [
+      ...(await setupWarnings(context, release)),
+      ...warningsOf(release, review, { rolledBackIn, outdated, bar }),
+    ].map(said),
     baseline: review.baseline ?? null,
-    replaces: (inReview && (await findInState(db, release, 'canary'))) || null,
+    replaces: ((inReview || release.state === 'live') && (await findInState(db, release, 'canary'))) || null,
     overtakenBy: review.overtakenBy ?? null,
     returnsTo: (await returnsTo(db, release, review)) ?? null,
     changes: viewChanges(review.changes, person, rolledBackIn),

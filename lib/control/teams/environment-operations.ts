@@ -38,7 +38,7 @@ export const addEnvironment = operation({
 
 export const removeEnvironment = operation({
   name: 'environments.remove',
-  summary: 'Remove an environment of your own that has had no release, and revoke its keys',
+  summary: 'Remove an environment of your own that has had no release and has no WeChat account, and revoke its keys',
   route: 'DELETE /environments/{id}',
   permission: 'policy:manage',
   input: Named,
@@ -63,6 +63,19 @@ export const removeEnvironment = operation({
             zh: `委员会正在第 ${motion.number} 号议案中表决“${id}”的规则。`,
           },
           fix: { en: 'Wait for the outcome, or withdraw that motion.', zh: '请等待表决结果，或先撤回该议案。' },
+        });
+      }
+      const channels = (await tx.channel.findMany({ where, orderBy: { name: 'asc' } })).map(({ name }) => name);
+      if (channels.length) {
+        throw new Problem(409, 'environment_in_use', {
+          cause: {
+            en: `WeChat accounts are connected to "${id}": ${channels.join(', ')}.`,
+            zh: `以下微信客服账号接入了“${id}”：${channels.join('、')}。`,
+          },
+          fix: {
+            en: 'Move them to another environment, or disconnect them.',
+            zh: '请先把它们改到其他环境，或移除这些接入。',
+          },
         });
       }
       await tx.contextEntry.deleteMany({ where });

@@ -49,8 +49,8 @@ const canaryRunning = ({ id, number }: Stage) =>
   new Problem(409, 'canary_running', {
     cause: { en: `Release #${number} is still in canary here.`, zh: `发布 #${number} 还在灰度中。` },
     fix: {
-      en: 'Wait for it to end, or confirm that this release closes it ("replace": true).',
-      zh: '请等它结束，或确认用本次发布替换它（"replace": true）。',
+      en: 'Wait for it to end, or confirm that this release closes it.',
+      zh: '请等它结束，或确认用本次发布替换它。',
     },
     values: { release: id, number },
   });

@@ -49,6 +49,15 @@ const KINDS = {
   },
   not_found: { status: 502, what: { en: 'was not found at that address', zh: '在该地址不存在' }, fix: CHECK_PROVIDER },
   not_configured: { status: 502, blameless: true, what: { en: 'is not set up', zh: '尚未配置' }, fix: CHECK_PROVIDER },
+  not_priced: {
+    status: 502,
+    blameless: true,
+    what: { en: "has no price, so this key's spend limit cannot count it", zh: '没有价格，无法计入此密钥的费用上限' },
+    fix: {
+      en: 'Enter its price under Settings, Providers (0 for a free model).',
+      zh: '请在“设置 > 模型服务”中填写价格（免费模型填 0）。',
+    },
+  },
   rejected: {
     status: 400,
     blameless: true,

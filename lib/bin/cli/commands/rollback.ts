@@ -54,8 +54,10 @@ export const rollback: Command<ServerOptions & { release?: string; reason?: stri
           zh: `“${prompt}”在 ${environment} 没有可回滚的发布。`,
         },
       });
+    const { replaces } = await server.call('GET /releases/{id}', { id });
     const release = await server.call('POST /releases/{id}/rollback', { id, reason: options.reason });
     sayState(release);
+    if (replaces) sayState(await server.call('GET /releases/{id}', { id: replaces.id }));
     const [live] = (await server.call('GET /releases', { prompt, environment, state: 'live' })).items;
     if (live) sayState(live);
     else

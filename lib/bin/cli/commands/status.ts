@@ -30,11 +30,12 @@ export const status: Command<ServerOptions & FolderOptions> = {
   examples: ['reins status', 'reins status support --env production --json'],
   async run([prompt], options) {
     const server = connect(options);
-    const [environment, saved, releases, behind, unpushed] = await Promise.all([
+    const [environment, saved, releases, behind, gaps, unpushed] = await Promise.all([
       server.environment(),
       prompt ? server.call('GET /prompts/{id}', { id: prompt }).then((one) => [one]) : server.list('GET /prompts', {}),
       server.list('GET /releases', { environment: options.env, prompt, state: 'open' }),
       server.call('GET /behind', { environment: options.env }),
+      server.call('GET /setup-gaps', { environment: options.env }),
       unpushedFiles(options),
     ]);
     const pins = new Map(behind.items.map((item) => [item.prompt, item.behind.map(({ id }) => id)]));
@@ -72,6 +73,8 @@ export const status: Command<ServerOptions & FolderOptions> = {
         en: 'No prompts yet. Begin with "reins init" or "reins import".',
         zh: '还没有提示词。可以从“reins init”或“reins import”开始。',
       });
+    const setupGaps = gaps.items.filter((gap) => gap.prompt === (prompt ?? gap.prompt));
+    for (const gap of setupGaps) say(`! ${gap.prompt}: ${gap.message}`, 'yellow');
     if (releases.length || unpushed.length) say();
     for (const release of releases) {
       sayState(release);
@@ -79,6 +82,6 @@ export const status: Command<ServerOptions & FolderOptions> = {
       say(`  ${linkTo(server, release)}`, 'dim');
     }
     for (const file of unpushed) say({ en: `Not pushed: ${file}`, zh: `尚未推送：${file}` }, 'yellow');
-    return { url, project, environment, prompts, releases, unpushed };
+    return { url, project, environment, prompts, releases, setupGaps, unpushed };
   },
 };
