@@ -98,7 +98,8 @@ export function useWrite<R extends ApiRoute>(route: R, options: WriteOptions<R> 
       await options.onSuccess?.(output, input);
     },
     onError({ problem }) {
-      if (!options.quiet) toast.error(problem.cause, { description: problem.fix ?? problem.errors?.[0]?.message });
+      const fault = problem.errors?.find(({ message }) => !problem.cause.includes(message));
+      if (!options.quiet) toast.error(problem.cause, { description: problem.fix ?? fault?.message });
     },
     // The button stays busy until the screen is fresh, unless some read is slow.
     onSettled: () =>

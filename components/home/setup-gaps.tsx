@@ -28,7 +28,7 @@ export function SetupGaps({ gaps }: { gaps: Gap[] }) {
         return (
           <Callout
             key={message}
-            tone="danger"
+            tone={same[0]?.kind === 'price' ? 'warn' : 'danger'}
             title={t.affected(format.list(rest > 1 ? [...names.slice(0, PROMPTS_NAMED), t.others(rest)] : names))}
             action={
               <LinkButton size="sm" href={href}>

@@ -3,7 +3,7 @@
 import { type Item, useUrlState } from '@/components/api';
 import { environmentName, useLocale, useMessages } from '@/components/i18n';
 import { messages as releaseMessages } from '@/components/releases/messages';
-import { useSetupGaps } from '@/components/releases/use-setup-gaps';
+import { useGapOf } from '@/components/releases/use-setup-gaps';
 import { Badge } from '@/components/ui';
 import { messages } from './messages';
 
@@ -12,9 +12,9 @@ type Served = Item<'GET /prompts'>['serving'][number];
 export function ServingBadges({ serving }: { serving: Served[] }) {
   const [t, locale] = [useMessages(messages), useLocale()];
   const { notSetUp } = useMessages(releaseMessages);
-  const gaps = useSetupGaps();
+  const gapOf = useGapOf();
   return serving.map(({ release, environment, state, percent }) => {
-    const gap = gaps.find((one) => one.release === release);
+    const gap = gapOf(release);
     return (
       <Badge key={release} dot title={gap?.message} tone={gap ? 'danger' : state === 'live' ? 'ok' : 'accent'}>
         {environmentName(environment, locale)} · {gap ? notSetUp : state === 'live' ? t.live : t.canary(percent)}

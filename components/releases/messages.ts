@@ -1,6 +1,7 @@
 import { defineMessages, plural } from '../i18n';
 
 export const messages = defineMessages({
+  connections: { en: 'Connections', zh: '外部服务' },
   notSetUp: { en: 'Not set up', zh: '缺少配置' },
   goToRelease: (number: number) => ({ en: `Go to #${number}`, zh: `查看 #${number}` }),
   releases: { en: 'Releases', zh: '发布' },

@@ -42,7 +42,7 @@ function OpenRelease({ onClose, ...given }: Target & { onClose(): void }) {
       description={t.openHint}
       action={t.openRelease}
       write={open}
-      disabled={!prompt}
+      disabled={!prompt || !!again}
       onSubmit={() => open.mutate({ prompt, environment, note, plan: 'suggested' })}
       onClose={onClose}
     >

@@ -29,18 +29,16 @@ export function Stages({ release }: Of) {
   const ended = state === 'closed' || state === 'rolled_back';
   const review = emergency && release.motions.findLast(({ kind }) => kind === 'review');
   const stages: (Stage | false)[] = [
+    isLacking && { label: t.connections, done: false, failed: true, detail: t.notSetUp },
     !abandoned &&
-      !emergency && {
+      !emergency &&
+      // "Passed" beside a missing provider would read as "it works".
+      (!isLacking || blocked('quality') || warned) && {
         label: t.checks,
         done: !blocked('quality'),
-        failed: blocked('quality') || isLacking,
-        detail: isLacking
-          ? t.notSetUp
-          : blocked('quality') || warned
-            ? t.problems
-            : policy.quality === 'warn' && startedAt
-              ? t.finished
-              : t.passed,
+        failed: blocked('quality'),
+        detail:
+          blocked('quality') || warned ? t.problems : policy.quality === 'warn' && startedAt ? t.finished : t.passed,
       },
     (policy.sandbox === 'required' || !!sandbox.report || !!sandbox.running) && {
       label: t.sandbox,
@@ -89,7 +87,7 @@ export function Stages({ release }: Of) {
     },
   ];
   const shown = stages.filter((stage) => stage !== false);
-  const current = ended || emergency ? undefined : shown.find(({ done }) => !done);
+  const current = ended || emergency ? undefined : shown.find(({ done, label }) => !done && label !== t.connections);
   const steps = shown.map(
     (stage): Step => ({
       ...stage,

@@ -4,7 +4,7 @@ import { STATE_NAMES, type State } from '@/lib/domain/release/state';
 import { useLocale, useMessages } from '../i18n';
 import { Badge, type Tone } from '../ui';
 import { messages } from './messages';
-import { useSetupGaps } from './use-setup-gaps';
+import { useGapOf } from './use-setup-gaps';
 
 const TONE: Record<State, Tone> = {
   review: 'warn',
@@ -20,7 +20,7 @@ type Props = { id?: string; state: State; percent: number; paused?: boolean };
 export function StateBadge({ id, state, percent, paused }: Props) {
   const t = useMessages(messages);
   const locale = useLocale();
-  const gap = useSetupGaps(state === 'live' || state === 'canary').find(({ release }) => release === id);
+  const gap = useGapOf(state === 'live' || state === 'canary')(id);
   return (
     <Badge dot title={gap?.message} tone={gap ? 'danger' : paused ? 'warn' : TONE[state]}>
       {paused ? t.pausedAt(percent) : state === 'canary' ? t.canaryAt(percent) : STATE_NAMES[state][locale]}

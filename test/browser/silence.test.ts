@@ -2,6 +2,7 @@ import { exec } from 'node:child_process';
 import { promisify } from 'node:util';
 import { afterEach, describe, expect, test } from 'vitest';
 import { CHROMIUM } from '../support/browser.mjs';
+import { seatCommittee } from '../support/committee.mjs';
 import { startPanel } from '../support/panel.mjs';
 import { ok } from '../support/session.mjs';
 import { saveCorpus, savePrompt, ship } from '../support/ship.mjs';
@@ -130,5 +131,22 @@ describe.skipIf(!CHROMIUM).each(['en', 'zh'])('nothing happens in silence, in %s
       await see('Not set up', '缺少配置');
     }
     expect(await page.getByText(say('Passed', '已通过'), { exact: true }).count()).toBe(0);
+  });
+
+  test('a refusal, an empty choice and an ended login each say what to do', async () => {
+    await seatCommittee(panel.reins);
+    const { page, press, see } = await open('/settings/alerts');
+    await page.getByRole('spinbutton').first().fill('150');
+    await page.keyboard.press('Enter');
+    await see('at most 100%', '不超过 100%');
+    await page.goto('/governance');
+    await press('New motion', '新议案');
+    await page.getByRole('menuitem', { name: say('Admit a new prompt', '准入新提示词') }).click();
+    await see('run its sandbox first', '完成沙盒测试');
+    await page.goto('/connect');
+    await see('Make a key', '创建密钥');
+    await page.context().clearCookies({ name: /session-token/ });
+    await press('Create key', '创建密钥');
+    await see('Sign in again, and then try once more', '请重新登录后再试一次');
   });
 });

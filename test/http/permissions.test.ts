@@ -18,7 +18,7 @@ const ALLOWED = {
     ratios.triage releases.behind releases.checklist releases.comments releases.events releases.get releases.list
     releases.plans releases.results replicas.list reports.health retirements.list retrieval.search sandbox.replies
     sandbox.report sandbox.variables usage.read variants.get variants.list versions.withdrawn corpora.row-history
-    channels.download channels.files channels.get channels.list
+    channels.download channels.files channels.get channels.list releases.sample-input releases.setup-gaps
     lineage.lead-time projects.export write-ups.draft write-ups.get write-ups.list`,
   [`${EDITORS} committee legal key`]: 'comparisons.cancel comparisons.start playground.render playground.turn',
   [`${EDITORS} committee legal`]: `

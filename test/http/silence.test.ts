@@ -69,7 +69,7 @@ test('a spend limit limits, or cannot be set', async () => {
 
   const release = await runtime.release('dear', { model: { use: 'main/dear' } });
   expect(release.warnings).toEqual([
-    { code: 'not_set_up', message: expect.stringContaining('main/dear has no price') },
+    { code: 'not_priced', message: expect.stringContaining('main/dear has no price') },
   ]);
   expect(await gaps()).toEqual([['dear', 'price', 'main/dear']]);
   expect((await ask(key, 'dear')).body.error.code).toBe('model_not_priced');

@@ -9,7 +9,7 @@ import { dateAt } from '@/lib/domain/time';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
 import { listOf, Moment, pageOf, paging } from '../paging';
-import { requirePrices } from '../providers/prices';
+import { requireSomePrice } from '../providers/prices';
 import { requireEnvironment } from './authorize';
 import { hashToken, newToken } from './credentials';
 import type { KeyScope } from './keyring';
@@ -89,7 +89,7 @@ export const createKey = operation({
   async handler(fields, context) {
     await requireEnvironment(context, fields.environment);
     if (fields.limits?.spendPerDay)
-      await requirePrices(context.db, { project: context.project, environment: fields.environment });
+      await requireSomePrice(context.db, { project: context.project, environment: fields.environment });
     const { key, ...stored } = newKey(fields.scope);
     const data = { ...fields, ...stored, project: context.project, ownerId: context.actor.userId };
     return context.db.$transaction(async (tx) => {

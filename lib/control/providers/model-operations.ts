@@ -7,7 +7,7 @@ import { operation } from '../operation';
 import { listOf } from '../paging';
 import { readBreakers } from './breaker-reports';
 import { priceOf } from './catalog';
-import { limitedEnvironments, requirePrices } from './prices';
+import { requireUnlimited } from './prices';
 
 const Switch = z.enum(['auto', 'open', 'closed']);
 const Amount = z.number().min(0).max(1_000_000);
@@ -100,9 +100,7 @@ export const changeModel = operation({
       };
       const before = await tx.modelSetting.findUnique({ where });
       const saved = await tx.modelSetting.upsert({ where, create: { project, model, ...data }, update: data });
-      if (price === null && before && priceOf(before))
-        for (const environment of await limitedEnvironments(tx, project))
-          await requirePrices(tx, { project, environment }, model);
+      if (price === null && before && priceOf(before)) await requireUnlimited(tx, project, model);
       const after = { switch: Switch.parse(saved.switch), price: priceOf(saved) ?? null };
       if (after.switch === 'auto' && !after.price && !saved.startsInReasoning) await tx.modelSetting.delete({ where });
       await audit(tx, context, {

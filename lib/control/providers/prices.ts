@@ -24,21 +24,30 @@ export async function limitedEnvironments(db: Transaction, project: string): Pro
   return new Set(keys.map(({ environment }) => environment));
 }
 
-/** Throws unless a spend limit could count what is served here. With `only`, that one model is looked at. */
-export async function requirePrices(db: Transaction, place: Place, only?: string) {
-  const priced = await pricedModels(db, place.project);
-  const called = new Set((await servedNeeds(db, place)).flatMap(({ needs }) => needs.paidModels));
-  const models = [...called].filter((model) => !priced.has(model) && model === (only ?? model));
-  if (!models.length) return;
-  throw new Problem(409, 'price_needed', {
+const priceNeeded = (models: string[]) =>
+  new Problem(409, 'price_needed', {
     cause: {
-      en: `A spend limit needs the price of every model that live prompts call. Without one: ${models.join(', ')}.`,
-      zh: `费用上限需要线上提示词所用每个模型的价格。缺少价格的模型：${models.join('、')}。`,
+      en: `A key with a spend limit cannot call a model without a price, and live prompts call: ${models.join(', ')}.`,
+      zh: `设有费用上限的密钥无法调用没有价格的模型，而线上提示词正在使用：${models.join('、')}。`,
     },
     fix: {
-      en: 'Enter prices under Settings, Providers (0 for a free model), or use a key without a spend limit.',
-      zh: '请在“设置 > 模型服务”中填写价格（免费模型填 0），或改用没有费用上限的密钥。',
+      en: 'Give each a price under Settings, Providers (0 for a free model), or use a key without a spend limit.',
+      zh: '请在“设置 > 模型服务”中为其设置价格（免费模型填 0），或改用没有费用上限的密钥。',
     },
     values: { models },
   });
+
+/** Throws if a key with a spend limit could call none of the paid models that are served here. */
+export async function requireSomePrice(db: Transaction, place: Place) {
+  const priced = await pricedModels(db, place.project);
+  const models = [...new Set((await servedNeeds(db, place)).flatMap(({ needs }) => needs.paidModels))];
+  if (models.length && !models.some((model) => priced.has(model))) throw priceNeeded(models);
+}
+
+/** Throws if a key with a spend limit reaches this model, and so relies on its price. */
+export async function requireUnlimited(db: Transaction, project: string, model: string) {
+  const limited = await limitedEnvironments(db, project);
+  const served = await servedNeeds(db, { project });
+  if (served.some(({ environment, needs }) => limited.has(environment) && needs.paidModels.includes(model)))
+    throw priceNeeded([model]);
 }

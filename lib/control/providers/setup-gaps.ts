@@ -56,7 +56,7 @@ export async function readSetup({ db, project, secrets }: Context) {
 }
 
 export const listSetupGaps = operation({
-  name: 'releases.setupGaps',
+  name: 'releases.setup-gaps',
   summary: 'The providers, provider keys, webhooks and prices that live and canary releases need, and that are missing',
   route: 'GET /setup-gaps',
   permission: 'project:read',

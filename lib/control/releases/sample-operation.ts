@@ -7,7 +7,7 @@ import { ById } from './fields';
 import { findReachable } from './store';
 
 export const getSampleInput = operation({
-  name: 'releases.sampleInput',
+  name: 'releases.sample-input',
   summary: "Made-up values for the inputs that a release's prompts require, for a first call",
   route: 'GET /releases/{id}/sample-input',
   permission: 'project:read',

@@ -79,7 +79,10 @@ async function returnsTo(db: Transaction, release: Release, { baseline }: Review
 async function setupWarnings(context: Context, { state, project, environment, bundle }: Release) {
   if (state !== 'review' && state !== 'canary' && state !== 'live') return [];
   const [gapsOf, needs] = await Promise.all([readSetup(context), needsOf(context.db, project, bundle)]);
-  return gapsOf(needs, environment).map(({ message }) => ({ code: 'not_set_up', message }));
+  return gapsOf(needs, environment).map(({ kind, message }) => ({
+    code: kind === 'price' ? 'not_priced' : 'not_set_up',
+    message,
+  }));
 }
 
 export async function viewRelease(context: Context, id: string): Promise<z.input<typeof ReleaseView>> {
