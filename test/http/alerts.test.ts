@@ -39,7 +39,9 @@ const moveBack = (prompt, interval) =>
 async function layerBehind(prompt, rule) {
   await check();
   await soon(() => heard(prompt, rule)).toMatchObject([{ type: 'alert.firing' }]);
-  return (await ok(admin.get(`/triage${new URL(heard(prompt, rule)[0].data.link).search}`))).layer;
+  const { searchParams } = new URL(heard(prompt, rule)[0].data.link);
+  searchParams.delete('tab');
+  return (await ok(admin.get(`/triage?${searchParams}`))).layer;
 }
 
 describe('the five incidents, on prompts that state no range', () => {
