@@ -11,7 +11,7 @@ const promptOf = (id, content = 'Answer.', more = {}) => ({
   messages: [{ role: 'system', content }],
   ...more,
 });
-const get = (path, query = {}) => ok(admin.get(`${path}?${new URLSearchParams({ environment: 'staging', ...query })}`));
+const get = (path, query = {}) => ok(admin.get(`${path}?${new URLSearchParams(query)}`));
 const at = (id) => `/prompts/${encodeURIComponent(id)}`;
 async function ask(model, content = 'hello') {
   const reply = await app.post('/v1/chat/completions', { model, messages: [{ role: 'user', content }] });
@@ -41,7 +41,7 @@ test('a save shows what it affects, and those left behind are released in one st
   const routing_rules = [{ condition: 'input.refund == true', tags: ['refund'] }];
   await ship(admin, promptOf('front', 'Hi', { routing_rules, model: { use: 'mock/m', fallback: ['mock/b'] } }));
 
-  const { edges } = await get('/dependencies');
+  const { edges } = await get('/dependencies', { environment: 'staging' });
   expect(edges.map(({ from, kind, to }) => `${from} ${kind} ${to}`)).toEqual(
     expect.arrayContaining([
       'prompt:front route prompt:售后/退款',
@@ -78,7 +78,8 @@ test('any moment, a reply and a row lead to what served them, and a release beco
   await ok(admin.post(`/releases/${second.id}/rollback`, { reason: '回复太生硬' }));
   await ok(admin.post('/prompts/shop/restore', { revision: 1, base: 2 }));
 
-  const releaseAt = async (query) => (await get('/moment', { prompt: 'shop', ...query })).release;
+  const releaseAt = async (query) =>
+    (await get('/moment', { environment: 'staging', prompt: 'shop', ...query })).release;
   expect(await releaseAt({ at: before })).toBeNull();
   expect(await releaseAt({ at: second.openedAt })).toBe(first.id);
   expect(await releaseAt({ requestId })).toBe(second.id);
@@ -91,7 +92,7 @@ test('any moment, a reply and a row lead to what served them, and a release beco
   expect(releases[0]).toMatchObject({ revision: 2, state: 'rolled_back', returnedTo: first.id });
 
   const [{ _id }] = (await get('/corpora/faq/rows')).items;
-  const served = await get(`/corpora/faq/rows/${_id}/served`);
+  const served = await get(`/corpora/faq/rows/${_id}/served`, { environment: 'staging' });
   expect(served.periods.map(({ release }) => release)).toEqual([first.id, second.id, first.id]);
   expect(served).toMatchObject({ turns: [{ requestId }], before: null });
 
@@ -104,7 +105,7 @@ test('any moment, a reply and a row lead to what served them, and a release beco
   expect([(await change()).status, (await change()).status, await found('softer')]).toEqual([200, 409, 1]);
 
   await reins.sql(`UPDATE "PromptRevision" SET "createdAt" = "createdAt" - interval '2 days' WHERE prompt = 'shop'`);
-  const { count, latest } = await get('/lead-time', { prompt: 'shop' });
+  const { count, latest } = await get('/lead-time', { environment: 'staging', prompt: 'shop' });
   expect([count, ...latest.map(({ stages }) => Math.round(stages.editing / 86_400_000))]).toEqual([2, 2, 2]);
 });
 
