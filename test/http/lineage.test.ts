@@ -92,7 +92,7 @@ test('any moment, a reply and a row lead to what served them, and a release beco
   expect(releases[0]).toMatchObject({ revision: 2, state: 'rolled_back', returnedTo: first.id });
 
   const [{ _id }] = (await get('/corpora/faq/rows')).items;
-  const served = await get(`/corpora/faq/rows/${_id}/served`, { environment: 'staging' });
+  const served = await get(`/corpora/faq/rows/${_id}/served`);
   expect(served.periods.map(({ release }) => release)).toEqual([first.id, second.id, first.id]);
   expect(served).toMatchObject({ turns: [{ requestId }], before: null });
 
