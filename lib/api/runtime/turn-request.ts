@@ -22,6 +22,12 @@ const Tools = z
   )
   .optional();
 
+const Own = z.strictObject({ ...turnFields, dry_run: z.boolean().nullish() });
+
+/** Beside OpenAI's fields they would pass through to the model: a "dry run" would pay the refund. */
+const Misplaced = Absent('belongs inside the "reins" object', '应写在“reins”对象里');
+const misplaced = Object.fromEntries(Object.keys(Own.shape).map((name) => [name, Misplaced]));
+
 const Body = z.looseObject({
   model: z.string().max(1000).nullish(),
   messages: z.array(SourcedMessage).max(MOST_MESSAGES).default([]),
@@ -35,7 +41,8 @@ const Body = z.looseObject({
   function_call: Legacy,
   audio: Absent('is not supported: replies are text', '不受支持：回复只有文字'),
   user: Id,
-  reins: z.strictObject({ ...turnFields, dry_run: z.boolean().nullish() }).nullish(),
+  reins: Own.nullish(),
+  ...misplaced,
 });
 
 const HEADERS = ['x-user-id', 'x-conversation-id', 'x-channel', 'x-device', 'x-scenario', 'idempotency-key'] as const;
@@ -51,10 +58,11 @@ export function readHeaders({ request }: Call) {
   return sent;
 }
 
-/** An existing app names a model, not a prompt, and then its key's default prompt answers. */
+/** An existing app names a model, not a prompt, and then its key's default prompt answers. It never stands in for a prompt. */
 function promptFor({ services, key }: Call, model: string | null | undefined): string {
   const { bundles } = services.ports;
-  const prompt = model && (!key.defaultPrompt || bundles.has(key, model)) ? model : (key.defaultPrompt ?? '');
+  const isNamed = model && (!key.defaultPrompt || bundles.has(key, model) || bundles.saved(key).has(model));
+  const prompt = isNamed ? model : (key.defaultPrompt ?? '');
   if (!bundles.has(key, prompt)) throw noSuchPrompt(prompt, key.environment);
   return prompt;
 }
