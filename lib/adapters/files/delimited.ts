@@ -1,4 +1,5 @@
 import Papa from 'papaparse';
+import { isExportHeading } from '@/lib/domain/corpus/export-headings';
 import { countUsual } from '@/lib/domain/corpus/headings';
 import { LIMITS, tooManyCells, tooManyRows } from '@/lib/domain/corpus/limits';
 import { brokenRow, isBlank, type Sheet, undoDisarm } from '@/lib/domain/corpus/sheet';
@@ -72,7 +73,7 @@ export function readDelimited(whole: string): Sheet {
       en: `it has more than ${LIMITS.columns} cells`,
       zh: `单元格超过 ${LIMITS.columns} 个`,
     });
-  // Only our own exports, known by their `_id` column, carry apostrophes that nobody typed.
-  const isOurs = parsed.data.slice(0, 30).some((cells) => cells.includes('_id'));
+  // Only our own exports, known by their headings, carry apostrophes that nobody typed.
+  const isOurs = parsed.data.slice(0, 30).some((cells) => cells.some(isExportHeading));
   return { name: '', delimited: true, rows: isOurs ? parsed.data.map((cells) => cells.map(undoDisarm)) : parsed.data };
 }

@@ -109,7 +109,7 @@ function sheetOf(records: unknown[]): Sheet {
     const fields = typeof record === 'string' ? { input: record } : record;
     if (!isObject(fields)) throw brokenRow('', at + 1, { en: 'it is not a JSON object', zh: '不是 JSON 对象' });
     for (const [name, value] of Object.entries(unfoldChat(unfoldTuning(fields)))) {
-      if (!positions.has(name) && positions.set(name, positions.size).size > LIMITS.columns + 1)
+      if (!positions.has(name) && positions.set(name, positions.size).size > LIMITS.columns + 2)
         checkColumns([...positions.keys()]);
       cells[positions.get(name) ?? 0] = cellText(value);
     }

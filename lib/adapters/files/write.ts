@@ -1,5 +1,6 @@
 import Papa from 'papaparse';
 import writeWorkbook from 'write-excel-file/node';
+import { type ExportStyle, exportHeadings, STAMP_KEY } from '@/lib/domain/corpus/export-headings';
 import { cellOf, fullRow, type Row } from '@/lib/domain/corpus/row';
 import { disarm } from '@/lib/domain/corpus/sheet';
 
@@ -12,9 +13,13 @@ function escapeForWorkbook(cell: string) {
   return cell.replace(/_(?=x[\dA-F]{4})|(?![\t\n])[\p{Cc}\uFDD0-\uFDEF\uFFFD-\uFFFF]/giu, spell);
 }
 
-function tableOf(columns: string[], rows: Row[]) {
-  const headings = [...columns, '_id'];
-  return [headings, ...rows.map((row) => headings.map((column) => cellOf(row, column)))];
+function tableOf(columns: string[], rows: Row[], style: ExportStyle) {
+  const cellsOf = (row: Row) => [
+    ...columns.map((column) => cellOf(row, column)),
+    row._id,
+    ...(style.stamp ? [''] : []),
+  ];
+  return [exportHeadings(columns, style), ...rows.map(cellsOf)];
 }
 
 /** Opens in Excel with its columns and Chinese intact, and runs no formula. */
@@ -27,18 +32,20 @@ export function writeCsv(table: string[][]): Buffer {
 export const FORMATS = {
   csv: {
     type: 'text/csv; charset=utf-8',
-    write: (columns: string[], rows: Row[]) => writeCsv(tableOf(columns, rows)),
+    write: (columns: string[], rows: Row[], style: ExportStyle = {}) => writeCsv(tableOf(columns, rows, style)),
   },
   jsonl: {
     type: 'application/x-ndjson; charset=utf-8',
-    write: (columns: string[], rows: Row[]) =>
-      Buffer.from(rows.map((row) => `${JSON.stringify(fullRow(row, columns))}\n`).join('')),
+    write(columns: string[], rows: Row[], { stamp }: ExportStyle = {}) {
+      const stamped = stamp && !columns.includes(STAMP_KEY) && { [STAMP_KEY]: stamp };
+      return Buffer.from(rows.map((row) => `${JSON.stringify({ ...fullRow(row, columns), ...stamped })}\n`).join(''));
+    },
   },
   xlsx: {
     type: 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet',
-    write(columns: string[], rows: Row[]) {
+    write(columns: string[], rows: Row[], style: ExportStyle = {}) {
       // The text format keeps Excel from turning an edited cell into a number or a formula.
-      const table = tableOf(columns, rows).map((cells, at) =>
+      const table = tableOf(columns, rows, style).map((cells, at) =>
         cells.map((cell) => ({
           value: escapeForWorkbook(cell),
           type: String,
@@ -46,7 +53,7 @@ export const FORMATS = {
           ...(at ? { wrap: true, alignVertical: 'top' as const } : { fontWeight: 'bold' as const }),
         })),
       );
-      const widths = [...columns, '_id'].map((_, index) => ({ width: index < 2 ? 56 : 18 }));
+      const widths = table[0]?.map((_, index) => ({ width: index < 2 ? 56 : index > columns.length ? 42 : 18 }));
       return writeWorkbook(table, { columns: widths, stickyRowsCount: 1 }).toBuffer();
     },
   },

@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import type { CorpusImport } from '@/lib/adapters/database/generated/client';
 import { FORMATS } from '@/lib/adapters/files/write';
+import type { ExportStyle } from '@/lib/domain/corpus/export-headings';
 import { exportName } from '@/lib/domain/corpus/export-name';
 import { CorpusKind } from '@/lib/domain/corpus/row';
+import { newStamp } from '@/lib/domain/corpus/stamp';
 import { Name } from '@/lib/domain/name';
 import { notFound } from '@/lib/domain/problem';
 import { task } from '../background';
@@ -12,18 +14,32 @@ import { importCorpusFile, previewCorpusFile } from './import';
 import { type Outcome, queueImport } from './import-job';
 import { readPages } from './page-store';
 import { findRevision } from './rows';
-import { ChangeView, counts, RevisionName, RevisionNumber, SavedView } from './views';
+import { ChangeView, ClashView, counts, RevisionName, RevisionNumber, SavedView } from './views';
 
 /** A form sends a field that was left blank as empty text. */
 const unlessBlank = <Field extends z.ZodType>(field: Field) =>
   z.preprocess((value: z.input<Field> | undefined) => (value === '' ? undefined : value), field.optional()).optional();
+
+const Flag = z.union([z.boolean(), z.stringbool()]);
 
 const Upload = z.object({
   id: Name,
   file: z.file(),
   kind: CorpusKind.optional().describe('For a new corpus; by default examples'),
   mode: z.enum(['replace', 'append']).default('replace'),
-  base: unlessBlank(RevisionNumber).describe('The revision that the file was made from. Later edits are then kept.'),
+  base: unlessBlank(RevisionNumber).describe(
+    'The revision that the file was made from, if it is no export, which knows that itself. Later edits are then kept.',
+  ),
+  overwrite: unlessBlank(Flag).describe('Replace what was saved since the file was exported, too'),
+  keep: unlessBlank(z.enum(['yours', 'theirs'])).describe(
+    'The side that wins a clash. Without it, a clash is refused.',
+  ),
+  except: unlessBlank(z.string().transform((ids) => ids.split(','))).describe(
+    'The ids of the rows that the other side wins, joined by commas',
+  ),
+  seen: unlessBlank(RevisionNumber).describe(
+    'The revision at which the clashes were seen. A newer one is still refused.',
+  ),
   input: unlessBlank(z.string()).describe('The heading of the input column'),
   output: unlessBlank(z.string()).describe('The heading of the output column; "-" for none'),
   header: unlessBlank(z.coerce.number<number>().int().min(0)).describe('The row that holds the headings; 0 for none'),
@@ -112,6 +128,10 @@ export const previewCorpusImport = operation({
   output: z.object({
     kind: CorpusKind,
     base: z.int().describe('The revision that it was compared with'),
+    madeFrom: z.int().nullable().describe('The revision that the file was made from, if any'),
+    isBehind: z.boolean().describe('Whether the corpus has changes that the file never had, which are kept'),
+    clashCount: z.int(),
+    clashes: z.array(ClashView).describe('The first 500. Without "keep", the figures below leave them out.'),
     sheets: z.array(z.object({ name: z.string(), used: z.boolean() })),
     header: z.int().nullable().describe('Null when the format names its own columns'),
     columns: z.array(z.object({ name: z.string(), sample: z.array(z.string()) })),
@@ -129,25 +149,41 @@ export const previewCorpusImport = operation({
 });
 
 const Format = z.enum(['csv', 'xlsx', 'jsonl']);
-type Export = { project: string; pages: string[]; columns: string[]; format: z.infer<typeof Format> };
+type Export = {
+  project: string;
+  pages: string[];
+  columns: string[];
+  format: z.infer<typeof Format>;
+  style: ExportStyle;
+};
 
 export const writeCorpusFile = task({
   name: 'corpora.export',
-  run: async ({ project, pages, columns, format }: Export, db): Promise<Uint8Array> =>
-    FORMATS[format].write(columns, await readPages(db, project, pages)),
+  run: async ({ project, pages, columns, format, style }: Export, db): Promise<Uint8Array> =>
+    FORMATS[format].write(columns, await readPages(db, project, pages), style),
 });
 
 export const exportCorpus = operation({
   name: 'corpora.export',
-  summary: 'A revision as a file. Importing it again changes nothing.',
+  summary: 'A revision as a file. It knows its revision, so importing it brings only its own changes.',
   route: 'GET /corpora/{id}/export',
   permission: 'project:read',
-  input: z.object({ id: Name, format: Format.default('csv'), revision: RevisionName.optional() }),
+  input: z.object({
+    id: Name,
+    format: Format.default('csv'),
+    revision: RevisionName.optional(),
+    language: z.enum(['en', 'zh']).optional().describe("Of the headings; by default the caller's"),
+    plain: Flag.optional().describe(
+      'With English headings and no stamp, so that a revision always gives the same file',
+    ),
+  }),
   output: z.file(),
-  async handler({ id, format, revision }, { db, project, offload }) {
-    const { pages, columns, number } = await findRevision(db, project, id, revision);
+  async handler({ id, format, revision, language, plain }, { db, project, locale, offload }) {
+    const found = await findRevision(db, project, id, revision);
+    const { pages, columns, number } = found;
     const name = revision ? exportName(id, number) : id;
-    const bytes = await offload(writeCorpusFile, { project, pages, columns, format });
+    const style = plain ? {} : { locale: language ?? locale, stamp: newStamp(found) };
+    const bytes = await offload(writeCorpusFile, { project, pages, columns, format, style });
     return new File([bytes as Uint8Array<ArrayBuffer>], `${name}.${format}`, { type: FORMATS[format].type });
   },
 });

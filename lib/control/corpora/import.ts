@@ -1,43 +1,30 @@
 import type { Database, Transaction } from '@/lib/adapters/database/client';
 import { readSheets } from '@/lib/adapters/files/read';
-import { byId, countChanges, diffRows, editsBetween } from '@/lib/domain/corpus/diff';
-import { applyEdits, rebase } from '@/lib/domain/corpus/edits';
-import { nameRows, recogniseRows } from '@/lib/domain/corpus/identity';
+import { countChanges, diffRows } from '@/lib/domain/corpus/diff';
 import { type Choices, mappedRows, mapSheets, requireSure } from '@/lib/domain/corpus/mapping';
 import { cutPages } from '@/lib/domain/corpus/pages';
-import type { CorpusKind, Row } from '@/lib/domain/corpus/row';
+import type { CorpusKind } from '@/lib/domain/corpus/row';
 import { type Sheet, unreadableFile } from '@/lib/domain/corpus/sheet';
 import { Problem } from '@/lib/domain/problem';
 import { task } from '../background';
-import { readPages, storePages } from './page-store';
-import { clashProblem, findHead, type Head, type Saved, saveRevision, type Target } from './revisions';
-import { findRevision } from './rows';
+import { type Combining, combine, type FileTable, unsettled } from './combine';
+import { type FileBase, rememberFile } from './file-base';
+import { storePages } from './page-store';
+import { CLASHES_SHOWN, clashProblem, findHead, type Head, type Saved, saveRevision } from './revisions';
 
-export type Import = Target & Choices & { fileName: string; mark?: string; mode: 'replace' | 'append'; base?: number };
+export type Import = Combining & Choices & { mark?: string };
 type Upload = Import & { bytes: Uint8Array };
-type Table = { columns: string[]; rows: Row[] };
 
-/** The corpus as the file would leave it. A file made from an earlier revision brings only its own changes. */
-async function combine(db: Database, { project, id, mode, base }: Import, file: Table, head: Head | undefined) {
-  const before = head ? await readPages(db, project, head.pages) : [];
-  const allColumns = [...new Set([...(head?.columns ?? []), ...file.columns])];
-  const rows = file.rows.map((row) => ({ ...row, _id: mode === 'append' ? '' : row._id }));
-  const isStale = head && base !== undefined && base !== head.number;
-  const started = isStale && base ? (await findRevision(db, project, id, base)).pages : [];
-  if (mode === 'append') {
-    nameRows(rows, before);
-    return { before, rows: before.concat(rows), columns: allColumns };
-  }
-  if (!isStale) {
-    recogniseRows(rows, before);
-    return { before, rows, columns: file.columns };
-  }
-  const original = await readPages(db, project, started);
-  recogniseRows(rows, original);
-  const { edits, clashes } = rebase(editsBetween(original, rows), byId(original), byId(before));
-  if (clashes.length) throw clashProblem(clashes, head.number);
-  return { before, rows: applyEdits(before, edits), columns: allColumns };
-}
+const tableOf = (mappings: ReturnType<typeof mapSheets>, head: Head | undefined): FileTable => ({
+  ...mappedRows(mappings, head?.columns),
+  stamp: mappings.find(({ stamp }) => stamp)?.stamp,
+  isDelimited: mappings.some(({ sheet }) => sheet.delimited),
+});
+
+const SETTLE = {
+  en: 'Import it again with "keep" set to "yours" or "theirs", or in the panel, where you choose for each row.',
+  zh: '请在面板中导入并逐行选择保留哪一方，或把“keep”设为“yours”（我的）或“theirs”（对方的）后重新导入。',
+};
 
 const KIND_NAMES = { examples: '示例', knowledge: '知识', cases: '测试用例' };
 
@@ -63,17 +50,23 @@ export async function importFile(db: Database, upload: Upload, watcher?: Watcher
   const mappings = mapSheets(sheets, { ...upload, kind: upload.kind ?? existing?.kind });
   for (const mapping of mappings) requireSure(mapping, upload);
   await watcher?.report(25);
-  const file = mappedRows(mappings, existing?.columns);
+  const file = tableOf(mappings, existing);
+  let imported: FileBase | undefined;
 
   async function propose(head: Head | undefined) {
     const kind = kindOf(upload, head, sheets);
     if (!file.rows.length && head?.rows)
       throw unreadableFile({ en: 'The file has headings but no rows.', zh: '文件只有表头，没有数据行。' });
-    const { before, rows, columns } = await combine(db, upload, file, head);
+    const { before, rows, columns, clashes, merged } = await combine(db, upload, file, head);
+    const open = await unsettled(db, upload, clashes);
+    if (open.length) throw clashProblem(open, head?.number ?? 0, SETTLE);
     await watcher?.report(45);
     const pages = cutPages(rows);
-    const stored = new Set(head?.pages);
-    const fresh = pages.filter(({ key }) => !stored.has(key));
+    const own = merged?.isBehind && !upload.overwrite ? cutPages(merged.rows) : pages;
+    if (merged && !upload.overwrite)
+      imported = { ...merged.base, columns: file.columns, pages: own.map(({ key }) => key) };
+    const stored = new Set([...(head?.pages ?? []), ...(merged?.base.pages ?? [])]);
+    const fresh = [...new Set([...pages, ...own])].filter(({ key }) => !stored.has(key));
     await storePages(db, project, fresh, (share) => watcher?.report(Math.round(60 + 38 * share)));
     return {
       kind,
@@ -85,7 +78,10 @@ export async function importFile(db: Database, upload: Upload, watcher?: Watcher
       counts: countChanges(diffRows(before, rows)),
     };
   }
-  return saveRevision(db, { project, id, actor }, propose, watcher?.finish);
+  return saveRevision(db, { project, id, actor }, propose, async (tx, saved) => {
+    if (imported) await rememberFile(tx, upload, imported, saved.revision);
+    await watcher?.finish(tx, saved);
+  });
 }
 
 export const importCorpusFile = task({ name: 'corpora.import', run: (upload: Upload, db) => importFile(db, upload) });
@@ -99,8 +95,7 @@ export const previewCorpusFile = task({
     const head = await findHead(db, upload.project, upload.id);
     const mappings = mapSheets(sheets, { ...upload, kind: upload.kind ?? head?.kind });
     for (const mapping of mappings) requireSure({ ...mapping, isGuess: false }, upload);
-    const file = mappedRows(mappings, head?.columns);
-    const { before, rows } = await combine(db, upload, file, head);
+    const { before, rows, clashes, merged } = await combine(db, upload, tableOf(mappings, head), head);
     const changes = diffRows(before, rows);
     const [first] = mappings;
     const headings = first?.headings ?? [];
@@ -109,10 +104,16 @@ export const previewCorpusFile = task({
     return {
       kind: kindOf(upload, head, sheets),
       base: head?.number ?? 0,
+      madeFrom: merged?.base.revision ?? null,
+      isBehind: !!merged?.isBehind,
+      clashCount: clashes.length,
+      clashes: clashes.slice(0, CLASHES_SHOWN),
       sheets: sheets.map((sheet) => ({ name: sheet.name, used: mappings.some((mapping) => mapping.sheet === sheet) })),
       header: first?.sheet.headings ? null : (first?.header ?? 0),
       columns: headings.flatMap((name, index) =>
-        name && name !== '_id' ? { name, sample: sample.slice(0, 3).map((cells) => cells[index] ?? '') } : [],
+        name && first?.columns[index] !== '_id'
+          ? { name, sample: sample.slice(0, 3).map((cells) => cells[index] ?? '') }
+          : [],
       ),
       input: headings[first?.input ?? -1] ?? '',
       output: headings[first?.output ?? -1] ?? '',

@@ -65,7 +65,11 @@ export const getCorpus = operation({
   route: 'GET /corpora/{id}',
   permission: 'project:read',
   input: z.object({ id: Name }),
-  output: CorpusView.extend({ columns: z.array(z.string()), prompts: z.array(z.string()) }),
+  output: CorpusView.extend({
+    firstRevision: z.int().describe('Earlier revisions are those of a deleted corpus of this name'),
+    columns: z.array(z.string()),
+    prompts: z.array(z.string()),
+  }),
   async handler({ id }, { db, project }) {
     const corpus = await findCorpus(db, project, id);
     const { columns } = await findRevision(db, project, id, corpus.revision);
@@ -119,6 +123,7 @@ export const deleteCorpus = operation({
       await lockEnvironments(tx, project);
       await tx.corpus.deleteMany({ where: { project, id } });
       await tx.corpusComment.deleteMany({ where: { project, corpus: id } });
+      await tx.importedFile.deleteMany({ where: { project, corpus: id } });
       await audit(tx, context, {
         action: 'corpus.deleted',
         subject: `corpus:${id}`,

@@ -83,6 +83,7 @@ export const dropErasedPages = (db: Database, project: string, corpus: string, p
     `DELETE FROM "CorpusPage" WHERE project = $1 AND key = ANY($3)
       AND EXISTS (SELECT FROM "RowOrigin" WHERE project = $1 AND corpus = $2 AND "erasedAt" IS NOT NULL
         AND strpos(' ' || ids || ' ', ' ' || "rowId" || ' ') > 0)
-      AND NOT EXISTS (SELECT FROM "CorpusRevision" WHERE project = $1 AND key = ANY(pages))`,
+      AND NOT EXISTS (SELECT FROM "CorpusRevision" WHERE project = $1 AND key = ANY(pages))
+      AND NOT EXISTS (SELECT FROM "ImportedFile" WHERE project = $1 AND key = ANY(pages))`,
     [project, corpus, pages.map(({ key }) => key)],
   );

@@ -7,13 +7,14 @@ import { checkColumns, LIMITS, tooManyRows } from '@/lib/domain/corpus/limits';
 import { corpusFingerprint, type PageHead } from '@/lib/domain/corpus/pages';
 import type { CorpusKind } from '@/lib/domain/corpus/row';
 import { Problem } from '@/lib/domain/problem';
+import type { Wording } from '@/lib/domain/wording';
 import { audit } from '../audit/audit';
 import { dropErasedPages } from './page-store';
 import { findRevision } from './rows';
 
 /** Who saves which corpus. Plain data, so that it can travel to a worker. */
 export type Target = { project: string; actor: Actor; id: string };
-export type Head = CorpusRevision & { kind: CorpusKind };
+export type Head = CorpusRevision & { kind: CorpusKind; firstRevision: number };
 export type Saved = Counts & { fingerprint: string; revision: number; rows: number };
 
 /** A revision whose pages are stored. */
@@ -29,19 +30,21 @@ export type Proposal = {
 
 export async function findHead(db: Database, project: string, id: string): Promise<Head | undefined> {
   const corpus = await db.corpus.findUnique({ where: { project_id: { project, id } } });
-  if (corpus) return { ...(await findRevision(db, project, id, corpus.revision)), kind: corpus.kind as CorpusKind };
+  if (!corpus) return;
+  const { kind, revision, firstRevision } = corpus;
+  return { ...(await findRevision(db, project, id, revision)), kind: kind as CorpusKind, firstRevision };
 }
 
-const CLASHES_SHOWN = 500;
+export const CLASHES_SHOWN = 500;
 
-export function clashProblem(clashes: Clash[], revision: number) {
+export function clashProblem(clashes: Clash[], revision: number, fix?: Wording) {
   const example = (clashes[0]?.base ?? clashes[0]?.theirs)?.input.slice(0, 60).toWellFormed();
   return new Problem(409, 'rows_clash', {
     cause: {
       en: `Somebody else has changed ${clashes.length} of the same rows since you began, such as "${example}". Nothing was saved.`,
       zh: `在你编辑期间，别人也修改了其中 ${clashes.length} 行，例如“${example}”。本次没有保存。`,
     },
-    fix: {
+    fix: fix ?? {
       en: `Choose a side for each, and save again from revision ${revision}.`,
       zh: `请逐行选择保留哪一方，再基于修订 ${revision} 保存。`,
     },
@@ -80,7 +83,7 @@ async function commit(tx: Transaction, target: Target, head: Head | undefined, p
   const data = { ...state, kind, revision, updatedAt: new Date() };
   const { count } = head
     ? await tx.corpus.updateMany({ where: { project, id, revision: head.number }, data })
-    : await tx.corpus.createMany({ data: { project, id, ...data }, skipDuplicates: true });
+    : await tx.corpus.createMany({ data: { project, id, ...data, firstRevision: revision }, skipDuplicates: true });
   if (!count) return;
   const stored = await tx.corpusPage.count({ where: { project, key: { in: pages } } });
   if (stored < new Set(pages).size) throw erasedMeanwhile();

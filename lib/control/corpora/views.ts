@@ -6,6 +6,13 @@ export const counts = { added: z.int(), changed: z.int(), removed: z.int() };
 export const SavedView = z.object({ fingerprint: z.string(), revision: z.int(), rows: z.int(), ...counts });
 export const ChangeView = z.object({ _id: z.string(), before: Row.optional(), after: Row.optional() });
 
+export const ClashView = z.object({
+  _id: z.string(),
+  base: Row.optional(),
+  theirs: Row.optional(),
+  yours: Row.optional(),
+});
+
 export const RevisionNumber = z.coerce.number<number>().int().min(0).max(2_000_000_000);
 export const RevisionName = z
   .union([z.string().regex(/^[\da-f]{64}$/), RevisionNumber])

@@ -115,6 +115,9 @@ export async function eraseRows(context: Context, origins: RowOrigin[], settle: 
       const data = { pages: pages.flatMap((key) => replacements.get(key) ?? key) };
       await tx.corpusRevision.updateMany({ where: { project, corpus, number }, data });
     }
+    for (const [key, clean] of replacements)
+      await tx.$executeRaw`UPDATE "ImportedFile" SET pages = pages[:array_position(pages, ${key}) - 1] || ${clean}::text[]
+        || pages[array_position(pages, ${key}) + 1:] WHERE project = ${project} AND ${key} = ANY(pages)`;
     await tx.corpusPage.deleteMany({ where: { project, key: { in: keys } } });
     // An import that failed keeps the rows on which it clashed.
     await tx.corpusImport.deleteMany({

@@ -1,5 +1,5 @@
 import type { Edits } from './edits';
-import { cellOf, changedColumns, type Row, sameCells } from './row';
+import { cellsOf, changedColumns, type Row, sameCells } from './row';
 
 /** Without `before` the row was added; without `after`, removed. */
 export type RowChange = { _id: string; before?: Row; after?: Row };
@@ -55,8 +55,7 @@ export function editsBetween(before: Row[], after: Row[]): Edits {
       const { _id, ...cells } = row;
       edits.add.push({ _id, cells, after: at > lastKept ? undefined : (after[at - 1]?._id ?? null) });
     } else if (!sameCells(earlier, row)) {
-      const cells = changedColumns(earlier, row).map((column) => [column, cellOf(row, column)]);
-      edits.update.push({ _id: row._id, cells: Object.fromEntries(cells) });
+      edits.update.push({ _id: row._id, cells: cellsOf(row, changedColumns(earlier, row)) });
     }
   }
   edits.remove = [...left.keys()];

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Cells, type Row, sameCells, toRow } from './row';
+import { Cells, cellOf, cellsOf, changedColumns, type Row, sameCells, toRow } from './row';
 
 export const RowId = z.string().regex(/^[\w-]{1,40}$/, { abort: true });
 
@@ -74,26 +74,35 @@ export function applyEdits(rows: Row[], edits: Edits): Row[] {
   return editor.top().concat(editor.run(rows), editor.end());
 }
 
-/** A row that two people changed differently. A missing side was deleted, or never there. */
+/** A row in which two people changed one cell differently, or that only one of them deleted. A missing side is not there. */
 export type Clash = { _id: string; base?: Row; theirs?: Row; yours?: Row };
 
 /** Moves edits made on `base` onto `head`. Both maps need only hold the touched rows. */
 export function rebase(edits: Edits, base: Map<string, Row>, head: Map<string, Row>) {
   const yours = new Map(applyEdits([...base.values()], edits).map((row) => [row._id, row]));
-  const clashes = new Map<string, Clash>();
+  const clashes: Clash[] = [];
+  const rebased: Edits = { add: [], update: [], remove: [] };
+  const merged = new Set<string>();
+
+  /** Where they changed the row too, the edit gives way to one of just the cells that they left alone. */
   function stillApplies(_id: string) {
-    const sides = { base: base.get(_id), theirs: head.get(_id), yours: yours.get(_id) };
-    if (sameCells(sides.base, sides.theirs)) return true;
-    if (!sameCells(sides.yours, sides.theirs) && !sameCells(sides.yours, sides.base))
-      clashes.set(_id, { _id, ...sides });
+    const [was, theirs, mine] = [base.get(_id), head.get(_id), yours.get(_id)];
+    if (sameCells(was, theirs)) return true;
+    if (sameCells(mine, theirs) || sameCells(mine, was) || merged.has(_id)) return false;
+    merged.add(_id);
+    if (was && theirs && mine) {
+      const open = changedColumns(was, mine).filter((column) => cellOf(mine, column) !== cellOf(theirs, column));
+      const free = open.filter((column) => cellOf(was, column) === cellOf(theirs, column));
+      if (free.length) rebased.update.push({ _id, cells: cellsOf(mine, free) });
+      if (free.length === open.length) return false;
+    }
+    clashes.push({ _id, base: was, theirs, yours: mine });
     return false;
   }
-  const rebased: Edits = {
-    add: edits.add.filter(({ _id }) => stillApplies(_id)),
-    update: edits.update.filter(({ _id }) => stillApplies(_id)),
-    remove: edits.remove.filter(stillApplies),
-  };
-  return { edits: rebased, clashes: [...clashes.values()] };
+  for (const edit of edits.add) if (stillApplies(edit._id)) rebased.add.push(edit);
+  for (const edit of edits.update) if (stillApplies(edit._id)) rebased.update.push(edit);
+  rebased.remove = edits.remove.filter(stillApplies);
+  return { edits: rebased, clashes };
 }
 
 export const newRowId = () =>

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
+import { byId } from './diff';
 import { RowId } from './edits';
-import { cellOf, type Row } from './row';
+import { cellOf, changedColumns, type Row } from './row';
 
 function contentOf(row: Row): string {
   const columns = Object.keys(row).filter((column) => column !== '_id');
@@ -34,15 +35,22 @@ const CLUES: { keyOf: (row: Row) => string; mayRepeat?: true }[] = [
   { keyOf: (row) => row.output },
 ];
 
+const distance = (was: Row, row: Row) => changedColumns(was, row).length + Number(was.input !== row.input);
+
 /** Gives each imported row the id of the row that it was before, so that its history and comments stay with it. */
 export function recogniseRows(rows: Row[], before: Row[]) {
-  const claimed = new Set<string>();
+  const known = byId(before);
+  const owners = new Map<string, Row>();
   for (const row of rows) {
-    if (claimed.has(row._id) || !row._id || !RowId.safeParse(row._id).success) row._id = '';
-    else claimed.add(row._id);
+    const [owner, was] = [owners.get(row._id), known.get(row._id)];
+    // A row that was copied to start a new one has its id too, and may stand above it.
+    const isCloser = owner && was && distance(was, row) < distance(was, owner);
+    if (isCloser) owner._id = '';
+    if (isCloser || (!owner && row._id && RowId.safeParse(row._id).success)) owners.set(row._id, row);
+    else row._id = '';
   }
+  const claimed = new Set(owners.keys());
   // An id that this corpus never gave, such as another corpus's, is kept only for a row that is new here.
-  const known = new Set(before.map(({ _id }) => _id));
   let strangers = rows.filter(({ _id }) => !known.has(_id));
   let unclaimed = before.filter(({ _id }) => !claimed.has(_id));
   for (const { keyOf, mayRepeat } of CLUES) {

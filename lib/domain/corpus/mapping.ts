@@ -1,9 +1,11 @@
 import { Problem } from '../problem';
 import { isCaseColumn } from '../sandbox/columns';
+import { columnsHeaded, stampsIn } from './export-headings';
 import { countUsual, findHeaderRow, isSerial, namedColumn, usualColumn } from './headings';
 import { cellFault, checkColumns, LIMITS, tooManyRows } from './limits';
 import { type CorpusKind, type Row, toRow } from './row';
 import { brokenRow, columnLetter, isBlank, type Sheet, unreadableFile } from './sheet';
+import { STAMP } from './stamp';
 
 /** What a person may say about a file. Whatever they leave out is worked out. */
 export type Choices = {
@@ -17,7 +19,17 @@ export type Choices = {
   sheet?: string;
 };
 
-type Mapping = { sheet: Sheet; header: number; headings: string[]; input: number; output: number; isGuess: boolean };
+type Mapping = {
+  sheet: Sheet;
+  header: number;
+  headings: string[];
+  /** The headings, with those of a Chinese export as the corpus knows them. */
+  columns: string[];
+  input: number;
+  output: number;
+  isGuess: boolean;
+  stamp?: string;
+};
 
 function distinct(names: string[]): string[] {
   const used = new Set<string>();
@@ -38,13 +50,17 @@ function mapSheet(sheet: Sheet, choices: Choices): Mapping {
     for (let index = 0; index < cells.length; index++) if (cells[index]) hasData[index] = true;
   const width = Math.max(given.findLastIndex(Boolean), hasData.lastIndexOf(true)) + 1;
   const names = Array.from({ length: width }, (_, index) => given[index]?.trim() ?? '');
-  checkColumns(names.filter(Boolean));
-  // A column with neither a heading nor data keeps its place, and has no name.
-  const headings = distinct(names.map((name, index) => name || columnLetter(index))).map((name, index) =>
-    names[index] || hasData[index] ? name : '',
-  );
+  const stamps = stampsIn(names, sheet.rows);
+  const meant = columnsHeaded(names);
+  checkColumns(meant.filter((name, index) => name && name !== '_id' && !stamps[index]));
+  // A column with neither a heading nor data keeps its place, and has no name. Nor has the stamp's.
+  const nameAll = (some: string[]) =>
+    distinct(some.map((name, index) => name || columnLetter(index))).map((name, index) =>
+      (some[index] || hasData[index]) && !stamps[index] ? name : '',
+    );
+  const [headings, columns] = [nameAll(names), nameAll(meant)];
 
-  const open = names.map((name) => (choices.kind === 'cases' && isCaseColumn(name) ? '' : name));
+  const open = meant.map((name) => (choices.kind === 'cases' && isCaseColumn(name) ? '' : name));
   const find = (part: 'input' | 'output', taken: number) => {
     const name = choices[part];
     return name === undefined ? usualColumn(open, part, taken) : name ? namedColumn(headings, name) : -1;
@@ -54,10 +70,10 @@ function mapSheet(sheet: Sheet, choices: Choices): Mapping {
   const spare = [...headings.keys()].filter(
     (index) =>
       headings[index] &&
-      open[index] === names[index] &&
+      open[index] === meant[index] &&
       index !== input &&
       index !== output &&
-      !(given.length && isSerial(names[index] ?? '')),
+      !(given.length && isSerial(meant[index] ?? '')),
   );
   const needsInput = input < 0 && !choices.input;
   const needsOutput = output < 0 && choices.output === undefined;
@@ -68,7 +84,7 @@ function mapSheet(sheet: Sheet, choices: Choices): Mapping {
     (needed > 0 && spare.length > needed) || (needsInput && (!holdsWords || (needsOutput && given.length > 0)));
   if (needsInput) input = spare.shift() ?? -1;
   if (needsOutput) output = spare.shift() ?? -1;
-  return { sheet, header, headings, input, output, isGuess };
+  return { sheet, header, headings, columns, input, output, isGuess, stamp: stamps.find(Boolean) };
 }
 
 /** Which sheets and columns to read. Of several sheets, by default those with the usual headings. */
@@ -124,8 +140,8 @@ export function requireSure({ headings, input, output, isGuess }: Mapping, choic
 }
 
 /** Each heading's name in the corpus. Another column that is itself called "input" or "output" steps aside. */
-function columnsOf({ headings, input, output }: Mapping): string[] {
-  const others = headings.map((heading, index) => (index === input || index === output ? '' : heading));
+function columnsOf({ columns, input, output }: Mapping): string[] {
+  const others = columns.map((heading, index) => (index === input || index === output ? '' : heading));
   const names = distinct(['input', 'output', ...others]).slice(2);
   return names.map((name, index) =>
     index === input ? 'input' : index === output ? 'output' : others[index] ? name : '',
@@ -151,6 +167,11 @@ const UNQUOTED = {
   zh: '单元格比表头多，含有分隔符的单元格需要加上英文双引号',
 };
 
+const UNDER_STAMP = {
+  en: "it has text in the stamp's column, which must stay empty. Give the text a column of its own, or put quotes around a cell that holds the separator",
+  zh: '“导出标记”这一列必须留空。请把其中的文字移到新的一列；含有分隔符的单元格需要加上英文双引号',
+};
+
 /** A row's `_id` is the file's own, or empty. `existing` are the corpus's columns, whose spelling stays. */
 export function mappedRows(mappings: Mapping[], existing: string[] = []): { columns: string[]; rows: Row[] } {
   const rows: Row[] = [];
@@ -165,12 +186,15 @@ export function mappedRows(mappings: Mapping[], existing: string[] = []): { colu
   for (const [place, { sheet, header, input, output }] of mappings.entries()) {
     const names = sheetsNames[place] ?? [];
     const headerCells = sheet.rows[header - 1];
+    const stampAt = headerCells?.findIndex((heading) => STAMP.test(heading)) ?? -1;
+    const filled = [...names.entries()].filter(([, name]) => name);
     for (let at = header; at < sheet.rows.length; at++) {
       const values = sheet.rows[at] ?? [];
       if (isBlank(values)) continue;
       if (sheet.delimited && headerCells && !isBlank(values.slice(headerCells.length)))
         throw brokenRow(sheet.name, at + 1, UNQUOTED);
-      const cells = Object.fromEntries(names.map((name, index) => [name, values[index] ?? '']));
+      if (values[stampAt]?.trim()) throw brokenRow(sheet.name, at + 1, UNDER_STAMP);
+      const cells = Object.fromEntries(filled.map(([index, name]) => [name, values[index] ?? '']));
       if (input === output) cells.output = values[output] ?? '';
       const fault = cellFault(cells);
       if (fault) throw brokenRow(sheet.name, at + 1, fault);

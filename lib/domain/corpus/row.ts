@@ -34,6 +34,9 @@ export function cellOf(row: Cells, column: string): string {
   return typeof cell === 'string' ? cell : '';
 }
 
+export const cellsOf = (row: Cells, columns: string[]): Cells =>
+  Object.fromEntries(columns.map((column) => [column, cellOf(row, column)]));
+
 /** The one form of a row, whatever file or system it came from: LF line breaks, and no empty extra cells. */
 export function toRow(_id: string, cells: Cells): Row {
   const entries = [

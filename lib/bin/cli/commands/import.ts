@@ -11,8 +11,8 @@ type Options = ServerOptions & CorpusOptions & PromptOptions & { corpus?: string
 
 const TABLE = /\.(csv|tsv|xlsx|jsonl?|ndjson|md|txt)$/i;
 
-const asksForCorpus = ({ corpus, kind, mode, input, output, sheet, header }: Options) =>
-  Boolean(corpus || kind || mode || input || output || sheet || header);
+const asksForCorpus = ({ corpus, kind, mode, input, output, sheet, header, keep, overwrite }: Options) =>
+  Boolean(corpus || kind || mode || input || output || sheet || header || keep || overwrite);
 
 /** One table that is in no tool's format holds rows. */
 async function holdsRows(server: Server, file: File, { format, model, existing }: Options) {
@@ -40,6 +40,11 @@ export const importFiles: Command<Options> = {
       en: 'For a corpus that has rows: append or replace',
       zh: '语料已有内容时：append（追加）或 replace（替换）',
     },
+    '--keep <side>': {
+      en: 'Where an export and a later save changed the same cell: yours or theirs',
+      zh: '导出的文件与之后的保存改了同一个单元格时：yours（我的）或 theirs（对方的）',
+    },
+    '--overwrite': { en: 'Also replace what was saved since the export', zh: '导出之后保存的改动也一并覆盖' },
     '--input <heading>': { en: 'The column of the questions', zh: '问题所在的列' },
     '--output <heading>': { en: 'The column of the answers; "-" for none', zh: '回答所在的列，“-”表示没有' },
     '--header <row>': { en: 'The row of the headings; 0 for none', zh: '表头所在的行，0 表示没有' },

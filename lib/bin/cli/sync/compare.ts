@@ -32,7 +32,8 @@ export async function contentAt(
   revision: number,
   format: 'jsonl' | 'csv' | 'xlsx' = 'jsonl',
 ) {
-  if (noun === 'corpus') return (await server.fetchFile('GET /corpora/{id}/export', { id, revision, format })).bytes;
+  if (noun === 'corpus')
+    return (await server.fetchFile('GET /corpora/{id}/export', { id, revision, format, plain: true })).bytes;
   return Buffer.from((await server.call('GET /prompts/{id}/revisions/{number}', { id, number: revision })).source);
 }
 

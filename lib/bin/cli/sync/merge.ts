@@ -18,7 +18,7 @@ export function mergePrompt({ base, mine, theirs }: Sides): string | undefined {
   return clashes.length ? undefined : text;
 }
 
-/** Nothing where both changed the same row, or the file's rows were put in another order, which edits cannot carry. */
+/** Nothing where both changed the same cell, or the file's rows were put in another order, which edits cannot carry. */
 export function mergeCorpus(sides: Sides, kind: CorpusKind, format: 'csv' | 'jsonl'): Buffer | undefined {
   const [base, theirs] = [readExport(sides.base), readExport(sides.theirs)];
   const mine = readCorpus(`mine.${format}`, sides.mine, { kind });

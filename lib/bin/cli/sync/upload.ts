@@ -31,6 +31,8 @@ async function save({ server, lock, pusher }: Comparison, entry: Entry, message 
             kind: entry.kind,
             base,
             mark,
+            // The folder's lock says where the file came from, whatever stamp it has.
+            overwrite: true,
             file: new File([bytes], name),
           })) as Output<'POST /corpora'>);
   const { revision } = saved;
