@@ -47,7 +47,8 @@ function CorpusScreen({ corpus }: { corpus: Corpus }) {
   const router = useRouter();
   const [{ tab }, setUrl] = useUrlState({ tab: 'rows' });
   const [dialog, setDialog] = useState<'import' | 'delete'>();
-  const [hasDraft, setHasDraft] = useState(false);
+  const [unsaved, setUnsaved] = useState(0);
+  const hasDraft = unsaved > 0;
   const close = () => setDialog(undefined);
   const remove = useWrite('DELETE /corpora/{id}', { quiet: true, onSuccess: () => router.push('/corpora') });
   const isHistory = tab === 'history';
@@ -63,7 +64,7 @@ function CorpusScreen({ corpus }: { corpus: Corpus }) {
             <Button icon={Upload} permission="corpus:write" onClick={() => setDialog('import')}>
               {t.importFile}
             </Button>
-            <ExportMenu id={id} revision={revision} />
+            <ExportMenu id={id} revision={revision} unsaved={unsaved} />
             <Menu>
               <MenuItem danger icon={Trash2} permission="corpus:write" onSelect={() => setDialog('delete')}>
                 {t.delete}
@@ -87,10 +88,10 @@ function CorpusScreen({ corpus }: { corpus: Corpus }) {
       />
       {/* It stays mounted, so that a look at the history costs neither the undo steps nor a reload. */}
       <div className={isHistory ? 'hidden' : 'contents'}>
-        <Workbench corpus={corpus} onDraft={setHasDraft} />
+        <Workbench corpus={corpus} onDraft={setUnsaved} />
       </div>
-      {isHistory && <RevisionHistory id={id} latest={revision} />}
-      {dialog === 'import' && <ImportDialog into={id} onImported={close} onClose={close} />}
+      {isHistory && <RevisionHistory id={id} latest={revision} unsaved={unsaved} />}
+      {dialog === 'import' && <ImportDialog into={id} unsaved={unsaved} onImported={close} onClose={close} />}
       {dialog === 'delete' && (
         <Confirm
           danger
@@ -110,7 +111,7 @@ export function CorpusPage() {
   const t = useMessages(messages);
   const id = useRouteId();
   const query = useRead('GET /corpora/{id}', { id }, { everyMs: 5000 });
-  if (query.data) return <CorpusScreen key={id} corpus={query.data} />;
+  if (query.data) return <CorpusScreen key={`${query.data.firstRevision} ${id}`} corpus={query.data} />;
   return (
     <Page wide title={id} back={{ href: '/corpora', label: t.corpora }}>
       <Loaded query={query}>{() => null}</Loaded>

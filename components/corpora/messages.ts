@@ -57,6 +57,14 @@ export const messages = defineMessages({
     zh: `${{ added: '新增', changed: '修改', removed: '删除' }[kind]} ${figure(count)} 行`,
   }),
   saveFirst: { en: 'Save your changes first, so that the release holds them.', zh: '请先保存改动，发布才会包含它们。' },
+  draftStays: (count: number) => ({
+    en: `Your unsaved changes to ${plural(count, 'row')} are no part of this. They stay unsaved, on top of the result.`,
+    zh: `你还有 ${figure(count)} 行改动没有保存，这一步不包含它们。完成后它们仍是未保存的改动，不会丢失。`,
+  }),
+  draftNotExported: (count: number) => ({
+    en: `Your unsaved changes to ${plural(count, 'row')} will not be in the file. Save first to include them.`,
+    zh: `文件不包含你未保存的 ${figure(count)} 行改动。如需包含，请先保存。`,
+  }),
   noChanges: { en: 'No row differs.', zh: '没有任何一行不同。' },
   reordered: { en: 'The same rows, in another order.', zh: '内容相同，只是行的顺序变了。' },
   history: { en: 'History', zh: '历史' },
@@ -75,6 +83,25 @@ export const messages = defineMessages({
     en: 'Its rows are saved as a new revision, with the changes below. Customers see nothing until it is released.',
     zh: '它的内容会保存为一个新修订，改动如下。发布之前不会影响客户。',
   },
+
+  clashTitle: (count: number) => ({
+    en: `Somebody else changed ${count === 1 ? 'the same row' : `${figure(count)} of the same rows`}`,
+    zh: `有 ${figure(count)} 行别人也改过`,
+  }),
+  clashHint: {
+    en: 'Choose which to keep. All other changes, theirs and yours, are kept.',
+    zh: '请选择保留哪一方。双方的其他改动都会保留。',
+  },
+  theirs: { en: 'Theirs', zh: '对方的' },
+  yours: { en: 'Yours', zh: '我的' },
+  allTheirs: { en: 'Keep all of theirs', zh: '全部用对方的' },
+  allYours: { en: 'Keep all of yours', zh: '全部用我的' },
+  rowDeleted: { en: 'Deleted the row', zh: '删除了这一行' },
+  rowAbsent: { en: 'Has no such row', zh: '没有这一行' },
+  moreClashes: (count: number) => ({
+    en: `For the other ${plural(count, 'row')}, choose all of theirs or all of yours above.`,
+    zh: `其余 ${figure(count)} 行，请在上方选择“全部用对方的”或“全部用我的”。`,
+  }),
 
   addToCorpus: { en: 'Add to a corpus', zh: '加入语料' },
   addHint: {

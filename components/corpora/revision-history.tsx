@@ -9,6 +9,7 @@ import { ChangeCounts } from './change-list';
 import { CorpusDiff } from './corpus-diff';
 import { ExportMenu } from './export-menu';
 import { messages } from './messages';
+import { UnsavedNote } from './unsaved-note';
 
 type Revision = Item<'GET /corpora/{id}/revisions'>;
 
@@ -32,7 +33,7 @@ function Summary({ revision, isLatest }: { revision: Revision; isLatest: boolean
   );
 }
 
-export function RevisionHistory({ id, latest }: { id: string; latest: number }) {
+export function RevisionHistory({ id, latest, unsaved }: { id: string; latest: number; unsaved: number }) {
   const t = useMessages(messages);
   const c = useMessages(common);
   const [url, setUrl] = useUrlState({ revision: '', compare: 'before' });
@@ -109,6 +110,7 @@ export function RevisionHistory({ id, latest }: { id: string; latest: number }) 
           onConfirm={() => restore.mutate({ id, revision: shown, base: latest })}
           onClose={() => setRestoring(false)}
         >
+          <UnsavedNote rows={unsaved} />
           <CorpusDiff corpus={id} from={latest} to={shown} />
         </Confirm>
       )}

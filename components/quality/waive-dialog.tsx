@@ -34,7 +34,7 @@ export function WaiveDialog({ finding, chosen, onClose }: Props) {
   const [rows, setRows] = useState<string[]>();
   const [q, setQ] = useState('');
   // The finding quotes only its first rows. Choosing among them all needs the corpus.
-  const { revision } = useRevision(chosen.id, rows && Number(chosen.base));
+  const { revision } = useRevision(chosen.id, { latest: rows && Number(chosen.base) });
   const edits = chosen.edits as Edits;
   const query = rows ? q : '';
   const found = useMemo(

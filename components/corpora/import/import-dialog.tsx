@@ -1,57 +1,91 @@
 'use client';
 
 import { useState } from 'react';
-import { useRead } from '@/components/api';
+import { ApiError, useRead } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
 import { Impact } from '@/components/lineage/impact';
 import { useSettled } from '@/components/quality/use-settled';
-import { Checkbox, cn, Field, FormDialog, Input, ProblemNote, Progress, RadioCards, toast } from '@/components/ui';
-import { corpusNameIn, exportedFrom } from '@/lib/domain/corpus/export-name';
+import {
+  Callout,
+  Checkbox,
+  cn,
+  Field,
+  FormDialog,
+  Input,
+  ProblemNote,
+  Progress,
+  RadioCards,
+  toast,
+} from '@/components/ui';
+import { corpusNameIn } from '@/lib/domain/corpus/export-name';
 import type { Choices } from '@/lib/domain/corpus/mapping';
 import type { CorpusKind } from '@/lib/domain/corpus/row';
 import { ChangeCounts, ChangeList } from '../change-list';
+import { ClashChoices, useChoosing } from '../clash-choices';
+import { messages as corpusMessages } from '../messages';
 import { KindField } from '../names';
+import { UnsavedNote } from '../unsaved-note';
 import { FileDrop } from './file-drop';
 import { Mapping } from './mapping';
 import { messages } from './messages';
 import { useImport } from './use-import';
 import { usePreview } from './use-preview';
 
-/** Without `into`, the person names the corpus. */
-type Props = { into?: string; onImported(id: string): void; onClose(): void };
+/** Without `into`, the person names the corpus. `unsaved` counts the rows of their draft of it. */
+type Props = { into?: string; unsaved?: number; onImported(id: string): void; onClose(): void };
 
-export function ImportDialog({ into, onImported, onClose }: Props) {
+export function ImportDialog({ into, unsaved = 0, onImported, onClose }: Props) {
   const t = useMessages(messages);
   const c = useMessages(common);
+  const corpusWords = useMessages(corpusMessages);
   const [file, setFile] = useState<File>();
-  const [name, setName] = useState(into ?? '');
+  const [typedName, setName] = useState(into);
+  const name = typedName ?? corpusNameIn(file?.name ?? '').slice(0, 120);
   const [chosenKind, setKind] = useState<CorpusKind>();
   const [mode, setMode] = useState<'replace' | 'append'>('replace');
   const [choices, setChoices] = useState<Choices>({});
   const id = useSettled(name.trim(), 300);
-  const existing = useRead('GET /corpora', { q: id, limit: 1000 }, { enabled: !!id }).data?.items.find(
-    (corpus) => corpus.id === id,
-  );
-  const [keepsLater, setKeepsLater] = useState(true);
-  const origin = file && exportedFrom(file.name, id);
-  const behind = origin && existing && origin < existing.revision && mode === 'replace' ? origin : undefined;
-  const base = keepsLater ? behind : undefined;
-  const { preview, error, isReading } = usePreview(file && id ? { id, file, mode, base, ...choices } : undefined);
+  const found = useRead('GET /corpora', { q: id, limit: 1000 }, { enabled: !!id, everyMs: 5000 });
+  const existing = found.data?.items.find((corpus) => corpus.id === id);
+  const [overwrite, setOverwrite] = useState(false);
+  const [settlement, setSettlement] = useState<{ keep?: 'yours' | 'theirs'; except?: string }>({});
+  const [attempt, setAttempt] = useState(0);
+  const upload =
+    file && id === name.trim() && id ? { id, file, mode, overwrite, ...choices, ...settlement } : undefined;
+  const { preview, error, isReading } = usePreview(upload, attempt);
+  // Remembered, since a file that overwrites is behind nothing.
+  const [behind, setBehind] = useState<number>();
+  const madeFrom = preview?.isBehind ? (preview.madeFrom ?? 0) : undefined;
+  if (!overwrite && !isReading && behind !== madeFrom) setBehind(madeFrom);
+  const isMerge = behind !== undefined && !overwrite;
+
+  const choosing = useChoosing(preview?.clashes ?? [], preview?.clashCount);
+  const keep = choosing.all ?? 'theirs';
+  const except = choosing.clashes.flatMap((clash) => (choosing.sideOf(clash) === keep ? [] : clash._id)).join();
+  // Only once all are chosen, since each preview uploads the file again.
+  if (choosing.count && choosing.isDone && (keep !== settlement.keep || except !== settlement.except))
+    setSettlement({ keep, except });
   const kind = existing?.kind ?? chosenKind ?? preview?.kind ?? 'examples';
   const write = useImport((imported, rows) => {
     toast.success(t.done(rows));
     onImported(imported);
   });
 
+  const isClash = write.error instanceof ApiError && write.error.problem.code === 'rows_clash';
+
   function choose(next: File) {
     setFile(next);
     setChoices({});
     write.reset();
-    if (!name) setName(corpusNameIn(next.name).slice(0, 120));
+    setMode('replace');
+    setOverwrite(false);
+    setBehind(undefined);
+    setSettlement({});
+    if (!typedName) setName(undefined);
   }
 
   function submit() {
-    if (!file || !preview) return;
+    if (!upload || !preview) return;
     const sheet = preview.sheets.flatMap(({ name, used }) => (used ? name : [])).join('/');
     const confirmed = preview.isGuess && {
       input: preview.input,
@@ -59,8 +93,12 @@ export function ImportDialog({ into, onImported, onClose }: Props) {
       header: preview.header ?? undefined,
       sheet,
     };
-    // From the revision previewed, so that an edit made meanwhile is kept.
-    write.mutate({ id, file, kind, mode, base: base ?? preview.base, ...choices, ...confirmed });
+    // An edit made since the preview is kept: by the file's own revision, or else by the one previewed.
+    const base = preview.madeFrom === null || overwrite ? preview.base : undefined;
+    write.mutate(
+      { ...upload, kind, base, seen: preview.base, ...confirmed },
+      { onError: () => setAttempt(attempt + 1) },
+    );
   }
 
   return (
@@ -68,8 +106,9 @@ export function ImportDialog({ into, onImported, onClose }: Props) {
       size="lg"
       title={t.title}
       action={t.action}
-      write={write}
-      disabled={!preview || !!error || isReading || id !== name.trim()}
+      // A clash that came up since the preview is shown by the next one.
+      write={{ ...write, error: isClash ? null : write.error }}
+      disabled={!upload || !preview || !!error || isReading || !choosing.isDone}
       onSubmit={submit}
       onClose={onClose}
     >
@@ -82,6 +121,7 @@ export function ImportDialog({ into, onImported, onClose }: Props) {
       )}
       {file && !write.isPending && (
         <>
+          <UnsavedNote rows={unsaved} />
           {!into && (
             <Field label={c.name} hint={existing && t.exists}>
               <Input value={name} onValue={setName} maxLength={120} />
@@ -94,19 +134,27 @@ export function ImportDialog({ into, onImported, onClose }: Props) {
                   label={t.mode}
                   value={mode}
                   onValue={setMode}
-                  options={(['replace', 'append'] as const).map((value) => ({
-                    value,
-                    label: t[value],
-                    hint: t[`${value}Hint`],
-                  }))}
+                  options={[
+                    {
+                      value: 'replace',
+                      label: isMerge ? t.merge : t.replace,
+                      hint: isMerge ? t.mergeHint : t.replaceHint,
+                    },
+                    { value: 'append', label: t.append, hint: t.appendHint },
+                  ]}
                 />
               </Field>
             )
           ) : (
             <KindField value={kind} onValue={setKind} />
           )}
-          {behind && (
-            <Checkbox checked={keepsLater} onValue={setKeepsLater} label={t.keepLater} hint={t.behind(behind)} />
+          {behind !== undefined && mode === 'replace' && (
+            <Checkbox
+              checked={!overwrite}
+              onValue={(keeps) => setOverwrite(!keeps)}
+              label={t.keepLater}
+              hint={t.behind(behind)}
+            />
           )}
           <ProblemNote error={error} />
           {!preview && !error && id && (
@@ -117,8 +165,16 @@ export function ImportDialog({ into, onImported, onClose }: Props) {
           )}
           {preview && (
             <div aria-busy={isReading} className={cn('flex flex-col gap-4', isReading && 'opacity-60')}>
+              {choosing.count > 0 && (
+                <section className="flex flex-col gap-2">
+                  <Callout tone="warn" title={corpusWords.clashTitle(choosing.count)}>
+                    {corpusWords.clashHint}
+                  </Callout>
+                  <ClashChoices choosing={choosing} />
+                </section>
+              )}
               <Mapping preview={preview} kind={kind} choices={choices} onChoices={setChoices} />
-              {!error && (
+              {!error && choosing.isDone && (
                 <section className="flex flex-col gap-2">
                   <h3 className="flex flex-wrap justify-between gap-x-4 font-medium">
                     {t.outcome(preview.rows)}

@@ -7,12 +7,12 @@ import type { Preview } from './mapping';
 type Upload = Input<'POST /corpora/{id}/import/preview'>;
 type Answer = { file?: File; fields?: string; preview?: Preview; error?: Error };
 
-/** Not a cached query: it uploads the whole file, so it runs only when the file or a choice changes. */
-export function usePreview(upload: Upload | undefined) {
+/** Not a cached query: it uploads the whole file, so it runs only for another file, choice or attempt. */
+export function usePreview(upload: Upload | undefined, attempt: number) {
   const api = useApi();
   const [answer, setAnswer] = useState<Answer>({});
   const file = upload?.file as File | undefined;
-  const fields = JSON.stringify(upload);
+  const fields = JSON.stringify([upload, attempt]);
   const ask = useEffectEvent(
     (signal: AbortSignal) => upload && api.call('POST /corpora/{id}/import/preview', upload, { signal }),
   );

@@ -1,7 +1,4 @@
-import type { Edits } from '@/lib/domain/corpus/edits';
-
-/** Unsaved edits, and the revision that they were made on. */
-export type Draft = { base: number; edits: Edits };
+import type { Draft } from '@/lib/domain/corpus/draft';
 
 const STORE = 'drafts';
 let database: Promise<IDBDatabase> | undefined;

@@ -38,6 +38,10 @@ export const messages = defineMessages({
   selected: (count: number) => ({ en: `${figure(count)} selected`, zh: `已选 ${figure(count)} 行` }),
   loadingRows: { en: 'Loading rows', zh: '正在加载' },
   rowIsGone: { en: 'That row is no longer in this corpus.', zh: '这一行已不在语料中。' },
+  selectionGone: {
+    en: 'The cell that you had selected is no longer here, because the corpus has just changed.',
+    zh: '语料刚刚有改动，你选中的单元格已不在这里。',
+  },
   notKept: (fault: string) => ({ en: `Nothing was changed: ${fault}.`, zh: `没有改动：${fault}。` }),
 
   unsaved: { en: 'Not saved yet', zh: '尚未保存' },
@@ -46,28 +50,15 @@ export const messages = defineMessages({
     en: 'This browser cannot keep your draft. Save before you close the page.',
     zh: '本浏览器无法保存草稿，请在关闭页面前保存。',
   },
-  behind: (author: string) => ({
-    en: `${author} has saved since you began. Your changes will be merged with theirs.`,
-    zh: `${author} 刚刚保存过，你保存时会自动合并。`,
+  leftOut: (count: number) => ({
+    en: `Your unsaved changes to ${plural(count, 'row')} are not shown, because the corpus has changed there since. They are kept until you choose.`,
+    zh: `你有 ${figure(count)} 行未保存的改动没有显示，因为语料在这些地方已经变了。在你选择之前，这些改动会一直保留。`,
   }),
+  choose: { en: 'Compare and choose', zh: '对比并选择' },
   discard: { en: 'Discard', zh: '放弃' },
   discarded: { en: 'Changes discarded', zh: '已放弃改动' },
   review: { en: 'Review changes', zh: '查看改动' },
   note: { en: 'What changed, and why', zh: '修改说明' },
-
-  clashTitle: (count: number) => ({
-    en: `Somebody else changed ${count === 1 ? 'the same row' : `${figure(count)} of the same rows`}`,
-    zh: `有 ${figure(count)} 行别人也改过`,
-  }),
-  clashHint: {
-    en: 'Choose which to keep. All other changes, theirs and yours, are kept.',
-    zh: '请选择保留哪一方。双方的其他改动都会保留。',
-  },
-  theirs: { en: 'Theirs', zh: '对方的' },
-  yours: { en: 'Yours', zh: '我的' },
-  allTheirs: { en: 'Keep all of theirs', zh: '全部用对方的' },
-  allYours: { en: 'Keep all of yours', zh: '全部用我的' },
-  rowDeleted: { en: 'Deleted the row', zh: '删除了这一行' },
 
   fixTitle: { en: 'Check the fix', zh: '预览修改' },
   apply: { en: 'Apply', zh: '应用' },

@@ -3,25 +3,22 @@
 import { common, useMessages } from '@/components/i18n';
 import { Button, cn, Progress, Tooltip, toast } from '@/components/ui';
 import { ChangeCounts } from '../change-list';
-import type { Corpus } from '../corpus-page';
 import { messages } from './messages';
 import type { Editing } from './use-editing';
 
-type Props = { corpus: Corpus; editing: Editing; shown: number; selected: number; onReview(): void };
+type Props = { editing: Editing; shown: number; selected: number; onReview(): void; onSave(): void };
 
-export function StatusBar({ corpus, editing, shown, selected, onReview }: Props) {
+export function StatusBar({ editing, shown, selected, onReview, onSave }: Props) {
   const t = useMessages(messages);
   const c = useMessages(common);
-  const { rows, revision, drafts, isSaving, readOnly } = editing;
-  const { draft } = drafts;
+  const { rows, revision, drafts, edits, unsaved, isSaving, readOnly } = editing;
 
   function discard() {
     drafts.set(undefined);
     toast(t.discarded, { action: { label: t.undo, onClick: drafts.undo } });
   }
 
-  const warning =
-    draft && (!drafts.isStored ? t.notStored : draft.base < corpus.revision && !isSaving && t.behind(corpus.author));
+  const warning = !drafts.isStored && t.notStored;
   return (
     <footer className="sticky bottom-0 z-10 flex min-h-11 flex-wrap items-center gap-x-3 gap-y-1 rounded-b-lg border-t bg-subtle py-1.5 pr-1.5 pl-3 text-xs">
       {revision?.share === 1 ? (
@@ -35,26 +32,26 @@ export function StatusBar({ corpus, editing, shown, selected, onReview }: Props)
           <Progress label={t.loadingRows} value={revision?.share ?? 0} className="w-24" />
         </span>
       )}
-      {draft && (
+      {unsaved > 0 && (
         <>
           <Tooltip content={t.keptHere}>
             <span className={cn('font-medium', warning && 'text-warn')}>{warning || t.unsaved}</span>
           </Tooltip>
           <ChangeCounts
             counts={{
-              added: draft.edits.add.length,
-              changed: draft.edits.update.length,
-              removed: draft.edits.remove.length,
+              added: edits.add.length,
+              changed: edits.update.length,
+              removed: edits.remove.length,
             }}
           />
           <span className="ml-auto flex gap-1.5 sm:ml-0">
             <Button variant="ghost" disabled={isSaving} onClick={discard}>
               {t.discard}
             </Button>
-            <Button disabled={readOnly} onClick={onReview}>
+            <Button disabled={readOnly || isSaving} onClick={onReview}>
               {t.review}
             </Button>
-            <Button variant="primary" loading={isSaving} disabled={readOnly} onClick={() => editing.save()}>
+            <Button variant="primary" loading={isSaving} disabled={readOnly} onClick={onSave}>
               {c.save}
             </Button>
           </span>

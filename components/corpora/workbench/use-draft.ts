@@ -2,12 +2,15 @@
 
 import { useEffect, useRef, useState } from 'react';
 import { useMe } from '@/components/api';
-import { countEdits } from '@/lib/domain/corpus/edits';
-import { type Draft, readDraft, writeDraft } from './draft-store';
+import { countDraft, type Draft } from '@/lib/domain/corpus/draft';
+import { readDraft, writeDraft } from './draft-store';
 
 type Steps = { past: (Draft | undefined)[]; draft?: Draft; future: (Draft | undefined)[]; typingIn?: string };
 
 const UNDO_STEPS = 200;
+
+const startingWith = (draft?: Draft): Steps =>
+  countDraft(draft) ? { past: [undefined], draft, future: [] } : { past: [], future: [] };
 
 /** A person's unsaved edits to a corpus, with undo. They outlive the tab, and every tab shows the same ones. */
 export function useDraft(corpus: string) {
@@ -15,18 +18,22 @@ export function useDraft(corpus: string) {
   const key = JSON.stringify([me.id, me.project, corpus]);
   const [steps, setSteps] = useState<Steps>();
   const [isStored, setStored] = useState(true);
+  const [arrivals, setArrivals] = useState(0);
   // One event may edit and then save, before any render.
   const latest = useRef<Steps>({ past: [], future: [] });
   const tabs = useRef<BroadcastChannel>(undefined);
 
   useEffect(() => {
     function start(draft?: Draft) {
-      latest.current = { past: draft ? [undefined] : [], draft, future: [] };
+      latest.current = startingWith(draft);
       setSteps(latest.current);
     }
     readDraft(key).then(start, () => start());
     const channel = new BroadcastChannel(key);
-    channel.onmessage = ({ data }) => start(data ?? undefined);
+    channel.onmessage = ({ data }) => {
+      start(data ?? undefined);
+      setArrivals((count) => count + 1);
+    };
     tabs.current = channel;
     return () => {
       tabs.current = undefined;
@@ -47,6 +54,8 @@ export function useDraft(corpus: string) {
   return {
     isReady: !!steps,
     isStored,
+    /** How often another tab has changed the draft. */
+    arrivals,
     draft: steps?.draft,
     canUndo: !!steps?.past.length,
     canRedo: !!steps?.future.length,
@@ -55,7 +64,7 @@ export function useDraft(corpus: string) {
     set(next: Draft | undefined, typingIn?: string) {
       const { past, draft } = latest.current;
       const isSameStep = typingIn && typingIn === latest.current.typingIn;
-      const kept = next && countEdits(next.edits) ? next : undefined;
+      const kept = countDraft(next) ? next : undefined;
       go({ past: isSameStep ? past : [...past.slice(-UNDO_STEPS), draft], draft: kept, future: [], typingIn });
     },
     undo() {
@@ -66,6 +75,6 @@ export function useDraft(corpus: string) {
       const { past, draft, future } = latest.current;
       if (future.length) go({ past: [...past, draft], draft: future[0], future: future.slice(1) });
     },
-    forget: () => go({ past: [], future: [] }),
+    restart: (draft: Draft) => go(startingWith(draft)),
   };
 }

@@ -10,14 +10,14 @@ import { cellsIn, landing, removeRows, rowsIn, writeBlock } from '../grid/blocks
 import { type Block, blockOf, only, within } from '../grid/selection';
 import { messages } from './messages';
 import type { Editing } from './use-editing';
+import { FIRST, useSelection } from './use-selection';
 import { arrange, isNarrowed, type View } from './view';
-
-const FIRST = only({ row: 0, column: 0 });
 
 export type Sheet = ReturnType<typeof useSheet>;
 
 /** What the grid shows of the rows being edited, what is selected, and what can be done to the selection. */
-export function useSheet({ revision, rows, edits, readOnly, apply }: Editing) {
+export function useSheet(editing: Editing) {
+  const { revision, rows, edits, readOnly, apply } = editing;
   const t = useMessages(messages);
   const [url, setUrl] = useUrlState({ q: '', rows: '' });
   const [view, setView] = useState<View>({
@@ -25,7 +25,6 @@ export function useSheet({ revision, rows, edits, readOnly, apply }: Editing) {
     values: new Map(),
     only: url.rows ? { ids: new Set(url.rows.split(',')), label: t.chosenRows } : undefined,
   });
-  const [wanted, select] = useState(FIRST);
   const [addedColumns, setAddedColumns] = useState<string[]>([]);
 
   const columnsKey = useMemo(() => {
@@ -37,6 +36,7 @@ export function useSheet({ revision, rows, edits, readOnly, apply }: Editing) {
   // biome-ignore lint/correctness/useExhaustiveDependencies: an edit must not filter or sort the rows again
   const arranged = useMemo(() => arrange(rows, view), [revision, view]);
   const shown = useMemo(() => ({ rows: arranged(rows), columns }), [arranged, rows, columns]);
+  const [wanted, select] = useSelection(shown, editing);
   const numbers = useMemo(
     () => (shown.rows === rows ? undefined : new Map<Row, number>(rows.map((row, at) => [row, at + 1]))),
     [shown, rows],
@@ -48,10 +48,13 @@ export function useSheet({ revision, rows, edits, readOnly, apply }: Editing) {
   const block = blockOf(selection);
   const write = (into: Block, cells: string[][]) => apply(writeBlock(shown, into, cells));
 
-  const changeView = useCallback((change: Partial<View>) => {
-    setView((before) => ({ ...before, ...change }));
-    select(FIRST);
-  }, []);
+  const changeView = useCallback(
+    (change: Partial<View>) => {
+      setView((before) => ({ ...before, ...change }));
+      select(FIRST);
+    },
+    [select],
+  );
   const remember = useEffectEvent(setUrl);
   const isLinked = view.only?.label === t.chosenRows;
   useEffect(() => remember({ q: view.q, ...(!isLinked && { rows: '' }) }), [view.q, isLinked]);

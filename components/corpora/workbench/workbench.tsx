@@ -4,7 +4,7 @@ import { type KeyboardEvent, useCallback, useEffect, useEffectEvent, useMemo, us
 import { flushSync } from 'react-dom';
 import { useRead, useUrlState } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
-import { Button, cn, EmptyState, ProblemNote, toast } from '@/components/ui';
+import { Button, Callout, cn, EmptyState, ProblemNote, toast } from '@/components/ui';
 import type { Edits } from '@/lib/domain/corpus/edits';
 import type { Corpus } from '../corpus-page';
 import { Grid, type GridHandle } from '../grid/grid';
@@ -25,7 +25,7 @@ import { isNarrowed } from './view';
 
 const EVERYTHING = { q: '', only: undefined, values: new Map() };
 
-export function Workbench({ corpus, onDraft }: { corpus: Corpus; onDraft(hasDraft: boolean): void }) {
+export function Workbench({ corpus, onDraft }: { corpus: Corpus; onDraft(unsaved: number): void }) {
   const t = useMessages(messages);
   const c = useMessages(common);
   const nameOf = useColumnName(corpus.kind);
@@ -36,13 +36,12 @@ export function Workbench({ corpus, onDraft }: { corpus: Corpus; onDraft(hasDraf
   const [side, setSide] = useState<SideTab | undefined>('checks');
   const editing = useEditing(corpus, isTyping || !!dialog);
   const sheet = useSheet(editing);
-  const { rows, readOnly, drafts } = editing;
+  const { rows, readOnly, drafts, unsaved, clashes } = editing;
   const { shown, view, changeView } = sheet;
   const isLoaded = editing.revision?.share === 1;
   const actions = useRowActions(sheet, readOnly, { row: () => setSide('row'), bulk: () => setDialog('bulk') });
 
-  const hasDraft = !!drafts.draft;
-  useEffect(() => onDraft(hasDraft), [onDraft, hasDraft]);
+  useEffect(() => onDraft(unsaved), [onDraft, unsaved]);
 
   const comments = useRead('GET /corpora/{id}/comments', { id: corpus.id, open: 'true', limit: 1000 }).data;
   const commented = useMemo(() => new Set(comments?.items.map(({ rowId }) => rowId)), [comments]);
@@ -78,9 +77,9 @@ export function Workbench({ corpus, onDraft }: { corpus: Corpus; onDraft(hasDraf
   useEffect(() => toTop(), [view]);
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>) {
-    if (!(event.ctrlKey || event.metaKey) || dialog || editing.clashes) return;
+    if (!(event.ctrlKey || event.metaKey) || dialog || editing.isChoosing) return;
     const shortcut = new Map<string, () => unknown>([
-      ['s', editing.save],
+      ['s', () => editing.save()],
       ['h', () => readOnly || setDialog('replace')],
       ['f', () => event.currentTarget.querySelector<HTMLElement>('[type=search]')?.focus()],
     ]).get(event.key);
@@ -111,6 +110,11 @@ export function Workbench({ corpus, onDraft }: { corpus: Corpus; onDraft(hasDraf
         }}
       />
       <ProblemNote error={editing.error} onRetry={editing.retry} className="m-2" />
+      {clashes.length > 0 && (
+        <Callout tone="warn" className="m-2" action={<Button onClick={() => editing.save()}>{t.choose}</Button>}>
+          {t.leftOut(clashes.length)}
+        </Callout>
+      )}
       <div className="flex min-h-0 flex-1 max-lg:flex-col">
         <RowMenu actions={actions}>
           <div className="flex min-w-0 flex-col max-lg:h-[60dvh] lg:flex-1">
@@ -159,10 +163,14 @@ export function Workbench({ corpus, onDraft }: { corpus: Corpus; onDraft(hasDraf
         </aside>
       </div>
       <StatusBar
-        {...{ corpus, editing }}
+        editing={editing}
         shown={shown.rows.length}
         selected={sheet.selectedCount}
         onReview={() => setDialog('review')}
+        onSave={() => {
+          grid.current?.focus();
+          void editing.save();
+        }}
       />
 
       {dialog === 'replace' && <ReplaceDialog {...dialogProps} rows={shown.rows} isNarrowed={isNarrowed(view)} />}
@@ -193,9 +201,7 @@ export function Workbench({ corpus, onDraft }: { corpus: Corpus; onDraft(hasDraf
           onClose={onClose}
         />
       )}
-      {editing.clashes && (
-        <ClashDialog clashes={editing.clashes} onSettle={editing.settle} onClose={editing.leaveClashes} />
-      )}
+      {editing.isChoosing && <ClashDialog clashes={clashes} onSettle={editing.settle} onClose={editing.leaveClashes} />}
     </section>
   );
 }
