@@ -58,7 +58,7 @@ export const messages = defineMessages({
   }),
   saveFirst: { en: 'Save your changes first, so that the release holds them.', zh: '请先保存改动，发布才会包含它们。' },
   draftStays: (count: number) => ({
-    en: `Your unsaved changes to ${plural(count, 'row')} are no part of this. They stay unsaved, on top of the result.`,
+    en: `Your unsaved changes to ${plural(count, 'row')} are not included. They stay unsaved, and will show on top of the result.`,
     zh: `你还有 ${figure(count)} 行改动没有保存，这一步不包含它们。完成后它们仍是未保存的改动，不会丢失。`,
   }),
   draftNotExported: (count: number) => ({
@@ -85,8 +85,8 @@ export const messages = defineMessages({
   },
 
   clashTitle: (count: number) => ({
-    en: `Somebody else changed ${count === 1 ? 'the same row' : `${figure(count)} of the same rows`}`,
-    zh: `有 ${figure(count)} 行别人也改过`,
+    en: `${plural(count, 'row')} changed on both sides`,
+    zh: `有 ${figure(count)} 行两边都改过`,
   }),
   clashHint: {
     en: 'Choose which to keep. All other changes, theirs and yours, are kept.',

@@ -209,10 +209,25 @@ test.each([
 test('a program that imports its own table, with its own ids, can change a value back', async () => {
   const table = (output) => [{ _id: 'price', input: 'price', output }];
   const corpus = await start(table('10'));
-  for (const output of ['12', '10', '12', '10']) {
-    await saveCorpus(li, corpus.id, table(output));
+  for (const [day, output] of ['12', '10', '12', '10'].entries()) {
+    await ok(upload(li, corpus.id, new File([JSON.stringify(table(output)[0])], `day-${day}.jsonl`)));
     expect(await corpus.texts()).toEqual([`price ${output}`]);
   }
+});
+
+test("a person's own sheet, resumed, brings only what changed since its last import", async () => {
+  const corpus = await start();
+  const sheet = (answer) => [
+    ['问题', '答案'],
+    ['q0', answer],
+    ['q1', 'a1'],
+  ];
+  await ok(corpus.send(sheet('tpyo')));
+  await corpus.change('q1', { output: 'his' });
+  await ok(corpus.send(sheet('typo'), { resume: true }));
+  expect(await corpus.texts()).toEqual(['q0 typo', 'q1 his']);
+  await ok(corpus.send(sheet('typo')));
+  expect(await corpus.texts()).toEqual(['q0 typo', 'q1 a1']);
 });
 
 test('a preview shows both sides of a clash, and a choice holds only for what was seen', async () => {
@@ -244,7 +259,14 @@ test('the stamp outranks a base, and only overwrite replaces later saves', async
   const table = await corpus.open();
   await corpus.add('q3');
   expect(await ok(corpus.send(table, { base: 2 }))).toMatchObject({ revision: 2, rows: 4 });
-  expect(await ok(corpus.send(table, { overwrite: true }))).toMatchObject({ revision: 3, rows: 3 });
+  for (const [text, overwrite] of [
+    ['tpyo', true],
+    ['typo', false],
+  ]) {
+    table[1][1] = text;
+    await ok(corpus.send(table, { overwrite }));
+    expect(await corpus.texts()).toEqual([`q0 ${text}`, 'q1 a1', 'q2 a2']);
+  }
 });
 
 test("another corpus's export replaces the rows, and a deleted one's fills its namesake", async () => {
@@ -268,12 +290,15 @@ test('a file keeps its order, its copied rows and its deleted columns through a 
   expect((await ok(li.get(corpus.path))).columns).toEqual(['input', 'output']);
 });
 
-test('what Excel rewrites by opening a CSV is no edit', async () => {
+test.each([
+  ['csv', '6.12027E+18'],
+  ['xlsx', '6120270102000310000'],
+])('what Excel rewrites by opening a CSV is no edit, once saved as %s', async (format, long) => {
   const outputs = ['00420', '19.90', '6120270102000314159', '2026-03-05', '0.50'];
   const corpus = await start(outputs.map((output, n) => ({ input: `q${n}`, output })));
   const table = await corpus.open();
-  for (const [at, text] of ['420', '19.9', '6.12027E+18', '2026/3/5', '0.6'].entries()) table[at + 1][1] = text;
-  await ok(corpus.send(table));
+  for (const [at, text] of ['420', '19.9', long, '2026/3/5', '0.6'].entries()) table[at + 1][1] = text;
+  await ok(upload(li, corpus.id, new File([await FORMATS[format].write(table)], `a.${format}`)));
   expect((await corpus.saved()).map(({ output }) => output)).toEqual(outputs.with(4, '0.6'));
 });
 
@@ -336,6 +361,12 @@ test("the CLI keeps a colleague's work, and shows both sides of a clash", async 
   expect(await corpus.texts()).toEqual(['q0 hers', 'q1 a1', 'q2 a2', 'q3 his']);
   await cli([...command, '--overwrite']);
   expect(await corpus.texts()).toEqual(['q0 hers', 'q1 a1', 'q2 a2']);
+});
+
+test('an export without its answers asks before another column takes their place', async () => {
+  const corpus = await start([{ input: 'q', output: 'a', topic: 'sales' }]);
+  const table = (await corpus.open()).map((cells) => cells.toSpliced(1, 1));
+  expect((await corpus.send(table)).body.code).toBe('missing_column');
 });
 
 test('saves to different cells of one row are both kept', async () => {

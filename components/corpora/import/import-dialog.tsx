@@ -51,13 +51,11 @@ export function ImportDialog({ into, unsaved = 0, onImported, onClose }: Props) 
   const [settlement, setSettlement] = useState<{ keep?: 'yours' | 'theirs'; except?: string }>({});
   const [attempt, setAttempt] = useState(0);
   const upload =
-    file && id === name.trim() && id ? { id, file, mode, overwrite, ...choices, ...settlement } : undefined;
+    file && id === name.trim() && id
+      ? { id, file, mode, overwrite, resume: true, ...choices, ...settlement }
+      : undefined;
   const { preview, error, isReading } = usePreview(upload, attempt);
-  // Remembered, since a file that overwrites is behind nothing.
-  const [behind, setBehind] = useState<number>();
-  const madeFrom = preview?.isBehind ? (preview.madeFrom ?? 0) : undefined;
-  if (!overwrite && !isReading && behind !== madeFrom) setBehind(madeFrom);
-  const isMerge = behind !== undefined && !overwrite;
+  const isMerge = !!preview?.isBehind && !overwrite;
 
   const choosing = useChoosing(preview?.clashes ?? [], preview?.clashCount);
   const keep = choosing.all ?? 'theirs';
@@ -79,7 +77,6 @@ export function ImportDialog({ into, unsaved = 0, onImported, onClose }: Props) 
     write.reset();
     setMode('replace');
     setOverwrite(false);
-    setBehind(undefined);
     setSettlement({});
     if (!typedName) setName(undefined);
   }
@@ -148,12 +145,12 @@ export function ImportDialog({ into, unsaved = 0, onImported, onClose }: Props) 
           ) : (
             <KindField value={kind} onValue={setKind} />
           )}
-          {behind !== undefined && mode === 'replace' && (
+          {(preview?.isBehind || overwrite) && mode === 'replace' && (
             <Checkbox
               checked={!overwrite}
               onValue={(keeps) => setOverwrite(!keeps)}
               label={t.keepLater}
-              hint={t.behind(behind)}
+              hint={t.behind}
             />
           )}
           <ProblemNote error={error} />

@@ -17,11 +17,11 @@ export const messages = defineMessages({
   mergeHint: { en: 'Only what was changed in the file changes', zh: '只应用你在文件里做的改动' },
   append: { en: 'Keep them', zh: '保留并追加' },
   appendHint: { en: "The file's rows are added at the end", zh: '文件里的行加到末尾' },
-  keepLater: { en: 'Keep what was changed since the export', zh: '保留导出之后的改动' },
-  behind: (revision: number) => ({
-    en: `${revision ? `This file is from revision ${revision}, and the corpus` : 'The corpus'} has changed since. Untick to replace those changes too.`,
-    zh: `${revision ? `这个文件导出自修订 ${revision}，` : '导出'}之后语料又有改动。取消勾选则一并覆盖。`,
-  }),
+  keepLater: { en: 'Keep what was changed meanwhile', zh: '保留这期间的其他改动' },
+  behind: {
+    en: 'The corpus has changes that this file does not. Untick to replace those too.',
+    zh: '语料里有这个文件没有的改动。取消勾选则一并覆盖。',
+  },
   sheets: { en: 'Sheets', zh: '工作表' },
   columns: { en: 'Columns', zh: '列的对应关系' },
   headerRow: { en: 'Headings', zh: '表头位置' },

@@ -5,6 +5,7 @@ import { nameRows, recogniseRows } from '@/lib/domain/corpus/identity';
 import { mergeFile, type Table } from '@/lib/domain/corpus/merge';
 import { undoRetyping } from '@/lib/domain/corpus/retyped';
 import { ERASED, type Row, sameCells } from '@/lib/domain/corpus/row';
+import { isCsvStamp } from '@/lib/domain/corpus/stamp';
 import { type FileBase, findFileBase, type Source } from './file-base';
 import { findRows, readPages } from './page-store';
 import type { Head } from './revisions';
@@ -39,7 +40,7 @@ export async function combine(db: Database, request: Combining, file: FileTable,
   const erased = new Set(original.flatMap(({ _id, input }) => (input === ERASED && isBehind ? _id : [])));
   const rows = copies.filter(({ _id }) => !erased.has(_id));
   recogniseRows(rows, original);
-  if (file.isDelimited && file.stamp && base && !request.overwrite) undoRetyping(rows, original);
+  if (file.stamp && !request.overwrite && (file.isDelimited || isCsvStamp(file.stamp))) undoRetyping(rows, original);
   const merged = base && { base, rows, isBehind };
   if (!isBehind) return { before, clashes: [], rows, columns: file.columns, merged };
   const excepted = new Set(except);

@@ -7,7 +7,7 @@ import { readPages } from './page-store';
 import type { Head, Target } from './revisions';
 import { findRevision } from './rows';
 
-export type Source = Target & { fileName: string; base?: number; overwrite?: boolean };
+export type Source = Target & { fileName: string; base?: number; overwrite?: boolean; resume?: boolean };
 
 /**
  * What a file's changes are measured against: the revision that it was made from, or else the file itself as this
@@ -60,9 +60,8 @@ async function likeliestBase(db: Database, source: Source, rows: Row[], head: He
   // A program that keeps importing its own table replaces only its own work.
   const later = revisions.filter(({ number }) => number > (best.base?.revision ?? 0));
   const isOwn = later.every(({ origin, authorId }) => origin === 'import' && authorId === actor.userId);
-  return best.base && isOwn && !earlier.length
-    ? { ...head, stamp: `r${head.number}`, revision: head.number }
-    : best.base;
+  const isWhole = !earlier[0] || earlier[0].pages.join() === head.pages.join();
+  return best.base && isOwn && isWhole ? { ...head, stamp: `r${head.number}`, revision: head.number } : best.base;
 }
 
 /** Nothing for a file that does not come from this corpus. The surest sign counts: stamp, `base`, name, then row ids. */
@@ -72,7 +71,7 @@ export async function findFileBase(
   { stamp, rows }: { stamp?: string; rows: Row[] },
   head: Head | undefined,
 ): Promise<FileBase | undefined> {
-  const { project, id, base, overwrite, fileName } = source;
+  const { project, id, base, overwrite, resume, fileName } = source;
   const numbered = (number = 0) => db.corpusRevision.findFirst({ where: { project, corpus: id, number } });
   function from(key: string, revision?: { number: number; columns: string[]; pages: string[] }) {
     // The rows of a deleted corpus of this name were never in this one, so nobody has removed them from it.
@@ -85,10 +84,11 @@ export async function findFileBase(
   if (stamped && isStampOf(stamp, stamped)) return from(stamp, stamped);
   if (!head) return;
   if (base !== undefined) return from(`r${base}`, base ? await findRevision(db, project, id, base) : undefined);
-  if (stamp || overwrite) return;
-  const named = await numbered(revisionNamed(fileName, id));
+  if (overwrite) return;
+  const named = !stamp && (await numbered(revisionNamed(fileName, id)));
   if (named) return from(`r${named.number}`, named);
-  if (rows.some(({ _id }) => _id)) return likeliestBase(db, source, rows, head);
+  if (!stamp && rows.some(({ _id }) => _id)) return likeliestBase(db, source, rows, head);
+  if (resume) return (await earlierFiles(db, source)).find(({ name }) => name === fileName);
 }
 
 /** Keeps the file as it is now, so that its next import brings only what was changed after this one. */

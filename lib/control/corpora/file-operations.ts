@@ -31,6 +31,9 @@ const Upload = z.object({
     'The revision that the file was made from, if it is no export, which knows that itself. Later edits are then kept.',
   ),
   overwrite: unlessBlank(Flag).describe('Replace what was saved since the file was exported, too'),
+  resume: unlessBlank(Flag).describe(
+    'Take a file that is no export for the next version of the one that you last imported under its name',
+  ),
   keep: unlessBlank(z.enum(['yours', 'theirs'])).describe(
     'The side that wins a clash. Without it, a clash is refused.',
   ),
@@ -182,7 +185,7 @@ export const exportCorpus = operation({
     const found = await findRevision(db, project, id, revision);
     const { pages, columns, number } = found;
     const name = revision ? exportName(id, number) : id;
-    const style = plain ? {} : { locale: language ?? locale, stamp: newStamp(found) };
+    const style = plain ? {} : { locale: language ?? locale, stamp: newStamp(found, format) };
     const bytes = await offload(writeCorpusFile, { project, pages, columns, format, style });
     return new File([bytes as Uint8Array<ArrayBuffer>], `${name}.${format}`, { type: FORMATS[format].type });
   },

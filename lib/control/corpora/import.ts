@@ -62,9 +62,10 @@ export async function importFile(db: Database, upload: Upload, watcher?: Watcher
     if (open.length) throw clashProblem(open, head?.number ?? 0, SETTLE);
     await watcher?.report(45);
     const pages = cutPages(rows);
-    const own = merged?.isBehind && !upload.overwrite ? cutPages(merged.rows) : pages;
-    if (merged && !upload.overwrite)
-      imported = { ...merged.base, columns: file.columns, pages: own.map(({ key }) => key) };
+    const own = merged?.isBehind ? cutPages(merged.rows) : pages;
+    const stamp = (upload.overwrite ? file.stamp : merged?.base.stamp) ?? '';
+    const revision = merged?.base.revision ?? head?.number ?? 0;
+    imported = { stamp, revision, columns: file.columns, pages: own.map(({ key }) => key) };
     const stored = new Set([...(head?.pages ?? []), ...(merged?.base.pages ?? [])]);
     const fresh = [...new Set([...pages, ...own])].filter(({ key }) => !stored.has(key));
     await storePages(db, project, fresh, (share) => watcher?.report(Math.round(60 + 38 * share)));
@@ -79,7 +80,7 @@ export async function importFile(db: Database, upload: Upload, watcher?: Watcher
     };
   }
   return saveRevision(db, { project, id, actor }, propose, async (tx, saved) => {
-    if (imported) await rememberFile(tx, upload, imported, saved.revision);
+    if (imported && upload.mode === 'replace') await rememberFile(tx, upload, imported, saved.revision);
     await watcher?.finish(tx, saved);
   });
 }

@@ -37,5 +37,7 @@ export const columnsHeaded = (headings: string[]) =>
 export const stampsIn = (headings: string[], rows: string[][]) =>
   headings.map((heading, index) => {
     const text = heading === STAMP_KEY ? rows.find((cells) => STAMP.test(cells[index] ?? ''))?.[index] : heading;
-    return STAMP.exec(text ?? '')?.[0].toLowerCase();
+    return STAMP.exec(text ?? '')?.[0]
+      .toLowerCase()
+      .replaceAll(' ', '-');
   });

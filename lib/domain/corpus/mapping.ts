@@ -80,8 +80,9 @@ function mapSheet(sheet: Sheet, choices: Choices): Mapping {
   const needed = Number(needsInput) + Number(needsOutput);
   const firstCells = sheet.rows.find((cells, at) => at >= header && !isBlank(cells));
   const holdsWords = /\p{L}/u.test(firstCells?.[spare[0] ?? -1] ?? '');
-  const isGuess =
-    (needed > 0 && spare.length > needed) || (needsInput && (!holdsWords || (needsOutput && given.length > 0)));
+  // An export that has lost one of the two must not have another column take its place unasked.
+  const isDoubtful = stamps.some(Boolean) ? spare.length > 0 : spare.length > needed;
+  const isGuess = (needed > 0 && isDoubtful) || (needsInput && (!holdsWords || (needsOutput && given.length > 0)));
   if (needsInput) input = spare.shift() ?? -1;
   if (needsOutput) output = spare.shift() ?? -1;
   return { sheet, header, headings, columns, input, output, isGuess, stamp: stamps.find(Boolean) };

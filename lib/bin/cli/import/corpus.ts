@@ -1,6 +1,6 @@
 import type { Input, Output } from '@/lib/client/routes';
 import type { Clash } from '@/lib/domain/corpus/edits';
-import { cellOf, changedColumns, type Row } from '@/lib/domain/corpus/row';
+import type { Row } from '@/lib/domain/corpus/row';
 import { Problem } from '@/lib/domain/problem';
 import { asGiven, misuse } from '../failure';
 import { poll } from '../releases';
@@ -45,7 +45,8 @@ const CHOOSE = {
   zh: '请用 --keep yours（保留我的）或 --keep theirs（保留对方的）处理冲突的行。在面板中导入可以逐行选择。',
 };
 
-function sayClashes(clashes: Clash[]) {
+async function sayClashes(clashes: Clash[]) {
+  const { cellOf, changedColumns } = await import('@/lib/domain/corpus/row');
   for (const { base, theirs, yours } of clashes) {
     const cells = (side: Row) =>
       changedColumns(base ?? {}, side)
@@ -82,9 +83,9 @@ export async function importCorpus(server: Server, id: string, file: File, optio
     overwrite,
     base: existing ? undefined : 0,
   };
-  const saved = await send(server, upload, preview).catch((error) => {
+  const saved = await send(server, upload, preview).catch(async (error) => {
     if (!(error instanceof Problem && error.code === 'rows_clash')) throw error;
-    sayClashes(error.details.values?.clashes as Clash[]);
+    await sayClashes(error.details.values?.clashes as Clash[]);
     throw new Problem(error.status, error.code, { ...error.details, fix: CHOOSE });
   });
   const { rows, added, changed, removed } = saved;
@@ -93,7 +94,7 @@ export async function importCorpus(server: Server, id: string, file: File, optio
       en: `Input: ${saved.input}. Output: ${saved.output}.`,
       zh: `问题列：${saved.input}；回答列：${saved.output}。`,
     });
-    sayClashes(saved.clashes);
+    await sayClashes(saved.clashes);
     if (saved.clashCount && !keep) say(CHOOSE, 'yellow');
   }
   say(
