@@ -4,7 +4,7 @@ import type { RowOrigin } from '@/lib/adapters/database/generated/client';
 import { NO_EDITS } from '@/lib/domain/corpus/edits';
 import { cutPages } from '@/lib/domain/corpus/pages';
 import { ERASED, type Row, toRow } from '@/lib/domain/corpus/row';
-import { findRows, readPages, storePages } from '../corpora/page-store';
+import { findRows, storePages } from '../corpora/page-store';
 import { findHead } from '../corpora/revisions';
 import { saveEdits } from '../corpora/save';
 import type { Context } from '../operation';
@@ -14,7 +14,8 @@ import { eraseFromReports, eraseFromTurns } from './quotations';
 
 const REASON = "A row was erased for a customer's privacy. 为保护客户隐私，已删除其中的行。";
 
-const PAGES_WITH_ROW = `SELECT key,
+// With the rows, since a save that lost a race may delete its page before a second statement could read it.
+const PAGES_WITH_ROW = `SELECT key, rows AS text,
     ARRAY(SELECT DISTINCT corpus FROM "CorpusRevision" WHERE project = $1 AND key = ANY(pages)) AS corpora
   FROM "CorpusPage" WHERE project = $1 AND strpos(' ' || ids || ' ', $2) > 0`;
 
@@ -26,10 +27,15 @@ export async function findCopies(db: Database, project: string, origins: RowOrig
   const pages = new Map<string, Row[]>();
   const copies: { corpus: string; row: Row }[] = [];
   for (const { corpus, rowId } of origins) {
-    const found = await select<{ key: string; corpora: string[] }>(db, PAGES_WITH_ROW, project, ` ${rowId} `);
+    const found = await select<{ key: string; text: string; corpora: string[] }>(
+      db,
+      PAGES_WITH_ROW,
+      project,
+      ` ${rowId} `,
+    );
     const forms: { corpora: string[]; row: Row }[] = [];
-    for (const { key, corpora } of found) {
-      const rows = pages.get(key) ?? (await readPages(db, project, [key]));
+    for (const { key, text, corpora } of found) {
+      const rows: Row[] = pages.get(key) ?? JSON.parse(text);
       pages.set(key, rows);
       for (const row of rows) if (row._id === rowId) forms.push({ corpora: corpora.length ? corpora : [corpus], row });
     }
