@@ -35,8 +35,13 @@ export type Subject = {
   counterpart?: Row[];
 };
 
-/** The cells to change, or `remove`. */
-export type Fix = { label: Wording; apply(row: Row): Cells | 'remove' };
+export type Fix = {
+  label: Wording;
+  /** The cells to change, or `remove`. */
+  apply(row: Row): Cells | 'remove';
+  /** A row that only a person can mend. */
+  skips?(row: Row): boolean;
+};
 
 /** What a check saw, before waivers. */
 export type Observation = {

@@ -100,7 +100,7 @@ export function inspect(inspection: Inspection): Report {
       count: open.length,
       rows: open.slice(0, MOST_ROWS).map((at) => (rows[at] as Row)._id),
       samples: sample(rows, open, seen.note),
-      fix: seen.fix?.label,
+      fix: open.every((at) => seen.fix?.skips?.(rows[at] as Row)) ? undefined : seen.fix?.label,
     };
     if (seen.prompt) finding.prompts.push(seen.prompt);
     findings.set(key, finding);
@@ -129,7 +129,7 @@ export function choose(inspection: Inspection, choice: Choice): { rows: Row[]; e
   const open = seen ? applyWaivers(inspection, seen).open : [];
   const rows = open.map((at) => inspection.rows[at] as Row).filter(({ _id }) => wanted?.has(_id) ?? true);
   for (const row of rows) {
-    const fixed = seen?.fix?.apply(row) ?? {};
+    const fixed = (!seen?.fix?.skips?.(row) && seen?.fix?.apply(row)) || {};
     const changed = Object.entries(fixed).filter(([column, cell]) => cell !== row[column]);
     if (fixed === 'remove') edits.remove.push(row._id);
     else if (changed.length) edits.update.push({ _id: row._id, cells: Object.fromEntries(changed) });

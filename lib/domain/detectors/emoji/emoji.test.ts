@@ -13,8 +13,8 @@ const STRIPPED = [
   ['Done! 🎉 🎉 Next?', 'Done! Next?'],
   ['好的😊我们马上发货❤️', '好的我们马上发货'],
   ['亲，😊 已发货🇨🇳。', '亲，已发货。'],
-  ['- ✅ paid\n  - 🚚 sent 😊\nbye', '- paid\n  - sent\nbye'],
-  ['**✅ Paid** and **sent 🚚**', '**Paid** and **sent**'],
+  ['- ✅ paid\n  - 🚚 sent 😊\nbye', '- ✓ paid\n  - sent\nbye'],
+  ['**✅ Paid** and **sent 🚚**', '**✓ Paid** and **sent**'],
   ['{"text": "hi 😊"}', '{"text": "hi"}'],
   ['Reply 1️⃣ or 2️⃣', 'Reply 1 or 2'],
   ['New 🫫 here', 'New here'],
@@ -30,7 +30,24 @@ const STRIPPED = [
   ['抱歉(T▽T)(ㄒoㄒ)_(:з」∠)_', '抱歉'],
   ['No idea ¯\\_(ツ)_/¯', 'No idea'],
   ['Yay \\(^o^)/ (^_^)okay', 'Yay okay'],
+  ['支持✅微信 ❌支付宝', '支持✓微信 ✗支付宝'],
+  ['| 微信 | ✔️ |\n| 刷卡 | 🚫 |', '| 微信 | ✓ |\n| 刷卡 | ✗ |'],
+  ['🈚货，明天🈶', '无货，明天有'],
+  ['满1️⃣0️⃣0️⃣减🔟', '满100减10'],
+  ['1️⃣50元 2️⃣80元 9️⃣🔟🔟', '1 50元 2 80元 9 10 10'],
+  ['按#️⃣键', '按#键'],
+  ['点击[红包]领取', '点击红包领取'],
+  ['[红包]已到账[微笑]，再抢🧧', '红包已到账，再抢红包'],
+  ['Tap[Gift]now', 'Tap Gift now'],
+  ['买2️⃣➕1️⃣，3✖️5，杭州➡️上海', '买2+1，3×5，杭州→上海'],
+  ['Shipping is🆓 for plan 🅰️', 'Shipping is FREE for plan A'],
+  ['评分⭐⭐⭐，谢谢⭐', '评分★★★，谢谢'],
+  ['💯%纯棉，好评💯', '100%纯棉，好评'],
+  ['已发货📦请查收，包邮配送🚚', '已发货请查收，包邮配送'],
 ];
+
+/** No rule can say these in words. */
+const NEEDED = ['下单送🎁', '🍎5元 🍌3元', '点击❤️收藏', '颜色：🔴🔵', 'Tap the ⚙️ to begin', '可以发往🇯🇵', 'Sent by ✈️'];
 
 const ORDINARY = [
   '© 2026 Acme™ ® #1 at 10:30, 3:0, 1:3',
@@ -56,26 +73,34 @@ test.each(STRIPPED)('strips %s', (text, plain) => {
   expect(hasEmoji(plain)).toBe(false);
 });
 
+test.each(NEEDED)('keeps the picture that stands for a word in %s', (text) => {
+  expect(stripEmoji(`${text} 😊`)).toBe(text);
+});
+
 test.each(ORDINARY)('leaves %s', (text) => {
   expect(hasEmoji(text)).toBe(false);
   expect(stripEmoji(text)).toBe(text);
 });
 
-test('strips every WeChat code, and every single Unicode emoji', () => {
+test('strips or spells out every WeChat code, and every single Unicode emoji', () => {
   const singles = Array.from({ length: 0x1fb00 - 0xa9 }, (_, at) => String.fromCodePoint(0xa9 + at)).filter((one) =>
     /\p{Emoji}/u.test(one),
   );
   const qualified = singles.map((one) => `${one}\uFE0F`).filter((one) => emojiRegex().test(one));
   expect(qualified.length).toBeGreaterThan(1300);
-  expect([...WECHAT_CODES, ...qualified].filter((one) => stripEmoji(`好${one}的`) !== '好的')).toEqual([]);
+  const left = [...WECHAT_CODES, ...qualified].map((one) => stripEmoji(`好${one}的`)).filter((text) => text !== '好的');
+  expect(left.length).toBeLessThan(70);
+  expect(left.filter(hasEmoji)).toEqual([]);
 });
 
 const pieces = fc.oneof(
-  fc.constantFrom(...STRIPPED.map(([text]) => text), ...ORDINARY),
+  fc.constantFrom(...STRIPPED.map(([text]) => text), ...NEEDED, ...ORDINARY),
   fc.constantFrom(
-    ...' \n`:;=-()[]^_<>3DoOxXTQm*#1,"\'\\/!好ω･ﾉノ😊❤©🏽\uFE0F\u200D\u20E3',
+    ...' \n`:;=-()[]^_<>3DoOxXTQm*#1,"\'\\/!好ω･ﾉノ送：⭐🔟🍎🧧💯😊❤©🏽\uFE0F\u200D\u20E3',
     '[微笑]',
     '[OK]',
+    '[红包]',
+    '1️⃣',
     '```',
     '(^_^)',
     '  ',
@@ -98,7 +123,7 @@ test('a stream gives the same text however it is cut', () => {
           at = end;
         }
         expect(out + stripper.end()).toBe(stripEmoji(text));
-        expect(stripper.found).toBe(hasEmoji(text));
+        expect(stripper.found).toBe(stripEmoji(text) !== text);
       },
     ),
     { seed: 1, numRuns: 2000 },

@@ -15,7 +15,7 @@ const UNICODE = raw`(?:${PICTURE}|${SYMBOL}(?=\uFE0F|\u200D${SYMBOL}))${TRAILER}
 const BRACKETED = raw`\[[^\[\]\n]{1,12}\]`;
 
 const SHAPES = [KAOMOJI, ...FACES];
-const BEGUN_UNICODE = raw`(?:${PICTURE}|${SYMBOL})${TRAILER}*|[#*]\uFE0F?|\uFE0F|\x60+`;
+const BEGUN_UNICODE = raw`(?:${PICTURE}|${SYMBOL})${TRAILER}*|[#*]?\uFE0F?\u20E3\d?|[#*]\uFE0F?|\uFE0F|\x60+`;
 
 const CANDIDATE = new RegExp(
   `(${UNICODE})|(\`+|\\n)|(${BRACKETED})|(${whole(KAOMOJI)})|${FACES.map(whole).join('|')}`,

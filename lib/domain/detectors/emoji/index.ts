@@ -1,8 +1,9 @@
 import type { TextFilter } from '../filter';
 import { firstUnsure, mayHoldEmoji, nextEmoji, type Place } from './find';
+import { meaningOf } from './meaning';
 
-/** More than any shape looks back. */
-const CONTEXT = 12;
+/** More than any shape or meaning looks back. */
+const CONTEXT = 16;
 /** The faces and hands that most emoji in real text are. */
 const COMMON = /\uD83D[\uDC00-\uDE4F]/;
 const CLOSES = /[\r\n,.!?;:)\]"”’，。！？；：、）…~～]/;
@@ -13,11 +14,12 @@ const SPACED_SCRIPT = /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d]/u;
 export const hasEmoji = (text: string): boolean =>
   COMMON.test(text) || (mayHoldEmoji(text) && nextEmoji(text, 0, text.length, { code: 'none' }) !== undefined);
 
+/** Takes out ornaments, and spells out an emoji that is writing. A picture that stands for a word stays. */
 export const stripEmoji = (text: string): string => (mayHoldEmoji(text) ? new EmojiStripper().end(text) : text);
 
 /** `stripEmoji` for a stream: the same text, however the stream is cut. */
 export class EmojiStripper implements TextFilter {
-  /** Whether it has removed anything. */
+  /** Whether it has changed anything. */
   found = false;
   /** A little text that is already dealt with, then from `#next` what is held back. */
   #text = '';
@@ -29,6 +31,8 @@ export class EmojiStripper implements TextFilter {
   /** Spaces wait for the next character, since they go if an emoji comes and ends the line. */
   #spaces = '';
   #gap: 'none' | 'tight' | 'spaced' = 'none';
+  /** Whether the last thing read is a picture that had to stay. */
+  #keptPicture = false;
 
   push(text: string): string {
     this.#text += text;
@@ -48,12 +52,20 @@ export class EmojiStripper implements TextFilter {
     let out = '';
     while (at < sure) {
       const emoji = nextEmoji(text, at, sure, this.#place);
-      out += this.#keep(text.slice(at, emoji?.start ?? sure));
+      const words = text.slice(at, emoji?.start ?? sure);
+      if (words) this.#keptPicture = false;
+      out += this.#keep(words);
       at = emoji?.end ?? sure;
       if (!emoji) break;
-      this.found = true;
-      const keepsDigit = /\d[\uFE0F\u20E3]/y.test(text.slice(Math.max(0, emoji.start - 1), at));
-      if (this.#gap === 'none' && !keepsDigit) this.#gap = 'tight';
+      const [before, written] = [
+        text.slice(Math.max(0, emoji.start - CONTEXT), emoji.start),
+        text.slice(emoji.start, at),
+      ];
+      const meaning = meaningOf(written, before, text.slice(at, at + 2), this.#keptPicture);
+      this.#keptPicture = meaning === written;
+      this.found ||= meaning !== written;
+      if (meaning) out += this.#keep(meaning);
+      else if (meaning === undefined && this.#gap === 'none') this.#gap = 'tight';
       if (at > sure) sure = sureFrom(at);
     }
     this.#next = Math.min(at, CONTEXT);

@@ -10,6 +10,9 @@ import { quoted, someOf } from '../sentences';
 
 const withEmoji = once((rows) => where(rows, (row) => repliesOf(row).some(hasEmoji)));
 
+const needsRewriting = (row: Row) => repliesOf(row).some((reply) => hasEmoji(stripEmoji(reply)));
+const REWRITE = { en: 'An emoji stands for a word: rewrite it', zh: '表情代替了文字，请手动改写' };
+
 export const emoji: Check = (subject) => {
   const { rows, kind, prompt, fragments } = subject;
   const share = prompt?.style?.emoji_share;
@@ -25,7 +28,12 @@ export const emoji: Check = (subject) => {
       : rule === 'limited'
         ? someOf(subject, 'has|have emoji, which this prompt limits', '带表情，而提示词对表情有限制')
         : someOf(subject, 'has|have emoji; this prompt allows none', '带表情，而提示词不允许使用表情'),
-    fix: { label: { en: 'Remove the emoji', zh: '去掉表情' }, apply: (row) => rewrite(row, stripEmoji) },
+    note: (row) => (needsRewriting(row) ? REWRITE : undefined),
+    fix: {
+      label: { en: 'Remove the emoji', zh: '去掉表情' },
+      apply: (row) => rewrite(row, stripEmoji),
+      skips: needsRewriting,
+    },
   };
 };
 
