@@ -2,7 +2,7 @@
 
 import { useState } from 'react';
 import type { Role } from '@/lib/domain/access/permissions';
-import { type Item, useWrite } from '../api';
+import { type Item, useBase, useWrite } from '../api';
 import { common, useMessages } from '../i18n';
 import { Button, CodeBlock, Confirm, Dialog, Field, FormDialog, Input, toast } from '../ui';
 import { EmailField } from './entrance';
@@ -69,6 +69,7 @@ export function ChangeRoles({ member, onClose }: Props) {
   const t = useMessages(messages);
   const c = useMessages(common);
   const [roles, setRoles] = useState(member.roles);
+  const base = useBase({ roles: member.roles });
   const change = useWrite('PATCH /members/{id}', { quiet: true, success: c.saved, onSuccess: onClose });
   return (
     <FormDialog
@@ -76,7 +77,7 @@ export function ChangeRoles({ member, onClose }: Props) {
       action={c.save}
       write={change}
       disabled={roles.length === 0}
-      onSubmit={() => change.mutate({ id: member.id, roles })}
+      onSubmit={() => change.mutate({ id: member.id, roles, base })}
       onClose={onClose}
     >
       <RoleChoice value={roles} onValue={setRoles} />

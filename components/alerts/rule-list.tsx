@@ -2,7 +2,7 @@
 
 import { useState } from 'react';
 import { ruleOf, type Unit } from '@/lib/domain/alert/rules';
-import { type Item, useMay, useRead, useWrite } from '../api';
+import { type Item, useBase, useMay, useRead, useWrite } from '../api';
 import { common, useLocale, useMessages } from '../i18n';
 import { Input, Loaded, Switch } from '../ui';
 import { messages } from './messages';
@@ -16,16 +16,19 @@ function Rule({ id, enabled, threshold }: Item<'GET /alerts/rules'>) {
   const locale = useLocale();
   const locked = !useMay('alert:manage');
   const [typed, setTyped] = useState<string>();
-  const change = useWrite('PATCH /alerts/rules/{id}', { success: c.saved });
+  const base = useBase({ threshold }, typed !== undefined);
   const { name, when, threshold: { unit } = {} } = ruleOf(id);
   const scale = unit ? SCALES[unit] : 1;
-  const shown = String(Number((threshold * scale).toPrecision(6)));
+  const show = (stored: unknown) => (typeof stored === 'number' ? String(+(stored * scale).toPrecision(6)) : undefined);
+  const shown = show(threshold);
+  const labels = { threshold: t.thresholdOf(name[locale]) };
+  const change = useWrite('PATCH /alerts/rules/{id}', { success: c.saved, labels, show });
   const units = { share: '%', points: t.points, rise: '%', milliseconds: t.seconds, score: '' };
 
   function save() {
     const forget = () => setTyped(undefined);
     if (!typed || typed === shown) forget();
-    else if (!change.isPending) change.mutate({ id, threshold: Number(typed) / scale }, { onSettled: forget });
+    else if (!change.isPending) change.mutate({ id, base, threshold: Number(typed) / scale }, { onSettled: forget });
   }
   return (
     <li className="flex flex-wrap items-center justify-end gap-x-4 gap-y-2 px-4 py-2.5">

@@ -5,6 +5,7 @@ import { use, useMemo } from 'react';
 import { toast } from 'sonner';
 import { type ApiRoute, type Input, type Item, locate, type Output, type ReadRoute } from '@/lib/client/routes';
 import { useLocale } from '../i18n';
+import { AskAboutClashes, type Merging, sendRebasing } from './rebase';
 import { type ApiError, request } from './request';
 import { Session } from './session';
 
@@ -75,7 +76,7 @@ export function useList<R extends ReadRoute>(
   return { ...query, items };
 }
 
-type WriteOptions<R extends ApiRoute> = {
+type WriteOptions<R extends ApiRoute> = Merging & {
   onSuccess?(output: Output<R>, input: Input<R>): unknown;
   /** Toasted on success. */
   success?: string;
@@ -91,8 +92,11 @@ const LONGEST_REFRESH_MS = 800;
 export function useWrite<R extends ApiRoute>(route: R, options: WriteOptions<R> = {}) {
   const { call } = useApi();
   const queries = useQueryClient();
+  const ask = use(AskAboutClashes);
+  const send = (input: object) => call(route, input as Input<R>, { headers: options.headers });
   return useMutation<Output<R>, ApiError, Input<R>>({
-    mutationFn: (input) => call(route, input, { headers: options.headers }),
+    mutationFn: (input) =>
+      sendRebasing(send, { route, input: input as Record<string, unknown>, merging: options, ask }),
     async onSuccess(output, input) {
       if (options.success) toast.success(options.success);
       await options.onSuccess?.(output, input);

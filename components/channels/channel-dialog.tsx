@@ -1,7 +1,7 @@
 'use client';
 
 import { type ReactNode, useState } from 'react';
-import { useWrite } from '../api';
+import { useBase, useWrite } from '../api';
 import { common, useMessages } from '../i18n';
 import { PromptSelect } from '../prompts/prompt-select';
 import { EnvironmentSelect } from '../shell/environment-select';
@@ -30,14 +30,16 @@ export function ChannelDialog({ channel, onSaved, onClose }: Props) {
     onValue: (value: string) => setDraft({ ...draft, [field]: value }),
   });
   const create = useWrite('POST /channels', { quiet: true, onSuccess: ({ id }) => onSaved?.(id) });
-  const change = useWrite('PATCH /channels/{id}', { quiet: true, onSuccess: onClose });
+  const base = useBase({ name, prompt, environment, corpId, apiUrl, staffed });
+  const labels = { ...t, ...c, secret: 'Secret', token: 'Token', aesKey: 'EncodingAESKey' };
+  const change = useWrite('PATCH /channels/{id}', { quiet: true, labels, onSuccess: onClose });
 
   function submit() {
     const given = { ...draft, staffed: isStaffed, apiUrl: draft.apiUrl.trim() || undefined };
     if (!channel) return create.mutate(given);
     const { secret, token, aesKey } = draft;
     const secrets = { secret: secret || undefined, token: token || undefined, aesKey: aesKey || undefined };
-    change.mutate({ ...given, ...secrets, id: channel.id });
+    change.mutate({ ...given, ...secrets, id: channel.id, base });
   }
   const secretField = (label: string, field: keyof typeof draft, hint?: string) => (
     <Field label={label} hint={channel ? t.stored : hint}>

@@ -1,12 +1,12 @@
 'use client';
 
 import { useState } from 'react';
-import { useRead, useWrite } from '../api';
+import { useBase, useRead, useWrite } from '../api';
 import { common, useMessages } from '../i18n';
 import { type Typed, valuesOf } from '../playground/values';
 import { VariableFields } from '../playground/variable-fields';
 import { useCheck } from '../prompts/draft';
-import { Button, Card } from '../ui';
+import { Button, Card, useUnsaved } from '../ui';
 import { messages } from './messages';
 import type { Channel } from './state-badge';
 
@@ -26,8 +26,11 @@ export function Values({ channel }: { channel: Channel }) {
   const c = useMessages(common);
   const source = useRead('GET /prompts/{id}', { id: channel.prompt }).data?.source;
   const { variables } = useCheck(source ?? '');
-  const [typed, setTyped] = useState(() => typedOf(channel));
-  const save = useWrite('PATCH /channels/{id}', { success: c.saved });
+  const [draft, setTyped] = useState<Typed>();
+  const typed = draft ?? typedOf(channel);
+  const base = useBase({ input: channel.input, facts: channel.facts }, !!draft);
+  useUnsaved(!!draft);
+  const save = useWrite('PATCH /channels/{id}', { success: c.saved, onSuccess: () => setTyped(undefined) });
   if (!variables.length) return null;
 
   const submit = () => {
@@ -35,11 +38,11 @@ export function Values({ channel }: { channel: Channel }) {
     // The live version may still read a value that the saved one has dropped.
     const merged = (scope: 'input' | 'facts') => ({
       ...Object.fromEntries(
-        Object.entries(channel[scope]).filter(([name]) => !variables.some((v) => v.scope === scope && v.name === name)),
+        Object.entries(base[scope]).filter(([name]) => !variables.some((v) => v.scope === scope && v.name === name)),
       ),
       ...values[scope],
     });
-    save.mutate({ id: channel.id, input: merged('input'), facts: merged('facts') });
+    save.mutate({ id: channel.id, base, input: merged('input'), facts: merged('facts') });
   };
   return (
     <Card title={t.values} description={t.valuesHint} className="max-w-3xl">

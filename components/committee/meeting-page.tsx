@@ -2,9 +2,10 @@
 
 import { Download, Landmark, Pencil, Send } from 'lucide-react';
 import { useState } from 'react';
-import { useApi, useRead, useWrite } from '../api';
+import { useApi, useBase, useRead, useWrite } from '../api';
 import { common, useFormat, useLocale, useMessages } from '../i18n';
 import { Button, Confirm, EmptyState, Field, FormDialog, Input, LinkButton, Page, Section, Textarea } from '../ui';
+import { Deliveries } from './deliveries';
 import { Loading, useDetailId } from './detail-page';
 import { MeetingBadge } from './meetings-tab';
 import { meetingMessages, messages } from './messages';
@@ -25,10 +26,22 @@ function EditDialog({ meeting, onClose }: { meeting: Meeting; onClose(): void })
   const [time, setTime] = useState(localTime(meeting.heldAt));
   const [names, setNames] = useState(meeting.attendees.join(', '));
   const [notes, setNotes] = useState(meeting.notes);
-  const write = useWrite('PATCH /meetings/{id}', { quiet: true, onSuccess: onClose });
-  const attendees = names.split(/[,，、]/).filter((name) => name.trim());
-  const onSubmit = () =>
-    write.mutate({ id: meeting.id, title, notes, attendees, heldAt: new Date(time).toISOString() });
+  const base = useBase({
+    title: meeting.title,
+    heldAt: meeting.heldAt,
+    attendees: meeting.attendees,
+    notes: meeting.notes,
+  });
+  const write = useWrite('PATCH /meetings/{id}', { quiet: true, labels: t, prose: ['notes'], onSuccess: onClose });
+  function onSubmit() {
+    // The boxes drop a time's seconds and split a name at its comma, which is no change of the reader's.
+    const heldAt = time === localTime(base.heldAt) ? base.heldAt : new Date(time).toISOString();
+    const attendees =
+      names === base.attendees.join(', ')
+        ? base.attendees
+        : names.split(/[,，、]/).flatMap((name) => name.trim() || []);
+    write.mutate({ id: meeting.id, base, title, notes, attendees, heldAt });
+  }
   return (
     <FormDialog title={t.meeting} action={c.save} size="lg" {...{ write, onSubmit, onClose }}>
       <div className="grid gap-4 sm:grid-cols-2">
@@ -60,7 +73,7 @@ function Contents({ meeting }: { meeting: Meeting }) {
   const [asking, setAsking] = useState<'edit' | 'end'>();
   const onClose = () => setAsking(undefined);
   const end = useWrite('POST /meetings/{id}/close', { quiet: true, onSuccess: onClose });
-  const send = useWrite('POST /meetings/{id}/send', { success: t.sent });
+  const send = useWrite('POST /meetings/{id}/send');
   const running = (
     <>
       <Button icon={Pencil} permission="release:comment" onClick={() => setAsking('edit')}>
@@ -101,6 +114,7 @@ function Contents({ meeting }: { meeting: Meeting }) {
         <MotionTable rows={agenda} empty={<EmptyState icon={Landmark} title={t.emptyAgenda} />} />
       </Section>
       <Section title={t.minutes} actions={sharing}>
+        <Deliveries deliveries={meeting.deliveries} />
         <Minutes blocks={meeting.document} />
       </Section>
       {asking === 'edit' && <EditDialog meeting={meeting} onClose={onClose} />}
@@ -119,6 +133,10 @@ function Contents({ meeting }: { meeting: Meeting }) {
 }
 
 export function MeetingPage() {
-  const query = useRead('GET /meetings/{id}', { id: useDetailId() }, { everyMs: 5000 });
+  const query = useRead(
+    'GET /meetings/{id}',
+    { id: useDetailId() },
+    { everyMs: (meeting) => (meeting?.deliveries.some(({ state }) => state === 'waiting') ? 1000 : 5000) },
+  );
   return query.data ? <Contents meeting={query.data} /> : <Loading query={query} />;
 }

@@ -158,7 +158,13 @@ export const meetingMessages = defineMessages({
   download: { en: 'Download', zh: '下载' },
   send: { en: 'Send', zh: '发送' },
   sendHint: { en: 'To every webhook that takes reports', zh: '发送到所有接收报告的 Webhook' },
-  sent: { en: 'The minutes are on their way', zh: '会议纪要正在发送' },
+  waiting: (webhook: string) => ({ en: `Sending to ${webhook}…`, zh: `正在发送到 ${webhook}…` }),
+  sent: (webhook: string) => ({ en: `Sent to ${webhook}`, zh: `已发送到 ${webhook}` }),
+  retrying: (webhook: string) => ({
+    en: `Not yet delivered to ${webhook}. Reins keeps trying for a day.`,
+    zh: `还没有送达 ${webhook}，Reins 会在一天内继续重试。`,
+  }),
+  failed: (webhook: string) => ({ en: `Could not be sent to ${webhook}`, zh: `未能发送到 ${webhook}` }),
   end: { en: 'End the meeting', zh: '结束会议' },
   endHint: {
     en: 'Its minutes become final. Motions that are still open carry over to the next meeting.',

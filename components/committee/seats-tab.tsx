@@ -4,10 +4,10 @@ import { type FormEvent, useState } from 'react';
 import { may } from '@/lib/domain/access/permissions';
 import { SEAT_NAMES, SEATS } from '@/lib/domain/committee/names';
 import type { Seat } from '@/lib/domain/committee/seats';
-import { type Output, useRead, useWrite } from '../api';
+import { type Output, useBase, useRead, useWrite } from '../api';
 import { common, useLocale, useMessages } from '../i18n';
 import { SpanSelect } from '../releases/span-select';
-import { Button, Callout, Card, Field, LinkButton, Loaded, ProblemNote, Select, useLock } from '../ui';
+import { Button, Callout, Card, Field, LinkButton, Loaded, ProblemNote, Select, useLock, useUnsaved } from '../ui';
 import { messages } from './messages';
 
 function SeatsForm({ holders, ...rules }: Output<'GET /committee'>) {
@@ -19,7 +19,16 @@ function SeatsForm({ holders, ...rules }: Output<'GET /committee'>) {
   const saved = { ...rules, seats: Object.fromEntries(holders.map(({ seat, id }) => [seat, id])) };
   const [draft, setDraft] = useState<typeof saved>();
   const form = draft ?? saved;
-  const write = useWrite('PUT /committee', { quiet: true, success: c.saved, onSuccess: () => setDraft(undefined) });
+  const base = useBase(saved, !!draft);
+  useUnsaved(!!draft);
+  const seatNames = Object.fromEntries(SEATS.map((seat) => [seat, SEAT_NAMES[seat][locale]]));
+  const write = useWrite('PUT /committee', {
+    quiet: true,
+    labels: { ...seatNames, quorum: t.quorumLabel, votingTime: t.votingTime },
+    show: (id) => voters?.find((voter) => voter.id === id)?.name,
+    success: c.saved,
+    onSuccess: () => setDraft(undefined),
+  });
   const options = [
     { value: '', label: t.vacant },
     ...(voters ?? holders).map(({ id, name }) => ({ value: id, label: name })),
@@ -32,7 +41,7 @@ function SeatsForm({ holders, ...rules }: Output<'GET /committee'>) {
   }
   function save(event: FormEvent) {
     event.preventDefault();
-    write.mutate(form);
+    write.mutate({ ...form, base });
   }
 
   return (

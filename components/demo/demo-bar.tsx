@@ -1,7 +1,7 @@
 'use client';
 
 import { ChevronDown, ChevronUp, Store, UsersRound } from 'lucide-react';
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
 import type { Demo } from '@/lib/control/demo/demo';
 import { ROLE_NAMES } from '@/lib/domain/access/permissions';
 import { useMe } from '../api';
@@ -11,7 +11,7 @@ import { Guide } from './guide';
 import { messages } from './messages';
 import { useSwitchAccount } from './use-demo';
 
-// Switching roles loads the page afresh, and must keep the shop.
+// The language picks only the first shop. Changing it, or switching roles, must keep the shop.
 const SHOP = 'reins-demo-shop';
 
 export function DemoBar({ accounts, shops }: Demo) {
@@ -20,12 +20,9 @@ export function DemoBar({ accounts, shops }: Demo) {
   const me = useMe();
   const change = useSwitchAccount();
   const [open, setOpen] = useState(true);
-  const [chosen, setChosen] = useState(() => sessionStorage.getItem(SHOP));
-  const shop = shops.find(({ language }) => language === (chosen ?? locale));
-  function choose(language: string) {
-    sessionStorage.setItem(SHOP, language);
-    setChosen(language);
-  }
+  const [chosen, setChosen] = useState(() => sessionStorage.getItem(SHOP) ?? locale);
+  const shop = shops.find(({ language }) => language === chosen);
+  useEffect(() => sessionStorage.setItem(SHOP, chosen), [chosen]);
   return (
     <section aria-label={t.guide} className="border-accent/15 border-b bg-accent-soft">
       <div className="mx-auto max-w-6xl px-4 md:px-8">
@@ -40,7 +37,7 @@ export function DemoBar({ accounts, shops }: Demo) {
             }
           >
             {shops.map(({ language, name }) => (
-              <MenuItem key={language} checked={language === shop?.language} onSelect={() => choose(language)}>
+              <MenuItem key={language} checked={language === shop?.language} onSelect={() => setChosen(language)}>
                 {name}
               </MenuItem>
             ))}

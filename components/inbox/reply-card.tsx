@@ -1,7 +1,6 @@
 'use client';
 
-import { useState } from 'react';
-import { useWrite } from '../api';
+import { useStored, useWrite } from '../api';
 import { useMessages } from '../i18n';
 import { Button, Card, CopyButton, Field, Textarea, toast } from '../ui';
 import { messages, stateNames } from './messages';
@@ -11,10 +10,15 @@ import { useSeen } from './steady';
 export function ReplyCard({ held, deliverable }: { held: Reply; deliverable: boolean }) {
   const t = useMessages(messages);
   const states = useMessages(stateNames);
-  const [reply, setReply] = useState(held.reply);
+  const rewrite = useStored<string>('reply-rewrite', held.id);
   const decide = useWrite('POST /inbox/replies/{id}/decision', {
-    onSuccess: ({ state }) => toast.success(states[state]),
+    onSuccess: ({ state }) => {
+      rewrite.set(undefined);
+      toast.success(states[state]);
+    },
   });
+  // What was sent stays in the box until the card has gone.
+  const reply = rewrite.value ?? decide.variables?.reply ?? held.reply;
   const busy = decide.isPending && decide.variables.decision;
   const { id } = held;
   const seen = useSeen(id);
@@ -23,7 +27,7 @@ export function ReplyCard({ held, deliverable }: { held: Reply; deliverable: boo
       <div className="flex flex-col gap-3 p-4">
         <Question of={held} />
         <Field label={t.heldReply} hint={<span className="wrap-anywhere text-warn">{held.reason}</span>}>
-          <Textarea rows={2} value={reply} onValue={setReply} />
+          <Textarea rows={2} value={reply} onValue={rewrite.set} />
         </Field>
       </div>
       <footer className="flex flex-wrap items-center justify-between gap-3 border-t px-4 py-3">

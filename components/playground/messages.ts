@@ -14,7 +14,14 @@ export const messages = defineMessages({
   editPrompt: { en: 'Edit prompt', zh: '编辑提示词' },
   draft: { en: 'Draft', zh: '草稿' },
   saved: { en: 'The prompt and corpora as last saved', zh: '最新保存的提示词和语料' },
-  unsaved: { en: 'With your unsaved changes', zh: '含未保存的修改' },
+  unsaved: (names: string[]) => ({
+    en: `With your unsaved changes to ${names.join(', ')}`,
+    zh: `含未保存的修改：${names.join('、')}`,
+  }),
+  leftOut: (names: string[]) => ({
+    en: `The unsaved changes to ${names.join(', ')} are too many to try here. Save them first.`,
+    zh: `${names.join('、')} 未保存的修改太多，这里没有用上。请先保存。`,
+  }),
   live: { en: 'Live', zh: '线上' },
   notLive: {
     en: 'Once this prompt is released, the live version answers beside the draft.',

@@ -10,12 +10,21 @@ import { TraceView } from '@/components/turns/trace-view';
 import { Badge, Bubble, Callout, ProblemNote, Sheet, Spinner } from '@/components/ui';
 import { textOf } from '@/lib/domain/conversation/message';
 import { messages } from './messages';
-import type { Answer, Outcome } from './use-chat';
+import type { Outcome } from './use-chat';
+import { UsedRows } from './used-rows';
 
 /** The customer's turn that was replayed. A row made from the reply is erased with them. */
 type Origin = { requestId?: string };
 
-function Answered({ text, problem, model, latencyMs, trace, requestId }: Answer & Origin) {
+function Answered({
+  text,
+  problem,
+  model,
+  latencyMs,
+  trace,
+  rows,
+  requestId,
+}: NonNullable<Outcome['answer']> & Origin) {
   const [t, locale, { duration }] = [useMessages(messages), useLocale(), useFormat()];
   const [isOpen, setOpen] = useState(false);
   const actions = trace.verdicts.filter(({ guard, outcome }) => guard === 'actions' && outcome === 'pass');
@@ -81,7 +90,7 @@ function Answered({ text, problem, model, latencyMs, trace, requestId }: Answer 
           }
           onClose={() => setOpen(false)}
         >
-          <TraceView trace={trace} />
+          <TraceView trace={trace} rowsUsed={rows && <UsedRows rows={rows} />} />
         </Sheet>
       )}
     </div>

@@ -1,16 +1,16 @@
 'use client';
 
-import { useState } from 'react';
 import { useRead } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
 import { type SavedPrompt, useCheck, useDraft } from '@/components/prompts/draft';
 import { messages as promptMessages } from '@/components/prompts/messages';
 import { ServingBadges, useServingEnvironment } from '@/components/prompts/serving';
-import { Badge, Card, Field, Select } from '@/components/ui';
+import { Badge, Callout, Card, Field, Select } from '@/components/ui';
 import { Composer, Exchanges } from './conversation';
 import { messages } from './messages';
-import { useChat } from './use-chat';
-import { keyOf, type Typed, valuesOf } from './values';
+import { useChat, useChatInputs } from './use-chat';
+import { useCorpusDrafts } from './use-corpus-drafts';
+import { keyOf, valuesOf } from './values';
 import { VariableFields } from './variable-fields';
 
 /** The variables of both sides: the live version may read one that the draft has dropped. */
@@ -30,11 +30,13 @@ export function SideBySide({ saved }: { saved: SavedPrompt }) {
   const environment = useServingEnvironment(saved.serving);
   const live = saved.serving.find((served) => served.environment === environment.value && served.state === 'live');
   const variables = useVariables(saved.id, source, live?.revision);
-  const [typed, setTyped] = useState<Typed>({});
-  const [text, setText] = useState('');
+  const name = `playground ${saved.id}`;
+  const { typed, setTyped, text, setText } = useChatInputs(name);
+  const { corpora, leftOut } = useCorpusDrafts(useCheck(source).corpora);
+  const edited = [...(isChanged ? [saved.id] : []), ...Object.keys(corpora)];
   const shared = { ...valuesOf(variables, typed), environment: live?.environment };
-  const chat = useChat({
-    draft: { ...shared, of: { source } },
+  const chat = useChat(name, {
+    draft: { ...shared, of: { source, corpora } },
     ...(live && { live: { ...shared, of: { bundle: live.bundle } } }),
   });
 
@@ -46,7 +48,7 @@ export function SideBySide({ saved }: { saved: SavedPrompt }) {
             <Badge tone="warn" dot>
               {t.draft}
             </Badge>
-            {isChanged ? t.unsaved : t.saved}
+            {edited.length ? t.unsaved(edited) : t.saved}
           </div>
           {live && (
             <div className="flex items-center gap-2">
@@ -55,6 +57,11 @@ export function SideBySide({ saved }: { saved: SavedPrompt }) {
             </div>
           )}
         </header>
+        {leftOut.length > 0 && (
+          <Callout tone="warn" className="mx-3 mt-3">
+            {t.leftOut(leftOut)}
+          </Callout>
+        )}
         <Exchanges chat={chat} labels={live && { draft: t.draft, live: t.live }} />
         <Composer chat={chat} text={text} onText={setText} />
       </section>

@@ -2,23 +2,26 @@
 
 import { useState } from 'react';
 import { useMessages } from '@/components/i18n';
-import { Segmented } from '@/components/ui';
-import type { Variable } from '@/lib/domain/prompt/variables';
+import type { Check } from '@/components/prompts/draft';
+import { Callout, Segmented } from '@/components/ui';
 import { Composer, Exchanges } from './conversation';
 import { messages } from './messages';
 import { Preview } from './preview';
-import { useChat } from './use-chat';
-import { type Typed, valuesOf } from './values';
+import { useChat, useChatInputs } from './use-chat';
+import { useCorpusDrafts } from './use-corpus-drafts';
+import { valuesOf } from './values';
 import { VariableFields } from './variable-fields';
 
 /** Beside the editor: chat with the draft, or watch what the model would get as it changes. */
-export function TryPanel({ source, variables }: { source: string; variables: Variable[] }) {
+export function TryPanel({ prompt, source, check }: { prompt: string; source: string; check: Check }) {
+  const { variables } = check;
   const t = useMessages(messages);
   const [view, setView] = useState<'chat' | 'preview'>('chat');
-  const [typed, setTyped] = useState<Typed>({});
-  const [text, setText] = useState('');
-  const draft = { of: { source }, ...valuesOf(variables, typed) };
-  const chat = useChat({ draft });
+  const name = `editor ${prompt}`;
+  const { typed, setTyped, text, setText } = useChatInputs(name);
+  const { corpora, leftOut } = useCorpusDrafts(check.corpora);
+  const draft = { of: { source, corpora }, ...valuesOf(variables, typed) };
+  const chat = useChat(name, { draft });
   return (
     <section
       aria-label={t.tryIt}
@@ -38,6 +41,11 @@ export function TryPanel({ source, variables }: { source: string; variables: Var
       <div className="grid max-h-44 shrink-0 grid-cols-2 gap-3 overflow-y-auto border-b bg-subtle p-3 empty:hidden">
         <VariableFields variables={variables} typed={typed} onTyped={setTyped} />
       </div>
+      {leftOut.length > 0 && (
+        <Callout tone="warn" className="mx-3 mt-3">
+          {t.leftOut(leftOut)}
+        </Callout>
+      )}
       {view === 'chat' ? (
         <Exchanges chat={chat} />
       ) : (

@@ -1,15 +1,20 @@
 'use client';
 
-import { useState } from 'react';
-import { type Input, type Output, useApi } from '@/components/api';
+import { useMemo } from 'react';
+import { ApiError, type Input, type Output, useApi, useStored } from '@/components/api';
 import type { Message } from '@/lib/domain/conversation/message';
+import type { Typed } from './values';
 
 export type Trial = Omit<Input<'POST /playground/turns'>, 'messages' | 'conversation'>;
 export type Answer = Output<'POST /playground/turns'>;
-export type Outcome = { answer?: Answer; error?: Error };
+/** Neither, while the side is still answering. */
+export type Outcome = { answer?: Omit<Answer, 'rows'> & Partial<Answer>; error?: ApiError };
 
 /** One question, and what each side has made of it so far. */
-export type Exchange = { question: string; outcomes: Record<string, Outcome | undefined> };
+export type Exchange = { question: string; outcomes: Record<string, Outcome> };
+
+type Kept = { answer?: Answer; problem?: ApiError['problem'] };
+type Chat = { id: string; exchanges: { question: string; outcomes: Record<string, Kept>; askedBy: string }[] };
 
 /** As in production, a turn that failed leaves nothing in the history. */
 function historyOf(exchanges: Exchange[], side: string): Message[] {
@@ -30,32 +35,38 @@ const messagesOf = (earlier: Exchange[], side: string, question: string): Messag
   { role: 'user', content: question },
 ];
 
-const fresh = () => ({ id: Math.random().toString(36).slice(2), exchanges: [] as Exchange[] });
+const newId = () => Math.random().toString(36).slice(2);
+/** An answer that was still on its way when the page was loaded again will never come. */
+const THIS_PAGE = newId();
+const isPending = ({ answer, problem }: Kept) => !answer && !problem;
 
-/** Puts each question to every side at once. Each side keeps a history of its own. */
-export function useChat(sides: Record<string, Trial>) {
+const exchangesOf = (chat?: Chat): Exchange[] =>
+  (chat?.exchanges ?? []).map(({ question, outcomes, askedBy }) => {
+    const shown = (kept: Kept): Outcome => ({ answer: kept.answer, error: kept.problem && new ApiError(kept.problem) });
+    const sides = Object.entries(outcomes).filter(([, kept]) => askedBy === THIS_PAGE || !isPending(kept));
+    return { question, outcomes: Object.fromEntries(sides.map(([side, kept]) => [side, shown(kept)])) };
+  });
+
+/** Puts each question to every side at once. Each side keeps a history of its own, for as long as the tab is open. */
+export function useChat(name: string, sides: Record<string, Trial>) {
   const api = useApi();
-  const [chat, setChat] = useState(fresh);
-  const { id, exchanges } = chat;
+  const { value: chat, set, update } = useStored<Chat>('chat', name);
+  const exchanges = useMemo(() => exchangesOf(chat), [chat]);
 
-  async function ask(side: string, trial: Trial, question: string) {
-    const outcome: Outcome = await api
-      .call('POST /playground/turns', {
-        ...trial,
-        conversation: id,
-        messages: messagesOf(exchanges, side, question),
-      })
+  async function ask(id: string, side: string, trial: Trial, question: string) {
+    const outcome: Kept = await api
+      .call('POST /playground/turns', { ...trial, conversation: id, messages: messagesOf(exchanges, side, question) })
       .then(
         (answer) => ({ answer }),
-        (error) => ({ error }),
+        (error: ApiError) => ({ problem: error.problem ?? { status: 500, code: 'failed', cause: error.message } }),
       );
-    const settle = (exchange: Exchange, index: number) =>
+    const settle = (exchange: Chat['exchanges'][number], index: number) =>
       index === exchanges.length ? { ...exchange, outcomes: { ...exchange.outcomes, [side]: outcome } } : exchange;
-    setChat((now) => (now.id === id ? { id, exchanges: now.exchanges.map(settle) } : now));
+    update((now) => (now?.id === id ? { id, exchanges: now.exchanges.map(settle) } : now));
   }
 
   return {
-    id,
+    id: chat?.id,
     exchanges,
     /** What the next turn would send; with nothing typed yet, what the last one sent. */
     upcoming(side: string, typed: string, sample: string): Message[] {
@@ -64,13 +75,21 @@ export function useChat(sides: Record<string, Trial>) {
         ? messagesOf(exchanges, side, typed || sample)
         : messagesOf(exchanges.slice(0, -1), side, last.question);
     },
-    isWaiting: Object.values(exchanges.at(-1)?.outcomes ?? {}).includes(undefined),
+    isWaiting: Object.values(exchanges.at(-1)?.outcomes ?? {}).some(({ answer, error }) => !answer && !error),
     send(question: string) {
-      const outcomes = Object.fromEntries(Object.keys(sides).map((side) => [side, undefined]));
-      setChat({ id, exchanges: [...exchanges, { question, outcomes }] });
-      for (const [side, trial] of Object.entries(sides)) ask(side, trial, question);
+      const id = chat?.id ?? newId();
+      const outcomes = Object.fromEntries(Object.keys(sides).map((side) => [side, {}]));
+      set({ id, exchanges: [...(chat?.exchanges ?? []), { question, outcomes, askedBy: THIS_PAGE }] });
+      for (const [side, trial] of Object.entries(sides)) ask(id, side, trial, question);
     },
-    startOver: () => setChat(fresh()),
+    startOver: () => set(undefined),
   };
 }
 export type ChatState = ReturnType<typeof useChat>;
+
+/** What stands in the boxes of the chat with this name: the variables, and the next question. */
+export function useChatInputs(name: string) {
+  const { value: typed = {}, set: setTyped } = useStored<Typed>('chat-values', name);
+  const { value: text = '', set: setText } = useStored<string>('chat-question', name);
+  return { typed, setTyped, text, setText };
+}

@@ -2,14 +2,14 @@
 
 import { Upload } from 'lucide-react';
 import { useRef, useState } from 'react';
-import { useWrite } from '../api';
+import { useBase, useWrite } from '../api';
 import { common, useMessages } from '../i18n';
 import { Button, Card, Field, FormDialog, Input, Textarea } from '../ui';
 import { EXAMPLE } from './example';
 import { messages } from './messages';
 import { Outline } from './outline';
 
-type Props = { plugin?: { id: string; source: string }; taken?: string[]; onClose(): void };
+type Props = { plugin?: { id: string; source: string; fingerprint: string }; taken?: string[]; onClose(): void };
 
 /** Nothing is installed until the admin has seen what this very source may do. */
 export function InstallDialog({ plugin, taken = [], onClose }: Props) {
@@ -19,7 +19,8 @@ export function InstallDialog({ plugin, taken = [], onClose }: Props) {
   const [source, setSource] = useState(plugin?.source ?? '');
   const picker = useRef<HTMLInputElement>(null);
   const inspect = useWrite('POST /plugins/inspect', { quiet: true, refresh: false });
-  const install = useWrite('PUT /plugins/{id}', { quiet: true, success: t.installed, onSuccess: onClose });
+  const base = useBase(plugin ? { fingerprint: plugin.fingerprint } : null);
+  const install = useWrite('PUT /plugins/{id}', { quiet: true, labels: t, success: t.installed, onSuccess: onClose });
   const reviewed = inspect.variables?.source === source ? inspect.data : undefined;
   const id = name.trim();
 
@@ -35,7 +36,7 @@ export function InstallDialog({ plugin, taken = [], onClose }: Props) {
       action={reviewed ? t.allow : t.review}
       write={reviewed ? install : inspect}
       disabled={!id || !source || taken.includes(id)}
-      onSubmit={() => (reviewed ? install.mutate({ id, source }) : inspect.mutate({ source }))}
+      onSubmit={() => (reviewed ? install.mutate({ id, source, base }) : inspect.mutate({ source }))}
       onClose={onClose}
     >
       {!plugin && (

@@ -12,7 +12,10 @@ import { Outline } from './outline';
 
 function Update({ id, fingerprint, onClose }: { id: string; fingerprint: string; onClose(): void }) {
   const stored = useRead('GET /plugins/{id}', { id }).data;
-  return stored?.fingerprint === fingerprint && <InstallDialog plugin={stored} onClose={onClose} />;
+  // Once it is open, a colleague's new version must not close it.
+  const [isOpen, setOpen] = useState(false);
+  if (!isOpen && stored?.fingerprint === fingerprint) setOpen(true);
+  return isOpen && <InstallDialog plugin={stored} onClose={onClose} />;
 }
 
 function PluginCard({ plugin }: { plugin: Item<'GET /plugins'> }) {

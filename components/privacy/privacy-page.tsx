@@ -1,9 +1,9 @@
 'use client';
 
 import { useState } from 'react';
-import { type Output, useMay, useRead, useWrite } from '../api';
+import { type Output, useBase, useMay, useRead, useWrite } from '../api';
 import { common, useMessages } from '../i18n';
-import { Button, Card, Confirm, Field, Input, Loaded, Page } from '../ui';
+import { Button, Card, Confirm, Field, Input, Loaded, Page, useUnsaved } from '../ui';
 import { CustomerData } from './customer-data';
 import { messages } from './messages';
 
@@ -11,11 +11,22 @@ function RetentionForm({ saved }: { saved: Output<'GET /privacy'> }) {
   const t = useMessages(messages);
   const c = useMessages(common);
   const locked = !useMay('privacy:manage');
-  const [text, setText] = useState(String(saved.textDays));
-  const [figures, setFigures] = useState(String(saved.figureDays));
+  const [draft, setDraft] = useState<{ text: string; figures: string }>();
+  const { text, figures } = draft ?? { text: String(saved.textDays), figures: String(saved.figureDays) };
+  const base = useBase(saved, !!draft);
   const [confirming, setConfirming] = useState(false);
-  const save = useWrite('PUT /privacy', { success: c.saved, quiet: confirming, onSuccess: () => setConfirming(false) });
-  const wanted = { textDays: Number(text), figureDays: Number(figures) };
+  const save = useWrite('PUT /privacy', {
+    success: c.saved,
+    quiet: confirming,
+    labels: t,
+    onSuccess() {
+      setConfirming(false);
+      setDraft(undefined);
+    },
+  });
+  const wanted = { textDays: Number(text), figureDays: Number(figures), base };
+  const isChanged = wanted.textDays !== base.textDays || wanted.figureDays !== base.figureDays;
+  useUnsaved(isChanged);
   const days = { type: 'number', required: true, min: 1, max: 3650, disabled: locked };
   return (
     <>
@@ -29,18 +40,13 @@ function RetentionForm({ saved }: { saved: Output<'GET /privacy'> }) {
       >
         <div className="grid w-full max-w-2xl items-start gap-4 sm:grid-cols-2">
           <Field label={t.textDays} hint={t.textHint}>
-            <Input {...days} value={text} onValue={setText} />
+            <Input {...days} value={text} onValue={(typed) => setDraft({ text: typed, figures })} />
           </Field>
           <Field label={t.figureDays} hint={t.figureHint}>
-            <Input {...days} value={figures} onValue={setFigures} />
+            <Input {...days} value={figures} onValue={(typed) => setDraft({ text, figures: typed })} />
           </Field>
         </div>
-        <Button
-          type="submit"
-          permission="privacy:manage"
-          loading={save.isPending}
-          disabled={!locked && wanted.textDays === saved.textDays && wanted.figureDays === saved.figureDays}
-        >
+        <Button type="submit" permission="privacy:manage" loading={save.isPending} disabled={!locked && !isChanged}>
           {c.save}
         </Button>
       </form>

@@ -6,7 +6,7 @@ import { useMay, useRead, useUrlState } from '@/components/api';
 import { common, useLocale, useMessages } from '@/components/i18n';
 import { TryPanel } from '@/components/playground/try-panel';
 import { Button, Callout, Loaded, Segmented, Skeleton, toast } from '@/components/ui';
-import { createTypist, readDocument } from '@/lib/domain/prompt/edit';
+import { readDocument } from '@/lib/domain/prompt/edit';
 import { type Draft, type Fault, useCheck } from './draft';
 import { PromptForm } from './form/prompt-form';
 import { messages } from './messages';
@@ -46,9 +46,10 @@ function Faults({
 export function Editor({ draft, onSave }: { draft: Draft; onSave(): void }) {
   const [t, c] = [useMessages(messages), useMessages(common)];
   const [{ view }, setView] = useUrlState({ view: 'form' });
-  const { source, base } = draft;
+  const { source } = draft;
   const isYaml = view === 'yaml';
-  const [type] = useState(createTypist);
+  // The form remembers which empty sections and settings are open, and a discarded draft takes them along.
+  const [discards, setDiscards] = useState(0);
   const check = useCheck(source);
   const outline = useRead('GET /prompt-schema', {});
   const mayEdit = useMay('prompt:write');
@@ -56,18 +57,14 @@ export function Editor({ draft, onSave }: { draft: Draft; onSave(): void }) {
   const document = useMemo(() => (isYaml ? undefined : readDocument(source)), [isYaml, source]);
 
   function discard() {
-    draft.discard();
-    toast(t.discarded, { action: { label: t.undo, onClick: () => draft.set(source, base) } });
+    const undo = draft.discard();
+    setDiscards(discards + 1);
+    toast(t.discarded, { action: { label: t.undo, onClick: undo } });
   }
   const form = (schema: NonNullable<typeof outline.data>) =>
     document ? (
       <fieldset disabled={!mayEdit} className="contents">
-        <PromptForm
-          document={document}
-          outline={schema}
-          check={check}
-          onEdit={(...edits) => draft.set(type(source, ...edits))}
-        />
+        <PromptForm key={discards} document={document} outline={schema} check={check} onEdit={draft.edit} />
       </fieldset>
     ) : (
       <Callout
@@ -118,7 +115,7 @@ export function Editor({ draft, onSave }: { draft: Draft; onSave(): void }) {
           <Faults tone="warn" title={t.toCheck} faults={check.warnings} withLines={isYaml} />
         </div>
       </div>
-      {mayTry && <TryPanel source={source} variables={check.variables} />}
+      {mayTry && <TryPanel prompt={draft.id} source={source} check={check} />}
     </div>
   );
 }

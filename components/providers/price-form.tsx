@@ -1,7 +1,7 @@
 'use client';
 
 import { useState } from 'react';
-import { useWrite } from '../api';
+import { useBase, useWrite } from '../api';
 import { common, useMessages } from '../i18n';
 import { Field, FormDialog, Input } from '../ui';
 import { type Model, messages } from './messages';
@@ -14,7 +14,9 @@ export function PriceForm({ of, onClose }: { of?: Model; onClose(): void }) {
   const [input, setInput] = useState(String(of?.price?.input ?? ''));
   const [output, setOutput] = useState(String(of?.price?.output ?? ''));
   const [cached, setCached] = useState(String(of?.price?.cached ?? ''));
-  const save = useWrite('PATCH /models/{model}', { quiet: true, onSuccess: onClose });
+  const base = useBase({ price: of?.price });
+  const labels = { ...t, cached: t.cachedInput };
+  const save = useWrite('PATCH /models/{model}', { quiet: true, labels, onSuccess: onClose });
   const required = Boolean(input || output || cached || !of?.price);
   const price = required
     ? { input: Number(input), output: Number(output), cached: cached ? Number(cached) : undefined }
@@ -27,7 +29,7 @@ export function PriceForm({ of, onClose }: { of?: Model; onClose(): void }) {
       description={t.priceHint}
       action={c.save}
       write={save}
-      onSubmit={() => save.mutate({ model, price })}
+      onSubmit={() => save.mutate({ model, price, base })}
       onClose={onClose}
     >
       <Field label={t.model}>

@@ -1,7 +1,7 @@
 'use client';
 
 import { useState } from 'react';
-import { type Output, useWrite } from '../api';
+import { type Output, useBase, useWrite } from '../api';
 import { common, useMessages } from '../i18n';
 import { Field, FormDialog, Input, Select } from '../ui';
 import { kindNames, messages, type Provider } from './messages';
@@ -20,7 +20,9 @@ export function ProviderForm({ list: { items, presets }, editing, onSaved, onClo
   const id = typedId ?? kind;
   const baseUrl = typedUrl ?? presets.find((preset) => preset.kind === kind)?.baseUrl ?? '';
   const keepsKey = editing?.hasKey && !editing.needsKey && editing.baseUrl === baseUrl;
-  const save = useWrite('PUT /providers/{id}', { quiet: true, onSuccess: (saved) => onSaved(saved.id) });
+  const base = useBase(editing ? { kind: editing.kind, baseUrl: editing.baseUrl, updatedAt: editing.updatedAt } : null);
+  const labels = { ...t, baseUrl: t.address, apiKey: t.key };
+  const save = useWrite('PUT /providers/{id}', { quiet: true, labels, onSuccess: (saved) => onSaved(saved.id) });
   const taken = !editing && !save.isPending && items.some((provider) => provider.id === id);
 
   return (
@@ -29,7 +31,7 @@ export function ProviderForm({ list: { items, presets }, editing, onSaved, onClo
       action={c.save}
       write={save}
       disabled={taken}
-      onSubmit={() => save.mutate({ id, kind, baseUrl, apiKey: keepsKey ? apiKey || undefined : apiKey })}
+      onSubmit={() => save.mutate({ id, base, kind, baseUrl, apiKey: keepsKey ? apiKey || undefined : apiKey })}
       onClose={onClose}
     >
       <Field label={t.kind}>

@@ -10,12 +10,25 @@ import {
   SignerRole,
   signaturesNeeded,
 } from '@/lib/domain/release/policy';
-import { type Item, useMay, useRead, useWrite } from '../api';
+import { type Item, useBase, useMay, useRead, useWrite } from '../api';
 import { messages as committeeMessages } from '../committee/messages';
 import { PolicyDialog } from '../committee/propose-dialogs';
 import { common, environmentName, useLocale, useMessages } from '../i18n';
 import { NewEnvironment, RemoveEnvironment } from '../teams/environments';
-import { Button, Callout, Card, Field, Input, Loaded, Page, ProblemNote, Select, Switch, useLock } from '../ui';
+import {
+  Button,
+  Callout,
+  Card,
+  Field,
+  Input,
+  Loaded,
+  Page,
+  ProblemNote,
+  Select,
+  Switch,
+  useLock,
+  useUnsaved,
+} from '../ui';
 import { environmentMessages } from './environment-messages';
 import { SpanSelect } from './span-select';
 
@@ -52,7 +65,11 @@ function PolicyForm({ environment }: { environment: Item<'GET /environments'> })
   const { policy, steps, idle } = draft ?? saved;
   const edit = (fields: Partial<typeof saved>) => setDraft({ policy, steps, idle, ...fields });
   const change = (fields: PolicyChange) => edit({ policy: changePolicy(policy, fields) });
+  const base = useBase({ policy: environment.policy, idleHours: environment.idleHours }, !!draft);
+  useUnsaved(!!draft);
+  const roles = Object.fromEntries(SignerRole.options.map((role) => [role, ROLE_NAMES[role][locale]]));
   const write = useWrite('PATCH /environments/{id}', {
+    labels: { ...t, ...roles, idleHours: t.idle },
     quiet: true,
     success: c.saved,
     onSuccess: () => setDraft(undefined),
@@ -64,7 +81,7 @@ function PolicyForm({ environment }: { environment: Item<'GET /environments'> })
 
   function save(event: FormEvent) {
     event.preventDefault();
-    if (manages) write.mutate({ id: environment.id, policy: whole, idleHours: Number(idle) });
+    if (manages) write.mutate({ id: environment.id, base, policy: whole, idleHours: Number(idle) });
     else setProposing(true);
   }
 
@@ -171,7 +188,7 @@ function PolicyForm({ environment }: { environment: Item<'GET /environments'> })
       {proposing && (
         <PolicyDialog
           environment={environment.id}
-          before={environment.policy}
+          before={base.policy}
           after={whole}
           onClose={() => setProposing(false)}
         />

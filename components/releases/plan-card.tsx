@@ -1,8 +1,8 @@
 'use client';
 
 import { useState } from 'react';
-import type { Choice, Plan } from '@/lib/domain/release/plan';
-import { type Output, useRead, useWrite } from '../api';
+import { type Choice, type Plan, PlanKind } from '@/lib/domain/release/plan';
+import { type Output, useBase, useRead, useWrite } from '../api';
 import { common, useFormat, useMessages } from '../i18n';
 import { Badge, Button, Callout, Card, Checkbox, Field, FormDialog, Input, Loaded, RadioCards } from '../ui';
 import { planMessages } from './plan-messages';
@@ -59,9 +59,17 @@ function PlanDialog({ release, onClose }: Asking) {
   const { id } = release;
   const { kind, by } = choice;
   const plans = useRead('GET /releases/{id}/plans', { id, by }, { keepPrevious: true });
-  const write = useWrite('PUT /releases/{id}/plan', { quiet: true, onSuccess: onClose });
+  const unset = { kind: undefined, percent: undefined, duration: undefined, by: undefined };
+  const base = useBase({ ...unset, ...release.choice });
+  const show = (value: unknown) => (PlanKind.safeParse(value).success ? t[value as PlanKind] : undefined);
+  const write = useWrite('PUT /releases/{id}/plan', {
+    quiet: true,
+    labels: { ...t, kind: t.plan, percent: t.split, by: t.byConversation },
+    show,
+    onSuccess: onClose,
+  });
   const isSplit = kind === 'ab' || kind === 'watch';
-  const save = () => write.mutate({ id, ...choice, percent: isSplit ? Number(split) : undefined });
+  const save = () => write.mutate({ id, base, ...unset, ...choice, percent: isSplit ? Number(split) : undefined });
   return (
     <FormDialog
       size="lg"

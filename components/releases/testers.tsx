@@ -1,7 +1,7 @@
 'use client';
 
 import { useState } from 'react';
-import { useMay, useWrite } from '../api';
+import { useBase, useMay, useWrite } from '../api';
 import { common, useMessages } from '../i18n';
 import { Button, Card, Code, Field, FormDialog, Textarea } from '../ui';
 import { planMessages } from './plan-messages';
@@ -11,8 +11,10 @@ function TestersDialog({ release, onClose }: Asking) {
   const t = useMessages(planMessages);
   const c = useMessages(common);
   const [text, setText] = useState(release.testers.join('\n'));
+  const base = useBase({ users: release.testers });
   const write = useWrite('PUT /releases/{id}/testers', { quiet: true, onSuccess: onClose });
-  const save = () => write.mutate({ id: release.id, users: text.split('\n').filter((line) => line.trim()) });
+  const save = () =>
+    write.mutate({ id: release.id, base, users: text.split('\n').flatMap((line) => line.trim() || []) });
   return (
     <FormDialog
       title={t.testers}

@@ -1,7 +1,6 @@
 'use client';
 
-import { useState } from 'react';
-import { useList, useMay, useMe, useWrite } from '../api';
+import { useList, useMay, useMe, useStored, useWrite } from '../api';
 import { useFormat, useMessages } from '../i18n';
 import type { Of } from '../releases/types';
 import { Badge, Button, Card, Person, Textarea } from '../ui';
@@ -9,8 +8,8 @@ import { messages } from './messages';
 
 function Composer({ release: { id } }: Of) {
   const t = useMessages(messages);
-  const [text, setText] = useState('');
-  const post = useWrite('POST /releases/{id}/comments', { onSuccess: () => setText('') });
+  const { value: text = '', set: setText } = useStored<string>('release-comment', id);
+  const post = useWrite('POST /releases/{id}/comments', { onSuccess: () => setText(undefined) });
   const button = (asksChanges: boolean) => ({
     size: 'sm' as const,
     disabled: !text.trim() || post.isPending,

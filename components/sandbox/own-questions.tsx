@@ -18,7 +18,10 @@ export function OwnQuestions({ release: { id, bundle, baseline, environment }, o
   const [typed, setTyped] = useState<Typed>({});
   const [text, setText] = useState('');
   const trial = (bundle: string) => ({ ...valuesOf(variables, typed), environment, of: { bundle } });
-  const chat = useChat({ ...(baseline && { live: trial(baseline.bundle) }), candidate: trial(bundle) });
+  const chat = useChat(`release ${id}`, {
+    ...(baseline && { live: trial(baseline.bundle) }),
+    candidate: trial(bundle),
+  });
   return (
     <Dialog size="xl" title={t.tryTitle} description={t.tryHint} onClose={onClose}>
       <div className="grid gap-3 empty:hidden sm:grid-cols-3">

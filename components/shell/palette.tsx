@@ -8,6 +8,7 @@ import { hrefTo, useRead } from '../api';
 import { common, useLocale, useMessages } from '../i18n';
 import { usePrompts } from '../prompts/prompt-select';
 import { OVERLAY } from '../ui/dialog';
+import { leavePage } from '../ui/unsaved';
 import { messages } from './messages';
 import { PLACE_GROUPS, SETTINGS } from './places';
 
@@ -62,7 +63,7 @@ export function Palette({ onClose }: { onClose(): void }) {
                   keywords={[name.en, name.zh, decodeURIComponent(href)]}
                   onSelect={() => {
                     onClose();
-                    router.push(href);
+                    leavePage(() => router.push(href));
                   }}
                   className="flex h-9 cursor-pointer items-center gap-2.5 rounded-md px-2.5 aria-selected:bg-hover"
                 >

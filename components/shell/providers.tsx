@@ -9,6 +9,7 @@ import type { Locale } from '@/lib/domain/wording';
 import { ApiError } from '../api';
 import { LocaleProvider } from '../i18n/locale';
 import { guardComposition } from '../ui/composition';
+import { FormQuestions } from '../ui/form-questions';
 
 const asksWhoIAm = ({ queryKey }: { queryKey: readonly unknown[] }) => queryKey.includes('GET /me');
 
@@ -48,7 +49,9 @@ export function Providers({ locale, nonce, children }: { locale: Locale; nonce?:
     <ThemeProvider attribute="class" nonce={nonce} disableTransitionOnChange>
       <LocaleProvider initial={locale}>
         <QueryClientProvider client={queries}>
-          <Tooltip.Provider delayDuration={300}>{children}</Tooltip.Provider>
+          <Tooltip.Provider delayDuration={300}>
+            <FormQuestions>{children}</FormQuestions>
+          </Tooltip.Provider>
           <Toaster
             position="top-center"
             style={TOAST_COLORS}

@@ -22,7 +22,9 @@ function Choices({ prompt, owners }: { prompt: string; owners: string[] }) {
             label={name}
             checked={owners.includes(id)}
             disabled={!mayEdit || save.isPending || others.length === 0}
-            onValue={(owns) => save.mutate({ id: prompt, owners: owns ? [...others, id] : others })}
+            onValue={(owns) =>
+              save.mutate({ id: prompt, owners: owns ? [...others, id] : others, base: { owners: owners.toSorted() } })
+            }
           />
         );
       })}

@@ -1,6 +1,7 @@
 'use client';
 
 import Link from 'next/link';
+import type { ReactNode } from 'react';
 import type { Trace, Verdict } from '@/lib/domain/conversation/turn';
 import { hrefTo } from '../api';
 import { useFormat, useMessages } from '../i18n';
@@ -37,7 +38,7 @@ const kindOf = ({ guard, reason = '' }: Verdict) =>
   guard === 'actions' ? 'actions' : CUTS.includes(reason) ? 'cut' : 'guards';
 
 /** How a reply came about. */
-export function TraceView({ trace }: { trace: Trace }) {
+export function TraceView({ trace, rowsUsed }: { trace: Trace; rowsUsed?: ReactNode }) {
   const t = useMessages(messages);
   const { duration } = useFormat();
   const modelName = useModelName();
@@ -62,9 +63,7 @@ export function TraceView({ trace }: { trace: Trace }) {
         </Section>
       )}
       {trace.retrieved.length > 0 && (
-        <Section title={t.retrieved}>
-          <RowsUsed retrieved={trace.retrieved} />
-        </Section>
+        <Section title={t.retrieved}>{rowsUsed ?? <RowsUsed retrieved={trace.retrieved} />}</Section>
       )}
       {trace.attempts.length > 0 && (
         <Section title={t.attempts}>

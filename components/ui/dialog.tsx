@@ -9,9 +9,10 @@ import { cn } from './cn';
 import { Field } from './field';
 import { Textarea } from './input';
 import { ProblemNote } from './problem';
+import { askToDiscard, useTyped } from './unsaved';
 
 export const OVERLAY = 'fixed inset-0 z-40 animate-appear bg-black/30 dark:bg-black/60';
-const WIDTHS = { md: 'max-w-lg', lg: 'max-w-3xl', xl: 'max-w-5xl' };
+const WIDTHS = { sm: 'max-w-sm', md: 'max-w-lg', lg: 'max-w-3xl', xl: 'max-w-5xl' };
 
 type Props = {
   /** Open unless stated, so `{editing && <Dialog …>}` starts with fresh state each time. */
@@ -24,10 +25,11 @@ type Props = {
   children?: ReactNode;
 };
 
-function Frame(props: Props & { className: string; onSubmit?(): void }) {
+function Frame(props: Props & { className: string; onSubmit?(): void; isSaving?: boolean }) {
   const { open = true, onClose, title, description, size = 'md', footer, className, onSubmit, children } = props;
   const t = useMessages(common);
   const Body = onSubmit ? 'form' : 'div';
+  const { hasTyped, listeners } = useTyped(props.isSaving ?? false);
   function submit(event: FormEvent) {
     event.preventDefault();
     // React bubbles through portals, into any form around this dialog.
@@ -35,11 +37,12 @@ function Frame(props: Props & { className: string; onSubmit?(): void }) {
     onSubmit?.();
   }
   return (
-    <Radix.Root open={open} onOpenChange={onClose}>
+    <Radix.Root open={open} onOpenChange={() => (hasTyped() ? askToDiscard(onClose) : onClose())}>
       <Radix.Portal>
         <Radix.Overlay className={OVERLAY} />
         <Radix.Content
           {...(!description && { 'aria-describedby': undefined })}
+          {...listeners}
           // A stray click must not throw away what was typed.
           onInteractOutside={(event) => onSubmit && event.preventDefault()}
           className={cn('fixed z-40 flex flex-col bg-surface shadow-float outline-none', WIDTHS[size], className)}
@@ -94,7 +97,7 @@ export function FormDialog({ action, write, danger, disabled, children, ...props
     </>
   );
   return (
-    <Frame {...props} footer={footer} className={CENTRED}>
+    <Frame {...props} footer={footer} className={CENTRED} isSaving={write?.isPending}>
       {children}
       <ProblemNote error={write?.error} />
     </Frame>

@@ -23,3 +23,4 @@ export { Tabs } from './tabs';
 export { RelativeTime } from './time';
 export { CHART_COLORS, TONES, type Tone } from './tone';
 export { Tooltip } from './tooltip';
+export { leavePage, useUnsaved } from './unsaved';

@@ -3,6 +3,7 @@
 import { Tabs as Radix } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { cn } from './cn';
+import { leavePage } from './unsaved';
 
 export const TAB_LIST = 'flex gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]';
 export const TAB =
@@ -19,7 +20,11 @@ type Props<Value extends string> = {
 
 export function Tabs<Value extends string>({ value, onValue, tabs, className, children }: Props<Value>) {
   return (
-    <Radix.Root value={value} onValueChange={(next) => onValue(next as Value)} className={cn('min-w-0', className)}>
+    <Radix.Root
+      value={value}
+      onValueChange={(next) => leavePage(() => onValue(next as Value))}
+      className={cn('min-w-0', className)}
+    >
       <Radix.List className={TAB_LIST}>
         {tabs.map((tab) => (
           <Radix.Trigger

@@ -27,6 +27,11 @@ export const draftOf = (webhook?: Item<'GET /webhooks'>) => ({
 });
 type Draft = ReturnType<typeof draftOf>;
 
+/** Of a chat service's address only the origin is shown, so it cannot be compared. */
+export function baseOf({ kind, url, topics, locale, mail, updatedAt }: Item<'GET /webhooks'>) {
+  return { kind, topics, locale, updatedAt, ...(!isChat(kind) && { url }), ...(mail && { mail }) };
+}
+
 export const inputOf = (kind: WebhookKind, { url, secret, user, from, to }: Draft) => ({
   url: url.trim() || undefined,
   secret: ((kind === 'email' || isSignedRobot(kind)) && secret) || undefined,

@@ -2,10 +2,10 @@
 
 import { useState } from 'react';
 import { defaultTopics, Topic, WebhookKind } from '@/lib/domain/alert/notice';
-import { type Item, useWrite } from '../api';
+import { type Item, useBase, useWrite } from '../api';
 import { common, useLocale, useMessages } from '../i18n';
 import { Button, Checkbox, CodeBlock, cn, Dialog, Field, FormDialog, Input, Segmented, Select } from '../ui';
-import { AddressFields, draftOf, inputOf } from './address-fields';
+import { AddressFields, baseOf, draftOf, inputOf } from './address-fields';
 import { messages } from './messages';
 
 export type Webhook = Item<'GET /webhooks'>;
@@ -29,7 +29,15 @@ export function WebhookDialog({ webhook, firstKind = 'signed', taken = [], onClo
   const offered = Topic.options.filter((topic) => kind === 'signed' || topic !== 'replies');
   const forPrompts = !webhook && firstKind === 'signed';
   const [rotate, setRotate] = useState(false);
-  const save = useWrite('PUT /webhooks/{id}', { quiet: true, onSuccess: ({ secret }) => secret || onClose() });
+  const base = useBase(webhook ? baseOf(webhook) : null);
+  const labels = {
+    ...t,
+    url: t.address,
+    secret: kind === 'email' ? t.password : t.robotSecret,
+    topics: t.receives,
+    locale: t.language,
+  };
+  const save = useWrite('PUT /webhooks/{id}', { quiet: true, labels, onSuccess: ({ secret }) => secret || onClose() });
   const id = name.trim();
   const clash = !save.isPending && taken.includes(id);
 
@@ -58,6 +66,7 @@ export function WebhookDialog({ webhook, firstKind = 'signed', taken = [], onClo
       onSubmit={() =>
         save.mutate({
           id,
+          base,
           kind,
           locale,
           rotate,

@@ -97,6 +97,19 @@ describe.skipIf(!CHROMIUM)('the demo', () => {
     await page.close();
   });
 
+  test.each([
+    ['en-US', '中文', '店铺'],
+    ['zh-CN', 'English', 'Shop'],
+  ])('in %s, changing the language keeps the shop', async (locale, other, menu) => {
+    const page = await browser.page(viewer, { locale });
+    await page.goto('/');
+    await page.getByRole('button', { name: other }).click();
+    await page.getByRole('button', { name: menu }).click();
+    const shop = await page.locator('[role^=menuitem][aria-checked=true]').innerText();
+    expect(/\p{sc=Han}/u.test(shop)).toBe(locale === 'zh-CN');
+    await page.close();
+  });
+
   test('axe finds nothing on any page of the navigation, light or dark', async () => {
     const admin = createSession(() => demo.url);
     await ok(admin.logIn(accounts.find(({ role }) => role === 'admin')));

@@ -2,7 +2,7 @@
 
 import { Scale } from 'lucide-react';
 import { useState } from 'react';
-import { useRead, useWrite } from '../../api';
+import { useBase, useRead, useWrite } from '../../api';
 import { common, useMessages } from '../../i18n';
 import { Button, Callout, Field, FormDialog, Input } from '../../ui';
 import { messages } from '../messages';
@@ -19,7 +19,13 @@ function Judge() {
   const c = useMessages(common);
   const { data } = useRead('GET /judge', {}, { everyMs: 10_000 });
   const [typed, setTyped] = useState<string>();
-  const save = useWrite('PUT /judge', { quiet: true, success: c.saved, onSuccess: () => setTyped(undefined) });
+  const base = useBase({ perDay: data?.perDay }, typed !== undefined);
+  const save = useWrite('PUT /judge', {
+    quiet: true,
+    labels: t,
+    success: c.saved,
+    onSuccess: () => setTyped(undefined),
+  });
   if (!data) return null;
   const { perDay, usedToday } = data;
   return (
@@ -41,7 +47,7 @@ function Judge() {
           action={c.save}
           write={save}
           disabled={!/^\d+$/.test(typed.trim())}
-          onSubmit={() => save.mutate({ perDay: Number(typed) })}
+          onSubmit={() => save.mutate({ perDay: Number(typed), base })}
           onClose={() => setTyped(undefined)}
         >
           <Field label={t.perDay} hint={t.perDayHint}>

@@ -7,6 +7,7 @@ import { audit } from '../audit/audit';
 import { vacateSeats } from '../committee/vacate';
 import { operation } from '../operation';
 import { listOf, pageOf, paging } from '../paging';
+import { Base, refuseStale } from '../stale';
 import { Email, hashPassword, openedBy, Password, PersonName } from './credentials';
 import { createInvite } from './invites';
 import { dropUnused, endLinks, issuerOf, lockAccount, reachOf, trustedIn } from './reach';
@@ -119,12 +120,13 @@ export const changeRoles = operation({
   summary: "Change a member's roles",
   route: 'PATCH /members/{id}',
   permission: 'member:manage',
-  input: z.object({ id: z.string(), roles: Roles }),
+  input: z.object({ id: z.string(), roles: Roles, base: Base }),
   output: MemberView,
-  handler: ({ id, roles }, context) =>
+  handler: ({ id, roles, base }, context) =>
     context.db.$transaction(async (tx) => {
       const { project } = context;
       const before = await lockMember(tx, project, id);
+      refuseStale(base, { roles: before.roles });
       await tx.member.update({ where: { project_userId: { project, userId: id } }, data: { roles } });
       await keepAnAdmin(tx, project);
       const after = { name: before.user.name, roles };

@@ -9,6 +9,7 @@ import { sendNotice } from '../alerts/send';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
 import { listOf, Moment, pageOf, paging } from '../paging';
+import { Base, lockSettings, refuseStale } from '../stale';
 import { addressOf, WebhookInput } from './webhook-address';
 
 const WEBHOOK = { en: 'webhook', zh: 'Webhook' };
@@ -54,14 +55,16 @@ export const saveWebhook = operation({
   summary: 'Add or change a webhook. A new signing secret is shown once.',
   route: 'PUT /webhooks/{id}',
   permission: 'connection:manage',
-  input: WebhookInput,
+  input: WebhookInput.extend({ base: Base }),
   output: WebhookView.extend({ secret: z.string().optional() }),
-  handler: (input, context) =>
+  handler: ({ base, ...input }, context) =>
     context.db.$transaction(async (tx) => {
       const { project, origin } = context;
       const { id, topics, locale } = input;
       const where = { project_id: { project, id } };
+      await lockSettings(tx, project);
       const before = await tx.webhook.findUnique({ where });
+      refuseStale(base, before && view(before));
       const { madeSecret, ...address } = addressOf(input, before, context);
       const saved = await tx.webhook.upsert({
         where,

@@ -8,6 +8,7 @@ import { listing, pageFrom } from '../actions/inbox';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
 import { listOf, Moment, paging } from '../paging';
+import { Base, refuseStale } from '../stale';
 import { checkAlerts } from './check';
 import { atDesk, deskOf } from './desk';
 import type { Content } from './notify';
@@ -93,11 +94,12 @@ export const changeAlertRule = operation({
   summary: 'Switch a rule on or off, or change its threshold',
   route: 'PATCH /alerts/rules/{id}',
   permission: 'alert:manage',
-  input: z.object({ id: RuleName, enabled: z.boolean().optional(), threshold: z.number().optional() }),
+  input: z.object({ id: RuleName, enabled: z.boolean().optional(), threshold: z.number().optional(), base: Base }),
   output: RuleView,
-  handler: ({ id, ...change }, context) =>
+  handler: ({ id, base, ...change }, context) =>
     atDesk(context.db, context.project, async (tx, { project, rules }) => {
       parseRequest(z.object({ threshold: thresholdOf(id).optional() }), change);
+      refuseStale(base, settingOf(rules, id));
       const changed = { ...rules, [id]: { ...rules[id], ...change } };
       await tx.alertDesk.update({ where: { project }, data: { rules: changed } });
       const [before, after] = [settingOf(rules, id), settingOf(changed, id)];

@@ -9,10 +9,11 @@ import { visibleTo } from '../actions/inbox';
 import { audit } from '../audit/audit';
 import { type Context, operation } from '../operation';
 import { listOf } from '../paging';
+import { Base, refuseStale } from '../stale';
 import { bindingOf, explain, requireChannel, secretsOf, wechatOf } from './channel';
 import { OFFICIAL_API, Secrets, Settings } from './settings';
 import { tokenOf } from './sync';
-import { ChannelView, viewOf } from './view';
+import { ChannelView, settingsOf, viewOf } from './view';
 import { wakeChannels } from './worker';
 
 const Named = z.object({ id: z.string() });
@@ -128,15 +129,16 @@ export const changeChannel = operation({
   summary: 'Change the fields given. What customers write while it is paused is never answered.',
   route: 'PATCH /channels/{id}',
   permission: 'connection:manage',
-  input: Changes,
+  input: Changes.extend({ base: Base }),
   output: ChannelView,
-  async handler(changes, context) {
+  async handler({ base, ...changes }, context) {
     const { id, environment, secret, token, aesKey } = changes;
     await requireChannel(context, id);
     if (environment !== undefined) await requireEnvironment(context, environment);
     const changed = await context.db.$transaction(async (tx) => {
       // This write locks the row, so that the secrets are sealed to the address that stays.
       const before = await tx.channel.update({ where: { id }, data: { toldAt: null } });
+      refuseStale(base, settingsOf(before));
       const after = await tx.channel
         .update({ where: { id }, data: changesTo(before, changes, context) })
         .catch(explainClash);

@@ -30,13 +30,18 @@ export const ChannelView = z.object({
   failed: z.int().describe('In the last 24 hours'),
 });
 
+/** What people set, without the secrets. */
+export function settingsOf({ name, environment, prompt, given, staffed, enabled, apiUrl, corpId, account }: Channel) {
+  return { name, environment, prompt, ...(JSON.parse(given) as Given), staffed, enabled, apiUrl, corpId, account };
+}
+
 export async function viewOf({ db, origin, locale, ports }: Context, channel: Channel) {
   const count = (where: Prisma.ChannelMessageWhereInput) =>
     db.channelMessage.count({ where: { channelId: channel.id, ...where } });
   const saidAt = { gt: new Date(Date.now() - DAY_MS) };
   return {
     ...channel,
-    ...(JSON.parse(channel.given) as Given),
+    ...settingsOf(channel),
     callbackUrl: `${origin}/wechat/${channel.id}`,
     isLive: ports.bundles.has(channel, channel.prompt),
     error: (channel.error as Wording | null)?.[locale] ?? null,

@@ -5,13 +5,11 @@ import type { Meeting } from '@/lib/adapters/database/generated/client';
 import { Block, minutesOf } from '@/lib/domain/committee/minutes';
 import { Problem } from '@/lib/domain/problem';
 import { Instant } from '@/lib/domain/scalars';
-import { LOCALES, type Locale } from '@/lib/domain/wording';
-import { notify } from '../alerts/notify';
-import { audit } from '../audit/audit';
 import { type Context, operation } from '../operation';
 import { listOf, Moment, pageOf, paging } from '../paging';
 import { ById, Position } from '../releases/fields';
-import { agendaOf, findMeeting, readAgenda, TimeZone, writeMinutes } from './meetings';
+import { Base, refuseStale } from '../stale';
+import { agendaOf, deliveriesOf, findMeeting, logMeeting, readAgenda, writeMinutes } from './meetings';
 import { readCommittee } from './store';
 import { MotionSummary, summarize } from './view';
 
@@ -37,6 +35,11 @@ const MeetingView = MeetingSummary.extend({
   agenda: z.array(MotionSummary),
   minutes: z.string().describe('Markdown, with times in UTC'),
   document: z.array(Block).describe('The same minutes, as blocks to show'),
+  deliveries: z
+    .array(
+      z.object({ webhook: z.string(), state: z.enum(['waiting', 'sent', 'failed']), error: z.string().optional() }),
+    )
+    .describe('How the latest sending of the minutes went at each webhook'),
 });
 
 async function viewMeeting(context: Context, id: string) {
@@ -53,11 +56,9 @@ async function viewMeeting(context: Context, id: string) {
     agenda: await Promise.all(agenda),
     minutes: writeMinutes(meeting, motions, { origin, locale, timeZone: 'UTC' }),
     document: minutesOf(meeting, motions, locale),
+    deliveries: await deliveriesOf(context, meeting),
   };
 }
-
-const log = (tx: Transaction, context: Context, event: string, { id, number, title }: Meeting) =>
-  audit(tx, context, { action: `meeting.${event}`, subject: `meeting:${id}`, after: { number, title } });
 
 async function changeMeeting(
   context: Context,
@@ -112,7 +113,7 @@ export const openMeeting = operation({
       const meeting = await tx.meeting.create({
         data: { project, number, title, attendees, heldAt: new Date(), ...details },
       });
-      await log(tx, context, 'opened', meeting);
+      await logMeeting(tx, context, 'opened', meeting);
       return meeting;
     });
     return viewMeeting(context, id);
@@ -134,16 +135,17 @@ export const editMeeting = operation({
   summary: 'Change the title, time, attendees or notes of a meeting that has not ended',
   route: 'PATCH /meetings/{id}',
   permission: 'release:comment',
-  input: ById.extend(Details.shape),
+  input: ById.extend({ ...Details.shape, base: Base }),
   output: MeetingView,
-  handler: ({ id, ...data }, context) =>
-    changeMeeting(context, id, async (tx, { closedAt }) => {
+  handler: ({ id, base, ...data }, context) =>
+    changeMeeting(context, id, async (tx, { closedAt, title, heldAt, attendees, notes }) => {
       if (closedAt) {
         throw new Problem(409, 'meeting_closed', {
           cause: { en: 'This meeting has ended, and its minutes are final.', zh: '会议已经结束，纪要不能再修改。' },
         });
       }
-      await log(tx, context, 'edited', await tx.meeting.update({ where: { id }, data }));
+      refuseStale(base, { title, heldAt, attendees, notes });
+      await logMeeting(tx, context, 'edited', await tx.meeting.update({ where: { id }, data }));
     }),
 });
 
@@ -158,61 +160,11 @@ export const closeMeeting = operation({
     changeMeeting(context, id, async (tx, { closedAt }) => {
       if (closedAt) return;
       const record = JSON.parse(JSON.stringify(await readAgenda(tx, context.project)));
-      await log(
+      await logMeeting(
         tx,
         context,
         'closed',
         await tx.meeting.update({ where: { id }, data: { record, closedAt: new Date() } }),
       );
     }),
-});
-
-export const downloadMinutes = operation({
-  name: 'meetings.minutes',
-  summary: 'The minutes as a Markdown file',
-  route: 'GET /meetings/{id}/minutes',
-  permission: 'project:read',
-  input: ById.extend({ language: z.enum(LOCALES).optional(), timeZone: TimeZone }),
-  output: z.file(),
-  async handler({ id, language, timeZone }, context) {
-    const meeting = await findMeeting(context.db, context.project, id);
-    const reader = { origin: context.origin, locale: language ?? context.locale, timeZone };
-    const minutes = writeMinutes(meeting, await agendaOf(context, meeting), reader);
-    return new File([minutes], `minutes-${meeting.number}.md`, { type: 'text/markdown; charset=utf-8' });
-  },
-});
-
-export const sendMinutes = operation({
-  name: 'meetings.send',
-  summary: 'Send the minutes to every webhook that takes reports, each in its own language',
-  route: 'POST /meetings/{id}/send',
-  permission: 'release:comment',
-  input: ById.extend({ timeZone: TimeZone }),
-  output: z.object({ queued: z.int() }),
-  status: 202,
-  async handler({ id, timeZone }, context) {
-    const { db, project, origin } = context;
-    const meeting = await findMeeting(db, project, id);
-    const { title, number } = meeting;
-    const motions = await agendaOf(context, meeting);
-    const write = (locale: Locale) => writeMinutes(meeting, motions, { origin, locale, timeZone });
-    return db.$transaction(async (tx) => {
-      const queued = await notify(tx, {
-        project,
-        kind: 'report.minutes',
-        title: { en: `Minutes: ${title}`, zh: `会议纪要：${title}` },
-        body: { en: write('en'), zh: write('zh') },
-        link: `/governance/meetings/${id}`,
-        data: { meeting: id, number },
-      });
-      if (!queued) {
-        throw new Problem(409, 'no_webhook', {
-          cause: { en: 'No webhook takes reports.', zh: '还没有接收报告的 Webhook。' },
-          fix: { en: 'An admin can add one in the settings.', zh: '管理员可以在设置中添加。' },
-        });
-      }
-      await log(tx, context, 'sent', meeting);
-      return { queued };
-    });
-  },
 });

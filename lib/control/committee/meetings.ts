@@ -7,6 +7,8 @@ import type { Motion } from '@/lib/domain/committee/motion';
 import { votesThatCount } from '@/lib/domain/committee/voting';
 import { worded } from '@/lib/domain/parse';
 import { notFound } from '@/lib/domain/problem';
+import type { Wording } from '@/lib/domain/wording';
+import { audit } from '../audit/audit';
 import type { Context } from '../operation';
 import { readCommittee, typed } from './store';
 
@@ -44,6 +46,25 @@ export async function agendaOf({ db, project, actor }: Context, meeting: Meeting
 
 export const writeMinutes = (meeting: Meeting, motions: Motion[], reader: Omit<Reader, 'project'>) =>
   markdownOf(minutesOf(meeting, motions, reader.locale), { ...reader, project: meeting.project });
+
+export const logMeeting = (tx: Transaction, context: Context, event: string, { id, number, title }: Meeting) =>
+  audit(tx, context, { action: `meeting.${event}`, subject: `meeting:${id}`, after: { number, title } });
+
+export const threadOf = ({ id }: Meeting) => `meeting:${id}`;
+
+export async function deliveriesOf({ db, project, locale }: Context, meeting: Meeting) {
+  const notices = await db.notice.findMany({
+    where: { project, state: { in: ['waiting', 'sent', 'failed'] }, thread: threadOf(meeting) },
+    select: { webhook: true, state: true, error: true },
+    orderBy: [{ webhook: 'asc' }, { position: 'desc' }],
+  });
+  return [...new Set(notices.map(({ webhook }) => webhook))].map((webhook) => {
+    const own = notices.filter((notice) => notice.webhook === webhook);
+    // A message waits behind an earlier one that is being retried, and that one has the reason.
+    const { state, error } = own.findLast((notice) => notice.state === 'waiting') ?? (own[0] as (typeof own)[0]);
+    return { webhook, state: state as 'waiting' | 'sent' | 'failed', error: (error as Wording | null)?.[locale] };
+  });
+}
 
 function isTimeZone(timeZone: string) {
   try {

@@ -6,6 +6,7 @@ import { Problem } from '@/lib/domain/problem';
 import { Span } from '@/lib/domain/release/policy';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
+import { Base, refuseStale } from '../stale';
 import { readCommittee } from './store';
 import { HolderView } from './view';
 
@@ -38,14 +39,17 @@ export const setCommittee = operation({
     seats: Seats.describe("A member's id for each seat. A seat left out is vacant."),
     quorum: z.int().min(1).max(Seat.options.length).optional(),
     votingTime: Span.optional().describe('From the opening of a motion to its deadline'),
+    base: Base,
   }),
   output: CommitteeView,
-  handler: ({ seats, ...rules }, context) =>
+  handler: ({ seats, base, ...rules }, context) =>
     context.db.$transaction(async (tx) => {
       const { project } = context;
       await announceChange(tx);
       const before = await readCommittee(tx, project);
-      const data = { seats, quorum: rules.quorum ?? before.quorum, votingTime: rules.votingTime ?? before.votingTime };
+      const { holders, quorum, votingTime } = before;
+      refuseStale(base, { seats: Object.fromEntries(holders.map(({ seat, id }) => [seat, id])), quorum, votingTime });
+      const data = { seats, quorum: rules.quorum ?? quorum, votingTime: rules.votingTime ?? votingTime };
       await tx.committee.upsert({ where: { project }, create: { project, ...data }, update: data });
       const after = await readCommittee(tx, project);
       const unfit = Object.keys(seats).find((seat) => !after.holders.some((holder) => holder.seat === seat));

@@ -6,6 +6,7 @@ import { Outline } from '@/lib/runtime/plugins/port';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
 import { listOf, Moment, pageOf, paging } from '../paging';
+import { Base } from '../stale';
 import { inspectPlugin } from './inspect';
 import { install } from './install';
 
@@ -81,9 +82,9 @@ export const installPlugin = operation({
   summary: 'Install a plugin or a new version of it. It reaches customers only through a release.',
   route: 'PUT /plugins/{id}',
   permission: 'connection:manage',
-  input: z.object({ id: Name, source: Source }),
+  input: z.object({ id: Name, source: Source, base: Base }),
   output: PluginView,
-  handler: async ({ id, source }, context) => install(context, id, await inspectPlugin(source)),
+  handler: async ({ id, source, base }, context) => install(context, id, await inspectPlugin(source), base),
 });
 
 export const removePlugin = operation({

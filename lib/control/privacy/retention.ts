@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Database } from '@/lib/adapters/database/client';
+import type { Database, Transaction } from '@/lib/adapters/database/client';
 import { worded } from '@/lib/domain/parse';
 import { SPANS } from '@/lib/domain/ratio/spans';
 import { DAY_MS, HOUR_MS } from '@/lib/domain/time';
@@ -9,6 +9,7 @@ import { job, routine } from '../background';
 import { blankMessages } from '../channels/privacy';
 import { REMEMBERED_DAYS } from '../channels/sync';
 import { operation } from '../operation';
+import { Base, lockSettings, refuseStale } from '../stale';
 import { blankActions } from './actions';
 import { expireOldTurns } from './long-conversations';
 
@@ -23,7 +24,7 @@ const Retention = z.object({
   figureDays: Days.describe('How long the figures behind the charts are kept'),
 });
 
-const retentionOf = async (db: Database, project: string) =>
+const retentionOf = async (db: Transaction, project: string) =>
   Retention.parse((await db.retention.findUnique({ where: { project } })) ?? DEFAULTS);
 
 /** The start of a UTC day, which is where the turns' tables begin. */
@@ -94,15 +95,17 @@ export const setRetention = operation({
   summary: 'Change how long text and figures are kept. What is older is deleted at once.',
   route: 'PUT /privacy',
   permission: 'privacy:manage',
-  input: Retention.refine(
+  input: Retention.extend({ base: Base }).refine(
     ({ textDays, figureDays }) => textDays <= figureDays,
     worded({ en: 'Keep the figures at least as long as the text.', zh: '统计数据的保留时间不能短于对话内容。' }),
   ),
   output: Retention,
-  async handler(after, context) {
+  async handler({ base, ...after }, context) {
     const { db, project } = context;
-    const before = await retentionOf(db, project);
     await db.$transaction(async (tx) => {
+      await lockSettings(tx, project);
+      const before = await retentionOf(tx, project);
+      refuseStale(base, before);
       await tx.retention.upsert({ where: { project }, create: { project, ...after }, update: after });
       await audit(tx, context, { action: 'privacy.retention_changed', subject: `project:${project}`, before, after });
     });

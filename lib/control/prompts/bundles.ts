@@ -3,13 +3,15 @@ import type { Transaction } from '@/lib/adapters/database/client';
 import { type Catalog, pin } from '@/lib/domain/bundle/build';
 import type { Bundle, Lock } from '@/lib/domain/bundle/bundle';
 import { link } from '@/lib/domain/bundle/link';
+import type { Edits } from '@/lib/domain/corpus/edits';
 import { fingerprint as fingerprintOf } from '@/lib/domain/fingerprint';
 import { notFound } from '@/lib/domain/problem';
 import type { CompiledPrompt } from '@/lib/domain/prompt/compile';
 import type { Retriever } from '@/lib/domain/retrieval/retriever';
+import { findRevision } from '../corpora/rows';
 import { refuseArchived } from '../lineage/archive';
 import { pinPlugins } from '../plugins/pin';
-import { loadRetriever } from '../retrieval/retrievers';
+import { loadDraftRetriever, loadRetriever } from '../retrieval/retrievers';
 import type { Core } from '../services';
 import { loadVersion, PROMPT, readVersion, storeVersion } from './versions';
 
@@ -64,18 +66,23 @@ export async function buildBundle(tx: Transaction, project: string, promptId: st
 export const loadLock = (db: Transaction, project: string, fingerprint: string) =>
   readVersion<Lock>(db, project, 'bundle', fingerprint);
 
+type Searching = Partial<Record<'examples' | 'knowledge', { corpus: string }>>;
+
+/** The corpora whose rows these prompts show to the model. */
+export const searchedBy = (prompts: Searching[]) => [
+  ...new Set(prompts.flatMap(({ examples, knowledge }) => [examples?.corpus ?? [], knowledge?.corpus ?? []].flat())),
+];
+
 export async function assemble(
   { fingerprint, lock, versions }: Awaited<ReturnType<typeof resolveVersion>>,
-  retrieverOf: (corpusVersion: string) => Promise<Retriever>,
+  retrieverOf: (corpusVersion: string, corpus: string) => Promise<Retriever>,
 ): Promise<Bundle> {
   const prompts = link(versions);
-  const searched = new Set(
-    [...prompts.values()].flatMap(({ examples, knowledge }) => [examples?.corpus, knowledge?.corpus]),
-  );
+  const searched = new Set(searchedBy([...prompts.values()]));
   const retrievers = await Promise.all(
     Object.entries(lock.corpora)
       .filter(([id]) => searched.has(id))
-      .map(async ([id, version]) => [id, await retrieverOf(version)] as const),
+      .map(async ([id, version]) => [id, await retrieverOf(version, id)] as const),
   );
   return {
     fingerprint,
@@ -86,9 +93,24 @@ export async function assemble(
   };
 }
 
-/** The bundle of unsaved text, built as a release would build it. */
-export const draftBundle = async (core: Core, project: string, draft: CompiledPrompt): Promise<Bundle> =>
-  assemble(await resolveVersion(core.db, project, draft), (corpus) => loadRetriever(core, project, corpus));
+export type CorpusDrafts = Record<string, { base: number; edits: Edits }>;
+
+/** The bundle of unsaved text and unsaved rows, built as a release would build it. */
+export async function draftBundle(
+  core: Core,
+  project: string,
+  draft: CompiledPrompt,
+  corpora: CorpusDrafts = {},
+): Promise<Bundle> {
+  return assemble(await resolveVersion(core.db, project, draft), async (version, corpus) => {
+    const unsaved = Object.hasOwn(corpora, corpus) && corpora[corpus];
+    if (!unsaved) return loadRetriever(core, project, version);
+    const { number: revision, fingerprint } = await findRevision(core.db, project, corpus, unsaved.base);
+    const source = { project, fingerprint, draft: { corpus, revision, edits: unsaved.edits } };
+    // Embeddings are kept only for saved rows, so these are found by their words.
+    return { ...(await loadDraftRetriever(core, source)), hybrid: undefined };
+  });
+}
 
 /** Idle bundles are let go, since each holds its corpora. */
 const loaded = new LRUCache<string, Promise<Bundle>>({

@@ -12,7 +12,7 @@ import { strayVariables } from '@/lib/domain/prompt/warnings';
 import { task } from '../background';
 import { operation } from '../operation';
 import { knownProviders } from '../providers/connections';
-import { resolveVersion } from './bundles';
+import { resolveVersion, searchedBy } from './bundles';
 import { LARGE_SOURCE } from './save';
 import { compileDraft } from './versions';
 
@@ -43,7 +43,7 @@ async function tryToBuild(db: Transaction, project: string, version: CompiledPro
   }
 }
 
-type Checked = { errors: Fault[]; warnings: Fault[]; variables: Variable[]; fingerprint?: string };
+type Checked = { errors: Fault[]; warnings: Fault[]; variables: Variable[]; corpora: string[]; fingerprint?: string };
 
 async function check({ project, source }: { project: string; source: string }, db: Transaction): Promise<Checked> {
   try {
@@ -54,11 +54,12 @@ async function check({ project, source }: { project: string; source: string }, d
       errors: [],
       warnings: locate(source, warnings),
       variables: variablesOf(versions),
+      corpora: searchedBy(versions.map(({ prompt }) => prompt)),
       fingerprint: version.fingerprint,
     };
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
-    return { errors: error.details.errors ?? [], warnings: [], variables: [] };
+    return { errors: error.details.errors ?? [], warnings: [], variables: [], corpora: [] };
   }
 }
 
@@ -78,6 +79,7 @@ export const checkPrompt = operation({
     errors: Faults,
     warnings: Faults,
     variables: z.array(Variable),
+    corpora: z.array(z.string()).describe('The examples and knowledge that it and its routes use'),
     fingerprint: z.string().optional(),
   }),
   async handler({ source }, { db, project, locale, offload }) {

@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { Message, ToolCall } from '@/lib/domain/conversation/message';
 import type { Trace } from '@/lib/domain/conversation/turn';
+import { Edits } from '@/lib/domain/corpus/edits';
 import { compileDocument } from '@/lib/domain/prompt/compile';
 import { HOUR_MS } from '@/lib/domain/time';
 import { type RehearsedRuns, rehearsalPorts } from '@/lib/runtime/actions/rehearsal';
@@ -9,6 +10,7 @@ import { parametersOf } from '@/lib/runtime/model/call';
 import { requireEnvironment } from '../access/authorize';
 import { task } from '../background';
 import { type Context, operation } from '../operation';
+import { rowsOf } from '../retrieval/retrievers';
 import { type Trial, type Tried, tryRender, tryTurn, withHistoryOf } from '../serving/try-turn';
 import { draftBundle, loadBundle } from './bundles';
 import { LARGE_SOURCE } from './save';
@@ -16,9 +18,13 @@ import { compileDraft } from './versions';
 
 const Values = z.record(z.string(), z.unknown());
 
+const CorpusDrafts = z
+  .record(z.string(), z.object({ base: z.int32().min(1), edits: Edits }))
+  .describe('Unsaved edits to its corpora, by id, each on top of a revision');
+
 const TrialInput = z.object({
   of: z
-    .union([z.object({ source: z.string() }), z.object({ bundle: z.string() })])
+    .union([z.object({ source: z.string(), corpora: CorpusDrafts.optional() }), z.object({ bundle: z.string() })])
     .describe('The text of a prompt file, saved or not, or the fingerprint of a bundle'),
   messages: z.array(Message).min(1).max(1000).describe('The whole conversation so far'),
   input: Values.optional(),
@@ -46,7 +52,7 @@ export async function bundleOf(of: z.infer<typeof TrialInput>['of'], context: Co
     source.length > LARGE_SOURCE
       ? compileDocument(await offload(readLargePrompt, { project, source }))
       : await compileDraft(db, project, source);
-  return draftBundle(context, project, draft);
+  return draftBundle(context, project, draft, of.corpora);
 }
 
 async function trialOf({ of, ...fields }: z.infer<typeof TrialInput>, context: Context): Promise<Trial> {
@@ -87,13 +93,23 @@ export function viewOfTried({ reply, problem, turn }: Tried, context: Context) {
   };
 }
 
+const UsedRow = z.object({ corpus: z.string(), _id: z.string(), input: z.string(), output: z.string() });
+
+function rowsUsed({ bundle }: Trial, { retrieved }: Trace) {
+  return retrieved.flatMap(({ corpus, row: id }) => {
+    const retriever = bundle.retrievers.get(corpus);
+    const row = retriever && rowsOf(retriever).find(({ _id }) => _id === id);
+    return row ? { ...row, corpus } : [];
+  });
+}
+
 export const runPlaygroundTurn = operation({
   name: 'playground.turn',
   summary: 'Run one turn as production would. Nothing is recorded, and actions are dry runs.',
   route: 'POST /playground/turns',
   permission: 'playground:run',
   input: TrialInput,
-  output: TriedView,
+  output: TriedView.extend({ rows: z.array(UsedRow).describe('The examples and knowledge that the model was shown') }),
   async handler(input, context) {
     const trial = await trialOf(input, context);
     const runsOf = (...key: unknown[]) => rehearsed.memo(JSON.stringify([context.project, context.actor.userId, key]));
@@ -101,7 +117,8 @@ export const runPlaygroundTurn = operation({
       own: runsOf(input.conversation, 'bundle' in input.of && input.of.bundle),
       all: runsOf(trial.bundle.fingerprint),
     });
-    return viewOfTried(await tryTurn(context, { ...trial, rehearsal: withHistoryOf(trial, rehearsal) }), context);
+    const tried = await tryTurn(context, { ...trial, rehearsal: withHistoryOf(trial, rehearsal) });
+    return { ...viewOfTried(tried, context), rows: rowsUsed(trial, tried.turn.trace) };
   },
 });
 

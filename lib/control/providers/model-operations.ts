@@ -5,6 +5,7 @@ import { DAY_MS } from '@/lib/domain/time';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
 import { listOf } from '../paging';
+import { Base, lockSettings, refuseStale } from '../stale';
 import { readBreakers } from './breaker-reports';
 import { priceOf } from './catalog';
 
@@ -83,9 +84,10 @@ export const changeModel = operation({
     switch: Switch.optional().describe('open: never call it. closed: always call it. auto: by its health.'),
     price: Price.nullish(),
     reason: z.string().trim().max(1000).optional(),
+    base: Base,
   }),
   output: z.object({ model: z.string(), switch: Switch, price: Price.nullable() }),
-  handler: ({ model, switch: position, price, reason }, context) =>
+  handler: ({ model, switch: position, price, reason, base }, context) =>
     context.db.$transaction(async (tx) => {
       const { project } = context;
       const where = { project_model: { project, model } };
@@ -97,14 +99,17 @@ export const changeModel = operation({
           cachedPrice: price?.cached ?? null,
         }),
       };
-      const before = await tx.modelSetting.findUnique({ where });
+      await lockSettings(tx, project);
+      const stored = await tx.modelSetting.findUnique({ where });
+      const before = { switch: stored?.switch ?? 'auto', price: (stored && priceOf(stored)) ?? null };
+      refuseStale(base, before);
       const saved = await tx.modelSetting.upsert({ where, create: { project, model, ...data }, update: data });
       const after = { switch: Switch.parse(saved.switch), price: priceOf(saved) ?? null };
       if (after.switch === 'auto' && !after.price && !saved.startsInReasoning) await tx.modelSetting.delete({ where });
       await audit(tx, context, {
         action: 'model.changed',
         subject: `model:${model}`,
-        before: { switch: before?.switch ?? 'auto', price: (before && priceOf(before)) ?? null },
+        before,
         after,
         reason,
       });

@@ -10,6 +10,7 @@ import { ModelFailure } from '@/lib/runtime/model/failure';
 import { audit } from '../audit/audit';
 import { type Context, operation } from '../operation';
 import { listOf, Moment, pageOf, paging } from '../paging';
+import { Base, lockSettings, refuseStale } from '../stale';
 import { connect, keyBinding, TEST_MESSAGES } from './connections';
 import { requireUnused } from './in-use';
 
@@ -134,13 +135,16 @@ export const putProvider = operation({
     kind: Kind,
     baseUrl: BaseUrl.optional().describe("By default the stored address, or else the kind's own"),
     apiKey: ApiKey.optional().describe('Leave it out to keep the stored key, which needs the same address'),
+    base: Base,
   }),
   output: ProviderView,
-  handler: ({ id, kind, baseUrl: given, apiKey }, context) =>
+  handler: ({ id, kind, baseUrl: given, apiKey, base }, context) =>
     context.db.$transaction(async (tx) => {
       const { project, secrets } = context;
       const where = { project_id: { project, id } };
+      await lockSettings(tx, project);
       const before = await tx.provider.findUnique({ where });
+      refuseStale(base, before && ProviderView.parse(view(before, context)));
       const baseUrl = given ?? (before?.kind === kind ? before.baseUrl : PRESETS[kind].baseUrl);
       if (!baseUrl) throw addressNeeded();
       if (apiKey === undefined && before?.sealedKey && before.baseUrl !== baseUrl) throw keyNeeded();

@@ -10,6 +10,7 @@ import { operation } from '../operation';
 import { loadBundle } from '../prompts/bundles';
 import { gradeReply } from '../sandbox/grade';
 import type { Services } from '../services';
+import { Base, lockSettings, refuseStale } from '../stale';
 import { countLate } from './rollups';
 import { type Minute, recentMinutes, repliesIn, SAMPLED_COLUMNS, type Sampled } from './sample';
 
@@ -106,12 +107,14 @@ export const setJudge = operation({
   summary: 'Set how many turns a day the model judge may grade',
   route: 'PUT /judge',
   permission: 'model:operate',
-  input: z.object({ perDay: PerDay }),
+  input: z.object({ perDay: PerDay, base: Base }),
   output: JudgeView,
-  handler: ({ perDay }, context) =>
+  handler: ({ perDay, base }, context) =>
     context.db.$transaction(async (tx) => {
       const where = { project: context.project };
+      await lockSettings(tx, context.project);
       const before = viewOf(await tx.judgeBudget.findUnique({ where }));
+      refuseStale(base, { perDay: before.perDay });
       const saved = await tx.judgeBudget.upsert({ where, create: { ...where, perDay }, update: { perDay, dueAt: 0 } });
       await audit(tx, context, {
         action: 'judge.changed',

@@ -5,6 +5,7 @@ import { requireEnvironment } from '../access/authorize';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
 import { listOf } from '../paging';
+import { Base, refuseStale } from '../stale';
 import { ById, OptionalReason } from './fields';
 import { lockEnvironment } from './store';
 
@@ -52,14 +53,16 @@ export const changeEnvironment = operation({
       .optional()
       .describe('A conversation ends after this long without a turn'),
     reason: OptionalReason,
+    base: Base,
   }),
   output: EnvironmentView,
-  handler: ({ id, policy: change, idleHours, reason }, context) =>
+  handler: ({ id, policy: change, idleHours, reason, base }, context) =>
     context.db.$transaction(async (tx) => {
       const { project } = context;
       const policy = changePolicy(await lockEnvironment(tx, { project, environment: id }), change);
       const where = { project_id: { project, id } };
       const before = view(await tx.environment.findUniqueOrThrow({ where }));
+      refuseStale(base, before);
       const after = view(await tx.environment.update({ where, data: { policy, idleHours } }));
       await audit(tx, context, { action: 'environment.changed', subject: `environment:${id}`, before, after, reason });
       return after;

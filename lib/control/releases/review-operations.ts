@@ -9,6 +9,7 @@ import { acceptsSignature } from '@/lib/domain/release/signing';
 import { requireEnvironment } from '../access/authorize';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
+import { Base, refuseStale } from '../stale';
 import { barOn } from './bars';
 import { ById, OptionalReason } from './fields';
 import { openRelease } from './open';
@@ -54,11 +55,13 @@ export const setReleasePlan = operation({
   summary: 'Choose how a release rolls out. A different plan voids the signatures.',
   route: 'PUT /releases/{id}/plan',
   permission: 'release:run',
-  input: ById.extend(Choice.shape),
+  input: ById.extend({ ...Choice.shape, base: Base }),
   output: ReleaseView,
-  async handler({ id, ...choice }, context) {
+  async handler({ id, base, ...choice }, context) {
     await changeReviewed(context, id, async (tx, release, review) => {
       requireState(release, 'review');
+      const { kind, percent, duration, by }: Partial<Choice> = release.choice ?? {};
+      refuseStale(base, { kind, percent, duration, by });
       if (choice.kind === 'direct' && !maySkipCanary(review.policy)) {
         throw new Problem(409, 'canary_required', {
           cause: { en: "This environment's policy requires a canary.", zh: '此环境的规则要求先经过灰度。' },
@@ -141,11 +144,12 @@ export const pinTesters = operation({
   summary: 'Pin test accounts to a release, so that they meet it before any customer does',
   route: 'PUT /releases/{id}/testers',
   permission: 'release:run',
-  input: ById.extend({ users: z.array(z.string().trim().min(1).max(256)).max(20) }),
+  input: ById.extend({ users: z.array(z.string().trim().min(1).max(256)).max(20), base: Base }),
   output: ReleaseView,
-  async handler({ id, users }, context) {
+  async handler({ id, users, base }, context) {
     await changeRelease(context, id, async (tx, release) => {
       requireState(release, 'review', 'canary');
+      refuseStale(base, { users: release.testers });
       const testers = [...new Set(users)];
       const bar = testers.length ? await barOn(tx, release) : undefined;
       if (bar) {

@@ -5,6 +5,7 @@ import { operation } from '../operation';
 import { listOf } from '../paging';
 import { lockPrompt } from '../prompts/save';
 import { PROMPT } from '../prompts/versions';
+import { Base, refuseStale } from '../stale';
 import { ownersOf } from './owners';
 
 const Owners = listOf(z.object({ id: z.string(), name: z.string() }));
@@ -27,9 +28,9 @@ export const setOwners = operation({
   summary: 'Name the members who answer for a prompt',
   route: 'PUT /prompts/{id}/owners',
   permission: 'prompt:write',
-  input: z.object({ id: z.string(), owners: z.array(z.string()).min(1).max(20) }),
+  input: z.object({ id: z.string(), owners: z.array(z.string()).min(1).max(20), base: Base }),
   output: Owners,
-  handler: ({ id: prompt, owners }, context) =>
+  handler: ({ id: prompt, owners, base }, context) =>
     context.db.$transaction(async (tx) => {
       const { project } = context;
       if (!(await lockPrompt(tx, project, prompt))) throw notFound(PROMPT, prompt);
@@ -38,6 +39,7 @@ export const setOwners = operation({
       if (stranger !== undefined) throw notFound({ en: 'member', zh: '成员' }, stranger);
 
       const before = await ownersOf(tx, project, prompt);
+      refuseStale(base, { owners: before.map(({ id }) => id).sort() });
       await tx.promptOwner.deleteMany({ where: { project, prompt } });
       await tx.promptOwner.createMany({ data: members.map(({ userId }) => ({ project, prompt, userId })) });
       const items = await ownersOf(tx, project, prompt);

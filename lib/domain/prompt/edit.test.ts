@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { EXAMPLE_PROMPT } from '../../../test/support/example-prompt.mjs';
-import { createTypist, editSource, readDocument } from './edit';
+import { editDraft, editSource, readDocument } from './edit';
 
 const comments = (source) => source.match(/# .*/g);
 
@@ -35,11 +35,73 @@ test('any text typed into a field comes back exactly, with every comment and eve
   fc.assert(property, { seed: 1, numRuns: 60 });
 });
 
-test('a field that is emptied and filled in again keeps its place and its comment', () => {
-  const type = createTypist();
-  const path = ['model', 'timeout'];
-  const typed = ['1', undefined, '9', '9s'].reduce((source, value) => type(source, { path, value }), EXAMPLE_PROMPT);
-  expect(typed.replace(/ +/g, ' ')).toBe(EXAMPLE_PROMPT.replace('15s', '9s').replace(/ +/g, ' '));
+const inForm = (source, ...edits) =>
+  edits.reduce((draft, edit) => JSON.parse(JSON.stringify(editDraft(draft, edit))), { source }).source;
+
+const COMMENTED = `id: a
+# shown to staff
+name: Shop # short
+model:
+  # the cheap one
+  use: p/m # agreed with finance
+  # slow at night
+  timeout: 15s # not less
+messages: # in order
+  # the persona
+  - role: system # first
+    content: one # legal wrote this
+  # the policy
+  - role: system
+    # do not shorten
+    content: two
+  # the sign-off
+  - role: user
+    content: three # last
+tags:
+  # ours
+  - x # ex
+  - y # why
+`;
+
+test.each([
+  [['name'], 'Shop'],
+  [['model', 'use'], 'p/m'],
+  [['model', 'timeout'], '15s'],
+  [['messages', 0, 'content'], 'one'],
+  [['messages', 1, 'content'], 'two'],
+])('%j, emptied and filled in again after another edit, keeps its place and its comments', (path, value) => {
+  const edited = inForm(COMMENTED, { path }, { path: ['id'], value: 'b' }, { path, value: '1' }, { path, value });
+  expect(edited).toBe(COMMENTED.replace('id: a', 'id: b'));
+});
+
+test('messages take their comments along, in any order of moves, removals and emptied fields', () => {
+  const blocks = COMMENTED.slice(COMMENTED.indexOf('  # the persona'), COMMENTED.indexOf('tags:')).split(
+    /(?=^ {2}# the)/m,
+  );
+  const step = fc.tuple(fc.constantFrom('move', 'move', 'empty', 'remove'), fc.nat(2), fc.nat(2));
+  const property = fc.property(fc.array(step, { maxLength: 6 }), (steps) => {
+    const order = [0, 1, 2];
+    const edits = steps.map(([kind, first, second]) => {
+      const [from, to] = [first % order.length, second % order.length];
+      if (kind === 'empty') return { path: ['messages', from, 'content'] };
+      const moved = order.splice(from, 1);
+      if (kind === 'remove' && order.length) return { path: ['messages', from] };
+      order.splice(to, 0, ...moved);
+      return { path: ['messages', from], moveTo: to };
+    });
+    const refills = order.map((was, at) => ({
+      path: ['messages', at, 'content'],
+      value: ['one', 'two', 'three'][was],
+    }));
+    const expected = COMMENTED.replace(blocks.join(''), order.map((was) => blocks[was]).join(''));
+    expect(inForm(COMMENTED, ...edits, ...refills)).toBe(expected);
+  });
+  fc.assert(property, { seed: 1, numRuns: 150 });
+});
+
+test('a removed key takes its comment along, and a list that is set whole keeps those of its items', () => {
+  expect(editSource(COMMENTED, { path: ['model', 'use'] })).not.toContain('the cheap one');
+  expect(editSource(COMMENTED, { path: ['tags'], value: ['y', 'x'] })).toContain('  - y # why\n  # ours\n  - x # ex\n');
 });
 
 test('numbers stay as typed, and so does a layout of four spaces', () => {

@@ -1,5 +1,18 @@
 import canonicalize from 'canonicalize';
-import { type Document, isAlias, isCollection, isMap, isNode, isScalar, isSeq, type Node, visit } from 'yaml';
+import {
+  type Document,
+  isAlias,
+  isCollection,
+  isMap,
+  isScalar,
+  isSeq,
+  type Node,
+  type Scalar,
+  stringify,
+  visit,
+  type YAMLMap,
+} from 'yaml';
+import { attachComments, inheritComments, putBack, type Surroundings, surroundingsOf } from './comments';
 import { SourceError } from './languages/source-error';
 import { splitOrder, withOrder, writtenOrder } from './property-order';
 import { documentOf, nodeAt, parseYaml, plainText } from './yaml-file';
@@ -9,6 +22,11 @@ export type Path = readonly (string | number)[];
 
 /** Sets the value at a path, or removes it when there is none. Or else it moves an item, or renames a key. */
 export type Edit = { path: Path; value?: unknown; moveTo?: number; renameTo?: string };
+
+type Emptied = Surroundings & { path: Path };
+
+/** A file, and the keys that a form has taken out of it. It is plain JSON, so that a draft can keep it. */
+export type Edited = { source: string; emptied?: Emptied[] };
 
 /** A file's content, or nothing while it is not YAML. */
 export function readDocument(source: string): Record<string, unknown> | undefined {
@@ -34,53 +52,57 @@ function unshare(file: Document, path: Path) {
   });
 }
 
+/** Quotes that a half-typed value needed, such as the "1" of 15s, are not the author's choice. */
+const hasChosenQuotes = ({ type, value }: Scalar) =>
+  type === 'QUOTE_SINGLE' || (type === 'QUOTE_DOUBLE' && !stringify(value).startsWith('"'));
+
 function nodeFor(file: Document, value: unknown, old: unknown): Node {
   const node: Node = file.createNode(value, { aliasDuplicateObjects: false });
   if (isSeq(node)) node.flow = node.items.every(isScalar);
-  if (isScalar(node) && isScalar(old) && typeof value === 'string' && old.type !== 'PLAIN' && !value.includes('\n'))
-    node.type = old.type?.startsWith('QUOTE') ? old.type : undefined;
-  if (isNode(old))
-    Object.assign(node, { comment: old.comment, commentBefore: old.commentBefore, spaceBefore: old.spaceBefore });
+  if (isScalar(node) && isScalar(old) && typeof value === 'string' && hasChosenQuotes(old) && !value.includes('\n'))
+    node.type = old.type;
+  inheritComments(node, old);
   return node;
 }
 
-function apply(file: Document, { path, value, moveTo, renameTo }: Edit) {
+const isSamePath = (a: Path, b: Path) => a.length === b.length && a.every((step, depth) => step === b[depth]);
+
+function applyToMap(file: Document, map: YAMLMap, { path, value, renameTo }: Edit, emptied: Emptied[]) {
+  const name = path.at(-1);
+  const index = map.items.findIndex(({ key }) => isScalar(key) && keyOf(key) === name);
+  const pair = map.items[index];
+  if (pair && renameTo) pair.key = nodeFor(file, renameTo, pair.key);
+  else if (pair && value !== undefined) pair.value = nodeFor(file, value, pair.value);
+  else if (pair) {
+    map.items.splice(index, 1);
+    emptied.push({ path, ...surroundingsOf(pair, map.items.slice(index)) });
+  } else if (value !== undefined) {
+    if (!map.items.length) map.flow = false;
+    const added = Object.assign(file.createPair(name, null), { value: nodeFor(file, value, undefined) });
+    const at = emptied.findLastIndex((entry) => isSamePath(entry.path, path));
+    if (at < 0) map.items.push(added);
+    else putBack(map.items, added, emptied.splice(at, 1)[0] as Emptied);
+  }
+}
+
+function apply(file: Document, edit: Edit, emptied: Emptied[]) {
   if (!isMap(file.contents)) file.contents = file.createNode({});
+  const { path, value, moveTo } = edit;
   const [step, above] = [path.at(-1) as string | number, path.slice(0, -1)];
   const { node: parent, isExact } = nodeAt(file, above);
   if (!isExact || isAlias(parent) || !isCollection(parent)) {
     if (value !== undefined)
-      apply(file, { path: above, value: typeof step === 'number' ? [value] : { [step]: value } });
+      apply(file, { path: above, value: typeof step === 'number' ? [value] : { [step]: value } }, emptied);
     return;
   }
-  const items: unknown[] = parent.items;
-  const index = isMap(parent)
-    ? parent.items.findIndex(({ key }) => isScalar(key) && keyOf(key) === step)
-    : Number(step);
-  const pair = isMap(parent) ? parent.items[index] : undefined;
+  if (isMap(parent)) return applyToMap(file, parent, edit, emptied);
+  const [items, index] = [parent.items, Number(step)];
   if (moveTo !== undefined) items.splice(moveTo, 0, ...items.splice(index, 1));
-  else if (pair && renameTo) pair.key = nodeFor(file, renameTo, pair.key);
-  else if (value === undefined) items.splice(index, index < 0 ? 0 : 1);
-  else if (pair) pair.value = nodeFor(file, value, pair.value);
+  else if (value === undefined) items.splice(index, 1);
   else {
-    if (!items.length && (isMap(parent) || typeof value === 'object')) parent.flow = false;
-    if (isMap(parent))
-      items.push(Object.assign(file.createPair(step, null), { value: nodeFor(file, value, undefined) }));
-    else items[index] = nodeFor(file, value, items[index]);
+    if (!items.length && typeof value === 'object') parent.flow = false;
+    items[index] = nodeFor(file, value, items[index]);
   }
-}
-
-/** The library would move a comment from beside a key to the line below it. */
-function keepCommentsBesideKeys(file: Document, text: string) {
-  visit(file, {
-    Pair(_, { key, value }) {
-      if (!isScalar(key) || !isCollection(value) || !value.commentBefore) return;
-      if (!/^: +#/.test(text.slice(key.range?.[1], value.range?.[0]))) return;
-      const [beside, ...below] = value.commentBefore.split('\n');
-      key.comment = beside;
-      value.commentBefore = below.join('\n');
-    },
-  });
 }
 
 const LAYOUTS = [2, 4].flatMap((indent) => [true, false].map((indentSeq) => ({ indent, indentSeq, lineWidth: 0 })));
@@ -106,37 +128,43 @@ function write(file: Document, original: string): string {
   return candidates.find((text) => text === best.text || meaning(text) === meaning(best.text)) ?? best.text;
 }
 
-/** Changes a file as a form does: its comments, its layout and every other field stay. */
-export function editSource(source: string, ...edits: Edit[]): string {
+/** Keeps each emptied key with its own item or parent, when an edit moves, removes or renames those. */
+function follow(emptied: Emptied[], { path, value, moveTo, renameTo }: Edit): Emptied[] {
+  const depth = path.length - 1;
+  const edited = path[depth];
+  function stepAfter(step: string | number) {
+    if (step === edited)
+      return moveTo ?? renameTo ?? (value === undefined && typeof step === 'number' ? undefined : step);
+    if (typeof step !== 'number' || typeof edited !== 'number' || value !== undefined) return step;
+    const closed = step > edited ? step - 1 : step;
+    return moveTo !== undefined && closed >= moveTo ? closed + 1 : closed;
+  }
+  return emptied.flatMap((entry) => {
+    if (entry.path.length <= path.length || !isSamePath(entry.path.slice(0, depth), path.slice(0, depth))) return entry;
+    const step = stepAfter(entry.path[depth] as string | number);
+    return step === undefined ? [] : { ...entry, path: entry.path.with(depth, step) };
+  });
+}
+
+/** `editSource` for a form, where a field that is emptied and filled in again later keeps its place and its comments. */
+export function editDraft({ source, emptied = [] }: Edited, ...edits: Edit[]): Required<Edited> {
   const text = plainText(source);
   const file = parseYaml(text);
-  keepCommentsBesideKeys(file, text);
+  attachComments(file, text);
   let hasAliases = false;
   visit(file, {
     Alias() {
       hasAliases = true;
     },
   });
+  let known = emptied;
   for (const edit of edits) {
     if (hasAliases) unshare(file, edit.path);
-    apply(file, edit);
+    known = follow(known, edit);
+    apply(file, edit, known);
   }
-  return write(file, text);
+  return { source: write(file, text), emptied: known };
 }
 
-/**
- * `editSource` for typing. Successive values of one field all apply to the text from before the first, so a field that
- * is emptied and then filled in again keeps its place and its comment.
- */
-export function createTypist() {
-  let run: { field: string; before: string; after: string } | undefined;
-  return (source: string, ...edits: Edit[]): string => {
-    const [edit] = edits;
-    const isTyping =
-      edits.length === 1 && typeof edit?.path.at(-1) === 'string' && typeof edit.value !== 'object' && !edit.renameTo;
-    const field = isTyping ? JSON.stringify(edit.path) : '';
-    const before = field && run?.field === field && run.after === source ? run.before : source;
-    run = { field, before, after: editSource(before, ...edits) };
-    return run.after;
-  };
-}
+/** Changes a file as a form does: its comments, its layout and every other field stay. */
+export const editSource = (source: string, ...edits: Edit[]): string => editDraft({ source }, ...edits).source;

@@ -28,10 +28,10 @@ function overlapping(hunks: Hunk[]) {
   return groups;
 }
 
-/** Two edits of one text as one. Where both changed the same lines, `keep` says for each clash whose stay. */
+/** Two edits of one text as one. Where both changed the same lines, `keep` says for each clash whose stay, or that both do. */
 export function mergeEdits(
   texts: { base: string; mine: string; theirs: string },
-  keep: (clash: number) => Hunk['side'],
+  keep: (clash: number) => Hunk['side'] | 'both',
 ) {
   const base = linesOf(texts.base);
   const clashes: Record<Hunk['side'], string>[] = [];
@@ -50,7 +50,8 @@ export function mergeEdits(
         );
     const sides = { mine: version('mine').join('\n'), theirs: version('theirs').join('\n') };
     const isClash = new Set(hunks.map(({ side }) => side)).size > 1 && sides.mine !== sides.theirs;
-    merged.push(base.slice(done, from), version(isClash ? keep(clashes.push(sides) - 1) : (hunks[0] as Hunk).side));
+    const kept = isClash ? keep(clashes.push(sides) - 1) : (hunks[0] as Hunk).side;
+    merged.push(base.slice(done, from), ...(kept === 'both' ? [version('theirs'), version('mine')] : [version(kept)]));
     done = to;
   }
   return { text: `${[...merged.flat(), ...base.slice(done)].join('\n')}\n`, clashes };

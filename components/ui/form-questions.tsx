@@ -1,0 +1,70 @@
+'use client';
+
+import { type ReactNode, useCallback, useEffect, useState } from 'react';
+import type { Choice } from '@/lib/domain/merge-fields';
+import { type Ask, AskAboutClashes, type Question } from '../api/rebase';
+import { defineMessages, useMessages } from '../i18n';
+import { Button } from './button';
+import { ClashDialog } from './clash-dialog';
+import { Dialog } from './dialog';
+import { askToDiscard, guardUnsaved, usePendingDiscard } from './unsaved';
+
+const messages = defineMessages({
+  title: { en: 'Discard your changes?', zh: '要放弃修改吗？' },
+  hint: { en: 'What you entered here is not saved.', zh: '你在这里填写的内容还没有保存。' },
+  stay: { en: 'Keep editing', zh: '继续编辑' },
+  discard: { en: 'Discard changes', zh: '放弃修改' },
+});
+
+function DiscardDialog({ discard }: { discard(): void }) {
+  const t = useMessages(messages);
+  const [focused] = useState(() => document.activeElement);
+  function stay() {
+    askToDiscard(undefined);
+    // Once this dialog has let go of the focus, the typing goes on where it was.
+    if (focused?.matches('input, textarea')) setTimeout(() => (focused as HTMLElement).focus());
+  }
+  function leave() {
+    askToDiscard(undefined);
+    discard();
+  }
+  const footer = (
+    <>
+      <Button onClick={stay}>{t.stay}</Button>
+      <Button variant="danger" onClick={leave}>
+        {t.discard}
+      </Button>
+    </>
+  );
+  return <Dialog size="sm" title={t.title} description={t.hint} footer={footer} onClose={stay} />;
+}
+
+type Asked = { question: Question; answer(choices?: Choice[]): void };
+
+/** Asks, for every form inside it, before anybody's work is lost: the reader's own, or a colleague's. */
+export function FormQuestions({ children }: { children: ReactNode }) {
+  const discard = usePendingDiscard();
+  const [queue, setQueue] = useState<Asked[]>([]);
+  const ask = useCallback<Ask>(
+    (question) => new Promise((answer) => setQueue((earlier) => [...earlier, { question, answer }])),
+    [],
+  );
+  useEffect(guardUnsaved, []);
+  const [asked] = queue;
+  return (
+    <AskAboutClashes value={ask}>
+      {children}
+      {asked && (
+        <ClashDialog
+          key={JSON.stringify(asked.question.clashes)}
+          question={asked.question}
+          onAnswer={(choices) => {
+            setQueue(queue.slice(1));
+            asked.answer(choices);
+          }}
+        />
+      )}
+      {discard && <DiscardDialog discard={discard} />}
+    </AskAboutClashes>
+  );
+}

@@ -1,0 +1,118 @@
+'use client';
+
+import { type SyntheticEvent, useEffect, useEffectEvent, useRef, useSyncExternalStore } from 'react';
+
+type Form = { isUnsaved(): boolean; isSaving(): boolean; isDialog: boolean };
+
+const forms = new Set<Form>();
+const unsaved = () => [...forms].filter((form) => form.isUnsaved());
+
+/** What happens if the person says that the changes may go. */
+let pending: (() => void) | undefined;
+const listeners = new Set<() => void>();
+
+export function askToDiscard(discard: (() => void) | undefined) {
+  pending = discard;
+  for (const listener of listeners) listener();
+}
+
+function subscribe(listener: () => void) {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+export const usePendingDiscard = () =>
+  useSyncExternalStore(
+    subscribe,
+    () => pending,
+    () => undefined,
+  );
+
+/** Goes to another page or tab, after a question if a form on this one has unsaved changes. */
+export function leavePage(go: () => void) {
+  if (unsaved().some(({ isDialog }) => !isDialog)) askToDiscard(go);
+  else go();
+}
+
+function useGuarded(form: Form) {
+  const isUnsaved = useEffectEvent(form.isUnsaved);
+  const isSaving = useEffectEvent(form.isSaving);
+  const { isDialog } = form;
+  useEffect(() => {
+    const guarded = { isUnsaved: () => isUnsaved(), isSaving: () => isSaving(), isDialog };
+    forms.add(guarded);
+    return () => void forms.delete(guarded);
+  }, [isDialog]);
+}
+
+/** For a form that stands on a page. A dialog guards itself. */
+export const useUnsaved = (isUnsaved: boolean) =>
+  useGuarded({ isUnsaved: () => isUnsaved, isSaving: () => false, isDialog: false });
+
+type TextBox = HTMLInputElement | HTMLTextAreaElement;
+const TEXT_BOX = 'textarea, input:not([type=search], [type=file], [type=checkbox], [type=radio], [role=combobox])';
+
+/** Knows whether a dialog's boxes hold typed text, whichever component keeps their state. */
+export function useTyped(isSaving: boolean) {
+  const boxes = useRef(new Map<TextBox, { first: string; isTyped: boolean }>()).current;
+  const hasTyped = () =>
+    [...boxes].some(([box, { first, isTyped }]) => isTyped && box.isConnected && box.value !== first);
+  useGuarded({ isUnsaved: hasTyped, isSaving: () => isSaving, isDialog: true });
+  function notice({ type, target, currentTarget }: SyntheticEvent) {
+    const box = target as TextBox;
+    // React bubbles through portals, out of any dialog inside this one.
+    if (!currentTarget.contains(box) || !box.matches(TEXT_BOX)) return;
+    const known = boxes.get(box);
+    if (known?.isTyped) return;
+    boxes.set(
+      box,
+      type === 'input' ? { first: known?.first ?? '', isTyped: true } : { first: box.value, isTyped: false },
+    );
+  }
+  return { hasTyped, listeners: { onFocus: notice, onInput: notice } };
+}
+
+/** Puts the question before Back, a link, a reload and closing the tab. */
+export function guardUnsaved() {
+  const listening = new AbortController();
+  const options = { capture: true, signal: listening.signal };
+  let here = { state: history.state, url: location.href };
+  let mayLeave = false;
+
+  function remember() {
+    here = { state: history.state, url: location.href };
+  }
+  function onBack(event: Event) {
+    const isAllowed = mayLeave;
+    mayLeave = false;
+    if (isAllowed || !unsaved().length) return;
+    // Back cannot be cancelled. So the router never hears of it, and this page's address is put back.
+    event.stopImmediatePropagation();
+    history.pushState(here.state, '', here.url);
+    askToDiscard(() => {
+      mayLeave = true;
+      history.back();
+    });
+  }
+  function onClick(event: MouseEvent) {
+    const link = (event.target as Element).closest?.<HTMLAnchorElement>('a[href]:not([download], [target])');
+    const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
+    if (!link || opensElsewhere || mayLeave || link.pathname === location.pathname || !unsaved().length) return;
+    event.preventDefault();
+    event.stopPropagation();
+    askToDiscard(() => {
+      mayLeave = true;
+      link.click();
+      mayLeave = false;
+    });
+  }
+  function onUnload(event: Event) {
+    // A save may end by loading another page.
+    if (!mayLeave && unsaved().some(({ isSaving }) => !isSaving())) event.preventDefault();
+  }
+  for (const type of ['input', 'keydown', 'click']) window.addEventListener(type, remember, options);
+  window.addEventListener('popstate', onBack, options);
+  window.addEventListener('click', onClick, options);
+  window.addEventListener('beforeunload', onUnload, options);
+  return () => listening.abort();
+}
