@@ -30,7 +30,7 @@ export function ChannelDialog({ channel, onSaved, onClose }: Props) {
     onValue: (value: string) => setDraft({ ...draft, [field]: value }),
   });
   const create = useWrite('POST /channels', { quiet: true, onSuccess: ({ id }) => onSaved?.(id) });
-  const base = useBase({ name, prompt, environment, corpId, apiUrl, staffed });
+  const base = useBase({ name, prompt, environment, corpId, apiUrl, staffed, secretsVersion: channel?.secretsVersion });
   const labels = { ...t, ...c, secret: 'Secret', token: 'Token', aesKey: 'EncodingAESKey' };
   const change = useWrite('PATCH /channels/{id}', { quiet: true, labels, onSuccess: onClose });
 

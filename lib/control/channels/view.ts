@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { z } from 'zod';
 import { Prisma } from '@/lib/adapters/database/client';
 import type { Channel } from '@/lib/adapters/database/generated/client';
@@ -19,6 +20,7 @@ export const ChannelView = z.object({
   apiUrl: z.string(),
   corpId: z.string(),
   account: z.string().nullable(),
+  secretsVersion: z.string().describe('Changes when a secret may have'),
   callbackUrl: z.string(),
   isLive: z.boolean().describe('Whether its prompt is live in its environment'),
   calledAt: Moment.nullable().describe("WeChat's latest genuine callback"),
@@ -31,8 +33,12 @@ export const ChannelView = z.object({
 });
 
 /** What people set, without the secrets. */
-export function settingsOf({ name, environment, prompt, given, staffed, enabled, apiUrl, corpId, account }: Channel) {
-  return { name, environment, prompt, ...(JSON.parse(given) as Given), staffed, enabled, apiUrl, corpId, account };
+export function settingsOf(channel: Channel) {
+  const { name, environment, prompt, staffed, enabled, apiUrl, corpId, account } = channel;
+  // Of the sealed text, so that it says nothing about them.
+  const secretsVersion = hash('sha256', channel.secrets).slice(0, 16);
+  const given = JSON.parse(channel.given) as Given;
+  return { name, environment, prompt, ...given, staffed, enabled, apiUrl, corpId, account, secretsVersion };
 }
 
 export async function viewOf({ db, origin, locale, ports }: Context, channel: Channel) {
