@@ -42,6 +42,10 @@ function spellingOf(emoji: string, before: string, after: string) {
   const [first = ''] = emoji;
   if (emoji.endsWith('\u20E3')) return /^[#*]/.test(emoji) ? first : undefined;
   if (first === '⭐') return /[⭐\d]\uFE0F?$/.test(before) || after.startsWith('⭐') ? '★' : undefined;
+  // A tick after a finished sentence marks nothing.
+  if (first === '✅' && /[。！!.] ?$/.test(before) && /^(?:\n|$)/.test(after)) return;
+  if (first === '❤' && /\b(?:I|[Ww]e) $/.test(before)) return 'love';
+  if (first === '❤' && /我们?$/.test(before) && /^[你您]/.test(after)) return '爱';
   if (first === '✖' && /\d$/.test(before)) return '×';
   if (first === '💯') return /[满减]$/.test(before) || /^[%元分]/.test(after) ? '100' : undefined;
   return POINTERS[first] && POINTS_AT.test(before) ? POINTERS[first] : SPELLINGS.get(first);
