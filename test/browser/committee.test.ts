@@ -105,11 +105,6 @@ describe.skipIf(!CHROMIUM)('the committee in the panel', () => {
       const [wrong, right] = [await open('Mistaken'), await open('Corrected')];
       const page = await browser.page(engineer, { locale });
       await page.goto(`/releases/${wrong.id}`);
-      await see(page, 'Mistaken'); // SHOT
-      await page.screenshot({ path: `/tmp/dec-release-${locale}.png` }); // SHOT
-      await page.setViewportSize({ width: 390, height: 800 }); // SHOT
-      await page.screenshot({ path: `/tmp/dec-release-n-${locale}.png` }); // SHOT
-      await page.setViewportSize({ width: 1360, height: 860 }); // SHOT
       await page.getByRole('link', { name: `${goTo} #${right.number}` }).click();
       await page.waitForURL(`**/${right.id}`);
 
@@ -120,7 +115,6 @@ describe.skipIf(!CHROMIUM)('the committee in the panel', () => {
       await start(await open('Later'));
       await page.goto(`/governance/motions/${id}`);
       for (const text of [one, 'Original', 'Corrected', `#${first.number}`]) await see(page, text);
-      await page.screenshot({ path: `/tmp/dec-motion-${locale}.png` }); // SHOT
       expect(await page.getByText(/Mistaken|Later/).count()).toBe(0);
       expect(browser.errors).toEqual([]);
     },

@@ -63,10 +63,6 @@ describe.skipIf(!CHROMIUM)('the inbox', () => {
     await buttons.first().click();
     await page.getByText(gone).waitFor();
     await page.mouse.click(first.x + first.width / 2, first.y + first.height / 2);
-    await page.screenshot({ path: `/tmp/dec-inbox-${locale}.png` }); // SHOT
-    await page.setViewportSize({ width: 390, height: 800 }); // SHOT
-    await page.screenshot({ path: `/tmp/dec-inbox-n-${locale}.png` }); // SHOT
-    await page.setViewportSize({ width: 1360, height: 860 }); // SHOT
     expect([await buttons.boundingBox(), shop.events.length - before]).toEqual([second, 1]);
     await buttons.click();
     await expect.poll(() => shop.events.length - before).toBe(2);
