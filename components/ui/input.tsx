@@ -22,7 +22,44 @@ const keyHandler =
     onEnter();
   };
 
-export function Input({ onValue, onEnter, className, ...props }: ComponentProps<'input'> & Typing<HTMLInputElement>) {
+type InputProps = ComponentProps<'input'> & Typing<HTMLInputElement>;
+
+/** A year is typed a digit at a time, through 0002, 0020 and 0202. */
+const DATE_RANGES: Record<string, { min: string; max: string }> = {
+  date: { min: '1970-01-01', max: '9998-12-31' },
+  'datetime-local': { min: '1970-01-01T00:00', max: '9998-12-31T23:59' },
+};
+
+export function Input(props: InputProps) {
+  const range = DATE_RANGES[props.type ?? ''];
+  return range ? <DateInput {...range} {...props} /> : <PlainInput {...props} />;
+}
+
+/**
+ * Reports only whole dates. While it has the focus nothing is written to it, since that makes the browser forget the
+ * digits typed so far. Left half typed, it is cleared, or if it is required goes back to the date in force.
+ */
+function DateInput({ value = '', onValue, ...props }: InputProps) {
+  const field = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    if (field.current && field.current !== document.activeElement) field.current.value = String(value);
+  }, [value]);
+  return (
+    <PlainInput
+      {...props}
+      ref={field}
+      onChange={({ target }) => target.validity.valid && onValue?.(target.value)}
+      onBlur={({ target }) => {
+        if (!target.value && !target.required) {
+          target.value = '';
+          onValue?.('');
+        } else if (!target.validity.valid) target.value = String(value);
+      }}
+    />
+  );
+}
+
+function PlainInput({ onValue, onEnter, className, ...props }: InputProps) {
   return (
     <input
       {...useField()}

@@ -89,6 +89,8 @@ function Then({ isReply, onTime, ...found }: Found & { isReply: boolean; onTime(
 export function Moment() {
   const [m, c] = [useMessages(momentMessages), useMessages(common)];
   const [view, setView] = useUrlState({ prompt: '', environment: 'production', at: '', reply: '' });
+  // The field is never empty, so that typing only a date makes a whole time.
+  const [openedAt] = useState(() => new Date().toISOString());
   const isAsked = Boolean(view.reply || view.prompt);
   const asked = view.reply
     ? { requestId: view.reply }
@@ -111,13 +113,13 @@ export function Moment() {
           onValue={(next) => change({ environment: next })}
         />
         <Input
+          required
           type="datetime-local"
           step={1}
-          max="9999-12-31T23:59:59"
           aria-label={m.time}
           className="w-auto"
-          value={localText(at || (query.data?.at ?? ''))}
-          onValue={(text) => text && change({ at: new Date(text).toISOString() })}
+          value={localText(at || (query.data?.at ?? openedAt))}
+          onValue={(text) => change({ at: new Date(text).toISOString() })}
         />
         <Button disabled={!at} onClick={() => change({ at: '' })}>
           {m.now}
