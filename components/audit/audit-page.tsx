@@ -23,7 +23,7 @@ import {
 } from '../ui';
 import { LogActions } from './log-actions';
 import { messages, topics } from './messages';
-import { reasonOf, sentenceOf, splitSubject } from './sentences';
+import { sentenceOf, splitSubject } from './sentences';
 
 type Event = Item<'GET /audit'>;
 
@@ -34,7 +34,8 @@ const PAGES = new Map<string, `/${string}`>([
   ['motion', '/governance/motions'],
   ['meeting', '/governance/meetings'],
 ]);
-const asText = (value: unknown) => (value ? JSON.stringify(value, null, 2) : '');
+/** The explanation is shown as the reason, in the reader's language. */
+const asText = (value: unknown) => (value ? JSON.stringify({ ...value, explanation: undefined }, null, 2) : '');
 
 /** Local midnight, so many days after the date in a date field. */
 function startOf(date: string, daysLater = 0) {
@@ -56,7 +57,6 @@ function EventSheet({
   const t = useMessages(messages);
   const c = useMessages(common);
   const format = useFormat();
-  const locale = useLocale();
   const { kind, id } = splitSubject(event.subject);
   const list = PAGES.get(kind);
   const footer = (
@@ -71,7 +71,7 @@ function EventSheet({
         items={[
           [t.who, <Person key="who" name={event.actorName ?? 'Reins'} detail={event.keyId && t.withKey} />],
           [t.when, format.dateTime(event.at)],
-          [c.reason, reasonOf(event, locale) ?? '–'],
+          [c.reason, event.reason ?? '–'],
           [t.hash, <Code key="hash">{event.hash}</Code>],
         ]}
       />
@@ -152,7 +152,7 @@ export function AuditPage() {
                 <Avatar name={event.actorName ?? 'Reins'} className="mt-px" />
                 <span className="wrap-anywhere">
                   {say(event)}
-                  <span className="line-clamp-2 text-muted text-xs">{reasonOf(event, locale)}</span>
+                  <span className="line-clamp-2 text-muted text-xs">{event.reason}</span>
                 </span>
               </span>
             ),

@@ -70,6 +70,11 @@ export const DEEDS = new Map<string, Wording>(
     'action.dismissed': { en: 'dismissed the action {it}', zh: '忽略了动作{it}' },
     'action.alert_acknowledged': { en: 'acknowledged an alert about an action', zh: '确认了一条动作告警' },
     'reply.sent': { en: 'sent a held reply', zh: '发出了一条待审核的回复' },
+    'reply.resent': {
+      en: 'sent a reply again, to the webhooks that lacked it',
+      zh: '向未接收的 Webhook 补发了一条回复',
+    },
+    'reply.left': { en: 'left a reply sent to only some webhooks', zh: '决定不再补发一条只有部分 Webhook 接收的回复' },
     'reply.discarded': { en: 'discarded a held reply', zh: '丢弃了一条待审核的回复' },
     'project.created': { en: 'created the project {it}', zh: '创建了项目{it}' },
     'environment.created': { en: 'added the environment {it}', zh: '添加了环境 {it}' },

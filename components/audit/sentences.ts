@@ -1,10 +1,11 @@
 import { ROLE_NAMES, type Role } from '@/lib/domain/access/permissions';
-import type { Locale, Wording } from '@/lib/domain/wording';
+import { RULES, type RuleName } from '@/lib/domain/alert/rules';
+import type { Locale } from '@/lib/domain/wording';
 import type { Item } from '../api';
 import { environmentName, FORMATS } from '../i18n';
 import { DEEDS } from './deeds';
 
-type Event = Pick<Item<'GET /audit'>, 'action' | 'subject' | 'actorName' | 'before' | 'after' | 'reason'>;
+type Event = Pick<Item<'GET /audit'>, 'action' | 'subject' | 'actorName' | 'before' | 'after'>;
 type Release = { number: number; prompt: string; environment: string };
 type Details = Partial<Release> & {
   name?: string;
@@ -13,7 +14,6 @@ type Details = Partial<Release> & {
   revision?: number;
   restores?: number;
   percent?: number;
-  explanation?: Wording;
 };
 
 const OTHER_DEED = { en: 'changed {it} ({action})', zh: '改动了{it}（{action}）' };
@@ -29,6 +29,7 @@ function nameOf(subject: string, { name, number, prompt, environment }: Details,
   const { kind, id } = splitSubject(subject);
   if (kind === 'version') return `“${id.slice(0, 8)}”`;
   if (kind === 'environment') return environmentName(id, locale);
+  if (kind === 'rule') return `“${RULES[id as RuleName]?.name[locale] ?? id}”`;
   if (kind !== 'release' || !number) return `“${name ?? id}”`;
   const place = environmentName(environment ?? '', locale);
   return { en: `release #${number} of “${prompt}” (${place})`, zh: `“${prompt}”的 ${number} 号发布（${place}）` }[
@@ -50,6 +51,3 @@ export function sentenceOf(event: Event, locale: Locale, release?: Release): str
   );
   return `${event.actorName ?? 'Reins'} ${deed}`;
 }
-
-/** Reins explains its own moves in both languages. A person's reason stays as typed. */
-export const reasonOf = (event: Event, locale: Locale) => detailsOf(event).explanation?.[locale] ?? event.reason;

@@ -10,3 +10,6 @@ export const localeOf = (preference: string | null | undefined): Locale =>
 
 /** With commas between the thousands, in either language. */
 export const figure = (count: number) => count.toLocaleString('en');
+
+/** For a field that holds one text, and is read by people of either language. */
+export const inBothLanguages = ({ en, zh }: Wording) => `${en} ${zh}`;

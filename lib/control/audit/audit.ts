@@ -2,6 +2,7 @@ import { announceChange } from '@/lib/adapters/database/changes';
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Actor } from '@/lib/domain/access/permissions';
 import { chainHash } from '@/lib/domain/audit-chain';
+import type { Wording } from '@/lib/domain/wording';
 
 type Event = {
   /** Such as `release.rolled_back`. */
@@ -11,7 +12,8 @@ type Event = {
   /** Never a secret or a customer's words. */
   before?: object;
   after?: object;
-  reason?: string;
+  /** A person's words, or a `Wording` for whatever Reins says itself. */
+  reason?: string | Wording;
   /** For events that happen at one instant, such as one release replacing another. By default, now. */
   at?: Date;
 };
@@ -23,8 +25,13 @@ type Event = {
 export async function audit(
   tx: Transaction,
   { project, actor }: { project: string; actor?: Pick<Actor, 'userId' | 'name' | 'key'> },
-  event: Event,
+  given: Event,
 ) {
+  const { reason, after } = given;
+  const event =
+    reason && typeof reason === 'object'
+      ? { ...given, reason: reason.en, after: { ...after, explanation: reason } }
+      : given;
   await announceChange(tx);
   const last = await tx.auditEvent.findFirst({
     where: { project },

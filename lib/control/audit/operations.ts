@@ -3,6 +3,7 @@ import { Verification } from '@/lib/domain/audit-chain';
 import { Instant } from '@/lib/domain/scalars';
 import { operation } from '../operation';
 import { listOf, Moment, pageOf, paging } from '../paging';
+import { reasonIn } from './reason';
 import { verifyStoredLog, writeAuditLog } from './tasks';
 
 const AuditEventView = z.object({
@@ -48,13 +49,14 @@ export const listAuditEvents = operation({
       .optional(),
   }),
   output: listOf(AuditEventView),
-  async handler({ limit, cursor, ...filters }, { db, project }) {
+  async handler({ limit, cursor, ...filters }, { db, project, locale }) {
     const found = await db.auditEvent.findMany({
       where: { ...matching(project, filters), sequence: cursor ? { lt: Number(cursor) } : undefined },
       orderBy: { sequence: 'desc' },
       take: limit + 1,
     });
-    return pageOf(found, limit, ({ sequence }) => String(sequence));
+    const events = found.map((event) => ({ ...event, reason: reasonIn(locale, event) }));
+    return pageOf(events, limit, ({ sequence }) => String(sequence));
   },
 });
 
@@ -65,8 +67,8 @@ export const exportAuditLog = operation({
   permission: 'project:read',
   input: Filters.extend({ format: z.enum(['csv', 'jsonl']).default('csv') }),
   output: z.file(),
-  async handler({ format, ...filters }, { offload, project }) {
-    const { bytes, type } = await offload(writeAuditLog, { where: matching(project, filters), format });
+  async handler({ format, ...filters }, { offload, project, locale }) {
+    const { bytes, type } = await offload(writeAuditLog, { where: matching(project, filters), format, locale });
     return new File([new Uint8Array(bytes)], `audit-${project}.${format}`, { type });
   },
 });

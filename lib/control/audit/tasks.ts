@@ -1,7 +1,9 @@
 import { FORMATS, writeCsv } from '@/lib/adapters/files/write';
 import { type Entry, verifyChain } from '@/lib/domain/audit-chain';
+import type { Locale } from '@/lib/domain/wording';
 import { task } from '../background';
 import { entriesInOrder } from './entries';
+import { reasonIn } from './reason';
 
 const COLUMNS = [
   'sequence',
@@ -27,12 +29,18 @@ const cellOf = (value: unknown) => (typeof value === 'string' ? value : (JSON.st
 
 export const writeAuditLog = task({
   name: 'audit.export',
-  async run({ where, format }: { where: object; format: 'csv' | 'jsonl' }, db) {
+  async run({ where, format, locale }: { where: object; format: 'csv' | 'jsonl'; locale: Locale }, db) {
     const entries: Entry[] = [];
     for await (const entry of entriesInOrder(db, where)) entries.push(entry);
+    const cellsOf = (entry: Entry) =>
+      COLUMNS.map((column) =>
+        cellOf(
+          column === 'reason' ? (reasonIn(locale, { reason: entry.reason, after: entry.after }) ?? '') : entry[column],
+        ),
+      );
     const bytes =
       format === 'csv'
-        ? writeCsv([COLUMNS, ...entries.map((entry) => COLUMNS.map((column) => cellOf(entry[column])))])
+        ? writeCsv([COLUMNS, ...entries.map(cellsOf)])
         : Buffer.from(entries.map((entry) => `${JSON.stringify(entry)}\n`).join(''));
     return { bytes, type: FORMATS[format].type };
   },

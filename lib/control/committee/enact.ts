@@ -14,9 +14,13 @@ const because = ({ number }: Motion) => ({
 
 async function admit(tx: Transaction, motion: Motion) {
   const { project, prompts, proposals, id } = motion;
-  const after = { prompts, motion: id, explanation: because(motion) };
+  const after = { prompts, motion: id };
   for (const release of proposals)
-    await audit(tx, { project }, { action: 'release.admitted', subject: subjectOf(release), after });
+    await audit(
+      tx,
+      { project },
+      { action: 'release.admitted', subject: subjectOf(release), after, reason: because(motion) },
+    );
 }
 
 async function closeLosers(tx: Transaction, motion: Motion) {
@@ -38,7 +42,7 @@ async function applyPolicy(tx: Transaction, motion: Motion) {
   const policy = changePolicy(before, change);
   await tx.environment.update({ where, data: { policy } });
   await tx.motion.update({ where: { id: motion.id }, data: { policy: { change, before } } });
-  const event = { before: { id, policy: before }, after: { id, policy }, reason: because(motion).en };
+  const event = { before: { id, policy: before }, after: { id, policy }, reason: because(motion) };
   await audit(tx, { project }, { action: 'environment.changed', subject: `environment:${id}`, ...event });
 }
 
@@ -61,7 +65,7 @@ async function undoEmergency(tx: Transaction, motion: Motion) {
     const carrying = versions.map(({ fingerprint }) => ({ contents: { array_contains: [{ fingerprint }] } }));
     const where = { project, environment, startedAt: { gte: startedAt ?? undefined }, OR: [{ id }, ...carrying] };
     const bundles = (await tx.release.findMany({ where })).map(({ bundle }) => bundle);
-    await withdrawVersions(tx, { project }, bundles, explanation.en);
+    await withdrawVersions(tx, { project }, bundles, explanation);
     for (const release of (await tx.release.findMany({ where: { ...where, state: 'live' } })).map(typed)) {
       const canReturn = !release.baselineId || fallbackOf(await readLine(tx, release, 'rollback'), release);
       if (canReturn) await transition(tx, release, { type: 'rollback' }, { explanation });

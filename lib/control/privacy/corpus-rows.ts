@@ -4,6 +4,7 @@ import type { RowOrigin } from '@/lib/adapters/database/generated/client';
 import { NO_EDITS } from '@/lib/domain/corpus/edits';
 import { cutPages } from '@/lib/domain/corpus/pages';
 import { ERASED, type Row, toRow } from '@/lib/domain/corpus/row';
+import { inBothLanguages } from '@/lib/domain/wording';
 import { findRows, readPages, storePages } from '../corpora/page-store';
 import { findHead } from '../corpora/revisions';
 import { saveEdits } from '../corpora/save';
@@ -12,7 +13,7 @@ import { typed } from '../releases/store';
 import { withdrawVersions } from '../releases/withdraw';
 import { eraseFromReports, eraseFromTurns } from './quotations';
 
-const REASON = "A row was erased for a customer's privacy. 为保护客户隐私，已删除其中的行。";
+const REASON = { en: "A row was erased for a customer's privacy.", zh: '为保护客户隐私，已删除其中的行。' };
 
 const PAGES_WITH_ROW = `SELECT key,
     ARRAY(SELECT DISTINCT corpus FROM "CorpusRevision" WHERE project = $1 AND key = ANY(pages)) AS corpora
@@ -49,7 +50,7 @@ async function removeRows(context: Context, origins: RowOrigin[]) {
     const head = await findHead(db, project, id);
     const ids = new Set(copies.filter(({ corpus }) => corpus === id).map(({ row }) => row._id));
     const remove = head ? (await findRows(db, project, head.pages, ids)).map(({ _id }) => _id) : [];
-    if (remove.length) await saveEdits(context, { id, edits: { ...NO_EDITS, remove }, note: REASON });
+    if (remove.length) await saveEdits(context, { id, edits: { ...NO_EDITS, remove }, note: inBothLanguages(REASON) });
   }
 }
 

@@ -38,12 +38,12 @@ export async function lookAfter(services: Services, release: Started, now: numbe
       where,
       data: { nextLookAt: null, verdict: { do: 'alarm', explanation } },
     });
-    const after = { number, prompt, environment, explanation, rule: alarm.rule ?? null };
+    const after = { number, prompt, environment, rule: alarm.rule ?? null };
     if (count)
       await audit(
         tx,
         { project },
-        { action: 'release.alarmed', subject: subjectOf(release), after, reason: explanation.en },
+        { action: 'release.alarmed', subject: subjectOf(release), after, reason: explanation },
       );
   });
 }

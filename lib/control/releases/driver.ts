@@ -54,12 +54,12 @@ export async function act(tx: Transaction, judged: Started, { decision, explanat
   await tx.release.update({ where: { id: release.id }, data: { verdict: { do: decision.do, explanation } } });
   if (decision.do === 'undecided' && release.verdict?.do !== 'undecided') {
     const { number, prompt, environment } = release;
-    const after = { number, prompt, environment, explanation };
+    const after = { number, prompt, environment };
     await audit(tx, release, {
       action: 'release.undecided',
       subject: subjectOf(release),
       after,
-      reason: explanation.en,
+      reason: explanation,
     });
   }
 }

@@ -1,5 +1,6 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Actor } from '@/lib/domain/access/permissions';
+import { inBothLanguages, type Wording } from '@/lib/domain/wording';
 import { audit } from '../audit/audit';
 import { barsOn } from './bars';
 import { lockEnvironments, typed } from './store';
@@ -24,12 +25,13 @@ export async function withdrawVersions(
   tx: Transaction,
   by: { project: string; actor?: Actor },
   fingerprints: string[],
-  reason: string,
+  reason: string | Wording,
 ) {
   const { project, actor } = by;
   await lockEnvironments(tx, project);
-  const data = fingerprints.map((fingerprint) => ({ project, fingerprint, reason, userId: actor?.userId }));
+  const text = typeof reason === 'string' ? reason : inBothLanguages(reason);
+  const data = fingerprints.map((fingerprint) => ({ project, fingerprint, reason: text, userId: actor?.userId }));
   for (const { fingerprint } of await tx.withdrawal.createManyAndReturn({ data, skipDuplicates: true }))
     await audit(tx, by, { action: 'version.withdrawn', subject: `version:${fingerprint}`, reason });
-  await stopBarred(tx, { project }, { actor, reason });
+  await stopBarred(tx, { project }, typeof reason === 'string' ? { actor, reason } : { actor, explanation: reason });
 }
