@@ -1,6 +1,7 @@
 'use client';
 
 import { BellOff, RefreshCw, Settings2 } from 'lucide-react';
+import { ALERT_STATE_NAMES } from '@/lib/domain/alert/ending';
 import { useList, useUrlState, useWrite } from '../api';
 import { FRESH } from '../home/use-tasks';
 import { common, environmentName, useLocale, useMessages } from '../i18n';
@@ -37,13 +38,18 @@ function History() {
             </span>
           ),
         },
-        { header: c.environment, from: 'md', cell: ({ environment }) => environmentName(environment, locale) || '—' },
+        {
+          header: c.environment,
+          from: 'md',
+          className: 'whitespace-nowrap',
+          cell: ({ environment }) => environmentName(environment, locale) || '—',
+        },
         { header: t.began, from: 'sm', cell: ({ startedAt }) => <RelativeTime at={startedAt} /> },
         {
           header: t.state,
-          cell: ({ recoveredAt }) => (
-            <Badge dot tone={recoveredAt ? 'ok' : 'danger'}>
-              {recoveredAt ? t.recovered : t.firing}
+          cell: ({ state }) => (
+            <Badge dot tone={state === 'firing' ? 'danger' : state === 'recovered' ? 'ok' : 'neutral'}>
+              {ALERT_STATE_NAMES[state][locale]}
             </Badge>
           ),
         },

@@ -9,15 +9,13 @@ export const messages = defineMessages({
   settings: { en: 'Rules and receivers', zh: '规则与接收方' },
   settingsIntro: {
     en: 'Reins checks every ten seconds, and sends one message when an incident begins and one when it ends.',
-    zh: 'Reins 每十秒检查一次，异常发生和恢复时各通知一次。',
+    zh: 'Reins 每十秒检查一次，告警开始和结束时各通知一次。',
   },
   checkNow: { en: 'Check now', zh: '立即检查' },
   checked: (n: number) => ({
     en: n ? `Checked. Firing: ${n}` : 'Checked. Nothing is firing.',
     zh: n ? `已检查，${n} 条告警未恢复` : '已检查，没有异常',
   }),
-  firing: { en: 'Firing', zh: '告警中' },
-  recovered: { en: 'Recovered', zh: '已恢复' },
   firingNow: { en: 'Alerts firing', zh: '未恢复的告警' },
   allAlerts: { en: 'All alerts', zh: '全部告警' },
   began: { en: 'Began', zh: '开始时间' },

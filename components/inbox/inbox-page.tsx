@@ -1,12 +1,14 @@
 'use client';
 
 import { CheckCheck, Lock } from 'lucide-react';
+import { useState } from 'react';
 import { useList, useRead, useUrlState, useWrite } from '../api';
 import { environmentName, useLocale, useMessages } from '../i18n';
 import { Button, Callout, Card, EmptyState, Page, RelativeTime, Tabs, useLock } from '../ui';
 import { ActionCard } from './action-card';
 import { History } from './history';
 import { messages } from './messages';
+import { PartlySentCard } from './partly-sent-card';
 import { POLL_MS, Queue } from './parts';
 import { ReplyCard } from './reply-card';
 import { useSeen } from './steady';
@@ -67,7 +69,13 @@ function WaitingReplies() {
           </EmptyState>
         }
       >
-        {(held) => <ReplyCard held={held} deliverable={deliverable || held.viaChannel} />}
+        {(held) =>
+          held.unreached.length ? (
+            <PartlySentCard held={held} />
+          ) : (
+            <ReplyCard held={held} deliverable={deliverable || held.viaChannel} />
+          )
+        }
       </Queue>
     </div>
   );
@@ -76,8 +84,13 @@ function WaitingReplies() {
 export function InboxPage() {
   const t = useMessages(messages);
   const lock = useLock('conversation:read');
-  const [{ tab }, setFilters] = useUrlState({ tab: 'actions' });
-  const counts = useRead('GET /inbox', {}, { everyMs: POLL_MS }).data;
+  const [chosen, setFilters] = useUrlState({ tab: '' });
+  const { data: counts, isFetching } = useRead('GET /inbox', {}, { everyMs: POLL_MS });
+  // It opens where something waits, and then stays put, so that nothing else comes under the pointer.
+  const busiest = counts?.replies && !counts.actions ? 'replies' : 'actions';
+  const [opened, setOpened] = useState<string>();
+  if (!opened && counts && !isFetching) setOpened(busiest);
+  const tab = chosen.tab || opened || busiest;
   const tabs = [
     { value: 'actions', label: t.actions, count: counts?.actions || undefined },
     { value: 'replies', label: t.replies, count: counts?.replies || undefined },

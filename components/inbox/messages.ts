@@ -52,6 +52,16 @@ export const messages = defineMessages({
   send: { en: 'Send to the customer', zh: '发给客户' },
   markSent: { en: 'I have sent it', zh: '我已发给客户' },
   discard: { en: 'Discard', zh: '弃用' },
+  partlySent: (webhooks: string) => ({
+    en: `Sent, but not accepted by ${webhooks}`,
+    zh: `已发送，但 ${webhooks} 未接收`,
+  }),
+  partlySentHint: {
+    en: 'Another webhook has it, so it cannot be changed or taken back. Sending again goes only to those that lack it.',
+    zh: '其他 Webhook 已经接收，因此不能再修改或撤回。补发只会发给未接收的 Webhook。',
+  },
+  sendAgain: { en: 'Send again', zh: '补发' },
+  leave: { en: 'Leave it', zh: '不再补发' },
   noChannel: {
     en: 'No webhook takes approved replies, so copy the reply and send it yourself. An admin can add one in Settings.',
     zh: '还没有接收已审回复的 Webhook，请复制回复后自行发给客户。管理员可以在设置中添加。',

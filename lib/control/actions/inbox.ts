@@ -4,12 +4,15 @@ import { Problem } from '@/lib/domain/problem';
 import { type Context, operation } from '../operation';
 import { NEEDS_A_PERSON } from './action';
 
+/** It is undecided, or has reached only some of its webhooks. */
+export const REPLY_WAITS = { OR: [{ state: 'waiting' }, { unreached: { isEmpty: false } }] };
+
 /** How much waits for a person. */
 async function countInbox(db: Database, project: string, environment?: string) {
   const where = { project, environment };
   const [actions, replies, alerts] = await Promise.all([
     db.action.count({ where: { ...where, state: { in: NEEDS_A_PERSON } } }),
-    db.heldReply.count({ where: { ...where, state: 'waiting' } }),
+    db.heldReply.count({ where: { ...where, ...REPLY_WAITS } }),
     db.inboxAlert.count({ where: { ...where, decidedBy: null } }),
   ]);
   return { actions, replies, alerts };

@@ -1,16 +1,23 @@
 import { z } from 'zod';
 import type { HeldReply } from '@/lib/adapters/database/generated/client';
-import { notFound, Problem } from '@/lib/domain/problem';
+import { notFound } from '@/lib/domain/problem';
 import { audit } from '../audit/audit';
-import { channelsOfReplies, sendApprovedReply } from '../channels/approved-reply';
+import { channelsOfReplies } from '../channels/approved-reply';
 import { type Context, operation } from '../operation';
 import { listOf, paging } from '../paging';
 import { provenance } from './action-view';
+import { deliverReply } from './deliver-reply';
 import { heldContentOf, ReplyState } from './held-replies';
-import { alreadyDecided, listing, pageFrom, visibleTo } from './inbox';
-import { callWebhook, subscribersOf } from './webhooks';
+import { alreadyDecided, listing, pageFrom, REPLY_WAITS, visibleTo } from './inbox';
+import { subscribersOf } from './webhooks';
 
-const ReplyView = z.object({ ...provenance, state: ReplyState, reply: z.string(), reason: z.string() });
+const ReplyView = z.object({
+  ...provenance,
+  state: ReplyState,
+  reply: z.string(),
+  reason: z.string(),
+  unreached: z.array(z.string()).describe('The webhooks that lack a reply which another has accepted'),
+});
 function view(held: HeldReply, { locale }: Context) {
   const content = heldContentOf(held);
   return { ...held, ...content, reason: content.why[locale], state: ReplyState.parse(held.state) };
@@ -21,12 +28,15 @@ export const listHeldReplies = operation({
   summary: 'Replies that were kept from the customer for a person to review',
   route: 'GET /inbox/replies',
   permission: 'conversation:read',
-  input: z.object({ ...paging, waiting: z.stringbool().optional().describe('Only undecided ones, oldest first') }),
+  input: z.object({
+    ...paging,
+    waiting: z.stringbool().optional().describe('Only those that need a person, oldest first'),
+  }),
   output: listOf(ReplyView.extend({ viaChannel: z.boolean().describe('Reins itself sends it, to WeChat') })).extend({
     deliverable: z.boolean().describe('Whether a webhook takes approved replies'),
   }),
   async handler({ limit, cursor, waiting }, context) {
-    const where = { ...visibleTo(context), state: waiting ? 'waiting' : undefined };
+    const where = { ...visibleTo(context), ...(waiting && REPLY_WAITS) };
     const found = await context.db.heldReply.findMany({ where, ...listing(waiting, limit, cursor) });
     const deliverable = (await subscribersOf(context, context.project, 'replies')).length > 0;
     const channelOf = await channelsOfReplies(context, context.project);
@@ -40,28 +50,11 @@ export const listHeldReplies = operation({
   },
 });
 
-/** The event's id is the reply's, so a receiver drops it if a person has to send it again. */
-async function deliverReply(context: Context, held: HeldReply, reply: string) {
-  if (await sendApprovedReply(context, held, reply)) return;
-  const { id, project, environment, prompt, requestId, user, conversation } = held;
-  const event = {
-    id,
-    type: 'reply.approved',
-    data: { id, reply, project, environment, prompt, requestId, user, conversation },
-  };
-  for (const webhook of await subscribersOf(context, project, 'replies')) {
-    const delivery = await callWebhook(context, project, webhook.id, event);
-    if (delivery.state === 'done') continue;
-    throw new Problem(502, 'webhook_failed', {
-      cause: delivery.error,
-      fix: { en: 'The reply is still in the inbox. Try again later.', zh: '这条回复仍在收件箱中，请稍后重试。' },
-    });
-  }
-}
-
 /** The reply is delivered under a lease, since a webhook is never called in a transaction. */
-const TAKE = `UPDATE "HeldReply" SET "leaseUntil" = now() + interval '1 minute', "decidedBy" = $2
-  WHERE id = $1 AND project = $3 AND state = 'waiting' AND ("leaseUntil" IS NULL OR "leaseUntil" < now())`;
+const TAKE = `UPDATE "HeldReply" SET "leaseUntil" = now() + interval '1 minute',
+    "decidedBy" = CASE state WHEN 'waiting' THEN $2 ELSE "decidedBy" END
+  WHERE id = $1 AND project = $3 AND (state = 'waiting' OR cardinality(unreached) > 0)
+    AND ("leaseUntil" IS NULL OR "leaseUntil" < now())`;
 
 export const decideHeldReply = operation({
   name: 'inbox.review',
@@ -81,28 +74,28 @@ export const decideHeldReply = operation({
     if (!held) throw notFound({ en: 'held reply', zh: '待审回复' }, id);
     if (!rowCount) throw alreadyDecided(held);
     const content = heldContentOf(held);
-    const reply = edited ?? content.reply;
-    const state = decision === 'send' ? 'sent' : 'discarded';
-
-    if (state === 'sent') {
-      await deliverReply(context, held, reply).catch(async (error) => {
-        await db.heldReply.update({ where: { id }, data: { leaseUntil: null, decidedBy: null } });
-        throw error;
-      });
+    // What one webhook has accepted is sent, in those words. All that is left to decide is whether the others get it.
+    const isFirst = held.state === 'waiting';
+    const reply = (isFirst && edited) || content.reply;
+    const state = isFirst && decision === 'discard' ? 'discarded' : 'sent';
+    async function giveBack(error: unknown): Promise<never> {
+      await db.heldReply.update({ where: { id }, data: { leaseUntil: null, ...(isFirst && { decidedBy: null }) } });
+      throw error;
     }
+    const unreached = decision === 'send' ? await deliverReply(context, held, reply).catch(giveBack) : [];
     const decided = await db.$transaction(async (tx) => {
       const updated = await tx.heldReply.update({
         where: { id },
-        data: { state, content: JSON.stringify({ ...content, reply }) },
+        data: { state, unreached, leaseUntil: null, content: JSON.stringify({ ...content, reply }) },
       });
       await audit(tx, context, {
-        action: `reply.${state}`,
+        action: isFirst ? `reply.${state}` : decision === 'send' ? 'reply.resent' : 'reply.left',
         subject: `reply:${id}`,
-        after: { edited: reply !== content.reply },
+        after: { edited: reply !== content.reply, unreached: decision === 'send' ? unreached : held.unreached },
       });
       return updated;
     });
-    if (state === 'sent' && content.address) {
+    if (isFirst && state === 'sent' && content.address) {
       const conversation = await ports.conversations.open(content.address);
       await ports.conversations.commit({
         conversation,

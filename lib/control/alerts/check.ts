@@ -1,7 +1,8 @@
 import type { Database, Transaction } from '@/lib/adapters/database/client';
 import type { Alert } from '@/lib/adapters/database/generated/client';
+import { type AlertState, CLOSINGS, type Ending } from '@/lib/domain/alert/ending';
 import { type RuleName, settingOf } from '@/lib/domain/alert/rules';
-import { inEnvironment, joined, type Said, sayRecovery } from '@/lib/domain/alert/sentences';
+import { inEnvironment, joined, type Said, sayEnding } from '@/lib/domain/alert/sentences';
 import { floorTo } from '@/lib/domain/ratio/spans';
 import { MINUTE_MS } from '@/lib/domain/time';
 import { Symptom } from '@/lib/domain/triage/evidence';
@@ -28,12 +29,13 @@ export function triageLink(environment: string, prompt: string, from: number, ra
 
 export const until = (link: string, to: Date) => `${link}&${new URLSearchParams({ to: to.toISOString() })}`;
 
-function announce(tx: Transaction, alert: Alert, state: 'firing' | 'recovered', said: Said) {
+function announce(tx: Transaction, alert: Alert, state: AlertState, said: Said) {
   const { id, project, rule, environment, subject, link, told: to } = alert;
-  const data = { id, rule, environment, subject };
+  const data = { id, rule, environment, subject, state };
+  const type = state === 'firing' ? state : CLOSINGS.includes(state) ? 'closed' : 'recovered';
   return notify(tx, {
     project,
-    kind: `alert.${state}`,
+    kind: `alert.${type}`,
     link,
     to,
     data,
@@ -60,12 +62,20 @@ async function fire(
   if (!(await isAlarmed(tx, alert, auditSequence))) await announce(tx, alert, 'firing', { title, body });
 }
 
+/** The caller is at the desk. */
+export async function endAlert(tx: Transaction, alert: Alert, ending: Ending, now: Date) {
+  const rule = alert.rule as RuleName;
+  const link = rule === 'breaker' ? alert.link : until(alert.link, now);
+  const over = await tx.alert.update({ where: { id: alert.id }, data: { recoveredAt: now, ending, link } });
+  await announce(tx, over, ending, sayEnding(alert.subject, rule, ending, +alert.lastSeenAt - +alert.startedAt));
+}
+
 /** Looks at a project once. It reads without a lock, and gives way if a later look has been acted on meanwhile. */
 export async function checkAlerts(db: Database, desk: Desk) {
   const { project } = desk;
   const now = new Date();
   const where = { project, recoveredAt: null };
-  const findings = await findAll(db, desk, await db.alert.findMany({ where }), +now);
+  const { findings, endingOf } = await findAll(db, desk, await db.alert.findMany({ where }), +now);
   const keyOf = ({ rule, environment, subject }: Alert | Finding) => JSON.stringify([rule, environment, subject]);
 
   await atDesk(db, project, async (tx, locked) => {
@@ -73,19 +83,15 @@ export async function checkAlerts(db: Database, desk: Desk) {
     if (checkedAt && checkedAt > now) return;
     await tx.alertDesk.update({ where: { project }, data: { checkedAt: now } });
     const firing = new Map((await tx.alert.findMany({ where })).map((alert) => [keyOf(alert), alert]));
-    for (const finding of findings) if (!firing.has(keyOf(finding))) await fire(tx, locked, finding, now);
+    for (const finding of findings)
+      if (settingOf(rules, finding.rule).enabled && !firing.has(keyOf(finding))) await fire(tx, locked, finding, now);
 
     const seen = findings.flatMap((finding) => firing.get(keyOf(finding))?.id ?? []);
     if (seen.length) await tx.alert.updateMany({ where: { id: { in: seen } }, data: { lastSeenAt: now } });
     for (const alert of firing.values()) {
-      const rule = alert.rule as RuleName;
-      const { enabled } = settingOf(rules, rule);
-      if (enabled && (seen.includes(alert.id) || +now - +alert.lastSeenAt < CALM_MS)) continue;
-      const link = rule === 'breaker' ? alert.link : until(alert.link, now);
-      const over = await tx.alert.update({ where: { id: alert.id }, data: { recoveredAt: now, link } });
-      // Switching a rule off is no recovery.
-      if (enabled)
-        await announce(tx, over, 'recovered', sayRecovery(alert.subject, rule, +alert.lastSeenAt - +alert.startedAt));
+      if (!settingOf(rules, alert.rule as RuleName).enabled) await endAlert(tx, alert, 'switched_off', now);
+      else if (!seen.includes(alert.id) && +now - +alert.lastSeenAt >= CALM_MS)
+        await endAlert(tx, alert, endingOf(alert), now);
     }
   });
 }

@@ -1,10 +1,11 @@
 import { LRUCache } from 'lru-cache';
 import type { Database } from '@/lib/adapters/database/client';
 import type { Alert } from '@/lib/adapters/database/generated/client';
-import { type RuleName, settingOf } from '@/lib/domain/alert/rules';
+import { CLOSINGS, type Ending } from '@/lib/domain/alert/ending';
+import type { RuleName } from '@/lib/domain/alert/rules';
 import { type Said, sayBehind, sayBreach, sayBreaker } from '@/lib/domain/alert/sentences';
-import type { Watched } from '@/lib/domain/alert/watch';
-import { breachesOf, SLOW_MINUTES, WINDOWS } from '@/lib/domain/alert/watch';
+import type { Limit, Watched } from '@/lib/domain/alert/watch';
+import { breachesOf, endingOf, limitOf, SLOW_MINUTES, WINDOWS } from '@/lib/domain/alert/watch';
 import { floorTo } from '@/lib/domain/ratio/spans';
 import type { Figures } from '@/lib/domain/ratio/tally';
 import { MINUTE_MS } from '@/lib/domain/time';
@@ -22,8 +23,12 @@ export type Finding = Said & {
   environment: string;
   subject: string;
   usual?: number | null;
+  limit?: Limit;
   minutes?: number;
 };
+
+/** `endings` has, by id, how each firing alert would end if it is not among the findings. */
+type Look = { findings: Finding[]; endings: [string, Ending][] };
 
 const DAY_MINUTES = 1440;
 /** A bundle with a large corpus takes some seconds to load. */
@@ -45,11 +50,11 @@ async function expectedOf(db: Database, project: string, bundle: string) {
   return { ratios, style };
 }
 
-async function inFigures(db: Database, { project, rules }: Desk, firing: Alert[], now: number): Promise<Finding[]> {
+async function inFigures(db: Database, { project, rules }: Desk, firing: Alert[], now: number): Promise<Look> {
   const read = (minutes: number, step?: number) =>
     readFigures(db, { project, ...lastMinutes(minutes, now) }, LINE, step);
   const lines = await read(Math.max(...WINDOWS));
-  if (lines.length === 0) return [];
+  if (lines.length === 0) return { findings: [], endings: [] };
   const windows: { minutes: number; lines: Map<string, Figures> }[] = [];
   for (const minutes of WINDOWS)
     windows.push({ minutes, lines: byLine(minutes === WINDOWS.at(-1) ? lines : await read(minutes)) });
@@ -60,11 +65,15 @@ async function inFigures(db: Database, { project, rules }: Desk, firing: Alert[]
   const served = byLine((await readServing(db)).filter((serving) => serving.project === project));
 
   const recovered = await db.alert.findMany({
-    where: { project, recoveredAt: { gt: new Date(lastMinutes(Math.max(...WINDOWS), now).from) } },
+    where: {
+      project,
+      ending: { notIn: CLOSINGS },
+      recoveredAt: { gt: new Date(lastMinutes(Math.max(...WINDOWS), now).from) },
+    },
     orderBy: { lastSeenAt: 'asc' },
   });
 
-  const findings: Finding[] = [];
+  const { findings, endings }: Look = { findings: [], endings: [] };
   for (const { environment, prompt } of lines) {
     const key = lineKey({ environment, prompt });
     const live = served.get(key)?.live;
@@ -88,21 +97,34 @@ async function inFigures(db: Database, { project, rules }: Desk, firing: Alert[]
         environment,
         subject: prompt,
         usual: breach.usual,
+        limit: limitOf(breach),
         minutes: breach.minutes,
         ...sayBreach(prompt, breach),
       });
+    for (const { id, rule, limit } of firing.filter(isOwn))
+      if (limit) endings.push([id, endingOf(rule as RuleName, limit as Limit, watched, now)]);
   }
-  return findings;
+  return { findings, endings };
 }
 
-async function inBreakers(db: Database, project: string): Promise<Finding[]> {
-  const open = [...(await readBreakers(db, project))].filter(([, { state }]) => state !== 'closed');
-  return open.map(([model, counts]) => ({
-    rule: 'breaker',
-    environment: '',
-    subject: model,
-    ...sayBreaker(model, counts),
-  }));
+async function inBreakers(db: Database, project: string, firing: Alert[]): Promise<Look> {
+  const breakers = await readBreakers(db, project);
+  const findings = [...breakers]
+    .filter(([, { state }]) => state !== 'closed')
+    .map(
+      ([model, counts]): Finding => ({
+        rule: 'breaker',
+        environment: '',
+        subject: model,
+        ...sayBreaker(model, counts),
+      }),
+    );
+  const endings: Look['endings'] = [];
+  for (const { id, subject: model } of firing.filter(({ rule }) => rule === 'breaker')) {
+    const isManual = await db.modelSetting.count({ where: { project, model, switch: { not: 'auto' } } });
+    endings.push([id, isManual ? 'switched_off' : breakers.has(model) ? 'recovered' : 'quiet']);
+  }
+  return { findings, endings };
 }
 
 /** A replica counts as behind only if it has said so itself, after it has had time to load. */
@@ -121,9 +143,14 @@ async function inReplicas(db: Database, project: string): Promise<Finding[]> {
   return findings;
 }
 
-/** Everything that is wrong in a project now. */
+/** Everything that is wrong in a project now, and how an alert would end that no longer is. */
 export async function findAll(db: Database, desk: Desk, firing: Alert[], now: number) {
-  const { project, rules } = desk;
-  const found = [await inFigures(db, desk, firing, now), await inBreakers(db, project), await inReplicas(db, project)];
-  return found.flat().filter(({ rule }) => settingOf(rules, rule).enabled);
+  const { project } = desk;
+  const [figures, breakers] = [await inFigures(db, desk, firing, now), await inBreakers(db, project, firing)];
+  const endings = new Map([...figures.endings, ...breakers.endings]);
+  return {
+    findings: [...figures.findings, ...breakers.findings, ...(await inReplicas(db, project))],
+    // One that has a limit and was not judged has had no turns at all.
+    endingOf: ({ id, limit }: Alert): Ending => endings.get(id) ?? (limit ? 'quiet' : 'recovered'),
+  };
 }

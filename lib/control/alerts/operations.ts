@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Alert } from '@/lib/adapters/database/generated/client';
+import { AlertState } from '@/lib/domain/alert/ending';
 import { RuleName, settingOf, thresholdOf } from '@/lib/domain/alert/rules';
 import { parseRequest } from '@/lib/domain/parse';
 import { notFound } from '@/lib/domain/problem';
@@ -8,7 +9,7 @@ import { listing, pageFrom } from '../actions/inbox';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
 import { listOf, Moment, paging } from '../paging';
-import { checkAlerts } from './check';
+import { checkAlerts, endAlert } from './check';
 import { atDesk, deskOf } from './desk';
 import type { Content } from './notify';
 import { followReleases } from './release-events';
@@ -23,12 +24,14 @@ const AlertView = z.object({
   body: z.string(),
   link: z.string().describe('Where to look, in the panel'),
   startedAt: Moment,
-  recoveredAt: Moment.nullable(),
+  state: AlertState,
+  recoveredAt: Moment.nullable().describe('When it ended, in whichever way'),
 });
 
 const inLocale = (locale: Locale) => (alert: Alert) => ({
   ...alert,
   rule: alert.rule as RuleName,
+  state: (alert.recoveredAt ? alert.ending : 'firing') as AlertState,
   title: (alert.title as Wording)[locale],
   body: (alert.body as Wording)[locale],
 });
@@ -38,14 +41,14 @@ export const listAlerts = operation({
   summary: 'Alerts, newest first',
   route: 'GET /alerts',
   permission: 'project:read',
-  input: z.object({ state: z.enum(['firing', 'recovered']).optional(), ...paging }),
+  input: z.object({ state: AlertState.optional(), ...paging }),
   output: listOf(AlertView),
   async handler({ state, limit, cursor }, { db, project, actor, locale }) {
     const found = await db.alert.findMany({
       where: {
         project,
         environment: actor.key && { in: ['', actor.key.environment] },
-        recoveredAt: state && (state === 'firing' ? null : { not: null }),
+        ...(state && (state === 'firing' ? { recoveredAt: null } : { recoveredAt: { not: null }, ending: state })),
       },
       ...listing(false, limit, cursor),
       orderBy: [{ startedAt: 'desc' }, { id: 'asc' }],
@@ -101,6 +104,10 @@ export const changeAlertRule = operation({
       const changed = { ...rules, [id]: { ...rules[id], ...change } };
       await tx.alertDesk.update({ where: { project }, data: { rules: changed } });
       const [before, after] = [settingOf(rules, id), settingOf(changed, id)];
+      const silenced = after.enabled
+        ? []
+        : await tx.alert.findMany({ where: { project, rule: id, recoveredAt: null } });
+      for (const alert of silenced) await endAlert(tx, alert, 'switched_off', new Date());
       await audit(tx, context, { action: 'alert.rule_changed', subject: `rule:${id}`, before, after });
       return { id, ...after };
     }),

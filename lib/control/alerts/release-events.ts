@@ -24,16 +24,31 @@ type News = Notice & { twin?: { release: Release; rule: string } };
 const LIVE = { en: 'is live', zh: '已全量上线' };
 const share = ({ percent }: After) => ({ en: `is a canary at ${percent}%`, zh: `正在灰度，比例 ${percent}%` });
 
-/** `urgent` ones also go to the prompt's owners. */
-const EVENTS: Record<string, { say(after: After): Wording; urgent?: true }> = {
+/** `urgent` ones also go to the prompt's owners. With `waits`, Reins has changed nothing, and a person has to. */
+const EVENTS: Record<string, { say(after: After): Wording; urgent?: true; waits?: Wording }> = {
   'release.started': { say: (after) => (after.state === 'live' ? LIVE : share(after)) },
   'release.percent_set': { say: share },
   'release.promoted': { say: () => LIVE },
   'release.resumed': { say: () => ({ en: 'has resumed', zh: '已继续灰度' }) },
   'release.paused': { say: () => ({ en: 'is paused', zh: '已暂停灰度' }), urgent: true },
   'release.rolled_back': { say: () => ({ en: 'was rolled back', zh: '已回滚' }), urgent: true },
-  'release.undecided': { say: () => ({ en: 'needs a decision', zh: '需要人工决定' }), urgent: true },
-  'release.alarmed': { say: () => ({ en: 'got worse after going live', zh: '上线后表现变差' }), urgent: true },
+  'release.kept': { say: () => ({ en: 'stays live despite its alarm', zh: '告警后决定保持上线' }) },
+  'release.undecided': {
+    say: () => ({ en: 'needs a decision', zh: '需要人工决定' }),
+    urgent: true,
+    waits: {
+      en: 'The canary goes on until a person promotes it or rolls it back.',
+      zh: '灰度仍在进行，等待人工决定全量还是回滚。',
+    },
+  },
+  'release.alarmed': {
+    say: () => ({ en: 'got worse after going live', zh: '上线后表现变差' }),
+    urgent: true,
+    waits: {
+      en: 'It is still live, and waits for a person to roll it back or keep it.',
+      zh: '它仍在线上，不会自动回滚，等待人工决定回滚还是保留。',
+    },
+  },
 };
 
 function about({ id, project, prompt, number, environment }: Release, what: Wording, body: Wording) {
@@ -49,8 +64,8 @@ async function newsOf({ db }: Services, release: Release, event: AuditEvent): Pr
   const after = (event.after ?? {}) as After;
   const by = actorName
     ? { en: `By ${actorName}.`, zh: `操作人：${actorName}。` }
-    : { en: 'By Reins.', zh: '由 Reins 自动处理。' };
-  const body = joined([by, after.explanation ?? (!!reason && { en: reason, zh: reason })]);
+    : { en: 'By Reins.', zh: '由 Reins 自动执行。' };
+  const body = joined([told.waits ?? by, after.explanation ?? (!!reason && { en: reason, zh: reason })]);
   const owners = told.urgent ? await ownersOf(db, release.project, release.prompt) : [];
   const twin = after.rule ? { release, rule: after.rule } : undefined;
   return [{ ...about(release, told.say(after), body), kind, to: owners.map(({ id }) => id), thread: release.id, twin }];

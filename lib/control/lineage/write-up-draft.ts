@@ -1,4 +1,5 @@
 import type { Alert } from '@/lib/adapters/database/generated/client';
+import { ALERT_STATE_NAMES, type Ending } from '@/lib/domain/alert/ending';
 import { compareLive, LIVE_MEASURES } from '@/lib/domain/lineage/live-measures';
 import { servedAt } from '@/lib/domain/lineage/periods';
 import { notFound, Problem } from '@/lib/domain/problem';
@@ -10,6 +11,7 @@ import { HOUR_MS } from '@/lib/domain/time';
 import { type Layer, Symptom } from '@/lib/domain/triage/evidence';
 import type { Wording } from '@/lib/domain/wording';
 import { requireEnvironment } from '../access/authorize';
+import { reasonIn } from '../audit/reason';
 import { comparePages } from '../corpora/history';
 import { findRevision } from '../corpora/rows';
 import type { Context } from '../operation';
@@ -90,7 +92,7 @@ async function draftOf(context: Context, release: Release) {
   const logged = (action: string) =>
     db.auditEvent.findFirst({ where: { project, subject: subjectOf(release), action } });
   const [rollback, emergency] = await Promise.all([logged('release.rolled_back'), logged('release.emergency')]);
-  const whyBack = (rollback?.after as { explanation?: Wording } | undefined)?.explanation?.[locale] ?? rollback?.reason;
+  const whyBack = rollback && reasonIn(locale, rollback);
   const run = await db.sandboxRun.findFirst({ where: { releaseId: id, state: 'finished' } });
   const report = run?.report as Report | undefined;
   const tested = report?.live && {
@@ -146,8 +148,9 @@ export async function draftFromAlert(context: Context, id: string) {
     : { layer: 'model' as const, release: undefined };
   const draft = release ? await draftFromRelease(context, release) : undefined;
   const minutes = recoveredAt && Math.ceil((+recoveredAt - +startedAt) / 60_000);
+  const ending = ALERT_STATE_NAMES[alert.ending as Ending];
   const outcome = recoveredAt
-    ? { en: `Recovered after ${minutes} min.`, zh: `${minutes} 分钟后恢复。` }
+    ? { en: `${ending.en} after ${minutes} min.`, zh: `${minutes} 分钟后告警结束：${ending.zh}。` }
     : { en: 'Not yet recovered.', zh: '尚未恢复。' };
   return {
     title: (alert.title as Wording)[locale],

@@ -1,6 +1,7 @@
 import { withEnvironment } from '../environment';
 import { percentText } from '../release/measure-names';
 import type { Wording } from '../wording';
+import { ALERT_STATE_NAMES, type Ending } from './ending';
 import { RULES, type RuleName } from './rules';
 import type { Breach } from './watch';
 
@@ -57,8 +58,8 @@ export function sayBreach(prompt: string, { rule, value, limit, usual, total, mi
 export const sayBreaker = (model: string, { calls, failures }: { calls: number; failures: number }): Said => ({
   title: { en: `${model}: the circuit breaker is open`, zh: `${model}：已熔断` },
   body: {
-    en: `${failures} of its last ${calls} calls failed. Turns go to a fallback where the prompt has one, and fail where it has none.`,
-    zh: `最近 ${calls} 次调用中有 ${failures} 次失败。设有备用模型的提示词已切换，其余的会直接报错。`,
+    en: `${failures} of its last ${calls} calls failed. Prompts with a fallback ask that first. The others still call this model, and are refused at once only while most calls fail.`,
+    zh: `最近 ${calls} 次调用中有 ${failures} 次失败。设有备用模型的提示词会先用备用模型；其余的仍调用此模型，只有多数调用都失败时才直接报错。`,
   },
 });
 
@@ -70,15 +71,31 @@ export const sayBehind = (prompt: string, hosts: string[], replicas: number): Sa
   },
 });
 
-export function sayRecovery(subject: string, rule: RuleName, lastedMs: number): Said {
-  const { name } = RULES[rule];
+const ENDINGS: Record<Ending, Wording> = {
+  recovered: { en: 'It is back to normal.', zh: '已恢复正常。' },
+  quiet: {
+    en: 'There is too little traffic to tell whether it is fixed. The alert fires again if it is seen again.',
+    zh: '流量太少，无法判断问题是否已解决。再次出现时会重新告警。',
+  },
+  limit_changed: {
+    en: 'It has not recovered. The limit was changed, or it has lasted a day and now counts as usual.',
+    zh: '异常并未恢复，只是界限被修改了，或已持续一整天而被视为平时水平。',
+  },
+  switched_off: {
+    en: 'Its check was switched off, so Reins cannot tell whether it goes on.',
+    zh: '这项检查已被关闭，Reins 无法判断异常是否仍在持续。',
+  },
+};
+
+export function sayEnding(subject: string, rule: RuleName, ending: Ending, lastedMs: number): Said {
+  const [{ name }, state] = [RULES[rule], ALERT_STATE_NAMES[ending]];
   const minutes = Math.max(1, Math.round(lastedMs / 60_000));
   return {
-    title: { en: `Recovered: ${subject}, ${lowered(name.en)}`, zh: `已恢复：${subject} 的${name.zh}告警` },
-    body: {
-      en: `It is no longer seen. It lasted about ${minutes} min.`,
-      zh: `异常已不再出现，前后持续约 ${minutes} 分钟。`,
-    },
+    title: { en: `${state.en}: ${subject}, ${lowered(name.en)}`, zh: `${state.zh}：${subject} 的${name.zh}告警` },
+    body: joined([
+      ENDINGS[ending],
+      { en: `It was seen for about ${minutes} min.`, zh: `告警前后持续约 ${minutes} 分钟。` },
+    ]),
   };
 }
 

@@ -2,6 +2,7 @@ import type { Prompt } from '../prompt/schema';
 import { ShareName } from '../prompt/sections/ratios';
 import type { Figures } from '../ratio/tally';
 import { MINUTE_MS } from '../time';
+import type { Ending } from './ending';
 import { type RuleName, settingOf, type Tuning } from './rules';
 
 /** A busy prompt is judged on its last minute, and a quiet one on the shortest window that has enough turns. */
@@ -169,12 +170,43 @@ function slowness({ minutes, firing }: Watched, limit: number, now: number): Bre
   return { rule: 'latency', value, limit, usual: null, total, minutes: Math.ceil((now - first.start) / MINUTE_MS) };
 }
 
+const checksOf = ({ prompt }: Watched) => [
+  ...ShareName.options.flatMap((rule) => shareChecks(rule, prompt)),
+  ...OTHER_CHECKS,
+];
+
 /** At most one breach of each rule. */
 export function breachesOf(watched: Watched, tuning: Tuning, now: number): Breach[] {
-  const checks = [...ShareName.options.flatMap((rule) => shareChecks(rule, watched.prompt)), ...OTHER_CHECKS];
   const found = [
-    ...checks.map((check) => run(check, watched, settingOf(tuning, check.rule).threshold, now)),
+    ...checksOf(watched).map((check) => run(check, watched, settingOf(tuning, check.rule).threshold, now)),
     slowness(watched, settingOf(tuning, 'latency').threshold, now),
   ].filter((breach) => breach !== undefined);
   return found.filter((breach) => found.find(({ rule }) => rule === breach.rule) === breach);
+}
+
+export type Limit = { value: number; falling: boolean; stated: boolean };
+export const limitOf = ({ value, limit, stated = false }: Breach): Limit => ({
+  value: limit,
+  falling: value < limit,
+  stated,
+});
+
+/** Why a rule is no longer breached. It is held against the limit that it fired at, since today's may be another. */
+export function endingOf(
+  rule: RuleName,
+  { value: limit, falling, stated }: Limit,
+  watched: Watched,
+  now: number,
+): Ending {
+  const asBefore = { ...watched, firing: new Map([[rule, null]]) };
+  const endingAt = (value?: number | null) =>
+    typeof value === 'number' && (falling ? value >= limit : value <= limit) ? 'recovered' : 'quiet';
+  const check = checksOf(watched).find((one) => one.rule === rule && !!one.stated === stated);
+  if (!check) return slowness(asBefore, limit, now) ? 'limit_changed' : endingAt(watched.minutes.at(-1)?.latencyP95Ms);
+  if (run({ ...check, falling, limit: () => limit }, asBefore, 0, now)) return 'limit_changed';
+  const readings = watched.windows
+    .filter(({ minutes }) => check.slow || minutes !== WINDOWS.at(-1))
+    .map(({ figures }) => check.read(figures))
+    .filter(({ total }) => total > 0);
+  return endingAt((readings.find(({ total }) => total >= check.fewest) ?? readings[0])?.value);
 }
