@@ -14,10 +14,10 @@ import type { Context } from '../operation';
 import { Moment } from '../paging';
 import { authorsOf, changesOf } from '../releases/contents';
 import { liveWhen } from '../releases/live-then';
+import { rollbacksBefore } from '../releases/rolled-back';
 import { findRelease } from '../releases/store';
 import { peopleNamed, viewChanges } from '../releases/view';
 import { ReleaseView } from '../releases/view-schema';
-import { rollbacksBefore } from '../releases/warnings';
 import { findMotion, readCommittee, subjectOf, typed } from './store';
 
 export const HolderView = z.object({ seat: Seat, id: z.string(), name: z.string() });
@@ -120,7 +120,8 @@ export async function summarize(context: Context, motion: Motion, holders: Holde
   };
 }
 
-async function viewProposal(db: Transaction, motion: Motion, proposal: Proposal) {
+async function viewProposal(context: Context, motion: Motion, proposal: Proposal) {
+  const { db } = context;
   const release = await findRelease(db, motion.project, proposal.id);
   // A review opens once its release is live.
   const event =
@@ -130,7 +131,7 @@ async function viewProposal(db: Transaction, motion: Motion, proposal: Proposal)
   const baseline = await liveWhen(db, release, event);
   const changes = await changesOf(db, release, baseline);
   const person = await peopleNamed(db, [...authorsOf(release, changes, [])]);
-  const rolledBackIn = await rollbacksBefore(db, { ...release, startedAt: motion.openedAt });
+  const rolledBackIn = await rollbacksBefore(context, { ...release, startedAt: motion.openedAt }, changes);
   return { ...proposal, baseline: baseline ?? null, changes: viewChanges(changes, person, rolledBackIn) };
 }
 
@@ -152,7 +153,7 @@ export async function viewMotion(context: Context, id: string): Promise<z.input<
     : [];
   return {
     ...(await summarize(context, motion, holders)),
-    proposals: await Promise.all(motion.proposals.map((proposal) => viewProposal(db, motion, proposal))),
+    proposals: await Promise.all(motion.proposals.map((proposal) => viewProposal(context, motion, proposal))),
     checklist: motion.checklist.map((check) => viewCheck(check, locale)),
     policy: policy?.change ?? null,
     policyDifference: difference,

@@ -5,7 +5,7 @@ import type { Core } from '../services';
 import { findRows, readPages } from './page-store';
 
 /** Pages that two revisions share hold no change, so only the others are read. */
-function unshared(from: string[], to: string[]) {
+export function unshared(from: string[], to: string[]) {
   const [earlier, later] = [new Set(from), new Set(to)];
   return { before: from.filter((key) => !later.has(key)), after: to.filter((key) => !earlier.has(key)) };
 }

@@ -5,5 +5,6 @@ export * from './environment-operations';
 export * from './evidence-operations';
 export * from './read-operations';
 export * from './review-operations';
+export { compareEdits } from './rolled-back';
 export * from './rollout-operations';
 export * from './withdraw-operations';

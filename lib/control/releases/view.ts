@@ -11,10 +11,11 @@ import { barOn } from './bars';
 import { pinsBehind } from './behind';
 import type { Change } from './contents';
 import { type Reviewed, reviewOf } from './review';
+import { rollbacksBefore } from './rolled-back';
 import { findInState, findRelease, type Release } from './store';
 import { readLine } from './transition';
 import type { ReleaseView } from './view-schema';
-import { rollbacksBefore, warningsOf } from './warnings';
+import { warningsOf } from './warnings';
 
 /** Looks people up by id, those who have left the project too. */
 export async function peopleNamed(db: Transaction, ids: string[]) {
@@ -82,7 +83,7 @@ export async function viewRelease(context: Context, id: string): Promise<z.input
   const { openedById, admittedById } = release;
   const signers = review.signatures.map(({ userId }) => userId);
   const person = await peopleNamed(db, [openedById, admittedById ?? openedById, ...review.authors, ...signers]);
-  const rolledBackIn = await rollbacksBefore(db, release);
+  const rolledBackIn = await rollbacksBefore(context, release, review.changes);
   const outdated = inReview && (await pinsBehind(db, project, [release]))(release).length > 0;
   const bar = release.state === 'live' ? await barOn(db, release) : undefined;
   const valid = release.terms

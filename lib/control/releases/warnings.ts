@@ -1,23 +1,8 @@
-import type { Transaction } from '@/lib/adapters/database/client';
 import { goesBack } from '@/lib/domain/release/changes';
 import type { Wording } from '@/lib/domain/wording';
 import type { Change } from './contents';
 import type { Reviewed } from './review';
-import type { Release, Terms } from './store';
-
-/** Finds, for a change, the earlier release whose rolled-back content it brings back or builds on. */
-export async function rollbacksBefore(db: Transaction, { id, project, startedAt }: Release) {
-  const rolledBack = await db.release.findMany({
-    where: { project, state: 'rolled_back', id: { not: id }, ...(startedAt && { endedAt: { lt: startedAt } }) },
-    select: { number: true, terms: true },
-    orderBy: { number: 'asc' },
-  });
-  const numbers = new Map(
-    rolledBack.flatMap(({ number, terms }) => (terms as Terms).changed.map((version) => [version, number] as const)),
-  );
-  return ({ to, edits }: Change) =>
-    [to, ...edits].map((version) => numbers.get(version?.fingerprint ?? '')).find(Boolean);
-}
+import type { Release } from './store';
 
 type Facts = { rolledBackIn: (change: Change) => number | undefined; outdated: boolean; bar?: Wording };
 
