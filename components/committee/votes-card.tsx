@@ -1,5 +1,6 @@
 'use client';
 
+import type { ReactNode } from 'react';
 import { SEAT_NAMES, STANCE_NAMES } from '@/lib/domain/committee/names';
 import { useFormat, useLocale, useMessages } from '../i18n';
 import { Badge, Card, Person, Progress } from '../ui';
@@ -7,14 +8,17 @@ import { STANCES } from './badges';
 import { messages } from './messages';
 import type { Of } from './types';
 
-export function VotesCard({ motion }: Of) {
+export function VotesCard({ motion, title }: Of & { title?: ReactNode }) {
   const t = useMessages(messages);
   const locale = useLocale();
   const format = useFormat();
   const { votes, waitingFor, proposals, state, quorum, deadline, needsLegal, kind } = motion;
   const unseated = !votes.length && !waitingFor.length;
   return (
-    <Card title={t.votes} description={state === 'open' && t.due(`${format.date(deadline)} ${format.time(deadline)}`)}>
+    <Card
+      title={title ?? t.votes}
+      description={state === 'open' && t.due(`${format.date(deadline)} ${format.time(deadline)}`)}
+    >
       {votes.map(({ userId, name, seat, vote, proposal, reason }) => {
         const backed = proposals.find(({ id }) => id === proposal);
         return (

@@ -27,7 +27,7 @@ function Bar({ stages, share = 1, className }: { stages: Stages; share?: number;
   );
 }
 
-function Picture({ count, medianMs, mean, median, latest }: Output<'GET /lead-time'>) {
+function Picture({ count, medianMs, mean, latest }: Output<'GET /lead-time'>) {
   const [t, format] = [useMessages(messages), useFormat()];
   if (!count)
     return (
@@ -35,12 +35,13 @@ function Picture({ count, medianMs, mean, median, latest }: Output<'GET /lead-ti
         {t.nothingLiveHint}
       </EmptyState>
     );
+  // Averages, since medians of the stages add up to nothing.
   const total = Object.values(mean).reduce((sum, ms) => sum + ms) || 1;
   const longest = Math.max(1, ...latest.map(({ ms }) => ms));
   return (
     <>
       <Card className="gap-4">
-        <Stat label={t.usualLead} value={format.duration(medianMs)} hint={t.medianOf(count)} />
+        <Stat label={t.usualLead} value={format.duration(total)} hint={t.averageOf(count, format.duration(medianMs))} />
         <Bar stages={mean} className="h-6 rounded-md" />
         <dl className="grid grid-cols-2 gap-4 sm:grid-cols-5">
           {Stage.options.map((stage, at) => (
@@ -49,7 +50,7 @@ function Picture({ count, medianMs, mean, median, latest }: Output<'GET /lead-ti
                 <span className="size-2 shrink-0 rounded-full" style={{ background: CHART_COLORS[at] }} />
                 {t[stage]}
               </dt>
-              <dd className="font-medium tabular-nums">{median[stage] ? format.duration(median[stage]) : '—'}</dd>
+              <dd className="font-medium tabular-nums">{mean[stage] ? format.duration(mean[stage]) : '—'}</dd>
               <dd className="text-faint text-xs">{t.shareOfTime(`${Math.round((100 * mean[stage]) / total)}%`)}</dd>
             </div>
           ))}

@@ -50,7 +50,10 @@ export const messages = defineMessages({
   lastDays: (days: number) => ({ en: `Last ${days} days`, zh: `最近 ${days} 天` }),
   period: { en: 'Period', zh: '时间范围' },
   usualLead: { en: 'From first edit to live', zh: '从首次修改到上线' },
-  medianOf: (count: number) => ({ en: `Median of ${plural(count, 'release')}`, zh: `${count} 次发布的中位数` }),
+  averageOf: (count: number, median: string) => ({
+    en: `Average of ${plural(count, 'release')}. The median is ${median}.`,
+    zh: `${count} 次发布的平均值，中位数为 ${median}`,
+  }),
   shareOfTime: (share: string) => ({ en: `${share} of all the time`, zh: `占总用时 ${share}` }),
   editing: { en: 'Editing', zh: '修改' },
   sandbox: { en: 'Sandbox', zh: '沙盒测试' },

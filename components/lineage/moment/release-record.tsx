@@ -1,7 +1,11 @@
 'use client';
 
+import Link from 'next/link';
 import type { Pin } from '@/lib/domain/release/changes';
 import { hrefTo, useRead } from '../../api';
+import { MotionBadge } from '../../committee/badges';
+import { messages as committeeMessages } from '../../committee/messages';
+import { VotesCard } from '../../committee/votes-card';
 import { useMessages } from '../../i18n';
 import { Changes } from '../../releases/changes';
 import { History } from '../../releases/history';
@@ -11,6 +15,28 @@ import { Card, LinkButton, Loaded } from '../../ui';
 import { WriteUpButton } from '../case-book/write-up-dialog';
 import { messages } from '../messages';
 import { momentMessages } from './messages';
+
+function MotionRecord({ id }: { id: string }) {
+  const t = useMessages(committeeMessages);
+  return (
+    <Loaded query={useRead('GET /motions/{id}', { id })}>
+      {(motion) => (
+        <VotesCard
+          motion={motion}
+          title={
+            <>
+              <Link href={hrefTo('/governance/motions', id)} prefetch={false} className="link">
+                {t.numbered(motion.number)}
+              </Link>
+              <MotionBadge state={motion.state} />
+              <span className="wrap-anywhere w-full font-normal text-muted">{motion.title}</span>
+            </>
+          }
+        />
+      )}
+    </Loaded>
+  );
+}
 
 /** A release as the record has it: what it held and changed, how it tested, and who agreed. */
 export function ReleaseRecord({ id, contents = [] }: { id: string; contents?: Pin[] }) {
@@ -49,6 +75,9 @@ export function ReleaseRecord({ id, contents = [] }: { id: string; contents?: Pi
                 <WriteUpButton size="sm" release={id} />
               </div>
             </Card>
+            {release.motions.map((motion) => (
+              <MotionRecord key={motion.id} id={motion.id} />
+            ))}
             <Signatures release={release} />
             <History release={release} />
           </div>

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
-import { byStage, Stage, stagesOf } from '@/lib/domain/lineage/lead-time';
+import { byStage, Stage, stagesOf, type Way } from '@/lib/domain/lineage/lead-time';
 import { median, sum } from '@/lib/domain/statistics/averages';
 import { DAY_MS } from '@/lib/domain/time';
 import { operation } from '../operation';
@@ -10,15 +10,15 @@ import { environmentOf, InEnvironment } from './fields';
 const MOST_RELEASES = 2000;
 const MOST_LISTED = 50;
 
-type Way = { id: string; number: number; prompt: string } & Record<'openedAt' | 'startedAt' | 'liveAt', Date> &
-  Record<'editedAt' | 'testedAt' | 'signedAt', Date | null>;
+type Row = { id: string; number: number; prompt: string } & Record<'openedAt' | 'startedAt' | 'liveAt', Date> &
+  Record<'testedAt' | 'signedAt' | 'admittedAt', Date[]> & { editedAt: Date | null; votes: [string, string][] };
 type Asked = { project: string; environment: string; prompt: string | null; since: Date };
 
 /**
  * The first edit is the earliest save, since the baseline's, of anything that the release changed. A shared corpus that
  * it merely starts to use was not edited for it.
  */
-const readWays = (db: Transaction, { project, environment, prompt, since }: Asked) => db.$queryRaw<Way[]>`
+const readWays = (db: Transaction, { project, environment, prompt, since }: Asked) => db.$queryRaw<Row[]>`
   SELECT r.id, r.number, r.prompt, r."openedAt", r."startedAt", r."liveAt",
     (SELECT min(CASE pin.kind
         WHEN 'prompt' THEN (SELECT "createdAt" FROM "PromptRevision" p
@@ -29,12 +29,29 @@ const readWays = (db: Transaction, { project, environment, prompt, since }: Aske
       LEFT JOIN jsonb_to_recordset(baseline.contents) old(kind text, id text, fingerprint text, revision int) USING (kind, id)
       WHERE pin.fingerprint <> old.fingerprint OR (old.revision IS NULL AND pin.kind = 'prompt' AND pin.id = r.prompt)
     ) AS "editedAt",
-    (SELECT max("finishedAt") FROM "SandboxRun" WHERE "releaseId" = r.id) AS "testedAt",
-    (SELECT max(at) FROM "Signature" WHERE "releaseId" = r.id AND digest = r.terms ->> 'digest') AS "signedAt"
+    ARRAY(SELECT "finishedAt" FROM "SandboxRun" WHERE "releaseId" = r.id AND "finishedAt" IS NOT NULL) AS "testedAt",
+    ARRAY(SELECT at FROM "Signature" WHERE "releaseId" = r.id AND digest = r.terms ->> 'digest') AS "signedAt",
+    ARRAY(SELECT at FROM "AuditEvent"
+      WHERE project = r.project AND subject = 'release:' || r.id AND action = 'release.admitted'
+        AND "actorId" IS NOT NULL) AS "admittedAt",
+    (SELECT coalesce(jsonb_agg(jsonb_build_array("openedAt", "decidedAt")), '[]') FROM "Motion"
+      WHERE project = r.project AND environment = r.environment AND "decidedAt" IS NOT NULL
+        AND proposals @> jsonb_build_array(jsonb_build_object('bundle', r.bundle))) AS votes
   FROM "Release" r LEFT JOIN "Release" baseline ON baseline.id = r."baselineId"
   WHERE r.project = ${project} AND r.environment = ${environment} AND r."liveAt" >= ${since}
     AND r.prompt = coalesce(${prompt}, r.prompt)
   ORDER BY r."liveAt" DESC LIMIT ${MOST_RELEASES}`;
+
+const wayOf = ({ editedAt, openedAt, testedAt, signedAt, admittedAt, votes, startedAt, liveAt }: Row): Way => ({
+  editedAt: +(editedAt ?? openedAt),
+  openedAt: +openedAt,
+  testedAt: testedAt.map(Number),
+  signedAt: signedAt.map(Number),
+  // A committee without seats admits with no vote.
+  votes: [...votes, ...admittedAt.map((at) => [at, at] as const)].map(([from, to]) => [+new Date(from), +new Date(to)]),
+  startedAt: +startedAt,
+  liveAt: +liveAt,
+});
 
 const Stages = z.record(Stage, z.number());
 
@@ -60,9 +77,7 @@ export const getLeadTime = operation({
     const environment = await environmentOf(context, input.environment);
     const since = new Date(Date.now() - days * DAY_MS);
     const ways = (await readWays(context.db, { project: context.project, environment, prompt, since })).map((way) => {
-      const { editedAt, openedAt, testedAt, signedAt, startedAt, liveAt } = way;
-      const ends = { editing: openedAt, sandbox: testedAt, signing: signedAt, waiting: startedAt, canary: liveAt };
-      const stages = stagesOf(editedAt && editedAt < openedAt ? editedAt : openedAt, ends);
+      const stages = stagesOf(wayOf(way));
       return { ...way, stages, ms: sum(Object.values(stages)) };
     });
     const spentIn = (stage: Stage) => ways.map(({ stages }) => stages[stage]);

@@ -7,12 +7,35 @@ export type Stages = Record<Stage, number>;
 export const byStage = (of: (stage: Stage) => number) =>
   Object.fromEntries(Stage.options.map((stage) => [stage, of(stage)])) as Stages;
 
-/** The milliseconds in each stage, given when each ended. One that was skipped takes none, so they add up. */
-export function stagesOf(firstEdit: Date, ends: Record<Stage, Date | null> & { canary: Date }): Stages {
-  let reached = Math.min(+firstEdit, +ends.canary);
-  return byStage((stage) => {
-    const from = reached;
-    reached = Math.max(from, Math.min(Number(ends[stage]), +ends.canary));
-    return reached - from;
-  });
+/** In milliseconds since the epoch. `votes` are the times for which the committee had it. */
+export type Way = Record<'editedAt' | 'openedAt' | 'startedAt' | 'liveAt', number> &
+  Record<'testedAt' | 'signedAt', number[]> & { votes: [from: number, to: number][] };
+
+/**
+ * The milliseconds in each stage. The steps of a review come in any order, so each stretch goes to the step that ended
+ * it, and all of a vote's to the committee. They add up to the whole.
+ */
+export function stagesOf({ editedAt, openedAt, testedAt, signedAt, votes, startedAt, liveAt }: Way): Stages {
+  const ending = (stage: Stage, times: number[]) => times.map((at) => ({ stage, at }));
+  const isOutsideVotes = (at: number) => !votes.some(([from, to]) => from < at && at <= to);
+  const review = [
+    ...ending('sandbox', testedAt.filter(isOutsideVotes)),
+    ...ending('signing', signedAt.filter(isOutsideVotes)),
+    ...ending('waiting', votes.flat()),
+  ]
+    .filter(({ at }) => openedAt < at && at <= startedAt)
+    .sort((one, other) => one.at - other.at);
+  const steps = [
+    ...ending('editing', [openedAt]),
+    ...review,
+    ...ending('waiting', [startedAt]),
+    ...ending('canary', [liveAt]),
+  ];
+  const stages = byStage(() => 0);
+  let reached = Math.min(editedAt, openedAt);
+  for (const { stage, at } of steps) {
+    stages[stage] += Math.max(0, at - reached);
+    reached = Math.max(reached, at);
+  }
+  return stages;
 }

@@ -26,14 +26,25 @@ test.each([
   expect(decideRetirement(standing, days(now))).toBe(decision);
 });
 
+test.each([
+  ['a vote, then the signatures', [[12, 50]], [53, 55], { signing: 5, waiting: 44 }],
+  ['the signatures, then a vote', [[16, 58]], [13, 15], { signing: 4, waiting: 45 }],
+  ['a signature during the vote', [[12, 50]], [30, 55], { signing: 5, waiting: 44 }],
+  ['one on each side of it', [[14, 50]], [13, 55], { signing: 7, waiting: 42 }],
+])('lead time: %s', (_, votes, signedAt, expected) => {
+  const way = { editedAt: 0, openedAt: 10, testedAt: [11], startedAt: 60, liveAt: 80 };
+  expect(stagesOf({ ...way, votes, signedAt })).toEqual({ editing: 10, sandbox: 1, canary: 20, ...expected });
+});
+
 test('the stages add up to the lead time, whichever were skipped', () => {
-  const moment = fc.nat(1000).map((ms) => new Date(ms));
-  const end = fc.option(moment);
-  const ends = fc.record({ editing: end, sandbox: end, signing: end, waiting: end, canary: moment });
-  const addsUp = fc.property(moment, ends, (first, given) => {
-    const stages = Object.values(stagesOf(first, given));
+  const moment = fc.nat(1000);
+  const inOrder = (length) =>
+    fc.array(moment, { minLength: length, maxLength: length }).map((all) => all.sort((a, b) => a - b));
+  const steps = fc.record({ testedAt: fc.array(moment), signedAt: fc.array(moment), votes: fc.array(inOrder(2)) });
+  const addsUp = fc.property(inOrder(4), steps, ([editedAt, openedAt, startedAt, liveAt], given) => {
+    const stages = Object.values(stagesOf({ editedAt, openedAt, startedAt, liveAt, ...given }));
     expect(Math.min(...stages)).toBeGreaterThanOrEqual(0);
-    expect(stages.reduce((sum, ms) => sum + ms)).toBe(Math.max(0, given.canary - first));
+    expect(stages.reduce((sum, ms) => sum + ms)).toBe(liveAt - editedAt);
   });
   fc.assert(addsUp, seeded);
   expect([median([]), median([9, 1, 2]), median([4, 1, 2, 9])]).toEqual([0, 2, 3]);
