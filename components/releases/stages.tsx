@@ -55,7 +55,7 @@ export function Stages({ release }: Of) {
     },
     needed > 0 && {
       label: t.signatures,
-      done: abandoned || emergency ? signed >= needed : !blocked('signatures'),
+      done: abandoned || emergency || release.overtakenBy ? signed >= needed : !blocked('signatures'),
       detail: `${signed} / ${needed}`,
     },
     plan.kind !== 'direct' && {
