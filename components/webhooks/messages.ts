@@ -15,6 +15,7 @@ export const messages = defineMessages({
   },
   nameHint: { en: 'What prompts call it.', zh: '提示词用这个名称引用它。' },
   taken: { en: 'A webhook has this name already.', zh: '已有同名的 Webhook。' },
+  needsKey: { en: 'Enter its secret again', zh: '请重新填写密钥' },
   address: { en: 'Address', zh: '网址' },
   alsoGets: { en: 'Also receives', zh: '另外接收' },
   receives: { en: 'Receives', zh: '接收内容' },

@@ -72,12 +72,13 @@ export function WebhookTable({ shows, empty }: { shows(webhook: Webhook): boolea
         {
           header: c.name,
           className: 'w-full max-w-0',
-          cell: ({ id, kind, url, mail }) => (
+          cell: ({ id, kind, url, mail, needsKey }) => (
             <>
               <p className="truncate font-medium">
                 {id} {kind !== 'signed' && <span className="font-normal text-muted">· {t[kind]}</span>}
               </p>
               <p className="truncate font-mono text-faint text-xs">{mail?.to.join(', ') || url}</p>
+              {needsKey && <Badge tone="danger">{t.needsKey}</Badge>}
             </>
           ),
         },

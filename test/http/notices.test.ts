@@ -156,3 +156,15 @@ describe('a held reply with two webhooks', () => {
     expect(await ok(decide('discard'))).toMatchObject({ state: 'discarded' });
   });
 });
+
+test('a receiver whose secret no longer opens says so, and takes a new one', async () => {
+  const mail = { kind: 'email', url: 'smtp://mail.invalid:587', topics: [], mail: { from: 'reins@example.com' } };
+  await ok(admin.put('/webhooks/mail', { ...mail, secret: 'old' }));
+  await reins.sql(
+    `UPDATE "Webhook" SET secret = (SELECT secret FROM "Webhook" WHERE id = 'on-call') WHERE id = 'mail'`,
+  );
+  const needsKey = async () => (await ok(admin.get('/webhooks?kind=email'))).items[0].needsKey;
+  expect(await needsKey()).toBe(true);
+  await ok(admin.put('/webhooks/mail', { ...mail, secret: 'new' }));
+  expect(await needsKey()).toBe(false);
+});

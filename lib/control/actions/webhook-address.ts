@@ -63,8 +63,8 @@ export function addressOf(input: z.infer<typeof WebhookInput>, before: Webhook |
     return { kind, url, secret: secrets.seal(secret, binding), madeSecret: own ? undefined : secret };
   }
 
-  // A secret never follows its webhook to a new address.
-  const stays = before && (input.url ?? before.url) === before.url;
+  // A secret never follows its webhook to a new address. One that no longer opens is entered again.
+  const stays = before && (input.url ?? before.url) === before.url && secrets.opens(before.secret, binding);
   const kept: Partial<Endpoint> = stays ? JSON.parse(secrets.open(before.secret, binding)) : {};
   const given = { mail: before?.mail, ...input, url: kept.url ?? input.url };
   const seal = (url: string) =>

@@ -10,6 +10,7 @@ import { audit } from '../audit/audit';
 import { operation } from '../operation';
 import { listOf, Moment, pageOf, paging } from '../paging';
 import { addressOf, WebhookInput } from './webhook-address';
+import { secretBinding } from './webhooks';
 
 const WEBHOOK = { en: 'webhook', zh: 'Webhook' };
 const TEST = {
@@ -38,14 +39,18 @@ export const listWebhooks = operation({
   route: 'GET /webhooks',
   permission: 'connection:manage',
   input: z.object({ kind: WebhookKind.optional(), ...paging }),
-  output: listOf(WebhookView),
-  async handler({ kind, limit, cursor }, { db, project }) {
+  output: listOf(WebhookView.extend({ needsKey: z.boolean().describe('It was stored under another secret') })),
+  async handler({ kind, limit, cursor }, { db, project, secrets }) {
     const found = await db.webhook.findMany({
       where: { project, kind, id: { gt: cursor } },
       orderBy: { id: 'asc' },
       take: limit + 1,
     });
-    return pageOf(found.map(view), limit, ({ id }) => id);
+    const items = found.map((one) => ({
+      ...view(one),
+      needsKey: !secrets.opens(one.secret, secretBinding(project, one.id)),
+    }));
+    return pageOf(items, limit, ({ id }) => id);
   },
 });
 
