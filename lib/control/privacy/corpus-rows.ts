@@ -5,6 +5,7 @@ import { NO_EDITS } from '@/lib/domain/corpus/edits';
 import { cutPages } from '@/lib/domain/corpus/pages';
 import { ERASED, type Row, toRow } from '@/lib/domain/corpus/row';
 import { findRows, storePages } from '../corpora/page-store';
+import { inBothLanguages } from '@/lib/domain/wording';
 import { findHead } from '../corpora/revisions';
 import { saveEdits } from '../corpora/save';
 import type { Context } from '../operation';
@@ -12,7 +13,7 @@ import { typed } from '../releases/store';
 import { withdrawVersions } from '../releases/withdraw';
 import { eraseFromReports, eraseFromTurns } from './quotations';
 
-const REASON = "A row was erased for a customer's privacy. 为保护客户隐私，已删除其中的行。";
+const REASON = { en: "A row was erased for a customer's privacy.", zh: '为保护客户隐私，已删除其中的行。' };
 
 // With the rows, since a save that lost a race may delete its page before a second statement could read it.
 const PAGES_WITH_ROW = `SELECT key, rows AS text,
@@ -55,7 +56,7 @@ async function removeRows(context: Context, origins: RowOrigin[]) {
     const head = await findHead(db, project, id);
     const ids = new Set(copies.filter(({ corpus }) => corpus === id).map(({ row }) => row._id));
     const remove = head ? (await findRows(db, project, head.pages, ids)).map(({ _id }) => _id) : [];
-    if (remove.length) await saveEdits(context, { id, edits: { ...NO_EDITS, remove }, note: REASON });
+    if (remove.length) await saveEdits(context, { id, edits: { ...NO_EDITS, remove }, note: inBothLanguages(REASON) });
   }
 }
 
