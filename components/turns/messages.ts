@@ -18,6 +18,11 @@ export const messages = defineMessages({
   anyGuard: { en: 'Any guard', zh: '不限防护' },
   behaviour: { en: 'Behaviour', zh: '行为' },
   anyBehaviour: { en: 'Any behaviour', zh: '不限行为' },
+  anyFeedback: { en: 'Any feedback', zh: '不限反馈' },
+  bad: { en: 'Rated badly', zh: '差评' },
+  rated: { en: 'Rated', zh: '有评分' },
+  retried: { en: 'With a retry', zh: '有重试' },
+  slowerThan: (time: string) => ({ en: `${time} or slower`, zh: `用时 ${time} 以上` }),
   searchedBackTo: (when: string) => ({
     en: `Searched back to ${when}. Load more to search further.`,
     zh: `已搜索到 ${when}。点击“加载更多”可继续往前搜索。`,
@@ -32,6 +37,11 @@ export const messages = defineMessages({
   canary: { en: 'Canary', zh: '灰度' },
   live: { en: 'Live', zh: '线上' },
   failed: { en: 'This turn failed', zh: '本轮失败' },
+  shortened: { en: 'This trace was shortened', zh: '这一轮的记录已精简' },
+  shortenedHint: {
+    en: 'Recording could not keep up. The turn counts in every figure, but what the model was sent, the end of a long question and any long reply were not kept.',
+    zh: '当时记录速度跟不上。这一轮已计入所有统计，但发给模型的内容、长提问的后半部分和过长的回复没有保存。',
+  },
   stoppedByGuard: { en: 'Stopped by a guard', zh: '已被防护拦下' },
   beforeGuards: { en: 'What the guards changed', zh: '防护所做的修改' },
   reasoning: { en: "The model's reasoning", zh: '模型的思考过程' },
@@ -43,6 +53,8 @@ export const messages = defineMessages({
     zh: `已为该模型略去或调整：${settings}`,
   }),
   afterFailure: { en: 'Retry', zh: '重试' },
+  breaker_open: { en: 'Not called: its breaker is open', zh: '未调用：已熔断' },
+  switched_off: { en: 'Not called: it is switched off', zh: '未调用：已手动停用' },
   replay: { en: 'Replay against the draft', zh: '用草稿重放' },
   againstDraft: { en: 'Against your unsaved draft', zh: '使用你尚未保存的草稿' },
   againstSaved: (revision: number) => ({

@@ -1,6 +1,8 @@
 'use client';
 
+import { useSearchParams } from 'next/navigation';
 import { textOf } from '@/lib/domain/conversation/message';
+import { isShortened } from '@/lib/domain/conversation/shortened';
 import type { Trace } from '@/lib/domain/conversation/turn';
 import { useRead, useRouteId } from '../api';
 import { AddToCorpus } from '../corpora/add-to-corpus';
@@ -25,6 +27,7 @@ export function TurnPage() {
   const { dateTime } = useFormat();
   const query = useRead('GET /turns/{requestId}', { requestId: useRouteId() });
   const { data } = query;
+  const filters = useSearchParams().toString();
 
   return (
     <Page
@@ -32,7 +35,8 @@ export function TurnPage() {
       description={data && dateTime(data.startedAt)}
       badges={data && <TurnBadges turn={data} />}
       actions={
-        data?.question && (
+        data?.question &&
+        !isShortened(data.trace) && (
           <>
             <Replay turn={data} />
             <AddToCorpus
@@ -45,12 +49,17 @@ export function TurnPage() {
           </>
         )
       }
-      back={{ href: '/turns', label: t.title }}
+      back={{ href: filters ? `/turns?${filters}` : '/turns', label: t.title }}
     >
       <Loaded query={query}>
         {(turn) => (
           <div className="grid items-start gap-6 lg:grid-cols-[minmax(0,1fr)_20rem]">
             <div className="flex min-w-0 flex-col gap-6">
+              {isShortened(turn.trace) && (
+                <Callout tone="warn" title={t.shortened}>
+                  {t.shortenedHint}
+                </Callout>
+              )}
               <Card>
                 <Chat>
                   {turn.question && <Bubble from="customer">{turn.question}</Bubble>}

@@ -17,6 +17,7 @@ import { lastHandover } from '../releases/handover';
 import { readServing } from '../releases/serving';
 import { readReplicas } from '../serving/replicas';
 import type { Desk } from './desk';
+import { inRecording } from './recording';
 
 export type Finding = Said & {
   rule: RuleName;
@@ -25,6 +26,8 @@ export type Finding = Said & {
   usual?: number | null;
   limit?: Limit;
   minutes?: number;
+  /** Where to look, if not at triage. */
+  link?: string;
 };
 
 /** `endings` has, by id, how each firing alert would end if it is not among the findings. */
@@ -41,7 +44,7 @@ export const byLine = <Group extends Line>(groups: Group[]) => new Map(groups.ma
 
 const expectations = new LRUCache<string, NonNullable<Watched['prompt']>>({ max: 2000 });
 
-async function expectedOf(db: Database, project: string, bundle: string) {
+export async function expectedOf(db: Database, project: string, bundle: string) {
   const known = expectations.get(bundle);
   if (known) return known;
   const { prompt, prompts } = await loadLock(db, project, bundle);
@@ -149,7 +152,12 @@ export async function findAll(db: Database, desk: Desk, firing: Alert[], now: nu
   const [figures, breakers] = [await inFigures(db, desk, firing, now), await inBreakers(db, project, firing)];
   const endings = new Map([...figures.endings, ...breakers.endings]);
   return {
-    findings: [...figures.findings, ...breakers.findings, ...(await inReplicas(db, project))],
+    findings: [
+      ...figures.findings,
+      ...breakers.findings,
+      ...(await inReplicas(db, project)),
+      ...(await inRecording(db, project, now)),
+    ],
     // One that has a limit and was not judged has had no turns at all.
     endingOf: ({ id, limit }: Alert): Ending => endings.get(id) ?? (limit ? 'quiet' : 'recovered'),
   };
