@@ -105,7 +105,7 @@ export const changeModel = operation({
       const before = { switch: stored?.switch ?? 'auto', price: (stored && priceOf(stored)) ?? null };
       refuseStale(base, before);
       const saved = await tx.modelSetting.upsert({ where, create: { project, model, ...data }, update: data });
-      if (price === null && before && priceOf(before)) await requireUnlimited(tx, project, model);
+      if (price === null && before.price) await requireUnlimited(tx, project, model);
       const after = { switch: Switch.parse(saved.switch), price: priceOf(saved) ?? null };
       if (after.switch === 'auto' && !after.price && !saved.startsInReasoning) await tx.modelSetting.delete({ where });
       await audit(tx, context, {
