@@ -49,7 +49,10 @@ export const messages = defineMessages({
     en: 'Change any rule below, and you can put the change to the committee.',
     zh: '修改下面的任何规则后，即可提交委员会表决。',
   },
-  noneToAdmit: { en: 'No release is waiting for admission.', zh: '没有等待准入的发布。' },
+  noneToAdmit: {
+    en: 'No release is waiting for admission. Open a release of the new prompt and run its sandbox first. It can then be put to the committee.',
+    zh: '没有等待准入的发布。请先为新提示词发起发布并完成沙盒测试，之后才能提交委员会。',
+  },
   noneToChoose: { en: 'Fewer than two releases are in review.', zh: '评审中的发布不足两个。' },
   beingVotedOn: { en: 'Already before the committee', zh: '已在表决中' },
   checklist: { en: 'Checklist', zh: '检查项' },
@@ -158,7 +161,13 @@ export const meetingMessages = defineMessages({
   download: { en: 'Download', zh: '下载' },
   send: { en: 'Send', zh: '发送' },
   sendHint: { en: 'To every webhook that takes reports', zh: '发送到所有接收报告的 Webhook' },
-  sent: { en: 'The minutes are on their way', zh: '会议纪要正在发送' },
+  waiting: (webhook: string) => ({ en: `Sending to ${webhook}…`, zh: `正在发送到 ${webhook}…` }),
+  sent: (webhook: string) => ({ en: `Sent to ${webhook}`, zh: `已发送到 ${webhook}` }),
+  retrying: (webhook: string) => ({
+    en: `Not yet delivered to ${webhook}. Reins keeps trying for a day.`,
+    zh: `还没有送达 ${webhook}，Reins 会在一天内继续重试。`,
+  }),
+  failed: (webhook: string) => ({ en: `Could not be sent to ${webhook}`, zh: `未能发送到 ${webhook}` }),
   end: { en: 'End the meeting', zh: '结束会议' },
   endHint: {
     en: 'Its minutes become final. Motions that are still open carry over to the next meeting.',

@@ -22,14 +22,18 @@ export function Stages({ release }: Of) {
   const admitted = !!admittedBy || motion?.state === 'passed';
   const blocked = (code: string) => release.blockers.some((blocker) => blocker.code === code);
   const warned = release.warnings.some(({ code }) => code === 'quality');
+  const isLacking = release.warnings.some(({ code }) => code === 'not_set_up');
   const needed = signaturesNeeded(policy);
   const signed = release.signatures.filter(({ valid }) => valid).length;
   const abandoned = state === 'closed' && !startedAt;
   const ended = state === 'closed' || state === 'rolled_back';
   const review = emergency && release.motions.findLast(({ kind }) => kind === 'review');
   const stages: (Stage | false)[] = [
+    isLacking && { label: t.connections, done: false, failed: true, detail: t.notSetUp },
     !abandoned &&
-      !emergency && {
+      !emergency &&
+      // "Passed" beside a missing provider would read as "it works".
+      (!isLacking || blocked('quality') || warned) && {
         label: t.checks,
         done: !blocked('quality'),
         failed: blocked('quality'),
@@ -55,7 +59,7 @@ export function Stages({ release }: Of) {
     },
     needed > 0 && {
       label: t.signatures,
-      done: abandoned || emergency ? signed >= needed : !blocked('signatures'),
+      done: abandoned || emergency || release.overtakenBy ? signed >= needed : !blocked('signatures'),
       detail: `${signed} / ${needed}`,
     },
     plan.kind !== 'direct' && {
@@ -83,7 +87,7 @@ export function Stages({ release }: Of) {
     },
   ];
   const shown = stages.filter((stage) => stage !== false);
-  const current = ended || emergency ? undefined : shown.find(({ done }) => !done);
+  const current = ended || emergency ? undefined : shown.find(({ done, label }) => !done && label !== t.connections);
   const steps = shown.map(
     (stage): Step => ({
       ...stage,

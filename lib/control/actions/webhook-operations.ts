@@ -9,7 +9,9 @@ import { sendNotice } from '../alerts/send';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
 import { listOf, Moment, pageOf, paging } from '../paging';
+import { Base, lockSettings, refuseStale } from '../stale';
 import { addressOf, WebhookInput } from './webhook-address';
+import { secretBinding } from './webhooks';
 
 const WEBHOOK = { en: 'webhook', zh: 'Webhook' };
 const TEST = {
@@ -38,14 +40,18 @@ export const listWebhooks = operation({
   route: 'GET /webhooks',
   permission: 'connection:manage',
   input: z.object({ kind: WebhookKind.optional(), ...paging }),
-  output: listOf(WebhookView),
-  async handler({ kind, limit, cursor }, { db, project }) {
+  output: listOf(WebhookView.extend({ needsKey: z.boolean().describe('It was stored under another secret') })),
+  async handler({ kind, limit, cursor }, { db, project, secrets }) {
     const found = await db.webhook.findMany({
       where: { project, kind, id: { gt: cursor } },
       orderBy: { id: 'asc' },
       take: limit + 1,
     });
-    return pageOf(found.map(view), limit, ({ id }) => id);
+    const items = found.map((one) => ({
+      ...view(one),
+      needsKey: !secrets.opens(one.secret, secretBinding(project, one.id)),
+    }));
+    return pageOf(items, limit, ({ id }) => id);
   },
 });
 
@@ -54,14 +60,16 @@ export const saveWebhook = operation({
   summary: 'Add or change a webhook. A new signing secret is shown once.',
   route: 'PUT /webhooks/{id}',
   permission: 'connection:manage',
-  input: WebhookInput,
+  input: WebhookInput.extend({ base: Base }),
   output: WebhookView.extend({ secret: z.string().optional() }),
-  handler: (input, context) =>
+  handler: ({ base, ...input }, context) =>
     context.db.$transaction(async (tx) => {
       const { project, origin } = context;
       const { id, topics, locale } = input;
       const where = { project_id: { project, id } };
+      await lockSettings(tx, project);
       const before = await tx.webhook.findUnique({ where });
+      refuseStale(base, before && view(before));
       const { madeSecret, ...address } = addressOf(input, before, context);
       const saved = await tx.webhook.upsert({
         where,

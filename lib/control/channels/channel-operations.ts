@@ -9,10 +9,12 @@ import { visibleTo } from '../actions/inbox';
 import { audit } from '../audit/audit';
 import { type Context, operation } from '../operation';
 import { listOf } from '../paging';
+import { lockEnvironment } from '../releases/store';
+import { Base, refuseStale } from '../stale';
 import { bindingOf, explain, requireChannel, secretsOf, wechatOf } from './channel';
 import { OFFICIAL_API, Secrets, Settings } from './settings';
 import { tokenOf } from './sync';
-import { ChannelView, viewOf } from './view';
+import { ChannelView, settingsOf, viewOf } from './view';
 import { wakeChannels } from './worker';
 
 const Named = z.object({ id: z.string() });
@@ -79,6 +81,7 @@ export const createChannel = operation({
     const secrets = context.secrets.seal(JSON.stringify({ secret, token, aesKey }), bindingOf(own));
     const data = { ...own, secrets, given: JSON.stringify({ input, facts }), since: new Date() };
     const created = await context.db.$transaction(async (tx) => {
+      await lockEnvironment(tx, own);
       const channel = await tx.channel.create({ data }).catch(explainClash);
       await audit(tx, context, { action: 'channel.saved', subject: `channel:${own.id}`, after: audited(channel) });
       return channel;
@@ -128,15 +131,17 @@ export const changeChannel = operation({
   summary: 'Change the fields given. What customers write while it is paused is never answered.',
   route: 'PATCH /channels/{id}',
   permission: 'connection:manage',
-  input: Changes,
+  input: Changes.extend({ base: Base }),
   output: ChannelView,
-  async handler(changes, context) {
+  async handler({ base, ...changes }, context) {
     const { id, environment, secret, token, aesKey } = changes;
     await requireChannel(context, id);
     if (environment !== undefined) await requireEnvironment(context, environment);
     const changed = await context.db.$transaction(async (tx) => {
+      if (environment !== undefined) await lockEnvironment(tx, { project: context.project, environment });
       // This write locks the row, so that the secrets are sealed to the address that stays.
       const before = await tx.channel.update({ where: { id }, data: { toldAt: null } });
+      refuseStale(base, settingsOf(before));
       const after = await tx.channel
         .update({ where: { id }, data: changesTo(before, changes, context) })
         .catch(explainClash);

@@ -3,23 +3,24 @@ import type { Transaction } from '@/lib/adapters/database/client';
 import { findingOfUnbuildable } from '@/lib/domain/bundle/unbuildable';
 import { type Fault, Problem } from '@/lib/domain/problem';
 import { type CompiledPrompt, locate } from '@/lib/domain/prompt/compile';
+import { allModelsOf } from '@/lib/domain/prompt/connections';
 import type { Finding } from '@/lib/domain/prompt/issues';
 import type { Outline } from '@/lib/domain/prompt/outline';
 import { promptOutline } from '@/lib/domain/prompt/schema';
-import { modelsOf, splitModelName } from '@/lib/domain/prompt/sections/model';
+import { splitModelName } from '@/lib/domain/prompt/sections/model';
 import { Variable, variablesOf } from '@/lib/domain/prompt/variables';
 import { strayVariables } from '@/lib/domain/prompt/warnings';
 import { task } from '../background';
 import { operation } from '../operation';
 import { knownProviders } from '../providers/connections';
-import { resolveVersion } from './bundles';
+import { resolveVersion, searchedBy } from './bundles';
 import { LARGE_SOURCE } from './save';
 import { compileDraft } from './versions';
 
 async function unknownProviders(db: Transaction, project: string, { prompt }: CompiledPrompt): Promise<Finding[]> {
   const known = new Set(await knownProviders(db, project));
   const unknown = new Set(
-    modelsOf(prompt.model)
+    allModelsOf(prompt)
       .map((name) => splitModelName(name).provider)
       .filter((id) => !known.has(id)),
   );
@@ -43,7 +44,7 @@ async function tryToBuild(db: Transaction, project: string, version: CompiledPro
   }
 }
 
-type Checked = { errors: Fault[]; warnings: Fault[]; variables: Variable[]; fingerprint?: string };
+type Checked = { errors: Fault[]; warnings: Fault[]; variables: Variable[]; corpora: string[]; fingerprint?: string };
 
 async function check({ project, source }: { project: string; source: string }, db: Transaction): Promise<Checked> {
   try {
@@ -54,11 +55,12 @@ async function check({ project, source }: { project: string; source: string }, d
       errors: [],
       warnings: locate(source, warnings),
       variables: variablesOf(versions),
+      corpora: searchedBy(versions.map(({ prompt }) => prompt)),
       fingerprint: version.fingerprint,
     };
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
-    return { errors: error.details.errors ?? [], warnings: [], variables: [] };
+    return { errors: error.details.errors ?? [], warnings: [], variables: [], corpora: [] };
   }
 }
 
@@ -78,6 +80,7 @@ export const checkPrompt = operation({
     errors: Faults,
     warnings: Faults,
     variables: z.array(Variable),
+    corpora: z.array(z.string()).describe('The examples and knowledge that it and its routes use'),
     fingerprint: z.string().optional(),
   }),
   async handler({ source }, { db, project, locale, offload }) {

@@ -5,5 +5,7 @@ export * from './environment-operations';
 export * from './evidence-operations';
 export * from './read-operations';
 export * from './review-operations';
+export { compareEdits } from './rolled-back';
 export * from './rollout-operations';
+export * from './sample-operation';
 export * from './withdraw-operations';

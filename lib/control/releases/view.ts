@@ -7,14 +7,17 @@ import { nextAfterAlarm, nextInCanary, nextInReview, STEP_NAMES } from '@/lib/do
 import { blockersOf, usefulRoles, validSignatures } from '@/lib/domain/release/review';
 import type { Wording } from '@/lib/domain/wording';
 import type { Context } from '../operation';
+import { needsOf } from '../providers/needs';
+import { readSetup } from '../providers/setup-gaps';
 import { barOn } from './bars';
 import { pinsBehind } from './behind';
 import type { Change } from './contents';
 import { type Reviewed, reviewOf } from './review';
+import { rollbacksBefore } from './rolled-back';
 import { findInState, findRelease, type Release } from './store';
 import { readLine } from './transition';
 import type { ReleaseView } from './view-schema';
-import { rollbacksBefore, warningsOf } from './warnings';
+import { warningsOf } from './warnings';
 
 /** Looks people up by id, those who have left the project too. */
 export async function peopleNamed(db: Transaction, ids: string[]) {
@@ -74,6 +77,15 @@ async function returnsTo(db: Transaction, release: Release, { baseline }: Review
   return fallbackOf(await readLine(db, release, 'rollback'), release);
 }
 
+async function setupWarnings(context: Context, { state, project, environment, bundle }: Release) {
+  if (state !== 'review' && state !== 'canary' && state !== 'live') return [];
+  const [gapsOf, needs] = await Promise.all([readSetup(context), needsOf(context.db, project, bundle)]);
+  return gapsOf(needs, environment).map(({ kind, message }) => ({
+    code: kind === 'price' ? 'not_priced' : 'not_set_up',
+    message,
+  }));
+}
+
 export async function viewRelease(context: Context, id: string): Promise<z.input<typeof ReleaseView>> {
   const { db, project, actor, locale } = context;
   const release = await findRelease(db, project, id);
@@ -82,7 +94,7 @@ export async function viewRelease(context: Context, id: string): Promise<z.input
   const { openedById, admittedById } = release;
   const signers = review.signatures.map(({ userId }) => userId);
   const person = await peopleNamed(db, [openedById, admittedById ?? openedById, ...review.authors, ...signers]);
-  const rolledBackIn = await rollbacksBefore(db, release);
+  const rolledBackIn = await rollbacksBefore(context, release, review.changes);
   const outdated = inReview && (await pinsBehind(db, project, [release]))(release).length > 0;
   const bar = release.state === 'live' ? await barOn(db, release) : undefined;
   const valid = release.terms
@@ -96,9 +108,12 @@ export async function viewRelease(context: Context, id: string): Promise<z.input
     watchedUntil: release.liveAt && release.nextLookAt && new Date(+release.liveAt + AFTERCARE_MS),
     digest: review.digest,
     blockers: inReview ? blockersOf(review).map(said) : [],
-    warnings: warningsOf(release, review, { rolledBackIn, outdated, bar }).map(said),
+    warnings: [
+      ...(await setupWarnings(context, release)),
+      ...warningsOf(release, review, { rolledBackIn, outdated, bar }),
+    ].map(said),
     baseline: review.baseline ?? null,
-    replaces: (inReview && (await findInState(db, release, 'canary'))) || null,
+    replaces: ((inReview || release.state === 'live') && (await findInState(db, release, 'canary'))) || null,
     overtakenBy: review.overtakenBy ?? null,
     returnsTo: (await returnsTo(db, release, review)) ?? null,
     changes: viewChanges(review.changes, person, rolledBackIn),
