@@ -33,6 +33,34 @@ test.each([
   'Do not:\n- promise refunds\n- use emoji',
   'You help customers. Follow these rules when replying:\n\n1. Be brief.\n2. No emoji.',
   '禁止事项：\n1、承诺退款\n2、使用表情符号',
+  'Never, ever use emoji.',
+  'Under no circumstances should you use emoji.',
+  'You are forbidden from using emojis.',
+  'It is prohibited to use emoji.',
+  'Emojis are not to be used.',
+  "Emojis aren't allowed.",
+  'Emoji should be avoided.',
+  'Emoji are off-limits.',
+  'Stay away from emoji.',
+  'Omit all emoji.',
+  'Keep your answers free of emojis.',
+  'Do not use: emoji, markdown',
+  'Do not use special characters (e.g. emoji).',
+  "Don't use emojis in customer replies.",
+  'Never use emoji with customers.',
+  'In your replies, never use emoji.',
+  'Your reply must not contain emoji.',
+  'Do not use emoji such as 😊.',
+  'Be professional and do not use emoji.',
+  'emoji: off',
+  '回复不包含任何表情符号',
+  '不添加表情',
+  '纯文本，无表情符号',
+  '拒绝使用emoji',
+  '输出时不要带表情',
+  '严禁使用 Emoji 表情',
+  '请不要在回复中使用表情符号',
+  '不要使用emoji、颜文字',
 ])('a plain ban: %s', (prose) => expect(emojiRule(prose)).toBe('never'));
 
 test.each([
@@ -52,6 +80,8 @@ test.each([
   '如果客户生气，不要使用表情',
   '不要使用表情，除非客户先用',
   'When the customer is angry:\n- Apologise\n- No emoji',
+  'Never use emoji with angry customers.',
+  'Skip the emoji if the customer is upset.',
 ])('a limit: %s', (prose) => expect(emojiRule(prose)).toBe('limited'));
 
 test.each([
@@ -69,4 +99,8 @@ test.each([
   '别忘了加表情',
   '不要太严肃，多用表情',
   '不要发表情况说明',
+  "Don't skip the emoji.",
+  'Never stop using emoji.',
+  "Emoji aren't banned.",
+  '有无表情均可',
 ])('no ban: %s', (prose) => expect(emojiRule(prose)).toBeUndefined());

@@ -42,7 +42,10 @@ function withListsSpeltOut(prose: string): string {
 
 /** `always` is false inside a template's condition. A line that goes on in lower case was only wrapped. */
 export function sentencesOf(prose: string): { text: string; always: boolean }[] {
-  const unwrapped = prose.replaceAll('’', "'").replace(/(?<=[a-z,])\n(?=[a-z])/g, ' ');
+  const unwrapped = prose
+    .replaceAll('’', "'")
+    .replace(/\b(?:e\.g|i\.e)\./g, 'like')
+    .replace(/(?<=[a-z,])\n(?=[a-z])/g, ' ');
   const plain = withListsSpeltOut(unwrapped).replace(/[*_`]/g, '');
   let depth = 0;
   return plain.split(/(\{%[^%]*%\})/).flatMap((piece, at) => {
