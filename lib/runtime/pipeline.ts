@@ -95,6 +95,7 @@ async function play(run: Run, outlet: Outlet) {
     answered.reply.usage = turn.usage;
     if (request.signal?.aborted) throw hungUp();
     if (run.conversation || run.reservation) await commit(run, answered);
+    else if (!request.user && answered.said && run.answeredCalls.length) await ports.actions.answered(turn);
   } catch (error) {
     await answered?.undo?.();
     // The caller is owed the turn's own error, and the claims hold even if this fails too.

@@ -227,7 +227,54 @@ describe('incident 3: a price list went out four times', () => {
     expect(results.map(({ content }) => JSON.parse(content).status)).toEqual(['done', 'refused']);
   });
 
-  test('so is the result that the app reported, once however often it tries', async () => {
+  const failsAfterResult = (body) => (body.messages.at(-1).role === 'tool' ? { status: 500 } : eager(body));
+  const CALLERS = {
+    nobody: () => ({}),
+    user: (user) => ({ user }),
+    conversation: (conversation) => ({ reins: { conversation } }),
+  };
+  let orders = 100;
+  test.each(Object.keys(CALLERS))('nor by a client that retries, streamed or not, and names %s', async (names) => {
+    provider.reply(failsAfterResult);
+    const asked = [];
+    for (const model of ['fails', 'falls-back'])
+      for (const stream of [false, true]) {
+        const order = String(orders++);
+        asked.push(order);
+        const body = { model, stream, messages: [customer(`退款 ${order}`)], ...CALLERS[names](order) };
+        for (const _ of ['once', 'again'])
+          await client.chat.completions
+            .create(body)
+            .asResponse()
+            .then(
+              (reply) => reply.text(),
+              () => {},
+            );
+      }
+    expect(paid()).toEqual(asked);
+  });
+
+  test.each(Object.keys(CALLERS))('nor by one that hangs up while the refund runs, and names %s', async (names) => {
+    const order = String(orders++);
+    const body = { model: 'quotes', messages: [customer(`退款 ${order}`)], ...CALLERS[names](order) };
+    const leaving = new AbortController();
+    payments.answer(() => {
+      leaving.abort();
+      return sleep(200, {});
+    });
+    await expect(client.chat.completions.create(body, { signal: leaving.signal })).rejects.toThrow('aborted');
+    await client.chat.completions.create(body);
+    await sleep(400);
+    await client.chat.completions.create(body);
+    expect(paid()).toEqual([order]);
+  });
+
+  test('but a stranger who opens with the words of an answered turn is another customer', async () => {
+    for (const _ of ['one', 'other']) await ask('quotes', '退款 55');
+    expect(paid()).toEqual(['55', '55']);
+  });
+
+  test('the history also keeps the result that the app reported, once however often it tries', async () => {
     const who = { reins: { conversation: 'reported' } };
     const [{ id }] = (await ask('falls-back', ASKS, who)).choices[0].message.tool_calls;
     const report = { ...who, messages: [{ role: 'tool', tool_call_id: id, content: '已发送' }] };

@@ -18,6 +18,9 @@ const DENIALS: Partial<Record<string, Denial>> = {
   failed: 'failed_before',
 };
 
+/** How long the same words from nobody in particular are taken for a retry of a turn that got no answer. */
+const RETRIED_WITHIN_MS = 10 * 60_000;
+
 /** Held until commit. The embedded database ignores it, but there transactions take turns anyway. */
 const lock = (tx: Transaction, key: string) =>
   tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${key}, 0))`;
@@ -66,8 +69,11 @@ async function decide(tx: Transaction, request: ActionRequest): Promise<Decision
   const earlierKeys = once.marks?.earlier.map(markKey);
   const marked = earlierKeys ? [{ historyKey: { in: earlierKeys }, claim: { not: null }, ...within(DAY_MS) }] : [];
   // A retried request may word its arguments differently, and is still the same request.
-  const retryKey = reservation && keyOf(reservation.key, name, occasion.user);
-  const retried = retryKey ? [{ retryKey, requestId: { not: requestId }, ...within(DAY_MS) }] : [];
+  // With no key, a mark stands in for one until the turn has been answered.
+  const byMark = action.steps.length ? historyKey : undefined;
+  const retryKey = reservation ? keyOf(reservation.key, name, occasion.user) : byMark;
+  const lately = within(reservation ? DAY_MS : RETRIED_WITHIN_MS);
+  const retried = retryKey ? [{ retryKey, requestId: { not: requestId }, ...lately }] : [];
   const earlier = await tx.action.findFirst({
     where: { OR: [{ claim }, ...marked, ...retried] },
     select: { state: true },

@@ -1,5 +1,6 @@
 import { createConversations } from '@/lib/adapters/conversations/store';
 import { databaseUnavailable } from '@/lib/adapters/database/link';
+import { HOUR_MS } from '@/lib/domain/time';
 import type { ActionPorts, Actions } from '@/lib/runtime/actions/ports';
 import type { Plugins } from '@/lib/runtime/plugins/port';
 import { createPlugins } from '../plugins/port';
@@ -22,6 +23,13 @@ function createActions(core: Core, plugins: Plugins): Actions {
       });
     },
     run: createRunner(core, plugins),
+    async answered({ project, requestId, startedAt }) {
+      // The time only narrows the search, and allows for the database's clock.
+      const where = { project, requestId, createdAt: { gt: new Date(startedAt - HOUR_MS) } };
+      await db.action
+        .updateMany({ where, data: { retryKey: null } })
+        .catch((error) => log.error({ err: error }, 'Could not mark the actions of a turn as answered'));
+    },
     async unclaim(ids) {
       if (!ids.length) return;
       await db.action

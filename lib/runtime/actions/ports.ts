@@ -1,4 +1,5 @@
 import type { Message } from '@/lib/domain/conversation/message';
+import type { Turn } from '@/lib/domain/conversation/turn';
 import type { Action, Step } from '@/lib/domain/prompt/sections/actions';
 import type { Wording } from '@/lib/domain/wording';
 import type { Plugins } from '../plugins/port';
@@ -53,6 +54,8 @@ export interface Actions {
   claim(request: ActionRequest): Promise<{ id: string } | { denied: Denial }>;
   /** Runs a claimed action that is not the caller's to run. */
   run(id: string): Promise<Outcome>;
+  /** Says that a caller who names nobody got this turn's reply, so the same request is no longer a retry. Never rejects. */
+  answered(turn: Pick<Turn, 'project' | 'requestId' | 'startedAt'>): Promise<void>;
   /** Gives back claims whose tool calls never left Reins. Never rejects. */
   unclaim(ids: string[]): Promise<void>;
   /** Puts a reply that the customer did not get into the inbox. */

@@ -57,6 +57,7 @@ export function rehearsedActions({ own, all }: Memory = { own: new Map(), all: n
     async unclaim(ids) {
       for (const id of ids) for (const runs of [own, all]) runs.delete(id);
     },
+    answered: async () => {},
     holdReply: async () => {},
     alert() {},
   };
