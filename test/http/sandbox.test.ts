@@ -176,6 +176,19 @@ test.each([
   });
 });
 
+test.each([
+  ['contract', { output_contract: { min_length: 50, fallback: 'Wait' } }, 'failed'],
+  ['classifier', { safety_constraints: [{ type: 'classifier' }] }, 'could_not_run'],
+])('one bare question that a new %s leaves without an answer is flagged', async (name, fields, outcome) => {
+  const id = `bare-${name}`;
+  await saveCorpus(admin, id, [{ input: 'Hello' }], 'cases');
+  mock.reply(() => 'Hi there');
+  await ship(admin, promptOf(id, 'Hi', { cases: id }));
+  const report = await run(await propose(promptOf(id, 'Hi', { cases: id, ...fields })), { judge: false });
+  expect(report).toMatchObject({ broken: 1, replies: { 0: { candidate: { outcome } } } });
+  expect(report.flags).toContain('regression');
+});
+
 test("a router's output contract holds for a target that has none", async () => {
   await savePrompt(admin, promptOf('target', 'Hi'));
   const output_contract = { banned_phrases: ['guarantee'], fallback: 'Let me ask a colleague.' };

@@ -194,8 +194,8 @@ export function blockersOf(review: Review): Blocker[] {
     regression: required &&
       review.flagged &&
       !signaturesNeeded(policy) && {
-        en: 'The sandbox flagged a regression. To start anyway, give a reason.',
-        zh: '沙盒测试发现效果变差。如仍要发布，请填写理由。',
+        en: 'The sandbox flagged a problem. To start anyway, give a reason.',
+        zh: '沙盒测试发现了问题。如仍要发布，请填写理由。',
       },
     committee: committeeMessage(review),
     signatures: !review.overtakenBy && signaturesMessage(review),

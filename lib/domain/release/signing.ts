@@ -41,7 +41,7 @@ export function acceptsSignature(review: Review, { userId, role, digest, reason 
   }
   if (!earlier && review.flagged && !reason) {
     throw new Problem(422, 'reason_required', {
-      cause: { en: 'The sandbox flagged a regression.', zh: '沙盒测试发现效果变差。' },
+      cause: { en: 'The sandbox flagged a problem.', zh: '沙盒测试发现了问题。' },
       fix: { en: 'To sign anyway, give a "reason".', zh: '如仍要签字，请填写理由。' },
     });
   }

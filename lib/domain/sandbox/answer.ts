@@ -39,11 +39,20 @@ const FELL_BACK = {
   zh: '所有模型都调用失败，客户会收到提示词的兜底回复。',
 };
 
+const NO_VERDICT = {
+  code: 'no_verdict',
+  cause: {
+    en: 'The classifier gave no verdict, so the customer would be refused.',
+    zh: '分类器没有给出结论，客户会被拒绝。',
+  },
+};
+
 export function answerOf({ trace, measures, latencyMs, usage, cost, error }: Turn, problem?: Problem): Answer {
   const actions = (outcome: string) =>
     trace.verdicts.flatMap((verdict) =>
       verdict.guard === 'actions' && verdict.outcome === outcome ? (verdict.detail?.split(': ')[0] ?? []) : [],
     );
+  const refusal = measures.error?.count ? NO_VERDICT : undefined;
   return {
     reply: trace.reply,
     actions: actions('pass'),
@@ -55,7 +64,7 @@ export function answerOf({ trace, measures, latencyMs, usage, cost, error }: Tur
     prohibited: trace.verdicts.some(
       ({ guard, outcome, reason }) => guard === 'prohibited_words' && outcome !== 'pass' && reason !== 'in_message',
     ),
-    failure: error ? { code: error, cause: problem?.details.cause ?? FELL_BACK } : undefined,
+    failure: error ? { code: error, cause: problem?.details.cause ?? FELL_BACK } : refusal,
   };
 }
 

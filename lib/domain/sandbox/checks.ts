@@ -121,8 +121,13 @@ const ON_THE_TEXT: CheckName[] = ['exact', 'contains', 'regex', 'schema', 'cel',
 export type Outcome = 'passed' | 'failed' | 'unchecked' | 'could_not_run';
 export type Fault = { check?: CheckName; outcome: 'failed' | 'unchecked'; message: Wording };
 
+const BROKE_CONTRACT = { en: "The model's reply broke the output contract", zh: '模型的回复不符合输出约定' };
+
 function faultsOf(question: Question, answer: Answer): Fault[] {
   const { checks, expected } = question;
+  // A bare question passes if it is answered, and the contract's fallback is no answer.
+  if (!expected && !Object.keys(checks).length && answer.measures.contractFailure?.count)
+    return [{ outcome: 'failed', message: BROKE_CONTRACT }];
   const faults = (Object.entries(checks) as [CheckName, string][]).flatMap(([check, cell]): Fault[] => {
     try {
       const message = CHECKS[check](cell, answer, question);
