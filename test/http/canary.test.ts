@@ -21,6 +21,7 @@ const MODELS = {
   sluggish: () => ({ text: 'Yes.', afterMs: 20 }),
   forgetful: ({ messages }) => (messages.at(-1).content === 'Me again' ? { status: 500 } : 'Yes.'),
   down: () => ({ status: 500 }),
+  mute: () => '',
   smiley: () => 'Yes 😊',
 };
 
@@ -165,6 +166,44 @@ test.concurrent("a canary that fails only in a customer's second conversation is
   await expectScored(release, 60);
   await allVisit('second', customers, 'second', 'Me again');
   await rolledBack(release, /^Errors: \d+ of \d+ canary customers .* on live/);
+});
+
+const BLOCKED = /^Refused by a guard, or against the contract: (\d+) of \1 canary customers/;
+test.concurrent.each([
+  ['the fallback reply', { ...on('down'), fallback_reply: 'Busy' }, /^Errors: /],
+  ['an empty reply', on('mute'), /^Errors: /],
+  ["a new contract's fallback", { ...on('good'), output_contract: { min_length: 50, fallback: 'Wait' } }, BLOCKED],
+  [
+    "a new guard's refusal",
+    { ...on('good'), safety_constraints: [{ type: 'prohibited_words', words: ['it'] }] },
+    BLOCKED,
+  ],
+])('a canary whose customers all get %s is rolled back', async (name, candidate, verdict) => {
+  const id = name.replace(/\W+/g, '-');
+  const release = await startCanary(id, on('good'), candidate, { kind: 'watch', duration: '1h' });
+  await traffic(id, 60);
+  await rolledBack(release, verdict);
+});
+
+test.concurrent('a new contract that stops a few replies is no harm', async () => {
+  const candidate = {
+    ...on('good'),
+    output_contract: { rules: ['question != "Rare"'], on_failure: 'fallback', fallback: 'Wait' },
+  };
+  const release = await startCanary('strict', on('good'), candidate, { kind: 'watch', duration: '1h' });
+  for (const [at, user] of regulars(100).entries()) await visit('strict', user, undefined, at % 4 ? 'Usual' : 'Rare');
+  await expectScored(release, 100);
+  await endWatch(release);
+  await until(release, { state: 'live' });
+});
+
+test.concurrent('a change of the share does not wipe out what a timed watch has seen', async () => {
+  const release = await startCanary('wiped', on('good'), on('down'), { kind: 'watch', duration: '1h' });
+  for (const canary of [true, false, true, false]) await visit('wiped', await customerOn(release, canary));
+  await setShare(release, 40);
+  await sleep(4000);
+  await endWatch(release);
+  await until(release, { verdict: { do: 'undecided', message: expect.stringContaining('2 of 2 canary') } });
 });
 
 test.concurrent('a canary whose provider fails a fifth of its calls is rolled back by nobody', async () => {

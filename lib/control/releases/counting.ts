@@ -1,5 +1,6 @@
 import { type Database, Prisma, type Transaction } from '@/lib/adapters/database/client';
 import type { Signals } from '@/lib/domain/ratio/feedback';
+import type { CheckedTurn } from '@/lib/domain/release/backstop';
 import { type Arrival, type Block, type Redraw, sumOutcomes } from '@/lib/domain/release/blocks';
 import { earlyOutcomes, lateOutcomes, type Outcomes, type SeenTurn } from '@/lib/domain/release/outcomes';
 import type { Started } from './store';
@@ -46,7 +47,7 @@ const FEEDBACK = Prisma.sql`(
 /** Gross harm shows in far fewer, and so a look costs the same however many turns there are. */
 const MOST_TURNS = 20_000;
 
-export type CustomerTurn = SeenTurn & { id: string; conversation: string | null };
+export type CustomerTurn = CheckedTurn & { id: string; conversation: string | null };
 
 /** The latest of these turns, in order, without their words. */
 export function latestTurns(db: Database, release: Started, turns: Prisma.Sql) {
@@ -54,10 +55,11 @@ export function latestTurns(db: Database, release: Started, turns: Prisma.Sql) {
     db,
     Prisma.sql`
     SELECT ${keysOf(release).id} AS id, conversation, ${MS('"startedAt"')} AS "startedAt", "latencyMs", cost, measures,
-      '' AS question, coalesce(${FEEDBACK}, '[]') AS feedback
+      refused, '' AS question, coalesce(${FEEDBACK}, '[]') AS feedback
     FROM (
-      SELECT "requestId", "user", conversation, "startedAt", "latencyMs", cost, measures FROM "Turn"
-      WHERE ${turns} ORDER BY "startedAt" DESC LIMIT ${MOST_TURNS}
+      SELECT "requestId", "user", conversation, "startedAt", "latencyMs", cost, measures,
+        model = '' AND guards ~ ' (prohibited_words|classifier) ' AS refused
+      FROM "Turn" WHERE ${turns} ORDER BY "startedAt" DESC LIMIT ${MOST_TURNS}
     ) AS "Turn" WHERE coalesce("user", conversation) IS NOT NULL ORDER BY "Turn"."startedAt"`,
   );
 }

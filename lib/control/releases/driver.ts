@@ -1,4 +1,5 @@
 import type { Transaction } from '@/lib/adapters/database/client';
+import { doubtIn } from '@/lib/domain/release/backstop';
 import { type Decision, decide } from '@/lib/domain/release/decide';
 import { explain } from '@/lib/domain/release/explain';
 import type { Command } from '@/lib/domain/release/machine';
@@ -25,6 +26,8 @@ export const judgeCanary = task({
     await gather(db, release, now);
     const { blocks, evidence } = await readEvidence(db, release);
     const backstop = await readBackstop(db, release, now);
+    // Other plans are promoted by evidence, which such a doubt would keep short.
+    if (release.terms.plan.kind === 'watch') backstop.doubt ??= doubtIn(evidence);
     const uncounted = await readUncounted(db, release, blocks);
     const canary = canaryOf(release);
     const decision = decide(canary, evidence, now, backstop);

@@ -17,9 +17,11 @@ function counted({ metrics }: Seen): Wording {
   return { en: `${n1} canary and ${n0} live conversations`, zh: ` ${n1} 个灰度会话和 ${n0} 个线上会话` };
 }
 
+const BLOCKED = { en: 'Refused by a guard, or against the contract', zh: '被防护拒绝或不符合输出约定' };
+
 function gapText({ name, n1, n0, x1, x0, against }: Gap): Wording {
-  const { en, zh } = MEASURE_NAMES[name === 'failing' ? 'error' : name];
-  const most = name === 'failing' ? { en: ' on most of their turns', zh: '的多数对话轮次出错' } : { en: '', zh: '' };
+  const { en, zh } = { ...MEASURE_NAMES, failing: MEASURE_NAMES.error, blocked: BLOCKED }[name];
+  const most = name in MEASURE_NAMES ? { en: '', zh: '' } : { en: ' on most of their turns', zh: '多数轮次如此' };
   const own = {
     en: `${en}: ${x1} of ${n1} canary customers (${rate(x1, n1)})${most.en}`,
     zh: `${zh}：灰度 ${n1} 位客户中有 ${x1} 位（${rate(x1, n1)}）${most.zh}`,
