@@ -9,6 +9,8 @@ import type { Results } from './types';
 type Measure = Results['measures'][number];
 
 const TONE = { better: 'ok', worse: 'danger', different: 'accent', unclear: 'neutral' } as const;
+/** In a smaller arm even a wide gap stays unproven, so "no clear gap" would reassure for nothing. */
+const FEWEST_TO_COMPARE = 20;
 const NOTE = 'text-faint text-xs';
 const short = (value: number) => String(Number(value.toPrecision(2)));
 const signed = (value: number, text: (size: number) => string) =>
@@ -34,6 +36,8 @@ export function MeasureTable({ label, measures, slowMs }: { label: string; measu
     const { value } = measure[side];
     return value === null ? <span className="text-faint">—</span> : amount(measure)(value);
   };
+  const undecided = (p: number | null, fewest: number) =>
+    !fewest ? t.noData : p === null || fewest < FEWEST_TO_COMPARE ? t.thin : t.unclear;
   function intervalOf(measure: Measure) {
     const { low, high } = measure.interval;
     if (low === null && high === null) return;
@@ -92,13 +96,11 @@ export function MeasureTable({ label, measures, slowMs }: { label: string; measu
         {
           header: t.verdict,
           align: 'right',
-          className: 'w-28 whitespace-nowrap',
+          className: 'whitespace-nowrap sm:w-40',
           cell: ({ verdict, p, canary, live }) => (
             <>
               {verdict === 'unclear' ? (
-                <span className="text-muted text-xs">
-                  {!canary.total || !live.total ? t.noData : p === null ? t.thin : t.unclear}
-                </span>
+                <span className="text-muted text-xs">{undecided(p, Math.min(canary.total, live.total))}</span>
               ) : (
                 <Badge tone={TONE[verdict]}>{t[verdict]}</Badge>
               )}

@@ -43,6 +43,7 @@ export function Stages({ release }: Of) {
     (policy.sandbox === 'required' || !!sandbox.report || !!sandbox.running) && {
       label: t.sandbox,
       done: !!sandbox.report && !sandbox.running,
+      failed: !startedAt && !sandbox.running && sandbox.report?.flagged,
       detail: sandbox.running
         ? `${sandbox.running.done} / ${sandbox.running.total}`
         : sandbox.report
