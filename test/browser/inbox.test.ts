@@ -54,7 +54,7 @@ describe.skipIf(!CHROMIUM)('the inbox', () => {
     const say = await bot.ship({
       actions: [{ name: 'refund', parameters: { type: 'object' }, confirm: true, webhook: 'shop' }],
     });
-    for (const user of ['ann', 'bob']) await say(`do refund {"order":"${user}"}`, { user });
+    for (const user of ['ann', 'bob']) await say(`do refund {"order":"${user} ${locale}"}`, { user });
     const before = shop.events.length;
     const page = await browser.page(reins.admin, { locale });
     await page.goto('/inbox');

@@ -6,6 +6,7 @@ import { ok } from '../support/session.mjs';
 import { ship } from '../support/ship.mjs';
 
 const TURNS = 240;
+const AT_ONCE = 12;
 /** For a million tokens. The model `free` has no price. */
 const PRICES = { a: { input: 100, output: 300 }, b: { input: 20, output: 50 } };
 const PROMPTS = {
@@ -13,6 +14,15 @@ const PROMPTS = {
   backed: { use: 'main/b', fallback: ['main/a'], retries: 0, breaker: false },
   unpriced: { use: 'main/free', retries: 0, breaker: false },
 };
+const ANSWER = '您的订单已经发出，预计明天送达';
+const OPENINGS = [
+  [],
+  [
+    { role: 'user', content: '发货了吗' },
+    { role: 'assistant', content: ANSWER },
+  ],
+  [{ role: 'user', source: 'retrieved', content: '七天可退' }],
+];
 const DIMENSIONS = ['prompt', 'environment', 'bundle', 'arm', 'channel', 'scenario', 'model'];
 
 let seed = 7;
@@ -25,17 +35,14 @@ const sum = (items, of) => items.reduce((total, item) => total + Number(of(item)
 
 let reins;
 let provider;
-let app;
+const apps = {};
 const read = (path, query = {}) => ok(reins.admin.get(`${path}?${new URLSearchParams(query)}`));
-const release = (id, model, system = '客服', more = {}) =>
-  ship(reins.admin, { id, model, messages: [{ role: 'system', content: system }], ...more });
-async function say(model, content, more = {}, headers = {}) {
-  const reply = await app.post(
-    '/v1/chat/completions',
-    { model, messages: [{ role: 'user', content }], ...more },
-    headers,
-  );
-  return reply.headers.get('x-request-id');
+const release = (id, model, system = '客服', more = {}, environment = 'staging') =>
+  ship(reins.admin, { id, model, messages: [{ role: 'system', content: system }], ...more }, environment);
+async function say(model, content, { environment = 'staging', before = [], ...more } = {}) {
+  const messages = [...before, { role: 'user', content }];
+  const { headers } = await apps[environment].post('/v1/chat/completions', { model, messages, ...more });
+  return { requestId: headers.get('x-request-id'), arm: headers.get('x-reins-arm') };
 }
 const times = async (count, act) => {
   for (let at = 0; at < count; at++) await act(at);
@@ -44,10 +51,12 @@ const times = async (count, act) => {
 /** What happened in each turn, as the script and the mock know it. */
 const played = [];
 
-async function play(number) {
+async function play() {
+  const number = played.length;
   const prompt = pick(Object.keys(PROMPTS));
   const turn = {
     prompt,
+    environment: pick(['staging', 'production']),
     channel: pick(['web', 'wechat']),
     scenario: pick(['sales', 'returns']),
     user: pick([undefined, `user-${number}`]),
@@ -58,8 +67,9 @@ async function play(number) {
     calls: [],
   };
   played[number] = turn;
-  const { user, channel, scenario } = turn;
-  turn.requestId = await say(prompt, `${number} ${turn.refused ? '违禁' : ''}`, { user, reins: { channel, scenario } });
+  const { user, environment, channel, scenario } = turn;
+  const options = { user, environment, before: pick(OPENINGS), stream: random() < 0.3, reins: { channel, scenario } };
+  Object.assign(turn, await say(prompt, `#${number} ${turn.refused ? '违禁' : ''}`, options));
   const answered = turn.calls.length > turn.failing;
   const model = answered ? turn.calls.at(-1) : turn.calls[0];
   const price = PRICES[model ?? PROMPTS[prompt].use.slice('main/'.length)];
@@ -77,7 +87,7 @@ async function play(number) {
 async function giveFeedback(turn) {
   for (let left = pick([0, 0, 1, 2]); left > 0; left--) {
     const signal = pick([{ rating: pick([1, 2, 4, 5]) }, { completed: random() < 0.5 }, { escalated: random() < 0.7 }]);
-    await ok(app.post('/v1/feedback', { requestId: turn.requestId, ...signal }));
+    await ok(apps[turn.environment].post('/v1/feedback', { requestId: turn.requestId, ...signal }));
     Object.assign(turn, signal);
   }
 }
@@ -87,7 +97,10 @@ beforeAll(async () => {
   await ok(reins.admin.put('/providers/main', { kind: 'openai', baseUrl: provider.url, apiKey: 'sk-test' }));
   for (const [model, price] of Object.entries(PRICES))
     await ok(reins.admin.patch(`/models/main%2F${model}`, { price }));
-  app = await reins.key();
+  // A second release in production stays a canary for half of the customers.
+  const canary = { steps: [50], every: '1d', look: '1d' };
+  await ok(reins.admin.patch('/environments/production', { policy: { sandbox: 'optional', signatures: {}, canary } }));
+  for (const environment of ['staging', 'production']) apps[environment] = await reins.key({ environment });
 });
 afterAll(() => Promise.all([reins.stop(), provider.close()]));
 
@@ -125,7 +138,10 @@ function recount(turns) {
           name,
           {
             count: count(({ measures }) => measures[name]?.count),
-            total: count(({ measures }) => measures[name]?.total),
+            total: expect.closeTo(
+              count(({ measures }) => measures[name]?.total),
+              6,
+            ),
           },
         ]),
       ),
@@ -144,26 +160,25 @@ function recount(turns) {
 describe('seeded traffic with failures, retries, refusals and changed feedback', () => {
   beforeAll(async () => {
     provider.reply(({ model, messages }) => {
-      const turn = played[Number.parseInt(messages.at(-1).content, 10)];
+      const turn = played[messages.at(-1).content.match(/#(\d+)/)[1]];
       if (turn.calls.push(model) <= turn.failing) return { status: 500, headers: { 'retry-after': '0' } };
-      return { text: turn.emoji ? '好的😊' : '好的', usage: turn.usage };
+      return { text: turn.emoji ? `${ANSWER}😊` : ANSWER, usage: turn.usage };
     });
+    const guards = { safety_constraints: [{ type: 'prohibited_words', words: ['违禁'] }], on_repeat: 'count' };
     for (const half of [0, 1]) {
       for (const [id, model] of Object.entries(PROMPTS))
-        await release(id, model, `客服 ${half}`, {
-          safety_constraints: [{ type: 'prohibited_words', words: ['违禁'] }],
-        });
-      await times(TURNS / 2, (at) => play((half * TURNS) / 2 + at));
+        for (const environment of Object.keys(apps)) await release(id, model, `客服 ${half}`, guards, environment);
+      await times(TURNS / 2 / AT_ONCE, () => Promise.all(Array.from({ length: AT_ONCE }, play)));
     }
     for (const turn of played) await giveFeedback(turn);
     await read('/ratios');
-    const stored = await reins.sql('SELECT "requestId", environment, bundle, arm, "latencyMs", measures FROM "Turn"');
+    const stored = await reins.sql('SELECT "requestId", bundle, "latencyMs", measures FROM "Turn"');
     for (const turn of played)
       Object.assign(
         turn,
         stored.find(({ requestId }) => requestId === turn.requestId),
       );
-  }, 120_000);
+  });
 
   /** No filter, each value of each, and some combinations. */
   const filters = () => [
@@ -184,6 +199,9 @@ describe('seeded traffic with failures, retries, refusals and changed feedback',
     expect(['failed', 'refused', 'escalated'].map((name) => sum(played, (turn) => turn[name]) > 3)).not.toContain(
       false,
     );
+    expect(matching({ arm: 'canary' }).length).toBeGreaterThan(3);
+    for (const name of ['repeat', 'redraws', 'contextKeptOut'])
+      expect(recount(played).ratios[name].count, name).toBeGreaterThan(3);
     for (const filter of filters()) {
       const turns = matching(filter);
       const { items } = await read('/ratios', filter);
@@ -219,12 +237,14 @@ describe('seeded traffic with failures, retries, refusals and changed feedback',
 
   test('the weekly report equals a recount', async () => {
     const report = await read('/reports/health');
-    expect(report).toMatchObject({ prompts: 3, turns: TURNS, items: { length: 3 } });
+    const environment = 'production';
+    expect(report).toMatchObject({ prompts: 3, turns: matching({ environment }).length, items: { length: 3 } });
     for (const { prompt, turns, reasons, link } of report.items) {
-      const { ratios, feedback, ...own } = recount(matching({ prompt }));
+      const { ratios, feedback, ...own } = recount(matching({ prompt, environment }));
       const shares = {
         Errors: [ratios.error.count, ratios.error.total],
         Emoji: [ratios.emoji.count, ratios.emoji.total],
+        Repeats: [ratios.repeat.count, ratios.repeat.total],
         'Thumbs down': [feedback.bad, feedback.rated],
         'Not completed': [feedback.completionSignals - feedback.completed, feedback.completionSignals],
         Escalation: [feedback.escalated, own.turns],

@@ -20,10 +20,10 @@ export function upload(session, id, file, fields = {}) {
 export const saveCorpus = (session, id, rows, kind = 'examples') =>
   ok(upload(session, id, new File([rows.map((row) => JSON.stringify(row)).join('\n')], 'rows.jsonl'), { kind }));
 
-/** Saves a prompt and puts it live in staging, which needs no review. */
-export async function ship(session, prompt) {
+/** Saves a prompt and starts it in an environment that needs no review. */
+export async function ship(session, prompt, environment = 'staging') {
   await savePrompt(session, prompt);
-  const { id } = await ok(session.post('/releases', { prompt: prompt.id, environment: 'staging' }));
+  const { id } = await ok(session.post('/releases', { prompt: prompt.id, environment }));
   return ok(session.post(`/releases/${id}/start`));
 }
 
