@@ -46,3 +46,8 @@ test('failures are forgotten after five minutes', () => {
   breaker.record('failed', 310_000, 310_000);
   expect(breaker.state(310_000)).toBe('closed');
 });
+
+test('it closes once the model has not been called for five minutes', () => {
+  const breaker = after(['failed', 20]);
+  expect([breaker.state(299_000), breaker.state(300_000)]).toEqual(['half_open', 'closed']);
+});

@@ -22,12 +22,14 @@ export class Breaker {
   private streak = 0;
 
   state(now: number): BreakerState {
+    this.closeIfIdle(now);
     if (this.openedAt === undefined) return 'closed';
     return this.probesPassed > 0 || now >= this.probeAt ? 'half_open' : 'open';
   }
 
   /** Whether to call the model now. As a last resort it is refused only when the call is all but sure to fail. */
   admits(now: number, lastResort: boolean): boolean {
+    this.closeIfIdle(now);
     if (this.openedAt === undefined) return true;
     if (lastResort) {
       const { calls, failures } = this.recent.counts(now);
@@ -46,6 +48,11 @@ export class Breaker {
     if (this.openedAt === undefined) {
       if (outcome !== 'ok') this.openIfUnwell(now);
     } else if (startedAt > this.openedAt) this.recordProbe(outcome, now);
+  }
+
+  /** No probe comes to a model that a rollback has taken out of use, and its alert would never end. */
+  private closeIfIdle(now: number) {
+    if (this.openedAt !== undefined && !this.recent.counts(now).calls) this.openedAt = undefined;
   }
 
   private openIfUnwell(now: number) {
