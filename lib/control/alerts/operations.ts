@@ -19,8 +19,8 @@ import { sendReportIfDue } from './report';
 const AlertView = z.object({
   id: z.string(),
   rule: RuleName,
-  environment: z.string().describe("Empty for a model's breaker"),
-  subject: z.string().describe('A prompt, or for a breaker a model'),
+  environment: z.string().describe("Empty for a model's breaker, or a replica that lost records"),
+  subject: z.string().describe('A prompt, or in those cases the model or the host'),
   title: z.string(),
   body: z.string(),
   link: z.string().describe('Where to look, in the panel'),

@@ -7,6 +7,7 @@ import type { Evidence } from '@/lib/domain/triage/evidence';
 import { loadPrompt } from '../../prompts/versions';
 import { findRelease, lineOf, type Release } from '../../releases/store';
 import { readFigures, type Selection } from '../figures';
+import { hasFailed } from './recent';
 
 const MOST_COMPARED = 200;
 
@@ -28,7 +29,7 @@ async function failuresSince(db: Database, baseline: Release, since: Date, to: n
     orderBy: { startedAt: 'asc' },
     take: MOST_COMPARED,
   });
-  return { sum: turns.filter(({ error }) => error).length, total: turns.length };
+  return { sum: turns.filter(hasFailed).length, total: turns.length };
 }
 
 /** What a release changed, and how it has fared against the one before. */

@@ -8,6 +8,9 @@ const TRACES_READ = 20;
 /** How long replicas may take to follow a release. */
 export const HANDOVER_MS = 2000;
 
+/** A customer who hangs up says nothing about the bundle. */
+export const hasFailed = ({ error }: { error: string | null }) => Boolean(error) && error !== 'client_closed';
+
 const countEach = (names: string[]): Count[] =>
   [...new Set(names)]
     .map((name) => ({ name, count: names.filter((other) => other === name).length }))
@@ -27,7 +30,7 @@ export async function readRecent(db: Database, { from, to, ...filters }: Selecti
   });
   const endedAt = new Map(releases.map(({ id, endedAt }) => [id, endedAt?.getTime()]));
   const own = turns.filter((turn) => turn.bundle === bundle);
-  const failed = own.filter(({ error }) => error && error !== 'client_closed');
+  const failed = own.filter(hasFailed);
   const refused = own.filter(({ guards }) => guards.includes(' actions ')).slice(0, TRACES_READ);
   const traces = refused.length
     ? await db.turn.findMany({
