@@ -54,8 +54,8 @@ export const messages = defineMessages({
     zh: '这里只按字面匹配。语义匹配需要先保存修改，并且有试验台的使用权限。',
   },
   embeddingFailed: (model: string) => ({
-    en: `${model} did not answer, so rows matched by their words alone.`,
-    zh: `${model} 没有响应，这次只按字面匹配。`,
+    en: `${model} could not be used, so rows matched by their words alone.`,
+    zh: `${model} 无法使用，这次只按字面匹配。`,
   }),
 });
 

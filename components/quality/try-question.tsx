@@ -3,7 +3,7 @@
 import { SearchX } from 'lucide-react';
 import { useState } from 'react';
 import { type Output, useRead } from '@/components/api';
-import { useFormat, useMessages } from '@/components/i18n';
+import { useFormat, useLocale, useMessages } from '@/components/i18n';
 import { Callout, EmptyState, Loaded, Progress, SearchInput } from '@/components/ui';
 import { messages } from './messages';
 import type { DraftProps } from './report';
@@ -13,15 +13,23 @@ import { useSettled } from './use-settled';
 type Found = Output<'POST /corpora/{id}/search'>;
 type Props = DraftProps & { onShowRows(ids: string[], label: string): void };
 
-function MeaningNote({ model, state, ready }: NonNullable<Found['embeddings']>) {
+function MeaningNote({ model, state, ready, note }: NonNullable<Found['embeddings']>) {
   const t = useMessages(messages);
   const f = useFormat();
-  const notes = {
+  const locale = useLocale();
+  const states = {
+    used: undefined,
     preparing: t.embedding(f.percent(ready)),
     failed: t.embeddingFailed(model),
     skipped: t.embeddingSkipped,
   };
-  return state !== 'used' && <Callout tone={state === 'failed' ? 'warn' : 'neutral'}>{notes[state]}</Callout>;
+  const text = note?.[locale] ?? states[state];
+  if (!text) return null;
+  return (
+    <Callout tone={state === 'failed' ? 'warn' : 'neutral'} title={note && states[state]} className="wrap-anywhere">
+      {text}
+    </Callout>
+  );
 }
 
 function Matches({ items, onOpen }: { items: Found['items']; onOpen(id: string, label: string): void }) {

@@ -55,7 +55,7 @@ export class Meaning {
     const [embedding] = await Promise.all([this.#embed(question, embedder), this.of('', embedder)]);
     const [{ model }, ready, entries] = [embedder, this.#ready, this.#entries];
     const failed = (note?: Wording) => ({ state: 'failed' as const, ready, note });
-    if (Date.now() < this.#restUntil) return failed(this.#lastFailure);
+    if (!embedding && Date.now() < this.#restUntil) return failed(this.#lastFailure);
     if (!entries) return this.#isStalled ? failed(NOTES.stalled(model)) : { state: 'preparing', ready };
     if (embedding?.length === 0) return failed(NOTES.questionRefused(model));
     if (embedding && embedding.length !== entries.mean.length) return failed(NOTES.changed(model));

@@ -54,9 +54,10 @@ async function build(core: Core, source: Source) {
     meanings.set(model, meaning);
     return meaning;
   }
-  async function hybrid(query: string, top: number, embedder: Embedder) {
+  async function hybrid(query: string, top: number, embedder: Embedder, onWordsAlone?: () => void) {
     const isOutOfReach = core.link.degraded && !meanings.has(embedder.model);
     const meant = isOutOfReach ? undefined : await meaningBy(embedder.model).of(query, embedder);
+    if (query && (!meant || meant.embedding.length !== meant.entries.mean.length)) onWordsAlone?.();
     const byWords = matchWords(index, query, top);
     return rank(rows, meant ? addMeaning(byWords, meant.entries, query, meant.embedding) : byWords, top);
   }
@@ -66,8 +67,8 @@ async function build(core: Core, source: Source) {
   const kept = (matches: Match[], top: number) => matches.filter(({ row }) => isKept(row, erased())).slice(0, top);
   return {
     search: (query: string, top: number) => kept(search(query, top + erased().length), top),
-    hybrid: async (query: string, top: number, embedder: Embedder) =>
-      kept(await hybrid(query, top + erased().length, embedder), top),
+    hybrid: async (query: string, top: number, embedder: Embedder, onWordsAlone?: () => void) =>
+      kept(await hybrid(query, top + erased().length, embedder, onWordsAlone), top),
     meaningBy,
     rows,
   };

@@ -9,7 +9,7 @@ export interface Retriever {
   /** The closest rows, best first. Where nothing is close, none. */
   search(query: string, top: number): Match[];
   /** The same, by meaning too. It never fails: while embeddings are not to be had, it matches by words alone. */
-  hybrid?(query: string, top: number, embedder: Embedder): Promise<Match[]>;
+  hybrid?(query: string, top: number, embedder: Embedder, onWordsAlone?: () => void): Promise<Match[]>;
 }
 
 export type Embedder = { model: string; embed(texts: string[]): Promise<number[][]> };

@@ -25,15 +25,21 @@ type Kind = 'examples' | 'knowledge';
 /** Varied examples are picked from this many times as many. */
 const VARIED_FROM = 4;
 
-function search({ prompt, bundle, ports, turn }: Run, kind: Kind): Match[] | Promise<Match[]> {
+function search(run: Run, kind: Kind): Match[] | Promise<Match[]> {
+  const { prompt, bundle, ports, turn } = run;
   const wanted = prompt[kind];
   const retriever = wanted && bundle.retrievers.get(wanted.corpus);
   if (!retriever) return [];
   const model = wanted.embeddings;
   const top = kind === 'examples' && prompt.examples?.pick === 'varied' ? wanted.top * VARIED_FROM : wanted.top;
-  if (!model || !retriever.hybrid) return retriever.search(turn.trace.question, top);
+  if (!model) return retriever.search(turn.trace.question, top);
+  const onWordsAlone = () => note(run, 'retrieval', 'change', 'words_alone', wanted.corpus);
+  if (!retriever.hybrid) {
+    onWordsAlone();
+    return retriever.search(turn.trace.question, top);
+  }
   const embed = (texts: string[]) => ports.models.embed({ project: turn.project, model, texts });
-  return retriever.hybrid(turn.trace.question, top, { model, embed });
+  return retriever.hybrid(turn.trace.question, top, { model, embed }, onWordsAlone);
 }
 
 function arrange({ prompt: { examples } }: Run, matches: Match[]): Match[] {
