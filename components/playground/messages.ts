@@ -37,6 +37,10 @@ export const messages = defineMessages({
   asSent: { en: 'For engineers: the messages as they are sent', zh: '供工程师查看：实际发送的消息' },
   offeredActions: { en: 'Actions offered to the model', zh: '提供给模型的动作' },
   settings: { en: 'Model settings', zh: '模型设置' },
+  settingsHint: {
+    en: 'Any that the model refuses is left out or changed, and the reply’s details say so.',
+    zh: '模型不接受的设置会被略去或调整，回复的“查看过程”中会注明。',
+  },
   message: { en: 'Write as a customer', zh: '以客户的身份提问' },
   send: { en: 'Send', zh: '发送' },
   startOver: { en: 'Start over', zh: '重新开始' },

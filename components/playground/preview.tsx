@@ -17,8 +17,10 @@ function Sent({
   pieces,
 }: Output<'POST /playground/renders'>) {
   const [t, locale] = [useMessages(messages), useLocale()];
+  // A provider's own field has no label, and keeps its spelling.
+  const nameOf = (key: string) => (labelOf(key).zh === key ? key : capitalized(labelOf(key)[locale]));
   const settings = Object.entries({ model, ...parameters }).map(([key, value]): [string, string] => [
-    capitalized(labelOf(key)[locale]),
+    nameOf(key),
     typeof value === 'string' ? value : JSON.stringify(value),
   ]);
   return (
@@ -29,7 +31,7 @@ function Sent({
           <Facts items={tools.map(({ function: { name, description } }: Tool) => [name, description])} />
         </Section>
       )}
-      <Section title={t.settings}>
+      <Section title={t.settings} description={Object.keys(parameters).length ? t.settingsHint : undefined}>
         <Facts items={settings} />
       </Section>
       <details>

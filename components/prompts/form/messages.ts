@@ -19,7 +19,7 @@ export const messages = defineMessages({
   showAll: (count: number) => ({ en: `Show all ${count}`, zh: `显示全部 ${count} 项` }),
   entryName: { en: 'Name of a new entry, then Enter', zh: '输入新条目的名称后按回车' },
   provider: { en: 'Provider', zh: '模型服务' },
-  modelName: { en: "The provider's name for it", zh: '模型名称' },
+  modelName: { en: 'Model name', zh: '模型名称' },
   insert: { en: 'Insert', zh: '插入' },
   variables: { en: 'Variables', zh: '变量' },
   newVariable: { en: 'A new variable…', zh: '新变量…' },
