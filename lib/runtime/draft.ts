@@ -1,14 +1,13 @@
-import { bareJson } from '@/lib/domain/contract/json';
 import type { TextFilter } from '@/lib/domain/detectors';
 import { Problem } from '@/lib/domain/problem';
 import { callModel } from './call-model';
 import { jsonWanted } from './guards/contract';
-import { asideFilter, filterText, streamFilter, wantsJson } from './guards/filters';
+import { asideFilter, filterText, streamFilter, unwrapped } from './guards/filters';
 import { chooseModel } from './model/table';
 import type { Delta, ModelReply } from './ports/models';
 import { preset } from './presets';
 import type { Values } from './request';
-import { note, type Run } from './run';
+import type { Run } from './run';
 import { messagesOf } from './weave/weave';
 
 export type Send = (delta: Delta) => void;
@@ -63,9 +62,7 @@ async function streamed(run: Run, parameters: Values, send: Send): Promise<Draft
 
 async function whole(run: Run, parameters: Values): Promise<Draft> {
   const reply = await ask(run, parameters);
-  // Before the filters, which must read JSON as JSON.
-  const bare = wantsJson(run) ? bareJson(reply.text) : reply.text;
-  if (bare !== reply.text) note(run, 'contract', 'change', 'unfenced');
+  const bare = unwrapped(run, reply.text);
   const written = run.hooks && bare ? await run.hooks.afterModel(bare) : bare;
   const thoughts = reply.reasoning ? asideFilter(run) : undefined;
   const reasoning = thoughts ? thoughts.push(reply.reasoning) + thoughts.end() : '';
@@ -76,8 +73,8 @@ async function whole(run: Run, parameters: Values): Promise<Draft> {
 export async function draftReply(run: Run, parameters: Values, send?: Send): Promise<Draft> {
   const draft = await (send ? streamed(run, parameters, send) : whole(run, parameters));
   if (draft.text !== draft.raw && !draft.text.trim() && !draft.toolCalls.length) {
-    // The reply was nothing but emoji.
-    const text = preset(run, 'acknowledged');
+    // The reply was nothing but emoji, or nothing but a copy of the notes.
+    const text = preset(run, draft.raw.includes('<') ? 'noAnswer' : 'acknowledged');
     draft.text += text;
     send?.({ text });
   }

@@ -4,6 +4,7 @@ import type { Run } from './run';
 /** What the customer is told when the prompt sets no words of its own. */
 const PRESETS = {
   acknowledged: { en: 'OK.', zh: '好的。' },
+  noAnswer: { en: "Sorry, I can't answer that right now.", zh: '抱歉，这个问题我现在无法回答。' },
   cannotAct: { en: "Sorry, I can't do that right now.", zh: '抱歉，这件事我现在无法为您办理。' },
   underReview: {
     en: 'A colleague needs to check this one, and will get back to you.',

@@ -3,6 +3,7 @@ import { Problem } from '@/lib/domain/problem';
 import { type Exchange, type Grade, gradeMessages, judgeOf, readGrade } from '@/lib/domain/sandbox/grade';
 import { sideSettings } from '@/lib/runtime/call-model';
 import type { Models } from '@/lib/runtime/ports/models';
+import { withoutForgeries } from '@/lib/runtime/weave/tags';
 
 /** `bundle` names the judge. Its tokens are reported under `scenario`. */
 type Grading = { project: string; bundle: Bundle; scenario: string; rubric?: string };
@@ -21,7 +22,7 @@ export async function gradeReply(
       scenario,
       bundle: bundle.fingerprint,
       settings: sideSettings(bundle.prompt, judge),
-      messages: gradeMessages(exchange, rubric),
+      messages: gradeMessages(exchange, rubric).map(withoutForgeries),
       parameters: {},
       trial: true,
     });

@@ -1,7 +1,11 @@
 import { Truncator } from '@/lib/domain/contract';
-import { mapPieces, piecesOf } from '@/lib/domain/contract/json';
+import { bareJson, mapPieces, piecesOf } from '@/lib/domain/contract/json';
 import { EmojiStripper, stripEmoji, type TextFilter } from '@/lib/domain/detectors';
 import { note, type Run } from '../run';
+import { JsonUnwrapper } from '../stream/json-unwrapper';
+import { MarkupStripper } from '../weave/markup-stripper';
+import type { Tag } from '../weave/tags';
+import { isOurTag } from '../weave/weave';
 
 /** Several filters as one. `onEnd` lets each say what it did. */
 function chain(filters: TextFilter[], onEnd?: () => void): TextFilter {
@@ -20,13 +24,36 @@ function chain(filters: TextFilter[], onEnd?: () => void): TextFilter {
   };
 }
 
+/** Takes away what a model wrote around its reply. It comes before the guards, which must read JSON as JSON. */
+function unwrapper(run: Run): TextFilter {
+  const known: Partial<Record<Tag, boolean>> = {};
+  const isOurs = (name: Tag) => (known[name] ??= isOurTag(run, name));
+  const [filter, reason] = wantsJson(run)
+    ? [new JsonUnwrapper(), 'unfenced']
+    : [new MarkupStripper(isOurs), 'markup_removed'];
+  return chain([filter], () => {
+    if (filter.found) note(run, 'contract', 'change', reason);
+  });
+}
+
+/** The same for a whole reply, in which words may also follow the JSON. */
+export function unwrapped(run: Run, reply: string): string {
+  if (!wantsJson(run)) {
+    const filter = unwrapper(run);
+    return filter.push(reply) + filter.end();
+  }
+  const bare = bareJson(reply);
+  if (bare !== reply) note(run, 'contract', 'change', 'unfenced');
+  return bare;
+}
+
 /** The guards that can work on a stream. Words come after emoji, since taking an emoji out can join a word up. */
 export function streamFilter(run: Run): TextFilter {
   const stripper = run.plain ? new EmojiStripper() : undefined;
   const words = run.outputLists.map(({ list }) => list.filter());
   const { truncate_on_overflow, max_length } = run.prompt.output_contract ?? {};
   const truncator = truncate_on_overflow && max_length ? new Truncator(max_length) : undefined;
-  const filters = [stripper, ...words, truncator].filter((filter) => filter !== undefined);
+  const filters = [unwrapper(run), stripper, ...words, truncator].filter((filter) => filter !== undefined);
   return chain(filters, () => {
     if (stripper?.found) note(run, 'emoji', 'change', 'reply_made_plain');
     for (const { found } of words) if (found) note(run, 'prohibited_words', 'change', 'masked_in_reply', found);

@@ -1,5 +1,5 @@
 import { isInstruction, type Message, textOf } from '@/lib/domain/conversation/message';
-import { showNotes, withoutForgeries } from './tags';
+import { safeInstructions, showNotes, withoutForgeries } from './tags';
 
 type Content = Message['content'];
 
@@ -71,5 +71,5 @@ export function layOut(instructions: Message[], dialogue: Message[]): Message[] 
   const messages = entries.map(finish);
   if (!instructions.length) return messages;
   const content = instructions.reduce<Content>((all, { content }) => joinContent(all, content), '');
-  return [{ role: 'system', content }, ...messages];
+  return [safeInstructions({ role: 'system', content }), ...messages];
 }

@@ -2,6 +2,8 @@ import { type Message, mapText, textOf } from '@/lib/domain/conversation/message
 
 const NOTES = 'operator_notes';
 const INNER = ['example', 'customer', 'reply', 'topic', 'fact', 'reference', 'recap', 'earlier', 'last_reply'] as const;
+export const TAGS = [NOTES, ...INNER] as const;
+export type Tag = (typeof TAGS)[number];
 
 const OPENERS = '<＜﹤‹〈⟨';
 /** Punctuation, spaces and invisible characters, all of which a model reads past. */
@@ -40,6 +42,16 @@ export function withoutForgeries(message: Message): Message {
   const escaped = mapText(message, (text) => text.replace(FORGED, entity));
   // The tag may be spread over several parts.
   return isForged(textOf(escaped)) ? mapText(escaped, (text) => text.replace(ANY_OPENER, entity)) : escaped;
+}
+
+/** Gemma is told to think by this token at the head of its system message. */
+const THINK = '<|think|>';
+
+/** Instructions hold the values of `input` and of the context, which may be a customer's words too. */
+export function safeInstructions(message: Message): Message {
+  const { content } = message;
+  if (typeof content !== 'string' || !content.startsWith(THINK)) return withoutForgeries(message);
+  return { ...message, content: THINK + content.slice(THINK.length).replace(FORGED, entity) };
 }
 
 const [OPEN, CLOSE] = [`<${NOTES}>\n`, `\n</${NOTES}>`];
