@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { startRuntime } from '../support/runtime.mjs';
 import { ok } from '../support/session.mjs';
 import { saveCorpus, savePrompt } from '../support/ship.mjs';
+import { until } from '../support/until.mjs';
 
 let runtime;
 let admin;
@@ -115,6 +116,38 @@ test('embeddings are computed in the background, once for each text, and a failu
     state: 'failed',
     note: { en: expect.stringContaining('HTTP 500') },
   });
+});
+
+test('a sandbox run waits for the embeddings, and says when their model fails', async () => {
+  const embed = (text, index) => ({
+    index,
+    embedding: [Number(/refund|退钱/.test(text)), Number(/ship/.test(text)), 0.5],
+  });
+  runtime.mock.reply(({ model, input, messages }) => {
+    if (model === 'missing') return { status: 404 };
+    if (input) return { chunks: [JSON.stringify({ data: input.map(embed) })] };
+    return JSON.stringify(messages).includes('seven days') ? 'In seven days.' : 'No idea.';
+  });
+  await saveCorpus(admin, 'awaited', FAQ);
+  await saveCorpus(admin, 'awaited-cases', [{ input: '能退钱吗', output: '', contains: 'seven days' }], 'cases');
+  async function reportWith(embeddings) {
+    const messages = [{ role: 'system', content: 'Help' }];
+    const examples = { corpus: 'awaited', embeddings };
+    await savePrompt(admin, {
+      id: 'awaited',
+      model: { use: 'main/chat' },
+      messages,
+      examples,
+      cases: 'awaited-cases',
+    });
+    const { id } = await ok(admin.post('/releases', { prompt: 'awaited', environment: 'staging' }));
+    await ok(admin.post(`/releases/${id}/sandbox`, { judge: false }));
+    await until('the report', async () => (await ok(admin.get(`/releases/${id}`))).sandbox.report);
+    return ok(admin.get(`/releases/${id}/sandbox`));
+  }
+  expect(await reportWith('main/awaited')).toMatchObject({ candidate: { passed: 1 }, modelNotes: [] });
+  const { candidate, modelNotes } = await reportWith('main/missing');
+  expect([candidate.passed, JSON.stringify(modelNotes)]).toEqual([0, expect.stringContaining('by words alone')]);
 });
 
 test('a row or a message that the server refuses costs no other its meaning', async () => {

@@ -31,6 +31,7 @@ export class Meaning {
   #stalledAt = 0;
   #isStalled = false;
   #restUntil = 0;
+  /** Nothing if the provider was only silent. */
   #lastFailure?: Wording;
   #firstLook: Promise<unknown>;
 
@@ -55,7 +56,7 @@ export class Meaning {
     const [embedding] = await Promise.all([this.#embed(question, embedder), this.of('', embedder)]);
     const [{ model }, ready, entries] = [embedder, this.#ready, this.#entries];
     const failed = (note?: Wording) => ({ state: 'failed' as const, ready, note });
-    if (!embedding && Date.now() < this.#restUntil) return failed(this.#lastFailure);
+    if (!embedding && Date.now() < this.#restUntil) return failed(this.#lastFailure ?? NOTES.silent(model));
     if (!entries) return this.#isStalled ? failed(NOTES.stalled(model)) : { state: 'preparing', ready };
     if (embedding?.length === 0) return failed(NOTES.questionRefused(model));
     if (embedding && embedding.length !== entries.mean.length) return failed(NOTES.changed(model));
@@ -64,12 +65,18 @@ export class Meaning {
     return { state: 'used', ready, note: entries.refused ? NOTES.refused(model, entries.refused) : undefined };
   }
 
+  /** Whether the rows' embeddings are worth waiting for. A provider that is silent may be busy with them. */
+  async isComing(question: string, embedder: Embedder): Promise<boolean> {
+    const { state } = await this.statusOf(question, embedder);
+    return !this.#entries && !this.#isStalled && (state === 'preparing' || !this.#lastFailure);
+  }
+
   /** A message that the model refuses is no failure of the provider's: one customer must not rest it for all. */
-  async #embed(question: string, { model, embed }: Embedder): Promise<number[] | undefined> {
+  async #embed(question: string, { embed }: Embedder): Promise<number[] | undefined> {
     const text = clip(question);
     const known = this.#questions.get(text);
     if (known || !text || Date.now() < this.#restUntil) return known;
-    let failure = NOTES.silent(model);
+    let failure: Wording | undefined;
     const embedding = await patiently(
       embedText(embed, text).catch((error) => {
         if (error instanceof Problem) failure = error.details.cause;
@@ -88,6 +95,7 @@ export class Meaning {
       const { ready, entries } = await this.core.offload(loadVectors, this.wanted);
       const isMoving = this.#stalledAt > 0 && ready > this.#ready;
       [this.#ready, this.#entries] = [ready, entries];
+      if (entries) this.#restUntil = 0;
       if (entries || (!isMoving && started < this.#stalledAt)) return;
       this.#isStalled = !isMoving && this.#stalledAt > 0;
       this.#stalledAt = started + STALLED_MS;

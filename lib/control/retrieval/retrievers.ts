@@ -74,9 +74,11 @@ async function build(core: Core, source: Source) {
   };
 }
 
+type Built = Awaited<ReturnType<typeof build>>;
+
 /** Bundles hold on to the retrievers that they serve, so these only save building one twice. */
 function cached(mostRows: number) {
-  const cache = new LRUCache<string, Awaited<ReturnType<typeof build>>, { core: Core; source: Source }>({
+  const cache = new LRUCache<string, Built, { core: Core; source: Source }>({
     maxSize: mostRows,
     sizeCalculation: ({ rows }) => Math.min(mostRows, rows.length + 1000),
     ttl: 10 * 60_000,
@@ -106,5 +108,6 @@ export const loadSavedRetriever = (
   file: string,
 ): Promise<Retriever> => loadServed(core, { project, fingerprint, file });
 
-/** The rows behind a retriever that was loaded here. */
-export const rowsOf = (retriever: Retriever) => (retriever as Awaited<ReturnType<typeof build>>).rows;
+/** What stands behind a retriever that was loaded here. */
+export const rowsOf = (retriever: Retriever) => (retriever as Built).rows;
+export const meaningOf = (retriever: Retriever, model: string) => (retriever as Built).meaningBy(model);

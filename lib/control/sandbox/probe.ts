@@ -16,6 +16,7 @@ import { TEST_MESSAGES } from '../providers/connections';
 import { noteStartsInReasoning } from '../providers/reasoning';
 import type { Services } from '../services';
 import { tryRender } from '../serving/try-turn';
+import { embeddingNotes } from './embeddings';
 
 const AT_ONCE = 4;
 /** No retry mends these. */
@@ -151,6 +152,7 @@ export async function probeModels(services: Services, project: string, bundle: B
       inTurn(probe, services, project, bundle, each),
     ),
   );
+  results.push({ faults: [], notes: await embeddingNotes(services, project, bundle) });
   const all = (part: keyof ProbeResult) =>
     distinct(
       results.flatMap((result) => result[part]),

@@ -7,6 +7,7 @@ import { task } from '../background';
 import { findRelease } from '../releases/store';
 import type { Services } from '../services';
 import { answerKey, ask, graded } from './ask';
+import { awaitEmbeddings } from './embeddings';
 import { finish } from './finish';
 import { benchOf } from './plan';
 import { readResults, sideOf } from './results';
@@ -61,8 +62,10 @@ async function unfinished(
 }
 
 /** Each answer and each grade is stored as it comes, so a run that is cut off repeats no finished call. */
-export async function answerAll(services: Services, run: SandboxRun, sides: Sides, { signal, each }: Shift) {
-  const { bench } = sides;
+export async function answerAll(services: Services, run: SandboxRun, sides: Sides, shift: Shift) {
+  const { bench, candidate, live } = sides;
+  const { signal, each } = shift;
+  if (!(await awaitEmbeddings(services, run.project, live ? [candidate, live] : [candidate], shift))) return false;
   const calling = pLimit(run.concurrency);
   const judged = { grades: 0, misses: 0 };
 
@@ -87,7 +90,7 @@ export async function answerAll(services: Services, run: SandboxRun, sides: Side
   }
 
   // What got worse is asked again, to tell a break from chance.
-  for (let asking = 0; asking < (sides.live ? ASKINGS : 1); asking++) {
+  for (let asking = 0; asking < (live ? ASKINGS : 1); asking++) {
     const worse = asking ? await services.offload(findWorse, run.id) : undefined;
     if (worse?.length === 0) break;
     const items = await unfinished(services, run.id, sides, asking, worse);
