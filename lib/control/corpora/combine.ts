@@ -4,7 +4,7 @@ import type { Clash } from '@/lib/domain/corpus/edits';
 import { nameRows, recogniseRows } from '@/lib/domain/corpus/identity';
 import { mergeFile, type Table } from '@/lib/domain/corpus/merge';
 import { undoRetyping } from '@/lib/domain/corpus/retyped';
-import { ERASED, type Row, sameCells } from '@/lib/domain/corpus/row';
+import { ERASED, type Row, sameCells, toRow } from '@/lib/domain/corpus/row';
 import { isCsvStamp } from '@/lib/domain/corpus/stamp';
 import { type FileBase, findFileBase, type Source } from './file-base';
 import { findRows, readPages } from './page-store';
@@ -37,8 +37,9 @@ export async function combine(db: Database, request: Combining, file: FileTable,
   const isBehind = !!base && base.pages.join() !== (head?.pages ?? []).join();
   const original = isBehind ? await readPages(db, project, base.pages) : before;
   // The file may still hold the words of a customer who has since been erased.
-  const erased = new Set(original.flatMap(({ _id, input }) => (input === ERASED && isBehind ? _id : [])));
-  const rows = copies.filter(({ _id }) => !erased.has(_id));
+  // It is remembered with their tombstones, so that its next import knows them too.
+  const tombstones = byId(isBehind ? original.filter(({ input }) => input === ERASED) : []);
+  const rows = copies.map((row) => (tombstones.has(row._id) ? toRow(row._id, { input: ERASED, output: ERASED }) : row));
   recogniseRows(rows, original);
   if (file.stamp && !request.overwrite && (file.isDelimited || isCsvStamp(file.stamp))) undoRetyping(rows, original);
   const merged = base && { base, rows, isBehind };

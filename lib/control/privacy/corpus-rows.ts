@@ -17,12 +17,13 @@ const REASON = { en: "A row was erased for a customer's privacy.", zh: '为保�
 
 // With the rows, since a save that lost a race may delete its page before a second statement could read it.
 const PAGES_WITH_ROW = `SELECT key, rows AS text,
-    ARRAY(SELECT DISTINCT corpus FROM "CorpusRevision" WHERE project = $1 AND key = ANY(pages)) AS corpora
+    ARRAY(SELECT corpus FROM "CorpusRevision" WHERE project = $1 AND key = ANY(pages)
+      UNION SELECT corpus FROM "ImportedFile" WHERE project = $1 AND key = ANY(pages)) AS corpora
   FROM "CorpusPage" WHERE project = $1 AND strpos(' ' || ids || ' ', $2) > 0`;
 
 /**
  * Every stored page that holds one of these rows, with the forms that the rows have there: in any revision, in a
- * copy of the corpus, and in what a save that failed left behind.
+ * copy of the corpus, in an imported file, and in what a save that failed left behind.
  */
 export async function findCopies(db: Database, project: string, origins: RowOrigin[]) {
   const pages = new Map<string, Row[]>();
@@ -38,12 +39,14 @@ export async function findCopies(db: Database, project: string, origins: RowOrig
     for (const { key, text, corpora } of found) {
       const rows: Row[] = pages.get(key) ?? JSON.parse(text);
       pages.set(key, rows);
-      for (const row of rows) if (row._id === rowId) forms.push({ corpora: corpora.length ? corpora : [corpus], row });
+      for (const row of rows) if (row._id === rowId && row.input !== ERASED) forms.push({ corpora, row });
     }
     // Another corpus may use the same id for a row of its own.
     const inputs = new Set(forms.flatMap(({ corpora, row }) => (corpora.includes(corpus) ? row.input : [])));
-    for (const { corpora, row } of forms)
-      if (inputs.has(row.input) && row.input !== ERASED) copies.push(...corpora.map((corpus) => ({ corpus, row })));
+    for (const { corpora, row } of forms) {
+      if (!corpora.length) copies.push({ corpus, row });
+      else if (inputs.has(row.input)) copies.push(...corpora.map((corpus) => ({ corpus, row })));
+    }
   }
   return { pages, copies };
 }
@@ -61,7 +64,7 @@ async function removeRows(context: Context, origins: RowOrigin[]) {
 }
 
 /** Tells every replica to stop serving these rows of these versions. Gives the releases that hold one. */
-async function stopServing(tx: Transaction, project: string, versions: string[], ids: string[]) {
+export async function stopServing(tx: Transaction, project: string, versions: string[], ids: string[]) {
   const releases = await tx.release.findMany({
     where: { project, OR: versions.map((fingerprint) => ({ contents: { array_contains: [{ fingerprint }] } })) },
     orderBy: { openedAt: 'asc' },
@@ -133,8 +136,7 @@ export async function eraseRows(context: Context, origins: RowOrigin[], settle: 
     const commented = copies.map(({ corpus, row }) => ({ corpus, rowId: row._id }));
     await tx.corpusComment.deleteMany({ where: { project, OR: commented } });
     await tx.rowOrigin.updateMany({ where: theirs, data: { user: null, conversation: null } });
-    const bundles = holding.map(({ bundle }) => bundle);
-    await eraseFromReports(tx, project, rows, bundles);
+    await eraseFromReports(tx, project, rows, versions);
     await withdrawVersions(tx, context, versions, REASON);
     return holding.filter(({ state }) => state === 'live');
   });

@@ -1,3 +1,4 @@
+export { finishEarlierErasures } from './earlier-erasures';
 export { exportCustomer } from './export';
 export * from './operations';
 export * from './retention';

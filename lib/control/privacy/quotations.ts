@@ -1,10 +1,9 @@
 import type { Database, Transaction } from '@/lib/adapters/database/client';
 import { readErased } from '@/lib/adapters/database/erasures';
-import { withoutQuotes, withoutRows } from '@/lib/domain/conversation/erasure';
+import { formsOf, type Quote, withoutQuotes, withoutRows } from '@/lib/domain/conversation/erasure';
 import { isShortened } from '@/lib/domain/conversation/shortened';
 import type { Trace } from '@/lib/domain/conversation/turn';
 import { ERASED, historyOf, type Row } from '@/lib/domain/corpus/row';
-import { stripEmoji } from '@/lib/domain/detectors';
 import { storable } from '../ratios/batch';
 
 /** A shorter cell, such as 好的, turns up in replies that owe nothing to it. */
@@ -15,33 +14,45 @@ const BATCH = 1000;
 const inJson = (text: string) => JSON.stringify(text).slice(1, -1);
 
 /** The texts by which these rows can be recognised elsewhere, the longest first. */
-function quotesOf(rows: Row[]): string[] {
-  const cells = rows.flatMap((row) => [row.input, row.output, ...historyOf(row).map(({ content }) => content)]);
-  return [...new Set([...cells, ...cells.map(stripEmoji)])]
-    .filter((cell) => cell.length >= SHORTEST_QUOTE && cell !== ERASED)
-    .sort((a, b) => b.length - a.length);
-}
+const quotesOf = (rows: Row[]) =>
+  [...new Set(rows.flatMap((row) => [row.input, row.output, ...historyOf(row).map(({ content }) => content)]))]
+    .filter((cell) => cell !== ERASED)
+    .flatMap((cell) => formsOf(cell).map((quote) => ({ cell, quote, text: quote.join('') })))
+    .filter(({ text }) => text.length >= SHORTEST_QUOTE)
+    .sort((a, b) => b.text.length - a.text.length);
 
-/** Reports keep their cases, and the examples that they were held against. Counts and signatures need neither. */
-export async function eraseFromReports(tx: Transaction, project: string, rows: Row[], bundles: string[]) {
-  const questions = new Set(rows.map(({ input }) => `"text":${JSON.stringify(input)}`));
-  const shown = rows.map(({ input }) => `>${input}</`);
-  for (const text of new Set([...questions, ...[...shown, ...quotesOf(rows)].map(inJson)])) {
-    await tx.$executeRaw`DELETE FROM "SandboxCase" AS asked
-      WHERE "runId" IN (SELECT id FROM "SandboxRun" WHERE project = ${project} AND (bundle = ANY(${bundles}) OR baseline = ANY(${bundles})))
-        AND (strpos(question, ${text}) > 0 OR EXISTS (SELECT FROM "SandboxAnswer"
-          WHERE "runId" = asked."runId" AND position = asked.position AND strpos(answer, ${text}) > 0))`;
-  }
-  for (const question of questions)
-    await tx.$executeRaw`DELETE FROM "VariantSearch" WHERE project = ${project} AND strpos(cases, ${question}) > 0`;
+/** What a quick search of stored JSON looks for: the quotation's longest piece. */
+const markOf = (quote: Quote) => inJson(quote.reduce((most, piece) => (piece.length > most.length ? piece : most)));
+
+const patternOf = (pieces: string[]) => `%${pieces.map((piece) => piece.replace(/[\\%_]/g, '\\$&')).join('%')}%`;
+
+/**
+ * Sandbox reports, comparisons and variant searches keep their cases and what was answered, whether or not the bundle
+ * that held these versions was ever released. Counts and signatures need neither.
+ */
+export async function eraseFromReports(tx: Transaction, project: string, rows: Row[], versions: string[]) {
+  const pinning = await tx.$queryRaw<{ fingerprint: string }[]>`SELECT fingerprint FROM "Version"
+    WHERE project = ${project} AND kind = 'bundle'
+      AND EXISTS (SELECT FROM jsonb_each_text(content->'corpora') WHERE value = ANY(${versions}))`;
+  const bundles = pinning.map(({ fingerprint }) => fingerprint);
+  const questions = rows.map(({ input }) => patternOf([`"text":${JSON.stringify(input)}`]));
+  const quotes = [...rows.map(({ input }) => [`>${input}</`]), ...quotesOf(rows).map(({ quote }) => quote)];
+  const patterns = [...questions, ...quotes.map((quote) => patternOf(quote.map(inJson)))];
+  await tx.$executeRaw`DELETE FROM "SandboxCase" AS asked
+    WHERE "runId" IN (SELECT id FROM "SandboxRun" WHERE project = ${project} AND (bundle = ANY(${bundles}) OR baseline = ANY(${bundles})))
+      AND (question LIKE ANY(${patterns}::text[]) OR EXISTS (SELECT FROM "SandboxAnswer"
+        WHERE "runId" = asked."runId" AND position = asked.position AND answer LIKE ANY(${patterns}::text[])))`;
+  await tx.$executeRaw`DELETE FROM "VariantSearch" AS search WHERE project = ${project}
+    AND (cases LIKE ANY(${questions}::text[]) OR bundle = ANY(${bundles}) AND (result LIKE ANY(${patterns}::text[])
+      OR EXISTS (SELECT FROM "VariantTrial" WHERE "searchId" = search.id AND marks LIKE ANY(${patterns}::text[]))))`;
 }
 
 /** A standard answer that other rows give too is the shop's, and no customer's. */
-const NOT_IN_USE = `SELECT at FROM unnest($2::text[]) WITH ORDINALITY AS quote(text, at) WHERE NOT EXISTS (
+const IN_USE = `SELECT text FROM unnest($2::text[]) AS text WHERE EXISTS (
   SELECT FROM "Corpus" head
   JOIN "CorpusRevision" revision ON (revision.project, corpus, number) = (head.project, head.id, head.revision)
   JOIN "CorpusPage" page ON page.project = head.project AND key = ANY(pages)
-  WHERE head.project = $1 AND strpos(page.rows, text) > 0) ORDER BY at`;
+  WHERE head.project = $1 AND strpos(page.rows, text) > 0)`;
 
 const holds = (column: string, texts: string) =>
   `EXISTS (SELECT FROM unnest(${texts}::text[]) AS wanted WHERE strpos(${column}, wanted) > 0)`;
@@ -66,8 +77,8 @@ const REPLIES = [
   ['HeldReply', 'content', 'project = $1 AND "requestId" = $2'],
 ] as const;
 
-async function eraseFromReplies({ pool }: Database, project: string, turn: Found, quotes: string[]) {
-  const values = [project, turn.requestId, turn.user, turn.conversation, quotes.map(inJson)];
+async function eraseFromReplies({ pool }: Database, project: string, turn: Found, quotes: Quote[]) {
+  const values = [project, turn.requestId, turn.user, turn.conversation, quotes.map(markOf)];
   for (const [table, column, where] of REPLIES) {
     const { rows } = await pool.query(
       `SELECT ${column} AS json FROM "${table}", (SELECT $2::text, $3::text, $4::text) AS typed
@@ -87,8 +98,12 @@ export async function eraseFromTurns(db: Database, project: string, rows: Row[],
   const { pool } = db;
   const erased = await readErased(db, Date.now());
   const all = quotesOf(rows);
-  const quotes = (await pool.query(NOT_IN_USE, [project, all.map(inJson)])).rows.map(({ at }) => all[at - 1] as string);
-  const marks = [...new Set(rows.map(({ _id }) => `"row":${JSON.stringify(_id)}`)), ...quotes.map(inJson)];
+  const texts = [...new Set(all.flatMap(({ cell, text }) => [cell, text].map(inJson)))];
+  const inUse = new Set((await pool.query(IN_USE, [project, texts])).rows.map(({ text }) => text));
+  const quotes = all
+    .filter(({ cell, text }) => !inUse.has(inJson(cell)) && !inUse.has(inJson(text)))
+    .map(({ quote }) => quote);
+  const marks = [...new Set(rows.map(({ _id }) => `"row":${JSON.stringify(_id)}`)), ...quotes.map(markOf)];
   /** Customers who were told a quotation, which their later turns then have as history. */
   const told = new Set<string>();
 
