@@ -41,9 +41,10 @@ export function ChannelDialog({ channel, onSaved, onClose }: Props) {
     const secrets = { secret: secret || undefined, token: token || undefined, aesKey: aesKey || undefined };
     change.mutate({ ...given, ...secrets, id: channel.id, base });
   }
+  const keepsSecrets = channel && !channel.needsKey;
   const secretField = (label: string, field: keyof typeof draft, hint?: string) => (
-    <Field label={label} hint={channel ? t.stored : hint}>
-      <Input type="password" autoComplete="new-password" required={!channel} {...bind(field)} />
+    <Field label={label} hint={keepsSecrets ? t.stored : hint}>
+      <Input type="password" autoComplete="new-password" required={!keepsSecrets} {...bind(field)} />
     </Field>
   );
 

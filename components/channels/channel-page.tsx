@@ -96,6 +96,7 @@ export function ChannelPage({ channel }: { channel: Channel }) {
       badges={<StateBadge channel={channel} />}
       actions={<Controls channel={channel} />}
     >
+      {channel.needsKey && <Callout tone="danger">{t.needsKey}</Callout>}
       {!channel.isLive && (
         <Callout
           tone="warn"
@@ -109,7 +110,7 @@ export function ChannelPage({ channel }: { channel: Channel }) {
         </Callout>
       )}
       {account && <Figures channel={channel} />}
-      {errorAt && (
+      {errorAt && !channel.needsKey && (
         <Callout
           tone={isTroubled(channel) ? 'danger' : 'neutral'}
           title={

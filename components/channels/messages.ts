@@ -61,6 +61,10 @@ export const messages = defineMessages({
     en: 'In the app, open Receive Messages → Set API, and generate both values. Leave that page open: its URL comes next.',
     zh: '在应用中打开“接收消息 → 设置 API 接收”，两项都点“随机获取”。先不要关闭那个页面，下一步会给出要填的 URL。',
   },
+  needsKey: {
+    en: 'Its stored keys cannot be read, so it cannot answer. An admin can enter the Secret, the Token and the EncodingAESKey again under Edit.',
+    zh: '已保存的密钥无法读取，因此无法回复客户。请管理员点击“编辑”，重新填写 Secret、Token 和 EncodingAESKey。',
+  },
   stored: { en: 'Stored encrypted. Leave it empty to keep it.', zh: '已加密保存，留空则不修改。' },
   staffed: { en: 'People take over in WeCom', zh: '有人工客服在企业微信中接待' },
   staffedHint: {

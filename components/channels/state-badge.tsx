@@ -16,7 +16,7 @@ export const isTroubled = ({ errorAt }: Channel) => !!errorAt && Date.now() - Da
 function stateOf(channel: Channel) {
   if (!channel.enabled) return 'paused';
   if (!channel.account) return 'unfinished';
-  return isTroubled(channel) || !channel.isLive ? 'troubled' : 'answering';
+  return isTroubled(channel) || !channel.isLive || channel.needsKey ? 'troubled' : 'answering';
 }
 
 export function StateBadge({ channel }: { channel: Channel }) {

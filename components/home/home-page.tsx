@@ -11,6 +11,7 @@ import { messages } from './messages';
 import { SetupGaps } from './setup-gaps';
 import { TaskList } from './task-list';
 import { Traffic } from './traffic';
+import { UnreadableKeys, useUnreadableKeys } from './unreadable-keys';
 import { FRESH, useTasks } from './use-tasks';
 
 const YEAR_IN_MINUTES = 365 * 1440;
@@ -21,15 +22,18 @@ export function HomePage() {
   const { releases, mine, underWay, unreleased } = useTasks();
   const firing = useRead('GET /alerts', { state: 'firing' }, FRESH).data?.items ?? [];
   const gaps = useSetupGaps();
+  const keys = useUnreadableKeys();
+  const isCalm = firing.length + gaps.length + keys.length === 0;
   const served = useRead('GET /ratios', { minutes: YEAR_IN_MINUTES });
   return (
     <Page title={t.home} description={t.greeting(name)}>
       <Loaded query={served}>
         {({ items: { length: hasServed } }) => (
           <div className="mt-1 flex flex-col gap-8">
+            {keys.length > 0 && <UnreadableKeys keys={keys} />}
             {gaps.length > 0 && <SetupGaps gaps={gaps} />}
             {firing.length > 0 && <FiringAlerts firing={firing} />}
-            {((hasServed > 0 && firing.length === 0 && gaps.length === 0) || mine.length > 0) && (
+            {((hasServed > 0 && isCalm) || mine.length > 0) && (
               <Section title={t.needsMe}>
                 <Loaded query={releases}>
                   {() =>

@@ -24,7 +24,8 @@ export function SetupGaps({ gaps }: { gaps: Gap[] }) {
       {[...Map.groupBy(gaps, ({ message }) => message)].map(([message, same]) => {
         const names = [...new Set(same.map((gap) => `${gap.prompt} · ${environmentName(gap.environment, locale)}`))];
         const rest = names.length - PROMPTS_NAMED;
-        const href = same[0]?.kind === 'webhook' ? '/settings/webhooks' : '/settings/providers';
+        const href =
+          same[0]?.kind === 'webhook' || same[0]?.kind === 'secret' ? '/settings/webhooks' : '/settings/providers';
         return (
           <Callout
             key={message}

@@ -5,7 +5,7 @@ import { useState } from 'react';
 import { useRead, useWrite } from '../api';
 import { useFormat, useMessages } from '../i18n';
 import { Badge, Button, Confirm, EmptyState, Loaded, Menu, MenuItem, MenuSeparator, Section, Table } from '../ui';
-import { type Model, messages } from './messages';
+import { type Model, messages, type Provider } from './messages';
 import { PriceForm } from './price-form';
 
 export const BREAKER_TONES = { closed: 'ok', half_open: 'warn', open: 'danger' } as const;
@@ -56,11 +56,12 @@ function ModelMenu({ of: { model, switch: position }, onPrice }: { of: Model; on
   );
 }
 
-export function ModelTable() {
+export function ModelTable({ providers }: { providers: Provider[] }) {
   const t = useMessages(messages);
   const format = useFormat();
   const models = useRead('GET /models', {}, { everyMs: 2000 });
   const [pricing, setPricing] = useState<{ of?: Model }>();
+  const needsKey = ({ model }: Model) => providers.some((one) => one.needsKey && model.startsWith(`${one.id}/`));
   return (
     <Section
       title={t.models}
@@ -84,7 +85,17 @@ export function ModelTable() {
             }
             columns={[
               { header: t.model, className: 'wrap-anywhere font-medium', cell: ({ model }) => model },
-              { header: t.breaker, cell: (model) => <BreakerBadge of={model} /> },
+              {
+                header: t.breaker,
+                cell: (model) =>
+                  needsKey(model) ? (
+                    <Badge dot tone="danger">
+                      {t.needsKey}
+                    </Badge>
+                  ) : (
+                    <BreakerBadge of={model} />
+                  ),
+              },
               {
                 header: t.recent,
                 from: 'md',

@@ -69,7 +69,7 @@ export function ProvidersPage() {
             {needsKey && <Badge tone="danger">{t.needsKey}</Badge>}
           </>
         }
-        detail={`${baseUrl} · ${hasKey ? t.keyStored : t.noKey}`}
+        detail={needsKey ? baseUrl : `${baseUrl} · ${hasKey ? t.keyStored : t.noKey}`}
       >
         <Button size="sm" permission="model:operate" onClick={() => setOpen({ dialog: 'test', id })}>
           {t.test}
@@ -138,7 +138,7 @@ export function ProvidersPage() {
           </Card>
         )}
       </Loaded>
-      <ModelTable />
+      <ModelTable providers={providers.data?.items ?? []} />
       <UsageTable />
       {open?.dialog === 'test' && <ConnectionTest id={open.id} onClose={close} />}
       {open?.dialog === 'remove' && <RemoveProvider id={open.id} onClose={close} />}

@@ -6,7 +6,7 @@ import { DAY_MS } from '@/lib/domain/time';
 import type { Wording } from '@/lib/domain/wording';
 import type { Context } from '../operation';
 import { Moment } from '../paging';
-import type { Given } from './channel';
+import { bindingOf, type Given } from './channel';
 
 export const ChannelView = z.object({
   id: z.string(),
@@ -21,6 +21,7 @@ export const ChannelView = z.object({
   corpId: z.string(),
   account: z.string().nullable(),
   secretsVersion: z.string().describe('Changes when a secret may have'),
+  needsKey: z.boolean().describe('Its three secrets were stored under another REINS_SECRET'),
   callbackUrl: z.string(),
   isLive: z.boolean().describe('Whether its prompt is live in its environment'),
   calledAt: Moment.nullable().describe("WeChat's latest genuine callback"),
@@ -41,13 +42,14 @@ export function settingsOf(channel: Channel) {
   return { name, environment, prompt, ...given, staffed, enabled, apiUrl, corpId, account, secretsVersion };
 }
 
-export async function viewOf({ db, origin, locale, ports }: Context, channel: Channel) {
+export async function viewOf({ db, origin, locale, ports, secrets }: Context, channel: Channel) {
   const count = (where: Prisma.ChannelMessageWhereInput) =>
     db.channelMessage.count({ where: { channelId: channel.id, ...where } });
   const saidAt = { gt: new Date(Date.now() - DAY_MS) };
   return {
     ...channel,
     ...settingsOf(channel),
+    needsKey: !secrets.opens(channel.secrets, bindingOf(channel)),
     callbackUrl: `${origin}/wechat/${channel.id}`,
     isLive: ports.bundles.has(channel, channel.prompt),
     error: (channel.error as Wording | null)?.[locale] ?? null,

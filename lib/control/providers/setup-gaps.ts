@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Wording } from '@/lib/domain/wording';
 import { requireEnvironment } from '../access/authorize';
+import { secretBinding } from '../actions/webhooks';
 import { type Context, operation } from '../operation';
 import { listOf } from '../paging';
 import { keyBinding } from './connections';
@@ -20,6 +21,10 @@ const GAPS = {
     en: `The webhook "${id}" is not set up, so the actions and lookups that use it fail. An admin can add it under Settings, Webhooks.`,
     zh: `Webhook“${id}”未配置，用到它的动作和查询都会失败。请管理员在“设置 > Webhook”中添加。`,
   }),
+  secret: (id: string) => ({
+    en: `The secret of the webhook "${id}" cannot be read, so the actions and lookups that use it fail. An admin can enter it again under Settings, Webhooks.`,
+    zh: `Webhook“${id}”的密钥无法读取，用到它的动作和查询都会失败。请管理员在“设置 > Webhook”中重新填写。`,
+  }),
   price: (model: string) => ({
     en: `The model ${model} has no price, so keys with a spend limit cannot call it. Enter one under Settings, Providers.`,
     zh: `模型 ${model} 没有价格，设有费用上限的密钥无法调用它。请在“设置 > 模型服务”中填写价格。`,
@@ -31,11 +36,12 @@ type Kind = keyof typeof GAPS;
 export async function readSetup({ db, project, secrets }: Context) {
   const [providers, webhooks, priced, limited] = await Promise.all([
     db.provider.findMany({ where: { project } }),
-    db.webhook.findMany({ where: { project }, select: { id: true } }),
+    db.webhook.findMany({ where: { project }, select: { id: true, secret: true } }),
     pricedModels(db, project),
     limitedEnvironments(db, project),
   ]);
   const locked = providers.filter((one) => one.sealedKey !== null && !secrets.opens(one.sealedKey, keyBinding(one)));
+  const unsigned = webhooks.filter(({ id, secret }) => !secrets.opens(secret, secretBinding(project, id)));
   const has = (list: { id: string }[], wanted: string) => list.some(({ id }) => id === wanted);
   const gaps = (kind: Kind, names: string[]) => names.map((name) => ({ kind, name, message: GAPS[kind](name) }));
   return (needs: Needs, environment: string) => [
@@ -51,13 +57,17 @@ export async function readSetup({ db, project, secrets }: Context) {
       'webhook',
       needs.webhooks.filter((id) => !has(webhooks, id)),
     ),
+    ...gaps(
+      'secret',
+      needs.webhooks.filter((id) => has(unsigned, id)),
+    ),
     ...gaps('price', limited.has(environment) ? needs.paidModels.filter((model) => !priced.has(model)) : []),
   ];
 }
 
 export const listSetupGaps = operation({
   name: 'releases.setup-gaps',
-  summary: 'The providers, provider keys, webhooks and prices that live and canary releases need, and that are missing',
+  summary: 'The providers, webhooks, stored keys and prices that live and canary releases need, and that are missing',
   route: 'GET /setup-gaps',
   permission: 'project:read',
   input: z.object({ environment: z.string().optional() }),
