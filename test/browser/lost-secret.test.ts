@@ -15,6 +15,7 @@ describe.skipIf(!CHROMIUM)('an install that has lost its secret', () => {
     const { admin } = reins;
     [browser, bot, shop] = await Promise.all([openBrowser(reins.url), startBot(reins), startReceiver(admin, 'shop')]);
     await bot.ship({ id: 'support', actions: [{ name: 'refund', webhook: 'shop' }] });
+    await ok(admin.patch('/models/mock%2Fchat', { price: { input: 1, output: 2 } }));
     const settings = { name: '小店客服', prompt: 'support', environment: 'staging', apiUrl: bot.model.url };
     channel = await ok(admin.post('/channels', { ...settings, ...KEYS }));
     fs.rmSync(path.join(reins.data, 'secret'));
