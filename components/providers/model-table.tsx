@@ -5,7 +5,7 @@ import { useState } from 'react';
 import { useRead, useWrite } from '../api';
 import { useFormat, useMessages } from '../i18n';
 import { Badge, Button, Confirm, EmptyState, Loaded, Menu, MenuItem, MenuSeparator, Section, Table } from '../ui';
-import { type Model, messages, type Provider } from './messages';
+import { type Model, messages } from './messages';
 import { PriceForm } from './price-form';
 
 export const BREAKER_TONES = { closed: 'ok', half_open: 'warn', open: 'danger' } as const;
@@ -56,10 +56,11 @@ function ModelMenu({ of: { model, switch: position }, onPrice }: { of: Model; on
   );
 }
 
-export function ModelTable({ providers }: { providers: Provider[] }) {
+export function ModelTable() {
   const t = useMessages(messages);
   const format = useFormat();
   const models = useRead('GET /models', {}, { everyMs: 2000 });
+  const providers = useRead('GET /providers', { limit: 1000 }).data?.items ?? [];
   const [pricing, setPricing] = useState<{ of?: Model }>();
   const needsKey = ({ model }: Model) => providers.some((one) => one.needsKey && model.startsWith(`${one.id}/`));
   return (

@@ -138,7 +138,7 @@ export function ProvidersPage() {
           </Card>
         )}
       </Loaded>
-      <ModelTable providers={providers.data?.items ?? []} />
+      <ModelTable />
       <UsageTable />
       {open?.dialog === 'test' && <ConnectionTest id={open.id} onClose={close} />}
       {open?.dialog === 'remove' && <RemoveProvider id={open.id} onClose={close} />}
