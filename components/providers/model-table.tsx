@@ -60,7 +60,9 @@ export function ModelTable() {
   const t = useMessages(messages);
   const format = useFormat();
   const models = useRead('GET /models', {}, { everyMs: 2000 });
+  const providers = useRead('GET /providers', { limit: 1000 }).data?.items ?? [];
   const [pricing, setPricing] = useState<{ of?: Model }>();
+  const needsKey = ({ model }: Model) => providers.some((one) => one.needsKey && model.startsWith(`${one.id}/`));
   return (
     <Section
       title={t.models}
@@ -84,7 +86,17 @@ export function ModelTable() {
             }
             columns={[
               { header: t.model, className: 'wrap-anywhere font-medium', cell: ({ model }) => model },
-              { header: t.breaker, cell: (model) => <BreakerBadge of={model} /> },
+              {
+                header: t.breaker,
+                cell: (model) =>
+                  needsKey(model) ? (
+                    <Badge dot tone="danger">
+                      {t.needsKey}
+                    </Badge>
+                  ) : (
+                    <BreakerBadge of={model} />
+                  ),
+              },
               {
                 header: t.recent,
                 from: 'md',
