@@ -5,6 +5,7 @@ import { RadioGroup, Checkbox as RadixCheckbox, Switch as RadixSwitch } from 'ra
 import { type ReactNode, useId } from 'react';
 import { cn } from './cn';
 import type { Option } from './select';
+import { useChoice } from './unsaved';
 
 type ToggleProps = {
   checked: boolean;
@@ -46,6 +47,7 @@ function Labelled({
 }
 
 export function Checkbox(props: ToggleProps) {
+  const onValue = useChoice(props.checked, props.onValue);
   const id = useId();
   return (
     <Labelled id={id} {...props}>
@@ -53,7 +55,7 @@ export function Checkbox(props: ToggleProps) {
         id={id}
         checked={props.checked}
         disabled={props.disabled}
-        onCheckedChange={(checked) => props.onValue(checked === true)}
+        onCheckedChange={(checked) => onValue(checked === true)}
         className="grid size-4 place-items-center rounded border border-faint/70 bg-surface text-white aria-checked:border-accent aria-checked:bg-accent"
       >
         <RadixCheckbox.Indicator>
@@ -65,6 +67,7 @@ export function Checkbox(props: ToggleProps) {
 }
 
 export function Switch(props: ToggleProps) {
+  const onValue = useChoice(props.checked, props.onValue);
   const id = useId();
   return (
     <Labelled id={id} {...props}>
@@ -72,7 +75,7 @@ export function Switch(props: ToggleProps) {
         id={id}
         checked={props.checked}
         disabled={props.disabled}
-        onCheckedChange={props.onValue}
+        onCheckedChange={onValue}
         className="h-4.5 w-8 rounded-full bg-line-strong p-0.5 transition-colors aria-checked:bg-accent"
       >
         <RadixSwitch.Thumb className="block size-3.5 rounded-full bg-white shadow-control transition-transform data-[state=checked]:translate-x-3.5" />
@@ -97,10 +100,11 @@ function Choice<Value extends string>({
   className,
   item,
 }: ChoiceProps<Value> & { item: string }) {
+  const choose = useChoice(value, onValue);
   return (
     <RadioGroup.Root
       value={value}
-      onValueChange={(next) => onValue(next as Value)}
+      onValueChange={(next) => choose(next as Value)}
       aria-label={label}
       className={className}
     >

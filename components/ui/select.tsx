@@ -7,6 +7,7 @@ import { common, useMessages } from '../i18n';
 import { cn } from './cn';
 import { CONTROL, useField } from './field';
 import { FLOATING, FLOATING_ITEM } from './menu';
+import { useChoice } from './unsaved';
 
 export type Option<Value extends string> = { value: Value; label: ReactNode; hint?: ReactNode; disabled?: boolean };
 
@@ -22,7 +23,8 @@ type Props<Value extends string> = {
 };
 
 export function Select<Value extends string>(props: Props<Value>) {
-  const { value, onValue, options, label, placeholder, disabled, className } = props;
+  const { value, options, label, placeholder, disabled, className } = props;
+  const onValue = useChoice(value, props.onValue);
   const t = useMessages(common);
   // Radix keeps the empty value for itself, and filters need it for "all". So each value gets a prefix.
   const chosen = options.some((option) => option.value === value) ? `=${value}` : '';

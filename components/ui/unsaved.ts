@@ -1,6 +1,15 @@
 'use client';
 
-import { type SyntheticEvent, useEffect, useEffectEvent, useRef, useSyncExternalStore } from 'react';
+import {
+  createContext,
+  type SyntheticEvent,
+  use,
+  useEffect,
+  useEffectEvent,
+  useRef,
+  useState,
+  useSyncExternalStore,
+} from 'react';
 
 type Form = { isUnsaved(): boolean; isSaving(): boolean; isDialog: boolean };
 
@@ -52,12 +61,32 @@ export const useUnsaved = (isUnsaved: boolean) =>
 type TextBox = HTMLInputElement | HTMLTextAreaElement;
 const TEXT_BOX = 'textarea, input:not([type=search], [type=file], [type=checkbox], [type=radio], [role=combobox])';
 
-/** Knows whether a dialog's boxes hold typed text, whichever component keeps their state. */
-export function useTyped(isSaving: boolean) {
+/** The choices that the person has changed in the form around them. */
+export const ChangedChoices = createContext<Set<object> | undefined>(undefined);
+
+/** For a select, a tick or a switch: its `onValue`, which also tells its dialog that there is something to lose. */
+export function useChoice<Value>(value: Value | undefined, onValue: (value: Value) => void) {
+  const changed = use(ChangedChoices);
+  const [first, setFirst] = useState<{ value?: Value }>();
+  useEffect(() => {
+    if (!first || first.value === value) return;
+    changed?.add(first);
+    return () => void changed?.delete(first);
+  }, [changed, first, value]);
+  return (next: Value) => {
+    setFirst(first ?? { value });
+    onValue(next);
+  };
+}
+
+/** Knows whether a dialog holds typed text or a changed choice, whichever component keeps their state. */
+export function useEntered(isSaving: boolean) {
+  const choices = useRef(new Set<object>()).current;
   const boxes = useRef(new Map<TextBox, { first: string; isTyped: boolean }>()).current;
-  const hasTyped = () =>
+  const hasEntered = () =>
+    choices.size > 0 ||
     [...boxes].some(([box, { first, isTyped }]) => isTyped && box.isConnected && box.value !== first);
-  useGuarded({ isUnsaved: hasTyped, isSaving: () => isSaving, isDialog: true });
+  useGuarded({ isUnsaved: hasEntered, isSaving: () => isSaving, isDialog: true });
   function notice({ type, target, currentTarget }: SyntheticEvent) {
     const box = target as TextBox;
     // React bubbles through portals, out of any dialog inside this one.
@@ -69,7 +98,7 @@ export function useTyped(isSaving: boolean) {
       type === 'input' ? { first: known?.first ?? '', isTyped: true } : { first: box.value, isTyped: false },
     );
   }
-  return { hasTyped, listeners: { onFocus: notice, onInput: notice } };
+  return { hasEntered, choices, listeners: { onFocus: notice, onInput: notice } };
 }
 
 /** Puts the question before Back, a link, a reload and closing the tab. */
