@@ -14,6 +14,11 @@ import { bookMessages, PARTS } from './messages';
 type Origin = Asked<'GET /write-up-draft'>;
 type Fields = Pick<Output<'GET /write-up-draft'>, 'title' | 'layer' | (typeof PARTS)[number]>;
 
+/** What a save may send, out of a draft or an entry. */
+export function fieldsOf({ title, layer, symptom, diff, result, lesson }: Fields): Fields {
+  return { title, layer, symptom, diff, result, lesson };
+}
+
 type LayerProps = { none: string; label?: string; value: Layer | null; onValue(layer: Layer | null): void };
 
 export function LayerSelect({ none, label, value, onValue }: LayerProps) {
@@ -36,7 +41,7 @@ type FormProps = Pick<ComponentProps<typeof FormDialog>, 'title' | 'write' | 'on
 
 export function WriteUpForm({ first, onSave, ...dialog }: FormProps) {
   const [b, c] = [useMessages(bookMessages), useMessages(common)];
-  const [fields, setFields] = useState(first);
+  const [fields, setFields] = useState(fieldsOf(first));
   const change = (changes: Partial<Fields>) => setFields({ ...fields, ...changes });
   return (
     <FormDialog

@@ -2,23 +2,28 @@
 
 import { useState } from 'react';
 import { LAYERS } from '@/lib/domain/triage/triage';
-import { hrefTo, type Item, useRead, useWrite } from '../../api';
+import { hrefTo, type Item, useBase, useRead, useWrite } from '../../api';
 import { common, useFormat, useLocale, useMessages } from '../../i18n';
 import { Button, Confirm, LinkButton, Loaded, Section, Sheet } from '../../ui';
 import { bookMessages, PARTS } from './messages';
-import { WriteUpForm } from './write-up-dialog';
+import { fieldsOf, WriteUpForm } from './write-up-dialog';
 
 function Edit({ entry, onClose }: { entry: Item<'GET /write-ups'>; onClose(): void }) {
-  const b = useMessages(bookMessages);
-  // The entry may be read again meanwhile, and the save must name the revision that was edited.
-  const [{ id, revision: base }] = useState(entry);
-  const change = useWrite('PATCH /write-ups/{id}', { quiet: true, onSuccess: onClose });
+  const [b, locale] = [useMessages(bookMessages), useLocale()];
+  const base = useBase(fieldsOf(entry));
+  const change = useWrite('PATCH /write-ups/{id}', {
+    quiet: true,
+    labels: b,
+    prose: [...PARTS],
+    show: (value) => LAYERS[value as keyof typeof LAYERS]?.name?.[locale],
+    onSuccess: onClose,
+  });
   return (
     <WriteUpForm
       title={b.editWriteUp}
       first={entry}
       write={change}
-      onSave={(fields) => change.mutate({ ...fields, id, base })}
+      onSave={(fields) => change.mutate({ ...fields, id: entry.id, base })}
       onClose={onClose}
     />
   );

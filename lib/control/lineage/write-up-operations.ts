@@ -9,6 +9,7 @@ import { listOf, Moment, pageOf, paging } from '../paging';
 import { holdingWords, searchable } from '../prompts/save';
 import { withAuthors } from '../prompts/views';
 import { ById } from '../releases/fields';
+import { Base, refuseStale } from '../stale';
 import { draftFromAlert, draftFromRelease, LONGEST_FIELD } from './write-up-draft';
 
 const LONGEST_TITLE = 200;
@@ -131,24 +132,29 @@ export const changeWriteUp = operation({
   summary: 'Change a write-up',
   route: 'PATCH /write-ups/{id}',
   permission: 'release:comment',
-  input: ById.extend({ ...Fields.partial().shape, base: z.int32().describe('The revision that was edited') }),
+  input: ById.extend({
+    ...Fields.partial().shape,
+    base: z
+      .union([z.int32(), Base.unwrap().unwrap()])
+      .describe('The revision that was edited, or fields with the values that you last read'),
+  }),
   output: View,
   async handler({ id, base, ...given }, context) {
-    const searchText = searchTextOf({ ...(await findWriteUp(context, id)), ...given });
+    const stored = await findWriteUp(context, id);
+    if (typeof base === 'object') refuseStale(base, stored);
+    const revision = typeof base === 'object' ? stored.revision : base;
+    const searchText = searchTextOf({ ...stored, ...given });
     await context.db.$transaction(async (tx) => {
       const data = { ...given, searchText, revision: { increment: 1 } };
-      if (!(await tx.writeUp.updateMany({ where: { id, revision: base }, data })).count)
+      if (!(await tx.writeUp.updateMany({ where: { id, revision }, data })).count)
         throw new Problem(409, 'stale_revision', {
           cause: { en: 'Somebody else has changed this write-up.', zh: '别人刚刚修改了这篇案例。' },
-          fix: {
-            en: 'Copy your text, open it again and add yours to theirs.',
-            zh: '请先复制你的内容，重新打开后再补充。',
-          },
+          fix: { en: 'Look at their changes, then save again.', zh: '请先查看对方的修改，再重新保存。' },
         });
       await audit(tx, context, {
         action: 'write_up.changed',
         subject: `write_up:${id}`,
-        after: { revision: base + 1 },
+        after: { revision: revision + 1 },
       });
     });
     return findWriteUp(context, id);
