@@ -26,7 +26,8 @@ export function useAttachment(prompt: string | undefined, kind: Kind) {
   const api = useApi();
   const saved = useRead('GET /prompts/{id}', { id: prompt ?? '' }, { enabled: !!prompt });
   const reached = useRead('GET /corpora', { kind, prompt, limit: 1000 }, { enabled: !!prompt });
-  const ids = reached.data?.items.map(({ id }) => id) ?? [];
+  // Without a prompt, the cache answers with the list of all corpora.
+  const ids = (prompt && reached.data?.items.map(({ id }) => id)) || [];
   const named = ids.filter((id) => saved.data?.corpora.includes(id));
   // A route's target answers with its own examples, but the sandbox asks only the cases of the prompt that is released.
   const used = kind === 'cases' ? named : [...named, ...ids];
