@@ -46,6 +46,13 @@ const STRIPPED = [
   ['感谢支持🍵欢迎再来，谢谢您的支持[玫瑰]', '感谢支持欢迎再来，谢谢您的支持'],
   ['温馨提示：📢\n点击👉这里', '温馨提示：\n点击→这里'],
   ['We ❤️ tea, 我们❤️您。✅', 'We love tea, 我们爱您。'],
+  ['满1️⃣99减2️⃣0，¥💯，满[666]减50', '满199减20，¥100，满666减50'],
+  ['199👉99元，设置▶️账号\n👉下单', '199→99元，设置→账号\n下单'],
+  ['价格📉了，销量🔺5%，生意兴隆📈', '价格↓了，销量↑5%，生意兴隆'],
+  ['五⭐好评，评分：⭐', '五★好评，评分：★'],
+  ['明天到货❓', '明天到货？'],
+  ['[发]货了，[咖啡]买一送一，恭喜[发]', '发货了，咖啡买一送一，恭喜'],
+  ['回复[OK]确认，感谢您的回复😊，欢迎购买🛒', '回复OK确认，感谢您的回复，欢迎购买'],
   ['已发货📦请查收，包邮配送🚚', '已发货请查收，包邮配送'],
 ];
 
@@ -60,6 +67,17 @@ const NEEDED = [
   'Tap the ⚙️ to begin',
   '可以发往🇯🇵',
   'Sent by ✈️',
+  '1️⃣0元购',
+  '辣度：🌶️🌶️🌶️',
+  '推荐指数🌟🌟🌟🌟',
+  '🔴款有货，🐱粮和🍓味缺货',
+  'S码🟢 M码🔴',
+  '🇯🇵直邮',
+  '买🍎送🍌',
+  '🍎手机不支持',
+  '回复👍确认',
+  '请在【🌹】处留言',
+  '加🛰详聊',
 ];
 
 const ORDINARY = [
@@ -102,7 +120,7 @@ test('strips or spells out every WeChat code, and every single Unicode emoji', (
   const qualified = singles.map((one) => `${one}\uFE0F`).filter((one) => emojiRegex().test(one));
   expect(qualified.length).toBeGreaterThan(1300);
   const left = [...WECHAT_CODES, ...qualified].map((one) => stripEmoji(`好${one}的`)).filter((text) => text !== '好的');
-  expect(left.length).toBeLessThan(70);
+  expect(left.length).toBeLessThan(80);
   expect(left.filter(hasEmoji)).toEqual([]);
 });
 

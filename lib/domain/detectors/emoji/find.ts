@@ -11,11 +11,12 @@ const SYMBOL = raw`\p{Extended_Pictographic}`;
 const TRAILER = raw`(?:[\uFE0E\uFE0F\p{Emoji_Modifier}\u{E0020}-\u{E007F}]|\u200D${SYMBOL}?)`;
 /** A keycap loses its frame and keeps its digit, since "reply 1️⃣" must still say what to reply. */
 const KEYCAP = raw`[#*]?\uFE0F?\u20E3`;
-const UNICODE = raw`(?:${PICTURE}|${SYMBOL}(?=\uFE0F|\u200D${SYMBOL}))${TRAILER}*|${KEYCAP}`;
+const FLAG = raw`\p{Regional_Indicator}{2}`;
+const UNICODE = raw`(?:${FLAG}|${PICTURE}|${SYMBOL}(?=\uFE0F|\u200D${SYMBOL}))${TRAILER}*|${KEYCAP}`;
 const BRACKETED = raw`\[[^\[\]\n]{1,12}\]`;
 
 const SHAPES = [KAOMOJI, ...FACES];
-const BEGUN_UNICODE = raw`(?:${PICTURE}|${SYMBOL})${TRAILER}*|[#*]?\uFE0F?\u20E3\d?|[#*]\uFE0F?|\uFE0F|\x60+`;
+const BEGUN_UNICODE = raw`(?:${FLAG}|${PICTURE}|${SYMBOL})${TRAILER}*|[#*]?\uFE0F?\u20E3\d?|[#*]\uFE0F?|\uFE0F|\x60+`;
 
 const CANDIDATE = new RegExp(
   `(${UNICODE})|(\`+|\\n)|(${BRACKETED})|(${whole(KAOMOJI)})|${FACES.map(whole).join('|')}`,
