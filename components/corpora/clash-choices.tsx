@@ -4,6 +4,7 @@ import { useState } from 'react';
 import { common, useMessages } from '@/components/i18n';
 import { Button, cn, Toolbar } from '@/components/ui';
 import type { Clash } from '@/lib/domain/corpus/edits';
+import { sameCells } from '@/lib/domain/corpus/row';
 import { CellChanges } from './change-list';
 import { messages } from './messages';
 
@@ -13,6 +14,11 @@ const AT_ONCE = 30;
 
 /** A choice is about the two rows that were shown, and lapses if either changes. */
 const keyOf = ({ _id, theirs, yours }: Clash) => JSON.stringify([_id, theirs, yours]);
+
+/** Whether only the person's own earlier import is at stake. */
+export const isTakeBack = ({ base, theirs }: Clash) => sameCells(base, theirs);
+/** In a take-back their side has not changed, so it is shown against the file. */
+const beforeOf = (clash: Clash, side: Side) => (side === 'theirs' && isTakeBack(clash) ? clash.yours : clash.base);
 
 export type Choosing = ReturnType<typeof useChoosing>;
 
@@ -73,7 +79,7 @@ export function ClashChoices({ choosing }: { choosing: Choosing }) {
                   <span className="font-normal text-danger">{clash.base ? t.rowDeleted : t.rowAbsent}</span>
                 )}
               </span>
-              {(clash.base || clash[side]) && <CellChanges before={clash.base} after={clash[side]} />}
+              {(clash.base || clash[side]) && <CellChanges before={beforeOf(clash, side)} after={clash[side]} />}
             </label>
           ))}
         </div>

@@ -92,6 +92,10 @@ export const messages = defineMessages({
     en: 'Choose which to keep. All other changes, theirs and yours, are kept.',
     zh: '请选择保留哪一方。双方的其他改动都会保留。',
   },
+  secondCopy: {
+    en: 'This file lacks changes that you imported earlier, so it may be another copy of that export. To keep them, choose "Theirs".',
+    zh: '这个文件里没有你之前导入过的改动，可能是同一次导出的另一份副本。要保留那些改动，请选“对方的”。',
+  },
   theirs: { en: 'Theirs', zh: '对方的' },
   yours: { en: 'Yours', zh: '我的' },
   allTheirs: { en: 'Keep all of theirs', zh: '全部用对方的' },

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import Papa from 'papaparse';
 import readExcel from 'read-excel-file/node';
@@ -64,6 +65,11 @@ async function start(rows = [0, 1, 2].map((n) => ({ input: `q${n}`, output: `a${
       upload(who, id, new File([csvOf(table)], name), fields),
   };
 }
+
+const isBetweenTwo = ({ base, theirs, yours }) =>
+  base && theirs && yours
+    ? ['input', 'output', 'note'].some((column) => new Set([base[column], theirs[column], yours[column]]).size === 3)
+    : !isDeepStrictEqual(base, theirs);
 
 const ROWS = 6;
 const Step = fc.record({
@@ -139,8 +145,12 @@ test("export, edit and import, with a colleague's saves in between and any file 
           }
           const bytes = new File([await FORMATS[format].write([headings, ...file])], `${name}.${format}`);
           const reply = await upload(li, corpus.id, bytes);
-          expect([reply.status, reply.body.values?.count ?? 0]).toEqual([clashes ? 409 : 200, clashes]);
-          if (clashes) await ok(upload(li, corpus.id, bytes, { keep }));
+          // She is also asked when her file could be a second copy, and says that it is none.
+          const asked = reply.body.values?.clashes ?? [];
+          const doubts = asked.filter((clash) => !isBetweenTwo(clash)).map(({ _id }) => _id);
+          expect([reply.status, asked.length - doubts.length]).toEqual([asked.length ? 409 : 200, clashes]);
+          const except = keep === 'theirs' ? doubts.join() : '';
+          if (asked.length) await ok(upload(li, corpus.id, bytes, { keep, except }));
           expect((await corpus.texts()).sort()).toEqual([...expected.values()].map((cells) => cells.join(' ')).sort());
           imported = mine;
           seen.clashes += clashes;
@@ -186,6 +196,52 @@ describe('the same working file, imported again', () => {
     expect(await corpus.texts()).toEqual(['q0 first', 'q1 copy', 'q2 sent', 'again x']);
     expect((await corpus.send(edited(table, 1, 'other'), { who: wang })).status).toBe(409);
   });
+});
+
+describe('a second copy of an export', () => {
+  async function twoCopies(first, second, name) {
+    const corpus = await start([0, 1, 2].map((n) => ({ input: `q${n}`, output: `a${n}`, note: 'n' })));
+    const table = await corpus.open();
+    await ok(corpus.send(first(table)));
+    return { corpus, send: (fields) => corpus.send(second(table), { name, ...fields }) };
+  }
+  const cell = (at, column, text) => (table) => table.with(at, table[at].with(column, text));
+  const manyChanges = (table) => [...cell(1, 1, 'first')(table).slice(0, 3), ['mine', 'x', 'n']];
+
+  test.each([
+    ['theirs', ['q0 first n', 'q1 second n', 'mine x n']],
+    ['yours', ['q0 a0 n', 'q1 second n', 'q2 a2 n']],
+  ])("under the first one's name asks before it undoes that one's changes: %s", async (keep, texts) => {
+    const { corpus, send } = await twoCopies(manyChanges, cell(2, 1, 'second'));
+    expect((await send()).body).toMatchObject({ code: 'rows_clash', values: { count: 3 } });
+    await ok(send({ keep }));
+    expect(await corpus.texts()).toEqual(texts);
+    await ok(send());
+    expect(await corpus.texts()).toEqual(texts);
+  });
+
+  test('under another name adds its cell to a row that the first one changed', async () => {
+    const { corpus, send } = await twoCopies(cell(1, 1, 'first'), cell(1, 2, 'second'), 'copy.csv');
+    await ok(send());
+    expect((await corpus.texts())[0]).toBe('q0 first second');
+  });
+
+  test('that changes nothing takes the first one back', async () => {
+    const { corpus, send } = await twoCopies(manyChanges, (table) => table);
+    await ok(send());
+    expect(await corpus.texts()).toEqual(['q0 a0 n', 'q1 a1 n', 'q2 a2 n']);
+  });
+});
+
+test.each(['ID', '编号'])('the ids are still read under the heading %s', async (heading) => {
+  const corpus = await start();
+  const table = await corpus.open();
+  await corpus.change('q1', { output: 'his' });
+  table[0][2] = heading;
+  table[1].splice(0, 2, 'new question', 'new answer');
+  expect(await ok(corpus.send([...table, ['mine', 'x']]))).toMatchObject({ added: 1, changed: 1, removed: 0 });
+  expect(await corpus.texts()).toEqual(['new question new answer', 'q1 his', 'q2 a2', 'mine x']);
+  expect((await ok(li.get(corpus.path))).columns).toEqual(['input', 'output']);
 });
 
 test.each([

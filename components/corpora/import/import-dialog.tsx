@@ -21,7 +21,7 @@ import { corpusNameIn } from '@/lib/domain/corpus/export-name';
 import type { Choices } from '@/lib/domain/corpus/mapping';
 import type { CorpusKind } from '@/lib/domain/corpus/row';
 import { ChangeCounts, ChangeList } from '../change-list';
-import { ClashChoices, useChoosing } from '../clash-choices';
+import { ClashChoices, isTakeBack, useChoosing } from '../clash-choices';
 import { messages as corpusMessages } from '../messages';
 import { KindField } from '../names';
 import { UnsavedNote } from '../unsaved-note';
@@ -166,6 +166,7 @@ export function ImportDialog({ into, unsaved = 0, onImported, onClose }: Props) 
                 <section className="flex flex-col gap-2">
                   <Callout tone="warn" title={corpusWords.clashTitle(choosing.count)}>
                     {corpusWords.clashHint}
+                    {choosing.clashes.some(isTakeBack) && <p>{corpusWords.secondCopy}</p>}
                   </Callout>
                   <ClashChoices choosing={choosing} />
                 </section>

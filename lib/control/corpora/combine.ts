@@ -1,12 +1,12 @@
 import type { Database } from '@/lib/adapters/database/client';
 import { byId } from '@/lib/domain/corpus/diff';
 import type { Clash } from '@/lib/domain/corpus/edits';
-import { nameRows, recogniseRows } from '@/lib/domain/corpus/identity';
+import { nameRows, recogniseRows, restoreIds } from '@/lib/domain/corpus/identity';
 import { mergeFile, type Table } from '@/lib/domain/corpus/merge';
 import { undoRetyping } from '@/lib/domain/corpus/retyped';
 import { ERASED, type Row, sameCells } from '@/lib/domain/corpus/row';
 import { isCsvStamp } from '@/lib/domain/corpus/stamp';
-import { type FileBase, findFileBase, type Source } from './file-base';
+import { type FileBase, findFileBase, rivalExport, type Source } from './file-base';
 import { findRows, readPages } from './page-store';
 import type { Head } from './revisions';
 import { findRevision } from './rows';
@@ -24,10 +24,11 @@ type Combined = Table & {
 };
 
 /** The corpus as the file would leave it. A file that was made from the corpus brings only its own changes. */
-export async function combine(db: Database, request: Combining, file: FileTable, head?: Head): Promise<Combined> {
+export async function combine(db: Database, request: Combining, given: FileTable, head?: Head): Promise<Combined> {
   const { project, mode, keep, except } = request;
   const before = await readPages(db, project, head?.pages ?? []);
   const columns = head?.columns ?? [];
+  const file = restoreIds(given, { columns, rows: before });
   const copies = file.rows.map((row) => ({ ...row, _id: mode === 'append' ? '' : row._id }));
   if (mode === 'append') {
     nameRows(copies, before);
@@ -41,8 +42,9 @@ export async function combine(db: Database, request: Combining, file: FileTable,
   const rows = copies.filter(({ _id }) => !erased.has(_id));
   recogniseRows(rows, original);
   if (file.stamp && !request.overwrite && (file.isDelimited || isCsvStamp(file.stamp))) undoRetyping(rows, original);
-  const merged = base && { base, rows, isBehind };
-  if (!isBehind) return { before, clashes: [], rows, columns: file.columns, merged };
+  const exported = base && (await rivalExport(db, request, base, rows, original));
+  if (!base || !(isBehind || exported))
+    return { before, clashes: [], rows, columns: file.columns, merged: base && { base, rows, isBehind } };
   const excepted = new Set(except);
   const isYours = ({ _id }: Clash) => !!keep && (keep === 'yours') !== excepted.has(_id);
   const sides = [
@@ -50,7 +52,8 @@ export async function combine(db: Database, request: Combining, file: FileTable,
     { ...file, rows },
     { columns, rows: before },
   ] as const;
-  return { before, merged, ...mergeFile(...sides, isYours) };
+  const result = mergeFile(...sides, isYours, exported);
+  return { before, ...result, merged: { base, rows, isBehind: isBehind || result.clashes.length > 0 } };
 }
 
 /** The clashes that nobody has decided, or whose other side has changed again since they did. */

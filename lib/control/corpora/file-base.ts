@@ -5,7 +5,7 @@ import type { Row } from '@/lib/domain/corpus/row';
 import { isStampOf, revisionIn } from '@/lib/domain/corpus/stamp';
 import { readPages } from './page-store';
 import type { Head, Target } from './revisions';
-import { findRevision } from './rows';
+import { findRevision, readRevisionRows } from './rows';
 
 export type Source = Target & { fileName: string; base?: number; overwrite?: boolean; resume?: boolean };
 
@@ -13,7 +13,7 @@ export type Source = Target & { fileName: string; base?: number; overwrite?: boo
  * What a file's changes are measured against: the revision that it was made from, or else the file itself as this
  * person last imported it. `stamp` is what its next import will look that up by.
  */
-export type FileBase = { stamp: string; revision: number; columns: string[]; pages: string[] };
+export type FileBase = { stamp: string; revision: number; columns: string[]; pages: string[]; importedAs?: number };
 
 const NOTHING = { revision: 0, columns: [], pages: [] };
 const FILES_TRIED = 10;
@@ -89,6 +89,14 @@ export async function findFileBase(
   if (named) return from(`r${named.number}`, named);
   if (!stamp && rows.some(({ _id }) => _id)) return likeliestBase(db, source, rows, head);
   if (resume) return (await earlierFiles(db, source)).find(({ name }) => name === fileName);
+}
+
+/** The rows of the export behind an earlier import, if this file may be another copy of it and not that file's next version. */
+export async function rivalExport(db: Database, source: Source, base: FileBase, rows: Row[], earlier: Row[]) {
+  const { project, id, overwrite } = source;
+  if (overwrite || !base.importedAs || !base.stamp || !base.revision) return;
+  const exported = await readRevisionRows(db, project, id, base.revision);
+  return continues(rows, earlier, exported) ? undefined : exported;
 }
 
 /** Keeps the file as it is now, so that its next import brings only what was changed after this one. */

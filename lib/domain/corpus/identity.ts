@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto';
 import { byId } from './diff';
 import { RowId } from './edits';
-import { cellOf, changedColumns, type Row } from './row';
+import type { Table } from './merge';
+import { cellOf, changedColumns, type Row, toRow } from './row';
 
 function contentOf(row: Row): string {
   const columns = Object.keys(row).filter((column) => column !== '_id');
@@ -24,6 +25,23 @@ export function nameRows(rows: Row[], existing: Row[]) {
     while (taken.has(row._id));
     repeats.set(stem, count);
   }
+}
+
+/** Reads the rows' ids from a new column that holds them, since a person may have retyped its heading. */
+export function restoreIds<File extends Table>(file: File, corpus: Table): File {
+  const added = file.columns.filter((column) => !['input', 'output', ...corpus.columns].includes(column));
+  if (!added.length || file.rows.some(({ _id }) => _id)) return file;
+  const known = byId(corpus.rows);
+  const column = added.find((name) => {
+    const cells = file.rows.flatMap((row) => cellOf(row, name) || []);
+    return 2 * cells.filter((cell) => known.has(cell)).length > cells.length;
+  });
+  if (column === undefined) return file;
+  return {
+    ...file,
+    columns: file.columns.filter((name) => name !== column),
+    rows: file.rows.map((row) => toRow(cellOf(row, column), { ...row, [column]: '' })),
+  };
 }
 
 /** The ways to recognise a row, the surest first. An empty key recognises nothing. */

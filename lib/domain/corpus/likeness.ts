@@ -1,18 +1,28 @@
-import { byId, diffRows } from './diff';
+import { byId, diffRows, type RowChange } from './diff';
 import { recogniseRows } from './identity';
-import { changedColumns, type Row, sameCells } from './row';
+import { cellOf, changedColumns, type Row } from './row';
+
+/** What each changed cell became. A row that was added or removed counts as one cell. */
+const cellsChanged = (changes: RowChange[]) =>
+  new Map(
+    changes.flatMap(({ _id, before, after }): [string, string][] =>
+      before && after
+        ? changedColumns(before, after).map((column) => [`${_id} ${column}`, cellOf(after, column)])
+        : [[_id, after ? `${after.input}\0${after.output}` : '']],
+    ),
+  );
 
 /**
- * Whether a file goes on from an earlier one, and is no second copy of their export: it changes most of the same rows,
+ * Whether a file goes on from an earlier one, and is no second copy of their export: it changes most of the same cells,
  * or half of them in the very same way.
  */
 export function continues(file: Row[], earlier: Row[], exported: Row[]): boolean {
   const rows = file.map((row) => ({ ...row }));
   recogniseRows(rows, earlier);
-  const now = new Map(diffRows(exported, rows).map((change) => [change._id, change]));
-  const then = diffRows(exported, earlier);
-  const again = then.filter(({ _id }) => now.has(_id));
-  const same = again.filter(({ _id, after }) => sameCells(after, now.get(_id)?.after));
+  const now = cellsChanged(diffRows(exported, rows));
+  const then = [...cellsChanged(diffRows(exported, earlier))];
+  const again = then.filter(([cell]) => now.has(cell));
+  const same = again.filter(([cell, text]) => now.get(cell) === text);
   return 2 * again.length > then.length || (same.length > 0 && 2 * same.length >= then.length);
 }
 

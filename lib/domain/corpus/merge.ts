@@ -2,6 +2,7 @@ import { byId, editsBetween } from './diff';
 import { applyEdits, type Clash, rebase } from './edits';
 import { cellOf, type Row } from './row';
 import { keepYours } from './settle';
+import { doubtTakeBacks } from './take-backs';
 
 export type Table = { columns: string[]; rows: Row[] };
 
@@ -22,9 +23,15 @@ function inFileOrder(rows: Row[], base: Row[], file: Row[]): Row[] {
     .map(({ row }) => row);
 }
 
-/** The corpus with the changes that a file made to `base`, and the clashes, of which `isYours` says who wins each. */
-export function mergeFile(base: Table, file: Table, head: Table, isYours: (clash: Clash) => boolean) {
-  const { edits, clashes } = rebase(editsBetween(base.rows, file.rows), byId(base.rows), byId(head.rows));
+/**
+ * The corpus with the changes that a file made to `base`, and the clashes, of which `isYours` says who wins each.
+ * `exported` is given if the file may be another copy of the export that `base` was made from.
+ */
+export function mergeFile(base: Table, file: Table, head: Table, isYours: (clash: Clash) => boolean, exported?: Row[]) {
+  const all = editsBetween(base.rows, file.rows);
+  const own = exported && doubtTakeBacks(all, { exported, base: base.rows, file: file.rows, head: head.rows });
+  const { edits, clashes: found } = rebase(own?.edits ?? all, byId(base.rows), byId(head.rows));
+  const clashes = [...new Map([...found, ...(own?.doubts ?? [])].map((clash) => [clash._id, clash])).values()];
   const rows = inFileOrder(applyEdits(head.rows, keepYours(edits, clashes.filter(isYours))), base.rows, file.rows);
   const isDeleted = (column: string) =>
     base.columns.includes(column) &&
