@@ -74,6 +74,14 @@ test('a near match is suggested, at any depth and in both languages', async () =
   ]);
 });
 
+test("a misspelt field of a message is refused, and a client's own fields are not", async () => {
+  const send = (message) => runtime.chat('shop', [message]);
+  expect((await send(user('Hi', { sorce: 'retrieved' }))).error.message).toMatch(/messages.*sorce.*mean "source"/);
+  expect((await send({ role: 'user', contnet: 'Hi' })).error.message).toMatch(/mean "content"/);
+  const own = { id: 'm1', sources: ['faq'], context: 'web', refusal: null, toolCalls: [], cache_control: {} };
+  expect((await send(user('Hi', own))).status).toBe(200);
+});
+
 test('a value that would go unread is refused', async () => {
   expect((await admin.get('/releases?state=live&state=review')).body.cause).toMatch(/"state" is given twice/);
   expect((await admin.put('/providers/a', { id: 'b', kind: 'openai' })).body.cause).toMatch(/"id" is given twice/);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { worded } from '../parse';
+import { didYouMean } from '../prompt/suggest';
 import { foreign } from '../strict';
 
 /** Where a message came from. Only `raw` enters the history. */
@@ -39,17 +40,38 @@ const orNull = <Value extends z.ZodType>(value: Value) =>
 /** Guards read every character while other turns wait. */
 const LONGEST_TEXT = 1_000_000;
 
-/** A message as a caller sends it. The source is `raw` unless stated. */
-export const SourcedMessage = foreign(
-  Message.extend({
-    source: orNull(Source),
-    name: orNull(z.string()),
-    tool_call_id: orNull(z.string()),
-  }).refine(
-    (message) => textOf(message).length <= LONGEST_TEXT,
-    worded({ en: 'has more than 1,000,000 characters of text', zh: '文字超过了 1,000,000 个字符' }),
-  ),
+const Sent = Message.extend({
+  source: orNull(Source),
+  name: orNull(z.string()),
+  tool_call_id: orNull(z.string()),
+}).refine(
+  (message) => textOf(message).length <= LONGEST_TEXT,
+  worded({ en: 'has more than 1,000,000 characters of text', zh: '文字超过了 1,000,000 个字符' }),
 );
+
+const NEEDED = ['content', 'source', 'tool_calls', 'tool_call_id'] as const;
+const KEYS_SEARCHED = 20;
+
+/** Clients add fields of their own. So only a near miss is refused, whose value fits a field that the message lacks. */
+function refuseMisspelt(message: z.input<typeof Sent>, context: z.core.$RefinementCtx) {
+  if (typeof message !== 'object' || !message) return message;
+  for (const key of Object.keys(message).slice(0, KEYS_SEARCHED)) {
+    const value = Reflect.get(message, key);
+    if (key in Sent.shape || !value?.length) continue;
+    const fitting = NEEDED.filter((name) => !(name in message) && Math.abs(name.length - key.length) <= 2);
+    const hint = didYouMean(
+      key,
+      fitting.filter((name) => Sent.shape[name].safeParse(value).success),
+    );
+    if (!hint) continue;
+    const wording = { en: `Unknown field.${hint.en}`, zh: `无法识别这个字段。${hint.zh}` };
+    context.addIssue({ code: 'custom', path: [key], ...worded(wording) });
+  }
+  return message;
+}
+
+/** A message as a caller sends it. The source is `raw` unless stated. */
+export const SourcedMessage = foreign(z.preprocess(refuseMisspelt, Sent));
 export type SourcedMessage = z.infer<typeof SourcedMessage>;
 
 export const isInstruction = ({ role }: Message): boolean => role === 'system' || role === 'developer';
