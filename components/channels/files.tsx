@@ -28,7 +28,7 @@ function Controls({ id, row: { action, file } }: { id: string; row: Row }) {
         type="file"
         hidden
         onChange={({ target }) => {
-          if (target.files?.[0]) upload.mutate({ id, action, file: target.files[0] });
+          if (target.files?.[0]) upload.mutate({ id, action, base: file?.uploadedAt ?? 'none', file: target.files[0] });
           // Or choosing the same file again, after editing it, would do nothing.
           target.value = '';
         }}

@@ -218,6 +218,10 @@ test('the price list goes once, and only when there is one', async () => {
   const form = new FormData();
   form.set('file', new File([PRICES.content], PRICES.name));
   await ok((await reins.as('business')).put(`${path}/files/send_quote`, form));
+  const replace = (base) => reins.admin.put(`${path}/files/send_quote?base=${base}`, form);
+  expect((await replace('none')).body.code).toBe('file_replaced');
+  const { items } = await ok(reins.admin.get(`${path}/files`));
+  await ok(replace(items.find(({ file }) => file).file.uploadedAt));
   await say('ed', 'do send_quote');
   await say('ed', 'do send_quote');
   expect(got('ed').slice(1)).toEqual([PRICES, 'result: done', 'result: refused']);

@@ -2,17 +2,27 @@ import { hash } from 'node:crypto';
 import { z } from 'zod';
 import type { Channel } from '@/lib/adapters/database/generated/client';
 import { worded } from '@/lib/domain/parse';
-import { notFound } from '@/lib/domain/problem';
+import { notFound, Problem } from '@/lib/domain/problem';
 import { ToolName } from '@/lib/domain/prompt/sections/actions';
 import { audit } from '../audit/audit';
 import { type Context, operation } from '../operation';
 import { listOf, Moment } from '../paging';
 import { storable } from '../ratios/batch';
+import { lockSettings } from '../stale';
 import { HAND_OVER } from './ask';
 import { requireChannel } from './channel';
 
 const OfAction = z.object({ id: z.string(), action: ToolName });
 const noFile = (action: string) => notFound({ en: 'file for the action', zh: '动作的文件' }, action);
+
+const replacedMeanwhile = ({ name, uploadedBy }: { name: string; uploadedBy: string }) =>
+  new Problem(409, 'file_replaced', {
+    cause: {
+      en: `${uploadedBy} has uploaded "${name}" meanwhile, so yours is not saved.`,
+      zh: `${uploadedBy} 刚刚上传了“${name}”，所以你的文件还没有保存。`,
+    },
+    fix: { en: 'Look at their file, then upload yours again.', zh: '请先查看对方的文件，再重新上传。' },
+  });
 
 /** The actions that the live prompt, or one that it routes to, leaves to its caller. */
 async function actionsOf({ ports }: Context, channel: Channel) {
@@ -55,6 +65,10 @@ export const saveChannelFile = operation({
   route: 'PUT /channels/{id}/files/{action}',
   permission: 'corpus:write',
   input: OfAction.extend({
+    base: z
+      .union([z.iso.datetime(), z.literal('none')])
+      .optional()
+      .describe('The uploadedAt of the file that it replaces. If somebody has uploaded another since: 409.'),
     file: z.file().refine(
       ({ size, name }) => size > 5 && size <= 20 << 20 && name.length > 0 && name.length <= 200,
       worded({
@@ -64,7 +78,7 @@ export const saveChannelFile = operation({
     ),
   }),
   output: OfAction,
-  async handler({ id, action, file }, context) {
+  async handler({ id, action, base, file }, context) {
     await requireChannel(context, id);
     const bytes = new Uint8Array(await file.arrayBuffer());
     const about = { name: storable(file.name), size: file.size };
@@ -72,6 +86,9 @@ export const saveChannelFile = operation({
     const data = { ...about, ...uploaded, bytes, mediaId: null, mediaAt: null };
     const key = { channelId: id, action };
     await context.db.$transaction(async (tx) => {
+      await lockSettings(tx, context.project);
+      const stored = await tx.channelFile.findFirst({ where: key, omit: { bytes: true } });
+      if (base && stored && stored.uploadedAt.toISOString() !== base) throw replacedMeanwhile(stored);
       const select = { action: true };
       await tx.channelFile.upsert({
         where: { channelId_action: key },
