@@ -109,6 +109,13 @@ test('embeddings are computed in the background, once for each text, and a failu
     embeddings: { state: 'used' },
   });
 
+  await ok(admin.patch('/models/main%2Fembedder', { price: { input: 1_000_000, output: 0 } }));
+  await ok(admin.patch('/models/main%2Fmock', { price: { input: 0, output: 0 } }));
+  const limited = await runtime.reins.key({ limits: { spendPerDay: 1 } });
+  const turn = { model: 'hybrid', messages: [{ role: 'user', content: 'An invoice?' }] };
+  await ok(limited.post('/v1/render', turn));
+  expect((await limited.post('/v1/chat/completions', turn)).status).toBe(429);
+
   mock.reply({ status: 500 });
   expect(await shown('ship date?')).toContain('On Monday.');
   expect((await ok(admin.post('/corpora/facts/search', { question: 'ship' }))).embeddings).toMatchObject({

@@ -76,12 +76,15 @@ export async function createModels(core: Core): Promise<Models> {
     admit: meter.admit,
     priceOf: (project, model) => catalog.find(project, model).price,
 
-    async embed({ project, model: name, texts }) {
+    async embed({ project, key, model: name, texts }) {
       const { provider, model, price } = catalog.find(project, name);
       try {
         const vectors = await provider.embed(model, texts);
         const usage = { input: texts.reduce((total, text) => total + tokensIn(text), 0), output: 0 };
-        meter.charge({ project, scenario: 'embedding' }, { model: name, usage, cost: price && costOf(usage, price) });
+        meter.charge(
+          { project, key, scenario: 'embedding' },
+          { model: name, usage, cost: price && costOf(usage, price) },
+        );
         return vectors;
       } catch (error) {
         throw error instanceof ModelFailure ? error.toProblem(name) : error;

@@ -77,7 +77,7 @@ export type ModelReply = {
   uncache?: () => void;
 };
 
-export type EmbedRequest = { project: string; model: string; texts: string[] };
+export type EmbedRequest = { project: string; key?: string; model: string; texts: string[] };
 
 export interface Models {
   /** A whole reply, after retries and fallbacks, or a Problem. Half a reply is never a success. */

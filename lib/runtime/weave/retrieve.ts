@@ -32,7 +32,7 @@ function search({ prompt, bundle, ports, turn }: Run, kind: Kind): Match[] | Pro
   const model = wanted.embeddings;
   const top = kind === 'examples' && prompt.examples?.pick === 'varied' ? wanted.top * VARIED_FROM : wanted.top;
   if (!model || !retriever.hybrid) return retriever.search(turn.trace.question, top);
-  const embed = (texts: string[]) => ports.models.embed({ project: turn.project, model, texts });
+  const embed = (texts: string[]) => ports.models.embed({ project: turn.project, key: turn.key, model, texts });
   return retriever.hybrid(turn.trace.question, top, { model, embed });
 }
 
