@@ -38,7 +38,7 @@ function search(run: Run, kind: Kind): Match[] | Promise<Match[]> {
     onWordsAlone();
     return retriever.search(turn.trace.question, top);
   }
-  const embed = (texts: string[]) => ports.models.embed({ project: turn.project, model, texts });
+  const embed = (texts: string[]) => ports.models.embed({ project: turn.project, key: turn.key, model, texts });
   return retriever.hybrid(turn.trace.question, top, { model, embed }, onWordsAlone);
 }
 
