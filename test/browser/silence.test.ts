@@ -91,6 +91,7 @@ describe.skipIf(!CHROMIUM).each(['en', 'zh'])('nothing happens in silence, in %s
     await ok(reins.admin.post(`/releases/${id}/sandbox`, { sample: 0 }));
     await expect.poll(async () => (await ok(reins.admin.get(`/releases/${id}`))).sandbox.report).toBeTruthy();
     expect(JSON.stringify(await ok(reins.admin.get(`/releases/${id}/sandbox/replies`)))).toContain(question[0].content);
+    await ok(reins.admin.post(`/releases/${id}/close`));
   });
 
   test('an unchanged prompt keeps its note in the dialog, and a rollback names the canary that it closes', async () => {

@@ -67,11 +67,12 @@ function nodeFor(file: Document, value: unknown, old: unknown): Node {
 
 const isSamePath = (a: Path, b: Path) => a.length === b.length && a.every((step, depth) => step === b[depth]);
 
-function applyToMap(file: Document, map: YAMLMap, { path, value, renameTo }: Edit, emptied: Emptied[]) {
+function applyToMap(file: Document, map: YAMLMap, { path, value, moveTo, renameTo }: Edit, emptied: Emptied[]) {
   const name = path.at(-1);
   const index = map.items.findIndex(({ key }) => isScalar(key) && keyOf(key) === name);
   const pair = map.items[index];
-  if (pair && renameTo) pair.key = nodeFor(file, renameTo, pair.key);
+  if (pair && moveTo !== undefined) map.items.splice(moveTo, 0, ...map.items.splice(index, 1));
+  else if (pair && renameTo) pair.key = nodeFor(file, renameTo, pair.key);
   else if (pair && value !== undefined) pair.value = nodeFor(file, value, pair.value);
   else if (pair) {
     map.items.splice(index, 1);
@@ -134,7 +135,7 @@ function follow(emptied: Emptied[], { path, value, moveTo, renameTo }: Edit): Em
   const edited = path[depth];
   function stepAfter(step: string | number) {
     if (step === edited)
-      return moveTo ?? renameTo ?? (value === undefined && typeof step === 'number' ? undefined : step);
+      return typeof step === 'string' ? (renameTo ?? step) : (moveTo ?? (value === undefined ? undefined : step));
     if (typeof step !== 'number' || typeof edited !== 'number' || value !== undefined) return step;
     const closed = step > edited ? step - 1 : step;
     return moveTo !== undefined && closed >= moveTo ? closed + 1 : closed;
