@@ -9,8 +9,8 @@ export const ModelName = z
   .refine(
     (name) => /^[^/\s]+\/[^\s\p{Cc}\p{Cs}]+$/u.test(name),
     worded({
-      en: 'Give both a provider and a model name, with no spaces. In YAML: provider/model',
-      zh: '模型服务和模型名称都要填写，且不能有空格。YAML 中写作“模型服务 ID/模型名称”',
+      en: 'Give both a provider and a model name, with no spaces. In YAML: provider/model, such as practice/nearest',
+      zh: '模型服务和模型名称都要填写，且不能有空格。YAML 中写作“模型服务 ID/模型名称”，例如 practice/nearest',
     }),
   );
 
