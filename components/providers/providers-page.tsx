@@ -69,7 +69,7 @@ export function ProvidersPage() {
             {needsKey && <Badge tone="danger">{t.needsKey}</Badge>}
           </>
         }
-        detail={`${baseUrl} · ${hasKey ? t.keyStored : t.noKey}`}
+        detail={needsKey ? baseUrl : `${baseUrl} · ${hasKey ? t.keyStored : t.noKey}`}
       >
         <Button size="sm" permission="model:operate" onClick={() => setOpen({ dialog: 'test', id })}>
           {t.test}

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { startRuntime } from '../support/runtime.mjs';
 import { ok } from '../support/session.mjs';
 import { saveCorpus, savePrompt } from '../support/ship.mjs';
+import { until } from '../support/until.mjs';
 
 let runtime;
 let admin;
@@ -109,12 +110,51 @@ test('embeddings are computed in the background, once for each text, and a failu
     embeddings: { state: 'used' },
   });
 
+  await ok(admin.patch('/models/main%2Fembedder', { price: { input: 1_000_000, output: 0 } }));
+  await ok(admin.patch('/models/main%2Fmock', { price: { input: 0, output: 0 } }));
+  const limited = await runtime.reins.key({ limits: { spendPerDay: 1 } });
+  const turn = { model: 'hybrid', messages: [{ role: 'user', content: 'An invoice?' }] };
+  await ok(limited.post('/v1/render', turn));
+  expect((await limited.post('/v1/chat/completions', turn)).status).toBe(429);
+
   mock.reply({ status: 500 });
   expect(await shown('ship date?')).toContain('On Monday.');
   expect((await ok(admin.post('/corpora/facts/search', { question: 'ship' }))).embeddings).toMatchObject({
     state: 'failed',
     note: { en: expect.stringContaining('HTTP 500') },
   });
+});
+
+test('a sandbox run waits for the embeddings, and says when their model fails', async () => {
+  const embed = (text, index) => ({
+    index,
+    embedding: [Number(/refund|退钱/.test(text)), Number(/ship/.test(text)), 0.5],
+  });
+  runtime.mock.reply(({ model, input, messages }) => {
+    if (model === 'missing') return { status: 404 };
+    if (input) return { chunks: [JSON.stringify({ data: input.map(embed) })] };
+    return JSON.stringify(messages).includes('seven days') ? 'In seven days.' : 'No idea.';
+  });
+  await saveCorpus(admin, 'awaited', FAQ);
+  await saveCorpus(admin, 'awaited-cases', [{ input: '能退钱吗', output: '', contains: 'seven days' }], 'cases');
+  async function reportWith(embeddings) {
+    const messages = [{ role: 'system', content: 'Help' }];
+    const examples = { corpus: 'awaited', embeddings };
+    await savePrompt(admin, {
+      id: 'awaited',
+      model: { use: 'main/chat' },
+      messages,
+      examples,
+      cases: 'awaited-cases',
+    });
+    const { id } = await ok(admin.post('/releases', { prompt: 'awaited', environment: 'staging' }));
+    await ok(admin.post(`/releases/${id}/sandbox`, { judge: false }));
+    await until('the report', async () => (await ok(admin.get(`/releases/${id}`))).sandbox.report);
+    return ok(admin.get(`/releases/${id}/sandbox`));
+  }
+  expect(await reportWith('main/awaited')).toMatchObject({ candidate: { passed: 1 }, modelNotes: [] });
+  const { candidate, modelNotes } = await reportWith('main/missing');
+  expect([candidate.passed, JSON.stringify(modelNotes)]).toEqual([0, expect.stringContaining('by words alone')]);
 });
 
 test('a row or a message that the server refuses costs no other its meaning', async () => {

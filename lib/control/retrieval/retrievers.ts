@@ -54,9 +54,10 @@ async function build(core: Core, source: Source) {
     meanings.set(model, meaning);
     return meaning;
   }
-  async function hybrid(query: string, top: number, embedder: Embedder) {
+  async function hybrid(query: string, top: number, embedder: Embedder, onWordsAlone?: () => void) {
     const isOutOfReach = core.link.degraded && !meanings.has(embedder.model);
     const meant = isOutOfReach ? undefined : await meaningBy(embedder.model).of(query, embedder);
+    if (query && (!meant || meant.embedding.length !== meant.entries.mean.length)) onWordsAlone?.();
     const byWords = matchWords(index, query, top);
     return rank(rows, meant ? addMeaning(byWords, meant.entries, query, meant.embedding) : byWords, top);
   }
@@ -66,16 +67,18 @@ async function build(core: Core, source: Source) {
   const kept = (matches: Match[], top: number) => matches.filter(({ row }) => isKept(row, erased())).slice(0, top);
   return {
     search: (query: string, top: number) => kept(search(query, top + erased().length), top),
-    hybrid: async (query: string, top: number, embedder: Embedder) =>
-      kept(await hybrid(query, top + erased().length, embedder), top),
+    hybrid: async (query: string, top: number, embedder: Embedder, onWordsAlone?: () => void) =>
+      kept(await hybrid(query, top + erased().length, embedder, onWordsAlone), top),
     meaningBy,
     rows,
   };
 }
 
+type Built = Awaited<ReturnType<typeof build>>;
+
 /** Bundles hold on to the retrievers that they serve, so these only save building one twice. */
 function cached(mostRows: number) {
-  const cache = new LRUCache<string, Awaited<ReturnType<typeof build>>, { core: Core; source: Source }>({
+  const cache = new LRUCache<string, Built, { core: Core; source: Source }>({
     maxSize: mostRows,
     sizeCalculation: ({ rows }) => Math.min(mostRows, rows.length + 1000),
     ttl: 10 * 60_000,
@@ -105,5 +108,6 @@ export const loadSavedRetriever = (
   file: string,
 ): Promise<Retriever> => loadServed(core, { project, fingerprint, file });
 
-/** The rows behind a retriever that was loaded here. */
-export const rowsOf = (retriever: Retriever) => (retriever as Awaited<ReturnType<typeof build>>).rows;
+/** What stands behind a retriever that was loaded here. */
+export const rowsOf = (retriever: Retriever) => (retriever as Built).rows;
+export const meaningOf = (retriever: Retriever, model: string) => (retriever as Built).meaningBy(model);
