@@ -132,8 +132,8 @@ export function explain(decision: Decision, canary: Canary, evidence: Seen, { ba
     decision.do === 'undecided' && { en: 'Time is up, and a person must choose.', zh: '已到期限，需要人工决定。' },
     finding(decision, canary, evidence, backstop),
     count > 0 && {
-      en: `Conversations not counted, and checked only for gross harm: ${atLeast ? 'at least ' : ''}${count}.`,
-      zh: `${atLeast ? '至少' : ''}有 ${count} 个会话未计入对比，只检查了有无严重问题。`,
+      en: `Conversations waiting or not counted, and checked only for gross harm: ${atLeast ? 'at least ' : ''}${count}.`,
+      zh: `${atLeast ? '至少' : ''}有 ${count} 个会话仍在等待或未计入对比，只检查了有无严重问题。`,
     },
     waitsFor === 'time' && { en: 'This step only needs its time to pass.', zh: '这一步只需等待时间结束。' },
     waitsFor === 'person' && { en: 'The share stays until a person changes it.', zh: '比例将保持不变，直到有人调整。' },
