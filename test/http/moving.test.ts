@@ -11,6 +11,7 @@ import { createSecrets, storedSecret } from '@/lib/adapters/secrets';
 import { keyBinding } from '@/lib/control/providers/connections';
 import { ROOT } from '../../scripts/build.mjs';
 import { startBot } from '../support/bot.mjs';
+import { readEverything } from '../support/crawl.mjs';
 import { checksums, hostEmbedded, inspect, maintain } from '../support/database.mjs';
 import { ADMIN, launch, startReins } from '../support/reins.mjs';
 import { createSession, ok } from '../support/session.mjs';
@@ -49,6 +50,9 @@ test.each(fs.readdirSync(FIXTURES).flatMap((name) => name.match(/^(data-.+)\.jso
     expect(await fingerprints(reins.admin, '/prompts')).toEqual(facts.prompts);
     expect(await fingerprints(reins.admin, '/corpora')).toEqual(facts.corpora);
     expect(await ok(reins.admin.get(`/audit/verify?known=${facts.auditHash}`))).toMatchObject({ intact: true });
+    const reads = await readEverything(reins.admin);
+    expect(reads.filter(({ status }) => status >= 500)).toEqual([]);
+    expect(reads.filter(({ status }) => status === 200).length).toBeGreaterThan(100);
 
     const { key, prompt, bundle, question, answer } = facts.reply;
     const { headers, body } = await reins
