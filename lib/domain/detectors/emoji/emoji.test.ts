@@ -59,6 +59,7 @@ const STRIPPED = [
 /** No rule can say these in words. */
 const NEEDED = [
   '下单送🎁',
+  '🚭房间',
   '支持🍎手机',
   '附赠一束🌹',
   '🍎5元 🍌3元',

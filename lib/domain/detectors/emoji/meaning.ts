@@ -44,6 +44,8 @@ const POINTERS: Record<string, string> = { '👉': '→', '👈': '←', '👆':
 /** Between two words these are arrows, and anywhere else bullets. */
 const LEADS_TO = /^[👉▶⏩🔜]/u;
 const TRENDS = new Map(spellings('📈🔺🔼⏫↗=↑ 📉🔻🔽⏬↘=↓'));
+/** Without its sign, "🚭房间" would promise less, or the opposite. */
+const FORBIDS = /^[🚭🚯🚱🚳🚷📵]/u;
 const AMOUNT_FOLLOWS = /[满减¥￥$]$/;
 const WORD_ENDS = /[\p{L}\d]$/u;
 const ALPHANUMERIC = /[A-Za-z\d]/;
@@ -77,7 +79,7 @@ function spellingOf(emoji: string, before: string, after: string) {
 }
 
 function isWord(emoji: string, before: string, after: string): boolean {
-  if (POINTS_AT.test(before) || ASKS_FOR.test(before) || SCALE.test(before)) return true;
+  if (FORBIDS.test(emoji) || POINTS_AT.test(before) || ASKS_FOR.test(before) || SCALE.test(before)) return true;
   if (/[一两几\d][束朵]$/.test(before) || (/[【「“]$/.test(before) && /^[】」”]/.test(after))) return true;
   if (/^\[[发發]\]/.test(emoji)) return /^[货貨票]/.test(after);
   if (MOOD.test(emoji) || (emoji.startsWith('[') && !NOUN.test(emoji))) return false;
