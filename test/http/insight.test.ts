@@ -154,7 +154,7 @@ test('reported turns get the ratios that served turns get, and a retry counts on
 
 test('a replay asks the draft what the app asked, and records nothing', async () => {
   await ship(reins.admin, prompt('replayed'));
-  provider.reply(({ messages }) => messages[0].content);
+  provider.reply(({ messages }) => messages[0].content.split('\n')[0]);
   const messages = [
     customer('在吗'),
     { role: 'assistant', content: '在' },
