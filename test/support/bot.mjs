@@ -6,6 +6,8 @@ import { ship } from './ship.mjs';
 
 /** A model that asks for the calls in a message such as `do refund {"order":"1"}`, and repeats any tool results. */
 export function obedient({ messages }) {
+  // A restored install may still have rows to embed.
+  if (!messages) return { status: 404 };
   const results = messages.slice(messages.findLastIndex(({ role }) => role !== 'tool') + 1);
   if (results.length) return results.map(({ content }) => content).join('\n');
   const said = messages.at(-1).content;
