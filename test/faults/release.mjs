@@ -11,7 +11,7 @@ import { atRate, createCustomers, reportReplies } from './support/traffic.mjs';
 
 /** Every part of an edition carries its number, and the model answers with the numbers that it was sent. */
 function witness({ model, temperature, messages }) {
-  const sent = JSON.stringify(messages.filter(({ role }) => role === 'system'));
+  const sent = JSON.stringify(messages);
   const found = (word) => [...new Set(sent.match(RegExp(`(?<=${word} )\\d+`, 'g')))].join('+');
   const numbers = [found('Prompt'), found('Example'), model.slice('edition-'.length), Math.round(temperature * 1000)];
   return { deltas: [numbers.join(' ')] };
