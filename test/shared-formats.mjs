@@ -39,7 +39,11 @@ const reins = await startReins();
 try {
   const caller = await reins.key();
   const { items, notes } = await ok(importFiles(reins.admin, files));
-  const sent = (id, input) => released(reins, caller, id, input);
+  // Reins puts a turn of its own before a dialogue that opens with the bot, which some models refuse.
+  const sent = async (id, input) =>
+    (await released(reins, caller, id, input)).filter(
+      ([, content]) => !content.includes('The conversation starts here.'),
+    );
   const rowsOf = async ({ id }) =>
     (await ok(reins.admin.get(`/corpora/${encodeURIComponent(id)}/rows?limit=1000`))).items;
 
