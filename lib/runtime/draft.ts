@@ -1,5 +1,6 @@
 import type { TextFilter } from '@/lib/domain/detectors';
 import { Problem } from '@/lib/domain/problem';
+import { once } from '@/lib/domain/ratio/ratio';
 import { callModel } from './call-model';
 import { jsonWanted } from './guards/contract';
 import { asideFilter, filterText, streamFilter, unwrapped } from './guards/filters';
@@ -74,7 +75,10 @@ export async function draftReply(run: Run, parameters: Values, send?: Send): Pro
   const draft = await (send ? streamed(run, parameters, send) : whole(run, parameters));
   if (draft.text !== draft.raw && !draft.text.trim() && !draft.toolCalls.length) {
     // The reply was nothing but emoji, or nothing but a copy of the notes.
-    const text = preset(run, draft.raw.includes('<') ? 'noAnswer' : 'acknowledged');
+    const isCopy = draft.raw.includes('<');
+    // The customer gets no answer, which the charts and a canary must see.
+    if (isCopy) run.turn.measures.error = once(true);
+    const text = preset(run, isCopy ? 'noAnswer' : 'acknowledged');
     draft.text += text;
     send?.({ text });
   }

@@ -61,7 +61,8 @@ test('the tags and notes that a model copies reach no customer, and the trace sa
   expect(await wholeAndStreamed('shop', '<operator_notes>\nExamples of how')).toEqual([
     "Sorry, I can't answer that right now.",
   ]);
-  const { trace } = await (await runtime.chat('shop', QUESTION)).turn();
+  const { trace, measures } = await (await runtime.chat('shop', QUESTION)).turn();
+  expect(measures.error.count).toBe(1);
   expect(trace.verdicts).toContainEqual(expect.objectContaining({ reason: 'markup_removed' }));
 });
 
