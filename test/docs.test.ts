@@ -8,9 +8,10 @@ const FILES = fs
   .readdirSync(path.join(ROOT, 'docs'), { recursive: true, withFileTypes: true })
   .filter((entry) => entry.isFile())
   .map((entry) => path.relative(ROOT, path.join(entry.parentPath, entry.name)));
-const PAGES = ['README.md', ...FILES.filter((file) => file.endsWith('.md'))];
+const PAGES = ['README.md', 'README.zh.md', ...FILES.filter((file) => file.endsWith('.md'))];
 
-const proseOf = (page: string) => fs.readFileSync(path.join(ROOT, page), 'utf8').replace(/^ *```.*?^ *```/gms, '');
+const read = (page: string) => fs.readFileSync(path.join(ROOT, page), 'utf8');
+const proseOf = (page: string) => read(page).replace(/^ *```.*?^ *```/gms, '');
 
 /** As GitHub names them. */
 const anchorsOf = (page: string) =>
@@ -46,4 +47,10 @@ test('every page and image is reachable from the README', () => {
   const reached = new Set(['README.md']);
   for (const file of reached) if (PAGES.includes(file)) for (const link of linksOf(file)) reached.add(link.file);
   expect(FILES.filter((file) => !reached.has(file))).toEqual([]);
+});
+
+test('the Chinese README has the same commands as the English one, which are the ones that get run', () => {
+  const commandsOf = (page: string) => read(page).match(/^```sh\n.*?^```/gms);
+  expect(commandsOf('README.md')).not.toBeNull();
+  expect(commandsOf('README.zh.md')).toEqual(commandsOf('README.md'));
 });
