@@ -16,7 +16,7 @@ const REMOVALS = [
   [
     5,
     'the fingerprint',
-    'lib/control/prompts/bundles.ts',
+    'lib/serving/bundles/load.ts',
     "fingerprintOf('bundle', lock)",
     "fingerprintOf('bundle', [lock.prompt, root.prompt.version ?? ''])",
   ],

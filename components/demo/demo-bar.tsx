@@ -2,7 +2,7 @@
 
 import { ChevronDown, ChevronUp, Store, UsersRound } from 'lucide-react';
 import { useEffect, useState } from 'react';
-import type { Demo } from '@/lib/control/demo/demo';
+import type { Demo } from '@/lib/control/base/demo/demo';
 import { ROLE_NAMES } from '@/lib/domain/access/permissions';
 import { useMe } from '../api';
 import { useLocale, useMessages } from '../i18n';

@@ -1,7 +1,7 @@
 'use client';
 
 import { useMutation } from '@tanstack/react-query';
-import type { Demo } from '@/lib/control/demo/demo';
+import type { Demo } from '@/lib/control/base/demo/demo';
 import { logInAndOpen } from '../access/login-calls';
 import { useRead } from '../api';
 import { useLocale } from '../i18n';

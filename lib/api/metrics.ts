@@ -1,14 +1,14 @@
 import type { RequestListener } from 'node:http';
 import type { Key } from '@/lib/adapters/database/generated/client';
-import { authorize } from '@/lib/control/access/authorize';
-import type { Services } from '@/lib/control/services';
+import { authorize } from '@/lib/control/base/access/authorize';
+import type { Services } from '@/lib/serving/services';
 import { replicaMetrics } from './health';
 import { asProblem } from './unexpected';
 
 async function storedMetrics({ db, ports }: Services, key: Key) {
   const { project, environment } = key;
   await authorize(db, { userId: key.ownerId, key }, project, 'project:read');
-  const { readMetrics } = await import('@/lib/control/alerts/metrics');
+  const { readMetrics } = await import('@/lib/control/core/metrics/metrics');
   await ports.recorder.flush?.();
   return readMetrics(db, { project, environment });
 }

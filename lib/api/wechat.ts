@@ -1,7 +1,7 @@
 import type { IncomingMessage, RequestListener } from 'node:http';
-import { takeCallback } from '@/lib/control/channels/callback';
-import type { Services } from '@/lib/control/services';
+import { takeCallback } from '@/lib/control/extras/wechat/callback';
 import { Problem } from '@/lib/domain/problem';
+import type { Services } from '@/lib/serving/services';
 import { readBytes } from './runtime/body';
 import { asProblem } from './unexpected';
 

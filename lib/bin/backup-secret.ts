@@ -3,7 +3,7 @@ import path from 'node:path';
 import type pg from 'pg';
 import type { Header } from '@/lib/adapters/backup/file';
 import { createSecrets } from '@/lib/adapters/secrets';
-import { keyBinding } from '@/lib/control/providers/connections';
+import { keyBinding } from '@/lib/serving/models/connections';
 import type { Settings } from './settings';
 
 const PROOF = 'backup';

@@ -12,7 +12,7 @@ import { addressOf, startEmbedded } from '@/lib/adapters/database/embedded/start
 import { requireKnown } from '@/lib/adapters/database/migrate';
 import { withSession } from '@/lib/adapters/database/session';
 import { discardSnapshot } from '@/lib/adapters/outage/snapshot';
-import { stopRestoredRuns } from '@/lib/control/actions/restored';
+import { stopRestoredRuns } from '@/lib/serving/actions/restored';
 import { secretToKeep, secretToRestore, withSecret } from './backup-secret';
 import { makeDataFolder, snapshotsIn, spoolsIn } from './data-folder';
 import { readSettings, type Settings } from './settings';

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import type { createQueue } from '@/lib/adapters/queue';
 import { createControlApi } from '@/lib/api/control';
-import { prepareInstall } from '@/lib/control/access/first-run';
+import { prepareInstall } from '@/lib/control/base/access/first-run';
 import { jobs, routines } from '@/lib/control/registry';
-import type { Core, Services } from '@/lib/control/services';
-import { startRoutines } from './routines';
+import { startRoutines } from '@/lib/serving/routines';
+import type { Core, Services } from '@/lib/serving/services';
 import type { Settings } from './settings';
 
 type Queue = ReturnType<typeof createQueue>;

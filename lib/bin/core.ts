@@ -12,12 +12,12 @@ import { createSpool } from '@/lib/adapters/outage/spool';
 import { createQueue } from '@/lib/adapters/queue';
 import { createSecrets, storedSecret } from '@/lib/adapters/secrets';
 import { createLog } from '@/lib/adapters/telemetry/log';
-import { createKeyring } from '@/lib/control/access/keyring';
-import type { Core } from '@/lib/control/services';
-import { SAVED_SERVING } from '@/lib/control/serving/saved';
+import { SAVED_SERVING } from '@/lib/serving/bundles/saved';
+import { createKeyring } from '@/lib/serving/keyring';
+import type { Core } from '@/lib/serving/services';
+import { createWorkers } from '@/lib/serving/workers';
 import { makeDataFolder, snapshotsIn, spoolsIn } from './data-folder';
 import type { Settings } from './settings';
-import { createWorkers } from './workers';
 
 async function databaseUrl({ databaseUrl, dataFolder }: Settings, log: Logger, onStop: Core['onStop']) {
   if (databaseUrl) return databaseUrl;

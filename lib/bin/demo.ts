@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { announceDemo } from '@/lib/control/demo/demo';
-import { seed } from './demo/seed';
-import { startTraffic } from './demo/traffic';
+import { announceDemo } from '@/lib/control/base/demo/demo';
+import { seed } from '@/lib/demo/seed';
+import { startTraffic } from '@/lib/demo/traffic';
 import { startServer, stopOnSignal } from './server';
 import { readSettings } from './settings';
 

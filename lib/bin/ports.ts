@@ -1,11 +1,11 @@
-import { createActionPorts } from '@/lib/control/actions/ports';
-import { createModels } from '@/lib/control/providers/models';
-import { createRecorder } from '@/lib/control/ratios/recorder';
-import type { Core } from '@/lib/control/services';
-import { createCatalog } from '@/lib/control/serving/catalog';
-import { createContext } from '@/lib/control/serving/context';
 import type { Ports } from '@/lib/runtime/ports';
-import { withTracing } from './tracing';
+import { createActionPorts } from '@/lib/serving/actions/ports';
+import { createCatalog } from '@/lib/serving/bundles/catalog';
+import { createContext } from '@/lib/serving/context/context';
+import { createModels } from '@/lib/serving/models/models';
+import { createRecorder } from '@/lib/serving/recorder/recorder';
+import { withTracing } from '@/lib/serving/recorder/tracing';
+import type { Core } from '@/lib/serving/services';
 
 /** The ports that serve customers. */
 export async function createPorts(core: Core) {

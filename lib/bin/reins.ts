@@ -1,4 +1,4 @@
 #!/usr/bin/env node
-import { runProgram } from './cli/program';
+import { runProgram } from '@/lib/cli/program';
 
 await runProgram(process.argv.slice(2));

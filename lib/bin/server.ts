@@ -9,12 +9,12 @@ import { createRuntimeApi } from '@/lib/api/runtime';
 import { dropStalledClients } from '@/lib/api/slow-clients';
 import { refuseUnreadable } from '@/lib/api/unreadable';
 import { createWechatApi } from '@/lib/api/wechat';
-import { resumeActions } from '@/lib/control/actions/routines';
-import { lateFeedback } from '@/lib/control/ratios/feedback';
-import type { Services } from '@/lib/control/services';
+import { resumeActions } from '@/lib/serving/actions/routines';
+import { lateFeedback } from '@/lib/serving/recorder/feedback';
+import { startRoutines } from '@/lib/serving/routines';
+import type { Services } from '@/lib/serving/services';
 import { openCore } from './core';
 import { createPorts } from './ports';
-import { startRoutines } from './routines';
 import type { Settings } from './settings';
 
 /** `runtime` serves turns alone, `api` adds the control API and background work, and `panel` adds the pages. */

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { z } from 'zod';
-import { Email, Password } from '@/lib/control/access/credentials';
+import { Email, Password } from '@/lib/control/base/access/credentials';
 import { parseRequest, worded } from '@/lib/domain/parse';
 
 /** The panel is built ahead, with the paths of its pages and scripts fixed. */

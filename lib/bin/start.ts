@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
+import { inWords, type Text } from '@/lib/cli/terminal';
 import { Problem } from '@/lib/domain/problem';
-import { inWords, type Text } from './cli/terminal';
 import { startServer, stopOnSignal } from './server';
 import { readSettings } from './settings';
 

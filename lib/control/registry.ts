@@ -1,6 +1,6 @@
-import type { Job, Routine, Task } from './background';
+import type { Operation } from '@/lib/control/base/operation';
+import type { Job, Routine, Task } from '@/lib/serving/background';
 import * as control from './index';
-import type { Operation } from './operation';
 
 /** Each operation with its own types, for typed clients. */
 export type AnyOperation = Extract<(typeof control)[keyof typeof control], { kind: 'operation' }>;

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { Batch, STORE_BATCH } from '@/lib/control/ratios/batch';
-import { createPartition } from '@/lib/control/ratios/partitions';
 import { once } from '@/lib/domain/ratio/ratio';
 import { DAY_MS } from '@/lib/domain/time';
+import { Batch, STORE_BATCH } from '@/lib/serving/recorder/batch';
+import { createPartition } from '@/lib/serving/recorder/partitions';
 import { lastWords, startMockProvider } from '../support/mock-provider.mjs';
 import { startReins } from '../support/reins.mjs';
 import { ok } from '../support/session.mjs';

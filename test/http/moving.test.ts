@@ -8,7 +8,7 @@ import { strFromU8, unzipSync } from 'fflate';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { openSnapshot } from '@/lib/adapters/outage/snapshot';
 import { createSecrets, storedSecret } from '@/lib/adapters/secrets';
-import { keyBinding } from '@/lib/control/providers/connections';
+import { keyBinding } from '@/lib/serving/models/connections';
 import { ROOT } from '../../scripts/build.mjs';
 import { startBot } from '../support/bot.mjs';
 import { readEverything } from '../support/crawl.mjs';

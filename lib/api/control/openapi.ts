@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Operation } from '@/lib/control/operation';
+import type { Operation } from '@/lib/control/base/operation';
 import { ProblemBody } from './problem';
 import { isProjectWide, shapeOf } from './shape';
 

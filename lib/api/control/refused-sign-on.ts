@@ -1,7 +1,7 @@
 import type { Context as Http } from 'hono';
 import { getSignedCookie } from 'hono/cookie';
 import { serializeSigned } from 'hono/utils/cookie';
-import type { PendingLink, Refusal } from '@/lib/control/access/sso';
+import type { PendingLink, Refusal } from '@/lib/control/base/access/sso';
 
 const LINK_SECONDS = 600;
 

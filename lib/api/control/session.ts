@@ -15,10 +15,10 @@ import {
   logIn,
   readLogin,
   type Shown,
-} from '@/lib/control/access/login';
-import { linkToPassword, type Refusal, signOn } from '@/lib/control/access/sso';
-import type { Services } from '@/lib/control/services';
+} from '@/lib/control/base/access/login';
+import { linkToPassword, type Refusal, signOn } from '@/lib/control/base/access/sso';
 import { Problem } from '@/lib/domain/problem';
+import type { Services } from '@/lib/serving/services';
 import { originOf, type Site } from './origin';
 import { pendingLinkOf, refuseSignOn } from './refused-sign-on';
 

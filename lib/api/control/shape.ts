@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Operation } from '@/lib/control/operation';
+import type { Operation } from '@/lib/control/base/operation';
 
 export const isProjectWide = ({ permission }: Operation) => permission !== 'anyone' && permission !== 'signed-in';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { bundleJson } from '@/lib/control/serving/bundle-json';
 import { Problem } from '@/lib/domain/problem';
 import { fingerprintsIn } from '@/lib/domain/release/assignment';
+import { bundleJson } from '@/lib/serving/bundles/bundle-json';
 import { type Call, type Headers, headersOf, readQuery, sendJson } from './call';
 import { readHeaders } from './turn-request';
 

@@ -2,11 +2,11 @@ import { isUtf8 } from 'node:buffer';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { z } from 'zod';
 import type { Key } from '@/lib/adapters/database/generated/client';
-import type { Services } from '@/lib/control/services';
 import { parseRequest } from '@/lib/domain/parse';
 import type { Problem } from '@/lib/domain/problem';
 import { localeOf } from '@/lib/domain/wording';
 import type { Heading } from '@/lib/runtime/outlet';
+import type { Services } from '@/lib/serving/services';
 import { mergeFields } from '../fields';
 
 /** One HTTP call by a runtime key. */

@@ -1,13 +1,13 @@
 import type { RequestListener } from 'node:http';
 import { unescape as decodePath } from 'node:querystring';
 import { z } from 'zod';
-import { Feedback, recordFeedback } from '@/lib/control/ratios/feedback';
-import type { Services } from '@/lib/control/services';
 import { parseRequest } from '@/lib/domain/parse';
 import { Problem } from '@/lib/domain/problem';
 import { strict } from '@/lib/domain/strict';
 import { noSuchPrompt } from '@/lib/runtime/problems';
 import { newRequestId } from '@/lib/runtime/request';
+import { Feedback, recordFeedback } from '@/lib/serving/recorder/feedback';
+import type { Services } from '@/lib/serving/services';
 import { asProblem } from '../unexpected';
 import { readJson } from './body';
 import { getBundle } from './bundles';

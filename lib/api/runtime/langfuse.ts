@@ -1,9 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { unescape as decodePath } from 'node:querystring';
 import { z } from 'zod';
-import { loadBundle } from '@/lib/control/prompts/bundles';
-import { releaseOfRevision, revisionOf } from '@/lib/control/releases/revisions';
-import type { Services } from '@/lib/control/services';
+import { releaseOfRevision, revisionOf } from '@/lib/control/core/releases/revisions';
 import { parseRequest, worded } from '@/lib/domain/parse';
 import { Problem } from '@/lib/domain/problem';
 import { isLangfuseTag, TEXT_TAG, withPlaceholders } from '@/lib/domain/prompt/langfuse-tags';
@@ -11,6 +9,8 @@ import { mustacheMessages } from '@/lib/domain/prompt/mustache';
 import { splitModelName } from '@/lib/domain/prompt/sections/model';
 import { parametersOf } from '@/lib/runtime/model/call';
 import { noSuchPrompt } from '@/lib/runtime/problems';
+import { loadBundle } from '@/lib/serving/bundles/load';
+import type { Services } from '@/lib/serving/services';
 import { asProblem } from '../unexpected';
 import { type Call, errorBody, sendJson } from './call';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { recordReport } from '@/lib/control/traces/report';
+import { recordReport } from '@/lib/control/core/turns/report';
 import { SourcedMessage, ToolCall } from '@/lib/domain/conversation/message';
 import { parseRequest } from '@/lib/domain/parse';
 import { Fields, Id, MOST_MESSAGES } from '@/lib/runtime/request-fields';

@@ -1,0 +1,47 @@
+import { FORMATS, writeCsv } from '@/lib/adapters/files/write';
+import { type Entry, verifyChain } from '@/lib/domain/audit-chain';
+import type { Locale } from '@/lib/domain/wording';
+import { task } from '@/lib/serving/background';
+import { entriesInOrder } from './entries';
+import { reasonIn } from './reason';
+
+const COLUMNS = [
+  'sequence',
+  'at',
+  'actorName',
+  'actorId',
+  'keyId',
+  'action',
+  'subject',
+  'reason',
+  'before',
+  'after',
+  'hash',
+];
+
+export const verifyStoredLog = task({
+  name: 'audit.verify',
+  run: ({ project, known }: { project: string; known?: string }, db) =>
+    verifyChain(entriesInOrder(db, { project }), known),
+});
+
+const cellOf = (value: unknown) => (typeof value === 'string' ? value : (JSON.stringify(value) ?? ''));
+
+export const writeAuditLog = task({
+  name: 'audit.export',
+  async run({ where, format, locale }: { where: object; format: 'csv' | 'jsonl'; locale: Locale }, db) {
+    const entries: Entry[] = [];
+    for await (const entry of entriesInOrder(db, where)) entries.push(entry);
+    const cellsOf = (entry: Entry) =>
+      COLUMNS.map((column) =>
+        cellOf(
+          column === 'reason' ? (reasonIn(locale, { reason: entry.reason, after: entry.after }) ?? '') : entry[column],
+        ),
+      );
+    const bytes =
+      format === 'csv'
+        ? writeCsv([COLUMNS, ...entries.map(cellsOf)])
+        : Buffer.from(entries.map((entry) => `${JSON.stringify(entry)}\n`).join(''));
+    return { bytes, type: FORMATS[format].type };
+  },
+});

@@ -1,0 +1,3 @@
+export * from '@/lib/control/base/environments/operations';
+export * from '@/lib/control/core/prompts/owner-operations';
+export * from './operations';

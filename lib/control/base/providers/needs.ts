@@ -1,0 +1,47 @@
+import { LRUCache } from 'lru-cache';
+import type { Transaction } from '@/lib/adapters/database/client';
+import { PRACTICE } from '@/lib/adapters/providers/practice';
+import { allModelsOf, chatModelsOf, webhooksOf } from '@/lib/domain/prompt/connections';
+import { splitModelName } from '@/lib/domain/prompt/sections/model';
+import { loadLock } from '@/lib/serving/bundles/load';
+import { loadPrompt } from '@/lib/serving/bundles/versions';
+
+/** What a bundle names but does not pin, so that it can go missing after the release. */
+export type Needs = { providers: string[]; paidModels: string[]; webhooks: string[] };
+
+const known = new LRUCache<string, Needs>({ max: 20_000 });
+
+const distinct = (names: string[]) => [...new Set(names)].sort();
+const isPaid = (model: string) => splitModelName(model).provider !== PRACTICE;
+
+export async function needsOf(db: Transaction, project: string, bundle: string): Promise<Needs> {
+  const key = `${bundle} ${project}`;
+  const held = known.get(key);
+  if (held) return held;
+  const versions = Object.values((await loadLock(db, project, bundle)).prompts);
+  const prompts = await Promise.all(versions.map((version) => loadPrompt(db, project, version)));
+  const needs = {
+    providers: distinct(
+      prompts
+        .flatMap(allModelsOf)
+        .filter(isPaid)
+        .map((model) => splitModelName(model).provider),
+    ),
+    paidModels: distinct(prompts.flatMap(chatModelsOf).filter(isPaid)),
+    webhooks: distinct(prompts.flatMap(webhooksOf)),
+  };
+  known.set(key, needs);
+  return needs;
+}
+
+/** The releases that customers are being served, each with what it needs. */
+export async function servedNeeds(db: Transaction, where: { project: string; environment?: string }) {
+  const served = await db.release.findMany({
+    where: { ...where, state: { in: ['live', 'canary'] } },
+    select: { id: true, prompt: true, environment: true, bundle: true },
+    orderBy: { number: 'asc' },
+  });
+  const found = [];
+  for (const release of served) found.push({ ...release, needs: await needsOf(db, where.project, release.bundle) });
+  return found;
+}

@@ -1,0 +1,100 @@
+import { z } from 'zod';
+import type { Wording } from '@/lib/domain/wording';
+import { keyBinding } from '@/lib/serving/models/connections';
+import { secretBinding } from '@/lib/serving/webhooks/call';
+import { requireEnvironment } from '../access/authorize';
+import { type Context, operation } from '../operation';
+import { listOf } from '../paging';
+import { type Needs, servedNeeds } from './needs';
+import { limitedEnvironments, pricedModels } from './prices';
+
+const GAPS = {
+  provider: (id: string) => ({
+    en: `The provider "${id}" is not set up, so calls to it fail. An admin can add it under Settings, Providers.`,
+    zh: `模型服务“${id}”未配置，对它的调用都会失败。请管理员在“设置 > 模型服务”中添加。`,
+  }),
+  key: (id: string) => ({
+    en: `The key of the provider "${id}" cannot be read, so calls to it fail. An admin can enter it again under Settings, Providers.`,
+    zh: `模型服务“${id}”的密钥无法读取，对它的调用都会失败。请管理员在“设置 > 模型服务”中重新填写。`,
+  }),
+  webhook: (id: string) => ({
+    en: `The webhook "${id}" is not set up, so the actions and lookups that use it fail. An admin can add it under Settings, Webhooks.`,
+    zh: `Webhook“${id}”未配置，用到它的动作和查询都会失败。请管理员在“设置 > Webhook”中添加。`,
+  }),
+  secret: (id: string) => ({
+    en: `The secret of the webhook "${id}" cannot be read, so the actions and lookups that use it fail. An admin can enter it again under Settings, Webhooks.`,
+    zh: `Webhook“${id}”的密钥无法读取，用到它的动作和查询都会失败。请管理员在“设置 > Webhook”中重新填写。`,
+  }),
+  price: (model: string) => ({
+    en: `The model ${model} has no price, so keys with a spend limit cannot call it. Enter one under Settings, Providers.`,
+    zh: `模型 ${model} 没有价格，设有费用上限的密钥无法调用它。请在“设置 > 模型服务”中填写价格。`,
+  }),
+} satisfies Record<string, (name: string) => Wording>;
+type Kind = keyof typeof GAPS;
+
+/** Reads what the project has set up, and gives a function that finds what a bundle lacks in an environment. */
+export async function readSetup({ db, project, secrets }: Context) {
+  const [providers, webhooks, priced, limited] = await Promise.all([
+    db.provider.findMany({ where: { project } }),
+    db.webhook.findMany({ where: { project }, select: { id: true, secret: true } }),
+    pricedModels(db, project),
+    limitedEnvironments(db, project),
+  ]);
+  const locked = providers.filter((one) => one.sealedKey !== null && !secrets.opens(one.sealedKey, keyBinding(one)));
+  const unsigned = webhooks.filter(({ id, secret }) => !secrets.opens(secret, secretBinding(project, id)));
+  const has = (list: { id: string }[], wanted: string) => list.some(({ id }) => id === wanted);
+  const gaps = (kind: Kind, names: string[]) => names.map((name) => ({ kind, name, message: GAPS[kind](name) }));
+  return (needs: Needs, environment: string) => [
+    ...gaps(
+      'provider',
+      needs.providers.filter((id) => !has(providers, id)),
+    ),
+    ...gaps(
+      'key',
+      needs.providers.filter((id) => has(locked, id)),
+    ),
+    ...gaps(
+      'webhook',
+      needs.webhooks.filter((id) => !has(webhooks, id)),
+    ),
+    ...gaps(
+      'secret',
+      needs.webhooks.filter((id) => has(unsigned, id)),
+    ),
+    ...gaps('price', limited.has(environment) ? needs.paidModels.filter((model) => !priced.has(model)) : []),
+  ];
+}
+
+export const listSetupGaps = operation({
+  name: 'releases.setup-gaps',
+  summary: 'The providers, webhooks, stored keys and prices that live and canary releases need, and that are missing',
+  route: 'GET /setup-gaps',
+  permission: 'project:read',
+  input: z.object({ environment: z.string().optional() }),
+  output: listOf(
+    z.object({
+      release: z.string(),
+      prompt: z.string(),
+      environment: z.string(),
+      kind: z.enum(Object.keys(GAPS) as Kind[]),
+      name: z.string(),
+      message: z.string(),
+    }),
+  ),
+  async handler(asked, context) {
+    const { db, project, actor, locale } = context;
+    if (asked.environment) await requireEnvironment(context, asked.environment);
+    const served = await servedNeeds(db, { project, environment: asked.environment ?? actor.key?.environment });
+    const gapsOf = await readSetup(context);
+    const items = served.flatMap(({ id, prompt, environment, needs }) =>
+      gapsOf(needs, environment).map((gap) => ({
+        ...gap,
+        release: id,
+        prompt,
+        environment,
+        message: gap.message[locale],
+      })),
+    );
+    return { items, next: null };
+  },
+});

@@ -1,0 +1,108 @@
+import { z } from 'zod';
+import type { HeldReply } from '@/lib/adapters/database/generated/client';
+import { audit } from '@/lib/control/base/audit/audit';
+import { type Context, operation } from '@/lib/control/base/operation';
+import { listOf, paging } from '@/lib/control/base/paging';
+import { provenance } from '@/lib/control/core/actions/view';
+import { channelsOfReplies } from '@/lib/control/extras/wechat/approved-reply';
+import { notFound } from '@/lib/domain/problem';
+import { heldContentOf, ReplyState } from '@/lib/serving/actions/held-replies';
+import { subscribersOf } from '@/lib/serving/webhooks/call';
+import { deliverReply } from './deliver-reply';
+import { alreadyDecided, listing, pageFrom, REPLY_WAITS, visibleTo } from './inbox';
+
+const ReplyView = z.object({
+  ...provenance,
+  state: ReplyState,
+  reply: z.string(),
+  reason: z.string(),
+  unreached: z.array(z.string()).describe('The webhooks that lack a reply which another has accepted'),
+});
+function view(held: HeldReply, { locale }: Context) {
+  const content = heldContentOf(held);
+  return { ...held, ...content, reason: content.why[locale], state: ReplyState.parse(held.state) };
+}
+
+export const listHeldReplies = operation({
+  name: 'inbox.replies',
+  summary: 'Replies that were kept from the customer for a person to review',
+  route: 'GET /inbox/replies',
+  permission: 'conversation:read',
+  input: z.object({
+    ...paging,
+    waiting: z.stringbool().optional().describe('Only those that need a person, oldest first'),
+  }),
+  output: listOf(ReplyView.extend({ viaChannel: z.boolean().describe('Reins itself sends it, to WeChat') })).extend({
+    deliverable: z.boolean().describe('Whether a webhook takes approved replies'),
+  }),
+  async handler({ limit, cursor, waiting }, context) {
+    const where = { ...visibleTo(context), ...(waiting && REPLY_WAITS) };
+    const found = await context.db.heldReply.findMany({ where, ...listing(waiting, limit, cursor) });
+    const deliverable = (await subscribersOf(context, context.project, 'replies')).length > 0;
+    const channelOf = await channelsOfReplies(context, context.project);
+    return {
+      ...pageFrom(
+        found.map((held) => ({ ...view(held, context), viaChannel: Boolean(channelOf(held)) })),
+        limit,
+      ),
+      deliverable,
+    };
+  },
+});
+
+/** The reply is delivered under a lease, since a webhook is never called in a transaction. */
+const TAKE = `UPDATE "HeldReply" SET "leaseUntil" = now() + interval '1 minute',
+    "decidedBy" = CASE state WHEN 'waiting' THEN $2 ELSE "decidedBy" END
+  WHERE id = $1 AND project = $3 AND (state = 'waiting' OR cardinality(unreached) > 0)
+    AND ("leaseUntil" IS NULL OR "leaseUntil" < now())`;
+
+export const decideHeldReply = operation({
+  name: 'inbox.review',
+  summary: 'Send a held reply, edited or not, or discard it. With no webhook for replies, the person has sent it.',
+  route: 'POST /inbox/replies/{id}/decision',
+  permission: 'action:confirm',
+  input: z.object({
+    id: z.string(),
+    decision: z.enum(['send', 'discard']),
+    reply: z.string().trim().min(1).max(100_000).optional(),
+  }),
+  output: ReplyView,
+  async handler({ id, decision, reply: edited }, context) {
+    const { db, actor, ports } = context;
+    const { rowCount } = await db.pool.query(TAKE, [id, actor.name, context.project]);
+    const held = await db.heldReply.findFirst({ where: { id, project: context.project } });
+    if (!held) throw notFound({ en: 'held reply', zh: '待审回复' }, id);
+    if (!rowCount) throw alreadyDecided(held);
+    const content = heldContentOf(held);
+    // What one webhook has accepted is sent, in those words. All that is left to decide is whether the others get it.
+    const isFirst = held.state === 'waiting';
+    const reply = (isFirst && edited) || content.reply;
+    const state = isFirst && decision === 'discard' ? 'discarded' : 'sent';
+    async function giveBack(error: unknown): Promise<never> {
+      await db.heldReply.update({ where: { id }, data: { leaseUntil: null, ...(isFirst && { decidedBy: null }) } });
+      throw error;
+    }
+    const unreached = decision === 'send' ? await deliverReply(context, held, reply).catch(giveBack) : [];
+    const decided = await db.$transaction(async (tx) => {
+      const updated = await tx.heldReply.update({
+        where: { id },
+        data: { state, unreached, leaseUntil: null, content: JSON.stringify({ ...content, reply }) },
+      });
+      await audit(tx, context, {
+        action: isFirst ? `reply.${state}` : decision === 'send' ? 'reply.resent' : 'reply.left',
+        subject: `reply:${id}`,
+        after: { edited: reply !== content.reply, unreached: decision === 'send' ? unreached : held.unreached },
+      });
+      return updated;
+    });
+    if (isFirst && state === 'sent' && content.address) {
+      const conversation = await ports.conversations.open(content.address);
+      await ports.conversations.commit({
+        conversation,
+        requestId: held.requestId,
+        messages: [{ role: 'assistant', content: reply }],
+      });
+    }
+    return view(decided, context);
+  },
+});

@@ -1,0 +1,11 @@
+export { readLargePrompt, renderPlaygroundTurn, runPlaygroundTurn } from '@/lib/control/core/playground/operations';
+export { checkLargePrompt, checkPrompt, getPromptSchema } from './check';
+export { deletePrompt, getPrompt, listPrompts, listPromptTags, putPrompt } from './prompt-operations';
+export {
+  diffPromptRevisions,
+  getPromptRevision,
+  getPromptVersion,
+  listPromptRevisions,
+  restorePrompt,
+} from './revision-operations';
+export { preparePrompt } from './save';

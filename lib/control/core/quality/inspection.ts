@@ -1,0 +1,84 @@
+import { LRUCache } from 'lru-cache';
+import type { Database } from '@/lib/adapters/database/client';
+import { applyEdits, type Edits } from '@/lib/domain/corpus/edits';
+import type { CorpusKind } from '@/lib/domain/corpus/row';
+import { fingerprint } from '@/lib/domain/fingerprint';
+import type { Prompt } from '@/lib/domain/prompt/schema';
+import { type Choice, choose, type Inspection, inspect, type Report, rowKey } from '@/lib/domain/quality/gate';
+import { usesOf } from '@/lib/domain/quality/uses';
+import { task } from '@/lib/serving/background';
+import { loadPrompt } from '@/lib/serving/bundles/versions';
+import { readRevisionRows } from '@/lib/serving/corpora/rows';
+import type { Core } from '@/lib/serving/services';
+
+/** Everything that a report depends on, by names that never change their meaning. */
+export type Target = {
+  project: string;
+  corpus: string;
+  /** A revision's number, or a fingerprint. */
+  revision: number | string;
+  edits?: Edits;
+  /** What it is when no prompt uses it. */
+  kind?: CorpusKind;
+  /** The versions of the prompts that may use it. */
+  prompts: string[];
+  /** The versions of the other corpora that those prompts use. */
+  corpora: Record<string, string>;
+};
+
+async function readUses(db: Database, { project, corpus, prompts, corpora }: Target) {
+  const loaded: Prompt[] = [];
+  for (const version of prompts) loaded.push(await loadPrompt(db, project, version));
+  return usesOf(corpus, loaded, async (other) =>
+    Object.hasOwn(corpora, other) ? readRevisionRows(db, project, other, corpora[other]) : undefined,
+  );
+}
+
+async function readInspection(db: Database, target: Target): Promise<Inspection> {
+  const { project, corpus, revision, edits } = target;
+  const saved = await readRevisionRows(db, project, corpus, revision);
+  const uses = await readUses(db, target);
+  return {
+    rows: edits ? applyEdits(saved, edits) : saved,
+    kind: uses[0]?.kind ?? target.kind ?? 'examples',
+    uses,
+    waivers: await db.qualityWaiver.findMany({ where: { project, corpus }, orderBy: { createdAt: 'asc' } }),
+  };
+}
+
+export const inspectCorpus = task({
+  name: 'quality.inspect',
+  run: async (target: Target, db) => inspect(await readInspection(db, target)),
+});
+
+export const chooseRows = task({
+  name: 'quality.choose',
+  async run({ target, choice }: { target: Target; choice: Choice }, db) {
+    const { rows, edits } = choose(await readInspection(db, target), choice);
+    return { keys: rows.map(rowKey), edits };
+  },
+});
+
+const reports = new LRUCache<string, Report, { core: Core; target: Target }>({
+  max: 200,
+  ignoreFetchAbort: true,
+  fetchMethod: (_key, _stale, { context }) => context.core.offload(inspectCorpus, context.target),
+});
+
+/** The findings on one corpus, and the waivers that make a difference to them. */
+export async function reportOn(core: Core, target: Target) {
+  const { project, corpus } = target;
+  const all = await core.db.qualityWaiver.findMany({
+    where: { project, corpus },
+    omit: { rows: true },
+    orderBy: { id: 'asc' },
+  });
+  // Findings quote rows, which an erasure changes under the same names.
+  const key = fingerprint('quality', [JSON.stringify(target), all.map(({ id }) => id), core.erasures.known.latest]);
+  const { rows, findings, waived } = await reports.forceFetch(key, { context: { core, target } });
+  return {
+    rows,
+    findings: findings.map((finding) => ({ ...finding, corpus })),
+    waivers: all.flatMap((waiver) => waived.filter(({ id }) => id === waiver.id).map((use) => ({ ...waiver, ...use }))),
+  };
+}

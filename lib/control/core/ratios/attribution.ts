@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import { operation } from '@/lib/control/base/operation';
+import { listOf } from '@/lib/control/base/paging';
+import { LENGTH_PARTS, lengthBandsOf } from '@/lib/domain/ratio/tally';
+import { readTallies } from './figures';
+import { SelectionInput, select } from './selection';
+
+export const getAttribution = operation({
+  name: 'ratios.attribution',
+  summary: "Each prompt's turns and mean drift, by the length of the question",
+  route: 'GET /ratios/attribution',
+  permission: 'project:read',
+  input: SelectionInput,
+  output: listOf(
+    z.object({
+      prompt: z.string(),
+      shortest: z.int().describe('In characters'),
+      longest: z.int().nullable(),
+      turns: z.number(),
+      measured: z.number().describe('The turns whose drift was measured'),
+      drift: z.number().nullable(),
+    }),
+  ),
+  async handler(input, context) {
+    const prompts = await readTallies(context.db, await select(context, input), ['prompt'], undefined, LENGTH_PARTS);
+    return {
+      items: prompts.flatMap(({ prompt, tally }) => lengthBandsOf(tally).map((band) => ({ prompt, ...band }))),
+      next: null,
+    };
+  },
+});

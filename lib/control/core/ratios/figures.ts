@@ -1,0 +1,90 @@
+import { type Database, Prisma } from '@/lib/adapters/database/client';
+import { cover, floorTo, SPANS, type Stretch } from '@/lib/domain/ratio/spans';
+import { FIGURE_PARTS, figuresOf, type Part, placesOf, type Tally } from '@/lib/domain/ratio/tally';
+import { MINUTE_MS } from '@/lib/domain/time';
+import { DIMENSIONS, type Dimension } from '@/lib/serving/recorder/rollups';
+
+export type Selection = Partial<Record<Dimension, string>> & { project: string; from: number; to: number };
+type Group<By extends Dimension> = Record<By, string> & { start: number; end: number };
+
+/** Sums only these parts, since each number costs the database time on every row. */
+function sumsOf(parts: Part[]) {
+  const wanted = new Set(parts.flatMap(placesOf));
+  const sums = Array.from({ length: Math.max(...wanted) + 1 }, (_, at) =>
+    wanted.has(at) ? `sum(tally[${at + 1}])` : '0',
+  );
+  return Prisma.raw(`ARRAY[${sums.join(', ')}]`);
+}
+
+/** A condition for each dimension that is chosen, each after an AND. */
+export function filtersOf(chosen: Partial<Record<Dimension, string>>) {
+  const filters = DIMENSIONS.filter((name) => chosen[name] !== undefined).map(
+    (name) => Prisma.sql`AND ${Prisma.raw(name)} = ${chosen[name]}`,
+  );
+  return Prisma.join([Prisma.empty, ...filters], ' ');
+}
+
+/** Bundles that began in the same rollup would otherwise come in any order. */
+const EARLIER_RELEASE = Prisma.raw(`, (SELECT max(number) FROM "Release" r
+  WHERE r.project = "Rollup".project AND r.bundle = "Rollup".bundle AND r."startedAt" IS NOT NULL)`);
+
+const within = ({ minutes, from, to }: Stretch) =>
+  Prisma.sql`(minutes = ${minutes} AND start >= ${new Date(from)} AND start < ${new Date(to)})`;
+
+/**
+ * Tallies of the selected turns, grouped, oldest first. With `stepMinutes`, one group for each step that has turns.
+ * `start` and `end` bound the rollups that were summed.
+ */
+export async function readTallies<By extends Dimension = never>(
+  db: Database,
+  selection: Selection,
+  by: readonly By[] = [],
+  stepMinutes?: number,
+  parts = FIGURE_PARTS,
+): Promise<(Group<By> & { tally: Tally })[]> {
+  const spans = SPANS.filter((minutes) => !stepMinutes || stepMinutes % minutes === 0);
+  const stretches = cover(selection.from, selection.to, spans);
+  if (stretches.length === 0) return [];
+  const groups = ['project', ...by, ...(stepMinutes ? [`date_bin('${stepMinutes} minutes', start, 'epoch')`] : [])];
+
+  const byRelease = !stepMinutes && by.some((dimension) => dimension === 'bundle');
+  const { text, values } = Prisma.sql`
+    SELECT ${Prisma.raw(['project', ...by].join(', '))}, min(start) AS start, max(start + minutes * interval '1 minute') AS end, to_json(${sumsOf(parts)}) AS tally
+    FROM "Rollup" WHERE project = ${selection.project} AND (${Prisma.join(stretches.map(within), ' OR ')})
+    ${filtersOf(selection)}
+    GROUP BY ${Prisma.raw(groups.join(', '))} ORDER BY min(start) ${byRelease ? EARLIER_RELEASE : Prisma.empty}`;
+  const { rows } = await db.pool.query(text, values);
+  return rows.map(({ project: _, start, end, ...group }) => ({
+    ...group,
+    start: start.getTime(),
+    end: end.getTime(),
+  }));
+}
+
+/** The same groups, as figures. */
+export async function readFigures<By extends Dimension = never>(
+  db: Database,
+  selection: Selection,
+  by: readonly By[] = [],
+  stepMinutes?: number,
+) {
+  const groups = await readTallies(db, selection, by, stepMinutes);
+  return groups.map(({ tally, ...group }) => ({ ...(group as Group<By>), ...figuresOf(tally) }));
+}
+
+/** From so many minutes ago until now. */
+export function lastMinutes(minutes: number, now = Date.now()) {
+  return { from: now - minutes * MINUTE_MS, to: now + 1 };
+}
+
+/** The first minute with a selected turn. The longest rollups tell where to look. */
+export async function firstTraffic(db: Database, { from, to, ...filters }: Selection) {
+  let since = from;
+  for (const minutes of [Math.max(...SPANS), 1]) {
+    const where = { ...filters, minutes, start: { gte: new Date(floorTo(since, minutes)), lt: new Date(to) } };
+    const first = await db.rollup.findFirst({ where, orderBy: { start: 'asc' }, select: { start: true } });
+    if (!first) return;
+    since = Math.max(since, first.start.getTime());
+  }
+  return since;
+}

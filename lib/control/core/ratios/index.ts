@@ -1,0 +1,8 @@
+export { countShowingRows } from '@/lib/control/core/triage/corpora';
+export * from '@/lib/control/core/triage/operations';
+export * from './attribution';
+export { sampleDrift } from './drift';
+export * from './judge';
+export * from './operations';
+export * from './series';
+export * from './topics';

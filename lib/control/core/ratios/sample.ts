@@ -1,0 +1,39 @@
+import { type Database, Prisma } from '@/lib/adapters/database/client';
+import { RECORDING } from '@/lib/domain/conversation/shortened';
+import { floorTo } from '@/lib/domain/ratio/spans';
+import { AT } from '@/lib/domain/ratio/tally';
+import { MINUTE_MS } from '@/lib/domain/time';
+import { DIMENSIONS, type Place } from '@/lib/serving/recorder/rollups';
+
+const LOOK_BACK_MINUTES = 3;
+/** A larger trace is never sampled: parsing it would hold up turns. */
+const LARGEST_TRACE_BYTES = 200_000;
+
+/** One bundle's traffic in one minute. */
+export type Minute = Record<'project' | 'environment' | 'prompt' | 'bundle', string> & {
+  start: Date;
+  turns: number;
+  sampled: number;
+};
+
+export const recentMinutes = (db: Database, project: string) => db.$queryRaw<Minute[]>`
+  SELECT project, environment, prompt, bundle, start, sum(tally[1]) AS turns,
+    coalesce(sum(tally[${AT.sampled + 1}::int]), 0) AS sampled
+  FROM "Rollup" WHERE project = ${project} AND minutes = 1
+    AND start >= ${new Date(floorTo(Date.now(), 1) - LOOK_BACK_MINUTES * MINUTE_MS)}
+  GROUP BY project, environment, prompt, bundle, start`;
+
+/** The condition for turns whose trace was not shortened. */
+export const IS_WHOLE = Prisma.sql`strpos(guards, ${` ${RECORDING} `}) = 0`;
+
+/** The condition for that minute's turns that have a reply. */
+export const repliesIn = ({ project, environment, prompt, bundle, start }: Minute) => Prisma.sql`
+  project = ${project} AND environment = ${environment} AND prompt = ${prompt} AND bundle = ${bundle}
+  AND "startedAt" >= ${start} AND "startedAt" < ${new Date(start.getTime() + MINUTE_MS)}
+  AND reply <> '' AND error IS NULL AND ${IS_WHOLE} AND octet_length(trace) <= ${LARGEST_TRACE_BYTES}`;
+
+export type Sampled = Place & { requestId: string; startedAt: Date; question: string; reply: string; trace: string };
+
+export const SAMPLED_COLUMNS = Prisma.raw(
+  `"requestId", "startedAt", project, ${DIMENSIONS.join(', ')}, question, reply, trace`,
+);

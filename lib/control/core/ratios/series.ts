@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import { operation } from '@/lib/control/base/operation';
+import { Moment } from '@/lib/control/base/paging';
+import { ShareName } from '@/lib/domain/prompt/sections/ratios';
+import { floorTo, stepFor } from '@/lib/domain/ratio/spans';
+import { COUNT_PARTS, FIGURE_PARTS, Figures, figuresOf, sumBy } from '@/lib/domain/ratio/tally';
+import { Flag } from '@/lib/domain/scalars';
+import { MINUTE_MS } from '@/lib/domain/time';
+import { acceptedRanges, BundleName, nameBundles } from './bundle-names';
+import { firstTraffic, readTallies } from './figures';
+import { Mark, releaseMarks } from './marks';
+import { SelectionInput, select } from './selection';
+
+const SHORTEST_FIT_MS = 10 * MINUTE_MS;
+/** There are two arms, but there may be many of anything else. Their lines have fewer points. */
+const MOST_POINTS_OF_MANY = 48;
+const MOST_LINES = 24;
+
+const By = z.enum(['arm', 'prompt', 'bundle', 'channel', 'scenario', 'model']);
+
+export const getRatioSeries = operation({
+  name: 'ratios.series',
+  summary: 'Every figure over time, a line for each arm or other group, with the releases marked',
+  route: 'GET /ratios/series',
+  permission: 'project:read',
+  input: SelectionInput.extend({
+    by: By.default('arm'),
+    p95: Flag.default(false).describe('Also work out the percentiles, which takes longer. Otherwise they are null.'),
+    fit: Flag.default(false).describe('Start at the first traffic, if that is later'),
+  }),
+  output: z.object({
+    from: Moment,
+    to: Moment,
+    stepMinutes: z.int(),
+    by: By,
+    groups: z.array(Figures.extend({ group: z.string() })).describe('Over the whole period, the busiest first'),
+    points: z
+      .array(Figures.extend({ at: Moment, group: z.string(), bundles: z.array(z.string()).optional() }))
+      .describe(`Of the ${MOST_LINES} busiest groups. By prompt, each names the bundles that served.`),
+    bundles: z.array(BundleName),
+    accepted: z
+      .partialRecord(ShareName, z.object({ min: z.number().optional(), max: z.number().optional() }))
+      .describe("From the prompt's `ratios`, when the selection is about one prompt"),
+    marks: z.array(Mark),
+  }),
+  async handler({ fit, by, p95, ...input }, context) {
+    const { db } = context;
+    const selection = await select(context, input);
+    const first = fit ? await firstTraffic(db, selection) : undefined;
+    if (first) selection.from = Math.max(selection.from, Math.min(first - MINUTE_MS, selection.to - SHORTEST_FIT_MS));
+    const stepMinutes = stepFor(selection.from, selection.to, by === 'arm' ? undefined : MOST_POINTS_OF_MANY);
+    const [rows, accepted, marks] = await Promise.all([
+      readTallies(
+        db,
+        selection,
+        by === 'prompt' ? [by, 'bundle'] : [by],
+        stepMinutes,
+        p95 ? FIGURE_PARTS : COUNT_PARTS,
+      ),
+      acceptedRanges(db, selection),
+      releaseMarks(db, selection),
+    ]);
+
+    const groups = sumBy(rows, (row) => row[by])
+      .map(({ first, tally }) => ({ group: first[by], ...figuresOf(tally) }))
+      .sort((a, b) => b.turns - a.turns);
+    const drawn = new Set(groups.slice(0, MOST_LINES).map(({ group }) => group));
+    const points = sumBy(
+      rows.filter((row) => drawn.has(row[by])),
+      (row) => `${floorTo(row.start, stepMinutes)} ${row[by]}`,
+    ).map(({ first, rows, tally }) => ({
+      at: new Date(floorTo(first.start, stepMinutes)),
+      group: first[by],
+      bundles: by === 'prompt' ? rows.map(({ bundle }) => bundle) : undefined,
+      ...figuresOf(tally),
+    }));
+    const names = await nameBundles(db, selection, [...new Set(rows.flatMap(({ bundle }) => bundle ?? []))]);
+    const period = { from: new Date(selection.from), to: new Date(selection.to), stepMinutes };
+    return { ...period, by, groups, points, bundles: [...names.values()], accepted, marks };
+  },
+});

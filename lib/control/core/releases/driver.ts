@@ -1,0 +1,103 @@
+import type { Transaction } from '@/lib/adapters/database/client';
+import { audit } from '@/lib/control/base/audit/audit';
+import { doubtIn } from '@/lib/domain/release/backstop';
+import { type Decision, decide } from '@/lib/domain/release/decide';
+import { explain } from '@/lib/domain/release/explain';
+import type { Command } from '@/lib/domain/release/machine';
+import type { Wording } from '@/lib/domain/wording';
+import { routine, task } from '@/lib/serving/background';
+import type { Services } from '@/lib/serving/services';
+import { lookAfter } from './aftercare';
+import { readBackstop } from './backstop';
+import { gatherBefore } from './before';
+import { readUncounted } from './coverage';
+import { canaryOf, readEvidence } from './evidence';
+import { gather, graceOf } from './gather';
+import { findRelease, lockEnvironment, type Started, subjectOf, typed } from './store';
+import { transition } from './transition';
+
+type Judgement = { decision: Decision; explanation: Wording };
+
+export const judgeCanary = task({
+  name: 'releases.judge',
+  async run({ release, now }: { release: Started; now: number }, db): Promise<Judgement> {
+    if (release.terms.plan.kind === 'ab' && now > +release.startedAt + graceOf(release))
+      await gatherBefore(db, release);
+    await gather(db, release, now);
+    const { blocks, evidence } = await readEvidence(db, release);
+    const backstop = await readBackstop(db, release, now);
+    // Other plans are promoted by evidence, which such a doubt would keep short.
+    if (release.terms.plan.kind === 'watch') backstop.doubt ??= doubtIn(evidence);
+    const uncounted = await readUncounted(db, release, blocks);
+    const canary = canaryOf(release);
+    const decision = decide(canary, evidence, now, backstop);
+    return { decision, explanation: explain(decision, canary, evidence, { backstop, uncounted }) };
+  },
+});
+
+function commandOf(decision: Decision): Command | undefined {
+  if (decision.do === 'advance') return { type: 'percent', percent: decision.percent };
+  if (decision.do === 'hold') return { type: 'pause' };
+  if (decision.do === 'rollback' || decision.do === 'promote') return { type: decision.do };
+}
+
+/** Acts on a judgement, unless a person or another replica has moved the canary since it was made. */
+export async function act(tx: Transaction, judged: Started, { decision, explanation }: Judgement) {
+  await lockEnvironment(tx, judged);
+  const release = await findRelease(tx, judged.project, judged.id);
+  // A look that was under way when the canary ended may have counted more units.
+  if (release.state !== 'canary') await tx.canaryUnit.deleteMany({ where: { releaseId: release.id } });
+  const moved =
+    release.shares.length !== judged.shares.length ||
+    release.paused !== judged.paused ||
+    release.mismatchAccepted !== judged.mismatchAccepted;
+  if (release.state !== 'canary' || (moved && decision.do !== 'rollback')) return;
+  const command = commandOf(decision);
+  if (command) await transition(tx, release, command, { explanation });
+  await tx.release.update({ where: { id: release.id }, data: { verdict: { do: decision.do, explanation } } });
+  if (decision.do === 'undecided' && release.verdict?.do !== 'undecided') {
+    const { number, prompt, environment } = release;
+    const after = { number, prompt, environment };
+    await audit(tx, release, {
+      action: 'release.undecided',
+      subject: subjectOf(release),
+      after,
+      reason: explanation,
+    });
+  }
+}
+
+/** When the next block can be scored, or this step has had its time. */
+function nextLook(release: Started, now: number): Date {
+  const { look, window, every } = release.terms.plan;
+  const origin = +release.startedAt + window + graceOf(release);
+  const stepEnds = canaryOf(release).stepSince + every;
+  return new Date(
+    Math.ceil(Math.min(origin + (Math.floor((now - origin) / look) + 1) * look, stepEnds > now ? stepEnds : Infinity)),
+  );
+}
+
+async function look(services: Services, release: Started) {
+  const { db, changes, ports } = services;
+  const now = Date.now();
+  // Whoever moves the time of the next look takes this one. If it then dies, the next look covers both.
+  const where = { id: release.id, nextLookAt: release.nextLookAt };
+  if (!(await db.release.updateMany({ where, data: { nextLookAt: nextLook(release, now) } })).count) return;
+  if (release.state !== 'canary') return lookAfter(services, release, now);
+  await ports.recorder.flush?.();
+  const judgement = await services.offload(judgeCanary, { release, now });
+  await db.$transaction((tx) => act(tx, release, judgement));
+  await changes.sync();
+}
+
+export const driveCanaries = routine({
+  name: 'releases.drive',
+  everyMs: 250,
+  async run(services) {
+    for (const row of await services.db.release.findMany({ where: { nextLookAt: { lte: new Date() } } })) {
+      await look(services, typed(row) as Started).catch((error) =>
+        services.log.error({ err: error, release: row.id }, 'Could not judge a canary'),
+      );
+    }
+  },
+});

@@ -1,0 +1,11 @@
+export * from '@/lib/control/base/environments/policy-operations';
+export * from './behind-operation';
+export { watchBreakers } from './breaker';
+export { driveCanaries, judgeCanary } from './driver';
+export * from './evidence-operations';
+export * from './read-operations';
+export * from './review-operations';
+export { compareEdits } from './rolled-back';
+export * from './rollout-operations';
+export * from './sample-operation';
+export * from './withdraw-operations';

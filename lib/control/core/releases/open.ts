@@ -1,0 +1,59 @@
+import { announceChange } from '@/lib/adapters/database/changes';
+import type { Transaction } from '@/lib/adapters/database/client';
+import { requireEnvironment } from '@/lib/control/base/access/authorize';
+import { audit } from '@/lib/control/base/audit/audit';
+import type { Context } from '@/lib/control/base/operation';
+import { suggestPlan } from '@/lib/domain/release/forecast';
+import type { Choice } from '@/lib/domain/release/plan';
+import type { Policy } from '@/lib/domain/release/policy';
+import { buildBundle } from '@/lib/serving/bundles/load';
+import { closeIfOvertaken } from './close';
+import { pinsOf } from './contents';
+import { lockEnvironment, type Release, subjectOf, typed } from './store';
+import { readTraffic } from './traffic';
+
+type Request = { prompt: string; environment: string; note?: string; plan?: Choice | 'suggested'; from?: Release };
+
+async function packSaved(tx: Transaction, project: string, prompt: string) {
+  const { fingerprint, lock } = await buildBundle(tx, project, prompt);
+  return { bundle: fingerprint, contents: await pinsOf(tx, project, lock) };
+}
+
+/** Opens a release of what is saved now, or of the bundle that it comes `from`. If that very bundle is live or on its way, its release is the answer. */
+export async function openRelease(context: Context, { prompt, environment, note, plan: asked, from }: Request) {
+  const policy = (await requireEnvironment(context, environment)).policy as Policy;
+  const { project, actor } = context;
+  const line = { project, environment, prompt };
+  const suggest = async () => (policy.canary ? suggestPlan(policy, await readTraffic(context.db, line)) : undefined);
+  const plan = asked === 'suggested' ? await suggest() : asked;
+  return context.db.$transaction(async (tx) => {
+    await lockEnvironment(tx, line);
+    const { bundle, contents } = from ?? (await packSaved(tx, project, prompt));
+    const existing = await tx.release.findFirst({
+      where: { ...line, bundle, state: { in: ['review', 'canary', 'live'] } },
+      orderBy: { startedAt: { sort: 'desc', nulls: 'last' } },
+    });
+    if (existing && !(await closeIfOvertaken(tx, context, typed(existing)))) return { id: existing.id, isNew: false };
+
+    // Numbers run across environments, so the environment's lock is not enough.
+    await announceChange(tx);
+    const { _max: last } = await tx.release.aggregate({ where: { project }, _max: { number: true } });
+    const number = (last.number ?? 0) + 1;
+    const release = await tx.release.create({
+      data: {
+        ...line,
+        number,
+        bundle,
+        contents,
+        note,
+        choice: plan,
+        state: 'review',
+        openedById: actor.userId,
+        promotedFromId: from?.id,
+      },
+    });
+    const after = { number, prompt, environment, bundle, plan, from: from?.number };
+    await audit(tx, context, { action: 'release.opened', subject: subjectOf(release), after, reason: note });
+    return { id: release.id, isNew: true };
+  });
+}

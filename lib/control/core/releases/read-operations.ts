@@ -1,0 +1,111 @@
+import { z } from 'zod';
+import { requireEnvironment } from '@/lib/control/base/access/authorize';
+import { operation } from '@/lib/control/base/operation';
+import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
+import { STATES, type State } from '@/lib/domain/release/state';
+import type { Wording } from '@/lib/domain/wording';
+import { ById, Position } from './fields';
+import { reviewOf } from './review';
+import { findReachable, subjectOf, typed } from './store';
+import { isOpen, peopleNamed, standingOf, viewRelease } from './view';
+import { ReleaseSummary, ReleaseView } from './view-schema';
+
+const OPEN = {
+  OR: [{ state: { in: ['review', 'canary'] } }, { state: 'live', verdict: { path: ['do'], equals: 'alarm' } }],
+};
+
+export const listReleases = operation({
+  name: 'releases.list',
+  summary: 'Releases, newest first, each with its next step',
+  route: 'GET /releases',
+  permission: 'project:read',
+  input: z.object({
+    ...paging,
+    cursor: Position,
+    prompt: z.string().optional(),
+    environment: z.string().optional(),
+    state: z
+      .enum([...STATES, 'open'])
+      .optional()
+      .describe('"open" is review, canary, and live with an alarm'),
+  }),
+  output: listOf(ReleaseSummary),
+  async handler({ limit, cursor, state, prompt, environment }, context) {
+    const { db, project, actor } = context;
+    if (environment) await requireEnvironment(context, environment);
+    const found = await db.release.findMany({
+      where: {
+        project,
+        prompt,
+        environment: environment ?? actor.key?.environment,
+        ...(state === 'open' ? OPEN : { state }),
+        number: { lt: cursor },
+      },
+      orderBy: { number: 'desc' },
+      take: limit + 1,
+    });
+    const page = pageOf(found.map(typed), limit, ({ number }) => String(number));
+    const person = await peopleNamed(
+      db,
+      page.items.map(({ openedById }) => openedById),
+    );
+    const items = page.items.map(async (release) => {
+      const review = isOpen(release) ? await reviewOf(context, release) : undefined;
+      return { ...release, ...standingOf(context, release, review), openedBy: person(release.openedById) };
+    });
+    return { ...page, items: await Promise.all(items) };
+  },
+});
+
+export const getRelease = operation({
+  name: 'releases.get',
+  summary: 'A release: its state, changes, blockers, signatures and next step',
+  route: 'GET /releases/{id}',
+  permission: 'project:read',
+  input: ById,
+  output: ReleaseView,
+  async handler({ id }, context) {
+    await findReachable(context, id);
+    return viewRelease(context, id);
+  },
+});
+
+type Details = { percent?: number; state?: State; because?: number; explanation?: Wording; as?: string };
+
+export const listReleaseEvents = operation({
+  name: 'releases.events',
+  summary: 'What happened to a release, newest first',
+  route: 'GET /releases/{id}/events',
+  permission: 'project:read',
+  input: ById.extend({ ...paging, cursor: Position }),
+  output: listOf(
+    z.object({
+      sequence: z.int(),
+      at: Moment,
+      event: z.string(),
+      by: z.string().nullable().describe('Null when Reins acted by itself'),
+      reason: z.string().nullable(),
+      state: z.enum(STATES).optional(),
+      percent: z.number().optional(),
+      as: z.string().optional(),
+      because: z.int().optional().describe('The number of the release that caused it'),
+    }),
+  ),
+  async handler({ id, limit, cursor }, context) {
+    const found = await context.db.auditEvent.findMany({
+      where: {
+        project: context.project,
+        subject: subjectOf(await findReachable(context, id)),
+        sequence: { lt: cursor },
+      },
+      orderBy: { sequence: 'desc' },
+      take: limit + 1,
+    });
+    const events = found.map(({ sequence, at, action, actorName, reason, after }) => {
+      const { explanation, ...details } = (after ?? {}) as Details;
+      const event = action.replace('release.', '');
+      return { ...details, sequence, at, event, by: actorName, reason: explanation?.[context.locale] ?? reason };
+    });
+    return pageOf(events, limit, ({ sequence }) => String(sequence));
+  },
+});

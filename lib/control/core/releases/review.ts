@@ -1,0 +1,132 @@
+import { announceChange } from '@/lib/adapters/database/changes';
+import type { Transaction } from '@/lib/adapters/database/client';
+import type { Context } from '@/lib/control/base/operation';
+import { motionsOn, readCommittee } from '@/lib/control/extras/committee/store';
+import type { Role } from '@/lib/domain/access/permissions';
+import type { Motion } from '@/lib/domain/committee/motion';
+import { rulingOn } from '@/lib/domain/committee/ruling';
+import { fingerprint } from '@/lib/domain/fingerprint';
+import { keyOf } from '@/lib/domain/release/changes';
+import { type Plan, planOf } from '@/lib/domain/release/plan';
+import type { Policy } from '@/lib/domain/release/policy';
+import type { Person, Review, Signature } from '@/lib/domain/release/review';
+import type { Services } from '@/lib/serving/services';
+import { authorsOf, type Change, changesOf, withdrawnIn } from './contents';
+import { liveWhen } from './live-then';
+import { type Quality, qualityOf } from './quality';
+import { type SandboxStatus, sandboxStatus } from './sandbox-status';
+import { changeRelease, findInState, findReachable, findRelease, type Release, subjectOf } from './store';
+import { successorOf } from './successor';
+
+export type Reviewed = Review & {
+  plan: Plan;
+  baseline?: Release;
+  changes: Change[];
+  run: SandboxStatus;
+  motions: Motion[];
+};
+
+async function membersOf(db: Transaction, project: string): Promise<Person[]> {
+  const members = await db.member.findMany({
+    where: { project },
+    select: { userId: true, roles: true, user: { select: { name: true } } },
+    orderBy: { createdAt: 'asc' },
+  });
+  return members.map(({ userId, roles, user }) => ({ id: userId, name: user.name, roles: roles as Role[] }));
+}
+
+async function policyOf(db: Transaction, project: string, id: string) {
+  const { policy } = await db.environment.findUniqueOrThrow({ where: { project_id: { project, id } } });
+  return policy as Policy;
+}
+
+/**
+ * Routed prompts count too, or a route would be a way around the committee. Nor does an emergency release
+ * make a prompt known, until its review has passed.
+ */
+async function newPrompts(db: Transaction, { project, environment, contents }: Release, baseline?: Release) {
+  const known = new Set(baseline && (!baseline.emergency || baseline.ratifiedAt) ? baseline.contents.map(keyOf) : []);
+  const served = {
+    project,
+    environment,
+    startedAt: { not: null },
+    OR: [{ emergency: null }, { ratifiedAt: { not: null } }],
+  };
+  const fresh: string[] = [];
+  for (const { kind, id } of contents.filter((pin) => pin.kind === 'prompt' && !known.has(keyOf(pin)))) {
+    const where = { ...served, contents: { array_contains: [{ kind, id }] } };
+    if (!(await db.release.findFirst({ where, select: { id: true } }))) fresh.push(id);
+  }
+  return fresh;
+}
+
+/** What a release is compared with. Once it has started or been closed, that no longer moves. */
+async function baselineOf(db: Transaction, release: Release) {
+  const { project, state, terms, baselineId } = release;
+  if (terms) return baselineId ? findRelease(db, project, baselineId) : undefined;
+  if (state === 'review') return findInState(db, release, 'live');
+  return liveWhen(db, release, { subject: subjectOf(release), action: 'release.closed' });
+}
+
+/** Somebody who is removed and invited again starts afresh, without the signatures that the address gave before. */
+async function signaturesOf(db: Transaction, { id, project, state }: Release) {
+  const signatures = (await db.signature.findMany({ where: { releaseId: id }, orderBy: { at: 'asc' } })) as Signature[];
+  if (state !== 'review' || !signatures.length) return signatures;
+  const members = await db.member.findMany({ where: { project }, select: { userId: true, createdAt: true } });
+  return signatures.filter(({ userId, at }) => !members.some((one) => one.userId === userId && one.createdAt > at));
+}
+
+/** Until it starts, a release is judged against what is live and required now. Afterwards, by its terms. */
+async function readReview(db: Transaction, release: Release, quality: Quality): Promise<Reviewed> {
+  const { id, project, environment, bundle, terms } = release;
+  const policy = terms?.policy ?? (await policyOf(db, project, environment));
+  const baseline = await baselineOf(db, release);
+  const plan = terms?.plan ?? planOf(policy, release.choice, !!baseline);
+  const changes = await changesOf(db, release, baseline);
+  const run = await sandboxStatus(db, id);
+  const report = run.report?.fingerprint ?? null;
+  const covered = { id, bundle, baseline: baseline?.id ?? null, report, waivers: quality.waivers, plan, policy };
+  const motions = await motionsOn(db, release);
+  const { admitted, hold } = rulingOn(release, baseline?.contents ?? [], motions);
+  const own = motions.filter(({ proposals }) => proposals.some((proposal) => proposal.bundle === bundle));
+  const holding = terms ? [] : motions.filter((motion) => motion.id === hold?.motion);
+  return {
+    motions: [...new Set([...holding, ...own])],
+    hold,
+    seated: !terms && (await readCommittee(db, project)).holders.length > 0,
+    policy,
+    plan,
+    baseline,
+    changes,
+    run,
+    qualityErrors: quality.errors,
+    digest: terms?.digest ?? fingerprint('release', covered),
+    members: await membersOf(db, project),
+    authors: authorsOf(release, changes, quality.waived, baseline),
+    signatures: await signaturesOf(db, release),
+    sandbox: run.running ? 'running' : run.report ? 'finished' : 'none',
+    flagged: run.report?.flagged ?? false,
+    changesAsked: run.changesAsked,
+    unadmitted: terms || admitted || release.admittedById ? [] : await newPrompts(db, release, baseline),
+    withdrawn: (await withdrawnIn(db, project))(release),
+    sameAsLive: baseline?.bundle === bundle,
+    overtakenBy: release.state === 'review' ? await successorOf(db, release) : undefined,
+  };
+}
+
+export const reviewOf = async (services: Services, release: Release) =>
+  readReview(services.db, release, await qualityOf(services, release));
+
+/** Runs a change that depends on the review, with nothing able to alter that review until it commits. */
+export async function changeReviewed<Result>(
+  context: Context,
+  id: string,
+  change: (tx: Transaction, release: Release, review: Reviewed) => Promise<Result>,
+) {
+  const quality = await qualityOf(context, await findReachable(context, id));
+  return changeRelease(context, id, async (tx, release) => {
+    // A change of roles also takes the counter, so it cannot slip in between the check and the change.
+    await announceChange(tx);
+    return change(tx, release, await readReview(tx, release, quality));
+  });
+}

@@ -1,0 +1,73 @@
+import { LRUCache } from 'lru-cache';
+import type { Database } from '@/lib/adapters/database/client';
+import { unshared } from '@/lib/control/core/bundles/compare-pages';
+import { keyOf, type Pin } from '@/lib/domain/release/changes';
+import { type Edited, repeatsEdits } from '@/lib/domain/release/same-edits';
+import { task } from '@/lib/serving/background';
+import { loadDocument } from '@/lib/serving/bundles/versions';
+import { readPages } from '@/lib/serving/corpora/page-store';
+import type { Core } from '@/lib/serving/services';
+import type { Change } from './contents';
+import type { Release, Terms } from './store';
+
+type Step = { from?: Pin; to: Pin };
+type Question = { project: string; earlier: Step; later: Step };
+
+/** Of a corpus, only the pages that differ. */
+async function readStep(db: Database, project: string, { from, to }: Step): Promise<Edited> {
+  if (to.kind === 'prompt')
+    return {
+      before: from ? await loadDocument(db, project, from.fingerprint) : {},
+      after: await loadDocument(db, project, to.fingerprint),
+    };
+  const pagesOf = async ({ fingerprint }: Pin) =>
+    (await db.corpusRevision.findFirst({ where: { project, corpus: to.id, fingerprint }, select: { pages: true } }))
+      ?.pages ?? [];
+  const { before, after } = unshared(from ? await pagesOf(from) : [], await pagesOf(to));
+  return { before: await readPages(db, project, before), after: await readPages(db, project, after) };
+}
+
+export const compareEdits = task({
+  name: 'releases.compare-edits',
+  run: async ({ project, earlier, later }: Question, db) =>
+    repeatsEdits(await readStep(db, project, earlier), await readStep(db, project, later)),
+});
+
+/** Versions never change, and a release's page asks every few seconds. */
+const answers = new LRUCache<string, boolean>({ max: 2000 });
+
+async function bringsBack({ offload }: Core, question: Question) {
+  const { earlier, later } = question;
+  if (earlier.to.fingerprint === later.to.fingerprint) return true;
+  // What was new as a whole, like a plugin, has no edits to tell apart.
+  if (!earlier.from || later.to.kind === 'plugin') return false;
+  const key = JSON.stringify(question);
+  const answer = answers.get(key) ?? (await offload(compareEdits, question));
+  answers.set(key, answer);
+  return answer;
+}
+
+/** Finds, for each change, the latest release whose rolled-back edits it still holds. */
+export async function rollbacksBefore(core: Core, { id, project, startedAt }: Release, changes: Change[]) {
+  const { db } = core;
+  const rolledBack = await db.release.findMany({
+    where: { project, state: 'rolled_back', id: { not: id }, ...(startedAt && { endedAt: { lt: startedAt } }) },
+    select: { number: true, terms: true, contents: true, baselineId: true },
+    orderBy: { number: 'desc' },
+  });
+  async function find({ from, to, edits }: Change) {
+    if (!to) return;
+    const pinIn = (contents: unknown = []) => (contents as Pin[]).find((pin) => keyOf(pin) === keyOf(to));
+    const history = new Set([to, ...edits].map(({ fingerprint }) => fingerprint));
+    for (const { number, terms, contents, baselineId } of rolledBack) {
+      const pin = pinIn(contents);
+      if (!pin || !history.has(pin.fingerprint) || !(terms as Terms).changed.includes(pin.fingerprint)) continue;
+      const baseline = baselineId ? await db.release.findUnique({ where: { id: baselineId } }) : null;
+      const earlier = { from: pinIn(baseline?.contents), to: pin };
+      if (await bringsBack(core, { project, earlier, later: { from, to } })) return number;
+    }
+  }
+  const numbers = new Map<Change, number | undefined>();
+  for (const change of changes) numbers.set(change, await find(change));
+  return (change: Change) => numbers.get(change);
+}

@@ -1,0 +1,52 @@
+import type { Transaction } from '@/lib/adapters/database/client';
+import type { Context } from '@/lib/control/base/operation';
+import { requireNoBlockers } from '@/lib/domain/release/review';
+import { requireDigest } from '@/lib/domain/release/signing';
+import { watchOf } from '@/lib/domain/release/watch';
+import { loadBundle } from '@/lib/serving/bundles/load';
+import { loadPrompt } from '@/lib/serving/bundles/versions';
+import { lastMinutes, readFigures } from '../ratios/figures';
+import { changeReviewed, type Reviewed } from './review';
+import { findReachable, type Line, lineOf, type Release } from './store';
+import { transition } from './transition';
+
+/** Fewer turns give no usable 95th percentile. */
+const FEWEST_TURNS = 20;
+
+async function liveP95Of({ db, ports }: Context, line: Line) {
+  await ports.recorder.flush?.();
+  const [figures] = await readFigures(db, { ...lineOf(line), arm: 'live', ...lastMinutes(24 * 60) });
+  return figures && figures.turns >= FEWEST_TURNS ? figures.latencyP95Ms : null;
+}
+
+type Options = { replace: boolean; reason?: string };
+
+/** Does the slow part before any lock is taken. What it returns starts the release, and checks no blocker. */
+export async function prepareStart(context: Context, id: string) {
+  const { project, actor } = context;
+  const seen = await findReachable(context, id);
+  // A bundle that cannot be loaded must fail here, not in front of customers.
+  const { prompt } = await loadBundle(context, project, seen.bundle);
+  const liveP95Ms = await liveP95Of(context, seen);
+  return async (tx: Transaction, release: Release, review: Reviewed, { replace, reason }: Options) => {
+    const { digest, policy, plan, changes, baseline } = review;
+    const livePin = baseline?.contents.find(({ kind, id }) => kind === 'prompt' && id === release.prompt);
+    const watch = watchOf(prompt, livePin ? await loadPrompt(tx, project, livePin.fingerprint) : prompt, liveP95Ms);
+    const terms = { digest, policy, plan, watch, changed: changes.flatMap(({ to }) => to?.fingerprint ?? []) };
+    await transition(
+      tx,
+      release,
+      { type: 'start', percent: plan.steps[0]?.percent, replace },
+      { actor, reason, terms },
+    );
+  };
+}
+
+export async function start(context: Context, id: string, options: Options & { digest?: string }) {
+  const begin = await prepareStart(context, id);
+  await changeReviewed(context, id, async (tx, release, review) => {
+    requireDigest(review, options.digest);
+    if (release.state === 'review') requireNoBlockers(review, options.reason, context.locale);
+    await begin(tx, release, review, options);
+  });
+}

@@ -1,0 +1,84 @@
+import { Prisma, type Transaction } from '@/lib/adapters/database/client';
+import { audit } from '@/lib/control/base/audit/audit';
+import type { Actor } from '@/lib/domain/access/permissions';
+import { type Command, type Move, movesOf, type Stage } from '@/lib/domain/release/machine';
+import type { Wording } from '@/lib/domain/wording';
+import { barsOn } from '@/lib/serving/releases/bars';
+import { lineOf, type Release, subjectOf, type Terms, typed } from './store';
+
+export type Cause = {
+  /** Absent when Reins acts by itself. */
+  actor?: Actor;
+  reason?: string;
+  /** Why Reins acted, with its numbers. */
+  explanation?: Wording;
+  terms?: Terms;
+};
+
+/** The releases that a command can move: what serves now, and for a rollback what served before. */
+export async function readLine(tx: Transaction, release: Release, type: Command['type']) {
+  const states = ['live', 'canary', ...(type === 'rollback' && release.state === 'live' ? ['superseded'] : [])];
+  const rows = await tx.release.findMany({
+    where: { ...lineOf(release), OR: [{ id: release.id }, { state: { in: states } }] },
+  });
+  const bars = await barsOn(tx, rows.map(typed));
+  return rows.map(typed).map((row) => ({ ...row, barred: bars.has(row.id) }));
+}
+
+function columnsOf({ event, before, after }: Move, release: Release, terms: Terms | undefined, now: Date) {
+  const { state, percent, paused, baselineId } = after;
+  const answersAlarm = event === 'rolled_back' && release.verdict?.do === 'alarm';
+  return {
+    state,
+    percent,
+    paused,
+    baselineId,
+    // A restored release was watched when it first went live.
+    nextLookAt: state === 'canary' || (state === 'live' && baselineId && event !== 'restored') ? now : null,
+    // A replaced release keeps its verdict, and so does one that its alarm ended. Any other no longer fits.
+    ...(event !== 'superseded' && !answersAlarm && { verdict: Prisma.DbNull }),
+    ...(event === 'resumed' && release.verdict?.do === 'hold' && { mismatchAccepted: true }),
+    endedAt: state === 'live' || state === 'canary' ? null : now,
+    ...(event === 'started' && { startedAt: now, terms }),
+    ...(state === 'live' && event !== 'restored' && { liveAt: now }),
+    ...(state === 'canary' && percent !== before.percent && { shares: [...release.shares, { at: +now, percent }] }),
+  };
+}
+
+const shown = ({ state, percent, paused }: Stage) => ({ state, percent, paused });
+
+/** Applies a command, each move with its audit event. The caller holds the environment's lock. */
+export async function transition(tx: Transaction, release: Release, command: Command, cause: Cause = {}) {
+  const line = await readLine(tx, release, command.type);
+  const stage = line.find(({ id }) => id === release.id) as Stage;
+  const moves = movesOf(line, stage, command);
+  const { actor, explanation, terms, reason = explanation?.en } = cause;
+  const now = new Date();
+  for (const move of moves) {
+    const where = { id: move.after.id };
+    const { bundle } = await tx.release.update({ where, data: columnsOf(move, release, terms, now) });
+    if (move.before.state === 'canary' && move.after.state !== 'canary')
+      await tx.canaryUnit.deleteMany({ where: { releaseId: move.after.id } });
+    const own = move.after.id === release.id;
+    const { project, ...place } = lineOf(release);
+    await audit(
+      tx,
+      { project, actor },
+      {
+        at: now,
+        action: `release.${move.event}`,
+        subject: subjectOf(move.after),
+        before: shown(move.before),
+        after: {
+          ...shown(move.after),
+          ...place,
+          number: move.after.number,
+          bundle,
+          ...(own ? { explanation, ...terms } : { because: release.number }),
+        },
+        reason: own ? reason : undefined,
+      },
+    );
+  }
+  return moves;
+}

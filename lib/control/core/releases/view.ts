@@ -1,0 +1,139 @@
+import type { z } from 'zod';
+import type { Transaction } from '@/lib/adapters/database/client';
+import type { Context } from '@/lib/control/base/operation';
+import { needsOf } from '@/lib/control/base/providers/needs';
+import { readSetup } from '@/lib/control/base/providers/setup-gaps';
+import { may } from '@/lib/domain/access/permissions';
+import { AFTERCARE_MS } from '@/lib/domain/release/aftercare';
+import { fallbackOf } from '@/lib/domain/release/machine';
+import { nextAfterAlarm, nextInCanary, nextInReview, STEP_NAMES } from '@/lib/domain/release/next-step';
+import { blockersOf, usefulRoles, validSignatures } from '@/lib/domain/release/review';
+import type { Wording } from '@/lib/domain/wording';
+import { barOn } from '@/lib/serving/releases/bars';
+import { pinsBehind } from './behind';
+import type { Change } from './contents';
+import { type Reviewed, reviewOf } from './review';
+import { rollbacksBefore } from './rolled-back';
+import { findInState, findRelease, type Release } from './store';
+import { readLine } from './transition';
+import type { ReleaseView } from './view-schema';
+import { warningsOf } from './warnings';
+
+/** Looks people up by id, those who have left the project too. */
+export async function peopleNamed(db: Transaction, ids: string[]) {
+  const users = await db.user.findMany({ where: { id: { in: [...new Set(ids)] } }, select: { id: true, name: true } });
+  const names = new Map(users.map(({ id, name }) => [id, name]));
+  return (id: string) => ({ id, name: names.get(id) ?? '' });
+}
+
+/** It is on its way, or something has gone wrong since it went live. */
+export const isOpen = ({ state, verdict }: Release) =>
+  state === 'review' || state === 'canary' || (state === 'live' && verdict?.do === 'alarm');
+
+function nextStepOf(release: Release, review: Reviewed) {
+  if (release.state === 'review') return nextInReview(review, blockersOf(review));
+  if (release.state === 'live') return nextAfterAlarm(review);
+  return nextInCanary(review, release.paused || !release.percent || release.verdict?.do === 'undecided');
+}
+
+/** Where a release stands and what comes next, in the caller's language. The review is needed only if it is open. */
+export function standingOf({ actor, locale }: Context, release: Release, review?: Reviewed) {
+  const { verdict } = release;
+  const next = review && isOpen(release) ? nextStepOf(release, review) : null;
+  return {
+    verdict: verdict && { do: verdict.do, message: verdict.explanation[locale] },
+    next: next && {
+      ...next,
+      message: STEP_NAMES[next.step][locale],
+      mine: next.who.some(({ id }) => id === actor.userId),
+    },
+  };
+}
+
+function editsByAuthor({ edits }: Change) {
+  const authors = new Map<string, { edits: number; lastAt: Date }>();
+  for (const { authorId, createdAt } of edits) {
+    if (authorId) authors.set(authorId, { edits: (authors.get(authorId)?.edits ?? 0) + 1, lastAt: createdAt });
+  }
+  return [...authors];
+}
+
+export const viewChanges = (
+  changes: Change[],
+  person: Awaited<ReturnType<typeof peopleNamed>>,
+  rolledBackIn: (change: Change) => number | undefined,
+) =>
+  changes.map((change) => ({
+    ...change,
+    from: change.from ?? null,
+    to: change.to ?? null,
+    authors: editsByAuthor(change).map(([author, edits]) => ({ ...person(author), ...edits })),
+    rolledBackBefore: !!rolledBackIn(change),
+  }));
+
+async function returnsTo(db: Transaction, release: Release, { baseline }: Reviewed) {
+  if (release.state === 'canary') return baseline;
+  if (release.state !== 'live') return;
+  return fallbackOf(await readLine(db, release, 'rollback'), release);
+}
+
+async function setupWarnings(context: Context, { state, project, environment, bundle }: Release) {
+  if (state !== 'review' && state !== 'canary' && state !== 'live') return [];
+  const [gapsOf, needs] = await Promise.all([readSetup(context), needsOf(context.db, project, bundle)]);
+  return gapsOf(needs, environment).map(({ kind, message }) => ({
+    code: kind === 'price' ? 'not_priced' : 'not_set_up',
+    message,
+  }));
+}
+
+export async function viewRelease(context: Context, id: string): Promise<z.input<typeof ReleaseView>> {
+  const { db, project, actor, locale } = context;
+  const release = await findRelease(db, project, id);
+  const review = await reviewOf(context, release);
+  const inReview = release.state === 'review';
+  const { openedById, admittedById } = release;
+  const signers = review.signatures.map(({ userId }) => userId);
+  const person = await peopleNamed(db, [openedById, admittedById ?? openedById, ...review.authors, ...signers]);
+  const rolledBackIn = await rollbacksBefore(context, release, review.changes);
+  const outdated = inReview && (await pinsBehind(db, project, [release]))(release).length > 0;
+  const bar = release.state === 'live' ? await barOn(db, release) : undefined;
+  const valid = release.terms
+    ? review.signatures.filter(({ digest }) => digest === review.digest)
+    : validSignatures(review);
+  const said = ({ code, message }: { code: string; message: Wording }) => ({ code, message: message[locale] });
+  return {
+    ...release,
+    openedBy: person(openedById),
+    ...standingOf(context, release, review),
+    watchedUntil: release.liveAt && release.nextLookAt && new Date(+release.liveAt + AFTERCARE_MS),
+    digest: review.digest,
+    blockers: inReview ? blockersOf(review).map(said) : [],
+    warnings: [
+      ...(await setupWarnings(context, release)),
+      ...warningsOf(release, review, { rolledBackIn, outdated, bar }),
+    ].map(said),
+    baseline: review.baseline ?? null,
+    replaces: ((inReview || release.state === 'live') && (await findInState(db, release, 'canary'))) || null,
+    overtakenBy: review.overtakenBy ?? null,
+    returnsTo: (await returnsTo(db, release, review)) ?? null,
+    changes: viewChanges(review.changes, person, rolledBackIn),
+    authors: [...review.authors].map(person),
+    signatures: review.signatures.map((signature) => ({
+      ...signature,
+      ...person(signature.userId),
+      as: signature.role,
+      valid: valid.includes(signature),
+      isAuthor: review.authors.has(signature.userId),
+    })),
+    signAs: inReview && !actor.key ? usefulRoles(review, { ...actor, id: actor.userId }) : [],
+    admittedBy: admittedById ? person(admittedById) : null,
+    motions: review.motions,
+    promotedFrom: release.promotedFromId ? await findRelease(db, project, release.promotedFromId) : null,
+    policy: review.policy,
+    justMe: review.policy.justMe === true,
+    plan: review.plan,
+    // Test accounts are ids of the caller's users.
+    testers: may(actor, 'conversation:read') ? release.testers : [],
+    sandbox: review.run,
+  };
+}

@@ -1,0 +1,37 @@
+import type { Transaction } from '@/lib/adapters/database/client';
+import { audit } from '@/lib/control/base/audit/audit';
+import type { Actor } from '@/lib/domain/access/permissions';
+import { inBothLanguages, type Wording } from '@/lib/domain/wording';
+import { barsOn } from '@/lib/serving/releases/bars';
+import { lockEnvironments, typed } from './store';
+import { type Cause, transition } from './transition';
+
+/**
+ * Rolls back the canaries that are barred, and unpins test accounts. What is live keeps serving, flagged, until a person
+ * replaces it. The caller holds the locks of these environments.
+ */
+export async function stopBarred(tx: Transaction, place: { project: string; environment?: string }, cause: Cause) {
+  const OR = [{ state: 'canary' }, { state: 'review', testers: { isEmpty: false } }];
+  const reached = (await tx.release.findMany({ where: { ...place, OR } })).map(typed);
+  const bars = await barsOn(tx, reached);
+  for (const release of reached.filter(({ id }) => bars.has(id))) {
+    if (release.state === 'canary') await transition(tx, release, { type: 'rollback' }, cause);
+    else await tx.release.update({ where: { id: release.id }, data: { testers: [] } });
+  }
+}
+
+/** Bars versions from every later release and rollback. Call it before any other audit in `tx`. */
+export async function withdrawVersions(
+  tx: Transaction,
+  by: { project: string; actor?: Actor },
+  fingerprints: string[],
+  reason: string | Wording,
+) {
+  const { project, actor } = by;
+  await lockEnvironments(tx, project);
+  const text = typeof reason === 'string' ? reason : inBothLanguages(reason);
+  const data = fingerprints.map((fingerprint) => ({ project, fingerprint, reason: text, userId: actor?.userId }));
+  for (const { fingerprint } of await tx.withdrawal.createManyAndReturn({ data, skipDuplicates: true }))
+    await audit(tx, by, { action: 'version.withdrawn', subject: `version:${fingerprint}`, reason });
+  await stopBarred(tx, { project }, typeof reason === 'string' ? { actor, reason } : { actor, explanation: reason });
+}

@@ -1,0 +1,3 @@
+export { embedCorpus, listUnembedded, loadVectors } from '@/lib/serving/retrieval/embeddings';
+export { indexCorpus } from '@/lib/serving/retrieval/retrievers';
+export { searchCorpus } from './operations';

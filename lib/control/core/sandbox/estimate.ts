@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { tryRender } from '@/lib/control/core/playground/try-turn';
+import type { Bundle } from '@/lib/domain/bundle/bundle';
+import type { Usage } from '@/lib/domain/conversation/turn';
+import { Problem } from '@/lib/domain/problem';
+import { isLanguageModel } from '@/lib/domain/sandbox/grade';
+import { type Question, requestOf, spread } from '@/lib/domain/sandbox/question';
+import { mean, sum } from '@/lib/domain/statistics/averages';
+import { costOf, estimateUsage } from '@/lib/runtime/model/price';
+import { priceOf } from '@/lib/serving/models/catalog';
+import type { Services } from '@/lib/serving/services';
+import type { Bench } from './ask';
+
+const RENDERED = 5;
+const USUAL_REPLY_TOKENS = 150;
+const GRADE_TOKENS = { input: 200, output: 60 };
+
+export const Estimate = z.object({
+  calls: z.int(),
+  tokens: z.int(),
+  cost: z.number().nullable().describe('Null when a model has no price'),
+});
+
+/** The tokens of a usual call, from what the model would be sent for a few of the questions. */
+export async function usualUsage(services: Services, bench: Bench, bundle: Bundle, questions: Question[]) {
+  const { project, environment } = bench;
+  const usages = await Promise.all(
+    spread(questions, RENDERED).map(async (question) => {
+      const trial = { ...requestOf(question), project, environment, bundle, user: undefined };
+      const { messages } = await tryRender(services, trial).catch((error) => {
+        if (error instanceof Problem) return trial;
+        throw error;
+      });
+      return estimateUsage(messages, question.expected ?? '');
+    }),
+  );
+  return {
+    input: mean(usages.map(({ input }) => input)) ?? 0,
+    output: mean(usages.map(({ output }) => output || USUAL_REPLY_TOKENS)) ?? 0,
+  };
+}
+
+/** A judge reads all that the model was sent, and its reply. */
+export const gradeUsage = ({ input, output }: Usage): Usage => ({
+  input: input + output + GRADE_TOKENS.input,
+  output: GRADE_TOKENS.output,
+});
+
+export type Calls = { model: string; count: number; usage: Usage };
+
+export async function estimate({ db }: Services, project: string, all: Calls[]): Promise<z.infer<typeof Estimate>> {
+  const calls = all.filter(({ count }) => count > 0);
+  const settings = await db.modelSetting.findMany({
+    where: { project, model: { in: calls.map(({ model }) => model) } },
+  });
+  const costs = calls.map(({ model, count, usage }) => {
+    const setting = settings.find((each) => each.model === model);
+    const price = setting && priceOf(setting);
+    return price ? count * costOf(usage, price) : isLanguageModel(model) ? Number.NaN : 0;
+  });
+  return {
+    calls: sum(calls.map(({ count }) => count)),
+    tokens: Math.round(sum(calls.map(({ count, usage }) => count * (usage.input + usage.output)))),
+    cost: costs.some(Number.isNaN) ? null : sum(costs),
+  };
+}

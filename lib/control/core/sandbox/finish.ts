@@ -1,0 +1,63 @@
+import type { SandboxRun } from '@/lib/adapters/database/generated/client';
+import { audit } from '@/lib/control/base/audit/audit';
+import { releaseOf } from '@/lib/control/core/releases/sandbox-status';
+import { rangesOf } from '@/lib/domain/release/watch';
+import { judgeOf } from '@/lib/domain/sandbox/grade';
+import { interestOf, reportOn, type Setting } from '@/lib/domain/sandbox/report';
+import { sum } from '@/lib/domain/statistics/averages';
+import { task } from '@/lib/serving/background';
+import type { Services } from '@/lib/serving/services';
+import { findRelease, lockEnvironment, type Release, subjectOf } from '../releases/store';
+import type { benchOf } from './plan';
+import { probeModels } from './probe';
+import { readResults } from './results';
+
+export const writeReport = task({
+  name: 'sandbox.report',
+  async run({ runId, ...setting }: Omit<Setting, 'reused' | 'cost'> & { runId: string }, db) {
+    const results = await readResults(db, { where: { runId }, orderBy: { position: 'asc' } });
+    const ranked = results
+      .map((result) => ({ position: result.position, interest: interestOf(result) }))
+      .sort((one, other) => other.interest - one.interest);
+    await db.$executeRaw`UPDATE "SandboxCase" SET rank = ranked.place
+      FROM unnest(${ranked.map(({ position }) => position)}::int[]) WITH ORDINALITY AS ranked(at, place)
+      WHERE "runId" = ${runId} AND position = ranked.at`;
+    const costs = results
+      .flatMap((result) => [result, ...result.again])
+      .flatMap(({ candidate, live }) => (live && !live.reused ? [candidate, live] : [candidate]))
+      .flatMap(({ cost, gradeCost }) => [cost ?? [], gradeCost ?? []].flat());
+    const reused = results.filter(({ live }) => live?.reused).length;
+    return reportOn(results, { ...setting, reused, cost: costs.length ? sum(costs) : null });
+  },
+});
+
+export async function finish(
+  services: Services,
+  release: Release,
+  run: SandboxRun,
+  { bench, candidate, live }: Awaited<ReturnType<typeof benchOf>>,
+) {
+  const { db, offload } = services;
+  const { id: runId, releaseId } = run;
+  const { isRetest } = releaseOf(run);
+  const { faults, notes } = await probeModels(services, release.project, candidate);
+  const report = await offload(writeReport, {
+    runId,
+    modelFaults: faults,
+    modelNotes: notes,
+    ranges: rangesOf(candidate.prompt, live?.prompt),
+    judge: (bench.judge && judgeOf(bench.judge.prompt)) ?? null,
+  });
+  await db.$transaction(async (tx) => {
+    // A new report changes the digest, so it takes its turn with signing and starting.
+    await lockEnvironment(tx, release);
+    // A release that has started keeps the report that was signed.
+    if (!isRetest && (await findRelease(tx, release.project, release.id)).state !== 'review') return;
+    const data = { state: 'finished', report, finishedAt: new Date() };
+    const { count } = await tx.sandboxRun.updateMany({ where: { id: runId, state: 'running' }, data });
+    if (!count) return;
+    await tx.sandboxRun.deleteMany({ where: { releaseId, id: { not: runId } } });
+    if (isRetest) return;
+    await audit(tx, release, { action: 'release.sandbox_finished', subject: subjectOf(release), after: report });
+  });
+}

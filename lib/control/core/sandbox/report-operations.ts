@@ -1,0 +1,160 @@
+import { z } from 'zod';
+import { type Context, operation } from '@/lib/control/base/operation';
+import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
+import { filedUnder } from '@/lib/control/core/releases/sandbox-status';
+import { may } from '@/lib/domain/access/permissions';
+import { isInstruction, textOf } from '@/lib/domain/conversation/message';
+import { notFound } from '@/lib/domain/problem';
+import { Variable, variablesOf } from '@/lib/domain/prompt/variables';
+import { changeOf } from '@/lib/domain/sandbox/checks';
+import { judgeOf } from '@/lib/domain/sandbox/grade';
+import { Report } from '@/lib/domain/sandbox/report';
+import { loadLock } from '@/lib/serving/bundles/load';
+import { loadVersion } from '@/lib/serving/bundles/versions';
+import { ById } from '../releases/fields';
+import { findInState, findReachable } from '../releases/store';
+import { type Calls, Estimate, estimate, gradeUsage, usualUsage } from './estimate';
+import { planRun, Retest, RunOptions, reusableSince } from './plan';
+import { readResults } from './results';
+
+const MOST_TELLING = 20;
+
+const AnswerView = z.object({
+  reply: z.string(),
+  actions: z.array(z.string()),
+  outcome: z.enum(['passed', 'failed', 'unchecked', 'could_not_run']),
+  failure: z.string().nullable(),
+  faults: z.array(z.string()),
+  unsupported: z.string().nullable().describe("The judge's reason, if it found an unsupported claim"),
+});
+
+export const Reply = z.object({
+  rank: z.int(),
+  source: z.enum(['case', 'real', 'smoke']),
+  row: z.int().optional(),
+  requestId: z.string().nullable(),
+  topic: z.string().optional(),
+  history: z.array(z.object({ role: z.string(), text: z.string() })),
+  question: z.string(),
+  expected: z.string().optional(),
+  change: z.enum(['worse', 'better', 'same']),
+  candidate: AnswerView,
+  live: AnswerView.nullable(),
+});
+
+async function finishedRun(context: Context, id: string, retest: boolean) {
+  await findReachable(context, id);
+  const run = await context.db.sandboxRun.findFirst({
+    where: { releaseId: filedUnder(id, retest), state: 'finished' },
+  });
+  if (!run) throw notFound({ en: 'finished sandbox run of release', zh: '此发布已完成的沙盒测试' }, id);
+  return run;
+}
+
+export async function repliesOf({ db, actor, locale }: Context, runId: string, take: number, after = 0) {
+  const readable = may(actor, 'conversation:read') ? {} : { requestId: null };
+  const where = { runId, rank: { gt: after }, ...readable };
+  return (await readResults(db, { where, orderBy: { rank: 'asc' }, take })).map((result) => {
+    const { question, candidate, live, rank, requestId } = result;
+    const view = ({ reply, actions, outcome, failure, faults, grade }: typeof candidate) => ({
+      reply,
+      actions,
+      outcome,
+      failure: failure?.cause[locale] ?? null,
+      faults: faults.map(({ message }) => message[locale]),
+      unsupported: grade?.unsupported ? grade.reason : null,
+    });
+    const { source, row, topic, expected, text, input } = question;
+    return {
+      ...{ rank: rank ?? 0, source, row, requestId, topic, expected },
+      history: question.history
+        .filter((message) => !isInstruction(message))
+        .map((message) => ({ role: message.role, text: textOf(message) })),
+      question: text || Object.values(input ?? {}).join(' · '),
+      change: changeOf(live?.outcome, candidate.outcome),
+      candidate: view(candidate),
+      live: live ? view(live) : null,
+    } as const;
+  });
+}
+
+export const getSandboxReport = operation({
+  name: 'sandbox.report',
+  summary: "The report of a release's last finished run, with the replies that differ most",
+  route: 'GET /releases/{id}/sandbox',
+  permission: 'project:read',
+  input: ById.extend({ retest: Retest }),
+  output: Report.extend({ finishedAt: Moment.nullable(), replies: z.array(Reply) }),
+  async handler({ id, retest }, context) {
+    const { report, finishedAt, id: runId } = await finishedRun(context, id, retest);
+    return { ...(report as Report), finishedAt, replies: await repliesOf(context, runId, MOST_TELLING) };
+  },
+});
+
+export const listSandboxReplies = operation({
+  name: 'sandbox.replies',
+  summary: 'Every reply of that run, the most telling first. Real conversations need conversation:read.',
+  route: 'GET /releases/{id}/sandbox/replies',
+  permission: 'project:read',
+  input: ById.extend({ retest: Retest, ...paging, cursor: z.coerce.number<string>().pipe(z.int32()).optional() }),
+  output: listOf(Reply),
+  async handler({ id, retest, limit, cursor }, context) {
+    const run = await finishedRun(context, id, retest);
+    return pageOf(await repliesOf(context, run.id, limit + 1, cursor), limit, ({ rank }) => String(rank));
+  },
+});
+
+export const estimateSandbox = operation({
+  name: 'sandbox.estimate',
+  summary: 'What a run would ask, and about what it would cost',
+  route: 'GET /releases/{id}/sandbox/estimate',
+  permission: 'release:run',
+  input: ById.extend(RunOptions.shape),
+  output: Estimate.extend({
+    cases: z.int(),
+    skipped: z.int().describe('Cases past the limit of a run'),
+    conversations: z.int(),
+    reused: z.int(),
+    judge: z.string().nullable(),
+  }),
+  async handler({ id, ...options }, context) {
+    const { questions, skipped, keys, bench, candidate, live } = await planRun(
+      context,
+      await findReachable(context, id),
+      options,
+    );
+    const stored = await context.db.$queryRaw<{ key: string }[]>`
+      SELECT DISTINCT key FROM "SandboxAnswer" WHERE key = ANY(${keys}::text[]) AND "answeredAt" > ${reusableSince()}`;
+    const reusable = new Set(stored.map(({ key }) => key));
+    const fresh = questions.filter((_, at) => !reusable.has(keys[at] ?? ''));
+    const judge = (bench.judge && judgeOf(bench.judge.prompt)) ?? null;
+    const calls: Calls[] = [];
+    for (const [bundle, asked] of [[candidate, questions] as const, [live, fresh] as const]) {
+      if (!bundle) continue;
+      const usage = await usualUsage(context, bench, bundle, asked);
+      calls.push({ model: bundle.prompt.model.use, count: asked.length, usage });
+      if (judge)
+        calls.push({ model: judge, count: asked.filter(({ graded }) => graded).length, usage: gradeUsage(usage) });
+    }
+    const from = (wanted: string) => questions.filter(({ source }) => source === wanted).length;
+    const sizes = { cases: from('case'), conversations: from('real'), reused: questions.length - fresh.length };
+    return { ...(await estimate(context, context.project, calls)), ...sizes, skipped, judge };
+  },
+});
+
+export const listReleaseVariables = operation({
+  name: 'sandbox.variables',
+  summary: "The values that a release's prompts and live's read, for trying questions of one's own",
+  route: 'GET /releases/{id}/variables',
+  permission: 'project:read',
+  input: ById,
+  output: listOf(Variable),
+  async handler({ id }, context) {
+    const { db, project } = context;
+    const release = await findReachable(context, id);
+    const bundles = [release.bundle, (await findInState(db, release, 'live'))?.bundle ?? []].flat();
+    const locks = await Promise.all(bundles.map((bundle) => loadLock(db, project, bundle)));
+    const versions = locks.flatMap(({ prompts }) => Object.values(prompts).map((pin) => loadVersion(db, project, pin)));
+    return { items: variablesOf(await Promise.all(versions)), next: null };
+  },
+});

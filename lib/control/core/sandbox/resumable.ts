@@ -1,0 +1,84 @@
+import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
+import pLimit from 'p-limit';
+import { job, routine } from '@/lib/serving/background';
+import type { Services } from '@/lib/serving/services';
+
+const SLICE_MS = 60_000;
+const BEAT_MS = 1000;
+const LEASE = `now() + interval '5 seconds'`;
+
+export const DEFAULT_CONCURRENCY = 8;
+
+/** One process's turn at a long piece of work. */
+export type Shift = {
+  /** Aborted when the work is cancelled, or another process has taken it over. */
+  signal: AbortSignal;
+  /** Works through the items, so many at once. False if the shift ended before the last. */
+  each<Item>(items: Item[], atOnce: number, work: (item: Item) => Promise<unknown>): Promise<boolean>;
+};
+
+function shiftOf(signal: AbortSignal): Shift {
+  const endsAt = Date.now() + SLICE_MS;
+  setMaxListeners(0, signal);
+  return {
+    signal,
+    async each(items, atOnce, work) {
+      const limit = pLimit(atOnce);
+      const inTurn = (item: (typeof items)[number]) =>
+        limit(async () => {
+          if (signal.aborted || Date.now() > endsAt) return false;
+          await work(item);
+          return true;
+        });
+      const done = await Promise.all(items.map(inTurn));
+      return done.every(Boolean) && !signal.aborted;
+    },
+  };
+}
+
+/** For a row that is cancelled or resumed: whoever works on it stops, and the next job may claim it. */
+export const unheld = () => ({ holder: null, leasedUntil: new Date() });
+
+/**
+ * Work on a row that goes on, shift after shift, while the row's state is "running". A lease on the row keeps it to
+ * one process. The routine queues it again within seconds if that process dies, even before the first job was queued.
+ */
+export function resumable(
+  name: string,
+  table: 'SandboxRun' | 'VariantSearch' | 'Comparison',
+  work: (id: string, shift: Shift, services: Services) => Promise<void>,
+) {
+  const lease = async ({ db }: Services, holder: string | null, where: string, ...values: (string | null)[]) => {
+    const sql = `UPDATE "${table}" SET holder = $1, "leasedUntil" = ${LEASE} WHERE state = 'running' AND ${where} RETURNING id`;
+    return (await db.pool.query<{ id: string }>(sql, [holder, ...values])).rows;
+  };
+  const run = job({
+    name: `${name}.run`,
+    timeoutSeconds: 3600,
+    async run({ id }: { id: string }, services): Promise<void> {
+      const me = randomUUID();
+      const handOver = async (from: string | null, to: string | null) =>
+        (await lease(services, to, 'id = $2 AND holder IS NOT DISTINCT FROM $3', id, from)).length > 0;
+      if (!(await handOver(null, me))) return;
+      const ending = new AbortController();
+      const beat = async () => (await handOver(me, me).catch(() => false)) || ending.abort();
+      const heart = setInterval(beat, BEAT_MS);
+      try {
+        await work(id, shiftOf(ending.signal), services);
+      } finally {
+        clearInterval(heart);
+        ending.abort();
+      }
+      if (await handOver(me, null)) await services.enqueue(run, { id });
+    },
+  });
+  const revive = routine({
+    name: `${name}.revive`,
+    everyMs: 2000,
+    async run(services) {
+      for (const { id } of await lease(services, null, '"leasedUntil" < now()')) await services.enqueue(run, { id });
+    },
+  });
+  return { run, revive };
+}

@@ -1,0 +1,116 @@
+import pLimit from 'p-limit';
+import type { SandboxRun } from '@/lib/adapters/database/generated/client';
+import { releaseOf } from '@/lib/control/core/releases/sandbox-status';
+import { type Answer, ASKINGS } from '@/lib/domain/sandbox/answer';
+import type { Question } from '@/lib/domain/sandbox/question';
+import { toAskAgain } from '@/lib/domain/sandbox/report';
+import { task } from '@/lib/serving/background';
+import type { Services } from '@/lib/serving/services';
+import { findRelease } from '../releases/store';
+import { answerKey, ask, graded } from './ask';
+import { awaitEmbeddings } from './embeddings';
+import { finish } from './finish';
+import { benchOf } from './plan';
+import { readResults, sideOf } from './results';
+import { resumable, type Shift } from './resumable';
+
+/** A judge that has failed this often, and never answered, is spared the rest of the sample. */
+const MOST_MISSES = 3;
+
+/** From the case, so that an answer to a question that has just been erased is dropped. */
+const STORE_ANSWER = `
+  INSERT INTO "SandboxAnswer" ("runId", position, side, key, answer)
+  SELECT "runId", position, $3, $4, $5 FROM "SandboxCase" WHERE "runId" = $1 AND position = $2 FOR KEY SHARE
+  ON CONFLICT ("runId", position, side) DO UPDATE SET key = $4, answer = $5`;
+
+type Sides = Awaited<ReturnType<typeof benchOf>>;
+
+export const findWorse = task({
+  name: 'sandbox.worse',
+  run: async (runId: string, db) =>
+    toAskAgain(await readResults(db, { where: { runId } })).map(({ position }) => position),
+});
+
+async function unfinished(
+  { db }: Services,
+  runId: string,
+  { candidate, live }: Sides,
+  asking: number,
+  only?: number[],
+) {
+  const where = { runId, ...(only && { position: { in: only } }) };
+  const cases = await db.sandboxCase.findMany({
+    where,
+    select: { position: true, question: true },
+    orderBy: { position: 'asc' },
+  });
+  const answers = await db.sandboxAnswer.findMany({ where });
+  const stored = new Map(
+    answers.map(({ position, side, answer }) => [`${position} ${side}`, JSON.parse(answer) as Answer]),
+  );
+  return cases.flatMap(({ position, ...row }) =>
+    Object.entries({ candidate, live }).flatMap(([name, bundle]) => {
+      const side = sideOf(name, asking);
+      const answer = stored.get(`${position} ${side}`);
+      if (!bundle || (answer && (!answer.toGrade || answer.triedIn === runId))) return [];
+      const question: Question = JSON.parse(row.question);
+      // Asked again, only its checks matter.
+      if (asking) question.graded = !!question.checks.rubric;
+      return [{ position, side, bundle, answer, question, asking }];
+    }),
+  );
+}
+
+/** Each answer and each grade is stored as it comes, so a run that is cut off repeats no finished call. */
+export async function answerAll(services: Services, run: SandboxRun, sides: Sides, shift: Shift) {
+  const { bench, candidate, live } = sides;
+  const { signal, each } = shift;
+  if (!(await awaitEmbeddings(services, run.project, live ? [candidate, live] : [candidate], shift))) return false;
+  const calling = pLimit(run.concurrency);
+  const judged = { grades: 0, misses: 0 };
+
+  async function grade(question: Question, answer: Answer): Promise<Answer> {
+    const givenUp = !judged.grades && judged.misses >= MOST_MISSES && !question.checks.rubric;
+    const result = givenUp ? answer : await graded(services, bench, question, answer);
+    judged[result.grade ? 'grades' : 'misses']++;
+    return { ...result, triedIn: run.id };
+  }
+
+  async function work(item: Awaited<ReturnType<typeof unfinished>>[number]) {
+    const { position, side, bundle, question, asking } = item;
+    async function store(call: () => Promise<Answer>) {
+      const answer = await calling(() => (signal.aborted ? undefined : call()));
+      if (!answer || (signal.aborted && answer.failure)) return;
+      const key = answer.failure || asking ? null : answerKey(bench, bundle.fingerprint, question);
+      await services.db.pool.query(STORE_ANSWER, [run.id, position, side, key, JSON.stringify(answer)]);
+      return answer;
+    }
+    const answer = item.answer ?? (await store(() => ask(services, bench, bundle, question, signal)));
+    if (answer?.toGrade) await store(() => grade(question, answer));
+  }
+
+  // What got worse is asked again, to tell a break from chance.
+  for (let asking = 0; asking < (live ? ASKINGS : 1); asking++) {
+    const worse = asking ? await services.offload(findWorse, run.id) : undefined;
+    if (worse?.length === 0) break;
+    const items = await unfinished(services, run.id, sides, asking, worse);
+    // More are under way than may call a model, so that the next call never waits for the database.
+    if (!(await each(items, 2 * run.concurrency, work))) return false;
+  }
+  return true;
+}
+
+export const { run: runSandbox, revive: reviveSandboxRuns } = resumable(
+  'sandbox',
+  'SandboxRun',
+  async (id, shift, services) => {
+    const { db } = services;
+    const run = await db.sandboxRun.findUniqueOrThrow({ where: { id } });
+    const filed = releaseOf(run);
+    const release = await findRelease(db, run.project, filed.id);
+    if (!filed.isRetest && release.state !== 'review')
+      return void (await db.sandboxRun.update({ where: { id }, data: { state: 'cancelled' } }));
+    const sides = await benchOf(services, release, run.baseline);
+    if (await answerAll(services, run, sides, shift)) await finish(services, release, run, sides);
+  },
+);

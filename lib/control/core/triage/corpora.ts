@@ -1,0 +1,57 @@
+import { LRUCache } from 'lru-cache';
+import { checkContract, settle } from '@/lib/domain/contract/check';
+import { hasEmoji } from '@/lib/domain/detectors';
+import { essence } from '@/lib/domain/detectors/similarity';
+import type { Prompt } from '@/lib/domain/prompt/schema';
+import type { Shown, Symptom } from '@/lib/domain/triage/evidence';
+import { task } from '@/lib/serving/background';
+import { loadPrompt } from '@/lib/serving/bundles/versions';
+import { readRows } from '@/lib/serving/corpora/rows';
+import type { Core } from '@/lib/serving/services';
+
+/** `version` is the corpus's fingerprint, and `prompt` the prompt's. */
+type Asked = { project: string; corpus: string; version: string; prompt: string; symptom: Symptom };
+
+const FEWEST_ALIKE = 3;
+
+function mostAlike(outputs: string[]): number {
+  const counts = new Map<string, number>();
+  let most = 0;
+  for (const output of outputs.map(essence)) {
+    counts.set(output, (counts.get(output) ?? 0) + 1);
+    most = Math.max(most, counts.get(output) ?? 0);
+  }
+  return most < FEWEST_ALIKE ? 0 : most;
+}
+
+export const countShowingRows = task({
+  name: 'triage.rows',
+  async run({ project, corpus, version, prompt, symptom }: Asked, db): Promise<Shown> {
+    const outputs = (await readRows(db, project, version)).map(({ output }) => output);
+    const contract = (await loadPrompt(db, project, prompt)).output_contract;
+    const breaksContract = (output: string) =>
+      contract && !settle(contract, checkContract(contract, output).results).passed;
+    const showing =
+      symptom === 'repeat'
+        ? mostAlike(outputs)
+        : outputs.filter(symptom === 'emoji' ? hasEmoji : breaksContract).length;
+    return { corpus, rows: outputs.length, showing };
+  },
+});
+
+/** The corpora of a prompt whose rows could show this symptom themselves. */
+export function corporaThatMayShow({ examples, knowledge, output_contract }: Prompt, symptom: Symptom): string[] {
+  if (symptom === 'emoji') return [examples, knowledge].flatMap((used) => used?.corpus ?? []);
+  return examples && (symptom === 'repeat' || (symptom === 'contractFailure' && output_contract))
+    ? [examples.corpus]
+    : [];
+}
+
+const counted = new LRUCache<string, Shown, { core: Core; asked: Asked }>({
+  max: 1000,
+  ignoreFetchAbort: true,
+  fetchMethod: (_key, _stale, { context }) => context.core.offload(countShowingRows, context.asked),
+});
+
+export const shownBy = (core: Core, asked: Asked) =>
+  counted.forceFetch(JSON.stringify(asked), { context: { core, asked } });

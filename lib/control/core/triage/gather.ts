@@ -1,0 +1,125 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Database } from '@/lib/adapters/database/client';
+import { readFigures, type Selection } from '@/lib/control/core/ratios/figures';
+import { pinsBehind } from '@/lib/control/core/releases/behind';
+import { lastHandover } from '@/lib/control/core/releases/handover';
+import { type Release, typed } from '@/lib/control/core/releases/store';
+import { hasEmoji } from '@/lib/domain/detectors';
+import { notFound } from '@/lib/domain/problem';
+import type { Figures } from '@/lib/domain/ratio/tally';
+import { badness, type Evidence, readingOf, SYMPTOMS, Symptom } from '@/lib/domain/triage/evidence';
+import { triage } from '@/lib/domain/triage/triage';
+import { SMOOTH_REDRAWS } from '@/lib/domain/triage/turn-layers';
+import { readReplicas } from '@/lib/serving/bundles/replicas';
+import { loadVersion } from '@/lib/serving/bundles/versions';
+import { readBreakers } from '@/lib/serving/models/breaker-reports';
+import type { Core } from '@/lib/serving/services';
+import { baselineOf } from './baseline';
+import { corporaThatMayShow, shownBy } from './corpora';
+import { HANDOVER_MS, readRecent } from './recent';
+
+type Asked = Selection & { prompt: string };
+
+const worstBy = <Item>(items: Item[], score: (item: Item) => number) =>
+  items.toSorted((a, b) => score(b) - score(a))[0];
+
+/** When nobody says what moved: the largest share, or else a stream that stutters. */
+function loudest(bundles: Figures[]): Symptom {
+  const level = (symptom: Symptom) =>
+    Math.max(0, ...bundles.map((figures) => badness(readingOf(figures, symptom), symptom)));
+  const share =
+    worstBy(
+      Symptom.options.filter((symptom) => SYMPTOMS[symptom].unit === 'share'),
+      level,
+    ) ?? 'emoji';
+  return level(share) === 0 && level('redraws') > SMOOTH_REDRAWS ? 'redraws' : share;
+}
+
+/** The release that served this bundle then, or else the live one. */
+async function releaseOf(db: Database, { project, environment, prompt, bundle, to }: Asked): Promise<Release> {
+  const line = { project, environment, prompt };
+  const candidates = [...(bundle ? [{ bundle, startedAt: { lt: new Date(to) } }, { bundle }] : []), { state: 'live' }];
+  for (const where of candidates) {
+    const row = await db.release.findFirst({ where: { ...line, ...where }, orderBy: { number: 'desc' } });
+    if (row) return typed(row);
+  }
+  throw notFound({ en: 'live release of', zh: '线上发布' }, prompt);
+}
+
+/** What the released prompts and their corpora show, and what has been saved since. */
+async function readContents(core: Core, release: Release, symptom: Symptom) {
+  const { db } = core;
+  const { project, contents } = release;
+  const asked = new Map<string, Parameters<typeof shownBy>[1]>();
+  let promptHasEmoji = false;
+  for (const { fingerprint } of contents.filter(({ kind }) => kind === 'prompt')) {
+    const { prompt, document } = await loadVersion(db, project, fingerprint);
+    promptHasEmoji ||= hasEmoji(JSON.stringify(document.messages ?? ''));
+    for (const corpus of corporaThatMayShow(prompt, symptom)) {
+      const version = contents.find(({ kind, id }) => kind === 'corpus' && id === corpus)?.fingerprint;
+      if (version) asked.set(corpus, { project, corpus, version, prompt: fingerprint, symptom });
+    }
+  }
+  const behind = release.endedAt ? [] : (await pinsBehind(db, project, [release]))(release);
+  const unreleased = behind.map(async ({ kind, id }) => {
+    const served = kind === 'corpus' && asked.get(id);
+    const saved = served && (await db.corpus.findUnique({ where: { project_id: { project, id } } }));
+    return {
+      kind,
+      id,
+      shown: served && saved ? await shownBy(core, { ...served, version: saved.fingerprint }) : undefined,
+    };
+  });
+  const [corpora, saved] = await Promise.all([
+    Promise.all([...asked.values()].map((one) => shownBy(core, one))),
+    Promise.all(unreleased),
+  ]);
+  return { promptHasEmoji, corpora, unreleased: saved };
+}
+
+/** A replica that is loading what was released a moment ago is given time to say so. */
+async function replicasOf(db: Database, release: Release): Promise<Evidence['replicas']> {
+  const { project, environment, prompt } = release;
+  const settledAt = (await lastHandover(db, release)) + HANDOVER_MS;
+  for (;;) {
+    const replicas = (await readReplicas(db, project)).map(({ host, serving }) => {
+      const held = serving.find((one) => one.environment === environment && one.prompt === prompt);
+      return { host, behind: Boolean(held?.behind), error: held?.error };
+    });
+    const wait = settledAt - Date.now();
+    if (wait <= 0 || wait > 2 * HANDOVER_MS || !replicas.some(({ behind }) => behind)) return replicas;
+    await sleep(100);
+  }
+}
+
+/** Gathers the evidence on the bundle in which the symptom is worst, and names the layer. Holds no customer text. */
+export async function triageOf(core: Core, asked: Asked, given?: Symptom) {
+  const { db } = core;
+  const bundles = await readFigures(db, asked, ['environment', 'bundle']);
+  const symptom = given ?? loudest(bundles);
+  // The latest of equals, and a handful of turns does not outweigh a bundle with many.
+  const now = worstBy(bundles.toReversed(), (figures) => {
+    const reading = readingOf(figures, symptom);
+    return (badness(reading, symptom) * reading.total) / (reading.total + 5);
+  });
+  const release = await releaseOf(db, { ...asked, ...(now && { environment: now.environment, bundle: now.bundle }) });
+  const { project, environment } = release;
+  const { models, failingSince, ...latest } = await readRecent(db, { ...asked, environment }, release.bundle);
+  const [contents, baseline, replicas, breakers] = await Promise.all([
+    readContents(core, release, symptom),
+    baselineOf(db, release, asked, failingSince),
+    replicasOf(db, release),
+    readBreakers(db, project),
+  ]);
+  const evidence: Evidence = {
+    symptom,
+    now,
+    release: { number: release.number, replaced: Boolean(release.endedAt) },
+    replicas,
+    ...contents,
+    baseline,
+    ...latest,
+    models: models.map((model) => ({ model, breakerOpen: breakers.get(model)?.state === 'open' })),
+  };
+  return { ...triage(evidence), evidence, release };
+}

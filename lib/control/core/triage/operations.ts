@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import { operation } from '@/lib/control/base/operation';
+import { Minutes, SelectionInput, select } from '@/lib/control/core/ratios/selection';
+import { Pin } from '@/lib/domain/release/changes';
+import { Layer, readingOf, Symptom } from '@/lib/domain/triage/evidence';
+import { Verdict } from '@/lib/domain/triage/finding';
+import { LAYERS } from '@/lib/domain/triage/triage';
+import { triageOf } from './gather';
+
+export const getTriage = operation({
+  name: 'ratios.triage',
+  summary: 'Which layer made a ratio move, with the evidence on each, by default over the last hour',
+  route: 'GET /triage',
+  permission: 'project:read',
+  input: SelectionInput.extend({
+    prompt: z.string(),
+    ratio: Symptom.optional().describe('By default, the largest share'),
+    minutes: Minutes.default(60),
+  }),
+  output: z.object({
+    layer: Layer.nullable().describe('Null when there is nothing to explain'),
+    steps: z.array(
+      z.object({
+        layer: Layer,
+        question: z.string(),
+        verdict: Verdict,
+        evidence: z.array(z.string()),
+        fix: z.string().optional(),
+      }),
+    ),
+    ratio: Symptom,
+    reading: z.object({ sum: z.number(), total: z.number() }).describe('Before the guards'),
+    release: z.object({ id: z.string(), number: z.int(), environment: z.string(), bundle: z.string() }),
+    changes: z.array(
+      Pin.pick({ kind: true, id: true }).extend({ from: z.string().optional(), to: z.string().optional() }),
+    ),
+    corpora: z.array(z.object({ corpus: z.string(), rows: z.int(), showing: z.int() })),
+    refusals: z.array(z.object({ name: z.string(), count: z.int() })).describe('Why the latest actions were refused'),
+  }),
+  async handler({ ratio, ...input }, context) {
+    const { locale } = context;
+    const asked = { ...(await select(context, input)), prompt: input.prompt };
+    const { layer, steps, evidence, release } = await triageOf(context, asked, ratio);
+    return {
+      layer,
+      steps: steps.map((step) => ({
+        ...step,
+        question: LAYERS[step.layer].question[locale],
+        evidence: step.evidence.map((text) => text[locale]),
+        fix: step.fix?.[locale],
+      })),
+      ratio: evidence.symptom,
+      reading: readingOf(evidence.now, evidence.symptom),
+      release,
+      changes: evidence.baseline?.changes ?? [],
+      corpora: evidence.corpora,
+      refusals: evidence.recent.refusals,
+    };
+  },
+});

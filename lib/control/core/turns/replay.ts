@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import { requirePermission } from '@/lib/control/base/access/authorize';
+import { type Context, operation } from '@/lib/control/base/operation';
+import { bundleOf, TriedView, viewOfTried } from '@/lib/control/core/playground/operations';
+import { tryTurn } from '@/lib/control/core/playground/try-turn';
+import { type SourcedMessage, textOf } from '@/lib/domain/conversation/message';
+import { isShortened } from '@/lib/domain/conversation/shortened';
+import type { Trace } from '@/lib/domain/conversation/turn';
+import { notFound, Problem } from '@/lib/domain/problem';
+import { draftBundle } from '@/lib/serving/bundles/load';
+import { loadVersion, PROMPT } from '@/lib/serving/bundles/versions';
+import { findTurn } from './find';
+
+/** What the app sent, without what the bundle added. */
+function askedIn({ messages, origins, question }: Trace): SourcedMessage[] {
+  const asked = messages.flatMap((message, at): SourcedMessage[] => {
+    const origin = origins[at];
+    if (origin === 'caller' || origin === 'history' || origin === 'customer') return [message];
+    if (origin === 'summary') return [{ ...message, source: 'generated' }];
+    if (origin !== 'reference') return [];
+    const [, ...references] = textOf(message).split('\n<reference>');
+    // A reported turn keeps them as the app sent them.
+    if (references.length === 0) return [{ ...message, source: 'retrieved' }];
+    return references.map((text) => ({
+      role: 'user',
+      content: text.replace(/<\/reference>$/, ''),
+      source: 'retrieved',
+    }));
+  });
+  // A turn that a guard ended early was never woven.
+  return messages.length === 0 && question ? [{ role: 'user', content: question }] : asked;
+}
+
+async function savedBundle(context: Context, id: string) {
+  const { db, project } = context;
+  const saved = await db.prompt.findUnique({ where: { project_id: { project, id } }, select: { fingerprint: true } });
+  if (!saved) throw notFound(PROMPT, id);
+  return draftBundle(context, project, await loadVersion(db, project, saved.fingerprint));
+}
+
+export const replayTurn = operation({
+  name: 'turns.replay',
+  summary: 'Ask a draft what this turn asked. Nothing is recorded, and actions are dry runs.',
+  route: 'POST /turns/{requestId}/replay',
+  permission: 'conversation:read',
+  input: z.object({
+    requestId: z.string(),
+    source: z.string().optional().describe('The text of a prompt file. By default, what is saved now.'),
+  }),
+  output: TriedView.extend({ bundle: z.string() }),
+  async handler({ requestId, source }, context) {
+    requirePermission(context.actor, 'playground:run');
+    const { project } = context;
+    const { trace, prompt, environment, user, conversation, channel } = await findTurn(context, requestId);
+    if (isShortened(trace))
+      throw new Problem(409, 'nothing_to_replay', {
+        cause: {
+          en: "This turn's trace was shortened, and does not hold all that was asked.",
+          zh: '这个轮次的记录已被精简，没有保存完整的提问，无法重放。',
+        },
+      });
+    if (!trace.question && trace.messages.length === 0)
+      throw new Problem(409, 'nothing_to_replay', {
+        cause: { en: 'This turn holds no question to ask again.', zh: '这个轮次没有可以重放的提问。' },
+      });
+    const bundle = await (source === undefined ? savedBundle(context, prompt) : bundleOf({ source }, context));
+    const tried = await tryTurn(context, {
+      project,
+      environment,
+      bundle,
+      user: user ?? undefined,
+      conversation: conversation ?? undefined,
+      channel: channel || undefined,
+      scenario: 'replay',
+      messages: askedIn(trace),
+      input: trace.input,
+      facts: trace.facts,
+    });
+    return viewOfTried(tried, context);
+  },
+});

@@ -1,0 +1,107 @@
+import type { Database, Transaction } from '@/lib/adapters/database/client';
+import type { Alert } from '@/lib/adapters/database/generated/client';
+import { ownersOf } from '@/lib/control/core/prompts/owners';
+import { type AlertState, CLOSINGS, type Ending } from '@/lib/domain/alert/ending';
+import { type RuleName, settingOf } from '@/lib/domain/alert/rules';
+import { inEnvironment, joined, type Said, sayEnding } from '@/lib/domain/alert/sentences';
+import { floorTo } from '@/lib/domain/ratio/spans';
+import { MINUTE_MS } from '@/lib/domain/time';
+import { Symptom } from '@/lib/domain/triage/evidence';
+import { routine } from '@/lib/serving/background';
+import { notify } from '@/lib/serving/webhooks/notify';
+import { atDesk, type Desk, forEachDesk } from './desk';
+import { type Finding, findAll } from './findings';
+import { latestChange } from './latest-change';
+import { isAlarmed } from './overlap';
+
+const CHECK_MS = 10_000;
+/** So that a ratio which hovers around its limit is one incident. */
+const CALM_MS = 120_000;
+/** A link's chart starts this long before the incident, so that the jump shows. */
+const LEAD_MINUTES = 30;
+
+/** It names its period, since it may be opened days later. */
+export function triageLink(environment: string, prompt: string, from: number, ratio?: string) {
+  const symptom = Symptom.safeParse(ratio).data;
+  const query = { tab: 'triage', prompt, environment, ...(symptom && { ratio: symptom }) };
+  return `/ratios?${new URLSearchParams({ ...query, from: new Date(floorTo(from, 1)).toISOString() })}`;
+}
+
+export const until = (link: string, to: Date) => `${link}&${new URLSearchParams({ to: to.toISOString() })}`;
+
+function announce(tx: Transaction, alert: Alert, state: AlertState, said: Said) {
+  const { id, project, rule, environment, subject, link, told: to } = alert;
+  const data = { id, rule, environment, subject, state };
+  const type = state === 'firing' ? state : CLOSINGS.includes(state) ? 'closed' : 'recovered';
+  return notify(tx, {
+    project,
+    kind: `alert.${type}`,
+    link,
+    to,
+    data,
+    thread: id,
+    ...inEnvironment(said, environment),
+  });
+}
+
+async function fire(
+  tx: Transaction,
+  { project, auditSequence }: Desk,
+  { minutes = 0, ...finding }: Finding,
+  now: Date,
+) {
+  const { rule, environment, subject: prompt, title } = finding;
+  const owners = rule === 'quality' ? await ownersOf(tx, project, prompt) : [];
+  const change = rule === 'quality' && (await latestChange(tx, { project, environment, prompt }));
+  const body = joined([finding.body, change], '\n', '\n');
+  const from = +now - (minutes + LEAD_MINUTES) * MINUTE_MS;
+  const link =
+    rule === 'breaker' ? '/settings/providers' : (finding.link ?? triageLink(environment, prompt, from, rule));
+  const alert = await tx.alert.create({
+    data: { ...finding, project, body, link, told: owners.map(({ id }) => id), startedAt: now, lastSeenAt: now },
+  });
+  if (!(await isAlarmed(tx, alert, auditSequence))) await announce(tx, alert, 'firing', { title, body });
+}
+
+/** The caller is at the desk. */
+export async function endAlert(tx: Transaction, alert: Alert, ending: Ending, now: Date) {
+  const rule = alert.rule as RuleName;
+  const link = rule === 'breaker' ? alert.link : until(alert.link, now);
+  const over = await tx.alert.update({ where: { id: alert.id }, data: { recoveredAt: now, ending, link } });
+  await announce(tx, over, ending, sayEnding(alert.subject, rule, ending, +alert.lastSeenAt - +alert.startedAt));
+}
+
+/** Looks at a project once. It reads without a lock, and gives way if a later look has been acted on meanwhile. */
+export async function checkAlerts(db: Database, desk: Desk) {
+  const { project } = desk;
+  const now = new Date();
+  const where = { project, recoveredAt: null };
+  const { findings, endingOf } = await findAll(db, desk, await db.alert.findMany({ where }), +now);
+  const keyOf = ({ rule, environment, subject }: Alert | Finding) => JSON.stringify([rule, environment, subject]);
+
+  await atDesk(db, project, async (tx, locked) => {
+    const { checkedAt, rules } = locked;
+    if (checkedAt && checkedAt > now) return;
+    await tx.alertDesk.update({ where: { project }, data: { checkedAt: now } });
+    const firing = new Map((await tx.alert.findMany({ where })).map((alert) => [keyOf(alert), alert]));
+    for (const finding of findings)
+      if (settingOf(rules, finding.rule).enabled && !firing.has(keyOf(finding))) await fire(tx, locked, finding, now);
+
+    const seen = findings.flatMap((finding) => firing.get(keyOf(finding))?.id ?? []);
+    if (seen.length) await tx.alert.updateMany({ where: { id: { in: seen } }, data: { lastSeenAt: now } });
+    for (const alert of firing.values()) {
+      if (!settingOf(rules, alert.rule as RuleName).enabled) await endAlert(tx, alert, 'switched_off', now);
+      else if (!seen.includes(alert.id) && +now - +alert.lastSeenAt >= CALM_MS)
+        await endAlert(tx, alert, endingOf(alert), now);
+    }
+  });
+}
+
+export const watchAlerts = routine({
+  name: 'alerts.check',
+  everyMs: CHECK_MS,
+  run: forEachDesk(async ({ db }, desk) => {
+    // Another replica has just done it.
+    if (Date.now() - Number(desk.checkedAt) > CHECK_MS / 2) await checkAlerts(db, desk);
+  }),
+});

@@ -1,0 +1,164 @@
+import { LRUCache } from 'lru-cache';
+import type { Database } from '@/lib/adapters/database/client';
+import type { Alert } from '@/lib/adapters/database/generated/client';
+import { lastMinutes, readFigures } from '@/lib/control/core/ratios/figures';
+import { lastHandover } from '@/lib/control/core/releases/handover';
+import { CLOSINGS, type Ending } from '@/lib/domain/alert/ending';
+import type { RuleName } from '@/lib/domain/alert/rules';
+import { type Said, sayBehind, sayBreach, sayBreaker } from '@/lib/domain/alert/sentences';
+import type { Limit, Watched } from '@/lib/domain/alert/watch';
+import { breachesOf, endingOf, limitOf, SLOW_MINUTES, WINDOWS } from '@/lib/domain/alert/watch';
+import { floorTo } from '@/lib/domain/ratio/spans';
+import type { Figures } from '@/lib/domain/ratio/tally';
+import { MINUTE_MS } from '@/lib/domain/time';
+import { loadLock } from '@/lib/serving/bundles/load';
+import { readReplicas } from '@/lib/serving/bundles/replicas';
+import { loadPrompt } from '@/lib/serving/bundles/versions';
+import { readBreakers } from '@/lib/serving/models/breaker-reports';
+import { readServing } from '@/lib/serving/releases/serving';
+import type { Desk } from './desk';
+import { inRecording } from './recording';
+
+export type Finding = Said & {
+  rule: RuleName;
+  environment: string;
+  subject: string;
+  usual?: number | null;
+  limit?: Limit;
+  minutes?: number;
+  /** Where to look, if not at triage. */
+  link?: string;
+};
+
+/** `endings` has, by id, how each firing alert would end if it is not among the findings. */
+type Look = { findings: Finding[]; endings: [string, Ending][] };
+
+const DAY_MINUTES = 1440;
+/** A bundle with a large corpus takes some seconds to load. */
+const LOADING_MS = 15_000;
+const LINE = ['environment', 'prompt'] as const;
+
+type Line = { environment: string; prompt: string };
+export const lineKey = ({ environment, prompt }: Line) => JSON.stringify([environment, prompt]);
+export const byLine = <Group extends Line>(groups: Group[]) => new Map(groups.map((group) => [lineKey(group), group]));
+
+const expectations = new LRUCache<string, NonNullable<Watched['prompt']>>({ max: 2000 });
+
+export async function expectedOf(db: Database, project: string, bundle: string) {
+  const known = expectations.get(bundle);
+  if (known) return known;
+  const { prompt, prompts } = await loadLock(db, project, bundle);
+  const { ratios, style } = await loadPrompt(db, project, prompts[prompt] ?? '');
+  expectations.set(bundle, { ratios, style });
+  return { ratios, style };
+}
+
+async function inFigures(db: Database, { project, rules }: Desk, firing: Alert[], now: number): Promise<Look> {
+  const read = (minutes: number, step?: number) =>
+    readFigures(db, { project, ...lastMinutes(minutes, now) }, LINE, step);
+  const lines = await read(Math.max(...WINDOWS));
+  if (lines.length === 0) return { findings: [], endings: [] };
+  const windows: { minutes: number; lines: Map<string, Figures> }[] = [];
+  for (const minutes of WINDOWS)
+    windows.push({ minutes, lines: byLine(minutes === WINDOWS.at(-1) ? lines : await read(minutes)) });
+  // On the edges of long rollups, so that it reads few rows.
+  const day = { from: floorTo(now - DAY_MINUTES * MINUTE_MS, 360), to: floorTo(now - SLOW_MINUTES * MINUTE_MS, 5) };
+  const days = byLine(await readFigures(db, { project, ...day }, LINE));
+  const series = await read(2 * SLOW_MINUTES, 1);
+  const served = byLine((await readServing(db)).filter((serving) => serving.project === project));
+
+  const recovered = await db.alert.findMany({
+    where: {
+      project,
+      ending: { notIn: CLOSINGS },
+      recoveredAt: { gt: new Date(lastMinutes(Math.max(...WINDOWS), now).from) },
+    },
+    orderBy: { lastSeenAt: 'asc' },
+  });
+
+  const { findings, endings }: Look = { findings: [], endings: [] };
+  for (const { environment, prompt } of lines) {
+    const key = lineKey({ environment, prompt });
+    const live = served.get(key)?.live;
+    const isOwn = (alert: Alert) => alert.environment === environment && alert.subject === prompt;
+    // What has lasted a whole day is the new usual.
+    const fresh = firing.filter(isOwn).filter(({ startedAt }) => now - +startedAt < DAY_MINUTES * MINUTE_MS);
+    const watched = {
+      windows: windows.flatMap(({ minutes, lines }) => {
+        const figures = lines.get(key);
+        return figures ? { minutes, figures } : [];
+      }),
+      day: days.get(key),
+      minutes: series.filter((point) => point.prompt === prompt && point.environment === environment),
+      prompt: live && (await expectedOf(db, project, live.bundle)),
+      firing: new Map(fresh.map(({ rule, usual }) => [rule as RuleName, usual])),
+      recovered: new Map(recovered.filter(isOwn).map(({ rule, lastSeenAt }) => [rule as RuleName, +lastSeenAt])),
+    };
+    for (const breach of breachesOf(watched, rules, now))
+      findings.push({
+        rule: breach.rule,
+        environment,
+        subject: prompt,
+        usual: breach.usual,
+        limit: limitOf(breach),
+        minutes: breach.minutes,
+        ...sayBreach(prompt, breach),
+      });
+    for (const { id, rule, limit } of firing.filter(isOwn))
+      if (limit) endings.push([id, endingOf(rule as RuleName, limit as Limit, watched, now)]);
+  }
+  return { findings, endings };
+}
+
+async function inBreakers(db: Database, project: string, firing: Alert[]): Promise<Look> {
+  const breakers = await readBreakers(db, project);
+  const findings = [...breakers]
+    .filter(([, { state }]) => state !== 'closed')
+    .map(
+      ([model, counts]): Finding => ({
+        rule: 'breaker',
+        environment: '',
+        subject: model,
+        ...sayBreaker(model, counts),
+      }),
+    );
+  const endings: Look['endings'] = [];
+  for (const { id, subject: model } of firing.filter(({ rule }) => rule === 'breaker')) {
+    const isManual = await db.modelSetting.count({ where: { project, model, switch: { not: 'auto' } } });
+    endings.push([id, isManual ? 'switched_off' : breakers.has(model) ? 'recovered' : 'quiet']);
+  }
+  return { findings, endings };
+}
+
+/** A replica counts as behind only if it has said so itself, after it has had time to load. */
+async function inReplicas(db: Database, project: string): Promise<Finding[]> {
+  const replicas = await readReplicas(db, project);
+  const behind = replicas.flatMap(({ host, seenAt, serving }) =>
+    serving.filter((held) => held.behind).map((held) => ({ ...held, host, seenAt })),
+  );
+  const findings: Finding[] = [];
+  for (const [key, { environment, prompt }] of byLine(behind)) {
+    const due = (await lastHandover(db, { project, environment, prompt })) + LOADING_MS;
+    const hosts = behind.filter((held) => lineKey(held) === key && +held.seenAt > due).map(({ host }) => host);
+    if (hosts.length)
+      findings.push({ rule: 'replica', environment, subject: prompt, ...sayBehind(prompt, hosts, replicas.length) });
+  }
+  return findings;
+}
+
+/** Everything that is wrong in a project now, and how an alert would end that no longer is. */
+export async function findAll(db: Database, desk: Desk, firing: Alert[], now: number) {
+  const { project } = desk;
+  const [figures, breakers] = [await inFigures(db, desk, firing, now), await inBreakers(db, project, firing)];
+  const endings = new Map([...figures.endings, ...breakers.endings]);
+  return {
+    findings: [
+      ...figures.findings,
+      ...breakers.findings,
+      ...(await inReplicas(db, project)),
+      ...(await inRecording(db, project, now)),
+    ],
+    // One that has a limit and was not judged has had no turns at all.
+    endingOf: ({ id, limit }: Alert): Ending => endings.get(id) ?? (limit ? 'quiet' : 'recovered'),
+  };
+}

@@ -1,0 +1,165 @@
+import { z } from 'zod';
+import type { Alert } from '@/lib/adapters/database/generated/client';
+import { audit } from '@/lib/control/base/audit/audit';
+import { operation } from '@/lib/control/base/operation';
+import { listOf, Moment, paging } from '@/lib/control/base/paging';
+import { Base, refuseStale } from '@/lib/control/base/stale';
+import { listing, pageFrom } from '@/lib/control/core/inbox/inbox';
+import { AlertState } from '@/lib/domain/alert/ending';
+import { RuleName, settingOf, thresholdOf } from '@/lib/domain/alert/rules';
+import { parseRequest } from '@/lib/domain/parse';
+import { notFound } from '@/lib/domain/problem';
+import type { Locale, Wording } from '@/lib/domain/wording';
+import type { Content } from '@/lib/serving/webhooks/notify';
+import { checkAlerts, endAlert } from './check';
+import { atDesk, deskOf } from './desk';
+import { followReleases } from './release-events';
+import { sendReportIfDue } from './report';
+
+const AlertView = z.object({
+  id: z.string(),
+  rule: RuleName,
+  environment: z.string().describe("Empty for a model's breaker, or a replica that lost records"),
+  subject: z.string().describe('A prompt, or in those cases the model or the host'),
+  title: z.string(),
+  body: z.string(),
+  link: z.string().describe('Where to look, in the panel'),
+  startedAt: Moment,
+  state: AlertState,
+  recoveredAt: Moment.nullable().describe('When it ended, in whichever way'),
+});
+
+const inLocale = (locale: Locale) => (alert: Alert) => ({
+  ...alert,
+  rule: alert.rule as RuleName,
+  state: (alert.recoveredAt ? alert.ending : 'firing') as AlertState,
+  title: (alert.title as Wording)[locale],
+  body: (alert.body as Wording)[locale],
+});
+
+export const listAlerts = operation({
+  name: 'alerts.list',
+  summary: 'Alerts, newest first',
+  route: 'GET /alerts',
+  permission: 'project:read',
+  input: z.object({ state: AlertState.optional(), ...paging }),
+  output: listOf(AlertView),
+  async handler({ state, limit, cursor }, { db, project, actor, locale }) {
+    const found = await db.alert.findMany({
+      where: {
+        project,
+        environment: actor.key && { in: ['', actor.key.environment] },
+        ...(state && (state === 'firing' ? { recoveredAt: null } : { recoveredAt: { not: null }, ending: state })),
+      },
+      ...listing(false, limit, cursor),
+      orderBy: [{ startedAt: 'desc' }, { id: 'asc' }],
+    });
+    return pageFrom(found.map(inLocale(locale)), limit);
+  },
+});
+
+export const checkAlertsNow = operation({
+  name: 'alerts.check',
+  summary: 'Run every check now, instead of within ten seconds. Gives what is firing.',
+  route: 'POST /alerts/check',
+  permission: 'alert:manage',
+  input: z.object({}),
+  output: listOf(AlertView),
+  async handler(_, context) {
+    const { db, project, ports, locale } = context;
+    await ports.recorder.flush?.();
+    const desk = await deskOf(db, project);
+    await checkAlerts(db, desk);
+    await followReleases(context, desk);
+    await sendReportIfDue(db, desk);
+    const firing = await db.alert.findMany({ where: { project, recoveredAt: null }, orderBy: { startedAt: 'desc' } });
+    return { items: firing.map(inLocale(locale)), next: null };
+  },
+});
+
+const RuleView = z.object({ id: RuleName, enabled: z.boolean(), threshold: z.number() });
+
+export const listAlertRules = operation({
+  name: 'alerts.rules',
+  summary: 'Each rule, with its threshold',
+  route: 'GET /alerts/rules',
+  permission: 'project:read',
+  input: z.object({}),
+  output: listOf(RuleView),
+  async handler(_, { db, project }) {
+    const { rules } = await deskOf(db, project);
+    return { items: RuleName.options.map((id) => ({ id, ...settingOf(rules, id) })), next: null };
+  },
+});
+
+export const changeAlertRule = operation({
+  name: 'alerts.tune',
+  summary: 'Switch a rule on or off, or change its threshold',
+  route: 'PATCH /alerts/rules/{id}',
+  permission: 'alert:manage',
+  input: z.object({ id: RuleName, enabled: z.boolean().optional(), threshold: z.number().optional(), base: Base }),
+  output: RuleView,
+  handler: ({ id, base, ...change }, context) =>
+    atDesk(context.db, context.project, async (tx, { project, rules }) => {
+      parseRequest(z.object({ threshold: thresholdOf(id).optional() }), change);
+      refuseStale(base, settingOf(rules, id));
+      const changed = { ...rules, [id]: { ...rules[id], ...change } };
+      await tx.alertDesk.update({ where: { project }, data: { rules: changed } });
+      const [before, after] = [settingOf(rules, id), settingOf(changed, id)];
+      const silenced = after.enabled
+        ? []
+        : await tx.alert.findMany({ where: { project, rule: id, recoveredAt: null } });
+      for (const alert of silenced) await endAlert(tx, alert, 'switched_off', new Date());
+      await audit(tx, context, { action: 'alert.rule_changed', subject: `rule:${id}`, before, after });
+      return { id, ...after };
+    }),
+});
+
+export const listNotices = operation({
+  name: 'notices.list',
+  summary: 'The outbox: what was sent where, and what failed',
+  route: 'GET /notices',
+  permission: 'alert:manage',
+  input: z.object(paging),
+  output: listOf(
+    z.object({
+      id: z.string(),
+      webhook: z.string(),
+      kind: z.string(),
+      title: z.string(),
+      state: z.enum(['waiting', 'sent', 'failed']),
+      tries: z.int(),
+      error: z.string().optional(),
+      createdAt: Moment,
+    }),
+  ),
+  async handler({ limit, cursor }, { db, project, locale }) {
+    const found = await db.notice.findMany({
+      where: { project },
+      ...listing(false, limit, cursor),
+      orderBy: { position: 'desc' },
+    });
+    const items = found.map((notice) => ({
+      ...notice,
+      state: notice.state as 'waiting' | 'sent' | 'failed',
+      title: (JSON.parse(notice.content) as Content).title[locale],
+      error: (notice.error as Wording | null)?.[locale],
+    }));
+    return pageFrom(items, limit);
+  },
+});
+
+export const resendNotice = operation({
+  name: 'notices.resend',
+  summary: 'Try a failed message again',
+  route: 'POST /notices/{id}/resend',
+  permission: 'alert:manage',
+  input: z.object({ id: z.string() }),
+  output: z.object({ id: z.string() }),
+  async handler({ id }, { db, project }) {
+    const data = { state: 'waiting', dueAt: new Date() };
+    const { count } = await db.notice.updateMany({ where: { id, project, state: 'failed' }, data });
+    if (!count) throw notFound({ en: 'failed message', zh: '发送失败的消息' }, id);
+    return { id };
+  },
+});

@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import type { Context } from '@/lib/control/base/operation';
+import { findRevision } from '@/lib/control/core/prompts/revision-operations';
+import { type Line, typed } from '@/lib/control/core/releases/store';
+import { writeReport } from '@/lib/control/core/sandbox/finish';
+import { benchOf } from '@/lib/control/core/sandbox/plan';
+import { resumable } from '@/lib/control/core/sandbox/resumable';
+import { answerAll } from '@/lib/control/core/sandbox/run';
+import { notFound } from '@/lib/domain/problem';
+import { judgeOf } from '@/lib/domain/sandbox/grade';
+import { loadLock, resolveVersion } from '@/lib/serving/bundles/load';
+import { loadVersion, storeVersion } from '@/lib/serving/bundles/versions';
+
+export const Side = z
+  .union([z.int32().min(1), z.string().regex(/^[\da-f]{64}$/)])
+  .describe("A revision's number, or a bundle's fingerprint");
+
+/** A revision means the bundle in which it last served here. One that never did gets the corpora as saved now. */
+export async function bundleOf({ db }: Context, line: Line, side: z.infer<typeof Side>) {
+  const { project, prompt } = line;
+  if (typeof side === 'string') {
+    const lock = await loadLock(db, project, side);
+    if (lock.prompt !== prompt) throw notFound({ en: `bundle of "${prompt}"`, zh: `“${prompt}”的版本包` }, side);
+    const release = await db.release.findFirst({
+      where: { project, prompt, bundle: side },
+      orderBy: { number: 'asc' },
+    });
+    const pinned = release && typed(release).contents.find(({ kind, id }) => kind === 'prompt' && id === prompt);
+    const fingerprint = lock.prompts[prompt] as string;
+    return { bundle: side, revision: pinned?.revision ?? (await findRevision(db, project, { fingerprint })).number };
+  }
+  const { fingerprint } = await findRevision(db, project, { prompt, number: side });
+  const served = await db.release.findFirst({
+    where: { ...line, startedAt: { not: null }, contents: { array_contains: [{ kind: 'prompt', fingerprint }] } },
+    orderBy: { startedAt: 'desc' },
+  });
+  if (served) return { bundle: served.bundle, revision: side };
+  const built = await resolveVersion(db, project, await loadVersion(db, project, fingerprint));
+  await storeVersion(db, project, 'bundle', built.fingerprint, built.lock);
+  return { bundle: built.fingerprint, revision: side };
+}
+
+export const { run: runComparison, revive: reviveComparisons } = resumable(
+  'comparison',
+  'Comparison',
+  async (id, shift, services) => {
+    const { db, offload } = services;
+    const comparison = await db.comparison.findUniqueOrThrow({ where: { id } });
+    const sides = await benchOf(services, { ...comparison, bundle: comparison.toBundle }, comparison.fromBundle);
+    if (!(await answerAll(services, await db.sandboxRun.findUniqueOrThrow({ where: { id } }), sides, shift))) return;
+    const judge = (sides.bench.judge && judgeOf(sides.bench.judge.prompt)) ?? null;
+    const report = await offload(writeReport, { runId: id, modelFaults: [], judge });
+    await db.comparison.updateMany({ where: { id, state: 'running' }, data: { state: 'finished', report } });
+  },
+);

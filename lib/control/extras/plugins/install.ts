@@ -1,0 +1,32 @@
+import { audit } from '@/lib/control/base/audit/audit';
+import type { Context } from '@/lib/control/base/operation';
+import { type Base, lockSettings, refuseStale } from '@/lib/control/base/stale';
+import type { Outline } from '@/lib/runtime/plugins/port';
+import type { inspectPlugin } from './inspect';
+
+export function install(
+  context: Pick<Context, 'db' | 'project' | 'actor'>,
+  id: string,
+  version: Awaited<ReturnType<typeof inspectPlugin>>,
+  base?: Base,
+) {
+  const { project, actor } = context;
+  const { fingerprint } = version;
+  const installed = { fingerprint, installedBy: actor.name, installedAt: new Date() };
+  return context.db.$transaction(async (tx) => {
+    await lockSettings(tx, project);
+    await tx.pluginVersion.createMany({ data: { project, ...version }, skipDuplicates: true });
+    // The first reading stands, so that one fingerprint never has two sets of permissions.
+    const stored = await tx.pluginVersion.findUniqueOrThrow({
+      where: { project_fingerprint: { project, fingerprint } },
+    });
+    const outline = stored.outline as Outline;
+    const where = { project_id: { project, id } };
+    const before = (await tx.plugin.findUnique({ where, select: { fingerprint: true } })) ?? undefined;
+    refuseStale(base, before ?? null);
+    const plugin = await tx.plugin.upsert({ where, create: { project, id, ...installed }, update: installed });
+    const after = { fingerprint, permissions: outline.manifest.permissions, webhooks: outline.manifest.webhooks };
+    await audit(tx, context, { action: 'plugin.installed', subject: `plugin:${id}`, before, after });
+    return { ...plugin, ...outline };
+  });
+}

@@ -1,0 +1,86 @@
+import { task } from '@/lib/serving/background';
+import { findCopies } from './corpus-rows';
+import { type Customer, rowsOf } from './customer';
+
+const PAGE = 500;
+
+const parsed = (json: string | null) => json && JSON.parse(json);
+
+/** The parts of one JSON document. Of a trace it gives what the customer said and got, and not the prompt. */
+export const exportCustomer = task({
+  name: 'privacy.export',
+  async run({ project, customer }: { project: string; customer: Customer }, db) {
+    const { own: where, conversations, storedReplies, channelMessages, testers } = rowsOf(project, customer);
+    const turns: string[] = [];
+    for (let last: { requestId: string; startedAt: Date } | undefined, more = true; more; ) {
+      const page = await db.turn.findMany({
+        where,
+        orderBy: [{ startedAt: 'asc' }, { requestId: 'asc' }],
+        take: PAGE,
+        ...(last && { cursor: { requestId_startedAt: last }, skip: 1 }),
+      });
+      for (const { requestId, startedAt, environment, prompt, conversation, channel, ...turn } of page) {
+        const { question, reply, input, facts, toolCalls, messages = [], origins = [] } = parsed(turn.trace);
+        const sent = messages.filter((_: unknown, at: number) =>
+          ['customer', 'history', 'summary', 'reference'].includes(origins[at]),
+        );
+        const said = { question, reply, input, facts, toolCalls, messages: sent, grade: parsed(turn.grade) };
+        turns.push(
+          `${last ? ',' : ''}\n${JSON.stringify({ requestId, startedAt, environment, prompt, conversation, channel, ...said })}`,
+        );
+        last = { requestId, startedAt };
+      }
+      more = page.length === PAGE;
+    }
+
+    const logs = await db.conversation.findMany({
+      where: conversations,
+      include: { events: { orderBy: { position: 'asc' } } },
+    });
+    const actions = await db.action.findMany({ where, include: { attempts: { orderBy: { number: 'asc' } } } });
+    const samples = await db.sandboxCase.findMany({ where });
+    const { copies } = await findCopies(db, project, await db.rowOrigin.findMany({ where }));
+    const rest = {
+      feedback: await db.feedback.findMany({ where, omit: { id: true, canary: true }, orderBy: { id: 'asc' } }),
+      conversations: logs.map(({ name, environment, summary, events }) => ({
+        name,
+        environment,
+        summary: parsed(summary),
+        events: events.map(({ at, kind, body }) => ({ at, kind, body: parsed(body) })),
+      })),
+      storedReplies: (await db.storedReply.findMany({ where: storedReplies })).map(({ createdAt, body }) => ({
+        createdAt,
+        body: parsed(body),
+      })),
+      heldReplies: (await db.heldReply.findMany({ where })).map(({ createdAt, state, content }) => ({
+        createdAt,
+        state,
+        ...parsed(content),
+      })),
+      channelMessages: (await db.channelMessage.findMany({ where: channelMessages, orderBy: { position: 'asc' } })).map(
+        ({ saidAt, speaker, state, content }) => {
+          const { said, rest } = parsed(content);
+          return { saidAt, speaker, state, said, unsent: rest };
+        },
+      ),
+      actions: actions.map(({ name, state, createdAt, content, attempts }) => ({
+        ...{ name, state, createdAt, ...parsed(content) },
+        results: parsed(attempts.at(-1)?.snapshot ?? null),
+      })),
+      sandboxSamples: samples.map(({ requestId, saidAt, question }) => ({
+        requestId,
+        saidAt,
+        question: parsed(question).text,
+      })),
+      corpusRows: [
+        ...new Map(copies.map(({ corpus, row }) => [JSON.stringify([corpus, row]), { corpus, row }])).values(),
+      ],
+      testAccounts: await db.release.findMany({
+        where: testers,
+        select: { number: true, prompt: true, environment: true },
+      }),
+    };
+    const head = JSON.stringify({ ...customer, project, exportedAt: new Date(), ...rest }, null, 2);
+    return [`${head.slice(0, -2)},\n  "turns": [`, ...turns, '\n  ]\n}\n'];
+  },
+});

@@ -1,0 +1,169 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import { announceChange } from '@/lib/adapters/database/changes';
+import type { Database, Transaction } from '@/lib/adapters/database/client';
+import { customerKey } from '@/lib/adapters/database/erasures';
+import { audit } from '@/lib/control/base/audit/audit';
+import { operation } from '@/lib/control/base/operation';
+import { blankMessages } from '@/lib/control/extras/wechat/privacy';
+import { Problem } from '@/lib/domain/problem';
+import { blankActions } from '@/lib/serving/actions/blank';
+import { isCatchingUp } from '@/lib/serving/bundles/replicas';
+import { eraseRows } from './corpus-rows';
+import { Customer, rowsOf, spellings } from './customer';
+import { exportCustomer } from './export';
+
+/** Long enough for the other replicas to write the turns that they hold. */
+const SETTLE_MS = 600;
+/** Longer than a replica takes to report that its spool is empty. */
+const MOST_SETTLES = 5;
+
+const Count = z.int();
+const Holdings = z.object({
+  turns: Count,
+  feedback: Count,
+  conversations: Count,
+  storedReplies: Count,
+  heldReplies: Count,
+  channelMessages: Count,
+  actions: Count,
+  sandboxSamples: Count,
+  corpusRows: Count,
+  testAccounts: Count,
+});
+
+async function countHoldings(db: Database, project: string, customer: Customer) {
+  const { own: where, conversations, storedReplies, channelMessages, testers } = rowsOf(project, customer);
+  return {
+    turns: await db.turn.count({ where }),
+    feedback: await db.feedback.count({ where }),
+    conversations: await db.conversation.count({ where: conversations }),
+    storedReplies: await db.storedReply.count({ where: storedReplies }),
+    heldReplies: await db.heldReply.count({ where }),
+    channelMessages: await db.channelMessage.count({ where: channelMessages }),
+    actions: await db.action.count({ where }),
+    sandboxSamples: await db.sandboxCase.count({ where }),
+    corpusRows: await db.rowOrigin.count({ where }),
+    testAccounts: await db.release.count({ where: testers }),
+  };
+}
+
+async function deleteHoldings(tx: Transaction, project: string, customer: Customer) {
+  const { own: where, conversations, storedReplies, channelMessages, testers } = rowsOf(project, customer);
+  const ids = spellings(customer.user ?? customer.conversation ?? '').in;
+  await tx.conversation.deleteMany({ where: conversations });
+  // This write locks the rows, so that nobody confirms one between the check and the blanking.
+  await tx.action.updateMany({ where, data: { conversationId: null } });
+  await blankActions(tx, { ...where, state: { not: 'running' } });
+  if (!customer.user)
+    await tx.$executeRaw`DELETE FROM "StoredReply" WHERE project = ${project} AND "user" IS NULL
+      AND substring(body FROM '"requestId":"([^"]+)"') IN (
+        SELECT "requestId" FROM "Turn" WHERE project = ${project} AND "user" IS NULL AND conversation = ANY(${ids}))`;
+  await tx.turn.deleteMany({ where });
+  await tx.feedback.deleteMany({ where });
+  await tx.storedReply.deleteMany({ where: storedReplies });
+  await tx.heldReply.deleteMany({ where });
+  await blankMessages(tx, channelMessages);
+  await tx.sandboxCase.deleteMany({ where });
+  if (await tx.release.count({ where: testers }))
+    await tx.$executeRaw`UPDATE "Release" SET testers = ARRAY(SELECT tester FROM unnest(testers) AS tester WHERE tester <> ALL(${ids}))
+      WHERE project = ${project} AND testers && ${ids}::text[]`;
+}
+
+/** Replicas then empty their caches, and store nothing of this customer's from before now. */
+async function markErased(tx: Transaction, project: string, customer: Customer) {
+  const [key, at] = [customerKey({ project, ...customer }), new Date()];
+  await tx.erasedCustomer.upsert({ where: { key }, create: { key, project, at }, update: { at } });
+}
+
+// These are POSTs, so that a customer's id is in no address and so in no proxy's log.
+export const findCustomerData = operation({
+  name: 'privacy.find',
+  summary: 'How much is held about one customer',
+  route: 'POST /privacy/find',
+  permission: 'privacy:manage',
+  input: Customer,
+  output: Holdings,
+  async handler(customer, { db, project, ports }) {
+    await ports.recorder.flush?.();
+    return countHoldings(db, project, customer);
+  },
+});
+
+export const exportCustomerData = operation({
+  name: 'privacy.export',
+  summary: 'Everything that is held about one customer, as JSON',
+  route: 'POST /privacy/export',
+  permission: 'privacy:manage',
+  input: Customer,
+  output: z.file(),
+  async handler(customer, context) {
+    const { db, project, ports, offload } = context;
+    await ports.recorder.flush?.();
+    const after = await countHoldings(db, project, customer);
+    const parts = await offload(exportCustomer, { project, customer });
+    await db.$transaction((tx) =>
+      audit(tx, context, { action: 'privacy.exported', subject: `request:${randomUUID()}`, after }),
+    );
+    return new File(parts, 'customer-data.json', { type: 'application/json' });
+  },
+});
+
+const stillRunning = () =>
+  new Problem(409, 'action_running', {
+    cause: {
+      en: 'An action for this customer is running. Nothing was erased.',
+      zh: '该客户有动作正在执行，本次没有删除任何数据。',
+    },
+    fix: { en: 'Try again in a minute.', zh: '请一分钟后重试。' },
+  });
+
+const stillArriving = () =>
+  new Problem(409, 'records_arriving', {
+    cause: {
+      en: "Records from a database outage are still arriving, and may be this customer's. Nothing was erased.",
+      zh: '数据库中断期间的记录仍在补写，其中可能有该客户的数据，本次没有删除任何数据。',
+    },
+    fix: { en: 'Try again in a minute.', zh: '请一分钟后重试。' },
+  });
+
+export const eraseCustomerData = operation({
+  name: 'privacy.erase',
+  summary: 'Erase one customer from everywhere, for good',
+  route: 'POST /privacy/erase',
+  permission: 'privacy:manage',
+  input: Customer,
+  output: z.object({
+    erased: Holdings,
+    stillLive: z
+      .array(z.object({ id: z.string(), number: z.int(), prompt: z.string(), environment: z.string() }))
+      .describe('Releases that go on without an erased row. Their corpus is withdrawn, so replace them.'),
+  }),
+  async handler(customer, context) {
+    const { db, project, ports } = context;
+    const settle = () => Promise.all([ports.recorder.flush?.(), sleep(SETTLE_MS)]);
+    for (let settles = 1; ; settles++) {
+      await settle();
+      if (!(await isCatchingUp(context))) break;
+      if (settles === MOST_SETTLES) throw stillArriving();
+    }
+    const where = rowsOf(project, customer).own;
+    const erased = await countHoldings(db, project, customer);
+    await db.$transaction(async (tx) => {
+      await deleteHoldings(tx, project, customer);
+      if (await tx.action.count({ where: { ...where, state: 'running' } })) throw stillRunning();
+      await markErased(tx, project, customer);
+      await audit(tx, context, { action: 'privacy.erased', subject: `request:${randomUUID()}`, after: erased });
+    });
+    await settle();
+    const stillLive = await eraseRows(context, await db.rowOrigin.findMany({ where }), settle);
+    // Once more, for what was written before every replica had heard of it, and what they have cached since.
+    await db.$transaction(async (tx) => {
+      await deleteHoldings(tx, project, customer);
+      await markErased(tx, project, customer);
+      await announceChange(tx);
+    });
+    return { erased, stillLive };
+  },
+});

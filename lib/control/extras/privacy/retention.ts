@@ -1,0 +1,115 @@
+import { z } from 'zod';
+import type { Database, Transaction } from '@/lib/adapters/database/client';
+import { audit } from '@/lib/control/base/audit/audit';
+import { operation } from '@/lib/control/base/operation';
+import { Base, lockSettings, refuseStale } from '@/lib/control/base/stale';
+import { blankMessages } from '@/lib/control/extras/wechat/privacy';
+import { REMEMBERED_DAYS } from '@/lib/control/extras/wechat/sync';
+import { worded } from '@/lib/domain/parse';
+import { SPANS } from '@/lib/domain/ratio/spans';
+import { DAY_MS, HOUR_MS } from '@/lib/domain/time';
+import { NEEDS_A_PERSON } from '@/lib/serving/actions/action';
+import { blankActions } from '@/lib/serving/actions/blank';
+import { job, routine } from '@/lib/serving/background';
+import { expireOldTurns } from './long-conversations';
+
+const DEFAULTS = { textDays: 30, figureDays: 400 };
+const NOTICE_DAYS = 30;
+/** Rows in one statement: few enough that the embedded database soon gives others their turn. */
+const BATCH = 2000;
+
+const Days = z.int().min(1).max(3650);
+const Retention = z.object({
+  textDays: Days.describe("How long customers' words are kept"),
+  figureDays: Days.describe('How long the figures behind the charts are kept'),
+});
+
+const retentionOf = async (db: Transaction, project: string) =>
+  Retention.parse((await db.retention.findUnique({ where: { project } })) ?? DEFAULTS);
+
+/** The start of a UTC day, which is where the turns' tables begin. */
+const daysAgo = (days: number) => new Date((Math.floor(Date.now() / DAY_MS) - days) * DAY_MS);
+
+async function dropTurnsBefore(db: Database, before: Date) {
+  const { rows } = await db.pool.query(
+    `SELECT relname AS name FROM pg_inherits JOIN pg_class ON oid = inhrelid WHERE inhparent = '"Turn"'::regclass`,
+  );
+  for (const { name } of rows) {
+    if (!/^Turn_[\d-]{10}$/.test(name) || new Date(name.slice(5)) >= before) continue;
+    // Waiting long for the lock would hold up every query behind it. The next run tries again.
+    await db.pool.query(`DO $$ BEGIN SET LOCAL lock_timeout = '2s'; DROP TABLE IF EXISTS "${name}";
+      EXCEPTION WHEN lock_not_available THEN NULL; END $$`);
+  }
+}
+
+async function deleteBefore(db: Database, project: string, table: string, column: string, before: Date, also = 'true') {
+  const where = `project = $1 AND "${column}" < $2 AND ${also}`;
+  const sql = `DELETE FROM "${table}" WHERE ${where} AND ctid = ANY(ARRAY(SELECT ctid FROM "${table}" WHERE ${where} LIMIT ${BATCH}))`;
+  while ((await db.pool.query(sql, [project, before])).rowCount);
+}
+
+async function expire(db: Database) {
+  const projects = [];
+  for (const { id } of await db.project.findMany()) projects.push({ id, ...(await retentionOf(db, id)) });
+  // All projects share a day's table, so it goes when the last of them is done with it.
+  await dropTurnsBefore(db, daysAgo(Math.max(1, ...projects.map(({ textDays }) => textDays))));
+  for (const { id: project, textDays, figureDays } of projects) {
+    const [text, figures] = [daysAgo(textDays), daysAgo(figureDays)];
+    const ended = `"lastAt" < now() - interval '1 hour' * (SELECT max("idleHours") FROM "Environment" WHERE project = $1)`;
+    await deleteBefore(db, project, 'Turn', 'startedAt', text);
+    await deleteBefore(db, project, 'Feedback', 'startedAt', text);
+    await deleteBefore(db, project, 'Conversation', 'lastAt', text, ended);
+    await expireOldTurns(db, project, text);
+    await deleteBefore(db, project, 'HeldReply', 'createdAt', text, `state <> 'waiting'`);
+    await deleteBefore(db, project, 'SandboxCase', 'saidAt', text);
+    await deleteBefore(db, project, 'ChannelMessage', 'saidAt', daysAgo(Math.max(textDays, REMEMBERED_DAYS)));
+    await blankMessages(db, { project, saidAt: { lt: text } });
+    const settled = { project, createdAt: { lt: text }, state: { notIn: ['running', ...NEEDS_A_PERSON] } };
+    while (await db.$transaction((tx) => blankActions(tx, settled, BATCH)));
+    await deleteBefore(db, project, 'Rollup', 'start', figures, `minutes IN (${SPANS})`);
+    await deleteBefore(db, project, 'ErasedCustomer', 'at', figures);
+    await deleteBefore(db, project, 'Alert', 'recoveredAt', figures);
+    await deleteBefore(db, project, 'Notice', 'createdAt', daysAgo(NOTICE_DAYS));
+  }
+}
+
+export const expireHourly = routine({ name: 'privacy.expire', everyMs: HOUR_MS, run: ({ db }) => expire(db) });
+export const expireNow = job<null>({
+  name: 'privacy.expire-now',
+  timeoutSeconds: 3600,
+  run: (_, { db }) => expire(db),
+});
+
+export const getRetention = operation({
+  name: 'privacy.retention',
+  summary: 'How long text and figures are kept',
+  route: 'GET /privacy',
+  permission: 'project:read',
+  input: z.object({}),
+  output: Retention,
+  handler: (_, { db, project }) => retentionOf(db, project),
+});
+
+export const setRetention = operation({
+  name: 'privacy.retain',
+  summary: 'Change how long text and figures are kept. What is older is deleted at once.',
+  route: 'PUT /privacy',
+  permission: 'privacy:manage',
+  input: Retention.extend({ base: Base }).refine(
+    ({ textDays, figureDays }) => textDays <= figureDays,
+    worded({ en: 'Keep the figures at least as long as the text.', zh: '统计数据的保留时间不能短于对话内容。' }),
+  ),
+  output: Retention,
+  async handler({ base, ...after }, context) {
+    const { db, project } = context;
+    await db.$transaction(async (tx) => {
+      await lockSettings(tx, project);
+      const before = await retentionOf(tx, project);
+      refuseStale(base, before);
+      await tx.retention.upsert({ where: { project }, create: { project, ...after }, update: after });
+      await audit(tx, context, { action: 'privacy.retention_changed', subject: `project:${project}`, before, after });
+    });
+    await context.enqueue(expireNow, null);
+    return after;
+  },
+});

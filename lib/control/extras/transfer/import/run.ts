@@ -1,0 +1,90 @@
+import type { Database } from '@/lib/adapters/database/client';
+import type { FoundCorpus } from '@/lib/adapters/formats/found';
+import type { FormatName } from '@/lib/adapters/formats/names';
+import { readUpload } from '@/lib/adapters/formats/read-upload';
+import { refusalOf } from '@/lib/adapters/formats/reading';
+import { type UploadedFile, unpack } from '@/lib/adapters/formats/upload';
+import type { Context } from '@/lib/control/base/operation';
+import { saveRevision } from '@/lib/control/core/corpora/revisions';
+import { savePrompt } from '@/lib/control/core/prompts/save';
+import { countChanges, diffRows } from '@/lib/domain/corpus/diff';
+import { recogniseRows } from '@/lib/domain/corpus/identity';
+import { cutPages } from '@/lib/domain/corpus/pages';
+import { Problem } from '@/lib/domain/problem';
+import { task } from '@/lib/serving/background';
+import { readPages, storePages } from '@/lib/serving/corpora/page-store';
+import { knownProviders } from '@/lib/serving/models/connections';
+import { importExport } from './import-project';
+import { type Existing, plan, type Step } from './plan';
+
+type Author = Pick<Context, 'project' | 'actor'>;
+type Request = Author & {
+  files: UploadedFile[];
+  format?: FormatName;
+  preview: boolean;
+  model: string;
+  existing: Existing;
+  job?: string;
+};
+
+const savedMeanwhile = () =>
+  new Problem(409, 'stale_revision', {
+    cause: { en: 'Somebody else saved it during the import.', zh: '导入期间有其他人保存了它。' },
+    fix: { en: 'Import the file again.', zh: '请重新导入。' },
+  });
+
+const saveCorpus = (db: Database, author: Author, { id, file, kind, columns, rows }: FoundCorpus, base?: number) =>
+  saveRevision(db, { ...author, id }, async (head) => {
+    if (head?.number !== base) throw savedMeanwhile();
+    const before = await readPages(db, author.project, head?.pages ?? []);
+    recogniseRows(rows, before);
+    const pages = cutPages(rows);
+    await storePages(db, author.project, pages);
+    return { kind, origin: 'import', note: file, columns, pages, counts: countChanges(diffRows(before, rows)) };
+  });
+
+async function save(db: Database, author: Author, step: Step) {
+  if ('corpus' in step) return saveCorpus(db, author, step.corpus, step.base);
+  // This is a worker already.
+  const offload: Context['offload'] = async (inner, input) => inner.run(input, db);
+  const { id, file, revisions } = step.prompt;
+  let { base } = step;
+  for (const { source, note = file } of revisions)
+    base = (await savePrompt({ ...author, db, offload }, { id, source, base, note })).revision;
+}
+
+export const runImport = task({
+  name: 'imports.run',
+  async run({ files, format, preview, model, existing, job, ...author }: Request, db) {
+    const { project } = author;
+    const isWatched = job && !preview;
+    if (isWatched) await db.corpusImport.createMany({ data: { id: job, project, corpus: '' }, skipDuplicates: true });
+    let told = 0;
+    async function report(percent: number) {
+      if (!isWatched || (percent < told + 3 && percent < 100)) return;
+      told = percent;
+      const data = { state: percent < 100 ? 'running' : 'done', percent };
+      await db.corpusImport.updateMany({ where: { id: job, project, corpus: '' }, data });
+    }
+
+    const own = await importExport(db, unpack(files), { ...author, preview }, report);
+    const read = readUpload(own.rest, { model, providers: await knownProviders(db, project) }, format);
+    const { steps, notes } = await plan(db, project, read, existing);
+    const due = preview ? [] : steps.filter(({ item }) => item.revisions);
+    for (const [at, step] of due.entries()) {
+      await report(Math.floor((100 * at) / due.length));
+      try {
+        await save(db, author, step);
+      } catch (error) {
+        notes.push({ ...refusalOf(error, step.item.file), id: step.item.id });
+        Object.assign(step.item, { outcome: 'skipped', revisions: 0 });
+      }
+    }
+    await report(100);
+    return {
+      files: [...own.files, ...read.files],
+      items: [...own.items, ...steps.map(({ item }) => item)],
+      notes: [...own.notes, ...notes],
+    };
+  },
+});

@@ -1,0 +1,27 @@
+import type { HeldReply } from '@/lib/adapters/database/generated/client';
+import type { Services } from '@/lib/serving/services';
+import { conversationOf } from './channel';
+import { messageId, type Work } from './work';
+import { wakeChannels } from './worker';
+
+/** Makes the function that tells which channel, if any, a held reply belongs to. */
+export async function channelsOfReplies({ db }: Services, project: string) {
+  const channels = await db.channel.findMany({ where: { project }, select: { id: true, environment: true } });
+  return ({ conversation, environment, user }: HeldReply) =>
+    channels.find((channel) => user && conversationOf(channel) === conversation && channel.environment === environment);
+}
+
+/** Sends a reply that a person has approved, once. Says whether it was a channel's to send. */
+export async function sendApprovedReply(services: Services, held: HeldReply, text: string) {
+  const { project, user, requestId } = held;
+  const channel = (await channelsOfReplies(services, project))(held);
+  if (!channel) return false;
+  const content = JSON.stringify({ said: [], steps: [{ do: 'say', text }] } satisfies Work);
+  const row = { id: messageId(channel.id, held.id), channelId: channel.id, project, user, requestId, content };
+  await services.db.channelMessage.createMany({
+    data: { ...row, speaker: 'reins', state: 'waiting', saidAt: new Date() },
+    skipDuplicates: true,
+  });
+  wakeChannels(services);
+  return true;
+}

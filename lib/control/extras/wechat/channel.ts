@@ -1,0 +1,66 @@
+import type { CallbackKeys } from '@/lib/adapters/channels/wechat/callback';
+import { connectWechat } from '@/lib/adapters/channels/wechat/client';
+import { WechatError } from '@/lib/adapters/channels/wechat/refusals';
+import type { Channel } from '@/lib/adapters/database/generated/client';
+import type { Context } from '@/lib/control/base/operation';
+import { visibleTo } from '@/lib/control/core/inbox/inbox';
+import { notFound, Problem } from '@/lib/domain/problem';
+import { HOUR_MS } from '@/lib/domain/time';
+import type { Wording } from '@/lib/domain/wording';
+import type { Values } from '@/lib/runtime/request';
+import type { Core } from '@/lib/serving/services';
+import { notify } from '@/lib/serving/webhooks/notify';
+
+const QUIET_MS = HOUR_MS;
+
+export type Secrets = { secret: string; token: string; aesKey: string };
+export type Given = { input: Values; facts: Values };
+
+export const bindingOf = ({ id, apiUrl, corpId }: Pick<Channel, 'id' | 'apiUrl' | 'corpId'>) =>
+  JSON.stringify(['channel', id, apiUrl, corpId]);
+
+export const secretsOf = ({ secrets }: Core, channel: Channel): Secrets & CallbackKeys => ({
+  ...JSON.parse(secrets.open(channel.secrets, bindingOf(channel))),
+  corpId: channel.corpId,
+});
+
+export const wechatOf = (core: Core, channel: Channel) =>
+  connectWechat({ ...secretsOf(core, channel), apiUrl: channel.apiUrl }, channel.account ?? '');
+
+/** Each customer has one conversation with a channel. */
+export const conversationOf = ({ id }: Pick<Channel, 'id'>) => `wechat:${id}`;
+
+export async function requireChannel(context: Context, id: string) {
+  const channel = await context.db.channel.findFirst({ where: { ...visibleTo(context), id } });
+  if (!channel) throw notFound({ en: 'WeChat account', zh: '微信客服账号' }, id);
+  return channel;
+}
+
+/** What went wrong, for people. */
+export function explain({ log }: Core, error: unknown): Wording {
+  if (error instanceof WechatError) return error.wording;
+  if (error instanceof Problem) return error.details.cause;
+  log.error({ err: error }, 'A channel failed');
+  return { en: "Reins failed. The server's log has the cause.", zh: 'Reins 内部出错，原因见服务器日志。' };
+}
+
+/** Shows it in the panel and, at most once an hour, tells those who get alerts. */
+export async function reportError({ db }: Core, { id, project, name }: Channel, error: Wording, tell = true) {
+  const now = new Date();
+  await db.$transaction(async (tx) => {
+    await tx.channel.updateMany({ where: { id }, data: { error, errorAt: now } });
+    const due = { id, OR: [{ toldAt: null }, { toldAt: { lt: new Date(+now - QUIET_MS) } }] };
+    if (!tell || !(await tx.channel.updateMany({ where: due, data: { toldAt: now } })).count) return;
+    await notify(tx, {
+      project,
+      kind: 'alert.channel_failed',
+      title: { en: `The WeChat account ${name} has a problem`, zh: `微信客服“${name}”出现问题` },
+      body: {
+        en: 'Some customers may not be getting answers. The panel has the cause.',
+        zh: '部分客户可能收不到回复，请到面板查看原因。',
+      },
+      link: `/settings/wechat?id=${id}`,
+      data: { channel: id },
+    });
+  });
+}

@@ -1,8 +1,0 @@
-export * from './attribution';
-export { sampleDrift } from './drift';
-export * from './judge';
-export * from './operations';
-export * from './series';
-export * from './topics';
-export { countShowingRows } from './triage/corpora';
-export * from './triage/operations';

@@ -1,3 +1,0 @@
-export * from './environment-operations';
-export * from './owner-operations';
-export * from './project-operations';

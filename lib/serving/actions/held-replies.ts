@@ -1,0 +1,52 @@
+import { randomUUID } from 'node:crypto';
+import { z } from 'zod';
+import { readErased } from '@/lib/adapters/database/erasures';
+import type { HeldReply, Prisma } from '@/lib/adapters/database/generated/client';
+import type { Wording } from '@/lib/domain/wording';
+import type { Actions } from '@/lib/runtime/actions/ports';
+import type { Address } from '@/lib/runtime/ports/conversations';
+import { label } from '../conversations/columns';
+import type { Core } from '../services';
+import { tellInbox } from './notices';
+
+export const ReplyState = z.enum(['waiting', 'sent', 'discarded']);
+
+type Content = { question: string; reply: string; why: Wording; address?: Address };
+export const heldContentOf = ({ content }: HeldReply): Content => JSON.parse(content);
+
+type Held = Prisma.HeldReplyCreateManyInput & { id: string };
+
+export function holdReplyWith(core: Core): Actions['holdReply'] {
+  const { db, link, spool } = core;
+  async function store(data: Held) {
+    const { id, project, environment, prompt } = data;
+    const { count } = await db.heldReply.createMany({ data, skipDuplicates: true });
+    if (count) await tellInbox(core, project, 'reply.held', { id, environment, prompt });
+  }
+  const late = spool.lane<Held>({
+    name: 'held-replies',
+    flush: true,
+    async deliver(replies) {
+      const erased = await readErased(db, 0);
+      for (const reply of replies) if (!erased.covers(reply, +new Date(reply.createdAt ?? 0))) await store(reply);
+    },
+  });
+
+  return async ({ project, environment, prompt, requestId, user, conversation, question }, held) => {
+    const address = conversation?.address;
+    const content = JSON.stringify({ question, address, ...held } satisfies Content);
+    const names = { user: label(user), conversation: label(address?.conversation) };
+    const data = {
+      id: randomUUID(),
+      project,
+      environment,
+      prompt,
+      requestId,
+      ...names,
+      content,
+      createdAt: new Date(),
+    };
+    if (link.degraded) await late.add(data);
+    else await link.patiently(store(data)).catch(() => late.add(data));
+  };
+}

@@ -1,0 +1,54 @@
+import { databaseUnavailable } from '@/lib/adapters/database/link';
+import { HOUR_MS } from '@/lib/domain/time';
+import type { ActionPorts, Actions } from '@/lib/runtime/actions/ports';
+import type { Plugins } from '@/lib/runtime/plugins/port';
+import { createConversations } from '../conversations/store';
+import { createPlugins } from '../plugins/port';
+import type { Core } from '../services';
+import { followWebhooks, lookupsThrough } from '../webhooks/call';
+import { raiseAlert } from './alerts';
+import { claimAction } from './claim';
+import { holdReplyWith } from './held-replies';
+import { createRunner } from './runner';
+
+function createActions(core: Core, plugins: Plugins): Actions {
+  const { db, link, log } = core;
+  return {
+    async claim(request) {
+      const { occasion, once } = request;
+      if (link.degraded || occasion.conversation?.degraded || once.conversation?.degraded) throw databaseUnavailable();
+      return claimAction(core, request).catch((error) => {
+        log.error({ err: error }, 'Could not claim an action, so it was refused');
+        throw error;
+      });
+    },
+    run: createRunner(core, plugins),
+    async answered({ project, requestId, startedAt }) {
+      // The time only narrows the search, and allows for the database's clock.
+      const where = { project, requestId, createdAt: { gt: new Date(startedAt - HOUR_MS) } };
+      await db.action
+        .updateMany({ where, data: { retryKey: null } })
+        .catch((error) => log.error({ err: error }, 'Could not mark the actions of a turn as answered'));
+    },
+    async unclaim(ids) {
+      if (!ids.length) return;
+      await db.action
+        .updateMany({ where: { id: { in: ids }, state: 'handed' }, data: { state: 'released', claim: null } })
+        .catch((error) => log.error({ err: error }, 'Could not free the claims of a failed turn'));
+    },
+    holdReply: holdReplyWith(core),
+    alert: ({ project, environment, prompt, requestId }, { checks }) =>
+      void raiseAlert(core, { project, environment, name: prompt, kind: 'contract', count: 1 }, { requestId, checks }),
+  };
+}
+
+export async function createActionPorts(core: Core): Promise<ActionPorts> {
+  const callWebhook = await followWebhooks(core);
+  const plugins = createPlugins(core, callWebhook);
+  return {
+    conversations: await createConversations(core),
+    actions: createActions(core, plugins),
+    webhooks: lookupsThrough(callWebhook),
+    plugins,
+  };
+}

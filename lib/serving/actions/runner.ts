@@ -1,0 +1,88 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Outcome, PlannedStep } from '@/lib/runtime/actions/ports';
+import type { Plugins } from '@/lib/runtime/plugins/port';
+import { keepLeases, LEASE_END } from '../conversations/lease';
+import type { Core } from '../services';
+import { planOf, type Snapshot } from './action';
+import { type Logged, nextMove } from './next-move';
+import { tellInbox } from './notices';
+import { performStep } from './perform';
+
+const BACKOFF_MS = 250;
+const LONGEST_BACKOFF_MS = 30_000;
+/** After this the turn goes on without the outcome, and the run without the turn. */
+const LONGEST_WAIT_MS = 20_000;
+
+const TAKE = `UPDATE "Action" SET holder = $2, "leaseUntil" = ${LEASE_END}
+  WHERE id = $1 AND state = 'running' AND ("leaseUntil" IS NULL OR "leaseUntil" < now())`;
+
+/** Carries a run on from wherever its log ends. */
+async function advance(core: Core, plugins: Plugins, id: string, holder: string): Promise<Outcome> {
+  const { db } = core;
+  for (let pause = 0; ; ) {
+    const { attempts, ...action } = await db.action.findUniqueOrThrow({
+      where: { id },
+      include: { attempts: { orderBy: { number: 'asc' } } },
+    });
+    if (action.holder !== holder) return { state: 'running' };
+    const plan = planOf(action);
+    const snapshot = attempts.at(-1)?.snapshot ?? '{}';
+    const results: Snapshot = JSON.parse(snapshot);
+    const move = nextMove(plan, attempts as Logged[]);
+
+    if (move.do === 'end') {
+      const { state } = move;
+      await db.action.updateMany({ where: { id, holder }, data: { state, holder: null, leaseUntil: null } });
+      const { project, environment, name } = action;
+      if (state !== 'done') await tellInbox(core, project, `action.${state}`, { id, environment, action: name });
+      return { state, result: plan.length > 1 ? results : Object.values(results)[0] };
+    }
+
+    if (move.tries) await sleep(Math.min(Math.max(pause, BACKOFF_MS * 2 ** move.tries), LONGEST_BACKOFF_MS));
+    const step = plan[move.step] as PlannedStep;
+    const attempt = { actionId: id, number: attempts.length };
+    // Unique, so even a process that stalled past its lease cannot start a step that another has started.
+    await db.actionAttempt.create({ data: { ...attempt, step: move.step, state: 'started', snapshot } });
+    const delivery = await performStep(core, plugins, action, step, results);
+    await db.actionAttempt.updateMany({
+      where: { ...attempt, state: 'started' },
+      data:
+        delivery.state === 'done'
+          ? { state: 'done', snapshot: JSON.stringify({ ...results, [step.name]: delivery.result }) }
+          : { state: delivery.state, transient: delivery.transient, error: JSON.stringify(delivery.error) },
+    });
+    pause = (delivery.state !== 'done' && delivery.retryAfterMs) || 0;
+  }
+}
+
+export function createRunner(core: Core, plugins: Plugins) {
+  const { db } = core;
+  const leases = keepLeases(db.pool, 'Action', 'id');
+  const underWay = new Set<Promise<Outcome>>();
+  // A step cut short would leave its outcome unknown, so a clean stop waits for it.
+  core.onStop(() => Promise.race([Promise.all(underWay), sleep(LONGEST_WAIT_MS, null, { ref: false })]));
+
+  async function take(id: string): Promise<Outcome> {
+    const holder = randomUUID();
+    try {
+      if (!(await db.pool.query(TAKE, [id, holder])).rowCount) {
+        const { state } = await db.action.findUniqueOrThrow({ where: { id }, select: { state: true } });
+        return { state: state as Outcome['state'] };
+      }
+      leases.hold(holder, id);
+      return await advance(core, plugins, id, holder);
+    } catch (error) {
+      core.log.error({ err: error, action: id }, 'A run was interrupted, and will resume from its log');
+      return { state: 'running' };
+    } finally {
+      leases.drop(holder);
+    }
+  }
+
+  return (id: string): Promise<Outcome> => {
+    const running = take(id).finally(() => underWay.delete(running));
+    underWay.add(running);
+    return Promise.race([running, sleep<Outcome>(LONGEST_WAIT_MS, { state: 'running' }, { ref: false })]);
+  };
+}

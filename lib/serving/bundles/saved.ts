@@ -1,0 +1,81 @@
+import { writeWhole } from '@/lib/adapters/outage/files';
+import type { Bundle, Lock } from '@/lib/domain/bundle/bundle';
+import { isKept } from '@/lib/domain/corpus/row';
+import { compileDocument, type PromptDocument } from '@/lib/domain/prompt/compile';
+import type { Serving } from '@/lib/domain/release/assignment';
+import { keyOf } from '@/lib/runtime/actions/keys';
+import { readPlugin, savedPlugin } from '../plugins/port';
+import { loadSavedRetriever, rowsOf } from '../retrieval/retrievers';
+import { linesOf } from '../retrieval/saved-rows';
+import type { Core } from '../services';
+import { assemble } from './load';
+import { loadVersion } from './versions';
+
+export const SAVED_SERVING = 'serving';
+
+export type Held = { project: string; bundle: Bundle };
+type SavedBundle = { lock: Lock; documents: PromptDocument[] };
+
+const bundleName = (project: string, fingerprint: string) => `bundle-${keyOf(project, fingerprint)}`;
+const corpusName = (project: string, fingerprint: string) => `corpus-${keyOf(project, fingerprint)}`;
+
+/** The files that a bundle needs, each with the way to write it. */
+function partsOf({ db, snapshot, erasures }: Core, { project, bundle }: Held) {
+  const { fingerprint, lock, retrievers } = bundle;
+  const parts = new Map<string, (name: string) => Promise<void>>();
+  for (const [id, retriever] of retrievers) {
+    const version = lock.corpora[id] as string;
+    parts.set(corpusName(project, version), (name) => {
+      const erased = erasures.known.rowsOf(project, version);
+      return writeWhole(snapshot.fileOf(name), linesOf(rowsOf(retriever).filter((row) => isKept(row, erased))), true);
+    });
+  }
+  for (const plugin of Object.values(lock.plugins ?? {}))
+    parts.set(savedPlugin(project, plugin), async (name) =>
+      snapshot.write(name, await readPlugin(db, project, plugin)),
+    );
+  return parts.set(bundleName(project, fingerprint), async (name) => {
+    const versions = await Promise.all(Object.values(lock.prompts).map((version) => loadVersion(db, project, version)));
+    await snapshot.write(name, { lock, documents: versions.map(({ document }) => document) } satisfies SavedBundle);
+  });
+}
+
+/** How many rows of each corpus file had been erased when this process last wrote it. */
+const leftOut = new Map<string, number>();
+
+/** The corpus files that may still hold a row that has been erased, each with the number of those. */
+const outdatedIn = ({ erasures }: Core, held: Held[]) =>
+  new Map(
+    held.flatMap(({ project, bundle }) =>
+      Object.values(bundle.lock.corpora).flatMap((version) => {
+        const [name, count] = [corpusName(project, version), erasures.known.rowsOf(project, version).length];
+        return count > (leftOut.get(name) ?? 0) ? [[name, count] as const] : [];
+      }),
+    ),
+  );
+
+/** Keeps what is served in the snapshot: the contents first, so that it never names a bundle that it lacks. */
+export function saveServing(core: Core, servings: Serving[], held: Held[]) {
+  const { snapshot } = core;
+  snapshot.update(SAVED_SERVING, async () => {
+    const parts = new Map(held.flatMap((one) => [...partsOf(core, one)]));
+    const outdated = outdatedIn(core, held);
+    for (const [name, write] of parts) if (outdated.has(name) || !snapshot.has(name)) await write(name);
+    for (const [name, count] of outdated) leftOut.set(name, count);
+    await snapshot.write(SAVED_SERVING, servings);
+    await snapshot.prune((name) => parts.has(name) || !/^(bundle|corpus|plugin)-/.test(name));
+  });
+}
+
+export const readSavedBundle = ({ snapshot }: Core, project: string, fingerprint: string) =>
+  snapshot.read<SavedBundle>(bundleName(project, fingerprint));
+
+export const savedCorpusFile = ({ snapshot }: Core, project: string, fingerprint: string) =>
+  snapshot.fileOf(corpusName(project, fingerprint));
+
+export async function restoreBundle(core: Core, project: string, fingerprint: string): Promise<Bundle> {
+  const { lock, documents } = await readSavedBundle(core, project, fingerprint);
+  return assemble({ fingerprint, lock, versions: documents.map(compileDocument) }, (corpus) =>
+    loadSavedRetriever(core, project, corpus, savedCorpusFile(core, project, corpus)),
+  );
+}

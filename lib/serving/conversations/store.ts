@@ -1,0 +1,128 @@
+import type { Logger } from 'pino';
+import type { Changes } from '@/lib/adapters/database/changes';
+import type { Database } from '@/lib/adapters/database/client';
+import type { Erasures } from '@/lib/adapters/database/erasures';
+import type { Link } from '@/lib/adapters/database/link';
+import { createWriter } from '@/lib/adapters/database/receipts';
+import type { Spool } from '@/lib/adapters/outage/spool';
+import { HOUR_MS } from '@/lib/domain/time';
+import { keyOfAddress } from '@/lib/runtime/actions/keys';
+import type { Address, Conversation, Conversations } from '@/lib/runtime/ports/conversations';
+import { appendOnceQuery, type Entry, entryOf } from './append';
+import { batched } from './batch';
+import { holdConversations } from './held';
+import { deliverLate, type Late } from './late';
+import { createReader, readArchive } from './read';
+import { createStoredReplies } from './stored-replies';
+
+const SUMMARIZE = `UPDATE "Conversation" SET summary = $3, "summaryThrough" = $4 WHERE key = $1 AND life = $2 AND "summaryThrough" < $4`;
+const SETTINGS = 'SELECT project, id, "idleHours" FROM "Environment" ORDER BY 1, 2';
+
+type Setting = { project: string; id: string; idleHours: number };
+type Needs = { db: Database; link: Link; spool: Spool; changes: Changes; erasures: Erasures; log: Logger };
+
+/** Conversations in the database. Without it, they go on from memory, and their turns wait in the spool. */
+export async function createConversations({ db, link, spool, changes, erasures, log }: Needs): Promise<Conversations> {
+  const { pool } = db;
+  const late = spool.lane<Late>({
+    name: 'conversations',
+    flush: true,
+    count: ({ entries }) => entries.length,
+    deliver: (records) => deliverLate(db, records),
+  });
+
+  /** Rejects at once during an outage, and soon if the database is stuck. */
+  async function ask<Answer>(query: () => Promise<Answer>): Promise<Answer> {
+    if (link.degraded) throw new Error('The database cannot be reached.');
+    try {
+      return await link.patiently(query());
+    } catch (error) {
+      if (!link.looksDegraded) log.error({ err: error }, 'Could not reach the stored conversations');
+      link.stumble();
+      throw error;
+    }
+  }
+
+  let settings: Setting[] = [];
+  const held = holdConversations(({ project, environment }) => {
+    const setting = settings.find(({ id, ...place }) => id === environment && place.project === project);
+    return (setting?.idleHours ?? 0) * HOUR_MS;
+  });
+  const replies = createStoredReplies(pool, ask);
+  await changes.hold(
+    'environments',
+    async () => (await pool.query<Setting>(SETTINGS)).rows,
+    (next) => {
+      settings = next;
+    },
+  );
+
+  let read = createReader(pool);
+  // An erased customer's words must not come back from memory.
+  erasures.on('change', () => {
+    for (const memory of [held, replies]) memory.forgetAll();
+    read = createReader(pool);
+  });
+  const openedAt = new WeakMap<Conversation, number>();
+
+  const write = createWriter();
+
+  /** Gives the number of the spool file that took the entries, or 0 if the database did. */
+  const append = batched(async (items: { entry: Entry; degraded?: boolean }[]) => {
+    const entries = items.map(({ entry }) => entry);
+    let spooled = 0;
+    await write(
+      // Only delivery can tell which life of its conversation a degraded turn belongs to.
+      (receipt) =>
+        items.some(({ degraded }) => degraded)
+          ? Promise.reject()
+          : ask(() => pool.query(appendOnceQuery(entries, receipt))),
+      async (receipt) => {
+        link.stumble();
+        await late.add({ receipt, at: Date.now(), entries });
+        spooled = late.added;
+        await late.catchUp();
+      },
+    );
+    return items.map(() => spooled);
+  });
+
+  async function open(addresses: Address[]) {
+    const now = Date.now();
+    await late.catchUp();
+    const stored = await ask(() => read(addresses)).catch(() => undefined);
+    const opened = addresses.map((address, index) => {
+      const isWhole = late.delivered === late.added || !held.isWaitingFor(address, late.delivered);
+      if (stored?.[index] && isWhole) return stored[index];
+      link.stumble();
+      return held.recall(address);
+    });
+    for (const conversation of opened) openedAt.set(conversation, now);
+    return opened;
+  }
+
+  return {
+    open: batched(open),
+    async commit(turn) {
+      const { conversation, messages } = turn;
+      if (!conversation && !turn.reply) return;
+      if (conversation && erasures.known.covers(conversation.address, openedAt.get(conversation) ?? Date.now())) return;
+      const entry = entryOf(turn);
+      const spooled = await append({ entry, degraded: conversation?.degraded });
+      if (entry.reply) replies.committed(entry.reply);
+      if (!conversation) return;
+      // Another turn of this conversation may have ended meanwhile.
+      const latest = conversation.degraded ? held.recall(conversation.address) : conversation;
+      held.remember(latest, messages, entry.event?.body.length ?? 0, spooled);
+    },
+    async summarize({ address, life }, { text, through }) {
+      await pool.query(SUMMARIZE, [keyOfAddress(address), life, JSON.stringify(text), through]);
+    },
+    archive: (conversation) => ask(() => readArchive(pool, conversation)).catch(() => []),
+    async reserve(call, signal) {
+      await late.catchUp();
+      return replies.reserve(call, signal);
+    },
+    release: replies.release,
+  };
+}

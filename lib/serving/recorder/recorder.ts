@@ -1,0 +1,164 @@
+import { readErased } from '@/lib/adapters/database/erasures';
+import { shortened } from '@/lib/domain/conversation/shortened';
+import type { Turn } from '@/lib/domain/conversation/turn';
+import { DAY_MS } from '@/lib/domain/time';
+import type { Recorder } from '@/lib/runtime/ports/recorder';
+import type { Core } from '../services';
+import { Batch, type Labelled, type Sealed, STORE_BATCH, sealed, storable } from './batch';
+import { withoutErased } from './late-turns';
+import { createPartition } from './partitions';
+import { backlogPressure, whyShorten } from './pressure';
+
+const FLUSH_MS = 250;
+const BATCH_CHARACTERS = 1_000_000;
+const MOST_WAITING_BATCHES = 32;
+const MOST_LABELS = 100;
+const LONGEST_LABEL = 64;
+
+const STORED = 'SELECT "requestId" FROM "Turn" WHERE "requestId" = ANY($1)';
+
+/** Callers choose channels and scenarios. Each distinct one costs rollup rows, so their number is bounded. */
+function createLabeller() {
+  const known = new Map<string, Set<string>>();
+  return (scope: string, given: string | undefined) => {
+    if (!given) return '';
+    const labels = known.get(scope) ?? new Set();
+    const label = storable(given.slice(0, LONGEST_LABEL));
+    if (labels.size < MOST_LABELS) known.set(scope, labels.add(label));
+    return labels.has(label) ? label : 'other';
+  };
+}
+
+/**
+ * Writes turns behind, in batches, through a bounded queue. What the database does not take goes to the spool.
+ * Before any limit would lose a turn, traces are shortened.
+ */
+export function createRecorder({ db, link, spool, erasures, log, onStop }: Core): Required<Recorder> {
+  const label = createLabeller();
+  const partitions = new Set<number>();
+  const waiting: Sealed[] = [];
+  let open = new Batch();
+  let writing = Promise.resolve();
+  let isRefused = false;
+
+  /** False if some of its turns are there already. */
+  async function store(batch: Sealed, erased = erasures.known) {
+    try {
+      const { days, parameters } = await withoutErased(db, batch, erased);
+      for (const day of days) {
+        if (!partitions.has(day)) await createPartition(db, day);
+        partitions.add(day);
+      }
+      await db.pool.query(STORE_BATCH, parameters);
+      return true;
+    } catch (error) {
+      if ((error as { code?: string }).code === '23505') return false;
+      partitions.clear();
+      throw error;
+    }
+  }
+
+  /** This replica may have yet to learn what was erased while the batch waited. */
+  async function storeLate(batch: Sealed) {
+    const since = Math.min(...(batch.knownAt ?? batch.days.map((day) => day * DAY_MS)));
+    return store(batch, await readErased(db, since));
+  }
+
+  /** Replicas that share a spool may group its turns differently, so each stores those that it finds missing. */
+  async function storeMissing(turns: Labelled[]) {
+    const ids = turns.map(({ requestId }) => requestId);
+    for (let isDone = false; !isDone; ) {
+      const stored = new Set((await db.pool.query(STORED, [ids])).rows.map(({ requestId }) => requestId));
+      const batch = new Batch();
+      for (const turn of turns) {
+        if (!stored.has(turn.requestId)) batch.add(turn);
+        stored.add(turn.requestId);
+      }
+      isDone = !batch.turns || (await storeLate(sealed(batch)));
+    }
+  }
+
+  // A batch that was tried may have committed. It stays whole, so that a repeat is refused whole.
+  const tried = spool.lane<Sealed>({
+    name: 'batches',
+    count: ({ turns }) => turns,
+    async deliver(batches) {
+      for (const batch of batches) await storeLate(batch);
+    },
+  });
+  const untried = spool.lane<Labelled>({ name: 'turns', deliver: storeMissing });
+
+  function seal() {
+    if (open.turns === 0) return;
+    if (waiting.length < MOST_WAITING_BATCHES) waiting.push(sealed(open));
+    else void tried.add(sealed(open));
+    open = new Batch();
+  }
+
+  async function writeWaiting() {
+    seal();
+    for (const batch of [...waiting]) {
+      try {
+        await store(batch);
+        isRefused = false;
+      } catch (error) {
+        isRefused = true;
+        if (link.up && !tried.records) log.error({ err: error }, 'Could not record turns, so they wait in the spool');
+        await tried.add(batch);
+      }
+      waiting.shift();
+    }
+  }
+
+  // One run at a time, and at most one queued behind it, which later callers share.
+  let queued: Promise<void> | undefined;
+  function write() {
+    queued ??= writing.then(() => {
+      queued = undefined;
+      writing = writeWaiting();
+      return writing;
+    });
+    return queued;
+  }
+
+  // Without the database a conversation goes on from memory, which may hold what has been erased since this moment.
+  let heardAt = Date.now();
+  link.on('polled', () => {
+    if (!link.degraded) heardAt = Date.now();
+  });
+
+  /** A turn that goes straight to the database meets no limit, and is not even measured. */
+  function whyNotWhole({ trace }: Turn) {
+    if (link.degraded) return whyShorten(trace, (bytes) => untried.pressures(bytes));
+    const isBehind = waiting.length >= MOST_WAITING_BATCHES;
+    if (!isBehind && !isRefused) return;
+    const backlog = isBehind ? [backlogPressure(tried.bytes)] : [];
+    return whyShorten(trace, (bytes) => [...backlog, ...tried.pressures(open.characters + bytes)]);
+  }
+
+  const timer = setInterval(write, FLUSH_MS);
+  link.on('down', write);
+  onStop(() => {
+    clearInterval(timer);
+    return write();
+  });
+
+  return {
+    async flush() {
+      await write();
+      await Promise.all([tried.catchUp(), untried.catchUp()]);
+    },
+    record(turn: Turn) {
+      const why = whyNotWhole(turn);
+      if (why) spool.countShortened(why);
+      const labelled: Labelled = Object.assign(why ? { ...turn, trace: shortened(turn.trace) } : turn, {
+        channel: label(`channel ${turn.project}`, turn.channel),
+        scenario: label(`scenario ${turn.project}`, turn.scenario),
+        model: storable(turn.model ?? ''),
+      });
+      if (link.degraded) return void untried.add({ ...labelled, cutOffAt: heardAt });
+      open.add(labelled);
+      if (open.characters > BATCH_CHARACTERS) seal();
+    },
+  };
+}
