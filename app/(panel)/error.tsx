@@ -1,3 +1,3 @@
 'use client';
 
-export { Crashed as default } from '@/components/shell/dead-ends';
+export { Crashed as default } from '@/components/shell/error-pages';

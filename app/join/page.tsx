@@ -1,1 +1,1 @@
-export { JoinPage as default } from '@/components/access/join-page';
+export { JoinPage as default } from '@/components/login/join-page';

@@ -1,1 +1,1 @@
-export { LoginPage as default } from '@/components/access/login-page';
+export { LoginPage as default } from '@/components/login/login-page';

@@ -1,1 +1,1 @@
-export { SetupPage as default } from '@/components/access/setup-page';
+export { SetupPage as default } from '@/components/login/setup-page';

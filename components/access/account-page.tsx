@@ -4,8 +4,8 @@ import { useState } from 'react';
 import { useMe, useWrite } from '../api';
 import { useLocale, useMessages } from '../i18n';
 import { Button, Card, Facts, Field, FormDialog, Input, Page, toast } from '../ui';
-import { NewPassword } from './entrance';
 import { logIn } from './login-calls';
+import { NewPassword } from './login-form';
 import { messages } from './messages';
 import { RoleBadges } from './roles';
 

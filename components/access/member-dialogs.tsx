@@ -5,7 +5,7 @@ import type { Role } from '@/lib/domain/access/permissions';
 import { type Item, useBase, useWrite } from '../api';
 import { common, useMessages } from '../i18n';
 import { Button, CodeBlock, Confirm, Dialog, Field, FormDialog, Input, toast } from '../ui';
-import { EmailField } from './entrance';
+import { EmailField } from './login-form';
 import { messages } from './messages';
 import { RoleChoice } from './roles';
 

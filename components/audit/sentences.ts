@@ -3,7 +3,7 @@ import { RULES, type RuleName } from '@/lib/domain/alert/rules';
 import type { Locale } from '@/lib/domain/wording';
 import type { Item } from '../api';
 import { environmentName, FORMATS } from '../i18n';
-import { DEEDS } from './deeds';
+import { DEEDS } from './action-phrases';
 
 type Event = Pick<Item<'GET /audit'>, 'action' | 'subject' | 'actorName' | 'before' | 'after'>;
 type Release = { number: number; prompt: string; environment: string };

@@ -2,11 +2,11 @@
 
 import { FileText, KeyRound, MessageCircle } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { keyMessages } from '../access/key-messages';
+import { EnvironmentSelect } from '@/components/environments/environment-select';
+import { keyMessages } from '@/components/keys/messages';
 import { hrefTo, type Item, useRead, useUrlState, useWrite } from '../api';
 import { common, environmentName, useLocale, useMessages } from '../i18n';
 import { PromptSelect } from '../prompts/prompt-select';
-import { EnvironmentSelect } from '../shell/environment-select';
 import {
   Button,
   Callout,
@@ -21,7 +21,7 @@ import {
   Segmented,
   Steps,
 } from '../ui';
-import { Arrival } from './arrival';
+import { Arrival } from './first-request';
 import { messages } from './messages';
 import { type Language, SNIPPETS } from './snippets';
 

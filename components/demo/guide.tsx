@@ -10,7 +10,7 @@ import { ReleaseButton } from '../releases/release-button';
 import { Button, cn, LinkButton } from '../ui';
 import { messages, stageNames } from './messages';
 import { type Account, type Shop, useSwitchAccount } from './use-demo';
-import { useStory } from './use-story';
+import { useStory } from './use-guide-progress';
 
 const STAGES = Object.keys(stageNames);
 

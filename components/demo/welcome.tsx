@@ -1,7 +1,7 @@
 'use client';
 
+import { Entrance } from '@/components/access/login-form';
 import { ROLE_NAMES } from '@/lib/domain/access/permissions';
-import { Entrance } from '../access/entrance';
 import { useLocale, useMessages } from '../i18n';
 import { Button, Person, Section } from '../ui';
 import { messages } from './messages';

@@ -1,11 +1,11 @@
 'use client';
 
 import { BookOpen, Cpu, UserPlus } from 'lucide-react';
+import { TaskList } from '@/components/ui/task-list';
 import { hrefTo, useMay, useRead } from '../api';
 import { useMessages } from '../i18n';
 import { Card, LinkButton, Section, type Step, Steps } from '../ui';
 import { messages } from './messages';
-import { TaskList } from './task-list';
 
 export function FirstSteps() {
   const t = useMessages(messages);

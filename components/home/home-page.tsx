@@ -1,15 +1,15 @@
 'use client';
 
 import { CircleCheck } from 'lucide-react';
-import { FiringAlerts } from '../alerts/firing-alerts';
+import { FiringAlerts } from '@/components/extras/alerts/firing-alerts';
+import { useSetupGaps } from '@/components/providers/use-setup-gaps';
+import { TaskList } from '@/components/ui/task-list';
 import { useMe, useRead } from '../api';
 import { useMessages } from '../i18n';
-import { useSetupGaps } from '../releases/use-setup-gaps';
 import { Loaded, Page, Section } from '../ui';
 import { FirstSteps } from './first-steps';
 import { messages } from './messages';
 import { SetupGaps } from './setup-gaps';
-import { TaskList } from './task-list';
 import { Traffic } from './traffic';
 import { UnreadableKeys, useUnreadableKeys } from './unreadable-keys';
 import { FRESH, useTasks } from './use-tasks';

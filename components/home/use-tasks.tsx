@@ -1,12 +1,12 @@
 'use client';
 
 import { Archive, FilePen, Inbox, Landmark, PenLine, Rocket, Split } from 'lucide-react';
+import { useInboxCount } from '@/components/inbox/use-inbox-count';
+import type { Task } from '@/components/ui/task-list';
 import { hrefTo, type Item, useMay, useRead } from '../api';
 import { environmentName, useFormat, useLocale, useMessages } from '../i18n';
 import { StateBadge } from '../releases/state-badge';
-import { useInboxCount } from '../shell/use-inbox-count';
 import { messages } from './messages';
-import type { Task } from './task-list';
 
 export const FRESH = { everyMs: 10_000 };
 const PEOPLE_NAMED = 3;

@@ -2,9 +2,9 @@
 
 import { type Input, type Output, useRead } from '@/components/api';
 import { useLocale, useMessages } from '@/components/i18n';
-import { useSettled } from '@/components/quality/use-settled';
 import { SentMessages } from '@/components/turns/sent-messages';
 import { Callout, CodeBlock, Facts, Loaded, Section } from '@/components/ui';
+import { useSettled } from '@/components/ui/use-debounced';
 import { capitalized, labelOf } from '@/lib/domain/prompt/labels';
 import { messages } from './messages';
 

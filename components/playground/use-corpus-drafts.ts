@@ -2,7 +2,7 @@
 
 import { useQuery } from '@tanstack/react-query';
 import { useMe } from '@/components/api';
-import { readDraft } from '@/components/corpora/workbench/draft-store';
+import { readDraft } from '@/components/corpora/draft-store';
 import { countEdits } from '@/lib/domain/corpus/edits';
 
 /** The edits travel with every question, and a request holds only so many values. */

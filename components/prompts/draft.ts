@@ -2,7 +2,7 @@
 
 import { useEffect, useMemo, useState } from 'react';
 import { type Output, useRead, useStored } from '@/components/api';
-import { useSettled } from '@/components/quality/use-settled';
+import { useSettled } from '@/components/ui/use-debounced';
 import { type Edit, type Edited, editDraft } from '@/lib/domain/prompt/edit';
 
 export type SavedPrompt = Output<'GET /prompts/{id}'>;

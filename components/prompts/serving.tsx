@@ -2,8 +2,8 @@
 
 import { type Item, useUrlState } from '@/components/api';
 import { environmentName, useLocale, useMessages } from '@/components/i18n';
+import { useGapOf } from '@/components/providers/use-setup-gaps';
 import { messages as releaseMessages } from '@/components/releases/messages';
-import { useGapOf } from '@/components/releases/use-setup-gaps';
 import { Badge } from '@/components/ui';
 import { messages } from './messages';
 

@@ -2,7 +2,7 @@
 
 import { useMemo, useState } from 'react';
 import { type Input, useWrite } from '@/components/api';
-import { useRevision } from '@/components/corpora/workbench/use-revision';
+import { useRevision } from '@/components/corpora/use-revision';
 import { useMessages } from '@/components/i18n';
 import { Checkbox, Confirm, SearchInput, Segmented } from '@/components/ui';
 import { applyEdits, type Edits } from '@/lib/domain/corpus/edits';

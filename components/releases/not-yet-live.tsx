@@ -1,8 +1,8 @@
 'use client';
 
+import { ReleaseAll } from '@/components/extras/lineage/slots/release-all';
 import { hrefTo, type Item, useRead } from '../api';
 import { useMessages } from '../i18n';
-import { ReleaseAll } from '../lineage/release-all';
 import { Callout, LinkButton } from '../ui';
 import { messages } from './messages';
 import { ReleaseButton } from './release-button';

@@ -1,12 +1,12 @@
 'use client';
 
 import { useState } from 'react';
+import { SpanSelect } from '@/components/ui/duration-select';
 import { type Choice, type Plan, PlanKind } from '@/lib/domain/release/plan';
 import { type Output, useBase, useRead, useWrite } from '../api';
 import { common, useFormat, useMessages } from '../i18n';
 import { Badge, Button, Callout, Card, Checkbox, Field, FormDialog, Input, Loaded, RadioCards } from '../ui';
 import { planMessages } from './plan-messages';
-import { SpanSelect } from './span-select';
 import type { Asking, Of } from './types';
 
 type Plans = Output<'GET /releases/{id}/plans'>;

@@ -3,10 +3,10 @@
 import { Rocket } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ComponentProps, useState } from 'react';
+import { EnvironmentSelect } from '@/components/environments/environment-select';
 import { hrefTo, useWrite } from '../api';
 import { common, useMessages } from '../i18n';
 import { PromptSelect } from '../prompts/prompt-select';
-import { EnvironmentSelect } from '../shell/environment-select';
 import { Button, Callout, Field, FormDialog, LinkButton, Textarea, toast } from '../ui';
 import { messages } from './messages';
 import type { Release } from './types';

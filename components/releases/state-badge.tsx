@@ -1,10 +1,10 @@
 'use client';
 
+import { useGapOf } from '@/components/providers/use-setup-gaps';
 import { STATE_NAMES, type State } from '@/lib/domain/release/state';
 import { useLocale, useMessages } from '../i18n';
 import { Badge, type Tone } from '../ui';
 import { messages } from './messages';
-import { useGapOf } from './use-setup-gaps';
 
 const TONE: Record<State, Tone> = {
   review: 'warn',

@@ -1,6 +1,7 @@
 'use client';
 
 import { Printer } from 'lucide-react';
+import { SessionGate } from '@/components/access/session-gate';
 import { hrefTo, useRead, useRouteId } from '../api';
 import { common, environmentName, useFormat, useLocale, useMessages } from '../i18n';
 import { Changes } from '../releases/changes';
@@ -8,7 +9,6 @@ import { PlanCard } from '../releases/plan-card';
 import { Signatures } from '../releases/signatures';
 import { StateBadge } from '../releases/state-badge';
 import type { Of } from '../releases/types';
-import { SessionGate } from '../shell/session-gate';
 import { Button, Facts, Loaded, Page, Section, usePaperColours } from '../ui';
 import { Comments } from './comments';
 import { Findings } from './findings';

@@ -10,7 +10,7 @@ import { usePrompts } from '../prompts/prompt-select';
 import { OVERLAY } from '../ui/dialog';
 import { leavePage } from '../ui/unsaved';
 import { messages } from './messages';
-import { PLACE_GROUPS, SETTINGS } from './places';
+import { PLACE_GROUPS, SETTINGS } from './navigation';
 
 type Entry = { href: string; icon: LucideIcon; name: Wording };
 

@@ -6,7 +6,7 @@ import type { ReactNode } from 'react';
 import { useLocale, useMessages } from '../i18n';
 import { TAB, TAB_LIST } from '../ui/tabs';
 import { messages } from './messages';
-import { SETTINGS } from './places';
+import { SETTINGS } from './navigation';
 
 const reveal = (link: HTMLElement | null) => link?.scrollIntoView({ block: 'nearest', inline: 'center' });
 

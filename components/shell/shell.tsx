@@ -4,14 +4,14 @@ import { Menu as MenuIcon, Search } from 'lucide-react';
 import dynamic from 'next/dynamic';
 import { Dialog } from 'radix-ui';
 import { type ReactNode, useEffect, useState } from 'react';
+import { SessionGate } from '@/components/access/session-gate';
+import { Logo } from '@/components/ui/logo';
 import { useDemo } from '../demo/use-demo';
 import { useMessages } from '../i18n';
 import { Button } from '../ui';
 import { OVERLAY } from '../ui/dialog';
-import { Logo } from './logo';
 import { messages } from './messages';
 import { Palette } from './palette';
-import { SessionGate } from './session-gate';
 import { Sidebar } from './sidebar';
 
 const DemoBar = dynamic(async () => (await import('../demo/demo-bar')).DemoBar);

@@ -4,19 +4,19 @@ import { ChevronsUpDown, LogOut, Plus, Search, UserRound } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname, useRouter } from 'next/navigation';
 import { useState } from 'react';
+import { openProject } from '@/components/access/session-gate';
+import { useInboxCount } from '@/components/inbox/use-inbox-count';
+import { messages as teamMessages } from '@/components/login/messages';
+import { Logo } from '@/components/ui/logo';
+import { Switches } from '@/components/ui/switches';
 import { ROLE_NAMES } from '@/lib/domain/access/permissions';
 import { signOut } from '../access/login-calls';
 import { useMe } from '../api';
 import { useLocale, useMessages } from '../i18n';
-import { messages as teamMessages } from '../teams/messages';
-import { NewProject } from '../teams/new-project';
 import { Badge, Kbd, Menu, MenuItem, MenuLabel, MenuSeparator, Person } from '../ui';
-import { Logo } from './logo';
 import { messages } from './messages';
-import { PLACE_GROUPS } from './places';
-import { openProject } from './session-gate';
-import { Switches } from './switches';
-import { useInboxCount } from './use-inbox-count';
+import { PLACE_GROUPS } from './navigation';
+import { NewProject } from './new-project';
 
 function AccountMenu() {
   const t = useMessages(messages);

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import os from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { PLACE_GROUPS, SETTINGS } from '../../components/shell/places';
+import { PLACE_GROUPS, SETTINGS } from '@/components/shell/navigation';
 import { ROOT } from '../../scripts/build.mjs';
 import { CHROMIUM, openBrowser } from '../support/browser.mjs';
 import { launch } from '../support/reins.mjs';

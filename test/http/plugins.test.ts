@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { EXAMPLE } from '@/components/plugins/example';
+import { EXAMPLE } from '@/components/extras/plugins/example';
 import { startBot } from '../support/bot.mjs';
 import { startReceiver } from '../support/receiver.mjs';
 import { startReins } from '../support/reins.mjs';

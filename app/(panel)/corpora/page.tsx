@@ -1,1 +1,1 @@
-export { CorporaPage as default } from '@/components/corpora/corpora-page';
+export { CorporaPage as default } from '@/components/corpus-pages/corpora-page';

@@ -1,1 +1,1 @@
-export { GovernancePage as default } from '@/components/committee/governance-page';
+export { GovernancePage as default } from '@/components/governance/governance-page';

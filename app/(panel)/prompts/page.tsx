@@ -1,1 +1,1 @@
-export { PromptsPage as default } from '@/components/prompts/prompts-page';
+export { PromptsPage as default } from '@/components/prompt-pages/prompts-page';

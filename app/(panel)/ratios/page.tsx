@@ -1,1 +1,1 @@
-export { RatiosPage as default } from '@/components/ratios/ratios-page';
+export { RatiosPage as default } from '@/components/ratios/page/ratios-page';

@@ -1,1 +1,1 @@
-export { ReleasesPage as default } from '@/components/releases/releases-page';
+export { ReleasesPage as default } from '@/components/release-pages/releases-page';

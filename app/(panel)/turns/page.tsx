@@ -1,1 +1,1 @@
-export { TurnsPage as default } from '@/components/turns/turns-page';
+export { TurnsPage as default } from '@/components/turn-pages/turns-page';

@@ -1,1 +1,1 @@
-export { CorpusPage as default } from '@/components/corpora/corpus-page';
+export { CorpusPage as default } from '@/components/corpus-pages/corpus-page';

@@ -1,1 +1,1 @@
-export { PromptPage as default } from '@/components/prompts/prompt-page';
+export { PromptPage as default } from '@/components/prompt-pages/prompt-page';

@@ -1,1 +1,1 @@
-export { ReleasePage as default } from '@/components/releases/release-page';
+export { ReleasePage as default } from '@/components/release-pages/release-page';

@@ -1,1 +1,1 @@
-export { EnvironmentsPage as default } from '@/components/releases/environments-page';
+export { EnvironmentsPage as default } from '@/components/environments/environments-page';

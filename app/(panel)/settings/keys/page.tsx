@@ -1,1 +1,1 @@
-export { KeysPage as default } from '@/components/access/keys-page';
+export { KeysPage as default } from '@/components/keys/keys-page';

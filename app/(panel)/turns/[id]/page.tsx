@@ -1,1 +1,1 @@
-export { TurnPage as default } from '@/components/turns/turn-page';
+export { TurnPage as default } from '@/components/turn-pages/turn-page';

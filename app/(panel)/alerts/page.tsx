@@ -1,1 +1,0 @@
-export { AlertsPage as default } from '@/components/alerts/alerts-page';

@@ -1,0 +1,1 @@
+export { MotionPage as default } from '@/components/extras/committee/motion-page';

@@ -1,1 +1,0 @@
-export { MeetingPage as default } from '@/components/committee/meeting-page';

@@ -1,1 +1,0 @@
-export { MotionPage as default } from '@/components/committee/motion-page';

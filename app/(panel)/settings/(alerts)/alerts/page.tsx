@@ -1,0 +1,1 @@
+export { AlertSettingsPage as default } from '@/components/extras/alerts/settings-page';

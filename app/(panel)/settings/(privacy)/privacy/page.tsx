@@ -1,0 +1,1 @@
+export { PrivacyPage as default } from '@/components/extras/privacy/privacy-page';

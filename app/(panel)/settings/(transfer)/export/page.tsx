@@ -1,0 +1,1 @@
+export { ExportPage as default } from '@/components/extras/transfer/export/export-page';

@@ -1,0 +1,1 @@
+export { WechatPage as default } from '@/components/extras/wechat/wechat-page';

@@ -1,1 +1,0 @@
-export { AlertSettingsPage as default } from '@/components/alerts/settings-page';

@@ -1,1 +1,0 @@
-export { ExportPage as default } from '@/components/export/export-page';

@@ -1,1 +1,0 @@
-export { PluginsPage as default } from '@/components/plugins/plugins-page';

@@ -1,1 +1,0 @@
-export { PrivacyPage as default } from '@/components/privacy/privacy-page';

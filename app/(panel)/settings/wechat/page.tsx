@@ -1,1 +1,0 @@
-export { WechatPage as default } from '@/components/channels/wechat-page';

@@ -1,0 +1,66 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { Logo } from '@/components/ui/logo';
+import { Switches } from '@/components/ui/switches';
+import { useMessages } from '../i18n';
+import { Field, Input } from '../ui';
+import { messages } from './messages';
+
+type Props = { title: string; intro?: string; onSubmit(): void; children: ReactNode };
+
+/** The frame of the pages that come before signing in. */
+export function Entrance({ title, intro, onSubmit, children }: Props) {
+  return (
+    <div className="flex min-h-dvh flex-col bg-canvas">
+      <title>{title}</title>
+      <header className="flex items-center justify-between p-4 sm:px-6">
+        <Logo />
+        <Switches />
+      </header>
+      <main className="m-auto w-full max-w-md px-4 pb-24">
+        <form
+          method="post"
+          className="flex flex-col gap-4 rounded-xl border bg-surface p-6 shadow-control sm:p-8 [&_input]:h-9"
+          onSubmit={(event) => {
+            event.preventDefault();
+            onSubmit();
+          }}
+        >
+          <div className="mb-1">
+            <h1 className="font-semibold text-xl tracking-tight">{title}</h1>
+            {intro && <p className="mt-1 text-muted">{intro}</p>}
+          </div>
+          {children}
+        </form>
+      </main>
+    </div>
+  );
+}
+
+export function NewPassword({ label, ...props }: { label: string; value: string; onValue(value: string): void }) {
+  const t = useMessages(messages);
+  return (
+    <Field label={label} hint={t.passwordRule}>
+      <Input type="password" autoComplete="new-password" required minLength={8} maxLength={256} {...props} />
+    </Field>
+  );
+}
+
+export function EmailField(props: { value: string; onValue?(value: string): void; autoComplete?: string }) {
+  const t = useMessages(messages);
+  // Not type="email": browsers refuse or rewrite addresses in other scripts.
+  return (
+    <Field label={t.email}>
+      <Input
+        inputMode="email"
+        autoComplete="username"
+        autoCapitalize="none"
+        spellCheck={false}
+        required
+        readOnly={!props.onValue}
+        {...props}
+      />
+    </Field>
+  );
+}

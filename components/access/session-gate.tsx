@@ -1,0 +1,74 @@
+'use client';
+
+import { type ReactNode, useEffect, useMemo } from 'react';
+import { messages } from '@/components/shell/messages';
+import { openLogin, signOut } from '../access/login-calls';
+import { SignInAgain } from '../access/sign-in-again';
+import { useRead } from '../api';
+import { Session } from '../api/session';
+import { useLocale, useMessages } from '../i18n';
+import { Button, EmptyState, ProblemNote } from '../ui';
+
+const PROJECT = 'reins-project';
+
+/** A tab keeps its own project, and a new one opens in the last that was used. */
+function remember(id: string) {
+  for (const storage of [sessionStorage, localStorage]) storage.setItem(PROJECT, id);
+}
+
+/** A link that names a project never opens in another, where the same id could be something else. */
+function choose<Project extends { id: string }>(projects: Project[]) {
+  const linked = new URLSearchParams(location.search).get('project');
+  const wanted = linked ?? sessionStorage.getItem(PROJECT) ?? localStorage.getItem(PROJECT);
+  return projects.find(({ id }) => id === wanted) ?? (linked ? undefined : projects[0]);
+}
+
+export function openProject(id: string) {
+  remember(id);
+  location.assign('/');
+}
+
+/** Shows its children once it knows who is signed in, and in which project. */
+export function SessionGate({ children }: { children: ReactNode }) {
+  const t = useMessages(messages);
+  const locale = useLocale();
+  const { data, error, refetch } = useRead('GET /me', {});
+  const me = useMemo(() => {
+    const project = data && choose(data.projects);
+    return data && project && { ...data, project: project.id, roles: project.roles };
+  }, [data]);
+  useEffect(() => {
+    if (me) remember(me.project);
+  }, [me]);
+
+  const signedOut = error?.problem.status === 401;
+  useEffect(() => {
+    if (signedOut && !me) openLogin();
+  }, [signedOut, me]);
+
+  if (me)
+    return (
+      <Session value={me}>
+        {children}
+        {signedOut && <SignInAgain email={me.email} />}
+      </Session>
+    );
+  return (
+    <main className="grid min-h-dvh place-items-center bg-canvas p-4">
+      {data?.projects[0] && (
+        <EmptyState
+          title={t.otherProject}
+          actions={<Button onClick={() => location.assign('/')}>{t.myProject}</Button>}
+        >
+          {t.noProjectFix}
+        </EmptyState>
+      )}
+      {data?.projects.length === 0 && (
+        <EmptyState title={t.noProject} actions={<Button onClick={() => signOut(locale)}>{t.signOut}</Button>}>
+          {t.noProjectFix}
+        </EmptyState>
+      )}
+      {!signedOut && <ProblemNote error={error} onRetry={refetch} />}
+    </main>
+  );
+}

@@ -1,0 +1,116 @@
+'use client';
+
+import { BookOpen, Plus, Upload } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import { useState } from 'react';
+import { hrefTo, useList, useUrlState, useWrite } from '@/components/api';
+import { messages } from '@/components/corpora/messages';
+import { KindBadge, KindField } from '@/components/corpora/names';
+import { common, useFormat, useMessages } from '@/components/i18n';
+import {
+  Button,
+  EmptyState,
+  Field,
+  FormDialog,
+  Input,
+  Page,
+  RelativeTime,
+  SearchInput,
+  Segmented,
+  Table,
+  Toolbar,
+} from '@/components/ui';
+import { CorpusKind } from '@/lib/domain/corpus/row';
+import { ImportDialog } from './import/import-dialog';
+
+function CreateDialog({ onCreated, onClose }: { onCreated(id: string): void; onClose(): void }) {
+  const t = useMessages(messages);
+  const c = useMessages(common);
+  const [name, setName] = useState('');
+  const [kind, setKind] = useState<CorpusKind>('examples');
+  const create = useWrite('POST /corpora', { quiet: true, onSuccess: (_, { id }) => onCreated(id) });
+  return (
+    <FormDialog
+      title={t.startEmpty}
+      action={t.create}
+      write={create}
+      disabled={!name.trim()}
+      onSubmit={() => create.mutate({ id: name.trim(), kind })}
+      onClose={onClose}
+    >
+      <Field label={c.name}>
+        <Input value={name} onValue={setName} maxLength={120} />
+      </Field>
+      <KindField value={kind} onValue={setKind} />
+    </FormDialog>
+  );
+}
+
+export function CorporaPage() {
+  const t = useMessages(messages);
+  const c = useMessages(common);
+  const f = useFormat();
+  const router = useRouter();
+  const [{ q, kind }, setFilters] = useUrlState({ q: '', kind: '' });
+  const [dialog, setDialog] = useState<'import' | 'create'>();
+  const list = useList('GET /corpora', { q, kind: CorpusKind.safeParse(kind).data });
+  const isEmpty = list.items?.length === 0 && !q && !kind;
+  const open = (id: string) => router.push(hrefTo('/corpora', id));
+  const close = () => setDialog(undefined);
+
+  const actions = (
+    <>
+      <Button icon={Plus} permission="corpus:write" onClick={() => setDialog('create')}>
+        {t.startEmpty}
+      </Button>
+      <Button variant="primary" icon={Upload} permission="corpus:write" onClick={() => setDialog('import')}>
+        {t.importFile}
+      </Button>
+    </>
+  );
+  return (
+    <Page title={t.corpora} description={t.about} actions={!isEmpty && actions}>
+      {!isEmpty && (
+        <Toolbar>
+          <SearchInput value={q} onValue={(q) => setFilters({ q })} />
+          <Segmented
+            label={t.kind}
+            value={kind}
+            onValue={(kind) => setFilters({ kind })}
+            options={[{ value: '', label: c.all }, ...CorpusKind.options.map((value) => ({ value, label: t[value] }))]}
+          />
+        </Toolbar>
+      )}
+      <Table
+        label={t.corpora}
+        rows={list.items}
+        query={list}
+        rowKey={({ id }) => id}
+        href={({ id }) => hrefTo('/corpora', id)}
+        filtered={!!(q || kind)}
+        empty={
+          <EmptyState icon={BookOpen} title={t.noCorpora} actions={actions}>
+            {t.noCorporaHint}
+          </EmptyState>
+        }
+        columns={[
+          { header: c.name, cell: ({ id }) => id, className: 'w-full max-w-0 truncate font-medium' },
+          { header: t.kind, cell: ({ kind }) => <KindBadge kind={kind} /> },
+          { header: t.rowCount, cell: ({ rows }) => f.number(rows), align: 'right' },
+          {
+            header: t.lastSaved,
+            from: 'md',
+            className: 'whitespace-nowrap text-muted',
+            cell: ({ author, updatedAt }) => (
+              <>
+                {author} · <RelativeTime at={updatedAt} />
+              </>
+            ),
+          },
+        ]}
+      />
+      {dialog === 'create' && <CreateDialog onCreated={open} onClose={close} />}
+      {dialog === 'import' && <ImportDialog onImported={open} onClose={close} />}
+    </Page>
+  );
+}

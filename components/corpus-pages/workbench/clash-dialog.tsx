@@ -1,0 +1,28 @@
+'use client';
+
+import { ClashChoices, useChoosing } from '@/components/corpora/clash-choices';
+import { messages } from '@/components/corpora/messages';
+import { common, useMessages } from '@/components/i18n';
+import { FormDialog } from '@/components/ui';
+import type { Clash } from '@/lib/domain/corpus/edits';
+
+type Props = { clashes: Clash[]; onSettle(yours: Clash[]): void; onClose(): void };
+
+export function ClashDialog({ clashes, onSettle, onClose }: Props) {
+  const t = useMessages(messages);
+  const c = useMessages(common);
+  const choosing = useChoosing(clashes);
+  return (
+    <FormDialog
+      size="xl"
+      title={t.clashTitle(clashes.length)}
+      description={t.clashHint}
+      action={c.save}
+      disabled={!choosing.isDone}
+      onSubmit={() => onSettle(clashes.filter((clash) => choosing.sideOf(clash) === 'yours'))}
+      onClose={onClose}
+    >
+      <ClashChoices choosing={choosing} />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,72 @@
+'use client';
+
+import { Plus, Trash2 } from 'lucide-react';
+import { useState } from 'react';
+import { messages } from '@/components/login/messages';
+import { DEFAULT_POLICIES } from '@/lib/domain/release/policy';
+import { useWrite } from '../api';
+import { common, useMessages } from '../i18n';
+import { Button, Confirm, Field, FormDialog, Input } from '../ui';
+import { EnvironmentSelect } from './environment-select';
+
+function EnvironmentDialog({ onClose }: { onClose(): void }) {
+  const t = useMessages(messages);
+  const [id, setId] = useState('');
+  const [like, setLike] = useState('production');
+  const create = useWrite('POST /environments', { quiet: true, onSuccess: onClose });
+  return (
+    <FormDialog
+      title={t.newEnvironment}
+      action={t.create}
+      write={create}
+      onSubmit={() => create.mutate({ id, like })}
+      onClose={onClose}
+    >
+      <Field label={t.id} hint={t.idHint}>
+        <Input required maxLength={40} value={id} onValue={setId} />
+      </Field>
+      <Field label={t.like}>
+        <EnvironmentSelect value={like} onValue={setLike} />
+      </Field>
+    </FormDialog>
+  );
+}
+
+export function NewEnvironment() {
+  const t = useMessages(messages);
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button icon={Plus} permission="policy:manage" onClick={() => setOpen(true)}>
+        {t.newEnvironment}
+      </Button>
+      {open && <EnvironmentDialog onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+export function RemoveEnvironment({ id }: { id: string }) {
+  const t = useMessages(messages);
+  const c = useMessages(common);
+  const [asking, setAsking] = useState(false);
+  const remove = useWrite('DELETE /environments/{id}', { quiet: true });
+  if (Object.hasOwn(DEFAULT_POLICIES, id)) return null;
+  return (
+    <>
+      <Button size="sm" variant="ghost" icon={Trash2} permission="policy:manage" onClick={() => setAsking(true)}>
+        {c.remove}
+      </Button>
+      {asking && (
+        <Confirm
+          danger
+          title={t.removeEnvironment(id)}
+          description={t.removeEnvironmentHint}
+          action={c.remove}
+          write={remove}
+          onConfirm={() => remove.mutate({ id })}
+          onClose={() => setAsking(false)}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,84 @@
+'use client';
+
+import { BellOff, RefreshCw, Settings2 } from 'lucide-react';
+import { useList, useUrlState, useWrite } from '@/components/api';
+import { FRESH } from '@/components/home/use-tasks';
+import { common, environmentName, useLocale, useMessages } from '@/components/i18n';
+import { Badge, Button, EmptyState, LinkButton, Page, RelativeTime, Table, Tabs, toast } from '@/components/ui';
+import { ALERT_STATE_NAMES } from '@/lib/domain/alert/ending';
+import { WriteUpButton } from '../lineage/case-book/write-up-dialog';
+import { HealthReport } from './health-report';
+import { messages } from './messages';
+
+function History() {
+  const t = useMessages(messages);
+  const c = useMessages(common);
+  const locale = useLocale();
+  const alerts = useList('GET /alerts', {}, FRESH);
+  return (
+    <Table
+      label={t.alerts}
+      rows={alerts.items}
+      query={alerts}
+      rowKey={({ id }) => id}
+      href={({ link }) => link}
+      empty={
+        <EmptyState icon={BellOff} title={t.none}>
+          {t.noneHint}
+        </EmptyState>
+      }
+      columns={[
+        {
+          header: t.alerts,
+          className: 'w-full max-w-0',
+          cell: ({ title, body }) => (
+            <span className="block whitespace-pre-line break-words py-1">
+              <span className="block font-medium">{title}</span>
+              <span className="block font-normal text-muted text-xs">{body}</span>
+            </span>
+          ),
+        },
+        {
+          header: c.environment,
+          from: 'md',
+          className: 'whitespace-nowrap',
+          cell: ({ environment }) => environmentName(environment, locale) || '—',
+        },
+        { header: t.began, from: 'sm', cell: ({ startedAt }) => <RelativeTime at={startedAt} /> },
+        {
+          header: t.state,
+          cell: ({ state }) => (
+            <Badge dot tone={state === 'firing' ? 'danger' : state === 'recovered' ? 'ok' : 'neutral'}>
+              {ALERT_STATE_NAMES[state][locale]}
+            </Badge>
+          ),
+        },
+        { header: '', from: 'lg', cell: ({ id }) => <WriteUpButton size="sm" alert={id} /> },
+      ]}
+    />
+  );
+}
+
+export function AlertsPage() {
+  const t = useMessages(messages);
+  const [{ tab, week }, setView] = useUrlState({ tab: 'alerts', week: '0' });
+  const check = useWrite('POST /alerts/check', { onSuccess: ({ items }) => toast.success(t.checked(items.length)) });
+  const actions = (
+    <>
+      <Button icon={RefreshCw} permission="alert:manage" loading={check.isPending} onClick={() => check.mutate({})}>
+        {t.checkNow}
+      </Button>
+      <LinkButton href="/settings/alerts" icon={Settings2}>
+        {t.settings}
+      </LinkButton>
+    </>
+  );
+  const tabs = (['alerts', 'report'] as const).map((value) => ({ value, label: t[value] }));
+  return (
+    <Page title={t.alerts} description={t.intro} actions={actions}>
+      <Tabs value={tab} onValue={(next) => setView({ tab: next })} tabs={tabs}>
+        {tab === 'report' ? <HealthReport week={week} onWeek={(next) => setView({ week: next })} /> : <History />}
+      </Tabs>
+    </Page>
+  );
+}

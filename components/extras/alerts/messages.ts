@@ -1,0 +1,64 @@
+import { defineMessages } from '@/components/i18n';
+
+export const messages = defineMessages({
+  alerts: { en: 'Alerts', zh: '告警' },
+  intro: {
+    en: 'What changed for the worse, and which prompts most need work.',
+    zh: '哪里出了异常，哪些提示词最需要改进。',
+  },
+  settings: { en: 'Rules and receivers', zh: '规则与接收方' },
+  settingsIntro: {
+    en: 'Reins checks every ten seconds, and sends one message when an incident begins and one when it ends.',
+    zh: 'Reins 每十秒检查一次，告警开始和结束时各通知一次。',
+  },
+  checkNow: { en: 'Check now', zh: '立即检查' },
+  checked: (n: number) => ({
+    en: n ? `Checked. Firing: ${n}` : 'Checked. Nothing is firing.',
+    zh: n ? `已检查，${n} 条告警未恢复` : '已检查，没有异常',
+  }),
+  firingNow: { en: 'Alerts firing', zh: '未恢复的告警' },
+  allAlerts: { en: 'All alerts', zh: '全部告警' },
+  began: { en: 'Began', zh: '开始时间' },
+  state: { en: 'State', zh: '状态' },
+  none: { en: 'No alerts so far', zh: '至今没有告警' },
+  noneHint: { en: 'Every prompt is watched, with nothing to set up.', zh: '每个提示词都在监控中，无需额外设置。' },
+
+  report: { en: 'Weekly report', zh: '健康周报' },
+  period: { en: 'Period', zh: '时间范围' },
+  week: (n: number) => ({
+    en: ['Last 7 days', 'Last week'][n] ?? `${n} weeks ago`,
+    zh: ['最近 7 天', '上周'][n] ?? `${n} 周前`,
+  }),
+  weekOf: (monday: string) => ({ en: `Week of ${monday}`, zh: `${monday} 所在的一周` }),
+  withoutStaging: { en: 'Staging is left out', zh: '不含预发环境' },
+  print: { en: 'Print', zh: '打印' },
+  prompts: { en: 'Prompts', zh: '提示词' },
+  turns: { en: 'Turns', zh: '对话轮次' },
+  turnCount: (n: string) => ({ en: `${n} turns`, zh: `${n} 个轮次` }),
+  mostInNeed: { en: 'Most in need of work', zh: '最需要改进' },
+  findCause: { en: 'Find the cause', zh: '排查原因' },
+  healthy: { en: 'No prompt stands out as needing work', zh: '没有明显需要改进的提示词' },
+  noTraffic: { en: 'No turns in this period', zh: '这段时间没有对话' },
+  reportHint: {
+    en: "It goes out on Mondays, to the report's receivers and the owners of these prompts.",
+    zh: '周报每周一发给订阅的接收方，以及上榜提示词的负责人。',
+  },
+
+  receivers: { en: 'Receivers', zh: '接收方' },
+  rules: { en: 'Rules', zh: '规则' },
+  rulesHint: {
+    en: 'Each needs enough turns to rule out chance. "Usual" is the past day, before the guards.',
+    zh: '每条规则都需要足够的样本来排除偶然。“平时”指过去一天、防护处理前的数值。',
+  },
+  thresholdOf: (rule: string) => ({ en: `Threshold: ${rule}`, zh: `阈值：${rule}` }),
+  points: { en: 'points', zh: '个百分点' },
+  seconds: { en: 'seconds', zh: '秒' },
+  outbox: { en: 'Latest messages', zh: '最近发出的消息' },
+  message: { en: 'Message', zh: '消息' },
+  receiver: { en: 'Receiver', zh: '接收方' },
+  when: { en: 'When', zh: '时间' },
+  waiting: { en: 'Sending', zh: '发送中' },
+  sent: { en: 'Sent', zh: '已发送' },
+  failed: { en: 'Failed', zh: '失败' },
+  resend: { en: 'Send again', zh: '重新发送' },
+});

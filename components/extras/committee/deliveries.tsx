@@ -1,0 +1,20 @@
+'use client';
+
+import { useMessages } from '@/components/i18n';
+import { Callout } from '@/components/ui';
+import { meetingMessages } from './messages';
+import type { Meeting } from './types';
+
+/** What became of the minutes at each webhook, the last time that they were sent. */
+export function Deliveries({ deliveries }: Pick<Meeting, 'deliveries'>) {
+  const t = useMessages(meetingMessages);
+  return deliveries.map(({ webhook, state, error }) => {
+    const stage = state === 'waiting' && error ? 'retrying' : state;
+    const tone = ({ sent: 'ok', waiting: 'neutral', retrying: 'warn', failed: 'danger' } as const)[stage];
+    return (
+      <Callout key={webhook} tone={tone} title={t[stage](webhook)}>
+        {error && <span className="wrap-anywhere">{error}</span>}
+      </Callout>
+    );
+  });
+}

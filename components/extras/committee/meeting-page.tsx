@@ -1,0 +1,153 @@
+'use client';
+
+import { Download, Landmark, Pencil, Send } from 'lucide-react';
+import { useState } from 'react';
+import { useApi, useBase, useRead, useWrite } from '@/components/api';
+import { common, useFormat, useLocale, useMessages } from '@/components/i18n';
+import {
+  Button,
+  Confirm,
+  EmptyState,
+  Field,
+  FormDialog,
+  Input,
+  LinkButton,
+  Page,
+  Section,
+  Textarea,
+} from '@/components/ui';
+import { Deliveries } from './deliveries';
+import { Loading, useDetailId } from './detail-page';
+import { MeetingBadge } from './meetings-tab';
+import { meetingMessages, messages } from './messages';
+import { Minutes } from './minutes';
+import { MotionTable } from './motion-table';
+import type { Meeting } from './types';
+
+/** As a `datetime-local` field wants it. */
+function localTime(moment: string) {
+  const date = new Date(moment);
+  return new Date(+date - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}
+
+function EditDialog({ meeting, onClose }: { meeting: Meeting; onClose(): void }) {
+  const t = useMessages(meetingMessages);
+  const c = useMessages(common);
+  const [title, setTitle] = useState(meeting.title);
+  const [time, setTime] = useState(localTime(meeting.heldAt));
+  const [names, setNames] = useState(meeting.attendees.join(', '));
+  const [notes, setNotes] = useState(meeting.notes);
+  const base = useBase({
+    title: meeting.title,
+    heldAt: meeting.heldAt,
+    attendees: meeting.attendees,
+    notes: meeting.notes,
+  });
+  const write = useWrite('PATCH /meetings/{id}', { quiet: true, labels: t, prose: ['notes'], onSuccess: onClose });
+  function onSubmit() {
+    // The boxes drop a time's seconds and split a name at its comma, which is no change of the reader's.
+    const heldAt = time === localTime(base.heldAt) ? base.heldAt : new Date(time).toISOString();
+    const attendees =
+      names === base.attendees.join(', ')
+        ? base.attendees
+        : names.split(/[,，、]/).flatMap((name) => name.trim() || []);
+    write.mutate({ id: meeting.id, base, title, notes, attendees, heldAt });
+  }
+  return (
+    <FormDialog title={t.meeting} action={c.save} size="lg" {...{ write, onSubmit, onClose }}>
+      <div className="grid gap-4 sm:grid-cols-2">
+        <Field label={t.title}>
+          <Input required maxLength={200} value={title} onValue={setTitle} />
+        </Field>
+        <Field label={t.heldAt}>
+          <Input required type="datetime-local" value={time} onValue={setTime} />
+        </Field>
+      </div>
+      <Field label={t.attendees} hint={t.attendeesHint}>
+        <Input value={names} onValue={setNames} />
+      </Field>
+      <Field label={t.notes}>
+        <Textarea rows={8} maxLength={50_000} value={notes} onValue={setNotes} />
+      </Field>
+    </FormDialog>
+  );
+}
+
+function Contents({ meeting }: { meeting: Meeting }) {
+  const t = useMessages(meetingMessages);
+  const g = useMessages(messages);
+  const format = useFormat();
+  const language = useLocale();
+  const api = useApi();
+  const { id, title, heldAt, attendees, closedAt, agenda } = meeting;
+  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+  const [asking, setAsking] = useState<'edit' | 'end'>();
+  const onClose = () => setAsking(undefined);
+  const end = useWrite('POST /meetings/{id}/close', { quiet: true, onSuccess: onClose });
+  const send = useWrite('POST /meetings/{id}/send');
+  const running = (
+    <>
+      <Button icon={Pencil} permission="release:comment" onClick={() => setAsking('edit')}>
+        {t.notes}
+      </Button>
+      <Button variant="primary" permission="release:comment" onClick={() => setAsking('end')}>
+        {t.end}
+      </Button>
+    </>
+  );
+  const sharing = (
+    <>
+      <LinkButton download icon={Download} href={api.url('GET /meetings/{id}/minutes', { id, language, timeZone })}>
+        {t.download}
+      </LinkButton>
+      <Button
+        icon={Send}
+        permission="release:comment"
+        tooltip={t.sendHint}
+        loading={send.isPending}
+        onClick={() => send.mutate({ id, timeZone })}
+      >
+        {t.send}
+      </Button>
+    </>
+  );
+  return (
+    <Page
+      title={title}
+      back={{ href: '/governance?tab=meetings', label: g.governance }}
+      badges={<MeetingBadge closedAt={closedAt} />}
+      description={[`${format.date(heldAt)} ${format.time(heldAt)}`, format.list(attendees)]
+        .filter(Boolean)
+        .join(' · ')}
+      actions={!closedAt && running}
+    >
+      <Section title={t.agenda} description={!closedAt && t.agendaHint}>
+        <MotionTable rows={agenda} empty={<EmptyState icon={Landmark} title={t.emptyAgenda} />} />
+      </Section>
+      <Section title={t.minutes} actions={sharing}>
+        <Deliveries deliveries={meeting.deliveries} />
+        <Minutes blocks={meeting.document} />
+      </Section>
+      {asking === 'edit' && <EditDialog meeting={meeting} onClose={onClose} />}
+      {asking === 'end' && (
+        <Confirm
+          title={t.end}
+          description={t.endHint}
+          action={t.end}
+          write={end}
+          onConfirm={() => end.mutate({ id })}
+          onClose={onClose}
+        />
+      )}
+    </Page>
+  );
+}
+
+export function MeetingPage() {
+  const query = useRead(
+    'GET /meetings/{id}',
+    { id: useDetailId() },
+    { everyMs: (meeting) => (meeting?.deliveries.some(({ state }) => state === 'waiting') ? 1000 : 5000) },
+  );
+  return query.data ? <Contents meeting={query.data} /> : <Loading query={query} />;
+}

@@ -1,0 +1,78 @@
+'use client';
+
+import { CalendarDays, Plus } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import { hrefTo, type Item, useList, useWrite } from '@/components/api';
+import { useFormat, useMessages } from '@/components/i18n';
+import { Badge, Button, EmptyState, LinkButton, Table } from '@/components/ui';
+import { meetingMessages, messages } from './messages';
+
+const hrefOf = ({ id }: Item<'GET /meetings'>) => hrefTo('/governance/meetings', id);
+
+export function MeetingBadge({ closedAt }: { closedAt: string | null }) {
+  const t = useMessages(meetingMessages);
+  return (
+    <Badge dot tone={closedAt ? 'neutral' : 'accent'}>
+      {closedAt ? t.ended : t.underWay}
+    </Badge>
+  );
+}
+
+export function MeetingsTab() {
+  const t = useMessages(meetingMessages);
+  const g = useMessages(messages);
+  const format = useFormat();
+  const router = useRouter();
+  const meetings = useList('GET /meetings', {});
+  const open = useWrite('POST /meetings', { onSuccess: (meeting) => router.push(hrefOf(meeting)) });
+  const current = meetings.items?.find(({ closedAt }) => !closedAt);
+  return (
+    <>
+      <div className="flex justify-end">
+        {current ? (
+          <LinkButton variant="primary" href={hrefOf(current)}>
+            {t.continueMeeting}
+          </LinkButton>
+        ) : (
+          <Button
+            variant="primary"
+            icon={Plus}
+            permission="release:comment"
+            loading={open.isPending}
+            onClick={() => open.mutate({})}
+          >
+            {t.newMeeting}
+          </Button>
+        )}
+      </div>
+      <Table
+        label={g.meetings}
+        rows={meetings.items}
+        query={meetings}
+        rowKey={({ id }) => id}
+        href={hrefOf}
+        empty={
+          <EmptyState icon={CalendarDays} title={t.noMeetings}>
+            {t.noMeetingsHint}
+          </EmptyState>
+        }
+        columns={[
+          { header: t.meeting, className: 'w-full max-w-0 truncate', cell: ({ title }) => title },
+          { header: g.state, cell: (meeting) => <MeetingBadge {...meeting} /> },
+          {
+            header: t.attendees,
+            from: 'lg',
+            className: 'max-w-72 truncate text-muted',
+            cell: ({ attendees }) => format.list(attendees),
+          },
+          {
+            header: t.heldAt,
+            from: 'sm',
+            className: 'whitespace-nowrap text-muted',
+            cell: ({ heldAt }) => format.date(heldAt),
+          },
+        ]}
+      />
+    </>
+  );
+}

@@ -1,0 +1,150 @@
+'use client';
+
+import { Undo2, Vote } from 'lucide-react';
+import { useState } from 'react';
+import { hrefTo, useRead, useWrite } from '@/components/api';
+import { environmentName, useLocale, useMessages } from '@/components/i18n';
+import {
+  Badge,
+  Button,
+  Callout,
+  Card,
+  Confirm,
+  cn,
+  LinkButton,
+  Menu,
+  MenuItem,
+  Page,
+  RelativeTime,
+} from '@/components/ui';
+import { MotionBadge, STATE_TONES } from './badges';
+import { Checklist } from './checklist';
+import { Loading, useDetailId } from './detail-page';
+import { messages } from './messages';
+import { PolicyRows } from './policy-rows';
+import { Proposals, Revision } from './proposals';
+import type { Of } from './types';
+import { VoteDialog } from './vote-dialog';
+import { VotesCard } from './votes-card';
+
+function Actions({ motion }: Of) {
+  const t = useMessages(messages);
+  const [asking, setAsking] = useState<'vote' | 'withdraw'>();
+  const onClose = () => setAsking(undefined);
+  const write = useWrite('POST /motions/{id}/withdraw', { quiet: true, onSuccess: onClose });
+  const { id, state, seat, mine, mayConclude, mayWithdraw } = motion;
+  return (
+    <>
+      {state === 'open' && (seat || mayConclude) && (
+        <Button variant={mine ? 'primary' : 'secondary'} icon={Vote} onClick={() => setAsking('vote')}>
+          {mayConclude ? t.conclude : mine ? t.vote : t.changeVote}
+        </Button>
+      )}
+      {mayWithdraw && (
+        <Menu>
+          <MenuItem icon={Undo2} onSelect={() => setAsking('withdraw')}>
+            {t.withdraw}
+          </MenuItem>
+        </Menu>
+      )}
+      {asking === 'vote' && <VoteDialog motion={motion} onClose={onClose} />}
+      {asking === 'withdraw' && (
+        <Confirm
+          {...{ write, onClose }}
+          title={t.withdraw}
+          description={t.withdrawHint}
+          action={t.withdraw}
+          reason="optional"
+          onConfirm={(reason) => write.mutate({ id, reason })}
+        />
+      )}
+    </>
+  );
+}
+
+/** Where to go once a motion has ended. */
+function Onward({ motion: { revisedBy, state, kind, proposals, chosenId, prompts } }: Of) {
+  const t = useMessages(messages);
+  const release = chosenId ?? proposals[0]?.id;
+  if (revisedBy)
+    return <LinkButton href={hrefTo('/governance/motions', revisedBy.id)}>{t.revisedBy(revisedBy.number)}</LinkButton>;
+  if (state === 'vetoed' || state === 'rejected') {
+    const href = kind === 'policy' ? '/settings/environments' : hrefTo('/prompts', prompts[0] ?? '');
+    return <LinkButton href={href}>{t.revise}</LinkButton>;
+  }
+  return release && <LinkButton href={hrefTo('/releases', release)}>{t.toRelease}</LinkButton>;
+}
+
+function Contents({ motion }: Of) {
+  const t = useMessages(messages);
+  const locale = useLocale();
+  const { title, number, state, kind, environment, reason, openedBy, openedAt, outcome, checklist, waived, revises } =
+    motion;
+  const sideBySide = kind === 'choice';
+  return (
+    <Page
+      title={title}
+      back={{ href: '/governance', label: t.governance }}
+      badges={
+        <>
+          <MotionBadge state={state} />
+          <Badge>{environmentName(environment, locale)}</Badge>
+        </>
+      }
+      description={
+        <>
+          {reason && <p className="wrap-anywhere whitespace-pre-wrap text-ink">{reason}</p>}
+          <p>
+            {t.numbered(number)} · {t.proposedBy(openedBy.name)} · <RelativeTime at={openedAt} />
+          </p>
+        </>
+      }
+      actions={<Actions motion={motion} />}
+    >
+      {outcome && (
+        <Callout tone={STATE_TONES[state]} action={<Onward motion={motion} />}>
+          <span className="wrap-anywhere">{outcome}</span>
+        </Callout>
+      )}
+      {kind === 'review' && state === 'open' && <Callout tone="warn">{t.reviewStakes}</Callout>}
+      <div className={cn('grid items-start gap-5', !sideBySide && 'lg:grid-cols-[minmax(0,1fr)_19rem]')}>
+        <div className="flex min-w-0 flex-col gap-5">
+          {revises && <Revision motion={motion} revises={revises} />}
+          {waived.length > 0 && (
+            <Card title={t.waived}>
+              <ul className="wrap-anywhere flex list-disc flex-col gap-1 pl-4">
+                {waived.map((message) => (
+                  <li key={message}>{message}</li>
+                ))}
+              </ul>
+            </Card>
+          )}
+          {checklist.length > 0 && (
+            <Card title={t.checklist}>
+              <Checklist checks={checklist} note={({ note }) => note && <p className="border-l-2 pl-2.5">{note}</p>} />
+            </Card>
+          )}
+          {kind === 'policy' && (
+            <Card title={t.policyChange}>
+              <PolicyRows rows={motion.policyDifference} />
+            </Card>
+          )}
+          <Proposals motion={motion} />
+        </div>
+        <div
+          className={cn(
+            'min-w-0',
+            sideBySide ? 'md:w-[calc(50%-0.625rem)]' : kind !== 'policy' && 'max-lg:order-first',
+          )}
+        >
+          <VotesCard motion={motion} />
+        </div>
+      </div>
+    </Page>
+  );
+}
+
+export function MotionPage() {
+  const query = useRead('GET /motions/{id}', { id: useDetailId() }, { everyMs: 3000 });
+  return query.data ? <Contents motion={query.data} /> : <Loading query={query} />;
+}

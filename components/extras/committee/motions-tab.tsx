@@ -1,0 +1,85 @@
+'use client';
+
+import { Landmark, Plus, Scale, ShieldCheck, SlidersHorizontal } from 'lucide-react';
+import dynamic from 'next/dynamic';
+import { useRouter } from 'next/navigation';
+import { useState } from 'react';
+import { useList, useRead, useUrlState } from '@/components/api';
+import { common, useMessages } from '@/components/i18n';
+import { Button, Callout, EmptyState, LinkButton, Menu, MenuItem, Segmented, Toolbar } from '@/components/ui';
+import { messages } from './messages';
+import { MotionTable } from './motion-table';
+
+const loading = () => null;
+const AdmissionDialog = dynamic(async () => (await import('./propose-dialogs')).AdmissionDialog, { loading });
+const ChoiceDialog = dynamic(async () => (await import('./propose-dialogs')).ChoiceDialog, { loading });
+
+function NewMotion() {
+  const t = useMessages(messages);
+  const router = useRouter();
+  const [kind, setKind] = useState<'admission' | 'choice'>();
+  const close = () => setKind(undefined);
+  const trigger = (
+    <Button variant="primary" icon={Plus} className="ml-auto">
+      {t.newMotion}
+    </Button>
+  );
+  return (
+    <>
+      <Menu trigger={trigger}>
+        <MenuItem icon={ShieldCheck} permission="release:comment" onSelect={() => setKind('admission')}>
+          {t.admission}
+        </MenuItem>
+        <MenuItem icon={Scale} permission="release:comment" onSelect={() => setKind('choice')}>
+          {t.choice}
+        </MenuItem>
+        <MenuItem
+          icon={SlidersHorizontal}
+          permission="release:comment"
+          onSelect={() => router.push('/settings/environments')}
+        >
+          {t.policy}
+        </MenuItem>
+      </Menu>
+      {kind === 'admission' && <AdmissionDialog onClose={close} />}
+      {kind === 'choice' && <ChoiceDialog onClose={close} />}
+    </>
+  );
+}
+
+export function MotionsTab() {
+  const t = useMessages(messages);
+  const c = useMessages(common);
+  const [{ show }, setUrl] = useUrlState({ show: 'all' });
+  const filter = show === 'mine' ? { mine: 'true' } : show === 'open' ? { state: 'open' as const } : {};
+  const motions = useList('GET /motions', filter, { everyMs: 5000 });
+  const filled = useRead('GET /committee', {}).data?.holders.length;
+  const options = [
+    { value: 'all', label: c.all },
+    { value: 'open', label: t.open },
+    { value: 'mine', label: t.mine },
+  ];
+  return (
+    <>
+      {filled === 0 && (
+        <Callout title={t.noSeats} action={<LinkButton href="/governance?tab=seats">{t.fillSeats}</LinkButton>}>
+          {t.noSeatsHint}
+        </Callout>
+      )}
+      <Toolbar>
+        <Segmented label={t.state} value={show} onValue={(next) => setUrl({ show: next })} options={options} />
+        {!!filled && <NewMotion />}
+      </Toolbar>
+      <MotionTable
+        rows={motions.items}
+        query={motions}
+        filtered={show !== 'all'}
+        empty={
+          <EmptyState icon={Landmark} title={t.noMotions}>
+            {t.noMotionsHint}
+          </EmptyState>
+        }
+      />
+    </>
+  );
+}

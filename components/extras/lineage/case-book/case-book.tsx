@@ -1,0 +1,121 @@
+'use client';
+
+import { BookOpen, Plus } from 'lucide-react';
+import { useState } from 'react';
+import { type Input, useList, useRead, useUrlState } from '@/components/api';
+import { common, useFormat, useLocale, useMessages } from '@/components/i18n';
+import { StateBadge } from '@/components/releases/state-badge';
+import { Badge, Button, Dialog, EmptyState, Loaded, RelativeTime, SearchInput, Table, Toolbar } from '@/components/ui';
+import { Layer } from '@/lib/domain/triage/evidence';
+import { LAYERS } from '@/lib/domain/triage/triage';
+import { messages } from '../messages';
+import { bookMessages } from './messages';
+import { WriteUp } from './write-up';
+import { LayerSelect, NewWriteUp } from './write-up-dialog';
+
+type Origin = Input<'GET /write-up-draft'>;
+const LATEST = { limit: 30 };
+
+function Origins({ onPick }: { onPick(origin: Origin): void }) {
+  const [b, c, format] = [useMessages(bookMessages), useMessages(common), useFormat()];
+  const [releases, alerts] = [useRead('GET /releases', LATEST), useRead('GET /alerts', LATEST)];
+  const choices = [
+    ...(alerts.data?.items ?? []).map(({ id, title, startedAt }) => ({
+      ...{ id, title, at: startedAt, origin: { alert: id } },
+      badge: <Badge tone="danger">{b.incident}</Badge>,
+    })),
+    ...(releases.data?.items ?? []).map((release) => ({
+      ...{
+        id: release.id,
+        title: `${release.prompt} #${release.number}`,
+        at: release.openedAt,
+        origin: { release: release.id },
+      },
+      badge: <StateBadge {...release} />,
+    })),
+  ].sort((one, other) => other.at.localeCompare(one.at));
+  return (
+    <Loaded query={releases}>
+      {() => (
+        <div className="-mx-2">
+          {!choices.length && <EmptyState title={c.nothingYet} />}
+          {choices.map(({ id, title, at, origin, badge }) => (
+            <button
+              key={id}
+              type="button"
+              className="flex w-full items-center gap-3 rounded-md px-2 py-2 text-left hover:bg-hover"
+              onClick={() => onPick(origin)}
+            >
+              <span className="flex-1 truncate">{title}</span>
+              {badge}
+              <span className="shrink-0 text-faint text-xs">{format.relative(at)}</span>
+            </button>
+          ))}
+        </div>
+      )}
+    </Loaded>
+  );
+}
+
+export function CaseBook() {
+  const [t, b, c, locale] = [useMessages(messages), useMessages(bookMessages), useMessages(common), useLocale()];
+  const [{ q, entry, ...view }, setView] = useUrlState({ q: '', layer: '', entry: '' });
+  const [origin, setOrigin] = useState<Origin | 'asking'>();
+  const layer = Layer.safeParse(view.layer).data;
+  const list = useList('GET /write-ups', { q, layer });
+  const close = () => setOrigin(undefined);
+  return (
+    <>
+      <Toolbar>
+        <SearchInput value={q} onValue={(q) => setView({ q })} placeholder={b.find} />
+        <LayerSelect
+          label={b.layer}
+          none={b.allLayers}
+          value={layer ?? null}
+          onValue={(next) => setView({ layer: next ?? '' })}
+        />
+        <Button
+          variant="primary"
+          icon={Plus}
+          permission="release:comment"
+          className="ml-auto"
+          onClick={() => setOrigin('asking')}
+        >
+          {b.newWriteUp}
+        </Button>
+      </Toolbar>
+      <Table
+        label={t.caseBook}
+        rows={list.items}
+        query={list}
+        rowKey={({ id }) => id}
+        onOpen={({ id }) => setView({ entry: id })}
+        filtered={Boolean(q || layer)}
+        empty={
+          <EmptyState icon={BookOpen} title={b.none}>
+            {b.noneHint}
+          </EmptyState>
+        }
+        columns={[
+          { header: b.title, className: 'w-full max-w-0 truncate', cell: ({ title }) => title },
+          { header: b.layer, cell: (row) => row.layer && <Badge>{LAYERS[row.layer].name[locale]}</Badge> },
+          { header: c.prompt, from: 'md', className: 'max-w-48 truncate', cell: ({ prompt }) => prompt },
+          {
+            header: b.written,
+            from: 'sm',
+            className: 'whitespace-nowrap',
+            cell: ({ createdAt }) => <RelativeTime at={createdAt} />,
+          },
+        ]}
+      />
+      {entry && <WriteUp id={entry} onClose={() => setView({ entry: '' })} />}
+      {origin === 'asking' ? (
+        <Dialog title={b.origin} onClose={close}>
+          <Origins onPick={setOrigin} />
+        </Dialog>
+      ) : (
+        origin && <NewWriteUp origin={origin} onClose={close} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,112 @@
+'use client';
+
+import { BookOpen } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import { type ComponentProps, useState } from 'react';
+import { type Input as Asked, type Output, useRead, useWrite } from '@/components/api';
+import { common, useLocale, useMessages } from '@/components/i18n';
+import { Button, Dialog, Field, FormDialog, Input, Loaded, Select, Textarea } from '@/components/ui';
+import { Layer } from '@/lib/domain/triage/evidence';
+import { LAYERS } from '@/lib/domain/triage/triage';
+import { governanceHref } from '../links';
+import { bookMessages, PARTS } from './messages';
+
+type Origin = Asked<'GET /write-up-draft'>;
+type Fields = Pick<Output<'GET /write-up-draft'>, 'title' | 'layer' | (typeof PARTS)[number]>;
+
+/** What a save may send, out of a draft or an entry. */
+export function fieldsOf({ title, layer, symptom, diff, result, lesson }: Fields): Fields {
+  return { title, layer, symptom, diff, result, lesson };
+}
+
+type LayerProps = { none: string; label?: string; value: Layer | null; onValue(layer: Layer | null): void };
+
+export function LayerSelect({ none, label, value, onValue }: LayerProps) {
+  const locale = useLocale();
+  const options = Layer.options.map((layer) => ({ value: layer as string, label: LAYERS[layer].name[locale] }));
+  return (
+    <Select
+      label={label}
+      value={value ?? ''}
+      onValue={(next) => onValue(Layer.safeParse(next).data ?? null)}
+      options={[{ value: '', label: none }, ...options]}
+    />
+  );
+}
+
+type FormProps = Pick<ComponentProps<typeof FormDialog>, 'title' | 'write' | 'onClose'> & {
+  first: Fields;
+  onSave(fields: Fields): void;
+};
+
+export function WriteUpForm({ first, onSave, ...dialog }: FormProps) {
+  const [b, c] = [useMessages(bookMessages), useMessages(common)];
+  const [fields, setFields] = useState(fieldsOf(first));
+  const change = (changes: Partial<Fields>) => setFields({ ...fields, ...changes });
+  return (
+    <FormDialog
+      {...dialog}
+      size="lg"
+      description={b.hint}
+      action={c.save}
+      disabled={!fields.title.trim()}
+      onSubmit={() => onSave(fields)}
+    >
+      <div className="grid gap-4 sm:grid-cols-[1fr_12rem]">
+        <Field label={b.title}>
+          <Input value={fields.title} maxLength={200} onValue={(title) => change({ title })} />
+        </Field>
+        <Field label={b.layer}>
+          <LayerSelect none={b.unknownLayer} value={fields.layer} onValue={(layer) => change({ layer })} />
+        </Field>
+      </div>
+      {PARTS.map((part) => (
+        <Field key={part} label={b[part]}>
+          <Textarea rows={2} maxLength={10_000} value={fields[part]} onValue={(text) => change({ [part]: text })} />
+        </Field>
+      ))}
+    </FormDialog>
+  );
+}
+
+export function NewWriteUp({ origin, onClose }: { origin: Origin; onClose(): void }) {
+  const [b, router] = [useMessages(bookMessages), useRouter()];
+  const draft = useRead('GET /write-up-draft', origin);
+  const create = useWrite('POST /write-ups', {
+    quiet: true,
+    success: b.added,
+    onSuccess({ id }) {
+      router.push(governanceHref({ tab: 'case-book', entry: id }));
+      onClose();
+    },
+  });
+  if (draft.data)
+    return (
+      <WriteUpForm
+        title={b.newWriteUp}
+        first={draft.data}
+        write={create}
+        onSave={(fields) => create.mutate({ ...origin, ...fields })}
+        onClose={onClose}
+      />
+    );
+  return (
+    <Dialog size="lg" title={b.newWriteUp} onClose={onClose}>
+      <Loaded query={draft}>{() => null}</Loaded>
+    </Dialog>
+  );
+}
+
+/** Turns a release or an incident into an entry of the case book. */
+export function WriteUpButton({ release, alert, ...button }: Origin & ComponentProps<typeof Button>) {
+  const b = useMessages(bookMessages);
+  const [isWriting, setWriting] = useState(false);
+  return (
+    <>
+      <Button icon={BookOpen} permission="release:comment" onClick={() => setWriting(true)} {...button}>
+        {b.writeUp}
+      </Button>
+      {isWriting && <NewWriteUp origin={{ release, alert }} onClose={() => setWriting(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,86 @@
+'use client';
+
+import { useState } from 'react';
+import { hrefTo, type Item, useBase, useRead, useWrite } from '@/components/api';
+import { common, useFormat, useLocale, useMessages } from '@/components/i18n';
+import { Button, Confirm, LinkButton, Loaded, Section, Sheet } from '@/components/ui';
+import { LAYERS } from '@/lib/domain/triage/triage';
+import { bookMessages, PARTS } from './messages';
+import { fieldsOf, WriteUpForm } from './write-up-dialog';
+
+function Edit({ entry, onClose }: { entry: Item<'GET /write-ups'>; onClose(): void }) {
+  const [b, locale] = [useMessages(bookMessages), useLocale()];
+  const base = useBase(fieldsOf(entry));
+  const change = useWrite('PATCH /write-ups/{id}', {
+    quiet: true,
+    labels: b,
+    prose: [...PARTS],
+    show: (value) => LAYERS[value as keyof typeof LAYERS]?.name?.[locale],
+    onSuccess: onClose,
+  });
+  return (
+    <WriteUpForm
+      title={b.editWriteUp}
+      first={entry}
+      write={change}
+      onSave={(fields) => change.mutate({ ...fields, id: entry.id, base })}
+      onClose={onClose}
+    />
+  );
+}
+
+export function WriteUp({ id, onClose }: { id: string; onClose(): void }) {
+  const [b, c, format, locale] = [useMessages(bookMessages), useMessages(common), useFormat(), useLocale()];
+  const [doing, setDoing] = useState<'edit' | 'remove'>();
+  const query = useRead('GET /write-ups/{id}', { id });
+  const remove = useWrite('DELETE /write-ups/{id}', { quiet: true, onSuccess: onClose });
+  const [entry, stop] = [query.data, () => setDoing(undefined)];
+  const facts = entry && [
+    entry.prompt,
+    entry.layer && LAYERS[entry.layer].name[locale],
+    entry.author,
+    format.date(entry.createdAt),
+  ];
+  const footer = entry && (
+    <>
+      <Button variant="ghost" permission="release:comment" className="mr-auto" onClick={() => setDoing('remove')}>
+        {c.remove}
+      </Button>
+      {entry.releaseId && <LinkButton href={hrefTo('/releases', entry.releaseId)}>{b.seeRelease}</LinkButton>}
+      <Button permission="release:comment" onClick={() => setDoing('edit')}>
+        {c.edit}
+      </Button>
+    </>
+  );
+  return (
+    <Sheet
+      size="lg"
+      title={entry?.title ?? c.loading}
+      description={facts?.filter(Boolean).join(' · ')}
+      footer={footer}
+      onClose={onClose}
+    >
+      <Loaded query={query}>
+        {(found) =>
+          PARTS.filter((part) => found[part]).map((part) => (
+            <Section key={part} title={b[part]} className="gap-1">
+              <p className="wrap-anywhere whitespace-pre-wrap">{found[part]}</p>
+            </Section>
+          ))
+        }
+      </Loaded>
+      {entry && doing === 'edit' && <Edit entry={entry} onClose={stop} />}
+      {doing === 'remove' && (
+        <Confirm
+          danger
+          title={b.remove}
+          description={b.removeHint}
+          action={c.remove}
+          write={remove}
+          onConfirm={() => remove.mutate({ id })}
+          onClose={stop}
+        />
+      )}
+    </Sheet>
+  );
+}

@@ -1,0 +1,135 @@
+'use client';
+
+import { Search } from 'lucide-react';
+import { useMemo, useState } from 'react';
+import { hrefTo } from '@/components/api';
+import { common, useMessages } from '@/components/i18n';
+import { Button, Card, cn, Dialog, LinkButton } from '@/components/ui';
+import { around, type Fold, neighbours } from '@/lib/domain/lineage/dependencies';
+import type { Dependency, Part } from '@/lib/domain/lineage/part';
+import type { Arrow } from './arrows';
+import { BOX, Canvas, FOLD, NARROW } from './canvas';
+import { graphMessages } from './messages';
+import { nameOf, PartLabel, PartList } from './part-list';
+import { inColumn, inLayers } from './placing';
+
+const WHOLE = 16;
+const PART = { width: 216, height: 48 };
+const LONGEST_LABEL = 14;
+
+/** Whether all the parts can be read in one picture. */
+export const fitsWhole = (nodes: Part[], room: number) => nodes.length <= WHOLE && room >= NARROW;
+
+const PAGES = { prompt: '/prompts', corpus: '/corpora' } as const;
+
+/** Cut to the gap between two columns. A Chinese character is as wide as two letters. */
+function shortened(text: string) {
+  let left = LONGEST_LABEL;
+  const kept = [...text].filter((letter) => {
+    left -= letter > '\u2e7f' ? 2 : 1;
+    return left >= 0;
+  });
+  return left < 0 ? `${kept.join('')}…` : text;
+}
+
+type Props = { nodes: Part[]; edges: Dependency[]; focus?: Part; room: number; onFocus(key: string): void };
+
+export function Dependencies({ nodes, edges, focus, room, onFocus }: Props) {
+  const [g, c] = [useMessages(graphMessages), useMessages(common)];
+  const [listing, setListing] = useState<{ title: string; parts: Part[] }>();
+  const next = useMemo(() => ({ users: neighbours(edges, 'users'), uses: neighbours(edges, 'uses') }), [edges]);
+  const rank = new Map(nodes.map(({ key }, at) => [key, at]));
+  const isNarrow = room < NARROW;
+  const { shown, drawn, folds } = focus
+    ? around(edges, focus.key, (one, other) => (rank.get(one) ?? 0) - (rank.get(other) ?? 0), isNarrow ? 1 : 2)
+    : { shown: new Set(rank.keys()), drawn: edges, folds: [] };
+
+  function unfold({ of, side }: Fold) {
+    const keys = new Set(next[side](of));
+    const title = g[side](nameOf(nodes[rank.get(of) ?? 0] as Part));
+    setListing({ title, parts: nodes.filter(({ key }) => keys.has(key)) });
+  }
+  // Once among the arrows to one fragment is enough.
+  const isFirstTo = (edge: Dependency) => drawn.find(({ kind, to }) => kind === edge.kind && to === edge.to) === edge;
+  const labelOf = (edge: Dependency) =>
+    shortened(
+      edge.kind === 'route' ? (edge.when ?? g.route) : edge.kind === 'fragment' && isFirstTo(edge) ? g.fragment : '',
+    );
+  const sides: Arrow['sides'] = ['right', 'left'];
+  const arrows: Arrow[] = [
+    ...drawn.map((edge) => ({
+      ...edge,
+      sides,
+      label: labelOf(edge) || undefined,
+      color: edge.kind === 'route' ? 'var(--color-accent)' : undefined,
+      dashed: edge.kind === 'model',
+    })),
+    ...folds.map(({ of, side }) => {
+      const [from, to] = side === 'uses' ? [of, side + of] : [side + of, of];
+      return { from, to, sides, dashed: true };
+    }),
+  ];
+  const parts = nodes
+    .filter(({ key }) => shown.has(key))
+    .map((part) => ({
+      id: part.key,
+      ...PART,
+      content: (
+        <button
+          type="button"
+          aria-pressed={part === focus}
+          className={cn(BOX, part === focus && 'border-accent ring-2 ring-accent-soft')}
+          onClick={() => onFocus(part.key)}
+        >
+          <PartLabel part={part} users={next.users(part.key).length} />
+        </button>
+      ),
+    }));
+  const folded = folds.map((fold) => ({
+    id: fold.side + fold.of,
+    width: 104,
+    height: 28,
+    content: (
+      <button type="button" className={FOLD} onClick={() => unfold(fold)}>
+        {g.more(fold.count)}
+      </button>
+    ),
+  }));
+  const boxes = [...parts, ...folded];
+  const picture = isNarrow && focus ? inColumn(boxes, arrows, focus.key, room) : inLayers(boxes, arrows);
+
+  const actions = (
+    <>
+      {focus && fitsWhole(nodes, room) && (
+        <Button size="sm" onClick={() => onFocus('')}>
+          {g.everything}
+        </Button>
+      )}
+      {focus && focus.kind !== 'model' && focus.status !== 'missing' && (
+        <LinkButton size="sm" href={hrefTo(PAGES[focus.kind], focus.id)} className="max-w-48">
+          <span className="truncate">{`${g.open} ${nameOf(focus)}`}</span>
+        </LinkButton>
+      )}
+      <Button size="sm" icon={Search} onClick={() => setListing({ title: g.find, parts: nodes })}>
+        {c.search}
+      </Button>
+    </>
+  );
+  return (
+    <Card flush title={g.dependencies} description={!isNarrow && g.dependenciesHint} actions={actions}>
+      <Canvas key={[...shown].join()} {...picture} room={room} beyond={isNarrow ? 30 : 0} middle={focus?.key} />
+      {listing && (
+        <Dialog title={listing.title} onClose={() => setListing(undefined)}>
+          <PartList
+            parts={listing.parts}
+            usersOf={next.users}
+            onPick={(key) => {
+              setListing(undefined);
+              onFocus(key);
+            }}
+          />
+        </Dialog>
+      )}
+    </Card>
+  );
+}

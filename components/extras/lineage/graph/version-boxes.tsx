@@ -1,0 +1,83 @@
+'use client';
+
+import { GitCommitVertical, History, Scale, Sparkles } from 'lucide-react';
+import dynamic from 'next/dynamic';
+import Link from 'next/link';
+import { hrefTo, useRead } from '@/components/api';
+import { environmentName, useFormat, useLocale, useMessages } from '@/components/i18n';
+import { StateBadge } from '@/components/releases/state-badge';
+import { Badge, LinkButton, Loaded, Sheet } from '@/components/ui';
+import { governanceHref } from '../links';
+import { messages } from '../messages';
+import { BOX } from './canvas';
+import { graphMessages } from './messages';
+import type { Release, Revision } from './rows';
+
+// It brings the YAML parser, which the graph should not wait for.
+const SourceDiff = dynamic(async () => (await import('@/components/prompts/prompt-diff')).SourceDiff, {
+  loading: () => null,
+});
+
+type Of = { prompt: string; revision: Revision };
+
+export function RevisionSheet({ prompt, revision, onClose }: Of & { onClose(): void }) {
+  const [t, g, format] = [useMessages(messages), useMessages(graphMessages), useFormat()];
+  const { number, parent, author, createdAt, note, variant } = revision;
+  const after = useRead('GET /prompts/{id}/revisions/{number}', { id: prompt, number });
+  const before = useRead('GET /prompts/{id}/revisions/{number}', { id: prompt, number: parent ?? number });
+  return (
+    <Sheet
+      size="lg"
+      title={`${prompt} · ${t.revision(number)}`}
+      description={[author, format.dateTime(createdAt), note ?? variant?.goal].filter(Boolean).join(' · ')}
+      footer={
+        <LinkButton icon={Scale} href={governanceHref({ tab: 'upgrades', prompt, to: String(number) })}>
+          {g.compare}
+        </LinkButton>
+      }
+      onClose={onClose}
+    >
+      <Loaded query={before}>
+        {(old) => (
+          <Loaded query={after}>{(next) => <SourceDiff before={parent ? old : undefined} after={next} />}</Loaded>
+        )}
+      </Loaded>
+    </Sheet>
+  );
+}
+
+export function RevisionBox({ revision, onOpen }: { revision: Revision; onOpen(): void }) {
+  const [t, g, format] = [useMessages(messages), useMessages(graphMessages), useFormat()];
+  const { number, restores, variant, author, note, createdAt } = revision;
+  const Icon = restores ? History : variant ? Sparkles : GitCommitVertical;
+  return (
+    <button type="button" className={BOX} onClick={onOpen}>
+      <Icon className="shrink-0 text-muted" />
+      <span className="min-w-0 flex-1">
+        <span className="flex items-center gap-2 font-medium">
+          {t.revision(number)}
+          {restores && <Badge tone="warn">{g.restores(restores)}</Badge>}
+          {variant && <Badge tone="accent">{g.variantOf(variant.of)}</Badge>}
+        </span>
+        <span className="block truncate text-faint text-xs">
+          {[author, format.relative(createdAt), note].filter(Boolean).join(' · ')}
+        </span>
+      </span>
+    </button>
+  );
+}
+
+export function ReleaseBox({ release }: { release: Release }) {
+  const [t, format, locale] = [useMessages(messages), useFormat(), useLocale()];
+  return (
+    <Link prefetch={false} href={hrefTo('/releases', release.id)} className={BOX}>
+      <span className="min-w-0 flex-1">
+        <span className="block truncate font-medium">{t.release(release.number)}</span>
+        <span className="block truncate text-faint text-xs">
+          {environmentName(release.environment, locale)} · {format.relative(release.openedAt)}
+        </span>
+      </span>
+      <StateBadge {...release} />
+    </Link>
+  );
+}

@@ -1,0 +1,88 @@
+'use client';
+
+import Link from 'next/link';
+import { hrefTo, useRead } from '@/components/api';
+import { useMessages } from '@/components/i18n';
+import { Changes } from '@/components/releases/changes';
+import { History } from '@/components/releases/history';
+import { Signatures } from '@/components/releases/signatures';
+import { Findings } from '@/components/sandbox/findings';
+import { Card, LinkButton, Loaded } from '@/components/ui';
+import type { Pin } from '@/lib/domain/release/changes';
+import { MotionBadge } from '../../committee/badges';
+import { messages as committeeMessages } from '../../committee/messages';
+import { VotesCard } from '../../committee/votes-card';
+import { WriteUpButton } from '../case-book/write-up-dialog';
+import { messages } from '../messages';
+import { momentMessages } from './messages';
+
+function MotionRecord({ id }: { id: string }) {
+  const t = useMessages(committeeMessages);
+  return (
+    <Loaded query={useRead('GET /motions/{id}', { id })}>
+      {(motion) => (
+        <VotesCard
+          motion={motion}
+          title={
+            <>
+              <Link href={hrefTo('/governance/motions', id)} prefetch={false} className="link">
+                {t.numbered(motion.number)}
+              </Link>
+              <MotionBadge state={motion.state} />
+              <span className="wrap-anywhere w-full font-normal text-muted">{motion.title}</span>
+            </>
+          }
+        />
+      )}
+    </Loaded>
+  );
+}
+
+/** A release as the record has it: what it held and changed, how it tested, and who agreed. */
+export function ReleaseRecord({ id, contents = [] }: { id: string; contents?: Pin[] }) {
+  const [t, m] = [useMessages(messages), useMessages(momentMessages)];
+  return (
+    <Loaded query={useRead('GET /releases/{id}', { id })}>
+      {(release) => (
+        <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_18rem]">
+          <div className="flex min-w-0 flex-col gap-4">
+            <Card title={m.report} description={!release.sandbox.report && m.noReport}>
+              {release.sandbox.report && (
+                <Findings id={id} fingerprint={release.sandbox.report.fingerprint} replies={3} />
+              )}
+            </Card>
+            {/* Last, since a first release lists every row of its corpora. */}
+            <Changes release={release} />
+          </div>
+          <div className="flex min-w-0 flex-col gap-4 max-lg:order-first">
+            <Card
+              title={m.bundle}
+              description={[m.openedBy(release.openedBy.name), release.note].filter(Boolean).join(' · ')}
+            >
+              <ul className="flex flex-col gap-1">
+                {contents.map((pin) => (
+                  <li key={`${pin.kind}:${pin.id}`} className="flex items-baseline gap-2">
+                    <span className="shrink-0 text-muted">{t[pin.kind]}</span>
+                    <span className="flex-1 truncate">{pin.id}</span>
+                    <span className="shrink-0 text-faint text-xs">{t.revision(pin.revision)}</span>
+                  </li>
+                ))}
+              </ul>
+              <div className="flex flex-wrap gap-2">
+                <LinkButton size="sm" href={hrefTo('/releases', id)}>
+                  {t.release(release.number)}
+                </LinkButton>
+                <WriteUpButton size="sm" release={id} />
+              </div>
+            </Card>
+            {release.motions.map((motion) => (
+              <MotionRecord key={motion.id} id={motion.id} />
+            ))}
+            <Signatures release={release} />
+            <History release={release} />
+          </div>
+        </div>
+      )}
+    </Loaded>
+  );
+}

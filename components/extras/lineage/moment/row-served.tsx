@@ -1,0 +1,75 @@
+'use client';
+
+import Link from 'next/link';
+import { useState } from 'react';
+import { hrefTo, useMay, useRead } from '@/components/api';
+import { common, environmentName, useFormat, useLocale, useMessages } from '@/components/i18n';
+import { Button, Loaded, Timeline } from '@/components/ui';
+import { governanceHref } from '../links';
+import { momentMessages } from './messages';
+
+const AT_ONCE = 5;
+
+export function RowServed({ id, row }: { id: string; row: string }) {
+  const [m, c, format, locale] = [useMessages(momentMessages), useMessages(common), useFormat(), useLocale()];
+  const [before, setBefore] = useState<string>();
+  const [most, setMost] = useState(AT_ONCE);
+  const mayRead = useMay('conversation:read');
+  const query = useRead('GET /corpora/{id}/rows/{row}/served', { id, row, before }, { keepPrevious: true });
+  const turnHref = (reply: string) => (mayRead ? hrefTo('/turns', reply) : governanceHref({ tab: 'moment', reply }));
+  return (
+    <section className="flex flex-col gap-2">
+      <h3 className="font-medium">{m.rowServed}</h3>
+      <Loaded query={query}>
+        {({ periods, turns, before: earlier }) =>
+          periods.length ? (
+            <>
+              <Timeline
+                items={periods.slice(0, most).map(({ prompt, environment, number, from, to, ...period }) => ({
+                  key: period.release + from,
+                  tone: to ? 'neutral' : 'ok',
+                  title: (
+                    <Link
+                      prefetch={false}
+                      href={governanceHref({ tab: 'moment', prompt, environment, at: from })}
+                      className="link"
+                    >
+                      {prompt} #{number}
+                    </Link>
+                  ),
+                  aside: environmentName(environment, locale),
+                  detail: [
+                    `${format.dateTime(from)} – ${to ? format.dateTime(to) : m.untilNow}`,
+                    period.arm === 'canary' && `${m.canary} ${period.percent}%`,
+                    !period.isCurrent && m.earlierWording(period.revision),
+                  ]
+                    .filter(Boolean)
+                    .join(' · '),
+                }))}
+              />
+              {periods.length > most && (
+                <Button size="sm" variant="ghost" onClick={() => setMost(most * 4)}>
+                  {c.loadMore}
+                </Button>
+              )}
+              <h4 className="font-medium text-muted text-xs">{m.shownIn}</h4>
+              {!turns.length && <p className="text-faint text-xs">{m.noTurns}</p>}
+              {turns.map(({ requestId, startedAt, prompt }) => (
+                <Link key={requestId} prefetch={false} href={turnHref(requestId)} className="link truncate text-xs">
+                  {format.dateTime(startedAt)} · {prompt}
+                </Link>
+              ))}
+              {earlier && (
+                <Button size="sm" variant="ghost" loading={query.isFetching} onClick={() => setBefore(earlier)}>
+                  {m.further}
+                </Button>
+              )}
+            </>
+          ) : (
+            <p className="text-faint text-xs">{m.neverServed}</p>
+          )
+        }
+      </Loaded>
+    </section>
+  );
+}

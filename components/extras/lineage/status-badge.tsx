@@ -1,0 +1,13 @@
+'use client';
+
+import { useMessages } from '@/components/i18n';
+import { Badge } from '@/components/ui';
+import type { Part } from '@/lib/domain/lineage/part';
+import { messages } from './messages';
+
+const TONE = { live: 'ok', behind: 'warn', archived: 'neutral', missing: 'danger' } as const;
+
+export function StatusBadge({ status }: Pick<Part, 'status'>) {
+  const t = useMessages(messages);
+  return status && <Badge tone={TONE[status]}>{t[status]}</Badge>;
+}

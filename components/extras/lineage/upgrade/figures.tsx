@@ -1,0 +1,96 @@
+'use client';
+
+import { TrendingDown, TrendingUp } from 'lucide-react';
+import type { Output } from '@/components/api';
+import { useFormat, useLocale, useMessages } from '@/components/i18n';
+import { Card, cn, Table, TONES } from '@/components/ui';
+import { LIVE_MEASURES } from '@/lib/domain/lineage/live-measures';
+import { MEASURES } from '@/lib/domain/sandbox/measure-names';
+import { upgradeMessages } from './messages';
+
+export type Comparison = Output<'GET /comparisons/{id}'>;
+
+const TONE = { better: TONES.ok.text, worse: TONES.danger.text, unclear: '' };
+
+/** The measures of both kinds, in words. */
+function useFigures({ report, traffic }: Comparison) {
+  const [u, format, locale] = [useMessages(upgradeMessages), useFormat(), useLocale()];
+  const number = (value: number) => format.number(value >= 20 ? Math.round(value) : value);
+  const texts = { share: format.percent, number, milliseconds: format.duration, money: format.cost };
+  const worded = (where: string, { name, unit }: (typeof MEASURES)['cost'], ...values: (number | null)[]) => {
+    const [from, to] = values.map((value) => (value === null ? '—' : texts[unit](value)));
+    return { where, label: name[locale], from, to };
+  };
+  return {
+    tested: (report?.measures ?? []).map(({ name, live, candidate, verdict }) => ({
+      ...worded(u.onCases, MEASURES[name], live, candidate),
+      verdict,
+    })),
+    live: traffic.measures
+      .filter(({ from, to }) => from !== null || to !== null)
+      .map(({ name, from, to, verdict }) => ({ ...worded(u.withCustomers, LIVE_MEASURES[name], from, to), verdict })),
+  };
+}
+
+export function GainsAndCosts(comparison: Comparison) {
+  const u = useMessages(upgradeMessages);
+  const all = Object.values(useFigures(comparison)).flat();
+  const sides = [
+    { verdict: 'better', title: u.gains, Icon: TrendingUp },
+    { verdict: 'worse', title: u.costs, Icon: TrendingDown },
+  ] as const;
+  return (
+    <div className="grid gap-4 md:grid-cols-2">
+      {sides.map(({ verdict, title, Icon }) => {
+        const figures = all.filter((figure) => figure.verdict === verdict);
+        const heading = (
+          <>
+            <Icon className={TONE[verdict]} /> {title}
+          </>
+        );
+        return (
+          <Card key={verdict} title={heading}>
+            {!figures.length && <p className="text-muted">{u.nothingClear}</p>}
+            {figures.map(({ where, label, from, to }) => (
+              <div key={where + label} className="flex items-center justify-between gap-3">
+                <p>
+                  {label} <span className="block text-faint text-xs">{where}</span>
+                </p>
+                <p className="whitespace-nowrap text-muted tabular-nums">
+                  {from} → <span className={cn('font-semibold text-lg', TONE[verdict])}>{to}</span>
+                </p>
+              </div>
+            ))}
+          </Card>
+        );
+      })}
+    </div>
+  );
+}
+
+export function LiveFigures(comparison: Comparison) {
+  const [u, format] = [useMessages(upgradeMessages), useFormat()];
+  const { live } = useFigures(comparison);
+  const { fromTurns, toTurns } = comparison.traffic;
+  const description = live.length ? u.withCustomersHint(format.number(fromTurns), format.number(toTurns)) : u.noTraffic;
+  return (
+    <Card title={u.withCustomers} description={description}>
+      {live.length > 0 && (
+        <Table
+          label={u.withCustomers}
+          rows={live}
+          rowKey={({ label }) => label}
+          columns={[
+            { header: u.measure, cell: ({ label }) => label },
+            { header: u.from, align: 'right', cell: ({ from }) => from },
+            {
+              header: u.to,
+              align: 'right',
+              cell: ({ to, verdict }) => <span className={cn('font-medium', TONE[verdict])}>{to}</span>,
+            },
+          ]}
+        />
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,78 @@
+'use client';
+
+import { Scale } from 'lucide-react';
+import { useState } from 'react';
+import { useList, useUrlState } from '@/components/api';
+import { common, environmentName, useLocale, useMessages } from '@/components/i18n';
+import { PromptSelect } from '@/components/prompts/prompt-select';
+import { Badge, Button, EmptyState, RelativeTime, Table, Toolbar } from '@/components/ui';
+import { messages } from '../messages';
+import { CompareDialog } from './compare-dialog';
+import { upgradeMessages } from './messages';
+import { UpgradeReport } from './report';
+
+export function Upgrades() {
+  const [t, u, c, locale] = [useMessages(messages), useMessages(upgradeMessages), useMessages(common), useLocale()];
+  const [{ prompt, to, report }, setView] = useUrlState({ prompt: '', to: '', report: '' });
+  const [isAsking, setAsking] = useState(Boolean(to));
+  const list = useList('GET /comparisons', { prompt: prompt || undefined }, { enabled: !report });
+  function show(id: string) {
+    setAsking(false);
+    setView({ to: '', report: id });
+  }
+  if (report) return <UpgradeReport id={report} onBack={() => show('')} />;
+  return (
+    <>
+      <Toolbar>
+        <PromptSelect label={c.prompt} none={t.allPrompts} value={prompt} onValue={(prompt) => setView({ prompt })} />
+        <Button
+          variant="primary"
+          icon={Scale}
+          permission="playground:run"
+          className="ml-auto"
+          onClick={() => setAsking(true)}
+        >
+          {u.compare}
+        </Button>
+      </Toolbar>
+      <Table
+        label={t.upgrades}
+        rows={list.items}
+        query={list}
+        rowKey={({ id }) => id}
+        onOpen={({ id }) => show(id)}
+        empty={
+          <EmptyState icon={Scale} title={u.none}>
+            {u.noneHint}
+          </EmptyState>
+        }
+        columns={[
+          { header: c.prompt, className: 'w-full max-w-0 truncate', cell: (row) => row.prompt },
+          {
+            header: u.versions,
+            className: 'whitespace-nowrap',
+            cell: ({ fromRevision, toRevision, state }) => (
+              <>
+                {t.revision(fromRevision)} → {toRevision} {state !== 'finished' && <Badge>{u[state]}</Badge>}
+              </>
+            ),
+          },
+          {
+            header: c.environment,
+            from: 'md',
+            className: 'whitespace-nowrap',
+            cell: (row) => environmentName(row.environment, locale),
+          },
+          { header: u.by, from: 'md', className: 'whitespace-nowrap', cell: ({ author }) => author },
+          {
+            header: u.when,
+            from: 'sm',
+            className: 'whitespace-nowrap',
+            cell: ({ startedAt }) => <RelativeTime at={startedAt} />,
+          },
+        ]}
+      />
+      {isAsking && <CompareDialog prompt={prompt} to={to} onStarted={show} onClose={() => show('')} />}
+    </>
+  );
+}

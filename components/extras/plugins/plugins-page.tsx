@@ -1,0 +1,84 @@
+'use client';
+
+import { Plus, Puzzle } from 'lucide-react';
+import { useState } from 'react';
+import { type Item, useRead } from '@/components/api';
+import { useMessages } from '@/components/i18n';
+import { Button, Card, EmptyState, Fingerprint, Loaded, Page, RelativeTime } from '@/components/ui';
+import { ConnectionMenu } from '@/components/webhooks/connection-menu';
+import { InstallDialog } from './install-dialog';
+import { messages } from './messages';
+import { Outline } from './outline';
+
+function Update({ id, fingerprint, onClose }: { id: string; fingerprint: string; onClose(): void }) {
+  const stored = useRead('GET /plugins/{id}', { id }).data;
+  // Once it is open, a colleague's new version must not close it.
+  const [isOpen, setOpen] = useState(false);
+  if (!isOpen && stored?.fingerprint === fingerprint) setOpen(true);
+  return isOpen && <InstallDialog plugin={stored} onClose={onClose} />;
+}
+
+function PluginCard({ plugin }: { plugin: Item<'GET /plugins'> }) {
+  const t = useMessages(messages);
+  const { id, fingerprint } = plugin;
+  return (
+    <Card
+      title={<span className="wrap-anywhere">{id}</span>}
+      description={plugin.manifest.description}
+      actions={
+        <ConnectionMenu
+          id={id}
+          removal="DELETE /plugins/{id}"
+          words={t}
+          editor={(close) => <Update id={id} fingerprint={fingerprint} onClose={close} />}
+        />
+      }
+    >
+      <Outline of={plugin} />
+      <div className="mt-auto flex flex-wrap items-center justify-between gap-2 border-t pt-3 text-faint text-xs">
+        <span>
+          {plugin.installedBy} · <RelativeTime at={plugin.installedAt} />
+        </span>
+        <Fingerprint value={fingerprint} />
+      </div>
+    </Card>
+  );
+}
+
+export function PluginsPage() {
+  const t = useMessages(messages);
+  const plugins = useRead('GET /plugins', { limit: 1000 });
+  const [installing, setInstalling] = useState(false);
+  return (
+    <Page
+      title={t.plugins}
+      description={t.intro}
+      actions={
+        <Button variant="primary" icon={Plus} permission="connection:manage" onClick={() => setInstalling(true)}>
+          {t.install}
+        </Button>
+      }
+    >
+      <Loaded query={plugins}>
+        {({ items }) =>
+          items.length ? (
+            <div className="grid gap-4 lg:grid-cols-2">
+              {items.map((plugin) => (
+                <PluginCard key={plugin.id} plugin={plugin} />
+              ))}
+            </div>
+          ) : (
+            <Card>
+              <EmptyState icon={Puzzle} title={t.none}>
+                {t.noneHint}
+              </EmptyState>
+            </Card>
+          )
+        }
+      </Loaded>
+      {installing && (
+        <InstallDialog taken={plugins.data?.items.map(({ id }) => id)} onClose={() => setInstalling(false)} />
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,79 @@
+'use client';
+
+import { useState } from 'react';
+import { type Output, useBase, useMay, useRead, useWrite } from '@/components/api';
+import { common, useMessages } from '@/components/i18n';
+import { Button, Card, Confirm, Field, Input, Loaded, Page, useUnsaved } from '@/components/ui';
+import { CustomerData } from './customer-data';
+import { messages } from './messages';
+
+function RetentionForm({ saved }: { saved: Output<'GET /privacy'> }) {
+  const t = useMessages(messages);
+  const c = useMessages(common);
+  const locked = !useMay('privacy:manage');
+  const [draft, setDraft] = useState<{ text: string; figures: string }>();
+  const { text, figures } = draft ?? { text: String(saved.textDays), figures: String(saved.figureDays) };
+  const base = useBase(saved, !!draft);
+  const [confirming, setConfirming] = useState(false);
+  const save = useWrite('PUT /privacy', {
+    success: c.saved,
+    quiet: confirming,
+    labels: t,
+    onSuccess() {
+      setConfirming(false);
+      setDraft(undefined);
+    },
+  });
+  const wanted = { textDays: Number(text), figureDays: Number(figures), base };
+  const isChanged = wanted.textDays !== base.textDays || wanted.figureDays !== base.figureDays;
+  useUnsaved(isChanged);
+  const days = { type: 'number', required: true, min: 1, max: 3650, disabled: locked };
+  return (
+    <>
+      <form
+        className="flex flex-col items-start gap-4"
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (wanted.textDays < saved.textDays || wanted.figureDays < saved.figureDays) setConfirming(true);
+          else save.mutate(wanted);
+        }}
+      >
+        <div className="grid w-full max-w-2xl items-start gap-4 sm:grid-cols-2">
+          <Field label={t.textDays} hint={t.textHint}>
+            <Input {...days} value={text} onValue={(typed) => setDraft({ text: typed, figures })} />
+          </Field>
+          <Field label={t.figureDays} hint={t.figureHint}>
+            <Input {...days} value={figures} onValue={(typed) => setDraft({ text, figures: typed })} />
+          </Field>
+        </div>
+        <Button type="submit" permission="privacy:manage" loading={save.isPending} disabled={!locked && !isChanged}>
+          {c.save}
+        </Button>
+      </form>
+      {confirming && (
+        <Confirm
+          danger
+          title={t.shorten}
+          description={t.shortenHint}
+          action={t.deleteAndSave}
+          write={save}
+          onConfirm={() => save.mutate(wanted)}
+          onClose={() => setConfirming(false)}
+        />
+      )}
+    </>
+  );
+}
+
+export function PrivacyPage() {
+  const t = useMessages(messages);
+  const retention = useRead('GET /privacy', {});
+  return (
+    <Page title={t.privacy} description={t.intro}>
+      <Card title={t.retention}>
+        <Loaded query={retention}>{(saved) => <RetentionForm saved={saved} />}</Loaded>
+      </Card>
+      <CustomerData />
+    </Page>
+  );
+}

@@ -1,0 +1,154 @@
+'use client';
+
+import { Pause, Pencil, Play, Trash2 } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import { useState } from 'react';
+import { hrefTo, useWrite } from '@/components/api';
+import { common, environmentName, useFormat, useLocale, useMessages } from '@/components/i18n';
+import {
+  Button,
+  Callout,
+  Card,
+  Confirm,
+  LinkButton,
+  Menu,
+  MenuItem,
+  Page,
+  RelativeTime,
+  Stat,
+  Tabs,
+} from '@/components/ui';
+import { ChannelDialog } from './channel-dialog';
+import { Files } from './files';
+import { MessageTable } from './message-table';
+import { messages } from './messages';
+import { SetUp } from './set-up';
+import { type Channel, isTroubled, StateBadge } from './state-badge';
+import { Values } from './values';
+
+export const LIST = '/settings/wechat';
+
+function Controls({ channel }: { channel: Channel }) {
+  const t = useMessages(messages);
+  const c = useMessages(common);
+  const router = useRouter();
+  const { id, name, enabled } = channel;
+  const [dialog, setDialog] = useState<'edit' | 'pause' | 'remove'>();
+  const close = () => setDialog(undefined);
+  const change = useWrite('PATCH /channels/{id}', { onSuccess: close });
+  const remove = useWrite('DELETE /channels/{id}', { quiet: true, onSuccess: () => router.push(LIST) });
+  return (
+    <>
+      <Button icon={Pencil} permission="connection:manage" onClick={() => setDialog('edit')}>
+        {c.edit}
+      </Button>
+      <Menu>
+        <MenuItem
+          icon={enabled ? Pause : Play}
+          permission="connection:manage"
+          onSelect={() => (enabled ? setDialog('pause') : change.mutate({ id, enabled: true }))}
+        >
+          {enabled ? t.pause : t.resume}
+        </MenuItem>
+        <MenuItem icon={Trash2} permission="connection:manage" danger onSelect={() => setDialog('remove')}>
+          {c.remove}
+        </MenuItem>
+      </Menu>
+      {dialog === 'edit' && <ChannelDialog channel={channel} onClose={close} />}
+      {dialog === 'pause' && (
+        <Confirm
+          title={t.pauseTitle}
+          description={t.pauseHint}
+          action={t.pause}
+          write={change}
+          onConfirm={() => change.mutate({ id, enabled: false })}
+          onClose={close}
+        />
+      )}
+      {dialog === 'remove' && (
+        <Confirm
+          danger
+          title={t.removeTitle(name)}
+          description={t.removeHint}
+          action={c.remove}
+          write={remove}
+          onConfirm={() => remove.mutate({ id })}
+          onClose={close}
+        />
+      )}
+    </>
+  );
+}
+
+function Figures({ channel: { syncedAt, waiting, received, failed } }: { channel: Channel }) {
+  const t = useMessages(messages);
+  const format = useFormat();
+  return (
+    <Card>
+      <div className="grid grid-cols-2 gap-4 sm:grid-cols-4">
+        <Stat label={t.lastSync} value={syncedAt ? <RelativeTime at={syncedAt} /> : t.never} />
+        <Stat label={t.waiting} value={format.number(waiting)} />
+        <Stat label={t.received} value={format.number(received)} />
+        <Stat label={t.failed} value={format.number(failed)} tone={failed ? 'danger' : undefined} />
+      </div>
+    </Card>
+  );
+}
+
+export function ChannelPage({ channel }: { channel: Channel }) {
+  const t = useMessages(messages);
+  const environment = environmentName(channel.environment, useLocale());
+  const { id, prompt, account, error, errorAt } = channel;
+  const [tab, setTab] = useState<'messages' | 'files' | 'setUp'>(account ? 'messages' : 'setUp');
+  return (
+    <Page
+      title={channel.name}
+      description={`${prompt} · ${environment}`}
+      back={{ href: LIST, label: t.title }}
+      badges={<StateBadge channel={channel} />}
+      actions={<Controls channel={channel} />}
+    >
+      {channel.needsKey && <Callout tone="danger">{t.needsKey}</Callout>}
+      {!channel.isLive && (
+        <Callout
+          tone="warn"
+          action={
+            <LinkButton size="sm" href={hrefTo('/prompts', prompt)}>
+              {t.openPrompt}
+            </LinkButton>
+          }
+        >
+          {t.notLive(environment)}
+        </Callout>
+      )}
+      {account && <Figures channel={channel} />}
+      {errorAt && !channel.needsKey && (
+        <Callout
+          tone={isTroubled(channel) ? 'danger' : 'neutral'}
+          title={
+            <>
+              {t.lastError} · <RelativeTime at={errorAt} />
+            </>
+          }
+        >
+          {error}
+        </Callout>
+      )}
+      <Tabs
+        value={tab}
+        onValue={setTab}
+        tabs={(['messages', 'files', 'setUp'] as const).map((value) => ({ value, label: t[value] }))}
+      >
+        {tab === 'messages' && <MessageTable id={id} />}
+        {tab === 'files' && <Files channel={channel} />}
+        {tab === 'setUp' && (
+          <div className="flex flex-col gap-5">
+            <SetUp channel={channel} />
+            <Values key={prompt} channel={channel} />
+            <Callout className="max-w-3xl">{t.untried}</Callout>
+          </div>
+        )}
+      </Tabs>
+    </Page>
+  );
+}

@@ -1,0 +1,147 @@
+'use client';
+
+import { Download, FileSpreadsheet, Plus, Trash2, Upload } from 'lucide-react';
+import { useRef, useState } from 'react';
+import { hrefTo, type Item, useApi, useRead, useWrite } from '@/components/api';
+import { common, useFormat, useMessages } from '@/components/i18n';
+import { Badge, Button, Confirm, EmptyState, LinkButton, Menu, MenuItem, RelativeTime, Table } from '@/components/ui';
+import { editSource, readDocument } from '@/lib/domain/prompt/edit';
+import { messages } from './messages';
+import type { Channel } from './state-badge';
+
+type Row = Item<'GET /channels/{id}/files'>;
+
+const QUOTE = 'send_quote';
+
+function Controls({ id, row: { action, file } }: { id: string; row: Row }) {
+  const t = useMessages(messages);
+  const c = useMessages(common);
+  const api = useApi();
+  const picker = useRef<HTMLInputElement>(null);
+  const [isRemoving, setRemoving] = useState(false);
+  const upload = useWrite('PUT /channels/{id}/files/{action}', { success: t.uploaded });
+  const remove = useWrite('DELETE /channels/{id}/files/{action}', { quiet: true, onSuccess: () => setRemoving(false) });
+  return (
+    <div className="flex items-center justify-end gap-1">
+      <input
+        ref={picker}
+        type="file"
+        hidden
+        onChange={({ target }) => {
+          if (target.files?.[0]) upload.mutate({ id, action, base: file?.uploadedAt ?? 'none', file: target.files[0] });
+          // Or choosing the same file again, after editing it, would do nothing.
+          target.value = '';
+        }}
+      />
+      <Button
+        size="sm"
+        icon={Upload}
+        permission="corpus:write"
+        loading={upload.isPending}
+        onClick={() => picker.current?.click()}
+      >
+        {file ? t.replace : t.upload}
+      </Button>
+      {file && (
+        <Menu>
+          <MenuItem icon={Download} download={api.url('GET /channels/{id}/files/{action}', { id, action })}>
+            {t.download}
+          </MenuItem>
+          <MenuItem icon={Trash2} permission="corpus:write" danger onSelect={() => setRemoving(true)}>
+            {c.remove}
+          </MenuItem>
+        </Menu>
+      )}
+      {isRemoving && file && (
+        <Confirm
+          danger
+          title={t.removeTitle(file.name)}
+          action={c.remove}
+          write={remove}
+          onConfirm={() => remove.mutate({ id, action })}
+          onClose={() => setRemoving(false)}
+        />
+      )}
+    </div>
+  );
+}
+
+/** An action changes what the bot does, so it goes into the prompt and through a release. */
+function NoActions({ prompt: id }: { prompt: string }) {
+  const t = useMessages(messages);
+  const saved = useRead('GET /prompts/{id}', { id }).data;
+  const save = useWrite('PUT /prompts/{id}');
+  const actions = (saved && (readDocument(saved.source)?.actions as { name: string }[] | undefined)) || [];
+  const isAdded = actions.some(({ name }) => name === QUOTE);
+  function add() {
+    if (!saved) return;
+    const gates = { once_per: 'conversation', limits: { per_day: 3 } };
+    const value = { name: QUOTE, title: t.quoteTitle, description: t.quoteDescription, ...gates };
+    const edit = actions.length ? { path: ['actions', actions.length], value } : { path: ['actions'], value: [value] };
+    save.mutate({ id, base: saved.revision, source: editSource(saved.source, edit) });
+  }
+  return (
+    <EmptyState
+      icon={FileSpreadsheet}
+      title={t.noActions}
+      actions={
+        <>
+          {saved && !isAdded && (
+            <Button icon={Plus} permission="prompt:write" loading={save.isPending} onClick={add}>
+              {t.addQuote}
+            </Button>
+          )}
+          <LinkButton href={hrefTo('/prompts', id)}>{t.openPrompt}</LinkButton>
+        </>
+      }
+    >
+      {isAdded ? t.quoteSaved : t.noActionsHint}
+    </EmptyState>
+  );
+}
+
+export function Files({ channel: { id, prompt } }: { channel: Channel }) {
+  const t = useMessages(messages);
+  const format = useFormat();
+  const files = useRead('GET /channels/{id}/files', { id });
+  return (
+    <div className="flex flex-col gap-3">
+      <p className="max-w-3xl text-muted">{t.filesHint}</p>
+      <Table
+        label={t.files}
+        rows={files.data?.items}
+        query={files}
+        rowKey={({ action }) => action}
+        empty={<NoActions prompt={prompt} />}
+        columns={[
+          {
+            header: t.action,
+            className: 'w-2/5 max-w-0',
+            cell: ({ action, title, isLive }) => (
+              <p className="wrap-anywhere whitespace-normal font-medium">
+                {title ?? action} {!isLive && <Badge>{t.actionNotLive}</Badge>}
+              </p>
+            ),
+          },
+          {
+            header: t.file,
+            className: 'w-3/5 max-w-0',
+            cell: ({ file }) =>
+              file ? (
+                <>
+                  <p className="truncate">{file.name}</p>
+                  <p className="truncate text-faint text-xs">
+                    {format.number(Math.ceil(file.size / 1024))} KB · {file.uploadedBy} ·{' '}
+                    <RelativeTime at={file.uploadedAt} />
+                  </p>
+                </>
+              ) : (
+                <Badge tone="warn">{t.noFile}</Badge>
+              ),
+          },
+          { header: '', align: 'right', cell: (row) => <Controls id={id} row={row} /> },
+        ]}
+      />
+    </div>
+  );
+}

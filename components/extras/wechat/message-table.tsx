@@ -1,0 +1,128 @@
+'use client';
+
+import { Bot, MessagesSquare } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import { useState } from 'react';
+import { hrefTo, type Item, useList, useWrite } from '@/components/api';
+import { common, useMessages } from '@/components/i18n';
+import {
+  Badge,
+  Card,
+  Confirm,
+  EmptyState,
+  Menu,
+  MenuItem,
+  RelativeTime,
+  Segmented,
+  Table,
+  useLock,
+} from '@/components/ui';
+import { messages } from './messages';
+
+type Message = Item<'GET /channels/{id}/messages'>;
+
+const TONES = {
+  waiting: 'accent',
+  answered: 'ok',
+  partial: 'warn',
+  handed_over: 'neutral',
+  with_person: 'neutral',
+  unanswered: 'danger',
+} as const;
+
+function Controls({ id, message: { requestId, state, user } }: { id: string; message: Message }) {
+  const t = useMessages(messages);
+  const router = useRouter();
+  const [isAsking, setAsking] = useState(false);
+  const handBack = useWrite('POST /channels/{id}/hand-back', { quiet: true, onSuccess: () => setAsking(false) });
+  const isWithPerson = state === 'handed_over' || state === 'with_person';
+  if (!user || !(requestId || isWithPerson)) return null;
+  return (
+    <>
+      <Menu>
+        {requestId && (
+          <MenuItem icon={MessagesSquare} onSelect={() => router.push(hrefTo('/turns', requestId))}>
+            {t.openTurn}
+          </MenuItem>
+        )}
+        {isWithPerson && (
+          <MenuItem icon={Bot} permission="action:confirm" onSelect={() => setAsking(true)}>
+            {t.handBack}
+          </MenuItem>
+        )}
+      </Menu>
+      {isAsking && (
+        <Confirm
+          title={t.handBack}
+          description={t.handBackHint}
+          action={t.handBack}
+          write={handBack}
+          onConfirm={() => handBack.mutate({ id, user })}
+          onClose={() => setAsking(false)}
+        />
+      )}
+    </>
+  );
+}
+
+export function MessageTable({ id }: { id: string }) {
+  const t = useMessages(messages);
+  const c = useMessages(common);
+  const lock = useLock('conversation:read');
+  const [shown, setShown] = useState<'all' | 'failed'>('all');
+  const failed = String(shown === 'failed');
+  const list = useList('GET /channels/{id}/messages', { id, failed, limit: 30 }, { enabled: !lock, everyMs: 3000 });
+  if (lock) {
+    return (
+      <Card>
+        <EmptyState title={lock} />
+      </Card>
+    );
+  }
+  return (
+    <div className="flex flex-col gap-3">
+      <Segmented
+        className="self-start"
+        label={t.messages}
+        value={shown}
+        onValue={setShown}
+        options={[
+          { value: 'all', label: c.all },
+          { value: 'failed', label: t.onlyFailed },
+        ]}
+      />
+      <Table
+        label={t.messages}
+        rows={list.items}
+        query={list}
+        rowKey={(message) => message.id}
+        filtered={shown === 'failed'}
+        empty={<EmptyState icon={MessagesSquare} title={t.noMessages} />}
+        columns={[
+          {
+            header: t.said,
+            className: 'w-full max-w-0',
+            cell: ({ said, user, error }) => (
+              <>
+                <p className="truncate">{said.map((text) => text ?? t.noText).join(' / ') || t.approved}</p>
+                <p className="select-all truncate font-mono text-faint text-xs">{user}</p>
+                {error && <p className="wrap-anywhere whitespace-normal text-danger text-xs">{error}</p>}
+              </>
+            ),
+          },
+          {
+            header: t.state,
+            cell: ({ state, error }) =>
+              error && state === 'answered' ? (
+                <Badge tone="danger">{t.onlyFailed}</Badge>
+              ) : (
+                <Badge tone={TONES[state]}>{t[state]}</Badge>
+              ),
+          },
+          { header: t.when, from: 'sm', className: 'text-muted', cell: ({ saidAt }) => <RelativeTime at={saidAt} /> },
+          { header: '', align: 'right', cell: (message) => <Controls id={id} message={message} /> },
+        ]}
+      />
+    </div>
+  );
+}

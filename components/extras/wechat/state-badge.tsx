@@ -1,0 +1,30 @@
+'use client';
+
+import type { Output } from '@/components/api';
+import { useMessages } from '@/components/i18n';
+import { Badge } from '@/components/ui';
+import { messages } from './messages';
+
+export type Channel = Output<'GET /channels/{id}'>;
+
+const RECENT_MS = 10 * 60_000;
+const TONES = { paused: 'neutral', unfinished: 'warn', troubled: 'danger', answering: 'ok' } as const;
+
+/** An error that persists is met again every minute, so an older one has passed. */
+export const isTroubled = ({ errorAt }: Channel) => !!errorAt && Date.now() - Date.parse(errorAt) < RECENT_MS;
+
+function stateOf(channel: Channel) {
+  if (!channel.enabled) return 'paused';
+  if (!channel.account) return 'unfinished';
+  return isTroubled(channel) || !channel.isLive || channel.needsKey ? 'troubled' : 'answering';
+}
+
+export function StateBadge({ channel }: { channel: Channel }) {
+  const t = useMessages(messages);
+  const state = stateOf(channel);
+  return (
+    <Badge tone={TONES[state]} dot>
+      {t[state]}
+    </Badge>
+  );
+}

@@ -1,0 +1,89 @@
+'use client';
+
+import { useState } from 'react';
+import { EnvironmentSelect } from '@/components/environments/environment-select';
+import { DAY_MS } from '@/lib/domain/time';
+import { useWrite } from '../api';
+import { common, useMessages } from '../i18n';
+import { PromptSelect } from '../prompts/prompt-select';
+import { Field, FormDialog, Input, RadioCards, Select } from '../ui';
+import { keyMessages } from './messages';
+import { ShownKey } from './shown-key';
+
+const LIFETIMES_IN_DAYS = [7, 30, 90, 365];
+const numberIn = (text: string) => (text ? Number(text) : undefined);
+
+export function CreateKey({ onClose }: { onClose(): void }) {
+  const t = useMessages(keyMessages);
+  const c = useMessages(common);
+  const [scope, setScope] = useState<'runtime' | 'deploy'>('runtime');
+  const [form, setForm] = useState({
+    name: '',
+    environment: 'production',
+    prompt: '',
+    perMinute: '',
+    perDay: '',
+    days: '',
+  });
+  const bind = (field: keyof typeof form) => ({
+    value: form[field],
+    onValue: (value: string) => setForm({ ...form, [field]: value }),
+  });
+  const create = useWrite('POST /keys', { quiet: true });
+  const submit = () =>
+    create.mutate({
+      name: form.name,
+      scope,
+      environment: form.environment,
+      expiresAt: form.days ? new Date(Date.now() + Number(form.days) * DAY_MS).toISOString() : undefined,
+      ...(scope === 'runtime' && {
+        defaultPrompt: form.prompt || undefined,
+        limits: { requestsPerMinute: numberIn(form.perMinute), spendPerDay: numberIn(form.perDay) },
+      }),
+    });
+
+  if (create.data) return <ShownKey value={create.data.key} onClose={onClose} />;
+  return (
+    <FormDialog title={t.create} action={t.create} write={create} onSubmit={submit} onClose={onClose}>
+      <Field label={c.name}>
+        <Input required maxLength={100} placeholder={t.namePlaceholder} {...bind('name')} />
+      </Field>
+      <RadioCards
+        label={t.scope}
+        value={scope}
+        onValue={setScope}
+        options={[
+          { value: 'runtime', label: t.runtime, hint: t.runtimeHint },
+          { value: 'deploy', label: t.deploy, hint: t.deployHint },
+        ]}
+      />
+      <div className="grid grid-cols-2 gap-4">
+        <Field label={c.environment}>
+          <EnvironmentSelect {...bind('environment')} />
+        </Field>
+        <Field label={t.expires}>
+          <Select
+            {...bind('days')}
+            options={[
+              { value: '', label: t.never },
+              ...LIFETIMES_IN_DAYS.map((days) => ({ value: String(days), label: t.days(days) })),
+            ]}
+          />
+        </Field>
+        {scope === 'runtime' && (
+          <>
+            <Field label={t.defaultPrompt} hint={t.defaultPromptHint} className="col-span-2">
+              <PromptSelect {...bind('prompt')} none={t.noDefault} />
+            </Field>
+            <Field label={t.perMinute}>
+              <Input type="number" min={1} placeholder={t.noLimit} {...bind('perMinute')} />
+            </Field>
+            <Field label={t.perDay} hint={t.perDayHint}>
+              <Input type="number" min={0.01} step={0.01} placeholder={t.noLimit} {...bind('perDay')} />
+            </Field>
+          </>
+        )}
+      </div>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,146 @@
+'use client';
+
+import { KeyRound, Lock, Plus } from 'lucide-react';
+import { useState } from 'react';
+import { messages as teamMessages } from '@/components/login/messages';
+import { type Item, useList, useWrite } from '../api';
+import { common, environmentName, useFormat, useLocale, useMessages } from '../i18n';
+import {
+  Badge,
+  Button,
+  Card,
+  Confirm,
+  EmptyState,
+  LinkButton,
+  Menu,
+  MenuItem,
+  Page,
+  Person,
+  Table,
+  useLock,
+} from '../ui';
+import { CreateKey } from './create-key';
+import { keyMessages } from './messages';
+import { RotateKey } from './rotate-key';
+
+type Key = Item<'GET /keys'>;
+
+function KeyState({ of: { id, name, revokedAt, expiresAt }, onRotate }: { of: Key; onRotate(): void }) {
+  const { rotate } = useMessages(teamMessages);
+  const t = useMessages(keyMessages);
+  const [asking, setAsking] = useState(false);
+  const close = () => setAsking(false);
+  const revoke = useWrite('DELETE /keys/{id}', { quiet: true, onSuccess: close });
+  if (revokedAt) return <Badge>{t.revoked}</Badge>;
+  if (expiresAt && Date.parse(expiresAt) < Date.now()) return <Badge tone="warn">{t.expired}</Badge>;
+  return (
+    <>
+      <Menu>
+        <MenuItem onSelect={onRotate}>{rotate}</MenuItem>
+        <MenuItem danger onSelect={() => setAsking(true)}>
+          {t.revoke}
+        </MenuItem>
+      </Menu>
+      {asking && (
+        <Confirm
+          danger
+          title={t.revokeTitle(name)}
+          description={t.revokeHint}
+          action={t.revoke}
+          write={revoke}
+          onConfirm={() => revoke.mutate({ id })}
+          onClose={close}
+        />
+      )}
+    </>
+  );
+}
+
+function KeyTable({ onRotate }: { onRotate(key: Key): void }) {
+  const t = useMessages(keyMessages);
+  const c = useMessages(common);
+  const format = useFormat();
+  const locale = useLocale();
+  const keys = useList('GET /keys', {});
+  const limitsOf = ({ limits: { requestsPerMinute, spendPerDay } }: Key) =>
+    [requestsPerMinute && t.rate(format.number(requestsPerMinute)), spendPerDay && t.spend(format.number(spendPerDay))]
+      .filter(Boolean)
+      .join(' · ');
+  return (
+    <Table
+      label={t.keys}
+      rows={keys.items}
+      query={keys}
+      rowKey={({ id }) => id}
+      empty={
+        <EmptyState icon={KeyRound} title={t.none} actions={<LinkButton href="/connect">{t.connect}</LinkButton>}>
+          {t.noneHint}
+        </EmptyState>
+      }
+      columns={[
+        {
+          header: c.name,
+          cell: ({ name, hint, expiresAt }) => (
+            <>
+              <p className="wrap-anywhere font-medium">{name}</p>
+              <p className="font-mono text-faint text-xs">{hint}…</p>
+              {expiresAt && <p className="text-muted text-xs md:hidden">{t.until(format.dateTime(expiresAt))}</p>}
+            </>
+          ),
+        },
+        {
+          header: t.scope,
+          cell: ({ scope, environment, defaultPrompt }) => (
+            <>
+              <p>
+                {t[scope]} · {environmentName(environment, locale)}
+              </p>
+              <p className="wrap-anywhere text-faint text-xs">{defaultPrompt}</p>
+            </>
+          ),
+        },
+        { header: t.limits, from: 'lg', className: 'text-muted', cell: (key) => limitsOf(key) || t.noLimit },
+        {
+          header: t.expires,
+          from: 'md',
+          className: 'text-muted',
+          cell: ({ expiresAt }) => (expiresAt ? format.dateTime(expiresAt) : t.never),
+        },
+        {
+          header: t.created,
+          from: 'md',
+          cell: ({ owner, createdAt }) => <Person name={owner} detail={format.date(createdAt)} />,
+        },
+        { header: '', align: 'right', cell: (key) => <KeyState of={key} onRotate={() => onRotate(key)} /> },
+      ]}
+    />
+  );
+}
+
+export function KeysPage() {
+  const t = useMessages(keyMessages);
+  const lock = useLock('key:manage');
+  const [rotating, setRotating] = useState<Key>();
+  const [creating, setCreating] = useState(false);
+  return (
+    <Page
+      title={t.keys}
+      description={t.intro}
+      actions={
+        <Button variant="primary" icon={Plus} permission="key:manage" onClick={() => setCreating(true)}>
+          {t.create}
+        </Button>
+      }
+    >
+      {lock ? (
+        <Card>
+          <EmptyState icon={Lock} title={lock} />
+        </Card>
+      ) : (
+        <KeyTable onRotate={setRotating} />
+      )}
+      {rotating && <RotateKey id={rotating.id} name={rotating.name} onClose={() => setRotating(undefined)} />}
+      {creating && <CreateKey onClose={() => setCreating(false)} />}
+    </Page>
+  );
+}

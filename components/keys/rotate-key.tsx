@@ -1,0 +1,39 @@
+'use client';
+
+import { useState } from 'react';
+import { messages } from '@/components/login/messages';
+import { useWrite } from '../api';
+import { useMessages } from '../i18n';
+import { Field, FormDialog, Select } from '../ui';
+import { ShownKey } from './shown-key';
+
+const GRACE_MINUTES = [
+  ['now', 0],
+  ['hour', 60],
+  ['day', 1440],
+  ['week', 10_080],
+] as const;
+
+export function RotateKey({ id, name, onClose }: { id: string; name: string; onClose(): void }) {
+  const t = useMessages(messages);
+  const [grace, setGrace] = useState('60');
+  const rotate = useWrite('POST /keys/{id}/rotate', { quiet: true });
+  if (rotate.data) return <ShownKey value={rotate.data.key} onClose={onClose} />;
+  return (
+    <FormDialog
+      title={t.rotateTitle(name)}
+      action={t.rotate}
+      write={rotate}
+      onSubmit={() => rotate.mutate({ id, graceMinutes: Number(grace) })}
+      onClose={onClose}
+    >
+      <Field label={t.grace}>
+        <Select
+          value={grace}
+          onValue={setGrace}
+          options={GRACE_MINUTES.map(([label, minutes]) => ({ value: String(minutes), label: t[label] }))}
+        />
+      </Field>
+    </FormDialog>
+  );
+}

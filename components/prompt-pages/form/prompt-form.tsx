@@ -1,0 +1,95 @@
+'use client';
+
+import { Plus, Trash2 } from 'lucide-react';
+import { useState } from 'react';
+import { useChoices } from '@/components/prompts/choices';
+import type { Check } from '@/components/prompts/draft';
+import { Button, Card, IconButton, Section } from '@/components/ui';
+import type { Edit } from '@/lib/domain/prompt/edit';
+import type { Outline } from '@/lib/domain/prompt/outline';
+import { FormContext, useForm } from './context';
+import { CorpusField } from './corpus-field';
+import { type Cursor, cursorAt } from './cursor';
+import { Fields, Value } from './fields';
+import { Instructions } from './instructions';
+import { ErrorNote } from './parts';
+
+const CORPORA = ['examples', 'knowledge', 'cases'] as const;
+/** In the order in which staff need them. Any other section of the schema follows. */
+const SECTIONS = ['input_schema', 'style', 'safety_constraints', 'actions', 'output_contract', 'routing_rules'];
+const ALWAYS_SHOWN = ['id', 'messages', 'model', 'tags', ...CORPORA];
+
+function Sections({ root }: { root: Cursor }) {
+  const { t, label, hint, error } = useForm();
+  const [opened, setOpened] = useState<string[]>([]);
+  const keys = [...new Set([...SECTIONS, ...Object.keys(root.form.properties ?? {})])].filter(
+    (key) => !ALWAYS_SHOWN.includes(key),
+  );
+  const isSection = (key: string) => root.at(key).forms.some(({ type }) => type === 'object' || type === 'array');
+  const sections = keys.filter(isSection);
+  const shown = [...sections.filter((key) => !opened.includes(key) && root.at(key).value !== undefined), ...opened];
+  const [messages, model] = [root.at('messages'), root.at('model')];
+
+  function add(key: string) {
+    setOpened([...opened, key]);
+    // Some sections, such as empathy, take effect just by being there.
+    if (root.at(key).form.type === 'object') root.at(key).set({});
+  }
+  function remove(key: string) {
+    setOpened(opened.filter((each) => each !== key));
+    if (root.at(key).value !== undefined) root.at(key).set(undefined);
+  }
+  return (
+    <>
+      <Card title={label('messages')} description={hint(messages)}>
+        <Instructions cursor={messages} />
+      </Card>
+      <Card title={t.corpora} description={t.corporaHint}>
+        {CORPORA.map((kind) => (
+          <CorpusField key={kind} kind={kind} cursor={root.at(kind)} />
+        ))}
+      </Card>
+      <Card title={label('model')}>
+        <Value cursor={model} />
+      </Card>
+      {shown.map((key) => (
+        <Card
+          key={key}
+          title={label(key)}
+          description={hint(root.at(key))}
+          actions={<IconButton icon={Trash2} size="sm" label={t.remove(label(key))} onClick={() => remove(key)} />}
+        >
+          <Value cursor={root.at(key)} />
+          <ErrorNote>{error(root.at(key))}</ErrorNote>
+        </Card>
+      ))}
+      {shown.length < sections.length && (
+        <Section title={t.addSection} className="rounded-lg border border-line-strong border-dashed p-4">
+          <div className="flex flex-wrap gap-2">
+            {sections
+              .filter((key) => !shown.includes(key))
+              .map((key) => (
+                <Button key={key} size="sm" icon={Plus} tooltip={hint(root.at(key))} onClick={() => add(key)}>
+                  {label(key)}
+                </Button>
+              ))}
+          </div>
+        </Section>
+      )}
+      <Card title={t.about}>
+        <Fields cursor={root} only={[...new Set(['name', 'tags', ...keys.filter((key) => !isSection(key))])]} />
+      </Card>
+    </>
+  );
+}
+
+type Props = { document: Record<string, unknown>; outline: Outline; check: Check; onEdit(...edits: Edit[]): void };
+
+export function PromptForm({ document, outline, check, onEdit }: Props) {
+  const choices = useChoices();
+  return (
+    <FormContext value={{ id: document.id, check, choices }}>
+      <Sections root={cursorAt(outline, [], document, onEdit)} />
+    </FormContext>
+  );
+}

@@ -1,0 +1,117 @@
+'use client';
+
+import { History as HistoryIcon } from 'lucide-react';
+import { useState } from 'react';
+import { useList, useRead, useUrlState, useWrite } from '@/components/api';
+import { common, useMessages } from '@/components/i18n';
+import type { SavedPrompt } from '@/components/prompts/draft';
+import { messages } from '@/components/prompts/messages';
+import { SourceDiff } from '@/components/prompts/prompt-diff';
+import { ServingBadges } from '@/components/prompts/serving';
+import { Badge, Button, Card, Confirm, cn, Loaded, RelativeTime, Select, toast } from '@/components/ui';
+
+/** Revision 0 is the empty prompt. */
+export function RevisionDiff({ id, from, to }: { id: string; from: number; to: number }) {
+  const before = useRead('GET /prompts/{id}/revisions/{number}', { id, number: from || to });
+  const after = useRead('GET /prompts/{id}/revisions/{number}', { id, number: to });
+  return (
+    <Loaded query={before}>
+      {(old) => <Loaded query={after}>{(next) => <SourceDiff before={from ? old : undefined} after={next} />}</Loaded>}
+    </Loaded>
+  );
+}
+
+export function History({ saved }: { saved: SavedPrompt }) {
+  const [t, c] = [useMessages(messages), useMessages(common)];
+  const { id } = saved;
+  const list = useList('GET /prompts/{id}/revisions', { id });
+  const [view, setView] = useUrlState({ revision: '', from: '' });
+  const [isRestoring, setRestoring] = useState(false);
+  const to = Number(view.revision) || saved.revision;
+  const from = view.from ? Number(view.from) : to - 1;
+  const restore = useWrite('POST /prompts/{id}/restore', {
+    quiet: true,
+    onSuccess({ revision }) {
+      toast.success(t.savedAs(revision));
+      setRestoring(false);
+      setView({ revision: '', from: '' });
+    },
+  });
+  const others = [...new Set([...(list.items ?? []).map(({ number }) => number), from, 0])].filter(
+    (number) => number !== to,
+  );
+
+  return (
+    <div className="grid items-start gap-4 md:grid-cols-[18rem_minmax(0,1fr)]">
+      <ol className="max-h-60 overflow-y-auto rounded-lg border md:max-h-[70dvh]">
+        {list.items?.map(({ number, author, note, restores, createdAt }) => (
+          <li key={number} className="not-first:border-t">
+            <button
+              type="button"
+              aria-current={number === to}
+              onClick={() => setView({ revision: String(number), from: '' })}
+              className={cn(
+                'flex w-full flex-col gap-1 px-3.5 py-2.5 text-left -outline-offset-2',
+                number === to ? 'bg-hover' : 'hover:bg-subtle',
+              )}
+            >
+              <span className="flex flex-wrap items-center gap-1.5 font-medium">
+                {t.revision(number)}
+                {number === saved.revision && <Badge>{t.latest}</Badge>}
+                <ServingBadges serving={saved.serving.filter(({ revision }) => revision === number)} />
+              </span>
+              {(note || restores) && <span className="wrap-anywhere">{note || t.restored(Number(restores))}</span>}
+              <span className="text-faint text-xs">
+                {author} · <RelativeTime at={createdAt} />
+              </span>
+            </button>
+          </li>
+        ))}
+        {list.hasNextPage && (
+          <li className="border-t">
+            <Button variant="ghost" className="w-full" onClick={() => list.fetchNextPage()}>
+              {c.loadMore}
+            </Button>
+          </li>
+        )}
+      </ol>
+      <Card
+        title={t.revision(to)}
+        actions={
+          <>
+            <span className="text-muted">{t.comparedWith}</span>
+            <Select
+              label={t.comparedWith}
+              value={String(from)}
+              onValue={(number) => setView({ from: number })}
+              options={others.map((number) => ({
+                value: String(number),
+                label: number ? t.revision(number) : t.nothingBefore,
+              }))}
+            />
+            {to !== saved.revision && (
+              <Button icon={HistoryIcon} permission="prompt:write" onClick={() => setRestoring(true)}>
+                {t.restore}
+              </Button>
+            )}
+          </>
+        }
+      >
+        <RevisionDiff id={id} from={from} to={to} />
+      </Card>
+      {isRestoring && (
+        <Confirm
+          title={t.restore}
+          description={t.restoreHint}
+          size="lg"
+          action={t.restore}
+          write={restore}
+          onConfirm={() => restore.mutate({ id, revision: to, base: saved.revision })}
+          onClose={() => setRestoring(false)}
+        >
+          <RevisionDiff id={id} from={saved.revision} to={to} />
+        </Confirm>
+      )}
+    </div>
+  );
+}

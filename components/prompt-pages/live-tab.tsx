@@ -1,0 +1,47 @@
+'use client';
+
+import { Rocket } from 'lucide-react';
+import { hrefTo } from '@/components/api';
+import { common, useMessages } from '@/components/i18n';
+import type { SavedPrompt } from '@/components/prompts/draft';
+import { messages } from '@/components/prompts/messages';
+import { ServingBadges, useServingEnvironment } from '@/components/prompts/serving';
+import { RatioCharts } from '@/components/ratios/ratio-charts';
+import { Card, EmptyState, Segmented, Table } from '@/components/ui';
+import { RevisionDiff } from './history';
+
+export function WhatIsLive({ saved }: { saved: SavedPrompt }) {
+  const [t, c] = [useMessages(messages), useMessages(common)];
+  const environment = useServingEnvironment(saved.serving);
+  const live = saved.serving.find((served) => served.environment === environment.value && served.state === 'live');
+  if (!environment.value) {
+    return (
+      <Card>
+        <EmptyState icon={Rocket} title={t.nothingLive}>
+          {t.nothingLiveHint}
+        </EmptyState>
+      </Card>
+    );
+  }
+  return (
+    <>
+      <Table
+        label={t.liveTab}
+        rows={saved.serving}
+        rowKey={({ release }) => release}
+        href={({ release }) => hrefTo('/releases', release)}
+        columns={[
+          { header: c.environment, cell: (served) => <ServingBadges serving={[served]} /> },
+          { header: t.serving, cell: ({ revision }) => t.revision(revision) },
+        ]}
+      />
+      {environment.options.length > 1 && <Segmented label={c.environment} {...environment} />}
+      {live && live.revision !== saved.revision && (
+        <Card title={t.sinceLive}>
+          <RevisionDiff id={saved.id} from={live.revision} to={saved.revision} />
+        </Card>
+      )}
+      <RatioCharts prompt={saved.id} environment={environment.value} />
+    </>
+  );
+}

@@ -1,0 +1,55 @@
+'use client';
+
+import { useState } from 'react';
+import { useRead } from '@/components/api';
+import { useMessages } from '@/components/i18n';
+import type { Draft, SavedPrompt } from '@/components/prompts/draft';
+import { messages } from '@/components/prompts/messages';
+import { SourceDiff } from '@/components/prompts/prompt-diff';
+import { FormDialog, Loaded, RadioCards, Section } from '@/components/ui';
+import { mergeEdits } from '@/lib/domain/prompt/merge';
+
+/** Brings a colleague's revision into the draft. Nothing is saved yet. */
+export function MergeDialog({ saved, draft, onClose }: { saved: SavedPrompt; draft: Draft; onClose(): void }) {
+  const t = useMessages(messages);
+  const base = useRead('GET /prompts/{id}/revisions/{number}', { id: saved.id, number: draft.base });
+  const [choices, setChoices] = useState<Record<number, 'mine' | 'theirs'>>({});
+  const keep = (clash: number) => choices[clash] ?? 'mine';
+  const merged = base.data && mergeEdits({ base: base.data.source, mine: draft.source, theirs: saved.source }, keep);
+  const lines = (text: string) => (
+    <span className="wrap-anywhere whitespace-pre-wrap">{text.trim() || t.removedLines}</span>
+  );
+
+  function submit() {
+    if (merged) draft.set(merged.text, saved.revision);
+    onClose();
+  }
+  return (
+    <FormDialog
+      title={t.movedOn(saved.author, saved.revision)}
+      description={t.movedOnHint}
+      size="lg"
+      action={t.merge}
+      disabled={!merged}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <Section title={t.changesBy(saved.author)}>
+        <Loaded query={base}>{(old) => <SourceDiff before={old} after={saved} />}</Loaded>
+      </Section>
+      {[...(merged?.clashes ?? []).entries()].map(([clash, { mine, theirs }]) => (
+        <Section key={clash} title={t.clash}>
+          <RadioCards
+            label={t.clash}
+            value={keep(clash)}
+            onValue={(side) => setChoices({ ...choices, [clash]: side })}
+            options={[
+              { value: 'mine', label: t.mine, hint: lines(mine) },
+              { value: 'theirs', label: saved.author, hint: lines(theirs) },
+            ]}
+          />
+        </Section>
+      ))}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,131 @@
+'use client';
+
+import { FlaskConical } from 'lucide-react';
+import Link from 'next/link';
+import { useEffect, useEffectEvent, useState } from 'react';
+import { hrefTo, useRead, useRouteId, useUrlState } from '@/components/api';
+import { Lineage } from '@/components/extras/lineage/graph/lineage';
+import { messages as lineageMessages } from '@/components/extras/lineage/messages';
+import { RetirementNote } from '@/components/extras/lineage/retirement';
+import { messages as variantMessages } from '@/components/extras/variants/messages';
+import { Variants } from '@/components/extras/variants/variants';
+import { common, useMessages } from '@/components/i18n';
+import { type SavedPrompt, useDraft } from '@/components/prompts/draft';
+import { messages } from '@/components/prompts/messages';
+import { ServingBadges } from '@/components/prompts/serving';
+import { NotYetLive } from '@/components/releases/not-yet-live';
+import { ReleaseButton } from '@/components/releases/release-button';
+import { Button, Callout, LinkButton, Loaded, Page, RelativeTime, Tabs } from '@/components/ui';
+import { Editor } from './editor';
+import { History } from './history';
+import { WhatIsLive } from './live-tab';
+import { MergeDialog } from './merge-dialog';
+import { Owners } from './owners';
+import { PromptMenu } from './prompt-menu';
+import { SaveDialog } from './save-dialog';
+
+const COLLEAGUES_EVERY_MS = 15_000;
+
+function useSaveShortcut(save: () => void) {
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    if (event.key !== 's' || !(event.metaKey || event.ctrlKey)) return;
+    event.preventDefault();
+    save();
+  });
+  useEffect(() => {
+    addEventListener('keydown', onKey);
+    return () => removeEventListener('keydown', onKey);
+  }, []);
+}
+
+function Byline({ id, name, revision, author, updatedAt, usedBy }: SavedPrompt) {
+  const t = useMessages(messages);
+  return (
+    <>
+      {name && name !== id && `${id} · `}
+      {t.revision(revision)} · {author} · <RelativeTime at={updatedAt} />
+      {usedBy.length > 0 && ` · ${t.usedBy}`}
+      {usedBy.map((user) => (
+        <Link key={user} prefetch={false} href={hrefTo('/prompts', user)} className="link ml-1.5">
+          {user}
+        </Link>
+      ))}
+    </>
+  );
+}
+
+function Prompt({ saved }: { saved: SavedPrompt }) {
+  const [t, c] = [useMessages(messages), useMessages(common)];
+  const [{ tab }, setView] = useUrlState({ tab: 'edit' });
+  const draft = useDraft(saved);
+  const [isSaving, setSaving] = useState(false);
+  const save = () => setSaving(draft.isChanged);
+  const close = () => setSaving(false);
+  useSaveShortcut(save);
+  const editing = { value: 'edit', label: t.editTab, content: <Editor draft={draft} onSave={save} /> };
+  const tabs = [
+    editing,
+    { value: 'history', label: t.historyTab, count: saved.revision, content: <History saved={saved} /> },
+    { value: 'live', label: t.liveTab, content: <WhatIsLive saved={saved} /> },
+    { value: 'lineage', label: useMessages(lineageMessages).lineage, content: <Lineage prompt={saved.id} /> },
+    { value: 'variants', label: useMessages(variantMessages).tab, content: <Variants saved={saved} /> },
+  ];
+  const shown = tabs.find(({ value }) => value === tab) ?? editing;
+
+  return (
+    <Page
+      wide
+      title={saved.name || saved.id}
+      back={{ href: '/prompts', label: t.prompts }}
+      description={<Byline {...saved} />}
+      badges={<ServingBadges serving={saved.serving} />}
+      actions={
+        <>
+          <Owners prompt={saved.id} />
+          <LinkButton icon={FlaskConical} href={`/playground?prompt=${encodeURIComponent(saved.id)}`}>
+            {t.playground}
+          </LinkButton>
+          {!draft.isChanged && <ReleaseButton prompt={saved.id} />}
+          {draft.isChanged && tab !== 'edit' && (
+            <Button variant="primary" permission="prompt:write" onClick={save}>
+              {c.save}
+            </Button>
+          )}
+          <PromptMenu saved={saved} draft={draft} />
+        </>
+      }
+    >
+      <RetirementNote prompt={saved.id} />
+      <NotYetLive prompt={saved.id} />
+      {draft.isStale && (
+        <Callout
+          tone="warn"
+          title={t.movedOn(saved.author, saved.revision)}
+          action={<Button onClick={save}>{t.merge}</Button>}
+        >
+          {t.movedOnHint}
+        </Callout>
+      )}
+      <Tabs value={shown.value} onValue={(next) => setView({ tab: next })} tabs={tabs}>
+        {shown.content}
+      </Tabs>
+      {isSaving &&
+        (draft.isStale ? (
+          <MergeDialog saved={saved} draft={draft} onClose={close} />
+        ) : (
+          <SaveDialog saved={saved} draft={draft} onClose={close} />
+        ))}
+    </Page>
+  );
+}
+
+export function PromptPage() {
+  const [t, id] = [useMessages(messages), useRouteId()];
+  const prompt = useRead('GET /prompts/{id}', { id }, { everyMs: COLLEAGUES_EVERY_MS });
+  if (prompt.data) return <Prompt key={id} saved={prompt.data} />;
+  return (
+    <Page wide title={id} back={{ href: '/prompts', label: t.prompts }}>
+      <Loaded query={prompt}>{() => null}</Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,113 @@
+'use client';
+
+import { MessageSquareText, Plus, Upload } from 'lucide-react';
+import { useState } from 'react';
+import { hrefTo, type Item, useList, useRead, useUrlState } from '@/components/api';
+import { ImportDialog } from '@/components/extras/transfer/import/import-dialog';
+import { messages as importMessages } from '@/components/extras/transfer/import/messages';
+import { common, useMessages } from '@/components/i18n';
+import { messages } from '@/components/prompts/messages';
+import { NewPromptDialog } from '@/components/prompts/new-prompt-dialog';
+import { ServingBadges } from '@/components/prompts/serving';
+import { PRACTICE_MODEL } from '@/components/prompts/starters';
+import { Badge, Button, EmptyState, Page, RelativeTime, SearchInput, Select, Table, Toolbar } from '@/components/ui';
+
+function Identity({ id, name, description, tags }: Item<'GET /prompts'>) {
+  return (
+    <>
+      <span className="flex items-center gap-2">
+        <span className="truncate font-medium">{name || id}</span>
+        {[...new Set(tags)].slice(0, 3).map((tag) => (
+          <Badge key={tag} className="max-md:hidden">
+            {tag}
+          </Badge>
+        ))}
+      </span>
+      <span className="block truncate text-faint text-xs">
+        {[name && name !== id && id, description].filter(Boolean).join(' · ')}
+      </span>
+    </>
+  );
+}
+
+export function PromptsPage() {
+  const [t, c] = [useMessages(messages), useMessages(common)];
+  const [filters, setFilters] = useUrlState({ q: '', tag: '' });
+  const [isCreating, setCreating] = useState(false);
+  const [isImporting, setImporting] = useState(false);
+  const importing = useMessages(importMessages);
+  const list = useList('GET /prompts', filters);
+  const tags = useRead('GET /prompt-tags', {}).data?.items ?? [];
+  const filtered = Boolean(filters.q || filters.tag);
+  const isEmpty = list.items?.length === 0 && !filtered && !list.isPlaceholderData;
+  const create = (
+    <>
+      <Button icon={Upload} permission="prompt:write" onClick={() => setImporting(true)}>
+        {importing.import}
+      </Button>
+      <Button variant="primary" icon={Plus} permission="prompt:write" onClick={() => setCreating(true)}>
+        {t.newPrompt}
+      </Button>
+    </>
+  );
+
+  return (
+    <Page title={t.prompts} description={t.promptsHint} actions={!isEmpty && create}>
+      {!isEmpty && (
+        <Toolbar>
+          <SearchInput value={filters.q} onValue={(q) => setFilters({ q })} placeholder={t.searchPrompts} />
+          {tags.length > 0 && (
+            <Select
+              label={t.tag}
+              value={filters.tag}
+              onValue={(tag) => setFilters({ tag })}
+              options={[{ value: '', label: t.allTags }, ...tags.map(({ tag }) => ({ value: tag, label: tag }))]}
+            />
+          )}
+        </Toolbar>
+      )}
+      <Table
+        label={t.prompts}
+        rows={list.items}
+        query={list}
+        rowKey={({ id }) => id}
+        href={({ id }) => hrefTo('/prompts', id)}
+        filtered={filtered}
+        empty={
+          <EmptyState icon={MessageSquareText} title={t.noPrompts} actions={isEmpty && create}>
+            {t.noPromptsHint}
+          </EmptyState>
+        }
+        columns={[
+          { header: c.name, cell: (prompt) => <Identity {...prompt} />, className: 'w-full max-w-0' },
+          {
+            header: t.status,
+            cell: ({ serving }) => (
+              <div className="flex flex-col items-start gap-1 whitespace-nowrap text-faint">
+                {serving.length ? <ServingBadges serving={serving} /> : t.notReleased}
+              </div>
+            ),
+          },
+          {
+            header: t.model,
+            cell: ({ model }) => (model === PRACTICE_MODEL ? t.practiceModel : model),
+            from: 'lg',
+            className: 'max-w-56 truncate text-muted',
+          },
+          {
+            header: t.edited,
+            cell: ({ author, updatedAt }) => (
+              <>
+                {author} · <RelativeTime at={updatedAt} />
+              </>
+            ),
+            from: 'md',
+            className: 'whitespace-nowrap text-muted',
+          },
+        ]}
+      />
+      {isCreating && <NewPromptDialog onClose={() => setCreating(false)} />}
+      {isImporting && <ImportDialog onClose={() => setImporting(false)} />}
+    </Page>
+  );
+}

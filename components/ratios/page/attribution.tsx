@@ -1,0 +1,76 @@
+'use client';
+
+import { Scale } from 'lucide-react';
+import { useState } from 'react';
+import { useBase, useRead, useWrite } from '@/components/api';
+import { common, useMessages } from '@/components/i18n';
+import { Button, Callout, Field, FormDialog, Input } from '@/components/ui';
+import { messages } from '../messages';
+import { MetricCards } from '../metric-card';
+import { ATTRIBUTION } from '../metrics';
+import { type ScopeProps, selectionOf } from '../scope';
+import { WithSeries } from '../with-series';
+import { Bubbles } from './bubbles';
+
+const SUGGESTED_PER_DAY = 500;
+
+function Judge() {
+  const t = useMessages(messages);
+  const c = useMessages(common);
+  const { data } = useRead('GET /judge', {}, { everyMs: 10_000 });
+  const [typed, setTyped] = useState<string>();
+  const base = useBase({ perDay: data?.perDay }, typed !== undefined);
+  const save = useWrite('PUT /judge', {
+    quiet: true,
+    labels: t,
+    success: c.saved,
+    onSuccess: () => setTyped(undefined),
+  });
+  if (!data) return null;
+  const { perDay, usedToday } = data;
+  return (
+    <>
+      <Callout
+        icon={Scale}
+        title={perDay ? t.judgeOn(usedToday, perDay) : t.judgeOff}
+        action={
+          <Button size="sm" permission="model:operate" onClick={() => setTyped(String(perDay || SUGGESTED_PER_DAY))}>
+            {perDay ? t.changeBudget : t.turnOn}
+          </Button>
+        }
+      >
+        {t.judgeHint}
+      </Callout>
+      {typed !== undefined && (
+        <FormDialog
+          title={t.judge}
+          action={c.save}
+          write={save}
+          disabled={!/^\d+$/.test(typed.trim())}
+          onSubmit={() => save.mutate({ perDay: Number(typed), base })}
+          onClose={() => setTyped(undefined)}
+        >
+          <Field label={t.perDay} hint={t.perDayHint}>
+            <Input inputMode="numeric" value={typed} onValue={setTyped} />
+          </Field>
+        </FormDialog>
+      )}
+    </>
+  );
+}
+
+export function Attribution({ scope, onChange }: ScopeProps) {
+  return (
+    <>
+      <WithSeries selection={selectionOf(scope)} by="prompt" onNarrow={onChange}>
+        {(charted) => (
+          <>
+            <Bubbles {...charted} />
+            <MetricCards metrics={ATTRIBUTION} {...charted} />
+          </>
+        )}
+      </WithSeries>
+      <Judge />
+    </>
+  );
+}

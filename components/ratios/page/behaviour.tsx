@@ -1,0 +1,62 @@
+'use client';
+
+import { useRead, useUrlState } from '@/components/api';
+import { useFormat, useMessages } from '@/components/i18n';
+import { Callout, Fingerprint, Section, Table } from '@/components/ui';
+import { useFigureColumns } from '../columns';
+import { SplitBy } from '../filters';
+import { messages } from '../messages';
+import { BEHAVIOUR } from '../metrics';
+import { RatioCharts } from '../ratio-charts';
+import { type ScopeProps, selectionOf } from '../scope';
+import { refreshOf, useBundleLabel } from '../use-series';
+
+const SPLITS = ['arm', 'prompt', 'bundle', 'channel'] as const;
+
+export function Behaviour({ scope, onChange }: ScopeProps) {
+  const t = useMessages(messages);
+  const { percent } = useFormat();
+  const columnsOf = useFigureColumns();
+  const bundleLabel = useBundleLabel();
+  const [view, setView] = useUrlState({ by: '' });
+  const by = SPLITS.find((split) => split === view.by) ?? 'arm';
+  const selection = selectionOf(scope);
+  const bundles =
+    useRead('GET /ratios', selection, { everyMs: refreshOf(selection), keepPrevious: true }).data?.items ?? [];
+  const sum = (part: 'turns' | 'anonymous') => bundles.reduce((total, bundle) => total + bundle[part], 0);
+
+  return (
+    <>
+      {sum('anonymous') > 0 && (
+        <Callout tone="warn" title={t.anonymous(percent(sum('anonymous') / sum('turns')))}>
+          {t.anonymousHint}
+        </Callout>
+      )}
+      {bundles.length > 0 && <SplitBy value={by} onValue={(value) => setView({ by: value })} choices={SPLITS} />}
+      <RatioCharts {...selection} by={by} onNarrow={onChange} />
+      {bundles.length > 0 && (
+        <Section title={t.byBundle} className="mt-2">
+          <Table
+            label={t.byBundle}
+            rows={bundles.toReversed()}
+            rowKey={({ bundle }) => bundle}
+            onOpen={({ prompt, bundle }) => onChange({ prompt, bundle })}
+            columns={[
+              { header: t.prompt, cell: ({ prompt }) => prompt, className: 'whitespace-nowrap font-medium' },
+              {
+                header: t.bundle,
+                className: 'whitespace-nowrap',
+                cell: (named) => (
+                  <>
+                    {named.release && bundleLabel(named)} <Fingerprint value={named.bundle} />
+                  </>
+                ),
+              },
+              ...columnsOf(BEHAVIOUR.filter(({ valuesOf }) => bundles.some(valuesOf))),
+            ]}
+          />
+        </Section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,89 @@
+'use client';
+
+import Link from 'next/link';
+import { useUrlState } from '@/components/api';
+import { useFormat, useMessages } from '@/components/i18n';
+import { ModelTable } from '@/components/providers/model-table';
+import { Card, Progress, Stat, Table } from '@/components/ui';
+import { groupColumn, useFigureColumns } from '../columns';
+import { SplitBy } from '../filters';
+import { messages } from '../messages';
+import { MetricCards } from '../metric-card';
+import { COST, TOKENS, useUnits } from '../metrics';
+import { type ScopeProps, selectionOf } from '../scope';
+import type { Charted, Group } from '../use-series';
+import { WithSeries } from '../with-series';
+
+const SPLITS = ['model', 'prompt', 'scenario'] as const;
+
+function Costs(charted: Charted) {
+  const t = useMessages(messages);
+  const { percent, compact } = useFormat();
+  const { money } = useUnits();
+  const columnsOf = useFigureColumns();
+  const { groups, series } = charted;
+  const sum = (of: (group: Group) => number) => groups.reduce((total, group) => total + of(group), 0);
+  const [amount, priced, turns] = [
+    sum(({ cost }) => cost.amount),
+    sum(({ cost }) => cost.pricedTurns),
+    sum((group) => group.turns),
+  ];
+
+  return (
+    <>
+      <Card className="grid grid-cols-2 gap-4 lg:grid-cols-4">
+        <Stat
+          label={t.totalCost}
+          value={priced || amount ? money(amount) : '–'}
+          hint={priced < turns && t.unpriced(percent(1 - priced / turns))}
+        />
+        <Stat label={t.perThousand} value={priced ? money((1000 * amount) / priced) : '–'} />
+        <Stat label={t.inputTokens} value={compact(sum(({ tokens }) => tokens.input))} />
+        <Stat label={t.outputTokens} value={compact(sum(({ tokens }) => tokens.output))} />
+      </Card>
+      <MetricCards metrics={[COST, TOKENS]} {...charted} />
+      <Table
+        label={t.cost}
+        rows={groups.toSorted((a, b) => b.cost.amount - a.cost.amount)}
+        rowKey={({ group }) => group}
+        columns={[
+          groupColumn(t[series.by]),
+          ...columnsOf([TOKENS, COST]),
+          {
+            header: t.shareOfCost,
+            from: 'md',
+            className: 'w-1/4',
+            cell: ({ cost }) => (
+              <span className="flex items-center gap-2 text-muted text-xs tabular-nums">
+                <Progress label={t.shareOfCost} value={cost.amount / (amount || 1)} className="flex-1" />
+                <span className="w-10 text-right">
+                  {cost.pricedTurns || cost.amount ? percent(cost.amount / (amount || 1)) : '–'}
+                </span>
+              </span>
+            ),
+          },
+        ]}
+      />
+      <p className="text-muted text-xs">
+        {t.otherCosts}{' '}
+        <Link href="/settings/providers" className="link">
+          {t.allUsage}
+        </Link>
+      </p>
+    </>
+  );
+}
+
+export function Cost({ scope, onChange }: ScopeProps) {
+  const [view, setView] = useUrlState({ by: '' });
+  const by = SPLITS.find((split) => split === view.by) ?? 'model';
+  return (
+    <>
+      <SplitBy value={by} onValue={(value) => setView({ by: value })} choices={SPLITS} />
+      <WithSeries selection={selectionOf(scope)} by={by} onNarrow={onChange}>
+        {(charted) => <Costs {...charted} />}
+      </WithSeries>
+      <ModelTable />
+    </>
+  );
+}

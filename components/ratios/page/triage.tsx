@@ -1,0 +1,131 @@
+'use client';
+
+import { Stethoscope } from 'lucide-react';
+import { hrefTo, useMay, useRead, useUrlState } from '@/components/api';
+import { environmentName, useLocale, useMessages } from '@/components/i18n';
+import { messages as releaseMessages } from '@/components/releases/messages';
+import { Callout, Card, EmptyState, LinkButton, Loaded, Select } from '@/components/ui';
+import { badness, readingOf, SYMPTOMS, Symptom } from '@/lib/domain/triage/evidence';
+import { LAYERS } from '@/lib/domain/triage/triage';
+import { messages } from '../messages';
+import { MetricCards } from '../metric-card';
+import { metricOf } from '../metrics';
+import { type ScopeProps, type Selection, selectionOf, turnsHref } from '../scope';
+import { refreshOf } from '../use-series';
+import { WithSeries } from '../with-series';
+import { TriageSteps } from './triage-steps';
+
+function Walk({ selection, ratio }: { selection: Selection & { prompt: string }; ratio?: Symptom }) {
+  const t = useMessages(messages);
+  const { seeRelease } = useMessages(releaseMessages);
+  const locale = useLocale();
+  const mayReadTurns = useMay('conversation:read');
+  const query = useRead('GET /triage', { ...selection, ratio }, { everyMs: refreshOf(selection) });
+  return (
+    <Loaded query={query}>
+      {(triage) => {
+        const { layer, release, reading } = triage;
+        const behind = metricOf(triage.ratio).behind?.(reading.sum / (reading.total || 1));
+        const step = triage.steps.find((one) => one.layer === layer);
+        const about = [
+          selection.prompt,
+          environmentName(release.environment, locale),
+          SYMPTOMS[triage.ratio].name[locale],
+        ];
+        const actions = (
+          <>
+            {mayReadTurns && layer && (
+              <LinkButton size="sm" href={turnsHref({ ...selection, ...behind })}>
+                {t.readTurns}
+              </LinkButton>
+            )}
+            <LinkButton size="sm" href={hrefTo('/releases', release.id)}>
+              {seeRelease(release.number)}
+            </LinkButton>
+          </>
+        );
+        return (
+          <>
+            {layer && step ? (
+              <Callout
+                tone={step.verdict === 'cause' ? 'danger' : 'warn'}
+                title={(step.verdict === 'cause' ? t.causeIs : t.causeMayBe)(LAYERS[layer].name[locale])}
+                action={actions}
+              >
+                {step.fix}
+              </Callout>
+            ) : (
+              <Callout tone="ok" title={t.nothingToExplain} action={actions}>
+                {t.nothingToExplainHint}
+              </Callout>
+            )}
+            <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_22rem]">
+              <Card title={t.layers} description={about.join(' · ')} className="gap-4">
+                <TriageSteps triage={triage} />
+              </Card>
+              <WithSeries selection={{ ...selection, environment: release.environment }} by="bundle">
+                {(charted) => <MetricCards metrics={[metricOf(triage.ratio)]} {...charted} isExplained />}
+              </WithSeries>
+            </div>
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+/** With no prompt chosen, the one in which the ratio is worst. */
+function WorstPrompt({ selection, ratio }: { selection: Selection; ratio?: Symptom }) {
+  const t = useMessages(messages);
+  return (
+    <Loaded query={useRead('GET /ratios', selection)}>
+      {({ items }) => {
+        const weigh = (figures: (typeof items)[number]) => {
+          if (!ratio) return figures.turns;
+          const reading = readingOf(figures, ratio);
+          return badness(reading, ratio) * reading.total;
+        };
+        const [worst] = items.toSorted((a, b) => weigh(b) - weigh(a));
+        if (worst) return <Walk selection={{ ...selection, prompt: worst.prompt }} ratio={ratio} />;
+        return (
+          <Card flush>
+            <EmptyState icon={Stethoscope} title={t.noTraffic}>
+              {t.triageHint}
+            </EmptyState>
+          </Card>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+export function Triage({ scope }: ScopeProps) {
+  const t = useMessages(messages);
+  const locale = useLocale();
+  const [view, setView] = useUrlState({ ratio: '' });
+  const ratio = Symptom.safeParse(view.ratio).data;
+  const selection = selectionOf(scope);
+  const { prompt } = selection;
+  return (
+    <>
+      <div className="flex items-center gap-2 text-muted">
+        {t.whatMoved}
+        <Select
+          className="text-ink"
+          label={t.whatMoved}
+          value={ratio ?? ''}
+          onValue={(value) => setView({ ratio: value })}
+          options={[
+            { value: '', label: t.largest },
+            ...Symptom.options.map((value) => ({ value, label: SYMPTOMS[value].name[locale] })),
+          ]}
+        />
+      </div>
+      {prompt ? (
+        <Walk selection={{ ...selection, prompt }} ratio={ratio} />
+      ) : (
+        <WorstPrompt selection={selection} ratio={ratio} />
+      )}
+    </>
+  );
+}

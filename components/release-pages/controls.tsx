@@ -1,0 +1,69 @@
+'use client';
+
+import { Pause, Rocket, Siren, SlidersHorizontal, Undo2, X } from 'lucide-react';
+import { messages as committeeMessages } from '@/components/extras/committee/messages';
+import { PromotionButton } from '@/components/extras/committee/release-parts';
+import { WriteUpButton } from '@/components/extras/lineage/case-book/write-up-dialog';
+import { ReleaseButton } from '@/components/releases/release-button';
+import { stepMessages } from '@/components/releases/step-messages';
+import type { Of } from '@/components/releases/types';
+import { useMessages } from '../i18n';
+import { Button, Menu, MenuItem } from '../ui';
+import { useDialogs } from './dialogs';
+
+/** What a person may do besides the next step. */
+export function Controls({ release }: Of) {
+  const t = useMessages(stepMessages);
+  const { emergency } = useMessages(committeeMessages);
+  const { ask, dialog } = useDialogs(release);
+  const { state, paused, prompt, environment, next } = release;
+  const outdated =
+    release.warnings.some(({ code }) => code === 'outdated') &&
+    release.overtakenBy?.state !== 'review' &&
+    next?.step !== 'fix' &&
+    next?.step !== 'revise';
+  return (
+    <>
+      {release.startedAt && state !== 'canary' && <WriteUpButton release={release.id} />}
+      {outdated && (
+        <ReleaseButton prompt={prompt} environment={environment}>
+          {t.releaseSaved}
+        </ReleaseButton>
+      )}
+      {state === 'canary' && (
+        <>
+          <Button icon={SlidersHorizontal} permission="release:steer" onClick={ask('share')}>
+            {t.setShare}
+          </Button>
+          <Button icon={Rocket} permission="release:steer" onClick={ask('promote')}>
+            {t.promote}
+          </Button>
+        </>
+      )}
+      {(state === 'canary' || (state === 'live' && !next)) && (
+        <Button icon={Undo2} className="text-danger" permission="release:run" onClick={ask('rollback')}>
+          {t.rollback}
+        </Button>
+      )}
+      {state === 'live' && environment !== 'production' && <PromotionButton release={release} />}
+      {(state === 'review' || state === 'canary') && (
+        <Menu>
+          {state === 'canary' && !paused && (
+            <MenuItem icon={Pause} permission="release:run" onSelect={ask('pause')}>
+              {t.pause}
+            </MenuItem>
+          )}
+          <MenuItem icon={X} permission="release:run" onSelect={ask('close')}>
+            {state === 'canary' ? t.keepLive : t.close}
+          </MenuItem>
+          {state === 'review' && !release.overtakenBy && (
+            <MenuItem danger icon={Siren} permission="policy:manage" onSelect={ask('emergency')}>
+              {emergency}
+            </MenuItem>
+          )}
+        </Menu>
+      )}
+      {dialog}
+    </>
+  );
+}

@@ -1,0 +1,134 @@
+'use client';
+
+import Link from 'next/link';
+import { messages as committeeMessages } from '@/components/extras/committee/messages';
+import { MotionLink, MotionsCard } from '@/components/extras/committee/release-parts';
+import { Changes } from '@/components/releases/changes';
+import { History } from '@/components/releases/history';
+import { messages } from '@/components/releases/messages';
+import { PlanCard } from '@/components/releases/plan-card';
+import { Signatures } from '@/components/releases/signatures';
+import { StateBadge } from '@/components/releases/state-badge';
+import type { Of, Release } from '@/components/releases/types';
+import { HOUR_MS } from '@/lib/domain/time';
+import { hrefTo, useMay, useRead, useRouteId } from '../api';
+import { environmentName, useLocale, useMessages } from '../i18n';
+import { BundleQuality } from '../quality/bundle-quality';
+import { RatioCharts } from '../ratios/ratio-charts';
+import { SandboxReport } from '../sandbox/sandbox-report';
+import { Badge, Callout, Card, Fingerprint, Loaded, Page, RelativeTime, Section } from '../ui';
+import { CanaryResults } from './canary-results';
+import { Controls } from './controls';
+import { NextStep } from './next-step';
+import { Replicas, ReplicasBehind } from './replicas';
+import { Stages } from './stages';
+import { Testers } from './testers';
+
+const SHOWN = ['emoji', 'repeat', 'refusedAction', 'contractFailure', 'error', 'latency'] as const;
+
+const refreshMs = (release?: Release) => (release?.sandbox.running ? 700 : 3000);
+
+function Ratios({ release: { prompt, environment, startedAt, endedAt, shares } }: Of) {
+  const t = useMessages(messages);
+  if (!startedAt) return null;
+  const around = (moment: string, ms: number) => new Date(Date.parse(moment) + ms).toISOString();
+  // A canary has the live arm beside it. Without one, the hour before is the comparison.
+  const from = shares.length ? startedAt : around(startedAt, -HOUR_MS);
+  const to = endedAt && Date.parse(endedAt) + HOUR_MS < Date.now() ? around(endedAt, HOUR_MS) : undefined;
+  return (
+    <Section title={t.ratios}>
+      <RatioCharts prompt={prompt} environment={environment} only={SHOWN} from={from} to={to} />
+    </Section>
+  );
+}
+
+function Contents({ release }: Of) {
+  const t = useMessages(messages);
+  const locale = useLocale();
+  const g = useMessages(committeeMessages);
+  const isEngineer = useMay('release:steer');
+  const { promotedFrom, emergency } = release;
+  const { prompt, number, environment, openedBy, openedAt, note, bundle, state } = release;
+  return (
+    <Page
+      title={`${prompt} #${number}`}
+      back={{ href: '/releases', label: t.releases }}
+      badges={
+        <>
+          <StateBadge {...release} />
+          <Badge>{environmentName(environment, locale)}</Badge>
+          {release.justMe && <Badge tone="warn">{t.justMe}</Badge>}
+        </>
+      }
+      description={
+        <>
+          {note && <p className="wrap-anywhere whitespace-pre-wrap text-ink">{note}</p>}
+          <p className="flex flex-wrap items-center gap-x-1.5">
+            {t.openedBy(openedBy.name)} · <RelativeTime at={openedAt} /> ·
+            <Link href={hrefTo('/prompts', prompt)} className="link">
+              {t.prompt}
+            </Link>
+            {isEngineer && (
+              <>
+                · <Fingerprint value={bundle} />
+              </>
+            )}
+            {promotedFrom && (
+              <Link href={hrefTo('/releases', promotedFrom.id)} className="link">
+                {g.promotedFrom(environmentName(promotedFrom.environment, locale), promotedFrom.number)}
+              </Link>
+            )}
+          </p>
+        </>
+      }
+      actions={<Controls release={release} />}
+    >
+      <Card flush>
+        <Stages release={release} />
+        <NextStep release={release} />
+      </Card>
+      <ReplicasBehind release={release} />
+      {emergency && (
+        <Callout tone="warn" title={g.emergency} action={<MotionLink release={release} />}>
+          <span className="wrap-anywhere">{emergency}</span>
+        </Callout>
+      )}
+      {release.warnings.map(({ code, message }) => (
+        <Callout key={message} tone={['withdrawn', 'vetoed', 'not_set_up'].includes(code) ? 'danger' : 'warn'}>
+          {message}
+        </Callout>
+      ))}
+      <div className="grid items-start gap-5 lg:grid-cols-[minmax(0,1fr)_18rem]">
+        <div className="flex min-w-0 flex-col gap-5">
+          {release.shares.length > 0 && <CanaryResults release={release} />}
+          <Ratios release={release} />
+          <Changes release={release} />
+          {state === 'review' && (
+            <Card title={t.checks}>
+              <BundleQuality bundle={bundle} />
+            </Card>
+          )}
+          <SandboxReport release={release} />
+        </div>
+        <div className="flex min-w-0 flex-col gap-5">
+          <Signatures release={release} />
+          <MotionsCard release={release} />
+          <PlanCard release={release} />
+          <Testers release={release} />
+          <Replicas release={release} />
+          <History release={release} />
+        </div>
+      </div>
+    </Page>
+  );
+}
+
+export function ReleasePage() {
+  const query = useRead('GET /releases/{id}', { id: useRouteId() }, { everyMs: refreshMs });
+  if (query.data) return <Contents release={query.data} />;
+  return (
+    <div className="mx-auto max-w-6xl p-4 md:p-8">
+      <Loaded query={query}>{() => null}</Loaded>
+    </div>
+  );
+}

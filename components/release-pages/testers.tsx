@@ -1,0 +1,55 @@
+'use client';
+
+import { useState } from 'react';
+import { planMessages } from '@/components/releases/plan-messages';
+import type { Asking, Of } from '@/components/releases/types';
+import { useBase, useMay, useWrite } from '../api';
+import { common, useMessages } from '../i18n';
+import { Button, Card, Code, Field, FormDialog, Textarea } from '../ui';
+
+function TestersDialog({ release, onClose }: Asking) {
+  const t = useMessages(planMessages);
+  const c = useMessages(common);
+  const [text, setText] = useState(release.testers.join('\n'));
+  const base = useBase({ users: release.testers });
+  const write = useWrite('PUT /releases/{id}/testers', { quiet: true, onSuccess: onClose });
+  const save = () =>
+    write.mutate({ id: release.id, base, users: text.split('\n').flatMap((line) => line.trim() || []) });
+  return (
+    <FormDialog
+      title={t.testers}
+      description={t.testersHint}
+      action={c.save}
+      write={write}
+      onSubmit={save}
+      onClose={onClose}
+    >
+      <Field label={t.userIds} hint={t.userIdsHint}>
+        <Textarea rows={4} value={text} onValue={setText} />
+      </Field>
+    </FormDialog>
+  );
+}
+
+export function Testers({ release }: Of) {
+  const t = useMessages(planMessages);
+  const c = useMessages(common);
+  const [editing, setEditing] = useState(false);
+  const mayPin = useMay('release:run');
+  if (!mayPin || (release.state !== 'review' && release.state !== 'canary')) return null;
+  return (
+    <Card
+      title={t.testers}
+      actions={
+        <Button size="sm" onClick={() => setEditing(true)}>
+          {c.edit}
+        </Button>
+      }
+    >
+      <div className="wrap-anywhere flex flex-wrap gap-1.5 text-muted">
+        {release.testers.length ? release.testers.map((user) => <Code key={user}>{user}</Code>) : t.noTesters}
+      </div>
+      {editing && <TestersDialog release={release} onClose={() => setEditing(false)} />}
+    </Card>
+  );
+}

@@ -1,0 +1,33 @@
+'use client';
+
+import { useState } from 'react';
+import { openProject } from '@/components/access/session-gate';
+import { messages } from '@/components/login/messages';
+import { useWrite } from '../api';
+import { common, useMessages } from '../i18n';
+import { Field, FormDialog, Input } from '../ui';
+
+export function NewProject({ onClose }: { onClose(): void }) {
+  const t = useMessages(messages);
+  const c = useMessages(common);
+  const [name, setName] = useState('');
+  const [id, setId] = useState('');
+  const create = useWrite('POST /projects', { quiet: true, onSuccess: (project) => openProject(project.id) });
+  return (
+    <FormDialog
+      title={t.newProject}
+      description={t.projectHint}
+      action={t.create}
+      write={create}
+      onSubmit={() => create.mutate({ id, name })}
+      onClose={onClose}
+    >
+      <Field label={c.name}>
+        <Input required maxLength={100} value={name} onValue={setName} />
+      </Field>
+      <Field label={t.id} hint={t.idHint}>
+        <Input required maxLength={40} value={id} onValue={setId} />
+      </Field>
+    </FormDialog>
+  );
+}

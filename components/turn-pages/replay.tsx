@@ -1,0 +1,81 @@
+'use client';
+
+import { RotateCcw } from 'lucide-react';
+import { useState } from 'react';
+import { messages } from '@/components/turns/messages';
+import { type Output, useRead, useWrite } from '../api';
+import { useMessages } from '../i18n';
+import { Reply } from '../playground/reply';
+import { type SavedPrompt, useDraft } from '../prompts/draft';
+import { Bubble, Button, Callout, Chat, Loaded, Section, Sheet, WordDiff } from '../ui';
+
+type Turn = Output<'GET /turns/{requestId}'>;
+
+function Comparison({ turn, saved }: { turn: Turn; saved: SavedPrompt }) {
+  const t = useMessages(messages);
+  const draft = useDraft(saved);
+  const replay = useWrite('POST /turns/{requestId}/replay', { quiet: true, refresh: false });
+  const { data, error, isPending, isIdle } = replay;
+  const run = () => replay.mutate({ requestId: turn.requestId, source: draft.isChanged ? draft.source : undefined });
+  return (
+    <div className="flex flex-col gap-6">
+      <Callout
+        title={draft.isChanged ? t.againstDraft : t.againstSaved(saved.revision)}
+        action={
+          <Button variant="primary" size="sm" icon={RotateCcw} loading={isPending} onClick={run}>
+            {isIdle ? t.runReplay : t.runAgain}
+          </Button>
+        }
+      >
+        {data?.bundle === turn.bundle ? t.sameBundle : t.replayHint}
+      </Callout>
+      <Chat>
+        <Bubble from="customer">{turn.question}</Bubble>
+      </Chat>
+      <div className="grid gap-6 sm:grid-cols-2">
+        <Section title={t.replyThen}>
+          <Chat>
+            <Bubble from="bot">{turn.reply || '–'}</Bubble>
+          </Chat>
+        </Section>
+        <Section title={t.replyNow}>
+          {isIdle ? (
+            <p className="text-faint">{t.notRunYet}</p>
+          ) : (
+            <Reply outcome={{ answer: data, error: error ?? undefined }} requestId={turn.requestId} />
+          )}
+        </Section>
+      </div>
+      {data?.text && (
+        <Section title={t.difference}>
+          {data.text === turn.reply ? (
+            <p className="text-muted">{t.noDifference}</p>
+          ) : (
+            <div>
+              <WordDiff before={turn.reply} after={data.text} />
+            </div>
+          )}
+        </Section>
+      )}
+    </div>
+  );
+}
+
+/** Asks the draft what this turn asked, and sets the two replies side by side. */
+export function Replay({ turn }: { turn: Turn }) {
+  const t = useMessages(messages);
+  const [isOpen, setOpen] = useState(false);
+  const saved = useRead('GET /prompts/{id}', { id: turn.prompt }, { enabled: isOpen });
+  return (
+    <>
+      <Button icon={RotateCcw} permission="playground:run" onClick={() => setOpen(true)}>
+        {t.replay}
+      </Button>
+      {isOpen && (
+        <Sheet title={t.replay} description={turn.prompt} size="xl" onClose={() => setOpen(false)}>
+          <Loaded query={saved}>{(prompt) => <Comparison turn={turn} saved={prompt} />}</Loaded>
+        </Sheet>
+      )}
+    </>
+  );
+}

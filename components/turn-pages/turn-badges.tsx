@@ -1,0 +1,31 @@
+'use client';
+
+import { messages } from '@/components/turns/messages';
+import { RATIOS } from '@/lib/domain/ratio/meanings';
+import { RatioName } from '@/lib/domain/ratio/ratio';
+import type { Item } from '../api';
+import { useLocale, useMessages } from '../i18n';
+import { Badge } from '../ui';
+
+/** The ratios that a turn either counts towards or does not. */
+const BEHAVIOURS = RatioName.options.filter((name) => RATIOS[name].unit === 'share');
+
+export function TurnBadges({ turn }: { turn: Pick<Item<'GET /turns'>, 'arm' | 'measures'> }) {
+  const t = useMessages(messages);
+  const locale = useLocale();
+  return (
+    <span className="flex flex-wrap gap-1">
+      {turn.arm === 'canary' && <Badge tone="accent">{t.canary}</Badge>}
+      {BEHAVIOURS.filter((name) => turn.measures[name]?.countBeforeGuards).map((name) => {
+        const reachedCustomer = Boolean(turn.measures[name]?.count);
+        return (
+          <span key={name} title={reachedCustomer ? undefined : t.stoppedByGuard}>
+            <Badge tone={!reachedCustomer ? 'neutral' : name === 'error' ? 'danger' : 'warn'}>
+              {RATIOS[name].name[locale]}
+            </Badge>
+          </span>
+        );
+      })}
+    </span>
+  );
+}

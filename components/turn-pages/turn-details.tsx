@@ -1,0 +1,118 @@
+'use client';
+
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { messages } from '@/components/turns/messages';
+import { useModelName } from '@/components/turns/model-name';
+import { SYMPTOMS } from '@/lib/domain/triage/evidence';
+import { hrefTo, type Output } from '../api';
+import { common, environmentName, useFormat, useLocale, useMessages } from '../i18n';
+import { Card, Code, Facts, Fingerprint, RelativeTime } from '../ui';
+
+type Turn = Output<'GET /turns/{requestId}'>;
+
+const link = (href: string, text: string) => (
+  <Link href={href} prefetch={false} className="link wrap-anywhere">
+    {text}
+  </Link>
+);
+const searchLink = (by: string, q: string | null) =>
+  q && link(`/turns?${new URLSearchParams({ by, q, minutes: '43200' })}`, q);
+
+function FeedbackCard({ feedback }: Pick<Turn, 'feedback'>) {
+  const t = useMessages(messages);
+  return (
+    <Card title={t.feedback}>
+      {[...feedback.entries()].map(([order, { at, rating, comment, completed, escalated, clicked }]) => (
+        <div key={order}>
+          <div className="flex justify-between gap-3">
+            {[
+              rating && t.stars(rating),
+              completed !== null && (completed ? t.completed : t.incomplete),
+              escalated && t.escalated,
+              clicked && t.clicked,
+            ]
+              .filter(Boolean)
+              .join(' · ')}
+            <span className="shrink-0 text-faint text-xs">
+              <RelativeTime at={at} />
+            </span>
+          </div>
+          {comment && <p className="wrap-anywhere whitespace-pre-wrap text-muted">{comment}</p>}
+        </div>
+      ))}
+    </Card>
+  );
+}
+
+function AssessmentCard({ drift, grade }: Pick<Turn, 'drift' | 'grade'>) {
+  const t = useMessages(messages);
+  const locale = useLocale();
+  const { number } = useFormat();
+  const facts: [string, ReactNode][] = [
+    [SYMPTOMS.drift.name[locale], drift !== null && number(drift)],
+    [SYMPTOMS.quality.name[locale], grade && `${number(grade.quality)} / 5`],
+    [SYMPTOMS.unsupported.name[locale], grade && (grade.unsupported ? t.unsupported : t.supported)],
+  ];
+  return (
+    <Card title={t.assessment}>
+      <Facts items={facts.filter(([, value]) => value)} />
+      {grade?.reason && (
+        <p className="wrap-anywhere text-muted">
+          {grade.reason} <span className="block text-faint text-xs">{t.judgeOpinion}</span>
+        </p>
+      )}
+    </Card>
+  );
+}
+
+export function TurnDetails({ turn }: { turn: Turn }) {
+  const t = useMessages(messages);
+  const c = useMessages(common);
+  const locale = useLocale();
+  const format = useFormat();
+  const modelName = useModelName();
+  const { lock, route } = turn.trace;
+  const facts: [string, ReactNode][] = [
+    [c.prompt, link(hrefTo('/prompts', turn.prompt), turn.prompt)],
+    [t.route, route?.join(' → ')],
+    [
+      t.release,
+      link(hrefTo('/releases', turn.release), `${environmentName(turn.environment, locale)} · ${t[turn.arm]}`),
+    ],
+    [t.record, link(`/governance?${new URLSearchParams({ tab: 'moment', reply: turn.requestId })}`, t.whoAgreed)],
+    [t.user, searchLink('user', turn.user)],
+    [t.conversation, searchLink('conversation', turn.conversation)],
+    [t.channel, turn.channel],
+    [t.scenario, turn.scenario],
+    [t.model, modelName(turn.model)],
+    [t.firstToken, turn.firstTokenMs !== null && format.duration(turn.firstTokenMs)],
+    [t.latency, format.duration(turn.latencyMs)],
+    [t.tokens, turn.inputTokens !== null && t.tokensInOut(turn.inputTokens, turn.outputTokens ?? 0)],
+    [t.cost, turn.cost?.toLocaleString(locale, { maximumSignificantDigits: 3 })],
+    [t.requestId, <Code key="id">{turn.requestId}</Code>],
+  ];
+  const versions = [
+    [t.bundle, turn.bundle],
+    ...Object.entries(lock?.prompts ?? {}),
+    ...Object.entries(lock?.corpora ?? {}),
+  ] as const;
+
+  return (
+    <div className="flex min-w-0 flex-col gap-4">
+      {turn.feedback.length > 0 && <FeedbackCard feedback={turn.feedback} />}
+      {(turn.grade || turn.drift !== null) && <AssessmentCard {...turn} />}
+      <Card title={t.details}>
+        <Facts items={facts.filter(([, value]) => value)} />
+      </Card>
+      <Card title={t.versions} className="gap-2">
+        {versions.map(([name, fingerprint]) => (
+          <div key={name + fingerprint} className="flex items-baseline justify-between gap-3">
+            <span className="truncate text-muted">{name}</span>
+            <Fingerprint value={fingerprint} />
+          </div>
+        ))}
+      </Card>
+    </div>
+  );
+}

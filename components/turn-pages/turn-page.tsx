@@ -1,0 +1,87 @@
+'use client';
+
+import { useSearchParams } from 'next/navigation';
+import { messages } from '@/components/turns/messages';
+import { TraceView } from '@/components/turns/trace-view';
+import { textOf } from '@/lib/domain/conversation/message';
+import { isShortened } from '@/lib/domain/conversation/shortened';
+import type { Trace } from '@/lib/domain/conversation/turn';
+import { useRead, useRouteId } from '../api';
+import { AddToCorpus } from '../corpora/add-to-corpus';
+import { useFormat, useMessages } from '../i18n';
+import { Bubble, Callout, Card, Chat, Loaded, Page } from '../ui';
+import { Replay } from './replay';
+import { TurnBadges } from './turn-badges';
+import { TurnDetails } from './turn-details';
+
+/** The words that were exchanged before this turn. */
+const historyIn = ({ messages, origins }: Trace) =>
+  messages.flatMap(({ role, content }, at) =>
+    origins[at] === 'history' && (role === 'user' || role === 'assistant') && content
+      ? { role, content: textOf({ content }) }
+      : [],
+  );
+
+export function TurnPage() {
+  const t = useMessages(messages);
+  const { dateTime } = useFormat();
+  const query = useRead('GET /turns/{requestId}', { requestId: useRouteId() });
+  const { data } = query;
+  const filters = useSearchParams().toString();
+
+  return (
+    <Page
+      title={t.turn}
+      description={data && dateTime(data.startedAt)}
+      badges={data && <TurnBadges turn={data} />}
+      actions={
+        data?.question &&
+        !isShortened(data.trace) && (
+          <>
+            <Replay turn={data} />
+            <AddToCorpus
+              requestId={data.requestId}
+              input={data.question}
+              output={data.reply}
+              history={historyIn(data.trace)}
+              prompt={data.prompt}
+            />
+          </>
+        )
+      }
+      back={{ href: filters ? `/turns?${filters}` : '/turns', label: t.title }}
+    >
+      <Loaded query={query}>
+        {(turn) => (
+          <div className="grid items-start gap-6 lg:grid-cols-[minmax(0,1fr)_20rem]">
+            <div className="flex min-w-0 flex-col gap-6">
+              {isShortened(turn.trace) && (
+                <Callout tone="warn" title={t.shortened}>
+                  {t.shortenedHint}
+                </Callout>
+              )}
+              <Card>
+                <Chat>
+                  {turn.question && <Bubble from="customer">{turn.question}</Bubble>}
+                  {turn.reply && <Bubble from="bot">{turn.reply}</Bubble>}
+                  {turn.trace.toolCalls?.map(({ id, function: call }) => (
+                    <Bubble key={id} from="note" label={t.action}>
+                      {call.name}({call.arguments})
+                    </Bubble>
+                  ))}
+                </Chat>
+                {turn.error && (
+                  <Callout tone="danger" title={t.failed}>
+                    {turn.trace.error ?? turn.error}
+                  </Callout>
+                )}
+              </Card>
+              <TraceView trace={turn.trace} />
+            </div>
+            <TurnDetails turn={turn} />
+          </div>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,183 @@
+'use client';
+
+import { MessagesSquare, Stethoscope, X } from 'lucide-react';
+import { useSearchParams } from 'next/navigation';
+import { GUARD_NAMES } from '@/components/turns/guard-names';
+import { messages } from '@/components/turns/messages';
+import { FeedbackKind } from '@/lib/domain/ratio/feedback';
+import { SYMPTOMS, Symptom } from '@/lib/domain/triage/evidence';
+import { hrefTo, useList, useUrlState } from '../api';
+import { common, useFormat, useLocale, useMessages } from '../i18n';
+import { PeriodFilter, ScopeFilters } from '../ratios/filters';
+import { messages as ratioMessages } from '../ratios/messages';
+import { DEFAULT_SCOPE, selectionOf, triageHref } from '../ratios/scope';
+import {
+  Button,
+  Callout,
+  EmptyState,
+  LinkButton,
+  Page,
+  RelativeTime,
+  SearchInput,
+  Select,
+  Table,
+  Toolbar,
+} from '../ui';
+import { TurnBadges } from './turn-badges';
+
+const PAGE = 50;
+const SEARCHES = ['text', 'user', 'conversation', 'requestId'] as const;
+
+export function TurnsPage() {
+  const t = useMessages(messages);
+  const r = useMessages(ratioMessages);
+  const c = useMessages(common);
+  const locale = useLocale();
+  const format = useFormat();
+  const [filters, setFilters] = useUrlState({
+    ...DEFAULT_SCOPE,
+    q: '',
+    by: 'text',
+    ratio: '',
+    guard: '',
+    feedback: '',
+    retried: '',
+    slowerThan: '',
+    shortest: '',
+    longest: '',
+  });
+  const { q, guard, from } = filters;
+  const ratio = Symptom.safeParse(filters.ratio).data;
+  const feedback = FeedbackKind.safeParse(filters.feedback).data;
+  const [retried, slowerThan] = [filters.retried === 'true' || undefined, Number(filters.slowerThan) || undefined];
+  // A trace carries the list's filters, for its way back.
+  const search = useSearchParams().toString();
+  const [shortest, longest] = [Number(filters.shortest) || 0, Number(filters.longest) || undefined];
+  const by = SEARCHES.find((search) => search === filters.by) ?? 'text';
+  const turns = useList('GET /turns', {
+    ...selectionOf(filters),
+    [by]: q.trim(),
+    ratio,
+    guard,
+    feedback,
+    retried,
+    slowerThan,
+    shortest,
+    longest,
+    limit: PAGE,
+  });
+  const lastPage = turns.data?.pages.at(-1);
+  const stoppedAt = lastPage && lastPage.items.length < PAGE && lastPage.next;
+
+  return (
+    <Page
+      title={t.title}
+      description={t.description}
+      actions={
+        ratio && (
+          <LinkButton icon={Stethoscope} href={triageHref(selectionOf(filters), ratio)}>
+            {r.why}
+          </LinkButton>
+        )
+      }
+    >
+      <Toolbar>
+        <Select
+          label={t.searchBy}
+          value={by}
+          onValue={(value) => setFilters({ by: value })}
+          options={SEARCHES.map((value) => ({ value, label: t[value] }))}
+        />
+        <SearchInput value={q} onValue={(value) => setFilters({ q: value })} placeholder={c.search} />
+        <span className="grow max-sm:hidden" />
+        <PeriodFilter scope={filters} onChange={setFilters} />
+      </Toolbar>
+      <Toolbar className="-mt-3">
+        <ScopeFilters scope={filters} onChange={setFilters} />
+        <Select
+          label={t.behaviour}
+          value={ratio ?? ''}
+          onValue={(value) => setFilters({ ratio: value })}
+          options={[
+            { value: '', label: t.anyBehaviour },
+            ...Symptom.options.map((value) => ({ value, label: SYMPTOMS[value].name[locale] })),
+          ]}
+        />
+        <Select
+          label={t.guard}
+          value={guard}
+          onValue={(value) => setFilters({ guard: value })}
+          options={[
+            { value: '', label: t.anyGuard },
+            ...[...GUARD_NAMES].map(([value, name]) => ({ value, label: name[locale] })),
+          ]}
+        />
+        <Select
+          label={t.feedback}
+          value={feedback ?? ''}
+          onValue={(value) => setFilters({ feedback: value })}
+          options={[
+            { value: '', label: t.anyFeedback },
+            ...FeedbackKind.options.map((value) => ({ value, label: t[value] })),
+          ]}
+        />
+        {retried && (
+          <Button icon={X} tooltip={r.clearFilter} onClick={() => setFilters({ retried: '' })}>
+            {t.retried}
+          </Button>
+        )}
+        {slowerThan && (
+          <Button icon={X} tooltip={r.clearFilter} onClick={() => setFilters({ slowerThan: '' })}>
+            {t.slowerThan(format.duration(slowerThan))}
+          </Button>
+        )}
+        {Boolean(shortest || longest) && (
+          <Button icon={X} tooltip={r.clearFilter} onClick={() => setFilters({ shortest: '', longest: '' })}>
+            {r.characters(shortest, longest ?? null)}
+          </Button>
+        )}
+      </Toolbar>
+      {stoppedAt && <Callout>{t.searchedBackTo(format.dateTime(Number.parseInt(stoppedAt, 10)))}</Callout>}
+      <Table
+        label={t.title}
+        rows={turns.items}
+        query={turns}
+        rowKey={({ requestId }) => requestId}
+        href={({ requestId }) => hrefTo('/turns', requestId) + (search && `?${search}`)}
+        filtered={Boolean(q || ratio || guard || feedback || retried || slowerThan || from || shortest || longest)}
+        empty={
+          <EmptyState icon={MessagesSquare} title={t.none}>
+            {t.noneHint}
+          </EmptyState>
+        }
+        columns={[
+          {
+            header: t.exchange,
+            className: 'w-full max-w-0',
+            cell: ({ question, reply }) => (
+              <>
+                <div className="truncate font-medium">{question || '–'}</div>
+                <div className="truncate text-muted">{reply}</div>
+              </>
+            ),
+          },
+          { header: t.behaviour, from: 'sm', className: 'min-w-36', cell: (turn) => <TurnBadges turn={turn} /> },
+          { header: c.prompt, from: 'md', className: 'max-w-40 truncate text-muted', cell: ({ prompt }) => prompt },
+          {
+            header: t.latency,
+            from: 'lg',
+            align: 'right',
+            className: 'whitespace-nowrap text-muted',
+            cell: ({ latencyMs }) => format.duration(latencyMs),
+          },
+          {
+            header: t.when,
+            align: 'right',
+            className: 'whitespace-nowrap text-muted',
+            cell: ({ startedAt }) => <RelativeTime at={startedAt} />,
+          },
+        ]}
+      />
+    </Page>
+  );
+}

@@ -1,0 +1,58 @@
+'use client';
+
+import { ChevronRight, type LucideIcon } from 'lucide-react';
+import Link from 'next/link';
+import { type ReactNode, useState } from 'react';
+import { messages } from '@/components/home/messages';
+import { useMessages } from '../i18n';
+import { Button, cn, TONES, type Tone } from '../ui';
+
+export type Task = {
+  key: string;
+  href: string;
+  icon: LucideIcon;
+  tone: Tone;
+  title: string;
+  detail: string;
+  aside?: ReactNode;
+};
+
+const SHOWN_AT_FIRST = 6;
+
+export function TaskList({ tasks }: { tasks: Task[] }) {
+  const t = useMessages(messages);
+  const [all, setAll] = useState(false);
+  const shown = all ? tasks : tasks.slice(0, SHOWN_AT_FIRST);
+  return (
+    <ul className="divide-y overflow-hidden rounded-lg border">
+      {shown.map(({ key, href, icon: Icon, tone, title, detail, aside }) => (
+        <li key={key}>
+          <Link
+            href={href}
+            prefetch={false}
+            className="flex items-center gap-3 px-4 py-3 -outline-offset-2 hover:bg-subtle"
+          >
+            <span
+              className={cn('grid size-8 shrink-0 place-items-center rounded-lg', TONES[tone].soft, TONES[tone].text)}
+            >
+              <Icon />
+            </span>
+            <span className="min-w-0 flex-1">
+              <span className="block font-medium">{title}</span>
+              <span className="line-clamp-2 text-muted text-xs">{detail}</span>
+            </span>
+            {aside}
+            <ChevronRight className="text-faint max-sm:hidden" />
+          </Link>
+        </li>
+      ))}
+      {shown.length < tasks.length && (
+        <li>
+          <Button variant="ghost" className="h-10 w-full rounded-none" onClick={() => setAll(true)}>
+            {t.more(tasks.length - shown.length)}
+          </Button>
+        </li>
+      )}
+    </ul>
+  );
+}
