@@ -1,21 +1,21 @@
 import { Problem } from '@/lib/domain/problem';
-import { rehearsedActions } from './actions/rehearsal';
-import { type Answer, answer, ownAnswer } from './answer';
+import { rehearsedActions } from './actions/simulated';
 import { withoutAttachments } from './attachments';
-import { needsWholeReply } from './check-output';
-import type { Send } from './draft';
-import { filterText } from './guards/filters';
-import { whatRan } from './history';
-import { measureCost, measureFailure, measureLatency, measureReply } from './measure';
+import { filterText } from './guards/reply';
 import { summarise } from './memory/summary';
-import type { Heading, Outlet } from './outlet';
 import type { Ports } from './ports';
 import type { Reservation } from './ports/conversations';
 import type { ModelReply } from './ports/models';
-import { prepare } from './prepare';
-import { hungUp } from './problems';
-import type { TurnRequest } from './request';
+import type { Heading, Outlet } from './ports/reply-writer';
 import { note, type Run, startRun } from './run';
+import { type Answer, answer, ownAnswer } from './stages/answer';
+import type { Send } from './stages/call-model';
+import { prepare } from './stages/check-input';
+import { needsWholeReply } from './stages/check-output';
+import { whatRan } from './stages/read-messages';
+import { measureCost, measureFailure, measureLatency, measureReply } from './stages/record';
+import { hungUp } from './turn/problems';
+import type { TurnRequest } from './turn/request';
 
 type StoredReply = { heading: Heading; reply: ModelReply };
 

@@ -2,14 +2,14 @@ import { checkContract, settle } from '@/lib/domain/contract';
 import { isInstruction, type ToolCall } from '@/lib/domain/conversation/message';
 import type { Usage } from '@/lib/domain/conversation/turn';
 import { once } from '@/lib/domain/ratio/ratio';
-import { ownAnswer } from './answer';
 import { withoutAttachments } from './attachments';
 import { describeFailures } from './guards/contract';
 import { entersHistory } from './guards/provenance';
 import { maskedMessages, maskNumbers } from './guards/safety';
-import { readMessages } from './history';
-import { measureCost, measureReply } from './measure';
 import { note, type Run, startOfQuestion } from './run';
+import { ownAnswer } from './stages/answer';
+import { readMessages } from './stages/read-messages';
+import { measureCost, measureReply } from './stages/record';
 import { WINDOW_MS } from './stream/pacer';
 
 /** What an app that called the model itself says came of it. */

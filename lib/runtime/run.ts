@@ -4,12 +4,12 @@ import { type Message, type SourcedMessage, textOf } from '@/lib/domain/conversa
 import type { Turn, Verdict } from '@/lib/domain/conversation/turn';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { Prohibited } from '@/lib/domain/prompt/sections/safety';
-import type { Occasion } from './actions/ports';
 import type { HookContext, PluginHooks } from './plugins/hooks';
 import type { Ports } from './ports';
+import type { Occasion } from './ports/actions';
 import type { Served } from './ports/bundles';
 import type { Conversation, Reservation } from './ports/conversations';
-import type { TurnRequest, Values } from './request';
+import type { TurnRequest, Values } from './turn/request';
 import type { ShownRow } from './weave/shown-rows';
 
 /** What templates and conditions can read. */

@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { excessIn } from '@/lib/domain/json-size';
 import { Problem } from '@/lib/domain/problem';
 import type { Wording } from '@/lib/domain/wording';
-import { hungUp } from '@/lib/runtime/problems';
+import { hungUp } from '@/lib/runtime/turn/problems';
 
 /** Room for several photos as data URLs. */
 const MOST_MEGABYTES = 20;

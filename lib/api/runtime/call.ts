@@ -5,7 +5,7 @@ import type { Key } from '@/lib/adapters/database/generated/client';
 import { parseRequest } from '@/lib/domain/parse';
 import type { Problem } from '@/lib/domain/problem';
 import { localeOf } from '@/lib/domain/wording';
-import type { Heading } from '@/lib/runtime/outlet';
+import type { Heading } from '@/lib/runtime/ports/reply-writer';
 import type { Services } from '@/lib/serving/services';
 import { mergeFields } from '../fields';
 

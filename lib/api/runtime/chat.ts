@@ -1,9 +1,9 @@
 import type { ServerResponse } from 'node:http';
-import type { Outlet } from '@/lib/runtime/outlet';
 import { renderTurn, runTurn } from '@/lib/runtime/pipeline';
+import type { Outlet } from '@/lib/runtime/ports/reply-writer';
+import { messagesOf } from '@/lib/runtime/stages/weave';
 import { completionJson, createFrames } from '@/lib/runtime/stream/frames';
 import { createPacer } from '@/lib/runtime/stream/pacer';
-import { messagesOf } from '@/lib/runtime/weave/weave';
 import { asProblem } from '../unexpected';
 import { type Call, errorBody, type Headers, headersOf, sendJson, sendProblem } from './call';
 import { CallerHangUp } from './hang-up';

@@ -8,7 +8,7 @@ import { isLangfuseTag, TEXT_TAG, withPlaceholders } from '@/lib/domain/prompt/l
 import { mustacheMessages } from '@/lib/domain/prompt/mustache';
 import { splitModelName } from '@/lib/domain/prompt/sections/model';
 import { parametersOf } from '@/lib/runtime/model/call';
-import { noSuchPrompt } from '@/lib/runtime/problems';
+import { noSuchPrompt } from '@/lib/runtime/turn/problems';
 import { loadBundle } from '@/lib/serving/bundles/load';
 import type { Services } from '@/lib/serving/services';
 import { asProblem } from '../unexpected';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { recordReport } from '@/lib/control/core/turns/report';
 import { SourcedMessage, ToolCall } from '@/lib/domain/conversation/message';
 import { parseRequest } from '@/lib/domain/parse';
-import { Fields, Id, MOST_MESSAGES } from '@/lib/runtime/request-fields';
+import { Fields, Id, MOST_MESSAGES } from '@/lib/runtime/turn/request-fields';
 import { readJson } from './body';
 import type { Call } from './call';
 import { readHeaders } from './turn-request';

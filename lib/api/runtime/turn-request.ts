@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { SourcedMessage } from '@/lib/domain/conversation/message';
 import { parseRequest, worded } from '@/lib/domain/parse';
-import { noSuchPrompt } from '@/lib/runtime/problems';
-import type { TurnRequest } from '@/lib/runtime/request';
-import { Id, MOST_MESSAGES, turnFields } from '@/lib/runtime/request-fields';
+import { noSuchPrompt } from '@/lib/runtime/turn/problems';
+import type { TurnRequest } from '@/lib/runtime/turn/request';
+import { Id, MOST_MESSAGES, turnFields } from '@/lib/runtime/turn/request-fields';
 import { readJson } from './body';
 import { type Call, header } from './call';
 

@@ -4,10 +4,10 @@ import { fill, type Part } from '@/lib/domain/prompt/languages/flat';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import { DEFAULT_MEMORY } from '@/lib/domain/prompt/sections/memory';
 import { latestWithin } from '@/lib/runtime/memory/window';
+import { standingInstructions } from '@/lib/runtime/stages/weave';
 import { isBlank, layOut } from '@/lib/runtime/weave/layout';
-import { standingInstructions } from '@/lib/runtime/weave/weave';
 import type { Message, RenderRequest, Values } from '../types';
-import { settingsOf } from './pipeline';
+import { settingsOf } from './render';
 
 type Own = { role: Message['role']; parts: Part[]; isStripped: boolean; mayBeBlank: boolean };
 

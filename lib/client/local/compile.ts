@@ -7,7 +7,7 @@ import type { Prompt } from '@/lib/domain/prompt/schema';
 import { createRetriever, type Retriever } from '@/lib/domain/retrieval/retriever';
 import { ReinsError } from '../error';
 import { type Bare, bareOf } from './bare';
-import { needsServer } from './pipeline';
+import { needsServer } from './render';
 
 /** What `GET /v1/bundles` gives. */
 export type BundleJson = {

@@ -2,16 +2,16 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Problem } from '@/lib/domain/problem';
 import { assign, fingerprintsIn, type Published } from '@/lib/domain/release/assignment';
 import { mustBePlain } from '@/lib/runtime/guards/emoji';
-import { noSuchPrompt } from '@/lib/runtime/problems';
+import { noSuchPrompt } from '@/lib/runtime/turn/problems';
 import { type Connection, isKeyRefused } from '../connection';
 import { ReinsError } from '../error';
 import type { LocalCaller, Rendered, RenderRequest, Resolved } from '../types';
 import { renderBare } from './bare';
+import { REPLICA_LAG_MS, Shelf } from './bundle-store';
 import type { Compiled } from './compile';
 import { Disk } from './disk';
 import { Follower, type State } from './follower';
-import { readRequest, renderFully } from './pipeline';
-import { REPLICA_LAG_MS, Shelf } from './shelf';
+import { readRequest, renderFully } from './render';
 
 const SERVING = 'serving';
 /** How long turns wait, all together, for a bundle that was just released, before the last good one stands in. */

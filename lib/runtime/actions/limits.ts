@@ -1,7 +1,7 @@
 import type { Action } from '@/lib/domain/prompt/sections/actions';
 import { DAY_MS, HOUR_MS } from '@/lib/domain/time';
+import type { ActionRequest, Denial } from '../ports/actions';
 import { keyOf } from './keys';
-import type { ActionRequest, Denial } from './ports';
 
 type Window = { ms: number; most: number; denial: Denial };
 

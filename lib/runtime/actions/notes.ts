@@ -1,5 +1,5 @@
+import type { Denial, Outcome } from '../ports/actions';
 import type { Conversation } from '../ports/conversations';
-import type { Denial, Outcome } from './ports';
 
 export type Refusal =
   | Denial

@@ -1,11 +1,11 @@
 import { type Message, textOf } from '@/lib/domain/conversation/message';
 import { isObject } from '@/lib/domain/json';
 import type { Action } from '@/lib/domain/prompt/sections/actions';
+import type { ActionPorts, ActionRequest, Occasion } from '../ports/actions';
+import { pairToolCalls } from '../weave/pair-tool-calls';
 import { parseArguments, type Refused } from './check';
 import { keyOf } from './keys';
 import { isRefusalNote } from './notes';
-import { pairToolCalls } from './pair-tool-calls';
-import type { ActionPorts, ActionRequest, Occasion } from './ports';
 
 type Values = Record<string, unknown>;
 

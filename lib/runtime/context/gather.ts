@@ -1,6 +1,6 @@
 import { DEFAULT_CONTEXT } from '@/lib/domain/prompt/sections/weaving';
-import type { Values } from '../request';
 import { note, type Run } from '../run';
+import type { Values } from '../turn/request';
 import { readClock } from './clock';
 
 /** What the request itself says. These are small, so the budget leaves them alone, and nothing pushed may shadow them. */

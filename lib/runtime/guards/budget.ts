@@ -1,8 +1,8 @@
 import { lengthOf } from '@/lib/domain/contract/truncate';
 import { DEFAULT_CONTEXT } from '@/lib/domain/prompt/sections/weaving';
 import { REQUEST_CONTEXT } from '../context/gather';
-import type { Values } from '../request';
 import { note, type Run, type Scope } from '../run';
+import type { Values } from '../turn/request';
 import { maskedValues } from './safety';
 
 const sizeOf = (value: unknown) => lengthOf(typeof value === 'string' ? value : JSON.stringify(value));

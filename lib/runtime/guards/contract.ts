@@ -16,12 +16,12 @@ import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { Contract } from '@/lib/domain/prompt/sections/output';
 import { DAY_MS } from '@/lib/domain/time';
 import type { Locale } from '@/lib/domain/wording';
-import { askModel } from '../call-model';
+import { askModel } from '../model/turn-models';
 import type { ModelRequest } from '../ports/models';
-import { preset } from '../presets';
 import { note, occasionOf, type Run } from '../run';
-import { showReference } from '../weave/weave';
-import { filterText } from './filters';
+import { showReference } from '../stages/weave';
+import { preset } from '../turn/presets';
+import { filterText } from './reply';
 
 const lastGood = new LRUCache<string, string>({
   maxSize: 8_000_000,

@@ -1,7 +1,7 @@
 import { mapPieces } from '@/lib/domain/contract/json';
 import type { Extras } from '../ports/models';
 import { note, type Run } from '../run';
-import { asideFilter } from './filters';
+import { asideFilter } from './reply';
 
 type Cited = { url_citation?: { start_index?: number; end_index?: number } } | null;
 

@@ -4,9 +4,9 @@ import { maskPersonalData } from '@/lib/domain/detectors';
 import { parseJson } from '@/lib/domain/json';
 import type { Classifier, Prohibited } from '@/lib/domain/prompt/sections/safety';
 import { once } from '@/lib/domain/ratio/ratio';
-import { askModel } from '../call-model';
-import type { Values } from '../request';
+import { askModel } from '../model/turn-models';
 import { note, type Run, setQuestion } from '../run';
+import type { Values } from '../turn/request';
 import { entersHistory } from './provenance';
 
 const byCustomer = (change: (text: string) => string) => (message: Message) =>

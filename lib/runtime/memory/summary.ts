@@ -1,6 +1,6 @@
 import { type Message, textOf } from '@/lib/domain/conversation/message';
 import { keyOfAddress } from '../actions/keys';
-import { sideSettings } from '../call-model';
+import { sideSettings } from '../model/turn-models';
 import type { Conversation, PastTurn } from '../ports/conversations';
 import type { Run } from '../run';
 import { tagged, withoutForgeries } from '../weave/tags';

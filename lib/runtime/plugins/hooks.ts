@@ -6,8 +6,8 @@ import { Problem } from '@/lib/domain/problem';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { PluginUse } from '@/lib/domain/prompt/sections/plugins';
 import type { Wording } from '@/lib/domain/wording';
-import type { ActionPorts, Occasion, Outcome } from '../actions/ports';
-import type { Hook, Outline, PluginPermission } from './port';
+import type { ActionPorts, Occasion, Outcome } from '../ports/actions';
+import type { Hook, Outline, PluginPermission } from '../ports/plugins';
 
 export type HookContext = {
   ports: ActionPorts;

@@ -1,4 +1,4 @@
-import type { Values } from '../request';
+import type { Values } from '../turn/request';
 import type { Place } from './bundles';
 
 export type Lookup = { webhook: string; timeoutMs: number; cacheMs: number };

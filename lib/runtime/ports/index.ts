@@ -1,4 +1,4 @@
-import type { ActionPorts } from '../actions/ports';
+import type { ActionPorts } from './actions';
 import type { Bundles } from './bundles';
 import type { ContextSources } from './context';
 import type { Models } from './models';

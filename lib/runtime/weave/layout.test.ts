@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { textOf } from '@/lib/domain/conversation/message';
-import { pairToolCalls } from '../actions/pair-tool-calls';
 import { layOut } from './layout';
+import { pairToolCalls } from './pair-tool-calls';
 import { readShownRows, showKnowledge } from './shown-rows';
 import { readNotes } from './tags';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { PlannedStep } from '@/lib/runtime/actions/ports';
+import type { PlannedStep } from '@/lib/runtime/ports/actions';
 
 export const ActionState = z.enum([
   'handed', // to the caller, as a tool call

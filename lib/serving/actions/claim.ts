@@ -3,7 +3,7 @@ import type { Transaction } from '@/lib/adapters/database/client';
 import { DAY_MS } from '@/lib/domain/time';
 import { keyOf, keyOfAddress } from '@/lib/runtime/actions/keys';
 import { checkLimits, subjectOf, windowsOf } from '@/lib/runtime/actions/limits';
-import type { ActionRequest, Denial } from '@/lib/runtime/actions/ports';
+import type { ActionRequest, Denial } from '@/lib/runtime/ports/actions';
 import type { Conversation } from '@/lib/runtime/ports/conversations';
 import { appendQuery } from '../conversations/append';
 import { label } from '../conversations/columns';

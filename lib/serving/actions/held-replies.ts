@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { readErased } from '@/lib/adapters/database/erasures';
 import type { HeldReply, Prisma } from '@/lib/adapters/database/generated/client';
 import type { Wording } from '@/lib/domain/wording';
-import type { Actions } from '@/lib/runtime/actions/ports';
+import type { Actions } from '@/lib/runtime/ports/actions';
 import type { Address } from '@/lib/runtime/ports/conversations';
 import { label } from '../conversations/columns';
 import type { Core } from '../services';

@@ -1,7 +1,7 @@
 import type { Action } from '@/lib/adapters/database/generated/client';
 import type { Delivery } from '@/lib/adapters/webhooks/deliver';
-import type { PlannedStep } from '@/lib/runtime/actions/ports';
-import type { Plugins } from '@/lib/runtime/plugins/port';
+import type { PlannedStep } from '@/lib/runtime/ports/actions';
+import type { Plugins } from '@/lib/runtime/ports/plugins';
 import type { Core } from '../services';
 import { callWebhook } from '../webhooks/call';
 import { contentOf, type Snapshot } from './action';

@@ -1,7 +1,7 @@
 import { databaseUnavailable } from '@/lib/adapters/database/link';
 import { HOUR_MS } from '@/lib/domain/time';
-import type { ActionPorts, Actions } from '@/lib/runtime/actions/ports';
-import type { Plugins } from '@/lib/runtime/plugins/port';
+import type { ActionPorts, Actions } from '@/lib/runtime/ports/actions';
+import type { Plugins } from '@/lib/runtime/ports/plugins';
 import { createConversations } from '../conversations/store';
 import { createPlugins } from '../plugins/port';
 import type { Core } from '../services';

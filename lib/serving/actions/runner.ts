@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Outcome, PlannedStep } from '@/lib/runtime/actions/ports';
-import type { Plugins } from '@/lib/runtime/plugins/port';
+import type { Outcome, PlannedStep } from '@/lib/runtime/ports/actions';
+import type { Plugins } from '@/lib/runtime/ports/plugins';
 import { keepLeases, LEASE_END } from '../conversations/lease';
 import type { Core } from '../services';
 import { planOf, type Snapshot } from './action';

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Problem } from '@/lib/domain/problem';
 import { assign, fingerprintsIn, type Serving } from '@/lib/domain/release/assignment';
 import type { Bundles, Place, Served } from '@/lib/runtime/ports/bundles';
-import { noSuchPrompt } from '@/lib/runtime/problems';
+import { noSuchPrompt } from '@/lib/runtime/turn/problems';
 import { readServing, unfitToStandIn } from '../releases/serving';
 import type { Core } from '../services';
 import { reportReplica, type ServingReport } from './replicas';

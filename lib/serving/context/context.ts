@@ -3,10 +3,10 @@ import type { ContextEntry } from '@/lib/adapters/database/generated/client';
 import { databaseUnavailable } from '@/lib/adapters/database/link';
 import { nestsDeeperThan } from '@/lib/domain/json';
 import { DAY_MS } from '@/lib/domain/time';
-import type { Webhooks } from '@/lib/runtime/actions/ports';
+import type { Webhooks } from '@/lib/runtime/ports/actions';
 import type { Place } from '@/lib/runtime/ports/bundles';
 import type { ContextSources, Lookup } from '@/lib/runtime/ports/context';
-import type { Values } from '@/lib/runtime/request';
+import type { Values } from '@/lib/runtime/turn/request';
 import { placeKey } from '../bundles/catalog';
 import type { Core } from '../services';
 

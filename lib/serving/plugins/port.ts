@@ -4,7 +4,7 @@ import type { Database } from '@/lib/adapters/database/client';
 import { type Answer, runInThread } from '@/lib/adapters/plugins/threads';
 import type { Wording } from '@/lib/domain/wording';
 import { keyOf } from '@/lib/runtime/actions/keys';
-import type { Outline, Plugins } from '@/lib/runtime/plugins/port';
+import type { Outline, Plugins } from '@/lib/runtime/ports/plugins';
 import type { Core } from '../services';
 import type { CallWebhook } from '../webhooks/call';
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { type Delivery, deliver, type Event } from '@/lib/adapters/webhooks/deliver';
 import type { Topic } from '@/lib/domain/alert/notice';
 import { Problem } from '@/lib/domain/problem';
-import type { Webhooks } from '@/lib/runtime/actions/ports';
+import type { Webhooks } from '@/lib/runtime/ports/actions';
 import type { Core } from '../services';
 
 export const secretBinding = (project: string, id: string) => JSON.stringify(['webhook', project, id]);

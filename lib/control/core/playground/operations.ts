@@ -8,7 +8,7 @@ import type { Trace } from '@/lib/domain/conversation/turn';
 import { Edits } from '@/lib/domain/corpus/edits';
 import { compileDocument } from '@/lib/domain/prompt/compile';
 import { HOUR_MS } from '@/lib/domain/time';
-import { type RehearsedRuns, rehearsalPorts } from '@/lib/runtime/actions/rehearsal';
+import { type RehearsedRuns, rehearsalPorts } from '@/lib/runtime/actions/simulated';
 import { parametersOf } from '@/lib/runtime/model/call';
 import { task } from '@/lib/serving/background';
 import { draftBundle, loadBundle } from '@/lib/serving/bundles/load';

@@ -1,17 +1,17 @@
 import type { Bundle } from '@/lib/domain/bundle/bundle';
 import type { Turn } from '@/lib/domain/conversation/turn';
 import { Problem } from '@/lib/domain/problem';
-import type { ActionPorts } from '@/lib/runtime/actions/ports';
-import { rehearsalPorts } from '@/lib/runtime/actions/rehearsal';
-import { parametersOf } from '@/lib/runtime/answer';
-import { pastOf } from '@/lib/runtime/history';
+import { rehearsalPorts } from '@/lib/runtime/actions/simulated';
 import { chooseModel } from '@/lib/runtime/model/table';
 import { renderTurn, runTurn } from '@/lib/runtime/pipeline';
 import type { Ports } from '@/lib/runtime/ports';
+import type { ActionPorts } from '@/lib/runtime/ports/actions';
 import type { Address } from '@/lib/runtime/ports/conversations';
 import type { Delta, ModelReply } from '@/lib/runtime/ports/models';
-import { newRequestId, type TurnRequest } from '@/lib/runtime/request';
-import { messagesOf } from '@/lib/runtime/weave/weave';
+import { parametersOf } from '@/lib/runtime/stages/answer';
+import { pastOf } from '@/lib/runtime/stages/read-messages';
+import { messagesOf } from '@/lib/runtime/stages/weave';
+import { newRequestId, type TurnRequest } from '@/lib/runtime/turn/request';
 import type { Services } from '@/lib/serving/services';
 
 export type Trial = Omit<

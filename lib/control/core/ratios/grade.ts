@@ -1,7 +1,7 @@
 import type { Bundle } from '@/lib/domain/bundle/bundle';
 import { Problem } from '@/lib/domain/problem';
 import { type Exchange, type Grade, gradeMessages, judgeOf, readGrade } from '@/lib/domain/sandbox/grade';
-import { sideSettings } from '@/lib/runtime/call-model';
+import { sideSettings } from '@/lib/runtime/model/turn-models';
 import type { Models } from '@/lib/runtime/ports/models';
 import { withoutForgeries } from '@/lib/runtime/weave/tags';
 

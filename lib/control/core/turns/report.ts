@@ -5,8 +5,8 @@ import { modelsOf, splitModelName } from '@/lib/domain/prompt/sections/model';
 import { costOf } from '@/lib/runtime/model/price';
 import type { Served } from '@/lib/runtime/ports/bundles';
 import { measureReported, type Reported } from '@/lib/runtime/reported';
-import type { TurnRequest } from '@/lib/runtime/request';
 import { startRun } from '@/lib/runtime/run';
+import type { TurnRequest } from '@/lib/runtime/turn/request';
 import { loadBundle } from '@/lib/serving/bundles/load';
 import type { Services } from '@/lib/serving/services';
 

@@ -3,7 +3,7 @@ import { fingerprint } from '@/lib/domain/fingerprint';
 import { parseRequest } from '@/lib/domain/parse';
 import { Problem } from '@/lib/domain/problem';
 import type { Wording } from '@/lib/domain/wording';
-import { Outline } from '@/lib/runtime/plugins/port';
+import { Outline } from '@/lib/runtime/ports/plugins';
 
 const invalid = (cause: Wording, line?: number) =>
   new Problem(422, 'invalid_plugin', { cause, errors: [{ message: cause, line }] });

@@ -1,7 +1,7 @@
 import { audit } from '@/lib/control/base/audit/audit';
 import type { Context } from '@/lib/control/base/operation';
 import { type Base, lockSettings, refuseStale } from '@/lib/control/base/stale';
-import type { Outline } from '@/lib/runtime/plugins/port';
+import type { Outline } from '@/lib/runtime/ports/plugins';
 import type { inspectPlugin } from './inspect';
 
 export function install(

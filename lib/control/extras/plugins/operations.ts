@@ -6,7 +6,7 @@ import { Base } from '@/lib/control/base/stale';
 import { Name } from '@/lib/domain/name';
 import { worded } from '@/lib/domain/parse';
 import { notFound } from '@/lib/domain/problem';
-import { Outline } from '@/lib/runtime/plugins/port';
+import { Outline } from '@/lib/runtime/ports/plugins';
 import { inspectPlugin } from './inspect';
 import { install } from './install';
 

@@ -6,7 +6,7 @@ import { Problem } from '@/lib/domain/problem';
 import { compilePrompt } from '@/lib/domain/prompt/compile';
 import { instructionsOf, readRewrite, rewriteMessages, variantOf } from '@/lib/domain/variants/recipes';
 import type { Recipe } from '@/lib/domain/variants/traits';
-import { sideSettings } from '@/lib/runtime/call-model';
+import { sideSettings } from '@/lib/runtime/model/turn-models';
 import { task } from '@/lib/serving/background';
 import { loadVersion } from '@/lib/serving/bundles/versions';
 import type { Services } from '@/lib/serving/services';

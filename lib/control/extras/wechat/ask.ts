@@ -1,8 +1,8 @@
 import { Problem } from '@/lib/domain/problem';
-import type { Heading } from '@/lib/runtime/outlet';
 import { runTurn } from '@/lib/runtime/pipeline';
 import type { ModelReply } from '@/lib/runtime/ports/models';
-import { newRequestId } from '@/lib/runtime/request';
+import type { Heading } from '@/lib/runtime/ports/reply-writer';
+import { newRequestId } from '@/lib/runtime/turn/request';
 import { conversationOf, explain } from './channel';
 import type { Job } from './job';
 import type { Step } from './work';

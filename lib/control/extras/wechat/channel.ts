@@ -7,7 +7,7 @@ import { visibleTo } from '@/lib/control/core/inbox/inbox';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { HOUR_MS } from '@/lib/domain/time';
 import type { Wording } from '@/lib/domain/wording';
-import type { Values } from '@/lib/runtime/request';
+import type { Values } from '@/lib/runtime/turn/request';
 import type { Core } from '@/lib/serving/services';
 import { notify } from '@/lib/serving/webhooks/notify';
 

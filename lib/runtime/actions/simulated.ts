@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import type { ActionPorts, Actions } from '../ports/actions';
 import type { Conversations, PastTurn, Summary } from '../ports/conversations';
 import { keyOf, keyOfAddress } from './keys';
 import { checkLimits, subjectOf } from './limits';
-import type { ActionPorts, Actions } from './ports';
 
 function rehearsedConversations(): Conversations {
   const turns = new Map<string, PastTurn[]>();

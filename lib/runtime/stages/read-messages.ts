@@ -1,9 +1,9 @@
 import { isInstruction, type Message, type SourcedMessage, textOf } from '@/lib/domain/conversation/message';
-import { isRefusalNote } from './actions/notes';
-import { entersHistory } from './guards/provenance';
-import { unsummarised } from './memory/summary';
-import type { Conversation } from './ports/conversations';
-import { note, questionIn, type Run, setQuestion } from './run';
+import { isRefusalNote } from '../actions/notes';
+import { entersHistory } from '../guards/provenance';
+import { unsummarised } from '../memory/summary';
+import type { Conversation } from '../ports/conversations';
+import { note, questionIn, type Run, setQuestion } from '../run';
 
 /** Our own field never goes upstream. */
 function withoutSource(message: SourcedMessage): Message {

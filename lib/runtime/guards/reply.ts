@@ -2,10 +2,10 @@ import { Truncator } from '@/lib/domain/contract';
 import { bareJson, mapPieces, piecesOf } from '@/lib/domain/contract/json';
 import { EmojiStripper, stripEmoji, type TextFilter } from '@/lib/domain/detectors';
 import { note, type Run } from '../run';
+import { isOurTag } from '../stages/weave';
 import { JsonUnwrapper } from '../stream/json-unwrapper';
 import { MarkupStripper } from '../weave/markup-stripper';
 import type { Tag } from '../weave/tags';
-import { isOurTag } from '../weave/weave';
 
 /** Several filters as one. `onEnd` lets each say what it did. */
 function chain(filters: TextFilter[], onEnd?: () => void): TextFilter {

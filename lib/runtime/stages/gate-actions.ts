@@ -7,8 +7,8 @@ import type { Ratio } from '@/lib/domain/ratio/ratio';
 import { checkFacts, parseArguments, type Refused } from '../actions/check';
 import { outcomeNote, refusalNote } from '../actions/notes';
 import { onceOf } from '../actions/once';
-import type { PlannedStep } from '../actions/ports';
 import { type HookContext, type PluginHooks, pluginHooks, pluginVerdict } from '../plugins/hooks';
+import type { PlannedStep } from '../ports/actions';
 
 const MOST_CALLS = 32;
 

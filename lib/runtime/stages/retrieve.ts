@@ -3,7 +3,7 @@ import { historyOf, type Row } from '@/lib/domain/corpus/row';
 import { stripEmoji } from '@/lib/domain/detectors';
 import type { Match } from '@/lib/domain/retrieval/retriever';
 import { note, type Run } from '../run';
-import type { ShownRow } from './shown-rows';
+import type { ShownRow } from '../weave/shown-rows';
 
 const show = (row: Row): ShownRow => ({ input: row.input, output: row.output, history: historyOf(row) });
 

@@ -1,5 +1,5 @@
 import type { Locale, Wording } from '@/lib/domain/wording';
-import type { Run } from './run';
+import type { Run } from '../run';
 
 /** What the customer is told when the prompt sets no words of its own. */
 const PRESETS = {

@@ -3,8 +3,8 @@ import { objectIn } from '@/lib/domain/contract/json';
 import { type Message, textOf } from '@/lib/domain/conversation/message';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { RoutingRule } from '@/lib/domain/prompt/sections/routing';
-import { askModel } from './call-model';
-import { note, type Run } from './run';
+import { askModel } from '../model/turn-models';
+import { note, type Run } from '../run';
 
 /** Enough to understand "yes, that one". */
 const CONTEXT = { messages: 4, characters: 1000 };

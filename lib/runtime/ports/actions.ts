@@ -2,8 +2,8 @@ import type { Message } from '@/lib/domain/conversation/message';
 import type { Turn } from '@/lib/domain/conversation/turn';
 import type { Action, Step } from '@/lib/domain/prompt/sections/actions';
 import type { Wording } from '@/lib/domain/wording';
-import type { Plugins } from '../plugins/port';
 import type { Conversation, Conversations, Reservation } from '../ports/conversations';
+import type { Plugins } from './plugins';
 
 /** The turn on whose behalf something is done. */
 export type Occasion = {

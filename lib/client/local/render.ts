@@ -6,10 +6,10 @@ import { type ModelSettings, splitModelName } from '@/lib/domain/prompt/sections
 import { parametersOf } from '@/lib/runtime/model/call';
 import { chooseModel } from '@/lib/runtime/model/table';
 import type { Ports } from '@/lib/runtime/ports';
-import { prepare } from '@/lib/runtime/prepare';
-import { Id, MOST_MESSAGES, turnFields } from '@/lib/runtime/request-fields';
 import { type Run, startRun } from '@/lib/runtime/run';
-import { messagesOf } from '@/lib/runtime/weave/weave';
+import { prepare } from '@/lib/runtime/stages/check-input';
+import { messagesOf } from '@/lib/runtime/stages/weave';
+import { Id, MOST_MESSAGES, turnFields } from '@/lib/runtime/turn/request-fields';
 import { ReinsError } from '../error';
 import type { Message, Values } from '../types';
 

@@ -1,13 +1,13 @@
 import type { Message, SourcedMessage, ToolCall } from '@/lib/domain/conversation/message';
+import { guardExtras } from '../guards/extras';
+import { maskedMessages } from '../guards/safety';
+import type { ModelReply } from '../ports/models';
+import { hookContextOf, type Run } from '../run';
+import { preset } from '../turn/presets';
+import type { Values } from '../turn/request';
+import type { Draft, Send } from './call-model';
 import { checkedReply } from './check-output';
-import type { Draft, Send } from './draft';
-import { type Gated, gateActions, withActionTools } from './guards/actions';
-import { guardExtras } from './guards/extras';
-import { maskedMessages } from './guards/safety';
-import type { ModelReply } from './ports/models';
-import { preset } from './presets';
-import type { Values } from './request';
-import { hookContextOf, type Run } from './run';
+import { type Gated, gateActions, withActionTools } from './gate-actions';
 
 /** After this many rounds of actions, or two in which all were refused, the model must answer in words. */
 const MOST_ROUNDS = 8;

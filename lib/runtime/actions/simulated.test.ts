@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { rehearsedActions } from './rehearsal';
+import { rehearsedActions } from './simulated';
 
 afterEach(() => vi.useRealTimers());
 

@@ -1,9 +1,9 @@
 import { hasEmoji } from '@/lib/domain/detectors';
 import type { Problem } from '@/lib/domain/problem';
 import { once } from '@/lib/domain/ratio/ratio';
+import { repeatsEarlier } from '../guards/repeat';
+import { note, type Run } from '../run';
 import type { Answer } from './answer';
-import { repeatsEarlier } from './guards/repeat';
-import { note, type Run } from './run';
 
 /** The same detectors read the reply before and after the guards, or a guard would hide the drift that it mends. */
 export function measureReply(run: Run, { reply, raw }: Answer) {

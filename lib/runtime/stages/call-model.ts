@@ -1,15 +1,15 @@
 import type { TextFilter } from '@/lib/domain/detectors';
 import { Problem } from '@/lib/domain/problem';
 import { once } from '@/lib/domain/ratio/ratio';
-import { callModel } from './call-model';
-import { jsonWanted } from './guards/contract';
-import { asideFilter, filterText, streamFilter, unwrapped } from './guards/filters';
-import { chooseModel } from './model/table';
-import type { Delta, ModelReply } from './ports/models';
-import { preset } from './presets';
-import type { Values } from './request';
-import type { Run } from './run';
-import { messagesOf } from './weave/weave';
+import { jsonWanted } from '../guards/contract';
+import { asideFilter, filterText, streamFilter, unwrapped } from '../guards/reply';
+import { chooseModel } from '../model/table';
+import { callModel } from '../model/turn-models';
+import type { Delta, ModelReply } from '../ports/models';
+import type { Run } from '../run';
+import { preset } from '../turn/presets';
+import type { Values } from '../turn/request';
+import { messagesOf } from './weave';
 
 export type Send = (delta: Delta) => void;
 

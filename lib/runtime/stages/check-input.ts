@@ -1,15 +1,15 @@
-import { decisionsNote } from './actions/notes';
-import { gatherContext, lookUpUser } from './context/gather';
-import { mustBePlain } from './guards/emoji';
-import { checkInputSchema } from './guards/input-schema';
-import { classify, maskedText, maskNumbers, refuseWords } from './guards/safety';
-import { readMessages } from './history';
-import { searchArchive } from './memory/archive';
-import { pluginHooks } from './plugins/hooks';
-import { nothingToAnswer } from './problems';
+import { decisionsNote } from '../actions/notes';
+import { gatherContext, lookUpUser } from '../context/gather';
+import { mustBePlain } from '../guards/emoji';
+import { checkInputSchema } from '../guards/input-schema';
+import { classify, maskedText, maskNumbers, refuseWords } from '../guards/safety';
+import { searchArchive } from '../memory/archive';
+import { pluginHooks } from '../plugins/hooks';
+import { hookContextOf, type Run } from '../run';
+import { nothingToAnswer } from '../turn/problems';
+import { readMessages } from './read-messages';
 import { route } from './route';
-import { hookContextOf, type Run } from './run';
-import { showReference, tell, weave } from './weave/weave';
+import { showReference, tell, weave } from './weave';
 
 /** A reply that needs no model. A refused message stays out of the history, or the model would meet it next turn. */
 export type Shortcut = { text: string; isRefusal: boolean };

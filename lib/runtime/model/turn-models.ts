@@ -3,10 +3,10 @@ import type { Turn } from '@/lib/domain/conversation/turn';
 import { Problem } from '@/lib/domain/problem';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { ModelSettings } from '@/lib/domain/prompt/sections/model';
-import { addUsage } from './model/price';
-import type { ModelReply, ModelRequest } from './ports/models';
-import type { Run } from './run';
-import { withoutForgeries } from './weave/tags';
+import type { ModelReply, ModelRequest } from '../ports/models';
+import type { Run } from '../run';
+import { withoutForgeries } from '../weave/tags';
+import { addUsage } from './price';
 
 type Call = Pick<ModelRequest, 'settings' | 'messages' | 'parameters' | 'json' | 'onDelta' | 'stream'>;
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { SourcedMessage } from '@/lib/domain/conversation/message';
-import type { HangUp } from './ports/models';
+import type { HangUp } from '../ports/models';
 
 export type Values = Record<string, unknown>;
 

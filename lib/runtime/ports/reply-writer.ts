@@ -1,7 +1,7 @@
 import type { Arm } from '@/lib/domain/bundle/bundle';
 import type { Problem } from '@/lib/domain/problem';
 import type { Ratio } from '@/lib/domain/ratio/ratio';
-import type { Delta, ModelReply } from './ports/models';
+import type { Delta, ModelReply } from './models';
 
 /** Who answered. A stored reply keeps the names of the turn that made it. */
 export type Heading = { requestId: string; bundle: string; arm: Arm };

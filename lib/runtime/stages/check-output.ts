@@ -1,14 +1,14 @@
 import { holdsReply, retryInstruction } from '@/lib/domain/contract';
 import type { Contract } from '@/lib/domain/prompt/sections/output';
 import { once } from '@/lib/domain/ratio/ratio';
-import { type Draft, draftReply, type Send } from './draft';
-import { describeFailures, judgeReply, remedy } from './guards/contract';
-import { filtersJson } from './guards/filters';
-import { isWorthAskingAgain, REPEAT_INSTRUCTION } from './guards/repeat';
-import type { Values } from './request';
-import { note, type Run } from './run';
-import { tagged } from './weave/tags';
-import { tell } from './weave/weave';
+import { describeFailures, judgeReply, remedy } from '../guards/contract';
+import { isWorthAskingAgain, REPEAT_INSTRUCTION } from '../guards/repeat';
+import { filtersJson } from '../guards/reply';
+import { note, type Run } from '../run';
+import type { Values } from '../turn/request';
+import { tagged } from '../weave/tags';
+import { type Draft, draftReply, type Send } from './call-model';
+import { tell } from './weave';
 
 /** `raw` is the model's first try. `isFallback` says that the text is not the model's at all. */
 export type Checked = Draft & { isFallback?: boolean };
