@@ -2,6 +2,7 @@ import { GeistMono } from 'geist/font/mono';
 import { GeistSans } from 'geist/font/sans';
 import { cookies, headers } from 'next/headers';
 import type { ReactNode } from 'react';
+import { ExtrasProvider } from '@/components/extras/provider';
 import { LOCALE_COOKIE } from '@/components/i18n/cookie';
 import { Providers } from '@/components/shell/providers';
 import { localeOf } from '@/lib/domain/wording';
@@ -18,7 +19,7 @@ export default async function RootLayout({ children }: { children: ReactNode }) 
     >
       <body>
         <Providers locale={locale} nonce={request.get('x-nonce') ?? undefined}>
-          {children}
+          <ExtrasProvider>{children}</ExtrasProvider>
         </Providers>
       </body>
     </html>

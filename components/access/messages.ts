@@ -67,6 +67,10 @@ export const messages = defineMessages({
     en: 'They lose access at once, and their deploy keys are revoked. Runtime keys go on serving customers.',
     zh: '对方会立即失去访问权限，其部署密钥同时作废。运行密钥不受影响，会继续服务客户。',
   },
+  noProject: { en: 'You are not in any project', zh: '你还不属于任何项目' },
+  otherProject: { en: 'This link is for a project that you are not in', zh: '此链接属于你没有加入的项目' },
+  myProject: { en: 'Open my project', zh: '打开我的项目' },
+  noProjectFix: { en: 'Ask an admin to add you.', zh: '请管理员把你添加为成员。' },
 });
 
 export const roleHints = defineMessages({

@@ -1,13 +1,13 @@
 'use client';
 
 import { type ReactNode, useEffect, useMemo } from 'react';
-import { messages } from '@/components/shell/messages';
 import { openLogin, signOut } from '../access/login-calls';
 import { SignInAgain } from '../access/sign-in-again';
 import { useRead } from '../api';
 import { Session } from '../api/session';
-import { useLocale, useMessages } from '../i18n';
+import { common, useLocale, useMessages } from '../i18n';
 import { Button, EmptyState, ProblemNote } from '../ui';
+import { messages } from './messages';
 
 const PROJECT = 'reins-project';
 
@@ -30,7 +30,7 @@ export function openProject(id: string) {
 
 /** Shows its children once it knows who is signed in, and in which project. */
 export function SessionGate({ children }: { children: ReactNode }) {
-  const t = useMessages(messages);
+  const [t, c] = [useMessages(messages), useMessages(common)];
   const locale = useLocale();
   const { data, error, refetch } = useRead('GET /me', {});
   const me = useMemo(() => {
@@ -64,7 +64,7 @@ export function SessionGate({ children }: { children: ReactNode }) {
         </EmptyState>
       )}
       {data?.projects.length === 0 && (
-        <EmptyState title={t.noProject} actions={<Button onClick={() => signOut(locale)}>{t.signOut}</Button>}>
+        <EmptyState title={t.noProject} actions={<Button onClick={() => signOut(locale)}>{c.signOut}</Button>}>
           {t.noProjectFix}
         </EmptyState>
       )}

@@ -37,6 +37,9 @@ type ReadOptions<Data> = {
   keepPrevious?: boolean;
 };
 
+/** For lists that should be up to date while somebody watches them. */
+export const FRESH = { everyMs: 10_000 };
+
 export function useRead<R extends ApiRoute>(route: R, input: Input<R>, options: ReadOptions<Output<R>> = {}) {
   const { scope, call } = useApi();
   const { enabled, everyMs, keepPrevious } = options;

@@ -1,5 +1,5 @@
 export type { Input, Item, Output } from '@/lib/client/routes';
-export { useApi, useList, useRead, useWrite } from './hooks';
+export { FRESH, useApi, useList, useRead, useWrite } from './hooks';
 export { useBase } from './rebase';
 export { ApiError, download, saveFile } from './request';
 export { useMay, useMe } from './session';

@@ -4,6 +4,7 @@ import { X } from 'lucide-react';
 import { useState } from 'react';
 import { hrefTo, type Item, useList, useRead, useUrlState } from '../api';
 import { common, useFormat, useLocale, useMessages } from '../i18n';
+import { useSlot } from '../slots';
 import {
   Avatar,
   Button,
@@ -27,13 +28,11 @@ import { sentenceOf, splitSubject } from './sentences';
 
 type Event = Item<'GET /audit'>;
 
-const PAGES = new Map<string, `/${string}`>([
+const PAGES: [string, `/${string}`][] = [
   ['release', '/releases'],
   ['prompt', '/prompts'],
   ['corpus', '/corpora'],
-  ['motion', '/governance/motions'],
-  ['meeting', '/governance/meetings'],
-]);
+];
 /** The explanation is shown as the reason, in the reader's language. */
 const asText = (value: unknown) => (value ? JSON.stringify({ ...value, explanation: undefined }, null, 2) : '');
 
@@ -58,7 +57,7 @@ function EventSheet({
   const c = useMessages(common);
   const format = useFormat();
   const { kind, id } = splitSubject(event.subject);
-  const list = PAGES.get(kind);
+  const list = new Map([...PAGES, ...useSlot('auditPages').flat()]).get(kind);
   const footer = (
     <>
       <Button onClick={onFollow}>{t.sameSubject}</Button>
@@ -95,7 +94,9 @@ export function AuditPage() {
   const members = useRead('GET /members', { limit: 1000 }).data?.items ?? [];
   const releases = useRead('GET /releases', { limit: 1000 }).data?.items ?? [];
   const byId = new Map(releases.map((release) => [release.id, release]));
-  const say = (event: Event) => sentenceOf(event, locale, byId.get(splitSubject(event.subject).id));
+  const names = new Map(useSlot('useAuditNames').flatMap((read) => read()));
+  const say = (event: Event) =>
+    sentenceOf(event, locale, byId.get(splitSubject(event.subject).id), names.get(event.subject));
   return (
     <Page title={t.title} description={t.intro} actions={<LogActions filters={query} />}>
       <Toolbar>

@@ -1,6 +1,5 @@
 import { ROLE_NAMES, type Role } from '@/lib/domain/access/permissions';
-import { RULES, type RuleName } from '@/lib/domain/alert/rules';
-import type { Locale } from '@/lib/domain/wording';
+import type { Locale, Wording } from '@/lib/domain/wording';
 import type { Item } from '../api';
 import { environmentName, FORMATS } from '../i18n';
 import { DEEDS } from './action-phrases';
@@ -29,7 +28,6 @@ function nameOf(subject: string, { name, number, prompt, environment }: Details,
   const { kind, id } = splitSubject(subject);
   if (kind === 'version') return `“${id.slice(0, 8)}”`;
   if (kind === 'environment') return environmentName(id, locale);
-  if (kind === 'rule') return `“${RULES[id as RuleName]?.name[locale] ?? id}”`;
   if (kind !== 'release' || !number) return `“${name ?? id}”`;
   const place = environmentName(environment ?? '', locale);
   return { en: `release #${number} of “${prompt}” (${place})`, zh: `“${prompt}”的 ${number} 号发布（${place}）` }[
@@ -37,12 +35,12 @@ function nameOf(subject: string, { name, number, prompt, environment }: Details,
   ];
 }
 
-export function sentenceOf(event: Event, locale: Locale, release?: Release): string {
+export function sentenceOf(event: Event, locale: Locale, release?: Release, name?: Wording): string {
   const details = detailsOf(event);
   const blanks: Record<string, unknown> = {
     ...details,
     action: event.action,
-    it: nameOf(event.subject, { ...details, ...release }, locale),
+    it: name ? `“${name[locale]}”` : nameOf(event.subject, { ...details, ...release }, locale),
     roles: details.roles && FORMATS[locale].list(details.roles.map((role) => ROLE_NAMES[role][locale])),
     as: details.as && ROLE_NAMES[details.as][locale],
   };

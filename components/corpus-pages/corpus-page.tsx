@@ -4,7 +4,7 @@ import { Trash2, Upload } from 'lucide-react';
 import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
-import { hrefTo, type Output, useMay, useRead, useRouteId, useUrlState, useWrite } from '@/components/api';
+import { hrefTo, useMay, useRead, useRouteId, useUrlState, useWrite } from '@/components/api';
 import { messages } from '@/components/corpora/messages';
 import { KindBadge } from '@/components/corpora/names';
 import { useMessages } from '@/components/i18n';
@@ -14,9 +14,8 @@ import { Button, Confirm, cn, Loaded, Menu, MenuItem, Page, PageHeader, Tabs } f
 import { ExportMenu } from './export-menu';
 import { ImportDialog } from './import/import-dialog';
 import { RevisionHistory } from './revision-history';
+import type { Corpus } from './workbench/use-editing';
 import { Workbench } from './workbench/workbench';
-
-export type Corpus = Output<'GET /corpora/{id}'>;
 
 function Usage({ id, kind, prompts }: Corpus) {
   const t = useMessages(messages);

@@ -2,27 +2,27 @@
 
 import { Plus, Trash2 } from 'lucide-react';
 import { useState } from 'react';
-import { messages } from '@/components/login/messages';
 import { DEFAULT_POLICIES } from '@/lib/domain/release/policy';
 import { useWrite } from '../api';
 import { common, useMessages } from '../i18n';
 import { Button, Confirm, Field, FormDialog, Input } from '../ui';
 import { EnvironmentSelect } from './environment-select';
+import { environmentMessages } from './messages';
 
 function EnvironmentDialog({ onClose }: { onClose(): void }) {
-  const t = useMessages(messages);
+  const [t, c] = [useMessages(environmentMessages), useMessages(common)];
   const [id, setId] = useState('');
   const [like, setLike] = useState('production');
   const create = useWrite('POST /environments', { quiet: true, onSuccess: onClose });
   return (
     <FormDialog
       title={t.newEnvironment}
-      action={t.create}
+      action={c.create}
       write={create}
       onSubmit={() => create.mutate({ id, like })}
       onClose={onClose}
     >
-      <Field label={t.id} hint={t.idHint}>
+      <Field label={c.id} hint={c.idHint}>
         <Input required maxLength={40} value={id} onValue={setId} />
       </Field>
       <Field label={t.like}>
@@ -33,7 +33,7 @@ function EnvironmentDialog({ onClose }: { onClose(): void }) {
 }
 
 export function NewEnvironment() {
-  const t = useMessages(messages);
+  const t = useMessages(environmentMessages);
   const [open, setOpen] = useState(false);
   return (
     <>
@@ -46,7 +46,7 @@ export function NewEnvironment() {
 }
 
 export function RemoveEnvironment({ id }: { id: string }) {
-  const t = useMessages(messages);
+  const t = useMessages(environmentMessages);
   const c = useMessages(common);
   const [asking, setAsking] = useState(false);
   const remove = useWrite('DELETE /environments/{id}', { quiet: true });

@@ -1,8 +1,6 @@
 'use client';
 
 import { type FormEvent, type ReactNode, useState } from 'react';
-import { messages as committeeMessages } from '@/components/extras/committee/messages';
-import { PolicyDialog } from '@/components/extras/committee/propose-dialogs';
 import { SpanSelect } from '@/components/ui/duration-select';
 import { ROLE_NAMES } from '@/lib/domain/access/permissions';
 import {
@@ -15,6 +13,7 @@ import {
 } from '@/lib/domain/release/policy';
 import { type Item, useBase, useMay, useRead, useWrite } from '../api';
 import { common, environmentName, useLocale, useMessages } from '../i18n';
+import { Slot, useSlot } from '../slots';
 import {
   Button,
   Callout,
@@ -42,17 +41,15 @@ const Details = ({ children }: { children: ReactNode }) => (
   <div className="ml-10.5 grid grid-cols-2 items-end gap-3">{children}</div>
 );
 
-/** Whether the caller can put a change of policy to a vote. */
-function useProposes() {
-  const seated = !!useRead('GET /committee', {}).data?.holders.length;
-  return useMay('release:comment') && seated;
-}
+const useProposes = () =>
+  useSlot('useMayProposePolicy')
+    .map((read) => read())
+    .includes(true);
 
 function PolicyForm({ environment }: { environment: Item<'GET /environments'> }) {
   const t = useMessages(environmentMessages);
   const c = useMessages(common);
   const locale = useLocale();
-  const { propose } = useMessages(committeeMessages);
   const manages = useMay('policy:manage');
   const proposes = useProposes();
   const [proposing, setProposing] = useState(false);
@@ -178,15 +175,16 @@ function PolicyForm({ environment }: { environment: Item<'GET /environments'> })
           <footer className="flex flex-wrap items-center justify-end gap-2 border-t bg-subtle px-4 py-3">
             <p className="flex-1 basis-48 text-muted text-xs">{manages && t.voids}</p>
             <Button onClick={() => setDraft(undefined)}>{t.discard}</Button>
-            {manages && proposes && <Button onClick={() => setProposing(true)}>{propose}</Button>}
+            {manages && proposes && <Button onClick={() => setProposing(true)}>{t.propose}</Button>}
             <Button type="submit" variant="primary" loading={write.isPending}>
-              {manages ? c.save : propose}
+              {manages ? c.save : t.propose}
             </Button>
           </footer>
         )}
       </form>
       {proposing && (
-        <PolicyDialog
+        <Slot
+          of="PolicyProposalDialog"
           environment={environment.id}
           before={base.policy}
           after={whole}
@@ -201,11 +199,10 @@ export function EnvironmentsPage() {
   const t = useMessages(environmentMessages);
   const lock = useLock('policy:manage');
   const proposes = useProposes();
-  const { editToPropose } = useMessages(committeeMessages);
   const environments = useRead('GET /environments', {});
   return (
     <Page title={t.title} description={t.intro} actions={<NewEnvironment />}>
-      {proposes ? <Callout>{editToPropose}</Callout> : lock && <Callout>{lock}</Callout>}
+      {proposes ? <Callout>{t.editToPropose}</Callout> : lock && <Callout>{lock}</Callout>}
       <Loaded query={environments}>
         {({ items }) => (
           <div className="grid items-start gap-5 lg:grid-cols-2">

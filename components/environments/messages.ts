@@ -37,4 +37,16 @@ export const environmentMessages = defineMessages({
   look: { en: 'Check every', zh: '检查间隔' },
   window: { en: 'Follow a conversation for', zh: '每个会话观察' },
   idle: { en: 'A conversation ends after this many idle hours', zh: '会话闲置多少小时后结束' },
+  newEnvironment: { en: 'New environment', zh: '新建环境' },
+  like: { en: 'Start with the release rules of', zh: '沿用哪个环境的发布规则' },
+  removeEnvironment: (id: string) => ({ en: `Remove ${id}?`, zh: `移除 ${id}？` }),
+  removeEnvironmentHint: {
+    en: 'Its keys stop working at once, and its business context is deleted.',
+    zh: '它的密钥会立即失效，其中的业务信息也会删除。',
+  },
+  propose: { en: 'Put it to the committee', zh: '提交委员会表决' },
+  editToPropose: {
+    en: 'Change any rule below, and you can put the change to the committee.',
+    zh: '修改下面的任何规则后，即可提交委员会表决。',
+  },
 });

@@ -1,33 +1,30 @@
 'use client';
 
-import dynamic from 'next/dynamic';
-import { MeetingsTab } from '@/components/extras/committee/meetings-tab';
-import { messages } from '@/components/extras/committee/messages';
-import { MotionsTab } from '@/components/extras/committee/motions-tab';
-import { useLineageTabs } from '@/components/extras/lineage/slots';
 import { useUrlState } from '../api';
-import { useMessages } from '../i18n';
-import { Page, Skeleton, Tabs } from '../ui';
+import { defineMessages, useLocale, useMessages } from '../i18n';
+import { byOrder, useSlot } from '../slots';
+import { Page, Tabs } from '../ui';
 
-const SeatsTab = dynamic(async () => (await import('@/components/extras/committee/seats-tab')).SeatsTab, {
-  loading: () => <Skeleton className="h-96" />,
+const messages = defineMessages({
+  governance: { en: 'Governance', zh: '治理' },
+  intro: { en: 'What was live, why, and who agreed.', zh: '什么内容上过线、为什么、经谁同意。' },
 });
 
 export function GovernancePage() {
-  const t = useMessages(messages);
-  const [{ tab }, setUrl] = useUrlState({ tab: 'motions' });
-  const tabs = [
-    { value: 'motions', label: t.motions, content: <MotionsTab /> },
-    { value: 'meetings', label: t.meetings, content: <MeetingsTab /> },
-    ...useLineageTabs(),
-    { value: 'seats', label: t.seats, content: <SeatsTab /> },
-  ] as const;
+  const [t, locale] = [useMessages(messages), useLocale()];
+  const tabs = useSlot('governanceTabs')
+    .flat()
+    .sort(byOrder)
+    .map((tab) => ({ ...tab, label: tab.label[locale] }));
+  const [{ tab }, setUrl] = useUrlState({ tab: tabs[0]?.value ?? '' });
   const shown = tabs.find(({ value }) => value === tab) ?? tabs[0];
   return (
     <Page title={t.governance} description={t.intro}>
-      <Tabs value={shown.value} onValue={(next) => setUrl({ tab: next })} tabs={tabs}>
-        {shown.content}
-      </Tabs>
+      {shown && (
+        <Tabs value={shown.value} onValue={(next) => setUrl({ tab: next })} tabs={tabs}>
+          <shown.Content />
+        </Tabs>
+      )}
     </Page>
   );
 }

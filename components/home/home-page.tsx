@@ -1,18 +1,19 @@
 'use client';
 
 import { CircleCheck } from 'lucide-react';
-import { FiringAlerts } from '@/components/extras/alerts/firing-alerts';
+import Link from 'next/link';
 import { useSetupGaps } from '@/components/providers/use-setup-gaps';
 import { TaskList } from '@/components/ui/task-list';
 import { useMe, useRead } from '../api';
 import { useMessages } from '../i18n';
+import { useSlot } from '../slots';
 import { Loaded, Page, Section } from '../ui';
 import { FirstSteps } from './first-steps';
 import { messages } from './messages';
 import { SetupGaps } from './setup-gaps';
 import { Traffic } from './traffic';
 import { UnreadableKeys, useUnreadableKeys } from './unreadable-keys';
-import { FRESH, useTasks } from './use-tasks';
+import { useTasks } from './use-tasks';
 
 const YEAR_IN_MINUTES = 365 * 1440;
 
@@ -20,10 +21,10 @@ export function HomePage() {
   const t = useMessages(messages);
   const { name } = useMe();
   const { releases, mine, underWay, unreleased } = useTasks();
-  const firing = useRead('GET /alerts', { state: 'firing' }, FRESH).data?.items ?? [];
+  const warnings = useSlot('useHomeWarnings').flatMap((read) => read());
   const gaps = useSetupGaps();
   const keys = useUnreadableKeys();
-  const isCalm = firing.length + gaps.length + keys.length === 0;
+  const isCalm = warnings.length + gaps.length + keys.length === 0;
   const served = useRead('GET /ratios', { minutes: YEAR_IN_MINUTES });
   return (
     <Page title={t.home} description={t.greeting(name)}>
@@ -32,7 +33,19 @@ export function HomePage() {
           <div className="mt-1 flex flex-col gap-8">
             {keys.length > 0 && <UnreadableKeys keys={keys} />}
             {gaps.length > 0 && <SetupGaps gaps={gaps} />}
-            {firing.length > 0 && <FiringAlerts firing={firing} />}
+            {warnings.map(({ title, tasks, all }) => (
+              <Section
+                key={title}
+                title={title}
+                actions={
+                  <Link href={all.href} prefetch={false} className="link">
+                    {all.label}
+                  </Link>
+                }
+              >
+                <TaskList tasks={tasks} />
+              </Section>
+            ))}
             {((hasServed > 0 && isCalm) || mine.length > 0) && (
               <Section title={t.needsMe}>
                 <Loaded query={releases}>

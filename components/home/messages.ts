@@ -10,19 +10,9 @@ export const messages = defineMessages({
   allClear: { en: 'Nothing needs you right now', zh: '目前没有需要你处理的事' },
   underWay: { en: 'Under way', zh: '进行中' },
   waitingFor: (people: string) => ({ en: `waiting for ${people}`, zh: `等待 ${people}` }),
-  voteBy: (deadline: string) => ({ en: `Vote by ${deadline}`, zh: `请在 ${deadline} 前投票` }),
-  retiring: (prompt: string, date: string) => ({
-    en: `${prompt} will be archived on ${date}`,
-    zh: `${prompt} 将于 ${date} 归档`,
-  }),
-  retiringHint: (date: string) => ({
-    en: `Unused since ${date}. Open it to keep it.`,
-    zh: `自 ${date} 起无人使用。如需保留，请打开它。`,
-  }),
   notLive: { en: 'Saved, not yet live', zh: '已保存，尚未上线' },
   neverLive: { en: 'Not in production yet', zh: '还没有发布到生产环境' },
   changed: (names: string) => ({ en: `Changed: ${names}`, zh: `有改动：${names}` }),
-  more: (count: number) => ({ en: `Show ${count} more`, zh: `显示其余 ${count} 项` }),
   inbox: (count: number) => ({
     en: `${plural(count, 'item')} waiting in the inbox`,
     zh: `收件箱里有 ${count} 项等待处理`,

@@ -2,11 +2,10 @@
 
 import Link from 'next/link';
 import { RATIOS } from '@/lib/domain/ratio/meanings';
-import { type Item, useRead } from '../api';
+import { FRESH, type Item, useRead } from '../api';
 import { common, useFormat, useLocale, useMessages } from '../i18n';
 import { Callout, EmptyState, LinkButton, Section, Table } from '../ui';
 import { messages } from './messages';
-import { FRESH } from './use-tasks';
 
 type Bundles = Item<'GET /ratios'>[];
 

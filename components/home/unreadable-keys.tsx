@@ -2,7 +2,8 @@
 
 import Link from 'next/link';
 import { useMay, useRead } from '../api';
-import { defineMessages, useFormat, useMessages } from '../i18n';
+import { defineMessages, useFormat, useLocale, useMessages } from '../i18n';
+import { useSlot } from '../slots';
 import { Callout } from '../ui';
 
 const ALL = { limit: 1000 };
@@ -13,36 +14,35 @@ const messages = defineMessages({
     en: "They were stored under another secret than this install's, as after a restore without it. Until an admin enters them again or puts that secret back, these do not work:",
     zh: '这些密钥是用另一个系统密钥加密的，通常是因为恢复备份时没有带上它。在管理员重新填写或放回原系统密钥之前，以下连接无法使用：',
   },
-  providers: { en: 'Providers', zh: '模型服务' },
-  webhooks: { en: 'Webhooks', zh: 'Webhook' },
-  wechat: { en: 'WeChat', zh: '微信客服' },
 });
+
+const namesIn = (list: { id: string; name?: string; needsKey: boolean }[] = []) =>
+  list.flatMap(({ id, name = id, needsKey }) => (needsKey ? name : []));
 
 /** The connections whose keys no longer open, by their settings page. Only those who manage webhooks may list them. */
 export function useUnreadableKeys() {
   const providers = useRead('GET /providers', ALL).data?.items;
   const webhooks = useRead('GET /webhooks', ALL, { enabled: useMay('connection:manage') }).data?.items;
-  const wechat = useRead('GET /channels', {}).data?.items;
-  const namesIn = (list: { id: string; name?: string; needsKey: boolean }[] = []) =>
-    list.flatMap(({ id, name = id, needsKey }) => (needsKey ? name : []));
   return [
-    { page: 'providers' as const, names: namesIn(providers) },
-    { page: 'webhooks' as const, names: namesIn(webhooks) },
-    { page: 'wechat' as const, names: namesIn(wechat) },
-  ].filter(({ names }) => names.length);
+    { href: '/settings/providers', name: { en: 'Providers', zh: '模型服务' }, items: providers },
+    { href: '/settings/webhooks', name: { en: 'Webhooks', zh: 'Webhook' }, items: webhooks },
+    ...useSlot('useConnections').flatMap((read) => read()),
+  ]
+    .map(({ items, ...page }) => ({ ...page, names: namesIn(items) }))
+    .filter(({ names }) => names.length);
 }
 
 export function UnreadableKeys({ keys }: { keys: ReturnType<typeof useUnreadableKeys> }) {
   const t = useMessages(messages);
-  const format = useFormat();
+  const [format, locale] = [useFormat(), useLocale()];
   return (
     <Callout tone="danger" title={t.title}>
       {t.cause}
       <ul className="mt-2 flex flex-col gap-1">
-        {keys.map(({ page, names }) => (
-          <li key={page} className="wrap-anywhere">
-            <Link className="link" href={`/settings/${page}`}>
-              {t[page]}
+        {keys.map(({ href, name, names }) => (
+          <li key={href} className="wrap-anywhere">
+            <Link className="link" href={href}>
+              {name[locale]}
             </Link>
             {` · ${format.list(names)}`}
           </li>

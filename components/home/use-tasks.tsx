@@ -1,14 +1,14 @@
 'use client';
 
-import { Archive, FilePen, Inbox, Landmark, PenLine, Rocket, Split } from 'lucide-react';
+import { FilePen, Inbox, Landmark, PenLine, Rocket, Split } from 'lucide-react';
 import { useInboxCount } from '@/components/inbox/use-inbox-count';
-import type { Task } from '@/components/ui/task-list';
-import { hrefTo, type Item, useMay, useRead } from '../api';
+import type { HomeTask } from '@/components/ui/task-list';
+import { FRESH, hrefTo, type Item, useMay, useRead } from '../api';
 import { environmentName, useFormat, useLocale, useMessages } from '../i18n';
 import { StateBadge } from '../releases/state-badge';
+import { byOrder, useSlot } from '../slots';
 import { messages } from './messages';
 
-export const FRESH = { everyMs: 10_000 };
 const PEOPLE_NAMED = 3;
 
 /** What waits for me, what others are moving, and what nobody has released yet. */
@@ -18,12 +18,20 @@ export function useTasks() {
   const format = useFormat();
   const releases = useRead('GET /releases', { state: 'open' }, FRESH);
   const behind = useRead('GET /behind', { environment: 'production' }, FRESH);
-  const motions = useRead('GET /motions', { mine: 'true' }, FRESH).data?.items ?? [];
-  const retiring = useRead('GET /retirements', {}).data?.items ?? [];
+  const added = useSlot('useHomeTasks').flatMap((read) => read());
   const waiting = useInboxCount();
   const confirms = useMay('action:confirm');
 
-  function ofRelease({ id, number, prompt, environment, state, percent, paused, next }: Item<'GET /releases'>): Task {
+  function ofRelease({
+    id,
+    number,
+    prompt,
+    environment,
+    state,
+    percent,
+    paused,
+    next,
+  }: Item<'GET /releases'>): HomeTask {
     const names = next && !next.mine ? next.who.slice(0, PEOPLE_NAMED).map(({ name }) => name) : [];
     const where = `${prompt} #${number} · ${environmentName(environment, locale)}`;
     const running = state === 'canary' && !paused;
@@ -37,7 +45,7 @@ export function useTasks() {
       aside: <StateBadge state={state} percent={percent} paused={paused} />,
     };
   }
-  const ofUnreleased = ({ prompt, live, behind }: Item<'GET /behind'>): Task => ({
+  const ofUnreleased = ({ prompt, live, behind }: Item<'GET /behind'>): HomeTask => ({
     key: prompt,
     href: hrefTo('/prompts', prompt),
     icon: FilePen,
@@ -46,31 +54,7 @@ export function useTasks() {
     detail: live ? t.changed(format.list(behind.map(({ id }) => id))) : t.neverLive,
   });
 
-  const votes = motions.map(
-    ({ id, title, deadline }): Task => ({
-      key: id,
-      href: hrefTo('/governance/motions', id),
-      icon: Landmark,
-      tone: 'accent',
-      title,
-      detail: t.voteBy(format.dateTime(deadline)),
-    }),
-  );
-
-  const notices = retiring
-    .filter(({ state, mine }) => mine && state === 'noticed')
-    .map(
-      ({ prompt, name, usedAt, archivedAt }): Task => ({
-        key: `retiring ${prompt}`,
-        href: hrefTo('/prompts', prompt),
-        icon: Archive,
-        tone: 'warn',
-        title: t.retiring(name || prompt, format.date(archivedAt)),
-        detail: t.retiringHint(format.date(usedAt)),
-      }),
-    );
-
-  const inbox: Task = {
+  const inbox: HomeTask = {
     key: 'inbox',
     href: '/inbox',
     icon: Inbox,
@@ -83,11 +67,10 @@ export function useTasks() {
   return {
     releases,
     mine: [
-      ...(confirms && waiting ? [inbox] : []),
-      ...votes,
-      ...open.filter(({ next }) => next?.mine).map(ofRelease),
-      ...notices,
-    ],
+      ...(confirms && waiting ? [{ ...inbox, order: 10 }] : []),
+      ...open.filter(({ next }) => next?.mine).map((release) => ({ ...ofRelease(release), order: 30 })),
+      ...added,
+    ].sort(byOrder),
     underWay: open.filter(({ next }) => !next?.mine).map(ofRelease),
     unreleased: (behind.data?.items ?? []).filter(({ pending }) => !pending).map(ofUnreleased),
   };

@@ -25,4 +25,12 @@ export const common = defineMessages({
   environment: { en: 'Environment', zh: '环境' },
   nothingYet: { en: 'Nothing yet', zh: '暂无内容' },
   nothingMatches: { en: 'Nothing matches', zh: '没有符合条件的结果' },
+  create: { en: 'Create', zh: '创建' },
+  id: { en: 'Id', zh: '标识' },
+  idHint: {
+    en: 'Lower-case letters, digits and hyphens. It cannot be changed.',
+    zh: '小写字母、数字和连字符，创建后不能修改。',
+  },
+  notSetUp: { en: 'Not set up', zh: '缺少配置' },
+  signOut: { en: 'Sign out', zh: '退出登录' },
 });

@@ -2,7 +2,6 @@
 
 import { KeyRound, Lock, Plus } from 'lucide-react';
 import { useState } from 'react';
-import { messages as teamMessages } from '@/components/login/messages';
 import { type Item, useList, useWrite } from '../api';
 import { common, environmentName, useFormat, useLocale, useMessages } from '../i18n';
 import {
@@ -26,7 +25,6 @@ import { RotateKey } from './rotate-key';
 type Key = Item<'GET /keys'>;
 
 function KeyState({ of: { id, name, revokedAt, expiresAt }, onRotate }: { of: Key; onRotate(): void }) {
-  const { rotate } = useMessages(teamMessages);
   const t = useMessages(keyMessages);
   const [asking, setAsking] = useState(false);
   const close = () => setAsking(false);
@@ -36,7 +34,7 @@ function KeyState({ of: { id, name, revokedAt, expiresAt }, onRotate }: { of: Ke
   return (
     <>
       <Menu>
-        <MenuItem onSelect={onRotate}>{rotate}</MenuItem>
+        <MenuItem onSelect={onRotate}>{t.rotate}</MenuItem>
         <MenuItem danger onSelect={() => setAsking(true)}>
           {t.revoke}
         </MenuItem>

@@ -44,4 +44,11 @@ export const keyMessages = defineMessages({
     en: 'It is shown only this once. Keep it on your server.',
     zh: '密钥只显示这一次，请保存在你的服务器上。',
   },
+  rotate: { en: 'Rotate', zh: '轮换' },
+  rotateTitle: (name: string) => ({ en: `Replace the key “${name}”`, zh: `更换密钥“${name}”` }),
+  grace: { en: 'The old key stops working', zh: '旧密钥失效时间' },
+  now: { en: 'At once', zh: '立即' },
+  hour: { en: 'In an hour', zh: '1 小时后' },
+  day: { en: 'In a day', zh: '1 天后' },
+  week: { en: 'In a week', zh: '1 周后' },
 });

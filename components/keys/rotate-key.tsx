@@ -1,10 +1,10 @@
 'use client';
 
 import { useState } from 'react';
-import { messages } from '@/components/login/messages';
 import { useWrite } from '../api';
 import { useMessages } from '../i18n';
 import { Field, FormDialog, Select } from '../ui';
+import { keyMessages } from './messages';
 import { ShownKey } from './shown-key';
 
 const GRACE_MINUTES = [
@@ -15,7 +15,7 @@ const GRACE_MINUTES = [
 ] as const;
 
 export function RotateKey({ id, name, onClose }: { id: string; name: string; onClose(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages(keyMessages);
   const [grace, setGrace] = useState('60');
   const rotate = useWrite('POST /keys/{id}/rotate', { quiet: true });
   if (rotate.data) return <ShownKey value={rotate.data.key} onClose={onClose} />;

@@ -49,7 +49,6 @@ export const messages = defineMessages({
   answering: { en: 'Answering…', zh: '正在回答…' },
   how: { en: 'Details', zh: '查看过程' },
   dryRun: (action: string) => ({ en: `${action} · dry run`, zh: `${action} · 仅演练` }),
-  practice: { en: 'Practice model, copying the nearest row', zh: '练习模型：照搬最接近的示例' },
   variables: { en: 'Variables', zh: '变量' },
   fact: { en: 'fact', zh: '事实' },
   required: { en: 'required', zh: '必填' },

@@ -4,8 +4,8 @@ import { ShieldCheck, ShieldX, Zap } from 'lucide-react';
 import { useState } from 'react';
 import { AddToCorpus } from '@/components/corpora/add-to-corpus';
 import { useFormat, useLocale, useMessages } from '@/components/i18n';
-import { PRACTICE_MODEL } from '@/components/prompts/starters';
 import { guardName, reasonText } from '@/components/turns/guard-names';
+import { useModelName } from '@/components/turns/model-name';
 import { TraceView } from '@/components/turns/trace-view';
 import { Badge, Bubble, Callout, ProblemNote, Sheet, Spinner } from '@/components/ui';
 import { textOf } from '@/lib/domain/conversation/message';
@@ -26,6 +26,7 @@ function Answered({
   requestId,
 }: NonNullable<Outcome['answer']> & Origin) {
   const [t, locale, { duration }] = [useMessages(messages), useLocale(), useFormat()];
+  const modelName = useModelName();
   const [isOpen, setOpen] = useState(false);
   const actions = trace.verdicts.filter(({ guard, outcome }) => guard === 'actions' && outcome === 'pass');
   const history = trace.messages.flatMap(({ role, content }, at) =>
@@ -66,7 +67,7 @@ function Answered({
         ))}
       </div>
       <p className="wrap-anywhere px-1 text-faint text-xs">
-        {model && `${model === PRACTICE_MODEL ? t.practice : model} · `}
+        {model && `${modelName(model)} · `}
         {duration(latencyMs)} ·{' '}
         <button type="button" className="link" onClick={() => setOpen(true)}>
           {t.how}

@@ -1,9 +1,9 @@
 'use client';
 
 import { UserRound } from 'lucide-react';
-import { messages } from '@/components/login/messages';
 import { useList, useMay, useRead, useWrite } from '../api';
 import { useMessages } from '../i18n';
+import { messages } from '../prompts/messages';
 import { Button, Checkbox, Popover } from '../ui';
 
 function Choices({ prompt, owners }: { prompt: string; owners: string[] }) {

@@ -4,18 +4,14 @@ import { FlaskConical } from 'lucide-react';
 import Link from 'next/link';
 import { useEffect, useEffectEvent, useState } from 'react';
 import { hrefTo, useRead, useRouteId, useUrlState } from '@/components/api';
-import { Lineage } from '@/components/extras/lineage/graph/lineage';
-import { messages as lineageMessages } from '@/components/extras/lineage/messages';
-import { RetirementNote } from '@/components/extras/lineage/retirement';
-import { messages as variantMessages } from '@/components/extras/variants/messages';
-import { Variants } from '@/components/extras/variants/variants';
-import { common, useMessages } from '@/components/i18n';
+import { common, useLocale, useMessages } from '@/components/i18n';
 import { type SavedPrompt, useDraft } from '@/components/prompts/draft';
 import { messages } from '@/components/prompts/messages';
 import { ServingBadges } from '@/components/prompts/serving';
 import { NotYetLive } from '@/components/releases/not-yet-live';
 import { ReleaseButton } from '@/components/releases/release-button';
 import { Button, Callout, LinkButton, Loaded, Page, RelativeTime, Tabs } from '@/components/ui';
+import { byOrder, Slot, useSlot } from '../slots';
 import { Editor } from './editor';
 import { History } from './history';
 import { WhatIsLive } from './live-tab';
@@ -55,7 +51,7 @@ function Byline({ id, name, revision, author, updatedAt, usedBy }: SavedPrompt) 
 }
 
 function Prompt({ saved }: { saved: SavedPrompt }) {
-  const [t, c] = [useMessages(messages), useMessages(common)];
+  const [t, c, locale] = [useMessages(messages), useMessages(common), useLocale()];
   const [{ tab }, setView] = useUrlState({ tab: 'edit' });
   const draft = useDraft(saved);
   const [isSaving, setSaving] = useState(false);
@@ -67,8 +63,10 @@ function Prompt({ saved }: { saved: SavedPrompt }) {
     editing,
     { value: 'history', label: t.historyTab, count: saved.revision, content: <History saved={saved} /> },
     { value: 'live', label: t.liveTab, content: <WhatIsLive saved={saved} /> },
-    { value: 'lineage', label: useMessages(lineageMessages).lineage, content: <Lineage prompt={saved.id} /> },
-    { value: 'variants', label: useMessages(variantMessages).tab, content: <Variants saved={saved} /> },
+    ...useSlot('promptTabs')
+      .flat()
+      .sort(byOrder)
+      .map(({ value, label, Content }) => ({ value, label: label[locale], content: <Content saved={saved} /> })),
   ];
   const shown = tabs.find(({ value }) => value === tab) ?? editing;
 
@@ -95,7 +93,7 @@ function Prompt({ saved }: { saved: SavedPrompt }) {
         </>
       }
     >
-      <RetirementNote prompt={saved.id} />
+      <Slot of="PromptBanner" prompt={saved.id} />
       <NotYetLive prompt={saved.id} />
       {draft.isStale && (
         <Callout

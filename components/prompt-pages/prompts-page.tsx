@@ -3,14 +3,13 @@
 import { MessageSquareText, Plus, Upload } from 'lucide-react';
 import { useState } from 'react';
 import { hrefTo, type Item, useList, useRead, useUrlState } from '@/components/api';
-import { ImportDialog } from '@/components/extras/transfer/import/import-dialog';
-import { messages as importMessages } from '@/components/extras/transfer/import/messages';
 import { common, useMessages } from '@/components/i18n';
 import { messages } from '@/components/prompts/messages';
 import { NewPromptDialog } from '@/components/prompts/new-prompt-dialog';
 import { ServingBadges } from '@/components/prompts/serving';
 import { PRACTICE_MODEL } from '@/components/prompts/starters';
 import { Badge, Button, EmptyState, Page, RelativeTime, SearchInput, Select, Table, Toolbar } from '@/components/ui';
+import { Slot, useSlot } from '../slots';
 
 function Identity({ id, name, description, tags }: Item<'GET /prompts'>) {
   return (
@@ -35,16 +34,18 @@ export function PromptsPage() {
   const [filters, setFilters] = useUrlState({ q: '', tag: '' });
   const [isCreating, setCreating] = useState(false);
   const [isImporting, setImporting] = useState(false);
-  const importing = useMessages(importMessages);
+  const canImport = useSlot('PromptImportDialog').length > 0;
   const list = useList('GET /prompts', filters);
   const tags = useRead('GET /prompt-tags', {}).data?.items ?? [];
   const filtered = Boolean(filters.q || filters.tag);
   const isEmpty = list.items?.length === 0 && !filtered && !list.isPlaceholderData;
   const create = (
     <>
-      <Button icon={Upload} permission="prompt:write" onClick={() => setImporting(true)}>
-        {importing.import}
-      </Button>
+      {canImport && (
+        <Button icon={Upload} permission="prompt:write" onClick={() => setImporting(true)}>
+          {t.import}
+        </Button>
+      )}
       <Button variant="primary" icon={Plus} permission="prompt:write" onClick={() => setCreating(true)}>
         {t.newPrompt}
       </Button>
@@ -107,7 +108,7 @@ export function PromptsPage() {
         ]}
       />
       {isCreating && <NewPromptDialog onClose={() => setCreating(false)} />}
-      {isImporting && <ImportDialog onClose={() => setImporting(false)} />}
+      {isImporting && <Slot of="PromptImportDialog" onClose={() => setImporting(false)} />}
     </Page>
   );
 }

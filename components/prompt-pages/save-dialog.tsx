@@ -2,11 +2,11 @@
 
 import { useMemo, useState } from 'react';
 import { useWrite } from '@/components/api';
-import { Impact } from '@/components/extras/lineage/slots/impact';
 import { common, useMessages } from '@/components/i18n';
 import type { Draft, SavedPrompt } from '@/components/prompts/draft';
 import { messages } from '@/components/prompts/messages';
 import { SourceDiff } from '@/components/prompts/prompt-diff';
+import { Slot } from '@/components/slots';
 import { Field, FormDialog, Input, toast } from '@/components/ui';
 import { readDocument } from '@/lib/domain/prompt/edit';
 
@@ -34,7 +34,7 @@ export function SaveDialog({ saved, draft, onClose }: { saved: SavedPrompt; draf
       onClose={onClose}
     >
       <SourceDiff before={saved} after={draft} />
-      <Impact prompt={saved.id} tags={tags} />
+      <Slot of="SaveNote" prompt={saved.id} tags={tags} />
       <Field label={t.note} optional>
         <Input value={note} onValue={setNote} maxLength={500} autoFocus />
       </Field>

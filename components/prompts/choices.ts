@@ -2,6 +2,7 @@
 
 import { useMay, useRead } from '@/components/api';
 import { useMessages } from '@/components/i18n';
+import { useSlot } from '../slots';
 import { messages } from './messages';
 import type { ChoiceKind } from './naming';
 import { usePrompts } from './prompt-select';
@@ -18,7 +19,7 @@ const byId = (items: { id: string; name?: string | null }[] = []) =>
 export function useChoices(): Choices {
   const [t, prompts, corpora] = [useMessages(messages), usePrompts(), useCorpora()];
   const providers = useRead('GET /providers', {}).data?.items;
-  const plugins = useRead('GET /plugins', {}).data?.items;
+  const plugins = useSlot('usePlugins').flatMap((read) => read());
   const webhooks = useRead('GET /webhooks', { kind: 'signed' }, { enabled: useMay('connection:manage') }).data?.items;
   const ofKind = (kind: string) => byId(corpora?.filter((corpus) => corpus.kind === kind));
   const models = new Set([

@@ -101,4 +101,7 @@ export const messages = defineMessages({
   nothingLiveHint: { en: 'Release it, and its ratios will show here.', zh: '发布之后，这里会显示它的各项比率。' },
   serving: { en: 'Serving', zh: '正在使用' },
   sinceLive: { en: 'Saved since, and not live here', zh: '此后保存、尚未在此上线的修改' },
+  owners: { en: 'Owners', zh: '负责人' },
+  ownersHint: { en: 'They hear of its alerts, and before it is archived.', zh: '负责人会收到它的告警和归档提醒。' },
+  import: { en: 'Import', zh: '导入' },
 });

@@ -1,9 +1,8 @@
 'use client';
 
 import { type Item, useUrlState } from '@/components/api';
-import { environmentName, useLocale, useMessages } from '@/components/i18n';
+import { common, environmentName, useLocale, useMessages } from '@/components/i18n';
 import { useGapOf } from '@/components/providers/use-setup-gaps';
-import { messages as releaseMessages } from '@/components/releases/messages';
 import { Badge } from '@/components/ui';
 import { messages } from './messages';
 
@@ -11,7 +10,7 @@ type Served = Item<'GET /prompts'>['serving'][number];
 
 export function ServingBadges({ serving }: { serving: Served[] }) {
   const [t, locale] = [useMessages(messages), useLocale()];
-  const { notSetUp } = useMessages(releaseMessages);
+  const { notSetUp } = useMessages(common);
   const gapOf = useGapOf();
   return serving.map(({ release, environment, state, percent }) => {
     const gap = gapOf(release);

@@ -1,20 +1,19 @@
 'use client';
 
 import { Pause, Rocket, Siren, SlidersHorizontal, Undo2, X } from 'lucide-react';
-import { messages as committeeMessages } from '@/components/extras/committee/messages';
-import { PromotionButton } from '@/components/extras/committee/release-parts';
-import { WriteUpButton } from '@/components/extras/lineage/case-book/write-up-dialog';
 import { ReleaseButton } from '@/components/releases/release-button';
 import { stepMessages } from '@/components/releases/step-messages';
 import type { Of } from '@/components/releases/types';
 import { useMessages } from '../i18n';
+import { Slot, useSlot } from '../slots';
 import { Button, Menu, MenuItem } from '../ui';
 import { useDialogs } from './dialogs';
+import { PromotionButton } from './promotion-button';
 
 /** What a person may do besides the next step. */
 export function Controls({ release }: Of) {
   const t = useMessages(stepMessages);
-  const { emergency } = useMessages(committeeMessages);
+  const hasEmergency = useSlot('EmergencyDialog').length > 0;
   const { ask, dialog } = useDialogs(release);
   const { state, paused, prompt, environment, next } = release;
   const outdated =
@@ -24,7 +23,7 @@ export function Controls({ release }: Of) {
     next?.step !== 'revise';
   return (
     <>
-      {release.startedAt && state !== 'canary' && <WriteUpButton release={release.id} />}
+      {release.startedAt && state !== 'canary' && <Slot of="WriteUpButton" release={release.id} />}
       {outdated && (
         <ReleaseButton prompt={prompt} environment={environment}>
           {t.releaseSaved}
@@ -56,9 +55,9 @@ export function Controls({ release }: Of) {
           <MenuItem icon={X} permission="release:run" onSelect={ask('close')}>
             {state === 'canary' ? t.keepLive : t.close}
           </MenuItem>
-          {state === 'review' && !release.overtakenBy && (
+          {hasEmergency && state === 'review' && !release.overtakenBy && (
             <MenuItem danger icon={Siren} permission="policy:manage" onSelect={ask('emergency')}>
-              {emergency}
+              {t.emergency}
             </MenuItem>
           )}
         </Menu>

@@ -1,11 +1,11 @@
 'use client';
 
 import { useState } from 'react';
-import { EmergencyDialog } from '@/components/extras/committee/release-parts';
 import { stepMessages } from '@/components/releases/step-messages';
 import type { Asking, Release } from '@/components/releases/types';
 import { useWrite } from '../api';
 import { common, useMessages } from '../i18n';
+import { Slot } from '../slots';
 import { Callout, Confirm, Field, FormDialog, Input } from '../ui';
 import { SignDialog, StartDialog } from './sign-dialog';
 
@@ -71,7 +71,7 @@ const DIALOGS = {
   sign: SignDialog,
   start: StartDialog,
   share: ShareDialog,
-  emergency: EmergencyDialog,
+  emergency: (props: Asking) => <Slot of="EmergencyDialog" {...props} />,
   justMe: JustMeDialog,
   admit: forCommand('admission'),
   rollback: forCommand('rollback'),

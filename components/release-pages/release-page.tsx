@@ -1,8 +1,6 @@
 'use client';
 
 import Link from 'next/link';
-import { messages as committeeMessages } from '@/components/extras/committee/messages';
-import { MotionLink, MotionsCard } from '@/components/extras/committee/release-parts';
 import { Changes } from '@/components/releases/changes';
 import { History } from '@/components/releases/history';
 import { messages } from '@/components/releases/messages';
@@ -15,7 +13,9 @@ import { hrefTo, useMay, useRead, useRouteId } from '../api';
 import { environmentName, useLocale, useMessages } from '../i18n';
 import { BundleQuality } from '../quality/bundle-quality';
 import { RatioCharts } from '../ratios/ratio-charts';
+import { stepMessages } from '../releases/step-messages';
 import { SandboxReport } from '../sandbox/sandbox-report';
+import { Slot } from '../slots';
 import { Badge, Callout, Card, Fingerprint, Loaded, Page, RelativeTime, Section } from '../ui';
 import { CanaryResults } from './canary-results';
 import { Controls } from './controls';
@@ -45,7 +45,7 @@ function Ratios({ release: { prompt, environment, startedAt, endedAt, shares } }
 function Contents({ release }: Of) {
   const t = useMessages(messages);
   const locale = useLocale();
-  const g = useMessages(committeeMessages);
+  const steps = useMessages(stepMessages);
   const isEngineer = useMay('release:steer');
   const { promotedFrom, emergency } = release;
   const { prompt, number, environment, openedBy, openedAt, note, bundle, state } = release;
@@ -75,7 +75,7 @@ function Contents({ release }: Of) {
             )}
             {promotedFrom && (
               <Link href={hrefTo('/releases', promotedFrom.id)} className="link">
-                {g.promotedFrom(environmentName(promotedFrom.environment, locale), promotedFrom.number)}
+                {t.promotedFrom(environmentName(promotedFrom.environment, locale), promotedFrom.number)}
               </Link>
             )}
           </p>
@@ -89,7 +89,7 @@ function Contents({ release }: Of) {
       </Card>
       <ReplicasBehind release={release} />
       {emergency && (
-        <Callout tone="warn" title={g.emergency} action={<MotionLink release={release} />}>
+        <Callout tone="warn" title={steps.emergency} action={<Slot of="MotionLink" release={release} />}>
           <span className="wrap-anywhere">{emergency}</span>
         </Callout>
       )}
@@ -112,7 +112,7 @@ function Contents({ release }: Of) {
         </div>
         <div className="flex min-w-0 flex-col gap-5">
           <Signatures release={release} />
-          <MotionsCard release={release} />
+          <Slot of="ReleaseSideCard" release={release} />
           <PlanCard release={release} />
           <Testers release={release} />
           <Replicas release={release} />

@@ -1,12 +1,11 @@
 'use client';
 
-import { messages as committeeMessages } from '@/components/extras/committee/messages';
 import { messages } from '@/components/releases/messages';
 import type { Of } from '@/components/releases/types';
-import { MOTION_STATE_NAMES } from '@/lib/domain/committee/names';
 import { signaturesNeeded } from '@/lib/domain/release/policy';
 import { STATE_NAMES } from '@/lib/domain/release/state';
-import { useFormat, useLocale, useMessages } from '../i18n';
+import { common, useFormat, useLocale, useMessages } from '../i18n';
+import { useSlot } from '../slots';
 import { type Step, Steps } from '../ui';
 
 type Stage = { label: string; detail?: string; done: boolean; failed?: boolean };
@@ -14,7 +13,8 @@ type Stage = { label: string; detail?: string; done: boolean; failed?: boolean }
 /** The way from review to live, and how far this release has come. */
 export function Stages({ release }: Of) {
   const t = useMessages(messages);
-  const g = useMessages(committeeMessages);
+  const c = useMessages(common);
+  const [motionStates] = useSlot('motionStateNames');
   const locale = useLocale();
   const format = useFormat();
   const { state, policy, plan, sandbox, startedAt, liveAt, admittedBy, emergency } = release;
@@ -29,7 +29,7 @@ export function Stages({ release }: Of) {
   const ended = state === 'closed' || state === 'rolled_back';
   const review = emergency && release.motions.findLast(({ kind }) => kind === 'review');
   const stages: (Stage | false)[] = [
-    isLacking && { label: t.connections, done: false, failed: true, detail: t.notSetUp },
+    isLacking && { label: t.connections, done: false, failed: true, detail: c.notSetUp },
     !abandoned &&
       !emergency &&
       // "Passed" beside a missing provider would read as "it works".
@@ -56,7 +56,7 @@ export function Stages({ release }: Of) {
       label: t.committee,
       done: !blocked('committee'),
       failed: blocked('committee') && (motion?.state === 'vetoed' || motion?.state === 'rejected'),
-      detail: motion ? MOTION_STATE_NAMES[motion.state][locale] : admittedBy?.name,
+      detail: motion ? motionStates?.[motion.state][locale] : admittedBy?.name,
     },
     needed > 0 && {
       label: t.signatures,
@@ -81,10 +81,10 @@ export function Stages({ release }: Of) {
       detail: liveAt ? (state === 'live' ? format.relative(liveAt) : STATE_NAMES[state][locale]) : undefined,
     },
     !!review && {
-      label: g.review,
+      label: t.reviewAfterwards,
       done: review.state === 'passed',
       failed: review.state === 'rejected' || review.state === 'vetoed',
-      detail: MOTION_STATE_NAMES[review.state][locale],
+      detail: motionStates?.[review.state][locale],
     },
   ];
   const shown = stages.filter((stage) => stage !== false);

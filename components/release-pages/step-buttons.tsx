@@ -1,12 +1,12 @@
 'use client';
 
 import { FlaskConical, Link2, PenLine, Play, Rocket, Undo2 } from 'lucide-react';
-import { MotionLink, ProposeButton } from '@/components/extras/committee/release-parts';
 import { ReleaseButton } from '@/components/releases/release-button';
 import { stepMessages } from '@/components/releases/step-messages';
 import type { Of } from '@/components/releases/types';
 import { hrefTo, useWrite } from '../api';
 import { useMessages } from '../i18n';
+import { Slot } from '../slots';
 import { Button, copyText, LinkButton, toast } from '../ui';
 import { useDialogs } from './dialogs';
 
@@ -80,11 +80,11 @@ export function StepButtons({ release }: Of) {
     ) : (
       passOn
     ),
-    propose: <ProposeButton {...MAIN} release={release} />,
-    vote: <MotionLink release={release} />,
+    propose: <Slot of="ProposeButton" {...MAIN} release={release} />,
+    vote: <Slot of="MotionLink" release={release} />,
     revise: (
       <>
-        <MotionLink release={release} />
+        <Slot of="MotionLink" release={release} />
         <Fix release={release} />
       </>
     ),

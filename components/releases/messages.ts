@@ -2,7 +2,6 @@ import { defineMessages, plural } from '../i18n';
 
 export const messages = defineMessages({
   connections: { en: 'Connections', zh: '外部服务' },
-  notSetUp: { en: 'Not set up', zh: '缺少配置' },
   goToRelease: (number: number) => ({ en: `Go to #${number}`, zh: `查看 #${number}` }),
   releases: { en: 'Releases', zh: '发布' },
   intro: {
@@ -78,4 +77,9 @@ export const messages = defineMessages({
   unsigned: { en: 'It went live as an emergency, and nobody signed.', zh: '紧急上线，没有人签字。' },
   noSignatures: { en: 'This environment asks for none.', zh: '此环境不要求签字。' },
   admittedBy: (name: string) => ({ en: `Admitted by ${name}`, zh: `由 ${name} 准入` }),
+  promotedFrom: (environment: string, number: number) => ({
+    en: `Same bundle as #${number} (${environment})`,
+    zh: `与${environment}的 #${number} 是同一版本包`,
+  }),
+  reviewAfterwards: { en: 'Review afterwards', zh: '事后复核' },
 });

@@ -1,8 +1,8 @@
 'use client';
 
-import { ReleaseAll } from '@/components/extras/lineage/slots/release-all';
 import { hrefTo, type Item, useRead } from '../api';
 import { useMessages } from '../i18n';
+import { Slot } from '../slots';
 import { Callout, LinkButton } from '../ui';
 import { messages } from './messages';
 import { ReleaseButton } from './release-button';
@@ -49,7 +49,7 @@ export function NotYetLive(source: { corpus: string } | { prompt: string }) {
           </li>
         ))}
       </ul>
-      <ReleaseAll {...source} environment="production" behind={items} />
+      <Slot of="NotLiveActions" {...source} environment="production" behind={items} />
     </Callout>
   );
 }

@@ -2,7 +2,7 @@
 
 import { useGapOf } from '@/components/providers/use-setup-gaps';
 import { STATE_NAMES, type State } from '@/lib/domain/release/state';
-import { useLocale, useMessages } from '../i18n';
+import { common, useLocale, useMessages } from '../i18n';
 import { Badge, type Tone } from '../ui';
 import { messages } from './messages';
 
@@ -18,13 +18,13 @@ const TONE: Record<State, Tone> = {
 type Props = { id?: string; state: State; percent: number; paused?: boolean };
 
 export function StateBadge({ id, state, percent, paused }: Props) {
-  const t = useMessages(messages);
+  const [t, c] = [useMessages(messages), useMessages(common)];
   const locale = useLocale();
   const gap = useGapOf(state === 'live' || state === 'canary')(id);
   return (
     <Badge dot title={gap?.message} tone={gap ? 'danger' : paused ? 'warn' : TONE[state]}>
       {paused ? t.pausedAt(percent) : state === 'canary' ? t.canaryAt(percent) : STATE_NAMES[state][locale]}
-      {gap && ` · ${t.notSetUp}`}
+      {gap && ` · ${c.notSetUp}`}
     </Badge>
   );
 }

@@ -123,4 +123,11 @@ export const stepMessages = defineMessages({
   wasRolledBack: { en: 'Rolled back: no customer gets it', zh: '已回滚，客户不再使用此发布' },
   wasSuperseded: { en: 'A newer release has taken its place', zh: '已被更新的发布取代' },
   wasClosed: { en: 'Closed without going live', zh: '已关闭，未上线' },
+  emergency: { en: 'Emergency release', zh: '紧急发布' },
+  promotion: { en: 'Release elsewhere', zh: '发布到其他环境' },
+  toProduction: { en: 'Release to production', zh: '发布到生产环境' },
+  promotionHint: {
+    en: "Exactly this bundle, without anything saved since. That environment's policy applies in full.",
+    zh: '发布的就是这个版本包，不含此后保存的修改。目标环境的规则照常适用。',
+  },
 });

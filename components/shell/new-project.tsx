@@ -2,10 +2,10 @@
 
 import { useState } from 'react';
 import { openProject } from '@/components/access/session-gate';
-import { messages } from '@/components/login/messages';
 import { useWrite } from '../api';
 import { common, useMessages } from '../i18n';
 import { Field, FormDialog, Input } from '../ui';
+import { messages } from './messages';
 
 export function NewProject({ onClose }: { onClose(): void }) {
   const t = useMessages(messages);
@@ -17,7 +17,7 @@ export function NewProject({ onClose }: { onClose(): void }) {
     <FormDialog
       title={t.newProject}
       description={t.projectHint}
-      action={t.create}
+      action={c.create}
       write={create}
       onSubmit={() => create.mutate({ id, name })}
       onClose={onClose}
@@ -25,7 +25,7 @@ export function NewProject({ onClose }: { onClose(): void }) {
       <Field label={c.name}>
         <Input required maxLength={100} value={name} onValue={setName} />
       </Field>
-      <Field label={t.id} hint={t.idHint}>
+      <Field label={c.id} hint={c.idHint}>
         <Input required maxLength={40} value={id} onValue={setId} />
       </Field>
     </FormDialog>

@@ -10,7 +10,7 @@ import { usePrompts } from '../prompts/prompt-select';
 import { OVERLAY } from '../ui/dialog';
 import { leavePage } from '../ui/unsaved';
 import { messages } from './messages';
-import { PLACE_GROUPS, SETTINGS } from './navigation';
+import { useSettingsEntries, useSidebarGroups } from './navigation';
 
 type Entry = { href: string; icon: LucideIcon; name: Wording };
 
@@ -27,10 +27,10 @@ export function Palette({ onClose }: { onClose(): void }) {
   const prompts = usePrompts() ?? [];
   const corpora = useRead('GET /corpora', { limit: 1000 }).data?.items ?? [];
   const groups: [string, Entry[]][] = [
-    [t.pages, PLACE_GROUPS.flat()],
+    [t.pages, useSidebarGroups().flat()],
     [t.prompts, prompts.map(({ id, name }) => entry(hrefTo('/prompts', id), FileText, name ?? id))],
     [t.corpora, corpora.map(({ id }) => entry(hrefTo('/corpora', id), BookOpen, id))],
-    [t.settings, SETTINGS.map((place) => ({ ...place, icon: Settings }))],
+    [t.settings, useSettingsEntries().map((page) => ({ ...page, icon: Settings }))],
   ];
   return (
     <Command.Dialog

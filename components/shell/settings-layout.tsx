@@ -6,7 +6,7 @@ import type { ReactNode } from 'react';
 import { useLocale, useMessages } from '../i18n';
 import { TAB, TAB_LIST } from '../ui/tabs';
 import { messages } from './messages';
-import { SETTINGS } from './navigation';
+import { useSettingsEntries } from './navigation';
 
 const reveal = (link: HTMLElement | null) => link?.scrollIntoView({ block: 'nearest', inline: 'center' });
 
@@ -18,7 +18,7 @@ export function SettingsLayout({ children }: { children: ReactNode }) {
     <>
       <div className="mx-auto max-w-6xl px-4 pt-2 md:px-8 md:pt-4">
         <nav aria-label={t.settings} className={TAB_LIST}>
-          {SETTINGS.map(({ href, name }) => (
+          {useSettingsEntries().map(({ href, name }) => (
             <Link
               key={href}
               href={href}

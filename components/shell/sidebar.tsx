@@ -6,24 +6,22 @@ import { usePathname, useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { openProject } from '@/components/access/session-gate';
 import { useInboxCount } from '@/components/inbox/use-inbox-count';
-import { messages as teamMessages } from '@/components/login/messages';
 import { Logo } from '@/components/ui/logo';
 import { Switches } from '@/components/ui/switches';
 import { ROLE_NAMES } from '@/lib/domain/access/permissions';
 import { signOut } from '../access/login-calls';
 import { useMe } from '../api';
-import { useLocale, useMessages } from '../i18n';
+import { common, useLocale, useMessages } from '../i18n';
 import { Badge, Kbd, Menu, MenuItem, MenuLabel, MenuSeparator, Person } from '../ui';
 import { messages } from './messages';
-import { PLACE_GROUPS } from './navigation';
+import { useSidebarGroups } from './navigation';
 import { NewProject } from './new-project';
 
 function AccountMenu() {
-  const t = useMessages(messages);
+  const [t, c] = [useMessages(messages), useMessages(common)];
   const locale = useLocale();
   const me = useMe();
   const router = useRouter();
-  const { newProject } = useMessages(teamMessages);
   const [creating, setCreating] = useState(false);
   const mayCreate = me.projects.some(({ id, roles }) => id === 'default' && roles.includes('admin'));
   const trigger = (
@@ -40,7 +38,7 @@ function AccountMenu() {
           {t.account}
         </MenuItem>
         <MenuItem icon={LogOut} onSelect={() => signOut(locale)}>
-          {t.signOut}
+          {c.signOut}
         </MenuItem>
         {(me.projects.length > 1 || mayCreate) && (
           <>
@@ -53,7 +51,7 @@ function AccountMenu() {
             ))}
             {mayCreate && (
               <MenuItem icon={Plus} onSelect={() => setCreating(true)}>
-                {newProject}
+                {t.newProject}
               </MenuItem>
             )}
           </>
@@ -88,9 +86,9 @@ export function Sidebar({ onSearch, onNavigate }: { onSearch(): void; onNavigate
         <Kbd>{/Mac|iP/.test(navigator.platform) ? '⌘ K' : 'Ctrl K'}</Kbd>
       </button>
       <nav aria-label={t.navigation} className="flex flex-1 flex-col gap-3">
-        {PLACE_GROUPS.map((places) => (
-          <div key={places[0]?.href} className="flex flex-col gap-px">
-            {places.map(({ href, icon: Icon, name }) => (
+        {useSidebarGroups().map((entries) => (
+          <div key={entries[0]?.href} className="flex flex-col gap-px">
+            {entries.map(({ href, icon: Icon, name }) => (
               <Link
                 key={href}
                 href={href}

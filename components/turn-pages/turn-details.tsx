@@ -7,6 +7,7 @@ import { useModelName } from '@/components/turns/model-name';
 import { SYMPTOMS } from '@/lib/domain/triage/evidence';
 import { hrefTo, type Output } from '../api';
 import { common, environmentName, useFormat, useLocale, useMessages } from '../i18n';
+import { useSlot } from '../slots';
 import { Card, Code, Facts, Fingerprint, RelativeTime } from '../ui';
 
 type Turn = Output<'GET /turns/{requestId}'>;
@@ -72,6 +73,7 @@ export function TurnDetails({ turn }: { turn: Turn }) {
   const locale = useLocale();
   const format = useFormat();
   const modelName = useModelName();
+  const links = useSlot('useTurnLinks').flatMap((read) => read(turn.requestId));
   const { lock, route } = turn.trace;
   const facts: [string, ReactNode][] = [
     [c.prompt, link(hrefTo('/prompts', turn.prompt), turn.prompt)],
@@ -80,7 +82,7 @@ export function TurnDetails({ turn }: { turn: Turn }) {
       t.release,
       link(hrefTo('/releases', turn.release), `${environmentName(turn.environment, locale)} · ${t[turn.arm]}`),
     ],
-    [t.record, link(`/governance?${new URLSearchParams({ tab: 'moment', reply: turn.requestId })}`, t.whoAgreed)],
+    ...links.map(({ label, href, text }): [string, ReactNode] => [label, link(href, text)]),
     [t.user, searchLink('user', turn.user)],
     [t.conversation, searchLink('conversation', turn.conversation)],
     [t.channel, turn.channel],

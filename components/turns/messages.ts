@@ -92,8 +92,6 @@ export const messages = defineMessages({
   details: { en: 'Details', zh: '详情' },
   route: { en: 'Routed to', zh: '路由到' },
   release: { en: 'Release', zh: '发布' },
-  record: { en: 'Record', zh: '记录' },
-  whoAgreed: { en: 'What served it, and who agreed', zh: '当时的版本与签字' },
   bundle: { en: 'Bundle', zh: '版本包' },
   channel: { en: 'Channel', zh: '渠道' },
   model: { en: 'Model', zh: '模型' },
@@ -113,6 +111,7 @@ export const messages = defineMessages({
   incomplete: { en: 'Not completed', zh: '未解决' },
   escalated: { en: 'Handed to a person', zh: '已转人工' },
   clicked: { en: 'Clicked', zh: '已点击' },
+  practice: { en: 'Practice model, copying the nearest row', zh: '练习模型：照搬最接近的示例' },
 });
 
 export const ORIGINS: Record<Origin, Wording> = {

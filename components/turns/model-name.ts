@@ -1,6 +1,6 @@
 import { useMessages } from '../i18n';
-import { messages } from '../playground/messages';
 import { PRACTICE_MODEL } from '../prompts/starters';
+import { messages } from './messages';
 
 /** The practice model is named as what it is, so that nobody takes its replies for a model's. */
 export function useModelName() {

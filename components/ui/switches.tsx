@@ -2,10 +2,17 @@
 
 import { Contrast, Languages, Monitor, Moon, Sun } from 'lucide-react';
 import { useTheme } from 'next-themes';
-import { messages } from '@/components/shell/messages';
-import { useLocale, useMessages } from '../i18n';
+import { defineMessages, useLocale, useMessages } from '../i18n';
 import { useChooseLocale } from '../i18n/locale';
-import { Button, Menu, MenuItem } from '../ui';
+import { Button } from './button';
+import { Menu, MenuItem } from './menu';
+
+const messages = defineMessages({
+  theme: { en: 'Theme', zh: '外观' },
+  light: { en: 'Light', zh: '浅色' },
+  dark: { en: 'Dark', zh: '深色' },
+  system: { en: 'Same as the system', zh: '跟随系统' },
+});
 
 const THEMES = [
   ['light', Sun],

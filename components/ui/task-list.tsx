@@ -3,11 +3,12 @@
 import { ChevronRight, type LucideIcon } from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
-import { messages } from '@/components/home/messages';
-import { useMessages } from '../i18n';
-import { Button, cn, TONES, type Tone } from '../ui';
+import { defineMessages, useMessages } from '../i18n';
+import { Button } from './button';
+import { cn } from './cn';
+import { TONES, type Tone } from './tone';
 
-export type Task = {
+export type HomeTask = {
   key: string;
   href: string;
   icon: LucideIcon;
@@ -17,9 +18,13 @@ export type Task = {
   aside?: ReactNode;
 };
 
+const messages = defineMessages({
+  more: (count: number) => ({ en: `Show ${count} more`, zh: `显示其余 ${count} 项` }),
+});
+
 const SHOWN_AT_FIRST = 6;
 
-export function TaskList({ tasks }: { tasks: Task[] }) {
+export function TaskList({ tasks }: { tasks: HomeTask[] }) {
   const t = useMessages(messages);
   const [all, setAll] = useState(false);
   const shown = all ? tasks : tasks.slice(0, SHOWN_AT_FIRST);

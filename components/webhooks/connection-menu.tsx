@@ -2,13 +2,14 @@
 
 import { Pencil, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import type { ApiRoute } from '@/lib/client/routes';
 import { useWrite } from '../api';
 import { common, useMessages } from '../i18n';
 import { Confirm, Menu, MenuItem } from '../ui';
 
 type Props = {
   id: string;
-  removal: 'DELETE /webhooks/{id}' | 'DELETE /plugins/{id}';
+  removal: Extract<ApiRoute, `DELETE /${string}/{id}`>;
   words: { removeTitle(id: string): string; removeHint: string };
   editor(close: () => void): ReactNode;
 };

@@ -3,7 +3,6 @@ import { createRequire } from 'node:module';
 import os from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { PLACE_GROUPS, SETTINGS } from '@/components/shell/navigation';
 import { ROOT } from '../../scripts/build.mjs';
 import { CHROMIUM, openBrowser } from '../support/browser.mjs';
 import { launch } from '../support/reins.mjs';
@@ -118,7 +117,12 @@ describe.skipIf(!CHROMIUM)('the demo', () => {
     // The content security policy would refuse a script tag.
     await page.evaluate(AXE);
     const found = [];
-    for (const { href } of [...PLACE_GROUPS.flat(), ...SETTINGS]) {
+    const sidebar = ' inbox prompts corpora playground releases ratios alerts turns governance connect settings';
+    const settings = 'members keys providers environments webhooks wechat alerts privacy plugins audit export account';
+    const hrefs = [...sidebar.split(' '), ...settings.split(' ').map((name) => `settings/${name}`)].map(
+      (to) => `/${to}`,
+    );
+    for (const href of hrefs) {
       const link = page.getByRole('navigation').locator(`a[href="${href}"]`);
       await link.click();
       await link.and(page.locator('[aria-current]')).waitFor();
@@ -127,6 +131,8 @@ describe.skipIf(!CHROMIUM)('the demo', () => {
       found.push(...(await page.evaluate(violations)).map((violation) => `${href} ${violation}`));
     }
     expect(found).toEqual([]);
+    const links = page.getByRole('navigation').getByRole('link');
+    expect(await links.evaluateAll((all) => all.map((link) => link.getAttribute('href')))).toEqual(hrefs);
   });
 
   test('it leaves nothing behind', async () => {

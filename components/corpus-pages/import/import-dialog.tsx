@@ -7,8 +7,8 @@ import { ClashChoices, isTakeBack, useChoosing } from '@/components/corpora/clas
 import { messages as corpusMessages } from '@/components/corpora/messages';
 import { KindField } from '@/components/corpora/names';
 import { UnsavedNote } from '@/components/corpora/unsaved-note';
-import { Impact } from '@/components/extras/lineage/slots/impact';
 import { common, useMessages } from '@/components/i18n';
+import { Slot } from '@/components/slots';
 import {
   Callout,
   Checkbox,
@@ -182,7 +182,7 @@ export function ImportDialog({ into, unsaved = 0, onImported, onClose }: Props) 
                   {!!existing?.rows && <ChangeList changes={preview.changes} />}
                 </section>
               )}
-              {!error && preview.changes.length > 0 && <Impact corpus={id} />}
+              {!error && preview.changes.length > 0 && <Slot of="SaveNote" corpus={id} />}
             </div>
           )}
         </>

@@ -2,8 +2,8 @@
 
 import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
 import { ChangeCounts, ChangeList } from '@/components/corpora/change-list';
-import { Impact } from '@/components/extras/lineage/slots/impact';
 import { common, useMessages } from '@/components/i18n';
+import { Slot } from '@/components/slots';
 import { Checkbox, Field, FormDialog, Input, Segmented, Select, Textarea } from '@/components/ui';
 import { countChanges, diffRows } from '@/lib/domain/corpus/diff';
 import { applyEdits, countEdits, type Edits, NO_EDITS } from '@/lib/domain/corpus/edits';
@@ -143,7 +143,7 @@ export function ReviewDialog({
       onApply={() => onSave(note)}
       onClose={onClose}
     >
-      <Impact corpus={corpus} />
+      <Slot of="SaveNote" corpus={corpus} />
       <Field label={t.note} optional>
         <Input value={note} onValue={setNote} maxLength={500} />
       </Field>

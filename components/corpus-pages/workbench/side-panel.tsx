@@ -2,19 +2,18 @@
 
 import { memo } from 'react';
 import { ChatEditor } from '@/components/corpora/chat-editor';
-import { RowServed } from '@/components/extras/lineage/moment/row-served';
 import { useMessages } from '@/components/i18n';
 import { QualityFindings, useQuality } from '@/components/quality/quality-findings';
 import type { DraftProps } from '@/components/quality/report';
 import { TryQuestion } from '@/components/quality/retrieval-test';
+import { Slot } from '@/components/slots';
 import { Badge, Field, Tabs, Textarea } from '@/components/ui';
 import { useSettled } from '@/components/ui/use-debounced';
 import { type Edits, NO_EDITS } from '@/lib/domain/corpus/edits';
 import { type Cells, cellOf, historyOf, type Row } from '@/lib/domain/corpus/row';
-import type { Corpus } from '../corpus-page';
 import { messages } from './messages';
 import { RowComments, RowHistory } from './row-notes';
-import type { Editing } from './use-editing';
+import type { Corpus, Editing } from './use-editing';
 
 export type SideTab = 'checks' | 'try' | 'row';
 
@@ -54,7 +53,7 @@ function RowDetails({ corpus: { id, kind }, editing, row, columns, nameOf }: Row
           <>
             <RowComments id={id} row={_id} />
             <RowHistory id={id} row={_id} />
-            <RowServed key={_id} id={id} row={_id} />
+            <Slot of="CorpusRowDetails" key={_id} id={id} row={_id} />
           </>
         )
       )}

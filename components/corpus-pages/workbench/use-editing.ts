@@ -2,6 +2,7 @@
 
 import { useQueryClient } from '@tanstack/react-query';
 import { useEffect, useEffectEvent, useMemo, useState } from 'react';
+import type { Output } from '@/components/api';
 import { type ApiError, useMay, useWrite } from '@/components/api';
 import { type Revision, useRevision } from '@/components/corpora/use-revision';
 import { common, useLocale, useMessages } from '@/components/i18n';
@@ -12,13 +13,13 @@ import { applyEdits, type Clash, countEdits, type Edits, NO_EDITS } from '@/lib/
 import { cellFault } from '@/lib/domain/corpus/limits';
 import type { Row } from '@/lib/domain/corpus/row';
 import { keepYours } from '@/lib/domain/corpus/settle';
-import type { Corpus } from '../corpus-page';
 import { messages } from './messages';
 import { useDraft } from './use-draft';
 
 const NO_ROWS: Row[] = [];
 const NO_CLASHES: Clash[] = [];
 
+export type Corpus = Output<'GET /corpora/{id}'>;
 export type Editing = ReturnType<typeof useEditing>;
 
 /** The latest revision with the draft on top. While `isBusy`, a colleague's save does not move the rows under the person's hands. */

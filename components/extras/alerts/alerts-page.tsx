@@ -1,12 +1,11 @@
 'use client';
 
 import { BellOff, RefreshCw, Settings2 } from 'lucide-react';
-import { useList, useUrlState, useWrite } from '@/components/api';
-import { FRESH } from '@/components/home/use-tasks';
+import { FRESH, useList, useUrlState, useWrite } from '@/components/api';
 import { common, environmentName, useLocale, useMessages } from '@/components/i18n';
+import { Slot } from '@/components/slots';
 import { Badge, Button, EmptyState, LinkButton, Page, RelativeTime, Table, Tabs, toast } from '@/components/ui';
 import { ALERT_STATE_NAMES } from '@/lib/domain/alert/ending';
-import { WriteUpButton } from '../lineage/case-book/write-up-dialog';
 import { HealthReport } from './health-report';
 import { messages } from './messages';
 
@@ -53,7 +52,7 @@ function History() {
             </Badge>
           ),
         },
-        { header: '', from: 'lg', cell: ({ id }) => <WriteUpButton size="sm" alert={id} /> },
+        { header: '', from: 'lg', cell: ({ id }) => <Slot of="WriteUpButton" size="sm" alert={id} /> },
       ]}
     />
   );

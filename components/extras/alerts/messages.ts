@@ -16,8 +16,6 @@ export const messages = defineMessages({
     en: n ? `Checked. Firing: ${n}` : 'Checked. Nothing is firing.',
     zh: n ? `已检查，${n} 条告警未恢复` : '已检查，没有异常',
   }),
-  firingNow: { en: 'Alerts firing', zh: '未恢复的告警' },
-  allAlerts: { en: 'All alerts', zh: '全部告警' },
   began: { en: 'Began', zh: '开始时间' },
   state: { en: 'State', zh: '状态' },
   none: { en: 'No alerts so far', zh: '至今没有告警' },

@@ -2,7 +2,6 @@ import { defineMessages } from '@/components/i18n';
 
 export const messages = defineMessages({
   governance: { en: 'Governance', zh: '治理' },
-  intro: { en: 'What was live, why, and who agreed.', zh: '什么内容上过线、为什么、经谁同意。' },
   motions: { en: 'Motions', zh: '议案' },
   meetings: { en: 'Meetings', zh: '会议' },
   seats: { en: 'Seats', zh: '席位' },
@@ -45,10 +44,6 @@ export const messages = defineMessages({
     zh: '请选择 2 到 4 个。表决期间它们都不能开始，落选的会被关闭。',
   },
   policyHint: { en: 'The policy changes when the motion passes.', zh: '议案通过后，规则随即生效。' },
-  editToPropose: {
-    en: 'Change any rule below, and you can put the change to the committee.',
-    zh: '修改下面的任何规则后，即可提交委员会表决。',
-  },
   noneToAdmit: {
     en: 'No release is waiting for admission. Open a release of the new prompt and run its sandbox first. It can then be put to the committee.',
     zh: '没有等待准入的发布。请先为新提示词发起发布并完成沙盒测试，之后才能提交委员会。',
@@ -116,23 +111,12 @@ export const messages = defineMessages({
   nobodyEligible: { en: 'Nobody has the role Committee or Legal yet.', zh: '还没有成员具有治理委员或法务角色。' },
   members: { en: 'Members', zh: '成员' },
 
-  emergency: { en: 'Emergency release', zh: '紧急发布' },
   emergencyHint: {
     en: 'It reaches every customer now, without the checks, signatures or canary that it still lacks. It is announced, and a review opens that can undo it.',
     zh: '立即对所有客户上线，跳过尚未完成的检查、签字和灰度。此操作会向团队通告，事后复核不通过则会被撤销。',
   },
   review: { en: 'Review afterwards', zh: '事后复核' },
   goLiveNow: { en: 'Go live now', zh: '立即上线' },
-  promotion: { en: 'Release elsewhere', zh: '发布到其他环境' },
-  toProduction: { en: 'Release to production', zh: '发布到生产环境' },
-  promotionHint: {
-    en: "Exactly this bundle, without anything saved since. That environment's policy applies in full.",
-    zh: '发布的就是这个版本包，不含此后保存的修改。目标环境的规则照常适用。',
-  },
-  promotedFrom: (environment: string, number: number) => ({
-    en: `Same bundle as #${number} (${environment})`,
-    zh: `与${environment}的 #${number} 是同一版本包`,
-  }),
 });
 
 export const meetingMessages = defineMessages({

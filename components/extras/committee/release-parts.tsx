@@ -1,18 +1,17 @@
 'use client';
 
-import { ArrowUpRight, Landmark } from 'lucide-react';
+import { Landmark } from 'lucide-react';
 import Link from 'next/link';
-import { useRouter } from 'next/navigation';
 import { type ComponentProps, useState } from 'react';
 import { hrefTo, useRead, useWrite } from '@/components/api';
-import { common, environmentName, useLocale, useMessages } from '@/components/i18n';
-import { messages as releaseMessages } from '@/components/releases/messages';
+import { useMessages } from '@/components/i18n';
 import { stepMessages } from '@/components/releases/step-messages';
 import type { Asking, Of } from '@/components/releases/types';
-import { Button, Card, Checkbox, Confirm, Field, FormDialog, LinkButton, Select } from '@/components/ui';
+import { Button, Card, Checkbox, Confirm, LinkButton, Loaded } from '@/components/ui';
 import { MotionBadge } from './badges';
 import { messages } from './messages';
 import { AdmissionDialog } from './propose-dialogs';
+import { VotesCard } from './votes-card';
 
 export function ProposeButton({ release, ...button }: Of & ComponentProps<typeof Button>) {
   const t = useMessages(messages);
@@ -64,7 +63,7 @@ export function EmergencyDialog({ release: { id, digest, replaces }, onClose }: 
     <Confirm
       {...{ write, onClose }}
       danger
-      title={t.emergency}
+      title={steps.emergency}
       description={t.emergencyHint}
       action={t.goLiveNow}
       reason="required"
@@ -76,53 +75,24 @@ export function EmergencyDialog({ release: { id, digest, replaces }, onClose }: 
   );
 }
 
-/** Takes a live bundle on to production, or to another environment. */
-export function PromotionButton({ release }: Of) {
+export function MotionRecord({ id }: { id: string }) {
   const t = useMessages(messages);
-  const c = useMessages(common);
-  const steps = useMessages(releaseMessages);
-  const locale = useLocale();
-  const router = useRouter();
-  const [environment, setEnvironment] = useState<string>();
-  const all = useRead('GET /environments', {}).data?.items ?? [];
-  const others = all.filter(({ id }) => id !== release.environment);
-  const write = useWrite('POST /releases/{id}/promotion', {
-    quiet: true,
-    onSuccess({ id }) {
-      setEnvironment(undefined);
-      router.push(hrefTo('/releases', id));
-    },
-  });
   return (
-    <>
-      <Button
-        variant="primary"
-        icon={ArrowUpRight}
-        permission="release:run"
-        onClick={() => setEnvironment('production')}
-      >
-        {t.toProduction}
-      </Button>
-      {environment && (
-        <FormDialog
-          title={environment === 'production' ? t.toProduction : t.promotion}
-          description={t.promotionHint}
-          action={steps.openRelease}
-          write={write}
-          onSubmit={() => write.mutate({ id: release.id, environment, note: release.note, plan: 'suggested' })}
-          onClose={() => setEnvironment(undefined)}
-        >
-          {others.length > 1 && (
-            <Field label={c.environment}>
-              <Select
-                value={environment}
-                onValue={setEnvironment}
-                options={others.map(({ id }) => ({ value: id, label: environmentName(id, locale) }))}
-              />
-            </Field>
-          )}
-        </FormDialog>
+    <Loaded query={useRead('GET /motions/{id}', { id })}>
+      {(motion) => (
+        <VotesCard
+          motion={motion}
+          title={
+            <>
+              <Link href={hrefTo('/governance/motions', id)} prefetch={false} className="link">
+                {t.numbered(motion.number)}
+              </Link>
+              <MotionBadge state={motion.state} />
+              <span className="wrap-anywhere w-full font-normal text-muted">{motion.title}</span>
+            </>
+          }
+        />
       )}
-    </>
+    </Loaded>
   );
 }

@@ -5,6 +5,7 @@ import { useState } from 'react';
 import { type Input, useList, useRead, useUrlState } from '@/components/api';
 import { common, useFormat, useLocale, useMessages } from '@/components/i18n';
 import { StateBadge } from '@/components/releases/state-badge';
+import { useSlot } from '@/components/slots';
 import { Badge, Button, Dialog, EmptyState, Loaded, RelativeTime, SearchInput, Table, Toolbar } from '@/components/ui';
 import { Layer } from '@/lib/domain/triage/evidence';
 import { LAYERS } from '@/lib/domain/triage/triage';
@@ -14,13 +15,13 @@ import { WriteUp } from './write-up';
 import { LayerSelect, NewWriteUp } from './write-up-dialog';
 
 type Origin = Input<'GET /write-up-draft'>;
-const LATEST = { limit: 30 };
 
 function Origins({ onPick }: { onPick(origin: Origin): void }) {
   const [b, c, format] = [useMessages(bookMessages), useMessages(common), useFormat()];
-  const [releases, alerts] = [useRead('GET /releases', LATEST), useRead('GET /alerts', LATEST)];
+  const releases = useRead('GET /releases', { limit: 30 });
+  const incidents = useSlot('useIncidents').flatMap((read) => read());
   const choices = [
-    ...(alerts.data?.items ?? []).map(({ id, title, startedAt }) => ({
+    ...incidents.map(({ id, title, startedAt }) => ({
       ...{ id, title, at: startedAt, origin: { alert: id } },
       badge: <Badge tone="danger">{b.incident}</Badge>,
     })),

@@ -45,7 +45,8 @@ function Graphs({ nodes, edges, prompt, room }: Output<'GET /dependencies'> & { 
 }
 
 /** Of the whole project, or starting from one prompt. */
-export function Lineage({ prompt }: { prompt?: string }) {
+export function Lineage({ saved }: { saved?: { id: string } }) {
+  const prompt = saved?.id;
   const query = useRead('GET /dependencies', {});
   return (
     <Room>

@@ -1,42 +1,17 @@
 'use client';
 
-import Link from 'next/link';
 import { hrefTo, useRead } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import { Changes } from '@/components/releases/changes';
 import { History } from '@/components/releases/history';
 import { Signatures } from '@/components/releases/signatures';
 import { Findings } from '@/components/sandbox/findings';
+import { Slot } from '@/components/slots';
 import { Card, LinkButton, Loaded } from '@/components/ui';
 import type { Pin } from '@/lib/domain/release/changes';
-import { MotionBadge } from '../../committee/badges';
-import { messages as committeeMessages } from '../../committee/messages';
-import { VotesCard } from '../../committee/votes-card';
 import { WriteUpButton } from '../case-book/write-up-dialog';
 import { messages } from '../messages';
 import { momentMessages } from './messages';
-
-function MotionRecord({ id }: { id: string }) {
-  const t = useMessages(committeeMessages);
-  return (
-    <Loaded query={useRead('GET /motions/{id}', { id })}>
-      {(motion) => (
-        <VotesCard
-          motion={motion}
-          title={
-            <>
-              <Link href={hrefTo('/governance/motions', id)} prefetch={false} className="link">
-                {t.numbered(motion.number)}
-              </Link>
-              <MotionBadge state={motion.state} />
-              <span className="wrap-anywhere w-full font-normal text-muted">{motion.title}</span>
-            </>
-          }
-        />
-      )}
-    </Loaded>
-  );
-}
 
 /** A release as the record has it: what it held and changed, how it tested, and who agreed. */
 export function ReleaseRecord({ id, contents = [] }: { id: string; contents?: Pin[] }) {
@@ -76,7 +51,7 @@ export function ReleaseRecord({ id, contents = [] }: { id: string; contents?: Pi
               </div>
             </Card>
             {release.motions.map((motion) => (
-              <MotionRecord key={motion.id} id={motion.id} />
+              <Slot of="MotionRecord" key={motion.id} id={motion.id} />
             ))}
             <Signatures release={release} />
             <History release={release} />

@@ -1,0 +1,60 @@
+import { Archive } from 'lucide-react';
+import { hrefTo, useRead } from '@/components/api';
+import { defineMessages, useFormat, useMessages } from '@/components/i18n';
+import { onDemand, type PanelSlots, tabOnDemand } from '@/components/slots';
+import { governanceHref } from '../links';
+
+const messages = defineMessages({
+  retiring: (prompt: string, date: string) => ({
+    en: `${prompt} will be archived on ${date}`,
+    zh: `${prompt} 将于 ${date} 归档`,
+  }),
+  retiringHint: (date: string) => ({
+    en: `Unused since ${date}. Open it to keep it.`,
+    zh: `自 ${date} 起无人使用。如需保留，请打开它。`,
+  }),
+  record: { en: 'Record', zh: '记录' },
+  whoAgreed: { en: 'What served it, and who agreed', zh: '当时的版本与签字' },
+});
+
+const Lineage = tabOnDemand(async () => (await import('../graph/lineage')).Lineage);
+const Moment = tabOnDemand(async () => (await import('../moment/moment')).Moment);
+const Upgrades = tabOnDemand(async () => (await import('../upgrade/upgrades')).Upgrades);
+const LeadTime = tabOnDemand(async () => (await import('../lead-time')).LeadTime);
+const CaseBook = tabOnDemand(async () => (await import('../case-book/case-book')).CaseBook);
+const Retirement = tabOnDemand(async () => (await import('../retirement')).Retirement);
+
+export const lineageSlots: PanelSlots = {
+  governanceTabs: [
+    { value: 'lineage', label: { en: 'Lineage', zh: '谱系' }, order: 30, Content: Lineage },
+    { value: 'moment', label: { en: 'Any moment', zh: '回溯' }, order: 40, Content: Moment },
+    { value: 'upgrades', label: { en: 'Upgrade reports', zh: '升级报告' }, order: 50, Content: Upgrades },
+    { value: 'lead-time', label: { en: 'Lead time', zh: '上线用时' }, order: 60, Content: LeadTime },
+    { value: 'case-book', label: { en: 'Case book', zh: '案例库' }, order: 70, Content: CaseBook },
+    { value: 'retirement', label: { en: 'Retirement', zh: '归档' }, order: 80, Content: Retirement },
+  ],
+  promptTabs: [{ value: 'lineage', label: { en: 'Lineage', zh: '谱系' }, order: 10, Content: Lineage }],
+  useHomeTasks() {
+    const [t, format] = [useMessages(messages), useFormat()];
+    return (useRead('GET /retirements', {}).data?.items ?? [])
+      .filter(({ state, mine }) => mine && state === 'noticed')
+      .map(({ prompt, name, usedAt, archivedAt }) => ({
+        key: `retiring ${prompt}`,
+        href: hrefTo('/prompts', prompt),
+        icon: Archive,
+        tone: 'warn',
+        title: t.retiring(name || prompt, format.date(archivedAt)),
+        detail: t.retiringHint(format.date(usedAt)),
+        order: 40,
+      }));
+  },
+  useTurnLinks(reply) {
+    const t = useMessages(messages);
+    return [{ label: t.record, href: governanceHref({ tab: 'moment', reply }), text: t.whoAgreed }];
+  },
+  PromptBanner: onDemand(async () => (await import('../retirement')).RetirementNote),
+  SaveNote: onDemand(async () => (await import('./impact')).Impact),
+  NotLiveActions: onDemand(async () => (await import('./release-all')).ReleaseAll),
+  CorpusRowDetails: onDemand(async () => (await import('../moment/row-served')).RowServed),
+  WriteUpButton: onDemand(async () => (await import('../case-book/write-up-dialog')).WriteUpButton),
+};

@@ -1,0 +1,9 @@
+import { useRead } from '@/components/api';
+import type { PanelSlots } from '@/components/slots';
+
+const PAGE = { href: '/settings/wechat', name: { en: 'WeChat', zh: '微信客服' } };
+
+export const wechatSlots: PanelSlots = {
+  settings: [{ ...PAGE, order: 60 }],
+  useConnections: () => [{ ...PAGE, items: useRead('GET /channels', {}).data?.items }],
+};

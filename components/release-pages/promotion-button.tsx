@@ -1,0 +1,60 @@
+import { ArrowUpRight } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import { useState } from 'react';
+import { hrefTo, useRead, useWrite } from '../api';
+import { common, environmentName, useLocale, useMessages } from '../i18n';
+import { messages } from '../releases/messages';
+import { stepMessages } from '../releases/step-messages';
+import type { Of } from '../releases/types';
+import { Button, Field, FormDialog, Select } from '../ui';
+
+/** Takes a live bundle on to production, or to another environment. */
+export function PromotionButton({ release }: Of) {
+  const t = useMessages(stepMessages);
+  const c = useMessages(common);
+  const { openRelease } = useMessages(messages);
+  const locale = useLocale();
+  const router = useRouter();
+  const [environment, setEnvironment] = useState<string>();
+  const all = useRead('GET /environments', {}).data?.items ?? [];
+  const others = all.filter(({ id }) => id !== release.environment);
+  const write = useWrite('POST /releases/{id}/promotion', {
+    quiet: true,
+    onSuccess({ id }) {
+      setEnvironment(undefined);
+      router.push(hrefTo('/releases', id));
+    },
+  });
+  return (
+    <>
+      <Button
+        variant="primary"
+        icon={ArrowUpRight}
+        permission="release:run"
+        onClick={() => setEnvironment('production')}
+      >
+        {t.toProduction}
+      </Button>
+      {environment && (
+        <FormDialog
+          title={environment === 'production' ? t.toProduction : t.promotion}
+          description={t.promotionHint}
+          action={openRelease}
+          write={write}
+          onSubmit={() => write.mutate({ id: release.id, environment, note: release.note, plan: 'suggested' })}
+          onClose={() => setEnvironment(undefined)}
+        >
+          {others.length > 1 && (
+            <Field label={c.environment}>
+              <Select
+                value={environment}
+                onValue={setEnvironment}
+                options={others.map(({ id }) => ({ value: id, label: environmentName(id, locale) }))}
+              />
+            </Field>
+          )}
+        </FormDialog>
+      )}
+    </>
+  );
+}
