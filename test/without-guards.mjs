@@ -6,7 +6,7 @@ import { bundleServer, ROOT } from '../scripts/build.mjs';
 
 /** Each guard, as the edit that removes it. */
 const REMOVALS = [
-  [1, 'the quality gate', 'lib/domain/quality/checks/against-prompt.ts', "rule !== 'limited'", "rule === 'share'"],
+  [1, 'the quality gate', 'lib/domain/quality/prompt-checks.ts', "rule !== 'limited'", "rule === 'share'"],
   [1, 'the emoji share', 'lib/runtime/guards/emoji.ts', 'style?.emoji_share ?? 1', '1'],
   [2, 'provenance', 'lib/runtime/guards/provenance.ts', "source === 'raw'", 'true'],
   [3, 'the claim', 'lib/runtime/stages/gate-actions.ts', "'denied' in claimed ?", 'false ?'],

@@ -13,7 +13,7 @@ const once = (after, before = after) => ({ count: +after, total: 1, countBeforeG
 /** Twelve made-up turns, each with what the product's own code counts for it. The later ones are the rarer. */
 export async function kindsOfTurn() {
   const { countDrift, countGrade, countSignals, countTurn, emptyTally } =
-    await importSource('lib/domain/ratio/tally.ts');
+    await importSource('lib/domain/metrics/tally.ts');
   return Array.from({ length: 12 }, (_, kind) => {
     const [question, latencyMs] = [QUESTIONS[kind % 4], Math.round(400 * 1.17 ** kind)];
     const reply = kind === 7 ? `${REPLY}😊` : REPLY;

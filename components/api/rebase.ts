@@ -1,7 +1,7 @@
 'use client';
 
 import { createContext, useState } from 'react';
-import type { Choice, Clash } from '@/lib/domain/merge-fields';
+import type { Choice, Clash } from '@/lib/domain/merge/fields';
 import { ApiError } from './request';
 
 type Fields = Record<string, unknown>;
@@ -41,7 +41,7 @@ const spelledOut = (base: Fields) => Object.fromEntries(Object.keys(base).map((k
 
 /** The same save, on top of what is stored now. */
 async function rebase(route: string, { base, ...input }: Fields, current: Fields, merging: Merging, ask: Ask) {
-  const { isSameValue, mergeFields } = await import('@/lib/domain/merge-fields');
+  const { isSameValue, mergeFields } = await import('@/lib/domain/merge/fields');
   const before = base as Fields;
   const keys = Object.keys(input).filter((key) => key in before);
   const sides = { base: pick(before, keys), mine: pick(input, keys), theirs: pick(current, keys) };

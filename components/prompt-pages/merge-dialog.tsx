@@ -7,7 +7,7 @@ import type { Draft, SavedPrompt } from '@/components/prompts/draft';
 import { messages } from '@/components/prompts/messages';
 import { SourceDiff } from '@/components/prompts/prompt-diff';
 import { FormDialog, Loaded, RadioCards, Section } from '@/components/ui';
-import { mergeEdits } from '@/lib/domain/prompt/merge';
+import { mergeEdits } from '@/lib/domain/merge/text';
 
 /** Brings a colleague's revision into the draft. Nothing is saved yet. */
 export function MergeDialog({ saved, draft, onClose }: { saved: SavedPrompt; draft: Draft; onClose(): void }) {

@@ -1,6 +1,6 @@
 'use client';
 
-import type { Figures } from '@/lib/domain/ratio/tally';
+import type { Figures } from '@/lib/domain/metrics/tally';
 import { useFormat, useLocale, useMessages } from '../i18n';
 import type { Column } from '../ui';
 import { Dot } from './legend';

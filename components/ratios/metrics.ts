@@ -1,5 +1,5 @@
+import { type Figures, LATENCY } from '@/lib/domain/metrics/tally';
 import { RatioName } from '@/lib/domain/ratio/ratio';
-import { type Figures, LATENCY } from '@/lib/domain/ratio/tally';
 import { readingOf, SYMPTOMS, type Symptom } from '@/lib/domain/triage/evidence';
 import type { Wording } from '@/lib/domain/wording';
 import { useFormat, useLocale, useMessages } from '../i18n';

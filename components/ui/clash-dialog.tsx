@@ -2,7 +2,7 @@
 
 import { useState } from 'react';
 import { isObject } from '@/lib/domain/json';
-import type { Choice, Clash } from '@/lib/domain/merge-fields';
+import type { Choice, Clash } from '@/lib/domain/merge/fields';
 import type { Question } from '../api/rebase';
 import { common, defineMessages, useFormat, useMessages } from '../i18n';
 import { Callout } from './callout';

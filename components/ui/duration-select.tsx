@@ -1,6 +1,6 @@
 'use client';
 
-import { toMilliseconds } from '@/lib/domain/prompt/duration';
+import { toMilliseconds } from '@/lib/domain/prompt/languages/duration';
 import { useFormat } from '../i18n';
 import { Select } from '../ui';
 

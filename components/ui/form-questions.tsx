@@ -1,7 +1,7 @@
 'use client';
 
 import { type ReactNode, useCallback, useEffect, useState } from 'react';
-import type { Choice } from '@/lib/domain/merge-fields';
+import type { Choice } from '@/lib/domain/merge/fields';
 import { type Ask, AskAboutClashes, type Question } from '../api/rebase';
 import { defineMessages, useMessages } from '../i18n';
 import { Button } from './button';

@@ -1,6 +1,6 @@
 'use client';
 
-import type { WebhookKind } from '@/lib/domain/alert/notice';
+import type { WebhookKind } from '@/lib/domain/notifications/topics';
 import type { Item } from '../api';
 import { useMessages } from '../i18n';
 import { Field, Input } from '../ui';

@@ -1,7 +1,7 @@
 'use client';
 
 import { useState } from 'react';
-import { defaultTopics, Topic, WebhookKind } from '@/lib/domain/alert/notice';
+import { defaultTopics, Topic, WebhookKind } from '@/lib/domain/notifications/topics';
 import { type Item, useBase, useWrite } from '../api';
 import { common, useLocale, useMessages } from '../i18n';
 import { Button, Checkbox, CodeBlock, cn, Dialog, Field, FormDialog, Input, Segmented, Select } from '../ui';

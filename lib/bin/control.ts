@@ -1,11 +1,11 @@
 import { once } from 'node:events';
-import type { createQueue } from '@/lib/adapters/queue';
+import type { createQueue } from '@/lib/adapters/database/queue';
+import type { Settings } from '@/lib/adapters/settings';
 import { createControlApi } from '@/lib/api/control';
 import { prepareInstall } from '@/lib/control/base/access/first-run';
 import { jobs, routines } from '@/lib/control/registry';
 import { startRoutines } from '@/lib/serving/routines';
 import type { Core, Services } from '@/lib/serving/services';
-import type { Settings } from './settings';
 
 type Queue = ReturnType<typeof createQueue>;
 

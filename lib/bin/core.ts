@@ -1,23 +1,23 @@
 import path from 'node:path';
 import v8 from 'node:v8';
 import type { Logger } from 'pino';
+import { makeDataFolder, snapshotsIn, spoolsIn } from '@/lib/adapters/data-folder';
 import { watchChanges } from '@/lib/adapters/database/changes';
 import { connect } from '@/lib/adapters/database/client';
 import { startEmbedded } from '@/lib/adapters/database/embedded/start';
 import { Erasures } from '@/lib/adapters/database/erasures';
 import { Link } from '@/lib/adapters/database/link';
 import { migrate } from '@/lib/adapters/database/migrate';
+import { createQueue } from '@/lib/adapters/database/queue';
 import { openSnapshot } from '@/lib/adapters/outage/snapshot';
 import { createSpool } from '@/lib/adapters/outage/spool';
-import { createQueue } from '@/lib/adapters/queue';
 import { createSecrets, storedSecret } from '@/lib/adapters/secrets';
+import type { Settings } from '@/lib/adapters/settings';
 import { createLog } from '@/lib/adapters/telemetry/log';
 import { SAVED_SERVING } from '@/lib/serving/bundles/saved';
 import { createKeyring } from '@/lib/serving/keyring';
 import type { Core } from '@/lib/serving/services';
 import { createWorkers } from '@/lib/serving/workers';
-import { makeDataFolder, snapshotsIn, spoolsIn } from './data-folder';
-import type { Settings } from './settings';
 
 async function databaseUrl({ databaseUrl, dataFolder }: Settings, log: Logger, onStop: Core['onStop']) {
   if (databaseUrl) return databaseUrl;

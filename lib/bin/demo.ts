@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { readSettings } from '@/lib/adapters/settings';
 import { announceDemo } from '@/lib/control/base/demo/demo';
 import { seed } from '@/lib/demo/seed';
 import { startTraffic } from '@/lib/demo/traffic';
 import { startServer, stopOnSignal } from './server';
-import { readSettings } from './settings';
 
 // Of the environment only PORT is read: the demo never touches real data, and it hands out passwords, so it stays local.
 const settings = readSettings({ PORT: process.env.PORT || '3100', REINS_LOG: 'error' });

@@ -3,6 +3,7 @@ import http, { type RequestListener } from 'node:http';
 import https from 'node:https';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { heedProxy, readProxy } from '@/lib/adapters/proxy';
+import type { Settings } from '@/lib/adapters/settings';
 import { answerLiveness, createReadiness, responsesFor } from '@/lib/api/health';
 import { createMetricsApi } from '@/lib/api/metrics';
 import { createRuntimeApi } from '@/lib/api/runtime';
@@ -15,7 +16,6 @@ import { startRoutines } from '@/lib/serving/routines';
 import type { Services } from '@/lib/serving/services';
 import { openCore } from './core';
 import { createPorts } from './ports';
-import type { Settings } from './settings';
 
 /** `runtime` serves turns alone, `api` adds the control API and background work, and `panel` adds the pages. */
 export type Mode = 'runtime' | 'api' | 'panel' | 'dev';

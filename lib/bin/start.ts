@@ -1,8 +1,8 @@
 import { parseArgs } from 'node:util';
+import { readSettings } from '@/lib/adapters/settings';
 import { inWords, type Text } from '@/lib/cli/terminal';
 import { Problem } from '@/lib/domain/problem';
 import { startServer, stopOnSignal } from './server';
-import { readSettings } from './settings';
 
 function explain(error: unknown): Text[] {
   if (error instanceof Problem) return [error.details.cause, error.details.fix ?? []].flat();

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Outline } from '@/lib/domain/prompt/outline';
+import type { Outline } from '@/lib/domain/schema-outline';
 import { misuse } from './failure';
 import { accepted, jsonOf, send } from './http';
 

@@ -2,10 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Item, Output } from '@/lib/client/routes';
 import { Problem } from '@/lib/domain/problem';
 import type { Wording } from '@/lib/domain/wording';
-import type { FolderOptions } from './command';
-import { shown } from './files';
 import type { Server } from './server';
-import { say, warn, withProgress } from './terminal';
+import { say, withProgress } from './terminal';
 
 export type Release = Output<'GET /releases/{id}'>;
 
@@ -60,28 +58,4 @@ export async function runSandbox(server: Server, id: string, sample?: number, re
       },
     ),
   );
-}
-
-/** By the lock alone, which is quick. Outside a project, none. */
-export async function unpushedFiles(options: FolderOptions): Promise<string[]> {
-  const [{ findRoot, keyOf, laidOutIn, looseIn }, { readLock }] = await Promise.all([
-    import('./sync/folder'),
-    import('./sync/lock'),
-  ]);
-  const root = findRoot(options);
-  const lock = readLock(root);
-  const files = lock.size ? [...laidOutIn(root), ...looseIn(root)] : [];
-  const pushed = new Set(files.filter((file) => lock.get(keyOf(file))?.digest === file.digest).map(keyOf));
-  return files.filter((file) => !pushed.has(keyOf(file))).map(({ file }) => shown(file));
-}
-
-/** The server knows only what was pushed, which is easy to forget. */
-export async function warnOfUnpushed(options: FolderOptions) {
-  const files = await unpushedFiles(options);
-  const names = files.slice(0, 5).join(', ') + (files.length > 5 ? ', …' : '');
-  if (names)
-    warn(
-      { en: `Edits that are not pushed are left out: ${names}`, zh: `尚未推送的改动不包含在内：${names}` },
-      'yellow',
-    );
 }

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { CHINESE_FIELD_NAMES } from './field-names';
 import { countValues } from './json';
 import { Problem } from './problem';
-import { about, showPath } from './prompt/languages/schema-faults';
-import type { Outline } from './prompt/outline';
-import { didYouMean } from './prompt/suggest';
+import { about, showPath } from './schema-faults';
+import type { Outline } from './schema-outline';
+import { didYouMean } from './suggest';
 import { demandOf, flatten, namesAt } from './validation';
 import type { Wording } from './wording';
 

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
-import { must } from './prompt/languages/schema-faults';
-import { fieldsAt, formsAt, type Outline } from './prompt/outline';
+import { must } from './schema-faults';
+import { fieldsAt, formsAt, type Outline } from './schema-outline';
 import { figure, type Wording } from './wording';
 
 type Issue = z.core.$ZodIssue;

@@ -1,6 +1,6 @@
 import { createHmac, randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { AT } from '@/lib/domain/ratio/tally';
+import { AT } from '@/lib/domain/metrics/tally';
 import { obedient, startBot } from '../support/bot.mjs';
 import { startListener, startMailServer } from '../support/listeners.mjs';
 import { DONE, frame, lastWords } from '../support/mock-provider.mjs';

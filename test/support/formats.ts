@@ -1,5 +1,5 @@
-import { readUpload } from '@/lib/adapters/formats/read-upload';
-import { unpack } from '@/lib/adapters/formats/upload';
+import { readUpload } from '@/lib/adapters/transfer/read-upload';
+import { unpack } from '@/lib/adapters/transfer/reading/upload';
 import { compilePrompt } from '@/lib/domain/prompt/compile';
 
 const bytesOf = (content) =>

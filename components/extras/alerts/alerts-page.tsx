@@ -5,7 +5,7 @@ import { FRESH, useList, useUrlState, useWrite } from '@/components/api';
 import { common, environmentName, useLocale, useMessages } from '@/components/i18n';
 import { Slot } from '@/components/slots';
 import { Badge, Button, EmptyState, LinkButton, Page, RelativeTime, Table, Tabs, toast } from '@/components/ui';
-import { ALERT_STATE_NAMES } from '@/lib/domain/alert/ending';
+import { ALERT_STATE_NAMES } from '@/lib/domain/alerts/ending';
 import { HealthReport } from './health-report';
 import { messages } from './messages';
 

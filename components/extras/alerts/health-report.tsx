@@ -15,7 +15,7 @@ import {
   Toolbar,
   usePaperColours,
 } from '@/components/ui';
-import { lastWeekEnd, weekNamed } from '@/lib/domain/alert/health';
+import { lastWeekEnd, weekNamed } from '@/lib/domain/alerts/health';
 import { WEEK_MS } from '@/lib/domain/time';
 import { messages } from './messages';
 

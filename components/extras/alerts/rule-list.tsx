@@ -4,7 +4,7 @@ import { useState } from 'react';
 import { type Item, useBase, useMay, useRead, useWrite } from '@/components/api';
 import { common, useLocale, useMessages } from '@/components/i18n';
 import { Input, Loaded, Switch } from '@/components/ui';
-import { ruleOf, type Unit } from '@/lib/domain/alert/rules';
+import { ruleOf, type Unit } from '@/lib/domain/alerts/rules';
 import { messages } from './messages';
 
 /** What people type, for each one that is stored. */

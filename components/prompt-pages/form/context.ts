@@ -6,7 +6,7 @@ import type { Choices } from '@/components/prompts/choices';
 import type { Check } from '@/components/prompts/draft';
 import { faultInWords } from '@/components/prompts/naming';
 import { capitalized, itemLabelOf, labelOf } from '@/lib/domain/prompt/labels';
-import { showPath } from '@/lib/domain/prompt/languages/schema-faults';
+import { showPath } from '@/lib/domain/schema-faults';
 import type { Cursor } from './cursor';
 import { hintOf } from './hints';
 import { messages } from './messages';

@@ -1,6 +1,6 @@
 import { isObject } from '@/lib/domain/json';
 import type { Edit, Path } from '@/lib/domain/prompt/edit';
-import { formsAt, type Outline } from '@/lib/domain/prompt/outline';
+import { formsAt, type Outline } from '@/lib/domain/schema-outline';
 
 /** One place in the document: what it holds, what it may hold, and how to change it. */
 export type Cursor = {

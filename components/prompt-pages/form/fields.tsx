@@ -5,7 +5,7 @@ import { useState } from 'react';
 import { fieldOf, kindOfChoice } from '@/components/prompts/naming';
 import { Button, cn, Field, IconButton, Input, Menu, MenuItem, Switch } from '@/components/ui';
 import { isObject } from '@/lib/domain/json';
-import type { Outline } from '@/lib/domain/prompt/outline';
+import type { Outline } from '@/lib/domain/schema-outline';
 import { Chips } from './chips';
 import { useForm } from './context';
 import { Control, isProse, SeveralOf } from './controls';

@@ -6,7 +6,7 @@ import { useChoices } from '@/components/prompts/choices';
 import type { Check } from '@/components/prompts/draft';
 import { Button, Card, IconButton, Section } from '@/components/ui';
 import type { Edit } from '@/lib/domain/prompt/edit';
-import type { Outline } from '@/lib/domain/prompt/outline';
+import type { Outline } from '@/lib/domain/schema-outline';
 import { FormContext, useForm } from './context';
 import { CorpusField } from './corpus-field';
 import { type Cursor, cursorAt } from './cursor';

@@ -1,8 +1,8 @@
 import type { Choices } from '@/components/prompts/choices';
 import { kindOfChoice, pathOfVariable } from '@/components/prompts/naming';
 import { labelOf } from '@/lib/domain/prompt/labels';
-import { fieldsAt, formsAt, type Outline } from '@/lib/domain/prompt/outline';
 import type { Variable } from '@/lib/domain/prompt/variables';
+import { fieldsAt, formsAt, type Outline } from '@/lib/domain/schema-outline';
 import type { Locale } from '@/lib/domain/wording';
 
 export type Vocabulary = { outline: Outline; choices: Choices; variables: Variable[]; locale: Locale };

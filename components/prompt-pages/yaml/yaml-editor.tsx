@@ -11,7 +11,7 @@ import { useLocale, useMessages } from '@/components/i18n';
 import { useChoices } from '@/components/prompts/choices';
 import type { Check, Fault } from '@/components/prompts/draft';
 import { messages } from '@/components/prompts/messages';
-import type { Outline } from '@/lib/domain/prompt/outline';
+import type { Outline } from '@/lib/domain/schema-outline';
 import { complete } from './completion';
 import { theme } from './theme';
 

@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import type { ChatKind, Letter } from '@/lib/domain/alert/notice';
+import type { ChatKind, Letter } from '@/lib/domain/notifications/topics';
 import { type Delivery, type Endpoint, post } from '../webhooks/deliver';
 
 type Service = {

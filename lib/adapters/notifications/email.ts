@@ -1,4 +1,4 @@
-import type { Letter, Mail } from '@/lib/domain/alert/notice';
+import type { Letter, Mail } from '@/lib/domain/notifications/topics';
 import type { Delivery, Endpoint } from '../webhooks/deliver';
 
 const LOOPBACK = ['localhost', '127.0.0.1', '::1'];

@@ -3,9 +3,9 @@ import { createParser, type EventSourceMessage, type EventSourceParser } from 'e
 import { parseJson } from '@/lib/domain/json';
 import { excessIn } from '@/lib/domain/json-size';
 import { ModelFailure } from '@/lib/runtime/model/failure';
-import { type Fields, fields } from './loose';
 import { plainText } from './plain-frame';
 import type { ReplyBuilder } from './reply-builder';
+import { type Fields, fields } from './untyped-json';
 import { failureOfEvent, isError } from './upstream-error';
 
 /** Adds one of a protocol's JSON objects, a frame or a whole reply, to the reply. */

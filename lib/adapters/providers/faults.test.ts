@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { DONE, event, frame, startMockProvider } from '../../../test/support/mock-provider.mjs';
 import { BodyReader } from './body-reader';
-import { readEvent } from './openai';
+import { readEvent } from './protocols/openai';
 import { remoteProvider } from './remote';
 import { ReplyBuilder } from './reply-builder';
 

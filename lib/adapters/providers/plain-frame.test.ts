@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readEvent } from './openai';
 import { plainText } from './plain-frame';
+import { readEvent } from './protocols/openai';
 import { ReplyBuilder } from './reply-builder';
 
 const some = (fields) =>

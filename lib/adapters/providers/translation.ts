@@ -1,7 +1,7 @@
 import { isInstruction, type Message, type ToolCall, textOf } from '@/lib/domain/conversation/message';
 import { parseJson } from '@/lib/domain/json';
 import { ModelFailure } from '@/lib/runtime/model/failure';
-import { type Fields, fields, items, words } from './loose';
+import { type Fields, fields, items, words } from './untyped-json';
 
 /** What the APIs that are not OpenAI's need to read out of an OpenAI request. */
 export type Part = { text: string } | { mediaType: string; data: string } | { url: string };

@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { parseJson } from '@/lib/domain/json';
 import { type FailureKind, ModelFailure } from '@/lib/runtime/model/failure';
-import { type Fields, fields, items, words } from './loose';
+import { type Fields, fields, items, words } from './untyped-json';
 
 const LONGEST_DETAIL = 400;
 const LONGEST_READ = 1000;

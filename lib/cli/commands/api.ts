@@ -34,7 +34,7 @@ async function list(operations: Operation[], word = '') {
     );
     return { items: found };
   }
-  const hint = (await import('@/lib/domain/prompt/suggest')).didYouMean(
+  const hint = (await import('@/lib/domain/suggest')).didYouMean(
     word,
     operations.map(({ name }) => name),
   );

@@ -8,8 +8,9 @@ import {
   wholeNumber,
 } from '../command';
 import { exitWith } from '../failure';
-import { linkTo, poll, type Release, runSandbox, sayState, warnOfUnpushed } from '../releases';
+import { linkTo, poll, type Release, runSandbox, sayState } from '../releases';
 import { connect, type Server } from '../server';
+import { warnOfUnpushed } from '../sync/unpushed';
 import { say, warn } from '../terminal';
 
 type Options = ServerOptions &

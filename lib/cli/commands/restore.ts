@@ -1,5 +1,5 @@
+import { maintain } from '../backup/maintenance';
 import type { Command } from '../command';
-import { maintain } from '../maintenance';
 import { say } from '../terminal';
 
 export const restore: Command<{ replace?: true; newSecret?: true }> = {

@@ -1,7 +1,8 @@
 import type { Item } from '@/lib/client/routes';
 import { type Command, FOLDER_OPTIONS, type FolderOptions, SERVER_OPTIONS, type ServerOptions } from '../command';
-import { linkTo, sayState, unpushedFiles } from '../releases';
+import { linkTo, sayState } from '../releases';
 import { connect } from '../server';
+import { unpushedFiles } from '../sync/unpushed';
 import { say, sayTable, type Text } from '../terminal';
 
 type Served = Item<'GET /prompts'>['serving'][number];

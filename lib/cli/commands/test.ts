@@ -11,8 +11,9 @@ import {
 } from '../command';
 import { exitWith, misuse } from '../failure';
 import { junitOption, type TestCase, writeJunit } from '../junit';
-import { linkTo, type Release, runSandbox, warnOfUnpushed } from '../releases';
+import { linkTo, type Release, runSandbox } from '../releases';
 import { connect, type Server } from '../server';
+import { warnOfUnpushed } from '../sync/unpushed';
 import { inWords, say, warn } from '../terminal';
 
 type Options = ServerOptions & FolderOptions & { junit?: string; sample?: string; regressions?: true; again?: true };

@@ -3,7 +3,7 @@ import { byId, editsBetween } from '@/lib/domain/corpus/diff';
 import { applyEdits, rebase } from '@/lib/domain/corpus/edits';
 import { recogniseRows } from '@/lib/domain/corpus/identity';
 import type { CorpusKind } from '@/lib/domain/corpus/row';
-import { mergeEdits } from '@/lib/domain/prompt/merge';
+import { mergeEdits } from '@/lib/domain/merge/text';
 import { fingerprintOf, readCorpus, readExport } from './corpus-file';
 import { sourceOf } from './folder';
 

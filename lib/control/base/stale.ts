@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
-import { isSameValue } from '@/lib/domain/merge-fields';
+import { isSameValue } from '@/lib/domain/merge/fields';
 import { Problem } from '@/lib/domain/problem';
 
 /** The state that a save started from. Without it, the save overwrites whatever is there. */

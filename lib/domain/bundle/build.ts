@@ -1,6 +1,6 @@
 import { Problem } from '../problem';
 import type { CompiledPrompt } from '../prompt/compile';
-import { LIMITS } from '../prompt/limits';
+import { LIMITS } from '../prompt/languages/limits';
 import type { Target } from '../prompt/sections/routing';
 import type { Wording } from '../wording';
 import { type Lock, routeKey } from './bundle';

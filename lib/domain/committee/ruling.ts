@@ -1,13 +1,10 @@
 import type { Pin } from '../release/changes';
+import type { Hold } from '../release/review';
 import type { Wording } from '../wording';
 import { type Motion, outcomeOf, type Proposal } from './motion';
 
 /** What the committee has made of one bundle in one environment. */
-export type Ruling = {
-  admitted: boolean;
-  /** Keeps the bundle from starting, whatever the policy. `versions` are those of its own that are held. */
-  hold?: { voting: boolean; message: Wording; motion: string; versions: Pin[] };
-};
+export type Ruling = { admitted: boolean; hold?: Hold };
 
 type Candidate = { prompt: string; bundle: string; contents: Pin[] };
 

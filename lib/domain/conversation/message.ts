@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { worded } from '../parse';
-import { didYouMean } from '../prompt/suggest';
 import { foreign } from '../strict';
+import { didYouMean } from '../suggest';
 
 /** Where a message came from. Only `raw` enters the history. */
 export const Source = z.enum(['raw', 'retrieved', 'generated', 'fallback']);

@@ -1,5 +1,5 @@
 import { Problem } from '../problem';
-import { isCaseColumn } from '../sandbox/columns';
+import { isCaseColumn } from './case-headings';
 import { columnsHeaded, stampsIn } from './export-headings';
 import { countUsual, findHeaderRow, isSerial, namedColumn, usualColumn } from './headings';
 import { cellFault, checkColumns, LIMITS, tooManyRows } from './limits';

@@ -1,5 +1,5 @@
+export type { TextFilter } from '../text-filter';
 export { EmojiStripper, hasEmoji, stripEmoji } from './emoji';
-export type { TextFilter } from './filter';
 export { type Language, languageOf } from './language';
 export { findPersonalData, maskPersonalData } from './personal';
 export { isRepeat } from './repeat';

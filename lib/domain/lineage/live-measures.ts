@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import type { Figures } from '../metrics/tally';
 import { RATIOS } from '../ratio/meanings';
 import type { RatioName } from '../ratio/ratio';
-import type { Figures } from '../ratio/tally';
 import { MEASURES } from '../sandbox/measure-names';
 import { meanDifference } from '../statistics/mean-difference';
 

@@ -1,10 +1,10 @@
 import { type Document, isScalar } from 'yaml';
 import { fingerprint } from '../fingerprint';
 import { type Fault, Problem } from '../problem';
+import { showPath } from '../schema-faults';
 import { expectedTypes, flatten } from '../validation';
 import { type Finding, findingsOf } from './issues';
 import { gatherReferences, type References } from './languages/references';
-import { showPath } from './languages/schema-faults';
 import { SourceError } from './languages/source-error';
 import { arrange, asServed, type PropertyOrder, splitOrder, withOrder, writtenOrder } from './property-order';
 import { Prompt } from './schema';

@@ -1,9 +1,9 @@
 import canonicalize from 'canonicalize';
 import { isObject } from '../json';
+import { showPath } from '../schema-faults';
 import type { Locale, Wording } from '../wording';
 import { capitalized, itemLabelOf, labelOf } from './labels';
 import type { SchemaObject as Fields } from './languages/field-list';
-import { showPath } from './languages/schema-faults';
 import { servedOrder, splitOrder } from './property-order';
 
 export type PromptChange = {

@@ -1,10 +1,10 @@
 import type { z } from 'zod';
+import { about, showPath } from '../schema-faults';
+import { fieldsAt } from '../schema-outline';
+import { didYouMean } from '../suggest';
 import { demandOf, namesAt } from '../validation';
 import type { Wording } from '../wording';
-import { about, showPath } from './languages/schema-faults';
-import { fieldsAt } from './outline';
 import { promptOutline } from './schema';
-import { didYouMean } from './suggest';
 
 type Issue = z.core.$ZodIssue;
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Name } from '../name';
-import { Template } from './fields';
-import type { Outline } from './outline';
+import type { Outline } from '../schema-outline';
+import { Template } from './languages';
 import { actionsFields } from './sections/actions';
 import { corporaFields } from './sections/corpora';
 import { inputFields } from './sections/input';

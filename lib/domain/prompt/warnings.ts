@@ -1,8 +1,8 @@
+import { didYouMean } from '../suggest';
 import type { Wording } from '../wording';
 import type { CompiledPrompt } from './compile';
 import type { Finding } from './issues';
 import { variablesIn } from './languages/template';
-import { didYouMean } from './suggest';
 
 const TEMPLATE_NAMES = ['input', 'facts', 'user', 'context', 'question', 'length'];
 /** With what actions and contracts add, and the words of CEL itself. */

@@ -13,8 +13,8 @@ import {
   type YAMLError,
 } from 'yaml';
 import type { Wording } from '../wording';
+import { LIMITS } from './languages/limits';
 import { SourceError } from './languages/source-error';
-import { LIMITS } from './limits';
 import { jsonOf, keyOf, tooDeep } from './yaml-value';
 
 const INDENT = {

@@ -1,8 +1,8 @@
 import { isAlias, isMap, isScalar, isSeq, type Node, type Scalar } from 'yaml';
 import { isObject } from '../json';
 import type { Wording } from '../wording';
+import { LIMITS } from './languages/limits';
 import { SourceError } from './languages/source-error';
-import { LIMITS } from './limits';
 import { inOrder, keysOf } from './property-order';
 
 const refuse = (node: Node, wording: Wording) => new SourceError(wording, node.range?.[0]);

@@ -3,11 +3,11 @@ import { type CorpusKind, cellOf, type Row } from '../corpus/row';
 import { fingerprint } from '../fingerprint';
 import type { Prompt } from '../prompt/schema';
 import type { Wording } from '../wording';
-import { banned, contract, emoji, language, length } from './checks/against-prompt';
-import { empty, personal } from './checks/cells';
-import { conflict, duplicate, leak, near_duplicate } from './checks/repeats';
-import { closing, opening } from './checks/stock-lines';
+import { empty, personal } from './cell-checks';
 import type { Check, CheckName, Observation, Severity, Subject } from './finding';
+import { banned, contract, emoji, language, length } from './prompt-checks';
+import { conflict, duplicate, leak, near_duplicate } from './repeat-checks';
+import { closing, opening } from './stock-line-checks';
 
 const AGAINST_A_PROMPT = { emoji, banned, length, language, contract, leak };
 const ON_ITS_OWN = { opening, closing, empty, personal, conflict, duplicate, near_duplicate };

@@ -1,7 +1,6 @@
-import type { RuleName } from '../alert/rules';
+import type { Figures } from '../metrics/tally';
 import { ShareName } from '../prompt/sections/ratios';
 import type { Ratio } from '../ratio/ratio';
-import type { Figures } from '../ratio/tally';
 import { logAboveLimit } from '../statistics/evidence';
 import { HOUR_MS } from '../time';
 import type { Wording } from '../wording';
@@ -32,7 +31,7 @@ function sharesOf({ turns, ratios, feedback }: Figures): Partial<Record<MetricNa
 const isAbove = ({ count, total }: Share, limit: number) => logAboveLimit(count, total, limit) >= Math.log(ALARM_AT);
 
 /** `rule` is the alert that watches the same thing, if one does. */
-export type Alarm = { explanation: Wording; rule?: RuleName };
+export type Alarm = { explanation: Wording; rule?: ShareName | 'latency' };
 
 function alarm(name: MeasureName, now: string, usual: Wording): Alarm {
   const explanation = {

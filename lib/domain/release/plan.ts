@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { toMilliseconds } from '../prompt/duration';
+import { toMilliseconds } from '../prompt/languages/duration';
 import { DEFAULT_CANARY, type Policy, Span } from './policy';
 
 export const PlanKind = z.enum(['standard', 'gradual', 'quiet', 'watch', 'ab', 'direct']);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { worded } from '../parse';
-import { DurationText, toMilliseconds } from '../prompt/duration';
+import { DurationText, toMilliseconds } from '../prompt/languages/duration';
 
 export const SignerRole = z.enum(['business', 'engineer']);
 export type SignerRole = z.infer<typeof SignerRole>;

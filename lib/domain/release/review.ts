@@ -1,12 +1,15 @@
 import { ROLE_NAMES, type Role } from '../access/permissions';
-import type { Ruling } from '../committee/ruling';
 import { Problem } from '../problem';
 import type { Locale, Wording } from '../wording';
+import type { Pin } from './changes';
 import { DEFAULT_POLICIES, type Policy, SignerRole, signaturesNeeded } from './policy';
 import type { State } from './state';
 
 export type Person = { id: string; name: string; roles: Role[] };
 export type Signature = { userId: string; role: SignerRole; digest: string; reason: string | null; at: Date };
+
+/** Keeps a bundle from starting, whatever the policy. `versions` are those of its own that are held. */
+export type Hold = { voting: boolean; message: Wording; motion: string; versions: Pin[] };
 
 /** Everything that decides whether a release may start. */
 export type Review = {
@@ -27,7 +30,7 @@ export type Review = {
   unadmitted: string[];
   /** The committee has seats filled, so it admits by vote. */
   seated: boolean;
-  hold?: Ruling['hold'];
+  hold?: Hold;
   /** The names of withdrawn versions in the bundle. */
   withdrawn: string[];
   sameAsLive: boolean;

@@ -1,4 +1,5 @@
 import { bareJson } from '../contract/json';
+import type { CheckName } from '../corpus/case-headings';
 import { findPersonalData, hasEmoji, languageOf, similarity } from '../detectors';
 import { LANGUAGES } from '../detectors/language';
 import { parseJson } from '../json';
@@ -8,7 +9,6 @@ import { compilePattern } from '../prompt/languages/pattern';
 import { SourceError } from '../prompt/languages/source-error';
 import type { Wording } from '../wording';
 import type { Answer } from './answer';
-import type { CheckName } from './columns';
 import type { Question } from './question';
 
 const CLOSE_ENOUGH = 0.6;

@@ -1,50 +1,14 @@
+import { type CheckName, intendedHeading, isReadHeading, meaningOfHeading } from '../corpus/case-headings';
 import { historyOf, type Row } from '../corpus/row';
 import { parseJson } from '../json';
-import { distance } from '../prompt/suggest';
 import type { Wording } from '../wording';
 import type { Schema } from './sample-input';
 
-/** The headings that make a column a check. */
-const CHECK_HEADINGS = {
-  exact: ['exact', 'equals', '完全一致'],
-  contains: ['contains', '包含', '必须包含'],
-  not_contains: ['notcontains', '不包含', '不能包含'],
-  regex: ['regex', 'pattern', '正则'],
-  schema: ['schema', 'jsonschema', '结构'],
-  cel: ['cel', 'condition', '条件'],
-  similarity: ['similarity', '相似度'],
-  forbid: ['forbid', '禁止'],
-  language: ['replylanguage', '回复语言'],
-  action: ['action', 'expectedaction', '动作', '期望动作'],
-  rubric: ['rubric', 'judge', '评分标准'],
-};
-export type CheckName = keyof typeof CHECK_HEADINGS;
 export type Checks = Partial<Record<CheckName, string>>;
-
-const HEADINGS = { ...CHECK_HEADINGS, topic: ['topic', 'category', '主题', '分类'], channel: ['channel', '渠道'] };
-const MEANINGS = new Map(Object.entries(HEADINGS).flatMap(([name, all]) => all.map((heading) => [heading, name])));
-
-const bare = (heading: string) =>
-  heading
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[\s_-]/g, '');
-const meaningOf = (heading: string) => MEANINGS.get(bare(heading));
-
-const isRead = (heading: string) => !!meaningOf(heading) || /^(history$|input\.|facts\.)/.test(heading);
-
-const SLIPPABLE = ['history', ...Object.values(CHECK_HEADINGS).flat()];
-
-/** The heading that this one would be, but for a letter that is missing, extra, wrong or out of place. */
-const meantBy = (heading: string) =>
-  SLIPPABLE.find((known) => known.length > 3 && distance(bare(heading), known) <= (known.length > 4 ? 2 : 1));
-
-/** Whether a heading has a part of its own in a sheet of cases, or was meant to, and so cannot be the expected reply. */
-export const isCaseColumn = (heading: string) => isRead(heading) || !!meantBy(heading);
 
 /** For each of a sheet's headings, the one that it seems to be a slip for. */
 export const slipsIn = (rows: Row[]) =>
-  new Map([...new Set(rows.flatMap(Object.keys))].map((heading) => [heading, meantBy(heading)]));
+  new Map([...new Set(rows.flatMap(Object.keys))].map((heading) => [heading, intendedHeading(heading)]));
 
 /** Why a case cannot be asked or checked as its author meant it, if so. */
 export function flawOf(row: Row, checks: Checks, slips: ReturnType<typeof slipsIn>): Wording | undefined {
@@ -54,7 +18,7 @@ export function flawOf(row: Row, checks: Checks, slips: ReturnType<typeof slipsI
       zh: '无法读取 history 列。请在对话编辑器中填写，且只包含客户和机器人的消息。',
     };
   const notes = Object.keys(row).filter(
-    (heading) => !['_id', 'input', 'output'].includes(heading) && row[heading]?.trim() && !isRead(heading),
+    (heading) => !['_id', 'input', 'output'].includes(heading) && row[heading]?.trim() && !isReadHeading(heading),
   );
   for (const heading of notes) {
     const meant = slips.get(heading);
@@ -96,7 +60,7 @@ export function readColumns(row: Row, schema: Schema) {
     );
   const { topic, channel, ...checks }: Checks & { topic?: string; channel?: string } = Object.fromEntries(
     cells.flatMap(([heading, cell]) => {
-      const meaning = meaningOf(heading);
+      const meaning = meaningOfHeading(heading);
       return meaning ? [[meaning, cell.trim()]] : [];
     }),
   );

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import type { Figures } from '../metrics/tally';
 import { RATIOS, type RatioUnit } from '../ratio/meanings';
 import { RatioName } from '../ratio/ratio';
-import type { Figures } from '../ratio/tally';
 import type { Pin } from '../release/changes';
 import type { Wording } from '../wording';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { emptyTally, figuresOf } from '../ratio/tally';
+import { emptyTally, figuresOf } from '../metrics/tally';
 import { triage } from './triage';
 
 /** So many of 100, for each ratio, and all of them stopped by a guard. */

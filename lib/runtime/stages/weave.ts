@@ -2,7 +2,7 @@ import { jsonInstruction } from '@/lib/domain/contract/json';
 import { type Message, textOf } from '@/lib/domain/conversation/message';
 import type { Origin } from '@/lib/domain/conversation/turn';
 import { stripEmoji } from '@/lib/domain/detectors';
-import type { Template } from '@/lib/domain/prompt/fields';
+import type { Template } from '@/lib/domain/prompt/languages';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import { withinBudget } from '../guards/budget';
 import { PLAIN_INSTRUCTION } from '../guards/emoji';

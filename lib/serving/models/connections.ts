@@ -1,7 +1,7 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Provider as Stored } from '@/lib/adapters/database/generated/client';
+import type { ProviderKind } from '@/lib/adapters/providers/kinds';
 import { PRACTICE } from '@/lib/adapters/providers/practice';
-import type { ProviderKind } from '@/lib/adapters/providers/protocol';
 import { remoteProvider } from '@/lib/adapters/providers/remote';
 import type { Secrets } from '@/lib/adapters/secrets';
 import type { Message } from '@/lib/domain/conversation/message';

@@ -1,5 +1,5 @@
 import type { Turn } from '@/lib/domain/conversation/turn';
-import { countTurn } from '@/lib/domain/ratio/tally';
+import { countTurn } from '@/lib/domain/metrics/tally';
 import { DAY_MS } from '@/lib/domain/time';
 import { ADD_TO_ROLLUPS, Additions } from './rollups';
 

@@ -1,6 +1,6 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import { inProject } from '@/lib/domain/access/project-link';
-import { type Mail, type Topic, topicsOf } from '@/lib/domain/alert/notice';
+import { type Mail, type Topic, topicsOf } from '@/lib/domain/notifications/topics';
 import type { Wording } from '@/lib/domain/wording';
 
 export type Notice = {

@@ -1,5 +1,5 @@
-import { count, type Fields, fields, items, words } from '../loose';
 import { forcedFunction, functionsOf } from '../translation';
+import { count, type Fields, fields, items, words } from '../untyped-json';
 
 const ASKS =
   /给我|发我|帮我|我要|我想|请(?!问)|麻烦|来一?[份个张]|能不能|能否|^转|\b(please|(send|give|get|email|show|transfer|connect) me|(can|could|may|would) (you|i)|i (want|need|would like)|i'd like)\b/i;

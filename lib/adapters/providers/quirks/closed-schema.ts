@@ -1,5 +1,5 @@
 import { inOrder, keysOf } from '@/lib/domain/prompt/property-order';
-import { type Fields, fields, items, words } from '../loose';
+import { type Fields, fields, items, words } from '../untyped-json';
 
 const FORMATS = 'date-time time date duration email hostname uri ipv4 ipv6 uuid'.split(' ');
 const KEPT = ['type', 'title', 'required', 'enum', 'const', '$ref'];

@@ -1,8 +1,8 @@
 import { jsonInstruction } from '@/lib/domain/contract/json';
 import type { Message } from '@/lib/domain/conversation/message';
 import type { ProviderCall } from '@/lib/runtime/ports/models';
-import { type Fields, fields, items, words } from '../loose';
 import { forcedFunction, outputLimit, schemaOf, wantsJson } from '../translation';
+import { type Fields, fields, items, words } from '../untyped-json';
 import { closedSchema } from './closed-schema';
 import { fitMessages, withInstruction } from './fit-messages';
 import type { Quirks } from './table';
@@ -21,6 +21,9 @@ type Draft = {
   /** Its `response_format` is the contract's, which the caller did not ask for. */
   addsSchema?: boolean;
 };
+
+export const usesResponses = ({ quirks: { responses }, parameters }: Fitted) =>
+  responses === 'always' || (responses === 'with_tools' && items(parameters.tools).length > 0);
 
 function set({ parameters, adapted }: Draft, name: string, value: unknown) {
   if (parameters[name] != null && parameters[name] !== value && !adapted.includes(name)) adapted.push(name);

@@ -1,8 +1,7 @@
 import type { ModelFailure } from '@/lib/runtime/model/failure';
-import { fields } from '../loose';
-import { usesResponses } from '../responses';
 import { schemaOf, wantsJson } from '../translation';
-import { type Fitted, isForced } from './fit';
+import { fields } from '../untyped-json';
+import { type Fitted, isForced, usesResponses } from './fit';
 import type { Quirks } from './table';
 
 const LONGEST_READ = 1000;

@@ -1,5 +1,5 @@
-import type { Fields } from '../loose';
-import type { ProviderKind } from '../protocol';
+import type { ProviderKind } from '../kinds';
+import type { Fields } from '../untyped-json';
 
 /** How a model departs from OpenAI's chat completions. With none of these, it is sent the request as it is. */
 export type Quirks = {

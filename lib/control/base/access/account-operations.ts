@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
+import { Email, Password, PersonName } from '@/lib/domain/access/account';
 import { ROLES, type Role } from '@/lib/domain/access/permissions';
 import { Problem } from '@/lib/domain/problem';
 import { DEFAULT_POLICIES, justMe } from '@/lib/domain/release/policy';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
-import { Email, hashPassword, openedBy, Password, PersonName } from './credentials';
+import { hashPassword, openedBy } from './credentials';
 import { createFirstAdmin } from './first-run';
 import { readInvite, spendInvite } from './invites';
 import { dropUnused, endLinks, lockAccount } from './reach';

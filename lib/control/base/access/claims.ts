@@ -1,4 +1,4 @@
-import { Email } from './credentials';
+import { Email } from '@/lib/domain/access/account';
 
 /** What an ID token or the userinfo endpoint says about a person. */
 export type Claims = Record<string, unknown>;

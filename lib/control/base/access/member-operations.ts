@@ -2,13 +2,14 @@ import { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Credential, Member, User } from '@/lib/adapters/database/generated/client';
 import { vacateSeats } from '@/lib/control/extras/committee/vacate';
+import { Email, Password, PersonName } from '@/lib/domain/access/account';
 import { ROLES, type Role } from '@/lib/domain/access/permissions';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
 import { listOf, pageOf, paging } from '../paging';
 import { Base, refuseStale } from '../stale';
-import { Email, hashPassword, openedBy, Password, PersonName } from './credentials';
+import { hashPassword, openedBy } from './credentials';
 import { createInvite } from './invites';
 import { dropUnused, endLinks, issuerOf, lockAccount, reachOf, trustedIn } from './reach';
 

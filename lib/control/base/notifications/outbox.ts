@@ -1,7 +1,7 @@
 import { Prisma } from '@/lib/adapters/database/client';
 import type { Notice, Webhook } from '@/lib/adapters/database/generated/client';
 import { CHAT_SERVICES } from '@/lib/adapters/notifications/chat';
-import type { ChatKind } from '@/lib/domain/alert/notice';
+import type { ChatKind } from '@/lib/domain/notifications/topics';
 import { DAY_MS } from '@/lib/domain/time';
 import { routine } from '@/lib/serving/background';
 import type { Core } from '@/lib/serving/services';

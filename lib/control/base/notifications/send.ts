@@ -2,7 +2,7 @@ import type { Webhook } from '@/lib/adapters/database/generated/client';
 import { sendToChat } from '@/lib/adapters/notifications/chat';
 import { sendEmail } from '@/lib/adapters/notifications/email';
 import { type Delivery, deliver } from '@/lib/adapters/webhooks/deliver';
-import { type Mail, WebhookKind } from '@/lib/domain/alert/notice';
+import { type Mail, WebhookKind } from '@/lib/domain/notifications/topics';
 import { Problem } from '@/lib/domain/problem';
 import { localeOf } from '@/lib/domain/wording';
 import type { Core } from '@/lib/serving/services';

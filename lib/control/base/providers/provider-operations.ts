@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Provider as Stored } from '@/lib/adapters/database/generated/client';
+import { PROVIDER_KINDS, type ProviderKind } from '@/lib/adapters/providers/kinds';
 import { PRACTICE, practice } from '@/lib/adapters/providers/practice';
-import { PRESETS } from '@/lib/adapters/providers/presets';
-import { PROVIDER_KINDS, type ProviderKind } from '@/lib/adapters/providers/protocol';
+import { PRESETS } from '@/lib/adapters/providers/protocols/presets';
 import { Name } from '@/lib/domain/name';
 import { worded } from '@/lib/domain/parse';
 import { notFound, Problem } from '@/lib/domain/problem';

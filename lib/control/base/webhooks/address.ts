@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Webhook } from '@/lib/adapters/database/generated/client';
 import { type Endpoint, newSigningSecret } from '@/lib/adapters/webhooks/deliver';
-import { Mail, Topic, WebhookKind } from '@/lib/domain/alert/notice';
+import { Mail, Topic, WebhookKind } from '@/lib/domain/notifications/topics';
 import { parseRequest, worded } from '@/lib/domain/parse';
 import { WebhookId } from '@/lib/domain/prompt/sections/actions';
 import { LOCALES } from '@/lib/domain/wording';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import type { Webhook } from '@/lib/adapters/database/generated/client';
 import { sendNotice } from '@/lib/control/base/notifications/send';
-import { defaultTopics, Mail, Topic, WebhookKind } from '@/lib/domain/alert/notice';
+import { defaultTopics, Mail, Topic, WebhookKind } from '@/lib/domain/notifications/topics';
 import { notFound } from '@/lib/domain/problem';
 import { WebhookId } from '@/lib/domain/prompt/sections/actions';
 import { LOCALES } from '@/lib/domain/wording';

@@ -1,8 +1,8 @@
 import type { Database } from '@/lib/adapters/database/client';
 import type { Metric, Sample } from '@/lib/adapters/telemetry/prometheus';
+import { type Figures, figuresOf, LATENCY, placesOf } from '@/lib/domain/metrics/tally';
 import { RatioName } from '@/lib/domain/ratio/ratio';
 import { ceilTo } from '@/lib/domain/ratio/spans';
-import { type Figures, figuresOf, LATENCY, placesOf } from '@/lib/domain/ratio/tally';
 import { readReplicas } from '@/lib/serving/bundles/replicas';
 import { readBreakers } from '@/lib/serving/models/breaker-reports';
 import { readServing } from '@/lib/serving/releases/serving';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { operation } from '@/lib/control/base/operation';
 import { listOf } from '@/lib/control/base/paging';
-import { LENGTH_PARTS, lengthBandsOf } from '@/lib/domain/ratio/tally';
+import { LENGTH_PARTS, lengthBandsOf } from '@/lib/domain/metrics/tally';
 import { readTallies } from './figures';
 import { SelectionInput, select } from './selection';
 

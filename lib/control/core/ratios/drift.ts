@@ -1,9 +1,9 @@
 import { setImmediate as yieldToTurns } from 'node:timers/promises';
 import type { Bundle } from '@/lib/domain/bundle/bundle';
 import type { Trace } from '@/lib/domain/conversation/turn';
+import { countDrift } from '@/lib/domain/metrics/tally';
 import { Problem } from '@/lib/domain/problem';
 import { cosineDistance } from '@/lib/domain/ratio/cosine';
-import { countDrift } from '@/lib/domain/ratio/tally';
 import { driftOf, referencesFor } from '@/lib/domain/sandbox/drift';
 import { routine } from '@/lib/serving/background';
 import { loadBundle } from '@/lib/serving/bundles/load';

@@ -1,6 +1,6 @@
 import { type Database, Prisma } from '@/lib/adapters/database/client';
+import { FIGURE_PARTS, figuresOf, type Part, placesOf, type Tally } from '@/lib/domain/metrics/tally';
 import { cover, floorTo, SPANS, type Stretch } from '@/lib/domain/ratio/spans';
-import { FIGURE_PARTS, figuresOf, type Part, placesOf, type Tally } from '@/lib/domain/ratio/tally';
 import { MINUTE_MS } from '@/lib/domain/time';
 import { DIMENSIONS, type Dimension } from '@/lib/serving/recorder/rollups';
 

@@ -1,6 +1,6 @@
 import { operation } from '@/lib/control/base/operation';
 import { listOf } from '@/lib/control/base/paging';
-import { Figures } from '@/lib/domain/ratio/tally';
+import { Figures } from '@/lib/domain/metrics/tally';
 import { BundleName, nameBundles } from './bundle-names';
 import { readFigures } from './figures';
 import { SelectionInput, select } from './selection';

@@ -1,7 +1,7 @@
 import { type Database, Prisma } from '@/lib/adapters/database/client';
 import { RECORDING } from '@/lib/domain/conversation/shortened';
+import { AT } from '@/lib/domain/metrics/tally';
 import { floorTo } from '@/lib/domain/ratio/spans';
-import { AT } from '@/lib/domain/ratio/tally';
 import { MINUTE_MS } from '@/lib/domain/time';
 import { DIMENSIONS, type Place } from '@/lib/serving/recorder/rollups';
 

@@ -1,9 +1,9 @@
 import type { Database, Transaction } from '@/lib/adapters/database/client';
 import type { Alert } from '@/lib/adapters/database/generated/client';
 import { ownersOf } from '@/lib/control/core/prompts/owners';
-import { type AlertState, CLOSINGS, type Ending } from '@/lib/domain/alert/ending';
-import { type RuleName, settingOf } from '@/lib/domain/alert/rules';
-import { inEnvironment, joined, type Said, sayEnding } from '@/lib/domain/alert/sentences';
+import { type AlertState, CLOSINGS, type Ending } from '@/lib/domain/alerts/ending';
+import { type RuleName, settingOf } from '@/lib/domain/alerts/rules';
+import { inEnvironment, joined, type Said, sayEnding } from '@/lib/domain/alerts/sentences';
 import { floorTo } from '@/lib/domain/ratio/spans';
 import { MINUTE_MS } from '@/lib/domain/time';
 import { Symptom } from '@/lib/domain/triage/evidence';

@@ -1,6 +1,6 @@
 import type { Database, Transaction } from '@/lib/adapters/database/client';
 import type { AlertDesk } from '@/lib/adapters/database/generated/client';
-import type { Tuning } from '@/lib/domain/alert/rules';
+import type { Tuning } from '@/lib/domain/alerts/rules';
 import type { Services } from '@/lib/serving/services';
 
 export type Desk = Omit<AlertDesk, 'rules'> & { rules: Tuning };

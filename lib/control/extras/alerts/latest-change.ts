@@ -1,6 +1,6 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import { findInState, findRelease, type Line } from '@/lib/control/core/releases/store';
-import { joined } from '@/lib/domain/alert/sentences';
+import { joined } from '@/lib/domain/alerts/sentences';
 import { diffPrompts } from '@/lib/domain/prompt/diff';
 import { differences } from '@/lib/domain/release/changes';
 import type { Wording } from '@/lib/domain/wording';

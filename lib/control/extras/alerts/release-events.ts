@@ -2,7 +2,7 @@ import type { AuditEvent } from '@/lib/adapters/database/generated/client';
 import { ownersOf } from '@/lib/control/core/prompts/owners';
 import { reviewOf } from '@/lib/control/core/releases/review';
 import { findRelease, type Release } from '@/lib/control/core/releases/store';
-import { inEnvironment, joined } from '@/lib/domain/alert/sentences';
+import { inEnvironment, joined } from '@/lib/domain/alerts/sentences';
 import { nextInReview, STEP_NAMES } from '@/lib/domain/release/next-step';
 import { blockersOf } from '@/lib/domain/release/review';
 import { DAY_MS } from '@/lib/domain/time';

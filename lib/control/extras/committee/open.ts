@@ -6,7 +6,7 @@ import { checklistOf } from '@/lib/domain/committee/checklist';
 import { type Motion, type Proposal, titleOf } from '@/lib/domain/committee/motion';
 import { revisionOf, versionsAtIssue, versionsIn } from '@/lib/domain/committee/ruling';
 import { Problem } from '@/lib/domain/problem';
-import { toMilliseconds } from '@/lib/domain/prompt/duration';
+import { toMilliseconds } from '@/lib/domain/prompt/languages/duration';
 import type { Pin } from '@/lib/domain/release/changes';
 import { loadPrompt } from '@/lib/serving/bundles/versions';
 import { notify } from '@/lib/serving/webhooks/notify';

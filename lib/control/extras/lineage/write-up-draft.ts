@@ -6,7 +6,7 @@ import { comparePages } from '@/lib/control/core/bundles/compare-pages';
 import { readFigures } from '@/lib/control/core/ratios/figures';
 import { findReachable, findRelease, lineOf, type Release, subjectOf } from '@/lib/control/core/releases/store';
 import { triageOf } from '@/lib/control/core/triage/gather';
-import { ALERT_STATE_NAMES, type Ending } from '@/lib/domain/alert/ending';
+import { ALERT_STATE_NAMES, type Ending } from '@/lib/domain/alerts/ending';
 import { compareLive, LIVE_MEASURES } from '@/lib/domain/lineage/live-measures';
 import { servedAt } from '@/lib/domain/lineage/periods';
 import { notFound, Problem } from '@/lib/domain/problem';

@@ -1,5 +1,5 @@
-import { hasCode, TOO_LATE, WechatError, WRONG_STATE } from '@/lib/adapters/channels/wechat/refusals';
-import { splitReply } from '@/lib/adapters/channels/wechat/split';
+import { hasCode, TOO_LATE, WechatError, WRONG_STATE } from '@/lib/adapters/wechat/refusals';
+import { splitReply } from '@/lib/adapters/wechat/split';
 import { HOUR_MS } from '@/lib/domain/time';
 import { outcomeNote } from '@/lib/runtime/actions/notes';
 import { recordFeedback } from '@/lib/serving/recorder/feedback';

@@ -1,4 +1,4 @@
-import { isBots } from '@/lib/adapters/channels/wechat/client';
+import { isBots } from '@/lib/adapters/wechat/client';
 import type { SourcedMessage } from '@/lib/domain/conversation/message';
 import { wechatOf } from './channel';
 import { type Job, noteFailure, save } from './job';

@@ -1,4 +1,4 @@
-import { readCallback, unseal } from '@/lib/adapters/channels/wechat/callback';
+import { readCallback, unseal } from '@/lib/adapters/wechat/callback';
 import type { Services } from '@/lib/serving/services';
 import { secretsOf } from './channel';
 import { wakeChannels } from './worker';

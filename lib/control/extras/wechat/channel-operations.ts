@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { hasCode, TOO_OFTEN } from '@/lib/adapters/channels/wechat/refusals';
 import { Prisma } from '@/lib/adapters/database/client';
 import type { Channel } from '@/lib/adapters/database/generated/client';
+import { hasCode, TOO_OFTEN } from '@/lib/adapters/wechat/refusals';
 import { requireEnvironment } from '@/lib/control/base/access/authorize';
 import { audit } from '@/lib/control/base/audit/audit';
 import { type Context, operation } from '@/lib/control/base/operation';

@@ -1,6 +1,6 @@
-import { MOST_MESSAGES } from '@/lib/adapters/channels/wechat/split';
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Channel, ChannelMessage } from '@/lib/adapters/database/generated/client';
+import { MOST_MESSAGES } from '@/lib/adapters/wechat/split';
 import type { Wording } from '@/lib/domain/wording';
 import type { Services } from '@/lib/serving/services';
 import { reportError } from './channel';

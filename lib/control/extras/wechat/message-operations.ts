@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { WechatError } from '@/lib/adapters/channels/wechat/refusals';
 import { Prisma } from '@/lib/adapters/database/client';
+import { WechatError } from '@/lib/adapters/wechat/refusals';
 import { audit } from '@/lib/control/base/audit/audit';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';

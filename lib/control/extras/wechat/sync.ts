@@ -1,7 +1,7 @@
-import type { Incoming } from '@/lib/adapters/channels/wechat/incoming';
-import { hasCode, TOO_OFTEN, undelivered, WechatError } from '@/lib/adapters/channels/wechat/refusals';
 import { Prisma, type Transaction } from '@/lib/adapters/database/client';
 import type { Channel } from '@/lib/adapters/database/generated/client';
+import type { Incoming } from '@/lib/adapters/wechat/incoming';
+import { hasCode, TOO_OFTEN, undelivered, WechatError } from '@/lib/adapters/wechat/refusals';
 import { DAY_MS } from '@/lib/domain/time';
 import type { Wording } from '@/lib/domain/wording';
 import type { Core } from '@/lib/serving/services';

@@ -1,4 +1,4 @@
-import type { TextFilter } from '../filter';
+import type { TextFilter } from '../../text-filter';
 import { firstUnsure, mayHoldEmoji, nextEmoji, type Place } from './find';
 import { meaningOf } from './meaning';
 

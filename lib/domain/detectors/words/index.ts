@@ -1,4 +1,4 @@
-import type { TextFilter } from '../filter';
+import type { TextFilter } from '../../text-filter';
 import { type Hit, Scanner } from './scanner';
 import { buildTrie, type Trie } from './trie';
 

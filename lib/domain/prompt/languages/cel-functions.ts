@@ -1,6 +1,6 @@
 import { CelScalar, celEnv, celFunc, celMethod, listType } from '@bufbuild/cel';
 import { LRUCache } from 'lru-cache';
-import { LIMITS } from '../limits';
+import { LIMITS } from './limits';
 import { compilePattern, type Pattern } from './pattern';
 
 const { BOOL, DOUBLE, DYN, INT } = CelScalar;

@@ -1,5 +1,5 @@
 import { parse } from '@bufbuild/cel';
-import { LIMITS } from '../limits';
+import { LIMITS } from './limits';
 import { SourceError } from './source-error';
 
 export type Expression = ReturnType<typeof parse>['expr'];

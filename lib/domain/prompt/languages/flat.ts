@@ -1,6 +1,6 @@
 import { type Template as Node, Output, TypeGuards } from 'liquidjs';
 import { isObject } from '../../json';
-import { LIMITS } from '../limits';
+import { LIMITS } from './limits';
 import { Include } from './liquid';
 
 /** Literal text, or a value such as `input.city`. */

@@ -3,11 +3,11 @@ import { Ajv2020 } from 'ajv/dist/2020.js';
 import { fullFormats } from 'ajv-formats/dist/formats.js';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
+import { schemaFault } from '../../schema-faults';
 import type { Wording } from '../../wording';
-import { LIMITS } from '../limits';
 import { FieldList, type SchemaObject, standardSchema } from './field-list';
+import { LIMITS } from './limits';
 import { compilePattern } from './pattern';
-import { schemaFault } from './schema-faults';
 import { compiling, SourceError } from './source-error';
 
 export type JsonSchema = {

@@ -1,6 +1,6 @@
 import { RE2JS } from 're2js';
 import { z } from 'zod';
-import { LIMITS } from '../limits';
+import { LIMITS } from './limits';
 import { compiling, SourceError } from './source-error';
 
 /** A regular expression that runs in linear time, whatever the text. */

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Name } from '../../name';
 import { worded } from '../../parse';
 import type { Wording } from '../../wording';
-import { Condition, Duration, JsonSchema } from '../fields';
+import { Condition, Duration, JsonSchema } from '../languages';
 
 const LONGEST_STEP_MS = 60_000;
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { worded } from '../../parse';
-import { Condition, Duration } from '../fields';
+import { Condition, Duration } from '../languages';
 
 /** A provider's id, "/", and the provider's name for the model. */
 export const ModelName = z

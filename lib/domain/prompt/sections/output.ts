@@ -1,13 +1,13 @@
 import { z } from 'zod';
-import { BUILT_IN_PATTERNS } from '../../contract/patterns';
-import { Words } from '../../contract/words';
 import { WordList } from '../../detectors';
+import { BUILT_IN_PATTERNS } from '../../detectors/patterns';
 import { worded } from '../../parse';
 import type { Wording } from '../../wording';
-import { Condition, JsonSchema, Template } from '../fields';
+import { Condition, JsonSchema, Template } from '../languages';
 import { compilePattern } from '../languages/pattern';
 import { compiling } from '../languages/source-error';
 import { ModelName } from './model';
+import { Words } from './words';
 
 const Sentence = z.string().min(1).max(2000);
 const weight = z.number().positive().optional().describe('What it counts for towards min_score. By default 1.');

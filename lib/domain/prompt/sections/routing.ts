@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Name } from '../../name';
 import { worded } from '../../parse';
-import { Condition } from '../fields';
+import { Condition } from '../languages';
 import { ModelName } from './model';
 
 const Tags = z.array(Name).min(1);

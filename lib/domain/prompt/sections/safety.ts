@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { Words } from '../../contract/words';
 import { WordList } from '../../detectors';
 import { PERSONAL_KINDS, type PersonalKind } from '../../detectors/personal';
 import { worded } from '../../parse';
 import { ModelName } from './model';
+import { Words } from './words';
 
 const reply = z.string().min(1).max(4000).optional().describe('What the customer is told instead');
 

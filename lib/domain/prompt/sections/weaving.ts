@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Name } from '../../name';
 import { worded } from '../../parse';
-import { Condition, Duration, Template } from '../fields';
+import { Condition, Duration, Template } from '../languages';
 
 const Style = z.strictObject({
   emoji_share: z

@@ -1,8 +1,8 @@
 import type { Database, Transaction } from '@/lib/adapters/database/client';
 import { linesOf } from '@/lib/adapters/files/lines';
-import type { Note } from '@/lib/adapters/formats/found';
-import { Refusal } from '@/lib/adapters/formats/reading';
-import { type SourceFile, tooMuch } from '@/lib/adapters/formats/upload';
+import type { Note } from '@/lib/adapters/transfer/reading/found';
+import { Refusal } from '@/lib/adapters/transfer/reading/reading';
+import { type SourceFile, tooMuch } from '@/lib/adapters/transfer/reading/upload';
 import type { Context } from '@/lib/control/base/operation';
 import { withdrawVersions } from '@/lib/control/core/releases/withdraw';
 import type { Wording } from '@/lib/domain/wording';

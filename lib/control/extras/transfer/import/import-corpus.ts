@@ -1,6 +1,6 @@
 import type { Prisma } from '@/lib/adapters/database/client';
 import { readSheets } from '@/lib/adapters/files/read';
-import { tooMuch } from '@/lib/adapters/formats/upload';
+import { tooMuch } from '@/lib/adapters/transfer/reading/upload';
 import { audit } from '@/lib/control/base/audit/audit';
 import { countChanges, diffRows } from '@/lib/domain/corpus/diff';
 import { recogniseRows } from '@/lib/domain/corpus/identity';

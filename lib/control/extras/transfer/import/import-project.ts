@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
 import { posix } from 'node:path';
 import type { Database } from '@/lib/adapters/database/client';
-import type { Note } from '@/lib/adapters/formats/found';
-import { refusalOf } from '@/lib/adapters/formats/reading';
-import type { SourceFile } from '@/lib/adapters/formats/upload';
+import type { Note } from '@/lib/adapters/transfer/reading/found';
+import { refusalOf } from '@/lib/adapters/transfer/reading/reading';
+import type { SourceFile } from '@/lib/adapters/transfer/reading/upload';
 import type { Context } from '@/lib/control/base/operation';
 import { inspectPlugin } from '@/lib/control/extras/plugins/inspect';
 import { install } from '@/lib/control/extras/plugins/install';

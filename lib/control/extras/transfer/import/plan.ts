@@ -1,7 +1,7 @@
 import type { Database } from '@/lib/adapters/database/client';
-import type { Found, FoundCorpus, FoundPrompt, Note } from '@/lib/adapters/formats/found';
-import { Refusal, refusalOf } from '@/lib/adapters/formats/reading';
-import { LIMITS, tooMuch } from '@/lib/adapters/formats/upload';
+import type { Found, FoundCorpus, FoundPrompt, Note } from '@/lib/adapters/transfer/reading/found';
+import { Refusal, refusalOf } from '@/lib/adapters/transfer/reading/reading';
+import { LIMITS, tooMuch } from '@/lib/adapters/transfer/reading/upload';
 import { archivedIds } from '@/lib/control/core/bundles/archive';
 import { nameRows } from '@/lib/domain/corpus/identity';
 import { LIMITS as CORPUS_LIMITS, cellFault, checkColumns, tooManyRows } from '@/lib/domain/corpus/limits';

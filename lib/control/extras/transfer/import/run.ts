@@ -1,9 +1,9 @@
 import type { Database } from '@/lib/adapters/database/client';
-import type { FoundCorpus } from '@/lib/adapters/formats/found';
-import type { FormatName } from '@/lib/adapters/formats/names';
-import { readUpload } from '@/lib/adapters/formats/read-upload';
-import { refusalOf } from '@/lib/adapters/formats/reading';
-import { type UploadedFile, unpack } from '@/lib/adapters/formats/upload';
+import type { FormatName } from '@/lib/adapters/transfer/names';
+import { readUpload } from '@/lib/adapters/transfer/read-upload';
+import type { FoundCorpus } from '@/lib/adapters/transfer/reading/found';
+import { refusalOf } from '@/lib/adapters/transfer/reading/reading';
+import { type UploadedFile, unpack } from '@/lib/adapters/transfer/reading/upload';
 import type { Context } from '@/lib/control/base/operation';
 import { saveRevision } from '@/lib/control/core/corpora/revisions';
 import { savePrompt } from '@/lib/control/core/prompts/save';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { NOTE_KINDS } from '@/lib/adapters/formats/found';
-import { FORMAT_NAMES } from '@/lib/adapters/formats/names';
+import { FORMAT_NAMES } from '@/lib/adapters/transfer/names';
+import { NOTE_KINDS } from '@/lib/adapters/transfer/reading/found';
 import { CorpusKind } from '@/lib/domain/corpus/row';
 import { ModelName } from '@/lib/domain/prompt/sections/model';
 import { Flag } from '@/lib/domain/scalars';

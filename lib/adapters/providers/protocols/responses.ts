@@ -1,0 +1,138 @@
+import { type Message, textOf } from '@/lib/domain/conversation/message';
+import { ModelFailure } from '@/lib/runtime/model/failure';
+import type { ReadEvent } from '../body-reader';
+import type { Fitted } from '../quirks/fit';
+import type { ReplyBuilder } from '../reply-builder';
+import { forcedFunction, functionsOf, nativeFields, outputLimit, schemaOf, stopsOf, wantsJson } from '../translation';
+import { count, type Fields, fields, items, words } from '../untyped-json';
+import { failureOfEvent } from '../upstream-error';
+import type { Chat } from './protocol';
+
+const LEAST_OUTPUT_TOKENS = 16;
+const SHARED = [
+  'temperature',
+  'top_p',
+  'parallel_tool_calls',
+  'metadata',
+  'service_tier',
+  'prompt_cache_key',
+  'safety_identifier',
+];
+
+function partOf(part: Fields) {
+  if (part.type === 'text') return { type: 'input_text', text: part.text };
+  if (part.type === 'file') return { type: 'input_file', ...fields(part.file) };
+  if (part.type !== 'image_url')
+    throw new ModelFailure('rejected', `it takes no content of type "${words(part.type).slice(0, 40)}"`);
+  const { url = part.image_url, detail = 'auto' } = fields(part.image_url);
+  return { type: 'input_image', image_url: url, detail };
+}
+
+/** Reasoning must come back with the results of the calls that it led to, and is of no use after the reply. */
+function itemsOf(message: Message, isAnswering: boolean): Fields[] {
+  const { role, content, tool_calls: calls } = message;
+  if (role === 'tool')
+    return [{ type: 'function_call_output', call_id: message.tool_call_id, output: textOf(message) }];
+  if (role !== 'assistant') return [{ role, content: Array.isArray(content) ? content.map(partOf) : (content ?? '') }];
+  const text = textOf(message);
+  return [
+    ...(isAnswering ? items(fields(fields(calls?.[0]?.extra_content).openai).reasoning).map(fields) : []),
+    ...(text ? [{ type: 'message', role, content: [{ type: 'output_text', text }] }] : []),
+    ...(calls ?? []).map(({ id, function: called }) => ({ type: 'function_call', call_id: id, ...called })),
+  ];
+}
+
+function formatOf(parameters: Fields) {
+  if (!wantsJson(parameters)) return;
+  if (!schemaOf(parameters)) return { type: 'json_object' };
+  // Here a schema is strict unless it says otherwise, and in chat completions it is not.
+  return { type: 'json_schema', strict: false, ...fields(fields(parameters.response_format).json_schema) };
+}
+
+function bodyOf({ model, messages, parameters, quirks, stream }: Fitted) {
+  if (stopsOf(parameters)?.length) throw new ModelFailure('rejected', 'it takes no "stop"');
+  const asked = messages.findLastIndex(({ role }) => role === 'user');
+  const functions = functionsOf(parameters);
+  const name = forcedFunction(parameters);
+  const format = formatOf(parameters);
+  const limit = count(outputLimit(parameters));
+  const { verbosity, reasoning_effort: effort } = parameters;
+  return {
+    ...nativeFields(parameters),
+    ...Object.fromEntries(SHARED.map((setting) => [setting, parameters[setting]])),
+    model,
+    input: messages.flatMap((message, at) => itemsOf(message, at > asked)),
+    tools: functions.length ? functions.map((tool) => ({ type: 'function', strict: false, ...tool })) : undefined,
+    tool_choice: name ? { type: 'function', name } : parameters.tool_choice,
+    max_output_tokens: limit ? Math.max(limit, LEAST_OUTPUT_TOKENS) : undefined,
+    reasoning: effort ? { effort } : undefined,
+    text: format || verbosity ? { format, verbosity } : undefined,
+    // This API keeps every exchange unless it is told not to.
+    store: parameters.store === true,
+    include: quirks.omit?.includes('reasoning_effort') ? undefined : ['reasoning.encrypted_content'],
+    stream: stream || undefined,
+  };
+}
+
+function reader(reply: ReplyBuilder): ReadEvent {
+  const reasoning: Fields[] = [];
+  let calls = 0;
+
+  /** In a stream, an item's text has already come in pieces. */
+  function readItem(item: Fields, withText: boolean) {
+    if (item.type === 'reasoning' && item.encrypted_content) reasoning.push(item);
+    for (const part of [...items(item.summary), ...items(item.content)].map(fields)) {
+      reply.describe(
+        'annotations',
+        items(part.annotations)
+          .map(fields)
+          .map(({ type, ...cited }) => ({ type, [words(type)]: cited })),
+      );
+      if (!withText) continue;
+      if (item.type === 'reasoning') reply.reasoning(words(part.text));
+      else if (part.type === 'refusal') reply.refusal(words(part.refusal));
+      else reply.text(words(part.text));
+    }
+    if (item.type !== 'function_call') return;
+    const extra = calls === 0 && reasoning.length ? { openai: { reasoning } } : undefined;
+    reply.toolCall({
+      index: calls++,
+      id: words(item.call_id),
+      name: words(item.name),
+      arguments: words(item.arguments),
+      extra,
+    });
+  }
+
+  function readEnd(response: Fields) {
+    if (response.error) throw failureOfEvent(response);
+    const { status = 'completed', incomplete_details: details } = response;
+    reply.finish(status === 'completed' ? 'stop' : words(fields(details).reason) || 'aborted', true);
+    reply.done = true;
+    if (!response.usage) return;
+    const usage = fields(response.usage);
+    reply.usage = {
+      input: count(usage.input_tokens),
+      output: count(usage.output_tokens),
+      cached: count(fields(usage.input_tokens_details).cached_tokens),
+      reasoning: count(fields(usage.output_tokens_details).reasoning_tokens) || undefined,
+    };
+  }
+
+  return (event) => {
+    const type = words(event.type);
+    if (type === 'response.output_text.delta') reply.text(words(event.delta));
+    else if (type === 'response.refusal.delta') reply.refusal(words(event.delta));
+    else if (/^response\.reasoning(_summary)?_text\.delta$/.test(type)) reply.reasoning(words(event.delta));
+    else if (type === 'response.function_call_arguments.delta') reply.progress();
+    else if (type === 'response.output_item.done') readItem(fields(event.item), false);
+    else if (/^response\.(completed|incomplete|failed)$/.test(type)) readEnd(fields(event.response));
+    else if (event.output) {
+      for (const item of items(event.output)) readItem(fields(item), true);
+      readEnd(event);
+    }
+  };
+}
+
+/** OpenAI's Responses API, which its newer models insist on for tools. */
+export const responses: Chat = (call, reply) => ({ path: '/responses', body: bodyOf(call), read: reader(reply) });

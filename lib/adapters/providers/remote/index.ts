@@ -1,0 +1,147 @@
+import { parseJson } from '@/lib/domain/json';
+import { ModelFailure } from '@/lib/runtime/model/failure';
+import type { HangUp, ModelReply, Provider } from '@/lib/runtime/ports/models';
+import { BodyReader } from '../body-reader';
+import type { ProviderKind } from '../kinds';
+import { PRESETS } from '../protocols/presets';
+import type { Ask } from '../protocols/protocol';
+import { adapting } from '../quirks/adapting';
+import type { Fitted } from '../quirks/fit';
+import { type Quirks, quirksOf } from '../quirks/table';
+import { ReplyBuilder } from '../reply-builder';
+import type { Start } from '../think-tags';
+import { type Fields, fields } from '../untyped-json';
+import { atDashScope, withoutKey } from '../upstream-error';
+import { type Consumer, exchange } from './exchange';
+
+const LIST_TIMEOUT_MS = 10_000;
+const EMBED_TIMEOUT_MS = 60_000;
+
+export type Connection = { kind: ProviderKind; baseUrl: string; apiKey: string };
+
+function jsonConsumer(): Consumer<Fields> {
+  const parts: Buffer[] = [];
+  return {
+    read(bytes) {
+      parts.push(bytes);
+      return 'waiting';
+    },
+    end() {
+      const body = parseJson(Buffer.concat(parts).toString());
+      if (body === undefined) throw new ModelFailure('malformed', 'it is not JSON');
+      return fields(body);
+    },
+    isWhole: () => false,
+  };
+}
+
+function replyConsumer(reply: ReplyBuilder, body: BodyReader): Consumer<ModelReply> {
+  return {
+    read(bytes) {
+      const before = reply.frames;
+      body.push(bytes);
+      reply.flush();
+      return reply.done ? 'complete' : reply.frames > before ? 'progress' : 'waiting';
+    },
+    end() {
+      if (!reply.done) body.end();
+      return reply.end();
+    },
+    isWhole: () => reply.closed,
+  };
+}
+
+/** Azure's dated API, which a base URL asks for with ?api-version=, names the deployment in the path. */
+function basePath({ pathname, searchParams }: URL, kind: ProviderKind, model?: string) {
+  const path = pathname.replace(/\/+$/, '').replace(/\/(chat\/completions|responses)$/, '');
+  if (kind === 'anthropic') return path || '/v1';
+  if (kind === 'gemini') return path || '/v1beta';
+  if (kind !== 'azure' || /\/(v1|deployments\/[^/]+)$/.test(path)) return path;
+  const root = path || '/openai';
+  if (!searchParams.has('api-version')) return `${root}/v1`;
+  return model ? `${root}/deployments/${encodeURIComponent(model)}` : root;
+}
+
+/** Azure serves Responses only under its undated API. */
+function pathOf(address: URL, kind: ProviderKind, { path }: Ask, model?: string): string {
+  if (kind === 'azure' && path === '/responses')
+    return `${address.pathname.replace(/\/openai\b.*|\/+$/, '')}/openai/v1${path}`;
+  return (
+    basePath(address, kind, model) + path + (path.includes('?') ? address.search.replace('?', '&') : address.search)
+  );
+}
+
+/** Holding a reply costs nothing unless it is on its way to a client, so only then must the model be known for it. */
+function startOf({ quirks, onDelta, startsInReasoning }: Fitted): Start {
+  if (startsInReasoning || quirks.startsInReasoning) return 'probably_reasoning';
+  return onDelta ? 'in_text' : 'possibly_reasoning';
+}
+
+const isVector = (value: unknown): value is number[] =>
+  Array.isArray(value) && value.length > 0 && value.every(Number.isFinite);
+
+/** A provider that is reached over HTTP. */
+export function remoteProvider({ kind, baseUrl, apiKey }: Connection): Provider {
+  const address = new URL(baseUrl);
+  const { origin } = address;
+  const { protocol } = PRESETS[kind];
+  const headers = Object.entries({
+    'content-type': 'application/json',
+    // Without this header, a server may compress as it likes.
+    'accept-encoding': 'identity',
+    ...protocol.headers(apiKey),
+  }).flat();
+  const isDashScope = kind === 'qwen' || address.hostname.endsWith('.aliyuncs.com');
+  const chosen: Quirks = /\/responses\/*$/.test(address.pathname) ? { responses: 'always' } : {};
+
+  const explain = (error: unknown) => {
+    throw error instanceof ModelFailure ? withoutKey(isDashScope ? atDashScope(error) : error, apiKey) : error;
+  };
+
+  function send<Result>(
+    ask: Ask,
+    consumer: Consumer<Result>,
+    how: { timeout: number; model?: string; signal?: HangUp },
+  ) {
+    const path = pathOf(address, kind, ask, how.model);
+    const body = ask.body && JSON.stringify(ask.body);
+    const outgoing = { origin, path, method: body ? 'POST' : 'GET', headers, body };
+    return exchange(outgoing, consumer, how.timeout, how.signal);
+  }
+
+  function chat(call: Fitted): Promise<ModelReply> {
+    const reply = new ReplyBuilder(call.onDelta, startOf(call));
+    const ask = protocol.chat(call, reply);
+    return send(ask, replyConsumer(reply, new BodyReader(reply, ask.read)), call);
+  }
+
+  const complete = adapting((model) => ({ ...quirksOf(kind, model), ...chosen }), chat);
+
+  return {
+    complete: (call) => complete(call).catch(explain),
+
+    async embed(model, texts) {
+      const { embedding } = protocol;
+      if (!embedding) throw new ModelFailure('not_found', 'this provider has no embeddings');
+      const vectors: number[][] = [];
+      for (let start = 0; start < texts.length; start += embedding.batch) {
+        const batch = texts.slice(start, start + embedding.batch);
+        const body = await send(embedding.ask(model, batch), jsonConsumer(), {
+          timeout: EMBED_TIMEOUT_MS,
+          model,
+        }).catch(explain);
+        const found = embedding.read(body).filter(isVector);
+        if (found.length !== batch.length) throw new ModelFailure('malformed', 'it lacks a vector for each text');
+        vectors.push(...found);
+      }
+      return vectors;
+    },
+
+    async listModels() {
+      const body = await send({ path: protocol.models.path }, jsonConsumer(), { timeout: LIST_TIMEOUT_MS }).catch(
+        explain,
+      );
+      return protocol.models.read(body).filter(Boolean);
+    },
+  };
+}

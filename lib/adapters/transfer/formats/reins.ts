@@ -1,0 +1,41 @@
+import { mappedRows, mapSheets, requireSure } from '@/lib/domain/corpus/mapping';
+import { itemAt } from '@/lib/domain/project-files/layout';
+import { compilePrompt } from '@/lib/domain/prompt/compile';
+import { readSheets } from '../../files/read';
+import { dataOf } from '../reading/field';
+import type { Format } from '../reading/found';
+import { eachFile, type Reading, Refusal } from '../reading/reading';
+import type { SourceFile } from '../reading/upload';
+
+/** A project's folder may lie anywhere in the upload. */
+function itemOf({ path }: SourceFile) {
+  const start = path.search(/(?<=^|\/)(prompts|corpora|plugins)\//);
+  return start < 0 ? undefined : itemAt(path.slice(start));
+}
+
+function readOwn({ file, upload, found }: Reading) {
+  function claim(kind: 'prompt' | 'corpus', id: string) {
+    if (upload.newId(kind, id) === id) return id;
+    throw new Refusal({
+      en: `Another file in the upload has the id "${id}" too, or it is no valid id.`,
+      zh: `本次上传中另一个文件的 ID 也是“${id}”，或它不是有效的 ID。`,
+    });
+  }
+  const item = itemOf(file);
+  if (item?.noun === 'corpus') {
+    const mappings = mapSheets(readSheets(file.path, file.bytes), item);
+    for (const mapping of mappings) requireSure(mapping, item);
+    found.corpora.push({ ...mappedRows(mappings), file: file.path, id: claim('corpus', item.id), kind: item.kind });
+  } else {
+    const id = claim('prompt', compilePrompt(file.text).prompt.id);
+    found.prompts.push({ file: file.path, id, revisions: [{ source: file.text }] });
+  }
+}
+
+/** Our own prompt files, and corpora in a project's folder. */
+export const reins: Format = {
+  recognises: (file) =>
+    itemOf(file)?.noun === 'corpus' ||
+    (/^ya?ml$/.test(file.extension) && dataOf(file).get('id').isSet && dataOf(file).get('messages').isSet),
+  read: eachFile(readOwn),
+};
