@@ -4,7 +4,7 @@ import { useState } from 'react';
 import type { Role } from '@/lib/domain/access/permissions';
 import { type Item, useBase, useWrite } from '../api';
 import { common, useMessages } from '../i18n';
-import { Button, CodeBlock, Confirm, Dialog, Field, FormDialog, Input, toast } from '../ui';
+import { Confirm, Field, FormDialog, Input, SecretDialog, toast } from '../ui';
 import { EmailField } from './login-form';
 import { messages } from './messages';
 import { RoleChoice } from './roles';
@@ -14,21 +14,7 @@ type Props = { member: Member; onClose(): void };
 
 export function InviteLink({ name, link, onClose }: { name: string; link: string; onClose(): void }) {
   const t = useMessages(messages);
-  const c = useMessages(common);
-  return (
-    <Dialog
-      title={t.linkTitle(name)}
-      description={t.linkHint}
-      onClose={onClose}
-      footer={
-        <Button variant="primary" onClick={onClose}>
-          {c.done}
-        </Button>
-      }
-    >
-      <CodeBlock code={link} wrap />
-    </Dialog>
-  );
+  return <SecretDialog title={t.linkTitle(name)} description={t.linkHint} secret={link} onClose={onClose} />;
 }
 
 export function InviteMember({ onClose }: { onClose(): void }) {

@@ -24,6 +24,8 @@ export function useApi() {
       },
       /** For a download link. */
       url: <R extends ReadRoute>(route: R, input: Input<R>) => locate(route, input as object, project).url,
+      /** For a route that answers with a file of JSON, whose type its operation does not give. */
+      readJsonFile: <Content>(url: string): Promise<Content> => request(url, locale, {}),
     }),
     [project, locale],
   );

@@ -5,8 +5,8 @@ import { usePathname, useSearchParams } from 'next/navigation';
 /** The page of one thing, whatever its id holds. */
 export const hrefTo = (list: `/${string}`, id: string) => `${list}/${encodeURIComponent(id)}`;
 
-/** The id in `/<list>/<id>`, decoded exactly once. */
-export const useRouteId = () => decodeURIComponent(usePathname().split('/')[2] ?? '');
+/** The id at the end of the address, decoded exactly once. */
+export const useRouteId = () => decodeURIComponent(usePathname().split('/').at(-1) ?? '');
 
 /** Filters kept in the address, so that a link shows a colleague the same view. Defaults stay out of it. */
 export function useUrlState<State extends Record<string, string>>(defaults: State) {

@@ -1,7 +1,7 @@
 /** Snippets call as this user, which is how the page knows their request among real traffic. */
 export const TEST_USER = 'test-user';
 
-export type Call = { baseUrl: string; key: string; prompt: string; question: string; input?: object };
+type Call = { baseUrl: string; key: string; prompt: string; question: string; input?: object };
 
 /** Inside single quotes a shell reads nothing but the closing quote. */
 const shellQuote = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;

@@ -20,7 +20,7 @@ export const isTakeBack = ({ base, theirs }: Clash) => sameCells(base, theirs);
 /** In a take-back their side has not changed, so it is shown against the file. */
 const beforeOf = (clash: Clash, side: Side) => (side === 'theirs' && isTakeBack(clash) ? clash.yours : clash.base);
 
-export type Choosing = ReturnType<typeof useChoosing>;
+type Choosing = ReturnType<typeof useChoosing>;
 
 /** `count` may be above the clashes at hand. The others can then only be decided all at once. */
 export function useChoosing(clashes: Clash[], count = clashes.length) {

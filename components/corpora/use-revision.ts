@@ -38,7 +38,7 @@ export function useRevision(id: string, { latest, started = 0, isHeld }: Wanted)
       for (let done = 0; done < missing.length; ) {
         const keys = missing.slice(done, done + (done ? PAGES_AT_ONCE : FIRST_PAGES));
         const input = { id, revision: number, keys: keys.join() };
-        const found = (await api.call('GET /corpora/{id}/revisions/{revision}/pages', input)) as unknown as Row[][];
+        const found = await api.readJsonFile<Row[][]>(api.url('GET /corpora/{id}/revisions/{revision}/pages', input));
         for (const [at, key] of keys.entries()) known.current.set(key, found[at] ?? []);
         done += keys.length;
         const ready = pages.indexOf(missing[done] ?? '');

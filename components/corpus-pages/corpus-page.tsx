@@ -113,7 +113,7 @@ export function CorpusPage() {
   if (query.data) return <CorpusScreen key={`${query.data.firstRevision} ${id}`} corpus={query.data} />;
   return (
     <Page wide title={id} back={{ href: '/corpora', label: t.corpora }}>
-      <Loaded query={query}>{() => null}</Loaded>
+      <Loaded query={query} />
     </Page>
   );
 }

@@ -6,9 +6,8 @@ import { DAY_MS } from '@/lib/domain/time';
 import { useWrite } from '../api';
 import { common, useMessages } from '../i18n';
 import { PromptSelect } from '../prompts/prompt-select';
-import { Field, FormDialog, Input, RadioCards, Select } from '../ui';
+import { Field, FormDialog, Input, RadioCards, SecretDialog, Select } from '../ui';
 import { keyMessages } from './messages';
-import { ShownKey } from './shown-key';
 
 const LIFETIMES_IN_DAYS = [7, 30, 90, 365];
 const numberIn = (text: string) => (text ? Number(text) : undefined);
@@ -42,7 +41,8 @@ export function CreateKey({ onClose }: { onClose(): void }) {
       }),
     });
 
-  if (create.data) return <ShownKey value={create.data.key} onClose={onClose} />;
+  if (create.data)
+    return <SecretDialog title={t.copyNow} description={t.shownOnce} secret={create.data.key} onClose={onClose} />;
   return (
     <FormDialog title={t.create} action={t.create} write={create} onSubmit={submit} onClose={onClose}>
       <Field label={c.name}>

@@ -3,9 +3,8 @@
 import { useState } from 'react';
 import { useWrite } from '../api';
 import { useMessages } from '../i18n';
-import { Field, FormDialog, Select } from '../ui';
+import { Field, FormDialog, SecretDialog, Select } from '../ui';
 import { keyMessages } from './messages';
-import { ShownKey } from './shown-key';
 
 const GRACE_MINUTES = [
   ['now', 0],
@@ -18,7 +17,8 @@ export function RotateKey({ id, name, onClose }: { id: string; name: string; onC
   const t = useMessages(keyMessages);
   const [grace, setGrace] = useState('60');
   const rotate = useWrite('POST /keys/{id}/rotate', { quiet: true });
-  if (rotate.data) return <ShownKey value={rotate.data.key} onClose={onClose} />;
+  if (rotate.data)
+    return <SecretDialog title={t.copyNow} description={t.shownOnce} secret={rotate.data.key} onClose={onClose} />;
   return (
     <FormDialog
       title={t.rotateTitle(name)}

@@ -6,9 +6,9 @@ import { AddToCorpus } from '@/components/corpora/add-to-corpus';
 import { useFormat, useLocale, useMessages } from '@/components/i18n';
 import { guardName, reasonText } from '@/components/turns/guard-names';
 import { useModelName } from '@/components/turns/model-name';
+import { historyInTrace } from '@/components/turns/sent-messages';
 import { TraceView } from '@/components/turns/trace-view';
 import { Badge, Bubble, Callout, ProblemNote, Sheet, Spinner } from '@/components/ui';
-import { textOf } from '@/lib/domain/conversation/message';
 import { messages } from './messages';
 import type { Outcome } from './use-chat';
 import { UsedRows } from './used-rows';
@@ -29,11 +29,6 @@ function Answered({
   const modelName = useModelName();
   const [isOpen, setOpen] = useState(false);
   const actions = trace.verdicts.filter(({ guard, outcome }) => guard === 'actions' && outcome === 'pass');
-  const history = trace.messages.flatMap(({ role, content }, at) =>
-    trace.origins[at] === 'history' && content && (role === 'user' || role === 'assistant')
-      ? [{ role, content: textOf({ content }) }]
-      : [],
-  );
   const guards = new Map(
     trace.verdicts
       .filter(({ outcome }) => outcome !== 'pass')
@@ -83,7 +78,7 @@ function Answered({
               <AddToCorpus
                 input={trace.question}
                 output={text}
-                history={history}
+                history={historyInTrace(trace)}
                 prompt={trace.lock?.prompt}
                 requestId={requestId}
               />

@@ -5,13 +5,13 @@ import { ApiError, type Input, type Output, useApi, useStored } from '@/componen
 import type { Message } from '@/lib/domain/conversation/message';
 import type { Typed } from './values';
 
-export type Trial = Omit<Input<'POST /playground/turns'>, 'messages' | 'conversation'>;
+type Trial = Omit<Input<'POST /playground/turns'>, 'messages' | 'conversation'>;
 export type Answer = Output<'POST /playground/turns'>;
 /** Neither, while the side is still answering. */
 export type Outcome = { answer?: Omit<Answer, 'rows'> & Partial<Answer>; error?: ApiError };
 
 /** One question, and what each side has made of it so far. */
-export type Exchange = { question: string; outcomes: Record<string, Outcome> };
+type Exchange = { question: string; outcomes: Record<string, Outcome> };
 
 type Kept = { answer?: Answer; problem?: ApiError['problem'] };
 type Chat = { id: string; exchanges: { question: string; outcomes: Record<string, Kept>; askedBy: string }[] };

@@ -123,7 +123,7 @@ export function PromptPage() {
   if (prompt.data) return <Prompt key={id} saved={prompt.data} />;
   return (
     <Page wide title={id} back={{ href: '/prompts', label: t.prompts }}>
-      <Loaded query={prompt}>{() => null}</Loaded>
+      <Loaded query={prompt} />
     </Page>
   );
 }

@@ -113,7 +113,7 @@ export function CanaryResults({ release }: Of) {
         <Findings release={release} results={query.data} />
       ) : (
         <div className="p-4">
-          <Loaded query={query}>{() => null}</Loaded>
+          <Loaded query={query} />
         </div>
       )}
     </Card>

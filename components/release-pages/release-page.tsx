@@ -16,7 +16,7 @@ import { RatioCharts } from '../ratios/ratio-charts';
 import { stepMessages } from '../releases/step-messages';
 import { SandboxReport } from '../sandbox/sandbox-report';
 import { Slot } from '../slots';
-import { Badge, Callout, Card, Fingerprint, Loaded, Page, RelativeTime, Section } from '../ui';
+import { Badge, Callout, Card, Fingerprint, LoadingPage, Page, RelativeTime, Section } from '../ui';
 import { CanaryResults } from './canary-results';
 import { Controls } from './controls';
 import { NextStep } from './next-step';
@@ -125,10 +125,5 @@ function Contents({ release }: Of) {
 
 export function ReleasePage() {
   const query = useRead('GET /releases/{id}', { id: useRouteId() }, { everyMs: refreshMs });
-  if (query.data) return <Contents release={query.data} />;
-  return (
-    <div className="mx-auto max-w-6xl p-4 md:p-8">
-      <Loaded query={query}>{() => null}</Loaded>
-    </div>
-  );
+  return query.data ? <Contents release={query.data} /> : <LoadingPage query={query} />;
 }

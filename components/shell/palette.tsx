@@ -8,7 +8,7 @@ import { hrefTo, useRead } from '../api';
 import { common, useLocale, useMessages } from '../i18n';
 import { usePrompts } from '../prompts/prompt-select';
 import { OVERLAY } from '../ui/dialog';
-import { leavePage } from '../ui/unsaved';
+import { useLeavePage } from '../ui/unsaved';
 import { messages } from './messages';
 import { useSettingsEntries, useSidebarGroups } from './navigation';
 
@@ -23,6 +23,7 @@ export function Palette({ onClose }: { onClose(): void }) {
   const t = useMessages(messages);
   const words = useMessages(common);
   const locale = useLocale();
+  const leavePage = useLeavePage();
   const router = useRouter();
   const prompts = usePrompts() ?? [];
   const corpora = useRead('GET /corpora', { limit: 1000 }).data?.items ?? [];

@@ -13,7 +13,7 @@ type ButtonProps = ComponentProps<typeof Button>;
 type Closable = { onClose(): void };
 type Tab<Props> = { value: string; label: Wording; order: number; Content: FC<Props> };
 
-export type NavigationEntry = { href: string; name: Wording; order: number };
+type NavigationEntry = { href: string; name: Wording; order: number };
 
 /** What an extra adds to the screens of others. `order` sorts an entry among the core's and the other extras'. */
 export type PanelSlots = {

@@ -2,10 +2,9 @@
 
 import { useSearchParams } from 'next/navigation';
 import { messages } from '@/components/turns/messages';
+import { historyInTrace } from '@/components/turns/sent-messages';
 import { TraceView } from '@/components/turns/trace-view';
-import { textOf } from '@/lib/domain/conversation/message';
 import { isShortened } from '@/lib/domain/conversation/shortened';
-import type { Trace } from '@/lib/domain/conversation/turn';
 import { useRead, useRouteId } from '../api';
 import { AddToCorpus } from '../corpora/add-to-corpus';
 import { useFormat, useMessages } from '../i18n';
@@ -13,14 +12,6 @@ import { Bubble, Callout, Card, Chat, Loaded, Page } from '../ui';
 import { Replay } from './replay';
 import { TurnBadges } from './turn-badges';
 import { TurnDetails } from './turn-details';
-
-/** The words that were exchanged before this turn. */
-const historyIn = ({ messages, origins }: Trace) =>
-  messages.flatMap(({ role, content }, at) =>
-    origins[at] === 'history' && (role === 'user' || role === 'assistant') && content
-      ? { role, content: textOf({ content }) }
-      : [],
-  );
 
 export function TurnPage() {
   const t = useMessages(messages);
@@ -43,7 +34,7 @@ export function TurnPage() {
               requestId={data.requestId}
               input={data.question}
               output={data.reply}
-              history={historyIn(data.trace)}
+              history={historyInTrace(data.trace)}
               prompt={data.prompt}
             />
           </>

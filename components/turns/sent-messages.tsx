@@ -30,3 +30,11 @@ export function SentMessages({ messages, origins }: Pick<Trace, 'messages' | 'or
     </Chat>
   );
 }
+
+/** The words that were exchanged before this turn. */
+export const historyInTrace = ({ messages, origins }: Trace) =>
+  messages.flatMap(({ role, content }, at) =>
+    origins[at] === 'history' && (role === 'user' || role === 'assistant') && content
+      ? { role, content: textOf({ content }) }
+      : [],
+  );

@@ -3,8 +3,9 @@
 import { Check, Copy } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { common, useMessages } from '../i18n';
-import { IconButton } from './button';
+import { Button, IconButton } from './button';
 import { cn } from './cn';
+import { Dialog } from './dialog';
 
 export async function copyText(text: string, near: Element) {
   if (isSecureContext) return navigator.clipboard.writeText(text);
@@ -63,3 +64,26 @@ export const Fingerprint = ({ value }: { value: string }) => (
     {value.slice(0, 8)}
   </span>
 );
+
+/** Shows a key or a link that cannot be read again later. */
+export function SecretDialog({
+  secret,
+  ...dialog
+}: {
+  title: string;
+  description: string;
+  secret: string;
+  onClose(): void;
+}) {
+  const { done } = useMessages(common);
+  const footer = (
+    <Button variant="primary" onClick={dialog.onClose}>
+      {done}
+    </Button>
+  );
+  return (
+    <Dialog {...dialog} footer={footer}>
+      <CodeBlock code={secret} wrap />
+    </Dialog>
+  );
+}

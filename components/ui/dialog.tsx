@@ -9,7 +9,7 @@ import { cn } from './cn';
 import { Field } from './field';
 import { Textarea } from './input';
 import { ProblemNote } from './problem';
-import { askToDiscard, ChangedChoices, useEntered } from './unsaved';
+import { ChangedChoices, useEntered } from './unsaved';
 
 export const OVERLAY = 'fixed inset-0 z-40 animate-appear bg-black/30 dark:bg-black/60';
 const WIDTHS = { sm: 'max-w-sm', md: 'max-w-lg', lg: 'max-w-3xl', xl: 'max-w-5xl' };
@@ -29,7 +29,7 @@ function Frame(props: Props & { className: string; onSubmit?(): void; isSaving?:
   const { open = true, onClose, title, description, size = 'md', footer, className, onSubmit, children } = props;
   const t = useMessages(common);
   const Body = onSubmit ? 'form' : 'div';
-  const { hasEntered, choices, listeners } = useEntered(props.isSaving ?? false);
+  const { leave, choices, listeners } = useEntered(props.isSaving ?? false);
   function submit(event: FormEvent) {
     event.preventDefault();
     // React bubbles through portals, into any form around this dialog.
@@ -37,7 +37,7 @@ function Frame(props: Props & { className: string; onSubmit?(): void; isSaving?:
     onSubmit?.();
   }
   return (
-    <Radix.Root open={open} onOpenChange={() => (hasEntered() ? askToDiscard(onClose) : onClose())}>
+    <Radix.Root open={open} onOpenChange={() => leave(onClose)}>
       <Radix.Portal>
         <Radix.Overlay className={OVERLAY} />
         <Radix.Content

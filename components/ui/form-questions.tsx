@@ -7,7 +7,7 @@ import { defineMessages, useMessages } from '../i18n';
 import { Button } from './button';
 import { ClashDialog } from './clash-dialog';
 import { Dialog } from './dialog';
-import { askToDiscard, guardUnsaved, usePendingDiscard } from './unsaved';
+import { guardUnsaved, UnsavedContext, type UnsavedGuard } from './unsaved';
 
 const messages = defineMessages({
   title: { en: 'Discard your changes?', zh: '要放弃修改吗？' },
@@ -16,16 +16,16 @@ const messages = defineMessages({
   discard: { en: 'Discard changes', zh: '放弃修改' },
 });
 
-function DiscardDialog({ discard }: { discard(): void }) {
+function DiscardDialog({ discard, onClose }: { discard(): void; onClose(): void }) {
   const t = useMessages(messages);
   const [focused] = useState(() => document.activeElement);
   function stay() {
-    askToDiscard(undefined);
+    onClose();
     // Once this dialog has let go of the focus, the typing goes on where it was.
     if (focused?.matches('input, textarea')) setTimeout(() => (focused as HTMLElement).focus());
   }
   function leave() {
-    askToDiscard(undefined);
+    onClose();
     discard();
   }
   const footer = (
@@ -43,28 +43,31 @@ type Asked = { question: Question; answer(choices?: Choice[]): void };
 
 /** Asks, for every form inside it, before anybody's work is lost: the reader's own, or a colleague's. */
 export function FormQuestions({ children }: { children: ReactNode }) {
-  const discard = usePendingDiscard();
+  const [discard, setDiscard] = useState<() => void>();
+  const [guard] = useState<UnsavedGuard>({ forms: new Set(), askToDiscard: (go) => setDiscard(() => go) });
   const [queue, setQueue] = useState<Asked[]>([]);
   const ask = useCallback<Ask>(
     (question) => new Promise((answer) => setQueue((earlier) => [...earlier, { question, answer }])),
     [],
   );
-  useEffect(guardUnsaved, []);
+  useEffect(() => guardUnsaved(guard), [guard]);
   const [asked] = queue;
   return (
     <AskAboutClashes value={ask}>
-      {children}
-      {asked && (
-        <ClashDialog
-          key={JSON.stringify(asked.question.clashes)}
-          question={asked.question}
-          onAnswer={(choices) => {
-            setQueue(queue.slice(1));
-            asked.answer(choices);
-          }}
-        />
-      )}
-      {discard && <DiscardDialog discard={discard} />}
+      <UnsavedContext value={guard}>
+        {children}
+        {asked && (
+          <ClashDialog
+            key={JSON.stringify(asked.question.clashes)}
+            question={asked.question}
+            onAnswer={(choices) => {
+              setQueue(queue.slice(1));
+              asked.answer(choices);
+            }}
+          />
+        )}
+        {discard && <DiscardDialog discard={discard} onClose={() => setDiscard(undefined)} />}
+      </UnsavedContext>
     </AskAboutClashes>
   );
 }

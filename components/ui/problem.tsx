@@ -43,12 +43,19 @@ export function ProblemNote({ error, onRetry, className }: Props) {
 type LoadedProps<Data> = {
   query: { data: Data | undefined; error: Error | null; refetch(): unknown };
   skeleton?: ReactNode;
-  children(data: Data): ReactNode;
+  children?(data: Data): ReactNode;
 };
 
 /** A skeleton, then the content or the problem. */
 export function Loaded<Data>({ query, skeleton, children }: LoadedProps<Data>) {
-  if (query.data !== undefined) return children(query.data);
+  if (query.data !== undefined) return children?.(query.data);
   if (query.error) return <ProblemNote error={query.error} onRetry={query.refetch} />;
   return skeleton ?? <Skeleton lines={4} />;
 }
+
+/** Stands in for a page whose title is not known yet. */
+export const LoadingPage = ({ query }: Pick<LoadedProps<unknown>, 'query'>) => (
+  <div className="mx-auto max-w-6xl p-4 md:p-8">
+    <Loaded query={query} />
+  </div>
+);

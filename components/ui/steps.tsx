@@ -52,7 +52,7 @@ export function Steps({ steps, vertical, className }: { steps: Step[]; vertical?
   );
 }
 
-export type TimelineItem = {
+type TimelineItem = {
   key: string | number;
   title: ReactNode;
   aside?: ReactNode;

@@ -3,7 +3,7 @@
 import { Tabs as Radix } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { cn } from './cn';
-import { leavePage } from './unsaved';
+import { useLeavePage } from './unsaved';
 
 export const TAB_LIST = 'flex gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]';
 export const TAB =
@@ -19,6 +19,7 @@ type Props<Value extends string> = {
 };
 
 export function Tabs<Value extends string>({ value, onValue, tabs, className, children }: Props<Value>) {
+  const leavePage = useLeavePage();
   return (
     <Radix.Root
       value={value}

@@ -1,57 +1,32 @@
 'use client';
 
-import {
-  createContext,
-  type SyntheticEvent,
-  use,
-  useEffect,
-  useEffectEvent,
-  useRef,
-  useState,
-  useSyncExternalStore,
-} from 'react';
+import { createContext, type SyntheticEvent, use, useEffect, useEffectEvent, useRef, useState } from 'react';
 
 type Form = { isUnsaved(): boolean; isSaving(): boolean; isDialog: boolean };
 
-const forms = new Set<Form>();
-const unsaved = () => [...forms].filter((form) => form.isUnsaved());
+/** The forms on screen, and how to ask whether their changes may go. `FormQuestions` owns it. */
+export type UnsavedGuard = { forms: Set<Form>; askToDiscard(discard: () => void): void };
+export const UnsavedContext = createContext<UnsavedGuard | undefined>(undefined);
 
-/** What happens if the person says that the changes may go. */
-let pending: (() => void) | undefined;
-const listeners = new Set<() => void>();
-
-export function askToDiscard(discard: (() => void) | undefined) {
-  pending = discard;
-  for (const listener of listeners) listener();
-}
-
-function subscribe(listener: () => void) {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
-
-export const usePendingDiscard = () =>
-  useSyncExternalStore(
-    subscribe,
-    () => pending,
-    () => undefined,
-  );
+const unsavedIn = ({ forms }: UnsavedGuard) => [...forms].filter((form) => form.isUnsaved());
 
 /** Goes to another page or tab, after a question if a form on this one has unsaved changes. */
-export function leavePage(go: () => void) {
-  if (unsaved().some(({ isDialog }) => !isDialog)) askToDiscard(go);
-  else go();
+export function useLeavePage() {
+  const guard = use(UnsavedContext);
+  return (go: () => void) =>
+    guard && unsavedIn(guard).some(({ isDialog }) => !isDialog) ? guard.askToDiscard(go) : go();
 }
 
 function useGuarded(form: Form) {
   const isUnsaved = useEffectEvent(form.isUnsaved);
   const isSaving = useEffectEvent(form.isSaving);
   const { isDialog } = form;
+  const forms = use(UnsavedContext)?.forms;
   useEffect(() => {
     const guarded = { isUnsaved: () => isUnsaved(), isSaving: () => isSaving(), isDialog };
-    forms.add(guarded);
-    return () => void forms.delete(guarded);
-  }, [isDialog]);
+    forms?.add(guarded);
+    return () => void forms?.delete(guarded);
+  }, [forms, isDialog]);
 }
 
 /** For a form that stands on a page. A dialog guards itself. */
@@ -81,13 +56,14 @@ export function useChoice<Value>(value: Value | undefined, onValue: (value: Valu
 
 /** Knows whether a dialog holds typed text or a changed choice, whichever component keeps their state. */
 export function useEntered(isSaving: boolean) {
+  const guard = use(UnsavedContext);
   const choices = useRef(new Set<object>()).current;
   const boxes = useRef(new Map<TextBox, { first: string; isTyped: boolean }>()).current;
   const hasEntered = () =>
     choices.size > 0 ||
     [...boxes].some(([box, { first, isTyped }]) => isTyped && box.isConnected && box.value !== first);
   useGuarded({ isUnsaved: hasEntered, isSaving: () => isSaving, isDialog: true });
-  function notice({ type, target, currentTarget }: SyntheticEvent) {
+  function track({ type, target, currentTarget }: SyntheticEvent) {
     const box = target as TextBox;
     // React bubbles through portals, out of any dialog inside this one.
     if (!currentTarget.contains(box) || !box.matches(TEXT_BOX)) return;
@@ -98,11 +74,12 @@ export function useEntered(isSaving: boolean) {
       type === 'input' ? { first: known?.first ?? '', isTyped: true } : { first: box.value, isTyped: false },
     );
   }
-  return { hasEntered, choices, listeners: { onFocus: notice, onInput: notice } };
+  const leave = (go: () => void) => (guard && hasEntered() ? guard.askToDiscard(go) : go());
+  return { leave, choices, listeners: { onFocus: track, onInput: track } };
 }
 
 /** Puts the question before Back, a link, a reload and closing the tab. */
-export function guardUnsaved() {
+export function guardUnsaved(guard: UnsavedGuard) {
   const listening = new AbortController();
   const options = { capture: true, signal: listening.signal };
   let here = { state: history.state, url: location.href };
@@ -114,11 +91,11 @@ export function guardUnsaved() {
   function onBack(event: Event) {
     const isAllowed = mayLeave;
     mayLeave = false;
-    if (isAllowed || !unsaved().length) return;
+    if (isAllowed || !unsavedIn(guard).length) return;
     // Back cannot be cancelled. So the router never hears of it, and this page's address is put back.
     event.stopImmediatePropagation();
     history.pushState(here.state, '', here.url);
-    askToDiscard(() => {
+    guard.askToDiscard(() => {
       mayLeave = true;
       history.back();
     });
@@ -126,10 +103,10 @@ export function guardUnsaved() {
   function onClick(event: MouseEvent) {
     const link = (event.target as Element).closest?.<HTMLAnchorElement>('a[href]:not([download], [target])');
     const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
-    if (!link || opensElsewhere || mayLeave || link.pathname === location.pathname || !unsaved().length) return;
+    if (!link || opensElsewhere || mayLeave || link.pathname === location.pathname || !unsavedIn(guard).length) return;
     event.preventDefault();
     event.stopPropagation();
-    askToDiscard(() => {
+    guard.askToDiscard(() => {
       mayLeave = true;
       link.click();
       mayLeave = false;
@@ -137,7 +114,7 @@ export function guardUnsaved() {
   }
   function onUnload(event: Event) {
     // A save may end by loading another page.
-    if (!mayLeave && unsaved().some(({ isSaving }) => !isSaving())) event.preventDefault();
+    if (!mayLeave && unsavedIn(guard).some(({ isSaving }) => !isSaving())) event.preventDefault();
   }
   for (const type of ['input', 'keydown', 'click']) window.addEventListener(type, remember, options);
   window.addEventListener('popstate', onBack, options);

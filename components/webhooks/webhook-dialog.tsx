@@ -4,7 +4,7 @@ import { useState } from 'react';
 import { defaultTopics, Topic, WebhookKind } from '@/lib/domain/notifications/topics';
 import { type Item, useBase, useWrite } from '../api';
 import { common, useLocale, useMessages } from '../i18n';
-import { Button, Checkbox, CodeBlock, cn, Dialog, Field, FormDialog, Input, Segmented, Select } from '../ui';
+import { Checkbox, cn, Field, FormDialog, Input, SecretDialog, Segmented, Select } from '../ui';
 import { AddressFields, baseOf, draftOf, inputOf } from './address-fields';
 import { messages } from './messages';
 
@@ -41,22 +41,10 @@ export function WebhookDialog({ webhook, firstKind = 'signed', taken = [], onClo
   const id = name.trim();
   const clash = !save.isPending && taken.includes(id);
 
-  if (save.data?.secret) {
+  if (save.data?.secret)
     return (
-      <Dialog
-        title={t.secretTitle}
-        description={t.secretHint}
-        onClose={onClose}
-        footer={
-          <Button variant="primary" onClick={onClose}>
-            {c.done}
-          </Button>
-        }
-      >
-        <CodeBlock code={save.data.secret} wrap />
-      </Dialog>
+      <SecretDialog title={t.secretTitle} description={t.secretHint} secret={save.data.secret} onClose={onClose} />
     );
-  }
   return (
     <FormDialog
       title={webhook ? t.edit(id) : forPrompts ? t.add : t.addReceiver}

@@ -18,7 +18,7 @@ import { type Block, blockOf, type Place, type Selection } from './selection';
 import { useCellInput } from './use-cell-input';
 import { useLayout } from './use-layout';
 
-export type Command = 'undo' | 'redo' | 'fillDown' | 'remove' | 'open';
+type Command = 'undo' | 'redo' | 'fillDown' | 'remove' | 'open';
 export type GridHandle = { focus(): void; commit(): void; reveal(place: Place): void };
 
 export type GridProps = {

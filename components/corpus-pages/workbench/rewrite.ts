@@ -3,7 +3,7 @@ import { cellOf, historyCell, historyOf, type Row } from '@/lib/domain/corpus/ro
 
 export const escapeForPattern = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
-export type Replacement = { find: string; replacement: string; matchCase: boolean; wholeCell: boolean };
+type Replacement = { find: string; replacement: string; matchCase: boolean; wholeCell: boolean };
 
 /** Both texts are taken literally: `$&` and `.*` mean nothing. */
 export function replacer({ find, replacement, matchCase, wholeCell }: Replacement) {

@@ -7,7 +7,7 @@ import { Badge } from '@/components/ui';
 import { messages } from './messages';
 import type { Motion } from './types';
 
-export type Check = Motion['checklist'][number];
+type Check = Motion['checklist'][number];
 export const keyOf = ({ prompt, item }: Check) => `${item} ${prompt}`;
 
 export function Checklist({ checks, note }: { checks: Check[]; note(check: Check): ReactNode }) {

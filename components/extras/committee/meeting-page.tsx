@@ -2,7 +2,7 @@
 
 import { Download, Landmark, Pencil, Send } from 'lucide-react';
 import { useState } from 'react';
-import { useApi, useBase, useRead, useWrite } from '@/components/api';
+import { useApi, useBase, useRead, useRouteId, useWrite } from '@/components/api';
 import { common, useFormat, useLocale, useMessages } from '@/components/i18n';
 import {
   Button,
@@ -12,12 +12,12 @@ import {
   FormDialog,
   Input,
   LinkButton,
+  LoadingPage,
   Page,
   Section,
   Textarea,
 } from '@/components/ui';
 import { Deliveries } from './deliveries';
-import { Loading, useDetailId } from './detail-page';
 import { MeetingBadge } from './meetings-tab';
 import { meetingMessages, messages } from './messages';
 import { Minutes } from './minutes';
@@ -146,8 +146,8 @@ function Contents({ meeting }: { meeting: Meeting }) {
 export function MeetingPage() {
   const query = useRead(
     'GET /meetings/{id}',
-    { id: useDetailId() },
+    { id: useRouteId() },
     { everyMs: (meeting) => (meeting?.deliveries.some(({ state }) => state === 'waiting') ? 1000 : 5000) },
   );
-  return query.data ? <Contents meeting={query.data} /> : <Loading query={query} />;
+  return query.data ? <Contents meeting={query.data} /> : <LoadingPage query={query} />;
 }

@@ -115,7 +115,6 @@ export const messages = defineMessages({
     en: 'It reaches every customer now, without the checks, signatures or canary that it still lacks. It is announced, and a review opens that can undo it.',
     zh: '立即对所有客户上线，跳过尚未完成的检查、签字和灰度。此操作会向团队通告，事后复核不通过则会被撤销。',
   },
-  review: { en: 'Review afterwards', zh: '事后复核' },
   goLiveNow: { en: 'Go live now', zh: '立即上线' },
 });
 

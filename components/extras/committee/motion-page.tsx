@@ -2,7 +2,7 @@
 
 import { Undo2, Vote } from 'lucide-react';
 import { useState } from 'react';
-import { hrefTo, useRead, useWrite } from '@/components/api';
+import { hrefTo, useRead, useRouteId, useWrite } from '@/components/api';
 import { environmentName, useLocale, useMessages } from '@/components/i18n';
 import {
   Badge,
@@ -12,6 +12,7 @@ import {
   Confirm,
   cn,
   LinkButton,
+  LoadingPage,
   Menu,
   MenuItem,
   Page,
@@ -19,7 +20,6 @@ import {
 } from '@/components/ui';
 import { MotionBadge, STATE_TONES } from './badges';
 import { Checklist } from './checklist';
-import { Loading, useDetailId } from './detail-page';
 import { messages } from './messages';
 import { PolicyRows } from './policy-rows';
 import { Proposals, Revision } from './proposals';
@@ -145,6 +145,6 @@ function Contents({ motion }: Of) {
 }
 
 export function MotionPage() {
-  const query = useRead('GET /motions/{id}', { id: useDetailId() }, { everyMs: 3000 });
-  return query.data ? <Contents motion={query.data} /> : <Loading query={query} />;
+  const query = useRead('GET /motions/{id}', { id: useRouteId() }, { everyMs: 3000 });
+  return query.data ? <Contents motion={query.data} /> : <LoadingPage query={query} />;
 }

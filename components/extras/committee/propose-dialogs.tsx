@@ -7,10 +7,10 @@ import { environmentName, useLocale, useMessages } from '@/components/i18n';
 import { Checkbox, Confirm, Field, Input, Loaded, Select } from '@/components/ui';
 import { policyDifference } from '@/lib/domain/committee/policy-difference';
 import type { Policy, PolicyChange } from '@/lib/domain/release/policy';
-import { caseFor } from './case-for';
 import { Checklist, keyOf } from './checklist';
 import { messages } from './messages';
 import { PolicyRows } from './policy-rows';
+import { caseFor } from './vote-dialog';
 
 type Closing = { onClose(): void };
 const MOST_PROPOSALS = 4;

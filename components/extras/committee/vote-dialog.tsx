@@ -1,14 +1,17 @@
 'use client';
 
 import { useState } from 'react';
+import type { Item } from '@/components/api';
 import { useRead, useWrite } from '@/components/api';
 import { useLocale, useMessages } from '@/components/i18n';
 import { Callout, Confirm, RadioCards } from '@/components/ui';
 import { STANCE_NAMES } from '@/lib/domain/committee/names';
 import type { Stance } from '@/lib/domain/committee/tally';
-import { caseFor } from './case-for';
 import { messages } from './messages';
 import type { Of } from './types';
+
+/** Who opened a release and why, by which people tell rivals apart. */
+export const caseFor = ({ openedBy, note }: Item<'GET /releases'>) => [openedBy.name, note].filter(Boolean).join(' · ');
 
 type Answer = { value: string; label: string; hint?: string; vote: Stance; proposal?: string };
 

@@ -1,10 +1,7 @@
 import { defineMessages, plural } from '@/components/i18n';
 
 export const messages = defineMessages({
-  lineage: { en: 'Lineage', zh: '谱系' },
-  moment: { en: 'Any moment', zh: '回溯' },
   upgrades: { en: 'Upgrade reports', zh: '升级报告' },
-  leadTime: { en: 'Lead time', zh: '上线用时' },
   caseBook: { en: 'Case book', zh: '案例库' },
   retirement: { en: 'Retirement', zh: '归档' },
 

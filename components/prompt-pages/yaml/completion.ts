@@ -5,7 +5,7 @@ import type { Variable } from '@/lib/domain/prompt/variables';
 import { fieldsAt, formsAt, type Outline } from '@/lib/domain/schema-outline';
 import type { Locale } from '@/lib/domain/wording';
 
-export type Vocabulary = { outline: Outline; choices: Choices; variables: Variable[]; locale: Locale };
+type Vocabulary = { outline: Outline; choices: Choices; variables: Variable[]; locale: Locale };
 type Suggestion = { label: string; apply?: string; detail?: string };
 type Step = string | number;
 

@@ -92,7 +92,7 @@ export function NewWriteUp({ origin, onClose }: { origin: Origin; onClose(): voi
     );
   return (
     <Dialog size="lg" title={b.newWriteUp} onClose={onClose}>
-      <Loaded query={draft}>{() => null}</Loaded>
+      <Loaded query={draft} />
     </Dialog>
   );
 }
