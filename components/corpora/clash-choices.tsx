@@ -8,7 +8,7 @@ import { sameCells } from '@/lib/domain/corpus/row';
 import { CellChanges } from './change-list';
 import { messages } from './messages';
 
-const SIDES = ['theirs', 'yours'] as const;
+const SIDES = ['yours', 'theirs'] as const;
 type Side = (typeof SIDES)[number];
 const AT_ONCE = 30;
 
@@ -51,8 +51,8 @@ export function ClashChoices({ choosing }: { choosing: Choosing }) {
     <>
       {count > 1 && (
         <Toolbar>
-          <Button onClick={() => chooseAll('theirs')}>{t.allTheirs}</Button>
           <Button onClick={() => chooseAll('yours')}>{t.allYours}</Button>
+          <Button onClick={() => chooseAll('theirs')}>{t.allTheirs}</Button>
         </Toolbar>
       )}
       {clashes.slice(0, shown).map((clash) => (

@@ -89,7 +89,7 @@ export const messages = defineMessages({
     zh: `有 ${figure(count)} 行两边都改过`,
   }),
   clashHint: {
-    en: 'Choose which to keep. All other changes, theirs and yours, are kept.',
+    en: 'Choose which to keep. All other changes, yours and theirs, are kept.',
     zh: '请选择保留哪一方。双方的其他改动都会保留。',
   },
   secondCopy: {
@@ -97,14 +97,14 @@ export const messages = defineMessages({
     zh: '这个文件里没有你之前导入过的改动，可能是同一次导出的另一份副本。要保留那些改动，请选“对方的”。',
   },
   theirs: { en: 'Theirs', zh: '对方的' },
-  yours: { en: 'Yours', zh: '我的' },
+  yours: { en: 'Yours', zh: '你的' },
   allTheirs: { en: 'Keep all of theirs', zh: '全部用对方的' },
-  allYours: { en: 'Keep all of yours', zh: '全部用我的' },
+  allYours: { en: 'Keep all of yours', zh: '全部用你的' },
   rowDeleted: { en: 'Deleted the row', zh: '删除了这一行' },
   rowAbsent: { en: 'Has no such row', zh: '没有这一行' },
   moreClashes: (count: number) => ({
-    en: `For the other ${plural(count, 'row')}, choose all of theirs or all of yours above.`,
-    zh: `其余 ${figure(count)} 行，请在上方选择“全部用对方的”或“全部用我的”。`,
+    en: `For the other ${plural(count, 'row')}, choose all of yours or all of theirs above.`,
+    zh: `其余 ${figure(count)} 行，请在上方选择“全部用你的”或“全部用对方的”。`,
   }),
 
   addToCorpus: { en: 'Add to a corpus', zh: '加入语料' },

@@ -138,7 +138,7 @@ describe.skipIf(!CHROMIUM)('a member of staff who reads Chinese', () => {
     await ok(colleague.patch(`${PATH}/rows`, { base: 2, update }));
     await button('保存').click();
     await dialog().getByText('三十天内可退货').waitFor();
-    await dialog().getByRole('radio', { name: '我的' }).check();
+    await dialog().getByRole('radio', { name: '你的' }).check();
     await button('保存', dialog()).click();
     await button('放弃').waitFor({ state: 'detached' });
     expect((await saved()).map(({ output }) => output)).toEqual([

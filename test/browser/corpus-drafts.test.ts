@@ -14,7 +14,7 @@ const WORDS = {
     name: '名称',
     save: '保存',
     discard: '放弃',
-    yours: '我的',
+    yours: '你的',
     theirs: '对方的',
     history: '历史',
     rows: '内容',
