@@ -1,5 +1,3 @@
-'use client';
-
 import type { ReactNode } from 'react';
 import { Logo } from '@/components/ui/logo';
 import { Switches } from '@/components/ui/switches';

@@ -1,5 +1,3 @@
-'use client';
-
 import { useState } from 'react';
 import type { Role } from '@/lib/domain/access/permissions';
 import { type Item, useBase, useWrite } from '../api';

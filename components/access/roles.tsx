@@ -1,5 +1,3 @@
-'use client';
-
 import { ROLE_NAMES, ROLES, type Role } from '@/lib/domain/access/permissions';
 import { useLocale, useMessages } from '../i18n';
 import { Badge, Checkbox } from '../ui';

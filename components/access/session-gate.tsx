@@ -1,5 +1,3 @@
-'use client';
-
 import { type ReactNode, useEffect, useMemo } from 'react';
 import { openLogin, signOut } from '../access/login-calls';
 import { SignInAgain } from '../access/sign-in-again';

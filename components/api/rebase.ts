@@ -1,5 +1,3 @@
-'use client';
-
 import { createContext, useState } from 'react';
 import type { Choice, Clash } from '@/lib/domain/merge/fields';
 import { ApiError } from './request';

@@ -1,5 +1,3 @@
-'use client';
-
 import { createContext, use } from 'react';
 import type { Output } from '@/lib/client/routes';
 import { may, type Permission, type Role } from '@/lib/domain/access/permissions';

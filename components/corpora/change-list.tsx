@@ -1,5 +1,3 @@
-'use client';
-
 import { type ReactNode, useState } from 'react';
 import { common, useMessages } from '@/components/i18n';
 import { Badge, Button, cn, TONES, WordDiff } from '@/components/ui';

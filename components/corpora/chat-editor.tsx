@@ -1,5 +1,3 @@
-'use client';
-
 import { Plus, X } from 'lucide-react';
 import type { Ref } from 'react';
 import { useMessages } from '@/components/i18n';

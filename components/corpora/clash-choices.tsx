@@ -1,5 +1,3 @@
-'use client';
-
 import { useState } from 'react';
 import { common, useMessages } from '@/components/i18n';
 import { Button, cn, Toolbar } from '@/components/ui';

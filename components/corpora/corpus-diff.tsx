@@ -1,5 +1,3 @@
-'use client';
-
 import { useState } from 'react';
 import { useList } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';

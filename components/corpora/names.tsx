@@ -1,5 +1,3 @@
-'use client';
-
 import { BookOpen, FlaskConical, MessagesSquare } from 'lucide-react';
 import { useMessages } from '@/components/i18n';
 import { Badge, Field, RadioCards } from '@/components/ui';

@@ -1,5 +1,3 @@
-'use client';
-
 import { useApi, useRead } from '@/components/api';
 import { defineMessages, useMessages } from '@/components/i18n';
 

@@ -1,5 +1,3 @@
-'use client';
-
 import { useCallback, useEffect, useRef, useState } from 'react';
 import { useApi } from '@/components/api';
 import type { Row } from '@/lib/domain/corpus/row';

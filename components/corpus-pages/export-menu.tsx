@@ -1,5 +1,3 @@
-'use client';
-
 import { Download } from 'lucide-react';
 import { useApi } from '@/components/api';
 import { messages } from '@/components/corpora/messages';

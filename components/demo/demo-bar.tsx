@@ -1,5 +1,3 @@
-'use client';
-
 import { ChevronDown, ChevronUp, Store, UsersRound } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import type { Demo } from '@/lib/control/base/demo/demo';

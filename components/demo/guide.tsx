@@ -1,5 +1,3 @@
-'use client';
-
 import { ArrowRight } from 'lucide-react';
 import { usePathname } from 'next/navigation';
 import { may, ROLE_NAMES } from '@/lib/domain/access/permissions';

@@ -1,5 +1,3 @@
-'use client';
-
 import { useMutation } from '@tanstack/react-query';
 import type { Demo } from '@/lib/control/base/demo/demo';
 import { logInAndOpen } from '../access/login-calls';

@@ -1,5 +1,3 @@
-'use client';
-
 import { usePathname } from 'next/navigation';
 import { hasEmoji } from '@/lib/domain/detectors/emoji';
 import { hrefTo, useRead } from '../api';

@@ -1,5 +1,3 @@
-'use client';
-
 import { Entrance } from '@/components/access/login-form';
 import { ROLE_NAMES } from '@/lib/domain/access/permissions';
 import { useLocale, useMessages } from '../i18n';

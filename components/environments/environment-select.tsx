@@ -1,5 +1,3 @@
-'use client';
-
 import { useRead } from '../api';
 import { environmentName, useLocale } from '../i18n';
 import { Select } from '../ui';

@@ -1,5 +1,3 @@
-'use client';
-
 import { BookOpen, Cpu, UserPlus } from 'lucide-react';
 import { TaskList } from '@/components/ui/task-list';
 import { hrefTo, useMay, useRead } from '../api';

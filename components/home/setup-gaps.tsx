@@ -1,5 +1,3 @@
-'use client';
-
 import type { Item } from '../api';
 import { defineMessages, environmentName, useFormat, useLocale, useMessages } from '../i18n';
 import { Callout, LinkButton } from '../ui';

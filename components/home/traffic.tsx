@@ -1,5 +1,3 @@
-'use client';
-
 import Link from 'next/link';
 import { RATIOS } from '@/lib/domain/ratio/meanings';
 import { FRESH, type Item, useRead } from '../api';

@@ -1,5 +1,3 @@
-'use client';
-
 import Link from 'next/link';
 import { useMay, useRead } from '../api';
 import { defineMessages, useFormat, useLocale, useMessages } from '../i18n';

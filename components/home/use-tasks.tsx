@@ -1,5 +1,3 @@
-'use client';
-
 import { FilePen, Inbox, Landmark, PenLine, Rocket, Split } from 'lucide-react';
 import { useInboxCount } from '@/components/inbox/use-inbox-count';
 import type { HomeTask } from '@/components/ui/task-list';

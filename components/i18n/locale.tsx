@@ -1,5 +1,3 @@
-'use client';
-
 import { createContext, type ReactNode, use, useState } from 'react';
 import type { Locale } from '@/lib/domain/wording';
 import { LOCALE_COOKIE } from './cookie';

@@ -1,5 +1,3 @@
-'use client';
-
 import { type ComponentProps, useState } from 'react';
 import { type Input, useWrite } from '../api';
 import { useMessages } from '../i18n';

@@ -1,5 +1,3 @@
-'use client';
-
 import { Check, CircleHelp, Loader, X } from 'lucide-react';
 import { useMessages } from '../i18n';
 import { Timeline } from '../ui';

@@ -1,5 +1,3 @@
-'use client';
-
 import { History as HistoryIcon } from 'lucide-react';
 import { useState } from 'react';
 import { hrefTo, useList } from '../api';

@@ -1,5 +1,3 @@
-'use client';
-
 import { useWrite } from '../api';
 import { useFormat, useMessages } from '../i18n';
 import { Bubble, Button, Callout, Card } from '../ui';

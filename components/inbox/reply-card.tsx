@@ -1,5 +1,3 @@
-'use client';
-
 import { useStored, useWrite } from '../api';
 import { useMessages } from '../i18n';
 import { Button, Card, CopyButton, Field, Textarea, toast } from '../ui';

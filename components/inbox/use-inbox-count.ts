@@ -1,5 +1,3 @@
-'use client';
-
 import { useRead } from '../api';
 
 export function useInboxCount() {

@@ -1,5 +1,3 @@
-'use client';
-
 import { useState } from 'react';
 import { EnvironmentSelect } from '@/components/environments/environment-select';
 import { DAY_MS } from '@/lib/domain/time';

@@ -1,5 +1,3 @@
-'use client';
-
 import { useState } from 'react';
 import { useWrite } from '../api';
 import { useMessages } from '../i18n';

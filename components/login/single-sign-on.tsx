@@ -1,5 +1,3 @@
-'use client';
-
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { openSingleSignOn } from '../access/login-calls';
 import { useUrlState } from '../api';

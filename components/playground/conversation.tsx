@@ -1,5 +1,3 @@
-'use client';
-
 import { ArrowUp, MessagesSquare, RotateCcw } from 'lucide-react';
 import { useMessages } from '@/components/i18n';
 import { Bubble, Button, Chat, cn, EmptyState, IconButton, Textarea } from '@/components/ui';

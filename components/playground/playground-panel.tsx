@@ -1,5 +1,3 @@
-'use client';
-
 import { useState } from 'react';
 import { useMessages } from '@/components/i18n';
 import type { Check } from '@/components/prompts/draft';

@@ -1,5 +1,3 @@
-'use client';
-
 import { type Input, type Output, useRead } from '@/components/api';
 import { useLocale, useMessages } from '@/components/i18n';
 import { SentMessages } from '@/components/turns/sent-messages';

@@ -1,5 +1,3 @@
-'use client';
-
 import { ShieldCheck, ShieldX, Zap } from 'lucide-react';
 import { useState } from 'react';
 import { AddToCorpus } from '@/components/corpora/add-to-corpus';

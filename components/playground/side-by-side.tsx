@@ -1,5 +1,3 @@
-'use client';
-
 import { useRead } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
 import { type SavedPrompt, useCheck, useDraft } from '@/components/prompts/draft';

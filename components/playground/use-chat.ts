@@ -1,5 +1,3 @@
-'use client';
-
 import { useMemo } from 'react';
 import { ApiError, type Input, type Output, useApi, useStored } from '@/components/api';
 import type { Message } from '@/lib/domain/conversation/message';

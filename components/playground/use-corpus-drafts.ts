@@ -1,5 +1,3 @@
-'use client';
-
 import { useQuery } from '@tanstack/react-query';
 import { useMe } from '@/components/api';
 import { readDraft } from '@/components/corpora/draft-store';

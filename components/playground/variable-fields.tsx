@@ -1,5 +1,3 @@
-'use client';
-
 import { useMessages } from '@/components/i18n';
 import { Field, Select, Textarea } from '@/components/ui';
 import type { Variable } from '@/lib/domain/prompt/variables';

@@ -1,5 +1,3 @@
-'use client';
-
 import { Rocket } from 'lucide-react';
 import { hrefTo } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';

@@ -1,5 +1,3 @@
-'use client';
-
 import { UserRound } from 'lucide-react';
 import { useList, useMay, useRead, useWrite } from '../api';
 import { useMessages } from '../i18n';

@@ -1,5 +1,3 @@
-'use client';
-
 import { useMemo, useState } from 'react';
 import { useWrite } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';

@@ -1,5 +1,3 @@
-'use client';
-
 import { useMay, useRead } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import { useSlot } from '../slots';

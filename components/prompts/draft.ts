@@ -1,5 +1,3 @@
-'use client';
-
 import { useEffect, useMemo, useState } from 'react';
 import { type Output, useRead, useStored } from '@/components/api';
 import { useSettled } from '@/components/ui/use-debounced';

@@ -1,5 +1,3 @@
-'use client';
-
 import { ArrowUpDown, Minus, Pencil, Plus } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import { useRead } from '@/components/api';

@@ -1,5 +1,3 @@
-'use client';
-
 import type { ComponentProps } from 'react';
 import { useRead } from '@/components/api';
 import { Select } from '@/components/ui';

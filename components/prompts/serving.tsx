@@ -1,5 +1,3 @@
-'use client';
-
 import { type Item, useUrlState } from '@/components/api';
 import { common, environmentName, useLocale, useMessages } from '@/components/i18n';
 import { useGapOf } from '@/components/providers/use-setup-gaps';

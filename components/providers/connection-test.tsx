@@ -1,5 +1,3 @@
-'use client';
-
 import { useEffect, useId, useState } from 'react';
 import { useWrite } from '../api';
 import { common, useFormat, useMessages } from '../i18n';

@@ -1,5 +1,3 @@
-'use client';
-
 import { Activity } from 'lucide-react';
 import { useState } from 'react';
 import { useRead, useWrite } from '../api';

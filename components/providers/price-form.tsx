@@ -1,5 +1,3 @@
-'use client';
-
 import { useState } from 'react';
 import { useBase, useWrite } from '../api';
 import { common, useMessages } from '../i18n';

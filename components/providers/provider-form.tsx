@@ -1,5 +1,3 @@
-'use client';
-
 import { useState } from 'react';
 import { type Output, useBase, useWrite } from '../api';
 import { common, useMessages } from '../i18n';

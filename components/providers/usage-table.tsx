@@ -1,5 +1,3 @@
-'use client';
-
 import { Coins } from 'lucide-react';
 import { type Item, useRead, useUrlState } from '../api';
 import { useFormat, useLocale, useMessages } from '../i18n';

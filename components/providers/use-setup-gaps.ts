@@ -1,5 +1,3 @@
-'use client';
-
 import { useRead } from '../api';
 
 /** What served releases need and the project lacks. Every badge on a page shares the one call. */

@@ -1,5 +1,3 @@
-'use client';
-
 import Link from 'next/link';
 import { hrefTo, useRead } from '@/components/api';
 import { useMessages } from '@/components/i18n';

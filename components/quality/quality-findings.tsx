@@ -1,5 +1,3 @@
-'use client';
-
 import { WandSparkles } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { useMay, useRead, useWrite } from '@/components/api';

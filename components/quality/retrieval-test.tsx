@@ -1,5 +1,3 @@
-'use client';
-
 import { SearchX } from 'lucide-react';
 import { useState } from 'react';
 import { type Output, useRead } from '@/components/api';

@@ -1,5 +1,3 @@
-'use client';
-
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useMessages } from '@/components/i18n';

@@ -1,5 +1,3 @@
-'use client';
-
 import { useMemo, useState } from 'react';
 import { type Input, useWrite } from '@/components/api';
 import { useRevision } from '@/components/corpora/use-revision';

@@ -1,5 +1,3 @@
-'use client';
-
 import type { Figures } from '@/lib/domain/metrics/tally';
 import { useFormat, useLocale, useMessages } from '../i18n';
 import type { Column } from '../ui';

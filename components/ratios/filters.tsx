@@ -1,5 +1,3 @@
-'use client';
-
 import { X } from 'lucide-react';
 import { useList, useRead } from '../api';
 import { common, environmentName, useLocale, useMessages } from '../i18n';

@@ -1,5 +1,3 @@
-'use client';
-
 import { useMessages } from '../i18n';
 import { messages } from './messages';
 

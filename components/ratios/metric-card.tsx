@@ -1,5 +1,3 @@
-'use client';
-
 import { Stethoscope } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { ceilTo, floorTo } from '@/lib/domain/ratio/spans';

@@ -1,5 +1,3 @@
-'use client';
-
 import { floorTo } from '@/lib/domain/ratio/spans';
 import { useFormat, useMessages } from '../i18n';
 import { Dot } from './legend';

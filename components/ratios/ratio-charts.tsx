@@ -1,5 +1,3 @@
-'use client';
-
 import { RatioName } from '@/lib/domain/ratio/ratio';
 import { useFormat, useLocale, useMessages } from '../i18n';
 import { messages } from './messages';

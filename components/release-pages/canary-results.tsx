@@ -1,5 +1,3 @@
-'use client';
-
 import { Hourglass } from 'lucide-react';
 import { useEffect } from 'react';
 import type { Of, Results } from '@/components/releases/types';

@@ -1,5 +1,3 @@
-'use client';
-
 import { Pause, Rocket, Siren, SlidersHorizontal, Undo2, X } from 'lucide-react';
 import { ReleaseButton } from '@/components/releases/release-button';
 import { stepMessages } from '@/components/releases/step-messages';

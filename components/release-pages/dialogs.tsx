@@ -1,5 +1,3 @@
-'use client';
-
 import { useState } from 'react';
 import { stepMessages } from '@/components/releases/step-messages';
 import type { Asking, Release } from '@/components/releases/types';

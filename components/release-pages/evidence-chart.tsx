@@ -1,5 +1,3 @@
-'use client';
-
 import { Area, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from 'recharts';
 import type { Of, Results } from '@/components/releases/types';
 import { DAY_MS } from '@/lib/domain/time';

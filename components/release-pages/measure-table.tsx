@@ -1,5 +1,3 @@
-'use client';
-
 import type { Results } from '@/components/releases/types';
 import { MEANS, MEASURE_NAMES } from '@/lib/domain/release/measure-names';
 import { useFormat, useLocale, useMessages } from '../i18n';

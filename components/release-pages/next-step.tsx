@@ -1,5 +1,3 @@
-'use client';
-
 import { CircleDashed } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { stepMessages } from '@/components/releases/step-messages';

@@ -1,5 +1,3 @@
-'use client';
-
 import type { Of } from '@/components/releases/types';
 import { type Item, useRead } from '../api';
 import { defineMessages, useFormat, useMessages } from '../i18n';

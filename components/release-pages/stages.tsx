@@ -1,5 +1,3 @@
-'use client';
-
 import { messages } from '@/components/releases/messages';
 import type { Of } from '@/components/releases/types';
 import { signaturesNeeded } from '@/lib/domain/release/policy';

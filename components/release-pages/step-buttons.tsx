@@ -1,5 +1,3 @@
-'use client';
-
 import { FlaskConical, Link2, PenLine, Play, Rocket, Undo2 } from 'lucide-react';
 import { ReleaseButton } from '@/components/releases/release-button';
 import { stepMessages } from '@/components/releases/step-messages';

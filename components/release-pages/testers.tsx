@@ -1,5 +1,3 @@
-'use client';
-
 import { useState } from 'react';
 import { planMessages } from '@/components/releases/plan-messages';
 import type { Asking, Of } from '@/components/releases/types';

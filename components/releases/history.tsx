@@ -1,5 +1,3 @@
-'use client';
-
 import { ROLE_NAMES, type Role } from '@/lib/domain/access/permissions';
 import type { Wording } from '@/lib/domain/wording';
 import { type Item, useList } from '../api';

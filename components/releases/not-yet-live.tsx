@@ -1,5 +1,3 @@
-'use client';
-
 import { hrefTo, type Item, useRead } from '../api';
 import { useMessages } from '../i18n';
 import { Slot } from '../slots';

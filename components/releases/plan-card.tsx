@@ -1,5 +1,3 @@
-'use client';
-
 import { useState } from 'react';
 import { SpanSelect } from '@/components/ui/duration-select';
 import { type Choice, type Plan, PlanKind } from '@/lib/domain/release/plan';

@@ -1,5 +1,3 @@
-'use client';
-
 import { Check } from 'lucide-react';
 import { ROLE_NAMES } from '@/lib/domain/access/permissions';
 import { SignerRole } from '@/lib/domain/release/policy';

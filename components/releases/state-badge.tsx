@@ -1,5 +1,3 @@
-'use client';
-
 import { useGapOf } from '@/components/providers/use-setup-gaps';
 import { STATE_NAMES, type State } from '@/lib/domain/release/state';
 import { common, useLocale, useMessages } from '../i18n';

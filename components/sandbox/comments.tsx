@@ -1,5 +1,3 @@
-'use client';
-
 import { useList, useMay, useMe, useStored, useWrite } from '../api';
 import { useFormat, useMessages } from '../i18n';
 import type { Of } from '../releases/types';

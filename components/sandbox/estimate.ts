@@ -1,5 +1,3 @@
-'use client';
-
 import { useFormat, useMessages } from '../i18n';
 import { messages } from './messages';
 

@@ -1,5 +1,3 @@
-'use client';
-
 import { useEffect } from 'react';
 import { ASKINGS } from '@/lib/domain/sandbox/answer';
 import { useRead } from '../api';

@@ -1,5 +1,3 @@
-'use client';
-
 import { MEASURES } from '@/lib/domain/sandbox/measure-names';
 import { useFormat, useLocale, useMessages } from '../i18n';
 import { Badge, cn, Table, TONES } from '../ui';

@@ -1,5 +1,3 @@
-'use client';
-
 import { useState } from 'react';
 import { useRead } from '../api';
 import { useMessages } from '../i18n';

@@ -1,5 +1,3 @@
-'use client';
-
 import { MessagesSquare, Printer } from 'lucide-react';
 import { useState } from 'react';
 import { hrefTo, useMay } from '../api';

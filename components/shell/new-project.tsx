@@ -1,5 +1,3 @@
-'use client';
-
 import { useState } from 'react';
 import { openProject } from '@/components/access/session-gate';
 import { useWrite } from '../api';

@@ -1,5 +1,3 @@
-'use client';
-
 import { Command } from 'cmdk';
 import { BookOpen, FileText, type LucideIcon, Search, Settings } from 'lucide-react';
 import { useRouter } from 'next/navigation';

@@ -1,5 +1,3 @@
-'use client';
-
 import { ChevronsUpDown, LogOut, Plus, Search, UserRound } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname, useRouter } from 'next/navigation';

@@ -1,5 +1,3 @@
-'use client';
-
 import { messages } from '@/components/turns/messages';
 import { RATIOS } from '@/lib/domain/ratio/meanings';
 import { RatioName } from '@/lib/domain/ratio/ratio';

@@ -1,5 +1,3 @@
-'use client';
-
 import { textOf } from '@/lib/domain/conversation/message';
 import type { Trace } from '@/lib/domain/conversation/turn';
 import { useLocale } from '../i18n';

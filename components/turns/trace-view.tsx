@@ -1,5 +1,3 @@
-'use client';
-
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { Trace, Verdict } from '@/lib/domain/conversation/turn';

@@ -1,5 +1,3 @@
-'use client';
-
 import type { Verdict } from '@/lib/domain/conversation/turn';
 import { useLocale, useMessages } from '../i18n';
 import { Badge } from '../ui';

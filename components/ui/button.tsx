@@ -1,5 +1,3 @@
-'use client';
-
 import { LoaderCircle, Lock, type LucideIcon } from 'lucide-react';
 import Link from 'next/link';
 import { type ComponentProps, use } from 'react';

@@ -1,5 +1,3 @@
-'use client';
-
 import { Check } from 'lucide-react';
 import { RadioGroup, Checkbox as RadixCheckbox, Switch as RadixSwitch } from 'radix-ui';
 import { type ReactNode, useId } from 'react';

@@ -1,5 +1,3 @@
-'use client';
-
 import { useState } from 'react';
 import { isObject } from '@/lib/domain/json';
 import type { Choice, Clash } from '@/lib/domain/merge/fields';

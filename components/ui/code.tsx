@@ -1,5 +1,3 @@
-'use client';
-
 import { Check, Copy } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { common, useMessages } from '../i18n';

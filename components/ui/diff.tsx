@@ -1,5 +1,3 @@
-'use client';
-
 import { useMemo, useState } from 'react';
 import { defineMessages, plural, useMessages } from '../i18n';
 import { cn } from './cn';

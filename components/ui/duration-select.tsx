@@ -1,5 +1,3 @@
-'use client';
-
 import { toMilliseconds } from '@/lib/domain/prompt/languages/duration';
 import { useFormat } from '../i18n';
 import { Select } from '../ui';

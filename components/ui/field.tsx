@@ -1,5 +1,3 @@
-'use client';
-
 import { createContext, type ReactNode, use, useId } from 'react';
 import { common, useMessages } from '../i18n';
 import { cn } from './cn';

@@ -1,5 +1,3 @@
-'use client';
-
 import { type ReactNode, useCallback, useEffect, useState } from 'react';
 import type { Choice } from '@/lib/domain/merge/fields';
 import { type Ask, AskAboutClashes, type Question } from '../api/rebase';

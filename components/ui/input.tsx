@@ -1,5 +1,3 @@
-'use client';
-
 import { Search } from 'lucide-react';
 import { type ComponentProps, type KeyboardEvent, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { common, useMessages } from '../i18n';

@@ -1,5 +1,3 @@
-'use client';
-
 import { Check, Ellipsis, type LucideIcon } from 'lucide-react';
 import { DropdownMenu as Radix, Popover as RadixPopover } from 'radix-ui';
 import { type ReactElement, type ReactNode, useId } from 'react';

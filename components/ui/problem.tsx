@@ -1,5 +1,3 @@
-'use client';
-
 import type { ReactNode } from 'react';
 import { ApiError } from '../api/request';
 import { common, useLocale, useMessages } from '../i18n';

@@ -1,5 +1,3 @@
-'use client';
-
 import { Contrast, Languages, Monitor, Moon, Sun } from 'lucide-react';
 import { useTheme } from 'next-themes';
 import { defineMessages, useLocale, useMessages } from '../i18n';

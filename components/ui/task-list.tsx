@@ -1,5 +1,3 @@
-'use client';
-
 import { ChevronRight, type LucideIcon } from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';

@@ -1,5 +1,3 @@
-'use client';
-
 import { useEffect, useState } from 'react';
 import { useFormat } from '../i18n';
 import type { When } from '../i18n/format';

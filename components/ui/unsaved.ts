@@ -1,5 +1,3 @@
-'use client';
-
 import { createContext, type SyntheticEvent, use, useEffect, useEffectEvent, useRef, useState } from 'react';
 
 type Form = { isUnsaved(): boolean; isSaving(): boolean; isDialog: boolean };

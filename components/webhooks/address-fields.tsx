@@ -1,5 +1,3 @@
-'use client';
-
 import type { WebhookKind } from '@/lib/domain/notifications/topics';
 import type { Item } from '../api';
 import { useMessages } from '../i18n';

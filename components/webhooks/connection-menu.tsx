@@ -1,5 +1,3 @@
-'use client';
-
 import { Pencil, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ApiRoute } from '@/lib/client/routes';

@@ -1,5 +1,3 @@
-'use client';
-
 import { useState } from 'react';
 import { defaultTopics, Topic, WebhookKind } from '@/lib/domain/notifications/topics';
 import { type Item, useBase, useWrite } from '../api';

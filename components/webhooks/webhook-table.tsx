@@ -1,5 +1,3 @@
-'use client';
-
 import { Lock, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useList, useWrite } from '../api';

@@ -1,5 +1,3 @@
-'use client';
-
 import { MessageSquare } from 'lucide-react';
 import { type CSSProperties, memo } from 'react';
 import { useCellText } from '@/components/corpora/change-list';

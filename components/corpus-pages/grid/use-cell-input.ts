@@ -1,5 +1,3 @@
-'use client';
-
 import { type ClipboardEvent, type KeyboardEvent, useEffect, useRef, useState } from 'react';
 import { cellOf, historyOf } from '@/lib/domain/corpus/row';
 import { cellsIn, fromClipboard, toClipboard } from './blocks';

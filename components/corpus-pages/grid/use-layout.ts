@@ -1,5 +1,3 @@
-'use client';
-
 import { type CSSProperties, useEffect, useRef, useState } from 'react';
 import type { Place } from './selection';
 

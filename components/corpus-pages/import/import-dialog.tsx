@@ -1,5 +1,3 @@
-'use client';
-
 import { useState } from 'react';
 import { ApiError, useRead } from '@/components/api';
 import { ChangeCounts, ChangeList } from '@/components/corpora/change-list';

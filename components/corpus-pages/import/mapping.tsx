@@ -1,5 +1,3 @@
-'use client';
-
 import type { Output } from '@/components/api';
 import { useColumnName } from '@/components/corpora/names';
 import { useMessages } from '@/components/i18n';

@@ -1,5 +1,3 @@
-'use client';
-
 import { useEffect, useEffectEvent, useState } from 'react';
 import { type Input, useApi } from '@/components/api';
 import type { Preview } from './mapping';

@@ -1,5 +1,3 @@
-'use client';
-
 import { ClashChoices, useChoosing } from '@/components/corpora/clash-choices';
 import { messages } from '@/components/corpora/messages';
 import { common, useMessages } from '@/components/i18n';

@@ -1,5 +1,3 @@
-'use client';
-
 import { ArrowDown, ArrowUp, ChevronDown, Filter } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import { useFormat, useMessages } from '@/components/i18n';

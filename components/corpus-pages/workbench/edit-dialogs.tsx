@@ -1,5 +1,3 @@
-'use client';
-
 import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
 import { ChangeCounts, ChangeList } from '@/components/corpora/change-list';
 import { common, useMessages } from '@/components/i18n';

@@ -1,5 +1,3 @@
-'use client';
-
 import { memo } from 'react';
 import { ChatEditor } from '@/components/corpora/chat-editor';
 import { useMessages } from '@/components/i18n';

@@ -1,5 +1,3 @@
-'use client';
-
 import { ChangeCounts } from '@/components/corpora/change-list';
 import { common, useMessages } from '@/components/i18n';
 import { Button, cn, Progress, Tooltip, toast } from '@/components/ui';

@@ -1,5 +1,3 @@
-'use client';
-
 import { useEffect, useRef, useState } from 'react';
 import { useMe } from '@/components/api';
 import { readDraft, writeDraft } from '@/components/corpora/draft-store';

@@ -1,5 +1,3 @@
-'use client';
-
 import { useEffect, useEffectEvent, useState } from 'react';
 import { useMessages } from '@/components/i18n';
 import { toast } from '@/components/ui';

@@ -1,5 +1,3 @@
-'use client';
-
 import { useCallback, useEffect, useEffectEvent, useMemo, useState } from 'react';
 import { useUrlState } from '@/components/api';
 import { useMessages } from '@/components/i18n';

@@ -1,5 +1,3 @@
-'use client';
-
 import { type KeyboardEvent, useCallback, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { useRead, useUrlState } from '@/components/api';

@@ -1,5 +1,3 @@
-'use client';
-
 import { CalendarOff, CircleCheck, Printer } from 'lucide-react';
 import { useRead } from '@/components/api';
 import { environmentName, useFormat, useLocale, useMessages } from '@/components/i18n';

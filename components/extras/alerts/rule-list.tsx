@@ -1,5 +1,3 @@
-'use client';
-
 import { useState } from 'react';
 import { type Item, useBase, useMay, useRead, useWrite } from '@/components/api';
 import { common, useLocale, useMessages } from '@/components/i18n';

@@ -1,5 +1,3 @@
-'use client';
-
 import { Ban, Check, Minus, X } from 'lucide-react';
 import { useLocale, useMessages } from '@/components/i18n';
 import { Badge, cn, TONES, type Tone } from '@/components/ui';

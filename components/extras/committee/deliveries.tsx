@@ -1,5 +1,3 @@
-'use client';
-
 import { useMessages } from '@/components/i18n';
 import { Callout } from '@/components/ui';
 import { meetingMessages } from './messages';

@@ -1,5 +1,3 @@
-'use client';
-
 import { CalendarDays, Plus } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { hrefTo, type Item, useList, useWrite } from '@/components/api';

@@ -1,5 +1,3 @@
-'use client';
-
 import type { ComponentProps } from 'react';
 import { hrefTo } from '@/components/api';
 import { common, environmentName, useFormat, useLocale, useMessages } from '@/components/i18n';

@@ -1,5 +1,3 @@
-'use client';
-
 import { ArrowRight } from 'lucide-react';
 import { useMessages } from '@/components/i18n';
 import { Facts } from '@/components/ui';

@@ -1,5 +1,3 @@
-'use client';
-
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { hrefTo, type Item, useRead, useWrite } from '@/components/api';

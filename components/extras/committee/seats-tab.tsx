@@ -1,5 +1,3 @@
-'use client';
-
 import { type FormEvent, useState } from 'react';
 import { type Output, useBase, useRead, useWrite } from '@/components/api';
 import { common, useLocale, useMessages } from '@/components/i18n';

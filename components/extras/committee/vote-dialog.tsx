@@ -1,5 +1,3 @@
-'use client';
-
 import { useState } from 'react';
 import type { Item } from '@/components/api';
 import { useRead, useWrite } from '@/components/api';

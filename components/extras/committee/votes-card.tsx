@@ -1,5 +1,3 @@
-'use client';
-
 import type { ReactNode } from 'react';
 import { useFormat, useLocale, useMessages } from '@/components/i18n';
 import { Badge, Card, Person, Progress } from '@/components/ui';

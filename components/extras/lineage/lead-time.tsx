@@ -1,5 +1,3 @@
-'use client';
-
 import { Timer } from 'lucide-react';
 import Link from 'next/link';
 import { hrefTo, type Output, useRead, useUrlState } from '@/components/api';

@@ -1,5 +1,3 @@
-'use client';
-
 import { Archive } from 'lucide-react';
 import Link from 'next/link';
 import { hrefTo, type Item, useList, useRead, useWrite } from '@/components/api';

@@ -1,5 +1,3 @@
-'use client';
-
 import { useMessages } from '@/components/i18n';
 import { Badge } from '@/components/ui';
 import type { Part } from '@/lib/domain/lineage/part';

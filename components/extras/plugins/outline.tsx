@@ -1,5 +1,3 @@
-'use client';
-
 import type { ReactNode } from 'react';
 import type { Output } from '@/components/api';
 import { useFormat, useMessages } from '@/components/i18n';

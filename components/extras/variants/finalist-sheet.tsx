@@ -1,5 +1,3 @@
-'use client';
-
 import { useWrite } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import { SourceDiff } from '@/components/prompts/prompt-diff';

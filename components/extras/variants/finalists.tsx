@@ -1,5 +1,3 @@
-'use client';
-
 import { useState } from 'react';
 import { useFormat, useMessages } from '@/components/i18n';
 import { Badge, Callout, type Column, cn, Table } from '@/components/ui';

@@ -1,5 +1,3 @@
-'use client';
-
 import { useState } from 'react';
 import { useRead, useWrite } from '@/components/api';
 import { useMessages } from '@/components/i18n';

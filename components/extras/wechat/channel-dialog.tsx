@@ -1,5 +1,3 @@
-'use client';
-
 import { type ReactNode, useState } from 'react';
 import { useBase, useWrite } from '@/components/api';
 import { EnvironmentSelect } from '@/components/environments/environment-select';

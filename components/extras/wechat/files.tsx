@@ -1,5 +1,3 @@
-'use client';
-
 import { Download, FileSpreadsheet, Plus, Trash2, Upload } from 'lucide-react';
 import { useRef, useState } from 'react';
 import { hrefTo, type Item, useApi, useRead, useWrite } from '@/components/api';

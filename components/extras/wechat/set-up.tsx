@@ -1,5 +1,3 @@
-'use client';
-
 import type { ReactNode } from 'react';
 import { useWrite } from '@/components/api';
 import { useMessages } from '@/components/i18n';

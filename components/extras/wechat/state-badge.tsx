@@ -1,5 +1,3 @@
-'use client';
-
 import type { Output } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import { Badge } from '@/components/ui';

@@ -1,5 +1,3 @@
-'use client';
-
 import { useState } from 'react';
 import { useBase, useRead, useWrite } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';

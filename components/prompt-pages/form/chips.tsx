@@ -1,5 +1,3 @@
-'use client';
-
 import { X } from 'lucide-react';
 import { type ClipboardEvent, useState } from 'react';
 import { Input } from '@/components/ui';

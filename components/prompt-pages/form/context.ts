@@ -1,5 +1,3 @@
-'use client';
-
 import { createContext, use } from 'react';
 import { useLocale, useMessages } from '@/components/i18n';
 import type { Choices } from '@/components/prompts/choices';

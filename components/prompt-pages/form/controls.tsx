@@ -1,5 +1,3 @@
-'use client';
-
 import { useState } from 'react';
 import { fieldOf, kindOfChoice } from '@/components/prompts/naming';
 import { PRACTICE_MODEL } from '@/components/prompts/starters';

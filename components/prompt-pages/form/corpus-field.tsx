@@ -1,5 +1,3 @@
-'use client';
-
 import { ArrowUpRight, SlidersHorizontal } from 'lucide-react';
 import { hrefTo } from '@/components/api';
 import { Button, Field, LinkButton, Popover } from '@/components/ui';

@@ -1,5 +1,3 @@
-'use client';
-
 import { Plus, X } from 'lucide-react';
 import { useState } from 'react';
 import { fieldOf, kindOfChoice } from '@/components/prompts/naming';

@@ -1,5 +1,3 @@
-'use client';
-
 import { Braces, Plus } from 'lucide-react';
 import { useRef } from 'react';
 import { pathOfVariable } from '@/components/prompts/naming';

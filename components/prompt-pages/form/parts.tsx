@@ -1,5 +1,3 @@
-'use client';
-
 import { ArrowUp, Plus, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button, IconButton, Menu, MenuItem } from '@/components/ui';

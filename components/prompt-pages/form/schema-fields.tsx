@@ -1,5 +1,3 @@
-'use client';
-
 import { Plus, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { Button, Checkbox, IconButton, Input, Select, toast } from '@/components/ui';

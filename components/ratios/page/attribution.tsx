@@ -1,5 +1,3 @@
-'use client';
-
 import { Scale } from 'lucide-react';
 import { useState } from 'react';
 import { useBase, useRead, useWrite } from '@/components/api';

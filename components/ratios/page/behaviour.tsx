@@ -1,5 +1,3 @@
-'use client';
-
 import { useRead, useUrlState } from '@/components/api';
 import { useFormat, useMessages } from '@/components/i18n';
 import { Callout, Fingerprint, Section, Table } from '@/components/ui';

@@ -1,5 +1,3 @@
-'use client';
-
 import Link from 'next/link';
 import { useUrlState } from '@/components/api';
 import { useFormat, useMessages } from '@/components/i18n';

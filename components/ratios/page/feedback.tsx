@@ -1,5 +1,3 @@
-'use client';
-
 import { ChevronRight, Star } from 'lucide-react';
 import { hrefTo, type Item, useList, useMay, useRead } from '@/components/api';
 import { useFormat, useMessages } from '@/components/i18n';

@@ -1,5 +1,3 @@
-'use client';
-
 import { useRead } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import { messages as providerMessages } from '@/components/providers/messages';

@@ -1,5 +1,3 @@
-'use client';
-
 import { Check, CircleHelp, TriangleAlert } from 'lucide-react';
 import Link from 'next/link';
 import { hrefTo, type Output } from '@/components/api';

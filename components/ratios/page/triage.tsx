@@ -1,5 +1,3 @@
-'use client';
-
 import { Stethoscope } from 'lucide-react';
 import { hrefTo, useMay, useRead, useUrlState } from '@/components/api';
 import { environmentName, useLocale, useMessages } from '@/components/i18n';

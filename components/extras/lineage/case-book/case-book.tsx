@@ -1,5 +1,3 @@
-'use client';
-
 import { BookOpen, Plus } from 'lucide-react';
 import { useState } from 'react';
 import { type Input, useList, useRead, useUrlState } from '@/components/api';

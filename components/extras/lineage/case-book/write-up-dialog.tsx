@@ -1,5 +1,3 @@
-'use client';
-
 import { BookOpen } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ComponentProps, useState } from 'react';

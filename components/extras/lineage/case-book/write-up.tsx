@@ -1,5 +1,3 @@
-'use client';
-
 import { useState } from 'react';
 import { hrefTo, type Item, useBase, useRead, useWrite } from '@/components/api';
 import { common, useFormat, useLocale, useMessages } from '@/components/i18n';

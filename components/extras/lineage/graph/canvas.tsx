@@ -1,5 +1,3 @@
-'use client';
-
 import { Maximize, Minus, Plus } from 'lucide-react';
 import { type PointerEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import { useMessages } from '@/components/i18n';

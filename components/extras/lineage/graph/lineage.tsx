@@ -1,5 +1,3 @@
-'use client';
-
 import { Network } from 'lucide-react';
 import { useMemo } from 'react';
 import { type Output, useRead, useUrlState } from '@/components/api';

@@ -1,5 +1,3 @@
-'use client';
-
 import { Cpu, FileText, Table2 } from 'lucide-react';
 import { useState } from 'react';
 import { common, useMessages } from '@/components/i18n';

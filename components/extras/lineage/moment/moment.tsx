@@ -1,5 +1,3 @@
-'use client';
-
 import { History } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import { type Output, useRead, useUrlState } from '@/components/api';

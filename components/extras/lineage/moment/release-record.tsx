@@ -1,5 +1,3 @@
-'use client';
-
 import { hrefTo, useRead } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import { Changes } from '@/components/releases/changes';

@@ -1,5 +1,3 @@
-'use client';
-
 import { Network } from 'lucide-react';
 import { type Input, useRead } from '@/components/api';
 import { useMessages } from '@/components/i18n';

@@ -1,5 +1,3 @@
-'use client';
-
 import { Rocket } from 'lucide-react';
 import { type Input, type Item, useWrite } from '@/components/api';
 import { useMessages } from '@/components/i18n';

@@ -1,5 +1,3 @@
-'use client';
-
 import { useState } from 'react';
 import { useRead, useWrite } from '@/components/api';
 import { EnvironmentSelect } from '@/components/environments/environment-select';

@@ -1,5 +1,3 @@
-'use client';
-
 import { TrendingDown, TrendingUp } from 'lucide-react';
 import type { Output } from '@/components/api';
 import { useFormat, useLocale, useMessages } from '@/components/i18n';

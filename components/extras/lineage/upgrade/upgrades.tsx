@@ -1,5 +1,3 @@
-'use client';
-
 import { Scale } from 'lucide-react';
 import { useState } from 'react';
 import { useList, useUrlState } from '@/components/api';

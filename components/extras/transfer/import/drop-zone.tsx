@@ -1,5 +1,3 @@
-'use client';
-
 import { Files, FolderOpen, Upload } from 'lucide-react';
 import { type ChangeEvent, useRef, useState } from 'react';
 import { useMessages } from '@/components/i18n';

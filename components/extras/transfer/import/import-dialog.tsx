@@ -1,5 +1,3 @@
-'use client';
-
 import { Files } from 'lucide-react';
 import { useState } from 'react';
 import { type Output, useRead, useWrite } from '@/components/api';

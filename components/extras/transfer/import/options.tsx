@@ -1,5 +1,3 @@
-'use client';
-
 import { useId, useState } from 'react';
 import type { Input as Request } from '@/components/api';
 import { useMessages } from '@/components/i18n';

@@ -1,5 +1,3 @@
-'use client';
-
 import { ChevronRight, CircleMinus, CircleX, Info, MessageSquareText, Plug, Puzzle, Table2 } from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
