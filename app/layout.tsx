@@ -4,7 +4,7 @@ import { cookies, headers } from 'next/headers';
 import type { ReactNode } from 'react';
 import { ExtrasProvider } from '@/components/extras/provider';
 import { LOCALE_COOKIE } from '@/components/i18n/cookie';
-import { Providers } from '@/components/shell/providers';
+import { RootProviders } from '@/components/shell/providers';
 import { localeOf } from '@/lib/domain/wording';
 import './globals.css';
 
@@ -18,9 +18,9 @@ export default async function RootLayout({ children }: { children: ReactNode }) 
       suppressHydrationWarning
     >
       <body>
-        <Providers locale={locale} nonce={request.get('x-nonce') ?? undefined}>
+        <RootProviders locale={locale} nonce={request.get('x-nonce') ?? undefined}>
           <ExtrasProvider>{children}</ExtrasProvider>
-        </Providers>
+        </RootProviders>
       </body>
     </html>
   );

@@ -1,1 +1,1 @@
-export { NotFound as default } from '@/components/shell/error-pages';
+export { NotFoundPage as default } from '@/components/shell/error-pages';

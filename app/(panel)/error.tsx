@@ -1,3 +1,3 @@
 'use client';
 
-export { Crashed as default } from '@/components/shell/error-pages';
+export { ErrorPage as default } from '@/components/shell/error-pages';

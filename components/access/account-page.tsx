@@ -3,14 +3,14 @@
 import { useState } from 'react';
 import { useMe, useWrite } from '../api';
 import { useLocale, useMessages } from '../i18n';
-import { Button, Card, Facts, Field, FormDialog, Input, Page, toast } from '../ui';
-import { logIn } from './login-calls';
+import { Button, Card, Facts, FormDialog, FormField, PageLayout, TextInput, toast } from '../ui';
+import { submitLogin } from './login-calls';
 import { NewPassword } from './login-form';
-import { messages } from './messages';
+import { accessMessages } from './messages';
 import { RoleBadges } from './roles';
 
 function ChangePassword({ onClose }: { onClose(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages(accessMessages);
   const locale = useLocale();
   const [current, setCurrent] = useState('');
   const [password, setPassword] = useState('');
@@ -18,7 +18,7 @@ function ChangePassword({ onClose }: { onClose(): void }) {
     quiet: true,
     async onSuccess({ email }) {
       // The change ends every session, this one too.
-      await logIn({ email, password }, locale);
+      await submitLogin({ email, password }, locale);
       toast.success(t.passwordChanged);
       onClose();
     },
@@ -32,20 +32,20 @@ function ChangePassword({ onClose }: { onClose(): void }) {
       onSubmit={() => change.mutate({ current, password })}
       onClose={onClose}
     >
-      <Field label={t.currentPassword}>
-        <Input type="password" autoComplete="current-password" required value={current} onValue={setCurrent} />
-      </Field>
+      <FormField label={t.currentPassword}>
+        <TextInput type="password" autoComplete="current-password" required value={current} onValue={setCurrent} />
+      </FormField>
       <NewPassword label={t.newPassword} value={password} onValue={setPassword} />
     </FormDialog>
   );
 }
 
 export function AccountPage() {
-  const t = useMessages(messages);
+  const t = useMessages(accessMessages);
   const me = useMe();
   const [changing, setChanging] = useState(false);
   return (
-    <Page title={t.account}>
+    <PageLayout title={t.account}>
       <Card>
         <Facts
           items={[
@@ -61,6 +61,6 @@ export function AccountPage() {
         actions={<Button onClick={() => setChanging(true)}>{t.changePassword}</Button>}
       />
       {changing && <ChangePassword onClose={() => setChanging(false)} />}
-    </Page>
+    </PageLayout>
   );
 }

@@ -13,7 +13,7 @@ const WRONG = { en: 'The email or the password is wrong.', zh: '邮箱或密码�
 /** `link`: the single sign-on that was just refused is to stand for this password from now on. */
 type Account = { email: string; password: string; link?: boolean };
 
-export async function logIn({ email, password, link = false }: Account, locale: Locale) {
+export async function submitLogin({ email, password, link = false }: Account, locale: Locale) {
   await post('callback/credentials', locale, { email, password, link: String(link) }).catch((error) => {
     if (error.problem?.status !== 401) throw error;
     throw new ApiError({ status: 401, code: 'wrong_login', cause: WRONG[locale] });
@@ -22,7 +22,7 @@ export async function logIn({ email, password, link = false }: Account, locale: 
 
 /** Loads `destination` afresh, so that nothing read as somebody else remains. */
 export async function logInAndOpen(account: Account, locale: Locale, destination = '/') {
-  await logIn(account, locale);
+  await submitLogin(account, locale);
   const url = URL.canParse(destination, location.origin) && new URL(destination, location.origin);
   location.replace(url && url.origin === location.origin ? url : '/');
 }

@@ -2,13 +2,13 @@ import type { ReactNode } from 'react';
 import { Logo } from '@/components/ui/logo';
 import { Switches } from '@/components/ui/switches';
 import { useMessages } from '../i18n';
-import { Field, Input } from '../ui';
-import { messages } from './messages';
+import { FormField, TextInput } from '../ui';
+import { accessMessages } from './messages';
 
 type Props = { title: string; intro?: string; onSubmit(): void; children: ReactNode };
 
 /** The frame of the pages that come before signing in. */
-export function Entrance({ title, intro, onSubmit, children }: Props) {
+export function LoginForm({ title, intro, onSubmit, children }: Props) {
   return (
     <div className="flex min-h-dvh flex-col bg-canvas">
       <title>{title}</title>
@@ -37,20 +37,20 @@ export function Entrance({ title, intro, onSubmit, children }: Props) {
 }
 
 export function NewPassword({ label, ...props }: { label: string; value: string; onValue(value: string): void }) {
-  const t = useMessages(messages);
+  const t = useMessages(accessMessages);
   return (
-    <Field label={label} hint={t.passwordRule}>
-      <Input type="password" autoComplete="new-password" required minLength={8} maxLength={256} {...props} />
-    </Field>
+    <FormField label={label} hint={t.passwordRule}>
+      <TextInput type="password" autoComplete="new-password" required minLength={8} maxLength={256} {...props} />
+    </FormField>
   );
 }
 
 export function EmailField(props: { value: string; onValue?(value: string): void; autoComplete?: string }) {
-  const t = useMessages(messages);
+  const t = useMessages(accessMessages);
   // Not type="email": browsers refuse or rewrite addresses in other scripts.
   return (
-    <Field label={t.email}>
-      <Input
+    <FormField label={t.email}>
+      <TextInput
         inputMode="email"
         autoComplete="username"
         autoCapitalize="none"
@@ -59,6 +59,6 @@ export function EmailField(props: { value: string; onValue?(value: string): void
         readOnly={!props.onValue}
         {...props}
       />
-    </Field>
+    </FormField>
   );
 }

@@ -2,21 +2,21 @@ import { useState } from 'react';
 import type { Role } from '@/lib/domain/access/permissions';
 import { type Item, useBase, useWrite } from '../api';
 import { common, useMessages } from '../i18n';
-import { Confirm, Field, FormDialog, Input, SecretDialog, toast } from '../ui';
+import { Confirm, FormDialog, FormField, SecretDialog, TextInput, toast } from '../ui';
 import { EmailField } from './login-form';
-import { messages } from './messages';
+import { accessMessages } from './messages';
 import { RoleChoice } from './roles';
 
-export type Member = Item<'GET /members'>;
-type Props = { member: Member; onClose(): void };
+export type MemberOutput = Item<'GET /members'>;
+type Props = { member: MemberOutput; onClose(): void };
 
-export function InviteLink({ name, link, onClose }: { name: string; link: string; onClose(): void }) {
-  const t = useMessages(messages);
+export function InviteLinkDialog({ name, link, onClose }: { name: string; link: string; onClose(): void }) {
+  const t = useMessages(accessMessages);
   return <SecretDialog title={t.linkTitle(name)} description={t.linkHint} secret={link} onClose={onClose} />;
 }
 
-export function InviteMember({ onClose }: { onClose(): void }) {
-  const t = useMessages(messages);
+export function InviteMemberDialog({ onClose }: { onClose(): void }) {
+  const t = useMessages(accessMessages);
   const [name, setName] = useState('');
   const [email, setEmail] = useState('');
   const [roles, setRoles] = useState<Role[]>(['business']);
@@ -28,7 +28,8 @@ export function InviteMember({ onClose }: { onClose(): void }) {
       onClose();
     },
   });
-  if (add.data?.inviteLink) return <InviteLink name={add.data.name} link={add.data.inviteLink} onClose={onClose} />;
+  if (add.data?.inviteLink)
+    return <InviteLinkDialog name={add.data.name} link={add.data.inviteLink} onClose={onClose} />;
   return (
     <FormDialog
       title={t.inviteTitle}
@@ -39,9 +40,9 @@ export function InviteMember({ onClose }: { onClose(): void }) {
       onClose={onClose}
     >
       <div className="grid gap-4 sm:grid-cols-2">
-        <Field label={t.name}>
-          <Input required maxLength={100} value={name} onValue={setName} />
-        </Field>
+        <FormField label={t.name}>
+          <TextInput required maxLength={100} value={name} onValue={setName} />
+        </FormField>
         <EmailField autoComplete="off" value={email} onValue={setEmail} />
       </div>
       <RoleChoice value={roles} onValue={setRoles} />
@@ -49,8 +50,8 @@ export function InviteMember({ onClose }: { onClose(): void }) {
   );
 }
 
-export function ChangeRoles({ member, onClose }: Props) {
-  const t = useMessages(messages);
+export function ChangeRolesDialog({ member, onClose }: Props) {
+  const t = useMessages(accessMessages);
   const c = useMessages(common);
   const [roles, setRoles] = useState(member.roles);
   const base = useBase({ roles: member.roles });
@@ -69,8 +70,8 @@ export function ChangeRoles({ member, onClose }: Props) {
   );
 }
 
-export function RemoveMember({ member, onClose }: Props) {
-  const t = useMessages(messages);
+export function RemoveMemberDialog({ member, onClose }: Props) {
+  const t = useMessages(accessMessages);
   const c = useMessages(common);
   const remove = useWrite('DELETE /members/{id}', { quiet: true, onSuccess: onClose });
   return (

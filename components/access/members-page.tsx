@@ -4,13 +4,19 @@ import { Link2, Plus, Shield, UserMinus } from 'lucide-react';
 import { useState } from 'react';
 import { useList, useMay, useMe, useWrite } from '../api';
 import { common, useMessages } from '../i18n';
-import { Badge, Button, Menu, MenuItem, Page, Person, Table } from '../ui';
-import { ChangeRoles, InviteLink, InviteMember, type Member, RemoveMember } from './member-dialogs';
-import { messages } from './messages';
+import { Badge, Button, DataTable, Menu, MenuItem, PageLayout, PersonView } from '../ui';
+import {
+  ChangeRolesDialog,
+  InviteLinkDialog,
+  InviteMemberDialog,
+  type MemberOutput,
+  RemoveMemberDialog,
+} from './member-dialogs';
+import { accessMessages } from './messages';
 import { RoleBadges } from './roles';
 
-function MemberMenu({ member }: { member: Member }) {
-  const t = useMessages(messages);
+function MemberMenu({ member }: { member: MemberOutput }) {
+  const t = useMessages(accessMessages);
   const c = useMessages(common);
   const [open, setOpen] = useState<'roles' | 'remove'>();
   const link = useWrite('POST /members/{id}/invite');
@@ -28,21 +34,21 @@ function MemberMenu({ member }: { member: Member }) {
           {c.remove}
         </MenuItem>
       </Menu>
-      {open === 'roles' && <ChangeRoles member={member} onClose={close} />}
-      {open === 'remove' && <RemoveMember member={member} onClose={close} />}
-      {link.data && <InviteLink name={member.name} link={link.data.inviteLink} onClose={link.reset} />}
+      {open === 'roles' && <ChangeRolesDialog member={member} onClose={close} />}
+      {open === 'remove' && <RemoveMemberDialog member={member} onClose={close} />}
+      {link.data && <InviteLinkDialog name={member.name} link={link.data.inviteLink} onClose={link.reset} />}
     </>
   );
 }
 
 export function MembersPage() {
-  const t = useMessages(messages);
+  const t = useMessages(accessMessages);
   const me = useMe();
   const manages = useMay('member:manage');
   const members = useList('GET /members', {});
   const [inviting, setInviting] = useState(false);
   return (
-    <Page
+    <PageLayout
       title={t.members}
       description={t.membersIntro}
       actions={
@@ -51,7 +57,7 @@ export function MembersPage() {
         </Button>
       }
     >
-      <Table
+      <DataTable
         label={t.members}
         rows={members.items}
         query={members}
@@ -62,7 +68,7 @@ export function MembersPage() {
             className: 'w-3/5 max-w-0',
             cell: ({ id, name, email, invited }) => (
               <span className="flex items-center gap-2">
-                <Person name={name} detail={email} />
+                <PersonView name={name} detail={email} />
                 {id === me.id && <Badge>{t.you}</Badge>}
                 {invited && <Badge tone="warn">{t.invited}</Badge>}
               </span>
@@ -77,7 +83,7 @@ export function MembersPage() {
           },
         ]}
       />
-      {inviting && <InviteMember onClose={() => setInviting(false)} />}
-    </Page>
+      {inviting && <InviteMemberDialog onClose={() => setInviting(false)} />}
+    </PageLayout>
   );
 }

@@ -1,6 +1,6 @@
 import { defineMessages } from '../i18n';
 
-export const messages = defineMessages({
+export const accessMessages = defineMessages({
   email: { en: 'Email', zh: '邮箱' },
   password: { en: 'Password', zh: '密码' },
   name: { en: 'Name', zh: '姓名' },

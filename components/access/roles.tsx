@@ -1,7 +1,7 @@
 import { ROLE_NAMES, ROLES, type Role } from '@/lib/domain/access/permissions';
 import { useLocale, useMessages } from '../i18n';
 import { Badge, Checkbox } from '../ui';
-import { messages, roleHints } from './messages';
+import { accessMessages, roleHints } from './messages';
 
 export function RoleBadges({ roles }: { roles: readonly Role[] }) {
   const locale = useLocale();
@@ -17,7 +17,7 @@ export function RoleBadges({ roles }: { roles: readonly Role[] }) {
 }
 
 export function RoleChoice({ value, onValue }: { value: Role[]; onValue(roles: Role[]): void }) {
-  const t = useMessages(messages);
+  const t = useMessages(accessMessages);
   const hints = useMessages(roleHints);
   const locale = useLocale();
   return (

@@ -5,7 +5,7 @@ import { useRead } from '../api';
 import { Session } from '../api/session';
 import { common, useLocale, useMessages } from '../i18n';
 import { Button, EmptyState, ProblemNote } from '../ui';
-import { messages } from './messages';
+import { accessMessages } from './messages';
 
 const PROJECT = 'reins-project';
 
@@ -28,7 +28,7 @@ export function openProject(id: string) {
 
 /** Shows its children once it knows who is signed in, and in which project. */
 export function SessionGate({ children }: { children: ReactNode }) {
-  const [t, c] = [useMessages(messages), useMessages(common)];
+  const [t, c] = [useMessages(accessMessages), useMessages(common)];
   const locale = useLocale();
   const { data, error, refetch } = useRead('GET /me', {});
   const me = useMemo(() => {

@@ -1,18 +1,18 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { useState } from 'react';
 import { useLocale, useMessages } from '../i18n';
-import { Field, FormDialog, Input } from '../ui';
-import { logIn, openLogin } from './login-calls';
-import { messages } from './messages';
+import { FormDialog, FormField, TextInput } from '../ui';
+import { openLogin, submitLogin } from './login-calls';
+import { accessMessages } from './messages';
 
 /** Over the page rather than instead of it, so that a session that ends takes no unsaved edit with it. */
 export function SignInAgain({ email }: { email: string }) {
-  const t = useMessages(messages);
+  const t = useMessages(accessMessages);
   const locale = useLocale();
   const queries = useQueryClient();
   const [password, setPassword] = useState('');
   const login = useMutation({
-    mutationFn: () => logIn({ email, password }, locale),
+    mutationFn: () => submitLogin({ email, password }, locale),
     onSuccess: () => queries.invalidateQueries(),
   });
   return (
@@ -24,9 +24,9 @@ export function SignInAgain({ email }: { email: string }) {
       onSubmit={login.mutate}
       onClose={openLogin}
     >
-      <Field label={t.password} hint={email}>
-        <Input type="password" autoComplete="current-password" required value={password} onValue={setPassword} />
-      </Field>
+      <FormField label={t.password} hint={email}>
+        <TextInput type="password" autoComplete="current-password" required value={password} onValue={setPassword} />
+      </FormField>
     </FormDialog>
   );
 }

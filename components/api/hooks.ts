@@ -3,7 +3,7 @@ import { use, useMemo } from 'react';
 import { toast } from 'sonner';
 import { type ApiRoute, type Input, type Item, locate, type Output, type ReadRoute } from '@/lib/client/routes';
 import { useLocale } from '../i18n';
-import { AskAboutClashes, type Merging, sendRebasing } from './rebase';
+import { AskAboutClashes, type MergeOptions, sendRebasing } from './rebase';
 import { type ApiError, request } from './request';
 import { Session } from './session';
 
@@ -79,7 +79,7 @@ export function useList<R extends ReadRoute>(
   return { ...query, items };
 }
 
-type WriteOptions<R extends ApiRoute> = Merging & {
+type WriteOptions<R extends ApiRoute> = MergeOptions & {
   onSuccess?(output: Output<R>, input: Input<R>): unknown;
   /** Toasted on success. */
   success?: string;

@@ -5,7 +5,7 @@ import { ApiError } from './request';
 type Fields = Record<string, unknown>;
 
 /** How a form's fields are merged with a colleague's, and named when they clash. */
-export type Merging = {
+export type MergeOptions = {
   /** What the form calls each field, by its key. A screen's messages often serve as they are. */
   labels?: Fields;
   /** Words for a value that is stored as an id or in another unit. */
@@ -13,7 +13,7 @@ export type Merging = {
   prose?: string[];
 };
 
-export type Question = Merging & {
+export type ClashQuestion = MergeOptions & {
   clashes: Clash[];
   /** Fields such as a secret, which the save replaces though they cannot be compared. */
   unseen: string[];
@@ -22,8 +22,8 @@ export type Question = Merging & {
 };
 
 /** Answers with a choice for each clash, or with nothing if the person goes back to the form. */
-export type Ask = (question: Question) => Promise<Choice[] | undefined>;
-export const AskAboutClashes = createContext<Ask>(async () => undefined);
+export type ClashAsker = (question: ClashQuestion) => Promise<Choice[] | undefined>;
+export const AskAboutClashes = createContext<ClashAsker>(async () => undefined);
 
 /** The state that a form started from: it follows what is saved until the editing begins. */
 export function useBase<Saved>(saved: Saved, isEditing = true): Saved {
@@ -38,7 +38,13 @@ const pick = (fields: Fields, keys: string[]) => Object.fromEntries(keys.map((ke
 const spelledOut = (base: Fields) => Object.fromEntries(Object.keys(base).map((key) => [key, base[key] ?? null]));
 
 /** The same save, on top of what is stored now. */
-async function rebase(route: string, { base, ...input }: Fields, current: Fields, merging: Merging, ask: Ask) {
+async function rebase(
+  route: string,
+  { base, ...input }: Fields,
+  current: Fields,
+  merging: MergeOptions,
+  ask: ClashAsker,
+) {
   const { isSameValue, mergeFields } = await import('@/lib/domain/merge/fields');
   const before = base as Fields;
   const keys = Object.keys(input).filter((key) => key in before);
@@ -63,7 +69,7 @@ async function rebase(route: string, { base, ...input }: Fields, current: Fields
 /** Sends a write. If it names its `base` and a colleague has saved since, both people's changes are kept. */
 export async function sendRebasing<Output>(
   send: (input: Fields) => Promise<Output>,
-  { route, input, merging, ask }: { route: string; input: Fields; merging: Merging; ask: Ask },
+  { route, input, merging, ask }: { route: string; input: Fields; merging: MergeOptions; ask: ClashAsker },
 ): Promise<Output> {
   const { base } = input;
   if (typeof base !== 'object' || !base) return send(input);

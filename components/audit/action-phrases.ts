@@ -1,7 +1,7 @@
 import type { Wording } from '@/lib/domain/wording';
 
 /** What follows the person's name. `{it}` is the subject, and the other blanks come from the event. */
-export const DEEDS = new Map<string, Wording>(
+export const AUDIT_ACTION_PHRASES = new Map<string, Wording>(
   Object.entries({
     'member.added': { en: 'added {it} as {roles}', zh: '添加了成员{it}，角色为{roles}' },
     'member.changed': { en: 'changed the roles of {it} to {roles}', zh: '把{it}的角色改为{roles}' },

@@ -9,22 +9,22 @@ import {
   Avatar,
   Button,
   Code,
+  DataTable,
   Facts,
-  Input,
   LinkButton,
-  Page,
-  Person,
+  PageLayout,
+  PersonView,
   RelativeTime,
   Section,
   Select,
-  Sheet,
-  Table,
+  SideSheet,
   TextDiff,
+  TextInput,
   Toolbar,
 } from '../ui';
 import { LogActions } from './log-actions';
-import { messages, topics } from './messages';
-import { sentenceOf, splitSubject } from './sentences';
+import { auditMessages, auditTopicNames } from './messages';
+import { auditSentence, splitSubject } from './sentences';
 
 type Event = Item<'GET /audit'>;
 
@@ -53,7 +53,7 @@ function EventSheet({
   onFollow(): void;
   onClose(): void;
 }) {
-  const t = useMessages(messages);
+  const t = useMessages(auditMessages);
   const c = useMessages(common);
   const format = useFormat();
   const { kind, id } = splitSubject(event.subject);
@@ -65,10 +65,10 @@ function EventSheet({
     </>
   );
   return (
-    <Sheet title={t.entry(event.sequence)} description={sentence} footer={footer} onClose={onClose}>
+    <SideSheet title={t.entry(event.sequence)} description={sentence} footer={footer} onClose={onClose}>
       <Facts
         items={[
-          [t.who, <Person key="who" name={event.actorName ?? 'Reins'} detail={event.keyId && t.withKey} />],
+          [t.who, <PersonView key="who" name={event.actorName ?? 'Reins'} detail={event.keyId && t.withKey} />],
           [t.when, format.dateTime(event.at)],
           [c.reason, event.reason ?? '–'],
           [t.hash, <Code key="hash">{event.hash}</Code>],
@@ -79,13 +79,13 @@ function EventSheet({
           <TextDiff mono before={asText(event.before)} after={asText(event.after)} />
         </Section>
       )}
-    </Sheet>
+    </SideSheet>
   );
 }
 
 export function AuditPage() {
-  const t = useMessages(messages);
-  const topicNames = useMessages(topics);
+  const t = useMessages(auditMessages);
+  const topicNames = useMessages(auditTopicNames);
   const locale = useLocale();
   const [filters, setFilters] = useUrlState({ action: '', actorId: '', subject: '', from: '', to: '' });
   const query = { ...filters, from: startOf(filters.from), to: startOf(filters.to, 1) };
@@ -96,9 +96,9 @@ export function AuditPage() {
   const byId = new Map(releases.map((release) => [release.id, release]));
   const names = new Map(useSlot('useAuditNames').flatMap((read) => read()));
   const say = (event: Event) =>
-    sentenceOf(event, locale, byId.get(splitSubject(event.subject).id), names.get(event.subject));
+    auditSentence(event, locale, byId.get(splitSubject(event.subject).id), names.get(event.subject));
   return (
-    <Page title={t.title} description={t.intro} actions={<LogActions filters={query} />}>
+    <PageLayout title={t.title} description={t.intro} actions={<LogActions filters={query} />}>
       <Toolbar>
         <Select
           label={t.what}
@@ -116,7 +116,7 @@ export function AuditPage() {
           options={[{ value: '', label: t.everyone }, ...members.map(({ id, name }) => ({ value: id, label: name }))]}
         />
         <div className="flex items-center gap-2">
-          <Input
+          <TextInput
             type="date"
             aria-label={t.from}
             className="w-36"
@@ -124,7 +124,7 @@ export function AuditPage() {
             onValue={(from) => setFilters({ from })}
           />
           <span className="text-faint">–</span>
-          <Input
+          <TextInput
             type="date"
             aria-label={t.to}
             className="w-36"
@@ -138,7 +138,7 @@ export function AuditPage() {
           </Button>
         )}
       </Toolbar>
-      <Table
+      <DataTable
         label={t.title}
         rows={events.items}
         query={events}
@@ -172,6 +172,6 @@ export function AuditPage() {
           }}
         />
       )}
-    </Page>
+    </PageLayout>
   );
 }

@@ -1,20 +1,20 @@
 import { useMutation } from '@tanstack/react-query';
 import { Download, ShieldCheck } from 'lucide-react';
 import { useState } from 'react';
-import { type Input as Query, useApi } from '../api';
+import { type Input, useApi } from '../api';
 import { useMessages } from '../i18n';
-import { Button, Callout, CodeBlock, Dialog, Input, Menu, MenuItem, ProblemNote, toast } from '../ui';
-import { messages } from './messages';
+import { Button, Callout, CodeBlock, Dialog, Menu, MenuItem, ProblemNote, TextInput, toast } from '../ui';
+import { auditMessages } from './messages';
 
 function KnownHash() {
-  const t = useMessages(messages);
+  const t = useMessages(auditMessages);
   const api = useApi();
   const [known, setKnown] = useState('');
   const check = useMutation({ mutationFn: () => api.call('GET /audit/verify', { known: known.trim() }) });
   return (
     <>
       <div className="flex gap-2">
-        <Input
+        <TextInput
           aria-label={t.known}
           placeholder={t.known}
           className="min-w-0 flex-1"
@@ -36,8 +36,8 @@ function KnownHash() {
   );
 }
 
-export function LogActions({ filters }: { filters: Query<'GET /audit/export'> }) {
-  const t = useMessages(messages);
+export function LogActions({ filters }: { filters: Input<'GET /audit/export'> }) {
+  const t = useMessages(auditMessages);
   const api = useApi();
   const verify = useMutation({
     mutationFn: () => api.call('GET /audit/verify', {}),

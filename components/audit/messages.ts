@@ -1,6 +1,6 @@
 import { defineMessages } from '../i18n';
 
-export const messages = defineMessages({
+export const auditMessages = defineMessages({
   title: { en: 'Audit log', zh: '审计日志' },
   intro: { en: 'Every change: who made it, when and why.', zh: '每一次改动：谁做的、什么时候、为什么。' },
   what: { en: 'What happened', zh: '事件' },
@@ -38,7 +38,7 @@ export const messages = defineMessages({
   oneSubject: { en: 'One item only', zh: '仅看这一项' },
 });
 
-export const topics = defineMessages({
+export const auditTopicNames = defineMessages({
   release: { en: 'Releases', zh: '发布' },
   prompt: { en: 'Prompts', zh: '提示词' },
   corpus: { en: 'Corpora', zh: '语料' },

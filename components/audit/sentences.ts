@@ -1,8 +1,8 @@
 import { ROLE_NAMES, type Role } from '@/lib/domain/access/permissions';
 import type { Locale, Wording } from '@/lib/domain/wording';
 import type { Item } from '../api';
-import { environmentName, FORMATS } from '../i18n';
-import { DEEDS } from './action-phrases';
+import { environmentName, LOCALE_FORMATS } from '../i18n';
+import { AUDIT_ACTION_PHRASES } from './action-phrases';
 
 type Event = Pick<Item<'GET /audit'>, 'action' | 'subject' | 'actorName' | 'before' | 'after'>;
 type Release = { number: number; prompt: string; environment: string };
@@ -15,7 +15,7 @@ type Details = Partial<Release> & {
   percent?: number;
 };
 
-const OTHER_DEED = { en: 'changed {it} ({action})', zh: '改动了{it}（{action}）' };
+const OTHER_PHRASE = { en: 'changed {it} ({action})', zh: '改动了{it}（{action}）' };
 
 export function splitSubject(subject: string) {
   const [kind = '', ...rest] = subject.split(':');
@@ -35,17 +35,17 @@ function nameOf(subject: string, { name, number, prompt, environment }: Details,
   ];
 }
 
-export function sentenceOf(event: Event, locale: Locale, release?: Release, name?: Wording): string {
+export function auditSentence(event: Event, locale: Locale, release?: Release, name?: Wording): string {
   const details = detailsOf(event);
   const blanks: Record<string, unknown> = {
     ...details,
     action: event.action,
     it: name ? `“${name[locale]}”` : nameOf(event.subject, { ...details, ...release }, locale),
-    roles: details.roles && FORMATS[locale].list(details.roles.map((role) => ROLE_NAMES[role][locale])),
+    roles: details.roles && LOCALE_FORMATS[locale].list(details.roles.map((role) => ROLE_NAMES[role][locale])),
     as: details.as && ROLE_NAMES[details.as][locale],
   };
-  const deed = (DEEDS.get(event.action) ?? OTHER_DEED)[locale].replace(/\{(\w+)\}/g, (_, blank) =>
+  const phrase = (AUDIT_ACTION_PHRASES.get(event.action) ?? OTHER_PHRASE)[locale].replace(/\{(\w+)\}/g, (_, blank) =>
     String(blanks[blank] ?? '?'),
   );
-  return `${event.actorName ?? 'Reins'} ${deed}`;
+  return `${event.actorName ?? 'Reins'} ${phrase}`;
 }

@@ -14,29 +14,29 @@ import {
   Code,
   CodeBlock,
   EmptyState,
-  Field,
+  FormField,
   LinkButton,
   Loaded,
-  Page,
+  PageLayout,
   Segmented,
   Steps,
 } from '../ui';
-import { Arrival } from './first-request';
-import { messages } from './messages';
-import { type Language, SNIPPETS } from './snippets';
+import { FirstRequestStatus } from './first-request';
+import { connectMessages } from './messages';
+import { SNIPPETS, type SnippetLanguage } from './snippets';
 
 type Prompt = Item<'GET /prompts'>;
 
-const LANGUAGES = (Object.keys(SNIPPETS) as Language[]).map((value) => ({ value, label: value }));
+const LANGUAGES = (Object.keys(SNIPPETS) as SnippetLanguage[]).map((value) => ({ value, label: value }));
 const stack = (content: ReactNode) => <div className="mt-2 mb-3 flex flex-col gap-3">{content}</div>;
 
 function Walkthrough({ prompts, first }: { prompts: Prompt[]; first: Prompt }) {
-  const t = useMessages(messages);
+  const t = useMessages(connectMessages);
   const c = useMessages(common);
   const keys = useMessages(keyMessages);
   const locale = useLocale();
   const [chosen, choose] = useUrlState({ prompt: '', environment: '' });
-  const [language, setLanguage] = useState<Language>('curl');
+  const [language, setLanguage] = useState<SnippetLanguage>('curl');
   const prompt = prompts.find(({ id }) => id === chosen.prompt) ?? first;
   const environment = chosen.environment || (prompt.serving[0]?.environment ?? 'staging');
   const live = prompt.serving.find((served) => served.environment === environment && served.state === 'live');
@@ -55,12 +55,12 @@ function Walkthrough({ prompts, first }: { prompts: Prompt[]; first: Prompt }) {
   const choice = (
     <>
       <div className="grid gap-3 text-ink sm:grid-cols-2">
-        <Field label={c.prompt}>
+        <FormField label={c.prompt}>
           <PromptSelect value={prompt.id} onValue={(id) => choose({ prompt: id })} />
-        </Field>
-        <Field label={c.environment}>
+        </FormField>
+        <FormField label={c.environment}>
           <EnvironmentSelect value={environment} onValue={(id) => choose({ environment: id })} />
-        </Field>
+        </FormField>
       </div>
       {!live && (
         <Callout
@@ -122,7 +122,9 @@ function Walkthrough({ prompts, first }: { prompts: Prompt[]; first: Prompt }) {
         {
           label: t.watch,
           state: 'todo',
-          detail: stack(<Arrival key={`${environment} ${prompt.id}`} prompt={prompt.id} environment={environment} />),
+          detail: stack(
+            <FirstRequestStatus key={`${environment} ${prompt.id}`} prompt={prompt.id} environment={environment} />,
+          ),
         },
       ]}
     />
@@ -130,10 +132,10 @@ function Walkthrough({ prompts, first }: { prompts: Prompt[]; first: Prompt }) {
 }
 
 export function ConnectPage() {
-  const t = useMessages(messages);
+  const t = useMessages(connectMessages);
   const prompts = useRead('GET /prompts', { limit: 1000 });
   return (
-    <Page
+    <PageLayout
       title={t.title}
       description={t.intro}
       actions={
@@ -179,6 +181,6 @@ export function ConnectPage() {
           );
         }}
       </Loaded>
-    </Page>
+    </PageLayout>
   );
 }

@@ -1,8 +1,8 @@
 import { useState } from 'react';
 import { hrefTo, useRead } from '../api';
 import { useMessages } from '../i18n';
-import { Bubble, Callout, Chat, LinkButton, ProblemNote, RelativeTime, Spinner, useLock } from '../ui';
-import { messages } from './messages';
+import { Bubble, Callout, ChatView, LinkButton, ProblemNote, RelativeTime, Spinner, useLock } from '../ui';
+import { connectMessages } from './messages';
 import { TEST_USER } from './snippets';
 
 type Selection = { prompt: string; environment: string; user?: string };
@@ -21,8 +21,8 @@ function useNewTurn(selection: Selection, enabled: boolean) {
 }
 
 /** The snippet's request as it comes in, or else the latest of any other. */
-export function Arrival(selection: Selection) {
-  const t = useMessages(messages);
+export function FirstRequestStatus(selection: Selection) {
+  const t = useMessages(connectMessages);
   const lock = useLock('conversation:read');
   const tests = useNewTurn({ ...selection, user: TEST_USER }, !lock);
   const all = useNewTurn(selection, !lock);
@@ -55,7 +55,7 @@ export function Arrival(selection: Selection) {
       >
         {turn.error}
       </Callout>
-      <Chat className="text-ink">
+      <ChatView className="text-ink">
         <Bubble from="customer" footer={<RelativeTime at={turn.startedAt} />}>
           {turn.question}
         </Bubble>
@@ -64,7 +64,7 @@ export function Arrival(selection: Selection) {
             {turn.reply}
           </Bubble>
         )}
-      </Chat>
+      </ChatView>
     </>
   );
 }

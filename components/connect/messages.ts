@@ -1,6 +1,6 @@
 import { defineMessages } from '../i18n';
 
-export const messages = defineMessages({
+export const connectMessages = defineMessages({
   title: { en: 'Connect your app', zh: '接入你的应用' },
   wechat: { en: 'Connect WeChat instead', zh: '接入微信客服' },
   intro: {

@@ -89,4 +89,4 @@ const model = new ChatOpenAI({
 const reply = await model.invoke(${literal(question)});
 console.log(reply.text);`,
 };
-export type Language = keyof typeof SNIPPETS;
+export type SnippetLanguage = keyof typeof SNIPPETS;

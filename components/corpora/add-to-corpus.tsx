@@ -4,12 +4,12 @@ import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { hrefTo, useApi, useRead } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
-import { Button, Callout, Field, FormDialog, Input, Segmented, Select, toast } from '@/components/ui';
+import { Button, Callout, FormDialog, FormField, Segmented, Select, TextInput, toast } from '@/components/ui';
 import { newRowId } from '@/lib/domain/corpus/edits';
 import { type Cells, type History, historyCell, historyOf } from '@/lib/domain/corpus/row';
 import { findPersonalData, maskPersonalData } from '@/lib/domain/detectors/personal';
 import { ChatEditor } from './chat-editor';
-import { messages } from './messages';
+import { corpusMessages } from './messages';
 import { useAttachment } from './use-attachment';
 
 /** `prompt` is the one that gave the reply: its own corpora are offered first. `requestId` names a customer's turn. */
@@ -30,7 +30,7 @@ const holdsPersonalData = (cells: Cells) =>
 const focus = (box: HTMLTextAreaElement | null) => box?.focus();
 
 function AddDialog({ onClose, ...turn }: Props & { onClose(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages(corpusMessages);
   const c = useMessages(common);
   const api = useApi();
   const router = useRouter();
@@ -85,7 +85,7 @@ function AddDialog({ onClose, ...turn }: Props & { onClose(): void }) {
       <ChatEditor cells={cells} onChange={setCells} replyRef={focus} />
       {holdsPersonalData(cells) && <Callout icon={ShieldCheck}>{t.willMask}</Callout>}
       <div className="grid gap-3 sm:grid-cols-[auto_minmax(0,1fr)]">
-        <Field label={t.addAs}>
+        <FormField label={t.addAs}>
           <Segmented
             label={t.addAs}
             value={kind}
@@ -95,8 +95,8 @@ function AddDialog({ onClose, ...turn }: Props & { onClose(): void }) {
             }}
             options={(['examples', 'cases'] as const).map((value) => ({ value, label: t[value] }))}
           />
-        </Field>
-        <Field label={t.corpus}>
+        </FormField>
+        <FormField label={t.corpus}>
           <Select
             value={existing}
             onValue={setChosen}
@@ -105,12 +105,12 @@ function AddDialog({ onClose, ...turn }: Props & { onClose(): void }) {
               { value: '', label: t.newCorpus },
             ]}
           />
-        </Field>
+        </FormField>
       </div>
       {all && !existing && (
-        <Field label={c.name}>
-          <Input value={name} onValue={setName} maxLength={120} />
-        </Field>
+        <FormField label={c.name}>
+          <TextInput value={name} onValue={setName} maxLength={120} />
+        </FormField>
       )}
       {note && <Callout tone={note.tone}>{note.text}</Callout>}
     </FormDialog>
@@ -119,7 +119,7 @@ function AddDialog({ onClose, ...turn }: Props & { onClose(): void }) {
 
 /** Corrects a real reply and keeps it as an example or a case, with personal data masked. */
 export function AddToCorpus({ size, ...turn }: Props & { size?: 'sm' | 'md' }) {
-  const t = useMessages(messages);
+  const t = useMessages(corpusMessages);
   const [open, setOpen] = useState(false);
   return (
     <>

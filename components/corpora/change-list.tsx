@@ -1,20 +1,20 @@
 import { type ReactNode, useState } from 'react';
 import { common, useMessages } from '@/components/i18n';
-import { Badge, Button, cn, TONES, WordDiff } from '@/components/ui';
+import { Badge, Button, cn, TONE_CLASSES, WordDiff } from '@/components/ui';
 import { type Counts, kindOfChange, type RowChange } from '@/lib/domain/corpus/diff';
 import { type Cells, cellOf, changedColumns, historyOf } from '@/lib/domain/corpus/row';
-import { messages } from './messages';
+import { corpusMessages } from './messages';
 import { useColumnName } from './names';
 
 export const CHANGE_TONES = { added: 'ok', changed: 'warn', removed: 'danger' } as const;
 export const CHANGE_KINDS = ['added', 'changed', 'removed'] as const;
 
 export function ChangeCounts({ counts, className }: { counts: Counts; className?: string }) {
-  const t = useMessages(messages);
+  const t = useMessages(corpusMessages);
   return (
     <span className={cn('inline-flex flex-wrap gap-x-2.5 tabular-nums', className)}>
       {CHANGE_KINDS.filter((kind) => counts[kind]).map((kind) => (
-        <span key={kind} className={TONES[CHANGE_TONES[kind]].text}>
+        <span key={kind} className={TONE_CLASSES[CHANGE_TONES[kind]].text}>
           {t.countOf(kind, counts[kind])}
         </span>
       ))}
@@ -24,7 +24,7 @@ export function ChangeCounts({ counts, className }: { counts: Counts; className?
 
 /** A cell as people read it: earlier turns as a chat, not as JSON. */
 export function useCellText() {
-  const t = useMessages(messages);
+  const t = useMessages(corpusMessages);
   return (row: Cells, column: string) => {
     const turns = column === 'history' ? historyOf(row) : [];
     const lines = turns.map(({ role, content }) => `${role === 'user' ? t.customer : t.bot}: ${content}`);
@@ -62,7 +62,7 @@ const MORE = 50;
 type Props<Change> = { changes: Change[]; aside?(change: Change): ReactNode; onMore?: () => unknown };
 
 export function ChangeList<Change extends RowChange>({ changes, aside, onMore }: Props<Change>) {
-  const t = useMessages(messages);
+  const t = useMessages(corpusMessages);
   const c = useMessages(common);
   const [shown, setShown] = useState(AT_FIRST);
   if (!changes.length) return null;

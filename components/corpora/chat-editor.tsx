@@ -3,13 +3,13 @@ import type { Ref } from 'react';
 import { useMessages } from '@/components/i18n';
 import { Button, cn, IconButton } from '@/components/ui';
 import { type Cells, cellOf, type History, historyCell, historyOf } from '@/lib/domain/corpus/row';
-import { messages } from './messages';
+import { corpusMessages } from './messages';
 
 type Props = { cells: Cells; onChange(cells: Cells): void; readOnly?: boolean; replyRef?: Ref<HTMLTextAreaElement> };
 
 /** A row as a chat. Its last two messages are the input and the output, and the others its history. */
 export function ChatEditor({ cells, onChange, readOnly, replyRef }: Props) {
-  const t = useMessages(messages);
+  const t = useMessages(corpusMessages);
   const earlier = historyOf(cells);
   const turns: History = [
     ...earlier,

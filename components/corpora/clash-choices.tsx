@@ -4,7 +4,7 @@ import { Button, cn, Toolbar } from '@/components/ui';
 import type { Clash } from '@/lib/domain/corpus/edits';
 import { sameCells } from '@/lib/domain/corpus/row';
 import { CellChanges } from './change-list';
-import { messages } from './messages';
+import { corpusMessages } from './messages';
 
 const SIDES = ['yours', 'theirs'] as const;
 type Side = (typeof SIDES)[number];
@@ -41,7 +41,7 @@ export function useChoosing(clashes: Clash[], count = clashes.length) {
 
 /** Both sides of each clash, to choose from. */
 export function ClashChoices({ choosing }: { choosing: Choosing }) {
-  const t = useMessages(messages);
+  const t = useMessages(corpusMessages);
   const c = useMessages(common);
   const { clashes, count, sideOf, choose, chooseAll } = choosing;
   const [shown, setShown] = useState(AT_ONCE);

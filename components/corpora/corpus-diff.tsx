@@ -5,13 +5,13 @@ import { Loaded, RelativeTime, Segmented } from '@/components/ui';
 import type { Counts } from '@/lib/domain/corpus/diff';
 import { figure } from '@/lib/domain/wording';
 import { CHANGE_KINDS, ChangeCounts, ChangeList } from './change-list';
-import { messages } from './messages';
+import { corpusMessages } from './messages';
 
 /** Revision numbers or fingerprints. Without `from`, every row is new. */
 type Props = { corpus: string; from?: number | string | null; to: number | string };
 
 function Diff({ corpus, from, to }: Props) {
-  const t = useMessages(messages);
+  const t = useMessages(corpusMessages);
   const c = useMessages(common);
   const [only, setOnly] = useState<keyof Counts | ''>('');
   const diff = useList('GET /corpora/{id}/diff', {

@@ -2,7 +2,7 @@ import { defineMessages, plural } from '@/components/i18n';
 import type { Counts } from '@/lib/domain/corpus/diff';
 import { figure } from '@/lib/domain/wording';
 
-export const messages = defineMessages({
+export const corpusMessages = defineMessages({
   corpora: { en: 'Corpora', zh: '语料' },
   corpus: { en: 'Corpus', zh: '语料' },
   about: {

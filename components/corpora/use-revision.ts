@@ -3,7 +3,7 @@ import { useApi } from '@/components/api';
 import type { Row } from '@/lib/domain/corpus/row';
 
 /** While `share` is under 1, `rows` holds only the first of them. */
-export type Revision = { number: number; columns: string[]; rows: Row[]; share: number };
+export type LoadedRevision = { number: number; columns: string[]; rows: Row[]; share: number };
 
 const FIRST_PAGES = 2;
 const PAGES_AT_ONCE = 32;
@@ -21,7 +21,7 @@ export function useRevision(id: string, { latest, started = 0, isHeld }: Wanted)
   const api = useApi();
   const known = useRef(new Map<string, Row[]>());
   const read = useRef(new Map<number, string[]>());
-  const [revision, setRevision] = useState<Revision>();
+  const [revision, setRevision] = useState<LoadedRevision>();
   const [error, setError] = useState<Error>();
 
   const rowsOf = useCallback(
@@ -30,7 +30,7 @@ export function useRevision(id: string, { latest, started = 0, isHeld }: Wanted)
   );
 
   const load = useCallback(
-    async (number: number, onPart?: (part: Revision) => void): Promise<Revision> => {
+    async (number: number, onPart?: (part: LoadedRevision) => void): Promise<LoadedRevision> => {
       const { columns, pages } = await api.call('GET /corpora/{id}/revisions/{revision}', { id, revision: number });
       const missing = pages.filter((key) => !known.current.has(key));
       for (let done = 0; done < missing.length; ) {
@@ -55,7 +55,7 @@ export function useRevision(id: string, { latest, started = 0, isHeld }: Wanted)
     if (wanted === undefined || isShown || error) return;
     let isWanted = true;
     // A whole revision stays on screen until the next is whole too.
-    const show = (next: Revision) =>
+    const show = (next: LoadedRevision) =>
       isWanted && setRevision((last) => (next.share < 1 && last?.share === 1 ? last : next));
     // Side by side, so that the revision is whole only once the draft can be put on top of it.
     const earlier = started && started !== wanted && !read.current.has(started) && load(started);

@@ -4,27 +4,27 @@ import { BookOpen, Plus, Upload } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { hrefTo, useList, useUrlState, useWrite } from '@/components/api';
-import { messages } from '@/components/corpora/messages';
+import { corpusMessages } from '@/components/corpora/messages';
 import { KindBadge, KindField } from '@/components/corpora/names';
 import { common, useFormat, useMessages } from '@/components/i18n';
 import {
   Button,
+  DataTable,
   EmptyState,
-  Field,
   FormDialog,
-  Input,
-  Page,
+  FormField,
+  PageLayout,
   RelativeTime,
   SearchInput,
   Segmented,
-  Table,
+  TextInput,
   Toolbar,
 } from '@/components/ui';
 import { CorpusKind } from '@/lib/domain/corpus/row';
-import { ImportDialog } from './import/import-dialog';
+import { CorpusImportDialog } from './import/import-dialog';
 
 function CreateDialog({ onCreated, onClose }: { onCreated(id: string): void; onClose(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages(corpusMessages);
   const c = useMessages(common);
   const [name, setName] = useState('');
   const [kind, setKind] = useState<CorpusKind>('examples');
@@ -38,16 +38,16 @@ function CreateDialog({ onCreated, onClose }: { onCreated(id: string): void; onC
       onSubmit={() => create.mutate({ id: name.trim(), kind })}
       onClose={onClose}
     >
-      <Field label={c.name}>
-        <Input value={name} onValue={setName} maxLength={120} />
-      </Field>
+      <FormField label={c.name}>
+        <TextInput value={name} onValue={setName} maxLength={120} />
+      </FormField>
       <KindField value={kind} onValue={setKind} />
     </FormDialog>
   );
 }
 
 export function CorporaPage() {
-  const t = useMessages(messages);
+  const t = useMessages(corpusMessages);
   const c = useMessages(common);
   const f = useFormat();
   const router = useRouter();
@@ -69,7 +69,7 @@ export function CorporaPage() {
     </>
   );
   return (
-    <Page title={t.corpora} description={t.about} actions={!isEmpty && actions}>
+    <PageLayout title={t.corpora} description={t.about} actions={!isEmpty && actions}>
       {!isEmpty && (
         <Toolbar>
           <SearchInput value={q} onValue={(q) => setFilters({ q })} />
@@ -81,7 +81,7 @@ export function CorporaPage() {
           />
         </Toolbar>
       )}
-      <Table
+      <DataTable
         label={t.corpora}
         rows={list.items}
         query={list}
@@ -110,7 +110,7 @@ export function CorporaPage() {
         ]}
       />
       {dialog === 'create' && <CreateDialog onCreated={open} onClose={close} />}
-      {dialog === 'import' && <ImportDialog onImported={open} onClose={close} />}
-    </Page>
+      {dialog === 'import' && <CorpusImportDialog onImported={open} onClose={close} />}
+    </PageLayout>
   );
 }

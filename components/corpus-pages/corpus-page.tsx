@@ -5,20 +5,20 @@ import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { hrefTo, useMay, useRead, useRouteId, useUrlState, useWrite } from '@/components/api';
-import { messages } from '@/components/corpora/messages';
+import { corpusMessages } from '@/components/corpora/messages';
 import { KindBadge } from '@/components/corpora/names';
 import { useMessages } from '@/components/i18n';
 import { NewPromptDialog } from '@/components/prompts/new-prompt-dialog';
 import { NotYetLive } from '@/components/releases/not-yet-live';
-import { Button, Confirm, cn, Loaded, Menu, MenuItem, Page, PageHeader, Tabs } from '@/components/ui';
+import { Button, Confirm, cn, Loaded, Menu, MenuItem, PageHeader, PageLayout, Tabs } from '@/components/ui';
 import { ExportMenu } from './export-menu';
-import { ImportDialog } from './import/import-dialog';
+import { CorpusImportDialog } from './import/import-dialog';
 import { RevisionHistory } from './revision-history';
-import type { Corpus } from './workbench/use-editing';
+import type { CorpusOutput } from './workbench/use-editing';
 import { Workbench } from './workbench/workbench';
 
-function Usage({ id, kind, prompts }: Corpus) {
-  const t = useMessages(messages);
+function Usage({ id, kind, prompts }: CorpusOutput) {
+  const t = useMessages(corpusMessages);
   const [isCreating, setCreating] = useState(false);
   const mayCreate = useMay('prompt:write') && kind === 'examples' && !prompts.length;
   const links = prompts.length ? prompts.map((id) => [id, hrefTo('/prompts', id)]) : [[t.useIt, '/prompts']];
@@ -40,9 +40,9 @@ function Usage({ id, kind, prompts }: Corpus) {
   );
 }
 
-function CorpusScreen({ corpus }: { corpus: Corpus }) {
+function CorpusScreen({ corpus }: { corpus: CorpusOutput }) {
   const { id, kind, revision } = corpus;
-  const t = useMessages(messages);
+  const t = useMessages(corpusMessages);
   const router = useRouter();
   const [{ tab }, setUrl] = useUrlState({ tab: 'rows' });
   const [dialog, setDialog] = useState<'import' | 'delete'>();
@@ -90,7 +90,7 @@ function CorpusScreen({ corpus }: { corpus: Corpus }) {
         <Workbench corpus={corpus} onDraft={setUnsaved} />
       </div>
       {isHistory && <RevisionHistory id={id} latest={revision} unsaved={unsaved} />}
-      {dialog === 'import' && <ImportDialog into={id} unsaved={unsaved} onImported={close} onClose={close} />}
+      {dialog === 'import' && <CorpusImportDialog into={id} unsaved={unsaved} onImported={close} onClose={close} />}
       {dialog === 'delete' && (
         <Confirm
           danger
@@ -107,13 +107,13 @@ function CorpusScreen({ corpus }: { corpus: Corpus }) {
 }
 
 export function CorpusPage() {
-  const t = useMessages(messages);
+  const t = useMessages(corpusMessages);
   const id = useRouteId();
   const query = useRead('GET /corpora/{id}', { id }, { everyMs: 5000 });
   if (query.data) return <CorpusScreen key={`${query.data.firstRevision} ${id}`} corpus={query.data} />;
   return (
-    <Page wide title={id} back={{ href: '/corpora', label: t.corpora }}>
+    <PageLayout wide title={id} back={{ href: '/corpora', label: t.corpora }}>
       <Loaded query={query} />
-    </Page>
+    </PageLayout>
   );
 }

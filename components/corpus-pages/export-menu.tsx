@@ -1,6 +1,6 @@
 import { Download } from 'lucide-react';
 import { useApi } from '@/components/api';
-import { messages } from '@/components/corpora/messages';
+import { corpusMessages } from '@/components/corpora/messages';
 import { useLocale, useMessages } from '@/components/i18n';
 import { Button, Menu, MenuItem, MenuLabel } from '@/components/ui';
 
@@ -11,7 +11,7 @@ const FORMATS = [
 ] as const;
 
 export function ExportMenu({ id, revision, unsaved = 0 }: { id: string; revision: number; unsaved?: number }) {
-  const t = useMessages(messages);
+  const t = useMessages(corpusMessages);
   const api = useApi();
   // A link is fetched in the browser's language, which need not be the panel's.
   const language = useLocale();

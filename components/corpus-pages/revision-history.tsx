@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { type Item, useList, useUrlState, useWrite } from '@/components/api';
 import { ChangeCounts } from '@/components/corpora/change-list';
 import { CorpusDiff } from '@/components/corpora/corpus-diff';
-import { messages } from '@/components/corpora/messages';
+import { corpusMessages } from '@/components/corpora/messages';
 import { UnsavedNote } from '@/components/corpora/unsaved-note';
 import { common, useMessages } from '@/components/i18n';
 import { Badge, Button, Confirm, cn, Loaded, RelativeTime, Segmented, Toolbar } from '@/components/ui';
@@ -12,7 +12,7 @@ import { ExportMenu } from './export-menu';
 type Revision = Item<'GET /corpora/{id}/revisions'>;
 
 function Summary({ revision, isLatest }: { revision: Revision; isLatest: boolean }) {
-  const t = useMessages(messages);
+  const t = useMessages(corpusMessages);
   const { origin, note, author, createdAt } = revision;
   const edited = note || (revision.revision === 1 ? t.created : t.edited);
   return (
@@ -32,7 +32,7 @@ function Summary({ revision, isLatest }: { revision: Revision; isLatest: boolean
 }
 
 export function RevisionHistory({ id, latest, unsaved }: { id: string; latest: number; unsaved: number }) {
-  const t = useMessages(messages);
+  const t = useMessages(corpusMessages);
   const c = useMessages(common);
   const [url, setUrl] = useUrlState({ revision: '', compare: 'before' });
   const [restoring, setRestoring] = useState(false);

@@ -4,16 +4,16 @@ import type { Demo } from '@/lib/control/base/demo/demo';
 import { ROLE_NAMES } from '@/lib/domain/access/permissions';
 import { useMe } from '../api';
 import { useLocale, useMessages } from '../i18n';
-import { Button, IconButton, Menu, MenuItem, Person } from '../ui';
-import { Guide } from './guide';
-import { messages } from './messages';
+import { Button, IconButton, Menu, MenuItem, PersonView } from '../ui';
+import { DemoGuide } from './guide';
+import { demoMessages } from './messages';
 import { useSwitchAccount } from './use-demo';
 
 // The language picks only the first shop. Changing it, or switching roles, must keep the shop.
 const SHOP = 'reins-demo-shop';
 
 export function DemoBar({ accounts, shops }: Demo) {
-  const t = useMessages(messages);
+  const t = useMessages(demoMessages);
   const locale = useLocale();
   const me = useMe();
   const change = useSwitchAccount();
@@ -53,7 +53,7 @@ export function DemoBar({ accounts, shops }: Demo) {
                 checked={account.email === me.email}
                 onSelect={() => change.mutate({ account })}
               >
-                <Person name={account.name} detail={ROLE_NAMES[account.role][locale]} />
+                <PersonView name={account.name} detail={ROLE_NAMES[account.role][locale]} />
               </MenuItem>
             ))}
           </Menu>
@@ -64,7 +64,7 @@ export function DemoBar({ accounts, shops }: Demo) {
             onClick={() => setOpen(!open)}
           />
         </div>
-        {open && shop && <Guide shop={shop} accounts={accounts} />}
+        {open && shop && <DemoGuide shop={shop} accounts={accounts} />}
       </div>
     </section>
   );

@@ -6,24 +6,24 @@ import { hrefTo, useMe } from '../api';
 import { useFormat, useLocale, useMessages } from '../i18n';
 import { ReleaseButton } from '../releases/release-button';
 import { Button, cn, LinkButton } from '../ui';
-import { messages, stageNames } from './messages';
-import { type Account, type Shop, useSwitchAccount } from './use-demo';
-import { useStory } from './use-guide-progress';
+import { demoMessages, stageNames } from './messages';
+import { type DemoAccountOutput, type DemoShopOutput, useSwitchAccount } from './use-demo';
+import { useGuideProgress } from './use-guide-progress';
 
 const STAGES = Object.keys(stageNames);
 
-export function Guide({ shop, accounts }: { shop: Shop; accounts: Account[] }) {
-  const t = useMessages(messages);
+export function DemoGuide({ shop, accounts }: { shop: DemoShopOutput; accounts: DemoAccountOutput[] }) {
+  const t = useMessages(demoMessages);
   const names = useMessages(stageNames);
   const locale = useLocale();
   const format = useFormat();
   const me = useMe();
   const path = usePathname();
   const change = useSwitchAccount();
-  const story = useStory(shop);
-  if (!story) return <div className="h-17" />;
+  const progress = useGuideProgress(shop);
+  if (!progress) return <div className="h-17" />;
 
-  const { stage, fix, before, after } = story;
+  const { stage, fix, before, after } = progress;
   const share = (ratio?: Ratio) => (ratio?.total ? format.percent(ratio.count / ratio.total) : '…');
   const releasePage = hrefTo('/releases', fix?.id ?? '');
   const link = (href: string, label: string) =>
@@ -33,7 +33,7 @@ export function Guide({ shop, accounts }: { shop: Shop; accounts: Account[] }) {
         <ArrowRight />
       </LinkButton>
     );
-  const switchTo = (account: Account | undefined, to?: string) =>
+  const switchTo = (account: DemoAccountOutput | undefined, to?: string) =>
     account && (
       <Button loading={change.isPending || change.isSuccess} onClick={() => change.mutate({ account, to })}>
         {t.switchTo(account.name, ROLE_NAMES[account.role][locale])}
@@ -50,7 +50,7 @@ export function Guide({ shop, accounts }: { shop: Shop; accounts: Account[] }) {
 
   const { hint, action } = {
     see: { hint: t.seeHint(share(before)), action: chart || link(hrefTo('/corpora', shop.examples), t.toExamples) },
-    clean: { hint: t.cleanHint(story.dirty, story.rows), action: asEditor },
+    clean: { hint: t.cleanHint(progress.dirty, progress.rows), action: asEditor },
     release: { hint: t.releaseHint, action: asEditor || <ReleaseButton prompt={shop.prompt} /> },
     sign: { hint: t.signHint(fix?.next?.message ?? ''), action: asNext || link(releasePage, t.toRelease) },
     canary: { hint: t.canaryHint(fix?.percent ?? 0, after?.total ?? 0), action: chart },

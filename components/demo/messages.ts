@@ -1,6 +1,6 @@
 import { defineMessages } from '../i18n';
 
-export const messages = defineMessages({
+export const demoMessages = defineMessages({
   demo: { en: 'Demo', zh: '演示' },
   guide: { en: 'Demo guide', zh: '演示向导' },
   honest: {

@@ -5,8 +5,8 @@ import { useRead } from '../api';
 import { useLocale } from '../i18n';
 import { toast } from '../ui';
 
-export type Account = Demo['accounts'][number];
-export type Shop = Demo['shops'][number];
+export type DemoAccountOutput = Demo['accounts'][number];
+export type DemoShopOutput = Demo['shops'][number];
 
 /** Nothing, outside the demo. */
 export const useDemo = () => useRead('GET /demo', {}).data?.demo;
@@ -15,7 +15,7 @@ export const useDemo = () => useRead('GET /demo', {}).data?.demo;
 export function useSwitchAccount() {
   const locale = useLocale();
   return useMutation({
-    mutationFn: ({ account, to = location.href }: { account: Account; to?: string }) =>
+    mutationFn: ({ account, to = location.href }: { account: DemoAccountOutput; to?: string }) =>
       logInAndOpen(account, locale, to),
     onError: ({ message }) => toast.error(message),
   });

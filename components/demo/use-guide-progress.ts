@@ -1,13 +1,13 @@
 import { usePathname } from 'next/navigation';
 import { hasEmoji } from '@/lib/domain/detectors/emoji';
 import { hrefTo, useRead } from '../api';
-import type { Shop } from './use-demo';
+import type { DemoShopOutput } from './use-demo';
 
 const LIVELY = { everyMs: 2000 };
 const ENOUGH_REPLIES = 20;
 
 /** How far the visitor has come, read from the install itself: nothing is remembered beside it. */
-export function useStory({ prompt, examples }: Shop) {
+export function useGuideProgress({ prompt, examples }: DemoShopOutput) {
   const path = usePathname();
   const where = { prompt, environment: 'production' };
   const rows = useRead('GET /corpora/{id}/rows', { id: examples, limit: 1000 }).data?.items;

@@ -1,17 +1,25 @@
-import { Entrance } from '@/components/access/login-form';
+import { LoginForm } from '@/components/access/login-form';
 import { ROLE_NAMES } from '@/lib/domain/access/permissions';
 import { useLocale, useMessages } from '../i18n';
-import { Button, Person, Section } from '../ui';
-import { messages } from './messages';
-import { type Account, useSwitchAccount } from './use-demo';
+import { Button, PersonView, Section } from '../ui';
+import { demoMessages } from './messages';
+import { type DemoAccountOutput, useSwitchAccount } from './use-demo';
 
-export function Welcome({ accounts, next, onPassword }: { accounts: Account[]; next: string; onPassword(): void }) {
-  const t = useMessages(messages);
+export function DemoWelcome({
+  accounts,
+  next,
+  onPassword,
+}: {
+  accounts: DemoAccountOutput[];
+  next: string;
+  onPassword(): void;
+}) {
+  const t = useMessages(demoMessages);
   const locale = useLocale();
   const change = useSwitchAccount();
-  const enter = (account?: Account) => account && change.mutate({ account, to: next });
+  const enter = (account?: DemoAccountOutput) => account && change.mutate({ account, to: next });
   return (
-    <Entrance
+    <LoginForm
       title={t.welcome}
       intro={t.welcomeHint}
       onSubmit={() => enter(accounts.find(({ role }) => role === 'business'))}
@@ -23,7 +31,7 @@ export function Welcome({ accounts, next, onPassword }: { accounts: Account[]; n
         <div className="grid grid-cols-2 gap-2">
           {accounts.map((account) => (
             <Button key={account.role} className="h-13 justify-start font-normal" onClick={() => enter(account)}>
-              <Person name={account.name} detail={ROLE_NAMES[account.role][locale]} />
+              <PersonView name={account.name} detail={ROLE_NAMES[account.role][locale]} />
             </Button>
           ))}
         </div>
@@ -31,6 +39,6 @@ export function Welcome({ accounts, next, onPassword }: { accounts: Account[]; n
       <Button variant="ghost" size="sm" onClick={onPassword}>
         {t.withPassword}
       </Button>
-    </Entrance>
+    </LoginForm>
   );
 }

@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { DEFAULT_POLICIES } from '@/lib/domain/release/policy';
 import { useWrite } from '../api';
 import { common, useMessages } from '../i18n';
-import { Button, Confirm, Field, FormDialog, Input } from '../ui';
+import { Button, Confirm, FormDialog, FormField, TextInput } from '../ui';
 import { EnvironmentSelect } from './environment-select';
 import { environmentMessages } from './messages';
 
@@ -20,12 +20,12 @@ function EnvironmentDialog({ onClose }: { onClose(): void }) {
       onSubmit={() => create.mutate({ id, like })}
       onClose={onClose}
     >
-      <Field label={c.id} hint={c.idHint}>
-        <Input required maxLength={40} value={id} onValue={setId} />
-      </Field>
-      <Field label={t.like}>
+      <FormField label={c.id} hint={c.idHint}>
+        <TextInput required maxLength={40} value={id} onValue={setId} />
+      </FormField>
+      <FormField label={t.like}>
         <EnvironmentSelect value={like} onValue={setLike} />
-      </Field>
+      </FormField>
     </FormDialog>
   );
 }

@@ -1,7 +1,7 @@
 'use client';
 
 import { type FormEvent, type ReactNode, useState } from 'react';
-import { SpanSelect } from '@/components/ui/duration-select';
+import { DurationSelect } from '@/components/ui/duration-select';
 import { ROLE_NAMES } from '@/lib/domain/access/permissions';
 import {
   changePolicy,
@@ -13,18 +13,18 @@ import {
 } from '@/lib/domain/release/policy';
 import { type Item, useBase, useMay, useRead, useWrite } from '../api';
 import { common, environmentName, useLocale, useMessages } from '../i18n';
-import { Slot, useSlot } from '../slots';
+import { ExtraSlot, useSlot } from '../slots';
 import {
   Button,
   Callout,
   Card,
-  Field,
-  Input,
+  FormField,
   Loaded,
-  Page,
+  PageLayout,
   ProblemNote,
   Select,
   Switch,
+  TextInput,
   useLock,
   useUnsaved,
 } from '../ui';
@@ -113,7 +113,7 @@ function PolicyForm({ environment }: { environment: Item<'GET /environments'> })
           {signaturesNeeded(policy) > 0 && (
             <Details>
               {SignerRole.options.map((role) => (
-                <Field key={role} label={ROLE_NAMES[role][locale]}>
+                <FormField key={role} label={ROLE_NAMES[role][locale]}>
                   <Select
                     value={String(signatures[role] ?? 0)}
                     onValue={(count) => change({ signatures: { [role]: Number(count) } })}
@@ -122,7 +122,7 @@ function PolicyForm({ environment }: { environment: Item<'GET /environments'> })
                       label: String(count),
                     }))}
                   />
-                </Field>
+                </FormField>
               ))}
             </Details>
           )}
@@ -134,17 +134,17 @@ function PolicyForm({ environment }: { environment: Item<'GET /environments'> })
           />
           {canary && (
             <Details>
-              <Field label={t.steps}>
-                <Input required value={steps} onValue={(text) => edit({ steps: text })} />
-              </Field>
+              <FormField label={t.steps}>
+                <TextInput required value={steps} onValue={(text) => edit({ steps: text })} />
+              </FormField>
               {(['every', 'look', 'window'] as const).map((span) => (
-                <Field key={span} label={t[span]}>
-                  <SpanSelect
+                <FormField key={span} label={t[span]}>
+                  <DurationSelect
                     usual={SPANS[span]}
                     value={canary[span]}
                     onValue={(value) => change({ canary: { [span]: value } })}
                   />
-                </Field>
+                </FormField>
               ))}
             </Details>
           )}
@@ -155,8 +155,8 @@ function PolicyForm({ environment }: { environment: Item<'GET /environments'> })
             onValue={(justMe) => change({ justMe })}
           />
           <div className="border-t pt-4">
-            <Field label={t.idle}>
-              <Input
+            <FormField label={t.idle}>
+              <TextInput
                 type="number"
                 required
                 min={0}
@@ -167,7 +167,7 @@ function PolicyForm({ environment }: { environment: Item<'GET /environments'> })
                 value={idle}
                 onValue={(text) => edit({ idle: text })}
               />
-            </Field>
+            </FormField>
           </div>
           <ProblemNote error={draft && write.error} />
         </fieldset>
@@ -183,7 +183,7 @@ function PolicyForm({ environment }: { environment: Item<'GET /environments'> })
         )}
       </form>
       {proposing && (
-        <Slot
+        <ExtraSlot
           of="PolicyProposalDialog"
           environment={environment.id}
           before={base.policy}
@@ -201,7 +201,7 @@ export function EnvironmentsPage() {
   const proposes = useProposes();
   const environments = useRead('GET /environments', {});
   return (
-    <Page title={t.title} description={t.intro} actions={<NewEnvironment />}>
+    <PageLayout title={t.title} description={t.intro} actions={<NewEnvironment />}>
       {proposes ? <Callout>{t.editToPropose}</Callout> : lock && <Callout>{lock}</Callout>}
       <Loaded query={environments}>
         {({ items }) => (
@@ -212,6 +212,6 @@ export function EnvironmentsPage() {
           </div>
         )}
       </Loaded>
-    </Page>
+    </PageLayout>
   );
 }

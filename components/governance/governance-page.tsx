@@ -3,7 +3,7 @@
 import { useUrlState } from '../api';
 import { defineMessages, useLocale, useMessages } from '../i18n';
 import { byOrder, useSlot } from '../slots';
-import { Page, Tabs } from '../ui';
+import { PageLayout, Tabs } from '../ui';
 
 const messages = defineMessages({
   governance: { en: 'Governance', zh: '治理' },
@@ -19,12 +19,12 @@ export function GovernancePage() {
   const [{ tab }, setUrl] = useUrlState({ tab: tabs[0]?.value ?? '' });
   const shown = tabs.find(({ value }) => value === tab) ?? tabs[0];
   return (
-    <Page title={t.governance} description={t.intro}>
+    <PageLayout title={t.governance} description={t.intro}>
       {shown && (
         <Tabs value={shown.value} onValue={(next) => setUrl({ tab: next })} tabs={tabs}>
           <shown.Content />
         </Tabs>
       )}
-    </Page>
+    </PageLayout>
   );
 }

@@ -2,11 +2,11 @@ import { BookOpen, Cpu, UserPlus } from 'lucide-react';
 import { TaskList } from '@/components/ui/task-list';
 import { hrefTo, useMay, useRead } from '../api';
 import { useMessages } from '../i18n';
-import { Card, LinkButton, Section, type Step, Steps } from '../ui';
-import { messages } from './messages';
+import { Card, LinkButton, Section, type StepItem, Steps } from '../ui';
+import { homeMessages } from './messages';
 
 export function FirstSteps() {
-  const t = useMessages(messages);
+  const t = useMessages(homeMessages);
   const prompts = useRead('GET /prompts', {}).data?.items ?? [];
   const [first] = prompts;
   const reached = first ? 1 + Number(prompts.some(({ serving }) => serving.length > 0)) : 0;
@@ -15,7 +15,7 @@ export function FirstSteps() {
     { label: t.release, hint: t.releaseHint, action: t.openPrompt, href: hrefTo('/prompts', first?.id ?? '') },
     { label: t.connect, hint: t.connectHint, action: t.connect, href: '/connect' },
   ].map(
-    ({ label, hint, action, href }, index): Step => ({
+    ({ label, hint, action, href }, index): StepItem => ({
       label,
       state: index < reached ? 'done' : index === reached ? 'current' : 'todo',
       detail: (

@@ -7,18 +7,18 @@ import { TaskList } from '@/components/ui/task-list';
 import { useMe, useRead } from '../api';
 import { useMessages } from '../i18n';
 import { useSlot } from '../slots';
-import { Loaded, Page, Section } from '../ui';
+import { Loaded, PageLayout, Section } from '../ui';
 import { FirstSteps } from './first-steps';
-import { messages } from './messages';
-import { SetupGaps } from './setup-gaps';
-import { Traffic } from './traffic';
+import { homeMessages } from './messages';
+import { SetupGapList } from './setup-gaps';
+import { TrafficSection } from './traffic';
 import { UnreadableKeys, useUnreadableKeys } from './unreadable-keys';
 import { useTasks } from './use-tasks';
 
 const YEAR_IN_MINUTES = 365 * 1440;
 
 export function HomePage() {
-  const t = useMessages(messages);
+  const t = useMessages(homeMessages);
   const { name } = useMe();
   const { releases, mine, underWay, unreleased } = useTasks();
   const warnings = useSlot('useHomeWarnings').flatMap((read) => read());
@@ -27,12 +27,12 @@ export function HomePage() {
   const isCalm = warnings.length + gaps.length + keys.length === 0;
   const served = useRead('GET /ratios', { minutes: YEAR_IN_MINUTES });
   return (
-    <Page title={t.home} description={t.greeting(name)}>
+    <PageLayout title={t.home} description={t.greeting(name)}>
       <Loaded query={served}>
         {({ items: { length: hasServed } }) => (
           <div className="mt-1 flex flex-col gap-8">
             {keys.length > 0 && <UnreadableKeys keys={keys} />}
-            {gaps.length > 0 && <SetupGaps gaps={gaps} />}
+            {gaps.length > 0 && <SetupGapList gaps={gaps} />}
             {warnings.map(({ title, tasks, all }) => (
               <Section
                 key={title}
@@ -73,10 +73,10 @@ export function HomePage() {
                 <TaskList tasks={unreleased} />
               </Section>
             )}
-            {hasServed > 0 && <Traffic />}
+            {hasServed > 0 && <TrafficSection />}
           </div>
         )}
       </Loaded>
-    </Page>
+    </PageLayout>
   );
 }

@@ -1,6 +1,6 @@
 import { defineMessages, plural } from '../i18n';
 
-export const messages = defineMessages({
+export const homeMessages = defineMessages({
   home: { en: 'Home', zh: '首页' },
   greeting: (name: string) => ({
     en: `Hello, ${name}. Here is what needs you.`,

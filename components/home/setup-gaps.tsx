@@ -13,7 +13,7 @@ const messages = defineMessages({
 });
 
 /** One note for each missing thing, with the prompts that need it. */
-export function SetupGaps({ gaps }: { gaps: Gap[] }) {
+export function SetupGapList({ gaps }: { gaps: Gap[] }) {
   const t = useMessages(messages);
   const locale = useLocale();
   const format = useFormat();

@@ -2,8 +2,8 @@ import Link from 'next/link';
 import { RATIOS } from '@/lib/domain/ratio/meanings';
 import { FRESH, type Item, useRead } from '../api';
 import { common, useFormat, useLocale, useMessages } from '../i18n';
-import { Callout, EmptyState, LinkButton, Section, Table } from '../ui';
-import { messages } from './messages';
+import { Callout, DataTable, EmptyState, LinkButton, Section } from '../ui';
+import { homeMessages } from './messages';
 
 type Bundles = Item<'GET /ratios'>[];
 
@@ -12,8 +12,8 @@ const sum = (bundles: Bundles, of: (bundle: Bundles[number]) => number) =>
   bundles.reduce((total, bundle) => total + of(bundle), 0);
 const turnsOf = (bundles: Bundles) => sum(bundles, ({ turns }) => turns);
 
-export function Traffic() {
-  const t = useMessages(messages);
+export function TrafficSection() {
+  const t = useMessages(homeMessages);
   const c = useMessages(common);
   const locale = useLocale();
   const format = useFormat();
@@ -39,7 +39,7 @@ export function Traffic() {
         </Link>
       }
     >
-      <Table
+      <DataTable
         label={t.traffic}
         rows={prompts?.slice(0, 8)}
         query={ratios}

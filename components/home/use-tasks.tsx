@@ -3,15 +3,15 @@ import { useInboxCount } from '@/components/inbox/use-inbox-count';
 import type { HomeTask } from '@/components/ui/task-list';
 import { FRESH, hrefTo, type Item, useMay, useRead } from '../api';
 import { environmentName, useFormat, useLocale, useMessages } from '../i18n';
-import { StateBadge } from '../releases/state-badge';
+import { ReleaseStateBadge } from '../releases/state-badge';
 import { byOrder, useSlot } from '../slots';
-import { messages } from './messages';
+import { homeMessages } from './messages';
 
 const PEOPLE_NAMED = 3;
 
 /** What waits for me, what others are moving, and what nobody has released yet. */
 export function useTasks() {
-  const t = useMessages(messages);
+  const t = useMessages(homeMessages);
   const locale = useLocale();
   const format = useFormat();
   const releases = useRead('GET /releases', { state: 'open' }, FRESH);
@@ -40,7 +40,7 @@ export function useTasks() {
       tone: next?.step === 'alarm' ? 'danger' : next?.mine || running ? 'accent' : 'neutral',
       title: next?.message ?? prompt,
       detail: names.length ? `${where} · ${t.waitingFor(format.list(names, 'disjunction'))}` : where,
-      aside: <StateBadge state={state} percent={percent} paused={paused} />,
+      aside: <ReleaseStateBadge state={state} percent={percent} paused={paused} />,
     };
   }
   const ofUnreleased = ({ prompt, live, behind }: Item<'GET /behind'>): HomeTask => ({

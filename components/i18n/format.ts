@@ -51,5 +51,5 @@ function createFormats(locale: Locale) {
   };
 }
 
-export const FORMATS = { en: createFormats('en'), zh: createFormats('zh') };
-export const useFormat = () => FORMATS[useLocale()];
+export const LOCALE_FORMATS = { en: createFormats('en'), zh: createFormats('zh') };
+export const useFormat = () => LOCALE_FORMATS[useLocale()];

@@ -3,14 +3,14 @@ import { type Input, useWrite } from '../api';
 import { useMessages } from '../i18n';
 import { Button, Card, Confirm, toast } from '../ui';
 import { ActionDetails } from './action-details';
-import { messages, stateNames } from './messages';
-import { type Action, Origin, Question, StateBadge } from './parts';
+import { inboxMessages, stateNames } from './messages';
+import { type ActionOutput, CustomerQuestion, InboxOrigin, InboxStateBadge } from './parts';
 import { useSeen } from './steady';
 
 type Decision = Input<'POST /actions/{id}/decision'>['decision'];
 
-function Decisions({ action: { id, title, state, tries } }: { action: Action }) {
-  const t = useMessages(messages);
+function Decisions({ action: { id, title, state, tries } }: { action: ActionOutput }) {
+  const t = useMessages(inboxMessages);
   const states = useMessages(stateNames);
   const [asking, setAsking] = useState(false);
   const seen = useSeen(`${state} ${tries}`);
@@ -62,22 +62,22 @@ function Decisions({ action: { id, title, state, tries } }: { action: Action }) 
   );
 }
 
-export function ActionCard({ action }: { action: Action }) {
-  const t = useMessages(messages);
+export function ActionCard({ action }: { action: ActionOutput }) {
+  const t = useMessages(inboxMessages);
   return (
     <Card
       flush
       title={
         <>
           <span className="wrap-anywhere">{action.title}</span>
-          <StateBadge state={action.state} />
+          <InboxStateBadge state={action.state} />
         </>
       }
       description={action.description && <span className="line-clamp-2">{action.description}</span>}
     >
       <div className="grid gap-4 p-4 md:grid-cols-2">
         <div className="min-w-0 md:order-2">
-          <Question of={action} />
+          <CustomerQuestion of={action} />
         </div>
         <div className="flex min-w-0 flex-col gap-4">
           <ActionDetails action={action} />
@@ -85,7 +85,7 @@ export function ActionCard({ action }: { action: Action }) {
         </div>
       </div>
       <footer className="flex flex-wrap items-center justify-between gap-3 border-t px-4 py-3">
-        <Origin of={action} />
+        <InboxOrigin of={action} />
         <div className="ml-auto flex flex-wrap justify-end gap-2">
           <Decisions action={action} />
         </div>

@@ -1,8 +1,8 @@
 import { Check, CircleHelp, Loader, X } from 'lucide-react';
 import { useMessages } from '../i18n';
 import { Timeline } from '../ui';
-import { messages } from './messages';
-import type { Action } from './parts';
+import { inboxMessages } from './messages';
+import type { ActionOutput } from './parts';
 
 const MARKS = {
   pending: {},
@@ -14,7 +14,7 @@ const MARKS = {
 
 /** Data as labelled lines, since staff do not read JSON. */
 function Value({ of: value, labels = {} }: { of: unknown; labels?: Record<string, string> }) {
-  const t = useMessages(messages);
+  const t = useMessages(inboxMessages);
   if (typeof value === 'boolean') return value ? t.yes : t.no;
   if (typeof value !== 'object' || value === null)
     return <span className="wrap-anywhere whitespace-pre-wrap">{String(value ?? '—')}</span>;
@@ -35,8 +35,8 @@ function Value({ of: value, labels = {} }: { of: unknown; labels?: Record<string
 }
 
 /** What the action is to do, and how far it got. */
-export function ActionDetails({ action: { args, labels, steps, tries } }: { action: Action }) {
-  const t = useMessages(messages);
+export function ActionDetails({ action: { args, labels, steps, tries } }: { action: ActionOutput }) {
+  const t = useMessages(inboxMessages);
   return (
     <>
       {Object.keys(args).length > 0 && (

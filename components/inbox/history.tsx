@@ -1,21 +1,31 @@
-import { History as HistoryIcon } from 'lucide-react';
+import { History } from 'lucide-react';
 import { useState } from 'react';
 import { hrefTo, useList } from '../api';
 import { useMessages } from '../i18n';
-import { type Column, EmptyState, RelativeTime, Section, Sheet, Table } from '../ui';
+import { type Column, DataTable, EmptyState, RelativeTime, Section, SideSheet } from '../ui';
 import { ActionDetails } from './action-details';
-import { messages } from './messages';
-import { type Action, Origin, POLL_MS, Question, type Reply, StateBadge } from './parts';
+import { inboxMessages } from './messages';
+import {
+  type ActionOutput,
+  CustomerQuestion,
+  type HeldReplyOutput,
+  InboxOrigin,
+  InboxStateBadge,
+  POLL_MS,
+} from './parts';
 
 const PAGE = { limit: 25 };
 
-export function History() {
-  const t = useMessages(messages);
+export function InboxHistory() {
+  const t = useMessages(inboxMessages);
   const actions = useList('GET /actions', PAGE, { everyMs: POLL_MS });
   const replies = useList('GET /inbox/replies', PAGE);
   const [openId, setOpenId] = useState<string>();
   const open = actions.items?.find(({ id }) => id === openId);
-  const columns = <Row extends Action | Reply>(header: string, title: (row: Row) => string): Column<Row>[] => [
+  const columns = <Row extends ActionOutput | HeldReplyOutput>(
+    header: string,
+    title: (row: Row) => string,
+  ): Column<Row>[] => [
     {
       header,
       className: 'w-full max-w-0',
@@ -26,7 +36,7 @@ export function History() {
         </>
       ),
     },
-    { header: t.state, cell: ({ state }) => <StateBadge state={state} /> },
+    { header: t.state, cell: ({ state }) => <InboxStateBadge state={state} /> },
     { header: t.customer, from: 'md', className: 'max-w-40 truncate text-muted', cell: ({ user }) => user ?? '—' },
     {
       header: t.decidedBy,
@@ -44,42 +54,42 @@ export function History() {
   ];
   return (
     <div className="flex flex-col gap-6">
-      <Table
+      <DataTable
         label={t.actions}
         rows={actions.items}
         query={actions}
         rowKey={({ id }) => id}
         onOpen={({ id }) => setOpenId(id)}
-        empty={<EmptyState icon={HistoryIcon} title={t.noHistory} />}
-        columns={columns<Action>(t.action, ({ title }) => title)}
+        empty={<EmptyState icon={History} title={t.noHistory} />}
+        columns={columns<ActionOutput>(t.action, ({ title }) => title)}
       />
       {Boolean(replies.items?.length) && (
         <Section title={t.replies}>
-          <Table
+          <DataTable
             label={t.replies}
             rows={replies.items}
             query={replies}
             rowKey={({ id }) => id}
             href={({ requestId }) => hrefTo('/turns', requestId)}
-            columns={columns<Reply>(t.reply, ({ reply }) => reply)}
+            columns={columns<HeldReplyOutput>(t.reply, ({ reply }) => reply)}
           />
         </Section>
       )}
       {open && (
-        <Sheet
+        <SideSheet
           title={
             <span className="flex flex-wrap items-center gap-2">
               {open.title}
-              <StateBadge state={open.state} />
+              <InboxStateBadge state={open.state} />
             </span>
           }
           description={open.description}
           onClose={() => setOpenId(undefined)}
         >
-          <Origin of={open} />
-          <Question of={open} />
+          <InboxOrigin of={open} />
+          <CustomerQuestion of={open} />
           <ActionDetails action={open} />
-        </Sheet>
+        </SideSheet>
       )}
     </div>
   );

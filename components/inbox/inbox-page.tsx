@@ -4,19 +4,19 @@ import { CheckCheck, Lock } from 'lucide-react';
 import { useState } from 'react';
 import { useList, useRead, useUrlState, useWrite } from '../api';
 import { environmentName, useLocale, useMessages } from '../i18n';
-import { Button, Callout, Card, EmptyState, Page, RelativeTime, Tabs, useLock } from '../ui';
+import { Button, Callout, Card, EmptyState, PageLayout, RelativeTime, Tabs, useLock } from '../ui';
 import { ActionCard } from './action-card';
-import { History } from './history';
-import { messages } from './messages';
+import { InboxHistory } from './history';
+import { inboxMessages } from './messages';
 import { PartlySentCard } from './partly-sent-card';
-import { POLL_MS, Queue } from './parts';
+import { InboxCardList, POLL_MS } from './parts';
 import { ReplyCard } from './reply-card';
 import { useSeen } from './steady';
 
 const WAITING = { waiting: 'true', limit: 20 };
 
 function Alerts() {
-  const t = useMessages(messages);
+  const t = useMessages(inboxMessages);
   const locale = useLocale();
   const alerts = useRead('GET /inbox/alerts', { limit: 5 }, { everyMs: POLL_MS });
   const acknowledge = useWrite('POST /inbox/alerts/{id}/acknowledge');
@@ -38,10 +38,10 @@ function Alerts() {
 }
 
 function WaitingActions() {
-  const t = useMessages(messages);
+  const t = useMessages(inboxMessages);
   const list = useList('GET /actions', WAITING, { everyMs: POLL_MS });
   return (
-    <Queue
+    <InboxCardList
       list={list}
       empty={
         <EmptyState icon={CheckCheck} title={t.noActions}>
@@ -50,18 +50,18 @@ function WaitingActions() {
       }
     >
       {(action) => <ActionCard action={action} />}
-    </Queue>
+    </InboxCardList>
   );
 }
 
 function WaitingReplies() {
-  const t = useMessages(messages);
+  const t = useMessages(inboxMessages);
   const list = useList('GET /inbox/replies', WAITING, { everyMs: POLL_MS });
   const deliverable = list.data?.pages[0]?.deliverable ?? false;
   return (
     <div className="flex flex-col gap-4">
       {list.items?.some(({ viaChannel }) => !viaChannel) && !deliverable && <Callout>{t.noChannel}</Callout>}
-      <Queue
+      <InboxCardList
         list={list}
         empty={
           <EmptyState icon={CheckCheck} title={t.noReplies}>
@@ -76,13 +76,13 @@ function WaitingReplies() {
             <ReplyCard held={held} deliverable={deliverable || held.viaChannel} />
           )
         }
-      </Queue>
+      </InboxCardList>
     </div>
   );
 }
 
 export function InboxPage() {
-  const t = useMessages(messages);
+  const t = useMessages(inboxMessages);
   const lock = useLock('conversation:read');
   const [chosen, setFilters] = useUrlState({ tab: '' });
   const { data: counts, isFetching } = useRead('GET /inbox', {}, { everyMs: POLL_MS });
@@ -97,7 +97,7 @@ export function InboxPage() {
     { value: 'history', label: t.history },
   ];
   return (
-    <Page title={t.inbox} description={t.intro}>
+    <PageLayout title={t.inbox} description={t.intro}>
       <Alerts />
       {lock ? (
         <Card>
@@ -105,9 +105,9 @@ export function InboxPage() {
         </Card>
       ) : (
         <Tabs value={tab} onValue={(tab) => setFilters({ tab })} tabs={tabs}>
-          {tab === 'history' ? <History /> : tab === 'replies' ? <WaitingReplies /> : <WaitingActions />}
+          {tab === 'history' ? <InboxHistory /> : tab === 'replies' ? <WaitingReplies /> : <WaitingActions />}
         </Tabs>
       )}
-    </Page>
+    </PageLayout>
   );
 }

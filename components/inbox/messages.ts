@@ -1,6 +1,6 @@
 import { defineMessages, plural } from '../i18n';
 
-export const messages = defineMessages({
+export const inboxMessages = defineMessages({
   inbox: { en: 'Inbox', zh: '收件箱' },
   intro: { en: 'What the bot may not decide alone.', zh: '机器人不能独自决定的事项，由你来处理。' },
   actions: { en: 'Actions', zh: '动作' },

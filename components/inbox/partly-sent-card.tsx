@@ -1,13 +1,13 @@
 import { useWrite } from '../api';
 import { useFormat, useMessages } from '../i18n';
 import { Bubble, Button, Callout, Card } from '../ui';
-import { messages } from './messages';
-import { Origin, Question, type Reply } from './parts';
+import { inboxMessages } from './messages';
+import { CustomerQuestion, type HeldReplyOutput, InboxOrigin } from './parts';
 import { useSeen } from './steady';
 
 /** A reply that one webhook accepted and another did not. It can be neither rewritten nor taken back. */
-export function PartlySentCard({ held }: { held: Reply }) {
-  const t = useMessages(messages);
+export function PartlySentCard({ held }: { held: HeldReplyOutput }) {
+  const t = useMessages(inboxMessages);
   const webhooks = useFormat().list(held.unreached);
   const decide = useWrite('POST /inbox/replies/{id}/decision');
   const busy = decide.isPending && decide.variables.decision;
@@ -22,14 +22,14 @@ export function PartlySentCard({ held }: { held: Reply }) {
   return (
     <Card flush>
       <div className="flex flex-col gap-3 p-4">
-        <Question of={held} />
+        <CustomerQuestion of={held} />
         <Bubble from="bot">{held.reply}</Bubble>
         <Callout tone="warn" title={t.partlySent(webhooks)}>
           {t.partlySentHint}
         </Callout>
       </div>
       <footer className="flex flex-wrap items-center justify-between gap-3 border-t px-4 py-3">
-        <Origin of={held} />
+        <InboxOrigin of={held} />
         <div className="ml-auto flex flex-wrap items-center justify-end gap-2">
           <Button {...button('discard')}>{t.leave}</Button>
           <Button variant="primary" {...button('send')}>

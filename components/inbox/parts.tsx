@@ -2,17 +2,17 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { hrefTo, type Item } from '../api';
 import { environmentName, useLocale, useMessages } from '../i18n';
-import { Badge, Bubble, Button, ProblemNote, RelativeTime, Skeleton, type Tone } from '../ui';
-import { messages, stateNames } from './messages';
+import { Badge, Bubble, Button, type ColorTone, ProblemNote, RelativeTime, Skeleton } from '../ui';
+import { inboxMessages, stateNames } from './messages';
 import { useSteadyRows } from './steady';
 
-export type Action = Item<'GET /actions'>;
-export type Reply = Item<'GET /inbox/replies'>;
-type State = (Action | Reply)['state'];
+export type ActionOutput = Item<'GET /actions'>;
+export type HeldReplyOutput = Item<'GET /inbox/replies'>;
+type State = (ActionOutput | HeldReplyOutput)['state'];
 
 export const POLL_MS = 5000;
 
-const TONES: Partial<Record<State, Tone>> = {
+const TONES: Partial<Record<State, ColorTone>> = {
   waiting: 'accent',
   running: 'accent',
   done: 'ok',
@@ -21,15 +21,15 @@ const TONES: Partial<Record<State, Tone>> = {
   unknown: 'warn',
 };
 
-export const StateBadge = ({ state }: { state: State }) => (
+export const InboxStateBadge = ({ state }: { state: State }) => (
   <Badge dot tone={TONES[state] ?? 'neutral'}>
     {useMessages(stateNames)[state]}
   </Badge>
 );
 
 /** Where it came from. */
-export function Origin({ of }: { of: Action | Reply }) {
-  const t = useMessages(messages);
+export function InboxOrigin({ of }: { of: ActionOutput | HeldReplyOutput }) {
+  const t = useMessages(inboxMessages);
   const locale = useLocale();
   return (
     <p className="flex flex-wrap gap-x-3 text-faint text-xs">
@@ -44,8 +44,8 @@ export function Origin({ of }: { of: Action | Reply }) {
   );
 }
 
-export function Question({ of: { question, user } }: { of: Action | Reply }) {
-  const t = useMessages(messages);
+export function CustomerQuestion({ of: { question, user } }: { of: ActionOutput | HeldReplyOutput }) {
+  const t = useMessages(inboxMessages);
   if (!question) return null;
   return (
     <Bubble
@@ -68,7 +68,7 @@ type Source<Row> = {
 };
 
 /** Things to decide, one card each. No card slides into the place of another, where the pointer may still be. */
-export function Queue<Row extends { id: string }>({
+export function InboxCardList<Row extends { id: string }>({
   list,
   empty,
   children,
@@ -77,7 +77,7 @@ export function Queue<Row extends { id: string }>({
   empty: ReactNode;
   children(row: Row): ReactNode;
 }) {
-  const t = useMessages(messages);
+  const t = useMessages(inboxMessages);
   const rows = useSteadyRows(list.items);
   const waiting = new Set(list.items?.map(({ id }) => id));
   if (!list.items)

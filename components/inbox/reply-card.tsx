@@ -1,12 +1,12 @@
 import { useStored, useWrite } from '../api';
 import { useMessages } from '../i18n';
-import { Button, Card, CopyButton, Field, Textarea, toast } from '../ui';
-import { messages, stateNames } from './messages';
-import { Origin, Question, type Reply } from './parts';
+import { Button, Card, CopyButton, FormField, Textarea, toast } from '../ui';
+import { inboxMessages, stateNames } from './messages';
+import { CustomerQuestion, type HeldReplyOutput, InboxOrigin } from './parts';
 import { useSeen } from './steady';
 
-export function ReplyCard({ held, deliverable }: { held: Reply; deliverable: boolean }) {
-  const t = useMessages(messages);
+export function ReplyCard({ held, deliverable }: { held: HeldReplyOutput; deliverable: boolean }) {
+  const t = useMessages(inboxMessages);
   const states = useMessages(stateNames);
   const rewrite = useStored<string>('reply-rewrite', held.id);
   const decide = useWrite('POST /inbox/replies/{id}/decision', {
@@ -23,13 +23,13 @@ export function ReplyCard({ held, deliverable }: { held: Reply; deliverable: boo
   return (
     <Card flush>
       <div className="flex flex-col gap-3 p-4">
-        <Question of={held} />
-        <Field label={t.heldReply} hint={<span className="wrap-anywhere text-warn">{held.reason}</span>}>
+        <CustomerQuestion of={held} />
+        <FormField label={t.heldReply} hint={<span className="wrap-anywhere text-warn">{held.reason}</span>}>
           <Textarea rows={2} value={reply} onValue={rewrite.set} />
-        </Field>
+        </FormField>
       </div>
       <footer className="flex flex-wrap items-center justify-between gap-3 border-t px-4 py-3">
-        <Origin of={held} />
+        <InboxOrigin of={held} />
         <div className="ml-auto flex flex-wrap items-center justify-end gap-2">
           {!deliverable && <CopyButton text={reply} />}
           <Button

@@ -4,13 +4,13 @@ import { DAY_MS } from '@/lib/domain/time';
 import { useWrite } from '../api';
 import { common, useMessages } from '../i18n';
 import { PromptSelect } from '../prompts/prompt-select';
-import { Field, FormDialog, Input, RadioCards, SecretDialog, Select } from '../ui';
+import { FormDialog, FormField, RadioCards, SecretDialog, Select, TextInput } from '../ui';
 import { keyMessages } from './messages';
 
 const LIFETIMES_IN_DAYS = [7, 30, 90, 365];
 const numberIn = (text: string) => (text ? Number(text) : undefined);
 
-export function CreateKey({ onClose }: { onClose(): void }) {
+export function CreateKeyDialog({ onClose }: { onClose(): void }) {
   const t = useMessages(keyMessages);
   const c = useMessages(common);
   const [scope, setScope] = useState<'runtime' | 'deploy'>('runtime');
@@ -43,9 +43,9 @@ export function CreateKey({ onClose }: { onClose(): void }) {
     return <SecretDialog title={t.copyNow} description={t.shownOnce} secret={create.data.key} onClose={onClose} />;
   return (
     <FormDialog title={t.create} action={t.create} write={create} onSubmit={submit} onClose={onClose}>
-      <Field label={c.name}>
-        <Input required maxLength={100} placeholder={t.namePlaceholder} {...bind('name')} />
-      </Field>
+      <FormField label={c.name}>
+        <TextInput required maxLength={100} placeholder={t.namePlaceholder} {...bind('name')} />
+      </FormField>
       <RadioCards
         label={t.scope}
         value={scope}
@@ -56,10 +56,10 @@ export function CreateKey({ onClose }: { onClose(): void }) {
         ]}
       />
       <div className="grid grid-cols-2 gap-4">
-        <Field label={c.environment}>
+        <FormField label={c.environment}>
           <EnvironmentSelect {...bind('environment')} />
-        </Field>
-        <Field label={t.expires}>
+        </FormField>
+        <FormField label={t.expires}>
           <Select
             {...bind('days')}
             options={[
@@ -67,18 +67,18 @@ export function CreateKey({ onClose }: { onClose(): void }) {
               ...LIFETIMES_IN_DAYS.map((days) => ({ value: String(days), label: t.days(days) })),
             ]}
           />
-        </Field>
+        </FormField>
         {scope === 'runtime' && (
           <>
-            <Field label={t.defaultPrompt} hint={t.defaultPromptHint} className="col-span-2">
+            <FormField label={t.defaultPrompt} hint={t.defaultPromptHint} className="col-span-2">
               <PromptSelect {...bind('prompt')} none={t.noDefault} />
-            </Field>
-            <Field label={t.perMinute}>
-              <Input type="number" min={1} placeholder={t.noLimit} {...bind('perMinute')} />
-            </Field>
-            <Field label={t.perDay} hint={t.perDayHint}>
-              <Input type="number" min={0.01} step={0.01} placeholder={t.noLimit} {...bind('perDay')} />
-            </Field>
+            </FormField>
+            <FormField label={t.perMinute}>
+              <TextInput type="number" min={1} placeholder={t.noLimit} {...bind('perMinute')} />
+            </FormField>
+            <FormField label={t.perDay} hint={t.perDayHint}>
+              <TextInput type="number" min={0.01} step={0.01} placeholder={t.noLimit} {...bind('perDay')} />
+            </FormField>
           </>
         )}
       </div>

@@ -9,18 +9,18 @@ import {
   Button,
   Card,
   Confirm,
+  DataTable,
   EmptyState,
   LinkButton,
   Menu,
   MenuItem,
-  Page,
-  Person,
-  Table,
+  PageLayout,
+  PersonView,
   useLock,
 } from '../ui';
-import { CreateKey } from './create-key';
+import { CreateKeyDialog } from './create-key';
 import { keyMessages } from './messages';
-import { RotateKey } from './rotate-key';
+import { RotateKeyDialog } from './rotate-key';
 
 type Key = Item<'GET /keys'>;
 
@@ -65,7 +65,7 @@ function KeyTable({ onRotate }: { onRotate(key: Key): void }) {
       .filter(Boolean)
       .join(' · ');
   return (
-    <Table
+    <DataTable
       label={t.keys}
       rows={keys.items}
       query={keys}
@@ -107,7 +107,7 @@ function KeyTable({ onRotate }: { onRotate(key: Key): void }) {
         {
           header: t.created,
           from: 'md',
-          cell: ({ owner, createdAt }) => <Person name={owner} detail={format.date(createdAt)} />,
+          cell: ({ owner, createdAt }) => <PersonView name={owner} detail={format.date(createdAt)} />,
         },
         { header: '', align: 'right', cell: (key) => <KeyState of={key} onRotate={() => onRotate(key)} /> },
       ]}
@@ -121,7 +121,7 @@ export function KeysPage() {
   const [rotating, setRotating] = useState<Key>();
   const [creating, setCreating] = useState(false);
   return (
-    <Page
+    <PageLayout
       title={t.keys}
       description={t.intro}
       actions={
@@ -137,8 +137,8 @@ export function KeysPage() {
       ) : (
         <KeyTable onRotate={setRotating} />
       )}
-      {rotating && <RotateKey id={rotating.id} name={rotating.name} onClose={() => setRotating(undefined)} />}
-      {creating && <CreateKey onClose={() => setCreating(false)} />}
-    </Page>
+      {rotating && <RotateKeyDialog id={rotating.id} name={rotating.name} onClose={() => setRotating(undefined)} />}
+      {creating && <CreateKeyDialog onClose={() => setCreating(false)} />}
+    </PageLayout>
   );
 }

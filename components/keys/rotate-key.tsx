@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { useWrite } from '../api';
 import { useMessages } from '../i18n';
-import { Field, FormDialog, SecretDialog, Select } from '../ui';
+import { FormDialog, FormField, SecretDialog, Select } from '../ui';
 import { keyMessages } from './messages';
 
 const GRACE_MINUTES = [
@@ -11,7 +11,7 @@ const GRACE_MINUTES = [
   ['week', 10_080],
 ] as const;
 
-export function RotateKey({ id, name, onClose }: { id: string; name: string; onClose(): void }) {
+export function RotateKeyDialog({ id, name, onClose }: { id: string; name: string; onClose(): void }) {
   const t = useMessages(keyMessages);
   const [grace, setGrace] = useState('60');
   const rotate = useWrite('POST /keys/{id}/rotate', { quiet: true });
@@ -25,13 +25,13 @@ export function RotateKey({ id, name, onClose }: { id: string; name: string; onC
       onSubmit={() => rotate.mutate({ id, graceMinutes: Number(grace) })}
       onClose={onClose}
     >
-      <Field label={t.grace}>
+      <FormField label={t.grace}>
         <Select
           value={grace}
           onValue={setGrace}
           options={GRACE_MINUTES.map(([label, minutes]) => ({ value: String(minutes), label: t[label] }))}
         />
-      </Field>
+      </FormField>
     </FormDialog>
   );
 }

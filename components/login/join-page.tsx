@@ -2,14 +2,14 @@
 
 import { useState } from 'react';
 import { logInAndOpen } from '@/components/access/login-calls';
-import { EmailField, Entrance, NewPassword } from '@/components/access/login-form';
-import { messages } from '@/components/access/messages';
+import { EmailField, LoginForm, NewPassword } from '@/components/access/login-form';
+import { accessMessages } from '@/components/access/messages';
 import { useRead, useUrlState, useWrite } from '../api';
 import { useLocale, useMessages } from '../i18n';
 import { Button, LinkButton, ProblemNote, Skeleton } from '../ui';
 
 export function JoinPage() {
-  const t = useMessages(messages);
+  const t = useMessages(accessMessages);
   const locale = useLocale();
   // A link cut short of its token is refused like any other wrong one.
   const [{ token }] = useUrlState({ token: 'missing' });
@@ -21,7 +21,7 @@ export function JoinPage() {
     onSuccess: ({ email }) => logInAndOpen({ email, password }, locale),
   });
   return (
-    <Entrance
+    <LoginForm
       title={t.joinTitle}
       intro={invited && t.welcome(invited.name)}
       onSubmit={() => join.mutate({ token, password })}
@@ -46,6 +46,6 @@ export function JoinPage() {
       ) : (
         <Skeleton lines={4} />
       )}
-    </Entrance>
+    </LoginForm>
   );
 }

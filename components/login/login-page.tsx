@@ -3,17 +3,17 @@
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { logInAndOpen } from '@/components/access/login-calls';
-import { EmailField, Entrance } from '@/components/access/login-form';
-import { messages } from '@/components/access/messages';
+import { EmailField, LoginForm } from '@/components/access/login-form';
+import { accessMessages } from '@/components/access/messages';
 import { useRead, useUrlState } from '../api';
 import { useDemo } from '../demo/use-demo';
-import { Welcome } from '../demo/welcome';
+import { DemoWelcome } from '../demo/welcome';
 import { useLocale, useMessages } from '../i18n';
-import { Button, Callout, Field, Input, ProblemNote } from '../ui';
+import { Button, Callout, FormField, ProblemNote, TextInput } from '../ui';
 import { SingleSignOn, useRefusal } from './single-sign-on';
 
 export function LoginPage() {
-  const t = useMessages(messages);
+  const t = useMessages(accessMessages);
   const locale = useLocale();
   const [{ next }] = useUrlState({ next: '/' });
   const refusal = useRefusal();
@@ -25,9 +25,9 @@ export function LoginPage() {
   const demo = useDemo();
   const [byPassword, setByPassword] = useState(false);
   if (demo && !byPassword)
-    return <Welcome accounts={demo.accounts} next={next} onPassword={() => setByPassword(true)} />;
+    return <DemoWelcome accounts={demo.accounts} next={next} onPassword={() => setByPassword(true)} />;
   return (
-    <Entrance title={t.signInTitle} intro={t.tagline} onSubmit={login.mutate}>
+    <LoginForm title={t.signInTitle} intro={t.tagline} onSubmit={login.mutate}>
       {setup.data?.needed && (
         <Callout tone="accent" title={t.needsSetup}>
           {t.needsSetupFix}
@@ -39,15 +39,15 @@ export function LoginPage() {
         </Callout>
       )}
       <EmailField value={email} onValue={setEmail} />
-      <Field label={t.password}>
-        <Input type="password" autoComplete="current-password" required value={password} onValue={setPassword} />
-      </Field>
+      <FormField label={t.password}>
+        <TextInput type="password" autoComplete="current-password" required value={password} onValue={setPassword} />
+      </FormField>
       <ProblemNote error={login.error} />
       <Button type="submit" variant="primary" size="lg" loading={login.isPending || login.isSuccess}>
         {link ? t.signInAndLink : t.signIn}
       </Button>
       <SingleSignOn next={next} />
       <p className="text-center text-faint text-xs">{t.forgot}</p>
-    </Entrance>
+    </LoginForm>
   );
 }

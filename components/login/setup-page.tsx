@@ -2,14 +2,14 @@
 
 import { useState } from 'react';
 import { logInAndOpen } from '@/components/access/login-calls';
-import { EmailField, Entrance, NewPassword } from '@/components/access/login-form';
-import { messages } from '@/components/access/messages';
+import { EmailField, LoginForm, NewPassword } from '@/components/access/login-form';
+import { accessMessages } from '@/components/access/messages';
 import { useRead, useUrlState, useWrite } from '../api';
 import { useLocale, useMessages } from '../i18n';
-import { Button, Callout, Field, Input, LinkButton, ProblemNote, RadioCards } from '../ui';
+import { Button, Callout, FormField, LinkButton, ProblemNote, RadioCards, TextInput } from '../ui';
 
 export function SetupPage() {
-  const t = useMessages(messages);
+  const t = useMessages(accessMessages);
   const locale = useLocale();
   const [{ token }] = useUrlState({ token: '' });
   const [name, setName] = useState('');
@@ -26,24 +26,24 @@ export function SetupPage() {
 
   if (done || !token) {
     return (
-      <Entrance title={t.setupTitle} onSubmit={submit}>
+      <LoginForm title={t.setupTitle} onSubmit={submit}>
         <Callout>{done ? t.setupDone : t.needsSetupFix}</Callout>
         {done && (
           <LinkButton href="/login" variant="primary" size="lg">
             {t.signIn}
           </LinkButton>
         )}
-      </Entrance>
+      </LoginForm>
     );
   }
   return (
-    <Entrance title={t.setupTitle} intro={t.setupIntro} onSubmit={submit}>
-      <Field label={t.name}>
-        <Input autoComplete="name" required maxLength={100} value={name} onValue={setName} />
-      </Field>
+    <LoginForm title={t.setupTitle} intro={t.setupIntro} onSubmit={submit}>
+      <FormField label={t.name}>
+        <TextInput autoComplete="name" required maxLength={100} value={name} onValue={setName} />
+      </FormField>
       <EmailField value={email} onValue={setEmail} />
       <NewPassword label={t.password} value={password} onValue={setPassword} />
-      <Field label={t.who}>
+      <FormField label={t.who}>
         <RadioCards
           label={t.who}
           value={who}
@@ -53,11 +53,11 @@ export function SetupPage() {
             { value: 'justMe', label: t.justMe, hint: t.justMeHint },
           ]}
         />
-      </Field>
+      </FormField>
       <ProblemNote error={setup.error} />
       <Button type="submit" variant="primary" size="lg" loading={setup.isPending || setup.isSuccess}>
         {t.createAdmin}
       </Button>
-    </Entrance>
+    </LoginForm>
   );
 }

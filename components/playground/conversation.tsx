@@ -1,8 +1,8 @@
 import { ArrowUp, MessagesSquare, RotateCcw } from 'lucide-react';
 import { useMessages } from '@/components/i18n';
-import { Bubble, Button, Chat, cn, EmptyState, IconButton, Textarea } from '@/components/ui';
-import { messages } from './messages';
-import { Reply } from './reply';
+import { Bubble, Button, ChatView, cn, EmptyState, IconButton, Textarea } from '@/components/ui';
+import { playgroundMessages } from './messages';
+import { ReplyView } from './reply';
 import type { ChatState } from './use-chat';
 
 /** As tall as the buttons beside it. */
@@ -14,14 +14,14 @@ const scrollToEnd = (marker: HTMLElement | null) =>
   marker?.parentElement?.scrollTo({ top: marker.parentElement.scrollHeight });
 
 /** `labels` names each side, for a screen too narrow to show them in columns. */
-export function Exchanges({
+export function ExchangeList({
   chat: { exchanges, isWaiting },
   labels,
 }: {
   chat: ChatState;
   labels?: Record<string, string>;
 }) {
-  const t = useMessages(messages);
+  const t = useMessages(playgroundMessages);
   if (!exchanges.length) {
     return (
       <div className="grid min-h-0 flex-1 place-items-center overflow-hidden">
@@ -33,7 +33,7 @@ export function Exchanges({
   }
   return (
     <div className={cn('min-h-0 flex-1 overflow-y-auto p-4', labels && DIVIDED)}>
-      <Chat>
+      <ChatView>
         {[...exchanges.entries()].map(([order, { question, outcomes }]) => (
           <div key={order} className={cn('grid gap-x-8 gap-y-3', labels && 'sm:grid-cols-2')}>
             {Object.entries(outcomes).map(([side, outcome], column) => (
@@ -42,12 +42,12 @@ export function Exchanges({
                   <Bubble from="customer">{question}</Bubble>
                 </div>
                 {labels && <span className="px-1 font-medium text-muted text-xs sm:hidden">{labels[side]}</span>}
-                <Reply outcome={outcome} />
+                <ReplyView outcome={outcome} />
               </div>
             ))}
           </div>
         ))}
-      </Chat>
+      </ChatView>
       <div key={`${exchanges.length} ${isWaiting}`} ref={scrollToEnd} />
     </div>
   );
@@ -56,7 +56,7 @@ export function Exchanges({
 type ComposerProps = { chat: ChatState; text: string; onText(text: string): void; onSend?(): void };
 
 export function Composer({ chat, text, onText, onSend }: ComposerProps) {
-  const t = useMessages(messages);
+  const t = useMessages(playgroundMessages);
   const isReady = Boolean(text.trim()) && !chat.isWaiting;
   function send() {
     if (!isReady) return;

@@ -1,6 +1,6 @@
 import { defineMessages } from '@/components/i18n';
 
-export const messages = defineMessages({
+export const playgroundMessages = defineMessages({
   playground: { en: 'Playground', zh: '试验台' },
   playgroundHint: {
     en: 'Chat with a draft beside what is live. Nothing is recorded, and no action runs.',

@@ -4,15 +4,15 @@ import { FlaskConical, Pencil, Plus } from 'lucide-react';
 import { useState } from 'react';
 import { hrefTo, useRead, useUrlState } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
-import { messages as promptMessages } from '@/components/prompts/messages';
+import { promptMessages } from '@/components/prompts/messages';
 import { NewPromptDialog } from '@/components/prompts/new-prompt-dialog';
 import { PromptSelect, usePrompts } from '@/components/prompts/prompt-select';
-import { Button, Card, EmptyState, LinkButton, Loaded, Page } from '@/components/ui';
-import { messages } from './messages';
+import { Button, Card, EmptyState, LinkButton, Loaded, PageLayout } from '@/components/ui';
+import { playgroundMessages } from './messages';
 import { SideBySide } from './side-by-side';
 
 export function PlaygroundPage() {
-  const [t, p, c] = [useMessages(messages), useMessages(promptMessages), useMessages(common)];
+  const [t, p, c] = [useMessages(playgroundMessages), useMessages(promptMessages), useMessages(common)];
   const prompts = usePrompts();
   const [view, setView] = useUrlState({ prompt: '' });
   const [isCreating, setCreating] = useState(false);
@@ -32,7 +32,7 @@ export function PlaygroundPage() {
     </Button>
   );
   return (
-    <Page wide title={t.playground} description={t.playgroundHint} actions={actions}>
+    <PageLayout wide title={t.playground} description={t.playgroundHint} actions={actions}>
       {prompts && !id ? (
         <Card>
           <EmptyState icon={FlaskConical} title={t.noPrompts} actions={create}>
@@ -43,6 +43,6 @@ export function PlaygroundPage() {
         <Loaded query={saved}>{(prompt) => <SideBySide key={prompt.id} saved={prompt} />}</Loaded>
       )}
       {isCreating && <NewPromptDialog onClose={() => setCreating(false)} />}
-    </Page>
+    </PageLayout>
   );
 }

@@ -1,24 +1,32 @@
 import { useState } from 'react';
 import { useMessages } from '@/components/i18n';
-import type { Check } from '@/components/prompts/draft';
+import type { PromptCheckOutput } from '@/components/prompts/draft';
 import { Callout, Segmented } from '@/components/ui';
-import { Composer, Exchanges } from './conversation';
-import { messages } from './messages';
-import { Preview } from './preview';
+import { Composer, ExchangeList } from './conversation';
+import { playgroundMessages } from './messages';
+import { RenderPreview } from './preview';
 import { useChat, useChatInputs } from './use-chat';
 import { useCorpusDrafts } from './use-corpus-drafts';
-import { valuesOf } from './values';
+import { variableValues } from './values';
 import { VariableFields } from './variable-fields';
 
 /** Beside the editor: chat with the draft, or watch what the model would get as it changes. */
-export function TryPanel({ prompt, source, check }: { prompt: string; source: string; check: Check }) {
+export function PlaygroundPanel({
+  prompt,
+  source,
+  check,
+}: {
+  prompt: string;
+  source: string;
+  check: PromptCheckOutput;
+}) {
   const { variables } = check;
-  const t = useMessages(messages);
+  const t = useMessages(playgroundMessages);
   const [view, setView] = useState<'chat' | 'preview'>('chat');
   const name = `editor ${prompt}`;
   const { typed, setTyped, text, setText } = useChatInputs(name);
   const { corpora, leftOut } = useCorpusDrafts(check.corpora);
-  const draft = { of: { source, corpora }, ...valuesOf(variables, typed) };
+  const draft = { of: { source, corpora }, ...variableValues(variables, typed) };
   const chat = useChat(name, { draft });
   return (
     <section
@@ -45,9 +53,9 @@ export function TryPanel({ prompt, source, check }: { prompt: string; source: st
         </Callout>
       )}
       {view === 'chat' ? (
-        <Exchanges chat={chat} />
+        <ExchangeList chat={chat} />
       ) : (
-        <Preview
+        <RenderPreview
           request={{ ...draft, conversation: chat.id, messages: chat.upcoming('draft', text, t.sampleQuestion) }}
         />
       )}

@@ -2,9 +2,9 @@ import { type Input, type Output, useRead } from '@/components/api';
 import { useLocale, useMessages } from '@/components/i18n';
 import { SentMessages } from '@/components/turns/sent-messages';
 import { Callout, CodeBlock, Facts, Loaded, Section } from '@/components/ui';
-import { useSettled } from '@/components/ui/use-debounced';
+import { useDebounced } from '@/components/ui/use-debounced';
 import { capitalized, labelOf } from '@/lib/domain/prompt/labels';
-import { messages } from './messages';
+import { playgroundMessages } from './messages';
 
 type Tool = { function: { name: string; description?: string } };
 
@@ -14,7 +14,7 @@ function Sent({
   messages: sent,
   pieces,
 }: Output<'POST /playground/renders'>) {
-  const [t, locale] = [useMessages(messages), useLocale()];
+  const [t, locale] = [useMessages(playgroundMessages), useLocale()];
   // A provider's own field has no label, and keeps its spelling.
   const nameOf = (key: string) => (labelOf(key).zh === key ? key : capitalized(labelOf(key)[locale]));
   const settings = Object.entries({ model, ...parameters }).map(([key, value]): [string, string] => [
@@ -41,9 +41,9 @@ function Sent({
 }
 
 /** Made by the pipeline that serves customers, stopped just short of the model. */
-export function Preview({ request }: { request: Input<'POST /playground/renders'> }) {
-  const t = useMessages(messages);
-  const settled = useSettled(JSON.stringify(request));
+export function RenderPreview({ request }: { request: Input<'POST /playground/renders'> }) {
+  const t = useMessages(playgroundMessages);
+  const settled = useDebounced(JSON.stringify(request));
   const render = useRead('POST /playground/renders', JSON.parse(settled), { keepPrevious: true });
   return (
     <div className="flex min-h-0 flex-1 flex-col gap-5 overflow-y-auto p-4">

@@ -6,9 +6,9 @@ import { guardName, reasonText } from '@/components/turns/guard-names';
 import { useModelName } from '@/components/turns/model-name';
 import { historyInTrace } from '@/components/turns/sent-messages';
 import { TraceView } from '@/components/turns/trace-view';
-import { Badge, Bubble, Callout, ProblemNote, Sheet, Spinner } from '@/components/ui';
-import { messages } from './messages';
-import type { Outcome } from './use-chat';
+import { Badge, Bubble, Callout, ProblemNote, SideSheet, Spinner } from '@/components/ui';
+import { playgroundMessages } from './messages';
+import type { SideOutcome } from './use-chat';
 import { UsedRows } from './used-rows';
 
 /** The customer's turn that was replayed. A row made from the reply is erased with them. */
@@ -22,8 +22,8 @@ function Answered({
   trace,
   rows,
   requestId,
-}: NonNullable<Outcome['answer']> & Origin) {
-  const [t, locale, { duration }] = [useMessages(messages), useLocale(), useFormat()];
+}: NonNullable<SideOutcome['answer']> & Origin) {
+  const [t, locale, { duration }] = [useMessages(playgroundMessages), useLocale(), useFormat()];
   const modelName = useModelName();
   const [isOpen, setOpen] = useState(false);
   const actions = trace.verdicts.filter(({ guard, outcome }) => guard === 'actions' && outcome === 'pass');
@@ -67,7 +67,7 @@ function Answered({
         </button>
       </p>
       {isOpen && (
-        <Sheet
+        <SideSheet
           title={t.how}
           description={trace.question}
           size="lg"
@@ -85,14 +85,14 @@ function Answered({
           onClose={() => setOpen(false)}
         >
           <TraceView trace={trace} rowsUsed={rows && <UsedRows rows={rows} />} />
-        </Sheet>
+        </SideSheet>
       )}
     </div>
   );
 }
 
-export function Reply({ outcome, requestId }: { outcome: Outcome | undefined } & Origin) {
-  const t = useMessages(messages);
+export function ReplyView({ outcome, requestId }: { outcome: SideOutcome | undefined } & Origin) {
+  const t = useMessages(playgroundMessages);
   if (outcome?.answer) return <Answered {...outcome.answer} requestId={requestId} />;
   if (outcome?.error) return <ProblemNote error={outcome.error} />;
   return (

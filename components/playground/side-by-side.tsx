@@ -1,14 +1,14 @@
 import { useRead } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
-import { type SavedPrompt, useCheck, useDraft } from '@/components/prompts/draft';
-import { messages as promptMessages } from '@/components/prompts/messages';
+import { type PromptOutput, useCheck, usePromptDraft } from '@/components/prompts/draft';
+import { promptMessages } from '@/components/prompts/messages';
 import { ServingBadges, useServingEnvironment } from '@/components/prompts/serving';
-import { Badge, Callout, Card, Field, Select } from '@/components/ui';
-import { Composer, Exchanges } from './conversation';
-import { messages } from './messages';
+import { Badge, Callout, Card, FormField, Select } from '@/components/ui';
+import { Composer, ExchangeList } from './conversation';
+import { playgroundMessages } from './messages';
 import { useChat, useChatInputs } from './use-chat';
 import { useCorpusDrafts } from './use-corpus-drafts';
-import { keyOf, valuesOf } from './values';
+import { variableKey, variableValues } from './values';
 import { VariableFields } from './variable-fields';
 
 /** The variables of both sides: the live version may read one that the draft has dropped. */
@@ -19,12 +19,14 @@ function useVariables(id: string, source: string, liveRevision: number | undefin
     { enabled: Boolean(liveRevision) },
   );
   const both = [...useCheck(source).variables, ...useCheck(live.data?.source ?? source).variables];
-  return both.filter((variable, index) => both.findIndex((each) => keyOf(each) === keyOf(variable)) === index);
+  return both.filter(
+    (variable, index) => both.findIndex((each) => variableKey(each) === variableKey(variable)) === index,
+  );
 }
 
-export function SideBySide({ saved }: { saved: SavedPrompt }) {
-  const [t, p, c] = [useMessages(messages), useMessages(promptMessages), useMessages(common)];
-  const { source, isChanged } = useDraft(saved);
+export function SideBySide({ saved }: { saved: PromptOutput }) {
+  const [t, p, c] = [useMessages(playgroundMessages), useMessages(promptMessages), useMessages(common)];
+  const { source, isChanged } = usePromptDraft(saved);
   const environment = useServingEnvironment(saved.serving);
   const live = saved.serving.find((served) => served.environment === environment.value && served.state === 'live');
   const variables = useVariables(saved.id, source, live?.revision);
@@ -32,7 +34,7 @@ export function SideBySide({ saved }: { saved: SavedPrompt }) {
   const { typed, setTyped, text, setText } = useChatInputs(name);
   const { corpora, leftOut } = useCorpusDrafts(useCheck(source).corpora);
   const edited = [...(isChanged ? [saved.id] : []), ...Object.keys(corpora)];
-  const shared = { ...valuesOf(variables, typed), environment: live?.environment };
+  const shared = { ...variableValues(variables, typed), environment: live?.environment };
   const chat = useChat(name, {
     draft: { ...shared, of: { source, corpora } },
     ...(live && { live: { ...shared, of: { bundle: live.bundle } } }),
@@ -60,12 +62,12 @@ export function SideBySide({ saved }: { saved: SavedPrompt }) {
             {t.leftOut(leftOut)}
           </Callout>
         )}
-        <Exchanges chat={chat} labels={live && { draft: t.draft, live: t.live }} />
+        <ExchangeList chat={chat} labels={live && { draft: t.draft, live: t.live }} />
         <Composer chat={chat} text={text} onText={setText} />
       </section>
       <Card title={t.variables}>
         <VariableFields variables={variables} typed={typed} onTyped={setTyped} />
-        <Field label={t.emoji}>
+        <FormField label={t.emoji}>
           <Select
             value={typed.emoji ?? ''}
             onValue={(emoji) => setTyped({ ...typed, emoji })}
@@ -75,9 +77,9 @@ export function SideBySide({ saved }: { saved: SavedPrompt }) {
               { value: 'false', label: t.emojiPlain },
             ]}
           />
-        </Field>
+        </FormField>
         {environment.options.length > 1 && (
-          <Field label={c.environment}>
+          <FormField label={c.environment}>
             <Select
               {...environment}
               onValue={(id) => {
@@ -85,7 +87,7 @@ export function SideBySide({ saved }: { saved: SavedPrompt }) {
                 chat.startOver();
               }}
             />
-          </Field>
+          </FormField>
         )}
         {!live && <p className="text-faint text-xs">{t.notLive}</p>}
       </Card>

@@ -1,17 +1,20 @@
 import { useMemo } from 'react';
 import { ApiError, type Input, type Output, useApi, useStored } from '@/components/api';
 import type { Message } from '@/lib/domain/conversation/message';
-import type { Typed } from './values';
+import type { TypedVariables } from './values';
 
-type Trial = Omit<Input<'POST /playground/turns'>, 'messages' | 'conversation'>;
-export type Answer = Output<'POST /playground/turns'>;
+type SimulatedTurnInput = Omit<Input<'POST /playground/turns'>, 'messages' | 'conversation'>;
+export type SimulatedTurnOutput = Output<'POST /playground/turns'>;
 /** Neither, while the side is still answering. */
-export type Outcome = { answer?: Omit<Answer, 'rows'> & Partial<Answer>; error?: ApiError };
+export type SideOutcome = {
+  answer?: Omit<SimulatedTurnOutput, 'rows'> & Partial<SimulatedTurnOutput>;
+  error?: ApiError;
+};
 
 /** One question, and what each side has made of it so far. */
-type Exchange = { question: string; outcomes: Record<string, Outcome> };
+type Exchange = { question: string; outcomes: Record<string, SideOutcome> };
 
-type Kept = { answer?: Answer; problem?: ApiError['problem'] };
+type Kept = { answer?: SimulatedTurnOutput; problem?: ApiError['problem'] };
 type Chat = { id: string; exchanges: { question: string; outcomes: Record<string, Kept>; askedBy: string }[] };
 
 /** As in production, a turn that failed leaves nothing in the history. */
@@ -40,20 +43,23 @@ const isPending = ({ answer, problem }: Kept) => !answer && !problem;
 
 const exchangesOf = (chat?: Chat): Exchange[] =>
   (chat?.exchanges ?? []).map(({ question, outcomes, askedBy }) => {
-    const shown = (kept: Kept): Outcome => ({ answer: kept.answer, error: kept.problem && new ApiError(kept.problem) });
+    const shown = (kept: Kept): SideOutcome => ({
+      answer: kept.answer,
+      error: kept.problem && new ApiError(kept.problem),
+    });
     const sides = Object.entries(outcomes).filter(([, kept]) => askedBy === THIS_PAGE || !isPending(kept));
     return { question, outcomes: Object.fromEntries(sides.map(([side, kept]) => [side, shown(kept)])) };
   });
 
 /** Puts each question to every side at once. Each side keeps a history of its own, for as long as the tab is open. */
-export function useChat(name: string, sides: Record<string, Trial>) {
+export function useChat(name: string, sides: Record<string, SimulatedTurnInput>) {
   const api = useApi();
   const { value: chat, set, update } = useStored<Chat>('chat', name);
   const exchanges = useMemo(() => exchangesOf(chat), [chat]);
 
-  async function ask(id: string, side: string, trial: Trial, question: string) {
+  async function ask(id: string, side: string, request: SimulatedTurnInput, question: string) {
     const outcome: Kept = await api
-      .call('POST /playground/turns', { ...trial, conversation: id, messages: messagesOf(exchanges, side, question) })
+      .call('POST /playground/turns', { ...request, conversation: id, messages: messagesOf(exchanges, side, question) })
       .then(
         (answer) => ({ answer }),
         (error: ApiError) => ({ problem: error.problem ?? { status: 500, code: 'failed', cause: error.message } }),
@@ -78,7 +84,7 @@ export function useChat(name: string, sides: Record<string, Trial>) {
       const id = chat?.id ?? newId();
       const outcomes = Object.fromEntries(Object.keys(sides).map((side) => [side, {}]));
       set({ id, exchanges: [...(chat?.exchanges ?? []), { question, outcomes, askedBy: THIS_PAGE }] });
-      for (const [side, trial] of Object.entries(sides)) ask(id, side, trial, question);
+      for (const [side, request] of Object.entries(sides)) ask(id, side, request, question);
     },
     startOver: () => set(undefined),
   };
@@ -87,7 +93,7 @@ export type ChatState = ReturnType<typeof useChat>;
 
 /** What stands in the boxes of the chat with this name: the variables, and the next question. */
 export function useChatInputs(name: string) {
-  const { value: typed = {}, set: setTyped } = useStored<Typed>('chat-values', name);
+  const { value: typed = {}, set: setTyped } = useStored<TypedVariables>('chat-values', name);
   const { value: text = '', set: setText } = useStored<string>('chat-question', name);
   return { typed, setTyped, text, setText };
 }

@@ -1,9 +1,9 @@
 import Link from 'next/link';
 import { hrefTo } from '@/components/api';
-import type { Answer } from './use-chat';
+import type { SimulatedTurnOutput } from './use-chat';
 
 /** The rows that the model was shown. Each opens in its corpus. */
-export const UsedRows = ({ rows }: Pick<Answer, 'rows'>) => (
+export const UsedRows = ({ rows }: Pick<SimulatedTurnOutput, 'rows'>) => (
   <ol className="divide-y overflow-hidden rounded-lg border">
     {rows.map(({ corpus, _id, input, output }) => (
       <li key={`${corpus} ${_id}`}>

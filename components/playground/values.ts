@@ -1,9 +1,9 @@
 import type { Variable } from '@/lib/domain/prompt/variables';
 
 /** What was typed into each field, by `keyOf` its variable. */
-export type Typed = Record<string, string>;
+export type TypedVariables = Record<string, string>;
 
-export const keyOf = ({ scope, name }: Variable) => `${scope}.${name}`;
+export const variableKey = ({ scope, name }: Variable) => `${scope}.${name}`;
 
 function asJson(text: string): unknown {
   try {
@@ -23,11 +23,11 @@ function valueOfField({ type, options }: Variable, text: string): unknown {
 }
 
 /** The `input` and `facts` that a caller would send. An empty field sends nothing. */
-export function valuesOf(variables: Variable[], typed: Typed) {
+export function variableValues(variables: Variable[], typed: TypedVariables) {
   const inScope = (scope: Variable['scope']) =>
     Object.fromEntries(
       variables.flatMap((variable) => {
-        const text = typed[keyOf(variable)];
+        const text = typed[variableKey(variable)];
         return variable.scope === scope && text ? [[variable.name, valueOfField(variable, text)]] : [];
       }),
     );

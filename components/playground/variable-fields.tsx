@@ -1,16 +1,16 @@
 import { useMessages } from '@/components/i18n';
-import { Field, Select, Textarea } from '@/components/ui';
+import { FormField, Select, Textarea } from '@/components/ui';
 import type { Variable } from '@/lib/domain/prompt/variables';
-import { messages } from './messages';
-import { keyOf, type Typed } from './values';
+import { playgroundMessages } from './messages';
+import { type TypedVariables, variableKey } from './values';
 
-type Props = { variables: Variable[]; typed: Typed; onTyped(typed: Typed): void };
+type Props = { variables: Variable[]; typed: TypedVariables; onTyped(typed: TypedVariables): void };
 
 export function VariableFields({ variables, typed, onTyped }: Props) {
-  const t = useMessages(messages);
+  const t = useMessages(playgroundMessages);
   return variables.map((variable) => {
     const { scope, name, type, required, description, options } = variable;
-    const key = keyOf(variable);
+    const key = variableKey(variable);
     const control = { value: typed[key] ?? '', onValue: (text: string) => onTyped({ ...typed, [key]: text }) };
     const choices = options ?? (type === 'boolean' ? [true, false] : undefined);
     const show = (value: unknown) => (typeof value === 'boolean' ? (value ? t.yes : t.no) : String(value ?? ''));
@@ -21,7 +21,7 @@ export function VariableFields({ variables, typed, onTyped }: Props) {
       </span>
     );
     return (
-      <Field key={key} label={label} hint={description}>
+      <FormField key={key} label={label} hint={description}>
         {choices ? (
           <Select
             {...control}
@@ -38,7 +38,7 @@ export function VariableFields({ variables, typed, onTyped }: Props) {
             placeholder={show(variable.default) || (type === 'array' ? t.listHint : '')}
           />
         )}
-      </Field>
+      </FormField>
     );
   });
 }

@@ -2,9 +2,9 @@ import dynamic from 'next/dynamic';
 import { useMemo, useState } from 'react';
 import { useMay, useRead, useUrlState } from '@/components/api';
 import { common, useLocale, useMessages } from '@/components/i18n';
-import { TryPanel } from '@/components/playground/playground-panel';
-import { type Draft, type Fault, useCheck } from '@/components/prompts/draft';
-import { messages } from '@/components/prompts/messages';
+import { PlaygroundPanel } from '@/components/playground/playground-panel';
+import { type PromptDraft, type PromptErrorOutput, useCheck } from '@/components/prompts/draft';
+import { promptMessages } from '@/components/prompts/messages';
 import { faultInWords } from '@/components/prompts/naming';
 import { Button, Callout, Loaded, Segmented, Skeleton, toast } from '@/components/ui';
 import { readDocument } from '@/lib/domain/prompt/edit';
@@ -19,12 +19,12 @@ function Faults({
   withLines,
   ...callout
 }: {
-  faults: Fault[];
+  faults: PromptErrorOutput[];
   withLines: boolean;
   tone: 'danger' | 'warn';
   title: string;
 }) {
-  const [t, locale] = [useMessages(messages), useLocale()];
+  const [t, locale] = [useMessages(promptMessages), useLocale()];
   if (!faults.length) return null;
   return (
     <Callout {...callout}>
@@ -41,8 +41,8 @@ function Faults({
 }
 
 /** The form and the YAML are two views of one text, the draft. */
-export function Editor({ draft, onSave }: { draft: Draft; onSave(): void }) {
-  const [t, c] = [useMessages(messages), useMessages(common)];
+export function PromptEditor({ draft, onSave }: { draft: PromptDraft; onSave(): void }) {
+  const [t, c] = [useMessages(promptMessages), useMessages(common)];
   const [{ view }, setView] = useUrlState({ view: 'form' });
   const { source } = draft;
   const isYaml = view === 'yaml';
@@ -51,7 +51,7 @@ export function Editor({ draft, onSave }: { draft: Draft; onSave(): void }) {
   const check = useCheck(source);
   const outline = useRead('GET /prompt-schema', {});
   const mayEdit = useMay('prompt:write');
-  const mayTry = useMay('playground:run');
+  const maySimulate = useMay('playground:run');
   const document = useMemo(() => (isYaml ? undefined : readDocument(source)), [isYaml, source]);
 
   function discard() {
@@ -73,7 +73,7 @@ export function Editor({ draft, onSave }: { draft: Draft; onSave(): void }) {
     );
 
   return (
-    <div className={mayTry ? 'grid items-start gap-5 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]' : 'max-w-4xl'}>
+    <div className={maySimulate ? 'grid items-start gap-5 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]' : 'max-w-4xl'}>
       <div className="flex min-w-0 flex-col gap-4">
         <div className="sticky top-12 z-10 lg:top-0 -mx-1 -my-2 flex flex-wrap items-center gap-2 bg-surface px-1 py-2">
           <Segmented
@@ -113,7 +113,7 @@ export function Editor({ draft, onSave }: { draft: Draft; onSave(): void }) {
           <Faults tone="warn" title={t.toCheck} faults={check.warnings} withLines={isYaml} />
         </div>
       </div>
-      {mayTry && <TryPanel prompt={draft.id} source={source} check={check} />}
+      {maySimulate && <PlaygroundPanel prompt={draft.id} source={source} check={check} />}
     </div>
   );
 }

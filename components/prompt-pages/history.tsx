@@ -1,9 +1,9 @@
-import { History as HistoryIcon } from 'lucide-react';
+import { History } from 'lucide-react';
 import { useState } from 'react';
 import { useList, useRead, useUrlState, useWrite } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
-import type { SavedPrompt } from '@/components/prompts/draft';
-import { messages } from '@/components/prompts/messages';
+import type { PromptOutput } from '@/components/prompts/draft';
+import { promptMessages } from '@/components/prompts/messages';
 import { SourceDiff } from '@/components/prompts/prompt-diff';
 import { ServingBadges } from '@/components/prompts/serving';
 import { Badge, Button, Card, Confirm, cn, Loaded, RelativeTime, Select, toast } from '@/components/ui';
@@ -19,8 +19,8 @@ export function RevisionDiff({ id, from, to }: { id: string; from: number; to: n
   );
 }
 
-export function History({ saved }: { saved: SavedPrompt }) {
-  const [t, c] = [useMessages(messages), useMessages(common)];
+export function PromptHistory({ saved }: { saved: PromptOutput }) {
+  const [t, c] = [useMessages(promptMessages), useMessages(common)];
   const { id } = saved;
   const list = useList('GET /prompts/{id}/revisions', { id });
   const [view, setView] = useUrlState({ revision: '', from: '' });
@@ -88,7 +88,7 @@ export function History({ saved }: { saved: SavedPrompt }) {
               }))}
             />
             {to !== saved.revision && (
-              <Button icon={HistoryIcon} permission="prompt:write" onClick={() => setRestoring(true)}>
+              <Button icon={History} permission="prompt:write" onClick={() => setRestoring(true)}>
                 {t.restore}
               </Button>
             )}

@@ -1,15 +1,15 @@
 import { Rocket } from 'lucide-react';
 import { hrefTo } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
-import type { SavedPrompt } from '@/components/prompts/draft';
-import { messages } from '@/components/prompts/messages';
+import type { PromptOutput } from '@/components/prompts/draft';
+import { promptMessages } from '@/components/prompts/messages';
 import { ServingBadges, useServingEnvironment } from '@/components/prompts/serving';
 import { RatioCharts } from '@/components/ratios/ratio-charts';
-import { Card, EmptyState, Segmented, Table } from '@/components/ui';
+import { Card, DataTable, EmptyState, Segmented } from '@/components/ui';
 import { RevisionDiff } from './history';
 
-export function WhatIsLive({ saved }: { saved: SavedPrompt }) {
-  const [t, c] = [useMessages(messages), useMessages(common)];
+export function LiveTab({ saved }: { saved: PromptOutput }) {
+  const [t, c] = [useMessages(promptMessages), useMessages(common)];
   const environment = useServingEnvironment(saved.serving);
   const live = saved.serving.find((served) => served.environment === environment.value && served.state === 'live');
   if (!environment.value) {
@@ -23,7 +23,7 @@ export function WhatIsLive({ saved }: { saved: SavedPrompt }) {
   }
   return (
     <>
-      <Table
+      <DataTable
         label={t.liveTab}
         rows={saved.serving}
         rowKey={({ release }) => release}

@@ -1,15 +1,15 @@
 import { useState } from 'react';
 import { useRead } from '@/components/api';
 import { useMessages } from '@/components/i18n';
-import type { Draft, SavedPrompt } from '@/components/prompts/draft';
-import { messages } from '@/components/prompts/messages';
+import type { PromptDraft, PromptOutput } from '@/components/prompts/draft';
+import { promptMessages } from '@/components/prompts/messages';
 import { SourceDiff } from '@/components/prompts/prompt-diff';
 import { FormDialog, Loaded, RadioCards, Section } from '@/components/ui';
 import { mergeEdits } from '@/lib/domain/merge/text';
 
 /** Brings a colleague's revision into the draft. Nothing is saved yet. */
-export function MergeDialog({ saved, draft, onClose }: { saved: SavedPrompt; draft: Draft; onClose(): void }) {
-  const t = useMessages(messages);
+export function MergeDialog({ saved, draft, onClose }: { saved: PromptOutput; draft: PromptDraft; onClose(): void }) {
+  const t = useMessages(promptMessages);
   const base = useRead('GET /prompts/{id}/revisions/{number}', { id: saved.id, number: draft.base });
   const [choices, setChoices] = useState<Record<number, 'mine' | 'theirs'>>({});
   const keep = (clash: number) => choices[clash] ?? 'mine';

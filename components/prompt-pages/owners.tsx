@@ -1,11 +1,11 @@
 import { UserRound } from 'lucide-react';
 import { useList, useMay, useRead, useWrite } from '../api';
 import { useMessages } from '../i18n';
-import { messages } from '../prompts/messages';
+import { promptMessages } from '../prompts/messages';
 import { Button, Checkbox, Popover } from '../ui';
 
 function Choices({ prompt, owners }: { prompt: string; owners: string[] }) {
-  const t = useMessages(messages);
+  const t = useMessages(promptMessages);
   const mayEdit = useMay('prompt:write');
   const members = useList('GET /members', { limit: 1000 }).items ?? [];
   const save = useWrite('PUT /prompts/{id}/owners');
@@ -30,8 +30,8 @@ function Choices({ prompt, owners }: { prompt: string; owners: string[] }) {
   );
 }
 
-export function Owners({ prompt }: { prompt: string }) {
-  const t = useMessages(messages);
+export function OwnersButton({ prompt }: { prompt: string }) {
+  const t = useMessages(promptMessages);
   const owners = useRead('GET /prompts/{id}/owners', { id: prompt }).data?.items;
   if (!owners) return null;
   const trigger = (

@@ -3,16 +3,16 @@ import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { saveFile, useWrite } from '@/components/api';
 import { useMessages } from '@/components/i18n';
-import type { Draft, SavedPrompt } from '@/components/prompts/draft';
-import { messages } from '@/components/prompts/messages';
+import type { PromptDraft, PromptOutput } from '@/components/prompts/draft';
+import { promptMessages } from '@/components/prompts/messages';
 import { NewPromptDialog } from '@/components/prompts/new-prompt-dialog';
 import { Confirm, Menu, MenuItem, MenuSeparator } from '@/components/ui';
 
-const download = ({ id, source }: SavedPrompt) =>
+const download = ({ id, source }: PromptOutput) =>
   saveFile(new Blob([source], { type: 'application/yaml' }), `${id}.yaml`);
 
-export function PromptMenu({ saved, draft }: { saved: SavedPrompt; draft: Draft }) {
-  const [t, router] = [useMessages(messages), useRouter()];
+export function PromptMenu({ saved, draft }: { saved: PromptOutput; draft: PromptDraft }) {
+  const [t, router] = [useMessages(promptMessages), useRouter()];
   const [open, setOpen] = useState<'duplicate' | 'delete'>();
   const close = () => setOpen(undefined);
   const remove = useWrite('DELETE /prompts/{id}', {

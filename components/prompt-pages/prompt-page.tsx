@@ -5,18 +5,18 @@ import Link from 'next/link';
 import { useEffect, useEffectEvent, useState } from 'react';
 import { hrefTo, useRead, useRouteId, useUrlState } from '@/components/api';
 import { common, useLocale, useMessages } from '@/components/i18n';
-import { type SavedPrompt, useDraft } from '@/components/prompts/draft';
-import { messages } from '@/components/prompts/messages';
+import { type PromptOutput, usePromptDraft } from '@/components/prompts/draft';
+import { promptMessages } from '@/components/prompts/messages';
 import { ServingBadges } from '@/components/prompts/serving';
 import { NotYetLive } from '@/components/releases/not-yet-live';
 import { ReleaseButton } from '@/components/releases/release-button';
-import { Button, Callout, LinkButton, Loaded, Page, RelativeTime, Tabs } from '@/components/ui';
-import { byOrder, Slot, useSlot } from '../slots';
-import { Editor } from './editor';
-import { History } from './history';
-import { WhatIsLive } from './live-tab';
+import { Button, Callout, LinkButton, Loaded, PageLayout, RelativeTime, Tabs } from '@/components/ui';
+import { byOrder, ExtraSlot, useSlot } from '../slots';
+import { PromptEditor } from './editor';
+import { PromptHistory } from './history';
+import { LiveTab } from './live-tab';
 import { MergeDialog } from './merge-dialog';
-import { Owners } from './owners';
+import { OwnersButton } from './owners';
 import { PromptMenu } from './prompt-menu';
 import { SaveDialog } from './save-dialog';
 
@@ -34,8 +34,8 @@ function useSaveShortcut(save: () => void) {
   }, []);
 }
 
-function Byline({ id, name, revision, author, updatedAt, usedBy }: SavedPrompt) {
-  const t = useMessages(messages);
+function Byline({ id, name, revision, author, updatedAt, usedBy }: PromptOutput) {
+  const t = useMessages(promptMessages);
   return (
     <>
       {name && name !== id && `${id} · `}
@@ -50,19 +50,19 @@ function Byline({ id, name, revision, author, updatedAt, usedBy }: SavedPrompt) 
   );
 }
 
-function Prompt({ saved }: { saved: SavedPrompt }) {
-  const [t, c, locale] = [useMessages(messages), useMessages(common), useLocale()];
+function Prompt({ saved }: { saved: PromptOutput }) {
+  const [t, c, locale] = [useMessages(promptMessages), useMessages(common), useLocale()];
   const [{ tab }, setView] = useUrlState({ tab: 'edit' });
-  const draft = useDraft(saved);
+  const draft = usePromptDraft(saved);
   const [isSaving, setSaving] = useState(false);
   const save = () => setSaving(draft.isChanged);
   const close = () => setSaving(false);
   useSaveShortcut(save);
-  const editing = { value: 'edit', label: t.editTab, content: <Editor draft={draft} onSave={save} /> };
+  const editing = { value: 'edit', label: t.editTab, content: <PromptEditor draft={draft} onSave={save} /> };
   const tabs = [
     editing,
-    { value: 'history', label: t.historyTab, count: saved.revision, content: <History saved={saved} /> },
-    { value: 'live', label: t.liveTab, content: <WhatIsLive saved={saved} /> },
+    { value: 'history', label: t.historyTab, count: saved.revision, content: <PromptHistory saved={saved} /> },
+    { value: 'live', label: t.liveTab, content: <LiveTab saved={saved} /> },
     ...useSlot('promptTabs')
       .flat()
       .sort(byOrder)
@@ -71,7 +71,7 @@ function Prompt({ saved }: { saved: SavedPrompt }) {
   const shown = tabs.find(({ value }) => value === tab) ?? editing;
 
   return (
-    <Page
+    <PageLayout
       wide
       title={saved.name || saved.id}
       back={{ href: '/prompts', label: t.prompts }}
@@ -79,7 +79,7 @@ function Prompt({ saved }: { saved: SavedPrompt }) {
       badges={<ServingBadges serving={saved.serving} />}
       actions={
         <>
-          <Owners prompt={saved.id} />
+          <OwnersButton prompt={saved.id} />
           <LinkButton icon={FlaskConical} href={`/playground?prompt=${encodeURIComponent(saved.id)}`}>
             {t.playground}
           </LinkButton>
@@ -93,7 +93,7 @@ function Prompt({ saved }: { saved: SavedPrompt }) {
         </>
       }
     >
-      <Slot of="PromptBanner" prompt={saved.id} />
+      <ExtraSlot of="PromptBanner" prompt={saved.id} />
       <NotYetLive prompt={saved.id} />
       {draft.isStale && (
         <Callout
@@ -113,17 +113,17 @@ function Prompt({ saved }: { saved: SavedPrompt }) {
         ) : (
           <SaveDialog saved={saved} draft={draft} onClose={close} />
         ))}
-    </Page>
+    </PageLayout>
   );
 }
 
 export function PromptPage() {
-  const [t, id] = [useMessages(messages), useRouteId()];
+  const [t, id] = [useMessages(promptMessages), useRouteId()];
   const prompt = useRead('GET /prompts/{id}', { id }, { everyMs: COLLEAGUES_EVERY_MS });
   if (prompt.data) return <Prompt key={id} saved={prompt.data} />;
   return (
-    <Page wide title={id} back={{ href: '/prompts', label: t.prompts }}>
+    <PageLayout wide title={id} back={{ href: '/prompts', label: t.prompts }}>
       <Loaded query={prompt} />
-    </Page>
+    </PageLayout>
   );
 }

@@ -4,12 +4,22 @@ import { MessageSquareText, Plus, Upload } from 'lucide-react';
 import { useState } from 'react';
 import { hrefTo, type Item, useList, useRead, useUrlState } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
-import { messages } from '@/components/prompts/messages';
+import { promptMessages } from '@/components/prompts/messages';
 import { NewPromptDialog } from '@/components/prompts/new-prompt-dialog';
 import { ServingBadges } from '@/components/prompts/serving';
 import { PRACTICE_MODEL } from '@/components/prompts/starters';
-import { Badge, Button, EmptyState, Page, RelativeTime, SearchInput, Select, Table, Toolbar } from '@/components/ui';
-import { Slot, useSlot } from '../slots';
+import {
+  Badge,
+  Button,
+  DataTable,
+  EmptyState,
+  PageLayout,
+  RelativeTime,
+  SearchInput,
+  Select,
+  Toolbar,
+} from '@/components/ui';
+import { ExtraSlot, useSlot } from '../slots';
 
 function Identity({ id, name, description, tags }: Item<'GET /prompts'>) {
   return (
@@ -30,7 +40,7 @@ function Identity({ id, name, description, tags }: Item<'GET /prompts'>) {
 }
 
 export function PromptsPage() {
-  const [t, c] = [useMessages(messages), useMessages(common)];
+  const [t, c] = [useMessages(promptMessages), useMessages(common)];
   const [filters, setFilters] = useUrlState({ q: '', tag: '' });
   const [isCreating, setCreating] = useState(false);
   const [isImporting, setImporting] = useState(false);
@@ -53,7 +63,7 @@ export function PromptsPage() {
   );
 
   return (
-    <Page title={t.prompts} description={t.promptsHint} actions={!isEmpty && create}>
+    <PageLayout title={t.prompts} description={t.promptsHint} actions={!isEmpty && create}>
       {!isEmpty && (
         <Toolbar>
           <SearchInput value={filters.q} onValue={(q) => setFilters({ q })} placeholder={t.searchPrompts} />
@@ -67,7 +77,7 @@ export function PromptsPage() {
           )}
         </Toolbar>
       )}
-      <Table
+      <DataTable
         label={t.prompts}
         rows={list.items}
         query={list}
@@ -108,7 +118,7 @@ export function PromptsPage() {
         ]}
       />
       {isCreating && <NewPromptDialog onClose={() => setCreating(false)} />}
-      {isImporting && <Slot of="PromptImportDialog" onClose={() => setImporting(false)} />}
-    </Page>
+      {isImporting && <ExtraSlot of="PromptImportDialog" onClose={() => setImporting(false)} />}
+    </PageLayout>
   );
 }

@@ -1,15 +1,15 @@
 import { useMemo, useState } from 'react';
 import { useWrite } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
-import type { Draft, SavedPrompt } from '@/components/prompts/draft';
-import { messages } from '@/components/prompts/messages';
+import type { PromptDraft, PromptOutput } from '@/components/prompts/draft';
+import { promptMessages } from '@/components/prompts/messages';
 import { SourceDiff } from '@/components/prompts/prompt-diff';
-import { Slot } from '@/components/slots';
-import { Field, FormDialog, Input, toast } from '@/components/ui';
+import { ExtraSlot } from '@/components/slots';
+import { FormDialog, FormField, TextInput, toast } from '@/components/ui';
 import { readDocument } from '@/lib/domain/prompt/edit';
 
-export function SaveDialog({ saved, draft, onClose }: { saved: SavedPrompt; draft: Draft; onClose(): void }) {
-  const [t, c] = [useMessages(messages), useMessages(common)];
+export function SaveDialog({ saved, draft, onClose }: { saved: PromptOutput; draft: PromptDraft; onClose(): void }) {
+  const [t, c] = [useMessages(promptMessages), useMessages(common)];
   const [note, setNote] = useState('');
   const tags = useMemo(() => [readDocument(draft.source)?.tags ?? []].flat().map(String), [draft.source]);
   const save = useWrite('PUT /prompts/{id}', {
@@ -32,10 +32,10 @@ export function SaveDialog({ saved, draft, onClose }: { saved: SavedPrompt; draf
       onClose={onClose}
     >
       <SourceDiff before={saved} after={draft} />
-      <Slot of="SaveNote" prompt={saved.id} tags={tags} />
-      <Field label={t.note} optional>
-        <Input value={note} onValue={setNote} maxLength={500} autoFocus />
-      </Field>
+      <ExtraSlot of="SaveNote" prompt={saved.id} tags={tags} />
+      <FormField label={t.note} optional>
+        <TextInput value={note} onValue={setNote} maxLength={500} autoFocus />
+      </FormField>
     </FormDialog>
   );
 }

@@ -1,12 +1,12 @@
 import { useMay, useRead } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import { useSlot } from '../slots';
-import { messages } from './messages';
+import { promptMessages } from './messages';
 import type { ChoiceKind } from './naming';
 import { usePrompts } from './prompt-select';
 import { PRACTICE_MODEL } from './starters';
 
-export type Choices = Record<ChoiceKind, { value: string; label: string }[]>;
+export type PromptChoices = Record<ChoiceKind, { value: string; label: string }[]>;
 
 export const useCorpora = () => useRead('GET /corpora', { limit: 1000 }).data?.items;
 
@@ -14,8 +14,8 @@ const byId = (items: { id: string; name?: string | null }[] = []) =>
   items.map(({ id, name }) => ({ value: id, label: name || id }));
 
 /** The names that a prompt file can use in this project. */
-export function useChoices(): Choices {
-  const [t, prompts, corpora] = [useMessages(messages), usePrompts(), useCorpora()];
+export function useChoices(): PromptChoices {
+  const [t, prompts, corpora] = [useMessages(promptMessages), usePrompts(), useCorpora()];
   const providers = useRead('GET /providers', {}).data?.items;
   const plugins = useSlot('usePlugins').flatMap((read) => read());
   const webhooks = useRead('GET /webhooks', { kind: 'signed' }, { enabled: useMay('connection:manage') }).data?.items;

@@ -1,13 +1,13 @@
 import { useEffect, useMemo, useState } from 'react';
 import { type Output, useRead, useStored } from '@/components/api';
-import { useSettled } from '@/components/ui/use-debounced';
+import { useDebounced } from '@/components/ui/use-debounced';
 import { type Edit, type Edited, editDraft } from '@/lib/domain/prompt/edit';
 
-export type SavedPrompt = Output<'GET /prompts/{id}'>;
+export type PromptOutput = Output<'GET /prompts/{id}'>;
 type Stored = Edited & { base: number };
 
 /** One person's unsaved text of a prompt. It outlives the tab, and remembers the revision that it began from. */
-export function useDraft(saved: SavedPrompt) {
+export function usePromptDraft(saved: PromptOutput) {
   const { value: stored, set, isKept } = useStored<Stored>('prompt-draft', saved.id, 'localStorage');
   const draft = stored?.source === saved.source ? undefined : stored;
   const { source, base, emptied } = draft ?? { source: saved.source, base: saved.revision };
@@ -30,17 +30,17 @@ export function useDraft(saved: SavedPrompt) {
     },
   };
 }
-export type Draft = ReturnType<typeof useDraft>;
+export type PromptDraft = ReturnType<typeof usePromptDraft>;
 
-export type Check = Output<'POST /prompt-checks'>;
-export type Fault = Check['errors'][number];
+export type PromptCheckOutput = Output<'POST /prompt-checks'>;
+export type PromptErrorOutput = PromptCheckOutput['errors'][number];
 
-const UNCHECKED: Check = { errors: [], warnings: [], variables: [], corpora: [] };
+const UNCHECKED: PromptCheckOutput = { errors: [], warnings: [], variables: [], corpora: [] };
 
 /** The server's verdict on a text. While it has errors, the variables are those of the last good text. */
-export function useCheck(source: string): Check {
+export function useCheck(source: string): PromptCheckOutput {
   const check =
-    useRead('POST /prompt-checks', { source: useSettled(source) }, { keepPrevious: true }).data ?? UNCHECKED;
+    useRead('POST /prompt-checks', { source: useDebounced(source) }, { keepPrevious: true }).data ?? UNCHECKED;
   const [variables, setVariables] = useState(check.variables);
   if (check.fingerprint && check.variables !== variables) setVariables(check.variables);
   return useMemo(() => ({ ...check, variables }), [check, variables]);

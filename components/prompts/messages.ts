@@ -1,6 +1,6 @@
 import { defineMessages, plural } from '@/components/i18n';
 
-export const messages = defineMessages({
+export const promptMessages = defineMessages({
   prompts: { en: 'Prompts', zh: '提示词' },
   promptsHint: {
     en: 'What each bot is told, and the model, corpora and guards that it uses.',

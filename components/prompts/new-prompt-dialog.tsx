@@ -3,10 +3,10 @@ import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { hrefTo, useApi } from '@/components/api';
 import { common, useLocale, useMessages } from '@/components/i18n';
-import { Field, FormDialog, Input, RadioCards, Select } from '@/components/ui';
+import { FormDialog, FormField, RadioCards, Select, TextInput } from '@/components/ui';
 import { editSource } from '@/lib/domain/prompt/edit';
 import { useCorpora } from './choices';
-import { messages } from './messages';
+import { promptMessages } from './messages';
 import { usePrompts } from './prompt-select';
 import { STARTERS, type StarterName, startFrom } from './starters';
 
@@ -14,7 +14,7 @@ type Props = { copyOf?: string; examples?: string; onClose(): void };
 
 /** From a template, or as a copy of the text `copyOf`. `examples` is the corpus to offer first. */
 export function NewPromptDialog({ copyOf, examples, onClose }: Props) {
-  const [t, c, locale] = [useMessages(messages), useMessages(common), useLocale()];
+  const [t, c, locale] = [useMessages(promptMessages), useMessages(common), useLocale()];
   const [api, router, queries] = [useApi(), useRouter(), useQueryClient()];
   const [prompts, corpora] = [usePrompts(), useCorpora()];
   const [starter, setStarter] = useState<StarterName>('support');
@@ -74,20 +74,20 @@ export function NewPromptDialog({ copyOf, examples, onClose }: Props) {
         />
       )}
       {takesExamples && own.length > 0 && (
-        <Field label={t.examples}>
+        <FormField label={t.examples}>
           <Select
             value={ownCorpus}
             onValue={setChosen}
             options={[...own.map(({ id }) => ({ value: id, label: id })), { value: '', label: t.templateExamples }]}
           />
-        </Field>
+        </FormField>
       )}
-      <Field label={c.name}>
-        <Input value={name} onValue={setName} maxLength={100} />
-      </Field>
-      <Field label="ID" hint={t.idHint} error={isTaken && t.idTaken}>
-        <Input value={id} onValue={setId} maxLength={100} />
-      </Field>
+      <FormField label={c.name}>
+        <TextInput value={name} onValue={setName} maxLength={100} />
+      </FormField>
+      <FormField label="ID" hint={t.idHint} error={isTaken && t.idTaken}>
+        <TextInput value={id} onValue={setId} maxLength={100} />
+      </FormField>
     </FormDialog>
   );
 }

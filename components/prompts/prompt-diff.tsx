@@ -2,7 +2,7 @@ import { ArrowUpDown, Minus, Pencil, Plus } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import { useRead } from '@/components/api';
 import { defineMessages, useLocale, useMessages } from '@/components/i18n';
-import { Badge, cn, Loaded, TextDiff, TONES } from '@/components/ui';
+import { Badge, cn, Loaded, TextDiff, TONE_CLASSES } from '@/components/ui';
 import { diffPrompts } from '@/lib/domain/prompt/diff';
 import { readDocument } from '@/lib/domain/prompt/edit';
 import { splitOrder } from '@/lib/domain/prompt/property-order';
@@ -19,10 +19,10 @@ const messages = defineMessages({
 });
 
 const KINDS = {
-  added: { Icon: Plus, tone: TONES.ok },
-  removed: { Icon: Minus, tone: TONES.danger },
-  changed: { Icon: Pencil, tone: TONES.accent },
-  reordered: { Icon: ArrowUpDown, tone: TONES.neutral },
+  added: { Icon: Plus, tone: TONE_CLASSES.ok },
+  removed: { Icon: Minus, tone: TONE_CLASSES.danger },
+  changed: { Icon: Pencil, tone: TONE_CLASSES.accent },
+  reordered: { Icon: ArrowUpDown, tone: TONE_CLASSES.neutral },
 };
 
 /** `keepsOrder` is known once the text is saved. */

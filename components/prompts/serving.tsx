@@ -2,12 +2,12 @@ import { type Item, useUrlState } from '@/components/api';
 import { common, environmentName, useLocale, useMessages } from '@/components/i18n';
 import { useGapOf } from '@/components/providers/use-setup-gaps';
 import { Badge } from '@/components/ui';
-import { messages } from './messages';
+import { promptMessages } from './messages';
 
 type Served = Item<'GET /prompts'>['serving'][number];
 
 export function ServingBadges({ serving }: { serving: Served[] }) {
-  const [t, locale] = [useMessages(messages), useLocale()];
+  const [t, locale] = [useMessages(promptMessages), useLocale()];
   const { notSetUp } = useMessages(common);
   const gapOf = useGapOf();
   return serving.map(({ release, environment, state, percent }) => {

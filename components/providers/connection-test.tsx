@@ -1,11 +1,11 @@
 import { useEffect, useId, useState } from 'react';
 import { useWrite } from '../api';
 import { common, useFormat, useMessages } from '../i18n';
-import { Button, Callout, CodeBlock, Dialog, Field, Input, Spinner } from '../ui';
-import { messages } from './messages';
+import { Button, Callout, CodeBlock, Dialog, FormField, Spinner, TextInput } from '../ui';
+import { providerMessages } from './messages';
 
 export function ConnectionTest({ id, onClose }: { id: string; onClose(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages(providerMessages);
   const c = useMessages(common);
   const format = useFormat();
   const suggestions = useId();
@@ -44,9 +44,15 @@ export function ConnectionTest({ id, onClose }: { id: string; onClose(): void })
             {listed.error}
           </Callout>
         )}
-        <Field label={t.tryModel} hint={t.tryHint}>
-          <Input list={suggestions} placeholder={listed?.models?.[0]} value={model} onValue={setModel} onEnter={send} />
-        </Field>
+        <FormField label={t.tryModel} hint={t.tryHint}>
+          <TextInput
+            list={suggestions}
+            placeholder={listed?.models?.[0]}
+            value={model}
+            onValue={setModel}
+            onEnter={send}
+          />
+        </FormField>
         <datalist id={suggestions}>
           {listed?.models?.map((name) => (
             <option key={name} value={name} />

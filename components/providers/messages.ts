@@ -1,8 +1,8 @@
 import type { Item } from '../api';
 import { defineMessages } from '../i18n';
 
-export type Provider = Item<'GET /providers'>;
-export type Model = Item<'GET /models'>;
+export type ProviderOutput = Item<'GET /providers'>;
+export type ModelOutput = Item<'GET /models'>;
 
 export const kindNames = defineMessages({
   openai: { en: 'OpenAI or compatible', zh: 'OpenAI 或兼容接口' },
@@ -16,7 +16,7 @@ export const kindNames = defineMessages({
   gemini: { en: 'Gemini', zh: 'Gemini' },
 });
 
-export const messages = defineMessages({
+export const providerMessages = defineMessages({
   title: { en: 'Providers', zh: '模型服务' },
   intro: {
     en: 'Where models run. Keys are encrypted, and never shown again.',

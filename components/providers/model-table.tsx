@@ -2,14 +2,14 @@ import { Activity } from 'lucide-react';
 import { useState } from 'react';
 import { useRead, useWrite } from '../api';
 import { useFormat, useMessages } from '../i18n';
-import { Badge, Button, Confirm, EmptyState, Loaded, Menu, MenuItem, MenuSeparator, Section, Table } from '../ui';
-import { type Model, messages } from './messages';
+import { Badge, Button, Confirm, DataTable, EmptyState, Loaded, Menu, MenuItem, MenuSeparator, Section } from '../ui';
+import { type ModelOutput, providerMessages } from './messages';
 import { PriceForm } from './price-form';
 
 export const BREAKER_TONES = { closed: 'ok', half_open: 'warn', open: 'danger' } as const;
 
-function BreakerBadge({ of: { switch: position, breaker } }: { of: Model }) {
-  const t = useMessages(messages);
+function BreakerBadge({ of: { switch: position, breaker } }: { of: ModelOutput }) {
+  const t = useMessages(providerMessages);
   const label = { auto: t[breaker.state], open: t.heldOpen, closed: t.heldClosed }[position];
   return (
     <Badge dot tone={position === 'closed' ? 'accent' : BREAKER_TONES[breaker.state]}>
@@ -18,11 +18,11 @@ function BreakerBadge({ of: { switch: position, breaker } }: { of: Model }) {
   );
 }
 
-function ModelMenu({ of: { model, switch: position }, onPrice }: { of: Model; onPrice(): void }) {
-  const t = useMessages(messages);
+function ModelMenu({ of: { model, switch: position }, onPrice }: { of: ModelOutput; onPrice(): void }) {
+  const t = useMessages(providerMessages);
   const [asking, setAsking] = useState(false);
   const move = useWrite('PATCH /models/{model}', { onSuccess: () => setAsking(false) });
-  const item = (to: Model['switch'], label: string, onSelect = () => move.mutate({ model, switch: to })) => (
+  const item = (to: ModelOutput['switch'], label: string, onSelect = () => move.mutate({ model, switch: to })) => (
     <MenuItem permission="model:operate" checked={position === to} onSelect={onSelect}>
       {label}
     </MenuItem>
@@ -55,12 +55,12 @@ function ModelMenu({ of: { model, switch: position }, onPrice }: { of: Model; on
 }
 
 export function ModelTable() {
-  const t = useMessages(messages);
+  const t = useMessages(providerMessages);
   const format = useFormat();
   const models = useRead('GET /models', {}, { everyMs: 2000 });
   const providers = useRead('GET /providers', { limit: 1000 }).data?.items ?? [];
-  const [pricing, setPricing] = useState<{ of?: Model }>();
-  const needsKey = ({ model }: Model) => providers.some((one) => one.needsKey && model.startsWith(`${one.id}/`));
+  const [pricing, setPricing] = useState<{ of?: ModelOutput }>();
+  const needsKey = ({ model }: ModelOutput) => providers.some((one) => one.needsKey && model.startsWith(`${one.id}/`));
   return (
     <Section
       title={t.models}
@@ -73,7 +73,7 @@ export function ModelTable() {
     >
       <Loaded query={models}>
         {({ items }) => (
-          <Table
+          <DataTable
             label={t.models}
             rows={items}
             rowKey={({ model }) => model}

@@ -1,12 +1,12 @@
 import { useState } from 'react';
 import { useBase, useWrite } from '../api';
 import { common, useMessages } from '../i18n';
-import { Field, FormDialog, Input } from '../ui';
-import { type Model, messages } from './messages';
+import { FormDialog, FormField, TextInput } from '../ui';
+import { type ModelOutput, providerMessages } from './messages';
 
 /** With every amount emptied, the price is removed. */
-export function PriceForm({ of, onClose }: { of?: Model; onClose(): void }) {
-  const t = useMessages(messages);
+export function PriceForm({ of, onClose }: { of?: ModelOutput; onClose(): void }) {
+  const t = useMessages(providerMessages);
   const c = useMessages(common);
   const [model, setModel] = useState(of?.model ?? '');
   const [input, setInput] = useState(String(of?.price?.input ?? ''));
@@ -30,19 +30,25 @@ export function PriceForm({ of, onClose }: { of?: Model; onClose(): void }) {
       onSubmit={() => save.mutate({ model, price, base })}
       onClose={onClose}
     >
-      <Field label={t.model}>
-        <Input required disabled={Boolean(of)} placeholder="deepseek/deepseek-flash" value={model} onValue={setModel} />
-      </Field>
+      <FormField label={t.model}>
+        <TextInput
+          required
+          disabled={Boolean(of)}
+          placeholder="deepseek/deepseek-flash"
+          value={model}
+          onValue={setModel}
+        />
+      </FormField>
       <div className="grid gap-4 sm:grid-cols-3">
-        <Field label={t.input}>
-          <Input {...amount} required={required} value={input} onValue={setInput} />
-        </Field>
-        <Field label={t.output}>
-          <Input {...amount} required={required} value={output} onValue={setOutput} />
-        </Field>
-        <Field label={t.cachedInput}>
-          <Input {...amount} placeholder={input} value={cached} onValue={setCached} />
-        </Field>
+        <FormField label={t.input}>
+          <TextInput {...amount} required={required} value={input} onValue={setInput} />
+        </FormField>
+        <FormField label={t.output}>
+          <TextInput {...amount} required={required} value={output} onValue={setOutput} />
+        </FormField>
+        <FormField label={t.cachedInput}>
+          <TextInput {...amount} placeholder={input} value={cached} onValue={setCached} />
+        </FormField>
       </div>
     </FormDialog>
   );

@@ -1,13 +1,13 @@
 import { useState } from 'react';
 import { type Output, useBase, useWrite } from '../api';
 import { common, useMessages } from '../i18n';
-import { Field, FormDialog, Input, Select } from '../ui';
-import { kindNames, messages, type Provider } from './messages';
+import { FormDialog, FormField, Select, TextInput } from '../ui';
+import { kindNames, type ProviderOutput, providerMessages } from './messages';
 
-type Props = { list: Output<'GET /providers'>; editing?: Provider; onSaved(id: string): void; onClose(): void };
+type Props = { list: Output<'GET /providers'>; editing?: ProviderOutput; onSaved(id: string): void; onClose(): void };
 
 export function ProviderForm({ list: { items, presets }, editing, onSaved, onClose }: Props) {
-  const t = useMessages(messages);
+  const t = useMessages(providerMessages);
   const c = useMessages(common);
   const names = useMessages(kindNames);
   const [kind, setKind] = useState(editing?.kind ?? 'openai');
@@ -32,33 +32,33 @@ export function ProviderForm({ list: { items, presets }, editing, onSaved, onClo
       onSubmit={() => save.mutate({ id, base, kind, baseUrl, apiKey: keepsKey ? apiKey || undefined : apiKey })}
       onClose={onClose}
     >
-      <Field label={t.kind}>
+      <FormField label={t.kind}>
         <Select
           value={kind}
           onValue={setKind}
           options={presets.map(({ kind: value }) => ({ value, label: names[value] }))}
         />
-      </Field>
+      </FormField>
       {!editing && (
-        <Field label={t.id} hint={t.idHint(id)} error={taken ? t.idTaken : undefined}>
-          <Input required maxLength={120} value={id} onValue={setId} />
-        </Field>
+        <FormField label={t.id} hint={t.idHint(id)} error={taken ? t.idTaken : undefined}>
+          <TextInput required maxLength={120} value={id} onValue={setId} />
+        </FormField>
       )}
-      <Field label={t.address}>
-        <Input
+      <FormField label={t.address}>
+        <TextInput
           required
           type="url"
           placeholder={kind === 'azure' ? 'https://NAME.openai.azure.com' : undefined}
           value={baseUrl}
           onValue={setUrl}
         />
-      </Field>
-      <Field
+      </FormField>
+      <FormField
         label={t.key}
         hint={editing?.needsKey ? t.needsKey : keepsKey ? t.keyKept : editing?.hasKey ? t.keyAgain : t.keyOptional}
       >
-        <Input type="password" autoComplete="new-password" value={apiKey} onValue={setApiKey} />
-      </Field>
+        <TextInput type="password" autoComplete="new-password" value={apiKey} onValue={setApiKey} />
+      </FormField>
     </FormDialog>
   );
 }

@@ -4,14 +4,14 @@ import { GraduationCap, type LucideIcon, Pencil, Plus, Server, Trash2 } from 'lu
 import { type ReactNode, useState } from 'react';
 import { useRead, useWrite } from '../api';
 import { common, useMessages } from '../i18n';
-import { Badge, Button, Card, Code, Confirm, Loaded, Menu, MenuItem, Page } from '../ui';
+import { Badge, Button, Card, Code, Confirm, Loaded, Menu, MenuItem, PageLayout } from '../ui';
 import { ConnectionTest } from './connection-test';
-import { kindNames, messages, type Provider } from './messages';
+import { kindNames, type ProviderOutput, providerMessages } from './messages';
 import { ModelTable } from './model-table';
 import { ProviderForm } from './provider-form';
 import { UsageTable } from './usage-table';
 
-type Open = { dialog: 'form'; editing?: Provider } | { dialog: 'test' | 'remove'; id: string };
+type Open = { dialog: 'form'; editing?: ProviderOutput } | { dialog: 'test' | 'remove'; id: string };
 type LineProps = { icon: LucideIcon; name: string; badges: ReactNode; detail: ReactNode; children?: ReactNode };
 
 const Line = ({ icon: Icon, name, badges, detail, children }: LineProps) => (
@@ -31,7 +31,7 @@ const Line = ({ icon: Icon, name, badges, detail, children }: LineProps) => (
 );
 
 function RemoveProvider({ id, onClose }: { id: string; onClose(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages(providerMessages);
   const c = useMessages(common);
   const remove = useWrite('DELETE /providers/{id}', { quiet: true, onSuccess: onClose });
   const warned = remove.error?.problem.code === 'provider_in_use';
@@ -49,14 +49,14 @@ function RemoveProvider({ id, onClose }: { id: string; onClose(): void }) {
 }
 
 export function ProvidersPage() {
-  const t = useMessages(messages);
+  const t = useMessages(providerMessages);
   const c = useMessages(common);
   const names = useMessages(kindNames);
   const providers = useRead('GET /providers', { limit: 1000 });
   const [open, setOpen] = useState<Open>();
   const close = () => setOpen(undefined);
 
-  const lineOf = (provider: Provider) => {
+  const lineOf = (provider: ProviderOutput) => {
     const { id, kind, baseUrl, hasKey, needsKey } = provider;
     return (
       <Line
@@ -96,7 +96,7 @@ export function ProvidersPage() {
   };
 
   return (
-    <Page
+    <PageLayout
       title={t.title}
       description={t.intro}
       actions={
@@ -142,6 +142,6 @@ export function ProvidersPage() {
       <UsageTable />
       {open?.dialog === 'test' && <ConnectionTest id={open.id} onClose={close} />}
       {open?.dialog === 'remove' && <RemoveProvider id={open.id} onClose={close} />}
-    </Page>
+    </PageLayout>
   );
 }

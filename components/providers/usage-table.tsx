@@ -1,14 +1,14 @@
 import { Coins } from 'lucide-react';
 import { type Item, useRead, useUrlState } from '../api';
 import { useFormat, useLocale, useMessages } from '../i18n';
-import { EmptyState, Loaded, Progress, Section, Segmented, Select, Table } from '../ui';
-import { messages } from './messages';
+import { DataTable, EmptyState, Loaded, Progress, Section, Segmented, Select } from '../ui';
+import { providerMessages } from './messages';
 
 type Line = Item<'GET /usage'>;
 const tokensOf = ({ input, output }: Line) => input + output;
 
 export function UsageTable() {
-  const t = useMessages(messages);
+  const t = useMessages(providerMessages);
   const format = useFormat();
   const money = new Intl.NumberFormat(useLocale(), { minimumFractionDigits: 2, maximumFractionDigits: 4 }).format;
   const [{ by, days }, setView] = useUrlState({ by: 'model', days: '30' });
@@ -34,7 +34,7 @@ export function UsageTable() {
     >
       <Loaded query={usage}>
         {({ items }) => (
-          <Table
+          <DataTable
             label={t.usage}
             rows={items}
             rowKey={({ model, scenario, key }) => model ?? scenario ?? key ?? ''}

@@ -1,7 +1,7 @@
 import { defineMessages, plural } from '@/components/i18n';
 import { figure } from '@/lib/domain/wording';
 
-export const messages = defineMessages({
+export const qualityMessages = defineMessages({
   checking: { en: 'Checking…', zh: '正在检查…' },
   passed: { en: 'No problems found', zh: '没有发现问题' },
   checked: (rows: number) => ({ en: `${plural(rows, 'row')} checked`, zh: `已检查 ${figure(rows)} 行` }),

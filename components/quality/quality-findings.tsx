@@ -4,9 +4,9 @@ import { useMay, useRead, useWrite } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import { Button, Loaded, toast } from '@/components/ui';
 import { countEdits, type Edits } from '@/lib/domain/corpus/edits';
-import { messages } from './messages';
-import type { DraftProps, Finding } from './report';
-import { ReportView } from './report-view';
+import { qualityMessages } from './messages';
+import type { DraftProps, FindingOutput } from './report';
+import { QualityFindingList } from './report-view';
 
 import { WaiveDialog } from './waive-dialog';
 
@@ -28,8 +28,8 @@ export function useQuality({ corpus, base, edits }: DraftProps) {
   return { query, checking: settled !== edits || query.isFetching };
 }
 
-function Actions({ finding, corpus, base, edits, onShowRows, onFix }: Props & { finding: Finding }) {
-  const t = useMessages(messages);
+function Actions({ finding, corpus, base, edits, onShowRows, onFix }: Props & { finding: FindingOutput }) {
+  const t = useMessages(qualityMessages);
   const mayWaive = useMay('corpus:write');
   const [waiving, setWaiving] = useState(false);
   const chosen = { id: corpus, base, edits, check: finding.check, prompt: finding.prompts[0] };
@@ -62,7 +62,7 @@ function Actions({ finding, corpus, base, edits, onShowRows, onFix }: Props & { 
 }
 
 export function QualityFindings(props: Props) {
-  const t = useMessages(messages);
+  const t = useMessages(qualityMessages);
   const mayWaive = useMay('corpus:write');
   const { query, checking } = useQuality(props);
   const takeBack = useWrite('DELETE /corpora/{id}/waivers/{waiver}');
@@ -70,7 +70,7 @@ export function QualityFindings(props: Props) {
     <Loaded query={query}>
       {(report) => (
         <div className="flex flex-col gap-3">
-          <ReportView
+          <QualityFindingList
             report={report}
             checking={checking}
             findingActions={(finding) => <Actions {...props} finding={finding} />}

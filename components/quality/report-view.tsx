@@ -2,22 +2,22 @@ import { CircleAlert, CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useFormat, useMessages } from '@/components/i18n';
 import { Badge, RelativeTime, Spinner } from '@/components/ui';
-import { checkNames, messages } from './messages';
-import { type Finding, keyOf, type Report, type Waiver } from './report';
-import { Samples } from './samples';
+import { checkNames, qualityMessages } from './messages';
+import { type FindingOutput, type QualityReportOutput, qualityFindingKey, type WaiverOutput } from './report';
+import { SampleList } from './samples';
 
 type Props = {
-  report: Report;
+  report: QualityReportOutput;
   /** A newer check is on its way. */
   checking?: boolean;
   /** For a report that spans several corpora. */
   namesCorpus?: boolean;
-  findingActions(finding: Finding): ReactNode;
-  waiverAction?(waiver: Waiver): ReactNode;
+  findingActions(finding: FindingOutput): ReactNode;
+  waiverAction?(waiver: WaiverOutput): ReactNode;
 };
 
 function Verdict({ report: { findings, rows }, checking }: Pick<Props, 'report' | 'checking'>) {
-  const t = useMessages(messages);
+  const t = useMessages(qualityMessages);
   const blocking = findings.filter(({ severity }) => severity === 'block').length;
   const icon = blocking ? <CircleAlert className="h-lh text-danger" /> : <CircleCheck className="h-lh text-ok" />;
   const advice = findings.length ? t.onlyAdvice(findings.length) : t.passed;
@@ -35,17 +35,18 @@ function Verdict({ report: { findings, rows }, checking }: Pick<Props, 'report' 
 const ITEM = 'flex min-w-0 flex-col gap-2 rounded-lg border p-3';
 const HEADING = 'flex items-center gap-2 text-muted text-xs';
 
-export function ReportView({ report, checking, namesCorpus, findingActions, waiverAction }: Props) {
-  const t = useMessages(messages);
+export function QualityFindingList({ report, checking, namesCorpus, findingActions, waiverAction }: Props) {
+  const t = useMessages(qualityMessages);
   const names = useMessages(checkNames);
   const f = useFormat();
-  const about = ({ check, corpus }: Finding | Waiver) => (namesCorpus ? `${names[check]} · ${corpus}` : names[check]);
+  const about = ({ check, corpus }: FindingOutput | WaiverOutput) =>
+    namesCorpus ? `${names[check]} · ${corpus}` : names[check];
   return (
     <div className="flex flex-col gap-3">
       <Verdict report={report} checking={checking} />
       <ul className="flex flex-col gap-2 empty:hidden">
         {report.findings.map((finding) => (
-          <li key={keyOf(finding)} className={ITEM}>
+          <li key={qualityFindingKey(finding)} className={ITEM}>
             <p className={HEADING}>
               <Badge tone={finding.severity === 'block' ? 'danger' : 'warn'}>{t[finding.severity]}</Badge>
               <span className="max-w-1/2 shrink-0 truncate">{about(finding)}</span>
@@ -70,7 +71,7 @@ export function ReportView({ report, checking, namesCorpus, findingActions, waiv
             <p className="text-faint text-xs">
               {waiver.authorName} · <RelativeTime at={waiver.createdAt} />
             </p>
-            <Samples samples={waiver.samples} count={waiver.count} />
+            <SampleList samples={waiver.samples} count={waiver.count} />
           </li>
         ))}
       </ul>

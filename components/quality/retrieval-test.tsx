@@ -3,8 +3,8 @@ import { useState } from 'react';
 import { type Output, useRead } from '@/components/api';
 import { useFormat, useLocale, useMessages } from '@/components/i18n';
 import { Callout, EmptyState, Loaded, Progress, SearchInput } from '@/components/ui';
-import { useSettled } from '@/components/ui/use-debounced';
-import { messages } from './messages';
+import { useDebounced } from '@/components/ui/use-debounced';
+import { qualityMessages } from './messages';
 import type { DraftProps } from './report';
 import { RowQuote } from './samples';
 
@@ -12,7 +12,7 @@ type Found = Output<'POST /corpora/{id}/search'>;
 type Props = DraftProps & { onShowRows(ids: string[], label: string): void };
 
 function MeaningNote({ model, state, ready, note }: NonNullable<Found['embeddings']>) {
-  const t = useMessages(messages);
+  const t = useMessages(qualityMessages);
   const f = useFormat();
   const locale = useLocale();
   const states = {
@@ -31,7 +31,7 @@ function MeaningNote({ model, state, ready, note }: NonNullable<Found['embedding
 }
 
 function Matches({ items, onOpen }: { items: Found['items']; onOpen(id: string, label: string): void }) {
-  const t = useMessages(messages);
+  const t = useMessages(qualityMessages);
   if (!items.length)
     return (
       <EmptyState icon={SearchX} title={t.nothingClose}>
@@ -59,13 +59,13 @@ function Matches({ items, onOpen }: { items: Found['items']; onOpen(id: string, 
 }
 
 /** Shows which rows a question would bring to the model, unsaved edits included. */
-export function TryQuestion({ corpus, base, edits, onShowRows }: Props) {
-  const t = useMessages(messages);
+export function RetrievalTest({ corpus, base, edits, onShowRows }: Props) {
+  const t = useMessages(qualityMessages);
   const [question, setQuestion] = useState('');
   const asked = question.trim() !== '';
   const search = useRead(
     'POST /corpora/{id}/search',
-    { id: corpus, base, edits: useSettled(edits, 500), question },
+    { id: corpus, base, edits: useDebounced(edits, 500), question },
     { enabled: asked, keepPrevious: true, everyMs: (found) => found?.embeddings?.state === 'preparing' && 2000 },
   );
   return (

@@ -1,11 +1,11 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useMessages } from '@/components/i18n';
-import { messages } from './messages';
-import type { Sample } from './report';
+import { qualityMessages } from './messages';
+import type { SampleOutput } from './report';
 
-export function RowQuote({ row, aside = row.note }: { row: Sample; aside?: ReactNode }) {
-  const t = useMessages(messages);
+export function RowQuote({ row, aside = row.note }: { row: SampleOutput; aside?: ReactNode }) {
+  const t = useMessages(qualityMessages);
   return (
     <span className="block min-w-0 flex-1 text-left">
       <span className="flex items-center justify-between gap-3 text-faint text-xs">
@@ -19,8 +19,8 @@ export function RowQuote({ row, aside = row.note }: { row: Sample; aside?: React
 }
 
 /** The first rows of a finding or a waiver, folded. */
-export function Samples({ samples, count }: { samples: Sample[]; count: number }) {
-  const t = useMessages(messages);
+export function SampleList({ samples, count }: { samples: SampleOutput[]; count: number }) {
+  const t = useMessages(qualityMessages);
   return (
     <details className="group">
       <summary className="flex w-fit cursor-pointer list-none items-center gap-0.5 text-muted text-xs hover:text-ink">

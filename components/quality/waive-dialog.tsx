@@ -6,13 +6,13 @@ import { Checkbox, Confirm, SearchInput, Segmented } from '@/components/ui';
 import { applyEdits, type Edits } from '@/lib/domain/corpus/edits';
 import type { Row } from '@/lib/domain/corpus/row';
 import { searchFor } from '@/lib/domain/corpus/search';
-import { messages } from './messages';
-import type { Finding } from './report';
+import { qualityMessages } from './messages';
+import type { FindingOutput } from './report';
 import { RowQuote } from './samples';
 
 const LISTED = 100;
 
-function findRows({ rows, samples }: Finding, all: Row[], q: string) {
+function findRows({ rows, samples }: FindingOutput, all: Row[], q: string) {
   const places = new Map(all.map(({ _id }, at) => [_id, at]));
   const notes = new Map(samples.map(({ _id, note }) => [_id, note]));
   const matches = searchFor(q);
@@ -25,10 +25,10 @@ function findRows({ rows, samples }: Finding, all: Row[], q: string) {
   });
 }
 
-type Props = { finding: Finding; chosen: Input<'POST /corpora/{id}/quality/fix'>; onClose(): void };
+type Props = { finding: FindingOutput; chosen: Input<'POST /corpora/{id}/quality/fix'>; onClose(): void };
 
 export function WaiveDialog({ finding, chosen, onClose }: Props) {
-  const t = useMessages(messages);
+  const t = useMessages(qualityMessages);
   const [rows, setRows] = useState<string[]>();
   const [q, setQ] = useState('');
   // The finding quotes only its first rows. Choosing among them all needs the corpus.

@@ -2,11 +2,11 @@ import type { Figures } from '@/lib/domain/metrics/tally';
 import { useFormat, useLocale, useMessages } from '../i18n';
 import type { Column } from '../ui';
 import { Dot } from './legend';
-import { messages } from './messages';
-import { type Metric, useUnits } from './metrics';
-import type { Group } from './use-series';
+import { ratioMessages } from './messages';
+import { type ChartMetric, useUnits } from './metrics';
+import type { ChartGroup } from './use-series';
 
-export const groupColumn = (header: string): Column<Group> => ({
+export const groupColumn = (header: string): Column<ChartGroup> => ({
   header,
   className: 'max-w-64 font-medium',
   cell: ({ label, color }) => (
@@ -19,11 +19,11 @@ export const groupColumn = (header: string): Column<Group> => ({
 
 /** The number of turns, and then a column for each metric. */
 export function useFigureColumns() {
-  const t = useMessages(messages);
+  const t = useMessages(ratioMessages);
   const locale = useLocale();
   const { number } = useFormat();
   const units = useUnits();
-  const columnOf = ({ name, unit, valuesOf }: Metric): Column<Figures> => ({
+  const columnOf = ({ name, unit, valuesOf }: ChartMetric): Column<Figures> => ({
     header: name[locale],
     align: 'right',
     className: 'whitespace-nowrap',
@@ -45,7 +45,7 @@ export function useFigureColumns() {
       );
     },
   });
-  return (metrics: Metric[]): Column<Figures>[] => [
+  return (metrics: ChartMetric[]): Column<Figures>[] => [
     { header: t.turns, align: 'right', cell: ({ turns }) => number(turns) },
     ...metrics.map(columnOf),
   ];

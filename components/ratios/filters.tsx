@@ -2,14 +2,14 @@ import { X } from 'lucide-react';
 import { useList, useRead } from '../api';
 import { common, environmentName, useLocale, useMessages } from '../i18n';
 import { Button, Segmented, Select } from '../ui';
-import { messages } from './messages';
+import { ratioMessages } from './messages';
 import { NARROWINGS, type ScopeProps } from './scope';
-import type { By } from './use-series';
+import type { SeriesSplit } from './use-series';
 
 const PERIODS = { hour: 60, day: 1440, week: 7 * 1440, month: 30 * 1440 };
 
 export function ScopeFilters({ scope, onChange }: ScopeProps) {
-  const t = useMessages(messages);
+  const t = useMessages(ratioMessages);
   const c = useMessages(common);
   const locale = useLocale();
   const prompts = useList('GET /prompts', { limit: 1000 }).items ?? [];
@@ -48,7 +48,7 @@ export function ScopeFilters({ scope, onChange }: ScopeProps) {
 }
 
 export function PeriodFilter({ scope: { minutes, from, to }, onChange }: ScopeProps) {
-  const t = useMessages(messages);
+  const t = useMessages(ratioMessages);
   const locale = useLocale();
   const [start, end] = [Date.parse(from), to ? Date.parse(to) : Date.now()];
   if (start < end) {
@@ -80,8 +80,16 @@ export function PeriodFilter({ scope: { minutes, from, to }, onChange }: ScopePr
 }
 
 /** Chooses what each line stands for. */
-export function SplitBy({ value, onValue, choices }: { value: By; onValue(by: By): void; choices: readonly By[] }) {
-  const t = useMessages(messages);
+export function SplitBy({
+  value,
+  onValue,
+  choices,
+}: {
+  value: SeriesSplit;
+  onValue(by: SeriesSplit): void;
+  choices: readonly SeriesSplit[];
+}) {
+  const t = useMessages(ratioMessages);
   return (
     <div className="flex flex-wrap items-center gap-2 text-muted">
       {t.splitBy}

@@ -1,5 +1,5 @@
 import { useMessages } from '../i18n';
-import { messages } from './messages';
+import { ratioMessages } from './messages';
 
 const MOST_NAMED = 12;
 
@@ -11,7 +11,7 @@ type Props = { groups: { group: string; label: string; color: string }[]; onChoo
 
 /** Names the lines. Choosing one narrows the page to it. */
 export function Legend({ groups, onChoose }: Props) {
-  const t = useMessages(messages);
+  const t = useMessages(ratioMessages);
   return (
     <div className="flex flex-wrap items-center gap-1 text-xs">
       {groups.slice(0, MOST_NAMED).map(({ group, label, color }) => (

@@ -1,6 +1,6 @@
 import { defineMessages, plural } from '../i18n';
 
-export const messages = defineMessages({
+export const ratioMessages = defineMessages({
   title: { en: 'Ratios', zh: '比率' },
   description: {
     en: 'How replies behave, before and after the guards. Choose a point to read the turns behind it.',

@@ -7,14 +7,14 @@ import { useMay } from '../api';
 import { useLocale, useMessages } from '../i18n';
 import { Badge, Card, LinkButton } from '../ui';
 import { Dot } from './legend';
-import { messages } from './messages';
-import { type Metric, type Unit, useUnits } from './metrics';
+import { ratioMessages } from './messages';
+import { type ChartMetric, type ChartUnit, useUnits } from './metrics';
 import { PointDetails } from './point-details';
 import { triageHref, turnsHref } from './scope';
-import { type Line, TimeChart } from './time-chart';
-import { type Charted, QUIET } from './use-series';
+import { type ChartLine, TimeChart } from './time-chart';
+import { type ChartData, QUIET_COLOR } from './use-series';
 
-const LOWEST_AXIS: Record<Unit, number> = {
+const LOWEST_AXIS: Record<ChartUnit, number> = {
   share: 0.1,
   perSecond: 10,
   milliseconds: 10,
@@ -27,12 +27,12 @@ const LOWEST_AXIS: Record<Unit, number> = {
 const MOST_HEADLINES = 2;
 
 /** `isExplained` says that triage is already on the screen. */
-type Props = Charted & { isExplained?: boolean };
+type Props = ChartData & { isExplained?: boolean };
 
-function MetricCard({ metric, isExplained, ...charted }: Props & { metric: Metric }) {
+function MetricCard({ metric, isExplained, ...charted }: Props & { metric: ChartMetric }) {
   const { series, groups, selection } = charted;
   const { name, meaning, unit, symptom, valuesOf, behind } = metric;
-  const t = useMessages(messages);
+  const t = useMessages(ratioMessages);
   const locale = useLocale();
   const router = useRouter();
   const mayReadTurns = useMay('conversation:read');
@@ -46,7 +46,7 @@ function MetricCard({ metric, isExplained, ...charted }: Props & { metric: Metri
   const isWholeStep = (time: number) =>
     time >= Date.parse(series.from) && time + series.stepMinutes * MINUTE_MS <= Date.parse(series.to);
   const isFew = groups.length <= MOST_HEADLINES;
-  const lines = measured.toReversed().flatMap(({ group, color, before, after }, rank): Line[] => {
+  const lines = measured.toReversed().flatMap(({ group, color, before, after }, rank): ChartLine[] => {
     const at = (time: number) => values.get(`${time} ${group}`);
     const key = series.by === 'arm' ? group : String(rank);
     const guarded = { key, color, valueAt: (time: number) => at(time)?.after };
@@ -56,7 +56,7 @@ function MetricCard({ metric, isExplained, ...charted }: Props & { metric: Metri
         { ...guarded, key: `${key}-partial`, dashed: true },
         { ...guarded, valueAt: (time) => (isWholeStep(time) ? at(time)?.after : undefined) },
       ];
-    if (before === after || color === QUIET) return [guarded];
+    if (before === after || color === QUIET_COLOR) return [guarded];
     return [{ key: `${key}-before`, color, dashed: true, valueAt: (time) => at(time)?.before }, guarded];
   });
 
@@ -146,7 +146,7 @@ function MetricCard({ metric, isExplained, ...charted }: Props & { metric: Metri
   );
 }
 
-export function MetricCards({ metrics, ...charted }: Props & { metrics: Metric[] }) {
+export function MetricCards({ metrics, ...charted }: Props & { metrics: ChartMetric[] }) {
   return (
     <div className="grid grid-cols-[repeat(auto-fit,minmax(min(100%,19rem),1fr))] gap-4">
       {metrics.map((metric) => (

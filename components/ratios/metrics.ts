@@ -3,29 +3,29 @@ import { RatioName } from '@/lib/domain/ratio/ratio';
 import { readingOf, SYMPTOMS, type Symptom } from '@/lib/domain/triage/evidence';
 import type { Wording } from '@/lib/domain/wording';
 import { useFormat, useLocale, useMessages } from '../i18n';
-import { messages } from './messages';
-import type { Behind } from './scope';
+import { ratioMessages } from './messages';
+import type { TurnsBehindFigure } from './scope';
 
-export type Unit = (typeof SYMPTOMS)[Symptom]['unit'] | 'money' | 'count';
+export type ChartUnit = (typeof SYMPTOMS)[Symptom]['unit'] | 'money' | 'count';
 type Values = { after: number; before: number };
 
 /** Something that a chart or a column shows. */
-export type Metric = {
+export type ChartMetric = {
   name: Wording;
   meaning: Wording;
-  unit: Unit;
+  unit: ChartUnit;
   /** With nothing to count there is no value, which is not the same as 0%. */
   valuesOf(figures: Figures): Values | undefined;
   /** What triage is asked about it. */
   symptom?: Symptom;
   /** The turns that made this value. Without it, all of them did. */
-  behind?(value: number): Behind;
+  behind?(value: number): TurnsBehindFigure;
 };
 
 const over = (total: number, after: number, before = after) =>
   total ? { after: after / total, before: before / total } : undefined;
 
-export const metricOf = (symptom: Symptom): Metric => ({
+export const metricOf = (symptom: Symptom): ChartMetric => ({
   ...SYMPTOMS[symptom],
   symptom,
   behind: (value) => (symptom === 'latency' ? { slowerThan: Math.floor(value) } : { ratio: symptom }),
@@ -38,7 +38,7 @@ export const metricOf = (symptom: Symptom): Metric => ({
 export const BEHAVIOUR = RatioName.options.map(metricOf);
 export const ATTRIBUTION = (['drift', 'unsupported', 'quality'] as const).map(metricOf);
 
-export const SATISFACTION: Metric = {
+export const SATISFACTION: ChartMetric = {
   name: { en: 'Satisfaction', zh: '满意度' },
   meaning: { en: 'Mean rating, from 1 to 5 stars', zh: '客户的平均评分，1 到 5 星' },
   unit: 'score',
@@ -46,7 +46,7 @@ export const SATISFACTION: Metric = {
   valuesOf: ({ feedback }) => over(feedback.rated, feedback.stars),
 };
 
-export const BAD_RATINGS: Metric = {
+export const BAD_RATINGS: ChartMetric = {
   name: { en: 'Bad ratings', zh: '差评率' },
   meaning: { en: 'Ratings of one or two stars', zh: '一星和二星评分的比例' },
   unit: 'share',
@@ -54,7 +54,7 @@ export const BAD_RATINGS: Metric = {
   valuesOf: ({ feedback }) => over(feedback.rated, feedback.bad),
 };
 
-export const HEALTH: Metric[] = [
+export const HEALTH: ChartMetric[] = [
   {
     name: { en: 'Contract success', zh: '输出合规率' },
     meaning: { en: 'Replies that kept the output contract', zh: '符合输出约定的回复' },
@@ -99,14 +99,14 @@ export const HEALTH: Metric[] = [
   },
 ];
 
-export const COST: Metric = {
+export const COST: ChartMetric = {
   name: { en: 'Cost', zh: '费用' },
   meaning: { en: 'At the prices that were set at the time', zh: '按调用当时设置的价格计算' },
   unit: 'money',
   valuesOf: ({ cost }) => (cost.pricedTurns || cost.amount ? over(1, cost.amount) : undefined),
 };
 
-export const TOKENS: Metric = {
+export const TOKENS: ChartMetric = {
   name: { en: 'Tokens', zh: 'Token 用量' },
   meaning: { en: 'Input and output together', zh: '输入与输出合计' },
   unit: 'count',
@@ -114,9 +114,9 @@ export const TOKENS: Metric = {
 };
 
 /** Writes a value in its own unit. */
-export function useUnits(): Record<Unit, (value: number) => string> {
+export function useUnits(): Record<ChartUnit, (value: number) => string> {
   const format = useFormat();
-  const t = useMessages(messages);
+  const t = useMessages(ratioMessages);
   const money = new Intl.NumberFormat(useLocale(), {
     maximumFractionDigits: 2,
     maximumSignificantDigits: 2,

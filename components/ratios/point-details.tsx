@@ -1,16 +1,16 @@
 import { floorTo } from '@/lib/domain/ratio/spans';
 import { useFormat, useMessages } from '../i18n';
 import { Dot } from './legend';
-import { messages } from './messages';
-import { type Metric, useUnits } from './metrics';
+import { ratioMessages } from './messages';
+import { type ChartMetric, useUnits } from './metrics';
 import { MARK_COLORS } from './time-chart';
-import { type Charted, useBundleLabel } from './use-series';
+import { type ChartData, useBundleLabel } from './use-series';
 
 const MOST_LINES = 8;
 
 /** What hovering over a moment shows: each line's value, the versions that served, and the releases. */
-export function PointDetails({ metric, series, groups, time }: Charted & { metric: Metric; time: number }) {
-  const t = useMessages(messages);
+export function PointDetails({ metric, series, groups, time }: ChartData & { metric: ChartMetric; time: number }) {
+  const t = useMessages(ratioMessages);
   const { dateTime } = useFormat();
   const format = useUnits()[metric.unit];
   const bundleLabel = useBundleLabel();

@@ -1,16 +1,20 @@
 import { RatioName } from '@/lib/domain/ratio/ratio';
 import { useFormat, useLocale, useMessages } from '../i18n';
-import { messages } from './messages';
+import { ratioMessages } from './messages';
 import { MetricCards } from './metric-card';
 import { metricOf } from './metrics';
-import type { Scope, Selection } from './scope';
-import type { By } from './use-series';
+import type { RatioScope, RatioSelection } from './scope';
+import type { SeriesSplit } from './use-series';
 import { WithSeries } from './with-series';
 
-type Props = Selection & { only?: readonly RatioName[]; by?: By; onNarrow?(change: Partial<Scope>): void };
+type Props = RatioSelection & {
+  only?: readonly RatioName[];
+  by?: SeriesSplit;
+  onNarrow?(change: Partial<RatioScope>): void;
+};
 
 export function RatioCharts({ only = RatioName.options, by = 'arm', onNarrow, ...selection }: Props) {
-  const t = useMessages(messages);
+  const t = useMessages(ratioMessages);
   const locale = useLocale();
   const { list } = useFormat();
   return (

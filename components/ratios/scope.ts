@@ -17,10 +17,10 @@ export const DEFAULT_SCOPE = {
   scenario: '',
   model: '',
 };
-export type Scope = typeof DEFAULT_SCOPE;
-export type ScopeProps = { scope: Scope; onChange(change: Partial<Scope>): void };
+export type RatioScope = typeof DEFAULT_SCOPE;
+export type ScopeProps = { scope: RatioScope; onChange(change: Partial<RatioScope>): void };
 
-export const selectionOf = (scope: Scope) => ({
+export const selectionOf = (scope: RatioScope) => ({
   prompt: scope.prompt || undefined,
   environment: scope.environment || undefined,
   minutes: Number(scope.minutes),
@@ -32,7 +32,7 @@ export const selectionOf = (scope: Scope) => ({
   scenario: scope.scenario || undefined,
   model: scope.model || undefined,
 });
-export type Selection = Partial<ReturnType<typeof selectionOf>>;
+export type RatioSelection = Partial<ReturnType<typeof selectionOf>>;
 
 function hrefWith(path: string, query: Record<string, string | number | boolean | null | undefined>) {
   const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
@@ -40,10 +40,10 @@ function hrefWith(path: string, query: Record<string, string | number | boolean 
 }
 
 /** Which of a period's turns are behind a figure. */
-export type Behind = { ratio?: Symptom; feedback?: FeedbackKind; retried?: boolean; slowerThan?: number };
+export type TurnsBehindFigure = { ratio?: Symptom; feedback?: FeedbackKind; retried?: boolean; slowerThan?: number };
 
-export const turnsHref = (query: Selection & Behind & { shortest?: number; longest?: number | null }) =>
+export const turnsHref = (query: RatioSelection & TurnsBehindFigure & { shortest?: number; longest?: number | null }) =>
   hrefWith('/turns', query);
 
-export const triageHref = (selection: Selection, ratio: Symptom) =>
+export const triageHref = (selection: RatioSelection, ratio: Symptom) =>
   hrefWith('/ratios', { tab: 'triage', ...selection, ratio });

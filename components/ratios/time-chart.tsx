@@ -6,12 +6,12 @@ import type { Output } from '../api';
 import { useFormat, useLocale } from '../i18n';
 
 type Period = Pick<Output<'GET /ratios/series'>, 'from' | 'to' | 'stepMinutes' | 'marks'>;
-export type Line = { key: string; color: string; dashed?: boolean; valueAt(time: number): number | undefined };
+export type ChartLine = { key: string; color: string; dashed?: boolean; valueAt(time: number): number | undefined };
 
 type Props = {
   label: string;
   period: Period;
-  lines: Line[];
+  lines: ChartLine[];
   /** The accepted range, drawn as a band. */
   range?: { min: number; max: number };
   format(value: number): string;
@@ -28,7 +28,8 @@ export const MARK_COLORS = {
 };
 const TICK = { fill: 'var(--color-faint)', fontSize: 11 };
 export const AXIS = { tick: TICK, tickLine: false, axisLine: false };
-export const FLOATING = 'flex max-w-sm flex-col gap-1 rounded-md border bg-raised px-2.5 py-2 text-xs shadow-float';
+export const CHART_TOOLTIP =
+  'flex max-w-sm flex-col gap-1 rounded-md border bg-raised px-2.5 py-2 text-xs shadow-float';
 /** The share of a chart's width that a release's label needs. */
 const LABEL_WIDTH = 0.1;
 
@@ -48,7 +49,7 @@ export function TimeChart({ label, period, lines, range, format, atLeast, detail
     if (activeLabel !== undefined) onPick?.(Number(activeLabel), Number(activeLabel) + step);
   }
   // A point with no neighbour has no line to show it.
-  const loneDot = (line: Line) => (point: { cx?: number; cy?: number; payload: { at: number } }) => {
+  const loneDot = (line: ChartLine) => (point: { cx?: number; cy?: number; payload: { at: number } }) => {
     const has = (offset: number) => line.valueAt(point.payload.at + offset) !== undefined;
     const radius = has(0) && !has(-step) && !has(step) ? 2.5 : 0;
     return (
@@ -120,7 +121,7 @@ export function TimeChart({ label, period, lines, range, format, atLeast, detail
         filterNull={false}
         cursor={{ stroke: 'var(--color-line-strong)' }}
         wrapperStyle={{ zIndex: 10 }}
-        content={({ active, label: at }) => active && <div className={FLOATING}>{details(Number(at))}</div>}
+        content={({ active, label: at }) => active && <div className={CHART_TOOLTIP}>{details(Number(at))}</div>}
       />
       {lines.map((line) => (
         <Curve

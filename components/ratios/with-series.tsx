@@ -3,21 +3,21 @@ import type { ReactNode } from 'react';
 import { useMessages } from '../i18n';
 import { Card, EmptyState, LinkButton, Loaded } from '../ui';
 import { Legend } from './legend';
-import { messages } from './messages';
-import type { Scope, Selection } from './scope';
-import { type By, type Charted, useSeries } from './use-series';
+import { ratioMessages } from './messages';
+import type { RatioScope, RatioSelection } from './scope';
+import { type ChartData, type SeriesSplit, useSeries } from './use-series';
 
 type Props = {
-  selection: Selection;
-  by: By;
+  selection: RatioSelection;
+  by: SeriesSplit;
   p95?: boolean;
   /** With it, the lines are named above the charts. */
-  onNarrow?(change: Partial<Scope>): void;
-  children(charted: Charted): ReactNode;
+  onNarrow?(change: Partial<RatioScope>): void;
+  children(charted: ChartData): ReactNode;
 };
 
 export function WithSeries({ selection, by, p95, onNarrow, children }: Props) {
-  const t = useMessages(messages);
+  const t = useMessages(ratioMessages);
   const { query, chart } = useSeries(selection, by, p95);
   return (
     <Loaded query={query}>

@@ -1,6 +1,6 @@
 import { Hourglass } from 'lucide-react';
 import { useEffect } from 'react';
-import type { Of, Results } from '@/components/releases/types';
+import type { CanaryResultsOutput, ReleaseProps } from '@/components/releases/types';
 import { MEASURE_NAMES } from '@/lib/domain/release/measure-names';
 import { stepAt } from '@/lib/domain/release/plan';
 import { useRead } from '../api';
@@ -11,8 +11,8 @@ import { MeasureTable } from './measure-table';
 import { resultMessages } from './result-messages';
 
 /** A signal that the app never sends would read as a perfect score, or as none completed. */
-function withData(measures: Results['measures']) {
-  const isSent = ({ canary, live }: Results['measures'][number]) => !!canary.value || !!live.value;
+function withData(measures: CanaryResultsOutput['measures']) {
+  const isSent = ({ canary, live }: CanaryResultsOutput['measures'][number]) => !!canary.value || !!live.value;
   const completes = measures.some((measure) => measure.name === 'completed' && isSent(measure));
   return measures.filter((measure) => {
     if (measure.name === 'incomplete') return (measure.canary.value ?? 1) < 1 || (measure.live.value ?? 1) < 1;
@@ -23,7 +23,7 @@ function withData(measures: Results['measures']) {
 }
 
 /** What an A/B test has shown so far, before its table. */
-function Winner({ release, measures }: Of & Pick<Results, 'measures'>) {
+function Winner({ release, measures }: ReleaseProps & Pick<CanaryResultsOutput, 'measures'>) {
   const [t, format, locale] = [useMessages(resultMessages), useFormat(), useLocale()];
   const [better, worse] = ['better', 'worse'].map((wanted) =>
     format.list(measures.filter(({ verdict }) => verdict === wanted).map(({ name }) => MEASURE_NAMES[name][locale])),
@@ -38,7 +38,7 @@ function Winner({ release, measures }: Of & Pick<Results, 'measures'>) {
   );
 }
 
-function Findings({ release, results }: Of & { results: Results }) {
+function Findings({ release, results }: ReleaseProps & { results: CanaryResultsOutput }) {
   const t = useMessages(resultMessages);
   const format = useFormat();
   const { exposures, proof, slowMs, trail } = results;
@@ -95,7 +95,7 @@ function Findings({ release, results }: Of & { results: Results }) {
   );
 }
 
-export function CanaryResults({ release }: Of) {
+export function CanaryResults({ release }: ReleaseProps) {
   const t = useMessages(resultMessages);
   const { id, state, plan } = release;
   const everyMs = Math.min(Math.max(plan.look, 2000), 30_000);

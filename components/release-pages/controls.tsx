@@ -1,18 +1,18 @@
 import { Pause, Rocket, Siren, SlidersHorizontal, Undo2, X } from 'lucide-react';
 import { ReleaseButton } from '@/components/releases/release-button';
 import { stepMessages } from '@/components/releases/step-messages';
-import type { Of } from '@/components/releases/types';
+import type { ReleaseProps } from '@/components/releases/types';
 import { useMessages } from '../i18n';
-import { Slot, useSlot } from '../slots';
+import { ExtraSlot, useSlot } from '../slots';
 import { Button, Menu, MenuItem } from '../ui';
-import { useDialogs } from './dialogs';
+import { useReleaseDialogs } from './dialogs';
 import { PromotionButton } from './promotion-button';
 
 /** What a person may do besides the next step. */
-export function Controls({ release }: Of) {
+export function ReleaseControls({ release }: ReleaseProps) {
   const t = useMessages(stepMessages);
   const hasEmergency = useSlot('EmergencyDialog').length > 0;
-  const { ask, dialog } = useDialogs(release);
+  const { ask, dialog } = useReleaseDialogs(release);
   const { state, paused, prompt, environment, next } = release;
   const outdated =
     release.warnings.some(({ code }) => code === 'outdated') &&
@@ -21,7 +21,7 @@ export function Controls({ release }: Of) {
     next?.step !== 'revise';
   return (
     <>
-      {release.startedAt && state !== 'canary' && <Slot of="WriteUpButton" release={release.id} />}
+      {release.startedAt && state !== 'canary' && <ExtraSlot of="WriteUpButton" release={release.id} />}
       {outdated && (
         <ReleaseButton prompt={prompt} environment={environment}>
           {t.releaseSaved}

@@ -1,15 +1,15 @@
 import { useState } from 'react';
 import { stepMessages } from '@/components/releases/step-messages';
-import type { Asking, Release } from '@/components/releases/types';
+import type { ReleaseDialogProps, ReleaseOutput } from '@/components/releases/types';
 import { useWrite } from '../api';
 import { common, useMessages } from '../i18n';
-import { Slot } from '../slots';
-import { Callout, Confirm, Field, FormDialog, Input } from '../ui';
+import { ExtraSlot } from '../slots';
+import { Callout, Confirm, FormDialog, FormField, TextInput } from '../ui';
 import { SignDialog, StartDialog } from './sign-dialog';
 
 type Command = 'rollback' | 'promote' | 'pause' | 'close' | 'admission' | 'keep';
 
-function CommandDialog({ release, onClose, command }: Asking & { command: Command }) {
+function CommandDialog({ release, onClose, command }: ReleaseDialogProps & { command: Command }) {
   const t = useMessages(stepMessages);
   const write = useWrite(`POST /releases/{id}/${command}`, { quiet: true, onSuccess: onClose });
   const { id, number, returnsTo, replaces, state, blockers } = release;
@@ -34,7 +34,7 @@ function CommandDialog({ release, onClose, command }: Asking & { command: Comman
   );
 }
 
-function ShareDialog({ release, onClose }: Asking) {
+function ShareDialog({ release, onClose }: ReleaseDialogProps) {
   const t = useMessages(stepMessages);
   const c = useMessages(common);
   const [percent, setPercent] = useState(String(release.percent));
@@ -47,14 +47,14 @@ function ShareDialog({ release, onClose }: Asking) {
       onClose={onClose}
       onSubmit={() => write.mutate({ id: release.id, percent: Number(percent) })}
     >
-      <Field label={t.share} hint={t.shareHint}>
-        <Input type="number" required min={0} max={100} step={0.01} value={percent} onValue={setPercent} />
-      </Field>
+      <FormField label={t.share} hint={t.shareHint}>
+        <TextInput type="number" required min={0} max={100} step={0.01} value={percent} onValue={setPercent} />
+      </FormField>
     </FormDialog>
   );
 }
 
-function JustMeDialog({ release, onClose }: Asking) {
+function JustMeDialog({ release, onClose }: ReleaseDialogProps) {
   const t = useMessages(stepMessages);
   const write = useWrite('PATCH /environments/{id}', { quiet: true, onSuccess: onClose });
   const onConfirm = () => write.mutate({ id: release.environment, policy: { justMe: true } });
@@ -63,13 +63,13 @@ function JustMeDialog({ release, onClose }: Asking) {
   );
 }
 
-const forCommand = (command: Command) => (props: Asking) => <CommandDialog {...props} command={command} />;
+const forCommand = (command: Command) => (props: ReleaseDialogProps) => <CommandDialog {...props} command={command} />;
 
 const DIALOGS = {
   sign: SignDialog,
   start: StartDialog,
   share: ShareDialog,
-  emergency: (props: Asking) => <Slot of="EmergencyDialog" {...props} />,
+  emergency: (props: ReleaseDialogProps) => <ExtraSlot of="EmergencyDialog" {...props} />,
   justMe: JustMeDialog,
   admit: forCommand('admission'),
   rollback: forCommand('rollback'),
@@ -80,8 +80,8 @@ const DIALOGS = {
 };
 
 /** A dialog keeps the release as it was when asked for, so that nobody agrees to what changed behind it. */
-export function useDialogs(release: Release) {
-  const [asked, setAsked] = useState<{ name: keyof typeof DIALOGS; release: Release }>();
+export function useReleaseDialogs(release: ReleaseOutput) {
+  const [asked, setAsked] = useState<{ name: keyof typeof DIALOGS; release: ReleaseOutput }>();
   const Dialog = asked && DIALOGS[asked.name];
   return {
     ask: (name: keyof typeof DIALOGS) => () => setAsked({ name, release }),

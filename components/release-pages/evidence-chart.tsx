@@ -1,5 +1,5 @@
 import { Area, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from 'recharts';
-import type { Of, Results } from '@/components/releases/types';
+import type { CanaryResultsOutput, ReleaseProps } from '@/components/releases/types';
 import { DAY_MS } from '@/lib/domain/time';
 import { useFormat, useMessages } from '../i18n';
 import { resultMessages } from './result-messages';
@@ -7,7 +7,7 @@ import { resultMessages } from './result-messages';
 const AXIS = { tick: { fill: 'var(--color-faint)', fontSize: 11 }, tickLine: false, axisLine: false };
 
 /** Why the canary moved when it did: the evidence either way, over the share that it had. */
-export function EvidenceChart({ release, trail }: Of & Pick<Results, 'trail'>) {
+export function EvidenceChart({ release, trail }: ReleaseProps & Pick<CanaryResultsOutput, 'trail'>) {
   const t = useMessages(resultMessages);
   const format = useFormat();
   const { at = 0, percent = 0 } = release.shares[0] ?? {};

@@ -1,10 +1,10 @@
-import type { Results } from '@/components/releases/types';
+import type { CanaryResultsOutput } from '@/components/releases/types';
 import { MEANS, MEASURE_NAMES } from '@/lib/domain/release/measure-names';
 import { useFormat, useLocale, useMessages } from '../i18n';
-import { Badge, Table } from '../ui';
+import { Badge, DataTable } from '../ui';
 import { resultMessages } from './result-messages';
 
-type Measure = Results['measures'][number];
+type Measure = CanaryResultsOutput['measures'][number];
 
 const TONE = { better: 'ok', worse: 'danger', different: 'accent', unclear: 'neutral' } as const;
 /** In a smaller arm even a wide gap stays unproven, so "no clear gap" would reassure for nothing. */
@@ -61,7 +61,7 @@ export function MeasureTable({ label, measures, slowMs }: { label: string; measu
     return t.sinceBefore(`${signed(net.estimate, points)} ± ${points(net.high - net.estimate)}`);
   }
   return (
-    <Table
+    <DataTable
       label={label}
       rows={measures}
       rowKey={({ name }) => name}

@@ -1,26 +1,26 @@
 import { CircleDashed } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { stepMessages } from '@/components/releases/step-messages';
-import type { Of } from '@/components/releases/types';
+import type { ReleaseProps } from '@/components/releases/types';
 import { useMe } from '../api';
 import { useFormat, useMessages } from '../i18n';
-import { cn, Progress, TONES, type Tone } from '../ui';
+import { type ColorTone, cn, Progress, TONE_CLASSES } from '../ui';
 import { StepButtons } from './step-buttons';
 
 const PEOPLE_NAMED = 4;
 
-type BandProps = { tone: Tone; overline?: string; title: string; buttons?: ReactNode; children?: ReactNode };
+type BandProps = { tone: ColorTone; overline?: string; title: string; buttons?: ReactNode; children?: ReactNode };
 
 function Band({ tone, overline, title, buttons, children }: BandProps) {
   return (
     <div
       className={cn(
         'flex flex-wrap items-center gap-x-6 gap-y-3 p-4',
-        tone === 'neutral' ? 'bg-subtle' : TONES[tone].soft,
+        tone === 'neutral' ? 'bg-subtle' : TONE_CLASSES[tone].soft,
       )}
     >
       <div className="flex min-w-0 flex-1 basis-64 flex-col gap-1">
-        {overline && <p className={cn('font-medium text-xs', TONES[tone].text)}>{overline}</p>}
+        {overline && <p className={cn('font-medium text-xs', TONE_CLASSES[tone].text)}>{overline}</p>}
         <h2 className="font-semibold text-base">{title}</h2>
         <div className="flex flex-col gap-1 text-ink/75 empty:hidden">{children}</div>
       </div>
@@ -29,7 +29,7 @@ function Band({ tone, overline, title, buttons, children }: BandProps) {
   );
 }
 
-function Outcome({ release: { state, verdict, watchedUntil, warnings } }: Of) {
+function Outcome({ release: { state, verdict, watchedUntil, warnings } }: ReleaseProps) {
   const t = useMessages(stepMessages);
   const format = useFormat();
   const isLacking = warnings.some(({ code }) => code === 'not_set_up');
@@ -50,7 +50,7 @@ function Outcome({ release: { state, verdict, watchedUntil, warnings } }: Of) {
 }
 
 /** The one thing to do now and who can do it, or how the release ended. */
-export function NextStep({ release }: Of) {
+export function NextStepView({ release }: ReleaseProps) {
   const t = useMessages(stepMessages);
   const format = useFormat();
   const me = useMe();

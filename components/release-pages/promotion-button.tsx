@@ -3,16 +3,16 @@ import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { hrefTo, useRead, useWrite } from '../api';
 import { common, environmentName, useLocale, useMessages } from '../i18n';
-import { messages } from '../releases/messages';
+import { releaseMessages } from '../releases/messages';
 import { stepMessages } from '../releases/step-messages';
-import type { Of } from '../releases/types';
-import { Button, Field, FormDialog, Select } from '../ui';
+import type { ReleaseProps } from '../releases/types';
+import { Button, FormDialog, FormField, Select } from '../ui';
 
 /** Takes a live bundle on to production, or to another environment. */
-export function PromotionButton({ release }: Of) {
+export function PromotionButton({ release }: ReleaseProps) {
   const t = useMessages(stepMessages);
   const c = useMessages(common);
-  const { openRelease } = useMessages(messages);
+  const { openRelease } = useMessages(releaseMessages);
   const locale = useLocale();
   const router = useRouter();
   const [environment, setEnvironment] = useState<string>();
@@ -45,13 +45,13 @@ export function PromotionButton({ release }: Of) {
           onClose={() => setEnvironment(undefined)}
         >
           {others.length > 1 && (
-            <Field label={c.environment}>
+            <FormField label={c.environment}>
               <Select
                 value={environment}
                 onValue={setEnvironment}
                 options={others.map(({ id }) => ({ value: id, label: environmentName(id, locale) }))}
               />
-            </Field>
+            </FormField>
           )}
         </FormDialog>
       )}

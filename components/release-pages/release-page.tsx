@@ -1,35 +1,35 @@
 'use client';
 
 import Link from 'next/link';
-import { Changes } from '@/components/releases/changes';
-import { History } from '@/components/releases/history';
-import { messages } from '@/components/releases/messages';
+import { ReleaseChanges } from '@/components/releases/changes';
+import { ReleaseHistory } from '@/components/releases/history';
+import { releaseMessages } from '@/components/releases/messages';
 import { PlanCard } from '@/components/releases/plan-card';
-import { Signatures } from '@/components/releases/signatures';
-import { StateBadge } from '@/components/releases/state-badge';
-import type { Of, Release } from '@/components/releases/types';
+import { SignaturesCard } from '@/components/releases/signatures';
+import { ReleaseStateBadge } from '@/components/releases/state-badge';
+import type { ReleaseOutput, ReleaseProps } from '@/components/releases/types';
 import { HOUR_MS } from '@/lib/domain/time';
 import { hrefTo, useMay, useRead, useRouteId } from '../api';
 import { environmentName, useLocale, useMessages } from '../i18n';
 import { BundleQuality } from '../quality/bundle-quality';
 import { RatioCharts } from '../ratios/ratio-charts';
 import { stepMessages } from '../releases/step-messages';
-import { SandboxReport } from '../sandbox/sandbox-report';
-import { Slot } from '../slots';
-import { Badge, Callout, Card, Fingerprint, LoadingPage, Page, RelativeTime, Section } from '../ui';
+import { SandboxReportView } from '../sandbox/sandbox-report';
+import { ExtraSlot } from '../slots';
+import { Badge, Callout, Card, Fingerprint, LoadingPage, PageLayout, RelativeTime, Section } from '../ui';
 import { CanaryResults } from './canary-results';
-import { Controls } from './controls';
-import { NextStep } from './next-step';
-import { Replicas, ReplicasBehind } from './replicas';
-import { Stages } from './stages';
-import { Testers } from './testers';
+import { ReleaseControls } from './controls';
+import { NextStepView } from './next-step';
+import { ReplicasBehind, ReplicasCard } from './replicas';
+import { ReleaseStages } from './stages';
+import { TestersCard } from './testers';
 
 const SHOWN = ['emoji', 'repeat', 'refusedAction', 'contractFailure', 'error', 'latency'] as const;
 
-const refreshMs = (release?: Release) => (release?.sandbox.running ? 700 : 3000);
+const refreshMs = (release?: ReleaseOutput) => (release?.sandbox.running ? 700 : 3000);
 
-function Ratios({ release: { prompt, environment, startedAt, endedAt, shares } }: Of) {
-  const t = useMessages(messages);
+function Ratios({ release: { prompt, environment, startedAt, endedAt, shares } }: ReleaseProps) {
+  const t = useMessages(releaseMessages);
   if (!startedAt) return null;
   const around = (moment: string, ms: number) => new Date(Date.parse(moment) + ms).toISOString();
   // A canary has the live arm beside it. Without one, the hour before is the comparison.
@@ -42,20 +42,20 @@ function Ratios({ release: { prompt, environment, startedAt, endedAt, shares } }
   );
 }
 
-function Contents({ release }: Of) {
-  const t = useMessages(messages);
+function Contents({ release }: ReleaseProps) {
+  const t = useMessages(releaseMessages);
   const locale = useLocale();
   const steps = useMessages(stepMessages);
   const isEngineer = useMay('release:steer');
   const { promotedFrom, emergency } = release;
   const { prompt, number, environment, openedBy, openedAt, note, bundle, state } = release;
   return (
-    <Page
+    <PageLayout
       title={`${prompt} #${number}`}
       back={{ href: '/releases', label: t.releases }}
       badges={
         <>
-          <StateBadge {...release} />
+          <ReleaseStateBadge {...release} />
           <Badge>{environmentName(environment, locale)}</Badge>
           {release.justMe && <Badge tone="warn">{t.justMe}</Badge>}
         </>
@@ -81,15 +81,15 @@ function Contents({ release }: Of) {
           </p>
         </>
       }
-      actions={<Controls release={release} />}
+      actions={<ReleaseControls release={release} />}
     >
       <Card flush>
-        <Stages release={release} />
-        <NextStep release={release} />
+        <ReleaseStages release={release} />
+        <NextStepView release={release} />
       </Card>
       <ReplicasBehind release={release} />
       {emergency && (
-        <Callout tone="warn" title={steps.emergency} action={<Slot of="MotionLink" release={release} />}>
+        <Callout tone="warn" title={steps.emergency} action={<ExtraSlot of="MotionLink" release={release} />}>
           <span className="wrap-anywhere">{emergency}</span>
         </Callout>
       )}
@@ -102,24 +102,24 @@ function Contents({ release }: Of) {
         <div className="flex min-w-0 flex-col gap-5">
           {release.shares.length > 0 && <CanaryResults release={release} />}
           <Ratios release={release} />
-          <Changes release={release} />
+          <ReleaseChanges release={release} />
           {state === 'review' && (
             <Card title={t.checks}>
               <BundleQuality bundle={bundle} />
             </Card>
           )}
-          <SandboxReport release={release} />
+          <SandboxReportView release={release} />
         </div>
         <div className="flex min-w-0 flex-col gap-5">
-          <Signatures release={release} />
-          <Slot of="ReleaseSideCard" release={release} />
+          <SignaturesCard release={release} />
+          <ExtraSlot of="ReleaseSideCard" release={release} />
           <PlanCard release={release} />
-          <Testers release={release} />
-          <Replicas release={release} />
-          <History release={release} />
+          <TestersCard release={release} />
+          <ReplicasCard release={release} />
+          <ReleaseHistory release={release} />
         </div>
       </div>
-    </Page>
+    </PageLayout>
   );
 }
 

@@ -1,24 +1,24 @@
 'use client';
 
 import { Rocket } from 'lucide-react';
-import { messages } from '@/components/releases/messages';
+import { releaseMessages } from '@/components/releases/messages';
 import { ReleaseButton } from '@/components/releases/release-button';
-import { StateBadge } from '@/components/releases/state-badge';
+import { ReleaseStateBadge } from '@/components/releases/state-badge';
 import { STATE_NAMES } from '@/lib/domain/release/state';
 import { hrefTo, type Input, useList, useRead, useUrlState } from '../api';
 import { common, environmentName, useLocale, useMessages } from '../i18n';
 import { PromptSelect } from '../prompts/prompt-select';
-import { Badge, EmptyState, Page, Person, RelativeTime, Segmented, Select, Table, Toolbar } from '../ui';
+import { Badge, DataTable, EmptyState, PageLayout, PersonView, RelativeTime, Segmented, Select, Toolbar } from '../ui';
 
 export function ReleasesPage() {
-  const t = useMessages(messages);
+  const t = useMessages(releaseMessages);
   const c = useMessages(common);
   const locale = useLocale();
   const [filters, setFilters] = useUrlState({ state: '', prompt: '', environment: '' });
   const releases = useList('GET /releases', filters as Input<'GET /releases'>, { everyMs: 10_000 });
   const environments = useRead('GET /environments', {}).data?.items ?? [];
   return (
-    <Page title={t.releases} description={t.intro} actions={<ReleaseButton variant="primary" />}>
+    <PageLayout title={t.releases} description={t.intro} actions={<ReleaseButton variant="primary" />}>
       <Toolbar>
         <Segmented
           label={t.state}
@@ -47,7 +47,7 @@ export function ReleasesPage() {
           ]}
         />
       </Toolbar>
-      <Table
+      <DataTable
         label={t.releases}
         rows={releases.items}
         query={releases}
@@ -74,7 +74,7 @@ export function ReleasesPage() {
               </>
             ),
           },
-          { header: t.state, cell: (release) => <StateBadge {...release} /> },
+          { header: t.state, cell: (release) => <ReleaseStateBadge {...release} /> },
           {
             header: t.nextStep,
             from: 'md',
@@ -90,10 +90,12 @@ export function ReleasesPage() {
             header: t.opened,
             from: 'sm',
             className: 'whitespace-nowrap',
-            cell: ({ openedBy, openedAt }) => <Person name={openedBy.name} detail={<RelativeTime at={openedAt} />} />,
+            cell: ({ openedBy, openedAt }) => (
+              <PersonView name={openedBy.name} detail={<RelativeTime at={openedAt} />} />
+            ),
           },
         ]}
       />
-    </Page>
+    </PageLayout>
   );
 }

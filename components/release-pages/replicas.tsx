@@ -1,4 +1,4 @@
-import type { Of } from '@/components/releases/types';
+import type { ReleaseProps } from '@/components/releases/types';
 import { type Item, useRead } from '../api';
 import { defineMessages, useFormat, useMessages } from '../i18n';
 import { Badge, Callout, Card, Fingerprint } from '../ui';
@@ -25,12 +25,12 @@ const messages = defineMessages({
 
 type Replica = Item<'GET /replicas'>;
 
-function stateOf({ id, host, silent, seenAt, serving }: Replica, { environment, prompt }: Of['release']) {
+function stateOf({ id, host, silent, seenAt, serving }: Replica, { environment, prompt }: ReleaseProps['release']) {
   const held = serving.find((one) => one.environment === environment && one.prompt === prompt);
   return { id, host, silent, seenAt, held, behind: silent || Boolean(held?.behind) };
 }
 
-function Row({ release, state }: Of & { state: ReturnType<typeof stateOf> }) {
+function Row({ release, state }: ReleaseProps & { state: ReturnType<typeof stateOf> }) {
   const t = useMessages(messages);
   const f = useFormat();
   const { host, silent, seenAt, held, behind } = state;
@@ -60,7 +60,7 @@ function Row({ release, state }: Of & { state: ReturnType<typeof stateOf> }) {
 }
 
 /** Those that are behind come first. */
-function useReplicas(release: Of['release']) {
+function useReplicas(release: ReleaseProps['release']) {
   const enabled = Boolean(release.startedAt);
   const { data } = useRead('GET /replicas', {}, { enabled, everyMs: 2000 });
   const replicas = (enabled && data?.items) || [];
@@ -69,14 +69,14 @@ function useReplicas(release: Of['release']) {
 }
 
 /** For the top of the page, where a release or a rollback would otherwise seem to have reached everyone. */
-export function ReplicasBehind({ release }: Of) {
+export function ReplicasBehind({ release }: ReleaseProps) {
   const t = useMessages(messages);
   const { states, behind } = useReplicas(release);
   return behind > 0 && <Callout tone="warn">{t.someBehind(behind, states.length)}</Callout>;
 }
 
 /** What each running process really serves of this release's prompt. */
-export function Replicas({ release }: Of) {
+export function ReplicasCard({ release }: ReleaseProps) {
   const t = useMessages(messages);
   const { states, behind } = useReplicas(release);
   if (!states.length) return null;

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { stepMessages } from '@/components/releases/step-messages';
-import type { Asking, Of } from '@/components/releases/types';
+import type { ReleaseDialogProps, ReleaseProps } from '@/components/releases/types';
 import { ROLE_NAMES } from '@/lib/domain/access/permissions';
 import { type SignerRole, signaturesNeeded } from '@/lib/domain/release/policy';
 import { useWrite } from '../api';
@@ -8,7 +8,7 @@ import { useLocale, useMessages } from '../i18n';
 import { Callout, Checkbox, Confirm, Segmented } from '../ui';
 
 /** What starting will do, and the consent to close a running canary. */
-function useStart({ release, onClose }: Asking) {
+function useStart({ release, onClose }: ReleaseDialogProps) {
   const t = useMessages(stepMessages);
   const [replace, setReplace] = useState(false);
   const write = useWrite('POST /releases/{id}/start', { quiet: true, success: t.started, onSuccess: onClose });
@@ -22,12 +22,12 @@ function useStart({ release, onClose }: Asking) {
   };
 }
 
-function Regression({ release }: Of) {
+function Regression({ release }: ReleaseProps) {
   const t = useMessages(stepMessages);
   return release.sandbox.report?.flagged && <Callout tone="warn">{t.regression}</Callout>;
 }
 
-export function StartDialog({ release, onClose }: Asking) {
+export function StartDialog({ release, onClose }: ReleaseDialogProps) {
   const t = useMessages(stepMessages);
   const start = useStart({ release, onClose });
   const needsReason = release.blockers.some(({ code }) => code === 'regression');
@@ -48,7 +48,7 @@ export function StartDialog({ release, onClose }: Asking) {
   );
 }
 
-export function SignDialog({ release, onClose }: Asking) {
+export function SignDialog({ release, onClose }: ReleaseDialogProps) {
   const t = useMessages(stepMessages);
   const locale = useLocale();
   const { id, number, digest, signAs, signatures, policy, blockers, sandbox } = release;

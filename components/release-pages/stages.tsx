@@ -1,16 +1,16 @@
-import { messages } from '@/components/releases/messages';
-import type { Of } from '@/components/releases/types';
+import { releaseMessages } from '@/components/releases/messages';
+import type { ReleaseProps } from '@/components/releases/types';
 import { signaturesNeeded } from '@/lib/domain/release/policy';
 import { STATE_NAMES } from '@/lib/domain/release/state';
 import { common, useFormat, useLocale, useMessages } from '../i18n';
 import { useSlot } from '../slots';
-import { type Step, Steps } from '../ui';
+import { type StepItem, Steps } from '../ui';
 
 type Stage = { label: string; detail?: string; done: boolean; failed?: boolean };
 
 /** The way from review to live, and how far this release has come. */
-export function Stages({ release }: Of) {
-  const t = useMessages(messages);
+export function ReleaseStages({ release }: ReleaseProps) {
+  const t = useMessages(releaseMessages);
   const c = useMessages(common);
   const [motionStates] = useSlot('motionStateNames');
   const locale = useLocale();
@@ -88,7 +88,7 @@ export function Stages({ release }: Of) {
   const shown = stages.filter((stage) => stage !== false);
   const current = ended || emergency ? undefined : shown.find(({ done, label }) => !done && label !== t.connections);
   const steps = shown.map(
-    (stage): Step => ({
+    (stage): StepItem => ({
       ...stage,
       state: stage.failed ? 'failed' : stage.done ? 'done' : stage === current ? 'current' : 'todo',
     }),

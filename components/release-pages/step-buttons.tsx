@@ -1,18 +1,18 @@
 import { FlaskConical, Link2, PenLine, Play, Rocket, Undo2 } from 'lucide-react';
 import { ReleaseButton } from '@/components/releases/release-button';
 import { stepMessages } from '@/components/releases/step-messages';
-import type { Of } from '@/components/releases/types';
+import type { ReleaseProps } from '@/components/releases/types';
 import { hrefTo, useWrite } from '../api';
 import { useMessages } from '../i18n';
-import { Slot } from '../slots';
+import { ExtraSlot } from '../slots';
 import { Button, copyText, LinkButton, toast } from '../ui';
-import { useDialogs } from './dialogs';
+import { useReleaseDialogs } from './dialogs';
 
 const MAIN = { variant: 'primary', size: 'lg' } as const;
 /** A signer on a phone reads many screens down, and should not have to scroll back. */
 const UNDER_THUMB = 'max-sm:fixed max-sm:inset-x-4 max-sm:bottom-3 max-sm:z-20 max-sm:h-11 max-sm:shadow-float';
 
-function Fix({ release: { prompt, environment, changes, warnings } }: Of) {
+function Fix({ release: { prompt, environment, changes, warnings } }: ReleaseProps) {
   const t = useMessages(stepMessages);
   if (warnings.some(({ code }) => code === 'outdated')) {
     return (
@@ -30,9 +30,9 @@ function Fix({ release: { prompt, environment, changes, warnings } }: Of) {
 }
 
 /** What takes the next step. */
-export function StepButtons({ release }: Of) {
+export function StepButtons({ release }: ReleaseProps) {
   const t = useMessages(stepMessages);
-  const { ask, dialog } = useDialogs(release);
+  const { ask, dialog } = useReleaseDialogs(release);
   const sandbox = useWrite(`POST /releases/{id}/sandbox${release.sandbox.cancelled ? '/resume' : ''}`);
   const resume = useWrite('POST /releases/{id}/resume');
   const { id, next, paused, percent, signAs, overtakenBy } = release;
@@ -78,11 +78,11 @@ export function StepButtons({ release }: Of) {
     ) : (
       passOn
     ),
-    propose: <Slot of="ProposeButton" {...MAIN} release={release} />,
-    vote: <Slot of="MotionLink" release={release} />,
+    propose: <ExtraSlot of="ProposeButton" {...MAIN} release={release} />,
+    vote: <ExtraSlot of="MotionLink" release={release} />,
     revise: (
       <>
-        <Slot of="MotionLink" release={release} />
+        <ExtraSlot of="MotionLink" release={release} />
         <Fix release={release} />
       </>
     ),

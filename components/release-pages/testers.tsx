@@ -1,11 +1,11 @@
 import { useState } from 'react';
 import { planMessages } from '@/components/releases/plan-messages';
-import type { Asking, Of } from '@/components/releases/types';
+import type { ReleaseDialogProps, ReleaseProps } from '@/components/releases/types';
 import { useBase, useMay, useWrite } from '../api';
 import { common, useMessages } from '../i18n';
-import { Button, Card, Code, Field, FormDialog, Textarea } from '../ui';
+import { Button, Card, Code, FormDialog, FormField, Textarea } from '../ui';
 
-function TestersDialog({ release, onClose }: Asking) {
+function TestersDialog({ release, onClose }: ReleaseDialogProps) {
   const t = useMessages(planMessages);
   const c = useMessages(common);
   const [text, setText] = useState(release.testers.join('\n'));
@@ -22,14 +22,14 @@ function TestersDialog({ release, onClose }: Asking) {
       onSubmit={save}
       onClose={onClose}
     >
-      <Field label={t.userIds} hint={t.userIdsHint}>
+      <FormField label={t.userIds} hint={t.userIdsHint}>
         <Textarea rows={4} value={text} onValue={setText} />
-      </Field>
+      </FormField>
     </FormDialog>
   );
 }
 
-export function Testers({ release }: Of) {
+export function TestersCard({ release }: ReleaseProps) {
   const t = useMessages(planMessages);
   const c = useMessages(common);
   const [editing, setEditing] = useState(false);

@@ -5,12 +5,12 @@ import { hrefTo, useRead, useWrite } from '../api';
 import { CorpusDiff } from '../corpora/corpus-diff';
 import { useMessages } from '../i18n';
 import { PromptDiff } from '../prompts/prompt-diff';
-import { Badge, Card, Confirm, cn, Menu, MenuItem, Person } from '../ui';
-import { messages } from './messages';
+import { Badge, Card, Confirm, cn, Menu, MenuItem, PersonView } from '../ui';
+import { releaseMessages } from './messages';
 import { stepMessages } from './step-messages';
-import type { Release } from './types';
+import type { ReleaseOutput } from './types';
 
-type Change = Release['changes'][number];
+type Change = ReleaseOutput['changes'][number];
 
 /** With many changes, the rest wait for a click. */
 const OPEN_AT_FIRST = 4;
@@ -56,7 +56,7 @@ function Withdraw({ id, fingerprint }: { id: string; fingerprint: string }) {
 }
 
 function Difference({ kind, id, from, to }: Change) {
-  const t = useMessages(messages);
+  const t = useMessages(releaseMessages);
   if (!to) return null;
   if (kind === 'prompt') return <PromptDiff from={from?.fingerprint} to={to.fingerprint} />;
   if (kind === 'corpus') return <CorpusDiff corpus={id} from={from?.revision} to={to.revision} />;
@@ -64,7 +64,7 @@ function Difference({ kind, id, from, to }: Change) {
 }
 
 function ChangeRow({ change, startsOpen }: { change: Change; startsOpen: boolean }) {
-  const t = useMessages(messages);
+  const t = useMessages(releaseMessages);
   const [open, setOpen] = useState(startsOpen);
   const { kind, id, from, to, authors } = change;
   return (
@@ -88,7 +88,7 @@ function ChangeRow({ change, startsOpen }: { change: Change; startsOpen: boolean
           <span className="flex min-w-0 flex-wrap gap-x-3 text-muted text-xs sm:ml-auto">
             {authors.map((author) => (
               <span key={author.id} className="flex min-w-0 items-center gap-1">
-                <Person name={author.name} /> · {t.edits(author.edits)}
+                <PersonView name={author.name} /> · {t.edits(author.edits)}
               </span>
             ))}
           </span>
@@ -100,8 +100,12 @@ function ChangeRow({ change, startsOpen }: { change: Change; startsOpen: boolean
   );
 }
 
-export function Changes({ release: { changes, baseline } }: { release: Pick<Release, 'changes' | 'baseline'> }) {
-  const t = useMessages(messages);
+export function ReleaseChanges({
+  release: { changes, baseline },
+}: {
+  release: Pick<ReleaseOutput, 'changes' | 'baseline'>;
+}) {
+  const t = useMessages(releaseMessages);
   const comparison = baseline && (
     <Link href={hrefTo('/releases', baseline.id)} className="hover:underline">
       {t.comparedWith(baseline.number)}

@@ -2,13 +2,13 @@ import { ROLE_NAMES, type Role } from '@/lib/domain/access/permissions';
 import type { Wording } from '@/lib/domain/wording';
 import { type Item, useList } from '../api';
 import { common, useLocale, useMessages } from '../i18n';
-import { Button, Card, RelativeTime, Skeleton, Timeline, type Tone } from '../ui';
-import { messages } from './messages';
-import type { Of } from './types';
+import { Button, Card, type ColorTone, RelativeTime, Skeleton, Timeline } from '../ui';
+import { releaseMessages } from './messages';
+import type { ReleaseProps } from './types';
 
-function titleOf({ event, percent, as, because }: Item<'GET /releases/{id}/events'>): [Wording, Tone?] {
+function titleOf({ event, percent, as, because }: Item<'GET /releases/{id}/events'>): [Wording, ColorTone?] {
   const role = ROLE_NAMES[(as ?? 'business') as Role];
-  const titles: Record<string, [Wording, Tone?]> = {
+  const titles: Record<string, [Wording, ColorTone?]> = {
     opened: [{ en: 'Opened', zh: '发起' }],
     plan_changed: [{ en: 'Plan changed', zh: '更改了发布方案' }],
     testers_pinned: [{ en: 'Test accounts changed', zh: '更改了测试账号' }],
@@ -43,8 +43,8 @@ function titleOf({ event, percent, as, because }: Item<'GET /releases/{id}/event
   return titles[event] ?? [{ en: event, zh: event }];
 }
 
-export function History({ release }: Of) {
-  const t = useMessages(messages);
+export function ReleaseHistory({ release }: ReleaseProps) {
+  const t = useMessages(releaseMessages);
   const c = useMessages(common);
   const locale = useLocale();
   const events = useList('GET /releases/{id}/events', { id: release.id, limit: 20 }, { everyMs: 3000 });

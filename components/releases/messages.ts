@@ -1,6 +1,6 @@
 import { defineMessages, plural } from '../i18n';
 
-export const messages = defineMessages({
+export const releaseMessages = defineMessages({
   connections: { en: 'Connections', zh: '外部服务' },
   goToRelease: (number: number) => ({ en: `Go to #${number}`, zh: `查看 #${number}` }),
   releases: { en: 'Releases', zh: '发布' },

@@ -1,18 +1,18 @@
 import { hrefTo, type Item, useRead } from '../api';
 import { useMessages } from '../i18n';
-import { Slot } from '../slots';
+import { ExtraSlot } from '../slots';
 import { Callout, LinkButton } from '../ui';
-import { messages } from './messages';
+import { releaseMessages } from './messages';
 import { ReleaseButton } from './release-button';
-import { StateBadge } from './state-badge';
+import { ReleaseStateBadge } from './state-badge';
 
 /** A prompt's own page has its Release button in the header. */
-function Way({ prompt, pending, isOwn }: Item<'GET /behind'> & { isOwn: boolean }) {
-  const t = useMessages(messages);
+function ReleaseAction({ prompt, pending, isOwn }: Item<'GET /behind'> & { isOwn: boolean }) {
+  const t = useMessages(releaseMessages);
   if (!pending) return !isOwn && <ReleaseButton prompt={prompt} size="sm" />;
   return (
     <>
-      <StateBadge {...pending} />
+      <ReleaseStateBadge {...pending} />
       <LinkButton size="sm" href={hrefTo('/releases', pending.id)}>
         {t.seeRelease(pending.number)}
       </LinkButton>
@@ -22,7 +22,7 @@ function Way({ prompt, pending, isOwn }: Item<'GET /behind'> & { isOwn: boolean 
 
 /** Says where a saved corpus or prompt has yet to reach production, and offers the release. Nothing if it is live. */
 export function NotYetLive(source: { corpus: string } | { prompt: string }) {
-  const t = useMessages(messages);
+  const t = useMessages(releaseMessages);
   const items = useRead('GET /behind', { ...source, environment: 'production' }).data?.items ?? [];
   const [first] = items;
   if (!first) return null;
@@ -33,7 +33,7 @@ export function NotYetLive(source: { corpus: string } | { prompt: string }) {
       <Callout
         tone="warn"
         title={itself ? t.notLive : `${t.notLiveIn(1)} · ${first.prompt}`}
-        action={<Way {...first} isOwn={itself} />}
+        action={<ReleaseAction {...first} isOwn={itself} />}
       />
     );
   }
@@ -43,11 +43,11 @@ export function NotYetLive(source: { corpus: string } | { prompt: string }) {
         {items.map((item) => (
           <li key={item.prompt} className="flex min-h-7 shrink-0 flex-wrap items-center gap-2">
             <span className="min-w-0 flex-1 basis-24 truncate">{item.prompt}</span>
-            <Way {...item} isOwn={isOwn(item.prompt)} />
+            <ReleaseAction {...item} isOwn={isOwn(item.prompt)} />
           </li>
         ))}
       </ul>
-      <Slot of="NotLiveActions" {...source} environment="production" behind={items} />
+      <ExtraSlot of="NotLiveActions" {...source} environment="production" behind={items} />
     </Callout>
   );
 }

@@ -1,11 +1,11 @@
 import { useState } from 'react';
-import { SpanSelect } from '@/components/ui/duration-select';
+import { DurationSelect } from '@/components/ui/duration-select';
 import { type Choice, type Plan, PlanKind } from '@/lib/domain/release/plan';
 import { type Output, useBase, useRead, useWrite } from '../api';
 import { common, useFormat, useMessages } from '../i18n';
-import { Badge, Button, Callout, Card, Checkbox, Field, FormDialog, Input, Loaded, RadioCards } from '../ui';
+import { Badge, Button, Callout, Card, Checkbox, FormDialog, FormField, Loaded, RadioCards, TextInput } from '../ui';
 import { planMessages } from './plan-messages';
-import type { Asking, Of } from './types';
+import type { ReleaseDialogProps, ReleaseProps } from './types';
 
 type Plans = Output<'GET /releases/{id}/plans'>;
 
@@ -48,7 +48,7 @@ function usePlanWords() {
   };
 }
 
-function PlanDialog({ release, onClose }: Asking) {
+function PlanDialog({ release, onClose }: ReleaseDialogProps) {
   const t = useMessages(planMessages);
   const c = useMessages(common);
   const words = usePlanWords();
@@ -105,17 +105,17 @@ function PlanDialog({ release, onClose }: Asking) {
             />
             {isSplit && (
               <div className="grid gap-3 sm:grid-cols-2">
-                <Field label={t.split}>
-                  <Input type="number" required min={1} max={99} value={split} onValue={setSplit} />
-                </Field>
+                <FormField label={t.split}>
+                  <TextInput type="number" required min={1} max={99} value={split} onValue={setSplit} />
+                </FormField>
                 {kind === 'watch' && (
-                  <Field label={t.duration}>
-                    <SpanSelect
+                  <FormField label={t.duration}>
+                    <DurationSelect
                       usual={['1h', '4h', '12h', '1d', '3d', '7d']}
                       value={choice.duration ?? `${found.plans.find((plan) => plan.kind === kind)?.every}ms`}
                       onValue={(duration) => setChoice({ ...choice, duration })}
                     />
-                  </Field>
+                  </FormField>
                 )}
               </div>
             )}
@@ -134,7 +134,7 @@ function PlanDialog({ release, onClose }: Asking) {
   );
 }
 
-export function PlanCard({ release }: Of) {
+export function PlanCard({ release }: ReleaseProps) {
   const t = useMessages(planMessages);
   const words = usePlanWords();
   const [choosing, setChoosing] = useState(false);

@@ -5,17 +5,17 @@ import { EnvironmentSelect } from '@/components/environments/environment-select'
 import { hrefTo, useWrite } from '../api';
 import { common, useMessages } from '../i18n';
 import { PromptSelect } from '../prompts/prompt-select';
-import { Button, Callout, Field, FormDialog, LinkButton, Textarea, toast } from '../ui';
-import { messages } from './messages';
-import type { Release } from './types';
+import { Button, Callout, FormDialog, FormField, LinkButton, Textarea, toast } from '../ui';
+import { releaseMessages } from './messages';
+import type { ReleaseOutput } from './types';
 
 type Target = { prompt?: string; environment?: string };
 
-const alreadyOpened = (warnings: Release['warnings']) =>
+const alreadyOpened = (warnings: ReleaseOutput['warnings']) =>
   warnings.find(({ code }) => code === 'already_opened')?.message;
 
 function OpenRelease({ onClose, ...given }: Target & { onClose(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages(releaseMessages);
   const c = useMessages(common);
   const router = useRouter();
   const [prompt, setPrompt] = useState(given.prompt ?? '');
@@ -45,16 +45,16 @@ function OpenRelease({ onClose, ...given }: Target & { onClose(): void }) {
       onClose={onClose}
     >
       {!given.prompt && (
-        <Field label={c.prompt}>
+        <FormField label={c.prompt}>
           <PromptSelect value={prompt} onValue={setPrompt} />
-        </Field>
+        </FormField>
       )}
-      <Field label={t.note} optional>
+      <FormField label={t.note} optional>
         <Textarea rows={2} maxLength={2000} value={note} onValue={setNote} />
-      </Field>
-      <Field label={c.environment}>
+      </FormField>
+      <FormField label={c.environment}>
         <EnvironmentSelect value={environment} onValue={setEnvironment} />
-      </Field>
+      </FormField>
       {again && (
         <Callout
           tone="warn"
@@ -73,7 +73,7 @@ function OpenRelease({ onClose, ...given }: Target & { onClose(): void }) {
 
 /** Opens a release of what is saved, and goes to its page. Without a prompt, it asks for one. */
 export function ReleaseButton({ prompt, environment, children, ...button }: Target & ComponentProps<typeof Button>) {
-  const t = useMessages(messages);
+  const t = useMessages(releaseMessages);
   const [asking, setAsking] = useState(false);
   return (
     <>

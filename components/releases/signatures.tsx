@@ -2,12 +2,14 @@ import { Check } from 'lucide-react';
 import { ROLE_NAMES } from '@/lib/domain/access/permissions';
 import { SignerRole } from '@/lib/domain/release/policy';
 import { useLocale, useMessages } from '../i18n';
-import { Badge, Card, Person } from '../ui';
-import { messages } from './messages';
-import type { Of } from './types';
+import { Badge, Card, PersonView } from '../ui';
+import { releaseMessages } from './messages';
+import type { ReleaseProps } from './types';
 
-export function Signatures({ release: { signatures, policy, admittedBy, state, emergency, overtakenBy } }: Of) {
-  const t = useMessages(messages);
+export function SignaturesCard({
+  release: { signatures, policy, admittedBy, state, emergency, overtakenBy },
+}: ReleaseProps) {
+  const t = useMessages(releaseMessages);
   const locale = useLocale();
   // Of each person, only the signature that counts, or else their latest.
   const shown = [
@@ -25,7 +27,7 @@ export function Signatures({ release: { signatures, policy, admittedBy, state, e
       {shown.map(({ id, name, as, valid, isAuthor, reason }) => (
         <div key={id}>
           <div className="flex items-center justify-between gap-2">
-            <Person
+            <PersonView
               name={name}
               detail={[ROLE_NAMES[as][locale], isAuthor && t.madeChanges].filter(Boolean).join(' · ')}
             />

@@ -1,10 +1,10 @@
 import { useGapOf } from '@/components/providers/use-setup-gaps';
 import { STATE_NAMES, type State } from '@/lib/domain/release/state';
 import { common, useLocale, useMessages } from '../i18n';
-import { Badge, type Tone } from '../ui';
-import { messages } from './messages';
+import { Badge, type ColorTone } from '../ui';
+import { releaseMessages } from './messages';
 
-const TONE: Record<State, Tone> = {
+const TONE: Record<State, ColorTone> = {
   review: 'warn',
   canary: 'accent',
   live: 'ok',
@@ -15,8 +15,8 @@ const TONE: Record<State, Tone> = {
 
 type Props = { id?: string; state: State; percent: number; paused?: boolean };
 
-export function StateBadge({ id, state, percent, paused }: Props) {
-  const [t, c] = [useMessages(messages), useMessages(common)];
+export function ReleaseStateBadge({ id, state, percent, paused }: Props) {
+  const [t, c] = [useMessages(releaseMessages), useMessages(common)];
   const locale = useLocale();
   const gap = useGapOf(state === 'live' || state === 'canary')(id);
   return (

@@ -1,6 +1,6 @@
 import type { Output } from '../api';
 
-export type Release = Output<'GET /releases/{id}'>;
-export type Results = Output<'GET /releases/{id}/results'>;
-export type Of = { release: Release };
-export type Asking = Of & { onClose(): void };
+export type ReleaseOutput = Output<'GET /releases/{id}'>;
+export type CanaryResultsOutput = Output<'GET /releases/{id}/results'>;
+export type ReleaseProps = { release: ReleaseOutput };
+export type ReleaseDialogProps = ReleaseProps & { onClose(): void };

@@ -1,11 +1,11 @@
 import { useList, useMay, useMe, useStored, useWrite } from '../api';
 import { useFormat, useMessages } from '../i18n';
-import type { Of } from '../releases/types';
-import { Badge, Button, Card, Person, Textarea } from '../ui';
-import { messages } from './messages';
+import type { ReleaseProps } from '../releases/types';
+import { Badge, Button, Card, PersonView, Textarea } from '../ui';
+import { sandboxMessages } from './messages';
 
-function Composer({ release: { id } }: Of) {
-  const t = useMessages(messages);
+function Composer({ release: { id } }: ReleaseProps) {
+  const t = useMessages(sandboxMessages);
   const { value: text = '', set: setText } = useStored<string>('release-comment', id);
   const post = useWrite('POST /releases/{id}/comments', { onSuccess: () => setText(undefined) });
   const button = (asksChanges: boolean) => ({
@@ -26,8 +26,8 @@ function Composer({ release: { id } }: Of) {
   );
 }
 
-export function Comments({ release, readOnly }: Of & { readOnly?: boolean }) {
-  const [t, format, me] = [useMessages(messages), useFormat(), useMe()];
+export function CommentList({ release, readOnly }: ReleaseProps & { readOnly?: boolean }) {
+  const [t, format, me] = [useMessages(sandboxMessages), useFormat(), useMe()];
   const { id, state } = release;
   const writable = useMay('release:comment') && state === 'review' && !readOnly;
   const isAdmin = useMay('policy:manage');
@@ -39,7 +39,7 @@ export function Comments({ release, readOnly }: Of & { readOnly?: boolean }) {
       {comments.items?.map(({ id: comment, author, text, at, asksChanges, open }) => (
         <div key={comment} className="break-inside-avoid">
           <div className="flex flex-wrap items-center gap-2">
-            <Person name={author.name} detail={format.dateTime(at)} />
+            <PersonView name={author.name} detail={format.dateTime(at)} />
             {asksChanges && (
               <Badge tone={open ? 'warn' : 'neutral'} className="ml-auto">
                 {open ? t.asked : t.settled}

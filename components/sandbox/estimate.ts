@@ -1,9 +1,9 @@
 import { useFormat, useMessages } from '../i18n';
-import { messages } from './messages';
+import { sandboxMessages } from './messages';
 
 /** Rows for `Facts`. */
 export function useEstimateFacts() {
-  const [t, format] = [useMessages(messages), useFormat()];
+  const [t, format] = [useMessages(sandboxMessages), useFormat()];
   return ({ calls, tokens, cost }: { calls: number; tokens: number; cost: number | null }): [string, string][] => [
     [t.calls, t.callsAndTokens(format.number(calls), format.compact(tokens))],
     [t.cost, cost === null ? t.noPrice : format.cost(cost)],

@@ -3,10 +3,10 @@ import { ASKINGS } from '@/lib/domain/sandbox/answer';
 import { useRead } from '../api';
 import { useFormat, useLocale, useMessages } from '../i18n';
 import { Callout, Loaded, Progress, Section } from '../ui';
-import { Measures } from './measures';
-import { messages } from './messages';
-import { Replies } from './replies';
-import type { Report } from './types';
+import { MeasureList } from './measures';
+import { sandboxMessages } from './messages';
+import { SandboxReplyList } from './replies';
+import type { SandboxReportOutput } from './types';
 
 function Verdict({
   flags,
@@ -18,8 +18,8 @@ function Verdict({
   cases,
   conversations,
   ...report
-}: Report) {
-  const [t, locale] = [useMessages(messages), useLocale()];
+}: SandboxReportOutput) {
+  const [t, locale] = [useMessages(sandboxMessages), useLocale()];
   const summary = smoke
     ? t.smoke(total)
     : report.live
@@ -67,8 +67,8 @@ function Verdict({
   );
 }
 
-export function BlindSpots({ reach: { cases, smallest, chances }, conversations }: Report) {
-  const [t, format] = [useMessages(messages), useFormat()];
+export function BlindSpots({ reach: { cases, smallest, chances }, conversations }: SandboxReportOutput) {
+  const [t, format] = [useMessages(sandboxMessages), useFormat()];
   // No run is ever certain.
   const chanceText = (chance: number) =>
     chance > 0.99 ? '>99%' : chance < 0.01 ? '<1%' : `${Math.round(chance * 100)}%`;
@@ -92,8 +92,8 @@ export function BlindSpots({ reach: { cases, smallest, chances }, conversations 
   );
 }
 
-export function Findings({ id, fingerprint, replies }: { id: string; fingerprint: string; replies: number }) {
-  const [t, format] = [useMessages(messages), useFormat()];
+export function SandboxFindings({ id, fingerprint, replies }: { id: string; fingerprint: string; replies: number }) {
+  const [t, format] = [useMessages(sandboxMessages), useFormat()];
   const query = useRead('GET /releases/{id}/sandbox', { id });
   const { refetch } = query;
   useEffect(() => {
@@ -112,9 +112,9 @@ export function Findings({ id, fingerprint, replies }: { id: string; fingerprint
           <>
             <Verdict {...report} />
             <div className="flex flex-col gap-6 print:block print:space-y-6">
-              <Measures {...report} />
+              <MeasureList {...report} />
               <BlindSpots {...report} />
-              <Replies key={finishedAt} id={id} report={report} atFirst={replies} />
+              <SandboxReplyList key={finishedAt} id={id} report={report} atFirst={replies} />
             </div>
             <p className="border-t pt-3 text-faint text-xs">{facts.filter(Boolean).join(' · ')}</p>
           </>

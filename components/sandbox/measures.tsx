@@ -1,16 +1,16 @@
 import { MEASURES } from '@/lib/domain/sandbox/measure-names';
 import { useFormat, useLocale, useMessages } from '../i18n';
-import { Badge, cn, Table, TONES } from '../ui';
-import { messages } from './messages';
-import type { Measure, Named, Report } from './types';
+import { Badge, cn, DataTable, TONE_CLASSES } from '../ui';
+import { sandboxMessages } from './messages';
+import type { MeasureOutput, SandboxReportOutput, SideNamesProps } from './types';
 
 const TONE = { better: 'ok', worse: 'danger', unclear: 'neutral' } as const;
-const ALWAYS_SHOWN: Measure['name'][] = ['passed', 'error', 'drift', 'unsupported', 'quality', 'emoji'];
+const ALWAYS_SHOWN: MeasureOutput['name'][] = ['passed', 'error', 'drift', 'unsupported', 'quality', 'emoji'];
 
 const signed = (value: number, text: string) => `${/[1-9]/.test(text) ? (value > 0 ? '+' : '−') : ''}${text}`;
 
 /** The likely range against the line of no change, each on a scale of its own. */
-function RangeBar({ interval, live, verdict, name }: Measure) {
+function RangeBar({ interval, live, verdict, name }: MeasureOutput) {
   if (!interval || live === null) return null;
   const least = MEASURES[name].unit === 'share' ? 0.2 : Math.max(live / 4, 0.0001);
   const reach = Math.max(-interval.low, interval.high, least);
@@ -19,20 +19,20 @@ function RangeBar({ interval, live, verdict, name }: Measure) {
     <span aria-hidden className="relative h-4 w-20 shrink-0 max-sm:hidden">
       <span className="absolute inset-y-0 left-1/2 w-px bg-line-strong" />
       <span
-        className={cn('absolute top-1.5 -mx-0.5 h-1 min-w-1 rounded-full', TONES[TONE[verdict]].solid)}
+        className={cn('absolute top-1.5 -mx-0.5 h-1 min-w-1 rounded-full', TONE_CLASSES[TONE[verdict]].solid)}
         style={{ left: `${place(interval.low)}%`, right: `${100 - place(interval.high)}%` }}
       />
     </span>
   );
 }
 
-export function Measures({ measures, live, judge, names }: Report & Named) {
-  const [t, format, locale] = [useMessages(messages), useFormat(), useLocale()];
+export function MeasureList({ measures, live, judge, names }: SandboxReportOutput & SideNamesProps) {
+  const [t, format, locale] = [useMessages(sandboxMessages), useFormat(), useLocale()];
   const number = (value: number) => format.number(value >= 20 ? Math.round(value) : value);
   const texts = { share: format.percent, number, milliseconds: format.duration, money: format.cost };
-  const amount = ({ name }: Measure, value: number) => texts[MEASURES[name].unit](value);
+  const amount = ({ name }: MeasureOutput, value: number) => texts[MEASURES[name].unit](value);
 
-  function change(measure: Measure) {
+  function change(measure: MeasureOutput) {
     const { name, candidate, live, interval, verdict } = measure;
     if (candidate === null) return null;
     const ends = interval ? [interval.low, interval.high] : [];
@@ -48,7 +48,7 @@ export function Measures({ measures, live, judge, names }: Report & Named) {
             {t[verdict]}
           </Badge>
         )}
-        <span className={cn(verdict !== 'unclear' && TONES[TONE[verdict]].text)}>
+        <span className={cn(verdict !== 'unclear' && TONE_CLASSES[TONE[verdict]].text)}>
           {isShare ? t.points(gap(candidate - live)) : gap(candidate - live)}
           <span className="block text-faint text-xs">{ends.map(gap).join(' … ')}</span>
         </span>
@@ -60,7 +60,7 @@ export function Measures({ measures, live, judge, names }: Report & Named) {
     header: (names ?? t)[side],
     align: 'right' as const,
     className: cn('whitespace-nowrap max-sm:px-1.5', side === 'candidate' && 'font-medium'),
-    cell: (measure: Measure) =>
+    cell: (measure: MeasureOutput) =>
       measure[side] === null ? (
         <span className="font-normal text-faint">{side === 'live' ? '—' : t.notMeasured}</span>
       ) : (
@@ -70,7 +70,7 @@ export function Measures({ measures, live, judge, names }: Report & Named) {
   const graded = measures.find(({ name }) => name === 'quality')?.count;
   return (
     <div className="flex flex-col gap-2">
-      <Table
+      <DataTable
         label={t.measure}
         rows={measures.filter(({ name, live, candidate }) => live || candidate || ALWAYS_SHOWN.includes(name))}
         rowKey={({ name }) => name}

@@ -1,6 +1,6 @@
 import { defineMessages, plural } from '../i18n';
 
-export const messages = defineMessages({
+export const sandboxMessages = defineMessages({
   title: { en: 'Sandbox report', zh: '沙盒测试报告' },
   notRun: {
     en: 'The new and the live version answer the same questions, without any customer seeing it.',

@@ -1,24 +1,24 @@
 import { useState } from 'react';
 import { useRead } from '../api';
 import { useMessages } from '../i18n';
-import { Composer, Exchanges } from '../playground/conversation';
+import { Composer, ExchangeList } from '../playground/conversation';
 import { useChat } from '../playground/use-chat';
-import { type Typed, valuesOf } from '../playground/values';
+import { type TypedVariables, variableValues } from '../playground/values';
 import { VariableFields } from '../playground/variable-fields';
-import type { Asking } from '../releases/types';
+import type { ReleaseDialogProps } from '../releases/types';
 import { Dialog } from '../ui';
-import { messages } from './messages';
+import { sandboxMessages } from './messages';
 
 /** Talks to exactly the bundle that is to be signed, beside the one that it would replace. */
-export function OwnQuestions({ release: { id, bundle, baseline, environment }, onClose }: Asking) {
-  const t = useMessages(messages);
+export function OwnQuestions({ release: { id, bundle, baseline, environment }, onClose }: ReleaseDialogProps) {
+  const t = useMessages(sandboxMessages);
   const variables = useRead('GET /releases/{id}/variables', { id }).data?.items ?? [];
-  const [typed, setTyped] = useState<Typed>({});
+  const [typed, setTyped] = useState<TypedVariables>({});
   const [text, setText] = useState('');
-  const trial = (bundle: string) => ({ ...valuesOf(variables, typed), environment, of: { bundle } });
+  const requestFor = (bundle: string) => ({ ...variableValues(variables, typed), environment, of: { bundle } });
   const chat = useChat(`release ${id}`, {
-    ...(baseline && { live: trial(baseline.bundle) }),
-    candidate: trial(bundle),
+    ...(baseline && { live: requestFor(baseline.bundle) }),
+    candidate: requestFor(bundle),
   });
   return (
     <Dialog size="xl" title={t.tryTitle} description={t.tryHint} onClose={onClose}>
@@ -30,7 +30,7 @@ export function OwnQuestions({ release: { id, bundle, baseline, environment }, o
           {baseline && <span>{t.live}</span>}
           <span>{t.candidate}</span>
         </header>
-        <Exchanges chat={chat} labels={baseline ? { live: t.live, candidate: t.candidate } : undefined} />
+        <ExchangeList chat={chat} labels={baseline ? { live: t.live, candidate: t.candidate } : undefined} />
         <Composer chat={chat} text={text} onText={setText} />
       </section>
     </Dialog>

@@ -4,13 +4,13 @@ import { useState } from 'react';
 import { hrefTo, useList, useMay } from '../api';
 import { useMessages } from '../i18n';
 import { Badge, Button, cn, Section } from '../ui';
-import { messages } from './messages';
-import type { Named, Reply, Report } from './types';
+import { sandboxMessages } from './messages';
+import type { SandboxReplyOutput, SandboxReportOutput, SideNamesProps } from './types';
 
 const PAGE = 20;
 
-function Answer({ label, answer }: { label: string; answer: Reply['candidate'] }) {
-  const t = useMessages(messages);
+function Answer({ label, answer }: { label: string; answer: SandboxReplyOutput['candidate'] }) {
+  const t = useMessages(sandboxMessages);
   const { reply, actions, failure, faults, unsupported, outcome } = answer;
   const notes = unsupported === null ? faults : [...faults, t.unsupported + unsupported];
   const Icon = outcome === 'failed' ? CircleX : CircleHelp;
@@ -40,8 +40,8 @@ function Answer({ label, answer }: { label: string; answer: Reply['candidate'] }
   );
 }
 
-export function Exchange(props: Reply & Named) {
-  const t = useMessages(messages);
+export function ExchangeView(props: SandboxReplyOutput & SideNamesProps) {
+  const t = useMessages(sandboxMessages);
   const { question, history, expected, change, live, candidate, row, requestId, topic, names = t } = props;
   const isSame = JSON.stringify(live) === JSON.stringify(candidate);
   return (
@@ -73,8 +73,16 @@ export function Exchange(props: Reply & Named) {
   );
 }
 
-export function Replies({ id, report, atFirst }: { id: string; report: Report; atFirst: number }) {
-  const t = useMessages(messages);
+export function SandboxReplyList({
+  id,
+  report,
+  atFirst,
+}: {
+  id: string;
+  report: SandboxReportOutput;
+  atFirst: number;
+}) {
+  const t = useMessages(sandboxMessages);
   const mayRead = useMay('conversation:read');
   const [opened, setOpened] = useState(false);
   const all = useList('GET /releases/{id}/sandbox/replies', { id, limit: PAGE }, { enabled: opened });
@@ -83,7 +91,7 @@ export function Replies({ id, report, atFirst }: { id: string; report: Report; a
     <Section title={report.live ? t.differ : t.replies} description={!mayRead && report.conversations > 0 && t.hidden}>
       <div className="flex flex-col gap-5 print:block print:space-y-5">
         {shown.map((reply) => (
-          <Exchange key={reply.rank} {...reply} />
+          <ExchangeView key={reply.rank} {...reply} />
         ))}
       </div>
       {(opened ? all.hasNextPage : report.replies.length > atFirst) && (

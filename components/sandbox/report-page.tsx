@@ -4,18 +4,18 @@ import { Printer } from 'lucide-react';
 import { SessionGate } from '@/components/access/session-gate';
 import { hrefTo, useRead, useRouteId } from '../api';
 import { common, environmentName, useFormat, useLocale, useMessages } from '../i18n';
-import { Changes } from '../releases/changes';
+import { ReleaseChanges } from '../releases/changes';
 import { PlanCard } from '../releases/plan-card';
-import { Signatures } from '../releases/signatures';
-import { StateBadge } from '../releases/state-badge';
-import type { Of } from '../releases/types';
-import { Button, Facts, Loaded, Page, Section, usePaperColours } from '../ui';
-import { Comments } from './comments';
-import { Findings } from './findings';
-import { messages } from './messages';
+import { SignaturesCard } from '../releases/signatures';
+import { ReleaseStateBadge } from '../releases/state-badge';
+import type { ReleaseProps } from '../releases/types';
+import { Button, Facts, Loaded, PageLayout, Section, usePrintColours } from '../ui';
+import { CommentList } from './comments';
+import { SandboxFindings } from './findings';
+import { sandboxMessages } from './messages';
 
-function Sheet({ release }: Of) {
-  const [t, c, format, locale] = [useMessages(messages), useMessages(common), useFormat(), useLocale()];
+function Sheet({ release }: ReleaseProps) {
+  const [t, c, format, locale] = [useMessages(sandboxMessages), useMessages(common), useFormat(), useLocale()];
   const { id, prompt, number, environment, openedBy, openedAt, note, digest, sandbox, signatures } = release;
   const facts: [string, string][] = [
     [c.environment, environmentName(environment, locale)],
@@ -27,10 +27,10 @@ function Sheet({ release }: Of) {
     [t.digest, digest],
   ];
   return (
-    <Page
+    <PageLayout
       title={t.printTitle(prompt, number)}
       back={{ href: hrefTo('/releases', id), label: t.release }}
-      badges={<StateBadge {...release} />}
+      badges={<ReleaseStateBadge {...release} />}
       actions={
         <Button variant="primary" icon={Printer} className="print:hidden" onClick={() => print()}>
           {t.print}
@@ -38,18 +38,18 @@ function Sheet({ release }: Of) {
       }
     >
       <Facts className="wrap-anywhere" items={facts.filter(([, value]) => value)} />
-      <Changes release={release} />
+      <ReleaseChanges release={release} />
       {sandbox.report && (
         <Section title={t.title}>
-          <Findings id={id} fingerprint={sandbox.report.fingerprint} replies={10} />
+          <SandboxFindings id={id} fingerprint={sandbox.report.fingerprint} replies={10} />
         </Section>
       )}
-      <Comments release={release} readOnly />
+      <CommentList release={release} readOnly />
       <div className="grid break-inside-avoid items-start gap-4 sm:grid-cols-2 print:[&_button]:hidden">
         <PlanCard release={release} />
-        <Signatures release={release} />
+        <SignaturesCard release={release} />
       </div>
-    </Page>
+    </PageLayout>
   );
 }
 
@@ -60,7 +60,7 @@ function Report() {
 
 /** All that the signers saw, on a page of its own with no panel around it. */
 export function ReportPage() {
-  usePaperColours();
+  usePrintColours();
   return (
     <SessionGate>
       <main className="mx-auto max-w-4xl [print-color-adjust:exact] [&_tr]:break-inside-avoid print:[&_[aria-haspopup]]:hidden print:[&_header>a]:hidden">

@@ -1,15 +1,15 @@
 import { useState } from 'react';
 import { type Input, useRead, useWrite } from '../api';
 import { common, useMessages } from '../i18n';
-import type { Asking, Of } from '../releases/types';
-import { Button, Checkbox, Facts, Field, FormDialog, Loaded, Progress, Select } from '../ui';
+import type { ReleaseDialogProps, ReleaseProps } from '../releases/types';
+import { Button, Checkbox, Facts, FormDialog, FormField, Loaded, Progress, Select } from '../ui';
 import { useEstimateFacts } from './estimate';
-import { messages } from './messages';
+import { sandboxMessages } from './messages';
 
 const choices = (...values: number[]) => values.map((value) => ({ value: String(value), label: String(value) }));
 
 export function RunEstimate(options: Input<'GET /releases/{id}/sandbox/estimate'>) {
-  const t = useMessages(messages);
+  const t = useMessages(sandboxMessages);
   const factsOf = useEstimateFacts();
   const query = useRead('GET /releases/{id}/sandbox/estimate', options, { keepPrevious: true });
   return (
@@ -28,8 +28,8 @@ export function RunEstimate(options: Input<'GET /releases/{id}/sandbox/estimate'
   );
 }
 
-export function RunDialog({ release: { id, sandbox }, onClose }: Asking) {
-  const t = useMessages(messages);
+export function RunDialog({ release: { id, sandbox }, onClose }: ReleaseDialogProps) {
+  const t = useMessages(sandboxMessages);
   const [options, setOptions] = useState({ id, sample: 100, judge: true, reuse: true });
   const [concurrency, setConcurrency] = useState('8');
   const run = useWrite('POST /releases/{id}/sandbox', { quiet: true, onSuccess: onClose });
@@ -43,16 +43,16 @@ export function RunDialog({ release: { id, sandbox }, onClose }: Asking) {
       onClose={onClose}
     >
       <div className="grid gap-4 sm:grid-cols-2">
-        <Field label={t.sample}>
+        <FormField label={t.sample}>
           <Select
             value={String(options.sample)}
             onValue={(sample) => setOptions({ ...options, sample: Number(sample) })}
             options={choices(0, 20, 100, 300, 1000)}
           />
-        </Field>
-        <Field label={t.concurrency} hint={t.concurrencyHint}>
+        </FormField>
+        <FormField label={t.concurrency} hint={t.concurrencyHint}>
           <Select value={concurrency} onValue={setConcurrency} options={choices(1, 2, 4, 8, 16, 32, 64)} />
-        </Field>
+        </FormField>
       </div>
       <Checkbox label={t.useJudge} checked={options.judge} onValue={(judge) => setOptions({ ...options, judge })} />
       <Checkbox label={t.reuse} checked={options.reuse} onValue={(reuse) => setOptions({ ...options, reuse })} />
@@ -61,8 +61,8 @@ export function RunDialog({ release: { id, sandbox }, onClose }: Asking) {
   );
 }
 
-export function RunProgress({ release: { id, sandbox } }: Of) {
-  const [t, c] = [useMessages(messages), useMessages(common)];
+export function RunProgress({ release: { id, sandbox } }: ReleaseProps) {
+  const [t, c] = [useMessages(sandboxMessages), useMessages(common)];
   const cancel = useWrite('POST /releases/{id}/sandbox/cancel');
   const resume = useWrite('POST /releases/{id}/sandbox/resume');
   const progress = sandbox.running ?? sandbox.cancelled;

@@ -2,16 +2,16 @@ import { MessagesSquare, Printer } from 'lucide-react';
 import { useState } from 'react';
 import { hrefTo, useMay } from '../api';
 import { useMessages } from '../i18n';
-import type { Of } from '../releases/types';
+import type { ReleaseProps } from '../releases/types';
 import { Button, Card, LinkButton } from '../ui';
-import { Comments } from './comments';
-import { Findings } from './findings';
-import { messages } from './messages';
+import { CommentList } from './comments';
+import { SandboxFindings } from './findings';
+import { sandboxMessages } from './messages';
 import { OwnQuestions } from './own-questions';
 import { RunDialog, RunEstimate, RunProgress } from './run-controls';
 
-export function SandboxReport({ release }: Of) {
-  const t = useMessages(messages);
+export function SandboxReportView({ release }: ReleaseProps) {
+  const t = useMessages(sandboxMessages);
   const [open, setOpen] = useState<'run' | 'try'>();
   const mayRun = useMay('release:run');
   const { id, sandbox } = release;
@@ -43,10 +43,10 @@ export function SandboxReport({ release }: Of) {
         <Card title={t.title} description={!report && t.notRun} actions={actions}>
           {inReview && <RunProgress release={release} />}
           {mayRun && !report && !running && !cancelled && <RunEstimate id={id} />}
-          {report && <Findings id={id} fingerprint={report.fingerprint} replies={3} />}
+          {report && <SandboxFindings id={id} fingerprint={report.fingerprint} replies={3} />}
         </Card>
       )}
-      <Comments release={release} />
+      <CommentList release={release} />
       {open === 'run' && <RunDialog {...asking} />}
       {open === 'try' && <OwnQuestions {...asking} />}
     </>

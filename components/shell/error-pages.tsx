@@ -3,10 +3,10 @@
 import { Compass, TriangleAlert } from 'lucide-react';
 import { useMessages } from '../i18n';
 import { Button, EmptyState, LinkButton } from '../ui';
-import { messages } from './messages';
+import { shellMessages } from './messages';
 
-export function NotFound() {
-  const t = useMessages(messages);
+export function NotFoundPage() {
+  const t = useMessages(shellMessages);
   return (
     <EmptyState
       icon={Compass}
@@ -20,8 +20,8 @@ export function NotFound() {
   );
 }
 
-export function Crashed({ error }: { error: Error }) {
-  const t = useMessages(messages);
+export function ErrorPage({ error }: { error: Error }) {
+  const t = useMessages(shellMessages);
   return (
     <EmptyState
       icon={TriangleAlert}

@@ -1,6 +1,6 @@
 import { defineMessages } from '../i18n';
 
-export const messages = defineMessages({
+export const shellMessages = defineMessages({
   navigation: { en: 'Navigation', zh: '导航' },
   skip: { en: 'Skip to content', zh: '跳到正文' },
   search: { en: 'Search', zh: '搜索' },

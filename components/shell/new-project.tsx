@@ -2,11 +2,11 @@ import { useState } from 'react';
 import { openProject } from '@/components/access/session-gate';
 import { useWrite } from '../api';
 import { common, useMessages } from '../i18n';
-import { Field, FormDialog, Input } from '../ui';
-import { messages } from './messages';
+import { FormDialog, FormField, TextInput } from '../ui';
+import { shellMessages } from './messages';
 
-export function NewProject({ onClose }: { onClose(): void }) {
-  const t = useMessages(messages);
+export function NewProjectDialog({ onClose }: { onClose(): void }) {
+  const t = useMessages(shellMessages);
   const c = useMessages(common);
   const [name, setName] = useState('');
   const [id, setId] = useState('');
@@ -20,12 +20,12 @@ export function NewProject({ onClose }: { onClose(): void }) {
       onSubmit={() => create.mutate({ id, name })}
       onClose={onClose}
     >
-      <Field label={c.name}>
-        <Input required maxLength={100} value={name} onValue={setName} />
-      </Field>
-      <Field label={c.id} hint={c.idHint}>
-        <Input required maxLength={40} value={id} onValue={setId} />
-      </Field>
+      <FormField label={c.name}>
+        <TextInput required maxLength={100} value={name} onValue={setName} />
+      </FormField>
+      <FormField label={c.id} hint={c.idHint}>
+        <TextInput required maxLength={40} value={id} onValue={setId} />
+      </FormField>
     </FormDialog>
   );
 }

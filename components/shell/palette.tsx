@@ -7,7 +7,7 @@ import { common, useLocale, useMessages } from '../i18n';
 import { usePrompts } from '../prompts/prompt-select';
 import { OVERLAY } from '../ui/dialog';
 import { useLeavePage } from '../ui/unsaved';
-import { messages } from './messages';
+import { shellMessages } from './messages';
 import { useSettingsEntries, useSidebarGroups } from './navigation';
 
 type Entry = { href: string; icon: LucideIcon; name: Wording };
@@ -18,7 +18,7 @@ const contains = (_: string, search: string, keywords: string[] = []) =>
   Number(keywords.join(' ').toLowerCase().includes(search.trim().toLowerCase()));
 
 export function Palette({ onClose }: { onClose(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages(shellMessages);
   const words = useMessages(common);
   const locale = useLocale();
   const leavePage = useLeavePage();

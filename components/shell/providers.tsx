@@ -42,7 +42,7 @@ const TOAST_COLORS = {
   fontFamily: 'inherit',
 } as CSSProperties;
 
-export function Providers({ locale, nonce, children }: { locale: Locale; nonce?: string; children: ReactNode }) {
+export function RootProviders({ locale, nonce, children }: { locale: Locale; nonce?: string; children: ReactNode }) {
   const [queries] = useState(createQueries);
   useEffect(guardComposition, []);
   return (

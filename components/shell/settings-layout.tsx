@@ -5,13 +5,13 @@ import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useLocale, useMessages } from '../i18n';
 import { TAB, TAB_LIST } from '../ui/tabs';
-import { messages } from './messages';
+import { shellMessages } from './messages';
 import { useSettingsEntries } from './navigation';
 
 const reveal = (link: HTMLElement | null) => link?.scrollIntoView({ block: 'nearest', inline: 'center' });
 
 export function SettingsLayout({ children }: { children: ReactNode }) {
-  const t = useMessages(messages);
+  const t = useMessages(shellMessages);
   const locale = useLocale();
   const path = usePathname();
   return (

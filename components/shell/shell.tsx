@@ -10,14 +10,14 @@ import { useDemo } from '../demo/use-demo';
 import { useMessages } from '../i18n';
 import { Button } from '../ui';
 import { OVERLAY } from '../ui/dialog';
-import { messages } from './messages';
+import { shellMessages } from './messages';
 import { Palette } from './palette';
 import { Sidebar } from './sidebar';
 
 const DemoBar = dynamic(async () => (await import('../demo/demo-bar')).DemoBar);
 
 export function Shell({ children }: { children: ReactNode }) {
-  const t = useMessages(messages);
+  const t = useMessages(shellMessages);
   const demo = useDemo();
   const [open, setOpen] = useState<'drawer' | 'palette'>();
   const close = () => setOpen(undefined);

@@ -10,13 +10,13 @@ import { ROLE_NAMES } from '@/lib/domain/access/permissions';
 import { signOut } from '../access/login-calls';
 import { useMe } from '../api';
 import { common, useLocale, useMessages } from '../i18n';
-import { Badge, Kbd, Menu, MenuItem, MenuLabel, MenuSeparator, Person } from '../ui';
-import { messages } from './messages';
+import { Badge, Kbd, Menu, MenuItem, MenuLabel, MenuSeparator, PersonView } from '../ui';
+import { shellMessages } from './messages';
 import { useSidebarGroups } from './navigation';
-import { NewProject } from './new-project';
+import { NewProjectDialog } from './new-project';
 
 function AccountMenu() {
-  const [t, c] = [useMessages(messages), useMessages(common)];
+  const [t, c] = [useMessages(shellMessages), useMessages(common)];
   const locale = useLocale();
   const me = useMe();
   const router = useRouter();
@@ -24,7 +24,7 @@ function AccountMenu() {
   const mayCreate = me.projects.some(({ id, roles }) => id === 'default' && roles.includes('admin'));
   const trigger = (
     <button type="button" className="flex items-center justify-between gap-1 rounded-md px-2 py-1.5 hover:bg-hover">
-      <Person name={me.name} detail={me.roles.map((role) => ROLE_NAMES[role][locale]).join(' · ')} />
+      <PersonView name={me.name} detail={me.roles.map((role) => ROLE_NAMES[role][locale]).join(' · ')} />
       <ChevronsUpDown className="size-3.5 text-faint" />
     </button>
   );
@@ -55,13 +55,13 @@ function AccountMenu() {
           </>
         )}
       </Menu>
-      {creating && <NewProject onClose={() => setCreating(false)} />}
+      {creating && <NewProjectDialog onClose={() => setCreating(false)} />}
     </>
   );
 }
 
 export function Sidebar({ onSearch, onNavigate }: { onSearch(): void; onNavigate?(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages(shellMessages);
   const locale = useLocale();
   const { project, projects } = useMe();
   const waiting = useInboxCount();

@@ -89,7 +89,7 @@ export const useSlot = <Name extends keyof PanelSlots>(name: Name) =>
 type ComponentSlot = Extract<keyof PanelSlots, Capitalize<string>>;
 type SlotProps = { [Name in ComponentSlot]: { of: Name } & ComponentProps<NonNullable<PanelSlots[Name]>> };
 
-export function Slot({ of, ...props }: SlotProps[ComponentSlot]) {
+export function ExtraSlot({ of, ...props }: SlotProps[ComponentSlot]) {
   return useSlot(of).map((content, key) => createElement(content as FC<object>, { ...props, key }));
 }
 

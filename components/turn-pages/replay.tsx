@@ -1,17 +1,17 @@
 import { RotateCcw } from 'lucide-react';
 import { useState } from 'react';
-import { messages } from '@/components/turns/messages';
+import { turnMessages } from '@/components/turns/messages';
 import { type Output, useRead, useWrite } from '../api';
 import { useMessages } from '../i18n';
-import { Reply } from '../playground/reply';
-import { type SavedPrompt, useDraft } from '../prompts/draft';
-import { Bubble, Button, Callout, Chat, Loaded, Section, Sheet, WordDiff } from '../ui';
+import { ReplyView } from '../playground/reply';
+import { type PromptOutput, usePromptDraft } from '../prompts/draft';
+import { Bubble, Button, Callout, ChatView, Loaded, Section, SideSheet, WordDiff } from '../ui';
 
 type Turn = Output<'GET /turns/{requestId}'>;
 
-function Comparison({ turn, saved }: { turn: Turn; saved: SavedPrompt }) {
-  const t = useMessages(messages);
-  const draft = useDraft(saved);
+function Comparison({ turn, saved }: { turn: Turn; saved: PromptOutput }) {
+  const t = useMessages(turnMessages);
+  const draft = usePromptDraft(saved);
   const replay = useWrite('POST /turns/{requestId}/replay', { quiet: true, refresh: false });
   const { data, error, isPending, isIdle } = replay;
   const run = () => replay.mutate({ requestId: turn.requestId, source: draft.isChanged ? draft.source : undefined });
@@ -27,20 +27,20 @@ function Comparison({ turn, saved }: { turn: Turn; saved: SavedPrompt }) {
       >
         {data?.bundle === turn.bundle ? t.sameBundle : t.replayHint}
       </Callout>
-      <Chat>
+      <ChatView>
         <Bubble from="customer">{turn.question}</Bubble>
-      </Chat>
+      </ChatView>
       <div className="grid gap-6 sm:grid-cols-2">
         <Section title={t.replyThen}>
-          <Chat>
+          <ChatView>
             <Bubble from="bot">{turn.reply || '–'}</Bubble>
-          </Chat>
+          </ChatView>
         </Section>
         <Section title={t.replyNow}>
           {isIdle ? (
             <p className="text-faint">{t.notRunYet}</p>
           ) : (
-            <Reply outcome={{ answer: data, error: error ?? undefined }} requestId={turn.requestId} />
+            <ReplyView outcome={{ answer: data, error: error ?? undefined }} requestId={turn.requestId} />
           )}
         </Section>
       </div>
@@ -60,8 +60,8 @@ function Comparison({ turn, saved }: { turn: Turn; saved: SavedPrompt }) {
 }
 
 /** Asks the draft what this turn asked, and sets the two replies side by side. */
-export function Replay({ turn }: { turn: Turn }) {
-  const t = useMessages(messages);
+export function ReplayView({ turn }: { turn: Turn }) {
+  const t = useMessages(turnMessages);
   const [isOpen, setOpen] = useState(false);
   const saved = useRead('GET /prompts/{id}', { id: turn.prompt }, { enabled: isOpen });
   return (
@@ -70,9 +70,9 @@ export function Replay({ turn }: { turn: Turn }) {
         {t.replay}
       </Button>
       {isOpen && (
-        <Sheet title={t.replay} description={turn.prompt} size="xl" onClose={() => setOpen(false)}>
+        <SideSheet title={t.replay} description={turn.prompt} size="xl" onClose={() => setOpen(false)}>
           <Loaded query={saved}>{(prompt) => <Comparison turn={turn} saved={prompt} />}</Loaded>
-        </Sheet>
+        </SideSheet>
       )}
     </>
   );

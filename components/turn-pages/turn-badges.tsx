@@ -1,4 +1,4 @@
-import { messages } from '@/components/turns/messages';
+import { turnMessages } from '@/components/turns/messages';
 import { RATIOS } from '@/lib/domain/ratio/meanings';
 import { RatioName } from '@/lib/domain/ratio/ratio';
 import type { Item } from '../api';
@@ -9,7 +9,7 @@ import { Badge } from '../ui';
 const BEHAVIOURS = RatioName.options.filter((name) => RATIOS[name].unit === 'share');
 
 export function TurnBadges({ turn }: { turn: Pick<Item<'GET /turns'>, 'arm' | 'measures'> }) {
-  const t = useMessages(messages);
+  const t = useMessages(turnMessages);
   const locale = useLocale();
   return (
     <span className="flex flex-wrap gap-1">

@@ -1,6 +1,6 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { messages } from '@/components/turns/messages';
+import { turnMessages } from '@/components/turns/messages';
 import { useModelName } from '@/components/turns/model-name';
 import { SYMPTOMS } from '@/lib/domain/triage/evidence';
 import { hrefTo, type Output } from '../api';
@@ -19,7 +19,7 @@ const searchLink = (by: string, q: string | null) =>
   q && link(`/turns?${new URLSearchParams({ by, q, minutes: '43200' })}`, q);
 
 function FeedbackCard({ feedback }: Pick<Turn, 'feedback'>) {
-  const t = useMessages(messages);
+  const t = useMessages(turnMessages);
   return (
     <Card title={t.feedback}>
       {[...feedback.entries()].map(([order, { at, rating, comment, completed, escalated, clicked }]) => (
@@ -45,7 +45,7 @@ function FeedbackCard({ feedback }: Pick<Turn, 'feedback'>) {
 }
 
 function AssessmentCard({ drift, grade }: Pick<Turn, 'drift' | 'grade'>) {
-  const t = useMessages(messages);
+  const t = useMessages(turnMessages);
   const locale = useLocale();
   const { number } = useFormat();
   const facts: [string, ReactNode][] = [
@@ -66,7 +66,7 @@ function AssessmentCard({ drift, grade }: Pick<Turn, 'drift' | 'grade'>) {
 }
 
 export function TurnDetails({ turn }: { turn: Turn }) {
-  const t = useMessages(messages);
+  const t = useMessages(turnMessages);
   const c = useMessages(common);
   const locale = useLocale();
   const format = useFormat();

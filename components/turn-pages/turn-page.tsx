@@ -1,27 +1,27 @@
 'use client';
 
 import { useSearchParams } from 'next/navigation';
-import { messages } from '@/components/turns/messages';
+import { turnMessages } from '@/components/turns/messages';
 import { historyInTrace } from '@/components/turns/sent-messages';
 import { TraceView } from '@/components/turns/trace-view';
 import { isShortened } from '@/lib/domain/conversation/shortened';
 import { useRead, useRouteId } from '../api';
 import { AddToCorpus } from '../corpora/add-to-corpus';
 import { useFormat, useMessages } from '../i18n';
-import { Bubble, Callout, Card, Chat, Loaded, Page } from '../ui';
-import { Replay } from './replay';
+import { Bubble, Callout, Card, ChatView, Loaded, PageLayout } from '../ui';
+import { ReplayView } from './replay';
 import { TurnBadges } from './turn-badges';
 import { TurnDetails } from './turn-details';
 
 export function TurnPage() {
-  const t = useMessages(messages);
+  const t = useMessages(turnMessages);
   const { dateTime } = useFormat();
   const query = useRead('GET /turns/{requestId}', { requestId: useRouteId() });
   const { data } = query;
   const filters = useSearchParams().toString();
 
   return (
-    <Page
+    <PageLayout
       title={t.turn}
       description={data && dateTime(data.startedAt)}
       badges={data && <TurnBadges turn={data} />}
@@ -29,7 +29,7 @@ export function TurnPage() {
         data?.question &&
         !isShortened(data.trace) && (
           <>
-            <Replay turn={data} />
+            <ReplayView turn={data} />
             <AddToCorpus
               requestId={data.requestId}
               input={data.question}
@@ -52,7 +52,7 @@ export function TurnPage() {
                 </Callout>
               )}
               <Card>
-                <Chat>
+                <ChatView>
                   {turn.question && <Bubble from="customer">{turn.question}</Bubble>}
                   {turn.reply && <Bubble from="bot">{turn.reply}</Bubble>}
                   {turn.trace.toolCalls?.map(({ id, function: call }) => (
@@ -60,7 +60,7 @@ export function TurnPage() {
                       {call.name}({call.arguments})
                     </Bubble>
                   ))}
-                </Chat>
+                </ChatView>
                 {turn.error && (
                   <Callout tone="danger" title={t.failed}>
                     {turn.trace.error ?? turn.error}
@@ -73,6 +73,6 @@ export function TurnPage() {
           </div>
         )}
       </Loaded>
-    </Page>
+    </PageLayout>
   );
 }

@@ -3,24 +3,24 @@
 import { MessagesSquare, Stethoscope, X } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
 import { GUARD_NAMES } from '@/components/turns/guard-names';
-import { messages } from '@/components/turns/messages';
+import { turnMessages } from '@/components/turns/messages';
 import { FeedbackKind } from '@/lib/domain/ratio/feedback';
 import { SYMPTOMS, Symptom } from '@/lib/domain/triage/evidence';
 import { hrefTo, useList, useUrlState } from '../api';
 import { common, useFormat, useLocale, useMessages } from '../i18n';
 import { PeriodFilter, ScopeFilters } from '../ratios/filters';
-import { messages as ratioMessages } from '../ratios/messages';
+import { ratioMessages } from '../ratios/messages';
 import { DEFAULT_SCOPE, selectionOf, triageHref } from '../ratios/scope';
 import {
   Button,
   Callout,
+  DataTable,
   EmptyState,
   LinkButton,
-  Page,
+  PageLayout,
   RelativeTime,
   SearchInput,
   Select,
-  Table,
   Toolbar,
 } from '../ui';
 import { TurnBadges } from './turn-badges';
@@ -29,7 +29,7 @@ const PAGE = 50;
 const SEARCHES = ['text', 'user', 'conversation', 'requestId'] as const;
 
 export function TurnsPage() {
-  const t = useMessages(messages);
+  const t = useMessages(turnMessages);
   const r = useMessages(ratioMessages);
   const c = useMessages(common);
   const locale = useLocale();
@@ -70,7 +70,7 @@ export function TurnsPage() {
   const stoppedAt = lastPage && lastPage.items.length < PAGE && lastPage.next;
 
   return (
-    <Page
+    <PageLayout
       title={t.title}
       description={t.description}
       actions={
@@ -138,7 +138,7 @@ export function TurnsPage() {
         )}
       </Toolbar>
       {stoppedAt && <Callout>{t.searchedBackTo(format.dateTime(Number.parseInt(stoppedAt, 10)))}</Callout>}
-      <Table
+      <DataTable
         label={t.title}
         rows={turns.items}
         query={turns}
@@ -178,6 +178,6 @@ export function TurnsPage() {
           },
         ]}
       />
-    </Page>
+    </PageLayout>
   );
 }

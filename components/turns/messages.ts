@@ -2,7 +2,7 @@ import type { Origin } from '@/lib/domain/conversation/turn';
 import type { Wording } from '@/lib/domain/wording';
 import { defineMessages } from '../i18n';
 
-export const messages = defineMessages({
+export const turnMessages = defineMessages({
   title: { en: 'Turns', zh: '对话轮次' },
   description: {
     en: 'What customers asked, what they were told, and why.',

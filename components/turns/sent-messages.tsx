@@ -1,14 +1,14 @@
 import { textOf } from '@/lib/domain/conversation/message';
 import type { Trace } from '@/lib/domain/conversation/turn';
 import { useLocale } from '../i18n';
-import { Bubble, Chat } from '../ui';
+import { Bubble, ChatView } from '../ui';
 import { ORIGINS } from './messages';
 
 /** The messages that a model gets, each labelled with where it came from. */
 export function SentMessages({ messages, origins }: Pick<Trace, 'messages' | 'origins'>) {
   const locale = useLocale();
   return (
-    <Chat>
+    <ChatView>
       {[...messages.entries()].map(([order, message]) => {
         const origin = origins[order];
         const calls = (message.tool_calls ?? []).map((call) => `${call.function.name}(${call.function.arguments})`);
@@ -25,7 +25,7 @@ export function SentMessages({ messages, origins }: Pick<Trace, 'messages' | 'or
           </Bubble>
         );
       })}
-    </Chat>
+    </ChatView>
   );
 }
 

@@ -4,13 +4,13 @@ import type { Trace, Verdict } from '@/lib/domain/conversation/turn';
 import { hrefTo } from '../api';
 import { useFormat, useMessages } from '../i18n';
 import { Badge, CodeBlock, Section, WordDiff } from '../ui';
-import { messages } from './messages';
+import { turnMessages } from './messages';
 import { useModelName } from './model-name';
 import { SentMessages } from './sent-messages';
-import { Verdicts } from './verdicts';
+import { VerdictList } from './verdicts';
 
 function RowsUsed({ retrieved }: Pick<Trace, 'retrieved'>) {
-  const t = useMessages(messages);
+  const t = useMessages(turnMessages);
   return [...new Set(retrieved.map(({ corpus }) => corpus))].map((corpus) => (
     <div key={corpus} className="flex flex-wrap items-baseline gap-x-3 gap-y-1">
       <span className="font-medium">{corpus}</span>
@@ -37,7 +37,7 @@ const kindOf = ({ guard, reason = '' }: Verdict) =>
 
 /** How a reply came about. */
 export function TraceView({ trace, rowsUsed }: { trace: Trace; rowsUsed?: ReactNode }) {
-  const t = useMessages(messages);
+  const t = useMessages(turnMessages);
   const { duration } = useFormat();
   const modelName = useModelName();
   const { input = {}, facts = {} } = trace;
@@ -48,7 +48,7 @@ export function TraceView({ trace, rowsUsed }: { trace: Trace; rowsUsed?: ReactN
         return (
           verdicts.length > 0 && (
             <Section key={kind} title={t[kind]}>
-              <Verdicts verdicts={verdicts} />
+              <VerdictList verdicts={verdicts} />
             </Section>
           )
         );

@@ -2,13 +2,13 @@ import type { Verdict } from '@/lib/domain/conversation/turn';
 import { useLocale, useMessages } from '../i18n';
 import { Badge } from '../ui';
 import { guardName, reasonText } from './guard-names';
-import { messages } from './messages';
+import { turnMessages } from './messages';
 
 const OUTCOME_TONES = { pass: 'ok', change: 'warn', refuse: 'danger' } as const;
 
 /** Each guard's decision, in the order in which they ran. */
-export function Verdicts({ verdicts }: { verdicts: Verdict[] }) {
-  const t = useMessages(messages);
+export function VerdictList({ verdicts }: { verdicts: Verdict[] }) {
+  const t = useMessages(turnMessages);
   const locale = useLocale();
   return (
     <ul className="flex flex-col gap-2">

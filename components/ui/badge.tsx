@@ -1,12 +1,12 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ComponentProps } from 'react';
 import { cn } from './cn';
-import { TONES, type Tone } from './tone';
+import { type ColorTone, TONE_CLASSES } from './tone';
 
-type Props = ComponentProps<'span'> & { tone?: Tone; dot?: boolean; icon?: LucideIcon };
+type Props = ComponentProps<'span'> & { tone?: ColorTone; dot?: boolean; icon?: LucideIcon };
 
 export function Badge({ tone = 'neutral', dot, icon: Icon, className, children, ...props }: Props) {
-  const { soft, text, solid } = TONES[tone];
+  const { soft, text, solid } = TONE_CLASSES[tone];
   return (
     <span
       {...props}

@@ -4,7 +4,7 @@ import { type ComponentProps, use } from 'react';
 import { toast } from 'sonner';
 import { may, PERMISSIONS, type Permission, ROLE_NAMES } from '@/lib/domain/access/permissions';
 import { Session } from '../api/session';
-import { FORMATS, useLocale } from '../i18n';
+import { LOCALE_FORMATS, useLocale } from '../i18n';
 import { cn } from './cn';
 import { Tooltip } from './tooltip';
 
@@ -32,7 +32,7 @@ export function useLock(permission: Permission | undefined): string | undefined 
   const locale = useLocale();
   if (!permission || !me || may(me, permission)) return;
   const names = PERMISSIONS[permission].roles.map((role) => ROLE_NAMES[role][locale]);
-  const roles = FORMATS[locale].list(names, 'disjunction');
+  const roles = LOCALE_FORMATS[locale].list(names, 'disjunction');
   return { en: `This needs the role ${roles}.`, zh: `此操作需要${roles}角色。` }[locale];
 }
 

@@ -1,12 +1,12 @@
 import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { cn } from './cn';
-import { TONES, type Tone } from './tone';
+import { type ColorTone, TONE_CLASSES } from './tone';
 
 const ICONS = { neutral: Info, accent: Info, ok: CircleCheck, warn: TriangleAlert, danger: CircleAlert };
 
 type Props = {
-  tone?: Tone;
+  tone?: ColorTone;
   icon?: LucideIcon;
   title?: ReactNode;
   action?: ReactNode;
@@ -20,8 +20,8 @@ export function Callout({ tone = 'neutral', icon: Icon = ICONS[tone], title, act
       role={tone === 'danger' ? 'alert' : 'note'}
       className={cn(
         'flex flex-wrap items-center gap-x-4 gap-y-2 rounded-lg border border-current/15 px-3.5 py-2.5',
-        tone === 'neutral' ? 'bg-subtle' : TONES[tone].soft,
-        TONES[tone].text,
+        tone === 'neutral' ? 'bg-subtle' : TONE_CLASSES[tone].soft,
+        TONE_CLASSES[tone].text,
         className,
       )}
     >

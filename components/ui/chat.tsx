@@ -36,7 +36,7 @@ export function Bubble({ from, label, footer, className, children }: Props) {
   );
 }
 
-export const Chat = ({ className, children }: { className?: string; children: ReactNode }) => (
+export const ChatView = ({ className, children }: { className?: string; children: ReactNode }) => (
   <div role="log" className={cn('flex flex-col gap-3', className)}>
     {children}
   </div>

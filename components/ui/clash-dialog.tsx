@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { isObject } from '@/lib/domain/json';
 import type { Choice, Clash } from '@/lib/domain/merge/fields';
-import type { Question } from '../api/rebase';
+import type { ClashQuestion } from '../api/rebase';
 import { common, defineMessages, useFormat, useMessages } from '../i18n';
 import { Callout } from './callout';
 import { Facts } from './card';
@@ -30,9 +30,9 @@ const messages = defineMessages({
 
 const INSTANT = /^\d{4}-\d\d-\d\dT[\d:.]+Z$/;
 
-type Props = { question: Question; onAnswer(choices?: Choice[]): void };
+type Props = { question: ClashQuestion; onAnswer(choices?: Choice[]): void };
 
-export function ClashDialog({ question: { clashes, unseen, others, labels = {}, show }, onAnswer }: Props) {
+export function FieldClashDialog({ question: { clashes, unseen, others, labels = {}, show }, onAnswer }: Props) {
   const [t, c, format] = [useMessages(messages), useMessages(common), useFormat()];
   const [choices, setChoices] = useState(clashes.map(({ isProse }): Choice => (isProse ? 'both' : 'mine')));
   const labelOf = (key: string) => (typeof labels[key] === 'string' ? labels[key] : key);

@@ -4,7 +4,7 @@ import { type FormEvent, type ReactNode, useState } from 'react';
 import { common, useMessages } from '../i18n';
 import { Button } from './button';
 import { cn } from './cn';
-import { Field } from './field';
+import { FormField } from './field';
 import { Textarea } from './input';
 import { ProblemNote } from './problem';
 import { ChangedChoices, useEntered } from './unsaved';
@@ -73,7 +73,9 @@ const CENTRED = 'inset-x-3 top-[8dvh] mx-auto max-h-[84dvh] animate-appear round
 
 export const Dialog = (props: Props) => <Frame {...props} className={CENTRED} />;
 
-export const Sheet = (props: Props) => <Frame {...props} className="inset-y-0 right-0 w-full animate-slide border-l" />;
+export const SideSheet = (props: Props) => (
+  <Frame {...props} className="inset-y-0 right-0 w-full animate-slide border-l" />
+);
 
 type FormProps = Omit<Props, 'footer'> & {
   /** The button's words. */
@@ -116,9 +118,9 @@ export function Confirm({ reason: asked, onConfirm, disabled, children, ...props
     >
       {children}
       {asked && (
-        <Field label={t.reason} optional={asked === 'optional'}>
+        <FormField label={t.reason} optional={asked === 'optional'}>
           <Textarea rows={2} maxLength={1000} value={reason} onValue={setReason} />
-        </Field>
+        </FormField>
       )}
     </FormDialog>
   );

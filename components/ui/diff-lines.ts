@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
 
-export type Piece = { text: string; marked: boolean };
-export type DiffLine = { kind: 'same' | 'added' | 'removed'; number: number; pieces: Piece[] };
+export type DiffPiece = { text: string; marked: boolean };
+export type DiffLine = { kind: 'same' | 'added' | 'removed'; number: number; pieces: DiffPiece[] };
 
 // Chinese has no spaces to split on.
 const WORDS = new Intl.Segmenter('zh', { granularity: 'word' });
@@ -10,7 +10,7 @@ const LONGEST_LINE = 5000;
 const MOST_EDITS = 1000;
 const FURTHEST_PARTNER = 8;
 
-const whole = (text: string): Piece[] => [{ text, marked: false }];
+const whole = (text: string): DiffPiece[] => [{ text, marked: false }];
 const compare = (before: string[], after: string[]) =>
   diffArrays(before, after, { maxEditLength: MOST_EDITS }) ?? [
     { value: before, removed: true, added: false },
@@ -27,7 +27,7 @@ function sharedEnding(one: string, other: string) {
 }
 
 /** Both texts, with the words that the other lacks marked. */
-export function markWords(before: string, after: string): { before: Piece[]; after: Piece[] } {
+export function markWords(before: string, after: string): { before: DiffPiece[]; after: DiffPiece[] } {
   const changes = compare(wordsOf(before), wordsOf(after)).flatMap((change, at, all) => {
     const other = all[at + (change.removed ? 1 : -1)];
     const replaced = change.removed ? other?.added : change.added && other?.removed;

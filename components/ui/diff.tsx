@@ -1,7 +1,7 @@
 import { useMemo, useState } from 'react';
 import { defineMessages, plural, useMessages } from '../i18n';
 import { cn } from './cn';
-import { type DiffLine, diffLines, markWords, type Piece } from './diff-lines';
+import { type DiffLine, type DiffPiece, diffLines, markWords } from './diff-lines';
 
 const messages = defineMessages({
   unchanged: (count: number) => ({ en: `Show ${plural(count, 'unchanged line')}`, zh: `展开 ${count} 行未改动的内容` }),
@@ -14,7 +14,7 @@ const KINDS = {
   removed: { sign: '−', row: 'bg-danger-soft', ink: 'text-danger', Mark: 'del', mark: 'bg-danger/25' },
 } as const;
 
-function Line({ kind, pieces, number }: { kind: DiffLine['kind']; pieces: Piece[]; number?: number }) {
+function Line({ kind, pieces, number }: { kind: DiffLine['kind']; pieces: DiffPiece[]; number?: number }) {
   const { sign, row, ink, Mark, mark } = KINDS[kind];
   return (
     <div data-diff={kind} className={cn('flex px-2 py-0.5', row)}>

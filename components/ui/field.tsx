@@ -19,7 +19,7 @@ type Props = {
   children: ReactNode;
 };
 
-export function Field({ label, hint, error, optional, className, children }: Props) {
+export function FormField({ label, hint, error, optional, className, children }: Props) {
   const id = useId();
   const t = useMessages(common);
   const note = error || hint;

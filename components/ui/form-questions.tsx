@@ -1,9 +1,9 @@
 import { type ReactNode, useCallback, useEffect, useState } from 'react';
 import type { Choice } from '@/lib/domain/merge/fields';
-import { type Ask, AskAboutClashes, type Question } from '../api/rebase';
+import { AskAboutClashes, type ClashAsker, type ClashQuestion } from '../api/rebase';
 import { defineMessages, useMessages } from '../i18n';
 import { Button } from './button';
-import { ClashDialog } from './clash-dialog';
+import { FieldClashDialog } from './clash-dialog';
 import { Dialog } from './dialog';
 import { guardUnsaved, UnsavedContext, type UnsavedGuard } from './unsaved';
 
@@ -37,14 +37,14 @@ function DiscardDialog({ discard, onClose }: { discard(): void; onClose(): void 
   return <Dialog size="sm" title={t.title} description={t.hint} footer={footer} onClose={stay} />;
 }
 
-type Asked = { question: Question; answer(choices?: Choice[]): void };
+type Asked = { question: ClashQuestion; answer(choices?: Choice[]): void };
 
 /** Asks, for every form inside it, before anybody's work is lost: the reader's own, or a colleague's. */
 export function FormQuestions({ children }: { children: ReactNode }) {
   const [discard, setDiscard] = useState<() => void>();
   const [guard] = useState<UnsavedGuard>({ forms: new Set(), askToDiscard: (go) => setDiscard(() => go) });
   const [queue, setQueue] = useState<Asked[]>([]);
-  const ask = useCallback<Ask>(
+  const ask = useCallback<ClashAsker>(
     (question) => new Promise((answer) => setQueue((earlier) => [...earlier, { question, answer }])),
     [],
   );
@@ -55,7 +55,7 @@ export function FormQuestions({ children }: { children: ReactNode }) {
       <UnsavedContext value={guard}>
         {children}
         {asked && (
-          <ClashDialog
+          <FieldClashDialog
             key={JSON.stringify(asked.question.clashes)}
             question={asked.question}
             onAnswer={(choices) => {

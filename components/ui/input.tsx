@@ -28,7 +28,7 @@ const DATE_RANGES: Record<string, { min: string; max: string }> = {
   'datetime-local': { min: '1970-01-01T00:00', max: '9998-12-31T23:59' },
 };
 
-export function Input(props: InputProps) {
+export function TextInput(props: InputProps) {
   const range = DATE_RANGES[props.type ?? ''];
   return range ? <DateInput {...range} {...props} /> : <PlainInput {...props} />;
 }
@@ -110,7 +110,7 @@ export function SearchInput({ value, onValue, placeholder, className }: SearchPr
   return (
     <div className={cn('relative w-full sm:w-64', className)}>
       <Search className="pointer-events-none absolute top-2 left-2.5 text-faint" />
-      <Input
+      <TextInput
         type="search"
         aria-label={placeholder ?? t.search}
         placeholder={placeholder ?? t.search}

@@ -37,7 +37,7 @@ export function PageHeader({ title, description, badges, actions, back }: Props)
 }
 
 /** A screen: its header, margins and rhythm. `wide` is for editors and grids. */
-export function Page({ wide, children, ...header }: Props & { wide?: boolean; children?: ReactNode }) {
+export function PageLayout({ wide, children, ...header }: Props & { wide?: boolean; children?: ReactNode }) {
   return (
     <div
       className={cn('mx-auto flex w-full min-w-0 flex-col gap-5 px-4 pt-5 pb-16 md:px-8 md:pt-7', !wide && 'max-w-6xl')}

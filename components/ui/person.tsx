@@ -18,7 +18,7 @@ export function Avatar({ name, className }: { name: string; className?: string }
   );
 }
 
-export function Person({ name, detail, className }: { name: string; detail?: ReactNode; className?: string }) {
+export function PersonView({ name, detail, className }: { name: string; detail?: ReactNode; className?: string }) {
   return (
     <span
       className={cn('inline-flex min-w-0 max-w-full items-center align-top', detail ? 'gap-2.5' : 'gap-1.5', className)}

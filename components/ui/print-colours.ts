@@ -1,7 +1,7 @@
 import { useEffect } from 'react';
 
 /** Paper is white, whatever the screen is. */
-export function usePaperColours() {
+export function usePrintColours() {
   useEffect(() => {
     const { classList } = document.documentElement;
     const listening = new AbortController();

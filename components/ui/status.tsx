@@ -2,7 +2,7 @@ import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { common, useMessages } from '../i18n';
 import { cn } from './cn';
-import { TONES, type Tone } from './tone';
+import { type ColorTone, TONE_CLASSES } from './tone';
 
 type EmptyProps = {
   icon?: LucideIcon;
@@ -42,7 +42,7 @@ export function Skeleton({ lines, className }: { lines?: number; className?: str
   );
 }
 
-type ProgressProps = { value?: number; label: string; tone?: Tone; className?: string };
+type ProgressProps = { value?: number; label: string; tone?: ColorTone; className?: string };
 
 /** `value` is a fraction. Without one, the bar only shows that work is going on. */
 export function Progress({ value, label, tone = 'accent', className }: ProgressProps) {
@@ -57,7 +57,7 @@ export function Progress({ value, label, tone = 'accent', className }: ProgressP
       <div
         className={cn(
           'h-full rounded-full transition-[width] duration-300',
-          TONES[tone].solid,
+          TONE_CLASSES[tone].solid,
           percent === undefined && 'animate-pulse',
         )}
         style={{ width: `${percent ?? 100}%` }}
@@ -66,13 +66,13 @@ export function Progress({ value, label, tone = 'accent', className }: ProgressP
   );
 }
 
-type StatProps = { label: ReactNode; value: ReactNode; hint?: ReactNode; tone?: Tone; className?: string };
+type StatProps = { label: ReactNode; value: ReactNode; hint?: ReactNode; tone?: ColorTone; className?: string };
 
 export function Stat({ label, value, hint, tone, className }: StatProps) {
   return (
     <div className={cn('min-w-0', className)}>
       <div className="text-muted text-xs">{label}</div>
-      <div className={cn('mt-0.5 font-semibold text-2xl tabular-nums tracking-tight', tone && TONES[tone].text)}>
+      <div className={cn('mt-0.5 font-semibold text-2xl tabular-nums tracking-tight', tone && TONE_CLASSES[tone].text)}>
         {value}
       </div>
       {hint && <div className="text-faint text-xs">{hint}</div>}

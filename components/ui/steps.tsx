@@ -1,9 +1,9 @@
 import { Check, type LucideIcon, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { cn } from './cn';
-import { TONES, type Tone } from './tone';
+import { type ColorTone, TONE_CLASSES } from './tone';
 
-export type Step = { label: string; state: 'done' | 'current' | 'todo' | 'failed'; detail?: ReactNode };
+export type StepItem = { label: string; state: 'done' | 'current' | 'todo' | 'failed'; detail?: ReactNode };
 
 const MARKS = {
   done: 'bg-accent text-white',
@@ -13,7 +13,7 @@ const MARKS = {
 };
 
 /** Stages in order: across on a wide screen, unless `vertical`. */
-export function Steps({ steps, vertical, className }: { steps: Step[]; vertical?: boolean; className?: string }) {
+export function Steps({ steps, vertical, className }: { steps: StepItem[]; vertical?: boolean; className?: string }) {
   const across = (classes: string) => !vertical && classes;
   return (
     <ol className={cn('flex flex-col', across('sm:flex-row'), className)}>
@@ -58,7 +58,7 @@ type TimelineItem = {
   aside?: ReactNode;
   detail?: ReactNode;
   icon?: LucideIcon;
-  tone?: Tone;
+  tone?: ColorTone;
 };
 
 /** What happened, in order. */
@@ -71,11 +71,15 @@ export function Timeline({ items, className }: { items: TimelineItem[]; classNam
             <span
               className={cn(
                 'grid size-5.5 place-items-center rounded-full',
-                Icon && TONES[tone].soft,
-                TONES[tone].text,
+                Icon && TONE_CLASSES[tone].soft,
+                TONE_CLASSES[tone].text,
               )}
             >
-              {Icon ? <Icon className="size-3" /> : <span className={cn('size-1.5 rounded-full', TONES[tone].solid)} />}
+              {Icon ? (
+                <Icon className="size-3" />
+              ) : (
+                <span className={cn('size-1.5 rounded-full', TONE_CLASSES[tone].solid)} />
+              )}
             </span>
             <span className="my-0.5 w-px flex-1 bg-line group-last:hidden" />
           </div>

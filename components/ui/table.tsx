@@ -54,7 +54,7 @@ function step(event: KeyboardEvent<HTMLElement>) {
   target.querySelector<HTMLElement>('a, button')?.focus();
 }
 
-export function Table<Row>({
+export function DataTable<Row>({
   label,
   rows,
   columns,

@@ -4,13 +4,13 @@ import { type ReactNode, useState } from 'react';
 import { defineMessages, useMessages } from '../i18n';
 import { Button } from './button';
 import { cn } from './cn';
-import { TONES, type Tone } from './tone';
+import { type ColorTone, TONE_CLASSES } from './tone';
 
 export type HomeTask = {
   key: string;
   href: string;
   icon: LucideIcon;
-  tone: Tone;
+  tone: ColorTone;
   title: string;
   detail: string;
   aside?: ReactNode;
@@ -36,7 +36,11 @@ export function TaskList({ tasks }: { tasks: HomeTask[] }) {
             className="flex items-center gap-3 px-4 py-3 -outline-offset-2 hover:bg-subtle"
           >
             <span
-              className={cn('grid size-8 shrink-0 place-items-center rounded-lg', TONES[tone].soft, TONES[tone].text)}
+              className={cn(
+                'grid size-8 shrink-0 place-items-center rounded-lg',
+                TONE_CLASSES[tone].soft,
+                TONE_CLASSES[tone].text,
+              )}
             >
               <Icon />
             </span>

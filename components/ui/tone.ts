@@ -1,6 +1,6 @@
-export type Tone = 'neutral' | 'accent' | 'ok' | 'warn' | 'danger';
+export type ColorTone = 'neutral' | 'accent' | 'ok' | 'warn' | 'danger';
 
-export const TONES: Record<Tone, { text: string; soft: string; solid: string }> = {
+export const TONE_CLASSES: Record<ColorTone, { text: string; soft: string; solid: string }> = {
   neutral: { text: 'text-muted', soft: 'bg-hover', solid: 'bg-faint' },
   accent: { text: 'text-accent-ink', soft: 'bg-accent-soft', solid: 'bg-accent' },
   ok: { text: 'text-ok', soft: 'bg-ok-soft', solid: 'bg-ok' },

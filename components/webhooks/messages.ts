@@ -1,6 +1,6 @@
 import { defineMessages } from '../i18n';
 
-export const messages = defineMessages({
+export const webhookMessages = defineMessages({
   webhooks: { en: 'Webhooks', zh: 'Webhook' },
   intro: {
     en: 'The addresses that actions, lookups and plugins may call. Prompts name them, and every call is signed.',

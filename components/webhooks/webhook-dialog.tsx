@@ -2,13 +2,13 @@ import { useState } from 'react';
 import { defaultTopics, Topic, WebhookKind } from '@/lib/domain/notifications/topics';
 import { type Item, useBase, useWrite } from '../api';
 import { common, useLocale, useMessages } from '../i18n';
-import { Checkbox, cn, Field, FormDialog, Input, SecretDialog, Segmented, Select } from '../ui';
-import { AddressFields, baseOf, draftOf, inputOf } from './address-fields';
-import { messages } from './messages';
+import { Checkbox, cn, FormDialog, FormField, SecretDialog, Segmented, Select, TextInput } from '../ui';
+import { AddressFields, webhookBase, webhookDraft, webhookInput } from './address-fields';
+import { webhookMessages } from './messages';
 
-export type Webhook = Item<'GET /webhooks'>;
+export type WebhookOutput = Item<'GET /webhooks'>;
 
-type Props = { webhook?: Webhook; firstKind?: WebhookKind; taken?: string[]; onClose(): void };
+type Props = { webhook?: WebhookOutput; firstKind?: WebhookKind; taken?: string[]; onClose(): void };
 
 const LANGUAGES = [
   { value: 'zh', label: '中文' },
@@ -16,18 +16,18 @@ const LANGUAGES = [
 ] as const;
 
 export function WebhookDialog({ webhook, firstKind = 'signed', taken = [], onClose }: Props) {
-  const t = useMessages(messages);
+  const t = useMessages(webhookMessages);
   const c = useMessages(common);
   const ownLocale = useLocale();
   const [kind, setKind] = useState(webhook?.kind ?? firstKind);
   const [name, setName] = useState(webhook?.id ?? '');
-  const [address, setAddress] = useState(() => draftOf(webhook));
+  const [address, setAddress] = useState(() => webhookDraft(webhook));
   const [topics, setTopics] = useState(webhook?.topics ?? defaultTopics(firstKind));
   const [locale, setLocale] = useState(webhook?.locale ?? ownLocale);
   const offered = Topic.options.filter((topic) => kind === 'signed' || topic !== 'replies');
   const forPrompts = !webhook && firstKind === 'signed';
   const [rotate, setRotate] = useState(false);
-  const base = useBase(webhook ? baseOf(webhook) : null);
+  const base = useBase(webhook ? webhookBase(webhook) : null);
   const labels = {
     ...t,
     url: t.address,
@@ -57,7 +57,7 @@ export function WebhookDialog({ webhook, firstKind = 'signed', taken = [], onClo
           locale,
           rotate,
           topics: offered.filter((topic) => topics.includes(topic)),
-          ...inputOf(kind, address),
+          ...webhookInput(kind, address),
         })
       }
       onClose={onClose}
@@ -65,23 +65,23 @@ export function WebhookDialog({ webhook, firstKind = 'signed', taken = [], onClo
       {!webhook && (
         <div className={cn('grid items-start gap-4', !forPrompts && 'sm:grid-cols-2')}>
           {!forPrompts && (
-            <Field label={t.kind}>
+            <FormField label={t.kind}>
               <Select
                 value={kind}
                 onValue={setKind}
                 options={WebhookKind.options.map((value) => ({ value, label: t[value] }))}
               />
-            </Field>
+            </FormField>
           )}
-          <Field label={c.name} hint={forPrompts && t.nameHint} error={clash && t.taken}>
-            <Input
+          <FormField label={c.name} hint={forPrompts && t.nameHint} error={clash && t.taken}>
+            <TextInput
               required
               maxLength={120}
               placeholder={forPrompts ? 'crm' : 'on-call'}
               value={name}
               onValue={setName}
             />
-          </Field>
+          </FormField>
         </div>
       )}
       <AddressFields kind={kind} isStored={!!webhook} draft={address} onChange={setAddress} />
@@ -98,7 +98,7 @@ export function WebhookDialog({ webhook, firstKind = 'signed', taken = [], onClo
         ))}
       </fieldset>
       {topics.length > 0 && (
-        <Field label={t.language}>
+        <FormField label={t.language}>
           <Segmented
             className="self-start"
             label={t.language}
@@ -106,7 +106,7 @@ export function WebhookDialog({ webhook, firstKind = 'signed', taken = [], onClo
             onValue={setLocale}
             options={[...LANGUAGES]}
           />
-        </Field>
+        </FormField>
       )}
       {webhook?.kind === 'signed' && (
         <div className="border-t pt-4">

@@ -2,13 +2,13 @@ import { Lock, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useList, useWrite } from '../api';
 import { common, useFormat, useMessages } from '../i18n';
-import { Badge, Button, Card, EmptyState, Table, toast, useLock } from '../ui';
+import { Badge, Button, Card, DataTable, EmptyState, toast, useLock } from '../ui';
 import { ConnectionMenu } from './connection-menu';
-import { messages } from './messages';
-import { type Webhook, WebhookDialog } from './webhook-dialog';
+import { webhookMessages } from './messages';
+import { WebhookDialog, type WebhookOutput } from './webhook-dialog';
 
-function Controls({ webhook }: { webhook: Webhook }) {
-  const t = useMessages(messages);
+function Controls({ webhook }: { webhook: WebhookOutput }) {
+  const t = useMessages(webhookMessages);
   const format = useFormat();
   const { id } = webhook;
   const test = useWrite('POST /webhooks/{id}/test', {
@@ -35,7 +35,7 @@ function useWebhooks() {
   return { lock, webhooks: useList('GET /webhooks', { limit: 1000 }, { enabled: !lock }) };
 }
 
-export function AddWebhook({ kind, children }: { kind: Webhook['kind']; children: ReactNode }) {
+export function AddWebhook({ kind, children }: { kind: WebhookOutput['kind']; children: ReactNode }) {
   const taken = useWebhooks().webhooks.items?.map(({ id }) => id);
   const [adding, setAdding] = useState(false);
   return (
@@ -48,8 +48,8 @@ export function AddWebhook({ kind, children }: { kind: Webhook['kind']; children
   );
 }
 
-export function WebhookTable({ shows, empty }: { shows(webhook: Webhook): boolean; empty: ReactNode }) {
-  const t = useMessages(messages);
+export function WebhookTable({ shows, empty }: { shows(webhook: WebhookOutput): boolean; empty: ReactNode }) {
+  const t = useMessages(webhookMessages);
   const c = useMessages(common);
   const { lock, webhooks } = useWebhooks();
   if (lock) {
@@ -60,7 +60,7 @@ export function WebhookTable({ shows, empty }: { shows(webhook: Webhook): boolea
     );
   }
   return (
-    <Table
+    <DataTable
       label={t.webhooks}
       rows={webhooks.items?.filter(shows)}
       query={webhooks}

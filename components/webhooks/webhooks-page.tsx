@@ -2,14 +2,14 @@
 
 import { Webhook } from 'lucide-react';
 import { useMessages } from '../i18n';
-import { EmptyState, Page } from '../ui';
-import { messages } from './messages';
+import { EmptyState, PageLayout } from '../ui';
+import { webhookMessages } from './messages';
 import { AddWebhook, WebhookTable } from './webhook-table';
 
 export function WebhooksPage() {
-  const t = useMessages(messages);
+  const t = useMessages(webhookMessages);
   return (
-    <Page title={t.webhooks} description={t.intro} actions={<AddWebhook kind="signed">{t.add}</AddWebhook>}>
+    <PageLayout title={t.webhooks} description={t.intro} actions={<AddWebhook kind="signed">{t.add}</AddWebhook>}>
       <WebhookTable
         shows={({ kind }) => kind === 'signed'}
         empty={
@@ -18,6 +18,6 @@ export function WebhooksPage() {
           </EmptyState>
         }
       />
-    </Page>
+    </PageLayout>
   );
 }

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { EXAMPLE } from '@/components/extras/plugins/example';
+import { EXAMPLE_PLUGIN_SOURCE } from '@/components/extras/plugins/example';
 import { startBot } from '../support/bot.mjs';
 import { startReceiver } from '../support/receiver.mjs';
 import { startReins } from '../support/reins.mjs';
@@ -24,7 +24,7 @@ async function using(id, manifest, code, fields = {}) {
 }
 
 test('only an admin installs, and a faulty plugin is refused with its cause', async () => {
-  expect((await put('p', EXAMPLE, await reins.as('engineer'))).status).toBe(403);
+  expect((await put('p', EXAMPLE_PLUGIN_SOURCE, await reins.as('engineer'))).status).toBe(403);
   for (const [source, cause] of [
     ['\nexport const = 1', 'line 2'],
     ['import fs from "node:fs"; export const beforeModel = () => fs', 'node:fs'],
@@ -41,7 +41,7 @@ test('only an admin installs, and a faulty plugin is refused with its cause', as
 
 test('a bundle pins the version, and the trace names it', async () => {
   const id = '售后/签名';
-  const { fingerprint } = await ok(put(id, EXAMPLE));
+  const { fingerprint } = await ok(put(id, EXAMPLE_PLUGIN_SOURCE));
   const prompt = { id: 'signed', plugins: [{ use: id, settings: { signature: '小店' } }] };
   const say = await bot.ship(prompt);
   const { content, requestId } = await say('hi');
@@ -51,7 +51,7 @@ test('a bundle pins the version, and the trace names it', async () => {
     .poll(async () => JSON.stringify((await reins.admin.get(`/turns/${requestId}`)).body))
     .toContain(`${id}@${fingerprint.slice(0, 12)}`);
 
-  await ok(put(id, EXAMPLE.replace('21:00', '18:00')));
+  await ok(put(id, EXAMPLE_PLUGIN_SOURCE.replace('21:00', '18:00')));
   expect((await say('/hours')).content).toBe('9:00 - 21:00');
   await bot.ship(prompt);
   await ok(reins.admin.delete(`/plugins/${encodeURIComponent(id)}`));

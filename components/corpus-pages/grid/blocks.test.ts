@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { applyEdits } from '@/lib/domain/corpus/edits';
 import { historyCell, historyOf, toRow } from '@/lib/domain/corpus/row';
-import { replacer, rewrite } from '../workbench/rewrite';
-import { arrange } from '../workbench/view';
-import { fromClipboard, landing, toClipboard, writeBlock } from './blocks';
+import { replacer, rewriteCells } from '../workbench/rewrite';
+import { arrangeRows } from '../workbench/view';
+import { fromClipboard, pasteTarget, toClipboard, writeBlock } from './blocks';
 
 const fromExcel = (text) => fromClipboard({ getData: (type) => (type === 'text/plain' ? text : '') });
 const ROWS = ['b', 'a', 'c'].map((input) => toRow(input, { input, output: `${input}!` }));
@@ -40,7 +40,7 @@ test('copied cells paste back exactly, and reach Excel without formulas', () => 
 
 test('one cell fills the selection, and a block adds the rows that it needs', () => {
   const paste = (cells, block) =>
-    applyEdits(ROWS, writeBlock({ rows: ROWS, columns: ['input', 'output'] }, landing(cells, block), cells)).map(
+    applyEdits(ROWS, writeBlock({ rows: ROWS, columns: ['input', 'output'] }, pasteTarget(cells, block), cells)).map(
       ({ output }) => output,
     );
   expect(paste([['x']], { top: 0, bottom: 1, left: 1, right: 1 })).toEqual(['x', 'x', 'c!']);
@@ -58,13 +58,13 @@ test('one cell fills the selection, and a block adds the rows that it needs', ()
 test('replacing is literal, and leaves the shape of a history alone', () => {
   const row = toRow('a', { input: 'User.* user', history: historyCell([{ role: 'user', content: 'a "user"' }]) });
   const change = replacer({ find: 'user', replacement: '$&"', matchCase: false, wholeCell: false });
-  const [changed] = applyEdits([row], rewrite([row], ['input', 'history'], change));
+  const [changed] = applyEdits([row], rewriteCells([row], ['input', 'history'], change));
   expect(changed.input).toBe('$&".* $&"');
   expect(historyOf(changed)).toEqual([{ role: 'user', content: 'a "$&""' }]);
 });
 
 test('a row stays in its place in a view while it is edited', () => {
-  const arranged = arrange(ROWS, {
+  const arranged = arrangeRows(ROWS, {
     q: '',
     values: new Map([['input', new Set(['a', 'b'])]]),
     sort: { column: 'input', direction: 1 },
@@ -75,5 +75,5 @@ test('a row stays in its place in a view while it is edited', () => {
 
 test("a finding's rows are shown in its order, so that rivals are neighbours", () => {
   const view = { q: '', values: new Map(), only: { ids: new Set(['b', 'gone', 'a']), label: '' } };
-  expect(arrange(ROWS, view)(ROWS).map(({ _id }) => _id)).toEqual(['b', 'a']);
+  expect(arrangeRows(ROWS, view)(ROWS).map(({ _id }) => _id)).toEqual(['b', 'a']);
 });

@@ -1,27 +1,27 @@
 import { type Edits, NO_EDITS, newRowId } from '@/lib/domain/corpus/edits';
 import { cellOf, type Row } from '@/lib/domain/corpus/row';
 import { disarm } from '@/lib/domain/corpus/sheet';
-import type { Block } from './selection';
+import type { CellRange } from './selection';
 
 /** What the grid shows, which a filter may have narrowed. */
-export type Shown = { rows: Row[]; columns: string[] };
+export type ShownRows = { rows: Row[]; columns: string[] };
 
-export const rowsIn = ({ rows }: Shown, { top, bottom }: Block) => rows.slice(top, bottom + 1);
+export const rowsIn = ({ rows }: ShownRows, { top, bottom }: CellRange) => rows.slice(top, bottom + 1);
 
-export function cellsIn(shown: Shown, block: Block): string[][] {
+export function cellsIn(shown: ShownRows, block: CellRange): string[][] {
   const columns = shown.columns.slice(block.left, block.right + 1);
   return rowsIn(shown, block).map((row) => columns.map((column) => cellOf(row, column)));
 }
 
 /** Where cells land. As in Excel, they repeat to fill a selection that is a multiple of their size. */
-export function landing(cells: string[][], { top, left, bottom, right }: Block): Block {
+export function pasteTarget(cells: string[][], { top, left, bottom, right }: CellRange): CellRange {
   const width = cells.reduce((widest, { length }) => Math.max(widest, length), 1);
   const span = (selected: number, size: number) => (selected % size ? size : selected) - 1;
   return { top, left, bottom: top + span(bottom - top + 1, cells.length), right: left + span(right - left + 1, width) };
 }
 
 /** Writes cells over a block, repeating them to fill it. Rows past the last one are added, unless they are empty. */
-export function writeBlock({ rows, columns }: Shown, block: Block, cells: string[][]): Edits {
+export function writeBlock({ rows, columns }: ShownRows, block: CellRange, cells: string[][]): Edits {
   const edits: Edits = { add: [], update: [], remove: [] };
   const width = cells.reduce((widest, { length }) => Math.max(widest, length), 1);
   const written = columns.slice(block.left, block.right + 1);

@@ -10,31 +10,31 @@ import {
 import { cn } from '@/components/ui';
 import { LIMITS } from '@/lib/domain/corpus/limits';
 import type { Row } from '@/lib/domain/corpus/row';
-import type { Shown } from './blocks';
+import type { ShownRows } from './blocks';
 import { GridRow } from './grid-row';
-import { type Block, blockOf, type Place, type Selection } from './selection';
+import { type CellPosition, type CellRange, type GridSelection, rangeOfSelection } from './selection';
 import { useCellInput } from './use-cell-input';
 import { useLayout } from './use-layout';
 
 type Command = 'undo' | 'redo' | 'fillDown' | 'remove' | 'open';
-export type GridHandle = { focus(): void; commit(): void; reveal(place: Place): void };
+export type GridHandle = { focus(): void; commit(): void; reveal(place: CellPosition): void };
 
 export type GridProps = {
   ref: Ref<GridHandle>;
   label: string;
-  shown: Shown;
+  shown: ShownRows;
   /** The last cell, counting the empty line for a new row if there is one. */
-  last: Place;
+  last: CellPosition;
   lines: number;
   readOnly: boolean;
-  selection: Selection;
+  selection: GridSelection;
   highlight?: RegExp;
   placeholder: string;
   heading(column: string): ReactNode;
   nameOf(column: string): string;
   about(row: Row, at: number): { number: number; saved?: Row; hasComments: boolean };
-  onSelection(selection: Selection): void;
-  onWrite(block: Block, cells: string[][]): void;
+  onSelection(selection: GridSelection): void;
+  onWrite(block: CellRange, cells: string[][]): void;
   onPaste(cells: string[][]): void;
   onCommand(command: Command): void;
   onTyping(isTyping: boolean): void;
@@ -62,12 +62,12 @@ export function Grid(props: GridProps) {
     if (wasMovedByKey.current) reveal(selection.reach);
     wasMovedByKey.current = false;
   }, [selection]);
-  const block = blockOf(selection);
+  const block = rangeOfSelection(selection);
   const { active } = selection;
   const isTouch = matchMedia('(pointer: coarse)').matches;
 
   /** A cell, or the whole row or column whose heading it is. */
-  function pointedAt({ target }: MouseEvent): Selection | undefined {
+  function pointedAt({ target }: MouseEvent): GridSelection | undefined {
     const { row, column } = (target as HTMLElement).closest<HTMLElement>('[data-row],[data-column]')?.dataset ?? {};
     if (!row && !column) return;
     return {

@@ -2,9 +2,9 @@ import { type ClipboardEvent, type KeyboardEvent, useEffect, useRef, useState } 
 import { cellOf, historyOf } from '@/lib/domain/corpus/row';
 import { cellsIn, fromClipboard, toClipboard } from './blocks';
 import type { GridProps } from './grid';
-import { blockOf, moved, only, type Place, type Selection } from './selection';
+import { type CellPosition, type GridSelection, moveSelection, rangeOfSelection, selectCell } from './selection';
 
-type Moves = { last: Place; pageRows: number; go(selection: Selection): void };
+type Moves = { last: CellPosition; pageRows: number; go(selection: GridSelection): void };
 
 /**
  * One text box lies over the active cell and keeps the focus, unseen until something is typed. A box made only at the
@@ -17,9 +17,9 @@ export function useCellInput(props: GridProps, { last, pageRows, go }: Moves) {
   const [mode, setMode] = useState<'typed' | 'opened'>();
   const isOpen = useRef(false);
   /** After typing across a row with Tab, Enter returns to the column where that began. */
-  const tabbed = useRef<{ from: number; to: Place }>(undefined);
+  const tabbed = useRef<{ from: number; to: CellPosition }>(undefined);
   const { active } = selection;
-  const block = blockOf(selection);
+  const block = rangeOfSelection(selection);
 
   function begin(next: typeof mode) {
     isOpen.current = !!next;
@@ -40,7 +40,7 @@ export function useCellInput(props: GridProps, { last, pageRows, go }: Moves) {
     if (!isOpen.current || !input.current) return;
     const text = input.current.value;
     input.current.value = '';
-    if (into) onWrite(into === 'block' ? block : blockOf(only(active)), [[text]]);
+    if (into) onWrite(into === 'block' ? block : rangeOfSelection(selectCell(active)), [[text]]);
     begin(undefined);
   }
 
@@ -58,8 +58,8 @@ export function useCellInput(props: GridProps, { last, pageRows, go }: Moves) {
     const grown = { ...last, row: last.row + 1 };
     const next =
       key === 'Enter'
-        ? only({ row: active.row + 1, column: start })
-        : (moved(selection, { key, shiftKey, ctrlKey: false, metaKey: false }, grown, pageRows) ?? selection);
+        ? selectCell({ row: active.row + 1, column: start })
+        : (moveSelection(selection, { key, shiftKey, ctrlKey: false, metaKey: false }, grown, pageRows) ?? selection);
     tabbed.current = key === 'Tab' && next.active.row === active.row ? { from: start, to: next.active } : undefined;
     go(next);
   }
@@ -84,7 +84,7 @@ export function useCellInput(props: GridProps, { last, pageRows, go }: Moves) {
   function whileMoving(event: KeyboardEvent, isCommand: boolean) {
     const { key, shiftKey } = event;
     const lastRow = Math.max(0, shown.rows.length - 1);
-    const next = moved(selection, event, isCommand ? { ...last, row: lastRow } : last, pageRows);
+    const next = moveSelection(selection, event, isCommand ? { ...last, row: lastRow } : last, pageRows);
     const letter = isCommand && key.toLowerCase();
     if (next) go(next);
     else if (key === 'Enter' && shiftKey) onCommand('open');

@@ -1,5 +1,5 @@
 import { type CSSProperties, useEffect, useRef, useState } from 'react';
-import type { Place } from './selection';
+import type { CellPosition } from './selection';
 
 const HEADER = 33;
 const PHONE = 480;
@@ -60,7 +60,7 @@ export function useLayout(columns: string[], count: number, wantedLines: number)
       '--lines': lines,
       '--columns': [numbers, ...widths].map((width) => `${width}px`).join(' '),
     } as CSSProperties,
-    boxOf: ({ row, column }: Place) => ({
+    boxOf: ({ row, column }: CellPosition) => ({
       top: topOf(row) - 1,
       left: leftOf(column) - 1,
       width: (widths[column] ?? 0) + 1,
@@ -72,7 +72,7 @@ export function useLayout(columns: string[], count: number, wantedLines: number)
       const width = clientX - (element?.getBoundingClientRect().left ?? 0) + (element?.scrollLeft ?? 0) - leftOf(index);
       setDragged(new Map(dragged).set(columns[index] ?? '', Math.max(NARROWEST, width)));
     },
-    reveal({ row, column }: Place) {
+    reveal({ row, column }: CellPosition) {
       const element = scroller.current;
       if (!element) return;
       const { scrollTop, scrollLeft, clientHeight, clientWidth } = element;

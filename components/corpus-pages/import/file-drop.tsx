@@ -2,10 +2,10 @@ import { FileSpreadsheet, Upload } from 'lucide-react';
 import { useState } from 'react';
 import { useMessages } from '@/components/i18n';
 import { cn } from '@/components/ui';
-import { messages } from './messages';
+import { corpusImportMessages } from './messages';
 
 export function FileDrop({ file, onFile }: { file?: File; onFile(file: File): void }) {
-  const t = useMessages(messages);
+  const t = useMessages(corpusImportMessages);
   const [isOver, setOver] = useState(false);
   return (
     <div

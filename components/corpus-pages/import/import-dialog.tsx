@@ -2,38 +2,38 @@ import { useState } from 'react';
 import { ApiError, useRead } from '@/components/api';
 import { ChangeCounts, ChangeList } from '@/components/corpora/change-list';
 import { ClashChoices, isTakeBack, useChoosing } from '@/components/corpora/clash-choices';
-import { messages as corpusMessages } from '@/components/corpora/messages';
+import { corpusMessages } from '@/components/corpora/messages';
 import { KindField } from '@/components/corpora/names';
 import { UnsavedNote } from '@/components/corpora/unsaved-note';
 import { common, useMessages } from '@/components/i18n';
-import { Slot } from '@/components/slots';
+import { ExtraSlot } from '@/components/slots';
 import {
   Callout,
   Checkbox,
   cn,
-  Field,
   FormDialog,
-  Input,
+  FormField,
   ProblemNote,
   Progress,
   RadioCards,
+  TextInput,
   toast,
 } from '@/components/ui';
-import { useSettled } from '@/components/ui/use-debounced';
+import { useDebounced } from '@/components/ui/use-debounced';
 import { corpusNameIn } from '@/lib/domain/corpus/export-name';
 import type { Choices } from '@/lib/domain/corpus/mapping';
 import type { CorpusKind } from '@/lib/domain/corpus/row';
 import { FileDrop } from './file-drop';
-import { Mapping } from './mapping';
-import { messages } from './messages';
+import { ColumnMappingForm } from './mapping';
+import { corpusImportMessages } from './messages';
 import { useImport } from './use-import';
 import { usePreview } from './use-preview';
 
 /** Without `into`, the person names the corpus. `unsaved` counts the rows of their draft of it. */
 type Props = { into?: string; unsaved?: number; onImported(id: string): void; onClose(): void };
 
-export function ImportDialog({ into, unsaved = 0, onImported, onClose }: Props) {
-  const t = useMessages(messages);
+export function CorpusImportDialog({ into, unsaved = 0, onImported, onClose }: Props) {
+  const t = useMessages(corpusImportMessages);
   const c = useMessages(common);
   const corpusWords = useMessages(corpusMessages);
   const [file, setFile] = useState<File>();
@@ -42,7 +42,7 @@ export function ImportDialog({ into, unsaved = 0, onImported, onClose }: Props) 
   const [chosenKind, setKind] = useState<CorpusKind>();
   const [mode, setMode] = useState<'replace' | 'append'>('replace');
   const [choices, setChoices] = useState<Choices>({});
-  const id = useSettled(name.trim(), 300);
+  const id = useDebounced(name.trim(), 300);
   const found = useRead('GET /corpora', { q: id, limit: 1000 }, { enabled: !!id, everyMs: 5000 });
   const existing = found.data?.items.find((corpus) => corpus.id === id);
   const [overwrite, setOverwrite] = useState(false);
@@ -118,13 +118,13 @@ export function ImportDialog({ into, unsaved = 0, onImported, onClose }: Props) 
         <>
           <UnsavedNote rows={unsaved} />
           {!into && (
-            <Field label={c.name} hint={existing && t.exists}>
-              <Input value={name} onValue={setName} maxLength={120} />
-            </Field>
+            <FormField label={c.name} hint={existing && t.exists}>
+              <TextInput value={name} onValue={setName} maxLength={120} />
+            </FormField>
           )}
           {existing ? (
             existing.rows > 0 && (
-              <Field label={t.mode}>
+              <FormField label={t.mode}>
                 <RadioCards
                   label={t.mode}
                   value={mode}
@@ -138,7 +138,7 @@ export function ImportDialog({ into, unsaved = 0, onImported, onClose }: Props) 
                     { value: 'append', label: t.append, hint: t.appendHint },
                   ]}
                 />
-              </Field>
+              </FormField>
             )
           ) : (
             <KindField value={kind} onValue={setKind} />
@@ -169,7 +169,7 @@ export function ImportDialog({ into, unsaved = 0, onImported, onClose }: Props) 
                   <ClashChoices choosing={choosing} />
                 </section>
               )}
-              <Mapping preview={preview} kind={kind} choices={choices} onChoices={setChoices} />
+              <ColumnMappingForm preview={preview} kind={kind} choices={choices} onChoices={setChoices} />
               {!error && choosing.isDone && (
                 <section className="flex flex-col gap-2">
                   <h3 className="flex flex-wrap justify-between gap-x-4 font-medium">
@@ -180,7 +180,7 @@ export function ImportDialog({ into, unsaved = 0, onImported, onClose }: Props) 
                   {!!existing?.rows && <ChangeList changes={preview.changes} />}
                 </section>
               )}
-              {!error && preview.changes.length > 0 && <Slot of="SaveNote" corpus={id} />}
+              {!error && preview.changes.length > 0 && <ExtraSlot of="SaveNote" corpus={id} />}
             </div>
           )}
         </>

@@ -4,14 +4,14 @@ import { useMessages } from '@/components/i18n';
 import { Callout, Checkbox, cn, Select } from '@/components/ui';
 import type { Choices } from '@/lib/domain/corpus/mapping';
 import type { CorpusKind } from '@/lib/domain/corpus/row';
-import { messages } from './messages';
+import { corpusImportMessages } from './messages';
 
-export type Preview = Output<'POST /corpora/{id}/import/preview'>;
-type Props = { preview: Preview; kind: CorpusKind; choices: Choices; onChoices(choices: Choices): void };
+export type ImportPreviewOutput = Output<'POST /corpora/{id}/import/preview'>;
+type Props = { preview: ImportPreviewOutput; kind: CorpusKind; choices: Choices; onChoices(choices: Choices): void };
 
 /** How the file is read: its sheets, its headings, and the part that each column plays. */
-export function Mapping({ preview, kind, choices, onChoices }: Props) {
-  const t = useMessages(messages);
+export function ColumnMappingForm({ preview, kind, choices, onChoices }: Props) {
+  const t = useMessages(corpusImportMessages);
   const nameOf = useColumnName(kind);
   const { sheets, header, columns, input, output } = preview;
   const partOf = (name: string) => (name === input ? 'input' : name === output ? 'output' : '');

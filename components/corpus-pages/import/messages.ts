@@ -1,7 +1,7 @@
 import { defineMessages, plural } from '@/components/i18n';
 import { figure } from '@/lib/domain/wording';
 
-export const messages = defineMessages({
+export const corpusImportMessages = defineMessages({
   title: { en: 'Import a file', zh: '导入文件' },
   drop: { en: 'Drop a file here, or click to choose one', zh: '把文件拖到这里，或点击选择' },
   formats: {

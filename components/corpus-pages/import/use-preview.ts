@@ -1,9 +1,9 @@
 import { useEffect, useEffectEvent, useState } from 'react';
 import { type Input, useApi } from '@/components/api';
-import type { Preview } from './mapping';
+import type { ImportPreviewOutput } from './mapping';
 
 type Upload = Input<'POST /corpora/{id}/import/preview'>;
-type Answer = { file?: File; fields?: string; preview?: Preview; error?: Error };
+type Answer = { file?: File; fields?: string; preview?: ImportPreviewOutput; error?: Error };
 
 /** Not a cached query: it uploads the whole file, so it runs only for another file, choice or attempt. */
 export function usePreview(upload: Upload | undefined, attempt: number) {

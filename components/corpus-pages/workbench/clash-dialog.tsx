@@ -1,13 +1,13 @@
 import { ClashChoices, useChoosing } from '@/components/corpora/clash-choices';
-import { messages } from '@/components/corpora/messages';
+import { corpusMessages } from '@/components/corpora/messages';
 import { common, useMessages } from '@/components/i18n';
 import { FormDialog } from '@/components/ui';
 import type { Clash } from '@/lib/domain/corpus/edits';
 
 type Props = { clashes: Clash[]; onSettle(yours: Clash[]): void; onClose(): void };
 
-export function ClashDialog({ clashes, onSettle, onClose }: Props) {
-  const t = useMessages(messages);
+export function RowClashDialog({ clashes, onSettle, onClose }: Props) {
+  const t = useMessages(corpusMessages);
   const c = useMessages(common);
   const choosing = useChoosing(clashes);
   return (

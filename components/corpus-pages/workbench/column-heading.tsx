@@ -3,18 +3,18 @@ import { useMemo, useState } from 'react';
 import { useFormat, useMessages } from '@/components/i18n';
 import { Button, Checkbox, cn, Popover, SearchInput } from '@/components/ui';
 import type { Row } from '@/lib/domain/corpus/row';
-import { messages } from './messages';
-import { type View, valuesOf } from './view';
+import { workbenchMessages } from './messages';
+import { columnValues, type GridView } from './view';
 
 const VALUES_SHOWN = 100;
 
-type Props = { column: string; name: string; rows: Row[]; view: View; onView(change: Partial<View>): void };
+type Props = { column: string; name: string; rows: Row[]; view: GridView; onView(change: Partial<GridView>): void };
 
 function Choices({ column, rows, view, onView }: Props) {
-  const t = useMessages(messages);
+  const t = useMessages(workbenchMessages);
   const f = useFormat();
   const [query, setQuery] = useState('');
-  const all = useMemo(() => valuesOf(rows, column), [rows, column]);
+  const all = useMemo(() => columnValues(rows, column), [rows, column]);
   const found = all.filter(([value]) => value.toLowerCase().includes(query.toLowerCase())).slice(0, VALUES_SHOWN);
   const wanted = view.values.get(column);
 
@@ -63,7 +63,7 @@ function Choices({ column, rows, view, onView }: Props) {
 }
 
 export function ColumnHeading(props: Props) {
-  const t = useMessages(messages);
+  const t = useMessages(workbenchMessages);
   const { column, name, view } = props;
   const direction = view.sort?.column === column ? view.sort.direction : 0;
   const Icon = view.values.has(column) ? Filter : direction ? (direction > 0 ? ArrowUp : ArrowDown) : ChevronDown;

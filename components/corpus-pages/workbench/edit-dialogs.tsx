@@ -1,14 +1,14 @@
 import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
 import { ChangeCounts, ChangeList } from '@/components/corpora/change-list';
 import { common, useMessages } from '@/components/i18n';
-import { Slot } from '@/components/slots';
-import { Checkbox, Field, FormDialog, Input, Segmented, Select, Textarea } from '@/components/ui';
+import { ExtraSlot } from '@/components/slots';
+import { Checkbox, FormDialog, FormField, Segmented, Select, Textarea, TextInput } from '@/components/ui';
 import { countChanges, diffRows } from '@/lib/domain/corpus/diff';
 import { applyEdits, countEdits, type Edits, NO_EDITS } from '@/lib/domain/corpus/edits';
 import { LIMITS } from '@/lib/domain/corpus/limits';
 import type { Row } from '@/lib/domain/corpus/row';
-import { messages } from './messages';
-import { replacer, rewrite } from './rewrite';
+import { workbenchMessages } from './messages';
+import { replacer, rewriteCells } from './rewrite';
 
 type Props = { rows: Row[]; onApply(edits: Edits): void; onClose(): void };
 type ColumnProps = { columns: string[]; nameOf(column: string): string };
@@ -16,7 +16,7 @@ type PreviewProps = Props & { title: string; description?: string; action: strin
 
 /** Shows what edits would do before they are made. */
 export function PreviewDialog({ rows, edits, onApply, onClose, children, ...words }: PreviewProps) {
-  const t = useMessages(messages);
+  const t = useMessages(workbenchMessages);
   const previewed = useDeferredValue(edits);
   const changes = useMemo(
     () => (countEdits(previewed) ? diffRows(rows, applyEdits(rows, previewed)) : []),
@@ -45,12 +45,12 @@ export function ReplaceDialog({
   isNarrowed,
   ...props
 }: Props & ColumnProps & { isNarrowed: boolean }) {
-  const t = useMessages(messages);
+  const t = useMessages(workbenchMessages);
   const [asked, setAsked] = useState({ find: '', replacement: '', matchCase: false, wholeCell: false, column: '' });
   const ask = (change: Partial<typeof asked>) => setAsked({ ...asked, ...change });
   const { rows } = props;
   const edits = useMemo(
-    () => (asked.find ? rewrite(rows, asked.column ? [asked.column] : columns, replacer(asked)) : NO_EDITS),
+    () => (asked.find ? rewriteCells(rows, asked.column ? [asked.column] : columns, replacer(asked)) : NO_EDITS),
     [rows, columns, asked],
   );
   const options = [{ value: '', label: t.allColumns }, ...columns.map((value) => ({ value, label: nameOf(value) }))];
@@ -63,15 +63,15 @@ export function ReplaceDialog({
       edits={edits}
     >
       <div className="grid gap-3 sm:grid-cols-[1fr_1fr_10rem]">
-        <Field label={t.find}>
-          <Input value={asked.find} onValue={(find) => ask({ find })} maxLength={2000} />
-        </Field>
-        <Field label={t.replaceWith}>
-          <Input value={asked.replacement} onValue={(replacement) => ask({ replacement })} maxLength={2000} />
-        </Field>
-        <Field label={t.column}>
+        <FormField label={t.find}>
+          <TextInput value={asked.find} onValue={(find) => ask({ find })} maxLength={2000} />
+        </FormField>
+        <FormField label={t.replaceWith}>
+          <TextInput value={asked.replacement} onValue={(replacement) => ask({ replacement })} maxLength={2000} />
+        </FormField>
+        <FormField label={t.column}>
           <Select value={asked.column} onValue={(column) => ask({ column })} options={options} />
-        </Field>
+        </FormField>
       </div>
       <div className="flex flex-wrap gap-x-5 gap-y-2">
         <Checkbox label={t.matchCase} checked={asked.matchCase} onValue={(matchCase) => ask({ matchCase })} />
@@ -84,7 +84,7 @@ export function ReplaceDialog({
 const WAYS = ['set', 'prepend', 'append'] as const;
 
 export function BulkDialog({ columns, nameOf, first, ...props }: Props & ColumnProps & { first: string }) {
-  const t = useMessages(messages);
+  const t = useMessages(workbenchMessages);
   const [column, setColumn] = useState(first);
   const [way, setWay] = useState<(typeof WAYS)[number]>('set');
   const [text, setText] = useState('');
@@ -92,32 +92,32 @@ export function BulkDialog({ columns, nameOf, first, ...props }: Props & ColumnP
   const edits = useMemo(
     () =>
       text
-        ? rewrite(rows, [column], (cell) => ({ set: text, prepend: text + cell, append: cell + text })[way])
+        ? rewriteCells(rows, [column], (cell) => ({ set: text, prepend: text + cell, append: cell + text })[way])
         : NO_EDITS,
     [rows, column, way, text],
   );
   return (
     <PreviewDialog {...props} title={t.bulkTitle(rows.length)} action={t.apply} edits={edits}>
       <div className="grid gap-3 sm:grid-cols-[12rem_auto]">
-        <Field label={t.column}>
+        <FormField label={t.column}>
           <Select
             value={column}
             onValue={setColumn}
             options={columns.map((value) => ({ value, label: nameOf(value) }))}
           />
-        </Field>
-        <Field label={t.how}>
+        </FormField>
+        <FormField label={t.how}>
           <Segmented
             label={t.how}
             value={way}
             onValue={setWay}
             options={WAYS.map((value) => ({ value, label: t[value] }))}
           />
-        </Field>
+        </FormField>
       </div>
-      <Field label={t.text}>
+      <FormField label={t.text}>
         <Textarea rows={2} value={text} onValue={setText} maxLength={2000} />
-      </Field>
+      </FormField>
     </PreviewDialog>
   );
 }
@@ -129,7 +129,7 @@ export function ReviewDialog({
   onSave,
   onClose,
 }: Omit<Props, 'onApply'> & { corpus: string; edits: Edits; onSave(note: string): void }) {
-  const t = useMessages(messages);
+  const t = useMessages(workbenchMessages);
   const c = useMessages(common);
   const [note, setNote] = useState('');
   return (
@@ -141,10 +141,10 @@ export function ReviewDialog({
       onApply={() => onSave(note)}
       onClose={onClose}
     >
-      <Slot of="SaveNote" corpus={corpus} />
-      <Field label={t.note} optional>
-        <Input value={note} onValue={setNote} maxLength={500} />
-      </Field>
+      <ExtraSlot of="SaveNote" corpus={corpus} />
+      <FormField label={t.note} optional>
+        <TextInput value={note} onValue={setNote} maxLength={500} />
+      </FormField>
     </PreviewDialog>
   );
 }
@@ -158,7 +158,7 @@ export function ColumnDialog({
   onAdd(name: string): void;
   onClose(): void;
 }) {
-  const t = useMessages(messages);
+  const t = useMessages(workbenchMessages);
   const c = useMessages(common);
   const [text, setText] = useState('');
   const name = text.trim();
@@ -174,9 +174,9 @@ export function ColumnDialog({
       onSubmit={submit}
       onClose={onClose}
     >
-      <Field label={c.name}>
-        <Input value={text} onValue={setText} maxLength={LIMITS.heading} />
-      </Field>
+      <FormField label={c.name}>
+        <TextInput value={text} onValue={setText} maxLength={LIMITS.heading} />
+      </FormField>
     </FormDialog>
   );
 }

@@ -1,7 +1,7 @@
 import { defineMessages, plural } from '@/components/i18n';
 import { figure } from '@/lib/domain/wording';
 
-export const messages = defineMessages({
+export const workbenchMessages = defineMessages({
   newRow: { en: 'Type here, or paste from Excel', zh: '在这里输入，或从 Excel 粘贴' },
   undo: { en: 'Undo', zh: '撤销' },
   redo: { en: 'Redo', zh: '重做' },

@@ -13,7 +13,7 @@ export function replacer({ find, replacement, matchCase, wholeCell }: Replacemen
 }
 
 /** The edits that pass these cells through `change`. In earlier turns it changes what was said, never the JSON. */
-export function rewrite(rows: Row[], columns: string[], change: (text: string) => string): Edits {
+export function rewriteCells(rows: Row[], columns: string[], change: (text: string) => string): Edits {
   const update: Edits['update'] = [];
   for (const row of rows) {
     const changed: string[][] = [];

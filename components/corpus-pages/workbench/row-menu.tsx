@@ -12,14 +12,14 @@ import type { ReactElement } from 'react';
 import { useMessages } from '@/components/i18n';
 import { cn } from '@/components/ui';
 import { FLOATING, FLOATING_ITEM } from '@/components/ui/menu';
-import { messages } from './messages';
-import type { Sheet } from './use-sheet';
+import { workbenchMessages } from './messages';
+import type { SheetState } from './use-sheet';
 
 export type RowAction = ReturnType<typeof useRowActions>[number];
 
 /** What can be done to the selected rows, for the toolbar and for a right click. */
-export function useRowActions(sheet: Sheet, readOnly: boolean, open: { row(): void; bulk(): void }) {
-  const t = useMessages(messages);
+export function useRowActions(sheet: SheetState, readOnly: boolean, open: { row(): void; bulk(): void }) {
+  const t = useMessages(workbenchMessages);
   const hasNone = !sheet.selectedCount;
   const disabled = readOnly || hasNone;
   return [

@@ -2,16 +2,16 @@ import { Check, Undo2 } from 'lucide-react';
 import { useState } from 'react';
 import { useList, useWrite } from '@/components/api';
 import { CellChanges, CHANGE_TONES } from '@/components/corpora/change-list';
-import { messages as corpusMessages } from '@/components/corpora/messages';
+import { corpusMessages } from '@/components/corpora/messages';
 import { common, useMessages } from '@/components/i18n';
 import { Button, cn, IconButton, Loaded, RelativeTime, Textarea, Timeline } from '@/components/ui';
 import { kindOfChange } from '@/lib/domain/corpus/diff';
-import { messages } from './messages';
+import { workbenchMessages } from './messages';
 
 type Props = { id: string; row: string };
 
 export function RowComments({ id, row }: Props) {
-  const t = useMessages(messages);
+  const t = useMessages(workbenchMessages);
   const [text, setText] = useState('');
   const comments = useList('GET /corpora/{id}/comments', { id, row, limit: 1000 });
   const add = useWrite('POST /corpora/{id}/comments', { onSuccess: () => setText('') });
@@ -59,7 +59,7 @@ export function RowComments({ id, row }: Props) {
 }
 
 export function RowHistory({ id, row }: Props) {
-  const t = useMessages(messages);
+  const t = useMessages(workbenchMessages);
   const words = useMessages(corpusMessages);
   const c = useMessages(common);
   const history = useList('GET /corpora/{id}/rows/{row}/history', { id, row, limit: 10 });

@@ -3,26 +3,26 @@ import { ChatEditor } from '@/components/corpora/chat-editor';
 import { useMessages } from '@/components/i18n';
 import { QualityFindings, useQuality } from '@/components/quality/quality-findings';
 import type { DraftProps } from '@/components/quality/report';
-import { TryQuestion } from '@/components/quality/retrieval-test';
-import { Slot } from '@/components/slots';
-import { Badge, Field, Tabs, Textarea } from '@/components/ui';
-import { useSettled } from '@/components/ui/use-debounced';
+import { RetrievalTest } from '@/components/quality/retrieval-test';
+import { ExtraSlot } from '@/components/slots';
+import { Badge, FormField, Tabs, Textarea } from '@/components/ui';
+import { useDebounced } from '@/components/ui/use-debounced';
 import { type Edits, NO_EDITS } from '@/lib/domain/corpus/edits';
 import { type Cells, cellOf, historyOf, type Row } from '@/lib/domain/corpus/row';
-import { messages } from './messages';
+import { workbenchMessages } from './messages';
 import { RowComments, RowHistory } from './row-notes';
-import type { Corpus, Editing } from './use-editing';
+import type { CorpusEditing, CorpusOutput } from './use-editing';
 
 export type SideTab = 'checks' | 'try' | 'row';
 
-type RowProps = { corpus: Corpus; editing: Editing; columns: string[]; nameOf(column: string): string };
+type RowProps = { corpus: CorpusOutput; editing: CorpusEditing; columns: string[]; nameOf(column: string): string };
 
 function RowDetails({ corpus: { id, kind }, editing, row, columns, nameOf }: RowProps & { row: Row }) {
-  const t = useMessages(messages);
+  const t = useMessages(workbenchMessages);
   const { _id } = row;
   const { readOnly } = editing;
   // Nothing is fetched for rows that the arrow keys only pass through.
-  const isResting = useSettled(_id, 200) === _id;
+  const isResting = useDebounced(_id, 200) === _id;
   const change = (cells: Cells) => editing.apply({ ...NO_EDITS, update: [{ _id, cells }] }, _id);
   const isInChat = (column: string) =>
     column === 'history'
@@ -34,14 +34,14 @@ function RowDetails({ corpus: { id, kind }, editing, row, columns, nameOf }: Row
       {columns
         .filter((column) => kind === 'knowledge' || !isInChat(column))
         .map((column) => (
-          <Field key={column} label={nameOf(column)}>
+          <FormField key={column} label={nameOf(column)}>
             <Textarea
               rows={1}
               readOnly={readOnly}
               value={cellOf(row, column)}
               onValue={(text) => change({ [column]: text })}
             />
-          </Field>
+          </FormField>
         ))}
       <hr />
       {!editing.savedRow(row) ? (
@@ -51,7 +51,7 @@ function RowDetails({ corpus: { id, kind }, editing, row, columns, nameOf }: Row
           <>
             <RowComments id={id} row={_id} />
             <RowHistory id={id} row={_id} />
-            <Slot of="CorpusRowDetails" key={_id} id={id} row={_id} />
+            <ExtraSlot of="CorpusRowDetails" key={_id} id={id} row={_id} />
           </>
         )
       )}
@@ -69,7 +69,7 @@ type Props = RowProps & {
 
 // Each of these hashes the whole draft when it renders, so none may render for a mere move of the cursor.
 const Findings = memo(QualityFindings);
-const Question = memo(TryQuestion);
+const Question = memo(RetrievalTest);
 const FindingsCount = memo(function FindingsCount(draft: DraftProps) {
   const { findings = [] } = useQuality(draft).query.data ?? {};
   const blocks = findings.some(({ severity }) => severity === 'block');
@@ -77,7 +77,7 @@ const FindingsCount = memo(function FindingsCount(draft: DraftProps) {
 });
 
 export function SidePanel({ tab, row, onTab, onShowRows, onFix, ...props }: Props) {
-  const t = useMessages(messages);
+  const t = useMessages(workbenchMessages);
   const { corpus, editing } = props;
   const draft = { corpus: corpus.id, base: editing.revision?.number, edits: editing.edits };
   const checks = (

@@ -1,13 +1,13 @@
 import { ChangeCounts } from '@/components/corpora/change-list';
 import { common, useMessages } from '@/components/i18n';
 import { Button, cn, Progress, Tooltip, toast } from '@/components/ui';
-import { messages } from './messages';
-import type { Editing } from './use-editing';
+import { workbenchMessages } from './messages';
+import type { CorpusEditing } from './use-editing';
 
-type Props = { editing: Editing; shown: number; selected: number; onReview(): void; onSave(): void };
+type Props = { editing: CorpusEditing; shown: number; selected: number; onReview(): void; onSave(): void };
 
 export function StatusBar({ editing, shown, selected, onReview, onSave }: Props) {
-  const t = useMessages(messages);
+  const t = useMessages(workbenchMessages);
   const c = useMessages(common);
   const { rows, revision, drafts, edits, unsaved, isSaving, readOnly } = editing;
 

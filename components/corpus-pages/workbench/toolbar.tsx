@@ -12,14 +12,14 @@ import {
 } from 'lucide-react';
 import { common, useMessages } from '@/components/i18n';
 import { Button, IconButton, Menu, MenuItem, MenuLabel, MenuSeparator, SearchInput, Toolbar } from '@/components/ui';
-import { messages } from './messages';
+import { workbenchMessages } from './messages';
 import type { RowAction } from './row-menu';
-import type { Editing } from './use-editing';
-import type { Sheet } from './use-sheet';
+import type { CorpusEditing } from './use-editing';
+import type { SheetState } from './use-sheet';
 
 type Props = {
-  editing: Editing;
-  sheet: Sheet;
+  editing: CorpusEditing;
+  sheet: SheetState;
   actions: RowAction[];
   commented: Set<string>;
   lines: number;
@@ -32,7 +32,7 @@ type Props = {
 
 export function SheetToolbar(props: Props) {
   const { editing, sheet, actions, commented, lines, hasSide, onDialog } = props;
-  const t = useMessages(messages);
+  const t = useMessages(workbenchMessages);
   const c = useMessages(common);
   const { drafts, edits, readOnly } = editing;
   const { view, changeView } = sheet;

@@ -11,7 +11,7 @@ const startingWith = (draft?: Draft): Steps =>
   countDraft(draft) ? { past: [undefined], draft, future: [] } : { past: [], future: [] };
 
 /** A person's unsaved edits to a corpus, with undo. They outlive the tab, and every tab shows the same ones. */
-export function useDraft(corpus: string) {
+export function useCorpusDraft(corpus: string) {
   const me = useMe();
   const key = JSON.stringify([me.id, me.project, corpus]);
   const [steps, setSteps] = useState<Steps>();

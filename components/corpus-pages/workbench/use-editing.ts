@@ -2,7 +2,7 @@ import { useQueryClient } from '@tanstack/react-query';
 import { useEffect, useEffectEvent, useMemo, useState } from 'react';
 import type { Output } from '@/components/api';
 import { type ApiError, useMay, useWrite } from '@/components/api';
-import { type Revision, useRevision } from '@/components/corpora/use-revision';
+import { type LoadedRevision, useRevision } from '@/components/corpora/use-revision';
 import { common, useLocale, useMessages } from '@/components/i18n';
 import { toast } from '@/components/ui';
 import { byId, editsBetween } from '@/lib/domain/corpus/diff';
@@ -11,21 +11,21 @@ import { applyEdits, type Clash, countEdits, type Edits, NO_EDITS } from '@/lib/
 import { cellFault } from '@/lib/domain/corpus/limits';
 import type { Row } from '@/lib/domain/corpus/row';
 import { keepYours } from '@/lib/domain/corpus/settle';
-import { messages } from './messages';
-import { useDraft } from './use-draft';
+import { workbenchMessages } from './messages';
+import { useCorpusDraft } from './use-draft';
 
 const NO_ROWS: Row[] = [];
 const NO_CLASHES: Clash[] = [];
 
-export type Corpus = Output<'GET /corpora/{id}'>;
-export type Editing = ReturnType<typeof useEditing>;
+export type CorpusOutput = Output<'GET /corpora/{id}'>;
+export type CorpusEditing = ReturnType<typeof useEditing>;
 
 /** The latest revision with the draft on top. While `isBusy`, a colleague's save does not move the rows under the person's hands. */
-export function useEditing({ id, revision: latest, firstRevision }: Corpus, isBusy: boolean) {
-  const t = useMessages(messages);
+export function useEditing({ id, revision: latest, firstRevision }: CorpusOutput, isBusy: boolean) {
+  const t = useMessages(workbenchMessages);
   const c = useMessages(common);
   const locale = useLocale();
-  const drafts = useDraft(id);
+  const drafts = useCorpusDraft(id);
   const [choosing, setChoosing] = useState<{ note?: string }>();
   const [isSaving, setSaving] = useState(false);
   const { revision, setRevision, load, rowsAt, error, retry } = useRevision(id, {
@@ -37,7 +37,7 @@ export function useEditing({ id, revision: latest, firstRevision }: Corpus, isBu
   const queries = useQueryClient();
 
   /** Nothing until the rows that the draft was made on have been read. */
-  function onto(head: Revision | undefined, draft: Draft | undefined) {
+  function onto(head: LoadedRevision | undefined, draft: Draft | undefined) {
     if (!draft || head?.share !== 1 || draft.base > head.number) return;
     if (draft.base === head.number) return draft;
     const started = rowsAt(draft.base);
@@ -77,7 +77,7 @@ export function useEditing({ id, revision: latest, firstRevision }: Corpus, isBu
   }
 
   /** What was typed while `sent` was being saved stays a draft, on the revision that it became. */
-  function keepLaterEdits(sent: Draft, next: Revision) {
+  function keepLaterEdits(sent: Draft, next: LoadedRevision) {
     const now = current() ?? drafts.current();
     const rowsOf = ({ base, edits }: Draft) => applyEdits(rowsAt(base) ?? next.rows, edits);
     const stored = rowsOf(sent);

@@ -4,21 +4,21 @@ import { useMessages } from '@/components/i18n';
 import { NO_EDITS, newRowId } from '@/lib/domain/corpus/edits';
 import { type Cells, cellOf, type Row } from '@/lib/domain/corpus/row';
 import { columnLetter } from '@/lib/domain/corpus/sheet';
-import { cellsIn, landing, removeRows, rowsIn, writeBlock } from '../grid/blocks';
-import { type Block, blockOf, only, within } from '../grid/selection';
-import { messages } from './messages';
-import type { Editing } from './use-editing';
-import { FIRST, useSelection } from './use-selection';
-import { arrange, isNarrowed, type View } from './view';
+import { cellsIn, pasteTarget, removeRows, rowsIn, writeBlock } from '../grid/blocks';
+import { type CellRange, clampSelection, rangeOfSelection, selectCell } from '../grid/selection';
+import { workbenchMessages } from './messages';
+import type { CorpusEditing } from './use-editing';
+import { FIRST_CELL, useSelection } from './use-selection';
+import { arrangeRows, type GridView, isNarrowed } from './view';
 
-export type Sheet = ReturnType<typeof useSheet>;
+export type SheetState = ReturnType<typeof useSheet>;
 
 /** What the grid shows of the rows being edited, what is selected, and what can be done to the selection. */
-export function useSheet(editing: Editing) {
+export function useSheet(editing: CorpusEditing) {
   const { revision, rows, edits, readOnly, apply } = editing;
-  const t = useMessages(messages);
+  const t = useMessages(workbenchMessages);
   const [url, setUrl] = useUrlState({ q: '', rows: '' });
-  const [view, setView] = useState<View>({
+  const [view, setView] = useState<GridView>({
     q: url.q,
     values: new Map(),
     only: url.rows ? { ids: new Set(url.rows.split(',')), label: t.chosenRows } : undefined,
@@ -32,7 +32,7 @@ export function useSheet(editing: Editing) {
   }, [revision, addedColumns, edits]);
   const columns: string[] = useMemo(() => JSON.parse(columnsKey), [columnsKey]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: an edit must not filter or sort the rows again
-  const arranged = useMemo(() => arrange(rows, view), [revision, view]);
+  const arranged = useMemo(() => arrangeRows(rows, view), [revision, view]);
   const shown = useMemo(() => ({ rows: arranged(rows), columns }), [arranged, rows, columns]);
   const [wanted, select] = useSelection(shown, editing);
   const numbers = useMemo(
@@ -42,14 +42,14 @@ export function useSheet(editing: Editing) {
 
   const hasEmptyLine = !readOnly && (shown.rows.length > 0 || !isNarrowed(view));
   const last = { row: shown.rows.length - (hasEmptyLine ? 0 : 1), column: columns.length - 1 };
-  const selection = within(wanted, last);
-  const block = blockOf(selection);
-  const write = (into: Block, cells: string[][]) => apply(writeBlock(shown, into, cells));
+  const selection = clampSelection(wanted, last);
+  const block = rangeOfSelection(selection);
+  const write = (into: CellRange, cells: string[][]) => apply(writeBlock(shown, into, cells));
 
   const changeView = useCallback(
-    (change: Partial<View>) => {
+    (change: Partial<GridView>) => {
       setView((before) => ({ ...before, ...change }));
-      select(FIRST);
+      select(FIRST_CELL);
     },
     [select],
   );
@@ -59,7 +59,7 @@ export function useSheet(editing: Editing) {
 
   function insert(position: number, after: string | null | undefined, added: Cells[]) {
     apply({ ...NO_EDITS, add: added.map((cells) => ({ _id: newRowId(), cells, after })) });
-    select(only({ row: position, column: 0 }));
+    select(selectCell({ row: position, column: 0 }));
   }
 
   return {
@@ -83,7 +83,7 @@ export function useSheet(editing: Editing) {
     },
     paste(cells: string[][]) {
       if (!cells.length || readOnly) return;
-      const into = landing(cells, block);
+      const into = pasteTarget(cells, block);
       // Cells past the last column get new columns, so that nothing pasted is lost.
       const wider = [...columns];
       for (let index = wider.length; wider.length <= into.right; index++)
@@ -97,7 +97,7 @@ export function useSheet(editing: Editing) {
     },
     remove() {
       apply(removeRows(rowsIn(shown, block)));
-      select(only({ row: block.top, column: selection.active.column }));
+      select(selectCell({ row: block.top, column: selection.active.column }));
     },
     insertAbove() {
       const below = shown.rows[block.top];

@@ -3,7 +3,7 @@ import { cellOf, type Row } from '@/lib/domain/corpus/row';
 import { searchFor } from '@/lib/domain/corpus/search';
 
 /** Which rows the grid shows, and in what order. It never changes the corpus. */
-export type View = {
+export type GridView = {
   q: string;
   /** For each filtered column, the values to show. */
   values: Map<string, Set<string>>;
@@ -12,13 +12,13 @@ export type View = {
   sort?: { column: string; direction: 1 | -1 };
 };
 
-export const isNarrowed = ({ q, values, only }: View) => !!(q.trim() || values.size || only);
+export const isNarrowed = ({ q, values, only }: GridView) => !!(q.trim() || values.size || only);
 
 /**
  * Judges the rows as they are now, and gives a function that arranges them as they will be. So a row stays where it is
  * while it is being edited, even once it no longer matches, and a new row shows beside its neighbour.
  */
-export function arrange(rows: Row[], view: View): (later: Row[]) => Row[] {
+export function arrangeRows(rows: Row[], view: GridView): (later: Row[]) => Row[] {
   const { q, values, only, sort } = view;
   if (!isNarrowed(view) && !sort) return (later) => later;
   const matches = searchFor(q);
@@ -49,7 +49,7 @@ export function arrange(rows: Row[], view: View): (later: Row[]) => Row[] {
 }
 
 /** A column's values, the most frequent first. */
-export function valuesOf(rows: Row[], column: string): [value: string, count: number][] {
+export function columnValues(rows: Row[], column: string): [value: string, count: number][] {
   const counts = new Map<string, number>();
   for (const row of rows) counts.set(cellOf(row, column), (counts.get(cellOf(row, column)) ?? 0) + 1);
   return [...counts].sort((one, other) => other[1] - one[1]);

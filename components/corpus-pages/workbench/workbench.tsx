@@ -6,25 +6,25 @@ import { common, useMessages } from '@/components/i18n';
 import { Button, Callout, cn, EmptyState, ProblemNote, toast } from '@/components/ui';
 import type { Edits } from '@/lib/domain/corpus/edits';
 import { Grid, type GridHandle } from '../grid/grid';
-import { only } from '../grid/selection';
-import { ClashDialog } from './clash-dialog';
+import { selectCell } from '../grid/selection';
+import { RowClashDialog } from './clash-dialog';
 import { ColumnHeading } from './column-heading';
 import { BulkDialog, ColumnDialog, PreviewDialog, ReplaceDialog, ReviewDialog } from './edit-dialogs';
-import { messages } from './messages';
+import { workbenchMessages } from './messages';
 import { escapeForPattern } from './rewrite';
 import { RowMenu, useRowActions } from './row-menu';
 import { SidePanel, type SideTab } from './side-panel';
 import { StatusBar } from './status-bar';
 import { SheetToolbar } from './toolbar';
-import type { Corpus } from './use-editing';
+import type { CorpusOutput } from './use-editing';
 import { useEditing } from './use-editing';
 import { useSheet } from './use-sheet';
 import { isNarrowed } from './view';
 
 const EVERYTHING = { q: '', only: undefined, values: new Map() };
 
-export function Workbench({ corpus, onDraft }: { corpus: Corpus; onDraft(unsaved: number): void }) {
-  const t = useMessages(messages);
+export function Workbench({ corpus, onDraft }: { corpus: CorpusOutput; onDraft(unsaved: number): void }) {
+  const t = useMessages(workbenchMessages);
   const c = useMessages(common);
   const nameOf = useColumnName(corpus.kind);
   const grid = useRef<GridHandle>(null);
@@ -54,7 +54,7 @@ export function Workbench({ corpus, onDraft }: { corpus: Corpus; onDraft(unsaved
   );
 
   function goTo(row: number) {
-    sheet.select(only({ row, column: 0 }));
+    sheet.select(selectCell({ row, column: 0 }));
     grid.current?.reveal({ row, column: 0 });
     grid.current?.focus();
   }
@@ -199,7 +199,9 @@ export function Workbench({ corpus, onDraft }: { corpus: Corpus; onDraft(unsaved
           onClose={onClose}
         />
       )}
-      {editing.isChoosing && <ClashDialog clashes={clashes} onSettle={editing.settle} onClose={editing.leaveClashes} />}
+      {editing.isChoosing && (
+        <RowClashDialog clashes={clashes} onSettle={editing.settle} onClose={editing.leaveClashes} />
+      )}
     </section>
   );
 }

@@ -3,19 +3,29 @@
 import { BellOff, RefreshCw, Settings2 } from 'lucide-react';
 import { FRESH, useList, useUrlState, useWrite } from '@/components/api';
 import { common, environmentName, useLocale, useMessages } from '@/components/i18n';
-import { Slot } from '@/components/slots';
-import { Badge, Button, EmptyState, LinkButton, Page, RelativeTime, Table, Tabs, toast } from '@/components/ui';
+import { ExtraSlot } from '@/components/slots';
+import {
+  Badge,
+  Button,
+  DataTable,
+  EmptyState,
+  LinkButton,
+  PageLayout,
+  RelativeTime,
+  Tabs,
+  toast,
+} from '@/components/ui';
 import { ALERT_STATE_NAMES } from '@/lib/domain/alerts/ending';
 import { HealthReport } from './health-report';
-import { messages } from './messages';
+import { alertMessages } from './messages';
 
 function History() {
-  const t = useMessages(messages);
+  const t = useMessages(alertMessages);
   const c = useMessages(common);
   const locale = useLocale();
   const alerts = useList('GET /alerts', {}, FRESH);
   return (
-    <Table
+    <DataTable
       label={t.alerts}
       rows={alerts.items}
       query={alerts}
@@ -52,14 +62,14 @@ function History() {
             </Badge>
           ),
         },
-        { header: '', from: 'lg', cell: ({ id }) => <Slot of="WriteUpButton" size="sm" alert={id} /> },
+        { header: '', from: 'lg', cell: ({ id }) => <ExtraSlot of="WriteUpButton" size="sm" alert={id} /> },
       ]}
     />
   );
 }
 
 export function AlertsPage() {
-  const t = useMessages(messages);
+  const t = useMessages(alertMessages);
   const [{ tab, week }, setView] = useUrlState({ tab: 'alerts', week: '0' });
   const check = useWrite('POST /alerts/check', { onSuccess: ({ items }) => toast.success(t.checked(items.length)) });
   const actions = (
@@ -74,10 +84,10 @@ export function AlertsPage() {
   );
   const tabs = (['alerts', 'report'] as const).map((value) => ({ value, label: t[value] }));
   return (
-    <Page title={t.alerts} description={t.intro} actions={actions}>
+    <PageLayout title={t.alerts} description={t.intro} actions={actions}>
       <Tabs value={tab} onValue={(next) => setView({ tab: next })} tabs={tabs}>
         {tab === 'report' ? <HealthReport week={week} onWeek={(next) => setView({ week: next })} /> : <History />}
       </Tabs>
-    </Page>
+    </PageLayout>
   );
 }

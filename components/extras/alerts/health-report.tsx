@@ -11,20 +11,20 @@ import {
   Select,
   Stat,
   Toolbar,
-  usePaperColours,
+  usePrintColours,
 } from '@/components/ui';
 import { lastWeekEnd, weekNamed } from '@/lib/domain/alerts/health';
 import { WEEK_MS } from '@/lib/domain/time';
-import { messages } from './messages';
+import { alertMessages } from './messages';
 
 const WEEKS = 9;
 
 export function HealthReport({ week, onWeek }: { week: string; onWeek(week: string): void }) {
-  const t = useMessages(messages);
+  const t = useMessages(alertMessages);
   const locale = useLocale();
   const format = useFormat();
   const report = useRead('GET /reports/health', { week }, { keepPrevious: true });
-  usePaperColours();
+  usePrintColours();
   const nameOf = (ago: number) => (ago ? weekNamed(lastWeekEnd(Date.now()) - ago * WEEK_MS) : '0');
   const weeks = Array.from({ length: WEEKS }, (_, ago) => ({ value: nameOf(ago), label: t.week(ago) }));
   const chosen = /^\d{1,3}$/.test(week) ? nameOf(Number(week)) : week;

@@ -1,6 +1,6 @@
 import { defineMessages } from '@/components/i18n';
 
-export const messages = defineMessages({
+export const alertMessages = defineMessages({
   alerts: { en: 'Alerts', zh: '告警' },
   intro: {
     en: 'What changed for the worse, and which prompts most need work.',

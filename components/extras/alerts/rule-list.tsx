@@ -1,15 +1,15 @@
 import { useState } from 'react';
 import { type Item, useBase, useMay, useRead, useWrite } from '@/components/api';
 import { common, useLocale, useMessages } from '@/components/i18n';
-import { Input, Loaded, Switch } from '@/components/ui';
+import { Loaded, Switch, TextInput } from '@/components/ui';
 import { ruleOf, type Unit } from '@/lib/domain/alerts/rules';
-import { messages } from './messages';
+import { alertMessages } from './messages';
 
 /** What people type, for each one that is stored. */
 const SCALES: Record<Unit, number> = { share: 100, points: 100, rise: 100, milliseconds: 0.001, score: 1 };
 
 function Rule({ id, enabled, threshold }: Item<'GET /alerts/rules'>) {
-  const t = useMessages(messages);
+  const t = useMessages(alertMessages);
   const c = useMessages(common);
   const locale = useLocale();
   const locked = !useMay('alert:manage');
@@ -40,7 +40,7 @@ function Rule({ id, enabled, threshold }: Item<'GET /alerts/rules'>) {
       />
       {unit && (
         <div className="flex items-center gap-2">
-          <Input
+          <TextInput
             type="number"
             step="any"
             aria-label={t.thresholdOf(name[locale])}

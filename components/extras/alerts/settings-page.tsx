@@ -3,25 +3,25 @@
 import { BellRing } from 'lucide-react';
 import { useMay, useRead, useWrite } from '@/components/api';
 import { useLocale, useMessages } from '@/components/i18n';
-import { Badge, Button, EmptyState, Page, RelativeTime, Section, Table } from '@/components/ui';
-import { messages as webhookMessages } from '@/components/webhooks/messages';
+import { Badge, Button, DataTable, EmptyState, PageLayout, RelativeTime, Section } from '@/components/ui';
+import { webhookMessages } from '@/components/webhooks/messages';
 import { AddWebhook, WebhookTable } from '@/components/webhooks/webhook-table';
-import { messages } from './messages';
+import { alertMessages } from './messages';
 import { RuleList } from './rule-list';
 
 const TONES = { waiting: 'warn', sent: 'ok', failed: 'danger' } as const;
 
 function Outbox() {
-  const t = useMessages(messages);
-  const notices = useRead('GET /notices', { limit: 20 }, { enabled: useMay('alert:manage'), everyMs: 3000 }).data
+  const t = useMessages(alertMessages);
+  const notifications = useRead('GET /notices', { limit: 20 }, { enabled: useMay('alert:manage'), everyMs: 3000 }).data
     ?.items;
   const resend = useWrite('POST /notices/{id}/resend');
-  if (!notices?.length) return null;
+  if (!notifications?.length) return null;
   return (
     <Section title={t.outbox}>
-      <Table
+      <DataTable
         label={t.outbox}
-        rows={notices}
+        rows={notifications}
         rowKey={({ id }) => id}
         columns={[
           {
@@ -56,11 +56,11 @@ function Outbox() {
 }
 
 export function AlertSettingsPage() {
-  const t = useMessages(messages);
+  const t = useMessages(alertMessages);
   const w = useMessages(webhookMessages);
   const likeliest = useLocale() === 'zh' ? 'feishu' : 'slack';
   return (
-    <Page
+    <PageLayout
       title={t.alerts}
       description={t.settingsIntro}
       actions={<AddWebhook kind={likeliest}>{w.addReceiver}</AddWebhook>}
@@ -81,6 +81,6 @@ export function AlertSettingsPage() {
         </Section>
         <Outbox />
       </div>
-    </Page>
+    </PageLayout>
   );
 }

@@ -1,12 +1,12 @@
 import { Ban, Check, Minus, X } from 'lucide-react';
 import { useLocale, useMessages } from '@/components/i18n';
-import { Badge, cn, TONES, type Tone } from '@/components/ui';
+import { Badge, type ColorTone, cn, TONE_CLASSES } from '@/components/ui';
 import type { MotionState } from '@/lib/domain/committee/motion';
 import { MOTION_STATE_NAMES, SEAT_NAMES, SEATS, STANCE_NAMES } from '@/lib/domain/committee/names';
-import { messages } from './messages';
-import type { MotionSummary } from './types';
+import { committeeMessages } from './messages';
+import type { MotionSummaryOutput } from './types';
 
-export const STATE_TONES: Record<MotionState, Tone> = {
+export const STATE_TONES: Record<MotionState, ColorTone> = {
   open: 'warn',
   passed: 'ok',
   rejected: 'danger',
@@ -32,8 +32,8 @@ export function MotionBadge({ state }: { state: MotionState }) {
 }
 
 /** One mark for each seat, always in the same order. */
-export function VoteMarks({ votes, waitingFor }: MotionSummary) {
-  const t = useMessages(messages);
+export function VoteMarks({ votes, waitingFor }: MotionSummaryOutput) {
+  const t = useMessages(committeeMessages);
   const locale = useLocale();
   const marks = [...SEATS, null].map((seat) => {
     const cast = votes.find((vote) => vote.seat === seat);
@@ -41,7 +41,9 @@ export function VoteMarks({ votes, waitingFor }: MotionSummary) {
       return seat && <span key={seat} className="size-5" />;
     const label = `${seat ? SEAT_NAMES[seat][locale] : cast?.name} · ${cast ? STANCE_NAMES[cast.vote][locale] : t.notYet}`;
     const look = cast && STANCES[cast.vote];
-    const colours = look ? [TONES[look.tone].soft, TONES[look.tone].text] : 'border border-line-strong border-dashed';
+    const colours = look
+      ? [TONE_CLASSES[look.tone].soft, TONE_CLASSES[look.tone].text]
+      : 'border border-line-strong border-dashed';
     return (
       <span
         key={seat}

@@ -2,19 +2,19 @@ import { CircleAlert, CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useMessages } from '@/components/i18n';
 import { Badge } from '@/components/ui';
-import { messages } from './messages';
-import type { Motion } from './types';
+import { committeeMessages } from './messages';
+import type { MotionOutput } from './types';
 
-type Check = Motion['checklist'][number];
-export const keyOf = ({ prompt, item }: Check) => `${item} ${prompt}`;
+type Check = MotionOutput['checklist'][number];
+export const checklistKey = ({ prompt, item }: Check) => `${item} ${prompt}`;
 
-export function Checklist({ checks, note }: { checks: Check[]; note(check: Check): ReactNode }) {
-  const t = useMessages(messages);
+export function ChecklistView({ checks, note }: { checks: Check[]; note(check: Check): ReactNode }) {
+  const t = useMessages(committeeMessages);
   const several = new Set(checks.map(({ prompt }) => prompt)).size > 1;
   return (
     <ul aria-label={t.checklist} className="flex flex-col gap-3.5">
       {checks.map((check) => (
-        <li key={keyOf(check)} className="flex gap-2.5">
+        <li key={checklistKey(check)} className="flex gap-2.5">
           {check.present ? <CircleCheck className="h-lh text-ok" /> : <CircleAlert className="h-lh text-warn" />}
           <div className="wrap-anywhere flex min-w-0 flex-1 flex-col gap-1">
             <p className="flex flex-wrap items-center gap-x-2 font-medium">

@@ -1,10 +1,10 @@
 import { useMessages } from '@/components/i18n';
 import { Callout } from '@/components/ui';
 import { meetingMessages } from './messages';
-import type { Meeting } from './types';
+import type { MeetingOutput } from './types';
 
 /** What became of the minutes at each webhook, the last time that they were sent. */
-export function Deliveries({ deliveries }: Pick<Meeting, 'deliveries'>) {
+export function DeliveryList({ deliveries }: Pick<MeetingOutput, 'deliveries'>) {
   const t = useMessages(meetingMessages);
   return deliveries.map(({ webhook, state, error }) => {
     const stage = state === 'waiting' && error ? 'retrying' : state;

@@ -8,21 +8,21 @@ import {
   Button,
   Confirm,
   EmptyState,
-  Field,
   FormDialog,
-  Input,
+  FormField,
   LinkButton,
   LoadingPage,
-  Page,
+  PageLayout,
   Section,
   Textarea,
+  TextInput,
 } from '@/components/ui';
-import { Deliveries } from './deliveries';
+import { DeliveryList } from './deliveries';
 import { MeetingBadge } from './meetings-tab';
-import { meetingMessages, messages } from './messages';
-import { Minutes } from './minutes';
+import { committeeMessages, meetingMessages } from './messages';
+import { MinutesView } from './minutes';
 import { MotionTable } from './motion-table';
-import type { Meeting } from './types';
+import type { MeetingOutput } from './types';
 
 /** As a `datetime-local` field wants it. */
 function localTime(moment: string) {
@@ -30,7 +30,7 @@ function localTime(moment: string) {
   return new Date(+date - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
 }
 
-function EditDialog({ meeting, onClose }: { meeting: Meeting; onClose(): void }) {
+function EditDialog({ meeting, onClose }: { meeting: MeetingOutput; onClose(): void }) {
   const t = useMessages(meetingMessages);
   const c = useMessages(common);
   const [title, setTitle] = useState(meeting.title);
@@ -56,26 +56,26 @@ function EditDialog({ meeting, onClose }: { meeting: Meeting; onClose(): void })
   return (
     <FormDialog title={t.meeting} action={c.save} size="lg" {...{ write, onSubmit, onClose }}>
       <div className="grid gap-4 sm:grid-cols-2">
-        <Field label={t.title}>
-          <Input required maxLength={200} value={title} onValue={setTitle} />
-        </Field>
-        <Field label={t.heldAt}>
-          <Input required type="datetime-local" value={time} onValue={setTime} />
-        </Field>
+        <FormField label={t.title}>
+          <TextInput required maxLength={200} value={title} onValue={setTitle} />
+        </FormField>
+        <FormField label={t.heldAt}>
+          <TextInput required type="datetime-local" value={time} onValue={setTime} />
+        </FormField>
       </div>
-      <Field label={t.attendees} hint={t.attendeesHint}>
-        <Input value={names} onValue={setNames} />
-      </Field>
-      <Field label={t.notes}>
+      <FormField label={t.attendees} hint={t.attendeesHint}>
+        <TextInput value={names} onValue={setNames} />
+      </FormField>
+      <FormField label={t.notes}>
         <Textarea rows={8} maxLength={50_000} value={notes} onValue={setNotes} />
-      </Field>
+      </FormField>
     </FormDialog>
   );
 }
 
-function Contents({ meeting }: { meeting: Meeting }) {
+function Contents({ meeting }: { meeting: MeetingOutput }) {
   const t = useMessages(meetingMessages);
-  const g = useMessages(messages);
+  const g = useMessages(committeeMessages);
   const format = useFormat();
   const language = useLocale();
   const api = useApi();
@@ -112,7 +112,7 @@ function Contents({ meeting }: { meeting: Meeting }) {
     </>
   );
   return (
-    <Page
+    <PageLayout
       title={title}
       back={{ href: '/governance?tab=meetings', label: g.governance }}
       badges={<MeetingBadge closedAt={closedAt} />}
@@ -125,8 +125,8 @@ function Contents({ meeting }: { meeting: Meeting }) {
         <MotionTable rows={agenda} empty={<EmptyState icon={Landmark} title={t.emptyAgenda} />} />
       </Section>
       <Section title={t.minutes} actions={sharing}>
-        <Deliveries deliveries={meeting.deliveries} />
-        <Minutes blocks={meeting.document} />
+        <DeliveryList deliveries={meeting.deliveries} />
+        <MinutesView blocks={meeting.document} />
       </Section>
       {asking === 'edit' && <EditDialog meeting={meeting} onClose={onClose} />}
       {asking === 'end' && (
@@ -139,7 +139,7 @@ function Contents({ meeting }: { meeting: Meeting }) {
           onClose={onClose}
         />
       )}
-    </Page>
+    </PageLayout>
   );
 }
 

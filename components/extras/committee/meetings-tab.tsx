@@ -2,8 +2,8 @@ import { CalendarDays, Plus } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { hrefTo, type Item, useList, useWrite } from '@/components/api';
 import { useFormat, useMessages } from '@/components/i18n';
-import { Badge, Button, EmptyState, LinkButton, Table } from '@/components/ui';
-import { meetingMessages, messages } from './messages';
+import { Badge, Button, DataTable, EmptyState, LinkButton } from '@/components/ui';
+import { committeeMessages, meetingMessages } from './messages';
 
 const hrefOf = ({ id }: Item<'GET /meetings'>) => hrefTo('/governance/meetings', id);
 
@@ -18,7 +18,7 @@ export function MeetingBadge({ closedAt }: { closedAt: string | null }) {
 
 export function MeetingsTab() {
   const t = useMessages(meetingMessages);
-  const g = useMessages(messages);
+  const g = useMessages(committeeMessages);
   const format = useFormat();
   const router = useRouter();
   const meetings = useList('GET /meetings', {});
@@ -43,7 +43,7 @@ export function MeetingsTab() {
           </Button>
         )}
       </div>
-      <Table
+      <DataTable
         label={g.meetings}
         rows={meetings.items}
         query={meetings}

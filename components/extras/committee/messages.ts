@@ -1,6 +1,6 @@
 import { defineMessages } from '@/components/i18n';
 
-export const messages = defineMessages({
+export const committeeMessages = defineMessages({
   governance: { en: 'Governance', zh: '治理' },
   motions: { en: 'Motions', zh: '议案' },
   meetings: { en: 'Meetings', zh: '会议' },

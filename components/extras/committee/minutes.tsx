@@ -81,7 +81,7 @@ function Shown({ block }: { block: Block }) {
   }
 }
 
-export const Minutes = ({ blocks }: { blocks: Block[] }) => (
+export const MinutesView = ({ blocks }: { blocks: Block[] }) => (
   <article className="wrap-anywhere flex flex-col gap-3 rounded-lg border p-4 sm:p-8">
     {placed(blocks).map(({ part, place }) => (
       <Shown key={place} block={part} />

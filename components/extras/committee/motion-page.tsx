@@ -15,20 +15,20 @@ import {
   LoadingPage,
   Menu,
   MenuItem,
-  Page,
+  PageLayout,
   RelativeTime,
 } from '@/components/ui';
 import { MotionBadge, STATE_TONES } from './badges';
-import { Checklist } from './checklist';
-import { messages } from './messages';
+import { ChecklistView } from './checklist';
+import { committeeMessages } from './messages';
 import { PolicyRows } from './policy-rows';
-import { Proposals, Revision } from './proposals';
-import type { Of } from './types';
+import { ProposalList, RevisedMotionCard } from './proposals';
+import type { MotionProps } from './types';
 import { VoteDialog } from './vote-dialog';
 import { VotesCard } from './votes-card';
 
-function Actions({ motion }: Of) {
-  const t = useMessages(messages);
+function Actions({ motion }: MotionProps) {
+  const t = useMessages(committeeMessages);
   const [asking, setAsking] = useState<'vote' | 'withdraw'>();
   const onClose = () => setAsking(undefined);
   const write = useWrite('POST /motions/{id}/withdraw', { quiet: true, onSuccess: onClose });
@@ -63,8 +63,8 @@ function Actions({ motion }: Of) {
 }
 
 /** Where to go once a motion has ended. */
-function Onward({ motion: { revisedBy, state, kind, proposals, chosenId, prompts } }: Of) {
-  const t = useMessages(messages);
+function Onward({ motion: { revisedBy, state, kind, proposals, chosenId, prompts } }: MotionProps) {
+  const t = useMessages(committeeMessages);
   const release = chosenId ?? proposals[0]?.id;
   if (revisedBy)
     return <LinkButton href={hrefTo('/governance/motions', revisedBy.id)}>{t.revisedBy(revisedBy.number)}</LinkButton>;
@@ -75,14 +75,14 @@ function Onward({ motion: { revisedBy, state, kind, proposals, chosenId, prompts
   return release && <LinkButton href={hrefTo('/releases', release)}>{t.toRelease}</LinkButton>;
 }
 
-function Contents({ motion }: Of) {
-  const t = useMessages(messages);
+function Contents({ motion }: MotionProps) {
+  const t = useMessages(committeeMessages);
   const locale = useLocale();
   const { title, number, state, kind, environment, reason, openedBy, openedAt, outcome, checklist, waived, revises } =
     motion;
   const sideBySide = kind === 'choice';
   return (
-    <Page
+    <PageLayout
       title={title}
       back={{ href: '/governance', label: t.governance }}
       badges={
@@ -109,7 +109,7 @@ function Contents({ motion }: Of) {
       {kind === 'review' && state === 'open' && <Callout tone="warn">{t.reviewStakes}</Callout>}
       <div className={cn('grid items-start gap-5', !sideBySide && 'lg:grid-cols-[minmax(0,1fr)_19rem]')}>
         <div className="flex min-w-0 flex-col gap-5">
-          {revises && <Revision motion={motion} revises={revises} />}
+          {revises && <RevisedMotionCard motion={motion} revises={revises} />}
           {waived.length > 0 && (
             <Card title={t.waived}>
               <ul className="wrap-anywhere flex list-disc flex-col gap-1 pl-4">
@@ -121,7 +121,10 @@ function Contents({ motion }: Of) {
           )}
           {checklist.length > 0 && (
             <Card title={t.checklist}>
-              <Checklist checks={checklist} note={({ note }) => note && <p className="border-l-2 pl-2.5">{note}</p>} />
+              <ChecklistView
+                checks={checklist}
+                note={({ note }) => note && <p className="border-l-2 pl-2.5">{note}</p>}
+              />
             </Card>
           )}
           {kind === 'policy' && (
@@ -129,7 +132,7 @@ function Contents({ motion }: Of) {
               <PolicyRows rows={motion.policyDifference} />
             </Card>
           )}
-          <Proposals motion={motion} />
+          <ProposalList motion={motion} />
         </div>
         <div
           className={cn(
@@ -140,7 +143,7 @@ function Contents({ motion }: Of) {
           <VotesCard motion={motion} />
         </div>
       </div>
-    </Page>
+    </PageLayout>
   );
 }
 

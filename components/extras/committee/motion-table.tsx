@@ -1,19 +1,22 @@
 import type { ComponentProps } from 'react';
 import { hrefTo } from '@/components/api';
 import { common, environmentName, useFormat, useLocale, useMessages } from '@/components/i18n';
-import { Badge, type Column, RelativeTime, Table } from '@/components/ui';
+import { Badge, type Column, DataTable, RelativeTime } from '@/components/ui';
 import { MotionBadge, VoteMarks } from './badges';
-import { messages } from './messages';
-import type { MotionSummary } from './types';
+import { committeeMessages } from './messages';
+import type { MotionSummaryOutput } from './types';
 
-type Props = Pick<ComponentProps<typeof Table<MotionSummary>>, 'rows' | 'query' | 'empty' | 'filtered' | 'className'>;
+type Props = Pick<
+  ComponentProps<typeof DataTable<MotionSummaryOutput>>,
+  'rows' | 'query' | 'empty' | 'filtered' | 'className'
+>;
 
 export function MotionTable(props: Props) {
-  const t = useMessages(messages);
+  const t = useMessages(committeeMessages);
   const c = useMessages(common);
   const locale = useLocale();
   const format = useFormat();
-  const columns: Column<MotionSummary>[] = [
+  const columns: Column<MotionSummaryOutput>[] = [
     {
       header: t.motion,
       className: 'wrap-anywhere w-full',
@@ -51,7 +54,7 @@ export function MotionTable(props: Props) {
     },
   ];
   return (
-    <Table
+    <DataTable
       {...props}
       label={t.motions}
       columns={columns}

@@ -5,7 +5,7 @@ import { useState } from 'react';
 import { useList, useRead, useUrlState } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
 import { Button, Callout, EmptyState, LinkButton, Menu, MenuItem, Segmented, Toolbar } from '@/components/ui';
-import { messages } from './messages';
+import { committeeMessages } from './messages';
 import { MotionTable } from './motion-table';
 
 const loading = () => null;
@@ -13,7 +13,7 @@ const AdmissionDialog = dynamic(async () => (await import('./propose-dialogs')).
 const ChoiceDialog = dynamic(async () => (await import('./propose-dialogs')).ChoiceDialog, { loading });
 
 function NewMotion() {
-  const t = useMessages(messages);
+  const t = useMessages(committeeMessages);
   const router = useRouter();
   const [kind, setKind] = useState<'admission' | 'choice'>();
   const close = () => setKind(undefined);
@@ -46,7 +46,7 @@ function NewMotion() {
 }
 
 export function MotionsTab() {
-  const t = useMessages(messages);
+  const t = useMessages(committeeMessages);
   const c = useMessages(common);
   const [{ show }, setUrl] = useUrlState({ show: 'all' });
   const filter = show === 'mine' ? { mine: 'true' } : show === 'open' ? { state: 'open' as const } : {};

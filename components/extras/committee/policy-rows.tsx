@@ -1,11 +1,11 @@
 import { ArrowRight } from 'lucide-react';
 import { useMessages } from '@/components/i18n';
 import { Facts } from '@/components/ui';
-import { messages } from './messages';
-import type { Motion } from './types';
+import { committeeMessages } from './messages';
+import type { MotionOutput } from './types';
 
-export function PolicyRows({ rows }: { rows: Motion['policyDifference'] }) {
-  const t = useMessages(messages);
+export function PolicyRows({ rows }: { rows: MotionOutput['policyDifference'] }) {
+  const t = useMessages(committeeMessages);
   if (!rows.length) return <p className="text-muted">{t.noDifference}</p>;
   return (
     <Facts

@@ -2,15 +2,15 @@ import Link from 'next/link';
 import { hrefTo, useRead } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import { PromptDiff } from '@/components/prompts/prompt-diff';
-import { Changes } from '@/components/releases/changes';
-import { StateBadge } from '@/components/releases/state-badge';
+import { ReleaseChanges } from '@/components/releases/changes';
+import { ReleaseStateBadge } from '@/components/releases/state-badge';
 import { Badge, Callout, Card, cn, LinkButton, Loaded } from '@/components/ui';
-import { messages } from './messages';
-import type { Motion, Of } from './types';
+import { committeeMessages } from './messages';
+import type { MotionOutput, MotionProps } from './types';
 
-function Proposal({ motion, proposal }: Of & { proposal: Motion['proposals'][number] }) {
+function Proposal({ motion, proposal }: MotionProps & { proposal: MotionOutput['proposals'][number] }) {
   const { id } = proposal;
-  const t = useMessages(messages);
+  const t = useMessages(committeeMessages);
   const query = useRead('GET /releases/{id}', { id });
   const backers = motion.votes.filter(({ proposal }) => proposal === id).length;
   return (
@@ -21,7 +21,7 @@ function Proposal({ motion, proposal }: Of & { proposal: Motion['proposals'][num
             <Link href={hrefTo('/releases', id)} className="link wrap-anywhere font-medium">
               {release.prompt} #{release.number}
             </Link>
-            <StateBadge {...release} />
+            <ReleaseStateBadge {...release} />
             {motion.chosenId === id && <Badge tone="ok">{t.chosen}</Badge>}
             {motion.kind === 'choice' && <span className="ml-auto text-muted tabular-nums">{t.backers(backers)}</span>}
           </div>
@@ -35,7 +35,7 @@ function Proposal({ motion, proposal }: Of & { proposal: Motion['proposals'][num
                 {message}
               </Callout>
             ))}
-          <Changes release={proposal} />
+          <ReleaseChanges release={proposal} />
         </section>
       )}
     </Loaded>
@@ -43,7 +43,7 @@ function Proposal({ motion, proposal }: Of & { proposal: Motion['proposals'][num
 }
 
 /** The releases before the committee, side by side. */
-export const Proposals = ({ motion }: Of) => (
+export const ProposalList = ({ motion }: MotionProps) => (
   <div className={cn('grid items-start gap-5 empty:hidden', motion.proposals.length > 1 && 'md:grid-cols-2')}>
     {motion.proposals.map((proposal) => (
       <Proposal key={proposal.id} motion={motion} proposal={proposal} />
@@ -51,14 +51,17 @@ export const Proposals = ({ motion }: Of) => (
   </div>
 );
 
-function newVersions(motion?: Motion) {
+function newVersions(motion?: MotionOutput) {
   const changes = motion?.kind === 'admission' ? motion.proposals[0]?.changes : undefined;
   return changes?.flatMap(({ kind, id, to }) => (kind === 'prompt' && to ? { id, version: to.fingerprint } : []));
 }
 
 /** Why the last motion on this matter failed, and what has changed since. */
-export function Revision({ motion, revises }: Of & { revises: NonNullable<Motion['revises']> }) {
-  const t = useMessages(messages);
+export function RevisedMotionCard({
+  motion,
+  revises,
+}: MotionProps & { revises: NonNullable<MotionOutput['revises']> }) {
+  const t = useMessages(committeeMessages);
   const before = newVersions(useRead('GET /motions/{id}', { id: revises.id }).data);
   const after = newVersions(motion);
   const versionThen = (id: string) => before?.find((old) => old.id === id)?.version;

@@ -2,13 +2,13 @@ import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { hrefTo, type Item, useRead, useWrite } from '@/components/api';
 import { environmentName, useLocale, useMessages } from '@/components/i18n';
-import { Checkbox, Confirm, Field, Input, Loaded, Select } from '@/components/ui';
+import { Checkbox, Confirm, FormField, Loaded, Select, TextInput } from '@/components/ui';
 import { policyDifference } from '@/lib/domain/committee/policy-difference';
 import type { Policy, PolicyChange } from '@/lib/domain/release/policy';
-import { Checklist, keyOf } from './checklist';
-import { messages } from './messages';
+import { ChecklistView, checklistKey } from './checklist';
+import { committeeMessages } from './messages';
 import { PolicyRows } from './policy-rows';
-import { caseFor } from './vote-dialog';
+import { describeRival } from './vote-dialog';
 
 type Closing = { onClose(): void };
 const MOST_PROPOSALS = 4;
@@ -29,7 +29,7 @@ function useInReview(enabled = true) {
 
 /** Without a release, it asks for one. */
 export function AdmissionDialog({ release: given, onClose }: Closing & { release?: string }) {
-  const t = useMessages(messages);
+  const t = useMessages(committeeMessages);
   const { query, nameOf } = useInReview(!given);
   const waiting = query.data?.items.filter(({ next }) => next?.step === 'propose' || next?.step === 'revise');
   const [picked, setPicked] = useState(given);
@@ -40,7 +40,7 @@ export function AdmissionDialog({ release: given, onClose }: Closing & { release
   const notes = checklist.data?.items.map((check) => ({
     prompt: check.prompt,
     item: check.item,
-    note: written[keyOf(check)],
+    note: written[checklistKey(check)],
   }));
   return (
     <Confirm
@@ -54,26 +54,26 @@ export function AdmissionDialog({ release: given, onClose }: Closing & { release
     >
       {!given && waiting?.length === 0 && <p className="text-muted">{t.noneToAdmit}</p>}
       {!given && !!waiting?.length && (
-        <Field label={t.release}>
+        <FormField label={t.release}>
           <Select
             value={release}
             onValue={setPicked}
             options={waiting.map((one) => ({ value: one.id, label: nameOf(one) }))}
           />
-        </Field>
+        </FormField>
       )}
       {release && (
         <Loaded query={checklist}>
           {({ items }) => (
-            <Checklist
+            <ChecklistView
               checks={items}
               note={(check) => (
-                <Input
+                <TextInput
                   aria-label={t.noteOn(check.name)}
                   placeholder={check.present ? t.noteOn(check.name) : t.whyFine}
                   maxLength={2000}
-                  value={written[keyOf(check)] ?? ''}
-                  onValue={(note) => setWritten({ ...written, [keyOf(check)]: note })}
+                  value={written[checklistKey(check)] ?? ''}
+                  onValue={(note) => setWritten({ ...written, [checklistKey(check)]: note })}
                 />
               )}
             />
@@ -85,7 +85,7 @@ export function AdmissionDialog({ release: given, onClose }: Closing & { release
 }
 
 export function ChoiceDialog({ onClose }: Closing) {
-  const t = useMessages(messages);
+  const t = useMessages(committeeMessages);
   const { query, nameOf } = useInReview();
   const [releases, setReleases] = useState<string[]>([]);
   const write = useWrite('POST /motions/choice', useProposing());
@@ -113,7 +113,7 @@ export function ChoiceDialog({ onClose }: Closing) {
               <Checkbox
                 key={release.id}
                 label={nameOf(release)}
-                hint={release.next?.step === 'vote' ? t.beingVotedOn : caseFor(release)}
+                hint={release.next?.step === 'vote' ? t.beingVotedOn : describeRival(release)}
                 checked={releases.includes(release.id)}
                 disabled={!releases.includes(release.id) && !fits(release)}
                 onValue={(on) =>
@@ -145,7 +145,7 @@ function changeBetween(before: Policy, after: Policy): PolicyChange {
 }
 
 export function PolicyDialog({ environment, before, after, onClose }: PolicyProps) {
-  const t = useMessages(messages);
+  const t = useMessages(committeeMessages);
   const locale = useLocale();
   const write = useWrite('POST /motions/policy', useProposing());
   const change = changeBetween(before, after);

@@ -4,15 +4,15 @@ import { type ComponentProps, useState } from 'react';
 import { hrefTo, useRead, useWrite } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import { stepMessages } from '@/components/releases/step-messages';
-import type { Asking, Of } from '@/components/releases/types';
+import type { ReleaseDialogProps, ReleaseProps } from '@/components/releases/types';
 import { Button, Card, Checkbox, Confirm, LinkButton, Loaded } from '@/components/ui';
 import { MotionBadge } from './badges';
-import { messages } from './messages';
+import { committeeMessages } from './messages';
 import { AdmissionDialog } from './propose-dialogs';
 import { VotesCard } from './votes-card';
 
-export function ProposeButton({ release, ...button }: Of & ComponentProps<typeof Button>) {
-  const t = useMessages(messages);
+export function ProposeButton({ release, ...button }: ReleaseProps & ComponentProps<typeof Button>) {
+  const t = useMessages(committeeMessages);
   const [asking, setAsking] = useState(false);
   return (
     <>
@@ -24,8 +24,8 @@ export function ProposeButton({ release, ...button }: Of & ComponentProps<typeof
   );
 }
 
-export function MotionLink({ release: { motions } }: Of) {
-  const t = useMessages(messages);
+export function MotionLink({ release: { motions } }: ReleaseProps) {
+  const t = useMessages(committeeMessages);
   const [latest] = motions;
   if (!latest) return null;
   return (
@@ -35,8 +35,8 @@ export function MotionLink({ release: { motions } }: Of) {
   );
 }
 
-export function MotionsCard({ release: { motions } }: Of) {
-  const t = useMessages(messages);
+export function MotionsCard({ release: { motions } }: ReleaseProps) {
+  const t = useMessages(committeeMessages);
   if (!motions.length) return null;
   return (
     <Card title={t.motions}>
@@ -52,8 +52,8 @@ export function MotionsCard({ release: { motions } }: Of) {
   );
 }
 
-export function EmergencyDialog({ release: { id, digest, replaces }, onClose }: Asking) {
-  const t = useMessages(messages);
+export function EmergencyDialog({ release: { id, digest, replaces }, onClose }: ReleaseDialogProps) {
+  const t = useMessages(committeeMessages);
   const steps = useMessages(stepMessages);
   const [replace, setReplace] = useState(false);
   const write = useWrite('POST /releases/{id}/emergency', { quiet: true, onSuccess: onClose });
@@ -74,7 +74,7 @@ export function EmergencyDialog({ release: { id, digest, replaces }, onClose }: 
 }
 
 export function MotionRecord({ id }: { id: string }) {
-  const t = useMessages(messages);
+  const t = useMessages(committeeMessages);
   return (
     <Loaded query={useRead('GET /motions/{id}', { id })}>
       {(motion) => (

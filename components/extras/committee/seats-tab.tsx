@@ -5,7 +5,7 @@ import {
   Button,
   Callout,
   Card,
-  Field,
+  FormField,
   LinkButton,
   Loaded,
   ProblemNote,
@@ -13,14 +13,14 @@ import {
   useLock,
   useUnsaved,
 } from '@/components/ui';
-import { SpanSelect } from '@/components/ui/duration-select';
+import { DurationSelect } from '@/components/ui/duration-select';
 import { may } from '@/lib/domain/access/permissions';
 import { SEAT_NAMES, SEATS } from '@/lib/domain/committee/names';
 import type { Seat } from '@/lib/domain/committee/seats';
-import { messages } from './messages';
+import { committeeMessages } from './messages';
 
 function SeatsForm({ holders, ...rules }: Output<'GET /committee'>) {
-  const t = useMessages(messages);
+  const t = useMessages(committeeMessages);
   const c = useMessages(common);
   const locale = useLocale();
   const lock = useLock('policy:manage');
@@ -63,24 +63,24 @@ function SeatsForm({ holders, ...rules }: Output<'GET /committee'>) {
         <form onSubmit={save}>
           <fieldset disabled={!!lock} className="grid min-w-0 items-start gap-4 p-4 sm:grid-cols-2 lg:grid-cols-4">
             {SEATS.map((seat) => (
-              <Field key={seat} label={SEAT_NAMES[seat][locale]} hint={seat === 'legal' ? t.hasVeto : undefined}>
+              <FormField key={seat} label={SEAT_NAMES[seat][locale]} hint={seat === 'legal' ? t.hasVeto : undefined}>
                 <Select value={form.seats[seat] ?? ''} onValue={(id) => fill(seat, id)} options={options} />
-              </Field>
+              </FormField>
             ))}
-            <Field label={t.quorumLabel} hint={t.quorumHint}>
+            <FormField label={t.quorumLabel} hint={t.quorumHint}>
               <Select
                 value={String(form.quorum)}
                 onValue={(quorum) => setDraft({ ...form, quorum: Number(quorum) })}
                 options={SEATS.map((_, index) => ({ value: String(index + 1), label: String(index + 1) }))}
               />
-            </Field>
-            <Field label={t.votingTime} hint={t.votingTimeHint}>
-              <SpanSelect
+            </FormField>
+            <FormField label={t.votingTime} hint={t.votingTimeHint}>
+              <DurationSelect
                 usual={['1d', '3d', '7d', '14d', '30d']}
                 value={form.votingTime}
                 onValue={(votingTime) => setDraft({ ...form, votingTime })}
               />
-            </Field>
+            </FormField>
             <ProblemNote error={draft && write.error} className="col-span-full" />
           </fieldset>
           {draft && (

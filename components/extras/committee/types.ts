@@ -1,6 +1,6 @@
 import type { Item, Output } from '@/components/api';
 
-export type Motion = Output<'GET /motions/{id}'>;
-export type MotionSummary = Item<'GET /motions'>;
-export type Meeting = Output<'GET /meetings/{id}'>;
-export type Of = { motion: Motion };
+export type MotionOutput = Output<'GET /motions/{id}'>;
+export type MotionSummaryOutput = Item<'GET /motions'>;
+export type MeetingOutput = Output<'GET /meetings/{id}'>;
+export type MotionProps = { motion: MotionOutput };

@@ -5,16 +5,17 @@ import { useLocale, useMessages } from '@/components/i18n';
 import { Callout, Confirm, RadioCards } from '@/components/ui';
 import { STANCE_NAMES } from '@/lib/domain/committee/names';
 import type { Stance } from '@/lib/domain/committee/tally';
-import { messages } from './messages';
-import type { Of } from './types';
+import { committeeMessages } from './messages';
+import type { MotionProps } from './types';
 
 /** Who opened a release and why, by which people tell rivals apart. */
-export const caseFor = ({ openedBy, note }: Item<'GET /releases'>) => [openedBy.name, note].filter(Boolean).join(' · ');
+export const describeRival = ({ openedBy, note }: Item<'GET /releases'>) =>
+  [openedBy.name, note].filter(Boolean).join(' · ');
 
 type Answer = { value: string; label: string; hint?: string; vote: Stance; proposal?: string };
 
-export function VoteDialog({ motion, onClose }: Of & { onClose(): void }) {
-  const t = useMessages(messages);
+export function VoteDialog({ motion, onClose }: MotionProps & { onClose(): void }) {
+  const t = useMessages(committeeMessages);
   const locale = useLocale();
   const { id, kind, proposals, seat, mayConclude } = motion;
   const voting = useWrite('POST /motions/{id}/votes', { quiet: true, onSuccess: onClose });
@@ -23,7 +24,13 @@ export function VoteDialog({ motion, onClose }: Of & { onClose(): void }) {
   const inReview = useRead('GET /releases', { state: 'review' }, { enabled: kind === 'choice' }).data?.items;
   const backing = proposals.map(({ id: proposal, number }): Answer => {
     const release = inReview?.find((one) => one.id === proposal);
-    return { value: proposal, label: t.forRelease(number), hint: release && caseFor(release), vote: 'for', proposal };
+    return {
+      value: proposal,
+      label: t.forRelease(number),
+      hint: release && describeRival(release),
+      vote: 'for',
+      proposal,
+    };
   });
   const answers = [
     ...(kind === 'choice' ? [...backing, plain('against', t.noneOfThem)] : [plain('for'), plain('against')]),

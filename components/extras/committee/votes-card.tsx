@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import { useFormat, useLocale, useMessages } from '@/components/i18n';
-import { Badge, Card, Person, Progress } from '@/components/ui';
+import { Badge, Card, PersonView, Progress } from '@/components/ui';
 import { SEAT_NAMES, STANCE_NAMES } from '@/lib/domain/committee/names';
 import { STANCES } from './badges';
-import { messages } from './messages';
-import type { Of } from './types';
+import { committeeMessages } from './messages';
+import type { MotionProps } from './types';
 
-export function VotesCard({ motion, title }: Of & { title?: ReactNode }) {
-  const t = useMessages(messages);
+export function VotesCard({ motion, title }: MotionProps & { title?: ReactNode }) {
+  const t = useMessages(committeeMessages);
   const locale = useLocale();
   const format = useFormat();
   const { votes, waitingFor, proposals, state, quorum, deadline, needsLegal, kind } = motion;
@@ -22,7 +22,7 @@ export function VotesCard({ motion, title }: Of & { title?: ReactNode }) {
         return (
           <div key={userId}>
             <div className="flex items-center justify-between gap-2">
-              <Person name={name} detail={seat && SEAT_NAMES[seat][locale]} />
+              <PersonView name={name} detail={seat && SEAT_NAMES[seat][locale]} />
               <Badge {...STANCES[vote]}>{backed ? t.forRelease(backed.number) : STANCE_NAMES[vote][locale]}</Badge>
             </div>
             {reason && (
@@ -33,7 +33,7 @@ export function VotesCard({ motion, title }: Of & { title?: ReactNode }) {
       })}
       {waitingFor.map(({ id, name, seat }) => (
         <div key={id} className="flex items-center justify-between gap-2">
-          <Person name={name} detail={SEAT_NAMES[seat][locale]} />
+          <PersonView name={name} detail={SEAT_NAMES[seat][locale]} />
           <span className="shrink-0 text-faint text-xs">{t.notYet}</span>
         </div>
       ))}

@@ -6,10 +6,10 @@ import { common, useFormat, useMessages } from '@/components/i18n';
 import { PromptSelect } from '@/components/prompts/prompt-select';
 import { Card, CHART_COLORS, cn, EmptyState, Loaded, Select, Stat, Toolbar } from '@/components/ui';
 import { Stage, type Stages } from '@/lib/domain/lineage/lead-time';
-import { messages } from './messages';
+import { lineageMessages } from './messages';
 
 function Bar({ stages, share = 1, className }: { stages: Stages; share?: number; className: string }) {
-  const [t, format] = [useMessages(messages), useFormat()];
+  const [t, format] = [useMessages(lineageMessages), useFormat()];
   const labelOf = (stage: Stage) => `${t[stage]} ${format.duration(stages[stage])}`;
   return (
     <div
@@ -26,7 +26,7 @@ function Bar({ stages, share = 1, className }: { stages: Stages; share?: number;
 }
 
 function Picture({ count, medianMs, mean, latest }: Output<'GET /lead-time'>) {
-  const [t, format] = [useMessages(messages), useFormat()];
+  const [t, format] = [useMessages(lineageMessages), useFormat()];
   if (!count)
     return (
       <EmptyState icon={Timer} title={t.nothingLive}>
@@ -76,8 +76,8 @@ function Picture({ count, medianMs, mean, latest }: Output<'GET /lead-time'>) {
   );
 }
 
-export function LeadTime() {
-  const [t, c] = [useMessages(messages), useMessages(common)];
+export function LeadTimeTab() {
+  const [t, c] = [useMessages(lineageMessages), useMessages(common)];
   const [{ prompt, environment, days }, setView] = useUrlState({ prompt: '', environment: 'production', days: '90' });
   const asked = { prompt: prompt || undefined, environment, days: Number(days) };
   const query = useRead('GET /lead-time', asked, { keepPrevious: true });

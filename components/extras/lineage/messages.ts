@@ -1,6 +1,6 @@
 import { defineMessages, plural } from '@/components/i18n';
 
-export const messages = defineMessages({
+export const lineageMessages = defineMessages({
   upgrades: { en: 'Upgrade reports', zh: '升级报告' },
   caseBook: { en: 'Case book', zh: '案例库' },
   retirement: { en: 'Retirement', zh: '归档' },

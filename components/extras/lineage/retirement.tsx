@@ -2,15 +2,15 @@ import { Archive } from 'lucide-react';
 import Link from 'next/link';
 import { hrefTo, type Item, useList, useRead, useWrite } from '@/components/api';
 import { useFormat, useMessages } from '@/components/i18n';
-import { Badge, Button, Callout, EmptyState, Table } from '@/components/ui';
+import { Badge, Button, Callout, DataTable, EmptyState } from '@/components/ui';
 import { GRACE_DAYS, IDLE_DAYS } from '@/lib/domain/lineage/retirement';
-import { messages } from './messages';
+import { lineageMessages } from './messages';
 
 type Retiring = Item<'GET /retirements'>;
 const TONE = { noticed: 'warn', archived: 'neutral' } as const;
 
 function Keep({ prompt, state }: Retiring) {
-  const t = useMessages(messages);
+  const t = useMessages(lineageMessages);
   const keep = useWrite('POST /prompts/{id}/keep');
   return (
     <Button size="sm" permission="prompt:write" loading={keep.isPending} onClick={() => keep.mutate({ id: prompt })}>
@@ -19,30 +19,30 @@ function Keep({ prompt, state }: Retiring) {
   );
 }
 
-function useFate() {
-  const [t, format] = [useMessages(messages), useFormat()];
+function useArchiveText() {
+  const [t, format] = [useMessages(lineageMessages), useFormat()];
   return ({ state, archivedAt }: Retiring) =>
     (state === 'archived' ? t.archivedOn : t.archivesOn)(format.date(archivedAt));
 }
 
 export function RetirementNote({ prompt }: { prompt: string }) {
-  const [t, format, fateOf] = [useMessages(messages), useFormat(), useFate()];
+  const [t, format, archiveText] = [useMessages(lineageMessages), useFormat(), useArchiveText()];
   const retiring = useRead('GET /retirements', { prompt }).data?.items[0];
   if (!retiring) return null;
   return (
-    <Callout tone={TONE[retiring.state]} icon={Archive} title={fateOf(retiring)} action={<Keep {...retiring} />}>
+    <Callout tone={TONE[retiring.state]} icon={Archive} title={archiveText(retiring)} action={<Keep {...retiring} />}>
       {t.unusedSince(format.date(retiring.usedAt))} {retiring.state === 'archived' && t.frozen}
     </Callout>
   );
 }
 
-export function Retirement() {
-  const [t, format, fateOf] = [useMessages(messages), useFormat(), useFate()];
+export function RetirementTab() {
+  const [t, format, archiveText] = [useMessages(lineageMessages), useFormat(), useArchiveText()];
   const list = useList('GET /retirements', {});
   return (
     <>
       <p className="text-muted">{t.retirementRule(IDLE_DAYS, GRACE_DAYS)}</p>
-      <Table
+      <DataTable
         label={t.retirement}
         rows={list.items}
         query={list}
@@ -60,7 +60,7 @@ export function Retirement() {
           },
           { header: t.owners, from: 'lg', className: 'whitespace-nowrap', cell: ({ owners }) => format.list(owners) },
           { header: t.lastUsed, from: 'md', className: 'whitespace-nowrap', cell: ({ usedAt }) => format.date(usedAt) },
-          { header: t.state, from: 'sm', cell: (row) => <Badge tone={TONE[row.state]}>{fateOf(row)}</Badge> },
+          { header: t.state, from: 'sm', cell: (row) => <Badge tone={TONE[row.state]}>{archiveText(row)}</Badge> },
           { header: '', align: 'right', cell: (row) => <Keep {...row} /> },
         ]}
       />

@@ -1,4 +1,4 @@
-export const EXAMPLE = `export const manifest = {
+export const EXAMPLE_PLUGIN_SOURCE = `export const manifest = {
   description: 'Answers /hours, and signs each reply.',
   permissions: ['messages:read', 'reply:write'],
 };

@@ -2,16 +2,16 @@ import { Upload } from 'lucide-react';
 import { useRef, useState } from 'react';
 import { useBase, useWrite } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
-import { Button, Card, Field, FormDialog, Input, Textarea } from '@/components/ui';
-import { EXAMPLE } from './example';
-import { messages } from './messages';
-import { Outline } from './outline';
+import { Button, Card, FormDialog, FormField, Textarea, TextInput } from '@/components/ui';
+import { EXAMPLE_PLUGIN_SOURCE } from './example';
+import { pluginMessages } from './messages';
+import { PluginOutlineView } from './outline';
 
 type Props = { plugin?: { id: string; source: string; fingerprint: string }; taken?: string[]; onClose(): void };
 
 /** Nothing is installed until the admin has seen what this very source may do. */
 export function InstallDialog({ plugin, taken = [], onClose }: Props) {
-  const t = useMessages(messages);
+  const t = useMessages(pluginMessages);
   const c = useMessages(common);
   const [name, setName] = useState(plugin?.id ?? '');
   const [source, setSource] = useState(plugin?.source ?? '');
@@ -38,16 +38,16 @@ export function InstallDialog({ plugin, taken = [], onClose }: Props) {
       onClose={onClose}
     >
       {!plugin && (
-        <Field label={c.name} hint={t.nameHint} error={taken.includes(id) && t.taken}>
-          <Input required maxLength={120} value={name} onValue={setName} />
-        </Field>
+        <FormField label={c.name} hint={t.nameHint} error={taken.includes(id) && t.taken}>
+          <TextInput required maxLength={120} value={name} onValue={setName} />
+        </FormField>
       )}
       {reviewed && (
         <Card description={reviewed.manifest.description} title={id} className="bg-subtle">
-          <Outline of={reviewed} />
+          <PluginOutlineView of={reviewed} />
         </Card>
       )}
-      <Field label={t.source}>
+      <FormField label={t.source}>
         <Textarea
           rows={8}
           spellCheck={false}
@@ -56,14 +56,14 @@ export function InstallDialog({ plugin, taken = [], onClose }: Props) {
           value={source}
           onValue={setSource}
         />
-      </Field>
+      </FormField>
       <div className="flex flex-wrap gap-2">
         <input ref={picker} type="file" hidden accept=".js,.mjs" onChange={({ target }) => read(target.files?.[0])} />
         <Button size="sm" icon={Upload} onClick={() => picker.current?.click()}>
           {t.chooseFile}
         </Button>
         {!source && (
-          <Button size="sm" variant="ghost" onClick={() => setSource(EXAMPLE)}>
+          <Button size="sm" variant="ghost" onClick={() => setSource(EXAMPLE_PLUGIN_SOURCE)}>
             {t.useExample}
           </Button>
         )}

@@ -1,6 +1,6 @@
 import { defineMessages } from '@/components/i18n';
 
-export const messages = defineMessages({
+export const pluginMessages = defineMessages({
   plugins: { en: 'Plugins', zh: '插件' },
   intro: {
     en: 'Your own JavaScript around the model, run in isolation. A plugin reaches customers only through a release.',

@@ -2,13 +2,17 @@ import type { ReactNode } from 'react';
 import type { Output } from '@/components/api';
 import { useFormat, useMessages } from '@/components/i18n';
 import { Badge, Code, Facts } from '@/components/ui';
-import { messages } from './messages';
+import { pluginMessages } from './messages';
 
 const Row = ({ children }: { children: ReactNode }) => <span className="flex flex-wrap gap-1.5">{children}</span>;
 
 /** What a plugin may do, and when it runs. */
-export function Outline({ of: { manifest, hooks, actions, commands } }: { of: Output<'POST /plugins/inspect'> }) {
-  const t = useMessages(messages);
+export function PluginOutlineView({
+  of: { manifest, hooks, actions, commands },
+}: {
+  of: Output<'POST /plugins/inspect'>;
+}) {
+  const t = useMessages(pluginMessages);
   const format = useFormat();
   const grants = [...manifest.permissions.map((permission) => t[permission]), ...manifest.webhooks.map(t.calls)];
   const names = (list: string[], prefix = '') =>

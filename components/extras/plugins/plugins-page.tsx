@@ -4,11 +4,11 @@ import { Plus, Puzzle } from 'lucide-react';
 import { useState } from 'react';
 import { type Item, useRead } from '@/components/api';
 import { useMessages } from '@/components/i18n';
-import { Button, Card, EmptyState, Fingerprint, Loaded, Page, RelativeTime } from '@/components/ui';
+import { Button, Card, EmptyState, Fingerprint, Loaded, PageLayout, RelativeTime } from '@/components/ui';
 import { ConnectionMenu } from '@/components/webhooks/connection-menu';
 import { InstallDialog } from './install-dialog';
-import { messages } from './messages';
-import { Outline } from './outline';
+import { pluginMessages } from './messages';
+import { PluginOutlineView } from './outline';
 
 function Update({ id, fingerprint, onClose }: { id: string; fingerprint: string; onClose(): void }) {
   const stored = useRead('GET /plugins/{id}', { id }).data;
@@ -19,7 +19,7 @@ function Update({ id, fingerprint, onClose }: { id: string; fingerprint: string;
 }
 
 function PluginCard({ plugin }: { plugin: Item<'GET /plugins'> }) {
-  const t = useMessages(messages);
+  const t = useMessages(pluginMessages);
   const { id, fingerprint } = plugin;
   return (
     <Card
@@ -34,7 +34,7 @@ function PluginCard({ plugin }: { plugin: Item<'GET /plugins'> }) {
         />
       }
     >
-      <Outline of={plugin} />
+      <PluginOutlineView of={plugin} />
       <div className="mt-auto flex flex-wrap items-center justify-between gap-2 border-t pt-3 text-faint text-xs">
         <span>
           {plugin.installedBy} · <RelativeTime at={plugin.installedAt} />
@@ -46,11 +46,11 @@ function PluginCard({ plugin }: { plugin: Item<'GET /plugins'> }) {
 }
 
 export function PluginsPage() {
-  const t = useMessages(messages);
+  const t = useMessages(pluginMessages);
   const plugins = useRead('GET /plugins', { limit: 1000 });
   const [installing, setInstalling] = useState(false);
   return (
-    <Page
+    <PageLayout
       title={t.plugins}
       description={t.intro}
       actions={
@@ -79,6 +79,6 @@ export function PluginsPage() {
       {installing && (
         <InstallDialog taken={plugins.data?.items.map(({ id }) => id)} onClose={() => setInstalling(false)} />
       )}
-    </Page>
+    </PageLayout>
   );
 }

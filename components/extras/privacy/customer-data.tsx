@@ -1,17 +1,17 @@
 import { Download, Search, Trash2 } from 'lucide-react';
 import Link from 'next/link';
 import { useState } from 'react';
-import { hrefTo, type Input as InputOf, type Output, saveFile, useWrite } from '@/components/api';
+import { hrefTo, type Input, type Output, saveFile, useWrite } from '@/components/api';
 import { environmentName, useFormat, useLocale, useMessages } from '@/components/i18n';
-import { Button, Callout, Card, Confirm, Input, Select, Stat } from '@/components/ui';
-import { messages } from './messages';
+import { Button, Callout, Card, Confirm, Select, Stat, TextInput } from '@/components/ui';
+import { privacyMessages } from './messages';
 
 type Holdings = Output<'POST /privacy/find'>;
 
 const asJson = (data: unknown) => new Blob([JSON.stringify(data, null, 2)], { type: 'application/json' });
 
-function Found({ customer, holdings }: { customer: InputOf<'POST /privacy/find'>; holdings: Holdings }) {
-  const t = useMessages(messages);
+function Found({ customer, holdings }: { customer: Input<'POST /privacy/find'>; holdings: Holdings }) {
+  const t = useMessages(privacyMessages);
   const locale = useLocale();
   const format = useFormat();
   const [confirming, setConfirming] = useState(false);
@@ -74,7 +74,7 @@ function Found({ customer, holdings }: { customer: InputOf<'POST /privacy/find'>
 }
 
 export function CustomerData() {
-  const t = useMessages(messages);
+  const t = useMessages(privacyMessages);
   const [by, setBy] = useState<'user' | 'conversation'>('user');
   const [id, setId] = useState('');
   const find = useWrite('POST /privacy/find', { refresh: false });
@@ -94,7 +94,7 @@ export function CustomerData() {
             onValue={setBy}
             options={(['user', 'conversation'] as const).map((value) => ({ value, label: t[value] }))}
           />
-          <Input
+          <TextInput
             required
             aria-label={t.id}
             placeholder={t.id}

@@ -1,6 +1,6 @@
 import { defineMessages } from '@/components/i18n';
 
-export const messages = defineMessages({
+export const privacyMessages = defineMessages({
   privacy: { en: 'Privacy', zh: '隐私' },
   intro: {
     en: "How long customers' words are kept, and one customer's data on request.",

@@ -3,12 +3,12 @@
 import { useState } from 'react';
 import { type Output, useBase, useMay, useRead, useWrite } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
-import { Button, Card, Confirm, Field, Input, Loaded, Page, useUnsaved } from '@/components/ui';
+import { Button, Card, Confirm, FormField, Loaded, PageLayout, TextInput, useUnsaved } from '@/components/ui';
 import { CustomerData } from './customer-data';
-import { messages } from './messages';
+import { privacyMessages } from './messages';
 
 function RetentionForm({ saved }: { saved: Output<'GET /privacy'> }) {
-  const t = useMessages(messages);
+  const t = useMessages(privacyMessages);
   const c = useMessages(common);
   const locked = !useMay('privacy:manage');
   const [draft, setDraft] = useState<{ text: string; figures: string }>();
@@ -39,12 +39,12 @@ function RetentionForm({ saved }: { saved: Output<'GET /privacy'> }) {
         }}
       >
         <div className="grid w-full max-w-2xl items-start gap-4 sm:grid-cols-2">
-          <Field label={t.textDays} hint={t.textHint}>
-            <Input {...days} value={text} onValue={(typed) => setDraft({ text: typed, figures })} />
-          </Field>
-          <Field label={t.figureDays} hint={t.figureHint}>
-            <Input {...days} value={figures} onValue={(typed) => setDraft({ text, figures: typed })} />
-          </Field>
+          <FormField label={t.textDays} hint={t.textHint}>
+            <TextInput {...days} value={text} onValue={(typed) => setDraft({ text: typed, figures })} />
+          </FormField>
+          <FormField label={t.figureDays} hint={t.figureHint}>
+            <TextInput {...days} value={figures} onValue={(typed) => setDraft({ text, figures: typed })} />
+          </FormField>
         </div>
         <Button type="submit" permission="privacy:manage" loading={save.isPending} disabled={!locked && !isChanged}>
           {c.save}
@@ -66,14 +66,14 @@ function RetentionForm({ saved }: { saved: Output<'GET /privacy'> }) {
 }
 
 export function PrivacyPage() {
-  const t = useMessages(messages);
+  const t = useMessages(privacyMessages);
   const retention = useRead('GET /privacy', {});
   return (
-    <Page title={t.privacy} description={t.intro}>
+    <PageLayout title={t.privacy} description={t.intro}>
       <Card title={t.retention}>
         <Loaded query={retention}>{(saved) => <RetentionForm saved={saved} />}</Loaded>
       </Card>
       <CustomerData />
-    </Page>
+    </PageLayout>
   );
 }

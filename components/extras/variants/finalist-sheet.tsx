@@ -1,13 +1,13 @@
 import { useWrite } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import { SourceDiff } from '@/components/prompts/prompt-diff';
-import { Badge, Button, ProblemNote, Section, Sheet, toast, WordDiff } from '@/components/ui';
-import { messages } from './messages';
-import type { Finalist, Search } from './types';
+import { Badge, Button, ProblemNote, Section, SideSheet, toast, WordDiff } from '@/components/ui';
+import { variantMessages } from './messages';
+import type { FinalistOutput, SearchOutput } from './types';
 
 /** Losses to the left of the line and gains to the right, as shares of each topic's cases. */
-function Topics({ topics }: Finalist) {
-  const t = useMessages(messages);
+function Topics({ topics }: FinalistOutput) {
+  const t = useMessages(variantMessages);
   const sorted = topics.toSorted((one, other) => other.better + other.worse - one.better - one.worse);
   return (
     <Section title={t.byTopic} description={topics.every(({ topic }) => !topic) && t.topicHint}>
@@ -33,8 +33,16 @@ function Topics({ topics }: Finalist) {
   );
 }
 
-export function FinalistSheet({ search, finalist, onClose }: { search: Search; finalist: Finalist; onClose(): void }) {
-  const t = useMessages(messages);
+export function FinalistSheet({
+  search,
+  finalist,
+  onClose,
+}: {
+  search: SearchOutput;
+  finalist: FinalistOutput;
+  onClose(): void;
+}) {
+  const t = useMessages(variantMessages);
   const { number, traits, source, samples } = finalist;
   const pick = useWrite('POST /variants/{id}/pick', {
     quiet: true,
@@ -58,7 +66,7 @@ export function FinalistSheet({ search, finalist, onClose }: { search: Search; f
     </>
   );
   return (
-    <Sheet size="lg" title={t.numbered(number)} description={traits.join(' · ')} footer={footer} onClose={onClose}>
+    <SideSheet size="lg" title={t.numbered(number)} description={traits.join(' · ')} footer={footer} onClose={onClose}>
       <Topics {...finalist} />
       <Section title={t.changes}>
         <SourceDiff before={search} after={{ source }} />
@@ -76,6 +84,6 @@ export function FinalistSheet({ search, finalist, onClose }: { search: Search; f
           ))}
         </Section>
       )}
-    </Sheet>
+    </SideSheet>
   );
 }

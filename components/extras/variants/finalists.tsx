@@ -1,14 +1,14 @@
 import { useState } from 'react';
 import { useFormat, useMessages } from '@/components/i18n';
-import { Badge, Callout, type Column, cn, Table } from '@/components/ui';
+import { Badge, Callout, type Column, cn, DataTable } from '@/components/ui';
 import { FinalistSheet } from './finalist-sheet';
-import { messages } from './messages';
-import type { Finalist, Result, Search } from './types';
+import { variantMessages } from './messages';
+import type { FinalistOutput, SearchOutput, SearchResultOutput } from './types';
 
 const TOPICS_SHOWN = 4;
 
-function Gains({ topics }: Finalist) {
-  const t = useMessages(messages);
+function Gains({ topics }: FinalistOutput) {
+  const t = useMessages(variantMessages);
   // Losses first: they are what a high score hides.
   const moved = topics
     .filter(({ better, worse }) => better || worse)
@@ -25,12 +25,12 @@ function Gains({ topics }: Finalist) {
   );
 }
 
-export function Finalists({ search, result }: { search: Search; result: Result }) {
-  const [t, format] = [useMessages(messages), useFormat()];
-  const [open, setOpen] = useState<Finalist>();
+export function FinalistList({ search, result }: { search: SearchOutput; result: SearchResultOutput }) {
+  const [t, format] = [useMessages(variantMessages), useFormat()];
+  const [open, setOpen] = useState<FinalistOutput>();
   const { finalists, original, screened, screeningCases, heldBack, couldNotRun } = result;
 
-  function score(name: keyof Result['original'], from?: 'sm' | 'md'): Column<Finalist> {
+  function score(name: keyof SearchResultOutput['original'], from?: 'sm' | 'md'): Column<FinalistOutput> {
     const text = (value: number) => (name === 'length' ? format.number(Math.round(value)) : format.percent(value));
     const toneOf = (gap: number) => (name === 'length' || !gap ? '' : gap > 0 ? 'text-ok' : 'text-danger');
     return {
@@ -46,7 +46,7 @@ export function Finalists({ search, result }: { search: Search; result: Result }
       cell: ({ scores }) => <span className={cn(toneOf(scores[name] - original[name]))}>{text(scores[name])}</span>,
     };
   }
-  const name = ({ number, traits, verdict, revision }: Finalist) => (
+  const name = ({ number, traits, verdict, revision }: FinalistOutput) => (
     <span className="block py-1.5 text-left">
       <span className="flex flex-wrap items-center gap-x-2">
         {t.numbered(number)}
@@ -65,7 +65,7 @@ export function Finalists({ search, result }: { search: Search; result: Result }
       </p>
       {couldNotRun > 0 && <Callout tone="warn">{t.couldNotRun(couldNotRun)}</Callout>}
       {!finalists.some(({ verdict }) => verdict === 'better') && <Callout>{t.noClearGain}</Callout>}
-      <Table
+      <DataTable
         label={t.tab}
         rows={finalists}
         rowKey={({ number }) => number}

@@ -1,6 +1,6 @@
 import { defineMessages, plural } from '@/components/i18n';
 
-export const messages = defineMessages({
+export const variantMessages = defineMessages({
   tab: { en: 'Variants', zh: '变体' },
   emptyTitle: { en: 'Let Reins try other wordings', zh: '让 Reins 试试别的写法' },
   emptyHint: {

@@ -1,20 +1,20 @@
 import { useState } from 'react';
 import { useRead, useWrite } from '@/components/api';
 import { useMessages } from '@/components/i18n';
-import type { SavedPrompt } from '@/components/prompts/draft';
+import type { PromptOutput } from '@/components/prompts/draft';
 import { useEstimateFacts } from '@/components/sandbox/estimate';
-import { Facts, Field, FormDialog, Loaded, Select, Textarea } from '@/components/ui';
-import { messages } from './messages';
-import type { Search } from './types';
+import { Facts, FormDialog, FormField, Loaded, Select, Textarea } from '@/components/ui';
+import { variantMessages } from './messages';
+import type { SearchOutput } from './types';
 
 const FOCI = ['accuracy', 'safety', 'compliance', 'length'] as const;
 const COUNTS = ['10', '30', '60', '100'];
 
-export function NewSearch({ saved: { id, revision }, onClose }: { saved: SavedPrompt; onClose(): void }) {
-  const t = useMessages(messages);
+export function NewSearch({ saved: { id, revision }, onClose }: { saved: PromptOutput; onClose(): void }) {
+  const t = useMessages(variantMessages);
   const factsOf = useEstimateFacts();
   const [goal, setGoal] = useState('');
-  const [focus, setFocus] = useState<Search['focus']>('accuracy');
+  const [focus, setFocus] = useState<SearchOutput['focus']>('accuracy');
   const [count, setCount] = useState('30');
   const wanted = { id, count: Number(count) };
   const estimate = useRead('GET /prompts/{id}/variants/estimate', wanted, { keepPrevious: true });
@@ -29,16 +29,16 @@ export function NewSearch({ saved: { id, revision }, onClose }: { saved: SavedPr
       onSubmit={() => start.mutate({ ...wanted, goal, focus })}
       onClose={onClose}
     >
-      <Field label={t.goal}>
+      <FormField label={t.goal}>
         <Textarea rows={2} maxLength={300} placeholder={t.goalExample} value={goal} onValue={setGoal} />
-      </Field>
+      </FormField>
       <div className="grid grid-cols-2 gap-4">
-        <Field label={t.focus}>
+        <FormField label={t.focus}>
           <Select value={focus} onValue={setFocus} options={FOCI.map((value) => ({ value, label: t[value] }))} />
-        </Field>
-        <Field label={t.count}>
+        </FormField>
+        <FormField label={t.count}>
           <Select value={count} onValue={setCount} options={COUNTS.map((value) => ({ value, label: value }))} />
-        </Field>
+        </FormField>
       </div>
       <Loaded query={estimate}>
         {({ variants, rewrites, screeningCases, heldBack, ...figures }) => (

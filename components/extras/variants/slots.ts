@@ -1,7 +1,7 @@
 import { type PanelSlots, tabOnDemand } from '@/components/slots';
 
-const Variants = tabOnDemand(async () => (await import('./variants')).Variants);
+const VariantsTab = tabOnDemand(async () => (await import('./variants')).VariantsTab);
 
 export const variantsSlots: PanelSlots = {
-  promptTabs: [{ value: 'variants', label: { en: 'Variants', zh: '变体' }, order: 20, Content: Variants }],
+  promptTabs: [{ value: 'variants', label: { en: 'Variants', zh: '变体' }, order: 20, Content: VariantsTab }],
 };

@@ -1,5 +1,5 @@
 import type { Output } from '@/components/api';
 
-export type Search = Output<'GET /variants/{id}'>;
-export type Result = NonNullable<Search['result']>;
-export type Finalist = Result['finalists'][number];
+export type SearchOutput = Output<'GET /variants/{id}'>;
+export type SearchResultOutput = NonNullable<SearchOutput['result']>;
+export type FinalistOutput = SearchResultOutput['finalists'][number];

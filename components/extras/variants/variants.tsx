@@ -2,15 +2,15 @@ import { Sparkles } from 'lucide-react';
 import { useState } from 'react';
 import { useRead, useWrite } from '@/components/api';
 import { common, useFormat, useMessages } from '@/components/i18n';
-import type { SavedPrompt } from '@/components/prompts/draft';
+import type { PromptOutput } from '@/components/prompts/draft';
 import { Button, Callout, Card, EmptyState, Loaded, Progress, Section, Select } from '@/components/ui';
 import { readDocument } from '@/lib/domain/prompt/edit';
-import { Finalists } from './finalists';
-import { messages } from './messages';
+import { FinalistList } from './finalists';
+import { variantMessages } from './messages';
 import { NewSearch } from './new-search';
 
 function Outcome({ id }: { id: string }) {
-  const [t, c] = [useMessages(messages), useMessages(common)];
+  const [t, c] = [useMessages(variantMessages), useMessages(common)];
   const query = useRead('GET /variants/{id}', { id }, { everyMs: (search) => search?.state === 'running' && 1000 });
   const cancel = useWrite('POST /variants/{id}/cancel');
   return (
@@ -22,7 +22,7 @@ function Outcome({ id }: { id: string }) {
           <>
             {model?.use.startsWith('practice/') && <Callout tone="warn">{t.practice}</Callout>}
             {search.result ? (
-              <Finalists search={search} result={search.result} />
+              <FinalistList search={search} result={search.result} />
             ) : (
               <Card
                 title={<span className="font-normal tabular-nums">{t.running(search.done, search.total)}</span>}
@@ -47,8 +47,8 @@ function Outcome({ id }: { id: string }) {
   );
 }
 
-export function Variants({ saved }: { saved: SavedPrompt }) {
-  const [t, format] = [useMessages(messages), useFormat()];
+export function VariantsTab({ saved }: { saved: PromptOutput }) {
+  const [t, format] = [useMessages(variantMessages), useFormat()];
   const searches = useRead('GET /prompts/{id}/variants', { id: saved.id, limit: 20 });
   const [chosen, setChosen] = useState<string>();
   const [asking, setAsking] = useState(false);

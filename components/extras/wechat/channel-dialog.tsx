@@ -3,11 +3,11 @@ import { useBase, useWrite } from '@/components/api';
 import { EnvironmentSelect } from '@/components/environments/environment-select';
 import { common, useMessages } from '@/components/i18n';
 import { PromptSelect } from '@/components/prompts/prompt-select';
-import { Field, FormDialog, Input, Steps, Switch } from '@/components/ui';
-import { messages } from './messages';
-import type { Channel } from './state-badge';
+import { FormDialog, FormField, Steps, Switch, TextInput } from '@/components/ui';
+import { wechatMessages } from './messages';
+import type { ChannelOutput } from './state-badge';
 
-type Props = { channel?: Channel; onSaved?(id: string): void; onClose(): void };
+type Props = { channel?: ChannelOutput; onSaved?(id: string): void; onClose(): void };
 
 const fields = (content: ReactNode, hint?: string) => (
   <>
@@ -17,7 +17,7 @@ const fields = (content: ReactNode, hint?: string) => (
 );
 
 export function ChannelDialog({ channel, onSaved, onClose }: Props) {
-  const t = useMessages(messages);
+  const t = useMessages(wechatMessages);
   const c = useMessages(common);
   const { name = '', prompt = '', environment = 'staging', corpId = '', apiUrl = '', staffed = true } = channel ?? {};
   const [draft, setDraft] = useState({ name, prompt, environment, corpId, apiUrl, secret: '', token: '', aesKey: '' });
@@ -41,22 +41,22 @@ export function ChannelDialog({ channel, onSaved, onClose }: Props) {
   }
   const keepsSecrets = channel && !channel.needsKey;
   const secretField = (label: string, field: keyof typeof draft, hint?: string) => (
-    <Field label={label} hint={keepsSecrets ? t.stored : hint}>
-      <Input type="password" autoComplete="new-password" required={!keepsSecrets} {...bind(field)} />
-    </Field>
+    <FormField label={label} hint={keepsSecrets ? t.stored : hint}>
+      <TextInput type="password" autoComplete="new-password" required={!keepsSecrets} {...bind(field)} />
+    </FormField>
   );
 
   const who = (
     <>
-      <Field label={c.name} className="sm:col-span-2">
-        <Input required maxLength={100} placeholder={t.nameExample} {...bind('name')} />
-      </Field>
-      <Field label={c.prompt}>
+      <FormField label={c.name} className="sm:col-span-2">
+        <TextInput required maxLength={100} placeholder={t.nameExample} {...bind('name')} />
+      </FormField>
+      <FormField label={c.prompt}>
         <PromptSelect {...bind('prompt')} />
-      </Field>
-      <Field label={c.environment}>
+      </FormField>
+      <FormField label={c.environment}>
         <EnvironmentSelect {...bind('environment')} />
-      </Field>
+      </FormField>
       <Switch
         className="sm:col-span-2"
         label={t.staffed}
@@ -68,14 +68,14 @@ export function ChannelDialog({ channel, onSaved, onClose }: Props) {
   );
   const app = (
     <>
-      <Field label={t.corpId} hint={t.corpIdHint}>
-        <Input required autoComplete="off" placeholder="ww…" {...bind('corpId')} />
-      </Field>
+      <FormField label={t.corpId} hint={t.corpIdHint}>
+        <TextInput required autoComplete="off" placeholder="ww…" {...bind('corpId')} />
+      </FormField>
       {secretField('Secret', 'secret', t.secretHint)}
       {showsAddress ? (
-        <Field label={t.apiUrl} hint={t.apiUrlHint} className="sm:col-span-2">
-          <Input type="url" required={!!channel} placeholder="https://qyapi.weixin.qq.com" {...bind('apiUrl')} />
-        </Field>
+        <FormField label={t.apiUrl} hint={t.apiUrlHint} className="sm:col-span-2">
+          <TextInput type="url" required={!!channel} placeholder="https://qyapi.weixin.qq.com" {...bind('apiUrl')} />
+        </FormField>
       ) : (
         <button type="button" className="link justify-self-start text-xs" onClick={() => setShowsAddress(true)}>
           {t.proxy}

@@ -11,30 +11,30 @@ import {
   LinkButton,
   Menu,
   MenuItem,
-  Page,
+  PageLayout,
   RelativeTime,
   Stat,
   Tabs,
 } from '@/components/ui';
 import { ChannelDialog } from './channel-dialog';
-import { Files } from './files';
+import { ChannelFilesCard } from './files';
 import { MessageTable } from './message-table';
-import { messages } from './messages';
-import { SetUp } from './set-up';
-import { type Channel, isTroubled, StateBadge } from './state-badge';
-import { Values } from './values';
+import { wechatMessages } from './messages';
+import { ChannelSetupSteps } from './set-up';
+import { type ChannelOutput, ChannelStateBadge, isTroubled } from './state-badge';
+import { ChannelValuesCard } from './values';
 
-export const LIST = '/settings/wechat';
+export const CHANNEL_LIST_HREF = '/settings/wechat';
 
-function Controls({ channel }: { channel: Channel }) {
-  const t = useMessages(messages);
+function Controls({ channel }: { channel: ChannelOutput }) {
+  const t = useMessages(wechatMessages);
   const c = useMessages(common);
   const router = useRouter();
   const { id, name, enabled } = channel;
   const [dialog, setDialog] = useState<'edit' | 'pause' | 'remove'>();
   const close = () => setDialog(undefined);
   const change = useWrite('PATCH /channels/{id}', { onSuccess: close });
-  const remove = useWrite('DELETE /channels/{id}', { quiet: true, onSuccess: () => router.push(LIST) });
+  const remove = useWrite('DELETE /channels/{id}', { quiet: true, onSuccess: () => router.push(CHANNEL_LIST_HREF) });
   return (
     <>
       <Button icon={Pencil} permission="connection:manage" onClick={() => setDialog('edit')}>
@@ -78,8 +78,8 @@ function Controls({ channel }: { channel: Channel }) {
   );
 }
 
-function Figures({ channel: { syncedAt, waiting, received, failed } }: { channel: Channel }) {
-  const t = useMessages(messages);
+function Figures({ channel: { syncedAt, waiting, received, failed } }: { channel: ChannelOutput }) {
+  const t = useMessages(wechatMessages);
   const format = useFormat();
   return (
     <Card>
@@ -93,17 +93,17 @@ function Figures({ channel: { syncedAt, waiting, received, failed } }: { channel
   );
 }
 
-export function ChannelPage({ channel }: { channel: Channel }) {
-  const t = useMessages(messages);
+export function ChannelPage({ channel }: { channel: ChannelOutput }) {
+  const t = useMessages(wechatMessages);
   const environment = environmentName(channel.environment, useLocale());
   const { id, prompt, account, error, errorAt } = channel;
   const [tab, setTab] = useState<'messages' | 'files' | 'setUp'>(account ? 'messages' : 'setUp');
   return (
-    <Page
+    <PageLayout
       title={channel.name}
       description={`${prompt} · ${environment}`}
-      back={{ href: LIST, label: t.title }}
-      badges={<StateBadge channel={channel} />}
+      back={{ href: CHANNEL_LIST_HREF, label: t.title }}
+      badges={<ChannelStateBadge channel={channel} />}
       actions={<Controls channel={channel} />}
     >
       {channel.needsKey && <Callout tone="danger">{t.needsKey}</Callout>}
@@ -138,15 +138,15 @@ export function ChannelPage({ channel }: { channel: Channel }) {
         tabs={(['messages', 'files', 'setUp'] as const).map((value) => ({ value, label: t[value] }))}
       >
         {tab === 'messages' && <MessageTable id={id} />}
-        {tab === 'files' && <Files channel={channel} />}
+        {tab === 'files' && <ChannelFilesCard channel={channel} />}
         {tab === 'setUp' && (
           <div className="flex flex-col gap-5">
-            <SetUp channel={channel} />
-            <Values key={prompt} channel={channel} />
+            <ChannelSetupSteps channel={channel} />
+            <ChannelValuesCard key={prompt} channel={channel} />
             <Callout className="max-w-3xl">{t.untried}</Callout>
           </div>
         )}
       </Tabs>
-    </Page>
+    </PageLayout>
   );
 }

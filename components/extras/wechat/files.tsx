@@ -2,17 +2,27 @@ import { Download, FileSpreadsheet, Plus, Trash2, Upload } from 'lucide-react';
 import { useRef, useState } from 'react';
 import { hrefTo, type Item, useApi, useRead, useWrite } from '@/components/api';
 import { common, useFormat, useMessages } from '@/components/i18n';
-import { Badge, Button, Confirm, EmptyState, LinkButton, Menu, MenuItem, RelativeTime, Table } from '@/components/ui';
+import {
+  Badge,
+  Button,
+  Confirm,
+  DataTable,
+  EmptyState,
+  LinkButton,
+  Menu,
+  MenuItem,
+  RelativeTime,
+} from '@/components/ui';
 import { editSource, readDocument } from '@/lib/domain/prompt/edit';
-import { messages } from './messages';
-import type { Channel } from './state-badge';
+import { wechatMessages } from './messages';
+import type { ChannelOutput } from './state-badge';
 
 type Row = Item<'GET /channels/{id}/files'>;
 
 const QUOTE = 'send_quote';
 
 function Controls({ id, row: { action, file } }: { id: string; row: Row }) {
-  const t = useMessages(messages);
+  const t = useMessages(wechatMessages);
   const c = useMessages(common);
   const api = useApi();
   const picker = useRef<HTMLInputElement>(null);
@@ -66,7 +76,7 @@ function Controls({ id, row: { action, file } }: { id: string; row: Row }) {
 
 /** An action changes what the bot does, so it goes into the prompt and through a release. */
 function NoActions({ prompt: id }: { prompt: string }) {
-  const t = useMessages(messages);
+  const t = useMessages(wechatMessages);
   const saved = useRead('GET /prompts/{id}', { id }).data;
   const save = useWrite('PUT /prompts/{id}');
   const actions = (saved && (readDocument(saved.source)?.actions as { name: string }[] | undefined)) || [];
@@ -98,14 +108,14 @@ function NoActions({ prompt: id }: { prompt: string }) {
   );
 }
 
-export function Files({ channel: { id, prompt } }: { channel: Channel }) {
-  const t = useMessages(messages);
+export function ChannelFilesCard({ channel: { id, prompt } }: { channel: ChannelOutput }) {
+  const t = useMessages(wechatMessages);
   const format = useFormat();
   const files = useRead('GET /channels/{id}/files', { id });
   return (
     <div className="flex flex-col gap-3">
       <p className="max-w-3xl text-muted">{t.filesHint}</p>
-      <Table
+      <DataTable
         label={t.files}
         rows={files.data?.items}
         query={files}

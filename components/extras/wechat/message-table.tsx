@@ -7,15 +7,15 @@ import {
   Badge,
   Card,
   Confirm,
+  DataTable,
   EmptyState,
   Menu,
   MenuItem,
   RelativeTime,
   Segmented,
-  Table,
   useLock,
 } from '@/components/ui';
-import { messages } from './messages';
+import { wechatMessages } from './messages';
 
 type Message = Item<'GET /channels/{id}/messages'>;
 
@@ -29,7 +29,7 @@ const TONES = {
 } as const;
 
 function Controls({ id, message: { requestId, state, user } }: { id: string; message: Message }) {
-  const t = useMessages(messages);
+  const t = useMessages(wechatMessages);
   const router = useRouter();
   const [isAsking, setAsking] = useState(false);
   const handBack = useWrite('POST /channels/{id}/hand-back', { quiet: true, onSuccess: () => setAsking(false) });
@@ -64,7 +64,7 @@ function Controls({ id, message: { requestId, state, user } }: { id: string; mes
 }
 
 export function MessageTable({ id }: { id: string }) {
-  const t = useMessages(messages);
+  const t = useMessages(wechatMessages);
   const c = useMessages(common);
   const lock = useLock('conversation:read');
   const [shown, setShown] = useState<'all' | 'failed'>('all');
@@ -89,7 +89,7 @@ export function MessageTable({ id }: { id: string }) {
           { value: 'failed', label: t.onlyFailed },
         ]}
       />
-      <Table
+      <DataTable
         label={t.messages}
         rows={list.items}
         query={list}

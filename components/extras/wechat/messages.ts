@@ -1,6 +1,6 @@
 import { defineMessages } from '@/components/i18n';
 
-export const messages = defineMessages({
+export const wechatMessages = defineMessages({
   title: { en: 'WeChat Customer Service', zh: '微信客服' },
   intro: {
     en: 'Let a prompt answer the customers of a WeChat Customer Service account, with no code of your own.',

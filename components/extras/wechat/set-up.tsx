@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import { useWrite } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import { Button, Callout, Code, CodeBlock, RelativeTime, Select, Steps, useLock } from '@/components/ui';
-import { messages } from './messages';
-import type { Channel } from './state-badge';
+import { wechatMessages } from './messages';
+import type { ChannelOutput } from './state-badge';
 
 const LOCAL = /^(localhost$|\[::1\]$|(127|10|192\.168|172\.(1[6-9]|2\d|3[01]))(\.\d+)+$)/;
 
@@ -14,8 +14,8 @@ const stack = (hint: string, content?: ReactNode) => (
   </div>
 );
 
-export function SetUp({ channel }: { channel: Channel }) {
-  const t = useMessages(messages);
+export function ChannelSetupSteps({ channel }: { channel: ChannelOutput }) {
+  const t = useMessages(wechatMessages);
   const lock = useLock('connection:manage');
   const { id, account, callbackUrl, calledAt } = channel;
   const check = useWrite('POST /channels/{id}/check');

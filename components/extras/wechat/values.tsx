@@ -1,14 +1,14 @@
 import { useState } from 'react';
 import { useBase, useRead, useWrite } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
-import { type Typed, valuesOf } from '@/components/playground/values';
+import { type TypedVariables, variableValues } from '@/components/playground/values';
 import { VariableFields } from '@/components/playground/variable-fields';
 import { useCheck } from '@/components/prompts/draft';
 import { Button, Card, useUnsaved } from '@/components/ui';
-import { messages } from './messages';
-import type { Channel } from './state-badge';
+import { wechatMessages } from './messages';
+import type { ChannelOutput } from './state-badge';
 
-const typedOf = (channel: Channel): Typed =>
+const typedOf = (channel: ChannelOutput): TypedVariables =>
   Object.fromEntries(
     (['input', 'facts'] as const).flatMap((scope) =>
       Object.entries(channel[scope]).map(([name, value]) => [
@@ -19,12 +19,12 @@ const typedOf = (channel: Channel): Typed =>
   );
 
 /** What an app would send as `input` and `facts`. Nothing is shown for a prompt that reads none. */
-export function Values({ channel }: { channel: Channel }) {
-  const t = useMessages(messages);
+export function ChannelValuesCard({ channel }: { channel: ChannelOutput }) {
+  const t = useMessages(wechatMessages);
   const c = useMessages(common);
   const source = useRead('GET /prompts/{id}', { id: channel.prompt }).data?.source;
   const { variables } = useCheck(source ?? '');
-  const [draft, setTyped] = useState<Typed>();
+  const [draft, setTyped] = useState<TypedVariables>();
   const typed = draft ?? typedOf(channel);
   const base = useBase({ input: channel.input, facts: channel.facts }, !!draft);
   useUnsaved(!!draft);
@@ -32,7 +32,7 @@ export function Values({ channel }: { channel: Channel }) {
   if (!variables.length) return null;
 
   const submit = () => {
-    const values = valuesOf(variables, typed);
+    const values = variableValues(variables, typed);
     // The live version may still read a value that the saved one has dropped.
     const merged = (scope: 'input' | 'facts') => ({
       ...Object.fromEntries(

@@ -5,16 +5,16 @@ import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { useRead, useUrlState } from '@/components/api';
 import { common, environmentName, useLocale, useMessages } from '@/components/i18n';
-import { Button, Callout, EmptyState, Page, RelativeTime, Table } from '@/components/ui';
+import { Button, Callout, DataTable, EmptyState, PageLayout, RelativeTime } from '@/components/ui';
 import { ChannelDialog } from './channel-dialog';
-import { ChannelPage, LIST } from './channel-page';
-import { messages } from './messages';
-import { StateBadge } from './state-badge';
+import { CHANNEL_LIST_HREF, ChannelPage } from './channel-page';
+import { wechatMessages } from './messages';
+import { ChannelStateBadge } from './state-badge';
 
-const hrefOf = (id: string) => `${LIST}?id=${id}`;
+const hrefOf = (id: string) => `${CHANNEL_LIST_HREF}?id=${id}`;
 
 export function WechatPage() {
-  const t = useMessages(messages);
+  const t = useMessages(wechatMessages);
   const c = useMessages(common);
   const locale = useLocale();
   const router = useRouter();
@@ -29,7 +29,7 @@ export function WechatPage() {
     router.push(hrefOf(id));
   }
   return (
-    <Page
+    <PageLayout
       title={t.title}
       description={t.intro}
       actions={
@@ -39,7 +39,7 @@ export function WechatPage() {
       }
     >
       <Callout>{t.untried}</Callout>
-      <Table
+      <DataTable
         label={t.title}
         rows={channels.data?.items}
         query={channels}
@@ -63,7 +63,7 @@ export function WechatPage() {
               </>
             ),
           },
-          { header: t.state, cell: (channel) => <StateBadge channel={channel} /> },
+          { header: t.state, cell: (channel) => <ChannelStateBadge channel={channel} /> },
           { header: t.waiting, align: 'right', from: 'sm', cell: ({ waiting }) => waiting },
           {
             header: t.lastSync,
@@ -74,6 +74,6 @@ export function WechatPage() {
         ]}
       />
       {isAdding && <ChannelDialog onSaved={show} onClose={() => setAdding(false)} />}
-    </Page>
+    </PageLayout>
   );
 }

@@ -1,8 +1,8 @@
 import { X } from 'lucide-react';
 import { type ClipboardEvent, useState } from 'react';
-import { Input } from '@/components/ui';
+import { TextInput } from '@/components/ui';
 import { useForm } from './context';
-import { type Cursor, keyOf, textOf } from './cursor';
+import { type Cursor, cursorKey, cursorText } from './cursor';
 
 const FOLDED = 40;
 
@@ -12,7 +12,7 @@ export function Chips({ cursor }: { cursor: Cursor }) {
   const [text, setText] = useState('');
   const [showsAll, setShowsAll] = useState(false);
   const values = Array.isArray(cursor.value) ? cursor.value : [];
-  const separator = /^(words|tags|allow)$/.test(keyOf(cursor)) ? /[\n\t,，、]/ : /[\n\t]/;
+  const separator = /^(words|tags|allow)$/.test(cursorKey(cursor)) ? /[\n\t,，、]/ : /[\n\t]/;
 
   function add(typed: string) {
     const known = new Set(values.map(String));
@@ -31,7 +31,7 @@ export function Chips({ cursor }: { cursor: Cursor }) {
   }
   return (
     <div className="flex flex-col gap-2">
-      <Input
+      <TextInput
         value={text}
         onValue={setText}
         onEnter={() => add(text)}
@@ -48,10 +48,10 @@ export function Chips({ cursor }: { cursor: Cursor }) {
               key={item.path.at(-1)}
               className="wrap-anywhere flex min-w-0 items-center gap-0.5 rounded-md bg-hover py-0.5 pr-0.5 pl-2"
             >
-              {textOf(item)}
+              {cursorText(item)}
               <button
                 type="button"
-                aria-label={t.remove(textOf(item))}
+                aria-label={t.remove(cursorText(item))}
                 className="rounded p-1 text-faint hover:text-ink"
                 onClick={() => item.set(undefined)}
               >

@@ -1,19 +1,21 @@
 import { createContext, use } from 'react';
 import { useLocale, useMessages } from '@/components/i18n';
-import type { Choices } from '@/components/prompts/choices';
-import type { Check } from '@/components/prompts/draft';
+import type { PromptChoices } from '@/components/prompts/choices';
+import type { PromptCheckOutput } from '@/components/prompts/draft';
 import { faultInWords } from '@/components/prompts/naming';
 import { capitalized, itemLabelOf, labelOf } from '@/lib/domain/prompt/labels';
 import { showPath } from '@/lib/domain/schema-faults';
 import type { Cursor } from './cursor';
 import { hintOf } from './hints';
-import { messages } from './messages';
+import { promptFormMessages } from './messages';
 
-export const FormContext = createContext<{ id: unknown; check: Check; choices: Choices } | undefined>(undefined);
+export const FormContext = createContext<{ id: unknown; check: PromptCheckOutput; choices: PromptChoices } | undefined>(
+  undefined,
+);
 
 /** What every part of the form needs: its words, the project's names and the server's verdict. */
 export function useForm() {
-  const [form, locale, t] = [use(FormContext), useLocale(), useMessages(messages)];
+  const [form, locale, t] = [use(FormContext), useLocale(), useMessages(promptFormMessages)];
   if (!form) throw new Error('A field of the prompt form is outside it');
   return {
     ...form,

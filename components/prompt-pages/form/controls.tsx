@@ -1,14 +1,14 @@
 import { useState } from 'react';
 import { fieldOf, kindOfChoice } from '@/components/prompts/naming';
 import { PRACTICE_MODEL } from '@/components/prompts/starters';
-import { Checkbox, Input, Select, Textarea } from '@/components/ui';
+import { Checkbox, Select, Textarea, TextInput } from '@/components/ui';
 import { useForm } from './context';
-import { type Cursor, keyOf, textOf } from './cursor';
+import { type Cursor, cursorKey, cursorText } from './cursor';
 
 type Props = { cursor: Cursor };
 
 const PROSE = /(description|reply|policy|template|text|instruction|content)$/;
-export const isProse = (cursor: Cursor) => PROSE.test(keyOf(cursor)) || textOf(cursor).includes('\n');
+export const isProse = (cursor: Cursor) => PROSE.test(cursorKey(cursor)) || cursorText(cursor).includes('\n');
 
 /** An emptied field leaves the file, unless it is an item of a list, which would vanish under the cursor. */
 const setText = (cursor: Cursor, text: string) =>
@@ -27,7 +27,7 @@ function NumberControl({ cursor }: Props) {
   }
   return (
     <div className="relative">
-      <Input
+      <TextInput
         inputMode="decimal"
         value={typing ?? shown(cursor.value)}
         placeholder={shown(cursor.form.default)}
@@ -41,7 +41,7 @@ function NumberControl({ cursor }: Props) {
 
 function ModelControl({ cursor }: Props) {
   const { t, choices } = useForm();
-  const name = textOf(cursor);
+  const name = cursorText(cursor);
   const providerOf = (model: string) => (model === PRACTICE_MODEL ? model : model.slice(0, model.indexOf('/') + 1));
   const provider = providerOf(name);
   const providers = [...new Set([...choices.model.map(({ value }) => providerOf(value)), provider])].filter(Boolean);
@@ -60,7 +60,7 @@ function ModelControl({ cursor }: Props) {
         className="flex-1"
       />
       {provider && provider !== PRACTICE_MODEL && (
-        <Input
+        <TextInput
           id={undefined}
           aria-label={t.modelName}
           placeholder={t.modelName}
@@ -76,7 +76,7 @@ function ModelControl({ cursor }: Props) {
 type OneOfProps = Props & { options: { value: string; label: string }[]; none?: string };
 
 export function OneOf({ cursor, options, none }: OneOfProps) {
-  const value = textOf(cursor) || String(cursor.form.default ?? '');
+  const value = cursorText(cursor) || String(cursor.form.default ?? '');
   const unlisted = value && !options.some((option) => option.value === value) ? [{ value, label: value }] : [];
   return (
     <Select
@@ -88,7 +88,7 @@ export function OneOf({ cursor, options, none }: OneOfProps) {
 }
 
 /** Text, a number, or one of some names. */
-export function Control({ cursor }: Props) {
+export function ScalarEditor({ cursor }: Props) {
   const { t, id, choices, label } = useForm();
   const { form } = cursor;
   const kind = kindOfChoice(cursor.path);
@@ -100,8 +100,8 @@ export function Control({ cursor }: Props) {
     return <OneOf cursor={cursor} options={options} none={form.default ? undefined : t.notSet} />;
   }
   if (form.type === 'number' || form.type === 'integer') return <NumberControl cursor={cursor} />;
-  const text = { value: textOf(cursor), onValue: (next: string) => setText(cursor, next) };
-  return isProse(cursor) ? <Textarea rows={2} {...text} /> : <Input {...text} />;
+  const text = { value: cursorText(cursor), onValue: (next: string) => setText(cursor, next) };
+  return isProse(cursor) ? <Textarea rows={2} {...text} /> : <TextInput {...text} />;
 }
 
 export function SeveralOf({ cursor, options }: Props & { options: unknown[] }) {

@@ -1,19 +1,19 @@
 import { ArrowUpRight, SlidersHorizontal } from 'lucide-react';
 import { hrefTo } from '@/components/api';
-import { Button, Field, LinkButton, Popover } from '@/components/ui';
+import { Button, FormField, LinkButton, Popover } from '@/components/ui';
 import { useForm } from './context';
 import { OneOf } from './controls';
-import { type Cursor, textOf } from './cursor';
-import { Fields } from './fields';
+import { type Cursor, cursorText } from './cursor';
+import { ObjectEditor } from './fields';
 
 export function CorpusField({ cursor, kind }: { cursor: Cursor; kind: 'examples' | 'knowledge' | 'cases' }) {
   const { t, choices, label, error } = useForm();
   const corpus = kind === 'cases' ? cursor : cursor.at('corpus');
-  const id = textOf(corpus);
+  const id = cursorText(corpus);
   const choose = (next: unknown) => (next ? corpus : cursor).set(next);
   const settings = Object.keys(cursor.form.properties ?? {}).filter((key) => key !== 'corpus');
   return (
-    <Field label={label(kind)} error={error(corpus)}>
+    <FormField label={label(kind)} error={error(corpus)}>
       <div className="flex gap-2">
         <OneOf cursor={{ ...corpus, set: choose }} options={choices[kind]} none={t.none} />
         {id && settings.length > 0 && (
@@ -22,7 +22,7 @@ export function CorpusField({ cursor, kind }: { cursor: Cursor; kind: 'examples'
             className="*:grid-cols-1!"
             trigger={<Button icon={SlidersHorizontal} aria-label={t.moreSettings} className="w-8 px-0" />}
           >
-            <Fields cursor={cursor} only={settings} />
+            <ObjectEditor cursor={cursor} only={settings} />
           </Popover>
         )}
         {id && (
@@ -31,6 +31,6 @@ export function CorpusField({ cursor, kind }: { cursor: Cursor; kind: 'examples'
           </LinkButton>
         )}
       </div>
-    </Field>
+    </FormField>
   );
 }

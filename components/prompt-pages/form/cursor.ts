@@ -89,10 +89,10 @@ export function cursorAt(
   };
 }
 
-export const itemsOf = (list: Cursor): Cursor[] =>
+export const cursorItems = (list: Cursor): Cursor[] =>
   Array.isArray(list.value) ? list.value.map((_, index) => list.at(index)) : [];
 
-export const textOf = ({ value }: Cursor): string =>
+export const cursorText = ({ value }: Cursor): string =>
   typeof value === 'object' ? JSON.stringify(value) : String(value ?? '');
 
-export const keyOf = ({ path }: Cursor): string => path.findLast((step) => typeof step === 'string') ?? '';
+export const cursorKey = ({ path }: Cursor): string => path.findLast((step) => typeof step === 'string') ?? '';

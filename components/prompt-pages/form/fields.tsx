@@ -1,13 +1,13 @@
 import { Plus, X } from 'lucide-react';
 import { useState } from 'react';
 import { fieldOf, kindOfChoice } from '@/components/prompts/naming';
-import { Button, cn, Field, IconButton, Input, Menu, MenuItem, Switch } from '@/components/ui';
+import { Button, cn, FormField, IconButton, Menu, MenuItem, Switch, TextInput } from '@/components/ui';
 import { isObject } from '@/lib/domain/json';
 import type { Outline } from '@/lib/domain/schema-outline';
 import { Chips } from './chips';
 import { useForm } from './context';
-import { Control, isProse, SeveralOf } from './controls';
-import { type Cursor, itemsOf, keyOf, textOf } from './cursor';
+import { isProse, ScalarEditor, SeveralOf } from './controls';
+import { type Cursor, cursorItems, cursorKey, cursorText } from './cursor';
 import { isFeatured } from './hints';
 import { AddMenu, ErrorNote, ItemButtons } from './parts';
 import { SchemaFields } from './schema-fields';
@@ -20,7 +20,7 @@ const holdsGroups = (list: Cursor) =>
   list.form.type === 'array' && (list.at(0).form.type === 'object' || kindOfChoice(list.path) === 'model');
 
 /** The keys of an object: those that are set, required or featured, and a menu of the rest. */
-export function Fields({ cursor, only }: Props & { only?: string[] }) {
+export function ObjectEditor({ cursor, only }: Props & { only?: string[] }) {
   const { t, label } = useForm();
   const { properties = {}, required = [] } = cursor.form;
   // A field that was emptied stays in view until it is removed.
@@ -69,17 +69,17 @@ function Setting({ cursor, name, onFocus, onRemove }: Props & { name?: string; o
   const { t, label, hint, error } = useForm();
   const { form, value } = cursor;
   const fault = error(cursor, true);
-  const title = name ?? label(keyOf(cursor));
+  const title = name ?? label(cursorKey(cursor));
   const isGroup = form.type === 'object' || isSchema(cursor) || holdsGroups(cursor);
   const isWide =
-    isGroup || isProse(cursor) || form.type === 'boolean' || /words|phrases|on_failure|kinds/.test(keyOf(cursor));
+    isGroup || isProse(cursor) || form.type === 'boolean' || /words|phrases|on_failure|kinds/.test(cursorKey(cursor));
   return (
     <div onFocusCapture={onFocus} className={cn('group/setting relative min-w-0', isWide && 'col-span-full')}>
       {isGroup ? (
         <fieldset className="flex min-w-0 flex-col gap-2 border-l-2 pl-3.5">
           <legend className="float-left font-medium">{title}</legend>
           {hint(cursor) && <p className="-mt-1.5 text-faint text-xs">{hint(cursor)}</p>}
-          <Value cursor={cursor} />
+          <ValueEditor cursor={cursor} />
           <ErrorNote>{error(cursor)}</ErrorNote>
         </fieldset>
       ) : form.type === 'boolean' ? (
@@ -90,13 +90,13 @@ function Setting({ cursor, name, onFocus, onRemove }: Props & { name?: string; o
           onValue={cursor.set}
         />
       ) : (
-        <Field
+        <FormField
           label={title}
           hint={hint(cursor)}
           error={fault && value === undefined ? [fault, hint(cursor)].join(' ') : fault}
         >
-          <Value cursor={cursor} />
-        </Field>
+          <ValueEditor cursor={cursor} />
+        </FormField>
       )}
       {onRemove && (
         <IconButton
@@ -130,7 +130,7 @@ function Entries({ cursor }: Props) {
       {known ? (
         <AddMenu cursor={cursor} options={known.map((key) => [label(key), () => add(key)])} />
       ) : (
-        <Input
+        <TextInput
           aria-label={t.entryName}
           placeholder={t.entryName}
           value={name}
@@ -155,15 +155,17 @@ function Items({ cursor }: Props) {
   const kinds = typed.length ? typed : [form];
   return (
     <div className="flex flex-col gap-2.5">
-      {itemsOf(cursor).map((item, index) => {
-        const name = typed.length ? label(textOf(item.at('type'))) : `${label(noun(keyOf(cursor)))} ${index + 1}`;
+      {cursorItems(cursor).map((item, index) => {
+        const name = typed.length
+          ? label(cursorText(item.at('type')))
+          : `${label(noun(cursorKey(cursor)))} ${index + 1}`;
         return (
           <div key={item.path.join()} className="flex flex-col gap-2 rounded-lg border bg-subtle px-3.5 pt-2 pb-3.5">
             <div className="-mr-1.5 flex items-center">
               <h3 className="flex-1 font-medium text-muted text-xs">{name}</h3>
               <ItemButtons cursor={item} name={name} />
             </div>
-            <Value cursor={item} />
+            <ValueEditor cursor={item} />
             <ErrorNote>{error(item)}</ErrorNote>
           </div>
         );
@@ -177,17 +179,17 @@ function Items({ cursor }: Props) {
 }
 
 /** The editor for whatever the schema allows here, so that every field of the file has one. */
-export function Value({ cursor }: Props) {
+export function ValueEditor({ cursor }: Props) {
   const { type, properties, items } = cursor.form;
   if (isSchema(cursor)) return <SchemaFields cursor={cursor} />;
-  if (type === 'object') return properties ? <Fields cursor={cursor} /> : <Entries cursor={cursor} />;
-  if (type !== 'array') return <Control cursor={cursor} />;
+  if (type === 'object') return properties ? <ObjectEditor cursor={cursor} /> : <Entries cursor={cursor} />;
+  if (type !== 'array') return <ScalarEditor cursor={cursor} />;
   if (items?.enum) return <SeveralOf cursor={cursor} options={items.enum} />;
-  if (keyOf(cursor) === 'once_per')
+  if (cursorKey(cursor) === 'once_per')
     return (
       <SeveralOf
         cursor={cursor}
-        options={[...new Set(['conversation', 'user', 'turn', ...itemsOf(cursor).map(textOf)])]}
+        options={[...new Set(['conversation', 'user', 'turn', ...cursorItems(cursor).map(cursorText)])]}
       />
     );
   return holdsGroups(cursor) ? <Items cursor={cursor} /> : <Chips cursor={cursor} />;

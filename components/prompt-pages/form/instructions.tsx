@@ -3,7 +3,7 @@ import { useRef } from 'react';
 import { pathOfVariable } from '@/components/prompts/naming';
 import { Button, Menu, MenuItem, MenuLabel, Segmented, Textarea } from '@/components/ui';
 import { useForm } from './context';
-import { type Cursor, itemsOf, textOf } from './cursor';
+import { type Cursor, cursorItems, cursorText } from './cursor';
 import { ErrorNote, ItemButtons } from './parts';
 
 const ROLES = ['system', 'user', 'assistant'];
@@ -13,7 +13,7 @@ function Message({ cursor, isAlone }: { cursor: Cursor; isAlone: boolean }) {
   const box = useRef<HTMLTextAreaElement>(null);
   const selection = useRef<[number, number]>(undefined);
   const [role, content] = [cursor.at('role'), cursor.at('content')];
-  const text = textOf(content);
+  const text = cursorText(content);
   const fragments = choices.prompt.filter(({ value }) => value !== id);
 
   /** Leaves the cursor after it, or `selected` marked for typing over. */
@@ -34,16 +34,16 @@ function Message({ cursor, isAlone }: { cursor: Cursor; isAlone: boolean }) {
           <Segmented
             label={label('role')}
             className="mr-auto"
-            value={textOf(role)}
+            value={cursorText(role)}
             onValue={role.set}
             options={ROLES.map((value) => ({ value, label: label(value) }))}
           />
-          <ItemButtons cursor={cursor} name={label(textOf(role))} />
+          <ItemButtons cursor={cursor} name={label(cursorText(role))} />
         </div>
       )}
       <Textarea
         ref={box}
-        aria-label={label(textOf(role))}
+        aria-label={label(cursorText(role))}
         aria-invalid={Boolean(error(content))}
         rows={isAlone ? 6 : 3}
         className="max-h-[36rem] leading-relaxed"
@@ -81,7 +81,7 @@ function Message({ cursor, isAlone }: { cursor: Cursor; isAlone: boolean }) {
 
 export function Instructions({ cursor }: { cursor: Cursor }) {
   const { t, noun } = useForm();
-  const items = itemsOf(cursor);
+  const items = cursorItems(cursor);
   return (
     <>
       {items.map((item) => (

@@ -1,6 +1,6 @@
 import { defineMessages } from '@/components/i18n';
 
-export const messages = defineMessages({
+export const promptFormMessages = defineMessages({
   about: { en: 'About', zh: '基本信息' },
   corpora: { en: 'Corpora', zh: '语料' },
   corporaHint: {

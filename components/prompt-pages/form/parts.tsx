@@ -2,7 +2,7 @@ import { ArrowUp, Plus, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button, IconButton, Menu, MenuItem } from '@/components/ui';
 import { useForm } from './context';
-import { type Cursor, keyOf } from './cursor';
+import { type Cursor, cursorKey } from './cursor';
 
 type Props = { cursor: Cursor };
 
@@ -13,7 +13,7 @@ export function AddMenu({ cursor, options }: Props & { options: [label: string, 
   const { t, noun } = useForm();
   const button = (
     <Button size="sm" icon={Plus} className="w-fit" onClick={options.length === 1 ? options[0]?.[1] : undefined}>
-      {t.add(noun(keyOf(cursor)))}
+      {t.add(noun(cursorKey(cursor)))}
     </Button>
   );
   if (options.length === 1) return button;

@@ -1,14 +1,14 @@
 import { Plus, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { useChoices } from '@/components/prompts/choices';
-import type { Check } from '@/components/prompts/draft';
+import type { PromptCheckOutput } from '@/components/prompts/draft';
 import { Button, Card, IconButton, Section } from '@/components/ui';
 import type { Edit } from '@/lib/domain/prompt/edit';
 import type { Outline } from '@/lib/domain/schema-outline';
 import { FormContext, useForm } from './context';
 import { CorpusField } from './corpus-field';
 import { type Cursor, cursorAt } from './cursor';
-import { Fields, Value } from './fields';
+import { ObjectEditor, ValueEditor } from './fields';
 import { Instructions } from './instructions';
 import { ErrorNote } from './parts';
 
@@ -48,7 +48,7 @@ function Sections({ root }: { root: Cursor }) {
         ))}
       </Card>
       <Card title={label('model')}>
-        <Value cursor={model} />
+        <ValueEditor cursor={model} />
       </Card>
       {shown.map((key) => (
         <Card
@@ -57,7 +57,7 @@ function Sections({ root }: { root: Cursor }) {
           description={hint(root.at(key))}
           actions={<IconButton icon={Trash2} size="sm" label={t.remove(label(key))} onClick={() => remove(key)} />}
         >
-          <Value cursor={root.at(key)} />
+          <ValueEditor cursor={root.at(key)} />
           <ErrorNote>{error(root.at(key))}</ErrorNote>
         </Card>
       ))}
@@ -75,13 +75,18 @@ function Sections({ root }: { root: Cursor }) {
         </Section>
       )}
       <Card title={t.about}>
-        <Fields cursor={root} only={[...new Set(['name', 'tags', ...keys.filter((key) => !isSection(key))])]} />
+        <ObjectEditor cursor={root} only={[...new Set(['name', 'tags', ...keys.filter((key) => !isSection(key))])]} />
       </Card>
     </>
   );
 }
 
-type Props = { document: Record<string, unknown>; outline: Outline; check: Check; onEdit(...edits: Edit[]): void };
+type Props = {
+  document: Record<string, unknown>;
+  outline: Outline;
+  check: PromptCheckOutput;
+  onEdit(...edits: Edit[]): void;
+};
 
 export function PromptForm({ document, outline, check, onEdit }: Props) {
   const choices = useChoices();

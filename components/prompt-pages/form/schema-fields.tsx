@@ -1,11 +1,11 @@
 import { Plus, Trash2 } from 'lucide-react';
 import { useState } from 'react';
-import { Button, Checkbox, IconButton, Input, Select, toast } from '@/components/ui';
+import { Button, Checkbox, IconButton, Select, TextInput, toast } from '@/components/ui';
 import { isObject } from '@/lib/domain/json';
 import { standardSchema } from '@/lib/domain/prompt/languages/field-list';
 import { keysOf } from '@/lib/domain/prompt/property-order';
 import { useForm } from './context';
-import { type Cursor, itemsOf, textOf } from './cursor';
+import { type Cursor, cursorItems, cursorText } from './cursor';
 
 const TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object'];
 
@@ -20,10 +20,10 @@ type Row = {
 };
 
 function listedRows(schema: Cursor): Row[] {
-  return itemsOf(schema).map((item) => {
+  return cursorItems(schema).map((item) => {
     const field = item.as({ type: 'object', required: ['name'] });
     return {
-      name: textOf(field.at('name')),
+      name: cursorText(field.at('name')),
       field,
       isRequired: field.at('required').value === true,
       rename: field.at('name').set,
@@ -35,7 +35,7 @@ function listedRows(schema: Cursor): Row[] {
 
 function standardRows(schema: Cursor): Row[] {
   const [properties, required] = [schema.at('properties'), schema.at('required')];
-  const names = itemsOf(required).map(textOf);
+  const names = cursorItems(required).map(cursorText);
   return keysOf(isObject(properties.value) ? properties.value : {}).map((name) => {
     const field = properties.at(name);
     const withName = (next: string[]) => {
@@ -70,7 +70,7 @@ function FieldRow({ row, others }: { row: Row; others: string[] }) {
   }
   return (
     <li className="grid grid-cols-[minmax(0,1fr)_minmax(0,1fr)_auto] items-center gap-2 rounded-lg border bg-subtle p-2.5">
-      <Input
+      <TextInput
         aria-label={label('name')}
         value={typing ?? row.name}
         onValue={setTyping}
@@ -91,17 +91,17 @@ function FieldRow({ row, others }: { row: Row; others: string[] }) {
         label={t.remove(row.name)}
         onClick={row.remove}
       />
-      <Input
+      <TextInput
         aria-label={label('description')}
         placeholder={label('description')}
-        value={textOf(description)}
+        value={cursorText(description)}
         onValue={(text) => description.set(text || undefined)}
       />
-      <Input
+      <TextInput
         aria-label={t.defaultValue}
         placeholder={t.defaultValue}
         disabled={type !== 'string'}
-        value={textOf(preset)}
+        value={cursorText(preset)}
         onValue={(text) => preset.set(text || undefined)}
       />
       <Checkbox label={t.required} checked={row.isRequired} onValue={row.require} className="gap-1.5 px-1" />

@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest';
 import { promptOutline } from '@/lib/domain/prompt/schema';
-import { complete } from './completion';
+import { completeYaml } from './completion';
 
 const choices = { model: [{ value: 'main/m' }], examples: [{ value: '售前' }], prompt: [{ value: 'voice' }] };
 const variables = ['城市', '订单 编号'].map((name) => ({ scope: 'input', name }));
 const offered = (before) =>
-  complete(before, { outline: promptOutline(), choices, variables, locale: 'en' }).options.map(({ label }) => label);
+  completeYaml(before, { outline: promptOutline(), choices, variables, locale: 'en' }).options.map(
+    ({ label }) => label,
+  );
 
 test.each([
   ['id: a\nmod', 'model'],

@@ -1,11 +1,11 @@
-import type { Choices } from '@/components/prompts/choices';
+import type { PromptChoices } from '@/components/prompts/choices';
 import { kindOfChoice, pathOfVariable } from '@/components/prompts/naming';
 import { labelOf } from '@/lib/domain/prompt/labels';
 import type { Variable } from '@/lib/domain/prompt/variables';
 import { fieldsAt, formsAt, type Outline } from '@/lib/domain/schema-outline';
 import type { Locale } from '@/lib/domain/wording';
 
-type Vocabulary = { outline: Outline; choices: Choices; variables: Variable[]; locale: Locale };
+type Vocabulary = { outline: Outline; choices: PromptChoices; variables: Variable[]; locale: Locale };
 type Suggestion = { label: string; apply?: string; detail?: string };
 type Step = string | number;
 
@@ -70,7 +70,7 @@ function suggestionsAt(before: string, { outline, choices, variables, locale }: 
 }
 
 /** What may come next at the end of `before`, and how much of it is typed already. */
-export function complete(before: string, vocabulary: Vocabulary) {
+export function completeYaml(before: string, vocabulary: Vocabulary) {
   const typed = before.slice(-200).match(/[\p{L}\p{N}_./][\p{L}\p{N}_./-]*$/u)?.[0] ?? '';
   return { typed, options: suggestionsAt(before, vocabulary) };
 }

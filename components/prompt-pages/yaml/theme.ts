@@ -47,4 +47,4 @@ const liquid = ViewPlugin.define(
   { decorations: ({ marks }) => marks },
 );
 
-export const theme = [frame, syntaxHighlighting(syntax), liquid];
+export const yamlTheme = [frame, syntaxHighlighting(syntax), liquid];

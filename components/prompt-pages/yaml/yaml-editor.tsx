@@ -7,17 +7,27 @@ import { EditorView, keymap, lineNumbers } from '@codemirror/view';
 import { useEffect, useEffectEvent, useRef } from 'react';
 import { useLocale, useMessages } from '@/components/i18n';
 import { useChoices } from '@/components/prompts/choices';
-import type { Check, Fault } from '@/components/prompts/draft';
-import { messages } from '@/components/prompts/messages';
+import type { PromptCheckOutput, PromptErrorOutput } from '@/components/prompts/draft';
+import { promptMessages } from '@/components/prompts/messages';
 import type { Outline } from '@/lib/domain/schema-outline';
-import { complete } from './completion';
-import { theme } from './theme';
+import { completeYaml } from './completion';
+import { yamlTheme } from './theme';
 
-type Props = { value: string; onValue(value: string): void; outline: Outline; check: Check; readOnly: boolean };
+type Props = {
+  value: string;
+  onValue(value: string): void;
+  outline: Outline;
+  check: PromptCheckOutput;
+  readOnly: boolean;
+};
 
 const fromOutside = Annotation.define<boolean>();
 
-function diagnostic(text: Text, { line, column, message }: Fault, severity: Diagnostic['severity']): Diagnostic {
+function diagnostic(
+  text: Text,
+  { line, column, message }: PromptErrorOutput,
+  severity: Diagnostic['severity'],
+): Diagnostic {
   const row = text.line(Math.min(line, text.lines));
   const from = Math.min(row.from + column - 1, row.to);
   const word = text.sliceString(from, row.to).match(/^(\{\{.*?\}\}|\{%.*?%\}|[^\s:]+)/)?.[0] ?? '';
@@ -25,13 +35,13 @@ function diagnostic(text: Text, { line, column, message }: Fault, severity: Diag
 }
 
 export function YamlEditor({ value, onValue, outline, check, readOnly }: Props) {
-  const [t, locale, choices] = [useMessages(messages), useLocale(), useChoices()];
+  const [t, locale, choices] = [useMessages(promptMessages), useLocale(), useChoices()];
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
   const report = useEffectEvent(onValue);
   const suggest = useEffectEvent(({ state, pos, explicit }: CompletionContext) => {
     const before = state.sliceDoc(0, pos);
-    const { typed, options } = complete(before, { outline, choices, variables: check.variables, locale });
+    const { typed, options } = completeYaml(before, { outline, choices, variables: check.variables, locale });
     return typed || explicit || /(: |\{\{ )$/.test(before.slice(-3)) ? { from: pos - typed.length, options } : null;
   });
 
@@ -42,7 +52,7 @@ export function YamlEditor({ value, onValue, outline, check, readOnly }: Props) 
         doc: value,
         extensions: [
           yaml(),
-          theme,
+          yamlTheme,
           lineNumbers(),
           history(),
           EditorView.lineWrapping,
@@ -74,7 +84,7 @@ export function YamlEditor({ value, onValue, outline, check, readOnly }: Props) 
   useEffect(() => {
     const view = editor.current;
     if (!view) return;
-    const marks = (faults: Fault[], severity: Diagnostic['severity']) =>
+    const marks = (faults: PromptErrorOutput[], severity: Diagnostic['severity']) =>
       faults.map((fault) => diagnostic(view.state.doc, fault, severity));
     view.dispatch(setDiagnostics(view.state, [...marks(check.errors, 'error'), ...marks(check.warnings, 'warning')]));
   }, [check]);

@@ -2,18 +2,18 @@ import { Scale } from 'lucide-react';
 import { useState } from 'react';
 import { useBase, useRead, useWrite } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
-import { Button, Callout, Field, FormDialog, Input } from '@/components/ui';
-import { messages } from '../messages';
+import { Button, Callout, FormDialog, FormField, TextInput } from '@/components/ui';
+import { ratioMessages } from '../messages';
 import { MetricCards } from '../metric-card';
 import { ATTRIBUTION } from '../metrics';
 import { type ScopeProps, selectionOf } from '../scope';
 import { WithSeries } from '../with-series';
-import { Bubbles } from './bubbles';
+import { BubbleChart } from './bubbles';
 
 const SUGGESTED_PER_DAY = 500;
 
 function Judge() {
-  const t = useMessages(messages);
+  const t = useMessages(ratioMessages);
   const c = useMessages(common);
   const { data } = useRead('GET /judge', {}, { everyMs: 10_000 });
   const [typed, setTyped] = useState<string>();
@@ -48,22 +48,22 @@ function Judge() {
           onSubmit={() => save.mutate({ perDay: Number(typed), base })}
           onClose={() => setTyped(undefined)}
         >
-          <Field label={t.perDay} hint={t.perDayHint}>
-            <Input inputMode="numeric" value={typed} onValue={setTyped} />
-          </Field>
+          <FormField label={t.perDay} hint={t.perDayHint}>
+            <TextInput inputMode="numeric" value={typed} onValue={setTyped} />
+          </FormField>
         </FormDialog>
       )}
     </>
   );
 }
 
-export function Attribution({ scope, onChange }: ScopeProps) {
+export function AttributionTab({ scope, onChange }: ScopeProps) {
   return (
     <>
       <WithSeries selection={selectionOf(scope)} by="prompt" onNarrow={onChange}>
         {(charted) => (
           <>
-            <Bubbles {...charted} />
+            <BubbleChart {...charted} />
             <MetricCards metrics={ATTRIBUTION} {...charted} />
           </>
         )}

@@ -1,9 +1,9 @@
 import { useRead, useUrlState } from '@/components/api';
 import { useFormat, useMessages } from '@/components/i18n';
-import { Callout, Fingerprint, Section, Table } from '@/components/ui';
+import { Callout, DataTable, Fingerprint, Section } from '@/components/ui';
 import { useFigureColumns } from '../columns';
 import { SplitBy } from '../filters';
-import { messages } from '../messages';
+import { ratioMessages } from '../messages';
 import { BEHAVIOUR } from '../metrics';
 import { RatioCharts } from '../ratio-charts';
 import { type ScopeProps, selectionOf } from '../scope';
@@ -11,8 +11,8 @@ import { refreshOf, useBundleLabel } from '../use-series';
 
 const SPLITS = ['arm', 'prompt', 'bundle', 'channel'] as const;
 
-export function Behaviour({ scope, onChange }: ScopeProps) {
-  const t = useMessages(messages);
+export function BehaviourTab({ scope, onChange }: ScopeProps) {
+  const t = useMessages(ratioMessages);
   const { percent } = useFormat();
   const columnsOf = useFigureColumns();
   const bundleLabel = useBundleLabel();
@@ -34,7 +34,7 @@ export function Behaviour({ scope, onChange }: ScopeProps) {
       <RatioCharts {...selection} by={by} onNarrow={onChange} />
       {bundles.length > 0 && (
         <Section title={t.byBundle} className="mt-2">
-          <Table
+          <DataTable
             label={t.byBundle}
             rows={bundles.toReversed()}
             rowKey={({ bundle }) => bundle}

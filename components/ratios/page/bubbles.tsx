@@ -3,10 +3,10 @@ import { CartesianGrid, Scatter, ScatterChart, Tooltip, XAxis, YAxis, ZAxis } fr
 import { type Item, useMay, useRead } from '@/components/api';
 import { useFormat, useMessages } from '@/components/i18n';
 import { Card, EmptyState, Loaded } from '@/components/ui';
-import { messages } from '../messages';
+import { ratioMessages } from '../messages';
 import { turnsHref } from '../scope';
-import { AXIS, FLOATING } from '../time-chart';
-import { type Charted, refreshOf } from '../use-series';
+import { AXIS, CHART_TOOLTIP } from '../time-chart';
+import { type ChartData, refreshOf } from '../use-series';
 
 type Band = Item<'GET /ratios/attribution'>;
 
@@ -18,8 +18,8 @@ function placeOf(band: Band, bands: Band[]) {
 }
 
 /** Input length against drift, sized by calls. */
-export function Bubbles({ groups, selection }: Charted) {
-  const t = useMessages(messages);
+export function BubbleChart({ groups, selection }: ChartData) {
+  const t = useMessages(ratioMessages);
   const { number } = useFormat();
   const router = useRouter();
   const mayReadTurns = useMay('conversation:read');
@@ -29,7 +29,7 @@ export function Bubbles({ groups, selection }: Charted) {
     if (mayReadTurns) router.push(turnsHref({ ...selection, prompt, shortest, longest }));
   }
   const details = (band: Band) => (
-    <div className={FLOATING}>
+    <div className={CHART_TOOLTIP}>
       <b className="font-medium">{band.prompt}</b>
       <span>{t.characters(band.shortest, band.longest)}</span>
       <span>{t.driftOver(number(band.drift ?? 0), band.measured)}</span>

@@ -2,25 +2,25 @@ import Link from 'next/link';
 import { useUrlState } from '@/components/api';
 import { useFormat, useMessages } from '@/components/i18n';
 import { ModelTable } from '@/components/providers/model-table';
-import { Card, Progress, Stat, Table } from '@/components/ui';
+import { Card, DataTable, Progress, Stat } from '@/components/ui';
 import { groupColumn, useFigureColumns } from '../columns';
 import { SplitBy } from '../filters';
-import { messages } from '../messages';
+import { ratioMessages } from '../messages';
 import { MetricCards } from '../metric-card';
 import { COST, TOKENS, useUnits } from '../metrics';
 import { type ScopeProps, selectionOf } from '../scope';
-import type { Charted, Group } from '../use-series';
+import type { ChartData, ChartGroup } from '../use-series';
 import { WithSeries } from '../with-series';
 
 const SPLITS = ['model', 'prompt', 'scenario'] as const;
 
-function Costs(charted: Charted) {
-  const t = useMessages(messages);
+function Costs(charted: ChartData) {
+  const t = useMessages(ratioMessages);
   const { percent, compact } = useFormat();
   const { money } = useUnits();
   const columnsOf = useFigureColumns();
   const { groups, series } = charted;
-  const sum = (of: (group: Group) => number) => groups.reduce((total, group) => total + of(group), 0);
+  const sum = (of: (group: ChartGroup) => number) => groups.reduce((total, group) => total + of(group), 0);
   const [amount, priced, turns] = [
     sum(({ cost }) => cost.amount),
     sum(({ cost }) => cost.pricedTurns),
@@ -40,7 +40,7 @@ function Costs(charted: Charted) {
         <Stat label={t.outputTokens} value={compact(sum(({ tokens }) => tokens.output))} />
       </Card>
       <MetricCards metrics={[COST, TOKENS]} {...charted} />
-      <Table
+      <DataTable
         label={t.cost}
         rows={groups.toSorted((a, b) => b.cost.amount - a.cost.amount)}
         rowKey={({ group }) => group}
@@ -72,7 +72,7 @@ function Costs(charted: Charted) {
   );
 }
 
-export function Cost({ scope, onChange }: ScopeProps) {
+export function CostTab({ scope, onChange }: ScopeProps) {
   const [view, setView] = useUrlState({ by: '' });
   const by = SPLITS.find((split) => split === view.by) ?? 'model';
   return (

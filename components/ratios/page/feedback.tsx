@@ -1,23 +1,23 @@
 import { ChevronRight, Star } from 'lucide-react';
 import { hrefTo, type Item, useList, useMay, useRead } from '@/components/api';
 import { useFormat, useMessages } from '@/components/i18n';
-import { messages as turnMessages } from '@/components/turns/messages';
+import { turnMessages } from '@/components/turns/messages';
 import {
   Callout,
   Card,
   type Column,
   cn,
+  DataTable,
   EmptyState,
   Loaded,
   Progress,
   RelativeTime,
   Section,
-  Table,
 } from '@/components/ui';
-import { messages } from '../messages';
+import { ratioMessages } from '../messages';
 import { MetricCards } from '../metric-card';
 import { BAD_RATINGS, SATISFACTION } from '../metrics';
-import { type ScopeProps, type Selection, selectionOf } from '../scope';
+import { type RatioSelection, type ScopeProps, selectionOf } from '../scope';
 import { WithSeries } from '../with-series';
 
 type Rated = Item<'GET /feedback'>;
@@ -34,7 +34,7 @@ function Stars({ rating }: { rating: number }) {
 }
 
 function useRatedTable() {
-  const t = useMessages(messages);
+  const t = useMessages(ratioMessages);
   const columns: Column<Rated>[] = [
     {
       header: t.commentAndQuestion,
@@ -65,8 +65,8 @@ function useRatedTable() {
   };
 }
 
-function Topics({ selection }: { selection: Selection }) {
-  const t = useMessages(messages);
+function Topics({ selection }: { selection: RatioSelection }) {
+  const t = useMessages(ratioMessages);
   const { number, percent } = useFormat();
   const table = useRatedTable();
   const query = useRead('GET /feedback/topics', selection, { keepPrevious: true });
@@ -89,7 +89,7 @@ function Topics({ selection }: { selection: Selection }) {
                       {percent(count / total)}
                     </span>
                   </summary>
-                  <Table label={name} rows={turns} {...table} className="rounded-none border-0 border-t" />
+                  <DataTable label={name} rows={turns} {...table} className="rounded-none border-0 border-t" />
                 </details>
               ))}
             </Card>
@@ -100,12 +100,12 @@ function Topics({ selection }: { selection: Selection }) {
   );
 }
 
-function Latest({ selection }: { selection: Selection }) {
-  const t = useMessages(messages);
+function Latest({ selection }: { selection: RatioSelection }) {
+  const t = useMessages(ratioMessages);
   const list = useList('GET /feedback', { ...selection, limit: 20 });
   return (
     <Section title={t.latestFeedback} className="mt-2">
-      <Table
+      <DataTable
         label={t.latestFeedback}
         rows={list.items}
         query={list}
@@ -116,8 +116,8 @@ function Latest({ selection }: { selection: Selection }) {
   );
 }
 
-export function Feedback({ scope, onChange }: ScopeProps) {
-  const t = useMessages(messages);
+export function FeedbackTab({ scope, onChange }: ScopeProps) {
+  const t = useMessages(ratioMessages);
   const mayRead = useMay('conversation:read');
   const selection = selectionOf(scope);
   return (

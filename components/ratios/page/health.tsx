@@ -1,18 +1,18 @@
 import { useRead } from '@/components/api';
 import { useMessages } from '@/components/i18n';
-import { messages as providerMessages } from '@/components/providers/messages';
+import { providerMessages } from '@/components/providers/messages';
 import { BREAKER_TONES } from '@/components/providers/model-table';
-import { Badge, Section, Table } from '@/components/ui';
+import { Badge, DataTable, Section } from '@/components/ui';
 import { groupColumn, useFigureColumns } from '../columns';
-import { messages } from '../messages';
+import { ratioMessages } from '../messages';
 import { MetricCards } from '../metric-card';
 import { HEALTH } from '../metrics';
 import { type ScopeProps, selectionOf } from '../scope';
-import type { Series } from '../use-series';
+import type { SeriesOutput } from '../use-series';
 import { WithSeries } from '../with-series';
 
 /** The worst state among the models that the prompt's latest bundle can call. */
-function Breaker({ prompt, series }: { prompt: string; series: Series }) {
+function Breaker({ prompt, series }: { prompt: string; series: SeriesOutput }) {
   const t = useMessages(providerMessages);
   const all = useRead('GET /models', {}, { everyMs: 5000 }).data?.items;
   const latest = series.bundles
@@ -36,8 +36,8 @@ function Breaker({ prompt, series }: { prompt: string; series: Series }) {
   );
 }
 
-export function Health({ scope, onChange }: ScopeProps) {
-  const t = useMessages(messages);
+export function HealthTab({ scope, onChange }: ScopeProps) {
+  const t = useMessages(ratioMessages);
   const columnsOf = useFigureColumns();
   return (
     <WithSeries selection={selectionOf(scope)} by="prompt" p95 onNarrow={onChange}>
@@ -45,7 +45,7 @@ export function Health({ scope, onChange }: ScopeProps) {
         <>
           <MetricCards metrics={HEALTH} {...charted} />
           <Section title={t.byPrompt} className="mt-2">
-            <Table
+            <DataTable
               label={t.byPrompt}
               rows={charted.groups}
               rowKey={({ group }) => group}

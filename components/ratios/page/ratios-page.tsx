@@ -2,34 +2,34 @@
 
 import { useUrlState } from '@/components/api';
 import { useMessages } from '@/components/i18n';
-import { Page, Tabs, Toolbar } from '@/components/ui';
+import { PageLayout, Tabs, Toolbar } from '@/components/ui';
 import { PeriodFilter, ScopeFilters } from '../filters';
-import { messages } from '../messages';
+import { ratioMessages } from '../messages';
 import { DEFAULT_SCOPE } from '../scope';
-import { Attribution } from './attribution';
-import { Behaviour } from './behaviour';
-import { Cost } from './cost';
-import { Feedback } from './feedback';
-import { Health } from './health';
-import { Triage } from './triage';
+import { AttributionTab } from './attribution';
+import { BehaviourTab } from './behaviour';
+import { CostTab } from './cost';
+import { FeedbackTab } from './feedback';
+import { HealthTab } from './health';
+import { TriageTab } from './triage';
 
 const TABS = {
-  behaviour: Behaviour,
-  health: Health,
-  attribution: Attribution,
-  cost: Cost,
-  feedback: Feedback,
-  triage: Triage,
+  behaviour: BehaviourTab,
+  health: HealthTab,
+  attribution: AttributionTab,
+  cost: CostTab,
+  feedback: FeedbackTab,
+  triage: TriageTab,
 };
 const NAMES = Object.keys(TABS) as (keyof typeof TABS)[];
 
 export function RatiosPage() {
-  const t = useMessages(messages);
+  const t = useMessages(ratioMessages);
   const [state, setState] = useUrlState({ ...DEFAULT_SCOPE, tab: 'behaviour', by: '' });
   const tab = NAMES.find((name) => name === state.tab) ?? 'behaviour';
   const Tab = TABS[tab];
   return (
-    <Page title={t.title} description={t.description}>
+    <PageLayout title={t.title} description={t.description}>
       <Toolbar>
         <ScopeFilters scope={state} onChange={setState} />
         <span className="grow max-sm:hidden" />
@@ -43,6 +43,6 @@ export function RatiosPage() {
       >
         <Tab scope={state} onChange={setState} />
       </Tabs>
-    </Page>
+    </PageLayout>
   );
 }

@@ -6,7 +6,7 @@ import { useLocale, useMessages } from '@/components/i18n';
 import { PromptDiff } from '@/components/prompts/prompt-diff';
 import { reasonText } from '@/components/turns/guard-names';
 import { Badge, Timeline } from '@/components/ui';
-import { messages } from '../messages';
+import { ratioMessages } from '../messages';
 
 type Triage = Output<'GET /triage'>;
 type Step = Triage['steps'][number];
@@ -19,7 +19,7 @@ const LOOKS = {
 
 /** What a person needs in order to act on a layer that is not clear. */
 function Exhibits({ layer, triage }: { layer: Step['layer']; triage: Triage }) {
-  const t = useMessages(messages);
+  const t = useMessages(ratioMessages);
   const locale = useLocale();
   if (layer === 'gate')
     return (
@@ -49,7 +49,7 @@ function Exhibits({ layer, triage }: { layer: Step['layer']; triage: Triage }) {
 }
 
 export function TriageSteps({ triage }: { triage: Triage }) {
-  const t = useMessages(messages);
+  const t = useMessages(ratioMessages);
   const items = triage.steps.map(({ layer, question, verdict, evidence }) => ({
     key: layer,
     ...LOOKS[verdict],

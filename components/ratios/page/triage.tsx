@@ -1,20 +1,20 @@
 import { Stethoscope } from 'lucide-react';
 import { hrefTo, useMay, useRead, useUrlState } from '@/components/api';
 import { environmentName, useLocale, useMessages } from '@/components/i18n';
-import { messages as releaseMessages } from '@/components/releases/messages';
+import { releaseMessages } from '@/components/releases/messages';
 import { Callout, Card, EmptyState, LinkButton, Loaded, Select } from '@/components/ui';
 import { badness, readingOf, SYMPTOMS, Symptom } from '@/lib/domain/triage/evidence';
 import { LAYERS } from '@/lib/domain/triage/triage';
-import { messages } from '../messages';
+import { ratioMessages } from '../messages';
 import { MetricCards } from '../metric-card';
 import { metricOf } from '../metrics';
-import { type ScopeProps, type Selection, selectionOf, turnsHref } from '../scope';
+import { type RatioSelection, type ScopeProps, selectionOf, turnsHref } from '../scope';
 import { refreshOf } from '../use-series';
 import { WithSeries } from '../with-series';
 import { TriageSteps } from './triage-steps';
 
-function Walk({ selection, ratio }: { selection: Selection & { prompt: string }; ratio?: Symptom }) {
-  const t = useMessages(messages);
+function Walk({ selection, ratio }: { selection: RatioSelection & { prompt: string }; ratio?: Symptom }) {
+  const t = useMessages(ratioMessages);
   const { seeRelease } = useMessages(releaseMessages);
   const locale = useLocale();
   const mayReadTurns = useMay('conversation:read');
@@ -73,8 +73,8 @@ function Walk({ selection, ratio }: { selection: Selection & { prompt: string };
 }
 
 /** With no prompt chosen, the one in which the ratio is worst. */
-function WorstPrompt({ selection, ratio }: { selection: Selection; ratio?: Symptom }) {
-  const t = useMessages(messages);
+function WorstPrompt({ selection, ratio }: { selection: RatioSelection; ratio?: Symptom }) {
+  const t = useMessages(ratioMessages);
   return (
     <Loaded query={useRead('GET /ratios', selection)}>
       {({ items }) => {
@@ -97,8 +97,8 @@ function WorstPrompt({ selection, ratio }: { selection: Selection; ratio?: Sympt
   );
 }
 
-export function Triage({ scope }: ScopeProps) {
-  const t = useMessages(messages);
+export function TriageTab({ scope }: ScopeProps) {
+  const t = useMessages(ratioMessages);
   const locale = useLocale();
   const [view, setView] = useUrlState({ ratio: '' });
   const ratio = Symptom.safeParse(view.ratio).data;

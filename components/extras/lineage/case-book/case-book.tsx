@@ -2,20 +2,30 @@ import { BookOpen, Plus } from 'lucide-react';
 import { useState } from 'react';
 import { type Input, useList, useRead, useUrlState } from '@/components/api';
 import { common, useFormat, useLocale, useMessages } from '@/components/i18n';
-import { StateBadge } from '@/components/releases/state-badge';
+import { ReleaseStateBadge } from '@/components/releases/state-badge';
 import { useSlot } from '@/components/slots';
-import { Badge, Button, Dialog, EmptyState, Loaded, RelativeTime, SearchInput, Table, Toolbar } from '@/components/ui';
+import {
+  Badge,
+  Button,
+  DataTable,
+  Dialog,
+  EmptyState,
+  Loaded,
+  RelativeTime,
+  SearchInput,
+  Toolbar,
+} from '@/components/ui';
 import { Layer } from '@/lib/domain/triage/evidence';
 import { LAYERS } from '@/lib/domain/triage/triage';
-import { messages } from '../messages';
-import { bookMessages } from './messages';
-import { WriteUp } from './write-up';
+import { lineageMessages } from '../messages';
+import { caseBookMessages } from './messages';
+import { WriteUpSheet } from './write-up';
 import { LayerSelect, NewWriteUp } from './write-up-dialog';
 
 type Origin = Input<'GET /write-up-draft'>;
 
 function Origins({ onPick }: { onPick(origin: Origin): void }) {
-  const [b, c, format] = [useMessages(bookMessages), useMessages(common), useFormat()];
+  const [b, c, format] = [useMessages(caseBookMessages), useMessages(common), useFormat()];
   const releases = useRead('GET /releases', { limit: 30 });
   const incidents = useSlot('useIncidents').flatMap((read) => read());
   const choices = [
@@ -30,7 +40,7 @@ function Origins({ onPick }: { onPick(origin: Origin): void }) {
         at: release.openedAt,
         origin: { release: release.id },
       },
-      badge: <StateBadge {...release} />,
+      badge: <ReleaseStateBadge {...release} />,
     })),
   ].sort((one, other) => other.at.localeCompare(one.at));
   return (
@@ -56,8 +66,13 @@ function Origins({ onPick }: { onPick(origin: Origin): void }) {
   );
 }
 
-export function CaseBook() {
-  const [t, b, c, locale] = [useMessages(messages), useMessages(bookMessages), useMessages(common), useLocale()];
+export function CaseBookTab() {
+  const [t, b, c, locale] = [
+    useMessages(lineageMessages),
+    useMessages(caseBookMessages),
+    useMessages(common),
+    useLocale(),
+  ];
   const [{ q, entry, ...view }, setView] = useUrlState({ q: '', layer: '', entry: '' });
   const [origin, setOrigin] = useState<Origin | 'asking'>();
   const layer = Layer.safeParse(view.layer).data;
@@ -83,7 +98,7 @@ export function CaseBook() {
           {b.newWriteUp}
         </Button>
       </Toolbar>
-      <Table
+      <DataTable
         label={t.caseBook}
         rows={list.items}
         query={list}
@@ -107,7 +122,7 @@ export function CaseBook() {
           },
         ]}
       />
-      {entry && <WriteUp id={entry} onClose={() => setView({ entry: '' })} />}
+      {entry && <WriteUpSheet id={entry} onClose={() => setView({ entry: '' })} />}
       {origin === 'asking' ? (
         <Dialog title={b.origin} onClose={close}>
           <Origins onPick={setOrigin} />

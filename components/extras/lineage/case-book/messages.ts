@@ -1,6 +1,6 @@
 import { defineMessages } from '@/components/i18n';
 
-export const bookMessages = defineMessages({
+export const caseBookMessages = defineMessages({
   writeUp: { en: 'Write up', zh: '写成案例' },
   newWriteUp: { en: 'New write-up', zh: '新建案例' },
   editWriteUp: { en: 'Edit the write-up', zh: '编辑案例' },
@@ -31,4 +31,4 @@ export const bookMessages = defineMessages({
   },
 });
 
-export const PARTS = ['symptom', 'diff', 'result', 'lesson'] as const;
+export const WRITE_UP_PARTS = ['symptom', 'diff', 'result', 'lesson'] as const;

@@ -1,19 +1,19 @@
 import { BookOpen } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ComponentProps, useState } from 'react';
-import { type Input as Asked, type Output, useRead, useWrite } from '@/components/api';
+import { type Input, type Output, useRead, useWrite } from '@/components/api';
 import { common, useLocale, useMessages } from '@/components/i18n';
-import { Button, Dialog, Field, FormDialog, Input, Loaded, Select, Textarea } from '@/components/ui';
+import { Button, Dialog, FormDialog, FormField, Loaded, Select, Textarea, TextInput } from '@/components/ui';
 import { Layer } from '@/lib/domain/triage/evidence';
 import { LAYERS } from '@/lib/domain/triage/triage';
 import { governanceHref } from '../links';
-import { bookMessages, PARTS } from './messages';
+import { caseBookMessages, WRITE_UP_PARTS } from './messages';
 
-type Origin = Asked<'GET /write-up-draft'>;
-type Fields = Pick<Output<'GET /write-up-draft'>, 'title' | 'layer' | (typeof PARTS)[number]>;
+type Origin = Input<'GET /write-up-draft'>;
+type Fields = Pick<Output<'GET /write-up-draft'>, 'title' | 'layer' | (typeof WRITE_UP_PARTS)[number]>;
 
 /** What a save may send, out of a draft or an entry. */
-export function fieldsOf({ title, layer, symptom, diff, result, lesson }: Fields): Fields {
+export function writeUpFields({ title, layer, symptom, diff, result, lesson }: Fields): Fields {
   return { title, layer, symptom, diff, result, lesson };
 }
 
@@ -38,8 +38,8 @@ type FormProps = Pick<ComponentProps<typeof FormDialog>, 'title' | 'write' | 'on
 };
 
 export function WriteUpForm({ first, onSave, ...dialog }: FormProps) {
-  const [b, c] = [useMessages(bookMessages), useMessages(common)];
-  const [fields, setFields] = useState(fieldsOf(first));
+  const [b, c] = [useMessages(caseBookMessages), useMessages(common)];
+  const [fields, setFields] = useState(writeUpFields(first));
   const change = (changes: Partial<Fields>) => setFields({ ...fields, ...changes });
   return (
     <FormDialog
@@ -51,24 +51,24 @@ export function WriteUpForm({ first, onSave, ...dialog }: FormProps) {
       onSubmit={() => onSave(fields)}
     >
       <div className="grid gap-4 sm:grid-cols-[1fr_12rem]">
-        <Field label={b.title}>
-          <Input value={fields.title} maxLength={200} onValue={(title) => change({ title })} />
-        </Field>
-        <Field label={b.layer}>
+        <FormField label={b.title}>
+          <TextInput value={fields.title} maxLength={200} onValue={(title) => change({ title })} />
+        </FormField>
+        <FormField label={b.layer}>
           <LayerSelect none={b.unknownLayer} value={fields.layer} onValue={(layer) => change({ layer })} />
-        </Field>
+        </FormField>
       </div>
-      {PARTS.map((part) => (
-        <Field key={part} label={b[part]}>
+      {WRITE_UP_PARTS.map((part) => (
+        <FormField key={part} label={b[part]}>
           <Textarea rows={2} maxLength={10_000} value={fields[part]} onValue={(text) => change({ [part]: text })} />
-        </Field>
+        </FormField>
       ))}
     </FormDialog>
   );
 }
 
 export function NewWriteUp({ origin, onClose }: { origin: Origin; onClose(): void }) {
-  const [b, router] = [useMessages(bookMessages), useRouter()];
+  const [b, router] = [useMessages(caseBookMessages), useRouter()];
   const draft = useRead('GET /write-up-draft', origin);
   const create = useWrite('POST /write-ups', {
     quiet: true,
@@ -97,7 +97,7 @@ export function NewWriteUp({ origin, onClose }: { origin: Origin; onClose(): voi
 
 /** Turns a release or an incident into an entry of the case book. */
 export function WriteUpButton({ release, alert, ...button }: Origin & ComponentProps<typeof Button>) {
-  const b = useMessages(bookMessages);
+  const b = useMessages(caseBookMessages);
   const [isWriting, setWriting] = useState(false);
   return (
     <>

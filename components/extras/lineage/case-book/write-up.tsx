@@ -1,18 +1,18 @@
 import { useState } from 'react';
 import { hrefTo, type Item, useBase, useRead, useWrite } from '@/components/api';
 import { common, useFormat, useLocale, useMessages } from '@/components/i18n';
-import { Button, Confirm, LinkButton, Loaded, Section, Sheet } from '@/components/ui';
+import { Button, Confirm, LinkButton, Loaded, Section, SideSheet } from '@/components/ui';
 import { LAYERS } from '@/lib/domain/triage/triage';
-import { bookMessages, PARTS } from './messages';
-import { fieldsOf, WriteUpForm } from './write-up-dialog';
+import { caseBookMessages, WRITE_UP_PARTS } from './messages';
+import { WriteUpForm, writeUpFields } from './write-up-dialog';
 
 function Edit({ entry, onClose }: { entry: Item<'GET /write-ups'>; onClose(): void }) {
-  const [b, locale] = [useMessages(bookMessages), useLocale()];
-  const base = useBase(fieldsOf(entry));
+  const [b, locale] = [useMessages(caseBookMessages), useLocale()];
+  const base = useBase(writeUpFields(entry));
   const change = useWrite('PATCH /write-ups/{id}', {
     quiet: true,
     labels: b,
-    prose: [...PARTS],
+    prose: [...WRITE_UP_PARTS],
     show: (value) => LAYERS[value as keyof typeof LAYERS]?.name?.[locale],
     onSuccess: onClose,
   });
@@ -27,8 +27,8 @@ function Edit({ entry, onClose }: { entry: Item<'GET /write-ups'>; onClose(): vo
   );
 }
 
-export function WriteUp({ id, onClose }: { id: string; onClose(): void }) {
-  const [b, c, format, locale] = [useMessages(bookMessages), useMessages(common), useFormat(), useLocale()];
+export function WriteUpSheet({ id, onClose }: { id: string; onClose(): void }) {
+  const [b, c, format, locale] = [useMessages(caseBookMessages), useMessages(common), useFormat(), useLocale()];
   const [doing, setDoing] = useState<'edit' | 'remove'>();
   const query = useRead('GET /write-ups/{id}', { id });
   const remove = useWrite('DELETE /write-ups/{id}', { quiet: true, onSuccess: onClose });
@@ -51,7 +51,7 @@ export function WriteUp({ id, onClose }: { id: string; onClose(): void }) {
     </>
   );
   return (
-    <Sheet
+    <SideSheet
       size="lg"
       title={entry?.title ?? c.loading}
       description={facts?.filter(Boolean).join(' · ')}
@@ -60,7 +60,7 @@ export function WriteUp({ id, onClose }: { id: string; onClose(): void }) {
     >
       <Loaded query={query}>
         {(found) =>
-          PARTS.filter((part) => found[part]).map((part) => (
+          WRITE_UP_PARTS.filter((part) => found[part]).map((part) => (
             <Section key={part} title={b[part]} className="gap-1">
               <p className="wrap-anywhere whitespace-pre-wrap">{found[part]}</p>
             </Section>
@@ -79,6 +79,6 @@ export function WriteUp({ id, onClose }: { id: string; onClose(): void }) {
           onClose={stop}
         />
       )}
-    </Sheet>
+    </SideSheet>
   );
 }

@@ -1,4 +1,4 @@
-export type Place = { x: number; y: number; width: number; height: number };
+export type Rectangle = { x: number; y: number; width: number; height: number };
 type Side = 'top' | 'bottom' | 'left' | 'right';
 
 export type Arrow = {
@@ -18,7 +18,7 @@ const OUTWARD = { top: [0, -1], bottom: [0, 1], left: [-1, 0], right: [1, 0] } a
 const ICON_AT = 20;
 const CORNER = 8;
 
-function endOf({ x, y, width, height }: Place, side: Side) {
+function endOf({ x, y, width, height }: Rectangle, side: Side) {
   const [dx, dy] = OUTWARD[side];
   return dx
     ? { x: dx > 0 ? x + width : x, y: y + height / 2, dx, dy }
@@ -44,7 +44,7 @@ function routeOf(from: End, to: End, offset?: number) {
 }
 
 /** Arrows with an end that is not among the places are left out. Labels lie over all the lines. */
-export function Arrows({ arrows, places }: { arrows: Arrow[]; places: Map<string, Place> }) {
+export function Arrows({ arrows, places }: { arrows: Arrow[]; places: Map<string, Rectangle> }) {
   const drawn = arrows.flatMap((arrow, key) => {
     const [one, other] = [places.get(arrow.from), places.get(arrow.to)];
     if (!one || !other) return [];

@@ -2,10 +2,10 @@ import { Maximize, Minus, Plus } from 'lucide-react';
 import { type PointerEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import { useMessages } from '@/components/i18n';
 import { IconButton } from '@/components/ui';
-import { type Arrow, Arrows, type Place } from './arrows';
+import { type Arrow, Arrows, type Rectangle } from './arrows';
 import { graphMessages } from './messages';
 
-export type Box = Place & { id: string; content: ReactNode };
+export type GraphBox = Rectangle & { id: string; content: ReactNode };
 
 export const BOX =
   'flex size-full min-w-0 items-center gap-2.5 rounded-lg border border-line-strong bg-surface px-3 text-left text-ink text-sm hover:bg-hover';
@@ -19,7 +19,7 @@ const [TALLEST, TOP, MARGIN, ZOOM_STEP] = [640, 48, 16, 1.25];
 const [SMALLEST, READABLE, LARGEST] = [0.2, 0.7, 2];
 
 /** Gives its content the width that there is for it. */
-export function Room({ children }: { children(width: number): ReactNode }) {
+export function AvailableWidth({ children }: { children(width: number): ReactNode }) {
   const element = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(0);
   useLayoutEffect(() => {
@@ -42,7 +42,7 @@ function drag({ pointerType, buttons, movementX, movementY, currentTarget }: Poi
 }
 
 type Props = {
-  boxes: Box[];
+  boxes: GraphBox[];
   arrows: Arrow[];
   room: number;
   /** Space to the right of the boxes, for arrows that go round. */
@@ -52,7 +52,7 @@ type Props = {
 };
 
 /** Boxes that are already placed, to scroll, drag and zoom. Each holds its own button or link, so the keyboard reaches it. */
-export function Canvas({ boxes, arrows, room, beyond = 0, middle }: Props) {
+export function GraphCanvas({ boxes, arrows, room, beyond = 0, middle }: Props) {
   const t = useMessages(graphMessages);
   const [chosenZoom, setZoom] = useState<number>();
   const scroller = useRef<HTMLDivElement>(null);

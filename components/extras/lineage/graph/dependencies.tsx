@@ -6,9 +6,9 @@ import { Button, Card, cn, Dialog, LinkButton } from '@/components/ui';
 import { around, type Fold, neighbours } from '@/lib/domain/lineage/dependencies';
 import type { Dependency, Part } from '@/lib/domain/lineage/part';
 import type { Arrow } from './arrows';
-import { BOX, Canvas, FOLD, NARROW } from './canvas';
+import { BOX, FOLD, GraphCanvas, NARROW } from './canvas';
 import { graphMessages } from './messages';
-import { nameOf, PartLabel, PartList } from './part-list';
+import { PartLabel, PartList, partLabelText } from './part-list';
 import { inColumn, inLayers } from './placing';
 
 const WHOLE = 16;
@@ -32,7 +32,7 @@ function shortened(text: string) {
 
 type Props = { nodes: Part[]; edges: Dependency[]; focus?: Part; room: number; onFocus(key: string): void };
 
-export function Dependencies({ nodes, edges, focus, room, onFocus }: Props) {
+export function DependencyGraphView({ nodes, edges, focus, room, onFocus }: Props) {
   const [g, c] = [useMessages(graphMessages), useMessages(common)];
   const [listing, setListing] = useState<{ title: string; parts: Part[] }>();
   const next = useMemo(() => ({ users: neighbours(edges, 'users'), uses: neighbours(edges, 'uses') }), [edges]);
@@ -44,7 +44,7 @@ export function Dependencies({ nodes, edges, focus, room, onFocus }: Props) {
 
   function unfold({ of, side }: Fold) {
     const keys = new Set(next[side](of));
-    const title = g[side](nameOf(nodes[rank.get(of) ?? 0] as Part));
+    const title = g[side](partLabelText(nodes[rank.get(of) ?? 0] as Part));
     setListing({ title, parts: nodes.filter(({ key }) => keys.has(key)) });
   }
   // Once among the arrows to one fragment is enough.
@@ -105,7 +105,7 @@ export function Dependencies({ nodes, edges, focus, room, onFocus }: Props) {
       )}
       {focus && focus.kind !== 'model' && focus.status !== 'missing' && (
         <LinkButton size="sm" href={hrefTo(PAGES[focus.kind], focus.id)} className="max-w-48">
-          <span className="truncate">{`${g.open} ${nameOf(focus)}`}</span>
+          <span className="truncate">{`${g.open} ${partLabelText(focus)}`}</span>
         </LinkButton>
       )}
       <Button size="sm" icon={Search} onClick={() => setListing({ title: g.find, parts: nodes })}>
@@ -115,7 +115,7 @@ export function Dependencies({ nodes, edges, focus, room, onFocus }: Props) {
   );
   return (
     <Card flush title={g.dependencies} description={!isNarrow && g.dependenciesHint} actions={actions}>
-      <Canvas key={[...shown].join()} {...picture} room={room} beyond={isNarrow ? 30 : 0} middle={focus?.key} />
+      <GraphCanvas key={[...shown].join()} {...picture} room={room} beyond={isNarrow ? 30 : 0} middle={focus?.key} />
       {listing && (
         <Dialog title={listing.title} onClose={() => setListing(undefined)}>
           <PartList

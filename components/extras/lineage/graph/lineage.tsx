@@ -3,11 +3,11 @@ import { useMemo } from 'react';
 import { type Output, useRead, useUrlState } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import { EmptyState, Loaded } from '@/components/ui';
-import { Room } from './canvas';
-import { Dependencies, fitsWhole } from './dependencies';
+import { AvailableWidth } from './canvas';
+import { DependencyGraphView, fitsWhole } from './dependencies';
 import { graphMessages } from './messages';
-import { nameOf } from './part-list';
-import { Versions } from './versions';
+import { partLabelText } from './part-list';
+import { VersionsCard } from './versions';
 
 function Graphs({ nodes, edges, prompt, room }: Output<'GET /dependencies'> & { prompt?: string; room: number }) {
   const g = useMessages(graphMessages);
@@ -28,7 +28,7 @@ function Graphs({ nodes, edges, prompt, room }: Output<'GET /dependencies'> & { 
     (!fitsWhole(nodes, room) ? (busiestFirst.find(({ kind }) => kind === 'prompt') ?? nodes[0]) : undefined);
   return (
     <>
-      <Dependencies
+      <DependencyGraphView
         nodes={busiestFirst}
         edges={edges}
         focus={focus}
@@ -36,24 +36,24 @@ function Graphs({ nodes, edges, prompt, room }: Output<'GET /dependencies'> & { 
         onFocus={(key) => setView({ focus: key })}
       />
       {!prompt && focus?.kind === 'prompt' && focus.revision && (
-        <Versions prompt={focus.id} name={nameOf(focus)} room={room} />
+        <VersionsCard prompt={focus.id} name={partLabelText(focus)} room={room} />
       )}
     </>
   );
 }
 
 /** Of the whole project, or starting from one prompt. */
-export function Lineage({ saved }: { saved?: { id: string } }) {
+export function LineageTab({ saved }: { saved?: { id: string } }) {
   const prompt = saved?.id;
   const query = useRead('GET /dependencies', {});
   return (
-    <Room>
+    <AvailableWidth>
       {(room) => (
         <>
-          {prompt && <Versions prompt={prompt} name={prompt} room={room} />}
+          {prompt && <VersionsCard prompt={prompt} name={prompt} room={room} />}
           <Loaded query={query}>{(graph) => <Graphs {...graph} prompt={prompt} room={room} />}</Loaded>
         </>
       )}
-    </Room>
+    </AvailableWidth>
   );
 }

@@ -3,26 +3,26 @@ import { useState } from 'react';
 import { common, useMessages } from '@/components/i18n';
 import { SearchInput } from '@/components/ui';
 import type { Part } from '@/lib/domain/lineage/part';
-import { messages } from '../messages';
-import { StatusBadge } from '../status-badge';
+import { lineageMessages } from '../messages';
+import { PartStatusBadge } from '../status-badge';
 import { graphMessages } from './messages';
 
 const ICONS = { prompt: FileText, corpus: Table2, model: Cpu };
 const MOST_LISTED = 50;
 
-export const nameOf = ({ name, id }: Part) => name || id;
+export const partLabelText = ({ name, id }: Part) => name || id;
 
 export function PartLabel({ part, users }: { part: Part; users: number }) {
-  const [t, g] = [useMessages(messages), useMessages(graphMessages)];
+  const [t, g] = [useMessages(lineageMessages), useMessages(graphMessages)];
   const Icon = ICONS[part.kind];
   return (
     <>
       <Icon className="shrink-0 text-muted" />
       <span className="min-w-0 flex-1" title={part.id}>
-        <span className="block truncate font-medium">{nameOf(part)}</span>
+        <span className="block truncate font-medium">{partLabelText(part)}</span>
         <span className="block truncate text-muted text-xs">{users > 1 ? g.usedBy(users) : t[part.kind]}</span>
       </span>
-      <StatusBadge status={part.status} />
+      <PartStatusBadge status={part.status} />
     </>
   );
 }

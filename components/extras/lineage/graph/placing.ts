@@ -1,9 +1,9 @@
 import { Graph, layout } from '@dagrejs/dagre';
 import type { Arrow } from './arrows';
-import type { Box } from './canvas';
+import type { GraphBox } from './canvas';
 
-type Picture = { boxes: Box[]; arrows: Arrow[] };
-type Unplaced = Omit<Box, 'x' | 'y'>;
+type Picture = { boxes: GraphBox[]; arrows: Arrow[] };
+type Unplaced = Omit<GraphBox, 'x' | 'y'>;
 
 /** From left to right, each part before what it uses. */
 export function inLayers(boxes: Unplaced[], arrows: Arrow[]): Picture {

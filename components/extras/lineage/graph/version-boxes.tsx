@@ -3,28 +3,28 @@ import dynamic from 'next/dynamic';
 import Link from 'next/link';
 import { hrefTo, useRead } from '@/components/api';
 import { environmentName, useFormat, useLocale, useMessages } from '@/components/i18n';
-import { StateBadge } from '@/components/releases/state-badge';
-import { Badge, LinkButton, Loaded, Sheet } from '@/components/ui';
+import { ReleaseStateBadge } from '@/components/releases/state-badge';
+import { Badge, LinkButton, Loaded, SideSheet } from '@/components/ui';
 import { governanceHref } from '../links';
-import { messages } from '../messages';
+import { lineageMessages } from '../messages';
 import { BOX } from './canvas';
 import { graphMessages } from './messages';
-import type { Release, Revision } from './rows';
+import type { LineageReleaseOutput, LineageRevisionOutput } from './rows';
 
 // It brings the YAML parser, which the graph should not wait for.
 const SourceDiff = dynamic(async () => (await import('@/components/prompts/prompt-diff')).SourceDiff, {
   loading: () => null,
 });
 
-type Of = { prompt: string; revision: Revision };
+type Of = { prompt: string; revision: LineageRevisionOutput };
 
 export function RevisionSheet({ prompt, revision, onClose }: Of & { onClose(): void }) {
-  const [t, g, format] = [useMessages(messages), useMessages(graphMessages), useFormat()];
+  const [t, g, format] = [useMessages(lineageMessages), useMessages(graphMessages), useFormat()];
   const { number, parent, author, createdAt, note, variant } = revision;
   const after = useRead('GET /prompts/{id}/revisions/{number}', { id: prompt, number });
   const before = useRead('GET /prompts/{id}/revisions/{number}', { id: prompt, number: parent ?? number });
   return (
-    <Sheet
+    <SideSheet
       size="lg"
       title={`${prompt} · ${t.revision(number)}`}
       description={[author, format.dateTime(createdAt), note ?? variant?.goal].filter(Boolean).join(' · ')}
@@ -40,12 +40,12 @@ export function RevisionSheet({ prompt, revision, onClose }: Of & { onClose(): v
           <Loaded query={after}>{(next) => <SourceDiff before={parent ? old : undefined} after={next} />}</Loaded>
         )}
       </Loaded>
-    </Sheet>
+    </SideSheet>
   );
 }
 
-export function RevisionBox({ revision, onOpen }: { revision: Revision; onOpen(): void }) {
-  const [t, g, format] = [useMessages(messages), useMessages(graphMessages), useFormat()];
+export function RevisionBox({ revision, onOpen }: { revision: LineageRevisionOutput; onOpen(): void }) {
+  const [t, g, format] = [useMessages(lineageMessages), useMessages(graphMessages), useFormat()];
   const { number, restores, variant, author, note, createdAt } = revision;
   const Icon = restores ? History : variant ? Sparkles : GitCommitVertical;
   return (
@@ -65,8 +65,8 @@ export function RevisionBox({ revision, onOpen }: { revision: Revision; onOpen()
   );
 }
 
-export function ReleaseBox({ release }: { release: Release }) {
-  const [t, format, locale] = [useMessages(messages), useFormat(), useLocale()];
+export function ReleaseBox({ release }: { release: LineageReleaseOutput }) {
+  const [t, format, locale] = [useMessages(lineageMessages), useFormat(), useLocale()];
   return (
     <Link prefetch={false} href={hrefTo('/releases', release.id)} className={BOX}>
       <span className="min-w-0 flex-1">
@@ -75,7 +75,7 @@ export function ReleaseBox({ release }: { release: Release }) {
           {environmentName(release.environment, locale)} · {format.relative(release.openedAt)}
         </span>
       </span>
-      <StateBadge {...release} />
+      <ReleaseStateBadge {...release} />
     </Link>
   );
 }

@@ -3,9 +3,9 @@ import { useRead } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import { Card, Loaded } from '@/components/ui';
 import type { Arrow } from './arrows';
-import { type Box, Canvas, FOLD, NARROW } from './canvas';
+import { FOLD, type GraphBox, GraphCanvas, NARROW } from './canvas';
 import { graphMessages } from './messages';
-import { firstLines, type History, type Revision, rowsOf } from './rows';
+import { firstLines, type LineageOutput, type LineageRevisionOutput, versionGraphRows } from './rows';
 import { ReleaseBox, RevisionBox, RevisionSheet } from './version-boxes';
 
 const LINES_AT_ONCE = 20;
@@ -23,18 +23,19 @@ const track = (index: number) => 16 + 8 * (index % 4);
 
 type Props = { prompt: string; name: string; room: number };
 
-function VersionGraph({ prompt, name, room, history }: Props & { history: History }) {
+function VersionGraph({ prompt, name, room, history }: Props & { history: LineageOutput }) {
   const g = useMessages(graphMessages);
   const [lines, setLines] = useState(LINES_AT_ONCE);
   const [opened, setOpened] = useState<number[]>([]);
-  const [chosen, setChosen] = useState<Revision>();
-  const { kept, hasMore } = firstLines(rowsOf(history, opened), lines);
+  const [chosen, setChosen] = useState<LineageRevisionOutput>();
+  const { kept, hasMore } = firstLines(versionGraphRows(history, opened), lines);
 
-  const boxes: Box[] = [];
+  const boxes: GraphBox[] = [];
   const arrows: Arrow[] = [];
   let y = 0;
   const { width, releasesAt, releaseWidth, below, beyond } = columnsIn(room);
-  const add = (id: string, content: Box['content']) => boxes.push({ id, x: LEFT, y, width, height: HEIGHT, content });
+  const add = (id: string, content: GraphBox['content']) =>
+    boxes.push({ id, x: LEFT, y, width, height: HEIGHT, content });
   const fold = (label: string, open: () => void) => (
     <button type="button" className={FOLD} onClick={open}>
       {label}
@@ -75,13 +76,13 @@ function VersionGraph({ prompt, name, room, history }: Props & { history: Histor
 
   return (
     <Card flush title={g.versions(name)} description={g.counts(history.revisions.length, history.releases.length)}>
-      <Canvas boxes={boxes} arrows={arrows} room={room} beyond={beyond} />
+      <GraphCanvas boxes={boxes} arrows={arrows} room={room} beyond={beyond} />
       {chosen && <RevisionSheet prompt={prompt} revision={chosen} onClose={() => setChosen(undefined)} />}
     </Card>
   );
 }
 
-export function Versions(props: Props) {
+export function VersionsCard(props: Props) {
   const { prompt } = props;
   const query = useRead('GET /prompts/{id}/lineage', { id: prompt });
   return <Loaded query={query}>{(history) => <VersionGraph key={prompt} {...props} history={history} />}</Loaded>;

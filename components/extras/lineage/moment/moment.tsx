@@ -4,8 +4,19 @@ import { type Output, useRead, useUrlState } from '@/components/api';
 import { EnvironmentSelect } from '@/components/environments/environment-select';
 import { common, useFormat, useMessages } from '@/components/i18n';
 import { PromptSelect } from '@/components/prompts/prompt-select';
-import { Button, Card, cn, EmptyState, Input, Loaded, SearchInput, Segmented, TONES, Toolbar } from '@/components/ui';
-import { messages } from '../messages';
+import {
+  Button,
+  Card,
+  cn,
+  EmptyState,
+  Loaded,
+  SearchInput,
+  Segmented,
+  TextInput,
+  TONE_CLASSES,
+  Toolbar,
+} from '@/components/ui';
+import { lineageMessages } from '../messages';
 import { momentMessages } from './messages';
 import { ReleaseRecord } from './release-record';
 
@@ -19,7 +30,7 @@ function localText(at: string) {
 
 /** Each period is as wide as the next, so that a release that lasted a minute can still be chosen. */
 function Periods({ periods, served, onTime }: Found & { onTime(at: string): void }) {
-  const [t, m, format] = [useMessages(messages), useMessages(momentMessages), useFormat()];
+  const [t, m, format] = [useMessages(lineageMessages), useMessages(momentMessages), useFormat()];
   const strip = useRef<HTMLOListElement>(null);
   const latest = served.at(-1)?.from;
   useEffect(() => {
@@ -41,7 +52,7 @@ function Periods({ periods, served, onTime }: Found & { onTime(at: string): void
               <span
                 className={cn(
                   'mb-1.5 block h-1.5 rounded-full',
-                  TONES[arm === 'live' ? 'ok' : 'accent'].solid,
+                  TONE_CLASSES[arm === 'live' ? 'ok' : 'accent'].solid,
                   !isThen && 'opacity-30',
                 )}
               />
@@ -60,7 +71,7 @@ function Periods({ periods, served, onTime }: Found & { onTime(at: string): void
 }
 
 function Then({ isReply, onTime, ...found }: Found & { isReply: boolean; onTime(at: string): void }) {
-  const [t, m, format] = [useMessages(messages), useMessages(momentMessages), useFormat()];
+  const [t, m, format] = [useMessages(lineageMessages), useMessages(momentMessages), useFormat()];
   const [chosen, setChosen] = useState<string>();
   const serving = found.served.find(({ release }) => release === (chosen ?? found.release));
   const id = serving?.release ?? found.release;
@@ -84,7 +95,7 @@ function Then({ isReply, onTime, ...found }: Found & { isReply: boolean; onTime(
   );
 }
 
-export function Moment() {
+export function MomentTab() {
   const [m, c] = [useMessages(momentMessages), useMessages(common)];
   const [view, setView] = useUrlState({ prompt: '', environment: 'production', at: '', reply: '' });
   // The field is never empty, so that typing only a date makes a whole time.
@@ -110,7 +121,7 @@ export function Moment() {
           value={environment}
           onValue={(next) => change({ environment: next })}
         />
-        <Input
+        <TextInput
           required
           type="datetime-local"
           step={1}

@@ -1,19 +1,19 @@
 import { hrefTo, useRead } from '@/components/api';
 import { useMessages } from '@/components/i18n';
-import { Changes } from '@/components/releases/changes';
-import { History } from '@/components/releases/history';
-import { Signatures } from '@/components/releases/signatures';
-import { Findings } from '@/components/sandbox/findings';
-import { Slot } from '@/components/slots';
+import { ReleaseChanges } from '@/components/releases/changes';
+import { ReleaseHistory } from '@/components/releases/history';
+import { SignaturesCard } from '@/components/releases/signatures';
+import { SandboxFindings } from '@/components/sandbox/findings';
+import { ExtraSlot } from '@/components/slots';
 import { Card, LinkButton, Loaded } from '@/components/ui';
 import type { Pin } from '@/lib/domain/release/changes';
 import { WriteUpButton } from '../case-book/write-up-dialog';
-import { messages } from '../messages';
+import { lineageMessages } from '../messages';
 import { momentMessages } from './messages';
 
 /** A release as the record has it: what it held and changed, how it tested, and who agreed. */
 export function ReleaseRecord({ id, contents = [] }: { id: string; contents?: Pin[] }) {
-  const [t, m] = [useMessages(messages), useMessages(momentMessages)];
+  const [t, m] = [useMessages(lineageMessages), useMessages(momentMessages)];
   return (
     <Loaded query={useRead('GET /releases/{id}', { id })}>
       {(release) => (
@@ -21,11 +21,11 @@ export function ReleaseRecord({ id, contents = [] }: { id: string; contents?: Pi
           <div className="flex min-w-0 flex-col gap-4">
             <Card title={m.report} description={!release.sandbox.report && m.noReport}>
               {release.sandbox.report && (
-                <Findings id={id} fingerprint={release.sandbox.report.fingerprint} replies={3} />
+                <SandboxFindings id={id} fingerprint={release.sandbox.report.fingerprint} replies={3} />
               )}
             </Card>
             {/* Last, since a first release lists every row of its corpora. */}
-            <Changes release={release} />
+            <ReleaseChanges release={release} />
           </div>
           <div className="flex min-w-0 flex-col gap-4 max-lg:order-first">
             <Card
@@ -49,10 +49,10 @@ export function ReleaseRecord({ id, contents = [] }: { id: string; contents?: Pi
               </div>
             </Card>
             {release.motions.map((motion) => (
-              <Slot of="MotionRecord" key={motion.id} id={motion.id} />
+              <ExtraSlot of="MotionRecord" key={motion.id} id={motion.id} />
             ))}
-            <Signatures release={release} />
-            <History release={release} />
+            <SignaturesCard release={release} />
+            <ReleaseHistory release={release} />
           </div>
         </div>
       )}

@@ -2,12 +2,12 @@ import { Network } from 'lucide-react';
 import { type Input, useRead } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import { Callout } from '@/components/ui';
-import { messages } from '../messages';
-import { StatusBadge } from '../status-badge';
+import { lineageMessages } from '../messages';
+import { PartStatusBadge } from '../status-badge';
 
 /** The other prompts and the routes that a save is about to affect. Nothing if there are none. */
-export function Impact(source: Input<'POST /impact'>) {
-  const t = useMessages(messages);
+export function ImpactNote(source: Input<'POST /impact'>) {
+  const t = useMessages(lineageMessages);
   const { prompts = [], routes = [] } = useRead('POST /impact', source).data ?? {};
   if (!prompts.length) return null;
   return (
@@ -17,7 +17,7 @@ export function Impact(source: Input<'POST /impact'>) {
         {prompts.map(({ id, name, status }) => (
           <li key={id} className="flex flex-wrap items-center gap-x-2">
             <span className="wrap-anywhere text-ink">{name || id}</span>
-            <StatusBadge status={status === 'behind' ? 'live' : status} />
+            <PartStatusBadge status={status === 'behind' ? 'live' : status} />
             <span className="wrap-anywhere text-xs">
               {routes
                 .filter(({ from }) => from === id)

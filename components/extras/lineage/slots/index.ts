@@ -17,23 +17,23 @@ const messages = defineMessages({
   whoAgreed: { en: 'What served it, and who agreed', zh: '当时的版本与签字' },
 });
 
-const Lineage = tabOnDemand(async () => (await import('../graph/lineage')).Lineage);
-const Moment = tabOnDemand(async () => (await import('../moment/moment')).Moment);
-const Upgrades = tabOnDemand(async () => (await import('../upgrade/upgrades')).Upgrades);
-const LeadTime = tabOnDemand(async () => (await import('../lead-time')).LeadTime);
-const CaseBook = tabOnDemand(async () => (await import('../case-book/case-book')).CaseBook);
-const Retirement = tabOnDemand(async () => (await import('../retirement')).Retirement);
+const LineageTab = tabOnDemand(async () => (await import('../graph/lineage')).LineageTab);
+const MomentTab = tabOnDemand(async () => (await import('../moment/moment')).MomentTab);
+const UpgradesTab = tabOnDemand(async () => (await import('../upgrade/upgrades')).UpgradesTab);
+const LeadTimeTab = tabOnDemand(async () => (await import('../lead-time')).LeadTimeTab);
+const CaseBookTab = tabOnDemand(async () => (await import('../case-book/case-book')).CaseBookTab);
+const RetirementTab = tabOnDemand(async () => (await import('../retirement')).RetirementTab);
 
 export const lineageSlots: PanelSlots = {
   governanceTabs: [
-    { value: 'lineage', label: { en: 'Lineage', zh: '谱系' }, order: 30, Content: Lineage },
-    { value: 'moment', label: { en: 'Any moment', zh: '回溯' }, order: 40, Content: Moment },
-    { value: 'upgrades', label: { en: 'Upgrade reports', zh: '升级报告' }, order: 50, Content: Upgrades },
-    { value: 'lead-time', label: { en: 'Lead time', zh: '上线用时' }, order: 60, Content: LeadTime },
-    { value: 'case-book', label: { en: 'Case book', zh: '案例库' }, order: 70, Content: CaseBook },
-    { value: 'retirement', label: { en: 'Retirement', zh: '归档' }, order: 80, Content: Retirement },
+    { value: 'lineage', label: { en: 'Lineage', zh: '谱系' }, order: 30, Content: LineageTab },
+    { value: 'moment', label: { en: 'Any moment', zh: '回溯' }, order: 40, Content: MomentTab },
+    { value: 'upgrades', label: { en: 'Upgrade reports', zh: '升级报告' }, order: 50, Content: UpgradesTab },
+    { value: 'lead-time', label: { en: 'Lead time', zh: '上线用时' }, order: 60, Content: LeadTimeTab },
+    { value: 'case-book', label: { en: 'Case book', zh: '案例库' }, order: 70, Content: CaseBookTab },
+    { value: 'retirement', label: { en: 'Retirement', zh: '归档' }, order: 80, Content: RetirementTab },
   ],
-  promptTabs: [{ value: 'lineage', label: { en: 'Lineage', zh: '谱系' }, order: 10, Content: Lineage }],
+  promptTabs: [{ value: 'lineage', label: { en: 'Lineage', zh: '谱系' }, order: 10, Content: LineageTab }],
   useHomeTasks() {
     const [t, format] = [useMessages(messages), useFormat()];
     return (useRead('GET /retirements', {}).data?.items ?? [])
@@ -53,8 +53,8 @@ export const lineageSlots: PanelSlots = {
     return [{ label: t.record, href: governanceHref({ tab: 'moment', reply }), text: t.whoAgreed }];
   },
   PromptBanner: onDemand(async () => (await import('../retirement')).RetirementNote),
-  SaveNote: onDemand(async () => (await import('./impact')).Impact),
-  NotLiveActions: onDemand(async () => (await import('./release-all')).ReleaseAll),
+  SaveNote: onDemand(async () => (await import('./impact')).ImpactNote),
+  NotLiveActions: onDemand(async () => (await import('./release-all')).ReleaseAllButton),
   CorpusRowDetails: onDemand(async () => (await import('../moment/row-served')).RowServed),
   WriteUpButton: onDemand(async () => (await import('../case-book/write-up-dialog')).WriteUpButton),
 };

@@ -2,11 +2,14 @@ import { Rocket } from 'lucide-react';
 import { type Input, type Item, useWrite } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import { Button, toast } from '@/components/ui';
-import { messages } from '../messages';
+import { lineageMessages } from '../messages';
 
 /** Opens the release of every live prompt that is behind, where there are several. */
-export function ReleaseAll({ behind, ...source }: Input<'POST /behind/releases'> & { behind: Item<'GET /behind'>[] }) {
-  const t = useMessages(messages);
+export function ReleaseAllButton({
+  behind,
+  ...source
+}: Input<'POST /behind/releases'> & { behind: Item<'GET /behind'>[] }) {
+  const t = useMessages(lineageMessages);
   const open = useWrite('POST /behind/releases', {
     onSuccess({ items }) {
       const refused = items.filter(({ problem }) => problem);

@@ -3,8 +3,8 @@ import { useRead, useWrite } from '@/components/api';
 import { EnvironmentSelect } from '@/components/environments/environment-select';
 import { common, environmentName, useFormat, useLocale, useMessages } from '@/components/i18n';
 import { PromptSelect } from '@/components/prompts/prompt-select';
-import { Field, FormDialog, Select } from '@/components/ui';
-import { messages } from '../messages';
+import { FormDialog, FormField, Select } from '@/components/ui';
+import { lineageMessages } from '../messages';
 import { upgradeMessages } from './messages';
 
 /** Of a longer history, those around the chosen version. */
@@ -16,7 +16,7 @@ const sideOf = (value: string) => (value.length < 64 ? Number(value) : value);
 type Props = { prompt: string; to: string; onStarted(id: string): void; onClose(): void };
 
 export function CompareDialog({ onStarted, onClose, ...given }: Props) {
-  const [t, u, c] = [useMessages(messages), useMessages(upgradeMessages), useMessages(common)];
+  const [t, u, c] = [useMessages(lineageMessages), useMessages(upgradeMessages), useMessages(common)];
   const [format, locale] = [useFormat(), useLocale()];
   const [{ prompt, ...chosen }, setChosen] = useState({ ...given, from: '' });
   const [environment, setEnvironment] = useState('production');
@@ -43,14 +43,14 @@ export function CompareDialog({ onStarted, onClose, ...given }: Props) {
     const first = Math.max(0, options.findIndex((option) => option.value === value) - MOST_OPTIONS / 2);
     const onValue = (next: string) => next && setChosen({ prompt, from, to, [side]: next });
     return (
-      <Field label={u[side]}>
+      <FormField label={u[side]}>
         <Select
           value={value}
           onValue={onValue}
           options={options.slice(first, first + MOST_OPTIONS)}
           disabled={!prompt}
         />
-      </Field>
+      </FormField>
     );
   }
   return (
@@ -63,16 +63,16 @@ export function CompareDialog({ onStarted, onClose, ...given }: Props) {
       onSubmit={() => start.mutate({ prompt, environment, from: sideOf(from), to: sideOf(to) })}
       onClose={onClose}
     >
-      <Field label={c.prompt}>
+      <FormField label={c.prompt}>
         <PromptSelect value={prompt} onValue={(next) => next && setChosen({ prompt: next, from: '', to: '' })} />
-      </Field>
+      </FormField>
       <div className="grid gap-4 sm:grid-cols-2">
         {select('from', from)}
         {select('to', to)}
       </div>
-      <Field label={c.environment}>
+      <FormField label={c.environment}>
         <EnvironmentSelect value={environment} onValue={setEnvironment} />
-      </Field>
+      </FormField>
     </FormDialog>
   );
 }

@@ -1,17 +1,17 @@
 import { TrendingDown, TrendingUp } from 'lucide-react';
 import type { Output } from '@/components/api';
 import { useFormat, useLocale, useMessages } from '@/components/i18n';
-import { Card, cn, Table, TONES } from '@/components/ui';
+import { Card, cn, DataTable, TONE_CLASSES } from '@/components/ui';
 import { LIVE_MEASURES } from '@/lib/domain/lineage/live-measures';
 import { MEASURES } from '@/lib/domain/sandbox/measure-names';
 import { upgradeMessages } from './messages';
 
-export type Comparison = Output<'GET /comparisons/{id}'>;
+export type ComparisonOutput = Output<'GET /comparisons/{id}'>;
 
-const TONE = { better: TONES.ok.text, worse: TONES.danger.text, unclear: '' };
+const TONE = { better: TONE_CLASSES.ok.text, worse: TONE_CLASSES.danger.text, unclear: '' };
 
 /** The measures of both kinds, in words. */
-function useFigures({ report, traffic }: Comparison) {
+function useFigures({ report, traffic }: ComparisonOutput) {
   const [u, format, locale] = [useMessages(upgradeMessages), useFormat(), useLocale()];
   const number = (value: number) => format.number(value >= 20 ? Math.round(value) : value);
   const texts = { share: format.percent, number, milliseconds: format.duration, money: format.cost };
@@ -30,7 +30,7 @@ function useFigures({ report, traffic }: Comparison) {
   };
 }
 
-export function GainsAndCosts(comparison: Comparison) {
+export function GainsAndCosts(comparison: ComparisonOutput) {
   const u = useMessages(upgradeMessages);
   const all = Object.values(useFigures(comparison)).flat();
   const sides = [
@@ -66,7 +66,7 @@ export function GainsAndCosts(comparison: Comparison) {
   );
 }
 
-export function LiveFigures(comparison: Comparison) {
+export function LiveFigures(comparison: ComparisonOutput) {
   const [u, format] = [useMessages(upgradeMessages), useFormat()];
   const { live } = useFigures(comparison);
   const { fromTurns, toTurns } = comparison.traffic;
@@ -74,7 +74,7 @@ export function LiveFigures(comparison: Comparison) {
   return (
     <Card title={u.withCustomers} description={description}>
       {live.length > 0 && (
-        <Table
+        <DataTable
           label={u.withCustomers}
           rows={live}
           rowKey={({ label }) => label}

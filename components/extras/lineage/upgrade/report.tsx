@@ -5,16 +5,16 @@ import { CorpusDiff } from '@/components/corpora/corpus-diff';
 import { common, environmentName, useFormat, useLocale, useMessages } from '@/components/i18n';
 import { PromptDiff } from '@/components/prompts/prompt-diff';
 import { BlindSpots } from '@/components/sandbox/findings';
-import { Measures } from '@/components/sandbox/measures';
-import { Exchange } from '@/components/sandbox/replies';
+import { MeasureList } from '@/components/sandbox/measures';
+import { ExchangeView } from '@/components/sandbox/replies';
 import { Badge, Button, Card, Loaded, Progress, Section } from '@/components/ui';
-import { messages } from '../messages';
-import { type Comparison, GainsAndCosts, LiveFigures } from './figures';
+import { lineageMessages } from '../messages';
+import { type ComparisonOutput, GainsAndCosts, LiveFigures } from './figures';
 import { upgradeMessages } from './messages';
 
 const REPLIES_AT_FIRST = 5;
 
-function Running({ id, state, done, total }: Comparison) {
+function Running({ id, state, done, total }: ComparisonOutput) {
   const u = useMessages(upgradeMessages);
   const stop = useWrite('POST /comparisons/{id}/cancel');
   if (state === 'finished') return null;
@@ -30,7 +30,7 @@ function Running({ id, state, done, total }: Comparison) {
   );
 }
 
-function Tested({ report, replies, startedAt }: Comparison) {
+function Tested({ report, replies, startedAt }: ComparisonOutput) {
   const [u, c] = [useMessages(upgradeMessages), useMessages(common)];
   const [showsAll, setShowsAll] = useState(false);
   if (!report) return null;
@@ -38,11 +38,11 @@ function Tested({ report, replies, startedAt }: Comparison) {
   const names = { live: u.from, candidate: u.to };
   return (
     <Card title={u.onCases} description={u.onCasesHint(report.total, report.better, report.worse)} className="gap-6">
-      <Measures {...whole} names={names} />
+      <MeasureList {...whole} names={names} />
       <BlindSpots {...whole} />
       <Section title={u.replies} className="gap-5">
         {replies.slice(0, showsAll ? undefined : REPLIES_AT_FIRST).map((reply) => (
-          <Exchange key={reply.rank} {...reply} names={names} />
+          <ExchangeView key={reply.rank} {...reply} names={names} />
         ))}
         {!showsAll && replies.length > REPLIES_AT_FIRST && (
           <Button size="sm" className="self-start" onClick={() => setShowsAll(true)}>
@@ -54,8 +54,8 @@ function Tested({ report, replies, startedAt }: Comparison) {
   );
 }
 
-function Changed({ changes }: Comparison) {
-  const [t, u] = [useMessages(messages), useMessages(upgradeMessages)];
+function Changed({ changes }: ComparisonOutput) {
+  const [t, u] = [useMessages(lineageMessages), useMessages(upgradeMessages)];
   return (
     <Card title={u.changes}>
       {changes.map(({ kind, id, from, to }) => (
@@ -73,7 +73,7 @@ function Changed({ changes }: Comparison) {
 }
 
 export function UpgradeReport({ id, onBack }: { id: string; onBack(): void }) {
-  const [t, format, locale] = [useMessages(messages), useFormat(), useLocale()];
+  const [t, format, locale] = [useMessages(lineageMessages), useFormat(), useLocale()];
   const query = useRead('GET /comparisons/{id}', { id }, { everyMs: (data) => data?.state === 'running' && 1000 });
   return (
     <>

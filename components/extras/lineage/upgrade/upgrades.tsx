@@ -3,14 +3,19 @@ import { useState } from 'react';
 import { useList, useUrlState } from '@/components/api';
 import { common, environmentName, useLocale, useMessages } from '@/components/i18n';
 import { PromptSelect } from '@/components/prompts/prompt-select';
-import { Badge, Button, EmptyState, RelativeTime, Table, Toolbar } from '@/components/ui';
-import { messages } from '../messages';
+import { Badge, Button, DataTable, EmptyState, RelativeTime, Toolbar } from '@/components/ui';
+import { lineageMessages } from '../messages';
 import { CompareDialog } from './compare-dialog';
 import { upgradeMessages } from './messages';
 import { UpgradeReport } from './report';
 
-export function Upgrades() {
-  const [t, u, c, locale] = [useMessages(messages), useMessages(upgradeMessages), useMessages(common), useLocale()];
+export function UpgradesTab() {
+  const [t, u, c, locale] = [
+    useMessages(lineageMessages),
+    useMessages(upgradeMessages),
+    useMessages(common),
+    useLocale(),
+  ];
   const [{ prompt, to, report }, setView] = useUrlState({ prompt: '', to: '', report: '' });
   const [isAsking, setAsking] = useState(Boolean(to));
   const list = useList('GET /comparisons', { prompt: prompt || undefined }, { enabled: !report });
@@ -33,7 +38,7 @@ export function Upgrades() {
           {u.compare}
         </Button>
       </Toolbar>
-      <Table
+      <DataTable
         label={t.upgrades}
         rows={list.items}
         query={list}

@@ -4,8 +4,8 @@ import { useMutation } from '@tanstack/react-query';
 import { Check, Download, type LucideIcon, Minus } from 'lucide-react';
 import { type ApiError, download, useApi, useMay, useMe } from '@/components/api';
 import { useLocale, useMessages } from '@/components/i18n';
-import { Button, Card, CodeBlock, cn, Page, ProblemNote } from '@/components/ui';
-import { messages } from './messages';
+import { Button, Card, CodeBlock, cn, PageLayout, ProblemNote } from '@/components/ui';
+import { exportMessages } from './messages';
 
 function Contents({
   title,
@@ -34,7 +34,7 @@ function Contents({
 }
 
 export function ExportPage() {
-  const t = useMessages(messages);
+  const t = useMessages(exportMessages);
   const locale = useLocale();
   const api = useApi();
   const { project } = useMe();
@@ -45,7 +45,7 @@ export function ExportPage() {
   });
   const left = [t.secrets, t.conversations, t.erased, ...(isAdmin ? [] : [t.noPlugins])];
   return (
-    <Page title={t.title} description={t.intro}>
+    <PageLayout title={t.title} description={t.intro}>
       <Card
         title={t.whole}
         description={t.wholeHint}
@@ -74,6 +74,6 @@ export function ExportPage() {
           <CodeBlock code="reins backup reins.backup" />
         </Card>
       )}
-    </Page>
+    </PageLayout>
   );
 }

@@ -1,6 +1,6 @@
 import { defineMessages } from '@/components/i18n';
 
-export const messages = defineMessages({
+export const exportMessages = defineMessages({
   title: { en: 'Export', zh: '导出' },
   intro: {
     en: 'Take this project with you as plain files, to keep, to read, or to import into another Reins.',

@@ -2,11 +2,11 @@ import { Files, FolderOpen, Upload } from 'lucide-react';
 import { type ChangeEvent, useRef, useState } from 'react';
 import { useMessages } from '@/components/i18n';
 import { Badge, Button, cn, toast } from '@/components/ui';
-import { messages, TOOL_NAMES } from './messages';
+import { importMessages, TOOL_NAMES } from './messages';
 import { chosenFiles, droppedFiles } from './picked-files';
 
 export function DropZone({ onFiles }: { onFiles(files: File[]): void }) {
-  const t = useMessages(messages);
+  const t = useMessages(importMessages);
   const [isOver, setOver] = useState(false);
   const [files, folder] = [useRef<HTMLInputElement>(null), useRef<HTMLInputElement>(null)];
   const take = (picked: File[]) => picked.length > 0 && onFiles(picked);

@@ -4,9 +4,9 @@ import { type Output, useRead, useWrite } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
 import { Badge, Button, Callout, Dialog, ProblemNote, Progress } from '@/components/ui';
 import { DropZone } from './drop-zone';
-import { messages, TOOL_NAMES } from './messages';
-import { OptionFields, type Options } from './options';
-import { Report } from './report';
+import { importMessages, TOOL_NAMES } from './messages';
+import { type ImportOptionsInput, OptionFields } from './options';
+import { ImportReportView } from './report';
 
 const countDue = (result?: Output<'POST /imports'>) => result?.items.filter(({ revisions }) => revisions).length ?? 0;
 
@@ -23,24 +23,24 @@ function Working({ label, value }: { label: string; value?: number }) {
 }
 
 function Saving({ job }: { job: string }) {
-  const t = useMessages(messages);
+  const t = useMessages(importMessages);
   const percent = useRead('GET /jobs/{id}', { id: job }, { everyMs: 500 }).data?.percent;
   return <Working label={t.saving} value={percent ? percent / 100 : undefined} />;
 }
 
 /** Files, then a preview of what they become, then the import. */
-export function ImportDialog({ onClose }: { onClose(): void }) {
-  const [t, c] = [useMessages(messages), useMessages(common)];
+export function PromptImportDialog({ onClose }: { onClose(): void }) {
+  const [t, c] = [useMessages(importMessages), useMessages(common)];
   const preview = useWrite('POST /imports', { quiet: true, refresh: false });
   const save = useWrite('POST /imports', { quiet: true });
   const request = preview.variables;
   const files = [request?.file ?? []].flat();
-  const [options, setOptions] = useState<Options>({});
+  const [options, setOptions] = useState<ImportOptionsInput>({});
   const due = countDue(preview.data);
   const losses = new Set(preview.data?.notes.map(({ message }) => message)).size;
   const formats = [...new Set(preview.data?.files.map(({ format }) => format))];
 
-  function look(file: File[], chosen: Options) {
+  function look(file: File[], chosen: ImportOptionsInput) {
     setOptions(chosen);
     save.reset();
     preview.mutate({ file, ...chosen, preview: true });
@@ -88,7 +88,7 @@ export function ImportDialog({ onClose }: { onClose(): void }) {
           <Callout tone={countDue(save.data) ? 'ok' : 'warn'} title={t.imported(countDue(save.data))}>
             {t.next}
           </Callout>
-          <Report result={save.data} />
+          <ImportReportView result={save.data} />
         </>
       ) : (
         <>
@@ -110,7 +110,7 @@ export function ImportDialog({ onClose }: { onClose(): void }) {
           <ProblemNote error={save.error ?? preview.error} />
           {preview.isPending && <Working label={t.reading} />}
           {preview.data && !due && <Callout>{t.nothingNew}</Callout>}
-          {preview.data && <Report result={preview.data} />}
+          {preview.data && <ImportReportView result={preview.data} />}
         </>
       )}
     </Dialog>

@@ -1,6 +1,6 @@
 import { defineMessages, plural } from '@/components/i18n';
 
-export const messages = defineMessages({
+export const importMessages = defineMessages({
   import: { en: 'Import', zh: '导入' },
   title: { en: 'Import prompts', zh: '导入提示词' },
   hint: {

@@ -1,36 +1,36 @@
 import { useId, useState } from 'react';
-import type { Input as Request } from '@/components/api';
+import type { Input } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import { useChoices } from '@/components/prompts/choices';
-import { Field, Input, Select } from '@/components/ui';
-import { messages, TOOL_NAMES } from './messages';
+import { FormField, Select, TextInput } from '@/components/ui';
+import { importMessages, TOOL_NAMES } from './messages';
 
-export type Options = Pick<Request<'POST /imports'>, 'format' | 'model' | 'existing'>;
-type Props = { options: Options; onOptions(changed: Options): void };
+export type ImportOptionsInput = Pick<Input<'POST /imports'>, 'format' | 'model' | 'existing'>;
+type Props = { options: ImportOptionsInput; onOptions(changed: ImportOptionsInput): void };
 
 export function OptionFields({ options, onOptions }: Props) {
-  const [t, list, { model: models }] = [useMessages(messages), useId(), useChoices()];
+  const [t, list, { model: models }] = [useMessages(importMessages), useId(), useChoices()];
   const [model, setModel] = useState(options.model ?? '');
   const takeModel = () => model.trim() !== (options.model ?? '') && onOptions({ model: model.trim() || undefined });
   const formats = Object.entries({ '': t.recognise, spreadsheet: t.spreadsheet, ...TOOL_NAMES });
   return (
     <div className="grid gap-3 sm:grid-cols-[1fr_1fr_1.6fr]">
-      <Field label={t.format}>
+      <FormField label={t.format}>
         <Select
           value={options.format ?? ''}
-          onValue={(format) => onOptions({ format: (format || undefined) as Options['format'] })}
+          onValue={(format) => onOptions({ format: (format || undefined) as ImportOptionsInput['format'] })}
           options={formats.map(([value, label]) => ({ value, label }))}
         />
-      </Field>
-      <Field label={t.existing}>
+      </FormField>
+      <FormField label={t.existing}>
         <Select
           value={options.existing ?? 'skip'}
           onValue={(existing) => onOptions({ existing })}
           options={(['skip', 'revise'] as const).map((value) => ({ value, label: t[value] }))}
         />
-      </Field>
-      <Field label={t.model} hint={t.modelHint}>
-        <Input
+      </FormField>
+      <FormField label={t.model} hint={t.modelHint}>
+        <TextInput
           value={model}
           onValue={setModel}
           onEnter={takeModel}
@@ -38,7 +38,7 @@ export function OptionFields({ options, onOptions }: Props) {
           list={list}
           placeholder={t.practiceModel}
         />
-      </Field>
+      </FormField>
       <datalist id={list}>
         {models.map(({ value, label }) => (
           <option key={value} value={value}>

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react';
 import { hrefTo, type Output } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import { Badge, Button, CodeBlock, cn } from '@/components/ui';
-import { messages } from './messages';
+import { importMessages } from './messages';
 
 type Result = Output<'POST /imports'>;
 type Item = Result['items'][number];
@@ -28,7 +28,7 @@ const MARKS = {
 };
 
 function Group({ title, rows }: { title: string; rows: ReactNode[] }) {
-  const t = useMessages(messages);
+  const t = useMessages(importMessages);
   const [showsAll, setShowsAll] = useState(rows.length <= FIRST_SHOWN + 2);
   if (!rows.length) return null;
   return (
@@ -54,7 +54,7 @@ const ROW = 'flex w-full items-center gap-2.5 px-3 py-2 text-left';
 
 /** Before the import it opens to show what it becomes. After, it is a link. */
 function ItemRow({ item, isSaved }: { item: Item; isSaved: boolean }) {
-  const t = useMessages(messages);
+  const t = useMessages(importMessages);
   const [isOpen, setOpen] = useState(false);
   const { kind, id, outcome, revisions, rows, source } = item;
   const Icon = ICONS[kind];
@@ -96,7 +96,7 @@ function ItemRow({ item, isSaved }: { item: Item; isSaved: boolean }) {
 
 /** One sentence, with every place that it is about. */
 function NoteRow({ kind, message, notes }: Pick<Note, 'kind' | 'message'> & { notes: Note[] }) {
-  const t = useMessages(messages);
+  const t = useMessages(importMessages);
   const [showsAll, setShowsAll] = useState(false);
   const places = notes.map(({ file, line, id }) =>
     [file, line && t.line(line), id && !file.includes(id) && `(${id})`].filter(Boolean).join(' '),
@@ -120,8 +120,8 @@ function NoteRow({ kind, message, notes }: Pick<Note, 'kind' | 'message'> & { no
   );
 }
 
-export function Report({ result: { items, notes, preview } }: { result: Result }) {
-  const t = useMessages(messages);
+export function ImportReportView({ result: { items, notes, preview } }: { result: Result }) {
+  const t = useMessages(importMessages);
   function group(kind: Note['kind']) {
     const byMessage = new Map<string, Note[]>();
     for (const note of notes)
