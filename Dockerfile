@@ -5,13 +5,15 @@ WORKDIR /source
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts --no-audit --no-fund
 COPY . .
-# The image holds the same files as the npm package, with the libraries of the lockfile.
+# The image holds the same files as the npm package.
 RUN npm pack --pack-destination /tmp && tar -xzf /tmp/reins-*.tgz -C /tmp
-WORKDIR /tmp/package
-RUN cp /source/package-lock.json . && npm ci --omit=dev --ignore-scripts --no-audit --no-fund
+# Most libraries are bundled in those files, and dist/sbom.cdx.json lists them. Only the rest are installed.
+WORKDIR /tmp/unbundled
+RUN node /source/scripts/unbundled.mjs . && npm ci --ignore-scripts --no-audit --no-fund
 
 FROM ${BASE}
 COPY --from=build /tmp/package /opt/reins
+COPY --from=build /tmp/unbundled/node_modules /opt/reins/node_modules
 RUN ln -s /opt/reins/dist/reins.js /usr/local/bin/reins && install -d -o 1000 -g 1000 -m 700 /data
 USER 1000:1000
 WORKDIR /data

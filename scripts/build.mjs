@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { buildSdk, buildSdkTypes } from './build-sdk.mjs';
+import { listShipped, UNBUNDLED } from './dependencies.mjs';
 import { ENTRIES } from './entries.mjs';
 import { writeLicences } from './licences.mjs';
 import { ROOT } from './root.mjs';
@@ -63,10 +64,9 @@ export function install() {
   run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error']);
 }
 
-/** Libraries are bundled, since opening thousands of files slows each start. `dependencies` lists those that cannot be. */
+/** Libraries are bundled, since opening thousands of files slows each start. */
 export async function bundleServer(outdir, plugins = []) {
   const { build } = await import('esbuild');
-  const { dependencies } = JSON.parse(read(inRoot('package.json')));
   fs.rmSync(outdir, { recursive: true, force: true });
   await build({
     absWorkingDir: ROOT,
@@ -74,7 +74,7 @@ export async function bundleServer(outdir, plugins = []) {
     outdir,
     bundle: true,
     splitting: true,
-    external: [...Object.keys(dependencies), 'pg-native', '@prisma/schema-engine-wasm'],
+    external: [...UNBUNDLED, 'pg-native', '@prisma/schema-engine-wasm'],
     // Libraries written as CommonJS require Node's own modules.
     banner: {
       js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
@@ -107,10 +107,10 @@ export const buildPanel = () =>
 export async function buildPackage() {
   await buildPanel();
   await buildSdkTypes(inRoot('dist/client'));
-  const locked = Object.keys(JSON.parse(read(inRoot('package-lock.json'))).packages);
-  writeLicences(
-    inRoot('dist'),
-    locked.filter((folder) => folder && fs.existsSync(inRoot(folder))),
-  );
+  const { sbom, folders } = listShipped();
+  fs.writeFileSync(inRoot('dist/sbom.cdx.json'), sbom);
+  // Binaries for other platforms are locked, but not installed.
+  const installed = folders.filter((folder) => fs.existsSync(inRoot(folder)));
+  writeLicences(inRoot('dist'), installed);
   run(process.execPath, ['dist/reins.js', 'schema', '--out', 'dist/prompt.schema.json']);
 }
