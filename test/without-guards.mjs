@@ -11,7 +11,13 @@ const REMOVALS = [
   [2, 'provenance', 'lib/runtime/guards/provenance.ts', "source === 'raw'", 'true'],
   [3, 'the claim', 'lib/runtime/stages/gate-actions.ts', "'denied' in claimed ?", 'false ?'],
   [3, 'the default scope', 'lib/runtime/actions/once.ts', '(isDefault && idempotent)', 'isDefault'],
-  [3, 'the history of a failed turn', 'lib/runtime/pipeline.ts', ': whatRan(run)', ': undefined'],
+  [
+    3,
+    'the history of a failed turn',
+    'lib/runtime/stages/commit.ts',
+    'return kept.length ? kept : undefined',
+    'return undefined',
+  ],
   [4, 'the pacer', 'lib/runtime/stream/pacer.ts', 'if (!timer) flush();', 'flush();'],
   [
     5,

@@ -1,4 +1,5 @@
 import type { Ports } from '@/lib/runtime/ports';
+import { TurnCaches } from '@/lib/runtime/ports/caches';
 import { createActionPorts } from '@/lib/serving/actions/ports';
 import { createCatalog } from '@/lib/serving/bundles/catalog';
 import { createContext } from '@/lib/serving/context/context';
@@ -16,5 +17,13 @@ export async function createPorts(core: Core) {
     createModels(core),
   ]);
   const context = await createContext(core, actionPorts.webhooks);
-  return { ...actionPorts, bundles, context, models, recorder, now: Date.now } satisfies Ports;
+  return {
+    ...actionPorts,
+    bundles,
+    caches: new TurnCaches(),
+    context,
+    models,
+    recorder,
+    now: Date.now,
+  } satisfies Ports;
 }

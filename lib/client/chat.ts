@@ -10,8 +10,15 @@ const PATH = '/chat/completions';
 /** The prompt's own timeouts and retries end a turn long before this. */
 const SILENCE_MS = 15 * 60_000;
 
-type Said = { content?: string | null; reasoning_content?: string; tool_calls?: (ToolCall & { index?: number })[] };
-type Piece = ErrorBody & { choices?: { message?: Said; delta?: Said; finish_reason?: string }[]; usage?: Usage };
+type ReplyPart = {
+  content?: string | null;
+  reasoning_content?: string;
+  tool_calls?: (ToolCall & { index?: number })[];
+};
+type Piece = ErrorBody & {
+  choices?: { message?: ReplyPart; delta?: ReplyPart; finish_reason?: string }[];
+  usage?: Usage;
+};
 
 function callOf(prompt: string, request: ChatRequest, streaming: object) {
   // Whatever else it holds goes along, so that the server refuses a misspelt field by name.
@@ -20,7 +27,7 @@ function callOf(prompt: string, request: ChatRequest, streaming: object) {
   return { body, idempotencyKey, signal, timeoutMs: SILENCE_MS };
 }
 
-const headingOf = (response: IncomingMessage) => ({
+const metadataOf = (response: IncomingMessage) => ({
   requestId: requestIdOf(response),
   bundle: response.headers['x-reins-bundle'] as string,
   arm: response.headers['x-reins-arm'] as Served['arm'],
@@ -28,20 +35,20 @@ const headingOf = (response: IncomingMessage) => ({
 
 function replyOf(response: IncomingMessage, pieces: Piece[]): Reply {
   const choices = pieces.flatMap(({ choices = [] }) => choices);
-  const said = choices.flatMap(({ message, delta }) => message ?? delta ?? []);
-  const text = said.map(({ content }) => content ?? '').join('');
+  const parts = choices.flatMap(({ message, delta }) => message ?? delta ?? []);
+  const text = parts.map(({ content }) => content ?? '').join('');
   return {
-    ...headingOf(response),
+    ...metadataOf(response),
     text,
     output: parseJson(bareJson(text)),
-    reasoning: said.map(({ reasoning_content }) => reasoning_content ?? '').join('') || undefined,
-    toolCalls: said.flatMap(({ tool_calls = [] }) => tool_calls.map(({ index: _, ...call }) => call)),
+    reasoning: parts.map(({ reasoning_content }) => reasoning_content ?? '').join('') || undefined,
+    toolCalls: parts.flatMap(({ tool_calls = [] }) => tool_calls.map(({ index: _, ...call }) => call)),
     finishReason: choices.at(-1)?.finish_reason ?? 'stop',
     usage: pieces.at(-1)?.usage,
   };
 }
 
-export async function chat(connection: Connection, prompt: string, request: ChatRequest): Promise<Reply> {
+export async function sendChat(connection: Connection, prompt: string, request: ChatRequest): Promise<Reply> {
   const { response, body } = await connection.call<Piece>(PATH, callOf(prompt, request, { stream: false }));
   return replyOf(response, [body]);
 }
@@ -55,10 +62,10 @@ async function* eventsOf(response: IncomingMessage) {
   }
 }
 
-export async function stream(connection: Connection, prompt: string, request: ChatRequest): Promise<ReplyStream> {
+export async function streamChat(connection: Connection, prompt: string, request: ChatRequest): Promise<ReplyStream> {
   const streaming = { stream: true, stream_options: { include_usage: true } };
   const response = await connection.open(PATH, callOf(prompt, request, streaming));
-  const heading = headingOf(response);
+  const metadata = metadataOf(response);
   const pieces: Piece[] = [];
   let isWhole = false;
   let failure: ErrorBody['error'];
@@ -68,7 +75,7 @@ export async function stream(connection: Connection, prompt: string, request: Ch
     if (isWhole) return;
     request.signal?.throwIfAborted();
     const { code = 'incomplete_reply', message = 'The stream ended before the reply did.' } = failure ?? {};
-    throw new ReinsError(502, code, message, { requestId: heading.requestId, cause });
+    throw new ReinsError(502, code, message, { requestId: metadata.requestId, cause });
   }
 
   async function* read() {
@@ -90,7 +97,7 @@ export async function stream(connection: Connection, prompt: string, request: Ch
 
   const texts = read();
   return {
-    ...heading,
+    ...metadata,
     [Symbol.asyncIterator]: () => texts,
     async reply() {
       while (!(await texts.next()).done);

@@ -1,7 +1,7 @@
-import { chat, stream } from './chat';
+import { sendChat, streamChat } from './chat';
 import { Connection } from './connection';
 import { ReinsError } from './error';
-import type { Local } from './local/local';
+import type { LocalRenderer } from './local-renderer';
 import type {
   ChatRequest,
   Feedback,
@@ -21,7 +21,7 @@ import type {
 export class Reins<Prompts extends PromptTypes = PromptTypes> {
   readonly #connection: Connection;
   readonly #cacheFolder?: string;
-  #local?: Local;
+  #local?: LocalRenderer;
 
   constructor(options: Options = {}) {
     const { url = process.env.REINS_URL || 'http://127.0.0.1:3000', key = process.env.REINS_KEY } = options;
@@ -37,7 +37,7 @@ export class Reins<Prompts extends PromptTypes = PromptTypes> {
     prompt: Id,
     request: ChatRequest<Prompts[Id]['input']>,
   ): Promise<Reply<Prompts[Id]['output']>> {
-    return chat(this.#connection, prompt, request);
+    return sendChat(this.#connection, prompt, request);
   }
 
   /** The same, streamed. It resolves with the first text. */
@@ -45,7 +45,7 @@ export class Reins<Prompts extends PromptTypes = PromptTypes> {
     prompt: Id,
     request: ChatRequest<Prompts[Id]['input']>,
   ): Promise<ReplyStream<Prompts[Id]['output']>> {
-    return stream(this.#connection, prompt, request);
+    return streamChat(this.#connection, prompt, request);
   }
 
   async feedback(feedback: Feedback): Promise<void> {
@@ -58,11 +58,11 @@ export class Reins<Prompts extends PromptTypes = PromptTypes> {
   }
 
   /** What Reins would send the model, worked out in this process, for an app that calls the model itself. */
-  render<Id extends keyof Prompts & string>(
+  async render<Id extends keyof Prompts & string>(
     prompt: Id,
     request: RenderRequest<Prompts[Id]['input']>,
   ): Promise<Rendered> {
-    return this.#local?.render(prompt, request) ?? this.#start().then((local) => local.render(prompt, request));
+    return (await this.#start()).render(prompt, request);
   }
 
   /** Counts a rendered turn in the ratios and the canary's evidence. Its `requestId` takes feedback. */
@@ -82,9 +82,10 @@ export class Reins<Prompts extends PromptTypes = PromptTypes> {
   }
 
   /** An app that only chats never starts the compiler. */
-  async #start(): Promise<Local> {
-    const { Local } = await import('./local/local');
-    this.#local ??= new Local(this.#connection, this.#cacheFolder);
+  async #start(): Promise<LocalRenderer> {
+    if (this.#local) return this.#local;
+    const { LocalRenderer } = await import('./local-renderer');
+    this.#local ??= new LocalRenderer(this.#connection, this.#cacheFolder);
     return this.#local;
   }
 }

@@ -1,152 +1,135 @@
-import { Problem } from '@/lib/domain/problem';
 import { rehearsedActions } from './actions/simulated';
-import { withoutAttachments } from './attachments';
-import { filterText } from './guards/reply';
 import { summarise } from './memory/summary';
-import type { Ports } from './ports';
+import { chooseModel } from './model/table';
+import { TurnModels } from './model/turn-models';
+import { loadPluginHooks, type PluginHooks } from './plugins/hooks';
+import type { Ports, RenderPorts } from './ports';
 import type { Reservation } from './ports/conversations';
-import type { ModelReply } from './ports/models';
-import type { Heading, Outlet } from './ports/reply-writer';
-import { note, type Run, startRun } from './run';
-import { type Answer, answer, ownAnswer } from './stages/answer';
-import type { Send } from './stages/call-model';
-import { prepare } from './stages/check-input';
-import { needsWholeReply } from './stages/check-output';
-import { whatRan } from './stages/read-messages';
-import { measureCost, measureFailure, measureLatency, measureReply } from './stages/record';
-import { hungUp } from './turn/problems';
+import type { Outlet } from './ports/reply-writer';
+import { fallbackAnswer, pluginAnswer, presetAnswer, type TurnAnswer } from './stages/answer';
+import { type AssignedTurn, assignBundle, metadataOf, type RenderIo, type TurnIo } from './stages/assign';
+import { callModel } from './stages/call-model';
+import { type CheckedInput, checkInput, requireSomethingToAnswer } from './stages/check-input';
+import { checkOutput } from './stages/check-output';
+import { commitAnswer, commitFailure, reserveReply } from './stages/commit';
+import { gateActions, withActionTools } from './stages/gate-actions';
+import { loadHistory } from './stages/load-history';
+import { type RebuiltStream, rebuildStream } from './stages/rebuild-stream';
+import { record } from './stages/record';
+import { renderPrompt } from './stages/render-prompt';
+import { retrieve } from './stages/retrieve';
+import { endRound, firstRound } from './stages/rounds';
+import { route } from './stages/route';
+import { addLookups, weave } from './stages/weave';
+import { TurnLog } from './turn/log';
 import type { TurnRequest } from './turn/request';
+import { layOutWoven, NO_MESSAGES } from './weave/woven';
 
-type StoredReply = { heading: Heading; reply: ModelReply };
-
-const headingOf = ({ turn }: Run): Heading => ({ requestId: turn.requestId, bundle: turn.bundle, arm: turn.arm });
-
-/** The conversation comes first, because it keeps the arm on which it started. */
-async function assignBundle(ports: Ports, request: TurnRequest, reservation?: Reservation): Promise<Run> {
-  const startedAt = ports.now();
-  const { project, environment, user, conversation: id } = request;
-  const conversation = id
-    ? await ports.conversations.open({ project, environment, user, conversation: id })
-    : undefined;
-  const caller = { user, conversation: id, conversationStartedAt: conversation?.startedAt };
-  const served = await ports.bundles.assign(request, request.prompt, caller);
-  const used = request.dryRun ? { ...ports, actions: rehearsedActions() } : ports;
-  return startRun(used, request, { served, startedAt, conversation, reservation });
+/**
+ * One turn, for production, the playground and the sandbox alike. Each stage is the file of its name in `stages/`:
+ *
+ *   assign bundle → check input → route → load history → retrieve → weave →
+ *   call model → check output → gate actions → rebuild stream → record
+ *
+ * It rejects only for what goes wrong before a bundle is assigned. After that, a failure goes to the writer.
+ */
+export function runTurn(given: Ports, request: TurnRequest, writer: Outlet): Promise<void> {
+  const ports = request.dryRun ? { ...given, actions: rehearsedActions() } : given;
+  if (!request.idempotencyKey) return runStages(ports, request, writer);
+  return reserveReply(ports.conversations, request, writer, (held) => runStages(ports, request, writer, held));
 }
 
-/** The prompt's own words when every model has failed. They are never added to half a reply. */
-function fallBack(run: Run, error: unknown): Answer {
-  const text = run.prompts.findLast((prompt) => prompt.fallback_reply)?.fallback_reply;
-  const { firstTokenMs, trace } = run.turn;
-  const modelFailed = error instanceof Problem && error === run.modelFailure && !run.request.signal?.aborted;
-  if (!text || !modelFailed || firstTokenMs !== undefined) throw error;
-  measureFailure(run, error);
-  note(run, 'fallback_reply', 'change', 'every_model_failed', trace.attempts.at(-1)?.error);
-  return ownAnswer(filterText(run, text));
-}
-
-async function respond(run: Run, send?: Send): Promise<Answer> {
-  run.streams = Boolean(send);
-  const shortcut = await prepare(run);
-  if (shortcut?.isRefusal) return ownAnswer(shortcut.text);
-  if (shortcut) {
-    const content = filterText(run, shortcut.text);
-    return { ...ownAnswer(content), said: [{ role: 'assistant', content }] };
-  }
+async function runStages(ports: Ports, request: TurnRequest, writer: Outlet, reservation?: Reservation) {
+  const turn = await assignBundle(ports, request, reservation);
+  const io = { ports, log: new TurnLog(), models: new TurnModels(ports.models, request, turn.bundle.fingerprint) };
+  const stream = rebuildStream(ports, turn, writer);
+  const input = await checkAndRoute(io, turn);
+  let answer: TurnAnswer | undefined;
   try {
-    return await answer(run, send && !needsWholeReply(run) ? send : undefined);
+    answer = await respond(io, turn, input, stream);
+    await commitAnswer(io, turn, input, answer);
   } catch (error) {
-    return fallBack(run, error);
+    await commitFailure(io, turn, input, answer);
+    return record(io, turn, input, stream.fail(error));
   }
+  record(io, turn, input, stream.end(answer));
+  if (answer.said && turn.conversation)
+    await summarise(ports, turn, input.prompt, [...input.newMessages, ...answer.said]);
 }
 
-/** Durable before the reply ends, and before the caller sees any action. A turn that failed has no answer. */
-function commit(run: Run, answered?: Answer) {
-  const { ports, request, conversation, reservation, news } = run;
-  const messages = answered?.said ? [...news, ...answered.said] : whatRan(run);
-  const body: StoredReply | undefined = answered && { heading: headingOf(run), reply: answered.reply };
-  return ports.conversations.commit({
-    conversation: messages && conversation,
-    messages: messages ?? [],
-    requestId: request.requestId,
-    reply: reservation && body && { reservation, body },
-  });
-}
-
-function record(run: Run) {
-  const { ports, turn } = run;
-  measureCost(run);
-  turn.trace.messages = withoutAttachments(turn.trace.messages);
-  ports.recorder.record(turn);
-}
-
-/** Answers through the outlet, or fails through it. Either way the turn is recorded. */
-async function play(run: Run, outlet: Outlet) {
-  const { ports, turn, request } = run;
-  const { onDelta } = outlet;
-  const send: Send = (delta) => {
-    turn.firstTokenMs ??= ports.now() - turn.startedAt;
-    onDelta?.(delta);
-  };
-  let answered: Answer | undefined;
-  outlet.begin(headingOf(run));
+/** Each prompt on the route checks the input by its own rules, and may hand the turn on. Never rejects. */
+async function checkAndRoute(io: RenderIo, turn: AssignedTurn): Promise<CheckedInput> {
+  let input = await checkInput(io, turn, turn.bundle.prompt);
   try {
-    answered = await respond(run, onDelta && send);
-    answered.reply.usage = turn.usage;
-    if (request.signal?.aborted) throw hungUp();
-    if (run.conversation || run.reservation) await commit(run, answered);
-    else if (!request.user && answered.said && run.answeredCalls.length) await ports.actions.answered(turn);
+    while (input.prompt.routing_rules.length && !input.refusal && !input.failure) {
+      const target = await route(io, turn, input);
+      if (!target) break;
+      input = await checkInput(io, turn, target, input);
+    }
+    return input;
   } catch (error) {
-    await answered?.undo?.();
-    // The caller is owed the turn's own error, and the claims hold even if this fails too.
-    if (whatRan(run)) await commit(run).catch(() => {});
-    const problem = request.signal?.aborted ? hungUp() : outlet.explain(error);
-    outlet.fail(problem);
-    measureLatency(run);
-    measureFailure(run, problem);
-    return record(run);
+    return { ...input, failure: { error } };
   }
-
-  const { reply, said } = answered;
-  if (onDelta && turn.firstTokenMs === undefined) send(reply);
-  const redraws = outlet.end(reply);
-  if (redraws) turn.measures.redraws = redraws;
-  measureLatency(run);
-  measureReply(run, answered);
-  record(run);
-  if (said && run.conversation) await summarise(run, [...run.news, ...said]);
 }
 
-function replay({ heading, reply }: StoredReply, outlet: Outlet) {
-  outlet.begin(heading);
-  outlet.onDelta?.(reply);
-  outlet.end(reply);
+async function buildPrompt(io: RenderIo, turn: AssignedTurn, input: CheckedInput, hooks?: PluginHooks) {
+  const rendered = renderPrompt(io, input);
+  const history = loadHistory(io, turn, input);
+  const retrieved = await retrieve(io, turn, input, rendered.scope.question);
+  const woven = weave(io, turn, input, rendered, history, retrieved);
+  return hooks || input.prompt.memory?.archive ? addLookups(io, turn, input, woven, hooks) : woven;
+}
+
+/** A guard or a plugin may answer before any model is called. */
+async function respond(io: TurnIo, turn: AssignedTurn, input: CheckedInput, stream: RebuiltStream) {
+  if (input.failure) throw input.failure.error;
+  if (input.refusal) return presetAnswer(input.refusal, io.models.usage);
+  requireSomethingToAnswer(turn, input);
+  const hooks = input.prompt.plugins.length ? await loadPluginHooks(io, turn, input) : undefined;
+  const commanded = hooks && (await hooks.command(input.scope));
+  if (commanded) return pluginAnswer(io, input, commanded);
+  const woven = await buildPrompt(io, turn, input, hooks);
+  if (woven.pluginReply) return pluginAnswer(io, input, woven.pluginReply);
+
+  try {
+    // The model is called again with the results of the actions that Reins refused or ran, until there is a reply.
+    for (let round = firstRound(turn, input, woven, hooks, stream.send); ; ) {
+      const draft = await callModel(io, input, round.call);
+      const output = await checkOutput(io, turn, input, woven, round.call, draft);
+      const calls = output.draft.toolCalls;
+      const gated = calls.length ? await gateActions(io, turn, input, round.call, calls) : undefined;
+      const next = endRound(io, input, round, output, gated);
+      if ('reply' in next) return next;
+      round = next;
+    }
+  } catch (error) {
+    return fallbackAnswer(io, input, error, stream.isOpenToFallback());
+  }
 }
 
 /**
- * One turn, for production, the playground and the sandbox alike. It rejects only for what goes wrong before a
- * bundle is assigned. After that, a failure goes to the outlet.
+ * The stages before the model: what it would be sent, or the `reply` that the customer would get without it. Calls no
+ * model, records nothing, and rejects with the Problem that a caller would get.
  */
-export async function runTurn(ports: Ports, request: TurnRequest, outlet: Outlet): Promise<void> {
-  const { project, environment, user, idempotencyKey: key } = request;
-  if (!key) return play(await assignBundle(ports, request), outlet);
-
-  const { prompt, conversation, messages, input, facts, parameters, dryRun, signal } = request;
-  const asked = { prompt, conversation, messages, input, facts, parameters, dryRun };
-  const waiting = new AbortController();
-  signal?.addEventListener('abort', () => waiting.abort());
-  const held = await ports.conversations.reserve({ project, environment, user, key, request: asked }, waiting.signal);
-  if ('stored' in held) return replay(held.stored as StoredReply, outlet);
-  try {
-    await play(await assignBundle(ports, request, held.reservation), outlet);
-  } finally {
-    await ports.conversations.release(held.reservation);
-  }
-}
-
-/** What the model would be sent, or the `reply` that the customer would get without it. Calls no model, records nothing. */
-export async function renderTurn(ports: Ports, request: TurnRequest): Promise<{ run: Run; reply?: string }> {
-  const run = await assignBundle(ports, request);
-  run.rendering = true;
-  return { run, reply: (await prepare(run))?.text };
+export async function renderTurn(ports: RenderPorts, request: TurnRequest) {
+  const turn = await assignBundle(ports, request);
+  const io = { ports, log: new TurnLog() };
+  const input = await checkAndRoute(io, turn);
+  if (input.failure) throw input.failure.error;
+  const { prompt, refusal, emojiFree } = input;
+  const hooks = !refusal && prompt.plugins.length ? await loadPluginHooks(io, turn, input) : undefined;
+  const woven = refusal ? undefined : await buildPrompt(io, turn, input, hooks);
+  const sent = woven?.messages ?? NO_MESSAGES;
+  const { verdicts, retrieved } = io.log.read();
+  return {
+    metadata: metadataOf(turn),
+    messages: layOutWoven(sent),
+    pieces: { messages: sent.messages, origins: sent.origins },
+    reply: refusal ?? woven?.pluginReply,
+    settings: chooseModel(prompt.model, (woven ?? input).scope),
+    parameters: withActionTools(prompt, request.parameters),
+    emojiFree,
+    retrieved,
+    verdicts,
+  };
 }

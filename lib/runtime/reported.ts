@@ -1,16 +1,19 @@
 import { checkContract, settle } from '@/lib/domain/contract';
-import { isInstruction, type ToolCall } from '@/lib/domain/conversation/message';
-import type { Usage } from '@/lib/domain/conversation/turn';
+import { isInstruction, type SourcedMessage, type ToolCall } from '@/lib/domain/conversation/message';
+import type { Origin, Turn, Usage } from '@/lib/domain/conversation/turn';
+import type { Contract } from '@/lib/domain/prompt/sections/output';
 import { once } from '@/lib/domain/ratio/ratio';
-import { withoutAttachments } from './attachments';
 import { describeFailures } from './guards/contract';
+import { maskedMessages, maskInput, maskOf } from './guards/personal-data';
 import { entersHistory } from './guards/provenance';
-import { maskedMessages, maskNumbers } from './guards/safety';
-import { note, type Run, startOfQuestion } from './run';
-import { ownAnswer } from './stages/answer';
-import { readMessages } from './stages/read-messages';
-import { measureCost, measureReply } from './stages/record';
+import { presetAnswer } from './stages/answer';
+import type { AssignedTurn } from './stages/assign';
+import { readMessages, scopeOf } from './stages/read-messages';
+import { assembleTurn, measureReply } from './stages/record';
 import { WINDOW_MS } from './stream/pacer';
+import { startOfQuestion, type TurnScope, withQuestion } from './turn/dialogue';
+import { TurnLog } from './turn/log';
+import { NO_MESSAGES, type WovenMessages } from './weave/woven';
 
 /** What an app that called the model itself says came of it. */
 export type Reported = {
@@ -27,69 +30,52 @@ export type Reported = {
   error?: string;
 };
 
-function traceMessages(run: Run) {
-  const { trace } = run.turn;
-  const messages = maskedMessages(run, run.request.messages);
-  const question = startOfQuestion(messages);
-  trace.messages = withoutAttachments(messages.map(({ source: _, ...message }) => message));
-  trace.origins = messages.map((message, at) => {
+function withOrigins(sourced: SourcedMessage[]): WovenMessages {
+  const question = startOfQuestion(sourced);
+  const origins = sourced.map((message, at): Origin => {
     if (!entersHistory(message)) return 'reference';
     if (isInstruction(message)) return 'caller';
     return message.role === 'user' && at >= question ? 'customer' : 'history';
   });
+  return { ...NO_MESSAGES, messages: sourced.map(({ source: _, ...message }) => message), origins };
 }
 
 /** The checks that need no model. */
-function measureContract(run: Run, reply: string, raw: string) {
-  const contract = run.prompt.output_contract;
-  if (!contract) return;
-  const check = (text: string) => settle(contract, checkContract(contract, text, run.scope).results);
+function measureContract(contract: Contract, scope: TurnScope, reply: string, raw: string, log: TurnLog) {
+  const check = (text: string) => settle(contract, checkContract(contract, text, scope).results);
   const { passed, failures } = check(reply);
-  run.turn.measures.contractFailure = once(!passed, !passed || (raw !== reply && !check(raw).passed));
-  if (!passed) note(run, 'contract', 'refuse', 'sent_by_app', describeFailures(failures, 'en'));
+  log.measure('contractFailure', once(!passed, !passed || (raw !== reply && !check(raw).passed)));
+  const detail = describeFailures(failures, 'en');
+  if (!passed) log.addVerdict({ guard: 'contract', outcome: 'refuse', reason: 'sent_by_app', detail });
 }
 
-/** Measures a turn that ran elsewhere, with the detectors that measure ours. */
-export function measureReported(run: Run, reported: Reported) {
-  const {
-    model,
-    reply,
-    toolCalls = [],
-    refusedActions = 0,
-    latencyMs,
-    firstTokenMs,
-    frames,
-    usage,
-    cost,
-    error,
-  } = reported;
-  const { turn } = run;
-  const { measures } = turn;
-  Object.assign(turn, { model, latencyMs, firstTokenMs, usage, cost });
-  note(run, 'reported', 'pass');
-  readMessages(run);
-  run.prompts.push(run.prompt);
-  maskNumbers(run);
-  traceMessages(run);
-  turn.trace.attempts.push({ model, ms: latencyMs, error: error && 'reported_error' });
-  measures.latency = { count: latencyMs, total: 1, countBeforeGuards: latencyMs };
-  if (error) {
-    turn.error = 'reported_error';
-    turn.trace.error = error;
-    measures.error = once(true);
-    if (!usage) measureCost(run);
-    return;
-  }
+/** The record of a turn that ran elsewhere, measured with the detectors that measure ours. */
+export function reportedTurn(turn: AssignedTurn, reported: Reported): Turn {
+  const { model, reply, toolCalls = [], refusedActions = 0, latencyMs, firstTokenMs, frames, error } = reported;
+  const { request, bundle } = turn;
+  const { prompt } = bundle;
+  const log = new TurnLog();
+  log.addVerdict({ guard: 'reported', outcome: 'pass' });
+  log.report('model', model);
+  const sent = readMessages(request, undefined, log);
+  const mask = maskOf([prompt]);
+  const masked = maskInput(sent, { prompt, mask });
+  log.addVerdict(masked?.verdict);
+  const input = { ...sent, ...masked?.changes, prompt, prompts: [prompt] };
+  log.report('messages', withOrigins(maskedMessages(mask, request.messages)));
+  const attempts = [{ model, ms: latencyMs, error: error && 'reported_error' }];
+  const models = { totals: () => ({ attempts, usage: reported.usage, cost: reported.cost }) };
+  const problem = error ? { code: 'reported_error', message: error } : undefined;
+  if (problem) return assembleTurn({ log, models }, turn, input, { latencyMs, firstTokenMs, problem });
 
   const raw = reported.replyBeforeGuards ?? reply;
-  measureReply(run, { reply: { ...ownAnswer(reply).reply, toolCalls }, raw });
-  if (toolCalls.length === 0) measureContract(run, reply, raw);
-  const asked =
-    refusedActions +
-    toolCalls.filter((call) => run.prompt.actions.some(({ name }) => name === call.function.name)).length;
-  if (asked) measures.refusedAction = { count: refusedActions, total: asked, countBeforeGuards: refusedActions };
-  if (frames) {
-    const seconds = Math.max(latencyMs - (firstTokenMs ?? 0), WINDOW_MS) / 1000;
-    measures.redraws = { count: frames - 1, total: seconds, countBeforeGuards: frames - 1 };
-  }
+  const answer = { reply: { ...presetAnswer(reply).reply, toolCalls }, raw };
+  measureReply(answer, input.history, log);
+  if (prompt.output_contract && !toolCalls.length)
+    measureContract(prompt.output_contract, withQuestion(scopeOf(request), input.question), reply, raw, log);
+  const passed = toolCalls.filter((call) => prompt.actions.some(({ name }) => name === call.function.name)).length;
+  if (refusedActions + passed) log.countActions(refusedActions + passed, refusedActions);
+  const seconds = Math.max(latencyMs - (firstTokenMs ?? 0), WINDOW_MS) / 1000;
+  const redraws = frames ? { count: frames - 1, total: seconds, countBeforeGuards: frames - 1 } : undefined;
+  return assembleTurn({ log, models }, turn, input, { latencyMs, firstTokenMs, answer, redraws });
 }

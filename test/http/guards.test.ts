@@ -36,8 +36,8 @@ describe('emoji', () => {
     expect((await turn()).measures.emoji).toEqual({ count: 0, total: 1, countBeforeGuards: 1 });
   });
 
-  test('a reply of nothing but emoji becomes words', async () => {
-    rt.mock.reply('👍');
+  test.each(['👍', '(>_<)'])('a reply of nothing but %s becomes words', async (emoji) => {
+    rt.mock.reply(emoji);
     expect([(await rt.chat('emoji', '谢谢')).text, (await rt.stream('emoji', 'Thanks')).text]).toEqual([
       '好的。',
       'OK.',

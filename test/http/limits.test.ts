@@ -27,7 +27,7 @@ const IN_CODE = {
     'ARCHIVE = { turns: #',
   ],
   'Runtime: Size of that archive': ['adapters/conversations/read', 'bytes: #'],
-  'Runtime: An inline image or file in a trace': ['runtime/attachments', 'LARGEST_KEPT = #'],
+  'Runtime: An inline image or file in a trace': ['runtime/stages/record', 'LARGEST_KEPT = #'],
   'Runtime: Text searched in a cell or a message': ['domain/retrieval/words', 'MOST_READ = #'],
   'Runtime: Text embedded of a cell or a message': ['domain/retrieval/entries', 'MOST_EMBEDDED = #'],
   'Control API: Bodies above 8 MB, or of unstated size, at once in one process': [
@@ -51,7 +51,7 @@ const IN_CODE = {
   'Action: Actions asked for in one reply': ['runtime/stages/gate-actions', 'MOST_CALLS = #'],
   'Action: Arguments': ['runtime/actions/check', 'LONGEST_ARGUMENTS = #'],
   'Action: Nesting of arguments': ['runtime/actions/check', 'DEEPEST_ARGUMENTS = #'],
-  'Action: Rounds of actions in a turn': ['runtime/stages/answer', 'MOST_ROUNDS = #'],
+  'Action: Rounds of actions in a turn': ['runtime/stages/rounds', 'MOST_ROUNDS = #'],
   "Action: A webhook's answer": ['adapters/webhooks/deliver', 'LARGEST_ANSWER = # * 1024'],
   'Plugin: `timeout_ms` of a run, without waits for webhooks': ['runtime/ports/plugins', 'max(#).default(250)'],
   'Plugin: `memory_mb`, the interpreter included': ['runtime/ports/plugins', 'min(16).max(#).default(32)'],

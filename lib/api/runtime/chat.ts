@@ -1,7 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import { renderTurn, runTurn } from '@/lib/runtime/pipeline';
 import type { Outlet } from '@/lib/runtime/ports/reply-writer';
-import { messagesOf } from '@/lib/runtime/stages/weave';
 import { completionJson, createFrames } from '@/lib/runtime/stream/frames';
 import { createPacer } from '@/lib/runtime/stream/pacer';
 import { asProblem } from '../unexpected';
@@ -85,9 +84,9 @@ export async function chat(call: Call) {
 
 export async function render(call: Call) {
   const { turnRequest } = await readTurnRequest(call);
-  const { run, reply } = await renderTurn(call.services.ports, turnRequest);
-  const { bundle, arm, trace } = run.turn;
-  const skipped = trace.verdicts.filter(({ reason }) => reason === 'needs_model').map(({ guard }) => guard);
-  const body = { bundle, arm, messages: messagesOf(run), reply, skipped: skipped.length ? skipped : undefined };
-  sendJson(call.response, 200, headersOf(run.turn), JSON.stringify(body));
+  const { metadata, messages, reply, verdicts } = await renderTurn(call.services.ports, turnRequest);
+  const { bundle, arm } = metadata;
+  const skipped = verdicts.filter(({ reason }) => reason === 'needs_model').map(({ guard }) => guard);
+  const body = { bundle, arm, messages, reply, skipped: skipped.length ? skipped : undefined };
+  sendJson(call.response, 200, headersOf(metadata), JSON.stringify(body));
 }

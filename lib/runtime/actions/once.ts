@@ -2,12 +2,11 @@ import { type Message, textOf } from '@/lib/domain/conversation/message';
 import { isObject } from '@/lib/domain/json';
 import type { Action } from '@/lib/domain/prompt/sections/actions';
 import type { ActionPorts, ActionRequest, Occasion } from '../ports/actions';
+import type { Values } from '../turn/request';
 import { pairToolCalls } from '../weave/pair-tool-calls';
 import { parseArguments, type Refused } from './check';
 import { keyOf } from './keys';
 import { isRefusalNote } from './notes';
-
-type Values = Record<string, unknown>;
 
 /** How far back a history is searched for the turn that ran an action. */
 const MOST_MARKS = 500;

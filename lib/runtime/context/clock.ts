@@ -1,6 +1,4 @@
-type Reading = { time: string; date: string; hour: number; weekday: string };
-
-const clocks = new Map<string, { format: Intl.DateTimeFormat; minute?: number; reading?: Reading }>();
+import type { ClockReading, TurnCaches } from '../ports/caches';
 
 const FIELDS = {
   year: 'numeric',
@@ -13,14 +11,15 @@ const FIELDS = {
 } as const;
 
 /** To the minute, so that a prompt which shows the time stays the same for a while. */
-export function readClock(now: number, timeZone: string): Reading {
-  const clock = clocks.get(timeZone) ?? { format: new Intl.DateTimeFormat('en', { ...FIELDS, timeZone }) };
+export function readClock(clocks: TurnCaches['clocks'], now: number, timeZone: string): ClockReading {
+  const clock = clocks.get(timeZone);
   const thisMinute = Math.floor(now / 60_000);
-  if (clock.reading && clock.minute === thisMinute) return clock.reading;
-  const parts = Object.fromEntries(clock.format.formatToParts(now).map(({ type, value }) => [type, value]));
+  if (clock?.minute === thisMinute) return clock.reading;
+  const format = clock?.format ?? new Intl.DateTimeFormat('en', { ...FIELDS, timeZone });
+  const parts = Object.fromEntries(format.formatToParts(now).map(({ type, value }) => [type, value]));
   const { year, month, day, hour, minute, weekday = '' } = parts;
   const date = `${year}-${month}-${day}`;
   const reading = { time: `${date} ${hour}:${minute}`, date, hour: Number(hour), weekday };
-  clocks.set(timeZone, { format: clock.format, minute: thisMinute, reading });
+  clocks.set(timeZone, { format, minute: thisMinute, reading });
   return reading;
 }

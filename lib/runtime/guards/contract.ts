@@ -1,51 +1,50 @@
-import { hash } from 'node:crypto';
-import { LRUCache } from 'lru-cache';
 import {
   checkContract,
-  fallbackReply,
   judgeMessages,
   needsJudge,
   type Result,
   readJudgement,
   settle,
+  Truncator,
 } from '@/lib/domain/contract';
-import { type Message, textOf } from '@/lib/domain/conversation/message';
-import type { Origin } from '@/lib/domain/conversation/turn';
+import { type Message, type SourcedMessage, textOf } from '@/lib/domain/conversation/message';
+import type { Origin, Verdict } from '@/lib/domain/conversation/turn';
 import { Problem } from '@/lib/domain/problem';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { Contract } from '@/lib/domain/prompt/sections/output';
-import { DAY_MS } from '@/lib/domain/time';
 import type { Locale } from '@/lib/domain/wording';
-import { askModel } from '../model/turn-models';
 import type { ModelRequest } from '../ports/models';
-import { note, occasionOf, type Run } from '../run';
-import { showReference } from '../stages/weave';
-import { preset } from '../turn/presets';
-import { filterText } from './reply';
+import type { TurnScope } from '../turn/dialogue';
+import type { VerdictLog } from '../turn/log';
+import type { Values } from '../turn/request';
+import { type ShownRow, showReference } from '../weave/shown-rows';
+import type { WovenMessages } from '../weave/woven';
+import type { StreamFilter } from './types';
 
-const lastGood = new LRUCache<string, string>({
-  maxSize: 8_000_000,
-  sizeCalculation: (text) => text.length + 100,
-  ttl: DAY_MS,
-});
-
-/** "The same request" includes who asks and what came before, so that nobody gets another customer's answer. */
-function requestKey({ turn, request, history, plain }: Run): string {
-  const { project, environment, user, channel, input, facts, parameters, messages, trial } = request;
-  const asked = [project, environment, user, channel, input, facts, parameters, messages, trial];
-  return hash('sha256', JSON.stringify([turn.bundle, asked, history, plain]));
-}
+const TRUNCATED: Verdict = { guard: 'contract', outcome: 'change', reason: 'truncated' };
 
 export const jsonWanted = ({ output_contract: contract }: Prompt): ModelRequest['json'] =>
   contract?.format === 'json' ? { schema: contract.schema?.json } : undefined;
 
+/** By its contract, or because the prompt or the caller asks the model for JSON. */
+export function repliesInJson(prompt: Prompt, parameters: Values): boolean {
+  const asked = prompt.model.parameters?.response_format ?? parameters.response_format;
+  return prompt.output_contract?.format === 'json' || /^json/.test(String((asked as { type?: unknown } | null)?.type));
+}
+
 export const describeFailures = (failures: Result[], locale: Locale) =>
   failures.map(({ message }) => message[locale]).join(locale === 'zh' ? '；' : '; ');
 
+export function truncateStream(contract?: Contract): StreamFilter | undefined {
+  if (!contract?.truncate_on_overflow || !contract.max_length) return;
+  const filter = new Truncator(contract.max_length);
+  return { filter, verdict: () => (filter.found ? TRUNCATED : undefined) };
+}
+
 /** All that the model was given as true. Examples only show how to reply, and what was generated may be invented. */
-function groundsOf({ knowledge, reference, turn: { trace } }: Run) {
+export function groundsOf({ messages, origins }: WovenMessages, knowledge: ShownRow[], reference: SourcedMessage[]) {
   const textsOf = (holds: (message: Message, origin?: Origin) => boolean) =>
-    trace.messages.filter((message, at) => holds(message, trace.origins[at])).map(textOf);
+    messages.filter((message, at) => holds(message, origins[at])).map(textOf);
   const offered = showReference(reference.map(textOf));
   const facts = [
     ...reference.filter(({ source }) => source === 'retrieved').map(textOf),
@@ -60,57 +59,28 @@ function groundsOf({ knowledge, reference, turn: { trace } }: Run) {
   };
 }
 
+/** The contract's model judge, and what it may take as true. Neither is called unless the contract needs them. */
+type Judge = { ask(messages: Message[]): Promise<string | undefined>; grounds(): ReturnType<typeof groundsOf> };
+
 /** The reply as the contract would send it, and what is wrong with it. No failures means that it passed. */
-export async function judgeReply(run: Run, contract: Contract, reply: string) {
-  const { text, results } = checkContract(contract, reply, run.scope);
-  if (text !== reply && contract.format !== 'json') note(run, 'contract', 'change', 'truncated');
+export async function judgeReply(contract: Contract, reply: string, scope: TurnScope, judge: Judge, log: VerdictLog) {
+  const { text, results } = checkContract(contract, reply, scope);
+  if (text !== reply && contract.format !== 'json') log.addVerdict(TRUNCATED);
   if (needsJudge(contract, results)) {
-    const exchange = { question: run.turn.trace.question, reply: text, ...groundsOf(run) };
-    results.push(
-      ...readJudgement(contract, await askModel(run, contract.judge?.model, judgeMessages(contract, exchange))),
-    );
+    const exchange = { question: scope.question, reply: text, ...judge.grounds() };
+    results.push(...readJudgement(contract, await judge.ask(judgeMessages(contract, exchange))));
   }
   const { passed, failures } = settle(contract, results);
   if (!passed) return { text, failures };
   const missing = describeFailures(failures, 'en') || undefined;
-  note(run, 'contract', 'pass', missing && 'within_score', missing);
-  if (contract.fallback?.last_good) lastGood.set(requestKey(run), text);
+  log.addVerdict({ guard: 'contract', outcome: 'pass', reason: missing && 'within_score', detail: missing });
   return { text, failures: [] };
 }
 
-/** What the customer gets instead of a reply that still fails: nothing if it is sent anyway, and a Problem if blocked. */
-export async function remedy(
-  run: Run,
-  contract: Contract,
-  reply: string,
-  failures: Result[],
-): Promise<string | undefined> {
-  const reason = describeFailures(failures, 'en');
-  if (contract.alerts) {
-    note(run, 'contract', 'change', 'alert', reason);
-    run.ports.actions.alert(occasionOf(run), { checks: failures.map(({ check }) => check) });
-  }
-  if (contract.finally === 'send') return;
-
-  const { question } = run.turn.trace;
-  const earlier = contract.fallback?.last_good ? lastGood.get(requestKey(run)) : undefined;
-  const instead = fallbackReply(contract, { question, reply, scope: run.scope, lastGood: earlier });
-  if (contract.finally === 'review') {
-    await run.ports.actions.holdReply(occasionOf(run), {
-      reply,
-      why: { en: reason, zh: describeFailures(failures, 'zh') },
-    });
-    note(run, 'contract', 'refuse', 'held_for_review', reason);
-    return filterText(run, instead ?? preset(run, 'underReview'));
-  }
-  if (contract.finally === 'fallback' && instead !== undefined) {
-    note(run, 'contract', 'refuse', instead === earlier ? 'last_good_reply' : 'fallback_reply', reason);
-    return filterText(run, instead);
-  }
-  note(run, 'contract', 'refuse', 'blocked', reason);
-  // Only the kinds of check: their messages quote what must not get out. Not a 5xx, which clients retry unasked.
+/** Only the kinds of check: their messages quote what must not get out. Not a 5xx, which clients retry unasked. */
+export function contractFailed(failures: Result[]): Problem {
   const checks = [...new Set(failures.map(({ check }) => check))].join(', ');
-  throw new Problem(422, 'contract_failed', {
+  return new Problem(422, 'contract_failed', {
     cause: {
       en: `The model's reply broke the prompt's output contract (${checks}), and was blocked.`,
       zh: `模型的回复不符合提示词的输出约定（${checks}），已被拦截。`,

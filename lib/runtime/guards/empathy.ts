@@ -1,5 +1,6 @@
-import { textOf } from '@/lib/domain/conversation/message';
-import { note, type Run } from '../run';
+import { type Message, textOf } from '@/lib/domain/conversation/message';
+import type { Prompt } from '@/lib/domain/prompt/schema';
+import type { TurnScope } from '../turn/dialogue';
 
 const CHINESE =
   '生气|气死|气人|愤怒|火大|恼火|失望|太差|很差|真差|差劲|差评|糟糕|垃圾(?![袋桶箱分处邮短车])|坑人|坑爹|骗子|骗人|我要投诉|去投诉|投诉你|' +
@@ -17,13 +18,13 @@ export function isUpset(words: string): boolean {
 }
 
 /** What the model is told when the customer is upset. The same phrase twice running would upset them more. */
-export function empathyInstruction(run: Run): string | undefined {
-  const { empathy } = run.prompt;
-  if (!empathy || !(empathy.when ? empathy.when.holds(run.scope) : isUpset(run.turn.trace.question))) return;
-  note(run, 'empathy', 'change', 'customer_upset');
+export function empathyInstruction(empathy: Prompt['empathy'], scope: TurnScope, history: Message[]) {
+  if (!empathy || !(empathy.when ? empathy.when.holds(scope) : isUpset(scope.question))) return;
   const { phrase } = empathy;
-  const previous = textOf(run.history.findLast(({ role }) => role === 'assistant') ?? {});
-  return phrase && !previous.includes(phrase)
-    ? `The customer is upset. Open the reply with these words: ${phrase}`
-    : 'The customer is upset. Open the reply by acknowledging that, in one short sentence of your own.';
+  const previous = textOf(history.findLast(({ role }) => role === 'assistant') ?? {});
+  const text =
+    phrase && !previous.includes(phrase)
+      ? `The customer is upset. Open the reply with these words: ${phrase}`
+      : 'The customer is upset. Open the reply by acknowledging that, in one short sentence of your own.';
+  return { text, verdict: { guard: 'empathy', outcome: 'change', reason: 'customer_upset' } as const };
 }

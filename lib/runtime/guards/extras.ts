@@ -1,7 +1,8 @@
 import { mapPieces } from '@/lib/domain/contract/json';
+import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { Extras } from '../ports/models';
-import { note, type Run } from '../run';
-import { asideFilter } from './reply';
+import type { VerdictLog } from '../turn/log';
+import { filterWhole, sideTextFilter } from './filters';
 
 type Cited = { url_citation?: { start_index?: number; end_index?: number } } | null;
 
@@ -16,16 +17,13 @@ function moved(annotation: unknown, before: string, after: string): unknown {
 }
 
 /** What the provider said about its reply, made true of the `text` that is sent, and as safe. */
-export function guardExtras(run: Run, extras: Extras, text: string): Extras {
-  const filter = (piece: string) => {
-    const words = asideFilter(run);
-    return words.push(piece) + words.end();
-  };
+export function guardExtras(extras: Extras, text: string, prompts: readonly Prompt[], log: VerdictLog): Extras {
+  const filter = (piece: string) => filterWhole(sideTextFilter(prompts), piece);
   const masked = (items?: unknown[]): unknown[] | undefined =>
     items && JSON.parse(mapPieces(JSON.stringify(items), filter));
   const isChanged = text !== extras.text;
   // They spell out what the model wrote.
-  if (isChanged && extras.logprobs) note(run, 'logprobs', 'refuse', 'reply_changed');
+  if (isChanged && extras.logprobs) log.addVerdict({ guard: 'logprobs', outcome: 'refuse', reason: 'reply_changed' });
   return {
     text,
     refusal: extras.refusal,

@@ -1,8 +1,11 @@
+import type { Bundle } from '@/lib/domain/bundle/bundle';
 import { type Message, textOf } from '@/lib/domain/conversation/message';
+import type { Prompt } from '@/lib/domain/prompt/schema';
 import { keyOfAddress } from '../actions/keys';
 import { sideSettings } from '../model/turn-models';
+import type { Ports } from '../ports';
 import type { Conversation, PastTurn } from '../ports/conversations';
-import type { Run } from '../run';
+import type { TurnRequest } from '../turn/request';
 import { tagged, withoutForgeries } from '../weave/tags';
 import { memoryOf, tokensOf } from './window';
 
@@ -46,12 +49,7 @@ function dueTurns(turns: readonly PastTurn[], latest: Message[], budget: number)
   return turns.slice(0, count);
 }
 
-async function write(
-  { ports, prompt, turn, request }: Run,
-  conversation: Conversation,
-  due: PastTurn[],
-  through: number,
-) {
+function summaryMessages(due: PastTurn[], notes?: string): Message[] {
   const messages = due.flatMap(({ messages }) =>
     messages.map((message) => ({
       role: message.role,
@@ -59,35 +57,41 @@ async function write(
       actions: message.tool_calls?.map(({ function: { name } }) => name),
     })),
   );
-  const { text } = await ports.models.call({
-    project: turn.project,
-    bundle: turn.bundle,
-    settings: sideSettings(prompt, memoryOf(prompt).summary_model),
-    messages: [
-      { role: 'system', content: INSTRUCTION },
-      withoutForgeries({ role: 'user', content: JSON.stringify({ notes: conversation.summary?.text, messages }) }),
-    ],
-    parameters: {},
-    key: request.key,
-    scenario: request.scenario ?? turn.prompt,
-    trial: request.trial,
-  });
-  if (text.trim()) await ports.conversations.summarize(conversation, { text: text.slice(0, LONGEST_SUMMARY), through });
+  return [
+    { role: 'system', content: INSTRUCTION },
+    withoutForgeries({ role: 'user', content: JSON.stringify({ notes, messages }) }),
+  ];
 }
 
-const underWay = new Set<string>();
-
-/** Runs after the reply has gone out. If it fails, the next turn tries again. */
-export async function summarise(run: Run, latest: Message[]) {
-  const { conversation, prompt, request } = run;
-  const { summary, tokens } = memoryOf(prompt);
+/** Runs after the reply has gone out. */
+export async function summarise(
+  { models, conversations, caches }: Pick<Ports, 'models' | 'conversations' | 'caches'>,
+  { request, bundle, conversation }: { request: TurnRequest; bundle: Bundle; conversation?: Conversation },
+  prompt: Prompt,
+  latest: Message[],
+) {
+  const { summary, summary_model, tokens } = memoryOf(prompt);
   if (!conversation || conversation.degraded || !summary) return;
   const due = dueTurns(unsummarised(conversation), latest, tokens);
   const through = due.at(-1)?.position;
   if (!through) return;
   const key = request.trial ? request.requestId : keyOfAddress(conversation.address);
-  if (underWay.has(key)) return;
-  underWay.add(key);
-  await write(run, conversation, due, through).catch(() => {});
-  underWay.delete(key);
+  if (caches.summariesUnderWay.has(key)) return;
+  caches.summariesUnderWay.add(key);
+  try {
+    const { text } = await models.call({
+      project: request.project,
+      bundle: bundle.fingerprint,
+      settings: sideSettings(prompt, summary_model),
+      messages: summaryMessages(due, conversation.summary?.text),
+      parameters: {},
+      key: request.key,
+      scenario: request.scenario ?? request.prompt,
+      trial: request.trial,
+    });
+    if (text.trim()) await conversations.summarize(conversation, { text: text.slice(0, LONGEST_SUMMARY), through });
+  } catch {
+    // The next turn tries again.
+  }
+  caches.summariesUnderWay.delete(key);
 }

@@ -1,7 +1,6 @@
 import { type Message, textOf } from '@/lib/domain/conversation/message';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import { DEFAULT_MEMORY } from '@/lib/domain/prompt/sections/memory';
-import { note, type Run } from '../run';
 
 const MESSAGE_TOKENS = 4;
 const ATTACHMENT_TOKENS = 800;
@@ -27,15 +26,4 @@ export function latestWithin(history: Message[], tokens: number): Message[] {
     if (message.role === 'user' && history[index - 1]?.role !== 'user') start = index;
   }
   return history;
-}
-
-/** The history that the model is shown. A caller's own history is cut only if the prompt sets a memory. */
-export function recentHistory(run: Run): Message[] {
-  const { history, prompt, conversation } = run;
-  if (!conversation && !prompt.memory) return history;
-  const recent = latestWithin(history, memoryOf(prompt).tokens);
-  const left = history.length - recent.length;
-  const isCut = conversation?.isCut;
-  if (left || isCut) note(run, 'memory', 'change', 'older_messages_left_out', isCut ? `> ${left}` : String(left));
-  return recent;
 }

@@ -3,7 +3,7 @@ import { RecentCalls } from './recent-calls';
 const LEAST_CALLS = 20;
 const LEAST_FAILURES = 5;
 /** Enough to move traffic to a fallback. */
-const UNWELL_SHARE = 0.03;
+const UNHEALTHY_SHARE = 0.03;
 /** With nothing to fall back on, most calls must fail, and so must this many of the latest. */
 const DOWN_STREAK = 10;
 const COOL_DOWN_MS = 5000;
@@ -11,7 +11,7 @@ const PROBE_EVERY_MS = 1000;
 const PROBES_TO_CLOSE = 3;
 
 export type BreakerState = 'closed' | 'open' | 'half_open';
-export type Outcome = 'ok' | 'slow' | 'failed';
+type Outcome = 'ok' | 'slow' | 'failed';
 
 /** One model's health over five minutes. Time is an argument. */
 export class Breaker {
@@ -46,7 +46,7 @@ export class Breaker {
     this.streak = outcome === 'failed' ? this.streak + 1 : 0;
 
     if (this.openedAt === undefined) {
-      if (outcome !== 'ok') this.openIfUnwell(now);
+      if (outcome !== 'ok') this.openIfUnhealthy(now);
     } else if (startedAt > this.openedAt) this.recordProbe(outcome, now);
   }
 
@@ -55,9 +55,9 @@ export class Breaker {
     if (this.openedAt !== undefined && !this.recent.counts(now).calls) this.openedAt = undefined;
   }
 
-  private openIfUnwell(now: number) {
+  private openIfUnhealthy(now: number) {
     const { calls, failures } = this.recent.counts(now);
-    if (calls < LEAST_CALLS || failures < LEAST_FAILURES || failures < calls * UNWELL_SHARE) return;
+    if (calls < LEAST_CALLS || failures < LEAST_FAILURES || failures < calls * UNHEALTHY_SHARE) return;
     this.openedAt = now;
     this.probeAt = now + COOL_DOWN_MS;
     this.probesPassed = 0;

@@ -7,7 +7,7 @@ type Kind = {
   /** By default `model_` and the kind. */
   code?: string;
   /** Another try may succeed. */
-  passing?: true;
+  retryable?: true;
   /** It says nothing about the model's health, so no caller can open a breaker for the others. */
   blameless?: true;
   what: Wording;
@@ -19,16 +19,16 @@ const CHECK_PROVIDER = { en: 'Check it under Settings, Providers.', zh: '请在�
 const KINDS = {
   unreachable: {
     status: 502,
-    passing: true,
+    retryable: true,
     what: { en: 'could not be reached', zh: '无法连接' },
     fix: CHECK_PROVIDER,
   },
-  failed: { status: 502, passing: true, what: { en: 'failed', zh: '调用失败' } },
-  cut_off: { status: 502, passing: true, what: { en: 'broke off its reply', zh: '的回复中断了' } },
-  malformed: { status: 502, passing: true, what: { en: 'sent an unreadable reply', zh: '的回复无法解析' } },
-  empty: { status: 502, passing: true, what: { en: 'sent an empty reply', zh: '的回复为空' } },
-  timeout: { status: 504, passing: true, what: { en: 'did not answer in time', zh: '响应超时' } },
-  rate_limited: { status: 429, passing: true, what: { en: 'is rate-limited', zh: '被限流' } },
+  failed: { status: 502, retryable: true, what: { en: 'failed', zh: '调用失败' } },
+  cut_off: { status: 502, retryable: true, what: { en: 'broke off its reply', zh: '的回复中断了' } },
+  malformed: { status: 502, retryable: true, what: { en: 'sent an unreadable reply', zh: '的回复无法解析' } },
+  empty: { status: 502, retryable: true, what: { en: 'sent an empty reply', zh: '的回复为空' } },
+  timeout: { status: 504, retryable: true, what: { en: 'did not answer in time', zh: '响应超时' } },
+  rate_limited: { status: 429, retryable: true, what: { en: 'is rate-limited', zh: '被限流' } },
   no_credit: {
     status: 502,
     what: { en: 'is out of credit', zh: '余额不足' },

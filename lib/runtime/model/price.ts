@@ -1,8 +1,6 @@
 import { type Message, textOf } from '@/lib/domain/conversation/message';
 import type { Usage } from '@/lib/domain/conversation/turn';
-
-/** For a million tokens. */
-export type Price = { input: number; output: number; cached?: number };
+import type { Price } from '../ports/models';
 
 /** What the providers that count writes to their prompt cache charge for one, against plain input. */
 const CACHE_WRITE = 1.25;

@@ -5,11 +5,11 @@ const FIRST_BACKOFF_MS = 200;
 const LONGEST_WAIT_MS = 10_000;
 const LONGEST_WAIT_WITH_FALLBACK_MS = 2000;
 
-type Situation = { tries: number; retries: number; timeout: number; hasFallback: boolean };
+type RetryState = { tries: number; retries: number; timeout: number; hasFallback: boolean };
 
 /** How long to wait before trying the same model again, or undefined to give it up. */
-export function retryDelay(failure: ModelFailure, { tries, retries, timeout, hasFallback }: Situation) {
-  if (!failure.traits.passing || tries > retries) return undefined;
+export function retryDelay(failure: ModelFailure, { tries, retries, timeout, hasFallback }: RetryState) {
+  if (!failure.traits.retryable || tries > retries) return undefined;
   // The customer has already waited a whole timeout.
   if (failure.kind === 'timeout') return hasFallback || tries > 1 ? undefined : 0;
   if (failure.retryAfterMs === undefined) return FIRST_BACKOFF_MS * 2 ** (tries - 1) * (0.5 + Math.random() / 2);

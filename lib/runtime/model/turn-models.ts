@@ -1,46 +1,14 @@
 import type { Message } from '@/lib/domain/conversation/message';
-import type { Turn } from '@/lib/domain/conversation/turn';
+import type { Attempt, Turn, Usage } from '@/lib/domain/conversation/turn';
 import { Problem } from '@/lib/domain/problem';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { ModelSettings } from '@/lib/domain/prompt/sections/model';
-import type { ModelReply, ModelRequest } from '../ports/models';
-import type { Run } from '../run';
+import type { ModelReply, ModelRequest, Models } from '../ports/models';
+import type { TurnRequest } from '../turn/request';
 import { withoutForgeries } from '../weave/tags';
 import { addUsage } from './price';
 
 type Call = Pick<ModelRequest, 'settings' | 'messages' | 'parameters' | 'json' | 'onDelta' | 'stream'>;
-
-function addUsed(turn: Turn, { usage, cost }: Pick<ModelReply, 'usage' | 'cost'>) {
-  if (cost === undefined) turn.unpriced = true;
-  else turn.cost = (turn.cost ?? 0) + cost;
-  if (usage) turn.usage = turn.usage ? addUsage(turn.usage, usage) : usage;
-}
-
-/** Every call that a reply waits for goes through here, so that its tokens and cost are the turn's. */
-export async function callModel({ ports, request, turn }: Run, call: Call): Promise<ModelReply> {
-  const { settings, messages, parameters, json, onDelta, stream } = call;
-  const reply = await ports.models.call({
-    project: turn.project,
-    bundle: turn.bundle,
-    settings,
-    messages,
-    parameters,
-    json,
-    onDelta,
-    stream,
-    signal: request.signal,
-    attempts: turn.trace.attempts,
-    onBrokenOff: (used) => addUsed(turn, used),
-    key: request.key,
-    scenario: request.scenario ?? turn.prompt,
-    trial: request.trial,
-    cacheScope: settings.cache
-      ? JSON.stringify([request.environment, request.user, request.input, request.facts])
-      : undefined,
-  });
-  addUsed(turn, reply);
-  return reply;
-}
 
 /** For a classifier, a judge or a summary. What shapes the prompt's replies, such as their length, does not apply. */
 export const sideSettings = ({ model }: Prompt, use: string | undefined): ModelSettings => ({
@@ -51,12 +19,74 @@ export const sideSettings = ({ model }: Prompt, use: string | undefined): ModelS
   breaker: model.breaker,
 });
 
-/** A side question. Undefined if the model fails, which the attempts show: each guard knows what that means for it. */
-export async function askModel(run: Run, use: string | undefined, messages: Message[]): Promise<string | undefined> {
-  try {
-    const call = { settings: sideSettings(run.prompt, use), messages: messages.map(withoutForgeries), parameters: {} };
-    return (await callModel(run, call)).text;
-  } catch (error) {
-    if (!(error instanceof Problem) || run.request.signal?.aborted) throw error;
+export type ModelTotals = Pick<Turn, 'usage' | 'cost' | 'unpriced'> & { attempts: Attempt[] };
+
+/** Every call that a reply waits for goes through here, so that its attempts, tokens and cost are the turn's. */
+export class TurnModels {
+  readonly #totals: ModelTotals = { attempts: [], usage: undefined, cost: undefined, unpriced: undefined };
+
+  constructor(
+    private readonly models: Models,
+    private readonly request: TurnRequest,
+    private readonly bundle: string,
+  ) {}
+
+  get usage(): Usage | undefined {
+    return this.#totals.usage;
+  }
+
+  get lastError(): string | undefined {
+    return this.#totals.attempts.at(-1)?.error;
+  }
+
+  async call({ settings, messages, parameters, json, onDelta, stream }: Call): Promise<ModelReply> {
+    const { request } = this;
+    const reply = await this.models.call({
+      project: request.project,
+      bundle: this.bundle,
+      settings,
+      messages,
+      parameters,
+      json,
+      onDelta,
+      stream,
+      signal: request.signal,
+      attempts: this.#totals.attempts,
+      onBrokenOff: (used) => this.#add(used),
+      key: request.key,
+      scenario: request.scenario ?? request.prompt,
+      trial: request.trial,
+      cacheScope: settings.cache
+        ? JSON.stringify([request.environment, request.user, request.input, request.facts])
+        : undefined,
+    });
+    this.#add(reply);
+    return reply;
+  }
+
+  /** A side question. Undefined if the model fails, which the attempts show: each guard knows what that means for it. */
+  async ask(prompt: Prompt, use: string | undefined, messages: Message[]): Promise<string | undefined> {
+    try {
+      const call = { settings: sideSettings(prompt, use), messages: messages.map(withoutForgeries), parameters: {} };
+      return (await this.call(call)).text;
+    } catch (error) {
+      if (!(error instanceof Problem) || this.request.signal?.aborted) throw error;
+    }
+  }
+
+  /** A turn that was refused or failed before any output cost nothing, which is not the same as having no price. */
+  totals(model: string): ModelTotals {
+    const { cost, unpriced } = this.#totals;
+    const isFree = cost === undefined && !unpriced && this.models.priceOf(this.request.project, model);
+    return isFree ? { ...this.#totals, cost: 0 } : this.#totals;
+  }
+
+  #add({ usage, cost }: Pick<ModelReply, 'usage' | 'cost'>) {
+    const totals = this.#totals;
+    if (cost === undefined) totals.unpriced = true;
+    else totals.cost = (totals.cost ?? 0) + cost;
+    if (usage) totals.usage = totals.usage ? addUsage(totals.usage, usage) : usage;
   }
 }
+
+export type SideModels = Pick<TurnModels, 'ask'>;

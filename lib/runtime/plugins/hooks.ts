@@ -6,18 +6,19 @@ import { Problem } from '@/lib/domain/problem';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { PluginUse } from '@/lib/domain/prompt/sections/plugins';
 import type { Wording } from '@/lib/domain/wording';
-import type { ActionPorts, Occasion, Outcome } from '../ports/actions';
-import type { Hook, Outline, PluginPermission } from '../ports/plugins';
+import type { Outcome } from '../ports/actions';
+import type { Hook, Outline, PluginPermission, Plugins } from '../ports/plugins';
+import type { TurnScope } from '../turn/dialogue';
+import type { VerdictLog } from '../turn/log';
+import type { TurnRequest } from '../turn/request';
 
-export type HookContext = {
-  ports: ActionPorts;
-  prompt: Prompt;
+type HookContext = {
+  plugins: Plugins;
+  log: VerdictLog;
+  request: Pick<TurnRequest, 'project' | 'environment' | 'prompt'>;
   bundle: Bundle;
-  occasion: Occasion;
-  /** What conditions read: facts, input, user and context. */
-  scope: Record<string, unknown>;
-  /** Each decision is added. */
-  verdicts: Verdict[];
+  /** The customer's words. */
+  question: string;
 };
 
 type Loaded = PluginUse & Outline & { fingerprint: string };
@@ -51,13 +52,19 @@ export function pluginVerdict(
 const may = ({ manifest }: Loaded, permission: PluginPermission) => manifest.permissions.includes(permission);
 
 /** A plugin is given only what it may read. `words` is whatever a customer or the model said. */
-function argumentFor(plugin: Loaded, { occasion, scope }: HookContext, given: object, words: object) {
+function argumentFor(
+  plugin: Loaded,
+  { request, question }: HookContext,
+  scope: TurnScope,
+  given: object,
+  words: object,
+) {
   return {
     ...given,
     settings: plugin.settings,
-    prompt: occasion.prompt,
-    environment: occasion.environment,
-    ...(may(plugin, 'messages:read') && { question: occasion.question, ...words }),
+    prompt: request.prompt,
+    environment: request.environment,
+    ...(may(plugin, 'messages:read') && { question, ...words }),
     ...(may(plugin, 'facts:read') && scope),
   };
 }
@@ -66,13 +73,14 @@ async function invoke<Name extends keyof typeof RETURNS>(
   context: HookContext,
   plugin: Loaded,
   path: [Name, ...string[]],
+  scope: TurnScope,
   { given = {}, words = {} },
 ): Promise<Returned<Name> | undefined> {
-  const { ports, occasion, verdicts } = context;
+  const { plugins, request, log } = context;
   const { use, fingerprint } = plugin;
   const [name] = path;
   const trace = (outcome: Verdict['outcome'], reason: string, detail?: string) =>
-    verdicts.push(pluginVerdict(use, context.bundle, outcome, reason, detail));
+    log.addVerdict(pluginVerdict(use, context.bundle, outcome, reason, detail));
 
   function fail(error: Wording) {
     // An action that has happened cannot be blocked any more.
@@ -84,8 +92,8 @@ async function invoke<Name extends keyof typeof RETURNS>(
     });
   }
 
-  const argument = argumentFor(plugin, context, given, words);
-  const result = await ports.plugins.call({ project: occasion.project, fingerprint, path, argument });
+  const argument = argumentFor(plugin, context, scope, given, words);
+  const result = await plugins.call({ project: request.project, fingerprint, path, argument });
   if ('error' in result) return fail(result.error);
   const { data, error } = RETURNS[name].safeParse(result.value ?? {});
   if (error) {
@@ -103,32 +111,36 @@ async function invoke<Name extends keyof typeof RETURNS>(
 }
 
 /** The hooks of a prompt's plugins, each at the version that the bundle pins. A hook that blocks throws a Problem. */
-export async function pluginHooks(context: HookContext) {
-  const { ports, prompt, bundle, occasion } = context;
+export async function loadPluginHooks(
+  { ports, log }: { ports: { plugins: Plugins }; log: VerdictLog },
+  { request, bundle }: Pick<HookContext, 'request' | 'bundle'>,
+  { prompt, question }: { prompt: Prompt; question: string },
+) {
+  const context = { plugins: ports.plugins, log, request, bundle, question };
   const plugins = await Promise.all(
     prompt.plugins.map(async (use): Promise<Loaded> => {
       const fingerprint = bundle.lock.plugins?.[use.use] as string;
-      return { ...use, ...(await ports.plugins.outline(occasion.project, fingerprint)), fingerprint };
+      return { ...use, ...(await ports.plugins.outline(request.project, fingerprint)), fingerprint };
     }),
   );
   const having = (hook: Hook) => plugins.filter(({ hooks }) => hooks.includes(hook));
 
   return {
     /** The reply to a slash command. Any other message, an unknown command too, is the model's to answer. */
-    async command(): Promise<string | undefined> {
-      const [typed = '', name = ''] = /^\s*[/／](\S{1,64})(?:\s+|$)/.exec(occasion.question) ?? [];
+    async command(scope: TurnScope): Promise<string | undefined> {
+      const [typed = '', name = ''] = /^\s*[/／](\S{1,64})(?:\s+|$)/.exec(question) ?? [];
       const plugin = plugins.find(({ commands }) => commands.includes(name));
       if (!plugin) return;
-      const given = { text: occasion.question.slice(typed.length) };
-      return (await invoke(context, plugin, ['commands', name], { given }))?.reply;
+      const given = { text: question.slice(typed.length) };
+      return (await invoke(context, plugin, ['commands', name], scope, { given }))?.reply;
     },
 
     /** `notes` are reference material for the model. With a `reply`, no model is called. */
-    async beforeModel(sent: Message[]): Promise<{ notes: string[]; reply?: string }> {
+    async beforeModel(scope: TurnScope, sent: Message[]): Promise<{ notes: string[]; reply?: string }> {
       const notes: string[] = [];
       for (const plugin of having('beforeModel')) {
         const messages = sent.map((message) => ({ role: message.role, text: textOf(message) }));
-        const { note, reply } = (await invoke(context, plugin, ['beforeModel'], { words: { messages } })) ?? {};
+        const { note, reply } = (await invoke(context, plugin, ['beforeModel'], scope, { words: { messages } })) ?? {};
         if (note) notes.push(note);
         if (reply) return { notes, reply };
       }
@@ -138,31 +150,31 @@ export async function pluginHooks(context: HookContext) {
     /** Whether a stream must wait for the whole reply, because `afterModel` may change or block it. */
     holdsReply: having('afterModel').some((plugin) => may(plugin, 'reply:write') || plugin.on_failure === 'block'),
 
-    async afterModel(text: string): Promise<string> {
+    async afterModel(scope: TurnScope, text: string): Promise<string> {
       let reply = text;
       for (const plugin of having('afterModel'))
-        reply = (await invoke(context, plugin, ['afterModel'], { words: { reply } }))?.reply ?? reply;
+        reply = (await invoke(context, plugin, ['afterModel'], scope, { words: { reply } }))?.reply ?? reply;
       return reply;
     },
 
     /** Why a plugin refuses the action, if one does. */
-    async beforeAction(action: string, args: object): Promise<string | undefined> {
+    async beforeAction(scope: TurnScope, action: string, args: object): Promise<string | undefined> {
       for (const plugin of having('beforeAction')) {
-        const { refuse } = (await invoke(context, plugin, ['beforeAction'], { given: { action, args } })) ?? {};
+        const fields = { given: { action, args }, words: { question: scope.question } };
+        const { refuse } = (await invoke(context, plugin, ['beforeAction'], scope, fields)) ?? {};
         if (refuse) return refuse;
       }
     },
 
     /** A plugin may change the result that the model is shown, but never the state. */
-    async afterAction(action: string, args: object, outcome: Outcome): Promise<Outcome> {
+    async afterAction(scope: TurnScope, action: string, args: object, outcome: Outcome): Promise<Outcome> {
       let shown = outcome;
-      for (const plugin of having('afterAction'))
-        shown = {
-          ...shown,
-          ...(await invoke(context, plugin, ['afterAction'], { given: { action, args, ...shown } })),
-        };
+      for (const plugin of having('afterAction')) {
+        const fields = { given: { action, args, ...shown }, words: { question: scope.question } };
+        shown = { ...shown, ...(await invoke(context, plugin, ['afterAction'], scope, fields)) };
+      }
       return shown;
     },
   };
 }
-export type PluginHooks = Awaited<ReturnType<typeof pluginHooks>>;
+export type PluginHooks = Awaited<ReturnType<typeof loadPluginHooks>>;

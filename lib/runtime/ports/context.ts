@@ -1,5 +1,6 @@
-import type { Values } from '../turn/request';
 import type { Place } from './bundles';
+
+type Values = Record<string, unknown>;
 
 export type Lookup = { webhook: string; timeoutMs: number; cacheMs: number };
 

@@ -1,12 +1,15 @@
 import type { Message, ToolCall } from '@/lib/domain/conversation/message';
 import type { Attempt, Usage } from '@/lib/domain/conversation/turn';
 import type { ModelSettings } from '@/lib/domain/prompt/sections/model';
-import type { Price } from '../model/price';
+
+/** For a million tokens. */
+export type Price = { input: number; output: number; cached?: number };
 
 export type FinishReason = 'stop' | 'length' | 'tool_calls' | 'content_filter';
 
 /** New output, in whole characters. Tool calls are never streamed: gates need them whole. */
 export type Delta = { text?: string; reasoning?: string };
+export type Send = (delta: Delta) => void;
 
 /** The part of an AbortSignal that is used, since making a real one costs microseconds a turn. */
 export type HangUp = {
@@ -28,12 +31,12 @@ export type ModelRequest = {
   json?: { schema?: Record<string, unknown> };
   signal?: HangUp;
   /** Asks for a stream. Once this has been called, a failure is final: no retry and no fallback. */
-  onDelta?: (delta: Delta) => void;
+  onDelta?: Send;
   /** Asks for a stream without `onDelta`: the timeout is between tokens, and any failure can still be retried. */
   stream?: boolean;
   /** Every try is appended, failed ones too. */
   attempts?: Attempt[];
-  /** Told what a reply had used by the time that it broke off. */
+  /** Called with what a reply had used by the time that it broke off. */
   onBrokenOff?: (used: Pick<ModelReply, 'usage' | 'cost'>) => void;
   /** The id of the key that pays, and what the tokens are reported under. */
   key?: string;

@@ -33,7 +33,7 @@ export type PluginCall = {
   runId?: string;
 };
 
-/** `called` tells whether it reached a webhook before it failed. */
+/** `called` says whether it reached a webhook before it failed. */
 export type PluginResult = { value: unknown } | { error: Wording; called: boolean };
 
 export interface Plugins {

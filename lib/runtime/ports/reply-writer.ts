@@ -1,16 +1,16 @@
 import type { Arm } from '@/lib/domain/bundle/bundle';
 import type { Problem } from '@/lib/domain/problem';
 import type { Ratio } from '@/lib/domain/ratio/ratio';
-import type { Delta, ModelReply } from './models';
+import type { ModelReply, Send } from './models';
 
 /** Who answered. A stored reply keeps the names of the turn that made it. */
 export type Heading = { requestId: string; bundle: string; arm: Arm };
 
-/** Where a turn's reply goes. Only guarded text ever reaches it. */
+/** Where a turn's reply goes: each protocol has its own. Only guarded text ever reaches it. */
 export interface Outlet {
-  begin(heading: Heading): void;
+  begin(metadata: Heading): void;
   /** Present when the caller wants a stream. All of the reply's text comes through it, before `end`. */
-  onDelta?: (delta: Delta) => void;
+  onDelta?: Send;
   /** A stream answers with its redraws. */
   end(reply: ModelReply): Ratio | undefined;
   fail(problem: Problem): void;

@@ -1,86 +1,99 @@
 import type { TextFilter } from '@/lib/domain/detectors';
 import { Problem } from '@/lib/domain/problem';
 import { once } from '@/lib/domain/ratio/ratio';
-import { jsonWanted } from '../guards/contract';
-import { asideFilter, filterText, streamFilter, unwrapped } from '../guards/reply';
+import { jsonWanted, repliesInJson, truncateStream } from '../guards/contract';
+import { chainFilters, filterReply, filterWhole, sideTextFilter } from '../guards/filters';
+import { MARKUP_REMOVED, unwrapStream, unwrapWhole } from '../guards/unwrap';
 import { chooseModel } from '../model/table';
-import { callModel } from '../model/turn-models';
-import type { Delta, ModelReply } from '../ports/models';
-import type { Run } from '../run';
+import type { PluginHooks } from '../plugins/hooks';
+import type { ModelReply, Send } from '../ports/models';
+import type { TurnScope } from '../turn/dialogue';
 import { preset } from '../turn/presets';
 import type { Values } from '../turn/request';
-import { messagesOf } from './weave';
+import { layOutWoven, type WovenMessages } from '../weave/woven';
+import type { TurnIo } from './assign';
+import type { CheckedInput } from './check-input';
 
-export type Send = (delta: Delta) => void;
+/** What one draft is asked for with. */
+export type DraftCall = Readonly<{
+  messages: WovenMessages;
+  parameters: Values;
+  scope: TurnScope;
+  hooks?: PluginHooks;
+  /** The caller asked for a stream. Without `send`, a guard holds it back. */
+  stream: boolean;
+  send?: Send;
+}>;
 
-/** One reply of the model. `text` has passed the filters, and `raw` is what the model wrote. */
-export type Draft = ModelReply & { raw: string };
+/** One reply of the model. `text` has passed the output guards, and `raw` is what the model wrote. */
+export type ReplyDraft = Readonly<ModelReply & { raw: string }>;
 
-function draftOf(
-  { model, toolCalls, finishReason, frames, extras, uncache, text: raw }: ModelReply,
-  text: string,
-  reasoning: string,
-): Draft {
-  return { model, text, reasoning, toolCalls, finishReason, frames, extras, uncache, raw };
+/** No model could write the reply, as opposed to a guard refusing it. The caller is owed the `cause`. */
+export class NoModelAnswered extends Error {}
+
+type Rules = Pick<CheckedInput, 'prompt' | 'prompts' | 'replyFilters'>;
+type Filtered = { reply: ModelReply; text: string; reasoning: string; hadMarkup: boolean };
+
+async function ask({ models, log }: TurnIo, { prompt }: Rules, call: DraftCall, onDelta?: Send): Promise<ModelReply> {
+  const { parameters, stream } = call;
+  log.report('messages', call.messages);
+  const settings = chooseModel(prompt.model, call.scope);
+  const messages = layOutWoven(call.messages);
+  try {
+    const reply = await models.call({ settings, messages, parameters, json: jsonWanted(prompt), onDelta, stream });
+    log.report('model', reply.model);
+    return reply;
+  } catch (error) {
+    log.report('model', String((error instanceof Problem && error.details.values?.model) || settings.use));
+    throw new NoModelAnswered('No model answered.', { cause: error });
+  }
 }
 
-async function ask(run: Run, parameters: Values, onDelta?: Send): Promise<ModelReply> {
-  const settings = chooseModel(run.prompt.model, run.scope);
-  const reply = await callModel(run, {
-    settings,
-    messages: messagesOf(run),
-    parameters,
-    json: jsonWanted(run.prompt),
-    onDelta,
-    stream: run.streams,
-  }).catch((error) => {
-    run.modelFailure = error;
-    run.turn.model = String((error instanceof Problem && error.details.values?.model) || settings.use);
-    throw error;
-  });
-  run.turn.model = reply.model;
-  return reply;
-}
-
-async function streamed(run: Run, parameters: Values, send: Send): Promise<Draft> {
-  const filter = streamFilter(run);
-  let thoughts: TextFilter | undefined;
+async function streamed(io: TurnIo, rules: Rules, call: DraftCall, send: Send): Promise<Filtered> {
+  const unwrap = unwrapStream(repliesInJson(rules.prompt, call.parameters), call.messages);
+  const guarding = rules.replyFilters.map((each) => each.stream?.());
+  const filters = [unwrap, ...guarding, truncateStream(rules.prompt.output_contract)].filter((each) => !!each);
+  const filter = chainFilters(filters.map((each) => each.filter));
+  let reasoningFilter: TextFilter | undefined;
   let [text, reasoning] = ['', ''];
   function pass(moreText: string, moreReasoning: string) {
     text += moreText;
     reasoning += moreReasoning;
     if (moreText || moreReasoning) send({ text: moreText, reasoning: moreReasoning });
   }
-  const reply = await ask(run, parameters, (delta) => {
-    if (delta.reasoning) thoughts ??= asideFilter(run);
-    pass(filter.push(delta.text ?? ''), thoughts?.push(delta.reasoning ?? '') ?? '');
+  const reply = await ask(io, rules, call, (delta) => {
+    if (delta.reasoning) reasoningFilter ??= sideTextFilter(rules.prompts);
+    pass(filter.push(delta.text ?? ''), reasoningFilter?.push(delta.reasoning ?? '') ?? '');
   });
-  pass(filter.end(), thoughts?.end() ?? '');
+  pass(filter.end(), reasoningFilter?.end() ?? '');
+  for (const { verdict } of filters) io.log.addVerdict(verdict());
   // A plugin that could change the reply would have held the stream, so this one only looks.
-  if (run.hooks && reply.text) await run.hooks.afterModel(reply.text);
-  return draftOf(reply, text, reasoning);
+  if (call.hooks && reply.text) await call.hooks.afterModel(call.scope, reply.text);
+  return { reply, text, reasoning, hadMarkup: unwrap.verdict() === MARKUP_REMOVED };
 }
 
-async function whole(run: Run, parameters: Values): Promise<Draft> {
-  const reply = await ask(run, parameters);
-  const bare = unwrapped(run, reply.text);
-  const written = run.hooks && bare ? await run.hooks.afterModel(bare) : bare;
-  const thoughts = reply.reasoning ? asideFilter(run) : undefined;
-  const reasoning = thoughts ? thoughts.push(reply.reasoning) + thoughts.end() : '';
-  return draftOf(reply, filterText(run, written), reasoning);
+async function whole(io: TurnIo, rules: Rules, call: DraftCall): Promise<Filtered> {
+  const reply = await ask(io, rules, call);
+  const { text: bare, verdict } = unwrapWhole(repliesInJson(rules.prompt, call.parameters), call.messages, reply.text);
+  io.log.addVerdict(verdict);
+  const written = call.hooks && bare ? await call.hooks.afterModel(call.scope, bare) : bare;
+  const text = filterReply(rules.replyFilters, written, io.log);
+  const reasoning = reply.reasoning ? filterWhole(sideTextFilter(rules.prompts), reply.reasoning) : '';
+  return { reply, text, reasoning, hadMarkup: verdict === MARKUP_REMOVED };
 }
 
-/** Asks the model once. With `send`, filtered text goes out as it comes. */
-export async function draftReply(run: Run, parameters: Values, send?: Send): Promise<Draft> {
-  const draft = await (send ? streamed(run, parameters, send) : whole(run, parameters));
-  if (draft.text !== draft.raw && !draft.text.trim() && !draft.toolCalls.length) {
-    // The reply was nothing but emoji, or nothing but a copy of the notes.
-    const isCopy = draft.raw.includes('<');
-    // The customer gets no answer, which the charts and a canary must see.
-    if (isCopy) run.turn.measures.error = once(true);
-    const text = preset(run, isCopy ? 'noAnswer' : 'acknowledged');
-    draft.text += text;
-    send?.({ text });
+/** Asks the model once, and passes its reply through the output guards. With `send`, text goes out as it comes. */
+export async function callModel(io: TurnIo, rules: Rules, call: DraftCall): Promise<ReplyDraft> {
+  const filtered = await (call.send ? streamed(io, rules, call, call.send) : whole(io, rules, call));
+  const { model, toolCalls, finishReason, frames, extras, uncache, text: raw } = filtered.reply;
+  let { text } = filtered;
+  // The reply was nothing but emoji, or nothing but a copy of the notes.
+  if (text !== raw && !text.trim() && !toolCalls.length) {
+    // After a copy the customer gets no answer, which the charts and a canary must see.
+    if (filtered.hadMarkup) io.log.measure('error', once(true));
+    const instead = preset(filtered.hadMarkup ? 'noAnswer' : 'acknowledged', call.scope.question);
+    text += instead;
+    call.send?.({ text: instead });
   }
-  return draft;
+  return { model, text, reasoning: filtered.reasoning, toolCalls, finishReason, frames, extras, uncache, raw };
 }

@@ -1,62 +1,84 @@
-import { decisionsNote } from '../actions/notes';
-import { gatherContext, lookUpUser } from '../context/gather';
-import { mustBePlain } from '../guards/emoji';
-import { checkInputSchema } from '../guards/input-schema';
-import { classify, maskedText, maskNumbers, refuseWords } from '../guards/safety';
-import { searchArchive } from '../memory/archive';
-import { pluginHooks } from '../plugins/hooks';
-import { hookContextOf, type Run } from '../run';
+import type { Prompt } from '@/lib/domain/prompt/schema';
+import { once } from '@/lib/domain/ratio/ratio';
+import { withContext, withUser } from '../context/gather';
+import { INPUT_GUARDS, OUTPUT_GUARDS } from '../guards';
+import { mustBeEmojiFree } from '../guards/emoji';
+import { maskOf } from '../guards/personal-data';
+import type { Mask, ReplyFilter } from '../guards/types';
+import { type CustomerInput, type TurnScope, withQuestion } from '../turn/dialogue';
 import { nothingToAnswer } from '../turn/problems';
-import { readMessages } from './read-messages';
-import { route } from './route';
-import { showReference, tell, weave } from './weave';
+import type { AssignedTurn, RenderIo } from './assign';
+import { readMessages, scopeOf } from './read-messages';
 
-/** A reply that needs no model. A refused message stays out of the history, or the model would meet it next turn. */
-export type Shortcut = { text: string; isRefusal: boolean };
+export type CheckedInput = CustomerInput &
+  Readonly<{
+    /** The prompt that answers. */
+    prompt: Prompt;
+    /** Every prompt on the route, that one last. The safety constraints of each apply. */
+    prompts: readonly Prompt[];
+    scope: TurnScope;
+    /** True where this conversation may not use emoji. */
+    emojiFree: boolean;
+    mask?: Mask;
+    replyFilters: readonly ReplyFilter[];
+    /** A guard's reply, for which no model is asked. */
+    refusal?: string;
+    /** It is returned and not thrown, so that a failed turn too is recorded masked, and with its route. */
+    failure?: { error: unknown };
+  }>;
 
-/** Each prompt on the way checks the input by its own rules, and may hand the turn on. Returns a refusal, if any. */
-async function checkAndRoute(run: Run): Promise<string | undefined> {
-  for (;;) {
-    const { prompt } = run;
-    const { input: words, output, classifier } = prompt.safety_constraints ?? {};
-    run.prompts.push(prompt);
-    if (output) run.outputLists.push(output);
-    run.plain ||= mustBePlain(prompt, run.request);
-    maskNumbers(run);
-    checkInputSchema(run);
-    const refusal = (words && refuseWords(run, words)) ?? (classifier && (await classify(run, classifier)));
-    if (refusal) return refusal;
-    gatherContext(run);
-    if (prompt.context?.user) await lookUpUser(run);
-    const target = prompt.routing_rules.length ? await route(run) : undefined;
-    if (!target) return;
-    run.prompt = target;
+/** A filter that several prompts ask for runs once. */
+function replyFiltersFor(prompts: readonly Prompt[], emojiFree: boolean): ReplyFilter[] {
+  const filters: ReplyFilter[] = [];
+  for (const guard of OUTPUT_GUARDS)
+    for (const prompt of prompts) {
+      const filter = guard(prompt, { emojiFree });
+      if (filter && !filters.includes(filter)) filters.push(filter);
+    }
+  return filters;
+}
+
+/** Runs one prompt's input guards, and gathers its context. `routed` is the result of the prompt before. Never rejects. */
+export async function checkInput(
+  { ports, log, models }: RenderIo,
+  { request, conversation, startedAt }: AssignedTurn,
+  prompt: Prompt,
+  routed?: CheckedInput,
+): Promise<CheckedInput> {
+  const prompts = routed ? [...routed.prompts, prompt] : [prompt];
+  const mask = maskOf(prompts);
+  const context = { prompt, mask, hasConversation: Boolean(conversation), models };
+  let input = routed ?? readMessages(request, conversation, log);
+  let scope = routed?.scope ?? scopeOf(request);
+  let refusal: string | undefined;
+  let failure: CheckedInput['failure'];
+  try {
+    for (const guard of INPUT_GUARDS) {
+      const pending = guard(input, context);
+      const result = pending instanceof Promise ? await pending : pending;
+      if (!result) continue;
+      log.addVerdict(result.verdict);
+      if (result.changes) input = { ...input, ...result.changes };
+      if (result.isError) log.measure('error', once(true));
+      if (result.problem) throw result.problem;
+      refusal = result.refusal;
+      if (refusal) break;
+    }
+    scope = withQuestion({ ...scope, input: input.values }, input.question);
+    if (!refusal) scope = withContext(ports, request, startedAt, prompt, scope);
+    if (!refusal && prompt.context?.user) scope = await withUser(ports.context, request, prompt, scope, log);
+  } catch (error) {
+    failure = { error };
   }
+  const emojiFree = routed?.emojiFree || mustBeEmojiFree(prompt, request);
+  const replyFilters = replyFiltersFor(prompts, emojiFree);
+  // Spreading into a larger object is many times slower.
+  return Object.assign({}, input, { prompt, prompts, scope, emojiFree, mask, replyFilters, refusal, failure });
 }
 
-function hasSomethingToAnswer({ news, reference, conversation, history, prompt }: Run): boolean {
+export function requireSomethingToAnswer({ conversation }: AssignedTurn, input: CheckedInput) {
+  const { newMessages, reference, history, prompt } = input;
   const asksByItself = prompt.messages.at(-1)?.role === 'user';
-  return news.length > 0 || reference.length > 0 || asksByItself || (!conversation && history.length > 0);
-}
-
-/** Everything before the model: check input, route, load history, retrieve, weave. */
-export async function prepare(run: Run): Promise<Shortcut | undefined> {
-  readMessages(run);
-  const refusal = await checkAndRoute(run);
-  if (refusal) return { text: refusal, isRefusal: true };
-  if (!run.rendering && !hasSomethingToAnswer(run)) throw nothingToAnswer();
-
-  if (run.prompt.plugins.length) run.hooks = await pluginHooks(hookContextOf(run));
-  const commanded = run.hooks && !run.rendering ? await run.hooks.command() : undefined;
-  if (commanded) return { text: commanded, isRefusal: false };
-
-  await weave(run);
-  const decided = decisionsNote(run.conversation);
-  if (decided) tell(run, 'reference', showReference([maskedText(run, decided)]));
-  const recalled = run.prompt.memory?.archive ? await searchArchive(run) : undefined;
-  if (recalled) tell(run, 'reference', recalled);
-  if (!run.hooks) return;
-  const { notes, reply } = await run.hooks.beforeModel(run.turn.trace.messages);
-  if (notes.length) tell(run, 'reference', showReference(notes.map((text) => maskedText(run, text))));
-  return reply ? { text: reply, isRefusal: false } : undefined;
+  if (!newMessages.length && !reference.length && !asksByItself && (conversation || !history.length))
+    throw nothingToAnswer();
 }

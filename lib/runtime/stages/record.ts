@@ -1,42 +1,104 @@
+import type { Message } from '@/lib/domain/conversation/message';
+import type { Turn } from '@/lib/domain/conversation/turn';
 import { hasEmoji } from '@/lib/domain/detectors';
 import type { Problem } from '@/lib/domain/problem';
-import { once } from '@/lib/domain/ratio/ratio';
+import { once, type Ratio } from '@/lib/domain/ratio/ratio';
 import { repeatsEarlier } from '../guards/repeat';
-import { note, type Run } from '../run';
-import type { Answer } from './answer';
+import type { TurnModels } from '../model/turn-models';
+import type { TurnLog } from '../turn/log';
+import type { TurnAnswer } from './answer';
+import type { AssignedTurn, TurnIo } from './assign';
+import type { CheckedInput } from './check-input';
+
+/** How a turn ended. One that got the prompt's fallback has both a reply and a problem. */
+export type TurnEnding = Pick<Turn, 'latencyMs' | 'firstTokenMs'> & {
+  answer?: TurnAnswer;
+  redraws?: Ratio;
+  problem?: Pick<Problem, 'code' | 'message'>;
+};
+
+const LARGEST_KEPT = 16_000;
+
+/** A caller sends its photos again with every turn, and traces would hold every copy. Links stay. */
+function withoutAttachments(message: Message): Message {
+  if (!Array.isArray(message.content)) return message;
+  const content = message.content.map((part) => {
+    const size = part.text === undefined ? JSON.stringify(part).length : 0;
+    return size > LARGEST_KEPT ? { type: 'text', text: `[${part.type}, ${Math.round(size / 1000)} kB]` } : part;
+  });
+  return { ...message, content };
+}
 
 /** The same detectors read the reply before and after the guards, or a guard would hide the drift that it mends. */
-export function measureReply(run: Run, { reply, raw }: Answer) {
-  const { measures, trace } = run.turn;
-  const { text, reasoning, toolCalls } = reply;
-  trace.reply = text;
-  if (raw && raw !== text) trace.replyBeforeGuards = raw;
-  if (reasoning) trace.reasoning = reasoning;
-  if (toolCalls.length) trace.toolCalls = toolCalls;
-  measures.error ??= once(false);
+export function measureReply({ reply: { text }, raw }: TurnAnswer, history: Message[], log: TurnLog) {
+  if (raw && raw !== text) log.report('replyBeforeGuards', raw);
   if (!text && !raw) return;
-
   const around = (detect: (reply: string) => boolean) =>
     raw === text ? once(detect(text)) : once(detect(text), detect(raw));
-  measures.emoji = around(hasEmoji);
-  measures.repeat = around((reply) => repeatsEarlier(run, reply));
-  if (measures.repeat.count) note(run, 'repeat', 'pass', 'repeats_earlier');
+  const repeat = around((reply) => repeatsEarlier(history, reply));
+  log.measure('emoji', around(hasEmoji));
+  log.measure('repeat', repeat);
+  if (repeat.count) log.addVerdict({ guard: 'repeat', outcome: 'pass', reason: 'repeats_earlier' });
 }
 
-export function measureFailure({ turn }: Run, problem: Problem) {
-  turn.error = problem.code;
-  turn.trace.error = problem.message;
+/** Puts the turn's record together from the stages' results. */
+export function assembleTurn(
+  { log, models }: { log: TurnLog; models: Pick<TurnModels, 'totals'> },
+  { request, startedAt, bundle, release, arm, canary }: AssignedTurn,
+  input: Pick<CheckedInput, 'history' | 'question' | 'maskedValues' | 'prompt' | 'prompts'>,
+  { latencyMs, firstTokenMs, answer, redraws, problem }: TurnEnding,
+): Turn {
+  if (redraws) log.measure('redraws', redraws);
+  log.measure('latency', { count: latencyMs, total: 1, countBeforeGuards: latencyMs });
+  const { measures, model, question, replyBeforeGuards, retrieved, verdicts, messages: sent } = log.read();
   // A customer who leaves says nothing about the bundle.
-  turn.measures.error = once(problem.code !== 'client_closed');
+  log.measure('error', problem ? once(problem.code !== 'client_closed') : (measures.error ?? once(false)));
+  const { usage, cost, unpriced, attempts } = models.totals(model ?? input.prompt.model.use);
+  const reply = answer?.reply;
+  return {
+    requestId: request.requestId,
+    startedAt,
+    project: request.project,
+    environment: request.environment,
+    prompt: request.prompt,
+    bundle: bundle.fingerprint,
+    release,
+    arm,
+    canary: request.dryRun ? undefined : canary,
+    key: request.key,
+    user: request.user,
+    conversation: request.conversation,
+    channel: request.channel,
+    scenario: request.scenario,
+    model,
+    latencyMs,
+    firstTokenMs,
+    usage,
+    cost,
+    unpriced,
+    error: problem?.code,
+    measures,
+    trace: {
+      question: question ?? input.question,
+      reply: reply?.text ?? '',
+      input: input.maskedValues,
+      facts: request.facts,
+      messages: sent.messages.map(withoutAttachments),
+      origins: sent.origins,
+      retrieved,
+      verdicts,
+      attempts,
+      lock: bundle.lock,
+      route: input.prompts.length > 1 ? input.prompts.slice(1).map(({ id }) => id) : undefined,
+      replyBeforeGuards,
+      reasoning: reply?.reasoning || undefined,
+      toolCalls: reply?.toolCalls.length ? reply.toolCalls : undefined,
+      error: problem?.message,
+    },
+  };
 }
 
-/** A turn that was refused or failed before any output cost nothing, which is not the same as having no price. */
-export function measureCost({ turn, ports, prompt }: Run) {
-  if (turn.cost !== undefined || turn.unpriced) return;
-  if (ports.models.priceOf(turn.project, turn.model ?? prompt.model.use)) turn.cost = 0;
-}
-
-export function measureLatency({ turn, ports }: Run) {
-  turn.latencyMs = ports.now() - turn.startedAt;
-  turn.measures.latency = { count: turn.latencyMs, total: 1, countBeforeGuards: turn.latencyMs };
+export function record(io: TurnIo, turn: AssignedTurn, input: CheckedInput, ending: TurnEnding) {
+  if (ending.answer) measureReply(ending.answer, input.history, io.log);
+  io.ports.recorder.record(assembleTurn(io, turn, input, ending));
 }

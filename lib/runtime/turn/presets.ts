@@ -1,5 +1,4 @@
-import type { Locale, Wording } from '@/lib/domain/wording';
-import type { Run } from '../run';
+import type { Wording } from '@/lib/domain/wording';
 
 /** What the customer is told when the prompt sets no words of its own. */
 const PRESETS = {
@@ -12,6 +11,6 @@ const PRESETS = {
   },
 } satisfies Record<string, Wording>;
 
-const customerLocale = ({ turn }: Run): Locale => (/\p{sc=Han}/u.test(turn.trace.question) ? 'zh' : 'en');
-
-export const preset = (run: Run, name: keyof typeof PRESETS): string => PRESETS[name][customerLocale(run)];
+/** In the language of the customer's question. */
+export const preset = (name: keyof typeof PRESETS, question: string): string =>
+  PRESETS[name][/\p{sc=Han}/u.test(question) ? 'zh' : 'en'];

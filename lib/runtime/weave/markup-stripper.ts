@@ -2,7 +2,7 @@ import type { TextFilter } from '@/lib/domain/detectors';
 import { TAGS, type Tag } from './tags';
 
 /** What stands between these was written for the model, or by somebody else, and is no part of a reply. */
-const UNSAID: Tag[] = ['operator_notes', 'example', 'customer', 'topic', 'recap', 'earlier', 'last_reply'];
+const HIDDEN_TAGS: Tag[] = ['operator_notes', 'example', 'customer', 'topic', 'recap', 'earlier', 'last_reply'];
 
 const SPELLINGS = TAGS.flatMap((name) => [
   { name, text: `<${name}>`, opens: true },
@@ -14,7 +14,7 @@ export class MarkupStripper implements TextFilter {
   found = false;
   private held = '';
   private inside?: Tag;
-  private hasSpoken = false;
+  private hasOutput = false;
 
   constructor(private readonly isOurs: (name: Tag) => boolean) {}
 
@@ -34,7 +34,7 @@ export class MarkupStripper implements TextFilter {
         return kept;
       }
       this.found = true;
-      if (tag.opens && UNSAID.includes(tag.name)) this.inside ??= tag.name;
+      if (tag.opens && HIDDEN_TAGS.includes(tag.name)) this.inside ??= tag.name;
       else if (tag.name === this.inside) this.inside = undefined;
     }
     return kept + this.keep(text.slice(from));
@@ -47,8 +47,8 @@ export class MarkupStripper implements TextFilter {
 
   private keep(text: string): string {
     if (this.inside) return '';
-    const kept = this.found && !this.hasSpoken ? text.trimStart() : text;
-    this.hasSpoken ||= kept !== '';
+    const kept = this.found && !this.hasOutput ? text.trimStart() : text;
+    this.hasOutput ||= kept !== '';
     return kept;
   }
 }

@@ -2,9 +2,8 @@ import type { ModelSetting, Provider as Stored } from '@/lib/adapters/database/g
 import { PRACTICE, practice } from '@/lib/adapters/providers/practice';
 import { splitModelName } from '@/lib/domain/prompt/sections/model';
 import { Breaker } from '@/lib/runtime/model/breaker';
-import type { Price } from '@/lib/runtime/model/price';
 import { RecentCalls } from '@/lib/runtime/model/recent-calls';
-import type { Provider } from '@/lib/runtime/ports/models';
+import type { Price, Provider } from '@/lib/runtime/ports/models';
 import type { Core } from '../services';
 import { connect, unusable } from './connections';
 

@@ -2,15 +2,12 @@ import type { Bundle } from '@/lib/domain/bundle/bundle';
 import type { Turn } from '@/lib/domain/conversation/turn';
 import { Problem } from '@/lib/domain/problem';
 import { rehearsalPorts } from '@/lib/runtime/actions/simulated';
-import { chooseModel } from '@/lib/runtime/model/table';
 import { renderTurn, runTurn } from '@/lib/runtime/pipeline';
 import type { Ports } from '@/lib/runtime/ports';
 import type { ActionPorts } from '@/lib/runtime/ports/actions';
 import type { Address } from '@/lib/runtime/ports/conversations';
 import type { Delta, ModelReply } from '@/lib/runtime/ports/models';
-import { parametersOf } from '@/lib/runtime/stages/answer';
 import { pastOf } from '@/lib/runtime/stages/read-messages';
-import { messagesOf } from '@/lib/runtime/stages/weave';
 import { newRequestId, type TurnRequest } from '@/lib/runtime/turn/request';
 import type { Services } from '@/lib/serving/services';
 
@@ -75,9 +72,6 @@ export async function tryTurn(services: Services, trial: Trial): Promise<Tried> 
 
 /** Exactly what the model would be sent. Throws the Problem that a caller would get. */
 export async function tryRender(services: Services, trial: Trial) {
-  const { run, reply } = await renderTurn(...stage(services, trial, () => {}));
-  const { messages, origins, retrieved, verdicts } = run.turn.trace;
-  const settings = chooseModel(run.prompt.model, run.scope);
-  const pieces = { messages, origins };
-  return { settings, messages: messagesOf(run), pieces, retrieved, verdicts, parameters: parametersOf(run), reply };
+  const { metadata: _, emojiFree: __, ...rendered } = await renderTurn(...stage(services, trial, () => {}));
+  return rendered;
 }

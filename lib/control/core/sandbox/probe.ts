@@ -61,7 +61,7 @@ async function shapeOf(services: Services, project: string, bundle: Bundle, prom
     if (!(error instanceof Problem)) throw error;
   });
   const messages = rendered?.messages.length ? rendered.messages : asked;
-  return { messages, parameters: { tools: withActionTools(prompt) }, json: jsonWanted(prompt), action };
+  return { messages, parameters: withActionTools(prompt, {}), json: jsonWanted(prompt), action };
 }
 
 function madeUpCall({ name, parameters }: NonNullable<Shape['action']>): ToolCall {

@@ -4,8 +4,7 @@ import { Problem } from '@/lib/domain/problem';
 import { modelsOf, splitModelName } from '@/lib/domain/prompt/sections/model';
 import { costOf } from '@/lib/runtime/model/price';
 import type { Served } from '@/lib/runtime/ports/bundles';
-import { measureReported, type Reported } from '@/lib/runtime/reported';
-import { startRun } from '@/lib/runtime/run';
+import { type Reported, reportedTurn } from '@/lib/runtime/reported';
 import type { TurnRequest } from '@/lib/runtime/turn/request';
 import { loadBundle } from '@/lib/serving/bundles/load';
 import type { Services } from '@/lib/serving/services';
@@ -53,9 +52,10 @@ async function measure(services: Services, request: TurnRequest, report: Report)
   const model = modelIn(served.bundle, report.model);
   const { usage, latencyMs } = report;
   const price = ports.models.priceOf(request.project, model);
-  const run = startRun(ports, request, { served, startedAt: Math.round(ports.now() - latencyMs) });
-  measureReported(run, { ...report, model, cost: usage && price ? costOf(usage, price) : undefined });
-  return run.turn;
+  // A call that failed before any output cost nothing, which is not the same as having no price.
+  const cost = price && (usage ? costOf(usage, price) : report.error ? 0 : undefined);
+  const turn = { ...served, request, startedAt: Math.round(ports.now() - latencyMs) };
+  return reportedTurn(turn, { ...report, model, cost });
 }
 
 /** Records a turn that an app ran itself. With an idempotency key, a retry is counted once. */

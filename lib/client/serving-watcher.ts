@@ -1,22 +1,22 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Published, type Serving, testerHash } from '@/lib/domain/release/assignment';
-import { type Connection, isKeyRefused } from '../connection';
+import { type Connection, isKeyRefused } from './connection';
 
 /** Below the idle limit of common proxies. */
 const WAIT_SECONDS = 20;
 const POLL_MS = (WAIT_SECONDS + 5) * 1000;
 /** With a copy at hand, a turn waits no longer for the server than this. */
-const PATIENCE_MS = 2000;
+const CACHED_TIMEOUT_MS = 2000;
 const PAUSE_MS = 20;
 const RETRY_MS = 400;
 
-export type State = { published: Published; servings: Map<string, Serving>; etag?: string };
+export type ServingState = { published: Published; servings: Map<string, Serving>; etag?: string };
 
 type Hooks = {
   /** The server answered. Without a state, it refused the key. */
-  heard(state: State | undefined, hasChanged: boolean): void;
+  onState(state: ServingState | undefined, hasChanged: boolean): void;
   /** The copy of an earlier run. */
-  recall(): Promise<Published | undefined>;
+  readCached(): Promise<Published | undefined>;
 };
 
 type Entry = Published['prompts'][number];
@@ -32,19 +32,19 @@ class Testers extends Map<string, Entry['pinned'][number][1]> {
   }
 }
 
-const stateOf = (published: Published, etag?: string): State => ({
+const stateOf = (published: Published, etag?: string): ServingState => ({
   published,
   servings: new Map(published.prompts.map((each) => [each.prompt, { ...each, pinned: new Testers(each) }])),
   etag,
 });
 
 /** What the key's environment serves, kept current by one long poll. */
-export class Follower {
-  state?: State;
-  isAway = false;
+export class ServingWatcher {
+  state?: ServingState;
+  isOffline = false;
   #trustedUntil = 0;
-  #syncing?: Promise<State>;
-  #following = new AbortController();
+  #syncing?: Promise<ServingState>;
+  #watching = new AbortController();
 
   constructor(
     private readonly connection: Connection,
@@ -52,12 +52,12 @@ export class Follower {
   ) {}
 
   /** Undefined when the poll has not run lately, as in a process that was frozen between requests. */
-  current(): State | undefined {
+  current(): ServingState | undefined {
     return Date.now() < this.#trustedUntil ? this.state : undefined;
   }
 
   /** Asks now, and follows from then on. */
-  sync(): Promise<State> {
+  sync(): Promise<ServingState> {
     this.#syncing ??= this.#restart().finally(() => {
       this.#syncing = undefined;
     });
@@ -65,52 +65,54 @@ export class Follower {
   }
 
   stop() {
-    this.#following.abort();
+    this.#watching.abort();
     this.#trustedUntil = 0;
   }
 
-  async #restart(): Promise<State> {
+  async #restart(): Promise<ServingState> {
     this.stop();
-    this.#following = new AbortController();
-    const { signal } = this.#following;
-    const recalled = this.state ? undefined : await this.hooks.recall();
+    this.#watching = new AbortController();
+    const { signal } = this.#watching;
+    const cached = this.state ? undefined : await this.hooks.readCached();
     try {
-      await this.#ask('/serving', { timeoutMs: this.state || recalled ? PATIENCE_MS : undefined });
+      await this.#poll('/serving', { timeoutMs: this.state || cached ? CACHED_TIMEOUT_MS : undefined });
     } catch (error) {
-      if (recalled && !isKeyRefused(error)) this.state = stateOf(recalled);
+      if (cached && !isKeyRefused(error)) this.state = stateOf(cached);
       if (!this.state) throw error;
     }
-    if (!signal.aborted) void this.#follow(signal);
-    return this.state as State;
+    if (!signal.aborted) void this.#watch(signal);
+    return this.state as ServingState;
   }
 
-  async #follow(signal: AbortSignal) {
+  async #watch(signal: AbortSignal) {
     do {
       this.#trustedUntil = Date.now() + POLL_MS + 5000;
       // At random, so that a server which comes back is not met by every client at once.
-      await sleep(this.isAway ? RETRY_MS * (0.5 + Math.random()) : PAUSE_MS, null, { ref: false });
-      const path = `/serving?wait=${this.isAway ? 0 : WAIT_SECONDS}`;
-      // A failure shows in `isAway`, or as a missing state.
-      await this.#ask(path, { signal, timeoutMs: this.isAway ? PATIENCE_MS : POLL_MS, background: true }).catch(
-        () => {},
-      );
+      await sleep(this.isOffline ? RETRY_MS * (0.5 + Math.random()) : PAUSE_MS, null, { ref: false });
+      const path = `/serving?wait=${this.isOffline ? 0 : WAIT_SECONDS}`;
+      // A failure shows in `isOffline`, or as a missing state.
+      await this.#poll(path, {
+        signal,
+        timeoutMs: this.isOffline ? CACHED_TIMEOUT_MS : POLL_MS,
+        background: true,
+      }).catch(() => {});
     } while (!signal.aborted && this.current());
   }
 
-  async #ask(path: string, sent: { signal?: AbortSignal; timeoutMs?: number; background?: boolean }) {
+  async #poll(path: string, sent: { signal?: AbortSignal; timeoutMs?: number; background?: boolean }) {
     try {
       const etag = this.state?.etag;
       const { response, body } = await this.connection.call<Published | undefined>(path, { ...sent, etag });
       // A replica without its database may have missed a rollback that we have seen.
-      this.isAway = response.headers['x-reins-degraded'] === 'true';
-      const isNews = body !== undefined && !(this.isAway && this.state);
-      if (isNews) this.state = stateOf(body, response.headers.etag);
-      this.hooks.heard(this.state, isNews);
+      this.isOffline = response.headers['x-reins-degraded'] === 'true';
+      const isNewer = body !== undefined && !(this.isOffline && this.state);
+      if (isNewer) this.state = stateOf(body, response.headers.etag);
+      this.hooks.onState(this.state, isNewer);
     } catch (error) {
       if (isKeyRefused(error)) {
         this.state = undefined;
-        this.hooks.heard(undefined, true);
-      } else if (!sent.signal?.aborted) this.isAway = true;
+        this.hooks.onState(undefined, true);
+      } else if (!sent.signal?.aborted) this.isOffline = true;
       throw error;
     }
   }

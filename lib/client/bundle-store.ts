@@ -1,44 +1,45 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Bundle } from '@/lib/domain/bundle/bundle';
 import { fingerprintsIn, type Serving } from '@/lib/domain/release/assignment';
-import type { Connection } from '../connection';
-import { type BundleJson, type Compiled, compileBundle } from './compile';
-import type { Disk } from './disk';
+import { type BundleJson, compileBundle } from './compile';
+import type { Connection } from './connection';
+import type { DiskCache } from './disk-cache';
 
 /** The server may first have to write out a large corpus. */
 const DOWNLOAD_SILENCE_MS = 60_000;
 /** Replicas learn of a change up to about this far apart. */
 export const REPLICA_LAG_MS = 200;
 
-export type Slot = {
-  compiled?: Compiled;
+type Slot = {
+  bundle?: Bundle;
   loading?: Promise<void>;
   /** Why the latest load failed, and when. */
   failure?: { error: unknown; at: number };
   /** Ends when it has loaded, or when turns have waited for it long enough. */
-  patience?: Promise<unknown>;
+  waiting?: Promise<unknown>;
 };
 
 /** The bundles of the prompts that this process uses, by fingerprint, which is why none can be stale or collide. */
-export class Shelf {
+export class BundleStore {
   readonly #slots = new Map<string, Slot>();
-  /** For each prompt in use, the last two live bundles that loaded: one to stand in, and one for a rollback. */
+  /** For each prompt in use, the last two live bundles that loaded: one to fall back on, and one for a rollback. */
   readonly #lastLive = new Map<string, string[]>();
   #erasedRows = 0;
 
   constructor(
     private readonly connection: Connection,
-    private readonly disk?: Disk,
+    private readonly disk?: DiskCache,
   ) {}
 
-  get(fingerprint: string): Compiled | undefined {
-    return this.#slots.get(fingerprint)?.compiled;
+  get(fingerprint: string): Bundle | undefined {
+    return this.#slots.get(fingerprint)?.bundle;
   }
 
   uses(prompt: string): boolean {
     return this.#lastLive.has(prompt);
   }
 
-  standIn(prompt: string): Compiled | undefined {
+  lastGood(prompt: string): Bundle | undefined {
     return this.get(this.#lastLive.get(prompt)?.[0] ?? '');
   }
 
@@ -52,8 +53,8 @@ export class Shelf {
   load(prompt: string, fingerprint: string): Promise<void> {
     const slot = this.slot(fingerprint);
     slot.loading ??= this.#fetch(prompt, fingerprint).then(
-      (compiled) => {
-        Object.assign(slot, { compiled, failure: undefined });
+      (bundle) => {
+        Object.assign(slot, { bundle, failure: undefined });
       },
       (error) => {
         Object.assign(slot, { loading: undefined, failure: { error, at: Date.now() } });
@@ -83,7 +84,7 @@ export class Shelf {
     await Promise.all(used.map((serving) => this.use(serving)));
   }
 
-  async #fetch(prompt: string, fingerprint: string): Promise<Compiled> {
+  async #fetch(prompt: string, fingerprint: string): Promise<Bundle> {
     const kept = await this.disk?.read<BundleJson>(fingerprint);
     const isCurrent = ({ erasedRows = 0 }: BundleJson) => erasedRows >= this.#erasedRows;
     if (kept?.fingerprint === fingerprint && isCurrent(kept)) return compileBundle(kept);

@@ -5,8 +5,7 @@ import { compileDocument, type PromptDocument } from '@/lib/domain/prompt/compil
 import { type PropertyOrder, withOrder } from '@/lib/domain/prompt/property-order';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import { createRetriever, type Retriever } from '@/lib/domain/retrieval/retriever';
-import { ReinsError } from '../error';
-import { type Bare, bareOf } from './bare';
+import { ReinsError } from './error';
 import { needsServer } from './render';
 
 /** What `GET /v1/bundles` gives. */
@@ -19,8 +18,6 @@ export type BundleJson = {
   erasedRows?: number;
 };
 
-export type Compiled = { bundle: Bundle; bare?: Bare };
-
 function compile(document: PromptDocument) {
   try {
     return compileDocument(document);
@@ -30,13 +27,7 @@ function compile(document: PromptDocument) {
   }
 }
 
-export function compileBundle({
-  fingerprint,
-  lock,
-  prompts: documents,
-  property_order,
-  corpora,
-}: BundleJson): Compiled {
+export function compileBundle({ fingerprint, lock, prompts: documents, property_order, corpora }: BundleJson): Bundle {
   const prompts = link(
     Object.entries(documents).map(([id, content]) => compile(withOrder(content, property_order?.[id]))),
   );
@@ -45,6 +36,5 @@ export function compileBundle({
   const retrievers = new Map<string, Retriever>(
     Object.entries(corpora).map(([id, { rows }]) => [id, { ...createRetriever(rows), hybrid }]),
   );
-  const bare = bareOf(prompt, documents[lock.prompt] as PromptDocument);
-  return { bundle: { fingerprint, lock, prompt, prompts, retrievers }, bare };
+  return { fingerprint, lock, prompt, prompts, retrievers };
 }

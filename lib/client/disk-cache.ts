@@ -2,10 +2,10 @@ import { hash, randomUUID } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { parseJson } from '@/lib/domain/json';
-import type { Connection } from '../connection';
+import type { Connection } from './connection';
 
 /** One key's copies for a restart during an outage. A disk that fails costs only those copies. */
-export class Disk {
+export class DiskCache {
   readonly #folder: string;
   #writing: Promise<unknown> = Promise.resolve();
   #hasWarned = false;

@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import type { Bundle } from '@/lib/domain/bundle/bundle';
+import { isInstruction, SourcedMessage } from '@/lib/domain/conversation/message';
+import { parseRequest } from '@/lib/domain/parse';
+import { splitModelName } from '@/lib/domain/prompt/sections/model';
+import { parametersOf } from '@/lib/runtime/model/call';
+import { renderTurn } from '@/lib/runtime/pipeline';
+import type { RenderPorts } from '@/lib/runtime/ports';
+import type { TurnCaches } from '@/lib/runtime/ports/caches';
+import { Id, MOST_MESSAGES, turnFields } from '@/lib/runtime/turn/request-fields';
+import { ReinsError } from './error';
+import type { Message, Values } from './types';
+
+const Request = z.strictObject({
+  messages: z.array(SourcedMessage).max(MOST_MESSAGES).default([]),
+  history: z.array(SourcedMessage).optional(),
+  user: Id,
+  conversationStartedAt: z.number().optional(),
+  ...turnFields,
+});
+type Request = z.output<typeof Request>;
+
+/** Through JSON, so that a date or an undefined becomes what the server would have been sent. */
+export const readRequest = (request: object): Request =>
+  parseRequest(Request, JSON.parse(JSON.stringify(request)), 400);
+
+export const needsServer = (prompt: string, what: string) =>
+  new ReinsError(0, 'needs_server', `"${prompt}" ${what}, which only the server can do. Use chat() or stream().`);
+
+/** The app keeps the history, and there is no database to ask. */
+function localPorts(bundle: Bundle, { history = [] }: Request, caches: TurnCaches, context?: Values): RenderPorts {
+  const refuse = (what: string) => () => Promise.reject(needsServer(bundle.lock.prompt, what));
+  const turns = [{ position: 0, at: 0, messages: history.filter((message) => !isInstruction(message)) }];
+  return {
+    now: Date.now,
+    caches,
+    bundles: { assign: async () => ({ bundle, release: '', arm: 'live' }) },
+    context: { business: () => context, lookUp: refuse('looks up the user'), feedback: refuse('reads feedback') },
+    conversations: {
+      open: async (address) => ({ address, life: 0, turns }),
+      archive: refuse("searches the user's other conversations"),
+    },
+    models: { embed: refuse('matches rows by embeddings') },
+    plugins: { outline: refuse('runs plugins'), call: refuse('runs plugins') },
+  };
+}
+
+/** The server's own stages before the model. */
+export async function renderLocally(bundle: Bundle, request: Request, caches: TurnCaches, context?: Values) {
+  const { prompt } = bundle.lock;
+  const { history, conversationStartedAt: _, input, facts, ...fields } = request;
+  if (!request.conversation !== !history) {
+    const message = `"conversation" and "history" go together: render() cannot read the history that Reins keeps. Pass the earlier messages as "history", or [] for a first turn.`;
+    throw new ReinsError(400, 'invalid_request', message);
+  }
+  const { messages, reply, emojiFree, settings, verdicts } = await renderTurn(
+    localPorts(bundle, request, caches, context),
+    {
+      ...fields,
+      requestId: '',
+      project: '',
+      environment: '',
+      prompt,
+      input: input ?? undefined,
+      facts: facts ?? undefined,
+      parameters: {},
+    },
+  );
+  // The pipeline goes on without these, and the result would not be what a turn through Reins is sent.
+  for (const { guard, reason } of verdicts) {
+    if (reason === 'lookup_failed') throw needsServer(prompt, 'looks up the user or their feedback');
+    if (reason === 'needs_model') throw needsServer(prompt, `asks a model for its ${guard}`);
+  }
+  const parameters: Values = Object.freeze(JSON.parse(JSON.stringify(parametersOf({}, settings))));
+  return { messages: messages as Message[], reply, plain: emojiFree, ...splitModelName(settings.use), parameters };
+}

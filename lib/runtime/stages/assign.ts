@@ -1,0 +1,51 @@
+import type { SideModels, TurnModels } from '../model/turn-models';
+import type { Ports, RenderPorts } from '../ports';
+import type { Occasion } from '../ports/actions';
+import type { Served } from '../ports/bundles';
+import type { Conversation, Reservation } from '../ports/conversations';
+import type { Heading } from '../ports/reply-writer';
+import type { CustomerInput } from '../turn/dialogue';
+import type { TurnLog } from '../turn/log';
+import type { TurnRequest } from '../turn/request';
+
+/** Where a stage has its effects. All that it gives the next stage is in its result. */
+export type TurnIo = Readonly<{ ports: Ports; models: TurnModels; log: TurnLog }>;
+/** The same for the stages before the model. While only rendering, no model may be called. */
+export type RenderIo = Readonly<{ ports: RenderPorts; models?: SideModels; log: TurnLog }>;
+
+/** A request, and the bundle that answers it. */
+export type AssignedTurn = Readonly<
+  Served & { request: TurnRequest; startedAt: number; conversation?: Conversation; reservation?: Reservation }
+>;
+
+/** The conversation comes first, because it keeps the arm on which it started. */
+export async function assignBundle(
+  ports: RenderPorts,
+  request: TurnRequest,
+  reservation?: Reservation,
+): Promise<AssignedTurn> {
+  const startedAt = ports.now();
+  const { project, environment, user, conversation: id } = request;
+  const conversation = id
+    ? await ports.conversations.open({ project, environment, user, conversation: id })
+    : undefined;
+  const caller = { user, conversation: id, conversationStartedAt: conversation?.startedAt };
+  const { bundle, release, arm, canary } = await ports.bundles.assign(request, request.prompt, caller);
+  return { request, startedAt, bundle, release, arm, canary, conversation, reservation };
+}
+
+export const metadataOf = ({ request, bundle, arm }: AssignedTurn): Heading => ({
+  requestId: request.requestId,
+  bundle: bundle.fingerprint,
+  arm,
+});
+
+/** What the action ports are told about the turn. */
+export function requestingTurn(turn: AssignedTurn, input: CustomerInput, question: string): Occasion {
+  const { request, conversation, reservation } = turn;
+  const { project, environment, prompt, requestId, user } = request;
+  const hasClaims = conversation && !request.trial && !request.dryRun;
+  const dialogue = hasClaims ? [] : [...input.history, ...input.newMessages];
+  const bundle = turn.bundle.fingerprint;
+  return { project, environment, prompt, bundle, requestId, user, conversation, reservation, question, dialogue };
+}

@@ -1,0 +1,68 @@
+import { type Message, textOf } from '@/lib/domain/conversation/message';
+import { isRefusalNote } from '../actions/notes';
+import type { Conversations, Reservation } from '../ports/conversations';
+import type { ModelReply } from '../ports/models';
+import type { Heading, Outlet } from '../ports/reply-writer';
+import type { CustomerInput } from '../turn/dialogue';
+import { hungUp } from '../turn/problems';
+import type { TurnRequest } from '../turn/request';
+import type { TurnAnswer } from './answer';
+import { type AssignedTurn, metadataOf, type TurnIo } from './assign';
+
+/** As it is stored, under an idempotency key. */
+type StoredReply = { heading: Heading; reply: ModelReply };
+
+/** Replays the reply that the request's idempotency key already has, or holds the key while `run` makes one. */
+export async function reserveReply(
+  conversations: Conversations,
+  request: TurnRequest,
+  writer: Outlet,
+  run: (reservation: Reservation) => Promise<void>,
+) {
+  const { project, environment, user, idempotencyKey: key = '', signal } = request;
+  const { prompt, conversation, messages, input, facts, parameters, dryRun } = request;
+  const asked = { prompt, conversation, messages, input, facts, parameters, dryRun };
+  const waiting = new AbortController();
+  signal?.addEventListener('abort', () => waiting.abort());
+  const held = await conversations.reserve({ project, environment, user, key, request: asked }, waiting.signal);
+  if ('reservation' in held) return run(held.reservation).finally(() => conversations.release(held.reservation));
+  const { heading, reply } = held.stored as StoredReply;
+  writer.begin(heading);
+  writer.onDelta?.(reply);
+  writer.end(reply);
+}
+
+/** What a turn with no answer still leaves in the history: whatever ran, in Reins or at the caller, has happened. */
+function whatRan({ newMessages }: CustomerInput, actionMessages: Message[]): Message[] | undefined {
+  const isResult = (message: Message) => message.role === 'tool' && !isRefusalNote(textOf(message));
+  const kept = actionMessages.some(isResult) ? [...newMessages, ...actionMessages] : newMessages.filter(isResult);
+  return kept.length ? kept : undefined;
+}
+
+/** Durable before the reply ends, and before the caller sees any action. */
+export function commitAnswer({ ports, log }: TurnIo, turn: AssignedTurn, input: CustomerInput, answer: TurnAnswer) {
+  const { request, conversation, reservation, startedAt } = turn;
+  const { project, requestId, user, signal } = request;
+  const { reply, said } = answer;
+  const { actionMessages } = log.read();
+  if (signal?.aborted) throw hungUp();
+  if (!conversation && !reservation)
+    return !user && said && actionMessages.length && ports.actions.answered({ project, requestId, startedAt });
+  const messages = said ? [...input.newMessages, ...said] : whatRan(input, actionMessages);
+  const body: StoredReply = { heading: metadataOf(turn), reply };
+  return ports.conversations.commit({
+    conversation: messages && conversation,
+    messages: messages ?? [],
+    requestId,
+    reply: reservation && { reservation, body },
+  });
+}
+
+/** Never rejects: the caller is owed the turn's own error, and the claims hold even if this fails too. */
+export async function commitFailure(io: TurnIo, turn: AssignedTurn, input: CustomerInput, unsent?: TurnAnswer) {
+  await unsent?.undo?.();
+  const { request, conversation } = turn;
+  const messages = whatRan(input, io.log.read().actionMessages);
+  if (messages)
+    await io.ports.conversations.commit({ conversation, messages, requestId: request.requestId }).catch(() => {});
+}
