@@ -1,1 +1,3 @@
-export { runIsolated as default } from '@/lib/adapters/plugins/isolate';
+import { createIsolateRunner } from '@/lib/adapters/plugins/isolate';
+
+export default createIsolateRunner();

@@ -37,7 +37,7 @@ function asProblem(error: unknown): Problem {
 
 function explain({ code, details: { cause, fix, values, errors = [] } }: Problem) {
   const faults = errors.map((fault) => ({ ...fault, message: inWords(fault.message) }));
-  if (isJsonOnly())
+  if (isJsonOnly)
     return printJson({ error: { code, cause: inWords(cause), fix: fix && inWords(fix), values, errors: faults } }, 0);
   warn(cause, 'red');
   for (const { path, line, column, message } of faults)

@@ -51,7 +51,7 @@ export function deliver(content: Buffer | string, out = '-') {
     replaceFile(out, content);
     return sayWritten(out);
   }
-  if (!isJsonOnly()) return printContent(content);
+  if (!isJsonOnly) return printContent(content);
   return typeof content === 'string' || isUtf8(content)
     ? { text: content.toString() }
     : { base64: content.toString('base64') };

@@ -6,6 +6,6 @@ import { isJsonOnly, printJson } from './terminal';
 export async function launch(entry: 'start' | 'demo', flags: string[]): Promise<undefined> {
   Object.assign(process.env, { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' });
   process.argv.splice(2, process.argv.length, ...flags);
-  if (isJsonOnly()) console.log = (message) => printJson({ message }, 0);
+  if (isJsonOnly) console.log = (message) => printJson({ message }, 0);
   await import(pathToFileURL(builtFile(`${entry}.js`)).href);
 }

@@ -23,12 +23,8 @@ export const spellOut = (character: string) => `\\u${character.charCodeAt(0).toS
 export const harmless = (text: string): string => text.replace(OBEYED, spellOut);
 export const oneLine = (text: string): string => harmless(text).replaceAll('\n', '\\n');
 
-let jsonOnly = false;
-/** From now on, stdout carries nothing but JSON. */
-export function keepStdoutForJson() {
-  jsonOnly = true;
-}
-export const isJsonOnly = () => jsonOnly;
+/** Whether stdout carries nothing but JSON. */
+export const isJsonOnly = process.argv.includes('--json');
 
 function writeLine(stream: NodeJS.WriteStream, text: Text, tone?: Tone) {
   const line = oneLine(inWords(text));
@@ -38,7 +34,7 @@ function writeLine(stream: NodeJS.WriteStream, text: Text, tone?: Tone) {
 
 /** One line of the result. */
 export function say(text: Text = '', tone?: Tone) {
-  if (!jsonOnly) writeLine(process.stdout, text, tone);
+  if (!isJsonOnly) writeLine(process.stdout, text, tone);
 }
 
 /** One line about the work, or about why it failed. */

@@ -5,7 +5,7 @@ import { Problem } from './problem';
 import { about, showPath } from './schema-faults';
 import type { Outline } from './schema-outline';
 import { didYouMean } from './suggest';
-import { demandOf, flatten, namesAt } from './validation';
+import { demandOf, flatten, namesAt, outlineOf } from './validation';
 import type { Wording } from './wording';
 
 /** Stops at the first value of the wrong type, as zod's own `validate` does. */
@@ -22,11 +22,7 @@ export const worded = (wording: Wording) => ({ message: wording.en, params: { wo
 
 type FieldFault = { path: string; message: Wording };
 
-const outlines = new WeakMap<z.ZodType, Outline>();
-
-function unknownField(schema: z.ZodType, parents: PropertyKey[], key: string): FieldFault {
-  const outline = outlines.get(schema) ?? (z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }) as Outline);
-  outlines.set(schema, outline);
+function unknownField(outline: Outline, parents: PropertyKey[], key: string): FieldFault {
   const known = namesAt(outline, parents).filter((name) => name !== key);
   const typed = key.slice(0, LONGEST_NAME).toWellFormed();
   const listed = known.length
@@ -56,9 +52,9 @@ function sentenceOf(issue: z.core.$ZodIssue): Wording {
 
 const ended = (text: string, stop: string) => (/[.。?？]$/.test(text) ? text : text + stop);
 
-function faultsOf(schema: z.ZodType, issue: z.core.$ZodIssue): FieldFault[] {
+function faultsOf(outline: { value: Outline }, issue: z.core.$ZodIssue): FieldFault[] {
   if (issue.code === 'unrecognized_keys')
-    return issue.keys.slice(0, MOST_FAULTS).map((key) => unknownField(schema, issue.path, key));
+    return issue.keys.slice(0, MOST_FAULTS).map((key) => unknownField(outline.value, issue.path, key));
   const { en, zh } = sentenceOf(issue);
   return [{ path: issue.path.join('.'), message: { en: ended(en, '.'), zh: ended(zh, '。') } }];
 }
@@ -68,8 +64,9 @@ export function parseRequest<Schema extends z.ZodType>(schema: Schema, value: un
   const result = schema.safeParse(value, HASTY);
   if (result.success) return result.data;
   const how = { ...(countValues(value) > MOST_SEARCHED && HASTY), reportInput: true, error: () => UNWORDED };
+  const outline = z.util.cached(() => outlineOf(schema));
   const errors = flatten((schema.safeParse(value, how).error ?? result.error).issues.slice(0, MOST_FAULTS))
-    .flatMap((issue) => faultsOf(schema, issue))
+    .flatMap((issue) => faultsOf(outline, issue))
     .slice(0, MOST_FAULTS);
   const list = (locale: keyof Wording) => errors.map(({ message }) => message[locale]);
   throw new Problem(status, 'invalid_request', {

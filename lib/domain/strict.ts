@@ -3,13 +3,10 @@ import { z } from 'zod';
 type Schema = z.core.$ZodType;
 
 const NOTHING = z.never();
-const foreignSchemas = new WeakSet<Schema>();
+const FOREIGN = Symbol('foreign');
 
 /** Marks a shape that somebody else defines and adds to, such as OpenAI's message, so that `strict` leaves it open. */
-export function foreign<Foreign extends Schema>(schema: Foreign): Foreign {
-  foreignSchemas.add(schema);
-  return schema;
-}
+export const foreign = <Foreign extends Schema>(schema: Foreign): Foreign => Object.assign(schema, { [FOREIGN]: true });
 
 /** Where a wrapper, a list, a record or a pipe keeps the schemas inside it. */
 const INNER = ['innerType', 'element', 'valueType', 'in', 'out'] as const;
@@ -33,7 +30,7 @@ function strictParts(parts: Parts): Parts {
 
 /** The same schema, whose objects at every depth refuse a field that they do not name, instead of dropping it. */
 export function strict<Given extends Schema>(schema: Given): Given {
-  if (foreignSchemas.has(schema)) return schema;
+  if (FOREIGN in schema) return schema;
   const { def } = schema._zod;
   const changes = strictParts(def as Parts);
   if (!Object.keys(changes).length) return schema;

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { must } from './schema-faults';
 import { fieldsAt, formsAt, type Outline } from './schema-outline';
 import { figure, type Wording } from './wording';
@@ -75,6 +75,9 @@ export function demandOf(issue: Issue): Wording {
       return NOT_VALID;
   }
 }
+
+export const outlineOf = (schema: z.ZodType) =>
+  z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }) as Outline;
 
 /** The names that may stand beside an unknown one: an object's fields, or the keys that a record allows. */
 export function namesAt(root: Outline, path: readonly PropertyKey[]): string[] {

@@ -24,6 +24,7 @@ export function useSheet(editing: CorpusEditing) {
     only: url.rows ? { ids: new Set(url.rows.split(',')), label: t.chosenRows } : undefined,
   });
   const [addedColumns, setAddedColumns] = useState<string[]>([]);
+  const [searchCache] = useState(() => new WeakMap<Row, string>());
 
   const columnsKey = useMemo(() => {
     const names = new Set(['input', 'output', ...(revision?.columns ?? []), ...addedColumns]);
@@ -32,7 +33,7 @@ export function useSheet(editing: CorpusEditing) {
   }, [revision, addedColumns, edits]);
   const columns: string[] = useMemo(() => JSON.parse(columnsKey), [columnsKey]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: an edit must not filter or sort the rows again
-  const arranged = useMemo(() => arrangeRows(rows, view), [revision, view]);
+  const arranged = useMemo(() => arrangeRows(rows, view, searchCache), [revision, view]);
   const shown = useMemo(() => ({ rows: arranged(rows), columns }), [arranged, rows, columns]);
   const [wanted, select] = useSelection(shown, editing);
   const numbers = useMemo(

@@ -1,6 +1,6 @@
 import { byId } from '@/lib/domain/corpus/diff';
 import { cellOf, type Row } from '@/lib/domain/corpus/row';
-import { searchFor } from '@/lib/domain/corpus/search';
+import { type SearchCache, searchFor } from '@/lib/domain/corpus/search';
 
 /** Which rows the grid shows, and in what order. It never changes the corpus. */
 export type GridView = {
@@ -18,10 +18,10 @@ export const isNarrowed = ({ q, values, only }: GridView) => !!(q.trim() || valu
  * Judges the rows as they are now, and gives a function that arranges them as they will be. So a row stays where it is
  * while it is being edited, even once it no longer matches, and a new row shows beside its neighbour.
  */
-export function arrangeRows(rows: Row[], view: GridView): (later: Row[]) => Row[] {
+export function arrangeRows(rows: Row[], view: GridView, searchCache?: SearchCache): (later: Row[]) => Row[] {
   const { q, values, only, sort } = view;
   if (!isNarrowed(view) && !sort) return (later) => later;
-  const matches = searchFor(q);
+  const matches = searchFor(q, searchCache);
   const filters = [...values];
   const passes = (row: Row) => filters.every(([column, wanted]) => wanted.has(cellOf(row, column))) && matches(row);
   const named = only && byId(rows);

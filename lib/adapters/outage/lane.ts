@@ -70,6 +70,7 @@ export class Lane<Item> {
   added = 0;
   delivered = 0;
   #isListed = false;
+  #lastMicroseconds = 0;
   /** What the disk did not take. */
   #stranded: Required<Parcel>[] = [];
   #unwritten: Unwritten[] = [];
@@ -148,7 +149,8 @@ export class Lane<Item> {
     while (this.#unwritten.length) {
       const group = takeUpTo(this.#unwritten, FILE_CHARACTERS, ({ text }) => text.length);
       const texts = group.map(({ text }) => text);
-      const isKept = await this.#keep(pack(texts, sum(group.map(({ records }) => records))));
+      this.#lastMicroseconds = Math.max(Date.now() * 1000, this.#lastMicroseconds + 1);
+      const isKept = await this.#keep(pack(texts, sum(group.map(({ records }) => records)), this.#lastMicroseconds));
       this.#unwrittenCharacters -= sum(texts.map(({ length }) => length));
       for (const { done } of group) done(isKept);
     }

@@ -8,14 +8,11 @@ const BLOCK_BYTES = 4096;
 /** Some records, as a JSON array. Its `content` is in memory until the disk has taken it. */
 export type Parcel = { name: string; records: number; bytes: number; content?: Buffer };
 
-let lastTime = 0;
-
 /** A name is its time, a unique part, its records and its bytes. So a listing gives both the order and the size. */
-export function pack(texts: string[], records: number): Required<Parcel> {
+export function pack(texts: string[], records: number, microseconds: number): Required<Parcel> {
   const content = Buffer.from(`[${texts}]`);
   const bytes = Math.ceil(content.length / BLOCK_BYTES) * BLOCK_BYTES;
-  lastTime = Math.max(Date.now() * 1000, lastTime + 1);
-  return { name: [lastTime, randomUUID(), records, bytes].join('_'), records, bytes, content };
+  return { name: [microseconds, randomUUID(), records, bytes].join('_'), records, bytes, content };
 }
 
 export const listParcels = async (folder: string): Promise<Parcel[]> =>

@@ -19,9 +19,6 @@ export type Job = { key: string; source: string; request: string; timeoutMs: num
 export type Report =
   { output: string } | { fault: 'time' | 'size' } | { fault: 'error'; message: string; line?: number };
 
-/** Each plugin has a WebAssembly memory of its own, so even a flaw in the interpreter shows it nothing else. */
-const engines = new LRUCache<string, QuickJSWASMModule>({ max: 8 });
-
 function createEngine(memoryMb: number) {
   // The memory's own maximum is the limit: QuickJS cannot count its allocations under WebAssembly.
   const wasmMemory = new WebAssembly.Memory({ initial: LEAST_MB * PAGES_PER_MB, maximum: memoryMb * PAGES_PER_MB });
@@ -40,7 +37,7 @@ function drive(vm: QuickJSContext, scope: Scope, { source, request }: Job): stri
 }
 
 /** Runs one function in a new interpreter that has no files, network, clock to wait on, or memory of earlier calls. */
-export async function runIsolated(job: Job): Promise<Report> {
+async function runIsolated(engines: LRUCache<string, QuickJSWASMModule>, job: Job): Promise<Report> {
   const engine = engines.get(job.key) ?? (await createEngine(job.memoryMb));
   // Only an engine that ended cleanly is used again.
   engines.delete(job.key);
@@ -66,4 +63,10 @@ export async function runIsolated(job: Job): Promise<Report> {
     const { cause } = error as { cause?: { lineNumber?: number } };
     return { fault: 'error', message: String(error), line: cause?.lineNumber };
   }
+}
+
+/** Each plugin has a WebAssembly memory of its own, so even a flaw in the interpreter shows it nothing else. */
+export function createIsolateRunner() {
+  const engines = new LRUCache<string, QuickJSWASMModule>({ max: 8 });
+  return (job: Job) => runIsolated(engines, job);
 }

@@ -11,11 +11,11 @@ const Page = z.object({
 });
 
 const TRIES = 5;
-const dispatcher = createDispatcher();
 
 /** Every version of every prompt on a Langfuse server, as its panel exports them. The list holds no text. */
 export async function fetchLangfuse({ url, publicKey, secretKey, onProgress }: Server): Promise<unknown[]> {
   const headers = { authorization: `Basic ${Buffer.from(`${publicKey}:${secretKey}`).toString('base64')}` };
+  const dispatcher = createDispatcher();
   const limit = pLimit(4);
 
   async function get(path: string, tries = TRIES): Promise<unknown> {

@@ -68,7 +68,7 @@ function fieldOf(result: unknown, field: string) {
 
 function answer(result: unknown, { field, out }: Options) {
   const value = field ? fieldOf(result, field) : result;
-  const isText = typeof value === 'string' && !isJsonOnly();
+  const isText = typeof value === 'string' && !isJsonOnly;
   return out || isText ? deliver(`${isText ? value : JSON.stringify(value, null, 2)}\n`, out) : printJson(value);
 }
 

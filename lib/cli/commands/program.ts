@@ -5,7 +5,7 @@ import { INSTALL_ROOT } from '@/lib/adapters/install';
 import type { Wording } from '@/lib/domain/wording';
 import type { Command } from '../command';
 import { asGiven, exitWith, misuse, reportFailure } from '../failure';
-import { harmless, inWords, isJsonOnly, keepStdoutForJson, locale, printJson, widthOf } from '../terminal';
+import { harmless, inWords, isJsonOnly, locale, printJson, widthOf } from '../terminal';
 import { COMMANDS } from './index';
 
 const TITLES: Record<string, string> = { 'Usage:': '用法：', 'Options:': '选项：', 'Commands:': '命令：' };
@@ -61,7 +61,7 @@ function register(program: Parser, group: Wording, { usage, summary, options = {
     )
     .action(async () => {
       const result = await run(parser.args, parser.opts() as never);
-      if (isJsonOnly() && result !== undefined) printJson(result);
+      if (isJsonOnly && result !== undefined) printJson(result);
     });
 }
 
@@ -70,7 +70,6 @@ export async function runProgram(args: string[]) {
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') throw error;
   });
-  if (args.includes('--json')) keepStdoutForJson();
   const { version } = JSON.parse(fs.readFileSync(path.join(INSTALL_ROOT, 'package.json'), 'utf8'));
   const program = new Parser('reins')
     .description(

@@ -14,6 +14,6 @@ export const schema: Command<{ out?: string }> = {
   examples: ['reins schema --out reins.schema.json'],
   async run(_, { out }) {
     const text = await schemaText();
-    return isJsonOnly() && !out ? JSON.parse(text) : deliver(text, out);
+    return isJsonOnly && !out ? JSON.parse(text) : deliver(text, out);
   },
 };

@@ -84,7 +84,7 @@ export async function watchFolder(server: Server, root: string, names: string[],
       }
       if (outcomes.every(({ status }) => status === 'fulfilled')) pending.clear();
     } else warn({ en: `${environment} was not reloaded.`, zh: `${environment} 没有更新。` }, 'yellow');
-    if (isJsonOnly()) printJson({ files: files.filter(({ result }) => result !== 'unchanged'), releases }, 0);
+    if (isJsonOnly) printJson({ files: files.filter(({ result }) => result !== 'unchanged'), releases }, 0);
   }
 
   say(

@@ -4,6 +4,7 @@ import { isShortened } from '../conversation/shortened';
 import type { Turn } from '../conversation/turn';
 import { type Signals, WORST_RATINGS_UP_TO } from '../ratio/feedback';
 import { Ratio, RatioName } from '../ratio/ratio';
+import { sum } from '../statistics/averages';
 import { histogram } from './histogram';
 
 /** One bucket ends at 2 s, so that whether a p95 is over the usual limit is no estimate. */
@@ -52,15 +53,16 @@ const WIDTHS = {
 } satisfies Record<RatioName, 3> & Record<string, number>;
 export type Part = keyof typeof WIDTHS;
 
-let TALLY_SIZE = 0;
-export const AT = {} as Record<Part, number>;
-for (const [part, width] of Object.entries(WIDTHS)) {
-  AT[part as Part] = TALLY_SIZE;
-  TALLY_SIZE += width;
-}
+const PARTS = Object.keys(WIDTHS) as Part[];
+const widthOf = (parts: Part[]) => sum(parts.map((part) => WIDTHS[part]));
+const TALLY_SIZE = widthOf(PARTS);
+export const AT = Object.fromEntries(PARTS.map((part, at) => [part, widthOf(PARTS.slice(0, at))])) as Record<
+  Part,
+  number
+>;
 
 export const LENGTH_PARTS: Part[] = ['turnsByLength', 'driftByLength', 'driftedByLength'];
-export const FIGURE_PARTS = (Object.keys(WIDTHS) as Part[]).filter((part) => !LENGTH_PARTS.includes(part));
+export const FIGURE_PARTS = PARTS.filter((part) => !LENGTH_PARTS.includes(part));
 /** Most of a tally is its histograms. Without them, percentiles are null. */
 export const COUNT_PARTS = FIGURE_PARTS.filter((part) => part !== 'latencyBuckets' && part !== 'outputBuckets');
 export const placesOf = (part: Part) => Array.from({ length: WIDTHS[part] }, (_, offset) => AT[part] + offset);

@@ -33,19 +33,19 @@ export function invalidPrompt(errors: Fault[]): Problem {
 const versionOf = (document: PromptDocument): Version => ({ document, fingerprint: fingerprint('prompt', document) });
 
 function parseContent(content: PromptDocument, order: PropertyOrder | undefined) {
-  const parsed = gatherReferences(() => Prompt.safeParse(asServed(content, order), { reportInput: true }));
+  const parsed = Prompt.safeParse(asServed(content, order), { reportInput: true });
   // Parsing copies objects, which puts names such as "1" first again.
-  if (order && parsed[0].success) arrange(parsed[0].data, order);
+  if (order && parsed.success) arrange(parsed.data, order);
   return parsed;
 }
 
 /** Compiles content that was checked when it was saved. */
 export function compileDocument(document: PromptDocument): CompiledPrompt {
   const { content, order } = splitOrder(document);
-  const [result, references] = parseContent(content, order);
+  const result = parseContent(content, order);
   if (!result.success)
     throw new Error(`The stored prompt "${document.id}" no longer compiles`, { cause: result.error });
-  return { prompt: result.data, references, ...versionOf(document) };
+  return { prompt: result.data, references: gatherReferences(result.data), ...versionOf(document) };
 }
 
 function placeIn(text: string, file: Document, { path, message, onKey, offset }: Finding): Fault {
@@ -67,8 +67,9 @@ export function locate(source: string, findings: Finding[]): Fault[] {
 function compileFile(text: string, file: Document): CompiledPrompt {
   const content = documentOf(file);
   const order = writtenOrder(content);
-  const [result, references] = parseContent(content, order);
-  if (result.success) return { prompt: result.data, references, ...versionOf(withOrder(content, order)) };
+  const result = parseContent(content, order);
+  if (result.success)
+    return { prompt: result.data, references: gatherReferences(result.data), ...versionOf(withOrder(content, order)) };
 
   // Where text is expected, `2.10`, `007` and `true` are the text that was typed.
   const issues = flatten(result.error.issues);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Name } from '../name';
 import type { Outline } from '../schema-outline';
+import { outlineOf } from '../validation';
 import { Template } from './languages';
 import { actionsFields } from './sections/actions';
 import { corporaFields } from './sections/corpora';
@@ -41,9 +42,6 @@ export const Prompt = z.strictObject({
 });
 export type Prompt = z.output<typeof Prompt>;
 
-let outline: Outline | undefined;
+const OUTLINE = z.util.cached(() => outlineOf(Prompt));
 /** What people may write, as JSON Schema. */
-export function promptOutline(): Outline {
-  outline ??= z.toJSONSchema(Prompt, { io: 'input', unrepresentable: 'any' }) as Outline;
-  return outline;
-}
+export const promptOutline = (): Outline => OUTLINE.value;

@@ -33,6 +33,8 @@ export type Subject = {
   fragments?: Prompt[];
   /** The test cases that go with these examples, or the examples that go with these cases. */
   counterpart?: Row[];
+  /** What the checks of one inspection have worked out so far. */
+  computed: { work: unknown; rows: Row[]; terms: string; found: unknown }[];
 };
 
 export type Fix = {
@@ -69,17 +71,14 @@ export function where(rows: Row[], test: (row: Row, at: number) => unknown): num
 }
 
 /** What several checks or prompts need is worked out once for each corpus, and for each set of plain arguments. */
-export function once<Terms extends (string | number | undefined)[], Found>(
-  work: (rows: Row[], ...terms: Terms) => Found,
-) {
-  const known = new WeakMap<Row[], Map<string, Found>>();
-  return (rows: Row[], ...terms: Terms): Found => {
-    const ofRows = known.get(rows) ?? new Map<string, Found>();
-    const found = ofRows.get(terms.join()) ?? work(rows, ...terms);
-    known.set(rows, ofRows.set(terms.join(), found));
+export const perCorpus =
+  <Terms extends (string | number | undefined)[], Found>(work: (rows: Row[], ...terms: Terms) => Found) =>
+  ({ rows, computed }: Pick<Subject, 'rows' | 'computed'>, ...terms: Terms): Found => {
+    const known = computed.find((entry) => entry.work === work && entry.rows === rows && entry.terms === terms.join());
+    const found = known ? (known.found as Found) : work(rows, ...terms);
+    if (!known) computed.push({ work, rows, terms: terms.join(), found });
     return found;
   };
-}
 
 /** Everything that the bot says in a row, its earlier turns included. */
 export const repliesOf = (row: Row): string[] => [

@@ -42,12 +42,15 @@ export const rowKey = (row: Row): string =>
 
 type Seen = Observation & { check: CheckName; prompt?: string };
 
-function* observe({ rows: given, kind, uses }: Inspection, only?: CheckName): Generator<Seen> {
-  // A new list, so that what checks remember about it ends with this run.
-  const rows = [...given];
+function* observe({ rows, kind, uses }: Inspection, only?: CheckName): Generator<Seen> {
+  const computed: Subject['computed'] = [];
   const runs: [Record<string, Check>, Subject, string?][] = [
-    ...uses.map((use): [Record<string, Check>, Subject, string] => [AGAINST_A_PROMPT, { rows, ...use }, use.prompt.id]),
-    [ON_ITS_OWN, { rows, kind, ...uses.find((use) => use.kind === 'examples') }],
+    ...uses.map((use): [Record<string, Check>, Subject, string] => [
+      AGAINST_A_PROMPT,
+      { rows, computed, ...use },
+      use.prompt.id,
+    ]),
+    [ON_ITS_OWN, { rows, kind, computed, ...uses.find((use) => use.kind === 'examples') }],
   ];
   for (const [checks, subject, prompt] of runs)
     for (const [check, run] of Object.entries(checks)) {

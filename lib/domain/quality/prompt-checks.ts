@@ -4,11 +4,11 @@ import type { Row } from '../corpus/row';
 import { hasEmoji, languageOf, stripEmoji } from '../detectors';
 import { hasCjk, LANGUAGES } from '../detectors/language';
 import { emojiRule } from './emoji-rule';
-import { type Check, once, REMOVE, repliesOf, rewrite, where } from './finding';
+import { type Check, perCorpus, REMOVE, repliesOf, rewrite, where } from './finding';
 import { proseOf, statedLanguage, statedLength } from './instructions';
 import { quoted, someOf } from './sentences';
 
-const withEmoji = once((rows) => where(rows, (row) => repliesOf(row).some(hasEmoji)));
+const withEmoji = perCorpus((rows) => where(rows, (row) => repliesOf(row).some(hasEmoji)));
 
 const needsRewriting = (row: Row) => repliesOf(row).some((reply) => hasEmoji(stripEmoji(reply)));
 const REWRITE = { en: 'An emoji stands for a word: rewrite it', zh: '表情代替了文字，请手动改写' };
@@ -21,7 +21,7 @@ export const emoji: Check = (subject) => {
   const percent = `${Number(((share ?? 0) * 100).toFixed(2))}%`;
   return {
     severity: rule !== 'limited' && kind === 'examples' ? 'block' : 'warn',
-    rows: withEmoji(rows),
+    rows: withEmoji(subject),
     allowed: (share ?? 0) * rows.length + 1e-9,
     message: share
       ? someOf(subject, `has|have emoji; this prompt allows ${percent}`, `带表情，而提示词只允许 ${percent}`)
@@ -56,7 +56,7 @@ export const banned: Check = (subject) => {
 
 const sizeOf = ({ output }: Row, unit: string) =>
   unit === 'words' ? (output.match(/\S+/g)?.length ?? 0) : lengthOf(output);
-const longerThan = once((rows, most: number, unit: string) => where(rows, (row) => sizeOf(row, unit) > most));
+const longerThan = perCorpus((rows, most: number, unit: string) => where(rows, (row) => sizeOf(row, unit) > most));
 
 export const length: Check = (subject) => {
   const { rows, kind, prompt } = subject;
@@ -66,7 +66,7 @@ export const length: Check = (subject) => {
     : statedLength(proseOf(prompt, subject.fragments));
   if (kind !== 'examples' || !limit) return;
   const { most, unit, isFirm } = limit;
-  const found = longerThan(rows, most, unit);
+  const found = longerThan(subject, most, unit);
   const blocks = contract?.max_length ? !contract.truncate_on_overflow : isFirm && found.length > rows.length / 2;
   const zhUnit = unit === 'words' ? '个词' : '个字';
   const canBeCut = unit === 'characters' && contract?.format !== 'json' && most > 0;
@@ -86,7 +86,7 @@ export const length: Check = (subject) => {
 };
 
 /** Than the one wanted, or else than the question's. */
-const inAnotherLanguage = once((rows, wanted?: string) =>
+const inAnotherLanguage = perCorpus((rows, wanted?: string) =>
   where(rows, ({ input, output }) => {
     if ((wanted ?? 'en') === 'en' && !hasCjk(input) && !hasCjk(output)) return false;
     const written = languageOf(output);
@@ -99,7 +99,7 @@ export const language: Check = (subject) => {
   if (kind !== 'examples' || !prompt) return;
   const required = prompt.output_contract?.language;
   const wanted = required ?? statedLanguage(proseOf(prompt, subject.fragments));
-  const found = inAnotherLanguage(rows, wanted);
+  const found = inAnotherLanguage(subject, wanted);
   const name = wanted && LANGUAGES[wanted];
   return {
     severity: required || (wanted && found.length > rows.length / 2) ? 'block' : 'warn',

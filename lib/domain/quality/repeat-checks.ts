@@ -1,7 +1,7 @@
 import { cellOf, historyOf, type Row } from '../corpus/row';
 import { essence, numbersIn, overlap } from '../detectors/similarity';
 import { figure } from '../wording';
-import { type Check, once, REMOVE, where } from './finding';
+import { type Check, perCorpus, REMOVE, where } from './finding';
 import { findLookAlikes } from './look-alikes';
 import { someOf } from './sentences';
 
@@ -10,12 +10,12 @@ const NEARLY = 0.85;
 const PASSAGE = 200;
 
 /** What each row asks, with the turns that lead up to it. */
-const questionsOf = once((rows) =>
+const questionsOf = perCorpus((rows) =>
   rows.map((row) => essence(historyOf(row).reduce((said, { content }) => said + content, '') + row.input)),
 );
 
 /** For each row that is an exact copy, the first row like it. */
-const findCopies = once((rows) => {
+const findCopies = perCorpus((rows) => {
   const firsts = new Map<string, number>();
   const copies = new Map<number, number>();
   rows.forEach((row, at) => {
@@ -33,7 +33,7 @@ const pointTo = (others: Map<number, number>, en: string, zh: (row: string) => s
 };
 
 export const duplicate: Check = (subject) => {
-  const copies = findCopies(subject.rows);
+  const copies = findCopies(subject);
   return {
     severity: 'warn',
     rows: [...copies.keys()],
@@ -45,8 +45,8 @@ export const duplicate: Check = (subject) => {
 
 export const near_duplicate: Check = (subject) => {
   const { rows } = subject;
-  const copies = findCopies(rows);
-  const texts = questionsOf(rows).map((question, at) =>
+  const copies = findCopies(subject);
+  const texts = questionsOf(subject).map((question, at) =>
     copies.has(at) ? '' : question || essence(rows[at]?.output ?? ''),
   );
   const answers = new Map<string, string>();
@@ -72,7 +72,7 @@ export const near_duplicate: Check = (subject) => {
 export const conflict: Check = (subject) => {
   const { rows, kind } = subject;
   const groups = new Map<string, number[]>();
-  questionsOf(rows).forEach((question, at) => {
+  questionsOf(subject).forEach((question, at) => {
     const output = rows[at]?.output.trim();
     if (question && output && (kind !== 'knowledge' || output.length < PASSAGE))
       groups.get(question)?.push(at) ?? groups.set(question, [at]);
@@ -100,8 +100,8 @@ export const conflict: Check = (subject) => {
 export const leak: Check = (subject) => {
   const { rows, kind, counterpart } = subject;
   if (!counterpart) return;
-  const theirs = new Set(questionsOf(counterpart));
-  const ours = questionsOf(rows);
+  const theirs = new Set(questionsOf({ ...subject, rows: counterpart }));
+  const ours = questionsOf(subject);
   return {
     severity: 'warn',
     rows: where(rows, (_, at) => ours[at] && theirs.has(ours[at])),

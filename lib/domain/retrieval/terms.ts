@@ -1,3 +1,5 @@
+import { characterTable } from '../character-table';
+
 // A term is a hash whose lowest bits say what kind of term it is.
 const WORD = 0;
 const STEM = 1;
@@ -40,17 +42,11 @@ const FILLER_CHARACTERS = new Set(
   [...'的了吗呢吧啊呀我你您们是请问这那个一下有在么什怎'].map((character) => character.charCodeAt(0)),
 );
 
-const [UNKNOWN, OTHER, SPACED, UNSPACED] = [0, 1, 2, 3];
-const scripts = new Uint8Array(0x10000);
-
-function scriptOf(code: number): number {
-  if (scripts[code] === UNKNOWN) {
-    const character = String.fromCharCode(code);
-    const isUnspaced = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー]/u.test(character);
-    scripts[code] = isUnspaced ? UNSPACED : /[\p{L}\p{N}\p{Mc}]/u.test(character) ? SPACED : OTHER;
-  }
-  return scripts[code] as number;
-}
+const [OTHER, SPACED, UNSPACED] = [1, 2, 3];
+const scriptOf = characterTable((character) => {
+  const isUnspaced = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー]/u.test(character);
+  return isUnspaced ? UNSPACED : /[\p{L}\p{N}\p{Mc}]/u.test(character) ? SPACED : OTHER;
+});
 
 /**
  * Calls `found` with each term of a text: words with their stems and pairs, and pairs of Chinese characters. When

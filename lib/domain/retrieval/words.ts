@@ -4,7 +4,13 @@ import { buildField, type Field, holds, type Lookup, lookUp } from './field';
 import { isTelling, isWordlike, readTerms } from './terms';
 
 /** The fields hold an entry for each row, then one for each other wording of a question. `owners` has each entry's row. */
-export type Index = { inputs: Field; outputs: Field; owners: Int32Array };
+export type Index = {
+  inputs: Field;
+  outputs: Field;
+  owners: Int32Array;
+  /** Room for a search, which runs to its end without a pause. All zero between searches. */
+  sums: { questions: Float32Array; answers: Float32Array };
+};
 
 /** Only this much of a cell or a query is read. */
 const MOST_READ = 4000;
@@ -45,20 +51,22 @@ export function buildIndex(rows: { input: string; output: string }[]): Index {
       outputs.push('');
       owners.push(at);
     }
-  return { inputs: buildField(inputs, true), outputs: buildField(outputs, false), owners: Int32Array.from(owners) };
+  const sums = { questions: new Float32Array(owners.length), answers: new Float32Array(owners.length) };
+  return {
+    inputs: buildField(inputs, true),
+    outputs: buildField(outputs, false),
+    owners: Int32Array.from(owners),
+    sums,
+  };
 }
-
-/** Shared by every index, since a search runs to its end without a pause. All zero between searches. */
-let sums = { questions: new Float32Array(0), answers: new Float32Array(0) };
 
 function visit(totals: Float32Array, { field: { rows }, start, end, weight }: Lookup) {
   for (let at = start; at < end; at++) (totals[rows[at] as number] as number) += weight;
 }
 
 /** The best rows, each with the weight that its question and its answer share with the query. */
-function shortlist({ inputs, outputs }: Index, rarestFirst: Lookup[], size: number) {
+function shortlist({ inputs, outputs, sums }: Index, rarestFirst: Lookup[], size: number) {
   const count = inputs.scales.length;
-  if (sums.questions.length < count) sums = { questions: new Float32Array(count), answers: new Float32Array(count) };
   const { questions, answers } = sums;
   let visited = 0;
   for (let left = visitsFor(count); left > 0 && visited < rarestFirst.length; visited++) {
@@ -75,8 +83,8 @@ function shortlist({ inputs, outputs }: Index, rarestFirst: Lookup[], size: numb
     if (score > best.floor) best.offer(row, score);
   }
   const found = best.items.map(({ at }) => ({ at, question: questions[at] as number, answer: answers[at] as number }));
-  questions.fill(0, 0, count);
-  answers.fill(0, 0, count);
+  questions.fill(0);
+  answers.fill(0);
   for (const lookup of rarestFirst.slice(visited, visited + MOST_COMMON_TERMS))
     for (const row of found) {
       if (!holds(lookup, row.at)) continue;

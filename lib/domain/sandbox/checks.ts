@@ -2,9 +2,9 @@ import { bareJson } from '../contract/json';
 import type { CheckName } from '../corpus/case-headings';
 import { findPersonalData, hasEmoji, languageOf, similarity } from '../detectors';
 import { LANGUAGES } from '../detectors/language';
-import { parseJson } from '../json';
+import { isObject, parseJson } from '../json';
 import { compileCondition } from '../prompt/languages/condition';
-import { compileJsonSchema } from '../prompt/languages/json-schema';
+import { compileJsonSchema, type JsonSchema } from '../prompt/languages/json-schema';
 import { compilePattern } from '../prompt/languages/pattern';
 import { SourceError } from '../prompt/languages/source-error';
 import type { Wording } from '../wording';
@@ -49,8 +49,12 @@ function closeTo(expected: string, reply: string, least: number) {
   };
 }
 
+/** Compiled schemas, by their text. Cases tend to share one, so whoever checks many keeps this between them. */
+type SchemaCache = Map<string, JsonSchema>;
+type Checker = (cell: string, answer: Answer, question: Question, schemas: SchemaCache) => Wording | undefined;
+
 /** Each gives what is wrong with the answer, if anything. */
-const CHECKS: Record<CheckName, (cell: string, answer: Answer, question: Question) => Wording | undefined> = {
+const CHECKS: Record<CheckName, Checker> = {
   exact: (cell, { reply }) =>
     reply.trim() === cell ? undefined : { en: `It is not exactly "${cell}"`, zh: `与“${cell}”不完全一致` },
   contains(cell, { reply }) {
@@ -63,11 +67,12 @@ const CHECKS: Record<CheckName, (cell: string, answer: Answer, question: Questio
   },
   regex: (cell, { reply }) =>
     compilePattern(cell).test(reply) ? undefined : { en: `It does not match ${cell}`, zh: `不匹配 ${cell}` },
-  schema(cell, { reply }) {
+  schema(cell, { reply }, _, schemas) {
     const written = parseJson(cell);
-    if (typeof written !== 'object' || !written || Array.isArray(written))
+    if (!isObject(written))
       unchecked('Write a JSON Schema, such as {"type": "object"}.', '请填写 JSON Schema，例如 {"type": "object"}。');
-    const schema = compileJsonSchema(written as Record<string, unknown>);
+    const schema = schemas.get(cell) ?? compileJsonSchema(written);
+    schemas.set(cell, schema);
     const value = parseJson(bareJson(reply));
     return value === undefined ? { en: 'It is not JSON', zh: '不是 JSON' } : schema.check(value)[0]?.message;
   },
@@ -123,14 +128,14 @@ export type Fault = { check?: CheckName; outcome: 'failed' | 'unchecked'; messag
 
 const BROKE_CONTRACT = { en: "The model's reply broke the output contract", zh: '模型的回复不符合输出约定' };
 
-function faultsOf(question: Question, answer: Answer): Fault[] {
+function faultsOf(question: Question, answer: Answer, schemas: SchemaCache): Fault[] {
   const { checks, expected } = question;
   // A bare question passes if it is answered, and the contract's fallback is no answer.
   if (!expected && !Object.keys(checks).length && answer.measures.contractFailure?.count)
     return [{ outcome: 'failed', message: BROKE_CONTRACT }];
   const faults = (Object.entries(checks) as [CheckName, string][]).flatMap(([check, cell]): Fault[] => {
     try {
-      const message = CHECKS[check](cell, answer, question);
+      const message = CHECKS[check](cell, answer, question, schemas);
       return message ? [{ check, outcome: 'failed', message }] : [];
     } catch (error) {
       if (!(error instanceof SourceError)) throw error;
@@ -144,10 +149,10 @@ function faultsOf(question: Question, answer: Answer): Fault[] {
 }
 
 /** A case that could not run, or could not be checked, is never a pass. */
-export function check(question: Question, answer: Answer): { outcome: Outcome; faults: Fault[] } {
+export function check(question: Question, answer: Answer, schemas: SchemaCache = new Map()): { outcome: Outcome; faults: Fault[] } {
   if (answer.failure) return { outcome: 'could_not_run', faults: [] };
   if (question.flaw) return { outcome: 'unchecked', faults: [{ outcome: 'unchecked', message: question.flaw }] };
-  const faults = faultsOf(question, answer);
+  const faults = faultsOf(question, answer, schemas);
   const failed = faults.some(({ outcome }) => outcome === 'failed');
   return { outcome: failed ? 'failed' : faults.length ? 'unchecked' : 'passed', faults };
 }

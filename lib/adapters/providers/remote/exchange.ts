@@ -2,14 +2,10 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { Dispatcher } from 'undici';
 import { ModelFailure } from '@/lib/runtime/model/failure';
 import type { HangUp } from '@/lib/runtime/ports/models';
-import { createDispatcher } from '../../dispatcher';
 import { failureOfStatus } from '../upstream-error';
 
 const LARGEST_REPLY_BYTES = 64 << 20;
 const LARGEST_ERROR_BYTES = 64 << 10;
-
-// Its own timeouts would count a comment or a ping as progress.
-const agent = createDispatcher({ headersTimeout: 0, bodyTimeout: 0 });
 
 export type Outgoing = Pick<Dispatcher.DispatchOptions, 'origin' | 'path' | 'method' | 'headers' | 'body'>;
 
@@ -116,7 +112,13 @@ class Exchange<Result> implements Dispatcher.DispatchHandler {
   }
 }
 
-export const exchange = <Result>(outgoing: Outgoing, consumer: Consumer<Result>, timeout: number, signal?: HangUp) =>
+export const exchange = <Result>(
+  agent: Dispatcher,
+  outgoing: Outgoing,
+  consumer: Consumer<Result>,
+  timeout: number,
+  signal?: HangUp,
+) =>
   new Promise<Result>((resolve, reject) => {
     agent.dispatch(outgoing, new Exchange(consumer, resolve, reject, timeout, signal));
   });

@@ -1,6 +1,7 @@
 import { parseJson } from '@/lib/domain/json';
 import { ModelFailure } from '@/lib/runtime/model/failure';
 import type { HangUp, ModelReply, Provider } from '@/lib/runtime/ports/models';
+import { createDispatcher } from '../../dispatcher';
 import { BodyReader } from '../body-reader';
 import type { ProviderKind } from '../kinds';
 import { PRESETS } from '../protocols/presets';
@@ -82,6 +83,8 @@ const isVector = (value: unknown): value is number[] =>
 
 /** A provider that is reached over HTTP. */
 export function remoteProvider({ kind, baseUrl, apiKey }: Connection): Provider {
+  // Its own timeouts would count a comment or a ping as progress.
+  const agent = createDispatcher({ headersTimeout: 0, bodyTimeout: 0 });
   const address = new URL(baseUrl);
   const { origin } = address;
   const { protocol } = PRESETS[kind];
@@ -106,7 +109,7 @@ export function remoteProvider({ kind, baseUrl, apiKey }: Connection): Provider 
     const path = pathOf(address, kind, ask, how.model);
     const body = ask.body && JSON.stringify(ask.body);
     const outgoing = { origin, path, method: body ? 'POST' : 'GET', headers, body };
-    return exchange(outgoing, consumer, how.timeout, how.signal);
+    return exchange(agent, outgoing, consumer, how.timeout, how.signal);
   }
 
   function chat(call: Fitted): Promise<ModelReply> {

@@ -130,15 +130,12 @@ function readData(file: SourceFile): Field {
   return new Field(strictJson(text, 1), locator(file, text, 1, parse));
 }
 
-const read = new WeakMap<SourceFile, Field>();
-
 export const holdsData = ({ extension }: SourceFile) => /^(ya?ml|jsonl?|ndjson)$/.test(extension);
 
 /** A YAML, JSON or JSON Lines file. The last reads as a list. */
 export function dataOf(file: SourceFile): Field {
-  const field = read.get(file) ?? readData(file);
-  read.set(file, field);
-  return field;
+  file.parsed ??= readData(file);
+  return file.parsed;
 }
 
 /** The YAML between two fences at the top of a file, which blank lines and `#` comments may precede, and the rest. */

@@ -4,6 +4,7 @@ import { unreadableFile } from '@/lib/domain/corpus/sheet';
 import { Problem } from '@/lib/domain/problem';
 import { CLUTTER } from '@/lib/domain/project-files/clutter';
 import { decodeText } from '../../files/read';
+import type { Field } from './field';
 
 export const LIMITS = { files: 10_000, unpackedMegabytes: 300, prompts: 5000, revisions: 50_000 };
 
@@ -11,6 +12,8 @@ export type UploadedFile = { path: string; bytes: Uint8Array };
 
 export class SourceFile {
   private decoded?: string;
+  /** Kept by `dataOf`, since every format asks. */
+  parsed?: Field;
 
   constructor(
     readonly path: string,

@@ -15,7 +15,7 @@ export type Node = {
 } & { [field in Child]: Node };
 type Child = 'target' | 'val' | 'cond' | 'body' | 'arr' | 'name' | 'args' | 'left' | 'right' | 'expr';
 
-const { parser, nodes } = nunjucks as unknown as {
+const { parser, nodes } = nunjucks as typeof nunjucks & {
   parser: { parse(text: string): Node };
   nodes: Record<string, unknown>;
 };

@@ -13,13 +13,14 @@ export async function readResults(
   query: Pick<Prisma.SandboxCaseFindManyArgs, 'where' | 'orderBy' | 'take'>,
 ) {
   const rows = await db.sandboxCase.findMany({ ...query, include: { answers: true } });
+  const schemas = new Map();
   return rows.flatMap(({ answers, ...row }) => {
     const question: Question = JSON.parse(row.question);
     const [first, ...again] = Array.from({ length: ASKINGS }, (_, asking) => {
       const [candidate, live] = ['candidate', 'live'].map((wanted) => {
         const stored = answers.find(({ side }) => side === sideOf(wanted, asking));
         const answer: Answer | undefined = stored && JSON.parse(stored.answer);
-        return answer && { ...answer, ...check(question, answer), reused: stored?.reused };
+        return answer && { ...answer, ...check(question, answer, schemas), reused: stored?.reused };
       });
       return candidate ? [{ candidate, live }] : [];
     }).flat();

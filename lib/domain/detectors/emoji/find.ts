@@ -1,3 +1,4 @@
+import { characterTable } from '../../character-table';
 import { FACES } from './faces';
 import { isKaomoji, KAOMOJI } from './kaomoji';
 import { begun, whole } from './shape';
@@ -32,15 +33,13 @@ const TELLTALE =
   /[[(（ʕ꒰༼^＾＿;=<＜\u2190-\u2BFF\uD83C-\uD83E‿︿﹏ω▽Ддᴗ]|\u20E3|\uFE0F|[:：](?! |\d\d)|[ಠಥʘ￣•]|(?<![a-z]{2})_|[xX]D|T-T|-[)\]]|Q[Aw]Q/;
 const CODE_BEGINNINGS = new Set([...WECHAT_CODES].flatMap((code) => [...code].map((_, i) => code.slice(0, i + 1))));
 
-const [UNKNOWN, NEVER, MAYBE] = [0, 1, 2];
-const starters = new Uint8Array(0x10000);
+const isStarter = characterTable((character) => FIRST_CHARACTER.test(character));
 const isLatinLetter = (code: number) => (code | 32) >= 97 && (code | 32) <= 122;
 
 /** The full patterns are slow, so they are tried only where something could start. Nothing starts inside a word. */
 function mayStart(text: string, at: number): boolean {
   const code = text.charCodeAt(at);
-  if (starters[code] === UNKNOWN) starters[code] = FIRST_CHARACTER.test(text.charAt(at)) ? MAYBE : NEVER;
-  return starters[code] === MAYBE && !(at > 0 && isLatinLetter(code) && isLatinLetter(text.charCodeAt(at - 1)));
+  return isStarter(code) && !(at > 0 && isLatinLetter(code) && isLatinLetter(text.charCodeAt(at - 1)));
 }
 
 function matchAt(pattern: RegExp, text: string, at: number) {

@@ -1,3 +1,5 @@
+import { characterTable } from '../../character-table';
+
 /** One character in one width and case, without accents. It may become several, as ㎏ does, or none. */
 const fold = (character: string): string =>
   character
@@ -25,13 +27,6 @@ function kindOf(character: string): Kind {
   return /[\p{L}\p{N}\p{M},;:!?'。]/u.test(character) ? 'other' : 'symbol';
 }
 
-const foldCode = (code: number): Folded[] =>
-  Array.from(fold(String.fromCodePoint(code)), (part) => ({ code: part.codePointAt(0) ?? 0, kind: kindOf(part) }));
-
-const remembered = new Array<Folded[] | undefined>(0x10000).fill(undefined);
-
-export function foldedOf(code: number): Folded[] {
-  if (code >= remembered.length) return foldCode(code);
-  remembered[code] ??= foldCode(code);
-  return remembered[code];
-}
+export const foldedOf = characterTable((character): Folded[] =>
+  Array.from(fold(character), (part) => ({ code: part.codePointAt(0) ?? 0, kind: kindOf(part) })),
+);

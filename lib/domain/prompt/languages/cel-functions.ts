@@ -24,17 +24,17 @@ const listContains = celMethod('contains', listType(DYN), [DYN], BOOL, function 
   return [...this].some((item) => plain(item) === plain(wanted));
 });
 
-/** Wrapped around the test of every loop. Evaluation is synchronous, so one counter serves all conditions. */
-export const STEP = 'reins_step';
-export const budget = { steps: 0 };
-const step = celFunc(STEP, [BOOL], BOOL, (goOn) => {
-  if (++budget.steps > LIMITS.conditionSteps) throw new Error(`it took more than ${LIMITS.conditionSteps} steps`);
-  return goOn;
-});
+/** Wrapped around the test of every loop. */
+export const STEP_FUNCTION = 'reins_step';
 
-const patterns = new LRUCache<string, Pattern>({ max: 500, memoMethod: (source) => compilePattern(source) });
-
-export const environment = celEnv({
-  funcs: [...mixedArithmetic, listContains, step],
-  re2: { compile: (source) => patterns.memo(source) },
-});
+/** The functions of one condition, with the steps that its loops have taken and the patterns that it has met. */
+export function createCelEnvironment() {
+  const used = { steps: 0 };
+  const step = celFunc(STEP_FUNCTION, [BOOL], BOOL, (goOn) => {
+    if (++used.steps > LIMITS.conditionSteps) throw new Error(`it took more than ${LIMITS.conditionSteps} steps`);
+    return goOn;
+  });
+  const patterns = new LRUCache<string, Pattern>({ max: 20, memoMethod: (source) => compilePattern(source) });
+  const re2 = { compile: (source: string) => patterns.memo(source) };
+  return { used, environment: celEnv({ funcs: [...mixedArithmetic, listContains, step], re2 }) };
+}

@@ -1,14 +1,15 @@
-import { type CelInput, isCelError, parse, plan } from '@bufbuild/cel';
+import { type CelEnv, type CelInput, isCelError, parse, plan } from '@bufbuild/cel';
 import { z } from 'zod';
-import { budget, environment, STEP } from './cel-functions';
+import { createCelEnvironment, STEP_FUNCTION } from './cel-functions';
 import { type Expression, parseCondition, walk } from './cel-syntax';
 import { compilePattern } from './pattern';
-import { currentReferences } from './references';
 import { compiling, SourceError } from './source-error';
 
 /** A CEL expression. It holds only when it comes out as `true`: a missing value or a wrong type never passes. */
 export type Condition = {
   source: string;
+  /** The values that it reads, such as `['input', '城市']`. */
+  paths: string[][];
   holds(scope: object): boolean;
   /** The same, with the reason when it could not be worked out, such as "field not found: city". */
   evaluate(scope: object): { holds: boolean; error?: string };
@@ -38,7 +39,11 @@ function pathOf(expression: Expression | undefined): string[] | undefined {
 }
 
 /** CEL itself would notice an unknown function or a broken pattern only when a customer reaches it. */
-function checkCall({ function: name, args }: { function: string; args: Expression[] }, source: string) {
+function checkCall(
+  { function: name, args }: { function: string; args: Expression[] },
+  source: string,
+  environment: CelEnv,
+) {
   if (/^[a-z]/i.test(name) && !environment.funcs.find(name)) {
     const wording = { en: `There is no function "${name}".`, zh: `没有名为“${name}”的函数。` };
     throw new SourceError(wording, Math.max(0, source.indexOf(name)));
@@ -48,7 +53,7 @@ function checkCall({ function: name, args }: { function: string; args: Expressio
 }
 
 function counted(test: Expression | undefined): Expression {
-  const { expr } = parse(`${STEP}(true)`);
+  const { expr } = parse(`${STEP_FUNCTION}(true)`);
   if (test && expr.exprKind.case === 'callExpr') expr.exprKind.value.args = [test];
   return expr;
 }
@@ -60,17 +65,16 @@ const own = (values: unknown, name: string): unknown =>
 export function compileCondition(source: string): Condition {
   const expression = parseCondition(source);
   const parts = [...walk(expression)];
+  const { environment, used } = createCelEnvironment();
   const locals = new Set<string | undefined>();
   for (const { exprKind: kind } of parts) {
-    if (kind.case === 'callExpr') checkCall(kind.value, source);
+    if (kind.case === 'callExpr') checkCall(kind.value, source, environment);
     if (kind.case !== 'comprehensionExpr') continue;
     locals.add(kind.value.iterVar).add(kind.value.accuVar);
     kind.value.loopCondition = counted(kind.value.loopCondition);
   }
   const paths = parts.map(pathOf).filter((path): path is string[] => path !== undefined && !locals.has(path[0]));
   const roots = new Set(paths.map(([root = '']) => root));
-  currentReferences().variables.push(() => paths);
-  currentReferences().conditions.set(source, [...roots]);
   const run = plan(environment, expression);
 
   function evaluate(scope: object) {
@@ -79,12 +83,12 @@ export function compileCondition(source: string): Condition {
       const value = own(Object.hasOwn(scope, name) ? scope : own(scope, 'input'), name);
       if (value !== undefined) bindings[name] = toCel(value);
     }
-    budget.steps = 0;
+    used.steps = 0;
     const result = run(bindings);
     if (typeof result === 'boolean') return { holds: result };
     return { holds: false, error: isCelError(result) ? result.message : 'the result is neither true nor false' };
   }
-  return { source, evaluate, holds: (scope) => evaluate(scope).holds };
+  return { source, paths, evaluate, holds: (scope) => evaluate(scope).holds };
 }
 
 /** YAML reads a bare `true` as a boolean, and it is a fine condition. */

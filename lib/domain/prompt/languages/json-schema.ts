@@ -1,7 +1,6 @@
 import { Ajv, type Options, type ValidateFunction } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { fullFormats } from 'ajv-formats/dist/formats.js';
-import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { schemaFault } from '../../schema-faults';
 import type { Wording } from '../../wording';
@@ -70,15 +69,13 @@ function build(text: string): ValidateFunction {
   }
 }
 
-const validators = new LRUCache<string, ValidateFunction>({ max: 500, memoMethod: build });
-
 export function compileJsonSchema(written: Parameters<typeof standardSchema>[0]): JsonSchema {
   const json = standardSchema(written);
   const text = JSON.stringify(json);
   const most = LIMITS.schemaCharacters;
   if (text.length > most)
     throw new SourceError({ en: `A schema holds at most ${most} characters.`, zh: `结构定义最多 ${most} 个字符。` });
-  const validate = validators.memo(text);
+  const validate = build(text);
   const fields = Object.entries((json.properties ?? {}) as Record<string, SchemaObject>);
   return {
     json,

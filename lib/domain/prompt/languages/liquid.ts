@@ -1,6 +1,6 @@
-import { Context, Drop, type Emitter, Liquid, Tag, type TagToken, type TopLevelToken } from 'liquidjs';
+import { Context, Drop, type Emitter, Liquid, Parser, Tag, type TagToken, type TopLevelToken } from 'liquidjs';
 import { isObject } from '../../json';
-import { currentReferences } from './references';
+import type { References } from './references';
 
 /** Liquid would run a list's items together and print an object as "[object Object]". */
 function show(value: unknown): string {
@@ -31,21 +31,26 @@ export class ValuesContext extends Context {
   }
 }
 
+/** Parses one template, and keeps its includes. */
+export class TemplateParser extends Parser {
+  readonly includes: Include[] = [];
+}
+
 /** `{% include "id" %}`: the text of another prompt, at the version that the bundle pins. */
 export class Include extends Tag {
-  private readonly id: string;
-  private readonly references = currentReferences();
+  readonly id: string;
+  linked?: References['fragments'];
 
-  constructor(token: TagToken, rest: TopLevelToken[], engine: Liquid) {
+  constructor(token: TagToken, rest: TopLevelToken[], engine: Liquid, parser: Parser) {
     super(token, rest, engine);
     const id = token.args.trim().match(/^(["'])(.+)\1$/)?.[2];
     if (!id) throw new Error('include needs a quoted id');
     this.id = id;
-    this.references.includes.add(id);
+    if (parser instanceof TemplateParser) parser.includes.push(this);
   }
 
   fragments() {
-    return this.references.fragments.get(this.id);
+    return this.linked?.get(this.id);
   }
 
   *render(context: Context, emitter: Emitter): Generator<unknown, void, unknown> {

@@ -1,3 +1,4 @@
+import type { Condition } from './condition';
 import type { Template } from './template';
 
 /** What the templates and conditions of one prompt refer to. */
@@ -12,18 +13,25 @@ export type References = {
   fragments: Map<string, Template[]>;
 };
 
-const none = (): References => ({ variables: [], conditions: new Map(), includes: new Set(), fragments: new Map() });
-let current: References | undefined;
-
-export const currentReferences = (): References => current ?? none();
-
-/** Zod hands a transform no context of ours. Parsing is synchronous, so one variable can stand in for it. */
-export function gatherReferences<Result>(parse: () => Result): [Result, References] {
-  const references = none();
-  current = references;
-  try {
-    return [parse(), references];
-  } finally {
-    current = undefined;
+/** Finds the templates and conditions in a parsed prompt, and has its includes look in the result's `fragments`. */
+export function gatherReferences(prompt: object): References {
+  const found: References = { variables: [], conditions: new Map(), includes: new Set(), fragments: new Map() };
+  function visit(value: unknown) {
+    if (typeof value !== 'object' || !value) return;
+    // What an author writes holds no functions, so nothing else passes for one of these.
+    const { render, variables, includes, evaluate, source, paths } = value as Template & Condition;
+    if (typeof render === 'function') {
+      found.variables.push(variables);
+      for (const include of includes) {
+        found.includes.add(include.id);
+        include.linked = found.fragments;
+      }
+    } else if (typeof evaluate === 'function') {
+      found.variables.push(() => paths);
+      found.conditions.set(source, [...new Set(paths.map(([root = '']) => root))]);
+    } else if (Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype)
+      Object.values(value).forEach(visit);
   }
+  visit(prompt);
+  return found;
 }

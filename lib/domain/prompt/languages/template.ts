@@ -1,11 +1,10 @@
-import { type Context, LiquidError, type Template as Node } from 'liquidjs';
+import { LiquidError, type Template as Node } from 'liquidjs';
 import { z } from 'zod';
 import { Problem } from '../../problem';
 import type { Wording } from '../../wording';
 import { fill, flatten, type Part } from './flat';
 import { LIMITS } from './limits';
-import { liquid, ValuesContext } from './liquid';
-import { currentReferences } from './references';
+import { type Include, liquid, TemplateParser, ValuesContext } from './liquid';
 import { compiling, SourceError } from './source-error';
 
 /** Liquid text. Values are data: they are copied in as they are, and never read as a template. */
@@ -14,6 +13,9 @@ export type Template = {
   /** True when every turn gets the same text. */
   isStatic: boolean;
   nodes: Node[];
+  includes: Include[];
+  /** The values that it reads, each as its path. */
+  variables(): string[][];
   /** Its text and values, or null if it needs more of Liquid. Ask once its bundle is linked. */
   flat(): Part[] | null;
   /** Throws the Problem `template_failed` past its limits. */
@@ -53,12 +55,13 @@ function explain(reason: string): Wording {
   };
 }
 
-function parse(source: string): Node[] {
+function parse(source: string) {
   const most = LIMITS.templateTags;
   if ((source.match(MARKUP)?.length ?? 0) > most)
     throw new SourceError({ en: `A template holds at most ${most} tags.`, zh: `一个模板最多包含 ${most} 个标签。` });
   try {
-    return liquid.parse(source);
+    const parser = new TemplateParser(liquid);
+    return { nodes: parser.parse(source), includes: parser.includes };
   } catch (error) {
     throw new SourceError(explain(reasonOf(error)), LiquidError.is(error) ? error.token.begin : 0);
   }
@@ -67,10 +70,9 @@ function parse(source: string): Node[] {
 /** Stands in for Liquid's time limit, which would refuse a good template on a busy machine. */
 function stepLimit() {
   let steps = 0;
-  const check = () => {
+  return () => {
     if (++steps > LIMITS.templateSteps) throw new Error(`it took more than ${LIMITS.templateSteps} steps`);
   };
-  return { check } as unknown as Context['renderLimit'];
 }
 
 const TOO_LONG = `it made more than ${LIMITS.templateOutput} characters`;
@@ -79,7 +81,8 @@ export function renderNodes(nodes: Node[], scope: object): string {
   try {
     const options = { sync: true, memoryLimit: LIMITS.templateOutput * 2 };
     // A copy, because {% increment %} writes to the scope.
-    const context = new ValuesContext({ ...scope }, liquid.options, options, { liquid, renderLimit: stepLimit() });
+    const context = new ValuesContext({ ...scope }, liquid.options, options, { liquid });
+    context.renderLimit.check = stepLimit();
     const text: string = liquid.renderSync(nodes, context);
     if (text.length > LIMITS.templateOutput) throw new Error(TOO_LONG);
     return text;
@@ -100,9 +103,9 @@ export const variablesIn = (nodes: Node[]): string[][] =>
   });
 
 export function compileTemplate(source: string): Template {
-  const nodes = parse(source);
+  const { nodes, includes } = parse(source);
   const isStatic = source.search(MARKUP) < 0;
-  if (!isStatic) currentReferences().variables.push(() => variablesIn(nodes));
+  const variables = () => (isStatic ? [] : variablesIn(nodes));
   let parts: Part[] | null | undefined;
   function flat() {
     if (parts === undefined) parts = flatten(nodes);
@@ -112,7 +115,7 @@ export function compileTemplate(source: string): Template {
     const known = flat();
     return (known && fill(known, scope)) ?? renderNodes(nodes, scope);
   }
-  return { source, isStatic, nodes, flat, render: isStatic ? () => source : renderWith };
+  return { source, isStatic, nodes, includes, variables, flat, render: isStatic ? () => source : renderWith };
 }
 
 export const Template = z.string().transform(compiling(compileTemplate));
