@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import { Email, Password } from '@/lib/domain/access/account';
@@ -56,3 +57,12 @@ export function readSettings(environment: Record<string, string | undefined>) {
     logLevel: given.REINS_LOG,
   };
 }
+
+/** The default folder often lies in a repository, and it holds the secret. */
+export function makeDataFolder({ dataFolder }: Settings) {
+  if (fs.mkdirSync(dataFolder, { recursive: true, mode: 0o700 }))
+    fs.writeFileSync(path.join(dataFolder, '.gitignore'), '*\n');
+}
+
+export const snapshotsIn = ({ dataFolder }: Settings) => path.join(dataFolder, 'snapshot');
+export const spoolsIn = ({ dataFolder }: Settings) => path.join(dataFolder, 'spool');

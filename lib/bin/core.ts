@@ -1,7 +1,6 @@
 import path from 'node:path';
 import v8 from 'node:v8';
 import type { Logger } from 'pino';
-import { makeDataFolder, snapshotsIn, spoolsIn } from '@/lib/adapters/data-folder';
 import { watchChanges } from '@/lib/adapters/database/changes';
 import { connect } from '@/lib/adapters/database/client';
 import { startEmbedded } from '@/lib/adapters/database/embedded/start';
@@ -13,6 +12,7 @@ import { openSnapshot } from '@/lib/adapters/outage/snapshot';
 import { createSpool } from '@/lib/adapters/outage/spool';
 import { createSecrets, storedSecret } from '@/lib/adapters/secrets';
 import type { Settings } from '@/lib/adapters/settings';
+import { makeDataFolder, snapshotsIn, spoolsIn } from '@/lib/adapters/settings';
 import { createLog } from '@/lib/adapters/telemetry/log';
 import { SAVED_SERVING } from '@/lib/serving/bundles/saved';
 import { createKeyring } from '@/lib/serving/keyring';

@@ -35,6 +35,10 @@ export const FOLDER_OPTIONS = {
   },
 };
 
+/** For a command that works with both a project's folder and its server. */
+export type ProjectOptions = FolderOptions & ServerOptions;
+export const PROJECT_OPTIONS = { ...FOLDER_OPTIONS, ...SERVER_OPTIONS };
+
 export function wholeNumber(flag: string, text: string, most: number): number {
   if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= most) return Number(text);
   throw misuse({

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { countValues } from './json';
-import { excessIn } from './json-size';
+import { countValues, excessIn } from './json';
 
 test('the text of any JSON is counted as its parsed value would be', () => {
   const awkward = fc.array(fc.string({ unit: fc.constantFrom('\\', '"', ',', '[', '}', '退') }));

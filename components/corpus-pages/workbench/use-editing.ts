@@ -7,10 +7,9 @@ import { common, useLocale, useMessages } from '@/components/i18n';
 import { toast } from '@/components/ui';
 import { byId, editsBetween } from '@/lib/domain/corpus/diff';
 import { countDraft, type Draft, moveDraft } from '@/lib/domain/corpus/draft';
-import { applyEdits, type Clash, countEdits, type Edits, NO_EDITS } from '@/lib/domain/corpus/edits';
+import { applyEdits, type Clash, countEdits, type Edits, keepYours, NO_EDITS } from '@/lib/domain/corpus/edits';
 import { cellFault } from '@/lib/domain/corpus/limits';
 import type { Row } from '@/lib/domain/corpus/row';
-import { keepYours } from '@/lib/domain/corpus/settle';
 import { workbenchMessages } from './messages';
 import { useCorpusDraft } from './use-draft';
 

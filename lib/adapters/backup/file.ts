@@ -5,6 +5,7 @@ import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
 import { z } from 'zod';
+import { parseJson } from '@/lib/domain/json';
 import { linesOf } from '../files/lines';
 
 export const FORMAT = 1;
@@ -61,11 +62,9 @@ async function readHeader(file: string): Promise<Header> {
   for await (const line of readLines(file)) {
     const format = /^\{"reinsBackup":(\d+),/.exec(line)?.[1];
     if (Number(format) > FORMAT) throw new Error(`${file} was written by a newer Reins. Upgrade Reins to open it.`);
-    try {
-      return Header.parse(JSON.parse(line));
-    } catch {
-      break;
-    }
+    const header = Header.safeParse(parseJson(line)).data;
+    if (header) return header;
+    break;
   }
   throw damaged(file);
 }

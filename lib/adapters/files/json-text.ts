@@ -1,6 +1,12 @@
 import { LIMITS } from '@/lib/domain/corpus/limits';
 import { brokenRow, unreadableFile } from '@/lib/domain/corpus/sheet';
-import { excessIn } from '@/lib/domain/json-size';
+import { excessIn } from '@/lib/domain/json';
+
+/** Lines that hold only a `//` comment become empty, so that the others keep their numbers. */
+export const withoutComments = (text: string) => text.replace(/(?<=^|\n)[ \t]*\/\/[^\n]*/g, '');
+
+/** By the content, since files are often misnamed. */
+export const isJsonLines = (text: string) => /^\s*(?:[{[][^\n]*[}\]][^\S\n]*\n\s*[^\s,\]}]|\{[^\n]+\n\{)/.test(text);
 
 const TOKENS = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|-?Infinity|NaN|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?|,(?=\s*[\]}])/g;
 

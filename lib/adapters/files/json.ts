@@ -1,12 +1,12 @@
 import { stringify } from 'yaml';
 import { z } from 'zod';
-import { Message, textOf } from '@/lib/domain/conversation/message';
+import { isInstruction, Message, textOf } from '@/lib/domain/conversation/message';
 import { countUsual } from '@/lib/domain/corpus/headings';
 import { checkColumns, LIMITS, tooManyRows } from '@/lib/domain/corpus/limits';
 import { type History, historyCell } from '@/lib/domain/corpus/row';
 import { brokenRow, type Sheet } from '@/lib/domain/corpus/sheet';
 import { isObject } from '@/lib/domain/json';
-import { cellText, checkJsonSize, parseJson } from './json-text';
+import { cellText, checkJsonSize, isJsonLines, parseJson, withoutComments } from './json-text';
 
 type Fields = Record<string, unknown>;
 
@@ -33,7 +33,7 @@ function unfoldChat(record: Fields): Fields {
     return content && (role === 'user' || role === 'assistant') ? { role, content } : [];
   });
   const last = turns.findLastIndex(({ role }) => role === 'user');
-  const system = messages.filter(({ role }) => role === 'system' || role === 'developer').map(textOf);
+  const system = messages.filter(isInstruction).map(textOf);
   const { [key]: _, ...others } = record;
   return {
     input: turns[last]?.content,
@@ -120,10 +120,9 @@ function sheetOf(records: unknown[]): Sheet {
 
 /** JSON or JSON Lines, whichever the content is. */
 export function readJson(commented: string): Sheet {
-  const text = commented.replace(/(?<=^|\n)[ \t]*\/\/[^\n]*/g, '');
+  const text = withoutComments(commented);
   checkJsonSize(text);
-  const isLines = /^\s*(?:[{[][^\n]*[}\]][^\S\n]*\n\s*[^\s,\]}]|\{[^\n]+\n\{)/.test(text);
-  if (isLines) {
+  if (isJsonLines(text)) {
     const lines = text.split('\n', 2 * LIMITS.rows + 2);
     if (lines.length > 2 * LIMITS.rows + 1) throw tooManyRows();
     return sheetOf(lines.map((line, at) => (line.trim() ? parseJson(line, at + 1) : undefined)));

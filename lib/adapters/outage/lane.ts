@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { sum } from '@/lib/domain/statistics/averages';
 import { listParcels, type Parcel, pack, readParcel, removeParcel, writeParcel } from './spool-files';
 
 const FILE_CHARACTERS = 1_000_000;
@@ -41,8 +42,6 @@ export type Host = {
 };
 
 type Unwritten = { text: string; records: number; done(isKept: boolean): void };
-
-const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
 
 function takeUpTo<Item>(items: Item[], most: number, sizeOf: (item: Item) => number): Item[] {
   let total = 0;

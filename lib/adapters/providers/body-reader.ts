@@ -1,7 +1,6 @@
 import { StringDecoder } from 'node:string_decoder';
 import { createParser, type EventSourceMessage, type EventSourceParser } from 'eventsource-parser';
-import { parseJson } from '@/lib/domain/json';
-import { excessIn } from '@/lib/domain/json-size';
+import { excessIn, parseJson } from '@/lib/domain/json';
 import { ModelFailure } from '@/lib/runtime/model/failure';
 import { plainText } from './plain-frame';
 import type { ReplyBuilder } from './reply-builder';

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { Webhook } from 'standardwebhooks';
 import { request } from 'undici';
-import { excessIn } from '@/lib/domain/json-size';
+import { excessIn, parseJson } from '@/lib/domain/json';
 import type { Wording } from '@/lib/domain/wording';
 import { createDispatcher } from '../dispatcher';
 
@@ -37,11 +37,8 @@ async function readAnswer(body: AsyncIterable<Buffer>): Promise<unknown> {
   const text = Buffer.concat(chunks).toString();
   const excess = excessIn(text, LARGEST_ANSWER);
   if (excess) return `The answer was not read. ${excess.cause.en}`;
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text || null;
-  }
+  const json = parseJson(text);
+  return json === undefined ? text || null : json;
 }
 
 /** Posts JSON. It follows no redirect, and never rejects. */

@@ -1,7 +1,7 @@
 import type { Context as Http, MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import pLimit from 'p-limit';
-import { excessIn } from '@/lib/domain/json-size';
+import { excessIn } from '@/lib/domain/json';
 import { Problem } from '@/lib/domain/problem';
 import { mergeFields } from '../fields';
 import type { Carrier } from './shape';

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { excessIn } from '@/lib/domain/json-size';
+import { excessIn } from '@/lib/domain/json';
 import { Problem } from '@/lib/domain/problem';
 import type { Wording } from '@/lib/domain/wording';
 import { hungUp } from '@/lib/runtime/turn/problems';

@@ -6,14 +6,13 @@ import { checkBackup, requireWritable } from '@/lib/adapters/backup/file';
 import { load } from '@/lib/adapters/backup/load';
 import { hasTable } from '@/lib/adapters/backup/tables';
 import { stillRunning } from '@/lib/adapters/backup/target';
-import { makeDataFolder, snapshotsIn, spoolsIn } from '@/lib/adapters/data-folder';
 import { withCopy } from '@/lib/adapters/database/embedded/copy';
 import { hasOwner } from '@/lib/adapters/database/embedded/folder-lock';
 import { addressOf, startEmbedded } from '@/lib/adapters/database/embedded/start';
 import { requireKnown } from '@/lib/adapters/database/migrate';
 import { withSession } from '@/lib/adapters/database/session';
 import { discardSnapshot } from '@/lib/adapters/outage/snapshot';
-import { readSettings, type Settings } from '@/lib/adapters/settings';
+import { makeDataFolder, readSettings, type Settings, snapshotsIn, spoolsIn } from '@/lib/adapters/settings';
 import { stopRestoredRuns } from '@/lib/serving/actions/restored';
 import { secretToKeep, secretToRestore, withSecret } from './secret';
 

@@ -1,8 +1,7 @@
 import fs from 'node:fs';
 import type { CorpusKind } from '@/lib/domain/corpus/row';
 import type { Prompt } from '@/lib/domain/prompt/schema';
-import { type Finding, inspect } from '@/lib/domain/quality/gate';
-import { usesOf } from '@/lib/domain/quality/uses';
+import { type Finding, inspect, usesOf } from '@/lib/domain/quality/gate';
 import { shown } from '../files';
 import { type CorpusFile, readCorpus } from '../sync/corpus-file';
 import { inWords } from '../terminal';

@@ -1,6 +1,5 @@
 import fs from 'node:fs';
-import { type Catalog, pin } from '@/lib/domain/bundle/build';
-import { findingOfUnbuildable } from '@/lib/domain/bundle/unbuildable';
+import { type Catalog, findingOfUnbuildable, pin } from '@/lib/domain/bundle/build';
 import { Problem } from '@/lib/domain/problem';
 import { type CompiledPrompt, compilePrompt, locate } from '@/lib/domain/prompt/compile';
 import type { Finding } from '@/lib/domain/prompt/issues';

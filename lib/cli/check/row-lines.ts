@@ -1,4 +1,5 @@
 import { decodeText } from '@/lib/adapters/files/read';
+import type { Row } from '@/lib/domain/corpus/row';
 import { isBlank } from '@/lib/domain/corpus/sheet';
 import type { CorpusFile } from '../sync/corpus-file';
 import { spellOut } from '../terminal';
@@ -15,11 +16,13 @@ function countBreaks(text: string, from = 0, to = text.length) {
   return count;
 }
 
+const firstLineOf = ({ output }: Row) => output.replace(/\n.*/s, '');
+
 /** Python writes all but ASCII as escapes. */
-function asInJson(json: string, cells: string[]) {
+function inputsAsInJson(json: string, rows: Row[]) {
   const isEscaped = !/[\u0080-\uffff]/.test(json);
-  return cells.map((cell) =>
-    isEscaped ? JSON.stringify(cell).replace(/[\u0080-\uffff]/g, spellOut) : JSON.stringify(cell),
+  return rows.map(({ input }) =>
+    isEscaped ? JSON.stringify(input).replace(/[\u0080-\uffff]/g, spellOut) : JSON.stringify(input),
   );
 }
 
@@ -40,19 +43,8 @@ export function placeRows(bytes: Buffer, { rows, mappings }: CorpusFile): RowPla
   if (!first) return [];
   const text = first.sheet.name ? '' : decodeText(bytes);
   const isLines = first.sheet.rows.length === countBreaks(text) + 1;
-  if (first.sheet.isDocument)
-    return search(
-      text,
-      rows.map(({ output }) => output.replace(/\n.*/s, '')),
-    );
-  if (text && !first.sheet.delimited && !isLines)
-    return search(
-      text,
-      asInJson(
-        text,
-        rows.map(({ input }) => input),
-      ),
-    );
+  if (first.sheet.isDocument) return search(text, rows.map(firstLineOf));
+  if (text && !first.sheet.delimited && !isLines) return search(text, inputsAsInJson(text, rows));
 
   return mappings.flatMap(({ sheet, header }) => {
     let line = /^"?sep=."?\n/i.test(text) ? 1 : 0;

@@ -1,20 +1,19 @@
 import { Problem } from '@/lib/domain/problem';
-import {
-  type Command,
-  FOLDER_OPTIONS,
-  type FolderOptions,
-  SERVER_OPTIONS,
-  type ServerOptions,
-  wholeNumber,
-} from '../command';
+import { type Command, PROJECT_OPTIONS, type ProjectOptions, wholeNumber } from '../command';
 import { exitWith } from '../failure';
 import { linkTo, poll, type Release, runSandbox, sayState } from '../releases';
 import { connect, type Server } from '../server';
 import { warnOfUnpushed } from '../sync/unpushed';
 import { say, warn } from '../terminal';
 
-type Options = ServerOptions &
-  FolderOptions & { message?: string; from?: string; reason?: string; replace?: true; wait?: true; timeout?: string };
+type Options = ProjectOptions & {
+  message?: string;
+  from?: string;
+  reason?: string;
+  replace?: true;
+  wait?: true;
+  timeout?: string;
+};
 
 /** The blockers that colleagues lift. The others need a change, so waiting would not help. */
 const AWAITED = ['signatures', 'committee', 'changes', 'sandbox'];
@@ -76,8 +75,7 @@ export const release: Command<Options> = {
       zh: '接受沙盒测试发现的效果变差，并说明理由',
     },
     '--replace': { en: 'Close a canary that is still running', zh: '关闭仍在进行的灰度' },
-    ...FOLDER_OPTIONS,
-    ...SERVER_OPTIONS,
+    ...PROJECT_OPTIONS,
   },
   examples: ['reins release support', 'reins release support --env production --from staging --wait --timeout 240'],
   async run([prompt = ''], options) {

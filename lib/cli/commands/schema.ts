@@ -1,4 +1,5 @@
-import type { Command } from '../command';
+import { type Command, FOLDER_OPTIONS, type FolderOptions } from '../command';
+import { asGiven, misuse, placeOf } from '../failure';
 import { deliver, OUT_OPTION } from '../files';
 import { isJsonOnly } from '../terminal';
 
@@ -15,5 +16,28 @@ export const schema: Command<{ out?: string }> = {
   async run(_, { out }) {
     const text = await schemaText();
     return isJsonOnly && !out ? JSON.parse(text) : deliver(text, out);
+  },
+};
+
+export const types: Command<FolderOptions & { out?: string }> = {
+  usage: 'types',
+  summary: {
+    en: "Write TypeScript types for the SDK from the prompts' schemas",
+    zh: '根据提示词的结构定义，为 SDK 生成 TypeScript 类型',
+  },
+  options: { ...OUT_OPTION, ...FOLDER_OPTIONS },
+  examples: ['reins types --out reins-prompts.ts'],
+  async run(_, options) {
+    const [{ findRoot, nothingIn, scan }, { compileFile }, { promptTypes }] = await Promise.all([
+      import('../sync/folder'),
+      import('../check/prompts'),
+      import('@/lib/client/typegen'),
+    ]);
+    const root = findRoot(options);
+    const prompts = scan(root).flatMap(({ noun, file, id }) => (noun === 'prompt' ? compileFile(file, id) : []));
+    if (!prompts.length) throw nothingIn(root);
+    const [fault] = prompts.flatMap(({ faults }) => faults);
+    if (fault) throw misuse(asGiven(`${placeOf(fault.file, fault)}: ${fault.message}`));
+    return deliver(await promptTypes(prompts.flatMap(({ version }) => version ?? [])), options.out);
   },
 };

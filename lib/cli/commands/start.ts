@@ -1,5 +1,15 @@
+import { pathToFileURL } from 'node:url';
+import { builtFile } from '@/lib/adapters/install';
 import type { Command } from '../command';
-import { launch } from '../launch';
+import { isJsonOnly, printJson } from '../terminal';
+
+/** Runs the entry that `npm start` or `npm run demo` runs, in this process, so that signals reach it. */
+async function launch(entry: 'start' | 'demo', flags: string[]): Promise<undefined> {
+  Object.assign(process.env, { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' });
+  process.argv.splice(2, process.argv.length, ...flags);
+  if (isJsonOnly) console.log = (message) => printJson({ message }, 0);
+  await import(pathToFileURL(builtFile(`${entry}.js`)).href);
+}
 
 export const start: Command<{ runtime?: true; panel: boolean }> = {
   usage: 'start',
@@ -14,4 +24,14 @@ export const start: Command<{ runtime?: true; panel: boolean }> = {
     'DATABASE_URL=postgresql://… REINS_SECRET=… reins start --runtime',
   ],
   run: (_, { runtime, panel }) => launch('start', runtime ? ['--runtime'] : panel ? [] : ['--no-panel']),
+};
+
+export const demo: Command = {
+  usage: 'demo',
+  summary: {
+    en: 'Try Reins on a sample shop. Its data is deleted when it ends.',
+    zh: '用示例店铺体验 Reins，结束后数据即删除',
+  },
+  examples: ['reins demo', 'PORT=4000 reins demo'],
+  run: () => launch('demo', []),
 };

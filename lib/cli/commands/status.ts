@@ -1,5 +1,5 @@
 import type { Item } from '@/lib/client/routes';
-import { type Command, FOLDER_OPTIONS, type FolderOptions, SERVER_OPTIONS, type ServerOptions } from '../command';
+import { type Command, PROJECT_OPTIONS, type ProjectOptions } from '../command';
 import { linkTo, sayState } from '../releases';
 import { connect } from '../server';
 import { unpushedFiles } from '../sync/unpushed';
@@ -21,13 +21,13 @@ const cellOf = (served: Served | null): Text => {
   return { en: `rev ${served.revision}  ${rest}`, zh: `修订 ${served.revision}  ${rest}` };
 };
 
-export const status: Command<ServerOptions & FolderOptions> = {
+export const status: Command<ProjectOptions> = {
   usage: 'status [prompt]',
   summary: {
     en: 'What is saved, what is live, and what releases are waiting for',
     zh: '查看已保存和已上线的内容，以及发布在等什么',
   },
-  options: { ...FOLDER_OPTIONS, ...SERVER_OPTIONS },
+  options: PROJECT_OPTIONS,
   examples: ['reins status', 'reins status support --env production --json'],
   async run([prompt], options) {
     const server = connect(options);

@@ -1,14 +1,7 @@
 import fs from 'node:fs';
 import type { Item, Output } from '@/lib/client/routes';
 import { Problem } from '@/lib/domain/problem';
-import {
-  type Command,
-  FOLDER_OPTIONS,
-  type FolderOptions,
-  SERVER_OPTIONS,
-  type ServerOptions,
-  wholeNumber,
-} from '../command';
+import { type Command, PROJECT_OPTIONS, type ProjectOptions, wholeNumber } from '../command';
 import { exitWith, misuse } from '../failure';
 import { junitOption, type TestCase, writeJunit } from '../junit';
 import { linkTo, type Release, runSandbox } from '../releases';
@@ -16,7 +9,7 @@ import { connect, type Server } from '../server';
 import { warnOfUnpushed } from '../sync/unpushed';
 import { inWords, say, warn } from '../terminal';
 
-type Options = ServerOptions & FolderOptions & { junit?: string; sample?: string; regressions?: true; again?: true };
+type Options = ProjectOptions & { junit?: string; sample?: string; regressions?: true; again?: true };
 type Reply = Item<'GET /releases/{id}/sandbox/replies'>;
 type Report = Output<'GET /releases/{id}/sandbox'>;
 
@@ -155,8 +148,7 @@ export const test: Command<Options> = {
       en: 'Run although there is a report. In review, that voids signatures.',
       zh: '即使已有报告也重新运行；评审中的签字会因此失效',
     },
-    ...FOLDER_OPTIONS,
-    ...SERVER_OPTIONS,
+    ...PROJECT_OPTIONS,
   },
   examples: ['reins push && reins test support', 'reins test --junit report.xml --regressions'],
   async run([name], options) {

@@ -56,13 +56,11 @@ export function play(stage: Stage, scripts: Script[]): Promise<Played[]> {
         dry_run: stage.dryRun,
         conversation: says.length > 1 ? user : undefined,
       };
-      for (const content of says)
-        report(
-          played.push(
-            await ask(stage, { model: stage.prompt, user, messages: [{ role: 'user', content }], reins }, expected),
-          ),
-          total,
-        );
+      for (const content of says) {
+        const request = { model: stage.prompt, user, messages: [{ role: 'user', content }], reins };
+        played.push(await ask(stage, request, expected));
+        report(played.length, total);
+      }
     }
     await mapSome(scripts, perform, stage.concurrency);
     return played;

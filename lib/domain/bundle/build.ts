@@ -1,5 +1,6 @@
 import { Problem } from '../problem';
 import type { CompiledPrompt } from '../prompt/compile';
+import type { Finding } from '../prompt/issues';
 import { LIMITS } from '../prompt/languages/limits';
 import type { Target } from '../prompt/sections/routing';
 import type { Wording } from '../wording';
@@ -123,4 +124,10 @@ export async function pin(root: CompiledPrompt, catalog: Catalog): Promise<{ loc
     ...(routes.size && { routes: Object.fromEntries(routes) }),
   };
   return { lock, versions: [...versions.values()] };
+}
+
+/** Why a prompt's bundle cannot be built, placed on the section of its file that holds the name. */
+export function findingOfUnbuildable({ message, details: { cause, fix, values } }: Problem, prompt: string): Finding {
+  const path = [values?.prompt === prompt ? String(values.key) : 'id'];
+  return { path, message: { en: message, zh: cause.zh + (fix?.zh ?? '') }, onKey: true };
 }

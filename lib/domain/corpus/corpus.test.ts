@@ -1,12 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { byId, editsBetween } from './diff';
-import { applyEdits, NO_EDITS, rebase } from './edits';
+import { applyEdits, keepYours, NO_EDITS, rebase } from './edits';
 import { nameRows, recogniseRows } from './identity';
 import { corpusFingerprint, cutPages } from './pages';
 import { toRow } from './row';
 import { searchFor } from './search';
-import { keepYours } from './settle';
 
 const row = (_id, input, output = '', more = {}) => toRow(_id, { input, output, ...more });
 const fingerprintOf = (rows) => corpusFingerprint(cutPages(rows));

@@ -107,3 +107,14 @@ export function rebase(edits: Edits, base: Map<string, Row>, head: Map<string, R
 
 export const newRowId = () =>
   `n${Array.from(crypto.getRandomValues(new Uint8Array(12)), (byte) => (byte % 36).toString(36)).join('')}`;
+
+/** Adds to merged edits those that make these clashes go your way. Cells that only they changed stay theirs. */
+export function keepYours(merged: Edits, clashes: Clash[]): Edits {
+  const edits = { add: [...merged.add], update: [...merged.update], remove: [...merged.remove] };
+  for (const { _id, base, theirs, yours } of clashes) {
+    if (!yours) edits.remove.push(_id);
+    else if (!theirs) edits.add.push({ _id, cells: yours });
+    else edits.update.push({ _id, cells: cellsOf(yours, changedColumns(base ?? theirs, yours)) });
+  }
+  return edits;
+}

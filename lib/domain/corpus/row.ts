@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { parseJson } from '../json';
 import { worded } from '../parse';
 
 export const CorpusKind = z.enum(['examples', 'knowledge', 'cases']);
@@ -69,12 +70,7 @@ export type History = z.infer<typeof History>;
 
 /** The turns before `input` in a multi-turn row. A `history` cell that holds anything else is an ordinary cell. */
 export function historyOf({ history }: Cells): History {
-  if (!history?.startsWith('[')) return [];
-  try {
-    return History.parse(JSON.parse(history));
-  } catch {
-    return [];
-  }
+  return (history?.startsWith('[') && History.safeParse(parseJson(history)).data) || [];
 }
 
 export const historyCell = (turns: History): string => (turns.length ? JSON.stringify(turns) : '');

@@ -41,3 +41,7 @@ export function itemAt(path: string): (Item & { extension: string }) | undefined
   if (!place?.extensions.some((known) => known === extension) || /\/(?:\.|~\$)/.test(path)) return undefined;
   return { ...place.is, id: idOfName(path.slice(place.folder.length, dot)), extension };
 }
+
+/** Paths that systems and tools leave in a folder, which nobody means to upload. A zip also lists its folders. */
+export const CLUTTER =
+  /(^|\/)(__MACOSX|node_modules|\.git|\.venv)\/|(^|\/)(\.DS_Store|Thumbs\.db|\.env[^/]*|\._[^/]*|~\$[^/]*)$|\/$/;

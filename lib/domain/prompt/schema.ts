@@ -2,10 +2,9 @@ import { z } from 'zod';
 import { Name } from '../name';
 import type { Outline } from '../schema-outline';
 import { outlineOf } from '../validation';
-import { Template } from './languages';
+import { JsonSchema, Template } from './languages';
 import { actionsFields } from './sections/actions';
 import { corporaFields } from './sections/corpora';
-import { inputFields } from './sections/input';
 import { memoryFields } from './sections/memory';
 import { modelFields } from './sections/model';
 import { outputFields } from './sections/output';
@@ -30,7 +29,7 @@ export const Prompt = z.strictObject({
   messages: z.array(PromptMessage).min(1).max(200).describe('What the model is told before the conversation'),
   ...actionsFields,
   ...corporaFields,
-  ...inputFields,
+  input_schema: JsonSchema.optional().describe('What callers pass as reins.input: a JSON Schema, or a list of fields'),
   ...memoryFields,
   ...modelFields,
   ...outputFields,

@@ -1,7 +1,6 @@
 import { historyOf, type Row } from '../corpus/row';
 import { findPersonalData, maskPersonalData } from '../detectors';
-import { type Check, REMOVE, rewrite, where } from './finding';
-import { someOf } from './sentences';
+import { type Check, REMOVE, rewrite, someOf, where } from './finding';
 
 export const empty: Check = (subject) => {
   const { rows, kind } = subject;

@@ -1,5 +1,5 @@
 import type { Edits } from '../corpus/edits';
-import { type CorpusKind, cellOf, type Row } from '../corpus/row';
+import { CorpusKind, cellOf, type Row } from '../corpus/row';
 import { fingerprint } from '../fingerprint';
 import type { Prompt } from '../prompt/schema';
 import type { Wording } from '../wording';
@@ -138,4 +138,21 @@ export function choose(inspection: Inspection, choice: Choice): { rows: Row[]; e
     else if (changed.length) edits.update.push({ _id: row._id, cells: Object.fromEntries(changed) });
   }
   return { rows, edits };
+}
+
+/** The parts that a corpus plays for these prompts. `rowsOf` reads the cases of examples, and the examples of cases. */
+export async function usesOf(
+  corpus: string,
+  prompts: Prompt[],
+  rowsOf: (corpus: string) => Promise<Row[] | undefined>,
+) {
+  const uses: Use[] = [];
+  for (const prompt of prompts) {
+    const named = { examples: prompt.examples?.corpus, knowledge: prompt.knowledge?.corpus, cases: prompt.cases };
+    for (const kind of CorpusKind.options.filter((kind) => named[kind] === corpus)) {
+      const other = { examples: named.cases, cases: named.examples, knowledge: undefined }[kind];
+      uses.push({ kind, prompt, fragments: prompts, counterpart: other ? await rowsOf(other) : undefined });
+    }
+  }
+  return uses;
 }

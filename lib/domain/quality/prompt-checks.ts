@@ -4,9 +4,8 @@ import type { Row } from '../corpus/row';
 import { hasEmoji, languageOf, stripEmoji } from '../detectors';
 import { hasCjk, LANGUAGES } from '../detectors/language';
 import { emojiRule } from './emoji-rule';
-import { type Check, perCorpus, REMOVE, repliesOf, rewrite, where } from './finding';
+import { type Check, perCorpus, quoted, REMOVE, repliesOf, rewrite, someOf, where } from './finding';
 import { proseOf, statedLanguage, statedLength } from './instructions';
-import { quoted, someOf } from './sentences';
 
 const withEmoji = perCorpus((rows) => where(rows, (row) => repliesOf(row).some(hasEmoji)));
 

@@ -1,9 +1,8 @@
 import { cellOf, historyOf, type Row } from '../corpus/row';
 import { essence, numbersIn, overlap } from '../detectors/similarity';
 import { figure } from '../wording';
-import { type Check, perCorpus, REMOVE, where } from './finding';
+import { type Check, perCorpus, REMOVE, someOf, where } from './finding';
 import { findLookAlikes } from './look-alikes';
-import { someOf } from './sentences';
 
 const NEARLY = 0.85;
 /** A document becomes several long rows under one heading, and those do not contradict each other. */

@@ -2,8 +2,8 @@ import type { Row } from '../corpus/row';
 import { stripEmoji } from '../detectors';
 import { essence } from '../detectors/similarity';
 import type { Check } from './finding';
+import { someOf } from './finding';
 import { proseOf } from './instructions';
-import { someOf } from './sentences';
 
 /** From this share of the examples on, and this many, a model takes a line for a rule. */
 const SHARE = 0.4;

@@ -149,7 +149,11 @@ function faultsOf(question: Question, answer: Answer, schemas: SchemaCache): Fau
 }
 
 /** A case that could not run, or could not be checked, is never a pass. */
-export function check(question: Question, answer: Answer, schemas: SchemaCache = new Map()): { outcome: Outcome; faults: Fault[] } {
+export function check(
+  question: Question,
+  answer: Answer,
+  schemas: SchemaCache = new Map(),
+): { outcome: Outcome; faults: Fault[] } {
   if (answer.failure) return { outcome: 'could_not_run', faults: [] };
   if (question.flaw) return { outcome: 'unchecked', faults: [{ outcome: 'unchecked', message: question.flaw }] };
   const faults = faultsOf(question, answer, schemas);

@@ -15,3 +15,9 @@ export function driftOf(reply: string, references: string[]): number | undefined
     .map((reference) => similarity(reply.slice(0, MOST_CHARACTERS), reference.slice(0, MOST_CHARACTERS)));
   return reply.trim() && closeness.length ? 1 - Math.max(...closeness) : undefined;
 }
+
+const dot = (a: number[], b: number[]) => a.reduce((sum, value, at) => sum + value * (b[at] ?? 0), 0);
+
+/** From 0 (the same direction) to 1 (unrelated, or opposed). */
+export const cosineDistance = (a: number[], b: number[]): number =>
+  Math.min(1, Math.max(0, 1 - dot(a, b) / (Math.sqrt(dot(a, a) * dot(b, b)) || 1)));

@@ -1,6 +1,14 @@
 import type { Wording } from '../wording';
-import { badness, type Change, type Evidence, readingOf, type Shown, type Symptom } from './evidence';
-import { type Finding, found } from './finding';
+import {
+  badness,
+  type Change,
+  type Evidence,
+  type Finding,
+  found,
+  readingOf,
+  type Shown,
+  type Symptom,
+} from './evidence';
 import { cameWithRelease, readingText } from './movement';
 
 /** The caller and the provider decide these, whatever a bundle holds. */

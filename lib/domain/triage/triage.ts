@@ -1,7 +1,6 @@
 import type { Wording } from '../wording';
 import { examples, prompt, serving } from './bundle-layers';
-import { badness, type Evidence, Layer, readingOf } from './evidence';
-import { type Finding, Verdict } from './finding';
+import { badness, type Evidence, type Finding, Layer, readingOf, Verdict } from './evidence';
 import { context, gate, model, stream } from './turn-layers';
 
 const CHECKS: Record<Layer, (evidence: Evidence) => Finding[]> = {

@@ -1,5 +1,4 @@
-import { badness, type Count, type Evidence, readingOf, type Symptom } from './evidence';
-import { type Finding, found } from './finding';
+import { badness, type Count, type Evidence, type Finding, found, readingOf, type Symptom } from './evidence';
 
 /** Above this many redraws a second, a reply stutters. */
 export const SMOOTH_REDRAWS = 1000 / 120;

@@ -1,4 +1,4 @@
-import { CLUTTER } from '@/lib/domain/project-files/clutter';
+import { CLUTTER } from '@/lib/domain/project-files/layout';
 
 /** The server learns a file's folder from its name. */
 const named = (file: File, path: string) => new File([file], path);

@@ -1,15 +1,13 @@
 import { usualColumn } from '@/lib/domain/corpus/headings';
 import { dataOf, type Field, holdsData, type Text, textFrom } from '../reading/field';
 import type { Format } from '../reading/found';
-import { eachFile, missingFile, type Reading, Refusal } from '../reading/reading';
+import { addCorpus, cellOfValue, eachFile, missingFile, type Reading, Refusal } from '../reading/reading';
 import { writeFString } from '../templates/f-string';
 import { writeJinja } from '../templates/jinja';
 import { messagesOf, renderNow } from '../templates/messages';
 import { writeMustache } from '../templates/mustache';
 import { unsupported, Writer } from '../templates/writer';
-import { textParts } from './chat';
-import { addCorpus, cellOfValue } from './corpus';
-import { addPrompt, claimId, type Draft } from './draft';
+import { addPrompt, claimId, type Draft, textParts } from './draft';
 import { addSettings, jsonContract, leaveOut } from './settings';
 
 /** A serialised object names its class, and a saved file its `_type`. */

@@ -6,8 +6,7 @@ import type { SourceFile, Upload } from '../reading/upload';
 import { messagesOf } from '../templates/messages';
 import { writeMustache } from '../templates/mustache';
 import { Writer } from '../templates/writer';
-import { textParts } from './chat';
-import { type Draft, sourceOf } from './draft';
+import { type Draft, sourceOf, textParts } from './draft';
 import { addSettings } from './settings';
 
 type Version = { file: SourceFile; field: Field; name: string; number: number; labels: string[] };

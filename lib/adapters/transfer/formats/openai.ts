@@ -3,8 +3,7 @@ import { type Cells, type History, historyCell } from '@/lib/domain/corpus/row';
 import type { Wording } from '@/lib/domain/wording';
 import { dataOf, type Field, holdsData } from '../reading/field';
 import type { Format } from '../reading/found';
-import { eachFile, type Reading, Refusal } from '../reading/reading';
-import { addCorpus } from './corpus';
+import { addCorpus, eachFile, type Reading, Refusal } from '../reading/reading';
 
 const REASONS = {
   weight: { en: 'Replies with weight 0 are not examples', zh: 'weight 为 0 的回复不作为示例' },

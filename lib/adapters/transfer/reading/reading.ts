@@ -1,3 +1,4 @@
+import { type Cells, type CorpusKind, toRow } from '@/lib/domain/corpus/row';
 import { Problem } from '@/lib/domain/problem';
 import type { Wording } from '@/lib/domain/wording';
 import { type Format, type Found, type Note, nothingFound, together } from './found';
@@ -77,3 +78,16 @@ export const missingFile = (path: string): Wording => ({
   en: `"${path}" is not in the upload. Import the whole folder, or a zip of it.`,
   zh: `上传的内容中没有“${path}”。请导入整个文件夹或它的 zip 压缩包。`,
 });
+
+/** Gives the corpus's id. */
+export function addCorpus(reading: Reading, name: string, kind: CorpusKind, records: Cells[]): string {
+  const id = reading.upload.newId('corpus', name);
+  const rows = records.map((cells) => toRow('', cells));
+  const columns = new Set<string>();
+  for (const row of rows) for (const column of Object.keys(row)) if (column !== '_id') columns.add(column);
+  reading.found.corpora.push({ file: reading.file.path, id, kind, columns: [...columns], rows });
+  return id;
+}
+
+export const cellOfValue = (value: unknown): string =>
+  typeof value === 'string' ? value : value === undefined || value === null ? '' : JSON.stringify(value);

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { unzipSync } from 'fflate';
 import { unreadableFile } from '@/lib/domain/corpus/sheet';
 import { Problem } from '@/lib/domain/problem';
-import { CLUTTER } from '@/lib/domain/project-files/clutter';
+import { CLUTTER } from '@/lib/domain/project-files/layout';
 import { decodeText } from '../../files/read';
 import type { Field } from './field';
 

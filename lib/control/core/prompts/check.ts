@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
 import { operation } from '@/lib/control/base/operation';
-import { findingOfUnbuildable } from '@/lib/domain/bundle/unbuildable';
+import { findingOfUnbuildable } from '@/lib/domain/bundle/build';
 import { type Fault, Problem } from '@/lib/domain/problem';
 import { type CompiledPrompt, locate } from '@/lib/domain/prompt/compile';
 import { allModelsOf } from '@/lib/domain/prompt/connections';

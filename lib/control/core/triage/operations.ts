@@ -2,8 +2,7 @@ import { z } from 'zod';
 import { operation } from '@/lib/control/base/operation';
 import { Minutes, SelectionInput, select } from '@/lib/control/core/ratios/selection';
 import { Pin } from '@/lib/domain/release/changes';
-import { Layer, readingOf, Symptom } from '@/lib/domain/triage/evidence';
-import { Verdict } from '@/lib/domain/triage/finding';
+import { Layer, readingOf, Symptom, Verdict } from '@/lib/domain/triage/evidence';
 import { LAYERS } from '@/lib/domain/triage/triage';
 import { triageOf } from './gather';
 

@@ -1,9 +1,8 @@
 import { isObject } from '@/lib/domain/json';
 import { dataOf, Field, holdsData } from '../../reading/field';
 import { type Format, together } from '../../reading/found';
-import { eachFile, type Reading, Refusal } from '../../reading/reading';
+import { addCorpus, eachFile, type Reading, Refusal } from '../../reading/reading';
 import type { SourceFile } from '../../reading/upload';
-import { addCorpus } from '../corpus';
 import { addPrompt, claimId, type Draft, slugOf } from '../draft';
 import { addSettings, leaveOutOthers } from '../settings';
 import { Cases, isTest, isTestTable, testsIn } from './cases';

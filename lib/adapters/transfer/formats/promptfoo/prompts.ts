@@ -7,7 +7,7 @@ import { SourceFile } from '../../reading/upload';
 import { writeJinja } from '../../templates/jinja';
 import { type Message, messagesOf } from '../../templates/messages';
 import { Writer } from '../../templates/writer';
-import { textParts } from '../chat';
+import { textParts } from '../draft';
 import { filesAt } from './references';
 
 /** One template, or a list of messages. */
