@@ -1,8 +1,8 @@
-import { useMemo, useSyncExternalStore } from 'react';
+import { createContext, use, useMemo, useSyncExternalStore } from 'react';
 import { useMe } from './session';
 
 /** Values for which the browser's storage has no room. They last until the page is loaded again. */
-const overflow = new Map<string, string>();
+export const StorageOverflow = createContext<Map<string, string> | undefined>(undefined);
 
 const parse = <Value>(text: string | null) => (text ? (JSON.parse(text) as Value) : undefined);
 
@@ -18,24 +18,25 @@ export function useStored<Value>(
   storage: 'sessionStorage' | 'localStorage' = 'sessionStorage',
 ) {
   const me = useMe();
+  const overflow = use(StorageOverflow);
   const key = `reins.${kind} ${JSON.stringify([me.id, me.project, id])}`;
-  const read = () => overflow.get(key) ?? window[storage].getItem(key);
+  const read = () => overflow?.get(key) ?? window[storage].getItem(key);
   const text = useSyncExternalStore(subscribe, read);
 
   function set(value: Value | undefined) {
-    overflow.delete(key);
+    overflow?.delete(key);
     try {
       if (value === undefined) window[storage].removeItem(key);
       else window[storage].setItem(key, JSON.stringify(value));
     } catch {
-      overflow.set(key, JSON.stringify(value));
+      overflow?.set(key, JSON.stringify(value));
     }
     // The browser tells other tabs, but not this one.
     dispatchEvent(new Event('storage'));
   }
   return {
     value: useMemo(() => parse<Value>(text), [text]),
-    isKept: !overflow.has(key),
+    isKept: !overflow?.has(key),
     set,
     /** Also works once the screen is gone, such as for an answer that comes late. */
     update: (change: (value: Value | undefined) => Value | undefined) => set(change(parse<Value>(read()))),

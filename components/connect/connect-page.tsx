@@ -1,9 +1,10 @@
 'use client';
 
-import { FileText, KeyRound, MessageCircle } from 'lucide-react';
+import { FileText, KeyRound } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { EnvironmentSelect } from '@/components/environments/environment-select';
 import { keyMessages } from '@/components/keys/messages';
+import { useSlot } from '@/components/slots';
 import { hrefTo, type Item, useRead, useUrlState, useWrite } from '../api';
 import { common, environmentName, useLocale, useMessages } from '../i18n';
 import { PromptSelect } from '../prompts/prompt-select';
@@ -133,16 +134,18 @@ function Walkthrough({ prompts, first }: { prompts: Prompt[]; first: Prompt }) {
 
 export function ConnectPage() {
   const t = useMessages(connectMessages);
+  const locale = useLocale();
+  const channels = useSlot('channelLink');
   const prompts = useRead('GET /prompts', { limit: 1000 });
   return (
     <PageLayout
       title={t.title}
       description={t.intro}
-      actions={
-        <LinkButton icon={MessageCircle} href="/settings/wechat">
-          {t.wechat}
+      actions={channels.map(({ href, icon, name }) => (
+        <LinkButton key={href} icon={icon} href={href}>
+          {name[locale]}
         </LinkButton>
-      }
+      ))}
     >
       <Loaded query={prompts}>
         {({ items }) => {

@@ -49,7 +49,7 @@ export function FirstRequestStatus(selection: Selection) {
         title={turn.error ? t.failed : ours ? t.arrived : t.others}
         action={
           <LinkButton size="sm" href={hrefTo('/turns', turn.requestId)}>
-            {t.trace}
+            {t.seeTurn}
           </LinkButton>
         }
       >

@@ -2,7 +2,6 @@ import { defineMessages } from '../i18n';
 
 export const connectMessages = defineMessages({
   title: { en: 'Connect your app', zh: '接入你的应用' },
-  wechat: { en: 'Connect WeChat instead', zh: '接入微信客服' },
   intro: {
     en: "Reins speaks OpenAI's protocol. Change the base URL and the key, and name a prompt as the model.",
     zh: 'Reins 兼容 OpenAI 协议：换掉地址和密钥，再把 model 写成提示词的 ID 即可。',
@@ -36,7 +35,7 @@ export const connectMessages = defineMessages({
     zh: '这个提示词已有请求到达，以下是最新的一条。',
   },
   failed: { en: 'A request arrived, but it failed', zh: '请求已到达，但处理失败' },
-  trace: { en: 'See how it was answered', zh: '查看处理过程' },
+  seeTurn: { en: 'See how it was answered', zh: '查看处理过程' },
   identify: { en: 'Say who is talking', zh: '告诉 Reins 是谁在说话' },
   userHint: {
     en: 'Your own id for the customer. It keeps them on one side of a canary. Without it or a conversation, they never join one.',

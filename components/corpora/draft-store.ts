@@ -1,7 +1,7 @@
+import { createContext, use } from 'react';
 import type { Draft } from '@/lib/domain/corpus/draft';
 
 const STORE = 'drafts';
-let database: Promise<IDBDatabase> | undefined;
 
 const settled = <Result>(request: IDBRequest<Result>) =>
   new Promise<Result>((resolve, reject) => {
@@ -9,26 +9,37 @@ const settled = <Result>(request: IDBRequest<Result>) =>
     request.onerror = () => reject(request.error);
   });
 
-/** IndexedDB, because one bulk edit can outgrow localStorage. */
-async function open(mode: IDBTransactionMode) {
-  if (!database) {
-    const request = indexedDB.open('reins-corpora');
-    request.onupgradeneeded = () => request.result.createObjectStore(STORE);
-    database = settled(request);
+/** IndexedDB, because one bulk edit can outgrow localStorage. It opens on first use. */
+export function createDraftStore() {
+  let database: Promise<IDBDatabase> | undefined;
+  async function open(mode: IDBTransactionMode) {
+    if (!database) {
+      const request = indexedDB.open('reins-corpora');
+      request.onupgradeneeded = () => request.result.createObjectStore(STORE);
+      database = settled(request);
+    }
+    return (await database).transaction(STORE, mode).objectStore(STORE);
   }
-  return (await database).transaction(STORE, mode).objectStore(STORE);
+  return {
+    read: async (key: string): Promise<Draft | undefined> => settled((await open('readonly')).get(key)),
+    async write(key: string, draft: Draft | undefined) {
+      const store = await open('readwrite');
+      if (draft) store.put(draft, key);
+      else store.delete(key);
+      const { transaction } = store;
+      transaction.commit();
+      await new Promise((resolve, reject) => {
+        transaction.oncomplete = resolve;
+        transaction.onabort = () => reject(transaction.error);
+      });
+    },
+  };
 }
 
-export const readDraft = async (key: string): Promise<Draft | undefined> => settled((await open('readonly')).get(key));
+export const DraftStoreContext = createContext<ReturnType<typeof createDraftStore> | undefined>(undefined);
 
-export async function writeDraft(key: string, draft: Draft | undefined) {
-  const store = await open('readwrite');
-  if (draft) store.put(draft, key);
-  else store.delete(key);
-  const { transaction } = store;
-  transaction.commit();
-  await new Promise((resolve, reject) => {
-    transaction.oncomplete = resolve;
-    transaction.onabort = () => reject(transaction.error);
-  });
+export function useDraftStore() {
+  const store = use(DraftStoreContext);
+  if (!store) throw new Error('useDraftStore needs RootProviders around it.');
+  return store;
 }

@@ -21,7 +21,7 @@ export const demoMessages = defineMessages({
   withPassword: { en: 'Sign in with a password', zh: '用密码登录' },
 
   seeHint: (share: string) => ({
-    en: `The prompt says "Do not use emoji", yet ${share} of replies have them. No error or latency alarm would notice.`,
+    en: `The prompt says "Do not use emoji", yet ${share} of replies have them. No error or latency alert would fire.`,
     zh: `提示词写着“不要使用表情符号”，可还是有 ${share} 的回复带表情。错误率和延迟告警都发现不了它。`,
   }),
   cleanHint: (dirty: number, all: number) => ({

@@ -46,7 +46,7 @@ function Answered({
       <div className="flex flex-wrap gap-1.5 empty:hidden">
         {[...actions.entries()].map(([order, { detail = '' }]) => (
           <Badge key={order} tone="accent" icon={Zap}>
-            {t.dryRun(detail)}
+            {t.simulated(detail)}
           </Badge>
         ))}
         {[...guards].map(([guard, outcome]) => (

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { useMe } from '@/components/api';
-import { readDraft } from '@/components/corpora/draft-store';
+import { useDraftStore } from '@/components/corpora/draft-store';
 import { countEdits } from '@/lib/domain/corpus/edits';
 
 /** The edits travel with every question, and a request holds only so many values. */
@@ -9,8 +9,9 @@ const MOST_EDITS = 3000;
 /** The reader's unsaved edits to these corpora, by id, and the corpora that have too many to send. */
 export function useCorpusDrafts(ids: string[]) {
   const me = useMe();
+  const store = useDraftStore();
   async function read(id: string) {
-    const draft = await readDraft(JSON.stringify([me.id, me.project, id]));
+    const draft = await store.read(JSON.stringify([me.id, me.project, id]));
     return draft && countEdits(draft.edits) ? [[id, { base: draft.base, edits: draft.edits }] as const] : [];
   }
   // Read again on each visit and each return to this tab, since the editing happens elsewhere.

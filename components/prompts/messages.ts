@@ -102,6 +102,9 @@ export const promptMessages = defineMessages({
   serving: { en: 'Serving', zh: '正在使用' },
   sinceLive: { en: 'Saved since, and not live here', zh: '此后保存、尚未在此上线的修改' },
   owners: { en: 'Owners', zh: '负责人' },
-  ownersHint: { en: 'They hear of its alerts, and before it is archived.', zh: '负责人会收到它的告警和归档提醒。' },
+  ownersHint: {
+    en: 'They are notified of its alerts, and before it is archived.',
+    zh: '负责人会收到它的告警和归档通知。',
+  },
   import: { en: 'Import', zh: '导入' },
 });

@@ -11,9 +11,9 @@ export function ConnectionTest({ id, onClose }: { id: string; onClose(): void })
   const suggestions = useId();
   const [model, setModel] = useState('');
   const { mutate: list, data: listed, isPending } = useWrite('POST /providers/{id}/test', { refresh: false });
-  const trial = useWrite('POST /providers/{id}/test', { refresh: false });
+  const test = useWrite('POST /providers/{id}/test', { refresh: false });
   useEffect(() => list({ id }), [list, id]);
-  const send = () => model.trim() && trial.mutate({ id, model });
+  const send = () => model.trim() && test.mutate({ id, model });
 
   return (
     <Dialog
@@ -21,7 +21,7 @@ export function ConnectionTest({ id, onClose }: { id: string; onClose(): void })
       onClose={onClose}
       footer={
         <>
-          <Button loading={trial.isPending} disabled={!model.trim()} onClick={send}>
+          <Button loading={test.isPending} disabled={!model.trim()} onClick={send}>
             {t.send}
           </Button>
           <Button variant="primary" onClick={onClose}>
@@ -58,13 +58,13 @@ export function ConnectionTest({ id, onClose }: { id: string; onClose(): void })
             <option key={name} value={name} />
           ))}
         </datalist>
-        {trial.data?.error && <Callout tone="danger">{trial.data.error}</Callout>}
-        {trial.data?.ok && (
+        {test.data?.error && <Callout tone="danger">{test.data.error}</Callout>}
+        {test.data?.ok && (
           <>
-            <Callout tone="ok" title={t.answered(format.duration(trial.data.ms))}>
-              {trial.data.reply}
+            <Callout tone="ok" title={t.answered(format.duration(test.data.ms))}>
+              {test.data.reply}
             </Callout>
-            <CodeBlock title={t.useAs} code={`${id}/${trial.variables?.model?.trim()}`} wrap />
+            <CodeBlock title={t.useAs} code={`${id}/${test.variables?.model?.trim()}`} wrap />
           </>
         )}
       </div>

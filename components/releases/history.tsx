@@ -31,7 +31,7 @@ function titleOf({ event, percent, as, because }: Item<'GET /releases/{id}/event
     resumed: [{ en: 'Resumed', zh: '继续灰度' }, 'accent'],
     undecided: [{ en: 'Undecided', zh: '无法判定' }, 'warn'],
     promoted: [{ en: 'Promoted', zh: '全量' }, 'ok'],
-    alarmed: [{ en: 'Alarm', zh: '发出警报' }, 'danger'],
+    alarmed: [{ en: 'Alert', zh: '发出告警' }, 'danger'],
     kept: [{ en: 'Kept live', zh: '决定保持上线' }],
     superseded: [{ en: `Superseded by #${because}`, zh: `被 #${because} 取代` }],
     rolled_back: [{ en: 'Rolled back', zh: '回滚' }, 'danger'],

@@ -22,10 +22,11 @@ const SIDEBAR = [
   { href: '/releases', icon: Rocket, name: { en: 'Releases', zh: '发布' }, order: 26 },
   { href: '/ratios', icon: ChartSpline, name: { en: 'Ratios', zh: '比率' }, order: 30 },
   { href: '/turns', icon: MessagesSquare, name: { en: 'Turns', zh: '对话轮次' }, order: 34 },
-  { href: '/governance', icon: Scale, name: { en: 'Governance', zh: '治理' }, order: 36 },
   { href: '/connect', icon: Plug, name: { en: 'Connect', zh: '接入' }, order: 40 },
   { href: '/settings', icon: Settings, name: { en: 'Settings', zh: '设置' }, order: 42 },
 ];
+
+const GOVERNANCE = { href: '/governance', icon: Scale, name: { en: 'Governance', zh: '治理' }, order: 36 };
 
 const SETTINGS = [
   { href: '/settings/members', name: { en: 'Members', zh: '成员' }, order: 10 },
@@ -38,7 +39,8 @@ const SETTINGS = [
 ];
 
 export function useSidebarGroups() {
-  const entries = [...SIDEBAR, ...useSlot('sidebar').flat()].sort(byOrder);
+  const governance = useSlot('governanceTabs').length ? [GOVERNANCE] : [];
+  const entries = [...SIDEBAR, ...governance, ...useSlot('sidebar').flat()].sort(byOrder);
   return [1, 2, 3, 4].map((tens) => entries.filter(({ order }) => Math.floor(order / 10) === tens));
 }
 

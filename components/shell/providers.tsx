@@ -7,6 +7,8 @@ import { type CSSProperties, type ReactNode, useEffect, useState } from 'react';
 import { Toaster } from 'sonner';
 import type { Locale } from '@/lib/domain/wording';
 import { ApiError } from '../api';
+import { StorageOverflow } from '../api/stored';
+import { createDraftStore, DraftStoreContext } from '../corpora/draft-store';
 import { LocaleProvider } from '../i18n/locale';
 import { guardComposition } from '../ui/composition';
 import { FormQuestions } from '../ui/form-questions';
@@ -44,13 +46,19 @@ const TOAST_COLORS = {
 
 export function RootProviders({ locale, nonce, children }: { locale: Locale; nonce?: string; children: ReactNode }) {
   const [queries] = useState(createQueries);
+  const [overflow] = useState(() => new Map<string, string>());
+  const [drafts] = useState(createDraftStore);
   useEffect(guardComposition, []);
   return (
     <ThemeProvider attribute="class" nonce={nonce} disableTransitionOnChange>
       <LocaleProvider initial={locale}>
         <QueryClientProvider client={queries}>
           <Tooltip.Provider delayDuration={300}>
-            <FormQuestions>{children}</FormQuestions>
+            <StorageOverflow value={overflow}>
+              <DraftStoreContext value={drafts}>
+                <FormQuestions>{children}</FormQuestions>
+              </DraftStoreContext>
+            </StorageOverflow>
           </Tooltip.Provider>
           <Toaster
             position="top-center"

@@ -21,7 +21,9 @@ export type PanelSlots = {
   sidebar?: (NavigationEntry & { icon: LucideIcon })[];
   /** Pages of the settings. */
   settings?: NavigationEntry[];
-  /** Tabs of the governance page. */
+  /** On the Connect page, a way to reach customers without an app. */
+  channelLink?: { href: string; name: Wording; icon: LucideIcon };
+  /** Tabs of the governance page, which the sidebar offers only if there are any. */
   governanceTabs?: Tab<object>[];
   /** Tabs of a prompt, after its own. */
   promptTabs?: Tab<{ saved: Output<'GET /prompts/{id}'> }>[];

@@ -50,7 +50,7 @@ export function TurnsPage() {
   const ratio = Symptom.safeParse(filters.ratio).data;
   const feedback = FeedbackKind.safeParse(filters.feedback).data;
   const [retried, slowerThan] = [filters.retried === 'true' || undefined, Number(filters.slowerThan) || undefined];
-  // A trace carries the list's filters, for its way back.
+  // A turn's page carries the list's filters, for its way back.
   const search = useSearchParams().toString();
   const [shortest, longest] = [Number(filters.shortest) || 0, Number(filters.longest) || undefined];
   const by = SEARCHES.find((search) => search === filters.by) ?? 'text';

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'react';
 import { useMe } from '@/components/api';
-import { readDraft, writeDraft } from '@/components/corpora/draft-store';
+import { useDraftStore } from '@/components/corpora/draft-store';
 import { countDraft, type Draft } from '@/lib/domain/corpus/draft';
 
 type Steps = { past: (Draft | undefined)[]; draft?: Draft; future: (Draft | undefined)[]; typingIn?: string };
@@ -13,6 +13,7 @@ const startingWith = (draft?: Draft): Steps =>
 /** A person's unsaved edits to a corpus, with undo. They outlive the tab, and every tab shows the same ones. */
 export function useCorpusDraft(corpus: string) {
   const me = useMe();
+  const store = useDraftStore();
   const key = JSON.stringify([me.id, me.project, corpus]);
   const [steps, setSteps] = useState<Steps>();
   const [isStored, setStored] = useState(true);
@@ -26,7 +27,7 @@ export function useCorpusDraft(corpus: string) {
       latest.current = startingWith(draft);
       setSteps(latest.current);
     }
-    readDraft(key).then(start, () => start());
+    store.read(key).then(start, () => start());
     const channel = new BroadcastChannel(key);
     channel.onmessage = ({ data }) => {
       start(data ?? undefined);
@@ -37,13 +38,13 @@ export function useCorpusDraft(corpus: string) {
       tabs.current = undefined;
       channel.close();
     };
-  }, [key]);
+  }, [store, key]);
 
   function go(next: Steps) {
     latest.current = next;
     setSteps(next);
     tabs.current?.postMessage(next.draft);
-    writeDraft(key, next.draft).then(
+    store.write(key, next.draft).then(
       () => setStored(true),
       () => setStored(false),
     );

@@ -5,7 +5,7 @@ export type LineageRevisionOutput = LineageOutput['revisions'][number];
 export type LineageReleaseOutput = LineageOutput['releases'][number];
 
 /** A revision with its releases, or a run of plain revisions, named by its latest. */
-export type VersionGraphRow = { revision: LineageRevisionOutput; releases: LineageReleaseOutput[]; folded: number };
+type VersionGraphRow = { revision: LineageRevisionOutput; releases: LineageReleaseOutput[]; folded: number };
 
 const FEWEST_FOLDED = 3;
 
