@@ -3,7 +3,7 @@
 import { useState } from 'react';
 import { useMe, useWrite } from '../api';
 import { useLocale, useMessages } from '../i18n';
-import { Button, Card, Facts, FormDialog, FormField, PageLayout, TextInput, toast } from '../ui';
+import { Card, DialogButton, Facts, FormDialog, FormField, PageLayout, TextInput, toast } from '../ui';
 import { submitLogin } from './login-calls';
 import { NewPassword } from './login-form';
 import { accessMessages } from './messages';
@@ -43,7 +43,6 @@ function ChangePassword({ onClose }: { onClose(): void }) {
 export function AccountPage() {
   const t = useMessages(accessMessages);
   const me = useMe();
-  const [changing, setChanging] = useState(false);
   return (
     <PageLayout title={t.account}>
       <Card>
@@ -58,9 +57,8 @@ export function AccountPage() {
       <Card
         title={t.password}
         description={t.changePasswordHint}
-        actions={<Button onClick={() => setChanging(true)}>{t.changePassword}</Button>}
+        actions={<DialogButton dialog={(close) => <ChangePassword onClose={close} />}>{t.changePassword}</DialogButton>}
       />
-      {changing && <ChangePassword onClose={() => setChanging(false)} />}
     </PageLayout>
   );
 }

@@ -4,7 +4,7 @@ import { Link2, Plus, Shield, UserMinus } from 'lucide-react';
 import { useState } from 'react';
 import { useList, useMay, useMe, useWrite } from '../api';
 import { common, useMessages } from '../i18n';
-import { Badge, Button, DataTable, Menu, MenuItem, PageLayout, PersonView } from '../ui';
+import { Badge, DataTable, DialogButton, Menu, MenuItem, PageLayout, PersonView } from '../ui';
 import {
   ChangeRolesDialog,
   InviteLinkDialog,
@@ -46,22 +46,25 @@ export function MembersPage() {
   const me = useMe();
   const manages = useMay('member:manage');
   const members = useList('GET /members', {});
-  const [inviting, setInviting] = useState(false);
   return (
     <PageLayout
       title={t.members}
       description={t.membersIntro}
       actions={
-        <Button variant="primary" icon={Plus} permission="member:manage" onClick={() => setInviting(true)}>
+        <DialogButton
+          variant="primary"
+          icon={Plus}
+          permission="member:manage"
+          dialog={(close) => <InviteMemberDialog onClose={close} />}
+        >
           {t.invite}
-        </Button>
+        </DialogButton>
       }
     >
       <DataTable
         label={t.members}
         rows={members.items}
         query={members}
-        rowKey={({ id }) => id}
         columns={[
           {
             header: t.member,
@@ -83,7 +86,6 @@ export function MembersPage() {
           },
         ]}
       />
-      {inviting && <InviteMemberDialog onClose={() => setInviting(false)} />}
     </PageLayout>
   );
 }

@@ -1,10 +1,11 @@
-import { type ReactNode, useEffect, useMemo } from 'react';
+import { useMutation, useQueryClient } from '@tanstack/react-query';
+import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { openLogin, signOut } from '../access/login-calls';
-import { SignInAgain } from '../access/sign-in-again';
 import { useRead } from '../api';
 import { Session } from '../api/session';
 import { common, useLocale, useMessages } from '../i18n';
-import { Button, EmptyState, ProblemNote } from '../ui';
+import { Button, EmptyState, FormDialog, FormField, ProblemNote, TextInput } from '../ui';
+import { submitLogin } from './login-calls';
 import { accessMessages } from './messages';
 
 const PROJECT = 'reins-project';
@@ -24,6 +25,32 @@ function choose<Project extends { id: string }>(projects: Project[]) {
 export function openProject(id: string) {
   remember(id);
   location.assign('/');
+}
+
+/** Over the page rather than instead of it, so that a session that ends takes no unsaved edit with it. */
+function SignInAgain({ email }: { email: string }) {
+  const t = useMessages(accessMessages);
+  const locale = useLocale();
+  const queries = useQueryClient();
+  const [password, setPassword] = useState('');
+  const login = useMutation({
+    mutationFn: () => submitLogin({ email, password }, locale),
+    onSuccess: () => queries.invalidateQueries(),
+  });
+  return (
+    <FormDialog
+      title={t.signedOut}
+      description={t.signedOutHint}
+      action={t.signIn}
+      write={login}
+      onSubmit={login.mutate}
+      onClose={openLogin}
+    >
+      <FormField label={t.password} hint={email}>
+        <TextInput type="password" autoComplete="current-password" required value={password} onValue={setPassword} />
+      </FormField>
+    </FormDialog>
+  );
 }
 
 /** Shows its children once it knows who is signed in, and in which project. */

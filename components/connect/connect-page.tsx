@@ -14,7 +14,7 @@ import {
   Card,
   Code,
   CodeBlock,
-  EmptyState,
+  EmptyCard,
   FormField,
   LinkButton,
   Loaded,
@@ -152,19 +152,17 @@ export function ConnectPage() {
           const first = items.find(({ serving }) => serving.length > 0) ?? items[0];
           if (!first) {
             return (
-              <Card>
-                <EmptyState
-                  icon={FileText}
-                  title={t.noPrompt}
-                  actions={
-                    <LinkButton variant="primary" href="/prompts">
-                      {t.toPrompts}
-                    </LinkButton>
-                  }
-                >
-                  {t.noPromptHint}
-                </EmptyState>
-              </Card>
+              <EmptyCard
+                icon={FileText}
+                title={t.noPrompt}
+                actions={
+                  <LinkButton variant="primary" href="/prompts">
+                    {t.toPrompts}
+                  </LinkButton>
+                }
+              >
+                {t.noPromptHint}
+              </EmptyCard>
             );
           }
           return (

@@ -4,7 +4,7 @@ import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { hrefTo, useApi, useRead } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
-import { Button, Callout, FormDialog, FormField, Segmented, Select, TextInput, toast } from '@/components/ui';
+import { Callout, DialogButton, FormDialog, FormField, Segmented, Select, TextInput, toast } from '@/components/ui';
 import { newRowId } from '@/lib/domain/corpus/edits';
 import { type Cells, type History, historyCell, historyOf } from '@/lib/domain/corpus/row';
 import { findPersonalData, maskPersonalData } from '@/lib/domain/detectors/personal';
@@ -120,13 +120,14 @@ function AddDialog({ onClose, ...turn }: Props & { onClose(): void }) {
 /** Corrects a real reply and keeps it as an example or a case, with personal data masked. */
 export function AddToCorpus({ size, ...turn }: Props & { size?: 'sm' | 'md' }) {
   const t = useMessages(corpusMessages);
-  const [open, setOpen] = useState(false);
   return (
-    <>
-      <Button size={size} icon={BookPlus} permission="corpus:write" onClick={() => setOpen(true)}>
-        {t.addToCorpus}
-      </Button>
-      {open && <AddDialog {...turn} onClose={() => setOpen(false)} />}
-    </>
+    <DialogButton
+      size={size}
+      icon={BookPlus}
+      permission="corpus:write"
+      dialog={(close) => <AddDialog {...turn} onClose={close} />}
+    >
+      {t.addToCorpus}
+    </DialogButton>
   );
 }

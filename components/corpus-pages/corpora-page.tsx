@@ -49,7 +49,7 @@ function CreateDialog({ onCreated, onClose }: { onCreated(id: string): void; onC
 export function CorporaPage() {
   const t = useMessages(corpusMessages);
   const c = useMessages(common);
-  const f = useFormat();
+  const format = useFormat();
   const router = useRouter();
   const [{ q, kind }, setFilters] = useUrlState({ q: '', kind: '' });
   const [dialog, setDialog] = useState<'import' | 'create'>();
@@ -85,7 +85,6 @@ export function CorporaPage() {
         label={t.corpora}
         rows={list.items}
         query={list}
-        rowKey={({ id }) => id}
         href={({ id }) => hrefTo('/corpora', id)}
         filtered={!!(q || kind)}
         empty={
@@ -96,7 +95,7 @@ export function CorporaPage() {
         columns={[
           { header: c.name, cell: ({ id }) => id, className: 'w-full max-w-0 truncate font-medium' },
           { header: t.kind, cell: ({ kind }) => <KindBadge kind={kind} /> },
-          { header: t.rowCount, cell: ({ rows }) => f.number(rows), align: 'right' },
+          { header: t.rowCount, cell: ({ rows }) => format.number(rows), align: 'right' },
           {
             header: t.lastSaved,
             from: 'md',

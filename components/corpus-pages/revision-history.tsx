@@ -6,7 +6,7 @@ import { CorpusDiff } from '@/components/corpora/corpus-diff';
 import { corpusMessages } from '@/components/corpora/messages';
 import { UnsavedNote } from '@/components/corpora/unsaved-note';
 import { common, useMessages } from '@/components/i18n';
-import { Badge, Button, Confirm, cn, Loaded, RelativeTime, Segmented, Toolbar } from '@/components/ui';
+import { Badge, Button, Confirm, cn, Loaded, LoadMore, RelativeTime, Segmented, Toolbar } from '@/components/ui';
 import { ExportMenu } from './export-menu';
 
 type Revision = Item<'GET /corpora/{id}/revisions'>;
@@ -71,11 +71,7 @@ export function RevisionHistory({ id, latest, unsaved }: { id: string; latest: n
             ))
           }
         </Loaded>
-        {list.hasNextPage && (
-          <Button variant="ghost" loading={list.isFetchingNextPage} onClick={() => list.fetchNextPage()}>
-            {c.loadMore}
-          </Button>
-        )}
+        <LoadMore list={list} />
       </nav>
       <section className="flex min-w-0 flex-col gap-3">
         {shown !== latest && (

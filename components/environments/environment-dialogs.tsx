@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { DEFAULT_POLICIES } from '@/lib/domain/release/policy';
 import { useWrite } from '../api';
 import { common, useMessages } from '../i18n';
-import { Button, Confirm, FormDialog, FormField, TextInput } from '../ui';
+import { Confirm, DialogButton, FormDialog, FormField, TextInput } from '../ui';
 import { EnvironmentSelect } from './environment-select';
 import { environmentMessages } from './messages';
 
@@ -32,29 +32,25 @@ function EnvironmentDialog({ onClose }: { onClose(): void }) {
 
 export function NewEnvironment() {
   const t = useMessages(environmentMessages);
-  const [open, setOpen] = useState(false);
   return (
-    <>
-      <Button icon={Plus} permission="policy:manage" onClick={() => setOpen(true)}>
-        {t.newEnvironment}
-      </Button>
-      {open && <EnvironmentDialog onClose={() => setOpen(false)} />}
-    </>
+    <DialogButton icon={Plus} permission="policy:manage" dialog={(close) => <EnvironmentDialog onClose={close} />}>
+      {t.newEnvironment}
+    </DialogButton>
   );
 }
 
 export function RemoveEnvironment({ id }: { id: string }) {
   const t = useMessages(environmentMessages);
   const c = useMessages(common);
-  const [asking, setAsking] = useState(false);
   const remove = useWrite('DELETE /environments/{id}', { quiet: true });
   if (Object.hasOwn(DEFAULT_POLICIES, id)) return null;
   return (
-    <>
-      <Button size="sm" variant="ghost" icon={Trash2} permission="policy:manage" onClick={() => setAsking(true)}>
-        {c.remove}
-      </Button>
-      {asking && (
+    <DialogButton
+      size="sm"
+      variant="ghost"
+      icon={Trash2}
+      permission="policy:manage"
+      dialog={(close) => (
         <Confirm
           danger
           title={t.removeEnvironment(id)}
@@ -62,9 +58,11 @@ export function RemoveEnvironment({ id }: { id: string }) {
           action={c.remove}
           write={remove}
           onConfirm={() => remove.mutate({ id })}
-          onClose={() => setAsking(false)}
+          onClose={close}
         />
       )}
-    </>
+    >
+      {c.remove}
+    </DialogButton>
   );
 }

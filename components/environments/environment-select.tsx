@@ -1,9 +1,13 @@
 import { useRead } from '../api';
-import { environmentName, useLocale } from '../i18n';
+import { environmentName, useLocale, useMessages } from '../i18n';
 import { Select } from '../ui';
 
-export function EnvironmentSelect(props: { value: string; onValue(id: string): void; label?: string }) {
-  const locale = useLocale();
-  const ids = useRead('GET /environments', {}).data?.items.map(({ id }) => id) ?? [props.value];
-  return <Select {...props} options={ids.map((id) => ({ value: id, label: environmentName(id, locale) }))} />;
+/** `withAll` adds the choice of every environment, whose value is ''. */
+type Props = { value: string; onValue(id: string): void; label?: string; withAll?: boolean };
+
+export function EnvironmentSelect({ withAll, ...props }: Props) {
+  const [t, locale] = [useMessages(), useLocale()];
+  const ids = useRead('GET /environments', {}).data?.items.map(({ id }) => id) ?? [props.value].filter(Boolean);
+  const options = ids.map((id) => ({ value: id, label: environmentName(id, locale) }));
+  return <Select {...props} options={withAll ? [{ value: '', label: t.allEnvironments }, ...options] : options} />;
 }

@@ -58,7 +58,6 @@ export function InboxHistory() {
         label={t.actions}
         rows={actions.items}
         query={actions}
-        rowKey={({ id }) => id}
         onOpen={({ id }) => setOpenId(id)}
         empty={<EmptyState icon={History} title={t.noHistory} />}
         columns={columns<ActionOutput>(t.action, ({ title }) => title)}
@@ -69,7 +68,6 @@ export function InboxHistory() {
             label={t.replies}
             rows={replies.items}
             query={replies}
-            rowKey={({ id }) => id}
             href={({ requestId }) => hrefTo('/turns', requestId)}
             columns={columns<HeldReplyOutput>(t.reply, ({ reply }) => reply)}
           />

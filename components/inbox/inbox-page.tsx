@@ -4,7 +4,7 @@ import { CheckCheck, Lock } from 'lucide-react';
 import { useState } from 'react';
 import { useList, useRead, useUrlState, useWrite } from '../api';
 import { environmentName, useLocale, useMessages } from '../i18n';
-import { Button, Callout, Card, EmptyState, PageLayout, RelativeTime, Tabs, useLock } from '../ui';
+import { Button, Callout, EmptyCard, EmptyState, PageLayout, RelativeTime, Tabs, useLock } from '../ui';
 import { ActionCard } from './action-card';
 import { InboxHistory } from './history';
 import { inboxMessages } from './messages';
@@ -100,9 +100,7 @@ export function InboxPage() {
     <PageLayout title={t.inbox} description={t.intro}>
       <Alerts />
       {lock ? (
-        <Card>
-          <EmptyState icon={Lock} title={lock} />
-        </Card>
+        <EmptyCard icon={Lock} title={lock} />
       ) : (
         <Tabs value={tab} onValue={(tab) => setFilters({ tab })} tabs={tabs}>
           {tab === 'history' ? <InboxHistory /> : tab === 'replies' ? <WaitingReplies /> : <WaitingActions />}

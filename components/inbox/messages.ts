@@ -6,7 +6,6 @@ export const inboxMessages = defineMessages({
   actions: { en: 'Actions', zh: '动作' },
   replies: { en: 'Replies', zh: '回复' },
   history: { en: 'History', zh: '历史记录' },
-  loadMore: { en: 'Show more', zh: '显示更多' },
   noActions: { en: 'No action needs you', zh: '没有需要处理的动作' },
   noActionsHint: {
     en: 'Actions wait here when they need confirming, have failed, or may not have gone through.',

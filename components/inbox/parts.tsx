@@ -2,7 +2,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { hrefTo, type Item } from '../api';
 import { environmentName, useLocale, useMessages } from '../i18n';
-import { Badge, Bubble, Button, type ColorTone, ProblemNote, RelativeTime, Skeleton } from '../ui';
+import { Badge, Bubble, type ColorTone, LoadMore, ProblemNote, RelativeTime, type RowSource, Skeleton } from '../ui';
 import { inboxMessages, stateNames } from './messages';
 import { useSteadyRows } from './steady';
 
@@ -58,22 +58,13 @@ export function CustomerQuestion({ of: { question, user } }: { of: ActionOutput 
   );
 }
 
-type Source<Row> = {
-  items?: Row[];
-  error: Error | null;
-  refetch(): unknown;
-  hasNextPage: boolean;
-  isFetchingNextPage: boolean;
-  fetchNextPage(): unknown;
-};
-
 /** Things to decide, one card each. No card slides into the place of another, where the pointer may still be. */
 export function InboxCardList<Row extends { id: string }>({
   list,
   empty,
   children,
 }: {
-  list: Source<Row>;
+  list: RowSource & { items?: Row[] };
   empty: ReactNode;
   children(row: Row): ReactNode;
 }) {
@@ -95,11 +86,7 @@ export function InboxCardList<Row extends { id: string }>({
           )}
         </div>
       ))}
-      {list.hasNextPage && (
-        <Button variant="ghost" loading={list.isFetchingNextPage} onClick={() => list.fetchNextPage()}>
-          {t.loadMore}
-        </Button>
-      )}
+      <LoadMore list={list} />
     </div>
   );
 }

@@ -6,10 +6,10 @@ import { type Item, useList, useWrite } from '../api';
 import { common, environmentName, useFormat, useLocale, useMessages } from '../i18n';
 import {
   Badge,
-  Button,
-  Card,
   Confirm,
   DataTable,
+  DialogButton,
+  EmptyCard,
   EmptyState,
   LinkButton,
   Menu,
@@ -69,7 +69,6 @@ function KeyTable({ onRotate }: { onRotate(key: Key): void }) {
       label={t.keys}
       rows={keys.items}
       query={keys}
-      rowKey={({ id }) => id}
       empty={
         <EmptyState icon={KeyRound} title={t.none} actions={<LinkButton href="/connect">{t.connect}</LinkButton>}>
           {t.noneHint}
@@ -119,26 +118,23 @@ export function KeysPage() {
   const t = useMessages(keyMessages);
   const lock = useLock('key:manage');
   const [rotating, setRotating] = useState<Key>();
-  const [creating, setCreating] = useState(false);
   return (
     <PageLayout
       title={t.keys}
       description={t.intro}
       actions={
-        <Button variant="primary" icon={Plus} permission="key:manage" onClick={() => setCreating(true)}>
+        <DialogButton
+          variant="primary"
+          icon={Plus}
+          permission="key:manage"
+          dialog={(close) => <CreateKeyDialog onClose={close} />}
+        >
           {t.create}
-        </Button>
+        </DialogButton>
       }
     >
-      {lock ? (
-        <Card>
-          <EmptyState icon={Lock} title={lock} />
-        </Card>
-      ) : (
-        <KeyTable onRotate={setRotating} />
-      )}
+      {lock ? <EmptyCard icon={Lock} title={lock} /> : <KeyTable onRotate={setRotating} />}
       {rotating && <RotateKeyDialog id={rotating.id} name={rotating.name} onClose={() => setRotating(undefined)} />}
-      {creating && <CreateKeyDialog onClose={() => setCreating(false)} />}
     </PageLayout>
   );
 }

@@ -7,7 +7,7 @@ import { common, useMessages } from '@/components/i18n';
 import { promptMessages } from '@/components/prompts/messages';
 import { NewPromptDialog } from '@/components/prompts/new-prompt-dialog';
 import { PromptSelect, usePrompts } from '@/components/prompts/prompt-select';
-import { Button, Card, EmptyState, LinkButton, Loaded, PageLayout } from '@/components/ui';
+import { Button, EmptyCard, LinkButton, Loaded, PageLayout } from '@/components/ui';
 import { playgroundMessages } from './messages';
 import { SideBySide } from './side-by-side';
 
@@ -34,11 +34,9 @@ export function PlaygroundPage() {
   return (
     <PageLayout wide title={t.playground} description={t.playgroundHint} actions={actions}>
       {prompts && !id ? (
-        <Card>
-          <EmptyState icon={FlaskConical} title={t.noPrompts} actions={create}>
-            {t.noPromptsHint}
-          </EmptyState>
-        </Card>
+        <EmptyCard icon={FlaskConical} title={t.noPrompts} actions={create}>
+          {t.noPromptsHint}
+        </EmptyCard>
       ) : (
         <Loaded query={saved}>{(prompt) => <SideBySide key={prompt.id} saved={prompt} />}</Loaded>
       )}

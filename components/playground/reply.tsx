@@ -1,5 +1,7 @@
 import { ShieldCheck, ShieldX, Zap } from 'lucide-react';
+import Link from 'next/link';
 import { useState } from 'react';
+import { hrefTo } from '@/components/api';
 import { AddToCorpus } from '@/components/corpora/add-to-corpus';
 import { useFormat, useLocale, useMessages } from '@/components/i18n';
 import { guardName, reasonText } from '@/components/turns/guard-names';
@@ -8,8 +10,28 @@ import { historyInTrace } from '@/components/turns/sent-messages';
 import { TraceView } from '@/components/turns/trace-view';
 import { Badge, Bubble, Callout, ProblemNote, SideSheet, Spinner } from '@/components/ui';
 import { playgroundMessages } from './messages';
-import type { SideOutcome } from './use-chat';
-import { UsedRows } from './used-rows';
+import type { SideOutcome, SimulatedTurnOutput } from './use-chat';
+
+/** The rows that the model was shown. Each opens in its corpus. */
+const UsedRows = ({ rows }: Pick<SimulatedTurnOutput, 'rows'>) => (
+  <ol className="divide-y overflow-hidden rounded-lg border">
+    {rows.map(({ corpus, _id, input, output }) => (
+      <li key={`${corpus} ${_id}`}>
+        <Link
+          prefetch={false}
+          href={`${hrefTo('/corpora', corpus)}?row=${encodeURIComponent(_id)}`}
+          className="block px-3 py-2 -outline-offset-2 hover:bg-hover"
+        >
+          <span className="flex items-baseline justify-between gap-3">
+            <span className="wrap-anywhere line-clamp-2">{input}</span>
+            <span className="max-w-1/3 shrink-0 truncate text-faint text-xs">{corpus}</span>
+          </span>
+          <span className="wrap-anywhere line-clamp-3 text-muted">{output}</span>
+        </Link>
+      </li>
+    ))}
+  </ol>
+);
 
 /** The customer's turn that was replayed. A row made from the reply is erased with them. */
 type Origin = { requestId?: string };

@@ -1,23 +1,12 @@
 import { History } from 'lucide-react';
 import { useState } from 'react';
-import { useList, useRead, useUrlState, useWrite } from '@/components/api';
+import { useList, useUrlState, useWrite } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
 import type { PromptOutput } from '@/components/prompts/draft';
 import { promptMessages } from '@/components/prompts/messages';
-import { SourceDiff } from '@/components/prompts/prompt-diff';
+import { RevisionDiff } from '@/components/prompts/prompt-diff';
 import { ServingBadges } from '@/components/prompts/serving';
-import { Badge, Button, Card, Confirm, cn, Loaded, RelativeTime, Select, toast } from '@/components/ui';
-
-/** Revision 0 is the empty prompt. */
-export function RevisionDiff({ id, from, to }: { id: string; from: number; to: number }) {
-  const before = useRead('GET /prompts/{id}/revisions/{number}', { id, number: from || to });
-  const after = useRead('GET /prompts/{id}/revisions/{number}', { id, number: to });
-  return (
-    <Loaded query={before}>
-      {(old) => <Loaded query={after}>{(next) => <SourceDiff before={from ? old : undefined} after={next} />}</Loaded>}
-    </Loaded>
-  );
-}
+import { Badge, Button, Card, Confirm, cn, LoadMore, RelativeTime, Select, toast } from '@/components/ui';
 
 export function PromptHistory({ saved }: { saved: PromptOutput }) {
   const [t, c] = [useMessages(promptMessages), useMessages(common)];
@@ -67,9 +56,7 @@ export function PromptHistory({ saved }: { saved: PromptOutput }) {
         ))}
         {list.hasNextPage && (
           <li className="border-t">
-            <Button variant="ghost" className="w-full" onClick={() => list.fetchNextPage()}>
-              {c.loadMore}
-            </Button>
+            <LoadMore list={list} className="w-full" />
           </li>
         )}
       </ol>

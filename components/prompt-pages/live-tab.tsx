@@ -3,10 +3,10 @@ import { hrefTo } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
 import type { PromptOutput } from '@/components/prompts/draft';
 import { promptMessages } from '@/components/prompts/messages';
+import { RevisionDiff } from '@/components/prompts/prompt-diff';
 import { ServingBadges, useServingEnvironment } from '@/components/prompts/serving';
 import { RatioCharts } from '@/components/ratios/ratio-charts';
-import { Card, DataTable, EmptyState, Segmented } from '@/components/ui';
-import { RevisionDiff } from './history';
+import { Card, DataTable, EmptyCard, Segmented } from '@/components/ui';
 
 export function LiveTab({ saved }: { saved: PromptOutput }) {
   const [t, c] = [useMessages(promptMessages), useMessages(common)];
@@ -14,11 +14,9 @@ export function LiveTab({ saved }: { saved: PromptOutput }) {
   const live = saved.serving.find((served) => served.environment === environment.value && served.state === 'live');
   if (!environment.value) {
     return (
-      <Card>
-        <EmptyState icon={Rocket} title={t.nothingLive}>
-          {t.nothingLiveHint}
-        </EmptyState>
-      </Card>
+      <EmptyCard icon={Rocket} title={t.nothingLive}>
+        {t.nothingLiveHint}
+      </EmptyCard>
     );
   }
   return (

@@ -2,7 +2,7 @@
 
 import { FlaskConical } from 'lucide-react';
 import Link from 'next/link';
-import { useEffect, useEffectEvent, useState } from 'react';
+import { useState } from 'react';
 import { hrefTo, useRead, useRouteId, useUrlState } from '@/components/api';
 import { common, useLocale, useMessages } from '@/components/i18n';
 import { type PromptOutput, usePromptDraft } from '@/components/prompts/draft';
@@ -11,6 +11,7 @@ import { ServingBadges } from '@/components/prompts/serving';
 import { NotYetLive } from '@/components/releases/not-yet-live';
 import { ReleaseButton } from '@/components/releases/release-button';
 import { Button, Callout, LinkButton, Loaded, PageLayout, RelativeTime, Tabs } from '@/components/ui';
+import { useShortcut } from '@/components/ui/use-shortcut';
 import { byOrder, ExtraSlot, useSlot } from '../slots';
 import { PromptEditor } from './editor';
 import { PromptHistory } from './history';
@@ -21,18 +22,6 @@ import { PromptMenu } from './prompt-menu';
 import { SaveDialog } from './save-dialog';
 
 const COLLEAGUES_EVERY_MS = 15_000;
-
-function useSaveShortcut(save: () => void) {
-  const onKey = useEffectEvent((event: KeyboardEvent) => {
-    if (event.key !== 's' || !(event.metaKey || event.ctrlKey)) return;
-    event.preventDefault();
-    save();
-  });
-  useEffect(() => {
-    addEventListener('keydown', onKey);
-    return () => removeEventListener('keydown', onKey);
-  }, []);
-}
 
 function Byline({ id, name, revision, author, updatedAt, usedBy }: PromptOutput) {
   const t = useMessages(promptMessages);
@@ -57,7 +46,7 @@ function Prompt({ saved }: { saved: PromptOutput }) {
   const [isSaving, setSaving] = useState(false);
   const save = () => setSaving(draft.isChanged);
   const close = () => setSaving(false);
-  useSaveShortcut(save);
+  useShortcut('s', save);
   const editing = { value: 'edit', label: t.editTab, content: <PromptEditor draft={draft} onSave={save} /> };
   const tabs = [
     editing,

@@ -81,7 +81,6 @@ export function PromptsPage() {
         label={t.prompts}
         rows={list.items}
         query={list}
-        rowKey={({ id }) => id}
         href={({ id }) => hrefTo('/prompts', id)}
         filtered={filtered}
         empty={

@@ -89,3 +89,14 @@ export function PromptDiff({ from, to }: { from?: string | null; to: string }) {
     </Loaded>
   );
 }
+
+/** Revision 0 is the empty prompt. */
+export function RevisionDiff({ id, from, to }: { id: string; from: number; to: number }) {
+  const before = useRead('GET /prompts/{id}/revisions/{number}', { id, number: from || to });
+  const after = useRead('GET /prompts/{id}/revisions/{number}', { id, number: to });
+  return (
+    <Loaded query={before}>
+      {(old) => <Loaded query={after}>{(next) => <SourceDiff before={from ? old : undefined} after={next} />}</Loaded>}
+    </Loaded>
+  );
+}

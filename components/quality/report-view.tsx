@@ -38,7 +38,7 @@ const HEADING = 'flex items-center gap-2 text-muted text-xs';
 export function QualityFindingList({ report, checking, namesCorpus, findingActions, waiverAction }: Props) {
   const t = useMessages(qualityMessages);
   const names = useMessages(checkNames);
-  const f = useFormat();
+  const format = useFormat();
   const about = ({ check, corpus }: FindingOutput | WaiverOutput) =>
     namesCorpus ? `${names[check]} · ${corpus}` : names[check];
   return (
@@ -51,7 +51,7 @@ export function QualityFindingList({ report, checking, namesCorpus, findingActio
               <Badge tone={finding.severity === 'block' ? 'danger' : 'warn'}>{t[finding.severity]}</Badge>
               <span className="max-w-1/2 shrink-0 truncate">{about(finding)}</span>
               {finding.prompts.length > 0 && (
-                <span className="ml-auto truncate text-faint">{t.promptNames(f.list(finding.prompts))}</span>
+                <span className="ml-auto truncate text-faint">{t.promptNames(format.list(finding.prompts))}</span>
               )}
             </p>
             <p className="wrap-anywhere">{finding.message}</p>

@@ -13,7 +13,7 @@ type Props = DraftProps & { onShowRows(ids: string[], label: string): void };
 
 function MeaningNote({ model, state, ready, note }: NonNullable<Found['embeddings']>) {
   const t = useMessages(qualityMessages);
-  const f = useFormat();
+  const format = useFormat();
   const locale = useLocale();
   const states = {
     used: undefined,

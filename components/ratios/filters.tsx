@@ -1,7 +1,8 @@
 import { X } from 'lucide-react';
-import { useList, useRead } from '../api';
-import { common, environmentName, useLocale, useMessages } from '../i18n';
-import { Button, Segmented, Select } from '../ui';
+import { EnvironmentSelect } from '@/components/environments/environment-select';
+import { PromptSelect } from '@/components/prompts/prompt-select';
+import { common, useLocale, useMessages } from '../i18n';
+import { Button, Segmented } from '../ui';
 import { ratioMessages } from './messages';
 import { NARROWINGS, type ScopeProps } from './scope';
 import type { SeriesSplit } from './use-series';
@@ -11,32 +12,23 @@ const PERIODS = { hour: 60, day: 1440, week: 7 * 1440, month: 30 * 1440 };
 export function ScopeFilters({ scope, onChange }: ScopeProps) {
   const t = useMessages(ratioMessages);
   const c = useMessages(common);
-  const locale = useLocale();
-  const prompts = useList('GET /prompts', { limit: 1000 }).items ?? [];
-  const environments = useRead('GET /environments', {}).data?.items ?? [];
   function shown(name: (typeof NARROWINGS)[number]) {
     if (name === 'arm') return scope.arm === 'canary' ? t.canary : t.live;
     return `${t[name]} ${name === 'bundle' ? scope.bundle.slice(0, 8) : scope[name]}`;
   }
   return (
     <>
-      <Select
+      <PromptSelect
+        none={t.allPrompts}
         label={c.prompt}
         value={scope.prompt}
         onValue={(prompt) => onChange({ prompt, bundle: '' })}
-        options={[
-          { value: '', label: t.allPrompts },
-          ...prompts.map(({ id, name }) => ({ value: id, label: name || id })),
-        ]}
       />
-      <Select
+      <EnvironmentSelect
+        withAll
         label={c.environment}
         value={scope.environment}
         onValue={(environment) => onChange({ environment })}
-        options={[
-          { value: '', label: t.allEnvironments },
-          ...environments.map(({ id }) => ({ value: id, label: environmentName(id, locale) })),
-        ]}
       />
       {NARROWINGS.filter((name) => scope[name]).map((name) => (
         <Button key={name} icon={X} tooltip={t.clearFilter} onClick={() => onChange({ [name]: '' })}>

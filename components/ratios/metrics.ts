@@ -2,7 +2,7 @@ import { type Figures, LATENCY } from '@/lib/domain/metrics/tally';
 import { RatioName } from '@/lib/domain/ratio/ratio';
 import { readingOf, SYMPTOMS, type Symptom } from '@/lib/domain/triage/evidence';
 import type { Wording } from '@/lib/domain/wording';
-import { useFormat, useLocale, useMessages } from '../i18n';
+import { useFormat, useMessages } from '../i18n';
 import { ratioMessages } from './messages';
 import type { TurnsBehindFigure } from './scope';
 
@@ -117,11 +117,6 @@ export const TOKENS: ChartMetric = {
 export function useUnits(): Record<ChartUnit, (value: number) => string> {
   const format = useFormat();
   const t = useMessages(ratioMessages);
-  const money = new Intl.NumberFormat(useLocale(), {
-    maximumFractionDigits: 2,
-    maximumSignificantDigits: 2,
-    roundingPriority: 'morePrecision',
-  });
   return {
     share: format.percent,
     milliseconds: format.duration,
@@ -129,6 +124,6 @@ export function useUnits(): Record<ChartUnit, (value: number) => string> {
     distance: format.number,
     score: format.number,
     count: format.compact,
-    money: money.format,
+    money: format.cost,
   };
 }

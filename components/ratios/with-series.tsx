@@ -1,7 +1,7 @@
 import { Activity } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useMessages } from '../i18n';
-import { Card, EmptyState, LinkButton, Loaded } from '../ui';
+import { EmptyCard, LinkButton, Loaded } from '../ui';
 import { Legend } from './legend';
 import { ratioMessages } from './messages';
 import type { RatioScope, RatioSelection } from './scope';
@@ -24,15 +24,13 @@ export function WithSeries({ selection, by, p95, onNarrow, children }: Props) {
       {(series) => {
         if (series.groups.length === 0)
           return (
-            <Card flush>
-              <EmptyState
-                icon={Activity}
-                title={t.noTraffic}
-                actions={<LinkButton href="/connect">{t.connect}</LinkButton>}
-              >
-                {t.noTrafficHint}
-              </EmptyState>
-            </Card>
+            <EmptyCard
+              icon={Activity}
+              title={t.noTraffic}
+              actions={<LinkButton href="/connect">{t.connect}</LinkButton>}
+            >
+              {t.noTrafficHint}
+            </EmptyCard>
           );
         const charted = chart(series);
         return (

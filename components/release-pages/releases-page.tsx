@@ -1,14 +1,15 @@
 'use client';
 
 import { Rocket } from 'lucide-react';
+import { EnvironmentSelect } from '@/components/environments/environment-select';
 import { releaseMessages } from '@/components/releases/messages';
 import { ReleaseButton } from '@/components/releases/release-button';
 import { ReleaseStateBadge } from '@/components/releases/state-badge';
 import { STATE_NAMES } from '@/lib/domain/release/state';
-import { hrefTo, type Input, useList, useRead, useUrlState } from '../api';
+import { hrefTo, type Input, useList, useUrlState } from '../api';
 import { common, environmentName, useLocale, useMessages } from '../i18n';
 import { PromptSelect } from '../prompts/prompt-select';
-import { Badge, DataTable, EmptyState, PageLayout, PersonView, RelativeTime, Segmented, Select, Toolbar } from '../ui';
+import { Badge, DataTable, EmptyState, PageLayout, PersonView, RelativeTime, Segmented, Toolbar } from '../ui';
 
 export function ReleasesPage() {
   const t = useMessages(releaseMessages);
@@ -16,7 +17,6 @@ export function ReleasesPage() {
   const locale = useLocale();
   const [filters, setFilters] = useUrlState({ state: '', prompt: '', environment: '' });
   const releases = useList('GET /releases', filters as Input<'GET /releases'>, { everyMs: 10_000 });
-  const environments = useRead('GET /environments', {}).data?.items ?? [];
   return (
     <PageLayout title={t.releases} description={t.intro} actions={<ReleaseButton variant="primary" />}>
       <Toolbar>
@@ -37,21 +37,17 @@ export function ReleasesPage() {
           value={filters.prompt}
           onValue={(prompt) => setFilters({ prompt })}
         />
-        <Select
+        <EnvironmentSelect
+          withAll
           label={c.environment}
           value={filters.environment}
           onValue={(environment) => setFilters({ environment })}
-          options={[
-            { value: '', label: t.allEnvironments },
-            ...environments.map(({ id }) => ({ value: id, label: environmentName(id, locale) })),
-          ]}
         />
       </Toolbar>
       <DataTable
         label={t.releases}
         rows={releases.items}
         query={releases}
-        rowKey={({ id }) => id}
         href={({ id }) => hrefTo('/releases', id)}
         filtered={Object.values(filters).some(Boolean)}
         empty={

@@ -32,7 +32,7 @@ function stateOf({ id, host, silent, seenAt, serving }: Replica, { environment, 
 
 function Row({ release, state }: ReleaseProps & { state: ReturnType<typeof stateOf> }) {
   const t = useMessages(messages);
-  const f = useFormat();
+  const format = useFormat();
   const { host, silent, seenAt, held, behind } = state;
   const arms = (['live', 'canary'] as const).flatMap((arm) => (held?.[arm] ? { arm, bundle: held[arm] } : []));
   return (
@@ -53,7 +53,7 @@ function Row({ release, state }: ReleaseProps & { state: ReturnType<typeof state
           </span>
         ))}
       </div>
-      {silent && <p className="text-warn text-xs">{t.silent(f.time(seenAt))}</p>}
+      {silent && <p className="text-warn text-xs">{t.silent(format.time(seenAt))}</p>}
       {held?.error && <p className="text-danger text-xs">{t.notLoaded}</p>}
     </li>
   );

@@ -3,7 +3,7 @@ import { planMessages } from '@/components/releases/plan-messages';
 import type { ReleaseDialogProps, ReleaseProps } from '@/components/releases/types';
 import { useBase, useMay, useWrite } from '../api';
 import { common, useMessages } from '../i18n';
-import { Button, Card, Code, FormDialog, FormField, Textarea } from '../ui';
+import { Card, Code, DialogButton, FormDialog, FormField, Textarea } from '../ui';
 
 function TestersDialog({ release, onClose }: ReleaseDialogProps) {
   const t = useMessages(planMessages);
@@ -32,22 +32,20 @@ function TestersDialog({ release, onClose }: ReleaseDialogProps) {
 export function TestersCard({ release }: ReleaseProps) {
   const t = useMessages(planMessages);
   const c = useMessages(common);
-  const [editing, setEditing] = useState(false);
   const mayPin = useMay('release:run');
   if (!mayPin || (release.state !== 'review' && release.state !== 'canary')) return null;
   return (
     <Card
       title={t.testers}
       actions={
-        <Button size="sm" onClick={() => setEditing(true)}>
+        <DialogButton size="sm" dialog={(close) => <TestersDialog release={release} onClose={close} />}>
           {c.edit}
-        </Button>
+        </DialogButton>
       }
     >
       <div className="wrap-anywhere flex flex-wrap gap-1.5 text-muted">
         {release.testers.length ? release.testers.map((user) => <Code key={user}>{user}</Code>) : t.noTesters}
       </div>
-      {editing && <TestersDialog release={release} onClose={() => setEditing(false)} />}
     </Card>
   );
 }

@@ -2,7 +2,7 @@ import { ROLE_NAMES, type Role } from '@/lib/domain/access/permissions';
 import type { Wording } from '@/lib/domain/wording';
 import { type Item, useList } from '../api';
 import { common, useLocale, useMessages } from '../i18n';
-import { Button, Card, type ColorTone, RelativeTime, Skeleton, Timeline } from '../ui';
+import { Card, type ColorTone, LoadMore, RelativeTime, Skeleton, Timeline } from '../ui';
 import { releaseMessages } from './messages';
 import type { ReleaseProps } from './types';
 
@@ -60,11 +60,7 @@ export function ReleaseHistory({ release }: ReleaseProps) {
   return (
     <Card title={t.history}>
       {items ? <Timeline items={items} /> : <Skeleton lines={3} />}
-      {events.hasNextPage && (
-        <Button variant="ghost" size="sm" onClick={() => events.fetchNextPage()}>
-          {c.loadMore}
-        </Button>
-      )}
+      <LoadMore list={events} size="sm" />
     </Card>
   );
 }

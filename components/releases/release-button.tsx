@@ -5,7 +5,7 @@ import { EnvironmentSelect } from '@/components/environments/environment-select'
 import { hrefTo, useWrite } from '../api';
 import { common, useMessages } from '../i18n';
 import { PromptSelect } from '../prompts/prompt-select';
-import { Button, Callout, FormDialog, FormField, LinkButton, Textarea, toast } from '../ui';
+import { type Button, Callout, DialogButton, FormDialog, FormField, LinkButton, Textarea, toast } from '../ui';
 import { releaseMessages } from './messages';
 import type { ReleaseOutput } from './types';
 
@@ -74,13 +74,14 @@ function OpenRelease({ onClose, ...given }: Target & { onClose(): void }) {
 /** Opens a release of what is saved, and goes to its page. Without a prompt, it asks for one. */
 export function ReleaseButton({ prompt, environment, children, ...button }: Target & ComponentProps<typeof Button>) {
   const t = useMessages(releaseMessages);
-  const [asking, setAsking] = useState(false);
   return (
-    <>
-      <Button icon={Rocket} permission="release:run" onClick={() => setAsking(true)} {...button}>
-        {children ?? (prompt ? t.release : t.newRelease)}
-      </Button>
-      {asking && <OpenRelease prompt={prompt} environment={environment} onClose={() => setAsking(false)} />}
-    </>
+    <DialogButton
+      icon={Rocket}
+      permission="release:run"
+      dialog={(close) => <OpenRelease prompt={prompt} environment={environment} onClose={close} />}
+      {...button}
+    >
+      {children ?? (prompt ? t.release : t.newRelease)}
+    </DialogButton>
   );
 }

@@ -1,7 +1,7 @@
 import { useList, useMay, useMe, useStored, useWrite } from '../api';
 import { useFormat, useMessages } from '../i18n';
 import type { ReleaseProps } from '../releases/types';
-import { Badge, Button, Card, PersonView, Textarea } from '../ui';
+import { Badge, Button, Card, LoadMore, PersonView, Textarea } from '../ui';
 import { sandboxMessages } from './messages';
 
 function Composer({ release: { id } }: ReleaseProps) {
@@ -54,11 +54,7 @@ export function CommentList({ release, readOnly }: ReleaseProps & { readOnly?: b
           <p className="wrap-anywhere mt-1 ml-9.5 whitespace-pre-wrap">{text}</p>
         </div>
       ))}
-      {comments.hasNextPage && (
-        <Button size="sm" variant="ghost" onClick={() => comments.fetchNextPage()}>
-          {t.more}
-        </Button>
-      )}
+      <LoadMore list={comments} size="sm" />
       {writable && <Composer release={release} />}
     </Card>
   );

@@ -128,7 +128,6 @@ export const sandboxMessages = defineMessages({
   expected: { en: 'Expected: ', zh: '期望：' },
   unsupported: { en: 'Unsupported claim: ', zh: '无依据的说法：' },
   sameReply: { en: 'Both versions', zh: '两个版本相同' },
-  more: { en: 'Show more', zh: '显示更多' },
 
   tryOwn: { en: 'Try your own', zh: '自己问问看' },
   tryTitle: { en: 'Try your own questions', zh: '用自己的问题试一试' },

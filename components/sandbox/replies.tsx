@@ -101,7 +101,7 @@ export function SandboxReplyList({
           loading={all.isFetchingNextPage}
           onClick={() => (opened ? all.fetchNextPage() : setOpened(true))}
         >
-          {t.more}
+          {t.loadMore}
         </Button>
       )}
     </Section>

@@ -3,13 +3,14 @@
 import { Menu as MenuIcon, Search } from 'lucide-react';
 import dynamic from 'next/dynamic';
 import { Dialog } from 'radix-ui';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { SessionGate } from '@/components/access/session-gate';
 import { Logo } from '@/components/ui/logo';
 import { useDemo } from '../demo/use-demo';
 import { useMessages } from '../i18n';
 import { Button } from '../ui';
 import { OVERLAY } from '../ui/dialog';
+import { useShortcut } from '../ui/use-shortcut';
 import { shellMessages } from './messages';
 import { Palette } from './palette';
 import { Sidebar } from './sidebar';
@@ -23,15 +24,7 @@ export function Shell({ children }: { children: ReactNode }) {
   const close = () => setOpen(undefined);
   const search = () => setOpen('palette');
 
-  useEffect(() => {
-    function onKey(event: KeyboardEvent) {
-      if (event.key !== 'k' || !(event.metaKey || event.ctrlKey)) return;
-      event.preventDefault();
-      setOpen((now) => (now === 'palette' ? undefined : 'palette'));
-    }
-    window.addEventListener('keydown', onKey);
-    return () => window.removeEventListener('keydown', onKey);
-  }, []);
+  useShortcut('k', () => setOpen((now) => (now === 'palette' ? undefined : 'palette')));
 
   return (
     <SessionGate>

@@ -8,12 +8,47 @@ import { Logo } from '@/components/ui/logo';
 import { Switches } from '@/components/ui/switches';
 import { ROLE_NAMES } from '@/lib/domain/access/permissions';
 import { signOut } from '../access/login-calls';
-import { useMe } from '../api';
+import { useMe, useWrite } from '../api';
 import { common, useLocale, useMessages } from '../i18n';
-import { Badge, Kbd, Menu, MenuItem, MenuLabel, MenuSeparator, PersonView } from '../ui';
+import {
+  Badge,
+  FormDialog,
+  FormField,
+  Kbd,
+  Menu,
+  MenuItem,
+  MenuLabel,
+  MenuSeparator,
+  PersonView,
+  TextInput,
+} from '../ui';
 import { shellMessages } from './messages';
 import { useSidebarGroups } from './navigation';
-import { NewProjectDialog } from './new-project';
+
+function NewProjectDialog({ onClose }: { onClose(): void }) {
+  const t = useMessages(shellMessages);
+  const c = useMessages(common);
+  const [name, setName] = useState('');
+  const [id, setId] = useState('');
+  const create = useWrite('POST /projects', { quiet: true, onSuccess: (project) => openProject(project.id) });
+  return (
+    <FormDialog
+      title={t.newProject}
+      description={t.projectHint}
+      action={c.create}
+      write={create}
+      onSubmit={() => create.mutate({ id, name })}
+      onClose={onClose}
+    >
+      <FormField label={c.name}>
+        <TextInput required maxLength={100} value={name} onValue={setName} />
+      </FormField>
+      <FormField label={c.id} hint={c.idHint}>
+        <TextInput required maxLength={40} value={id} onValue={setId} />
+      </FormField>
+    </FormDialog>
+  );
+}
 
 function AccountMenu() {
   const [t, c] = [useMessages(shellMessages), useMessages(common)];

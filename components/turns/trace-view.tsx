@@ -2,12 +2,35 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { Trace, Verdict } from '@/lib/domain/conversation/turn';
 import { hrefTo } from '../api';
-import { useFormat, useMessages } from '../i18n';
+import { useFormat, useLocale, useMessages } from '../i18n';
 import { Badge, CodeBlock, Section, WordDiff } from '../ui';
+import { guardName, reasonText } from './guard-names';
 import { turnMessages } from './messages';
 import { useModelName } from './model-name';
 import { SentMessages } from './sent-messages';
-import { VerdictList } from './verdicts';
+
+const OUTCOME_TONES = { pass: 'ok', change: 'warn', refuse: 'danger' } as const;
+
+/** Each guard's decision, in the order in which they ran. */
+function VerdictList({ verdicts }: { verdicts: Verdict[] }) {
+  const t = useMessages(turnMessages);
+  const locale = useLocale();
+  return (
+    <ul className="flex flex-col gap-2">
+      {[...verdicts.entries()].map(([order, { guard, outcome, reason, detail }]) => (
+        <li key={order} className="flex items-baseline gap-2.5">
+          <Badge tone={OUTCOME_TONES[outcome]}>{t[outcome]}</Badge>
+          <span className="wrap-anywhere min-w-0">
+            {guardName(guard, locale)}
+            <span className="ml-2 text-muted text-xs">
+              {[reason && reasonText(reason, locale), detail].filter(Boolean).join(' · ')}
+            </span>
+          </span>
+        </li>
+      ))}
+    </ul>
+  );
+}
 
 function RowsUsed({ retrieved }: Pick<Trace, 'retrieved'>) {
   const t = useMessages(turnMessages);

@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import { Dialog as Radix } from 'radix-ui';
-import { type FormEvent, type ReactNode, useState } from 'react';
+import { type ComponentProps, type FormEvent, type ReactNode, useState } from 'react';
 import { common, useMessages } from '../i18n';
 import { Button } from './button';
 import { cn } from './cn';
@@ -102,6 +102,19 @@ export function FormDialog({ action, write, danger, disabled, children, ...props
       {children}
       <ProblemNote error={write?.error} />
     </Frame>
+  );
+}
+
+type DialogButtonProps = ComponentProps<typeof Button> & { dialog(close: () => void): ReactNode };
+
+/** A button that opens a dialog, with fresh state each time. */
+export function DialogButton({ dialog, ...button }: DialogButtonProps) {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <Button {...button} onClick={() => setOpen(true)} />
+      {isOpen && dialog(() => setOpen(false))}
+    </>
   );
 }
 

@@ -1,6 +1,7 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { common, useMessages } from '../i18n';
+import { Card } from './card';
 import { cn } from './cn';
 import { type ColorTone, TONE_CLASSES } from './tone';
 
@@ -26,6 +27,13 @@ export function EmptyState({ icon: Icon, title, actions, className, children }: 
     </div>
   );
 }
+
+/** An empty state in place of a whole card or table. */
+export const EmptyCard = (props: EmptyProps) => (
+  <Card>
+    <EmptyState {...props} />
+  </Card>
+);
 
 const LINE_WIDTHS = ['w-2/5', 'w-4/5', 'w-3/5', 'w-2/3', 'w-1/2', 'w-3/4'];
 const BONE = 'h-4 animate-pulse rounded-md bg-hover';

@@ -2,8 +2,8 @@ import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import type { KeyboardEvent, MouseEvent, ReactNode } from 'react';
 import { common, useMessages } from '../i18n';
-import { Button } from './button';
 import { cn } from './cn';
+import { LoadMore, type Paged } from './load-more';
 import { ProblemNote } from './problem';
 import { EmptyState, Skeleton } from './status';
 
@@ -16,22 +16,17 @@ export type Column<Row> = {
   className?: string;
 };
 
-type Source = {
-  error: Error | null;
-  refetch(): unknown;
-  hasNextPage?: boolean;
-  isFetchingNextPage?: boolean;
-  fetchNextPage?(): unknown;
-};
+export type RowSource = Paged & { error: Error | null; refetch(): unknown };
 
 type Props<Row> = {
   label: string;
   /** Undefined while loading. */
   rows: readonly Row[] | undefined;
   columns: Column<NoInfer<Row>>[];
-  rowKey(row: Row): string | number;
+  /** For rows that have no `id`. */
+  rowKey?(row: Row): string | number;
   /** The `useList` or `useRead` behind the rows, for its error and further pages. */
-  query?: Source;
+  query?: RowSource;
   href?(row: Row): string;
   onOpen?(row: NoInfer<Row>): void;
   empty?: ReactNode;
@@ -58,7 +53,8 @@ export function DataTable<Row>({
   label,
   rows,
   columns,
-  rowKey,
+  rowKey = (row) => (row as { id: string }).id,
+
   query,
   href,
   onOpen,
@@ -132,16 +128,7 @@ export function DataTable<Row>({
           </tbody>
         </table>
       )}
-      {query?.hasNextPage && (
-        <Button
-          variant="ghost"
-          loading={query.isFetchingNextPage}
-          onClick={() => query.fetchNextPage?.()}
-          className="h-10 w-full rounded-none border-t"
-        >
-          {t.loadMore}
-        </Button>
-      )}
+      {query && <LoadMore list={query} className="h-10 w-full rounded-none border-t" />}
     </div>
   );
 }

@@ -1,8 +1,8 @@
 import { Lock, Plus } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { useList, useWrite } from '../api';
 import { common, useFormat, useMessages } from '../i18n';
-import { Badge, Button, Card, DataTable, EmptyState, toast, useLock } from '../ui';
+import { Badge, Button, DataTable, DialogButton, EmptyCard, toast, useLock } from '../ui';
 import { ConnectionMenu } from './connection-menu';
 import { webhookMessages } from './messages';
 import { WebhookDialog, type WebhookOutput } from './webhook-dialog';
@@ -37,14 +37,15 @@ function useWebhooks() {
 
 export function AddWebhook({ kind, children }: { kind: WebhookOutput['kind']; children: ReactNode }) {
   const taken = useWebhooks().webhooks.items?.map(({ id }) => id);
-  const [adding, setAdding] = useState(false);
   return (
-    <>
-      <Button variant="primary" icon={Plus} permission="connection:manage" onClick={() => setAdding(true)}>
-        {children}
-      </Button>
-      {adding && <WebhookDialog firstKind={kind} taken={taken} onClose={() => setAdding(false)} />}
-    </>
+    <DialogButton
+      variant="primary"
+      icon={Plus}
+      permission="connection:manage"
+      dialog={(close) => <WebhookDialog firstKind={kind} taken={taken} onClose={close} />}
+    >
+      {children}
+    </DialogButton>
   );
 }
 
@@ -53,18 +54,13 @@ export function WebhookTable({ shows, empty }: { shows(webhook: WebhookOutput): 
   const c = useMessages(common);
   const { lock, webhooks } = useWebhooks();
   if (lock) {
-    return (
-      <Card>
-        <EmptyState icon={Lock} title={lock} />
-      </Card>
-    );
+    return <EmptyCard icon={Lock} title={lock} />;
   }
   return (
     <DataTable
       label={t.webhooks}
       rows={webhooks.items?.filter(shows)}
       query={webhooks}
-      rowKey={({ id }) => id}
       empty={empty}
       columns={[
         {

@@ -12,7 +12,7 @@ type Props = { column: string; name: string; rows: Row[]; view: GridView; onView
 
 function Choices({ column, rows, view, onView }: Props) {
   const t = useMessages(workbenchMessages);
-  const f = useFormat();
+  const format = useFormat();
   const [query, setQuery] = useState('');
   const all = useMemo(() => columnValues(rows, column), [rows, column]);
   const found = all.filter(([value]) => value.toLowerCase().includes(query.toLowerCase())).slice(0, VALUES_SHOWN);
@@ -54,7 +54,7 @@ function Choices({ column, rows, view, onView }: Props) {
               checked={!!wanted?.has(value)}
               onValue={() => toggle(value)}
             />
-            <span className="text-faint text-xs tabular-nums leading-5">{f.number(count)}</span>
+            <span className="text-faint text-xs tabular-nums leading-5">{format.number(count)}</span>
           </div>
         ))}
       </div>

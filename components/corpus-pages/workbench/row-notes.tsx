@@ -4,7 +4,7 @@ import { useList, useWrite } from '@/components/api';
 import { CellChanges, CHANGE_TONES } from '@/components/corpora/change-list';
 import { corpusMessages } from '@/components/corpora/messages';
 import { common, useMessages } from '@/components/i18n';
-import { Button, cn, IconButton, Loaded, RelativeTime, Textarea, Timeline } from '@/components/ui';
+import { Button, cn, IconButton, Loaded, LoadMore, RelativeTime, Textarea, Timeline } from '@/components/ui';
 import { kindOfChange } from '@/lib/domain/corpus/diff';
 import { workbenchMessages } from './messages';
 
@@ -79,11 +79,7 @@ export function RowHistory({ id, row }: Props) {
           />
         )}
       </Loaded>
-      {history.hasNextPage && (
-        <Button size="sm" variant="ghost" onClick={() => history.fetchNextPage()}>
-          {c.loadMore}
-        </Button>
-      )}
+      <LoadMore list={history} size="sm" />
     </section>
   );
 }

@@ -1,15 +1,40 @@
 import { useCallback, useEffect, useEffectEvent, useMemo, useState } from 'react';
 import { useUrlState } from '@/components/api';
 import { useMessages } from '@/components/i18n';
+import { toast } from '@/components/ui';
 import { NO_EDITS, newRowId } from '@/lib/domain/corpus/edits';
 import { type Cells, cellOf, type Row } from '@/lib/domain/corpus/row';
 import { columnLetter } from '@/lib/domain/corpus/sheet';
+import type { ShownRows } from '../grid/blocks';
 import { cellsIn, pasteTarget, removeRows, rowsIn, writeBlock } from '../grid/blocks';
+import { followSelection } from '../grid/follow';
 import { type CellRange, clampSelection, rangeOfSelection, selectCell } from '../grid/selection';
 import { workbenchMessages } from './messages';
 import type { CorpusEditing } from './use-editing';
-import { FIRST_CELL, useSelection } from './use-selection';
 import { arrangeRows, type GridView, isNarrowed } from './view';
+
+const FIRST_CELL = selectCell({ row: 0, column: 0 });
+
+/** The selection stays on its rows when a colleague or another tab moves them. A person's own edits place it themselves. */
+function useSelection(shown: ShownRows, { revision, drafts: { arrivals } }: CorpusEditing) {
+  const t = useMessages(workbenchMessages);
+  const [selection, select] = useState(FIRST_CELL);
+  const [last, setLast] = useState({ shown, revision, arrivals });
+  const [losses, setLosses] = useState(0);
+  if (last.shown !== shown || last.revision !== revision || last.arrivals !== arrivals) {
+    setLast({ shown, revision, arrivals });
+    if (last.revision?.share === 1 && (last.revision !== revision || last.arrivals !== arrivals)) {
+      const { next, isLost } = followSelection(selection, last.shown, shown);
+      select(next);
+      if (isLost) setLosses(losses + 1);
+    }
+  }
+  const tell = useEffectEvent(() => toast(t.selectionGone));
+  useEffect(() => {
+    if (losses) tell();
+  }, [losses]);
+  return [selection, select] as const;
+}
 
 export type SheetState = ReturnType<typeof useSheet>;
 

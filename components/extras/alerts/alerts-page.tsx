@@ -29,7 +29,6 @@ function History() {
       label={t.alerts}
       rows={alerts.items}
       query={alerts}
-      rowKey={({ id }) => id}
       href={({ link }) => link}
       empty={
         <EmptyState icon={BellOff} title={t.none}>

@@ -4,7 +4,7 @@ import { environmentName, useFormat, useLocale, useMessages } from '@/components
 import {
   Button,
   Card,
-  EmptyState,
+  EmptyCard,
   LinkButton,
   Loaded,
   Section,
@@ -55,9 +55,7 @@ export function HealthReport({ week, onWeek }: { week: string; onWeek(week: stri
           </Card>
           <Section title={t.mostInNeed} description={t.reportHint}>
             {items.length === 0 ? (
-              <Card>
-                <EmptyState icon={turns ? CircleCheck : CalendarOff} title={turns ? t.healthy : t.noTraffic} />
-              </Card>
+              <EmptyCard icon={turns ? CircleCheck : CalendarOff} title={turns ? t.healthy : t.noTraffic} />
             ) : (
               <ol className="divide-y rounded-lg border">
                 {items.map(({ prompt, environment, turns, reasons, owners, link }, at) => (

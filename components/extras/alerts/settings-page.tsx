@@ -22,7 +22,6 @@ function Outbox() {
       <DataTable
         label={t.outbox}
         rows={notifications}
-        rowKey={({ id }) => id}
         columns={[
           {
             header: t.message,

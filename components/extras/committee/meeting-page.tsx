@@ -6,6 +6,7 @@ import { useApi, useBase, useRead, useRouteId, useWrite } from '@/components/api
 import { common, useFormat, useLocale, useMessages } from '@/components/i18n';
 import {
   Button,
+  Callout,
   Confirm,
   EmptyState,
   FormDialog,
@@ -17,7 +18,6 @@ import {
   Textarea,
   TextInput,
 } from '@/components/ui';
-import { DeliveryList } from './deliveries';
 import { MeetingBadge } from './meetings-tab';
 import { committeeMessages, meetingMessages } from './messages';
 import { MinutesView } from './minutes';
@@ -71,6 +71,20 @@ function EditDialog({ meeting, onClose }: { meeting: MeetingOutput; onClose(): v
       </FormField>
     </FormDialog>
   );
+}
+
+/** What became of the minutes at each webhook, the last time that they were sent. */
+function DeliveryList({ deliveries }: Pick<MeetingOutput, 'deliveries'>) {
+  const t = useMessages(meetingMessages);
+  return deliveries.map(({ webhook, state, error }) => {
+    const stage = state === 'waiting' && error ? 'retrying' : state;
+    const tone = ({ sent: 'ok', waiting: 'neutral', retrying: 'warn', failed: 'danger' } as const)[stage];
+    return (
+      <Callout key={webhook} tone={tone} title={t[stage](webhook)}>
+        {error && <span className="wrap-anywhere">{error}</span>}
+      </Callout>
+    );
+  });
 }
 
 function Contents({ meeting }: { meeting: MeetingOutput }) {

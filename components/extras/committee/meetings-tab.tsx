@@ -47,7 +47,6 @@ export function MeetingsTab() {
         label={g.meetings}
         rows={meetings.items}
         query={meetings}
-        rowKey={({ id }) => id}
         href={hrefOf}
         empty={
           <EmptyState icon={CalendarDays} title={t.noMeetings}>

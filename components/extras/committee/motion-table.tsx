@@ -54,12 +54,6 @@ export function MotionTable(props: Props) {
     },
   ];
   return (
-    <DataTable
-      {...props}
-      label={t.motions}
-      columns={columns}
-      rowKey={({ id }) => id}
-      href={({ id }) => hrefTo('/governance/motions', id)}
-    />
+    <DataTable {...props} label={t.motions} columns={columns} href={({ id }) => hrefTo('/governance/motions', id)} />
   );
 }

@@ -1,16 +1,15 @@
 import { Landmark, Plus, Scale, ShieldCheck, SlidersHorizontal } from 'lucide-react';
-import dynamic from 'next/dynamic';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { useList, useRead, useUrlState } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
+import { onDemand } from '@/components/slots';
 import { Button, Callout, EmptyState, LinkButton, Menu, MenuItem, Segmented, Toolbar } from '@/components/ui';
 import { committeeMessages } from './messages';
 import { MotionTable } from './motion-table';
 
-const loading = () => null;
-const AdmissionDialog = dynamic(async () => (await import('./propose-dialogs')).AdmissionDialog, { loading });
-const ChoiceDialog = dynamic(async () => (await import('./propose-dialogs')).ChoiceDialog, { loading });
+const AdmissionDialog = onDemand(async () => (await import('./propose-dialogs')).AdmissionDialog);
+const ChoiceDialog = onDemand(async () => (await import('./propose-dialogs')).ChoiceDialog);
 
 function NewMotion() {
   const t = useMessages(committeeMessages);

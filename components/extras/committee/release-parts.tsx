@@ -5,7 +5,7 @@ import { hrefTo, useRead, useWrite } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import { stepMessages } from '@/components/releases/step-messages';
 import type { ReleaseDialogProps, ReleaseProps } from '@/components/releases/types';
-import { Button, Card, Checkbox, Confirm, LinkButton, Loaded } from '@/components/ui';
+import { type Button, Card, Checkbox, Confirm, DialogButton, LinkButton, Loaded } from '@/components/ui';
 import { MotionBadge } from './badges';
 import { committeeMessages } from './messages';
 import { AdmissionDialog } from './propose-dialogs';
@@ -13,14 +13,15 @@ import { VotesCard } from './votes-card';
 
 export function ProposeButton({ release, ...button }: ReleaseProps & ComponentProps<typeof Button>) {
   const t = useMessages(committeeMessages);
-  const [asking, setAsking] = useState(false);
   return (
-    <>
-      <Button icon={Landmark} permission="release:comment" onClick={() => setAsking(true)} {...button}>
-        {t.propose}
-      </Button>
-      {asking && <AdmissionDialog release={release.id} onClose={() => setAsking(false)} />}
-    </>
+    <DialogButton
+      icon={Landmark}
+      permission="release:comment"
+      dialog={(close) => <AdmissionDialog release={release.id} onClose={close} />}
+      {...button}
+    >
+      {t.propose}
+    </DialogButton>
   );
 }
 

@@ -4,7 +4,7 @@ import { Plus, Puzzle } from 'lucide-react';
 import { useState } from 'react';
 import { type Item, useRead } from '@/components/api';
 import { useMessages } from '@/components/i18n';
-import { Button, Card, EmptyState, Fingerprint, Loaded, PageLayout, RelativeTime } from '@/components/ui';
+import { Card, DialogButton, EmptyCard, Fingerprint, Loaded, PageLayout, RelativeTime } from '@/components/ui';
 import { ConnectionMenu } from '@/components/webhooks/connection-menu';
 import { InstallDialog } from './install-dialog';
 import { pluginMessages } from './messages';
@@ -48,15 +48,19 @@ function PluginCard({ plugin }: { plugin: Item<'GET /plugins'> }) {
 export function PluginsPage() {
   const t = useMessages(pluginMessages);
   const plugins = useRead('GET /plugins', { limit: 1000 });
-  const [installing, setInstalling] = useState(false);
   return (
     <PageLayout
       title={t.plugins}
       description={t.intro}
       actions={
-        <Button variant="primary" icon={Plus} permission="connection:manage" onClick={() => setInstalling(true)}>
+        <DialogButton
+          variant="primary"
+          icon={Plus}
+          permission="connection:manage"
+          dialog={(close) => <InstallDialog taken={plugins.data?.items.map(({ id }) => id)} onClose={close} />}
+        >
           {t.install}
-        </Button>
+        </DialogButton>
       }
     >
       <Loaded query={plugins}>
@@ -68,17 +72,12 @@ export function PluginsPage() {
               ))}
             </div>
           ) : (
-            <Card>
-              <EmptyState icon={Puzzle} title={t.none}>
-                {t.noneHint}
-              </EmptyState>
-            </Card>
+            <EmptyCard icon={Puzzle} title={t.none}>
+              {t.noneHint}
+            </EmptyCard>
           )
         }
       </Loaded>
-      {installing && (
-        <InstallDialog taken={plugins.data?.items.map(({ id }) => id)} onClose={() => setInstalling(false)} />
-      )}
     </PageLayout>
   );
 }

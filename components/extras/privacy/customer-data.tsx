@@ -3,7 +3,7 @@ import Link from 'next/link';
 import { useState } from 'react';
 import { hrefTo, type Input, type Output, saveFile, useWrite } from '@/components/api';
 import { environmentName, useFormat, useLocale, useMessages } from '@/components/i18n';
-import { Button, Callout, Card, Confirm, Select, Stat, TextInput } from '@/components/ui';
+import { Button, Callout, Card, Confirm, DialogButton, Select, Stat, TextInput } from '@/components/ui';
 import { privacyMessages } from './messages';
 
 type Holdings = Output<'POST /privacy/find'>;
@@ -14,7 +14,6 @@ function Found({ customer, holdings }: { customer: Input<'POST /privacy/find'>; 
   const t = useMessages(privacyMessages);
   const locale = useLocale();
   const format = useFormat();
-  const [confirming, setConfirming] = useState(false);
   const download = useWrite('POST /privacy/export', {
     onSuccess: (data) => saveFile(asJson(data), 'customer-data.json'),
   });
@@ -54,21 +53,24 @@ function Found({ customer, holdings }: { customer: Input<'POST /privacy/find'>; 
         <Button icon={Download} loading={download.isPending} onClick={() => download.mutate(customer)}>
           {t.export}
         </Button>
-        <Button icon={Trash2} variant="danger" onClick={() => setConfirming(true)}>
+        <DialogButton
+          icon={Trash2}
+          variant="danger"
+          dialog={(close) => (
+            <Confirm
+              danger
+              title={t.eraseTitle(id)}
+              description={t.eraseHint}
+              action={t.erase}
+              write={erase}
+              onConfirm={() => erase.mutate(customer)}
+              onClose={close}
+            />
+          )}
+        >
           {t.erase}
-        </Button>
+        </DialogButton>
       </div>
-      {confirming && (
-        <Confirm
-          danger
-          title={t.eraseTitle(id)}
-          description={t.eraseHint}
-          action={t.erase}
-          write={erase}
-          onConfirm={() => erase.mutate(customer)}
-          onClose={() => setConfirming(false)}
-        />
-      )}
     </>
   );
 }

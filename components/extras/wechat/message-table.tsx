@@ -5,9 +5,9 @@ import { hrefTo, type Item, useList, useWrite } from '@/components/api';
 import { common, useMessages } from '@/components/i18n';
 import {
   Badge,
-  Card,
   Confirm,
   DataTable,
+  EmptyCard,
   EmptyState,
   Menu,
   MenuItem,
@@ -71,11 +71,7 @@ export function MessageTable({ id }: { id: string }) {
   const failed = String(shown === 'failed');
   const list = useList('GET /channels/{id}/messages', { id, failed, limit: 30 }, { enabled: !lock, everyMs: 3000 });
   if (lock) {
-    return (
-      <Card>
-        <EmptyState title={lock} />
-      </Card>
-    );
+    return <EmptyCard title={lock} />;
   }
   return (
     <div className="flex flex-col gap-3">
@@ -93,7 +89,6 @@ export function MessageTable({ id }: { id: string }) {
         label={t.messages}
         rows={list.items}
         query={list}
-        rowKey={(message) => message.id}
         filtered={shown === 'failed'}
         empty={<EmptyState icon={MessagesSquare} title={t.noMessages} />}
         columns={[

@@ -43,7 +43,6 @@ export function WechatPage() {
         label={t.title}
         rows={channels.data?.items}
         query={channels}
-        rowKey={({ id }) => id}
         href={({ id }) => hrefOf(id)}
         empty={
           <EmptyState icon={MessageCircle} title={t.none}>

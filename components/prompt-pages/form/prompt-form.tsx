@@ -1,13 +1,14 @@
-import { Plus, Trash2 } from 'lucide-react';
+import { ArrowUpRight, Plus, SlidersHorizontal, Trash2 } from 'lucide-react';
 import { useState } from 'react';
+import { hrefTo } from '@/components/api';
 import { useChoices } from '@/components/prompts/choices';
 import type { PromptCheckOutput } from '@/components/prompts/draft';
-import { Button, Card, IconButton, Section } from '@/components/ui';
+import { Button, Card, FormField, IconButton, LinkButton, Popover, Section } from '@/components/ui';
 import type { Edit } from '@/lib/domain/prompt/edit';
 import type { Outline } from '@/lib/domain/schema-outline';
 import { FormContext, useForm } from './context';
-import { CorpusField } from './corpus-field';
-import { type Cursor, cursorAt } from './cursor';
+import { OneOf } from './controls';
+import { type Cursor, cursorAt, cursorText } from './cursor';
 import { ObjectEditor, ValueEditor } from './fields';
 import { Instructions } from './instructions';
 import { ErrorNote } from './parts';
@@ -16,6 +17,35 @@ const CORPORA = ['examples', 'knowledge', 'cases'] as const;
 /** In the order in which staff need them. Any other section of the schema follows. */
 const SECTIONS = ['input_schema', 'style', 'safety_constraints', 'actions', 'output_contract', 'routing_rules'];
 const ALWAYS_SHOWN = ['id', 'messages', 'model', 'tags', ...CORPORA];
+
+function CorpusField({ cursor, kind }: { cursor: Cursor; kind: 'examples' | 'knowledge' | 'cases' }) {
+  const { t, choices, label, error } = useForm();
+  const corpus = kind === 'cases' ? cursor : cursor.at('corpus');
+  const id = cursorText(corpus);
+  const choose = (next: unknown) => (next ? corpus : cursor).set(next);
+  const settings = Object.keys(cursor.form.properties ?? {}).filter((key) => key !== 'corpus');
+  return (
+    <FormField label={label(kind)} error={error(corpus)}>
+      <div className="flex gap-2">
+        <OneOf cursor={{ ...corpus, set: choose }} options={choices[kind]} none={t.none} />
+        {id && settings.length > 0 && (
+          <Popover
+            align="end"
+            className="*:grid-cols-1!"
+            trigger={<Button icon={SlidersHorizontal} aria-label={t.moreSettings} className="w-8 px-0" />}
+          >
+            <ObjectEditor cursor={cursor} only={settings} />
+          </Popover>
+        )}
+        {id && (
+          <LinkButton icon={ArrowUpRight} href={hrefTo('/corpora', id)}>
+            {t.open}
+          </LinkButton>
+        )}
+      </div>
+    </FormField>
+  );
+}
 
 function Sections({ root }: { root: Cursor }) {
   const { t, label, hint, error } = useForm();

@@ -2,7 +2,7 @@ import { Stethoscope } from 'lucide-react';
 import { hrefTo, useMay, useRead, useUrlState } from '@/components/api';
 import { environmentName, useLocale, useMessages } from '@/components/i18n';
 import { releaseMessages } from '@/components/releases/messages';
-import { Callout, Card, EmptyState, LinkButton, Loaded, Select } from '@/components/ui';
+import { Callout, Card, EmptyCard, LinkButton, Loaded, Select } from '@/components/ui';
 import { badness, readingOf, SYMPTOMS, Symptom } from '@/lib/domain/triage/evidence';
 import { LAYERS } from '@/lib/domain/triage/triage';
 import { ratioMessages } from '../messages';
@@ -86,11 +86,9 @@ function WorstPrompt({ selection, ratio }: { selection: RatioSelection; ratio?: 
         const [worst] = items.toSorted((a, b) => weigh(b) - weigh(a));
         if (worst) return <Walk selection={{ ...selection, prompt: worst.prompt }} ratio={ratio} />;
         return (
-          <Card flush>
-            <EmptyState icon={Stethoscope} title={t.noTraffic}>
-              {t.triageHint}
-            </EmptyState>
-          </Card>
+          <EmptyCard icon={Stethoscope} title={t.noTraffic}>
+            {t.triageHint}
+          </EmptyCard>
         );
       }}
     </Loaded>

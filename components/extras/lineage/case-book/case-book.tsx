@@ -102,7 +102,6 @@ export function CaseBookTab() {
         label={t.caseBook}
         rows={list.items}
         query={list}
-        rowKey={({ id }) => id}
         onOpen={({ id }) => setView({ entry: id })}
         filtered={Boolean(q || layer)}
         empty={

@@ -3,7 +3,17 @@ import { useRouter } from 'next/navigation';
 import { type ComponentProps, useState } from 'react';
 import { type Input, type Output, useRead, useWrite } from '@/components/api';
 import { common, useLocale, useMessages } from '@/components/i18n';
-import { Button, Dialog, FormDialog, FormField, Loaded, Select, Textarea, TextInput } from '@/components/ui';
+import {
+  type Button,
+  Dialog,
+  DialogButton,
+  FormDialog,
+  FormField,
+  Loaded,
+  Select,
+  Textarea,
+  TextInput,
+} from '@/components/ui';
 import { Layer } from '@/lib/domain/triage/evidence';
 import { LAYERS } from '@/lib/domain/triage/triage';
 import { governanceHref } from '../links';
@@ -98,13 +108,14 @@ export function NewWriteUp({ origin, onClose }: { origin: Origin; onClose(): voi
 /** Turns a release or an incident into an entry of the case book. */
 export function WriteUpButton({ release, alert, ...button }: Origin & ComponentProps<typeof Button>) {
   const b = useMessages(caseBookMessages);
-  const [isWriting, setWriting] = useState(false);
   return (
-    <>
-      <Button icon={BookOpen} permission="release:comment" onClick={() => setWriting(true)} {...button}>
-        {b.writeUp}
-      </Button>
-      {isWriting && <NewWriteUp origin={{ release, alert }} onClose={() => setWriting(false)} />}
-    </>
+    <DialogButton
+      icon={BookOpen}
+      permission="release:comment"
+      dialog={(close) => <NewWriteUp origin={{ release, alert }} onClose={close} />}
+      {...button}
+    >
+      {b.writeUp}
+    </DialogButton>
   );
 }

@@ -1,10 +1,10 @@
 import { GitCommitVertical, History, Scale, Sparkles } from 'lucide-react';
-import dynamic from 'next/dynamic';
 import Link from 'next/link';
-import { hrefTo, useRead } from '@/components/api';
+import { hrefTo } from '@/components/api';
 import { environmentName, useFormat, useLocale, useMessages } from '@/components/i18n';
 import { ReleaseStateBadge } from '@/components/releases/state-badge';
-import { Badge, LinkButton, Loaded, SideSheet } from '@/components/ui';
+import { onDemand } from '@/components/slots';
+import { Badge, LinkButton, SideSheet } from '@/components/ui';
 import { governanceHref } from '../links';
 import { lineageMessages } from '../messages';
 import { BOX } from './canvas';
@@ -12,17 +12,13 @@ import { graphMessages } from './messages';
 import type { LineageReleaseOutput, LineageRevisionOutput } from './rows';
 
 // It brings the YAML parser, which the graph should not wait for.
-const SourceDiff = dynamic(async () => (await import('@/components/prompts/prompt-diff')).SourceDiff, {
-  loading: () => null,
-});
+const RevisionDiff = onDemand(async () => (await import('@/components/prompts/prompt-diff')).RevisionDiff);
 
 type Of = { prompt: string; revision: LineageRevisionOutput };
 
 export function RevisionSheet({ prompt, revision, onClose }: Of & { onClose(): void }) {
   const [t, g, format] = [useMessages(lineageMessages), useMessages(graphMessages), useFormat()];
   const { number, parent, author, createdAt, note, variant } = revision;
-  const after = useRead('GET /prompts/{id}/revisions/{number}', { id: prompt, number });
-  const before = useRead('GET /prompts/{id}/revisions/{number}', { id: prompt, number: parent ?? number });
   return (
     <SideSheet
       size="lg"
@@ -35,11 +31,7 @@ export function RevisionSheet({ prompt, revision, onClose }: Of & { onClose(): v
       }
       onClose={onClose}
     >
-      <Loaded query={before}>
-        {(old) => (
-          <Loaded query={after}>{(next) => <SourceDiff before={parent ? old : undefined} after={next} />}</Loaded>
-        )}
-      </Loaded>
+      <RevisionDiff id={prompt} from={parent ?? 0} to={number} />
     </SideSheet>
   );
 }

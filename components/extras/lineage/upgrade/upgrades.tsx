@@ -42,7 +42,6 @@ export function UpgradesTab() {
         label={t.upgrades}
         rows={list.items}
         query={list}
-        rowKey={({ id }) => id}
         onOpen={({ id }) => show(id)}
         empty={
           <EmptyState icon={Scale} title={u.none}>
