@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import type { Role } from '@/lib/domain/access/permissions';
 import { type Item, useBase, useWrite } from '../api';
-import { common, useMessages } from '../i18n';
+import { useMessages } from '../i18n';
 import { Confirm, FormDialog, FormField, SecretDialog, TextInput, toast } from '../ui';
 import { EmailField } from './login-form';
 import { accessMessages } from './messages';
@@ -52,14 +52,13 @@ export function InviteMemberDialog({ onClose }: { onClose(): void }) {
 
 export function ChangeRolesDialog({ member, onClose }: Props) {
   const t = useMessages(accessMessages);
-  const c = useMessages(common);
   const [roles, setRoles] = useState(member.roles);
   const base = useBase({ roles: member.roles });
-  const change = useWrite('PATCH /members/{id}', { quiet: true, success: c.saved, onSuccess: onClose });
+  const change = useWrite('PATCH /members/{id}', { quiet: true, success: t.saved, onSuccess: onClose });
   return (
     <FormDialog
       title={t.rolesOf(member.name)}
-      action={c.save}
+      action={t.save}
       write={change}
       disabled={roles.length === 0}
       onSubmit={() => change.mutate({ id: member.id, roles, base })}
@@ -72,14 +71,13 @@ export function ChangeRolesDialog({ member, onClose }: Props) {
 
 export function RemoveMemberDialog({ member, onClose }: Props) {
   const t = useMessages(accessMessages);
-  const c = useMessages(common);
   const remove = useWrite('DELETE /members/{id}', { quiet: true, onSuccess: onClose });
   return (
     <Confirm
       danger
       title={t.removeTitle(member.name)}
       description={t.removeHint}
-      action={c.remove}
+      action={t.remove}
       write={remove}
       onConfirm={() => remove.mutate({ id: member.id })}
       onClose={onClose}

@@ -3,7 +3,7 @@
 import { Link2, Plus, Shield, UserMinus } from 'lucide-react';
 import { useState } from 'react';
 import { useList, useMay, useMe, useWrite } from '../api';
-import { common, useMessages } from '../i18n';
+import { useMessages } from '../i18n';
 import { Badge, DataTable, DialogButton, Menu, MenuItem, PageLayout, PersonView } from '../ui';
 import {
   ChangeRolesDialog,
@@ -17,7 +17,6 @@ import { RoleBadges } from './roles';
 
 function MemberMenu({ member }: { member: MemberOutput }) {
   const t = useMessages(accessMessages);
-  const c = useMessages(common);
   const [open, setOpen] = useState<'roles' | 'remove'>();
   const link = useWrite('POST /members/{id}/invite');
   const close = () => setOpen(undefined);
@@ -31,7 +30,7 @@ function MemberMenu({ member }: { member: MemberOutput }) {
           {t.newLink}
         </MenuItem>
         <MenuItem icon={UserMinus} danger onSelect={() => setOpen('remove')}>
-          {c.remove}
+          {t.remove}
         </MenuItem>
       </Menu>
       {open === 'roles' && <ChangeRolesDialog member={member} onClose={close} />}

@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { openLogin, signOut } from '../access/login-calls';
 import { useRead } from '../api';
 import { Session } from '../api/session';
-import { common, useLocale, useMessages } from '../i18n';
+import { useLocale, useMessages } from '../i18n';
 import { Button, EmptyState, FormDialog, FormField, ProblemNote, TextInput } from '../ui';
 import { submitLogin } from './login-calls';
 import { accessMessages } from './messages';
@@ -55,7 +55,7 @@ function SignInAgain({ email }: { email: string }) {
 
 /** Shows its children once it knows who is signed in, and in which project. */
 export function SessionGate({ children }: { children: ReactNode }) {
-  const [t, c] = [useMessages(accessMessages), useMessages(common)];
+  const t = useMessages(accessMessages);
   const locale = useLocale();
   const { data, error, refetch } = useRead('GET /me', {});
   const me = useMemo(() => {
@@ -89,7 +89,7 @@ export function SessionGate({ children }: { children: ReactNode }) {
         </EmptyState>
       )}
       {data?.projects.length === 0 && (
-        <EmptyState title={t.noProject} actions={<Button onClick={() => signOut(locale)}>{c.signOut}</Button>}>
+        <EmptyState title={t.noProject} actions={<Button onClick={() => signOut(locale)}>{t.signOut}</Button>}>
           {t.noProjectFix}
         </EmptyState>
       )}

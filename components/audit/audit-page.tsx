@@ -3,7 +3,7 @@
 import { X } from 'lucide-react';
 import { useState } from 'react';
 import { hrefTo, type Item, useList, useRead, useUrlState } from '../api';
-import { common, useFormat, useLocale, useMessages } from '../i18n';
+import { useFormat, useLocale, useMessages } from '../i18n';
 import { useSlot } from '../slots';
 import {
   Avatar,
@@ -14,13 +14,13 @@ import {
   LinkButton,
   PageLayout,
   PersonView,
-  RelativeTime,
   Section,
   Select,
   SideSheet,
   TextDiff,
   TextInput,
   Toolbar,
+  timeColumn,
 } from '../ui';
 import { LogActions } from './log-actions';
 import { auditMessages, auditTopicNames } from './messages';
@@ -54,7 +54,6 @@ function EventSheet({
   onClose(): void;
 }) {
   const t = useMessages(auditMessages);
-  const c = useMessages(common);
   const format = useFormat();
   const { kind, id } = splitSubject(event.subject);
   const list = new Map([...PAGES, ...useSlot('auditPages').flat()]).get(kind);
@@ -70,7 +69,7 @@ function EventSheet({
         items={[
           [t.who, <PersonView key="who" name={event.actorName ?? 'Reins'} detail={event.keyId && t.withKey} />],
           [t.when, format.dateTime(event.at)],
-          [c.reason, event.reason ?? '–'],
+          [t.reason, event.reason ?? '–'],
           [t.hash, <Code key="hash">{event.hash}</Code>],
         ]}
       />
@@ -85,7 +84,6 @@ function EventSheet({
 
 export function AuditPage() {
   const t = useMessages(auditMessages);
-  const topicNames = useMessages(auditTopicNames);
   const locale = useLocale();
   const [filters, setFilters] = useUrlState({ action: '', actorId: '', subject: '', from: '', to: '' });
   const query = { ...filters, from: startOf(filters.from), to: startOf(filters.to, 1) };
@@ -95,7 +93,7 @@ export function AuditPage() {
   const releases = useRead('GET /releases', { limit: 1000 }).data?.items ?? [];
   const byId = new Map(releases.map((release) => [release.id, release]));
   const names = new Map(useSlot('useAuditNames').flatMap((read) => read()));
-  const say = (event: Event) =>
+  const sentenceOf = (event: Event) =>
     auditSentence(event, locale, byId.get(splitSubject(event.subject).id), names.get(event.subject));
   return (
     <PageLayout title={t.title} description={t.intro} actions={<LogActions filters={query} />}>
@@ -106,7 +104,7 @@ export function AuditPage() {
           onValue={(action) => setFilters({ action })}
           options={[
             { value: '', label: t.everything },
-            ...Object.entries(topicNames).map(([topic, label]) => ({ value: `${topic}.`, label })),
+            ...Object.entries(auditTopicNames).map(([topic, name]) => ({ value: `${topic}.`, label: name[locale] })),
           ]}
         />
         <Select
@@ -152,19 +150,19 @@ export function AuditPage() {
               <span className="flex gap-2.5">
                 <Avatar name={event.actorName ?? 'Reins'} className="mt-px" />
                 <span className="wrap-anywhere">
-                  {say(event)}
+                  {sentenceOf(event)}
                   <span className="line-clamp-2 text-muted text-xs">{event.reason}</span>
                 </span>
               </span>
             ),
           },
-          { header: t.when, align: 'right', className: 'text-muted', cell: ({ at }) => <RelativeTime at={at} /> },
+          timeColumn(t.when, ({ at }) => at, { align: 'right' }),
         ]}
       />
       {open && (
         <EventSheet
           event={open}
-          sentence={say(open)}
+          sentence={sentenceOf(open)}
           onClose={() => setOpen(undefined)}
           onFollow={() => {
             setFilters({ action: '', actorId: '', subject: open.subject });

@@ -6,7 +6,7 @@ import { EnvironmentSelect } from '@/components/environments/environment-select'
 import { keyMessages } from '@/components/keys/messages';
 import { useSlot } from '@/components/slots';
 import { hrefTo, type Item, useRead, useUrlState, useWrite } from '../api';
-import { common, environmentName, useLocale, useMessages } from '../i18n';
+import { environmentName, useLocale, useMessages } from '../i18n';
 import { PromptSelect } from '../prompts/prompt-select';
 import {
   Button,
@@ -33,7 +33,6 @@ const stack = (content: ReactNode) => <div className="mt-2 mb-3 flex flex-col ga
 
 function Walkthrough({ prompts, first }: { prompts: Prompt[]; first: Prompt }) {
   const t = useMessages(connectMessages);
-  const c = useMessages(common);
   const keys = useMessages(keyMessages);
   const locale = useLocale();
   const [chosen, choose] = useUrlState({ prompt: '', environment: '' });
@@ -44,10 +43,10 @@ function Walkthrough({ prompts, first }: { prompts: Prompt[]; first: Prompt }) {
   const sample = useRead('GET /releases/{id}/sample-input', { id: live?.release ?? '' }, { enabled: !!live }).data;
   const input = sample && Object.keys(sample.input).length > 0 ? sample.input : undefined;
   const create = useWrite('POST /keys');
-  const made = create.data?.environment === environment ? create.data : undefined;
+  const created = create.data?.environment === environment ? create.data : undefined;
   const call = {
     baseUrl: `${location.origin}/v1`,
-    key: made?.key ?? 'YOUR_KEY',
+    key: created?.key ?? 'YOUR_KEY',
     prompt: prompt.id,
     question: t.question,
     input,
@@ -56,10 +55,10 @@ function Walkthrough({ prompts, first }: { prompts: Prompt[]; first: Prompt }) {
   const choice = (
     <>
       <div className="grid gap-3 text-ink sm:grid-cols-2">
-        <FormField label={c.prompt}>
+        <FormField label={t.prompt}>
           <PromptSelect value={prompt.id} onValue={(id) => choose({ prompt: id })} />
         </FormField>
-        <FormField label={c.environment}>
+        <FormField label={t.environment}>
           <EnvironmentSelect value={environment} onValue={(id) => choose({ environment: id })} />
         </FormField>
       </div>
@@ -77,8 +76,8 @@ function Walkthrough({ prompts, first }: { prompts: Prompt[]; first: Prompt }) {
       )}
     </>
   );
-  const key = made ? (
-    <CodeBlock title={keys.shownOnce} code={made.key} wrap />
+  const key = created ? (
+    <CodeBlock title={keys.shownOnce} code={created.key} wrap />
   ) : (
     <div className="flex flex-wrap items-center gap-3">
       <Button
@@ -118,8 +117,8 @@ function Walkthrough({ prompts, first }: { prompts: Prompt[]; first: Prompt }) {
       vertical
       steps={[
         { label: t.choose, state: live ? 'done' : 'current', detail: stack(choice) },
-        { label: t.makeKey, state: made ? 'done' : live ? 'current' : 'todo', detail: stack(key) },
-        { label: t.send, state: made && live ? 'current' : 'todo', detail: stack(snippet) },
+        { label: t.makeKey, state: created ? 'done' : live ? 'current' : 'todo', detail: stack(key) },
+        { label: t.send, state: created && live ? 'current' : 'todo', detail: stack(snippet) },
         {
           label: t.watch,
           state: 'todo',

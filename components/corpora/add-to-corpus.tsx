@@ -3,8 +3,18 @@ import { BookPlus, ShieldCheck } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { hrefTo, useApi, useRead } from '@/components/api';
-import { common, useMessages } from '@/components/i18n';
-import { Callout, DialogButton, FormDialog, FormField, Segmented, Select, TextInput, toast } from '@/components/ui';
+import { useMessages } from '@/components/i18n';
+import {
+  Callout,
+  DialogButton,
+  FormDialog,
+  FormField,
+  optionsFor,
+  Segmented,
+  Select,
+  TextInput,
+  toast,
+} from '@/components/ui';
 import { newRowId } from '@/lib/domain/corpus/edits';
 import { type Cells, type History, historyCell, historyOf } from '@/lib/domain/corpus/row';
 import { findPersonalData, maskPersonalData } from '@/lib/domain/detectors/personal';
@@ -31,7 +41,6 @@ const focus = (box: HTMLTextAreaElement | null) => box?.focus();
 
 function AddDialog({ onClose, ...turn }: Props & { onClose(): void }) {
   const t = useMessages(corpusMessages);
-  const c = useMessages(common);
   const api = useApi();
   const router = useRouter();
   const queries = useQueryClient();
@@ -93,7 +102,7 @@ function AddDialog({ onClose, ...turn }: Props & { onClose(): void }) {
               setKind(next);
               setChosen(undefined);
             }}
-            options={(['examples', 'cases'] as const).map((value) => ({ value, label: t[value] }))}
+            options={optionsFor(['examples', 'cases'], t)}
           />
         </FormField>
         <FormField label={t.corpus}>
@@ -108,7 +117,7 @@ function AddDialog({ onClose, ...turn }: Props & { onClose(): void }) {
         </FormField>
       </div>
       {all && !existing && (
-        <FormField label={c.name}>
+        <FormField label={t.name}>
           <TextInput value={name} onValue={setName} maxLength={120} />
         </FormField>
       )}

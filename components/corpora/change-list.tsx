@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { common, useMessages } from '@/components/i18n';
+import { useMessages } from '@/components/i18n';
 import { Badge, Button, cn, TONE_CLASSES, WordDiff } from '@/components/ui';
 import { type Counts, kindOfChange, type RowChange } from '@/lib/domain/corpus/diff';
 import { type Cells, cellOf, changedColumns, historyOf } from '@/lib/domain/corpus/row';
@@ -63,7 +63,6 @@ type Props<Change> = { changes: Change[]; aside?(change: Change): ReactNode; onM
 
 export function ChangeList<Change extends RowChange>({ changes, aside, onMore }: Props<Change>) {
   const t = useMessages(corpusMessages);
-  const c = useMessages(common);
   const [shown, setShown] = useState(AT_FIRST);
   if (!changes.length) return null;
   function showMore() {
@@ -90,7 +89,7 @@ export function ChangeList<Change extends RowChange>({ changes, aside, onMore }:
       ))}
       {(shown < changes.length || onMore) && (
         <Button variant="ghost" className="h-9 w-full rounded-t-none" onClick={showMore}>
-          {c.loadMore}
+          {t.loadMore}
         </Button>
       )}
     </div>

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { common, useMessages } from '@/components/i18n';
+import { useMessages } from '@/components/i18n';
 import { Button, cn, Toolbar } from '@/components/ui';
 import type { Clash } from '@/lib/domain/corpus/edits';
 import { sameCells } from '@/lib/domain/corpus/row';
@@ -42,7 +42,6 @@ export function useChoosing(clashes: Clash[], count = clashes.length) {
 /** Both sides of each clash, to choose from. */
 export function ClashChoices({ choosing }: { choosing: Choosing }) {
   const t = useMessages(corpusMessages);
-  const c = useMessages(common);
   const { clashes, count, sideOf, choose, chooseAll } = choosing;
   const [shown, setShown] = useState(AT_ONCE);
   return (
@@ -83,7 +82,7 @@ export function ClashChoices({ choosing }: { choosing: Choosing }) {
         </div>
       ))}
       {shown < clashes.length ? (
-        <Button onClick={() => setShown(shown + AT_ONCE)}>{c.loadMore}</Button>
+        <Button onClick={() => setShown(shown + AT_ONCE)}>{t.loadMore}</Button>
       ) : (
         count > clashes.length && <p className="text-muted">{t.moreClashes(count - clashes.length)}</p>
       )}

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { useList } from '@/components/api';
-import { common, useMessages } from '@/components/i18n';
+import { useMessages } from '@/components/i18n';
 import { Loaded, RelativeTime, Segmented } from '@/components/ui';
 import type { Counts } from '@/lib/domain/corpus/diff';
 import { figure } from '@/lib/domain/wording';
@@ -12,7 +12,6 @@ type Props = { corpus: string; from?: number | string | null; to: number | strin
 
 function Diff({ corpus, from, to }: Props) {
   const t = useMessages(corpusMessages);
-  const c = useMessages(common);
   const [only, setOnly] = useState<keyof Counts | ''>('');
   const diff = useList('GET /corpora/{id}/diff', {
     id: corpus,
@@ -35,7 +34,7 @@ function Diff({ corpus, from, to }: Props) {
                 label={t.rowsTab}
                 value={only}
                 onValue={setOnly}
-                options={[{ value: '', label: c.all }, ...options]}
+                options={[{ value: '', label: t.all }, ...options]}
               />
             ) : (
               <ChangeCounts counts={counts} className="font-medium" />

@@ -4,7 +4,6 @@ import { figure } from '@/lib/domain/wording';
 
 export const corpusMessages = defineMessages({
   corpora: { en: 'Corpora', zh: '语料' },
-  corpus: { en: 'Corpus', zh: '语料' },
   about: {
     en: 'The examples that your bot imitates, the knowledge that it looks up, and the cases that test it.',
     zh: '机器人模仿的示例、查阅的知识，以及用来检验它的测试用例。',
@@ -22,13 +21,11 @@ export const corpusMessages = defineMessages({
   lastSaved: { en: 'Last saved', zh: '最近保存' },
   importFile: { en: 'Import a file', zh: '导入文件' },
   startEmpty: { en: 'Start empty', zh: '新建空白语料' },
-  create: { en: 'Create', zh: '创建' },
   noCorpora: { en: 'No corpora yet', zh: '还没有语料' },
   noCorporaHint: {
     en: 'Bring the spreadsheet of questions and answers that you already keep.',
     zh: '把你现有的问答表格直接导入进来就可以。',
   },
-  export: { en: 'Export', zh: '导出' },
   delete: { en: 'Delete corpus', zh: '删除语料' },
   deleteTitle: (id: string) => ({ en: `Delete "${id}"?`, zh: `删除“${id}”？` }),
   deleteHint: {
@@ -46,7 +43,6 @@ export const corpusMessages = defineMessages({
   knowledgeOutput: { en: 'Content', zh: '内容' },
   casesOutput: { en: 'Expected answer', zh: '期望的回答' },
   earlierTurns: { en: 'Earlier turns', zh: '前文对话' },
-  customer: { en: 'Customer', zh: '客户' },
   bot: { en: 'Bot', zh: '机器人' },
 
   added: { en: 'Added', zh: '新增' },
@@ -67,7 +63,6 @@ export const corpusMessages = defineMessages({
   }),
   noChanges: { en: 'No row differs.', zh: '没有任何一行不同。' },
   reordered: { en: 'The same rows, in another order.', zh: '内容相同，只是行的顺序变了。' },
-  history: { en: 'History', zh: '历史' },
   revision: (number: number) => ({ en: `Revision ${number}`, zh: `修订 ${number}` }),
   latest: { en: 'Latest', zh: '最新' },
   edited: { en: 'Edited', zh: '编辑' },

@@ -6,13 +6,14 @@ import { useState } from 'react';
 import { hrefTo, useList, useUrlState, useWrite } from '@/components/api';
 import { corpusMessages } from '@/components/corpora/messages';
 import { KindBadge, KindField } from '@/components/corpora/names';
-import { common, useFormat, useMessages } from '@/components/i18n';
+import { useFormat, useMessages } from '@/components/i18n';
 import {
   Button,
   DataTable,
   EmptyState,
   FormDialog,
   FormField,
+  optionsFor,
   PageLayout,
   RelativeTime,
   SearchInput,
@@ -25,7 +26,6 @@ import { CorpusImportDialog } from './import/import-dialog';
 
 function CreateDialog({ onCreated, onClose }: { onCreated(id: string): void; onClose(): void }) {
   const t = useMessages(corpusMessages);
-  const c = useMessages(common);
   const [name, setName] = useState('');
   const [kind, setKind] = useState<CorpusKind>('examples');
   const create = useWrite('POST /corpora', { quiet: true, onSuccess: (_, { id }) => onCreated(id) });
@@ -38,7 +38,7 @@ function CreateDialog({ onCreated, onClose }: { onCreated(id: string): void; onC
       onSubmit={() => create.mutate({ id: name.trim(), kind })}
       onClose={onClose}
     >
-      <FormField label={c.name}>
+      <FormField label={t.name}>
         <TextInput value={name} onValue={setName} maxLength={120} />
       </FormField>
       <KindField value={kind} onValue={setKind} />
@@ -48,7 +48,6 @@ function CreateDialog({ onCreated, onClose }: { onCreated(id: string): void; onC
 
 export function CorporaPage() {
   const t = useMessages(corpusMessages);
-  const c = useMessages(common);
   const format = useFormat();
   const router = useRouter();
   const [{ q, kind }, setFilters] = useUrlState({ q: '', kind: '' });
@@ -77,7 +76,7 @@ export function CorporaPage() {
             label={t.kind}
             value={kind}
             onValue={(kind) => setFilters({ kind })}
-            options={[{ value: '', label: c.all }, ...CorpusKind.options.map((value) => ({ value, label: t[value] }))]}
+            options={[{ value: '', label: t.all }, optionsFor(...CorpusKind.options, t)]}
           />
         </Toolbar>
       )}
@@ -93,7 +92,7 @@ export function CorporaPage() {
           </EmptyState>
         }
         columns={[
-          { header: c.name, cell: ({ id }) => id, className: 'w-full max-w-0 truncate font-medium' },
+          { header: t.name, cell: ({ id }) => id, className: 'w-full max-w-0 truncate font-medium' },
           { header: t.kind, cell: ({ kind }) => <KindBadge kind={kind} /> },
           { header: t.rowCount, cell: ({ rows }) => format.number(rows), align: 'right' },
           {

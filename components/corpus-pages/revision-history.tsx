@@ -5,7 +5,7 @@ import { ChangeCounts } from '@/components/corpora/change-list';
 import { CorpusDiff } from '@/components/corpora/corpus-diff';
 import { corpusMessages } from '@/components/corpora/messages';
 import { UnsavedNote } from '@/components/corpora/unsaved-note';
-import { common, useMessages } from '@/components/i18n';
+import { useMessages } from '@/components/i18n';
 import { Badge, Button, Confirm, cn, Loaded, LoadMore, RelativeTime, Segmented, Toolbar } from '@/components/ui';
 import { ExportMenu } from './export-menu';
 
@@ -33,7 +33,6 @@ function Summary({ revision, isLatest }: { revision: Revision; isLatest: boolean
 
 export function RevisionHistory({ id, latest, unsaved }: { id: string; latest: number; unsaved: number }) {
   const t = useMessages(corpusMessages);
-  const c = useMessages(common);
   const [url, setUrl] = useUrlState({ revision: '', compare: 'before' });
   const [restoring, setRestoring] = useState(false);
   const shown = Number(url.revision) || latest;

@@ -12,7 +12,7 @@ import { type DemoAccountOutput, type DemoShopOutput, useSwitchAccount } from '.
 
 const STAGES = Object.keys(stageNames);
 
-const LIVELY = { everyMs: 2000 };
+const POLLING = { everyMs: 2000 };
 const ENOUGH_REPLIES = 20;
 
 /** How far the visitor has come, read from the install itself: nothing is remembered beside it. */
@@ -20,8 +20,8 @@ function useGuideProgress({ prompt, examples }: DemoShopOutput) {
   const path = usePathname();
   const where = { prompt, environment: 'production' };
   const rows = useRead('GET /corpora/{id}/rows', { id: examples, limit: 1000 }).data?.items;
-  const releases = useRead('GET /releases', where, LIVELY).data?.items;
-  const bundles = useRead('GET /ratios', where, LIVELY).data?.items;
+  const releases = useRead('GET /releases', where, POLLING).data?.items;
+  const bundles = useRead('GET /ratios', where, POLLING).data?.items;
   if (!rows || !releases || !bundles) return;
 
   const original = releases.at(-1);

@@ -2,25 +2,25 @@ import { Plus, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { DEFAULT_POLICIES } from '@/lib/domain/release/policy';
 import { useWrite } from '../api';
-import { common, useMessages } from '../i18n';
+import { useMessages } from '../i18n';
 import { Confirm, DialogButton, FormDialog, FormField, TextInput } from '../ui';
 import { EnvironmentSelect } from './environment-select';
 import { environmentMessages } from './messages';
 
 function EnvironmentDialog({ onClose }: { onClose(): void }) {
-  const [t, c] = [useMessages(environmentMessages), useMessages(common)];
+  const t = useMessages(environmentMessages);
   const [id, setId] = useState('');
   const [like, setLike] = useState('production');
   const create = useWrite('POST /environments', { quiet: true, onSuccess: onClose });
   return (
     <FormDialog
       title={t.newEnvironment}
-      action={c.create}
+      action={t.create}
       write={create}
       onSubmit={() => create.mutate({ id, like })}
       onClose={onClose}
     >
-      <FormField label={c.id} hint={c.idHint}>
+      <FormField label={t.id} hint={t.idHint}>
         <TextInput required maxLength={40} value={id} onValue={setId} />
       </FormField>
       <FormField label={t.like}>
@@ -41,7 +41,6 @@ export function NewEnvironment() {
 
 export function RemoveEnvironment({ id }: { id: string }) {
   const t = useMessages(environmentMessages);
-  const c = useMessages(common);
   const remove = useWrite('DELETE /environments/{id}', { quiet: true });
   if (Object.hasOwn(DEFAULT_POLICIES, id)) return null;
   return (
@@ -55,14 +54,14 @@ export function RemoveEnvironment({ id }: { id: string }) {
           danger
           title={t.removeEnvironment(id)}
           description={t.removeEnvironmentHint}
-          action={c.remove}
+          action={t.remove}
           write={remove}
           onConfirm={() => remove.mutate({ id })}
           onClose={close}
         />
       )}
     >
-      {c.remove}
+      {t.remove}
     </DialogButton>
   );
 }

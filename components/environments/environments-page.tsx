@@ -12,7 +12,7 @@ import {
   signaturesNeeded,
 } from '@/lib/domain/release/policy';
 import { type Item, useBase, useMay, useRead, useWrite } from '../api';
-import { common, environmentName, useLocale, useMessages } from '../i18n';
+import { environmentName, useLocale, useMessages } from '../i18n';
 import { ExtraSlot, useSlot } from '../slots';
 import {
   Button,
@@ -48,7 +48,6 @@ const useProposes = () =>
 
 function PolicyForm({ environment }: { environment: Item<'GET /environments'> }) {
   const t = useMessages(environmentMessages);
-  const c = useMessages(common);
   const locale = useLocale();
   const manages = useMay('policy:manage');
   const proposes = useProposes();
@@ -68,7 +67,7 @@ function PolicyForm({ environment }: { environment: Item<'GET /environments'> })
   const write = useWrite('PATCH /environments/{id}', {
     labels: { ...t, ...roles, idleHours: t.idle },
     quiet: true,
-    success: c.saved,
+    success: t.saved,
     onSuccess: () => setDraft(undefined),
   });
   const { canary, signatures } = policy;
@@ -177,7 +176,7 @@ function PolicyForm({ environment }: { environment: Item<'GET /environments'> })
             <Button onClick={() => setDraft(undefined)}>{t.discard}</Button>
             {manages && proposes && <Button onClick={() => setProposing(true)}>{t.propose}</Button>}
             <Button type="submit" variant="primary" loading={write.isPending}>
-              {manages ? c.save : t.propose}
+              {manages ? t.save : t.propose}
             </Button>
           </footer>
         )}

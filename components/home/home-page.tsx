@@ -24,7 +24,7 @@ export function HomePage() {
   const warnings = useSlot('useHomeWarnings').flatMap((read) => read());
   const gaps = useSetupGaps();
   const keys = useUnreadableKeys();
-  const isCalm = warnings.length + gaps.length + keys.length === 0;
+  const hasNoWarnings = warnings.length + gaps.length + keys.length === 0;
   const served = useRead('GET /ratios', { minutes: YEAR_IN_MINUTES });
   return (
     <PageLayout title={t.home} description={t.greeting(name)}>
@@ -46,7 +46,7 @@ export function HomePage() {
                 <TaskList tasks={tasks} />
               </Section>
             ))}
-            {((hasServed > 0 && isCalm) || mine.length > 0) && (
+            {((hasServed > 0 && hasNoWarnings) || mine.length > 0) && (
               <Section title={t.needsMe}>
                 <Loaded query={releases}>
                   {() =>

@@ -21,7 +21,6 @@ export const homeMessages = defineMessages({
 
   traffic: { en: 'Production, last 24 hours', zh: '生产环境 · 最近 24 小时' },
   allRatios: { en: 'All ratios', zh: '全部比率' },
-  turns: { en: 'Turns', zh: '对话轮次' },
   noTraffic: { en: 'No requests in the last 24 hours', zh: '最近 24 小时没有请求' },
   anonymous: (share: string) => ({
     en: `${share} of turns name neither a user nor a conversation`,

@@ -1,7 +1,7 @@
 import Link from 'next/link';
 import { RATIOS } from '@/lib/domain/ratio/meanings';
 import { FRESH, type Item, useRead } from '../api';
-import { common, useFormat, useLocale, useMessages } from '../i18n';
+import { useFormat, useLocale, useMessages } from '../i18n';
 import { Callout, DataTable, EmptyState, LinkButton, Section } from '../ui';
 import { homeMessages } from './messages';
 
@@ -14,7 +14,6 @@ const turnsOf = (bundles: Bundles) => sum(bundles, ({ turns }) => turns);
 
 export function TrafficSection() {
   const t = useMessages(homeMessages);
-  const c = useMessages(common);
   const locale = useLocale();
   const format = useFormat();
   const ratios = useRead('GET /ratios', { environment: 'production' }, FRESH);
@@ -47,7 +46,7 @@ export function TrafficSection() {
         href={({ prompt }) => `/ratios?${new URLSearchParams({ prompt })}`}
         empty={<EmptyState title={t.noTraffic} className="py-8" />}
         columns={[
-          { header: c.prompt, className: 'w-2/5 font-medium', cell: ({ prompt }) => prompt },
+          { header: t.prompt, className: 'w-2/5 font-medium', cell: ({ prompt }) => prompt },
           { header: t.turns, align: 'right', cell: ({ bundles }) => format.number(turnsOf(bundles)) },
           ...SHOWN.map((name) => ({
             header: RATIOS[name].name[locale],

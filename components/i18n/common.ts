@@ -1,7 +1,5 @@
-import { defineMessages } from './messages';
-
 /** Words that any screen may need. */
-export const common = defineMessages({
+export const COMMON_MESSAGES = {
   save: { en: 'Save', zh: '保存' },
   saved: { en: 'Saved', zh: '已保存' },
   cancel: { en: 'Cancel', zh: '取消' },
@@ -33,4 +31,28 @@ export const common = defineMessages({
   },
   notSetUp: { en: 'Not set up', zh: '缺少配置' },
   signOut: { en: 'Sign out', zh: '退出登录' },
-});
+
+  // The things that many screens name, so that each has one word.
+  live: { en: 'Live', zh: '线上' },
+  canary: { en: 'Canary', zh: '灰度' },
+  release: { en: 'Release', zh: '发布' },
+  model: { en: 'Model', zh: '模型' },
+  practiceModel: { en: 'Practice model', zh: '练习模型' },
+  corpus: { en: 'Corpus', zh: '语料' },
+  plugin: { en: 'Plugin', zh: '插件' },
+  action: { en: 'Action', zh: '动作' },
+  scenario: { en: 'Scenario', zh: '场景' },
+  customer: { en: 'Customer', zh: '客户' },
+  turns: { en: 'Turns', zh: '对话轮次' },
+  measure: { en: 'Measure', zh: '指标' },
+  cost: { en: 'Cost', zh: '费用' },
+  period: { en: 'Period', zh: '时间范围' },
+  state: { en: 'State', zh: '状态' },
+  when: { en: 'When', zh: '时间' },
+  history: { en: 'History', zh: '历史' },
+  export: { en: 'Export', zh: '导出' },
+  download: { en: 'Download', zh: '下载' },
+  send: { en: 'Send', zh: '发送' },
+  allPrompts: { en: 'All prompts', zh: '全部提示词' },
+  allEnvironments: { en: 'All environments', zh: '全部环境' },
+};

@@ -1,5 +1,4 @@
 export { environmentName } from '@/lib/domain/environment';
-export { common } from './common';
 export { LOCALE_FORMATS, useFormat } from './format';
 export { useLocale } from './locale';
 export { defineMessages, plural, useMessages } from './messages';

@@ -1,5 +1,6 @@
 import { useMemo } from 'react';
 import type { Wording } from '@/lib/domain/wording';
+import { COMMON_MESSAGES } from './common';
 import { useLocale } from './locale';
 
 type Messages = Record<string, Wording | ((...values: never[]) => Wording)>;
@@ -9,11 +10,13 @@ type Translated<M> = {
 
 export const defineMessages = <M extends Messages>(messages: M) => messages;
 
-/** The messages in the reader's language. */
-export function useMessages<M extends Messages>(messages: M): Translated<M> {
+/** The common words and these messages, which take precedence, in the reader's language. */
+export function useMessages<M extends Messages = Record<never, never>>(
+  messages?: M,
+): Translated<Omit<typeof COMMON_MESSAGES, keyof M> & M> {
   const locale = useLocale();
   return useMemo(() => {
-    const translated = Object.entries(messages).map(([key, message]) => [
+    const translated = Object.entries<Messages[string]>({ ...COMMON_MESSAGES, ...messages }).map(([key, message]) => [
       key,
       typeof message === 'function' ? (...values: never[]) => message(...values)[locale] : message[locale],
     ]);

@@ -2,7 +2,7 @@ import { History } from 'lucide-react';
 import { useState } from 'react';
 import { hrefTo, useList } from '../api';
 import { useMessages } from '../i18n';
-import { type Column, DataTable, EmptyState, RelativeTime, Section, SideSheet } from '../ui';
+import { type Column, DataTable, EmptyState, Section, SideSheet, timeColumn } from '../ui';
 import { ActionDetails } from './action-details';
 import { inboxMessages } from './messages';
 import {
@@ -44,13 +44,7 @@ export function InboxHistory() {
       className: 'max-w-40 truncate text-muted',
       cell: ({ decidedBy }) => decidedBy ?? '—',
     },
-    {
-      header: t.when,
-      from: 'sm',
-      align: 'right',
-      className: 'whitespace-nowrap text-muted',
-      cell: ({ createdAt }) => <RelativeTime at={createdAt} />,
-    },
+    timeColumn(t.when, ({ createdAt }) => createdAt, { from: 'sm', align: 'right' }),
   ];
   return (
     <div className="flex flex-col gap-6">

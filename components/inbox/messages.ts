@@ -19,13 +19,9 @@ export const inboxMessages = defineMessages({
   dealtWith: { en: 'No longer waiting. See History.', zh: '已不再等待处理，可在历史记录中查看。' },
   noHistory: { en: 'Nothing has happened yet', zh: '还没有记录' },
 
-  action: { en: 'Action', zh: '动作' },
   reply: { en: 'Reply', zh: '回复' },
-  state: { en: 'State', zh: '状态' },
-  customer: { en: 'Customer', zh: '客户' },
   unnamed: { en: 'Unidentified', zh: '未知客户' },
   decidedBy: { en: 'Dealt with by', zh: '处理人' },
-  when: { en: 'When', zh: '时间' },
   seeTurn: { en: 'See the turn', zh: '查看对话' },
   yes: { en: 'Yes', zh: '是' },
   no: { en: 'No', zh: '否' },

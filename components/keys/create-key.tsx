@@ -2,7 +2,7 @@ import { useState } from 'react';
 import { EnvironmentSelect } from '@/components/environments/environment-select';
 import { DAY_MS } from '@/lib/domain/time';
 import { useWrite } from '../api';
-import { common, useMessages } from '../i18n';
+import { useMessages } from '../i18n';
 import { PromptSelect } from '../prompts/prompt-select';
 import { FormDialog, FormField, RadioCards, SecretDialog, Select, TextInput } from '../ui';
 import { keyMessages } from './messages';
@@ -12,7 +12,6 @@ const numberIn = (text: string) => (text ? Number(text) : undefined);
 
 export function CreateKeyDialog({ onClose }: { onClose(): void }) {
   const t = useMessages(keyMessages);
-  const c = useMessages(common);
   const [scope, setScope] = useState<'runtime' | 'deploy'>('runtime');
   const [form, setForm] = useState({
     name: '',
@@ -43,7 +42,7 @@ export function CreateKeyDialog({ onClose }: { onClose(): void }) {
     return <SecretDialog title={t.copyNow} description={t.shownOnce} secret={create.data.key} onClose={onClose} />;
   return (
     <FormDialog title={t.create} action={t.create} write={create} onSubmit={submit} onClose={onClose}>
-      <FormField label={c.name}>
+      <FormField label={t.name}>
         <TextInput required maxLength={100} placeholder={t.namePlaceholder} {...bind('name')} />
       </FormField>
       <RadioCards
@@ -56,7 +55,7 @@ export function CreateKeyDialog({ onClose }: { onClose(): void }) {
         ]}
       />
       <div className="grid grid-cols-2 gap-4">
-        <FormField label={c.environment}>
+        <FormField label={t.environment}>
           <EnvironmentSelect {...bind('environment')} />
         </FormField>
         <FormField label={t.expires}>

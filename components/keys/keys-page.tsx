@@ -3,7 +3,7 @@
 import { KeyRound, Lock, Plus } from 'lucide-react';
 import { useState } from 'react';
 import { type Item, useList, useWrite } from '../api';
-import { common, environmentName, useFormat, useLocale, useMessages } from '../i18n';
+import { environmentName, useFormat, useLocale, useMessages } from '../i18n';
 import {
   Badge,
   Confirm,
@@ -56,7 +56,6 @@ function KeyState({ of: { id, name, revokedAt, expiresAt }, onRotate }: { of: Ke
 
 function KeyTable({ onRotate }: { onRotate(key: Key): void }) {
   const t = useMessages(keyMessages);
-  const c = useMessages(common);
   const format = useFormat();
   const locale = useLocale();
   const keys = useList('GET /keys', {});
@@ -76,7 +75,7 @@ function KeyTable({ onRotate }: { onRotate(key: Key): void }) {
       }
       columns={[
         {
-          header: c.name,
+          header: t.name,
           cell: ({ name, hint, expiresAt }) => (
             <>
               <p className="wrap-anywhere font-medium">{name}</p>

@@ -22,7 +22,6 @@ export const playgroundMessages = defineMessages({
     en: `The unsaved changes to ${names.join(', ')} are too many to try here. Save them first.`,
     zh: `${names.join('、')} 未保存的修改太多，这里没有用上。请先保存。`,
   }),
-  live: { en: 'Live', zh: '线上' },
   notLive: {
     en: 'Once this prompt is released, the live version answers beside the draft.',
     zh: '发布之后，线上版本会在草稿旁边一起回答。',
@@ -42,7 +41,6 @@ export const playgroundMessages = defineMessages({
     zh: '模型不接受的设置会被略去或调整，回复的“查看过程”中会注明。',
   },
   message: { en: 'Write as a customer', zh: '以客户的身份提问' },
-  send: { en: 'Send', zh: '发送' },
   startOver: { en: 'Start over', zh: '重新开始' },
   emptyChat: { en: 'Ask what a customer would', zh: '像客户一样问一句' },
   emptyChatHint: { en: 'The draft answers, saved or not.', zh: '不用保存，草稿就能回答。' },

@@ -3,7 +3,7 @@
 import { FlaskConical, Pencil, Plus } from 'lucide-react';
 import { useState } from 'react';
 import { hrefTo, useRead, useUrlState } from '@/components/api';
-import { common, useMessages } from '@/components/i18n';
+import { useMessages } from '@/components/i18n';
 import { promptMessages } from '@/components/prompts/messages';
 import { NewPromptDialog } from '@/components/prompts/new-prompt-dialog';
 import { PromptSelect, usePrompts } from '@/components/prompts/prompt-select';
@@ -12,7 +12,7 @@ import { playgroundMessages } from './messages';
 import { SideBySide } from './side-by-side';
 
 export function PlaygroundPage() {
-  const [t, p, c] = [useMessages(playgroundMessages), useMessages(promptMessages), useMessages(common)];
+  const [t, p] = [useMessages(playgroundMessages), useMessages(promptMessages)];
   const prompts = usePrompts();
   const [view, setView] = useUrlState({ prompt: '' });
   const [isCreating, setCreating] = useState(false);
@@ -20,7 +20,7 @@ export function PlaygroundPage() {
   const saved = useRead('GET /prompts/{id}', { id: id ?? '' }, { enabled: Boolean(id) });
   const actions = id && (
     <>
-      <PromptSelect label={c.prompt} value={id} onValue={(prompt) => setView({ prompt })} />
+      <PromptSelect label={t.prompt} value={id} onValue={(prompt) => setView({ prompt })} />
       <LinkButton icon={Pencil} href={hrefTo('/prompts', id)}>
         {t.editPrompt}
       </LinkButton>

@@ -8,7 +8,7 @@ import { playgroundMessages } from './messages';
 
 type Tool = { function: { name: string; description?: string } };
 
-function Sent({
+function RenderedRequest({
   model,
   parameters: { tools, ...parameters },
   messages: sent,
@@ -49,7 +49,11 @@ export function RenderPreview({ request }: { request: Input<'POST /playground/re
     <div className="flex min-h-0 flex-1 flex-col gap-5 overflow-y-auto p-4">
       <Loaded query={render}>
         {(sent) =>
-          sent.reply === undefined ? <Sent {...sent} /> : <Callout title={t.answeredByGuard}>{sent.reply}</Callout>
+          sent.reply === undefined ? (
+            <RenderedRequest {...sent} />
+          ) : (
+            <Callout title={t.answeredByGuard}>{sent.reply}</Callout>
+          )
         }
       </Loaded>
     </div>

@@ -36,7 +36,7 @@ const UsedRows = ({ rows }: Pick<SimulatedTurnOutput, 'rows'>) => (
 /** The customer's turn that was replayed. A row made from the reply is erased with them. */
 type Origin = { requestId?: string };
 
-function Answered({
+function AnswerView({
   text,
   problem,
   model,
@@ -115,7 +115,7 @@ function Answered({
 
 export function ReplyView({ outcome, requestId }: { outcome: SideOutcome | undefined } & Origin) {
   const t = useMessages(playgroundMessages);
-  if (outcome?.answer) return <Answered {...outcome.answer} requestId={requestId} />;
+  if (outcome?.answer) return <AnswerView {...outcome.answer} requestId={requestId} />;
   if (outcome?.error) return <ProblemNote error={outcome.error} />;
   return (
     <Bubble from="bot" className="flex items-center gap-2 text-muted">

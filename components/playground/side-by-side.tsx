@@ -1,5 +1,5 @@
 import { useRead } from '@/components/api';
-import { common, useMessages } from '@/components/i18n';
+import { useMessages } from '@/components/i18n';
 import { type PromptOutput, useCheck, usePromptDraft } from '@/components/prompts/draft';
 import { promptMessages } from '@/components/prompts/messages';
 import { ServingBadges, useServingEnvironment } from '@/components/prompts/serving';
@@ -25,7 +25,7 @@ function useVariables(id: string, source: string, liveRevision: number | undefin
 }
 
 export function SideBySide({ saved }: { saved: PromptOutput }) {
-  const [t, p, c] = [useMessages(playgroundMessages), useMessages(promptMessages), useMessages(common)];
+  const [t, p] = [useMessages(playgroundMessages), useMessages(promptMessages)];
   const { source, isChanged } = usePromptDraft(saved);
   const environment = useServingEnvironment(saved.serving);
   const live = saved.serving.find((served) => served.environment === environment.value && served.state === 'live');
@@ -79,7 +79,7 @@ export function SideBySide({ saved }: { saved: PromptOutput }) {
           />
         </FormField>
         {environment.options.length > 1 && (
-          <FormField label={c.environment}>
+          <FormField label={t.environment}>
             <Select
               {...environment}
               onValue={(id) => {

@@ -14,8 +14,8 @@ export type SideOutcome = {
 /** One question, and what each side has made of it so far. */
 type Exchange = { question: string; outcomes: Record<string, SideOutcome> };
 
-type Kept = { answer?: SimulatedTurnOutput; problem?: ApiError['problem'] };
-type Chat = { id: string; exchanges: { question: string; outcomes: Record<string, Kept>; askedBy: string }[] };
+type StoredOutcome = { answer?: SimulatedTurnOutput; problem?: ApiError['problem'] };
+type Chat = { id: string; exchanges: { question: string; outcomes: Record<string, StoredOutcome>; askedBy: string }[] };
 
 /** As in production, a turn that failed leaves nothing in the history. */
 function historyOf(exchanges: Exchange[], side: string): Message[] {
@@ -39,11 +39,11 @@ const messagesOf = (earlier: Exchange[], side: string, question: string): Messag
 const newId = () => Math.random().toString(36).slice(2);
 /** An answer that was still on its way when the page was loaded again will never come. */
 const THIS_PAGE = newId();
-const isPending = ({ answer, problem }: Kept) => !answer && !problem;
+const isPending = ({ answer, problem }: StoredOutcome) => !answer && !problem;
 
 const exchangesOf = (chat?: Chat): Exchange[] =>
   (chat?.exchanges ?? []).map(({ question, outcomes, askedBy }) => {
-    const shown = (kept: Kept): SideOutcome => ({
+    const shown = (kept: StoredOutcome): SideOutcome => ({
       answer: kept.answer,
       error: kept.problem && new ApiError(kept.problem),
     });
@@ -58,7 +58,7 @@ export function useChat(name: string, sides: Record<string, SimulatedTurnInput>)
   const exchanges = useMemo(() => exchangesOf(chat), [chat]);
 
   async function ask(id: string, side: string, request: SimulatedTurnInput, question: string) {
-    const outcome: Kept = await api
+    const outcome: StoredOutcome = await api
       .call('POST /playground/turns', { ...request, conversation: id, messages: messagesOf(exchanges, side, question) })
       .then(
         (answer) => ({ answer }),

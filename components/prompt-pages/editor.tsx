@@ -1,7 +1,7 @@
 import dynamic from 'next/dynamic';
 import { useMemo, useState } from 'react';
 import { useMay, useRead, useUrlState } from '@/components/api';
-import { common, useLocale, useMessages } from '@/components/i18n';
+import { useLocale, useMessages } from '@/components/i18n';
 import { PlaygroundPanel } from '@/components/playground/playground-panel';
 import { type PromptDraft, type PromptErrorOutput, useCheck } from '@/components/prompts/draft';
 import { promptMessages } from '@/components/prompts/messages';
@@ -42,7 +42,7 @@ function Faults({
 
 /** The form and the YAML are two views of one text, the draft. */
 export function PromptEditor({ draft, onSave }: { draft: PromptDraft; onSave(): void }) {
-  const [t, c] = [useMessages(promptMessages), useMessages(common)];
+  const t = useMessages(promptMessages);
   const [{ view }, setView] = useUrlState({ view: 'form' });
   const { source } = draft;
   const isYaml = view === 'yaml';
@@ -94,7 +94,7 @@ export function PromptEditor({ draft, onSave }: { draft: PromptDraft; onSave(): 
                 {t.discard}
               </Button>
               <Button variant="primary" permission="prompt:write" onClick={onSave}>
-                {c.save}
+                {t.save}
               </Button>
             </>
           )}

@@ -1,7 +1,7 @@
 import { History } from 'lucide-react';
 import { useState } from 'react';
 import { useList, useUrlState, useWrite } from '@/components/api';
-import { common, useMessages } from '@/components/i18n';
+import { useMessages } from '@/components/i18n';
 import type { PromptOutput } from '@/components/prompts/draft';
 import { promptMessages } from '@/components/prompts/messages';
 import { RevisionDiff } from '@/components/prompts/prompt-diff';
@@ -9,7 +9,7 @@ import { ServingBadges } from '@/components/prompts/serving';
 import { Badge, Button, Card, Confirm, cn, LoadMore, RelativeTime, Select, toast } from '@/components/ui';
 
 export function PromptHistory({ saved }: { saved: PromptOutput }) {
-  const [t, c] = [useMessages(promptMessages), useMessages(common)];
+  const t = useMessages(promptMessages);
   const { id } = saved;
   const list = useList('GET /prompts/{id}/revisions', { id });
   const [view, setView] = useUrlState({ revision: '', from: '' });

@@ -1,6 +1,6 @@
 import { Rocket } from 'lucide-react';
 import { hrefTo } from '@/components/api';
-import { common, useMessages } from '@/components/i18n';
+import { useMessages } from '@/components/i18n';
 import type { PromptOutput } from '@/components/prompts/draft';
 import { promptMessages } from '@/components/prompts/messages';
 import { RevisionDiff } from '@/components/prompts/prompt-diff';
@@ -9,7 +9,7 @@ import { RatioCharts } from '@/components/ratios/ratio-charts';
 import { Card, DataTable, EmptyCard, Segmented } from '@/components/ui';
 
 export function LiveTab({ saved }: { saved: PromptOutput }) {
-  const [t, c] = [useMessages(promptMessages), useMessages(common)];
+  const t = useMessages(promptMessages);
   const environment = useServingEnvironment(saved.serving);
   const live = saved.serving.find((served) => served.environment === environment.value && served.state === 'live');
   if (!environment.value) {
@@ -27,11 +27,11 @@ export function LiveTab({ saved }: { saved: PromptOutput }) {
         rowKey={({ release }) => release}
         href={({ release }) => hrefTo('/releases', release)}
         columns={[
-          { header: c.environment, cell: (served) => <ServingBadges serving={[served]} /> },
+          { header: t.environment, cell: (served) => <ServingBadges serving={[served]} /> },
           { header: t.serving, cell: ({ revision }) => t.revision(revision) },
         ]}
       />
-      {environment.options.length > 1 && <Segmented label={c.environment} {...environment} />}
+      {environment.options.length > 1 && <Segmented label={t.environment} {...environment} />}
       {live && live.revision !== saved.revision && (
         <Card title={t.sinceLive}>
           <RevisionDiff id={saved.id} from={live.revision} to={saved.revision} />

@@ -4,7 +4,7 @@ import { FlaskConical } from 'lucide-react';
 import Link from 'next/link';
 import { useState } from 'react';
 import { hrefTo, useRead, useRouteId, useUrlState } from '@/components/api';
-import { common, useLocale, useMessages } from '@/components/i18n';
+import { useLocale, useMessages } from '@/components/i18n';
 import { type PromptOutput, usePromptDraft } from '@/components/prompts/draft';
 import { promptMessages } from '@/components/prompts/messages';
 import { ServingBadges } from '@/components/prompts/serving';
@@ -40,7 +40,7 @@ function Byline({ id, name, revision, author, updatedAt, usedBy }: PromptOutput)
 }
 
 function Prompt({ saved }: { saved: PromptOutput }) {
-  const [t, c, locale] = [useMessages(promptMessages), useMessages(common), useLocale()];
+  const [t, locale] = [useMessages(promptMessages), useLocale()];
   const [{ tab }, setView] = useUrlState({ tab: 'edit' });
   const draft = usePromptDraft(saved);
   const [isSaving, setSaving] = useState(false);
@@ -75,7 +75,7 @@ function Prompt({ saved }: { saved: PromptOutput }) {
           {!draft.isChanged && <ReleaseButton prompt={saved.id} />}
           {draft.isChanged && tab !== 'edit' && (
             <Button variant="primary" permission="prompt:write" onClick={save}>
-              {c.save}
+              {t.save}
             </Button>
           )}
           <PromptMenu saved={saved} draft={draft} />

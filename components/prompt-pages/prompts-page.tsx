@@ -3,7 +3,7 @@
 import { MessageSquareText, Plus, Upload } from 'lucide-react';
 import { useState } from 'react';
 import { hrefTo, type Item, useList, useRead, useUrlState } from '@/components/api';
-import { common, useMessages } from '@/components/i18n';
+import { useMessages } from '@/components/i18n';
 import { promptMessages } from '@/components/prompts/messages';
 import { NewPromptDialog } from '@/components/prompts/new-prompt-dialog';
 import { ServingBadges } from '@/components/prompts/serving';
@@ -40,7 +40,7 @@ function Identity({ id, name, description, tags }: Item<'GET /prompts'>) {
 }
 
 export function PromptsPage() {
-  const [t, c] = [useMessages(promptMessages), useMessages(common)];
+  const t = useMessages(promptMessages);
   const [filters, setFilters] = useUrlState({ q: '', tag: '' });
   const [isCreating, setCreating] = useState(false);
   const [isImporting, setImporting] = useState(false);
@@ -89,7 +89,7 @@ export function PromptsPage() {
           </EmptyState>
         }
         columns={[
-          { header: c.name, cell: (prompt) => <Identity {...prompt} />, className: 'w-full max-w-0' },
+          { header: t.name, cell: (prompt) => <Identity {...prompt} />, className: 'w-full max-w-0' },
           {
             header: t.status,
             cell: ({ serving }) => (

@@ -1,6 +1,6 @@
 import { useMemo, useState } from 'react';
 import { useWrite } from '@/components/api';
-import { common, useMessages } from '@/components/i18n';
+import { useMessages } from '@/components/i18n';
 import type { PromptDraft, PromptOutput } from '@/components/prompts/draft';
 import { promptMessages } from '@/components/prompts/messages';
 import { SourceDiff } from '@/components/prompts/prompt-diff';
@@ -9,7 +9,7 @@ import { FormDialog, FormField, TextInput, toast } from '@/components/ui';
 import { readDocument } from '@/lib/domain/prompt/edit';
 
 export function SaveDialog({ saved, draft, onClose }: { saved: PromptOutput; draft: PromptDraft; onClose(): void }) {
-  const [t, c] = [useMessages(promptMessages), useMessages(common)];
+  const t = useMessages(promptMessages);
   const [note, setNote] = useState('');
   const tags = useMemo(() => [readDocument(draft.source)?.tags ?? []].flat().map(String), [draft.source]);
   const save = useWrite('PUT /prompts/{id}', {
@@ -24,7 +24,7 @@ export function SaveDialog({ saved, draft, onClose }: { saved: PromptOutput; dra
       title={t.saveTitle}
       description={t.saveHint}
       size="lg"
-      action={c.save}
+      action={t.save}
       write={save}
       onSubmit={() =>
         save.mutate({ id: saved.id, source: draft.source, base: draft.base, note: note.trim() || undefined })

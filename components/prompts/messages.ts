@@ -16,12 +16,9 @@ export const promptMessages = defineMessages({
   tag: { en: 'Tag', zh: '标签' },
   allTags: { en: 'All tags', zh: '全部标签' },
   status: { en: 'Status', zh: '状态' },
-  model: { en: 'Model', zh: '模型' },
   edited: { en: 'Edited', zh: '最近修改' },
   notReleased: { en: 'Not released', zh: '未发布' },
-  live: { en: 'Live', zh: '线上' },
   canary: (percent: number) => ({ en: `Canary ${percent}%`, zh: `灰度 ${percent}%` }),
-  practiceModel: { en: 'Practice model', zh: '练习模型' },
 
   startFrom: { en: 'Start from', zh: '选择模板' },
   idHint: {
@@ -29,7 +26,6 @@ export const promptMessages = defineMessages({
     zh: '应用通过它来调用这个提示词，创建后不能修改。',
   },
   idTaken: { en: 'A prompt with this ID exists already.', zh: '已有提示词使用这个 ID。' },
-  create: { en: 'Create', zh: '创建' },
   duplicate: { en: 'Duplicate', zh: '复制一份' },
   examples: { en: 'Examples', zh: '示例' },
   templateExamples: { en: 'As in the template', zh: '按模板默认' },

@@ -2,7 +2,7 @@ import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { hrefTo, useApi } from '@/components/api';
-import { common, useLocale, useMessages } from '@/components/i18n';
+import { useLocale, useMessages } from '@/components/i18n';
 import { FormDialog, FormField, RadioCards, Select, TextInput } from '@/components/ui';
 import { editSource } from '@/lib/domain/prompt/edit';
 import { useCorpora } from './choices';
@@ -14,7 +14,7 @@ type Props = { copyOf?: string; examples?: string; onClose(): void };
 
 /** From a template, or as a copy of the text `copyOf`. `examples` is the corpus to offer first. */
 export function NewPromptDialog({ copyOf, examples, onClose }: Props) {
-  const [t, c, locale] = [useMessages(promptMessages), useMessages(common), useLocale()];
+  const [t, locale] = [useMessages(promptMessages), useLocale()];
   const [api, router, queries] = [useApi(), useRouter(), useQueryClient()];
   const [prompts, corpora] = [usePrompts(), useCorpora()];
   const [starter, setStarter] = useState<StarterName>('support');
@@ -82,7 +82,7 @@ export function NewPromptDialog({ copyOf, examples, onClose }: Props) {
           />
         </FormField>
       )}
-      <FormField label={c.name}>
+      <FormField label={t.name}>
         <TextInput value={name} onValue={setName} maxLength={100} />
       </FormField>
       <FormField label="ID" hint={t.idHint} error={isTaken && t.idTaken}>

@@ -1,5 +1,5 @@
 import { type Item, useUrlState } from '@/components/api';
-import { common, environmentName, useLocale, useMessages } from '@/components/i18n';
+import { environmentName, useLocale, useMessages } from '@/components/i18n';
 import { useGapOf } from '@/components/providers/use-setup-gaps';
 import { Badge } from '@/components/ui';
 import { promptMessages } from './messages';
@@ -8,7 +8,7 @@ type Served = Item<'GET /prompts'>['serving'][number];
 
 export function ServingBadges({ serving }: { serving: Served[] }) {
   const [t, locale] = [useMessages(promptMessages), useLocale()];
-  const { notSetUp } = useMessages(common);
+  const { notSetUp } = useMessages();
   const gapOf = useGapOf();
   return serving.map(({ release, environment, state, percent }) => {
     const gap = gapOf(release);

@@ -1,12 +1,11 @@
 import { useEffect, useId, useState } from 'react';
 import { useWrite } from '../api';
-import { common, useFormat, useMessages } from '../i18n';
+import { useFormat, useMessages } from '../i18n';
 import { Button, Callout, CodeBlock, Dialog, FormField, Spinner, TextInput } from '../ui';
 import { providerMessages } from './messages';
 
 export function ConnectionTest({ id, onClose }: { id: string; onClose(): void }) {
   const t = useMessages(providerMessages);
-  const c = useMessages(common);
   const format = useFormat();
   const suggestions = useId();
   const [model, setModel] = useState('');
@@ -25,7 +24,7 @@ export function ConnectionTest({ id, onClose }: { id: string; onClose(): void })
             {t.send}
           </Button>
           <Button variant="primary" onClick={onClose}>
-            {c.done}
+            {t.done}
           </Button>
         </>
       }

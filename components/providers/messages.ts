@@ -62,7 +62,6 @@ export const providerMessages = defineMessages({
   notListed: { en: 'Could not list its models', zh: '无法获取模型列表' },
   tryModel: { en: 'Try a model', zh: '试调用一个模型' },
   tryHint: { en: 'Sends one short message, which the provider bills.', zh: '将发送一条简短消息，模型服务会照常计费。' },
-  send: { en: 'Send', zh: '发送' },
   answered: (time: string) => ({ en: `Answered in ${time}`, zh: `已回复，用时 ${time}` }),
   useAs: { en: 'In a prompt', zh: '在提示词中填写' },
 
@@ -71,7 +70,6 @@ export const providerMessages = defineMessages({
     en: 'A circuit breaker moves traffic to the fallback while a model fails, and back once it recovers.',
     zh: '模型持续出错时，熔断器会把流量转到备用模型，恢复后自动切回。',
   },
-  model: { en: 'Model', zh: '模型' },
   noModels: { en: 'No model has been called yet', zh: '还没有调用过模型' },
   noModelsHint: { en: 'Each appears here after its first call.', zh: '模型首次被调用后会显示在这里。' },
   breaker: { en: 'Breaker', zh: '熔断器' },
@@ -107,16 +105,13 @@ export const providerMessages = defineMessages({
 
   usage: { en: 'Tokens and cost', zh: '用量与费用' },
   groupBy: { en: 'Group by', zh: '分组方式' },
-  scenario: { en: 'Scenario', zh: '场景' },
   byKey: { en: 'Key', zh: '密钥' },
-  period: { en: 'Period', zh: '时间范围' },
   days: (days: number) =>
     days === 1 ? { en: 'Today (UTC)', zh: '今天（UTC）' } : { en: `${days} days`, zh: `近 ${days} 天` },
   calls: { en: 'Calls', zh: '调用次数' },
   fromCache: (hits: string) => ({ en: `${hits} from the cache`, zh: `${hits} 次命中缓存` }),
   inputTokens: { en: 'Tokens in', zh: '输入 token' },
   outputTokens: { en: 'Tokens out', zh: '输出 token' },
-  cost: { en: 'Cost', zh: '费用' },
   share: { en: 'Share of tokens', zh: 'token 占比' },
   unnamed: { en: 'Playground, sandbox and others', zh: '试验台、沙盒测试等' },
   noUsage: { en: 'No calls in this period', zh: '这段时间没有调用' },

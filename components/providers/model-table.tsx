@@ -2,7 +2,7 @@ import { Activity } from 'lucide-react';
 import { useState } from 'react';
 import { useRead, useWrite } from '../api';
 import { useFormat, useMessages } from '../i18n';
-import { Badge, Button, Confirm, DataTable, EmptyState, Loaded, Menu, MenuItem, MenuSeparator, Section } from '../ui';
+import { Badge, Button, Confirm, DataTable, EmptyState, Menu, MenuItem, MenuSeparator, Section } from '../ui';
 import { type ModelOutput, providerMessages } from './messages';
 import { PriceForm } from './price-form';
 
@@ -71,55 +71,53 @@ export function ModelTable() {
         </Button>
       }
     >
-      <Loaded query={models}>
-        {({ items }) => (
-          <DataTable
-            label={t.models}
-            rows={items}
-            rowKey={({ model }) => model}
-            empty={
-              <EmptyState icon={Activity} title={t.noModels}>
-                {t.noModelsHint}
-              </EmptyState>
-            }
-            columns={[
-              { header: t.model, className: 'wrap-anywhere font-medium', cell: ({ model }) => model },
-              {
-                header: t.breaker,
-                cell: (model) =>
-                  needsKey(model) ? (
-                    <Badge dot tone="danger">
-                      {t.needsKey}
-                    </Badge>
-                  ) : (
-                    <BreakerBadge of={model} />
-                  ),
-              },
-              {
-                header: t.recent,
-                from: 'md',
-                className: 'text-muted tabular-nums',
-                cell: ({ breaker: { calls, failures } }) =>
-                  calls ? t.failedOf(format.number(failures), format.number(calls)) : t.noCalls,
-              },
-              {
-                header: t.price,
-                from: 'sm',
-                align: 'right',
-                className: 'tabular-nums',
-                cell: ({ price }) =>
-                  price ? `${price.input} / ${price.output}` : <span className="text-faint">{t.noPrice}</span>,
-              },
-              {
-                header: '',
-                align: 'right',
-                className: 'w-12',
-                cell: (of) => <ModelMenu of={of} onPrice={() => setPricing({ of })} />,
-              },
-            ]}
-          />
-        )}
-      </Loaded>
+      <DataTable
+        label={t.models}
+        rows={models.data?.items}
+        query={models}
+        rowKey={({ model }) => model}
+        empty={
+          <EmptyState icon={Activity} title={t.noModels}>
+            {t.noModelsHint}
+          </EmptyState>
+        }
+        columns={[
+          { header: t.model, className: 'wrap-anywhere font-medium', cell: ({ model }) => model },
+          {
+            header: t.breaker,
+            cell: (model) =>
+              needsKey(model) ? (
+                <Badge dot tone="danger">
+                  {t.needsKey}
+                </Badge>
+              ) : (
+                <BreakerBadge of={model} />
+              ),
+          },
+          {
+            header: t.recent,
+            from: 'md',
+            className: 'text-muted tabular-nums',
+            cell: ({ breaker: { calls, failures } }) =>
+              calls ? t.failedOf(format.number(failures), format.number(calls)) : t.noCalls,
+          },
+          {
+            header: t.price,
+            from: 'sm',
+            align: 'right',
+            className: 'tabular-nums',
+            cell: ({ price }) =>
+              price ? `${price.input} / ${price.output}` : <span className="text-faint">{t.noPrice}</span>,
+          },
+          {
+            header: '',
+            align: 'right',
+            className: 'w-12',
+            cell: (of) => <ModelMenu of={of} onPrice={() => setPricing({ of })} />,
+          },
+        ]}
+      />
+
       {pricing && <PriceForm of={pricing.of} onClose={() => setPricing(undefined)} />}
     </Section>
   );

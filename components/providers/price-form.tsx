@@ -1,13 +1,12 @@
 import { useState } from 'react';
 import { useBase, useWrite } from '../api';
-import { common, useMessages } from '../i18n';
+import { useMessages } from '../i18n';
 import { FormDialog, FormField, TextInput } from '../ui';
 import { type ModelOutput, providerMessages } from './messages';
 
 /** With every amount emptied, the price is removed. */
 export function PriceForm({ of, onClose }: { of?: ModelOutput; onClose(): void }) {
   const t = useMessages(providerMessages);
-  const c = useMessages(common);
   const [model, setModel] = useState(of?.model ?? '');
   const [input, setInput] = useState(String(of?.price?.input ?? ''));
   const [output, setOutput] = useState(String(of?.price?.output ?? ''));
@@ -25,7 +24,7 @@ export function PriceForm({ of, onClose }: { of?: ModelOutput; onClose(): void }
     <FormDialog
       title={t.setPrice}
       description={t.priceHint}
-      action={c.save}
+      action={t.save}
       write={save}
       onSubmit={() => save.mutate({ model, price, base })}
       onClose={onClose}

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { type Output, useBase, useWrite } from '../api';
-import { common, useMessages } from '../i18n';
+import { useMessages } from '../i18n';
 import { FormDialog, FormField, Select, TextInput } from '../ui';
 import { kindNames, type ProviderOutput, providerMessages } from './messages';
 
@@ -8,7 +8,6 @@ type Props = { list: Output<'GET /providers'>; editing?: ProviderOutput; onSaved
 
 export function ProviderForm({ list: { items, presets }, editing, onSaved, onClose }: Props) {
   const t = useMessages(providerMessages);
-  const c = useMessages(common);
   const names = useMessages(kindNames);
   const [kind, setKind] = useState(editing?.kind ?? 'openai');
   // Until they are typed in, these follow the kind.
@@ -26,7 +25,7 @@ export function ProviderForm({ list: { items, presets }, editing, onSaved, onClo
   return (
     <FormDialog
       title={editing ? t.editTitle(id) : t.add}
-      action={c.save}
+      action={t.save}
       write={save}
       disabled={taken}
       onSubmit={() => save.mutate({ id, base, kind, baseUrl, apiKey: keepsKey ? apiKey || undefined : apiKey })}

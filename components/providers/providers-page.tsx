@@ -3,7 +3,7 @@
 import { GraduationCap, type LucideIcon, Pencil, Plus, Server, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useRead, useWrite } from '../api';
-import { common, useMessages } from '../i18n';
+import { useMessages } from '../i18n';
 import { Badge, Button, Card, Code, Confirm, Loaded, Menu, MenuItem, PageLayout } from '../ui';
 import { ConnectionTest } from './connection-test';
 import { kindNames, type ProviderOutput, providerMessages } from './messages';
@@ -32,7 +32,6 @@ const Line = ({ icon: Icon, name, badges, detail, children }: LineProps) => (
 
 function RemoveProvider({ id, onClose }: { id: string; onClose(): void }) {
   const t = useMessages(providerMessages);
-  const c = useMessages(common);
   const remove = useWrite('DELETE /providers/{id}', { quiet: true, onSuccess: onClose });
   const warned = remove.error?.problem.code === 'provider_in_use';
   return (
@@ -40,7 +39,7 @@ function RemoveProvider({ id, onClose }: { id: string; onClose(): void }) {
       danger
       title={t.removeTitle(id)}
       description={t.removeHint}
-      action={warned ? t.removeAnyway : c.remove}
+      action={warned ? t.removeAnyway : t.remove}
       write={remove}
       onConfirm={() => remove.mutate({ id, force: String(warned) })}
       onClose={onClose}
@@ -50,7 +49,6 @@ function RemoveProvider({ id, onClose }: { id: string; onClose(): void }) {
 
 export function ProvidersPage() {
   const t = useMessages(providerMessages);
-  const c = useMessages(common);
   const names = useMessages(kindNames);
   const providers = useRead('GET /providers', { limit: 1000 });
   const [open, setOpen] = useState<Open>();
@@ -80,7 +78,7 @@ export function ProvidersPage() {
             permission="connection:manage"
             onSelect={() => setOpen({ dialog: 'form', editing: provider })}
           >
-            {c.edit}
+            {t.edit}
           </MenuItem>
           <MenuItem
             icon={Trash2}
@@ -88,7 +86,7 @@ export function ProvidersPage() {
             permission="connection:manage"
             onSelect={() => setOpen({ dialog: 'remove', id })}
           >
-            {c.remove}
+            {t.remove}
           </MenuItem>
         </Menu>
       </Line>

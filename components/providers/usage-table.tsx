@@ -1,7 +1,7 @@
 import { Coins } from 'lucide-react';
 import { type Item, useRead, useUrlState } from '../api';
 import { useFormat, useLocale, useMessages } from '../i18n';
-import { DataTable, EmptyState, Loaded, Progress, Section, Segmented, Select } from '../ui';
+import { DataTable, EmptyState, Progress, Section, Segmented, Select } from '../ui';
 import { providerMessages } from './messages';
 
 type Line = Item<'GET /usage'>;
@@ -32,46 +32,43 @@ export function UsageTable() {
         </>
       }
     >
-      <Loaded query={usage}>
-        {({ items }) => (
-          <DataTable
-            label={t.usage}
-            rows={items}
-            rowKey={({ model, scenario, key }) => model ?? scenario ?? key ?? ''}
-            empty={<EmptyState icon={Coins} title={t.noUsage} />}
-            columns={[
-              {
-                header: groups.find(({ value }) => value === by)?.label ?? '',
-                className: 'wrap-anywhere font-medium',
-                cell: ({ model, scenario, keyName }) => model || scenario || keyName || t.unnamed,
-              },
-              {
-                header: t.share,
-                from: 'lg',
-                className: 'w-40',
-                cell: (line) => <Progress label={t.share} value={tokensOf(line) / total} />,
-              },
-              {
-                header: t.calls,
-                ...figure,
-                cell: ({ calls, cacheHits }) => (
-                  <>
-                    {format.number(calls)}
-                    {cacheHits > 0 && <p className="text-faint text-xs">{t.fromCache(format.number(cacheHits))}</p>}
-                  </>
-                ),
-              },
-              { header: t.inputTokens, from: 'sm', ...figure, cell: ({ input }) => format.compact(input) },
-              { header: t.outputTokens, from: 'sm', ...figure, cell: ({ output }) => format.compact(output) },
-              {
-                header: t.cost,
-                ...figure,
-                cell: ({ cost }) => (cost ? money(cost) : <span className="text-faint">—</span>),
-              },
-            ]}
-          />
-        )}
-      </Loaded>
+      <DataTable
+        label={t.usage}
+        rows={usage.data?.items}
+        query={usage}
+        rowKey={({ model, scenario, key }) => model ?? scenario ?? key ?? ''}
+        empty={<EmptyState icon={Coins} title={t.noUsage} />}
+        columns={[
+          {
+            header: groups.find(({ value }) => value === by)?.label ?? '',
+            className: 'wrap-anywhere font-medium',
+            cell: ({ model, scenario, keyName }) => model || scenario || keyName || t.unnamed,
+          },
+          {
+            header: t.share,
+            from: 'lg',
+            className: 'w-40',
+            cell: (line) => <Progress label={t.share} value={tokensOf(line) / total} />,
+          },
+          {
+            header: t.calls,
+            ...figure,
+            cell: ({ calls, cacheHits }) => (
+              <>
+                {format.number(calls)}
+                {cacheHits > 0 && <p className="text-faint text-xs">{t.fromCache(format.number(cacheHits))}</p>}
+              </>
+            ),
+          },
+          { header: t.inputTokens, from: 'sm', ...figure, cell: ({ input }) => format.compact(input) },
+          { header: t.outputTokens, from: 'sm', ...figure, cell: ({ output }) => format.compact(output) },
+          {
+            header: t.cost,
+            ...figure,
+            cell: ({ cost }) => (cost ? money(cost) : <span className="text-faint">—</span>),
+          },
+        ]}
+      />
     </Section>
   );
 }

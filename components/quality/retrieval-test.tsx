@@ -17,7 +17,7 @@ function MeaningNote({ model, state, ready, note }: NonNullable<Found['embedding
   const locale = useLocale();
   const states = {
     used: undefined,
-    preparing: t.embedding(f.percent(ready)),
+    preparing: t.embedding(format.percent(ready)),
     failed: t.embeddingFailed(model),
     skipped: t.embeddingSkipped,
   };

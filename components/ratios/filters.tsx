@@ -1,8 +1,8 @@
 import { X } from 'lucide-react';
 import { EnvironmentSelect } from '@/components/environments/environment-select';
 import { PromptSelect } from '@/components/prompts/prompt-select';
-import { common, useLocale, useMessages } from '../i18n';
-import { Button, Segmented } from '../ui';
+import { useLocale, useMessages } from '../i18n';
+import { Button, optionsFor, Segmented } from '../ui';
 import { ratioMessages } from './messages';
 import { NARROWINGS, type ScopeProps } from './scope';
 import type { SeriesSplit } from './use-series';
@@ -11,7 +11,6 @@ const PERIODS = { hour: 60, day: 1440, week: 7 * 1440, month: 30 * 1440 };
 
 export function ScopeFilters({ scope, onChange }: ScopeProps) {
   const t = useMessages(ratioMessages);
-  const c = useMessages(common);
   function shown(name: (typeof NARROWINGS)[number]) {
     if (name === 'arm') return scope.arm === 'canary' ? t.canary : t.live;
     return `${t[name]} ${name === 'bundle' ? scope.bundle.slice(0, 8) : scope[name]}`;
@@ -20,13 +19,13 @@ export function ScopeFilters({ scope, onChange }: ScopeProps) {
     <>
       <PromptSelect
         none={t.allPrompts}
-        label={c.prompt}
+        label={t.prompt}
         value={scope.prompt}
         onValue={(prompt) => onChange({ prompt, bundle: '' })}
       />
       <EnvironmentSelect
         withAll
-        label={c.environment}
+        label={t.environment}
         value={scope.environment}
         onValue={(environment) => onChange({ environment })}
       />
@@ -85,12 +84,7 @@ export function SplitBy({
   return (
     <div className="flex flex-wrap items-center gap-2 text-muted">
       {t.splitBy}
-      <Segmented
-        label={t.splitBy}
-        value={value}
-        onValue={onValue}
-        options={choices.map((by) => ({ value: by, label: t[by] }))}
-      />
+      <Segmented label={t.splitBy} value={value} onValue={onValue} options={optionsFor(choices, t)} />
     </div>
   );
 }

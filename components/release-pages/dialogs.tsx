@@ -2,7 +2,7 @@ import { useState } from 'react';
 import { stepMessages } from '@/components/releases/step-messages';
 import type { ReleaseDialogProps, ReleaseOutput } from '@/components/releases/types';
 import { useWrite } from '../api';
-import { common, useMessages } from '../i18n';
+import { useMessages } from '../i18n';
 import { ExtraSlot } from '../slots';
 import { Callout, Confirm, FormDialog, FormField, TextInput } from '../ui';
 import { SignDialog, StartDialog } from './sign-dialog';
@@ -36,13 +36,12 @@ function CommandDialog({ release, onClose, command }: ReleaseDialogProps & { com
 
 function ShareDialog({ release, onClose }: ReleaseDialogProps) {
   const t = useMessages(stepMessages);
-  const c = useMessages(common);
   const [percent, setPercent] = useState(String(release.percent));
   const write = useWrite('POST /releases/{id}/percent', { quiet: true, onSuccess: onClose });
   return (
     <FormDialog
       title={t.setShare}
-      action={c.save}
+      action={t.save}
       write={write}
       onClose={onClose}
       onSubmit={() => write.mutate({ id: release.id, percent: Number(percent) })}

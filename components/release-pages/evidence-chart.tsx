@@ -1,10 +1,10 @@
 import { Area, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from 'recharts';
+import { Dot } from '@/components/ratios/legend';
+import { AXIS } from '@/components/ratios/time-chart';
 import type { CanaryResultsOutput, ReleaseProps } from '@/components/releases/types';
 import { DAY_MS } from '@/lib/domain/time';
 import { useFormat, useMessages } from '../i18n';
 import { resultMessages } from './result-messages';
-
-const AXIS = { tick: { fill: 'var(--color-faint)', fontSize: 11 }, tickLine: false, axisLine: false };
 
 /** Why the canary moved when it did: the evidence either way, over the share that it had. */
 export function EvidenceChart({ release, trail }: ReleaseProps & Pick<CanaryResultsOutput, 'trail'>) {
@@ -85,7 +85,7 @@ export function EvidenceChart({ release, trail }: ReleaseProps & Pick<CanaryResu
       <figcaption className="flex flex-wrap gap-x-4 gap-y-1 text-muted text-xs">
         {[share, ...lines].map(({ key, name, color }) => (
           <span key={key} className="flex items-center gap-1.5">
-            <span className="size-2 rounded-full" style={{ background: color }} />
+            <Dot color={color} />
             {name}
           </span>
         ))}

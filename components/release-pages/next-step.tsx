@@ -9,9 +9,9 @@ import { StepButtons } from './step-buttons';
 
 const PEOPLE_NAMED = 4;
 
-type BandProps = { tone: ColorTone; overline?: string; title: string; buttons?: ReactNode; children?: ReactNode };
+type BannerProps = { tone: ColorTone; overline?: string; title: string; buttons?: ReactNode; children?: ReactNode };
 
-function Band({ tone, overline, title, buttons, children }: BandProps) {
+function Banner({ tone, overline, title, buttons, children }: BannerProps) {
   return (
     <div
       className={cn(
@@ -29,23 +29,23 @@ function Band({ tone, overline, title, buttons, children }: BandProps) {
   );
 }
 
-function Outcome({ release: { state, verdict, watchedUntil, warnings } }: ReleaseProps) {
+function FinalState({ release: { state, verdict, watchedUntil, warnings } }: ReleaseProps) {
   const t = useMessages(stepMessages);
   const format = useFormat();
-  const isLacking = warnings.some(({ code }) => code === 'not_set_up');
+  const needsSetup = warnings.some(({ code }) => code === 'not_set_up');
   const titles: Partial<Record<typeof state, string>> = {
-    live: isLacking ? t.isLiveButLacking : t.isLive,
+    live: needsSetup ? t.isLiveButLacking : t.isLive,
     rolled_back: t.wasRolledBack,
     superseded: t.wasSuperseded,
   };
   return (
-    <Band
-      tone={isLacking ? 'warn' : state === 'live' ? 'ok' : state === 'rolled_back' ? 'danger' : 'neutral'}
+    <Banner
+      tone={needsSetup ? 'warn' : state === 'live' ? 'ok' : state === 'rolled_back' ? 'danger' : 'neutral'}
       title={titles[state] ?? t.wasClosed}
     >
       {verdict && <p>{verdict.message}</p>}
       {watchedUntil && <p>{t.watchedUntil(`${format.date(watchedUntil)} ${format.time(watchedUntil)}`)}</p>}
-    </Band>
+    </Banner>
   );
 }
 
@@ -55,7 +55,7 @@ export function NextStepView({ release }: ReleaseProps) {
   const format = useFormat();
   const me = useMe();
   const { next, verdict, blockers, sandbox, authors } = release;
-  if (!next) return <Outcome release={release} />;
+  if (!next) return <FinalState release={release} />;
   const names = next.who.map(({ name }) => name);
   const named =
     names.length > PEOPLE_NAMED + 1 ? [...names.slice(0, PEOPLE_NAMED), t.others(names.length - PEOPLE_NAMED)] : names;
@@ -68,7 +68,7 @@ export function NextStepView({ release }: ReleaseProps) {
           ? 'accent'
           : 'neutral';
   return (
-    <Band
+    <Banner
       tone={tone}
       overline={names.length ? t.next : undefined}
       title={next.message}
@@ -98,6 +98,6 @@ export function NextStepView({ release }: ReleaseProps) {
           ))}
         </ul>
       )}
-    </Band>
+    </Banner>
   );
 }

@@ -2,7 +2,7 @@ import { ArrowUpRight } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { hrefTo, useRead, useWrite } from '../api';
-import { common, environmentName, useLocale, useMessages } from '../i18n';
+import { environmentName, useLocale, useMessages } from '../i18n';
 import { releaseMessages } from '../releases/messages';
 import { stepMessages } from '../releases/step-messages';
 import type { ReleaseProps } from '../releases/types';
@@ -11,7 +11,6 @@ import { Button, FormDialog, FormField, Select } from '../ui';
 /** Takes a live bundle on to production, or to another environment. */
 export function PromotionButton({ release }: ReleaseProps) {
   const t = useMessages(stepMessages);
-  const c = useMessages(common);
   const { openRelease } = useMessages(releaseMessages);
   const locale = useLocale();
   const router = useRouter();
@@ -45,7 +44,7 @@ export function PromotionButton({ release }: ReleaseProps) {
           onClose={() => setEnvironment(undefined)}
         >
           {others.length > 1 && (
-            <FormField label={c.environment}>
+            <FormField label={t.environment}>
               <Select
                 value={environment}
                 onValue={setEnvironment}

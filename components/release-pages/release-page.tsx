@@ -42,7 +42,7 @@ function Ratios({ release: { prompt, environment, startedAt, endedAt, shares } }
   );
 }
 
-function Contents({ release }: ReleaseProps) {
+function ReleaseView({ release }: ReleaseProps) {
   const t = useMessages(releaseMessages);
   const locale = useLocale();
   const steps = useMessages(stepMessages);
@@ -125,5 +125,5 @@ function Contents({ release }: ReleaseProps) {
 
 export function ReleasePage() {
   const query = useRead('GET /releases/{id}', { id: useRouteId() }, { everyMs: refreshMs });
-  return query.data ? <Contents release={query.data} /> : <LoadingPage query={query} />;
+  return query.data ? <ReleaseView release={query.data} /> : <LoadingPage query={query} />;
 }

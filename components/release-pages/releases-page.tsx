@@ -7,13 +7,12 @@ import { ReleaseButton } from '@/components/releases/release-button';
 import { ReleaseStateBadge } from '@/components/releases/state-badge';
 import { STATE_NAMES } from '@/lib/domain/release/state';
 import { hrefTo, type Input, useList, useUrlState } from '../api';
-import { common, environmentName, useLocale, useMessages } from '../i18n';
+import { environmentName, useLocale, useMessages } from '../i18n';
 import { PromptSelect } from '../prompts/prompt-select';
 import { Badge, DataTable, EmptyState, PageLayout, PersonView, RelativeTime, Segmented, Toolbar } from '../ui';
 
 export function ReleasesPage() {
   const t = useMessages(releaseMessages);
-  const c = useMessages(common);
   const locale = useLocale();
   const [filters, setFilters] = useUrlState({ state: '', prompt: '', environment: '' });
   const releases = useList('GET /releases', filters as Input<'GET /releases'>, { everyMs: 10_000 });
@@ -25,21 +24,21 @@ export function ReleasesPage() {
           value={filters.state}
           onValue={(state) => setFilters({ state })}
           options={[
-            { value: '', label: c.all },
+            { value: '', label: t.all },
             { value: 'open', label: t.open },
             { value: 'live', label: STATE_NAMES.live[locale] },
             { value: 'rolled_back', label: STATE_NAMES.rolled_back[locale] },
           ]}
         />
         <PromptSelect
-          label={c.prompt}
+          label={t.prompt}
           none={t.allPrompts}
           value={filters.prompt}
           onValue={(prompt) => setFilters({ prompt })}
         />
         <EnvironmentSelect
           withAll
-          label={c.environment}
+          label={t.environment}
           value={filters.environment}
           onValue={(environment) => setFilters({ environment })}
         />

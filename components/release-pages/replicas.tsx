@@ -12,8 +12,6 @@ const messages = defineMessages({
   }),
   current: { en: 'Up to date', zh: '已同步' },
   behind: { en: 'Behind', zh: '落后' },
-  live: { en: 'Live', zh: '线上' },
-  canary: { en: 'Canary', zh: '灰度' },
   thisRelease: { en: 'this release', zh: '本次发布' },
   nothing: { en: 'Does not serve this prompt', zh: '未提供此提示词' },
   silent: (since: string) => ({

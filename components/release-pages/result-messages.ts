@@ -1,8 +1,6 @@
 import { defineMessages } from '../i18n';
 
 export const resultMessages = defineMessages({
-  canary: { en: 'Canary', zh: '灰度' },
-  live: { en: 'Live', zh: '线上' },
   title: { en: 'Canary against live', zh: '灰度与线上对比' },
   abTitle: { en: 'A/B test', zh: 'A/B 测试' },
   hint: {
@@ -28,7 +26,6 @@ export const resultMessages = defineMessages({
     en: `A conversation is scored ${window} after it starts, and results appear once there are 20. Calls with neither a user nor a conversation are left out.`,
     zh: `会话满 20 个为一组，在开始 ${window} 之后计入。既没有用户也没有会话 ID 的调用不计入。`,
   }),
-  measure: { en: 'Measure', zh: '指标' },
   difference: { en: 'Difference', zh: '差异' },
   verdict: { en: 'Verdict', zh: '结论' },
   better: { en: 'Better', zh: '更好' },

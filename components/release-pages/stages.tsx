@@ -2,7 +2,7 @@ import { releaseMessages } from '@/components/releases/messages';
 import type { ReleaseProps } from '@/components/releases/types';
 import { signaturesNeeded } from '@/lib/domain/release/policy';
 import { STATE_NAMES } from '@/lib/domain/release/state';
-import { common, useFormat, useLocale, useMessages } from '../i18n';
+import { useFormat, useLocale, useMessages } from '../i18n';
 import { useSlot } from '../slots';
 import { type StepItem, Steps } from '../ui';
 
@@ -11,7 +11,6 @@ type Stage = { label: string; detail?: string; done: boolean; failed?: boolean }
 /** The way from review to live, and how far this release has come. */
 export function ReleaseStages({ release }: ReleaseProps) {
   const t = useMessages(releaseMessages);
-  const c = useMessages(common);
   const [motionStates] = useSlot('motionStateNames');
   const locale = useLocale();
   const format = useFormat();
@@ -20,18 +19,18 @@ export function ReleaseStages({ release }: ReleaseProps) {
   const admitted = !!admittedBy || motion?.state === 'passed';
   const blocked = (code: string) => release.blockers.some((blocker) => blocker.code === code);
   const warned = release.warnings.some(({ code }) => code === 'quality');
-  const isLacking = release.warnings.some(({ code }) => code === 'not_set_up');
+  const needsSetup = release.warnings.some(({ code }) => code === 'not_set_up');
   const needed = signaturesNeeded(policy);
   const signed = release.signatures.filter(({ valid }) => valid).length;
   const abandoned = state === 'closed' && !startedAt;
   const ended = state === 'closed' || state === 'rolled_back';
   const review = emergency && release.motions.findLast(({ kind }) => kind === 'review');
   const stages: (Stage | false)[] = [
-    isLacking && { label: t.connections, done: false, failed: true, detail: c.notSetUp },
+    needsSetup && { label: t.connections, done: false, failed: true, detail: t.notSetUp },
     !abandoned &&
       !emergency &&
       // "Passed" beside a missing provider would read as "it works".
-      (!isLacking || blocked('quality') || warned) && {
+      (!needsSetup || blocked('quality') || warned) && {
         label: t.checks,
         done: !blocked('quality'),
         failed: blocked('quality'),

@@ -10,7 +10,7 @@ import { useReleaseDialogs } from './dialogs';
 
 const MAIN = { variant: 'primary', size: 'lg' } as const;
 /** A signer on a phone reads many screens down, and should not have to scroll back. */
-const UNDER_THUMB = 'max-sm:fixed max-sm:inset-x-4 max-sm:bottom-3 max-sm:z-20 max-sm:h-11 max-sm:shadow-float';
+const PINNED_ON_PHONE = 'max-sm:fixed max-sm:inset-x-4 max-sm:bottom-3 max-sm:z-20 max-sm:h-11 max-sm:shadow-float';
 
 function Fix({ release: { prompt, environment, changes, warnings } }: ReleaseProps) {
   const t = useMessages(stepMessages);
@@ -36,7 +36,7 @@ export function StepButtons({ release }: ReleaseProps) {
   const sandbox = useWrite(`POST /releases/{id}/sandbox${release.sandbox.cancelled ? '/resume' : ''}`);
   const resume = useWrite('POST /releases/{id}/resume');
   const { id, next, paused, percent, signAs, overtakenBy } = release;
-  const passOn = (
+  const copyLink = (
     <Button
       size="lg"
       icon={Link2}
@@ -76,7 +76,7 @@ export function StepButtons({ release }: ReleaseProps) {
         {t.admit}
       </Button>
     ) : (
-      passOn
+      copyLink
     ),
     propose: <ExtraSlot of="ProposeButton" {...MAIN} release={release} />,
     vote: <ExtraSlot of="MotionLink" release={release} />,
@@ -87,11 +87,11 @@ export function StepButtons({ release }: ReleaseProps) {
       </>
     ),
     sign: signAs.length ? (
-      <Button {...MAIN} icon={PenLine} className={UNDER_THUMB} onClick={ask('sign')}>
+      <Button {...MAIN} icon={PenLine} className={PINNED_ON_PHONE} onClick={ask('sign')}>
         {t.sign}
       </Button>
     ) : (
-      passOn
+      copyLink
     ),
     staff: (
       <>

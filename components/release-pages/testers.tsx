@@ -2,12 +2,11 @@ import { useState } from 'react';
 import { planMessages } from '@/components/releases/plan-messages';
 import type { ReleaseDialogProps, ReleaseProps } from '@/components/releases/types';
 import { useBase, useMay, useWrite } from '../api';
-import { common, useMessages } from '../i18n';
+import { useMessages } from '../i18n';
 import { Card, Code, DialogButton, FormDialog, FormField, Textarea } from '../ui';
 
 function TestersDialog({ release, onClose }: ReleaseDialogProps) {
   const t = useMessages(planMessages);
-  const c = useMessages(common);
   const [text, setText] = useState(release.testers.join('\n'));
   const base = useBase({ users: release.testers });
   const write = useWrite('PUT /releases/{id}/testers', { quiet: true, onSuccess: onClose });
@@ -17,7 +16,7 @@ function TestersDialog({ release, onClose }: ReleaseDialogProps) {
     <FormDialog
       title={t.testers}
       description={t.testersHint}
-      action={c.save}
+      action={t.save}
       write={write}
       onSubmit={save}
       onClose={onClose}
@@ -31,7 +30,6 @@ function TestersDialog({ release, onClose }: ReleaseDialogProps) {
 
 export function TestersCard({ release }: ReleaseProps) {
   const t = useMessages(planMessages);
-  const c = useMessages(common);
   const mayPin = useMay('release:run');
   if (!mayPin || (release.state !== 'review' && release.state !== 'canary')) return null;
   return (
@@ -39,7 +37,7 @@ export function TestersCard({ release }: ReleaseProps) {
       title={t.testers}
       actions={
         <DialogButton size="sm" dialog={(close) => <TestersDialog release={release} onClose={close} />}>
-          {c.edit}
+          {t.edit}
         </DialogButton>
       }
     >

@@ -1,7 +1,7 @@
 import { ROLE_NAMES, type Role } from '@/lib/domain/access/permissions';
 import type { Wording } from '@/lib/domain/wording';
 import { type Item, useList } from '../api';
-import { common, useLocale, useMessages } from '../i18n';
+import { useLocale, useMessages } from '../i18n';
 import { Card, type ColorTone, LoadMore, RelativeTime, Skeleton, Timeline } from '../ui';
 import { releaseMessages } from './messages';
 import type { ReleaseProps } from './types';
@@ -45,7 +45,6 @@ function titleOf({ event, percent, as, because }: Item<'GET /releases/{id}/event
 
 export function ReleaseHistory({ release }: ReleaseProps) {
   const t = useMessages(releaseMessages);
-  const c = useMessages(common);
   const locale = useLocale();
   const events = useList('GET /releases/{id}/events', { id: release.id, limit: 20 }, { everyMs: 3000 });
   const items = events.items?.map((event) => {

@@ -2,7 +2,7 @@ import { useState } from 'react';
 import { DurationSelect } from '@/components/ui/duration-select';
 import { type Choice, type Plan, PlanKind } from '@/lib/domain/release/plan';
 import { type Output, useBase, useRead, useWrite } from '../api';
-import { common, useFormat, useMessages } from '../i18n';
+import { useFormat, useMessages } from '../i18n';
 import { Badge, Button, Callout, Card, Checkbox, FormDialog, FormField, Loaded, RadioCards, TextInput } from '../ui';
 import { planMessages } from './plan-messages';
 import type { ReleaseDialogProps, ReleaseProps } from './types';
@@ -50,7 +50,6 @@ function usePlanWords() {
 
 function PlanDialog({ release, onClose }: ReleaseDialogProps) {
   const t = useMessages(planMessages);
-  const c = useMessages(common);
   const words = usePlanWords();
   const [choice, setChoice] = useState<Choice>({ ...release.choice, kind: release.plan.kind });
   const [split, setSplit] = useState(String(choice.percent ?? 50));
@@ -73,7 +72,7 @@ function PlanDialog({ release, onClose }: ReleaseDialogProps) {
       size="lg"
       title={t.plan}
       description={t.voids}
-      action={c.save}
+      action={t.save}
       write={write}
       onSubmit={save}
       onClose={onClose}

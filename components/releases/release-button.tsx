@@ -3,7 +3,7 @@ import { useRouter } from 'next/navigation';
 import { type ComponentProps, useState } from 'react';
 import { EnvironmentSelect } from '@/components/environments/environment-select';
 import { hrefTo, useWrite } from '../api';
-import { common, useMessages } from '../i18n';
+import { useMessages } from '../i18n';
 import { PromptSelect } from '../prompts/prompt-select';
 import { type Button, Callout, DialogButton, FormDialog, FormField, LinkButton, Textarea, toast } from '../ui';
 import { releaseMessages } from './messages';
@@ -16,7 +16,6 @@ const alreadyOpened = (warnings: ReleaseOutput['warnings']) =>
 
 function OpenRelease({ onClose, ...given }: Target & { onClose(): void }) {
   const t = useMessages(releaseMessages);
-  const c = useMessages(common);
   const router = useRouter();
   const [prompt, setPrompt] = useState(given.prompt ?? '');
   const [environment, setEnvironment] = useState(given.environment ?? 'production');
@@ -45,14 +44,14 @@ function OpenRelease({ onClose, ...given }: Target & { onClose(): void }) {
       onClose={onClose}
     >
       {!given.prompt && (
-        <FormField label={c.prompt}>
+        <FormField label={t.prompt}>
           <PromptSelect value={prompt} onValue={setPrompt} />
         </FormField>
       )}
       <FormField label={t.note} optional>
         <Textarea rows={2} maxLength={2000} value={note} onValue={setNote} />
       </FormField>
-      <FormField label={c.environment}>
+      <FormField label={t.environment}>
         <EnvironmentSelect value={environment} onValue={setEnvironment} />
       </FormField>
       {again && (

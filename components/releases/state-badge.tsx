@@ -1,6 +1,6 @@
 import { useGapOf } from '@/components/providers/use-setup-gaps';
 import { STATE_NAMES, type State } from '@/lib/domain/release/state';
-import { common, useLocale, useMessages } from '../i18n';
+import { useLocale, useMessages } from '../i18n';
 import { Badge, type ColorTone } from '../ui';
 import { releaseMessages } from './messages';
 
@@ -16,13 +16,13 @@ const TONE: Record<State, ColorTone> = {
 type Props = { id?: string; state: State; percent: number; paused?: boolean };
 
 export function ReleaseStateBadge({ id, state, percent, paused }: Props) {
-  const [t, c] = [useMessages(releaseMessages), useMessages(common)];
+  const t = useMessages(releaseMessages);
   const locale = useLocale();
   const gap = useGapOf(state === 'live' || state === 'canary')(id);
   return (
     <Badge dot title={gap?.message} tone={gap ? 'danger' : paused ? 'warn' : TONE[state]}>
       {paused ? t.pausedAt(percent) : state === 'canary' ? t.canaryAt(percent) : STATE_NAMES[state][locale]}
-      {gap && ` · ${c.notSetUp}`}
+      {gap && ` · ${t.notSetUp}`}
     </Badge>
   );
 }

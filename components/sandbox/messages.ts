@@ -77,8 +77,6 @@ export const sandboxMessages = defineMessages({
   modelNotes: { en: 'About the models', zh: '关于所用的模型' },
   risks: { en: 'High risk: read before signing', zh: '高风险提示，签字前请留意' },
 
-  measure: { en: 'Measure', zh: '指标' },
-  live: { en: 'Live', zh: '线上' },
   candidate: { en: 'This release', zh: '本次发布' },
   change: { en: 'Change, and its likely range', zh: '变化及可能范围' },
   range: { en: 'Likely range', zh: '可能范围' },
@@ -137,7 +135,6 @@ export const sandboxMessages = defineMessages({
     en: `Sign-off report: ${prompt} #${number}`,
     zh: `签字报告：${prompt} #${number}`,
   }),
-  release: { en: 'Release', zh: '发布' },
   signedBy: (name: string) => ({ en: `Signed by ${name}`, zh: `${name} 签字` }),
   openedBy: { en: 'Opened by', zh: '发起人' },
   note: { en: 'Note', zh: '说明' },

@@ -3,7 +3,7 @@
 import { Printer } from 'lucide-react';
 import { SessionGate } from '@/components/access/session-gate';
 import { hrefTo, useRead, useRouteId } from '../api';
-import { common, environmentName, useFormat, useLocale, useMessages } from '../i18n';
+import { environmentName, useFormat, useLocale, useMessages } from '../i18n';
 import { ReleaseChanges } from '../releases/changes';
 import { PlanCard } from '../releases/plan-card';
 import { SignaturesCard } from '../releases/signatures';
@@ -15,10 +15,10 @@ import { SandboxFindings } from './findings';
 import { sandboxMessages } from './messages';
 
 function Sheet({ release }: ReleaseProps) {
-  const [t, c, format, locale] = [useMessages(sandboxMessages), useMessages(common), useFormat(), useLocale()];
+  const [t, format, locale] = [useMessages(sandboxMessages), useFormat(), useLocale()];
   const { id, prompt, number, environment, openedBy, openedAt, note, digest, sandbox, signatures } = release;
   const facts: [string, string][] = [
-    [c.environment, environmentName(environment, locale)],
+    [t.environment, environmentName(environment, locale)],
     [t.openedBy, `${openedBy.name} · ${format.dateTime(openedAt)}`],
     [t.note, note ?? ''],
     ...signatures

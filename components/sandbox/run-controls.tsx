@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { type Input, useRead, useWrite } from '../api';
-import { common, useMessages } from '../i18n';
+import { useMessages } from '../i18n';
 import type { ReleaseDialogProps, ReleaseProps } from '../releases/types';
 import { Button, Checkbox, Facts, FormDialog, FormField, Loaded, Progress, Select } from '../ui';
 import { useEstimateFacts } from './estimate';
@@ -62,7 +62,7 @@ export function RunDialog({ release: { id, sandbox }, onClose }: ReleaseDialogPr
 }
 
 export function RunProgress({ release: { id, sandbox } }: ReleaseProps) {
-  const [t, c] = [useMessages(sandboxMessages), useMessages(common)];
+  const t = useMessages(sandboxMessages);
   const cancel = useWrite('POST /releases/{id}/sandbox/cancel');
   const resume = useWrite('POST /releases/{id}/sandbox/resume');
   const progress = sandbox.running ?? sandbox.cancelled;
@@ -80,7 +80,7 @@ export function RunProgress({ release: { id, sandbox } }: ReleaseProps) {
         />
       </div>
       <Button size="sm" permission="release:run" loading={write.isPending} onClick={() => write.mutate({ id })}>
-        {sandbox.running ? c.cancel : t.resume}
+        {sandbox.running ? t.cancel : t.resume}
       </Button>
     </div>
   );

@@ -12,7 +12,7 @@ import { RunDialog, RunEstimate, RunProgress } from './run-controls';
 
 export function SandboxReportView({ release }: ReleaseProps) {
   const t = useMessages(sandboxMessages);
-  const [open, setOpen] = useState<'run' | 'try'>();
+  const [open, setOpen] = useState<'run' | 'questions'>();
   const mayRun = useMay('release:run');
   const { id, sandbox } = release;
   const { report, running, cancelled } = sandbox;
@@ -21,7 +21,7 @@ export function SandboxReportView({ release }: ReleaseProps) {
   const actions = (
     <>
       {inReview && (
-        <Button size="sm" icon={MessagesSquare} permission="playground:run" onClick={() => setOpen('try')}>
+        <Button size="sm" icon={MessagesSquare} permission="playground:run" onClick={() => setOpen('questions')}>
           {t.tryOwn}
         </Button>
       )}
@@ -48,7 +48,7 @@ export function SandboxReportView({ release }: ReleaseProps) {
       )}
       <CommentList release={release} />
       {open === 'run' && <RunDialog {...asking} />}
-      {open === 'try' && <OwnQuestions {...asking} />}
+      {open === 'questions' && <OwnQuestions {...asking} />}
     </>
   );
 }

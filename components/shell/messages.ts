@@ -3,7 +3,6 @@ import { defineMessages } from '../i18n';
 export const shellMessages = defineMessages({
   navigation: { en: 'Navigation', zh: '导航' },
   skip: { en: 'Skip to content', zh: '跳到正文' },
-  search: { en: 'Search', zh: '搜索' },
   searchFor: { en: 'Go to a page, prompt or corpus…', zh: '查找页面、提示词或语料…' },
   pages: { en: 'Pages', zh: '页面' },
   prompts: { en: 'Prompts', zh: '提示词' },

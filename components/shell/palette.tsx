@@ -3,7 +3,7 @@ import { BookOpen, FileText, type LucideIcon, Search, Settings } from 'lucide-re
 import { useRouter } from 'next/navigation';
 import type { Wording } from '@/lib/domain/wording';
 import { hrefTo, useRead } from '../api';
-import { common, useLocale, useMessages } from '../i18n';
+import { useLocale, useMessages } from '../i18n';
 import { usePrompts } from '../prompts/prompt-select';
 import { OVERLAY } from '../ui/dialog';
 import { useLeavePage } from '../ui/unsaved';
@@ -19,7 +19,6 @@ const contains = (_: string, search: string, keywords: string[] = []) =>
 
 export function Palette({ onClose }: { onClose(): void }) {
   const t = useMessages(shellMessages);
-  const words = useMessages(common);
   const locale = useLocale();
   const leavePage = useLeavePage();
   const router = useRouter();
@@ -50,7 +49,7 @@ export function Palette({ onClose }: { onClose(): void }) {
         />
       </div>
       <Command.List className="max-h-[min(24rem,60dvh)] overflow-y-auto p-1.5">
-        <Command.Empty className="py-8 text-center text-muted">{words.nothingMatches}</Command.Empty>
+        <Command.Empty className="py-8 text-center text-muted">{t.nothingMatches}</Command.Empty>
         {groups
           .filter(([, entries]) => entries.length > 0)
           .map(([heading, entries]) => (

@@ -13,16 +13,16 @@ import { LocaleProvider } from '../i18n/locale';
 import { guardComposition } from '../ui/composition';
 import { FormQuestions } from '../ui/form-questions';
 
-const asksWhoIAm = ({ queryKey }: { queryKey: readonly unknown[] }) => queryKey.includes('GET /me');
+const isSessionQuery = ({ queryKey }: { queryKey: readonly unknown[] }) => queryKey.includes('GET /me');
 
 function createQueries() {
   /** The session gate deals with a session that has ended, once its own read says so. */
   function checkSession(error: Error) {
     if (error instanceof ApiError && error.problem.code === 'not_signed_in')
-      void queries.refetchQueries({ predicate: asksWhoIAm }, { cancelRefetch: false });
+      void queries.refetchQueries({ predicate: isSessionQuery }, { cancelRefetch: false });
   }
   const queries: QueryClient = new QueryClient({
-    queryCache: new QueryCache({ onError: (error, query) => asksWhoIAm(query) || checkSession(error) }),
+    queryCache: new QueryCache({ onError: (error, query) => isSessionQuery(query) || checkSession(error) }),
     mutationCache: new MutationCache({ onError: checkSession }),
     defaultOptions: {
       // An install on this machine or its network answers even when the browser thinks it is offline.

@@ -9,7 +9,7 @@ import { Switches } from '@/components/ui/switches';
 import { ROLE_NAMES } from '@/lib/domain/access/permissions';
 import { signOut } from '../access/login-calls';
 import { useMe, useWrite } from '../api';
-import { common, useLocale, useMessages } from '../i18n';
+import { useLocale, useMessages } from '../i18n';
 import {
   Badge,
   FormDialog,
@@ -27,7 +27,6 @@ import { useSidebarGroups } from './navigation';
 
 function NewProjectDialog({ onClose }: { onClose(): void }) {
   const t = useMessages(shellMessages);
-  const c = useMessages(common);
   const [name, setName] = useState('');
   const [id, setId] = useState('');
   const create = useWrite('POST /projects', { quiet: true, onSuccess: (project) => openProject(project.id) });
@@ -35,15 +34,15 @@ function NewProjectDialog({ onClose }: { onClose(): void }) {
     <FormDialog
       title={t.newProject}
       description={t.projectHint}
-      action={c.create}
+      action={t.create}
       write={create}
       onSubmit={() => create.mutate({ id, name })}
       onClose={onClose}
     >
-      <FormField label={c.name}>
+      <FormField label={t.name}>
         <TextInput required maxLength={100} value={name} onValue={setName} />
       </FormField>
-      <FormField label={c.id} hint={c.idHint}>
+      <FormField label={t.id} hint={t.idHint}>
         <TextInput required maxLength={40} value={id} onValue={setId} />
       </FormField>
     </FormDialog>
@@ -51,7 +50,7 @@ function NewProjectDialog({ onClose }: { onClose(): void }) {
 }
 
 function AccountMenu() {
-  const [t, c] = [useMessages(shellMessages), useMessages(common)];
+  const t = useMessages(shellMessages);
   const locale = useLocale();
   const me = useMe();
   const router = useRouter();
@@ -71,7 +70,7 @@ function AccountMenu() {
           {t.account}
         </MenuItem>
         <MenuItem icon={LogOut} onSelect={() => signOut(locale)}>
-          {c.signOut}
+          {t.signOut}
         </MenuItem>
         {(me.projects.length > 1 || mayCreate) && (
           <>

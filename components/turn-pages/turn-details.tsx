@@ -4,7 +4,7 @@ import { turnMessages } from '@/components/turns/messages';
 import { useModelName } from '@/components/turns/model-name';
 import { SYMPTOMS } from '@/lib/domain/triage/evidence';
 import { hrefTo, type Output } from '../api';
-import { common, environmentName, useFormat, useLocale, useMessages } from '../i18n';
+import { environmentName, useFormat, useLocale, useMessages } from '../i18n';
 import { useSlot } from '../slots';
 import { Card, Code, Facts, Fingerprint, RelativeTime } from '../ui';
 
@@ -67,14 +67,13 @@ function AssessmentCard({ drift, grade }: Pick<Turn, 'drift' | 'grade'>) {
 
 export function TurnDetails({ turn }: { turn: Turn }) {
   const t = useMessages(turnMessages);
-  const c = useMessages(common);
   const locale = useLocale();
   const format = useFormat();
   const modelName = useModelName();
   const links = useSlot('useTurnLinks').flatMap((read) => read(turn.requestId));
   const { lock, route } = turn.trace;
   const facts: [string, ReactNode][] = [
-    [c.prompt, link(hrefTo('/prompts', turn.prompt), turn.prompt)],
+    [t.prompt, link(hrefTo('/prompts', turn.prompt), turn.prompt)],
     [t.route, route?.join(' → ')],
     [
       t.release,

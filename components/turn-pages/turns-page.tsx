@@ -7,7 +7,7 @@ import { turnMessages } from '@/components/turns/messages';
 import { FeedbackKind } from '@/lib/domain/ratio/feedback';
 import { SYMPTOMS, Symptom } from '@/lib/domain/triage/evidence';
 import { hrefTo, useList, useUrlState } from '../api';
-import { common, useFormat, useLocale, useMessages } from '../i18n';
+import { useFormat, useLocale, useMessages } from '../i18n';
 import { PeriodFilter, ScopeFilters } from '../ratios/filters';
 import { ratioMessages } from '../ratios/messages';
 import { DEFAULT_SCOPE, selectionOf, triageHref } from '../ratios/scope';
@@ -17,11 +17,12 @@ import {
   DataTable,
   EmptyState,
   LinkButton,
+  optionsFor,
   PageLayout,
-  RelativeTime,
   SearchInput,
   Select,
   Toolbar,
+  timeColumn,
 } from '../ui';
 import { TurnBadges } from './turn-badges';
 
@@ -31,7 +32,6 @@ const SEARCHES = ['text', 'user', 'conversation', 'requestId'] as const;
 export function TurnsPage() {
   const t = useMessages(turnMessages);
   const r = useMessages(ratioMessages);
-  const c = useMessages(common);
   const locale = useLocale();
   const format = useFormat();
   const [filters, setFilters] = useUrlState({
@@ -86,9 +86,9 @@ export function TurnsPage() {
           label={t.searchBy}
           value={by}
           onValue={(value) => setFilters({ by: value })}
-          options={SEARCHES.map((value) => ({ value, label: t[value] }))}
+          options={optionsFor(SEARCHES, t)}
         />
-        <SearchInput value={q} onValue={(value) => setFilters({ q: value })} placeholder={c.search} />
+        <SearchInput value={q} onValue={(value) => setFilters({ q: value })} placeholder={t.search} />
         <span className="grow max-sm:hidden" />
         <PeriodFilter scope={filters} onChange={setFilters} />
       </Toolbar>
@@ -116,10 +116,7 @@ export function TurnsPage() {
           label={t.feedback}
           value={feedback ?? ''}
           onValue={(value) => setFilters({ feedback: value })}
-          options={[
-            { value: '', label: t.anyFeedback },
-            ...FeedbackKind.options.map((value) => ({ value, label: t[value] })),
-          ]}
+          options={[{ value: '', label: t.anyFeedback }, optionsFor(...FeedbackKind.options, t)]}
         />
         {retried && (
           <Button icon={X} tooltip={r.clearFilter} onClick={() => setFilters({ retried: '' })}>
@@ -162,7 +159,7 @@ export function TurnsPage() {
             ),
           },
           { header: t.behaviour, from: 'sm', className: 'min-w-36', cell: (turn) => <TurnBadges turn={turn} /> },
-          { header: c.prompt, from: 'md', className: 'max-w-40 truncate text-muted', cell: ({ prompt }) => prompt },
+          { header: t.prompt, from: 'md', className: 'max-w-40 truncate text-muted', cell: ({ prompt }) => prompt },
           {
             header: t.latency,
             from: 'lg',
@@ -170,12 +167,7 @@ export function TurnsPage() {
             className: 'whitespace-nowrap text-muted',
             cell: ({ latencyMs }) => format.duration(latencyMs),
           },
-          {
-            header: t.when,
-            align: 'right',
-            className: 'whitespace-nowrap text-muted',
-            cell: ({ startedAt }) => <RelativeTime at={startedAt} />,
-          },
+          timeColumn(t.when, ({ startedAt }) => startedAt, { align: 'right' }),
         ]}
       />
     </PageLayout>

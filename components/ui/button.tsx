@@ -16,9 +16,9 @@ const VARIANTS = {
 };
 const SIZES = { sm: 'h-7 gap-1 px-2 text-xs [&>svg]:size-3.5', md: 'h-8 gap-1.5 px-3', lg: 'h-10 gap-2 px-4' };
 
-type Look = { variant?: keyof typeof VARIANTS; size?: keyof typeof SIZES; icon?: LucideIcon; className?: string };
+type Appearance = { variant?: keyof typeof VARIANTS; size?: keyof typeof SIZES; icon?: LucideIcon; className?: string };
 
-const classesOf = ({ variant = 'secondary', size = 'md', className }: Look) =>
+const classesOf = ({ variant = 'secondary', size = 'md', className }: Appearance) =>
   cn(
     'inline-flex shrink-0 select-none items-center justify-center whitespace-nowrap rounded-md font-medium transition-colors disabled:pointer-events-none disabled:opacity-50 aria-disabled:cursor-not-allowed aria-disabled:opacity-60',
     VARIANTS[variant],
@@ -41,18 +41,16 @@ export const Spinner = ({ className }: { className?: string }) => (
 );
 
 type ButtonProps = ComponentProps<'button'> &
-  Look & {
+  Appearance & {
     loading?: boolean;
     /** Locks the button for those who lack it. */
     permission?: Permission;
-    /** Locks the button, and says why. */
-    locked?: string | false;
     tooltip?: string;
   };
 
 export function Button(props: ButtonProps) {
-  const { variant, size, icon: Icon, className, loading, permission, locked, tooltip, children, ...rest } = props;
-  const lock = useLock(permission) ?? locked;
+  const { variant, size, icon: Icon, className, loading, permission, tooltip, children, ...rest } = props;
+  const lock = useLock(permission);
   return (
     <Tooltip content={lock || tooltip}>
       <button
@@ -84,7 +82,7 @@ export function IconButton({ label, className, ...props }: ButtonProps & { label
 }
 
 /** A link that looks like a button. With `download`, it fetches a file. */
-export function LinkButton(props: ComponentProps<'a'> & Look & { href: string }) {
+export function LinkButton(props: ComponentProps<'a'> & Appearance & { href: string }) {
   const { variant, size, icon: Icon, className, children, ...rest } = props;
   const Anchor = rest.download ? 'a' : Link;
   return (

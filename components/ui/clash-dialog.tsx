@@ -2,7 +2,7 @@ import { useState } from 'react';
 import { isObject } from '@/lib/domain/json';
 import type { Choice, Clash } from '@/lib/domain/merge/fields';
 import type { ClashQuestion } from '../api/rebase';
-import { common, defineMessages, useFormat, useMessages } from '../i18n';
+import { defineMessages, useFormat, useMessages } from '../i18n';
 import { Callout } from './callout';
 import { Facts } from './card';
 import { RadioCards } from './choice';
@@ -33,7 +33,7 @@ const INSTANT = /^\d{4}-\d\d-\d\dT[\d:.]+Z$/;
 type Props = { question: ClashQuestion; onAnswer(choices?: Choice[]): void };
 
 export function FieldClashDialog({ question: { clashes, unseen, others, labels = {}, show }, onAnswer }: Props) {
-  const [t, c, format] = [useMessages(messages), useMessages(common), useFormat()];
+  const [t, format] = [useMessages(messages), useFormat()];
   const [choices, setChoices] = useState(clashes.map(({ isProse }): Choice => (isProse ? 'both' : 'mine')));
   const labelOf = (key: string) => (typeof labels[key] === 'string' ? labels[key] : key);
 
@@ -67,7 +67,7 @@ export function FieldClashDialog({ question: { clashes, unseen, others, labels =
       size={clashes.some(({ isProse }) => isProse) ? 'lg' : 'md'}
       title={t.title}
       description={clashes.length > 0 && t.choose}
-      action={c.save}
+      action={t.save}
       onSubmit={() => onAnswer([...choices])}
       onClose={() => onAnswer()}
     >

@@ -1,6 +1,6 @@
 import { Check, Copy } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { common, useMessages } from '../i18n';
+import { useMessages } from '../i18n';
 import { Button, IconButton } from './button';
 import { cn } from './cn';
 import { Dialog } from './dialog';
@@ -16,7 +16,7 @@ export async function copyText(text: string, near: Element) {
 }
 
 export function CopyButton({ text, className }: { text: string; className?: string }) {
-  const t = useMessages(common);
+  const t = useMessages();
   const [copied, setCopied] = useState(false);
   return (
     <IconButton
@@ -73,7 +73,7 @@ export function SecretDialog({
   secret: string;
   onClose(): void;
 }) {
-  const { done } = useMessages(common);
+  const { done } = useMessages();
   const footer = (
     <Button variant="primary" onClick={dialog.onClose}>
       {done}

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { Dialog as Radix } from 'radix-ui';
 import { type ComponentProps, type FormEvent, type ReactNode, useState } from 'react';
-import { common, useMessages } from '../i18n';
+import { useMessages } from '../i18n';
 import { Button } from './button';
 import { cn } from './cn';
 import { FormField } from './field';
@@ -25,7 +25,7 @@ type Props = {
 
 function Frame(props: Props & { className: string; onSubmit?(): void; isSaving?: boolean }) {
   const { open = true, onClose, title, description, size = 'md', footer, className, onSubmit, children } = props;
-  const t = useMessages(common);
+  const t = useMessages();
   const Body = onSubmit ? 'form' : 'div';
   const { leave, choices, listeners } = useEntered(props.isSaving ?? false);
   function submit(event: FormEvent) {
@@ -88,7 +88,7 @@ type FormProps = Omit<Props, 'footer'> & {
 };
 
 export function FormDialog({ action, write, danger, disabled, children, ...props }: FormProps) {
-  const t = useMessages(common);
+  const t = useMessages();
   const footer = (
     <>
       <Button onClick={props.onClose}>{t.cancel}</Button>
@@ -121,7 +121,7 @@ export function DialogButton({ dialog, ...button }: DialogButtonProps) {
 type ConfirmProps = Omit<FormProps, 'onSubmit'> & { reason?: 'required' | 'optional'; onConfirm(reason: string): void };
 
 export function Confirm({ reason: asked, onConfirm, disabled, children, ...props }: ConfirmProps) {
-  const t = useMessages(common);
+  const t = useMessages();
   const [reason, setReason] = useState('');
   return (
     <FormDialog

@@ -1,5 +1,5 @@
 import { createContext, type ReactNode, use, useId } from 'react';
-import { common, useMessages } from '../i18n';
+import { useMessages } from '../i18n';
 import { cn } from './cn';
 
 const Control = createContext<{ id?: string; 'aria-describedby'?: string; 'aria-invalid'?: boolean }>({});
@@ -21,7 +21,7 @@ type Props = {
 
 export function FormField({ label, hint, error, optional, className, children }: Props) {
   const id = useId();
-  const t = useMessages(common);
+  const t = useMessages();
   const note = error || hint;
   return (
     <div className={cn('flex min-w-0 flex-col gap-1.5', className)}>

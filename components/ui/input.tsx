@@ -1,6 +1,6 @@
 import { Search } from 'lucide-react';
 import { type ComponentProps, type KeyboardEvent, useEffect, useEffectEvent, useRef, useState } from 'react';
-import { common, useMessages } from '../i18n';
+import { useMessages } from '../i18n';
 import { cn } from './cn';
 import { CONTROL, useField } from './field';
 
@@ -27,6 +27,12 @@ const DATE_RANGES: Record<string, { min: string; max: string }> = {
   date: { min: '1970-01-01', max: '9998-12-31' },
   'datetime-local': { min: '1970-01-01T00:00', max: '9998-12-31T23:59' },
 };
+
+/** What a `datetime-local` field holds for a moment: the reader's own clock, to the second. */
+export function localDateTime(moment: string): string {
+  const date = new Date(moment);
+  return Number.isNaN(+date) ? '' : new Date(+date - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19);
+}
 
 export function TextInput(props: InputProps) {
   const range = DATE_RANGES[props.type ?? ''];
@@ -88,7 +94,7 @@ type SearchProps = { value: string; onValue(value: string): void; placeholder?: 
 
 /** Reports after a pause in typing, and never half-typed pinyin. */
 export function SearchInput({ value, onValue, placeholder, className }: SearchProps) {
-  const t = useMessages(common);
+  const t = useMessages();
   const [text, setText] = useState(value);
   const [composing, setComposing] = useState(false);
   const reported = useRef(value);

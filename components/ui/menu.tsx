@@ -2,7 +2,7 @@ import { Check, Ellipsis, type LucideIcon } from 'lucide-react';
 import { DropdownMenu as Radix, Popover as RadixPopover } from 'radix-ui';
 import { type ReactElement, type ReactNode, useId } from 'react';
 import type { Permission } from '@/lib/domain/access/permissions';
-import { common, useMessages } from '../i18n';
+import { useMessages } from '../i18n';
 import { Button, useLock } from './button';
 import { cn } from './cn';
 
@@ -14,7 +14,7 @@ type Props = { trigger?: ReactElement; align?: 'start' | 'end'; className?: stri
 
 /** Without a trigger, it opens from a "…" button. */
 export function Menu({ trigger, align = 'end', className, children }: Props) {
-  const t = useMessages(common);
+  const t = useMessages();
   return (
     <Radix.Root modal={false}>
       <Radix.Trigger asChild>

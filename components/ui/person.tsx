@@ -18,11 +18,9 @@ export function Avatar({ name, className }: { name: string; className?: string }
   );
 }
 
-export function PersonView({ name, detail, className }: { name: string; detail?: ReactNode; className?: string }) {
+export function PersonView({ name, detail }: { name: string; detail?: ReactNode }) {
   return (
-    <span
-      className={cn('inline-flex min-w-0 max-w-full items-center align-top', detail ? 'gap-2.5' : 'gap-1.5', className)}
-    >
+    <span className={cn('inline-flex min-w-0 max-w-full items-center align-top', detail ? 'gap-2.5' : 'gap-1.5')}>
       <Avatar name={name} className={cn(detail && 'size-7 text-xs')} />
       <span className="min-w-0 text-left">
         <span className={cn('block truncate', detail && 'font-medium')}>{name}</span>

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { ApiError } from '../api/request';
-import { common, useLocale, useMessages } from '../i18n';
+import { useLocale, useMessages } from '../i18n';
 import { Button } from './button';
 import { Callout } from './callout';
 import { Skeleton } from './status';
@@ -9,7 +9,7 @@ type Props = { error: Error | null | undefined; onRetry?(): void; className?: st
 
 /** The cause, the fix and each fault. Nothing without an error. */
 export function ProblemNote({ error, onRetry, className }: Props) {
-  const t = useMessages(common);
+  const t = useMessages();
   const locale = useLocale();
   if (!error) return null;
   const { fix, errors = [] } = error instanceof ApiError ? error.problem : {};
@@ -40,15 +40,14 @@ export function ProblemNote({ error, onRetry, className }: Props) {
 
 type LoadedProps<Data> = {
   query: { data: Data | undefined; error: Error | null; refetch(): unknown };
-  skeleton?: ReactNode;
   children?(data: Data): ReactNode;
 };
 
 /** A skeleton, then the content or the problem. */
-export function Loaded<Data>({ query, skeleton, children }: LoadedProps<Data>) {
+export function Loaded<Data>({ query, children }: LoadedProps<Data>) {
   if (query.data !== undefined) return children?.(query.data);
   if (query.error) return <ProblemNote error={query.error} onRetry={query.refetch} />;
-  return skeleton ?? <Skeleton lines={4} />;
+  return <Skeleton lines={4} />;
 }
 
 /** Stands in for a page whose title is not known yet. */

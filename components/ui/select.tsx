@@ -1,13 +1,19 @@
 import { Check, ChevronsUpDown } from 'lucide-react';
 import { Select as Radix } from 'radix-ui';
 import type { ReactNode } from 'react';
-import { common, useMessages } from '../i18n';
+import { useMessages } from '../i18n';
 import { cn } from './cn';
 import { CONTROL, useField } from './field';
 import { FLOATING, FLOATING_ITEM } from './menu';
 import { useChoice } from './unsaved';
 
 export type Option<Value extends string> = { value: Value; label: ReactNode; hint?: ReactNode; disabled?: boolean };
+
+/** Options, or tabs, labelled by the messages whose keys are their values. */
+export const optionsFor = <const Value extends string>(
+  values: readonly Value[],
+  labels: Record<NoInfer<Value>, string>,
+) => values.map((value) => ({ value, label: labels[value] }));
 
 type Props<Value extends string> = {
   value: Value | undefined;
@@ -23,7 +29,7 @@ type Props<Value extends string> = {
 export function Select<Value extends string>(props: Props<Value>) {
   const { value, options, label, placeholder, disabled, className } = props;
   const onValue = useChoice(value, props.onValue);
-  const t = useMessages(common);
+  const t = useMessages();
   // Radix keeps the empty value for itself, and filters need it for "all". So each value gets a prefix.
   const chosen = options.some((option) => option.value === value) ? `=${value}` : '';
   return (

@@ -1,6 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { common, useMessages } from '../i18n';
+import { useMessages } from '../i18n';
 import { Card } from './card';
 import { cn } from './cn';
 import { type ColorTone, TONE_CLASSES } from './tone';
@@ -36,15 +36,15 @@ export const EmptyCard = (props: EmptyProps) => (
 );
 
 const LINE_WIDTHS = ['w-2/5', 'w-4/5', 'w-3/5', 'w-2/3', 'w-1/2', 'w-3/4'];
-const BONE = 'h-4 animate-pulse rounded-md bg-hover';
+const PLACEHOLDER = 'h-4 animate-pulse rounded-md bg-hover';
 
 /** One block, sized by its class, or up to six lines. */
 export function Skeleton({ lines, className }: { lines?: number; className?: string }) {
-  const t = useMessages(common);
+  const t = useMessages();
   return (
-    <div role="status" aria-label={t.loading} className={cn(lines ? 'flex flex-col gap-3' : BONE, className)}>
+    <div role="status" aria-label={t.loading} className={cn(lines ? 'flex flex-col gap-3' : PLACEHOLDER, className)}>
       {LINE_WIDTHS.slice(0, lines ?? 0).map((width) => (
-        <div key={width} className={cn(BONE, width)} />
+        <div key={width} className={cn(PLACEHOLDER, width)} />
       ))}
     </div>
   );
@@ -74,11 +74,11 @@ export function Progress({ value, label, tone = 'accent', className }: ProgressP
   );
 }
 
-type StatProps = { label: ReactNode; value: ReactNode; hint?: ReactNode; tone?: ColorTone; className?: string };
+type StatProps = { label: ReactNode; value: ReactNode; hint?: ReactNode; tone?: ColorTone };
 
-export function Stat({ label, value, hint, tone, className }: StatProps) {
+export function Stat({ label, value, hint, tone }: StatProps) {
   return (
-    <div className={cn('min-w-0', className)}>
+    <div className="min-w-0">
       <div className="text-muted text-xs">{label}</div>
       <div className={cn('mt-0.5 font-semibold text-2xl tabular-nums tracking-tight', tone && TONE_CLASSES[tone].text)}>
         {value}

@@ -1,11 +1,13 @@
 import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import type { KeyboardEvent, MouseEvent, ReactNode } from 'react';
-import { common, useMessages } from '../i18n';
+import { useMessages } from '../i18n';
+import type { When } from '../i18n/format';
 import { cn } from './cn';
 import { LoadMore, type Paged } from './load-more';
 import { ProblemNote } from './problem';
 import { EmptyState, Skeleton } from './status';
+import { RelativeTime } from './time';
 
 export type Column<Row> = {
   header: ReactNode;
@@ -15,6 +17,11 @@ export type Column<Row> = {
   from?: 'sm' | 'md' | 'lg';
   className?: string;
 };
+
+/** A column that says how long ago each row's moment was. */
+export function timeColumn<Row>(header: string, at: (row: Row) => When, layout?: Partial<Column<Row>>): Column<Row> {
+  return { header, className: 'text-muted', cell: (row) => <RelativeTime at={at(row)} />, ...layout };
+}
 
 export type RowSource = Paged & { error: Error | null; refetch(): unknown };
 
@@ -62,7 +69,7 @@ export function DataTable<Row>({
   filtered,
   className,
 }: Props<Row>) {
-  const t = useMessages(common);
+  const t = useMessages();
   const router = useRouter();
   if (!rows && query?.error) return <ProblemNote error={query.error} onRetry={query.refetch} />;
 

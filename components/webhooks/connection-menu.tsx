@@ -2,7 +2,7 @@ import { Pencil, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ApiRoute } from '@/lib/client/routes';
 import { useWrite } from '../api';
-import { common, useMessages } from '../i18n';
+import { useMessages } from '../i18n';
 import { Confirm, Menu, MenuItem } from '../ui';
 
 type Props = {
@@ -14,7 +14,7 @@ type Props = {
 
 /** Edit or remove something that only an admin sets up. */
 export function ConnectionMenu({ id, removal, words, editor }: Props) {
-  const c = useMessages(common);
+  const t = useMessages();
   const [dialog, setDialog] = useState<'edit' | 'remove'>();
   const close = () => setDialog(undefined);
   const remove = useWrite(removal, { quiet: true, onSuccess: close });
@@ -22,10 +22,10 @@ export function ConnectionMenu({ id, removal, words, editor }: Props) {
     <>
       <Menu>
         <MenuItem icon={Pencil} permission="connection:manage" onSelect={() => setDialog('edit')}>
-          {c.edit}
+          {t.edit}
         </MenuItem>
         <MenuItem icon={Trash2} permission="connection:manage" danger onSelect={() => setDialog('remove')}>
-          {c.remove}
+          {t.remove}
         </MenuItem>
       </Menu>
       {dialog === 'edit' && editor(close)}
@@ -34,7 +34,7 @@ export function ConnectionMenu({ id, removal, words, editor }: Props) {
           danger
           title={words.removeTitle(id)}
           description={words.removeHint}
-          action={c.remove}
+          action={t.remove}
           write={remove}
           onConfirm={() => remove.mutate({ id })}
           onClose={close}

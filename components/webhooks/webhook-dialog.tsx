@@ -1,8 +1,8 @@
 import { useState } from 'react';
 import { defaultTopics, Topic, WebhookKind } from '@/lib/domain/notifications/topics';
 import { type Item, useBase, useWrite } from '../api';
-import { common, useLocale, useMessages } from '../i18n';
-import { Checkbox, cn, FormDialog, FormField, SecretDialog, Segmented, Select, TextInput } from '../ui';
+import { useLocale, useMessages } from '../i18n';
+import { Checkbox, cn, FormDialog, FormField, optionsFor, SecretDialog, Segmented, Select, TextInput } from '../ui';
 import { AddressFields, webhookBase, webhookDraft, webhookInput } from './address-fields';
 import { webhookMessages } from './messages';
 
@@ -17,7 +17,6 @@ const LANGUAGES = [
 
 export function WebhookDialog({ webhook, firstKind = 'signed', taken = [], onClose }: Props) {
   const t = useMessages(webhookMessages);
-  const c = useMessages(common);
   const ownLocale = useLocale();
   const [kind, setKind] = useState(webhook?.kind ?? firstKind);
   const [name, setName] = useState(webhook?.id ?? '');
@@ -46,7 +45,7 @@ export function WebhookDialog({ webhook, firstKind = 'signed', taken = [], onClo
   return (
     <FormDialog
       title={webhook ? t.edit(id) : forPrompts ? t.add : t.addReceiver}
-      action={c.save}
+      action={t.save}
       write={save}
       disabled={clash || !id}
       onSubmit={() =>
@@ -66,14 +65,10 @@ export function WebhookDialog({ webhook, firstKind = 'signed', taken = [], onClo
         <div className={cn('grid items-start gap-4', !forPrompts && 'sm:grid-cols-2')}>
           {!forPrompts && (
             <FormField label={t.kind}>
-              <Select
-                value={kind}
-                onValue={setKind}
-                options={WebhookKind.options.map((value) => ({ value, label: t[value] }))}
-              />
+              <Select value={kind} onValue={setKind} options={optionsFor(WebhookKind.options, t)} />
             </FormField>
           )}
-          <FormField label={c.name} hint={forPrompts && t.nameHint} error={clash && t.taken}>
+          <FormField label={t.name} hint={forPrompts && t.nameHint} error={clash && t.taken}>
             <TextInput
               required
               maxLength={120}

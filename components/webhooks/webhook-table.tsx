@@ -1,7 +1,7 @@
 import { Lock, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useList, useWrite } from '../api';
-import { common, useFormat, useMessages } from '../i18n';
+import { useFormat, useMessages } from '../i18n';
 import { Badge, Button, DataTable, DialogButton, EmptyCard, toast, useLock } from '../ui';
 import { ConnectionMenu } from './connection-menu';
 import { webhookMessages } from './messages';
@@ -51,7 +51,6 @@ export function AddWebhook({ kind, children }: { kind: WebhookOutput['kind']; ch
 
 export function WebhookTable({ shows, empty }: { shows(webhook: WebhookOutput): boolean; empty: ReactNode }) {
   const t = useMessages(webhookMessages);
-  const c = useMessages(common);
   const { lock, webhooks } = useWebhooks();
   if (lock) {
     return <EmptyCard icon={Lock} title={lock} />;
@@ -64,7 +63,7 @@ export function WebhookTable({ shows, empty }: { shows(webhook: WebhookOutput): 
       empty={empty}
       columns={[
         {
-          header: c.name,
+          header: t.name,
           className: 'w-full max-w-0',
           cell: ({ id, kind, url, mail, needsKey }) => (
             <>

@@ -5,7 +5,7 @@ import { ClashChoices, isTakeBack, useChoosing } from '@/components/corpora/clas
 import { corpusMessages } from '@/components/corpora/messages';
 import { KindField } from '@/components/corpora/names';
 import { UnsavedNote } from '@/components/corpora/unsaved-note';
-import { common, useMessages } from '@/components/i18n';
+import { useMessages } from '@/components/i18n';
 import { ExtraSlot } from '@/components/slots';
 import {
   Callout,
@@ -34,7 +34,6 @@ type Props = { into?: string; unsaved?: number; onImported(id: string): void; on
 
 export function CorpusImportDialog({ into, unsaved = 0, onImported, onClose }: Props) {
   const t = useMessages(corpusImportMessages);
-  const c = useMessages(common);
   const corpusWords = useMessages(corpusMessages);
   const [file, setFile] = useState<File>();
   const [typedName, setName] = useState(into);
@@ -118,7 +117,7 @@ export function CorpusImportDialog({ into, unsaved = 0, onImported, onClose }: P
         <>
           <UnsavedNote rows={unsaved} />
           {!into && (
-            <FormField label={c.name} hint={existing && t.exists}>
+            <FormField label={t.name} hint={existing && t.exists}>
               <TextInput value={name} onValue={setName} maxLength={120} />
             </FormField>
           )}

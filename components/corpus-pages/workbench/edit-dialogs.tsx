@@ -1,8 +1,8 @@
 import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
 import { ChangeCounts, ChangeList } from '@/components/corpora/change-list';
-import { common, useMessages } from '@/components/i18n';
+import { useMessages } from '@/components/i18n';
 import { ExtraSlot } from '@/components/slots';
-import { Checkbox, FormDialog, FormField, Segmented, Select, Textarea, TextInput } from '@/components/ui';
+import { Checkbox, FormDialog, FormField, optionsFor, Segmented, Select, Textarea, TextInput } from '@/components/ui';
 import { countChanges, diffRows } from '@/lib/domain/corpus/diff';
 import { applyEdits, countEdits, type Edits, NO_EDITS } from '@/lib/domain/corpus/edits';
 import { LIMITS } from '@/lib/domain/corpus/limits';
@@ -107,12 +107,7 @@ export function BulkDialog({ columns, nameOf, first, ...props }: Props & ColumnP
           />
         </FormField>
         <FormField label={t.how}>
-          <Segmented
-            label={t.how}
-            value={way}
-            onValue={setWay}
-            options={WAYS.map((value) => ({ value, label: t[value] }))}
-          />
+          <Segmented label={t.how} value={way} onValue={setWay} options={optionsFor(WAYS, t)} />
         </FormField>
       </div>
       <FormField label={t.text}>
@@ -130,14 +125,13 @@ export function ReviewDialog({
   onClose,
 }: Omit<Props, 'onApply'> & { corpus: string; edits: Edits; onSave(note: string): void }) {
   const t = useMessages(workbenchMessages);
-  const c = useMessages(common);
   const [note, setNote] = useState('');
   return (
     <PreviewDialog
       rows={rows}
       edits={edits}
       title={t.review}
-      action={c.save}
+      action={t.save}
       onApply={() => onSave(note)}
       onClose={onClose}
     >
@@ -159,7 +153,6 @@ export function ColumnDialog({
   onClose(): void;
 }) {
   const t = useMessages(workbenchMessages);
-  const c = useMessages(common);
   const [text, setText] = useState('');
   const name = text.trim();
   function submit() {
@@ -174,7 +167,7 @@ export function ColumnDialog({
       onSubmit={submit}
       onClose={onClose}
     >
-      <FormField label={c.name}>
+      <FormField label={t.name}>
         <TextInput value={text} onValue={setText} maxLength={LIMITS.heading} />
       </FormField>
     </FormDialog>

@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { useList, useWrite } from '@/components/api';
 import { CellChanges, CHANGE_TONES } from '@/components/corpora/change-list';
 import { corpusMessages } from '@/components/corpora/messages';
-import { common, useMessages } from '@/components/i18n';
+import { useMessages } from '@/components/i18n';
 import { Button, cn, IconButton, Loaded, LoadMore, RelativeTime, Textarea, Timeline } from '@/components/ui';
 import { kindOfChange } from '@/lib/domain/corpus/diff';
 import { workbenchMessages } from './messages';
@@ -61,7 +61,6 @@ export function RowComments({ id, row }: Props) {
 export function RowHistory({ id, row }: Props) {
   const t = useMessages(workbenchMessages);
   const words = useMessages(corpusMessages);
-  const c = useMessages(common);
   const history = useList('GET /corpora/{id}/rows/{row}/history', { id, row, limit: 10 });
   return (
     <section className="flex flex-col gap-2">

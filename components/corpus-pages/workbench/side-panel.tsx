@@ -13,7 +13,7 @@ import { workbenchMessages } from './messages';
 import { RowComments, RowHistory } from './row-notes';
 import type { CorpusEditing, CorpusOutput } from './use-editing';
 
-export type SideTab = 'checks' | 'try' | 'row';
+export type SideTab = 'checks' | 'retrieval' | 'row';
 
 type RowProps = { corpus: CorpusOutput; editing: CorpusEditing; columns: string[]; nameOf(column: string): string };
 
@@ -22,7 +22,7 @@ function RowDetails({ corpus: { id, kind }, editing, row, columns, nameOf }: Row
   const { _id } = row;
   const { readOnly } = editing;
   // Nothing is fetched for rows that the arrow keys only pass through.
-  const isResting = useDebounced(_id, 200) === _id;
+  const isSettled = useDebounced(_id, 200) === _id;
   const change = (cells: Cells) => editing.apply({ ...NO_EDITS, update: [{ _id, cells }] }, _id);
   const isInChat = (column: string) =>
     column === 'history'
@@ -47,7 +47,7 @@ function RowDetails({ corpus: { id, kind }, editing, row, columns, nameOf }: Row
       {!editing.savedRow(row) ? (
         <p className="text-faint text-xs">{t.saveFirst}</p>
       ) : (
-        isResting && (
+        isSettled && (
           <>
             <RowComments id={id} row={_id} />
             <RowHistory id={id} row={_id} />
@@ -94,7 +94,7 @@ export function SidePanel({ tab, row, onTab, onShowRows, onFix, ...props }: Prop
         className="shrink-0 *:px-3"
         tabs={[
           { value: 'checks', label: checks },
-          { value: 'try', label: t.tryIt },
+          { value: 'retrieval', label: t.tryIt },
           { value: 'row', label: t.row },
         ]}
       />
@@ -102,7 +102,7 @@ export function SidePanel({ tab, row, onTab, onShowRows, onFix, ...props }: Prop
         {tab === 'checks' && (
           <Findings {...draft} onShowRows={onShowRows} onFix={editing.readOnly ? undefined : onFix} />
         )}
-        <div hidden={tab !== 'try'}>
+        <div hidden={tab !== 'retrieval'}>
           <Question {...draft} onShowRows={onShowRows} />
         </div>
         {tab === 'row' &&

@@ -1,5 +1,5 @@
 import { ChangeCounts } from '@/components/corpora/change-list';
-import { common, useMessages } from '@/components/i18n';
+import { useMessages } from '@/components/i18n';
 import { Button, cn, Progress, Tooltip, toast } from '@/components/ui';
 import { workbenchMessages } from './messages';
 import type { CorpusEditing } from './use-editing';
@@ -8,7 +8,6 @@ type Props = { editing: CorpusEditing; shown: number; selected: number; onReview
 
 export function StatusBar({ editing, shown, selected, onReview, onSave }: Props) {
   const t = useMessages(workbenchMessages);
-  const c = useMessages(common);
   const { rows, revision, drafts, edits, unsaved, isSaving, readOnly } = editing;
 
   function discard() {
@@ -50,7 +49,7 @@ export function StatusBar({ editing, shown, selected, onReview, onSave }: Props)
               {t.review}
             </Button>
             <Button variant="primary" loading={isSaving} disabled={readOnly} onClick={onSave}>
-              {c.save}
+              {t.save}
             </Button>
           </span>
         </>

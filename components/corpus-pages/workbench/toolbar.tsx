@@ -10,7 +10,7 @@ import {
   Undo2,
   X,
 } from 'lucide-react';
-import { common, useMessages } from '@/components/i18n';
+import { useMessages } from '@/components/i18n';
 import { Button, IconButton, Menu, MenuItem, MenuLabel, MenuSeparator, SearchInput, Toolbar } from '@/components/ui';
 import { workbenchMessages } from './messages';
 import type { RowAction } from './row-menu';
@@ -33,7 +33,6 @@ type Props = {
 export function SheetToolbar(props: Props) {
   const { editing, sheet, actions, commented, lines, hasSide, onDialog } = props;
   const t = useMessages(workbenchMessages);
-  const c = useMessages(common);
   const { drafts, edits, readOnly } = editing;
   const { view, changeView } = sheet;
   const inOrder = (ids: Set<string>) => new Set(editing.rows.flatMap(({ _id }) => (ids.has(_id) ? _id : [])));
@@ -82,7 +81,7 @@ export function SheetToolbar(props: Props) {
       <Menu
         trigger={
           <Button variant="ghost">
-            {c.edit}
+            {t.edit}
             <ChevronDown />
           </Button>
         }

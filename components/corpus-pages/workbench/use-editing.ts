@@ -3,7 +3,7 @@ import { useEffect, useEffectEvent, useMemo, useState } from 'react';
 import type { Output } from '@/components/api';
 import { type ApiError, useMay, useWrite } from '@/components/api';
 import { type LoadedRevision, useRevision } from '@/components/corpora/use-revision';
-import { common, useLocale, useMessages } from '@/components/i18n';
+import { useLocale, useMessages } from '@/components/i18n';
 import { toast } from '@/components/ui';
 import { byId, editsBetween } from '@/lib/domain/corpus/diff';
 import { countDraft, type Draft, moveDraft } from '@/lib/domain/corpus/draft';
@@ -22,7 +22,6 @@ export type CorpusEditing = ReturnType<typeof useEditing>;
 /** The latest revision with the draft on top. While `isBusy`, a colleague's save does not move the rows under the person's hands. */
 export function useEditing({ id, revision: latest, firstRevision }: CorpusOutput, isBusy: boolean) {
   const t = useMessages(workbenchMessages);
-  const c = useMessages(common);
   const locale = useLocale();
   const drafts = useCorpusDraft(id);
   const [choosing, setChoosing] = useState<{ note?: string }>();
@@ -47,11 +46,11 @@ export function useEditing({ id, revision: latest, firstRevision }: CorpusOutput
   /** One event may edit and then save, before any render. */
   const current = () => (drafts.current() === drafts.draft ? draft : onto(revision, drafts.current()));
   // A draft that is all in the corpus by now must not come back when somebody changes those rows again.
-  const isSpent = !!draft && !countDraft(draft) && !isSaving;
+  const isFullySaved = !!draft && !countDraft(draft) && !isSaving;
   const forget = useEffectEvent(() => draft && drafts.restart(draft));
   useEffect(() => {
-    if (isSpent) forget();
-  }, [isSpent]);
+    if (isFullySaved) forget();
+  }, [isFullySaved]);
 
   const edits = draft && countEdits(draft.edits) ? draft.edits : NO_EDITS;
   const clashes = draft?.clashes ?? NO_CLASHES;
@@ -99,7 +98,7 @@ export function useEditing({ id, revision: latest, firstRevision }: CorpusOutput
         setRevision(next);
         keepLaterEdits(sent, next);
       }
-      toast.success(c.saved);
+      toast.success(t.saved);
     } catch (failure) {
       const { code, cause, fix, values } = (failure as ApiError).problem;
       const head = code === 'rows_clash' && (await load(Number(values?.revision)).catch(() => undefined));

@@ -29,9 +29,9 @@ function useSelection(shown: ShownRows, { revision, drafts: { arrivals } }: Corp
       if (isLost) setLosses(losses + 1);
     }
   }
-  const tell = useEffectEvent(() => toast(t.selectionGone));
+  const notify = useEffectEvent(() => toast(t.selectionGone));
   useEffect(() => {
-    if (losses) tell();
+    if (losses) notify();
   }, [losses]);
   return [selection, select] as const;
 }

@@ -2,7 +2,7 @@ import { type KeyboardEvent, useCallback, useEffect, useEffectEvent, useMemo, us
 import { flushSync } from 'react-dom';
 import { useRead, useUrlState } from '@/components/api';
 import { useColumnName } from '@/components/corpora/names';
-import { common, useMessages } from '@/components/i18n';
+import { useMessages } from '@/components/i18n';
 import { Button, Callout, cn, EmptyState, ProblemNote, toast } from '@/components/ui';
 import type { Edits } from '@/lib/domain/corpus/edits';
 import { Grid, type GridHandle } from '../grid/grid';
@@ -25,7 +25,6 @@ const EVERYTHING = { q: '', only: undefined, values: new Map() };
 
 export function Workbench({ corpus, onDraft }: { corpus: CorpusOutput; onDraft(unsaved: number): void }) {
   const t = useMessages(workbenchMessages);
-  const c = useMessages(common);
   const nameOf = useColumnName(corpus.kind);
   const grid = useRef<GridHandle>(null);
   const [dialog, setDialog] = useState<'replace' | 'bulk' | 'column' | 'review' | Edits>();
@@ -139,7 +138,7 @@ export function Workbench({ corpus, onDraft }: { corpus: CorpusOutput; onDraft(u
             >
               {isLoaded && sheet.last.row < 0 && (
                 <EmptyState
-                  title={isNarrowed(view) ? c.nothingMatches : c.nothingYet}
+                  title={isNarrowed(view) ? t.nothingMatches : t.nothingYet}
                   actions={isNarrowed(view) && <Button onClick={() => changeView(EVERYTHING)}>{t.showAll}</Button>}
                 />
               )}

@@ -2,7 +2,7 @@
 
 import { BellOff, RefreshCw, Settings2 } from 'lucide-react';
 import { FRESH, useList, useUrlState, useWrite } from '@/components/api';
-import { common, environmentName, useLocale, useMessages } from '@/components/i18n';
+import { environmentName, useLocale, useMessages } from '@/components/i18n';
 import { ExtraSlot } from '@/components/slots';
 import {
   Badge,
@@ -10,9 +10,10 @@ import {
   DataTable,
   EmptyState,
   LinkButton,
+  optionsFor,
   PageLayout,
-  RelativeTime,
   Tabs,
+  timeColumn,
   toast,
 } from '@/components/ui';
 import { ALERT_STATE_NAMES } from '@/lib/domain/alerts/ending';
@@ -21,7 +22,6 @@ import { alertMessages } from './messages';
 
 function History() {
   const t = useMessages(alertMessages);
-  const c = useMessages(common);
   const locale = useLocale();
   const alerts = useList('GET /alerts', {}, FRESH);
   return (
@@ -47,12 +47,12 @@ function History() {
           ),
         },
         {
-          header: c.environment,
+          header: t.environment,
           from: 'md',
           className: 'whitespace-nowrap',
           cell: ({ environment }) => environmentName(environment, locale) || '—',
         },
-        { header: t.began, from: 'sm', cell: ({ startedAt }) => <RelativeTime at={startedAt} /> },
+        timeColumn(t.began, ({ startedAt }) => startedAt, { from: 'sm' }),
         {
           header: t.state,
           cell: ({ state }) => (
@@ -81,7 +81,7 @@ export function AlertsPage() {
       </LinkButton>
     </>
   );
-  const tabs = (['alerts', 'report'] as const).map((value) => ({ value, label: t[value] }));
+  const tabs = optionsFor(['alerts', 'report'], t);
   return (
     <PageLayout title={t.alerts} description={t.intro} actions={actions}>
       <Tabs value={tab} onValue={(next) => setView({ tab: next })} tabs={tabs}>

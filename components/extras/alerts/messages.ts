@@ -17,12 +17,10 @@ export const alertMessages = defineMessages({
     zh: n ? `已检查，${n} 条告警未恢复` : '已检查，没有异常',
   }),
   began: { en: 'Began', zh: '开始时间' },
-  state: { en: 'State', zh: '状态' },
   none: { en: 'No alerts so far', zh: '至今没有告警' },
   noneHint: { en: 'Every prompt is watched, with nothing to set up.', zh: '每个提示词都在监控中，无需额外设置。' },
 
   report: { en: 'Weekly report', zh: '健康周报' },
-  period: { en: 'Period', zh: '时间范围' },
   week: (n: number) => ({
     en: ['Last 7 days', 'Last week'][n] ?? `${n} weeks ago`,
     zh: ['最近 7 天', '上周'][n] ?? `${n} 周前`,
@@ -31,7 +29,6 @@ export const alertMessages = defineMessages({
   withoutStaging: { en: 'Staging is left out', zh: '不含预发环境' },
   print: { en: 'Print', zh: '打印' },
   prompts: { en: 'Prompts', zh: '提示词' },
-  turns: { en: 'Turns', zh: '对话轮次' },
   turnCount: (n: string) => ({ en: `${n} turns`, zh: `${n} 个轮次` }),
   mostInNeed: { en: 'Most in need of work', zh: '最需要改进' },
   findCause: { en: 'Find the cause', zh: '排查原因' },
@@ -54,7 +51,6 @@ export const alertMessages = defineMessages({
   outbox: { en: 'Latest messages', zh: '最近发出的消息' },
   message: { en: 'Message', zh: '消息' },
   receiver: { en: 'Receiver', zh: '接收方' },
-  when: { en: 'When', zh: '时间' },
   waiting: { en: 'Sending', zh: '发送中' },
   sent: { en: 'Sent', zh: '已发送' },
   failed: { en: 'Failed', zh: '失败' },

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { type Item, useBase, useMay, useRead, useWrite } from '@/components/api';
-import { common, useLocale, useMessages } from '@/components/i18n';
+import { useLocale, useMessages } from '@/components/i18n';
 import { Loaded, Switch, TextInput } from '@/components/ui';
 import { ruleOf, type Unit } from '@/lib/domain/alerts/rules';
 import { alertMessages } from './messages';
@@ -10,7 +10,6 @@ const SCALES: Record<Unit, number> = { share: 100, points: 100, rise: 100, milli
 
 function Rule({ id, enabled, threshold }: Item<'GET /alerts/rules'>) {
   const t = useMessages(alertMessages);
-  const c = useMessages(common);
   const locale = useLocale();
   const locked = !useMay('alert:manage');
   const [typed, setTyped] = useState<string>();
@@ -20,7 +19,7 @@ function Rule({ id, enabled, threshold }: Item<'GET /alerts/rules'>) {
   const show = (stored: unknown) => (typeof stored === 'number' ? String(+(stored * scale).toPrecision(6)) : undefined);
   const shown = show(threshold);
   const labels = { threshold: t.thresholdOf(name[locale]) };
-  const change = useWrite('PATCH /alerts/rules/{id}', { success: c.saved, labels, show });
+  const change = useWrite('PATCH /alerts/rules/{id}', { success: t.saved, labels, show });
   const units = { share: '%', points: t.points, rise: '%', milliseconds: t.seconds, score: '' };
 
   function save() {

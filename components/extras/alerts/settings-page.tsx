@@ -3,7 +3,7 @@
 import { BellRing } from 'lucide-react';
 import { useMay, useRead, useWrite } from '@/components/api';
 import { useLocale, useMessages } from '@/components/i18n';
-import { Badge, Button, DataTable, EmptyState, PageLayout, RelativeTime, Section } from '@/components/ui';
+import { Badge, Button, DataTable, EmptyState, PageLayout, Section, timeColumn } from '@/components/ui';
 import { webhookMessages } from '@/components/webhooks/messages';
 import { AddWebhook, WebhookTable } from '@/components/webhooks/webhook-table';
 import { alertMessages } from './messages';
@@ -34,7 +34,7 @@ function Outbox() {
             ),
           },
           { header: t.receiver, from: 'sm', cell: ({ webhook }) => webhook },
-          { header: t.when, from: 'md', cell: ({ createdAt }) => <RelativeTime at={createdAt} /> },
+          timeColumn(t.when, ({ createdAt }) => createdAt, { from: 'md' }),
           {
             header: t.state,
             cell: ({ id, state }) => (

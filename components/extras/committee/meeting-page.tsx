@@ -3,7 +3,7 @@
 import { Download, Landmark, Pencil, Send } from 'lucide-react';
 import { useState } from 'react';
 import { useApi, useBase, useRead, useRouteId, useWrite } from '@/components/api';
-import { common, useFormat, useLocale, useMessages } from '@/components/i18n';
+import { useFormat, useLocale, useMessages } from '@/components/i18n';
 import {
   Button,
   Callout,
@@ -13,6 +13,7 @@ import {
   FormField,
   LinkButton,
   LoadingPage,
+  localDateTime,
   PageLayout,
   Section,
   Textarea,
@@ -24,17 +25,12 @@ import { MinutesView } from './minutes';
 import { MotionTable } from './motion-table';
 import type { MeetingOutput } from './types';
 
-/** As a `datetime-local` field wants it. */
-function localTime(moment: string) {
-  const date = new Date(moment);
-  return new Date(+date - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
-}
+const toMinute = (moment: string) => localDateTime(moment).slice(0, 16);
 
 function EditDialog({ meeting, onClose }: { meeting: MeetingOutput; onClose(): void }) {
   const t = useMessages(meetingMessages);
-  const c = useMessages(common);
   const [title, setTitle] = useState(meeting.title);
-  const [time, setTime] = useState(localTime(meeting.heldAt));
+  const [time, setTime] = useState(toMinute(meeting.heldAt));
   const [names, setNames] = useState(meeting.attendees.join(', '));
   const [notes, setNotes] = useState(meeting.notes);
   const base = useBase({
@@ -46,7 +42,7 @@ function EditDialog({ meeting, onClose }: { meeting: MeetingOutput; onClose(): v
   const write = useWrite('PATCH /meetings/{id}', { quiet: true, labels: t, prose: ['notes'], onSuccess: onClose });
   function onSubmit() {
     // The boxes drop a time's seconds and split a name at its comma, which is no change of the reader's.
-    const heldAt = time === localTime(base.heldAt) ? base.heldAt : new Date(time).toISOString();
+    const heldAt = time === toMinute(base.heldAt) ? base.heldAt : new Date(time).toISOString();
     const attendees =
       names === base.attendees.join(', ')
         ? base.attendees
@@ -54,7 +50,7 @@ function EditDialog({ meeting, onClose }: { meeting: MeetingOutput; onClose(): v
     write.mutate({ id: meeting.id, base, title, notes, attendees, heldAt });
   }
   return (
-    <FormDialog title={t.meeting} action={c.save} size="lg" {...{ write, onSubmit, onClose }}>
+    <FormDialog title={t.meeting} action={t.save} size="lg" {...{ write, onSubmit, onClose }}>
       <div className="grid gap-4 sm:grid-cols-2">
         <FormField label={t.title}>
           <TextInput required maxLength={200} value={title} onValue={setTitle} />
@@ -87,7 +83,7 @@ function DeliveryList({ deliveries }: Pick<MeetingOutput, 'deliveries'>) {
   });
 }
 
-function Contents({ meeting }: { meeting: MeetingOutput }) {
+function MeetingView({ meeting }: { meeting: MeetingOutput }) {
   const t = useMessages(meetingMessages);
   const g = useMessages(committeeMessages);
   const format = useFormat();
@@ -163,5 +159,5 @@ export function MeetingPage() {
     { id: useRouteId() },
     { everyMs: (meeting) => (meeting?.deliveries.some(({ state }) => state === 'waiting') ? 1000 : 5000) },
   );
-  return query.data ? <Contents meeting={query.data} /> : <LoadingPage query={query} />;
+  return query.data ? <MeetingView meeting={query.data} /> : <LoadingPage query={query} />;
 }

@@ -7,10 +7,8 @@ export const committeeMessages = defineMessages({
   seats: { en: 'Seats', zh: '席位' },
 
   motion: { en: 'Motion', zh: '议案' },
-  state: { en: 'State', zh: '状态' },
   votes: { en: 'Votes', zh: '表决' },
   proposer: { en: 'Proposed by', zh: '提案人' },
-  when: { en: 'When', zh: '时间' },
   open: { en: 'Voting', zh: '表决中' },
   mine: { en: 'Needs my vote', zh: '待我表决' },
   newMotion: { en: 'New motion', zh: '新议案' },
@@ -34,7 +32,6 @@ export const committeeMessages = defineMessages({
   policy: { en: 'Change a policy', zh: '修改规则' },
   propose: { en: 'Put it to the committee', zh: '提交委员会表决' },
   submit: { en: 'Submit', zh: '提交' },
-  release: { en: 'Release', zh: '发布' },
   admissionHint: {
     en: 'The checklist is read from the prompt. Add a note wherever the committee will have a question.',
     zh: '检查项直接读自提示词。委员会可能有疑问的地方，请补充说明。',
@@ -141,8 +138,6 @@ export const meetingMessages = defineMessages({
   },
   emptyAgenda: { en: 'There are no motions for this meeting', zh: '本次会议没有议案' },
   minutes: { en: 'Minutes', zh: '会议纪要' },
-  download: { en: 'Download', zh: '下载' },
-  send: { en: 'Send', zh: '发送' },
   sendHint: { en: 'To every webhook that takes reports', zh: '发送到所有接收报告的 Webhook' },
   waiting: (webhook: string) => ({ en: `Sending to ${webhook}…`, zh: `正在发送到 ${webhook}…` }),
   sent: (webhook: string) => ({ en: `Sent to ${webhook}`, zh: `已发送到 ${webhook}` }),

@@ -19,7 +19,7 @@ function Inline({ piece }: { piece: Piece }) {
 /** Nothing in a document moves, so a part's place is its key. */
 const placed = <Part,>(parts: Part[]) => parts.map((part, place) => ({ part, place }));
 
-function Shown({ block }: { block: Block }) {
+function BlockView({ block }: { block: Block }) {
   const comma = useLocale() === 'zh' ? '、' : ', ';
   switch (block.type) {
     case 'title':
@@ -84,7 +84,7 @@ function Shown({ block }: { block: Block }) {
 export const MinutesView = ({ blocks }: { blocks: Block[] }) => (
   <article className="wrap-anywhere flex flex-col gap-3 rounded-lg border p-4 sm:p-8">
     {placed(blocks).map(({ part, place }) => (
-      <Shown key={place} block={part} />
+      <BlockView key={place} block={part} />
     ))}
   </article>
 );

@@ -63,7 +63,7 @@ function Actions({ motion }: MotionProps) {
 }
 
 /** Where to go once a motion has ended. */
-function Onward({ motion: { revisedBy, state, kind, proposals, chosenId, prompts } }: MotionProps) {
+function FollowUpLink({ motion: { revisedBy, state, kind, proposals, chosenId, prompts } }: MotionProps) {
   const t = useMessages(committeeMessages);
   const release = chosenId ?? proposals[0]?.id;
   if (revisedBy)
@@ -75,7 +75,7 @@ function Onward({ motion: { revisedBy, state, kind, proposals, chosenId, prompts
   return release && <LinkButton href={hrefTo('/releases', release)}>{t.toRelease}</LinkButton>;
 }
 
-function Contents({ motion }: MotionProps) {
+function MotionView({ motion }: MotionProps) {
   const t = useMessages(committeeMessages);
   const locale = useLocale();
   const { title, number, state, kind, environment, reason, openedBy, openedAt, outcome, checklist, waived, revises } =
@@ -102,7 +102,7 @@ function Contents({ motion }: MotionProps) {
       actions={<Actions motion={motion} />}
     >
       {outcome && (
-        <Callout tone={STATE_TONES[state]} action={<Onward motion={motion} />}>
+        <Callout tone={STATE_TONES[state]} action={<FollowUpLink motion={motion} />}>
           <span className="wrap-anywhere">{outcome}</span>
         </Callout>
       )}
@@ -149,5 +149,5 @@ function Contents({ motion }: MotionProps) {
 
 export function MotionPage() {
   const query = useRead('GET /motions/{id}', { id: useRouteId() }, { everyMs: 3000 });
-  return query.data ? <Contents motion={query.data} /> : <LoadingPage query={query} />;
+  return query.data ? <MotionView motion={query.data} /> : <LoadingPage query={query} />;
 }

@@ -1,6 +1,6 @@
 import type { ComponentProps } from 'react';
 import { hrefTo } from '@/components/api';
-import { common, environmentName, useFormat, useLocale, useMessages } from '@/components/i18n';
+import { environmentName, useFormat, useLocale, useMessages } from '@/components/i18n';
 import { Badge, type Column, DataTable, RelativeTime } from '@/components/ui';
 import { MotionBadge, VoteMarks } from './badges';
 import { committeeMessages } from './messages';
@@ -13,7 +13,6 @@ type Props = Pick<
 
 export function MotionTable(props: Props) {
   const t = useMessages(committeeMessages);
-  const c = useMessages(common);
   const locale = useLocale();
   const format = useFormat();
   const columns: Column<MotionSummaryOutput>[] = [
@@ -39,7 +38,7 @@ export function MotionTable(props: Props) {
         ),
     },
     {
-      header: c.environment,
+      header: t.environment,
       from: 'lg',
       className: 'max-w-32 truncate text-muted',
       cell: ({ environment }) => environmentName(environment, locale),

@@ -2,7 +2,7 @@ import { Landmark, Plus, Scale, ShieldCheck, SlidersHorizontal } from 'lucide-re
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { useList, useRead, useUrlState } from '@/components/api';
-import { common, useMessages } from '@/components/i18n';
+import { useMessages } from '@/components/i18n';
 import { onDemand } from '@/components/slots';
 import { Button, Callout, EmptyState, LinkButton, Menu, MenuItem, Segmented, Toolbar } from '@/components/ui';
 import { committeeMessages } from './messages';
@@ -46,13 +46,12 @@ function NewMotion() {
 
 export function MotionsTab() {
   const t = useMessages(committeeMessages);
-  const c = useMessages(common);
   const [{ show }, setUrl] = useUrlState({ show: 'all' });
   const filter = show === 'mine' ? { mine: 'true' } : show === 'open' ? { state: 'open' as const } : {};
   const motions = useList('GET /motions', filter, { everyMs: 5000 });
   const filled = useRead('GET /committee', {}).data?.holders.length;
   const options = [
-    { value: 'all', label: c.all },
+    { value: 'all', label: t.all },
     { value: 'open', label: t.open },
     { value: 'mine', label: t.mine },
   ];

@@ -10,7 +10,7 @@ import { committeeMessages } from './messages';
 import { PolicyRows } from './policy-rows';
 import { describeRival } from './vote-dialog';
 
-type Closing = { onClose(): void };
+type CloseProps = { onClose(): void };
 const MOST_PROPOSALS = 4;
 
 function useProposing() {
@@ -28,7 +28,7 @@ function useInReview(enabled = true) {
 }
 
 /** Without a release, it asks for one. */
-export function AdmissionDialog({ release: given, onClose }: Closing & { release?: string }) {
+export function AdmissionDialog({ release: given, onClose }: CloseProps & { release?: string }) {
   const t = useMessages(committeeMessages);
   const { query, nameOf } = useInReview(!given);
   const waiting = query.data?.items.filter(({ next }) => next?.step === 'propose' || next?.step === 'revise');
@@ -84,7 +84,7 @@ export function AdmissionDialog({ release: given, onClose }: Closing & { release
   );
 }
 
-export function ChoiceDialog({ onClose }: Closing) {
+export function ChoiceDialog({ onClose }: CloseProps) {
   const t = useMessages(committeeMessages);
   const { query, nameOf } = useInReview();
   const [releases, setReleases] = useState<string[]>([]);
@@ -128,20 +128,20 @@ export function ChoiceDialog({ onClose }: Closing) {
   );
 }
 
-type PolicyProps = Closing & { environment: string; before: Policy; after: Policy };
+type PolicyProps = CloseProps & { environment: string; before: Policy; after: Policy };
 
 /** Only what differs, so that the motion undoes nothing that changes while it is open. */
 function changeBetween(before: Policy, after: Policy): PolicyChange {
-  const spelt = ({ signatures: { business = 0, engineer = 0 }, justMe = false, ...rest }: Policy) => ({
+  const withDefaults = ({ signatures: { business = 0, engineer = 0 }, justMe = false, ...rest }: Policy) => ({
     ...rest,
     justMe,
     signatures: { business, engineer },
   });
-  const old: Record<string, unknown> = spelt(before);
+  const old: Record<string, unknown> = withDefaults(before);
   const differs = ([field, value]: [string, unknown]) =>
     // Leaving "just me" brings back the default signatures, unless the change names its own.
     JSON.stringify(value) !== JSON.stringify(old[field]) || (field === 'signatures' && before.justMe && !after.justMe);
-  return Object.fromEntries(Object.entries(spelt(after)).filter(differs));
+  return Object.fromEntries(Object.entries(withDefaults(after)).filter(differs));
 }
 
 export function PolicyDialog({ environment, before, after, onClose }: PolicyProps) {

@@ -1,6 +1,6 @@
 import { type FormEvent, useState } from 'react';
 import { type Output, useBase, useRead, useWrite } from '@/components/api';
-import { common, useLocale, useMessages } from '@/components/i18n';
+import { useLocale, useMessages } from '@/components/i18n';
 import {
   Button,
   Callout,
@@ -21,7 +21,6 @@ import { committeeMessages } from './messages';
 
 function SeatsForm({ holders, ...rules }: Output<'GET /committee'>) {
   const t = useMessages(committeeMessages);
-  const c = useMessages(common);
   const locale = useLocale();
   const lock = useLock('policy:manage');
   const voters = useRead('GET /members', { limit: 1000 }).data?.items.filter((member) => may(member, 'release:admit'));
@@ -35,7 +34,7 @@ function SeatsForm({ holders, ...rules }: Output<'GET /committee'>) {
     quiet: true,
     labels: { ...seatNames, quorum: t.quorumLabel, votingTime: t.votingTime },
     show: (id) => voters?.find((voter) => voter.id === id)?.name,
-    success: c.saved,
+    success: t.saved,
     onSuccess: () => setDraft(undefined),
   });
   const options = [
@@ -85,9 +84,9 @@ function SeatsForm({ holders, ...rules }: Output<'GET /committee'>) {
           </fieldset>
           {draft && (
             <footer className="flex justify-end gap-2 border-t bg-subtle px-4 py-3">
-              <Button onClick={() => setDraft(undefined)}>{c.cancel}</Button>
+              <Button onClick={() => setDraft(undefined)}>{t.cancel}</Button>
               <Button type="submit" variant="primary" loading={write.isPending}>
-                {c.save}
+                {t.save}
               </Button>
             </footer>
           )}

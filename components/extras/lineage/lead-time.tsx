@@ -2,13 +2,13 @@ import { Timer } from 'lucide-react';
 import Link from 'next/link';
 import { hrefTo, type Output, useRead, useUrlState } from '@/components/api';
 import { EnvironmentSelect } from '@/components/environments/environment-select';
-import { common, useFormat, useMessages } from '@/components/i18n';
+import { useFormat, useMessages } from '@/components/i18n';
 import { PromptSelect } from '@/components/prompts/prompt-select';
 import { Card, CHART_COLORS, cn, EmptyState, Loaded, Select, Stat, Toolbar } from '@/components/ui';
 import { Stage, type Stages } from '@/lib/domain/lineage/lead-time';
 import { lineageMessages } from './messages';
 
-function Bar({ stages, share = 1, className }: { stages: Stages; share?: number; className: string }) {
+function StageChart({ stages, share = 1, className }: { stages: Stages; share?: number; className: string }) {
   const [t, format] = [useMessages(lineageMessages), useFormat()];
   const labelOf = (stage: Stage) => `${t[stage]} ${format.duration(stages[stage])}`;
   return (
@@ -25,7 +25,7 @@ function Bar({ stages, share = 1, className }: { stages: Stages; share?: number;
   );
 }
 
-function Picture({ count, medianMs, mean, latest }: Output<'GET /lead-time'>) {
+function LeadTimeSummary({ count, medianMs, mean, latest }: Output<'GET /lead-time'>) {
   const [t, format] = [useMessages(lineageMessages), useFormat()];
   if (!count)
     return (
@@ -40,7 +40,7 @@ function Picture({ count, medianMs, mean, latest }: Output<'GET /lead-time'>) {
     <>
       <Card className="gap-4">
         <Stat label={t.usualLead} value={format.duration(total)} hint={t.averageOf(count, format.duration(medianMs))} />
-        <Bar stages={mean} className="h-6 rounded-md" />
+        <StageChart stages={mean} className="h-6 rounded-md" />
         <dl className="grid grid-cols-2 gap-4 sm:grid-cols-5">
           {Stage.options.map((stage, at) => (
             <div key={stage}>
@@ -66,7 +66,7 @@ function Picture({ count, medianMs, mean, latest }: Output<'GET /lead-time'>) {
               <span className="truncate">
                 <span className="text-faint tabular-nums">#{number}</span> {prompt}
               </span>
-              <Bar stages={stages} share={ms / longest} className="h-2.5 rounded-sm" />
+              <StageChart stages={stages} share={ms / longest} className="h-2.5 rounded-sm" />
               <span className="text-right text-muted text-xs tabular-nums">{format.duration(ms)}</span>
             </Link>
           ))}
@@ -77,7 +77,7 @@ function Picture({ count, medianMs, mean, latest }: Output<'GET /lead-time'>) {
 }
 
 export function LeadTimeTab() {
-  const [t, c] = [useMessages(lineageMessages), useMessages(common)];
+  const t = useMessages(lineageMessages);
   const [{ prompt, environment, days }, setView] = useUrlState({ prompt: '', environment: 'production', days: '90' });
   const asked = { prompt: prompt || undefined, environment, days: Number(days) };
   const query = useRead('GET /lead-time', asked, { keepPrevious: true });
@@ -85,15 +85,15 @@ export function LeadTimeTab() {
   return (
     <>
       <Toolbar>
-        <PromptSelect label={c.prompt} none={t.allPrompts} value={prompt} onValue={(prompt) => setView({ prompt })} />
+        <PromptSelect label={t.prompt} none={t.allPrompts} value={prompt} onValue={(prompt) => setView({ prompt })} />
         <EnvironmentSelect
-          label={c.environment}
+          label={t.environment}
           value={environment}
           onValue={(environment) => setView({ environment })}
         />
         <Select label={t.period} options={options} value={days} onValue={(days) => setView({ days })} />
       </Toolbar>
-      <Loaded query={query}>{(data) => <Picture {...data} />}</Loaded>
+      <Loaded query={query}>{(data) => <LeadTimeSummary {...data} />}</Loaded>
     </>
   );
 }

@@ -5,14 +5,8 @@ export const lineageMessages = defineMessages({
   caseBook: { en: 'Case book', zh: '案例库' },
   retirement: { en: 'Retirement', zh: '归档' },
 
-  prompt: { en: 'Prompt', zh: '提示词' },
-  corpus: { en: 'Corpus', zh: '语料' },
-  model: { en: 'Model', zh: '模型' },
-  plugin: { en: 'Plugin', zh: '插件' },
-  allPrompts: { en: 'All prompts', zh: '全部提示词' },
   revision: (number: number) => ({ en: `Revision ${number}`, zh: `修订 ${number}` }),
   release: (number: number) => ({ en: `Release #${number}`, zh: `发布 #${number}` }),
-  live: { en: 'Live', zh: '线上' },
   behind: { en: 'Behind', zh: '待发布' },
   archived: { en: 'Archived', zh: '已归档' },
   missing: { en: 'Missing', zh: '不存在' },
@@ -34,7 +28,6 @@ export const lineageMessages = defineMessages({
     zh: `提示词 ${idle} 天无人使用会通知负责人，再过 ${grace} 天仍无动静就归档。仍被线上内容依赖的不会归档。`,
   }),
   nothingRetires: { en: 'No prompt is idle', zh: '没有闲置的提示词' },
-  state: { en: 'State', zh: '状态' },
   owners: { en: 'Owners', zh: '负责人' },
   lastUsed: { en: 'Last used', zh: '最近使用' },
   archivedOn: (day: string) => ({ en: `Archived on ${day}`, zh: `已于 ${day}归档` }),
@@ -45,7 +38,6 @@ export const lineageMessages = defineMessages({
   bringBack: { en: 'Bring back', zh: '取消归档' },
 
   lastDays: (days: number) => ({ en: `Last ${days} days`, zh: `最近 ${days} 天` }),
-  period: { en: 'Period', zh: '时间范围' },
   usualLead: { en: 'From first edit to live', zh: '从首次修改到上线' },
   averageOf: (count: number, median: string) => ({
     en: `Average of ${plural(count, 'release')}. The median is ${median}.`,
@@ -56,7 +48,6 @@ export const lineageMessages = defineMessages({
   sandbox: { en: 'Sandbox', zh: '沙盒测试' },
   signing: { en: 'Signatures', zh: '签字' },
   waiting: { en: 'Committee and start', zh: '等待委员会和启动' },
-  canary: { en: 'Canary', zh: '灰度' },
   latestReleases: { en: 'The latest releases', zh: '最近的发布' },
   nothingLive: { en: 'Nothing went live in this period', zh: '这段时间没有发布上线' },
   nothingLiveHint: {

@@ -9,7 +9,7 @@ import { lineageMessages } from './messages';
 type Retiring = Item<'GET /retirements'>;
 const TONE = { noticed: 'warn', archived: 'neutral' } as const;
 
-function Keep({ prompt, state }: Retiring) {
+function KeepButton({ prompt, state }: Retiring) {
   const t = useMessages(lineageMessages);
   const keep = useWrite('POST /prompts/{id}/keep');
   return (
@@ -30,7 +30,12 @@ export function RetirementNote({ prompt }: { prompt: string }) {
   const retiring = useRead('GET /retirements', { prompt }).data?.items[0];
   if (!retiring) return null;
   return (
-    <Callout tone={TONE[retiring.state]} icon={Archive} title={archiveText(retiring)} action={<Keep {...retiring} />}>
+    <Callout
+      tone={TONE[retiring.state]}
+      icon={Archive}
+      title={archiveText(retiring)}
+      action={<KeepButton {...retiring} />}
+    >
       {t.unusedSince(format.date(retiring.usedAt))} {retiring.state === 'archived' && t.frozen}
     </Callout>
   );
@@ -61,7 +66,7 @@ export function RetirementTab() {
           { header: t.owners, from: 'lg', className: 'whitespace-nowrap', cell: ({ owners }) => format.list(owners) },
           { header: t.lastUsed, from: 'md', className: 'whitespace-nowrap', cell: ({ usedAt }) => format.date(usedAt) },
           { header: t.state, from: 'sm', cell: (row) => <Badge tone={TONE[row.state]}>{archiveText(row)}</Badge> },
-          { header: '', align: 'right', cell: (row) => <Keep {...row} /> },
+          { header: '', align: 'right', cell: (row) => <KeepButton {...row} /> },
         ]}
       />
     </>

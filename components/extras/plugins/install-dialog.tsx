@@ -1,7 +1,7 @@
 import { Upload } from 'lucide-react';
 import { useRef, useState } from 'react';
 import { useBase, useWrite } from '@/components/api';
-import { common, useMessages } from '@/components/i18n';
+import { useMessages } from '@/components/i18n';
 import { Button, Card, FormDialog, FormField, Textarea, TextInput } from '@/components/ui';
 import { pluginMessages } from './messages';
 import { PluginOutlineView } from './outline';
@@ -25,7 +25,6 @@ type Props = { plugin?: { id: string; source: string; fingerprint: string }; tak
 /** Nothing is installed until the admin has seen what this very source may do. */
 export function InstallDialog({ plugin, taken = [], onClose }: Props) {
   const t = useMessages(pluginMessages);
-  const c = useMessages(common);
   const [name, setName] = useState(plugin?.id ?? '');
   const [source, setSource] = useState(plugin?.source ?? '');
   const picker = useRef<HTMLInputElement>(null);
@@ -51,7 +50,7 @@ export function InstallDialog({ plugin, taken = [], onClose }: Props) {
       onClose={onClose}
     >
       {!plugin && (
-        <FormField label={c.name} hint={t.nameHint} error={taken.includes(id) && t.taken}>
+        <FormField label={t.name} hint={t.nameHint} error={taken.includes(id) && t.taken}>
           <TextInput required maxLength={120} value={name} onValue={setName} />
         </FormField>
       )}

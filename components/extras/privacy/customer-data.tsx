@@ -3,14 +3,14 @@ import Link from 'next/link';
 import { useState } from 'react';
 import { hrefTo, type Input, type Output, saveFile, useWrite } from '@/components/api';
 import { environmentName, useFormat, useLocale, useMessages } from '@/components/i18n';
-import { Button, Callout, Card, Confirm, DialogButton, Select, Stat, TextInput } from '@/components/ui';
+import { Button, Callout, Card, Confirm, DialogButton, optionsFor, Select, Stat, TextInput } from '@/components/ui';
 import { privacyMessages } from './messages';
 
-type Holdings = Output<'POST /privacy/find'>;
+type RecordCounts = Output<'POST /privacy/find'>;
 
 const asJson = (data: unknown) => new Blob([JSON.stringify(data, null, 2)], { type: 'application/json' });
 
-function Found({ customer, holdings }: { customer: Input<'POST /privacy/find'>; holdings: Holdings }) {
+function CustomerRecords({ customer, counts }: { customer: Input<'POST /privacy/find'>; counts: RecordCounts }) {
   const t = useMessages(privacyMessages);
   const locale = useLocale();
   const format = useFormat();
@@ -19,7 +19,7 @@ function Found({ customer, holdings }: { customer: Input<'POST /privacy/find'>; 
   });
   const erase = useWrite('POST /privacy/erase', { quiet: true });
   const id = (customer.user ?? customer.conversation ?? '').trim();
-  const held = (Object.entries(holdings) as [keyof Holdings, number][]).filter(([, count]) => count > 0);
+  const held = (Object.entries(counts) as [keyof RecordCounts, number][]).filter(([, count]) => count > 0);
 
   if (erase.data) {
     const { stillLive } = erase.data;
@@ -90,12 +90,7 @@ export function CustomerData() {
             find.mutate({ [by]: id });
           }}
         >
-          <Select
-            label={t.by}
-            value={by}
-            onValue={setBy}
-            options={(['user', 'conversation'] as const).map((value) => ({ value, label: t[value] }))}
-          />
+          <Select label={t.by} value={by} onValue={setBy} options={optionsFor(['user', 'conversation'], t)} />
           <TextInput
             required
             aria-label={t.id}
@@ -108,7 +103,7 @@ export function CustomerData() {
             {t.find}
           </Button>
         </form>
-        {find.data && <Found key={find.submittedAt} customer={find.variables} holdings={find.data} />}
+        {find.data && <CustomerRecords key={find.submittedAt} customer={find.variables} counts={find.data} />}
       </div>
     </Card>
   );

@@ -32,7 +32,6 @@ export const privacyMessages = defineMessages({
   id: { en: 'Id', zh: '编号' },
   find: { en: 'Find', zh: '查找' },
   nothing: (id: string) => ({ en: `Nothing is held about ${id}.`, zh: `没有 ${id} 的任何数据。` }),
-  turns: { en: 'Turns', zh: '对话轮次' },
   feedback: { en: 'Feedback', zh: '反馈' },
   conversations: { en: 'Conversations', zh: '会话' },
   storedReplies: { en: 'Replies kept for retries', zh: '供重试用的回复' },
@@ -42,7 +41,6 @@ export const privacyMessages = defineMessages({
   sandboxSamples: { en: 'Sandbox samples', zh: '沙盒测试样本' },
   corpusRows: { en: 'Corpus rows', zh: '语料行' },
   testAccounts: { en: 'As a test account', zh: '作为测试账号' },
-  export: { en: 'Export', zh: '导出' },
   erase: { en: 'Erase', zh: '删除' },
   eraseTitle: (id: string) => ({ en: `Erase ${id} for good?`, zh: `要永久删除 ${id} 的数据吗？` }),
   eraseHint: {

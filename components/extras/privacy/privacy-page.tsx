@@ -2,21 +2,20 @@
 
 import { useState } from 'react';
 import { type Output, useBase, useMay, useRead, useWrite } from '@/components/api';
-import { common, useMessages } from '@/components/i18n';
+import { useMessages } from '@/components/i18n';
 import { Button, Card, Confirm, FormField, Loaded, PageLayout, TextInput, useUnsaved } from '@/components/ui';
 import { CustomerData } from './customer-data';
 import { privacyMessages } from './messages';
 
 function RetentionForm({ saved }: { saved: Output<'GET /privacy'> }) {
   const t = useMessages(privacyMessages);
-  const c = useMessages(common);
   const locked = !useMay('privacy:manage');
   const [draft, setDraft] = useState<{ text: string; figures: string }>();
   const { text, figures } = draft ?? { text: String(saved.textDays), figures: String(saved.figureDays) };
   const base = useBase(saved, !!draft);
   const [confirming, setConfirming] = useState(false);
   const save = useWrite('PUT /privacy', {
-    success: c.saved,
+    success: t.saved,
     quiet: confirming,
     labels: t,
     onSuccess() {
@@ -47,7 +46,7 @@ function RetentionForm({ saved }: { saved: Output<'GET /privacy'> }) {
           </FormField>
         </div>
         <Button type="submit" permission="privacy:manage" loading={save.isPending} disabled={!locked && !isChanged}>
-          {c.save}
+          {t.save}
         </Button>
       </form>
       {confirming && (

@@ -3,7 +3,7 @@ import { useRead, useWrite } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import type { PromptOutput } from '@/components/prompts/draft';
 import { useEstimateFacts } from '@/components/sandbox/estimate';
-import { Facts, FormDialog, FormField, Loaded, Select, Textarea } from '@/components/ui';
+import { Facts, FormDialog, FormField, Loaded, optionsFor, Select, Textarea } from '@/components/ui';
 import { variantMessages } from './messages';
 import type { SearchOutput } from './types';
 
@@ -34,7 +34,7 @@ export function NewSearch({ saved: { id, revision }, onClose }: { saved: PromptO
       </FormField>
       <div className="grid grid-cols-2 gap-4">
         <FormField label={t.focus}>
-          <Select value={focus} onValue={setFocus} options={FOCI.map((value) => ({ value, label: t[value] }))} />
+          <Select value={focus} onValue={setFocus} options={optionsFor(FOCI, t)} />
         </FormField>
         <FormField label={t.count}>
           <Select value={count} onValue={setCount} options={COUNTS.map((value) => ({ value, label: value }))} />

@@ -1,7 +1,7 @@
 import { Sparkles } from 'lucide-react';
 import { useState } from 'react';
 import { useRead, useWrite } from '@/components/api';
-import { common, useFormat, useMessages } from '@/components/i18n';
+import { useFormat, useMessages } from '@/components/i18n';
 import type { PromptOutput } from '@/components/prompts/draft';
 import { Button, Callout, Card, EmptyState, Loaded, Progress, Section, Select } from '@/components/ui';
 import { readDocument } from '@/lib/domain/prompt/edit';
@@ -9,8 +9,8 @@ import { FinalistList } from './finalists';
 import { variantMessages } from './messages';
 import { NewSearch } from './new-search';
 
-function Outcome({ id }: { id: string }) {
-  const [t, c] = [useMessages(variantMessages), useMessages(common)];
+function SearchResult({ id }: { id: string }) {
+  const t = useMessages(variantMessages);
   const query = useRead('GET /variants/{id}', { id }, { everyMs: (search) => search?.state === 'running' && 1000 });
   const cancel = useWrite('POST /variants/{id}/cancel');
   return (
@@ -33,7 +33,7 @@ function Outcome({ id }: { id: string }) {
                     loading={cancel.isPending}
                     onClick={() => cancel.mutate({ id })}
                   >
-                    {c.cancel}
+                    {t.cancel}
                   </Button>
                 }
               >
@@ -86,7 +86,7 @@ export function VariantsTab({ saved }: { saved: PromptOutput }) {
           );
           return (
             <Section title={<span className="wrap-anywhere">{shown.goal}</span>} actions={actions}>
-              <Outcome key={shown.id} id={shown.id} />
+              <SearchResult key={shown.id} id={shown.id} />
             </Section>
           );
         }}

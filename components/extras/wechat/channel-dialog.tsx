@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { useBase, useWrite } from '@/components/api';
 import { EnvironmentSelect } from '@/components/environments/environment-select';
-import { common, useMessages } from '@/components/i18n';
+import { useMessages } from '@/components/i18n';
 import { PromptSelect } from '@/components/prompts/prompt-select';
 import { FormDialog, FormField, Steps, Switch, TextInput } from '@/components/ui';
 import { wechatMessages } from './messages';
@@ -18,7 +18,6 @@ const fields = (content: ReactNode, hint?: string) => (
 
 export function ChannelDialog({ channel, onSaved, onClose }: Props) {
   const t = useMessages(wechatMessages);
-  const c = useMessages(common);
   const { name = '', prompt = '', environment = 'staging', corpId = '', apiUrl = '', staffed = true } = channel ?? {};
   const [draft, setDraft] = useState({ name, prompt, environment, corpId, apiUrl, secret: '', token: '', aesKey: '' });
   const [isStaffed, setStaffed] = useState(staffed);
@@ -29,7 +28,7 @@ export function ChannelDialog({ channel, onSaved, onClose }: Props) {
   });
   const create = useWrite('POST /channels', { quiet: true, onSuccess: ({ id }) => onSaved?.(id) });
   const base = useBase({ name, prompt, environment, corpId, apiUrl, staffed, secretsVersion: channel?.secretsVersion });
-  const labels = { ...t, ...c, secret: 'Secret', token: 'Token', aesKey: 'EncodingAESKey' };
+  const labels = { ...t, secret: 'Secret', token: 'Token', aesKey: 'EncodingAESKey' };
   const change = useWrite('PATCH /channels/{id}', { quiet: true, labels, onSuccess: onClose });
 
   function submit() {
@@ -48,13 +47,13 @@ export function ChannelDialog({ channel, onSaved, onClose }: Props) {
 
   const who = (
     <>
-      <FormField label={c.name} className="sm:col-span-2">
+      <FormField label={t.name} className="sm:col-span-2">
         <TextInput required maxLength={100} placeholder={t.nameExample} {...bind('name')} />
       </FormField>
-      <FormField label={c.prompt}>
+      <FormField label={t.prompt}>
         <PromptSelect {...bind('prompt')} />
       </FormField>
-      <FormField label={c.environment}>
+      <FormField label={t.environment}>
         <EnvironmentSelect {...bind('environment')} />
       </FormField>
       <Switch
@@ -93,7 +92,7 @@ export function ChannelDialog({ channel, onSaved, onClose }: Props) {
     <FormDialog
       size="lg"
       title={channel ? channel.name : t.connect}
-      action={channel ? c.save : t.next}
+      action={channel ? t.save : t.next}
       write={channel ? change : create}
       disabled={!draft.prompt}
       onSubmit={submit}

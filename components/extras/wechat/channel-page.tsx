@@ -2,7 +2,7 @@ import { Pause, Pencil, Play, Trash2 } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { hrefTo, useWrite } from '@/components/api';
-import { common, environmentName, useFormat, useLocale, useMessages } from '@/components/i18n';
+import { environmentName, useFormat, useLocale, useMessages } from '@/components/i18n';
 import {
   Button,
   Callout,
@@ -11,6 +11,7 @@ import {
   LinkButton,
   Menu,
   MenuItem,
+  optionsFor,
   PageLayout,
   RelativeTime,
   Stat,
@@ -28,7 +29,6 @@ export const CHANNEL_LIST_HREF = '/settings/wechat';
 
 function Controls({ channel }: { channel: ChannelOutput }) {
   const t = useMessages(wechatMessages);
-  const c = useMessages(common);
   const router = useRouter();
   const { id, name, enabled } = channel;
   const [dialog, setDialog] = useState<'edit' | 'pause' | 'remove'>();
@@ -38,7 +38,7 @@ function Controls({ channel }: { channel: ChannelOutput }) {
   return (
     <>
       <Button icon={Pencil} permission="connection:manage" onClick={() => setDialog('edit')}>
-        {c.edit}
+        {t.edit}
       </Button>
       <Menu>
         <MenuItem
@@ -49,7 +49,7 @@ function Controls({ channel }: { channel: ChannelOutput }) {
           {enabled ? t.pause : t.resume}
         </MenuItem>
         <MenuItem icon={Trash2} permission="connection:manage" danger onSelect={() => setDialog('remove')}>
-          {c.remove}
+          {t.remove}
         </MenuItem>
       </Menu>
       {dialog === 'edit' && <ChannelDialog channel={channel} onClose={close} />}
@@ -68,7 +68,7 @@ function Controls({ channel }: { channel: ChannelOutput }) {
           danger
           title={t.removeTitle(name)}
           description={t.removeHint}
-          action={c.remove}
+          action={t.remove}
           write={remove}
           onConfirm={() => remove.mutate({ id })}
           onClose={close}
@@ -132,11 +132,7 @@ export function ChannelPage({ channel }: { channel: ChannelOutput }) {
           {error}
         </Callout>
       )}
-      <Tabs
-        value={tab}
-        onValue={setTab}
-        tabs={(['messages', 'files', 'setUp'] as const).map((value) => ({ value, label: t[value] }))}
-      >
+      <Tabs value={tab} onValue={setTab} tabs={optionsFor(['messages', 'files', 'setUp'], t)}>
         {tab === 'messages' && <MessageTable id={id} />}
         {tab === 'files' && <ChannelFilesCard channel={channel} />}
         {tab === 'setUp' && (

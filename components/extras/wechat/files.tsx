@@ -1,7 +1,7 @@
 import { Download, FileSpreadsheet, Plus, Trash2, Upload } from 'lucide-react';
 import { useRef, useState } from 'react';
 import { hrefTo, type Item, useApi, useRead, useWrite } from '@/components/api';
-import { common, useFormat, useMessages } from '@/components/i18n';
+import { useFormat, useMessages } from '@/components/i18n';
 import {
   Badge,
   Button,
@@ -23,7 +23,6 @@ const QUOTE = 'send_quote';
 
 function Controls({ id, row: { action, file } }: { id: string; row: Row }) {
   const t = useMessages(wechatMessages);
-  const c = useMessages(common);
   const api = useApi();
   const picker = useRef<HTMLInputElement>(null);
   const [isRemoving, setRemoving] = useState(false);
@@ -56,7 +55,7 @@ function Controls({ id, row: { action, file } }: { id: string; row: Row }) {
             {t.download}
           </MenuItem>
           <MenuItem icon={Trash2} permission="corpus:write" danger onSelect={() => setRemoving(true)}>
-            {c.remove}
+            {t.remove}
           </MenuItem>
         </Menu>
       )}
@@ -64,7 +63,7 @@ function Controls({ id, row: { action, file } }: { id: string; row: Row }) {
         <Confirm
           danger
           title={t.removeTitle(file.name)}
-          action={c.remove}
+          action={t.remove}
           write={remove}
           onConfirm={() => remove.mutate({ id, action })}
           onClose={() => setRemoving(false)}

@@ -2,7 +2,7 @@ import { Bot, MessagesSquare } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { hrefTo, type Item, useList, useWrite } from '@/components/api';
-import { common, useMessages } from '@/components/i18n';
+import { useMessages } from '@/components/i18n';
 import {
   Badge,
   Confirm,
@@ -11,8 +11,8 @@ import {
   EmptyState,
   Menu,
   MenuItem,
-  RelativeTime,
   Segmented,
+  timeColumn,
   useLock,
 } from '@/components/ui';
 import { wechatMessages } from './messages';
@@ -65,7 +65,6 @@ function Controls({ id, message: { requestId, state, user } }: { id: string; mes
 
 export function MessageTable({ id }: { id: string }) {
   const t = useMessages(wechatMessages);
-  const c = useMessages(common);
   const lock = useLock('conversation:read');
   const [shown, setShown] = useState<'all' | 'failed'>('all');
   const failed = String(shown === 'failed');
@@ -81,7 +80,7 @@ export function MessageTable({ id }: { id: string }) {
         value={shown}
         onValue={setShown}
         options={[
-          { value: 'all', label: c.all },
+          { value: 'all', label: t.all },
           { value: 'failed', label: t.onlyFailed },
         ]}
       />
@@ -112,7 +111,7 @@ export function MessageTable({ id }: { id: string }) {
                 <Badge tone={TONES[state]}>{t[state]}</Badge>
               ),
           },
-          { header: t.when, from: 'sm', className: 'text-muted', cell: ({ saidAt }) => <RelativeTime at={saidAt} /> },
+          timeColumn(t.when, ({ saidAt }) => saidAt, { from: 'sm' }),
           { header: '', align: 'right', cell: (message) => <Controls id={id} message={message} /> },
         ]}
       />

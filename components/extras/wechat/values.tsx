@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { useBase, useRead, useWrite } from '@/components/api';
-import { common, useMessages } from '@/components/i18n';
+import { useMessages } from '@/components/i18n';
 import { type TypedVariables, variableValues } from '@/components/playground/values';
 import { VariableFields } from '@/components/playground/variable-fields';
 import { useCheck } from '@/components/prompts/draft';
@@ -21,14 +21,13 @@ const typedOf = (channel: ChannelOutput): TypedVariables =>
 /** What an app would send as `input` and `facts`. Nothing is shown for a prompt that reads none. */
 export function ChannelValuesCard({ channel }: { channel: ChannelOutput }) {
   const t = useMessages(wechatMessages);
-  const c = useMessages(common);
   const source = useRead('GET /prompts/{id}', { id: channel.prompt }).data?.source;
   const { variables } = useCheck(source ?? '');
   const [draft, setTyped] = useState<TypedVariables>();
   const typed = draft ?? typedOf(channel);
   const base = useBase({ input: channel.input, facts: channel.facts }, !!draft);
   useUnsaved(!!draft);
-  const save = useWrite('PATCH /channels/{id}', { success: c.saved, onSuccess: () => setTyped(undefined) });
+  const save = useWrite('PATCH /channels/{id}', { success: t.saved, onSuccess: () => setTyped(undefined) });
   if (!variables.length) return null;
 
   const submit = () => {
@@ -48,7 +47,7 @@ export function ChannelValuesCard({ channel }: { channel: ChannelOutput }) {
         <VariableFields variables={variables} typed={typed} onTyped={setTyped} />
       </div>
       <Button className="self-start" permission="connection:manage" loading={save.isPending} onClick={submit}>
-        {c.save}
+        {t.save}
       </Button>
     </Card>
   );

@@ -4,7 +4,7 @@ import { MessageCircle, Plus } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { useRead, useUrlState } from '@/components/api';
-import { common, environmentName, useLocale, useMessages } from '@/components/i18n';
+import { environmentName, useLocale, useMessages } from '@/components/i18n';
 import { Button, Callout, DataTable, EmptyState, PageLayout, RelativeTime } from '@/components/ui';
 import { ChannelDialog } from './channel-dialog';
 import { CHANNEL_LIST_HREF, ChannelPage } from './channel-page';
@@ -15,7 +15,6 @@ const hrefOf = (id: string) => `${CHANNEL_LIST_HREF}?id=${id}`;
 
 export function WechatPage() {
   const t = useMessages(wechatMessages);
-  const c = useMessages(common);
   const locale = useLocale();
   const router = useRouter();
   const [chosen] = useUrlState({ id: '' });
@@ -51,7 +50,7 @@ export function WechatPage() {
         }
         columns={[
           {
-            header: c.name,
+            header: t.name,
             className: 'w-full max-w-0',
             cell: ({ name, prompt, environment }) => (
               <>

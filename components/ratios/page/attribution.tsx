@@ -1,7 +1,7 @@
 import { Scale } from 'lucide-react';
 import { useState } from 'react';
 import { useBase, useRead, useWrite } from '@/components/api';
-import { common, useMessages } from '@/components/i18n';
+import { useMessages } from '@/components/i18n';
 import { Button, Callout, FormDialog, FormField, TextInput } from '@/components/ui';
 import { ratioMessages } from '../messages';
 import { MetricCards } from '../metric-card';
@@ -14,14 +14,13 @@ const SUGGESTED_PER_DAY = 500;
 
 function Judge() {
   const t = useMessages(ratioMessages);
-  const c = useMessages(common);
   const { data } = useRead('GET /judge', {}, { everyMs: 10_000 });
   const [typed, setTyped] = useState<string>();
   const base = useBase({ perDay: data?.perDay }, typed !== undefined);
   const save = useWrite('PUT /judge', {
     quiet: true,
     labels: t,
-    success: c.saved,
+    success: t.saved,
     onSuccess: () => setTyped(undefined),
   });
   if (!data) return null;
@@ -42,7 +41,7 @@ function Judge() {
       {typed !== undefined && (
         <FormDialog
           title={t.judge}
-          action={c.save}
+          action={t.save}
           write={save}
           disabled={!/^\d+$/.test(typed.trim())}
           onSubmit={() => save.mutate({ perDay: Number(typed), base })}

@@ -11,8 +11,8 @@ import {
   EmptyState,
   Loaded,
   Progress,
-  RelativeTime,
   Section,
+  timeColumn,
 } from '@/components/ui';
 import { ratioMessages } from '../messages';
 import { MetricCards } from '../metric-card';
@@ -50,13 +50,7 @@ function useRatedTable() {
     },
     { header: t.rating, cell: ({ rating }) => rating && <Stars rating={rating} /> },
     { header: t.prompt, from: 'md', className: 'max-w-40 truncate text-muted', cell: ({ prompt }) => prompt },
-    {
-      header: t.when,
-      from: 'sm',
-      align: 'right',
-      className: 'whitespace-nowrap text-muted',
-      cell: ({ startedAt }) => <RelativeTime at={startedAt} />,
-    },
+    timeColumn(t.when, ({ startedAt }) => startedAt, { from: 'sm', align: 'right' }),
   ];
   return {
     columns,

@@ -2,7 +2,7 @@
 
 import { useUrlState } from '@/components/api';
 import { useMessages } from '@/components/i18n';
-import { PageLayout, Tabs, Toolbar } from '@/components/ui';
+import { optionsFor, PageLayout, Tabs, Toolbar } from '@/components/ui';
 import { PeriodFilter, ScopeFilters } from '../filters';
 import { ratioMessages } from '../messages';
 import { DEFAULT_SCOPE } from '../scope';
@@ -38,7 +38,7 @@ export function RatiosPage() {
       <Tabs
         value={tab}
         onValue={(value) => setState({ tab: value, by: '' })}
-        tabs={NAMES.map((value) => ({ value, label: t[value] }))}
+        tabs={optionsFor(NAMES, t)}
         className="-mt-2"
       >
         <Tab scope={state} onChange={setState} />

@@ -11,14 +11,14 @@ import { ratioMessages } from '../messages';
 type Triage = Output<'GET /triage'>;
 type Step = Triage['steps'][number];
 
-const LOOKS = {
+const VERDICT_STYLES = {
   cause: { tone: 'danger', icon: TriangleAlert },
   possible: { tone: 'warn', icon: CircleHelp },
   clear: { tone: 'ok', icon: Check },
 } as const;
 
 /** What a person needs in order to act on a layer that is not clear. */
-function Exhibits({ layer, triage }: { layer: Step['layer']; triage: Triage }) {
+function LayerEvidence({ layer, triage }: { layer: Step['layer']; triage: Triage }) {
   const t = useMessages(ratioMessages);
   const locale = useLocale();
   if (layer === 'gate')
@@ -54,7 +54,7 @@ export function TriageSteps({ triage }: { triage: Triage }) {
     key: layer,
     ...LOOKS[verdict],
     title: <span className="font-medium">{question}</span>,
-    aside: <Badge tone={verdict === 'clear' ? 'neutral' : LOOKS[verdict].tone}>{t[verdict]}</Badge>,
+    aside: <Badge tone={verdict === 'clear' ? 'neutral' : VERDICT_STYLES[verdict].tone}>{t[verdict]}</Badge>,
     detail: (
       <div className="flex min-w-0 flex-col gap-1.5">
         {[...evidence.entries()].map(([order, text]) => (
@@ -62,7 +62,7 @@ export function TriageSteps({ triage }: { triage: Triage }) {
             {text}
           </p>
         ))}
-        {verdict !== 'clear' && <Exhibits layer={layer} triage={triage} />}
+        {verdict !== 'clear' && <LayerEvidence layer={layer} triage={triage} />}
       </div>
     ),
   }));

@@ -13,7 +13,7 @@ import { refreshOf } from '../use-series';
 import { WithSeries } from '../with-series';
 import { TriageSteps } from './triage-steps';
 
-function Walk({ selection, ratio }: { selection: RatioSelection & { prompt: string }; ratio?: Symptom }) {
+function TriageResult({ selection, ratio }: { selection: RatioSelection & { prompt: string }; ratio?: Symptom }) {
   const t = useMessages(ratioMessages);
   const { seeRelease } = useMessages(releaseMessages);
   const locale = useLocale();
@@ -84,7 +84,7 @@ function WorstPrompt({ selection, ratio }: { selection: RatioSelection; ratio?: 
           return badness(reading, ratio) * reading.total;
         };
         const [worst] = items.toSorted((a, b) => weigh(b) - weigh(a));
-        if (worst) return <Walk selection={{ ...selection, prompt: worst.prompt }} ratio={ratio} />;
+        if (worst) return <TriageResult selection={{ ...selection, prompt: worst.prompt }} ratio={ratio} />;
         return (
           <EmptyCard icon={Stethoscope} title={t.noTraffic}>
             {t.triageHint}
@@ -118,7 +118,7 @@ export function TriageTab({ scope }: ScopeProps) {
         />
       </div>
       {prompt ? (
-        <Walk selection={{ ...selection, prompt }} ratio={ratio} />
+        <TriageResult selection={{ ...selection, prompt }} ratio={ratio} />
       ) : (
         <WorstPrompt selection={selection} ratio={ratio} />
       )}

@@ -1,7 +1,7 @@
 import { BookOpen, Plus } from 'lucide-react';
 import { useState } from 'react';
 import { type Input, useList, useRead, useUrlState } from '@/components/api';
-import { common, useFormat, useLocale, useMessages } from '@/components/i18n';
+import { useFormat, useLocale, useMessages } from '@/components/i18n';
 import { ReleaseStateBadge } from '@/components/releases/state-badge';
 import { useSlot } from '@/components/slots';
 import {
@@ -11,9 +11,9 @@ import {
   Dialog,
   EmptyState,
   Loaded,
-  RelativeTime,
   SearchInput,
   Toolbar,
+  timeColumn,
 } from '@/components/ui';
 import { Layer } from '@/lib/domain/triage/evidence';
 import { LAYERS } from '@/lib/domain/triage/triage';
@@ -25,13 +25,13 @@ import { LayerSelect, NewWriteUp } from './write-up-dialog';
 type Origin = Input<'GET /write-up-draft'>;
 
 function Origins({ onPick }: { onPick(origin: Origin): void }) {
-  const [b, c, format] = [useMessages(caseBookMessages), useMessages(common), useFormat()];
+  const [t, format] = [useMessages(caseBookMessages), useFormat()];
   const releases = useRead('GET /releases', { limit: 30 });
   const incidents = useSlot('useIncidents').flatMap((read) => read());
   const choices = [
     ...incidents.map(({ id, title, startedAt }) => ({
       ...{ id, title, at: startedAt, origin: { alert: id } },
-      badge: <Badge tone="danger">{b.incident}</Badge>,
+      badge: <Badge tone="danger">{t.incident}</Badge>,
     })),
     ...(releases.data?.items ?? []).map((release) => ({
       ...{
@@ -47,7 +47,7 @@ function Origins({ onPick }: { onPick(origin: Origin): void }) {
     <Loaded query={releases}>
       {() => (
         <div className="-mx-2">
-          {!choices.length && <EmptyState title={c.nothingYet} />}
+          {!choices.length && <EmptyState title={t.nothingYet} />}
           {choices.map(({ id, title, at, origin, badge }) => (
             <button
               key={id}
@@ -67,12 +67,7 @@ function Origins({ onPick }: { onPick(origin: Origin): void }) {
 }
 
 export function CaseBookTab() {
-  const [t, b, c, locale] = [
-    useMessages(lineageMessages),
-    useMessages(caseBookMessages),
-    useMessages(common),
-    useLocale(),
-  ];
+  const [t, b, locale] = [useMessages(lineageMessages), useMessages(caseBookMessages), useLocale()];
   const [{ q, entry, ...view }, setView] = useUrlState({ q: '', layer: '', entry: '' });
   const [origin, setOrigin] = useState<Origin | 'asking'>();
   const layer = Layer.safeParse(view.layer).data;
@@ -112,13 +107,8 @@ export function CaseBookTab() {
         columns={[
           { header: b.title, className: 'w-full max-w-0 truncate', cell: ({ title }) => title },
           { header: b.layer, cell: (row) => row.layer && <Badge>{LAYERS[row.layer].name[locale]}</Badge> },
-          { header: c.prompt, from: 'md', className: 'max-w-48 truncate', cell: ({ prompt }) => prompt },
-          {
-            header: b.written,
-            from: 'sm',
-            className: 'whitespace-nowrap',
-            cell: ({ createdAt }) => <RelativeTime at={createdAt} />,
-          },
+          { header: t.prompt, from: 'md', className: 'max-w-48 truncate', cell: ({ prompt }) => prompt },
+          timeColumn(b.written, ({ createdAt }) => createdAt, { from: 'sm' }),
         ]}
       />
       {entry && <WriteUpSheet id={entry} onClose={() => setView({ entry: '' })} />}

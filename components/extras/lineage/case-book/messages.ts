@@ -22,7 +22,7 @@ export const caseBookMessages = defineMessages({
   find: { en: 'Search the case book', zh: '搜索案例' },
   written: { en: 'Written', zh: '时间' },
   seeRelease: { en: 'See the release', zh: '查看发布' },
-  remove: { en: 'Remove this write-up?', zh: '移除这篇案例？' },
+  removeTitle: { en: 'Remove this write-up?', zh: '移除这篇案例？' },
   removeHint: { en: 'This cannot be undone.', zh: '移除后无法恢复。' },
   none: { en: 'The case book is empty', zh: '案例库还是空的' },
   noneHint: {

@@ -2,7 +2,7 @@ import { BookOpen } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ComponentProps, useState } from 'react';
 import { type Input, type Output, useRead, useWrite } from '@/components/api';
-import { common, useLocale, useMessages } from '@/components/i18n';
+import { useLocale, useMessages } from '@/components/i18n';
 import {
   type Button,
   Dialog,
@@ -48,28 +48,28 @@ type FormProps = Pick<ComponentProps<typeof FormDialog>, 'title' | 'write' | 'on
 };
 
 export function WriteUpForm({ first, onSave, ...dialog }: FormProps) {
-  const [b, c] = [useMessages(caseBookMessages), useMessages(common)];
+  const t = useMessages(caseBookMessages);
   const [fields, setFields] = useState(writeUpFields(first));
   const change = (changes: Partial<Fields>) => setFields({ ...fields, ...changes });
   return (
     <FormDialog
       {...dialog}
       size="lg"
-      description={b.hint}
-      action={c.save}
+      description={t.hint}
+      action={t.save}
       disabled={!fields.title.trim()}
       onSubmit={() => onSave(fields)}
     >
       <div className="grid gap-4 sm:grid-cols-[1fr_12rem]">
-        <FormField label={b.title}>
+        <FormField label={t.title}>
           <TextInput value={fields.title} maxLength={200} onValue={(title) => change({ title })} />
         </FormField>
-        <FormField label={b.layer}>
-          <LayerSelect none={b.unknownLayer} value={fields.layer} onValue={(layer) => change({ layer })} />
+        <FormField label={t.layer}>
+          <LayerSelect none={t.unknownLayer} value={fields.layer} onValue={(layer) => change({ layer })} />
         </FormField>
       </div>
       {WRITE_UP_PARTS.map((part) => (
-        <FormField key={part} label={b[part]}>
+        <FormField key={part} label={t[part]}>
           <Textarea rows={2} maxLength={10_000} value={fields[part]} onValue={(text) => change({ [part]: text })} />
         </FormField>
       ))}
@@ -78,11 +78,11 @@ export function WriteUpForm({ first, onSave, ...dialog }: FormProps) {
 }
 
 export function NewWriteUp({ origin, onClose }: { origin: Origin; onClose(): void }) {
-  const [b, router] = [useMessages(caseBookMessages), useRouter()];
+  const [t, router] = [useMessages(caseBookMessages), useRouter()];
   const draft = useRead('GET /write-up-draft', origin);
   const create = useWrite('POST /write-ups', {
     quiet: true,
-    success: b.added,
+    success: t.added,
     onSuccess({ id }) {
       router.push(governanceHref({ tab: 'case-book', entry: id }));
       onClose();
@@ -91,7 +91,7 @@ export function NewWriteUp({ origin, onClose }: { origin: Origin; onClose(): voi
   if (draft.data)
     return (
       <WriteUpForm
-        title={b.newWriteUp}
+        title={t.newWriteUp}
         first={draft.data}
         write={create}
         onSave={(fields) => create.mutate({ ...origin, ...fields })}
@@ -99,7 +99,7 @@ export function NewWriteUp({ origin, onClose }: { origin: Origin; onClose(): voi
       />
     );
   return (
-    <Dialog size="lg" title={b.newWriteUp} onClose={onClose}>
+    <Dialog size="lg" title={t.newWriteUp} onClose={onClose}>
       <Loaded query={draft} />
     </Dialog>
   );
@@ -107,7 +107,7 @@ export function NewWriteUp({ origin, onClose }: { origin: Origin; onClose(): voi
 
 /** Turns a release or an incident into an entry of the case book. */
 export function WriteUpButton({ release, alert, ...button }: Origin & ComponentProps<typeof Button>) {
-  const b = useMessages(caseBookMessages);
+  const t = useMessages(caseBookMessages);
   return (
     <DialogButton
       icon={BookOpen}
@@ -115,7 +115,7 @@ export function WriteUpButton({ release, alert, ...button }: Origin & ComponentP
       dialog={(close) => <NewWriteUp origin={{ release, alert }} onClose={close} />}
       {...button}
     >
-      {b.writeUp}
+      {t.writeUp}
     </DialogButton>
   );
 }

@@ -1,24 +1,24 @@
 import { useState } from 'react';
 import { hrefTo, type Item, useBase, useRead, useWrite } from '@/components/api';
-import { common, useFormat, useLocale, useMessages } from '@/components/i18n';
+import { useFormat, useLocale, useMessages } from '@/components/i18n';
 import { Button, Confirm, LinkButton, Loaded, Section, SideSheet } from '@/components/ui';
 import { LAYERS } from '@/lib/domain/triage/triage';
 import { caseBookMessages, WRITE_UP_PARTS } from './messages';
 import { WriteUpForm, writeUpFields } from './write-up-dialog';
 
 function Edit({ entry, onClose }: { entry: Item<'GET /write-ups'>; onClose(): void }) {
-  const [b, locale] = [useMessages(caseBookMessages), useLocale()];
+  const [t, locale] = [useMessages(caseBookMessages), useLocale()];
   const base = useBase(writeUpFields(entry));
   const change = useWrite('PATCH /write-ups/{id}', {
     quiet: true,
-    labels: b,
+    labels: t,
     prose: [...WRITE_UP_PARTS],
     show: (value) => LAYERS[value as keyof typeof LAYERS]?.name?.[locale],
     onSuccess: onClose,
   });
   return (
     <WriteUpForm
-      title={b.editWriteUp}
+      title={t.editWriteUp}
       first={entry}
       write={change}
       onSave={(fields) => change.mutate({ ...fields, id: entry.id, base })}
@@ -28,7 +28,7 @@ function Edit({ entry, onClose }: { entry: Item<'GET /write-ups'>; onClose(): vo
 }
 
 export function WriteUpSheet({ id, onClose }: { id: string; onClose(): void }) {
-  const [b, c, format, locale] = [useMessages(caseBookMessages), useMessages(common), useFormat(), useLocale()];
+  const [t, format, locale] = [useMessages(caseBookMessages), useFormat(), useLocale()];
   const [doing, setDoing] = useState<'edit' | 'remove'>();
   const query = useRead('GET /write-ups/{id}', { id });
   const remove = useWrite('DELETE /write-ups/{id}', { quiet: true, onSuccess: onClose });
@@ -42,18 +42,18 @@ export function WriteUpSheet({ id, onClose }: { id: string; onClose(): void }) {
   const footer = entry && (
     <>
       <Button variant="ghost" permission="release:comment" className="mr-auto" onClick={() => setDoing('remove')}>
-        {c.remove}
+        {t.remove}
       </Button>
-      {entry.releaseId && <LinkButton href={hrefTo('/releases', entry.releaseId)}>{b.seeRelease}</LinkButton>}
+      {entry.releaseId && <LinkButton href={hrefTo('/releases', entry.releaseId)}>{t.seeRelease}</LinkButton>}
       <Button permission="release:comment" onClick={() => setDoing('edit')}>
-        {c.edit}
+        {t.edit}
       </Button>
     </>
   );
   return (
     <SideSheet
       size="lg"
-      title={entry?.title ?? c.loading}
+      title={entry?.title ?? t.loading}
       description={facts?.filter(Boolean).join(' · ')}
       footer={footer}
       onClose={onClose}
@@ -61,7 +61,7 @@ export function WriteUpSheet({ id, onClose }: { id: string; onClose(): void }) {
       <Loaded query={query}>
         {(found) =>
           WRITE_UP_PARTS.filter((part) => found[part]).map((part) => (
-            <Section key={part} title={b[part]} className="gap-1">
+            <Section key={part} title={t[part]} className="gap-1">
               <p className="wrap-anywhere whitespace-pre-wrap">{found[part]}</p>
             </Section>
           ))
@@ -71,9 +71,9 @@ export function WriteUpSheet({ id, onClose }: { id: string; onClose(): void }) {
       {doing === 'remove' && (
         <Confirm
           danger
-          title={b.remove}
-          description={b.removeHint}
-          action={c.remove}
+          title={t.removeTitle}
+          description={t.removeHint}
+          action={t.remove}
           write={remove}
           onConfirm={() => remove.mutate({ id })}
           onClose={stop}

@@ -1,7 +1,7 @@
 import { Search } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import { hrefTo } from '@/components/api';
-import { common, useMessages } from '@/components/i18n';
+import { useMessages } from '@/components/i18n';
 import { Button, Card, cn, Dialog, LinkButton } from '@/components/ui';
 import { around, type Fold, neighbours } from '@/lib/domain/lineage/dependencies';
 import type { Dependency, Part } from '@/lib/domain/lineage/part';
@@ -33,7 +33,7 @@ function shortened(text: string) {
 type Props = { nodes: Part[]; edges: Dependency[]; focus?: Part; room: number; onFocus(key: string): void };
 
 export function DependencyGraphView({ nodes, edges, focus, room, onFocus }: Props) {
-  const [g, c] = [useMessages(graphMessages), useMessages(common)];
+  const t = useMessages(graphMessages);
   const [listing, setListing] = useState<{ title: string; parts: Part[] }>();
   const next = useMemo(() => ({ users: neighbours(edges, 'users'), uses: neighbours(edges, 'uses') }), [edges]);
   const rank = new Map(nodes.map(({ key }, at) => [key, at]));
@@ -44,14 +44,14 @@ export function DependencyGraphView({ nodes, edges, focus, room, onFocus }: Prop
 
   function unfold({ of, side }: Fold) {
     const keys = new Set(next[side](of));
-    const title = g[side](partLabelText(nodes[rank.get(of) ?? 0] as Part));
+    const title = t[side](partLabelText(nodes[rank.get(of) ?? 0] as Part));
     setListing({ title, parts: nodes.filter(({ key }) => keys.has(key)) });
   }
   // Once among the arrows to one fragment is enough.
   const isFirstTo = (edge: Dependency) => drawn.find(({ kind, to }) => kind === edge.kind && to === edge.to) === edge;
   const labelOf = (edge: Dependency) =>
     shortened(
-      edge.kind === 'route' ? (edge.when ?? g.route) : edge.kind === 'fragment' && isFirstTo(edge) ? g.fragment : '',
+      edge.kind === 'route' ? (edge.when ?? t.route) : edge.kind === 'fragment' && isFirstTo(edge) ? t.fragment : '',
     );
   const sides: Arrow['sides'] = ['right', 'left'];
   const arrows: Arrow[] = [
@@ -89,7 +89,7 @@ export function DependencyGraphView({ nodes, edges, focus, room, onFocus }: Prop
     height: 28,
     content: (
       <button type="button" className={FOLD} onClick={() => unfold(fold)}>
-        {g.more(fold.count)}
+        {t.more(fold.count)}
       </button>
     ),
   }));
@@ -100,21 +100,21 @@ export function DependencyGraphView({ nodes, edges, focus, room, onFocus }: Prop
     <>
       {focus && fitsWhole(nodes, room) && (
         <Button size="sm" onClick={() => onFocus('')}>
-          {g.everything}
+          {t.everything}
         </Button>
       )}
       {focus && focus.kind !== 'model' && focus.status !== 'missing' && (
         <LinkButton size="sm" href={hrefTo(PAGES[focus.kind], focus.id)} className="max-w-48">
-          <span className="truncate">{`${g.open} ${partLabelText(focus)}`}</span>
+          <span className="truncate">{`${t.open} ${partLabelText(focus)}`}</span>
         </LinkButton>
       )}
-      <Button size="sm" icon={Search} onClick={() => setListing({ title: g.find, parts: nodes })}>
-        {c.search}
+      <Button size="sm" icon={Search} onClick={() => setListing({ title: t.find, parts: nodes })}>
+        {t.search}
       </Button>
     </>
   );
   return (
-    <Card flush title={g.dependencies} description={!isNarrow && g.dependenciesHint} actions={actions}>
+    <Card flush title={t.dependencies} description={!isNarrow && t.dependenciesHint} actions={actions}>
       <GraphCanvas key={[...shown].join()} {...picture} room={room} beyond={isNarrow ? 30 : 0} middle={focus?.key} />
       {listing && (
         <Dialog title={listing.title} onClose={() => setListing(undefined)}>

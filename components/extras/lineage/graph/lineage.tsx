@@ -10,7 +10,7 @@ import { partLabelText } from './part-list';
 import { VersionsCard } from './versions';
 
 function Graphs({ nodes, edges, prompt, room }: Output<'GET /dependencies'> & { prompt?: string; room: number }) {
-  const g = useMessages(graphMessages);
+  const t = useMessages(graphMessages);
   const [view, setView] = useUrlState({ focus: prompt ? `prompt:${prompt}` : '' });
   const busiestFirst = useMemo(() => {
     const links = new Map<string, number>();
@@ -19,8 +19,8 @@ function Graphs({ nodes, edges, prompt, room }: Output<'GET /dependencies'> & { 
   }, [nodes, edges]);
   if (!nodes.length)
     return (
-      <EmptyState icon={Network} title={g.nothing}>
-        {g.nothingHint}
+      <EmptyState icon={Network} title={t.nothing}>
+        {t.nothingHint}
       </EmptyState>
     );
   const focus =

@@ -1,6 +1,6 @@
 import { Cpu, FileText, Table2 } from 'lucide-react';
 import { useState } from 'react';
-import { common, useMessages } from '@/components/i18n';
+import { useMessages } from '@/components/i18n';
 import { SearchInput } from '@/components/ui';
 import type { Part } from '@/lib/domain/lineage/part';
 import { lineageMessages } from '../messages';
@@ -36,14 +36,14 @@ export function PartList({
   usersOf(key: string): string[];
   onPick(key: string): void;
 }) {
-  const [g, c] = [useMessages(graphMessages), useMessages(common)];
+  const t = useMessages(graphMessages);
   const [query, setQuery] = useState('');
   const found = parts.filter(({ id, name }) =>
     `${id} ${name ?? ''}`.toLowerCase().includes(query.trim().toLowerCase()),
   );
   return (
     <>
-      <SearchInput value={query} onValue={setQuery} placeholder={g.find} className="w-full sm:w-full" />
+      <SearchInput value={query} onValue={setQuery} placeholder={t.find} className="w-full sm:w-full" />
       <ul className="-mx-2 h-96 overflow-y-auto">
         {found.slice(0, MOST_LISTED).map((part) => (
           <li key={part.key}>
@@ -57,7 +57,7 @@ export function PartList({
           </li>
         ))}
         <li className="px-2 py-1.5 text-faint text-xs">
-          {found.length > MOST_LISTED ? g.narrow(found.length - MOST_LISTED) : !found.length && c.nothingMatches}
+          {found.length > MOST_LISTED ? t.narrow(found.length - MOST_LISTED) : !found.length && t.nothingMatches}
         </li>
       </ul>
     </>

@@ -14,9 +14,9 @@ import type { LineageReleaseOutput, LineageRevisionOutput } from './rows';
 // It brings the YAML parser, which the graph should not wait for.
 const RevisionDiff = onDemand(async () => (await import('@/components/prompts/prompt-diff')).RevisionDiff);
 
-type Of = { prompt: string; revision: LineageRevisionOutput };
+type RevisionProps = { prompt: string; revision: LineageRevisionOutput };
 
-export function RevisionSheet({ prompt, revision, onClose }: Of & { onClose(): void }) {
+export function RevisionSheet({ prompt, revision, onClose }: RevisionProps & { onClose(): void }) {
   const [t, g, format] = [useMessages(lineageMessages), useMessages(graphMessages), useFormat()];
   const { number, parent, author, createdAt, note, variant } = revision;
   return (

@@ -24,7 +24,7 @@ const track = (index: number) => 16 + 8 * (index % 4);
 type Props = { prompt: string; name: string; room: number };
 
 function VersionGraph({ prompt, name, room, history }: Props & { history: LineageOutput }) {
-  const g = useMessages(graphMessages);
+  const t = useMessages(graphMessages);
   const [lines, setLines] = useState(LINES_AT_ONCE);
   const [opened, setOpened] = useState<number[]>([]);
   const [chosen, setChosen] = useState<LineageRevisionOutput>();
@@ -47,7 +47,7 @@ function VersionGraph({ prompt, name, room, history }: Props & { history: Lineag
     const unfold = () => setOpened([...opened, number]);
     add(
       id,
-      folded ? fold(g.between(folded), unfold) : <RevisionBox revision={revision} onOpen={() => setChosen(revision)} />,
+      folded ? fold(t.between(folded), unfold) : <RevisionBox revision={revision} onOpen={() => setChosen(revision)} />,
     );
     arrows.push({ from: String(kept[at + 1]?.revision.number ?? 'earlier'), to: id, sides: ['top', 'bottom'] });
     const origin = restores ?? variant?.of;
@@ -61,7 +61,7 @@ function VersionGraph({ prompt, name, room, history }: Props & { history: Lineag
       const back = {
         color: 'var(--color-danger)',
         dashed: true,
-        ...(below ? { offset: 31 } : { label: g.rolledBack, offset: 28 + track(at + place) }),
+        ...(below ? { offset: 31 } : { label: t.rolledBack, offset: 28 + track(at + place) }),
       };
       if (release.returnedTo)
         arrows.push({ from: release.id, to: release.returnedTo, sides: ['right', 'right'], ...back });
@@ -71,11 +71,11 @@ function VersionGraph({ prompt, name, room, history }: Props & { history: Lineag
   if (hasMore)
     add(
       'earlier',
-      fold(g.earlier, () => setLines(lines + LINES_AT_ONCE)),
+      fold(t.earlier, () => setLines(lines + LINES_AT_ONCE)),
     );
 
   return (
-    <Card flush title={g.versions(name)} description={g.counts(history.revisions.length, history.releases.length)}>
+    <Card flush title={t.versions(name)} description={t.counts(history.revisions.length, history.releases.length)}>
       <GraphCanvas boxes={boxes} arrows={arrows} room={room} beyond={beyond} />
       {chosen && <RevisionSheet prompt={prompt} revision={chosen} onClose={() => setChosen(undefined)} />}
     </Card>

@@ -13,7 +13,6 @@ export const momentMessages = defineMessages({
   timeline: { en: 'What has served, in order', zh: '历次线上版本' },
   share: (percent: number) => ({ en: `${percent}% of users`, zh: `${percent}% 的用户` }),
   servedReply: { en: 'Served this reply', zh: '这条回复来自它' },
-  canary: { en: 'Canary', zh: '灰度' },
   untilNow: { en: 'now', zh: '现在' },
   bundle: { en: 'The bundle', zh: '版本包' },
   openedBy: (name: string) => ({ en: `Opened by ${name}`, zh: `由 ${name} 发起` }),

@@ -2,7 +2,7 @@ import { History } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import { type Output, useRead, useUrlState } from '@/components/api';
 import { EnvironmentSelect } from '@/components/environments/environment-select';
-import { common, useFormat, useMessages } from '@/components/i18n';
+import { useFormat, useMessages } from '@/components/i18n';
 import { PromptSelect } from '@/components/prompts/prompt-select';
 import {
   Button,
@@ -10,6 +10,7 @@ import {
   cn,
   EmptyState,
   Loaded,
+  localDateTime,
   SearchInput,
   Segmented,
   TextInput,
@@ -20,16 +21,10 @@ import { lineageMessages } from '../messages';
 import { momentMessages } from './messages';
 import { ReleaseRecord } from './release-record';
 
-type Found = Output<'GET /moment'>;
-
-/** What a datetime-local field holds: the reader's own clock. */
-function localText(at: string) {
-  const date = new Date(at);
-  return Number.isNaN(+date) ? '' : new Date(+date - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19);
-}
+type Moment = Output<'GET /moment'>;
 
 /** Each period is as wide as the next, so that a release that lasted a minute can still be chosen. */
-function Periods({ periods, served, onTime }: Found & { onTime(at: string): void }) {
+function Periods({ periods, served, onTime }: Moment & { onTime(at: string): void }) {
   const [t, m, format] = [useMessages(lineageMessages), useMessages(momentMessages), useFormat()];
   const strip = useRef<HTMLOListElement>(null);
   const latest = served.at(-1)?.from;
@@ -40,20 +35,20 @@ function Periods({ periods, served, onTime }: Found & { onTime(at: string): void
   return (
     <ol ref={strip} aria-label={m.timeline} className="flex gap-1 overflow-x-auto">
       {periods.map(({ release, number, arm, percent, from }) => {
-        const isThen = served.some((one) => one.release === release && one.from === from);
+        const isServing = served.some((one) => one.release === release && one.from === from);
         return (
           <li key={release + from} className="min-w-36 max-w-56 flex-1">
             <button
               type="button"
-              aria-current={isThen}
-              className={cn('w-full rounded-md p-1.5 text-left hover:bg-hover', isThen ? 'bg-hover' : 'text-muted')}
+              aria-current={isServing}
+              className={cn('w-full rounded-md p-1.5 text-left hover:bg-hover', isServing ? 'bg-hover' : 'text-muted')}
               onClick={() => onTime(from)}
             >
               <span
                 className={cn(
                   'mb-1.5 block h-1.5 rounded-full',
                   TONE_CLASSES[arm === 'live' ? 'ok' : 'accent'].solid,
-                  !isThen && 'opacity-30',
+                  !isServing && 'opacity-30',
                 )}
               />
               <span className="block truncate font-medium text-xs">
@@ -70,7 +65,7 @@ function Periods({ periods, served, onTime }: Found & { onTime(at: string): void
   );
 }
 
-function Then({ isReply, onTime, ...found }: Found & { isReply: boolean; onTime(at: string): void }) {
+function MomentView({ isReply, onTime, ...found }: Moment & { isReply: boolean; onTime(at: string): void }) {
   const [t, m, format] = [useMessages(lineageMessages), useMessages(momentMessages), useFormat()];
   const [chosen, setChosen] = useState<string>();
   const serving = found.served.find(({ release }) => release === (chosen ?? found.release));
@@ -96,7 +91,7 @@ function Then({ isReply, onTime, ...found }: Found & { isReply: boolean; onTime(
 }
 
 export function MomentTab() {
-  const [m, c] = [useMessages(momentMessages), useMessages(common)];
+  const t = useMessages(momentMessages);
   const [view, setView] = useUrlState({ prompt: '', environment: 'production', at: '', reply: '' });
   // The field is never empty, so that typing only a date makes a whole time.
   const [openedAt] = useState(() => new Date().toISOString());
@@ -111,13 +106,13 @@ export function MomentTab() {
     <>
       <Toolbar>
         <PromptSelect
-          label={c.prompt}
-          placeholder={c.prompt}
+          label={t.prompt}
+          placeholder={t.prompt}
           value={prompt}
           onValue={(next) => change({ prompt: next })}
         />
         <EnvironmentSelect
-          label={c.environment}
+          label={t.environment}
           value={environment}
           onValue={(next) => change({ environment: next })}
         />
@@ -125,20 +120,20 @@ export function MomentTab() {
           required
           type="datetime-local"
           step={1}
-          aria-label={m.time}
+          aria-label={t.time}
           className="w-auto"
-          value={localText(at || (query.data?.at ?? openedAt))}
+          value={localDateTime(at || (query.data?.at ?? openedAt))}
           onValue={(text) => change({ at: new Date(text).toISOString() })}
         />
         <Button disabled={!at} onClick={() => change({ at: '' })}>
-          {m.now}
+          {t.now}
         </Button>
-        <SearchInput placeholder={m.reply} value={view.reply} onValue={(reply) => setView({ reply: reply.trim() })} />
+        <SearchInput placeholder={t.reply} value={view.reply} onValue={(reply) => setView({ reply: reply.trim() })} />
       </Toolbar>
       {isAsked ? (
         <Loaded query={query}>
           {(found) => (
-            <Then
+            <MomentView
               key={found.release}
               {...found}
               isReply={Boolean(view.reply)}
@@ -147,8 +142,8 @@ export function MomentTab() {
           )}
         </Loaded>
       ) : (
-        <EmptyState icon={History} title={m.choose}>
-          {m.chooseHint}
+        <EmptyState icon={History} title={t.choose}>
+          {t.chooseHint}
         </EmptyState>
       )}
     </>

@@ -1,7 +1,7 @@
 import Link from 'next/link';
 import { useState } from 'react';
 import { hrefTo, useMay, useRead } from '@/components/api';
-import { common, environmentName, useFormat, useLocale, useMessages } from '@/components/i18n';
+import { environmentName, useFormat, useLocale, useMessages } from '@/components/i18n';
 import { Button, Loaded, Timeline } from '@/components/ui';
 import { governanceHref } from '../links';
 import { momentMessages } from './messages';
@@ -9,7 +9,7 @@ import { momentMessages } from './messages';
 const AT_ONCE = 5;
 
 export function RowServed({ id, row }: { id: string; row: string }) {
-  const [m, c, format, locale] = [useMessages(momentMessages), useMessages(common), useFormat(), useLocale()];
+  const [t, format, locale] = [useMessages(momentMessages), useFormat(), useLocale()];
   const [before, setBefore] = useState<string>();
   const [most, setMost] = useState(AT_ONCE);
   const mayRead = useMay('conversation:read');
@@ -17,7 +17,7 @@ export function RowServed({ id, row }: { id: string; row: string }) {
   const turnHref = (reply: string) => (mayRead ? hrefTo('/turns', reply) : governanceHref({ tab: 'moment', reply }));
   return (
     <section className="flex flex-col gap-2">
-      <h3 className="font-medium">{m.rowServed}</h3>
+      <h3 className="font-medium">{t.rowServed}</h3>
       <Loaded query={query}>
         {({ periods, turns, before: earlier }) =>
           periods.length ? (
@@ -37,9 +37,9 @@ export function RowServed({ id, row }: { id: string; row: string }) {
                   ),
                   aside: environmentName(environment, locale),
                   detail: [
-                    `${format.dateTime(from)} – ${to ? format.dateTime(to) : m.untilNow}`,
-                    period.arm === 'canary' && `${m.canary} ${period.percent}%`,
-                    !period.isCurrent && m.earlierWording(period.revision),
+                    `${format.dateTime(from)} – ${to ? format.dateTime(to) : t.untilNow}`,
+                    period.arm === 'canary' && `${t.canary} ${period.percent}%`,
+                    !period.isCurrent && t.earlierWording(period.revision),
                   ]
                     .filter(Boolean)
                     .join(' · '),
@@ -47,11 +47,11 @@ export function RowServed({ id, row }: { id: string; row: string }) {
               />
               {periods.length > most && (
                 <Button size="sm" variant="ghost" onClick={() => setMost(most * 4)}>
-                  {c.loadMore}
+                  {t.loadMore}
                 </Button>
               )}
-              <h4 className="font-medium text-muted text-xs">{m.shownIn}</h4>
-              {!turns.length && <p className="text-faint text-xs">{m.noTurns}</p>}
+              <h4 className="font-medium text-muted text-xs">{t.shownIn}</h4>
+              {!turns.length && <p className="text-faint text-xs">{t.noTurns}</p>}
               {turns.map(({ requestId, startedAt, prompt }) => (
                 <Link key={requestId} prefetch={false} href={turnHref(requestId)} className="link truncate text-xs">
                   {format.dateTime(startedAt)} · {prompt}
@@ -59,12 +59,12 @@ export function RowServed({ id, row }: { id: string; row: string }) {
               ))}
               {earlier && (
                 <Button size="sm" variant="ghost" loading={query.isFetching} onClick={() => setBefore(earlier)}>
-                  {m.further}
+                  {t.further}
                 </Button>
               )}
             </>
           ) : (
-            <p className="text-faint text-xs">{m.neverServed}</p>
+            <p className="text-faint text-xs">{t.neverServed}</p>
           )
         }
       </Loaded>

@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { useRead, useWrite } from '@/components/api';
 import { EnvironmentSelect } from '@/components/environments/environment-select';
-import { common, environmentName, useFormat, useLocale, useMessages } from '@/components/i18n';
+import { environmentName, useFormat, useLocale, useMessages } from '@/components/i18n';
 import { PromptSelect } from '@/components/prompts/prompt-select';
 import { FormDialog, FormField, Select } from '@/components/ui';
 import { lineageMessages } from '../messages';
@@ -16,7 +16,7 @@ const sideOf = (value: string) => (value.length < 64 ? Number(value) : value);
 type Props = { prompt: string; to: string; onStarted(id: string): void; onClose(): void };
 
 export function CompareDialog({ onStarted, onClose, ...given }: Props) {
-  const [t, u, c] = [useMessages(lineageMessages), useMessages(upgradeMessages), useMessages(common)];
+  const [t, u] = [useMessages(lineageMessages), useMessages(upgradeMessages)];
   const [format, locale] = [useFormat(), useLocale()];
   const [{ prompt, ...chosen }, setChosen] = useState({ ...given, from: '' });
   const [environment, setEnvironment] = useState('production');
@@ -63,14 +63,14 @@ export function CompareDialog({ onStarted, onClose, ...given }: Props) {
       onSubmit={() => start.mutate({ prompt, environment, from: sideOf(from), to: sideOf(to) })}
       onClose={onClose}
     >
-      <FormField label={c.prompt}>
+      <FormField label={t.prompt}>
         <PromptSelect value={prompt} onValue={(next) => next && setChosen({ prompt: next, from: '', to: '' })} />
       </FormField>
       <div className="grid gap-4 sm:grid-cols-2">
         {select('from', from)}
         {select('to', to)}
       </div>
-      <FormField label={c.environment}>
+      <FormField label={t.environment}>
         <EnvironmentSelect value={environment} onValue={setEnvironment} />
       </FormField>
     </FormDialog>

@@ -12,7 +12,7 @@ const TONE = { better: TONE_CLASSES.ok.text, worse: TONE_CLASSES.danger.text, un
 
 /** The measures of both kinds, in words. */
 function useFigures({ report, traffic }: ComparisonOutput) {
-  const [u, format, locale] = [useMessages(upgradeMessages), useFormat(), useLocale()];
+  const [t, format, locale] = [useMessages(upgradeMessages), useFormat(), useLocale()];
   const number = (value: number) => format.number(value >= 20 ? Math.round(value) : value);
   const texts = { share: format.percent, number, milliseconds: format.duration, money: format.cost };
   const worded = (where: string, { name, unit }: (typeof MEASURES)['cost'], ...values: (number | null)[]) => {
@@ -21,21 +21,21 @@ function useFigures({ report, traffic }: ComparisonOutput) {
   };
   return {
     tested: (report?.measures ?? []).map(({ name, live, candidate, verdict }) => ({
-      ...worded(u.onCases, MEASURES[name], live, candidate),
+      ...worded(t.onCases, MEASURES[name], live, candidate),
       verdict,
     })),
     live: traffic.measures
       .filter(({ from, to }) => from !== null || to !== null)
-      .map(({ name, from, to, verdict }) => ({ ...worded(u.withCustomers, LIVE_MEASURES[name], from, to), verdict })),
+      .map(({ name, from, to, verdict }) => ({ ...worded(t.withCustomers, LIVE_MEASURES[name], from, to), verdict })),
   };
 }
 
 export function GainsAndCosts(comparison: ComparisonOutput) {
-  const u = useMessages(upgradeMessages);
+  const t = useMessages(upgradeMessages);
   const all = Object.values(useFigures(comparison)).flat();
   const sides = [
-    { verdict: 'better', title: u.gains, Icon: TrendingUp },
-    { verdict: 'worse', title: u.costs, Icon: TrendingDown },
+    { verdict: 'better', title: t.gains, Icon: TrendingUp },
+    { verdict: 'worse', title: t.costs, Icon: TrendingDown },
   ] as const;
   return (
     <div className="grid gap-4 md:grid-cols-2">
@@ -48,7 +48,7 @@ export function GainsAndCosts(comparison: ComparisonOutput) {
         );
         return (
           <Card key={verdict} title={heading}>
-            {!figures.length && <p className="text-muted">{u.nothingClear}</p>}
+            {!figures.length && <p className="text-muted">{t.nothingClear}</p>}
             {figures.map(({ where, label, from, to }) => (
               <div key={where + label} className="flex items-center justify-between gap-3">
                 <p>
@@ -67,22 +67,22 @@ export function GainsAndCosts(comparison: ComparisonOutput) {
 }
 
 export function LiveFigures(comparison: ComparisonOutput) {
-  const [u, format] = [useMessages(upgradeMessages), useFormat()];
+  const [t, format] = [useMessages(upgradeMessages), useFormat()];
   const { live } = useFigures(comparison);
   const { fromTurns, toTurns } = comparison.traffic;
-  const description = live.length ? u.withCustomersHint(format.number(fromTurns), format.number(toTurns)) : u.noTraffic;
+  const description = live.length ? t.withCustomersHint(format.number(fromTurns), format.number(toTurns)) : t.noTraffic;
   return (
-    <Card title={u.withCustomers} description={description}>
+    <Card title={t.withCustomers} description={description}>
       {live.length > 0 && (
         <DataTable
-          label={u.withCustomers}
+          label={t.withCustomers}
           rows={live}
           rowKey={({ label }) => label}
           columns={[
-            { header: u.measure, cell: ({ label }) => label },
-            { header: u.from, align: 'right', cell: ({ from }) => from },
+            { header: t.measure, cell: ({ label }) => label },
+            { header: t.from, align: 'right', cell: ({ from }) => from },
             {
-              header: u.to,
+              header: t.to,
               align: 'right',
               cell: ({ to, verdict }) => <span className={cn('font-medium', TONE[verdict])}>{to}</span>,
             },

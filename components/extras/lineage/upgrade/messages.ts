@@ -11,7 +11,6 @@ export const upgradeMessages = defineMessages({
   to: { en: 'To', zh: '升级后' },
   versions: { en: 'Versions', zh: '版本' },
   by: { en: 'By', zh: '发起人' },
-  when: { en: 'When', zh: '时间' },
   none: { en: 'No upgrade reports yet', zh: '还没有升级报告' },
   noneHint: {
     en: 'See what any two versions gain and cost, on the same cases and with real customers.',
@@ -35,7 +34,6 @@ export const upgradeMessages = defineMessages({
     zh: `分别基于 ${from} 和 ${to} 个对话轮次。两者面对的客户和日期可能不同。`,
   }),
   noTraffic: { en: 'Neither has served a customer here.', zh: '两个版本都没有在此环境接待过客户。' },
-  measure: { en: 'Measure', zh: '指标' },
   changes: { en: 'What changed', zh: '改了什么' },
   added: { en: 'Added', zh: '新增' },
   dropped: { en: 'Dropped', zh: '移除' },

@@ -2,7 +2,7 @@ import { ArrowLeft } from 'lucide-react';
 import { useState } from 'react';
 import { useRead, useWrite } from '@/components/api';
 import { CorpusDiff } from '@/components/corpora/corpus-diff';
-import { common, environmentName, useFormat, useLocale, useMessages } from '@/components/i18n';
+import { environmentName, useFormat, useLocale, useMessages } from '@/components/i18n';
 import { PromptDiff } from '@/components/prompts/prompt-diff';
 import { BlindSpots } from '@/components/sandbox/findings';
 import { MeasureList } from '@/components/sandbox/measures';
@@ -14,39 +14,39 @@ import { upgradeMessages } from './messages';
 
 const REPLIES_AT_FIRST = 5;
 
-function Running({ id, state, done, total }: ComparisonOutput) {
-  const u = useMessages(upgradeMessages);
+function RunStatus({ id, state, done, total }: ComparisonOutput) {
+  const t = useMessages(upgradeMessages);
   const stop = useWrite('POST /comparisons/{id}/cancel');
   if (state === 'finished') return null;
   const button = state === 'running' && (
     <Button size="sm" permission="playground:run" loading={stop.isPending} onClick={() => stop.mutate({ id })}>
-      {u.stop}
+      {t.stop}
     </Button>
   );
   return (
-    <Card title={u[state]} description={u.answered(done, total)} actions={button}>
-      <Progress label={u[state]} value={done / total} tone={button ? 'accent' : 'neutral'} />
+    <Card title={t[state]} description={t.answered(done, total)} actions={button}>
+      <Progress label={t[state]} value={done / total} tone={button ? 'accent' : 'neutral'} />
     </Card>
   );
 }
 
-function Tested({ report, replies, startedAt }: ComparisonOutput) {
-  const [u, c] = [useMessages(upgradeMessages), useMessages(common)];
+function CaseResults({ report, replies, startedAt }: ComparisonOutput) {
+  const t = useMessages(upgradeMessages);
   const [showsAll, setShowsAll] = useState(false);
   if (!report) return null;
   const whole = { ...report, replies, finishedAt: startedAt };
-  const names = { live: u.from, candidate: u.to };
+  const names = { live: t.from, candidate: t.to };
   return (
-    <Card title={u.onCases} description={u.onCasesHint(report.total, report.better, report.worse)} className="gap-6">
+    <Card title={t.onCases} description={t.onCasesHint(report.total, report.better, report.worse)} className="gap-6">
       <MeasureList {...whole} names={names} />
       <BlindSpots {...whole} />
-      <Section title={u.replies} className="gap-5">
+      <Section title={t.replies} className="gap-5">
         {replies.slice(0, showsAll ? undefined : REPLIES_AT_FIRST).map((reply) => (
           <ExchangeView key={reply.rank} {...reply} names={names} />
         ))}
         {!showsAll && replies.length > REPLIES_AT_FIRST && (
           <Button size="sm" className="self-start" onClick={() => setShowsAll(true)}>
-            {c.loadMore}
+            {t.loadMore}
           </Button>
         )}
       </Section>
@@ -54,7 +54,7 @@ function Tested({ report, replies, startedAt }: ComparisonOutput) {
   );
 }
 
-function Changed({ changes }: ComparisonOutput) {
+function ComparedChanges({ changes }: ComparisonOutput) {
   const [t, u] = [useMessages(lineageMessages), useMessages(upgradeMessages)];
   return (
     <Card title={u.changes}>
@@ -87,11 +87,11 @@ export function UpgradeReport({ id, onBack }: { id: string; onBack(): void }) {
             title={`${comparison.prompt} · ${t.revision(comparison.fromRevision)} → ${t.revision(comparison.toRevision)}`}
             description={`${environmentName(comparison.environment, locale)} · ${format.dateTime(comparison.startedAt)}`}
           >
-            <Running {...comparison} />
+            <RunStatus {...comparison} />
             {comparison.report && <GainsAndCosts {...comparison} />}
-            <Changed {...comparison} />
+            <ComparedChanges {...comparison} />
             <LiveFigures {...comparison} />
-            <Tested {...comparison} />
+            <CaseResults {...comparison} />
           </Section>
         )}
       </Loaded>

@@ -1,21 +1,16 @@
 import { Scale } from 'lucide-react';
 import { useState } from 'react';
 import { useList, useUrlState } from '@/components/api';
-import { common, environmentName, useLocale, useMessages } from '@/components/i18n';
+import { environmentName, useLocale, useMessages } from '@/components/i18n';
 import { PromptSelect } from '@/components/prompts/prompt-select';
-import { Badge, Button, DataTable, EmptyState, RelativeTime, Toolbar } from '@/components/ui';
+import { Badge, Button, DataTable, EmptyState, Toolbar, timeColumn } from '@/components/ui';
 import { lineageMessages } from '../messages';
 import { CompareDialog } from './compare-dialog';
 import { upgradeMessages } from './messages';
 import { UpgradeReport } from './report';
 
 export function UpgradesTab() {
-  const [t, u, c, locale] = [
-    useMessages(lineageMessages),
-    useMessages(upgradeMessages),
-    useMessages(common),
-    useLocale(),
-  ];
+  const [t, u, locale] = [useMessages(lineageMessages), useMessages(upgradeMessages), useLocale()];
   const [{ prompt, to, report }, setView] = useUrlState({ prompt: '', to: '', report: '' });
   const [isAsking, setAsking] = useState(Boolean(to));
   const list = useList('GET /comparisons', { prompt: prompt || undefined }, { enabled: !report });
@@ -27,7 +22,7 @@ export function UpgradesTab() {
   return (
     <>
       <Toolbar>
-        <PromptSelect label={c.prompt} none={t.allPrompts} value={prompt} onValue={(prompt) => setView({ prompt })} />
+        <PromptSelect label={t.prompt} none={t.allPrompts} value={prompt} onValue={(prompt) => setView({ prompt })} />
         <Button
           variant="primary"
           icon={Scale}
@@ -49,7 +44,7 @@ export function UpgradesTab() {
           </EmptyState>
         }
         columns={[
-          { header: c.prompt, className: 'w-full max-w-0 truncate', cell: (row) => row.prompt },
+          { header: t.prompt, className: 'w-full max-w-0 truncate', cell: (row) => row.prompt },
           {
             header: u.versions,
             className: 'whitespace-nowrap',
@@ -60,18 +55,13 @@ export function UpgradesTab() {
             ),
           },
           {
-            header: c.environment,
+            header: t.environment,
             from: 'md',
             className: 'whitespace-nowrap',
             cell: (row) => environmentName(row.environment, locale),
           },
           { header: u.by, from: 'md', className: 'whitespace-nowrap', cell: ({ author }) => author },
-          {
-            header: u.when,
-            from: 'sm',
-            className: 'whitespace-nowrap',
-            cell: ({ startedAt }) => <RelativeTime at={startedAt} />,
-          },
+          timeColumn(u.when, ({ startedAt }) => startedAt, { from: 'sm' }),
         ]}
       />
       {isAsking && <CompareDialog prompt={prompt} to={to} onStarted={show} onClose={() => show('')} />}

@@ -8,7 +8,6 @@ export const exportMessages = defineMessages({
   },
   whole: { en: 'The whole project', zh: '整个项目' },
   wholeHint: { en: 'One zip file, made when you ask for it.', zh: '点击后现场生成一个 zip 压缩包。' },
-  download: { en: 'Download', zh: '下载' },
   packing: { en: 'Packing…', zh: '正在打包…' },
   holds: { en: 'It holds', zh: '包含' },
   content: { en: 'Prompts and corpora, exactly as saved', zh: '提示词和语料，与保存时一字不差' },

@@ -1,19 +1,20 @@
 import { Files } from 'lucide-react';
 import { useState } from 'react';
 import { type Output, useRead, useWrite } from '@/components/api';
-import { common, useMessages } from '@/components/i18n';
+import { useMessages } from '@/components/i18n';
 import { Badge, Button, Callout, Dialog, ProblemNote, Progress } from '@/components/ui';
 import { DropZone } from './drop-zone';
 import { importMessages, TOOL_NAMES } from './messages';
 import { type ImportOptionsInput, OptionFields } from './options';
 import { ImportReportView } from './report';
 
-const countDue = (result?: Output<'POST /imports'>) => result?.items.filter(({ revisions }) => revisions).length ?? 0;
+const countChanged = (result?: Output<'POST /imports'>) =>
+  result?.items.filter(({ revisions }) => revisions).length ?? 0;
 
 /** `crypto.randomUUID` is missing on a page that is served without HTTPS. */
 const newJobId = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
 
-function Working({ label, value }: { label: string; value?: number }) {
+function ProgressNote({ label, value }: { label: string; value?: number }) {
   return (
     <div className="flex flex-col gap-2 py-8">
       <p className="text-muted">{label}</p>
@@ -25,22 +26,22 @@ function Working({ label, value }: { label: string; value?: number }) {
 function Saving({ job }: { job: string }) {
   const t = useMessages(importMessages);
   const percent = useRead('GET /jobs/{id}', { id: job }, { everyMs: 500 }).data?.percent;
-  return <Working label={t.saving} value={percent ? percent / 100 : undefined} />;
+  return <ProgressNote label={t.saving} value={percent ? percent / 100 : undefined} />;
 }
 
 /** Files, then a preview of what they become, then the import. */
 export function PromptImportDialog({ onClose }: { onClose(): void }) {
-  const [t, c] = [useMessages(importMessages), useMessages(common)];
+  const t = useMessages(importMessages);
   const preview = useWrite('POST /imports', { quiet: true, refresh: false });
   const save = useWrite('POST /imports', { quiet: true });
   const request = preview.variables;
   const files = [request?.file ?? []].flat();
   const [options, setOptions] = useState<ImportOptionsInput>({});
-  const due = countDue(preview.data);
+  const changedCount = countChanged(preview.data);
   const losses = new Set(preview.data?.notes.map(({ message }) => message)).size;
   const formats = [...new Set(preview.data?.files.map(({ format }) => format))];
 
-  function look(file: File[], chosen: ImportOptionsInput) {
+  function showPreview(file: File[], chosen: ImportOptionsInput) {
     setOptions(chosen);
     save.reset();
     preview.mutate({ file, ...chosen, preview: true });
@@ -48,7 +49,7 @@ export function PromptImportDialog({ onClose }: { onClose(): void }) {
 
   const footer = save.data ? (
     <Button variant="primary" onClick={onClose}>
-      {c.done}
+      {t.done}
     </Button>
   ) : (
     request && (
@@ -57,15 +58,15 @@ export function PromptImportDialog({ onClose }: { onClose(): void }) {
           <p className="mr-auto text-muted text-xs max-sm:w-full">{t.losses(losses)}</p>
         )}
         <Button onClick={onClose} disabled={save.isPending}>
-          {c.cancel}
+          {t.cancel}
         </Button>
         <Button
           variant="primary"
-          disabled={!due}
+          disabled={!changedCount}
           loading={save.isPending}
           onClick={() => save.mutate({ ...request, preview: false, job: newJobId() })}
         >
-          {due ? t.importCount(due) : t.import}
+          {changedCount ? t.importCount(changedCount) : t.import}
         </Button>
       </>
     )
@@ -80,12 +81,12 @@ export function PromptImportDialog({ onClose }: { onClose(): void }) {
       onClose={() => save.isPending || onClose()}
     >
       {!request ? (
-        <DropZone onFiles={(picked) => look(picked, options)} />
+        <DropZone onFiles={(picked) => showPreview(picked, options)} />
       ) : save.isPending ? (
         <Saving job={save.variables.job ?? ''} />
       ) : save.data ? (
         <>
-          <Callout tone={countDue(save.data) ? 'ok' : 'warn'} title={t.imported(countDue(save.data))}>
+          <Callout tone={countChanged(save.data) ? 'ok' : 'warn'} title={t.imported(countChanged(save.data))}>
             {t.next}
           </Callout>
           <ImportReportView result={save.data} />
@@ -106,10 +107,10 @@ export function PromptImportDialog({ onClose }: { onClose(): void }) {
               {t.others}
             </Button>
           </div>
-          <OptionFields options={options} onOptions={(changed) => look(files, { ...options, ...changed })} />
+          <OptionFields options={options} onOptions={(changed) => showPreview(files, { ...options, ...changed })} />
           <ProblemNote error={save.error ?? preview.error} />
-          {preview.isPending && <Working label={t.reading} />}
-          {preview.data && !due && <Callout>{t.nothingNew}</Callout>}
+          {preview.isPending && <ProgressNote label={t.reading} />}
+          {preview.data && !changedCount && <Callout>{t.nothingNew}</Callout>}
           {preview.data && <ImportReportView result={preview.data} />}
         </>
       )}

@@ -2,7 +2,7 @@ import { useId, useState } from 'react';
 import type { Input } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import { useChoices } from '@/components/prompts/choices';
-import { FormField, Select, TextInput } from '@/components/ui';
+import { FormField, optionsFor, Select, TextInput } from '@/components/ui';
 import { importMessages, TOOL_NAMES } from './messages';
 
 export type ImportOptionsInput = Pick<Input<'POST /imports'>, 'format' | 'model' | 'existing'>;
@@ -26,7 +26,7 @@ export function OptionFields({ options, onOptions }: Props) {
         <Select
           value={options.existing ?? 'skip'}
           onValue={(existing) => onOptions({ existing })}
-          options={(['skip', 'revise'] as const).map((value) => ({ value, label: t[value] }))}
+          options={optionsFor(['skip', 'revise'], t)}
         />
       </FormField>
       <FormField label={t.model} hint={t.modelHint}>
