@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { useMessages } from '@/components/i18n';
-import { Button, cn, Toolbar } from '@/components/ui';
+import { Button, cn, FormDialog, Toolbar } from '@/components/ui';
 import type { Clash } from '@/lib/domain/corpus/edits';
 import { sameCells } from '@/lib/domain/corpus/row';
 import { CellChanges } from './change-list';
@@ -87,5 +87,25 @@ export function ClashChoices({ choosing }: { choosing: Choosing }) {
         count > clashes.length && <p className="text-muted">{t.moreClashes(count - clashes.length)}</p>
       )}
     </>
+  );
+}
+
+type Props = { clashes: Clash[]; onSettle(yours: Clash[]): void; onClose(): void };
+
+export function RowClashDialog({ clashes, onSettle, onClose }: Props) {
+  const t = useMessages(corpusMessages);
+  const choosing = useChoosing(clashes);
+  return (
+    <FormDialog
+      size="xl"
+      title={t.clashTitle(clashes.length)}
+      description={t.clashHint}
+      action={t.save}
+      disabled={!choosing.isDone}
+      onSubmit={() => onSettle(clashes.filter((clash) => choosing.sideOf(clash) === 'yours'))}
+      onClose={onClose}
+    >
+      <ClashChoices choosing={choosing} />
+    </FormDialog>
   );
 }

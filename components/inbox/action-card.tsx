@@ -4,7 +4,7 @@ import { useMessages } from '../i18n';
 import { Button, Card, Confirm, toast } from '../ui';
 import { ActionDetails } from './action-details';
 import { inboxMessages, stateNames } from './messages';
-import { type ActionOutput, CustomerQuestion, InboxOrigin, InboxStateBadge } from './parts';
+import { type ActionOutput, CustomerQuestion, InboxCardFooter, InboxStateBadge } from './parts';
 import { useSeen } from './steady';
 
 type Decision = Input<'POST /actions/{id}/decision'>['decision'];
@@ -84,12 +84,9 @@ export function ActionCard({ action }: { action: ActionOutput }) {
           {action.state === 'unknown' && <p className="text-warn">{t.unknownHint}</p>}
         </div>
       </div>
-      <footer className="flex flex-wrap items-center justify-between gap-3 border-t px-4 py-3">
-        <InboxOrigin of={action} />
-        <div className="ml-auto flex flex-wrap justify-end gap-2">
-          <Decisions action={action} />
-        </div>
-      </footer>
+      <InboxCardFooter of={action}>
+        <Decisions action={action} />
+      </InboxCardFooter>
     </Card>
   );
 }

@@ -8,9 +8,8 @@ import { Button, Callout, EmptyCard, EmptyState, PageLayout, RelativeTime, Tabs,
 import { ActionCard } from './action-card';
 import { InboxHistory } from './history';
 import { inboxMessages } from './messages';
-import { PartlySentCard } from './partly-sent-card';
 import { InboxCardList, POLL_MS } from './parts';
-import { ReplyCard } from './reply-card';
+import { PartlySentCard, ReplyCard } from './reply-card';
 import { useSeen } from './steady';
 
 const WAITING = { waiting: 'true', limit: 20 };

@@ -44,6 +44,14 @@ export function InboxOrigin({ of }: { of: ActionOutput | HeldReplyOutput }) {
   );
 }
 
+/** The foot of a card: where it came from, and the buttons that decide it. */
+export const InboxCardFooter = ({ of, children }: { of: ActionOutput | HeldReplyOutput; children: ReactNode }) => (
+  <footer className="flex flex-wrap items-center justify-between gap-3 border-t px-4 py-3">
+    <InboxOrigin of={of} />
+    <div className="ml-auto flex flex-wrap items-center justify-end gap-2">{children}</div>
+  </footer>
+);
+
 export function CustomerQuestion({ of: { question, user } }: { of: ActionOutput | HeldReplyOutput }) {
   const t = useMessages(inboxMessages);
   if (!question) return null;

@@ -18,9 +18,8 @@ import {
   PersonView,
   useLock,
 } from '../ui';
-import { CreateKeyDialog } from './create-key';
+import { CreateKeyDialog, RotateKeyDialog } from './key-dialogs';
 import { keyMessages } from './messages';
-import { RotateKeyDialog } from './rotate-key';
 
 type Key = Item<'GET /keys'>;
 

@@ -16,7 +16,7 @@ import { byOrder, ExtraSlot, useSlot } from '../slots';
 import { PromptEditor } from './editor';
 import { PromptHistory } from './history';
 import { LiveTab } from './live-tab';
-import { MergeDialog } from './merge-dialog';
+
 import { OwnersButton } from './owners';
 import { PromptMenu } from './prompt-menu';
 import { SaveDialog } from './save-dialog';
@@ -96,12 +96,7 @@ function Prompt({ saved }: { saved: PromptOutput }) {
       <Tabs value={shown.value} onValue={(next) => setView({ tab: next })} tabs={tabs}>
         {shown.content}
       </Tabs>
-      {isSaving &&
-        (draft.isStale ? (
-          <MergeDialog saved={saved} draft={draft} onClose={close} />
-        ) : (
-          <SaveDialog saved={saved} draft={draft} onClose={close} />
-        ))}
+      {isSaving && <SaveDialog saved={saved} draft={draft} onClose={close} />}
     </PageLayout>
   );
 }

@@ -7,6 +7,14 @@ const Control = createContext<{ id?: string; 'aria-describedby'?: string; 'aria-
 /** What ties a control to the Field around it. */
 export const useField = () => use(Control);
 
+/** Gives the control of each of a form's texts its `value` and `onValue`. */
+export const bindFields =
+  <Form extends Record<string, string>>(form: Form, onChange: (form: Form) => void) =>
+  (field: keyof Form) => ({
+    value: form[field] as string,
+    onValue: (value: string) => onChange({ ...form, [field]: value }),
+  });
+
 export const CONTROL =
   'w-full min-w-0 rounded-md border border-line-strong bg-surface px-2.5 shadow-control outline-none transition-shadow placeholder:text-faint focus-visible:border-accent focus-visible:ring-3 focus-visible:ring-accent/15 disabled:bg-subtle disabled:text-muted aria-invalid:border-danger max-sm:text-[16px]';
 

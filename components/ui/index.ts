@@ -9,7 +9,7 @@ export { cn } from './cn';
 export { Code, CodeBlock, CopyButton, copyText, Fingerprint, SecretDialog } from './code';
 export { Confirm, Dialog, DialogButton, FormDialog, SideSheet } from './dialog';
 export { TextDiff, WordDiff } from './diff';
-export { FormField } from './field';
+export { bindFields, FormField } from './field';
 export { localDateTime, SearchInput, Textarea, TextInput } from './input';
 export { LoadMore } from './load-more';
 export { Menu, MenuItem, MenuLabel, MenuSeparator, Popover } from './menu';

@@ -1,7 +1,7 @@
 import type { WebhookKind } from '@/lib/domain/notifications/topics';
 import type { Item } from '../api';
 import { useMessages } from '../i18n';
-import { FormField, TextInput } from '../ui';
+import { bindFields, FormField, TextInput } from '../ui';
 import { webhookMessages } from './messages';
 
 const EXAMPLES: Record<WebhookKind, string> = {
@@ -40,10 +40,7 @@ type Props = { kind: WebhookKind; isStored: boolean; draft: Draft; onChange(draf
 
 export function AddressFields({ kind, isStored, draft, onChange }: Props) {
   const t = useMessages(webhookMessages);
-  const bind = (name: keyof Draft) => ({
-    value: draft[name],
-    onValue: (value: string) => onChange({ ...draft, [name]: value }),
-  });
+  const bind = bindFields(draft, onChange);
   const secret = (label: string) => (
     <FormField label={label} hint={isStored && t.stored} optional>
       <TextInput type="password" autoComplete="new-password" {...bind('secret')} />

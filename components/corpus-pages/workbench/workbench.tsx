@@ -1,13 +1,13 @@
 import { type KeyboardEvent, useCallback, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { useRead, useUrlState } from '@/components/api';
+import { RowClashDialog } from '@/components/corpora/clash-choices';
 import { useColumnName } from '@/components/corpora/names';
 import { useMessages } from '@/components/i18n';
 import { Button, Callout, cn, EmptyState, ProblemNote, toast } from '@/components/ui';
 import type { Edits } from '@/lib/domain/corpus/edits';
 import { Grid, type GridHandle } from '../grid/grid';
 import { selectCell } from '../grid/selection';
-import { RowClashDialog } from './clash-dialog';
 import { ColumnHeading } from './column-heading';
 import { BulkDialog, ColumnDialog, PreviewDialog, ReplaceDialog, ReviewDialog } from './edit-dialogs';
 import { workbenchMessages } from './messages';

@@ -3,7 +3,7 @@ import { useBase, useWrite } from '@/components/api';
 import { EnvironmentSelect } from '@/components/environments/environment-select';
 import { useMessages } from '@/components/i18n';
 import { PromptSelect } from '@/components/prompts/prompt-select';
-import { FormDialog, FormField, Steps, Switch, TextInput } from '@/components/ui';
+import { bindFields, FormDialog, FormField, Steps, Switch, TextInput } from '@/components/ui';
 import { wechatMessages } from './messages';
 import type { ChannelOutput } from './state-badge';
 
@@ -22,10 +22,7 @@ export function ChannelDialog({ channel, onSaved, onClose }: Props) {
   const [draft, setDraft] = useState({ name, prompt, environment, corpId, apiUrl, secret: '', token: '', aesKey: '' });
   const [isStaffed, setStaffed] = useState(staffed);
   const [showsAddress, setShowsAddress] = useState(!!channel);
-  const bind = (field: keyof typeof draft) => ({
-    value: draft[field],
-    onValue: (value: string) => setDraft({ ...draft, [field]: value }),
-  });
+  const bind = bindFields(draft, setDraft);
   const create = useWrite('POST /channels', { quiet: true, onSuccess: ({ id }) => onSaved?.(id) });
   const base = useBase({ name, prompt, environment, corpId, apiUrl, staffed, secretsVersion: channel?.secretsVersion });
   const labels = { ...t, secret: 'Secret', token: 'Token', aesKey: 'EncodingAESKey' };

@@ -4,7 +4,7 @@ import { DAY_MS } from '@/lib/domain/time';
 import { useWrite } from '../api';
 import { useMessages } from '../i18n';
 import { PromptSelect } from '../prompts/prompt-select';
-import { FormDialog, FormField, RadioCards, SecretDialog, Select, TextInput } from '../ui';
+import { bindFields, FormDialog, FormField, RadioCards, SecretDialog, Select, TextInput } from '../ui';
 import { keyMessages } from './messages';
 
 const LIFETIMES_IN_DAYS = [7, 30, 90, 365];
@@ -21,10 +21,7 @@ export function CreateKeyDialog({ onClose }: { onClose(): void }) {
     perDay: '',
     days: '',
   });
-  const bind = (field: keyof typeof form) => ({
-    value: form[field],
-    onValue: (value: string) => setForm({ ...form, [field]: value }),
-  });
+  const bind = bindFields(form, setForm);
   const create = useWrite('POST /keys', { quiet: true });
   const submit = () =>
     create.mutate({
@@ -81,6 +78,38 @@ export function CreateKeyDialog({ onClose }: { onClose(): void }) {
           </>
         )}
       </div>
+    </FormDialog>
+  );
+}
+
+const GRACE_MINUTES = [
+  ['now', 0],
+  ['hour', 60],
+  ['day', 1440],
+  ['week', 10_080],
+] as const;
+
+export function RotateKeyDialog({ id, name, onClose }: { id: string; name: string; onClose(): void }) {
+  const t = useMessages(keyMessages);
+  const [grace, setGrace] = useState('60');
+  const rotate = useWrite('POST /keys/{id}/rotate', { quiet: true });
+  if (rotate.data)
+    return <SecretDialog title={t.copyNow} description={t.shownOnce} secret={rotate.data.key} onClose={onClose} />;
+  return (
+    <FormDialog
+      title={t.rotateTitle(name)}
+      action={t.rotate}
+      write={rotate}
+      onSubmit={() => rotate.mutate({ id, graceMinutes: Number(grace) })}
+      onClose={onClose}
+    >
+      <FormField label={t.grace}>
+        <Select
+          value={grace}
+          onValue={setGrace}
+          options={GRACE_MINUTES.map(([label, minutes]) => ({ value: String(minutes), label: t[label] }))}
+        />
+      </FormField>
     </FormDialog>
   );
 }
