@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import { Logo } from '@/components/ui/logo';
-import { Switches } from '@/components/ui/switches';
 import { useMessages } from '../i18n';
 import { FormField, TextInput } from '../ui';
+import { Logo } from '../ui/logo';
+import { Switches } from '../ui/switches';
 import { accessMessages } from './messages';
 
 type Props = { title: string; intro?: string; onSubmit(): void; children: ReactNode };

@@ -45,7 +45,6 @@ export const accessMessages = defineMessages({
   newPassword: { en: 'New password', zh: '新密码' },
   passwordChanged: { en: 'Password changed', zh: '密码已修改' },
 
-  members: { en: 'Members', zh: '成员' },
   membersIntro: { en: 'Who works in this project, and what each may do.', zh: '项目里有哪些人，各自能做什么。' },
   member: { en: 'Member', zh: '成员' },
   invite: { en: 'Invite', zh: '邀请成员' },
@@ -62,7 +61,6 @@ export const accessMessages = defineMessages({
     en: 'They choose a password with it. It works once, within 7 days.',
     zh: '对方通过它设置密码。链接 7 天内有效，只能使用一次。',
   },
-  removeTitle: (name: string) => ({ en: `Remove ${name}?`, zh: `移除 ${name}？` }),
   removeHint: {
     en: 'They lose access at once, and their deploy keys are revoked. Runtime keys go on serving customers.',
     zh: '对方会立即失去访问权限，其部署密钥同时作废。运行密钥不受影响，会继续服务客户。',

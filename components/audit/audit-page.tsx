@@ -156,7 +156,7 @@ export function AuditPage() {
               </span>
             ),
           },
-          timeColumn(t.when, ({ at }) => at, { align: 'right' }),
+          timeColumn(t.when, 'at', { align: 'right' }),
         ]}
       />
       {open && (

@@ -11,7 +11,6 @@ export const auditMessages = defineMessages({
   entry: (sequence: number) => ({ en: `Entry ${sequence}`, zh: `第 ${sequence} 条记录` }),
   details: { en: 'As recorded', zh: '原始记录' },
   hash: { en: 'Chain hash', zh: '链式校验值' },
-  open: { en: 'Open', zh: '打开' },
   sameSubject: { en: 'Show its whole history', zh: '查看它的全部记录' },
   from: { en: 'From', zh: '开始日期' },
   to: { en: 'To', zh: '结束日期' },

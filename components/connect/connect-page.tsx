@@ -2,12 +2,12 @@
 
 import { FileText, KeyRound } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { EnvironmentSelect } from '@/components/environments/environment-select';
-import { keyMessages } from '@/components/keys/messages';
-import { useSlot } from '@/components/slots';
 import { hrefTo, type Item, useRead, useUrlState, useWrite } from '../api';
+import { EnvironmentSelect } from '../environments/environment-select';
 import { environmentName, useLocale, useMessages } from '../i18n';
+import { keyMessages } from '../keys/messages';
 import { PromptSelect } from '../prompts/prompt-select';
+import { useSlot } from '../slots';
 import {
   Button,
   Callout,
@@ -138,7 +138,7 @@ export function ConnectPage() {
   const prompts = useRead('GET /prompts', { limit: 1000 });
   return (
     <PageLayout
-      title={t.title}
+      title={t.connect}
       description={t.intro}
       actions={channels.map(({ href, icon, name }) => (
         <LinkButton key={href} icon={icon} href={href}>

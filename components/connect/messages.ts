@@ -1,7 +1,6 @@
 import { defineMessages } from '../i18n';
 
 export const connectMessages = defineMessages({
-  title: { en: 'Connect your app', zh: '接入你的应用' },
   intro: {
     en: "Reins speaks OpenAI's protocol. Change the base URL and the key, and name a prompt as the model.",
     zh: 'Reins 兼容 OpenAI 协议：换掉地址和密钥，再把 model 写成提示词的 ID 即可。',

@@ -3,14 +3,11 @@ import type { Counts } from '@/lib/domain/corpus/diff';
 import { figure } from '@/lib/domain/wording';
 
 export const corpusMessages = defineMessages({
-  corpora: { en: 'Corpora', zh: '语料' },
   about: {
     en: 'The examples that your bot imitates, the knowledge that it looks up, and the cases that test it.',
     zh: '机器人模仿的示例、查阅的知识，以及用来检验它的测试用例。',
   },
-  examples: { en: 'Examples', zh: '示例' },
   knowledge: { en: 'Knowledge', zh: '知识' },
-  cases: { en: 'Cases', zh: '测试用例' },
   examplesHint: { en: 'Replies for the bot to imitate', zh: '让机器人照着学的问答' },
   knowledgeHint: { en: 'Facts for it to look up', zh: '供机器人查阅的事实' },
   casesHint: { en: 'Questions to test each release', zh: '每次发布前用来测试' },
@@ -63,7 +60,6 @@ export const corpusMessages = defineMessages({
   }),
   noChanges: { en: 'No row differs.', zh: '没有任何一行不同。' },
   reordered: { en: 'The same rows, in another order.', zh: '内容相同，只是行的顺序变了。' },
-  revision: (number: number) => ({ en: `Revision ${number}`, zh: `修订 ${number}` }),
   latest: { en: 'Latest', zh: '最新' },
   edited: { en: 'Edited', zh: '编辑' },
   created: { en: 'Created', zh: '创建' },
@@ -116,7 +112,6 @@ export const corpusMessages = defineMessages({
   newCorpus: { en: 'A new corpus…', zh: '新建语料…' },
   add: { en: 'Add', zh: '加入' },
   addedTo: (id: string) => ({ en: `Added to "${id}"`, zh: `已加入“${id}”` }),
-  open: { en: 'Open', zh: '打开' },
   addTurn: { en: 'Add a turn', zh: '再加一轮对话' },
   removeMessage: { en: 'Remove this message', zh: '删除这条消息' },
 });

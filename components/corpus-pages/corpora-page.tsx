@@ -76,7 +76,7 @@ export function CorporaPage() {
             label={t.kind}
             value={kind}
             onValue={(kind) => setFilters({ kind })}
-            options={[{ value: '', label: t.all }, optionsFor(...CorpusKind.options, t)]}
+            options={[{ value: '', label: t.all }, ...optionsFor(CorpusKind.options, t)]}
           />
         </Toolbar>
       )}

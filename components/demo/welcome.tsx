@@ -1,5 +1,5 @@
-import { LoginForm } from '@/components/access/login-form';
 import { ROLE_NAMES } from '@/lib/domain/access/permissions';
+import { LoginForm } from '../access/login-form';
 import { useLocale, useMessages } from '../i18n';
 import { Button, PersonView, Section } from '../ui';
 import { demoMessages } from './messages';

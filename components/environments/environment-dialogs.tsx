@@ -52,7 +52,7 @@ export function RemoveEnvironment({ id }: { id: string }) {
       dialog={(close) => (
         <Confirm
           danger
-          title={t.removeEnvironment(id)}
+          title={t.removeTitle(id)}
           description={t.removeEnvironmentHint}
           action={t.remove}
           write={remove}

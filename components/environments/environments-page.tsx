@@ -1,7 +1,6 @@
 'use client';
 
 import { type FormEvent, type ReactNode, useState } from 'react';
-import { DurationSelect } from '@/components/ui/duration-select';
 import { ROLE_NAMES } from '@/lib/domain/access/permissions';
 import {
   changePolicy,
@@ -28,6 +27,7 @@ import {
   useLock,
   useUnsaved,
 } from '../ui';
+import { DurationSelect } from '../ui/duration-select';
 import { NewEnvironment, RemoveEnvironment } from './environment-dialogs';
 import { environmentMessages } from './messages';
 

@@ -39,7 +39,6 @@ export const environmentMessages = defineMessages({
   idle: { en: 'A conversation ends after this many idle hours', zh: '会话闲置多少小时后结束' },
   newEnvironment: { en: 'New environment', zh: '新建环境' },
   like: { en: 'Start with the release rules of', zh: '沿用哪个环境的发布规则' },
-  removeEnvironment: (id: string) => ({ en: `Remove ${id}?`, zh: `移除 ${id}？` }),
   removeEnvironmentHint: {
     en: 'Its keys stop working at once, and its business context is deleted.',
     zh: '它的密钥会立即失效，其中的业务信息也会删除。',

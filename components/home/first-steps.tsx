@@ -1,8 +1,8 @@
 import { BookOpen, Cpu, UserPlus } from 'lucide-react';
-import { TaskList } from '@/components/ui/task-list';
 import { hrefTo, useMay, useRead } from '../api';
 import { useMessages } from '../i18n';
 import { Card, LinkButton, Section, type StepItem, Steps } from '../ui';
+import { TaskList } from '../ui/task-list';
 import { homeMessages } from './messages';
 
 export function FirstSteps() {

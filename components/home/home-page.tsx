@@ -2,12 +2,12 @@
 
 import { CircleCheck } from 'lucide-react';
 import Link from 'next/link';
-import { useSetupGaps } from '@/components/providers/use-setup-gaps';
-import { TaskList } from '@/components/ui/task-list';
 import { useMe, useRead } from '../api';
 import { useMessages } from '../i18n';
+import { useSetupGaps } from '../providers/use-setup-gaps';
 import { useSlot } from '../slots';
 import { Loaded, PageLayout, Section } from '../ui';
+import { TaskList } from '../ui/task-list';
 import { FirstSteps } from './first-steps';
 import { homeMessages } from './messages';
 import { SetupGapList } from './setup-gaps';

@@ -24,7 +24,7 @@ export const homeMessages = defineMessages({
   noTraffic: { en: 'No requests in the last 24 hours', zh: '最近 24 小时没有请求' },
   anonymous: (share: string) => ({
     en: `${share} of turns name neither a user nor a conversation`,
-    zh: `${share} 的请求既没有用户 ID，也没有会话 ID`,
+    zh: `${share} 的轮次既没有用户 ID，也没有会话 ID`,
   }),
   anonymousHint: {
     en: 'They never join a canary, and get no action that is limited per conversation. Have your app send "user".',
@@ -46,7 +46,6 @@ export const homeMessages = defineMessages({
     zh: '保存不等于上线。预发环境无需评审，可以先发到那里。',
   },
   openPrompt: { en: 'Open the prompt', zh: '打开提示词' },
-  connect: { en: 'Connect your app', zh: '接入你的应用' },
   connectHint: { en: 'Make a key and copy a snippet that works.', zh: '创建密钥，复制一段可以直接运行的代码。' },
   later: { en: 'When you are ready', zh: '之后还可以' },
   importExamples: { en: 'Import examples from Excel', zh: '从 Excel 导入示例' },

@@ -1,10 +1,10 @@
 import { FilePen, Inbox, Landmark, PenLine, Rocket, Split } from 'lucide-react';
-import { useInboxCount } from '@/components/inbox/use-inbox-count';
-import type { HomeTask } from '@/components/ui/task-list';
 import { FRESH, hrefTo, type Item, useMay, useRead } from '../api';
 import { environmentName, useFormat, useLocale, useMessages } from '../i18n';
+import { useInboxCount } from '../inbox/use-inbox-count';
 import { ReleaseStateBadge } from '../releases/state-badge';
 import { byOrder, useSlot } from '../slots';
+import type { HomeTask } from '../ui/task-list';
 import { homeMessages } from './messages';
 
 const PEOPLE_NAMED = 3;

@@ -44,7 +44,7 @@ export function InboxHistory() {
       className: 'max-w-40 truncate text-muted',
       cell: ({ decidedBy }) => decidedBy ?? '—',
     },
-    timeColumn(t.when, ({ createdAt }) => createdAt, { from: 'sm', align: 'right' }),
+    timeColumn(t.when, 'createdAt', { from: 'sm', align: 'right' }),
   ];
   return (
     <div className="flex flex-col gap-6">

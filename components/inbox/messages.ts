@@ -3,7 +3,6 @@ import { defineMessages, plural } from '../i18n';
 export const inboxMessages = defineMessages({
   inbox: { en: 'Inbox', zh: '收件箱' },
   intro: { en: 'What the bot may not decide alone.', zh: '机器人不能独自决定的事项，由你来处理。' },
-  actions: { en: 'Actions', zh: '动作' },
   replies: { en: 'Replies', zh: '回复' },
   history: { en: 'History', zh: '历史记录' },
   noActions: { en: 'No action needs you', zh: '没有需要处理的动作' },

@@ -1,7 +1,7 @@
 import { useState } from 'react';
-import { EnvironmentSelect } from '@/components/environments/environment-select';
 import { DAY_MS } from '@/lib/domain/time';
 import { useWrite } from '../api';
+import { EnvironmentSelect } from '../environments/environment-select';
 import { useMessages } from '../i18n';
 import { PromptSelect } from '../prompts/prompt-select';
 import { bindFields, FormDialog, FormField, RadioCards, SecretDialog, Select, TextInput } from '../ui';

@@ -6,7 +6,6 @@ export const keyMessages = defineMessages({
   create: { en: 'Create key', zh: '创建密钥' },
   none: { en: 'No keys yet', zh: '还没有密钥' },
   noneHint: { en: 'Your app needs a runtime key to get replies.', zh: '应用需要运行密钥才能获得回复。' },
-  connect: { en: 'Connect your app', zh: '接入你的应用' },
   namePlaceholder: { en: 'Website chat', zh: '网站客服' },
   scope: { en: 'Use', zh: '用途' },
   runtime: { en: 'Runtime', zh: '运行' },

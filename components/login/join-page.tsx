@@ -1,9 +1,9 @@
 'use client';
 
 import { useState } from 'react';
-import { logInAndOpen } from '@/components/access/login-calls';
-import { EmailField, LoginForm, NewPassword } from '@/components/access/login-form';
-import { accessMessages } from '@/components/access/messages';
+import { logInAndOpen } from '../access/login-calls';
+import { EmailField, LoginForm, NewPassword } from '../access/login-form';
+import { accessMessages } from '../access/messages';
 import { useRead, useUrlState, useWrite } from '../api';
 import { useLocale, useMessages } from '../i18n';
 import { Button, LinkButton, ProblemNote, Skeleton } from '../ui';

@@ -2,9 +2,9 @@
 
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
-import { logInAndOpen } from '@/components/access/login-calls';
-import { EmailField, LoginForm } from '@/components/access/login-form';
-import { accessMessages } from '@/components/access/messages';
+import { logInAndOpen } from '../access/login-calls';
+import { EmailField, LoginForm } from '../access/login-form';
+import { accessMessages } from '../access/messages';
 import { useRead, useUrlState } from '../api';
 import { useDemo } from '../demo/use-demo';
 import { DemoWelcome } from '../demo/welcome';

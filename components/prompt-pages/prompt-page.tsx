@@ -3,16 +3,16 @@
 import { FlaskConical } from 'lucide-react';
 import Link from 'next/link';
 import { useState } from 'react';
-import { hrefTo, useRead, useRouteId, useUrlState } from '@/components/api';
-import { useLocale, useMessages } from '@/components/i18n';
-import { type PromptOutput, usePromptDraft } from '@/components/prompts/draft';
-import { promptMessages } from '@/components/prompts/messages';
-import { ServingBadges } from '@/components/prompts/serving';
-import { NotYetLive } from '@/components/releases/not-yet-live';
-import { ReleaseButton } from '@/components/releases/release-button';
-import { Button, Callout, LinkButton, Loaded, PageLayout, RelativeTime, Tabs } from '@/components/ui';
-import { useShortcut } from '@/components/ui/use-shortcut';
+import { hrefTo, useRead, useRouteId, useUrlState } from '../api';
+import { useLocale, useMessages } from '../i18n';
+import { type PromptOutput, usePromptDraft } from '../prompts/draft';
+import { promptMessages } from '../prompts/messages';
+import { ServingBadges } from '../prompts/serving';
+import { NotYetLive } from '../releases/not-yet-live';
+import { ReleaseButton } from '../releases/release-button';
 import { byOrder, ExtraSlot, useSlot } from '../slots';
+import { Button, Callout, LinkButton, Loaded, PageLayout, RelativeTime, Tabs } from '../ui';
+import { useShortcut } from '../ui/use-shortcut';
 import { PromptEditor } from './editor';
 import { PromptHistory } from './history';
 import { LiveTab } from './live-tab';
@@ -47,10 +47,10 @@ function Prompt({ saved }: { saved: PromptOutput }) {
   const save = () => setSaving(draft.isChanged);
   const close = () => setSaving(false);
   useShortcut('s', save);
-  const editing = { value: 'edit', label: t.editTab, content: <PromptEditor draft={draft} onSave={save} /> };
+  const editing = { value: 'edit', label: t.edit, content: <PromptEditor draft={draft} onSave={save} /> };
   const tabs = [
     editing,
-    { value: 'history', label: t.historyTab, count: saved.revision, content: <PromptHistory saved={saved} /> },
+    { value: 'history', label: t.history, count: saved.revision, content: <PromptHistory saved={saved} /> },
     { value: 'live', label: t.liveTab, content: <LiveTab saved={saved} /> },
     ...useSlot('promptTabs')
       .flat()

@@ -2,24 +2,14 @@
 
 import { MessageSquareText, Plus, Upload } from 'lucide-react';
 import { useState } from 'react';
-import { hrefTo, type Item, useList, useRead, useUrlState } from '@/components/api';
-import { useMessages } from '@/components/i18n';
-import { promptMessages } from '@/components/prompts/messages';
-import { NewPromptDialog } from '@/components/prompts/new-prompt-dialog';
-import { ServingBadges } from '@/components/prompts/serving';
-import { PRACTICE_MODEL } from '@/components/prompts/starters';
-import {
-  Badge,
-  Button,
-  DataTable,
-  EmptyState,
-  PageLayout,
-  RelativeTime,
-  SearchInput,
-  Select,
-  Toolbar,
-} from '@/components/ui';
+import { hrefTo, type Item, useList, useRead, useUrlState } from '../api';
+import { useMessages } from '../i18n';
+import { promptMessages } from '../prompts/messages';
+import { NewPromptDialog } from '../prompts/new-prompt-dialog';
+import { ServingBadges } from '../prompts/serving';
+import { PRACTICE_MODEL } from '../prompts/starters';
 import { ExtraSlot, useSlot } from '../slots';
+import { Badge, Button, DataTable, EmptyState, PageLayout, RelativeTime, SearchInput, Select, Toolbar } from '../ui';
 
 function Identity({ id, name, description, tags }: Item<'GET /prompts'>) {
   return (

@@ -1,5 +1,5 @@
-import { useMay, useRead } from '@/components/api';
-import { useMessages } from '@/components/i18n';
+import { useMay, useRead } from '../api';
+import { useMessages } from '../i18n';
 import { useSlot } from '../slots';
 import { promptMessages } from './messages';
 import type { ChoiceKind } from './naming';

@@ -1,7 +1,6 @@
 import { defineMessages, plural } from '@/components/i18n';
 
 export const promptMessages = defineMessages({
-  prompts: { en: 'Prompts', zh: '提示词' },
   promptsHint: {
     en: 'What each bot is told, and the model, corpora and guards that it uses.',
     zh: '每个机器人的指令，以及它使用的模型、语料和防护。',
@@ -27,13 +26,9 @@ export const promptMessages = defineMessages({
   },
   idTaken: { en: 'A prompt with this ID exists already.', zh: '已有提示词使用这个 ID。' },
   duplicate: { en: 'Duplicate', zh: '复制一份' },
-  examples: { en: 'Examples', zh: '示例' },
   templateExamples: { en: 'As in the template', zh: '按模板默认' },
   examplesOf: (id: string) => ({ en: `${id}-examples`, zh: `${id}-示例` }),
 
-  revision: (number: number) => ({ en: `Revision ${number}`, zh: `修订 ${number}` }),
-  editTab: { en: 'Edit', zh: '编辑' },
-  historyTab: { en: 'History', zh: '历史' },
   liveTab: { en: 'What is live', zh: '线上情况' },
   playground: { en: 'Playground', zh: '试验台' },
   download: { en: 'Download the file', zh: '下载源文件' },
@@ -102,5 +97,4 @@ export const promptMessages = defineMessages({
     en: 'They are notified of its alerts, and before it is archived.',
     zh: '负责人会收到它的告警和归档通知。',
   },
-  import: { en: 'Import', zh: '导入' },
 });

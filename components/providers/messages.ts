@@ -39,13 +39,11 @@ export const providerMessages = defineMessages({
   keyStored: { en: 'Key stored', zh: '已保存密钥' },
   needsKey: { en: 'Enter its key again', zh: '请重新填写密钥' },
   noKey: { en: 'No key', zh: '无密钥' },
-  practice: { en: 'Practice model', zh: '练习模型' },
   builtIn: { en: 'Built in', zh: '内置' },
   practiceHint: {
     en: 'Not a language model: it repeats the nearest example, so you can try everything without a key.',
     zh: '它不是真正的大模型，只会照搬最相近的示例，方便你在没有密钥时试用全部功能。',
   },
-  removeTitle: (id: string) => ({ en: `Remove ${id}?`, zh: `移除 ${id}？` }),
   removeHint: {
     en: 'Its key is deleted, and prompts can no longer call its models.',
     zh: '其密钥将被删除，提示词将无法再调用它的模型。',

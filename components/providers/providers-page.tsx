@@ -115,7 +115,7 @@ export function ProvidersPage() {
               {list.items.map(lineOf)}
               <Line
                 icon={GraduationCap}
-                name={t.practice}
+                name={t.practiceModel}
                 badges={
                   <>
                     <Badge tone="accent">{t.builtIn}</Badge>

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
-import { EnvironmentSelect } from '@/components/environments/environment-select';
-import { PromptSelect } from '@/components/prompts/prompt-select';
+import { EnvironmentSelect } from '../environments/environment-select';
 import { useLocale, useMessages } from '../i18n';
+import { PromptSelect } from '../prompts/prompt-select';
 import { Button, optionsFor, Segmented } from '../ui';
 import { ratioMessages } from './messages';
 import { NARROWINGS, type ScopeProps } from './scope';

@@ -19,12 +19,10 @@ export const ratioMessages = defineMessages({
     en: `Nothing to measure in this period: ${names}.`,
     zh: `这段时间没有可统计的内容：${names}。`,
   }),
-  noTraffic: { en: 'No turns in this period', zh: '这段时间没有对话' },
   noTrafficHint: {
     en: 'Charts appear as soon as your app sends its first message.',
     zh: '应用发来第一条消息后，图表就会出现。',
   },
-  connect: { en: 'Connect your app', zh: '接入应用' },
   anonymous: (share: string) => ({
     en: `${share} of turns name neither a user nor a conversation`,
     zh: `${share} 的轮次既没有用户，也没有会话`,
@@ -36,7 +34,6 @@ export const ratioMessages = defineMessages({
   behaviour: { en: 'Behaviour', zh: '行为' },
   health: { en: 'Health', zh: '健康度' },
   attribution: { en: 'Attribution', zh: '归因' },
-  feedback: { en: 'Feedback', zh: '反馈' },
   triage: { en: 'Triage', zh: '排查' },
   splitBy: { en: 'A line for each', zh: '分组方式' },
   arm: { en: 'Arm', zh: '线上/灰度' },

@@ -1,10 +1,10 @@
 import { Hourglass } from 'lucide-react';
 import { useEffect } from 'react';
-import type { CanaryResultsOutput, ReleaseProps } from '@/components/releases/types';
 import { MEASURE_NAMES } from '@/lib/domain/release/measure-names';
 import { stepAt } from '@/lib/domain/release/plan';
 import { useRead } from '../api';
 import { useFormat, useLocale, useMessages } from '../i18n';
+import type { CanaryResultsOutput, ReleaseProps } from '../releases/types';
 import { Callout, Card, EmptyState, Loaded, Stat } from '../ui';
 import { EvidenceChart } from './evidence-chart';
 import { MeasureTable } from './measure-table';

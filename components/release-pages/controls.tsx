@@ -1,8 +1,8 @@
 import { Pause, Rocket, Siren, SlidersHorizontal, Undo2, X } from 'lucide-react';
-import { ReleaseButton } from '@/components/releases/release-button';
-import { stepMessages } from '@/components/releases/step-messages';
-import type { ReleaseProps } from '@/components/releases/types';
 import { useMessages } from '../i18n';
+import { ReleaseButton } from '../releases/release-button';
+import { stepMessages } from '../releases/step-messages';
+import type { ReleaseProps } from '../releases/types';
 import { ExtraSlot, useSlot } from '../slots';
 import { Button, Menu, MenuItem } from '../ui';
 import { useReleaseDialogs } from './dialogs';

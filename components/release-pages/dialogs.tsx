@@ -1,8 +1,8 @@
 import { useState } from 'react';
-import { stepMessages } from '@/components/releases/step-messages';
-import type { ReleaseDialogProps, ReleaseOutput } from '@/components/releases/types';
 import { useWrite } from '../api';
 import { useMessages } from '../i18n';
+import { stepMessages } from '../releases/step-messages';
+import type { ReleaseDialogProps, ReleaseOutput } from '../releases/types';
 import { ExtraSlot } from '../slots';
 import { Callout, Confirm, FormDialog, FormField, TextInput } from '../ui';
 import { SignDialog, StartDialog } from './sign-dialog';

@@ -1,9 +1,9 @@
 import { Area, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from 'recharts';
-import { Dot } from '@/components/ratios/legend';
-import { AXIS } from '@/components/ratios/time-chart';
-import type { CanaryResultsOutput, ReleaseProps } from '@/components/releases/types';
 import { DAY_MS } from '@/lib/domain/time';
 import { useFormat, useMessages } from '../i18n';
+import { Dot } from '../ratios/legend';
+import { AXIS } from '../ratios/time-chart';
+import type { CanaryResultsOutput, ReleaseProps } from '../releases/types';
 import { resultMessages } from './result-messages';
 
 /** Why the canary moved when it did: the evidence either way, over the share that it had. */

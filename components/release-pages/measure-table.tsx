@@ -1,6 +1,6 @@
-import type { CanaryResultsOutput } from '@/components/releases/types';
 import { MEANS, MEASURE_NAMES } from '@/lib/domain/release/measure-names';
 import { useFormat, useLocale, useMessages } from '../i18n';
+import type { CanaryResultsOutput } from '../releases/types';
 import { Badge, DataTable } from '../ui';
 import { resultMessages } from './result-messages';
 

@@ -1,9 +1,9 @@
 import { CircleDashed } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { stepMessages } from '@/components/releases/step-messages';
-import type { ReleaseProps } from '@/components/releases/types';
 import { useMe } from '../api';
 import { useFormat, useMessages } from '../i18n';
+import { stepMessages } from '../releases/step-messages';
+import type { ReleaseProps } from '../releases/types';
 import { type ColorTone, cn, Progress, TONE_CLASSES } from '../ui';
 import { StepButtons } from './step-buttons';
 

@@ -1,19 +1,19 @@
 'use client';
 
 import Link from 'next/link';
-import { ReleaseChanges } from '@/components/releases/changes';
-import { ReleaseHistory } from '@/components/releases/history';
-import { releaseMessages } from '@/components/releases/messages';
-import { PlanCard } from '@/components/releases/plan-card';
-import { SignaturesCard } from '@/components/releases/signatures';
-import { ReleaseStateBadge } from '@/components/releases/state-badge';
-import type { ReleaseOutput, ReleaseProps } from '@/components/releases/types';
 import { HOUR_MS } from '@/lib/domain/time';
 import { hrefTo, useMay, useRead, useRouteId } from '../api';
 import { environmentName, useLocale, useMessages } from '../i18n';
 import { BundleQuality } from '../quality/bundle-quality';
 import { RatioCharts } from '../ratios/ratio-charts';
+import { ReleaseChanges } from '../releases/changes';
+import { ReleaseHistory } from '../releases/history';
+import { releaseMessages } from '../releases/messages';
+import { PlanCard } from '../releases/plan-card';
+import { SignaturesCard } from '../releases/signatures';
+import { ReleaseStateBadge } from '../releases/state-badge';
 import { stepMessages } from '../releases/step-messages';
+import type { ReleaseOutput, ReleaseProps } from '../releases/types';
 import { SandboxReportView } from '../sandbox/sandbox-report';
 import { ExtraSlot } from '../slots';
 import { Badge, Callout, Card, Fingerprint, LoadingPage, PageLayout, RelativeTime, Section } from '../ui';

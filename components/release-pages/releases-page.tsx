@@ -1,14 +1,14 @@
 'use client';
 
 import { Rocket } from 'lucide-react';
-import { EnvironmentSelect } from '@/components/environments/environment-select';
-import { releaseMessages } from '@/components/releases/messages';
-import { ReleaseButton } from '@/components/releases/release-button';
-import { ReleaseStateBadge } from '@/components/releases/state-badge';
 import { STATE_NAMES } from '@/lib/domain/release/state';
 import { hrefTo, type Input, useList, useUrlState } from '../api';
+import { EnvironmentSelect } from '../environments/environment-select';
 import { environmentName, useLocale, useMessages } from '../i18n';
 import { PromptSelect } from '../prompts/prompt-select';
+import { releaseMessages } from '../releases/messages';
+import { ReleaseButton } from '../releases/release-button';
+import { ReleaseStateBadge } from '../releases/state-badge';
 import { Badge, DataTable, EmptyState, PageLayout, PersonView, RelativeTime, Segmented, Toolbar } from '../ui';
 
 export function ReleasesPage() {

@@ -1,6 +1,6 @@
-import type { ReleaseProps } from '@/components/releases/types';
 import { type Item, useRead } from '../api';
 import { defineMessages, useFormat, useMessages } from '../i18n';
+import type { ReleaseProps } from '../releases/types';
 import { Badge, Callout, Card, Fingerprint } from '../ui';
 
 const messages = defineMessages({

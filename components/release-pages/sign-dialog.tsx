@@ -1,10 +1,10 @@
 import { useState } from 'react';
-import { stepMessages } from '@/components/releases/step-messages';
-import type { ReleaseDialogProps, ReleaseProps } from '@/components/releases/types';
 import { ROLE_NAMES } from '@/lib/domain/access/permissions';
 import { type SignerRole, signaturesNeeded } from '@/lib/domain/release/policy';
 import { useWrite } from '../api';
 import { useLocale, useMessages } from '../i18n';
+import { stepMessages } from '../releases/step-messages';
+import type { ReleaseDialogProps, ReleaseProps } from '../releases/types';
 import { Callout, Checkbox, Confirm, Segmented } from '../ui';
 
 /** What starting will do, and the consent to close a running canary. */

@@ -1,8 +1,8 @@
-import { releaseMessages } from '@/components/releases/messages';
-import type { ReleaseProps } from '@/components/releases/types';
 import { signaturesNeeded } from '@/lib/domain/release/policy';
 import { STATE_NAMES } from '@/lib/domain/release/state';
 import { useFormat, useLocale, useMessages } from '../i18n';
+import { releaseMessages } from '../releases/messages';
+import type { ReleaseProps } from '../releases/types';
 import { useSlot } from '../slots';
 import { type StepItem, Steps } from '../ui';
 

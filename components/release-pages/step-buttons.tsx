@@ -1,9 +1,9 @@
 import { FlaskConical, Link2, PenLine, Play, Rocket, Undo2 } from 'lucide-react';
-import { ReleaseButton } from '@/components/releases/release-button';
-import { stepMessages } from '@/components/releases/step-messages';
-import type { ReleaseProps } from '@/components/releases/types';
 import { hrefTo, useWrite } from '../api';
 import { useMessages } from '../i18n';
+import { ReleaseButton } from '../releases/release-button';
+import { stepMessages } from '../releases/step-messages';
+import type { ReleaseProps } from '../releases/types';
 import { ExtraSlot } from '../slots';
 import { Button, copyText, LinkButton, toast } from '../ui';
 import { useReleaseDialogs } from './dialogs';

@@ -1,8 +1,8 @@
 import { useState } from 'react';
-import { planMessages } from '@/components/releases/plan-messages';
-import type { ReleaseDialogProps, ReleaseProps } from '@/components/releases/types';
 import { useBase, useMay, useWrite } from '../api';
 import { useMessages } from '../i18n';
+import { planMessages } from '../releases/plan-messages';
+import type { ReleaseDialogProps, ReleaseProps } from '../releases/types';
 import { Card, Code, DialogButton, FormDialog, FormField, Textarea } from '../ui';
 
 function TestersDialog({ release, onClose }: ReleaseDialogProps) {

@@ -1,9 +1,9 @@
 import { useState } from 'react';
-import { DurationSelect } from '@/components/ui/duration-select';
 import { type Choice, type Plan, PlanKind } from '@/lib/domain/release/plan';
 import { type Output, useBase, useRead, useWrite } from '../api';
 import { useFormat, useMessages } from '../i18n';
 import { Badge, Button, Callout, Card, Checkbox, FormDialog, FormField, Loaded, RadioCards, TextInput } from '../ui';
+import { DurationSelect } from '../ui/duration-select';
 import { planMessages } from './plan-messages';
 import type { ReleaseDialogProps, ReleaseProps } from './types';
 

@@ -1,8 +1,8 @@
 import { Rocket } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ComponentProps, useState } from 'react';
-import { EnvironmentSelect } from '@/components/environments/environment-select';
 import { hrefTo, useWrite } from '../api';
+import { EnvironmentSelect } from '../environments/environment-select';
 import { useMessages } from '../i18n';
 import { PromptSelect } from '../prompts/prompt-select';
 import { type Button, Callout, DialogButton, FormDialog, FormField, LinkButton, Textarea, toast } from '../ui';

@@ -1,6 +1,6 @@
-import { useGapOf } from '@/components/providers/use-setup-gaps';
 import { STATE_NAMES, type State } from '@/lib/domain/release/state';
 import { useLocale, useMessages } from '../i18n';
+import { useGapOf } from '../providers/use-setup-gaps';
 import { Badge, type ColorTone } from '../ui';
 import { releaseMessages } from './messages';
 

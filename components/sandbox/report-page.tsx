@@ -1,7 +1,7 @@
 'use client';
 
 import { Printer } from 'lucide-react';
-import { SessionGate } from '@/components/access/session-gate';
+import { SessionGate } from '../access/session-gate';
 import { hrefTo, useRead, useRouteId } from '../api';
 import { environmentName, useFormat, useLocale, useMessages } from '../i18n';
 import { ReleaseChanges } from '../releases/changes';

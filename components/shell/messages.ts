@@ -5,8 +5,6 @@ export const shellMessages = defineMessages({
   skip: { en: 'Skip to content', zh: '跳到正文' },
   searchFor: { en: 'Go to a page, prompt or corpus…', zh: '查找页面、提示词或语料…' },
   pages: { en: 'Pages', zh: '页面' },
-  prompts: { en: 'Prompts', zh: '提示词' },
-  corpora: { en: 'Corpora', zh: '语料' },
   settings: { en: 'Settings', zh: '设置' },
   project: { en: 'Project', zh: '项目' },
   account: { en: 'My account', zh: '我的账号' },

@@ -2,14 +2,12 @@ import { ChevronsUpDown, LogOut, Plus, Search, UserRound } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname, useRouter } from 'next/navigation';
 import { useState } from 'react';
-import { openProject } from '@/components/access/session-gate';
-import { useInboxCount } from '@/components/inbox/use-inbox-count';
-import { Logo } from '@/components/ui/logo';
-import { Switches } from '@/components/ui/switches';
 import { ROLE_NAMES } from '@/lib/domain/access/permissions';
 import { signOut } from '../access/login-calls';
+import { openProject } from '../access/session-gate';
 import { useMe, useWrite } from '../api';
 import { useLocale, useMessages } from '../i18n';
+import { useInboxCount } from '../inbox/use-inbox-count';
 import {
   Badge,
   FormDialog,
@@ -22,6 +20,8 @@ import {
   PersonView,
   TextInput,
 } from '../ui';
+import { Logo } from '../ui/logo';
+import { Switches } from '../ui/switches';
 import { shellMessages } from './messages';
 import { useSidebarGroups } from './navigation';
 

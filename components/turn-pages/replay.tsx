@@ -1,10 +1,10 @@
 import { RotateCcw } from 'lucide-react';
 import { useState } from 'react';
-import { turnMessages } from '@/components/turns/messages';
 import { type Output, useRead, useWrite } from '../api';
 import { useMessages } from '../i18n';
 import { ReplyView } from '../playground/reply';
 import { type PromptOutput, usePromptDraft } from '../prompts/draft';
+import { turnMessages } from '../turns/messages';
 import { Bubble, Button, Callout, ChatView, Loaded, Section, SideSheet, WordDiff } from '../ui';
 
 type Turn = Output<'GET /turns/{requestId}'>;

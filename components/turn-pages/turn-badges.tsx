@@ -1,8 +1,8 @@
-import { turnMessages } from '@/components/turns/messages';
 import { RATIOS } from '@/lib/domain/ratio/meanings';
 import { RatioName } from '@/lib/domain/ratio/ratio';
 import type { Item } from '../api';
 import { useLocale, useMessages } from '../i18n';
+import { turnMessages } from '../turns/messages';
 import { Badge } from '../ui';
 
 /** The ratios that a turn either counts towards or does not. */

@@ -1,11 +1,11 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { turnMessages } from '@/components/turns/messages';
-import { useModelName } from '@/components/turns/model-name';
 import { SYMPTOMS } from '@/lib/domain/triage/evidence';
 import { hrefTo, type Output } from '../api';
 import { environmentName, useFormat, useLocale, useMessages } from '../i18n';
 import { useSlot } from '../slots';
+import { turnMessages } from '../turns/messages';
+import { useModelName } from '../turns/model-name';
 import { Card, Code, Facts, Fingerprint, RelativeTime } from '../ui';
 
 type Turn = Output<'GET /turns/{requestId}'>;

@@ -1,13 +1,13 @@
 'use client';
 
 import { useSearchParams } from 'next/navigation';
-import { turnMessages } from '@/components/turns/messages';
-import { historyInTrace } from '@/components/turns/sent-messages';
-import { TraceView } from '@/components/turns/trace-view';
 import { isShortened } from '@/lib/domain/conversation/shortened';
 import { useRead, useRouteId } from '../api';
 import { AddToCorpus } from '../corpora/add-to-corpus';
 import { useFormat, useMessages } from '../i18n';
+import { turnMessages } from '../turns/messages';
+import { historyInTrace } from '../turns/sent-messages';
+import { TraceView } from '../turns/trace-view';
 import { Bubble, Callout, Card, ChatView, Loaded, PageLayout } from '../ui';
 import { ReplayView } from './replay';
 import { TurnBadges } from './turn-badges';
@@ -40,7 +40,7 @@ export function TurnPage() {
           </>
         )
       }
-      back={{ href: filters ? `/turns?${filters}` : '/turns', label: t.title }}
+      back={{ href: filters ? `/turns?${filters}` : '/turns', label: t.turns }}
     >
       <Loaded query={query}>
         {(turn) => (

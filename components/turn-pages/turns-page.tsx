@@ -2,8 +2,6 @@
 
 import { MessagesSquare, Stethoscope, X } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
-import { GUARD_NAMES } from '@/components/turns/guard-names';
-import { turnMessages } from '@/components/turns/messages';
 import { FeedbackKind } from '@/lib/domain/ratio/feedback';
 import { SYMPTOMS, Symptom } from '@/lib/domain/triage/evidence';
 import { hrefTo, useList, useUrlState } from '../api';
@@ -11,6 +9,8 @@ import { useFormat, useLocale, useMessages } from '../i18n';
 import { PeriodFilter, ScopeFilters } from '../ratios/filters';
 import { ratioMessages } from '../ratios/messages';
 import { DEFAULT_SCOPE, selectionOf, triageHref } from '../ratios/scope';
+import { GUARD_NAMES } from '../turns/guard-names';
+import { turnMessages } from '../turns/messages';
 import {
   Button,
   Callout,
@@ -71,7 +71,7 @@ export function TurnsPage() {
 
   return (
     <PageLayout
-      title={t.title}
+      title={t.turns}
       description={t.description}
       actions={
         ratio && (
@@ -116,7 +116,7 @@ export function TurnsPage() {
           label={t.feedback}
           value={feedback ?? ''}
           onValue={(value) => setFilters({ feedback: value })}
-          options={[{ value: '', label: t.anyFeedback }, optionsFor(...FeedbackKind.options, t)]}
+          options={[{ value: '', label: t.anyFeedback }, ...optionsFor(FeedbackKind.options, t)]}
         />
         {retried && (
           <Button icon={X} tooltip={r.clearFilter} onClick={() => setFilters({ retried: '' })}>
@@ -136,14 +136,14 @@ export function TurnsPage() {
       </Toolbar>
       {stoppedAt && <Callout>{t.searchedBackTo(format.dateTime(Number.parseInt(stoppedAt, 10)))}</Callout>}
       <DataTable
-        label={t.title}
+        label={t.turns}
         rows={turns.items}
         query={turns}
         rowKey={({ requestId }) => requestId}
         href={({ requestId }) => hrefTo('/turns', requestId) + (search && `?${search}`)}
         filtered={Boolean(q || ratio || guard || feedback || retried || slowerThan || from || shortest || longest)}
         empty={
-          <EmptyState icon={MessagesSquare} title={t.none}>
+          <EmptyState icon={MessagesSquare} title={t.noTraffic}>
             {t.noneHint}
           </EmptyState>
         }
@@ -167,7 +167,7 @@ export function TurnsPage() {
             className: 'whitespace-nowrap text-muted',
             cell: ({ latencyMs }) => format.duration(latencyMs),
           },
-          timeColumn(t.when, ({ startedAt }) => startedAt, { align: 'right' }),
+          timeColumn(t.when, 'startedAt', { align: 'right' }),
         ]}
       />
     </PageLayout>

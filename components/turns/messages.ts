@@ -3,7 +3,6 @@ import type { Wording } from '@/lib/domain/wording';
 import { defineMessages } from '../i18n';
 
 export const turnMessages = defineMessages({
-  title: { en: 'Turns', zh: '对话轮次' },
   description: {
     en: 'What customers asked, what they were told, and why.',
     zh: '客户问了什么、得到了什么回复，以及原因。',
@@ -28,7 +27,6 @@ export const turnMessages = defineMessages({
     zh: `已搜索到 ${when}。点击“加载更多”可继续往前搜索。`,
   }),
   exchange: { en: 'Question and reply', zh: '提问与回复' },
-  none: { en: 'No turns in this period', zh: '这段时间没有对话' },
   noneHint: {
     en: 'Each reply that your app asks for appears here within a second.',
     zh: '应用请求的每条回复，都会在一秒内出现在这里。',
@@ -42,7 +40,6 @@ export const turnMessages = defineMessages({
   stoppedByGuard: { en: 'Stopped by a guard', zh: '已被防护拦下' },
   beforeGuards: { en: 'What the guards changed', zh: '防护所做的修改' },
   reasoning: { en: "The model's reasoning", zh: '模型的思考过程' },
-  actions: { en: 'Actions', zh: '动作' },
   cut: { en: 'What was cut', zh: '被截掉或未放入的内容' },
   adapted: (settings: string) => ({
     en: `Left out or changed for this model: ${settings}`,
@@ -97,7 +94,6 @@ export const turnMessages = defineMessages({
   }),
   versions: { en: 'Versions', zh: '版本' },
   values: { en: 'Input and facts', zh: '输入与事实' },
-  feedback: { en: 'Feedback', zh: '反馈' },
   stars: (stars: number) => ({ en: `${stars} of 5 stars`, zh: `${stars} 星（满分 5 星）` }),
   completed: { en: 'Completed', zh: '已解决' },
   incomplete: { en: 'Not completed', zh: '未解决' },

@@ -18,9 +18,14 @@ export type Column<Row> = {
   className?: string;
 };
 
-/** A column that says how long ago each row's moment was. */
-export function timeColumn<Row>(header: string, at: (row: Row) => When, layout?: Partial<Column<Row>>): Column<Row> {
-  return { header, className: 'text-muted', cell: (row) => <RelativeTime at={at(row)} />, ...layout };
+/** A column that says how long ago the moment in a row's `field` was. */
+export function timeColumn<Field extends string>(
+  header: string,
+  field: Field,
+  layout?: Pick<Column<never>, 'from' | 'align'>,
+) {
+  const cell = (row: Record<Field, When>) => <RelativeTime at={row[field]} />;
+  return { header, cell, className: 'text-muted', ...layout };
 }
 
 export type RowSource = Paged & { error: Error | null; refetch(): unknown };

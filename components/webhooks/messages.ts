@@ -80,7 +80,6 @@ export const webhookMessages = defineMessages({
   },
   test: { en: 'Test', zh: '测试' },
   answered: (id: string, time: string) => ({ en: `${id} answered in ${time}`, zh: `${id} 响应正常，用时 ${time}` }),
-  removeTitle: (id: string) => ({ en: `Remove ${id}?`, zh: `要移除 ${id} 吗？` }),
   removeHint: {
     en: 'It gets no more messages. Live actions that name it will fail and go to the inbox.',
     zh: '它将不再收到消息；线上仍在引用它的动作会执行失败，并进入收件箱。',

@@ -99,7 +99,7 @@ export function CorpusImportDialog({ into, unsaved = 0, onImported, onClose }: P
     <FormDialog
       size="lg"
       title={t.title}
-      action={t.action}
+      action={t.import}
       // A clash that came up since the preview is shown by the next one.
       write={{ ...write, error: isClash ? null : write.error }}
       disabled={!upload || !preview || !!error || isReading || !choosing.isDone}

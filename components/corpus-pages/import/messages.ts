@@ -37,7 +37,6 @@ export const corpusImportMessages = defineMessages({
   same: { en: 'No row would be added, changed or removed.', zh: '不会新增、修改或删除任何一行。' },
   reading: { en: 'Reading the file…', zh: '正在读取文件…' },
   importing: { en: 'Importing…', zh: '正在导入…' },
-  action: { en: 'Import', zh: '导入' },
   done: (rows: number) => ({
     en: `Imported. It now has ${plural(rows, 'row')}.`,
     zh: `导入完成，现有 ${figure(rows)} 行。`,

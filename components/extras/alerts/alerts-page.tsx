@@ -52,7 +52,7 @@ function History() {
           className: 'whitespace-nowrap',
           cell: ({ environment }) => environmentName(environment, locale) || '—',
         },
-        timeColumn(t.began, ({ startedAt }) => startedAt, { from: 'sm' }),
+        timeColumn(t.began, 'startedAt', { from: 'sm' }),
         {
           header: t.state,
           cell: ({ state }) => (

@@ -28,12 +28,10 @@ export const alertMessages = defineMessages({
   weekOf: (monday: string) => ({ en: `Week of ${monday}`, zh: `${monday} 所在的一周` }),
   withoutStaging: { en: 'Staging is left out', zh: '不含预发环境' },
   print: { en: 'Print', zh: '打印' },
-  prompts: { en: 'Prompts', zh: '提示词' },
   turnCount: (n: string) => ({ en: `${n} turns`, zh: `${n} 个轮次` }),
   mostInNeed: { en: 'Most in need of work', zh: '最需要改进' },
   findCause: { en: 'Find the cause', zh: '排查原因' },
   healthy: { en: 'No prompt stands out as needing work', zh: '没有明显需要改进的提示词' },
-  noTraffic: { en: 'No turns in this period', zh: '这段时间没有对话' },
   reportHint: {
     en: "It goes out on Mondays, to the report's receivers and the owners of these prompts.",
     zh: '周报每周一发给订阅的接收方，以及上榜提示词的负责人。',

@@ -34,7 +34,7 @@ function Outbox() {
             ),
           },
           { header: t.receiver, from: 'sm', cell: ({ webhook }) => webhook },
-          timeColumn(t.when, ({ createdAt }) => createdAt, { from: 'md' }),
+          timeColumn(t.when, 'createdAt', { from: 'md' }),
           {
             header: t.state,
             cell: ({ id, state }) => (

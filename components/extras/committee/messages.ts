@@ -106,7 +106,6 @@ export const committeeMessages = defineMessages({
   votingTime: { en: 'Time for voting', zh: '表决期限' },
   votingTimeHint: { en: 'Without a quorum by then, a motion lapses.', zh: '到期时人数不足，议案即过期。' },
   nobodyEligible: { en: 'Nobody has the role Committee or Legal yet.', zh: '还没有成员具有治理委员或法务角色。' },
-  members: { en: 'Members', zh: '成员' },
 
   emergencyHint: {
     en: 'It reaches every customer now, without the checks, signatures or canary that it still lacks. It is announced, and a review opens that can undo it.',

@@ -5,7 +5,6 @@ export const lineageMessages = defineMessages({
   caseBook: { en: 'Case book', zh: '案例库' },
   retirement: { en: 'Retirement', zh: '归档' },
 
-  revision: (number: number) => ({ en: `Revision ${number}`, zh: `修订 ${number}` }),
   release: (number: number) => ({ en: `Release #${number}`, zh: `发布 #${number}` }),
   behind: { en: 'Behind', zh: '待发布' },
   archived: { en: 'Archived', zh: '已归档' },

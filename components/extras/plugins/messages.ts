@@ -21,7 +21,6 @@ export const pluginMessages = defineMessages({
   review: { en: 'Review permissions', zh: '查看权限' },
   allow: { en: 'Allow and install', zh: '允许并安装' },
   installed: { en: 'Installed. Release the prompts that use it.', zh: '已安装。发布引用它的提示词后生效。' },
-  removeTitle: (id: string) => ({ en: `Remove ${id}?`, zh: `要移除 ${id} 吗？` }),
   removeHint: {
     en: 'No new release can use it. What is live keeps running its pinned version until you release or roll back.',
     zh: '之后的发布将无法再使用它。线上版本会继续运行已锁定的插件版本，直到重新发布或回滚。',
@@ -39,7 +38,6 @@ export const pluginMessages = defineMessages({
   afterModel: { en: 'after the model', zh: '调用模型后' },
   beforeAction: { en: 'before an action', zh: '执行动作前' },
   afterAction: { en: 'after an action', zh: '执行动作后' },
-  actions: { en: 'Actions', zh: '动作' },
   commands: { en: 'Commands', zh: '命令' },
   limits: { en: 'Limits', zh: '限制' },
   perCall: (ms: number, mb: number) => ({ en: `${ms} ms and ${mb} MB per call`, zh: `每次 ${ms} 毫秒、${mb} MB` }),

@@ -20,7 +20,6 @@ export const variantMessages = defineMessages({
     en: rewrites ? `${variants}, of which a model rewrites ${rewrites}` : `${variants}`,
     zh: rewrites ? `${variants} 个，其中 ${rewrites} 个由模型改写` : `${variants} 个`,
   }),
-  cases: { en: 'Cases', zh: '测试用例' },
   split: (screening: number, held: number) => ({
     en: `${screening} to screen, ${held} held back to score`,
     zh: `${screening} 个用于初筛，${held} 个留作最终评分`,

@@ -111,7 +111,7 @@ export function MessageTable({ id }: { id: string }) {
                 <Badge tone={TONES[state]}>{t[state]}</Badge>
               ),
           },
-          timeColumn(t.when, ({ saidAt }) => saidAt, { from: 'sm' }),
+          timeColumn(t.when, 'saidAt', { from: 'sm' }),
           { header: '', align: 'right', cell: (message) => <Controls id={id} message={message} /> },
         ]}
       />

@@ -27,7 +27,6 @@ export const wechatMessages = defineMessages({
     zh: '暂停期间客户发来的消息不会得到回复，恢复后也不会补发。',
   },
   resume: { en: 'Resume', zh: '恢复接待' },
-  removeTitle: (name: string) => ({ en: `Remove ${name}?`, zh: `要移除“${name}”吗？` }),
   removeHint: {
     en: 'Its customers get no more answers, and its files are deleted. Recorded turns stay.',
     zh: '移除后不再回复该账号的客户，已上传的文件也会删除。已记录的对话轮次会保留。',

@@ -2,12 +2,10 @@ import { defineMessages } from '@/components/i18n';
 
 export const promptFormMessages = defineMessages({
   about: { en: 'About', zh: '基本信息' },
-  corpora: { en: 'Corpora', zh: '语料' },
   corporaHint: {
     en: 'The rows closest to each question are shown to the model. Cases are run before a release.',
     zh: '每次提问，最接近的几行会提供给模型参考；测试用例在发布前运行。',
   },
-  open: { en: 'Open', zh: '打开' },
   none: { en: 'None', zh: '不使用' },
   notSet: { en: 'Not set', zh: '未设置' },
   addSection: { en: 'Add to this prompt', zh: '还可以添加' },

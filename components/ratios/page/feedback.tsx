@@ -50,7 +50,7 @@ function useRatedTable() {
     },
     { header: t.rating, cell: ({ rating }) => rating && <Stars rating={rating} /> },
     { header: t.prompt, from: 'md', className: 'max-w-40 truncate text-muted', cell: ({ prompt }) => prompt },
-    timeColumn(t.when, ({ startedAt }) => startedAt, { from: 'sm', align: 'right' }),
+    timeColumn(t.when, 'startedAt', { from: 'sm', align: 'right' }),
   ];
   return {
     columns,

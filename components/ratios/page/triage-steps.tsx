@@ -52,7 +52,7 @@ export function TriageSteps({ triage }: { triage: Triage }) {
   const t = useMessages(ratioMessages);
   const items = triage.steps.map(({ layer, question, verdict, evidence }) => ({
     key: layer,
-    ...LOOKS[verdict],
+    ...VERDICT_STYLES[verdict],
     title: <span className="font-medium">{question}</span>,
     aside: <Badge tone={verdict === 'clear' ? 'neutral' : VERDICT_STYLES[verdict].tone}>{t[verdict]}</Badge>,
     detail: (

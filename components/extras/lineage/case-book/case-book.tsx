@@ -108,7 +108,7 @@ export function CaseBookTab() {
           { header: b.title, className: 'w-full max-w-0 truncate', cell: ({ title }) => title },
           { header: b.layer, cell: (row) => row.layer && <Badge>{LAYERS[row.layer].name[locale]}</Badge> },
           { header: t.prompt, from: 'md', className: 'max-w-48 truncate', cell: ({ prompt }) => prompt },
-          timeColumn(b.written, ({ createdAt }) => createdAt, { from: 'sm' }),
+          timeColumn(b.written, 'createdAt', { from: 'sm' }),
         ]}
       />
       {entry && <WriteUpSheet id={entry} onClose={() => setView({ entry: '' })} />}

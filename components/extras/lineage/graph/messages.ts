@@ -8,7 +8,6 @@ export const graphMessages = defineMessages({
   },
   find: { en: 'Find a prompt, corpus or model', zh: '查找提示词、语料或模型' },
   everything: { en: 'Show all', zh: '显示全部' },
-  open: { en: 'Open', zh: '打开' },
   fragment: { en: 'fragment', zh: '片段' },
   route: { en: 'route', zh: '转接' },
   more: (count: number) => ({ en: `${count} more`, zh: `还有 ${count} 个` }),

@@ -61,7 +61,7 @@ export function UpgradesTab() {
             cell: (row) => environmentName(row.environment, locale),
           },
           { header: u.by, from: 'md', className: 'whitespace-nowrap', cell: ({ author }) => author },
-          timeColumn(u.when, ({ startedAt }) => startedAt, { from: 'sm' }),
+          timeColumn(u.when, 'startedAt', { from: 'sm' }),
         ]}
       />
       {isAsking && <CompareDialog prompt={prompt} to={to} onStarted={show} onClose={() => show('')} />}

@@ -1,7 +1,6 @@
 import { defineMessages, plural } from '@/components/i18n';
 
 export const importMessages = defineMessages({
-  import: { en: 'Import', zh: '导入' },
   title: { en: 'Import prompts', zh: '导入提示词' },
   hint: {
     en: 'You see what will be carried over before anything is saved. Nothing goes live until you release it.',
@@ -43,9 +42,7 @@ export const importMessages = defineMessages({
   revisions: (count: number) => ({ en: plural(count, 'revision'), zh: `${count} 个修订` }),
   rows: (count: number) => ({ en: plural(count, 'row'), zh: `${count} 行` }),
   fragment: { en: 'Fragment', zh: '片段' },
-  examples: { en: 'Examples', zh: '示例' },
   knowledge: { en: 'Knowledge', zh: '知识' },
-  cases: { en: 'Cases', zh: '测试用例' },
   created: { en: 'New', zh: '新建' },
   revised: { en: 'New revision', zh: '新修订' },
   unchanged: { en: 'Already here', zh: '已存在' },
