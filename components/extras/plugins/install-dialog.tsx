@@ -3,22 +3,9 @@ import { useRef, useState } from 'react';
 import { useBase, useWrite } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import { Button, Card, FormDialog, FormField, Textarea, TextInput } from '@/components/ui';
+import { EXAMPLE_PLUGIN_SOURCE } from './example';
 import { pluginMessages } from './messages';
 import { PluginOutlineView } from './outline';
-
-const EXAMPLE_PLUGIN_SOURCE = `export const manifest = {
-  description: 'Answers /hours, and signs each reply.',
-  permissions: ['messages:read', 'reply:write'],
-};
-
-export const commands = {
-  hours: () => ({ reply: '9:00 - 21:00' }),
-};
-
-export function afterModel({ reply, settings }) {
-  if (settings.signature) return { reply: reply + '\\n' + settings.signature };
-}
-`;
 
 type Props = { plugin?: { id: string; source: string; fingerprint: string }; taken?: string[]; onClose(): void };
 
