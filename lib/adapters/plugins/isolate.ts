@@ -11,7 +11,6 @@ import {
 import { DRIVER } from './driver';
 
 const PAGES_PER_MB = 16;
-const LEAST_MB = 16;
 const STACK_BYTES = 256 * 1024;
 const LONGEST_OUTPUT = 1_000_000;
 
@@ -21,7 +20,8 @@ export type Report =
 
 function createEngine(memoryMb: number) {
   // The memory's own maximum is the limit: QuickJS cannot count its allocations under WebAssembly.
-  const wasmMemory = new WebAssembly.Memory({ initial: LEAST_MB * PAGES_PER_MB, maximum: memoryMb * PAGES_PER_MB });
+  // It starts at that size, since the bindings abort if it grows during a promise's job. Unused pages cost nothing.
+  const wasmMemory = new WebAssembly.Memory({ initial: memoryMb * PAGES_PER_MB, maximum: memoryMb * PAGES_PER_MB });
   return newQuickJSWASMModuleFromVariant(newVariant(RELEASE_SYNC, { wasmMemory }));
 }
 
