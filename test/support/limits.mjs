@@ -8,19 +8,19 @@ import { upload } from './ship.mjs';
 
 const MB = 1 << 20;
 
-/** The table's rows, as `{what, figure, status}`. */
+/** The tables' rows, as `{what, figure, figures, status}`. `figure` is the first of the numbers under Limit. */
 export const STATED = fs
   .readFileSync(new URL('../../docs/limits.md', import.meta.url), 'utf8')
-  .split('\n## ')[0]
-  .match(/^\|.*/gm)
-  .slice(2)
-  .map((line) => {
-    const [area, what, limit, past] = line
-      .split('|')
-      .slice(1)
-      .map((cell) => cell.trim());
-    const figure = Number(limit.match(/^[\d,]+/)?.[0].replaceAll(',', ''));
-    return { what: `${area}: ${what}`, figure, status: Number(past.match(/^\d+/)?.[0]) };
+  .split('\n## ')
+  .filter((section) => section.includes('| Past it'))
+  .flatMap((section) => {
+    const [area] = section.split('\n');
+    const [, , ...rows] = section.match(/^\|.*/gm);
+    return rows.map((row) => {
+      const [, what, limit, past] = row.split('|').map((cell) => cell.trim());
+      const figures = (limit.replaceAll(',', '').match(/\d+/g) ?? []).map(Number);
+      return { what: `${area}: ${what}`, figure: figures[0], figures, status: Number(past.match(/^\d+/)?.[0]) };
+    });
   });
 
 export async function startCapped() {
@@ -97,7 +97,8 @@ export const PAST = {
   'Runtime: JSON values in a request': () => chat(objects(6_900_000)),
   'Runtime: Messages in a request': (most) => chat({ messages: many(most + 1, () => HELLO) }),
   'Runtime: Text in one message': (most) => chat({ messages: [{ role: 'user', content: x(most + 1) }] }),
-  'Runtime: A user, conversation, channel, device, scenario or idempotency key': (most) => chat({ user: x(most + 1) }),
+  'Runtime: The id of a user, conversation, channel, device or scenario, or an idempotency key': (most) =>
+    chat({ user: x(most + 1) }),
   "Runtime: `wait` of the SDK's release feed": (most) => call('caller', 'GET', `/v1/serving?wait=${most + 1}`),
   'Control API: JSON body, such as one save from the grid': (mb) => grid(x(mb * MB + 1)),
   'Control API: JSON values in a body': (most) => push(Array(most - 1).fill(0)),
