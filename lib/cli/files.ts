@@ -1,29 +1,19 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
+import { writeFileAtomic, writeFileAtomicSync } from '@/lib/adapters/atomic-file';
 import { isJsonOnly, printContent, say } from './terminal';
 
-/** A file is written beside its place and then renamed, so that it is whole or not there. A device is written to. */
-function draftFor(file: string) {
-  const existing = fs.statSync(file, { throwIfNoEntry: false });
-  if (existing && !existing.isFile()) return { draft: file, finish() {}, discard() {} };
-  fs.mkdirSync(path.dirname(file), { recursive: true });
-  const draft = path.join(path.dirname(file), `.reins-${process.pid}.tmp`);
-  return { draft, finish: () => fs.renameSync(draft, file), discard: () => fs.rmSync(draft, { force: true }) };
-}
+/** A device such as /dev/stdout is written to, never replaced. */
+const isDevice = (file: string) => fs.statSync(file, { throwIfNoEntry: false })?.isFile() === false;
 
 export function replaceFile(file: string, content: Uint8Array | string, mode?: number) {
-  const { draft, finish, discard } = draftFor(file);
-  try {
-    fs.writeFileSync(draft, content, { mode });
-    finish();
-  } finally {
-    discard();
-  }
+  if (isDevice(file)) return fs.writeFileSync(file, content);
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  writeFileAtomicSync(file, content, mode);
 }
 
 export async function streamFile(file: string, chunks: AsyncIterable<Buffer>, report: (bytes: number) => void) {
-  const { draft, finish, discard } = draftFor(file);
   async function* counted(bytes = 0) {
     for await (const chunk of chunks) {
       bytes += chunk.length;
@@ -31,7 +21,9 @@ export async function streamFile(file: string, chunks: AsyncIterable<Buffer>, re
       yield chunk;
     }
   }
-  await fs.promises.writeFile(draft, counted()).then(finish).finally(discard);
+  if (isDevice(file)) return fs.promises.writeFile(file, counted());
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  await writeFileAtomic(file, counted());
 }
 
 /** As the person would type it from where they are. */

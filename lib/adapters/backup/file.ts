@@ -6,6 +6,7 @@ import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
 import { z } from 'zod';
 import { parseJson } from '@/lib/domain/json';
+import { writeFileAtomic } from '../atomic-file';
 import { linesOf } from '../files/lines';
 
 export const FORMAT = 1;
@@ -108,12 +109,11 @@ export async function writeBackup(file: string, lines: AsyncIterable<string>): P
   const discard = () => fs.rmSync(draft, { force: true });
   process.once('exit', discard);
   try {
-    const output = fs.createWriteStream(draft, { flags: 'wx', mode: 0o600, flush: true });
-    await pipeline(lines, createGzip({ level: 1, ...CHUNK }), output);
-    fs.renameSync(draft, file);
+    await pipeline(lines, createGzip({ level: 1, ...CHUNK }), (packed) =>
+      writeFileAtomic(file, packed, { draft, mode: 0o600, flush: true }),
+    );
     return fs.statSync(file).size;
   } finally {
-    discard();
     process.off('exit', discard);
   }
 }

@@ -1,24 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
+import { type FileContent, writeFileAtomic } from '../atomic-file';
 
 const DRAFT = '.draft-';
 const ABANDONED_MS = 10 * 60_000;
 
-type Content = string | Uint8Array | AsyncIterable<string>;
-
 /** The file is whole or absent, and only its owner can read it. `flush` makes it outlive a power cut too. */
-export async function writeWhole(file: string, content: Content, flush: boolean) {
+export async function writeWhole(file: string, content: FileContent, flush: boolean) {
   const folder = path.dirname(file);
   const draft = path.join(folder, `${DRAFT}${Date.now()}-${randomUUID()}`);
   await fs.mkdir(folder, { recursive: true, mode: 0o700 });
-  try {
-    await fs.writeFile(draft, content, { mode: 0o600, flush });
-    await fs.rename(draft, file);
-  } catch (error) {
-    await fs.rm(draft, { force: true });
-    throw error;
-  }
+  await writeFileAtomic(file, content, { draft, mode: 0o600, flush });
   if (!flush || process.platform === 'win32') return;
   const handle = await fs.open(folder);
   await handle.sync().finally(() => handle.close());
