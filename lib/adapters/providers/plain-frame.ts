@@ -8,7 +8,7 @@ const PLAIN_FRAME = new RegExp(`^${FRAME}$`);
 const LONGEST = 2000;
 
 /**
- * The text of an OpenAI frame that holds unescaped text and nothing else of note, as nearly all do. Matching is about
- * three times as fast as parsing, which is most of a stream's cost. Any other frame is left to the parser.
+ * The text of an OpenAI frame that holds unescaped text and nothing else of note, as nearly all do. Parsing frames
+ * is most of a fast stream's cost: docs/performance.md has the gain. Any other frame is left to the parser.
  */
 export const plainText = (data: string) => (data.length < LONGEST ? PLAIN_FRAME.exec(data)?.[1] : undefined);

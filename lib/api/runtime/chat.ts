@@ -1,4 +1,3 @@
-import type { ServerResponse } from 'node:http';
 import { renderTurn, runTurn } from '@/lib/runtime/pipeline';
 import type { Outlet } from '@/lib/runtime/ports/reply-writer';
 import { completionJson, createFrames } from '@/lib/runtime/stream/frames';
@@ -31,13 +30,6 @@ function jsonOutlet(call: Call, model: string): Outlet {
   };
 }
 
-/** `response.write` queues four pieces and a tick for each chunk, which shows with thousands of streams open. */
-function writeChunk(response: ServerResponse, text: string) {
-  const { socket, chunkedEncoding } = response;
-  if (chunkedEncoding && socket?.writable) socket.write(`${Buffer.byteLength(text).toString(16)}\r\n${text}\r\n`);
-  else response.write(text);
-}
-
 /** The status goes out with the first text, so that a failure before it is an ordinary error. */
 function streamOutlet(call: Call, model: string, includeUsage: boolean): Outlet {
   const { request, response } = call;
@@ -45,7 +37,7 @@ function streamOutlet(call: Call, model: string, includeUsage: boolean): Outlet 
   let frames: ReturnType<typeof createFrames>;
   const open = () => (response.headersSent ? response : response.writeHead(200, headers.concat(STREAM_HEADERS)));
   const pacer = createPacer((delta) => {
-    if (response.headersSent) return writeChunk(response, frames.delta(delta));
+    if (response.headersSent) return void response.write(frames.delta(delta));
     // If the whole reply has already arrived, its end then shares this write.
     response.cork();
     setImmediate(() => response.writableEnded || response.uncork());
