@@ -1,12 +1,10 @@
-// The SDK against Langfuse's, both reading the same prompts from one install: a cached render, and a rollback.
+// What the SDK costs an app: a cached render, the wait for a rollback, and its import.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
-import { isDeepStrictEqual } from 'node:util';
 import { gzipSync } from 'node:zlib';
-import { LangfuseClient } from '@langfuse/client';
 import { ROOT } from '../scripts/build.mjs';
 import { startReins } from '../test/support/reins.mjs';
 import { ok } from '../test/support/session.mjs';
@@ -17,8 +15,6 @@ const SDK = path.join(ROOT, 'dist/client/index.js');
 const ROUNDS = 7;
 const ROUND_MS = 60;
 const ROLLBACKS = 10;
-
-const round = (value) => +value.toFixed(2);
 
 const ENGLISH = 'Answer briefly, and never promise a refund that the policy does not allow. ';
 const CHINESE = '回答要简短，不要承诺退换货政策之外的任何退款。';
@@ -35,21 +31,18 @@ const HISTORY = ['user', 'assistant', 'user', 'assistant'].map((role) => ({ role
 
 const PROMPTS = {
   'English, 150 characters, 2 values': { text: textOf(ENGLISH, 150, 2) },
-  'English, 2,000 characters, 5 values': { text: textOf(ENGLISH, 2000, 5) },
-  'Chinese, 500 characters, 3 values': { text: textOf(CHINESE, 500, 3) },
   'Chinese, 2,000 characters, 10 values': { text: textOf(CHINESE, 2000, 10) },
   'Chinese, 10,000 characters, 20 values': { text: textOf(CHINESE, 10_000, 20) },
   'Chinese, 2,000, with an input schema': {
     text: textOf(CHINESE, 2000, 10),
     input_schema: NAMES.map((name) => ({ name, type: 'string', required: true })),
   },
-  // Langfuse does less for these: it has no history or emoji share, and retrieves nothing.
   'Chinese, 2,000, in a conversation': { text: textOf(CHINESE, 2000, 10), history: HISTORY },
   'Chinese, 2,000, with an emoji share': { text: textOf(CHINESE, 2000, 10), style: { emoji_share: 0.3 } },
   'Chinese, 2,000, with 4 of 1,000 examples': { text: textOf(CHINESE, 2000, 10), examples: 'examples' },
 };
 
-/** Nothing is kept by user or input on either side, and each of these differs from the others. */
+/** Each differs from the others, so that no cache can answer it. */
 const CALLS = Array.from({ length: 100_000 }, (_, at) => ({
   user: `customer-${(at * 7919) % 1_000_003}`,
   input: {
@@ -70,24 +63,17 @@ async function microseconds(call) {
   return ((performance.now() - start) * 1000) / done;
 }
 
-async function compare(sdk, langfuse, id, { style, examples, history }) {
-  const isPlain = !style && !examples && !history;
-  const ours = history
-    ? ({ user, input }) => sdk.render(id, { user, input, conversation: 'c-1', history })
-    : (call) => sdk.render(id, call);
-  const theirs = async ({ input }) => (await langfuse.prompt.get(id)).compile(input);
-  const [rendered, compiled] = [await ours({ input: CALLS[0].input }), await theirs(CALLS[0])];
-  if (isPlain && !isDeepStrictEqual(rendered.messages, compiled)) throw new Error(`The two differ on ${id}`);
-  // Each side is awaited through a function of its own, so that neither saves a promise.
-  const sides = [async (call) => (await ours(call)).messages, theirs];
-  const times = sides.map(() => []);
-  for (let turn = 0; turn < ROUNDS; turn++)
-    for (const [at, side] of sides.entries()) times[at].push(await microseconds(side));
-  const [reins, peer] = times.map(median);
-  return { 'Reins µs': round(reins), 'Langfuse µs': round(peer), ratio: round(peer / reins) };
+async function timeRender(sdk, id, { history }) {
+  const render = (call) => sdk.render(id, history ? { ...call, conversation: 'c-1', history } : call);
+  // Unmeasured, so that the first prompt does not pay for warming up.
+  for (const call of CALLS.slice(0, 5000)) await render(call);
+  const times = [];
+  while (times.length < ROUNDS) times.push(await microseconds(render));
+  return Math.round(median(times));
 }
 
-function importMs(specifier) {
+function importMs() {
+  const specifier = pathToFileURL(SDK).href;
   const code = `const t = performance.now(); await import(${JSON.stringify(specifier)}); console.log(performance.now() - t)`;
   const once = () => Number(execFileSync(process.execPath, ['--input-type=module', '-e', code], { cwd: ROOT }));
   return Math.round(median(Array.from({ length: 5 }, once)));
@@ -114,19 +100,18 @@ export default async function benchSdk() {
       return ok(admin.post(`/releases/${opened.id}/start`));
     }
 
-    const langfuse = new LangfuseClient({ baseUrl: url, publicKey: 'pk', secretKey: key });
+    const table = {};
     for (const [title, version] of [
-      ['No canary', '1'],
-      ['A canary at 20%', '2'],
+      ['µs a render', '1'],
+      ['with a canary at 20%', '2'],
     ]) {
       for (const [id, prompt] of Object.entries(PROMPTS)) await release(id, prompt, version);
       const sdk = new Reins({ url, key });
-      const table = {};
-      for (const [id, prompt] of Object.entries(PROMPTS)) table[id] = await compare(sdk, langfuse, id, prompt);
+      for (const [id, prompt] of Object.entries(PROMPTS))
+        table[id] = { ...table[id], [title]: await timeRender(sdk, id, prompt) };
       sdk.close();
-      console.log(title);
-      console.table(table);
     }
+    console.table(table);
 
     // Through another replica, which has to notice the change first.
     const sdk = new Reins({ url: (await reins.replica()).url, key });
@@ -152,6 +137,5 @@ export default async function benchSdk() {
   }
   const file = fs.readFileSync(SDK);
   const kB = (bytes) => Math.round(bytes.length / 1000);
-  console.log(`The SDK is ${kB(file)} kB, ${kB(gzipSync(file))} kB gzipped.`);
-  console.log(`Import: ${importMs(pathToFileURL(SDK).href)} ms; Langfuse's: ${importMs('@langfuse/client')} ms.`);
+  console.log(`The SDK is ${kB(file)} kB, ${kB(gzipSync(file))} kB gzipped, and imports in ${importMs()} ms.`);
 }
