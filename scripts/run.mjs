@@ -21,6 +21,7 @@ const commands = {
   build: () => options.includes('--no-panel') || buildPanel(),
   prepare: buildPackage,
   test: () => runTool('vitest/vitest.mjs', ['run', ...options], {}, 'inherit'),
+  docs: () => runTool('vitest/vitest.mjs', ['run', 'test/docs.test.ts', '--update', '-t', 'is generated']),
   guards: () => import('../test/without-guards.mjs'),
   bench: () => import('../bench/index.mjs'),
   faults: () => import('../test/faults/index.mjs'),

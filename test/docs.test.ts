@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { REFERENCE_PAGES } from '../scripts/reference';
 
 const ROOT = path.resolve(import.meta.dirname, '..');
 
@@ -35,6 +36,11 @@ const linksOf = (page: string) =>
       const [file, anchor] = target.split('#').map(decodeURIComponent);
       return { target, anchor, file: file ? path.join(path.dirname(page), file) : page };
     });
+
+// `npm run docs` runs this with --update, which writes the pages.
+test.each(Object.entries(REFERENCE_PAGES))('%s is generated from the code', async (page, generate) => {
+  await expect(generate(), `${page} is stale. Run "npm run docs".`).toMatchFileSnapshot(path.join(ROOT, page));
+});
 
 test.each(PAGES)('the links, anchors and images of %s resolve', (page) => {
   const broken = linksOf(page).filter(

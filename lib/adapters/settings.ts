@@ -13,21 +13,23 @@ const PublicUrl = z.url({ protocol: /^https?$/, abort: true }).refine(
   }),
 );
 
-const Variables = z
+const optionalUrl = (protocol: RegExp) => z.url({ protocol }).optional();
+
+export const ServerEnv = z
   .object({
-    PORT: z.coerce.number().int().min(0).max(65_535).default(3000),
-    HOST: z.string().default('127.0.0.1'),
-    REINS_URL: PublicUrl.optional(),
-    REINS_DATA: z.string().default('.reins'),
-    DATABASE_URL: z.url({ protocol: /^postgres(ql)?$/ }).optional(),
-    REINS_SECRET: z.string().optional(),
-    REINS_ADMIN_EMAIL: Email.optional(),
-    REINS_ADMIN_PASSWORD: Password.optional(),
-    REINS_OIDC_ISSUER: z.url({ protocol: /^https?$/ }).optional(),
-    REINS_OIDC_CLIENT_ID: z.string().optional(),
-    REINS_OIDC_CLIENT_SECRET: z.string().optional(),
-    REINS_SPOOL_MB: z.coerce.number().positive().default(1024),
-    REINS_LOG: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+    PORT: z.coerce.number().int().min(0).max(65_535).default(3000).describe('The port to listen on'),
+    HOST: z.string().default('127.0.0.1').describe('The address to listen on'),
+    REINS_URL: PublicUrl.optional().describe('The address that people open, behind a reverse proxy'),
+    REINS_DATA: z.string().default('.reins').describe('The folder for the database, secret, snapshot and spool'),
+    DATABASE_URL: optionalUrl(/^postgres(ql)?$/).describe('A PostgreSQL server, in place of the embedded one'),
+    REINS_SECRET: z.string().optional().describe('Signs logins and encrypts stored keys. Generated if not set.'),
+    REINS_ADMIN_EMAIL: Email.optional().describe('Creates the first admin without the set-up link'),
+    REINS_ADMIN_PASSWORD: Password.optional().describe("That admin's password"),
+    REINS_OIDC_ISSUER: optionalUrl(/^https?$/).describe('The issuer for single sign-on'),
+    REINS_OIDC_CLIENT_ID: z.string().optional().describe("Reins' client id at that issuer"),
+    REINS_OIDC_CLIENT_SECRET: z.string().optional().describe('Its secret, for a confidential client'),
+    REINS_SPOOL_MB: z.coerce.number().positive().default(1024).describe('The most that the spool may hold'),
+    REINS_LOG: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info').describe('The log level'),
   })
   .refine(
     (given) => !given.REINS_ADMIN_EMAIL === !given.REINS_ADMIN_PASSWORD,
@@ -41,7 +43,7 @@ const Variables = z
 export type Settings = ReturnType<typeof readSettings>;
 
 export function readSettings(environment: Record<string, string | undefined>) {
-  const given = parseRequest(Variables, Object.fromEntries(Object.entries(environment).filter(([, value]) => value)));
+  const given = parseRequest(ServerEnv, Object.fromEntries(Object.entries(environment).filter(([, value]) => value)));
   const { REINS_ADMIN_EMAIL: email, REINS_ADMIN_PASSWORD: password } = given;
   const { REINS_OIDC_ISSUER: issuer, REINS_OIDC_CLIENT_ID: clientId, REINS_OIDC_CLIENT_SECRET: clientSecret } = given;
   return {

@@ -56,7 +56,7 @@ const performer = {
     worded({ en: 'Use at most 60s.', zh: '最长为 60s。' }),
   )
     .optional()
-    .describe('The longest wait for the webhook: 15s unless stated'),
+    .describe('The longest wait for the webhook: 15s by default, and at most 60s'),
 };
 
 const Step = z

@@ -57,7 +57,7 @@ export const ModelSettings = z.strictObject({
   fallback: Fallback.default([]).describe('Tried in order when the model fails before its first token'),
   ...sampling,
   timeout: Wait.default(60_000).describe('The longest wait for the first token, and between tokens'),
-  retries: Retries.default(2).describe('Further tries of each model after a passing failure'),
+  retries: Retries.default(2).describe('Further attempts at each model after a temporary failure'),
   breaker: z
     .union([z.boolean(), z.strictObject({ slow: Wait.describe('A later first token counts against the model') })])
     .default(true)

@@ -19,7 +19,7 @@ const Rule = z
       .optional()
       .describe('Applies when no other rule does: true, or the target itself'),
     target: z
-      .union([Name, z.strictObject({ tags: Tags })])
+      .union([Name, z.strictObject({ tags: Tags.describe('The same as tags beside target') })])
       .optional()
       .describe('The id of the prompt that answers'),
     tags: Tags.optional().describe('Instead of an id: the one prompt that has all of these tags'),
