@@ -20,7 +20,7 @@ export const webhookMessages = defineMessages({
   alsoGets: { en: 'Also receives', zh: '另外接收' },
   receives: { en: 'Receives', zh: '接收内容' },
   addReceiver: { en: 'Add a receiver', zh: '添加接收方' },
-  noReceivers: { en: 'Messages go nowhere yet', zh: '还没有接收方' },
+  noReceivers: { en: 'Notifications go nowhere yet', zh: '还没有接收方' },
   noReceiversHint: {
     en: 'Add a group chat or email, so that people hear of an incident within a minute.',
     zh: '添加群机器人或邮件，出现异常时一分钟内就能收到通知。',
@@ -81,7 +81,7 @@ export const webhookMessages = defineMessages({
   test: { en: 'Test', zh: '测试' },
   answered: (id: string, time: string) => ({ en: `${id} answered in ${time}`, zh: `${id} 响应正常，用时 ${time}` }),
   removeHint: {
-    en: 'It gets no more messages. Live actions that name it will fail and go to the inbox.',
-    zh: '它将不再收到消息；线上仍在引用它的动作会执行失败，并进入收件箱。',
+    en: 'It gets no more notifications. Live actions that name it will fail and go to the inbox.',
+    zh: '它将不再收到通知；线上仍在引用它的动作会执行失败，并进入收件箱。',
   },
 });

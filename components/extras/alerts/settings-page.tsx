@@ -24,7 +24,7 @@ function Outbox() {
         rows={notifications}
         columns={[
           {
-            header: t.message,
+            header: t.notification,
             className: 'w-full max-w-0',
             cell: ({ title, error }) => (
               <>
