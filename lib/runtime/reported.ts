@@ -1,6 +1,6 @@
 import { checkContract, settle } from '@/lib/domain/contract';
 import { isInstruction, type SourcedMessage, type ToolCall } from '@/lib/domain/conversation/message';
-import type { Origin, Turn, Usage } from '@/lib/domain/conversation/turn';
+import type { Origin, Turn } from '@/lib/domain/conversation/turn';
 import type { Contract } from '@/lib/domain/prompt/sections/output';
 import { once } from '@/lib/domain/ratio/ratio';
 import { describeFailures } from './guards/contract';
@@ -16,18 +16,13 @@ import { TurnLog } from './turn/log';
 import { NO_MESSAGES, type WovenMessages } from './weave/woven';
 
 /** What an app that called the model itself says came of it. */
-export type Reported = {
+export type Reported = Pick<Turn, 'latencyMs' | 'firstTokenMs' | 'usage' | 'cost' | 'error'> & {
   model: string;
   reply: string;
   replyBeforeGuards?: string;
   toolCalls?: ToolCall[];
   refusedActions?: number;
-  latencyMs: number;
-  firstTokenMs?: number;
   frames?: number;
-  usage?: Usage;
-  cost?: number;
-  error?: string;
 };
 
 function withOrigins(sourced: SourcedMessage[]): WovenMessages {

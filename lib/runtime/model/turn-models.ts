@@ -19,7 +19,7 @@ export const sideSettings = ({ model }: Prompt, use: string | undefined): ModelS
   breaker: model.breaker,
 });
 
-export type ModelTotals = Pick<Turn, 'usage' | 'cost' | 'unpriced'> & { attempts: Attempt[] };
+type ModelTotals = Pick<Turn, 'usage' | 'cost' | 'unpriced'> & { attempts: Attempt[] };
 
 /** Every call that a reply waits for goes through here, so that its attempts, tokens and cost are the turn's. */
 export class TurnModels {

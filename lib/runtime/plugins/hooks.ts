@@ -52,23 +52,6 @@ export function pluginVerdict(
 const may = ({ manifest }: Loaded, permission: PluginPermission) => manifest.permissions.includes(permission);
 
 /** A plugin is given only what it may read. `words` is whatever a customer or the model said. */
-function argumentFor(
-  plugin: Loaded,
-  { request, question }: HookContext,
-  scope: TurnScope,
-  given: object,
-  words: object,
-) {
-  return {
-    ...given,
-    settings: plugin.settings,
-    prompt: request.prompt,
-    environment: request.environment,
-    ...(may(plugin, 'messages:read') && { question, ...words }),
-    ...(may(plugin, 'facts:read') && scope),
-  };
-}
-
 async function invoke<Name extends keyof typeof RETURNS>(
   context: HookContext,
   plugin: Loaded,
@@ -92,7 +75,14 @@ async function invoke<Name extends keyof typeof RETURNS>(
     });
   }
 
-  const argument = argumentFor(plugin, context, scope, given, words);
+  const argument = {
+    ...given,
+    settings: plugin.settings,
+    prompt: request.prompt,
+    environment: request.environment,
+    ...(may(plugin, 'messages:read') && { question: context.question, ...words }),
+    ...(may(plugin, 'facts:read') && scope),
+  };
   const result = await plugins.call({ project: request.project, fingerprint, path, argument });
   if ('error' in result) return fail(result.error);
   const { data, error } = RETURNS[name].safeParse(result.value ?? {});

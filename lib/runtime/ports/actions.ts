@@ -2,17 +2,11 @@ import type { Message } from '@/lib/domain/conversation/message';
 import type { Turn } from '@/lib/domain/conversation/turn';
 import type { Action, Step } from '@/lib/domain/prompt/sections/actions';
 import type { Wording } from '@/lib/domain/wording';
-import type { Conversation, Conversations, Reservation } from '../ports/conversations';
+import type { Conversation, Conversations, Reservation } from './conversations';
 import type { Plugins } from './plugins';
 
 /** The turn on whose behalf something is done. */
-export type Occasion = {
-  project: string;
-  environment: string;
-  prompt: string;
-  bundle: string;
-  requestId: string;
-  user?: string;
+export type Occasion = Pick<Turn, 'project' | 'environment' | 'prompt' | 'bundle' | 'requestId' | 'user'> & {
   conversation?: Conversation;
   /** With it, a retry never repeats an action. */
   reservation?: Reservation;

@@ -41,10 +41,11 @@ function replyFiltersFor(prompts: readonly Prompt[], emojiFree: boolean): ReplyF
 /** Runs one prompt's input guards, and gathers its context. `routed` is the result of the prompt before. Never rejects. */
 export async function checkInput(
   { ports, log, models }: RenderIo,
-  { request, conversation, startedAt }: AssignedTurn,
+  turn: AssignedTurn,
   prompt: Prompt,
   routed?: CheckedInput,
 ): Promise<CheckedInput> {
+  const { request, conversation } = turn;
   const prompts = routed ? [...routed.prompts, prompt] : [prompt];
   const mask = maskOf(prompts);
   const context = { prompt, mask, hasConversation: Boolean(conversation), models };
@@ -65,7 +66,7 @@ export async function checkInput(
       if (refusal) break;
     }
     scope = withQuestion({ ...scope, input: input.values }, input.question);
-    if (!refusal) scope = withContext(ports, request, startedAt, prompt, scope);
+    if (!refusal) scope = withContext(ports, turn, prompt, scope);
     if (!refusal && prompt.context?.user) scope = await withUser(ports.context, request, prompt, scope, log);
   } catch (error) {
     failure = { error };

@@ -19,7 +19,7 @@ import type { WovenPrompt } from './weave';
 const MOST_ROUNDS = 8;
 
 /** One pass from the model to the action gates, and what the passes before it left. */
-export type ModelRound = Readonly<{
+type ModelRound = Readonly<{
   call: DraftCall;
   number: number;
   /** Rounds in which every action was refused. */
@@ -88,13 +88,10 @@ export function endRound(
   const wasSent = call.send && !forCaller.length;
   if (answered.length) said = [...said, toolCallMessage(wasSent ? text : '', reasoning, answered), ...results];
   log.report('actionMessages', said);
-  if (forCaller.length)
-    return {
-      reply: replyWith(text, forCaller),
-      raw,
-      said: [...said, toolCallMessage(text, reasoning, forCaller)],
-      undo,
-    };
+  if (forCaller.length) {
+    said = [...said, toolCallMessage(text, reasoning, forCaller)];
+    return { reply: replyWith(text, forCaller), raw, said, undo };
+  }
 
   if (call.send && text) {
     call.send({ text: '\n\n' });
