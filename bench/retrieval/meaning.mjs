@@ -45,7 +45,7 @@ function dot(one, other) {
 
 /** The baseline, which never declines, then Reins's meaning without words or a threshold, then what Reins serves. */
 export async function createMethods(embeddingOf) {
-  const [{ Best }, { buildEntries }, { addMeaning }, { rank }, { quantize }, { buildIndex, matchWords }] =
+  const [{ TopScores }, { buildEntries }, { addMeaning }, { rank }, { quantize }, { buildIndex, matchWords }] =
     await Promise.all(['best', 'entries', 'meaning', 'rank', 'vectors', 'words'].map(load));
   const entriesOf = (rows) => buildEntries(rows, (text) => quantize(embeddingOf(text)));
   const searching = (rows, entries, byWords) => ({
@@ -57,7 +57,7 @@ export async function createMethods(embeddingOf) {
       const lengths = vectors.map((vector) => Math.sqrt(dot(vector, vector)));
       return {
         search(query, top) {
-          const [best, asked] = [new Best(top), embeddingOf(query)];
+          const [best, asked] = [new TopScores(top), embeddingOf(query)];
           best.floor = -Infinity;
           vectors.forEach((vector, at) => {
             const score = dot(asked, vector) / lengths[at];

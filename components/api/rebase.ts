@@ -1,5 +1,5 @@
 import { createContext, useState } from 'react';
-import type { Choice, Clash } from '@/lib/domain/merge/fields';
+import type { FieldClash, MergeChoice } from '@/lib/domain/merge/fields';
 import { ApiError } from './request';
 
 type Fields = Record<string, unknown>;
@@ -14,7 +14,7 @@ export type MergeOptions = {
 };
 
 export type ClashQuestion = MergeOptions & {
-  clashes: Clash[];
+  clashes: FieldClash[];
   /** Fields such as a secret, which the save replaces though they cannot be compared. */
   unseen: string[];
   /** What else the colleague changed. It is listed when something unseen may depend on it. */
@@ -22,7 +22,7 @@ export type ClashQuestion = MergeOptions & {
 };
 
 /** Answers with a choice for each clash, or with nothing if the person goes back to the form. */
-export type ClashAsker = (question: ClashQuestion) => Promise<Choice[] | undefined>;
+export type ClashAsker = (question: ClashQuestion) => Promise<MergeChoice[] | undefined>;
 export const AskAboutClashes = createContext<ClashAsker>(async () => undefined);
 
 /** The state that a form started from: it follows what is saved until the editing begins. */
@@ -49,8 +49,8 @@ async function rebase(
   const before = base as Fields;
   const keys = Object.keys(input).filter((key) => key in before);
   const sides = { base: pick(before, keys), mine: pick(input, keys), theirs: pick(current, keys) };
-  const clashes: Clash[] = [];
-  function collect(clash: Clash): Choice {
+  const clashes: FieldClash[] = [];
+  function collect(clash: FieldClash): MergeChoice {
     clashes.push(clash);
     return 'mine';
   }

@@ -1,10 +1,10 @@
 import { useEffect, useMemo, useState } from 'react';
 import { type Output, useRead, useStored } from '@/components/api';
 import { useDebounced } from '@/components/ui/use-debounced';
-import { type Edit, type Edited, editDraft } from '@/lib/domain/prompt/edit';
+import { type Edit, type EditedSource, editDraft } from '@/lib/domain/prompt/edit';
 
 export type PromptOutput = Output<'GET /prompts/{id}'>;
-type Stored = Edited & { base: number };
+type Stored = EditedSource & { base: number };
 
 /** One person's unsaved text of a prompt. It outlives the tab, and remembers the revision that it began from. */
 export function usePromptDraft(saved: PromptOutput) {

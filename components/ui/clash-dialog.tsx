@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { isObject } from '@/lib/domain/json';
-import type { Choice, Clash } from '@/lib/domain/merge/fields';
+import type { FieldClash, MergeChoice } from '@/lib/domain/merge/fields';
 import type { ClashQuestion } from '../api/rebase';
 import { defineMessages, useFormat, useMessages } from '../i18n';
 import { Callout } from './callout';
@@ -30,11 +30,11 @@ const messages = defineMessages({
 
 const INSTANT = /^\d{4}-\d\d-\d\dT[\d:.]+Z$/;
 
-type Props = { question: ClashQuestion; onAnswer(choices?: Choice[]): void };
+type Props = { question: ClashQuestion; onAnswer(choices?: MergeChoice[]): void };
 
 export function FieldClashDialog({ question: { clashes, unseen, others, labels = {}, show }, onAnswer }: Props) {
   const [t, format] = [useMessages(messages), useFormat()];
-  const [choices, setChoices] = useState(clashes.map(({ isProse }): Choice => (isProse ? 'both' : 'mine')));
+  const [choices, setChoices] = useState(clashes.map(({ isProse }): MergeChoice => (isProse ? 'both' : 'mine')));
   const labelOf = (key: string) => (typeof labels[key] === 'string' ? labels[key] : key);
 
   function inWords(value: unknown): string {
@@ -54,9 +54,9 @@ export function FieldClashDialog({ question: { clashes, unseen, others, labels =
       {inWords(value)}
     </span>
   );
-  const optionsOf = (clash: Clash) => [
+  const optionsOf = (clash: FieldClash) => [
     ...(['mine', 'theirs'] as const).map((side) => ({
-      value: side as Choice,
+      value: side as MergeChoice,
       label: t[side],
       hint: quoted(clash[side]),
     })),
@@ -78,7 +78,7 @@ export function FieldClashDialog({ question: { clashes, unseen, others, labels =
             <p className="font-medium">{label}</p>
             <RadioCards
               label={label}
-              value={choices[order] as Choice}
+              value={choices[order] as MergeChoice}
               onValue={(choice) => setChoices(choices.with(order, choice))}
               options={optionsOf(clash)}
             />

@@ -1,5 +1,5 @@
 import { type ReactNode, useCallback, useEffect, useState } from 'react';
-import type { Choice } from '@/lib/domain/merge/fields';
+import type { MergeChoice } from '@/lib/domain/merge/fields';
 import { AskAboutClashes, type ClashAsker, type ClashQuestion } from '../api/rebase';
 import { defineMessages, useMessages } from '../i18n';
 import { Button } from './button';
@@ -37,7 +37,7 @@ function DiscardDialog({ discard, onClose }: { discard(): void; onClose(): void 
   return <Dialog size="sm" title={t.title} description={t.hint} footer={footer} onClose={stay} />;
 }
 
-type Asked = { question: ClashQuestion; answer(choices?: Choice[]): void };
+type Asked = { question: ClashQuestion; answer(choices?: MergeChoice[]): void };
 
 /** Asks, for every form inside it, before anybody's work is lost: the reader's own, or a colleague's. */
 export function FormQuestions({ children }: { children: ReactNode }) {

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { isExempt, readProxy } from './proxy';
+import { bypassesProxy, readProxy } from './proxy';
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -22,7 +22,7 @@ test.each([
   ['[::1]:443', '::1', true],
   ['fd00::/8', 'fd12::1', true],
 ])('NO_PROXY=%s exempts %s: %s', (list, host, expected) => {
-  expect(isExempt(list, host, 443)).toBe(expected);
+  expect(bypassesProxy(list, host, 443)).toBe(expected);
 });
 
 test.each([

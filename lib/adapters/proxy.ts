@@ -39,7 +39,7 @@ function isInRange(host: string, range: string) {
 }
 
 /** Whether a list such as NO_PROXY names this host, one of its parent domains, or its range of addresses. */
-export function isExempt(list: string, host: string, port: number): boolean {
+export function bypassesProxy(list: string, host: string, port: number): boolean {
   return list
     .toLowerCase()
     .split(/[,\s]+/)
@@ -89,7 +89,7 @@ async function byConnect(proxy: URL, host: string, port: number): Promise<Socket
  */
 export async function openTunnel(host: string, port: number): Promise<Socket | undefined> {
   const proxy = readProxy();
-  if (!proxy || isExempt(process.env.no_proxy || process.env.NO_PROXY || '', host, port)) return undefined;
+  if (!proxy || bypassesProxy(process.env.no_proxy || process.env.NO_PROXY || '', host, port)) return undefined;
   return (proxy.protocol.startsWith('socks') ? bySocks : byConnect)(proxy, host, port).catch((error) => {
     const code = `HTTPS_PROXY: ${error.code ?? error.message}`;
     throw Object.assign(new Error(code), { code });

@@ -1,10 +1,10 @@
 import type { Wording } from '@/lib/domain/wording';
-import { misuse } from './failure';
+import { usageError } from './failure';
 
 /**
  * Every command's file is loaded for `--help`, so it imports what is slow to load, such as zod, only when it runs.
  */
-export type Command<Options = never> = {
+export type CliCommand<Options = never> = {
   /** The name and the arguments, as commander writes them. */
   usage: string;
   summary: Wording;
@@ -41,7 +41,7 @@ export const PROJECT_OPTIONS = { ...FOLDER_OPTIONS, ...SERVER_OPTIONS };
 
 export function wholeNumber(flag: string, text: string, most: number): number {
   if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= most) return Number(text);
-  throw misuse({
+  throw usageError({
     en: `${flag} takes a whole number from 1 to ${most}, not "${text}".`,
     zh: `${flag} 应为 1 到 ${most} 的整数，而不是“${text}”。`,
   });

@@ -8,15 +8,15 @@ export function exitWith(outcome: keyof typeof EXIT) {
   process.exitCode = EXIT[outcome];
 }
 
-export const misuse = (cause: Wording, fix?: Wording) => new Problem(400, 'usage', { cause, fix });
+export const usageError = (cause: Wording, fix?: Wording) => new Problem(400, 'usage', { cause, fix });
 
 /** For a sentence that comes in the reader's language already. */
-export const asGiven = (text: string): Wording => ({ en: text, zh: text });
+export const untranslated = (text: string): Wording => ({ en: text, zh: text });
 
-export const placeOf = (file: string, { line = 1, column = 1 }: Pick<Fault, 'line' | 'column'>) =>
+export const formatPosition = (file: string, { line = 1, column = 1 }: Pick<Fault, 'line' | 'column'>) =>
   `${file}:${line}:${column}`;
 
-export function outcomeOf({ status, code }: Problem): keyof typeof EXIT {
+export function exitReasonOf({ status, code }: Problem): keyof typeof EXIT {
   if (status === 401 || status === 403) return 'access';
   if (status >= 500 || status === 429) return 'server';
   if (code === 'stale_revision' || code === 'rows_clash') return 'clash';
@@ -27,7 +27,7 @@ function asProblem(error: unknown): Problem {
   if (error instanceof Problem) return error;
   const { path, code, message, cause: inner } = error as NodeJS.ErrnoException;
   const reason = inner instanceof Error ? `: ${inner.message}` : '';
-  if (!path) return new Problem(400, 'unexpected', { cause: asGiven(message + reason) });
+  if (!path) return new Problem(400, 'unexpected', { cause: untranslated(message + reason) });
   const cause =
     code === 'ENOENT'
       ? { en: `${path} does not exist.`, zh: `找不到 ${path}。` }
@@ -47,7 +47,7 @@ function explain({ code, details: { cause, fix, values, errors = [] } }: Problem
 
 export function reportFailure(error: unknown) {
   const problem = asProblem(error);
-  const outcome = outcomeOf(problem);
+  const outcome = exitReasonOf(problem);
   explain(problem);
   exitWith(outcome);
   return outcome;

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
 import { writeFileAtomic, writeFileAtomicSync } from '@/lib/adapters/atomic-file';
-import { isJsonOnly, printContent, say } from './terminal';
+import { isJsonOnly, printContent, printSuccess } from './terminal';
 
 /** A device such as /dev/stdout is written to, never replaced. */
 const isDevice = (file: string) => fs.statSync(file, { throwIfNoEntry: false })?.isFile() === false;
@@ -27,21 +27,21 @@ export async function streamFile(file: string, chunks: AsyncIterable<Buffer>, re
 }
 
 /** As the person would type it from where they are. */
-export const shown = (file: string): string => path.relative('.', file) || '.';
+export const relPath = (file: string): string => path.relative('.', file) || '.';
 
 export const OUT_OPTION = { '-o, --out <file>': { en: 'Write it to this file', zh: '写入此文件' } };
 
-export function sayWritten(file: string) {
+export function printWritten(file: string) {
   const { size } = fs.statSync(file);
-  say({ en: `Wrote ${shown(file)} (${size} bytes).`, zh: `已写入 ${shown(file)}（${size} 字节）。` }, 'green');
+  printSuccess({ en: `Wrote ${relPath(file)} (${size} bytes).`, zh: `已写入 ${relPath(file)}（${size} 字节）。` });
   return { file: path.resolve(file), bytes: size };
 }
 
 /** Into the file, or else onto stdout. */
-export function deliver(content: Buffer | string, out = '-') {
+export function writeOutput(content: Buffer | string, out = '-') {
   if (out !== '-') {
     replaceFile(out, content);
-    return sayWritten(out);
+    return printWritten(out);
   }
   if (!isJsonOnly) return printContent(content);
   return typeof content === 'string' || isUtf8(content)

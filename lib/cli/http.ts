@@ -1,14 +1,14 @@
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import type { ProblemBody } from '@/lib/api/control/problem';
 import { Problem } from '@/lib/domain/problem';
-import { asGiven } from './failure';
+import { untranslated } from './failure';
 import { streamFile } from './files';
 import { locale } from './terminal';
 
 /** A download that goes to the disk as it comes. `report` is told kilobytes. */
 type Sink = { file: string; report(done: number, total: number): void };
-export type Request = { method?: string; headers?: Record<string, string>; body?: Blob | FormData; into?: Sink };
-export type Reply = { status: number; headers: IncomingHttpHeaders; bytes: Buffer };
+export type HttpRequest = { method?: string; headers?: Record<string, string>; body?: Blob | FormData; into?: Sink };
+export type HttpReply = { status: number; headers: IncomingHttpHeaders; bytes: Buffer };
 
 const LONGEST_SILENCE_MS = 300_000;
 
@@ -42,7 +42,10 @@ async function loadHttps() {
 }
 
 /** Without `fetch`, which takes longer to load than most commands take to run. No redirect is followed. */
-export async function send(address: string, { method = 'GET', headers, body, into }: Request = {}): Promise<Reply> {
+export async function sendRequest(
+  address: string,
+  { method = 'GET', headers, body, into }: HttpRequest = {},
+): Promise<HttpReply> {
   const { protocol, origin } = new URL(address);
   const { request } = await (protocol === 'https:' ? loadHttps() : import('node:http'));
   const payload = body && (await encode(body));
@@ -63,9 +66,9 @@ export async function send(address: string, { method = 'GET', headers, body, int
   }
 }
 
-export const isJson = ({ headers }: Reply) => /[/+]json(;|$)/.test(headers['content-type'] ?? '');
+export const isJsonReply = ({ headers }: HttpReply) => /[/+]json(;|$)/.test(headers['content-type'] ?? '');
 
-function notReins({ status, headers: { location } }: Reply) {
+function notReins({ status, headers: { location } }: HttpReply) {
   return new Problem(502, 'not_reins', {
     cause: location
       ? { en: `The server redirects to ${location}.`, zh: `服务器重定向到了 ${location}。` }
@@ -80,23 +83,23 @@ function notReins({ status, headers: { location } }: Reply) {
   });
 }
 
-export function jsonOf<Body>(reply: Reply): Body {
-  if (!isJson(reply)) throw notReins(reply);
+export function parseReply<Body>(reply: HttpReply): Body {
+  if (!isJsonReply(reply)) throw notReins(reply);
   return JSON.parse(reply.bytes.toString());
 }
 
 /** Throws the problem that the control API or the runtime answered with. */
-export function accepted(reply: Reply): Reply {
+export function requireSuccess(reply: HttpReply): HttpReply {
   if (reply.status < 300) return reply;
-  const { error, code, cause, fix, values, errors } = jsonOf<
+  const { error, code, cause, fix, values, errors } = parseReply<
     Partial<ProblemBody> & { error?: { code: string; message: string } }
   >(reply);
-  if (error?.message) throw new Problem(reply.status, error.code, { cause: asGiven(error.message) });
+  if (error?.message) throw new Problem(reply.status, error.code, { cause: untranslated(error.message) });
   if (!code || !cause) throw notReins(reply);
   throw new Problem(reply.status, code, {
-    cause: asGiven(cause),
-    fix: fix ? asGiven(fix) : undefined,
+    cause: untranslated(cause),
+    fix: fix ? untranslated(fix) : undefined,
     values,
-    errors: errors?.map((fault) => ({ ...fault, message: asGiven(fault.message) })),
+    errors: errors?.map((fault) => ({ ...fault, message: untranslated(fault.message) })),
   });
 }

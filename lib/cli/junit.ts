@@ -1,5 +1,5 @@
 import { replaceFile } from './files';
-import { harmless } from './terminal';
+import { escapeControls } from './terminal';
 
 /** `error` is for a test that could not be run or judged. */
 export type TestCase = { name: string; failure?: string; error?: string; output?: string };
@@ -9,7 +9,7 @@ export const junitOption = {
 };
 
 const xml = (text: string) =>
-  harmless(text.toWellFormed())
+  escapeControls(text.toWellFormed())
     .replace(/[\uFFFE\uFFFF]/g, '\uFFFD')
     .replace(/[<>&"\n\t]/g, (character) => `&#${character.charCodeAt(0)};`);
 

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Outline } from '@/lib/domain/schema-outline';
-import { misuse } from './failure';
-import { accepted, jsonOf, send } from './http';
+import { usageError } from './failure';
+import { parseReply, requireSuccess, sendRequest } from './http';
 
 type Schema = Outline & { format?: string };
 type Described = {
@@ -12,7 +12,7 @@ type Described = {
   parameters: { name: string; required: boolean; schema: Schema }[];
   requestBody?: { content: Record<string, { schema: Schema }> };
 };
-export type Operation = ReturnType<typeof operationOf>;
+export type ApiOperation = ReturnType<typeof operationOf>;
 
 function operationOf(
   method: string,
@@ -39,9 +39,9 @@ function operationOf(
 }
 
 /** What this server can do, from its own description, so that a newer server needs no newer CLI. */
-export async function operationsOf(url: string): Promise<Operation[]> {
-  const { paths } = jsonOf<{ paths: Record<string, Record<string, Described>> }>(
-    accepted(await send(`${url}/api/v1/openapi.json`)),
+export async function fetchOperations(url: string): Promise<ApiOperation[]> {
+  const { paths } = parseReply<{ paths: Record<string, Record<string, Described>> }>(
+    requireSuccess(await sendRequest(`${url}/api/v1/openapi.json`)),
   );
   return Object.entries(paths)
     .flatMap(([address, methods]) =>
@@ -52,7 +52,7 @@ export async function operationsOf(url: string): Promise<Operation[]> {
 
 const formsOf = (schema: Schema): Schema[] => (schema.anyOf ?? schema.oneOf)?.flatMap(formsOf) ?? [schema];
 
-export const typeOf = (schema: Schema): string =>
+export const describeType = (schema: Schema): string =>
   [
     ...new Set(
       formsOf(schema).flatMap(
@@ -65,7 +65,7 @@ function parse(name: string, text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
-    throw misuse({ en: `${name} must be JSON.`, zh: `${name} 应为 JSON。` });
+    throw usageError({ en: `${name} must be JSON.`, zh: `${name} 应为 JSON。` });
   }
 }
 
@@ -79,7 +79,10 @@ function fieldValue(name: string, schema: Schema, text: string): unknown {
 }
 
 /** `name=text`, `name:=json`, and `name@path` for a file or its text. */
-export function inputOf({ name: operation, fields }: Operation, pairs: string[]): Record<string, unknown> {
+export function parseFieldArguments(
+  { name: operation, fields }: ApiOperation,
+  pairs: string[],
+): Record<string, unknown> {
   const input = new Map<string, unknown>();
   const see = {
     en: `"reins api ${operation} --describe" lists its fields.`,
@@ -89,7 +92,7 @@ export function inputOf({ name: operation, fields }: Operation, pairs: string[])
     const [, name = pair, sign, text = ''] = /^(\w+)(:=|=|@)(.*)$/s.exec(pair) ?? [];
     const schema = sign && fields.find((field) => field.name === name)?.schema;
     if (!schema)
-      throw misuse(
+      throw usageError(
         { en: `"${name}" is no field=value of ${operation}.`, zh: `“${name}”不是 ${operation} 的“字段=值”。` },
         see,
       );
@@ -102,7 +105,7 @@ export function inputOf({ name: operation, fields }: Operation, pairs: string[])
   }
   const missing = fields.filter(({ name, required }) => required && !input.has(name)).map(({ name }) => name);
   if (missing.length)
-    throw misuse(
+    throw usageError(
       { en: `${operation} needs ${missing.join(', ')}.`, zh: `${operation} 需要提供 ${missing.join('、')}。` },
       see,
     );

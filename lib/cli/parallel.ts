@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 
 /** Maps a few at a time. After a failure no more are begun, and those under way finish before it is thrown. */
-export async function mapSome<Item, Result>(
+export async function mapConcurrently<Item, Result>(
   items: Item[],
   work: (item: Item, at: number) => Promise<Result>,
   atOnce = 4,

@@ -1,12 +1,12 @@
 import { Problem } from '@/lib/domain/problem';
 import type { Wording } from '@/lib/domain/wording';
-import { misuse } from './failure';
-import { accepted, jsonOf, type Reply, send } from './http';
-import { clientOf } from './server';
+import { usageError } from './failure';
+import { type HttpReply, parseReply, requireSuccess, sendRequest } from './http';
+import { createApiClient } from './server';
 import { inWords } from './terminal';
 
 /** One line from the terminal or a pipe. A secret is not echoed. */
-export async function ask(question: Wording, isSecret: boolean): Promise<string> {
+export async function askLine(question: Wording, isSecret: boolean): Promise<string> {
   const { createInterface } = await import('node:readline');
   const terminal = Boolean(process.stdin.isTTY);
   const lines = createInterface({
@@ -23,27 +23,27 @@ export async function ask(question: Wording, isSecret: boolean): Promise<string>
   return value;
 }
 
-const cookiesOf = ({ headers }: Reply) =>
+const cookiesOf = ({ headers }: HttpReply) =>
   (headers['set-cookie'] ?? []).map((cookie) => cookie.split(';')[0]).join('; ');
 
 /** A session for this run alone, for what only people may do. */
 export async function signIn(url: string, project: string, email: string) {
-  const password = process.env.REINS_PASSWORD || (await ask({ en: 'Password: ', zh: '密码：' }, true));
+  const password = process.env.REINS_PASSWORD || (await askLine({ en: 'Password: ', zh: '密码：' }, true));
   if (!password)
-    throw misuse(
+    throw usageError(
       { en: 'No password was given.', zh: '没有提供密码。' },
       { en: 'Type it, pipe it in, or set REINS_PASSWORD.', zh: '请输入密码、通过管道传入，或设置 REINS_PASSWORD。' },
     );
-  const challenge = accepted(await send(`${url}/api/auth/csrf`));
-  const fields = { ...jsonOf<object>(challenge), email, password, json: 'true' };
-  const reply = await send(`${url}/api/auth/callback/credentials`, {
+  const challenge = requireSuccess(await sendRequest(`${url}/api/auth/csrf`));
+  const fields = { ...parseReply<object>(challenge), email, password, json: 'true' };
+  const reply = await sendRequest(`${url}/api/auth/callback/credentials`, {
     method: 'POST',
     headers: { cookie: cookiesOf(challenge) },
     body: new Blob([JSON.stringify(fields)], { type: 'application/json' }),
   });
-  if (reply.status !== 401) accepted(reply);
+  if (reply.status !== 401) requireSuccess(reply);
   const cookie = cookiesOf(reply);
-  if (cookie.includes('session-token')) return clientOf(url, project, { cookie });
+  if (cookie.includes('session-token')) return createApiClient(url, project, { cookie });
   throw new Problem(401, 'wrong_password', {
     cause: { en: 'The email or the password is wrong.', zh: '邮箱或密码不正确。' },
   });

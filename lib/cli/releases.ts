@@ -3,14 +3,14 @@ import type { Item, Output } from '@/lib/client/routes';
 import { Problem } from '@/lib/domain/problem';
 import type { Wording } from '@/lib/domain/wording';
 import type { Server } from './server';
-import { say, withProgress } from './terminal';
+import { print, withProgress } from './terminal';
 
-export type Release = Output<'GET /releases/{id}'>;
+export type ApiRelease = Output<'GET /releases/{id}'>;
 
-export const linkTo = ({ url }: Server, { id }: Pick<Release, 'id'>) => `${url}/releases/${id}`;
+export const releaseUrl = ({ url }: Server, { id }: Pick<ApiRelease, 'id'>) => `${url}/releases/${id}`;
 
-export function sayState({ number, prompt, environment, state, percent, bundle }: Item<'GET /releases'>) {
-  const states: Record<Release['state'], Wording> = {
+export function printReleaseState({ number, prompt, environment, state, percent, bundle }: Item<'GET /releases'>) {
+  const states: Record<ApiRelease['state'], Wording> = {
     review: { en: 'is in review', zh: '评审中' },
     canary: { en: `is a canary at ${percent}%`, zh: `灰度中（${percent}%）` },
     live: { en: 'is live', zh: '已上线' },
@@ -19,7 +19,7 @@ export function sayState({ number, prompt, environment, state, percent, bundle }
     closed: { en: 'was closed', zh: '已关闭' },
   };
   const short = bundle.slice(0, 12);
-  say(
+  print(
     {
       en: `Release #${number} of ${prompt} ${states[state].en} in ${environment} (bundle ${short}).`,
       zh: `${prompt} 的发布 #${number} 在 ${environment} ${states[state].zh}（版本包 ${short}）。`,
@@ -46,7 +46,12 @@ export async function poll<State>(read: () => Promise<State>, isDone: (state: St
   }
 }
 
-export async function runSandbox(server: Server, id: string, sample?: number, retest = false): Promise<Release> {
+export async function runSandboxAndWait(
+  server: Server,
+  id: string,
+  sample?: number,
+  retest = false,
+): Promise<ApiRelease> {
   await server.call('POST /releases/{id}/sandbox', { id, sample, retest });
   return withProgress({ en: 'Sandbox', zh: '沙盒测试' }, (report) =>
     poll(

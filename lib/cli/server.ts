@@ -2,8 +2,8 @@ import { type ApiRoute, type Input, type Item, locate, type Output, type ReadRou
 import { Problem } from '@/lib/domain/problem';
 import type { ServerOptions } from './command';
 import { readLogins } from './credentials';
-import { misuse } from './failure';
-import { accepted, jsonOf, type Request, send } from './http';
+import { usageError } from './failure';
+import { type HttpRequest, parseReply, requireSuccess, sendRequest } from './http';
 
 const LOCAL_URL = 'http://127.0.0.1:3000';
 
@@ -13,24 +13,24 @@ function serverAt(address: string): string {
     const { origin, pathname } = new URL(address);
     return origin + pathname.replace(/(\/v1)?\/*$/, '');
   }
-  throw misuse(
+  throw usageError(
     { en: `"${address}" is not a web address.`, zh: `“${address}”不是有效的网址。` },
     { en: 'Write it like https://reins.example.com.', zh: '请写成 https://reins.example.com 的形式。' },
   );
 }
 
 /** The API of one project, as one caller. */
-export function clientOf(url: string, project: string, identity: Record<string, string>) {
-  const request = async (path: string, { headers, ...rest }: Request = {}) =>
-    accepted(await send(url + path, { ...rest, headers: { ...identity, ...headers } }));
+export function createApiClient(url: string, project: string, identity: Record<string, string>) {
+  const request = async (path: string, { headers, ...rest }: HttpRequest = {}) =>
+    requireSuccess(await sendRequest(url + path, { ...rest, headers: { ...identity, ...headers } }));
 
-  function fetchFile<R extends ApiRoute>(route: R, input: Input<R>, more?: Pick<Request, 'headers' | 'into'>) {
+  function fetchFile<R extends ApiRoute>(route: R, input: Input<R>, more?: Pick<HttpRequest, 'headers' | 'into'>) {
     const { url: path, ...rest } = locate(route, input as object, project);
     return request(path, { ...rest, ...more });
   }
 
-  const call = async <R extends ApiRoute>(route: R, input: Input<R>, headers?: Request['headers']) =>
-    jsonOf<Output<R>>(await fetchFile(route, input, { headers }));
+  const call = async <R extends ApiRoute>(route: R, input: Input<R>, headers?: HttpRequest['headers']) =>
+    parseReply<Output<R>>(await fetchFile(route, input, { headers }));
 
   /** A list's items, page after page. */
   async function* each<R extends ReadRoute>(route: R, input: Input<R>): AsyncGenerator<Item<R>> {
@@ -53,18 +53,18 @@ export function clientOf(url: string, project: string, identity: Record<string, 
 
   return { url, project, request, fetchFile, call, each, list };
 }
-export type Client = ReturnType<typeof clientOf>;
+export type Client = ReturnType<typeof createApiClient>;
 
 export function bearer(key: string) {
   if (/^[!-~]+$/.test(key.trim())) return { authorization: `Bearer ${key.trim()}` };
-  throw misuse({
+  throw usageError({
     en: 'That is not a key: it holds spaces or other characters.',
     zh: '这不是有效的密钥：其中含有空格或其他字符。',
   });
 }
 
 /** Nothing in a project's folder can name the server, so a cloned repository cannot send a key elsewhere. */
-export function targetOf(options: ServerOptions) {
+export function resolveServer(options: ServerOptions) {
   const { REINS_URL, REINS_PROJECT } = process.env;
   const logins = readLogins();
   const named = options.url || REINS_URL;
@@ -77,13 +77,13 @@ export function targetOf(options: ServerOptions) {
  * A key in a variable belongs to REINS_URL, or else to the address on the command line. The SDK reads REINS_KEY too,
  * so there it may be of either scope.
  */
-export function keyInVariable(scope: 'deploy' | 'runtime', options: ServerOptions, url: string) {
+export function keyFromEnvironment(scope: 'deploy' | 'runtime', options: ServerOptions, url: string) {
   const { REINS_KEY, REINS_RUNTIME_KEY, REINS_URL } = process.env;
   const fits = REINS_KEY?.startsWith('reins_runtime_') === (scope === 'runtime');
   const key = (scope === 'runtime' && REINS_RUNTIME_KEY) || (fits && REINS_KEY) || undefined;
   const home = REINS_URL || options.url;
   if (key && !home)
-    throw misuse(
+    throw usageError(
       {
         en: 'A key is set in the environment, but not the server that it belongs to.',
         zh: '环境变量中设置了密钥，但没有指明它属于哪个服务器。',
@@ -94,7 +94,7 @@ export function keyInVariable(scope: 'deploy' | 'runtime', options: ServerOption
 }
 
 /** A deploy key sees only its own environment. */
-export async function environmentOf(client: Client): Promise<string> {
+export async function environmentOfKey(client: Client): Promise<string> {
   const [own] = (await client.call('GET /environments', {})).items;
   if (own) return own.id;
   throw new Problem(403, 'wrong_environment', {
@@ -102,9 +102,9 @@ export async function environmentOf(client: Client): Promise<string> {
   });
 }
 
-export function connect(options: ServerOptions) {
-  const { url, project, logins } = targetOf(options);
-  const given = keyInVariable('deploy', options, url);
+export function connectToServer(options: ServerOptions) {
+  const { url, project, logins } = resolveServer(options);
+  const given = keyFromEnvironment('deploy', options, url);
   // With keys for several environments, production is only ever reached by name.
   const login = options.env
     ? logins.find(({ environment }) => environment === options.env)
@@ -123,17 +123,17 @@ export function connect(options: ServerOptions) {
       },
     });
   }
-  const client = clientOf(url, project, bearer(key));
+  const client = createApiClient(url, project, bearer(key));
   let known = options.env ?? (given ? undefined : login?.environment);
   async function environment() {
-    known ??= await environmentOf(client);
+    known ??= await environmentOfKey(client);
     return known;
   }
   return { ...client, key, environment, hasChoice: !given && !options.env && logins.length > 1 };
 }
-export type Server = ReturnType<typeof connect>;
+export type Server = ReturnType<typeof connectToServer>;
 
 /** For a call whose subject may not exist. */
-export function unlessMissing(error: unknown): undefined {
+export function ignoreNotFound(error: unknown): undefined {
   if (!(error instanceof Problem && error.code === 'not_found')) throw error;
 }

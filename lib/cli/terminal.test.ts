@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { XMLParser, XMLValidator } from 'fast-xml-parser';
 import { expect, test } from 'vitest';
 import { junitOf } from './junit';
-import { harmless, oneLine } from './terminal';
+import { escapeControls, oneLine } from './terminal';
 
 const unit = fc.oneof(
   fc.constantFrom(...'\u001b\u009b\r\n\u0007\u202e\u0000<&"]>', '\ud83d'),
@@ -20,7 +20,7 @@ test('no control character but a tab reaches a line', () => {
 });
 
 test('JSON that was made harmless means the same', () => {
-  holds((text) => expect(JSON.parse(harmless(JSON.stringify({ text }, null, 2)))).toEqual({ text }));
+  holds((text) => expect(JSON.parse(escapeControls(JSON.stringify({ text }, null, 2)))).toEqual({ text }));
 });
 
 test('a JUnit report is XML whatever the replies hold', () => {

@@ -12,52 +12,55 @@ export const locale = localeOf(
 );
 
 export type Text = Wording | string;
-export type Tone = 'red' | 'green' | 'yellow' | 'cyan' | 'dim' | 'bold';
+export type TerminalStyle = 'red' | 'green' | 'yellow' | 'cyan' | 'dim' | 'bold';
 
 export const inWords = (text: Text): string => (typeof text === 'string' ? text : text[locale]);
 
 /** What a terminal would obey: control characters, and the marks that reorder a line. */
 const OBEYED = /(?![\t\n])[\p{Cc}\u2028-\u202E\u2066-\u2069]/gu;
-export const spellOut = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+export const unicodeEscape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
-export const harmless = (text: string): string => text.replace(OBEYED, spellOut);
-export const oneLine = (text: string): string => harmless(text).replaceAll('\n', '\\n');
+export const escapeControls = (text: string): string => text.replace(OBEYED, unicodeEscape);
+export const oneLine = (text: string): string => escapeControls(text).replaceAll('\n', '\\n');
 
 /** Whether stdout carries nothing but JSON. */
 export const isJsonOnly = process.argv.includes('--json');
 
-function writeLine(stream: NodeJS.WriteStream, text: Text, tone?: Tone) {
+function writeLine(stream: NodeJS.WriteStream, text: Text, tone?: TerminalStyle) {
   const line = oneLine(inWords(text));
   const paint = colours.createColors(Boolean(stream.isTTY) && colours.isColorSupported);
   stream.write(`${tone ? paint[tone](line) : line}\n`);
 }
 
 /** One line of the result. */
-export function say(text: Text = '', tone?: Tone) {
+export function print(text: Text = '', tone?: TerminalStyle) {
   if (!isJsonOnly) writeLine(process.stdout, text, tone);
 }
 
 /** One line about the work, or about why it failed. */
-export const warn = (text: Text, tone?: Tone) => writeLine(process.stderr, text, tone);
+export const warn = (text: Text, tone?: TerminalStyle) => writeLine(process.stderr, text, tone);
+
+export const printSuccess = (text: Text) => print(text, 'green');
+export const printWarning = (text: Text) => warn(text, 'yellow');
 
 export function printJson(value: unknown, indent = 2) {
-  process.stdout.write(`${harmless(JSON.stringify(value, null, indent))}\n`);
+  process.stdout.write(`${escapeControls(JSON.stringify(value, null, indent))}\n`);
 }
 
 /** A file's content: exact in a pipe, and harmless on a screen. */
 export function printContent(content: Buffer | string) {
-  process.stdout.write(process.stdout.isTTY ? harmless(content.toString().replaceAll('\r\n', '\n')) : content);
+  process.stdout.write(process.stdout.isTTY ? escapeControls(content.toString().replaceAll('\r\n', '\n')) : content);
 }
 
 const WIDE = /[\u1100-\u115F\u2E80-\uA4CF\uAC00-\uD7A3\uF900-\uFAFF\uFE30-\uFE6F\uFF00-\uFF60]/g;
 export const widthOf = (text: string) => text.length + (text.match(WIDE)?.length ?? 0);
 
-export function sayTable(headings: Text[], rows: Text[][]) {
+export function printTable(headings: Text[], rows: Text[][]) {
   const table = [headings, ...rows].map((cells) => cells.map((cell) => oneLine(inWords(cell))));
   const widths = headings.map((_, at) => table.reduce((most, cells) => Math.max(most, widthOf(cells[at] ?? '')), 0));
   table.forEach((cells, row) => {
     const padded = cells.map((cell, at) => cell + ' '.repeat((widths[at] ?? 0) - widthOf(cell)));
-    say(padded.join('  ').trimEnd(), row ? undefined : 'dim');
+    print(padded.join('  ').trimEnd(), row ? undefined : 'dim');
   });
 }
 

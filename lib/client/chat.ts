@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { createParser } from 'eventsource-parser';
-import { bareJson } from '@/lib/domain/contract/json';
+import { extractJson } from '@/lib/domain/contract/json';
 import { parseJson } from '@/lib/domain/json';
 import { type Connection, type ErrorBody, requestIdOf } from './connection';
 import { ReinsError } from './error';
@@ -40,7 +40,7 @@ function replyOf(response: IncomingMessage, pieces: Piece[]): Reply {
   return {
     ...metadataOf(response),
     text,
-    output: parseJson(bareJson(text)),
+    output: parseJson(extractJson(text)),
     reasoning: parts.map(({ reasoning_content }) => reasoning_content ?? '').join('') || undefined,
     toolCalls: parts.flatMap(({ tool_calls = [] }) => tool_calls.map(({ index: _, ...call }) => call)),
     finishReason: choices.at(-1)?.finish_reason ?? 'stop',

@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { CHINESE_FIELD_NAMES } from './field-names';
 import { countValues } from './json';
 import { Problem } from './problem';
-import { about, showPath } from './schema-faults';
+import { demandOnField, formatFieldPath } from './schema-faults';
 import type { Outline } from './schema-outline';
 import { didYouMean } from './suggest';
-import { demandOf, flatten, namesAt, outlineOf } from './validation';
+import { demandOf, flattenIssues, namesAt, outlineOf } from './validation';
 import type { Wording } from './wording';
 
 /** Stops at the first value of the wrong type, as zod's own `validate` does. */
@@ -29,7 +29,7 @@ function unknownField(outline: Outline, parents: PropertyKey[], key: string): Fi
     ? { en: ` The fields here are: ${known.join(', ')}.`, zh: `这里可用的字段有：${known.join('、')}。` }
     : { en: ' Leave it out.', zh: '请删除它。' };
   const hint = didYouMean(typed, known) ?? listed;
-  const shown = showPath([...parents, typed]);
+  const shown = formatFieldPath([...parents, typed]);
   return {
     path: [...parents, typed].join('.'),
     message: { en: `Unknown field "${shown}".${hint.en}`, zh: `无法识别字段“${shown}”。${hint.zh}` },
@@ -38,7 +38,7 @@ function unknownField(outline: Outline, parents: PropertyKey[], key: string): Fi
 
 /** One sentence that names the field. Zod's own words are for programmers, and never shown. */
 function sentenceOf(issue: z.core.$ZodIssue): Wording {
-  const field = showPath(issue.path);
+  const field = formatFieldPath(issue.path);
   const label = issue.path.map((key) => CHINESE_FIELD_NAMES.get(String(key))).findLast(Boolean);
   const chinese = label ? `${label}（${field}）` : field;
   if (issue.code === 'custom' && issue.message !== UNWORDED) {
@@ -46,7 +46,7 @@ function sentenceOf(issue: z.core.$ZodIssue): Wording {
     return field ? { en: `${field}: ${en}`, zh: `${chinese}：${zh}` } : { en, zh };
   }
   const demand = demandOf(issue);
-  const { en, zh } = about(field, demand);
+  const { en, zh } = demandOnField(field, demand);
   return { en, zh: label ? chinese + demand.zh : zh };
 }
 
@@ -65,7 +65,7 @@ export function parseRequest<Schema extends z.ZodType>(schema: Schema, value: un
   if (result.success) return result.data;
   const how = { ...(countValues(value) > MOST_SEARCHED && HASTY), reportInput: true, error: () => UNWORDED };
   const outline = z.util.cached(() => outlineOf(schema));
-  const errors = flatten((schema.safeParse(value, how).error ?? result.error).issues.slice(0, MOST_FAULTS))
+  const errors = flattenIssues((schema.safeParse(value, how).error ?? result.error).issues.slice(0, MOST_FAULTS))
     .flatMap((issue) => faultsOf(outline, issue))
     .slice(0, MOST_FAULTS);
   const list = (locale: keyof Wording) => errors.map(({ message }) => message[locale]);

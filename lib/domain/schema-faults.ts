@@ -21,7 +21,7 @@ const COMPARISONS: Record<string, Wording> = {
 };
 
 /** What a value must be, to follow its name. Shared by JSON Schema and the prompt file, so that both read alike. */
-export const must = {
+export const DEMANDS = {
   exist: { en: 'is required', zh: '是必填项' },
   beOfType(types: string[]): Wording {
     const names = types.map((type) => TYPE_NAMES[type] ?? { en: type, zh: type });
@@ -48,19 +48,19 @@ export const must = {
 };
 
 function demandOf({ keyword, params, message }: ErrorObject): Wording {
-  if (params.missingProperty !== undefined) return must.exist;
-  if (params.comparison) return must.compare(params.comparison, params.limit);
+  if (params.missingProperty !== undefined) return DEMANDS.exist;
+  if (params.comparison) return DEMANDS.compare(params.comparison, params.limit);
   switch (keyword) {
     case 'type':
-      return must.beOfType([params.type].flat());
+      return DEMANDS.beOfType([params.type].flat());
     case 'enum':
     case 'const':
-      return must.beOneOf(params.allowedValues ?? [params.allowedValue]);
+      return DEMANDS.beOneOf(params.allowedValues ?? [params.allowedValue]);
     case 'minLength':
     case 'maxLength':
     case 'minItems':
     case 'maxItems':
-      return must.haveSize(
+      return DEMANDS.haveSize(
         keyword.startsWith('min') ? 'min' : 'max',
         params.limit,
         keyword.endsWith('Items') ? 'item' : 'character',
@@ -82,10 +82,10 @@ function demandOf({ keyword, params, message }: ErrorObject): Wording {
 }
 
 /** Such as `messages[0].role`. */
-export const showPath = (path: readonly PropertyKey[]): string =>
+export const formatFieldPath = (path: readonly PropertyKey[]): string =>
   path.map((key, index) => (typeof key === 'number' ? `[${key}]` : `${index ? '.' : ''}${String(key)}`)).join('');
 
-export const about = (path: string, demand: Wording): Wording => ({
+export const demandOnField = (path: string, demand: Wording): Wording => ({
   en: `${path || 'The value'} ${demand.en}`,
   zh: `${path ? `${path} ` : '该值'}${demand.zh}`,
 });
@@ -96,6 +96,6 @@ export function schemaFault(error: ErrorObject): { path: string; message: Wordin
     .split('/')
     .slice(1)
     .map((key) => (/^\d+$/.test(key) ? Number(key) : key.replaceAll('~1', '/').replaceAll('~0', '~')));
-  const path = showPath(parents.concat(error.params.missingProperty ?? error.params.additionalProperty ?? []));
-  return { path, message: about(path, demandOf(error)) };
+  const path = formatFieldPath(parents.concat(error.params.missingProperty ?? error.params.additionalProperty ?? []));
+  return { path, message: demandOnField(path, demandOf(error)) };
 }

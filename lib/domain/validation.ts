@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { must } from './schema-faults';
+import { DEMANDS } from './schema-faults';
 import { fieldsAt, formsAt, type Outline } from './schema-outline';
 import { figure, type Wording } from './wording';
 
@@ -19,10 +19,10 @@ const isWrongKind = (issue: Issue) =>
   !issue.path.length && (issue.code === 'invalid_type' || issue.code === 'invalid_value');
 
 /** A value that fits no form of a union is judged by the form that it came closest to. */
-export function flatten(issues: Issue[]): Issue[] {
+export function flattenIssues(issues: Issue[]): Issue[] {
   return issues.flatMap((issue) => {
     if (issue.code !== 'invalid_union') return [issue];
-    const forms = issue.errors.map(flatten).filter((inner) => !inner.some(isWrongKind));
+    const forms = issue.errors.map(flattenIssues).filter((inner) => !inner.some(isWrongKind));
     const [closest] = forms.sort((a, b) => a.length - b.length);
     return closest?.map((inner) => ({ ...inner, path: [...issue.path, ...inner.path] })) ?? [issue];
   });
@@ -40,14 +40,14 @@ export function demandOf(issue: Issue): Wording {
   switch (issue.code) {
     case 'invalid_type':
       if (issue.expected === 'never') return { en: 'cannot be set here', zh: '在这里不能设置' };
-      return issue.input === undefined ? must.exist : must.beOfType([issue.expected]);
+      return issue.input === undefined ? DEMANDS.exist : DEMANDS.beOfType([issue.expected]);
     case 'invalid_value':
-      return must.beOneOf(issue.values);
+      return DEMANDS.beOneOf(issue.values);
     case 'invalid_union': {
-      if (issue.input === undefined) return must.exist;
+      if (issue.input === undefined) return DEMANDS.exist;
       const values = issue.errors.flat().flatMap((inner) => (inner.code === 'invalid_value' ? inner.values : []));
       const options = 'options' in issue && issue.options ? issue.options : values;
-      return options.length ? must.beOneOf(options) : must.beOfType([...new Set(expectedTypes(issue))]);
+      return options.length ? DEMANDS.beOneOf(options) : DEMANDS.beOfType([...new Set(expectedTypes(issue))]);
     }
     case 'too_small':
     case 'too_big': {
@@ -55,10 +55,10 @@ export function demandOf(issue: Issue): Wording {
         issue.code === 'too_small' ? (['min', issue.minimum, '>'] as const) : (['max', issue.maximum, '<'] as const);
       if (issue.origin === 'string' && bound === 'min' && limit === 1)
         return { en: 'must not be empty', zh: '不能为空' };
-      if (issue.origin === 'file') return must.compare(`${sign}=`, `${figure(Number(limit))} B`);
+      if (issue.origin === 'file') return DEMANDS.compare(`${sign}=`, `${figure(Number(limit))} B`);
       if (issue.origin === 'string' || issue.origin === 'array')
-        return must.haveSize(bound, limit, issue.origin === 'array' ? 'item' : 'character');
-      return must.compare(issue.inclusive ? `${sign}=` : sign, limit);
+        return DEMANDS.haveSize(bound, limit, issue.origin === 'array' ? 'item' : 'character');
+      return DEMANDS.compare(issue.inclusive ? `${sign}=` : sign, limit);
     }
     case 'not_multiple_of':
       return { en: `must be a multiple of ${issue.divisor}`, zh: `必须是 ${issue.divisor} 的整数倍` };

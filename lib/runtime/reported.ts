@@ -2,7 +2,7 @@ import { checkContract, settle } from '@/lib/domain/contract';
 import { isInstruction, type SourcedMessage, type ToolCall } from '@/lib/domain/conversation/message';
 import type { Origin, Turn } from '@/lib/domain/conversation/turn';
 import type { Contract } from '@/lib/domain/prompt/sections/output';
-import { once } from '@/lib/domain/ratio/ratio';
+import { ratioOfOneTurn } from '@/lib/domain/ratio/ratio';
 import { describeFailures } from './guards/contract';
 import { maskedMessages, maskInput, maskOf } from './guards/personal-data';
 import { entersHistory } from './guards/provenance';
@@ -39,7 +39,7 @@ function withOrigins(sourced: SourcedMessage[]): WovenMessages {
 function measureContract(contract: Contract, scope: TurnScope, reply: string, raw: string, log: TurnLog) {
   const check = (text: string) => settle(contract, checkContract(contract, text, scope).results);
   const { passed, failures } = check(reply);
-  log.measure('contractFailure', once(!passed, !passed || (raw !== reply && !check(raw).passed)));
+  log.measure('contractFailure', ratioOfOneTurn(!passed, !passed || (raw !== reply && !check(raw).passed)));
   const detail = describeFailures(failures, 'en');
   if (!passed) log.addVerdict({ guard: 'contract', outcome: 'refuse', reason: 'sent_by_app', detail });
 }

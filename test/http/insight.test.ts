@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { once } from '@/lib/domain/ratio/ratio';
+import { ratioOfOneTurn } from '@/lib/domain/ratio/ratio';
 import { DAY_MS } from '@/lib/domain/time';
 import { Batch, STORE_BATCH } from '@/lib/serving/recorder/batch';
 import { createPartition } from '@/lib/serving/recorder/partitions';
@@ -265,7 +265,7 @@ test('charts equal a recount from the raw turns, in any time zone and with feedb
       startedAt: first + quarter * 900_000 + ms,
       channel,
       latencyMs: 1,
-      measures: { emoji: once(emoji) },
+      measures: { emoji: ratioOfOneTurn(emoji) },
       trace: { question: '', reply: '', verdicts: [], attempts: [] },
     });
   for (const day of batch.days) await createPartition({ pool: { query: reins.sql } }, day);

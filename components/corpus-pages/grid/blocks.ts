@@ -1,6 +1,6 @@
 import { type Edits, NO_EDITS, newRowId } from '@/lib/domain/corpus/edits';
 import { cellOf, type Row } from '@/lib/domain/corpus/row';
-import { disarm } from '@/lib/domain/corpus/sheet';
+import { escapeCell } from '@/lib/domain/corpus/sheet';
 import type { CellRange } from './selection';
 
 /** What the grid shows, which a filter may have narrowed. */
@@ -42,7 +42,7 @@ const OUR_TYPE = 'application/x-reins-cells';
 
 export function toClipboard(clipboard: Pick<DataTransfer, 'setData'>, cells: string[][]) {
   const quote = (cell: string) => (/[\t\n]|^"/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
-  clipboard.setData('text/plain', cells.map((row) => row.map(disarm).map(quote).join('\t')).join('\n'));
+  clipboard.setData('text/plain', cells.map((row) => row.map(escapeCell).map(quote).join('\t')).join('\n'));
   clipboard.setData(OUR_TYPE, JSON.stringify(cells));
 }
 

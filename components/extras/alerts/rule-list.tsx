@@ -2,11 +2,11 @@ import { useState } from 'react';
 import { type Item, useBase, useMay, useRead, useWrite } from '@/components/api';
 import { useLocale, useMessages } from '@/components/i18n';
 import { Loaded, Switch, TextInput } from '@/components/ui';
-import { ruleOf, type Unit } from '@/lib/domain/alerts/rules';
+import { ruleOf, type ThresholdUnit } from '@/lib/domain/alerts/rules';
 import { alertMessages } from './messages';
 
 /** What people type, for each one that is stored. */
-const SCALES: Record<Unit, number> = { share: 100, points: 100, rise: 100, milliseconds: 0.001, score: 1 };
+const SCALES: Record<ThresholdUnit, number> = { share: 100, points: 100, rise: 100, milliseconds: 0.001, score: 1 };
 
 function Rule({ id, enabled, threshold }: Item<'GET /alerts/rules'>) {
   const t = useMessages(alertMessages);

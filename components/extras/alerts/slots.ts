@@ -10,7 +10,7 @@ const messages = defineMessages({
 });
 
 // The rules bring the schema library with them, so only the audit log loads them.
-const loadRules = async () => Object.entries((await import('@/lib/domain/alerts/rules')).RULES);
+const loadRules = async () => Object.entries((await import('@/lib/domain/alerts/rules')).ALERT_RULES);
 
 export const alertsSlots: PanelSlots = {
   sidebar: [{ href: '/alerts', icon: Siren, name: { en: 'Alerts', zh: '告警' }, order: 32 }],

@@ -5,10 +5,10 @@ import { EnvironmentSelect } from '@/components/environments/environment-select'
 import { useFormat, useMessages } from '@/components/i18n';
 import { PromptSelect } from '@/components/prompts/prompt-select';
 import { Card, CHART_COLORS, cn, EmptyState, Loaded, Select, Stat, Toolbar } from '@/components/ui';
-import { Stage, type Stages } from '@/lib/domain/lineage/lead-time';
+import { Stage, type StageDurations } from '@/lib/domain/lineage/lead-time';
 import { lineageMessages } from './messages';
 
-function StageChart({ stages, share = 1, className }: { stages: Stages; share?: number; className: string }) {
+function StageChart({ stages, share = 1, className }: { stages: StageDurations; share?: number; className: string }) {
   const [t, format] = [useMessages(lineageMessages), useFormat()];
   const labelOf = (stage: Stage) => `${t[stage]} ${format.duration(stages[stage])}`;
   return (

@@ -4,7 +4,7 @@ import type { PromptChoices } from '@/components/prompts/choices';
 import type { PromptCheckOutput } from '@/components/prompts/draft';
 import { faultInWords } from '@/components/prompts/naming';
 import { capitalized, itemLabelOf, labelOf } from '@/lib/domain/prompt/labels';
-import { showPath } from '@/lib/domain/schema-faults';
+import { formatFieldPath } from '@/lib/domain/schema-faults';
 import type { Cursor } from './cursor';
 import { hintOf } from './hints';
 import { promptFormMessages } from './messages';
@@ -25,7 +25,7 @@ export function useForm() {
     hint: ({ path }: Cursor) => hintOf(path)?.[locale],
     /** The first error at this place, or with `within`, anywhere inside it. */
     error({ path }: Cursor, within = false) {
-      const shown = showPath(path);
+      const shown = formatFieldPath(path);
       const fault = form.check.errors.find(
         (each) => each.path === shown || (within && each.path?.startsWith(`${shown}[`)),
       );

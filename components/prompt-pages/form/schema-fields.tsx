@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { Button, Checkbox, IconButton, Select, TextInput, toast } from '@/components/ui';
 import { isObject } from '@/lib/domain/json';
 import { standardSchema } from '@/lib/domain/prompt/languages/field-list';
-import { keysOf } from '@/lib/domain/prompt/property-order';
+import { orderedKeys } from '@/lib/domain/prompt/property-order';
 import { useForm } from './context';
 import { type Cursor, cursorItems, cursorText } from './cursor';
 
@@ -36,7 +36,7 @@ function listedRows(schema: Cursor): Row[] {
 function standardRows(schema: Cursor): Row[] {
   const [properties, required] = [schema.at('properties'), schema.at('required')];
   const names = cursorItems(required).map(cursorText);
-  return keysOf(isObject(properties.value) ? properties.value : {}).map((name) => {
+  return orderedKeys(isObject(properties.value) ? properties.value : {}).map((name) => {
     const field = properties.at(name);
     const withName = (next: string[]) => {
       const value = names.includes(name) ? names.flatMap((each) => (each === name ? next : each)) : names;

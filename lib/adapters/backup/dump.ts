@@ -1,15 +1,15 @@
 import type pg from 'pg';
 import { alreadyApplied } from '../database/migrate';
-import { END, FORMAT, type Header, lineOf, writeBackup } from './file';
+import { BACKUP_FORMAT, backupLine, END, type Header, writeBackup } from './file';
 import { readQueues } from './jobs';
-import { quote, readTables, SETTINGS, type Table } from './tables';
+import { type DatabaseTable, quote, readTables, TEXT_FORMAT_SETTINGS } from './tables';
 
 const LINE_CHARACTERS = 1 << 20;
 
 const AT_ONCE = { rows: 2000, bytes: 16 << 20 };
 
 /** By the largest row. PostgreSQL knows the length of text and bytes without reading them. */
-async function rowsAtOnce(client: pg.Client, { name, columns, hasLargeValues }: Table) {
+async function rowsAtOnce(client: pg.Client, { name, columns, hasLargeValues }: DatabaseTable) {
   if (!hasLargeValues) return AT_ONCE.rows;
   const sizes = columns.map(
     ({ name, type }) =>
@@ -20,7 +20,7 @@ async function rowsAtOnce(client: pg.Client, { name, columns, hasLargeValues }: 
 }
 
 /** Lines of rows, each row a list of its values as text. */
-async function* rowLines(client: pg.Client, table: Table, count: (rows: number) => void) {
+async function* rowLines(client: pg.Client, table: DatabaseTable, count: (rows: number) => void) {
   const values = table.columns.map(({ name }) => `${quote(name)}::text`);
   await client.query(`DECLARE dumped NO SCROLL CURSOR FOR SELECT ${values} FROM ONLY ${quote(table.name)}`);
   const text = `FETCH ${await rowsAtOnce(client, table)} FROM dumped`;
@@ -45,16 +45,16 @@ const SEQUENCES = `SELECT sequencename AS sequence, last_value::text AS value FR
   WHERE schemaname = current_schema() AND last_value IS NOT NULL`;
 
 /** Writes one snapshot of the database. Writers go on meanwhile. */
-export async function dump(
+export async function dumpDatabase(
   client: pg.Client,
   file: string,
   keys: Pick<Header, 'secret' | 'proof'>,
   report: (share: number) => void,
 ) {
-  await client.query(`BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; ${SETTINGS}`);
+  await client.query(`BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; ${TEXT_FORMAT_SETTINGS}`);
   const migrations = await alreadyApplied(client);
   const createdAt = new Date().toISOString();
-  const { tables, strangers } = await readTables(client);
+  const { tables, foreignTables } = await readTables(client);
   // Not a partitioned table itself: locking that would keep tomorrow's partition from being made.
   const holding = tables.filter(({ isPartitioned }) => !isPartitioned);
   await client.query(`LOCK ${holding.map(({ name }) => `ONLY ${quote(name)}`)} IN ACCESS SHARE MODE`);
@@ -62,9 +62,13 @@ export async function dump(
   let [rows, done] = [0, 0];
 
   async function* lines() {
-    yield lineOf({ reinsBackup: FORMAT, createdAt, migrations, ...keys });
+    yield backupLine({ reinsBackup: BACKUP_FORMAT, createdAt, migrations, ...keys });
     for (const table of holding) {
-      yield lineOf({ table: table.name, columns: table.columns.map(({ name }) => name), partition: table.partition });
+      yield backupLine({
+        table: table.name,
+        columns: table.columns.map(({ name }) => name),
+        partition: table.partition,
+      });
       let written = 0;
       for await (const line of rowLines(client, table, (more) => (rows += more))) {
         yield line;
@@ -73,10 +77,10 @@ export async function dump(
       }
       done += table.bytes;
     }
-    for (const sequence of (await client.query(SEQUENCES)).rows) yield lineOf(sequence);
+    for (const sequence of (await client.query(SEQUENCES)).rows) yield backupLine(sequence);
     for (const queue of await readQueues(client)) yield `${JSON.stringify(queue)}\n`;
     yield END;
   }
   const bytes = await writeBackup(file, lines());
-  return { createdAt, rows, bytes, strangers };
+  return { createdAt, rows, bytes, foreignTables };
 }

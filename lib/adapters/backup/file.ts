@@ -9,7 +9,7 @@ import { parseJson } from '@/lib/domain/json';
 import { writeFileAtomic } from '../atomic-file';
 import { linesOf } from '../files/lines';
 
-export const FORMAT = 1;
+export const BACKUP_FORMAT = 1;
 
 const Header = z.object({
   reinsBackup: z.int(),
@@ -23,7 +23,7 @@ const Header = z.object({
 export type Header = z.infer<typeof Header>;
 
 const Bound = z.string().regex(/^FOR VALUES FROM \('[\d :+-]+'\) TO \('[\d :+-]+'\)$/);
-export const Part = z.union([
+export const BackupSection = z.union([
   z.object({
     table: z.string(),
     columns: z.array(z.string()),
@@ -33,15 +33,15 @@ export const Part = z.union([
   z.object({ queue: z.string(), jobs: z.array(z.looseObject({ name: z.string() })) }),
   z.object({ end: z.literal(true) }),
 ]);
-export type Part = z.infer<typeof Part>;
+export type BackupSection = z.infer<typeof BackupSection>;
 
-export const lineOf = (value: Header | Part) => `${JSON.stringify(value)}\n`;
-export const END = lineOf({ end: true });
+export const backupLine = (value: Header | BackupSection) => `${JSON.stringify(value)}\n`;
+export const END = backupLine({ end: true });
 
 const CHUNK = { chunkSize: 1 << 18 };
 
 /** Gzip's checksum finds damage. `report` is told the share read. */
-export async function* readLines(file: string, report?: (share: number) => void): AsyncGenerator<string> {
+export async function* readBackupLines(file: string, report?: (share: number) => void): AsyncGenerator<string> {
   const { size } = await fs.promises.stat(file);
   const [source, unpacked] = [fs.createReadStream(file), createGunzip(CHUNK)];
   // A failure reaches the reader through `unpacked`.
@@ -60,9 +60,10 @@ const damaged = (file: string) =>
   new Error(`${file} is damaged, cut short, or not a backup of Reins. Use a whole file made by "reins backup".`);
 
 async function readHeader(file: string): Promise<Header> {
-  for await (const line of readLines(file)) {
+  for await (const line of readBackupLines(file)) {
     const format = /^\{"reinsBackup":(\d+),/.exec(line)?.[1];
-    if (Number(format) > FORMAT) throw new Error(`${file} was written by a newer Reins. Upgrade Reins to open it.`);
+    if (Number(format) > BACKUP_FORMAT)
+      throw new Error(`${file} was written by a newer Reins. Upgrade Reins to open it.`);
     const header = Header.safeParse(parseJson(line)).data;
     if (header) return header;
     break;
@@ -75,7 +76,7 @@ export async function checkBackup(file: string, report: (share: number) => void)
   if (!fs.statSync(file, { throwIfNoEntry: false })?.isFile()) throw new Error(`There is no file ${file}.`);
   const header = await readHeader(file);
   let last = '';
-  for await (const line of readLines(file, report)) last = line;
+  for await (const line of readBackupLines(file, report)) last = line;
   if (`${last}\n` !== END) throw damaged(file);
   return header;
 }

@@ -1,13 +1,13 @@
 import type pg from 'pg';
 import { apply, LEDGER, LOCK, namesMade, readMigrations } from '../database/migrate';
 import { requireUsable } from '../database/requirements';
-import { type Header, Part, readLines } from './file';
+import { BackupSection, type Header, readBackupLines } from './file';
 import { loadQueue } from './jobs';
-import { quote, readTables, SETTINGS, type Table } from './tables';
+import { type DatabaseTable, quote, readTables, TEXT_FORMAT_SETTINGS } from './tables';
 import { clearTarget } from './target';
 
 /** Lifts references and triggers, such as the audit log's, and gives the statements that bring them back. */
-async function openForLoading(client: pg.Client, tables: Table[]): Promise<string[]> {
+async function openForLoading(client: pg.Client, tables: DatabaseTable[]): Promise<string[]> {
   const names = tables.map(({ name }) => quote(name));
   const { rows: references } = await client.query(
     `SELECT conrelid::regclass::text AS table, conname AS name, pg_get_constraintdef(oid) AS definition
@@ -30,7 +30,7 @@ async function openForLoading(client: pg.Client, tables: Table[]): Promise<strin
 }
 
 /** Makes the table if it is a partition, and gives the statement that takes one line of its rows. */
-async function startTable(client: pg.Client, tables: Table[], part: Extract<Part, { table: string }>) {
+async function startTable(client: pg.Client, tables: DatabaseTable[], part: Extract<BackupSection, { table: string }>) {
   const { table, columns, partition } = part;
   const known = tables.find(({ name }) => name === (partition?.of ?? table))?.columns;
   const values = columns.map((column, at) => {
@@ -44,17 +44,17 @@ async function startTable(client: pg.Client, tables: Table[], part: Extract<Part
     SELECT ${values} FROM jsonb_array_elements($1::jsonb) AS cells`;
 }
 
-async function loadParts(client: pg.Client, file: string, tables: Table[], report: (share: number) => void) {
+async function loadParts(client: pg.Client, file: string, tables: DatabaseTable[], report: (share: number) => void) {
   let insert = '';
   let rows = 0;
-  const lines = readLines(file, report);
+  const lines = readBackupLines(file, report);
   await lines.next();
   for await (const line of lines) {
     if (line.startsWith('[')) {
       rows += (await client.query(insert, [line])).rowCount ?? 0;
       continue;
     }
-    const part = Part.parse(JSON.parse(line));
+    const part = BackupSection.parse(JSON.parse(line));
     if ('table' in part) insert = await startTable(client, tables, part);
     if ('sequence' in part)
       await client.query('SELECT setval(to_regclass($1), $2)', [quote(part.sequence), part.value]);
@@ -70,12 +70,12 @@ type Loading = { file: string; header: Header; mayReplace: boolean; settle(clien
  * Rebuilds the database as the backup's release knew it, fills it, and migrates it to this release. It is all one
  * transaction, so a failure changes nothing.
  */
-export async function load(
+export async function loadBackup(
   client: pg.Client,
   { file, header, mayReplace, settle }: Loading,
   report: (share: number) => void,
 ) {
-  await client.query(`BEGIN; ${SETTINGS}; SELECT pg_advisory_xact_lock(${LOCK})`);
+  await client.query(`BEGIN; ${TEXT_FORMAT_SETTINGS}; SELECT pg_advisory_xact_lock(${LOCK})`);
   await requireUsable(client, namesMade('TABLE'));
   await clearTarget(client, mayReplace);
   // The job queue has gone too, and making it again needs more than using it.

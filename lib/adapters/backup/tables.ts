@@ -4,7 +4,7 @@ import { namesMade } from '../database/migrate';
 export const quote = pg.escapeIdentifier;
 
 /** Values travel as PostgreSQL's own text, which these settings make exact and the same on every server. */
-export const SETTINGS = Object.entries({
+export const TEXT_FORMAT_SETTINGS = Object.entries({
   timezone: 'UTC',
   datestyle: 'ISO',
   intervalstyle: 'postgres',
@@ -17,7 +17,7 @@ export const SETTINGS = Object.entries({
   .map(([name, value]) => `SET LOCAL ${name} = '${value}'`)
   .join('; ');
 
-export type Table = {
+export type DatabaseTable = {
   name: string;
   columns: { name: string; type: string }[];
   partition: { of: string; bound: string } | null;
@@ -28,7 +28,7 @@ export type Table = {
 };
 
 export async function readTables(client: pg.Client) {
-  const { rows } = await client.query<Table>(`
+  const { rows } = await client.query<DatabaseTable>(`
     SELECT relname AS name, relkind = 'p' AS "isPartitioned", pg_table_size(oid)::float8 AS bytes,
       coalesce(pg_relation_size(nullif(reltoastrelid, 0)) > 0, false) AS "hasLargeValues",
       (SELECT json_agg(json_build_object('name', attname, 'type', format_type(atttypid, atttypmod)) ORDER BY attnum)
@@ -38,8 +38,8 @@ export async function readTables(client: pg.Client) {
     FROM pg_class c WHERE relkind IN ('r', 'p') AND relname <> '_prisma_migrations'
       AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema()) ORDER BY relname`);
   const names = namesMade('TABLE');
-  const isOurs = ({ name, partition }: Table) => names.has(partition?.of ?? name);
-  return { tables: rows.filter(isOurs), strangers: rows.filter((table) => !isOurs(table)).map(({ name }) => name) };
+  const isOurs = ({ name, partition }: DatabaseTable) => names.has(partition?.of ?? name);
+  return { tables: rows.filter(isOurs), foreignTables: rows.filter((table) => !isOurs(table)).map(({ name }) => name) };
 }
 
 export const hasTable = async (client: pg.Client, name: string): Promise<boolean> =>

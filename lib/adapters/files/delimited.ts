@@ -1,8 +1,8 @@
 import Papa from 'papaparse';
 import { isExportHeading } from '@/lib/domain/corpus/export-headings';
-import { countUsual } from '@/lib/domain/corpus/headings';
+import { countKnownHeadings } from '@/lib/domain/corpus/headings';
 import { LIMITS, tooManyCells, tooManyRows } from '@/lib/domain/corpus/limits';
-import { brokenRow, isBlank, type Sheet, undoDisarm } from '@/lib/domain/corpus/sheet';
+import { brokenRow, isBlankRow, type Sheet, unescapeCell } from '@/lib/domain/corpus/sheet';
 
 const DELIMITERS = [',', '\t', ';', '|'];
 /** Leaves room for as many empty rows as full ones. */
@@ -14,10 +14,10 @@ const EXCEL_COLUMNS = 16_384;
 function findDelimiter(text: string) {
   const scored = DELIMITERS.map((delimiter) => {
     const { data } = Papa.parse<string[]>(text.slice(0, 1 << 16), { delimiter, newline: '\n' });
-    const top = data.filter((cells) => !isBlank(cells)).slice(0, 30);
+    const top = data.filter((cells) => !isBlankRow(cells)).slice(0, 30);
     const split = top.filter((cells) => cells.length > 1);
     const even = split.filter((cells) => cells.length === split[0]?.length).length / (top.length || 1);
-    return { delimiter, usual: Math.max(0, ...split.map(countUsual)), even };
+    return { delimiter, usual: Math.max(0, ...split.map(countKnownHeadings)), even };
   });
   return scored.reduce((best, next) => (next.usual + next.even > best.usual + best.even ? next : best));
 }
@@ -75,5 +75,9 @@ export function readDelimited(whole: string): Sheet {
     });
   // Only our own exports, known by their headings, carry apostrophes that nobody typed.
   const isOurs = parsed.data.slice(0, 30).some((cells) => cells.some(isExportHeading));
-  return { name: '', delimited: true, rows: isOurs ? parsed.data.map((cells) => cells.map(undoDisarm)) : parsed.data };
+  return {
+    name: '',
+    delimited: true,
+    rows: isOurs ? parsed.data.map((cells) => cells.map(unescapeCell)) : parsed.data,
+  };
 }

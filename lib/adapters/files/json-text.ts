@@ -37,7 +37,7 @@ export function checkJsonSize(text: string) {
 }
 
 /** `firstLine` is where this text starts in its file. */
-export function parseJson(text: string, firstLine: number): unknown {
+export function parseLenientJson(text: string, firstLine: number): unknown {
   const prepared = prepare(text);
   try {
     return JSON.parse(prepared);
@@ -49,7 +49,7 @@ export function parseJson(text: string, firstLine: number): unknown {
   }
 }
 
-/** A value from `parseJson` as a cell, its numbers as they were written. */
+/** A value from `parseLenientJson` as a cell, its numbers as they were written. */
 export function cellText(value: unknown): string {
   if (typeof value === 'string') return value.replace(/^\0(?=-?(\d|Infinity))/, '');
   return value == null ? '' : JSON.stringify(value).replace(/"\\u0000([-+.\w]+)"/g, '$1');

@@ -1,12 +1,12 @@
 import { stringify } from 'yaml';
 import { z } from 'zod';
 import { isInstruction, Message, textOf } from '@/lib/domain/conversation/message';
-import { countUsual } from '@/lib/domain/corpus/headings';
+import { countKnownHeadings } from '@/lib/domain/corpus/headings';
 import { checkColumns, LIMITS, tooManyRows } from '@/lib/domain/corpus/limits';
 import { type History, historyCell } from '@/lib/domain/corpus/row';
 import { brokenRow, type Sheet } from '@/lib/domain/corpus/sheet';
 import { isObject } from '@/lib/domain/json';
-import { cellText, checkJsonSize, isJsonLines, parseJson, withoutComments } from './json-text';
+import { cellText, checkJsonSize, isJsonLines, parseLenientJson, withoutComments } from './json-text';
 
 type Fields = Record<string, unknown>;
 
@@ -67,7 +67,7 @@ function fromColumns(frame: Fields): Fields[] | undefined {
   const columns = Object.entries(frame);
   const isColumn = (cells: unknown) =>
     typeof cells === 'object' && cells && Object.keys(cells).every((at) => /^\d+$/.test(at));
-  if (countUsual(Object.keys(frame)) < 2 || columns.length > LIMITS.columns) return;
+  if (countKnownHeadings(Object.keys(frame)) < 2 || columns.length > LIMITS.columns) return;
   if (!columns.every(([, cells]) => isColumn(cells))) return;
   const places = new Set(columns.flatMap(([, cells]) => Object.keys(cells as Fields)));
   if (places.size > LIMITS.rows) throw tooManyRows();
@@ -90,13 +90,13 @@ function outline(tree: Fields, path: string[]): Fields[] {
 function findList(value: unknown): unknown[] | undefined {
   if (Array.isArray(value)) return value;
   if (!isObject(value)) return;
-  if (countUsual(Object.keys(unfoldChat(value))) === 2) return fromColumns(value) ?? [value];
+  if (countKnownHeadings(Object.keys(unfoldChat(value))) === 2) return fromColumns(value) ?? [value];
   const lists = Object.values(value).filter((inner) => Array.isArray(inner) && inner.some(isObject)) as unknown[][];
   if (lists.length) return lists.flat();
   const inner = Object.values(value).filter(isObject);
-  if (inner.length === 1 && !countUsual(Object.keys(value))) return findList(inner[0]);
-  if (inner.length && inner.every((record) => countUsual(Object.keys(record)) === 2)) return inner;
-  if (countUsual(Object.keys(value))) return [value];
+  if (inner.length === 1 && !countKnownHeadings(Object.keys(value))) return findList(inner[0]);
+  if (inner.length && inner.every((record) => countKnownHeadings(Object.keys(record)) === 2)) return inner;
+  if (countKnownHeadings(Object.keys(value))) return [value];
 }
 
 function sheetOf(records: unknown[]): Sheet {
@@ -119,14 +119,14 @@ function sheetOf(records: unknown[]): Sheet {
 }
 
 /** JSON or JSON Lines, whichever the content is. */
-export function readJson(commented: string): Sheet {
+export function readJsonSheet(commented: string): Sheet {
   const text = withoutComments(commented);
   checkJsonSize(text);
   if (isJsonLines(text)) {
     const lines = text.split('\n', 2 * LIMITS.rows + 2);
     if (lines.length > 2 * LIMITS.rows + 1) throw tooManyRows();
-    return sheetOf(lines.map((line, at) => (line.trim() ? parseJson(line, at + 1) : undefined)));
+    return sheetOf(lines.map((line, at) => (line.trim() ? parseLenientJson(line, at + 1) : undefined)));
   }
-  const document = text.trim() ? parseJson(text, 1) : [];
+  const document = text.trim() ? parseLenientJson(text, 1) : [];
   return sheetOf(findList(document) ?? (isObject(document) ? outline(document, []) : [document]));
 }

@@ -24,7 +24,7 @@ const PATTERNS = new Map(BUILT_IN.flatMap(([ids, pattern]) => ids.map((id) => [i
 const DAYS_FROM_1900_TO_1904 = 1462;
 
 /** A stored number as the person who typed it sees it. */
-export function showNumber(stored: string, style: string | number, is1904: boolean): string {
+export function formatCellNumber(stored: string, style: string | number, is1904: boolean): string {
   const number = Number(stored);
   if (!Number.isFinite(number)) return stored;
   const pattern = typeof style === 'string' ? style : PATTERNS.get(style);

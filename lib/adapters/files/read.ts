@@ -5,7 +5,7 @@ import { documentSheet } from '@/lib/domain/corpus/document';
 import { brokenRow, type Sheet, unreadableFile } from '@/lib/domain/corpus/sheet';
 import { refuseAmbiguousText } from './ambiguous';
 import { isTable, readDelimited } from './delimited';
-import { readJson } from './json';
+import { readJsonSheet } from './json';
 import { readWorkbook } from './workbook';
 
 const ENCODINGS = ['UTF-8', 'GB18030', 'Big5', 'UTF-16LE', 'UTF-16BE', 'windows-1252'];
@@ -33,7 +33,7 @@ function refuseDamagedText(bytes: Buffer) {
 }
 
 /** A chat assistant wraps the tables that it writes in a code fence, which gets saved with them. */
-export const unfence = (text: string) => text.replace(/^```\w*(\n[\s\S]*\n)```\s*$/, '$1');
+export const stripCodeFence = (text: string) => text.replace(/^```\w*(\n[\s\S]*\n)```\s*$/, '$1');
 
 const unsupported = () =>
   unreadableFile(
@@ -65,8 +65,8 @@ export function readSheets(name: string, content: Uint8Array): Sheet[] {
   if (bytes.toString('latin1', 0, 4) === 'PK\x03\x04') return readWorkbook(bytes);
   const whole = decodeText(bytes);
   if (/\.(md|markdown)$/i.test(name)) return [documentSheet(whole)];
-  const text = unfence(whole);
-  if (/\.(json|jsonl|ndjson)$/i.test(name) || /^\s*(\[\s*)?\{\s*"/.test(text)) return [readJson(text)];
+  const text = stripCodeFence(whole);
+  if (/\.(json|jsonl|ndjson)$/i.test(name) || /^\s*(\[\s*)?\{\s*"/.test(text)) return [readJsonSheet(text)];
   refuseAmbiguousText(bytes);
   if (/\.(txt|text)$/i.test(name) && !isTable(text)) return [documentSheet(text)];
   return [readDelimited(text)];

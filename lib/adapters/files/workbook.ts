@@ -4,7 +4,7 @@ import { Parser } from 'saxen';
 import { LIMITS, tooManyCells, tooManyRows } from '@/lib/domain/corpus/limits';
 import { type Sheet, unreadableFile } from '@/lib/domain/corpus/sheet';
 import { Problem } from '@/lib/domain/problem';
-import { showNumber } from './number-format';
+import { formatCellNumber } from './number-format';
 
 type Attributes = Record<string, string | undefined>;
 type Visitor = {
@@ -116,7 +116,7 @@ function placeOf(address: string) {
 function shown(value: string, { t: type = 'n', s: style }: Attributes, { strings, formats, is1904 }: Workbook) {
   if (type === 's') return strings[Number(value)] ?? '';
   if (type === 'b') return value === '1' ? 'TRUE' : 'FALSE';
-  return type === 'n' ? showNumber(value, formats[Number(style ?? 0)] ?? 0, is1904) : value;
+  return type === 'n' ? formatCellNumber(value, formats[Number(style ?? 0)] ?? 0, is1904) : value;
 }
 
 function readCells(xml: Uint8Array | undefined, workbook: Workbook, spend: (cells: number) => void): string[][] {

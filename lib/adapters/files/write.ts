@@ -2,7 +2,7 @@ import Papa from 'papaparse';
 import writeWorkbook from 'write-excel-file/node';
 import { type ExportStyle, exportHeadings, STAMP_KEY } from '@/lib/domain/corpus/export-headings';
 import { cellOf, fullRow, type Row } from '@/lib/domain/corpus/row';
-import { disarm } from '@/lib/domain/corpus/sheet';
+import { escapeCell } from '@/lib/domain/corpus/sheet';
 
 const spell = (character: string) => `_x${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`;
 
@@ -24,7 +24,7 @@ function tableOf(columns: string[], rows: Row[], style: ExportStyle) {
 
 /** Opens in Excel with its columns and Chinese intact, and runs no formula. */
 export function writeCsv(table: string[][]): Buffer {
-  const safe = table.map((cells) => cells.map(disarm));
+  const safe = table.map((cells) => cells.map(escapeCell));
   // Some regions split at semicolons and tabs, so those are quoted too.
   return Buffer.from(`\uFEFF${Papa.unparse(safe, { quotes: (cell: string) => /[;\t]/.test(cell) })}\r\n`);
 }

@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
-import type { ChatKind, Letter } from '@/lib/domain/notifications/topics';
-import { type Delivery, type Endpoint, post } from '../webhooks/deliver';
+import type { ChatKind, NotificationText } from '@/lib/domain/notifications/topics';
+import { type Delivery, type Endpoint, postJson } from '../webhooks/deliver';
 
 type Service = {
   /** The pause between messages that keeps within its rate limit. */
@@ -9,7 +9,7 @@ type Service = {
   /** Codes, in the body of an HTTP 200, that are worth another try. Slack uses HTTP's own. */
   transient?: number[];
   /** Users' names and notes must not mention anyone, or become markup. */
-  inert(text: string): string;
+  escapeText(text: string): string;
   request(text: string, endpoint: Endpoint, now: number): { url: string; body: object };
 };
 
@@ -21,7 +21,7 @@ export const CHAT_SERVICES: Record<ChatKind, Service> = {
     gapMs: 700,
     mostBytes: 8000,
     transient: [11232],
-    inert: withoutMentions,
+    escapeText: withoutMentions,
     request(text, { url, secret }, now) {
       const timestamp = String(Math.floor(now / 1000));
       const signature = secret && { timestamp, sign: hmac(`${timestamp}\n${secret}`, '') };
@@ -32,7 +32,7 @@ export const CHAT_SERVICES: Record<ChatKind, Service> = {
     gapMs: 3200,
     mostBytes: 8000,
     transient: [-1, 410100],
-    inert: withoutMentions,
+    escapeText: withoutMentions,
     request(content, { url, secret }, now) {
       const signed = new URL(url);
       if (secret) {
@@ -46,13 +46,13 @@ export const CHAT_SERVICES: Record<ChatKind, Service> = {
     gapMs: 3200,
     mostBytes: 2048,
     transient: [-1, 45009],
-    inert: withoutMentions,
+    escapeText: withoutMentions,
     request: (content, { url }) => ({ url, body: { msgtype: 'text', text: { content } } }),
   },
   slack: {
     gapMs: 1100,
     mostBytes: 8000,
-    inert: (text) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;'),
+    escapeText: (text) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;'),
     request: (text, { url }) => ({ url, body: { text, mrkdwn: false, unfurl_links: false } }),
   },
 };
@@ -63,20 +63,20 @@ function cutTo(text: string, bytes: number) {
   return `${text.slice(0, read)}…`;
 }
 
-function chatRequest(kind: ChatKind, endpoint: Endpoint, { title, body, link }: Letter, now: number) {
-  const { inert, mostBytes, request } = CHAT_SERVICES[kind];
+function chatRequest(kind: ChatKind, endpoint: Endpoint, { title, body, link }: NotificationText, now: number) {
+  const { escapeText, mostBytes, request } = CHAT_SERVICES[kind];
   const ending = Buffer.byteLength(link) < mostBytes / 2 ? `\n${link}` : '';
-  return request(cutTo(inert(`${title}\n${body}`), mostBytes - Buffer.byteLength(ending)) + ending, endpoint, now);
+  return request(cutTo(escapeText(`${title}\n${body}`), mostBytes - Buffer.byteLength(ending)) + ending, endpoint, now);
 }
 
 export async function sendToChat(
   kind: ChatKind,
   endpoint: Endpoint,
-  letter: Letter,
+  notification: NotificationText,
   timeoutMs: number,
 ): Promise<Delivery> {
-  const { url, body } = chatRequest(kind, endpoint, letter, Date.now());
-  const delivery = await post(url, JSON.stringify(body), timeoutMs);
+  const { url, body } = chatRequest(kind, endpoint, notification, Date.now());
+  const delivery = await postJson(url, JSON.stringify(body), timeoutMs);
   const { transient } = CHAT_SERVICES[kind];
   if (delivery.state !== 'done' || !transient) return delivery;
   const answer: { code?: unknown; errcode?: unknown; msg?: unknown; errmsg?: unknown } = Object(delivery.result);

@@ -1,4 +1,4 @@
-import type { Letter, Mail } from '@/lib/domain/notifications/topics';
+import type { Mail, NotificationText } from '@/lib/domain/notifications/topics';
 import type { Delivery, Endpoint } from '../webhooks/deliver';
 
 const LOOPBACK = ['localhost', '127.0.0.1', '::1'];
@@ -7,7 +7,7 @@ const LOOPBACK = ['localhost', '127.0.0.1', '::1'];
 export async function sendEmail(
   { url, secret }: Endpoint,
   { user, from, to }: Mail,
-  { id, title, body, link }: Letter & { id: string },
+  { id, title, body, link }: NotificationText & { id: string },
   timeoutMs: number,
 ): Promise<Delivery> {
   // Once bundled, a CommonJS library that is loaded late has only its default export.

@@ -14,8 +14,8 @@ const PAGES_PER_MB = 16;
 const STACK_BYTES = 256 * 1024;
 const LONGEST_OUTPUT = 1_000_000;
 
-export type Job = { key: string; source: string; request: string; timeoutMs: number; memoryMb: number };
-export type Report =
+export type IsolateJob = { key: string; source: string; request: string; timeoutMs: number; memoryMb: number };
+export type IsolateResult =
   { output: string } | { fault: 'time' | 'size' } | { fault: 'error'; message: string; line?: number };
 
 function createEngine(memoryMb: number) {
@@ -25,7 +25,7 @@ function createEngine(memoryMb: number) {
   return newQuickJSWASMModuleFromVariant(newVariant(RELEASE_SYNC, { wasmMemory }));
 }
 
-function drive(vm: QuickJSContext, scope: Scope, { source, request }: Job): string {
+function drive(vm: QuickJSContext, scope: Scope, { source, request }: IsolateJob): string {
   const keep = (result: ReturnType<QuickJSContext['evalCode']>) => scope.manage(result.unwrap());
   const call = (target: QuickJSHandle, ...values: QuickJSHandle[]) =>
     keep(vm.callFunction(target, vm.undefined, values));
@@ -37,7 +37,7 @@ function drive(vm: QuickJSContext, scope: Scope, { source, request }: Job): stri
 }
 
 /** Runs one function in a new interpreter that has no files, network, clock to wait on, or memory of earlier calls. */
-async function runIsolated(engines: LRUCache<string, QuickJSWASMModule>, job: Job): Promise<Report> {
+async function runIsolated(engines: LRUCache<string, QuickJSWASMModule>, job: IsolateJob): Promise<IsolateResult> {
   const engine = engines.get(job.key) ?? (await createEngine(job.memoryMb));
   // Only an engine that ended cleanly is used again.
   engines.delete(job.key);
@@ -68,5 +68,5 @@ async function runIsolated(engines: LRUCache<string, QuickJSWASMModule>, job: Jo
 /** Each plugin has a WebAssembly memory of its own, so even a flaw in the interpreter shows it nothing else. */
 export function createIsolateRunner() {
   const engines = new LRUCache<string, QuickJSWASMModule>({ max: 8 });
-  return (job: Job) => runIsolated(engines, job);
+  return (job: IsolateJob) => runIsolated(engines, job);
 }

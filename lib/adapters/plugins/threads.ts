@@ -3,7 +3,7 @@ import type { Piscina } from 'piscina';
 import { z } from 'zod';
 import type { Wording } from '@/lib/domain/wording';
 import { builtFile } from '../install';
-import type { Job, Report } from './isolate';
+import type { IsolateJob, IsolateResult } from './isolate';
 
 const THREADS = 2;
 const LONGEST_QUEUE = 2000;
@@ -18,10 +18,10 @@ const Output = z.union([
 
 export type Answer = { result: unknown } | { error: string };
 /** Without a path, the plugin is only loaded and outlined. */
-export type Request = { path?: string[]; argument?: object; answers?: Answer[]; now: number; seed: number };
-export type Run = Exclude<z.infer<typeof Output>, { thrown: string }> | { error: Wording; line?: number };
+export type PluginRequest = { path?: string[]; argument?: object; answers?: Answer[]; now: number; seed: number };
+export type PluginRun = Exclude<z.infer<typeof Output>, { thrown: string }> | { error: Wording; line?: number };
 
-function thrown(message: string, { memoryMb }: Omit<Job, 'request'>): Wording {
+function thrown(message: string, { memoryMb }: Omit<IsolateJob, 'request'>): Wording {
   // With no memory left even for an error, QuickJS throws null.
   if (/out of memory|^(\w*Error: )?null$/.test(message))
     return { en: `It needed more than its ${memoryMb} MB of memory.`, zh: `它超出了 ${memoryMb} MB 的内存限制。` };
@@ -29,7 +29,7 @@ function thrown(message: string, { memoryMb }: Omit<Job, 'request'>): Wording {
   return { en: `It threw: ${shown}`, zh: `它抛出了错误：${shown}` };
 }
 
-function read(report: Report, job: Omit<Job, 'request'>): Run {
+function read(report: IsolateResult, job: Omit<IsolateJob, 'request'>): PluginRun {
   if ('output' in report) {
     const output = Output.parse(JSON.parse(report.output));
     return 'thrown' in output ? { error: thrown(output.thrown, job) } : output;
@@ -46,7 +46,7 @@ let pool: Piscina | undefined;
 const queue = pLimit(THREADS);
 
 /** Runs a plugin off the event loop. Threads start on first use, and idle ones keep no process alive. */
-export async function runInThread(job: Omit<Job, 'request'>, request: Request): Promise<Run> {
+export async function runInThread(job: Omit<IsolateJob, 'request'>, request: PluginRequest): Promise<PluginRun> {
   if (queue.pendingCount >= LONGEST_QUEUE)
     return { error: { en: 'Too many plugin calls are waiting.', zh: '等待运行的插件调用过多。' } };
   return queue(async () => {

@@ -2,13 +2,13 @@ import { StringDecoder } from 'node:string_decoder';
 import { createParser, type EventSourceMessage, type EventSourceParser } from 'eventsource-parser';
 import { excessIn, parseJson } from '@/lib/domain/json';
 import { ModelFailure } from '@/lib/runtime/model/failure';
-import { plainText } from './plain-frame';
+import { plainFrameText } from './plain-frame';
 import type { ReplyBuilder } from './reply-builder';
-import { type Fields, fields } from './untyped-json';
-import { failureOfEvent, isError } from './upstream-error';
+import { asObject, type JsonObject } from './untyped-json';
+import { failureOfEvent, isErrorEvent } from './upstream-error';
 
 /** Adds one of a protocol's JSON objects, a frame or a whole reply, to the reply. */
-export type ReadEvent = (event: Fields) => void;
+export type ReadEvent = (event: JsonObject) => void;
 
 const FILLER = /^(ping|keep-?alive|heartbeat)$/i;
 /** Room for the log probabilities of a long reply. */
@@ -54,10 +54,10 @@ export class BodyReader {
 
   private readMessage({ event, data }: EventSourceMessage) {
     if (this.reply.done || (event && FILLER.test(event))) return;
-    const text = event ? undefined : plainText(data);
+    const text = event ? undefined : plainFrameText(data);
     if (text !== undefined) return this.reply.text(text);
     const parsed = data[0] === '[' ? undefined : parseWithinLimits(data);
-    if (event === 'error') throw failureOfEvent(typeof parsed === 'object' ? fields(parsed) : { message: data });
+    if (event === 'error') throw failureOfEvent(typeof parsed === 'object' ? asObject(parsed) : { message: data });
     if (parsed === undefined) this.readLines(data);
     else this.read(parsed);
   }
@@ -75,8 +75,8 @@ export class BodyReader {
   }
 
   private read(value: unknown) {
-    const event = fields(value);
-    if (isError(event)) throw failureOfEvent(event);
+    const event = asObject(value);
+    if (isErrorEvent(event)) throw failureOfEvent(event);
     this.readEvent(event);
   }
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { plainText } from './plain-frame';
+import { plainFrameText } from './plain-frame';
 import { readEvent } from './protocols/openai';
 import { ReplyBuilder } from './reply-builder';
 
@@ -29,7 +29,7 @@ test('a frame that is matched gives what parsing it would', () => {
   });
   let matched = 0;
   for (const event of fc.sample(frame, { seed: 5, numRuns: 2000 })) {
-    const text = plainText(JSON.stringify(event));
+    const text = plainFrameText(JSON.stringify(event));
     if (text === undefined) continue;
     matched++;
     const reply = new ReplyBuilder();

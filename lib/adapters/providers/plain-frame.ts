@@ -11,4 +11,4 @@ const LONGEST = 2000;
  * The text of an OpenAI frame that holds unescaped text and nothing else of note, as nearly all do. Parsing frames
  * is most of a fast stream's cost: docs/performance.md has the gain. Any other frame is left to the parser.
  */
-export const plainText = (data: string) => (data.length < LONGEST ? PLAIN_FRAME.exec(data)?.[1] : undefined);
+export const plainFrameText = (data: string) => (data.length < LONGEST ? PLAIN_FRAME.exec(data)?.[1] : undefined);

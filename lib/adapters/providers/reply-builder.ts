@@ -1,7 +1,7 @@
 import type { Usage } from '@/lib/domain/conversation/turn';
 import { ModelFailure } from '@/lib/runtime/model/failure';
 import type { Delta, Extras, FinishReason, ModelReply } from '@/lib/runtime/ports/models';
-import { type Start, ThinkTags } from './think-tags';
+import { type ReasoningStart, ThinkTags } from './think-tags';
 import { addFragment, endsInMidCall, finishCalls, type ToolDrafts, type ToolFragment } from './tool-calls';
 
 function finishReasonOf(word: string): FinishReason {
@@ -48,7 +48,7 @@ export class ReplyBuilder {
 
   constructor(
     private readonly onDelta?: (delta: Delta) => void,
-    start: Start = 'in_text',
+    start: ReasoningStart = 'in_text',
   ) {
     const into = (channel: Channel) => (text: string) => {
       channel.fresh += text;

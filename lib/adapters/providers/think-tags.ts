@@ -1,4 +1,4 @@
-import { isJson } from '@/lib/domain/contract/json';
+import { isJsonText } from '@/lib/domain/contract/json';
 
 const OPEN = '<think>';
 const CLOSE = '</think>';
@@ -7,14 +7,14 @@ const CLOSE = '</think>';
  * Whether a reply that does not open with `<think>` may still be inside it, because the chat template opened the tag.
  * Text that is `possibly` or `probably` reasoning is held until the tag closes or the reply ends.
  */
-export type Start = 'in_text' | 'possibly_reasoning' | 'probably_reasoning';
+export type ReasoningStart = 'in_text' | 'possibly_reasoning' | 'probably_reasoning';
 
 type Sink = { text(text: string): void; reasoning(text: string): void };
 
 /** A reply may speak of the tag, between quotation marks or in mid-sentence, or hold it in its JSON. */
 function closesReasoning(reply: string): boolean {
   const close = reply.indexOf(CLOSE);
-  if (close < 0 || isJson(reply)) return false;
+  if (close < 0 || isJsonText(reply)) return false;
   const around = `${reply.slice(Math.max(0, close - 2), close)}|${reply.slice(close + CLOSE.length).slice(0, 2)}`;
   return (
     /\|\r?\n/.test(around) || !(/[`"“]\|[`"”]|\p{L} \| \p{Ll}/u.test(around) || reply.lastIndexOf(OPEN, close) >= 0)
@@ -33,7 +33,7 @@ export class ThinkTags {
 
   constructor(
     private readonly sink: Sink,
-    private start: Start,
+    private start: ReasoningStart,
   ) {}
 
   /** The server sends reasoning in a field of its own, so the text holds none. */

@@ -1,10 +1,10 @@
 import { isInstruction, type Message, type ToolCall, textOf } from '@/lib/domain/conversation/message';
 import { parseJson } from '@/lib/domain/json';
 import { ModelFailure } from '@/lib/runtime/model/failure';
-import { type Fields, fields, items, words } from './untyped-json';
+import { asArray, asObject, asText, type JsonObject } from './untyped-json';
 
 /** What the APIs that are not OpenAI's need to read out of an OpenAI request. */
-export type Part = { text: string } | { mediaType: string; data: string } | { url: string };
+export type ContentPart = { text: string } | { mediaType: string; data: string } | { url: string };
 
 export const THINKING_BUDGETS: Record<string, number> = {
   minimal: 1024,
@@ -25,7 +25,7 @@ const OPENAI_ONLY = new Set(
 const WOVEN =
   /^(system|system_?instruction|instructions|contents|input|prompt|cached_?content|conversation|previous_response_id)$/i;
 
-export function nativeFields(parameters: Fields): Fields {
+export function nativeFields(parameters: JsonObject): JsonObject {
   if (parameters.logprobs) throw new ModelFailure('rejected', 'it gives no "logprobs"');
   return Object.fromEntries(
     Object.entries(parameters).filter(
@@ -35,25 +35,25 @@ export function nativeFields(parameters: Fields): Fields {
 }
 
 /** These APIs take instructions apart from the turns. */
-export const instructionsOf = (messages: Message[]) =>
+export const systemTextOf = (messages: Message[]) =>
   messages
     .filter(isInstruction)
     .map(textOf)
     .filter((text) => text.trim());
 
-export function partsOf({ content }: Message): Part[] {
+export function partsOf({ content }: Message): ContentPart[] {
   const parts = typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? []);
-  return parts.flatMap((part: Fields): Part[] => {
-    if (part.type === 'text') return words(part.text).trim() ? [{ text: words(part.text) }] : [];
-    const url = words(fields(part.image_url).url) || words(part.image_url) || words(fields(part.file).file_data);
-    if (!url) throw new ModelFailure('rejected', `it takes no content of type "${words(part.type).slice(0, 40)}"`);
+  return parts.flatMap((part: JsonObject): ContentPart[] => {
+    if (part.type === 'text') return asText(part.text).trim() ? [{ text: asText(part.text) }] : [];
+    const url = asText(asObject(part.image_url).url) || asText(part.image_url) || asText(asObject(part.file).file_data);
+    if (!url) throw new ModelFailure('rejected', `it takes no content of type "${asText(part.type).slice(0, 40)}"`);
     const inline = /^data:([^;,]+)[^,]*;base64,/.exec(url.slice(0, 200));
-    return [inline ? { mediaType: words(inline[1]), data: url.slice(inline[0].length) } : { url }];
+    return [inline ? { mediaType: asText(inline[1]), data: url.slice(inline[0].length) } : { url }];
   });
 }
 
 /** Joins neighbours of one role and drops empty turns, both of which these APIs refuse. */
-export function alternate(turns: { role: string; parts: unknown[] }[]) {
+export function alternateRoles(turns: { role: string; parts: unknown[] }[]) {
   const joined: typeof turns = [];
   for (const turn of turns) {
     const last = joined.at(-1);
@@ -63,18 +63,21 @@ export function alternate(turns: { role: string; parts: unknown[] }[]) {
   return joined;
 }
 
-export const functionsOf = (parameters: Fields) =>
-  items(parameters.tools)
-    .map(fields)
+export const functionsOf = (parameters: JsonObject) =>
+  asArray(parameters.tools)
+    .map(asObject)
     .map((tool) => {
       if (!tool.function)
-        throw new ModelFailure('rejected', `it takes no tool of type "${words(tool.type).slice(0, 40)}"`);
-      return fields(tool.function);
+        throw new ModelFailure('rejected', `it takes no tool of type "${asText(tool.type).slice(0, 40)}"`);
+      return asObject(tool.function);
     });
 
-export const forcedFunction = (parameters: Fields) => words(fields(fields(parameters.tool_choice).function).name);
-export const argumentsOf = (call: ToolCall) => fields(parseJson(call.function.arguments));
-export const stopsOf = ({ stop }: Fields) => (stop ? [stop].flat() : undefined);
-export const outputLimit = (parameters: Fields) => parameters.max_completion_tokens ?? parameters.max_tokens;
-export const schemaOf = (parameters: Fields) => fields(fields(parameters.response_format).json_schema).schema;
-export const wantsJson = (parameters: Fields) => words(fields(parameters.response_format).type).startsWith('json');
+export const forcedFunction = (parameters: JsonObject) =>
+  asText(asObject(asObject(parameters.tool_choice).function).name);
+export const argumentsOf = (call: ToolCall) => asObject(parseJson(call.function.arguments));
+export const stopsOf = ({ stop }: JsonObject) => (stop ? [stop].flat() : undefined);
+export const outputLimit = (parameters: JsonObject) => parameters.max_completion_tokens ?? parameters.max_tokens;
+export const responseSchemaOf = (parameters: JsonObject) =>
+  asObject(asObject(parameters.response_format).json_schema).schema;
+export const asksForJson = (parameters: JsonObject) =>
+  asText(asObject(parameters.response_format).type).startsWith('json');

@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { parseJson } from '@/lib/domain/json';
 import { type FailureKind, ModelFailure } from '@/lib/runtime/model/failure';
-import { type Fields, fields, items, words } from './untyped-json';
+import { asArray, asObject, asText, type JsonObject } from './untyped-json';
 
 const LONGEST_DETAIL = 400;
 const LONGEST_READ = 1000;
@@ -9,32 +9,32 @@ const KEY_FRAGMENT = 6;
 
 /** FastAPI's list, without the values that it quotes. */
 const validationFaults = (detail: unknown) =>
-  items(detail)
-    .map(fields)
-    .map(({ loc, msg }) => `${items(loc).join('.')}: ${words(msg)}`)
+  asArray(detail)
+    .map(asObject)
+    .map(({ loc, msg }) => `${asArray(loc).join('.')}: ${asText(msg)}`)
     .join('; ');
 
-function messageOf(body: Fields) {
-  const error = fields(body.error);
+function messageOf(body: JsonObject) {
+  const error = asObject(body.error);
   const message =
-    words(error.message) ||
-    words(body.error) ||
-    words(body.message) ||
-    words(body.detail) ||
-    validationFaults(body.detail ?? fields(body.message).detail) ||
-    words(body.msg) ||
-    words(fields(body.base_resp).status_msg);
-  const parameter = words(error.param);
+    asText(error.message) ||
+    asText(body.error) ||
+    asText(body.message) ||
+    asText(body.detail) ||
+    validationFaults(body.detail ?? asObject(body.message).detail) ||
+    asText(body.msg) ||
+    asText(asObject(body.base_resp).status_msg);
+  const parameter = asText(error.param);
   return parameter && !message.includes(parameter) ? `${parameter}: ${message}` : message;
 }
 
-function retryAfterMs(headers: IncomingHttpHeaders, body: Fields): number | undefined {
-  const header = words(headers['retry-after']);
-  const inBody = items(fields(body.error).details).find((detail) => fields(detail).retryDelay);
+function retryAfterMs(headers: IncomingHttpHeaders, body: JsonObject): number | undefined {
+  const header = asText(headers['retry-after']);
+  const inBody = asArray(asObject(body.error).details).find((detail) => asObject(detail).retryDelay);
   const ms = [
-    Number.parseFloat(words(headers['retry-after-ms'])),
+    Number.parseFloat(asText(headers['retry-after-ms'])),
     /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now(),
-    Number.parseFloat(words(fields(inBody).retryDelay)) * 1000,
+    Number.parseFloat(asText(asObject(inBody).retryDelay)) * 1000,
   ].find(Number.isFinite);
   return ms === undefined ? undefined : Math.max(0, ms);
 }
@@ -67,14 +67,14 @@ const CAUSES: { kind: FailureKind; code?: RegExp; message?: RegExp }[] = [
   { kind: 'rejected', message: /jinja|raise_exception|invalid json schema/i },
 ];
 
-function causeIn(body: Fields): FailureKind | undefined {
-  const { code = body.code, type } = fields(body.error);
-  const [codes, said] = [`${words(code)} ${words(type)}`, messageOf(body).slice(0, LONGEST_READ)];
+function causeIn(body: JsonObject): FailureKind | undefined {
+  const { code = body.code, type } = asObject(body.error);
+  const [codes, said] = [`${asText(code)} ${asText(type)}`, messageOf(body).slice(0, LONGEST_READ)];
   return CAUSES.find((cause) => cause.code?.test(codes) || cause.message?.test(said))?.kind;
 }
 
 /** There, OpenAI's code for an empty account is a passing limit. */
-export const atDashScope = (failure: ModelFailure): ModelFailure =>
+export const reclassifyForDashScope = (failure: ModelFailure): ModelFailure =>
   failure.kind === 'no_credit' && failure.message.endsWith('(HTTP 429)')
     ? new ModelFailure('rate_limited', failure.message, failure.retryAfterMs)
     : failure;
@@ -93,7 +93,7 @@ function kindOf(status: number): FailureKind {
 /** The failure that an error status stands for. A redirect is one too: the key goes to no other address. */
 export function failureOfStatus(status: number, headers: IncomingHttpHeaders, text: string): ModelFailure {
   const parsed = parseJson(text);
-  const body = fields(items(parsed)[0] ?? parsed);
+  const body = asObject(asArray(parsed)[0] ?? parsed);
   const kind = (status === 401 ? undefined : causeIn(body)) ?? kindOf(status);
   // A refusal of a key tends to quote it.
   const said = kind === 'unauthorized' ? '' : messageOf(body);
@@ -101,23 +101,26 @@ export function failureOfStatus(status: number, headers: IncomingHttpHeaders, te
 }
 
 /** Besides OpenAI's `error`, vendors send a bare code with a message, or a `base_resp` whose code is not 0. */
-export function isError(event: Fields): boolean {
+export function isErrorEvent(event: JsonObject): boolean {
   if (event.error || event.object === 'error' || event.type === 'error') return true;
-  if (fields(event.base_resp).status_code) return true;
+  if (asObject(event.base_resp).status_code) return true;
   return Boolean(
-    event.code && !items(event.choices).length && !/^(0|200|ok|success)$/i.test(String(event.code)) && messageOf(event),
+    event.code &&
+      !asArray(event.choices).length &&
+      !/^(0|200|ok|success)$/i.test(String(event.code)) &&
+      messageOf(event),
   );
 }
 
 /** An error inside a 200. */
-export function failureOfEvent(event: Fields): ModelFailure {
+export function failureOfEvent(event: JsonObject): ModelFailure {
   const kind = causeIn(event);
   // Never "rejected": that call is made again at once, and part of this reply may have gone out.
   return new ModelFailure(kind && kind !== 'rejected' && kind !== 'not_found' ? kind : 'failed', messageOf(event));
 }
 
 /** Shortens what the upstream said, and takes out every word that holds part of the key. */
-export function withoutKey(failure: ModelFailure, key: string): ModelFailure {
+export function redactKey(failure: ModelFailure, key: string): ModelFailure {
   const size = Math.min(KEY_FRAGMENT, key.length);
   const holdsKey = (word: string) =>
     word.includes('***') ||

@@ -7,9 +7,9 @@ import { prompty } from './formats/prompty';
 import { reins } from './formats/reins';
 import { spreadsheet } from './formats/spreadsheet';
 import { FORMAT_NAMES, type FormatName } from './names';
-import { type Format, type Found, type Note, together } from './reading/found';
+import { type Format, type Found, mergeContents, type Note } from './reading/found';
 import { refusalOf } from './reading/reading';
-import { type Models, type SourceFile, Upload } from './reading/upload';
+import { type ImportModels, type SourceFile, Upload } from './reading/upload';
 
 const FORMATS = { reins, promptfoo, dotprompt, prompty, langchain, langfuse, openai, spreadsheet };
 
@@ -21,7 +21,7 @@ const UNKNOWN = {
 export type Read = Found & { files: { path: string; format: FormatName }[] };
 
 /** Reads every file. One that cannot be read gives a note, and holds up no other. */
-export function readUpload(uploaded: SourceFile[], models: Models, named?: FormatName): Read {
+export function readUpload(uploaded: SourceFile[], models: ImportModels, named?: FormatName): Read {
   const upload = new Upload(uploaded, models);
   const formats = new Map<SourceFile, FormatName>();
   const faults = new Map<SourceFile, Note>();
@@ -43,7 +43,7 @@ export function readUpload(uploaded: SourceFile[], models: Models, named?: Forma
     for (const file of files) formats.set(file, name);
     return files.length ? format.read(files, upload) : [];
   });
-  const found = together(parts);
+  const found = mergeContents(parts);
   const others = unread().map(
     (file): Note => faults.get(file) ?? { kind: 'left_out', file: file.path, message: UNKNOWN },
   );

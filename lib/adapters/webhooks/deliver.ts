@@ -42,7 +42,7 @@ async function readAnswer(body: AsyncIterable<Buffer>): Promise<unknown> {
 }
 
 /** Posts JSON. It follows no redirect, and never rejects. */
-export async function post(url: string, body: string, timeoutMs: number, more = {}): Promise<Delivery> {
+export async function postJson(url: string, body: string, timeoutMs: number, more = {}): Promise<Delivery> {
   const signal = AbortSignal.timeout(Math.ceil(timeoutMs));
   try {
     const headers = { 'content-type': 'application/json', ...more };
@@ -79,7 +79,7 @@ export async function post(url: string, body: string, timeoutMs: number, more = 
 export function deliver({ url, secret }: Endpoint, { id, type, data }: Event, timeoutMs: number) {
   const now = new Date();
   const body = JSON.stringify({ type, timestamp: now, data });
-  return post(url, body, timeoutMs, {
+  return postJson(url, body, timeoutMs, {
     'webhook-id': id,
     'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
     'webhook-signature': new Webhook(secret).sign(id, now, body),

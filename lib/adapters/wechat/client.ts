@@ -9,14 +9,14 @@ import { readEntry } from './incoming';
 import {
   hasCode,
   REPEATED_ID,
-  refusal,
   STALE_ACCESS_TOKEN,
   STALE_SYNC_TOKEN,
   WechatError,
   WRONG_STATE,
+  wechatErrorOf,
 } from './refusals';
 
-export type App = { apiUrl: string; corpId: string; secret: string };
+export type WechatApp = { apiUrl: string; corpId: string; secret: string };
 type Body = { type: string; bytes: string | Buffer };
 
 /** Who has the customer. None leads from `queued` or `person` back to the bot, except through `ended`. */
@@ -42,7 +42,7 @@ async function exchange<Answer>(url: string, Answer: z.ZodType<Answer>, body?: B
     if (response.statusCode !== 200) throw { code: `HTTP ${response.statusCode}` };
     const answer = JSON.parse(text);
     const { errcode, errmsg } = Status.parse(answer);
-    if (errcode) throw refusal(errcode, errmsg);
+    if (errcode) throw wechatErrorOf(errcode, errmsg);
     return Answer.parse(answer);
   } catch (error) {
     if (error instanceof WechatError) throw error;
@@ -57,7 +57,7 @@ async function exchange<Answer>(url: string, Answer: z.ZodType<Answer>, body?: B
 }
 
 /** Callers that miss together share one request. */
-const accessTokens = new LRUCache<string, string, App>({
+const accessTokens = new LRUCache<string, string, WechatApp>({
   max: 1000,
   ttl: 1,
   ignoreFetchAbort: true,
@@ -87,7 +87,7 @@ const Page = z.object({
 const Accounts = z.object({ account_list: z.array(z.object({ open_kfid: z.string(), name: z.string() })) });
 
 /** The Customer Service API, for one account. Every call rejects with a WechatError. */
-export function connectWechat(app: App, account: string) {
+export function connectWechat(app: WechatApp, account: string) {
   const key = keyOf(app.apiUrl, app.corpId, app.secret);
 
   async function call<Answer>(path: string, Answer: z.ZodType<Answer>, body: Body, query = {}) {

@@ -77,7 +77,7 @@ const FINAL: Record<number, Wording> = {
   },
 };
 
-export function refusal(code: number, message: string) {
+export function wechatErrorOf(code: number, message: string) {
   const known = PASSING[code] ?? FINAL[code] ?? { en: 'WeChat refused the call.', zh: '微信拒绝了这次调用。' };
   const address = code === 60020 && message.match(/from ip: ([\d.a-f:]{3,45})/)?.[1];
   const detail = address ? `${code}, IP ${address}` : code;

@@ -22,11 +22,11 @@ function endOfFirst(text: string, bytes: number, fullness: number): number {
   return startOfCharacter(room) || room;
 }
 
-function fill(text: string, most: number, fullness: number, notice = '') {
+function fill(text: string, most: number, fullness: number, ending = '') {
   const parts: string[] = [];
   let rest = text.toWellFormed().trim();
   while (rest && parts.length < most) {
-    const suffix = parts.length === most - 1 && Buffer.byteLength(rest) > MOST_BYTES ? notice : '';
+    const suffix = parts.length === most - 1 && Buffer.byteLength(rest) > MOST_BYTES ? ending : '';
     const end = endOfFirst(rest, MOST_BYTES - Buffer.byteLength(suffix), fullness);
     parts.push(rest.slice(0, end).trimEnd() + suffix);
     rest = rest.slice(end).trimStart();
@@ -34,8 +34,8 @@ function fill(text: string, most: number, fullness: number, notice = '') {
   return { parts, rest };
 }
 
-/** At most `most` messages. If they cannot hold the text, the last ends with `notice`, and `rest` is what is left. */
-export function splitReply(text: string, most: number, notice: string) {
+/** At most `most` messages. If they cannot hold the text, the last ends with `ending`, and `rest` is what is left. */
+export function splitReply(text: string, most: number, ending: string) {
   const natural = fill(text, most, 0.5);
-  return natural.rest ? fill(text, most, 0.9, `\n\n${notice}`) : natural;
+  return natural.rest ? fill(text, most, 0.9, `\n\n${ending}`) : natural;
 }

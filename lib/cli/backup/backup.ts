@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type pg from 'pg';
-import { dump } from '@/lib/adapters/backup/dump';
+import { dumpDatabase } from '@/lib/adapters/backup/dump';
 import { checkBackup, requireWritable } from '@/lib/adapters/backup/file';
-import { load } from '@/lib/adapters/backup/load';
+import { loadBackup } from '@/lib/adapters/backup/load';
 import { hasTable } from '@/lib/adapters/backup/tables';
 import { stillRunning } from '@/lib/adapters/backup/target';
 import { withCopy } from '@/lib/adapters/database/embedded/copy';
@@ -45,7 +45,7 @@ async function withDatabase<Result>(
 }
 
 /** Writes everything that the install holds into one file, whether or not it is running. */
-export async function backup(name: string, { onProgress = () => {} }: Options = {}) {
+export async function backUpInstall(name: string, { onProgress = () => {} }: Options = {}) {
   const [file, settings] = [path.resolve(name), installSettings()];
   const nothingThere = (place: string) =>
     new Error(`There is no data of Reins in ${place}. Set REINS_DATA or DATABASE_URL as for "reins start".`);
@@ -56,8 +56,10 @@ export async function backup(name: string, { onProgress = () => {} }: Options = 
   async function write(client: pg.Client) {
     if (!(await hasTable(client, '"Provider"'))) throw nothingThere('this database');
     const { keys, note } = await secretToKeep(client, settings);
-    const { strangers, ...written } = await dump(client, file, keys, onProgress);
-    const leftOut = strangers.length ? [`Tables that Reins did not make were left out: ${strangers.join(', ')}.`] : [];
+    const { foreignTables, ...written } = await dumpDatabase(client, file, keys, onProgress);
+    const leftOut = foreignTables.length
+      ? [`Tables that Reins did not make were left out: ${foreignTables.join(', ')}.`]
+      : [];
     return { file, ...written, notes: [note, ...leftOut] };
   }
   return withDatabase(settings, write, (folder, url) => withCopy(folder, url, (copy) => openEmbedded(copy, write)));
@@ -85,7 +87,7 @@ async function settle(client: pg.Client) {
 const CHECKING_SHARE = 0.1;
 
 /** `replace` discards the data that is there. `newSecret` goes on although the stored keys will not open. */
-export async function restore(name: string, options: Options & { replace?: boolean; newSecret?: boolean } = {}) {
+export async function restoreInstall(name: string, options: Options & { replace?: boolean; newSecret?: boolean } = {}) {
   const { replace = false, newSecret = false, onProgress = () => {} } = options;
   const [file, settings] = [path.resolve(name), installSettings()];
   const header = await checkBackup(file, (share) => onProgress(share * CHECKING_SHARE));
@@ -97,7 +99,7 @@ export async function restore(name: string, options: Options & { replace?: boole
   const { install, ...loaded } = await withSecret(settings, secret, () =>
     withDatabase(
       settings,
-      (client) => load(client, { file, header, mayReplace: replace, settle }, report),
+      (client) => loadBackup(client, { file, header, mayReplace: replace, settle }, report),
       () => Promise.reject(stillRunning()),
     ),
   );

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import type { CorpusKind } from '@/lib/domain/corpus/row';
 import type { Prompt } from '@/lib/domain/prompt/schema';
-import { type Finding, inspect, usesOf } from '@/lib/domain/quality/gate';
-import { shown } from '../files';
+import { inspect, type QualityFinding, usesOf } from '@/lib/domain/quality/gate';
+import { relPath } from '../files';
 import { type CorpusFile, readCorpus } from '../sync/corpus-file';
 import { inWords } from '../terminal';
 import { type Diagnostic, diagnosticsOf } from './diagnostic';
@@ -13,7 +13,7 @@ export type CorpusSource = { id: string; file: string; kind: CorpusKind };
 const EXCERPT = 60;
 const excerpt = (text: string) => (text.length > EXCERPT ? `${text.slice(0, EXCERPT).toWellFormed()}…` : text);
 
-function describe(file: string, finding: Finding, places: RowPlace[]): Diagnostic {
+function describe(file: string, finding: QualityFinding, places: RowPlace[]): Diagnostic {
   const lines = finding.rows.map((id) => places[Number(id)]?.line ?? 1);
   const samples = finding.samples.map(({ number, input, output, note }) => ({
     ...(places[number - 1] ?? { line: 1 }),
@@ -21,7 +21,16 @@ function describe(file: string, finding: Finding, places: RowPlace[]): Diagnosti
   }));
   const message = inWords(finding.message) + (finding.prompts.length ? ` [${finding.prompts.join(', ')}]` : '');
   const severity = finding.severity === 'block' ? 'error' : 'warning';
-  return { file: shown(file), line: lines[0] ?? 1, column: 1, severity, code: finding.check, message, lines, samples };
+  return {
+    file: relPath(file),
+    line: lines[0] ?? 1,
+    column: 1,
+    severity,
+    code: finding.check,
+    message,
+    lines,
+    samples,
+  };
 }
 
 /** The server's quality gate on one file, as these prompts use it. */

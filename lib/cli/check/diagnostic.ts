@@ -1,5 +1,5 @@
 import { type Fault, Problem } from '@/lib/domain/problem';
-import { shown } from '../files';
+import { relPath } from '../files';
 import { inWords } from '../terminal';
 
 export type Diagnostic = {
@@ -20,7 +20,7 @@ export const diagnosticOf = (
   code: string,
   { line = 1, column = 1, message }: Fault,
 ): Diagnostic => ({
-  file: shown(file),
+  file: relPath(file),
   line,
   column,
   severity,

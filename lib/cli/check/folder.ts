@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { FolderOptions } from '../command';
-import { findRoot, laidOutIn, nothingIn, rootAbove, scan, select } from '../sync/folder';
+import { emptyProjectError, filesInLayout, findRoot, pickFiles, rootAbove, scan } from '../sync/folder';
 import { withProgress } from '../terminal';
 import type { CorpusSource } from './corpora';
 import { checkPrompts, compileFile } from './prompts';
@@ -15,14 +15,14 @@ export async function checkFolder(options: FolderOptions, names: string[]) {
     options,
     names.filter((name) => !isFile(name) || rootAbove(path.resolve(name))),
   );
-  const files = names.length && names.every(isFile) ? laidOutIn(root) : scan(root);
-  const isStranger = (name: string) => isFile(name) && !files.some(({ file }) => file === path.resolve(name));
-  const [strangers, others] = [names.filter(isStranger), names.filter((name) => !isStranger(name))];
-  const chosen = strangers.length && !others.length ? [] : select(root, files, others);
-  if (!chosen.length && !strangers.length) throw nothingIn(root);
+  const files = names.length && names.every(isFile) ? filesInLayout(root) : scan(root);
+  const isOutside = (name: string) => isFile(name) && !files.some(({ file }) => file === path.resolve(name));
+  const [outside, others] = [names.filter(isOutside), names.filter((name) => !isOutside(name))];
+  const chosen = outside.length && !others.length ? [] : pickFiles(root, files, others);
+  if (!chosen.length && !outside.length) throw emptyProjectError(root);
 
   const isPrompt = (name: string) => /\.ya?ml$/i.test(name);
-  const loose = strangers.filter(isPrompt).map((file) => compileFile(file));
+  const loose = outside.filter(isPrompt).map((file) => compileFile(file));
   const compiled = files.filter(({ noun }) => noun === 'prompt').map(({ file, id }) => compileFile(file, id));
   const prompts = new Map([...compiled, ...loose].map((prompt) => [prompt.id, prompt]));
   const corpora = new Map(files.flatMap((file) => (file.noun === 'corpus' ? [[file.id, file] as const] : [])));
@@ -32,7 +32,7 @@ export async function checkFolder(options: FolderOptions, names: string[]) {
 
   const sources: CorpusSource[] = [
     ...[...corpora.values()].filter(({ id, file }) => chosenFiles.has(file) || reached.has(id)),
-    ...strangers.filter((name) => !isPrompt(name)).map((file) => ({ id: '', file, kind: 'examples' as const })),
+    ...outside.filter((name) => !isPrompt(name)).map((file) => ({ id: '', file, kind: 'examples' as const })),
   ];
   const users = [...prompts.values()].flatMap(({ version }) => version?.prompt ?? []);
   let rows = 0;

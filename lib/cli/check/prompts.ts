@@ -4,7 +4,7 @@ import { Problem } from '@/lib/domain/problem';
 import { type CompiledPrompt, compilePrompt, locate } from '@/lib/domain/prompt/compile';
 import type { Finding } from '@/lib/domain/prompt/issues';
 import { strayVariables } from '@/lib/domain/prompt/warnings';
-import { type LocalFile, sourceOf } from '../sync/folder';
+import { decodeUtf8, type LocalFile } from '../sync/folder';
 import { type Diagnostic, diagnosticOf, diagnosticsOf } from './diagnostic';
 
 export type PromptFile = { id: string; file: string; source: string; version?: CompiledPrompt; faults: Diagnostic[] };
@@ -12,7 +12,7 @@ export type PromptFile = { id: string; file: string; source: string; version?: C
 /** A file from outside the project has no id but its own. */
 export function compileFile(file: string, id?: string): PromptFile {
   try {
-    const source = sourceOf(fs.readFileSync(file));
+    const source = decodeUtf8(fs.readFileSync(file));
     const version = compilePrompt(source);
     const own = version.prompt.id;
     if (own === (id ?? own)) return { id: own, file, source, version, faults: [] };

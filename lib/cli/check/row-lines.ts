@@ -1,8 +1,8 @@
 import { decodeText } from '@/lib/adapters/files/read';
 import type { Row } from '@/lib/domain/corpus/row';
-import { isBlank } from '@/lib/domain/corpus/sheet';
+import { isBlankRow } from '@/lib/domain/corpus/sheet';
 import type { CorpusFile } from '../sync/corpus-file';
-import { spellOut } from '../terminal';
+import { unicodeEscape } from '../terminal';
 
 /** In a workbook, the line is the row's number on its sheet. */
 export type RowPlace = { line: number; sheet?: string };
@@ -22,7 +22,7 @@ const firstLineOf = ({ output }: Row) => output.replace(/\n.*/s, '');
 function inputsAsInJson(json: string, rows: Row[]) {
   const isEscaped = !/[\u0080-\uffff]/.test(json);
   return rows.map(({ input }) =>
-    isEscaped ? JSON.stringify(input).replace(/[\u0080-\uffff]/g, spellOut) : JSON.stringify(input),
+    isEscaped ? JSON.stringify(input).replace(/[\u0080-\uffff]/g, unicodeEscape) : JSON.stringify(input),
   );
 }
 
@@ -51,7 +51,7 @@ export function placeRows(bytes: Buffer, { rows, mappings }: CorpusFile): RowPla
     return sheet.rows.flatMap((cells, at) => {
       const place = { line: ++line, sheet: sheet.name || undefined };
       if (sheet.delimited) for (const cell of cells) line += countBreaks(cell);
-      return at < header || isBlank(cells) ? [] : [place];
+      return at < header || isBlankRow(cells) ? [] : [place];
     });
   });
 }

@@ -1,34 +1,34 @@
 import type { ApiRoute, ReadRoute } from '@/lib/client/routes';
 import { Problem } from '@/lib/domain/problem';
-import { type Command, SERVER_OPTIONS, type ServerOptions } from '../command';
-import { misuse } from '../failure';
-import { deliver, OUT_OPTION } from '../files';
-import { isJson, jsonOf } from '../http';
-import { inputOf, type Operation, operationsOf, typeOf } from '../operations';
+import { type CliCommand, SERVER_OPTIONS, type ServerOptions } from '../command';
+import { usageError } from '../failure';
+import { OUT_OPTION, writeOutput } from '../files';
+import { isJsonReply, parseReply } from '../http';
+import { type ApiOperation, describeType, fetchOperations, parseFieldArguments } from '../operations';
 import { signIn } from '../person';
-import { clientOf, connect, targetOf } from '../server';
-import { isJsonOnly, printJson, say, sayTable } from '../terminal';
+import { connectToServer, createApiClient, resolveServer } from '../server';
+import { isJsonOnly, print, printJson, printTable } from '../terminal';
 
 type Options = ServerOptions & { email?: string; describe?: true; all?: true; field?: string; out?: string };
 
-function describe(operation: Operation) {
+function describe(operation: ApiOperation) {
   const { name, summary, route, permission, fields } = operation;
-  say(`${name}: ${summary}`, 'bold');
-  say(`${route} (${permission})`, 'dim');
+  print(`${name}: ${summary}`, 'bold');
+  print(`${route} (${permission})`, 'dim');
   const rows = fields.map((field) => [
     `${field.name}${field.required ? ' *' : ''}`,
-    typeOf(field.schema),
+    describeType(field.schema),
     field.schema.description ?? '',
   ]);
   if (rows.length)
-    sayTable([{ en: 'Field (* required)', zh: '字段（* 为必填）' }, { en: 'Type', zh: '类型' }, ''], rows);
+    printTable([{ en: 'Field (* required)', zh: '字段（* 为必填）' }, { en: 'Type', zh: '类型' }, ''], rows);
   return operation;
 }
 
-async function list(operations: Operation[], word = '') {
+async function list(operations: ApiOperation[], word = '') {
   const found = operations.filter(({ name }) => name.toLowerCase().includes(word.toLowerCase()));
   if (found.length && !word.includes('.')) {
-    sayTable(
+    printTable(
       [{ en: 'Operation', zh: '操作' }, ''],
       found.map(({ name, summary }) => [name, summary]),
     );
@@ -38,7 +38,7 @@ async function list(operations: Operation[], word = '') {
     word,
     operations.map(({ name }) => name),
   );
-  throw misuse(
+  throw usageError(
     { en: `There is no operation "${word}".${hint?.en ?? ''}`, zh: `没有操作“${word}”。${hint?.zh ?? ''}` },
     { en: '"reins api" lists them all.', zh: '运行“reins api”查看全部操作。' },
   );
@@ -56,7 +56,7 @@ function fieldOf(result: unknown, field: string) {
     const inner = Object(value ?? {});
     if (!Object.hasOwn(inner, name)) {
       const names = Object.keys(inner).slice(0, 40).join(', ');
-      throw misuse({
+      throw usageError({
         en: `The call was made, but its result has no "${field}". It has: ${names}.`,
         zh: `调用已完成，但结果中没有“${field}”。现有字段：${names}。`,
       });
@@ -69,10 +69,10 @@ function fieldOf(result: unknown, field: string) {
 function answer(result: unknown, { field, out }: Options) {
   const value = field ? fieldOf(result, field) : result;
   const isText = typeof value === 'string' && !isJsonOnly;
-  return out || isText ? deliver(`${isText ? value : JSON.stringify(value, null, 2)}\n`, out) : printJson(value);
+  return out || isText ? writeOutput(`${isText ? value : JSON.stringify(value, null, 2)}\n`, out) : printJson(value);
 }
 
-export const api: Command<Options> = {
+export const apiCommand: CliCommand<Options> = {
   usage: 'api [operation] [fields...]',
   summary: { en: 'Call any operation of the control API, or list them', zh: '调用管理接口的任意操作，或列出所有操作' },
   options: {
@@ -97,26 +97,26 @@ export const api: Command<Options> = {
     `reins api environments.change id=staging policy:='{"quality":"block"}' --email lin@example.com`,
   ],
   async run([name, ...pairs], options) {
-    const { url, project } = targetOf(options);
-    const operations = await operationsOf(url);
+    const { url, project } = resolveServer(options);
+    const operations = await fetchOperations(url);
     const operation = operations.find((each) => each.name === name);
     if (!operation) return list(operations, name);
     if (options.describe) return describe(operation);
 
-    const input = inputOf(operation, pairs) as never;
+    const input = parseFieldArguments(operation, pairs) as never;
     const client = options.email
       ? await signIn(url, project, options.email)
       : operation.permission === 'anyone'
-        ? clientOf(url, project, {})
-        : connect(options);
+        ? createApiClient(url, project, {})
+        : connectToServer(options);
     if (options.all && operation.route.startsWith('GET') && operation.fields.some((field) => field.name === 'cursor'))
       return answer(
         { items: await client.list(operation.route as ReadRoute, input).catch(needsPerson), next: null },
         options,
       );
     const reply = await client.fetchFile(operation.route as ApiRoute, input).catch(needsPerson);
-    return isJson(reply) && !reply.headers['content-disposition']
-      ? answer(jsonOf(reply), options)
-      : deliver(reply.bytes, options.out);
+    return isJsonReply(reply) && !reply.headers['content-disposition']
+      ? answer(parseReply(reply), options)
+      : writeOutput(reply.bytes, options.out);
   },
 };

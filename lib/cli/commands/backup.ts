@@ -1,6 +1,6 @@
 import type { Wording } from '@/lib/domain/wording';
-import type { Command } from '../command';
-import { say, warn, withProgress } from '../terminal';
+import type { CliCommand } from '../command';
+import { printSuccess, printWarning, withProgress } from '../terminal';
 
 type Summary = { file: string; rows: number; notes: string[] };
 
@@ -15,11 +15,11 @@ async function withInstall<Result extends Summary>(
   const summary = await withProgress(label, (report) =>
     work(functions, (share) => report(Math.round(share * 100), 100)),
   );
-  for (const note of summary.notes) warn(note, 'yellow');
+  for (const note of summary.notes) printWarning(note);
   return summary;
 }
 
-export const backup: Command = {
+export const backupCommand: CliCommand = {
   usage: 'backup <file>',
   summary: {
     en: "Write all of this machine's install into one file, running or not",
@@ -28,15 +28,15 @@ export const backup: Command = {
   examples: ['reins backup monday.reins', 'DATABASE_URL=postgresql://… reins backup monday.reins'],
   async run([name = '']) {
     const summary = await withInstall({ en: 'Backing up', zh: '正在备份' }, (install, onProgress) =>
-      install.backup(name, { onProgress }),
+      install.backUpInstall(name, { onProgress }),
     );
     const { rows, file } = summary;
-    say({ en: `Backed up ${rows} rows to ${file}.`, zh: `已把 ${rows} 行数据备份到 ${file}。` }, 'green');
+    printSuccess({ en: `Backed up ${rows} rows to ${file}.`, zh: `已把 ${rows} 行数据备份到 ${file}。` });
     return summary;
   },
 };
 
-export const restore: Command<{ replace?: true; newSecret?: true }> = {
+export const restoreCommand: CliCommand<{ replace?: true; newSecret?: true }> = {
   usage: 'restore <file>',
   summary: { en: 'Load a backup into an install that is stopped', zh: '把备份恢复到已停止的安装中' },
   options: {
@@ -49,10 +49,10 @@ export const restore: Command<{ replace?: true; newSecret?: true }> = {
   examples: ['reins restore monday.reins', 'DATABASE_URL=postgresql://… reins restore monday.reins'],
   async run([name = ''], { replace, newSecret }) {
     const summary = await withInstall({ en: 'Restoring', zh: '正在恢复' }, (install, onProgress) =>
-      install.restore(name, { replace, newSecret, onProgress }),
+      install.restoreInstall(name, { replace, newSecret, onProgress }),
     );
     const { rows, file } = summary;
-    say({ en: `Restored ${rows} rows from ${file}.`, zh: `已从 ${file} 恢复 ${rows} 行数据。` }, 'green');
+    printSuccess({ en: `Restored ${rows} rows from ${file}.`, zh: `已从 ${file} 恢复 ${rows} 行数据。` });
     return summary;
   },
 };

@@ -1,12 +1,12 @@
-import { type Command, FOLDER_OPTIONS, type FolderOptions } from '../command';
-import { exitWith, placeOf } from '../failure';
+import { type CliCommand, FOLDER_OPTIONS, type FolderOptions } from '../command';
+import { exitWith, formatPosition } from '../failure';
 import { junitOption, writeJunit } from '../junit';
-import { inWords, say } from '../terminal';
+import { inWords, print } from '../terminal';
 
 const SAMPLES_SHOWN = 5;
 const SEVERITIES = { error: { en: 'error', zh: '错误' }, warning: { en: 'warning', zh: '警告' } };
 
-export const check: Command<FolderOptions & { strict?: true; allow?: string; junit?: string }> = {
+export const checkCommand: CliCommand<FolderOptions & { strict?: true; allow?: string; junit?: string }> = {
   usage: 'check [files...]',
   summary: {
     en: 'Compile the files and run the quality gate, with no server',
@@ -29,12 +29,12 @@ export const check: Command<FolderOptions & { strict?: true; allow?: string; jun
     const diagnostics = checked.diagnostics.filter(({ code, lines }) => !(lines && allowed.includes(code)));
     for (const diagnostic of diagnostics) {
       const { file, severity, code, message, samples = [] } = diagnostic;
-      say(
-        `${placeOf(file, diagnostic)}: ${inWords(SEVERITIES[severity])}: ${message} (${code})`,
+      print(
+        `${formatPosition(file, diagnostic)}: ${inWords(SEVERITIES[severity])}: ${message} (${code})`,
         severity === 'error' ? 'red' : 'yellow',
       );
       for (const sample of samples.slice(0, SAMPLES_SHOWN))
-        say(`  ${placeOf(file, sample)}: ${sample.sheet ? `[${sample.sheet}] ` : ''}${sample.text}`, 'dim');
+        print(`  ${formatPosition(file, sample)}: ${sample.sheet ? `[${sample.sheet}] ` : ''}${sample.text}`, 'dim');
     }
 
     const { prompts, corpora, rows } = checked;
@@ -45,10 +45,10 @@ export const check: Command<FolderOptions & { strict?: true; allow?: string; jun
       en: `Prompts: ${prompts}, corpora: ${corpora}, rows: ${rows}. Errors: ${errors}, warnings: ${warnings}.`,
       zh: `提示词 ${prompts} 个，语料 ${corpora} 份，共 ${rows} 行。错误 ${errors} 个，警告 ${warnings} 个。`,
     };
-    say(summary, failing.length ? 'red' : 'green');
+    print(summary, failing.length ? 'red' : 'green');
     if (failing.length) exitWith('failed');
     const failures = failing.map((each) => ({
-      name: `${placeOf(each.file, each)} ${each.code}`,
+      name: `${formatPosition(each.file, each)} ${each.code}`,
       failure: each.message,
     }));
     if (options.junit) writeJunit(options.junit, 'reins check', failures.length ? failures : [{ name: 'check' }]);

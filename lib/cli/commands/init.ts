@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Command } from '../command';
-import { replaceFile, shown } from '../files';
+import type { CliCommand } from '../command';
+import { relPath, replaceFile } from '../files';
 import { SCHEMA_FILE, starterFiles } from '../starter';
-import { locale, say } from '../terminal';
+import { locale, print, printSuccess } from '../terminal';
 import { schemaText } from './schema';
 
-export const init: Command = {
+export const initCommand: CliCommand = {
   usage: 'init [folder]',
   summary: {
     en: 'Start a project folder: a prompt, its examples and its test cases',
@@ -23,12 +23,12 @@ export const init: Command = {
       const file = path.join(root, name);
       if (name !== SCHEMA_FILE && fs.existsSync(file)) return [];
       replaceFile(file, text);
-      say({ en: `wrote  ${shown(file)}`, zh: `已写入  ${shown(file)}` }, 'green');
-      return shown(file);
+      printSuccess({ en: `wrote  ${relPath(file)}`, zh: `已写入  ${relPath(file)}` });
+      return relPath(file);
     });
     writeLock(root, readLock(root));
     const next = 'reins check, reins push, reins test support, reins release support';
-    if (isEmpty) say({ en: `Next, in ${root}: ${next}`, zh: `下一步，在 ${root} 中运行：${next}` });
+    if (isEmpty) print({ en: `Next, in ${root}: ${next}`, zh: `下一步，在 ${root} 中运行：${next}` });
     return { root, files };
   },
 };

@@ -1,11 +1,11 @@
 import os from 'node:os';
 import { DAY_MS } from '@/lib/domain/time';
-import { type Command, SERVER_OPTIONS, type ServerOptions } from '../command';
+import { type CliCommand, SERVER_OPTIONS, type ServerOptions } from '../command';
 import { credentialsFile, readLogins, writeLogins } from '../credentials';
-import { misuse } from '../failure';
-import { ask, signIn } from '../person';
-import { bearer, clientOf, environmentOf, keyInVariable, targetOf } from '../server';
-import { say, warn } from '../terminal';
+import { usageError } from '../failure';
+import { askLine, signIn } from '../person';
+import { bearer, createApiClient, environmentOfKey, keyFromEnvironment, resolveServer } from '../server';
+import { print, printSuccess, printWarning } from '../terminal';
 
 const KEY_DAYS = 90;
 
@@ -23,24 +23,24 @@ async function makeKey(url: string, project: string, email: string, environment 
 }
 
 async function keyFor(url: string, project: string, options: Options) {
-  const given = options.email ?? options.key ?? keyInVariable('deploy', options, url);
+  const given = options.email ?? options.key ?? keyFromEnvironment('deploy', options, url);
   const question = {
     en: 'Your email, or nothing to paste a deploy key: ',
     zh: '请输入邮箱（直接回车则改为粘贴部署密钥）：',
   };
   const answer =
     given ??
-    ((process.stdin.isTTY && (await ask(question, false))) ||
-      (await ask({ en: 'Deploy key: ', zh: '部署密钥：' }, true)));
+    ((process.stdin.isTTY && (await askLine(question, false))) ||
+      (await askLine({ en: 'Deploy key: ', zh: '部署密钥：' }, true)));
   if (!answer.trim())
-    throw misuse(
+    throw usageError(
       { en: 'Neither a key nor an email was given.', zh: '没有提供密钥或邮箱。' },
       { en: 'Pass --email, or pipe a deploy key in.', zh: '请使用 --email，或通过管道传入部署密钥。' },
     );
   return options.email || answer.includes('@') ? makeKey(url, project, answer.trim(), options.env) : answer.trim();
 }
 
-export const login: Command<Options> = {
+export const loginCommand: CliCommand<Options> = {
   usage: 'login [address]',
   summary: {
     en: 'Store a deploy key for a server, or make one with your password',
@@ -68,44 +68,38 @@ export const login: Command<Options> = {
   ],
   async run([address], given) {
     const options = { ...given, url: address ?? given.url };
-    const { url, project } = targetOf(options);
+    const { url, project } = resolveServer(options);
     if (/^http:\/\/(?!(localhost|127\.[\d.]+|\[::1\])([:/]|$))/.test(url))
-      warn(
-        {
-          en: `${url} is not encrypted, so others on the network can read the key.`,
-          zh: `${url} 没有加密，同一网络中的其他人可以看到密钥。`,
-        },
-        'yellow',
-      );
+      printWarning({
+        en: `${url} is not encrypted, so others on the network can read the key.`,
+        zh: `${url} 没有加密，同一网络中的其他人可以看到密钥。`,
+      });
     const key = await keyFor(url, project, options);
-    const environment = await environmentOf(clientOf(url, project, bearer(key)));
+    const environment = await environmentOfKey(createApiClient(url, project, bearer(key)));
     const others = readLogins().filter(
       (old) => old.url !== url || old.project !== project || old.environment !== environment,
     );
     writeLogins([{ url, project, environment, key }, ...others]);
-    say(
-      {
-        en: `Logged in to ${url}: project ${project}, environment ${environment}.`,
-        zh: `已登录 ${url}：项目 ${project}，环境 ${environment}。`,
-      },
-      'green',
-    );
-    say({ en: `The key is in ${credentialsFile()}.`, zh: `密钥保存在 ${credentialsFile()}。` }, 'dim');
+    printSuccess({
+      en: `Logged in to ${url}: project ${project}, environment ${environment}.`,
+      zh: `已登录 ${url}：项目 ${project}，环境 ${environment}。`,
+    });
+    print({ en: `The key is in ${credentialsFile()}.`, zh: `密钥保存在 ${credentialsFile()}。` }, 'dim');
     return { url, project, environment };
   },
 };
 
-export const logout: Command = {
+export const logoutCommand: CliCommand = {
   usage: 'logout [address]',
   summary: { en: 'Forget the keys stored for a server', zh: '删除本机保存的某个服务器的密钥' },
   examples: ['reins logout', 'reins logout https://reins.example.com'],
   async run([address]) {
-    const { url } = targetOf({ url: address });
+    const { url } = resolveServer({ url: address });
     const logins = readLogins();
     const kept = logins.filter((login) => login.url !== url);
     const forgotten = logins.length - kept.length;
     if (forgotten) writeLogins(kept);
-    say(
+    print(
       forgotten
         ? {
             en: `Logged out of ${url}. A key works until it expires, or is revoked in the panel's settings.`,

@@ -3,9 +3,9 @@ import path from 'node:path';
 import { CommanderError, Command as Parser } from 'commander';
 import { INSTALL_ROOT } from '@/lib/adapters/install';
 import type { Wording } from '@/lib/domain/wording';
-import type { Command } from '../command';
-import { asGiven, exitWith, misuse, reportFailure } from '../failure';
-import { harmless, inWords, isJsonOnly, locale, printJson, widthOf } from '../terminal';
+import type { CliCommand } from '../command';
+import { exitWith, reportFailure, untranslated, usageError } from '../failure';
+import { escapeControls, inWords, isJsonOnly, locale, printJson, widthOf } from '../terminal';
 import { COMMANDS } from './index';
 
 const TITLES: Record<string, string> = { 'Usage:': '用法：', 'Options:': '选项：', 'Commands:': '命令：' };
@@ -44,13 +44,13 @@ function complaint({ code, message }: CommanderError, name: string) {
   const en = message.replace(/^error: (.)/, (_, first) => first.toUpperCase()).replace('\n', ' ');
   const zh = COMPLAINTS[code] ? COMPLAINTS[code] + (en.match(/'.*'/)?.[0] ?? '') : en;
   const likely = en.match(/Did you mean (.*)\?/)?.[1];
-  return misuse(COMPLAINTS[code] ? { en, zh: likely ? `${zh}，是不是 ${likely}？` : zh } : asGiven(en), {
+  return usageError(COMPLAINTS[code] ? { en, zh: likely ? `${zh}，是不是 ${likely}？` : zh } : untranslated(en), {
     en: `See "${name} --help".`,
     zh: `请查看“${name} --help”。`,
   });
 }
 
-function register(program: Parser, group: Wording, { usage, summary, options = {}, examples, run }: Command) {
+function register(program: Parser, group: Wording, { usage, summary, options = {}, examples, run }: CliCommand) {
   const parser = program.command(usage).description(inWords(summary)).helpGroup(inWords(group));
   for (const [flags, text] of Object.entries(options)) parser.option(flags, inWords(text));
   parser
@@ -84,7 +84,7 @@ export async function runProgram(args: string[]) {
     .helpCommand('help [command]', HELP)
     .enablePositionalOptions()
     .exitOverride()
-    .configureOutput({ outputError() {}, writeErr: (text) => process.stderr.write(harmless(text)) })
+    .configureOutput({ outputError() {}, writeErr: (text) => process.stderr.write(escapeControls(text)) })
     .configureHelp({
       displayWidth: widthOf,
       styleTitle: (title) => (locale === 'zh' && TITLES[title]) || title,

@@ -1,10 +1,10 @@
 import { Problem } from '@/lib/domain/problem';
-import { type Command, PROJECT_OPTIONS, type ProjectOptions, wholeNumber } from '../command';
+import { type CliCommand, PROJECT_OPTIONS, type ProjectOptions, wholeNumber } from '../command';
 import { exitWith } from '../failure';
-import { linkTo, poll, type Release, runSandbox, sayState } from '../releases';
-import { connect, type Server } from '../server';
+import { type ApiRelease, poll, printReleaseState, releaseUrl, runSandboxAndWait } from '../releases';
+import { connectToServer, type Server } from '../server';
 import { warnOfUnpushed } from '../sync/unpushed';
-import { say, warn } from '../terminal';
+import { print, printWarning } from '../terminal';
 
 type Options = ProjectOptions & {
   message?: string;
@@ -29,37 +29,37 @@ async function open(server: Server, prompt: string, { from, message: note }: Opt
   });
 }
 
-function sayChanges({ changes, warnings }: Release) {
+function printChanges({ changes, warnings }: ApiRelease) {
   for (const { id, from, to, authors } of changes) {
     const revisions = [from, to].map((pin) => pin?.revision ?? '–').join(' → ');
     const names = authors.map(({ name }) => name).join(', ');
-    say({ en: `  ${id}: revision ${revisions}  ${names}`, zh: `  ${id}：修订 ${revisions}  ${names}` });
+    print({ en: `  ${id}: revision ${revisions}  ${names}`, zh: `  ${id}：修订 ${revisions}  ${names}` });
   }
-  for (const { message } of warnings) warn(`! ${message}`, 'yellow');
+  for (const { message } of warnings) printWarning(`! ${message}`);
 }
 
-const blockersOf = ({ blockers }: Release, { reason }: Options) =>
+const blockersOf = ({ blockers }: ApiRelease, { reason }: Options) =>
   blockers.filter(({ code }) => !(reason && code === 'regression'));
 
 /** Says where a release stands, whenever that has changed. The evidence grows all the time, so it is told again only last. */
-function createTeller(server: Server, options: Options) {
-  let told = '';
+function createStatusPrinter(server: Server, options: Options) {
+  let printed = '';
   let evidence: string | undefined;
-  return (release: Release, isLast = false) => {
+  return (release: ApiRelease, isLast = false) => {
     const blockers = release.state === 'review' ? blockersOf(release, options) : [];
-    const standing = JSON.stringify([release.state, release.percent, blockers, release.verdict?.do]);
-    const isNews = standing !== told || (isLast && evidence !== release.verdict?.message);
-    if (!isNews || (release.state === 'review' && !blockers.length)) return;
-    told = standing;
+    const status = JSON.stringify([release.state, release.percent, blockers, release.verdict?.do]);
+    const hasChanged = status !== printed || (isLast && evidence !== release.verdict?.message);
+    if (!hasChanged || (release.state === 'review' && !blockers.length)) return;
+    printed = status;
     evidence = release.verdict?.message;
-    sayState(release);
-    for (const { message } of blockers) say(`  ✗ ${message}`);
-    if (release.verdict) say(`  ${release.verdict.message}`);
-    if (release.state !== 'live') say(`  ${linkTo(server, release)}`, 'dim');
+    printReleaseState(release);
+    for (const { message } of blockers) print(`  ✗ ${message}`);
+    if (release.verdict) print(`  ${release.verdict.message}`);
+    if (release.state !== 'live') print(`  ${releaseUrl(server, release)}`, 'dim');
   };
 }
 
-export const release: Command<Options> = {
+export const releaseCommand: CliCommand<Options> = {
   usage: 'release <prompt>',
   summary: {
     en: 'Open a release of what is saved, and start it if nothing blocks it',
@@ -81,25 +81,25 @@ export const release: Command<Options> = {
   async run([prompt = ''], options) {
     const deadline =
       Date.now() + (options.timeout ? wholeNumber('--timeout', options.timeout, 100_000) * 60_000 : Infinity);
-    const server = connect(options);
+    const server = connectToServer(options);
     if (!options.from) await warnOfUnpushed(options);
     let release = await open(server, prompt, options);
     const { id } = release;
-    const tell = createTeller(server, options);
-    const waitWhile = (holds: (release: Release) => boolean) =>
+    const printStatus = createStatusPrinter(server, options);
+    const waitWhile = (holds: (release: ApiRelease) => boolean) =>
       poll(
         () => server.call('GET /releases/{id}', { id }),
         (latest) => {
-          tell(latest);
+          printStatus(latest);
           return !holds(latest) || Date.now() > deadline;
         },
       );
 
-    if (release.state === 'review') sayChanges(release);
+    if (release.state === 'review') printChanges(release);
     const codes = release.blockers.map(({ code }) => code);
     // A run costs money, and is wasted on content that must change anyway.
     if (codes.includes('sandbox') && codes.every((code) => AWAITED.includes(code)))
-      release = await runSandbox(server, id);
+      release = await runSandboxAndWait(server, id);
     if (options.wait)
       release = await waitWhile((latest) => {
         const blockers = blockersOf(latest, options);
@@ -114,9 +114,9 @@ export const release: Command<Options> = {
       });
     if (options.wait && release.state === 'canary') release = await waitWhile(({ state }) => state === 'canary');
 
-    tell(release, true);
+    printStatus(release, true);
     if (release.state === 'review' || (options.wait && release.state === 'canary')) exitWith('blocked');
     else if (release.state !== 'live' && release.state !== 'canary') exitWith('failed');
-    return { ...release, url: linkTo(server, release) };
+    return { ...release, url: releaseUrl(server, release) };
   },
 };

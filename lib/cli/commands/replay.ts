@@ -1,10 +1,10 @@
 import { Problem } from '@/lib/domain/problem';
 import { DAY_MS } from '@/lib/domain/time';
-import { type Command, SERVER_OPTIONS, type ServerOptions, wholeNumber } from '../command';
+import { type CliCommand, SERVER_OPTIONS, type ServerOptions, wholeNumber } from '../command';
 import { exitWith } from '../failure';
 import { signIn } from '../person';
-import { type Client, connect, keyInVariable, targetOf } from '../server';
-import { say, warn } from '../terminal';
+import { type Client, connectToServer, keyFromEnvironment, resolveServer } from '../server';
+import { print, printWarning } from '../terminal';
 
 type Options = ServerOptions & {
   email?: string;
@@ -19,7 +19,7 @@ type Options = ServerOptions & {
 type Access = { url: string; key: string; reader?: { client: Client; environment: string }; end?(): Promise<unknown> };
 
 async function accessOf(options: Options): Promise<Access> {
-  const { url, project, logins } = targetOf(options);
+  const { url, project, logins } = resolveServer(options);
   if (options.email) {
     const client = await signIn(url, project, options.email);
     const environment = options.env ?? 'staging';
@@ -32,7 +32,7 @@ async function accessOf(options: Options): Promise<Access> {
     });
     return { url, key, reader: { client, environment }, end: () => client.call('DELETE /keys/{id}', { id }) };
   }
-  const key = keyInVariable('runtime', options, url);
+  const key = keyFromEnvironment('runtime', options, url);
   if (!key)
     throw new Problem(401, 'no_runtime_key', {
       cause: {
@@ -44,11 +44,11 @@ async function accessOf(options: Options): Promise<Access> {
         zh: '请设置 REINS_URL 和 REINS_RUNTIME_KEY，或加上 --email 临时创建一个。',
       },
     });
-  const client = logins.length || keyInVariable('deploy', options, url) ? connect(options) : undefined;
+  const client = logins.length || keyFromEnvironment('deploy', options, url) ? connectToServer(options) : undefined;
   return { url, key, reader: client && { client, environment: await client.environment() } };
 }
 
-export const replay: Command<Options> = {
+export const replayCommand: CliCommand<Options> = {
   usage: 'replay <prompt> <file>',
   summary: {
     en: 'Send a file of queries or dialogues through the runtime, and show the ratios of each arm',
@@ -77,14 +77,14 @@ export const replay: Command<Options> = {
     'reins replay support dialogues.jsonl --limit 100 --json',
   ],
   async run([prompt = '', file = ''], options) {
-    const [{ readScripts }, { play }, { armsOf, sayArms, watchRatios }] = await Promise.all([
+    const [{ readDialogues }, { replayDialogues }, { summarizeArms, printArms, watchRatios }] = await Promise.all([
       import('../replay/scripts'),
       import('../replay/play'),
       import('../replay/arms'),
     ]);
     const concurrency = wholeNumber('--concurrency', options.concurrency ?? '8', 256);
     const limit = options.limit ? wholeNumber('--limit', options.limit, 1e9) : undefined;
-    const scripts = readScripts(file, {
+    const dialogues = readDialogues(file, {
       input: options.input,
       output: options.output === '-' ? '' : options.output,
     }).slice(0, limit);
@@ -92,27 +92,27 @@ export const replay: Command<Options> = {
     try {
       const chartedSince = reader && (await watchRatios(reader.client, prompt, reader.environment));
       const startedAt = performance.now();
-      const played = await play({ url, key, prompt, concurrency, dryRun: !options.asCustomers }, scripts);
+      const replayed = await replayDialogues(
+        { url, key, prompt, concurrency, dryRun: !options.asCustomers },
+        dialogues,
+      );
       const seconds = (performance.now() - startedAt) / 1000;
-      const arms = armsOf(played, await chartedSince?.(played.filter(({ bundle }) => bundle).length));
+      const arms = summarizeArms(replayed, await chartedSince?.(replayed.filter(({ bundle }) => bundle).length));
 
-      sayArms(arms);
-      say({
-        en: `${played.length} turns in ${seconds.toFixed(1)} s.`,
-        zh: `共 ${played.length} 轮，用时 ${seconds.toFixed(1)} 秒。`,
+      printArms(arms);
+      print({
+        en: `${replayed.length} turns in ${seconds.toFixed(1)} s.`,
+        zh: `共 ${replayed.length} 轮，用时 ${seconds.toFixed(1)} 秒。`,
       });
       if (!arms.some(({ charted }) => charted))
-        warn(
-          {
-            en: "For the ratios, also log in to the runtime key's environment.",
-            zh: '如需查看比率，请同时登录运行密钥所属的环境。',
-          },
-          'yellow',
-        );
-      const errors = [...new Set(played.flatMap(({ error }) => error ?? []))].slice(0, 10);
-      for (const error of errors) say(`✗ ${error}`, 'red');
+        printWarning({
+          en: "For the ratios, also log in to the runtime key's environment.",
+          zh: '如需查看比率，请同时登录运行密钥所属的环境。',
+        });
+      const errors = [...new Set(replayed.flatMap(({ error }) => error ?? []))].slice(0, 10);
+      for (const error of errors) print(`✗ ${error}`, 'red');
       if (errors.length) exitWith('failed');
-      return { turns: played.length, seconds, arms, errors };
+      return { turns: replayed.length, seconds, arms, errors };
     } finally {
       await end?.();
     }

@@ -1,9 +1,9 @@
 import { Problem } from '@/lib/domain/problem';
-import { type Command, SERVER_OPTIONS, type ServerOptions, wholeNumber } from '../command';
-import { misuse } from '../failure';
-import { sayState } from '../releases';
-import { connect, type Server } from '../server';
-import { say } from '../terminal';
+import { type CliCommand, SERVER_OPTIONS, type ServerOptions, wholeNumber } from '../command';
+import { usageError } from '../failure';
+import { printReleaseState } from '../releases';
+import { connectToServer, type Server } from '../server';
+import { print } from '../terminal';
 
 /** The canary if there is one, since that is the latest change. */
 async function findServing(server: Server, prompt: string, environment: string) {
@@ -17,7 +17,7 @@ async function findNumbered(server: Server, prompt: string, environment: string,
   return items.find((item) => item.number === number)?.id;
 }
 
-export const rollback: Command<ServerOptions & { release?: string; reason?: string }> = {
+export const rollbackCommand: CliCommand<ServerOptions & { release?: string; reason?: string }> = {
   usage: 'rollback <prompt>',
   summary: {
     en: 'End the canary, or else return to the release before the live one',
@@ -36,10 +36,10 @@ export const rollback: Command<ServerOptions & { release?: string; reason?: stri
     'reins rollback support --release 42',
   ],
   async run([prompt = ''], options) {
-    const server = connect(options);
+    const server = connectToServer(options);
     // In an incident, rolling back staging by default would look like success.
     if (server.hasChoice)
-      throw misuse(
+      throw usageError(
         { en: 'You are logged in to several environments.', zh: '你登录了多个环境。' },
         { en: 'Name one with --env.', zh: '请用 --env 指定。' },
       );
@@ -56,12 +56,12 @@ export const rollback: Command<ServerOptions & { release?: string; reason?: stri
       });
     const { replaces } = await server.call('GET /releases/{id}', { id });
     const release = await server.call('POST /releases/{id}/rollback', { id, reason: options.reason });
-    sayState(release);
-    if (replaces) sayState(await server.call('GET /releases/{id}', { id: replaces.id }));
+    printReleaseState(release);
+    if (replaces) printReleaseState(await server.call('GET /releases/{id}', { id: replaces.id }));
     const [live] = (await server.call('GET /releases', { prompt, environment, state: 'live' })).items;
-    if (live) sayState(live);
+    if (live) printReleaseState(live);
     else
-      say(
+      print(
         { en: `Nothing of ${prompt} is live in ${environment} now.`, zh: `${prompt} 现在没有在 ${environment} 上线。` },
         'yellow',
       );

@@ -1,6 +1,6 @@
-import { type Command, FOLDER_OPTIONS, type FolderOptions } from '../command';
-import { asGiven, misuse, placeOf } from '../failure';
-import { deliver, OUT_OPTION } from '../files';
+import { type CliCommand, FOLDER_OPTIONS, type FolderOptions } from '../command';
+import { formatPosition, untranslated, usageError } from '../failure';
+import { OUT_OPTION, writeOutput } from '../files';
 import { isJsonOnly } from '../terminal';
 
 export async function schemaText() {
@@ -8,18 +8,18 @@ export async function schemaText() {
   return `${JSON.stringify(promptOutline(), null, 2)}\n`;
 }
 
-export const schema: Command<{ out?: string }> = {
+export const schemaCommand: CliCommand<{ out?: string }> = {
   usage: 'schema',
   summary: { en: "Print the prompt file's JSON Schema, for editors", zh: '输出提示词文件的 JSON Schema，供编辑器使用' },
   options: OUT_OPTION,
   examples: ['reins schema --out reins.schema.json'],
   async run(_, { out }) {
     const text = await schemaText();
-    return isJsonOnly && !out ? JSON.parse(text) : deliver(text, out);
+    return isJsonOnly && !out ? JSON.parse(text) : writeOutput(text, out);
   },
 };
 
-export const types: Command<FolderOptions & { out?: string }> = {
+export const typesCommand: CliCommand<FolderOptions & { out?: string }> = {
   usage: 'types',
   summary: {
     en: "Write TypeScript types for the SDK from the prompts' schemas",
@@ -28,16 +28,16 @@ export const types: Command<FolderOptions & { out?: string }> = {
   options: { ...OUT_OPTION, ...FOLDER_OPTIONS },
   examples: ['reins types --out reins-prompts.ts'],
   async run(_, options) {
-    const [{ findRoot, nothingIn, scan }, { compileFile }, { promptTypes }] = await Promise.all([
+    const [{ findRoot, emptyProjectError, scan }, { compileFile }, { promptTypes }] = await Promise.all([
       import('../sync/folder'),
       import('../check/prompts'),
       import('@/lib/client/typegen'),
     ]);
     const root = findRoot(options);
     const prompts = scan(root).flatMap(({ noun, file, id }) => (noun === 'prompt' ? compileFile(file, id) : []));
-    if (!prompts.length) throw nothingIn(root);
+    if (!prompts.length) throw emptyProjectError(root);
     const [fault] = prompts.flatMap(({ faults }) => faults);
-    if (fault) throw misuse(asGiven(`${placeOf(fault.file, fault)}: ${fault.message}`));
-    return deliver(await promptTypes(prompts.flatMap(({ version }) => version ?? [])), options.out);
+    if (fault) throw usageError(untranslated(`${formatPosition(fault.file, fault)}: ${fault.message}`));
+    return writeOutput(await promptTypes(prompts.flatMap(({ version }) => version ?? [])), options.out);
   },
 };

@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url';
 import { builtFile } from '@/lib/adapters/install';
-import type { Command } from '../command';
+import type { CliCommand } from '../command';
 import { isJsonOnly, printJson } from '../terminal';
 
 /** Runs the entry that `npm start` or `npm run demo` runs, in this process, so that signals reach it. */
@@ -11,7 +11,7 @@ async function launch(entry: 'start' | 'demo', flags: string[]): Promise<undefin
   await import(pathToFileURL(builtFile(`${entry}.js`)).href);
 }
 
-export const start: Command<{ runtime?: true; panel: boolean }> = {
+export const start: CliCommand<{ runtime?: true; panel: boolean }> = {
   usage: 'start',
   summary: { en: 'Serve the panel and the runtime on one port', zh: '在同一端口启动面板和运行时' },
   options: {
@@ -26,7 +26,7 @@ export const start: Command<{ runtime?: true; panel: boolean }> = {
   run: (_, { runtime, panel }) => launch('start', runtime ? ['--runtime'] : panel ? [] : ['--no-panel']),
 };
 
-export const demo: Command = {
+export const demoCommand: CliCommand = {
   usage: 'demo',
   summary: {
     en: 'Try Reins on a sample shop. Its data is deleted when it ends.',

@@ -1,9 +1,9 @@
 import type { Item } from '@/lib/client/routes';
-import { type Command, PROJECT_OPTIONS, type ProjectOptions } from '../command';
-import { linkTo, sayState } from '../releases';
-import { connect } from '../server';
+import { type CliCommand, PROJECT_OPTIONS, type ProjectOptions } from '../command';
+import { printReleaseState, releaseUrl } from '../releases';
+import { connectToServer } from '../server';
 import { unpushedFiles } from '../sync/unpushed';
-import { say, sayTable, type Text } from '../terminal';
+import { print, printTable, type Text } from '../terminal';
 
 type Served = Item<'GET /prompts'>['serving'][number];
 
@@ -21,7 +21,7 @@ const cellOf = (served: Served | null): Text => {
   return { en: `rev ${served.revision}  ${rest}`, zh: `修订 ${served.revision}  ${rest}` };
 };
 
-export const status: Command<ProjectOptions> = {
+export const statusCommand: CliCommand<ProjectOptions> = {
   usage: 'status [prompt]',
   summary: {
     en: 'What is saved, what is live, and what releases are waiting for',
@@ -30,7 +30,7 @@ export const status: Command<ProjectOptions> = {
   options: PROJECT_OPTIONS,
   examples: ['reins status', 'reins status support --env production --json'],
   async run([prompt], options) {
-    const server = connect(options);
+    const server = connectToServer(options);
     const [environment, saved, releases, behind, gaps, unpushed] = await Promise.all([
       server.environment(),
       prompt ? server.call('GET /prompts/{id}', { id: prompt }).then((one) => [one]) : server.list('GET /prompts', {}),
@@ -54,7 +54,7 @@ export const status: Command<ProjectOptions> = {
     });
 
     const { url, project } = server;
-    say(
+    print(
       {
         en: `${url}, project ${project}, environment ${environment}`,
         zh: `${url}，项目 ${project}，环境 ${environment}`,
@@ -68,21 +68,21 @@ export const status: Command<ProjectOptions> = {
       cellOf(canary),
       behind.join(', '),
     ]);
-    if (rows.length) sayTable(HEADINGS, rows);
+    if (rows.length) printTable(HEADINGS, rows);
     else
-      say({
+      print({
         en: 'No prompts yet. Begin with "reins init" or "reins import".',
         zh: '还没有提示词。可以从“reins init”或“reins import”开始。',
       });
     const setupGaps = gaps.items.filter((gap) => gap.prompt === (prompt ?? gap.prompt));
-    for (const gap of setupGaps) say(`! ${gap.prompt}: ${gap.message}`, 'yellow');
-    if (releases.length || unpushed.length) say();
+    for (const gap of setupGaps) print(`! ${gap.prompt}: ${gap.message}`, 'yellow');
+    if (releases.length || unpushed.length) print();
     for (const release of releases) {
-      sayState(release);
-      for (const notice of [release.verdict, release.next]) if (notice) say(`  ${notice.message}`);
-      say(`  ${linkTo(server, release)}`, 'dim');
+      printReleaseState(release);
+      for (const remark of [release.verdict, release.next]) if (remark) print(`  ${remark.message}`);
+      print(`  ${releaseUrl(server, release)}`, 'dim');
     }
-    for (const file of unpushed) say({ en: `Not pushed: ${file}`, zh: `尚未推送：${file}` }, 'yellow');
+    for (const file of unpushed) print({ en: `Not pushed: ${file}`, zh: `尚未推送：${file}` }, 'yellow');
     return { url, project, environment, prompts, releases, setupGaps, unpushed };
   },
 };

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
-import { type Command, PROJECT_OPTIONS, type ProjectOptions } from '../command';
+import { type CliCommand, PROJECT_OPTIONS, type ProjectOptions } from '../command';
 import { exitWith } from '../failure';
-import { connect } from '../server';
-import type { Choices } from '../sync/outcome';
+import { connectToServer } from '../server';
+import type { SyncOptions } from '../sync/outcome';
 import type { PushOptions } from '../sync/upload';
-import { say } from '../terminal';
+import { print } from '../terminal';
 
-export const pull: Command<ProjectOptions & Choices> = {
+export const pullCommand: CliCommand<ProjectOptions & SyncOptions> = {
   usage: 'pull [files...]',
   summary: {
     en: "Write the server's prompts and corpora as files, keeping your edits",
@@ -19,18 +19,18 @@ export const pull: Command<ProjectOptions & Choices> = {
   },
   examples: ['reins pull', 'reins pull 售后/退款', 'reins pull --dir shop-bot'],
   async run(names, options) {
-    const server = connect(options);
+    const server = connectToServer(options);
     const [{ findRoot }, { pullFolder }] = await Promise.all([import('../sync/folder'), import('../sync/download')]);
     // Only a path that is written as one makes a folder, or a mistyped id would.
     const [first = ''] = names;
     if (/^\.{0,2}\/|\/$/.test(first) && !/\.\w+$/.test(first)) fs.mkdirSync(first, { recursive: true });
     const pulled = await pullFolder(server, findRoot(options, names), names, options);
-    if (!pulled.changed && !pulled.failed) say({ en: 'Nothing to pull.', zh: '没有需要拉取的改动。' });
+    if (!pulled.changed && !pulled.failed) print({ en: 'Nothing to pull.', zh: '没有需要拉取的改动。' });
     return pulled;
   },
 };
 
-export const diff: Command<ProjectOptions & { exitCode?: true }> = {
+export const diffCommand: CliCommand<ProjectOptions & { exitCode?: true }> = {
   usage: 'diff [files...]',
   summary: { en: 'Show how the files differ from what the server has saved', zh: '对比本地文件与服务器上已保存的内容' },
   options: {
@@ -39,16 +39,16 @@ export const diff: Command<ProjectOptions & { exitCode?: true }> = {
   },
   examples: ['reins diff', 'reins diff corpora/examples --json'],
   async run(names, options) {
-    const server = connect(options);
+    const server = connectToServer(options);
     const [{ findRoot }, { showChanges }] = await Promise.all([import('../sync/folder'), import('../sync/changes')]);
     const changes = await showChanges(server, findRoot(options, names), names);
-    if (!changes.files.length) say({ en: 'Nothing differs.', zh: '没有差异。' });
+    if (!changes.files.length) print({ en: 'Nothing differs.', zh: '没有差异。' });
     else if (options.exitCode) exitWith('failed');
     return changes;
   },
 };
 
-export const push: Command<ProjectOptions & PushOptions & { watch?: true }> = {
+export const pushCommand: CliCommand<ProjectOptions & PushOptions & { watch?: true }> = {
   usage: 'push [files...]',
   summary: {
     en: 'Save changed files on the server. Nothing goes live yet.',
@@ -66,17 +66,17 @@ export const push: Command<ProjectOptions & PushOptions & { watch?: true }> = {
   },
   examples: ['reins push', 'reins push prompts/售后/退款.yaml -m "Shorter greeting"', 'reins push --watch'],
   async run(names, options) {
-    const server = connect(options);
+    const server = connectToServer(options);
     const { findRoot } = await import('../sync/folder');
     const root = findRoot(options, names);
     if (options.watch) return (await import('../sync/watch')).watchFolder(server, root, names, options);
     const pushed = await (await import('../sync/upload')).pushFolder(server, root, names, options);
     if (pushed.changed)
-      say({
+      print({
         en: 'Saved, not yet live. Next: reins release <prompt>',
         zh: '已保存，尚未上线。下一步：reins release <提示词>',
       });
-    else if (!pushed.failed) say({ en: 'Nothing to push.', zh: '没有需要推送的改动。' });
+    else if (!pushed.failed) print({ en: 'Nothing to push.', zh: '没有需要推送的改动。' });
     return pushed;
   },
 };

@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import type { Item, Output } from '@/lib/client/routes';
 import { Problem } from '@/lib/domain/problem';
-import { type Command, PROJECT_OPTIONS, type ProjectOptions, wholeNumber } from '../command';
-import { exitWith, misuse } from '../failure';
+import { type CliCommand, PROJECT_OPTIONS, type ProjectOptions, wholeNumber } from '../command';
+import { exitWith, usageError } from '../failure';
 import { junitOption, type TestCase, writeJunit } from '../junit';
-import { linkTo, type Release, runSandbox } from '../releases';
-import { connect, type Server } from '../server';
+import { type ApiRelease, releaseUrl, runSandboxAndWait } from '../releases';
+import { connectToServer, type Server } from '../server';
 import { warnOfUnpushed } from '../sync/unpushed';
-import { inWords, say, warn } from '../terminal';
+import { inWords, print, printWarning } from '../terminal';
 
 type Options = ProjectOptions & { junit?: string; sample?: string; regressions?: true; again?: true };
 type Reply = Item<'GET /releases/{id}/sandbox/replies'>;
@@ -22,21 +22,22 @@ const FLAGS = {
 };
 
 /** A new report voids signatures, and a release that has started keeps the one that it had, so a run of it is a retest. */
-async function ensureRun(server: Server, release: Release, { again, sample }: Options): Promise<{ retest: boolean }> {
+async function ensureRun(
+  server: Server,
+  release: ApiRelease,
+  { again, sample }: Options,
+): Promise<{ retest: boolean }> {
   const { id, number, state, sandbox, signatures } = release;
   const retest = state !== 'review';
   if (!again && sandbox.report && (retest || signatures.some(({ valid }) => valid))) {
-    warn(
-      {
-        en: `This is the earlier report of release #${number}, which is signed or has started. --again makes a new one.`,
-        zh: `发布 #${number} 已有签字或已开始，以下是它之前的报告。加上 --again 可重新测试。`,
-      },
-      'yellow',
-    );
+    printWarning({
+      en: `This is the earlier report of release #${number}, which is signed or has started. --again makes a new one.`,
+      zh: `发布 #${number} 已有签字或已开始，以下是它之前的报告。加上 --again 可重新测试。`,
+    });
     return { retest: false };
   }
   const count = sample === '0' ? 0 : sample ? wholeNumber('--sample', sample, 1000) : undefined;
-  const tested = (await runSandbox(server, id, count, retest)).sandbox;
+  const tested = (await runSandboxAndWait(server, id, count, retest)).sandbox;
   if (retest || (tested.report && !tested.cancelled)) return { retest };
   throw new Problem(409, 'not_tested', { cause: { en: 'The run was cancelled.', zh: '沙盒测试已被取消。' } });
 }
@@ -53,7 +54,7 @@ function caseOf({ source, row, requestId, question, change, candidate }: Reply) 
 }
 
 function summarize({ smoke, total, cases, conversations, candidate, live, worse, better, risks }: Report) {
-  say(
+  print(
     smoke
       ? {
           en: `There are no cases and no traffic. Smoke questions answered: ${total - candidate.couldNotRun} of ${total}.`,
@@ -66,11 +67,11 @@ function summarize({ smoke, total, cases, conversations, candidate, live, worse,
     'bold',
   );
   if (live && !smoke)
-    say({
+    print({
       en: `Against live: ${worse} worse, ${better} better.`,
       zh: `与线上相比：${worse} 个变差，${better} 个变好。`,
     });
-  for (const { message } of risks) say(`! ${inWords(message)}`, 'yellow');
+  for (const { message } of risks) print(`! ${inWords(message)}`, 'yellow');
 }
 
 async function testPrompt(server: Server, prompt: string, options: Options) {
@@ -98,26 +99,26 @@ async function testPrompt(server: Server, prompt: string, options: Options) {
   const failing = cases.filter(({ failure, error }) => (failure ?? error) !== undefined);
 
   for (const { name, failure, error, output } of failing.slice(0, FAULTS_SHOWN)) {
-    say(`✗ ${name}`, 'red');
-    say(`    ${failure ?? error}`);
-    if (output) say(`    → ${output.slice(0, 300)}`, 'dim');
+    print(`✗ ${name}`, 'red');
+    print(`    ${failure ?? error}`);
+    if (output) print(`    → ${output.slice(0, 300)}`, 'dim');
   }
   if (failing.length > FAULTS_SHOWN)
-    say({ en: `… and ${failing.length - FAULTS_SHOWN} more.`, zh: `…另有 ${failing.length - FAULTS_SHOWN} 个。` });
-  for (const note of report.modelNotes ?? []) say(note, 'dim');
+    print({ en: `… and ${failing.length - FAULTS_SHOWN} more.`, zh: `…另有 ${failing.length - FAULTS_SHOWN} 个。` });
+  for (const note of report.modelNotes ?? []) print(note, 'dim');
   summarize(full);
-  const url = linkTo(server, { id });
-  say(url, 'dim');
+  const url = releaseUrl(server, { id });
+  print(url, 'dim');
   return { cases, result: { passed: !failing.length, release: { id, number, bundle, url }, report, results } };
 }
 
 /** The one that is named, by id or file. Else those that have cases: the folder's, or outside a project the server's. */
 async function promptsToTest(server: Server, name: string | undefined, options: Options): Promise<string[]> {
   if (name && !(/\.ya?ml$/i.test(name) && fs.existsSync(name))) return [name];
-  const { findRoot, scan, select } = await import('../sync/folder');
+  const { findRoot, scan, pickFiles } = await import('../sync/folder');
   const names = name ? [name] : [];
   const root = findRoot(options, names);
-  const here = select(root, scan(root, names), names).flatMap(({ noun, id }) => (noun === 'prompt' ? [id] : []));
+  const here = pickFiles(root, scan(root, names), names).flatMap(({ noun, id }) => (noun === 'prompt' ? [id] : []));
   if (here.length === 1) return here;
   const [prompts, corpora] = await Promise.all([server.list('GET /prompts', {}), server.list('GET /corpora', {})]);
   const cases = new Set(corpora.filter(({ kind }) => kind === 'cases').map(({ id }) => id));
@@ -125,13 +126,13 @@ async function promptsToTest(server: Server, name: string | undefined, options: 
     ({ id, corpora }) => (!here.length || here.includes(id)) && corpora.some((each) => cases.has(each)),
   );
   if (found.length) return found.map(({ id }) => id);
-  throw misuse(
+  throw usageError(
     { en: 'No prompt here has saved cases.', zh: '这里没有带测试用例的已保存提示词。' },
     { en: 'Push first, or name a prompt for a smoke test.', zh: '请先推送，或指定一个提示词进行冒烟测试。' },
   );
 }
 
-export const test: Command<Options> = {
+export const testCommand: CliCommand<Options> = {
   usage: 'test [prompt]',
   summary: {
     en: 'Run the sandbox on what is saved: its cases, and real conversations',
@@ -152,13 +153,13 @@ export const test: Command<Options> = {
   },
   examples: ['reins push && reins test support', 'reins test --junit report.xml --regressions'],
   async run([name], options) {
-    const server = connect(options);
+    const server = connectToServer(options);
     await warnOfUnpushed(options);
     const prompts = await promptsToTest(server, name, options);
     const cases: TestCase[] = [];
     const results = [];
     for (const prompt of prompts) {
-      if (!name) say(prompt, 'cyan');
+      if (!name) print(prompt, 'cyan');
       const tested = await testPrompt(server, prompt, options);
       cases.push(...tested.cases.map((each) => (name ? each : { ...each, name: `${prompt}: ${each.name}` })));
       results.push({ prompt, ...tested.result });

@@ -1,8 +1,8 @@
 import { open } from 'node:fs/promises';
 import type { Entry } from '@/lib/domain/audit-chain';
-import type { Command } from '../command';
-import { exitWith, misuse } from '../failure';
-import { say, warn } from '../terminal';
+import type { CliCommand } from '../command';
+import { exitWith, usageError } from '../failure';
+import { printSuccess, warn } from '../terminal';
 
 async function* entriesIn(file: string): AsyncGenerator<Entry> {
   let number = 0;
@@ -11,7 +11,7 @@ async function* entriesIn(file: string): AsyncGenerator<Entry> {
     try {
       if (line.trim()) yield { ...JSON.parse(line.trim()) };
     } catch {
-      throw misuse(
+      throw usageError(
         { en: `Line ${number} is not JSON.`, zh: `第 ${number} 行不是 JSON。` },
         {
           en: 'Export the whole audit log as JSONL, and do not edit it.',
@@ -22,7 +22,7 @@ async function* entriesIn(file: string): AsyncGenerator<Entry> {
   }
 }
 
-export const verifyAudit: Command = {
+export const verifyAuditCommand: CliCommand = {
   usage: 'verify-audit <file> [earlier-hash]',
   summary: { en: 'Check an exported audit log without trusting its server', zh: '校验导出的审计日志，无需信任服务器' },
   examples: ['reins api audit.export format=jsonl --out audit.jsonl', 'reins verify-audit audit.jsonl'],
@@ -30,15 +30,12 @@ export const verifyAudit: Command = {
     const { verifyChain } = await import('@/lib/domain/audit-chain');
     const verdict = await verifyChain(entriesIn(file), known);
     const { intact, events, head, brokenAt } = verdict;
-    if (!head && intact) throw misuse({ en: `${file} holds no entries.`, zh: `${file} 中没有记录。` });
+    if (!head && intact) throw usageError({ en: `${file} holds no entries.`, zh: `${file} 中没有记录。` });
     if (intact)
-      say(
-        {
-          en: `All ${events} entries are intact. The latest hash is ${head}`,
-          zh: `全部 ${events} 条记录完好，最新的哈希是 ${head}`,
-        },
-        'green',
-      );
+      printSuccess({
+        en: `All ${events} entries are intact. The latest hash is ${head}`,
+        zh: `全部 ${events} 条记录完好，最新的哈希是 ${head}`,
+      });
     else {
       warn(
         {

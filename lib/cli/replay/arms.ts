@@ -3,8 +3,8 @@ import type { Item } from '@/lib/client/routes';
 import { RATIOS } from '@/lib/domain/ratio/meanings';
 import type { Ratio, RatioName } from '@/lib/domain/ratio/ratio';
 import type { Client } from '../server';
-import { inWords, sayTable, type Text } from '../terminal';
-import { type Played, SCENARIO } from './play';
+import { inWords, printTable, type Text } from '../terminal';
+import { type ReplayedTurn, SCENARIO } from './play';
 
 type Figures = Pick<Item<'GET /ratios'>, 'turns' | 'ratios'>;
 
@@ -45,17 +45,17 @@ export async function watchRatios(client: Client, prompt: string, environment: s
   };
 }
 
-export function armsOf(played: Played[], charted?: Map<string, Figures>) {
-  const groups = new Map<string, Played[]>();
-  for (const turn of played) {
+export function summarizeArms(replayed: ReplayedTurn[], charted?: Map<string, Figures>) {
+  const groups = new Map<string, ReplayedTurn[]>();
+  for (const turn of replayed) {
     const key = `${turn.arm} ${turn.bundle}`;
     if (!groups.get(key)?.push(turn)) groups.set(key, [turn]);
   }
   return [...groups]
     .sort(([a], [b]) => Number(b.startsWith('live')) - Number(a.startsWith('live')))
     .map(([key, turns]) => {
-      const { arm, bundle } = turns[0] as Played;
-      const count = (holds: (turn: Played) => unknown) => turns.filter(holds).length;
+      const { arm, bundle } = turns[0] as ReplayedTurn;
+      const count = (holds: (turn: ReplayedTurn) => unknown) => turns.filter(holds).length;
       const matched = { count: count(({ matched }) => matched), total: count(({ matched }) => matched !== undefined) };
       const figures = charted?.get(key);
       return {
@@ -83,7 +83,7 @@ function cellOf(name: RatioName, ratio?: Ratio): string {
   );
 }
 
-export function sayArms(arms: ReturnType<typeof armsOf>) {
+export function printArms(arms: ReturnType<typeof summarizeArms>) {
   const row = (label: Text, cell: (arm: (typeof arms)[number]) => string) => [label, ...arms.map(cell)];
   const rows = [
     row({ en: 'Bundle', zh: '版本包' }, ({ bundle }) => bundle.slice(0, 12) || '–'),
@@ -96,7 +96,7 @@ export function sayArms(arms: ReturnType<typeof armsOf>) {
     ),
   ];
   const headings: Record<string, Text> = { live: { en: 'live', zh: '线上' }, canary: { en: 'canary', zh: '灰度' } };
-  sayTable(
+  printTable(
     ['', ...arms.map(({ arm }) => headings[arm] ?? arm)],
     rows.filter((cells) => cells.slice(1).some((cell) => cell !== '–')),
   );

@@ -4,17 +4,17 @@ import type { RowChange } from '@/lib/domain/corpus/diff';
 import type { CorpusKind } from '@/lib/domain/corpus/row';
 import { Problem } from '@/lib/domain/problem';
 import type { Wording } from '@/lib/domain/wording';
-import { shown } from '../files';
-import { mapSome } from '../parallel';
+import { relPath } from '../files';
+import { mapConcurrently } from '../parallel';
 import type { Server } from '../server';
-import { inWords, say } from '../terminal';
-import { compare, contentAt, type Entry } from './compare';
-import { sourceOf } from './folder';
+import { inWords, print, printSuccess } from '../terminal';
+import { type ComparedFile, compareWithServer, contentAt } from './compare';
+import { decodeUtf8 } from './folder';
 
 const ROWS_SHOWN = 50;
 const LONGEST_DIFF_MS = 5000;
 
-const STATES: Record<Exclude<Entry['state'], 'same'>, Wording> = {
+const STATES: Record<Exclude<ComparedFile['state'], 'same'>, Wording> = {
   new: { en: 'new here', zh: '本地新增' },
   ahead: { en: 'edited here', zh: '本地已修改' },
   behind: { en: 'edited on the server', zh: '服务器上已修改' },
@@ -31,7 +31,7 @@ type Details = {
 };
 
 function linesBetween(theirs: Buffer, mine: Buffer): Details {
-  const [before = '', after = ''] = [theirs, mine].map((bytes) => sourceOf(bytes).replaceAll('\r\n', '\n'));
+  const [before = '', after = ''] = [theirs, mine].map((bytes) => decodeUtf8(bytes).replaceAll('\r\n', '\n'));
   const patch = structuredPatch('', '', before, after, '', '', { context: 2, timeout: LONGEST_DIFF_MS });
   return {
     lines: patch?.hunks.flatMap((hunk) => [
@@ -65,7 +65,7 @@ async function rowsBetween(
 }
 
 /** Nothing where only the file's format differs. */
-async function detailsOf(server: Server, entry: Entry): Promise<Details | undefined> {
+async function detailsOf(server: Server, entry: ComparedFile): Promise<Details | undefined> {
   const { local, remote, state } = entry;
   if (!local || state === 'deleted_there') return {};
   const [theirs, mine] = [
@@ -82,8 +82,8 @@ async function detailsOf(server: Server, entry: Entry): Promise<Details | undefi
   }
 }
 
-function sayRows({ added, changed, removed, changes }: NonNullable<Details['rows']>) {
-  say(
+function printRows({ added, changed, removed, changes }: NonNullable<Details['rows']>) {
+  print(
     changes.length
       ? {
           en: `Rows: ${added} added, ${changed} changed, ${removed} removed`,
@@ -94,29 +94,29 @@ function sayRows({ added, changed, removed, changes }: NonNullable<Details['rows
   );
   for (const { before, after, columns } of changes.slice(0, ROWS_SHOWN)) {
     const row = before ?? after;
-    if (!before || !after) say(`${after ? '+' : '-'} ${row?.input} → ${row?.output}`, after ? 'green' : 'red');
+    if (!before || !after) print(`${after ? '+' : '-'} ${row?.input} → ${row?.output}`, after ? 'green' : 'red');
     else {
-      say(`~ ${before.input}`);
+      print(`~ ${before.input}`);
       for (const column of columns) {
-        if (Object.hasOwn(before, column)) say(`  - ${column}: ${before[column]}`, 'red');
-        if (Object.hasOwn(after, column)) say(`  + ${column}: ${after[column]}`, 'green');
+        if (Object.hasOwn(before, column)) print(`  - ${column}: ${before[column]}`, 'red');
+        if (Object.hasOwn(after, column)) printSuccess(`  + ${column}: ${after[column]}`);
       }
     }
   }
   const more = changes.length - ROWS_SHOWN;
   if (more > 0)
-    say({ en: `… and ${more} more, which --json lists.`, zh: `…另有 ${more} 处，可用 --json 查看全部。` }, 'dim');
+    print({ en: `… and ${more} more, which --json lists.`, zh: `…另有 ${more} 处，可用 --json 查看全部。` }, 'dim');
 }
 
 /** From what the server has saved (−) to the files (+). */
 export async function showChanges(server: Server, root: string, names: string[]) {
-  const { entries } = await compare(server, root, names, 'push');
-  const described = await mapSome(entries, async (entry) => {
+  const { entries } = await compareWithServer(server, root, names, 'push');
+  const described = await mapConcurrently(entries, async (entry) => {
     const { state, noun: type, id, remote } = entry;
     if (state === 'same') return [];
     const details = await detailsOf(server, entry);
     return details
-      ? [{ file: shown(entry.file), type, id, state, revision: remote?.revision, author: remote?.author, ...details }]
+      ? [{ file: relPath(entry.file), type, id, state, revision: remote?.revision, author: remote?.author, ...details }]
       : [];
   });
   const files = described.flat();
@@ -124,11 +124,11 @@ export async function showChanges(server: Server, root: string, names: string[])
     const against = revision
       ? inWords({ en: `; − is revision ${revision}, by ${author}`, zh: `；− 为 ${author} 保存的修订 ${revision}` })
       : '';
-    say(`${file} (${inWords(STATES[state])}${lines.length || rows ? against : ''})`, 'bold');
-    for (const line of lines) say(line, ({ '+': 'green', '-': 'red', '@': 'cyan' } as const)[line.charAt(0)]);
-    if (rows) sayRows(rows);
-    if (error) say(error, 'red');
-    say();
+    print(`${file} (${inWords(STATES[state])}${lines.length || rows ? against : ''})`, 'bold');
+    for (const line of lines) print(line, ({ '+': 'green', '-': 'red', '@': 'cyan' } as const)[line.charAt(0)]);
+    if (rows) printRows(rows);
+    if (error) print(error, 'red');
+    print();
   }
   return { files };
 }

@@ -2,27 +2,27 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Problem } from '@/lib/domain/problem';
 import { withPaths } from '@/lib/domain/project-files/layout';
-import { mapSome } from '../parallel';
-import { type Server, unlessMissing } from '../server';
-import { digestOf, keyOf, type LocalFile, type Synced, scan, select } from './folder';
-import { type Lock, type Pin, readLock } from './lock';
-import { baseOf, type Pusher, pusherIn, type Revision, readMark } from './provenance';
+import { mapConcurrently } from '../parallel';
+import { ignoreNotFound, type Server } from '../server';
+import { digestOf, type LocalFile, lockKeyOf, pickFiles, type Synced, scan } from './folder';
+import { type LockEntry, readLock, type SyncLock } from './lock';
+import { baseRevisionOf, type PushedRevision, type PushOrigin, pushOriginOf, readMark } from './provenance';
 
-type Saved = Pick<Revision, 'revision' | 'fingerprint'>;
+type Saved = Pick<PushedRevision, 'revision' | 'fingerprint'>;
 export type Remote = Saved & { author: string };
-type Sides = Synced & { file: string; local?: LocalFile; remote?: Synced & Remote; pin?: Pin };
+type Sides = Synced & { file: string; local?: LocalFile; remote?: Synced & Remote; pin?: LockEntry };
 
 /** `absent` was never pulled. `base` is the revision that the file started from, or 0 if none is known. */
-type Standing = {
+type SyncState = {
   state: 'same' | 'new' | 'ahead' | 'behind' | 'diverged' | 'absent' | 'deleted_here' | 'deleted_there';
   base: number;
 };
-export type Entry = Sides & Standing;
-export type Comparison = { root: string; server: Server; lock: Lock; entries: Entry[]; pusher?: Pusher };
+export type ComparedFile = Sides & SyncState;
+export type Comparison = { root: string; server: Server; lock: SyncLock; entries: ComparedFile[]; pusher?: PushOrigin };
 
 const MOST_REVISIONS = 1000;
 
-export const isPinned = (pin: Pin | undefined, other: Saved | undefined) =>
+export const isPinned = (pin: LockEntry | undefined, other: Saved | undefined) =>
   !!pin && pin.revision === other?.revision && pin.fingerprint === other.fingerprint;
 
 /** The file that the server holds for a revision. */
@@ -39,7 +39,7 @@ export async function contentAt(
 
 /** The revisions down to the pinned one. A pin from another server matches none. */
 async function historyOf(server: Server, { noun, id, pin }: Sides) {
-  const since: Revision[] = [];
+  const since: PushedRevision[] = [];
   const route = noun === 'prompt' ? 'GET /prompts/{id}/revisions' : 'GET /corpora/{id}/revisions';
   for await (const item of server.each(route, { id, limit: 50 })) {
     const revision = { ...item, revision: 'number' in item ? item.number : item.revision };
@@ -55,7 +55,7 @@ async function wasHere(server: Server, { noun, id, pin }: Sides) {
   const found = await (noun === 'prompt'
     ? server.call('GET /prompts/{id}/revisions/{number}', { id, number: revision })
     : server.call('GET /corpora/{id}/revisions/{revision}', { id, revision })
-  ).catch(unlessMissing);
+  ).catch(ignoreNotFound);
   return found?.fingerprint === pin.fingerprint;
 }
 
@@ -73,7 +73,7 @@ async function matcher(server: Server, local: LocalFile) {
   }
 }
 
-async function standingOf(server: Server, sides: Sides, pusher?: Pusher): Promise<Standing> {
+async function syncStateOf(server: Server, sides: Sides, pusher?: PushOrigin): Promise<SyncState> {
   const { local, remote, pin } = sides;
   if (!remote) return { state: (await wasHere(server, sides)) ? 'deleted_there' : 'new', base: 0 };
   const base = remote.revision;
@@ -86,7 +86,7 @@ async function standingOf(server: Server, sides: Sides, pusher?: Pusher): Promis
   const equals = await matcher(server, local);
   if (await equals(remote)) return { state: 'same', base };
   const { since, pinned } = await historyOf(server, sides);
-  const start = baseOf(local.file, pinned, since, pusher);
+  const start = baseRevisionOf(local.file, pinned, since, pusher);
   if (start === base) return { state: 'ahead', base };
   const from = [...since, pinned].find((each) => each?.revision === start);
   const isUnedited =
@@ -97,7 +97,7 @@ async function standingOf(server: Server, sides: Sides, pusher?: Pusher): Promis
 }
 
 /** Sets the folder's files against what the server has saved. Only a push may trust its own key's revisions. */
-export async function compare(
+export async function compareWithServer(
   server: Server,
   root: string,
   names: string[],
@@ -108,20 +108,20 @@ export async function compare(
     server.list('GET /corpora', {}),
   ]);
   const lock = readLock(root);
-  const pusher = direction === 'push' ? pusherIn(root, server.key) : undefined;
+  const pusher = direction === 'push' ? pushOriginOf(root, server.key) : undefined;
   const all = new Map<string, Sides>();
   for (const remote of withPaths([
     ...prompts.map((prompt) => ({ ...prompt, noun: 'prompt' as const })),
     ...corpora.map((corpus) => ({ ...corpus, noun: 'corpus' as const })),
   ]))
-    all.set(keyOf(remote), { ...remote, file: path.join(root, remote.path), remote });
+    all.set(lockKeyOf(remote), { ...remote, file: path.join(root, remote.path), remote });
   for (const local of scan(root, names))
-    all.set(keyOf(local), { ...local, local, remote: all.get(keyOf(local))?.remote });
+    all.set(lockKeyOf(local), { ...local, local, remote: all.get(lockKeyOf(local))?.remote });
   for (const key of lock.keys()) if (!all.has(key)) lock.delete(key);
 
-  const entries = await mapSome(select(root, [...all.values()], names), async (found) => {
-    const sides = { ...found, pin: lock.get(keyOf(found)) };
-    return { ...sides, ...(await standingOf(server, sides, pusher)) };
+  const entries = await mapConcurrently(pickFiles(root, [...all.values()], names), async (found) => {
+    const sides = { ...found, pin: lock.get(lockKeyOf(found)) };
+    return { ...sides, ...(await syncStateOf(server, sides, pusher)) };
   });
   return { root, server, lock, entries, pusher };
 }

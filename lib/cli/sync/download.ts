@@ -1,27 +1,27 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Wording } from '@/lib/domain/wording';
-import { replaceFile, shown } from '../files';
+import { relPath, replaceFile } from '../files';
 import type { Server } from '../server';
-import { type Comparison, compare, contentAt, type Entry, type Remote } from './compare';
-import { digestOf, keyOf } from './folder';
-import { argumentFor, type Choices, clash, neverPulled, type Outcome, settleAll } from './outcome';
+import { type ComparedFile, type Comparison, compareWithServer, contentAt, type Remote } from './compare';
+import { digestOf, lockKeyOf } from './folder';
+import { clash, neverPulled, type SyncOptions, type SyncOutcome, shellArgument, syncFiles } from './outcome';
 
-const skipped = (message: Wording): Outcome => ({ result: 'skipped', message });
+const skipped = (message: Wording): SyncOutcome => ({ result: 'skipped', message });
 
 /** A workbook's other sheets and a document's layout are not on the server, so such a file is not rewritten unasked. */
-const formatOf = ({ noun, local }: Entry) =>
+const formatOf = ({ noun, local }: ComparedFile) =>
   noun === 'prompt' || !local ? 'jsonl' : (['csv', 'jsonl'] as const).find((format) => format === local.extension);
 
 /** False if the file was saved since it was compared. */
-function writeIfUntouched({ file, local }: Entry, content: Uint8Array | string, target = file) {
+function writeIfUntouched({ file, local }: ComparedFile, content: Uint8Array | string, target = file) {
   if ((fs.existsSync(file) ? digestOf(fs.readFileSync(file)) : undefined) !== local?.digest) return false;
   replaceFile(target, content);
   if (target !== file) fs.rmSync(file);
   return true;
 }
 
-const savedMeanwhile: Outcome = {
+const savedMeanwhile: SyncOutcome = {
   result: 'clash',
   message: {
     en: 'The file changed during the pull, and was left alone. Pull again.',
@@ -29,14 +29,14 @@ const savedMeanwhile: Outcome = {
   },
 };
 
-async function take({ server, lock }: Comparison, entry: Entry, remote: Remote): Promise<Outcome> {
+async function take({ server, lock }: Comparison, entry: ComparedFile, remote: Remote): Promise<SyncOutcome> {
   const { revision } = remote;
   const format = formatOf(entry) ?? (entry.local?.extension === 'xlsx' ? 'xlsx' : undefined);
   const target = format ? entry.file : path.format({ ...path.parse(entry.file), base: undefined, ext: '.jsonl' });
   const content = await contentAt(server, entry, revision, format);
   if (!writeIfUntouched(entry, content, target)) return savedMeanwhile;
-  lock.set(keyOf(entry), { ...remote, digest: digestOf(content) });
-  const moved = format ? '' : ` → ${shown(target)}`;
+  lock.set(lockKeyOf(entry), { ...remote, digest: digestOf(content) });
+  const moved = format ? '' : ` → ${relPath(target)}`;
   const message = {
     en: `revision ${revision}, by ${remote.author}${moved}`,
     zh: `修订 ${revision}（${remote.author}）${moved}`,
@@ -46,10 +46,10 @@ async function take({ server, lock }: Comparison, entry: Entry, remote: Remote):
 
 async function merge(
   { server, lock }: Comparison,
-  entry: Entry,
+  entry: ComparedFile,
   remote: Remote,
   format: 'csv' | 'jsonl',
-): Promise<Outcome> {
+): Promise<SyncOutcome> {
   const { revision, author } = remote;
   const { mergeCorpus, mergePrompt } = await import('./merge');
   const [base, theirs] = await Promise.all([contentAt(server, entry, entry.base), contentAt(server, entry, revision)]);
@@ -61,7 +61,7 @@ async function merge(
       zh: `你的修改与 ${author} 保存的修订 ${revision} 无法自动合并。`,
     });
   if (!writeIfUntouched(entry, merged)) return savedMeanwhile;
-  lock.set(keyOf(entry), { ...remote, digest: digestOf(theirs) });
+  lock.set(lockKeyOf(entry), { ...remote, digest: digestOf(theirs) });
   const message = {
     en: `your edit, on top of revision ${revision} by ${author}`,
     zh: `你的修改已合并到 ${author} 的修订 ${revision} 之上`,
@@ -69,7 +69,7 @@ async function merge(
   return { result: 'merged', revision, message };
 }
 
-function remove({ lock }: Comparison, entry: Entry, { force, prune }: Choices): Outcome {
+function remove({ lock }: Comparison, entry: ComparedFile, { force, prune }: SyncOptions): SyncOutcome {
   if (!prune)
     return skipped({
       en: 'It was deleted on the server. "reins pull --prune" removes the file.',
@@ -79,22 +79,22 @@ function remove({ lock }: Comparison, entry: Entry, { force, prune }: Choices): 
     return {
       result: 'clash',
       message: {
-        en: `It was deleted on the server, but you have edited it. Delete the file yourself, or run "reins push --force ${argumentFor(entry.file)}".`,
-        zh: `它已在服务器上被删除，但你在本地修改过。请自行删除文件，或运行“reins push --force ${argumentFor(entry.file)}”。`,
+        en: `It was deleted on the server, but you have edited it. Delete the file yourself, or run "reins push --force ${shellArgument(entry.file)}".`,
+        zh: `它已在服务器上被删除，但你在本地修改过。请自行删除文件，或运行“reins push --force ${shellArgument(entry.file)}”。`,
       },
     };
   fs.rmSync(entry.file);
-  lock.delete(keyOf(entry));
+  lock.delete(lockKeyOf(entry));
   return { result: 'deleted' };
 }
 
-async function pullOne(comparison: Comparison, entry: Entry, options: Choices): Promise<Outcome> {
+async function pullOne(comparison: Comparison, entry: ComparedFile, options: SyncOptions): Promise<SyncOutcome> {
   const { state, remote } = entry;
   if (state === 'deleted_there') return remove(comparison, entry, options);
   if (remote && (options.force || state === 'absent')) return take(comparison, entry, remote);
   if (!remote || state === 'ahead') return skipped({ en: 'Your edit is not pushed yet.', zh: '本地的修改尚未推送。' });
   if (state === 'deleted_here') {
-    const command = `reins pull --force ${argumentFor(entry.file)}`;
+    const command = `reins pull --force ${shellArgument(entry.file)}`;
     return skipped({
       en: `You deleted it. "${command}" brings it back.`,
       zh: `你已删除此文件。“${command}”可以恢复。`,
@@ -110,7 +110,7 @@ async function pullOne(comparison: Comparison, entry: Entry, options: Choices): 
   return state === 'behind' ? take(comparison, entry, remote) : merge(comparison, entry, remote, format);
 }
 
-export async function pullFolder(server: Server, root: string, names: string[], options: Choices) {
-  const comparison = await compare(server, root, names, 'pull');
-  return settleAll(comparison, { en: 'Pulling', zh: '正在拉取' }, (entry) => pullOne(comparison, entry, options));
+export async function pullFolder(server: Server, root: string, names: string[], options: SyncOptions) {
+  const comparison = await compareWithServer(server, root, names, 'pull');
+  return syncFiles(comparison, { en: 'Pulling', zh: '正在拉取' }, (entry) => pullOne(comparison, entry, options));
 }

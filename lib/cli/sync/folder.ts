@@ -2,19 +2,19 @@ import { isUtf8 } from 'node:buffer';
 import { hash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { type Item, itemAt } from '@/lib/domain/project-files/layout';
+import { itemAt, type ProjectItem } from '@/lib/domain/project-files/layout';
 import type { FolderOptions } from '../command';
-import { misuse } from '../failure';
-import { isWithin, shown } from '../files';
+import { usageError } from '../failure';
+import { isWithin, relPath } from '../files';
 
 export const LOCK_FILE = 'reins.lock';
 export const FOLDERS = ['prompts', 'corpora'];
 
 /** Plugins are left out: only an admin, in person, may install one. */
-export type Synced = Exclude<Item, { noun: 'plugin' }>;
+export type Synced = Exclude<ProjectItem, { noun: 'plugin' }>;
 export type LocalFile = Synced & { file: string; extension: string; digest: string };
 
-export const keyOf = ({ noun, id }: Pick<Synced, 'noun' | 'id'>) => `${noun} ${id}`;
+export const lockKeyOf = ({ noun, id }: Pick<Synced, 'noun' | 'id'>) => `${noun} ${id}`;
 
 /** The same whichever line endings git checks out. */
 export const digestOf = (bytes: Buffer): string =>
@@ -60,25 +60,25 @@ function loosePrompt(file: string): LocalFile[] {
 
 export const looseIn = (root: string) => yamlFilesIn(root).flatMap(loosePrompt);
 
-function withoutTwins(files: LocalFile[]): LocalFile[] {
+function requireUniqueIds(files: LocalFile[]): LocalFile[] {
   const found = new Map<string, string>();
   for (const local of files) {
-    const twin = found.get(keyOf(local));
+    const twin = found.get(lockKeyOf(local));
     if (twin)
-      throw misuse(
+      throw usageError(
         {
-          en: `${shown(twin)} and ${shown(local.file)} are both "${local.id}".`,
-          zh: `${shown(twin)} 和 ${shown(local.file)} 都对应“${local.id}”。`,
+          en: `${relPath(twin)} and ${relPath(local.file)} are both "${local.id}".`,
+          zh: `${relPath(twin)} 和 ${relPath(local.file)} 都对应“${local.id}”。`,
         },
         { en: 'Rename or remove one of them.', zh: '请重命名或删除其中一个。' },
       );
-    found.set(keyOf(local), local.file);
+    found.set(lockKeyOf(local), local.file);
   }
   return files;
 }
 
 /** The files under prompts/ and corpora/. */
-export function laidOutIn(root: string): LocalFile[] {
+export function filesInLayout(root: string): LocalFile[] {
   const found: LocalFile[] = [];
   for (const folder of FOLDERS.filter((name) => fs.existsSync(path.join(root, name)))) {
     for (const name of fs.readdirSync(path.join(root, folder), { recursive: true, encoding: 'utf8' }).sort()) {
@@ -88,20 +88,20 @@ export function laidOutIn(root: string): LocalFile[] {
         found.push({ ...item, file, digest: digestOf(fs.readFileSync(file)) });
     }
   }
-  return withoutTwins(found);
+  return requireUniqueIds(found);
 }
 
 /** With the loose prompt files that `names` names, or else all whose id is not under prompts/. */
 export function scan(root: string, names: string[] = []): LocalFile[] {
-  const [laidOut, loose] = [laidOutIn(root), looseIn(root)];
-  const taken = new Set(laidOut.map(keyOf));
+  const [laidOut, loose] = [filesInLayout(root), looseIn(root)];
+  const taken = new Set(laidOut.map(lockKeyOf));
   const named = loose.filter(({ file }) => names.some((name) => path.resolve(name) === file));
   const isOnlyNamed = named.length > 0 && named.length === names.length;
-  return withoutTwins([...laidOut, ...(isOnlyNamed ? named : loose.filter((each) => !taken.has(keyOf(each))))]);
+  return requireUniqueIds([...laidOut, ...(isOnlyNamed ? named : loose.filter((each) => !taken.has(lockKeyOf(each))))]);
 }
 
-export const nothingIn = (root: string) =>
-  misuse(
+export const emptyProjectError = (root: string) =>
+  usageError(
     { en: `${root} holds no prompts or corpora.`, zh: `${root} 中没有提示词或语料。` },
     {
       en: 'They go in prompts/ and corpora/examples/, knowledge/ or cases/. "reins init" or "reins pull" makes those.',
@@ -110,12 +110,16 @@ export const nothingIn = (root: string) =>
   );
 
 /** Those that the arguments name, by file, folder or id. Without arguments, all. */
-export function select<Each extends { id: string; file: string }>(root: string, all: Each[], names: string[]): Each[] {
+export function pickFiles<Each extends { id: string; file: string }>(
+  root: string,
+  all: Each[],
+  names: string[],
+): Each[] {
   const chosen = names.flatMap((name) => {
     const places = [path.resolve(name), path.resolve(root, name)];
     const matches = all.filter(({ id, file }) => id === name || places.some((place) => isWithin(place, file)));
     if (matches.length || places.includes(root)) return matches;
-    throw misuse(
+    throw usageError(
       {
         en: `"${name}" is no prompt or corpus of the project in ${root}.`,
         zh: `“${name}”不是 ${root} 这个项目中的提示词或语料。`,
@@ -129,7 +133,7 @@ export function select<Each extends { id: string; file: string }>(root: string, 
   return names.length ? [...new Set(chosen)] : all;
 }
 
-export function sourceOf(bytes: Buffer): string {
+export function decodeUtf8(bytes: Buffer): string {
   if (isUtf8(bytes)) return bytes.toString();
-  throw misuse({ en: 'The file is not UTF-8. Save it as UTF-8.', zh: '文件不是 UTF-8 编码，请另存为 UTF-8。' });
+  throw usageError({ en: 'The file is not UTF-8. Save it as UTF-8.', zh: '文件不是 UTF-8 编码，请另存为 UTF-8。' });
 }

@@ -4,8 +4,8 @@ import { replaceFile } from '../files';
 import { LOCK_FILE } from './folder';
 
 /** The server's revision that a file was last equal to, and the file's digest then. */
-export type Pin = { revision: number; fingerprint: string; digest: string };
-export type Lock = Map<string, Pin>;
+export type LockEntry = { revision: number; fingerprint: string; digest: string };
+export type SyncLock = Map<string, LockEntry>;
 
 const HEADING = '# The revision that each file was last pulled from or pushed to. Written by reins; commit it.\n';
 const LINE = /^((?:prompt|corpus) .+)\t(\d+)\t([\da-f]{64})\t([\da-f]{16})\r?$/gm;
@@ -16,8 +16,8 @@ const textOf = (root: string) => {
 };
 
 /** After a merge conflict in git a name stands twice. The earlier revision counts, which can overwrite nothing. */
-export function readLock(root: string): Lock {
-  const lock: Lock = new Map();
+export function readLock(root: string): SyncLock {
+  const lock: SyncLock = new Map();
   for (const [, key = '', number, fingerprint = '', digest = ''] of textOf(root).matchAll(LINE)) {
     const revision = Number(number);
     if (revision < (lock.get(key)?.revision ?? Infinity)) lock.set(key, { revision, fingerprint, digest });
@@ -25,7 +25,7 @@ export function readLock(root: string): Lock {
   return lock;
 }
 
-export function writeLock(root: string, lock: Lock) {
+export function writeLock(root: string, lock: SyncLock) {
   const lines = [...lock].map(([key, pin]) => `${key}\t${pin.revision}\t${pin.fingerprint}\t${pin.digest}\n`);
   const text = HEADING + lines.sort().join('');
   if (text !== textOf(root).replaceAll('\r\n', '\n')) replaceFile(path.join(root, LOCK_FILE), text);

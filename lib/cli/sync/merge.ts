@@ -5,14 +5,14 @@ import { recogniseRows } from '@/lib/domain/corpus/identity';
 import type { CorpusKind } from '@/lib/domain/corpus/row';
 import { mergeEdits } from '@/lib/domain/merge/text';
 import { fingerprintOf, readCorpus, readExport } from './corpus-file';
-import { sourceOf } from './folder';
+import { decodeUtf8 } from './folder';
 
 type Sides = Record<'base' | 'mine' | 'theirs', Buffer>;
 
 /** Nothing where both changed the same lines. */
 export function mergePrompt({ base, mine, theirs }: Sides): string | undefined {
   const { text, clashes } = mergeEdits(
-    { base: sourceOf(base), mine: sourceOf(mine), theirs: sourceOf(theirs) },
+    { base: decodeUtf8(base), mine: decodeUtf8(mine), theirs: decodeUtf8(theirs) },
     () => 'mine',
   );
   return clashes.length ? undefined : text;

@@ -5,19 +5,19 @@ import { hash } from 'node:crypto';
 import path from 'node:path';
 import { digestOf, LOCK_FILE } from './folder';
 
-export type Revision = { revision: number; fingerprint: string; mark: string | null; createdAt: string };
+export type PushedRevision = { revision: number; fingerprint: string; mark: string | null; createdAt: string };
 
 /** Where pushes come from: `line` stands for the key and the branch, and `time` is that of the commit. */
-export type Pusher = { line: string; time: number; lacksHistory: boolean };
+export type PushOrigin = { line: string; time: number; lacksHistory: boolean };
 
 const MOST_COMMITS = 50;
 const MARK = /^(\d+)-([\da-f]{16})(?:-([\da-f]{8})-(\d+))?$/;
 
-export const markOf = (base: number, digest: string, pusher?: Pusher) =>
+export const markOf = (base: number, digest: string, pusher?: PushOrigin) =>
   [base, digest, ...(pusher ? [pusher.line, pusher.time] : [])].join('-');
 
 /** Nothing for an edit made elsewhere, or for a push that the server merged with one. */
-export function readMark({ mark, revision }: Revision) {
+export function readMark({ mark, revision }: PushedRevision) {
   const [, base, digest = '', line, time] = MARK.exec(mark ?? '') ?? [];
   return base === '0' || Number(base) === revision - 1 ? { digest, line, time: Number(time) } : undefined;
 }
@@ -28,7 +28,7 @@ function git(cwd: string, ...args: string[]): Buffer | undefined {
 }
 
 /** Nothing for a person's edits that are in no commit: no later commit can be taken to hold them. */
-export function pusherIn(root: string, key: string): Pusher | undefined {
+export function pushOriginOf(root: string, key: string): PushOrigin | undefined {
   const { CI, GITHUB_HEAD_REF, CI_COMMIT_BRANCH, CI_MERGE_REQUEST_SOURCE_BRANCH_NAME } = process.env;
   const head = git(root, 'rev-parse', '--is-shallow-repository', '--abbrev-ref', 'HEAD');
   const isCommitted = () =>
@@ -52,7 +52,7 @@ export function pusherIn(root: string, key: string): Pusher | undefined {
  * The latest of these pushes whose file was committed on this branch after `pinned` was saved. An older commit does
  * not count: a push of that content is somebody's revert.
  */
-function latestCommitted(file: string, pushes: Revision[], pinned?: Revision): number {
+function latestCommitted(file: string, pushes: PushedRevision[], pinned?: PushedRevision): number {
   const name = `./${path.basename(file)}`;
   const since = pinned ? [`--since=${pinned.createdAt.replace(/\.\d+/, '')}`] : [];
   const log = git(path.dirname(file), 'log', `-${MOST_COMMITS}`, ...since, '--format=%H', '--', name);
@@ -71,7 +71,12 @@ function latestCommitted(file: string, pushes: Revision[], pinned?: Revision): n
  * The latest revision that this file descends from. `since` holds those after `pinned`, the latest first. Where git has
  * no history to ask, an unbroken run of pushes by this key from earlier commits of this branch counts as the file's own.
  */
-export function baseOf(file: string, pinned: Revision | undefined, since: Revision[], pusher?: Pusher): number {
+export function baseRevisionOf(
+  file: string,
+  pinned: PushedRevision | undefined,
+  since: PushedRevision[],
+  pusher?: PushOrigin,
+): number {
   const locked = pinned?.revision ?? 0;
   const pushes = since.filter(readMark);
   if (!pushes.length) return locked;

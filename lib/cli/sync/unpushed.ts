@@ -1,18 +1,18 @@
 import type { FolderOptions } from '../command';
-import { shown } from '../files';
-import { warn } from '../terminal';
+import { relPath } from '../files';
+import { printWarning } from '../terminal';
 
 /** By the lock alone, which is quick. Outside a project, none. */
 export async function unpushedFiles(options: FolderOptions): Promise<string[]> {
-  const [{ findRoot, keyOf, laidOutIn, looseIn }, { readLock }] = await Promise.all([
+  const [{ findRoot, lockKeyOf, filesInLayout, looseIn }, { readLock }] = await Promise.all([
     import('./folder'),
     import('./lock'),
   ]);
   const root = findRoot(options);
   const lock = readLock(root);
-  const files = lock.size ? [...laidOutIn(root), ...looseIn(root)] : [];
-  const pushed = new Set(files.filter((file) => lock.get(keyOf(file))?.digest === file.digest).map(keyOf));
-  return files.filter((file) => !pushed.has(keyOf(file))).map(({ file }) => shown(file));
+  const files = lock.size ? [...filesInLayout(root), ...looseIn(root)] : [];
+  const pushed = new Set(files.filter((file) => lock.get(lockKeyOf(file))?.digest === file.digest).map(lockKeyOf));
+  return files.filter((file) => !pushed.has(lockKeyOf(file))).map(({ file }) => relPath(file));
 }
 
 /** The server knows only what was pushed, which is easy to forget. */
@@ -20,8 +20,5 @@ export async function warnOfUnpushed(options: FolderOptions) {
   const files = await unpushedFiles(options);
   const names = files.slice(0, 5).join(', ') + (files.length > 5 ? ', …' : '');
   if (names)
-    warn(
-      { en: `Edits that are not pushed are left out: ${names}`, zh: `尚未推送的改动不包含在内：${names}` },
-      'yellow',
-    );
+    printWarning({ en: `Edits that are not pushed are left out: ${names}`, zh: `尚未推送的改动不包含在内：${names}` });
 }

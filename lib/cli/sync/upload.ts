@@ -2,16 +2,16 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Output } from '@/lib/client/routes';
 import type { Server } from '../server';
-import { type Comparison, compare, type Entry, isPinned } from './compare';
-import { digestOf, keyOf, nothingIn, sourceOf } from './folder';
-import { argumentFor, type Choices, clash, neverPulled, type Outcome, settleAll } from './outcome';
+import { type ComparedFile, type Comparison, compareWithServer, isPinned } from './compare';
+import { decodeUtf8, digestOf, emptyProjectError, lockKeyOf } from './folder';
+import { clash, neverPulled, type SyncOptions, type SyncOutcome, shellArgument, syncFiles } from './outcome';
 import { markOf } from './provenance';
 
-export type PushOptions = Choices & { message?: string };
+export type PushOptions = SyncOptions & { message?: string };
 
 const LONGEST_MESSAGE = 400;
 
-async function save({ server, lock, pusher }: Comparison, entry: Entry, message = ''): Promise<Outcome> {
+async function save({ server, lock, pusher }: Comparison, entry: ComparedFile, message = ''): Promise<SyncOutcome> {
   const { id, file } = entry;
   const bytes = fs.readFileSync(file);
   const digest = digestOf(bytes);
@@ -23,7 +23,7 @@ async function save({ server, lock, pusher }: Comparison, entry: Entry, message 
   const name = [note?.replace(/[/\\]/g, ' '), path.basename(file)].filter(Boolean).join(' · ');
   const saved =
     entry.noun === 'prompt'
-      ? await server.call('PUT /prompts/{id}', { id, source: sourceOf(bytes), base, note, mark })
+      ? await server.call('PUT /prompts/{id}', { id, source: decodeUtf8(bytes), base, note, mark })
       : !bytes.length && !base
         ? await server.call('POST /corpora', { id, kind: entry.kind })
         : ((await server.call('POST /corpora/{id}/import', {
@@ -45,7 +45,7 @@ async function save({ server, lock, pusher }: Comparison, entry: Entry, message 
         zh: '有人同时保存了修改，请运行“reins pull”获取。',
       },
     };
-  lock.set(keyOf(entry), { ...saved, digest });
+  lock.set(lockKeyOf(entry), { ...saved, digest });
   if (revision === base) return { result: 'unchanged', revision };
   return {
     result: base ? 'updated' : 'created',
@@ -54,8 +54,12 @@ async function save({ server, lock, pusher }: Comparison, entry: Entry, message 
   };
 }
 
-async function remove({ server, lock }: Comparison, entry: Entry, { force, prune }: Choices): Promise<Outcome> {
-  const name = argumentFor(entry.file);
+async function remove(
+  { server, lock }: Comparison,
+  entry: ComparedFile,
+  { force, prune }: SyncOptions,
+): Promise<SyncOutcome> {
+  const name = shellArgument(entry.file);
   if (!prune)
     return {
       result: 'skipped',
@@ -73,16 +77,16 @@ async function remove({ server, lock }: Comparison, entry: Entry, { force, prune
       },
     };
   await server.call(entry.noun === 'prompt' ? 'DELETE /prompts/{id}' : 'DELETE /corpora/{id}', { id: entry.id });
-  lock.delete(keyOf(entry));
+  lock.delete(lockKeyOf(entry));
   return { result: 'deleted' };
 }
 
-async function pushOne(comparison: Comparison, entry: Entry, options: PushOptions): Promise<Outcome> {
+async function pushOne(comparison: Comparison, entry: ComparedFile, options: PushOptions): Promise<SyncOutcome> {
   const { state, remote } = entry;
   if (state === 'deleted_here') return remove(comparison, entry, options);
   if (state === 'new' || state === 'ahead' || options.force) return save(comparison, entry, options.message);
   if (state === 'deleted_there') {
-    const name = argumentFor(entry.file);
+    const name = shellArgument(entry.file);
     const message = {
       en: `It was deleted on the server. "reins push --force ${name}" makes it again; "reins pull --prune" removes the file.`,
       zh: `它已在服务器上被删除。“reins push --force ${name}”可以重新创建，“reins pull --prune”会删除本地文件。`,
@@ -106,10 +110,10 @@ async function pushOne(comparison: Comparison, entry: Entry, options: PushOption
 }
 
 export async function pushFolder(server: Server, root: string, names: string[], options: PushOptions) {
-  const comparison = await compare(server, root, names, 'push');
+  const comparison = await compareWithServer(server, root, names, 'push');
   const entries = comparison.entries.filter(({ state }) => state !== 'absent');
-  if (!entries.length) throw nothingIn(root);
-  return settleAll({ ...comparison, entries }, { en: 'Pushing', zh: '正在推送' }, (entry) =>
+  if (!entries.length) throw emptyProjectError(root);
+  return syncFiles({ ...comparison, entries }, { en: 'Pushing', zh: '正在推送' }, (entry) =>
     pushOne(comparison, entry, options),
   );
 }

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { misuse, reportFailure } from '../failure';
-import { sayState } from '../releases';
+import { reportFailure, usageError } from '../failure';
+import { printReleaseState } from '../releases';
 import type { Server } from '../server';
-import { isJsonOnly, printJson, say, warn } from '../terminal';
-import { FOLDERS, keyOf, scan, select, yamlFilesIn } from './folder';
+import { isJsonOnly, print, printJson, printWarning } from '../terminal';
+import { FOLDERS, lockKeyOf, pickFiles, scan, yamlFilesIn } from './folder';
 import { type PushOptions, pushFolder } from './upload';
 
 const LOOK_MS = 150;
@@ -47,14 +47,14 @@ async function reload(server: Server, prompt: string) {
   const { id, state } = await server.call('POST /releases', { prompt, environment: await server.environment() });
   if (state !== 'review') return [];
   const release = await server.call('POST /releases/{id}/start', { id });
-  sayState(release);
+  printReleaseState(release);
   return [{ id, prompt, state: release.state, bundle: release.bundle }];
 }
 
 export async function watchFolder(server: Server, root: string, names: string[], options: PushOptions): Promise<never> {
   const environment = await server.environment();
   if (environment === 'production' || options.force || options.prune)
-    throw misuse(
+    throw usageError(
       {
         en: '--watch works neither on production, nor with --force or --prune.',
         zh: '--watch 不能用于 production 环境，也不能与 --force 或 --prune 同用。',
@@ -63,17 +63,17 @@ export async function watchFolder(server: Server, root: string, names: string[],
     );
   // At first everything is put live. Later, a prompt that could not be stays here until it can.
   const pending = new Map(
-    select(root, scan(root, names), names).map((file) => [keyOf(file), { type: file.noun, id: file.id }]),
+    pickFiles(root, scan(root, names), names).map((file) => [lockKeyOf(file), { type: file.noun, id: file.id }]),
   );
 
   async function round() {
     const { files, failed } = await pushFolder(server, root, names, options);
     for (const { type, id, result } of files)
-      if (result === 'created' || result === 'updated') pending.set(keyOf({ noun: type, id }), { type, id });
+      if (result === 'created' || result === 'updated') pending.set(lockKeyOf({ noun: type, id }), { type, id });
     const releases = [];
     if (!failed) {
       const saved = files.filter(
-        ({ type, id, result }) => result !== 'skipped' && pending.has(keyOf({ noun: type, id })),
+        ({ type, id, result }) => result !== 'skipped' && pending.has(lockKeyOf({ noun: type, id })),
       );
       const outcomes = await Promise.allSettled(
         [...(await promptsToReload(server, saved))].map((prompt) => reload(server, prompt)),
@@ -83,11 +83,11 @@ export async function watchFolder(server: Server, root: string, names: string[],
         else reportFailure(outcome.reason);
       }
       if (outcomes.every(({ status }) => status === 'fulfilled')) pending.clear();
-    } else warn({ en: `${environment} was not reloaded.`, zh: `${environment} 没有更新。` }, 'yellow');
+    } else printWarning({ en: `${environment} was not reloaded.`, zh: `${environment} 没有更新。` });
     if (isJsonOnly) printJson({ files: files.filter(({ result }) => result !== 'unchanged'), releases }, 0);
   }
 
-  say(
+  print(
     {
       en: `Each save goes live in ${environment}. Ctrl+C ends it.`,
       zh: `每次保存都会在 ${environment} 上线，按 Ctrl+C 结束。`,

@@ -4,7 +4,7 @@ import { MEASURE_NAMES, percentText } from '../release/measure-names';
 import { WEEK_MS } from '../time';
 import { Symptom } from '../triage/evidence';
 import type { Wording } from '../wording';
-import { RULES, type RuleName } from './rules';
+import { ALERT_RULES, type RuleName } from './rules';
 import { joined, secondsText } from './sentences';
 import type { Watched } from './watch';
 
@@ -60,7 +60,7 @@ const CONCERNS: Concern[] = [
     of: ({ feedback, turns }) => [feedback.escalated, turns],
   },
   {
-    name: RULES.unsupported.name,
+    name: ALERT_RULES.unsupported.name,
     fine: 0.02,
     lead: 'unsupported',
     of: ({ unsupported }) => [unsupported.count, unsupported.total],
@@ -109,7 +109,7 @@ function reasonsOf({ now, before, alerts, expected }: Week, slowMs: number) {
     reasons.push({ text, weight: (5 - score) ** 2, lead: 'quality' });
   }
   const { en, zh } = joined(
-    [...new Set(alerts)].map((rule) => RULES[rule].name),
+    [...new Set(alerts)].map((rule) => ALERT_RULES[rule].name),
     ', ',
     '、',
   );

@@ -4,8 +4,8 @@ import { RATIOS } from '../ratio/meanings';
 import type { Wording } from '../wording';
 
 /** `points` is a rise of a share, and `rise` a rise by a fraction of the usual value. */
-export type Unit = 'share' | 'points' | 'rise' | 'milliseconds' | 'score';
-type Rule = { name: Wording; when: Wording; threshold?: { unit: Unit; value: number } };
+export type ThresholdUnit = 'share' | 'points' | 'rise' | 'milliseconds' | 'score';
+type Rule = { name: Wording; when: Wording; threshold?: { unit: ThresholdUnit; value: number } };
 
 const aboveUsual = (name: Wording, value: number): Rule => ({
   name,
@@ -16,7 +16,7 @@ const aboveUsual = (name: Wording, value: number): Rule => ({
   threshold: { unit: 'points', value },
 });
 
-export const RULES = {
+export const ALERT_RULES = {
   emoji: aboveUsual(RATIOS.emoji.name, 0.1),
   repeat: aboveUsual(RATIOS.repeat.name, 0.05),
   refusedAction: aboveUsual(RATIOS.refusedAction.name, 0.25),
@@ -67,11 +67,11 @@ export const RULES = {
   },
 } satisfies Record<string, Rule>;
 
-export type RuleName = keyof typeof RULES;
-export const RuleName = z.enum(Object.keys(RULES) as RuleName[]);
-export const ruleOf = (name: RuleName): Rule => RULES[name];
+export type RuleName = keyof typeof ALERT_RULES;
+export const RuleName = z.enum(Object.keys(ALERT_RULES) as RuleName[]);
+export const ruleOf = (name: RuleName): Rule => ALERT_RULES[name];
 
-const LARGEST: Record<Unit, number> = { share: 1, points: 1, rise: 100, milliseconds: 600_000, score: 5 };
+const LARGEST: Record<ThresholdUnit, number> = { share: 1, points: 1, rise: 100, milliseconds: 600_000, score: 5 };
 export const thresholdOf = (name: RuleName) => {
   const unit = ruleOf(name).threshold?.unit;
   if (!unit) return z.never();

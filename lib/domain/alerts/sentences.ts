@@ -2,7 +2,7 @@ import { withEnvironment } from '../environment';
 import { percentText } from '../release/measure-names';
 import type { Wording } from '../wording';
 import { ALERT_STATE_NAMES, type Ending } from './ending';
-import { RULES, type RuleName } from './rules';
+import { ALERT_RULES, type RuleName } from './rules';
 import type { Breach } from './watch';
 
 export type Said = { title: Wording; body: Wording };
@@ -27,7 +27,7 @@ const lowered = (name: string) => name.charAt(0).toLowerCase() + name.slice(1);
 
 export function sayBreach(prompt: string, { rule, value, limit, usual, total, minutes, met, stated }: Breach): Said {
   const show = SHOW[rule] ?? percentText;
-  const { name } = RULES[rule];
+  const { name } = ALERT_RULES[rule];
   const [side, sideZh] = value > limit ? ['above', '高于'] : ['below', '低于'];
   const span = minutes === 1 ? 'minute' : `${minutes} minutes`;
   const count = Math.round(total);
@@ -88,7 +88,7 @@ const ENDINGS: Record<Ending, Wording> = {
 };
 
 export function sayEnding(subject: string, rule: RuleName, ending: Ending, lastedMs: number): Said {
-  const [{ name }, state] = [RULES[rule], ALERT_STATE_NAMES[ending]];
+  const [{ name }, state] = [ALERT_RULES[rule], ALERT_STATE_NAMES[ending]];
   const minutes = Math.max(1, Math.round(lastedMs / 60_000));
   return {
     title: { en: `${state.en}: ${subject}, ${lowered(name.en)}`, zh: `${state.zh}：${subject} 的${name.zh}告警` },

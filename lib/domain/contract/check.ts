@@ -2,11 +2,11 @@ import { LANGUAGES, languageOf } from '../detectors/language';
 import { parseJson } from '../json';
 import type { Contract } from '../prompt/sections/output';
 import type { Wording } from '../wording';
-import { bareJson, piecesOf } from './json';
+import { extractJson, textValuesOf } from './json';
 import { lengthOf, truncate } from './truncate';
 
 /** One demand of a contract. With a weight, it may be missing so long as the score is high enough. */
-export type Result = {
+export type ContractResult = {
   check:
     | 'format'
     | 'language'
@@ -25,17 +25,17 @@ export type Result = {
   message: Wording;
 };
 
-export type Outcome = { passed: boolean; score: number; failures: Result[] };
+export type ContractScore = { passed: boolean; score: number; failures: ContractResult[] };
 
 const MARKDOWN = /^ {0,3}(?:#{1,6} |```|\|.*\|$)|\*\*[^*\n]{1,200}\*\*|\[[^[\]\n]{1,200}\]\(https?:/m;
 
-const failed = (check: Result['check'], en: string, zh: string): Result => ({
+const failed = (check: ContractResult['check'], en: string, zh: string): ContractResult => ({
   check,
   passed: false,
   message: { en, zh },
 });
 
-function checkShape({ format, schema }: Contract, text: string, json: unknown): Result[] {
+function checkShape({ format, schema }: Contract, text: string, json: unknown): ContractResult[] {
   if (format === 'json' && json === undefined) return [failed('format', 'It is not valid JSON', '不是有效的 JSON')];
   if (format === 'text' && MARKDOWN.test(text))
     return [failed('format', 'It must be plain text, without Markdown', '必须是纯文本，不能带 Markdown 标记')];
@@ -46,7 +46,7 @@ function checkShape({ format, schema }: Contract, text: string, json: unknown): 
   return (schema?.check(json) ?? []).map(({ message }) => ({ check: 'schema', passed: false, message }));
 }
 
-function checkLength({ min_length: min = 0, max_length: max = Infinity }: Contract, length: number): Result[] {
+function checkLength({ min_length: min = 0, max_length: max = Infinity }: Contract, length: number): ContractResult[] {
   if (length < min)
     return [
       failed('length', `It has ${length} characters; the least is ${min}`, `只有 ${length} 个字，至少要 ${min} 个`),
@@ -56,7 +56,7 @@ function checkLength({ min_length: min = 0, max_length: max = Infinity }: Contra
   return [];
 }
 
-function checkLanguage({ language }: Contract, text: string): Result[] {
+function checkLanguage({ language }: Contract, text: string): ContractResult[] {
   if (!language || (languageOf(text) ?? language) === language) return [];
   return [failed('language', `It must be in ${LANGUAGES[language].en}`, `必须使用${LANGUAGES[language].zh}`)];
 }
@@ -75,17 +75,18 @@ export function checkContract(
   contract: Contract,
   reply: string,
   scope: object = {},
-): { text: string; results: Result[] } {
+): { text: string; results: ContractResult[] } {
   const { format, max_length, truncate_on_overflow, rules } = contract;
-  const bare = format === 'json' ? bareJson(reply) : reply;
+  const bare = format === 'json' ? extractJson(reply) : reply;
   const text = truncate_on_overflow && max_length ? truncate(bare, max_length) : bare;
   const json = format === 'json' || /^\s*[[{]/.test(text) ? parseJson(text) : undefined;
   const words = readable(text, json);
   const banned = new Set(
-    contract.banned && piecesOf(text).flatMap((piece) => contract.banned?.find(piece).map(({ word }) => word) ?? []),
+    contract.banned &&
+      textValuesOf(text).flatMap((piece) => contract.banned?.find(piece).map(({ word }) => word) ?? []),
   );
   const values = { ...scope, reply: text, output: json ?? text };
-  const results: Result[] = [
+  const results: ContractResult[] = [
     ...checkShape(contract, text, json),
     ...checkLanguage(contract, words),
     ...checkLength(contract, lengthOf(text)),
@@ -109,7 +110,11 @@ export function checkContract(
 }
 
 /** The verdict on the results of `checkContract`, and of the judge. Demands that are `untried` are taken as met. */
-export function settle({ min_score = 1 }: Contract, results: Result[], untried: { weight?: number }[] = []): Outcome {
+export function settle(
+  { min_score = 1 }: Contract,
+  results: ContractResult[],
+  untried: { weight?: number }[] = [],
+): ContractScore {
   const weigh = (some: { weight?: number }[]) => some.reduce((sum, { weight = 0 }) => sum + weight, 0);
   const failures = results.filter(({ passed }) => !passed);
   const score = 1 - weigh(failures) / (weigh(results) + weigh(untried) || 1);
@@ -117,7 +122,7 @@ export function settle({ min_score = 1 }: Contract, results: Result[], untried: 
 }
 
 /** Whether a stream must wait for the whole reply. It need not if the reply is only cut, or only alerted on. */
-export function holdsReply(contract: Contract): boolean {
+export function contractNeedsWholeReply(contract: Contract): boolean {
   const { format, language, banned, judge, min_length, max_length, required_patterns, rules } = contract;
   if (contract.finally === 'send' && !contract.retries) return false;
   const mayOverflow = max_length && !contract.truncate_on_overflow;

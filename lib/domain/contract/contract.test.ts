@@ -4,8 +4,8 @@ import { outputFields } from '../prompt/sections/output';
 import { safetyFields } from '../prompt/sections/safety';
 import {
   checkContract,
+  contractNeedsWholeReply,
   fallbackReply,
-  holdsReply,
   judgeMessages,
   needsJudge,
   readClassification,
@@ -62,7 +62,7 @@ test.each([
   [{ max_length: 9, truncate_on_overflow: true }, {}, false],
 ])('the remedies of %j', (written, remedies, holds) => {
   expect(compile(written)).toMatchObject(remedies);
-  expect(holdsReply(compile(written))).toBe(holds);
+  expect(contractNeedsWholeReply(compile(written))).toBe(holds);
 });
 
 test.each([

@@ -8,7 +8,7 @@ function unfenced(text: string): string {
 }
 
 /** Models introduce their JSON and fence it, whatever they are told. A reply with two of them is left as it is. */
-export function bareJson(reply: string): string {
+export function extractJson(reply: string): string {
   const whole = unfenced(reply);
   if (parseJson(whole) !== undefined) return whole;
   const isStructure = (text: string) => /^[[{]/.test(text) && parseJson(text) !== undefined;
@@ -39,14 +39,16 @@ export function objectIn(answer: string): unknown {
 const SCALARS = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 const read = (scalar: string): string => (scalar[0] === '"' ? JSON.parse(scalar) : scalar);
 
-export const isJson = (text: string) => /^\s*(?:[[{]|```)/.test(text) && typeof parseJson(unfenced(text)) === 'object';
+export const isJsonText = (text: string) =>
+  /^\s*(?:[[{]|```)/.test(text) && typeof parseJson(unfenced(text)) === 'object';
 
 /** What a reader gets out of a text: from JSON each string and number, with its escapes read, and else all of it. */
-export const piecesOf = (text: string): string[] => (isJson(text) ? (text.match(SCALARS) ?? []).map(read) : [text]);
+export const textValuesOf = (text: string): string[] =>
+  isJsonText(text) ? (text.match(SCALARS) ?? []).map(read) : [text];
 
 /** Changes each of those pieces by itself, so that JSON keeps its shape. */
-export function mapPieces(text: string, change: (piece: string) => string): string {
-  if (!isJson(text)) return change(text);
+export function mapTextValues(text: string, change: (piece: string) => string): string {
+  if (!isJsonText(text)) return change(text);
   return text.replace(SCALARS, (scalar) => {
     const piece = read(scalar);
     const changed = change(piece);

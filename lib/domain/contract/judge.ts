@@ -2,10 +2,10 @@ import { z } from 'zod';
 import type { Message } from '../conversation/message';
 import type { Contract } from '../prompt/sections/output';
 import { Flag } from '../scalars';
-import { type Result, settle } from './check';
+import { type ContractResult, settle } from './check';
 import { objectIn } from './json';
 
-type Criterion = Omit<Result, 'passed'> & { rubric: string };
+type Criterion = Omit<ContractResult, 'passed'> & { rubric: string };
 
 function criteriaOf({ judge }: Contract): Criterion[] {
   const criteria: Criterion[] = (judge?.required_elements ?? []).map(({ element, weight = 1 }) => ({
@@ -31,7 +31,7 @@ function criteriaOf({ judge }: Contract): Criterion[] {
 }
 
 /** False when there is no judge, or when the reply fails whatever the judge says. */
-export const needsJudge = (contract: Contract, results: Result[]): boolean =>
+export const needsJudge = (contract: Contract, results: ContractResult[]): boolean =>
   Boolean(contract.judge) && settle(contract, results, criteriaOf(contract)).passed;
 
 /** `knowledge` and `instructions` are all that the model was given as true. */
@@ -74,14 +74,14 @@ const Judgement = z.object({
   ),
 });
 
-const NO_VERDICT: Result = {
+const NO_VERDICT: ContractResult = {
   check: 'judge',
   passed: false,
   message: { en: 'The judge gave no verdict', zh: '评判模型没有给出结论' },
 };
 
 /** An answer that is missing, unreadable or incomplete fails the reply: unchecked is not passed. */
-export function readJudgement(contract: Contract, answer = ''): Result[] {
+export function readJudgement(contract: Contract, answer = ''): ContractResult[] {
   const verdicts = Judgement.safeParse(objectIn(answer)).data?.verdicts ?? [];
   const results = criteriaOf(contract).map(({ check, weight, message }, at) => {
     const verdict = verdicts.find(({ criterion }, place) => (criterion ?? place + 1) === at + 1);

@@ -1,8 +1,8 @@
 import type { Contract } from '../prompt/sections/output';
-import type { Result } from './check';
+import type { ContractResult } from './check';
 
 /** What the model is told when it is asked again. */
-export const retryInstruction = (failures: Result[]): string =>
+export const retryInstruction = (failures: ContractResult[]): string =>
   `Your last reply was not sent, because:
 ${failures.map(({ message }) => `- ${message.en}`).join('\n')}
 Write the reply again, in the same language, with these put right. Do not mention this note.`;

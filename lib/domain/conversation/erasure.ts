@@ -1,6 +1,6 @@
 import { ERASED } from '../corpus/row';
 import { stripEmoji } from '../detectors';
-import { nextEmoji, type Place } from '../detectors/emoji/find';
+import { type MarkdownState, nextEmoji } from '../detectors/emoji/find';
 import type { Trace } from './turn';
 
 /** What is left of an erased customer's turn. */
@@ -37,7 +37,7 @@ const LONGEST_GAP = 8;
  */
 export function formsOf(cell: string): Quote[] {
   const pieces: string[] = [];
-  const place: Place = { code: 'none' };
+  const place: MarkdownState = { code: 'none' };
   for (let at = 0; at < cell.length; ) {
     const emoji = nextEmoji(cell, at, cell.length, place);
     pieces.push(cell.slice(at, emoji?.start).trim());

@@ -14,7 +14,7 @@ const CHECK_HEADINGS = {
   action: ['action', 'expectedaction', '动作', '期望动作'],
   rubric: ['rubric', 'judge', '评分标准'],
 };
-export type CheckName = keyof typeof CHECK_HEADINGS;
+export type CaseCheckName = keyof typeof CHECK_HEADINGS;
 
 const HEADINGS = { ...CHECK_HEADINGS, topic: ['topic', 'category', '主题', '分类'], channel: ['channel', '渠道'] };
 const MEANINGS = new Map(Object.entries(HEADINGS).flatMap(([name, all]) => all.map((heading) => [heading, name])));

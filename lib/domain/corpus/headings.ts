@@ -1,4 +1,4 @@
-import { isBlank } from './sheet';
+import { isBlankRow } from './sheet';
 
 const words = (list: string) => list.trim().split(/\s+/);
 
@@ -31,7 +31,7 @@ export const spellingsOf = (heading: string) =>
   heading.length > 60 ? [] : [heading, ...(/^(\p{sc=Han}+)[\s/]*(\w+)$/u.exec(heading)?.slice(1) ?? [])].map(plain);
 
 /** The index of the column that usually plays this part, or -1. */
-export function usualColumn(headings: string[], part: 'input' | 'output', taken = -1): number {
+export function guessColumn(headings: string[], part: 'input' | 'output', taken = -1): number {
   const exact = headings.indexOf(part);
   if (exact >= 0 && exact !== taken) return exact;
   const spellings = headings.map((heading, index) => (index === taken ? [] : spellingsOf(heading)));
@@ -46,12 +46,12 @@ export function namedColumn(headings: string[], name: string): number {
     : headings.findIndex((heading) => heading.trim().toLowerCase() === name.trim().toLowerCase());
 }
 
-export const isSerial = (heading: string) => !plain(heading) || SERIAL.has(plain(heading));
+export const isSerialNumberHeading = (heading: string) => !plain(heading) || SERIAL.has(plain(heading));
 
 /** How many of the two parts these headings name. */
-export function countUsual(headings: string[]): number {
-  const input = usualColumn(headings, 'input');
-  return Number(input >= 0) + Number(usualColumn(headings, 'output', input) >= 0);
+export function countKnownHeadings(headings: string[]): number {
+  const input = guessColumn(headings, 'input');
+  return Number(input >= 0) + Number(guessColumn(headings, 'output', input) >= 0);
 }
 
 const ROWS_SEARCHED = 30;
@@ -63,15 +63,15 @@ export function findHeaderRow(rows: string[][], named: string[]): number {
   const top: { cells: string[]; number: number }[] = [];
   for (let at = 0; at < rows.length && top.length < ROWS_SEARCHED; at++) {
     const cells = rows[at] ?? [];
-    if (!isBlank(cells)) top.push({ cells, number: at + 1 });
+    if (!isBlankRow(cells)) top.push({ cells, number: at + 1 });
   }
   const widths = top.map(({ cells }) => filled(cells)).sort((a, b) => a - b);
   const width = Math.min(widths[widths.length >> 1] ?? 0, 2);
   const wide = top.filter(({ cells }) => filled(cells) >= width);
   const sure =
     top.find(({ cells }) => named.length && named.every((name) => namedColumn(cells, name) >= 0)) ??
-    top.find(({ cells }) => countUsual(cells) === 2) ??
-    wide.slice(0, 3).find(({ cells }) => countUsual(cells));
+    top.find(({ cells }) => countKnownHeadings(cells) === 2) ??
+    wide.slice(0, 3).find(({ cells }) => countKnownHeadings(cells));
   if (sure) return sure.number;
   return wide[0] && !wide[0].cells.some(isSentence) ? wide[0].number : 0;
 }

@@ -69,16 +69,16 @@ export function recogniseRows(rows: Row[], before: Row[]) {
   }
   const claimed = new Set(owners.keys());
   // An id that this corpus never gave, such as another corpus's, is kept only for a row that is new here.
-  let strangers = rows.filter(({ _id }) => !known.has(_id));
+  let unmatched = rows.filter(({ _id }) => !known.has(_id));
   let unclaimed = before.filter(({ _id }) => !claimed.has(_id));
   for (const { keyOf, mayRepeat } of CLUES) {
-    if (!strangers.length || !unclaimed.length) break;
+    if (!unmatched.length || !unclaimed.length) break;
     const candidates = new Map<string, Row[]>();
     for (const row of unclaimed.toReversed()) {
       const key = keyOf(row);
       if (key && !candidates.get(key)?.push(row)) candidates.set(key, [row]);
     }
-    strangers = strangers.filter((row) => {
+    unmatched = unmatched.filter((row) => {
       const found = candidates.get(keyOf(row));
       const match = mayRepeat || found?.length === 1 ? found?.pop() : undefined;
       if (!match) return true;

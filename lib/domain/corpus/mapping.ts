@@ -1,10 +1,10 @@
 import { Problem } from '../problem';
 import { isCaseColumn } from './case-headings';
 import { columnsHeaded, stampsIn } from './export-headings';
-import { countUsual, findHeaderRow, isSerial, namedColumn, usualColumn } from './headings';
+import { countKnownHeadings, findHeaderRow, guessColumn, isSerialNumberHeading, namedColumn } from './headings';
 import { cellFault, checkColumns, LIMITS, tooManyRows } from './limits';
 import { type CorpusKind, type Row, toRow } from './row';
-import { brokenRow, columnLetter, isBlank, type Sheet, unreadableFile } from './sheet';
+import { brokenRow, columnLetter, isBlankRow, type Sheet, unreadableFile } from './sheet';
 import { STAMP } from './stamp';
 
 /** What a person may say about a file. Whatever they leave out is worked out. */
@@ -63,7 +63,7 @@ function mapSheet(sheet: Sheet, choices: Choices): Mapping {
   const open = meant.map((name) => (choices.kind === 'cases' && isCaseColumn(name) ? '' : name));
   const find = (part: 'input' | 'output', taken: number) => {
     const name = choices[part];
-    return name === undefined ? usualColumn(open, part, taken) : name ? namedColumn(headings, name) : -1;
+    return name === undefined ? guessColumn(open, part, taken) : name ? namedColumn(headings, name) : -1;
   };
   let input = find('input', choices.output ? find('output', -1) : -1);
   let output = find('output', input);
@@ -73,12 +73,12 @@ function mapSheet(sheet: Sheet, choices: Choices): Mapping {
       open[index] === meant[index] &&
       index !== input &&
       index !== output &&
-      !(given.length && isSerial(meant[index] ?? '')),
+      !(given.length && isSerialNumberHeading(meant[index] ?? '')),
   );
   const needsInput = input < 0 && !choices.input;
   const needsOutput = output < 0 && choices.output === undefined;
   const needed = Number(needsInput) + Number(needsOutput);
-  const firstCells = sheet.rows.find((cells, at) => at >= header && !isBlank(cells));
+  const firstCells = sheet.rows.find((cells, at) => at >= header && !isBlankRow(cells));
   const holdsWords = /\p{L}/u.test(firstCells?.[spare[0] ?? -1] ?? '');
   // An export that has lost one of the two must not have another column take its place unasked.
   const isDoubtful = stamps.some(Boolean) ? spare.length > 0 : spare.length > needed;
@@ -101,14 +101,14 @@ export function mapSheets(sheets: Sheet[], choices: Choices): Mapping[] {
   }
   const mappings = sheets
     .filter(
-      ({ name, rows, headings }) => (!names || names.includes(name)) && (headings?.length || !rows.every(isBlank)),
+      ({ name, rows, headings }) => (!names || names.includes(name)) && (headings?.length || !rows.every(isBlankRow)),
     )
     .map((sheet) => mapSheet(sheet, choices));
   if (!mappings.length) throw unreadableFile({ en: 'The file is empty.', zh: '文件是空的。' });
   if (names) return mappings;
   const fitness = ({ header, headings, input, output, sheet }: Mapping) => {
     if (choices.input) return input < 0 ? 0 : 1 + Number(output >= 0);
-    return header || sheet.headings ? countUsual(headings) : 0;
+    return header || sheet.headings ? countKnownHeadings(headings) : 0;
   };
   const best = Math.max(...mappings.map(fitness));
   if (best) return mappings.filter((mapping) => fitness(mapping) === best);
@@ -191,8 +191,8 @@ export function mappedRows(mappings: Mapping[], existing: string[] = []): { colu
     const filled = [...names.entries()].filter(([, name]) => name);
     for (let at = header; at < sheet.rows.length; at++) {
       const values = sheet.rows[at] ?? [];
-      if (isBlank(values)) continue;
-      if (sheet.delimited && headerCells && !isBlank(values.slice(headerCells.length)))
+      if (isBlankRow(values)) continue;
+      if (sheet.delimited && headerCells && !isBlankRow(values.slice(headerCells.length)))
         throw brokenRow(sheet.name, at + 1, UNQUOTED);
       if (values[stampAt]?.trim()) throw brokenRow(sheet.name, at + 1, UNDER_STAMP);
       const cells = Object.fromEntries(filled.map(([index, name]) => [name, values[index] ?? '']));

@@ -8,7 +8,7 @@ type Sides = { exported: Row[]; base: Row[]; file: Row[]; head: Row[] };
  * A second copy of an export looks like the first with that one's changes taken back. So the edits that lead from `base`
  * back to the export become clashes, unless the file does nothing else.
  */
-export function doubtTakeBacks(all: Edits, sides: Sides): { edits: Edits; doubts: Clash[] } {
+export function flagReversions(all: Edits, sides: Sides): { edits: Edits; doubts: Clash[] } {
   const [exported, base, file, head] = [byId(sides.exported), byId(sides.base), byId(sides.file), byId(sides.head)];
   const doubted = new Set<string>();
   function isSure(id: string, isTakenBack: boolean) {
@@ -61,7 +61,7 @@ function inFileOrder(rows: Row[], base: Row[], file: Row[]): Row[] {
  */
 export function mergeFile(base: Table, file: Table, head: Table, isYours: (clash: Clash) => boolean, exported?: Row[]) {
   const all = editsBetween(base.rows, file.rows);
-  const own = exported && doubtTakeBacks(all, { exported, base: base.rows, file: file.rows, head: head.rows });
+  const own = exported && flagReversions(all, { exported, base: base.rows, file: file.rows, head: head.rows });
   const { edits, clashes: found } = rebase(own?.edits ?? all, byId(base.rows), byId(head.rows));
   const clashes = [...new Map([...found, ...(own?.doubts ?? [])].map((clash) => [clash._id, clash])).values()];
   const rows = inFileOrder(applyEdits(head.rows, keepYours(edits, clashes.filter(isYours))), base.rows, file.rows);

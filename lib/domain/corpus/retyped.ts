@@ -1,6 +1,6 @@
 import { byId } from './diff';
 import { cellOf, type Row } from './row';
-import { disarm } from './sheet';
+import { escapeCell } from './sheet';
 
 /** Numbers that a spreadsheet never writes back as it found them: 00420, 19.90, a long order number. */
 const FRAGILE_NUMBER = /^(0\d+|\d+\.\d*0|\d{12,})$/;
@@ -8,7 +8,7 @@ const SPREADSHEET_DIGITS = 15;
 const ISO_DATE = /^(\d{4})-(\d\d)-(\d\d)$/;
 
 function isRetyped(was: string, now: string): boolean {
-  if (now === disarm(was)) return true;
+  if (now === escapeCell(was)) return true;
   const [, year, month, day] = ISO_DATE.exec(was)?.map(Number) ?? [];
   if (year) return now === `${year}/${month}/${day}` || now === `${month}/${day}/${year}`;
   if (!FRAGILE_NUMBER.test(was)) return false;

@@ -14,7 +14,7 @@ export type Sheet = {
   isDocument?: boolean;
 };
 
-export const isBlank = (cells: string[]) => cells.every((cell) => !cell.trim());
+export const isBlankRow = (cells: string[]) => cells.every((cell) => !cell.trim());
 
 export const unreadableFile = (cause: Wording, fix?: Wording) => new Problem(422, 'unreadable_file', { cause, fix });
 
@@ -41,5 +41,5 @@ export const columnLetter = (index: number): string =>
 const FORMULA = /^'*(?:[\t\r]|\s*[=+\-@＝＋－＠])/;
 
 /** An apostrophe keeps a spreadsheet from running the cell. One that was already there gets another, to be told apart. */
-export const disarm = (cell: string) => (FORMULA.test(cell) ? `'${cell}` : cell);
-export const undoDisarm = (cell: string) => (cell.startsWith("'") && FORMULA.test(cell) ? cell.slice(1) : cell);
+export const escapeCell = (cell: string) => (FORMULA.test(cell) ? `'${cell}` : cell);
+export const unescapeCell = (cell: string) => (cell.startsWith("'") && FORMULA.test(cell) ? cell.slice(1) : cell);

@@ -31,12 +31,12 @@ export function countShared(a: Set<number>, b: Set<number>): number {
 }
 
 /** From 0 (nothing in common) to 1 (the same but for case, width, spacing and punctuation). */
-export const similarity = (a: string, b: string): number => overlap(essence(a), essence(b));
+export const similarity = (a: string, b: string): number => letterOverlap(essence(a), essence(b));
 
 export const numbersIn = (text: string): string[] => text.normalize('NFKC').match(/\d+/g) ?? [];
 
 /** The similarity of two essences. */
-export function overlap(first: string, second: string): number {
+export function letterOverlap(first: string, second: string): number {
   if (first === second) return 1;
   const [ours, theirs] = [new Set(shingles(first)), new Set(shingles(second))];
   return (2 * countShared(ours, theirs)) / (ours.size + theirs.size);

@@ -1,9 +1,9 @@
 import type { Dependency } from './part';
 
-export type Side = 'users' | 'uses';
+export type DependencySide = 'users' | 'uses';
 
 /** For each key, the keys next to it on one side. */
-export function neighbours(edges: Dependency[], side: Side) {
+export function neighbours(edges: Dependency[], side: DependencySide) {
   const found = new Map<string, Set<string>>();
   for (const { from, to } of edges) {
     const [near, far] = side === 'uses' ? [from, to] : [to, from];
@@ -24,15 +24,20 @@ export function affectedBy(edges: Dependency[], key: string) {
 export const MOST_IN_A_COLUMN = 8;
 
 /** `count` parts that are left out beside `of`. */
-export type Fold = { of: string; side: Side; count: number };
+export type CollapsedNodes = { of: string; side: DependencySide; count: number };
 
 /**
  * As much around one part as can be read at a glance: a few steps each way, and a few parts at each step. What is left
  * out is counted. `first` orders the parts that compete for a place.
  */
-export function around(edges: Dependency[], focus: string, first: (one: string, other: string) => number, steps = 2) {
+export function neighbourhoodOf(
+  edges: Dependency[],
+  focus: string,
+  first: (one: string, other: string) => number,
+  steps = 2,
+) {
   const shown = new Map([[focus, 0]]);
-  const open: { key: string; side: Side; next: string[] }[] = [];
+  const open: { key: string; side: DependencySide; next: string[] }[] = [];
   for (const side of ['uses', 'users'] as const) {
     const nextTo = neighbours(edges, side);
     let column = [focus];
@@ -45,7 +50,9 @@ export function around(edges: Dependency[], focus: string, first: (one: string, 
     }
   }
   const folds = open
-    .map(({ key, side, next }): Fold => ({ of: key, side, count: next.filter((far) => !shown.has(far)).length }))
+    .map(
+      ({ key, side, next }): CollapsedNodes => ({ of: key, side, count: next.filter((far) => !shown.has(far)).length }),
+    )
     .filter(({ count }) => count > 0);
   // An arrow that skipped a column would pass behind other parts, and seem to be theirs.
   const drawn = edges.filter(({ from, to }) => Number(shown.get(to)) - Number(shown.get(from)) === 1);

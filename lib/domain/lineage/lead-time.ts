@@ -2,10 +2,10 @@ import { z } from 'zod';
 
 export const Stage = z.enum(['editing', 'sandbox', 'signing', 'waiting', 'canary']);
 export type Stage = z.infer<typeof Stage>;
-export type Stages = Record<Stage, number>;
+export type StageDurations = Record<Stage, number>;
 
 export const byStage = (of: (stage: Stage) => number) =>
-  Object.fromEntries(Stage.options.map((stage) => [stage, of(stage)])) as Stages;
+  Object.fromEntries(Stage.options.map((stage) => [stage, of(stage)])) as StageDurations;
 
 /** In milliseconds since the epoch. `votes` are the times for which the committee had it. */
 export type Way = Record<'editedAt' | 'openedAt' | 'startedAt' | 'liveAt', number> &
@@ -15,7 +15,7 @@ export type Way = Record<'editedAt' | 'openedAt' | 'startedAt' | 'liveAt', numbe
  * The milliseconds in each stage. The steps of a review come in any order, so each stretch goes to the step that ended
  * it, and all of a vote's to the committee. They add up to the whole.
  */
-export function stagesOf({ editedAt, openedAt, testedAt, signedAt, votes, startedAt, liveAt }: Way): Stages {
+export function stagesOf({ editedAt, openedAt, testedAt, signedAt, votes, startedAt, liveAt }: Way): StageDurations {
   const ending = (stage: Stage, times: number[]) => times.map((at) => ({ stage, at }));
   const isOutsideVotes = (at: number) => !votes.some(([from, to]) => from < at && at <= to);
   const review = [

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { median } from '../statistics/averages';
 import { DAY_MS } from '../time';
-import { affectedBy, around, MOST_IN_A_COLUMN } from './dependencies';
+import { affectedBy, MOST_IN_A_COLUMN, neighbourhoodOf } from './dependencies';
 import { stagesOf } from './lead-time';
 import { periodsOf, servedAt } from './periods';
 import { decideRetirement } from './retirement';
@@ -68,7 +68,7 @@ test('the view around a part is small, and counts all that it leaves out, cycles
   const key = fc.nat(80).map(String);
   const graphs = fc.array(fc.record({ from: key, to: key, kind: fc.constant('route') }), { size: 'large' });
   const isSmall = fc.property(graphs, key, (edges, focus) => {
-    const { shown, folds } = around(edges, focus, (one, other) => one - other);
+    const { shown, folds } = neighbourhoodOf(edges, focus, (one, other) => one - other);
     expect(shown.size).toBeLessThanOrEqual(1 + 6 * MOST_IN_A_COLUMN);
     const users = new Set(edges.filter(({ to }) => to === focus).map(({ from }) => from));
     const folded = folds.find(({ of, side }) => of === focus && side === 'users')?.count ?? 0;

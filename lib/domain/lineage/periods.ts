@@ -2,19 +2,19 @@
 export type Step = { release: string; at: Date; state: string; percent: number };
 
 /** A stretch in which a release served. A live release has whatever share a canary leaves. */
-export type Period = { release: string; arm: 'live' | 'canary'; percent: number; from: Date; to: Date | null };
+export type ServingPeriod = { release: string; arm: 'live' | 'canary'; percent: number; from: Date; to: Date | null };
 
 /** The steps are in order. A release that a rollback brought back has several periods. */
-export function periodsOf(steps: Step[]): Period[] {
-  const periods: Period[] = [];
-  const open = new Map<string, Period>();
+export function periodsOf(steps: Step[]): ServingPeriod[] {
+  const periods: ServingPeriod[] = [];
+  const open = new Map<string, ServingPeriod>();
   for (const { release, at, state, percent } of steps) {
     const last = open.get(release);
     if (last?.arm === state && last.percent === percent) continue;
     if (last) last.to = at;
     open.delete(release);
     if (state !== 'live' && state !== 'canary') continue;
-    const period: Period = { release, arm: state, percent, from: at, to: null };
+    const period: ServingPeriod = { release, arm: state, percent, from: at, to: null };
     periods.push(period);
     open.set(release, period);
   }
@@ -22,7 +22,7 @@ export function periodsOf(steps: Step[]): Period[] {
 }
 
 /** What served one prompt in one environment at a moment, the live release first, each with its share. */
-export function servedAt<Found extends Period>(periods: Found[], at: Date): Found[] {
+export function servedAt<Found extends ServingPeriod>(periods: Found[], at: Date): Found[] {
   const then = periods.filter(({ from, to }) => from <= at && (!to || at < to));
   const canary = then.filter(({ arm }) => arm === 'canary');
   const percent = 100 - (canary[0]?.percent ?? 0);

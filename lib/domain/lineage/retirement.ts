@@ -14,9 +14,9 @@ export type Standing = {
 
 export const archiveTime = (noticedAt: number) => noticedAt + GRACE_DAYS * DAY_MS;
 
-/** The grace runs from the notice, so that an install which was switched off never archives unannounced. */
-export function decideRetirement(standing: Standing, now: number): 'wait' | 'notify' | 'archive' | 'revive' {
-  const { usedAt, needed, noticedAt, archivedAt } = standing;
+/** The grace runs from the notification, so that an install which was switched off never archives unannounced. */
+export function decideRetirement(state: Standing, now: number): 'wait' | 'notify' | 'archive' | 'revive' {
+  const { usedAt, needed, noticedAt, archivedAt } = state;
   const isIdle = !needed && now - usedAt >= IDLE_DAYS * DAY_MS;
   if (noticedAt === undefined) return isIdle ? 'notify' : 'wait';
   if (!isIdle || usedAt > noticedAt) return 'revive';

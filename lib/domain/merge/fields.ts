@@ -5,14 +5,14 @@ import { mergeEdits } from './text';
 /** One value as a form first showed it, as the form has it now, and as somebody else has saved it since. */
 type Sides<Value = unknown> = { base: Value; mine: Value; theirs: Value };
 
-export type Choice = 'mine' | 'theirs' | 'both';
+export type MergeChoice = 'mine' | 'theirs' | 'both';
 /** A field that two people changed differently. Only in prose can `both` stay. */
-export type Clash = { path: string[]; mine: unknown; theirs: unknown; isProse: boolean };
+export type FieldClash = { path: string[]; mine: unknown; theirs: unknown; isProse: boolean };
 
 type Options = {
   /** The fields that hold running text, which is merged line by line. */
   prose?: string[];
-  choose(clash: Clash): Choice;
+  choose(clash: FieldClash): MergeChoice;
 };
 
 /** Equal as JSON. Whatever is not set counts as off. */
@@ -29,7 +29,7 @@ const mergeNames = ({ base, mine, theirs }: Sides<string[]>) => [
 function mergeProse(texts: Sides<string>, path: string[], { choose }: Options) {
   const { clashes } = mergeEdits(texts, () => 'mine');
   const choices = clashes.map((sides) => choose({ path, ...sides, isProse: true }));
-  return mergeEdits(texts, (clash) => choices[clash] as Choice).text.replace(/\n$/, '');
+  return mergeEdits(texts, (clash) => choices[clash] as MergeChoice).text.replace(/\n$/, '');
 }
 
 /** Two people's changes to one form, as one. `choose` settles each clash, always in the same order. */

@@ -16,12 +16,12 @@ export const Mail = z.object({
 export type Mail = z.infer<typeof Mail>;
 
 /** A message in one language, as plain text. */
-export type Letter = { title: string; body: string; link: string };
+export type NotificationText = { title: string; body: string; link: string };
 
 export const defaultTopics = (kind: WebhookKind): Topic[] =>
   kind === 'signed' ? [] : ['alerts', 'releases', 'reports'];
 
-/** The topics that carry a kind of notice, such as `release.started`. */
+/** The topics that carry a kind of notification, such as `release.started`. */
 export function topicsOf(kind: string): Topic[] {
   if (/^release\.(rolled_back|alarmed|emergency)$/.test(kind)) return ['alerts', 'releases'];
   if (kind.startsWith('alert.')) return ['alerts'];

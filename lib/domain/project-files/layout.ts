@@ -1,8 +1,8 @@
 import type { CorpusKind } from '../corpus/row';
-import { idOfName, namesOf } from './names';
+import { idOfFileName, namesOf } from './names';
 
 /** Something that a project keeps as one file. Fragments are prompts. */
-export type Item =
+export type ProjectItem =
   { noun: 'prompt'; id: string } | { noun: 'plugin'; id: string } | { noun: 'corpus'; id: string; kind: CorpusKind };
 
 const CORPUS_FORMATS = ['jsonl', 'csv', 'xlsx', 'tsv', 'json', 'md', 'txt'];
@@ -23,9 +23,9 @@ export const MANIFEST = 'reins-export.json';
  * Gives each item its path, such as `prompts/售后/退款.yaml`. Pass all of a project's items at once: ids that differ
  * only in letter case are spelled apart.
  */
-export function withPaths<Each extends Item>(items: Each[]): (Each & { path: string })[] {
+export function withPaths<Each extends ProjectItem>(items: Each[]): (Each & { path: string })[] {
   return FOLDERS.flatMap(({ folder, is, extensions }) => {
-    const here = items.filter((item: Item) =>
+    const here = items.filter((item: ProjectItem) =>
       'kind' in is ? 'kind' in item && item.kind === is.kind : item.noun === is.noun,
     );
     const names = namesOf(here.map(({ id }) => id));
@@ -34,14 +34,14 @@ export function withPaths<Each extends Item>(items: Each[]): (Each & { path: str
 }
 
 /** What the file at this path (relative, with `/`) holds. Nothing for hidden files, Excel's lock files and strangers. */
-export function itemAt(path: string): (Item & { extension: string }) | undefined {
+export function itemAt(path: string): (ProjectItem & { extension: string }) | undefined {
   const dot = path.lastIndexOf('.');
   const extension = path.slice(dot + 1).toLowerCase();
   const place = FOLDERS.find(({ folder }) => path.startsWith(folder));
   if (!place?.extensions.some((known) => known === extension) || /\/(?:\.|~\$)/.test(path)) return undefined;
-  return { ...place.is, id: idOfName(path.slice(place.folder.length, dot)), extension };
+  return { ...place.is, id: idOfFileName(path.slice(place.folder.length, dot)), extension };
 }
 
 /** Paths that systems and tools leave in a folder, which nobody means to upload. A zip also lists its folders. */
-export const CLUTTER =
+export const IGNORED_PATHS =
   /(^|\/)(__MACOSX|node_modules|\.git|\.venv)\/|(^|\/)(\.DS_Store|Thumbs\.db|\.env[^/]*|\._[^/]*|~\$[^/]*)$|\/$/;

@@ -50,7 +50,7 @@ export function namesOf(ids: string[]): string[] {
 }
 
 /** In a name made by hand, such as "100%", a percent sign that spells nothing stands for itself. */
-export const idOfName = (name: string): string =>
+export const idOfFileName = (name: string): string =>
   name
     .normalize()
     .replaceAll(CONTINUED, '')

@@ -39,7 +39,7 @@ export const surroundingsOf = ({ key, value }: Pair, following: Pair[]): Surroun
 });
 
 /** Puts a key that comes back where it was, with its comments. */
-export function putBack(pairs: Pair[], pair: Pair, { key, value, next }: Surroundings) {
+export function reinsertPair(pairs: Pair[], pair: Pair, { key, value, next }: Surroundings) {
   Object.assign(pair.key as Node, key);
   Object.assign(pair.value as Node, value);
   const at = pairs.findIndex((other) => next.includes(String(other.key)));

@@ -1,14 +1,21 @@
 import { type Document, isScalar } from 'yaml';
 import { fingerprint } from '../fingerprint';
 import { type Fault, Problem } from '../problem';
-import { showPath } from '../schema-faults';
-import { expectedTypes, flatten } from '../validation';
+import { formatFieldPath } from '../schema-faults';
+import { expectedTypes, flattenIssues } from '../validation';
 import { type Finding, findingsOf } from './issues';
 import { gatherReferences, type References } from './languages/references';
 import { SourceError } from './languages/source-error';
-import { arrange, asServed, type PropertyOrder, splitOrder, withOrder, writtenOrder } from './property-order';
+import {
+  applyPropertyOrder,
+  asServed,
+  type PropertyOrder,
+  splitOrder,
+  withOrder,
+  writtenOrder,
+} from './property-order';
 import { Prompt } from './schema';
-import { documentOf, nodeAt, offsetInFile, parseYaml, plainText, positionOf } from './yaml-file';
+import { documentOf, nodeAt, normalizeSource, offsetInFile, parseYaml, positionOf } from './yaml-file';
 
 /** A prompt file's content as plain JSON: what is fingerprinted, stored and compared. */
 export type PromptDocument = Record<string, unknown>;
@@ -35,7 +42,7 @@ const versionOf = (document: PromptDocument): Version => ({ document, fingerprin
 function parseContent(content: PromptDocument, order: PropertyOrder | undefined) {
   const parsed = Prompt.safeParse(asServed(content, order), { reportInput: true });
   // Parsing copies objects, which puts names such as "1" first again.
-  if (order && parsed.success) arrange(parsed.data, order);
+  if (order && parsed.success) applyPropertyOrder(parsed.data, order);
   return parsed;
 }
 
@@ -53,13 +60,13 @@ function placeIn(text: string, file: Document, { path, message, onKey, offset }:
   const scalar = isExact && !onKey && isScalar(node) && node.value !== null ? node : undefined;
   const start = (scalar ?? key ?? node)?.range?.[0] ?? 0;
   const at = scalar && offset !== undefined ? offsetInFile(text, scalar, offset) : start;
-  return { ...positionOf(text, at), path: showPath(path), message };
+  return { ...positionOf(text, at), path: formatFieldPath(path), message };
 }
 
 /** Gives findings about a valid file their lines and columns. */
 export function locate(source: string, findings: Finding[]): Fault[] {
   if (!findings.length) return [];
-  const text = plainText(source);
+  const text = normalizeSource(source);
   const file = parseYaml(text);
   return findings.slice(0, MOST_FAULTS).map((finding) => placeIn(text, file, finding));
 }
@@ -72,7 +79,7 @@ function compileFile(text: string, file: Document): CompiledPrompt {
     return { prompt: result.data, references: gatherReferences(result.data), ...versionOf(withOrder(content, order)) };
 
   // Where text is expected, `2.10`, `007` and `true` are the text that was typed.
-  const issues = flatten(result.error.issues);
+  const issues = flattenIssues(result.error.issues);
   let retyped = false;
   for (const issue of issues.filter((each) => expectedTypes(each).includes('string'))) {
     const { node, isExact } = nodeAt(file, issue.path);
@@ -92,7 +99,7 @@ function compileFile(text: string, file: Document): CompiledPrompt {
 
 /** Throws the Problem `invalid_prompt`, with each fault's line and column. */
 export function compilePrompt(source: string): CompiledPrompt {
-  const text = plainText(source);
+  const text = normalizeSource(source);
   try {
     return compileFile(text, parseYaml(text));
   } catch (error) {

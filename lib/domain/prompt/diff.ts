@@ -1,6 +1,6 @@
 import canonicalize from 'canonicalize';
 import { isObject } from '../json';
-import { showPath } from '../schema-faults';
+import { formatFieldPath } from '../schema-faults';
 import type { Locale, Wording } from '../wording';
 import { capitalized, itemLabelOf, labelOf } from './labels';
 import type { SchemaObject as Fields } from './languages/field-list';
@@ -61,7 +61,7 @@ function brief(value: unknown, place: Place, locale: Locale) {
 }
 
 function change(place: Place, kind: PromptChange['kind'], rest: Wording, text?: PromptChange['text']): PromptChange {
-  const path = showPath(place.path);
+  const path = formatFieldPath(place.path);
   const subject = (locale: Locale) => [...new Set(place.names.map((name) => name[locale]))].join(' · ');
   const message = both((locale) => capitalized(subject(locale)) + rest[locale]);
   return { path, kind, message, ...(text && { text }), loosens: kind === 'removed' && GUARDS.test(path) };

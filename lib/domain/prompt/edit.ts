@@ -12,11 +12,11 @@ import {
   visit,
   type YAMLMap,
 } from 'yaml';
-import { attachComments, inheritComments, putBack, type Surroundings, surroundingsOf } from './comments';
+import { attachComments, inheritComments, reinsertPair, type Surroundings, surroundingsOf } from './comments';
 import { SourceError } from './languages/source-error';
 import { splitOrder, withOrder, writtenOrder } from './property-order';
-import { documentOf, nodeAt, parseYaml, plainText } from './yaml-file';
-import { keyOf } from './yaml-value';
+import { documentOf, nodeAt, normalizeSource, parseYaml } from './yaml-file';
+import { yamlKeyOf } from './yaml-value';
 
 export type Path = readonly (string | number)[];
 
@@ -26,12 +26,12 @@ export type Edit = { path: Path; value?: unknown; moveTo?: number; renameTo?: st
 type Emptied = Surroundings & { path: Path };
 
 /** A file, and the keys that a form has taken out of it. It is plain JSON, so that a draft can keep it. */
-export type Edited = { source: string; emptied?: Emptied[] };
+export type EditedSource = { source: string; emptied?: Emptied[] };
 
 /** A file's content, or nothing while it is not YAML. */
 export function readDocument(source: string): Record<string, unknown> | undefined {
   try {
-    const { content } = splitOrder(documentOf(parseYaml(plainText(source))));
+    const { content } = splitOrder(documentOf(parseYaml(normalizeSource(source))));
     return withOrder(content, writtenOrder(content));
   } catch (error) {
     if (!(error instanceof SourceError)) throw error;
@@ -69,7 +69,7 @@ const isSamePath = (a: Path, b: Path) => a.length === b.length && a.every((step,
 
 function applyToMap(file: Document, map: YAMLMap, { path, value, moveTo, renameTo }: Edit, emptied: Emptied[]) {
   const name = path.at(-1);
-  const index = map.items.findIndex(({ key }) => isScalar(key) && keyOf(key) === name);
+  const index = map.items.findIndex(({ key }) => isScalar(key) && yamlKeyOf(key) === name);
   const pair = map.items[index];
   if (pair && moveTo !== undefined) map.items.splice(moveTo, 0, ...map.items.splice(index, 1));
   else if (pair && renameTo) pair.key = nodeFor(file, renameTo, pair.key);
@@ -82,7 +82,7 @@ function applyToMap(file: Document, map: YAMLMap, { path, value, moveTo, renameT
     const added = Object.assign(file.createPair(name, null), { value: nodeFor(file, value, undefined) });
     const at = emptied.findLastIndex((entry) => isSamePath(entry.path, path));
     if (at < 0) map.items.push(added);
-    else putBack(map.items, added, emptied.splice(at, 1)[0] as Emptied);
+    else reinsertPair(map.items, added, emptied.splice(at, 1)[0] as Emptied);
   }
 }
 
@@ -148,8 +148,8 @@ function follow(emptied: Emptied[], { path, value, moveTo, renameTo }: Edit): Em
 }
 
 /** `editSource` for a form, where a field that is emptied and filled in again later keeps its place and its comments. */
-export function editDraft({ source, emptied = [] }: Edited, ...edits: Edit[]): Required<Edited> {
-  const text = plainText(source);
+export function editDraft({ source, emptied = [] }: EditedSource, ...edits: Edit[]): Required<EditedSource> {
+  const text = normalizeSource(source);
   const file = parseYaml(text);
   attachComments(file, text);
   let hasAliases = false;

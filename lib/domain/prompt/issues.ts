@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { about, showPath } from '../schema-faults';
+import { demandOnField, formatFieldPath } from '../schema-faults';
 import { fieldsAt } from '../schema-outline';
 import { didYouMean } from '../suggest';
 import { demandOf, namesAt } from '../validation';
@@ -33,6 +33,6 @@ export function findingsOf(issue: Issue): Finding[] {
   if (issue.code === 'unrecognized_keys') return issue.keys.slice(0, 20).map((key) => unknownKey(path, key));
   if (issue.code === 'custom' && issue.params?.wording)
     return [{ path, message: issue.params.wording, offset: issue.params.offset }];
-  const { en, zh } = about(showPath(path), demandOf(issue));
+  const { en, zh } = demandOnField(formatFieldPath(path), demandOf(issue));
   return [{ path, message: { en: `${en}.`, zh: `${zh}。` } }];
 }

@@ -1,11 +1,11 @@
 import { Problem } from '../problem';
-import type { Part } from './languages/flat';
+import type { TemplatePart } from './languages/flat';
 import type { Prompt } from './schema';
 
 /** Mustache reads a dot as a path, and a leading sign as a kind of tag. */
 const PLAIN_NAME = /^(?![#^/>&=!\s])[^.{}]+(?<!\s)$/;
 
-function write(part: Part, next?: Part): string | undefined {
+function write(part: TemplatePart, next?: TemplatePart): string | undefined {
   if (typeof part !== 'string')
     return part.root === 'input' && PLAIN_NAME.test(part.name) ? `{{${part.name}}}` : undefined;
   return part.includes('{{') || (next && part.endsWith('{')) ? undefined : part;

@@ -24,7 +24,7 @@ export function inOrder(fields: Fields, names: string[]): Fields {
 }
 
 /** In the order of its JSON. */
-export const keysOf = (fields: Fields): string[] =>
+export const orderedKeys = (fields: Fields): string[] =>
   Object.keys(typeof fields.toJSON === 'function' ? fields.toJSON() : fields);
 
 const isSame = (one: string[], other: string[]) => one.every((name, at) => name === other[at]);
@@ -40,7 +40,7 @@ function* search(schema: unknown, above: string): Generator<Found> {
     const pointer = above + stepTo(key);
     if (NAMES.test(key) && isObject(inner)) {
       if (key === 'properties' && Object.values(inner).every((one) => isObject(one) || typeof one === 'boolean')) {
-        const names = keysOf(inner);
+        const names = orderedKeys(inner);
         yield { pointer, value: inner, names, byDefault: asObjectLists(names.toSorted()), schema: schema as Fields };
       }
       for (const [name, named] of Object.entries(inner)) yield* search(named, pointer + stepTo(name));
@@ -86,7 +86,7 @@ export function splitOrder({ property_order, ...content }: Fields) {
 }
 
 /** Puts every `properties` that a model sees in its order, in place. */
-export function arrange<Root extends Fields>(root: Root, order: PropertyOrder = {}): Root {
+export function applyPropertyOrder<Root extends Fields>(root: Root, order: PropertyOrder = {}): Root {
   for (const { pointer, schema } of propertiesIn(root)) {
     const names = order[pointer];
     if (schema && names) schema.properties = inOrder(schema.properties as Fields, names);
@@ -103,7 +103,7 @@ function sorted(value: unknown): unknown {
 
 /** A copy as it is served. Any other order of keys is no part of the fingerprint, so it must not show. */
 export const asServed = (content: Fields, order: PropertyOrder | undefined): Fields =>
-  arrange(sorted(content) as Fields, order);
+  applyPropertyOrder(sorted(content) as Fields, order);
 
 /** For each of a document's `properties` that a model sees, the names in the order that it sees them. */
 export function servedOrder(document: Fields): Map<unknown, string[]> {

@@ -15,7 +15,7 @@ import {
 import type { Wording } from '../wording';
 import { LIMITS } from './languages/limits';
 import { SourceError } from './languages/source-error';
-import { jsonOf, keyOf, tooDeep } from './yaml-value';
+import { tooDeep, yamlKeyOf, yamlToJson } from './yaml-value';
 
 const INDENT = {
   en: 'The indentation is wrong here. Items of one level start in the same column.',
@@ -77,7 +77,7 @@ const asTyped = (tags: Tags): Tags =>
   });
 
 /** Neither a byte order mark nor the kind of line ending is content. */
-export const plainText = (source: string): string => source.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+export const normalizeSource = (source: string): string => source.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
 
 export function parseYaml(text: string): Document {
   const most = LIMITS.fileCharacters;
@@ -105,7 +105,7 @@ export function parseYaml(text: string): Document {
 }
 
 export function documentOf(file: Document): Record<string, unknown> {
-  const value = jsonOf(file.contents) ?? {};
+  const value = yamlToJson(file.contents) ?? {};
   if (typeof value !== 'object' || Array.isArray(value)) {
     throw new SourceError({
       en: 'A prompt file is a set of keys, of which id, model and messages are required.',
@@ -124,7 +124,7 @@ export function nodeAt(
   let found: { node?: Node; key?: Scalar } = { node: document.contents ?? undefined };
   for (const step of path) {
     const parent = isAlias(found.node) ? found.node.resolve(document) : found.node;
-    const pair = isMap<Scalar, Node>(parent) ? parent.items.find(({ key }) => keyOf(key) === step) : undefined;
+    const pair = isMap<Scalar, Node>(parent) ? parent.items.find(({ key }) => yamlKeyOf(key) === step) : undefined;
     const item = isSeq<Node>(parent) ? parent.items[step as number] : undefined;
     if (!pair && !item) return { ...found, isExact: false };
     found = pair ? { node: pair.value ?? undefined, key: pair.key } : { node: item };

@@ -3,12 +3,12 @@ import { isObject } from '../json';
 import type { Wording } from '../wording';
 import { LIMITS } from './languages/limits';
 import { SourceError } from './languages/source-error';
-import { inOrder, keysOf } from './property-order';
+import { inOrder, orderedKeys } from './property-order';
 
 const refuse = (node: Node, wording: Wording) => new SourceError(wording, node.range?.[0]);
 
 /** A key as typed: `007` and `true` are names here. */
-export const keyOf = (key: Scalar): string => (typeof key.value === 'string' ? key.value : (key.source ?? ''));
+export const yamlKeyOf = (key: Scalar): string => (typeof key.value === 'string' ? key.value : (key.source ?? ''));
 
 function scalarValue(node: Scalar): unknown {
   const { value } = node;
@@ -20,7 +20,7 @@ function scalarValue(node: Scalar): unknown {
 }
 
 /** The JSON value of a YAML tree, in time linear in its size, within the limits on nesting and aliases. */
-export function jsonOf(root: unknown): unknown {
+export function yamlToJson(root: unknown): unknown {
   const anchors = new Map<string, Node>();
   const spent = { aliases: 0, values: 0, characters: 0 };
 
@@ -35,14 +35,14 @@ export function jsonOf(root: unknown): unknown {
         });
       }
       scalarValue(key);
-      const name = keyOf(key);
+      const name = yamlKeyOf(key);
       if (own.has(name))
         throw refuse(key, { en: `"${name}" is set twice. Keep one.`, zh: `“${name}”重复出现，请只保留一个。` });
       const inner = read(value, depth + 1, viaAlias);
       if (name === '<<' && key.type === 'PLAIN') {
         const parts = [inner].flat();
         merged.push(...parts.toReversed().flatMap((part) => Object.entries(part ?? {})));
-        written.push(parts.filter(isObject).flatMap(keysOf));
+        written.push(parts.filter(isObject).flatMap(orderedKeys));
       } else {
         own.set(name, inner);
         written.push([name]);

@@ -1,6 +1,6 @@
 import { historyOf, type Row } from '../corpus/row';
 import { findPersonalData, maskPersonalData } from '../detectors';
-import { type Check, REMOVE, rewrite, someOf, where } from './finding';
+import { type Check, countMessage, REMOVE, rewriteRow, where } from './finding';
 
 export const empty: Check = (subject) => {
   const { rows, kind } = subject;
@@ -17,7 +17,7 @@ export const empty: Check = (subject) => {
       rows,
       ({ input, output }) => (kind !== 'knowledge' && !input.trim()) || (kind !== 'cases' && !output.trim()),
     ),
-    message: someOf(subject, `has|have no ${en}`, `缺少${zh}`),
+    message: countMessage(subject, `has|have no ${en}`, `缺少${zh}`),
     fix: REMOVE,
   };
 };
@@ -35,11 +35,11 @@ const personalIn = (row: Row) =>
 export const personal: Check = (subject) => ({
   severity: 'warn',
   rows: where(subject.rows, personalIn),
-  message: someOf(
+  message: countMessage(
     subject,
     'holds|hold a phone, ID or card number or an email address',
     '含有电话、证件号、银行卡号或邮箱',
   ),
   note: (row) => KINDS[personalIn(row)?.kind ?? 'phone'],
-  fix: { label: { en: 'Mask them', zh: '打码' }, apply: (row) => rewrite(row, maskPersonalData, 'both') },
+  fix: { label: { en: 'Mask them', zh: '打码' }, apply: (row) => rewriteRow(row, maskPersonalData, 'both') },
 });

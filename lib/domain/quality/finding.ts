@@ -81,13 +81,13 @@ export const perCorpus =
   };
 
 /** Everything that the bot says in a row, its earlier turns included. */
-export const repliesOf = (row: Row): string[] => [
+export const botRepliesOf = (row: Row): string[] => [
   row.output,
   ...historyOf(row).flatMap(({ role, content }) => (role === 'assistant' ? content : [])),
 ];
 
 /** The cells after `change` is applied to what the bot says, or to what both sides say. */
-export function rewrite(row: Row, change: (text: string) => string, sides: 'bot' | 'both' = 'bot'): Cells {
+export function rewriteRow(row: Row, change: (text: string) => string, sides: 'bot' | 'both' = 'bot'): Cells {
   const turns = historyOf(row).map(({ role, content }) => ({
     role,
     content: role === 'assistant' || sides === 'both' ? change(content) : content,
@@ -106,7 +106,7 @@ const NOUNS = {
 };
 
 /** "50 of 60 examples have emoji". The English verb comes as `has|have`. */
-export const someOf =
+export const countMessage =
   ({ rows, kind }: Subject, en: string, zh: string) =>
   (count: number): Wording => ({
     en: `${figure(count)} of ${figure(rows.length)} ${NOUNS[kind].en} ${en.replace(/^(\w+)\|(\w+)/, count === 1 ? '$1' : '$2')}`,

@@ -23,7 +23,7 @@ export type Waiver = { id: string; check: string; rows: string[] };
 export type Inspection = { rows: Row[]; kind: CorpusKind; uses: Use[]; waivers: Waiver[] };
 
 export type Sample = { _id: string; number: number; input: string; output: string; note?: Wording };
-export type Finding = {
+export type QualityFinding = {
   check: CheckName;
   /** The prompts that it holds for. None if it is about the corpus alone. */
   prompts: string[];
@@ -34,7 +34,11 @@ export type Finding = {
   samples: Sample[];
   fix?: Wording;
 };
-export type Report = { rows: number; findings: Finding[]; waived: { id: string; count: number; samples: Sample[] }[] };
+export type Report = {
+  rows: number;
+  findings: QualityFinding[];
+  waived: { id: string; count: number; samples: Sample[] }[];
+};
 
 /** By content: a waiver survives a new import of the same row, and lapses when the row is changed. */
 export const rowKey = (row: Row): string =>
@@ -86,7 +90,7 @@ function sample(rows: Row[], positions: number[], note?: Observation['note']): S
 /** Sets what a corpus shows against what its prompts say. What blocks comes first. */
 export function inspect(inspection: Inspection): Report {
   const { rows } = inspection;
-  const findings = new Map<string, Finding>();
+  const findings = new Map<string, QualityFinding>();
   const waivedRows = new Map<string, Set<number>>();
   for (const seen of observe(inspection)) {
     const { open, waived } = applyWaivers(inspection, seen);

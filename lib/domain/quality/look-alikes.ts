@@ -28,7 +28,7 @@ function sign(letters: string, signature: Int32Array) {
  * For each essence, an earlier one that `isAlike` confirms, in time that grows with their number and no faster.
  * Each is compared only with texts that are themselves kept, so removing all the look-alikes loses nothing.
  */
-export function findLookAlikes(
+export function findNearDuplicates(
   texts: string[],
   isAlike: (at: number, earlier: number) => boolean,
 ): Map<number, number> {

@@ -4,12 +4,12 @@ import type { Row } from '../corpus/row';
 import { hasEmoji, languageOf, stripEmoji } from '../detectors';
 import { hasCjk, LANGUAGES } from '../detectors/language';
 import { emojiRule } from './emoji-rule';
-import { type Check, perCorpus, quoted, REMOVE, repliesOf, rewrite, someOf, where } from './finding';
+import { botRepliesOf, type Check, countMessage, perCorpus, quoted, REMOVE, rewriteRow, where } from './finding';
 import { proseOf, statedLanguage, statedLength } from './instructions';
 
-const withEmoji = perCorpus((rows) => where(rows, (row) => repliesOf(row).some(hasEmoji)));
+const withEmoji = perCorpus((rows) => where(rows, (row) => botRepliesOf(row).some(hasEmoji)));
 
-const needsRewriting = (row: Row) => repliesOf(row).some((reply) => hasEmoji(stripEmoji(reply)));
+const needsRewriting = (row: Row) => botRepliesOf(row).some((reply) => hasEmoji(stripEmoji(reply)));
 const REWRITE = { en: 'An emoji stands for a word: rewrite it', zh: '表情代替了文字，请手动改写' };
 
 export const emoji: Check = (subject) => {
@@ -23,14 +23,14 @@ export const emoji: Check = (subject) => {
     rows: withEmoji(subject),
     allowed: (share ?? 0) * rows.length + 1e-9,
     message: share
-      ? someOf(subject, `has|have emoji; this prompt allows ${percent}`, `带表情，而提示词只允许 ${percent}`)
+      ? countMessage(subject, `has|have emoji; this prompt allows ${percent}`, `带表情，而提示词只允许 ${percent}`)
       : rule === 'limited'
-        ? someOf(subject, 'has|have emoji, which this prompt limits', '带表情，而提示词对表情有限制')
-        : someOf(subject, 'has|have emoji; this prompt allows none', '带表情，而提示词不允许使用表情'),
+        ? countMessage(subject, 'has|have emoji, which this prompt limits', '带表情，而提示词对表情有限制')
+        : countMessage(subject, 'has|have emoji; this prompt allows none', '带表情，而提示词不允许使用表情'),
     note: (row) => (needsRewriting(row) ? REWRITE : undefined),
     fix: {
       label: { en: 'Remove the emoji', zh: '去掉表情' },
-      apply: (row) => rewrite(row, stripEmoji),
+      apply: (row) => rewriteRow(row, stripEmoji),
       skips: needsRewriting,
     },
   };
@@ -41,13 +41,13 @@ export const banned: Check = (subject) => {
   const lists = [prompt?.safety_constraints?.output?.list, prompt?.output_contract?.banned].filter((list) => !!list);
   if (kind === 'cases' || !lists.length) return;
   const wordsIn = (row: Row) =>
-    lists.flatMap((list) => repliesOf(row).flatMap((reply) => list.find(reply))).map(({ word }) => word);
-  const found = where(rows, (row) => repliesOf(row).some((reply) => lists.some((list) => list.find(reply).length)));
+    lists.flatMap((list) => botRepliesOf(row).flatMap((reply) => list.find(reply))).map(({ word }) => word);
+  const found = where(rows, (row) => botRepliesOf(row).some((reply) => lists.some((list) => list.find(reply).length)));
   const words = quoted(found.slice(0, 100).flatMap((at) => wordsIn(rows[at] as Row)));
   return {
     severity: kind === 'examples' ? 'block' : 'warn',
     rows: found,
-    message: someOf(subject, `says|say what this prompt bans: ${words.en}`, `含有提示词禁用的词语：${words.zh}`),
+    message: countMessage(subject, `says|say what this prompt bans: ${words.en}`, `含有提示词禁用的词语：${words.zh}`),
     note: (row) => quoted(wordsIn(row)),
     fix: REMOVE,
   };
@@ -72,7 +72,7 @@ export const length: Check = (subject) => {
   return {
     severity: blocks ? 'block' : 'warn',
     rows: found,
-    message: someOf(
+    message: countMessage(
       subject,
       `is|are longer than the ${most} ${unit} that this prompt allows`,
       `超过了提示词规定的 ${most} ${zhUnit}`,
@@ -104,12 +104,12 @@ export const language: Check = (subject) => {
     severity: required || (wanted && found.length > rows.length / 2) ? 'block' : 'warn',
     rows: found,
     message: name
-      ? someOf(
+      ? countMessage(
           subject,
           `is|are not in ${name.en}, which this prompt asks for`,
           `没有用${name.zh}回答，而提示词要求使用${name.zh}`,
         )
-      : someOf(subject, 'answers|answer in another language than the question', '的回答和问题不是同一种语言'),
+      : countMessage(subject, 'answers|answer in another language than the question', '的回答和问题不是同一种语言'),
   };
 };
 
@@ -139,7 +139,7 @@ export const contract: Check = (subject) => {
   return {
     severity: 'block',
     rows: where(rows, (row) => row.output.trim() && failureOf(row)),
-    message: someOf(subject, "breaks|break this prompt's output contract", '不符合提示词的输出约定'),
+    message: countMessage(subject, "breaks|break this prompt's output contract", '不符合提示词的输出约定'),
     note: failureOf,
   };
 };

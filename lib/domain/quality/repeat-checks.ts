@@ -1,8 +1,8 @@
 import { cellOf, historyOf, type Row } from '../corpus/row';
-import { essence, numbersIn, overlap } from '../detectors/similarity';
+import { essence, letterOverlap, numbersIn } from '../detectors/similarity';
 import { figure } from '../wording';
-import { type Check, perCorpus, REMOVE, someOf, where } from './finding';
-import { findLookAlikes } from './look-alikes';
+import { type Check, countMessage, perCorpus, REMOVE, where } from './finding';
+import { findNearDuplicates } from './look-alikes';
 
 const NEARLY = 0.85;
 /** A document becomes several long rows under one heading, and those do not contradict each other. */
@@ -36,7 +36,7 @@ export const duplicate: Check = (subject) => {
   return {
     severity: 'warn',
     rows: [...copies.keys()],
-    message: someOf(subject, 'repeats|repeat an earlier row', '与前面的行完全重复'),
+    message: countMessage(subject, 'repeats|repeat an earlier row', '与前面的行完全重复'),
     note: pointTo(copies, 'Same as', (row) => `与${row}相同`),
     fix: { ...REMOVE, label: { en: 'Keep one of each', zh: '每组只留一条' } },
   };
@@ -51,18 +51,20 @@ export const near_duplicate: Check = (subject) => {
   const answers = new Map<string, string>();
   const answerOf = ({ output }: Row) => answers.get(output) ?? answers.set(output, essence(output)).get(output);
   const numbers = ({ input, output }: Row) => numbersIn(`${input} ${output}`).join();
-  const alike = findLookAlikes(texts, (at, earlier) => {
+  const alike = findNearDuplicates(texts, (at, earlier) => {
     const [row, other] = [rows[at] as Row, rows[earlier] as Row];
     // Answers must be the same: one changed word, such as "not", makes another answer.
     const sameAnswer =
       row.output === other.output ||
       (Math.abs(row.output.length - other.output.length) <= 4 && answerOf(row) === answerOf(other));
-    return sameAnswer && numbers(row) === numbers(other) && overlap(texts[at] ?? '', texts[earlier] ?? '') >= NEARLY;
+    return (
+      sameAnswer && numbers(row) === numbers(other) && letterOverlap(texts[at] ?? '', texts[earlier] ?? '') >= NEARLY
+    );
   });
   return {
     severity: 'warn',
     rows: [...alike.keys()],
-    message: someOf(subject, 'is|are almost the same as an earlier row', '与前面的行几乎一样'),
+    message: countMessage(subject, 'is|are almost the same as an earlier row', '与前面的行几乎一样'),
     note: pointTo(alike, 'Like', (row) => `与${row}相近`),
     fix: { ...REMOVE, label: { en: 'Keep one of each', zh: '每组只留一条' } },
   };
@@ -87,7 +89,7 @@ export const conflict: Check = (subject) => {
   return {
     severity: 'warn',
     rows: [...rivals.keys()],
-    message: someOf(
+    message: countMessage(
       subject,
       'answers|answer a question that another row answers differently',
       '问题相同，回答却不一致',
@@ -106,12 +108,12 @@ export const leak: Check = (subject) => {
     rows: where(rows, (_, at) => ours[at] && theirs.has(ours[at])),
     message:
       kind === 'cases'
-        ? someOf(
+        ? countMessage(
             subject,
             'is|are also among the examples, so the sandbox looks better than it is',
             '也出现在示例里，沙盒测试的结果会虚高',
           )
-        : someOf(
+        : countMessage(
             subject,
             'is|are also among the test cases, so the sandbox looks better than it is',
             '也出现在测试用例里，沙盒测试的结果会虚高',

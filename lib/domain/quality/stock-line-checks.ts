@@ -2,7 +2,7 @@ import type { Row } from '../corpus/row';
 import { stripEmoji } from '../detectors';
 import { essence } from '../detectors/similarity';
 import type { Check } from './finding';
-import { someOf } from './finding';
+import { countMessage } from './finding';
 import { proseOf } from './instructions';
 
 /** From this share of the examples on, and this many, a model takes a line for a rule. */
@@ -70,7 +70,11 @@ const stockLine =
       severity: 'warn',
       rows: stock.rows,
       allowed: Math.max(LEAST, SHARE * rows.length) - 1,
-      message: someOf(subject, `${en} with "${line}", which the model will copy`, `以“${line}”${zh}，模型会照搬这句话`),
+      message: countMessage(
+        subject,
+        `${en} with "${line}", which the model will copy`,
+        `以“${line}”${zh}，模型会照搬这句话`,
+      ),
       fix: {
         label: { en: 'Remove this line', zh: '去掉这句话' },
         apply: ({ output }) => ({ output: without(edge, stock.clauses, output) }),

@@ -20,7 +20,7 @@ export type Ratio = z.infer<typeof Ratio>;
 /** One turn's share of each ratio that applies to it. */
 export type Measures = Partial<Record<RatioName, Ratio>>;
 
-export const once = (after: boolean, before = after): Ratio => ({
+export const ratioOfOneTurn = (after: boolean, before = after): Ratio => ({
   count: Number(after),
   total: 1,
   countBeforeGuards: Number(before),

@@ -1,7 +1,7 @@
 export type Scored = { at: number; score: number };
 
 /** Keeps the highest scores, best first. Of equal scores, the one offered first wins. */
-export class Best {
+export class TopScores {
   readonly items: Scored[] = [];
   /** Only a higher score is worth offering. */
   floor = 0;

@@ -1,11 +1,11 @@
-import { fuse, type Owned } from './fusion';
+import { type EmbeddedRows, fuse } from './fusion';
 import { nearest, type Point, type Points, pointAt } from './vectors';
 import { vote } from './vote';
 import { type Index, matchWords } from './words';
 
 /** Texts with their embeddings, in one order. */
 export type Texts = { texts: string[]; points: Points };
-export type Searchable = Texts & Owned & { index: Index };
+export type Searchable = Texts & EmbeddedRows & { index: Index };
 
 const SAMPLE = 400;
 /** In interquartile ranges above the median: few unrelated messages get further. */
@@ -31,7 +31,7 @@ function sampleOf({ texts, points }: Texts): { text: string; point: Point }[] {
 }
 
 /** Whether the model puts the two wordings of a reference message together. */
-export function isUnderstood(reference: Texts): boolean {
+export function matchesParaphrases(reference: Texts): boolean {
   const paired = sampleOf(reference).filter(
     ({ point }, at) => nearest(reference.points, point).find((other) => other.at !== at)?.at === (at ^ 1),
   );
@@ -55,14 +55,14 @@ function supportsOf(corpus: Searchable, asked: Texts, alike: number): number[] {
  * The support that nearly every question finds in the other rows. The rows of an FAQ may have nothing to do with each
  * other, or split their votes, so it is at least what most reference messages find in their `pairs`.
  */
-export const reachOfRelated = (corpus: Searchable, pairs: Searchable): number =>
+export const relatedSupport = (corpus: Searchable, pairs: Searchable): number =>
   Math.max(
     quantile(supportsOf(corpus, corpus, ALIKE), LONELY),
     quantile(supportsOf(pairs, pairs, ALIKE), LONELY_PAIRS),
   );
 
 /** The support that few messages about something else find. By quartiles, as some are about the same thing. */
-export function reachOfUnrelated(corpus: Searchable, reference: Texts): number {
+export function unrelatedSupport(corpus: Searchable, reference: Texts): number {
   const found = supportsOf(corpus, reference, Infinity);
   return quantile(found, 0.5) + SPREAD * (quantile(found, 0.75) - quantile(found, 0.25));
 }

@@ -1,19 +1,19 @@
 import type { Row } from '../corpus/row';
-import { isUnderstood, reachOfRelated, reachOfUnrelated, type Searchable, type Texts } from './calibration';
-import type { Owned } from './fusion';
-import { REFERENCE, SCRIPTS, type Script, scriptOfText } from './reference';
+import { matchesParaphrases, relatedSupport, type Searchable, type Texts, unrelatedSupport } from './calibration';
+import type { EmbeddedRows } from './fusion';
+import { REFERENCE, SCRIPTS, type ScriptKind, scriptOfText } from './reference';
 import { centreAll, meanOf, type Points } from './vectors';
 import { buildIndex, wordingsOf } from './words';
 
 /** A corpus as one model sees it, with an entry for each text that finds a row. */
-export type Entries = Owned & {
+export type Entries = EmbeddedRows & {
   mean: Float32Array;
   /** How many texts have no embedding. */
   refused: number;
   /** Whether some are in a language that the model does not know. They get no entry either. */
   hasForeign: boolean;
   /** By the script of the message. */
-  scripts: Record<Script, { reference: Points; threshold: number; understood: boolean }>;
+  scripts: Record<ScriptKind, { reference: Points; threshold: number; understood: boolean }>;
 };
 
 const PASSAGE = 200;
@@ -73,7 +73,7 @@ export function buildEntries(rows: Row[], embeddingOf: (text: string) => Int8Arr
     texts,
     points: centreAll(texts.map(embeddingOf), mean),
   });
-  const known = SCRIPTS.filter((script) => isUnderstood(embedded(REFERENCE[script])));
+  const known = SCRIPTS.filter((script) => matchesParaphrases(embedded(REFERENCE[script])));
   // A model that knows neither language may know the corpus's own.
   const isForeign = (text: string) => known.length === 1 && scriptOfText(text) !== known[0];
   const { entries, starts } = listEntries(rows, (text) => isEmbedded(text) && !isForeign(text));
@@ -86,11 +86,11 @@ export function buildEntries(rows: Row[], embeddingOf: (text: string) => Int8Arr
   const owners = Int32Array.from(entries, ({ owner }) => owner);
   const owned = { points, starts, owners, answers: Int32Array.from(entries, ({ answer }) => answer) };
   const corpus = { ...owned, texts, index: buildIndex(rows) };
-  const related = reachOfRelated(corpus, pairsOf(embedded(REFERENCE[main])));
-  function calibrate(script: Script) {
+  const related = relatedSupport(corpus, pairsOf(embedded(REFERENCE[main])));
+  function calibrate(script: ScriptKind) {
     const reference = embedded(REFERENCE[script], mean);
     // A corpus of small talk is about the reference too, and there its own rows set the limit.
-    const threshold = Math.min(reachOfUnrelated(corpus, reference), related);
+    const threshold = Math.min(unrelatedSupport(corpus, reference), related);
     return { reference: reference.points, threshold, understood: known.includes(script) };
   }
   const all = rows.flatMap(textsOf);

@@ -1,7 +1,7 @@
 import { readTerms, weightOf } from './terms';
 
 /** An inverted index over one column, in typed arrays: compact, and quick to pass between threads. */
-export type Field = {
+export type InvertedIndex = {
   /** A hash table of terms, with open addressing. A term's place in it is its slot. */
   terms: Int32Array;
   /** The rows that hold the term in slot `s` are `rows[starts[s]]` up to `rows[starts[s + 1]]`, ascending. */
@@ -87,7 +87,7 @@ function mapCommonTerms(starts: Int32Array, rows: Int32Array, count: number) {
   return bitmaps;
 }
 
-export function buildField(texts: string[], fine: boolean): Field {
+export function buildInvertedIndex(texts: string[], fine: boolean): InvertedIndex {
   const { terms, read, slots } = readAll(texts, fine);
   const holders = new Int32Array(terms.length);
   for (let at = 0; at < slots.length; at++) (holders[slots[at] as number] as number)++;
@@ -117,8 +117,8 @@ export function buildField(texts: string[], fine: boolean): Field {
 }
 
 /** One term of a query, and the rows that hold it. */
-export type Lookup = {
-  field: Field;
+export type Postings = {
+  field: InvertedIndex;
   term: number;
   start: number;
   end: number;
@@ -127,14 +127,14 @@ export type Lookup = {
   cost: number;
 };
 
-export function lookUp(field: Field, term: number): Lookup {
+export function postingsOf(field: InvertedIndex, term: number): Postings {
   const slot = slotOf(field.terms, term);
   const [start, end] = [field.starts[slot] as number, field.starts[slot + 1] as number];
   const weight = weightOf(term) * rarity(end - start, field.masses.length);
   return { field, term, start, end, bitmap: field.bitmaps.get(slot), weight, cost: (end - start) / weight };
 }
 
-export function holds({ field: { rows }, start, end, bitmap }: Lookup, row: number): boolean {
+export function postingsInclude({ field: { rows }, start, end, bitmap }: Postings, row: number): boolean {
   if (bitmap) return ((bitmap[row >>> 5] as number) & (1 << row)) !== 0;
   let at = start;
   // A binary search without a branch to mispredict.

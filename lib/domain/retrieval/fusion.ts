@@ -4,7 +4,7 @@ import { cosineAt, type Point } from './vectors';
 import type { Answered } from './vote';
 import type { Candidate } from './words';
 
-export type Owned = Answered & {
+export type EmbeddedRows = Answered & {
   /** Each entry's row. */
   owners: Int32Array;
   /** The entries of row `r` are `starts[r]` up to `starts[r + 1]`. */
@@ -18,7 +18,7 @@ const WORDS = 0.35;
 export const wordScaleOf = ([best]: Candidate[]): number => (best ? (WORDS * best.closeness) / best.score : 0);
 
 /** The entries `near` the query and those of the rows that words found, each scored both ways, best first. */
-export function fuse({ points, owners, starts }: Owned, query: Point, near: Scored[], byWords: Candidate[]) {
+export function fuse({ points, owners, starts }: EmbeddedRows, query: Point, near: Scored[], byWords: Candidate[]) {
   const cosines = new Map(near.map(({ at, score }) => [at, score]));
   for (const { at: row } of byWords)
     for (let at = starts[row] as number; at < (starts[row + 1] as number); at++)

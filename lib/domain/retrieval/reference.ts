@@ -109,9 +109,10 @@ const PAIRS = {
 
 /** Chinese stands for the scripts that are written without spaces, and English for the others. */
 export const SCRIPTS = ['spaced', 'unspaced'] as const;
-export type Script = (typeof SCRIPTS)[number];
+export type ScriptKind = (typeof SCRIPTS)[number];
 
-export const scriptOfText = (text: string): Script => (readTerms(text, false, () => {}) > 0.5 ? 'unspaced' : 'spaced');
+export const scriptOfText = (text: string): ScriptKind =>
+  readTerms(text, false, () => {}) > 0.5 ? 'unspaced' : 'spaced';
 
 /** The two wordings of a message are neighbours: `at` and `at ^ 1`. */
-export const REFERENCE: Record<Script, string[]> = { spaced: PAIRS.spaced.flat(), unspaced: PAIRS.unspaced.flat() };
+export const REFERENCE: Record<ScriptKind, string[]> = { spaced: PAIRS.spaced.flat(), unspaced: PAIRS.unspaced.flat() };

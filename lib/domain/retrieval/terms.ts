@@ -16,7 +16,7 @@ const WEIGHTS = [0.5, 1, 1, 0.3, 1, 0.25, 1.5, 1];
 export const weightOf = (term: number) => WEIGHTS[term & 7] as number;
 
 /** Whether a term says what a text is about. */
-export const isTelling = (term: number) => (term & 7) !== PHRASE && (term & 7) < FILLER_WORD;
+export const isContentTerm = (term: number) => (term & 7) !== PHRASE && (term & 7) < FILLER_WORD;
 
 /** Whether it is more than a letter or two that any texts may share. */
 export const isWordlike = (term: number) => (term & 7) <= STEM || (term & 7) === CHARACTER_PAIR;

@@ -1,4 +1,4 @@
-import { Best, type Scored } from './best';
+import { type Scored, TopScores } from './best';
 
 /** An embedding less the mean of many: with it left in, many models find any two texts alike. */
 export type Point = { values: Int8Array; signs: Int32Array; length: number };
@@ -81,7 +81,7 @@ function countBits(word: number): number {
 /** The closest points by cosine, best first. Signs alone, 32 at a time, tell which deserve an exact look. */
 export function nearest(points: Points, point: Point): Scored[] {
   const [{ signs, lengths }, query] = [points, point.signs];
-  const best = new Best(SHORTLIST);
+  const best = new TopScores(SHORTLIST);
   for (let entry = 0, at = 0; entry < lengths.length; entry++) {
     let same = 1;
     for (let word = 0; word < query.length; word++)

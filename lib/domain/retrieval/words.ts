@@ -1,12 +1,12 @@
 import { type Cells, cellOf } from '../corpus/row';
-import { Best, type Scored } from './best';
-import { buildField, type Field, holds, type Lookup, lookUp } from './field';
-import { isTelling, isWordlike, readTerms } from './terms';
+import { type Scored, TopScores } from './best';
+import { buildInvertedIndex, type InvertedIndex, type Postings, postingsInclude, postingsOf } from './field';
+import { isContentTerm, isWordlike, readTerms } from './terms';
 
 /** The fields hold an entry for each row, then one for each other wording of a question. `owners` has each entry's row. */
 export type Index = {
-  inputs: Field;
-  outputs: Field;
+  inputs: InvertedIndex;
+  outputs: InvertedIndex;
   owners: Int32Array;
   /** Room for a search, which runs to its end without a pause. All zero between searches. */
   sums: { questions: Float32Array; answers: Float32Array };
@@ -53,28 +53,28 @@ export function buildIndex(rows: { input: string; output: string }[]): Index {
     }
   const sums = { questions: new Float32Array(owners.length), answers: new Float32Array(owners.length) };
   return {
-    inputs: buildField(inputs, true),
-    outputs: buildField(outputs, false),
+    inputs: buildInvertedIndex(inputs, true),
+    outputs: buildInvertedIndex(outputs, false),
     owners: Int32Array.from(owners),
     sums,
   };
 }
 
-function visit(totals: Float32Array, { field: { rows }, start, end, weight }: Lookup) {
+function visit(totals: Float32Array, { field: { rows }, start, end, weight }: Postings) {
   for (let at = start; at < end; at++) (totals[rows[at] as number] as number) += weight;
 }
 
 /** The best rows, each with the weight that its question and its answer share with the query. */
-function shortlist({ inputs, outputs, sums }: Index, rarestFirst: Lookup[], size: number) {
+function shortlist({ inputs, outputs, sums }: Index, rarestFirst: Postings[], size: number) {
   const count = inputs.scales.length;
   const { questions, answers } = sums;
   let visited = 0;
   for (let left = visitsFor(count); left > 0 && visited < rarestFirst.length; visited++) {
-    const lookup = rarestFirst[visited] as Lookup;
+    const lookup = rarestFirst[visited] as Postings;
     visit(lookup.field === inputs ? questions : answers, lookup);
     left -= lookup.end - lookup.start;
   }
-  const best = new Best(size);
+  const best = new TopScores(size);
   const [questionScales, answerScales] = [inputs.scales, outputs.scales];
   for (let row = 0; row < count; row++) {
     const score =
@@ -87,25 +87,25 @@ function shortlist({ inputs, outputs, sums }: Index, rarestFirst: Lookup[], size
   answers.fill(0);
   for (const lookup of rarestFirst.slice(visited, visited + MOST_COMMON_TERMS))
     for (const row of found) {
-      if (!holds(lookup, row.at)) continue;
+      if (!postingsInclude(lookup, row.at)) continue;
       if (lookup.field === inputs) row.question += lookup.weight;
       else row.answer += lookup.weight;
     }
   return found;
 }
 
-function lookUpAll(field: Field, query: string, fine: boolean) {
+function lookUpAll(field: InvertedIndex, query: string, fine: boolean) {
   const terms = new Set<number>();
   readTerms(query, fine, (term) => terms.add(term));
-  return [...terms].map((term) => lookUp(field, term));
+  return [...terms].map((term) => postingsOf(field, term));
 }
 
-const weigh = (lookups: Lookup[]) => lookups.reduce((sum, { weight }) => sum + weight, 0);
+const weigh = (lookups: Postings[]) => lookups.reduce((sum, { weight }) => sum + weight, 0);
 
 /** "Can I have a latte, please" shares much with "Can I have a refund, please", and none of it matters. */
-function sharesSubject(lookups: Lookup[], row: number): boolean {
-  const telling = lookups.filter(({ term }) => isTelling(term));
-  const held = telling.filter((lookup) => holds(lookup, row));
+function sharesSubject(lookups: Postings[], row: number): boolean {
+  const telling = lookups.filter(({ term }) => isContentTerm(term));
+  const held = telling.filter((lookup) => postingsInclude(lookup, row));
   const least = held.some(({ term }) => isWordlike(term)) ? SUBJECT : 2 * SUBJECT;
   return weigh(held) > least * weigh(telling);
 }
@@ -144,7 +144,7 @@ export function matchWords(index: Index, question: string, top: number): Candida
     })
     .sort((a, b) => b.score - a.score || a.at - b.at);
 
-  const hasSubject = inQuestions.some(({ term }) => isTelling(term));
+  const hasSubject = inQuestions.some(({ term }) => isContentTerm(term));
   const isClose = ({ at, closeness }: Candidate) =>
     closeness >= (hasSubject ? 4 : 2) * CLOSE ||
     (closeness >= CLOSE && (sharesSubject(inQuestions, at) || sharesSubject(inAnswers, at)));

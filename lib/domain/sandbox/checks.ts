@@ -1,5 +1,5 @@
-import { bareJson } from '../contract/json';
-import type { CheckName } from '../corpus/case-headings';
+import { extractJson } from '../contract/json';
+import type { CaseCheckName } from '../corpus/case-headings';
 import { findPersonalData, hasEmoji, languageOf, similarity } from '../detectors';
 import { LANGUAGES } from '../detectors/language';
 import { isObject, parseJson } from '../json';
@@ -54,7 +54,7 @@ type SchemaCache = Map<string, JsonSchema>;
 type Checker = (cell: string, answer: Answer, question: Question, schemas: SchemaCache) => Wording | undefined;
 
 /** Each gives what is wrong with the answer, if anything. */
-const CHECKS: Record<CheckName, Checker> = {
+const CHECKS: Record<CaseCheckName, Checker> = {
   exact: (cell, { reply }) =>
     reply.trim() === cell ? undefined : { en: `It is not exactly "${cell}"`, zh: `与“${cell}”不完全一致` },
   contains(cell, { reply }) {
@@ -73,11 +73,11 @@ const CHECKS: Record<CheckName, Checker> = {
       unchecked('Write a JSON Schema, such as {"type": "object"}.', '请填写 JSON Schema，例如 {"type": "object"}。');
     const schema = schemas.get(cell) ?? compileJsonSchema(written);
     schemas.set(cell, schema);
-    const value = parseJson(bareJson(reply));
+    const value = parseJson(extractJson(reply));
     return value === undefined ? { en: 'It is not JSON', zh: '不是 JSON' } : schema.check(value)[0]?.message;
   },
   cel(cell, { reply, actions }, { text: question, input = {}, facts = {} }) {
-    const scope = { reply, json: parseJson(bareJson(reply)), actions, question, input, facts };
+    const scope = { reply, json: parseJson(extractJson(reply)), actions, question, input, facts };
     const { holds, error } = compileCondition(cell).evaluate(scope);
     const why = error ? ` (${error})` : '';
     if (!holds) return { en: `${cell} does not hold${why}`, zh: `不满足 ${cell}${why}` };
@@ -121,19 +121,19 @@ const CHECKS: Record<CheckName, Checker> = {
 };
 
 /** With one of these, the expected reply is only a reference. */
-const ON_THE_TEXT: CheckName[] = ['exact', 'contains', 'regex', 'schema', 'cel', 'similarity', 'rubric'];
+const ON_THE_TEXT: CaseCheckName[] = ['exact', 'contains', 'regex', 'schema', 'cel', 'similarity', 'rubric'];
 
-export type Outcome = 'passed' | 'failed' | 'unchecked' | 'could_not_run';
-export type Fault = { check?: CheckName; outcome: 'failed' | 'unchecked'; message: Wording };
+export type CaseOutcome = 'passed' | 'failed' | 'unchecked' | 'could_not_run';
+export type CaseFault = { check?: CaseCheckName; outcome: 'failed' | 'unchecked'; message: Wording };
 
 const BROKE_CONTRACT = { en: "The model's reply broke the output contract", zh: '模型的回复不符合输出约定' };
 
-function faultsOf(question: Question, answer: Answer, schemas: SchemaCache): Fault[] {
+function faultsOf(question: Question, answer: Answer, schemas: SchemaCache): CaseFault[] {
   const { checks, expected } = question;
   // A bare question passes if it is answered, and the contract's fallback is no answer.
   if (!expected && !Object.keys(checks).length && answer.measures.contractFailure?.count)
     return [{ outcome: 'failed', message: BROKE_CONTRACT }];
-  const faults = (Object.entries(checks) as [CheckName, string][]).flatMap(([check, cell]): Fault[] => {
+  const faults = (Object.entries(checks) as [CaseCheckName, string][]).flatMap(([check, cell]): CaseFault[] => {
     try {
       const message = CHECKS[check](cell, answer, question, schemas);
       return message ? [{ check, outcome: 'failed', message }] : [];
@@ -153,7 +153,7 @@ export function check(
   question: Question,
   answer: Answer,
   schemas: SchemaCache = new Map(),
-): { outcome: Outcome; faults: Fault[] } {
+): { outcome: CaseOutcome; faults: CaseFault[] } {
   if (answer.failure) return { outcome: 'could_not_run', faults: [] };
   if (question.flaw) return { outcome: 'unchecked', faults: [{ outcome: 'unchecked', message: question.flaw }] };
   const faults = faultsOf(question, answer, schemas);
@@ -162,7 +162,7 @@ export function check(
 }
 
 /** An outage of the old version is no gain, or it would hide real losses. */
-export function changeOf(before: Outcome | undefined, after: Outcome) {
+export function changeOf(before: CaseOutcome | undefined, after: CaseOutcome) {
   if (before === 'passed' && (after === 'failed' || after === 'could_not_run')) return 'worse';
   if (before === 'unchecked' && after === 'could_not_run') return 'worse';
   return before === 'failed' && after === 'passed' ? 'better' : 'same';

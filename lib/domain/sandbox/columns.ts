@@ -1,17 +1,21 @@
-import { type CheckName, intendedHeading, isReadHeading, meaningOfHeading } from '../corpus/case-headings';
+import { type CaseCheckName, intendedHeading, isReadHeading, meaningOfHeading } from '../corpus/case-headings';
 import { historyOf, type Row } from '../corpus/row';
 import { parseJson } from '../json';
 import type { Wording } from '../wording';
 import type { Schema } from './sample-input';
 
-export type Checks = Partial<Record<CheckName, string>>;
+export type Checks = Partial<Record<CaseCheckName, string>>;
 
 /** For each of a sheet's headings, the one that it seems to be a slip for. */
-export const slipsIn = (rows: Row[]) =>
+export const misspeltHeadingsIn = (rows: Row[]) =>
   new Map([...new Set(rows.flatMap(Object.keys))].map((heading) => [heading, intendedHeading(heading)]));
 
 /** Why a case cannot be asked or checked as its author meant it, if so. */
-export function flawOf(row: Row, checks: Checks, slips: ReturnType<typeof slipsIn>): Wording | undefined {
+export function caseDefectOf(
+  row: Row,
+  checks: Checks,
+  slips: ReturnType<typeof misspeltHeadingsIn>,
+): Wording | undefined {
   if (row.history?.trim() && row.history.trim() !== '[]' && !historyOf(row).length)
     return {
       en: 'Its history cannot be read. Write it in the chat editor, with only user and assistant messages.',

@@ -3,13 +3,13 @@ import type { RatioName } from '../ratio/ratio';
 import { mean } from '../statistics/averages';
 import { signTest } from '../statistics/sign-test';
 import type { Answer } from './answer';
-import type { Outcome } from './checks';
+import type { CaseOutcome } from './checks';
 import { driftOf } from './drift';
 import { MEASURES, type MeasureName } from './measure-names';
 import type { Question } from './question';
 import { type Interval, meanInterval, shareChangeInterval, shareInterval } from './uncertainty';
 
-export type Checked = Answer & { outcome: Outcome };
+export type Checked = Answer & { outcome: CaseOutcome };
 export type Compared = {
   question: Question;
   candidate: Checked;
@@ -18,7 +18,7 @@ export type Compared = {
   again: { candidate: Checked; live?: Checked }[];
 };
 
-export const Measure = z.object({
+export const SandboxMeasure = z.object({
   name: z.enum(Object.keys(MEASURES) as MeasureName[]),
   count: z.int().describe('How many replies it rests on. With none, it was not measured.'),
   candidate: z.number().nullable(),
@@ -29,7 +29,7 @@ export const Measure = z.object({
     .describe("95%, of the change from live. Without live, of the candidate's value."),
   verdict: z.enum(['better', 'worse', 'unclear']),
 });
-export type Measure = z.infer<typeof Measure>;
+export type SandboxMeasure = z.infer<typeof SandboxMeasure>;
 
 type Reader = (answer: Checked, question: Question) => number | boolean | undefined;
 
@@ -70,7 +70,7 @@ function directionOf(name: MeasureName, changes: number[], interval: Interval | 
 }
 
 /** Old against new on the same questions. Where live has no value at all, the new version alone. */
-export function measure(name: MeasureName, results: Compared[]): Measure {
+export function compareMeasure(name: MeasureName, results: Compared[]): SandboxMeasure {
   const { unit, higherIsBetter } = MEASURES[name];
   const read = (question: Question, answer?: Checked) => {
     const countsFailures = name === 'passed' || name === 'error';

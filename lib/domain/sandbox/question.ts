@@ -2,7 +2,7 @@ import { type Message, textOf } from '../conversation/message';
 import type { Trace } from '../conversation/turn';
 import { historyOf, type Row } from '../corpus/row';
 import type { Wording } from '../wording';
-import { type Checks, flawOf, readColumns, slipsIn } from './columns';
+import { type Checks, caseDefectOf, misspeltHeadingsIn, readColumns } from './columns';
 import { type Schema, sampleInput } from './sample-input';
 
 type Values = Record<string, unknown>;
@@ -45,7 +45,7 @@ export function casesOf(rows: Row[], schema: Schema) {
   const asks = (row: Row) => row.input.trim() || Object.keys(row).some((heading) => heading.startsWith('input.'));
   const usable = [...rows.entries()].filter(([, row]) => asks(row));
   const sample = sampleInput(schema);
-  const slips = slipsIn(rows);
+  const slips = misspeltHeadingsIn(rows);
   const questions = spread(usable, MOST_CASES).map(([index, row]): Question => {
     const columns = readColumns(row, schema);
     const expected = row.output.trim() || undefined;
@@ -58,7 +58,7 @@ export function casesOf(rows: Row[], schema: Schema) {
       text: row.input,
       input: { ...sample, ...columns.input },
       expected,
-      flaw: flawOf(row, columns.checks, slips),
+      flaw: caseDefectOf(row, columns.checks, slips),
       references: reference ? [reference] : [],
     };
   });

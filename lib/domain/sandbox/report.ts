@@ -5,9 +5,9 @@ import { sum } from '../statistics/averages';
 import { signTest } from '../statistics/sign-test';
 import { ASKINGS } from './answer';
 import { changeOf } from './checks';
-import { type Checked, type Compared, Measure, measure } from './measures';
+import { type Checked, type Compared, compareMeasure, SandboxMeasure } from './measures';
 import { risksOf } from './risks';
-import { chanceToCatch, smallestCaught } from './uncertainty';
+import { detectionPower, smallestDetectableShare } from './uncertainty';
 
 const Worded = z.object({ en: z.string(), zh: z.string() });
 const Side = z.object({ passed: z.int().describe('Real conversations are not counted'), couldNotRun: z.int() });
@@ -28,7 +28,7 @@ export const Report = z.object({
   better: z.int(),
   broken: z.int().optional().describe('Of the worse, those that were asked again and were worse every time'),
   pWorse: z.number(),
-  measures: z.array(Measure),
+  measures: z.array(SandboxMeasure),
   risks: z.array(z.object({ code: z.string(), message: Worded })),
   reach: z
     .object({
@@ -77,8 +77,8 @@ function sideOf(results: Compared[], side: 'candidate' | 'live') {
 
 function reachOf(results: Compared[]): Report['reach'] {
   const cases = results.filter(({ question, live }) => question.source === 'case' && live?.outcome === 'passed').length;
-  const chances = FAULT_SIZES.map((broken) => ({ broken, caught: chanceToCatch(cases, broken) }));
-  return { cases, smallest: smallestCaught(cases), chances };
+  const chances = FAULT_SIZES.map((broken) => ({ broken, caught: detectionPower(cases, broken) }));
+  return { cases, smallest: smallestDetectableShare(cases), chances };
 }
 
 export type Setting = Pick<Report, 'reused' | 'cost' | 'judge' | 'modelFaults' | 'modelNotes'> & {
@@ -100,7 +100,7 @@ export function reportOn(results: Compared[], { ranges, ...setting }: Setting): 
   );
   const smoke = results.every(({ question }) => question.source === 'smoke');
   const failures = results.flatMap(({ candidate }) => candidate.failure?.code ?? []);
-  const measures = Measure.shape.name.options.map((name) => measure(name, results));
+  const measures = SandboxMeasure.shape.name.options.map((name) => compareMeasure(name, results));
   const flags = {
     regression: regression || broken > 0,
     rejected:

@@ -5,7 +5,7 @@ import { percentText } from '../release/measure-names';
 import { sum } from '../statistics/averages';
 import type { Wording } from '../wording';
 import { MEASURES } from './measure-names';
-import type { Compared, Measure } from './measures';
+import type { Compared, SandboxMeasure } from './measures';
 
 const MOST_DRIFT = 0.1;
 const MOST_TOKENS = 1.1;
@@ -16,7 +16,7 @@ type Ranges = NonNullable<Prompt['ratios']>;
 
 const risk = (code: string, en: string, zh: string): Risk[] => [{ code, message: { en, zh } }];
 
-function riseIn({ name, live, candidate, verdict }: Measure, ranges: Ranges): Risk[] {
+function riseIn({ name, live, candidate, verdict }: SandboxMeasure, ranges: Ranges): Risk[] {
   if (live === null || candidate === null || candidate <= live) return [];
   const { name: called, unit } = MEASURES[name];
   const [from, to] = [live, candidate].map((value) =>
@@ -49,7 +49,7 @@ function outOfRange(name: ShareName, { min = 0, max = 1 }: { min?: number; max?:
 }
 
 /** What a signer should weigh, even where no regression was detected. */
-export function risksOf(results: Compared[], measures: Measure[], ranges: Ranges = {}): Risk[] {
+export function risksOf(results: Compared[], measures: SandboxMeasure[], ranges: Ranges = {}): Risk[] {
   const [broken, unchecked] = ['could_not_run', 'unchecked'].map(
     (outcome) => results.filter(({ candidate }) => candidate.outcome === outcome).length,
   );

@@ -4,7 +4,7 @@ import { changeOf, check } from './checks';
 import { driftOf } from './drift';
 import { readGrade } from './grade';
 import { casesOf } from './question';
-import { chanceToCatch, meanInterval, shareChangeInterval, smallestCaught } from './uncertainty';
+import { detectionPower, meanInterval, shareChangeInterval, smallestDetectableShare } from './uncertainty';
 
 const caseOf = (cells, schema = {}) => casesOf([{ _id: '1', input: 'q', output: '', ...cells }], schema).questions[0];
 
@@ -56,8 +56,8 @@ test("live's outage is no gain, and the candidate's is a loss", () => {
 });
 
 test('what 100 cases can detect', () => {
-  expect([0.1, 0.06, 0.02].map((share) => Math.round(100 * chanceToCatch(100, share)))).toEqual([98, 72, 5]);
-  expect([4, 100].map(smallestCaught)).toEqual([null, 0.07]);
+  expect([0.1, 0.06, 0.02].map((share) => Math.round(100 * detectionPower(100, share)))).toEqual([98, 72, 5]);
+  expect([4, 100].map(smallestDetectableShare)).toEqual([null, 0.07]);
 });
 
 test('intervals match a table, and are never empty for a share', () => {

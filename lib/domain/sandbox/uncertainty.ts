@@ -37,7 +37,7 @@ export function shareChangeInterval(changes: number[]): Interval | null {
 }
 
 /** The chance that the sign test flags a fault that breaks this share of cases, if none improves. */
-export function chanceToCatch(cases: number, share: number): number {
+export function detectionPower(cases: number, share: number): number {
   let missed = 0;
   let chance = (1 - share) ** cases;
   for (let worse = 0; worse <= cases && !signTest({ worse, better: 0 }).regression; worse++) {
@@ -50,4 +50,5 @@ export function chanceToCatch(cases: number, share: number): number {
 const SHARES = [0.001, 0.002, 0.005, ...Array.from({ length: 99 }, (_, index) => (index + 1) / 100)];
 
 /** The smallest share of broken cases that would be flagged four times in five. */
-export const smallestCaught = (cases: number) => SHARES.find((share) => chanceToCatch(cases, share) >= 0.8) ?? null;
+export const smallestDetectableShare = (cases: number) =>
+  SHARES.find((share) => detectionPower(cases, share) >= 0.8) ?? null;

@@ -1,13 +1,13 @@
 import type { Wording } from '../wording';
 import {
   badness,
-  type Change,
   type Evidence,
-  type Finding,
-  found,
+  findingOf,
+  type PinChange,
   readingOf,
   type Shown,
   type Symptom,
+  type TriageFinding,
 } from './evidence';
 import { cameWithRelease, readingText } from './movement';
 
@@ -43,18 +43,18 @@ function explains(shown: Shown, { now, symptom }: Evidence): boolean {
   return shown.showing > 0 && shareOf(shown) >= Math.min(0.2, rate / 2 || 0.2);
 }
 
-function unreleasedFindings(evidence: Evidence): Finding[] {
+function unreleasedFindings(evidence: Evidence): TriageFinding[] {
   return evidence.unreleased.map(({ kind, id, shown }) => {
     const served = evidence.corpora.find(({ corpus }) => kind === 'corpus' && corpus === id);
     if (served && shown && explains(served, evidence) && shareOf(shown) <= shareOf(served) / 2)
-      return found(
+      return findingOf(
         'cause',
         `"${id}" was cleaned and saved, but is not live: ${served.showing} of the ${served.rows} rows served show this, and ${shown.showing} of the ${shown.rows} saved.`,
         `“${id}”已清理并保存，但还没有上线：线上的 ${served.rows} 行中有 ${served.showing} 行存在这种情况，已保存的 ${shown.rows} 行中有 ${shown.showing} 行。`,
         RELEASE_IT,
       );
     const mayMatter = kind === 'corpus' && !NOT_FROM_BUNDLES.includes(evidence.symptom);
-    return found(
+    return findingOf(
       mayMatter ? 'possible' : 'clear',
       `"${id}" has saved changes that are not live.`,
       `“${id}”有已保存但未上线的修改。`,
@@ -63,12 +63,12 @@ function unreleasedFindings(evidence: Evidence): Finding[] {
   });
 }
 
-export function serving(evidence: Evidence): Finding[] {
+export function checkServing(evidence: Evidence): TriageFinding[] {
   const { replicas, staleTurns, release } = evidence;
   const findings = replicas
     .filter(({ behind }) => behind)
     .map(({ host, error }) =>
-      found(
+      findingOf(
         'cause',
         `The replica on ${host} does not serve the released bundle${error ? `: ${error}` : '.'}`,
         `${host} 上的实例提供的不是已发布的版本包${error ? `：${error}` : '。'}`,
@@ -77,7 +77,7 @@ export function serving(evidence: Evidence): Finding[] {
     );
   if (findings.length === 0)
     findings.push(
-      found(
+      findingOf(
         'clear',
         `${replicas.length} of ${replicas.length} running replicas report the released bundle.`,
         `运行中的 ${replicas.length} 个实例，提供的都是已发布的版本包。`,
@@ -85,7 +85,7 @@ export function serving(evidence: Evidence): Finding[] {
     );
   if (staleTurns)
     findings.push(
-      found(
+      findingOf(
         'cause',
         `${staleTurns} of the latest turns were answered by a release that had already ended.`,
         `最近有 ${staleTurns} 个轮次，是由已经结束的发布回复的。`,
@@ -94,7 +94,7 @@ export function serving(evidence: Evidence): Finding[] {
     );
   if (release.replaced)
     findings.push(
-      found(
+      findingOf(
         'clear',
         `This is about release #${release.number}, which is no longer served.`,
         `以下分析针对发布 #${release.number}，它现在已不在线上。`,
@@ -104,7 +104,7 @@ export function serving(evidence: Evidence): Finding[] {
 }
 
 /** What the release changed among these kinds of pin, and whether the symptom came with it. */
-function changeFindings(evidence: Evidence, kinds: Change['kind'][]): Finding[] {
+function changeFindings(evidence: Evidence, kinds: PinChange['kind'][]): TriageFinding[] {
   const { baseline, release, symptom, now } = evidence;
   const ids = baseline?.changes.filter(({ kind }) => kinds.includes(kind)).map(({ id }) => id) ?? [];
   if (!baseline || ids.length === 0) return [];
@@ -115,11 +115,11 @@ function changeFindings(evidence: Evidence, kinds: Change['kind'][]): Finding[] 
   const came = NOT_FROM_BUNDLES.includes(symptom) ? 'no' : cameWithRelease(evidence);
   if (came === 'no')
     return [
-      found('clear', `${changed.en}, but this did not come with it.`, `${changed.zh}，但这个问题不是随它出现的。`),
+      findingOf('clear', `${changed.en}, but this did not come with it.`, `${changed.zh}，但这个问题不是随它出现的。`),
     ];
   if (came === 'unknown')
     return [
-      found(
+      findingOf(
         'possible',
         `${changed.en}. There are too few turns to compare.`,
         `${changed.zh}，但轮次太少，无法对比。`,
@@ -130,7 +130,7 @@ function changeFindings(evidence: Evidence, kinds: Change['kind'][]): Finding[] 
   // Rows that were read, and do not show it, leave the blame to whatever else changed.
   const isCleared = kinds.includes('corpus') && evidence.corpora.length;
   return [
-    found(
+    findingOf(
       isCleared ? 'possible' : 'cause',
       `${changed.en}, and the figure went from ${before} in #${baseline.number} to ${after}.`,
       `${changed.zh}，该指标从 #${baseline.number} 的 ${before} 变为 ${after}。`,
@@ -145,10 +145,10 @@ const SHOWING: Partial<Record<Symptom, Wording>> = {
   contractFailure: { en: 'break the output contract', zh: '不符合输出约定' },
 };
 
-export function examples(evidence: Evidence): Finding[] {
+export function checkExamples(evidence: Evidence): TriageFinding[] {
   const what = SHOWING[evidence.symptom];
   const shown = evidence.corpora.map((one) =>
-    found(
+    findingOf(
       explains(one, evidence) ? 'cause' : 'clear',
       `${one.showing} of ${one.rows} rows in "${one.corpus}" ${what?.en}.`,
       `“${one.corpus}”的 ${one.rows} 行中，有 ${one.showing} 行${what?.zh}。`,
@@ -158,21 +158,21 @@ export function examples(evidence: Evidence): Finding[] {
   const findings = [...shown, ...changeFindings(evidence, ['corpus'])];
   return findings.length
     ? findings
-    : [found('clear', 'No corpus changed, and none can show this.', '语料没有改动，也不会直接造成这种情况。')];
+    : [findingOf('clear', 'No corpus changed, and none can show this.', '语料没有改动，也不会直接造成这种情况。')];
 }
 
-export function prompt(evidence: Evidence): Finding[] {
+export function checkPromptLayer(evidence: Evidence): TriageFinding[] {
   const { baseline, release, symptom, promptHasEmoji } = evidence;
   const findings = changeFindings(evidence, ['prompt', 'plugin']);
   if (findings.length === 0)
     findings.push(
       baseline
-        ? found(
+        ? findingOf(
             'clear',
             `The prompt is the same as in release #${baseline.number}.`,
             `提示词与发布 #${baseline.number} 相同。`,
           )
-        : found(
+        : findingOf(
             'clear',
             `Release #${release.number} is its first here.`,
             `发布 #${release.number} 是它在此环境的首次发布。`,
@@ -180,7 +180,7 @@ export function prompt(evidence: Evidence): Finding[] {
     );
   if (symptom === 'emoji' && promptHasEmoji)
     findings.push(
-      found('possible', "The prompt's own messages have emoji.", '提示词本身的内容带有表情。', {
+      findingOf('possible', "The prompt's own messages have emoji.", '提示词本身的内容带有表情。', {
         en: 'Take them out, or set a share of conversations that may use emoji.',
         zh: '请去掉这些表情，或设置可以使用表情的会话比例。',
       }),

@@ -33,9 +33,9 @@ export const SYMPTOMS: Record<Symptom, { name: Wording; meaning: Wording; unit: 
 };
 
 /** Before the guards, since the cause is there whether or not a guard mends it. */
-export type Reading = { sum: number; total: number };
+export type SymptomReading = { sum: number; total: number };
 
-export function readingOf(figures: Figures | undefined, symptom: Symptom): Reading {
+export function readingOf(figures: Figures | undefined, symptom: Symptom): SymptomReading {
   if (!figures) return { sum: 0, total: 0 };
   if (symptom === 'drift' || symptom === 'quality') return figures[symptom];
   if (symptom === 'unsupported') return { sum: figures.unsupported.count, total: figures.unsupported.total };
@@ -43,10 +43,10 @@ export function readingOf(figures: Figures | undefined, symptom: Symptom): Readi
 }
 
 /** Higher is worse, and 0 is nothing to explain. */
-export const badness = ({ sum, total }: Reading, symptom: Symptom) =>
+export const badness = ({ sum, total }: SymptomReading, symptom: Symptom) =>
   total === 0 ? 0 : symptom === 'quality' ? 5 - sum / total : sum / total;
 
-export type Change = Pick<Pin, 'kind' | 'id'> & { from?: string; to?: string };
+export type PinChange = Pick<Pin, 'kind' | 'id'> & { from?: string; to?: string };
 export type Count = { name: string; count: number };
 
 /** How many of a corpus's rows show the symptom themselves. */
@@ -68,13 +68,13 @@ export type Evidence = {
   /** Absent for a first release. */
   baseline?: {
     number: number;
-    changes: Change[];
+    changes: PinChange[];
     /** Whether it calls the same models, with no less patience. */
     hasSameModels: boolean;
     /** The previous bundle's figures. */
     before?: Figures;
     /** Its turns since this bundle's latest failures began, as on the live arm of a canary. */
-    meanwhile: Reading;
+    meanwhile: SymptomReading;
     /** This bundle from its release on, oldest first, whatever the period. */
     steps: Figures[];
   };
@@ -88,9 +88,9 @@ export const Verdict = z.enum(['cause', 'possible', 'clear']);
 export type Verdict = z.infer<typeof Verdict>;
 
 /** One fact, what it makes of its layer, and what to do if it is the cause. */
-export type Finding = { verdict: Verdict; text: Wording; fix?: Wording };
+export type TriageFinding = { verdict: Verdict; text: Wording; fix?: Wording };
 
-export const found = (verdict: Verdict, en: string, zh: string, fix?: Wording): Finding => ({
+export const findingOf = (verdict: Verdict, en: string, zh: string, fix?: Wording): TriageFinding => ({
   verdict,
   text: { en, zh },
   fix,

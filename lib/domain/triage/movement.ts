@@ -1,5 +1,5 @@
 import { percentText } from '../release/measure-names';
-import { badness, type Evidence, type Reading, readingOf, SYMPTOMS, type Symptom } from './evidence';
+import { badness, type Evidence, readingOf, SYMPTOMS, type Symptom, type SymptomReading } from './evidence';
 
 const FEWEST = 5;
 const STANDARD_ERRORS = 2;
@@ -7,7 +7,7 @@ const STANDARD_ERRORS = 2;
 const OUTAGE =
   /^model_(unreachable|failed|cut_off|malformed|timeout|rate_limited|no_credit|forbidden|unauthorized|not_found|not_configured|breaker_open)$/;
 
-function isWorse(now: Reading, then: Reading, symptom: Symptom): boolean {
+function isWorse(now: SymptomReading, then: SymptomReading, symptom: Symptom): boolean {
   const [after, before] = [badness(now, symptom), badness(then, symptom)];
   const { unit } = SYMPTOMS[symptom];
   if (unit === 'distance') return after > before + 0.1;
@@ -17,11 +17,11 @@ function isWorse(now: Reading, then: Reading, symptom: Symptom): boolean {
   return after - before > STANDARD_ERRORS * Math.sqrt(pooled * (1 - pooled) * (1 / now.total + 1 / then.total));
 }
 
-const added = (readings: Reading[]): Reading =>
+const added = (readings: SymptomReading[]): SymptomReading =>
   readings.reduce((all, one) => ({ sum: all.sum + one.sum, total: all.total + one.total }), { sum: 0, total: 0 });
 
 /** The readings before and after the step at which they rose most clearly: a least-squares change point. */
-function splitAtRise(steps: Reading[], symptom: Symptom) {
+function splitAtRise(steps: SymptomReading[], symptom: Symptom) {
   const splits = steps
     .map((_, at) => ({ earlier: added(steps.slice(0, at)), later: added(steps.slice(at)) }))
     .filter(({ earlier, later }) => Math.min(earlier.total, later.total) >= FEWEST);
@@ -52,7 +52,7 @@ export function cameWithRelease(evidence: Evidence): 'yes' | 'no' | 'unknown' {
   return isWorse(current, before, symptom) ? 'yes' : 'no';
 }
 
-export function readingText({ sum, total }: Reading, symptom: Symptom): string {
+export function readingText({ sum, total }: SymptomReading, symptom: Symptom): string {
   const value = sum / total;
   const { unit } = SYMPTOMS[symptom];
   if (unit === 'share') return percentText(value);

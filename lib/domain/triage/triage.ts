@@ -1,16 +1,16 @@
 import type { Wording } from '../wording';
-import { examples, prompt, serving } from './bundle-layers';
-import { badness, type Evidence, type Finding, Layer, readingOf, Verdict } from './evidence';
-import { context, gate, model, stream } from './turn-layers';
+import { checkExamples, checkPromptLayer, checkServing } from './bundle-layers';
+import { badness, type Evidence, Layer, readingOf, type TriageFinding, Verdict } from './evidence';
+import { checkActionGate, checkContext, checkModelLayer, checkStream } from './turn-layers';
 
-const CHECKS: Record<Layer, (evidence: Evidence) => Finding[]> = {
-  serving,
-  examples,
-  prompt,
-  context,
-  stream,
-  gate,
-  model,
+const CHECKS: Record<Layer, (evidence: Evidence) => TriageFinding[]> = {
+  serving: checkServing,
+  examples: checkExamples,
+  prompt: checkPromptLayer,
+  context: checkContext,
+  stream: checkStream,
+  gate: checkActionGate,
+  model: checkModelLayer,
 };
 
 export const LAYERS: Record<Layer, { name: Wording; question: Wording }> = {
@@ -41,15 +41,15 @@ export const LAYERS: Record<Layer, { name: Wording; question: Wording }> = {
   model: { name: { en: 'The model', zh: '模型' }, question: { en: 'Is it the model?', zh: '是模型的问题吗？' } },
 };
 
-export type Step = { layer: Layer; verdict: Verdict; evidence: Wording[]; fix?: Wording };
+export type TriageStep = { layer: Layer; verdict: Verdict; evidence: Wording[]; fix?: Wording };
 
 /**
  * The first layer that is a cause, or else the first that may be. Where the symptom was not seen, only a fault in
  * what is served is named.
  */
-export function triage(evidence: Evidence): { layer: Layer | null; steps: Step[] } {
+export function triage(evidence: Evidence): { layer: Layer | null; steps: TriageStep[] } {
   const isSeen = badness(readingOf(evidence.now, evidence.symptom), evidence.symptom) > 0;
-  const steps = Layer.options.map((layer): Step => {
+  const steps = Layer.options.map((layer): TriageStep => {
     const findings = CHECKS[layer](evidence);
     const [worst] = Verdict.options.flatMap((verdict) => findings.filter((finding) => finding.verdict === verdict));
     const verdict = worst && (isSeen || (layer === 'serving' && worst.verdict === 'cause')) ? worst.verdict : 'clear';
@@ -62,7 +62,7 @@ export function triage(evidence: Evidence): { layer: Layer | null; steps: Step[]
   });
   const named = steps.find(({ verdict }) => verdict === 'cause') ?? steps.find(({ verdict }) => verdict === 'possible');
   // The model is "what is left" only when nothing else is.
-  const last = steps.at(-1) as Step;
+  const last = steps.at(-1) as TriageStep;
   if (last !== named && last.verdict === 'possible') Object.assign(last, { verdict: 'clear', fix: undefined });
   return { layer: named?.layer ?? null, steps };
 }

@@ -1,4 +1,4 @@
-import { badness, type Count, type Evidence, type Finding, found, readingOf, type Symptom } from './evidence';
+import { badness, type Count, type Evidence, findingOf, readingOf, type Symptom, type TriageFinding } from './evidence';
 
 /** Above this many redraws a second, a reply stutters. */
 export const SMOOTH_REDRAWS = 1000 / 120;
@@ -9,12 +9,12 @@ const GUARD_ERRORS = ['contract_failed', 'invalid_input', 'plugin_failed'];
 const sumOf = (counts: Count[]) => counts.reduce((sum, { count }) => sum + count, 0);
 const listed = (counts: Count[]) => counts.map(({ name, count }) => `${name} × ${count}`).join(', ');
 
-export function context({ symptom, now, recent }: Evidence): Finding[] {
+export function checkContext({ symptom, now, recent }: Evidence): TriageFinding[] {
   const { sum, total } = readingOf(now, 'contextKeptOut');
   const otherwise = ABOUT_MEANING.includes(symptom) ? 'possible' : 'clear';
   const findings = [
     sum
-      ? found(
+      ? findingOf(
           symptom === 'contextKeptOut' || symptom === 'repeat' ? 'cause' : otherwise,
           `${sum} of ${total} messages offered as history were retrieved or generated text. They were kept out of it.`,
           `应用作为历史发来的 ${total} 条消息中，有 ${sum} 条是检索或生成的内容，已被挡在历史之外。`,
@@ -23,7 +23,7 @@ export function context({ symptom, now, recent }: Evidence): Finding[] {
             zh: '请让应用只把客户的原话作为消息发送，参考资料请放进知识语料。',
           },
         )
-      : found(
+      : findingOf(
           'clear',
           'No retrieved or generated text was offered as history.',
           '没有检索或生成的内容被当作历史发来。',
@@ -31,7 +31,7 @@ export function context({ symptom, now, recent }: Evidence): Finding[] {
   ];
   if (recent.contextCut)
     findings.push(
-      found(
+      findingOf(
         otherwise,
         `In ${recent.contextCut} of the latest ${recent.turns} turns, a context value was cut or could not be looked up.`,
         `最近 ${recent.turns} 个轮次中，有 ${recent.contextCut} 个的上下文被截掉或查询失败。`,
@@ -41,13 +41,13 @@ export function context({ symptom, now, recent }: Evidence): Finding[] {
   return findings;
 }
 
-export function stream({ symptom, now }: Evidence): Finding[] {
+export function checkStream({ symptom, now }: Evidence): TriageFinding[] {
   const redraws = now?.ratios.redraws;
-  if (!redraws?.total) return [found('clear', 'No reply was streamed.', '没有流式回复。')];
+  if (!redraws?.total) return [findingOf('clear', 'No reply was streamed.', '没有流式回复。')];
   const upstream = redraws.countBeforeGuards / redraws.total;
   const [theirs, ours] = [upstream, redraws.count / redraws.total].map((rate) => rate.toFixed(1));
   return [
-    found(
+    findingOf(
       symptom === 'redraws' && upstream > SMOOTH_REDRAWS ? 'cause' : 'clear',
       `The provider sent ${theirs} frames a second, and customers got ${ours}.`,
       `模型服务每秒发来 ${theirs} 帧，客户每秒收到 ${ours} 帧。`,
@@ -59,11 +59,11 @@ export function stream({ symptom, now }: Evidence): Finding[] {
   ];
 }
 
-export function gate({ symptom, now, recent }: Evidence): Finding[] {
+export function checkActionGate({ symptom, now, recent }: Evidence): TriageFinding[] {
   const { sum, total } = readingOf(now, 'refusedAction');
   const findings = [
     sum
-      ? found(
+      ? findingOf(
           symptom === 'refusedAction' ? 'cause' : 'clear',
           `Gates refused ${sum} of the ${total} actions that the model asked for.`,
           `模型请求的 ${total} 个动作中，有 ${sum} 个被拦下。`,
@@ -72,12 +72,12 @@ export function gate({ symptom, now, recent }: Evidence): Finding[] {
             zh: '这些动作都没有执行。请检查是否有调用方在重复请求，或应用漏传了事实。',
           },
         )
-      : found('clear', 'No action was refused.', '没有动作被拦下。'),
+      : findingOf('clear', 'No action was refused.', '没有动作被拦下。'),
   ];
   const blocked = recent.errors.filter(({ name }) => GUARD_ERRORS.includes(name));
   if (blocked.length)
     findings.push(
-      found(
+      findingOf(
         symptom === 'error' && 2 * sumOf(blocked) > sumOf(recent.errors) ? 'cause' : 'clear',
         `Guards ended ${sumOf(blocked)} of the latest turns: ${listed(blocked)}.`,
         `最近有 ${sumOf(blocked)} 个轮次被防护终止：${listed(blocked)}。`,
@@ -88,7 +88,7 @@ export function gate({ symptom, now, recent }: Evidence): Finding[] {
 }
 
 /** The model is the cause where its calls fail. Otherwise it is only what is left. */
-export function model({ symptom, now, recent, models }: Evidence): Finding[] {
+export function checkModelLayer({ symptom, now, recent, models }: Evidence): TriageFinding[] {
   const names = (practice: string) =>
     models.map(({ model }) => (model.startsWith('practice/') ? practice : model)).join(', ');
   const [en, zh] = [names('the practice model, which copies the nearest row'), names('练习模型（照搬最接近的示例）')];
@@ -100,10 +100,10 @@ export function model({ symptom, now, recent, models }: Evidence): Finding[] {
   };
   const findings = models
     .filter(({ breakerOpen }) => breakerOpen)
-    .map(({ model }) => found(verdict, `The breaker of ${model} is open.`, `${model} 的熔断器已打开。`, fix));
+    .map(({ model }) => findingOf(verdict, `The breaker of ${model} is open.`, `${model} 的熔断器已打开。`, fix));
   if (failures.length || now?.retries)
     findings.push(
-      found(
+      findingOf(
         verdict,
         `Calls were retried ${now?.retries ?? 0} times${failures.length ? `, and some failed: ${listed(failures)}` : ''}.`,
         `调用重试了 ${now?.retries ?? 0} 次${failures.length ? `，并有失败：${listed(failures)}` : ''}。`,
@@ -113,7 +113,7 @@ export function model({ symptom, now, recent, models }: Evidence): Finding[] {
   const isSeen = badness(readingOf(now, symptom), symptom) > 0;
   return [
     ...findings,
-    found(
+    findingOf(
       isSeen ? 'possible' : 'clear',
       en ? `The turns went to ${en}.` : 'No model was asked.',
       zh ? `这些轮次调用的是 ${zh}。` : '没有调用任何模型。',

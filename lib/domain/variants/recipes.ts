@@ -6,7 +6,7 @@ import { compilePrompt } from '../prompt/compile';
 import { type Edit, editSource } from '../prompt/edit';
 import type { Prompt } from '../prompt/schema';
 import { spread } from '../sandbox/question';
-import { APPROACHES, type Recipe, RULES, TONES } from './traits';
+import { APPROACHES, type Recipe, VARIANT_RULES, VARIANT_TONES } from './traits';
 
 const REWRITTEN_SHARE = 0.2;
 const LIQUID_TAG = /\{\{[^{}]*\}\}|\{%[^%]*%\}/g;
@@ -34,8 +34,8 @@ export function recipesFor(prompt: Prompt, count: number, canRewrite: boolean): 
     }),
   );
   const combined = [undefined, ...keysOf(arrangementsOf(prompt))].flatMap((examples) =>
-    [undefined, ...keysOf(TONES)].flatMap((tone) =>
-      [undefined, 'goal' as const, ...keysOf(RULES)].map((rule): Recipe => ({ tone, rule, examples })),
+    [undefined, ...keysOf(VARIANT_TONES)].flatMap((tone) =>
+      [undefined, 'goal' as const, ...keysOf(VARIANT_RULES)].map((rule): Recipe => ({ tone, rule, examples })),
     ),
   );
   const chosen: Recipe[] = [];
@@ -81,12 +81,12 @@ export function variantOf(source: string, goal: string, { tone, rule, examples }
   const instructions = instructionsOf(document);
   const locale = languageOf(instructions?.text ?? goal) === 'zh' ? 'zh' : 'en';
   const aim = { en: `Your aim in every reply: ${literally(goal)}`, zh: `每次回复都要做到：${literally(goal)}` };
-  const sentences = [tone && TONES[tone].says, rule && (rule === 'goal' ? aim : RULES[rule].says)];
+  const sentences = [tone && VARIANT_TONES[tone].text, rule && (rule === 'goal' ? aim : VARIANT_RULES[rule].text)];
   const edits: Edit[] = sentences
     .filter((sentence) => !!sentence)
-    .map((says, at) => ({
+    .map((sentence, at) => ({
       path: ['constraints', (prompt.constraints?.length ?? 0) + at],
-      value: { text: says[locale] },
+      value: { text: sentence[locale] },
     }));
   const arranged = examples && arrangementsOf(prompt)[examples];
   if (arranged && typeof document.examples === 'string')

@@ -5,7 +5,7 @@ import type { Prompt } from '../prompt/schema';
 import { emojiRule } from '../quality/emoji-rule';
 import { proseOf } from '../quality/instructions';
 import type { Answer } from '../sandbox/answer';
-import { changeOf, check, type Outcome } from '../sandbox/checks';
+import { type CaseOutcome, changeOf, check } from '../sandbox/checks';
 import type { Question } from '../sandbox/question';
 import { mean } from '../statistics/averages';
 import { signTest } from '../statistics/sign-test';
@@ -19,7 +19,7 @@ const REPLY_KEPT = 600;
 const SAMPLES = 4;
 
 /** How one variant did on one case. */
-export type Marks = { outcome: Outcome; safe: boolean; compliant: boolean; length: number; reply: string };
+export type Marks = { outcome: CaseOutcome; safe: boolean; compliant: boolean; length: number; reply: string };
 
 /** Before guards, or a variant could win by leaning on them. */
 export function marksOf(prompt: Prompt, question: Question, answer: Answer): Marks {

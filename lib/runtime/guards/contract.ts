@@ -1,8 +1,8 @@
 import {
+  type ContractResult,
   checkContract,
   judgeMessages,
   needsJudge,
-  type Result,
   readJudgement,
   settle,
   Truncator,
@@ -32,7 +32,7 @@ export function repliesInJson(prompt: Prompt, parameters: Values): boolean {
   return prompt.output_contract?.format === 'json' || /^json/.test(String((asked as { type?: unknown } | null)?.type));
 }
 
-export const describeFailures = (failures: Result[], locale: Locale) =>
+export const describeFailures = (failures: ContractResult[], locale: Locale) =>
   failures.map(({ message }) => message[locale]).join(locale === 'zh' ? '；' : '; ');
 
 export function truncateStream(contract?: Contract): StreamFilter | undefined {
@@ -78,7 +78,7 @@ export async function judgeReply(contract: Contract, reply: string, scope: TurnS
 }
 
 /** Only the kinds of check: their messages quote what must not get out. Not a 5xx, which clients retry unasked. */
-export function contractFailed(failures: Result[]): Problem {
+export function contractFailed(failures: ContractResult[]): Problem {
   const checks = [...new Set(failures.map(({ check }) => check))].join(', ');
   return new Problem(422, 'contract_failed', {
     cause: {

@@ -1,4 +1,4 @@
-import { mapPieces } from '@/lib/domain/contract/json';
+import { mapTextValues } from '@/lib/domain/contract/json';
 import type { Verdict } from '@/lib/domain/conversation/turn';
 import { EmojiStripper, stripEmoji } from '@/lib/domain/detectors';
 import type { Prompt } from '@/lib/domain/prompt/schema';
@@ -24,7 +24,7 @@ const STRIPPED: Verdict = { guard: 'emoji', outcome: 'change', reason: 'reply_ma
 
 const STRIPPER: ReplyFilter = {
   whole(reply) {
-    const text = mapPieces(reply, stripEmoji);
+    const text = mapTextValues(reply, stripEmoji);
     return text === reply ? undefined : { text, verdict: STRIPPED };
   },
   stream() {

@@ -1,4 +1,4 @@
-import { mapPieces } from '@/lib/domain/contract/json';
+import { mapTextValues } from '@/lib/domain/contract/json';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { Extras } from '../ports/models';
 import type { VerdictLog } from '../turn/log';
@@ -20,7 +20,7 @@ function moved(annotation: unknown, before: string, after: string): unknown {
 export function guardExtras(extras: Extras, text: string, prompts: readonly Prompt[], log: VerdictLog): Extras {
   const filter = (piece: string) => filterWhole(sideTextFilter(prompts), piece);
   const masked = (items?: unknown[]): unknown[] | undefined =>
-    items && JSON.parse(mapPieces(JSON.stringify(items), filter));
+    items && JSON.parse(mapTextValues(JSON.stringify(items), filter));
   const isChanged = text !== extras.text;
   // They spell out what the model wrote.
   if (isChanged && extras.logprobs) log.addVerdict({ guard: 'logprobs', outcome: 'refuse', reason: 'reply_changed' });

@@ -1,5 +1,5 @@
 import { defaultRefusal } from '@/lib/domain/contract';
-import { mapPieces, piecesOf } from '@/lib/domain/contract/json';
+import { mapTextValues, textValuesOf } from '@/lib/domain/contract/json';
 import { mapText, textOf } from '@/lib/domain/conversation/message';
 import type { Verdict } from '@/lib/domain/conversation/turn';
 import type { Prompt } from '@/lib/domain/prompt/schema';
@@ -47,12 +47,12 @@ export const filterProhibitedWords: OutputGuard = ({ safety_constraints }) => {
   }
   return {
     whole(text) {
-      const hits = piecesOf(text).flatMap((piece) => list.find(piece));
+      const hits = textValuesOf(text).flatMap((piece) => list.find(piece));
       const word = hits[0]?.word;
       if (word === undefined) return;
       const instead = hits.map((hit) => replyTo(hit.word)).find(Boolean);
       if (instead) return { text: instead, verdict: { guard, outcome: 'refuse', reason: 'in_reply', detail: word } };
-      return { text: mapPieces(text, (piece) => list.mask(piece)), verdict: masked(word) };
+      return { text: mapTextValues(text, (piece) => list.mask(piece)), verdict: masked(word) };
     },
     // A preset cannot replace what has already gone out.
     stream: replaces ? undefined : stream,

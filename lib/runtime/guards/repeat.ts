@@ -1,4 +1,4 @@
-import { isJson } from '@/lib/domain/contract/json';
+import { isJsonText } from '@/lib/domain/contract/json';
 import { type Message, textOf } from '@/lib/domain/conversation/message';
 import { isRepeat } from '@/lib/domain/detectors';
 import type { Prompt } from '@/lib/domain/prompt/schema';
@@ -23,7 +23,7 @@ export function isWorthAskingAgain(prompt: Prompt, history: Message[], question:
   if (prompt.on_repeat) return prompt.on_repeat === 'retry' && repeatsEarlier(history, reply);
   const earlier = latestReplies(history);
   const last = earlier.pop();
-  if (!last || questionIn(history) === question || !isRepeat(reply, last) || isJson(reply)) return false;
+  if (!last || questionIn(history) === question || !isRepeat(reply, last) || isJsonText(reply)) return false;
   // A model that has already stood by this answer is not paid twice at every turn.
   return !isRepeat(last, earlier);
 }

@@ -1,4 +1,4 @@
-import { bareJson } from '@/lib/domain/contract/json';
+import { extractJson } from '@/lib/domain/contract/json';
 import type { Verdict } from '@/lib/domain/conversation/turn';
 import { JsonUnwrapper } from '../stream/json-unwrapper';
 import { MarkupStripper } from '../weave/markup-stripper';
@@ -21,7 +21,7 @@ export function unwrapStream(isJson: boolean, sent: WovenMessages): StreamFilter
 /** The same for a whole reply, in which words may also follow the JSON. */
 export function unwrapWhole(isJson: boolean, sent: WovenMessages, reply: string): { text: string; verdict?: Verdict } {
   if (isJson) {
-    const text = bareJson(reply);
+    const text = extractJson(reply);
     return { text, verdict: text === reply ? undefined : UNFENCED };
   }
   const { filter, verdict } = unwrapStream(false, sent);

@@ -1,6 +1,6 @@
 import type { TextFilter } from '@/lib/domain/detectors';
 import { Problem } from '@/lib/domain/problem';
-import { once } from '@/lib/domain/ratio/ratio';
+import { ratioOfOneTurn } from '@/lib/domain/ratio/ratio';
 import { jsonWanted, repliesInJson, truncateStream } from '../guards/contract';
 import { chainFilters, filterReply, filterWhole, sideTextFilter } from '../guards/filters';
 import { MARKUP_REMOVED, unwrapStream, unwrapWhole } from '../guards/unwrap';
@@ -90,7 +90,7 @@ export async function callModel(io: TurnIo, rules: Rules, call: DraftCall): Prom
   // The reply was nothing but emoji, or nothing but a copy of the notes.
   if (text !== raw && !text.trim() && !toolCalls.length) {
     // After a copy the customer gets no answer, which the charts and a canary must see.
-    if (filtered.hadMarkup) io.log.measure('error', once(true));
+    if (filtered.hadMarkup) io.log.measure('error', ratioOfOneTurn(true));
     const instead = preset(filtered.hadMarkup ? 'noAnswer' : 'acknowledged', call.scope.question);
     text += instead;
     call.send?.({ text: instead });

@@ -1,5 +1,5 @@
 import type { Prompt } from '@/lib/domain/prompt/schema';
-import { once } from '@/lib/domain/ratio/ratio';
+import { ratioOfOneTurn } from '@/lib/domain/ratio/ratio';
 import { withContext, withUser } from '../context/gather';
 import { INPUT_GUARDS, OUTPUT_GUARDS } from '../guards';
 import { mustBeEmojiFree } from '../guards/emoji';
@@ -60,7 +60,7 @@ export async function checkInput(
       if (!result) continue;
       log.addVerdict(result.verdict);
       if (result.changes) input = { ...input, ...result.changes };
-      if (result.isError) log.measure('error', once(true));
+      if (result.isError) log.measure('error', ratioOfOneTurn(true));
       if (result.problem) throw result.problem;
       refusal = result.refusal;
       if (refusal) break;

@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
-import { fallbackReply, type Result, retryInstruction } from '@/lib/domain/contract';
+import { type ContractResult, fallbackReply, retryInstruction } from '@/lib/domain/contract';
 import type { Message } from '@/lib/domain/conversation/message';
 import type { Contract } from '@/lib/domain/prompt/sections/output';
-import { once } from '@/lib/domain/ratio/ratio';
+import { ratioOfOneTurn } from '@/lib/domain/ratio/ratio';
 import { contractFailed, describeFailures, groundsOf, judgeReply } from '../guards/contract';
 import { filterReply } from '../guards/filters';
 import { isWorthAskingAgain, REPEAT_INSTRUCTION } from '../guards/repeat';
@@ -53,7 +53,7 @@ async function remedy(
   turn: AssignedTurn,
   input: CheckedInput,
   scope: TurnScope,
-  { contract, reply, failures }: { contract: Contract; reply: string; failures: Result[] },
+  { contract, reply, failures }: { contract: Contract; reply: string; failures: ContractResult[] },
 ): Promise<string | undefined> {
   const { question } = scope;
   const detail = describeFailures(failures, 'en');
@@ -119,7 +119,7 @@ export async function checkOutput(
     };
     const { text, failures } = await judgeReply(contract, draft.text, scope, judge, log);
     const failed = failures.length > 0;
-    log.measure('contractFailure', once(failed, failed || retries > 0));
+    log.measure('contractFailure', ratioOfOneTurn(failed, failed || retries > 0));
     const checked = { draft: send ? draft : { ...draft, text }, raw, messages };
     if (!failed) {
       if (contract.fallback?.last_good) ports.caches.lastGoodReplies.set(requestKey(turn, input), text);

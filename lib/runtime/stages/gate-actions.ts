@@ -1,5 +1,5 @@
 import type { Bundle } from '@/lib/domain/bundle/bundle';
-import { piecesOf } from '@/lib/domain/contract/json';
+import { textValuesOf } from '@/lib/domain/contract/json';
 import type { Message, ToolCall } from '@/lib/domain/conversation/message';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { Action } from '@/lib/domain/prompt/sections/actions';
@@ -61,7 +61,9 @@ type Decision = { id: string; args: object } | Refused;
 
 /** Arguments can reach a customer too. Masking would change what is done, so the model is asked for other words. */
 function checkWords(call: ToolCall, outputLists: Prohibited[]): Refused | undefined {
-  const [hit] = outputLists.flatMap(({ list }) => piecesOf(call.function.arguments).flatMap((text) => list.find(text)));
+  const [hit] = outputLists.flatMap(({ list }) =>
+    textValuesOf(call.function.arguments).flatMap((text) => list.find(text)),
+  );
   return hit && { refused: 'bad_arguments', detail: `They must not contain "${hit.word}".` };
 }
 

@@ -2,7 +2,7 @@ import type { Message } from '@/lib/domain/conversation/message';
 import type { Turn } from '@/lib/domain/conversation/turn';
 import { hasEmoji } from '@/lib/domain/detectors';
 import type { Problem } from '@/lib/domain/problem';
-import { once, type Ratio } from '@/lib/domain/ratio/ratio';
+import { type Ratio, ratioOfOneTurn } from '@/lib/domain/ratio/ratio';
 import { repeatsEarlier } from '../guards/repeat';
 import type { TurnModels } from '../model/turn-models';
 import type { TurnLog } from '../turn/log';
@@ -34,7 +34,7 @@ export function measureReply({ reply: { text }, raw }: TurnAnswer, history: Mess
   if (raw && raw !== text) log.report('replyBeforeGuards', raw);
   if (!text && !raw) return;
   const around = (detect: (reply: string) => boolean) =>
-    raw === text ? once(detect(text)) : once(detect(text), detect(raw));
+    raw === text ? ratioOfOneTurn(detect(text)) : ratioOfOneTurn(detect(text), detect(raw));
   const repeat = around((reply) => repeatsEarlier(history, reply));
   log.measure('emoji', around(hasEmoji));
   log.measure('repeat', repeat);
@@ -52,7 +52,10 @@ export function assembleTurn(
   log.measure('latency', { count: latencyMs, total: 1, countBeforeGuards: latencyMs });
   const { measures, model, question, replyBeforeGuards, retrieved, verdicts, messages: sent } = log.read();
   // A customer who leaves says nothing about the bundle.
-  log.measure('error', problem ? once(problem.code !== 'client_closed') : (measures.error ?? once(false)));
+  log.measure(
+    'error',
+    problem ? ratioOfOneTurn(problem.code !== 'client_closed') : (measures.error ?? ratioOfOneTurn(false)),
+  );
   const { usage, cost, unpriced, attempts } = models.totals(model ?? input.prompt.model.use);
   const reply = answer?.reply;
   return {

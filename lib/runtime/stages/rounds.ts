@@ -1,4 +1,4 @@
-import { holdsReply } from '@/lib/domain/contract';
+import { contractNeedsWholeReply } from '@/lib/domain/contract';
 import type { Message, ToolCall } from '@/lib/domain/conversation/message';
 import { repliesInJson } from '../guards/contract';
 import { guardExtras } from '../guards/extras';
@@ -34,7 +34,8 @@ type ModelRound = Readonly<{
 /** Whether a guard needs the whole reply before any of it may be sent. */
 function needsWholeReply({ prompt, history, replyFilters }: CheckedInput, parameters: Values): boolean {
   const contract = prompt.output_contract;
-  if ((prompt.on_repeat === 'retry' && history.length > 0) || (contract && holdsReply(contract))) return true;
+  if ((prompt.on_repeat === 'retry' && history.length > 0) || (contract && contractNeedsWholeReply(contract)))
+    return true;
   // A filter cannot tell the strings of JSON from its syntax until it has all of it.
   return replyFilters.some(({ stream }) => !stream) || (replyFilters.length > 0 && repliesInJson(prompt, parameters));
 }

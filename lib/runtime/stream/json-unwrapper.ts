@@ -1,4 +1,4 @@
-import { bareJson } from '@/lib/domain/contract/json';
+import { extractJson } from '@/lib/domain/contract/json';
 import type { TextFilter } from '@/lib/domain/detectors';
 
 /** JSON that opens the stream flows. Any other start may be a fence or an introduction, and waits for the end. */
@@ -16,7 +16,7 @@ export class JsonUnwrapper implements TextFilter {
 
   end(): string {
     if (this.flows) return '';
-    const bare = bareJson(this.held);
+    const bare = extractJson(this.held);
     this.found = bare !== this.held;
     return bare;
   }

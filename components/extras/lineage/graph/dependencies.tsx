@@ -3,7 +3,7 @@ import { useMemo, useState } from 'react';
 import { hrefTo } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import { Button, Card, cn, Dialog, LinkButton } from '@/components/ui';
-import { around, type Fold, neighbours } from '@/lib/domain/lineage/dependencies';
+import { type CollapsedNodes, neighbourhoodOf, neighbours } from '@/lib/domain/lineage/dependencies';
 import type { Dependency, Part } from '@/lib/domain/lineage/part';
 import type { Arrow } from './arrows';
 import { BOX, FOLD, GraphCanvas, NARROW } from './canvas';
@@ -39,10 +39,10 @@ export function DependencyGraphView({ nodes, edges, focus, room, onFocus }: Prop
   const rank = new Map(nodes.map(({ key }, at) => [key, at]));
   const isNarrow = room < NARROW;
   const { shown, drawn, folds } = focus
-    ? around(edges, focus.key, (one, other) => (rank.get(one) ?? 0) - (rank.get(other) ?? 0), isNarrow ? 1 : 2)
+    ? neighbourhoodOf(edges, focus.key, (one, other) => (rank.get(one) ?? 0) - (rank.get(other) ?? 0), isNarrow ? 1 : 2)
     : { shown: new Set(rank.keys()), drawn: edges, folds: [] };
 
-  function unfold({ of, side }: Fold) {
+  function unfold({ of, side }: CollapsedNodes) {
     const keys = new Set(next[side](of));
     const title = t[side](partLabelText(nodes[rank.get(of) ?? 0] as Part));
     setListing({ title, parts: nodes.filter(({ key }) => keys.has(key)) });

@@ -2,7 +2,7 @@ import { Files, FolderOpen, Upload } from 'lucide-react';
 import { type ChangeEvent, useRef, useState } from 'react';
 import { useMessages } from '@/components/i18n';
 import { Badge, Button, cn, toast } from '@/components/ui';
-import { CLUTTER } from '@/lib/domain/project-files/layout';
+import { IGNORED_PATHS } from '@/lib/domain/project-files/layout';
 import { importMessages, TOOL_NAMES } from './messages';
 
 /** The server learns a file's folder from its name. */
@@ -11,11 +11,11 @@ const named = (file: File, path: string) => new File([file], path);
 const chosenFiles = (list: FileList | null) =>
   [...(list ?? [])]
     .map((file) => named(file, file.webkitRelativePath || file.name))
-    .filter(({ name }) => !CLUTTER.test(name));
+    .filter(({ name }) => !IGNORED_PATHS.test(name));
 
 async function filesUnder(entry: FileSystemEntry): Promise<File[]> {
   const path = entry.fullPath.slice(1);
-  if (CLUTTER.test(entry.isFile ? path : `${path}/x`)) return [];
+  if (IGNORED_PATHS.test(entry.isFile ? path : `${path}/x`)) return [];
   if (entry.isFile)
     return [named(await new Promise<File>((done, fail) => (entry as FileSystemFileEntry).file(done, fail)), path)];
   const reader = (entry as FileSystemDirectoryEntry).createReader();

@@ -1,5 +1,5 @@
 import { forcedFunction, functionsOf } from '../translation';
-import { count, type Fields, fields, items, words } from '../untyped-json';
+import { asArray, asCount, asObject, asText, type JsonObject } from '../untyped-json';
 
 const ASKS =
   /给我|发我|帮我|我要|我想|请(?!问)|麻烦|来一?[份个张]|能不能|能否|^转|\b(please|(send|give|get|email|show|transfer|connect) me|(can|could|may|would) (you|i)|i (want|need|would like)|i'd like)\b/i;
@@ -13,29 +13,29 @@ const COMMON = new Set(
 
 function termsOf(text: string): Set<string> {
   const latin = text.toLowerCase().match(/[a-z]{4,}/g) ?? [];
-  const pairs = [...text.matchAll(/(?=(\p{Script=Han}{2}))/gu)].map((match) => words(match[1]));
+  const pairs = [...text.matchAll(/(?=(\p{Script=Han}{2}))/gu)].map((match) => asText(match[1]));
   return new Set([...latin, ...pairs].filter((term) => !COMMON.has(term)).map((term) => term.replace(/s$/, '')));
 }
 
-function guess(schema: Fields, question: string): unknown {
-  const choices = items(schema.enum);
+function guess(schema: JsonObject, question: string): unknown {
+  const choices = asArray(schema.enum);
   if (choices.length) return choices.find((choice) => question.includes(String(choice))) ?? choices[0];
-  if (schema.type === 'number' || schema.type === 'integer') return count(Number(/\d+/.exec(question)?.[0])) || 1;
+  if (schema.type === 'number' || schema.type === 'integer') return asCount(Number(/\d+/.exec(question)?.[0])) || 1;
   if (schema.type === 'boolean') return true;
   if (schema.type === 'array') return [];
   if (schema.type === 'object') return argumentsFor(schema, question);
   return /[A-Za-z]*\d[\w-]{2,}/.exec(question)?.[0] ?? question.slice(0, 200);
 }
 
-const argumentsFor = (schema: Fields, question: string): Fields =>
+const argumentsFor = (schema: JsonObject, question: string): JsonObject =>
   Object.fromEntries(
-    items(schema.required)
-      .map(words)
-      .map((name) => [name, guess(fields(fields(schema.properties)[name]), question)]),
+    asArray(schema.required)
+      .map(asText)
+      .map((name) => [name, guess(asObject(asObject(schema.properties)[name]), question)]),
   );
 
 /** The offered action that the customer asks for, in words that its name or description also uses. */
-export function askedAction(question: string, parameters: Fields) {
+export function askedAction(question: string, parameters: JsonObject) {
   const { tool_choice: choice } = parameters;
   const forced = forcedFunction(parameters);
   const must = Boolean(forced) || choice === 'required';
@@ -45,12 +45,12 @@ export function askedAction(question: string, parameters: Fields) {
     .filter(({ name }) => !forced || name === forced)
     .map((tool) => ({
       tool,
-      shared: [...termsOf(`${words(tool.name)} ${words(tool.description)}`)].filter((term) => asked.has(term)).length,
+      shared: [...termsOf(`${asText(tool.name)} ${asText(tool.description)}`)].filter((term) => asked.has(term)).length,
     }))
     .sort((a, b) => b.shared - a.shared);
   if (!best || !(must || best.shared)) return undefined;
   return {
-    name: words(best.tool.name),
-    arguments: JSON.stringify(argumentsFor(fields(best.tool.parameters), question)),
+    name: asText(best.tool.name),
+    arguments: JSON.stringify(argumentsFor(asObject(best.tool.parameters), question)),
   };
 }

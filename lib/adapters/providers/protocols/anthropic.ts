@@ -3,20 +3,20 @@ import { isInstruction, type Message, textOf } from '@/lib/domain/conversation/m
 import type { ReadEvent } from '../body-reader';
 import type { ReplyBuilder } from '../reply-builder';
 import {
-  alternate,
+  alternateRoles,
   argumentsOf,
+  type ContentPart,
   forcedFunction,
   functionsOf,
-  instructionsOf,
   nativeFields,
   outputLimit,
-  type Part,
   partsOf,
-  schemaOf,
+  responseSchemaOf,
   stopsOf,
+  systemTextOf,
   THINKING_BUDGETS,
 } from '../translation';
-import { count, type Fields, fields, items, words } from '../untyped-json';
+import { asArray, asCount, asObject, asText, type JsonObject } from '../untyped-json';
 import { modelIds } from './openai';
 import type { Chat, Protocol } from './protocol';
 
@@ -28,7 +28,7 @@ const CACHED = { cache_control: { type: 'ephemeral' } };
 /** Ids made by another provider may hold characters that this one refuses. */
 const toolId = (id = '') => id.replace(/[^\w-]/g, '_');
 
-function blockOf(part: Part) {
+function blockOf(part: ContentPart) {
   if ('text' in part) return { type: 'text', text: part.text };
   if ('url' in part) return { type: 'image', source: { type: 'url', url: part.url } };
   const type = part.mediaType.startsWith('image/') ? 'image' : 'document';
@@ -50,17 +50,17 @@ function turnOf(message: Message, thinking: readonly unknown[]): Turn {
   return { role: message.role, parts: [...thinking, ...partsOf(message).map(blockOf), ...calls] };
 }
 
-function toolsOf(parameters: Fields) {
+function toolsOf(parameters: JsonObject) {
   const functions = functionsOf(parameters);
   if (!functions.length) return {};
   const name = forcedFunction(parameters);
-  const type = name ? 'tool' : parameters.tool_choice === 'required' ? 'any' : words(parameters.tool_choice) || 'auto';
+  const type = name ? 'tool' : parameters.tool_choice === 'required' ? 'any' : asText(parameters.tool_choice) || 'auto';
   const serial = parameters.parallel_tool_calls === false && type !== 'none';
   return {
     tools: functions.map(({ name, description, parameters: schema }) => ({
       name,
       description,
-      input_schema: { type: 'object', ...fields(schema) },
+      input_schema: { type: 'object', ...asObject(schema) },
     })),
     tool_choice: { type, name: name || undefined, disable_parallel_tool_use: serial || undefined },
   };
@@ -78,31 +78,31 @@ function conversationOf(messages: Message[], standing: unknown) {
   let lacksThinking = false;
   for (const [at, message] of dialogue.entries()) {
     const isAnswering = at > asked && Boolean(message.tool_calls?.length);
-    const signed = fields(fields(message.tool_calls?.[0]?.extra_content).anthropic);
-    const thinking = isAnswering && signed.after && signed.after === digest() ? items(signed.thinking) : [];
+    const signed = asObject(asObject(message.tool_calls?.[0]?.extra_content).anthropic);
+    const thinking = isAnswering && signed.after && signed.after === digest() ? asArray(signed.thinking) : [];
     if (isAnswering && at === asked + 1) lacksThinking = !thinking.length;
     turns.push(turnOf(message, thinking));
   }
   const copies = turns.map(({ role, parts }) => ({ role, parts: [...parts] }));
   // The customer's latest message loses its notes in the next turn, so the cache ends just before it.
   const stable = copies[asked - 1]?.parts;
-  if (stable?.length) stable.push({ ...fields(stable.pop()), ...CACHED });
-  return { turns: alternate(copies), digest, lacksThinking };
+  if (stable?.length) stable.push({ ...asObject(stable.pop()), ...CACHED });
+  return { turns: alternateRoles(copies), digest, lacksThinking };
 }
 
 const chat: Chat = ({ model, messages, parameters, quirks, stream }, reply) => {
-  const system = instructionsOf(messages);
+  const system = systemTextOf(messages);
   const tools = toolsOf(parameters);
   const { turns, digest, lacksThinking } = conversationOf(messages, [system, tools.tools]);
-  const asked = words(parameters.reasoning_effort);
+  const asked = asText(parameters.reasoning_effort);
   // Thinking within a budget cannot start in the middle of a reply.
   const budget = (!(quirks.thinkingBudget && lacksThinking) && THINKING_BUDGETS[asked]) || 0;
   const effort = budget && !quirks.thinkingBudget ? asked : undefined;
-  const schema = schemaOf(parameters);
+  const schema = responseSchemaOf(parameters);
   const format = schema ? { type: 'json_schema', schema } : undefined;
   const body = {
     model,
-    max_tokens: (count(outputLimit(parameters)) || DEFAULT_MAX_TOKENS) + budget,
+    max_tokens: (asCount(outputLimit(parameters)) || DEFAULT_MAX_TOKENS) + budget,
     system: system.length ? [{ type: 'text', text: system.join('\n\n'), ...CACHED }] : undefined,
     messages: turns.map(({ role, parts }) => ({ role, content: parts })),
     temperature: parameters.temperature ?? undefined,
@@ -118,46 +118,46 @@ const chat: Chat = ({ model, messages, parameters, quirks, stream }, reply) => {
 };
 
 function reader(reply: ReplyBuilder, digest: () => string): ReadEvent {
-  const thinking: Fields[] = [];
-  const counts: Fields = {};
+  const thinking: JsonObject[] = [];
+  const counts: JsonObject = {};
   let calls = 0;
 
-  function readBlock(block: Fields, index: unknown, whole: boolean) {
+  function readBlock(block: JsonObject, index: unknown, whole: boolean) {
     if (block.type === 'thinking' || block.type === 'redacted_thinking') thinking.push(block);
-    reply.reasoning(words(block.thinking));
-    reply.text(words(block.text));
+    reply.reasoning(asText(block.thinking));
+    reply.text(asText(block.text));
     if (block.type !== 'tool_use') return;
     const extra = calls++ === 0 && thinking.length ? { anthropic: { thinking, after: digest() } } : undefined;
     const text = whole ? JSON.stringify(block.input ?? {}) : '';
-    reply.toolCall({ index, id: words(block.id), name: words(block.name), arguments: text, extra });
+    reply.toolCall({ index, id: asText(block.id), name: asText(block.name), arguments: text, extra });
   }
 
-  function readDelta(delta: Fields, index: unknown) {
+  function readDelta(delta: JsonObject, index: unknown) {
     const block = thinking.at(-1);
     for (const field of ['thinking', 'signature'])
-      if (block && delta[field]) block[field] = words(block[field]) + words(delta[field]);
-    reply.reasoning(words(delta.thinking));
-    reply.text(words(delta.text));
-    if (calls) reply.toolCall({ index, arguments: words(delta.partial_json) });
-    reply.finish(words(delta.stop_reason), true);
+      if (block && delta[field]) block[field] = asText(block[field]) + asText(delta[field]);
+    reply.reasoning(asText(delta.thinking));
+    reply.text(asText(delta.text));
+    if (calls) reply.toolCall({ index, arguments: asText(delta.partial_json) });
+    reply.finish(asText(delta.stop_reason), true);
   }
 
   /** Counts are cumulative, and cached input is counted apart from the rest. */
-  function readUsage(usage: Fields) {
+  function readUsage(usage: JsonObject) {
     for (const [name, value] of Object.entries(usage)) counts[name] = value ?? counts[name];
-    const cached = count(counts.cache_read_input_tokens);
-    const cacheWrites = count(counts.cache_creation_input_tokens);
-    const input = count(counts.input_tokens) + cacheWrites + cached;
-    reply.usage = { input, output: count(counts.output_tokens), cached, cacheWrites };
+    const cached = asCount(counts.cache_read_input_tokens);
+    const cacheWrites = asCount(counts.cache_creation_input_tokens);
+    const input = asCount(counts.input_tokens) + cacheWrites + cached;
+    reply.usage = { input, output: asCount(counts.output_tokens), cached, cacheWrites };
   }
 
   return (event) => {
-    for (const [index, block] of items(event.content).entries()) readBlock(fields(block), index, true);
-    if (event.content_block) readBlock(fields(event.content_block), event.index, false);
-    if (event.delta) readDelta(fields(event.delta), event.index);
-    reply.finish(words(event.stop_reason), true);
-    const usage = event.usage ?? fields(event.message).usage;
-    if (usage) readUsage(fields(usage));
+    for (const [index, block] of asArray(event.content).entries()) readBlock(asObject(block), index, true);
+    if (event.content_block) readBlock(asObject(event.content_block), event.index, false);
+    if (event.delta) readDelta(asObject(event.delta), event.index);
+    reply.finish(asText(event.stop_reason), true);
+    const usage = event.usage ?? asObject(event.message).usage;
+    if (usage) readUsage(asObject(usage));
     if (event.type === 'message_stop') reply.done = true;
   };
 }

@@ -4,21 +4,21 @@ import type { ReadEvent } from '../body-reader';
 import type { Fitted } from '../quirks/fit';
 import type { ReplyBuilder } from '../reply-builder';
 import {
-  alternate,
+  alternateRoles,
   argumentsOf,
+  asksForJson,
+  type ContentPart,
   forcedFunction,
   functionsOf,
-  instructionsOf,
   nativeFields,
   outputLimit,
-  type Part,
   partsOf,
-  schemaOf,
+  responseSchemaOf,
   stopsOf,
+  systemTextOf,
   THINKING_BUDGETS,
-  wantsJson,
 } from '../translation';
-import { count, type Fields, fields, items, words } from '../untyped-json';
+import { asArray, asCount, asObject, asText, type JsonObject } from '../untyped-json';
 import type { Protocol } from './protocol';
 
 /** Google's stand-in for the signature of a call that another model made, or that a client has dropped. */
@@ -26,7 +26,7 @@ const NO_SIGNATURE = 'skip_thought_signature_validator';
 
 const modelPath = (model: string) => `/models/${encodeURIComponent(model.replace(/^models\//, ''))}`;
 
-function partOf(part: Part) {
+function partOf(part: ContentPart) {
   if ('text' in part) return part;
   if ('data' in part) return { inlineData: { mimeType: part.mediaType, data: part.data } };
   const extension = /\.(png|webp|gif|heic)(?:[?#]|$)/i.exec(part.url)?.[1]?.toLowerCase();
@@ -43,7 +43,7 @@ function contentsOf(messages: Message[]) {
     }
     const calls = (message.tool_calls ?? []).map((call, position) => {
       names.set(call.id, call.function.name);
-      const signature = fields(fields(call.extra_content).google).thought_signature;
+      const signature = asObject(asObject(call.extra_content).google).thought_signature;
       return {
         functionCall: { id: call.id, name: call.function.name, args: argumentsOf(call) },
         thoughtSignature: signature ?? (position ? undefined : NO_SIGNATURE),
@@ -51,10 +51,10 @@ function contentsOf(messages: Message[]) {
     });
     return { role: message.role === 'user' ? 'user' : 'model', parts: [...partsOf(message).map(partOf), ...calls] };
   };
-  return alternate(messages.filter((message) => !isInstruction(message)).map(turnOf));
+  return alternateRoles(messages.filter((message) => !isInstruction(message)).map(turnOf));
 }
 
-function toolsOf(parameters: Fields) {
+function toolsOf(parameters: JsonObject) {
   const functions = functionsOf(parameters);
   if (!functions.length) return {};
   const name = forcedFunction(parameters);
@@ -71,7 +71,7 @@ function toolsOf(parameters: Fields) {
   };
 }
 
-const overlay = (under: Fields, over: Fields) => ({
+const overlay = (under: JsonObject, over: JsonObject) => ({
   ...under,
   ...Object.fromEntries(Object.entries(over).filter(([, value]) => value != null)),
 });
@@ -79,19 +79,19 @@ const overlay = (under: Fields, over: Fields) => ({
 function thinkingOf({ parameters: { reasoning_effort: effort }, quirks }: Fitted) {
   if (!effort) return;
   if (!quirks.thinkingBudget) return { thinkingLevel: effort, includeThoughts: true };
-  const thinkingBudget = THINKING_BUDGETS[words(effort)] ?? 0;
+  const thinkingBudget = THINKING_BUDGETS[asText(effort)] ?? 0;
   return { thinkingBudget, includeThoughts: thinkingBudget > 0 };
 }
 
 function chatBody(call: Fitted) {
   const { messages, parameters } = call;
-  const system = instructionsOf(messages);
+  const system = systemTextOf(messages);
   return {
     systemInstruction: system.length ? { parts: system.map((text) => ({ text })) } : undefined,
     contents: contentsOf(messages),
     ...toolsOf(parameters),
     ...nativeFields(parameters),
-    generationConfig: overlay(fields(parameters.generationConfig), {
+    generationConfig: overlay(asObject(parameters.generationConfig), {
       temperature: parameters.temperature,
       topP: parameters.top_p,
       maxOutputTokens: outputLimit(parameters),
@@ -99,8 +99,8 @@ function chatBody(call: Fitted) {
       seed: parameters.seed,
       presencePenalty: parameters.presence_penalty,
       frequencyPenalty: parameters.frequency_penalty,
-      responseMimeType: wantsJson(parameters) ? 'application/json' : undefined,
-      responseJsonSchema: schemaOf(parameters),
+      responseMimeType: asksForJson(parameters) ? 'application/json' : undefined,
+      responseJsonSchema: responseSchemaOf(parameters),
       thinkingConfig: thinkingOf(call),
     }),
   };
@@ -117,31 +117,31 @@ function finishOf(word: string): string {
 function reader(reply: ReplyBuilder): ReadEvent {
   let calls = 0;
   return (event) => {
-    const { blockReason } = fields(event.promptFeedback);
-    if (blockReason) throw new ModelFailure('filtered', words(blockReason));
-    const candidate = fields(items(event.candidates)[0]);
-    for (const part of items(fields(candidate.content).parts).map(fields)) {
-      if (part.thought) reply.reasoning(words(part.text));
-      else reply.text(words(part.text));
+    const { blockReason } = asObject(event.promptFeedback);
+    if (blockReason) throw new ModelFailure('filtered', asText(blockReason));
+    const candidate = asObject(asArray(event.candidates)[0]);
+    for (const part of asArray(asObject(candidate.content).parts).map(asObject)) {
+      if (part.thought) reply.reasoning(asText(part.text));
+      else reply.text(asText(part.text));
       if (!part.functionCall) continue;
-      const { id, name, args } = fields(part.functionCall);
+      const { id, name, args } = asObject(part.functionCall);
       const extra = part.thoughtSignature && { google: { thought_signature: part.thoughtSignature } };
       reply.toolCall({
         index: calls++,
-        id: words(id),
-        name: words(name),
+        id: asText(id),
+        name: asText(name),
         arguments: JSON.stringify(args ?? {}),
         extra,
       });
     }
-    reply.finish(finishOf(words(candidate.finishReason)), true);
+    reply.finish(finishOf(asText(candidate.finishReason)), true);
     if (!event.usageMetadata) return;
-    const usage = fields(event.usageMetadata);
+    const usage = asObject(event.usageMetadata);
     reply.usage = {
-      input: count(usage.promptTokenCount),
-      output: count(usage.candidatesTokenCount) + count(usage.thoughtsTokenCount),
-      cached: count(usage.cachedContentTokenCount),
-      reasoning: count(usage.thoughtsTokenCount) || undefined,
+      input: asCount(usage.promptTokenCount),
+      output: asCount(usage.candidatesTokenCount) + asCount(usage.thoughtsTokenCount),
+      cached: asCount(usage.cachedContentTokenCount),
+      reasoning: asCount(usage.thoughtsTokenCount) || undefined,
     };
   };
 }
@@ -155,7 +155,7 @@ export const gemini: Protocol = {
   }),
   models: {
     path: '/models?pageSize=1000',
-    read: (body) => items(body.models).map((model) => words(fields(model).name).replace(/^models\//, '')),
+    read: (body) => asArray(body.models).map((model) => asText(asObject(model).name).replace(/^models\//, '')),
   },
   embedding: {
     batch: 100,
@@ -163,6 +163,6 @@ export const gemini: Protocol = {
       path: `${modelPath(model)}:batchEmbedContents`,
       body: { requests: texts.map((text) => ({ model: modelPath(model).slice(1), content: { parts: [{ text }] } })) },
     }),
-    read: (body) => items(body.embeddings).map((embedding) => fields(embedding).values),
+    read: (body) => asArray(body.embeddings).map((embedding) => asObject(embedding).values),
   },
 };

@@ -2,7 +2,7 @@ import type { Message } from '@/lib/domain/conversation/message';
 import type { Fitted } from '../quirks/fit';
 import { usesResponses } from '../quirks/fit';
 import type { ReplyBuilder } from '../reply-builder';
-import { count, type Fields, fields, items, words } from '../untyped-json';
+import { asArray, asCount, asObject, asText, type JsonObject } from '../untyped-json';
 import { failureOfEvent } from '../upstream-error';
 import type { Protocol } from './protocol';
 import { responses } from './responses';
@@ -10,7 +10,7 @@ import { responses } from './responses';
 /** Another API's signed reasoning would be an unknown field here. Google's is read by its own compatible endpoint. */
 function withOwnExtras(message: Message, model: string): Message {
   if (!message.tool_calls) return message;
-  const isOwn = (extra: unknown) => fields(extra).google && /gemini/i.test(model);
+  const isOwn = (extra: unknown) => asObject(extra).google && /gemini/i.test(model);
   return {
     ...message,
     tool_calls: message.tool_calls.map(({ id, type, function: called, extra_content: extra }) => ({
@@ -22,7 +22,7 @@ function withOwnExtras(message: Message, model: string): Message {
   };
 }
 
-const chatBody = ({ model, messages, parameters, stream }: Fitted): Fields => ({
+const chatBody = ({ model, messages, parameters, stream }: Fitted): JsonObject => ({
   ...parameters,
   model,
   messages: messages.map((message) => withOwnExtras(message, model)),
@@ -34,61 +34,61 @@ const chatBody = ({ model, messages, parameters, stream }: Fitted): Fields => ({
 
 function readContent(content: unknown, reply: ReplyBuilder) {
   if (typeof content === 'string') return reply.text(content);
-  for (const part of items(content).map(fields)) {
+  for (const part of asArray(content).map(asObject)) {
     reply.reasoning(
-      words(part.thinking) ||
-        items(part.thinking)
-          .map((inner) => words(fields(inner).text))
+      asText(part.thinking) ||
+        asArray(part.thinking)
+          .map((inner) => asText(asObject(inner).text))
           .join(''),
     );
-    reply.text(words(part.text));
+    reply.text(asText(part.text));
   }
 }
 
-function readToolCall(call: Fields, index: unknown, reply: ReplyBuilder) {
-  const { name, arguments: given } = fields(call.function);
+function readToolCall(call: JsonObject, index: unknown, reply: ReplyBuilder) {
+  const { name, arguments: given } = asObject(call.function);
   reply.toolCall({
     index,
-    id: words(call.id),
-    name: words(name),
-    arguments: typeof given === 'object' && given ? JSON.stringify(given) : words(given),
+    id: asText(call.id),
+    name: asText(name),
+    arguments: typeof given === 'object' && given ? JSON.stringify(given) : asText(given),
     extra: call.extra_content,
   });
 }
 
-function readChoice(choice: Fields, reply: ReplyBuilder) {
+function readChoice(choice: JsonObject, reply: ReplyBuilder) {
   if (choice.error) throw failureOfEvent(choice);
   const before = reply.frames;
   // Some relays close a stream with the whole message again.
-  const delta = fields(choice.delta ?? (before ? undefined : choice.message));
-  reply.reasoning(words(delta.reasoning_content) || words(delta.reasoning));
+  const delta = asObject(choice.delta ?? (before ? undefined : choice.message));
+  reply.reasoning(asText(delta.reasoning_content) || asText(delta.reasoning));
   if (delta.content) readContent(delta.content, reply);
-  else reply.refusal(words(delta.refusal));
-  reply.describe('annotations', items(delta.annotations));
-  reply.describe('logprobs', items(fields(choice.logprobs).content));
+  else reply.refusal(asText(delta.refusal));
+  reply.describe('annotations', asArray(delta.annotations));
+  reply.describe('logprobs', asArray(asObject(choice.logprobs).content));
   if (delta.tool_calls)
-    for (const [position, call] of items(delta.tool_calls).map(fields).entries())
+    for (const [position, call] of asArray(delta.tool_calls).map(asObject).entries())
       readToolCall(call, choice.delta ? call.index : position, reply);
   if (delta.function_call) readToolCall({ function: delta.function_call }, 0, reply);
-  reply.finish(words(choice.finish_reason), reply.frames === before);
+  reply.finish(asText(choice.finish_reason), reply.frames === before);
 }
 
-export function readEvent(event: Fields, reply: ReplyBuilder) {
-  const choice = items(event.choices)[0];
-  if (choice) readChoice(fields(choice), reply);
+export function readEvent(event: JsonObject, reply: ReplyBuilder) {
+  const choice = asArray(event.choices)[0];
+  if (choice) readChoice(asObject(choice), reply);
   // Each frame lists them all.
-  if (items(event.citations).length) reply.extras.citations = [...items(event.citations)];
-  const usage = fields(event.usage ?? fields(choice).usage);
+  if (asArray(event.citations).length) reply.extras.citations = [...asArray(event.citations)];
+  const usage = asObject(event.usage ?? asObject(choice).usage);
   if (!usage.prompt_tokens && !usage.completion_tokens) return;
   reply.usage = {
-    input: count(usage.prompt_tokens),
-    output: count(usage.completion_tokens),
-    cached: count(fields(usage.prompt_tokens_details).cached_tokens ?? usage.prompt_cache_hit_tokens),
-    reasoning: count(fields(usage.completion_tokens_details).reasoning_tokens) || undefined,
+    input: asCount(usage.prompt_tokens),
+    output: asCount(usage.completion_tokens),
+    cached: asCount(asObject(usage.prompt_tokens_details).cached_tokens ?? usage.prompt_cache_hit_tokens),
+    reasoning: asCount(asObject(usage.completion_tokens_details).reasoning_tokens) || undefined,
   };
 }
 
-export const modelIds = (body: Fields) => items(body.data).map((model) => words(fields(model).id));
+export const modelIds = (body: JsonObject) => asArray(body.data).map((model) => asText(asObject(model).id));
 
 export const openAi = ({
   keyHeader,
@@ -107,9 +107,9 @@ export const openAi = ({
     batch: embeddingBatch,
     ask: (model, input) => ({ path: '/embeddings', body: { model, input } }),
     read: (body) =>
-      items(body.data)
-        .map(fields)
-        .sort((a, b) => count(a.index) - count(b.index))
+      asArray(body.data)
+        .map(asObject)
+        .sort((a, b) => asCount(a.index) - asCount(b.index))
         .map(({ embedding }) => embedding),
   },
 });

@@ -3,8 +3,16 @@ import { ModelFailure } from '@/lib/runtime/model/failure';
 import type { ReadEvent } from '../body-reader';
 import type { Fitted } from '../quirks/fit';
 import type { ReplyBuilder } from '../reply-builder';
-import { forcedFunction, functionsOf, nativeFields, outputLimit, schemaOf, stopsOf, wantsJson } from '../translation';
-import { count, type Fields, fields, items, words } from '../untyped-json';
+import {
+  asksForJson,
+  forcedFunction,
+  functionsOf,
+  nativeFields,
+  outputLimit,
+  responseSchemaOf,
+  stopsOf,
+} from '../translation';
+import { asArray, asCount, asObject, asText, type JsonObject } from '../untyped-json';
 import { failureOfEvent } from '../upstream-error';
 import type { Chat } from './protocol';
 
@@ -19,34 +27,34 @@ const SHARED = [
   'safety_identifier',
 ];
 
-function partOf(part: Fields) {
+function partOf(part: JsonObject) {
   if (part.type === 'text') return { type: 'input_text', text: part.text };
-  if (part.type === 'file') return { type: 'input_file', ...fields(part.file) };
+  if (part.type === 'file') return { type: 'input_file', ...asObject(part.file) };
   if (part.type !== 'image_url')
-    throw new ModelFailure('rejected', `it takes no content of type "${words(part.type).slice(0, 40)}"`);
-  const { url = part.image_url, detail = 'auto' } = fields(part.image_url);
+    throw new ModelFailure('rejected', `it takes no content of type "${asText(part.type).slice(0, 40)}"`);
+  const { url = part.image_url, detail = 'auto' } = asObject(part.image_url);
   return { type: 'input_image', image_url: url, detail };
 }
 
 /** Reasoning must come back with the results of the calls that it led to, and is of no use after the reply. */
-function itemsOf(message: Message, isAnswering: boolean): Fields[] {
+function itemsOf(message: Message, isAnswering: boolean): JsonObject[] {
   const { role, content, tool_calls: calls } = message;
   if (role === 'tool')
     return [{ type: 'function_call_output', call_id: message.tool_call_id, output: textOf(message) }];
   if (role !== 'assistant') return [{ role, content: Array.isArray(content) ? content.map(partOf) : (content ?? '') }];
   const text = textOf(message);
   return [
-    ...(isAnswering ? items(fields(fields(calls?.[0]?.extra_content).openai).reasoning).map(fields) : []),
+    ...(isAnswering ? asArray(asObject(asObject(calls?.[0]?.extra_content).openai).reasoning).map(asObject) : []),
     ...(text ? [{ type: 'message', role, content: [{ type: 'output_text', text }] }] : []),
     ...(calls ?? []).map(({ id, function: called }) => ({ type: 'function_call', call_id: id, ...called })),
   ];
 }
 
-function formatOf(parameters: Fields) {
-  if (!wantsJson(parameters)) return;
-  if (!schemaOf(parameters)) return { type: 'json_object' };
+function formatOf(parameters: JsonObject) {
+  if (!asksForJson(parameters)) return;
+  if (!responseSchemaOf(parameters)) return { type: 'json_object' };
   // Here a schema is strict unless it says otherwise, and in chat completions it is not.
-  return { type: 'json_schema', strict: false, ...fields(fields(parameters.response_format).json_schema) };
+  return { type: 'json_schema', strict: false, ...asObject(asObject(parameters.response_format).json_schema) };
 }
 
 function bodyOf({ model, messages, parameters, quirks, stream }: Fitted) {
@@ -55,7 +63,7 @@ function bodyOf({ model, messages, parameters, quirks, stream }: Fitted) {
   const functions = functionsOf(parameters);
   const name = forcedFunction(parameters);
   const format = formatOf(parameters);
-  const limit = count(outputLimit(parameters));
+  const limit = asCount(outputLimit(parameters));
   const { verbosity, reasoning_effort: effort } = parameters;
   return {
     ...nativeFields(parameters),
@@ -75,60 +83,60 @@ function bodyOf({ model, messages, parameters, quirks, stream }: Fitted) {
 }
 
 function reader(reply: ReplyBuilder): ReadEvent {
-  const reasoning: Fields[] = [];
+  const reasoning: JsonObject[] = [];
   let calls = 0;
 
   /** In a stream, an item's text has already come in pieces. */
-  function readItem(item: Fields, withText: boolean) {
+  function readItem(item: JsonObject, withText: boolean) {
     if (item.type === 'reasoning' && item.encrypted_content) reasoning.push(item);
-    for (const part of [...items(item.summary), ...items(item.content)].map(fields)) {
+    for (const part of [...asArray(item.summary), ...asArray(item.content)].map(asObject)) {
       reply.describe(
         'annotations',
-        items(part.annotations)
-          .map(fields)
-          .map(({ type, ...cited }) => ({ type, [words(type)]: cited })),
+        asArray(part.annotations)
+          .map(asObject)
+          .map(({ type, ...cited }) => ({ type, [asText(type)]: cited })),
       );
       if (!withText) continue;
-      if (item.type === 'reasoning') reply.reasoning(words(part.text));
-      else if (part.type === 'refusal') reply.refusal(words(part.refusal));
-      else reply.text(words(part.text));
+      if (item.type === 'reasoning') reply.reasoning(asText(part.text));
+      else if (part.type === 'refusal') reply.refusal(asText(part.refusal));
+      else reply.text(asText(part.text));
     }
     if (item.type !== 'function_call') return;
     const extra = calls === 0 && reasoning.length ? { openai: { reasoning } } : undefined;
     reply.toolCall({
       index: calls++,
-      id: words(item.call_id),
-      name: words(item.name),
-      arguments: words(item.arguments),
+      id: asText(item.call_id),
+      name: asText(item.name),
+      arguments: asText(item.arguments),
       extra,
     });
   }
 
-  function readEnd(response: Fields) {
+  function readEnd(response: JsonObject) {
     if (response.error) throw failureOfEvent(response);
     const { status = 'completed', incomplete_details: details } = response;
-    reply.finish(status === 'completed' ? 'stop' : words(fields(details).reason) || 'aborted', true);
+    reply.finish(status === 'completed' ? 'stop' : asText(asObject(details).reason) || 'aborted', true);
     reply.done = true;
     if (!response.usage) return;
-    const usage = fields(response.usage);
+    const usage = asObject(response.usage);
     reply.usage = {
-      input: count(usage.input_tokens),
-      output: count(usage.output_tokens),
-      cached: count(fields(usage.input_tokens_details).cached_tokens),
-      reasoning: count(fields(usage.output_tokens_details).reasoning_tokens) || undefined,
+      input: asCount(usage.input_tokens),
+      output: asCount(usage.output_tokens),
+      cached: asCount(asObject(usage.input_tokens_details).cached_tokens),
+      reasoning: asCount(asObject(usage.output_tokens_details).reasoning_tokens) || undefined,
     };
   }
 
   return (event) => {
-    const type = words(event.type);
-    if (type === 'response.output_text.delta') reply.text(words(event.delta));
-    else if (type === 'response.refusal.delta') reply.refusal(words(event.delta));
-    else if (/^response\.reasoning(_summary)?_text\.delta$/.test(type)) reply.reasoning(words(event.delta));
+    const type = asText(event.type);
+    if (type === 'response.output_text.delta') reply.text(asText(event.delta));
+    else if (type === 'response.refusal.delta') reply.refusal(asText(event.delta));
+    else if (/^response\.reasoning(_summary)?_text\.delta$/.test(type)) reply.reasoning(asText(event.delta));
     else if (type === 'response.function_call_arguments.delta') reply.progress();
-    else if (type === 'response.output_item.done') readItem(fields(event.item), false);
-    else if (/^response\.(completed|incomplete|failed)$/.test(type)) readEnd(fields(event.response));
+    else if (type === 'response.output_item.done') readItem(asObject(event.item), false);
+    else if (/^response\.(completed|incomplete|failed)$/.test(type)) readEnd(asObject(event.response));
     else if (event.output) {
-      for (const item of items(event.output)) readItem(fields(item), true);
+      for (const item of asArray(event.output)) readItem(asObject(item), true);
       readEnd(event);
     }
   };

@@ -24,7 +24,7 @@ function keyOf({ model, parameters, json, stream, onDelta }: ProviderCall): stri
  * Calls a model as the table says that it must be called. Models change faster than the table, so a call that is
  * refused for something that it can do without is made again at once, and the way that worked is remembered.
  */
-export function adapting(fromTable: (model: string) => Quirks, send: (call: Fitted) => Promise<ModelReply>) {
+export function withLearnedQuirks(fromTable: (model: string) => Quirks, send: (call: Fitted) => Promise<ModelReply>) {
   const listed = new LRUCache<string, Quirks>({ max: 1000, memoMethod: fromTable });
   const learnt = new LRUCache<string, Quirks>({ max: 5000, ttl: REMEMBERED_MS });
 

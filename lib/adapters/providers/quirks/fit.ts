@@ -1,8 +1,8 @@
 import { jsonInstruction } from '@/lib/domain/contract/json';
 import type { Message } from '@/lib/domain/conversation/message';
 import type { ProviderCall } from '@/lib/runtime/ports/models';
-import { forcedFunction, outputLimit, schemaOf, wantsJson } from '../translation';
-import { type Fields, fields, items, words } from '../untyped-json';
+import { asksForJson, forcedFunction, outputLimit, responseSchemaOf } from '../translation';
+import { asArray, asObject, asText, type JsonObject } from '../untyped-json';
 import { closedSchema } from './closed-schema';
 import { fitMessages, withInstruction } from './fit-messages';
 import type { Quirks } from './table';
@@ -15,7 +15,7 @@ export type Fitted = ProviderCall & Draft & { quirks: Quirks };
 
 type Draft = {
   messages: Message[];
-  parameters: Fields;
+  parameters: JsonObject;
   /** The settings that are not sent as they were given. */
   adapted: string[];
   /** Its `response_format` is the contract's, which the caller did not ask for. */
@@ -23,7 +23,7 @@ type Draft = {
 };
 
 export const usesResponses = ({ quirks: { responses }, parameters }: Fitted) =>
-  responses === 'always' || (responses === 'with_tools' && items(parameters.tools).length > 0);
+  responses === 'always' || (responses === 'with_tools' && asArray(parameters.tools).length > 0);
 
 function set({ parameters, adapted }: Draft, name: string, value: unknown) {
   if (parameters[name] != null && parameters[name] !== value && !adapted.includes(name)) adapted.push(name);
@@ -36,12 +36,12 @@ function stopThinking(draft: Draft, { thinkingOff = { thinking: undefined } }: Q
   for (const [name, value] of Object.entries(thinkingOff)) set(draft, name, value);
 }
 
-export const isForced = ({ tool_choice: choice }: Fields) =>
+export const isToolForced = ({ tool_choice: choice }: JsonObject) =>
   choice === 'required' || Boolean(forcedFunction({ tool_choice: choice }));
 
 function fitToolChoice(draft: Draft, quirks: Quirks) {
   const { parameters } = draft;
-  if (!quirks.forcedTools || !isForced(parameters)) return;
+  if (!quirks.forcedTools || !isToolForced(parameters)) return;
   if (quirks.forcedTools === 'without_thinking') return stopThinking(draft, quirks);
   const name = forcedFunction(parameters);
   draft.messages = withInstruction(
@@ -53,7 +53,7 @@ function fitToolChoice(draft: Draft, quirks: Quirks) {
 
 function fitEffort(draft: Draft, quirks: Quirks) {
   const { efforts, thinkingOff } = quirks;
-  const asked = EFFORTS.indexOf(words(draft.parameters.reasoning_effort));
+  const asked = EFFORTS.indexOf(asText(draft.parameters.reasoning_effort));
   if (asked === 0 && thinkingOff) return stopThinking(draft, quirks);
   if (asked < 0 || !efforts) return;
   set(draft, 'reasoning_effort', efforts.find((effort) => EFFORTS.indexOf(effort) >= asked) ?? efforts.at(-1));
@@ -62,7 +62,7 @@ function fitEffort(draft: Draft, quirks: Quirks) {
 function fitSampling(draft: Draft, { sampling }: Quirks) {
   const { reasoning_effort: effort, thinking, temperature } = draft.parameters;
   if (!sampling || (sampling === 'effort_none' && effort === 'none')) return;
-  const thinks = (effort ?? 'none') !== 'none' || (fields(thinking).type ?? 'disabled') !== 'disabled';
+  const thinks = (effort ?? 'none') !== 'none' || (asObject(thinking).type ?? 'disabled') !== 'disabled';
   if (sampling !== 'one' || thinks) for (const name of SAMPLING) set(draft, name, undefined);
   else if (temperature != null) set(draft, 'top_p', undefined);
 }
@@ -72,15 +72,15 @@ const schemaFormat = (schema: unknown) => ({ type: 'json_schema', json_schema: {
 /** The caller's own schema comes first. The contract checks the reply either way. */
 function addSchema(draft: Draft, schema: unknown, { jsonWithTools }: Quirks) {
   const { parameters } = draft;
-  const mayCallTools = items(parameters.tools).length > 0 && parameters.tool_choice !== 'none';
-  if (!schema || schemaOf(parameters) || (mayCallTools && !jsonWithTools)) return;
+  const mayCallTools = asArray(parameters.tools).length > 0 && parameters.tool_choice !== 'none';
+  if (!schema || responseSchemaOf(parameters) || (mayCallTools && !jsonWithTools)) return;
   parameters.response_format = schemaFormat(schema);
   draft.addsSchema = true;
 }
 
 function fitJson(draft: Draft, quirks: Quirks) {
-  if (!wantsJson(draft.parameters) || !quirks.json || quirks.json === 'schema') return;
-  const schema = schemaOf(draft.parameters);
+  if (!asksForJson(draft.parameters) || !quirks.json || quirks.json === 'schema') return;
+  const schema = responseSchemaOf(draft.parameters);
   if (!schema && quirks.json === 'object') return;
   const closed = schema && quirks.json === 'closed_schema' && closedSchema(schema);
   if (closed) {
@@ -88,7 +88,7 @@ function fitJson(draft: Draft, quirks: Quirks) {
     return;
   }
   draft.messages = withInstruction(draft.messages, jsonInstruction(schema));
-  const anyObject = quirks.json === 'object' && fields(schema).type !== 'array';
+  const anyObject = quirks.json === 'object' && asObject(schema).type !== 'array';
   set(draft, 'response_format', anyObject ? { type: 'json_object' } : undefined);
 }
 

@@ -1,7 +1,7 @@
 import type { ModelFailure } from '@/lib/runtime/model/failure';
-import { schemaOf, wantsJson } from '../translation';
-import { fields } from '../untyped-json';
-import { type Fitted, isForced, usesResponses } from './fit';
+import { asksForJson, responseSchemaOf } from '../translation';
+import { asObject } from '../untyped-json';
+import { type Fitted, isToolForced, usesResponses } from './fit';
 import type { Quirks } from './table';
 
 const LONGEST_READ = 1000;
@@ -63,14 +63,14 @@ function aboutProtocol(said: string, call: Fitted): Quirks | undefined {
 }
 
 function aboutOutput(said: string, { parameters }: Fitted): Quirks | undefined {
-  if (/tool.?choice|forc\w+ tool/i.test(said) && isForced(parameters)) return { forcedTools: 'never' };
+  if (/tool.?choice|forc\w+ tool/i.test(said) && isToolForced(parameters)) return { forcedTools: 'never' };
   const isAboutJson =
     /response.?(format|mime)|json.?(schema|mode|object)|structured.output|(output_config|text)\.format|grammar/i;
-  if (!isAboutJson.test(said) || !wantsJson(parameters)) return;
+  if (!isAboutJson.test(said) || !asksForJson(parameters)) return;
   // These the caller must mend: a faulty schema that is to be enforced to the letter, and JSON that nobody asked the model for.
-  const isStrict = fields(fields(parameters.response_format).json_schema).strict === true;
+  const isStrict = asObject(asObject(parameters.response_format).json_schema).strict === true;
   if ((isStrict && /invalid schema/i.test(said)) || /contain the word/i.test(said)) return;
-  return { json: schemaOf(parameters) ? 'object' : 'none' };
+  return { json: responseSchemaOf(parameters) ? 'object' : 'none' };
 }
 
 /** What to try next, if the call can do without what was refused. */

@@ -1,12 +1,12 @@
 import type { ProviderKind } from '../kinds';
-import type { Fields } from '../untyped-json';
+import type { JsonObject } from '../untyped-json';
 
 /** How a model departs from OpenAI's chat completions. With none of these, it is sent the request as it is. */
 export type Quirks = {
   /** Settings that it refuses. */
   omit?: string[];
   /** Settings that it insists on. */
-  needs?: Fields;
+  needs?: JsonObject;
   /** When it takes `temperature` and the like. `one` is either `temperature` or `top_p`, and neither with an effort. */
   sampling?: 'never' | 'one' | 'effort_none';
   /** Its name for the output limit. */
@@ -16,7 +16,7 @@ export type Quirks = {
   /** It takes a number of thinking tokens in place of an effort. */
   thinkingBudget?: boolean;
   /** The settings that stop it from thinking. */
-  thinkingOff?: Fields;
+  thinkingOff?: JsonObject;
   forcedTools?: 'without_thinking' | 'never';
   /** The most that it can be held to: a schema (the default), one whose objects are all closed, any object, or nothing. */
   json?: 'schema' | 'closed_schema' | 'object' | 'none';

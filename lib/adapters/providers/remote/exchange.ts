@@ -112,7 +112,7 @@ class Exchange<Result> implements Dispatcher.DispatchHandler {
   }
 }
 
-export const exchange = <Result>(
+export const sendUpstream = <Result>(
   agent: Dispatcher,
   outgoing: Outgoing,
   consumer: Consumer<Result>,

@@ -5,22 +5,22 @@ import { createDispatcher } from '../../dispatcher';
 import { BodyReader } from '../body-reader';
 import type { ProviderKind } from '../kinds';
 import { PRESETS } from '../protocols/presets';
-import type { Ask } from '../protocols/protocol';
-import { adapting } from '../quirks/adapting';
+import type { UpstreamRequest } from '../protocols/protocol';
+import { withLearnedQuirks } from '../quirks/adapting';
 import type { Fitted } from '../quirks/fit';
 import { type Quirks, quirksOf } from '../quirks/table';
 import { ReplyBuilder } from '../reply-builder';
-import type { Start } from '../think-tags';
-import { type Fields, fields } from '../untyped-json';
-import { atDashScope, withoutKey } from '../upstream-error';
-import { type Consumer, exchange } from './exchange';
+import type { ReasoningStart } from '../think-tags';
+import { asObject, type JsonObject } from '../untyped-json';
+import { reclassifyForDashScope, redactKey } from '../upstream-error';
+import { type Consumer, sendUpstream } from './exchange';
 
 const LIST_TIMEOUT_MS = 10_000;
 const EMBED_TIMEOUT_MS = 60_000;
 
-export type Connection = { kind: ProviderKind; baseUrl: string; apiKey: string };
+export type ProviderConnection = { kind: ProviderKind; baseUrl: string; apiKey: string };
 
-function jsonConsumer(): Consumer<Fields> {
+function jsonConsumer(): Consumer<JsonObject> {
   const parts: Buffer[] = [];
   return {
     read(bytes) {
@@ -30,7 +30,7 @@ function jsonConsumer(): Consumer<Fields> {
     end() {
       const body = parseJson(Buffer.concat(parts).toString());
       if (body === undefined) throw new ModelFailure('malformed', 'it is not JSON');
-      return fields(body);
+      return asObject(body);
     },
     isWhole: () => false,
   };
@@ -64,7 +64,7 @@ function basePath({ pathname, searchParams }: URL, kind: ProviderKind, model?: s
 }
 
 /** Azure serves Responses only under its undated API. */
-function pathOf(address: URL, kind: ProviderKind, { path }: Ask, model?: string): string {
+function pathOf(address: URL, kind: ProviderKind, { path }: UpstreamRequest, model?: string): string {
   if (kind === 'azure' && path === '/responses')
     return `${address.pathname.replace(/\/openai\b.*|\/+$/, '')}/openai/v1${path}`;
   return (
@@ -73,7 +73,7 @@ function pathOf(address: URL, kind: ProviderKind, { path }: Ask, model?: string)
 }
 
 /** Holding a reply costs nothing unless it is on its way to a client, so only then must the model be known for it. */
-function startOf({ quirks, onDelta, startsInReasoning }: Fitted): Start {
+function startOf({ quirks, onDelta, startsInReasoning }: Fitted): ReasoningStart {
   if (startsInReasoning || quirks.startsInReasoning) return 'probably_reasoning';
   return onDelta ? 'in_text' : 'possibly_reasoning';
 }
@@ -82,7 +82,7 @@ const isVector = (value: unknown): value is number[] =>
   Array.isArray(value) && value.length > 0 && value.every(Number.isFinite);
 
 /** A provider that is reached over HTTP. */
-export function remoteProvider({ kind, baseUrl, apiKey }: Connection): Provider {
+export function remoteProvider({ kind, baseUrl, apiKey }: ProviderConnection): Provider {
   // Its own timeouts would count a comment or a ping as progress.
   const agent = createDispatcher({ headersTimeout: 0, bodyTimeout: 0 });
   const address = new URL(baseUrl);
@@ -98,18 +98,20 @@ export function remoteProvider({ kind, baseUrl, apiKey }: Connection): Provider 
   const chosen: Quirks = /\/responses\/*$/.test(address.pathname) ? { responses: 'always' } : {};
 
   const explain = (error: unknown) => {
-    throw error instanceof ModelFailure ? withoutKey(isDashScope ? atDashScope(error) : error, apiKey) : error;
+    throw error instanceof ModelFailure
+      ? redactKey(isDashScope ? reclassifyForDashScope(error) : error, apiKey)
+      : error;
   };
 
   function send<Result>(
-    ask: Ask,
+    ask: UpstreamRequest,
     consumer: Consumer<Result>,
     how: { timeout: number; model?: string; signal?: HangUp },
   ) {
     const path = pathOf(address, kind, ask, how.model);
     const body = ask.body && JSON.stringify(ask.body);
     const outgoing = { origin, path, method: body ? 'POST' : 'GET', headers, body };
-    return exchange(agent, outgoing, consumer, how.timeout, how.signal);
+    return sendUpstream(agent, outgoing, consumer, how.timeout, how.signal);
   }
 
   function chat(call: Fitted): Promise<ModelReply> {
@@ -118,7 +120,7 @@ export function remoteProvider({ kind, baseUrl, apiKey }: Connection): Provider 
     return send(ask, replyConsumer(reply, new BodyReader(reply, ask.read)), call);
   }
 
-  const complete = adapting((model) => ({ ...quirksOf(kind, model), ...chosen }), chat);
+  const complete = withLearnedQuirks((model) => ({ ...quirksOf(kind, model), ...chosen }), chat);
 
   return {
     complete: (call) => complete(call).catch(explain),

@@ -1,18 +1,18 @@
 import { isObject } from '@/lib/domain/json';
 import type { SchemaObject } from '@/lib/domain/prompt/languages/field-list';
-import { type Field, splitFrontMatter, textFrom, trimmed } from '../reading/field';
-import { type Format, type Found, together } from '../reading/found';
-import { type Reading, readFile } from '../reading/reading';
+import { type DataNode, splitFrontMatter, textFrom, trimmed } from '../reading/field';
+import { type Format, type Found, mergeContents } from '../reading/found';
+import { type Importer, readImportedFile } from '../reading/reading';
 import type { SourceFile, Upload } from '../reading/upload';
 import { type Partials, writeHandlebars } from '../templates/handlebars';
-import { liquidOf, messagesOf } from '../templates/messages';
+import { liquidOf, splitIntoMessages } from '../templates/messages';
 import { Writer } from '../templates/writer';
 import { addPrompt, claimId, type Draft } from './draft';
-import { schemaOf } from './picoschema';
-import { addSettings, addTool, jsonContract, leaveOut, leaveOutOthers } from './settings';
+import { readPicoschema } from './picoschema';
+import { addModelSettings, addTool, jsonContract, leaveOut, leaveOutOthers } from './settings';
 
 /** Adds the defaults. A template that reads what the schema does not list must be able to get it. */
-function inputSchema(declared: SchemaObject | undefined, defaults: Field, read: Set<string>) {
+function inputSchema(declared: SchemaObject | undefined, defaults: DataNode, read: Set<string>) {
   if (!declared && !defaults.entries.length) return;
   const { additionalProperties, ...schema } = declared ?? { type: 'object' };
   const properties = new Map(Object.entries(isObject(schema.properties) ? schema.properties : {}));
@@ -22,11 +22,11 @@ function inputSchema(declared: SchemaObject | undefined, defaults: Field, read: 
   return { ...schema, properties: Object.fromEntries(properties), ...(!readsOthers && { additionalProperties }) };
 }
 
-function readPrompt(reading: Reading, partials: Partials) {
+function readPrompt(reading: Importer, partials: Partials) {
   const { front, body, hasFront } = splitFrontMatter(reading.file);
   const [input, output, variant] = [front.get('input'), front.get('output'), front.get('variant').text];
   const id = claimId(reading, reading.file.stem);
-  const declared = schemaOf(reading, input.get('schema'));
+  const declared = readPicoschema(reading, input.get('schema'));
   const writer = new Writer(reading, declared);
   writeHandlebars(writer, hasFront ? trimmed(body) : body, partials);
   const draft: Draft = {
@@ -37,16 +37,16 @@ function readPrompt(reading: Reading, partials: Partials) {
     version: front.get('version').text,
     tags: variant ? [variant] : [],
     model: { name: front.get('model').text, place: front.get('model').place },
-    messages: messagesOf(writer, 'user'),
+    messages: splitIntoMessages(writer, 'user'),
     input_schema: inputSchema(declared, input.get('default'), writer.inputs),
   };
-  addSettings(reading, draft, front.get('config'));
-  const [format, schema] = [output.get('format'), schemaOf(reading, output.get('schema'))];
+  addModelSettings(reading, draft, front.get('config'));
+  const [format, schema] = [output.get('format'), readPicoschema(reading, output.get('schema'))];
   if (format.text === 'json' || (schema && !format.isSet)) draft.output_contract = jsonContract(schema);
   else if (schema) leaveOut(reading, output);
   else if (format.text !== 'text') leaveOut(reading, format);
   for (const tool of [...front.get('toolDefs').items, ...front.get('tools').items])
-    addTool(reading, draft, tool, schemaOf(reading, tool.get('inputSchema')));
+    addTool(reading, draft, tool, readPicoschema(reading, tool.get('inputSchema')));
   leaveOutOthers(reading, front, 'name description version variant model config input output tools toolDefs');
   leaveOutOthers(reading, input, 'schema default');
   leaveOutOthers(reading, output, 'schema format');
@@ -68,7 +68,7 @@ function read(files: SourceFile[], upload: Upload): Found {
     if (fragments.has(file)) return fragments.get(file);
     // While it is being read, a use of itself finds no fragment, is copied in, and is refused there.
     fragments.set(file, undefined);
-    const found = readFile(file, upload, (reading) => {
+    const found = readImportedFile(file, upload, (reading) => {
       const writer = new Writer(reading);
       writeHandlebars(writer, textFrom(file, file.text), partialsFor(file));
       const hasRoles = writer.pieces.some(({ kind }) => kind === 'role' || kind === 'history');
@@ -95,12 +95,14 @@ function read(files: SourceFile[], upload: Upload): Found {
 
   const prompts = files
     .filter((file) => !parts.includes(file))
-    .map((file) => readFile(file, upload, (reading) => readPrompt(reading, partialsFor(file))));
+    .map((file) => readImportedFile(file, upload, (reading) => readPrompt(reading, partialsFor(file))));
   const onlyCopied = (file: SourceFile) => copied.has(file) && !fragments.get(file)?.prompts.length;
   const others = parts.flatMap((file) =>
-    onlyCopied(file) ? readFile(file, upload, (reading) => reading.note('changed', COPIED)) : (fragmentOf(file) ?? []),
+    onlyCopied(file)
+      ? readImportedFile(file, upload, (reading) => reading.note('changed', COPIED))
+      : (fragmentOf(file) ?? []),
   );
-  return together([...others, ...prompts]);
+  return mergeContents([...others, ...prompts]);
 }
 
 export const dotprompt: Format = { recognises: ({ extension }) => extension === 'prompt', read };

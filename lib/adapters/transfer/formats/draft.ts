@@ -3,9 +3,9 @@ import { Problem } from '@/lib/domain/problem';
 import { compilePrompt } from '@/lib/domain/prompt/compile';
 import type { SchemaObject } from '@/lib/domain/prompt/languages/field-list';
 import { ModelName } from '@/lib/domain/prompt/sections/model';
-import type { Field } from '../reading/field';
-import { type Place, type Reading, Refusal } from '../reading/reading';
-import type { Message } from '../templates/messages';
+import type { DataNode } from '../reading/field';
+import { type FilePlace, type Importer, Refusal } from '../reading/reading';
+import type { TemplateMessage } from '../templates/messages';
 
 /** A prompt as another tool had it, in our terms. */
 export type Draft = {
@@ -17,10 +17,10 @@ export type Draft = {
   version?: string;
   tags?: string[];
   /** `provider/model`, or the model alone. */
-  model?: { name: string | undefined; place: Place };
+  model?: { name: string | undefined; place: FilePlace };
   settings?: SchemaObject;
   parameters?: SchemaObject;
-  messages: Message[];
+  messages: TemplateMessage[];
   input_schema?: SchemaObject;
   output_contract?: SchemaObject;
   actions?: SchemaObject[];
@@ -33,7 +33,7 @@ const MAKERS: [RegExp, string][] = [
   [/^deepseek/, 'deepseek'],
 ];
 
-function modelOf(reading: Reading, { model: named }: Draft): string {
+function modelOf(reading: Importer, { model: named }: Draft): string {
   const { model, providers } = reading.upload.models;
   if (!named?.name) return model;
   const { name, place } = named;
@@ -53,7 +53,7 @@ const partAt = (path = '') =>
   /^(model)\.(\w+)|^(actions|tags)\[(\d+)\]|^(\w+)/.exec(path)?.slice(1).filter(Boolean) ?? [];
 
 /** The prompt file. A setting that Reins would not accept is left out and listed; a faulty message refuses it all. */
-export function sourceOf(reading: Reading, draft: Draft, place: Place = {}): string {
+export function promptFileOf(reading: Importer, draft: Draft, place: FilePlace = {}): string {
   const { id, origin, name, description, version, tags, settings, parameters, messages, model: _, ...sections } = draft;
   if (!messages.length) throw new Refusal({ en: 'The prompt has no text.', zh: '提示词没有内容。' }, place);
   const model = { use: modelOf(reading, draft), ...settings, parameters };
@@ -91,8 +91,8 @@ export function sourceOf(reading: Reading, draft: Draft, place: Place = {}): str
   }
 }
 
-export function addPrompt(reading: Reading, draft: Draft, place?: Place, isFragment?: boolean) {
-  const revisions = [{ source: sourceOf(reading, draft, place) }];
+export function addPrompt(reading: Importer, draft: Draft, place?: FilePlace, isFragment?: boolean) {
+  const revisions = [{ source: promptFileOf(reading, draft, place) }];
   reading.found.prompts.push({ file: reading.file.path, id: draft.id, revisions, isFragment });
 }
 
@@ -105,7 +105,7 @@ export const slugOf = (title: string) =>
     .replace(/^-|-$/g, '');
 
 /** Gives the prompt that is being read its id, and says so if that is not the one that it asked for. */
-export function claimId(reading: Reading, wanted: string, place?: Place): string {
+export function claimId(reading: Importer, wanted: string, place?: FilePlace): string {
   const id = reading.upload.newId('prompt', wanted);
   reading.id = id;
   const message = {
@@ -122,7 +122,7 @@ const NOT_TEXT = {
 };
 
 /** A message's content is a text, or a list of parts. */
-export function textParts(reading: Reading, content: Field): Field[] {
+export function textParts(reading: Importer, content: DataNode): DataNode[] {
   return content.items.flatMap((part) => {
     const text = part.text === undefined ? part.get('text') : part;
     if (text.text !== undefined) return text;

@@ -1,22 +1,22 @@
-import { usualColumn } from '@/lib/domain/corpus/headings';
-import { dataOf, type Field, holdsData, type Text, textFrom } from '../reading/field';
+import { guessColumn } from '@/lib/domain/corpus/headings';
+import { type DataNode, isDataFile, parseData, type SourceText, textFrom } from '../reading/field';
 import type { Format } from '../reading/found';
-import { addCorpus, cellOfValue, eachFile, missingFile, type Reading, Refusal } from '../reading/reading';
+import { addCorpus, cellOfValue, eachFile, type Importer, missingFile, Refusal } from '../reading/reading';
 import { writeFString } from '../templates/f-string';
 import { writeJinja } from '../templates/jinja';
-import { messagesOf, renderNow } from '../templates/messages';
+import { renderNow, splitIntoMessages } from '../templates/messages';
 import { writeMustache } from '../templates/mustache';
 import { unsupported, Writer } from '../templates/writer';
 import { addPrompt, claimId, type Draft, textParts } from './draft';
-import { addSettings, jsonContract, leaveOut } from './settings';
+import { addModelSettings, jsonContract, leaveOut } from './settings';
 
 /** A serialised object names its class, and a saved file its `_type`. */
-const classOf = (node: Field) =>
+const classOf = (node: DataNode) =>
   node.get('lc').isSet ? (node.get('id').items.at(-1)?.text ?? '') : (node.get('_type').text ?? 'prompt');
-const fieldsOf = (node: Field) => (node.get('lc').isSet ? node.get('kwargs') : node);
+const fieldsOf = (node: DataNode) => (node.get('lc').isSet ? node.get('kwargs') : node);
 
 /** LangSmith wraps a prompt in a commit. */
-const unwrap = (data: Field) => (data.get('manifest').isSet ? data.get('manifest') : data);
+const unwrap = (data: DataNode) => (data.get('manifest').isSet ? data.get('manifest') : data);
 
 const SPEAKERS = /^(System|Human|AI|Chat)Message(PromptTemplate)?$/;
 
@@ -28,31 +28,31 @@ class Translation {
   readonly required = new Set<string>();
 
   constructor(
-    private readonly reading: Reading,
+    private readonly reading: Importer,
     private readonly draft: Draft,
   ) {
     this.writer = new Writer(reading);
   }
 
-  private open(path: Field) {
+  private open(path: DataNode) {
     const file = this.reading.upload.open(path.text ?? '', this.reading.file);
     if (!file) throw new Refusal(missingFile(path.text ?? ''), path.place);
     return file;
   }
 
   /** A key `x` may stand in a file of its own, named by `x_path`. */
-  private text(fields: Field, key: string): Text {
+  private text(fields: DataNode, key: string): SourceText {
     const path = fields.get(`${key}_path`);
     const file = path.isSet && this.open(path);
     return file ? textFrom(file, file.text) : fields.get(key).template;
   }
 
-  private inner(fields: Field, ...keys: string[]): Field {
+  private inner(fields: DataNode, ...keys: string[]): DataNode {
     const path = fields.get(`${keys[0]}_path`);
-    return path.isSet ? dataOf(this.open(path)) : fields.get(...keys);
+    return path.isSet ? parseData(this.open(path)) : fields.get(...keys);
   }
 
-  private write(writer: Writer, source: Text, fields: Field) {
+  private write(writer: Writer, source: SourceText, fields: DataNode) {
     const format = fields.get('template_format', 'templateFormat');
     if (format.text === 'mustache') return writeMustache(writer, source);
     if (format.text === 'jinja2') return writeJinja(writer, source, 'jinja2');
@@ -62,11 +62,11 @@ class Translation {
   }
 
   /** The examples stay in the text, so that the model reads what it read before. */
-  private fewShot(fields: Field) {
+  private fewShot(fields: DataNode) {
     const selector = fields.get('example_selector');
     if (selector.isSet) throw unsupported('example_selector', selector.place);
     const listed = fields.get('examples');
-    const examples = (listed.text ? dataOf(this.open(listed)) : listed).items;
+    const examples = (listed.text ? parseData(this.open(listed)) : listed).items;
     const example = fieldsOf(this.inner(fields, 'example_prompt'));
     const one = new Writer(this.reading);
     this.write(one, this.text(example, 'template'), example);
@@ -80,8 +80,8 @@ class Translation {
     this.write(this.writer, { text, placeOf: () => suffix.placeOf(1) }, fields);
 
     const names = [...one.inputs];
-    const input = Math.max(usualColumn(names, 'input'), 0);
-    const usual = usualColumn(names, 'output', input);
+    const input = Math.max(guessColumn(names, 'input'), 0);
+    const usual = guessColumn(names, 'output', input);
     const output = usual < 0 ? names.findLastIndex((_, at) => at !== input) : usual;
     if (!examples.length || output < 0) return;
     const columnOf = (name: string) => (name === names[input] ? 'input' : name === names[output] ? 'output' : name);
@@ -96,26 +96,26 @@ class Translation {
     this.reading.note('changed', message, listed.place);
   }
 
-  private message(node: Field, speaker: string, isTemplate: boolean) {
+  private message(node: DataNode, speaker: string, isTemplate: boolean) {
     const fields = fieldsOf(node);
     this.writer.role(speaker === 'Chat' ? (fields.get('role').text ?? '') : speaker, node.place);
     if (isTemplate) for (const part of fields.get('prompt').items) this.read(part);
     else for (const { text = '' } of textParts(this.reading, fields.get('content'))) this.writer.text(text);
   }
 
-  private model(node: Field) {
+  private model(node: DataNode) {
     const fields = fieldsOf(node);
     if (classOf(node) === 'RunnableBinding') {
       this.model(fields.get('bound'));
-      return addSettings(this.reading, this.draft, fields.get('kwargs'));
+      return addModelSettings(this.reading, this.draft, fields.get('kwargs'));
     }
     const name = fields.get('model', 'model_name', 'modelName');
     if (!name.text) return this.reading.note('left_out', stepLeftOut(classOf(node)), node.place);
     this.draft.model = { name: name.text, place: name.place };
-    addSettings(this.reading, this.draft, fields, '_type model model_name modelName');
+    addModelSettings(this.reading, this.draft, fields, '_type model model_name modelName');
   }
 
-  read(node: Field) {
+  read(node: DataNode) {
     const [kind, fields] = [classOf(node), fieldsOf(node)];
     if (node.get('lc').isSet && node.get('type').text !== 'constructor') throw unsupported(kind, node.place);
     for (const [name, value] of fields.get('partial_variables', 'partialVariables').entries) {
@@ -151,19 +151,19 @@ const stepLeftOut = (kind: string) => ({
 });
 
 /** LangSmith writes OpenAI's `strict` into the schema, where it is no keyword. */
-const withoutStrict = ({ entries }: Field) =>
+const withoutStrict = ({ entries }: DataNode) =>
   Object.fromEntries(entries.flatMap(([key, { value }]) => (key === 'strict' ? [] : [[key, value]])));
 
-function readPrompt(reading: Reading) {
+function readPrompt(reading: Importer) {
   const { path, stem } = reading.file;
-  const root = unwrap(dataOf(reading.file));
+  const root = unwrap(parseData(reading.file));
   // LangChain's hub names every file "prompt", and its folder after the prompt.
   const id = claimId(reading, (stem === 'prompt' && path.split('/').at(-2)) || stem);
   const draft: Draft = { id, origin: `From LangChain: ${path}`, name: fieldsOf(root).get('name').text, messages: [] };
   const translation = new Translation(reading, draft);
   translation.read(root);
   const { writer, defaults, required } = translation;
-  draft.messages = messagesOf(writer, 'user');
+  draft.messages = splitIntoMessages(writer, 'user');
   draft.tags = fieldsOf(root)
     .get('tags')
     .items.flatMap(({ text }) => text ?? []);
@@ -177,7 +177,7 @@ function readPrompt(reading: Reading) {
 
 export const langchain: Format = {
   recognises(file) {
-    const data = holdsData(file) && unwrap(dataOf(file));
+    const data = isDataFile(file) && unwrap(parseData(file));
     if (!data) return false;
     return (
       data.get('lc', '_type').isSet ||

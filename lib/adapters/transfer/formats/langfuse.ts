@@ -1,28 +1,28 @@
 import { placeholderTag, TEXT_TAG } from '@/lib/domain/prompt/langfuse-tags';
-import { dataOf, type Field, holdsData, type Text } from '../reading/field';
-import { type Format, type Found, together } from '../reading/found';
-import { Reading, Refusal, readFile } from '../reading/reading';
+import { type DataNode, isDataFile, parseData, type SourceText } from '../reading/field';
+import { type Format, type Found, mergeContents } from '../reading/found';
+import { Importer, Refusal, readImportedFile } from '../reading/reading';
 import type { SourceFile, Upload } from '../reading/upload';
-import { messagesOf } from '../templates/messages';
+import { splitIntoMessages } from '../templates/messages';
 import { writeMustache } from '../templates/mustache';
 import { Writer } from '../templates/writer';
-import { type Draft, sourceOf, textParts } from './draft';
-import { addSettings } from './settings';
+import { type Draft, promptFileOf, textParts } from './draft';
+import { addModelSettings } from './settings';
 
-type Version = { file: SourceFile; field: Field; name: string; number: number; labels: string[] };
+type Version = { file: SourceFile; field: DataNode; name: string; number: number; labels: string[] };
 /** The id of the fragment that a reference means. */
-type Resolve = (reference: URLSearchParams, reading: Reading, field: Field) => string;
+type Resolve = (reference: URLSearchParams, reading: Importer, field: DataNode) => string;
 
 const REFERENCE = /@@@langfusePrompt:(.*?)@@@/;
 
-const textsOf = (list: Field) => list.items.flatMap(({ text }) => text ?? []);
+const textsOf = (list: DataNode) => list.items.flatMap(({ text }) => text ?? []);
 
-function recordsOf(file: SourceFile): Field[] {
-  const data = dataOf(file);
+function recordsOf(file: SourceFile): DataNode[] {
+  const data = parseData(file);
   return data.get('name').isSet || Array.isArray(data.value) ? data.items : data.get('data', 'prompts').items;
 }
 
-const isVersion = (record: Field) =>
+const isVersion = (record: DataNode) =>
   record.get('name').isSet &&
   (Array.isArray(record.get('versions').value) ||
     (record.get('prompt').isSet &&
@@ -32,7 +32,7 @@ const isVersion = (record: Field) =>
         typeof record.get('version').value === 'number')));
 
 /** Its JS SDK renders Mustache, and its Python SDK replaces plain names only. Braces that fit neither are text. */
-function writeText(writer: Writer, source: Text, field: Field, resolve: Resolve) {
+function writeText(writer: Writer, source: SourceText, field: DataNode, resolve: Resolve) {
   const keep = (line: number) => {
     const message = {
       en: 'Braces that hold no variable stay as text, as in the Python SDK. Logic that your own code rendered must be rewritten in Liquid.',
@@ -64,7 +64,7 @@ function writeText(writer: Writer, source: Text, field: Field, resolve: Resolve)
   }
 }
 
-function draftOf(reading: Reading, id: string, { field, name, number, labels }: Version, resolve: Resolve): Draft {
+function draftOf(reading: Importer, id: string, { field, name, number, labels }: Version, resolve: Resolve): Draft {
   const [prompt, config] = [field.get('prompt'), field.get('config')];
   const isText = prompt.text !== undefined;
   const writer = new Writer(reading);
@@ -87,9 +87,9 @@ function draftOf(reading: Reading, id: string, { field, name, number, labels }: 
     origin: `From Langfuse: ${name}, version ${number}${made.length ? ` (${made.join(', ')})` : ''}`,
     tags: [...textsOf(field.get('tags')), ...(isText ? [TEXT_TAG] : placeholders)],
     model: { name: provider ? `${provider}/${model.text}` : model.text, place: model.place },
-    messages: messagesOf(writer, 'system'),
+    messages: splitIntoMessages(writer, 'system'),
   };
-  addSettings(reading, draft, config, model.text ? 'model model_name modelName provider' : '');
+  addModelSettings(reading, draft, config, model.text ? 'model model_name modelName provider' : '');
   return draft;
 }
 
@@ -97,7 +97,7 @@ function draftOf(reading: Reading, id: string, { field, name, number, labels }: 
 const currentOf = (versions: Version[]) =>
   versions.findLast(({ labels }) => labels.includes('production')) ?? (versions.at(-1) as Version);
 
-function reportLabels(reading: Reading, versions: Version[]) {
+function reportLabels(reading: Importer, versions: Version[]) {
   const labels = versions.flatMap(({ labels: own, number }) =>
     own.filter((label) => label !== 'latest').map((label) => `${label} → v${number}`),
   );
@@ -124,7 +124,7 @@ const LIST_ONLY = {
 function gather(files: SourceFile[], upload: Upload) {
   const histories = new Map<string, Map<number, Version>>();
   const faults = files.map((file) =>
-    readFile(file, upload, (reading) => {
+    readImportedFile(file, upload, (reading) => {
       const records = recordsOf(file);
       const faulty = records.find((record) => !record.get('name').text || !record.get('prompt').isSet);
       const unnamed = {
@@ -183,10 +183,10 @@ function read(files: SourceFile[], upload: Upload): Found {
   };
 
   function save(id: string, versions: Version[], isFragment: boolean): Found {
-    const reading = new Reading((versions.at(-1) as Version).file, upload, id);
+    const reading = new Importer((versions.at(-1) as Version).file, upload, id);
     const carried = versions.flatMap((version) => {
       const { field, number } = version;
-      const source = reading.part(id, (part) => sourceOf(part, draftOf(part, id, version, resolve)), field);
+      const source = reading.part(id, (part) => promptFileOf(part, draftOf(part, id, version, resolve)), field);
       const refusal = source ? undefined : reading.found.notes.at(-1);
       if (refusal)
         refusal.message = {
@@ -213,7 +213,7 @@ function read(files: SourceFile[], upload: Upload): Found {
   const fragments: Found[] = [];
   // A fragment may pin another, which joins the map while it is walked.
   for (const [version, id] of pinned) fragments.push(save(id, [version], true));
-  return together([...faults, ...fragments, ...prompts]);
+  return mergeContents([...faults, ...fragments, ...prompts]);
 }
 
-export const langfuse: Format = { recognises: (file) => holdsData(file) && recordsOf(file).some(isVersion), read };
+export const langfuse: Format = { recognises: (file) => isDataFile(file) && recordsOf(file).some(isVersion), read };

@@ -1,9 +1,9 @@
 import { cellFault, LIMITS } from '@/lib/domain/corpus/limits';
 import { type Cells, type History, historyCell } from '@/lib/domain/corpus/row';
 import type { Wording } from '@/lib/domain/wording';
-import { dataOf, type Field, holdsData } from '../reading/field';
+import { type DataNode, isDataFile, parseData } from '../reading/field';
 import type { Format } from '../reading/found';
-import { addCorpus, eachFile, type Reading, Refusal } from '../reading/reading';
+import { addCorpus, eachFile, type Importer, Refusal } from '../reading/reading';
 
 const REASONS = {
   weight: { en: 'Replies with weight 0 are not examples', zh: 'weight 为 0 的回复不作为示例' },
@@ -20,7 +20,7 @@ const LINES_NAMED = 20;
 
 type Skip = (reason: Wording) => void;
 
-function turnsOf(record: Field, skip: Skip): Field[] {
+function turnsOf(record: DataNode, skip: Skip): DataNode[] {
   if (record.get('completion').isSet) {
     const turn = (role: string, key: string) => record.holding({ role, content: record.get(key).value });
     return [turn('user', 'prompt'), turn('assistant', 'completion')];
@@ -31,7 +31,7 @@ function turnsOf(record: Field, skip: Skip): Field[] {
 }
 
 /** One row for each reply, with the question before it and the turns before that. */
-function rowsOf(turns: Field[], skip: Skip): Cells[] {
+function rowsOf(turns: DataNode[], skip: Skip): Cells[] {
   const [rows, system, history] = [[] as Cells[], [] as string[], [] as History];
   let [answered, earlier] = [0, ''];
   for (const turn of turns) {
@@ -66,9 +66,9 @@ function rowsOf(turns: Field[], skip: Skip): Cells[] {
 const READ = ['messages', 'prompt', 'completion', 'input', 'preferred_output', 'non_preferred_output'];
 const otherKey = (key: string) => ({ en: `"${key}" is left out`, zh: `“${key}”未导入` });
 
-function readConversations(reading: Reading) {
-  const skipped = new Map<string, { reason: Wording; records: Field[] }>();
-  const rows = dataOf(reading.file).items.flatMap((record) => {
+function readConversations(reading: Importer) {
+  const skipped = new Map<string, { reason: Wording; records: DataNode[] }>();
+  const rows = parseData(reading.file).items.flatMap((record) => {
     function skip(reason: Wording) {
       if (!skipped.get(reason.en)?.records.push(record)) skipped.set(reason.en, { reason, records: [record] });
     }
@@ -93,12 +93,13 @@ function readConversations(reading: Reading) {
   }
 }
 
-const isConversation = (record: Field) =>
+const isConversation = (record: DataNode) =>
   record.get('messages').items.some((message) => message.get('role').isSet) ||
   record.get('preferred_output').isSet ||
   (record.get('prompt').isSet && record.get('completion').isSet);
 
 export const openai: Format = {
-  recognises: (file) => holdsData(file) && !file.extension.startsWith('y') && dataOf(file).items.some(isConversation),
+  recognises: (file) =>
+    isDataFile(file) && !file.extension.startsWith('y') && parseData(file).items.some(isConversation),
   read: eachFile(readConversations),
 };

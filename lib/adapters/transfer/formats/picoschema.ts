@@ -1,8 +1,8 @@
 import { isObject } from '@/lib/domain/json';
 import type { SchemaObject } from '@/lib/domain/prompt/languages/field-list';
 import { inOrder } from '@/lib/domain/prompt/property-order';
-import type { Field } from '../reading/field';
-import { type Reading, Refusal } from '../reading/reading';
+import type { DataNode } from '../reading/field';
+import { type Importer, Refusal } from '../reading/reading';
 
 const SCALARS = ['any', 'boolean', 'integer', 'null', 'number', 'string'];
 
@@ -11,7 +11,7 @@ function described(text: string): [string, { description?: string }] {
   return [type.trim(), description ? { description } : {}];
 }
 
-const malformed = ({ place, path }: Field) =>
+const malformed = ({ place, path }: DataNode) =>
   new Refusal(
     {
       en: `This is not valid Picoschema. Write "${path.at(-1)}" as "name: type", or as name(array), name(object) or name(enum).`,
@@ -20,7 +20,7 @@ const malformed = ({ place, path }: Field) =>
     place,
   );
 
-function scalar(reading: Reading, field: Field, text: string): SchemaObject {
+function scalar(reading: Importer, field: DataNode, text: string): SchemaObject {
   const [type, description] = described(text);
   if (SCALARS.includes(type)) return type === 'any' ? description : { type, ...description };
   const message = {
@@ -31,7 +31,7 @@ function scalar(reading: Reading, field: Field, text: string): SchemaObject {
   return description;
 }
 
-function property(reading: Reading, field: Field, kind: string | undefined): SchemaObject {
+function property(reading: Importer, field: DataNode, kind: string | undefined): SchemaObject {
   if (kind === undefined) return fromPico(reading, field);
   const [type, description] = described(kind);
   if (type === 'array') return { type, items: fromPico(reading, field), ...description };
@@ -45,7 +45,7 @@ function orNull(schema: SchemaObject): SchemaObject {
   return typeof schema.type === 'string' ? { ...schema, type: [...new Set([schema.type, 'null'])] } : schema;
 }
 
-function fromPico(reading: Reading, field: Field): SchemaObject {
+function fromPico(reading: Importer, field: DataNode): SchemaObject {
   if (typeof field.value === 'string') return scalar(reading, field, field.value);
   if (field.isSet && !isObject(field.value)) throw malformed(field);
   const [properties, required] = [new Map<string, SchemaObject>(), [] as string[]];
@@ -66,7 +66,7 @@ function fromPico(reading: Reading, field: Field): SchemaObject {
 }
 
 /** Dotprompt's schemas are JSON Schema or its own short form. */
-export function schemaOf(reading: Reading, field: Field): SchemaObject | undefined {
+export function readPicoschema(reading: Importer, field: DataNode): SchemaObject | undefined {
   if (!field.isSet) return;
   const { value } = field;
   if (isObject(value) && [...SCALARS, 'object', 'array'].includes(String(value.type))) return value;

@@ -1,15 +1,15 @@
 import type { SchemaObject } from '@/lib/domain/prompt/languages/field-list';
-import { type Field, splitFrontMatter, type Text } from '../reading/field';
+import { type DataNode, type SourceText, splitFrontMatter } from '../reading/field';
 import type { Format } from '../reading/found';
-import { eachFile, type Reading, Refusal } from '../reading/reading';
+import { eachFile, type Importer, Refusal } from '../reading/reading';
 import { writeJinja } from '../templates/jinja';
-import { messagesOf } from '../templates/messages';
+import { splitIntoMessages } from '../templates/messages';
 import { writeMustache } from '../templates/mustache';
 import { splitAtRoleLines, writesHistory } from '../templates/role-lines';
 import { member } from '../templates/value';
 import { unsupported, Writer } from '../templates/writer';
 import { addPrompt, claimId, type Draft } from './draft';
-import { addSettings, addTool, leaveOut, leaveOutOthers } from './settings';
+import { addModelSettings, addTool, leaveOut, leaveOutOthers } from './settings';
 
 const TYPES = new Map(
   Object.entries({
@@ -29,7 +29,7 @@ const MEDIA = ['image', 'file', 'audio'];
 const REFERENCE = /^\$\{\s*(env|file)\s*:/i;
 
 /** The front matter without its references, which would read the server's environment and files. */
-function withoutReferences(reading: Reading, field: Field): unknown {
+function withoutReferences(reading: Importer, field: DataNode): unknown {
   if (REFERENCE.test(field.text ?? '')) {
     // The part after a second colon is a default, and may be a secret.
     const shown = `${field.text?.split(/[:}]/, 2).join(':')}}`;
@@ -42,19 +42,22 @@ function withoutReferences(reading: Reading, field: Field): unknown {
 }
 
 /** A list of properties with names, or a map from names to properties or to bare defaults. */
-function propertiesOf(field: Field): [string, Field][] {
+function propertiesOf(field: DataNode): [string, DataNode][] {
   if (field.get('properties').isSet && !kindOf(field.get('properties'))) return propertiesOf(field.get('properties'));
   if (Array.isArray(field.value)) return field.items.map((item) => [item.get('name').text ?? item.text ?? '', item]);
-  const isProperty = (inner: Field) => !inner.isSet || inner.get('kind', 'type', 'default', 'description').isSet;
+  const isProperty = (inner: DataNode) => !inner.isSet || inner.get('kind', 'type', 'default', 'description').isSet;
   return field.entries.map(([name, inner]) => [
     name,
     isProperty(inner) ? inner : inner.holding({ default: inner.value }),
   ]);
 }
 
-const kindOf = (property: Field) => property.get('kind', 'type').text;
+const kindOf = (property: DataNode) => property.get('kind', 'type').text;
 
-function schemaOf(properties: [string, Field][], describe = (_: string, schema: SchemaObject) => schema): SchemaObject {
+function schemaOf(
+  properties: [string, DataNode][],
+  describe = (_: string, schema: SchemaObject) => schema,
+): SchemaObject {
   const required = properties.filter(([, property]) => property.get('required').value === true).map(([name]) => name);
   return {
     type: 'object',
@@ -63,7 +66,7 @@ function schemaOf(properties: [string, Field][], describe = (_: string, schema: 
   };
 }
 
-function propertySchema(property: Field): SchemaObject {
+function propertySchema(property: DataNode): SchemaObject {
   const [items, inner] = [property.get('items'), property.get('properties')];
   const example = property.get('example', 'sample');
   return {
@@ -82,7 +85,7 @@ const SAMPLE = {
   zh: 'sample 中的值仅作为示例保留。与 Prompty 不同，调用方没有传值时，Reins 不会用它们代替。',
 };
 
-function inputSchema(reading: Reading, inputs: [string, Field][], sample: Field) {
+function inputSchema(reading: Importer, inputs: [string, DataNode][], sample: DataNode) {
   const declared = new Map(inputs.filter(([, input]) => kindOf(input) !== 'thread'));
   for (const [name, input] of declared) {
     const message = {
@@ -105,7 +108,7 @@ function inputSchema(reading: Reading, inputs: [string, Field][], sample: Field)
   });
 }
 
-function readModel(reading: Reading, draft: Draft, model: Field) {
+function readModel(reading: Importer, draft: Draft, model: DataNode) {
   const api = model.get('apiType', 'api');
   if (api.text && !['chat', 'responses', 'agent'].includes(api.text))
     throw new Refusal(
@@ -120,8 +123,8 @@ function readModel(reading: Reading, draft: Draft, model: Field) {
   const provider = (model.get('provider').text ?? configuration.get('type').text)?.replace('azure_openai', 'azure');
   draft.model = { name: name && provider ? `${provider}/${name}` : name, place: model.place };
   const options = model.get('options', 'parameters');
-  addSettings(reading, draft, options, 'additionalProperties');
-  addSettings(reading, draft, options.get('additionalProperties'));
+  addModelSettings(reading, draft, options, 'additionalProperties');
+  addModelSettings(reading, draft, options.get('additionalProperties'));
   const connection = model.get('connection', 'configuration');
   const message = {
     en: 'The connection is left out. Addresses and keys belong to a provider, under Settings.',
@@ -131,7 +134,7 @@ function readModel(reading: Reading, draft: Draft, model: Field) {
   leaveOutOthers(reading, model, 'api apiType id provider configuration connection options parameters');
 }
 
-function readMessages(reading: Reading, template: Field, body: Text, inputs: [string, Field][]) {
+function readMessages(reading: Importer, template: DataNode, body: SourceText, inputs: [string, DataNode][]) {
   const format = template.get('format', 'type');
   const language = template.text ?? format.text ?? format.get('kind').text ?? 'jinja2';
   const writer = new Writer(reading);
@@ -147,10 +150,10 @@ function readMessages(reading: Reading, template: Field, body: Text, inputs: [st
     return thread ? { kind: 'history', place: thread.place, depth: piece.depth } : piece;
   });
   splitAtRoleLines(writer);
-  return messagesOf(writer, 'system');
+  return splitIntoMessages(writer, 'system');
 }
 
-function readPrompt(reading: Reading) {
+function readPrompt(reading: Importer) {
   const { front: written, body } = splitFrontMatter(reading.file);
   const id = claimId(reading, reading.file.stem);
   const front = written.holding(withoutReferences(reading, written));

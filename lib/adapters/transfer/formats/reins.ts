@@ -2,9 +2,9 @@ import { mappedRows, mapSheets, requireSure } from '@/lib/domain/corpus/mapping'
 import { itemAt } from '@/lib/domain/project-files/layout';
 import { compilePrompt } from '@/lib/domain/prompt/compile';
 import { readSheets } from '../../files/read';
-import { dataOf } from '../reading/field';
+import { parseData } from '../reading/field';
 import type { Format } from '../reading/found';
-import { eachFile, type Reading, Refusal } from '../reading/reading';
+import { eachFile, type Importer, Refusal } from '../reading/reading';
 import type { SourceFile } from '../reading/upload';
 
 /** A project's folder may lie anywhere in the upload. */
@@ -13,7 +13,7 @@ function itemOf({ path }: SourceFile) {
   return start < 0 ? undefined : itemAt(path.slice(start));
 }
 
-function readOwn({ file, upload, found }: Reading) {
+function readOwn({ file, upload, found }: Importer) {
   function claim(kind: 'prompt' | 'corpus', id: string) {
     if (upload.newId(kind, id) === id) return id;
     throw new Refusal({
@@ -36,6 +36,6 @@ function readOwn({ file, upload, found }: Reading) {
 export const reins: Format = {
   recognises: (file) =>
     itemOf(file)?.noun === 'corpus' ||
-    (/^ya?ml$/.test(file.extension) && dataOf(file).get('id').isSet && dataOf(file).get('messages').isSet),
+    (/^ya?ml$/.test(file.extension) && parseData(file).get('id').isSet && parseData(file).get('messages').isSet),
   read: eachFile(readOwn),
 };

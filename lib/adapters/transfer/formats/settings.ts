@@ -1,7 +1,7 @@
 import { isObject } from '@/lib/domain/json';
 import type { SchemaObject } from '@/lib/domain/prompt/languages/field-list';
-import type { Field } from '../reading/field';
-import type { Reading } from '../reading/reading';
+import type { DataNode } from '../reading/field';
+import type { Importer } from '../reading/reading';
 import type { Draft } from './draft';
 
 /** Each tool's spelling, without case and underscores, and the field of the request that it means. */
@@ -25,10 +25,10 @@ const PASSED_ON = new Map(
   }),
 );
 
-const isEmpty = ({ value }: Field) => !value || (typeof value === 'object' && !Object.keys(value).length);
+const isEmpty = ({ value }: DataNode) => !value || (typeof value === 'object' && !Object.keys(value).length);
 
 /** Names the key and never its value, which may be a secret. */
-export function leaveOut(reading: Reading, field: Field) {
+export function leaveOut(reading: Importer, field: DataNode) {
   if (field.value !== false && field.value !== 0 && isEmpty(field)) return;
   const name = field.path
     .filter((step) => typeof step === 'string')
@@ -38,12 +38,12 @@ export function leaveOut(reading: Reading, field: Field) {
   reading.note('left_out', message, field.place);
 }
 
-export function leaveOutOthers(reading: Reading, owner: Field, known: string) {
+export function leaveOutOthers(reading: Importer, owner: DataNode, known: string) {
   for (const [key, field] of owner.entries) if (!known.split(' ').includes(key)) leaveOut(reading, field);
 }
 
 /** A tool becomes an action that the caller runs, as it did before. */
-export function addTool(reading: Reading, draft: Draft, tool: Field, parameters: unknown) {
+export function addTool(reading: Importer, draft: Draft, tool: DataNode, parameters: unknown) {
   const name = tool.get('name').text;
   if (!name) {
     const shown = tool.text ?? tool.get('type').text ?? '';
@@ -59,7 +59,7 @@ export function addTool(reading: Reading, draft: Draft, tool: Field, parameters:
 export const jsonContract = (schema: unknown): SchemaObject => (isObject(schema) ? { schema } : { format: 'json' });
 
 /** Takes a model's settings, in OpenAI's spelling or another. `known` are keys that the caller has read. */
-export function addSettings(reading: Reading, draft: Draft, settings: Field, known = '') {
+export function addModelSettings(reading: Importer, draft: Draft, settings: DataNode, known = '') {
   for (const [key, field] of settings.entries) {
     if (!field.isSet || known.split(' ').includes(key)) continue;
     const spelling = key.toLowerCase().replaceAll('_', '');

@@ -1,10 +1,10 @@
-import { isSerial, spellingsOf } from '@/lib/domain/corpus/headings';
-import { brokenRow, columnLetter, isBlank, type Sheet } from '@/lib/domain/corpus/sheet';
+import { isSerialNumberHeading, spellingsOf } from '@/lib/domain/corpus/headings';
+import { brokenRow, columnLetter, isBlankRow, type Sheet } from '@/lib/domain/corpus/sheet';
 import { readSheets } from '../../files/read';
 import type { Format } from '../reading/found';
-import { eachFile, type Reading, Refusal } from '../reading/reading';
+import { eachFile, type Importer, Refusal } from '../reading/reading';
 import { LIMITS, type SourceFile, tooMuch } from '../reading/upload';
-import { type Message, verbatim } from '../templates/messages';
+import { type TemplateMessage, verbatim } from '../templates/messages';
 import { addPrompt, claimId, type Draft, slugOf } from './draft';
 
 const words = (list: string) => list.split(' ');
@@ -59,13 +59,13 @@ function tableOf(sheet: Sheet): Table | undefined {
     .sort((a, b) => named(b) - named(a))[0];
 }
 
-function readRow(reading: Reading, { sheet, columns }: Table, cells: string[], line: number) {
+function readRow(reading: Importer, { sheet, columns }: Table, cells: string[], line: number) {
   const cell = (part: Part) => cells[columns[part]]?.trim() || undefined;
   const place = { line };
   // A number in an "id" column only counts the rows.
   const given = /^\d*$/.test(cell('id') ?? '') ? undefined : cell('id');
   const wanted = given ?? (slugOf(cell('title') ?? '') || `${slugOf(reading.file.stem)}-${cell('id') ?? line}`);
-  const message = (role: Message['role'], part: Part): Message[] =>
+  const message = (role: TemplateMessage['role'], part: Part): TemplateMessage[] =>
     cell(part) ? [{ role, content: verbatim((cells[columns[part]] ?? '').replace(/\r\n?/g, '\n')) }] : [];
   const messages = [...message('system', 'prompt'), ...message('user', 'user')];
   const temperature = cell('temperature')?.normalize('NFKC');
@@ -82,12 +82,12 @@ function readRow(reading: Reading, { sheet, columns }: Table, cells: string[], l
   addPrompt(reading, draft, place);
 }
 
-function readTable(reading: Reading, table: Table) {
+function readTable(reading: Importer, table: Table) {
   const { sheet, start, headings, columns } = table;
-  const rows = [...sheet.rows.entries()].filter(([at, cells]) => at >= start && !isBlank(cells));
+  const rows = [...sheet.rows.entries()].filter(([at, cells]) => at >= start && !isBlankRow(cells));
   if (rows.length > LIMITS.prompts) throw tooMuch(LIMITS.prompts, 'prompts', '个提示词');
   const width = headings.findLastIndex(Boolean) + 1;
-  const [overlong] = (sheet.delimited && rows.find(([, cells]) => !isBlank(cells.slice(width)))) || [];
+  const [overlong] = (sheet.delimited && rows.find(([, cells]) => !isBlankRow(cells.slice(width)))) || [];
   if (overlong !== undefined)
     throw brokenRow(sheet.name, overlong + 1, {
       en: 'it has more cells than there are headings (text with a comma needs quotes around it)',
@@ -96,7 +96,7 @@ function readTable(reading: Reading, table: Table) {
   const filled = new Set(rows.flatMap(([, cells]) => cells.flatMap((cell, at) => (cell.trim() ? at : []))));
   for (const at of filled) {
     const name = headings[at]?.trim() || columnLetter(at);
-    if (Object.values(columns).includes(at) || (headings[at] && isSerial(name))) continue;
+    if (Object.values(columns).includes(at) || (headings[at] && isSerialNumberHeading(name))) continue;
     const message = { en: `The column "${name}" is left out.`, zh: `“${name}”列未导入。` };
     reading.note('left_out', message, { line: start || undefined });
   }
@@ -106,9 +106,9 @@ function readTable(reading: Reading, table: Table) {
 }
 
 const sheetsOf = ({ path, bytes }: SourceFile) =>
-  readSheets(path, bytes).filter(({ rows, isDocument }) => !isDocument && !rows.every(isBlank));
+  readSheets(path, bytes).filter(({ rows, isDocument }) => !isDocument && !rows.every(isBlankRow));
 
-function readPrompts(reading: Reading) {
+function readPrompts(reading: Importer) {
   const sheets = sheetsOf(reading.file).map((sheet) => ({ sheet, table: tableOf(sheet) }));
   if (!sheets.some(({ table }) => table))
     throw new Refusal({

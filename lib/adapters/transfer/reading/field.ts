@@ -1,28 +1,28 @@
 import { type Document, isScalar, LineCounter, parseDocument } from 'yaml';
 import { isObject } from '@/lib/domain/json';
 import { SourceError } from '@/lib/domain/prompt/languages/source-error';
-import { keysOf } from '@/lib/domain/prompt/property-order';
+import { orderedKeys } from '@/lib/domain/prompt/property-order';
 import { nodeAt, parseYaml, positionOf } from '@/lib/domain/prompt/yaml-file';
-import { jsonOf } from '@/lib/domain/prompt/yaml-value';
-import { checkJsonSize, isJsonLines, parseJson, withoutComments } from '../../files/json-text';
-import { unfence } from '../../files/read';
-import { type Place, Refusal } from './reading';
+import { yamlToJson } from '@/lib/domain/prompt/yaml-value';
+import { checkJsonSize, isJsonLines, parseLenientJson, withoutComments } from '../../files/json-text';
+import { stripCodeFence } from '../../files/read';
+import { type FilePlace, Refusal } from './reading';
 import type { SourceFile } from './upload';
 
 type Path = (string | number)[];
 /** `inner` is a line of the text at that path. */
-type Locate = (path: Path, inner?: number) => Place;
+type Locate = (path: Path, inner?: number) => FilePlace;
 
 /** A template, and where in its file each of its lines stands. */
-export type Text = { text: string; placeOf(line: number, column?: number): Place };
+export type SourceText = { text: string; placeOf(line: number, column?: number): FilePlace };
 
-export const textFrom = (file: SourceFile, text: string, firstLine = 1): Text => ({
+export const textFrom = (file: SourceFile, text: string, firstLine = 1): SourceText => ({
   text,
   placeOf: (line, column) => ({ file: file.path, line: firstLine + line - 1, column }),
 });
 
 /** A value in a YAML or JSON file that knows its place. Asking for what is not there gives an empty field. */
-export class Field {
+export class DataNode {
   constructor(
     readonly value: unknown,
     private readonly locate: Locate,
@@ -30,20 +30,20 @@ export class Field {
   ) {}
 
   /** The first of these keys that is set. */
-  get(...keys: string[]): Field {
+  get(...keys: string[]): DataNode {
     const record = isObject(this.value) ? this.value : {};
     const key = keys.find((name) => Object.hasOwn(record, name) && record[name] !== null);
-    return new Field(key === undefined ? undefined : record[key], this.locate, [...this.path, key ?? keys[0] ?? '']);
+    return new DataNode(key === undefined ? undefined : record[key], this.locate, [...this.path, key ?? keys[0] ?? '']);
   }
 
   /** A single value counts as a list of one. */
-  get items(): Field[] {
+  get items(): DataNode[] {
     if (!Array.isArray(this.value)) return this.isSet ? [this] : [];
-    return this.value.map((item, at) => new Field(item, this.locate, [...this.path, at]));
+    return this.value.map((item, at) => new DataNode(item, this.locate, [...this.path, at]));
   }
 
-  get entries(): [string, Field][] {
-    return keysOf(isObject(this.value) ? this.value : {}).map((key) => [key, this.get(key)]);
+  get entries(): [string, DataNode][] {
+    return orderedKeys(isObject(this.value) ? this.value : {}).map((key) => [key, this.get(key)]);
   }
 
   get isSet(): boolean {
@@ -54,17 +54,17 @@ export class Field {
     return this.isSet && typeof this.value !== 'object' ? String(this.value) : undefined;
   }
 
-  get place(): Place {
+  get place(): FilePlace {
     return this.locate(this.path);
   }
 
-  get template(): Text {
+  get template(): SourceText {
     return { text: this.text ?? '', placeOf: (line) => this.locate(this.path, line) };
   }
 
   /** Another value at the same place. */
-  holding(value: unknown): Field {
-    return new Field(value, this.locate, this.path);
+  holding(value: unknown): DataNode {
+    return new DataNode(value, this.locate, this.path);
   }
 }
 
@@ -84,11 +84,11 @@ function locator(file: SourceFile, text: string, firstLine: number, parse: () =>
 }
 
 /** `text` is the whole file, or its front matter. */
-function readYaml(file: SourceFile, text = file.text, firstLine = 1): Field {
+function readYaml(file: SourceFile, text = file.text, firstLine = 1): DataNode {
   try {
     const document = parseYaml(text);
-    return new Field(
-      jsonOf(document.contents),
+    return new DataNode(
+      yamlToJson(document.contents),
       locator(file, text, firstLine, () => document),
     );
   } catch (error) {
@@ -103,7 +103,7 @@ function strictJson(text: string, firstLine: number): unknown {
     return JSON.parse(text);
   } catch {
     // This names the line of a fault, or else forgives a comma before a bracket, which YAML reads too.
-    parseJson(text, firstLine);
+    parseLenientJson(text, firstLine);
     if (text.length <= MOST_LOCATED) return parseDocument(text, { uniqueKeys: false }).toJS();
     throw new Refusal({
       en: 'This is not valid JSON: it has a NaN, or a comma before a closing bracket.',
@@ -115,30 +115,30 @@ function strictJson(text: string, firstLine: number): unknown {
 /** Lines are found by reading JSON as YAML, which is too slow for more. */
 const MOST_LOCATED = 2_000_000;
 
-function readData(file: SourceFile): Field {
+function readData(file: SourceFile): DataNode {
   const { path, extension } = file;
-  if (extension === 'yaml' || extension === 'yml') return readYaml(file, unfence(file.text));
-  const text = withoutComments(unfence(file.text));
+  if (extension === 'yaml' || extension === 'yml') return readYaml(file, stripCodeFence(file.text));
+  const text = withoutComments(stripCodeFence(file.text));
   checkJsonSize(text);
   if (isJsonLines(text)) {
     const lines = text.split('\n').flatMap((json, at) => (json.trim() ? { json, line: at + 1 } : []));
     const records = lines.map(({ json, line }) => strictJson(json, line));
-    return new Field(records, ([at]) => ({ file: path, line: lines[Number(at)]?.line }));
+    return new DataNode(records, ([at]) => ({ file: path, line: lines[Number(at)]?.line }));
   }
   const parse = () => (text.length > MOST_LOCATED ? undefined : parseDocument(text, { uniqueKeys: false }));
-  return new Field(strictJson(text, 1), locator(file, text, 1, parse));
+  return new DataNode(strictJson(text, 1), locator(file, text, 1, parse));
 }
 
-export const holdsData = ({ extension }: SourceFile) => /^(ya?ml|jsonl?|ndjson)$/.test(extension);
+export const isDataFile = ({ extension }: SourceFile) => /^(ya?ml|jsonl?|ndjson)$/.test(extension);
 
 /** A YAML, JSON or JSON Lines file. The last reads as a list. */
-export function dataOf(file: SourceFile): Field {
+export function parseData(file: SourceFile): DataNode {
   file.parsed ??= readData(file);
   return file.parsed;
 }
 
 /** The YAML between two fences at the top of a file, which blank lines and `#` comments may precede, and the rest. */
-export function splitFrontMatter(file: SourceFile): { front: Field; body: Text; hasFront: boolean } {
+export function splitFrontMatter(file: SourceFile): { front: DataNode; body: SourceText; hasFront: boolean } {
   const lines = file.text.split('\n');
   const start = lines.findIndex((line) => !/^\s*(#|$)/.test(line));
   const fence = lines[start]?.trim();
@@ -159,7 +159,7 @@ export function splitFrontMatter(file: SourceFile): { front: Field; body: Text; 
   return { front, body: textFrom(file, lines.slice(end + 1).join('\n'), end + 2), hasFront: true };
 }
 
-export function trimmed({ text, placeOf }: Text): Text {
+export function trimmed({ text, placeOf }: SourceText): SourceText {
   const skipped = text.slice(0, text.length - text.trimStart().length).split('\n').length - 1;
   return { text: text.trim(), placeOf: (line, column) => placeOf(line + skipped, column) };
 }

@@ -29,9 +29,9 @@ export type FoundCorpus = { file: string; id: string; kind: CorpusKind; columns:
 /** Things to save, and what could not be carried over. Every format is read into this. */
 export type Found = { prompts: FoundPrompt[]; corpora: FoundCorpus[]; notes: Note[] };
 
-export const nothingFound = (): Found => ({ prompts: [], corpora: [], notes: [] });
+export const emptyContents = (): Found => ({ prompts: [], corpora: [], notes: [] });
 
-export const together = (parts: Found[]): Found => ({
+export const mergeContents = (parts: Found[]): Found => ({
   prompts: parts.flatMap(({ prompts }) => prompts),
   corpora: parts.flatMap(({ corpora }) => corpora),
   notes: parts.flatMap(({ notes }) => notes),

@@ -1,16 +1,16 @@
 import { type Cells, type CorpusKind, toRow } from '@/lib/domain/corpus/row';
 import { Problem } from '@/lib/domain/problem';
 import type { Wording } from '@/lib/domain/wording';
-import { type Format, type Found, type Note, nothingFound, together } from './found';
+import { emptyContents, type Format, type Found, mergeContents, type Note } from './found';
 import type { SourceFile, Upload } from './upload';
 
-export type Place = Partial<Pick<Note, 'file' | 'line' | 'column'>>;
+export type FilePlace = Partial<Pick<Note, 'file' | 'line' | 'column'>>;
 
 /** Why a file, or one prompt in it, cannot be imported. */
 export class Refusal extends Error {
   constructor(
     readonly wording: Wording,
-    readonly place: Place = {},
+    readonly place: FilePlace = {},
   ) {
     super(wording.en);
   }
@@ -29,8 +29,8 @@ export function refusalOf(error: unknown, file: string): Note {
 }
 
 /** What one file, or one prompt in it, has given so far. */
-export class Reading {
-  readonly found = nothingFound();
+export class Importer {
+  readonly found = emptyContents();
 
   constructor(
     readonly file: SourceFile,
@@ -38,13 +38,17 @@ export class Reading {
     public id?: string,
   ) {}
 
-  note(kind: Note['kind'], message: Wording, place: Place = {}) {
+  note(kind: Note['kind'], message: Wording, place: FilePlace = {}) {
     this.found.notes.push({ kind, file: this.file.path, id: this.id, ...place, message });
   }
 
   /** Reads a part that can be refused alone. It then leaves nothing behind but the reason. */
-  part<Result>(id: string | undefined, read: (part: Reading) => Result, at?: { place: Place }): Result | undefined {
-    const part = new Reading(this.file, this.upload, id);
+  part<Result>(
+    id: string | undefined,
+    read: (part: Importer) => Result,
+    at?: { place: FilePlace },
+  ): Result | undefined {
+    const part = new Importer(this.file, this.upload, id);
     try {
       const result = read(part);
       for (const prompt of part.found.prompts) this.found.prompts.push(prompt);
@@ -58,19 +62,19 @@ export class Reading {
   }
 }
 
-export function readFile(file: SourceFile, upload: Upload, read: (reading: Reading) => void): Found {
-  const whole = new Reading(file, upload);
+export function readImportedFile(file: SourceFile, upload: Upload, read: (reading: Importer) => void): Found {
+  const whole = new Importer(file, upload);
   whole.part(undefined, read);
   return whole.found;
 }
 
 /** A file that another one has drawn in is not imported a second time. */
 export const eachFile =
-  (read: (reading: Reading) => void): Format['read'] =>
+  (read: (reading: Importer) => void): Format['read'] =>
   (files, upload) =>
-    together(
+    mergeContents(
       files
-        .map((file) => (upload.drawnIn.has(file) ? undefined : readFile(file, upload, read)))
+        .map((file) => (upload.drawnIn.has(file) ? undefined : readImportedFile(file, upload, read)))
         .flatMap((found, at) => (found && !upload.drawnIn.has(files[at] as SourceFile) ? found : [])),
     );
 
@@ -80,7 +84,7 @@ export const missingFile = (path: string): Wording => ({
 });
 
 /** Gives the corpus's id. */
-export function addCorpus(reading: Reading, name: string, kind: CorpusKind, records: Cells[]): string {
+export function addCorpus(reading: Importer, name: string, kind: CorpusKind, records: Cells[]): string {
   const id = reading.upload.newId('corpus', name);
   const rows = records.map((cells) => toRow('', cells));
   const columns = new Set<string>();

@@ -2,9 +2,9 @@ import { posix } from 'node:path';
 import { unzipSync } from 'fflate';
 import { unreadableFile } from '@/lib/domain/corpus/sheet';
 import { Problem } from '@/lib/domain/problem';
-import { CLUTTER } from '@/lib/domain/project-files/layout';
+import { IGNORED_PATHS } from '@/lib/domain/project-files/layout';
 import { decodeText } from '../../files/read';
-import type { Field } from './field';
+import type { DataNode } from './field';
 
 export const LIMITS = { files: 10_000, unpackedMegabytes: 300, prompts: 5000, revisions: 50_000 };
 
@@ -12,8 +12,8 @@ export type UploadedFile = { path: string; bytes: Uint8Array };
 
 export class SourceFile {
   private decoded?: string;
-  /** Kept by `dataOf`, since every format asks. */
-  parsed?: Field;
+  /** Kept by `parseData`, since every format asks. */
+  parsed?: DataNode;
 
   constructor(
     readonly path: string,
@@ -53,7 +53,7 @@ function unzip({ path, bytes }: UploadedFile, spend: (size: number) => void): Up
   try {
     const entries = unzipSync(bytes, {
       filter({ name, size, originalSize }) {
-        if (CLUTTER.test(name)) return false;
+        if (IGNORED_PATHS.test(name)) return false;
         spend(Math.max(size, originalSize));
         return true;
       },
@@ -84,12 +84,12 @@ export function unpack(uploaded: UploadedFile[]): SourceFile[] {
   });
   return files
     .map(({ path, bytes }) => new SourceFile(tidy(path), bytes))
-    .filter(({ path }) => !CLUTTER.test(path))
+    .filter(({ path }) => !IGNORED_PATHS.test(path))
     .sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path));
 }
 
 /** `model` is for a prompt that names none, or one whose provider is not among `providers`. */
-export type Models = { model: string; providers: string[] };
+export type ImportModels = { model: string; providers: string[] };
 
 export class Upload {
   /** Files that were read as a part of another. */
@@ -98,7 +98,7 @@ export class Upload {
 
   constructor(
     readonly files: SourceFile[],
-    readonly models: Models,
+    readonly models: ImportModels,
   ) {}
 
   /** The file that `from` names. Files picked one by one have lost their folders, so a bare name counts too. */

@@ -1,11 +1,11 @@
 import { positionOf } from '@/lib/domain/prompt/yaml-file';
-import type { Text } from '../reading/field';
+import type { SourceText } from '../reading/field';
 import { malformed, unsupported, type Writer } from './writer';
 
 const TOKENS = /\{\{|\}\}|\{([^{}]*)\}|[{}]|[^{}]+/g;
 
 /** Python's format strings, of which LangChain uses plain names. */
-export function writeFString(writer: Writer, { text, placeOf }: Text) {
+export function writeFString(writer: Writer, { text, placeOf }: SourceText) {
   for (const { 0: token, 1: name, index } of text.matchAll(TOKENS)) {
     const place = () => placeOf(positionOf(text, index).line);
     if (token === '{' || token === '}') {

@@ -1,5 +1,5 @@
 import Handlebars from 'handlebars';
-import type { Text } from '../reading/field';
+import type { SourceText } from '../reading/field';
 import { checkSize, malformed } from './writer';
 
 /** Only for the message: the parser has said that a block is open, but not which. */
@@ -12,7 +12,7 @@ function openBlock(text: string) {
   return last && { name: last[2], line: text.slice(0, last.index).split('\n').length };
 }
 
-export function parseHandlebars(source: Text): hbs.AST.Program {
+export function parseHandlebars(source: SourceText): hbs.AST.Program {
   checkSize(source);
   try {
     return Handlebars.parse(source.text);

@@ -1,8 +1,19 @@
 import { isObject } from '@/lib/domain/json';
-import type { Text } from '../reading/field';
+import type { SourceText } from '../reading/field';
 import { Refusal } from '../reading/reading';
 import { parseHandlebars } from './handlebars-tree';
-import { BOOLEAN, itemSchema, literal, member, NUMBER, not, type Plain, plain, typeOf, type Value } from './value';
+import {
+  BOOLEAN,
+  itemSchema,
+  type LiquidValue,
+  liquidTypeOf,
+  literal,
+  member,
+  NUMBER,
+  negate,
+  type Plain,
+  plainValue,
+} from './value';
 import { unsupported, type Writer } from './writer';
 
 type Call = hbs.AST.MustacheStatement | hbs.AST.BlockStatement | hbs.AST.SubExpression;
@@ -10,7 +21,7 @@ type Call = hbs.AST.MustacheStatement | hbs.AST.BlockStatement | hbs.AST.SubExpr
 type Scope = { contexts: Plain[]; named: Map<string, Plain>; partials: string[] };
 
 /** With `fragment`, it has become a fragment of that id. */
-export type Partials = (name: string, isPlainUse: boolean) => { source: Text; fragment?: string } | undefined;
+export type Partials = (name: string, isPlainUse: boolean) => { source: SourceText; fragment?: string } | undefined;
 
 const LEFT_OUT: Record<string, { en: string; zh: string } | undefined> = {
   media: {
@@ -35,7 +46,7 @@ function readsKey(node: unknown): boolean {
 }
 
 /** Handlebars with Dotprompt's helpers. */
-export function writeHandlebars(writer: Writer, source: Text, partials: Partials, outer?: Scope) {
+export function writeHandlebars(writer: Writer, source: SourceText, partials: Partials, outer?: Scope) {
   const placeOf = ({ loc }: hbs.AST.Node) => source.placeOf(loc.start.line, loc.start.column + 1);
 
   function helperOf({ path, params, hash }: Call, { named }: Scope) {
@@ -48,29 +59,29 @@ export function writeHandlebars(writer: Writer, source: Text, partials: Partials
     const walk = (start: Plain, steps: string[]) => steps.reduce((owner, key) => writer.member(owner, key), start);
     const known = named.get(path.data ? `@${head}` : head);
     if (known && !path.depth && !isScoped(path)) return walk(known, rest);
-    if (!path.data) return walk(contexts.at(-1 - path.depth) ?? plain('nil'), path.parts);
+    if (!path.data) return walk(contexts.at(-1 - path.depth) ?? plainValue('nil'), path.parts);
     if (path.depth || ['metadata', 'index', 'key', 'first', 'last'].includes(head))
       throw unsupported(path.original, placeOf(path));
-    const fact = walk(plain('facts'), path.parts);
+    const fact = walk(plainValue('facts'), path.parts);
     const moved = { en: `${path.original} is now ${fact.code}.`, zh: `${path.original} 现在写作 ${fact.code}。` };
     writer.reading.note('changed', moved, placeOf(path));
     return fact;
   }
 
-  function evaluate(node: hbs.AST.Expression | undefined, scope: Scope): Value {
+  function evaluate(node: hbs.AST.Expression | undefined, scope: Scope): LiquidValue {
     if (node?.type === 'PathExpression') return lookUp(pathOf(node), scope);
     if (node?.type === 'SubExpression') return call(node as hbs.AST.SubExpression, scope);
     return literal((node as hbs.AST.StringLiteral | undefined)?.value);
   }
 
-  function call(node: Call, scope: Scope): Value {
+  function call(node: Call, scope: Scope): LiquidValue {
     const helper = helperOf(node, scope);
     if (helper === undefined)
       return node.path.type === 'PathExpression'
         ? lookUp(pathOf(node.path), scope)
         : writer.member(scope.contexts.at(-1) ?? writer.input, pathOf(node.path).original);
     const [first = literal(null), second = literal(null)] = node.params.map((param) => evaluate(param, scope));
-    if (helper === 'lookup') return plain(`${writer.plain(first).code}[${writer.plain(second).code}]`);
+    if (helper === 'lookup') return plainValue(`${writer.plain(first).code}[${writer.plain(second).code}]`);
     if (helper !== 'json') throw unsupported(`{{${helper} …}}`, placeOf(node));
     const indent = node.hash?.pairs.find(({ key }) => key === 'indent');
     return writer.filter(first, 'json', indent ? [evaluate(indent.value, scope)] : []);
@@ -84,19 +95,19 @@ export function writeHandlebars(writer: Writer, source: Text, partials: Partials
 
   function each({ program, inverse }: hbs.AST.BlockStatement, list: Plain, scope: Scope) {
     const [itemName, keyName] = program?.blockParams ?? [];
-    const isMap = typeOf(list) ? typeOf(list) === 'object' : readsKey(program);
+    const isMap = liquidTypeOf(list) ? liquidTypeOf(list) === 'object' : readsKey(program);
     function body(name: string) {
-      const index = plain('forloop.index0', NUMBER);
-      const item = isMap ? member(plain(name), 1) : plain(name, itemSchema(list));
+      const index = plainValue('forloop.index0', NUMBER);
+      const item = isMap ? member(plainValue(name), 1) : plainValue(name, itemSchema(list));
       // A block parameter is still read inside an inner loop, which has a `forloop` of its own.
-      const key = isMap ? member(plain(name), 0) : keyName ? writer.plain({ ...index, form: 'filtered' }) : index;
+      const key = isMap ? member(plainValue(name), 0) : keyName ? writer.plain({ ...index, form: 'filtered' }) : index;
       const data: [string | undefined, Plain][] = [
         [itemName, item],
         [keyName, key],
         ['@key', key],
         ['@index', index],
-        ['@first', plain('forloop.first', BOOLEAN)],
-        ['@last', plain('forloop.last', BOOLEAN)],
+        ['@first', plainValue('forloop.first', BOOLEAN)],
+        ['@last', plainValue('forloop.last', BOOLEAN)],
       ];
       write(program, enter(scope, item, data));
     }
@@ -117,7 +128,8 @@ export function writeHandlebars(writer: Writer, source: Text, partials: Partials
       return write(program, scope);
     }
     const subject = writer.plain(helper ? evaluate(params[0], scope) : call(node, scope));
-    const section = { array: 'each', boolean: 'if' }[String(typeOf(subject))] ?? (typeOf(subject) && 'with');
+    const section =
+      { array: 'each', boolean: 'if' }[String(liquidTypeOf(subject))] ?? (liquidTypeOf(subject) && 'with');
     const kind = helper ?? (program ? section : 'if');
     if (kind === 'each') return each(node, subject, scope);
     if (!/^((if|unless)(Equals)?|with)$/.test(String(kind)))
@@ -125,8 +137,8 @@ export function writeHandlebars(writer: Writer, source: Text, partials: Partials
     const holds = helper?.endsWith('Equals')
       ? writer.compare(subject, '==', evaluate(params[1], scope))
       : writer.truth(subject, 'handlebars');
-    const condition = helper?.startsWith('unless') ? not(holds) : holds;
-    if (!program) return writer.when(not(condition), () => write(inverse, scope));
+    const condition = helper?.startsWith('unless') ? negate(holds) : holds;
+    if (!program) return writer.when(negate(condition), () => write(inverse, scope));
     const inner = kind === 'with' ? enter(scope, subject, [[program.blockParams?.[0], subject]]) : scope;
     writer.when(condition, () => write(program, inner), inverse && (() => write(inverse, scope)));
   }
@@ -148,7 +160,7 @@ export function writeHandlebars(writer: Writer, source: Text, partials: Partials
     const leftOut = HELPERS.includes(helper) && LEFT_OUT[helper];
     if (leftOut) return writer.reading.note('left_out', leftOut, placeOf(node));
     const value = call(node, scope);
-    writer.output(typeOf(value) === 'array' ? writer.filter(value, 'join', [literal(',')]) : value);
+    writer.output(liquidTypeOf(value) === 'array' ? writer.filter(value, 'join', [literal(',')]) : value);
   }
 
   function partial(node: hbs.AST.PartialStatement, scope: Scope) {

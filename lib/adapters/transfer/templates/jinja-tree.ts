@@ -1,28 +1,28 @@
 import nunjucks from 'nunjucks';
-import type { Text } from '../reading/field';
+import type { SourceText } from '../reading/field';
 import { checkSize, malformed } from './writer';
 
 /** A node of Nunjucks's parser, which reads Jinja2 too. Which fields it has depends on `typename`. */
-export type Node = {
+export type JinjaNode = {
   typename: string;
   lineno: number;
   value: unknown;
-  children: Node[];
-  targets: Node[];
-  ops: (Node & { type: string })[];
-  else_?: Node | null;
-  findAll(type: unknown): Node[];
-} & { [field in Child]: Node };
+  children: JinjaNode[];
+  targets: JinjaNode[];
+  ops: (JinjaNode & { type: string })[];
+  else_?: JinjaNode | null;
+  findAll(type: unknown): JinjaNode[];
+} & { [field in Child]: JinjaNode };
 type Child = 'target' | 'val' | 'cond' | 'body' | 'arr' | 'name' | 'args' | 'left' | 'right' | 'expr';
 
 const { parser, nodes } = nunjucks as typeof nunjucks & {
-  parser: { parse(text: string): Node };
+  parser: { parse(text: string): JinjaNode };
   nodes: Record<string, unknown>;
 };
 
-export const findAll = (node: Node, typename: string) => node.findAll(nodes[typename]);
+export const findJinjaNodes = (node: JinjaNode, typename: string) => node.findAll(nodes[typename]);
 
-export function parseJinja(source: Text, language: string): Node {
+export function parseJinja(source: SourceText, language: string): JinjaNode {
   checkSize(source);
   try {
     return parser.parse(source.text);

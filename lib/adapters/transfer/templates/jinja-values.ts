@@ -1,6 +1,18 @@
-import type { Place } from '../reading/reading';
-import type { Node } from './jinja-tree';
-import { BOOLEAN, literal, NUMBER, not, type Plain, plain, STRING, type Test, test, typeOf, type Value } from './value';
+import type { FilePlace } from '../reading/reading';
+import type { JinjaNode } from './jinja-tree';
+import {
+  BOOLEAN,
+  type LiquidValue,
+  liquidTypeOf,
+  literal,
+  NUMBER,
+  negate,
+  type Plain,
+  plainValue,
+  predicate,
+  STRING,
+  type Test,
+} from './value';
 import { unsupported, type Writer } from './writer';
 
 export type Dialect = 'jinja2' | 'nunjucks';
@@ -13,13 +25,13 @@ const CONSTANTS = new Map([
 ]);
 
 const LOOP = new Map([
-  ['index', plain('forloop.index', NUMBER)],
-  ['index0', plain('forloop.index0', NUMBER)],
-  ['revindex', plain('forloop.rindex', NUMBER)],
-  ['revindex0', plain('forloop.rindex0', NUMBER)],
-  ['length', plain('forloop.length', NUMBER)],
-  ['first', plain('forloop.first', BOOLEAN)],
-  ['last', plain('forloop.last', BOOLEAN)],
+  ['index', plainValue('forloop.index', NUMBER)],
+  ['index0', plainValue('forloop.index0', NUMBER)],
+  ['revindex', plainValue('forloop.rindex', NUMBER)],
+  ['revindex0', plainValue('forloop.rindex0', NUMBER)],
+  ['length', plainValue('forloop.length', NUMBER)],
+  ['first', plainValue('forloop.first', BOOLEAN)],
+  ['last', plainValue('forloop.last', BOOLEAN)],
 ]);
 
 /** Filters and Python's methods: the Liquid filter, how many parameters it may have, and what it gives. */
@@ -51,17 +63,22 @@ const TOJSON = {
 };
 
 /** Translates the expressions of Jinja2 or Nunjucks. */
-export function expressions(writer: Writer, dialect: Dialect, placeOf: (node: Node) => Place) {
-  const isNil = (value: Value) => writer.compare(value, '==', literal(null));
-  const choice = (when: Test, yes: Value, no: Value): Value => ({ form: 'choice', test: when, yes, no });
+export function expressionTranslator(writer: Writer, dialect: Dialect, placeOf: (node: JinjaNode) => FilePlace) {
+  const isNil = (value: LiquidValue) => writer.compare(value, '==', literal(null));
+  const choice = (when: Test, yes: LiquidValue, no: LiquidValue): LiquidValue => ({
+    form: 'choice',
+    test: when,
+    yes,
+    no,
+  });
 
-  function symbol(node: Node, locals: Locals): Plain {
+  function symbol(node: JinjaNode, locals: Locals): Plain {
     const name = String(node.value);
     if (CONSTANTS.has(name)) return literal(CONSTANTS.get(name));
     return locals.get(name) ?? writer.member(writer.input, name);
   }
 
-  function lookUp(node: Node, locals: Locals): Plain {
+  function lookUp(node: JinjaNode, locals: Locals): Plain {
     const { target, val } = node;
     const owner = target.typename === 'Symbol' && String(target.value);
     if (owner === 'env' && dialect === 'nunjucks' && !locals.has(owner))
@@ -72,15 +89,15 @@ export function expressions(writer: Writer, dialect: Dialect, placeOf: (node: No
       return known;
     }
     const [of, key] = [writer.plain(evaluate(target, locals)), writer.plain(evaluate(val, locals))];
-    return key.constant === undefined ? plain(`${of.code}[${key.code}]`) : writer.member(of, String(key.constant));
+    return key.constant === undefined ? plainValue(`${of.code}[${key.code}]`) : writer.member(of, String(key.constant));
   }
 
-  function apply(name: string, node: Node, [subject, ...given]: Node[], locals: Locals): Value {
+  function apply(name: string, node: JinjaNode, [subject, ...given]: JinjaNode[], locals: Locals): LiquidValue {
     // Of the filters that are known, each has its keywords in the order of their positions.
     const listed = given.flatMap((one) =>
-      one.typename === 'KeywordArgs' ? one.children.map(({ value }) => value as Node) : one,
+      one.typename === 'KeywordArgs' ? one.children.map(({ value }) => value as JinjaNode) : one,
     );
-    const value = evaluate(subject as Node, locals);
+    const value = evaluate(subject as JinjaNode, locals);
     const parameters = listed.map((parameter) => evaluate(parameter, locals));
     const [first = literal(''), second] = parameters;
     if (name === 'safe' || name === 'string') return value;
@@ -95,7 +112,7 @@ export function expressions(writer: Writer, dialect: Dialect, placeOf: (node: No
       );
     }
     if (name === 'get' && first.form === 'plain') {
-      const found = plain(`${writer.plain(value).code}[${first.code}]`);
+      const found = plainValue(`${writer.plain(value).code}[${first.code}]`);
       return second ? choice(isNil(found), second, found) : found;
     }
     const [filter, most = 0, schema] = FILTERS.get(name) ?? [];
@@ -105,7 +122,7 @@ export function expressions(writer: Writer, dialect: Dialect, placeOf: (node: No
     return writer.filter(value, filter, parameters, schema);
   }
 
-  function is(node: Node, locals: Locals): Test {
+  function is(node: JinjaNode, locals: Locals): Test {
     const name = String(node.right.value ?? node.right.name?.value ?? 'none');
     const value = evaluate(node.left, locals);
     if (name === 'defined') return writer.compare(value, '!=', literal(null));
@@ -115,35 +132,35 @@ export function expressions(writer: Writer, dialect: Dialect, placeOf: (node: No
     return writer.compare(writer.filter(value, 'modulo', [literal(2)]), '==', literal(Number(name === 'odd')));
   }
 
-  function isIn({ left, right }: Node, locals: Locals): Test {
+  function isIn({ left, right }: JinjaNode, locals: Locals): Test {
     const wanted = writer.plain(evaluate(left, locals));
     if (right.typename === 'Array' || (right.typename === 'Group' && right.children.length > 1)) {
       const options = right.children.map((option) => writer.compare(wanted, '==', evaluate(option, locals)));
-      return options.length ? writer.join('or', options) : test('false');
+      return options.length ? writer.join('or', options) : predicate('false');
     }
     // The second is for the keys of an object.
     const holder = writer.plain(evaluate(right, locals));
     const contains = writer.compare(holder, 'contains', wanted);
-    if (typeOf(wanted) !== 'string') return contains;
-    return writer.join('or', [contains, test(`${holder.code}[${wanted.code}] != nil`)]);
+    if (liquidTypeOf(wanted) !== 'string') return contains;
+    return writer.join('or', [contains, predicate(`${holder.code}[${wanted.code}] != nil`)]);
   }
 
-  function condition(node: Node, locals: Locals): Test {
+  function condition(node: JinjaNode, locals: Locals): Test {
     const { typename, children } = node;
-    if (typename === 'Group' && children.length === 1) return condition(children[0] as Node, locals);
+    if (typename === 'Group' && children.length === 1) return condition(children[0] as JinjaNode, locals);
     if (typename !== 'And' && typename !== 'Or') return writer.truth(evaluate(node, locals), dialect);
     const sides = [condition(node.left, locals), condition(node.right, locals)];
     return writer.join(typename === 'And' ? 'and' : 'or', sides);
   }
 
-  function binary(node: Node, locals: Locals): Value {
+  function binary(node: JinjaNode, locals: Locals): LiquidValue {
     const [left, right] = [evaluate(node.left, locals), evaluate(node.right, locals)];
     if (node.typename === 'And' || node.typename === 'Or') {
       const known = writer.plain(left);
       const holds = writer.truth(known, dialect);
       return node.typename === 'Or' ? choice(holds, known, right) : choice(holds, right, known);
     }
-    const types = [typeOf(left), typeOf(right)];
+    const types = [liquidTypeOf(left), liquidTypeOf(right)];
     if (node.typename === 'Concat' || (node.typename === 'Add' && types.includes('string')))
       return writer.filter(left, 'append', [right], STRING);
     const filter = node.typename === 'Add' && types.includes('number') ? 'plus' : ARITHMETIC.get(node.typename);
@@ -152,12 +169,12 @@ export function expressions(writer: Writer, dialect: Dialect, placeOf: (node: No
     return writer.filter(left, filter, [right], NUMBER);
   }
 
-  function evaluate(node: Node, locals: Locals): Value {
+  function evaluate(node: JinjaNode, locals: Locals): LiquidValue {
     const { typename, children, name } = node;
     if (typename === 'Literal' && !(node.value instanceof RegExp)) return literal(node.value);
     if (typename === 'Symbol') return symbol(node, locals);
     if (typename === 'LookupVal') return lookUp(node, locals);
-    if (typename === 'Group' && children.length === 1) return evaluate(children[0] as Node, locals);
+    if (typename === 'Group' && children.length === 1) return evaluate(children[0] as JinjaNode, locals);
     if (typename === 'Filter') return apply(String(name.value), node, node.args.children, locals);
     if (typename === 'FunCall' && name.typename === 'LookupVal') {
       const [method, given] = [String(name.val.value), node.args.children];
@@ -165,7 +182,7 @@ export function expressions(writer: Writer, dialect: Dialect, placeOf: (node: No
       const isReversed = method === 'join' && dialect === 'jinja2';
       return apply(method, node, isReversed ? [...given, name.target] : [name.target, ...given], locals);
     }
-    if (typename === 'Not') return not(condition(node.target, locals));
+    if (typename === 'Not') return negate(condition(node.target, locals));
     if (typename === 'Is') return is(node, locals);
     if (typename === 'In') return isIn(node, locals);
     if (typename === 'Neg' && node.target.typename === 'Literal') return literal(-Number(node.target.value));

@@ -1,10 +1,10 @@
 import { compileTemplate } from '@/lib/domain/prompt/languages/template';
-import { type Place, Refusal } from '../reading/reading';
-import type { Piece, Writer } from './writer';
+import { type FilePlace, Refusal } from '../reading/reading';
+import type { LiquidPiece, Writer } from './writer';
 
-export type Message = { role: 'system' | 'user' | 'assistant'; content: string };
+export type TemplateMessage = { role: 'system' | 'user' | 'assistant'; content: string };
 
-const ROLES = new Map<string, Message['role']>([
+const ROLES = new Map<string, TemplateMessage['role']>([
   ['system', 'system'],
   ['developer', 'system'],
   ['user', 'user'],
@@ -14,7 +14,7 @@ const ROLES = new Map<string, Message['role']>([
   ['ai', 'assistant'],
 ]);
 
-function roleOf(name: string, place: Place): Message['role'] {
+function roleOf(name: string, place: FilePlace): TemplateMessage['role'] {
   const role = ROLES.get(name.toLowerCase());
   if (role) return role;
   throw new Refusal(
@@ -50,7 +50,7 @@ export const verbatim = (text: string, isLast = true): string =>
     braces === '{' && (isLast || at < text.length - 1) ? braces : `{% raw %}${braces}{% endraw %}`,
   );
 
-export function liquidOf(pieces: Piece[]): string {
+export function liquidOf(pieces: LiquidPiece[]): string {
   let [code, text] = ['', ''];
   for (const piece of pieces) {
     if (piece.kind === 'text') text += piece.text;
@@ -62,10 +62,10 @@ export function liquidOf(pieces: Piece[]): string {
 /** Fills in a template whose values are known now. */
 export const renderNow = ({ pieces }: Writer, input: unknown) => compileTemplate(liquidOf(pieces)).render({ input });
 
-const prints = (piece: Piece) => piece.kind === 'output' || (piece.kind === 'text' && !!piece.text.trim());
+const prints = (piece: LiquidPiece) => piece.kind === 'output' || (piece.kind === 'text' && !!piece.text.trim());
 
 /** Each message is rendered alone, so one that reads an earlier message's variable works it out again. */
-function withVariables(own: Piece[], earlier: Piece[]): string {
+function withVariables(own: LiquidPiece[], earlier: LiquidPiece[]): string {
   const words = new Set(own.flatMap((piece) => ('code' in piece && piece.code.match(/(?<!\.)\b\w+/g)) || []));
   if (!earlier.some((piece) => 'sets' in piece && words.has(piece.sets ?? ''))) return liquidOf(own);
   const steps = earlier.filter(({ kind, depth }) => depth || kind === 'tag');
@@ -76,11 +76,11 @@ function withVariables(own: Piece[], earlier: Piece[]): string {
 }
 
 /** Splits at the role markers of the template itself, so that no value can start a message. */
-export function messagesOf({ pieces, reading }: Writer, first: Message['role']): Message[] {
-  const messages: Message[] = [];
+export function splitIntoMessages({ pieces, reading }: Writer, first: TemplateMessage['role']): TemplateMessage[] {
+  const messages: TemplateMessage[] = [];
   let [role, start] = [first, 0];
-  let history: { place: Place; after: number } | undefined;
-  let unprinted: Piece[] = [];
+  let history: { place: FilePlace; after: number } | undefined;
+  let unprinted: LiquidPiece[] = [];
 
   function close(end: number) {
     const own = pieces.slice(start, end);

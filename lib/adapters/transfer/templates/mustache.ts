@@ -1,7 +1,7 @@
 import Mustache from 'mustache';
 import { positionOf } from '@/lib/domain/prompt/yaml-file';
-import type { Text } from '../reading/field';
-import { literal, not, type Plain, plain, test, type Value } from './value';
+import type { SourceText } from '../reading/field';
+import { type LiquidValue, literal, negate, type Plain, plainValue, predicate } from './value';
 import { checkSize, malformed, unsupported, type Writer } from './writer';
 
 type Spans = Mustache.TemplateSpans;
@@ -11,9 +11,9 @@ type Hooks = {
   isText?(name: string, line: number): boolean;
 };
 
-const lineAt = ({ text }: Text, offset: number) => positionOf(text, offset).line;
+const lineAt = ({ text }: SourceText, offset: number) => positionOf(text, offset).line;
 
-function parse(source: Text): Spans {
+function parse(source: SourceText): Spans {
   checkSize(source);
   try {
     // A writer of its own, because the shared one keeps every template.
@@ -25,7 +25,7 @@ function parse(source: Text): Spans {
   }
 }
 
-export function writeMustache(writer: Writer, source: Text, hooks: Hooks = {}) {
+export function writeMustache(writer: Writer, source: SourceText, hooks: Hooks = {}) {
   const lines = { offset: 0, line: 1 };
   /** Spans come in order, so lines are counted once. */
   function lineOf(offset: number) {
@@ -35,13 +35,13 @@ export function writeMustache(writer: Writer, source: Text, hooks: Hooks = {}) {
   }
 
   /** A name is looked for in the innermost section first, and then in each one around it. */
-  function lookUp(name: string, [context = writer.input, ...outer]: Plain[]): Value {
+  function lookUp(name: string, [context = writer.input, ...outer]: Plain[]): LiquidValue {
     if (name === '.') return context;
     const here = name.split('.').reduce((owner, key) => writer.member(owner, key), context);
     if (!outer.length) return here;
     const isSet = writer.compare(here, '!=', literal(null));
     // To Liquid, every text has a size.
-    const found = name === 'size' ? writer.join('and', [isSet, test(`${context.code}.length == nil`)]) : isSet;
+    const found = name === 'size' ? writer.join('and', [isSet, predicate(`${context.code}.length == nil`)]) : isSet;
     return { form: 'choice', test: found, yes: here, no: lookUp(name, outer) };
   }
 
@@ -51,7 +51,7 @@ export function writeMustache(writer: Writer, source: Text, hooks: Hooks = {}) {
     writer.when(writer.truth(subject, 'handlebars'), () => {
       // Only the value tells whether this is a list, an object or a flag. The last two count as lists of one.
       const items = writer.filter(subject, 'concat', [literal(null)]);
-      writer.loop('item', items, (item) => write(body, readsContext ? [plain(item), ...contexts] : contexts));
+      writer.loop('item', items, (item) => write(body, readsContext ? [plainValue(item), ...contexts] : contexts));
     });
   }
 
@@ -63,7 +63,7 @@ export function writeMustache(writer: Writer, source: Text, hooks: Hooks = {}) {
       else if (type === '!') writer.comment(name);
       else if (type === '#') section(name, body as Spans, contexts);
       else if (type === '^')
-        writer.when(not(writer.truth(lookUp(name, contexts), 'handlebars')), () => write(body as Spans, contexts));
+        writer.when(negate(writer.truth(lookUp(name, contexts), 'handlebars')), () => write(body as Spans, contexts));
       else if (type === '>') throw unsupported(`{{> ${name}}}`, source.placeOf(line));
       else if (type === '=') continue;
       else if (hooks.isText?.(name, line)) text(source.text.slice(start, end));

@@ -1,6 +1,6 @@
 import type { IsHistory } from './jinja';
-import { findAll } from './jinja-tree';
-import type { Piece, Writer } from './writer';
+import { findJinjaNodes } from './jinja-tree';
+import type { LiquidPiece, Writer } from './writer';
 
 const MARKER =
   /^[^\S\n]*(?:#[^\S\n]*)?(system|user|assistant|developer|function|tool)(\[[^\]\n]*\])?[^\S\n]*:[^\S\n]*$/gim;
@@ -12,15 +12,17 @@ const ATTRIBUTES = { en: "A role's attributes are left out.", zh: '角色标记�
 
 /** A loop over earlier turns: it names its roles by a variable, or has role lines and a telling name. */
 export const writesHistory: IsHistory = ({ arr, body }) => {
-  const texts = findAll(body, 'TemplateData').map(({ value }) => String(value));
-  const names = [arr, ...findAll(arr, 'Symbol'), ...findAll(arr, 'Literal')].map(({ value }) => value).join(' ');
-  const namesRole = findAll(body, 'Literal').some(({ value }) => value === 'role');
+  const texts = findJinjaNodes(body, 'TemplateData').map(({ value }) => String(value));
+  const names = [arr, ...findJinjaNodes(arr, 'Symbol'), ...findJinjaNodes(arr, 'Literal')]
+    .map(({ value }) => value)
+    .join(' ');
+  const namesRole = findJinjaNodes(body, 'Literal').some(({ value }) => value === 'role');
   const hasMarker = texts.some((text) => `${VALUE}${text}${VALUE}`.search(MARKER) >= 0);
   if (namesRole && texts.some((text) => /^:[^\S\n]*\n/.test(text))) return true;
   return hasMarker && /history|messages|conversation|chat|thread|turns/i.test(names);
 };
 
-function trimEdge(message: Piece[], edge: 'trimStart' | 'trimEnd') {
+function trimEdge(message: LiquidPiece[], edge: 'trimStart' | 'trimEnd') {
   for (const piece of edge === 'trimStart' ? message : message.toReversed()) {
     if (piece.kind === 'history') continue;
     if (piece.kind !== 'text') return;
@@ -31,7 +33,7 @@ function trimEdge(message: Piece[], edge: 'trimStart' | 'trimEnd') {
 
 /** Prompty starts a message at a line that holds only a role, and trims each message. */
 export function splitAtRoleLines(writer: Writer) {
-  const messages: Piece[][] = [[]];
+  const messages: LiquidPiece[][] = [[]];
   const { pieces } = writer;
   for (const [at, piece] of pieces.entries()) {
     if (piece.kind !== 'text') {

@@ -1,33 +1,33 @@
 import type { SchemaObject } from '@/lib/domain/prompt/languages/field-list';
 import { LIMITS } from '@/lib/domain/prompt/languages/limits';
 import type { Wording } from '@/lib/domain/wording';
-import type { Text } from '../reading/field';
-import { type Place, type Reading, Refusal } from '../reading/reading';
+import type { SourceText } from '../reading/field';
+import { type FilePlace, type Importer, Refusal } from '../reading/reading';
 import {
   BOOLEAN,
-  isWord,
+  isIdentifier,
+  type LiquidValue,
+  liquidTypeOf,
   member,
   type Plain,
-  plain,
+  plainValue,
+  predicate,
   type Test,
-  type Truth,
-  test,
-  truthOf,
-  typeOf,
-  type Value,
+  type Truthiness,
+  truthinessOf,
 } from './value';
 
 /** `depth` counts the blocks around it. A block's own tags count as inside. */
-export type Piece = { depth: number } & (
-  | { kind: 'text'; text: string; place: (line: number) => Place }
+export type LiquidPiece = { depth: number } & (
+  | { kind: 'text'; text: string; place: (line: number) => FilePlace }
   | { kind: 'output' | 'tag'; code: string; sets?: string }
-  | { kind: 'role'; role: string; place: Place }
-  | { kind: 'history'; place: Place }
+  | { kind: 'role'; role: string; place: FilePlace }
+  | { kind: 'history'; place: FilePlace }
 );
 
 const RESERVED = 'input forloop nil null empty blank true false and or not contains in'.split(' ');
 
-export const unsupported = (what: string, place: Place) =>
+export const unsupported = (what: string, place: FilePlace) =>
   new Refusal(
     {
       en: `${what} has no counterpart in Reins's templates. Rewrite it, or pass its result as a value.`,
@@ -36,7 +36,7 @@ export const unsupported = (what: string, place: Place) =>
     place,
   );
 
-export const malformed = (language: string, fault: Wording, place: Place) =>
+export const malformed = (language: string, fault: Wording, place: FilePlace) =>
   new Refusal({ en: `This is not valid ${language}: ${fault.en}`, zh: `${language} 模板有误：${fault.zh}` }, place);
 
 const tooLong = () =>
@@ -46,14 +46,14 @@ const tooLong = () =>
   });
 
 /** Before a parser is given it. */
-export function checkSize({ text }: Text) {
+export function checkSize({ text }: SourceText) {
   if (text.length > LIMITS.fileCharacters || (text.match(/\{[{%]/g)?.length ?? 0) > LIMITS.templateTags)
     throw tooLong();
 }
 
 /** Collects the Liquid that another tool's template becomes. */
 export class Writer {
-  pieces: Piece[] = [];
+  pieces: LiquidPiece[] = [];
   depth = 0;
   /** The names that are read from the input. */
   readonly inputs = new Set<string>();
@@ -61,18 +61,18 @@ export class Writer {
   private readonly names = new Set(RESERVED);
 
   constructor(
-    readonly reading: Reading,
+    readonly reading: Importer,
     schema?: SchemaObject,
   ) {
-    this.input = plain('input', schema);
+    this.input = plainValue('input', schema);
   }
 
-  add(piece: Piece) {
+  add(piece: LiquidPiece) {
     // Partials that include each other many times grow without bound.
     if (this.pieces.push(piece) > 20 * LIMITS.templateTags) throw tooLong();
   }
 
-  text(text: string, place: (line: number) => Place = () => ({})) {
+  text(text: string, place: (line: number) => FilePlace = () => ({})) {
     if (text) this.add({ kind: 'text', text, place, depth: this.depth });
   }
 
@@ -80,11 +80,11 @@ export class Writer {
     this.add({ kind: 'tag', code: `{% ${code} %}`, sets, depth: this.depth });
   }
 
-  role(role: string, place: Place) {
+  role(role: string, place: FilePlace) {
     this.add({ kind: 'role', role, place, depth: this.depth });
   }
 
-  history(place: Place) {
+  history(place: FilePlace) {
     this.add({ kind: 'history', place, depth: this.depth });
   }
 
@@ -103,7 +103,7 @@ export class Writer {
 
   /** A variable's name that hides no other. */
   name(wanted: string): string {
-    const stem = isWord(wanted) ? wanted : 'value';
+    const stem = isIdentifier(wanted) ? wanted : 'value';
     let name = stem;
     for (let count = 2; this.names.has(name); count++) name = stem + count;
     this.names.add(name);
@@ -128,7 +128,7 @@ export class Writer {
       this.tag('else');
       no();
       const [, first, ...rest] = this.pieces.slice(start);
-      const isEnd = (piece: Piece) =>
+      const isEnd = (piece: LiquidPiece) =>
         piece.kind === 'tag' && piece.code === '{% endif %}' && piece.depth === first?.depth;
       if (first?.kind !== 'tag' || !first.code.startsWith('{% if ') || rest.findIndex(isEnd) !== rest.length - 1)
         return;
@@ -137,7 +137,7 @@ export class Writer {
     });
   }
 
-  loop(wanted: string, over: Value, body: (item: string) => void, otherwise?: () => void) {
+  loop(wanted: string, over: LiquidValue, body: (item: string) => void, otherwise?: () => void) {
     const [list, item] = [this.plain(over), this.name(wanted)];
     this.block(`for ${item} in ${list.code}`, () => {
       body(item);
@@ -148,7 +148,7 @@ export class Writer {
     this.names.delete(item);
   }
 
-  assign(name: string, value: Value) {
+  assign(name: string, value: LiquidValue) {
     if (value.form !== 'choice') return this.tag(`assign ${name} = ${this.code(value)}`, name);
     this.when(
       value.test,
@@ -159,44 +159,47 @@ export class Writer {
 
   capture(name: string, body: () => void): Plain {
     this.block(`capture ${name}`, body, name);
-    return plain(name);
+    return plainValue(name);
   }
 
   /** What may stand anywhere. Anything more is worked out first, into a variable. */
-  plain(value: Value): Plain {
+  plain(value: LiquidValue): Plain {
     if (value.form === 'plain') return value;
-    const isTest = typeOf(value) === 'boolean';
+    const isTest = liquidTypeOf(value) === 'boolean';
     const name = this.name(isTest ? 'holds' : 'value');
     this.assign(name, value);
-    return plain(name, isTest ? BOOLEAN : { type: typeOf(value) });
+    return plainValue(name, isTest ? BOOLEAN : { type: liquidTypeOf(value) });
   }
 
-  private code(value: Value): string {
+  private code(value: LiquidValue): string {
     if (value.form === 'choice') return this.plain(value).code;
     if (value.form !== 'not') return value.code;
     return `not ${value.of.form === 'test' && !value.of.joiner ? value.of.code : this.plain(value.of).code}`;
   }
 
-  filter(value: Value, name: string, parameters: Value[] = [], schema?: SchemaObject): Value {
+  filter(value: LiquidValue, name: string, parameters: LiquidValue[] = [], schema?: SchemaObject): LiquidValue {
     const start = value.form === 'filtered' ? value.code : this.plain(value).code;
     const list = parameters.map((parameter) => this.plain(parameter).code).join(', ');
     return { form: 'filtered', code: `${start} | ${name}${list && `: ${list}`}`, schema };
   }
 
-  compare(left: Value, operator: string, right: Value): Test {
-    return test(`${this.plain(left).code} ${operator} ${this.plain(right).code}`);
+  compare(left: LiquidValue, operator: string, right: LiquidValue): Test {
+    return predicate(`${this.plain(left).code} ${operator} ${this.plain(right).code}`);
   }
 
   join(joiner: 'and' | 'or', sides: Test[]): Test {
     const isMixed = (side: Test) => side.form === 'test' && side.joiner && side.joiner !== joiner;
-    return test(sides.map((side) => this.code(isMixed(side) ? this.plain(side) : side)).join(` ${joiner} `), joiner);
+    return predicate(
+      sides.map((side) => this.code(isMixed(side) ? this.plain(side) : side)).join(` ${joiner} `),
+      joiner,
+    );
   }
 
-  truth(value: Value, truth: Truth): Test {
-    return value.form === 'test' || value.form === 'not' ? value : truthOf(this.plain(value), truth);
+  truth(value: LiquidValue, truth: Truthiness): Test {
+    return value.form === 'test' || value.form === 'not' ? value : truthinessOf(this.plain(value), truth);
   }
 
-  output(value: Value): void {
+  output(value: LiquidValue): void {
     if (value.form === 'choice') {
       const isNil = value.no.form === 'plain' && value.no.code === 'nil';
       this.when(value.test, () => this.output(value.yes), isNil ? undefined : () => this.output(value.no));

@@ -2,10 +2,10 @@ import type { Input, Output } from '@/lib/client/routes';
 import type { Clash } from '@/lib/domain/corpus/edits';
 import type { Row } from '@/lib/domain/corpus/row';
 import { Problem } from '@/lib/domain/problem';
-import { asGiven, misuse } from '../../failure';
+import { untranslated, usageError } from '../../failure';
 import { poll } from '../../releases';
-import { type Server, unlessMissing } from '../../server';
-import { inWords, say, withProgress } from '../../terminal';
+import { ignoreNotFound, type Server } from '../../server';
+import { inWords, print, printSuccess, withProgress } from '../../terminal';
 
 type Upload = Input<'POST /corpora/{id}/import'>;
 type Job = Output<'GET /jobs/{id}'>;
@@ -31,7 +31,7 @@ async function importAsJob(server: Server, upload: Upload) {
   );
   if (result) return result;
   const { status, code, cause, fix, values } = problem as NonNullable<Job['problem']>;
-  throw new Problem(status, code, { cause: asGiven(cause), fix: fix ? asGiven(fix) : undefined, values });
+  throw new Problem(status, code, { cause: untranslated(cause), fix: fix ? untranslated(fix) : undefined, values });
 }
 
 async function send(server: Server, upload: Upload, preview?: true) {
@@ -45,7 +45,7 @@ const CHOOSE = {
   zh: '请用 --keep yours（保留我的）或 --keep theirs（保留对方的）处理冲突的行。在面板中导入可以逐行选择。',
 };
 
-async function sayClashes(clashes: Clash[]) {
+async function printClashes(clashes: Clash[]) {
   const { cellOf, changedColumns } = await import('@/lib/domain/corpus/row');
   for (const { base, theirs, yours } of clashes) {
     const cells = (side: Row) =>
@@ -53,17 +53,17 @@ async function sayClashes(clashes: Clash[]) {
         .map((column) => `${column}: ${cellOf(side, column)}`)
         .join(', ');
     const told = (side?: Row) => (side ? cells(side) : inWords({ en: 'deleted the row', zh: '删除了这一行' }));
-    say(`! ${(base ?? yours)?.input}`, 'bold');
-    say({ en: `  theirs  ${told(theirs)}`, zh: `  对方的  ${told(theirs)}` });
-    say({ en: `  yours   ${told(yours)}`, zh: `  我的    ${told(yours)}` });
+    print(`! ${(base ?? yours)?.input}`, 'bold');
+    print({ en: `  theirs  ${told(theirs)}`, zh: `  对方的  ${told(theirs)}` });
+    print({ en: `  yours   ${told(yours)}`, zh: `  我的    ${told(yours)}` });
   }
 }
 
-export async function importCorpus(server: Server, id: string, file: File, options: CorpusOptions) {
+export async function uploadCorpus(server: Server, id: string, file: File, options: CorpusOptions) {
   const { kind, mode, input, output, sheet, header, keep, overwrite, preview } = options;
-  const existing = await server.call('GET /corpora/{id}', { id }).catch(unlessMissing);
+  const existing = await server.call('GET /corpora/{id}', { id }).catch(ignoreNotFound);
   if (existing?.rows && !mode && !preview)
-    throw misuse(
+    throw usageError(
       { en: `The corpus "${id}" has ${existing.rows} rows already.`, zh: `语料“${id}”已有 ${existing.rows} 行。` },
       {
         en: 'Choose --mode append or --mode replace. --preview shows what would change.',
@@ -85,24 +85,21 @@ export async function importCorpus(server: Server, id: string, file: File, optio
   };
   const saved = await send(server, upload, preview).catch(async (error) => {
     if (!(error instanceof Problem && error.code === 'rows_clash')) throw error;
-    await sayClashes(error.details.values?.clashes as Clash[]);
+    await printClashes(error.details.values?.clashes as Clash[]);
     throw new Problem(error.status, error.code, { ...error.details, fix: CHOOSE });
   });
   const { rows, added, changed, removed } = saved;
   if ('columns' in saved) {
-    say({
+    print({
       en: `Input: ${saved.input}. Output: ${saved.output}.`,
       zh: `问题列：${saved.input}；回答列：${saved.output}。`,
     });
-    await sayClashes(saved.clashes);
-    if (saved.clashCount && !keep) say(CHOOSE, 'yellow');
+    await printClashes(saved.clashes);
+    if (saved.clashCount && !keep) print(CHOOSE, 'yellow');
   }
-  say(
-    {
-      en: `The corpus "${id}" ${preview ? 'would have' : 'has'} ${rows} rows: ${added} added, ${changed} changed, ${removed} removed.`,
-      zh: `语料“${id}”${preview ? '将有' : '现有'} ${rows} 行：新增 ${added}，修改 ${changed}，删除 ${removed}。`,
-    },
-    'green',
-  );
+  printSuccess({
+    en: `The corpus "${id}" ${preview ? 'would have' : 'has'} ${rows} rows: ${added} added, ${changed} changed, ${removed} removed.`,
+    zh: `语料“${id}”${preview ? '将有' : '现有'} ${rows} 行：新增 ${added}，修改 ${changed}，删除 ${removed}。`,
+  });
   return { id, ...saved };
 }

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { type Command, SERVER_OPTIONS, type ServerOptions, wholeNumber } from '../../command';
-import { misuse } from '../../failure';
-import { deliver, sayWritten } from '../../files';
-import { connect } from '../../server';
+import { type CliCommand, SERVER_OPTIONS, type ServerOptions, wholeNumber } from '../../command';
+import { usageError } from '../../failure';
+import { printWritten, writeOutput } from '../../files';
+import { connectToServer } from '../../server';
 import { withProgress } from '../../terminal';
 
 const FORMATS = ['csv', 'xlsx', 'jsonl'] as const;
@@ -15,13 +15,13 @@ function freeName(stem: string, extension: string) {
     .slice(0, 60)
     .toWellFormed()}.${extension}`;
   if (!fs.existsSync(name)) return name;
-  throw misuse(
+  throw usageError(
     { en: `${name} exists already.`, zh: `${name} 已存在。` },
     { en: 'Name the file with --out.', zh: '请用 --out 指定文件名。' },
   );
 }
 
-export const exportFiles: Command<ServerOptions & { out?: string; format?: string; revision?: string }> = {
+export const exportCommand: CliCommand<ServerOptions & { out?: string; format?: string; revision?: string }> = {
   usage: 'export [corpus]',
   summary: {
     en: 'Download a corpus, or else the whole project as a zip of plain files',
@@ -39,7 +39,7 @@ export const exportFiles: Command<ServerOptions & { out?: string; format?: strin
   examples: ['reins export support-examples --out examples.xlsx', 'reins export project.zip'],
   async run([name], given) {
     const [id, options] = name?.endsWith('.zip') && !given.out ? [undefined, { ...given, out: name }] : [name, given];
-    const server = connect(options);
+    const server = connectToServer(options);
     const wanted =
       options.format ??
       path
@@ -48,7 +48,7 @@ export const exportFiles: Command<ServerOptions & { out?: string; format?: strin
         .toLowerCase();
     const format = FORMATS.find((known) => known === (wanted || 'csv'));
     if (id ? !format : options.format || options.revision)
-      throw misuse({
+      throw usageError({
         en: `A corpus is exported as ${FORMATS.join(', ')}, and a project as a zip.`,
         zh: `语料可导出为 ${FORMATS.join('、')}，项目只能导出为 zip。`,
       });
@@ -60,6 +60,6 @@ export const exportFiles: Command<ServerOptions & { out?: string; format?: strin
         ? server.fetchFile('GET /corpora/{id}/export', { id, format, revision }, { into })
         : server.fetchFile('GET /export', {}, { into });
     });
-    return out === '-' ? deliver(bytes) : sayWritten(out);
+    return out === '-' ? writeOutput(bytes) : printWritten(out);
   },
 };

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { misuse } from '../../failure';
+import { usageError } from '../../failure';
 import { isWithin } from '../../files';
 import { withProgress } from '../../terminal';
 import { IMPORTING } from './corpus';
@@ -27,15 +27,15 @@ function commonFolder(places: string[]) {
 
 /** The files and folders as an upload, named from the folder that holds them all, since they may refer to each other. */
 export async function gather(names: string[], { asTable = false } = {}): Promise<{ base: string; files: File[] }> {
-  const { withReferences } = await import('./references');
+  const { withReferencedFiles } = await import('./references');
   const withOwn = (file: string) =>
-    asTable ? file : withReferences(file, (place) => [...filesIn(path.dirname(file), place)]);
+    asTable ? file : withReferencedFiles(file, (place) => [...filesIn(path.dirname(file), place)]);
   const places = names.map((name) => ({ place: path.resolve(name), isFolder: fs.statSync(name).isDirectory() }));
   const base = commonFolder(places.map(({ place, isFolder }) => (isFolder ? place : path.dirname(place))));
   const found = new Set(places.flatMap(({ place, isFolder }) => (isFolder ? [...filesIn(place)] : withOwn(place))));
-  if (!found.size) throw misuse({ en: `${base} holds no files.`, zh: `${base} 中没有文件。` });
+  if (!found.size) throw usageError({ en: `${base} holds no files.`, zh: `${base} 中没有文件。` });
   if ([...found].reduce((sum, file) => sum + fs.statSync(file).size, 0) > MOST_MEGABYTES << 20)
-    throw misuse(
+    throw usageError(
       { en: `One import takes at most ${MOST_MEGABYTES} MB.`, zh: `一次导入最多 ${MOST_MEGABYTES} MB。` },
       { en: 'Name fewer files, or zip them.', zh: '请减少文件，或先压缩为 zip。' },
     );
@@ -47,10 +47,10 @@ export async function gather(names: string[], { asTable = false } = {}): Promise
   };
 }
 
-export async function gatherLangfuse(url: string): ReturnType<typeof gather> {
+export async function collectLangfusePrompts(url: string): ReturnType<typeof gather> {
   const { LANGFUSE_PUBLIC_KEY: publicKey, LANGFUSE_SECRET_KEY: secretKey } = process.env;
   if (!publicKey || !secretKey)
-    throw misuse({
+    throw usageError({
       en: 'Set LANGFUSE_PUBLIC_KEY and LANGFUSE_SECRET_KEY.',
       zh: '请设置 LANGFUSE_PUBLIC_KEY 和 LANGFUSE_SECRET_KEY。',
     });

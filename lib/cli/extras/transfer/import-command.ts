@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { FORMAT_NAMES } from '@/lib/adapters/transfer/names';
-import { type Command, SERVER_OPTIONS, type ServerOptions } from '../../command';
-import { misuse } from '../../failure';
-import { connect, type Server } from '../../server';
-import { type CorpusOptions, importCorpus } from './corpus';
-import { gather, gatherLangfuse } from './gather';
-import { importPrompts, type PromptOptions } from './prompts';
+import { type CliCommand, SERVER_OPTIONS, type ServerOptions } from '../../command';
+import { usageError } from '../../failure';
+import { connectToServer, type Server } from '../../server';
+import { type CorpusOptions, uploadCorpus } from './corpus';
+import { collectLangfusePrompts, gather } from './gather';
+import { type PromptOptions, uploadPrompts } from './prompts';
 
 type Options = ServerOptions & CorpusOptions & PromptOptions & { corpus?: string; langfuse?: string };
 
@@ -20,7 +20,7 @@ async function holdsRows(server: Server, file: File, { format, model, existing }
   return !(await server.call('POST /imports', { file, preview: true })).files.length;
 }
 
-export const importFiles: Command<Options> = {
+export const importCommand: CliCommand<Options> = {
   usage: 'import [files...]',
   summary: {
     en: "Bring in a corpus, another tool's prompts, or an exported project",
@@ -72,19 +72,19 @@ export const importFiles: Command<Options> = {
   ],
   async run(names, options) {
     if (!names.length === !options.langfuse)
-      throw misuse({
+      throw usageError({
         en: 'Name files or folders to import, or else --langfuse.',
         zh: '请指定要导入的文件或文件夹，或者使用 --langfuse。',
       });
-    const server = connect(options);
+    const server = connectToServer(options);
     const upload = await (options.langfuse
-      ? gatherLangfuse(options.langfuse)
+      ? collectLangfusePrompts(options.langfuse)
       : gather(names, { asTable: asksForCorpus(options) }));
     const [file, another] = upload.files;
     if (asksForCorpus(options) && another)
-      throw misuse({ en: 'A corpus is imported from one file.', zh: '导入语料时只能指定一个文件。' });
+      throw usageError({ en: 'A corpus is imported from one file.', zh: '导入语料时只能指定一个文件。' });
     if (file && !another && !options.langfuse && (asksForCorpus(options) || (await holdsRows(server, file, options))))
-      return importCorpus(server, options.corpus ?? path.parse(file.name).name.normalize(), file, options);
-    return importPrompts(server, upload, options);
+      return uploadCorpus(server, options.corpus ?? path.parse(file.name).name.normalize(), file, options);
+    return uploadPrompts(server, upload, options);
   },
 };

@@ -1,4 +1,4 @@
-import { exportFiles } from './export-command';
-import { importFiles } from './import-command';
+import { exportCommand } from './export-command';
+import { importCommand } from './import-command';
 
-export const transferCommands = [importFiles, exportFiles];
+export const transferCommands = [importCommand, exportCommand];

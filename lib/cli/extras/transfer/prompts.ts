@@ -3,9 +3,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Input, Output } from '@/lib/client/routes';
 import { exitWith } from '../../failure';
-import { shown } from '../../files';
+import { relPath } from '../../files';
 import type { Server } from '../../server';
-import { inWords, say, sayTable, withProgress } from '../../terminal';
+import { inWords, print, printTable, withProgress } from '../../terminal';
 import { IMPORTING } from './corpus';
 
 export type PromptOptions = Pick<Input<'POST /imports'>, 'format' | 'model' | 'existing'> & { preview?: true };
@@ -32,7 +32,7 @@ const HEADINGS = [
   { en: 'File', zh: '文件' },
 ];
 
-function tell(base: string, { items, notes, preview }: Result) {
+function printResult(base: string, { items, notes, preview }: Result) {
   const rows = items.map(({ outcome, kind, id, revisions, rows, file }) => [
     OUTCOMES[outcome],
     kind,
@@ -41,20 +41,20 @@ function tell(base: string, { items, notes, preview }: Result) {
     String(rows ?? ''),
     file,
   ]);
-  if (rows.length) sayTable(HEADINGS, rows);
-  if (notes.length) say({ en: 'Not carried over as it was:', zh: '以下内容未能原样带入：' }, 'bold');
+  if (rows.length) printTable(HEADINGS, rows);
+  if (notes.length) print({ en: 'Not carried over as it was:', zh: '以下内容未能原样带入：' }, 'bold');
   for (const { kind, file, line, column, id, message } of notes) {
     // A file inside a zip has no place on the disk.
     const onDisk = path.resolve(base, file);
-    const place = [fs.existsSync(onDisk) ? shown(onDisk) : file, line, column].filter(Boolean).join(':');
-    say(`${place}: ${inWords(NOTES[kind])}: ${id ? `[${id}] ` : ''}${message}`, NOTES[kind].tone);
+    const place = [fs.existsSync(onDisk) ? relPath(onDisk) : file, line, column].filter(Boolean).join(':');
+    print(`${place}: ${inWords(NOTES[kind])}: ${id ? `[${id}] ` : ''}${message}`, NOTES[kind].tone);
   }
   if (items.some(({ outcome }) => outcome === 'skipped'))
-    say({
+    print({
       en: 'What was skipped has an id that is taken. --existing revise saves over it.',
       zh: '被跳过的内容 ID 已被占用。加上 --existing revise 可保存为新修订。',
     });
-  say(
+  print(
     preview
       ? { en: 'Nothing was saved.', zh: '没有保存任何内容。' }
       : {
@@ -64,7 +64,7 @@ function tell(base: string, { items, notes, preview }: Result) {
   );
 }
 
-export async function importPrompts(
+export async function uploadPrompts(
   server: Server,
   { base, files }: { base: string; files: File[] },
   { format, model, existing, preview }: PromptOptions,
@@ -84,7 +84,7 @@ export async function importPrompts(
       clearInterval(looking);
     });
   });
-  tell(base, result);
+  printResult(base, result);
   if (result.notes.some(({ kind }) => kind === 'refused') || !result.items.length) exitWith('failed');
   else if (result.items.some(({ outcome }) => outcome === 'skipped')) exitWith('clash');
   return result;

@@ -18,7 +18,7 @@ function namesIn(file: string): string[] {
 }
 
 /** A file and those that it names, as far as they are among those that `listed` gives at or below a place. */
-export function withReferences(first: string, listed: (place: string) => string[]): string[] {
+export function withReferencedFiles(first: string, listed: (place: string) => string[]): string[] {
   const found = new Set([first]);
   for (const file of found)
     for (const name of namesIn(file)) {

@@ -1,7 +1,7 @@
 import { characterTable } from '../../character-table';
 import { FACES } from './faces';
 import { isKaomoji, KAOMOJI } from './kaomoji';
-import { begun, whole } from './shape';
+import { prefixPattern, wholePattern } from './shape';
 import { WECHAT_CODES } from './wechat';
 
 const { raw } = String;
@@ -20,12 +20,12 @@ const SHAPES = [KAOMOJI, ...FACES];
 const BEGUN_UNICODE = raw`(?:${FLAG}|${PICTURE}|${SYMBOL})${TRAILER}*|[#*]?\uFE0F?\u20E3\d?|[#*]\uFE0F?|\uFE0F|\x60+`;
 
 const CANDIDATE = new RegExp(
-  `(${UNICODE})|(\`+|\\n)|(${BRACKETED})|(${whole(KAOMOJI)})|${FACES.map(whole).join('|')}`,
+  `(${UNICODE})|(\`+|\\n)|(${BRACKETED})|(${wholePattern(KAOMOJI)})|${FACES.map(wholePattern).join('|')}`,
   'uy',
 );
-const UNFINISHED = new RegExp(`(?:${BEGUN_UNICODE}|${SHAPES.map(begun).join('|')})$`, 'uy');
+const UNFINISHED = new RegExp(`(?:${BEGUN_UNICODE}|${SHAPES.map(prefixPattern).join('|')})$`, 'uy');
 const FIRST_CHARACTER = new RegExp(
-  raw`^(?:${BEGUN_UNICODE}|\u20E3|[\n[\uD83C-\uD83E]|${SHAPES.map(({ parts }) => begun({ parts })).join('|')})$`,
+  raw`^(?:${BEGUN_UNICODE}|\u20E3|[\n[\uD83C-\uD83E]|${SHAPES.map(({ parts }) => prefixPattern({ parts })).join('|')})$`,
   'u',
 );
 /** Every emoji holds one of these. Most text holds none, and is passed after this one quick look. */
@@ -50,9 +50,9 @@ function matchAt(pattern: RegExp, text: string, at: number) {
 export const mayHoldEmoji = (text: string) => TELLTALE.test(text);
 
 /** Inside Markdown code, only Unicode emoji count. */
-export type Place = { code: 'none' | 'inline' | 'block' };
+export type MarkdownState = { code: 'none' | 'inline' | 'block' };
 
-function passMark(place: Place, mark: string) {
+function passMark(place: MarkdownState, mark: string) {
   if (mark.length >= 3) place.code = place.code === 'block' ? 'none' : 'block';
   else if (place.code !== 'block') place.code = mark !== '\n' && place.code === 'none' ? 'inline' : 'none';
 }
@@ -68,7 +68,7 @@ function isWeChatCode(code: string, text: string, start: number): boolean {
 export type Span = { start: number; end: number };
 
 /** The next emoji that starts in `from` to `before`. It moves `place` along as it reads. */
-export function nextEmoji(text: string, from: number, before: number, place: Place): Span | undefined {
+export function nextEmoji(text: string, from: number, before: number, place: MarkdownState): Span | undefined {
   for (let start = from; start < before; start++) {
     const match = mayStart(text, start) && matchAt(CANDIDATE, text, start);
     if (!match) continue;
@@ -84,7 +84,7 @@ export function nextEmoji(text: string, from: number, before: number, place: Pla
 }
 
 /** The first place, at or after `from`, where what the text means depends on what comes next. */
-export function firstUnsure(text: string, from: number): number {
+export function firstUndecidedIndex(text: string, from: number): number {
   const known = /[\uD800-\uDBFF]$/.test(text.slice(-1)) ? text.slice(0, -1) : text;
   let shape = from;
   while (shape < known.length && !(mayStart(known, shape) && matchAt(UNFINISHED, known, shape))) shape++;

@@ -1,6 +1,6 @@
 import type { TextFilter } from '../../text-filter';
-import { firstUnsure, mayHoldEmoji, nextEmoji, type Place } from './find';
-import { meaningOf } from './meaning';
+import { firstUndecidedIndex, type MarkdownState, mayHoldEmoji, nextEmoji } from './find';
+import { emojiMeaning } from './meaning';
 
 /** More than any shape or meaning looks back. */
 const CONTEXT = 16;
@@ -24,7 +24,7 @@ export class EmojiStripper implements TextFilter {
   /** A little text that is already dealt with, then from `#next` what is held back. */
   #text = '';
   #next = 0;
-  #place: Place = { code: 'none' };
+  #place: MarkdownState = { code: 'none' };
   #lastSent = '\n';
   /** The asterisks sent so far on this line, since Markdown allows no space just inside bold text. */
   #stars = 0;
@@ -46,7 +46,7 @@ export class EmojiStripper implements TextFilter {
 
   #read(isLast: boolean): string {
     const text = this.#text;
-    const sureFrom = (from: number) => (isLast ? text.length : firstUnsure(text, from));
+    const sureFrom = (from: number) => (isLast ? text.length : firstUndecidedIndex(text, from));
     let at = this.#next;
     let sure = sureFrom(at);
     let out = '';
@@ -61,7 +61,7 @@ export class EmojiStripper implements TextFilter {
         text.slice(Math.max(0, emoji.start - CONTEXT), emoji.start),
         text.slice(emoji.start, at),
       ];
-      const meaning = meaningOf(written, before, text.slice(at, at + 2), this.#keptPicture);
+      const meaning = emojiMeaning(written, before, text.slice(at, at + 2), this.#keptPicture);
       this.#keptPicture = meaning === written;
       this.found ||= meaning !== written;
       if (meaning) out += this.#keep(meaning);

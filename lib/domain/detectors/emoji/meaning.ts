@@ -103,7 +103,7 @@ function afterKeycap(frame: string, before: string, after: string): string {
  * What an emoji must leave behind so that its sentence says the same: nothing for an ornament, its plain spelling if it
  * has one, and itself if it stands for a word. It reads one character of `after`, and two after a keycap.
  */
-export function meaningOf(emoji: string, before: string, after: string, followsKept: boolean): string | undefined {
+export function emojiMeaning(emoji: string, before: string, after: string, followsKept: boolean): string | undefined {
   if (/^\uFE0F?\u20E3/.test(emoji)) return afterKeycap(emoji, before, after);
   const plain = spellingOf(emoji, before, after);
   if (plain) return apart(plain, before.replace(/\uFE0F?\u20E3$/, '').replace(/🔟$/, '0'), after);

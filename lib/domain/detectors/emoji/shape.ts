@@ -4,8 +4,8 @@
  */
 export type Shape = { before?: string; parts: string[]; after?: string };
 
-export const whole = ({ before = '', parts, after = '' }: Shape) => before + parts.join('') + after;
+export const wholePattern = ({ before = '', parts, after = '' }: Shape) => before + parts.join('') + after;
 
 /** Matches any beginning of the shape. */
-export const begun = ({ before = '', parts: [first, ...rest] }: Shape) =>
+export const prefixPattern = ({ before = '', parts: [first, ...rest] }: Shape) =>
   before + first + rest.reduceRight((tail, part) => `(?:${part}${tail})?`, '');

@@ -1,9 +1,9 @@
 import { type Folded, foldedOf } from './fold';
-import { type Node, type Trie, withGap } from './trie';
+import { type Trie, type TrieNode, withGap } from './trie';
 
 /** A listed word, and where the text has it. */
 export type Hit = { word: string; start: number; end: number };
-type Attempt = { node: Node; start: number; depth: number; gaps: number };
+type Attempt = { node: TrieNode; start: number; depth: number; gaps: number };
 
 const isPlainLetter = (code: number) => code >= 97 && code <= 122;
 

@@ -1,13 +1,13 @@
 import { foldedOf } from './fold';
 
-export type Node = {
-  next?: Map<number, Node>;
+export type TrieNode = {
+  next?: Map<number, TrieNode>;
   /** The listed word that ends here. */
   word?: string;
   /** For each allowed phrase that ends here, its spaces between letters: "pen is" must not allow "penis". */
   allowedGaps?: number[];
 };
-export type Trie = { root: Node; symbols: Set<number> };
+export type Trie = { root: TrieNode; symbols: Set<number> };
 
 /** The places of a phrase's gaps, as bits. Past 31 characters they wrap around, which does no harm. */
 export const withGap = (gaps: number, depth: number) => gaps | (1 << depth);

@@ -4,11 +4,11 @@ import { LIMITS } from './limits';
 import { Include } from './liquid';
 
 /** Literal text, or a value such as `input.city`. */
-export type Part = string | { root: string; name: string };
+export type TemplatePart = string | { root: string; name: string };
 
 const MOST_PARTS = 2 * LIMITS.templateTags + 1;
 
-function valueIn({ value: { initial, filters } }: Output): Part | undefined {
+function valueIn({ value: { initial, filters } }: Output): TemplatePart | undefined {
   const [token, ...more] = initial.postfix;
   // The one filter that every output has is our own `show`.
   if (more.length || filters.length !== 1 || filters[0]?.raw || !TypeGuards.isPropertyAccessToken(token)) return;
@@ -16,7 +16,7 @@ function valueIn({ value: { initial, filters } }: Output): Part | undefined {
   if (typeof root === 'string' && typeof name === 'string' && !deeper.length) return { root, name };
 }
 
-function partsOf(node: Node): (Part | undefined)[] {
+function partsOf(node: Node): (TemplatePart | undefined)[] {
   if (TypeGuards.isHTMLToken(node.token)) return [node.token.getContent()];
   if (node instanceof Output) return [valueIn(node)];
   const fragments = node instanceof Include ? node.fragments() : undefined;
@@ -24,8 +24,8 @@ function partsOf(node: Node): (Part | undefined)[] {
 }
 
 /** A template that is only text and values, with its fragments written out. Null for any other. */
-export function flatten(nodes: Node[]): Part[] | null {
-  const parts: Part[] = [];
+export function flattenTemplate(nodes: Node[]): TemplatePart[] | null {
+  const parts: TemplatePart[] = [];
   for (const node of nodes)
     for (const part of partsOf(node)) {
       if (part === undefined || parts.length > MOST_PARTS) return null;
@@ -36,7 +36,7 @@ export function flatten(nodes: Node[]): Part[] | null {
 }
 
 /** What Liquid would write, many times sooner. Undefined where that takes Liquid: for lists, objects and past the limit. */
-export function fill(parts: Part[], scope: object): string | undefined {
+export function renderFlatTemplate(parts: TemplatePart[], scope: object): string | undefined {
   let text = '';
   for (const part of parts) {
     if (typeof part === 'string') {

@@ -2,7 +2,7 @@ import { LiquidError, type Template as Node } from 'liquidjs';
 import { z } from 'zod';
 import { Problem } from '../../problem';
 import type { Wording } from '../../wording';
-import { fill, flatten, type Part } from './flat';
+import { flattenTemplate, renderFlatTemplate, type TemplatePart } from './flat';
 import { LIMITS } from './limits';
 import { type Include, liquid, TemplateParser, ValuesContext } from './liquid';
 import { compiling, SourceError } from './source-error';
@@ -17,7 +17,7 @@ export type Template = {
   /** The values that it reads, each as its path. */
   variables(): string[][];
   /** Its text and values, or null if it needs more of Liquid. Ask once its bundle is linked. */
-  flat(): Part[] | null;
+  flat(): TemplatePart[] | null;
   /** Throws the Problem `template_failed` past its limits. */
   render(scope: object): string;
 };
@@ -106,14 +106,14 @@ export function compileTemplate(source: string): Template {
   const { nodes, includes } = parse(source);
   const isStatic = source.search(MARKUP) < 0;
   const variables = () => (isStatic ? [] : variablesIn(nodes));
-  let parts: Part[] | null | undefined;
+  let parts: TemplatePart[] | null | undefined;
   function flat() {
-    if (parts === undefined) parts = flatten(nodes);
+    if (parts === undefined) parts = flattenTemplate(nodes);
     return parts;
   }
   function renderWith(scope: object) {
     const known = flat();
-    return (known && fill(known, scope)) ?? renderNodes(nodes, scope);
+    return (known && renderFlatTemplate(known, scope)) ?? renderNodes(nodes, scope);
   }
   return { source, isStatic, nodes, includes, variables, flat, render: isStatic ? () => source : renderWith };
 }

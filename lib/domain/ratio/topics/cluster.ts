@@ -2,7 +2,7 @@ import type { Wording } from '../../wording';
 import { termsOf } from './terms';
 
 /** Complaints about how a bot answers are alike in every shop, so they have names in both languages. The first match counts. */
-export const MANNERS: { name: Wording; pattern: RegExp }[] = [
+export const STYLE_COMPLAINTS: { name: Wording; pattern: RegExp }[] = [
   {
     name: { en: 'Wants a person', zh: '想找人工客服' },
     pattern:
@@ -72,11 +72,11 @@ function nameOf(members: Text[]): Wording {
 
 /** Each text joins one topic: a known complaint about manner, or the commonest subject that it shares, or "other". */
 export function clusterTopics(written: string[]): Topic[] {
-  const manners = MANNERS.map(({ name }): Topic => ({ name, members: [] }));
+  const manners = STYLE_COMPLAINTS.map(({ name }): Topic => ({ name, members: [] }));
   let left: Text[] = [];
   for (const [at, raw] of written.entries()) {
     const text = raw.normalize('NFKC').toLowerCase().replaceAll('’', "'");
-    const manner = manners[MANNERS.findIndex(({ pattern }) => pattern.test(text))];
+    const manner = manners[STYLE_COMPLAINTS.findIndex(({ pattern }) => pattern.test(text))];
     if (manner) manner.members.push(at);
     else left.push({ at, terms: termsOf(text) });
   }

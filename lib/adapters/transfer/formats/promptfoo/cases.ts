@@ -1,9 +1,9 @@
 import { readSheets } from '@/lib/adapters/files/read';
 import { cellFault, LIMITS, tooManyRows } from '@/lib/domain/corpus/limits';
 import type { Cells } from '@/lib/domain/corpus/row';
-import { isBlank } from '@/lib/domain/corpus/sheet';
-import { dataOf, Field, holdsData } from '../../reading/field';
-import type { Reading } from '../../reading/reading';
+import { isBlankRow } from '@/lib/domain/corpus/sheet';
+import { DataNode, isDataFile, parseData } from '../../reading/field';
+import type { Importer } from '../../reading/reading';
 import { cellOfValue } from '../../reading/reading';
 import type { SourceFile } from '../../reading/upload';
 import { writeJinja } from '../../templates/jinja';
@@ -18,15 +18,15 @@ const hasTemplate = (value: unknown) => typeof value === 'string' && /\{\{.*\}\}
 const isSpecial = (heading = '') => heading.trim().startsWith('__');
 
 /** The tests of a CSV or a workbook. Every column is a variable, but for those that start with two underscores. */
-function testsInTable(file: SourceFile, sheetName?: string): Field[] {
+function testsInTable(file: SourceFile, sheetName?: string): DataNode[] {
   const sheets = readSheets(file.path, file.bytes);
   const sheet = sheets.find(({ name }) => name === sheetName) ?? sheets[(Number(sheetName) || 1) - 1];
   const rows = sheet?.rows ?? [];
   const marked = rows.slice(0, 30).findIndex((cells) => cells.some(isSpecial));
-  const start = marked < 0 ? rows.findIndex((cells) => !isBlank(cells)) : marked;
+  const start = marked < 0 ? rows.findIndex((cells) => !isBlankRow(cells)) : marked;
   const headings = Array.from(rows[start] ?? [], (heading = '') => heading.trim());
   return rows.flatMap((cells, at) => {
-    if (at <= start || isBlank(cells)) return [];
+    if (at <= start || isBlankRow(cells)) return [];
     const filled = headings.flatMap((heading, column) =>
       heading && cells[column] ? [[heading, cells[column]] as const] : [],
     );
@@ -43,7 +43,7 @@ function testsInTable(file: SourceFile, sheetName?: string): Field[] {
     };
     // A column's own fault is told once, at the headings.
     const lineOf = ([key]: unknown[]) => (key === 'vars' || key === 'assert' || !key ? at : start) + 1;
-    return new Field(test, (path) => ({ file: file.path, line: lineOf(path) }));
+    return new DataNode(test, (path) => ({ file: file.path, line: lineOf(path) }));
   });
 }
 
@@ -53,11 +53,11 @@ export const isTestTable = (file: SourceFile) =>
     rows.slice(0, 30).some((cells) => cells.some((cell) => /^\s*__(expected|description)/.test(cell))),
   );
 
-export const isTest = (test: Field) => test.get('vars', 'assert').isSet;
+export const isTest = (test: DataNode) => test.get('vars', 'assert').isSet;
 
-export function testsIn(file: SourceFile, sheet?: string): Field[] {
-  if (!holdsData(file)) return testsInTable(file, sheet);
-  return dataOf(file).items.map((test) =>
+export function testsIn(file: SourceFile, sheet?: string): DataNode[] {
+  if (!isDataFile(file)) return testsInTable(file, sheet);
+  return parseData(file).items.map((test) =>
     isTest(test) || test.get('description').isSet ? test : test.holding({ vars: test.value }),
   );
 }
@@ -72,18 +72,18 @@ const NO_VALUES = {
 };
 
 /** Turns tests into rows. `root` is the file that `$ref` points into. */
-export class Cases {
+export class CaseConverter {
   readonly rows: Cells[] = [];
   /** Variables with a text, such as "Yes", that a cell would give as another type unless the prompt declares it. */
   readonly texts = new Set<string>();
 
   constructor(
-    private readonly reading: Reading,
-    private readonly root: Field,
+    private readonly reading: Importer,
+    private readonly root: DataNode,
   ) {}
 
   /** What fails here costs only itself. */
-  private attempt<Result>(field: Field, read: () => Result[]): Result[] {
+  private attempt<Result>(field: DataNode, read: () => Result[]): Result[] {
     const { notes } = this.reading.found;
     const results = this.reading.part(this.reading.id, read, field);
     const last = notes.at(-1);
@@ -92,7 +92,10 @@ export class Cases {
   }
 
   /** A list whose items may stand in other files. */
-  list(field: Field, inFile: (file: SourceFile, sheet?: string) => Field[] = (file) => dataOf(file).items): Field[] {
+  list(
+    field: DataNode,
+    inFile: (file: SourceFile, sheet?: string) => DataNode[] = (file) => parseData(file).items,
+  ): DataNode[] {
     return field.items.flatMap((item) =>
       this.attempt(item, () => {
         const path = item.text ?? item.get('path').text;
@@ -102,15 +105,15 @@ export class Cases {
     );
   }
 
-  private load(field: Field): unknown[] {
+  private load(field: DataNode): unknown[] {
     if (!isReference(field.text ?? '')) return [field.value];
     return this.attempt(field, () =>
-      filesAt(this.reading, field).map((file) => (holdsData(file) ? dataOf(file).value : file.text.trim())),
+      filesAt(this.reading, field).map((file) => (isDataFile(file) ? parseData(file).value : file.text.trim())),
     );
   }
 
   /** A list of texts means one test for each. */
-  private combinations(layers: Field[]): Map<string, unknown>[] {
+  private combinations(layers: DataNode[]): Map<string, unknown>[] {
     const variables = new Map(
       layers.flatMap((layer) => this.list(layer.get('vars')).flatMap(({ entries }) => entries)),
     );
@@ -131,7 +134,7 @@ export class Cases {
     return all;
   }
 
-  private assertions(owner: Field): Field[] {
+  private assertions(owner: DataNode): DataNode[] {
     return this.list(owner.get('assert')).flatMap((assertion) =>
       assertion.get('type').text === 'assert-set' && !assertion.get('threshold').isSet
         ? this.assertions(assertion)
@@ -139,7 +142,7 @@ export class Cases {
     );
   }
 
-  private check(cells: Cells, assertion: Field, variables: Map<string, unknown>) {
+  private check(cells: Cells, assertion: DataNode, variables: Map<string, unknown>) {
     const [type, given] = [assertion.get('type').text ?? '', assertion.get('value')];
     const fill = (value: unknown): unknown => {
       if (Array.isArray(value)) return value.map(fill);
@@ -160,7 +163,7 @@ export class Cases {
   }
 
   /** `layers` are the defaults, then the test itself. */
-  add(layers: Field[]) {
+  add(layers: DataNode[]) {
     for (const layer of layers) {
       leaveOutOthers(this.reading, layer, 'description vars assert metadata options');
       leaveOutOthers(this.reading, layer.get('options'), 'disableVarExpansion');

@@ -1,29 +1,29 @@
 import { isObject } from '@/lib/domain/json';
-import { dataOf, Field, holdsData } from '../../reading/field';
-import { type Format, together } from '../../reading/found';
-import { addCorpus, eachFile, type Reading, Refusal } from '../../reading/reading';
+import { DataNode, isDataFile, parseData } from '../../reading/field';
+import { type Format, mergeContents } from '../../reading/found';
+import { addCorpus, eachFile, type Importer, Refusal } from '../../reading/reading';
 import type { SourceFile } from '../../reading/upload';
 import { addPrompt, claimId, type Draft, slugOf } from '../draft';
-import { addSettings, leaveOutOthers } from '../settings';
-import { Cases, isTest, isTestTable, testsIn } from './cases';
-import { messagesIn, sourcesOf } from './prompts';
+import { addModelSettings, leaveOutOthers } from '../settings';
+import { CaseConverter, isTest, isTestTable, testsIn } from './cases';
+import { messagesIn, promptSourcesOf } from './prompts';
 
 const isConfig = (file: SourceFile) =>
-  holdsData(file) &&
-  (/^promptfoo/i.test(file.stem) && !Array.isArray(dataOf(file).value)
+  isDataFile(file) &&
+  (/^promptfoo/i.test(file.stem) && !Array.isArray(parseData(file).value)
     ? true
-    : dataOf(file).get('prompts').isSet && dataOf(file).get('providers', 'targets', 'tests').isSet);
+    : parseData(file).get('prompts').isSet && parseData(file).get('providers', 'targets', 'tests').isSet);
 
 /** `openai:chat:gpt-4o` is the model gpt-4o at openai. */
-function modelOf(provider: Field): string | undefined {
+function modelOf(provider: DataNode): string | undefined {
   const id = provider.text ?? provider.get('id').text ?? provider.entries[0]?.[0];
   // An address may hold a key.
   if (!id || id.includes('://')) return id?.split(':')[0];
   return id.replace(/^([^:]+):(?:(?:chat|completion|messages|responses):)?/, '$1/');
 }
 
-function readCases(reading: Reading, config: Field): Cases {
-  const cases = new Cases(reading, config);
+function readCases(reading: Importer, config: DataNode): CaseConverter {
+  const cases = new CaseConverter(reading, config);
   const defaults = cases.list(config.get('defaultTest'));
   for (const test of cases.list(config.get('tests'), testsIn)) cases.add([...defaults, test]);
   for (const scenario of cases.list(config.get('scenarios')))
@@ -33,9 +33,9 @@ function readCases(reading: Reading, config: Field): Cases {
   return cases;
 }
 
-function readConfig(reading: Reading) {
+function readConfig(reading: Importer) {
   const { path, stem } = reading.file;
-  const config = dataOf(reading.file);
+  const config = parseData(reading.file);
   const description = config.get('description').text;
   const ownName = stem.replace(/^promptfoo(config)?\W*/i, '') || path.split('/').at(-2);
   const name = slugOf((description && description.length <= 60 ? description : ownName) ?? '') || 'promptfoo';
@@ -58,9 +58,11 @@ function readConfig(reading: Reading) {
     isObject(listed.value) && !listed.get('raw', 'id').isSet
       ? listed.entries.map(([id, label]) => label.holding({ id, label: label.text }))
       : listed.items;
-  const sources = entries.flatMap((entry) => reading.part(undefined, () => sourcesOf(reading, entry), entry) ?? []);
+  const sources = entries.flatMap(
+    (entry) => reading.part(undefined, () => promptSourcesOf(reading, entry), entry) ?? [],
+  );
   for (const [at, source] of sources.entries()) {
-    function readPrompt(part: Reading) {
+    function readPrompt(part: Importer) {
       const draft: Draft = {
         id: claimId(part, sources.length > 1 ? `${name}-${slugOf(source.label ?? '').slice(0, 50) || at + 1}` : name),
         origin: `From promptfoo: ${source.place.file ?? path}`,
@@ -72,7 +74,7 @@ function readConfig(reading: Reading) {
         cases,
       };
       const settings = provider?.get('id').isSet ? provider : provider?.entries[0]?.[1];
-      for (const some of [settings?.get('config'), source.config]) if (some) addSettings(part, draft, some);
+      for (const some of [settings?.get('config'), source.config]) if (some) addModelSettings(part, draft, some);
       addPrompt(part, draft, source.place);
     }
     reading.part(undefined, readPrompt, source);
@@ -85,18 +87,18 @@ function readConfig(reading: Reading) {
 
 const NOTHING = { en: 'It holds neither prompts nor tests.', zh: '其中既没有提示词，也没有测试用例。' };
 
-function readTests(reading: Reading) {
-  const cases = new Cases(reading, new Field(undefined, () => ({})));
+function readTests(reading: Importer) {
+  const cases = new CaseConverter(reading, new DataNode(undefined, () => ({})));
   for (const test of testsIn(reading.file)) cases.add([test]);
   if (!cases.rows.length) throw new Refusal(NOTHING);
   addCorpus(reading, reading.file.stem, 'cases', cases.rows);
 }
 
 export const promptfoo: Format = {
-  recognises: (file) => isConfig(file) || (holdsData(file) ? dataOf(file).items.some(isTest) : isTestTable(file)),
+  recognises: (file) => isConfig(file) || (isDataFile(file) ? parseData(file).items.some(isTest) : isTestTable(file)),
   // Configs come first, since they draw in files of tests.
   read: (files, upload) =>
-    together([
+    mergeContents([
       eachFile(readConfig)(files.filter(isConfig), upload),
       eachFile(readTests)(
         files.filter((file) => !isConfig(file)),

@@ -1,17 +1,20 @@
 import { readSheets } from '@/lib/adapters/files/read';
-import { isBlank } from '@/lib/domain/corpus/sheet';
+import { isBlankRow } from '@/lib/domain/corpus/sheet';
 import { parseJson } from '@/lib/domain/json';
-import { dataOf, type Field, holdsData, type Text, textFrom, trimmed } from '../../reading/field';
-import type { Place, Reading } from '../../reading/reading';
+import { type DataNode, isDataFile, parseData, type SourceText, textFrom, trimmed } from '../../reading/field';
+import type { FilePlace, Importer } from '../../reading/reading';
 import { SourceFile } from '../../reading/upload';
 import { writeJinja } from '../../templates/jinja';
-import { type Message, messagesOf } from '../../templates/messages';
+import { splitIntoMessages, type TemplateMessage } from '../../templates/messages';
 import { Writer } from '../../templates/writer';
 import { textParts } from '../draft';
 import { filesAt } from './references';
 
 /** One template, or a list of messages. */
-export type Source = { label?: string; place: Place; config?: Field } & ({ text: Text } | { chat: Field });
+export type PromptSource = { label?: string; place: FilePlace; config?: DataNode } & (
+  | { text: SourceText }
+  | { chat: DataNode }
+);
 
 /** As promptfoo tells a path from a prompt. */
 const isPath = (text: string) =>
@@ -34,8 +37,8 @@ function asJson({ path, text }: SourceFile): SourceFile {
   return new SourceFile(path, Buffer.from(json));
 }
 
-function inFile(file: SourceFile, field: Field): Source[] {
-  const plain = (text: string, line: number, label?: string): Source => ({
+function inFile(file: SourceFile, field: DataNode): PromptSource[] {
+  const plain = (text: string, line: number, label?: string): PromptSource => ({
     text: textFrom(file, text, line),
     place: { file: file.path, line },
     label,
@@ -52,13 +55,13 @@ function inFile(file: SourceFile, field: Field): Source[] {
     const rows = readSheets(file.path, file.bytes)[0]?.rows ?? [];
     const [prompt = -1, label = -1] = ['prompt', 'label'].map((name) => rows[0]?.indexOf(name));
     return rows.flatMap((cells, at) =>
-      isBlank(cells) || (prompt >= 0 && !at)
+      isBlankRow(cells) || (prompt >= 0 && !at)
         ? []
         : plain(prompt < 0 ? cells.join(',') : (cells[prompt] ?? ''), at + 1, cells[label]),
     );
   }
-  if (!holdsData(file)) return [plain(file.text, 1)];
-  const data = dataOf(file.extension === 'json' ? asJson(file) : file);
+  if (!isDataFile(file)) return [plain(file.text, 1)];
+  const data = parseData(file.extension === 'json' ? asJson(file) : file);
   const chats = file.extension === 'jsonl' && !isChat(data.value) ? data.items : [data];
   return chats.map((chat) =>
     isChat(chat.value)
@@ -68,20 +71,20 @@ function inFile(file: SourceFile, field: Field): Source[] {
 }
 
 /** The prompts that one entry of `prompts` stands for. */
-export function sourcesOf(reading: Reading, entry: Field): Source[] {
+export function promptSourcesOf(reading: Importer, entry: DataNode): PromptSource[] {
   const field = entry.text === undefined ? entry.get('raw', 'id') : entry;
   const text = field.text ?? '';
   const inline = parseJson(text);
-  const sources: Source[] = isPath(text)
+  const sources: PromptSource[] = isPath(text)
     ? filesAt(reading, field).flatMap((file) => inFile(file, field))
     : [{ place: entry.place, ...(isChat(inline) ? { chat: field.holding(inline) } : { text: field.template }) }];
   const label = entry.get('label', 'display').text ?? (entry.get('raw').isSet ? entry.get('id').text : undefined);
   return sources.map((source) => ({ ...source, label: source.label ?? label, config: entry.get('config') }));
 }
 
-export function messagesIn(reading: Reading, source: Source): Message[] {
+export function messagesIn(reading: Importer, source: PromptSource): TemplateMessage[] {
   const writer = new Writer(reading);
-  const write = (text: Text) => writeJinja(writer, text, 'nunjucks', ({ arr }) => arr.value === HISTORY);
+  const write = (text: SourceText) => writeJinja(writer, text, 'nunjucks', ({ arr }) => arr.value === HISTORY);
   if ('text' in source) write(source.text);
   else
     for (const message of source.chat.items) {
@@ -90,5 +93,5 @@ export function messagesIn(reading: Reading, source: Source): Message[] {
       else writer.role(role, message.place);
       for (const part of textParts(reading, message.get('content'))) write(part.template);
     }
-  return messagesOf(writer, 'user');
+  return splitIntoMessages(writer, 'user');
 }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import type { Field } from '../../reading/field';
-import { missingFile, type Reading, Refusal } from '../../reading/reading';
+import type { DataNode } from '../../reading/field';
+import { type Importer, missingFile, Refusal } from '../../reading/reading';
 import type { SourceFile } from '../../reading/upload';
 
 const CODE = /^(exec|python|golang|package):|\.([cm]?[jt]s|py|rb|sh|go)(:[\w.]+)?$/;
@@ -9,7 +9,7 @@ const CODE = /^(exec|python|golang|package):|\.([cm]?[jt]s|py|rb|sh|go)(:[\w.]+)
 export const isReference = (text: string) => text.startsWith('file://');
 
 /** The files of the upload that a path or a pattern names. Code is never run, and no address is fetched. */
-export function filesAt({ upload, file: config }: Reading, field: Field, text = field.text ?? ''): SourceFile[] {
+export function filesAt({ upload, file: config }: Importer, field: DataNode, text = field.text ?? ''): SourceFile[] {
   const path = text.replace(/^file:\/\//, '').replace(/(?<=\.xlsx)#.*$/, '');
   if (CODE.test(path) || /^\w+:\/\//.test(path)) {
     const shown = path.replace(/\/\/[^/]*@|\?.*/g, '');
@@ -32,10 +32,10 @@ export function filesAt({ upload, file: config }: Reading, field: Field, text = 
 }
 
 /** Follows `$ref: '#/assertionTemplates/x'` within the file. */
-export function dereference(root: Field, field: Field): Field {
+export function dereference(root: DataNode, field: DataNode): DataNode {
   const pointer = field.get('$ref').text;
   if (!pointer) return field;
-  const step = (owner: Field, key: string) =>
+  const step = (owner: DataNode, key: string) =>
     (Array.isArray(owner.value) && owner.items[Number(key)]) || owner.get(key);
   const found = pointer.startsWith('#/') ? pointer.slice(2).split('/').reduce(step, root) : undefined;
   if (found?.isSet) return found;
