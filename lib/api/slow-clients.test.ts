@@ -2,7 +2,6 @@ import { once } from 'node:events';
 import http from 'node:http';
 import net, { type AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { dropStalledClients } from './slow-clients';
 
@@ -23,9 +22,13 @@ async function call(bytes: string, handler: http.RequestListener) {
 const post = (length: number, body: string) =>
   `POST / HTTP/1.1\r\nHost: a\r\nConnection: close\r\nContent-Length: ${length}\r\n\r\n${body}`;
 
-test('a request that stops halfway gets 408', async () => {
+async function stallHalfway() {
   const { client } = await call(post(10, 'half'), (request) => request.resume());
-  expect(await text(client)).toMatch(/^HTTP\/1.1 408 /);
+  return text(client);
+}
+
+test('a request that stops halfway gets 408', async () => {
+  expect(await stallHalfway()).toMatch(/^HTTP\/1.1 408 /);
 });
 
 test('a reply that nobody reads is dropped', async () => {
@@ -39,7 +42,8 @@ test.each([
   ['for its upload to be read', 'x'.repeat(1 << 20)],
 ])('a client may wait %s', async (_name, body) => {
   const { client } = await call(post(body.length, body), async (request, response) => {
-    await sleep(3 * SILENCE_MS);
+    // It outlasts three clients that fell silent after it did.
+    for (let dropped = 0; dropped < 3; dropped++) await stallHalfway();
     response.end(`Read ${(await text(request)).length}`);
   });
   expect(await text(client)).toMatch(RegExp(`^HTTP/1.1 200 .*Read ${body.length}$`, 's'));

@@ -237,7 +237,8 @@ describe('email', () => {
     expect(items[0]).toMatchObject({ prompt: 'flaky', reasons: expect.arrayContaining(['Errors: 100% (20 of 20)']) });
     await moveBack('flaky', '7 days');
     // Early on a Monday, that is a day too far back.
-    if (!(await ok(admin.get('/reports/health?week=1'))).turns) await moveBack('flaky', '-1 day');
+    const lastWeek = await ok(admin.get('/reports/health?week=1'));
+    if (!lastWeek.items.some(({ prompt }) => prompt === 'flaky')) await moveBack('flaky', '-1 day');
     await reins.sql(`UPDATE "AlertDesk" SET "reportedAt" = now() - interval '8 days'`);
     await times(2, () => check());
     await soon(() => mailed('1. flaky')).toMatchObject([{ to: ['team@example.com', ADMIN.email] }]);

@@ -76,6 +76,16 @@ async function expectScored(release, count) {
   await eventually(async () => expect(await scored()).toBeGreaterThan(count - 20));
 }
 
+/** A timed watch counts a turn only once its window for feedback has closed. */
+const outlastFeedbackWindow = () => sleep(4000);
+/** Looks never overlap, so by the time that two more have begun, a whole one has been acted on. */
+async function afterAnotherLook({ id }) {
+  const due = () => reins.sql('SELECT "nextLookAt" FROM "Release" WHERE id = $1', [id]);
+  for (const _ of ['begun', 'ended']) {
+    const before = await due();
+    await eventually(async () => expect(await due()).not.toEqual(before));
+  }
+}
 const endWatch = ({ id }) =>
   reins.sql(`UPDATE "Release" SET terms = jsonb_set(terms, '{plan,every}', '1') WHERE id = $1`, [id]);
 const setShare = ({ id }, percent) => ok(reins.admin.post(`/releases/${id}/percent`, { percent }));
@@ -149,7 +159,7 @@ test.concurrent('a timed watch leaves it to a person when it compared nothing, o
   await traffic('alone', 30);
   const doubted = await startCanary('doubted', on('good'), on('down'), { kind: 'watch', duration: '1h' });
   for (const canary of [true, false, true, false]) await visit('doubted', await customerOn(doubted, canary));
-  await sleep(4000);
+  await outlastFeedbackWindow();
   await endWatch(doubted);
   const undecided = (text) => ({
     state: 'canary',
@@ -201,7 +211,7 @@ test.concurrent('a change of the share does not wipe out what a timed watch has 
   const release = await startCanary('wiped', on('good'), on('down'), { kind: 'watch', duration: '1h' });
   for (const canary of [true, false, true, false]) await visit('wiped', await customerOn(release, canary));
   await setShare(release, 40);
-  await sleep(4000);
+  await outlastFeedbackWindow();
   await endWatch(release);
   await until(release, { verdict: { do: 'undecided', message: expect.stringContaining('2 of 2 canary') } });
 });
@@ -247,6 +257,8 @@ async function tripBreaker(id, live, candidate) {
     const opened = await ok(reins.admin.post('/releases', { prompt: id, environment: 'production' }));
     release = await ok(reins.admin.post(`/releases/${opened.id}/start`));
   }
+  // On a busy machine the first look could come before the watch on breakers does.
+  await reins.sql(`UPDATE "Release" SET "nextLookAt" = now() + interval '1 hour' WHERE id = $1`, [release.id]);
   const customer = await reins.key({ environment: 'production' });
   for (let user = 0; user < 120; user++) await ask(id, customer);
   return release;
@@ -254,15 +266,14 @@ async function tripBreaker(id, live, candidate) {
 
 test.concurrent('a canary whose breaker opens is rolled back at once, also when a fallback hides it', async () => {
   const guarded = (model, fallback = []) => on(model, { breaker: true, fallback });
-  const [shared, ...broken] = await Promise.all([
-    tripBreaker('shared', guarded('sluggish'), on('sluggish', { breaker: { slow: '10ms' }, fallback: ['mock/spare'] })),
-    tripBreaker('breaker', guarded('good'), guarded('down')),
-    tripBreaker('masked', guarded('good'), guarded('down', ['mock/good'])),
-  ]);
-  for (const release of broken)
-    await until(release, { state: 'rolled_back', verdict: { message: expect.stringContaining('circuit breaker') } });
+  const withSpare = on('sluggish', { breaker: { slow: '10ms' }, fallback: ['mock/spare'] });
+  const shared = await tripBreaker('shared', guarded('sluggish'), withSpare);
+  const isOpen = `SELECT FROM "BreakerReport" WHERE model = 'mock/sluggish' AND state <> 'closed'`;
+  await eventually(async () => expect(await reins.sql(isOpen)).toHaveLength(1));
+  // One after the other, so that a whole round of the watch lies between their rollbacks.
+  await rolledBack(await tripBreaker('breaker', guarded('good'), guarded('down')), /circuit breaker/);
+  await rolledBack(await tripBreaker('masked', guarded('good'), guarded('down', ['mock/good'])), /circuit breaker/);
   // Live depends on the same unwell model, so adding a fallback to it is no fault.
-  await sleep(3000);
   expect((await get(shared)).state).toBe('canary');
 });
 
@@ -277,7 +288,7 @@ test.concurrent('lost records hold a canary until a person resumes it, and after
   await reins.sql(`UPDATE "Release" SET "startedAt" = now() - interval '49 hours' WHERE id = $1`, [release.id]);
   const verdict = { message: expect.stringContaining('Time is up') };
   await until(release, { state: 'canary', paused: false, next: { step: 'decide' }, verdict });
-  await sleep(1000);
+  await afterAnotherLook(release);
   const events = (await get(release, '/events')).items.map(({ event }) => event);
   expect(events).toEqual(['undecided', 'resumed', 'paused', 'started', 'opened']);
 });
@@ -287,7 +298,7 @@ test.concurrent('a timed watch reads the feedback of its last few customers befo
   // Fewer than a block, and on both arms.
   const few = Array.from({ length: 10 }, (_, at) => customerOn(release, at % 2 === 0));
   for (const user of await Promise.all(few)) await visit('few', user);
-  await sleep(4000);
+  await outlastFeedbackWindow();
   await endWatch(release);
   await until(release, { state: 'live' });
   const { canary, live } = (await get(release, '/results')).watched.find(({ name }) => name === 'thumbsDown');

@@ -264,7 +264,7 @@ describe('incident 3: a price list went out four times', () => {
     });
     await expect(client.chat.completions.create(body, { signal: leaving.signal })).rejects.toThrow('aborted');
     await client.chat.completions.create(body);
-    await sleep(400);
+    await expect.poll(() => reins.sql(`SELECT FROM "Action" WHERE state = 'running'`)).toEqual([]);
     await client.chat.completions.create(body);
     expect(paid()).toEqual([order]);
   });
