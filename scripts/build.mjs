@@ -87,12 +87,16 @@ export async function bundleServer(outdir, plugins = []) {
   });
 }
 
-export async function buildServer() {
+export async function generateClient() {
   // Generating needs no schema engine, and naming any program stops Prisma from downloading one.
   const offline = { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath, CHECKPOINT_DISABLE: '1' };
   await whenStale('lib/adapters/database/generated', ['prisma/schema'], () =>
     runTool('prisma/build/index.js', ['generate', '--no-hints'], offline),
   );
+}
+
+export async function buildServer() {
+  await generateClient();
   await whenStale('dist', ['lib', 'scripts'], () =>
     bundleServer(inRoot('dist')).then(() => buildSdk(inRoot('dist/client'))),
   );

@@ -1,5 +1,5 @@
 // Behind each npm script: does its own set-up, so that a fresh clone needs only Node and npm.
-import { buildPackage, buildPanel, buildServer, install, runTool } from './build.mjs';
+import { buildPackage, buildPanel, buildServer, generateClient, install, runTool } from './build.mjs';
 
 const [command] = process.argv.splice(2, 1);
 const options = process.argv.slice(2);
@@ -38,5 +38,6 @@ const commands = {
 };
 
 install();
-await buildServer();
+// Tests that need the server or the panel build it themselves.
+await (command === 'test' ? generateClient() : buildServer());
 await commands[command]();
