@@ -1,14 +1,37 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { defineConfig } from 'vitest/config';
 
-const patient = { testTimeout: 120_000, hookTimeout: 180_000, expect: { poll: { timeout: 20_000, interval: 100 } } };
+const MEMORY = '/dev/shm';
+const QUICK_START = path.join(import.meta.dirname, 'test/support/quick-start.cjs');
+
+/** A container's is often 64 MB. */
+function hasRoomInMemory() {
+  if (!fs.existsSync(MEMORY)) return false;
+  const { bavail, bsize } = fs.statfsSync(MEMORY);
+  return bavail * bsize > 4 * 2 ** 30;
+}
+
+const resolve = { alias: { '@': import.meta.dirname } };
+const patient = {
+  testTimeout: 120_000,
+  hookTimeout: 180_000,
+  expect: { poll: { timeout: 20_000, interval: 100 } },
+  env: {
+    NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ''} --require ${JSON.stringify(QUICK_START)}`,
+    // Every install copies a database and flushes each commit.
+    ...(!process.env.TMPDIR && hasRoomInMemory() && { TMPDIR: MEMORY }),
+  },
+};
 
 export default defineConfig({
-  resolve: { alias: { '@': import.meta.dirname } },
   test: {
-    maxWorkers: 3,
+    // More than two cores can run, since some files wait on timers.
+    // A project that inherited it would ignore --maxWorkers.
+    maxWorkers: 4,
     projects: [
       {
-        extends: true,
+        resolve,
         test: {
           name: 'unit',
           include: ['{lib,components}/**/*.test.ts', 'test/docs.test.ts'],
@@ -17,16 +40,17 @@ export default defineConfig({
         },
       },
       {
-        extends: true,
+        resolve,
         test: {
           name: 'http',
           include: ['test/http/**/*.test.ts'],
           globalSetup: 'test/support/prepare-server.mjs',
+          isolate: false,
           ...patient,
         },
       },
       {
-        extends: true,
+        resolve,
         test: {
           name: 'browser',
           include: ['test/browser/**/*.test.ts'],
