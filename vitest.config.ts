@@ -55,6 +55,7 @@ export default defineConfig({
           name: 'browser',
           include: ['test/browser/**/*.test.ts'],
           globalSetup: ['test/support/prepare-server.mjs', 'test/support/prepare-panel.mjs'],
+          isolate: false,
           ...patient,
         },
       },

@@ -1,22 +1,20 @@
 import fs from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startBot } from '../support/bot.mjs';
-import { CHROMIUM, openBrowser } from '../support/browser.mjs';
+import { CHROMIUM } from '../support/browser.mjs';
 import { startListener } from '../support/listeners.mjs';
-import { startReins } from '../support/reins.mjs';
+import { startPanel } from '../support/panel.mjs';
 import { ok } from '../support/session.mjs';
 
 describe.skipIf(!CHROMIUM)('alerts and privacy in the panel', () => {
+  const panel = startPanel();
   let reins, bot, browser, chat, page;
   beforeAll(async () => {
-    [reins, chat] = await Promise.all([startReins({ panel: true }), startListener()]);
-    [bot, browser] = await Promise.all([startBot(reins), openBrowser(reins.url)]);
+    ({ reins, browser } = panel);
+    [bot, chat] = await Promise.all([startBot(reins), startListener()]);
     page = await browser.page(reins.admin);
   });
-  afterAll(async () => {
-    await browser.close();
-    await Promise.all([reins.stop(), bot.model.close(), chat.close()]);
-  });
+  afterAll(() => Promise.all([bot.model.close(), chat.close()]));
   const press = (name) => page.getByRole('button', { name, exact: true }).last().click();
   const soon = (read) => expect.poll(read, { timeout: 20_000 });
 
@@ -50,7 +48,7 @@ describe.skipIf(!CHROMIUM)('alerts and privacy in the panel', () => {
     await press('Erase');
     await page.getByRole('dialog').or(page.getByRole('alertdialog')).getByRole('button', { name: 'Erase' }).click();
     await page.getByText('alice is erased').waitFor();
-    expect(await reins.sql('SELECT FROM "Turn"')).toEqual([]);
+    expect(await reins.sql('SELECT FROM "Turn" WHERE project = $1', [reins.project])).toEqual([]);
     expect(browser.errors).toEqual([]);
   });
 });

@@ -1,23 +1,19 @@
 import fs from 'node:fs';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { CHROMIUM, openBrowser } from '../support/browser.mjs';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { CHROMIUM, hurry } from '../support/browser.mjs';
 import { seatCommittee } from '../support/committee.mjs';
-import { startReins } from '../support/reins.mjs';
+import { startPanel } from '../support/panel.mjs';
 import { ok } from '../support/session.mjs';
 import { savePrompt, ship } from '../support/ship.mjs';
 
 describe.skipIf(!CHROMIUM)('the committee in the panel', () => {
+  const panel = startPanel();
   let reins, browser, engineer, committee;
   beforeAll(async () => {
-    reins = await startReins({ panel: true });
-    [browser, engineer, committee] = await Promise.all([
-      openBrowser(reins.url),
-      reins.as('engineer', 'Omar'),
-      seatCommittee(reins),
-    ]);
+    ({ reins, browser } = panel);
+    [engineer, committee] = await Promise.all([reins.as('engineer', 'Omar'), seatCommittee(reins)]);
     await ok(reins.admin.patch('/environments/production', { policy: { sandbox: 'optional', signatures: {} } }));
   });
-  afterAll(() => Promise.all([browser?.close(), reins.stop()]));
 
   const press = (scope, name) => scope.getByRole('button', { name, exact: true }).click();
   const see = (page, text) => page.getByText(text).first().waitFor();
@@ -58,7 +54,7 @@ describe.skipIf(!CHROMIUM)('the committee in the panel', () => {
     await see(omar, 'No prohibited words, classifier or masking');
 
     await voteFromHome(lin, '否决', '必须禁止“包退”');
-    await see(lin, '法务席位否决：必须禁止“包退”');
+    await hurry(lin, see(lin, '法务席位否决：必须禁止“包退”'));
 
     await savePrompt(engineer, { ...prompt, safety_constraints: [{ type: 'prohibited_words', words: ['包退'] }] });
     await omar.getByRole('link', { name: 'refunds #2' }).click();
@@ -70,7 +66,7 @@ describe.skipIf(!CHROMIUM)('the committee in the panel', () => {
     await see(omar, 'Prohibited words in replies');
 
     await voteFromHome(lin, '赞成', '已修改');
-    await see(lin, '已准入');
+    await hurry(lin, see(lin, '已准入'));
     await omar.getByRole('link', { name: 'refunds #3' }).click();
     await omar.getByRole('button', { name: /^Start/ }).waitFor();
 
@@ -84,7 +80,7 @@ describe.skipIf(!CHROMIUM)('the committee in the panel', () => {
     ]);
     const minutes = fs.readFileSync(await download.path(), 'utf8');
     expect(minutes).toMatch(/## 1\..*Vetoed.*必须禁止“包退”.*## 2\..*Passed.*Revises.*Replies are free text/s);
-    expect(minutes).toContain(`[refunds](${reins.url}/prompts/refunds?project=default)`);
+    expect(minutes).toContain(`[refunds](${reins.url}/prompts/refunds?project=${reins.project})`);
     expect(browser.errors).toEqual([]);
   });
 

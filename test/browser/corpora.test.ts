@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import iconv from 'iconv-lite';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { CHROMIUM, openBrowser } from '../support/browser.mjs';
-import { startReins } from '../support/reins.mjs';
+import { CHROMIUM } from '../support/browser.mjs';
+import { startPanel } from '../support/panel.mjs';
 import { ok } from '../support/session.mjs';
 import { saveCorpus, savePrompt, ship } from '../support/ship.mjs';
 
@@ -11,6 +11,7 @@ const PATH = `/corpora/${encodeURIComponent(ID)}`;
 const FILE = '客服话术\n\n问题;答案\n退货的运费谁承担;我们承担😊\n多久能退;七天内可退货\n能开发票吗;可以\n';
 
 describe.skipIf(!CHROMIUM)('a member of staff who reads Chinese', () => {
+  const panel = startPanel();
   let reins;
   let browser;
   let page;
@@ -29,19 +30,11 @@ describe.skipIf(!CHROMIUM)('a member of staff who reads Chinese', () => {
   }
 
   beforeAll(async () => {
-    reins = await startReins({ panel: true });
+    ({ reins, browser } = panel);
     colleague = await reins.as('business', '王强');
-    browser = await openBrowser(reins.url);
-    page = await browser.page(await reins.as('business', '李娜'), {
-      locale: 'zh-CN',
-      permissions: ['clipboard-read', 'clipboard-write'],
-    });
+    page = await browser.page(await reins.as('business', '李娜'), { locale: 'zh-CN' });
   });
-  afterAll(async () => {
-    await browser?.close();
-    await reins?.stop();
-    expect(browser.errors).toEqual([]);
-  });
+  afterAll(() => expect(browser.errors).toEqual([]));
 
   test('uploads a sheet, fixes what the gate finds, tries a question, and is offered a release', async () => {
     await page.goto('/corpora');

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
-import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
-import { CHROMIUM } from '../support/browser.mjs';
+import { afterAll, describe, expect, test } from 'vitest';
+import { CHROMIUM, hurry } from '../support/browser.mjs';
 import { startPanel } from '../support/panel.mjs';
 import { ok } from '../support/session.mjs';
 import { saveCorpus } from '../support/ship.mjs';
@@ -66,8 +66,7 @@ describe.skipIf(!CHROMIUM)("nobody's work on a corpus is lost", () => {
         id,
         ['运费', '退货', '发票'].map((input, n) => ({ input, output: `a${n}` })),
       );
-      const page = await panel.browser.page(she, { locale, permissions: ['clipboard-read', 'clipboard-write'] });
-      onTestFinished(() => page.context().close());
+      const page = await panel.browser.page(she, { locale });
       await page.goto(path);
       const cell = (row) => page.locator(`td[data-row="${row}"][data-column="1"]`);
       await cell(2).getByText('a2').waitFor();
@@ -128,12 +127,12 @@ describe.skipIf(!CHROMIUM)("nobody's work on a corpus is lost", () => {
       await page.evaluate(() => navigator.clipboard.writeText('pasted'));
       await cell(1).click();
       await edit(([first]) => ({ remove: [first._id] }));
-      await shown().toEqual(['a1', 'a2', '']);
+      await hurry(page, shown().toEqual(['a1', 'a2', '']));
       await page.keyboard.press('Control+v');
       await shown().toEqual(['pasted', 'a2', '']);
       await page.keyboard.press('Control+z');
       await edit(([first]) => ({ remove: [first._id] }));
-      await page.getByText(t.gone).waitFor();
+      await hurry(page, page.getByText(t.gone).waitFor());
       await page.keyboard.press('Control+v');
       await shown().toEqual(['a2', '', '']);
     });
@@ -204,7 +203,7 @@ describe.skipIf(!CHROMIUM)("nobody's work on a corpus is lost", () => {
       const { page, button, edit, type, shown, outputs } = await start();
       await type(0, 'one');
       await edit((rows) => ({ update: [answer(rows[2], 'his'), { _id: rows[0]._id, cells: { input: '邮费' } }] }));
-      await shown().toEqual(['one', 'a1', 'his', '']);
+      await hurry(page, shown().toEqual(['one', 'a1', 'his', '']));
       let answerSave;
       const held = new Promise((resolve) => (answerSave = resolve));
       await page.route('**/rows', (route) => held.then(() => route.continue()));

@@ -4,7 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { ROOT } from '../../scripts/build.mjs';
-import { CHROMIUM, openBrowser } from '../support/browser.mjs';
+import { CHROMIUM, hurry, openBrowser } from '../support/browser.mjs';
 import { launch } from '../support/reins.mjs';
 import { createSession, ok } from '../support/session.mjs';
 
@@ -30,6 +30,7 @@ describe.skipIf(!CHROMIUM)('the demo', () => {
   let browser;
   let viewer;
   let accounts;
+  let shops;
 
   beforeAll(async () => {
     folder = fs.mkdtempSync(path.join(os.tmpdir(), 'reins-'));
@@ -39,9 +40,8 @@ describe.skipIf(!CHROMIUM)('the demo', () => {
       DATABASE_URL: 'not even an address',
     });
     browser = await openBrowser(demo.url);
-    viewer = createSession(() => demo.url);
-    ({ accounts } = (await ok(viewer.get('/api/v1/demo'))).demo);
-    await ok(viewer.logIn(accounts.find(({ role }) => role === 'viewer')));
+    ({ accounts, shops } = (await ok(createSession(() => demo.url).get('/api/v1/demo'))).demo);
+    viewer = await signIn('viewer');
   });
   afterAll(async () => {
     await browser?.close();
@@ -51,6 +51,23 @@ describe.skipIf(!CHROMIUM)('the demo', () => {
 
   const emojiByBundle = async (prompt) =>
     (await ok(viewer.get(`/ratios?${new URLSearchParams({ prompt })}`))).items.map(({ ratios }) => ratios.emoji);
+
+  async function signIn(wanted) {
+    const member = createSession(() => demo.url);
+    await ok(member.logIn(accounts.find(({ role }) => role === wanted)));
+    return member;
+  }
+
+  async function sendCustomers(count) {
+    const engineer = await signIn('engineer');
+    const { key } = await ok(engineer.post('/keys', { name: 'test', scope: 'runtime', environment: 'production' }));
+    const app = createSession(() => demo.url, { authorization: `Bearer ${key}` });
+    const { items } = await ok(viewer.get(`/corpora/${shops[0].examples}/rows`));
+    for (const [at, { input }] of items.slice(0, count).entries()) {
+      const messages = [{ role: 'user', content: input }];
+      await ok(app.post('/v1/chat/completions', { model: 'coffee-support', user: `guest-${at}`, messages }));
+    }
+  }
 
   test.each(['coffee-support', '茶铺客服'])('%s is live, and its replies have emoji', async (prompt) => {
     const [{ count, total }] = await emojiByBundle(prompt);
@@ -84,7 +101,10 @@ describe.skipIf(!CHROMIUM)('the demo', () => {
     await guide.getByRole('button', { name: 'Role: Engineer' }).waitFor();
     await confirm('Sign', 'Sign and start');
 
-    await reach('Roll back');
+    // The demo's own customers reach the canary, but would take half a minute to give it enough replies.
+    await expect.poll(async () => (await emojiByBundle('coffee-support'))[1]?.total).toBeGreaterThan(0);
+    await sendCustomers(50);
+    await hurry(page, reach('Roll back'));
     const [before, after] = await emojiByBundle('coffee-support');
     expect([before.count > 0, after.count, after.total >= 20]).toEqual([true, 0, true]);
     await press('Roll back');
@@ -93,7 +113,7 @@ describe.skipIf(!CHROMIUM)('the demo', () => {
     await guide.getByRole('link', { name: 'Read the audit log' }).click();
     await page.getByText('Sam Rivera rolled back release').waitFor();
     expect(browser.errors).toEqual([]);
-    await page.close();
+    await browser.recycle(page);
   });
 
   test.each([
@@ -106,13 +126,11 @@ describe.skipIf(!CHROMIUM)('the demo', () => {
     await page.getByRole('button', { name: menu }).click();
     const shop = await page.locator('[role^=menuitem][aria-checked=true]').innerText();
     expect(/\p{sc=Han}/u.test(shop)).toBe(locale === 'zh-CN');
-    await page.close();
+    await browser.recycle(page);
   });
 
   test('axe finds nothing on any page of the navigation, light or dark', async () => {
-    const admin = createSession(() => demo.url);
-    await ok(admin.logIn(accounts.find(({ role }) => role === 'admin')));
-    const page = await browser.page(admin, { reducedMotion: 'reduce' });
+    const page = await browser.page(await signIn('admin'));
     await page.goto('/');
     // The content security policy would refuse a script tag.
     await page.evaluate(AXE);

@@ -1,7 +1,7 @@
 import { exec } from 'node:child_process';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { CHROMIUM, openBrowser } from '../support/browser.mjs';
+import { CHROMIUM, hurry, openBrowser } from '../support/browser.mjs';
 import { ADMIN, PASSWORD, startReins } from '../support/reins.mjs';
 import { ok } from '../support/session.mjs';
 import { ship } from '../support/ship.mjs';
@@ -59,7 +59,7 @@ describe.skipIf(!CHROMIUM)('from the set-up link to a first reply', () => {
       running.child.stdin.end(await page.locator('pre', { hasText: /key: "reins_runtime_/i }).innerText());
       replies.add((await running).stdout.trim());
     }
-    await page.getByText('Your request arrived').waitFor();
+    await hurry(page, page.getByText('Your request arrived').waitFor());
     expect(replies.size).toBe(1);
     expect(await page.getByRole('log').innerText()).toContain([...replies][0]);
   });

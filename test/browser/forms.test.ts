@@ -1,6 +1,6 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { startBot } from '../support/bot.mjs';
-import { CHROMIUM } from '../support/browser.mjs';
+import { CHROMIUM, hurry } from '../support/browser.mjs';
 import { startPanel } from '../support/panel.mjs';
 import { startReceiver } from '../support/receiver.mjs';
 import { ok } from '../support/session.mjs';
@@ -14,10 +14,7 @@ describe.skipIf(!CHROMIUM)("nobody's work is lost in a form", () => {
     [bot, shop] = await Promise.all([startBot(panel.reins), startReceiver(admin, 'shop', ['replies', 'reports'])]);
     meeting = `/meetings/${(await ok(admin.post('/meetings'))).id}`;
   });
-  afterEach(async () => {
-    await page.context().close();
-    expect(panel.browser.errors).toEqual([]);
-  });
+  afterEach(() => expect(panel.browser.errors).toEqual([]));
   afterAll(() => Promise.all([bot.model.close(), shop.close()]));
 
   describe.each(['en-US', 'zh-CN'])('in %s', (locale) => {
@@ -135,10 +132,10 @@ describe.skipIf(!CHROMIUM)("nobody's work is lost in a form", () => {
       await open(`/governance${meeting}`);
       shop.answer(() => ({ status: 404 }));
       await button(t('Send', '发送')).click();
-      await see(t('Could not be sent to shop', '未能发送到 shop'));
+      await hurry(page, see(t('Could not be sent to shop', '未能发送到 shop')));
       shop.answer();
       await button(t('Send', '发送')).click();
-      await page.getByRole('note').getByText(t('Sent to shop', '已发送到 shop')).waitFor();
+      await hurry(page, page.getByRole('note').getByText(t('Sent to shop', '已发送到 shop')).waitFor());
     });
 
     test('the prompt form keeps comments, and a discarded draft takes its sections along', async () => {

@@ -75,6 +75,8 @@ describe.skipIf(!CHROMIUM)('a release claims no more than its evidence shows', (
         return exposures.canary + exposures.live;
       };
       await vi.waitFor(async () => expect(await counted()).toBe(users.length), { timeout: 30_000, interval: 250 });
+      // Later customers then stay uncounted, however long the test takes.
+      await reins.sql(`UPDATE "Release" SET "nextLookAt" = now() + interval '1 hour' WHERE id = $1`, [ids[id]]);
     }
     const [{ salt }] = await reins.sql('SELECT salt FROM "Release" WHERE id = $1', [ids.empty]);
     const users = Array.from({ length: 40 }, (_, at) => `u${at}`).filter((user) => !isDrawn(salt, user, 1));

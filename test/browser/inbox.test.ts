@@ -1,24 +1,21 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startBot } from '../support/bot.mjs';
-import { CHROMIUM, openBrowser } from '../support/browser.mjs';
+import { CHROMIUM, hurry } from '../support/browser.mjs';
 import { KEYS, startMockWechat } from '../support/mock-wechat.mjs';
+import { startPanel } from '../support/panel.mjs';
 import { startReceiver } from '../support/receiver.mjs';
-import { startReins } from '../support/reins.mjs';
 
 describe.skipIf(!CHROMIUM)('the inbox', () => {
+  const panel = startPanel();
   let reins;
   let bot;
   let shop;
   let browser;
   beforeAll(async () => {
-    reins = await startReins({ panel: true });
-    [bot, shop, browser] = await Promise.all([
-      startBot(reins),
-      startReceiver(reins.admin, 'shop', ['replies']),
-      openBrowser(reins.url),
-    ]);
+    ({ reins, browser } = panel);
+    [bot, shop] = await Promise.all([startBot(reins), startReceiver(reins.admin, 'shop', ['replies'])]);
   });
-  afterAll(() => Promise.all([browser.close(), reins.stop(), bot.model.close(), shop.close()]));
+  afterAll(() => Promise.all([bot.model.close(), shop.close()]));
 
   test('business staff confirm an action, and send a held reply in their own words', async () => {
     const parameters = { type: 'object', properties: { order: { type: 'string', title: '订单号' } } };
@@ -66,7 +63,6 @@ describe.skipIf(!CHROMIUM)('the inbox', () => {
     expect([await buttons.boundingBox(), shop.events.length - before]).toEqual([second, 1]);
     await buttons.click();
     await expect.poll(() => shop.events.length - before).toBe(2);
-    await page.close();
   });
 
   test('an admin connects a WeChat account, and adds the action that sends a price list', async () => {
@@ -102,9 +98,8 @@ describe.skipIf(!CHROMIUM)('the inbox', () => {
     await page.getByRole('button', { name: '发送报价单' }).click();
     await page.getByText('动作已保存到提示词').waitFor();
     await page.getByRole('tab', { name: '消息' }).click();
-    await page.getByText('已回复').waitFor();
+    await hurry(page, page.getByText('已回复').waitFor());
     expect(wechat.customer('ann').got).toEqual(['re: 在吗']);
-    await page.close();
     wechat.close();
   });
 

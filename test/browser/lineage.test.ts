@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { CHROMIUM } from '../support/browser.mjs';
+import { CHROMIUM, hurry } from '../support/browser.mjs';
 import { startPanel } from '../support/panel.mjs';
 import { ok } from '../support/session.mjs';
 import { savePrompt, ship } from '../support/ship.mjs';
@@ -25,7 +25,7 @@ describe.skipIf(!CHROMIUM)('lineage', () => {
     await click('Revision 2');
     await click('Compare with another version', 'link');
     await click('Run both');
-    await page.getByRole('heading', { name: 'Gains' }).waitFor();
+    await hurry(page, page.getByRole('heading', { name: 'Gains' }).waitFor());
 
     await page.goto(`/governance?tab=moment&environment=staging&prompt=${encodeURIComponent('售后/退款')}`);
     await click('#2 · Live');

@@ -1,22 +1,18 @@
 import fs from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { CHROMIUM, openBrowser } from '../support/browser.mjs';
+import { CHROMIUM } from '../support/browser.mjs';
 import { EXAMPLE_PROMPT } from '../support/example-prompt.mjs';
-import { startReins } from '../support/reins.mjs';
+import { startPanel } from '../support/panel.mjs';
 import { ok } from '../support/session.mjs';
 import { savePrompt, ship } from '../support/ship.mjs';
 
 describe.skipIf(!CHROMIUM)('prompts in the panel', () => {
+  const panel = startPanel();
   let [reins, browser] = [];
-  beforeAll(async () => {
-    reins = await startReins({ panel: true });
-    browser = await openBrowser(reins.url);
+  beforeAll(() => {
+    ({ reins, browser } = panel);
   });
-  afterAll(async () => {
-    await browser.close();
-    await reins.stop();
-    expect(browser.errors).toEqual([]);
-  });
+  afterAll(() => expect(browser.errors).toEqual([]));
   const button = (within, name) => within.getByRole('button', { name, exact: true });
   const savedText = async (id) => (await ok(reins.admin.get(`/prompts/${id}`))).source;
 

@@ -1,18 +1,19 @@
 import fs from 'node:fs';
 import { strFromU8, unzipSync } from 'fflate';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { CHROMIUM, openBrowser } from '../support/browser.mjs';
+import { CHROMIUM } from '../support/browser.mjs';
 import { startMockProvider } from '../support/mock-provider.mjs';
-import { startReins } from '../support/reins.mjs';
+import { startPanel } from '../support/panel.mjs';
 import { ok } from '../support/session.mjs';
 
 describe.skipIf(!CHROMIUM)('the providers page', () => {
+  const panel = startPanel();
   let reins, mock, browser;
   beforeAll(async () => {
-    [reins, mock] = await Promise.all([startReins({ panel: true }), startMockProvider()]);
-    browser = await openBrowser(reins.url);
+    ({ reins, browser } = panel);
+    mock = await startMockProvider();
   });
-  afterAll(() => Promise.all([browser.close(), reins.stop(), mock.close()]));
+  afterAll(() => mock.close());
 
   test('adds and tests a provider, then prices a model and switches it off', async () => {
     const page = await browser.page(reins.admin);

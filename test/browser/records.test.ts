@@ -51,7 +51,6 @@ describe.skipIf(!CHROMIUM)('what the panel says has happened', () => {
     beforeAll(async () => {
       page = await panel.browser.page(admin, { locale, timezoneId: 'Asia/Shanghai' });
     });
-    afterAll(() => page.close());
     const see = (text) => page.getByText(text, { exact: true }).first().waitFor();
 
     test('Home leads to a waiting reply, which is sent once though one webhook refuses it', async () => {

@@ -1,15 +1,15 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { CHROMIUM, openBrowser } from '../support/browser.mjs';
-import { startReins } from '../support/reins.mjs';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { CHROMIUM, hurry } from '../support/browser.mjs';
+import { startPanel } from '../support/panel.mjs';
 import { ok } from '../support/session.mjs';
 import { releaseToProduction, saveCorpus, savePrompt } from '../support/ship.mjs';
 
 describe.skipIf(!CHROMIUM)('a release in the panel', () => {
+  const panel = startPanel();
   let reins, browser, business, engineer, app;
   beforeAll(async () => {
-    reins = await startReins({ panel: true });
-    [browser, business, engineer, app] = await Promise.all([
-      openBrowser(reins.url),
+    ({ reins, browser } = panel);
+    [business, engineer, app] = await Promise.all([
       // Holding both roles must not let her release alone.
       reins.as(['business', 'engineer'], 'Mei'),
       reins.as('engineer', 'Omar'),
@@ -25,7 +25,6 @@ describe.skipIf(!CHROMIUM)('a release in the panel', () => {
     });
     await releaseToProduction({ business, engineer }, 'support');
   });
-  afterAll(() => Promise.all([browser?.close(), reins.stop()]));
 
   async function answer() {
     const body = { model: 'support', user: 'customer', messages: [{ role: 'user', content: 'Can I return it?' }] };
@@ -52,7 +51,7 @@ describe.skipIf(!CHROMIUM)('a release in the panel', () => {
     await confirm(mei, 'Open the release', 'A longer return period');
 
     await press(mei, 'Run the sandbox');
-    await see(mei, 'No regression detected');
+    await hurry(mei, see(mei, 'No regression detected'));
     await press(mei, 'Sign');
     await confirm(mei, 'Sign');
     await see(mei, 'someone who made none must also sign');
@@ -81,7 +80,7 @@ describe.skipIf(!CHROMIUM)('a release in the panel', () => {
     expect(await answer()).toContain('thirty');
     expect(await omar.evaluate('document.documentElement.scrollWidth')).toBe(390);
 
-    await see(mei, 'Live for every customer');
+    await hurry(mei, see(mei, 'Live for every customer'));
     await press(mei, 'Roll back');
     await confirm(mei, 'Roll back');
     await see(mei, 'Rolled back: no customer gets it');

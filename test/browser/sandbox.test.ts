@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { CHROMIUM } from '../support/browser.mjs';
+import { CHROMIUM, hurry } from '../support/browser.mjs';
 import { startPanel } from '../support/panel.mjs';
 import { ok } from '../support/session.mjs';
 import { saveCorpus, ship } from '../support/ship.mjs';
@@ -29,7 +29,7 @@ describe.skipIf(!CHROMIUM)('variants and the sign-off report', () => {
     await press('Make variants');
     await page.getByLabel('Goal').fill('Be brief');
     await press('Make variants', dialog);
-    await page.getByText('States the goal').first().click();
+    await hurry(page, page.getByText('States the goal').first().click());
     await press('Save as a draft');
     await page.getByRole('table').getByText('Saved as revision 2').waitFor();
 
@@ -37,7 +37,7 @@ describe.skipIf(!CHROMIUM)('variants and the sign-off report', () => {
     await page.goto(`/releases/${id}`);
     await press('Run');
     await press('Run', dialog);
-    await page.getByText('No regression detected').waitFor();
+    await hurry(page, page.getByText('No regression detected').waitFor());
     await press('Try your own');
     await dialog.getByRole('textbox').fill('Where is parcel 3');
     await press('Send');

@@ -1,7 +1,7 @@
 import { exec } from 'node:child_process';
 import { promisify } from 'node:util';
 import { afterEach, describe, expect, test } from 'vitest';
-import { CHROMIUM } from '../support/browser.mjs';
+import { CHROMIUM, hurry } from '../support/browser.mjs';
 import { seatCommittee } from '../support/committee.mjs';
 import { startPanel } from '../support/panel.mjs';
 import { ok } from '../support/session.mjs';
@@ -61,7 +61,7 @@ describe.skipIf(!CHROMIUM).each(['en', 'zh'])('nothing happens in silence, in %s
     const key = (await snippet()).match(/reins_runtime_[\w-]+/)[0];
     await see('Waiting for your request', '正在等待你的请求');
     expect(JSON.parse(await run('sh', await snippet())).choices).toHaveLength(1);
-    await see('Your request arrived', '已收到你的请求');
+    await hurry(page, see('Your request arrived', '已收到你的请求'));
     await page.getByRole('radio', { name: 'Python' }).click();
     expect(await snippet()).toContain('extra_body={"reins": {"input": {"shop":"test","vip":False}}}');
     for (const name of ['Node.js', 'Reins SDK', 'AI SDK', 'LangChain']) {

@@ -17,12 +17,12 @@ describe.skipIf(!CHROMIUM)('"Try a question"', () => {
       knowledge: { corpus: 'faq', embeddings: 'absent/model' },
     });
     const { note } = (await ok(admin.post('/corpora/faq/search', { question: 'open' }))).embeddings;
-    for (const [locale, name] of Object.entries({ en: 'Try a question', zh: '试问' })) {
+    for (const [locale, name] of Object.entries({ 'en-US': 'Try a question', 'zh-CN': '试问' })) {
       const page = await panel.browser.page(admin, { locale });
       await page.goto('/corpora/faq');
       await page.getByText(name, { exact: true }).click();
       await page.getByRole('searchbox').last().fill('open');
-      await page.getByText(note[locale]).waitFor();
+      await page.getByText(note[locale.slice(0, 2)]).waitFor();
     }
     expect(panel.browser.errors).toEqual([]);
   });

@@ -14,10 +14,7 @@ describe.skipIf(!CHROMIUM)('work that is not saved yet', () => {
     const messages = [{ role: 'system', content: 'Be brief.' }];
     release = await ship(admin, { id: 'shop', model: { use: 'mock/chat' }, messages });
   });
-  afterEach(async () => {
-    await page.context().close();
-    expect(panel.browser.errors).toEqual([]);
-  });
+  afterEach(() => expect(panel.browser.errors).toEqual([]));
   afterAll(() => bot.model.close());
 
   describe.each(['en-US', 'zh-CN'])('in %s', (locale) => {

@@ -1,7 +1,13 @@
 import { buildPanel } from '../../scripts/build.mjs';
 import { CHROMIUM } from './browser.mjs';
+import { startReins } from './reins.mjs';
 
-export default async function preparePanel() {
-  if (CHROMIUM) await buildPanel();
-  else console.warn('Skipping the browser tests: put Chromium on PATH, or set CHROMIUM to its program.');
+/** Starts the install that the browser tests share, since starting and warming one costs more than most files do. */
+export default async function preparePanel({ provide }) {
+  if (!CHROMIUM)
+    return console.warn('Skipping the browser tests: put Chromium on PATH, or set CHROMIUM to its program.');
+  await buildPanel();
+  const { url, data, databaseUrl, admin, stop } = await startReins({ panel: true });
+  provide('panel', { url, data, databaseUrl, cookies: [...admin.cookies] });
+  return stop;
 }
