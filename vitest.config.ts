@@ -44,7 +44,7 @@ export default defineConfig({
         test: {
           name: 'http',
           include: ['test/http/**/*.test.ts'],
-          globalSetup: 'test/support/prepare-server.mjs',
+          globalSetup: ['test/support/prepare-server.mjs', 'test/support/prepare-reuse.mjs'],
           isolate: false,
           ...patient,
         },

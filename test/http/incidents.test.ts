@@ -13,7 +13,10 @@ let client;
 
 beforeAll(async () => {
   // `npm run test:guards` points this at builds that each lack one guard.
-  [reins, provider] = await Promise.all([startReins({ dist: process.env.TEST_DIST }), startMockProvider()]);
+  [reins, provider] = await Promise.all([
+    startReins(process.env.TEST_DIST && { dist: process.env.TEST_DIST }),
+    startMockProvider(),
+  ]);
   await ok(reins.admin.put('/providers/main', { kind: 'openai', baseUrl: provider.url, apiKey: 'sk-test' }));
   client = new OpenAI({ baseURL: `${reins.url}/v1`, apiKey: (await reins.key()).key, maxRetries: 0 });
 });

@@ -6,6 +6,12 @@ import pg from 'pg';
 import { ROOT } from '../../scripts/build.mjs';
 import { cliIn } from './cli.mjs';
 
+export async function query(connectionString, text, values) {
+  const client = new pg.Client({ connectionString });
+  await client.connect();
+  return client.query(text, values).finally(() => client.end());
+}
+
 /** Runs `reins backup` or `reins restore` on an install, given as its variables. */
 export async function maintain(install, ...parameters) {
   const { code, stdout, stderr } = await cliIn(os.tmpdir(), install.REINS_DATA, install)(parameters);
@@ -15,7 +21,8 @@ export async function maintain(install, ...parameters) {
 /** The embedded database in this data folder, alone, so that it can stand in for a server. */
 export async function hostEmbedded(data) {
   const host = path.join(data, 'db');
-  const child = fork(path.join(ROOT, 'dist/database.js'), [host], { execArgv: [] });
+  const child = fork(path.join(ROOT, 'dist/database.js'), [host], { execArgv: [], silent: true });
+  child.stderr.pipe(process.stderr);
   await once(child, 'message');
   return {
     url: `postgresql://postgres@localhost/postgres?host=${encodeURIComponent(host)}`,

@@ -1,18 +1,22 @@
-import { spawn } from 'node:child_process';
 import { createHash, randomUUID } from 'node:crypto';
-import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import pg from 'pg';
 import { ROOT } from '../../scripts/build.mjs';
+import { hostEmbedded, query } from './database.mjs';
+import { borrowDatabase } from './reusable-database.mjs';
+import { launch, launchReusing } from './servers.mjs';
 import { createSession, ok } from './session.mjs';
+
+export { launch };
 
 export const PASSWORD = 'correct horse battery';
 export const ADMIN = { email: 'admin@example.com', password: PASSWORD };
 
 /** With this set, each install gets a new database on that PostgreSQL server instead of an embedded one. */
 const SERVER = process.env.TEST_DATABASE_URL;
+/** Set by `prepare-reuse.mjs`, so never in a benchmark. */
+const KEPT = process.env.TEST_KEPT_FOLDER;
 
 /** A migrated embedded database to copy, since creating one takes seconds. */
 function templateFolder() {
@@ -33,12 +37,6 @@ export async function prepareTemplate() {
   await reins.stop();
 }
 
-async function query(connectionString, text, values) {
-  const client = new pg.Client({ connectionString });
-  await client.connect();
-  return client.query(text, values).finally(() => client.end());
-}
-
 async function createDatabase(data, server) {
   if (!server) {
     if (fs.existsSync(templateFolder())) fs.cpSync(templateFolder(), path.join(data, 'db/pg'), { recursive: true });
@@ -52,51 +50,46 @@ async function createDatabase(data, server) {
   return { url: new URL(name, server).href, drop: () => query(server, `DROP DATABASE ${name} WITH (FORCE)`) };
 }
 
-/** Runs a built entry until it says where it serves. */
-export function launch(file, parameters, env) {
-  const child = spawn(process.execPath, [file, ...parameters], {
-    env: { ...process.env, NODE_ENV: 'production', PORT: '0', ...env },
-  });
-  const killChild = () => child.kill('SIGKILL');
-  process.once('exit', killChild);
-  const closed = once(child, 'close').then(() => process.off('exit', killChild));
-  const server = { pid: child.pid, output: '', kill: (signal = 'SIGKILL') => child.kill(signal) && closed };
-  return new Promise((resolve, reject) => {
-    const listen = (text) => {
-      server.output += text;
-      if (/"level":[56]0/.test(text)) process.stderr.write(text);
-      server.url ??= server.output.match(/serving (http\S+)\n/)?.[1];
-      if (server.url) resolve(server);
-    };
-    for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', listen);
-    closed.then(() => reject(new Error(server.output)));
-  });
+/** An embedded database that no server has started, so that it can outlast one. */
+async function hostDatabase() {
+  const folder = fs.mkdtempSync(path.join(KEPT, 'db-'));
+  await createDatabase(folder);
+  const { url, stop } = await hostEmbedded(folder);
+  return { url, drop: stop };
 }
 
-/** A real install in its own process, with its admin signed in. `panel` may be true or 'dev'. `prepare` gets its data folder first. */
-export async function startReins({
-  panel = false,
-  admin = true,
-  server: databaseServer = SERVER,
-  embedded = !databaseServer,
-  folder = os.tmpdir(),
-  env = {},
-  prepare,
-  dist = path.join(ROOT, 'dist'),
-} = {}) {
+/**
+ * A real, empty install with its admin signed in. `panel` may be true or 'dev'. `prepare` gets its data folder first.
+ * With any option it has new processes. With none it may start in those of an earlier file, whose code is warm.
+ */
+export async function startReins(options) {
+  const {
+    panel = false,
+    admin = true,
+    server: databaseServer = SERVER,
+    embedded = !databaseServer,
+    folder = os.tmpdir(),
+    env = {},
+    prepare,
+    dist = path.join(ROOT, 'dist'),
+  } = options ?? {};
+  const reuses = KEPT && !options;
   const data = fs.mkdtempSync(path.join(folder, 'reins-'));
-  const database = await createDatabase(data, !embedded && databaseServer);
+  const database = await (reuses && embedded
+    ? borrowDatabase(hostDatabase)
+    : createDatabase(data, !embedded && databaseServer));
   await prepare?.(data);
   const variables = {
     REINS_DATA: data,
-    DATABASE_URL: embedded ? '' : database.url,
+    DATABASE_URL: embedded && !reuses ? '' : database.url,
     ...(admin && { REINS_ADMIN_EMAIL: ADMIN.email, REINS_ADMIN_PASSWORD: PASSWORD }),
     ...(panel === 'dev' && { NODE_ENV: 'development' }),
     ...env,
   };
-  const start = (parameters, more) => launch(path.join(dist, 'start.js'), parameters, { ...variables, ...more });
+  const entry = path.join(dist, 'start.js');
+  const start = (parameters, more) => launch(entry, parameters, { ...variables, ...more });
   const flags = { true: [], false: ['--no-panel'], dev: ['--dev'] }[panel];
-  let server = await start(flags);
+  let server = await (reuses ? launchReusing(entry, variables) : start(flags));
   const { url } = server;
   const session = (headers) => createSession(() => url, headers);
   const replicas = [];
@@ -143,7 +136,7 @@ export async function startReins({
     },
 
     async stop() {
-      await Promise.all([server, ...replicas].map(({ kill }) => kill()));
+      await Promise.all([server, ...replicas].map(({ kill, release = kill }) => release()));
       await database.drop();
       fs.rmSync(data, { recursive: true, force: true, maxRetries: 5 });
     },
