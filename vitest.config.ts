@@ -34,7 +34,7 @@ export default defineConfig({
         resolve,
         test: {
           name: 'unit',
-          include: ['{lib,components}/**/*.test.ts', 'test/docs.test.ts'],
+          include: ['{lib,components}/**/*.test.ts', 'test/*.test.ts'],
           isolate: false,
           testTimeout: 60_000,
         },

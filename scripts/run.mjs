@@ -23,6 +23,7 @@ const commands = {
   test: () => runTool('vitest/vitest.mjs', ['run', ...options], {}, 'inherit'),
   docs: () => runTool('vitest/vitest.mjs', ['run', 'test/docs.test.ts', '--update', '-t', 'is generated']),
   guards: () => import('../test/without-guards.mjs'),
+  extras: () => import('../test/without-extras.mjs'),
   bench: () => import('../bench/index.mjs'),
   faults: () => import('../test/faults/index.mjs'),
   real: () => import('../test/real/index.mjs'),

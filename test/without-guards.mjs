@@ -22,7 +22,7 @@ const REMOVALS = [
   [
     5,
     'the fingerprint',
-    'lib/serving/bundles/load.ts',
+    'lib/control/core/bundles/build.ts',
     "fingerprintOf('bundle', lock)",
     "fingerprintOf('bundle', [lock.prompt, root.prompt.version ?? ''])",
   ],

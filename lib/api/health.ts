@@ -1,6 +1,6 @@
 import { type IncomingMessage, type OutgoingHttpHeaders, type RequestListener, ServerResponse } from 'node:http';
 import type { Metric } from '@/lib/adapters/telemetry/prometheus';
-import type { Core } from '@/lib/serving/services';
+import type { Core } from '@/lib/serving/platform/services';
 import { INERT } from './security-headers';
 
 export type Status = 'starting' | 'ready' | 'degraded' | 'draining';

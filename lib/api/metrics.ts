@@ -1,7 +1,7 @@
 import type { RequestListener } from 'node:http';
 import type { Key } from '@/lib/adapters/database/generated/client';
 import { authorize } from '@/lib/control/base/access/authorize';
-import type { Services } from '@/lib/serving/services';
+import type { Services } from '@/lib/serving/platform/services';
 import { replicaMetrics } from './health';
 import { asProblem } from './unexpected';
 

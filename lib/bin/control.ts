@@ -4,8 +4,8 @@ import type { Settings } from '@/lib/adapters/settings';
 import { createControlApi } from '@/lib/api/control';
 import { prepareInstall } from '@/lib/control/base/access/first-run';
 import { jobs, routines } from '@/lib/control/registry';
-import { startRoutines } from '@/lib/serving/routines';
-import type { Core, Services } from '@/lib/serving/services';
+import { startRoutines } from '@/lib/serving/platform/routines';
+import type { Core, Services } from '@/lib/serving/platform/services';
 
 type Queue = ReturnType<typeof createQueue>;
 

@@ -1,3 +1,4 @@
+import { Instances } from '@/lib/adapters/instances';
 import path from 'node:path';
 import v8 from 'node:v8';
 import type { Logger } from 'pino';
@@ -14,10 +15,10 @@ import { createSecrets, storedSecret } from '@/lib/adapters/secrets';
 import type { Settings } from '@/lib/adapters/settings';
 import { makeDataFolder, snapshotsIn, spoolsIn } from '@/lib/adapters/settings';
 import { createLog } from '@/lib/adapters/telemetry/log';
-import { SAVED_SERVING } from '@/lib/serving/bundles/saved';
-import { createKeyring } from '@/lib/serving/keyring';
-import type { Core } from '@/lib/serving/services';
-import { createWorkers } from '@/lib/serving/workers';
+import { SAVED_SERVING } from '@/lib/serving/bundles/snapshot';
+import { createKeyring } from '@/lib/serving/platform/keyring';
+import type { Core } from '@/lib/serving/platform/services';
+import { createWorkers } from '@/lib/serving/platform/workers';
 
 async function databaseUrl({ databaseUrl, dataFolder }: Settings, log: Logger, onStop: Core['onStop']) {
   if (databaseUrl) return databaseUrl;
@@ -68,6 +69,7 @@ export async function openCore(settings: Settings, runtimeOnly: boolean, onStop:
     erasures: await new Erasures().follow(db, changes),
     snapshot,
     spool,
+    instances: new Instances(),
     log,
     onStop,
     secrets: createSecrets(settings.secret ?? storedSecret(dataFolder)),

@@ -26,10 +26,10 @@ stopOnSignal(stop);
 process.on('SIGHUP', () => process.emit('SIGTERM'));
 
 try {
-  const { url, setupLink = '' } = await starting;
+  const { url, services, setupLink = '' } = await starting;
   const { accounts, shops, key } = await seed(setupLink);
   await startTraffic(url, key, shops, customers.signal);
-  announceDemo({ accounts, shops });
+  announceDemo(services, { accounts, shops });
   for (const { email, password } of accounts) console.log(`  ${email.padEnd(24)}${password}`);
   console.log('Open the address and pick a role. Ctrl+C ends the demo and deletes its data.');
   console.log(`The demo is serving ${url}`);

@@ -6,7 +6,7 @@ import { createContext } from '@/lib/serving/context/context';
 import { createModels } from '@/lib/serving/models/models';
 import { createRecorder } from '@/lib/serving/recorder/recorder';
 import { withTracing } from '@/lib/serving/recorder/tracing';
-import type { Core } from '@/lib/serving/services';
+import type { Core } from '@/lib/serving/platform/services';
 
 /** The ports that serve customers. */
 export async function createPorts(core: Core) {

@@ -1,3 +1,4 @@
+import { loadExtras } from '@/lib/control/extras';
 import { once } from 'node:events';
 import http, { type RequestListener } from 'node:http';
 import https from 'node:https';
@@ -9,11 +10,11 @@ import { createMetricsApi } from '@/lib/api/metrics';
 import { createRuntimeApi } from '@/lib/api/runtime';
 import { dropStalledClients } from '@/lib/api/slow-clients';
 import { refuseUnreadable } from '@/lib/api/unreadable';
-import { createWechatApi } from '@/lib/api/wechat';
+import { createCallbackApis } from '@/lib/api/callbacks';
 import { resumeActions } from '@/lib/serving/actions/routines';
 import { lateFeedback } from '@/lib/serving/recorder/feedback';
-import { startRoutines } from '@/lib/serving/routines';
-import type { Services } from '@/lib/serving/services';
+import { startRoutines } from '@/lib/serving/platform/routines';
+import type { Services } from '@/lib/serving/platform/services';
 import { openCore } from './core';
 import { createPorts } from './ports';
 
@@ -52,7 +53,7 @@ async function serve(settings: Settings, mode: Mode, onStop: Services['onStop'])
   // The rest loads while the database starts in its own process.
   const [{ core, queue }, full, panel] = await Promise.all([
     openCore(settings, mode === 'runtime', onStop),
-    mode === 'runtime' ? undefined : import('./control'),
+    mode === 'runtime' ? loadExtras('runtime').then(() => undefined) : import('./control'),
     mode === 'panel' || mode === 'dev'
       ? import('@/lib/api/panel').then(({ createPanel }) => createPanel(server, mode === 'dev'))
       : notServed,
@@ -67,7 +68,7 @@ async function serve(settings: Settings, mode: Mode, onStop: Services['onStop'])
 
   const runtime = createRuntimeApi(services);
   const metrics = createMetricsApi(services);
-  const wechat = createWechatApi(services);
+  const callbacks = createCallbackApis(services);
   const control = full ? full.startControl(services, settings, queue) : startRuntimeOnly(services);
   const readiness = createReadiness(core, () => {
     if (replica.isDraining()) return 'draining';
@@ -80,9 +81,8 @@ async function serve(settings: Settings, mode: Mode, onStop: Services['onStop'])
     else if (path.startsWith('/api/')) control(request, response);
     else if (path === '/healthz') answerLiveness(request, response);
     else if (path === '/readyz') readiness(request, response);
-    else if (path.startsWith('/wechat/')) wechat(request, response);
     else if (path === '/metrics') metrics(request, response);
-    else panel(request, response);
+    else (callbacks.find(([prefix]) => path.startsWith(prefix))?.[1] ?? panel)(request, response);
   });
   await once(server.listen({ port: settings.port, host: settings.host, backlog: 4096 }), 'listening');
   onStop(async () => {

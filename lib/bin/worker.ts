@@ -1,3 +1,4 @@
+import { type Outcome } from '@/lib/serving/platform/workers';
 import { BroadcastChannel } from 'node:worker_threads';
 import { workerData } from 'piscina';
 import { connect } from '@/lib/adapters/database/client';
@@ -6,9 +7,6 @@ import { Problem } from '@/lib/domain/problem';
 
 const db = connect(workerData.databaseUrl);
 new BroadcastChannel(workerData.channel).onmessage = db.sever;
-
-/** A thread can only pass plain data, so a Problem travels as its parts. */
-export type Outcome = { output: unknown } | { problem: ConstructorParameters<typeof Problem> };
 
 export default async function runTask({ name, input }: { name: string; input: unknown }): Promise<Outcome> {
   const task = tasks.find((candidate) => candidate.name === name);

@@ -16,7 +16,7 @@ import { compilePrompt } from '@/lib/domain/prompt/compile';
 import { compileCondition } from '@/lib/domain/prompt/languages/condition';
 import { textsToEmbed } from '@/lib/domain/retrieval/entries';
 import { createRetriever } from '@/lib/domain/retrieval/retriever';
-import { createWorkers } from '@/lib/serving/workers';
+import { createWorkers } from '@/lib/serving/platform/workers';
 import { obedient } from '../support/bot.mjs';
 import { PAST, STATED, startCapped } from '../support/limits.mjs';
 import { startListener } from '../support/listeners.mjs';

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { createSecrets } from '@/lib/adapters/secrets';
-import { Reins } from '../../dist/client/index.js';
+import { Reins } from '../../lib/client/reins';
 import { obedient, startBot } from '../support/bot.mjs';
 import { filesHolding, placesHolding, tablesHolding } from '../support/leftovers.mjs';
 import { startListener } from '../support/listeners.mjs';

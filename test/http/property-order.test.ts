@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { strFromU8, unzipSync } from 'fflate';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { Reins } from '../../dist/client/index.js';
+import { Reins } from '../../lib/client/reins';
 import { ROOT } from '../../scripts/build.mjs';
 import { cliIn } from '../support/cli.mjs';
 import { startDatabaseProxy } from '../support/database-proxy.mjs';

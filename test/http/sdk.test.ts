@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import { LangfuseClient } from '@langfuse/client';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { Reins } from '../../dist/client/index.js';
+import { Reins } from '../../lib/client/reins';
 import { ROOT } from '../../scripts/build.mjs';
 import { lacksPackage, runPython } from '../support/python.mjs';
 import { assistant, startRuntime, system, user } from '../support/runtime.mjs';

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { Reins } from '../../dist/client/index.js';
+import { Reins } from '../../lib/client/reins';
 import { startRuntime, user } from '../support/runtime.mjs';
 import { ok } from '../support/session.mjs';
 

@@ -1,8 +1,16 @@
+import { Instances } from '../instances';
 import { Socket } from 'node:net';
 import { PrismaPg } from '@prisma/adapter-pg';
 import pg from 'pg';
 import { Connection } from './connection';
 import { Prisma, PrismaClient } from './generated/client';
+
+declare module './generated/internal/class' {
+  interface PrismaClient {
+    /** Of content that never changes, such as versions and pages. A transaction shares its client's. */
+    caches: Instances;
+  }
+}
 
 export { Prisma };
 export type Transaction = Prisma.TransactionClient;
@@ -45,5 +53,5 @@ export function connect(url: string, isReachable = () => true): Database {
     // On the embedded database transactions take turns, so the default wait of 2 s is too short.
     transactionOptions: { maxWait: 30_000, timeout: 60_000 },
   });
-  return Object.assign(prisma, { pool, sever: () => sockets.forEach(cut) });
+  return Object.assign(prisma, { pool, caches: new Instances(), sever: () => sockets.forEach(cut) });
 }

@@ -8,7 +8,7 @@ import { operations } from '@/lib/control/registry';
 import { parseRequest } from '@/lib/domain/parse';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { localeOf } from '@/lib/domain/wording';
-import type { Services } from '@/lib/serving/services';
+import type { Services } from '@/lib/serving/platform/services';
 import { asProblem } from '../unexpected';
 import { diskFull, isDiskFull, type Storage } from './full-disk';
 import { inTurn, limitBody, readInput } from './input';

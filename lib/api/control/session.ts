@@ -6,19 +6,11 @@ import { getCookie } from 'hono/cookie';
 import type { NextAuthOptions } from 'next-auth';
 import type { JWT } from 'next-auth/jwt';
 import type { Provider } from 'next-auth/providers/index';
-import {
-  type Account,
-  endLogin,
-  hasEnded,
-  LOGIN_MS,
-  type Login,
-  logIn,
-  readLogin,
-  type Shown,
-} from '@/lib/control/base/access/login';
+import { type Account, endLogin, hasEnded, LOGIN_MS, logIn, readLogin, type Shown } from '@/lib/control/base/access/login';
+import { type Login } from '@/lib/control/base/operation';
 import { linkToPassword, type Refusal, signOn } from '@/lib/control/base/access/sso';
 import { Problem } from '@/lib/domain/problem';
-import type { Services } from '@/lib/serving/services';
+import type { Services } from '@/lib/serving/platform/services';
 import { originOf, type Site } from './origin';
 import { pendingLinkOf, refuseSignOn } from './refused-sign-on';
 

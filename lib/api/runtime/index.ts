@@ -7,7 +7,7 @@ import { strict } from '@/lib/domain/strict';
 import { noSuchPrompt } from '@/lib/runtime/turn/problems';
 import { newRequestId } from '@/lib/runtime/turn/request';
 import { Feedback, recordFeedback } from '@/lib/serving/recorder/feedback';
-import type { Services } from '@/lib/serving/services';
+import type { Services } from '@/lib/serving/platform/services';
 import { asProblem } from '../unexpected';
 import { readJson } from './body';
 import { getBundle } from './bundles';

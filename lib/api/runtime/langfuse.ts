@@ -10,7 +10,7 @@ import { splitModelName } from '@/lib/domain/prompt/sections/model';
 import { parametersOf } from '@/lib/runtime/model/call';
 import { noSuchPrompt } from '@/lib/runtime/turn/problems';
 import { loadBundle } from '@/lib/serving/bundles/load';
-import type { Services } from '@/lib/serving/services';
+import type { Services } from '@/lib/serving/platform/services';
 import { asProblem } from '../unexpected';
 import { type Call, errorBody, sendJson } from './call';
 

@@ -2,9 +2,11 @@ import type { z } from 'zod';
 import type { Actor, Permission } from '@/lib/domain/access/permissions';
 import { strict } from '@/lib/domain/strict';
 import type { Locale } from '@/lib/domain/wording';
-import type { Services } from '@/lib/serving/services';
-import type { Login } from './access/login';
+import type { Services } from '@/lib/serving/platform/services';
 import { withPaging } from './paging';
+
+/** A person, and the credentials that their login stands for. */
+export type Login = { userId: string; credentials: string[] };
 
 /** What any caller brings, signed in or not. */
 export type Visit = Services & {
@@ -50,6 +52,6 @@ export type Operation<
 export function operation<const R extends Route, I extends z.ZodType, O extends z.ZodType, A extends Access>(
   definition: Omit<Operation<R, I, O, A>, 'kind'>,
 ): Operation<R, I, O, A> {
-  const paged = withPaging({ kind: 'operation', ...definition } as unknown as Operation);
-  return { ...paged, input: strict(paged.input) } as unknown as Operation<R, I, O, A>;
+  const paged = withPaging(definition);
+  return { kind: 'operation', ...paged, input: strict(paged.input) };
 }

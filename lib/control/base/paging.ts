@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { Operation } from './operation';
 
 export const paging = {
   limit: z.coerce.number<number>().int().min(1).max(1000).default(100),
@@ -21,16 +20,17 @@ const slicing = {
   cursor: z.coerce.number<string>().int().min(0).optional(),
 };
 
+type Definition = { route: string; input: z.ZodType; output: z.ZodType; handler(input: unknown, context: unknown): unknown };
+
 /** Every list takes `limit` and `cursor`. A short one, whose handler reads it whole, is cut into pages here. */
-export function withPaging(operation: Operation): Operation {
+export function withPaging<Operation extends Definition>(operation: Operation): Operation {
   const { route, input, output, handler } = operation;
   const isList = route.startsWith('GET') && output instanceof z.ZodObject && output.shape.items && output.shape.next;
   if (!isList || !(input instanceof z.ZodObject) || input.shape.limit) return operation;
   return {
     ...operation,
     input: input.safeExtend(slicing),
-    async handler(given, context) {
-      const { limit = Infinity, cursor = 0, ...filters } = given as { limit?: number; cursor?: number };
+    async handler({ limit = Infinity, cursor = 0, ...filters }: { limit?: number; cursor?: number }, context: unknown) {
       const list = (await handler(filters, context)) as { items: unknown[] };
       const end = cursor + limit;
       return { ...list, items: list.items.slice(cursor, end), next: end < list.items.length ? String(end) : null };

@@ -1,3 +1,4 @@
+import type { MotionKind, MotionState } from '../release/ruling';
 import { z } from 'zod';
 import { Pin } from '../release/changes';
 import type { Policy, PolicyChange } from '../release/policy';
@@ -6,13 +7,6 @@ import type { Check } from './checklist';
 import { policyDifference } from './policy-difference';
 import type { Seat } from './seats';
 import type { Vote } from './tally';
-
-/** A `review` follows an emergency release. */
-export const MotionKind = z.enum(['admission', 'choice', 'policy', 'review']);
-export type MotionKind = z.infer<typeof MotionKind>;
-
-export const MotionState = z.enum(['open', 'passed', 'rejected', 'vetoed', 'lapsed', 'withdrawn']);
-export type MotionState = z.infer<typeof MotionState>;
 
 /** A release before the committee. */
 export const Proposal = z.object({

@@ -1,10 +1,7 @@
 import type { Pin } from '../release/changes';
-import type { Hold } from '../release/review';
+import type { Ruling } from '../release/ruling';
 import type { Wording } from '../wording';
 import { type Motion, outcomeOf, type Proposal } from './motion';
-
-/** What the committee has made of one bundle in one environment. */
-export type Ruling = { admitted: boolean; hold?: Hold };
 
 type Candidate = { prompt: string; bundle: string; contents: Pin[] };
 
@@ -55,7 +52,7 @@ function messageOf(motion: Motion, pin?: Pin): Wording {
  * release again, editing a corpus or routing to the prompt would undo a veto. A motion that lapsed or was withdrawn
  * changes nothing. `live` is what the release's prompt serves now.
  */
-export function rulingOn({ bundle, contents }: Omit<Candidate, 'prompt'>, live: Pin[], motions: Motion[]): Ruling {
+export function rulingOn({ bundle, contents }: Omit<Candidate, 'prompt'>, live: Pin[], motions: Motion[]): Pick<Ruling, 'admitted' | 'hold'> {
   const binding = motions.filter(({ state }) => state !== 'lapsed' && state !== 'withdrawn');
   const isBundle = (proposal: Proposal) => proposal.bundle === bundle;
   const admitted = binding.some(

@@ -1,15 +1,12 @@
 import { ROLE_NAMES, type Role } from '../access/permissions';
 import { Problem } from '../problem';
 import type { Locale, Wording } from '../wording';
-import type { Pin } from './changes';
+import type { Hold } from './ruling';
 import { DEFAULT_POLICIES, type Policy, SignerRole, signaturesNeeded } from './policy';
 import type { State } from './state';
 
 export type Person = { id: string; name: string; roles: Role[] };
 export type Signature = { userId: string; role: SignerRole; digest: string; reason: string | null; at: Date };
-
-/** Keeps a bundle from starting, whatever the policy. `versions` are those of its own that are held. */
-export type Hold = { voting: boolean; message: Wording; motion: string; versions: Pin[] };
 
 /** Everything that decides whether a release may start. */
 export type Review = {

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { PlannedStep } from '@/lib/runtime/ports/actions';
 
 export const ActionState = z.enum([
   'handed', // to the caller, as a tool call
@@ -28,5 +27,4 @@ export type Content = {
 /** Each finished step's result, by its name. */
 export type Snapshot = Record<string, unknown>;
 
-export const planOf = ({ plan }: { plan: unknown }) => plan as PlannedStep[];
 export const contentOf = ({ content }: { content: string }): Content => JSON.parse(content);

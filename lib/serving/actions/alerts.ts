@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { keyOf } from '@/lib/runtime/actions/keys';
-import type { Core } from '../services';
-import { tellInbox } from './notices';
+import type { Core } from '../platform/services';
+import { tellInbox } from './notifications';
 
 export const AlertKind = z.enum(['alert_at', 'total_limit', 'contract']);
 
@@ -10,12 +10,13 @@ export const AlertKind = z.enum(['alert_at', 'total_limit', 'contract']);
 type Alert = { project: string; environment: string; name: string; kind: z.infer<typeof AlertKind>; count: number };
 
 /** Spares the database when every turn raises the same alert. */
-const raised = new LRUCache<string, true>({ max: 10_000 });
+const raisedAlerts = () => new LRUCache<string, true>({ max: 10_000 });
 
 /** Into the inbox, once a day. It never rejects: an alert must not cost the turn that raised it. */
 export async function raiseAlert(core: Core, alert: Alert, details?: object) {
   const { project, ...data } = alert;
   const id = keyOf(project, alert.environment, alert.name, alert.kind, new Date().toISOString().slice(0, 10));
+  const raised = core.instances.of(raisedAlerts);
   if (raised.has(id)) return;
   raised.set(id, true);
   try {

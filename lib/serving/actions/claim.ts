@@ -7,10 +7,10 @@ import type { ActionRequest, Denial } from '@/lib/runtime/ports/actions';
 import type { Conversation } from '@/lib/runtime/ports/conversations';
 import { appendQuery } from '../conversations/append';
 import { label } from '../conversations/columns';
-import type { Core } from '../services';
+import type { Core } from '../platform/services';
 import type { ActionState, Content } from './action';
 import { raiseAlert } from './alerts';
-import { tellInbox } from './notices';
+import { tellInbox } from './notifications';
 
 const DENIALS: Partial<Record<string, Denial>> = {
   waiting: 'already_waiting',

@@ -6,8 +6,8 @@ import type { Wording } from '@/lib/domain/wording';
 import type { Actions } from '@/lib/runtime/ports/actions';
 import type { Address } from '@/lib/runtime/ports/conversations';
 import { label } from '../conversations/columns';
-import type { Core } from '../services';
-import { tellInbox } from './notices';
+import type { Core } from '../platform/services';
+import { tellInbox } from './notifications';
 
 export const ReplyState = z.enum(['waiting', 'sent', 'discarded']);
 

@@ -1,10 +1,11 @@
-import type { Action } from '@/lib/adapters/database/generated/client';
-import type { Delivery } from '@/lib/adapters/webhooks/deliver';
-import type { PlannedStep } from '@/lib/runtime/ports/actions';
-import type { Plugins } from '@/lib/runtime/ports/plugins';
-import type { Core } from '../services';
+import { type Action } from '@/lib/adapters/database/generated/client';
+import { type Delivery } from '@/lib/adapters/webhooks/deliver';
+import { type PlannedStep } from '@/lib/runtime/ports/actions';
+import { type Plugins } from '@/lib/runtime/ports/plugins';
 import { callWebhook } from '../webhooks/call';
-import { contentOf, type Snapshot } from './action';
+import { contentOf } from './action';
+import { type Snapshot } from './action';
+import { type Core } from '../platform/services';
 
 /** One try of one step. `results` are those of the steps before it. */
 export async function performStep(

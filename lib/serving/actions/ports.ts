@@ -4,7 +4,7 @@ import type { ActionPorts, Actions } from '@/lib/runtime/ports/actions';
 import type { Plugins } from '@/lib/runtime/ports/plugins';
 import { createConversations } from '../conversations/store';
 import { createPlugins } from '../plugins/port';
-import type { Core } from '../services';
+import type { Core } from '../platform/services';
 import { followWebhooks, lookupsThrough } from '../webhooks/call';
 import { raiseAlert } from './alerts';
 import { claimAction } from './claim';

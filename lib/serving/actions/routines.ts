@@ -1,5 +1,5 @@
 import { deleteOldReceipts } from '@/lib/adapters/database/receipts';
-import { routine } from '../background';
+import { routine } from '../platform/background';
 import { deleteExpiredReplies } from '../conversations/stored-replies';
 
 const ABANDONED = `SELECT id FROM "Action" WHERE state = 'running'

@@ -3,10 +3,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Outcome, PlannedStep } from '@/lib/runtime/ports/actions';
 import type { Plugins } from '@/lib/runtime/ports/plugins';
 import { keepLeases, LEASE_END } from '../conversations/lease';
-import type { Core } from '../services';
-import { planOf, type Snapshot } from './action';
+import type { Core } from '../platform/services';
+import { planOf } from '../../domain/release/plan';
+import { type Snapshot } from './action';
 import { type Logged, nextMove } from './next-move';
-import { tellInbox } from './notices';
+import { tellInbox } from './notifications';
 import { performStep } from './perform';
 
 const BACKOFF_MS = 250;
@@ -26,7 +27,7 @@ async function advance(core: Core, plugins: Plugins, id: string, holder: string)
       include: { attempts: { orderBy: { number: 'asc' } } },
     });
     if (action.holder !== holder) return { state: 'running' };
-    const plan = planOf(action);
+    const plan = action.plan;
     const snapshot = attempts.at(-1)?.snapshot ?? '{}';
     const results: Snapshot = JSON.parse(snapshot);
     const move = nextMove(plan, attempts as Logged[]);

@@ -4,11 +4,11 @@ import type { Bundle, Lock } from '@/lib/domain/bundle/bundle';
 import { isKept } from '@/lib/domain/corpus/row';
 import type { PromptDocument } from '@/lib/domain/prompt/compile';
 import { asServed, splitOrder } from '@/lib/domain/prompt/property-order';
-import { task } from '../background';
+import { task } from '../platform/background';
 import { readRows } from '../corpora/rows';
 import { readSavedRows } from '../retrieval/saved-rows';
-import type { Core } from '../services';
-import { readSavedBundle, savedCorpusFile } from './saved';
+import type { Core } from '../platform/services';
+import { readSavedBundle, savedCorpusFile } from './snapshot';
 import { loadDocument } from './versions';
 
 /** The snapshot's documents and corpus files, by fingerprint. */
@@ -72,7 +72,7 @@ const write = (core: Core, wanted: Wanted) =>
     async () => core.offload(writeBundleJson, { ...wanted, saved: await findSaved(core, wanted) }),
   );
 
-const written = new LRUCache<string, Uint8Array, { core: Core; wanted: Wanted }>({
+const jsonCache = () => new LRUCache<string, Uint8Array, { core: Core; wanted: Wanted }>({
   maxSize: 128_000_000,
   sizeCalculation: (bytes) => bytes.length,
   ttl: 10 * 60_000,
@@ -86,5 +86,5 @@ export function bundleJson(core: Core, project: string, { fingerprint, lock, ret
   const ids = new Map(Object.values(lock.corpora).map((version) => [version, rowsOf(project, version)]));
   const erased = { ids, count: countRows(project) };
   const wanted = { project, fingerprint, lock, searched: [...retrievers.keys()], erased };
-  return written.forceFetch(`${fingerprint} ${erased.count} ${project}`, { context: { core, wanted } });
+  return core.instances.of(jsonCache).forceFetch(`${fingerprint} ${erased.count} ${project}`, { context: { core, wanted } });
 }

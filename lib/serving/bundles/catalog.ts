@@ -4,10 +4,10 @@ import { assign, fingerprintsIn, type Serving } from '@/lib/domain/release/assig
 import type { Bundles, Place, Served } from '@/lib/runtime/ports/bundles';
 import { noSuchPrompt } from '@/lib/runtime/turn/problems';
 import { readServing, unfitToStandIn } from '../releases/serving';
-import type { Core } from '../services';
+import type { Core } from '../platform/services';
 import { reportReplica, type ServingReport } from './replicas';
-import { SAVED_SERVING, saveServing } from './saved';
-import { createShelf, type Wanted } from './shelf';
+import { SAVED_SERVING, saveServing } from './snapshot';
+import { createShelf, type Wanted } from './loader';
 
 /** How long turns wait, all together, for a bundle that was just released, before the one that was live stands in. */
 const LONGEST_WAIT_MS = 5000;

@@ -1,19 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { z } from 'zod';
-import type { Database } from '@/lib/adapters/database/client';
-import type { Replica } from '@/lib/adapters/database/generated/client';
-import { operation } from '@/lib/control/base/operation';
-import { listOf, Moment } from '@/lib/control/base/paging';
-import { readServing } from '../releases/serving';
-import type { Core } from '../services';
+import type { Core } from '../platform/services';
 
 const HEARTBEAT_MS = 2000;
-const SILENT_AFTER_MS = 3 * HEARTBEAT_MS;
-const GONE_AFTER_MS = 5 * 60_000;
+export const SILENT_AFTER_MS = 3 * HEARTBEAT_MS;
+export const GONE_AFTER_MS = 5 * 60_000;
 const GATHER_MS = 50;
 
-const Holding = z.object({
+export const Holding = z.object({
   environment: z.string(),
   prompt: z.string(),
   live: z.string().optional().describe('The fingerprint that it really serves'),
@@ -27,8 +22,6 @@ const REPORT = `INSERT INTO "Replica" (id, host, "startedAt", "seenAt", serving,
   ON CONFLICT (id) DO UPDATE SET "seenAt" = now(), serving = $4, backlog = $5, "lostAt" = $6`;
 const TOUCH = 'UPDATE "Replica" SET "seenAt" = now(), backlog = $2, "lostAt" = $3 WHERE id = $1';
 const FORGET = `DELETE FROM "Replica" WHERE id = ANY($1) OR "seenAt" < now() - interval '${GONE_AFTER_MS} ms'`;
-const READ = `SELECT *, "seenAt" < now() - interval '${SILENT_AFTER_MS} ms' AS silent FROM "Replica"
-  WHERE "seenAt" >= now() - interval '${GONE_AFTER_MS} ms' ORDER BY "startedAt"`;
 const DELIVERING = `SELECT FROM "Replica" WHERE backlog > 0 AND "seenAt" >= now() - interval '${SILENT_AFTER_MS} ms'`;
 
 /** Whether records from an outage are on their way, from here or from any replica that reports. */
@@ -93,44 +86,3 @@ export function reportReplica(
     isDue = true;
   };
 }
-
-/** Each running replica, with what it serves of this project set against what is released. */
-export async function readReplicas(db: Database, project: string) {
-  const [{ rows: replicas }, servings] = await Promise.all([
-    db.pool.query<Replica & { silent: boolean }>(READ),
-    readServing(db),
-  ]);
-  const released = servings.filter((serving) => serving.project === project);
-  const keyOf = (it: Pick<ServingReport, 'project' | 'environment' | 'prompt'>) =>
-    JSON.stringify([it.project, it.environment, it.prompt]);
-
-  return replicas.map((replica) => {
-    const held = new Map((replica.serving as ServingReport[]).map((report) => [keyOf(report), report]));
-    const serving = released.map((wanted) => {
-      const { live, canary, error } = held.get(keyOf(wanted)) ?? {};
-      const behind = live !== wanted.live?.bundle || canary !== wanted.canary?.bundle;
-      return { environment: wanted.environment, prompt: wanted.prompt, live, canary, error, behind };
-    });
-    return { ...replica, serving, behind: replica.silent || serving.some(({ behind }) => behind) };
-  });
-}
-
-export const listReplicas = operation({
-  name: 'replicas.list',
-  summary: 'What each running replica really serves',
-  route: 'GET /replicas',
-  permission: 'project:read',
-  input: z.object({}),
-  output: listOf(
-    z.object({
-      id: z.string(),
-      host: z.string(),
-      startedAt: Moment,
-      seenAt: Moment,
-      silent: z.boolean().describe('It has stopped reporting: it is cut off from the database, or was killed'),
-      behind: z.boolean().describe('It is silent, or serves something other than what is released'),
-      serving: z.array(Holding.extend({ behind: z.boolean().describe('It differs from what is released') })),
-    }),
-  ),
-  handler: async (_, { db, project }) => ({ items: await readReplicas(db, project), next: null }),
-});

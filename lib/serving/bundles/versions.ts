@@ -58,7 +58,7 @@ export const compileDraft = (db: Transaction, project: string, source: string, r
   versionToSave(db, project, compilePrompt(source), restores);
 
 /** A fingerprint names its content for ever, so nothing here goes stale. */
-const compiled = new LRUCache<string, CompiledPrompt>({
+const versionCache = () => new LRUCache<string, CompiledPrompt>({
   max: 2000,
   maxSize: 20_000_000,
   sizeCalculation: ({ document }) => JSON.stringify(document).length,
@@ -66,6 +66,7 @@ const compiled = new LRUCache<string, CompiledPrompt>({
 
 export async function loadVersion(db: Transaction, project: string, fingerprint: string): Promise<CompiledPrompt> {
   const key = `${fingerprint} ${project}`;
+  const compiled = db.caches.of(versionCache);
   const version = compiled.get(key) ?? compileDocument(await loadDocument(db, project, fingerprint));
   compiled.set(key, version);
   return version;

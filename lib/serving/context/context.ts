@@ -8,7 +8,7 @@ import type { Place } from '@/lib/runtime/ports/bundles';
 import type { ContextSources, Lookup } from '@/lib/runtime/ports/context';
 import type { Values } from '@/lib/runtime/turn/request';
 import { placeKey } from '../bundles/catalog';
-import type { Core } from '../services';
+import type { Core } from '../platform/services';
 
 /** A service that is down is not waited for again at every turn. */
 const FAILURE_MS = 5000;

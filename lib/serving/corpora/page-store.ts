@@ -13,8 +13,9 @@ function batchesOf<Item>(items: Item[], size: number): Item[][] {
 
 /** Pages never change, so each thread keeps those that it used last. */
 function cachedReader<Found extends { key: string }>(columns: string, batch: number, sizeOf: (found: Found) => number) {
-  const cache = new LRUCache<string, Found>({ maxSize: 48 << 20, sizeCalculation: sizeOf });
+  const pageCache = () => new LRUCache<string, Found>({ maxSize: 48 << 20, sizeCalculation: sizeOf });
   return async (db: Database, project: string, keys: string[]): Promise<Found[]> => {
+    const cache = db.caches.of(pageCache);
     const found = new Map(keys.map((key) => [key, cache.get(`${key}${project}`)]));
     const missing = [...found.keys()].filter((key) => !found.get(key));
     for (const some of batchesOf(missing, batch)) {

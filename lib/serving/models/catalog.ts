@@ -4,7 +4,7 @@ import { splitModelName } from '@/lib/domain/prompt/sections/model';
 import { Breaker } from '@/lib/runtime/model/breaker';
 import { RecentCalls } from '@/lib/runtime/model/recent-calls';
 import type { Price, Provider } from '@/lib/runtime/ports/models';
-import type { Core } from '../services';
+import type { Core } from '../platform/services';
 import { connect, unusable } from './connections';
 
 export const priceOf = ({ inputPrice, outputPrice, cachedPrice }: ModelSetting): Price | undefined =>

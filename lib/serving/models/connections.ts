@@ -24,7 +24,7 @@ export function unusable(reason: string, kind: FailureKind = 'not_configured'): 
 export function connect(stored: Stored, secrets: Secrets): Provider {
   try {
     const apiKey = stored.sealedKey ? secrets.open(stored.sealedKey, keyBinding(stored)) : '';
-    return remoteProvider({ kind: stored.kind as ProviderKind, baseUrl: stored.baseUrl, apiKey });
+    return remoteProvider({ kind: stored.kind, baseUrl: stored.baseUrl, apiKey });
   } catch (error) {
     if (error instanceof Problem) return unusable(error.message);
     throw error;

@@ -3,7 +3,7 @@ import { checkSpend, type KeyLimits, takeRequest } from '@/lib/domain/access/key
 import type { Usage } from '@/lib/domain/conversation/turn';
 import { DAY_MS } from '@/lib/domain/time';
 import type { ModelRequest } from '@/lib/runtime/ports/models';
-import type { Core } from '../services';
+import type { Core } from '../platform/services';
 
 const MOST_SCENARIOS = 1000;
 const OTHER_SCENARIOS = '…';

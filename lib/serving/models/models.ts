@@ -4,7 +4,7 @@ import { type Charge, callModels, type FindTarget } from '@/lib/runtime/model/ca
 import { ModelFailure } from '@/lib/runtime/model/failure';
 import { costOf, estimateUsage, tokensIn } from '@/lib/runtime/model/price';
 import type { ModelRequest, Models } from '@/lib/runtime/ports/models';
-import type { Core } from '../services';
+import type { Core } from '../platform/services';
 import { breakerReporter } from './breaker-reports';
 import { breakerOf, createCatalog } from './catalog';
 import { unusable } from './connections';

@@ -1,12 +1,15 @@
-import { randomInt, randomUUID } from 'node:crypto';
+import { randomInt } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import type { Database } from '@/lib/adapters/database/client';
-import { type Answer, runInThread } from '@/lib/adapters/plugins/threads';
-import type { Wording } from '@/lib/domain/wording';
+import { type Database } from '@/lib/adapters/database/client';
+import { type Answer } from '@/lib/adapters/plugins/threads';
+import { runInThread } from '@/lib/adapters/plugins/threads';
+import { type Wording } from '@/lib/domain/wording';
 import { keyOf } from '@/lib/runtime/actions/keys';
-import type { Outline, Plugins } from '@/lib/runtime/ports/plugins';
-import type { Core } from '../services';
-import type { CallWebhook } from '../webhooks/call';
+import { type Outline } from '@/lib/runtime/ports/plugins';
+import { type Plugins } from '@/lib/runtime/ports/plugins';
+import { type CallWebhook } from '../webhooks/call';
+import { type Core } from '../platform/services';
 
 const MOST_CALLS = 5;
 const WEBHOOK_TIMEOUT_MS = 5000;
@@ -15,11 +18,11 @@ type Version = { source: string; outline: Outline };
 
 export const savedPlugin = (project: string, fingerprint: string) => `plugin-${keyOf(project, fingerprint)}`;
 
-export const readPlugin = async (db: Database, project: string, fingerprint: string) =>
-  (await db.pluginVersion.findUniqueOrThrow({
+export const readPlugin = (db: Database, project: string, fingerprint: string): Promise<Version> =>
+  db.pluginVersion.findUniqueOrThrow({
     where: { project_fingerprint: { project, fingerprint } },
     select: { source: true, outline: true },
-  })) as unknown as Version;
+  });
 
 export function createPlugins({ db, snapshot }: Core, callWebhook: CallWebhook): Plugins {
   const versions = new LRUCache<string, Version, { project: string; fingerprint: string }>({

@@ -8,7 +8,7 @@ import { countSignals } from '@/lib/domain/metrics/tally';
 import { worded } from '@/lib/domain/parse';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { latestSignals, Signals } from '@/lib/domain/ratio/feedback';
-import type { Services } from '../services';
+import type { Services } from '../platform/services';
 import { storable } from './batch';
 import { countLate } from './rollups';
 

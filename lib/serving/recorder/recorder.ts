@@ -3,7 +3,7 @@ import { shortened } from '@/lib/domain/conversation/shortened';
 import type { Turn } from '@/lib/domain/conversation/turn';
 import { DAY_MS } from '@/lib/domain/time';
 import type { Recorder } from '@/lib/runtime/ports/recorder';
-import type { Core } from '../services';
+import type { Core } from '../platform/services';
 import { Batch, type Labelled, type Sealed, STORE_BATCH, sealed, storable } from './batch';
 import { withoutErased } from './late-turns';
 import { createPartition } from './partitions';

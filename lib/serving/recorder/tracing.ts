@@ -1,5 +1,5 @@
 import type { Recorder } from '@/lib/runtime/ports/recorder';
-import type { Core } from '../services';
+import type { Core } from '../platform/services';
 
 /** With OpenTelemetry's own variables set, each turn is exported too. Without them, this is the same recorder. */
 export async function withTracing({ db, changes, log, onStop }: Core, recorder: Recorder): Promise<Recorder> {

@@ -1,7 +1,7 @@
 import { select, type Transaction } from '@/lib/adapters/database/client';
-import { type Release, typed } from '@/lib/control/core/releases/store';
+import { type Release } from '@/lib/adapters/database/generated/client';
 import type { Serving } from '@/lib/domain/release/assignment';
-import { barsOn } from './bars';
+import { blocksOn } from './blocks';
 
 const SERVED = `SELECT id, project, environment, prompt, state, bundle, percent, salt, shares, choice, testers,
   CASE state WHEN 'review' THEN contents END AS contents FROM "Release"
@@ -10,13 +10,13 @@ const SERVED = `SELECT id, project, environment, prompt, state, bundle, percent,
 /** What every prompt serves. One query, so a promotion is never seen half done. */
 export async function readServing(db: Transaction): Promise<Serving[]> {
   const releases = await select<Release>(db, SERVED);
-  const bars = await barsOn(
+  const blocks = await blocksOn(
     db,
     releases.filter(({ state }) => state === 'review'),
   );
   const all = new Map<string, Serving>();
   for (const { id, project, environment, prompt, state, bundle, percent, salt, shares, choice, testers } of releases) {
-    if (bars.has(id)) continue;
+    if (blocks.has(id)) continue;
     const key = JSON.stringify([project, environment, prompt]);
     const serving: Serving = all.get(key) ?? { project, environment, prompt, pinned: new Map() };
     all.set(key, serving);
@@ -32,7 +32,7 @@ export async function readServing(db: Transaction): Promise<Serving[]> {
 /** Those of these releases that must not answer in place of a bundle that is still loading: rolled back, or barred. */
 export async function unfitToStandIn(db: Transaction, ids: string[]): Promise<Set<string>> {
   if (!ids.length) return new Set();
-  const releases = (await db.release.findMany({ where: { id: { in: ids } } })).map(typed);
-  const bars = await barsOn(db, releases);
-  return new Set(releases.filter(({ id, state }) => state === 'rolled_back' || bars.has(id)).map(({ id }) => id));
+  const releases = (await db.release.findMany({ where: { id: { in: ids } } }));
+  const blocks = await blocksOn(db, releases);
+  return new Set(releases.filter(({ id, state }) => state === 'rolled_back' || blocks.has(id)).map(({ id }) => id));
 }

@@ -3,7 +3,7 @@ import { fingerprint } from '@/lib/domain/fingerprint';
 import { embedTexts } from '@/lib/domain/retrieval/embed';
 import { buildEntries, textsToEmbed } from '@/lib/domain/retrieval/entries';
 import { quantize } from '@/lib/domain/retrieval/vectors';
-import { job, task } from '../background';
+import { job, task } from '../platform/background';
 import { readRows } from '../corpora/rows';
 
 export type Wanted = { project: string; fingerprint: string; model: string };

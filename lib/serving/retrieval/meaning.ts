@@ -6,7 +6,7 @@ import { clip, type Entries } from '@/lib/domain/retrieval/entries';
 import { scriptOfText } from '@/lib/domain/retrieval/reference';
 import type { Embedder } from '@/lib/domain/retrieval/retriever';
 import type { Wording } from '@/lib/domain/wording';
-import type { Core } from '../services';
+import type { Core } from '../platform/services';
 import { embedCorpus, loadVectors, type Wanted } from './embeddings';
 import { NOTES } from './notes';
 

@@ -8,9 +8,9 @@ import { addMeaning } from '@/lib/domain/retrieval/meaning';
 import { rank } from '@/lib/domain/retrieval/rank';
 import { createRetriever, type Embedder, type Match, type Retriever } from '@/lib/domain/retrieval/retriever';
 import { buildIndex, matchWords } from '@/lib/domain/retrieval/words';
-import { task } from '../background';
+import { task } from '../platform/background';
 import { readRevisionRows, readRows } from '../corpora/rows';
-import type { Core } from '../services';
+import type { Core } from '../platform/services';
 import { Meaning } from './meaning';
 import { readSavedRows } from './saved-rows';
 
@@ -78,7 +78,7 @@ type Built = Awaited<ReturnType<typeof build>>;
 
 /** Bundles hold on to the retrievers that they serve, so these only save building one twice. */
 function cached(mostRows: number) {
-  const cache = new LRUCache<string, Built, { core: Core; source: Source }>({
+  const retrieverCache = () => new LRUCache<string, Built, { core: Core; source: Source }>({
     maxSize: mostRows,
     sizeCalculation: ({ rows }) => Math.min(mostRows, rows.length + 1000),
     ttl: 10 * 60_000,
@@ -90,7 +90,7 @@ function cached(mostRows: number) {
   return (core: Core, source: Source) => {
     // An erasure rewrites old revisions, which an editor may still search.
     const key = fingerprintOf('index', JSON.stringify([source, source.draft && core.erasures.known.latest]));
-    return cache.forceFetch(key, { context: { core, source } });
+    return core.instances.of(retrieverCache).forceFetch(key, { context: { core, source } });
   };
 }
 

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { type Delivery, deliver, type Event } from '@/lib/adapters/webhooks/deliver';
 import type { Topic } from '@/lib/domain/notifications/topics';
 import { Problem } from '@/lib/domain/problem';
-import type { Webhooks } from '@/lib/runtime/ports/actions';
-import type { Core } from '../services';
+import { type Webhooks } from '@/lib/runtime/ports/actions';
+import { type Core } from '../platform/services';
 
 export const secretBinding = (project: string, id: string) => JSON.stringify(['webhook', project, id]);
 

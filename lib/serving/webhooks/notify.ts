@@ -35,7 +35,7 @@ export async function notify(tx: Transaction, { project, kind, thread, except, t
     const knows = except && webhook.topics.includes(except);
     const subscribed = !knows && topicsOf(kind).some((topic) => webhook.topics.includes(topic));
     const recipients = [
-      ...((subscribed && (webhook.mail as Mail | null)?.to) || []),
+      ...((subscribed && (webhook.mail)?.to) || []),
       ...(webhook === postman ? people.map(({ email }) => email) : []),
     ];
     if (webhook.kind === 'email' ? recipients.length === 0 : !subscribed) return [];

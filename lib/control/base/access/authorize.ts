@@ -3,7 +3,7 @@ import { type Actor, may, PERMISSIONS, type Permission, ROLE_NAMES, type Role } 
 import { notFound, Problem } from '@/lib/domain/problem';
 import type { Locale } from '@/lib/domain/wording';
 import type { Context } from '../operation';
-import type { Login } from './login';
+import type { Login } from '@/lib/control/base/operation';
 
 export type Caller = Login | { userId: string; key: { id: string; project: string; environment: string } };
 
@@ -48,7 +48,7 @@ export async function authorize(db: Database, caller: Caller, project: string, p
       },
     });
   }
-  const actor = { userId, name: member.user.name, roles: member.roles as Role[], key };
+  const actor = { userId, name: member.user.name, roles: member.roles, key };
   requirePermission(actor, permission);
   return actor;
 }

@@ -1,4 +1,4 @@
-import { hash, randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
+import { randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
 
 const COST = { N: 2 ** 15, r: 8, p: 1, maxmem: 64 << 20 };
 
@@ -25,6 +25,4 @@ export async function openedBy<Held extends { passwordHash: string | null }>(pas
   return held.filter((_, at) => matches[at]);
 }
 
-/** Keys and links are random enough that a fast hash is safe. */
 export const newToken = () => randomBytes(24).toString('base64url');
-export const hashToken = (token: string) => hash('sha256', token);

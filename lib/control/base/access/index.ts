@@ -1,4 +1,3 @@
-export * from '@/lib/control/base/keys/operations';
 export * from './account-operations';
 export { forgetOldLogins } from './login';
 export * from './member-operations';

@@ -1,7 +1,8 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import { Problem } from '@/lib/domain/problem';
 import { DAY_MS } from '@/lib/domain/time';
-import { hashToken, newToken } from './credentials';
+import { newToken } from './credentials';
+import { hashToken } from '@/lib/serving/platform/keyring';
 import { reachOf } from './reach';
 
 const VALID_MS = 7 * DAY_MS;

@@ -1,9 +1,11 @@
+import { type Login } from '../operation';
 import type { Database, Transaction } from '@/lib/adapters/database/client';
 import type { Credential, User } from '@/lib/adapters/database/generated/client';
 import { Problem } from '@/lib/domain/problem';
 import { DAY_MS, HOUR_MS } from '@/lib/domain/time';
-import { routine } from '@/lib/serving/background';
-import { hashToken, openedBy } from './credentials';
+import { routine } from '@/lib/serving/platform/background';
+import { openedBy } from './credentials';
+import { hashToken } from '@/lib/serving/platform/keyring';
 
 const WINDOW_MINUTES = 15;
 /** The tight limit includes the address, so that a stranger cannot lock somebody out with ten tries. */
@@ -53,9 +55,6 @@ export const shownBy = (credentials: Credential[]): Shown => ({ proofs: credenti
 /** What a login's cookie is made from. */
 export type Account = ReturnType<typeof accountOf>;
 export const accountOf = ({ id, name, email }: User, shown: Shown) => ({ id, name, email, shown });
-
-/** A person, and the credentials that their login stands for. */
-export type Login = { userId: string; credentials: string[] };
 
 export const LOGIN_MS = 14 * DAY_MS;
 

@@ -1,9 +1,9 @@
+import { hooksFor } from '@/lib/serving/platform/hooks';
 import { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Credential, Member, User } from '@/lib/adapters/database/generated/client';
-import { vacateSeats } from '@/lib/control/extras/committee/vacate';
 import { Email, Password, PersonName } from '@/lib/domain/access/account';
-import { ROLES, type Role } from '@/lib/domain/access/permissions';
+import { ROLES } from '@/lib/domain/access/permissions';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
@@ -28,7 +28,7 @@ const MemberView = z.object({
 const include = { user: true, credential: true };
 const view = ({ user, credential, roles }: Pick<Member, 'roles'> & { user: User; credential: Credential }) => ({
   ...user,
-  roles: roles as Role[],
+  roles: roles,
   invited: !credential.passwordHash && !user.ssoSubject,
 });
 
@@ -137,7 +137,7 @@ export const changeRoles = operation({
         before: { roles: before.roles },
         after,
       });
-      await vacateSeats(tx, context);
+      for (const changed of hooksFor('membersChanged')) await changed(tx, context);
       return view({ ...before, roles });
     }),
 });
@@ -161,7 +161,7 @@ export const removeMember = operation({
       });
       const before = { name: member.user.name, roles: member.roles };
       await audit(tx, context, { action: 'member.removed', subject: `member:${id}`, before });
-      await vacateSeats(tx, context);
+      for (const changed of hooksFor('membersChanged')) await changed(tx, context);
       return view(member);
     }),
 });

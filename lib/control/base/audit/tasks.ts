@@ -1,7 +1,7 @@
 import { FORMATS, writeCsv } from '@/lib/adapters/files/write';
 import { type Entry, verifyChain } from '@/lib/domain/audit-chain';
 import type { Locale } from '@/lib/domain/wording';
-import { task } from '@/lib/serving/background';
+import { task } from '@/lib/serving/platform/background';
 import { entriesInOrder } from './entries';
 import { reasonIn } from './reason';
 

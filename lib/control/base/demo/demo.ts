@@ -1,3 +1,4 @@
+import { type Services } from '@/lib/serving/platform/services';
 import { z } from 'zod';
 import { ROLES } from '@/lib/domain/access/permissions';
 import { LOCALES } from '@/lib/domain/wording';
@@ -9,11 +10,11 @@ const Demo = z.object({
 });
 export type Demo = z.infer<typeof Demo>;
 
-let running: Demo | null = null;
+const demoState = (): { demo: Demo | null } => ({ demo: null });
 
 /** Only the demo's own entry calls this. No setting, request or stored row can turn an install into a demo. */
-export function announceDemo(demo: Demo) {
-  running = demo;
+export function announceDemo({ instances }: Services, demo: Demo) {
+  instances.of(demoState).demo = demo;
 }
 
 // A site that points its own name at this machine must not be handed the passwords.
@@ -26,5 +27,5 @@ export const getDemo = operation({
   permission: 'anyone',
   input: z.object({}),
   output: z.object({ demo: Demo.nullable() }),
-  handler: (_, { origin }) => ({ demo: isLocal(origin) ? running : null }),
+  handler: (_, { origin, instances }) => (isLocal(origin) ? instances.of(demoState) : { demo: null }),
 });

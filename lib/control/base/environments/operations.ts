@@ -1,13 +1,13 @@
+import { hooksFor } from '@/lib/serving/platform/hooks';
+import { ById } from '../fields';
 import { z } from 'zod';
 import { Slug } from '@/lib/control/base/slug';
-import { lockEnvironment } from '@/lib/control/core/releases/store';
+import { lockEnvironment } from './locks';
 import { Problem } from '@/lib/domain/problem';
 import { DEFAULT_POLICIES } from '@/lib/domain/release/policy';
 import { requireEnvironment } from '../access/authorize';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
-
-const Named = z.object({ id: z.string() });
 
 export const addEnvironment = operation({
   name: 'environments.create',
@@ -15,7 +15,7 @@ export const addEnvironment = operation({
   route: 'POST /environments',
   permission: 'policy:manage',
   input: z.object({ id: Slug, like: z.string().default('production') }),
-  output: Named,
+  output: ById,
   status: 201,
   async handler({ id, like }, context) {
     const model = await requireEnvironment(context, like);
@@ -41,8 +41,8 @@ export const removeEnvironment = operation({
   summary: 'Remove an environment of your own that has had no release and has no WeChat account, and revoke its keys',
   route: 'DELETE /environments/{id}',
   permission: 'policy:manage',
-  input: Named,
-  output: Named,
+  input: ById,
+  output: ById,
   handler: ({ id }, context) =>
     context.db.$transaction(async (tx) => {
       const where = { project: context.project, environment: id };
@@ -55,29 +55,7 @@ export const removeEnvironment = operation({
           },
         });
       }
-      const motion = await tx.motion.findFirst({ where: { ...where, state: 'open' } });
-      if (motion) {
-        throw new Problem(409, 'environment_in_use', {
-          cause: {
-            en: `The committee is voting on the policy of "${id}", in motion ${motion.number}.`,
-            zh: `委员会正在第 ${motion.number} 号议案中表决“${id}”的规则。`,
-          },
-          fix: { en: 'Wait for the outcome, or withdraw that motion.', zh: '请等待表决结果，或先撤回该议案。' },
-        });
-      }
-      const channels = (await tx.channel.findMany({ where, orderBy: { name: 'asc' } })).map(({ name }) => name);
-      if (channels.length) {
-        throw new Problem(409, 'environment_in_use', {
-          cause: {
-            en: `WeChat accounts are connected to "${id}": ${channels.join(', ')}.`,
-            zh: `以下微信客服账号接入了“${id}”：${channels.join('、')}。`,
-          },
-          fix: {
-            en: 'Move them to another environment, or disconnect them.',
-            zh: '请先把它们改到其他环境，或移除这些接入。',
-          },
-        });
-      }
+      for (const check of hooksFor('removingEnvironment')) await check(tx, where);
       await tx.contextEntry.deleteMany({ where });
       await tx.key.updateMany({ where: { ...where, revokedAt: null }, data: { revokedAt: new Date() } });
       await tx.environment.delete({ where: { project_id: { project: context.project, id } } });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Environment } from '@/lib/adapters/database/generated/client';
-import { ById, OptionalReason } from '@/lib/control/core/releases/fields';
-import { lockEnvironment } from '@/lib/control/core/releases/store';
+import { ById, OptionalReason } from '@/lib/control/base/fields';
+import { lockEnvironment } from './locks';
 import { changePolicy, Policy, PolicyChange } from '@/lib/domain/release/policy';
 import { requireEnvironment } from '../access/authorize';
 import { audit } from '../audit/audit';
@@ -10,7 +10,7 @@ import { listOf } from '../paging';
 import { Base, refuseStale } from '../stale';
 
 const EnvironmentView = z.object({ id: z.string(), policy: Policy, idleHours: z.number() });
-const view = ({ id, policy, idleHours }: Environment) => ({ id, policy: policy as Policy, idleHours });
+const view = ({ id, policy, idleHours }: Environment) => ({ id, policy: policy, idleHours });
 
 export const listEnvironments = operation({
   name: 'environments.list',

@@ -1,14 +1,15 @@
 import { z } from 'zod';
 import type { Key } from '@/lib/adapters/database/generated/client';
 import { requireEnvironment } from '@/lib/control/base/access/authorize';
-import { hashToken, newToken } from '@/lib/control/base/access/credentials';
+import { newToken } from '@/lib/control/base/access/credentials';
+import { hashToken } from '@/lib/serving/platform/keyring';
 import { KeyLimits } from '@/lib/domain/access/key-limits';
 import { Name } from '@/lib/domain/name';
 import { worded } from '@/lib/domain/parse';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { Instant } from '@/lib/domain/scalars';
 import { dateAt } from '@/lib/domain/time';
-import type { KeyScope } from '@/lib/serving/keyring';
+import type { KeyScope } from '@/lib/serving/platform/keyring';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
 import { listOf, Moment, pageOf, paging } from '../paging';
@@ -32,7 +33,7 @@ const KeyView = z.object({
 const include = { owner: { select: { name: true } } };
 const view = (key: Key & { owner: { name: string } }) => ({
   ...key,
-  scope: key.scope as KeyScope,
+  scope: key.scope,
   limits: (key.limits ?? {}) as KeyLimits,
   owner: key.owner.name,
 });

@@ -3,8 +3,8 @@ import type { Notice, Webhook } from '@/lib/adapters/database/generated/client';
 import { CHAT_SERVICES } from '@/lib/adapters/notifications/chat';
 import type { ChatKind } from '@/lib/domain/notifications/topics';
 import { DAY_MS } from '@/lib/domain/time';
-import { routine } from '@/lib/serving/background';
-import type { Core } from '@/lib/serving/services';
+import { routine } from '@/lib/serving/platform/background';
+import type { Core } from '@/lib/serving/platform/services';
 import { sendNotice } from './send';
 
 const FIRST_RETRY_MS = 1000;
@@ -56,12 +56,13 @@ async function drain(core: Core, project: string, id: string) {
   }
 }
 
-const draining = new Set<string>();
+const drainingWebhooks = () => new Set<string>();
 
 export const sendNotices = routine({
   name: 'alerts.send',
   everyMs: 500,
   async run(core) {
+    const draining = core.instances.of(drainingWebhooks);
     for (const { project, webhook } of (await core.db.pool.query(DUE)).rows) {
       const key = JSON.stringify([project, webhook]);
       if (draining.has(key)) continue;

@@ -5,7 +5,7 @@ import { type Delivery, deliver } from '@/lib/adapters/webhooks/deliver';
 import { type Mail, WebhookKind } from '@/lib/domain/notifications/topics';
 import { Problem } from '@/lib/domain/problem';
 import { localeOf } from '@/lib/domain/wording';
-import type { Core } from '@/lib/serving/services';
+import type { Core } from '@/lib/serving/platform/services';
 import { secretBinding } from '@/lib/serving/webhooks/call';
 import type { Content } from '@/lib/serving/webhooks/notify';
 

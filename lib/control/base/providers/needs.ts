@@ -9,13 +9,14 @@ import { loadPrompt } from '@/lib/serving/bundles/versions';
 /** What a bundle names but does not pin, so that it can go missing after the release. */
 export type Needs = { providers: string[]; paidModels: string[]; webhooks: string[] };
 
-const known = new LRUCache<string, Needs>({ max: 20_000 });
+const needsCache = () => new LRUCache<string, Needs>({ max: 20_000 });
 
 const distinct = (names: string[]) => [...new Set(names)].sort();
 const isPaid = (model: string) => splitModelName(model).provider !== PRACTICE;
 
 export async function needsOf(db: Transaction, project: string, bundle: string): Promise<Needs> {
   const key = `${bundle} ${project}`;
+  const known = db.caches.of(needsCache);
   const held = known.get(key);
   if (held) return held;
   const versions = Object.values((await loadLock(db, project, bundle)).prompts);

@@ -64,7 +64,7 @@ const ProviderView = z.object({
   updatedAt: Moment,
 });
 const settingsOf = ({ kind, baseUrl, sealedKey }: Stored) => ({
-  kind: kind as ProviderKind,
+  kind: kind,
   baseUrl,
   hasKey: sealedKey !== null,
 });

@@ -1,5 +1,5 @@
 import { announceChange } from '@/lib/adapters/database/changes';
-import type { Core } from '@/lib/serving/services';
+import type { Core } from '@/lib/serving/platform/services';
 
 /** Stored, because a stream cannot take back what it has sent: every replica must know before its first turn. */
 export async function noteStartsInReasoning({ db }: Core, project: string, model: string) {

@@ -106,7 +106,7 @@ export const testWebhook = operation({
     if (!webhook) throw notFound(WEBHOOK, id);
     const started = Date.now();
     const { email } = await context.db.user.findUniqueOrThrow({ where: { id: context.actor.userId } });
-    const recipients = [...((webhook.mail as Mail | null)?.to ?? []), email];
+    const recipients = [...((webhook.mail)?.to ?? []), email];
     const content = { ...TEST, link: '/settings/alerts', data: { webhook: id }, recipients };
     const delivery = await sendNotice(context, webhook, { id: randomUUID(), kind: 'webhook.test', content });
     const ms = Date.now() - started;

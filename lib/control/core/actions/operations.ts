@@ -83,7 +83,7 @@ export const decideAction = operation({
     await context.db.$transaction(async (tx) => {
       await tx.$executeRaw`SELECT 1 FROM "Action" WHERE id = ${id} FOR UPDATE`;
       const { attempts, ...action } = await tx.action.findUniqueOrThrow({ where: { id }, include: withAttempts });
-      if (!from.includes(action.state as ActionState) || (tries ?? attempts.length) !== attempts.length)
+      if (!from.includes(action.state) || (tries ?? attempts.length) !== attempts.length)
         throw alreadyDecided(action);
       const last = attempts.at(-1);
       if (logs && last) {

@@ -1,23 +1,11 @@
 import { z } from 'zod';
 import type { Action, ActionAttempt } from '@/lib/adapters/database/generated/client';
-import { Moment } from '@/lib/control/base/paging';
+import { provenance } from '@/lib/control/core/inbox/inbox';
 import type { Locale } from '@/lib/domain/wording';
-import { ActionState, contentOf, planOf } from '@/lib/serving/actions/action';
+import { ActionState, contentOf } from '@/lib/serving/actions/action';
+import { planOf } from '@/lib/domain/release/plan';
 
 const StepState = z.enum(['pending', 'running', 'done', 'failed', 'unknown']);
-
-/** Where something in the inbox came from, and who dealt with it. */
-export const provenance = {
-  id: z.string(),
-  environment: z.string(),
-  prompt: z.string(),
-  requestId: z.string(),
-  user: z.string().nullable(),
-  conversation: z.string().nullable(),
-  question: z.string(),
-  decidedBy: z.string().nullable(),
-  createdAt: Moment,
-};
 
 export const ActionView = z.object({
   ...provenance,
@@ -55,12 +43,12 @@ const INTERRUPTED = { en: 'Reins stopped while this step was running.', zh: '执
 
 export function actionView(action: Action & { attempts: ActionAttempt[] }, locale: Locale) {
   const results = new Map(Object.entries(JSON.parse(action.attempts.at(-1)?.snapshot ?? '{}')));
-  const steps = planOf(action).map(({ name, title = name }, index) => {
+  const steps = action.plan.map(({ name, title = name }, index) => {
     const attempts = action.attempts.filter(({ step }) => step === index);
     const last = attempts.at(-1);
     const state = stateOf(last, action);
     const error = last?.error ? JSON.parse(last.error) : state === 'unknown' ? INTERRUPTED : undefined;
     return { name, title, state, tries: attempts.length, error: error?.[locale], result: results.get(name) };
   });
-  return { ...action, ...contentOf(action), state: action.state as ActionState, tries: action.attempts.length, steps };
+  return { ...action, ...contentOf(action), state: action.state, tries: action.attempts.length, steps };
 }

@@ -1,8 +1,8 @@
 import type { Database } from '@/lib/adapters/database/client';
 import { type Counts, countChanges, diffRows, kindOfChange, type RowChange } from '@/lib/domain/corpus/diff';
-import { task } from '@/lib/serving/background';
+import { task } from '@/lib/serving/platform/background';
 import { findRows, readPages } from '@/lib/serving/corpora/page-store';
-import type { Core } from '@/lib/serving/services';
+import type { Core } from '@/lib/serving/platform/services';
 
 /** Pages that two revisions share hold no change, so only the others are read. */
 export function unshared(from: string[], to: string[]) {

@@ -39,7 +39,7 @@ export async function pinPlugins(db: Transaction, project: string, prompts: Prom
     if (!plugin) throw missingPlugin({ en: `No plugin "${id}" is installed.`, zh: `尚未安装插件“${id}”。` });
     const { fingerprint } = plugin;
     const where = { project_fingerprint: { project, fingerprint } };
-    const outline = (await db.pluginVersion.findUniqueOrThrow({ where, select: { outline: true } })).outline as Outline;
+    const outline = (await db.pluginVersion.findUniqueOrThrow({ where, select: { outline: true } })).outline;
     const { name } = steps.find((step) => step.plugin === id && !outline.actions.includes(step.name)) ?? {};
     if (name)
       throw missingPlugin({ en: `The plugin "${id}" has no action "${name}".`, zh: `插件“${id}”没有动作“${name}”。` });

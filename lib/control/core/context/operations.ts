@@ -13,7 +13,7 @@ import { Instant } from '@/lib/domain/scalars';
 import { DAY_MS, dateAt } from '@/lib/domain/time';
 import { REQUEST_CONTEXT } from '@/lib/runtime/context/gather';
 import { DEEPEST_VALUE, remaining } from '@/lib/serving/context/context';
-import { lockEnvironment } from '../releases/store';
+import { lockEnvironment } from '@/lib/control/base/environments/locks';
 
 const MOST_ENTRIES = 200;
 const LONGEST_VALUE = 100_000;

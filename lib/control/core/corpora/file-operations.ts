@@ -9,7 +9,7 @@ import { CorpusKind } from '@/lib/domain/corpus/row';
 import { newStamp } from '@/lib/domain/corpus/stamp';
 import { Name } from '@/lib/domain/name';
 import { notFound } from '@/lib/domain/problem';
-import { task } from '@/lib/serving/background';
+import { task } from '@/lib/serving/platform/background';
 import { readPages } from '@/lib/serving/corpora/page-store';
 import { findRevision } from '@/lib/serving/corpora/rows';
 import { importCorpusFile, previewCorpusFile } from './import';

@@ -2,7 +2,7 @@ import type { Transaction } from '@/lib/adapters/database/client';
 import type { Context } from '@/lib/control/base/operation';
 import { Problem } from '@/lib/domain/problem';
 import { HOUR_MS } from '@/lib/domain/time';
-import { job, routine, task } from '@/lib/serving/background';
+import { job, routine, task } from '@/lib/serving/platform/background';
 import { type Import, importFile } from './import';
 import type { Saved } from './revisions';
 

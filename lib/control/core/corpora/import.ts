@@ -6,7 +6,7 @@ import { cutPages } from '@/lib/domain/corpus/pages';
 import type { CorpusKind } from '@/lib/domain/corpus/row';
 import { type Sheet, unreadableFile } from '@/lib/domain/corpus/sheet';
 import { Problem } from '@/lib/domain/problem';
-import { task } from '@/lib/serving/background';
+import { task } from '@/lib/serving/platform/background';
 import { storePages } from '@/lib/serving/corpora/page-store';
 import { type Combining, combine, type FileTable, unsettled } from './combine';
 import { type FileBase, rememberFile } from './file-base';

@@ -9,7 +9,7 @@ import { Name } from '@/lib/domain/name';
 import { Problem } from '@/lib/domain/problem';
 import { findCorpus, findRevision } from '@/lib/serving/corpora/rows';
 import { closeHolding } from '../releases/close';
-import { lockEnvironments } from '../releases/store';
+import { lockEnvironments } from '@/lib/control/base/environments/locks';
 import { saveRevision } from './revisions';
 import { authorNames, SavedView } from './views';
 
@@ -25,7 +25,7 @@ const CorpusView = z.object({
 
 const view = (corpus: Corpus, nameOf: (id: string) => string) => ({
   ...corpus,
-  kind: corpus.kind as CorpusKind,
+  kind: corpus.kind,
   author: nameOf(corpus.authorId),
 });
 

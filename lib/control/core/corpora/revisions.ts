@@ -32,7 +32,7 @@ export async function findHead(db: Database, project: string, id: string): Promi
   const corpus = await db.corpus.findUnique({ where: { project_id: { project, id } } });
   if (!corpus) return;
   const { kind, revision, firstRevision } = corpus;
-  return { ...(await findRevision(db, project, id, revision)), kind: kind as CorpusKind, firstRevision };
+  return { ...(await findRevision(db, project, id, revision)), kind: kind, firstRevision };
 }
 
 export const CLASHES_SHOWN = 500;

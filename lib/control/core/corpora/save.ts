@@ -7,7 +7,7 @@ import { createCutter, type Page, type PageHead } from '@/lib/domain/corpus/page
 import type { Row } from '@/lib/domain/corpus/row';
 import { notFound, Problem } from '@/lib/domain/problem';
 import type { Wording } from '@/lib/domain/wording';
-import { task } from '@/lib/serving/background';
+import { task } from '@/lib/serving/platform/background';
 import {
   findRows,
   pagesHolding,

@@ -1,7 +1,7 @@
+import { hooksFor } from '@/lib/serving/platform/hooks';
 import type { HeldReply } from '@/lib/adapters/database/generated/client';
-import { sendApprovedReply } from '@/lib/control/extras/wechat/approved-reply';
 import { Problem } from '@/lib/domain/problem';
-import type { Services } from '@/lib/serving/services';
+import type { Services } from '@/lib/serving/platform/services';
 import { callWebhook, subscribersOf } from '@/lib/serving/webhooks/call';
 
 const TRY_AGAIN = {
@@ -18,7 +18,7 @@ const TRY_AGAIN = {
  */
 export async function deliverReply(services: Services, held: HeldReply, reply: string): Promise<string[]> {
   const isFirst = held.state === 'waiting';
-  if (isFirst && (await sendApprovedReply(services, held, reply))) return [];
+  if (isFirst) for (const send of hooksFor('sendHeldReply')) if (await send(services, held, reply)) return [];
   const { id, project, environment, prompt, requestId, user, conversation } = held;
   const data = { id, reply, project, environment, prompt, requestId, user, conversation };
   const webhooks = (await subscribersOf(services, project, 'replies'))

@@ -1,8 +1,22 @@
+import { Moment } from '@/lib/control/base/paging';
 import { z } from 'zod';
 import type { Database } from '@/lib/adapters/database/client';
 import { type Context, operation } from '@/lib/control/base/operation';
 import { Problem } from '@/lib/domain/problem';
 import { NEEDS_A_PERSON } from '@/lib/serving/actions/action';
+
+/** Where something in the inbox came from, and who dealt with it. */
+export const provenance = {
+  id: z.string(),
+  environment: z.string(),
+  prompt: z.string(),
+  requestId: z.string(),
+  user: z.string().nullable(),
+  conversation: z.string().nullable(),
+  question: z.string(),
+  decidedBy: z.string().nullable(),
+  createdAt: Moment,
+};
 
 /** It is undecided, or has reached only some of its webhooks. */
 export const REPLY_WAITS = { OR: [{ state: 'waiting' }, { unreached: { isEmpty: false } }] };

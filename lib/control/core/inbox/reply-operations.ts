@@ -1,10 +1,10 @@
+import { hooksFor } from '@/lib/serving/platform/hooks';
 import { z } from 'zod';
 import type { HeldReply } from '@/lib/adapters/database/generated/client';
 import { audit } from '@/lib/control/base/audit/audit';
 import { type Context, operation } from '@/lib/control/base/operation';
 import { listOf, paging } from '@/lib/control/base/paging';
-import { provenance } from '@/lib/control/core/actions/view';
-import { channelsOfReplies } from '@/lib/control/extras/wechat/approved-reply';
+import { provenance } from './inbox';
 import { notFound } from '@/lib/domain/problem';
 import { heldContentOf, ReplyState } from '@/lib/serving/actions/held-replies';
 import { subscribersOf } from '@/lib/serving/webhooks/call';
@@ -39,10 +39,10 @@ export const listHeldReplies = operation({
     const where = { ...visibleTo(context), ...(waiting && REPLY_WAITS) };
     const found = await context.db.heldReply.findMany({ where, ...listing(waiting, limit, cursor) });
     const deliverable = (await subscribersOf(context, context.project, 'replies')).length > 0;
-    const channelOf = await channelsOfReplies(context, context.project);
+    const owners = await Promise.all(hooksFor('ownsHeldReplies').map((read) => read(context.db, context.project)));
     return {
       ...pageFrom(
-        found.map((held) => ({ ...view(held, context), viaChannel: Boolean(channelOf(held)) })),
+        found.map((held) => ({ ...view(held, context), viaChannel: owners.some((owns) => owns(held)) })),
         limit,
       ),
       deliverable,

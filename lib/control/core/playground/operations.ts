@@ -10,8 +10,9 @@ import { compileDocument } from '@/lib/domain/prompt/compile';
 import { HOUR_MS } from '@/lib/domain/time';
 import { type RehearsedRuns, rehearsalPorts } from '@/lib/runtime/actions/simulated';
 import { parametersOf } from '@/lib/runtime/model/call';
-import { task } from '@/lib/serving/background';
-import { draftBundle, loadBundle } from '@/lib/serving/bundles/load';
+import { task } from '@/lib/serving/platform/background';
+import { loadBundle } from '@/lib/serving/bundles/load';
+import { draftBundle } from '@/lib/control/core/bundles/build';
 import { compileDraft } from '@/lib/serving/bundles/versions';
 import { rowsOf } from '@/lib/serving/retrieval/retrievers';
 import { type Trial, type Tried, tryRender, tryTurn, withHistoryOf } from './try-turn';
@@ -64,7 +65,7 @@ async function trialOf({ of, ...fields }: z.infer<typeof TrialInput>, context: C
 }
 
 /** The dry runs of each conversation, and of each bundle. Losing them only lets an action be rehearsed again. */
-const rehearsed = new LRUCache<string, RehearsedRuns>({
+const dryRunCache = () => new LRUCache<string, RehearsedRuns>({
   max: 2000,
   ttl: HOUR_MS,
   updateAgeOnGet: true,
@@ -112,7 +113,7 @@ export const runPlaygroundTurn = operation({
   output: TriedView.extend({ rows: z.array(UsedRow).describe('The examples and knowledge that the model was shown') }),
   async handler(input, context) {
     const trial = await trialOf(input, context);
-    const runsOf = (...key: unknown[]) => rehearsed.memo(JSON.stringify([context.project, context.actor.userId, key]));
+    const runsOf = (...key: unknown[]) => context.instances.of(dryRunCache).memo(JSON.stringify([context.project, context.actor.userId, key]));
     const rehearsal = rehearsalPorts(context.ports, {
       own: runsOf(input.conversation, 'bundle' in input.of && input.of.bundle),
       all: runsOf(trial.bundle.fingerprint),

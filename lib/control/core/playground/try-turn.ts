@@ -1,5 +1,5 @@
-import type { Bundle } from '@/lib/domain/bundle/bundle';
-import type { Turn } from '@/lib/domain/conversation/turn';
+import { type Bundle } from '@/lib/domain/bundle/bundle';
+import { type Turn } from '@/lib/domain/conversation/turn';
 import { Problem } from '@/lib/domain/problem';
 import { rehearsalPorts } from '@/lib/runtime/actions/simulated';
 import { renderTurn, runTurn } from '@/lib/runtime/pipeline';
@@ -9,7 +9,7 @@ import type { Address } from '@/lib/runtime/ports/conversations';
 import type { Delta, ModelReply } from '@/lib/runtime/ports/models';
 import { pastOf } from '@/lib/runtime/stages/read-messages';
 import { newRequestId, type TurnRequest } from '@/lib/runtime/turn/request';
-import type { Services } from '@/lib/serving/services';
+import type { Services } from '@/lib/serving/platform/services';
 
 export type Trial = Omit<
   TurnRequest,

@@ -1,4 +1,4 @@
-export { readLargePrompt, renderPlaygroundTurn, runPlaygroundTurn } from '@/lib/control/core/playground/operations';
+export * from './owner-operations';
 export { checkLargePrompt, checkPrompt, getPromptSchema } from './check';
 export { deletePrompt, getPrompt, listPrompts, listPromptTags, putPrompt } from './prompt-operations';
 export {

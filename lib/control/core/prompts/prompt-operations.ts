@@ -10,7 +10,7 @@ import { Name } from '@/lib/domain/name';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { keepsOrder, PROMPT } from '@/lib/serving/bundles/versions';
 import { closeHolding } from '../releases/close';
-import { lockEnvironments } from '../releases/store';
+import { lockEnvironments } from '@/lib/control/base/environments/locks';
 import { holdingWords, lockPrompt, savePrompt } from './save';
 import { PromptSummary, servingOf, summarize } from './views';
 

@@ -6,7 +6,7 @@ import { namesIn } from '@/lib/domain/bundle/build';
 import { routeKey } from '@/lib/domain/bundle/bundle';
 import { Problem } from '@/lib/domain/problem';
 import { type CompiledPrompt, invalidPrompt, locate } from '@/lib/domain/prompt/compile';
-import { task } from '@/lib/serving/background';
+import { task } from '@/lib/serving/platform/background';
 import { compileDraft, storeVersion } from '@/lib/serving/bundles/versions';
 
 type Save = { id: string; source: string; base?: number | null; note?: string; mark?: string; restores?: number };

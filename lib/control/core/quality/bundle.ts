@@ -1,6 +1,6 @@
 import type { Bundle } from '@/lib/domain/bundle/bundle';
 import { fingerprint } from '@/lib/domain/fingerprint';
-import type { Core } from '@/lib/serving/services';
+import type { Core } from '@/lib/serving/platform/services';
 import { reportOn } from './inspection';
 
 /** The quality gate on exactly what a bundle pins. Cached, so it may be asked on every read of a release. */

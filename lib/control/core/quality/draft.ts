@@ -38,7 +38,7 @@ export async function targetOf({ db, project }: Context, { id, base, edits }: z.
     corpus: id,
     revision: base ?? corpus.revision,
     edits: edits && countEdits(edits) ? edits : undefined,
-    kind: corpus.kind as CorpusKind,
+    kind: corpus.kind,
     prompts: [...reached.values()].map(({ fingerprint }) => fingerprint),
     corpora: Object.fromEntries(others.map((other) => [other.id, other.fingerprint])),
   };

@@ -5,10 +5,10 @@ import type { CorpusKind } from '@/lib/domain/corpus/row';
 import { fingerprint } from '@/lib/domain/fingerprint';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import { type Choice, choose, type Inspection, inspect, type Report, rowKey, usesOf } from '@/lib/domain/quality/gate';
-import { task } from '@/lib/serving/background';
+import { task } from '@/lib/serving/platform/background';
 import { loadPrompt } from '@/lib/serving/bundles/versions';
 import { readRevisionRows } from '@/lib/serving/corpora/rows';
-import type { Core } from '@/lib/serving/services';
+import type { Core } from '@/lib/serving/platform/services';
 
 /** Everything that a report depends on, by names that never change their meaning. */
 export type Target = {
@@ -58,7 +58,7 @@ export const chooseRows = task({
   },
 });
 
-const reports = new LRUCache<string, Report, { core: Core; target: Target }>({
+const reportCache = () => new LRUCache<string, Report, { core: Core; target: Target }>({
   max: 200,
   ignoreFetchAbort: true,
   fetchMethod: (_key, _stale, { context }) => context.core.offload(inspectCorpus, context.target),
@@ -74,7 +74,7 @@ export async function reportOn(core: Core, target: Target) {
   });
   // Findings quote rows, which an erasure changes under the same names.
   const key = fingerprint('quality', [JSON.stringify(target), all.map(({ id }) => id), core.erasures.known.latest]);
-  const { rows, findings, waived } = await reports.forceFetch(key, { context: { core, target } });
+  const { rows, findings, waived } = await core.instances.of(reportCache).forceFetch(key, { context: { core, target } });
   return {
     rows,
     findings: findings.map((finding) => ({ ...finding, corpus })),

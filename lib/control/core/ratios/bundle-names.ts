@@ -3,7 +3,7 @@ import type { Database } from '@/lib/adapters/database/client';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import { modelsOf } from '@/lib/domain/prompt/sections/model';
 import { loadPrompt } from '@/lib/serving/bundles/versions';
-import { type Release, typed } from '../releases/store';
+import { type Release } from '@/lib/adapters/database/generated/client';
 import type { Selection } from './figures';
 
 /** What people call a bundle. */
@@ -26,7 +26,7 @@ export async function nameBundles(db: Database, { project, environment }: Select
     orderBy: { number: 'asc' },
   });
   const names = new Map<string, z.infer<typeof BundleName>>();
-  for (const release of releases.map(typed)) {
+  for (const release of releases) {
     const { bundle, prompt, number } = release;
     const { version, model } = await promptOf(db, release);
     names.set(bundle, { bundle, prompt, release: number, version, models: modelsOf(model) });
@@ -42,5 +42,5 @@ export async function acceptedRanges(db: Database, { project, environment, promp
   });
   const [first] = releases;
   if (!first || releases.some((release) => release.prompt !== first.prompt)) return {};
-  return (await promptOf(db, typed(first))).ratios ?? {};
+  return (await promptOf(db, first)).ratios ?? {};
 }

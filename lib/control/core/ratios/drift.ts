@@ -4,10 +4,10 @@ import type { Trace } from '@/lib/domain/conversation/turn';
 import { countDrift } from '@/lib/domain/metrics/tally';
 import { Problem } from '@/lib/domain/problem';
 import { cosineDistance, driftOf, referencesFor } from '@/lib/domain/sandbox/drift';
-import { routine } from '@/lib/serving/background';
+import { routine } from '@/lib/serving/platform/background';
 import { loadBundle } from '@/lib/serving/bundles/load';
 import { countLate } from '@/lib/serving/recorder/rollups';
-import type { Services } from '@/lib/serving/services';
+import type { Services } from '@/lib/serving/platform/services';
 import { type Minute, recentMinutes, repliesIn, SAMPLED_COLUMNS, type Sampled } from './sample';
 
 /** For each bundle. Embeddings cost money, so fewer turns get them. */

@@ -1,5 +1,3 @@
-export { countShowingRows } from '@/lib/control/core/triage/corpora';
-export * from '@/lib/control/core/triage/operations';
 export * from './attribution';
 export { sampleDrift } from './drift';
 export * from './judge';

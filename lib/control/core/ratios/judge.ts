@@ -7,10 +7,10 @@ import type { Trace } from '@/lib/domain/conversation/turn';
 import { countGrade } from '@/lib/domain/metrics/tally';
 import { type Budget, spend, usedToday } from '@/lib/domain/ratio/budget';
 import { judgeOf } from '@/lib/domain/sandbox/grade';
-import { routine } from '@/lib/serving/background';
+import { routine } from '@/lib/serving/platform/background';
 import { loadBundle } from '@/lib/serving/bundles/load';
 import { countLate } from '@/lib/serving/recorder/rollups';
-import type { Services } from '@/lib/serving/services';
+import type { Services } from '@/lib/serving/platform/services';
 import { gradeReply } from './grade';
 import { type Minute, recentMinutes, repliesIn, SAMPLED_COLUMNS, type Sampled } from './sample';
 

@@ -4,7 +4,7 @@ import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
 import { WORST_RATINGS_UP_TO } from '@/lib/domain/ratio/feedback';
 import { clusterTopics } from '@/lib/domain/ratio/topics/cluster';
-import { task } from '@/lib/serving/background';
+import { task } from '@/lib/serving/platform/background';
 import { before, cursorOf, TimeCursor } from './cursor';
 import { filtersOf, type Selection } from './figures';
 import { latestFeedback } from './latest-feedback';

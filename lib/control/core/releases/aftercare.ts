@@ -1,9 +1,10 @@
 import { audit } from '@/lib/control/base/audit/audit';
 import { AFTERCARE_MS, alarmOf } from '@/lib/domain/release/aftercare';
 import { HOUR_MS } from '@/lib/domain/time';
-import type { Services } from '@/lib/serving/services';
+import type { Services } from '@/lib/serving/platform/services';
 import { readFigures } from '../ratios/figures';
-import { findRelease, lineOf, lockEnvironment, type Started, subjectOf } from './store';
+import { findRelease, lineOf, type Started, subjectOf } from './store';
+import { lockEnvironment } from '@/lib/control/base/environments/locks';
 
 async function findAlarm({ db, ports }: Services, release: Started, liveAt: number, now: number) {
   await ports.recorder.flush?.();

@@ -1,8 +1,8 @@
 import type { Database } from '@/lib/adapters/database/client';
-import { routine } from '@/lib/serving/background';
+import { routine } from '@/lib/serving/platform/background';
 import { readBreakers } from '@/lib/serving/models/breaker-reports';
 import { act } from './driver';
-import { type Started, typed } from './store';
+import { type Started } from './store';
 
 const RECENT_MS = 60_000;
 /** Live must have shown that it works since the canary's breaker opened, or this may be an outage of both. */
@@ -37,7 +37,7 @@ export const watchBreakers = routine({
   everyMs: 2000,
   async run({ db }) {
     for (const row of await db.release.findMany({ where: { state: 'canary' } })) {
-      const release = typed(row) as Started;
+      const release = row as Started;
       const { stopped, live, liveErrors, liveHit } = await countTurns(db, release);
       if (!stopped || liveHit || live < FEWEST_LIVE_TURNS || liveErrors > MOST_LIVE_ERRORS * live) continue;
       const explanation = {

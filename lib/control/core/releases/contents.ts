@@ -9,7 +9,7 @@ import {
   type Revision,
 } from '@/lib/domain/release/changes';
 import type { Quality } from './quality';
-import type { Release } from './store';
+import type { Release } from '@/lib/adapters/database/generated/client';
 
 const select = { number: true, fingerprint: true, authorId: true, createdAt: true };
 
@@ -71,11 +71,3 @@ export const authorsOf = (release: Release, changes: Change[], waived: Quality['
     ...(changes.some(goesBack) ? [release.openedById] : []),
     ...waived.filter(({ createdAt }) => +createdAt > +(baseline?.startedAt ?? 0)).map(({ authorId }) => authorId),
   ]);
-
-export async function withdrawnIn(db: Transaction, project: string) {
-  const found = await db.withdrawal.findMany({ where: { project }, select: { fingerprint: true } });
-  const withdrawn = new Set(found.map(({ fingerprint }) => fingerprint));
-  /** The names of what a release holds that is withdrawn. */
-  return ({ prompt, bundle, contents }: Pick<Release, 'prompt' | 'bundle' | 'contents'>) =>
-    withdrawn.has(bundle) ? [prompt] : contents.filter((pin) => withdrawn.has(pin.fingerprint)).map(({ id }) => id);
-}

@@ -5,15 +5,16 @@ import { type Decision, decide } from '@/lib/domain/release/decide';
 import { explain } from '@/lib/domain/release/explain';
 import type { Command } from '@/lib/domain/release/machine';
 import type { Wording } from '@/lib/domain/wording';
-import { routine, task } from '@/lib/serving/background';
-import type { Services } from '@/lib/serving/services';
+import { routine, task } from '@/lib/serving/platform/background';
+import type { Services } from '@/lib/serving/platform/services';
 import { lookAfter } from './aftercare';
 import { readBackstop } from './backstop';
 import { gatherBefore } from './before';
 import { readUncounted } from './coverage';
 import { canaryOf, readEvidence } from './evidence';
 import { gather, graceOf } from './gather';
-import { findRelease, lockEnvironment, type Started, subjectOf, typed } from './store';
+import { findRelease, type Started, subjectOf } from './store';
+import { lockEnvironment } from '@/lib/control/base/environments/locks';
 import { transition } from './transition';
 
 type Judgement = { decision: Decision; explanation: Wording };
@@ -95,7 +96,7 @@ export const driveCanaries = routine({
   everyMs: 250,
   async run(services) {
     for (const row of await services.db.release.findMany({ where: { nextLookAt: { lte: new Date() } } })) {
-      await look(services, typed(row) as Started).catch((error) =>
+      await look(services, row as Started).catch((error) =>
         services.log.error({ err: error, release: row.id }, 'Could not judge a canary'),
       );
     }

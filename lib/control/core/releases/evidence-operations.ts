@@ -17,11 +17,11 @@ import { Choice, maySkipCanary, Plan, PlanKind, planOf } from '@/lib/domain/rele
 import type { Policy } from '@/lib/domain/release/policy';
 import { compareArms, informationIn, Measure, timeToVerdict } from '@/lib/domain/release/results';
 import { HOUR_MS } from '@/lib/domain/time';
-import { task } from '@/lib/serving/background';
+import { task } from '@/lib/serving/platform/background';
 import { BEFORE } from './before';
 import { readUncounted } from './coverage';
 import { canaryOf, readEvidence } from './evidence';
-import { ById } from './fields';
+import { ById } from '@/lib/control/base/fields';
 import { countWaiting } from './gather';
 import { findReachable, type Started } from './store';
 import { readTraffic } from './traffic';
@@ -56,7 +56,7 @@ export const listReleasePlans = operation({
   }),
   async handler({ id, by: asked }, context) {
     const release = await findReachable(context, id);
-    const policy = (await requireEnvironment(context, release.environment)).policy as Policy;
+    const policy = (await requireEnvironment(context, release.environment)).policy;
     const traffic = await readTraffic(context.db, release);
     const by = asked ?? release.choice?.by ?? 'user';
     const perHour = unitsPerHour(traffic, by);
@@ -110,7 +110,7 @@ export const computeResults = task({
     const before = await db.canaryBlock.findFirst({ where: { releaseId: release.id, position: BEFORE } });
     const elapsedMs = (trail.at(-1)?.at ?? 0) - canary.startedAt;
     const compare = (names: MeasureName[]) =>
-      compareArms(names, blocks, before?.counts as Block | undefined, elapsedMs);
+      compareArms(names, blocks, before?.counts, elapsedMs);
     const exposures = { canary: sumOf(blocks, ({ units }) => units[0]), live: sumOf(blocks, ({ units }) => units[1]) };
     const measures = compare(BUSINESS);
     const progress = {

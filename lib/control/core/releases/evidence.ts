@@ -23,7 +23,7 @@ export async function readEvidence(
     where: { releaseId: id, position: { gte: 0 } },
     orderBy: { position: 'asc' },
   });
-  const blocks = rows.map(({ counts }) => counts as Block);
+  const blocks = rows.map(({ counts }) => counts);
   const completion = await db.feedback.findFirst({
     where: { project, environment, prompt, completed: true, at: { gte: new Date(+startedAt - WEEK_MS) } },
     select: { id: true },

@@ -97,7 +97,7 @@ async function completeBlocks(db: Database, release: Started, until: number) {
     const units = found.map((unit) => ({ ...unit, startedAt: +unit.startedAt }));
     const window = LONG_WINDOWS * release.terms.plan.window;
     const late = await score(db, release, { units, turns: Prisma.sql`canary = ${releaseId}`, window, late: true });
-    const block = counts as Block;
+    const block = counts;
     const data = { complete: true, counts: { ...block, totals: { ...block.totals, ...late } } };
     await db.canaryBlock.updateMany({ where: { ...where, position }, data });
   }

@@ -1,4 +1,3 @@
-export * from '@/lib/control/base/environments/policy-operations';
 export * from './behind-operation';
 export { watchBreakers } from './breaker';
 export { driveCanaries, judgeCanary } from './driver';

@@ -1,5 +1,6 @@
 import type { Transaction } from '@/lib/adapters/database/client';
-import { type Line, lineOf, type Release, subjectOf, typed } from './store';
+import { type Line, lineOf, subjectOf } from './store';
+import { type Release } from '@/lib/adapters/database/generated/client';
 
 /** What was live when something happened. The audit log knows, and its order is that of the commits. */
 export async function liveWhen(db: Transaction, line: Line, event: { subject: string; action: string }) {
@@ -18,5 +19,5 @@ export async function liveWhen(db: Transaction, line: Line, event: { subject: st
   });
   const stayed = (last?.after as Pick<Release, 'state'> | undefined)?.state === 'live';
   const where = stayed && served.find((release) => subjectOf(release) === last?.subject);
-  return where ? typed(await db.release.findUniqueOrThrow({ where })) : undefined;
+  return where ? await db.release.findUniqueOrThrow({ where }) : undefined;
 }

@@ -6,10 +6,12 @@ import type { Context } from '@/lib/control/base/operation';
 import { suggestPlan } from '@/lib/domain/release/forecast';
 import type { Choice } from '@/lib/domain/release/plan';
 import type { Policy } from '@/lib/domain/release/policy';
-import { buildBundle } from '@/lib/serving/bundles/load';
+import { buildBundle } from '@/lib/control/core/bundles/build';
 import { closeIfOvertaken } from './close';
 import { pinsOf } from './contents';
-import { lockEnvironment, type Release, subjectOf, typed } from './store';
+import { subjectOf } from './store';
+import { type Release } from '@/lib/adapters/database/generated/client';
+import { lockEnvironment } from '@/lib/control/base/environments/locks';
 import { readTraffic } from './traffic';
 
 type Request = { prompt: string; environment: string; note?: string; plan?: Choice | 'suggested'; from?: Release };
@@ -21,7 +23,7 @@ async function packSaved(tx: Transaction, project: string, prompt: string) {
 
 /** Opens a release of what is saved now, or of the bundle that it comes `from`. If that very bundle is live or on its way, its release is the answer. */
 export async function openRelease(context: Context, { prompt, environment, note, plan: asked, from }: Request) {
-  const policy = (await requireEnvironment(context, environment)).policy as Policy;
+  const policy = (await requireEnvironment(context, environment)).policy;
   const { project, actor } = context;
   const line = { project, environment, prompt };
   const suggest = async () => (policy.canary ? suggestPlan(policy, await readTraffic(context.db, line)) : undefined);
@@ -33,7 +35,7 @@ export async function openRelease(context: Context, { prompt, environment, note,
       where: { ...line, bundle, state: { in: ['review', 'canary', 'live'] } },
       orderBy: { startedAt: { sort: 'desc', nulls: 'last' } },
     });
-    if (existing && !(await closeIfOvertaken(tx, context, typed(existing)))) return { id: existing.id, isNew: false };
+    if (existing && !(await closeIfOvertaken(tx, context, existing))) return { id: existing.id, isNew: false };
 
     // Numbers run across environments, so the environment's lock is not enough.
     await announceChange(tx);

@@ -1,8 +1,8 @@
 import type { Wording } from '@/lib/domain/wording';
 import { loadLock } from '@/lib/serving/bundles/load';
-import type { Services } from '@/lib/serving/services';
+import type { Services } from '@/lib/serving/platform/services';
 import { qualityOfBundle } from '../quality/bundle';
-import type { Release } from './store';
+import type { Release } from '@/lib/adapters/database/generated/client';
 
 /** `waivers` is a digest of `waived`. */
 export type Quality = { errors: Wording[]; waivers: string | null; waived: { authorId: string; createdAt: Date }[] };

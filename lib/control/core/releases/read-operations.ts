@@ -4,9 +4,9 @@ import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
 import { STATES, type State } from '@/lib/domain/release/state';
 import type { Wording } from '@/lib/domain/wording';
-import { ById, Position } from './fields';
+import { ById, Position } from '@/lib/control/base/fields';
 import { reviewOf } from './review';
-import { findReachable, subjectOf, typed } from './store';
+import { findReachable, subjectOf } from './store';
 import { isOpen, peopleNamed, standingOf, viewRelease } from './view';
 import { ReleaseSummary, ReleaseView } from './view-schema';
 
@@ -44,7 +44,7 @@ export const listReleases = operation({
       orderBy: { number: 'desc' },
       take: limit + 1,
     });
-    const page = pageOf(found.map(typed), limit, ({ number }) => String(number));
+    const page = pageOf(found, limit, ({ number }) => String(number));
     const person = await peopleNamed(
       db,
       page.items.map(({ openedById }) => openedById),

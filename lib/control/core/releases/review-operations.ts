@@ -11,8 +11,8 @@ import { SignerRole } from '@/lib/domain/release/policy';
 import { awaitsAdmission } from '@/lib/domain/release/review';
 import { acceptsSignature } from '@/lib/domain/release/signing';
 import { STATE_NAMES } from '@/lib/domain/release/state';
-import { barOn } from '@/lib/serving/releases/bars';
-import { ById, OptionalReason } from './fields';
+import { blockOn } from '@/lib/serving/releases/blocks';
+import { ById, OptionalReason } from '@/lib/control/base/fields';
 import { openRelease } from './open';
 import { changeReviewed } from './review';
 import { changeRelease, findRelease, subjectOf } from './store';
@@ -171,7 +171,7 @@ export const pinTesters = operation({
       requireState(release, 'review', 'canary');
       refuseStale(base, { users: release.testers });
       const testers = [...new Set(users)];
-      const bar = testers.length ? await barOn(tx, release) : undefined;
+      const bar = testers.length ? await blockOn(tx, release) : undefined;
       if (bar) {
         throw new Problem(409, 'blocked', {
           cause: {

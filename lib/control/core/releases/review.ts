@@ -1,21 +1,23 @@
+import { NO_RULING } from '@/lib/domain/release/ruling';
+import { type Ruling } from '@/lib/domain/release/ruling';
+import { hooksFor } from '@/lib/serving/platform/hooks';
 import { announceChange } from '@/lib/adapters/database/changes';
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Context } from '@/lib/control/base/operation';
-import { motionsOn, readCommittee } from '@/lib/control/extras/committee/store';
 import type { Role } from '@/lib/domain/access/permissions';
-import type { Motion } from '@/lib/domain/committee/motion';
-import { rulingOn } from '@/lib/domain/committee/ruling';
 import { fingerprint } from '@/lib/domain/fingerprint';
 import { keyOf } from '@/lib/domain/release/changes';
 import { type Plan, planOf } from '@/lib/domain/release/plan';
 import type { Policy } from '@/lib/domain/release/policy';
 import type { Person, Review, Signature } from '@/lib/domain/release/review';
-import type { Services } from '@/lib/serving/services';
-import { authorsOf, type Change, changesOf, withdrawnIn } from './contents';
+import type { Services } from '@/lib/serving/platform/services';
+import { authorsOf, type Change, changesOf } from './contents';
+import { withdrawnIn } from '@/lib/serving/releases/blocks';
 import { liveWhen } from './live-then';
 import { type Quality, qualityOf } from './quality';
 import { type SandboxStatus, sandboxStatus } from './sandbox-status';
-import { changeRelease, findInState, findReachable, findRelease, type Release, subjectOf } from './store';
+import { changeRelease, findInState, findReachable, findRelease, subjectOf } from './store';
+import { type Release } from '@/lib/adapters/database/generated/client';
 import { successorOf } from './successor';
 
 export type Reviewed = Review & {
@@ -23,7 +25,7 @@ export type Reviewed = Review & {
   baseline?: Release;
   changes: Change[];
   run: SandboxStatus;
-  motions: Motion[];
+  motions: Ruling['motions'];
 };
 
 async function membersOf(db: Transaction, project: string): Promise<Person[]> {
@@ -32,12 +34,12 @@ async function membersOf(db: Transaction, project: string): Promise<Person[]> {
     select: { userId: true, roles: true, user: { select: { name: true } } },
     orderBy: { createdAt: 'asc' },
   });
-  return members.map(({ userId, roles, user }) => ({ id: userId, name: user.name, roles: roles as Role[] }));
+  return members.map(({ userId, roles, user }) => ({ id: userId, name: user.name, roles: roles }));
 }
 
 async function policyOf(db: Transaction, project: string, id: string) {
   const { policy } = await db.environment.findUniqueOrThrow({ where: { project_id: { project, id } } });
-  return policy as Policy;
+  return policy;
 }
 
 /**
@@ -70,7 +72,7 @@ async function baselineOf(db: Transaction, release: Release) {
 
 /** Somebody who is removed and invited again starts afresh, without the signatures that the address gave before. */
 async function signaturesOf(db: Transaction, { id, project, state }: Release) {
-  const signatures = (await db.signature.findMany({ where: { releaseId: id }, orderBy: { at: 'asc' } })) as Signature[];
+  const signatures = (await db.signature.findMany({ where: { releaseId: id }, orderBy: { at: 'asc' } }));
   if (state !== 'review' || !signatures.length) return signatures;
   const members = await db.member.findMany({ where: { project }, select: { userId: true, createdAt: true } });
   return signatures.filter(({ userId, at }) => !members.some((one) => one.userId === userId && one.createdAt > at));
@@ -86,14 +88,10 @@ async function readReview(db: Transaction, release: Release, quality: Quality): 
   const run = await sandboxStatus(db, id);
   const report = run.report?.fingerprint ?? null;
   const covered = { id, bundle, baseline: baseline?.id ?? null, report, waivers: quality.waivers, plan, policy };
-  const motions = await motionsOn(db, release);
-  const { admitted, hold } = rulingOn(release, baseline?.contents ?? [], motions);
-  const own = motions.filter(({ proposals }) => proposals.some((proposal) => proposal.bundle === bundle));
-  const holding = terms ? [] : motions.filter((motion) => motion.id === hold?.motion);
+  const [ruleOn] = hooksFor('ruleOnRelease');
+  const { admitted, ...ruling } = (await ruleOn?.(db, release, baseline?.contents ?? [])) ?? NO_RULING;
   return {
-    motions: [...new Set([...holding, ...own])],
-    hold,
-    seated: !terms && (await readCommittee(db, project)).holders.length > 0,
+    ...ruling,
     policy,
     plan,
     baseline,

@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import type { Database } from '@/lib/adapters/database/client';
-import { barOn } from '@/lib/serving/releases/bars';
-import { findRelease, type Line, typed } from './store';
+import { blockOn } from '@/lib/serving/releases/blocks';
+import { findRelease, type Line } from './store';
 
-const known = new LRUCache<string, number, { db: Database; project: string }>({
+const revisionCache = () => new LRUCache<string, number, { db: Database; project: string }>({
   max: 10_000,
   ignoreFetchAbort: true,
   async fetchMethod(id, _stale, { context: { db, project } }) {
@@ -14,7 +14,7 @@ const known = new LRUCache<string, number, { db: Database; project: string }>({
 
 /** The revision of its own prompt that a release was made from. */
 export const revisionOf = (db: Database, project: string, release: string) =>
-  known.forceFetch(release, { context: { db, project } });
+  db.caches.of(revisionCache).forceFetch(release, { context: { db, project } });
 
 /** The latest release of that revision that is or was live, unless it has been rolled back or barred. */
 export async function releaseOfRevision(db: Database, line: Line, revision: number) {
@@ -23,5 +23,5 @@ export async function releaseOfRevision(db: Database, line: Line, revision: numb
     where: { ...line, state: { in: ['live', 'superseded'] }, contents },
     orderBy: { number: 'desc' },
   });
-  return found && !(await barOn(db, typed(found))) ? found : undefined;
+  return found && !(await blockOn(db, found)) ? found : undefined;
 }

@@ -3,12 +3,13 @@ import type { Database } from '@/lib/adapters/database/client';
 import { unshared } from '@/lib/control/core/bundles/compare-pages';
 import { keyOf, type Pin } from '@/lib/domain/release/changes';
 import { type Edited, repeatsEdits } from '@/lib/domain/release/same-edits';
-import { task } from '@/lib/serving/background';
+import { task } from '@/lib/serving/platform/background';
 import { loadDocument } from '@/lib/serving/bundles/versions';
 import { readPages } from '@/lib/serving/corpora/page-store';
-import type { Core } from '@/lib/serving/services';
+import type { Core } from '@/lib/serving/platform/services';
 import type { Change } from './contents';
-import type { Release, Terms } from './store';
+import type { Terms } from '@/lib/domain/release/terms';
+import type { Release } from '@/lib/adapters/database/generated/client';
 
 type Step = { from?: Pin; to: Pin };
 type Question = { project: string; earlier: Step; later: Step };
@@ -34,14 +35,15 @@ export const compareEdits = task({
 });
 
 /** Versions never change, and a release's page asks every few seconds. */
-const answers = new LRUCache<string, boolean>({ max: 2000 });
+const answerCache = () => new LRUCache<string, boolean>({ max: 2000 });
 
-async function bringsBack({ offload }: Core, question: Question) {
+async function bringsBack({ offload, instances }: Core, question: Question) {
   const { earlier, later } = question;
   if (earlier.to.fingerprint === later.to.fingerprint) return true;
   // What was new as a whole, like a plugin, has no edits to tell apart.
   if (!earlier.from || later.to.kind === 'plugin') return false;
   const key = JSON.stringify(question);
+  const answers = instances.of(answerCache);
   const answer = answers.get(key) ?? (await offload(compareEdits, question));
   answers.set(key, answer);
   return answer;
@@ -61,7 +63,7 @@ export async function rollbacksBefore(core: Core, { id, project, startedAt }: Re
     const history = new Set([to, ...edits].map(({ fingerprint }) => fingerprint));
     for (const { number, terms, contents, baselineId } of rolledBack) {
       const pin = pinIn(contents);
-      if (!pin || !history.has(pin.fingerprint) || !(terms as Terms).changed.includes(pin.fingerprint)) continue;
+      if (!pin || !history.has(pin.fingerprint) || !(terms).changed.includes(pin.fingerprint)) continue;
       const baseline = baselineId ? await db.release.findUnique({ where: { id: baselineId } }) : null;
       const earlier = { from: pinIn(baseline?.contents), to: pin };
       if (await bringsBack(core, { project, earlier, later: { from, to } })) return number;

@@ -7,7 +7,8 @@ import { loadBundle } from '@/lib/serving/bundles/load';
 import { loadPrompt } from '@/lib/serving/bundles/versions';
 import { lastMinutes, readFigures } from '../ratios/figures';
 import { changeReviewed, type Reviewed } from './review';
-import { findReachable, type Line, lineOf, type Release } from './store';
+import { findReachable, type Line, lineOf } from './store';
+import { type Release } from '@/lib/adapters/database/generated/client';
 import { transition } from './transition';
 
 /** Fewer turns give no usable 95th percentile. */

@@ -1,39 +1,12 @@
+import { type Terms } from '@/lib/domain/release/terms';
+import { lockEnvironment } from '@/lib/control/base/environments/locks';
 import type { Transaction } from '@/lib/adapters/database/client';
-import type { Release as Row } from '@/lib/adapters/database/generated/client';
+import type { Release } from '@/lib/adapters/database/generated/client';
 import { requireEnvironment } from '@/lib/control/base/access/authorize';
 import type { Context } from '@/lib/control/base/operation';
 import { notFound } from '@/lib/domain/problem';
-import type { Share } from '@/lib/domain/release/assignment';
-import type { Pin } from '@/lib/domain/release/changes';
-import type { Decision } from '@/lib/domain/release/decide';
-import type { Choice, Plan } from '@/lib/domain/release/plan';
-import type { Policy } from '@/lib/domain/release/policy';
-import type { State } from '@/lib/domain/release/state';
-import type { Watch } from '@/lib/domain/release/watch';
-import type { Wording } from '@/lib/domain/wording';
 
-/** What was agreed when a release started. Later changes of policy or of live do not touch it. */
-export type Terms = {
-  digest: string;
-  policy: Policy;
-  plan: Plan;
-  watch: Watch;
-  /** The fingerprints that it brought in. */
-  changed: string[];
-};
-
-type Verdict = { do: Decision['do'] | 'alarm'; explanation: Wording };
-type Typed = {
-  verdict: Verdict | null;
-  state: State;
-  contents: Pin[];
-  choice: Choice | null;
-  terms: Terms | null;
-  shares: Share[];
-};
-export type Release = Omit<Row, keyof Typed> & Typed;
 export type Started = Release & { terms: Terms; startedAt: Date };
-export const typed = (row: Row) => row as unknown as Release;
 
 /** One prompt in one environment. */
 export type Line = Pick<Release, 'project' | 'environment' | 'prompt'>;
@@ -42,7 +15,7 @@ export const lineOf = ({ project, environment, prompt }: Line): Line => ({ proje
 export async function findRelease(db: Transaction, project: string, id: string): Promise<Release> {
   const row = await db.release.findFirst({ where: { id, project } });
   if (!row) throw notFound({ en: 'release', zh: '发布' }, id);
-  return typed(row);
+  return row;
 }
 
 /** A deploy key reaches only the releases of its own environment. */
@@ -54,20 +27,7 @@ export async function findReachable(context: Context, id: string): Promise<Relea
 
 export async function findInState(db: Transaction, line: Line, state: 'live' | 'canary') {
   const row = await db.release.findFirst({ where: { ...lineOf(line), state } });
-  return row ? typed(row) : undefined;
-}
-
-/** Everything that changes a release or a policy takes turns on this lock. Returns the policy as it then is. */
-export async function lockEnvironment(tx: Transaction, { project, environment }: Omit<Line, 'prompt'>) {
-  const [locked] = await tx.$queryRaw<{ policy: Policy }[]>`
-    SELECT policy FROM "Environment" WHERE project = ${project} AND id = ${environment} FOR NO KEY UPDATE`;
-  if (!locked) throw notFound({ en: 'environment', zh: '环境' }, environment);
-  return locked.policy;
-}
-
-/** Always in this order, so that two callers cannot deadlock. */
-export async function lockEnvironments(tx: Transaction, project: string) {
-  await tx.$queryRaw`SELECT id FROM "Environment" WHERE project = ${project} ORDER BY id FOR NO KEY UPDATE`;
+  return row ?? undefined;
 }
 
 /** Runs a caller's change on the release as it is once the lock is held. */

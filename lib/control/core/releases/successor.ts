@@ -1,6 +1,10 @@
+import { hooksFor } from '@/lib/serving/platform/hooks';
 import type { Transaction } from '@/lib/adapters/database/client';
-import { ballotOf } from '@/lib/control/extras/committee/store';
-import { lineOf, type Release, typed } from './store';
+import { lineOf } from './store';
+import { type Release } from '@/lib/adapters/database/generated/client';
+
+export const inVoteWith = async (db: Transaction, release: Release): Promise<string[]> =>
+  (await Promise.all(hooksFor('releasesInVoteWith').map((find) => find(db, release)))).flat();
 
 /**
  * The later release that takes the place of one in review. One that started counts for good, or its rollback would put
@@ -15,6 +19,6 @@ export async function successorOf(db: Transaction, release: Release) {
     },
     orderBy: { number: 'desc' },
   });
-  const rivals = later.length ? (await ballotOf(db, release))?.proposals : [];
-  return later.map(typed).find(({ id }) => !rivals?.some((rival) => rival.id === id));
+  const rivals = later.length ? await inVoteWith(db, release) : [];
+  return later.find(({ id }) => !rivals.includes(id));
 }

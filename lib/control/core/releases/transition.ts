@@ -3,8 +3,10 @@ import { audit } from '@/lib/control/base/audit/audit';
 import type { Actor } from '@/lib/domain/access/permissions';
 import { type Command, type Move, movesOf, type Stage } from '@/lib/domain/release/machine';
 import type { Wording } from '@/lib/domain/wording';
-import { barsOn } from '@/lib/serving/releases/bars';
-import { lineOf, type Release, subjectOf, type Terms, typed } from './store';
+import { blocksOn } from '@/lib/serving/releases/blocks';
+import { lineOf, subjectOf } from './store';
+import { type Terms } from '@/lib/domain/release/terms';
+import { type Release } from '@/lib/adapters/database/generated/client';
 
 export type Cause = {
   /** Absent when Reins acts by itself. */
@@ -21,8 +23,8 @@ export async function readLine(tx: Transaction, release: Release, type: Command[
   const rows = await tx.release.findMany({
     where: { ...lineOf(release), OR: [{ id: release.id }, { state: { in: states } }] },
   });
-  const bars = await barsOn(tx, rows.map(typed));
-  return rows.map(typed).map((row) => ({ ...row, barred: bars.has(row.id) }));
+  const blocks = await blocksOn(tx, rows);
+  return rows.map((row) => ({ ...row, barred: blocks.has(row.id) }));
 }
 
 function columnsOf({ event, before, after }: Move, release: Release, terms: Terms | undefined, now: Date) {

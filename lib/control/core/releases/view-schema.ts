@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Moment } from '@/lib/control/base/paging';
-import { MotionKind, MotionState } from '@/lib/domain/committee/motion';
+import { MotionKind, MotionState } from '@/lib/domain/release/ruling';
 import { Pin } from '@/lib/domain/release/changes';
 import { type NextStep, STEP_NAMES } from '@/lib/domain/release/next-step';
 import { Choice, Plan } from '@/lib/domain/release/plan';
@@ -94,3 +94,8 @@ export const ReleaseView = ReleaseSummary.extend({
   sandbox: SandboxStatus,
 });
 export type ReleaseView = z.output<typeof ReleaseView>;
+
+export const SeenDigest = z
+  .string()
+  .optional()
+  .describe('The digest that you read. If it has changed, nothing starts.');

@@ -9,12 +9,13 @@ import { fallbackOf } from '@/lib/domain/release/machine';
 import { nextAfterAlarm, nextInCanary, nextInReview, STEP_NAMES } from '@/lib/domain/release/next-step';
 import { blockersOf, usefulRoles, validSignatures } from '@/lib/domain/release/review';
 import type { Wording } from '@/lib/domain/wording';
-import { barOn } from '@/lib/serving/releases/bars';
+import { blockOn } from '@/lib/serving/releases/blocks';
 import { pinsBehind } from './behind';
 import type { Change } from './contents';
 import { type Reviewed, reviewOf } from './review';
 import { rollbacksBefore } from './rolled-back';
-import { findInState, findRelease, type Release } from './store';
+import { findInState, findRelease } from './store';
+import { type Release } from '@/lib/adapters/database/generated/client';
 import { readLine } from './transition';
 import type { ReleaseView } from './view-schema';
 import { warningsOf } from './warnings';
@@ -96,7 +97,7 @@ export async function viewRelease(context: Context, id: string): Promise<z.input
   const person = await peopleNamed(db, [openedById, admittedById ?? openedById, ...review.authors, ...signers]);
   const rolledBackIn = await rollbacksBefore(context, release, review.changes);
   const outdated = inReview && (await pinsBehind(db, project, [release]))(release).length > 0;
-  const bar = release.state === 'live' ? await barOn(db, release) : undefined;
+  const bar = release.state === 'live' ? await blockOn(db, release) : undefined;
   const valid = release.terms
     ? review.signatures.filter(({ digest }) => digest === review.digest)
     : validSignatures(review);

@@ -2,7 +2,7 @@ import { goesBack } from '@/lib/domain/release/changes';
 import type { Wording } from '@/lib/domain/wording';
 import type { Change } from './contents';
 import type { Reviewed } from './review';
-import type { Release } from './store';
+import type { Release } from '@/lib/adapters/database/generated/client';
 
 type Facts = { rolledBackIn: (change: Change) => number | undefined; outdated: boolean; bar?: Wording };
 

@@ -2,9 +2,8 @@ import { z } from 'zod';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
 import { notFound } from '@/lib/domain/problem';
-import { withdrawnIn } from './contents';
-import { Reason } from './fields';
-import { typed } from './store';
+import { withdrawnIn } from '@/lib/serving/releases/blocks';
+import { Reason } from '@/lib/control/base/fields';
 import { ReleaseSummary } from './view-schema';
 import { withdrawVersions } from './withdraw';
 
@@ -30,7 +29,7 @@ export const withdrawVersion = operation({
       await withdrawVersions(tx, context, [fingerprint], reason);
       const withdrawn = await withdrawnIn(tx, project);
       const live = await tx.release.findMany({ where: { project, state: 'live' } });
-      return { fingerprint, stillLive: live.map(typed).filter((release) => withdrawn(release).length) };
+      return { fingerprint, stillLive: live.filter((release) => withdrawn(release).length) };
     }),
 });
 

@@ -2,8 +2,8 @@ import type { Transaction } from '@/lib/adapters/database/client';
 import { audit } from '@/lib/control/base/audit/audit';
 import type { Actor } from '@/lib/domain/access/permissions';
 import { inBothLanguages, type Wording } from '@/lib/domain/wording';
-import { barsOn } from '@/lib/serving/releases/bars';
-import { lockEnvironments, typed } from './store';
+import { blocksOn } from '@/lib/serving/releases/blocks';
+import { lockEnvironments } from '@/lib/control/base/environments/locks';
 import { type Cause, transition } from './transition';
 
 /**
@@ -12,9 +12,9 @@ import { type Cause, transition } from './transition';
  */
 export async function stopBarred(tx: Transaction, place: { project: string; environment?: string }, cause: Cause) {
   const OR = [{ state: 'canary' }, { state: 'review', testers: { isEmpty: false } }];
-  const reached = (await tx.release.findMany({ where: { ...place, OR } })).map(typed);
-  const bars = await barsOn(tx, reached);
-  for (const release of reached.filter(({ id }) => bars.has(id))) {
+  const reached = (await tx.release.findMany({ where: { ...place, OR } }));
+  const blocks = await blocksOn(tx, reached);
+  for (const release of reached.filter(({ id }) => blocks.has(id))) {
     if (release.state === 'canary') await transition(tx, release, { type: 'rollback' }, cause);
     else await tx.release.update({ where: { id: release.id }, data: { testers: [] } });
   }

@@ -5,7 +5,7 @@ import type { Bundle } from '@/lib/domain/bundle/bundle';
 import { type Answer, answerOf, failedAnswer } from '@/lib/domain/sandbox/answer';
 import { judgeOf } from '@/lib/domain/sandbox/grade';
 import { type Question, requestOf } from '@/lib/domain/sandbox/question';
-import type { Services } from '@/lib/serving/services';
+import type { Services } from '@/lib/serving/platform/services';
 
 /** Where questions are asked. `judge` is the bundle whose judge grades every side. */
 export type Bench = { project: string; environment?: string; judge?: Bundle };

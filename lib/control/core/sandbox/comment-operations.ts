@@ -6,7 +6,7 @@ import { openRequests } from '@/lib/control/core/releases/sandbox-status';
 import { may } from '@/lib/domain/access/permissions';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { requireState } from '@/lib/domain/release/machine';
-import { ById, Reason } from '../releases/fields';
+import { ById, Reason } from '@/lib/control/base/fields';
 import { changeRelease, findReachable, subjectOf } from '../releases/store';
 import { peopleNamed } from '../releases/view';
 

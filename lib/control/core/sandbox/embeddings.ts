@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Bundle } from '@/lib/domain/bundle/bundle';
 import type { Wording } from '@/lib/domain/wording';
 import { meaningOf } from '@/lib/serving/retrieval/retrievers';
-import type { Services } from '@/lib/serving/services';
+import type { Services } from '@/lib/serving/platform/services';
 import type { Shift } from './resumable';
 
 const POLL_MS = 500;

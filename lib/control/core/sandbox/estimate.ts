@@ -8,7 +8,7 @@ import { type Question, requestOf, spread } from '@/lib/domain/sandbox/question'
 import { mean, sum } from '@/lib/domain/statistics/averages';
 import { costOf, estimateUsage } from '@/lib/runtime/model/price';
 import { priceOf } from '@/lib/serving/models/catalog';
-import type { Services } from '@/lib/serving/services';
+import type { Services } from '@/lib/serving/platform/services';
 import type { Bench } from './ask';
 
 const RENDERED = 5;

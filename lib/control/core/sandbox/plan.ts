@@ -6,10 +6,10 @@ import { casesOf, type Question, realQuestionOf, smokeQuestionsOf } from '@/lib/
 import type { Schema } from '@/lib/domain/sandbox/sample-input';
 import { Flag } from '@/lib/domain/scalars';
 import { DAY_MS } from '@/lib/domain/time';
-import { task } from '@/lib/serving/background';
+import { task } from '@/lib/serving/platform/background';
 import { loadBundle } from '@/lib/serving/bundles/load';
 import { readRows } from '@/lib/serving/corpora/rows';
-import type { Services } from '@/lib/serving/services';
+import type { Services } from '@/lib/serving/platform/services';
 import { IS_WHOLE } from '../ratios/sample';
 import { findInState, type Line, lineOf } from '../releases/store';
 import { answerKey, type Bench, hashOf, judgeAmong } from './ask';

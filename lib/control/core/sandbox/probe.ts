@@ -15,7 +15,7 @@ import { sideSettings } from '@/lib/runtime/model/turn-models';
 import type { ModelReply, ModelRequest } from '@/lib/runtime/ports/models';
 import { withActionTools } from '@/lib/runtime/stages/gate-actions';
 import { TEST_MESSAGES } from '@/lib/serving/models/connections';
-import type { Services } from '@/lib/serving/services';
+import type { Services } from '@/lib/serving/platform/services';
 import { embeddingNotes } from './embeddings';
 
 const AT_ONCE = 4;

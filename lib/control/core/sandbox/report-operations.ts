@@ -11,7 +11,7 @@ import { judgeOf } from '@/lib/domain/sandbox/grade';
 import { Report } from '@/lib/domain/sandbox/report';
 import { loadLock } from '@/lib/serving/bundles/load';
 import { loadVersion } from '@/lib/serving/bundles/versions';
-import { ById } from '../releases/fields';
+import { ById } from '@/lib/control/base/fields';
 import { findInState, findReachable } from '../releases/store';
 import { type Calls, Estimate, estimate, gradeUsage, usualUsage } from './estimate';
 import { planRun, Retest, RunOptions, reusableSince } from './plan';

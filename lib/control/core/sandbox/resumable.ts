@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
-import { job, routine } from '@/lib/serving/background';
-import type { Services } from '@/lib/serving/services';
+import { job, routine } from '@/lib/serving/platform/background';
+import type { Services } from '@/lib/serving/platform/services';
 
 const SLICE_MS = 60_000;
 const BEAT_MS = 1000;

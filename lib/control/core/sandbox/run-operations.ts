@@ -6,7 +6,7 @@ import { type Context, operation } from '@/lib/control/base/operation';
 import { filedUnder } from '@/lib/control/core/releases/sandbox-status';
 import { Problem } from '@/lib/domain/problem';
 import { requireState } from '@/lib/domain/release/machine';
-import { ById } from '../releases/fields';
+import { ById } from '@/lib/control/base/fields';
 import { changeRelease, findReachable, subjectOf } from '../releases/store';
 import { viewRelease } from '../releases/view';
 import { ReleaseView } from '../releases/view-schema';

@@ -1,6 +1,7 @@
 import type { Database } from '@/lib/adapters/database/client';
 import { readFigures, type Selection } from '@/lib/control/core/ratios/figures';
-import { findRelease, lineOf, type Release } from '@/lib/control/core/releases/store';
+import { findRelease, lineOf } from '@/lib/control/core/releases/store';
+import { type Release } from '@/lib/adapters/database/generated/client';
 import { modelsOf } from '@/lib/domain/prompt/sections/model';
 import { stepFor } from '@/lib/domain/ratio/spans';
 import { differences } from '@/lib/domain/release/changes';

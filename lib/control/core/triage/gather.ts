@@ -3,17 +3,17 @@ import type { Database } from '@/lib/adapters/database/client';
 import { readFigures, type Selection } from '@/lib/control/core/ratios/figures';
 import { pinsBehind } from '@/lib/control/core/releases/behind';
 import { lastHandover } from '@/lib/control/core/releases/handover';
-import { type Release, typed } from '@/lib/control/core/releases/store';
+import { type Release } from '@/lib/adapters/database/generated/client';
 import { hasEmoji } from '@/lib/domain/detectors';
 import type { Figures } from '@/lib/domain/metrics/tally';
 import { notFound } from '@/lib/domain/problem';
 import { badness, type Evidence, readingOf, SYMPTOMS, Symptom } from '@/lib/domain/triage/evidence';
 import { triage } from '@/lib/domain/triage/triage';
 import { SMOOTH_REDRAWS } from '@/lib/domain/triage/turn-layers';
-import { readReplicas } from '@/lib/serving/bundles/replicas';
+import { readReplicas } from '@/lib/control/core/replicas/operations';
 import { loadVersion } from '@/lib/serving/bundles/versions';
 import { readBreakers } from '@/lib/serving/models/breaker-reports';
-import type { Core } from '@/lib/serving/services';
+import type { Core } from '@/lib/serving/platform/services';
 import { baselineOf } from './baseline';
 import { corporaThatMayShow, shownBy } from './corpora';
 import { HANDOVER_MS, readRecent } from './recent';
@@ -41,7 +41,7 @@ async function releaseOf(db: Database, { project, environment, prompt, bundle, t
   const candidates = [...(bundle ? [{ bundle, startedAt: { lt: new Date(to) } }, { bundle }] : []), { state: 'live' }];
   for (const where of candidates) {
     const row = await db.release.findFirst({ where: { ...line, ...where }, orderBy: { number: 'desc' } });
-    if (row) return typed(row);
+    if (row) return row;
   }
   throw notFound({ en: 'live release of', zh: '线上发布' }, prompt);
 }

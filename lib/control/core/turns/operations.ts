@@ -150,7 +150,7 @@ export const getTurn = operation({
     return {
       ...turn,
       arm: turn.arm as Arm,
-      measures: turn.measures as TurnSummary['measures'],
+      measures: turn.measures,
       grade: JSON.parse(turn.grade ?? 'null') as Grade | null,
       feedback,
     };

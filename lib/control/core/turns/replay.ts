@@ -7,7 +7,7 @@ import { type SourcedMessage, textOf } from '@/lib/domain/conversation/message';
 import { isShortened } from '@/lib/domain/conversation/shortened';
 import type { Trace } from '@/lib/domain/conversation/turn';
 import { notFound, Problem } from '@/lib/domain/problem';
-import { draftBundle } from '@/lib/serving/bundles/load';
+import { draftBundle } from '@/lib/control/core/bundles/build';
 import { loadVersion, PROMPT } from '@/lib/serving/bundles/versions';
 import { findTurn } from './find';
 

@@ -7,7 +7,7 @@ import type { Served } from '@/lib/runtime/ports/bundles';
 import { type Reported, reportedTurn } from '@/lib/runtime/reported';
 import type { TurnRequest } from '@/lib/runtime/turn/request';
 import { loadBundle } from '@/lib/serving/bundles/load';
-import type { Services } from '@/lib/serving/services';
+import type { Services } from '@/lib/serving/platform/services';
 
 type Report = Omit<Reported, 'model' | 'cost'> & { bundle: string; model?: string };
 

@@ -7,9 +7,9 @@ import { inEnvironment, joined, type Said, sayEnding } from '@/lib/domain/alerts
 import { floorTo } from '@/lib/domain/ratio/spans';
 import { MINUTE_MS } from '@/lib/domain/time';
 import { Symptom } from '@/lib/domain/triage/evidence';
-import { routine } from '@/lib/serving/background';
+import { routine } from '@/lib/serving/platform/background';
 import { notify } from '@/lib/serving/webhooks/notify';
-import { atDesk, type Desk, forEachDesk } from './desk';
+import { atDesk, type Desk, forEachDesk } from './settings';
 import { type Finding, findAll } from './findings';
 import { latestChange } from './latest-change';
 import { isAlarmed } from './overlap';
@@ -65,7 +65,7 @@ async function fire(
 
 /** The caller is at the desk. */
 export async function endAlert(tx: Transaction, alert: Alert, ending: Ending, now: Date) {
-  const rule = alert.rule as RuleName;
+  const rule = alert.rule;
   const link = rule === 'breaker' ? alert.link : until(alert.link, now);
   const over = await tx.alert.update({ where: { id: alert.id }, data: { recoveredAt: now, ending, link } });
   await announce(tx, over, ending, sayEnding(alert.subject, rule, ending, +alert.lastSeenAt - +alert.startedAt));
@@ -90,7 +90,7 @@ export async function checkAlerts(db: Database, desk: Desk) {
     const seen = findings.flatMap((finding) => firing.get(keyOf(finding))?.id ?? []);
     if (seen.length) await tx.alert.updateMany({ where: { id: { in: seen } }, data: { lastSeenAt: now } });
     for (const alert of firing.values()) {
-      if (!settingOf(rules, alert.rule as RuleName).enabled) await endAlert(tx, alert, 'switched_off', now);
+      if (!settingOf(rules, alert.rule).enabled) await endAlert(tx, alert, 'switched_off', now);
       else if (!seen.includes(alert.id) && +now - +alert.lastSeenAt >= CALM_MS)
         await endAlert(tx, alert, endingOf(alert), now);
     }

@@ -12,11 +12,11 @@ import type { Figures } from '@/lib/domain/metrics/tally';
 import { floorTo } from '@/lib/domain/ratio/spans';
 import { MINUTE_MS } from '@/lib/domain/time';
 import { loadLock } from '@/lib/serving/bundles/load';
-import { readReplicas } from '@/lib/serving/bundles/replicas';
+import { readReplicas } from '@/lib/control/core/replicas/operations';
 import { loadPrompt } from '@/lib/serving/bundles/versions';
 import { readBreakers } from '@/lib/serving/models/breaker-reports';
 import { readServing } from '@/lib/serving/releases/serving';
-import type { Desk } from './desk';
+import type { Desk } from './settings';
 import { inRecording } from './recording';
 
 export type Finding = Said & {
@@ -42,9 +42,10 @@ type Line = { environment: string; prompt: string };
 export const lineKey = ({ environment, prompt }: Line) => JSON.stringify([environment, prompt]);
 export const byLine = <Group extends Line>(groups: Group[]) => new Map(groups.map((group) => [lineKey(group), group]));
 
-const expectations = new LRUCache<string, NonNullable<Watched['prompt']>>({ max: 2000 });
+const expectationCache = () => new LRUCache<string, NonNullable<Watched['prompt']>>({ max: 2000 });
 
 export async function expectedOf(db: Database, project: string, bundle: string) {
+  const expectations = db.caches.of(expectationCache);
   const known = expectations.get(bundle);
   if (known) return known;
   const { prompt, prompts } = await loadLock(db, project, bundle);
@@ -91,8 +92,8 @@ async function inFigures(db: Database, { project, rules }: Desk, firing: Alert[]
       day: days.get(key),
       minutes: series.filter((point) => point.prompt === prompt && point.environment === environment),
       prompt: live && (await expectedOf(db, project, live.bundle)),
-      firing: new Map(fresh.map(({ rule, usual }) => [rule as RuleName, usual])),
-      recovered: new Map(recovered.filter(isOwn).map(({ rule, lastSeenAt }) => [rule as RuleName, +lastSeenAt])),
+      firing: new Map(fresh.map(({ rule, usual }) => [rule, usual])),
+      recovered: new Map(recovered.filter(isOwn).map(({ rule, lastSeenAt }) => [rule, +lastSeenAt])),
     };
     for (const breach of breachesOf(watched, rules, now))
       findings.push({
@@ -105,7 +106,7 @@ async function inFigures(db: Database, { project, rules }: Desk, firing: Alert[]
         ...sayBreach(prompt, breach),
       });
     for (const { id, rule, limit } of firing.filter(isOwn))
-      if (limit) endings.push([id, endingOf(rule as RuleName, limit as Limit, watched, now)]);
+      if (limit) endings.push([id, endingOf(rule, limit, watched, now)]);
   }
   return { findings, endings };
 }

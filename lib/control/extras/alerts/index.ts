@@ -1,4 +1,3 @@
-export { sendNotices } from '@/lib/control/base/notifications/outbox';
 export { watchAlerts } from './check';
 export * from './operations';
 export { tellReleases } from './release-events';

@@ -12,7 +12,7 @@ import { notFound } from '@/lib/domain/problem';
 import type { Locale, Wording } from '@/lib/domain/wording';
 import type { Content } from '@/lib/serving/webhooks/notify';
 import { checkAlerts, endAlert } from './check';
-import { atDesk, deskOf } from './desk';
+import { atDesk, deskOf } from './settings';
 import { followReleases } from './release-events';
 import { sendReportIfDue } from './report';
 
@@ -31,10 +31,10 @@ const AlertView = z.object({
 
 const inLocale = (locale: Locale) => (alert: Alert) => ({
   ...alert,
-  rule: alert.rule as RuleName,
+  rule: alert.rule,
   state: (alert.recoveredAt ? alert.ending : 'firing') as AlertState,
-  title: (alert.title as Wording)[locale],
-  body: (alert.body as Wording)[locale],
+  title: (alert.title)[locale],
+  body: (alert.body)[locale],
 });
 
 export const listAlerts = operation({
@@ -143,7 +143,7 @@ export const listNotices = operation({
       ...notice,
       state: notice.state as 'waiting' | 'sent' | 'failed',
       title: (JSON.parse(notice.content) as Content).title[locale],
-      error: (notice.error as Wording | null)?.[locale],
+      error: (notice.error)?.[locale],
     }));
     return pageFrom(items, limit);
   },

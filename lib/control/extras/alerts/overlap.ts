@@ -2,7 +2,8 @@
 // Ask at the desk, whose lock decides which that is.
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Alert } from '@/lib/adapters/database/generated/client';
-import { type Release, subjectOf } from '@/lib/control/core/releases/store';
+import { subjectOf } from '@/lib/control/core/releases/store';
+import { type Release } from '@/lib/adapters/database/generated/client';
 import { HOUR_MS } from '@/lib/domain/time';
 
 /** Longer than a rule needs to see what an alarm has seen. An alert that comes later is news again. */

@@ -1,16 +1,16 @@
-import type { AuditEvent } from '@/lib/adapters/database/generated/client';
+import type { AuditEvent, Release } from '@/lib/adapters/database/generated/client';
 import { ownersOf } from '@/lib/control/core/prompts/owners';
 import { reviewOf } from '@/lib/control/core/releases/review';
-import { findRelease, type Release } from '@/lib/control/core/releases/store';
+import { findRelease } from '@/lib/control/core/releases/store';
 import { inEnvironment, joined } from '@/lib/domain/alerts/sentences';
 import { nextInReview, STEP_NAMES } from '@/lib/domain/release/next-step';
 import { blockersOf } from '@/lib/domain/release/review';
 import { DAY_MS } from '@/lib/domain/time';
 import type { Wording } from '@/lib/domain/wording';
-import { routine } from '@/lib/serving/background';
-import type { Services } from '@/lib/serving/services';
+import { routine } from '@/lib/serving/platform/background';
+import type { Services } from '@/lib/serving/platform/services';
 import { type Notice, notify } from '@/lib/serving/webhooks/notify';
-import { atDesk, type Desk, forEachDesk } from './desk';
+import { atDesk, type Desk, forEachDesk } from './settings';
 import { isAlerted } from './overlap';
 
 const BATCH = 200;

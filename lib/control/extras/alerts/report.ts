@@ -11,10 +11,10 @@ import { withEnvironment } from '@/lib/domain/environment';
 import { worded } from '@/lib/domain/parse';
 import { floorTo } from '@/lib/domain/ratio/spans';
 import { WEEK_MS } from '@/lib/domain/time';
-import { routine } from '@/lib/serving/background';
+import { routine } from '@/lib/serving/platform/background';
 import { notify } from '@/lib/serving/webhooks/notify';
 import { triageLink, until } from './check';
-import { atDesk, type Desk, deskOf, forEachDesk } from './desk';
+import { atDesk, type Desk, deskOf, forEachDesk } from './settings';
 import { byLine, expectedOf, lineKey } from './findings';
 
 const LINE = ['environment', 'prompt'] as const;
@@ -53,7 +53,7 @@ async function readReport(db: Database, { project, rules }: Desk, to: number, en
       expected: bundle ? await expectedOf(db, project, bundle) : undefined,
       alerts: alerts
         .filter((alert) => alert.environment === now.environment && alert.subject === now.prompt)
-        .map(({ rule }) => rule as RuleName),
+        .map(({ rule }) => rule),
     });
   }
   const items = [];

@@ -1,18 +1,20 @@
 import { announceChange } from '@/lib/adapters/database/changes';
 import type { Database, Transaction } from '@/lib/adapters/database/client';
 import { audit } from '@/lib/control/base/audit/audit';
-import { withdrawnIn } from '@/lib/control/core/releases/contents';
-import { lockEnvironments, type Release, typed as typedRelease } from '@/lib/control/core/releases/store';
+import { withdrawnIn } from '@/lib/serving/releases/blocks';
+import { type Release } from '@/lib/adapters/database/generated/client';
+import { lockEnvironments } from '@/lib/control/base/environments/locks';
 import type { Actor } from '@/lib/domain/access/permissions';
-import { type Motion, type MotionState, outcomeOf, titleOf } from '@/lib/domain/committee/motion';
+import { type Motion, outcomeOf, titleOf } from '@/lib/domain/committee/motion';
+import { type MotionState } from '@/lib/domain/release/ruling';
 import { MOTION_STATE_NAMES } from '@/lib/domain/committee/names';
 import { shareTopic } from '@/lib/domain/committee/ruling';
 import type { Holder } from '@/lib/domain/committee/seats';
 import { outcomeNow, votesThatCount } from '@/lib/domain/committee/voting';
-import { routine } from '@/lib/serving/background';
+import { routine } from '@/lib/serving/platform/background';
 import { notify } from '@/lib/serving/webhooks/notify';
 import { enact } from './enact';
-import { findMotion, readCommittee, subjectOf, typed } from './store';
+import { findMotion, readCommittee, subjectOf } from './store';
 
 /** Runs a change on a motion, with nothing able to alter the seats, a policy or a release until it commits. */
 export const changeMotion = <Result>(
@@ -29,7 +31,7 @@ export const changeMotion = <Result>(
 /** Otherwise a second motion on the same matter, open already, could pass on the legal seat's silence. */
 async function spreadVeto(tx: Transaction, vetoed: Motion) {
   const { project, environment } = vetoed;
-  const open = (await tx.motion.findMany({ where: { project, environment, state: 'open' } })).map(typed);
+  const open = (await tx.motion.findMany({ where: { project, environment, state: 'open' } }));
   const ids = open.filter((motion) => shareTopic(motion, vetoed)).map(({ id }) => id);
   await tx.motion.updateMany({ where: { id: { in: ids } }, data: { needsLegal: true } });
 }
@@ -40,7 +42,7 @@ type Ending = { state: MotionState; votes: Motion['votes']; chosen?: string | nu
 export async function conclude(tx: Transaction, open: Motion, { state, votes, chosen, actor, reason }: Ending) {
   const { id, project, number, kind } = open;
   const data = { state, votes, chosenId: chosen, decidedAt: new Date() };
-  const motion = typed(await tx.motion.update({ where: { id }, data }));
+  const motion = await tx.motion.update({ where: { id }, data });
   const after = { number, kind, chosen, votes: votes.map(({ seat, userId, vote }) => ({ seat, userId, vote })) };
   await audit(tx, { project, actor }, { action: `motion.${state}`, subject: subjectOf(motion), after, reason });
   if (state === 'vetoed') await spreadVeto(tx, motion);
@@ -63,7 +65,7 @@ async function goneFrom(db: Transaction, { project, kind, proposals }: Motion) {
   if (kind === 'review' || !proposals.length) return [];
   const releases = await db.release.findMany({ where: { id: { in: proposals.map(({ id }) => id) } } });
   const withdrawn = await withdrawnIn(db, project);
-  return releases.map(typedRelease).filter((release) => release.state === 'closed' || withdrawn(release).length);
+  return releases.filter((release) => release.state === 'closed' || withdrawn(release).length);
 }
 
 /** Takes releases off the ballot. Those who backed them are asked again. */
@@ -75,7 +77,7 @@ async function narrow(tx: Transaction, motion: Motion, gone: Release[]) {
   const data = { proposals, prompts, votes: motion.votes.filter(({ proposal }) => stays(proposal)) };
   const after = { number, left: gone.map((release) => release.number) };
   await audit(tx, { project }, { action: 'motion.narrowed', subject: subjectOf(motion), after });
-  return typed(await tx.motion.update({ where: { id }, data }));
+  return await tx.motion.update({ where: { id }, data });
 }
 
 /** Brings the ballot up to date, and concludes the motion if its tally is final or nothing is left to vote on. */
@@ -94,7 +96,7 @@ export const settleMotions = routine({
   name: 'committee.settle',
   everyMs: 2000,
   async run({ db }) {
-    const open = (await db.motion.findMany({ where: { state: 'open' } })).map(typed);
+    const open = (await db.motion.findMany({ where: { state: 'open' } }));
     for (const project of new Set(open.map((motion) => motion.project))) {
       const { holders } = await readCommittee(db, project);
       for (const motion of open.filter((one) => one.project === project))

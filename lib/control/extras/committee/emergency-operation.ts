@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { audit } from '@/lib/control/base/audit/audit';
 import { operation } from '@/lib/control/base/operation';
-import { ById, Reason, SeenDigest } from '@/lib/control/core/releases/fields';
+import { ById, Reason } from '@/lib/control/base/fields';
+import { SeenDigest } from '@/lib/control/core/releases/view-schema';
 import { changeReviewed } from '@/lib/control/core/releases/review';
 import { prepareStart } from '@/lib/control/core/releases/start';
 import { subjectOf } from '@/lib/control/core/releases/store';

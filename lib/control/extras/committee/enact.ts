@@ -1,6 +1,6 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import { audit } from '@/lib/control/base/audit/audit';
-import { findRelease, subjectOf, typed } from '@/lib/control/core/releases/store';
+import { findRelease, subjectOf } from '@/lib/control/core/releases/store';
 import { readLine, transition } from '@/lib/control/core/releases/transition';
 import { stopBarred, withdrawVersions } from '@/lib/control/core/releases/withdraw';
 import type { Motion } from '@/lib/domain/committee/motion';
@@ -29,7 +29,7 @@ async function closeLosers(tx: Transaction, motion: Motion) {
   for (const row of await tx.release.findMany({
     where: { project, environment, state: 'review', bundle: { in: lost } },
   }))
-    await transition(tx, typed(row), { type: 'close' }, { explanation: because(motion) });
+    await transition(tx, row, { type: 'close' }, { explanation: because(motion) });
 }
 
 async function applyPolicy(tx: Transaction, motion: Motion) {
@@ -38,7 +38,7 @@ async function applyPolicy(tx: Transaction, motion: Motion) {
   const found = await tx.environment.findUnique({ where });
   if (!found || !motion.policy) return;
   const { change } = motion.policy;
-  const before = found.policy as Policy;
+  const before = found.policy;
   const policy = changePolicy(before, change);
   await tx.environment.update({ where, data: { policy } });
   await tx.motion.update({ where: { id: motion.id }, data: { policy: { change, before } } });
@@ -66,7 +66,7 @@ async function undoEmergency(tx: Transaction, motion: Motion) {
     const where = { project, environment, startedAt: { gte: startedAt ?? undefined }, OR: [{ id }, ...carrying] };
     const bundles = (await tx.release.findMany({ where })).map(({ bundle }) => bundle);
     await withdrawVersions(tx, { project }, bundles, explanation);
-    for (const release of (await tx.release.findMany({ where: { ...where, state: 'live' } })).map(typed)) {
+    for (const release of (await tx.release.findMany({ where: { ...where, state: 'live' } }))) {
       const canReturn = !release.baselineId || fallbackOf(await readLine(tx, release, 'rollback'), release);
       if (canReturn) await transition(tx, release, { type: 'rollback' }, { explanation });
     }

@@ -5,3 +5,5 @@ export * from './minutes-operations';
 export * from './motion-operations';
 export * from './propose-operations';
 export * from './seat-operations';
+export { committeeHooks } from './hooks';
+export { vetoHooks } from './vetoes';

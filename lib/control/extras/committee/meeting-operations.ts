@@ -5,7 +5,7 @@ import type { Meeting } from '@/lib/adapters/database/generated/client';
 import { type Context, operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
 import { Base, refuseStale } from '@/lib/control/base/stale';
-import { ById, Position } from '@/lib/control/core/releases/fields';
+import { ById, Position } from '@/lib/control/base/fields';
 import { Block, minutesOf } from '@/lib/domain/committee/minutes';
 import { Problem } from '@/lib/domain/problem';
 import { Instant } from '@/lib/domain/scalars';

@@ -10,7 +10,7 @@ import { votesThatCount } from '@/lib/domain/committee/voting';
 import { worded } from '@/lib/domain/parse';
 import { notFound } from '@/lib/domain/problem';
 import type { Wording } from '@/lib/domain/wording';
-import { readCommittee, typed } from './store';
+import { readCommittee } from './store';
 
 export async function findMeeting(db: Transaction, project: string, id: string) {
   const meeting = await db.meeting.findFirst({ where: { id, project } });
@@ -26,7 +26,7 @@ export async function readAgenda(db: Transaction, project: string): Promise<Moti
     orderBy: { number: 'asc' },
   });
   const { holders } = await readCommittee(db, project);
-  return rows.map(typed).map((motion) => ({ ...motion, votes: votesThatCount(motion, holders) }));
+  return rows.map((motion) => ({ ...motion, votes: votesThatCount(motion, holders) }));
 }
 
 const revived = (motion: Motion): Motion => ({
@@ -39,7 +39,7 @@ const revived = (motion: Motion): Motion => ({
 /** A deploy key sees only the motions of its own environment. */
 export async function agendaOf({ db, project, actor }: Context, meeting: Meeting) {
   const motions = meeting.closedAt
-    ? (meeting.record as unknown as Motion[]).map(revived)
+    ? (meeting.record ?? []).map(revived)
     : await readAgenda(db, project);
   return motions.filter(({ environment }) => !actor.key || environment === actor.key.environment);
 }
@@ -62,7 +62,7 @@ export async function deliveriesOf({ db, project, locale }: Context, meeting: Me
     const own = notices.filter((notice) => notice.webhook === webhook);
     // A message waits behind an earlier one that is being retried, and that one has the reason.
     const { state, error } = own.findLast((notice) => notice.state === 'waiting') ?? (own[0] as (typeof own)[0]);
-    return { webhook, state: state as 'waiting' | 'sent' | 'failed', error: (error as Wording | null)?.[locale] };
+    return { webhook, state: state as 'waiting' | 'sent' | 'failed', error: (error)?.[locale] };
   });
 }
 

@@ -2,13 +2,13 @@ import { z } from 'zod';
 import { audit } from '@/lib/control/base/audit/audit';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, pageOf, paging } from '@/lib/control/base/paging';
-import { ById, OptionalReason, Position, Reason } from '@/lib/control/core/releases/fields';
-import { MotionKind, MotionState } from '@/lib/domain/committee/motion';
+import { ById, OptionalReason, Position, Reason } from '@/lib/control/base/fields';
+import { MotionKind, MotionState } from '@/lib/domain/release/ruling';
 import { Stance } from '@/lib/domain/committee/tally';
 import { requireOpen, votesThatCount, withVote } from '@/lib/domain/committee/voting';
 import { Problem } from '@/lib/domain/problem';
 import { changeMotion, conclude, settle } from './decide';
-import { findMotion, readCommittee, subjectOf, typed } from './store';
+import { findMotion, readCommittee, subjectOf } from './store';
 import { MotionSummary, MotionView, mayConclude, mayWithdraw, summarize, viewMotion } from './view';
 
 export const listMotions = operation({
@@ -40,7 +40,7 @@ export const listMotions = operation({
       take: mine ? undefined : limit + 1,
     });
     const { holders } = await readCommittee(db, project);
-    const found = await Promise.all(rows.map((row) => summarize(context, typed(row), holders)));
+    const found = await Promise.all(rows.map((row) => summarize(context, row, holders)));
     return pageOf(mine ? found.filter((motion) => motion.mine) : found, limit, ({ number }) => String(number));
   },
 });

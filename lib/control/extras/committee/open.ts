@@ -1,7 +1,7 @@
 import { Prisma, type Transaction } from '@/lib/adapters/database/client';
 import { audit } from '@/lib/control/base/audit/audit';
 import type { Context } from '@/lib/control/base/operation';
-import { type Release, typed as typedRelease } from '@/lib/control/core/releases/store';
+import { type Release } from '@/lib/adapters/database/generated/client';
 import { checklistOf } from '@/lib/domain/committee/checklist';
 import { type Motion, type Proposal, titleOf } from '@/lib/domain/committee/motion';
 import { revisionOf, versionsAtIssue, versionsIn } from '@/lib/domain/committee/ruling';
@@ -10,7 +10,7 @@ import { toMilliseconds } from '@/lib/domain/prompt/languages/duration';
 import type { Pin } from '@/lib/domain/release/changes';
 import { loadPrompt } from '@/lib/serving/bundles/versions';
 import { notify } from '@/lib/serving/webhooks/notify';
-import { deciding, motionsOn, readCommittee, subjectOf, typed } from './store';
+import { deciding, motionsOn, readCommittee, subjectOf } from './store';
 
 type Matter = Pick<Motion, 'kind' | 'environment'> &
   Partial<Pick<Motion, 'prompts' | 'proposals' | 'checklist' | 'policy' | 'waived' | 'reason'>>;
@@ -26,7 +26,7 @@ export const proposalOf = ({ id, number, prompt, bundle }: Release, versions?: P
 /** Each with the versions that it would bring to the environment. */
 export async function proposalsOf(tx: Transaction, { project, environment }: Release, releases: Release[]) {
   const serving = await tx.release.findMany({ where: { project, environment, state: { in: ['live', 'canary'] } } });
-  const versions = versionsAtIssue(releases, serving.map(typedRelease));
+  const versions = versionsAtIssue(releases, serving);
   return releases.map((release, at) => proposalOf(release, versions[at]));
 }
 
@@ -79,7 +79,7 @@ export async function openMotion(tx: Transaction, context: Context, matter: Matt
       checklist: [],
       waived: [],
       ...matter,
-      ...revisionOf({ prompts, policy, proposals }, earlier.map(typed)),
+      ...revisionOf({ prompts, policy, proposals }, earlier),
       project,
       number: (last.number ?? 0) + 1,
       state: 'open',
@@ -92,7 +92,7 @@ export async function openMotion(tx: Transaction, context: Context, matter: Matt
       deadline: new Date(Date.now() + toMilliseconds(votingTime)),
     },
   });
-  const motion = typed(row);
+  const motion = row;
   const { id, number, deadline } = motion;
   const title = titleOf(motion);
   await notify(tx, {

@@ -1,18 +1,16 @@
 import type { Transaction } from '@/lib/adapters/database/client';
-import type { Motion as Row } from '@/lib/adapters/database/generated/client';
 import type { Role } from '@/lib/domain/access/permissions';
 import type { Motion } from '@/lib/domain/committee/motion';
 import { DEFAULT_RULES, holdersOf, type Seat } from '@/lib/domain/committee/seats';
 import { notFound } from '@/lib/domain/problem';
 import type { Pin } from '@/lib/domain/release/changes';
 
-export const typed = (row: Row) => row as unknown as Motion;
 export const subjectOf = ({ id }: { id: string }) => `motion:${id}`;
 
 export async function findMotion(db: Transaction, project: string, id: string): Promise<Motion> {
   const row = await db.motion.findFirst({ where: { id, project } });
   if (!row) throw notFound({ en: 'motion', zh: '议案' }, id);
-  return typed(row);
+  return row;
 }
 
 /** A condition for each of these versions, met by the motions that decide on it. */
@@ -24,14 +22,14 @@ type Named = { project: string; environment: string; bundle: string; contents?: 
 /** The motions that name a bundle, or any of the versions given with it, newest first. */
 export async function motionsOn(db: Transaction, { project, environment, bundle, contents = [] }: Named) {
   const where = { project, environment, OR: [{ proposals: { array_contains: [{ bundle }] } }, ...deciding(contents)] };
-  return (await db.motion.findMany({ where, orderBy: { number: 'desc' } })).map(typed);
+  return (await db.motion.findMany({ where, orderBy: { number: 'desc' } }));
 }
 
 /** The vote that is deciding whether this release may start. */
 export async function ballotOf(db: Transaction, { project, id }: { project: string; id: string }) {
   const where = { project, state: 'open', kind: { not: 'review' }, proposals: { array_contains: [{ id }] } };
   const row = await db.motion.findFirst({ where });
-  return row ? typed(row) : undefined;
+  return row ?? undefined;
 }
 
 export async function readCommittee(db: Transaction, project: string) {
@@ -39,7 +37,7 @@ export async function readCommittee(db: Transaction, project: string) {
     ...DEFAULT_RULES,
     seats: {},
   };
-  const named = seats as Partial<Record<Seat, string>>;
+  const named = seats;
   const ids = Object.values(named);
   const members = ids.length
     ? await db.member.findMany({
@@ -47,6 +45,6 @@ export async function readCommittee(db: Transaction, project: string) {
         include: { user: { select: { name: true } } },
       })
     : [];
-  const people = members.map(({ userId, user, roles }) => ({ id: userId, name: user.name, roles: roles as Role[] }));
+  const people = members.map(({ userId, user, roles }) => ({ id: userId, name: user.name, roles: roles }));
   return { quorum, votingTime, holders: holdersOf(named, people) };
 }

@@ -7,7 +7,7 @@ import { readCommittee } from './store';
  * Forgets who was named for a seat that they may no longer hold, so that only an admin's choice gives it back. The
  * caller holds the change counter.
  */
-export async function vacateSeats(tx: Transaction, context: Context) {
+export async function vacateSeats(tx: Transaction, context: Pick<Context, 'project' | 'actor'>) {
   const { project } = context;
   const named = (await tx.committee.findUnique({ where: { project } }))?.seats ?? {};
   const after = await readCommittee(tx, project);

@@ -11,14 +11,15 @@ import { peopleNamed, viewChanges } from '@/lib/control/core/releases/view';
 import { ReleaseView } from '@/lib/control/core/releases/view-schema';
 import { type Actor, may, PERMISSIONS } from '@/lib/domain/access/permissions';
 import { CHECK_NAMES, type Check, CheckItem } from '@/lib/domain/committee/checklist';
-import { type Motion, MotionKind, MotionState, outcomeOf, Proposal, titleOf } from '@/lib/domain/committee/motion';
+import { type Motion, outcomeOf, Proposal, titleOf } from '@/lib/domain/committee/motion';
+import { MotionKind, MotionState } from '@/lib/domain/release/ruling';
 import { policyDifference } from '@/lib/domain/committee/policy-difference';
 import { type Holder, Seat } from '@/lib/domain/committee/seats';
 import { Stance } from '@/lib/domain/committee/tally';
 import { votesThatCount } from '@/lib/domain/committee/voting';
 import { type Policy, PolicyChange } from '@/lib/domain/release/policy';
 import type { Locale } from '@/lib/domain/wording';
-import { findMotion, readCommittee, subjectOf, typed } from './store';
+import { findMotion, readCommittee, subjectOf } from './store';
 
 export const HolderView = z.object({ seat: Seat, id: z.string(), name: z.string() });
 
@@ -144,12 +145,12 @@ export async function viewMotion(context: Context, id: string): Promise<z.input<
   const open = state === 'open';
   const other = async (where: { id: string } | { revisesId: string }) => {
     const row = await db.motion.findFirst({ where: { project, ...where }, orderBy: { number: 'desc' } });
-    return row && summarize(context, typed(row), holders);
+    return row && summarize(context, row, holders);
   };
   // Voters see what the change would do now.
   const now = open && policy ? await db.environment.findFirst({ where: { project, id: environment } }) : null;
   const difference = policy
-    ? policyDifference({ ...policy, ...(now && { before: now.policy as Policy }) }, locale)
+    ? policyDifference({ ...policy, ...(now && { before: now.policy }) }, locale)
     : [];
   return {
     ...(await summarize(context, motion, holders)),

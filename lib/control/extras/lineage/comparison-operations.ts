@@ -8,7 +8,7 @@ import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
 import { withAuthors } from '@/lib/control/core/prompts/views';
 import { readFigures } from '@/lib/control/core/ratios/figures';
 import { pinsOf } from '@/lib/control/core/releases/contents';
-import { ById } from '@/lib/control/core/releases/fields';
+import { ById } from '@/lib/control/base/fields';
 import { planRun, RunOptions } from '@/lib/control/core/sandbox/plan';
 import { Reply, repliesOf } from '@/lib/control/core/sandbox/report-operations';
 import { unheld } from '@/lib/control/core/sandbox/resumable';
@@ -141,7 +141,7 @@ export const getComparison = operation({
       done: await db.sandboxAnswer.count({ where: { runId: id, side: 'candidate' } }),
       total: (await db.sandboxRun.findUniqueOrThrow({ where: { id } })).total,
       changes: differences(await pins(fromBundle), await pins(toBundle)),
-      report: comparison.report as Report | null,
+      report: comparison.report,
       replies: await repliesOf(context, id, MOST_REPLIES),
       traffic: { fromTurns: before?.turns ?? 0, toTurns: after?.turns ?? 0, measures: compareLive(before, after) },
     };

@@ -1,14 +1,15 @@
 import { z } from 'zod';
 import type { Context } from '@/lib/control/base/operation';
 import { findRevision } from '@/lib/control/core/prompts/revision-operations';
-import { type Line, typed } from '@/lib/control/core/releases/store';
+import { type Line } from '@/lib/control/core/releases/store';
 import { writeReport } from '@/lib/control/core/sandbox/finish';
 import { benchOf } from '@/lib/control/core/sandbox/plan';
 import { resumable } from '@/lib/control/core/sandbox/resumable';
 import { answerAll } from '@/lib/control/core/sandbox/run';
 import { notFound } from '@/lib/domain/problem';
 import { judgeOf } from '@/lib/domain/sandbox/grade';
-import { loadLock, resolveVersion } from '@/lib/serving/bundles/load';
+import { loadLock } from '@/lib/serving/bundles/load';
+import { resolveVersion } from '@/lib/control/core/bundles/build';
 import { loadVersion, storeVersion } from '@/lib/serving/bundles/versions';
 
 export const Side = z
@@ -25,7 +26,7 @@ export async function bundleOf({ db }: Context, line: Line, side: z.infer<typeof
       where: { project, prompt, bundle: side },
       orderBy: { number: 'asc' },
     });
-    const pinned = release && typed(release).contents.find(({ kind, id }) => kind === 'prompt' && id === prompt);
+    const pinned = release && release.contents.find(({ kind, id }) => kind === 'prompt' && id === prompt);
     const fingerprint = lock.prompts[prompt] as string;
     return { bundle: side, revision: pinned?.revision ?? (await findRevision(db, project, { fingerprint })).number };
   }

@@ -4,7 +4,6 @@ import { listOf, Moment } from '@/lib/control/base/paging';
 import { withAuthors } from '@/lib/control/core/prompts/views';
 import { listBehind } from '@/lib/control/core/releases/behind-operation';
 import { openRelease } from '@/lib/control/core/releases/open';
-import { typed } from '@/lib/control/core/releases/store';
 import { affectedBy } from '@/lib/domain/lineage/dependencies';
 import { Dependency, Part } from '@/lib/domain/lineage/part';
 import { notFound, Problem } from '@/lib/domain/problem';
@@ -135,7 +134,7 @@ export const getLineage = operation({
         parent: revisions[at + 1]?.number ?? null,
         variant: picked.get(revision.number) ?? null,
       })),
-      releases: releases.map(typed).map((release) => ({
+      releases: releases.map((release) => ({
         ...release,
         revision: release.contents.find(({ kind, id }) => kind === 'prompt' && id === prompt)?.revision ?? 0,
         // A canary never displaced its baseline, so nothing had to be restored.

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Prisma } from '@/lib/adapters/database/generated/client';
 import { Moment } from '@/lib/control/base/paging';
-import { type Release, typed } from '@/lib/control/core/releases/store';
+import { type Release } from '@/lib/adapters/database/generated/client';
 import { Arm } from '@/lib/domain/bundle/bundle';
 import { periodsOf, type Step } from '@/lib/domain/lineage/periods';
 
@@ -21,7 +21,7 @@ export const PeriodView = z.object({
 /** When these releases served, from the audit log: a release's own row forgets it once a rollback brings it back. */
 export async function readPeriods(db: Transaction, project: string, where: Prisma.ReleaseWhereInput) {
   const rows = await db.release.findMany({ where: { ...where, project, startedAt: { not: null } } });
-  const releases = new Map(rows.map((row) => [row.id, typed(row)]));
+  const releases = new Map(rows.map((row) => [row.id, row]));
   const steps = await db.$queryRaw<Step[]>`
     SELECT id AS release, at, after ->> 'state' AS state, (after ->> 'percent')::float8 AS percent
     FROM unnest(${[...releases.keys()]}::text[]) id JOIN "AuditEvent" ON project = ${project} AND subject = 'release:' || id

@@ -4,7 +4,7 @@ import type { Context } from '@/lib/control/base/operation';
 import { ownersOf } from '@/lib/control/core/prompts/owners';
 import { lockPrompt } from '@/lib/control/core/prompts/save';
 import { archiveTime, decideRetirement, IDLE_DAYS, type Standing } from '@/lib/domain/lineage/retirement';
-import { routine } from '@/lib/serving/background';
+import { routine } from '@/lib/serving/platform/background';
 import { notify } from '@/lib/serving/webhooks/notify';
 
 type Found = { id: string; name: string | null; usedAt: Date; needed: boolean } & Record<

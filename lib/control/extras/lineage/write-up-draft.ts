@@ -4,7 +4,8 @@ import { reasonIn } from '@/lib/control/base/audit/reason';
 import type { Context } from '@/lib/control/base/operation';
 import { comparePages } from '@/lib/control/core/bundles/compare-pages';
 import { readFigures } from '@/lib/control/core/ratios/figures';
-import { findReachable, findRelease, lineOf, type Release, subjectOf } from '@/lib/control/core/releases/store';
+import { findReachable, findRelease, lineOf, subjectOf } from '@/lib/control/core/releases/store';
+import { type Release } from '@/lib/adapters/database/generated/client';
 import { triageOf } from '@/lib/control/core/triage/gather';
 import { ALERT_STATE_NAMES, type Ending } from '@/lib/domain/alerts/ending';
 import { compareLive, LIVE_MEASURES } from '@/lib/domain/lineage/live-measures';
@@ -94,7 +95,7 @@ async function draftOf(context: Context, release: Release) {
   const [rollback, emergency] = await Promise.all([logged('release.rolled_back'), logged('release.emergency')]);
   const whyBack = rollback && reasonIn(locale, rollback);
   const run = await db.sandboxRun.findFirst({ where: { releaseId: id, state: 'finished' } });
-  const report = run?.report as Report | undefined;
+  const report = run?.report;
   const tested = report?.live && {
     en: `Sandbox: ${report.better} better and ${report.worse} worse, of ${report.total}.`,
     zh: `沙盒测试：共 ${report.total} 个问题，${report.better} 个变好，${report.worse} 个变差。`,
@@ -153,12 +154,12 @@ export async function draftFromAlert(context: Context, id: string) {
     ? { en: `${ending.en} after ${minutes} min.`, zh: `${minutes} 分钟后告警结束：${ending.zh}。` }
     : { en: 'Not yet recovered.', zh: '尚未恢复。' };
   return {
-    title: (alert.title as Wording)[locale],
+    title: (alert.title)[locale],
     prompt: environment ? alert.subject : null,
     releaseId: release ?? null,
     alertId: id,
     layer: layer ?? draft?.layer ?? null,
-    symptom: (alert.body as Wording)[locale],
+    symptom: (alert.body)[locale],
     diff: draft?.diff ?? '',
     result: lines([outcome[locale], draft?.result]),
   };

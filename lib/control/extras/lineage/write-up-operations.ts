@@ -6,7 +6,7 @@ import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
 import { Base, refuseStale } from '@/lib/control/base/stale';
 import { holdingWords, searchable } from '@/lib/control/core/prompts/save';
 import { withAuthors } from '@/lib/control/core/prompts/views';
-import { ById } from '@/lib/control/core/releases/fields';
+import { ById } from '@/lib/control/base/fields';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { Layer } from '@/lib/domain/triage/evidence';
 import { LAYERS } from '@/lib/domain/triage/triage';

@@ -1,1 +1,2 @@
+export { pluginImportHooks } from './install';
 export * from './operations';

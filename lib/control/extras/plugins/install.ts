@@ -1,8 +1,10 @@
 import { audit } from '@/lib/control/base/audit/audit';
-import type { Context } from '@/lib/control/base/operation';
-import { type Base, lockSettings, refuseStale } from '@/lib/control/base/stale';
-import type { Outline } from '@/lib/runtime/ports/plugins';
-import type { inspectPlugin } from './inspect';
+import { type Context } from '@/lib/control/base/operation';
+import { type Base } from '@/lib/control/base/stale';
+import { lockSettings } from '@/lib/control/base/stale';
+import { refuseStale } from '@/lib/control/base/stale';
+import { type inspectPlugin } from './inspect';
+import { hooks } from '@/lib/serving/platform/hooks';
 
 export function install(
   context: Pick<Context, 'db' | 'project' | 'actor'>,
@@ -20,7 +22,7 @@ export function install(
     const stored = await tx.pluginVersion.findUniqueOrThrow({
       where: { project_fingerprint: { project, fingerprint } },
     });
-    const outline = stored.outline as Outline;
+    const outline = stored.outline;
     const where = { project_id: { project, id } };
     const before = (await tx.plugin.findUnique({ where, select: { fingerprint: true } })) ?? undefined;
     refuseStale(base, before ?? null);
@@ -30,3 +32,10 @@ export function install(
     return { ...plugin, ...outline };
   });
 }
+
+export const pluginImportHooks = hooks({
+  async readPlugin(source) {
+    const version = await inspectPlugin(source);
+    return { fingerprint: version.fingerprint, install: (by, id) => install(by, id, version) };
+  },
+});

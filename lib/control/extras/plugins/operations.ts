@@ -43,7 +43,7 @@ export const listPlugins = operation({
       omit: { source: true },
     });
     const outlines = new Map(versions.map(({ fingerprint, outline }) => [fingerprint, outline]));
-    const views = found.map((plugin) => ({ ...plugin, ...(outlines.get(plugin.fingerprint) as Outline) }));
+    const views = found.map((plugin) => ({ ...plugin, ...(outlines.get(plugin.fingerprint)) }));
     return pageOf(views, limit, ({ id }) => id);
   },
 });
@@ -60,7 +60,7 @@ export const getPlugin = operation({
     if (!plugin) throw notFound(PLUGIN, id);
     const where = { project_fingerprint: { project, fingerprint: plugin.fingerprint } };
     const { source, outline } = await db.pluginVersion.findUniqueOrThrow({ where });
-    return { ...plugin, ...(outline as Outline), source };
+    return { ...plugin, ...(outline), source };
   },
 });
 

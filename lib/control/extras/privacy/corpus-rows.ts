@@ -4,7 +4,6 @@ import type { RowOrigin } from '@/lib/adapters/database/generated/client';
 import type { Context } from '@/lib/control/base/operation';
 import { findHead } from '@/lib/control/core/corpora/revisions';
 import { saveEdits } from '@/lib/control/core/corpora/save';
-import { typed } from '@/lib/control/core/releases/store';
 import { withdrawVersions } from '@/lib/control/core/releases/withdraw';
 import { NO_EDITS } from '@/lib/domain/corpus/edits';
 import { cutPages } from '@/lib/domain/corpus/pages';
@@ -70,7 +69,7 @@ export async function stopServing(tx: Transaction, project: string, versions: st
     orderBy: { openedAt: 'asc' },
   });
   const released = new Set(
-    releases.flatMap((release) => typed(release).contents.map(({ fingerprint }) => fingerprint)),
+    releases.flatMap((release) => release.contents.map(({ fingerprint }) => fingerprint)),
   );
   await tx.$executeRaw`INSERT INTO "ErasedRow" (project, version, "rowId")
     SELECT DISTINCT page.project, revision.fingerprint, id FROM "CorpusRevision" revision

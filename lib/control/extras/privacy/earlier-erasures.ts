@@ -1,7 +1,7 @@
 import { select } from '@/lib/adapters/database/client';
 import { ERASED, toRow } from '@/lib/domain/corpus/row';
 import { HOUR_MS } from '@/lib/domain/time';
-import { routine } from '@/lib/serving/background';
+import { routine } from '@/lib/serving/platform/background';
 import { stopServing } from './corpus-rows';
 import { eraseFromTurns } from './quotations';
 

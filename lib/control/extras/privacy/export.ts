@@ -1,4 +1,4 @@
-import { task } from '@/lib/serving/background';
+import { task } from '@/lib/serving/platform/background';
 import { findCopies } from './corpus-rows';
 import { type Customer, rowsOf } from './customer';
 

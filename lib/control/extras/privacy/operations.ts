@@ -1,3 +1,4 @@
+import { hooksFor } from '@/lib/serving/platform/hooks';
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
@@ -6,7 +7,6 @@ import type { Database, Transaction } from '@/lib/adapters/database/client';
 import { customerKey } from '@/lib/adapters/database/erasures';
 import { audit } from '@/lib/control/base/audit/audit';
 import { operation } from '@/lib/control/base/operation';
-import { blankMessages } from '@/lib/control/extras/wechat/privacy';
 import { Problem } from '@/lib/domain/problem';
 import { blankActions } from '@/lib/serving/actions/blank';
 import { isCatchingUp } from '@/lib/serving/bundles/replicas';
@@ -50,7 +50,7 @@ async function countHoldings(db: Database, project: string, customer: Customer) 
 }
 
 async function deleteHoldings(tx: Transaction, project: string, customer: Customer) {
-  const { own: where, conversations, storedReplies, channelMessages, testers } = rowsOf(project, customer);
+  const { own: where, conversations, storedReplies, testers } = rowsOf(project, customer);
   const ids = spellings(customer.user ?? customer.conversation ?? '').in;
   await tx.conversation.deleteMany({ where: conversations });
   // This write locks the rows, so that nobody confirms one between the check and the blanking.
@@ -64,7 +64,7 @@ async function deleteHoldings(tx: Transaction, project: string, customer: Custom
   await tx.feedback.deleteMany({ where });
   await tx.storedReply.deleteMany({ where: storedReplies });
   await tx.heldReply.deleteMany({ where });
-  await blankMessages(tx, channelMessages);
+  if (customer.user) for (const erase of hooksFor('eraseCustomer')) await erase(tx, { project, user: { in: ids } });
   await tx.sandboxCase.deleteMany({ where });
   if (await tx.release.count({ where: testers }))
     await tx.$executeRaw`UPDATE "Release" SET testers = ARRAY(SELECT tester FROM unnest(testers) AS tester WHERE tester <> ALL(${ids}))

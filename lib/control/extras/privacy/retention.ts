@@ -1,22 +1,20 @@
+import { daysAgo, deleteBefore, EXPIRY_BATCH } from '@/lib/adapters/database/expiry';
+import { hooksFor } from '@/lib/serving/platform/hooks';
 import { z } from 'zod';
 import type { Database, Transaction } from '@/lib/adapters/database/client';
 import { audit } from '@/lib/control/base/audit/audit';
 import { operation } from '@/lib/control/base/operation';
 import { Base, lockSettings, refuseStale } from '@/lib/control/base/stale';
-import { blankMessages } from '@/lib/control/extras/wechat/privacy';
-import { REMEMBERED_DAYS } from '@/lib/control/extras/wechat/sync';
 import { worded } from '@/lib/domain/parse';
 import { SPANS } from '@/lib/domain/ratio/spans';
-import { DAY_MS, HOUR_MS } from '@/lib/domain/time';
+import { HOUR_MS } from '@/lib/domain/time';
 import { NEEDS_A_PERSON } from '@/lib/serving/actions/action';
 import { blankActions } from '@/lib/serving/actions/blank';
-import { job, routine } from '@/lib/serving/background';
+import { job, routine } from '@/lib/serving/platform/background';
 import { expireOldTurns } from './long-conversations';
 
 const DEFAULTS = { textDays: 30, figureDays: 400 };
 const NOTICE_DAYS = 30;
-/** Rows in one statement: few enough that the embedded database soon gives others their turn. */
-const BATCH = 2000;
 
 const Days = z.int().min(1).max(3650);
 const Retention = z.object({
@@ -26,9 +24,6 @@ const Retention = z.object({
 
 const retentionOf = async (db: Transaction, project: string) =>
   Retention.parse((await db.retention.findUnique({ where: { project } })) ?? DEFAULTS);
-
-/** The start of a UTC day, which is where the turns' tables begin. */
-const daysAgo = (days: number) => new Date((Math.floor(Date.now() / DAY_MS) - days) * DAY_MS);
 
 async function dropTurnsBefore(db: Database, before: Date) {
   const { rows } = await db.pool.query(
@@ -40,12 +35,6 @@ async function dropTurnsBefore(db: Database, before: Date) {
     await db.pool.query(`DO $$ BEGIN SET LOCAL lock_timeout = '2s'; DROP TABLE IF EXISTS "${name}";
       EXCEPTION WHEN lock_not_available THEN NULL; END $$`);
   }
-}
-
-async function deleteBefore(db: Database, project: string, table: string, column: string, before: Date, also = 'true') {
-  const where = `project = $1 AND "${column}" < $2 AND ${also}`;
-  const sql = `DELETE FROM "${table}" WHERE ${where} AND ctid = ANY(ARRAY(SELECT ctid FROM "${table}" WHERE ${where} LIMIT ${BATCH}))`;
-  while ((await db.pool.query(sql, [project, before])).rowCount);
 }
 
 async function expire(db: Database) {
@@ -62,10 +51,9 @@ async function expire(db: Database) {
     await expireOldTurns(db, project, text);
     await deleteBefore(db, project, 'HeldReply', 'createdAt', text, `state <> 'waiting'`);
     await deleteBefore(db, project, 'SandboxCase', 'saidAt', text);
-    await deleteBefore(db, project, 'ChannelMessage', 'saidAt', daysAgo(Math.max(textDays, REMEMBERED_DAYS)));
-    await blankMessages(db, { project, saidAt: { lt: text } });
+    for (const expireText of hooksFor('expireText')) await expireText(db, project, textDays);
     const settled = { project, createdAt: { lt: text }, state: { notIn: ['running', ...NEEDS_A_PERSON] } };
-    while (await db.$transaction((tx) => blankActions(tx, settled, BATCH)));
+    while (await db.$transaction((tx) => blankActions(tx, settled, EXPIRY_BATCH)));
     await deleteBefore(db, project, 'Rollup', 'start', figures, `minutes IN (${SPANS})`);
     await deleteBefore(db, project, 'ErasedCustomer', 'at', figures);
     await deleteBefore(db, project, 'Alert', 'recoveredAt', figures);

@@ -3,7 +3,7 @@ import { audit } from '@/lib/control/base/audit/audit';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, pageOf, paging } from '@/lib/control/base/paging';
 import { lockPrompt, savePrompt } from '@/lib/control/core/prompts/save';
-import { ById } from '@/lib/control/core/releases/fields';
+import { ById } from '@/lib/control/base/fields';
 import { Estimate, estimate, gradeUsage, usualUsage } from '@/lib/control/core/sandbox/estimate';
 import { unheld } from '@/lib/control/core/sandbox/resumable';
 import { Name } from '@/lib/domain/name';

@@ -7,8 +7,8 @@ import { isLanguageModel } from '@/lib/domain/sandbox/grade';
 import { casesOf } from '@/lib/domain/sandbox/question';
 import { instructionsOf, recipesFor } from '@/lib/domain/variants/recipes';
 import { FEWEST_CASES, splitCases } from '@/lib/domain/variants/split';
-import { task } from '@/lib/serving/background';
-import { draftBundle } from '@/lib/serving/bundles/load';
+import { task } from '@/lib/serving/platform/background';
+import { draftBundle } from '@/lib/control/core/bundles/build';
 import { loadVersion, PROMPT } from '@/lib/serving/bundles/versions';
 import { readRows } from '@/lib/serving/corpora/rows';
 

@@ -14,7 +14,7 @@ import {
 } from '@/lib/domain/variants/score';
 import { roundsOf, type Split } from '@/lib/domain/variants/split';
 import { loadBundle } from '@/lib/serving/bundles/load';
-import type { Services } from '@/lib/serving/services';
+import type { Services } from '@/lib/serving/platform/services';
 import { bundleOfVariant, writeAll } from './write';
 
 /** `marks` is by the question's position. */

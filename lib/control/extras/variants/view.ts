@@ -43,7 +43,7 @@ export async function viewSearch(context: Context, id: string): Promise<z.input<
   const shown = await db.variant.findMany({ where: { searchId: id, number: { in: numbers } } });
   function detailsOf(wanted: number) {
     const { recipe, source, revision } = shown.find(({ number }) => number === wanted) as (typeof shown)[number];
-    return { source: source ?? '', revision, traits: traitsOf(recipe as Recipe).map((trait) => trait[locale]) };
+    return { source: source ?? '', revision, traits: traitsOf(recipe).map((trait) => trait[locale]) };
   }
   return {
     ...search,

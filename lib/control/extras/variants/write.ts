@@ -1,15 +1,19 @@
-import type { VariantSearch } from '@/lib/adapters/database/generated/client';
-import { DEFAULT_CONCURRENCY, type Shift } from '@/lib/control/core/sandbox/resumable';
-import type { Bundle } from '@/lib/domain/bundle/bundle';
+import { type VariantSearch } from '@/lib/adapters/database/generated/client';
+import { DEFAULT_CONCURRENCY } from '@/lib/control/core/sandbox/resumable';
+import { type Shift } from '@/lib/control/core/sandbox/resumable';
+import { type Bundle } from '@/lib/domain/bundle/bundle';
 import { link } from '@/lib/domain/bundle/link';
 import { Problem } from '@/lib/domain/problem';
 import { compilePrompt } from '@/lib/domain/prompt/compile';
-import { instructionsOf, readRewrite, rewriteMessages, variantOf } from '@/lib/domain/variants/recipes';
-import type { Recipe } from '@/lib/domain/variants/traits';
+import { instructionsOf } from '@/lib/domain/variants/recipes';
+import { readRewrite } from '@/lib/domain/variants/recipes';
+import { rewriteMessages } from '@/lib/domain/variants/recipes';
+import { variantOf } from '@/lib/domain/variants/recipes';
+import { type Recipe } from '@/lib/domain/variants/traits';
 import { sideSettings } from '@/lib/runtime/model/turn-models';
-import { task } from '@/lib/serving/background';
 import { loadVersion } from '@/lib/serving/bundles/versions';
-import type { Services } from '@/lib/serving/services';
+import { task } from '@/lib/serving/platform/background';
+import { type Services } from '@/lib/serving/platform/services';
 
 type Writing = { source: string; goal: string; recipe: Recipe; rewritten?: string };
 
@@ -48,7 +52,7 @@ export async function writeAll(services: Services, search: VariantSearch, base: 
 
   const unwritten = variants.filter(({ source }) => source === null);
   return each(unwritten, DEFAULT_CONCURRENCY, async ({ number, recipe: stored }) => {
-    const recipe = stored as Recipe;
+    const recipe = stored;
     const rewritten = recipe.rewrite === undefined ? undefined : await rewrite(recipe.rewrite);
     if (signal.aborted) return;
     const failed = recipe.rewrite !== undefined && !rewritten;

@@ -1,20 +1,20 @@
+import { type Database } from '@/lib/adapters/database/client';
 import type { HeldReply } from '@/lib/adapters/database/generated/client';
-import type { Services } from '@/lib/serving/services';
+import type { Services } from '@/lib/serving/platform/services';
 import { conversationOf } from './channel';
 import { messageId, type Work } from './work';
 import { wakeChannels } from './worker';
 
 /** Makes the function that tells which channel, if any, a held reply belongs to. */
-export async function channelsOfReplies({ db }: Services, project: string) {
+export async function channelsOfReplies(db: Database, project: string) {
   const channels = await db.channel.findMany({ where: { project }, select: { id: true, environment: true } });
   return ({ conversation, environment, user }: HeldReply) =>
     channels.find((channel) => user && conversationOf(channel) === conversation && channel.environment === environment);
 }
 
-/** Sends a reply that a person has approved, once. Says whether it was a channel's to send. */
 export async function sendApprovedReply(services: Services, held: HeldReply, text: string) {
   const { project, user, requestId } = held;
-  const channel = (await channelsOfReplies(services, project))(held);
+  const channel = (await channelsOfReplies(services.db, project))(held);
   if (!channel) return false;
   const content = JSON.stringify({ said: [], steps: [{ do: 'say', text }] } satisfies Work);
   const row = { id: messageId(channel.id, held.id), channelId: channel.id, project, user, requestId, content };

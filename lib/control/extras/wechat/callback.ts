@@ -1,10 +1,20 @@
 import { readCallback, unseal } from '@/lib/adapters/wechat/callback';
-import type { Services } from '@/lib/serving/services';
+import type { Services } from '@/lib/serving/platform/services';
+import { hooks } from '@/lib/serving/platform/hooks';
+import { Problem } from '@/lib/domain/problem';
 import { secretsOf } from './channel';
 import { wakeChannels } from './worker';
 
-/** WeChat's check of the address, or with a body its news. Gives what to answer, or nothing unless it is genuine. */
-export async function takeCallback(services: Services, id: string, query: URLSearchParams, body?: string) {
+const notGenuine = () =>
+  new Problem(403, 'not_genuine', {
+    cause: {
+      en: 'This is no callback from WeChat, or the company ID, Token or EncodingAESKey differs from the one in Reins.',
+      zh: '这不是微信的回调，或企业 ID、Token、EncodingAESKey 与 Reins 中保存的不一致。',
+    },
+  });
+
+/** WeChat's check of the address, or with a body an event. Gives what to answer, or nothing unless it is genuine. */
+async function takeCallback(services: Services, id: string, query: URLSearchParams, body?: string) {
   const { db } = services;
   const channel = await db.channel.findUnique({ where: { id } });
   if (!channel) return;
@@ -26,3 +36,16 @@ export async function takeCallback(services: Services, id: string, query: URLSea
   wakeChannels(services);
   return '';
 }
+
+/** Callbacks are answered before any message is read. */
+export const callbackHooks = hooks({
+  callback: {
+    path: '/wechat/',
+    async answer(services, url, readBody) {
+      const [, id, query] = url.match(/^\/wechat\/([\w-]{36})\?(.*)/) ?? [];
+      const text = id && (await takeCallback(services, id, new URLSearchParams(query), await readBody?.()));
+      if (text === undefined) throw notGenuine();
+      return text;
+    },
+  },
+});

@@ -9,7 +9,7 @@ import { type Context, operation } from '@/lib/control/base/operation';
 import { listOf } from '@/lib/control/base/paging';
 import { Base, refuseStale } from '@/lib/control/base/stale';
 import { visibleTo } from '@/lib/control/core/inbox/inbox';
-import { lockEnvironment } from '@/lib/control/core/releases/store';
+import { lockEnvironment } from '@/lib/control/base/environments/locks';
 import { Problem } from '@/lib/domain/problem';
 import { bindingOf, explain, requireChannel, secretsOf, wechatOf } from './channel';
 import { OFFICIAL_API, Secrets, Settings } from './settings';

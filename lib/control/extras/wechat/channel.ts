@@ -4,12 +4,13 @@ import { connectWechat } from '@/lib/adapters/wechat/client';
 import { WechatError } from '@/lib/adapters/wechat/refusals';
 import type { Context } from '@/lib/control/base/operation';
 import { visibleTo } from '@/lib/control/core/inbox/inbox';
-import { notFound, Problem } from '@/lib/domain/problem';
+import { notFound } from '@/lib/domain/problem';
+import { Problem } from '@/lib/domain/problem';
 import { HOUR_MS } from '@/lib/domain/time';
-import type { Wording } from '@/lib/domain/wording';
-import type { Values } from '@/lib/runtime/turn/request';
-import type { Core } from '@/lib/serving/services';
+import { type Wording } from '@/lib/domain/wording';
+import { type Values } from '@/lib/runtime/turn/request';
 import { notify } from '@/lib/serving/webhooks/notify';
+import { type Core } from '@/lib/serving/platform/services';
 
 const QUIET_MS = HOUR_MS;
 

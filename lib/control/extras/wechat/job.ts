@@ -2,7 +2,7 @@ import type { Transaction } from '@/lib/adapters/database/client';
 import type { Channel, ChannelMessage } from '@/lib/adapters/database/generated/client';
 import { MOST_MESSAGES } from '@/lib/adapters/wechat/split';
 import type { Wording } from '@/lib/domain/wording';
-import type { Services } from '@/lib/serving/services';
+import type { Services } from '@/lib/serving/platform/services';
 import { reportError } from './channel';
 import type { Work } from './work';
 

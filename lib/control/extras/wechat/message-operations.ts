@@ -50,7 +50,7 @@ export const listChannelMessages = operation({
       ...message,
       said: workOf(message).said,
       state: MessageState.parse(message.state),
-      error: (message.error as Wording | null)?.[context.locale],
+      error: (message.error)?.[context.locale],
     }));
     return pageOf(views, limit, ({ position }) => String(position));
   },

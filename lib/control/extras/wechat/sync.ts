@@ -4,7 +4,7 @@ import type { Incoming } from '@/lib/adapters/wechat/incoming';
 import { hasCode, TOO_OFTEN, undelivered, WechatError } from '@/lib/adapters/wechat/refusals';
 import { DAY_MS } from '@/lib/domain/time';
 import type { Wording } from '@/lib/domain/wording';
-import type { Core } from '@/lib/serving/services';
+import type { Core } from '@/lib/serving/platform/services';
 import { explain, reportError, wechatOf } from './channel';
 import { answeredBy, BLANK, messageId, rescueOf, type Work, workOf } from './work';
 

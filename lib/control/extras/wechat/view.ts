@@ -52,7 +52,7 @@ export async function viewOf({ db, origin, locale, ports, secrets }: Context, ch
     needsKey: !secrets.opens(channel.secrets, bindingOf(channel)),
     callbackUrl: `${origin}/wechat/${channel.id}`,
     isLive: ports.bundles.has(channel, channel.prompt),
-    error: (channel.error as Wording | null)?.[locale] ?? null,
+    error: (channel.error)?.[locale] ?? null,
     waiting: await count({ state: 'waiting' }),
     received: await count({ saidAt, speaker: 'customer' }),
     failed: await count({ saidAt, error: { not: Prisma.DbNull }, state: { not: 'noted' } }),

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Channel, ChannelMessage } from '@/lib/adapters/database/generated/client';
-import { routine } from '@/lib/serving/background';
+import { routine } from '@/lib/serving/platform/background';
 import { keepLeases, LEASE_END } from '@/lib/serving/conversations/lease';
-import type { Services } from '@/lib/serving/services';
+import type { Services } from '@/lib/serving/platform/services';
 import { answerMessage } from './answer';
 import { LetGo } from './job';
 import { syncChannel } from './sync';
@@ -96,13 +96,7 @@ function createWorker(services: Services) {
   return { wake, tend };
 }
 
-const workers = new WeakMap<Services['db'], ReturnType<typeof createWorker>>();
-
-function workerOf(services: Services) {
-  const worker = workers.get(services.db) ?? createWorker(services);
-  workers.set(services.db, worker);
-  return worker;
-}
+const workerOf = (services: Services) => services.instances.of(createWorker, services);
 
 /** Starts on whatever is due, without waiting for it. */
 export const wakeChannels = (services: Services) => workerOf(services).wake();

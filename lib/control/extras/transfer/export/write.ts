@@ -4,7 +4,7 @@ import type { CorpusKind } from '@/lib/domain/corpus/row';
 import { MANIFEST, withPaths } from '@/lib/domain/project-files/layout';
 import { FORMAT, type Listed, type Manifest } from '@/lib/domain/project-files/manifest';
 import { namesOf } from '@/lib/domain/project-files/names';
-import { task } from '@/lib/serving/background';
+import { task } from '@/lib/serving/platform/background';
 import { readPages } from '@/lib/serving/corpora/page-store';
 import { findRevision } from '@/lib/serving/corpora/rows';
 import { corpusHistory, openSource, promptHistory, type Source } from './histories';
@@ -34,7 +34,7 @@ async function* rowLines({ db, project }: Source, id: string, revision: number) 
 async function* addCorpora(add: AddFile, source: Source): AsyncGenerator<Listed> {
   const query = heads(source.project);
   const found = await source.db.corpus.findMany({ ...query, select: { ...query.select, kind: true, rows: true } });
-  const items = found.map((head) => ({ noun: 'corpus' as const, ...head, kind: head.kind as CorpusKind }));
+  const items = found.map((head) => ({ noun: 'corpus' as const, ...head, kind: head.kind }));
   for (const { revision, ...corpus } of withPaths(items)) {
     const sha256 = await add(corpus.path, rowLines(source, corpus.id, revision));
     const history = historyPath(corpus.path);

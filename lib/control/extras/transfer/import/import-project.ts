@@ -1,3 +1,4 @@
+import { hooksFor } from '@/lib/serving/platform/hooks';
 import { hash } from 'node:crypto';
 import { posix } from 'node:path';
 import type { Database } from '@/lib/adapters/database/client';
@@ -5,8 +6,6 @@ import type { Note } from '@/lib/adapters/transfer/reading/found';
 import { refusalOf } from '@/lib/adapters/transfer/reading/reading';
 import type { SourceFile } from '@/lib/adapters/transfer/reading/upload';
 import type { Context } from '@/lib/control/base/operation';
-import { inspectPlugin } from '@/lib/control/extras/plugins/inspect';
-import { install } from '@/lib/control/extras/plugins/install';
 import { may } from '@/lib/domain/access/permissions';
 import { unreadableFile } from '@/lib/domain/corpus/sheet';
 import { itemAt, MANIFEST } from '@/lib/domain/project-files/layout';
@@ -42,14 +41,15 @@ async function takePlugin(task: Task): Promise<Result> {
   const { db, project, id, file } = task;
   const isAllowed = may(task.actor, 'connection:manage');
   const here = await db.plugin.findUnique({ where: { project_id: { project, id } } });
-  const version = isAllowed ? await inspectPlugin(file.text) : undefined;
+  const [readPlugin] = hooksFor('readPlugin');
+  const version = isAllowed ? await readPlugin?.(file.text) : undefined;
   const found = { fingerprint: version?.fingerprint ?? '', revisions: 0 };
   if (here?.fingerprint === found.fingerprint) return { ...found, outcome: 'unchanged' };
   if (here || !version) {
     task.note('left_out', version ? why.PLUGIN_TAKEN : why.PLUGIN_NEEDS_ADMIN);
     return { ...found, outcome: 'skipped' };
   }
-  if (!task.preview) await install(task, id, version);
+  if (!task.preview) await version.install(task, id);
   return { ...found, outcome: 'created', revisions: 1 };
 }
 

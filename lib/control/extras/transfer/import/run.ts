@@ -11,7 +11,7 @@ import { countChanges, diffRows } from '@/lib/domain/corpus/diff';
 import { recogniseRows } from '@/lib/domain/corpus/identity';
 import { cutPages } from '@/lib/domain/corpus/pages';
 import { Problem } from '@/lib/domain/problem';
-import { task } from '@/lib/serving/background';
+import { task } from '@/lib/serving/platform/background';
 import { readPages, storePages } from '@/lib/serving/corpora/page-store';
 import { knownProviders } from '@/lib/serving/models/connections';
 import { importExport } from './import-project';

@@ -1,11 +1,14 @@
+import { hash } from 'node:crypto';
 import type { Changes } from '@/lib/adapters/database/changes';
 import type { Database } from '@/lib/adapters/database/client';
 import type { Key } from '@/lib/adapters/database/generated/client';
-import { hashToken } from '@/lib/control/base/access/credentials';
 import { Problem } from '@/lib/domain/problem';
 
 export type KeyScope = 'runtime' | 'deploy';
 export type Keyring = Awaited<ReturnType<typeof createKeyring>>;
+
+/** Keys and links are random enough that a fast hash is safe. */
+export const hashToken = (token: string) => hash('sha256', token);
 
 const unknownKey = () =>
   new Problem(401, 'invalid_api_key', {

@@ -1,15 +1,15 @@
 import type { Database, Transaction } from '@/lib/adapters/database/client';
 import type { AlertDesk } from '@/lib/adapters/database/generated/client';
 import type { Tuning } from '@/lib/domain/alerts/rules';
-import type { Services } from '@/lib/serving/services';
+import type { Services } from '@/lib/serving/platform/services';
 
 export type Desk = Omit<AlertDesk, 'rules'> & { rules: Tuning };
 
 export async function deskOf(db: Transaction, project: string) {
   const found = await db.alertDesk.findUnique({ where: { project } });
-  if (found) return found as Desk;
+  if (found) return found;
   await db.alertDesk.createMany({ data: { project }, skipDuplicates: true });
-  return (await db.alertDesk.findUniqueOrThrow({ where: { project } })) as Desk;
+  return (await db.alertDesk.findUniqueOrThrow({ where: { project } }));
 }
 
 /** Runs `act` with the desk locked and as it then is. Replicas take turns here, so only one of them fires. */

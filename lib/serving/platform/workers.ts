@@ -1,9 +1,11 @@
 import { BroadcastChannel } from 'node:worker_threads';
 import type { Piscina } from 'piscina';
 import { builtFile } from '@/lib/adapters/install';
-import type { Outcome } from '@/lib/bin/worker';
 import { Problem } from '@/lib/domain/problem';
 import type { Core } from './services';
+
+/** A thread can only pass plain data, so a Problem travels as its parts. */
+export type Outcome = { output: unknown } | { problem: ConstructorParameters<typeof Problem> };
 
 /** A thread takes a second to start and 100 MB to keep. Editors are waiting for it, but a runtime replica rarely is. */
 const IDLE_MS = { editing: 10 * 60_000, serving: 5000 };

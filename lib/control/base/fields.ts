@@ -13,8 +13,3 @@ export const OptionalReason = z
   .max(2000)
   .nullish()
   .transform((reason) => reason || undefined);
-
-export const SeenDigest = z
-  .string()
-  .optional()
-  .describe('The digest that you read. If it has changed, nothing starts.');

@@ -7,7 +7,7 @@ import { keyOf } from '@/lib/runtime/actions/keys';
 import { readPlugin, savedPlugin } from '../plugins/port';
 import { loadSavedRetriever, rowsOf } from '../retrieval/retrievers';
 import { linesOf } from '../retrieval/saved-rows';
-import type { Core } from '../services';
+import type { Core } from '../platform/services';
 import { assemble } from './load';
 import { loadVersion } from './versions';
 
@@ -41,15 +41,15 @@ function partsOf({ db, snapshot, erasures }: Core, { project, bundle }: Held) {
 }
 
 /** How many rows of each corpus file had been erased when this process last wrote it. */
-const leftOut = new Map<string, number>();
+const erasedCounts = () => new Map<string, number>();
 
 /** The corpus files that may still hold a row that has been erased, each with the number of those. */
-const outdatedIn = ({ erasures }: Core, held: Held[]) =>
+const outdatedIn = ({ erasures, instances }: Core, held: Held[]) =>
   new Map(
     held.flatMap(({ project, bundle }) =>
       Object.values(bundle.lock.corpora).flatMap((version) => {
         const [name, count] = [corpusName(project, version), erasures.known.rowsOf(project, version).length];
-        return count > (leftOut.get(name) ?? 0) ? [[name, count] as const] : [];
+        return count > (instances.of(erasedCounts).get(name) ?? 0) ? [[name, count] as const] : [];
       }),
     ),
   );
@@ -61,7 +61,7 @@ export function saveServing(core: Core, servings: Serving[], held: Held[]) {
     const parts = new Map(held.flatMap((one) => [...partsOf(core, one)]));
     const outdated = outdatedIn(core, held);
     for (const [name, write] of parts) if (outdated.has(name) || !snapshot.has(name)) await write(name);
-    for (const [name, count] of outdated) leftOut.set(name, count);
+    for (const [name, count] of outdated) core.instances.of(erasedCounts).set(name, count);
     await snapshot.write(SAVED_SERVING, servings);
     await snapshot.prune((name) => parts.has(name) || !/^(bundle|corpus|plugin)-/.test(name));
   });

@@ -1,3 +1,4 @@
+import { type Instances } from '@/lib/adapters/instances';
 import type { Logger } from 'pino';
 import type { Changes } from '@/lib/adapters/database/changes';
 import type { Database } from '@/lib/adapters/database/client';
@@ -21,6 +22,8 @@ export type Core = {
   spool: Spool;
   secrets: Secrets;
   keyring: Keyring;
+  /** This server's caches and other state in memory, such as its loaded bundles. */
+  instances: Instances;
   log: Logger;
   /** Runs a task on a worker thread. Input and output are copied, and a Problem stays a Problem. */
   offload<Input, Output>(task: Task<Input, Output>, input: Input): Promise<Output>;

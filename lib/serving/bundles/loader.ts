@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
 import type { Bundle } from '@/lib/domain/bundle/bundle';
-import type { Core } from '../services';
+import type { Core } from '../platform/services';
 import { loadBundle } from './load';
-import { restoreBundle } from './saved';
+import { restoreBundle } from './snapshot';
 
 const RETRY_MS = 3000;
 

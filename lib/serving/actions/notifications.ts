@@ -1,6 +1,6 @@
 import { environmentName } from '@/lib/domain/environment';
 import type { Wording } from '@/lib/domain/wording';
-import type { Core } from '../services';
+import type { Core } from '../platform/services';
 import { notify } from '../webhooks/notify';
 
 type About = { id: string; environment: string; action?: string; prompt?: string; name?: string; kind?: string };

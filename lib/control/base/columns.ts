@@ -1,0 +1,29 @@
+// The types that `prisma/schema` names in brackets above a column.
+declare global {
+  namespace Column {
+    type ActionPlan = import('@/lib/runtime/ports/actions').PlannedStep[];
+    type ActionState = import('@/lib/serving/actions/action').ActionState;
+    type CanaryCounts = import('@/lib/domain/release/blocks').Block;
+    type CorpusKind = import('@/lib/domain/corpus/row').CorpusKind;
+    type KeyLimits = import('@/lib/domain/access/key-limits').KeyLimits;
+    type KeyScope = import('@/lib/serving/platform/keyring').KeyScope;
+    type MailSettings = import('@/lib/domain/notifications/topics').Mail;
+    type Measures = import('@/lib/domain/ratio/ratio').Measures;
+    type Pins = import('@/lib/domain/release/changes').Pin[];
+    type PlanChoice = import('@/lib/domain/release/plan').Choice;
+    type PluginOutline = import('@/lib/runtime/ports/plugins').Outline;
+    type Policy = import('@/lib/domain/release/policy').Policy;
+    type ProviderKind = import('@/lib/adapters/providers/kinds').ProviderKind;
+    type ReleaseState = import('@/lib/domain/release/state').State;
+    type ReleaseTerms = import('@/lib/domain/release/terms').Terms;
+    type ReleaseVerdict = { do: import('@/lib/domain/release/decide').Decision['do'] | 'alarm'; explanation: Wording };
+    type Role = import('@/lib/domain/access/permissions').Role;
+    type SandboxReport = import('@/lib/domain/sandbox/report').Report;
+    type ServingReports = import('@/lib/serving/bundles/replicas').ServingReport[];
+    type Shares = import('@/lib/domain/release/assignment').Share[];
+    type SignerRole = import('@/lib/domain/release/policy').SignerRole;
+    type Wording = import('@/lib/domain/wording').Wording;
+  }
+}
+
+export {};

@@ -1,1 +1,0 @@
-export { getDemo } from './demo';

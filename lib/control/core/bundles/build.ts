@@ -1,0 +1,81 @@
+import type { Transaction } from '@/lib/adapters/database/client';
+import { type Catalog, pin } from '@/lib/domain/bundle/build';
+import type { Bundle, Lock } from '@/lib/domain/bundle/bundle';
+import type { Edits } from '@/lib/domain/corpus/edits';
+import { fingerprint as fingerprintOf } from '@/lib/domain/fingerprint';
+import { notFound } from '@/lib/domain/problem';
+import type { CompiledPrompt } from '@/lib/domain/prompt/compile';
+import { assemble } from '@/lib/serving/bundles/load';
+import { loadVersion, PROMPT, storeVersion } from '@/lib/serving/bundles/versions';
+import { findRevision } from '@/lib/serving/corpora/rows';
+import type { Core } from '@/lib/serving/platform/services';
+import { loadDraftRetriever, loadRetriever } from '@/lib/serving/retrieval/retrievers';
+import { refuseArchived } from './archive';
+import { pinPlugins } from './pin-plugins';
+
+const catalogOf = (db: Transaction, project: string): Catalog => ({
+  async prompt(id) {
+    const saved = await db.prompt.findUnique({ where: { project_id: { project, id } }, select: { fingerprint: true } });
+    return saved ? loadVersion(db, project, saved.fingerprint) : undefined;
+  },
+  async tagged(tags) {
+    const found = await db.prompt.findMany({
+      where: { project, tags: { hasEvery: tags } },
+      select: { id: true },
+      orderBy: { id: 'asc' },
+      take: 20,
+    });
+    return found.map(({ id }) => id);
+  },
+  corpus: async (id) => (await db.corpus.findUnique({ where: { project_id: { project, id } } }))?.fingerprint,
+});
+
+/** Pins what a prompt, saved or not, reaches now. */
+export async function resolveVersion(db: Transaction, project: string, root: CompiledPrompt) {
+  const { lock, versions } = await pin(root, catalogOf(db, project));
+  const plugins = await pinPlugins(
+    db,
+    project,
+    versions.map(({ prompt }) => prompt),
+  );
+  if (plugins) lock.plugins = plugins;
+  return { fingerprint: fingerprintOf('bundle', lock), lock, versions };
+}
+
+/** The bundle that a release of what is saved now would have. Stores nothing. */
+async function resolveBundle(
+  db: Transaction,
+  project: string,
+  promptId: string,
+): Promise<{ fingerprint: string; lock: Lock }> {
+  const root = await catalogOf(db, project).prompt(promptId);
+  if (!root) throw notFound(PROMPT, promptId);
+  const { fingerprint, lock } = await resolveVersion(db, project, root);
+  return { fingerprint, lock };
+}
+
+export async function buildBundle(tx: Transaction, project: string, promptId: string) {
+  const built = await resolveBundle(tx, project, promptId);
+  await refuseArchived(tx, project, Object.keys(built.lock.prompts));
+  await storeVersion(tx, project, 'bundle', built.fingerprint, built.lock);
+  return built;
+}
+
+export type CorpusDrafts = Record<string, { base: number; edits: Edits }>;
+
+/** The bundle of unsaved text and unsaved rows, built as a release would build it. */
+export async function draftBundle(
+  core: Core,
+  project: string,
+  draft: CompiledPrompt,
+  corpora: CorpusDrafts = {},
+): Promise<Bundle> {
+  return assemble(await resolveVersion(core.db, project, draft), async (version, corpus) => {
+    const unsaved = Object.hasOwn(corpora, corpus) && corpora[corpus];
+    if (!unsaved) return loadRetriever(core, project, version);
+    const { number: revision, fingerprint } = await findRevision(core.db, project, corpus, unsaved.base);
+    const source = { project, fingerprint, draft: { corpus, revision, edits: unsaved.edits } };
+    // Embeddings are kept only for saved rows, so these are found by their words.
+    return { ...(await loadDraftRetriever(core, source)), hybrid: undefined };
+  });
+}

@@ -1,0 +1,3 @@
+export * from './alert-operations';
+export { getInbox } from './inbox';
+export * from './reply-operations';

@@ -1,0 +1,2 @@
+export { countShowingRows } from './corpora';
+export * from './operations';

@@ -1,0 +1,43 @@
+import { rulingOn } from '@/lib/domain/committee/ruling';
+import { Problem } from '@/lib/domain/problem';
+import { hooks } from '@/lib/serving/platform/hooks';
+import { settle } from './decide';
+import { ballotOf, motionsOn, readCommittee } from './store';
+import { vacateSeats } from './vacate';
+
+export const committeeHooks = hooks({
+  async ruleOnRelease(db, release, live) {
+    const { project, bundle, terms } = release;
+    const motions = await motionsOn(db, release);
+    const { admitted, hold } = rulingOn(release, live, motions);
+    const own = motions.filter(({ proposals }) => proposals.some((proposal) => proposal.bundle === bundle));
+    const holding = terms ? [] : motions.filter((motion) => motion.id === hold?.motion);
+    const seated = !terms && (await readCommittee(db, project)).holders.length > 0;
+    return { admitted, hold, seated, motions: [...new Set([...holding, ...own])] };
+  },
+
+  releasesInVoteWith: async (db, release) => (await ballotOf(db, release))?.proposals.map(({ id }) => id) ?? [],
+
+  async releasesClosed(tx, releases) {
+    for (const release of releases) {
+      const motion = await ballotOf(tx, release);
+      if (motion) await settle(tx, motion, (await readCommittee(tx, release.project)).holders);
+    }
+  },
+
+  membersChanged: vacateSeats,
+
+  async removingEnvironment(tx, where) {
+    const id = where.environment;
+      const motion = await tx.motion.findFirst({ where: { ...where, state: 'open' } });
+      if (motion) {
+        throw new Problem(409, 'environment_in_use', {
+          cause: {
+            en: `The committee is voting on the policy of "${id}", in motion ${motion.number}.`,
+            zh: `委员会正在第 ${motion.number} 号议案中表决“${id}”的规则。`,
+          },
+          fix: { en: 'Wait for the outcome, or withdraw that motion.', zh: '请等待表决结果，或先撤回该议案。' },
+        });
+      }
+  },
+});

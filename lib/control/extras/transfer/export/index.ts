@@ -1,2 +1,0 @@
-export { exportProject } from './operations';
-export { writeExport } from './write';

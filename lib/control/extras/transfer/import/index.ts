@@ -1,2 +1,0 @@
-export { importFiles } from './operations';
-export { runImport } from './run';
