@@ -27,7 +27,10 @@ for (const extra of chosen.length ? chosen : EXTRAS) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'reins-without-'));
   const removed = copyWithout(extra, folder);
   const compiler = path.join(ROOT, 'node_modules/typescript/bin/tsc');
-  const { status } = spawnSync(process.execPath, [compiler, '--incremental', 'false'], { cwd: folder, stdio: 'inherit' });
+  const { status } = spawnSync(process.execPath, [compiler, '--incremental', 'false'], {
+    cwd: folder,
+    stdio: 'inherit',
+  });
   fs.rmSync(folder, { recursive: true });
   console.log(`Without ${extra} (${removed} files), the rest ${status === 0 ? 'compiles' : 'DOES NOT compile'}.`);
   if (status !== 0 || !removed) process.exitCode = 1;

@@ -3,7 +3,10 @@ export class Instances {
   #made = new Map<unknown, unknown>();
 
   /** Calls `create` the first time, and gives the same result from then on. */
-  of<Parameters extends unknown[], Instance>(create: (...given: Parameters) => Instance, ...given: Parameters): Instance {
+  of<Parameters extends unknown[], Instance>(
+    create: (...given: Parameters) => Instance,
+    ...given: Parameters
+  ): Instance {
     if (!this.#made.has(create)) this.#made.set(create, create(...given));
     return this.#made.get(create) as Instance;
   }

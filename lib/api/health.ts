@@ -1,6 +1,6 @@
 import { type IncomingMessage, type OutgoingHttpHeaders, type RequestListener, ServerResponse } from 'node:http';
 import type { Metric } from '@/lib/adapters/telemetry/prometheus';
-import type { Core } from '@/lib/serving/platform/services';
+import type { Platform } from '@/lib/serving/platform/services';
 import { INERT } from './security-headers';
 
 export type Status = 'starting' | 'ready' | 'degraded' | 'draining';
@@ -37,7 +37,7 @@ export const answerLiveness: RequestListener = (_, response) => answer(response,
 
 /** A degraded replica is ready. Were it not, an outage of the database would take every replica out of service. */
 export const createReadiness =
-  ({ spool }: Core, statusOf: () => Status): RequestListener =>
+  ({ spool }: Platform, statusOf: () => Status): RequestListener =>
   (_, response) => {
     const [serving, cause] = [statusOf(), spool.trouble()];
     const status = serving === 'ready' && cause ? 'degraded' : serving;
@@ -45,7 +45,7 @@ export const createReadiness =
   };
 
 /** Of the replica that is asked, and to be had without the database. */
-export function replicaMetrics({ link, spool }: Pick<Core, 'link' | 'spool'>): Metric[] {
+export function replicaMetrics({ link, spool }: Pick<Platform, 'link' | 'spool'>): Metric[] {
   const { bytes, limitBytes, records, lost, shortened } = spool.state();
   const metrics: [string, Metric['type'], string, number][] = [
     ['degraded', 'gauge', '1 while this replica does without the database.', Number(link.degraded)],

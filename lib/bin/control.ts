@@ -5,7 +5,7 @@ import { createControlApi } from '@/lib/api/control';
 import { prepareInstall } from '@/lib/control/base/access/first-run';
 import { jobs, routines } from '@/lib/control/registry';
 import { startRoutines } from '@/lib/serving/platform/routines';
-import type { Core, Services } from '@/lib/serving/platform/services';
+import type { Platform, Services } from '@/lib/serving/platform/services';
 
 type Queue = ReturnType<typeof createQueue>;
 
@@ -26,11 +26,11 @@ function startBackground(services: Services, queue: Queue) {
 }
 
 /** The path of the set-up link, if there is no admin. Without the database, the work is done when it returns. */
-export function prepare(core: Core, settings: Settings): Promise<string | undefined> {
-  const { db, link, log } = core;
+export function prepareFirstRun(platform: Platform, settings: Settings): Promise<string | undefined> {
+  const { db, link, log } = platform;
   async function later() {
     if (!link.up) await once(link, 'up');
-    const setupPath = await prepare(core, settings);
+    const setupPath = await prepareFirstRun(platform, settings);
     if (setupPath) console.log(`Create the first admin at ${settings.publicUrl ?? ''}${setupPath}`);
   }
   return link.either(

@@ -1,4 +1,3 @@
-import { loadExtras } from '@/lib/control/extras';
 import { once } from 'node:events';
 import http, { type RequestListener } from 'node:http';
 import https from 'node:https';
@@ -8,18 +7,19 @@ import type { Settings } from '@/lib/adapters/settings';
 import { answerLiveness, createReadiness, responsesFor } from '@/lib/api/health';
 import { createMetricsApi } from '@/lib/api/metrics';
 import { createRuntimeApi } from '@/lib/api/runtime';
+import { createCallbackApis } from '@/lib/api/runtime/callbacks';
 import { dropStalledClients } from '@/lib/api/slow-clients';
 import { refuseUnreadable } from '@/lib/api/unreadable';
-import { createCallbackApis } from '@/lib/api/callbacks';
+import { loadExtras } from '@/lib/control/extras';
 import { resumeActions } from '@/lib/serving/actions/routines';
-import { lateFeedback } from '@/lib/serving/recorder/feedback';
 import { startRoutines } from '@/lib/serving/platform/routines';
 import type { Services } from '@/lib/serving/platform/services';
-import { openCore } from './core';
-import { createPorts } from './ports';
+import { spooledFeedback } from '@/lib/serving/recorder/feedback';
+import { createPorts } from '../serving/ports';
+import { openPlatform } from './platform';
 
 /** `runtime` serves turns alone, `api` adds the control API and background work, and `panel` adds the pages. */
-export type Mode = 'runtime' | 'api' | 'panel' | 'dev';
+export type ServerMode = 'runtime' | 'api' | 'panel' | 'dev';
 
 const DRAIN_MS = 30_000;
 const LAST_WRITES_MS = 22_000;
@@ -42,7 +42,7 @@ function startRuntimeOnly(services: Services) {
   return notServed;
 }
 
-async function serve(settings: Settings, mode: Mode, onStop: Services['onStop']) {
+async function serve(settings: Settings, mode: ServerMode, onStop: Services['onStop']) {
   readProxy();
   // Sign-on's library calls through this agent.
   heedProxy(https.globalAgent);
@@ -51,26 +51,26 @@ async function serve(settings: Settings, mode: Mode, onStop: Services['onStop'])
   dropStalledClients(server);
   server.on('clientError', refuseUnreadable);
   // The rest loads while the database starts in its own process.
-  const [{ core, queue }, full, panel] = await Promise.all([
-    openCore(settings, mode === 'runtime', onStop),
+  const [{ platform, queue }, full, panel] = await Promise.all([
+    openPlatform(settings, mode === 'runtime', onStop),
     mode === 'runtime' ? loadExtras('runtime').then(() => undefined) : import('./control'),
     mode === 'panel' || mode === 'dev'
       ? import('@/lib/api/panel').then(({ createPanel }) => createPanel(server, mode === 'dev'))
       : notServed,
   ]);
-  const { link } = core;
+  const { link } = platform;
   replica.isDegraded = () => link.looksDegraded;
   if (full) await link.either(queue.open, () => {});
-  const setupPath = await full?.prepare(core, settings);
-  const ports = await createPorts(core);
-  const services: Services = { ...core, ports };
-  lateFeedback(services);
+  const setupPath = await full?.prepareFirstRun(platform, settings);
+  const ports = await createPorts(platform);
+  const services: Services = { ...platform, ports };
+  spooledFeedback(services);
 
   const runtime = createRuntimeApi(services);
   const metrics = createMetricsApi(services);
   const callbacks = createCallbackApis(services);
   const control = full ? full.startControl(services, settings, queue) : startRuntimeOnly(services);
-  const readiness = createReadiness(core, () => {
+  const readiness = createReadiness(platform, () => {
     if (replica.isDraining()) return 'draining';
     if (!ports.bundles.hasLoaded()) return 'starting';
     return link.degraded || (full && !queue.isWorking()) ? 'degraded' : 'ready';
@@ -96,7 +96,7 @@ async function serve(settings: Settings, mode: Mode, onStop: Services['onStop'])
   return { url, services, setupLink: setupPath && (settings.publicUrl ?? url) + setupPath };
 }
 
-export async function startServer(settings: Settings, mode: Mode) {
+export async function startServer(settings: Settings, mode: ServerMode) {
   const stops: (() => unknown)[] = [];
   async function stop() {
     for (const step of stops.splice(0).reverse()) await Promise.resolve().then(step).catch(console.error);

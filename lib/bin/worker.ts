@@ -1,14 +1,14 @@
-import { type Outcome } from '@/lib/serving/platform/workers';
 import { BroadcastChannel } from 'node:worker_threads';
 import { workerData } from 'piscina';
 import { connect } from '@/lib/adapters/database/client';
 import { tasks } from '@/lib/control/registry';
 import { Problem } from '@/lib/domain/problem';
+import type { TaskResult } from '@/lib/serving/platform/workers';
 
 const db = connect(workerData.databaseUrl);
 new BroadcastChannel(workerData.channel).onmessage = db.sever;
 
-export default async function runTask({ name, input }: { name: string; input: unknown }): Promise<Outcome> {
+export default async function runTask({ name, input }: { name: string; input: unknown }): Promise<TaskResult> {
   const task = tasks.find((candidate) => candidate.name === name);
   if (!task) throw new Error(`The task ${name} is not exported from its feature's index.`);
   try {

@@ -7,7 +7,7 @@ export { getDemo } from './base/demo/demo';
 export * from './base/environments/operations';
 export * from './base/environments/policy-operations';
 export * from './base/keys/operations';
-export { sendNotices } from './base/notifications/outbox';
+export { sendNotifications } from './base/notifications/outbox';
 export * from './base/projects/operations';
 export * from './base/providers';
 export * from './base/webhooks/operations';

@@ -1,6 +1,6 @@
-import { type EXTRAS, loadExtras } from './extras';
 import type { Operation } from '@/lib/control/base/operation';
 import type { Job, Routine, Task } from '@/lib/serving/platform/background';
+import { type EXTRAS, loadExtras } from './extras';
 import * as control from './index';
 
 type Exports<Module> = Module extends unknown ? Module[keyof Module] : never;

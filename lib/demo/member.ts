@@ -1,10 +1,10 @@
 import { type ApiRoute, type Input, locate, type Output } from '@/lib/client/routes';
 import { DEFAULT_PROJECT } from '@/lib/control/base/access/first-run';
 
-export type Member = <R extends ApiRoute>(route: R, input: Input<R>) => Promise<Output<R>>;
+export type MemberClient = <R extends ApiRoute>(route: R, input: Input<R>) => Promise<Output<R>>;
 
 /** Calls the API as a person at a browser does. Without an account, as a stranger. */
-export async function actAs(origin: string, account?: { email: string; password: string }): Promise<Member> {
+export async function actAs(origin: string, account?: { email: string; password: string }): Promise<MemberClient> {
   let cookie = '';
   async function send(url: string, init?: RequestInit) {
     const response = await fetch(origin + url, { ...init, headers: { cookie } });

@@ -6,7 +6,7 @@ import { INSTALL_ROOT } from '@/lib/adapters/install';
 import { newToken } from '@/lib/control/base/access/credentials';
 import { ROLES, type Role } from '@/lib/domain/access/permissions';
 import { LOCALES, type Locale } from '@/lib/domain/wording';
-import { actAs, type Member } from './member';
+import { actAs, type MemberClient } from './member';
 
 const NAMES: Record<Role, string> = {
   admin: 'Alex Chen',
@@ -19,7 +19,7 @@ const NAMES: Record<Role, string> = {
 /** Half of the customers at once, and quick looks, so that a visitor sees both arms within a minute. */
 const QUICK_CANARY = { steps: [50], every: '30m', look: '10s', window: '20s' };
 
-type Team = Record<'business' | 'engineer' | 'committee', Member>;
+type Team = Record<'business' | 'engineer' | 'committee', MemberClient>;
 
 const accountOf = (role: Role) => ({ role, name: NAMES[role], email: `${role}@demo.example`, password: newToken() });
 

@@ -9,8 +9,8 @@ import * as installed from '@/lib/adapters/install';
 import { runInThread } from '@/lib/adapters/plugins/threads';
 import { SourceFile } from '@/lib/adapters/transfer/reading/upload';
 import { dropStalledClients } from '@/lib/api/slow-clients';
-import { eachLine } from '@/lib/control/extras/transfer/import/arrival';
-import { plan } from '@/lib/control/extras/transfer/import/plan';
+import { eachLine } from '@/lib/control/extras/transfer/import/history';
+import { planImport } from '@/lib/control/extras/transfer/import/plan';
 import { pin } from '@/lib/domain/bundle/build';
 import { compilePrompt } from '@/lib/domain/prompt/compile';
 import { compileCondition } from '@/lib/domain/prompt/languages/condition';
@@ -216,7 +216,7 @@ describe('what one process takes on', () => {
 describe('imports and bundles', () => {
   const tooLarge = (most, what) => ({ status: 413, message: expect.stringContaining(`at most ${most} ${what}`) });
   // With no database: the refusal comes before anything is looked up.
-  const planFor = (prompts) => plan(undefined, 'default', { prompts, corpora: [], notes: [] }, 'skip');
+  const planFor = (prompts) => planImport(undefined, 'default', { prompts, corpora: [], notes: [] }, 'skip');
 
   limit('Import: Prompts', (most) =>
     expect(planFor(Array(most + 1).fill({ revisions: [] }))).rejects.toMatchObject(tooLarge(most, 'prompts')),

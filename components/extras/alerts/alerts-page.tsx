@@ -16,7 +16,7 @@ import {
   timeColumn,
   toast,
 } from '@/components/ui';
-import { ALERT_STATE_NAMES } from '@/lib/domain/alerts/ending';
+import { ALERT_STATE_NAMES } from '@/lib/domain/notifications/alert-state';
 import { HealthReport } from './health-report';
 import { alertMessages } from './messages';
 

@@ -1,8 +1,8 @@
 import { Ban, Check, Minus, X } from 'lucide-react';
 import { useLocale, useMessages } from '@/components/i18n';
 import { Badge, type ColorTone, cn, TONE_CLASSES } from '@/components/ui';
-import type { MotionState } from '@/lib/domain/release/ruling';
 import { MOTION_STATE_NAMES, SEAT_NAMES, SEATS, STANCE_NAMES } from '@/lib/domain/committee/names';
+import type { MotionState } from '@/lib/domain/release/ruling';
 import { committeeMessages } from './messages';
 import type { MotionSummaryOutput } from './types';
 

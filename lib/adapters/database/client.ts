@@ -1,7 +1,7 @@
-import { Instances } from '../instances';
 import { Socket } from 'node:net';
 import { PrismaPg } from '@prisma/adapter-pg';
 import pg from 'pg';
+import { Instances } from '../instances';
 import { Connection } from './connection';
 import { Prisma, PrismaClient } from './generated/client';
 

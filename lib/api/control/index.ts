@@ -2,8 +2,8 @@ import type { RequestListener } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
 import { Hono, type Context as Http } from 'hono';
 import { databaseUnavailable } from '@/lib/adapters/database/link';
-import { authorize, type Caller } from '@/lib/control/base/access/authorize';
-import type { Operation, Visit } from '@/lib/control/base/operation';
+import { authorize, type Principal } from '@/lib/control/base/access/authorize';
+import type { Operation, PublicContext } from '@/lib/control/base/operation';
 import { operations } from '@/lib/control/registry';
 import { parseRequest } from '@/lib/domain/parse';
 import { notFound, Problem } from '@/lib/domain/problem';
@@ -38,7 +38,7 @@ function download(file: File): Response {
 
 /** Everything under `/api`: logins, and each operation as a route. */
 export function createControlApi(services: Services, site: Site & Storage): RequestListener {
-  async function callerOf(http: Http): Promise<Caller> {
+  async function callerOf(http: Http): Promise<Principal> {
     const authorization = http.req.header('authorization');
     if (!authorization) return loginOf(http, services, site);
     const { id, project, environment, ownerId } = services.keyring.check(authorization, 'deploy');
@@ -46,7 +46,7 @@ export function createControlApi(services: Services, site: Site & Storage): Requ
   }
 
   async function admit(http: Http, { permission }: Operation) {
-    const visit: Visit = {
+    const visit: PublicContext = {
       ...services,
       locale: localeFor(http),
       headers: http.req.raw.headers,

@@ -1,7 +1,7 @@
 import type { Context as Http } from 'hono';
 import { getSignedCookie } from 'hono/cookie';
 import { serializeSigned } from 'hono/utils/cookie';
-import type { PendingLink, Refusal } from '@/lib/control/base/access/sso';
+import type { PendingLink, SignOnRefusal } from '@/lib/control/base/access/sso';
 
 const LINK_SECONDS = 600;
 
@@ -9,7 +9,12 @@ const LINK_SECONDS = 600;
 const cookieName = ({ protocol }: URL) => `${protocol === 'https:' ? '__Host-' : ''}reins.pending-link`;
 
 /** Redirects to the login page, which says why. The browser keeps the sign-on until a password is given for it. */
-export async function refuseSignOn(headers: Headers, { refused, email, link }: Refusal, origin: URL, secret: string) {
+export async function refuseSignOn(
+  headers: Headers,
+  { refused, email, link }: SignOnRefusal,
+  origin: URL,
+  secret: string,
+) {
   headers.set('location', `${origin.origin}/login?${new URLSearchParams({ error: refused, ...(email && { email }) })}`);
   if (!link) return;
   const value = JSON.stringify({ ...link, until: Date.now() + LINK_SECONDS * 1000 });

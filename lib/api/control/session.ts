@@ -6,9 +6,17 @@ import { getCookie } from 'hono/cookie';
 import type { NextAuthOptions } from 'next-auth';
 import type { JWT } from 'next-auth/jwt';
 import type { Provider } from 'next-auth/providers/index';
-import { type Account, endLogin, hasEnded, LOGIN_MS, logIn, readLogin, type Shown } from '@/lib/control/base/access/login';
-import { type Login } from '@/lib/control/base/operation';
-import { linkToPassword, type Refusal, signOn } from '@/lib/control/base/access/sso';
+import {
+  type Account,
+  endLogin,
+  hasLoginEnded,
+  LOGIN_MS,
+  type LoginProof,
+  logIn,
+  readLogin,
+} from '@/lib/control/base/access/login';
+import { linkToPassword, type SignOnRefusal, signOn } from '@/lib/control/base/access/sso';
+import type { SignedIn } from '@/lib/control/base/operation';
 import { Problem } from '@/lib/domain/problem';
 import type { Services } from '@/lib/serving/platform/services';
 import { originOf, type Site } from './origin';
@@ -28,8 +36,8 @@ process.env.AUTH_TRUST_HOST = '1';
 const idOf = ({ login, jti }: JWT) => String(login ?? jti);
 
 const loginIn = async (db: Services['db'], token: JWT | null) =>
-  token?.sub && token.shown && !(await hasEnded(db, idOf(token)))
-    ? readLogin(db, token.sub, token.shown as Shown)
+  token?.sub && token.shown && !(await hasLoginEnded(db, idOf(token)))
+    ? readLogin(db, token.sub, token.shown as LoginProof)
     : undefined;
 
 /** next-auth answers through a Next API response. This one collects the answer as a standard Response. */
@@ -96,7 +104,7 @@ const singleSignOn = (db: Services['db'], { issuer, clientId, clientSecret }: No
       });
     },
   },
-  profile: (outcome: Account | Refusal) => ({ id: 'nobody', ...outcome }),
+  profile: (outcome: Account | SignOnRefusal) => ({ id: 'nobody', ...outcome }),
 });
 
 /** The provider's own words, such as that the client secret has expired. The other details may hold tokens. */
@@ -110,7 +118,7 @@ export async function answerLogin(http: Http, { db, secrets, log }: Services, si
   const address = forwarded || (getConnInfo(http).remote.address ?? '');
   const origin = originOf(http, site);
   let failure: unknown;
-  let refusal: Refusal | undefined;
+  let refusal: SignOnRefusal | undefined;
 
   const response = await runNextAuth(http, origin, {
     secret: secrets.login,
@@ -144,7 +152,7 @@ export async function answerLogin(http: Http, { db, secrets, log }: Services, si
     ],
     callbacks: {
       signIn({ user }) {
-        if ('refused' in user) refusal = user as Refusal;
+        if ('refused' in user) refusal = user as SignOnRefusal;
         return 'shown' in user;
       },
       async jwt({ token, user }) {
@@ -171,7 +179,7 @@ export async function answerLogin(http: Http, { db, secrets, log }: Services, si
 }
 
 /** The login whose cookie this is. */
-export async function loginOf(http: Http, { db, secrets }: Services, site: Site): Promise<Login> {
+export async function loginOf(http: Http, { db, secrets }: Services, site: Site): Promise<SignedIn> {
   const req = { cookies: getCookie(http), headers: {} } as never;
   const token = await getToken({
     req,

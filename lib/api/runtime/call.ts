@@ -1,14 +1,13 @@
 import { isUtf8 } from 'node:buffer';
-import { type IncomingMessage } from 'node:http';
-import { type ServerResponse } from 'node:http';
-import { type z } from 'zod';
-import { type Key } from '@/lib/adapters/database/generated/client';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { z } from 'zod';
+import type { Key } from '@/lib/adapters/database/generated/client';
 import { parseRequest } from '@/lib/domain/parse';
-import { type Problem } from '@/lib/domain/problem';
+import type { Problem } from '@/lib/domain/problem';
 import { localeOf } from '@/lib/domain/wording';
-import { type Heading } from '@/lib/runtime/ports/reply-writer';
+import type { Heading } from '@/lib/runtime/ports/reply-writer';
+import type { Services } from '@/lib/serving/platform/services';
 import { mergeFields } from '../fields';
-import { type Services } from '@/lib/serving/platform/services';
 
 /** One HTTP call by a runtime key. */
 export type Call = {

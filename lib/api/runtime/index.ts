@@ -6,8 +6,8 @@ import { Problem } from '@/lib/domain/problem';
 import { strict } from '@/lib/domain/strict';
 import { noSuchPrompt } from '@/lib/runtime/turn/problems';
 import { newRequestId } from '@/lib/runtime/turn/request';
-import { Feedback, recordFeedback } from '@/lib/serving/recorder/feedback';
 import type { Services } from '@/lib/serving/platform/services';
+import { FeedbackInput, recordFeedback } from '@/lib/serving/recorder/feedback';
 import { asProblem } from '../unexpected';
 import { readJson } from './body';
 import { getBundle } from './bundles';
@@ -21,7 +21,7 @@ import { readHeaders } from './turn-request';
 const answer = ({ response, requestId }: Call, body: object) =>
   sendJson(response, 200, [['x-request-id', requestId]], JSON.stringify(body));
 
-const FeedbackBody = strict(Feedback);
+const FeedbackBody = strict(FeedbackInput);
 
 async function feedback(call: Call) {
   const { project, environment } = call.key;

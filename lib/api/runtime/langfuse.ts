@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { unescape as decodePath } from 'node:querystring';
 import { z } from 'zod';
-import { releaseOfRevision, revisionOf } from '@/lib/control/core/releases/revisions';
+import { releaseOfRevision, revisionOfRelease } from '@/lib/control/core/releases/revisions';
 import { parseRequest, worded } from '@/lib/domain/parse';
 import { Problem } from '@/lib/domain/problem';
 import { isLangfuseTag, TEXT_TAG, withPlaceholders } from '@/lib/domain/prompt/langfuse-tags';
@@ -64,7 +64,7 @@ async function find(services: Services, key: Call['key'], prompt: string, query:
   if (version === undefined) {
     if (label !== environment) throw otherEnvironment(label, environment);
     const { bundle, release } = await services.ports.bundles.assign(key, prompt, {});
-    return { bundle, version: await revisionOf(services.db, project, release), labels: [environment] };
+    return { bundle, version: await revisionOfRelease(services.db, project, release), labels: [environment] };
   }
   const release = await releaseOfRevision(services.db, { project, environment, prompt }, version);
   if (!release) throw noSuchVersion(prompt, version, environment);

@@ -6,10 +6,10 @@ import type { Services } from '@/lib/serving/platform/services';
 import { withPaging } from './paging';
 
 /** A person, and the credentials that their login stands for. */
-export type Login = { userId: string; credentials: string[] };
+export type SignedIn = { userId: string; credentials: string[] };
 
 /** What any caller brings, signed in or not. */
-export type Visit = Services & {
+export type PublicContext = Services & {
   /** The language in which to answer. */
   locale: Locale;
   headers: Headers;
@@ -18,11 +18,15 @@ export type Visit = Services & {
 };
 
 /** A member's call to one project. */
-export type Context = Visit & { project: string; actor: Actor };
+export type Context = PublicContext & { project: string; actor: Actor };
 
 /** Outside any project, an operation is open to `anyone` or to anybody `signed-in`. */
 export type Access = Permission | 'signed-in' | 'anyone';
-type ContextFor<A extends Access> = A extends Permission ? Context : A extends 'signed-in' ? Visit & Login : Visit;
+type ContextFor<A extends Access> = A extends Permission
+  ? Context
+  : A extends 'signed-in'
+    ? PublicContext & SignedIn
+    : PublicContext;
 
 export type Route = `${'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'} /${string}`;
 

@@ -20,7 +20,12 @@ const slicing = {
   cursor: z.coerce.number<string>().int().min(0).optional(),
 };
 
-type Definition = { route: string; input: z.ZodType; output: z.ZodType; handler(input: unknown, context: unknown): unknown };
+type Definition = {
+  route: string;
+  input: z.ZodType;
+  output: z.ZodType;
+  handler(input: unknown, context: unknown): unknown;
+};
 
 /** Every list takes `limit` and `cursor`. A short one, whose handler reads it whole, is cut into pages here. */
 export function withPaging<Operation extends Definition>(operation: Operation): Operation {

@@ -4,18 +4,18 @@ import { isSameValue } from '@/lib/domain/merge/fields';
 import { Problem } from '@/lib/domain/problem';
 
 /** The state that a save started from. Without it, the save overwrites whatever is there. */
-export const Base = z
+export const BaseState = z
   .record(z.string(), z.unknown())
   .nullish()
   .describe('Fields with the values that you last read, or null for something new. If they have changed since: 409.');
-export type Base = z.infer<typeof Base>;
+export type BaseState = z.infer<typeof BaseState>;
 
 /** For a setting that may have no row to lock yet. Take it before every other lock. */
 export const lockSettings = (tx: Transaction, project: string) =>
   tx.$executeRaw`SELECT FROM "Project" WHERE id = ${project} FOR NO KEY UPDATE`;
 
 /** Refuses a save that would undo one that its maker has not seen. Read `stored` under a lock, and with no secret. */
-export function refuseStale(base: Base, stored: Record<string, unknown> | null) {
+export function refuseStale(base: BaseState, stored: Record<string, unknown> | null) {
   if (base === undefined || (!base && !stored)) return;
   if (!base) {
     throw new Problem(409, 'already_exists', {

@@ -1,7 +1,7 @@
 import { withEnvironment } from '../environment';
+import { ALERT_STATE_NAMES, type Ending } from '../notifications/alert-state';
 import { percentText } from '../release/measure-names';
 import type { Wording } from '../wording';
-import { ALERT_STATE_NAMES, type Ending } from './ending';
 import { ALERT_RULES, type RuleName } from './rules';
 import type { Breach } from './watch';
 

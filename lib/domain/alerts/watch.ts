@@ -1,8 +1,8 @@
 import type { Figures } from '../metrics/tally';
+import type { Ending } from '../notifications/alert-state';
 import type { Prompt } from '../prompt/schema';
 import { ShareName } from '../prompt/sections/ratios';
 import { MINUTE_MS } from '../time';
-import type { Ending } from './ending';
 import { type RuleName, settingOf, type Tuning } from './rules';
 
 /** A busy prompt is judged on its last minute, and a quiet one on the shortest window that has enough turns. */

@@ -1,7 +1,7 @@
-import type { MotionKind, MotionState } from '../release/ruling';
 import { z } from 'zod';
 import { Pin } from '../release/changes';
 import type { Policy, PolicyChange } from '../release/policy';
+import type { MotionKind, MotionState } from '../release/ruling';
 import type { Locale, Wording } from '../wording';
 import type { Check } from './checklist';
 import { policyDifference } from './policy-difference';

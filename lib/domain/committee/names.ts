@@ -1,5 +1,5 @@
-import type { Wording } from '../wording';
 import type { MotionState } from '../release/ruling';
+import type { Wording } from '../wording';
 import type { Stance } from './tally';
 
 // Apart from the schemas, so that a page that only shows these does not load the schema library.

@@ -52,7 +52,11 @@ function messageOf(motion: Motion, pin?: Pin): Wording {
  * release again, editing a corpus or routing to the prompt would undo a veto. A motion that lapsed or was withdrawn
  * changes nothing. `live` is what the release's prompt serves now.
  */
-export function rulingOn({ bundle, contents }: Omit<Candidate, 'prompt'>, live: Pin[], motions: Motion[]): Pick<Ruling, 'admitted' | 'hold'> {
+export function rulingOn(
+  { bundle, contents }: Omit<Candidate, 'prompt'>,
+  live: Pin[],
+  motions: Motion[],
+): Pick<Ruling, 'admitted' | 'hold'> {
   const binding = motions.filter(({ state }) => state !== 'lapsed' && state !== 'withdrawn');
   const isBundle = (proposal: Proposal) => proposal.bundle === bundle;
   const admitted = binding.some(

@@ -1,8 +1,8 @@
 import { ROLE_NAMES, type Role } from '../access/permissions';
 import { Problem } from '../problem';
 import type { Locale, Wording } from '../wording';
-import type { Hold } from './ruling';
 import { DEFAULT_POLICIES, type Policy, SignerRole, signaturesNeeded } from './policy';
+import type { Hold } from './ruling';
 import type { State } from './state';
 
 export type Person = { id: string; name: string; roles: Role[] };

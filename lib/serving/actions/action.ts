@@ -16,7 +16,7 @@ export type ActionState = z.infer<typeof ActionState>;
 export const NEEDS_A_PERSON: ActionState[] = ['waiting', 'failed', 'unknown'];
 
 /** What a person needs in order to decide, as it was when the action was asked for. */
-export type Content = {
+export type ActionContent = {
   args: Record<string, unknown>;
   question: string;
   title: string;
@@ -25,6 +25,6 @@ export type Content = {
 };
 
 /** Each finished step's result, by its name. */
-export type Snapshot = Record<string, unknown>;
+export type StepResults = Record<string, unknown>;
 
-export const contentOf = ({ content }: { content: string }): Content => JSON.parse(content);
+export const contentOf = ({ content }: { content: string }): ActionContent => JSON.parse(content);

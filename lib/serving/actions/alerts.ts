@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { keyOf } from '@/lib/runtime/actions/keys';
-import type { Core } from '../platform/services';
-import { tellInbox } from './notifications';
+import type { Platform } from '../platform/services';
+import { notifyOfInboxItem } from './notifications';
 
 export const AlertKind = z.enum(['alert_at', 'total_limit', 'contract']);
 
@@ -13,18 +13,18 @@ type Alert = { project: string; environment: string; name: string; kind: z.infer
 const raisedAlerts = () => new LRUCache<string, true>({ max: 10_000 });
 
 /** Into the inbox, once a day. It never rejects: an alert must not cost the turn that raised it. */
-export async function raiseAlert(core: Core, alert: Alert, details?: object) {
+export async function raiseAlert(platform: Platform, alert: Alert, details?: object) {
   const { project, ...data } = alert;
   const id = keyOf(project, alert.environment, alert.name, alert.kind, new Date().toISOString().slice(0, 10));
-  const raised = core.instances.of(raisedAlerts);
+  const raised = platform.instances.of(raisedAlerts);
   if (raised.has(id)) return;
   raised.set(id, true);
   try {
-    const { count } = await core.db.inboxAlert.createMany({ data: { id, ...alert }, skipDuplicates: true });
+    const { count } = await platform.db.inboxAlert.createMany({ data: { id, ...alert }, skipDuplicates: true });
     const type = alert.kind === 'contract' ? 'reply.alert' : 'action.alert';
-    if (count) await tellInbox(core, project, type, { id, ...data, ...details });
+    if (count) await notifyOfInboxItem(platform, project, type, { id, ...data, ...details });
   } catch (error) {
     raised.delete(id);
-    core.log.error({ err: error }, 'Could not raise an alert');
+    platform.log.error({ err: error }, 'Could not raise an alert');
   }
 }

@@ -6,11 +6,11 @@ import { checkLimits, subjectOf, windowsOf } from '@/lib/runtime/actions/limits'
 import type { ActionRequest, Denial } from '@/lib/runtime/ports/actions';
 import type { Conversation } from '@/lib/runtime/ports/conversations';
 import { appendQuery } from '../conversations/append';
-import { label } from '../conversations/columns';
-import type { Core } from '../platform/services';
-import type { ActionState, Content } from './action';
+import { storableId } from '../conversations/columns';
+import type { Platform } from '../platform/services';
+import type { ActionContent, ActionState } from './action';
 import { raiseAlert } from './alerts';
-import { tellInbox } from './notifications';
+import { notifyOfInboxItem } from './notifications';
 
 const DENIALS: Partial<Record<string, Denial>> = {
   waiting: 'already_waiting',
@@ -29,14 +29,14 @@ const lock = (tx: Transaction, key: string) =>
 async function touch(tx: Transaction, { address, life }: Conversation) {
   const [head] = await tx.$queryRaw<{ id: string }[]>`
     INSERT INTO "Conversation" (key, life, project, environment, "user", name, length, "lastAt")
-    VALUES (${keyOfAddress(address)}, ${life}, ${address.project}, ${address.environment}, ${label(address.user)}, ${label(address.conversation)}, 0, now())
+    VALUES (${keyOfAddress(address)}, ${life}, ${address.project}, ${address.environment}, ${storableId(address.user)}, ${storableId(address.conversation)}, 0, now())
     ON CONFLICT (key, life) DO UPDATE SET "lastAt" = now() RETURNING id::text`;
   return head?.id;
 }
 
-const within = (ms: number) => ({ createdAt: { gt: new Date(Date.now() - ms) }, state: { not: 'released' } });
+const within = (ms: number) => ({ createdAt: { gt: new Date(Date.now() - ms) }, state: { not: 'released' as const } });
 
-function contentFor({ occasion, action, args }: ActionRequest): Content {
+function contentFor({ occasion, action, args }: ActionRequest): ActionContent {
   const fields = Object.entries((action.parameters?.json.properties ?? {}) as Record<string, Record<string, string>>);
   const labels = fields.map(([name, field]) => [name, String(field.title ?? field.label ?? field.description ?? name)]);
   return {
@@ -94,8 +94,8 @@ async function decide(tx: Transaction, request: ActionRequest): Promise<Decision
       ...{ id, claim, project, environment, name, requestId, subject, retryKey, historyKey, state },
       prompt: occasion.prompt,
       bundle: occasion.bundle,
-      user: label(occasion.user),
-      conversation: label(conversation?.address.conversation),
+      user: storableId(occasion.user),
+      conversation: storableId(conversation?.address.conversation),
       conversationId: head && action.steps.length ? BigInt(head) : null,
       plan: request.plan,
       content: JSON.stringify(contentFor(request)),
@@ -111,17 +111,17 @@ async function decide(tx: Transaction, request: ActionRequest): Promise<Decision
 }
 
 /** The claim is a unique insert, committed before anything runs. So a crash can lose an action, but never repeat one. */
-export async function claimAction(core: Core, request: ActionRequest): Promise<Decision> {
+export async function claimAction(platform: Platform, request: ActionRequest): Promise<Decision> {
   const { occasion, action } = request;
   const { project, environment } = occasion;
-  const decision = await core.db.$transaction((tx) => decide(tx, request));
+  const decision = await platform.db.$transaction((tx) => decide(tx, request));
   const alert = { project, environment, name: action.name, count: decision.total ?? 0 };
   if ('denied' in decision) {
-    if (decision.denied === 'total_limit') await raiseAlert(core, { ...alert, kind: 'total_limit' });
+    if (decision.denied === 'total_limit') await raiseAlert(platform, { ...alert, kind: 'total_limit' });
     return decision;
   }
-  if (alert.count >= (action.limits.alert_at ?? Infinity)) await raiseAlert(core, { ...alert, kind: 'alert_at' });
+  if (alert.count >= (action.limits.alert_at ?? Infinity)) await raiseAlert(platform, { ...alert, kind: 'alert_at' });
   if (action.confirm)
-    await tellInbox(core, project, 'action.waiting', { id: decision.id, environment, action: action.name });
+    await notifyOfInboxItem(platform, project, 'action.waiting', { id: decision.id, environment, action: action.name });
   return decision;
 }

@@ -5,9 +5,9 @@ import type { HeldReply, Prisma } from '@/lib/adapters/database/generated/client
 import type { Wording } from '@/lib/domain/wording';
 import type { Actions } from '@/lib/runtime/ports/actions';
 import type { Address } from '@/lib/runtime/ports/conversations';
-import { label } from '../conversations/columns';
-import type { Core } from '../platform/services';
-import { tellInbox } from './notifications';
+import { storableId } from '../conversations/columns';
+import type { Platform } from '../platform/services';
+import { notifyOfInboxItem } from './notifications';
 
 export const ReplyState = z.enum(['waiting', 'sent', 'discarded']);
 
@@ -16,12 +16,12 @@ export const heldContentOf = ({ content }: HeldReply): Content => JSON.parse(con
 
 type Held = Prisma.HeldReplyCreateManyInput & { id: string };
 
-export function holdReplyWith(core: Core): Actions['holdReply'] {
-  const { db, link, spool } = core;
+export function holdReplyWith(platform: Platform): Actions['holdReply'] {
+  const { db, link, spool } = platform;
   async function store(data: Held) {
     const { id, project, environment, prompt } = data;
     const { count } = await db.heldReply.createMany({ data, skipDuplicates: true });
-    if (count) await tellInbox(core, project, 'reply.held', { id, environment, prompt });
+    if (count) await notifyOfInboxItem(platform, project, 'reply.held', { id, environment, prompt });
   }
   const late = spool.lane<Held>({
     name: 'held-replies',
@@ -35,7 +35,7 @@ export function holdReplyWith(core: Core): Actions['holdReply'] {
   return async ({ project, environment, prompt, requestId, user, conversation, question }, held) => {
     const address = conversation?.address;
     const content = JSON.stringify({ question, address, ...held } satisfies Content);
-    const names = { user: label(user), conversation: label(address?.conversation) };
+    const names = { user: storableId(user), conversation: storableId(address?.conversation) };
     const data = {
       id: randomUUID(),
       project,

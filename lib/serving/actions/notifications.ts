@@ -1,6 +1,6 @@
 import { environmentName } from '@/lib/domain/environment';
 import type { Wording } from '@/lib/domain/wording';
-import type { Core } from '../platform/services';
+import type { Platform } from '../platform/services';
 import { notify } from '../webhooks/notify';
 
 type About = { id: string; environment: string; action?: string; prompt?: string; name?: string; kind?: string };
@@ -21,7 +21,12 @@ const TITLES: Record<string, (name: string, about: About) => Wording> = {
 };
 
 /** Says that something waits in the inbox. It never rejects, since a turn may be waiting on it. */
-export async function tellInbox<Data extends About>(core: Core, project: string, kind: string, data: Data) {
+export async function notifyOfInboxItem<Data extends About>(
+  platform: Platform,
+  project: string,
+  kind: string,
+  data: Data,
+) {
   const title = TITLES[kind]?.(data.action ?? data.prompt ?? data.name ?? '', data);
   if (!title) return;
   const body = {
@@ -29,7 +34,7 @@ export async function tellInbox<Data extends About>(core: Core, project: string,
     zh: `请到收件箱处理（${environmentName(data.environment, 'zh')}）。`,
   };
   const link = kind === 'reply.held' ? '/inbox?tab=replies' : '/inbox';
-  await notify(core.db, { project, kind, title, body, link, data }).catch((error) =>
-    core.log.error({ err: error, kind }, 'Could not queue a notice'),
+  await notify(platform.db, { project, kind, title, body, link, data }).catch((error) =>
+    platform.log.error({ err: error, kind }, 'Could not queue a notification'),
   );
 }

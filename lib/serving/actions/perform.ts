@@ -1,19 +1,18 @@
-import { type Action } from '@/lib/adapters/database/generated/client';
-import { type Delivery } from '@/lib/adapters/webhooks/deliver';
-import { type PlannedStep } from '@/lib/runtime/ports/actions';
-import { type Plugins } from '@/lib/runtime/ports/plugins';
+import type { Action } from '@/lib/adapters/database/generated/client';
+import type { Delivery } from '@/lib/adapters/webhooks/deliver';
+import type { PlannedStep } from '@/lib/runtime/ports/actions';
+import type { Plugins } from '@/lib/runtime/ports/plugins';
+import type { Platform } from '../platform/services';
 import { callWebhook } from '../webhooks/call';
-import { contentOf } from './action';
-import { type Snapshot } from './action';
-import { type Core } from '../platform/services';
+import { contentOf, type StepResults } from './action';
 
 /** One try of one step. `results` are those of the steps before it. */
 export async function performStep(
-  core: Core,
+  platform: Platform,
   plugins: Plugins,
   action: Action,
   step: PlannedStep,
-  results: Snapshot,
+  results: StepResults,
 ): Promise<Delivery> {
   const { id, project, environment, prompt, bundle, requestId, user, conversation } = action;
   const { args } = contentOf(action);
@@ -23,7 +22,13 @@ export async function performStep(
 
   if (!step.pinned) {
     const data = { id, step: step.name, ...common, project, bundle, requestId, user, conversation };
-    return callWebhook(core, project, step.webhook as string, { id: runId, type: 'action.run', data }, step.timeout);
+    return callWebhook(
+      platform,
+      project,
+      step.webhook as string,
+      { id: runId, type: 'action.run', data },
+      step.timeout,
+    );
   }
   const { fingerprint, settings = {} } = step.pinned;
   const { permissions } = (await plugins.outline(project, fingerprint)).manifest;

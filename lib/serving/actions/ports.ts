@@ -3,26 +3,26 @@ import { HOUR_MS } from '@/lib/domain/time';
 import type { ActionPorts, Actions } from '@/lib/runtime/ports/actions';
 import type { Plugins } from '@/lib/runtime/ports/plugins';
 import { createConversations } from '../conversations/store';
+import type { Platform } from '../platform/services';
 import { createPlugins } from '../plugins/port';
-import type { Core } from '../platform/services';
 import { followWebhooks, lookupsThrough } from '../webhooks/call';
 import { raiseAlert } from './alerts';
 import { claimAction } from './claim';
 import { holdReplyWith } from './held-replies';
 import { createRunner } from './runner';
 
-function createActions(core: Core, plugins: Plugins): Actions {
-  const { db, link, log } = core;
+function createActions(platform: Platform, plugins: Plugins): Actions {
+  const { db, link, log } = platform;
   return {
     async claim(request) {
       const { occasion, once } = request;
       if (link.degraded || occasion.conversation?.degraded || once.conversation?.degraded) throw databaseUnavailable();
-      return claimAction(core, request).catch((error) => {
+      return claimAction(platform, request).catch((error) => {
         log.error({ err: error }, 'Could not claim an action, so it was refused');
         throw error;
       });
     },
-    run: createRunner(core, plugins),
+    run: createRunner(platform, plugins),
     async answered({ project, requestId, startedAt }) {
       // The time only narrows the search, and allows for the database's clock.
       const where = { project, requestId, createdAt: { gt: new Date(startedAt - HOUR_MS) } };
@@ -36,18 +36,22 @@ function createActions(core: Core, plugins: Plugins): Actions {
         .updateMany({ where: { id: { in: ids }, state: 'handed' }, data: { state: 'released', claim: null } })
         .catch((error) => log.error({ err: error }, 'Could not free the claims of a failed turn'));
     },
-    holdReply: holdReplyWith(core),
+    holdReply: holdReplyWith(platform),
     alert: ({ project, environment, prompt, requestId }, { checks }) =>
-      void raiseAlert(core, { project, environment, name: prompt, kind: 'contract', count: 1 }, { requestId, checks }),
+      void raiseAlert(
+        platform,
+        { project, environment, name: prompt, kind: 'contract', count: 1 },
+        { requestId, checks },
+      ),
   };
 }
 
-export async function createActionPorts(core: Core): Promise<ActionPorts> {
-  const callWebhook = await followWebhooks(core);
-  const plugins = createPlugins(core, callWebhook);
+export async function createActionPorts(platform: Platform): Promise<ActionPorts> {
+  const callWebhook = await followWebhooks(platform);
+  const plugins = createPlugins(platform, callWebhook);
   return {
-    conversations: await createConversations(core),
-    actions: createActions(core, plugins),
+    conversations: await createConversations(platform),
+    actions: createActions(platform, plugins),
     webhooks: lookupsThrough(callWebhook),
     plugins,
   };

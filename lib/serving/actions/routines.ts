@@ -1,6 +1,6 @@
 import { deleteOldReceipts } from '@/lib/adapters/database/receipts';
-import { routine } from '../platform/background';
 import { deleteExpiredReplies } from '../conversations/stored-replies';
+import { routine } from '../platform/background';
 
 const ABANDONED = `SELECT id FROM "Action" WHERE state = 'running'
   AND coalesce("leaseUntil", "createdAt" + interval '6 seconds') < now() ORDER BY "createdAt" LIMIT 50`;

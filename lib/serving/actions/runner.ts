@@ -3,11 +3,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Outcome, PlannedStep } from '@/lib/runtime/ports/actions';
 import type { Plugins } from '@/lib/runtime/ports/plugins';
 import { keepLeases, LEASE_END } from '../conversations/lease';
-import type { Core } from '../platform/services';
-import { planOf } from '../../domain/release/plan';
-import { type Snapshot } from './action';
-import { type Logged, nextMove } from './next-move';
-import { tellInbox } from './notifications';
+import type { Platform } from '../platform/services';
+import type { StepResults } from './action';
+import { decideRun, type LoggedAttempt } from './decide';
+import { notifyOfInboxItem } from './notifications';
 import { performStep } from './perform';
 
 const BACKOFF_MS = 250;
@@ -19,8 +18,8 @@ const TAKE = `UPDATE "Action" SET holder = $2, "leaseUntil" = ${LEASE_END}
   WHERE id = $1 AND state = 'running' AND ("leaseUntil" IS NULL OR "leaseUntil" < now())`;
 
 /** Carries a run on from wherever its log ends. */
-async function advance(core: Core, plugins: Plugins, id: string, holder: string): Promise<Outcome> {
-  const { db } = core;
+async function advance(platform: Platform, plugins: Plugins, id: string, holder: string): Promise<Outcome> {
+  const { db } = platform;
   for (let pause = 0; ; ) {
     const { attempts, ...action } = await db.action.findUniqueOrThrow({
       where: { id },
@@ -29,14 +28,15 @@ async function advance(core: Core, plugins: Plugins, id: string, holder: string)
     if (action.holder !== holder) return { state: 'running' };
     const plan = action.plan;
     const snapshot = attempts.at(-1)?.snapshot ?? '{}';
-    const results: Snapshot = JSON.parse(snapshot);
-    const move = nextMove(plan, attempts as Logged[]);
+    const results: StepResults = JSON.parse(snapshot);
+    const move = decideRun(plan, attempts as LoggedAttempt[]);
 
     if (move.do === 'end') {
       const { state } = move;
       await db.action.updateMany({ where: { id, holder }, data: { state, holder: null, leaseUntil: null } });
       const { project, environment, name } = action;
-      if (state !== 'done') await tellInbox(core, project, `action.${state}`, { id, environment, action: name });
+      if (state !== 'done')
+        await notifyOfInboxItem(platform, project, `action.${state}`, { id, environment, action: name });
       return { state, result: plan.length > 1 ? results : Object.values(results)[0] };
     }
 
@@ -45,7 +45,7 @@ async function advance(core: Core, plugins: Plugins, id: string, holder: string)
     const attempt = { actionId: id, number: attempts.length };
     // Unique, so even a process that stalled past its lease cannot start a step that another has started.
     await db.actionAttempt.create({ data: { ...attempt, step: move.step, state: 'started', snapshot } });
-    const delivery = await performStep(core, plugins, action, step, results);
+    const delivery = await performStep(platform, plugins, action, step, results);
     await db.actionAttempt.updateMany({
       where: { ...attempt, state: 'started' },
       data:
@@ -57,12 +57,12 @@ async function advance(core: Core, plugins: Plugins, id: string, holder: string)
   }
 }
 
-export function createRunner(core: Core, plugins: Plugins) {
-  const { db } = core;
+export function createRunner(platform: Platform, plugins: Plugins) {
+  const { db } = platform;
   const leases = keepLeases(db.pool, 'Action', 'id');
   const underWay = new Set<Promise<Outcome>>();
   // A step cut short would leave its outcome unknown, so a clean stop waits for it.
-  core.onStop(() => Promise.race([Promise.all(underWay), sleep(LONGEST_WAIT_MS, null, { ref: false })]));
+  platform.onStop(() => Promise.race([Promise.all(underWay), sleep(LONGEST_WAIT_MS, null, { ref: false })]));
 
   async function take(id: string): Promise<Outcome> {
     const holder = randomUUID();
@@ -72,9 +72,9 @@ export function createRunner(core: Core, plugins: Plugins) {
         return { state: state as Outcome['state'] };
       }
       leases.hold(holder, id);
-      return await advance(core, plugins, id, holder);
+      return await advance(platform, plugins, id, holder);
     } catch (error) {
-      core.log.error({ err: error, action: id }, 'A run was interrupted, and will resume from its log');
+      platform.log.error({ err: error, action: id }, 'A run was interrupted, and will resume from its log');
       return { state: 'running' };
     } finally {
       leases.drop(holder);

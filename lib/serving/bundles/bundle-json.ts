@@ -4,10 +4,10 @@ import type { Bundle, Lock } from '@/lib/domain/bundle/bundle';
 import { isKept } from '@/lib/domain/corpus/row';
 import type { PromptDocument } from '@/lib/domain/prompt/compile';
 import { asServed, splitOrder } from '@/lib/domain/prompt/property-order';
-import { task } from '../platform/background';
 import { readRows } from '../corpora/rows';
+import { task } from '../platform/background';
+import type { Platform } from '../platform/services';
 import { readSavedRows } from '../retrieval/saved-rows';
-import type { Core } from '../platform/services';
 import { readSavedBundle, savedCorpusFile } from './snapshot';
 import { loadDocument } from './versions';
 
@@ -56,35 +56,40 @@ export const writeBundleJson = task({
   },
 });
 
-async function findSaved(core: Core, { project, fingerprint, lock }: Wanted): Promise<Saved> {
-  const { documents } = await readSavedBundle(core, project, fingerprint).catch(() =>
+async function findSaved(platform: Platform, { project, fingerprint, lock }: Wanted): Promise<Saved> {
+  const { documents } = await readSavedBundle(platform, project, fingerprint).catch(() =>
     Promise.reject(databaseUnavailable()),
   );
   return {
     documents: new Map(Object.values(lock.prompts).map((version, index) => [version, documents[index]])),
-    files: new Map(Object.values(lock.corpora).map((version) => [version, savedCorpusFile(core, project, version)])),
+    files: new Map(
+      Object.values(lock.corpora).map((version) => [version, savedCorpusFile(platform, project, version)]),
+    ),
   };
 }
 
-const write = (core: Core, wanted: Wanted) =>
-  core.link.either(
-    () => core.offload(writeBundleJson, wanted),
-    async () => core.offload(writeBundleJson, { ...wanted, saved: await findSaved(core, wanted) }),
+const write = (platform: Platform, wanted: Wanted) =>
+  platform.link.either(
+    () => platform.offload(writeBundleJson, wanted),
+    async () => platform.offload(writeBundleJson, { ...wanted, saved: await findSaved(platform, wanted) }),
   );
 
-const jsonCache = () => new LRUCache<string, Uint8Array, { core: Core; wanted: Wanted }>({
-  maxSize: 128_000_000,
-  sizeCalculation: (bytes) => bytes.length,
-  ttl: 10 * 60_000,
-  ttlAutopurge: true,
-  fetchMethod: (_key, _stale, { context }) => write(context.core, context.wanted),
-});
+const jsonCache = () =>
+  new LRUCache<string, Uint8Array, { platform: Platform; wanted: Wanted }>({
+    maxSize: 128_000_000,
+    sizeCalculation: (bytes) => bytes.length,
+    ttl: 10 * 60_000,
+    ttlAutopurge: true,
+    fetchMethod: (_key, _stale, { context }) => write(context.platform, context.wanted),
+  });
 
 /** A bundle written out in full: its prompts, examples and knowledge. Test cases stay behind. */
-export function bundleJson(core: Core, project: string, { fingerprint, lock, retrievers }: Bundle) {
-  const { rowsOf, countRows } = core.erasures.known;
+export function bundleJson(platform: Platform, project: string, { fingerprint, lock, retrievers }: Bundle) {
+  const { rowsOf, countRows } = platform.erasures.known;
   const ids = new Map(Object.values(lock.corpora).map((version) => [version, rowsOf(project, version)]));
   const erased = { ids, count: countRows(project) };
   const wanted = { project, fingerprint, lock, searched: [...retrievers.keys()], erased };
-  return core.instances.of(jsonCache).forceFetch(`${fingerprint} ${erased.count} ${project}`, { context: { core, wanted } });
+  return platform.instances
+    .of(jsonCache)
+    .forceFetch(`${fingerprint} ${erased.count} ${project}`, { context: { platform, wanted } });
 }

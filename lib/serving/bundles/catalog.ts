@@ -3,11 +3,11 @@ import { Problem } from '@/lib/domain/problem';
 import { assign, fingerprintsIn, type Serving } from '@/lib/domain/release/assignment';
 import type { Bundles, Place, Served } from '@/lib/runtime/ports/bundles';
 import { noSuchPrompt } from '@/lib/runtime/turn/problems';
-import { readServing, unfitToStandIn } from '../releases/serving';
-import type { Core } from '../platform/services';
+import type { Platform } from '../platform/services';
+import { readServing, unfitAsFallback } from '../releases/serving';
+import { type BundleKey, createBundleLoader } from './loader';
 import { reportReplica, type ServingReport } from './replicas';
 import { SAVED_SERVING, saveServing } from './snapshot';
-import { createShelf, type Wanted } from './loader';
 
 /** How long turns wait, all together, for a bundle that was just released, before the one that was live stands in. */
 const LONGEST_WAIT_MS = 5000;
@@ -27,7 +27,7 @@ const notLoaded = (prompt: string) =>
     retryAfterSeconds: 5,
   });
 
-const bundlesOf = (serving: Serving): Wanted[] =>
+const bundlesOf = (serving: Serving): BundleKey[] =>
   fingerprintsIn(serving).map((bundle) => ({ project: serving.project, bundle }));
 
 /** What may be served next: where a rollback would land, and the candidate in review. */
@@ -43,7 +43,7 @@ const PROMPT_IDS = `
 const NO_PROMPTS = new Set<string>();
 
 /** What is served where, held in memory. A change replaces the whole table at once. */
-export async function createCatalog(core: Core): Promise<Bundles & { hasLoaded(): boolean }> {
+export async function createBundleCatalog(platform: Platform): Promise<Bundles & { hasLoaded(): boolean }> {
   let hasLoaded = false;
   let isUnsaved = false;
   let places = new Map<string, Map<string, Entry>>();
@@ -52,22 +52,22 @@ export async function createCatalog(core: Core): Promise<Bundles & { hasLoaded()
   const find = (place: Place, prompt: string) => places.get(placeKey(place))?.get(prompt);
   const servings = (place: Place) => [...(places.get(placeKey(place))?.values() ?? [])].map(({ serving }) => serving);
 
-  const shelf = createShelf(core, refreshStandIns);
-  const reportSoon = reportReplica(core, () => entries().map(describe));
+  const loader = createBundleLoader(platform, refreshStandIns);
+  const reportSoon = reportReplica(platform, () => entries().map(describe));
 
   function refreshStandIns() {
     for (const entry of entries()) {
       const { project, live } = entry.serving;
-      const bundle = live && shelf.get(project, live.bundle)?.bundle;
+      const bundle = live && loader.get(project, live.bundle)?.bundle;
       if (bundle) entry.standIn = { release: live.release, arm: 'live', bundle };
     }
     reportSoon();
-    const slots = entries().flatMap(({ serving }) => bundlesOf(serving).map((it) => shelf.get(it.project, it.bundle)));
+    const slots = entries().flatMap(({ serving }) => bundlesOf(serving).map((it) => loader.get(it.project, it.bundle)));
     if (slots.some((slot) => !slot?.bundle && !slot?.error)) return;
     hasLoaded = true;
     // A load that an outage cut short says nothing against what the snapshot has.
     const isWhole = slots.every((slot) => slot?.bundle);
-    if (!isUnsaved || !(core.link.up || isWhole)) return;
+    if (!isUnsaved || !(platform.link.up || isWhole)) return;
     save();
     // Saved again while cut off, it could replace what a replica that shares the folder has learnt since.
     isUnsaved = !isWhole;
@@ -80,15 +80,15 @@ export async function createCatalog(core: Core): Promise<Bundles & { hasLoaded()
     );
     const held = entries().flatMap(({ serving, standIn }) => {
       const { project } = serving;
-      const loaded = bundlesOf(serving).map(({ bundle }) => shelf.get(project, bundle)?.bundle);
+      const loaded = bundlesOf(serving).map(({ bundle }) => loader.get(project, bundle)?.bundle);
       return [standIn?.bundle, ...loaded].flatMap((bundle) => (bundle ? { project, bundle } : []));
     });
-    saveServing(core, servings, held);
+    saveServing(platform, servings, held);
   }
 
   function describe({ serving, standIn }: Entry): ServingReport {
     const { project, environment, prompt, live, canary } = serving;
-    const [liveSlot, canarySlot] = [live, canary].map((served) => served && shelf.get(project, served.bundle));
+    const [liveSlot, canarySlot] = [live, canary].map((served) => served && loader.get(project, served.bundle));
     return {
       project,
       environment,
@@ -99,7 +99,7 @@ export async function createCatalog(core: Core): Promise<Bundles & { hasLoaded()
     };
   }
 
-  function serve(servings: Serving[], standby: Wanted[], unfit = new Set<string>()) {
+  function serve(servings: Serving[], standby: BundleKey[], unfit = new Set<string>()) {
     const next: typeof places = new Map();
     for (const serving of servings) {
       const prompts = next.get(placeKey(serving)) ?? new Map<string, Entry>();
@@ -108,29 +108,32 @@ export async function createCatalog(core: Core): Promise<Bundles & { hasLoaded()
       next.set(placeKey(serving), prompts);
     }
     // Loads are not awaited, so that one large bundle never delays another prompt's rollback.
-    shelf.keep(servings.flatMap(bundlesOf), standby);
+    loader.keep(servings.flatMap(bundlesOf), standby);
     places = next;
     refreshStandIns();
   }
 
-  await core.changes.follow(
+  await platform.changes.follow(
     async () => {
-      const [servings, standby] = await Promise.all([readServing(core.db), core.db.pool.query<Wanted>(STANDBY)]);
-      const saved = await core.db.pool.query<{ project: string; ids: string[] }>(PROMPT_IDS);
+      const [servings, standby] = await Promise.all([
+        readServing(platform.db),
+        platform.db.pool.query<BundleKey>(STANDBY),
+      ]);
+      const saved = await platform.db.pool.query<{ project: string; ids: string[] }>(PROMPT_IDS);
       promptIds = new Map(saved.rows.map(({ project, ids }) => [project, new Set(ids)]));
       const live = new Set(servings.map((serving) => serving.live?.release));
       const replaced = entries()
         .flatMap(({ serving, standIn }) => [serving.live, standIn])
         .flatMap((served) => (served && !live.has(served.release) ? served.release : []));
-      const unfit = await unfitToStandIn(core.db, replaced);
+      const unfit = await unfitAsFallback(platform.db, replaced);
       isUnsaved = true;
       serve(servings, standby.rows, unfit);
     },
-    async () => serve(await core.snapshot.read(SAVED_SERVING), []),
+    async () => serve(await platform.snapshot.read(SAVED_SERVING), []),
   );
-  core.erasures.on('change', () => {
+  platform.erasures.on('change', () => {
     // Back from an outage, it may have yet to read what is served, and saves when it has.
-    void core.changes.sync().then(() => {
+    void platform.changes.sync().then(() => {
       isUnsaved = true;
       refreshStandIns();
     });
@@ -145,8 +148,8 @@ export async function createCatalog(core: Core): Promise<Bundles & { hasLoaded()
     saved: ({ project }) => promptIds.get(project) ?? NO_PROMPTS,
 
     async load({ project }, fingerprint) {
-      const slot = shelf.get(project, fingerprint);
-      if (slot) await shelf.load(slot);
+      const slot = loader.get(project, fingerprint);
+      if (slot) await loader.load(slot);
       if (!slot?.bundle) throw notLoaded(fingerprint);
       return slot.bundle;
     },
@@ -156,11 +159,11 @@ export async function createCatalog(core: Core): Promise<Bundles & { hasLoaded()
         const entry = find(place, prompt);
         const assigned = entry && assign(entry.serving, caller);
         if (!assigned) throw noSuchPrompt(prompt, place.environment);
-        const slot = shelf.get(place.project, assigned.bundle);
+        const slot = loader.get(place.project, assigned.bundle);
         const { release, arm, canary } = assigned;
         if (slot?.bundle) return { release, arm, canary, bundle: slot.bundle };
         if (!waited && slot && !slot.error) {
-          const loaded = shelf.load(slot);
+          const loaded = loader.load(slot);
           slot.patience ??= Promise.race([loaded, sleep(LONGEST_WAIT_MS, null, { ref: false })]);
           await (entry.standIn ? slot.patience : loaded);
         } else if (entry.standIn) return entry.standIn;

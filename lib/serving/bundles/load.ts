@@ -4,7 +4,7 @@ import type { Bundle, Lock } from '@/lib/domain/bundle/bundle';
 import { link } from '@/lib/domain/bundle/link';
 import type { CompiledPrompt } from '@/lib/domain/prompt/compile';
 import type { Retriever } from '@/lib/domain/retrieval/retriever';
-import type { Core } from '../platform/services';
+import type { Platform } from '../platform/services';
 import { loadRetriever } from '../retrieval/retrievers';
 import { loadVersion, readVersion } from './versions';
 
@@ -18,7 +18,7 @@ export const searchedBy = (prompts: Searching[]) => [
   ...new Set(prompts.flatMap(({ examples, knowledge }) => [examples?.corpus ?? [], knowledge?.corpus ?? []].flat())),
 ];
 
-export async function assemble(
+export async function assembleBundle(
   { fingerprint, lock, versions }: { fingerprint: string; lock: Lock; versions: CompiledPrompt[] },
   retrieverOf: (corpusVersion: string, corpus: string) => Promise<Retriever>,
 ): Promise<Bundle> {
@@ -39,27 +39,28 @@ export async function assemble(
 }
 
 /** Idle bundles are let go, since each holds its corpora. */
-const bundleCache = () => new LRUCache<string, Promise<Bundle>>({
-  max: 500,
-  ttl: 5 * 60_000,
-  ttlAutopurge: true,
-  updateAgeOnGet: true,
-});
+const bundleCache = () =>
+  new LRUCache<string, Promise<Bundle>>({
+    max: 500,
+    ttl: 5 * 60_000,
+    ttlAutopurge: true,
+    updateAgeOnGet: true,
+  });
 
-async function readBundle(core: Core, project: string, fingerprint: string) {
-  const lock = await loadLock(core.db, project, fingerprint);
+async function readBundle(platform: Platform, project: string, fingerprint: string) {
+  const lock = await loadLock(platform.db, project, fingerprint);
   const versions = await Promise.all(
-    Object.values(lock.prompts).map((version) => loadVersion(core.db, project, version)),
+    Object.values(lock.prompts).map((version) => loadVersion(platform.db, project, version)),
   );
-  return assemble({ fingerprint, lock, versions }, (corpus) => loadRetriever(core, project, corpus));
+  return assembleBundle({ fingerprint, lock, versions }, (corpus) => loadRetriever(platform, project, corpus));
 }
 
-export function loadBundle(core: Core, project: string, fingerprint: string): Promise<Bundle> {
+export function loadBundle(platform: Platform, project: string, fingerprint: string): Promise<Bundle> {
   const key = `${fingerprint} ${project}`;
-  const loaded = core.instances.of(bundleCache);
+  const loaded = platform.instances.of(bundleCache);
   const held = loaded.get(key);
   if (held) return held;
-  const loading = readBundle(core, project, fingerprint);
+  const loading = readBundle(platform, project, fingerprint);
   loaded.set(key, loading);
   loading.catch(() => loaded.delete(key));
   return loading;

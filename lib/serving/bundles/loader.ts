@@ -1,12 +1,12 @@
 import pLimit from 'p-limit';
 import type { Bundle } from '@/lib/domain/bundle/bundle';
-import type { Core } from '../platform/services';
+import type { Platform } from '../platform/services';
 import { loadBundle } from './load';
 import { restoreBundle } from './snapshot';
 
 const RETRY_MS = 3000;
 
-export type Wanted = { project: string; bundle: string };
+export type BundleKey = { project: string; bundle: string };
 
 type Slot = {
   project: string;
@@ -22,16 +22,16 @@ type Slot = {
 const keyOf = (project: string, fingerprint: string) => `${project}\n${fingerprint}`;
 
 /** The compiled bundles that this replica holds, by fingerprint. Each loads, or fails and is retried, by itself. */
-export function createShelf(core: Core, onSettled: () => void) {
+export function createBundleLoader(platform: Platform, onSettled: () => void) {
   let slots = new Map<string, Slot>();
   let stopped = false;
   const [urgent, spare] = [pLimit(4), pLimit(1)];
   const get = (project: string, fingerprint: string) => slots.get(keyOf(project, fingerprint));
 
   const read = ({ project, fingerprint }: Slot) =>
-    core.link.either(
-      () => loadBundle(core, project, fingerprint),
-      () => restoreBundle(core, project, fingerprint),
+    platform.link.either(
+      () => loadBundle(platform, project, fingerprint),
+      () => restoreBundle(platform, project, fingerprint),
     );
 
   function retry(slot: Slot) {
@@ -45,7 +45,8 @@ export function createShelf(core: Core, onSettled: () => void) {
       slot.bundle = await read(slot);
       slot.error = undefined;
     } catch (error) {
-      if (!slot.error && !stopped) core.log.error({ err: error, bundle: slot.fingerprint }, 'Could not load a bundle');
+      if (!slot.error && !stopped)
+        platform.log.error({ err: error, bundle: slot.fingerprint }, 'Could not load a bundle');
       slot.error = (error as Error).message;
       slot.retry = setTimeout(retry, RETRY_MS, slot).unref();
     }
@@ -57,10 +58,10 @@ export function createShelf(core: Core, onSettled: () => void) {
     return slot.loading ?? Promise.resolve();
   }
 
-  core.link.on('up', () => {
+  platform.link.on('up', () => {
     for (const slot of slots.values()) if (slot.retry) retry(slot);
   });
-  core.onStop(() => {
+  platform.onStop(() => {
     stopped = true;
   });
 
@@ -69,7 +70,7 @@ export function createShelf(core: Core, onSettled: () => void) {
     /** Loads it now, ahead of any queue. Never rejects. */
     load,
     /** Holds exactly these from now on. */
-    keep(served: Wanted[], standby: Wanted[]) {
+    keep(served: BundleKey[], standby: BundleKey[]) {
       const next = new Map<string, Slot>();
       [...served, ...standby].forEach(({ project, bundle: fingerprint }, index) => {
         const key = keyOf(project, fingerprint);

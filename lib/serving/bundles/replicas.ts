@@ -1,21 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { z } from 'zod';
-import type { Core } from '../platform/services';
+import type { Platform } from '../platform/services';
 
 const HEARTBEAT_MS = 2000;
 export const SILENT_AFTER_MS = 3 * HEARTBEAT_MS;
 export const GONE_AFTER_MS = 5 * 60_000;
 const GATHER_MS = 50;
 
-export const Holding = z.object({
+export const ReplicaBundles = z.object({
   environment: z.string(),
   prompt: z.string(),
   live: z.string().optional().describe('The fingerprint that it really serves'),
   canary: z.string().optional(),
   error: z.string().optional().describe('Why the released bundle did not load'),
 });
-export type ServingReport = z.infer<typeof Holding> & { project: string };
+export type ServingReport = z.infer<typeof ReplicaBundles> & { project: string };
 
 const REPORT = `INSERT INTO "Replica" (id, host, "startedAt", "seenAt", serving, backlog, "lostAt")
   VALUES ($1, $2, $3, now(), $4, $5, $6)
@@ -25,7 +25,7 @@ const FORGET = `DELETE FROM "Replica" WHERE id = ANY($1) OR "seenAt" < now() - i
 const DELIVERING = `SELECT FROM "Replica" WHERE backlog > 0 AND "seenAt" >= now() - interval '${SILENT_AFTER_MS} ms'`;
 
 /** Whether records from an outage are on their way, from here or from any replica that reports. */
-export const isCatchingUp = async ({ db, spool }: Pick<Core, 'db' | 'spool'>) =>
+export const isCatchingUp = async ({ db, spool }: Pick<Platform, 'db' | 'spool'>) =>
   spool.backlog() > 0 || Boolean((await db.pool.query(DELIVERING)).rowCount);
 
 /** A replica's id starts with its process id. */
@@ -40,7 +40,7 @@ function hasEnded(id: string) {
 
 /** Keeps this replica's row current. The function that it returns says that something may have changed. */
 export function reportReplica(
-  { db: { pool }, link, spool, log, onStop }: Core,
+  { db: { pool }, link, spool, log, onStop }: Platform,
   describe: () => ServingReport[],
 ): () => void {
   const [id, host, startedAt] = [`${process.pid}:${randomUUID()}`, hostname(), new Date()];

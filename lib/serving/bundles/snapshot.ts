@@ -4,30 +4,34 @@ import { isKept } from '@/lib/domain/corpus/row';
 import { compileDocument, type PromptDocument } from '@/lib/domain/prompt/compile';
 import type { Serving } from '@/lib/domain/release/assignment';
 import { keyOf } from '@/lib/runtime/actions/keys';
+import type { Platform } from '../platform/services';
 import { readPlugin, savedPlugin } from '../plugins/port';
-import { loadSavedRetriever, rowsOf } from '../retrieval/retrievers';
-import { linesOf } from '../retrieval/saved-rows';
-import type { Core } from '../platform/services';
-import { assemble } from './load';
+import { loadSavedRetriever, rowsOfRetriever } from '../retrieval/retrievers';
+import { rowsAsLines } from '../retrieval/saved-rows';
+import { assembleBundle } from './load';
 import { loadVersion } from './versions';
 
 export const SAVED_SERVING = 'serving';
 
-export type Held = { project: string; bundle: Bundle };
+export type LoadedBundle = { project: string; bundle: Bundle };
 type SavedBundle = { lock: Lock; documents: PromptDocument[] };
 
 const bundleName = (project: string, fingerprint: string) => `bundle-${keyOf(project, fingerprint)}`;
 const corpusName = (project: string, fingerprint: string) => `corpus-${keyOf(project, fingerprint)}`;
 
 /** The files that a bundle needs, each with the way to write it. */
-function partsOf({ db, snapshot, erasures }: Core, { project, bundle }: Held) {
+function partsOf({ db, snapshot, erasures }: Platform, { project, bundle }: LoadedBundle) {
   const { fingerprint, lock, retrievers } = bundle;
   const parts = new Map<string, (name: string) => Promise<void>>();
   for (const [id, retriever] of retrievers) {
     const version = lock.corpora[id] as string;
     parts.set(corpusName(project, version), (name) => {
       const erased = erasures.known.rowsOf(project, version);
-      return writeWhole(snapshot.fileOf(name), linesOf(rowsOf(retriever).filter((row) => isKept(row, erased))), true);
+      return writeWhole(
+        snapshot.fileOf(name),
+        rowsAsLines(rowsOfRetriever(retriever).filter((row) => isKept(row, erased))),
+        true,
+      );
     });
   }
   for (const plugin of Object.values(lock.plugins ?? {}))
@@ -44,7 +48,7 @@ function partsOf({ db, snapshot, erasures }: Core, { project, bundle }: Held) {
 const erasedCounts = () => new Map<string, number>();
 
 /** The corpus files that may still hold a row that has been erased, each with the number of those. */
-const outdatedIn = ({ erasures, instances }: Core, held: Held[]) =>
+const outdatedIn = ({ erasures, instances }: Platform, held: LoadedBundle[]) =>
   new Map(
     held.flatMap(({ project, bundle }) =>
       Object.values(bundle.lock.corpora).flatMap((version) => {
@@ -55,27 +59,27 @@ const outdatedIn = ({ erasures, instances }: Core, held: Held[]) =>
   );
 
 /** Keeps what is served in the snapshot: the contents first, so that it never names a bundle that it lacks. */
-export function saveServing(core: Core, servings: Serving[], held: Held[]) {
-  const { snapshot } = core;
+export function saveServing(platform: Platform, servings: Serving[], held: LoadedBundle[]) {
+  const { snapshot } = platform;
   snapshot.update(SAVED_SERVING, async () => {
-    const parts = new Map(held.flatMap((one) => [...partsOf(core, one)]));
-    const outdated = outdatedIn(core, held);
+    const parts = new Map(held.flatMap((one) => [...partsOf(platform, one)]));
+    const outdated = outdatedIn(platform, held);
     for (const [name, write] of parts) if (outdated.has(name) || !snapshot.has(name)) await write(name);
-    for (const [name, count] of outdated) core.instances.of(erasedCounts).set(name, count);
+    for (const [name, count] of outdated) platform.instances.of(erasedCounts).set(name, count);
     await snapshot.write(SAVED_SERVING, servings);
     await snapshot.prune((name) => parts.has(name) || !/^(bundle|corpus|plugin)-/.test(name));
   });
 }
 
-export const readSavedBundle = ({ snapshot }: Core, project: string, fingerprint: string) =>
+export const readSavedBundle = ({ snapshot }: Platform, project: string, fingerprint: string) =>
   snapshot.read<SavedBundle>(bundleName(project, fingerprint));
 
-export const savedCorpusFile = ({ snapshot }: Core, project: string, fingerprint: string) =>
+export const savedCorpusFile = ({ snapshot }: Platform, project: string, fingerprint: string) =>
   snapshot.fileOf(corpusName(project, fingerprint));
 
-export async function restoreBundle(core: Core, project: string, fingerprint: string): Promise<Bundle> {
-  const { lock, documents } = await readSavedBundle(core, project, fingerprint);
-  return assemble({ fingerprint, lock, versions: documents.map(compileDocument) }, (corpus) =>
-    loadSavedRetriever(core, project, corpus, savedCorpusFile(core, project, corpus)),
+export async function restoreBundle(platform: Platform, project: string, fingerprint: string): Promise<Bundle> {
+  const { lock, documents } = await readSavedBundle(platform, project, fingerprint);
+  return assembleBundle({ fingerprint, lock, versions: documents.map(compileDocument) }, (corpus) =>
+    loadSavedRetriever(platform, project, corpus, savedCorpusFile(platform, project, corpus)),
   );
 }

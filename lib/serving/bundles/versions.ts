@@ -58,11 +58,12 @@ export const compileDraft = (db: Transaction, project: string, source: string, r
   versionToSave(db, project, compilePrompt(source), restores);
 
 /** A fingerprint names its content for ever, so nothing here goes stale. */
-const versionCache = () => new LRUCache<string, CompiledPrompt>({
-  max: 2000,
-  maxSize: 20_000_000,
-  sizeCalculation: ({ document }) => JSON.stringify(document).length,
-});
+const versionCache = () =>
+  new LRUCache<string, CompiledPrompt>({
+    max: 2000,
+    maxSize: 20_000_000,
+    sizeCalculation: ({ document }) => JSON.stringify(document).length,
+  });
 
 export async function loadVersion(db: Transaction, project: string, fingerprint: string): Promise<CompiledPrompt> {
   const key = `${fingerprint} ${project}`;

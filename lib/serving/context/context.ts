@@ -8,7 +8,7 @@ import type { Place } from '@/lib/runtime/ports/bundles';
 import type { ContextSources, Lookup } from '@/lib/runtime/ports/context';
 import type { Values } from '@/lib/runtime/turn/request';
 import { placeKey } from '../bundles/catalog';
-import type { Core } from '../platform/services';
+import type { Platform } from '../platform/services';
 
 /** A service that is down is not waited for again at every turn. */
 const FAILURE_MS = 5000;
@@ -16,7 +16,7 @@ const FEEDBACK = { items: 3, days: 90, characters: 100, cacheMs: 5000 };
 export const DEEPEST_VALUE = 16;
 
 /** Without the entries that are over at `now`: ended, or followed by one of their name that has started. */
-export function remaining(entries: ContextEntry[], now: number) {
+export function unexpired(entries: ContextEntry[], now: number) {
   const isReplaced = ({ kind, name, startsAt }: ContextEntry) =>
     entries.some(
       (other) =>
@@ -31,7 +31,7 @@ export function remaining(entries: ContextEntry[], now: number) {
 /** What is in force at `now`, and the next moment at which that changes. */
 function inForce(entries: ContextEntry[], now: number) {
   const moments = entries.flatMap(({ startsAt, endsAt }) => [Number(startsAt), Number(endsAt)]);
-  const current = remaining(entries, now).filter(({ startsAt }) => Number(startsAt) <= now);
+  const current = unexpired(entries, now).filter(({ startsAt }) => Number(startsAt) <= now);
   const ofKind = (wanted: string) =>
     current.filter(({ kind }) => kind === wanted).map(({ name, value }) => ({ name, value: JSON.parse(value) }));
   const values: Values = Object.fromEntries(ofKind('values').map(({ name, value }) => [name, value]));
@@ -40,7 +40,7 @@ function inForce(entries: ContextEntry[], now: number) {
   return { values, until: Math.min(...moments.filter((moment) => moment > now)) };
 }
 
-async function followBusiness({ db, changes }: Core): Promise<ContextSources['business']> {
+async function followBusiness({ db, changes }: Platform): Promise<ContextSources['business']> {
   let places = new Map<string, { entries: ContextEntry[]; current?: ReturnType<typeof inForce> }>();
   const read = async () => (await db.pool.query<ContextEntry>('SELECT * FROM "ContextEntry" ORDER BY name')).rows;
   await changes.hold('context', read, (entries) => {
@@ -59,10 +59,10 @@ async function followBusiness({ db, changes }: Core): Promise<ContextSources['bu
   };
 }
 
-export async function createContext(core: Core, webhooks: Webhooks): Promise<ContextSources> {
+export async function createContext(platform: Platform, webhooks: Webhooks): Promise<ContextSources> {
   const answers = new LRUCache<string, Promise<unknown>>({ max: 20_000, maxSize: 32_000_000, ttl: FAILURE_MS });
 
-  core.erasures.on('change', () => answers.clear());
+  platform.erasures.on('change', () => answers.clear());
 
   /** Turns that ask at the same time share one call. */
   function cached<Answer>(name: unknown[], ttl: number, fetch: () => Promise<Answer>): Promise<Answer> {
@@ -92,9 +92,9 @@ export async function createContext(core: Core, webhooks: Webhooks): Promise<Con
   }
 
   async function readFeedback({ project, environment }: Place, user: string) {
-    if (core.link.degraded) throw databaseUnavailable();
+    if (platform.link.degraded) throw databaseUnavailable();
     const at = { gte: new Date(Date.now() - FEEDBACK.days * DAY_MS) };
-    const found = await core.db.feedback.findMany({
+    const found = await platform.db.feedback.findMany({
       where: { project, environment, user, at, OR: [{ rating: { not: null } }, { comment: { not: null } }] },
       orderBy: { id: 'desc' },
       take: FEEDBACK.items,
@@ -103,10 +103,10 @@ export async function createContext(core: Core, webhooks: Webhooks): Promise<Con
   }
 
   return {
-    business: await followBusiness(core),
+    business: await followBusiness(platform),
     lookUp: (place, user, lookup) =>
       cached([placeKey(place), user, lookup.webhook], lookup.cacheMs, () => ask(place, user, lookup)),
     feedback: (place, user) =>
-      cached([placeKey(place), user], FEEDBACK.cacheMs, () => core.link.patiently(readFeedback(place, user))),
+      cached([placeKey(place), user], FEEDBACK.cacheMs, () => platform.link.patiently(readFeedback(place, user))),
   };
 }

@@ -3,12 +3,12 @@ import { type Receipt, takeReceipts } from '@/lib/adapters/database/receipts';
 import type { Message, Source } from '@/lib/domain/conversation/message';
 import { keyOfAddress } from '@/lib/runtime/actions/keys';
 import type { Commit, Conversation, Reservation } from '@/lib/runtime/ports/conversations';
-import { label } from './columns';
+import { storableId } from './columns';
 
 export type Speaker = 'customer' | 'bot' | 'tool';
 export type LoggedMessage = { speaker: Speaker; source: Source; message: Message };
 
-export type Entry = {
+export type LogEntry = {
   event?: {
     conversation: Pick<Conversation, 'address' | 'life'>;
     kind: 'turn' | 'action';
@@ -22,7 +22,7 @@ export type Entry = {
 
 const speakerOf = ({ role }: Message): Speaker => (role === 'user' ? 'customer' : role === 'tool' ? 'tool' : 'bot');
 
-export function entryOf({ conversation, messages, requestId, reply }: Commit): Entry {
+export function logEntryOf({ conversation, messages, requestId, reply }: Commit): LogEntry {
   const logged = messages.map(({ source = 'raw', ...message }) => ({ speaker: speakerOf(message), source, message }));
   return {
     event: conversation && {
@@ -64,22 +64,22 @@ const WITH_REPLIES = APPEND_ONCE.replace(
 const columnsOf = (rows: unknown[][], width: number) =>
   Array.from({ length: width }, (_, column) => rows.map((row) => row[column]));
 
-function eventColumns(entries: Entry[]) {
+function eventColumns(entries: LogEntry[]) {
   const events: unknown[][] = [];
   for (const { event } of entries) {
     if (!event) continue;
     const { address, life } = event.conversation;
-    const names = [address.project, address.environment, label(address.user), label(address.conversation)];
+    const names = [address.project, address.environment, storableId(address.user), storableId(address.conversation)];
     events.push([keyOfAddress(address), life, ...names, event.kind, event.subject, event.body, event.at ?? null]);
   }
   return columnsOf(events, 10);
 }
 
 /** Appends the events, within a transaction that has its own guard against repeats. */
-export const appendQuery = (entries: Entry[]): pg.QueryConfig => ({ text: APPEND, values: eventColumns(entries) });
+export const appendQuery = (entries: LogEntry[]): pg.QueryConfig => ({ text: APPEND, values: eventColumns(entries) });
 
 /** One statement for the whole batch: one round trip, one flush to disk, and all or nothing. */
-export function appendOnceQuery(entries: Entry[], { id, sequence }: Receipt): pg.QueryConfig {
+export function appendOnceQuery(entries: LogEntry[], { id, sequence }: Receipt): pg.QueryConfig {
   const values = [...eventColumns(entries), id, sequence];
   const replies = entries.flatMap(({ reply }) => (reply ? [[reply.key, reply.holder, reply.body]] : []));
   return replies.length

@@ -66,7 +66,7 @@ const parseTurns = (json: string | null): SizedTurn[] =>
   }));
 
 /** The same cut as the query's, so that a replica with a warm cache sees what a cold one does. */
-export function trim(turns: SizedTurn[]) {
+export function trimHistory(turns: SizedTurn[]) {
   let [first, bytes] = [turns.length, 0];
   while (first > 0 && bytes < RECENT.bytes && turns.length - first < RECENT.turns) bytes += turns[--first]?.bytes ?? 0;
   return { turns: turns.slice(first), bytes };
@@ -88,7 +88,7 @@ export function createReader(pool: pg.Pool) {
       const cached = known[index]?.id === head.id ? known[index].turns : [];
       const { keptFrom } = head;
       const seen = keptFrom ? cached.filter(({ position }) => position >= keptFrom) : cached;
-      const { turns, bytes } = trim(seen.concat(parseTurns(head.news)));
+      const { turns, bytes } = trimHistory(seen.concat(parseTurns(head.news)));
       const size = bytes + 300 * (turns.length + 1);
       cache.set(keys[index] as string, { id: head.id, length: head.length, turns }, { size });
       const summary = head.summary ? { text: JSON.parse(head.summary), through: head.summaryThrough } : undefined;

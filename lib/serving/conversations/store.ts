@@ -8,11 +8,11 @@ import type { Spool } from '@/lib/adapters/outage/spool';
 import { HOUR_MS } from '@/lib/domain/time';
 import { keyOfAddress } from '@/lib/runtime/actions/keys';
 import type { Address, Conversation, Conversations } from '@/lib/runtime/ports/conversations';
-import { appendOnceQuery, type Entry, entryOf } from './append';
+import { appendOnceQuery, type LogEntry, logEntryOf } from './append';
 import { batched } from './batch';
-import { holdConversations } from './held';
-import { deliverLate, type Late } from './late';
+import { createOfflineConversations } from './offline';
 import { createReader, readArchive } from './read';
+import { deliverSpooledEntries, type SpooledEntries } from './spooled';
 import { createStoredReplies } from './stored-replies';
 
 const SUMMARIZE = `UPDATE "Conversation" SET summary = $3, "summaryThrough" = $4 WHERE key = $1 AND life = $2 AND "summaryThrough" < $4`;
@@ -24,11 +24,11 @@ type Needs = { db: Database; link: Link; spool: Spool; changes: Changes; erasure
 /** Conversations in the database. Without it, they go on from memory, and their turns wait in the spool. */
 export async function createConversations({ db, link, spool, changes, erasures, log }: Needs): Promise<Conversations> {
   const { pool } = db;
-  const late = spool.lane<Late>({
+  const late = spool.lane<SpooledEntries>({
     name: 'conversations',
     flush: true,
     count: ({ entries }) => entries.length,
-    deliver: (records) => deliverLate(db, records),
+    deliver: (records) => deliverSpooledEntries(db, records),
   });
 
   /** Rejects at once during an outage, and soon if the database is stuck. */
@@ -44,7 +44,7 @@ export async function createConversations({ db, link, spool, changes, erasures, 
   }
 
   let settings: Setting[] = [];
-  const held = holdConversations(({ project, environment }) => {
+  const held = createOfflineConversations(({ project, environment }) => {
     const setting = settings.find(({ id, ...place }) => id === environment && place.project === project);
     return (setting?.idleHours ?? 0) * HOUR_MS;
   });
@@ -68,7 +68,7 @@ export async function createConversations({ db, link, spool, changes, erasures, 
   const write = createWriter();
 
   /** Gives the number of the spool file that took the entries, or 0 if the database did. */
-  const append = batched(async (items: { entry: Entry; degraded?: boolean }[]) => {
+  const append = batched(async (items: { entry: LogEntry; degraded?: boolean }[]) => {
     const entries = items.map(({ entry }) => entry);
     let spooled = 0;
     await write(
@@ -107,7 +107,7 @@ export async function createConversations({ db, link, spool, changes, erasures, 
       const { conversation, messages } = turn;
       if (!conversation && !turn.reply) return;
       if (conversation && erasures.known.covers(conversation.address, openedAt.get(conversation) ?? Date.now())) return;
-      const entry = entryOf(turn);
+      const entry = logEntryOf(turn);
       const spooled = await append({ entry, degraded: conversation?.degraded });
       if (entry.reply) replies.committed(entry.reply);
       if (!conversation) return;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Database } from '@/lib/adapters/database/client';
 import type { BreakerState } from '@/lib/runtime/model/breaker';
-import type { Catalog } from './catalog';
+import type { ModelCatalog } from './catalog';
 
 const REPEAT_MS = 20_000;
 const STALE_MS = 3 * REPEAT_MS;
@@ -27,7 +27,7 @@ const together = (reports: Report[]) => ({
 });
 
 /** Each replica has breakers of its own, and reports them so that any panel can show them all. */
-export function breakerReporter(db: Database, catalog: Catalog) {
+export function breakerReporter(db: Database, catalog: ModelCatalog) {
   const replica = randomUUID();
   let last = { text: '[]', at: 0 };
   return async () => {

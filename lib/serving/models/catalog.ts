@@ -4,8 +4,8 @@ import { splitModelName } from '@/lib/domain/prompt/sections/model';
 import { Breaker } from '@/lib/runtime/model/breaker';
 import { RecentCalls } from '@/lib/runtime/model/recent-calls';
 import type { Price, Provider } from '@/lib/runtime/ports/models';
-import type { Core } from '../platform/services';
-import { connect, unusable } from './connections';
+import type { Platform } from '../platform/services';
+import { connectProvider, failingProvider } from './connections';
 
 export const priceOf = ({ inputPrice, outputPrice, cachedPrice }: ModelSetting): Price | undefined =>
   inputPrice === null ? undefined : { input: inputPrice, output: outputPrice ?? 0, cached: cachedPrice ?? undefined };
@@ -29,10 +29,10 @@ export function breakerOf({ breakers }: CatalogEntry, slow: number): Breaker {
   return breaker;
 }
 
-export type Catalog = Awaited<ReturnType<typeof createCatalog>>;
+export type ModelCatalog = Awaited<ReturnType<typeof createModelCatalog>>;
 
 /** Every provider and model setting, held in memory so that a call touches no database. */
-export async function createCatalog({ db, changes, secrets }: Core, onProviderChange: () => void) {
+export async function createModelCatalog({ db, changes, secrets }: Platform, onProviderChange: () => void) {
   let providers = new Map<string, { provider: Provider; version: string }>();
   let settings = new Map<string, ModelSetting>();
   const entries = new Map<string, CatalogEntry>();
@@ -42,7 +42,7 @@ export async function createCatalog({ db, changes, secrets }: Core, onProviderCh
     const setting = settings.get(`${project}\n${name}`);
     const provider = id === PRACTICE ? practice : providers.get(`${project}\n${id}`)?.provider;
     return {
-      provider: provider ?? unusable(`there is no provider "${id}"`),
+      provider: provider ?? failingProvider(`there is no provider "${id}"`),
       model,
       switch: setting?.switch ?? 'auto',
       price: setting && priceOf(setting),
@@ -61,7 +61,7 @@ export async function createCatalog({ db, changes, secrets }: Core, onProviderCh
         const key = `${row.project}\n${row.id}`;
         const version = JSON.stringify(row);
         const kept = before.get(key);
-        return [key, kept?.version === version ? kept : { provider: connect(row, secrets), version }];
+        return [key, kept?.version === version ? kept : { provider: connectProvider(row, secrets), version }];
       }),
     );
     settings = new Map(set.map((row) => [`${row.project}\n${row.model}`, row]));

@@ -1,6 +1,5 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Provider as Stored } from '@/lib/adapters/database/generated/client';
-import type { ProviderKind } from '@/lib/adapters/providers/kinds';
 import { PRACTICE } from '@/lib/adapters/providers/practice';
 import { remoteProvider } from '@/lib/adapters/providers/remote';
 import type { Secrets } from '@/lib/adapters/secrets';
@@ -15,18 +14,18 @@ export const TEST_MESSAGES: Message[] = [{ role: 'user', content: 'Reply with th
 export const keyBinding = ({ project, id, baseUrl }: Pick<Stored, 'project' | 'id' | 'baseUrl'>) =>
   JSON.stringify(['provider', project, id, baseUrl]);
 
-export function unusable(reason: string, kind: FailureKind = 'not_configured'): Provider {
+export function failingProvider(reason: string, kind: FailureKind = 'not_configured'): Provider {
   const refuse = () => Promise.reject(new ModelFailure(kind, reason));
   return { complete: refuse, embed: refuse, listModels: refuse };
 }
 
 /** One whose key cannot be opened fails its own calls, and leaves the others serving. */
-export function connect(stored: Stored, secrets: Secrets): Provider {
+export function connectProvider(stored: Stored, secrets: Secrets): Provider {
   try {
     const apiKey = stored.sealedKey ? secrets.open(stored.sealedKey, keyBinding(stored)) : '';
     return remoteProvider({ kind: stored.kind, baseUrl: stored.baseUrl, apiKey });
   } catch (error) {
-    if (error instanceof Problem) return unusable(error.message);
+    if (error instanceof Problem) return failingProvider(error.message);
     throw error;
   }
 }

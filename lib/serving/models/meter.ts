@@ -3,7 +3,7 @@ import { checkSpend, type KeyLimits, takeRequest } from '@/lib/domain/access/key
 import type { Usage } from '@/lib/domain/conversation/turn';
 import { DAY_MS } from '@/lib/domain/time';
 import type { ModelRequest } from '@/lib/runtime/ports/models';
-import type { Core } from '../platform/services';
+import type { Platform } from '../platform/services';
 
 const MOST_SCENARIOS = 1000;
 const OTHER_SCENARIOS = '…';
@@ -36,7 +36,7 @@ const add = (totals: Map<string, number>, key: string, amount: number, floor = 0
   totals.set(key, Math.max(totals.get(key) ?? 0, floor) + amount);
 
 /** Counts tokens, cost and requests in memory. Each `sync` adds them to the database and learns the other replicas'. */
-export function createMeter({ db, link, spool }: Core) {
+export function createMeter({ db, link, spool }: Platform) {
   const { pool } = db;
   const write = createWriter();
   const late = spool.lane<{ receipt: Receipt; lines: Line[] }>({

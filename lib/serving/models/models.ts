@@ -4,16 +4,16 @@ import { type Charge, callModels, type FindTarget } from '@/lib/runtime/model/ca
 import { ModelFailure } from '@/lib/runtime/model/failure';
 import { costOf, estimateUsage, tokensIn } from '@/lib/runtime/model/price';
 import type { ModelRequest, Models } from '@/lib/runtime/ports/models';
-import type { Core } from '../platform/services';
+import type { Platform } from '../platform/services';
 import { breakerReporter } from './breaker-reports';
-import { breakerOf, createCatalog } from './catalog';
-import { unusable } from './connections';
+import { breakerOf, createModelCatalog } from './catalog';
+import { failingProvider } from './connections';
 import { createMeter } from './meter';
 
 const SYNC_MS = 1000;
-const UNPRICED = unusable('', 'not_priced');
+const UNPRICED = failingProvider('', 'not_priced');
 
-function keepSyncing({ log, onStop }: Core, sync: () => Promise<void>) {
+function keepSyncing({ log, onStop }: Platform, sync: () => Promise<void>) {
   let running: Promise<void> | undefined;
   const run = () => {
     running ??= sync()
@@ -32,13 +32,13 @@ function keepSyncing({ log, onStop }: Core, sync: () => Promise<void>) {
 }
 
 /** The Models port: this install's providers, behind retries, fallbacks, breakers, the cache and the meter. */
-export async function createModels(core: Core): Promise<Models> {
+export async function createModels(platform: Platform): Promise<Models> {
   const cache = createReplyCache();
-  const catalog = await createCatalog(core, cache.clear);
-  const meter = createMeter(core);
-  const reportBreakers = breakerReporter(core.db, catalog);
+  const catalog = await createModelCatalog(platform, cache.clear);
+  const meter = createMeter(platform);
+  const reportBreakers = breakerReporter(platform.db, catalog);
   await meter.sync();
-  keepSyncing(core, () => meter.sync().then(() => (core.link.up ? reportBreakers() : undefined)));
+  keepSyncing(platform, () => meter.sync().then(() => (platform.link.up ? reportBreakers() : undefined)));
 
   const find: FindTarget = ({ project, key, settings: { breaker }, trial }, name) => {
     const entry = catalog.find(project, name);

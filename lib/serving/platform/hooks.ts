@@ -6,7 +6,10 @@ import type { Ruling } from '@/lib/domain/release/ruling';
 import type { Wording } from '@/lib/domain/wording';
 import type { Services } from './services';
 
-export type ServedRelease = Pick<Release, 'id' | 'project' | 'environment' | 'prompt' | 'state' | 'bundle' | 'contents'>;
+export type ServedRelease = Pick<
+  Release,
+  'id' | 'project' | 'environment' | 'prompt' | 'state' | 'bundle' | 'contents'
+>;
 type Member = { project: string; actor: Actor };
 
 /** The places where the core, which imports no extra, lets one take part. */
@@ -32,7 +35,10 @@ type Hooks = {
   /** Sends a reply that a person has approved, once. Says whether it was this extra's to send. */
   sendHeldReply(services: Services, held: HeldReply, text: string): Promise<boolean>;
   /** Answers an outside service's calls under `path`, in plain text. It must check who is calling. */
-  callback: { path: string; answer(services: Services, url: string, readBody?: () => Promise<string>): Promise<string> };
+  callback: {
+    path: string;
+    answer(services: Services, url: string, readBody?: () => Promise<string>): Promise<string>;
+  };
 
   /** Takes a customer out of the extra's own tables. `in` lists the ways in which the id may be spelled. */
   eraseCustomer(tx: Transaction, where: { project: string; user: { in: string[] } }): Promise<void>;

@@ -1,9 +1,9 @@
-import { type Instances } from '@/lib/adapters/instances';
 import type { Logger } from 'pino';
 import type { Changes } from '@/lib/adapters/database/changes';
 import type { Database } from '@/lib/adapters/database/client';
 import type { Erasures } from '@/lib/adapters/database/erasures';
 import type { Link } from '@/lib/adapters/database/link';
+import type { Instances } from '@/lib/adapters/instances';
 import type { Snapshot } from '@/lib/adapters/outage/snapshot';
 import type { Spool } from '@/lib/adapters/outage/spool';
 import type { Secrets } from '@/lib/adapters/secrets';
@@ -12,7 +12,7 @@ import type { Job, Task } from './background';
 import type { Keyring } from './keyring';
 
 /** What exists before the runtime's ports, which are built from it. */
-export type Core = {
+export type Platform = {
   db: Database;
   /** Whether the database is there. While it is not, every query fails at once. */
   link: Link;
@@ -33,4 +33,4 @@ export type Core = {
   onStop(stop: () => unknown): void;
 };
 
-export type Services = Core & { ports: Ports };
+export type Services = Platform & { ports: Ports };

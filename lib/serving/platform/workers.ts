@@ -2,10 +2,10 @@ import { BroadcastChannel } from 'node:worker_threads';
 import type { Piscina } from 'piscina';
 import { builtFile } from '@/lib/adapters/install';
 import { Problem } from '@/lib/domain/problem';
-import type { Core } from './services';
+import type { Platform } from './services';
 
 /** A thread can only pass plain data, so a Problem travels as its parts. */
-export type Outcome = { output: unknown } | { problem: ConstructorParameters<typeof Problem> };
+export type TaskResult = { output: unknown } | { problem: ConstructorParameters<typeof Problem> };
 
 /** A thread takes a second to start and 100 MB to keep. Editors are waiting for it, but a runtime replica rarely is. */
 const IDLE_MS = { editing: 10 * 60_000, serving: 5000 };
@@ -41,9 +41,9 @@ async function createPool(databaseUrl: string, use: keyof typeof IDLE_MS) {
 export function createWorkers(databaseUrl: string, use: keyof typeof IDLE_MS) {
   const channel = new BroadcastChannel(CHANNEL).unref();
   let pool: Promise<Piscina> | undefined;
-  const offload: Core['offload'] = async ({ name }, input) => {
+  const offload: Platform['offload'] = async ({ name }, input) => {
     pool ??= createPool(databaseUrl, use);
-    const outcome: Outcome = await (await pool).run({ name, input }).catch(explainExhaustion);
+    const outcome: TaskResult = await (await pool).run({ name, input }).catch(explainExhaustion);
     if ('problem' in outcome) throw new Problem(...outcome.problem);
     return outcome.output as never;
   };

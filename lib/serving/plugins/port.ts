@@ -1,15 +1,12 @@
-import { randomInt } from 'node:crypto';
-import { randomUUID } from 'node:crypto';
+import { randomInt, randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import { type Database } from '@/lib/adapters/database/client';
-import { type Answer } from '@/lib/adapters/plugins/threads';
-import { runInThread } from '@/lib/adapters/plugins/threads';
-import { type Wording } from '@/lib/domain/wording';
+import type { Database } from '@/lib/adapters/database/client';
+import { type Answer, runInThread } from '@/lib/adapters/plugins/threads';
+import type { Wording } from '@/lib/domain/wording';
 import { keyOf } from '@/lib/runtime/actions/keys';
-import { type Outline } from '@/lib/runtime/ports/plugins';
-import { type Plugins } from '@/lib/runtime/ports/plugins';
-import { type CallWebhook } from '../webhooks/call';
-import { type Core } from '../platform/services';
+import type { Outline, Plugins } from '@/lib/runtime/ports/plugins';
+import type { Platform } from '../platform/services';
+import type { CallWebhook } from '../webhooks/call';
 
 const MOST_CALLS = 5;
 const WEBHOOK_TIMEOUT_MS = 5000;
@@ -24,7 +21,7 @@ export const readPlugin = (db: Database, project: string, fingerprint: string): 
     select: { source: true, outline: true },
   });
 
-export function createPlugins({ db, snapshot }: Core, callWebhook: CallWebhook): Plugins {
+export function createPlugins({ db, snapshot }: Platform, callWebhook: CallWebhook): Plugins {
   const versions = new LRUCache<string, Version, { project: string; fingerprint: string }>({
     max: 200,
     fetchMethod: (_key, _stale, { context: { project, fingerprint } }) =>

@@ -1,7 +1,7 @@
 import type { Turn } from '@/lib/domain/conversation/turn';
 import { countTurn } from '@/lib/domain/metrics/tally';
 import { DAY_MS } from '@/lib/domain/time';
-import { ADD_TO_ROLLUPS, Additions } from './rollups';
+import { ADD_TO_ROLLUPS, RollupAdditions } from './rollups';
 
 // A column travels as one joined string, which costs both sides far less than an array that must be escaped.
 const SEPARATOR = '\x1e';
@@ -22,9 +22,9 @@ function guardsThatActed({ trace }: Turn) {
 }
 
 /** `cutOffAt` is when its replica last heard from the database, if the turn did without it. */
-export type Labelled = Turn & { channel: string; scenario: string; model: string; cutOffAt?: number };
+export type LabelledTurn = Turn & { channel: string; scenario: string; model: string; cutOffAt?: number };
 
-const COLUMNS: [name: string, type: string, cell: (turn: Labelled) => string][] = [
+const COLUMNS: [name: string, type: string, cell: (turn: LabelledTurn) => string][] = [
   ['requestId', 'text', (turn) => turn.requestId],
   ['startedAt', 'timestamptz', (turn) => new Date(turn.startedAt).toISOString()],
   ['project', 'text', (turn) => turn.project],
@@ -74,9 +74,9 @@ export class Batch {
   readonly knownAt: number[] = [];
   readonly days = new Set<number>();
   private readonly columns = COLUMNS.map(([, , cell]) => ({ cell, joined: '' }));
-  private readonly additions = new Additions();
+  private readonly additions = new RollupAdditions();
 
-  add(turn: Labelled) {
+  add(turn: LabelledTurn) {
     for (const column of this.columns) {
       const cell = column.cell(turn);
       column.joined += SEPARATOR + cell;
@@ -93,9 +93,9 @@ export class Batch {
 }
 
 /** A batch as it is stored or spooled. One from the spool of version 0.1 has no `knownAt`. */
-export type Sealed = { turns: number; days: number[]; parameters: string[]; knownAt?: number[] };
+export type SealedBatch = { turns: number; days: number[]; parameters: string[]; knownAt?: number[] };
 
-export const sealed = ({ turns, days, parameters, knownAt }: Batch): Sealed => ({
+export const sealBatch = ({ turns, days, parameters, knownAt }: Batch): SealedBatch => ({
   turns,
   days: [...days],
   parameters: parameters(),
@@ -105,7 +105,7 @@ export const sealed = ({ turns, days, parameters, knownAt }: Batch): Sealed => (
 type Cells = Record<string, string | undefined>;
 
 /** The batch with some cells of each turn replaced. Its counts stay. */
-export function rewriteTurns(batch: Sealed, change: (turn: Cells, at: number) => Cells): Sealed {
+export function rewriteTurns(batch: SealedBatch, change: (turn: Cells, at: number) => Cells): SealedBatch {
   const [additions = '', ...joined] = batch.parameters;
   const columns = joined.map((column) => column.split(SEPARATOR).slice(1));
   const turns = Array.from({ length: batch.turns }, (_, at) => {

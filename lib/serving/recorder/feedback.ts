@@ -20,7 +20,7 @@ const LONGEST_WAIT_MS = 3_600_000;
 
 const Id = z.string().min(1).max(256).transform(storable).optional();
 
-export const Feedback = Signals.extend({
+export const FeedbackInput = Signals.extend({
   requestId: Id,
   conversation: Id,
   user: Id,
@@ -29,11 +29,11 @@ export const Feedback = Signals.extend({
   ({ requestId, conversation }) => requestId || conversation,
   worded({ en: 'Name a requestId or a conversation.', zh: '请提供 requestId 或 conversation。' }),
 );
-type Feedback = z.infer<typeof Feedback>;
+type FeedbackInput = z.infer<typeof FeedbackInput>;
 type Scope = { project: string; environment: string };
 
 /** `waitsUntil` is set once delivery has looked for its turn in vain. */
-type Given = { receipt: Receipt; scope: Scope; feedback: Feedback; at: number; waitsUntil?: number };
+type Given = { receipt: Receipt; scope: Scope; feedback: FeedbackInput; at: number; waitsUntil?: number };
 
 /** The turn named, or a conversation's latest when the feedback was given. */
 async function findTurn(
@@ -107,14 +107,14 @@ async function deliver(services: Services, waiting: Given[]) {
     const mayBeErased = given.at <= erased.latest && !turn?.user && !turn?.conversation;
     const kept = mayBeErased ? { ...given, feedback: { ...given.feedback, comment: undefined } } : given;
     if (turn) await store(services, kept, turn);
-    else if (Date.now() < waitsUntil) void lateFeedback(services).add({ ...kept, waitsUntil });
+    else if (Date.now() < waitsUntil) void spooledFeedback(services).add({ ...kept, waitsUntil });
     else services.log.warn('Feedback from an outage was dropped, because it names no one turn');
   }
-  await lateFeedback(services).written();
+  await spooledFeedback(services).written();
 }
 
 /** Feedback that waits for the database. */
-export const lateFeedback = (services: Services): Lane<Given> =>
+export const spooledFeedback = (services: Services): Lane<Given> =>
   services.spool.lane<Given>({
     name: 'feedback',
     flush: true,
@@ -123,10 +123,10 @@ export const lateFeedback = (services: Services): Lane<Given> =>
   });
 
 /** Without the database it is `queued`, and its turn is looked for later. */
-export async function recordFeedback(services: Services, { project, environment }: Scope, feedback: Feedback) {
+export async function recordFeedback(services: Services, { project, environment }: Scope, feedback: FeedbackInput) {
   const given = { receipt: newReceipt(), scope: { project, environment }, feedback, at: Date.now() };
   async function queue() {
-    if (!(await lateFeedback(services).add(given))) throw databaseUnavailable();
+    if (!(await spooledFeedback(services).add(given))) throw databaseUnavailable();
     return { requestId: feedback.requestId, queued: true };
   }
   return services.link.degraded ? queue() : services.link.either(() => storeNow(services, given), queue);

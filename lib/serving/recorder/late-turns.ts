@@ -3,7 +3,7 @@ import type { Erased } from '@/lib/adapters/database/erasures';
 import { ERASED_TRACE, withoutRows } from '@/lib/domain/conversation/erasure';
 import { ERASED } from '@/lib/domain/corpus/row';
 import { blankActions } from '../actions/blank';
-import { rewriteTurns, type Sealed } from './batch';
+import { rewriteTurns, type SealedBatch } from './batch';
 
 const SHOWN_ROW = /(?<="row":")[^"]+/g;
 
@@ -11,7 +11,7 @@ const SHOWN_ROW = /(?<="row":")[^"]+/g;
  * A batch without what was erased after its turns began. Such a turn still counts, but has no words and names nobody.
  * What it left in the inbox meanwhile goes too.
  */
-export async function withoutErased(db: Database, batch: Sealed, erased: Erased): Promise<Sealed> {
+export async function withoutErased(db: Database, batch: SealedBatch, erased: Erased): Promise<SealedBatch> {
   const { knownAt, parameters } = batch;
   const traces = parameters.at(-1) ?? '';
   const showsErasedRow = () => erased.rowIds.size > 0 && traces.match(SHOWN_ROW)?.some((id) => erased.rowIds.has(id));

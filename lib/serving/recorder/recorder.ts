@@ -3,8 +3,8 @@ import { shortened } from '@/lib/domain/conversation/shortened';
 import type { Turn } from '@/lib/domain/conversation/turn';
 import { DAY_MS } from '@/lib/domain/time';
 import type { Recorder } from '@/lib/runtime/ports/recorder';
-import type { Core } from '../platform/services';
-import { Batch, type Labelled, type Sealed, STORE_BATCH, sealed, storable } from './batch';
+import type { Platform } from '../platform/services';
+import { Batch, type LabelledTurn, type SealedBatch, STORE_BATCH, sealBatch, storable } from './batch';
 import { withoutErased } from './late-turns';
 import { createPartition } from './partitions';
 import { backlogPressure, whyShorten } from './pressure';
@@ -33,16 +33,16 @@ function createLabeller() {
  * Writes turns behind, in batches, through a bounded queue. What the database does not take goes to the spool.
  * Before any limit would lose a turn, traces are shortened.
  */
-export function createRecorder({ db, link, spool, erasures, log, onStop }: Core): Required<Recorder> {
+export function createRecorder({ db, link, spool, erasures, log, onStop }: Platform): Required<Recorder> {
   const label = createLabeller();
   const partitions = new Set<number>();
-  const waiting: Sealed[] = [];
+  const waiting: SealedBatch[] = [];
   let open = new Batch();
   let writing = Promise.resolve();
   let isRefused = false;
 
   /** False if some of its turns are there already. */
-  async function store(batch: Sealed, erased = erasures.known) {
+  async function store(batch: SealedBatch, erased = erasures.known) {
     try {
       const { days, parameters } = await withoutErased(db, batch, erased);
       for (const day of days) {
@@ -59,13 +59,13 @@ export function createRecorder({ db, link, spool, erasures, log, onStop }: Core)
   }
 
   /** This replica may have yet to learn what was erased while the batch waited. */
-  async function storeLate(batch: Sealed) {
+  async function storeLate(batch: SealedBatch) {
     const since = Math.min(...(batch.knownAt ?? batch.days.map((day) => day * DAY_MS)));
     return store(batch, await readErased(db, since));
   }
 
   /** Replicas that share a spool may group its turns differently, so each stores those that it finds missing. */
-  async function storeMissing(turns: Labelled[]) {
+  async function storeMissing(turns: LabelledTurn[]) {
     const ids = turns.map(({ requestId }) => requestId);
     for (let isDone = false; !isDone; ) {
       const stored = new Set((await db.pool.query(STORED, [ids])).rows.map(({ requestId }) => requestId));
@@ -74,24 +74,24 @@ export function createRecorder({ db, link, spool, erasures, log, onStop }: Core)
         if (!stored.has(turn.requestId)) batch.add(turn);
         stored.add(turn.requestId);
       }
-      isDone = !batch.turns || (await storeLate(sealed(batch)));
+      isDone = !batch.turns || (await storeLate(sealBatch(batch)));
     }
   }
 
   // A batch that was tried may have committed. It stays whole, so that a repeat is refused whole.
-  const tried = spool.lane<Sealed>({
+  const tried = spool.lane<SealedBatch>({
     name: 'batches',
     count: ({ turns }) => turns,
     async deliver(batches) {
       for (const batch of batches) await storeLate(batch);
     },
   });
-  const untried = spool.lane<Labelled>({ name: 'turns', deliver: storeMissing });
+  const untried = spool.lane<LabelledTurn>({ name: 'turns', deliver: storeMissing });
 
   function seal() {
     if (open.turns === 0) return;
-    if (waiting.length < MOST_WAITING_BATCHES) waiting.push(sealed(open));
-    else void tried.add(sealed(open));
+    if (waiting.length < MOST_WAITING_BATCHES) waiting.push(sealBatch(open));
+    else void tried.add(sealBatch(open));
     open = new Batch();
   }
 
@@ -151,7 +151,7 @@ export function createRecorder({ db, link, spool, erasures, log, onStop }: Core)
     record(turn: Turn) {
       const why = whyNotWhole(turn);
       if (why) spool.countShortened(why);
-      const labelled: Labelled = Object.assign(why ? { ...turn, trace: shortened(turn.trace) } : turn, {
+      const labelled: LabelledTurn = Object.assign(why ? { ...turn, trace: shortened(turn.trace) } : turn, {
         channel: label(`channel ${turn.project}`, turn.channel),
         scenario: label(`scenario ${turn.project}`, turn.scenario),
         model: storable(turn.model ?? ''),

@@ -5,15 +5,15 @@ import { floorTo, SPANS } from '@/lib/domain/ratio/spans';
 /** What figures can be filtered and grouped by. */
 export const DIMENSIONS = ['environment', 'prompt', 'bundle', 'arm', 'channel', 'scenario', 'model'] as const;
 export type Dimension = (typeof DIMENSIONS)[number];
-export type Place = Record<Dimension | 'project', string>;
+export type RollupKey = Record<Dimension | 'project', string>;
 
-type Addition = Place & { start: number; tally: Tally };
+type Addition = RollupKey & { start: number; tally: Tally };
 
 /** What some turns add to the rollups, gathered by minute. */
-export class Additions {
+export class RollupAdditions {
   private readonly byMinute = new Map<string, Addition>();
 
-  tallyFor({ project, environment, prompt, bundle, arm, channel, scenario, model }: Place, time: number): Tally {
+  tallyFor({ project, environment, prompt, bundle, arm, channel, scenario, model }: RollupKey, time: number): Tally {
     const start = floorTo(time, 1);
     const key = `${start}\0${project}\0${environment}\0${bundle}\0${arm}\0${channel}\0${scenario}\0${model}`;
     let addition = this.byMinute.get(key);
@@ -47,12 +47,12 @@ export const ADD_TO_ROLLUPS = `
   SET tally = ARRAY(SELECT coalesce(a, 0) + coalesce(b, 0) FROM unnest(old.tally, excluded.tally) AS pair(a, b))`;
 
 /** What is learnt about turns later counts in their own minute. */
-export async function countLate<Turn extends Place & { startedAt: Date }>(
+export async function countLate<Turn extends RollupKey & { startedAt: Date }>(
   tx: Transaction,
   turns: Turn[],
   count: (tally: Tally, turn: Turn) => void,
 ) {
-  const additions = new Additions();
+  const additions = new RollupAdditions();
   for (const turn of turns) count(additions.tallyFor(turn, turn.startedAt.getTime()), turn);
   await tx.$executeRawUnsafe(ADD_TO_ROLLUPS, additions.toParameter());
 }

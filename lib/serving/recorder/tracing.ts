@@ -1,8 +1,8 @@
 import type { Recorder } from '@/lib/runtime/ports/recorder';
-import type { Core } from '../platform/services';
+import type { Platform } from '../platform/services';
 
 /** With OpenTelemetry's own variables set, each turn is exported too. Without them, this is the same recorder. */
-export async function withTracing({ db, changes, log, onStop }: Core, recorder: Recorder): Promise<Recorder> {
+export async function withTracing({ db, changes, log, onStop }: Platform, recorder: Recorder): Promise<Recorder> {
   const { OTEL_EXPORTER_OTLP_ENDPOINT, OTEL_EXPORTER_OTLP_TRACES_ENDPOINT, OTEL_SDK_DISABLED } = process.env;
   if (!(OTEL_EXPORTER_OTLP_ENDPOINT || OTEL_EXPORTER_OTLP_TRACES_ENDPOINT) || OTEL_SDK_DISABLED === 'true')
     return recorder;

@@ -1,5 +1,5 @@
 import { select, type Transaction } from '@/lib/adapters/database/client';
-import { type Release } from '@/lib/adapters/database/generated/client';
+import type { Release } from '@/lib/adapters/database/generated/client';
 import type { Serving } from '@/lib/domain/release/assignment';
 import { blocksOn } from './blocks';
 
@@ -29,10 +29,10 @@ export async function readServing(db: Transaction): Promise<Serving[]> {
   return [...all.values()];
 }
 
-/** Those of these releases that must not answer in place of a bundle that is still loading: rolled back, or barred. */
-export async function unfitToStandIn(db: Transaction, ids: string[]): Promise<Set<string>> {
+/** Those of these releases that must not answer in place of a bundle that is still loading: rolled back, or blocked. */
+export async function unfitAsFallback(db: Transaction, ids: string[]): Promise<Set<string>> {
   if (!ids.length) return new Set();
-  const releases = (await db.release.findMany({ where: { id: { in: ids } } }));
+  const releases = await db.release.findMany({ where: { id: { in: ids } } });
   const blocks = await blocksOn(db, releases);
   return new Set(releases.filter(({ id, state }) => state === 'rolled_back' || blocks.has(id)).map(({ id }) => id));
 }

@@ -3,10 +3,10 @@ import { fingerprint } from '@/lib/domain/fingerprint';
 import { embedTexts } from '@/lib/domain/retrieval/embed';
 import { buildEntries, textsToEmbed } from '@/lib/domain/retrieval/entries';
 import { quantize } from '@/lib/domain/retrieval/vectors';
-import { job, task } from '../platform/background';
 import { readRows } from '../corpora/rows';
+import { job, task } from '../platform/background';
 
-export type Wanted = { project: string; fingerprint: string; model: string };
+export type EmbeddingsKey = { project: string; fingerprint: string; model: string };
 
 const KEYS_PER_QUERY = 500;
 const TEXTS_PER_CALL = 50;
@@ -15,14 +15,14 @@ const TEXTS_PER_JOB = 2000;
 const JOB_MS = 60_000;
 
 /** In small queries, so that the embedded database soon gives others their turn. */
-async function* readStored<Found>(db: Database, { project, model }: Wanted, columns: string, keys: string[]) {
+async function* readStored<Found>(db: Database, { project, model }: EmbeddingsKey, columns: string, keys: string[]) {
   const sql = `SELECT ${columns} FROM "Embedding" WHERE project = $1 AND model = $2 AND key = ANY($3)`;
   for (let at = 0; at < keys.length; at += KEYS_PER_QUERY)
     yield* (await db.pool.query<Found & { key: string }>(sql, [project, model, keys.slice(at, at + KEYS_PER_QUERY)]))
       .rows;
 }
 
-async function findMissing(db: Database, wanted: Wanted) {
+async function findMissing(db: Database, wanted: EmbeddingsKey) {
   const rows = await readRows(db, wanted.project, wanted.fingerprint);
   const texts = new Map(textsToEmbed(rows).map((text) => [fingerprint('embedding', text).slice(0, 32), text]));
   const missing = new Map(texts);
@@ -32,13 +32,13 @@ async function findMissing(db: Database, wanted: Wanted) {
 
 export const listUnembedded = task({
   name: 'retrieval.unembedded',
-  run: async (wanted: Wanted, db) => [...(await findMissing(db, wanted)).missing].slice(0, TEXTS_PER_JOB),
+  run: async (wanted: EmbeddingsKey, db) => [...(await findMissing(db, wanted)).missing].slice(0, TEXTS_PER_JOB),
 });
 
 /** The calibrated entries once every text has its embedding, and until then the share that do. */
 export const loadVectors = task({
   name: 'retrieval.vectors',
-  async run(wanted: Wanted, db) {
+  async run(wanted: EmbeddingsKey, db) {
     const { rows, texts, missing } = await findMissing(db, wanted);
     if (missing.size) return { ready: 1 - missing.size / texts.size };
     const stored = new Map<string | undefined, Int8Array>();
@@ -53,7 +53,7 @@ export const loadVectors = task({
 export const embedCorpus = job({
   name: 'retrieval.embed',
   timeoutSeconds: 600,
-  async run(wanted: Wanted, { db, ports, offload, enqueue }) {
+  async run(wanted: EmbeddingsKey, { db, ports, offload, enqueue }) {
     const { project, model } = wanted;
     const missing = await offload(listUnembedded, wanted);
     const embed = (texts: string[]) => ports.models.embed({ project, model, texts });

@@ -1,5 +1,5 @@
 /** What "Try a question" says when meaning counts less than it should. */
-export const NOTES = {
+export const EMBEDDING_NOTES = {
   silent: (model: string) => ({
     en: `The model ${model} did not answer in time.`,
     zh: `模型 ${model} 响应超时。`,

@@ -8,10 +8,10 @@ import { addMeaning } from '@/lib/domain/retrieval/meaning';
 import { rank } from '@/lib/domain/retrieval/rank';
 import { createRetriever, type Embedder, type Match, type Retriever } from '@/lib/domain/retrieval/retriever';
 import { buildIndex, matchWords } from '@/lib/domain/retrieval/words';
-import { task } from '../platform/background';
 import { readRevisionRows, readRows } from '../corpora/rows';
-import type { Core } from '../platform/services';
-import { Meaning } from './meaning';
+import { task } from '../platform/background';
+import type { Platform } from '../platform/services';
+import { CorpusEmbeddings } from './corpus-embeddings';
 import { readSavedRows } from './saved-rows';
 
 /** A corpus version. An editor's view of it has the row ids of one revision, and perhaps unsaved edits. */
@@ -41,21 +41,22 @@ export const indexCorpus = task({
   run: async (source: Source, db) => buildIndex(await readSource(db, source)),
 });
 
-async function build(core: Core, source: Source) {
-  const reading = readSource(core.db, source);
+async function build(platform: Platform, source: Source) {
+  const reading = readSource(platform.db, source);
   const early = await Promise.race([reading, sleep(HEAD_START_MS)]);
   // Each thread reads the rows itself: copying them over in one piece would stall this one.
-  const indexing = early && isSmall(early) ? buildIndex(early) : core.offload(indexCorpus, source);
+  const indexing = early && isSmall(early) ? buildIndex(early) : platform.offload(indexCorpus, source);
   const [rows, index] = await Promise.all([reading, indexing]);
-  const meanings = new Map<string, Meaning>();
+  const meanings = new Map<string, CorpusEmbeddings>();
   function meaningBy(model: string) {
     const meaning =
-      meanings.get(model) ?? new Meaning(core, { project: source.project, fingerprint: source.fingerprint, model });
+      meanings.get(model) ??
+      new CorpusEmbeddings(platform, { project: source.project, fingerprint: source.fingerprint, model });
     meanings.set(model, meaning);
     return meaning;
   }
   async function hybrid(query: string, top: number, embedder: Embedder, onWordsAlone?: () => void) {
-    const isOutOfReach = core.link.degraded && !meanings.has(embedder.model);
+    const isOutOfReach = platform.link.degraded && !meanings.has(embedder.model);
     const meant = isOutOfReach ? undefined : await meaningBy(embedder.model).of(query, embedder);
     if (query && (!meant || meant.embedding.length !== meant.entries.mean.length)) onWordsAlone?.();
     const byWords = matchWords(index, query, top);
@@ -63,7 +64,7 @@ async function build(core: Core, source: Source) {
   }
   const { search } = createRetriever(rows, index);
   // A row may be erased while this version is served, and is then passed over.
-  const erased = () => core.erasures.known.rowsOf(source.project, source.fingerprint);
+  const erased = () => platform.erasures.known.rowsOf(source.project, source.fingerprint);
   const kept = (matches: Match[], top: number) => matches.filter(({ row }) => isKept(row, erased())).slice(0, top);
   return {
     search: (query: string, top: number) => kept(search(query, top + erased().length), top),
@@ -78,19 +79,20 @@ type Built = Awaited<ReturnType<typeof build>>;
 
 /** Bundles hold on to the retrievers that they serve, so these only save building one twice. */
 function cached(mostRows: number) {
-  const retrieverCache = () => new LRUCache<string, Built, { core: Core; source: Source }>({
-    maxSize: mostRows,
-    sizeCalculation: ({ rows }) => Math.min(mostRows, rows.length + 1000),
-    ttl: 10 * 60_000,
-    ttlAutopurge: true,
-    updateAgeOnGet: true,
-    ignoreFetchAbort: true,
-    fetchMethod: (_key, _stale, { context }) => build(context.core, context.source),
-  });
-  return (core: Core, source: Source) => {
+  const retrieverCache = () =>
+    new LRUCache<string, Built, { platform: Platform; source: Source }>({
+      maxSize: mostRows,
+      sizeCalculation: ({ rows }) => Math.min(mostRows, rows.length + 1000),
+      ttl: 10 * 60_000,
+      ttlAutopurge: true,
+      updateAgeOnGet: true,
+      ignoreFetchAbort: true,
+      fetchMethod: (_key, _stale, { context }) => build(context.platform, context.source),
+    });
+  return (platform: Platform, source: Source) => {
     // An erasure rewrites old revisions, which an editor may still search.
-    const key = fingerprintOf('index', JSON.stringify([source, source.draft && core.erasures.known.latest]));
-    return core.instances.of(retrieverCache).forceFetch(key, { context: { core, source } });
+    const key = fingerprintOf('index', JSON.stringify([source, source.draft && platform.erasures.known.latest]));
+    return platform.instances.of(retrieverCache).forceFetch(key, { context: { platform, source } });
   };
 }
 
@@ -98,16 +100,16 @@ const loadServed = cached(300_000);
 export const loadDraftRetriever = cached(120_000);
 
 /** The retriever of a corpus version, built once, off the event loop. */
-export const loadRetriever = (core: Core, project: string, fingerprint: string): Promise<Retriever> =>
-  loadServed(core, { project, fingerprint });
+export const loadRetriever = (platform: Platform, project: string, fingerprint: string): Promise<Retriever> =>
+  loadServed(platform, { project, fingerprint });
 
 export const loadSavedRetriever = (
-  core: Core,
+  platform: Platform,
   project: string,
   fingerprint: string,
   file: string,
-): Promise<Retriever> => loadServed(core, { project, fingerprint, file });
+): Promise<Retriever> => loadServed(platform, { project, fingerprint, file });
 
 /** What stands behind a retriever that was loaded here. */
-export const rowsOf = (retriever: Retriever) => (retriever as Built).rows;
-export const meaningOf = (retriever: Retriever, model: string) => (retriever as Built).meaningBy(model);
+export const rowsOfRetriever = (retriever: Retriever) => (retriever as Built).rows;
+export const embeddingsOf = (retriever: Retriever, model: string) => (retriever as Built).meaningBy(model);

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { type Delivery, deliver, type Event } from '@/lib/adapters/webhooks/deliver';
 import type { Topic } from '@/lib/domain/notifications/topics';
 import { Problem } from '@/lib/domain/problem';
-import { type Webhooks } from '@/lib/runtime/ports/actions';
-import { type Core } from '../platform/services';
+import type { Webhooks } from '@/lib/runtime/ports/actions';
+import type { Platform } from '../platform/services';
 
 export const secretBinding = (project: string, id: string) => JSON.stringify(['webhook', project, id]);
 
@@ -12,7 +12,7 @@ const SIGNED = `SELECT project, id, url, secret FROM "Webhook" WHERE kind = 'sig
 type Stored = { project: string; id: string; url: string; secret: string };
 
 async function send(
-  { secrets }: Core,
+  { secrets }: Platform,
   id: string,
   webhook: Stored | null | undefined,
   event: Event,
@@ -30,26 +30,26 @@ async function send(
 }
 
 /** Sends one signed event to a webhook that an admin has set up. */
-export async function callWebhook(core: Core, project: string, id: string, event: Event, timeoutMs = 15_000) {
-  const webhook = await core.db.webhook.findFirst({ where: { project, id, kind: 'signed' } });
-  return send(core, id, webhook, event, timeoutMs);
+export async function callWebhook(platform: Platform, project: string, id: string, event: Event, timeoutMs = 15_000) {
+  const webhook = await platform.db.webhook.findFirst({ where: { project, id, kind: 'signed' } });
+  return send(platform, id, webhook, event, timeoutMs);
 }
 
 export type CallWebhook = (project: string, id: string, event: Event, timeoutMs: number) => Promise<Delivery>;
 
 /** The same for the path of a turn, with the addresses held in memory. */
-export async function followWebhooks(core: Core): Promise<CallWebhook> {
+export async function followWebhooks(platform: Platform): Promise<CallWebhook> {
   let webhooks: Stored[] = [];
-  await core.changes.hold(
+  await platform.changes.hold(
     'webhooks',
-    async () => (await core.db.pool.query<Stored>(SIGNED)).rows,
+    async () => (await platform.db.pool.query<Stored>(SIGNED)).rows,
     (signed) => {
       webhooks = signed;
     },
   );
   return (project, id, event, timeoutMs) => {
     const webhook = webhooks.find((candidate) => candidate.project === project && candidate.id === id);
-    return send(core, id, webhook, event, timeoutMs);
+    return send(platform, id, webhook, event, timeoutMs);
   };
 }
 
@@ -61,5 +61,5 @@ export const lookupsThrough = (call: CallWebhook): Webhooks => ({
   },
 });
 
-export const subscribersOf = ({ db }: Core, project: string, topic: Topic) =>
+export const subscribersOf = ({ db }: Platform, project: string, topic: Topic) =>
   db.webhook.findMany({ where: { project, topics: { has: topic } }, select: { id: true }, orderBy: { id: 'asc' } });

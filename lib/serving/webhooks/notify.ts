@@ -1,9 +1,9 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import { inProject } from '@/lib/domain/access/project-link';
-import { type Mail, type Topic, topicsOf } from '@/lib/domain/notifications/topics';
+import { type Topic, topicsOf } from '@/lib/domain/notifications/topics';
 import type { Wording } from '@/lib/domain/wording';
 
-export type Notice = {
+export type Notification = {
   project: string;
   /** Such as `release.review_requested`. It decides the topic, and is a signed webhook's `type`. */
   kind: string;
@@ -16,16 +16,19 @@ export type Notice = {
   to?: string[];
   /** Ids and names for a program that receives it. */
   data?: object;
-  /** Notices of one thread arrive in order. */
+  /** Notifications of one thread arrive in order. */
   thread?: string;
   /** Subscribers of this topic know already. */
   except?: Topic;
 };
 
-export type Content = Pick<Notice, 'title' | 'body' | 'link' | 'data'> & { names?: string[]; recipients: string[] };
+export type NotificationContent = Pick<Notification, 'title' | 'body' | 'link' | 'data'> & {
+  names?: string[];
+  recipients: string[];
+};
 
 /** Puts a message in the outbox for each webhook that should get it, and counts them. They go only if `tx` commits. */
-export async function notify(tx: Transaction, { project, kind, thread, except, to = [], ...message }: Notice) {
+export async function notify(tx: Transaction, { project, kind, thread, except, to = [], ...message }: Notification) {
   const webhooks = await tx.webhook.findMany({ where: { project }, orderBy: { id: 'asc' } });
   if (webhooks.length === 0) return 0;
   const people = to.length ? await tx.user.findMany({ where: { id: { in: to }, members: { some: { project } } } }) : [];
@@ -35,11 +38,11 @@ export async function notify(tx: Transaction, { project, kind, thread, except, t
     const knows = except && webhook.topics.includes(except);
     const subscribed = !knows && topicsOf(kind).some((topic) => webhook.topics.includes(topic));
     const recipients = [
-      ...((subscribed && (webhook.mail)?.to) || []),
+      ...((subscribed && webhook.mail?.to) || []),
       ...(webhook === postman ? people.map(({ email }) => email) : []),
     ];
     if (webhook.kind === 'email' ? recipients.length === 0 : !subscribed) return [];
-    const content: Content = { ...message, link, names: people.map(({ name }) => name), recipients };
+    const content: NotificationContent = { ...message, link, names: people.map(({ name }) => name), recipients };
     return { project, webhook: webhook.id, kind, thread, content: JSON.stringify(content) };
   });
   return (await tx.notice.createMany({ data })).count;

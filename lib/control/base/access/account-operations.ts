@@ -6,17 +6,17 @@ import { Problem } from '@/lib/domain/problem';
 import { DEFAULT_POLICIES, justMe } from '@/lib/domain/release/policy';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
-import { hashPassword, openedBy } from './credentials';
+import { hashPassword, matchingPassword } from './credentials';
 import { createFirstAdmin } from './first-run';
 import { readInvite, spendInvite } from './invites';
-import { dropUnused, endLinks, lockAccount } from './reach';
+import { dropUnusedCredentials, endLinks, lockAccount } from './reach';
 
 const Account = z.object({ email: z.string(), name: z.string() });
 
 /** Sets the password of these credentials, which ends their logins, their sign-on and any link that could replace them. */
 async function setPassword(tx: Transaction, userId: string, ids: string[], passwordHash: string, action: string) {
   await tx.credential.updateMany({ where: { id: { in: ids } }, data: { passwordHash, ssoSubject: null } });
-  await dropUnused(tx, userId);
+  await dropUnusedCredentials(tx, userId);
   const { name, email, members } = await tx.user.findUniqueOrThrow({
     where: { id: userId },
     include: { members: true },
@@ -139,7 +139,7 @@ export const changePassword = operation({
   output: Account,
   async handler({ current, password }, { db, userId, credentials }) {
     const held = await db.credential.findMany({ where: { id: { in: credentials } } });
-    const ids = (await openedBy(current, held)).map(({ id }) => id);
+    const ids = (await matchingPassword(current, held)).map(({ id }) => id);
     if (!ids.length) {
       throw new Problem(403, 'wrong_password', {
         cause: { en: 'The current password is wrong.', zh: '当前密码不正确。' },

@@ -1,11 +1,11 @@
 import type { Database } from '@/lib/adapters/database/client';
-import { type Actor, may, PERMISSIONS, type Permission, ROLE_NAMES, type Role } from '@/lib/domain/access/permissions';
+import type { SignedIn } from '@/lib/control/base/operation';
+import { type Actor, may, PERMISSIONS, type Permission, ROLE_NAMES } from '@/lib/domain/access/permissions';
 import { notFound, Problem } from '@/lib/domain/problem';
 import type { Locale } from '@/lib/domain/wording';
 import type { Context } from '../operation';
-import type { Login } from '@/lib/control/base/operation';
 
-export type Caller = Login | { userId: string; key: { id: string; project: string; environment: string } };
+export type Principal = SignedIn | { userId: string; key: { id: string; project: string; environment: string } };
 
 export function requirePermission(actor: Actor, permission: Permission) {
   if (may(actor, permission)) return;
@@ -29,7 +29,12 @@ export function requirePermission(actor: Actor, permission: Permission) {
 }
 
 /** Reads the roles afresh, so that removing one takes effect at the next call. */
-export async function authorize(db: Database, caller: Caller, project: string, permission: Permission): Promise<Actor> {
+export async function authorize(
+  db: Database,
+  caller: Principal,
+  project: string,
+  permission: Permission,
+): Promise<Actor> {
   const { userId } = caller;
   const key = 'key' in caller ? caller.key : undefined;
   const member = await db.member.findUnique({

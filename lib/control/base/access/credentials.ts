@@ -19,7 +19,7 @@ async function passwordMatches(password: string, stored?: string | null): Promis
 }
 
 /** Those that have this password. Takes as long without any, so that timing does not tell who has an account. */
-export async function openedBy<Held extends { passwordHash: string | null }>(password: string, held: Held[]) {
+export async function matchingPassword<Held extends { passwordHash: string | null }>(password: string, held: Held[]) {
   const hashes = held.length ? held.map(({ passwordHash }) => passwordHash) : [null];
   const matches = await Promise.all(hashes.map((stored) => passwordMatches(password, stored)));
   return held.filter((_, at) => matches[at]);

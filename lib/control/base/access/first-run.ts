@@ -19,7 +19,7 @@ export async function createFirstAdmin(
   { passwordHash, ...person }: { email: string; name: string; passwordHash: string },
 ) {
   const user = await tx.user.create({ data: person });
-  const members = { create: { project: DEFAULT_PROJECT, userId: user.id, roles: ['admin'] } };
+  const members = { create: { project: DEFAULT_PROJECT, userId: user.id, roles: ['admin' as const] } };
   await tx.credential.create({ data: { userId: user.id, passwordHash, members } });
   await tx.invite.deleteMany({ where: { userId: null } });
   const by = { project: DEFAULT_PROJECT, actor: { userId: user.id, name: user.name } };

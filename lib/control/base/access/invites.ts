@@ -1,9 +1,9 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import { Problem } from '@/lib/domain/problem';
 import { DAY_MS } from '@/lib/domain/time';
-import { newToken } from './credentials';
 import { hashToken } from '@/lib/serving/platform/keyring';
-import { reachOf } from './reach';
+import { newToken } from './credentials';
+import { projectsOpenedBy } from './reach';
 
 const VALID_MS = 7 * DAY_MS;
 
@@ -30,7 +30,7 @@ const valid = (token: string) => ({ tokenHash: hashToken(token), expiresAt: { gt
 /** Whom a link is for, and the projects that it opens now. It dies with its issuer's right to make it. */
 export async function readInvite(tx: Transaction, token: string) {
   const { user, issuerId } = (await tx.invite.findFirst({ where: valid(token), include: { user: true } })) ?? {};
-  const projects = user && issuerId ? await reachOf(tx, issuerId, user.id) : [];
+  const projects = user && issuerId ? await projectsOpenedBy(tx, issuerId, user.id) : [];
   if (!user || !projects.length) throw spentLink();
   return { user, issuerId, projects };
 }

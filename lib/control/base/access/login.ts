@@ -1,11 +1,11 @@
-import { type Login } from '../operation';
 import type { Database, Transaction } from '@/lib/adapters/database/client';
 import type { Credential, User } from '@/lib/adapters/database/generated/client';
 import { Problem } from '@/lib/domain/problem';
 import { DAY_MS, HOUR_MS } from '@/lib/domain/time';
 import { routine } from '@/lib/serving/platform/background';
-import { openedBy } from './credentials';
 import { hashToken } from '@/lib/serving/platform/keyring';
+import type { SignedIn } from '../operation';
+import { matchingPassword } from './credentials';
 
 const WINDOW_MINUTES = 15;
 /** The tight limit includes the address, so that a stranger cannot lock somebody out with ten tries. */
@@ -48,13 +48,13 @@ function tooManyAttempts({ until, most }: { until: Date; most: number }) {
 const proofOf = ({ passwordHash }: { passwordHash: string | null }) => hashToken(`login ${passwordHash}`);
 
 /** What a login has shown: some passwords, or that the sign-on provider vouched for the address. */
-export type Shown = { proofs: string[] } | { ssoEpoch: number };
+export type LoginProof = { proofs: string[] } | { ssoEpoch: number };
 
-export const shownBy = (credentials: Credential[]): Shown => ({ proofs: credentials.map(proofOf) });
+export const passwordProofOf = (credentials: Credential[]): LoginProof => ({ proofs: credentials.map(proofOf) });
 
 /** What a login's cookie is made from. */
 export type Account = ReturnType<typeof accountOf>;
-export const accountOf = ({ id, name, email }: User, shown: Shown) => ({ id, name, email, shown });
+export const accountOf = ({ id, name, email }: User, shown: LoginProof) => ({ id, name, email, shown });
 
 export const LOGIN_MS = 14 * DAY_MS;
 
@@ -62,10 +62,11 @@ export const LOGIN_MS = 14 * DAY_MS;
 export const endLogin = (db: Transaction, id: string) =>
   db.endedLogin.createMany({ data: { id, until: new Date(Date.now() + LOGIN_MS + DAY_MS) }, skipDuplicates: true });
 
-export const hasEnded = async (db: Transaction, id: string) => !!(await db.endedLogin.findUnique({ where: { id } }));
+export const hasLoginEnded = async (db: Transaction, id: string) =>
+  !!(await db.endedLogin.findUnique({ where: { id } }));
 
 /** Nothing, once what the login has shown is out of date. */
-export async function readLogin(db: Transaction, userId: string, shown: Shown): Promise<Login | undefined> {
+export async function readLogin(db: Transaction, userId: string, shown: LoginProof): Promise<SignedIn | undefined> {
   const held = await db.credential.findMany({ where: { userId }, include: { user: { select: { loginEpoch: true } } } });
   const credentials = held
     .filter((one) => ('proofs' in shown ? shown.proofs.includes(proofOf(one)) : shown.ssoEpoch === one.user.loginEpoch))
@@ -93,8 +94,8 @@ export async function logIn(db: Database, given: { email: string; password: stri
     throw tooManyAttempts(exceeded);
   }
   const user = await db.user.findUnique({ where: { email }, include: { credentials: true } });
-  const opened = await openedBy(given.password, user?.credentials ?? []);
+  const opened = await matchingPassword(given.password, user?.credentials ?? []);
   if (!user || !opened.length) return null;
   await forgive();
-  return accountOf(user, shownBy(opened));
+  return accountOf(user, passwordProofOf(opened));
 }

@@ -1,17 +1,24 @@
-import { hooksFor } from '@/lib/serving/platform/hooks';
 import { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Credential, Member, User } from '@/lib/adapters/database/generated/client';
 import { Email, Password, PersonName } from '@/lib/domain/access/account';
 import { ROLES } from '@/lib/domain/access/permissions';
 import { notFound, Problem } from '@/lib/domain/problem';
+import { hooksFor } from '@/lib/serving/platform/hooks';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
 import { listOf, pageOf, paging } from '../paging';
-import { Base, refuseStale } from '../stale';
-import { hashPassword, openedBy } from './credentials';
+import { BaseState, refuseStale } from '../stale';
+import { hashPassword, matchingPassword } from './credentials';
 import { createInvite } from './invites';
-import { dropUnused, endLinks, issuerOf, lockAccount, reachOf, trustedIn } from './reach';
+import {
+  dropUnusedCredentials,
+  endLinks,
+  findTrustedCredential,
+  issuerOf,
+  lockAccount,
+  projectsOpenedBy,
+} from './reach';
 
 const Roles = z
   .array(z.enum(ROLES))
@@ -28,7 +35,7 @@ const MemberView = z.object({
 const include = { user: true, credential: true };
 const view = ({ user, credential, roles }: Pick<Member, 'roles'> & { user: User; credential: Credential }) => ({
   ...user,
-  roles: roles,
+  roles,
   invited: !credential.passwordHash && !user.ssoSubject,
 });
 
@@ -91,11 +98,11 @@ export const addMember = operation({
         data: { name, ssoSubject: null, loginEpoch: { increment: 1 } },
       });
       if (fresh.count) await tx.invite.deleteMany({ where: { userId } });
-      await dropUnused(tx, userId);
+      await dropUnusedCredentials(tx, userId);
       const issued = { userId, issuerId: await issuerOf(tx, context) };
-      const trusted = await trustedIn(tx, project, userId);
+      const trusted = await findTrustedCredential(tx, project, userId);
       // A password in the call always opens this project, and never replaces one that opens another.
-      const [kept] = trusted && password ? await openedBy(password, [trusted]) : [trusted];
+      const [kept] = trusted && password ? await matchingPassword(password, [trusted]) : [trusted];
       const credential = kept ?? (await tx.credential.create({ data: { ...issued, passwordHash } }));
       const data = { project, userId, roles, credentialId: credential.id };
       const added = await tx.member.createMany({ data, skipDuplicates: true });
@@ -121,7 +128,7 @@ export const changeRoles = operation({
   summary: "Change a member's roles",
   route: 'PATCH /members/{id}',
   permission: 'member:manage',
-  input: z.object({ id: z.string(), roles: Roles, base: Base }),
+  input: z.object({ id: z.string(), roles: Roles, base: BaseState }),
   output: MemberView,
   handler: ({ id, roles, base }, context) =>
     context.db.$transaction(async (tx) => {
@@ -177,7 +184,7 @@ export const inviteAgain = operation({
     context.db.$transaction(async (tx) => {
       const { user } = await lockMember(tx, context.project, id);
       const issuerId = await issuerOf(tx, context);
-      await endLinks(tx, id, await reachOf(tx, issuerId, id));
+      await endLinks(tx, id, await projectsOpenedBy(tx, issuerId, id));
       const path = await createInvite(tx, { userId: id, issuerId });
       await audit(tx, context, { action: 'member.invited', subject: `member:${id}`, after: { name: user.name } });
       return { inviteLink: context.origin + path };

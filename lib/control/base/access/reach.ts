@@ -21,7 +21,7 @@ async function adminsOf(tx: Transaction, projects: string[]) {
 }
 
 /** A password of this person that nobody but they and this project's own admins can have chosen. */
-export async function trustedIn(tx: Transaction, project: string, userId: string) {
+export async function findTrustedCredential(tx: Transaction, project: string, userId: string) {
   const issuers = [{ issuerId: null }, { issuerId: { in: await adminsOf(tx, [project]) } }];
   return tx.credential.findFirst({
     where: { userId, passwordHash: { not: null }, members: { some: {} }, OR: issuers },
@@ -30,7 +30,7 @@ export async function trustedIn(tx: Transaction, project: string, userId: string
 }
 
 /** The person's projects that a link from this issuer opens. */
-export async function reachOf(tx: Transaction, issuerId: string, userId: string) {
+export async function projectsOpenedBy(tx: Transaction, issuerId: string, userId: string) {
   const administered = await tx.member.findMany({ where: { credentialId: issuerId, roles: { has: 'admin' } } });
   const where = { userId, project: { in: administered.map(({ project }) => project) } };
   return (await tx.member.findMany({ where })).map(({ project }) => project);
@@ -52,5 +52,5 @@ export async function endLinks(tx: Transaction, userId: string, projects: string
 }
 
 /** Ends the passwords, and with them the logins, that open nothing any more. */
-export const dropUnused = (tx: Transaction, userId: string) =>
+export const dropUnusedCredentials = (tx: Transaction, userId: string) =>
   tx.credential.deleteMany({ where: { userId, members: { none: {} } } });

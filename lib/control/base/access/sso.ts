@@ -2,7 +2,7 @@ import type { Database, Transaction } from '@/lib/adapters/database/client';
 import type { User } from '@/lib/adapters/database/generated/client';
 import { audit } from '../audit/audit';
 import { addressesIn, type Claims, needsUserinfo } from './claims';
-import { type Account, accountOf, readLogin, shownBy } from './login';
+import { type Account, accountOf, passwordProofOf, readLogin } from './login';
 import { lockAccount } from './reach';
 
 export type Identity = {
@@ -13,7 +13,7 @@ export type Identity = {
 };
 
 /** With `link`, the password of that address can prove what the provider could not. */
-export type Refusal = {
+export type SignOnRefusal = {
   refused: 'denied' | 'no_address' | 'not_member' | 'unverified' | 'taken';
   email?: string;
   link?: PendingLink;
@@ -42,7 +42,7 @@ const bind = (db: Database, email: string, issuer: string, ssoSubject: string) =
   });
 
 /** The member who signed on, or why there is none. Nobody is created here: an admin adds people first. */
-export async function signOn(db: Database, { issuer, token, userinfo }: Identity): Promise<Account | Refusal> {
+export async function signOn(db: Database, { issuer, token, userinfo }: Identity): Promise<Account | SignOnRefusal> {
   const ssoSubject = `${issuer.configured} ${token.sub}`;
   const bound = await db.user.findFirst({ where: { ssoSubject, ...isMember } });
   if (bound) return inEveryProject(bound);
@@ -59,7 +59,7 @@ export async function signOn(db: Database, { issuer, token, userinfo }: Identity
     where: { credentials: { some: { ssoSubject, ...isMember } } },
     include: { credentials: { where: { ssoSubject } } },
   });
-  if (linked) return accountOf(linked, shownBy(linked.credentials));
+  if (linked) return accountOf(linked, passwordProofOf(linked.credentials));
 
   const taken = await db.user.findFirst({ where: { email: { in: vouched }, ...isMember } });
   const email = taken?.email ?? claimed;

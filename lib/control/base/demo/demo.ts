@@ -1,7 +1,7 @@
-import { type Services } from '@/lib/serving/platform/services';
 import { z } from 'zod';
 import { ROLES } from '@/lib/domain/access/permissions';
 import { LOCALES } from '@/lib/domain/wording';
+import type { Services } from '@/lib/serving/platform/services';
 import { operation } from '../operation';
 
 const Demo = z.object({

@@ -3,7 +3,10 @@ import { notFound } from '@/lib/domain/problem';
 import type { Policy } from '@/lib/domain/release/policy';
 
 /** Everything that changes a release or a policy takes turns on this lock. Returns the policy as it then is. */
-export async function lockEnvironment(tx: Transaction, { project, environment }: { project: string; environment: string }) {
+export async function lockEnvironment(
+  tx: Transaction,
+  { project, environment }: { project: string; environment: string },
+) {
   const [locked] = await tx.$queryRaw<{ policy: Policy }[]>`
     SELECT policy FROM "Environment" WHERE project = ${project} AND id = ${environment} FOR NO KEY UPDATE`;
   if (!locked) throw notFound({ en: 'environment', zh: '环境' }, environment);

@@ -1,13 +1,13 @@
-import { hooksFor } from '@/lib/serving/platform/hooks';
-import { ById } from '../fields';
 import { z } from 'zod';
 import { Slug } from '@/lib/control/base/slug';
-import { lockEnvironment } from './locks';
 import { Problem } from '@/lib/domain/problem';
 import { DEFAULT_POLICIES } from '@/lib/domain/release/policy';
+import { hooksFor } from '@/lib/serving/platform/hooks';
 import { requireEnvironment } from '../access/authorize';
 import { audit } from '../audit/audit';
+import { ById } from '../fields';
 import { operation } from '../operation';
+import { lockEnvironment } from './locks';
 
 export const addEnvironment = operation({
   name: 'environments.create',
@@ -19,7 +19,7 @@ export const addEnvironment = operation({
   status: 201,
   async handler({ id, like }, context) {
     const model = await requireEnvironment(context, like);
-    const after = { policy: model.policy as object, idleHours: model.idleHours };
+    const after = { policy: model.policy, idleHours: model.idleHours };
     await context.db.$transaction(async (tx) => {
       const { count } = await tx.environment.createMany({
         data: { project: context.project, id, ...after },

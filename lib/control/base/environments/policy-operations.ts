@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import type { Environment } from '@/lib/adapters/database/generated/client';
 import { ById, OptionalReason } from '@/lib/control/base/fields';
-import { lockEnvironment } from './locks';
 import { changePolicy, Policy, PolicyChange } from '@/lib/domain/release/policy';
 import { requireEnvironment } from '../access/authorize';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
 import { listOf } from '../paging';
-import { Base, refuseStale } from '../stale';
+import { BaseState, refuseStale } from '../stale';
+import { lockEnvironment } from './locks';
 
 const EnvironmentView = z.object({ id: z.string(), policy: Policy, idleHours: z.number() });
 const view = ({ id, policy, idleHours }: Environment) => ({ id, policy: policy, idleHours });
@@ -53,7 +53,7 @@ export const changeEnvironment = operation({
       .optional()
       .describe('A conversation ends after this long without a turn'),
     reason: OptionalReason,
-    base: Base,
+    base: BaseState,
   }),
   output: EnvironmentView,
   handler: ({ id, policy: change, idleHours, reason, base }, context) =>

@@ -5,18 +5,18 @@ import { type Delivery, deliver } from '@/lib/adapters/webhooks/deliver';
 import { type Mail, WebhookKind } from '@/lib/domain/notifications/topics';
 import { Problem } from '@/lib/domain/problem';
 import { localeOf } from '@/lib/domain/wording';
-import type { Core } from '@/lib/serving/platform/services';
+import type { Platform } from '@/lib/serving/platform/services';
 import { secretBinding } from '@/lib/serving/webhooks/call';
-import type { Content } from '@/lib/serving/webhooks/notify';
+import type { NotificationContent } from '@/lib/serving/webhooks/notify';
 
 const TIMEOUT_MS = 15_000;
 const FOR = { en: 'For: ', zh: '请关注：' };
 
 /** One try, in the webhook's own protocol and language. */
-export async function sendNotice(
-  { secrets }: Core,
+export async function sendNotification(
+  { secrets }: Platform,
   webhook: Webhook,
-  { id, kind: type, content }: { id: string; kind: string; content: Content },
+  { id, kind: type, content }: { id: string; kind: string; content: NotificationContent },
 ): Promise<Delivery> {
   const { project, url } = webhook;
   const [kind, locale] = [WebhookKind.parse(webhook.kind), localeOf(webhook.locale)];

@@ -1,10 +1,10 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import { Problem } from '@/lib/domain/problem';
-import { servedNeeds } from './needs';
+import { servedRequirements } from './requirements';
 
 /** Throws if a bundle that customers are being served calls this provider. */
 export async function requireUnused(db: Transaction, project: string, id: string) {
-  const users = (await servedNeeds(db, { project })).filter(({ needs }) => needs.providers.includes(id));
+  const users = (await servedRequirements(db, { project })).filter(({ needs }) => needs.providers.includes(id));
   if (!users.length) return;
   const prompts = [...new Set(users.map(({ prompt }) => prompt))].sort();
   throw new Problem(409, 'provider_in_use', {

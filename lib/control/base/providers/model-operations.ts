@@ -7,7 +7,7 @@ import { priceOf } from '@/lib/serving/models/catalog';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
 import { listOf } from '../paging';
-import { Base, lockSettings, refuseStale } from '../stale';
+import { BaseState, lockSettings, refuseStale } from '../stale';
 import { requireUnlimited } from './prices';
 
 const Switch = z.enum(['auto', 'open', 'closed']);
@@ -85,7 +85,7 @@ export const changeModel = operation({
     switch: Switch.optional().describe('open: never call it. closed: always call it. auto: by its health.'),
     price: Price.nullish(),
     reason: z.string().trim().max(1000).optional(),
-    base: Base,
+    base: BaseState,
   }),
   output: z.object({ model: z.string(), switch: Switch, price: Price.nullable() }),
   handler: ({ model, switch: position, price, reason, base }, context) =>

@@ -1,6 +1,6 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import { Problem } from '@/lib/domain/problem';
-import { servedNeeds } from './needs';
+import { servedRequirements } from './requirements';
 
 type Place = { project: string; environment: string };
 
@@ -40,14 +40,14 @@ const priceNeeded = (models: string[]) =>
 /** Throws if a key with a spend limit could call none of the paid models that are served here. */
 export async function requireSomePrice(db: Transaction, place: Place) {
   const priced = await pricedModels(db, place.project);
-  const models = [...new Set((await servedNeeds(db, place)).flatMap(({ needs }) => needs.paidModels))];
+  const models = [...new Set((await servedRequirements(db, place)).flatMap(({ needs }) => needs.paidModels))];
   if (models.length && !models.some((model) => priced.has(model))) throw priceNeeded(models);
 }
 
 /** Throws if a key with a spend limit reaches this model, and so relies on its price. */
 export async function requireUnlimited(db: Transaction, project: string, model: string) {
   const limited = await limitedEnvironments(db, project);
-  const served = await servedNeeds(db, { project });
+  const served = await servedRequirements(db, { project });
   if (served.some(({ environment, needs }) => limited.has(environment) && needs.paidModels.includes(model)))
     throw priceNeeded([model]);
 }

@@ -1,17 +1,17 @@
 import { z } from 'zod';
 import type { Provider as Stored } from '@/lib/adapters/database/generated/client';
-import { PROVIDER_KINDS, type ProviderKind } from '@/lib/adapters/providers/kinds';
+import { PROVIDER_KINDS } from '@/lib/adapters/providers/kinds';
 import { PRACTICE, practice } from '@/lib/adapters/providers/practice';
 import { PRESETS } from '@/lib/adapters/providers/protocols/presets';
 import { Name } from '@/lib/domain/name';
 import { worded } from '@/lib/domain/parse';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { ModelFailure } from '@/lib/runtime/model/failure';
-import { connect, keyBinding, TEST_MESSAGES } from '@/lib/serving/models/connections';
+import { connectProvider, keyBinding, TEST_MESSAGES } from '@/lib/serving/models/connections';
 import { audit } from '../audit/audit';
 import { type Context, operation } from '../operation';
 import { listOf, Moment, pageOf, paging } from '../paging';
-import { Base, lockSettings, refuseStale } from '../stale';
+import { BaseState, lockSettings, refuseStale } from '../stale';
 import { requireUnused } from './in-use';
 
 const TEST_TIMEOUT_MS = 20_000;
@@ -135,7 +135,7 @@ export const putProvider = operation({
     kind: Kind,
     baseUrl: BaseUrl.optional().describe("By default the stored address, or else the kind's own"),
     apiKey: ApiKey.optional().describe('Leave it out to keep the stored key, which needs the same address'),
-    base: Base,
+    base: BaseState,
   }),
   output: ProviderView,
   handler: ({ id, kind, baseUrl: given, apiKey, base }, context) =>
@@ -205,7 +205,7 @@ export const testProvider = operation({
     error: z.string().optional(),
   }),
   async handler({ id, model }, context) {
-    const provider = id === PRACTICE ? practice : connect(await storedProvider(context, id), context.secrets);
+    const provider = id === PRACTICE ? practice : connectProvider(await storedProvider(context, id), context.secrets);
     const startedAt = Date.now();
     try {
       const found = model

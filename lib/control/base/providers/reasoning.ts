@@ -1,8 +1,8 @@
 import { announceChange } from '@/lib/adapters/database/changes';
-import type { Core } from '@/lib/serving/platform/services';
+import type { Platform } from '@/lib/serving/platform/services';
 
 /** Stored, because a stream cannot take back what it has sent: every replica must know before its first turn. */
-export async function noteStartsInReasoning({ db }: Core, project: string, model: string) {
+export async function noteStartsInReasoning({ db }: Platform, project: string, model: string) {
   const where = { project_model: { project, model } };
   if ((await db.modelSetting.findUnique({ where }))?.startsInReasoning) return;
   await db.$transaction(async (tx) => {

@@ -5,8 +5,8 @@ import { secretBinding } from '@/lib/serving/webhooks/call';
 import { requireEnvironment } from '../access/authorize';
 import { type Context, operation } from '../operation';
 import { listOf } from '../paging';
-import { type Needs, servedNeeds } from './needs';
 import { limitedEnvironments, pricedModels } from './prices';
+import { type BundleRequirements, servedRequirements } from './requirements';
 
 const GAPS = {
   provider: (id: string) => ({
@@ -44,7 +44,7 @@ export async function readSetup({ db, project, secrets }: Context) {
   const unsigned = webhooks.filter(({ id, secret }) => !secrets.opens(secret, secretBinding(project, id)));
   const has = (list: { id: string }[], wanted: string) => list.some(({ id }) => id === wanted);
   const gaps = (kind: Kind, names: string[]) => names.map((name) => ({ kind, name, message: GAPS[kind](name) }));
-  return (needs: Needs, environment: string) => [
+  return (needs: BundleRequirements, environment: string) => [
     ...gaps(
       'provider',
       needs.providers.filter((id) => !has(providers, id)),
@@ -84,7 +84,7 @@ export const listSetupGaps = operation({
   async handler(asked, context) {
     const { db, project, actor, locale } = context;
     if (asked.environment) await requireEnvironment(context, asked.environment);
-    const served = await servedNeeds(db, { project, environment: asked.environment ?? actor.key?.environment });
+    const served = await servedRequirements(db, { project, environment: asked.environment ?? actor.key?.environment });
     const gapsOf = await readSetup(context);
     const items = served.flatMap(({ id, prompt, environment, needs }) =>
       gapsOf(needs, environment).map((gap) => ({

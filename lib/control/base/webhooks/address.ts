@@ -51,7 +51,11 @@ const Chat = z.object({ url: address(/^https?$/, true), topics: NoReplies });
 const Email = z.object({ url: address(/^smtps?$/, false), topics: NoReplies, mail: Mail });
 
 /** The columns that say where a webhook's calls go, checked for its kind and with its credentials sealed. */
-export function addressOf(input: z.infer<typeof WebhookInput>, before: Webhook | null, { project, secrets }: Context) {
+export function destinationOf(
+  input: z.infer<typeof WebhookInput>,
+  before: Webhook | null,
+  { project, secrets }: Context,
+) {
   const kinds = before ? z.literal(WebhookKind.parse(before.kind)) : WebhookKind;
   const { kind } = parseRequest(z.object({ kind: kinds }), { kind: input.kind ?? before?.kind ?? 'signed' });
   const binding = secretBinding(project, input.id);

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import type { Webhook } from '@/lib/adapters/database/generated/client';
-import { sendNotice } from '@/lib/control/base/notifications/send';
+import { sendNotification } from '@/lib/control/base/notifications/send';
 import { defaultTopics, Mail, Topic, WebhookKind } from '@/lib/domain/notifications/topics';
 import { notFound } from '@/lib/domain/problem';
 import { WebhookId } from '@/lib/domain/prompt/sections/actions';
@@ -10,8 +10,8 @@ import { secretBinding } from '@/lib/serving/webhooks/call';
 import { audit } from '../audit/audit';
 import { operation } from '../operation';
 import { listOf, Moment, pageOf, paging } from '../paging';
-import { Base, lockSettings, refuseStale } from '../stale';
-import { addressOf, WebhookInput } from './address';
+import { BaseState, lockSettings, refuseStale } from '../stale';
+import { destinationOf, WebhookInput } from './address';
 
 const WEBHOOK = { en: 'webhook', zh: 'Webhook' };
 const TEST = {
@@ -60,7 +60,7 @@ export const saveWebhook = operation({
   summary: 'Add or change a webhook. A new signing secret is shown once.',
   route: 'PUT /webhooks/{id}',
   permission: 'connection:manage',
-  input: WebhookInput.extend({ base: Base }),
+  input: WebhookInput.extend({ base: BaseState }),
   output: WebhookView.extend({ secret: z.string().optional() }),
   handler: ({ base, ...input }, context) =>
     context.db.$transaction(async (tx) => {
@@ -70,7 +70,7 @@ export const saveWebhook = operation({
       await lockSettings(tx, project);
       const before = await tx.webhook.findUnique({ where });
       refuseStale(base, before && view(before));
-      const { madeSecret, ...address } = addressOf(input, before, context);
+      const { madeSecret, ...address } = destinationOf(input, before, context);
       const saved = await tx.webhook.upsert({
         where,
         create: {
@@ -106,9 +106,9 @@ export const testWebhook = operation({
     if (!webhook) throw notFound(WEBHOOK, id);
     const started = Date.now();
     const { email } = await context.db.user.findUniqueOrThrow({ where: { id: context.actor.userId } });
-    const recipients = [...((webhook.mail)?.to ?? []), email];
+    const recipients = [...(webhook.mail?.to ?? []), email];
     const content = { ...TEST, link: '/settings/alerts', data: { webhook: id }, recipients };
-    const delivery = await sendNotice(context, webhook, { id: randomUUID(), kind: 'webhook.test', content });
+    const delivery = await sendNotification(context, webhook, { id: randomUUID(), kind: 'webhook.test', content });
     const ms = Date.now() - started;
     return delivery.state === 'done' ? { ok: true, ms } : { ok: false, ms, error: delivery.error[context.locale] };
   },

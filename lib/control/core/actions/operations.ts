@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { audit } from '@/lib/control/base/audit/audit';
 import { type Context, operation } from '@/lib/control/base/operation';
 import { listOf, paging } from '@/lib/control/base/paging';
-import { alreadyDecided, listing, pageFrom, visibleTo } from '@/lib/control/core/inbox/inbox';
+import { alreadyDecided, inboxPage, inboxQuery, visibleTo } from '@/lib/control/core/inbox/inbox';
 import { notFound } from '@/lib/domain/problem';
 import { ActionState, NEEDS_A_PERSON } from '@/lib/serving/actions/action';
-import type { AttemptState } from '@/lib/serving/actions/next-move';
+import type { AttemptState } from '@/lib/serving/actions/decide';
 import { ActionView, actionView, withAttempts } from './view';
 
 async function findAction(context: Context, id: string) {
@@ -32,9 +32,9 @@ export const listActions = operation({
     const found = await context.db.action.findMany({
       where: { ...visibleTo(context), ...filter, AND: waiting ? { state: { in: NEEDS_A_PERSON } } : undefined },
       include: withAttempts,
-      ...listing(waiting, limit, cursor),
+      ...inboxQuery(waiting, limit, cursor),
     });
-    return pageFrom(
+    return inboxPage(
       found.map((action) => actionView(action, context.locale)),
       limit,
     );
@@ -83,8 +83,7 @@ export const decideAction = operation({
     await context.db.$transaction(async (tx) => {
       await tx.$executeRaw`SELECT 1 FROM "Action" WHERE id = ${id} FOR UPDATE`;
       const { attempts, ...action } = await tx.action.findUniqueOrThrow({ where: { id }, include: withAttempts });
-      if (!from.includes(action.state) || (tries ?? attempts.length) !== attempts.length)
-        throw alreadyDecided(action);
+      if (!from.includes(action.state) || (tries ?? attempts.length) !== attempts.length) throw alreadyDecided(action);
       const last = attempts.at(-1);
       if (logs && last) {
         const { step, snapshot } = last;

@@ -1,14 +1,13 @@
 import { z } from 'zod';
 import type { Action, ActionAttempt } from '@/lib/adapters/database/generated/client';
-import { provenance } from '@/lib/control/core/inbox/inbox';
+import { originFields } from '@/lib/control/core/inbox/inbox';
 import type { Locale } from '@/lib/domain/wording';
 import { ActionState, contentOf } from '@/lib/serving/actions/action';
-import { planOf } from '@/lib/domain/release/plan';
 
 const StepState = z.enum(['pending', 'running', 'done', 'failed', 'unknown']);
 
 export const ActionView = z.object({
-  ...provenance,
+  ...originFields,
   name: z.string(),
   title: z.string(),
   description: z.string().optional(),

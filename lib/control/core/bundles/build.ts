@@ -5,10 +5,10 @@ import type { Edits } from '@/lib/domain/corpus/edits';
 import { fingerprint as fingerprintOf } from '@/lib/domain/fingerprint';
 import { notFound } from '@/lib/domain/problem';
 import type { CompiledPrompt } from '@/lib/domain/prompt/compile';
-import { assemble } from '@/lib/serving/bundles/load';
+import { assembleBundle } from '@/lib/serving/bundles/load';
 import { loadVersion, PROMPT, storeVersion } from '@/lib/serving/bundles/versions';
 import { findRevision } from '@/lib/serving/corpora/rows';
-import type { Core } from '@/lib/serving/platform/services';
+import type { Platform } from '@/lib/serving/platform/services';
 import { loadDraftRetriever, loadRetriever } from '@/lib/serving/retrieval/retrievers';
 import { refuseArchived } from './archive';
 import { pinPlugins } from './pin-plugins';
@@ -65,17 +65,17 @@ export type CorpusDrafts = Record<string, { base: number; edits: Edits }>;
 
 /** The bundle of unsaved text and unsaved rows, built as a release would build it. */
 export async function draftBundle(
-  core: Core,
+  platform: Platform,
   project: string,
   draft: CompiledPrompt,
   corpora: CorpusDrafts = {},
 ): Promise<Bundle> {
-  return assemble(await resolveVersion(core.db, project, draft), async (version, corpus) => {
+  return assembleBundle(await resolveVersion(platform.db, project, draft), async (version, corpus) => {
     const unsaved = Object.hasOwn(corpora, corpus) && corpora[corpus];
-    if (!unsaved) return loadRetriever(core, project, version);
-    const { number: revision, fingerprint } = await findRevision(core.db, project, corpus, unsaved.base);
+    if (!unsaved) return loadRetriever(platform, project, version);
+    const { number: revision, fingerprint } = await findRevision(platform.db, project, corpus, unsaved.base);
     const source = { project, fingerprint, draft: { corpus, revision, edits: unsaved.edits } };
     // Embeddings are kept only for saved rows, so these are found by their words.
-    return { ...(await loadDraftRetriever(core, source)), hybrid: undefined };
+    return { ...(await loadDraftRetriever(platform, source)), hybrid: undefined };
   });
 }

@@ -2,7 +2,6 @@ import type { Transaction } from '@/lib/adapters/database/client';
 import { Problem } from '@/lib/domain/problem';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { Wording } from '@/lib/domain/wording';
-import type { Outline } from '@/lib/runtime/ports/plugins';
 
 const missing = (code: string, cause: Wording, page: Wording) =>
   new Problem(422, code, {

@@ -3,6 +3,7 @@ import type { Transaction } from '@/lib/adapters/database/client';
 import type { ContextEntry } from '@/lib/adapters/database/generated/client';
 import { requireEnvironment } from '@/lib/control/base/access/authorize';
 import { audit } from '@/lib/control/base/audit/audit';
+import { lockEnvironment } from '@/lib/control/base/environments/locks';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment } from '@/lib/control/base/paging';
 import { nestsDeeperThan } from '@/lib/domain/json';
@@ -12,8 +13,7 @@ import { notFound, Problem } from '@/lib/domain/problem';
 import { Instant } from '@/lib/domain/scalars';
 import { DAY_MS, dateAt } from '@/lib/domain/time';
 import { REQUEST_CONTEXT } from '@/lib/runtime/context/gather';
-import { DEEPEST_VALUE, remaining } from '@/lib/serving/context/context';
-import { lockEnvironment } from '@/lib/control/base/environments/locks';
+import { DEEPEST_VALUE, unexpired } from '@/lib/serving/context/context';
 
 const MOST_ENTRIES = 200;
 const LONGEST_VALUE = 100_000;
@@ -70,7 +70,7 @@ const tooMany = () =>
 /** Deletes what is over, all at once, so that the end of one entry never brings back the one that it replaced. */
 async function sweep(tx: Transaction, place: { project: string; environment: string }, now: number) {
   const entries = await tx.contextEntry.findMany({ where: place });
-  const kept = new Set(remaining(entries, now));
+  const kept = new Set(unexpired(entries, now));
   const OR = entries.filter((entry) => !kept.has(entry)).map(({ kind, name, startsAt }) => ({ kind, name, startsAt }));
   if (OR.length) await tx.contextEntry.deleteMany({ where: { ...place, OR } });
 }
@@ -86,7 +86,7 @@ export const listContext = operation({
     await requireEnvironment(context, environment);
     const where = { project: context.project, environment };
     const entries = await context.db.contextEntry.findMany({ where, orderBy: [{ name: 'asc' }, { startsAt: 'asc' }] });
-    return { items: remaining(entries, Date.now()).map(view), next: null };
+    return { items: unexpired(entries, Date.now()).map(view), next: null };
   },
 });
 

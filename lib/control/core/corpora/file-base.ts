@@ -5,9 +5,9 @@ import type { Row } from '@/lib/domain/corpus/row';
 import { isStampOf, revisionIn } from '@/lib/domain/corpus/stamp';
 import { readPages } from '@/lib/serving/corpora/page-store';
 import { findRevision, readRevisionRows } from '@/lib/serving/corpora/rows';
-import type { Head, Target } from './revisions';
+import type { CorpusHead, SaveTarget } from './revisions';
 
-export type Source = Target & { fileName: string; base?: number; overwrite?: boolean; resume?: boolean };
+export type FileSource = SaveTarget & { fileName: string; base?: number; overwrite?: boolean; resume?: boolean };
 
 /**
  * What a file's changes are measured against: the revision that it was made from, or else the file itself as this
@@ -18,14 +18,14 @@ export type FileBase = { stamp: string; revision: number; columns: string[]; pag
 const NOTHING = { revision: 0, columns: [], pages: [] };
 const FILES_TRIED = 10;
 
-const earlierFiles = (db: Database, { project, id, actor }: Source, stamp?: string) =>
+const earlierFiles = (db: Database, { project, id, actor }: FileSource, stamp?: string) =>
   db.importedFile.findMany({
     where: { project, corpus: id, authorId: actor.userId, stamp },
     orderBy: { importedAt: 'desc' },
     take: FILES_TRIED,
   });
 
-async function lastImportOf(db: Database, source: Source, rows: Row[], exported: FileBase): Promise<FileBase> {
+async function lastImportOf(db: Database, source: FileSource, rows: Row[], exported: FileBase): Promise<FileBase> {
   const read = ({ pages }: FileBase) => readPages(db, source.project, pages);
   const earlier = await earlierFiles(db, source, exported.stamp);
   const namesake = earlier.find(({ name }) => name === source.fileName);
@@ -36,7 +36,12 @@ async function lastImportOf(db: Database, source: Source, rows: Row[], exported:
 }
 
 /** For an export that has lost its stamp or never had one: the revision or earlier file that it is most like. */
-async function likeliestBase(db: Database, source: Source, rows: Row[], head: Head): Promise<FileBase | undefined> {
+async function likeliestBase(
+  db: Database,
+  source: FileSource,
+  rows: Row[],
+  head: CorpusHead,
+): Promise<FileBase | undefined> {
   const { project, id, actor, fileName } = source;
   const earlier = await earlierFiles(db, source);
   const namesake = earlier.find(({ name }) => name === fileName);
@@ -67,9 +72,9 @@ async function likeliestBase(db: Database, source: Source, rows: Row[], head: He
 /** Nothing for a file that does not come from this corpus. The surest sign counts: stamp, `base`, name, then row ids. */
 export async function findFileBase(
   db: Database,
-  source: Source,
+  source: FileSource,
   { stamp, rows }: { stamp?: string; rows: Row[] },
-  head: Head | undefined,
+  head: CorpusHead | undefined,
 ): Promise<FileBase | undefined> {
   const { project, id, base, overwrite, resume, fileName } = source;
   const numbered = (number = 0) => db.corpusRevision.findFirst({ where: { project, corpus: id, number } });
@@ -92,7 +97,7 @@ export async function findFileBase(
 }
 
 /** The rows of the export behind an earlier import, if this file may be another copy of it and not that file's next version. */
-export async function rivalExport(db: Database, source: Source, base: FileBase, rows: Row[], earlier: Row[]) {
+export async function rivalExport(db: Database, source: FileSource, base: FileBase, rows: Row[], earlier: Row[]) {
   const { project, id, overwrite } = source;
   if (overwrite || !base.importedAs || !base.stamp || !base.revision) return;
   const exported = await readRevisionRows(db, project, id, base.revision);
@@ -100,7 +105,7 @@ export async function rivalExport(db: Database, source: Source, base: FileBase, 
 }
 
 /** Keeps the file as it is now, so that its next import brings only what was changed after this one. */
-export async function rememberFile(tx: Transaction, source: Source, file: FileBase, importedAs: number) {
+export async function rememberFile(tx: Transaction, source: FileSource, file: FileBase, importedAs: number) {
   const { stamp, revision, columns, pages } = file;
   const key = {
     project: source.project,

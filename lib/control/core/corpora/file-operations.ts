@@ -2,19 +2,19 @@ import { z } from 'zod';
 import type { CorpusImport } from '@/lib/adapters/database/generated/client';
 import { FORMATS } from '@/lib/adapters/files/write';
 import { type Context, operation } from '@/lib/control/base/operation';
-import { Mark } from '@/lib/control/core/bundles/mark';
+import { RevisionMark } from '@/lib/control/core/bundles/mark';
 import type { ExportStyle } from '@/lib/domain/corpus/export-headings';
 import { exportName } from '@/lib/domain/corpus/export-name';
 import { CorpusKind } from '@/lib/domain/corpus/row';
 import { newStamp } from '@/lib/domain/corpus/stamp';
 import { Name } from '@/lib/domain/name';
 import { notFound } from '@/lib/domain/problem';
-import { task } from '@/lib/serving/platform/background';
 import { readPages } from '@/lib/serving/corpora/page-store';
 import { findRevision } from '@/lib/serving/corpora/rows';
+import { task } from '@/lib/serving/platform/background';
 import { importCorpusFile, previewCorpusFile } from './import';
-import { type Outcome, queueImport } from './import-job';
-import { ChangeView, ClashView, counts, RevisionName, RevisionNumber, SavedView } from './views';
+import { type ImportOutcome, queueImport } from './import-job';
+import { ChangeView, ClashView, changeCountFields, RevisionName, RevisionNumber, SavedView } from './views';
 
 /** A form sends a field that was left blank as empty text. */
 const unlessBlank = <Field extends z.ZodType>(field: Field) =>
@@ -47,7 +47,7 @@ const Upload = z.object({
   output: unlessBlank(z.string()).describe('The heading of the output column; "-" for none'),
   header: unlessBlank(z.coerce.number<number>().int().min(0)).describe('The row that holds the headings; 0 for none'),
   sheet: unlessBlank(z.string()).describe('The sheets to read, joined by "/"'),
-  mark: unlessBlank(Mark),
+  mark: unlessBlank(RevisionMark),
 });
 
 async function unpack({ file, ...fields }: z.output<typeof Upload>, { project, actor }: Context) {
@@ -75,7 +75,7 @@ const JobView = z.object({
 });
 
 function jobView({ id, corpus, state, percent, outcome }: CorpusImport, { project, locale }: Context) {
-  const { result, problem }: Outcome = JSON.parse(outcome ?? '{}');
+  const { result, problem }: ImportOutcome = JSON.parse(outcome ?? '{}');
   return {
     id,
     url: `/api/v1/projects/${encodeURIComponent(project)}/jobs/${id}`,
@@ -142,7 +142,7 @@ export const previewCorpusImport = operation({
     output: z.string(),
     isGuess: z.boolean().describe('If so, the import must name the columns'),
     rows: z.int(),
-    ...counts,
+    ...changeCountFields,
     changes: z.array(ChangeView).describe('The first few of each kind'),
   }),
   async handler(upload, context) {

@@ -2,15 +2,15 @@ import { z } from 'zod';
 import type { CorpusRevision } from '@/lib/adapters/database/generated/client';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
-import { changesTo, comparePages } from '@/lib/control/core/bundles/compare-pages';
-import { Mark } from '@/lib/control/core/bundles/mark';
+import { comparePages, rowChangesBetween } from '@/lib/control/core/bundles/compare-pages';
+import { RevisionMark } from '@/lib/control/core/bundles/mark';
 import { RowId } from '@/lib/domain/corpus/edits';
 import { Name } from '@/lib/domain/name';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { readHeads } from '@/lib/serving/corpora/page-store';
 import { findCorpus, findRevision } from '@/lib/serving/corpora/rows';
 import { saveRevision } from './revisions';
-import { authorNames, ChangeView, counts, RevisionName, RevisionNumber, SavedView } from './views';
+import { authorNames, ChangeView, changeCountFields, RevisionName, RevisionNumber, SavedView } from './views';
 
 const RevisionView = z.object({
   revision: z.int(),
@@ -19,9 +19,9 @@ const RevisionView = z.object({
   createdAt: Moment,
   origin: z.string().describe('edit, import or restore'),
   note: z.string().nullable(),
-  mark: Mark.nullable(),
+  mark: RevisionMark.nullable(),
   rows: z.int(),
-  ...counts,
+  ...changeCountFields,
 });
 const AuthoredChange = ChangeView.extend(
   RevisionView.pick({ revision: true, author: true, createdAt: true }).partial().shape,
@@ -85,7 +85,7 @@ export const diffCorpus = operation({
     only: z.enum(['added', 'changed', 'removed']).optional(),
     ...numbered,
   }),
-  output: listOf(AuthoredChange).extend({ from: z.int(), to: z.int(), isReordered: z.boolean(), ...counts }),
+  output: listOf(AuthoredChange).extend({ from: z.int(), to: z.int(), isReordered: z.boolean(), ...changeCountFields }),
   async handler({ id, only, limit, cursor, ...names }, context) {
     const { db, project } = context;
     const to = await findRevision(db, project, id, names.to);
@@ -98,7 +98,7 @@ export const diffCorpus = operation({
     const wanted = new Set(diff.changes.map(({ _id }) => _id));
     if (to.number === from.number + 1) for (const _id of wanted) lastChanged.set(_id, to);
     else if (wanted.size)
-      for await (const { _id, revision } of changesTo(db, { project, corpus: id }, wanted, {
+      for await (const { _id, revision } of rowChangesBetween(db, { project, corpus: id }, wanted, {
         from: from.number,
         to: to.number,
       })) {
@@ -133,7 +133,7 @@ export const corpusRowHistory = operation({
     const latest = (await findCorpus(db, project, id)).revision;
     const range = { from: 0, to: cursor ? Math.min(latest, Number(cursor) - 1) : latest };
     const found = [];
-    for await (const change of changesTo(db, { project, corpus: id }, new Set([row]), range))
+    for await (const change of rowChangesBetween(db, { project, corpus: id }, new Set([row]), range))
       if (found.push(change) > limit) break;
     const nameOf = await authorNames(
       db,

@@ -3,16 +3,16 @@ import type { Context } from '@/lib/control/base/operation';
 import { Problem } from '@/lib/domain/problem';
 import { HOUR_MS } from '@/lib/domain/time';
 import { job, routine, task } from '@/lib/serving/platform/background';
-import { type Import, importFile } from './import';
-import type { Saved } from './revisions';
+import { type CorpusImport, importFile } from './import';
+import type { SavedCorpus } from './revisions';
 
-type Queued = Import & { importId: string };
-export type Outcome = { result?: Saved; problem?: Pick<Problem, 'status' | 'code' | 'details'> };
+type Queued = CorpusImport & { importId: string };
+export type ImportOutcome = { result?: SavedCorpus; problem?: Pick<Problem, 'status' | 'code' | 'details'> };
 
 const PART_BYTES = 1 << 20;
 const unfinished = { state: { in: ['queued', 'running'] } };
 
-async function end(tx: Transaction, importId: string, outcome: Outcome) {
+async function end(tx: Transaction, importId: string, outcome: ImportOutcome) {
   const { count } = await tx.corpusImport.updateMany({
     where: { id: importId, ...unfinished },
     data: { state: outcome.result ? 'done' : 'failed', percent: 100, outcome: JSON.stringify(outcome) },
@@ -34,7 +34,7 @@ export const importQueuedFile = task({
       parts.push(part.bytes);
     }
     // With the revision, so that a job which runs twice cannot append twice.
-    async function finish(tx: Transaction, result: Saved) {
+    async function finish(tx: Transaction, result: SavedCorpus) {
       if (!(await end(tx, importId, { result }))) throw new Error(`The import ${importId} has already ended.`);
     }
     await importFile(db, { ...request, bytes: Buffer.concat(parts) }, { report, finish });
@@ -64,7 +64,7 @@ export const corpusImportJob = job({
   },
 });
 
-export async function queueImport({ db, enqueue }: Context, request: Import, bytes: Uint8Array) {
+export async function queueImport({ db, enqueue }: Context, request: CorpusImport, bytes: Uint8Array) {
   const queued = await db.corpusImport.create({ data: { project: request.project, corpus: request.id } });
   for (let position = 0; position * PART_BYTES < bytes.length; position++) {
     const part = bytes.subarray(position * PART_BYTES, (position + 1) * PART_BYTES);

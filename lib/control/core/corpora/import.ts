@@ -6,16 +6,16 @@ import { cutPages } from '@/lib/domain/corpus/pages';
 import type { CorpusKind } from '@/lib/domain/corpus/row';
 import { type Sheet, unreadableFile } from '@/lib/domain/corpus/sheet';
 import { Problem } from '@/lib/domain/problem';
-import { task } from '@/lib/serving/platform/background';
 import { storePages } from '@/lib/serving/corpora/page-store';
-import { type Combining, combine, type FileTable, unsettled } from './combine';
+import { task } from '@/lib/serving/platform/background';
 import { type FileBase, rememberFile } from './file-base';
-import { CLASHES_SHOWN, clashProblem, findHead, type Head, type Saved, saveRevision } from './revisions';
+import { type FileMerge, type FileTable, mergeIntoCorpus, unresolvedClashes } from './merge-file';
+import { CLASHES_SHOWN, type CorpusHead, clashProblem, findHead, type SavedCorpus, saveRevision } from './revisions';
 
-export type Import = Combining & Choices & { mark?: string };
-type Upload = Import & { bytes: Uint8Array };
+export type CorpusImport = FileMerge & Choices & { mark?: string };
+type Upload = CorpusImport & { bytes: Uint8Array };
 
-const tableOf = (mappings: ReturnType<typeof mapSheets>, head: Head | undefined): FileTable => ({
+const tableOf = (mappings: ReturnType<typeof mapSheets>, head: CorpusHead | undefined): FileTable => ({
   ...mappedRows(mappings, head?.columns),
   stamp: mappings.find(({ stamp }) => stamp)?.stamp,
   isDelimited: mappings.some(({ sheet }) => sheet.delimited),
@@ -28,7 +28,7 @@ const SETTLE = {
 
 const KIND_NAMES = { examples: '示例', knowledge: '知识', cases: '测试用例' };
 
-function kindOf({ id, kind }: Import, head: Head | undefined, [sheet]: Sheet[]): CorpusKind {
+function kindOf({ id, kind }: CorpusImport, head: CorpusHead | undefined, [sheet]: Sheet[]): CorpusKind {
   if (head && kind && kind !== head.kind)
     throw new Problem(409, 'other_kind', {
       cause: {
@@ -40,9 +40,12 @@ function kindOf({ id, kind }: Import, head: Head | undefined, [sheet]: Sheet[]):
   return head?.kind ?? kind ?? (sheet?.isDocument ? 'knowledge' : 'examples');
 }
 
-type Watcher = { report(percent: number): Promise<unknown>; finish(tx: Transaction, saved: Saved): Promise<unknown> };
+type Watcher = {
+  report(percent: number): Promise<unknown>;
+  finish(tx: Transaction, saved: SavedCorpus): Promise<unknown>;
+};
 
-export async function importFile(db: Database, upload: Upload, watcher?: Watcher): Promise<Saved> {
+export async function importFile(db: Database, upload: Upload, watcher?: Watcher): Promise<SavedCorpus> {
   const { project, id, actor, fileName } = upload;
   await watcher?.report(5);
   const sheets = readSheets(fileName, upload.bytes);
@@ -53,12 +56,12 @@ export async function importFile(db: Database, upload: Upload, watcher?: Watcher
   const file = tableOf(mappings, existing);
   let imported: FileBase | undefined;
 
-  async function propose(head: Head | undefined) {
+  async function propose(head: CorpusHead | undefined) {
     const kind = kindOf(upload, head, sheets);
     if (!file.rows.length && head?.rows)
       throw unreadableFile({ en: 'The file has headings but no rows.', zh: '文件只有表头，没有数据行。' });
-    const { before, rows, columns, clashes, merged } = await combine(db, upload, file, head);
-    const open = await unsettled(db, upload, clashes);
+    const { before, rows, columns, clashes, merged } = await mergeIntoCorpus(db, upload, file, head);
+    const open = await unresolvedClashes(db, upload, clashes);
     if (open.length) throw clashProblem(open, head?.number ?? 0, SETTLE);
     await watcher?.report(45);
     const pages = cutPages(rows);
@@ -96,7 +99,7 @@ export const previewCorpusFile = task({
     const head = await findHead(db, upload.project, upload.id);
     const mappings = mapSheets(sheets, { ...upload, kind: upload.kind ?? head?.kind });
     for (const mapping of mappings) requireSure({ ...mapping, isGuess: false }, upload);
-    const { before, rows, clashes, merged } = await combine(db, upload, tableOf(mappings, head), head);
+    const { before, rows, clashes, merged } = await mergeIntoCorpus(db, upload, tableOf(mappings, head), head);
     const changes = diffRows(before, rows);
     const [first] = mappings;
     const headings = first?.headings ?? [];

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Corpus } from '@/lib/adapters/database/generated/client';
 import { audit } from '@/lib/control/base/audit/audit';
+import { lockEnvironments } from '@/lib/control/base/environments/locks';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
 import { promptsUsing } from '@/lib/control/core/bundles/usage';
@@ -8,8 +9,7 @@ import { CorpusKind } from '@/lib/domain/corpus/row';
 import { Name } from '@/lib/domain/name';
 import { Problem } from '@/lib/domain/problem';
 import { findCorpus, findRevision } from '@/lib/serving/corpora/rows';
-import { closeHolding } from '../releases/close';
-import { lockEnvironments } from '@/lib/control/base/environments/locks';
+import { closeReleasesHolding } from '../releases/close';
 import { saveRevision } from './revisions';
 import { authorNames, SavedView } from './views';
 
@@ -129,7 +129,7 @@ export const deleteCorpus = operation({
         subject: `corpus:${id}`,
         before: { revision, fingerprint },
       });
-      await closeHolding(tx, context, { kind: 'corpus', id });
+      await closeReleasesHolding(tx, context, { kind: 'corpus', id });
     });
     return { id };
   },

@@ -13,12 +13,12 @@ import { dropErasedPages } from '@/lib/serving/corpora/page-store';
 import { findRevision } from '@/lib/serving/corpora/rows';
 
 /** Who saves which corpus. Plain data, so that it can travel to a worker. */
-export type Target = { project: string; actor: Actor; id: string };
-export type Head = CorpusRevision & { kind: CorpusKind; firstRevision: number };
-export type Saved = Counts & { fingerprint: string; revision: number; rows: number };
+export type SaveTarget = { project: string; actor: Actor; id: string };
+export type CorpusHead = CorpusRevision & { kind: CorpusKind; firstRevision: number };
+export type SavedCorpus = Counts & { fingerprint: string; revision: number; rows: number };
 
 /** A revision whose pages are stored. */
-export type Proposal = {
+export type PendingRevision = {
   kind: CorpusKind;
   origin: 'edit' | 'import' | 'restore';
   note?: string;
@@ -28,7 +28,7 @@ export type Proposal = {
   counts: Counts;
 };
 
-export async function findHead(db: Database, project: string, id: string): Promise<Head | undefined> {
+export async function findHead(db: Database, project: string, id: string): Promise<CorpusHead | undefined> {
   const corpus = await db.corpus.findUnique({ where: { project_id: { project, id } } });
   if (!corpus) return;
   const { kind, revision, firstRevision } = corpus;
@@ -64,7 +64,7 @@ const erasedMeanwhile = () =>
 const sameList = (one: string[], other: string[]) => one.join('\0') === other.join('\0');
 
 /** Nothing, if somebody else saved first. */
-async function commit(tx: Transaction, target: Target, head: Head | undefined, proposal: Proposal) {
+async function commit(tx: Transaction, target: SaveTarget, head: CorpusHead | undefined, proposal: PendingRevision) {
   const { project, id, actor } = target;
   const { kind, origin, note, mark, columns, counts } = proposal;
   const rows = proposal.pages.reduce((sum, { size }) => sum + size, 0);
@@ -107,10 +107,10 @@ async function commit(tx: Transaction, target: Target, head: Head | undefined, p
  */
 export async function saveRevision(
   db: Database,
-  target: Target,
-  propose: (head: Head | undefined) => Promise<Proposal>,
-  also?: (tx: Transaction, saved: Saved) => Promise<unknown>,
-): Promise<Saved> {
+  target: SaveTarget,
+  propose: (head: CorpusHead | undefined) => Promise<PendingRevision>,
+  also?: (tx: Transaction, saved: SavedCorpus) => Promise<unknown>,
+): Promise<SavedCorpus> {
   for (;;) {
     const head = await findHead(db, target.project, target.id);
     const proposal = await propose(head);

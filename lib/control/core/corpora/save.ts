@@ -7,7 +7,6 @@ import { createCutter, type Page, type PageHead } from '@/lib/domain/corpus/page
 import type { Row } from '@/lib/domain/corpus/row';
 import { notFound, Problem } from '@/lib/domain/problem';
 import type { Wording } from '@/lib/domain/wording';
-import { task } from '@/lib/serving/platform/background';
 import {
   findRows,
   pagesHolding,
@@ -17,7 +16,8 @@ import {
   storePages,
 } from '@/lib/serving/corpora/page-store';
 import { findRevision } from '@/lib/serving/corpora/rows';
-import { clashProblem, saveRevision, type Target } from './revisions';
+import { task } from '@/lib/serving/platform/background';
+import { clashProblem, type SaveTarget, saveRevision } from './revisions';
 
 type Save = { id: string; base?: number; edits: Edits; note?: string };
 
@@ -81,7 +81,7 @@ function checkEdits({ add, update, remove }: Edits, base: Map<string, Row>) {
 
 export const saveCorpusEdits = task({
   name: 'corpora.save',
-  run: ({ base, edits, note, ...target }: Save & Target, db) =>
+  run: ({ base, edits, note, ...target }: Save & SaveTarget, db) =>
     saveRevision(db, target, async (head) => {
       const { project, id } = target;
       if (!head) throw notFound({ en: 'corpus', zh: '语料' }, id);

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import type { Database } from '@/lib/adapters/database/client';
 import { Row } from '@/lib/domain/corpus/row';
 
-export const counts = { added: z.int(), changed: z.int(), removed: z.int() };
-export const SavedView = z.object({ fingerprint: z.string(), revision: z.int(), rows: z.int(), ...counts });
+export const changeCountFields = { added: z.int(), changed: z.int(), removed: z.int() };
+export const SavedView = z.object({ fingerprint: z.string(), revision: z.int(), rows: z.int(), ...changeCountFields });
 export const ChangeView = z.object({ _id: z.string(), before: Row.optional(), after: Row.optional() });
 
 export const ClashView = z.object({

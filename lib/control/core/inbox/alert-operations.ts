@@ -4,7 +4,7 @@ import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment, paging } from '@/lib/control/base/paging';
 import { notFound } from '@/lib/domain/problem';
 import { AlertKind } from '@/lib/serving/actions/alerts';
-import { listing, pageFrom, visibleTo } from './inbox';
+import { inboxPage, inboxQuery, visibleTo } from './inbox';
 
 const AlertView = z.object({
   id: z.string(),
@@ -24,8 +24,8 @@ export const listInboxAlerts = operation({
   output: listOf(AlertView),
   async handler({ limit, cursor }, context) {
     const where = { ...visibleTo(context), decidedBy: null };
-    const found = await context.db.inboxAlert.findMany({ where, ...listing(true, limit, cursor) });
-    return pageFrom(
+    const found = await context.db.inboxAlert.findMany({ where, ...inboxQuery(true, limit, cursor) });
+    return inboxPage(
       found.map((alert) => ({ ...alert, kind: AlertKind.parse(alert.kind) })),
       limit,
     );

@@ -1,6 +1,6 @@
-import { hooksFor } from '@/lib/serving/platform/hooks';
 import type { HeldReply } from '@/lib/adapters/database/generated/client';
 import { Problem } from '@/lib/domain/problem';
+import { hooksFor } from '@/lib/serving/platform/hooks';
 import type { Services } from '@/lib/serving/platform/services';
 import { callWebhook, subscribersOf } from '@/lib/serving/webhooks/call';
 

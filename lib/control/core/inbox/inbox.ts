@@ -1,12 +1,12 @@
-import { Moment } from '@/lib/control/base/paging';
 import { z } from 'zod';
 import type { Database } from '@/lib/adapters/database/client';
 import { type Context, operation } from '@/lib/control/base/operation';
+import { Moment } from '@/lib/control/base/paging';
 import { Problem } from '@/lib/domain/problem';
 import { NEEDS_A_PERSON } from '@/lib/serving/actions/action';
 
 /** Where something in the inbox came from, and who dealt with it. */
-export const provenance = {
+export const originFields = {
   id: z.string(),
   environment: z.string(),
   prompt: z.string(),
@@ -36,14 +36,14 @@ async function countInbox(db: Database, project: string, environment?: string) {
 export const visibleTo = ({ project, actor }: Context) => ({ project, environment: actor.key?.environment });
 
 /** What waits is listed oldest first, as it should be dealt with, and the rest newest first. */
-export const listing = (waiting: boolean | undefined, limit: number, cursor?: string) => ({
+export const inboxQuery = (waiting: boolean | undefined, limit: number, cursor?: string) => ({
   orderBy: [{ createdAt: waiting ? ('asc' as const) : ('desc' as const) }, { id: 'asc' as const }],
   take: limit + 1,
   cursor: cursor ? { id: cursor } : undefined,
 });
 
 /** The cursor is the first row of the next page, since the last row of this one may have left the inbox by then. */
-export const pageFrom = <Item extends { id: string }>(found: Item[], limit: number) => ({
+export const inboxPage = <Item extends { id: string }>(found: Item[], limit: number) => ({
   items: found.slice(0, limit),
   next: found[limit]?.id ?? null,
 });

@@ -1,18 +1,17 @@
-import { hooksFor } from '@/lib/serving/platform/hooks';
 import { z } from 'zod';
 import type { HeldReply } from '@/lib/adapters/database/generated/client';
 import { audit } from '@/lib/control/base/audit/audit';
 import { type Context, operation } from '@/lib/control/base/operation';
 import { listOf, paging } from '@/lib/control/base/paging';
-import { provenance } from './inbox';
 import { notFound } from '@/lib/domain/problem';
 import { heldContentOf, ReplyState } from '@/lib/serving/actions/held-replies';
+import { hooksFor } from '@/lib/serving/platform/hooks';
 import { subscribersOf } from '@/lib/serving/webhooks/call';
 import { deliverReply } from './deliver-reply';
-import { alreadyDecided, listing, pageFrom, REPLY_WAITS, visibleTo } from './inbox';
+import { alreadyDecided, inboxPage, inboxQuery, originFields, REPLY_WAITS, visibleTo } from './inbox';
 
 const ReplyView = z.object({
-  ...provenance,
+  ...originFields,
   state: ReplyState,
   reply: z.string(),
   reason: z.string(),
@@ -37,11 +36,11 @@ export const listHeldReplies = operation({
   }),
   async handler({ limit, cursor, waiting }, context) {
     const where = { ...visibleTo(context), ...(waiting && REPLY_WAITS) };
-    const found = await context.db.heldReply.findMany({ where, ...listing(waiting, limit, cursor) });
+    const found = await context.db.heldReply.findMany({ where, ...inboxQuery(waiting, limit, cursor) });
     const deliverable = (await subscribersOf(context, context.project, 'replies')).length > 0;
     const owners = await Promise.all(hooksFor('ownsHeldReplies').map((read) => read(context.db, context.project)));
     return {
-      ...pageFrom(
+      ...inboxPage(
         found.map((held) => ({ ...view(held, context), viaChannel: owners.some((owns) => owns(held)) })),
         limit,
       ),

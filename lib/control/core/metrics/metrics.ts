@@ -1,9 +1,9 @@
 import type { Database } from '@/lib/adapters/database/client';
 import type { Metric, Sample } from '@/lib/adapters/telemetry/prometheus';
+import { readReplicas } from '@/lib/control/core/replicas/operations';
 import { type Figures, figuresOf, LATENCY, placesOf } from '@/lib/domain/metrics/tally';
 import { RatioName } from '@/lib/domain/ratio/ratio';
 import { ceilTo } from '@/lib/domain/ratio/spans';
-import { readReplicas } from '@/lib/control/core/replicas/operations';
 import { readBreakers } from '@/lib/serving/models/breaker-reports';
 import { readServing } from '@/lib/serving/releases/serving';
 import { readTallies } from '../ratios/figures';

@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { requireEnvironment } from '@/lib/control/base/access/authorize';
 import { type Context, operation } from '@/lib/control/base/operation';
+import { draftBundle } from '@/lib/control/core/bundles/build';
 import { LARGE_SOURCE } from '@/lib/control/core/prompts/save';
 import { Message, ToolCall } from '@/lib/domain/conversation/message';
 import type { Trace } from '@/lib/domain/conversation/turn';
@@ -10,12 +11,11 @@ import { compileDocument } from '@/lib/domain/prompt/compile';
 import { HOUR_MS } from '@/lib/domain/time';
 import { type RehearsedRuns, rehearsalPorts } from '@/lib/runtime/actions/simulated';
 import { parametersOf } from '@/lib/runtime/model/call';
-import { task } from '@/lib/serving/platform/background';
 import { loadBundle } from '@/lib/serving/bundles/load';
-import { draftBundle } from '@/lib/control/core/bundles/build';
 import { compileDraft } from '@/lib/serving/bundles/versions';
-import { rowsOf } from '@/lib/serving/retrieval/retrievers';
-import { type Trial, type Tried, tryRender, tryTurn, withHistoryOf } from './try-turn';
+import { task } from '@/lib/serving/platform/background';
+import { rowsOfRetriever } from '@/lib/serving/retrieval/retrievers';
+import { type SimulatedTurn, type Simulation, simulateRender, simulateTurn, withHistoryOf } from './simulate';
 
 const Values = z.record(z.string(), z.unknown());
 
@@ -23,7 +23,7 @@ const CorpusDrafts = z
   .record(z.string(), z.object({ base: z.int32().min(1), edits: Edits }))
   .describe('Unsaved edits to its corpora, by id, each on top of a revision');
 
-const TrialInput = z.object({
+const SimulationInput = z.object({
   of: z
     .union([z.object({ source: z.string(), corpora: CorpusDrafts.optional() }), z.object({ bundle: z.string() })])
     .describe('The text of a prompt file, saved or not, or the fingerprint of a bundle'),
@@ -46,7 +46,7 @@ export const readLargePrompt = task({
     (await compileDraft(db, project, source)).document,
 });
 
-export async function bundleOf(of: z.infer<typeof TrialInput>['of'], context: Context) {
+export async function resolveBundle(of: z.infer<typeof SimulationInput>['of'], context: Context) {
   if ('bundle' in of) return loadBundle(context, context.project, of.bundle);
   const [{ db, project, offload }, { source }] = [context, of];
   const draft =
@@ -56,23 +56,24 @@ export async function bundleOf(of: z.infer<typeof TrialInput>['of'], context: Co
   return draftBundle(context, project, draft, of.corpora);
 }
 
-async function trialOf({ of, ...fields }: z.infer<typeof TrialInput>, context: Context): Promise<Trial> {
+async function simulationOf({ of, ...fields }: z.infer<typeof SimulationInput>, context: Context): Promise<Simulation> {
   const { project, actor, locale } = context;
   const environment = fields.environment ?? actor.key?.environment;
   if (environment) await requireEnvironment(context, environment);
   // Never a real customer's id, whose context would then show to anybody who may use the playground.
-  return { ...fields, environment, project, locale, user: 'playground', bundle: await bundleOf(of, context) };
+  return { ...fields, environment, project, locale, user: 'playground', bundle: await resolveBundle(of, context) };
 }
 
 /** The dry runs of each conversation, and of each bundle. Losing them only lets an action be rehearsed again. */
-const dryRunCache = () => new LRUCache<string, RehearsedRuns>({
-  max: 2000,
-  ttl: HOUR_MS,
-  updateAgeOnGet: true,
-  memoMethod: () => new Map(),
-});
+const dryRunCache = () =>
+  new LRUCache<string, RehearsedRuns>({
+    max: 2000,
+    ttl: HOUR_MS,
+    updateAgeOnGet: true,
+    memoMethod: () => new Map(),
+  });
 
-export const TriedView = z.object({
+export const SimulatedTurnView = z.object({
   text: z.string(),
   toolCalls: z.array(ToolCall),
   problem: z.object({ code: z.string(), cause: z.string(), fix: z.string().optional() }).optional(),
@@ -81,7 +82,7 @@ export const TriedView = z.object({
   trace: z.custom<Trace>().meta({ type: 'object' }),
 });
 
-export function viewOfTried({ reply, problem, turn }: Tried, context: Context) {
+export function viewSimulatedTurn({ reply, problem, turn }: SimulatedTurn, context: Context) {
   return {
     ...turn,
     text: reply?.text ?? '',
@@ -96,10 +97,10 @@ export function viewOfTried({ reply, problem, turn }: Tried, context: Context) {
 
 const UsedRow = z.object({ corpus: z.string(), _id: z.string(), input: z.string(), output: z.string() });
 
-function rowsUsed({ bundle }: Trial, { retrieved }: Trace) {
+function rowsUsed({ bundle }: Simulation, { retrieved }: Trace) {
   return retrieved.flatMap(({ corpus, row: id }) => {
     const retriever = bundle.retrievers.get(corpus);
-    const row = retriever && rowsOf(retriever).find(({ _id }) => _id === id);
+    const row = retriever && rowsOfRetriever(retriever).find(({ _id }) => _id === id);
     return row ? { ...row, corpus } : [];
   });
 }
@@ -109,17 +110,20 @@ export const runPlaygroundTurn = operation({
   summary: 'Run one turn as production would. Nothing is recorded, and actions are dry runs.',
   route: 'POST /playground/turns',
   permission: 'playground:run',
-  input: TrialInput,
-  output: TriedView.extend({ rows: z.array(UsedRow).describe('The examples and knowledge that the model was shown') }),
+  input: SimulationInput,
+  output: SimulatedTurnView.extend({
+    rows: z.array(UsedRow).describe('The examples and knowledge that the model was shown'),
+  }),
   async handler(input, context) {
-    const trial = await trialOf(input, context);
-    const runsOf = (...key: unknown[]) => context.instances.of(dryRunCache).memo(JSON.stringify([context.project, context.actor.userId, key]));
+    const simulation = await simulationOf(input, context);
+    const runsOf = (...key: unknown[]) =>
+      context.instances.of(dryRunCache).memo(JSON.stringify([context.project, context.actor.userId, key]));
     const rehearsal = rehearsalPorts(context.ports, {
       own: runsOf(input.conversation, 'bundle' in input.of && input.of.bundle),
-      all: runsOf(trial.bundle.fingerprint),
+      all: runsOf(simulation.bundle.fingerprint),
     });
-    const tried = await tryTurn(context, { ...trial, rehearsal: withHistoryOf(trial, rehearsal) });
-    return { ...viewOfTried(tried, context), rows: rowsUsed(trial, tried.turn.trace) };
+    const simulated = await simulateTurn(context, { ...simulation, rehearsal: withHistoryOf(simulation, rehearsal) });
+    return { ...viewSimulatedTurn(simulated, context), rows: rowsUsed(simulation, simulated.turn.trace) };
   },
 });
 
@@ -128,7 +132,7 @@ export const renderPlaygroundTurn = operation({
   summary: 'Exactly what the model would be sent: messages, tools and settings',
   route: 'POST /playground/renders',
   permission: 'playground:run',
-  input: TrialInput,
+  input: SimulationInput,
   output: z.object({
     messages: z.custom<Trace['messages']>().meta({ type: 'array' }),
     pieces: z
@@ -139,7 +143,7 @@ export const renderPlaygroundTurn = operation({
     reply: z.string().optional().describe('What a guard would answer, in which case no model is called'),
   }),
   async handler(input, context) {
-    const { settings, parameters, ...sent } = await tryRender(context, await trialOf(input, context));
+    const { settings, parameters, ...sent } = await simulateRender(context, await simulationOf(input, context));
     return { ...sent, model: settings.use, parameters: parametersOf(parameters, settings) };
   },
 });

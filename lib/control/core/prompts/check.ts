@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
 import { operation } from '@/lib/control/base/operation';
+import { resolveVersion } from '@/lib/control/core/bundles/build';
 import { findingOfUnbuildable } from '@/lib/domain/bundle/build';
 import { type Fault, Problem } from '@/lib/domain/problem';
 import { type CompiledPrompt, locate } from '@/lib/domain/prompt/compile';
@@ -11,11 +12,10 @@ import { splitModelName } from '@/lib/domain/prompt/sections/model';
 import { Variable, variablesOf } from '@/lib/domain/prompt/variables';
 import { strayVariables } from '@/lib/domain/prompt/warnings';
 import type { Outline } from '@/lib/domain/schema-outline';
-import { task } from '@/lib/serving/platform/background';
-import { resolveVersion } from '@/lib/control/core/bundles/build';
 import { searchedBy } from '@/lib/serving/bundles/load';
 import { compileDraft } from '@/lib/serving/bundles/versions';
 import { knownProviders } from '@/lib/serving/models/connections';
+import { task } from '@/lib/serving/platform/background';
 import { LARGE_SOURCE } from './save';
 
 async function unknownProviders(db: Transaction, project: string, { prompt }: CompiledPrompt): Promise<Finding[]> {

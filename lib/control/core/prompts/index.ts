@@ -1,5 +1,5 @@
-export * from './owner-operations';
 export { checkLargePrompt, checkPrompt, getPromptSchema } from './check';
+export * from './owner-operations';
 export { deletePrompt, getPrompt, listPrompts, listPromptTags, putPrompt } from './prompt-operations';
 export {
   diffPromptRevisions,

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { audit } from '@/lib/control/base/audit/audit';
 import { operation } from '@/lib/control/base/operation';
 import { listOf } from '@/lib/control/base/paging';
-import { Base, refuseStale } from '@/lib/control/base/stale';
+import { BaseState, refuseStale } from '@/lib/control/base/stale';
 import { notFound } from '@/lib/domain/problem';
 import { PROMPT } from '@/lib/serving/bundles/versions';
 import { lockPrompt } from '../prompts/save';
@@ -28,7 +28,7 @@ export const setOwners = operation({
   summary: 'Name the members who answer for a prompt',
   route: 'PUT /prompts/{id}/owners',
   permission: 'prompt:write',
-  input: z.object({ id: z.string(), owners: z.array(z.string()).min(1).max(20), base: Base }),
+  input: z.object({ id: z.string(), owners: z.array(z.string()).min(1).max(20), base: BaseState }),
   output: Owners,
   handler: ({ id: prompt, owners, base }, context) =>
     context.db.$transaction(async (tx) => {

@@ -1,4 +1,4 @@
-import type { Transaction } from '@/lib/adapters/database/client';
+import type { Prisma, Transaction } from '@/lib/adapters/database/client';
 
 /** The members who answer for a prompt: those named, else its first author, else the admins. */
 export async function ownersOf(db: Transaction, project: string, prompt: string) {
@@ -8,7 +8,7 @@ export async function ownersOf(db: Transaction, project: string, prompt: string)
     orderBy: { number: 'asc' },
     select: { authorId: true },
   });
-  const choices = [
+  const choices: Prisma.MemberWhereInput[] = [
     { userId: { in: named.map(({ userId }) => userId) } },
     { userId: first?.authorId ?? '' },
     { roles: { has: 'admin' } },

@@ -1,24 +1,24 @@
 import { z } from 'zod';
 import { audit } from '@/lib/control/base/audit/audit';
+import { lockEnvironments } from '@/lib/control/base/environments/locks';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, pageOf, paging } from '@/lib/control/base/paging';
 import { archivedIds } from '@/lib/control/core/bundles/archive';
-import { Mark } from '@/lib/control/core/bundles/mark';
+import { RevisionMark } from '@/lib/control/core/bundles/mark';
 import { promptsUsing } from '@/lib/control/core/bundles/usage';
 import { environmentInChinese } from '@/lib/domain/environment';
 import { Name } from '@/lib/domain/name';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { keepsOrder, PROMPT } from '@/lib/serving/bundles/versions';
-import { closeHolding } from '../releases/close';
-import { lockEnvironments } from '@/lib/control/base/environments/locks';
-import { holdingWords, lockPrompt, savePrompt } from './save';
-import { PromptSummary, servingOf, summarize } from './views';
+import { closeReleasesHolding } from '../releases/close';
+import { lockPrompt, matchingWords, savePrompt } from './save';
+import { PromptSummary, servingOf, summarizePrompts } from './views';
 
-export const Saved = z.object({ fingerprint: z.string(), revision: z.int() });
+export const SavedPrompt = z.object({ fingerprint: z.string(), revision: z.int() });
 export const KeepsOrder = z
   .boolean()
   .describe("Its version holds an order for a schema's properties. If not, they are sorted, unless written as a list.");
-export const Base = z
+export const BaseRevision = z
   .int32()
   .min(0)
   .nullish()
@@ -47,13 +47,13 @@ export const listPrompts = operation({
           notIn: archived ? [] : await archivedIds(db, project),
         },
         tags: tag ? { has: tag } : undefined,
-        AND: holdingWords(q),
+        AND: matchingWords(q),
       },
       omit: { searchText: true },
       orderBy: { id: 'asc' },
       take: limit + 1,
     });
-    return pageOf(await summarize(db, project, found), limit, ({ id }) => id);
+    return pageOf(await summarizePrompts(db, project, found), limit, ({ id }) => id);
   },
 });
 
@@ -83,7 +83,7 @@ export const getPrompt = operation({
     const prompt = await db.prompt.findUnique({ where: { project_id: { project, id } }, omit: { searchText: true } });
     if (!prompt) throw notFound(PROMPT, id);
     const [[summary], { source }, usedBy] = await Promise.all([
-      summarize(db, project, [prompt]),
+      summarizePrompts(db, project, [prompt]),
       db.promptRevision.findFirstOrThrow({ where: { project, prompt: id, number: prompt.revision } }),
       promptsUsing(db, project, { prompt: id }),
     ]);
@@ -104,11 +104,11 @@ export const putPrompt = operation({
   input: z.object({
     id: Name,
     source: z.string(),
-    base: Base,
+    base: BaseRevision,
     note: z.string().max(500).optional(),
-    mark: Mark.optional(),
+    mark: RevisionMark.optional(),
   }),
-  output: Saved,
+  output: SavedPrompt,
   handler: (save, context) => savePrompt(context, save),
 });
 
@@ -119,7 +119,7 @@ export const deletePrompt = operation({
   route: 'DELETE /prompts/{id}',
   permission: 'prompt:write',
   input: z.object({ id: z.string() }),
-  output: Saved,
+  output: SavedPrompt,
   handler: ({ id }, context) =>
     context.db.$transaction(async (tx) => {
       const { project } = context;
@@ -146,7 +146,7 @@ export const deletePrompt = operation({
       await tx.prompt.deleteMany({ where: { project, id } });
       await tx.retirement.deleteMany({ where: { project, prompt: id } });
       await audit(tx, context, { action: 'prompt.deleted', subject: `prompt:${id}`, before: current });
-      await closeHolding(tx, context, { kind: 'prompt', id });
+      await closeReleasesHolding(tx, context, { kind: 'prompt', id });
       return current;
     }),
 });

@@ -2,11 +2,11 @@ import { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
-import { Mark } from '@/lib/control/core/bundles/mark';
+import { RevisionMark } from '@/lib/control/core/bundles/mark';
 import { notFound } from '@/lib/domain/problem';
 import { diffPrompts } from '@/lib/domain/prompt/diff';
 import { keepsOrder, loadDocument, PROMPT } from '@/lib/serving/bundles/versions';
-import { Base, KeepsOrder, Saved } from './prompt-operations';
+import { BaseRevision, KeepsOrder, SavedPrompt } from './prompt-operations';
 import { savePrompt } from './save';
 import { withAuthors } from './views';
 
@@ -22,14 +22,14 @@ const Revision = z.object({
   fingerprint: z.string(),
   author: z.string(),
   note: z.string().nullable(),
-  mark: Mark.nullable(),
+  mark: RevisionMark.nullable(),
   restores: z.int().nullable(),
   createdAt: Moment,
 });
 const RevisionWithSource = Revision.extend({ source: z.string(), keepsOrder: KeepsOrder });
 
 /** The latest one that fits. */
-export async function findRevision(
+export async function findPromptRevision(
   db: Transaction,
   project: string,
   where: { prompt: string; number?: number } | { fingerprint: string },
@@ -44,8 +44,8 @@ export async function findRevision(
   return revision;
 }
 
-async function viewRevision(...[db, project, where]: Parameters<typeof findRevision>) {
-  const revision = await findRevision(db, project, where);
+async function viewRevision(...[db, project, where]: Parameters<typeof findPromptRevision>) {
+  const revision = await findPromptRevision(db, project, where);
   return { ...revision, keepsOrder: await keepsOrder(db, project, revision.fingerprint) };
 }
 
@@ -93,10 +93,10 @@ export const restorePrompt = operation({
   summary: 'Save the text of an earlier revision as a new one',
   route: 'POST /prompts/{id}/restore',
   permission: 'prompt:write',
-  input: z.object({ id: z.string(), revision: RevisionNumber, base: Base }),
-  output: Saved,
+  input: z.object({ id: z.string(), revision: RevisionNumber, base: BaseRevision }),
+  output: SavedPrompt,
   async handler({ id, revision, base }, context) {
-    const { source } = await findRevision(context.db, context.project, { prompt: id, number: revision });
+    const { source } = await findPromptRevision(context.db, context.project, { prompt: id, number: revision });
     return savePrompt(context, { id, source, base, restores: revision });
   },
 });
@@ -121,9 +121,9 @@ export const diffPromptRevisions = operation({
     ),
   }),
   async handler({ id, from, to }, { db, project, locale }) {
-    const after = await findRevision(db, project, { prompt: id, ...(to && { number: to }) });
+    const after = await findPromptRevision(db, project, { prompt: id, ...(to && { number: to }) });
     const number = from ?? after.number - 1;
-    const before = number ? await findRevision(db, project, { prompt: id, number }) : undefined;
+    const before = number ? await findPromptRevision(db, project, { prompt: id, number }) : undefined;
     const changes = diffPrompts(
       before && (await loadDocument(db, project, before.fingerprint)),
       await loadDocument(db, project, after.fingerprint),

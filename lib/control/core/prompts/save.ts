@@ -6,19 +6,19 @@ import { namesIn } from '@/lib/domain/bundle/build';
 import { routeKey } from '@/lib/domain/bundle/bundle';
 import { Problem } from '@/lib/domain/problem';
 import { type CompiledPrompt, invalidPrompt, locate } from '@/lib/domain/prompt/compile';
-import { task } from '@/lib/serving/platform/background';
 import { compileDraft, storeVersion } from '@/lib/serving/bundles/versions';
+import { task } from '@/lib/serving/platform/background';
 
 type Save = { id: string; source: string; base?: number | null; note?: string; mark?: string; restores?: number };
 
 /** A file longer than this is compiled off the thread that serves turns. */
 export const LARGE_SOURCE = 20_000;
 
-export const searchable = (text: string): string => text.normalize('NFKC').toLowerCase();
+export const searchTextOf = (text: string): string => text.normalize('NFKC').toLowerCase();
 
 /** Conditions on a `searchText` column: it holds every word of the query. */
-export const holdingWords = (query: string) =>
-  (searchable(query).match(/\S+/g) ?? []).map((word) => ({
+export const matchingWords = (query: string) =>
+  (searchTextOf(query).match(/\S+/g) ?? []).map((word) => ({
     searchText: { contains: word.replace(/[\\%_]/g, '\\$&') },
   }));
 
@@ -45,7 +45,7 @@ export function recordOf({ id, source }: Pick<Save, 'id' | 'source'>, version: C
     corpora: corpora.map((corpus) => corpus.id),
     prompts: targets.flatMap(({ target }) => (typeof target === 'string' ? [target] : [])),
     routeTags: targets.flatMap(({ target }) => (typeof target === 'string' ? [] : [routeKey(target.tags)])),
-    searchText: searchable(textsIn(document).join('\n')),
+    searchText: searchTextOf(textsIn(document).join('\n')),
   };
   return { document, columns };
 }

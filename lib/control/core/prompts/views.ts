@@ -47,7 +47,7 @@ export const servingOf = (db: Transaction, project: string, ids: string[]) =>
     WHERE r.project = ${project} AND r.prompt = ANY(${ids}) AND r.state IN ('live', 'canary')
     ORDER BY r.environment, r.state DESC`;
 
-export async function summarize<Item extends { id: string; authorId: string }>(
+export async function summarizePrompts<Item extends { id: string; authorId: string }>(
   db: Transaction,
   project: string,
   prompts: Item[],

@@ -1,14 +1,14 @@
 import type { Bundle } from '@/lib/domain/bundle/bundle';
 import { fingerprint } from '@/lib/domain/fingerprint';
-import type { Core } from '@/lib/serving/platform/services';
-import { reportOn } from './inspection';
+import type { Platform } from '@/lib/serving/platform/services';
+import { qualityReportOn } from './inspection';
 
 /** The quality gate on exactly what a bundle pins. Cached, so it may be asked on every read of a release. */
-export async function qualityOfBundle(core: Core, project: string, { lock }: Pick<Bundle, 'lock'>) {
+export async function qualityOfBundle(platform: Platform, project: string, { lock }: Pick<Bundle, 'lock'>) {
   const prompts = Object.values(lock.prompts);
   const reports = await Promise.all(
     Object.entries(lock.corpora).map(([corpus, revision]) =>
-      reportOn(core, { project, corpus, revision, prompts, corpora: lock.corpora }),
+      qualityReportOn(platform, { project, corpus, revision, prompts, corpora: lock.corpora }),
     ),
   );
   const all = reports.flatMap((report) => report.findings);

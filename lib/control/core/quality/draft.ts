@@ -1,12 +1,11 @@
 import { z } from 'zod';
 import type { Context } from '@/lib/control/base/operation';
 import { countEdits, Edits } from '@/lib/domain/corpus/edits';
-import type { CorpusKind } from '@/lib/domain/corpus/row';
 import { findCorpus } from '@/lib/serving/corpora/rows';
-import type { Target } from './inspection';
+import type { QualityTarget } from './inspection';
 
 /** A corpus as its editor sees it. */
-export const Draft = z.object({
+export const QualityDraft = z.object({
   id: z.string(),
   base: z
     .int()
@@ -18,7 +17,10 @@ export const Draft = z.object({
 });
 
 /** The draft, beside the saved prompts that use it. */
-export async function targetOf({ db, project }: Context, { id, base, edits }: z.infer<typeof Draft>): Promise<Target> {
+export async function qualityTargetOf(
+  { db, project }: Context,
+  { id, base, edits }: z.infer<typeof QualityDraft>,
+): Promise<QualityTarget> {
   const corpus = await findCorpus(db, project, id);
   const prompts = await db.prompt.findMany({ where: { project, corpora: { has: id } }, orderBy: { id: 'asc' } });
   const others = await db.corpus.findMany({

@@ -5,13 +5,13 @@ import type { CorpusKind } from '@/lib/domain/corpus/row';
 import { fingerprint } from '@/lib/domain/fingerprint';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import { type Choice, choose, type Inspection, inspect, type Report, rowKey, usesOf } from '@/lib/domain/quality/gate';
-import { task } from '@/lib/serving/platform/background';
 import { loadPrompt } from '@/lib/serving/bundles/versions';
 import { readRevisionRows } from '@/lib/serving/corpora/rows';
-import type { Core } from '@/lib/serving/platform/services';
+import { task } from '@/lib/serving/platform/background';
+import type { Platform } from '@/lib/serving/platform/services';
 
 /** Everything that a report depends on, by names that never change their meaning. */
-export type Target = {
+export type QualityTarget = {
   project: string;
   corpus: string;
   /** A revision's number, or a fingerprint. */
@@ -25,7 +25,7 @@ export type Target = {
   corpora: Record<string, string>;
 };
 
-async function readUses(db: Database, { project, corpus, prompts, corpora }: Target) {
+async function readUses(db: Database, { project, corpus, prompts, corpora }: QualityTarget) {
   const loaded: Prompt[] = [];
   for (const version of prompts) loaded.push(await loadPrompt(db, project, version));
   return usesOf(corpus, loaded, async (other) =>
@@ -33,7 +33,7 @@ async function readUses(db: Database, { project, corpus, prompts, corpora }: Tar
   );
 }
 
-async function readInspection(db: Database, target: Target): Promise<Inspection> {
+async function readInspection(db: Database, target: QualityTarget): Promise<Inspection> {
   const { project, corpus, revision, edits } = target;
   const saved = await readRevisionRows(db, project, corpus, revision);
   const uses = await readUses(db, target);
@@ -47,34 +47,37 @@ async function readInspection(db: Database, target: Target): Promise<Inspection>
 
 export const inspectCorpus = task({
   name: 'quality.inspect',
-  run: async (target: Target, db) => inspect(await readInspection(db, target)),
+  run: async (target: QualityTarget, db) => inspect(await readInspection(db, target)),
 });
 
 export const chooseRows = task({
   name: 'quality.choose',
-  async run({ target, choice }: { target: Target; choice: Choice }, db) {
+  async run({ target, choice }: { target: QualityTarget; choice: Choice }, db) {
     const { rows, edits } = choose(await readInspection(db, target), choice);
     return { keys: rows.map(rowKey), edits };
   },
 });
 
-const reportCache = () => new LRUCache<string, Report, { core: Core; target: Target }>({
-  max: 200,
-  ignoreFetchAbort: true,
-  fetchMethod: (_key, _stale, { context }) => context.core.offload(inspectCorpus, context.target),
-});
+const reportCache = () =>
+  new LRUCache<string, Report, { platform: Platform; target: QualityTarget }>({
+    max: 200,
+    ignoreFetchAbort: true,
+    fetchMethod: (_key, _stale, { context }) => context.platform.offload(inspectCorpus, context.target),
+  });
 
 /** The findings on one corpus, and the waivers that make a difference to them. */
-export async function reportOn(core: Core, target: Target) {
+export async function qualityReportOn(platform: Platform, target: QualityTarget) {
   const { project, corpus } = target;
-  const all = await core.db.qualityWaiver.findMany({
+  const all = await platform.db.qualityWaiver.findMany({
     where: { project, corpus },
     omit: { rows: true },
     orderBy: { id: 'asc' },
   });
   // Findings quote rows, which an erasure changes under the same names.
-  const key = fingerprint('quality', [JSON.stringify(target), all.map(({ id }) => id), core.erasures.known.latest]);
-  const { rows, findings, waived } = await core.instances.of(reportCache).forceFetch(key, { context: { core, target } });
+  const key = fingerprint('quality', [JSON.stringify(target), all.map(({ id }) => id), platform.erasures.known.latest]);
+  const { rows, findings, waived } = await platform.instances
+    .of(reportCache)
+    .forceFetch(key, { context: { platform, target } });
   return {
     rows,
     findings: findings.map((finding) => ({ ...finding, corpus })),

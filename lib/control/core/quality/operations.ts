@@ -6,11 +6,11 @@ import { notFound, Problem } from '@/lib/domain/problem';
 import { CheckName } from '@/lib/domain/quality/finding';
 import { loadLock } from '@/lib/serving/bundles/load';
 import { qualityOfBundle } from './bundle';
-import { Draft, targetOf } from './draft';
-import { chooseRows, reportOn } from './inspection';
+import { QualityDraft, qualityTargetOf } from './draft';
+import { chooseRows, qualityReportOn } from './inspection';
 import { ReportView, viewReport } from './views';
 
-const Chosen = Draft.extend({
+const Chosen = QualityDraft.extend({
   check: CheckName,
   prompt: z.string().optional().describe("One of the finding's prompts"),
   rows: z.array(z.string()).optional().describe("Some of the finding's rows. By default all."),
@@ -21,11 +21,11 @@ export const checkCorpusQuality = operation({
   summary: 'Run the quality gate on a corpus, with unsaved edits if any. Changes nothing.',
   route: 'POST /corpora/{id}/quality',
   permission: 'project:read',
-  input: Draft,
+  input: QualityDraft,
   output: ReportView.extend({ prompts: z.int().describe('How many prompts it was set against') }),
   async handler(draft, context) {
-    const target = await targetOf(context, draft);
-    return { ...viewReport(await reportOn(context, target), context.locale), prompts: target.prompts.length };
+    const target = await qualityTargetOf(context, draft);
+    return { ...viewReport(await qualityReportOn(context, target), context.locale), prompts: target.prompts.length };
   },
 });
 
@@ -50,7 +50,7 @@ export const fixQuality = operation({
   input: Chosen,
   output: Edits,
   async handler({ check, prompt, rows, ...draft }, context) {
-    const target = await targetOf(context, draft);
+    const target = await qualityTargetOf(context, draft);
     return (await context.offload(chooseRows, { target, choice: { check, prompt, rows } })).edits;
   },
 });
@@ -65,7 +65,7 @@ export const waiveQuality = operation({
   status: 201,
   async handler({ check, prompt, rows, reason, ...draft }, context) {
     const { project, actor } = context;
-    const target = await targetOf(context, draft);
+    const target = await qualityTargetOf(context, draft);
     const { keys } = await context.offload(chooseRows, { target, choice: { check, prompt, rows } });
     if (!keys.length)
       throw new Problem(409, 'nothing_to_waive', {

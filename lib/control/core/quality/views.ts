@@ -3,7 +3,7 @@ import { Moment } from '@/lib/control/base/paging';
 import { CheckName, Severity } from '@/lib/domain/quality/finding';
 import type { Sample } from '@/lib/domain/quality/gate';
 import type { Locale } from '@/lib/domain/wording';
-import type { reportOn } from './inspection';
+import type { qualityReportOn } from './inspection';
 
 const Samples = z
   .array(
@@ -40,7 +40,7 @@ export const ReportView = z.object({
   ),
 });
 
-export function viewReport({ rows, findings, waivers }: Awaited<ReturnType<typeof reportOn>>, locale: Locale) {
+export function viewReport({ rows, findings, waivers }: Awaited<ReturnType<typeof qualityReportOn>>, locale: Locale) {
   const view = (samples: Sample[]) => samples.map((sample) => ({ ...sample, note: sample.note?.[locale] }));
   return {
     rows,

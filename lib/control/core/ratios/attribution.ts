@@ -3,7 +3,7 @@ import { operation } from '@/lib/control/base/operation';
 import { listOf } from '@/lib/control/base/paging';
 import { LENGTH_PARTS, lengthBandsOf } from '@/lib/domain/metrics/tally';
 import { readTallies } from './figures';
-import { SelectionInput, select } from './selection';
+import { readSelection, SelectionInput } from './selection';
 
 export const getAttribution = operation({
   name: 'ratios.attribution',
@@ -22,7 +22,13 @@ export const getAttribution = operation({
     }),
   ),
   async handler(input, context) {
-    const prompts = await readTallies(context.db, await select(context, input), ['prompt'], undefined, LENGTH_PARTS);
+    const prompts = await readTallies(
+      context.db,
+      await readSelection(context, input),
+      ['prompt'],
+      undefined,
+      LENGTH_PARTS,
+    );
     return {
       items: prompts.flatMap(({ prompt, tally }) => lengthBandsOf(tally).map((band) => ({ prompt, ...band }))),
       next: null,

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { Database } from '@/lib/adapters/database/client';
+import type { Release } from '@/lib/adapters/database/generated/client';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import { modelsOf } from '@/lib/domain/prompt/sections/model';
 import { loadPrompt } from '@/lib/serving/bundles/versions';
-import { type Release } from '@/lib/adapters/database/generated/client';
 import type { Selection } from './figures';
 
 /** What people call a bundle. */

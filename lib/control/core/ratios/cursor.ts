@@ -10,7 +10,7 @@ export const TimeCursor = z
 export const cursorOf = (last: { startedAt: Date; requestId: string }) =>
   `${last.startedAt.getTime()} ${last.requestId}`;
 
-export function before(cursor: string | undefined) {
+export function beforeCursor(cursor: string | undefined) {
   if (!cursor) return Prisma.sql`true`;
   const [time, requestId] = cursor.split(' ');
   const at = new Date(Number(time));

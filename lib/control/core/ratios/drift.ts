@@ -4,17 +4,17 @@ import type { Trace } from '@/lib/domain/conversation/turn';
 import { countDrift } from '@/lib/domain/metrics/tally';
 import { Problem } from '@/lib/domain/problem';
 import { cosineDistance, driftOf, referencesFor } from '@/lib/domain/sandbox/drift';
-import { routine } from '@/lib/serving/platform/background';
 import { loadBundle } from '@/lib/serving/bundles/load';
-import { countLate } from '@/lib/serving/recorder/rollups';
+import { routine } from '@/lib/serving/platform/background';
 import type { Services } from '@/lib/serving/platform/services';
-import { type Minute, recentMinutes, repliesIn, SAMPLED_COLUMNS, type Sampled } from './sample';
+import { countLate } from '@/lib/serving/recorder/rollups';
+import { recentMinutes, repliesIn, SAMPLED_COLUMNS, type SampledTurn, type TrafficMinute } from './sample';
 
 /** For each bundle. Embeddings cost money, so fewer turns get them. */
 const PER_MINUTE = { lexical: 30, embeddings: 10 };
 const MOST_EMBEDDED = 2000;
 
-function referencesOf({ prompt, prompts, retrievers }: Bundle, { question, trace }: Sampled) {
+function referencesOf({ prompt, prompts, retrievers }: Bundle, { question, trace }: SampledTurn) {
   const routedTo = prompts.size > 1 && (JSON.parse(trace) as Trace).route?.at(-1);
   const { examples } = (routedTo && prompts.get(routedTo)) || prompt;
   const references = referencesFor(question, examples && retrievers.get(examples.corpus));
@@ -22,7 +22,7 @@ function referencesOf({ prompt, prompts, retrievers }: Bundle, { question, trace
 }
 
 /** The two measures have different scales, so a turn whose embeddings fail is not measured at all. */
-async function measure({ ports }: Services, bundle: Bundle, turns: Sampled[]) {
+async function measure({ ports }: Services, bundle: Bundle, turns: SampledTurn[]) {
   const compared = [];
   for (const turn of turns) {
     await yieldToTurns();
@@ -51,13 +51,13 @@ async function measure({ ports }: Services, bundle: Bundle, turns: Sampled[]) {
   return new Map(compared.map(({ requestId, drift }) => [requestId, drift]));
 }
 
-async function sampleMinute(services: Services, minute: Minute) {
+async function sampleMinute(services: Services, minute: TrafficMinute) {
   const { db } = services;
   const bundle = await loadBundle(services, minute.project, minute.bundle);
   const examples = [...bundle.prompts.values()].flatMap(({ examples }) => examples ?? []);
   const wanted = PER_MINUTE[examples.some(({ embeddings }) => embeddings) ? 'embeddings' : 'lexical'] - minute.sampled;
   if (examples.length === 0 || wanted <= 0) return;
-  const turns = await db.$queryRaw<Sampled[]>`
+  const turns = await db.$queryRaw<SampledTurn[]>`
     SELECT ${SAMPLED_COLUMNS} FROM "Turn" WHERE ${repliesIn(minute)} AND sampled IS NULL LIMIT ${wanted}`;
   if (turns.length === 0) return;
   const drifts = await measure(services, bundle, turns);

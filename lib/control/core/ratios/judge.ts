@@ -2,28 +2,28 @@ import { z } from 'zod';
 import type { Database } from '@/lib/adapters/database/client';
 import { audit } from '@/lib/control/base/audit/audit';
 import { operation } from '@/lib/control/base/operation';
-import { Base, lockSettings, refuseStale } from '@/lib/control/base/stale';
+import { BaseState, lockSettings, refuseStale } from '@/lib/control/base/stale';
 import type { Trace } from '@/lib/domain/conversation/turn';
 import { countGrade } from '@/lib/domain/metrics/tally';
 import { type Budget, spend, usedToday } from '@/lib/domain/ratio/budget';
 import { judgeOf } from '@/lib/domain/sandbox/grade';
-import { routine } from '@/lib/serving/platform/background';
 import { loadBundle } from '@/lib/serving/bundles/load';
-import { countLate } from '@/lib/serving/recorder/rollups';
+import { routine } from '@/lib/serving/platform/background';
 import type { Services } from '@/lib/serving/platform/services';
+import { countLate } from '@/lib/serving/recorder/rollups';
 import { gradeReply } from './grade';
-import { type Minute, recentMinutes, repliesIn, SAMPLED_COLUMNS, type Sampled } from './sample';
+import { recentMinutes, repliesIn, SAMPLED_COLUMNS, type SampledTurn, type TrafficMinute } from './sample';
 
 const AT_ONCE = 8;
 
 /** Takes a turn and pays for it together, so that replicas share one budget. */
-const claim = (db: Database, minute: Minute) =>
+const claim = (db: Database, minute: TrafficMinute) =>
   db.$transaction(async (tx) => {
     const { project } = minute;
     const [budget] = await tx.$queryRaw<Budget[]>`SELECT * FROM "JudgeBudget" WHERE project = ${project} FOR UPDATE`;
     const spent = budget && spend(budget, Date.now());
     if (!spent) return;
-    const [turn] = await tx.$queryRaw<Sampled[]>`
+    const [turn] = await tx.$queryRaw<SampledTurn[]>`
       SELECT ${SAMPLED_COLUMNS} FROM "Turn" WHERE ${repliesIn(minute)} AND grade IS NULL LIMIT 1`;
     if (!turn) return;
     await tx.turn.updateMany({
@@ -34,7 +34,7 @@ const claim = (db: Database, minute: Minute) =>
     return turn;
   });
 
-async function judge(services: Services, turn: Sampled) {
+async function judge(services: Services, turn: SampledTurn) {
   const { project, requestId, startedAt } = turn;
   const bundle = await loadBundle(services, project, turn.bundle);
   const { grade } = await gradeReply(
@@ -57,11 +57,11 @@ async function judge(services: Services, turn: Sampled) {
 
 /** Bundles take turns in a random order, so that a busy prompt does not use up the budget. */
 async function drawTurns(services: Services, project: string) {
-  const open: Minute[] = [];
+  const open: TrafficMinute[] = [];
   for (const minute of await recentMinutes(services.db, project))
     if (judgeOf((await loadBundle(services, project, minute.bundle)).prompt))
       open.splice(Math.floor(Math.random() * (open.length + 1)), 0, minute);
-  const turns: Sampled[] = [];
+  const turns: SampledTurn[] = [];
   for (let minute = open.shift(); minute && turns.length < AT_ONCE; minute = open.shift()) {
     const turn = await claim(services.db, minute);
     if (!turn) continue;
@@ -107,7 +107,7 @@ export const setJudge = operation({
   summary: 'Set how many turns a day the model judge may grade',
   route: 'PUT /judge',
   permission: 'model:operate',
-  input: z.object({ perDay: PerDay, base: Base }),
+  input: z.object({ perDay: PerDay, base: BaseState }),
   output: JudgeView,
   handler: ({ perDay, base }, context) =>
     context.db.$transaction(async (tx) => {

@@ -5,20 +5,20 @@ import type { Selection } from './figures';
 
 const MOST_RELEASES = 50;
 
-export const Mark = z.object({
+export const ChartMark = z.object({
   at: Moment,
   event: z.enum(['canary', 'live', 'rolled_back']),
   release: z.string(),
   number: z.int(),
   prompt: z.string(),
 });
-type Mark = z.input<typeof Mark>;
+type ChartMark = z.input<typeof ChartMark>;
 
 /** The moments at which a release changed what customers were served. */
 export async function releaseMarks(
   db: Database,
   { project, environment, prompt, from, to }: Selection,
-): Promise<Mark[]> {
+): Promise<ChartMark[]> {
   const during = { gte: new Date(from), lt: new Date(to) };
   const releases = await db.release.findMany({
     where: {

@@ -3,7 +3,7 @@ import { listOf } from '@/lib/control/base/paging';
 import { Figures } from '@/lib/domain/metrics/tally';
 import { BundleName, nameBundles } from './bundle-names';
 import { readFigures } from './figures';
-import { SelectionInput, select } from './selection';
+import { readSelection, SelectionInput } from './selection';
 
 export const listRatios = operation({
   name: 'ratios.list',
@@ -13,7 +13,7 @@ export const listRatios = operation({
   input: SelectionInput,
   output: listOf(Figures.extend(BundleName.shape)),
   async handler(input, context) {
-    const selection = await select(context, input);
+    const selection = await readSelection(context, input);
     const bundles = await readFigures(context.db, selection, ['prompt', 'bundle']);
     const names = await nameBundles(
       context.db,

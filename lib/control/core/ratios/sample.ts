@@ -3,20 +3,20 @@ import { RECORDING } from '@/lib/domain/conversation/shortened';
 import { AT } from '@/lib/domain/metrics/tally';
 import { floorTo } from '@/lib/domain/ratio/spans';
 import { MINUTE_MS } from '@/lib/domain/time';
-import { DIMENSIONS, type Place } from '@/lib/serving/recorder/rollups';
+import { DIMENSIONS, type RollupKey } from '@/lib/serving/recorder/rollups';
 
 const LOOK_BACK_MINUTES = 3;
 /** A larger trace is never sampled: parsing it would hold up turns. */
 const LARGEST_TRACE_BYTES = 200_000;
 
 /** One bundle's traffic in one minute. */
-export type Minute = Record<'project' | 'environment' | 'prompt' | 'bundle', string> & {
+export type TrafficMinute = Record<'project' | 'environment' | 'prompt' | 'bundle', string> & {
   start: Date;
   turns: number;
   sampled: number;
 };
 
-export const recentMinutes = (db: Database, project: string) => db.$queryRaw<Minute[]>`
+export const recentMinutes = (db: Database, project: string) => db.$queryRaw<TrafficMinute[]>`
   SELECT project, environment, prompt, bundle, start, sum(tally[1]) AS turns,
     coalesce(sum(tally[${AT.sampled + 1}::int]), 0) AS sampled
   FROM "Rollup" WHERE project = ${project} AND minutes = 1
@@ -27,12 +27,18 @@ export const recentMinutes = (db: Database, project: string) => db.$queryRaw<Min
 export const IS_WHOLE = Prisma.sql`strpos(guards, ${` ${RECORDING} `}) = 0`;
 
 /** The condition for that minute's turns that have a reply. */
-export const repliesIn = ({ project, environment, prompt, bundle, start }: Minute) => Prisma.sql`
+export const repliesIn = ({ project, environment, prompt, bundle, start }: TrafficMinute) => Prisma.sql`
   project = ${project} AND environment = ${environment} AND prompt = ${prompt} AND bundle = ${bundle}
   AND "startedAt" >= ${start} AND "startedAt" < ${new Date(start.getTime() + MINUTE_MS)}
   AND reply <> '' AND error IS NULL AND ${IS_WHOLE} AND octet_length(trace) <= ${LARGEST_TRACE_BYTES}`;
 
-export type Sampled = Place & { requestId: string; startedAt: Date; question: string; reply: string; trace: string };
+export type SampledTurn = RollupKey & {
+  requestId: string;
+  startedAt: Date;
+  question: string;
+  reply: string;
+  trace: string;
+};
 
 export const SAMPLED_COLUMNS = Prisma.raw(
   `"requestId", "startedAt", project, ${DIMENSIONS.join(', ')}, question, reply, trace`,

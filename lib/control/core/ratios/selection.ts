@@ -31,7 +31,7 @@ export const SelectionInput = z.object({
 });
 
 /** Also writes this replica's waiting turns, so that a caller sees the one that they just made. */
-export async function select(context: Context, input: z.output<typeof SelectionInput>): Promise<Selection> {
+export async function readSelection(context: Context, input: z.output<typeof SelectionInput>): Promise<Selection> {
   const {
     minutes,
     to = Date.now() + 1,

@@ -8,8 +8,8 @@ import { Flag } from '@/lib/domain/scalars';
 import { MINUTE_MS } from '@/lib/domain/time';
 import { acceptedRanges, BundleName, nameBundles } from './bundle-names';
 import { firstTraffic, readTallies } from './figures';
-import { Mark, releaseMarks } from './marks';
-import { SelectionInput, select } from './selection';
+import { ChartMark, releaseMarks } from './marks';
+import { readSelection, SelectionInput } from './selection';
 
 const SHORTEST_FIT_MS = 10 * MINUTE_MS;
 /** There are two arms, but there may be many of anything else. Their lines have fewer points. */
@@ -41,11 +41,11 @@ export const getRatioSeries = operation({
     accepted: z
       .partialRecord(ShareName, z.object({ min: z.number().optional(), max: z.number().optional() }))
       .describe("From the prompt's `ratios`, when the selection is about one prompt"),
-    marks: z.array(Mark),
+    marks: z.array(ChartMark),
   }),
   async handler({ fit, by, p95, ...input }, context) {
     const { db } = context;
-    const selection = await select(context, input);
+    const selection = await readSelection(context, input);
     const first = fit ? await firstTraffic(db, selection) : undefined;
     if (first) selection.from = Math.max(selection.from, Math.min(first - MINUTE_MS, selection.to - SHORTEST_FIT_MS));
     const stepMinutes = stepFor(selection.from, selection.to, by === 'arm' ? undefined : MOST_POINTS_OF_MANY);

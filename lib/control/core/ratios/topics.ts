@@ -5,10 +5,10 @@ import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
 import { WORST_RATINGS_UP_TO } from '@/lib/domain/ratio/feedback';
 import { clusterTopics } from '@/lib/domain/ratio/topics/cluster';
 import { task } from '@/lib/serving/platform/background';
-import { before, cursorOf, TimeCursor } from './cursor';
+import { beforeCursor, cursorOf, TimeCursor } from './cursor';
 import { filtersOf, type Selection } from './figures';
 import { latestFeedback } from './latest-feedback';
-import { SelectionInput, select } from './selection';
+import { readSelection, SelectionInput } from './selection';
 
 const MOST_CLUSTERED = 500;
 const SHOWN_IN_TOPIC = 20;
@@ -51,8 +51,8 @@ export const listFeedback = operation({
   input: SelectionInput.extend({ ...paging, cursor: TimeCursor }),
   output: listOf(Rated),
   async handler({ limit, cursor, ...input }, context) {
-    const condition = Prisma.sql`(rating IS NOT NULL OR comment <> '') AND ${before(cursor)}`;
-    const found = await readRated(context.db, await select(context, input), condition, limit + 1);
+    const condition = Prisma.sql`(rating IS NOT NULL OR comment <> '') AND ${beforeCursor(cursor)}`;
+    const found = await readRated(context.db, await readSelection(context, input), condition, limit + 1);
     return pageOf(found, limit, cursorOf);
   },
 });
@@ -68,7 +68,7 @@ export const listTopics = operation({
   output: listOf(z.object({ name: z.string(), count: z.int(), turns: z.array(Rated).describe('The latest of them') })),
   async handler(input, context) {
     const everBad = Prisma.sql`rating <= ${WORST_RATINGS_UP_TO}`;
-    const rated = await readRated(context.db, await select(context, input), everBad, MOST_CLUSTERED);
+    const rated = await readRated(context.db, await readSelection(context, input), everBad, MOST_CLUSTERED);
     const bad = rated.filter(({ rating }) => rating && rating <= WORST_RATINGS_UP_TO);
     // Most who rate badly write nothing. What they asked is then the best clue.
     const texts = bad.map(({ comment, question }) => comment?.trim() || question);

@@ -5,7 +5,7 @@ import { LONG_WINDOWS } from '@/lib/domain/release/watch';
 import { WEEK_MS } from '@/lib/domain/time';
 import { type CustomerTurn, latestTurns } from './counting';
 import { graceOf } from './gather';
-import type { Started } from './store';
+import type { StartedRelease } from './store';
 
 function customersIn(turns: CustomerTurn[], isCanary: (id: string) => boolean) {
   const customers = new Map<string, Map<string | null, CustomerTurn[]>>();
@@ -19,7 +19,7 @@ function customersIn(turns: CustomerTurn[], isCanary: (id: string) => boolean) {
 }
 
 /** Looks for gross harm in every turn since the share last changed. */
-export async function readBackstop(db: Database, release: Started, now: number): Promise<Backstop> {
+export async function readBackstop(db: Database, release: StartedRelease, now: number): Promise<Backstop> {
   const { id, project, prompt, environment, baselineId, salt, percent, shares, terms } = release;
   const since = shares.at(-1)?.at ?? +release.startedAt;
   const turns = await latestTurns(db, release, Prisma.sql`canary = ${id} AND "startedAt" >= ${new Date(since)}`);

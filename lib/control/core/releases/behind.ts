@@ -1,6 +1,6 @@
 import type { Transaction } from '@/lib/adapters/database/client';
+import type { Release } from '@/lib/adapters/database/generated/client';
 import { keyOf, Pin } from '@/lib/domain/release/changes';
-import { type Release } from '@/lib/adapters/database/generated/client';
 
 /** Finds, for each of these releases, the pins that have been saved differently since. */
 export async function pinsBehind(db: Transaction, project: string, releases: Release[]) {
@@ -24,8 +24,10 @@ export async function pinsBehind(db: Transaction, project: string, releases: Rel
 
 /** Every release that serves or is on its way, with what has been saved since it was opened. */
 export async function readActive(db: Transaction, project: string, prompts?: string[]) {
-  const where = { project, prompt: prompts && { in: prompts }, state: { in: ['review', 'canary', 'live'] } };
-  const releases = (await db.release.findMany({ where, orderBy: { number: 'desc' } }));
+  const releases = await db.release.findMany({
+    where: { project, prompt: prompts && { in: prompts }, state: { in: ['review', 'canary', 'live'] } },
+    orderBy: { number: 'desc' },
+  });
   const behind = await pinsBehind(db, project, releases);
   return releases.map((release) => ({ ...release, behind: behind(release) }));
 }

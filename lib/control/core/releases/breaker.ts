@@ -1,8 +1,8 @@
 import type { Database } from '@/lib/adapters/database/client';
-import { routine } from '@/lib/serving/platform/background';
 import { readBreakers } from '@/lib/serving/models/breaker-reports';
-import { act } from './driver';
-import { type Started } from './store';
+import { routine } from '@/lib/serving/platform/background';
+import { applyJudgement } from './driver';
+import type { StartedRelease } from './store';
 
 const RECENT_MS = 60_000;
 /** Live must have shown that it works since the canary's breaker opened, or this may be an outage of both. */
@@ -12,7 +12,7 @@ const MOST_LIVE_ERRORS = 0.1;
 type Counts = { stopped: number; live: number; liveErrors: number; liveHit: number };
 
 /** A turn that a fallback answered has no error, so only the attempts in its trace show the breaker at work. */
-async function countTurns(db: Database, { id, project }: Started) {
+async function countTurns(db: Database, { id, project }: StartedRelease) {
   const open = [...(await readBreakers(db, project))].filter(([, { state }]) => state !== 'closed');
   const asked = open.map(([model]) => `{"model":${JSON.stringify(model)},"ms":`);
   const [counts] = await db.$queryRaw<Counts[]>`
@@ -37,14 +37,14 @@ export const watchBreakers = routine({
   everyMs: 2000,
   async run({ db }) {
     for (const row of await db.release.findMany({ where: { state: 'canary' } })) {
-      const release = row as Started;
+      const release = row as StartedRelease;
       const { stopped, live, liveErrors, liveHit } = await countTurns(db, release);
       if (!stopped || liveHit || live < FEWEST_LIVE_TURNS || liveErrors > MOST_LIVE_ERRORS * live) continue;
       const explanation = {
         en: `The canary's circuit breaker opened and kept ${stopped} turns from its model, while live went on to serve ${live}.`,
         zh: `灰度的熔断器已打开，有 ${stopped} 个对话轮次被拒绝或改用备用模型，而同期线上正常处理了 ${live} 个。`,
       };
-      await db.$transaction((tx) => act(tx, release, { decision: { do: 'rollback' }, explanation }));
+      await db.$transaction((tx) => applyJudgement(tx, release, { decision: { do: 'rollback' }, explanation }));
     }
   },
 });

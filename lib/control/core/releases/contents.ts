@@ -1,4 +1,5 @@
 import type { Transaction } from '@/lib/adapters/database/client';
+import type { Release } from '@/lib/adapters/database/generated/client';
 import type { Lock } from '@/lib/domain/bundle/bundle';
 import {
   type Difference,
@@ -8,8 +9,7 @@ import {
   type Pin,
   type Revision,
 } from '@/lib/domain/release/changes';
-import type { Quality } from './quality';
-import type { Release } from '@/lib/adapters/database/generated/client';
+import type { ReleaseQuality } from './quality';
 
 const select = { number: true, fingerprint: true, authorId: true, createdAt: true };
 
@@ -51,10 +51,10 @@ export async function pinsOf(db: Transaction, project: string, lock: Lock): Prom
   return pins;
 }
 
-export type Change = Difference & { edits: Revision[] };
+export type PinChange = Difference & { edits: Revision[] };
 
-export async function changesOf(db: Transaction, release: Release, baseline?: Release): Promise<Change[]> {
-  const changes: Change[] = [];
+export async function changesOf(db: Transaction, release: Release, baseline?: Release): Promise<PinChange[]> {
+  const changes: PinChange[] = [];
   for (const difference of differences(baseline?.contents ?? [], release.contents)) {
     changes.push({ ...difference, edits: editsBehind(difference, await revisionsOf(db, release.project, difference)) });
   }
@@ -65,7 +65,12 @@ export async function changesOf(db: Transaction, release: Release, baseline?: Re
  * Some change a release without saving anything: by opening one that undoes newer work, or by waiving a finding since
  * its baseline started.
  */
-export const authorsOf = (release: Release, changes: Change[], waived: Quality['waived'], baseline?: Release) =>
+export const authorsOf = (
+  release: Release,
+  changes: PinChange[],
+  waived: ReleaseQuality['waived'],
+  baseline?: Release,
+) =>
   new Set([
     ...changes.flatMap(({ edits }) => edits.flatMap(({ authorId }) => authorId ?? [])),
     ...(changes.some(goesBack) ? [release.openedById] : []),

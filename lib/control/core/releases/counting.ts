@@ -3,12 +3,12 @@ import type { Signals } from '@/lib/domain/ratio/feedback';
 import type { CheckedTurn } from '@/lib/domain/release/backstop';
 import { type Arrival, type Block, type Redraw, sumOutcomes } from '@/lib/domain/release/blocks';
 import { earlyOutcomes, lateOutcomes, type Outcomes, type SeenTurn } from '@/lib/domain/release/outcomes';
-import type { Started } from './store';
+import type { StartedRelease } from './store';
 
 type Unit = Arrival & { unit: string; conversation: string };
 
 /** Salted, so that no customer's id outlives their turns. */
-export function keysOf({ salt, terms }: Started, redraw?: Redraw) {
+export function unitKeysOf({ salt, terms }: StartedRelease, redraw?: Redraw) {
   const id =
     terms.plan.by === 'user'
       ? Prisma.sql`coalesce("user", "Turn".conversation)`
@@ -27,8 +27,8 @@ async function query<Row>(db: Database, { text, values }: Prisma.Sql): Promise<R
 const MS = (column: string) => Prisma.raw(`(extract(epoch FROM ${column}) * 1000)::float8`);
 
 /** Each unit's first turn among these, in order. */
-export function firstTurns(db: Database, release: Started, turns: Prisma.Sql, redraw?: Redraw) {
-  const { id, unit, conversation } = keysOf(release, redraw);
+export function firstTurns(db: Database, release: StartedRelease, turns: Prisma.Sql, redraw?: Redraw) {
+  const { id, unit, conversation } = unitKeysOf(release, redraw);
   return query<Unit & { id: string }>(
     db,
     Prisma.sql`
@@ -50,11 +50,11 @@ const MOST_TURNS = 20_000;
 export type CustomerTurn = CheckedTurn & { id: string; conversation: string | null };
 
 /** The latest of these turns, in order, without their words. */
-export function latestTurns(db: Database, release: Started, turns: Prisma.Sql) {
+export function latestTurns(db: Database, release: StartedRelease, turns: Prisma.Sql) {
   return query<CustomerTurn>(
     db,
     Prisma.sql`
-    SELECT ${keysOf(release).id} AS id, conversation, ${MS('"startedAt"')} AS "startedAt", "latencyMs", cost, measures,
+    SELECT ${unitKeysOf(release).id} AS id, conversation, ${MS('"startedAt"')} AS "startedAt", "latencyMs", cost, measures,
       refused, '' AS question, coalesce(${FEEDBACK}, '[]') AS feedback
     FROM (
       SELECT "requestId", "user", conversation, "startedAt", "latencyMs", cost, measures,
@@ -67,13 +67,13 @@ export function latestTurns(db: Database, release: Started, turns: Prisma.Sql) {
 type TurnRow = Omit<SeenTurn, 'feedback'> & { key: string; feedback: (Signals & { at: number })[] | null };
 
 /** Sums what happened in each unit's conversation within a window of its start. */
-export async function score(
+export async function scoreUnits(
   db: Database,
-  release: Started,
+  release: StartedRelease,
   { units, turns, window, late }: { units: Unit[]; turns: Prisma.Sql; window: number; late: boolean },
 ) {
   const [from, to] = [units[0]?.startedAt ?? 0, (units.at(-1)?.startedAt ?? 0) + window];
-  const { conversation } = keysOf(release);
+  const { conversation } = unitKeysOf(release);
   const slowToCome = Prisma.sql`left(question, 300) AS question, ${FEEDBACK} AS feedback`;
   const rows = await query<TurnRow>(
     db,

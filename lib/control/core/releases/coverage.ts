@@ -1,6 +1,6 @@
 import type { Database } from '@/lib/adapters/database/client';
 import { type Block, redrawsOf, sumOf } from '@/lib/domain/release/blocks';
-import type { Started } from './store';
+import type { StartedRelease } from './store';
 
 const MOST_TURNS = 100_000;
 
@@ -8,7 +8,7 @@ const MOST_TURNS = 100_000;
  * How many of a canary's conversations no block holds. Past `MOST_TURNS`, it covers only the time from `since` on.
  * Calls without a conversation make one for each user and draw.
  */
-export async function readUncounted(db: Database, { id, shares, startedAt }: Started, blocks: Block[]) {
+export async function readUncounted(db: Database, { id, shares, startedAt }: StartedRelease, blocks: Block[]) {
   const draws = [startedAt, ...redrawsOf(shares).map(({ at }) => new Date(at))];
   const { rows } = await db.pool.query<{ conversations: number; turns: number; since: Date }>(
     `SELECT count(*)::int AS conversations, coalesce(sum(turns), 0)::int AS turns, min(since) AS since FROM (

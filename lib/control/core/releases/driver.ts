@@ -1,5 +1,6 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import { audit } from '@/lib/control/base/audit/audit';
+import { lockEnvironment } from '@/lib/control/base/environments/locks';
 import { doubtIn } from '@/lib/domain/release/backstop';
 import { type Decision, decide } from '@/lib/domain/release/decide';
 import { explain } from '@/lib/domain/release/explain';
@@ -7,24 +8,23 @@ import type { Command } from '@/lib/domain/release/machine';
 import type { Wording } from '@/lib/domain/wording';
 import { routine, task } from '@/lib/serving/platform/background';
 import type { Services } from '@/lib/serving/platform/services';
-import { lookAfter } from './aftercare';
 import { readBackstop } from './backstop';
-import { gatherBefore } from './before';
 import { readUncounted } from './coverage';
 import { canaryOf, readEvidence } from './evidence';
-import { gather, graceOf } from './gather';
-import { findRelease, type Started, subjectOf } from './store';
-import { lockEnvironment } from '@/lib/control/base/environments/locks';
+import { gatherBlocks, graceOf } from './gather';
+import { watchLiveRelease } from './live-watch';
+import { gatherPrePeriod } from './pre-period';
+import { findRelease, releaseSubject, type StartedRelease } from './store';
 import { transition } from './transition';
 
 type Judgement = { decision: Decision; explanation: Wording };
 
 export const judgeCanary = task({
   name: 'releases.judge',
-  async run({ release, now }: { release: Started; now: number }, db): Promise<Judgement> {
+  async run({ release, now }: { release: StartedRelease; now: number }, db): Promise<Judgement> {
     if (release.terms.plan.kind === 'ab' && now > +release.startedAt + graceOf(release))
-      await gatherBefore(db, release);
-    await gather(db, release, now);
+      await gatherPrePeriod(db, release);
+    await gatherBlocks(db, release, now);
     const { blocks, evidence } = await readEvidence(db, release);
     const backstop = await readBackstop(db, release, now);
     // Other plans are promoted by evidence, which such a doubt would keep short.
@@ -43,7 +43,7 @@ function commandOf(decision: Decision): Command | undefined {
 }
 
 /** Acts on a judgement, unless a person or another replica has moved the canary since it was made. */
-export async function act(tx: Transaction, judged: Started, { decision, explanation }: Judgement) {
+export async function applyJudgement(tx: Transaction, judged: StartedRelease, { decision, explanation }: Judgement) {
   await lockEnvironment(tx, judged);
   const release = await findRelease(tx, judged.project, judged.id);
   // A look that was under way when the canary ended may have counted more units.
@@ -61,7 +61,7 @@ export async function act(tx: Transaction, judged: Started, { decision, explanat
     const after = { number, prompt, environment };
     await audit(tx, release, {
       action: 'release.undecided',
-      subject: subjectOf(release),
+      subject: releaseSubject(release),
       after,
       reason: explanation,
     });
@@ -69,7 +69,7 @@ export async function act(tx: Transaction, judged: Started, { decision, explanat
 }
 
 /** When the next block can be scored, or this step has had its time. */
-function nextLook(release: Started, now: number): Date {
+function nextLook(release: StartedRelease, now: number): Date {
   const { look, window, every } = release.terms.plan;
   const origin = +release.startedAt + window + graceOf(release);
   const stepEnds = canaryOf(release).stepSince + every;
@@ -78,16 +78,16 @@ function nextLook(release: Started, now: number): Date {
   );
 }
 
-async function look(services: Services, release: Started) {
+async function look(services: Services, release: StartedRelease) {
   const { db, changes, ports } = services;
   const now = Date.now();
   // Whoever moves the time of the next look takes this one. If it then dies, the next look covers both.
   const where = { id: release.id, nextLookAt: release.nextLookAt };
   if (!(await db.release.updateMany({ where, data: { nextLookAt: nextLook(release, now) } })).count) return;
-  if (release.state !== 'canary') return lookAfter(services, release, now);
+  if (release.state !== 'canary') return watchLiveRelease(services, release, now);
   await ports.recorder.flush?.();
   const judgement = await services.offload(judgeCanary, { release, now });
-  await db.$transaction((tx) => act(tx, release, judgement));
+  await db.$transaction((tx) => applyJudgement(tx, release, judgement));
   await changes.sync();
 }
 
@@ -96,7 +96,7 @@ export const driveCanaries = routine({
   everyMs: 250,
   async run(services) {
     for (const row of await services.db.release.findMany({ where: { nextLookAt: { lte: new Date() } } })) {
-      await look(services, row as Started).catch((error) =>
+      await look(services, row as StartedRelease).catch((error) =>
         services.log.error({ err: error, release: row.id }, 'Could not judge a canary'),
       );
     }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { requireEnvironment } from '@/lib/control/base/access/authorize';
+import { ById } from '@/lib/control/base/fields';
 import { operation } from '@/lib/control/base/operation';
-import type { Block } from '@/lib/domain/release/blocks';
 import { sumOf } from '@/lib/domain/release/blocks';
 import { ROLLBACK_AT, safetyOf } from '@/lib/domain/release/decide';
 import {
@@ -14,16 +14,14 @@ import {
 import { requireState } from '@/lib/domain/release/machine';
 import type { MeasureName } from '@/lib/domain/release/measure-names';
 import { Choice, maySkipCanary, Plan, PlanKind, planOf } from '@/lib/domain/release/plan';
-import type { Policy } from '@/lib/domain/release/policy';
 import { compareArms, informationIn, Measure, timeToVerdict } from '@/lib/domain/release/results';
 import { HOUR_MS } from '@/lib/domain/time';
 import { task } from '@/lib/serving/platform/background';
-import { BEFORE } from './before';
 import { readUncounted } from './coverage';
 import { canaryOf, readEvidence } from './evidence';
-import { ById } from '@/lib/control/base/fields';
 import { countWaiting } from './gather';
-import { findReachable, type Started } from './store';
+import { PRE_PERIOD } from './pre-period';
+import { findReachable, type StartedRelease } from './store';
 import { readTraffic } from './traffic';
 
 const MOST_POINTS = 200;
@@ -96,7 +94,7 @@ const Results = z.object({
 
 export const computeResults = task({
   name: 'releases.results',
-  async run(release: Started, db): Promise<z.input<typeof Results>> {
+  async run(release: StartedRelease, db): Promise<z.input<typeof Results>> {
     const canary = canaryOf(release);
     const { plan, watch } = release.terms;
     const trail: z.input<typeof Results>['trail'] = [];
@@ -107,10 +105,9 @@ export const computeResults = task({
       const place = last && last.at > endsAt ? last : { at: endsAt, percent };
       trail.push({ ...place, harm, proof: Math.min(1, safetyOf({ plan, percent: place.percent }, sofar)) });
     });
-    const before = await db.canaryBlock.findFirst({ where: { releaseId: release.id, position: BEFORE } });
+    const before = await db.canaryBlock.findFirst({ where: { releaseId: release.id, position: PRE_PERIOD } });
     const elapsedMs = (trail.at(-1)?.at ?? 0) - canary.startedAt;
-    const compare = (names: MeasureName[]) =>
-      compareArms(names, blocks, before?.counts, elapsedMs);
+    const compare = (names: MeasureName[]) => compareArms(names, blocks, before?.counts, elapsedMs);
     const exposures = { canary: sumOf(blocks, ({ units }) => units[0]), live: sumOf(blocks, ({ units }) => units[1]) };
     const measures = compare(BUSINESS);
     const progress = {
@@ -148,6 +145,6 @@ export const getReleaseResults = operation({
   async handler({ id }, context) {
     const release = await findReachable(context, id);
     if (!release.shares.length) requireState(release, 'canary');
-    return context.offload(computeResults, release as Started);
+    return context.offload(computeResults, release as StartedRelease);
   },
 });

@@ -3,9 +3,9 @@ import type { Block } from '@/lib/domain/release/blocks';
 import type { Canary } from '@/lib/domain/release/decide';
 import { addBlock, breachOf, newEvidence } from '@/lib/domain/release/watch';
 import { WEEK_MS } from '@/lib/domain/time';
-import type { Started } from './store';
+import type { StartedRelease } from './store';
 
-export const canaryOf = (release: Started): Canary => ({
+export const canaryOf = (release: StartedRelease): Canary => ({
   ...release,
   plan: release.terms.plan,
   startedAt: +release.startedAt,
@@ -15,7 +15,7 @@ export const canaryOf = (release: Started): Canary => ({
 /** All evidence is computed afresh from the stored blocks, so a restart changes nothing. */
 export async function readEvidence(
   db: Database,
-  release: Started,
+  release: StartedRelease,
   afterEach?: (block: Block, evidence: ReturnType<typeof newEvidence>) => void,
 ) {
   const { id, project, environment, prompt, startedAt, terms } = release;

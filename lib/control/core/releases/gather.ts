@@ -1,37 +1,37 @@
 import { type Database, Prisma } from '@/lib/adapters/database/client';
 import { isDrawn } from '@/lib/domain/release/assignment';
-import { type Block, cutBlocks, type Redraw, redrawsOf } from '@/lib/domain/release/blocks';
+import { cutBlocks, type Redraw, redrawsOf } from '@/lib/domain/release/blocks';
 import { LONG_WINDOWS } from '@/lib/domain/release/watch';
-import { firstTurns, keysOf, score, storeBlock } from './counting';
-import type { Started } from './store';
+import { firstTurns, scoreUnits, storeBlock, unitKeysOf } from './counting';
+import type { StartedRelease } from './store';
 
 /** Turns are written when they end, and a little behind. */
-export const graceOf = ({ terms }: Started) => Math.max(1500, 2 * terms.watch.slowMs);
+export const graceOf = ({ terms }: StartedRelease) => Math.max(1500, 2 * terms.watch.slowMs);
 
 /** The position of a row that is no block: every returning customer before its `endsAt` is counted. */
 const RETURNS_READ = -2;
 
 /** Those whom no block holds yet: new customers, or with `redraw` the ones who came back after that rise. */
-async function readArrivals(db: Database, release: Started, from: number, until: number, redraw?: Redraw) {
+async function readArrivals(db: Database, release: StartedRelease, from: number, until: number, redraw?: Redraw) {
   const { id: releaseId, salt, startedAt } = release;
   const [begin, end] = [Math.max(from, redraw?.at ?? 0), Math.min(until, redraw?.until ?? Infinity)];
   if (begin >= end) return [];
   const countedAs = (unit: Prisma.Sql) =>
     Prisma.sql`SELECT FROM "CanaryUnit" AS counted WHERE counted."releaseId" = ${releaseId} AND counted.unit = ${unit}`;
   const uncounted = Prisma.sql`canary = ${releaseId} AND "startedAt" >= ${new Date(begin)} AND "startedAt" < ${new Date(end)}
-    AND NOT EXISTS (${countedAs(keysOf(release, redraw).unit)})`;
+    AND NOT EXISTS (${countedAs(unitKeysOf(release, redraw).unit)})`;
   if (!redraw) return firstTurns(db, release, uncounted);
   const rise = new Date(redraw.at);
   // A conversation from before the rise keeps its arm, so it is no new draw.
   const returning = Prisma.sql`${uncounted}
-    AND EXISTS (${countedAs(keysOf(release).unit)} AND counted."startedAt" < ${rise})
+    AND EXISTS (${countedAs(unitKeysOf(release).unit)} AND counted."startedAt" < ${rise})
     AND NOT EXISTS (SELECT FROM "Turn" AS earlier WHERE earlier.conversation = "Turn".conversation
       AND earlier."user" IS NOT DISTINCT FROM "Turn"."user" AND earlier."startedAt" >= ${startedAt} AND earlier."startedAt" < ${rise})`;
   return (await firstTurns(db, release, returning, redraw)).filter(({ id }) => !isDrawn(salt, id, redraw.floor));
 }
 
 /** The next block's position, and the moments from which new and returning customers are still to be read. */
-async function readProgress(db: Database, { id, startedAt }: Started) {
+async function readProgress(db: Database, { id, startedAt }: StartedRelease) {
   const [progress] = await db.$queryRaw<{ last: number | null; fresh: Date | null; returning: Date | null }[]>`
     SELECT max(position) FILTER (WHERE position >= 0) AS last,
       max("endsAt") FILTER (WHERE position >= 0 AND counts->'floor' IS NULL) AS fresh,
@@ -42,7 +42,7 @@ async function readProgress(db: Database, { id, startedAt }: Started) {
 }
 
 /** The conversations, from a moment on, that will count once their window has passed and their block is full. */
-export async function countWaiting(db: Database, release: Started, since: number) {
+export async function countWaiting(db: Database, release: StartedRelease, since: number) {
   const { fresh, returning } = await readProgress(db, release);
   let waiting = 0;
   for (const redraw of [undefined, ...redrawsOf(release.shares)])
@@ -51,7 +51,7 @@ export async function countWaiting(db: Database, release: Started, since: number
   return waiting;
 }
 
-async function closeBlocks(db: Database, release: Started, until: number, flush: boolean) {
+async function closeBlocks(db: Database, release: StartedRelease, until: number, flush: boolean) {
   const { id: releaseId, shares, terms } = release;
   const { look, window } = terms.plan;
   const turns = Prisma.sql`canary = ${releaseId}`;
@@ -63,7 +63,7 @@ async function closeBlocks(db: Database, release: Started, until: number, flush:
     const cuts = cutBlocks(arrivals, { shares, look, until, flush, floor: redraw?.floor });
     for (const { block, members } of cuts) {
       const position = next.position++;
-      block.totals = await score(db, release, { units: members, turns, window, late: false });
+      block.totals = await scoreUnits(db, release, { units: members, turns, window, late: false });
       const data = members.map(({ unit, conversation, canary, startedAt }) => ({
         releaseId,
         block: position,
@@ -86,7 +86,7 @@ async function closeBlocks(db: Database, release: Started, until: number, flush:
     ON CONFLICT ("releaseId", position) DO UPDATE SET "endsAt" = excluded."endsAt"`;
 }
 
-async function completeBlocks(db: Database, release: Started, until: number) {
+async function completeBlocks(db: Database, release: StartedRelease, until: number) {
   const releaseId = release.id;
   const where = { releaseId, complete: false, endsAt: { lte: new Date(until) } };
   for (const { position, counts } of await db.canaryBlock.findMany({ where, orderBy: { position: 'asc' } })) {
@@ -96,7 +96,7 @@ async function completeBlocks(db: Database, release: Started, until: number) {
     });
     const units = found.map((unit) => ({ ...unit, startedAt: +unit.startedAt }));
     const window = LONG_WINDOWS * release.terms.plan.window;
-    const late = await score(db, release, { units, turns: Prisma.sql`canary = ${releaseId}`, window, late: true });
+    const late = await scoreUnits(db, release, { units, turns: Prisma.sql`canary = ${releaseId}`, window, late: true });
     const block = counts;
     const data = { complete: true, counts: { ...block, totals: { ...block.totals, ...late } } };
     await db.canaryBlock.updateMany({ where: { ...where, position }, data });
@@ -104,7 +104,7 @@ async function completeBlocks(db: Database, release: Started, until: number) {
 }
 
 /** Closes and scores every block whose window has passed. Safe to repeat, and to run on two replicas at once. */
-export async function gather(db: Database, release: Started, now: number) {
+export async function gatherBlocks(db: Database, release: StartedRelease, now: number) {
   const { window, kind, every } = release.terms.plan;
   const settled = (windows: number) => Math.floor(now - graceOf(release) - windows * window);
   // A timed watch must not end with its few conversations unread. Those whose feedback is in get a block of their own.

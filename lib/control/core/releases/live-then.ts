@@ -1,23 +1,26 @@
 import type { Transaction } from '@/lib/adapters/database/client';
-import { type Line, lineOf, subjectOf } from './store';
-import { type Release } from '@/lib/adapters/database/generated/client';
+import type { Release } from '@/lib/adapters/database/generated/client';
+import { type Deployment, deploymentOf, releaseSubject } from './store';
 
 /** What was live when something happened. The audit log knows, and its order is that of the commits. */
-export async function liveWhen(db: Transaction, line: Line, event: { subject: string; action: string }) {
+export async function liveWhen(db: Transaction, line: Deployment, event: { subject: string; action: string }) {
   const { project } = line;
   const then = await db.auditEvent.findFirst({ where: { project, ...event }, select: { sequence: true } });
-  const served = await db.release.findMany({ where: { ...lineOf(line), liveAt: { not: null } }, select: { id: true } });
+  const served = await db.release.findMany({
+    where: { ...deploymentOf(line), liveAt: { not: null } },
+    select: { id: true },
+  });
   const isLive = { path: ['state'], equals: 'live' };
   const last = await db.auditEvent.findFirst({
     where: {
       project,
-      subject: { in: served.map(subjectOf) },
+      subject: { in: served.map(releaseSubject) },
       sequence: { lt: then?.sequence },
       OR: [{ before: isLive }, { after: isLive }],
     },
     orderBy: { sequence: 'desc' },
   });
   const stayed = (last?.after as Pick<Release, 'state'> | undefined)?.state === 'live';
-  const where = stayed && served.find((release) => subjectOf(release) === last?.subject);
+  const where = stayed && served.find((release) => releaseSubject(release) === last?.subject);
   return where ? await db.release.findUniqueOrThrow({ where }) : undefined;
 }

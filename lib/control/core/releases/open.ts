@@ -1,17 +1,16 @@
 import { announceChange } from '@/lib/adapters/database/changes';
 import type { Transaction } from '@/lib/adapters/database/client';
+import type { Release } from '@/lib/adapters/database/generated/client';
 import { requireEnvironment } from '@/lib/control/base/access/authorize';
 import { audit } from '@/lib/control/base/audit/audit';
+import { lockEnvironment } from '@/lib/control/base/environments/locks';
 import type { Context } from '@/lib/control/base/operation';
+import { buildBundle } from '@/lib/control/core/bundles/build';
 import { suggestPlan } from '@/lib/domain/release/forecast';
 import type { Choice } from '@/lib/domain/release/plan';
-import type { Policy } from '@/lib/domain/release/policy';
-import { buildBundle } from '@/lib/control/core/bundles/build';
 import { closeIfOvertaken } from './close';
 import { pinsOf } from './contents';
-import { subjectOf } from './store';
-import { type Release } from '@/lib/adapters/database/generated/client';
-import { lockEnvironment } from '@/lib/control/base/environments/locks';
+import { releaseSubject } from './store';
 import { readTraffic } from './traffic';
 
 type Request = { prompt: string; environment: string; note?: string; plan?: Choice | 'suggested'; from?: Release };
@@ -55,7 +54,7 @@ export async function openRelease(context: Context, { prompt, environment, note,
       },
     });
     const after = { number, prompt, environment, bundle, plan, from: from?.number };
-    await audit(tx, context, { action: 'release.opened', subject: subjectOf(release), after, reason: note });
+    await audit(tx, context, { action: 'release.opened', subject: releaseSubject(release), after, reason: note });
     return { id: release.id, isNew: true };
   });
 }

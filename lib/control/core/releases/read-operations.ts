@@ -1,16 +1,17 @@
 import { z } from 'zod';
+import type { Prisma } from '@/lib/adapters/database/client';
 import { requireEnvironment } from '@/lib/control/base/access/authorize';
+import { ById, Position } from '@/lib/control/base/fields';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
 import { STATES, type State } from '@/lib/domain/release/state';
 import type { Wording } from '@/lib/domain/wording';
-import { ById, Position } from '@/lib/control/base/fields';
 import { reviewOf } from './review';
-import { findReachable, subjectOf } from './store';
-import { isOpen, peopleNamed, standingOf, viewRelease } from './view';
+import { findReachable, releaseSubject } from './store';
+import { isOpen, peopleNamed, statusOfRelease, viewRelease } from './view';
 import { ReleaseSummary, ReleaseView } from './view-schema';
 
-const OPEN = {
+const OPEN: Prisma.ReleaseWhereInput = {
   OR: [{ state: { in: ['review', 'canary'] } }, { state: 'live', verdict: { path: ['do'], equals: 'alarm' } }],
 };
 
@@ -27,7 +28,7 @@ export const listReleases = operation({
     state: z
       .enum([...STATES, 'open'])
       .optional()
-      .describe('"open" is review, canary, and live with an alarm'),
+      .describe('"open" is review, canary, and live with an alert'),
   }),
   output: listOf(ReleaseSummary),
   async handler({ limit, cursor, state, prompt, environment }, context) {
@@ -51,7 +52,7 @@ export const listReleases = operation({
     );
     const items = page.items.map(async (release) => {
       const review = isOpen(release) ? await reviewOf(context, release) : undefined;
-      return { ...release, ...standingOf(context, release, review), openedBy: person(release.openedById) };
+      return { ...release, ...statusOfRelease(context, release, review), openedBy: person(release.openedById) };
     });
     return { ...page, items: await Promise.all(items) };
   },
@@ -95,7 +96,7 @@ export const listReleaseEvents = operation({
     const found = await context.db.auditEvent.findMany({
       where: {
         project: context.project,
-        subject: subjectOf(await findReachable(context, id)),
+        subject: releaseSubject(await findReachable(context, id)),
         sequence: { lt: cursor },
       },
       orderBy: { sequence: 'desc' },

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { requireEnvironment } from '@/lib/control/base/access/authorize';
 import { audit } from '@/lib/control/base/audit/audit';
+import { ById, OptionalReason } from '@/lib/control/base/fields';
 import { type Context, operation } from '@/lib/control/base/operation';
-import { Base, refuseStale } from '@/lib/control/base/stale';
+import { BaseState, refuseStale } from '@/lib/control/base/stale';
 import { Name } from '@/lib/domain/name';
 import { Problem } from '@/lib/domain/problem';
 import { requireState } from '@/lib/domain/release/machine';
@@ -12,10 +13,9 @@ import { awaitsAdmission } from '@/lib/domain/release/review';
 import { acceptsSignature } from '@/lib/domain/release/signing';
 import { STATE_NAMES } from '@/lib/domain/release/state';
 import { blockOn } from '@/lib/serving/releases/blocks';
-import { ById, OptionalReason } from '@/lib/control/base/fields';
 import { openRelease } from './open';
 import { changeReviewed } from './review';
-import { changeRelease, findRelease, subjectOf } from './store';
+import { changeRelease, findRelease, releaseSubject } from './store';
 import { viewRelease } from './view';
 import { ReleaseView } from './view-schema';
 
@@ -75,7 +75,7 @@ export const setReleasePlan = operation({
   summary: 'Choose how a release rolls out. A different plan voids the signatures.',
   route: 'PUT /releases/{id}/plan',
   permission: 'release:run',
-  input: ById.extend({ ...Choice.shape, base: Base }),
+  input: ById.extend({ ...Choice.shape, base: BaseState }),
   output: ReleaseView,
   async handler({ id, base, ...choice }, context) {
     await changeReviewed(context, id, async (tx, release, review) => {
@@ -92,7 +92,7 @@ export const setReleasePlan = operation({
         });
       }
       await tx.release.update({ where: { id }, data: { choice } });
-      const event = { subject: subjectOf(release), before: release.choice ?? undefined, after: choice };
+      const event = { subject: releaseSubject(release), before: release.choice ?? undefined, after: choice };
       await audit(tx, context, { action: 'release.plan_changed', ...event });
     });
     return viewRelease(context, id);
@@ -119,7 +119,7 @@ export const signRelease = operation({
       });
       await audit(tx, context, {
         action: 'release.signed',
-        subject: subjectOf(release),
+        subject: releaseSubject(release),
         after: { as: role, digest },
         reason,
       });
@@ -153,7 +153,12 @@ export const admitRelease = operation({
       }
       if (!prompts.length || review.seated) return;
       await tx.release.update({ where: { id }, data: { admittedById: context.actor.userId } });
-      await audit(tx, context, { action: 'release.admitted', subject: subjectOf(release), after: { prompts }, reason });
+      await audit(tx, context, {
+        action: 'release.admitted',
+        subject: releaseSubject(release),
+        after: { prompts },
+        reason,
+      });
     });
     return viewRelease(context, id);
   },
@@ -164,26 +169,26 @@ export const pinTesters = operation({
   summary: 'Pin test accounts to a release, so that they meet it before any customer does',
   route: 'PUT /releases/{id}/testers',
   permission: 'release:run',
-  input: ById.extend({ users: z.array(z.string().trim().min(1).max(256)).max(20), base: Base }),
+  input: ById.extend({ users: z.array(z.string().trim().min(1).max(256)).max(20), base: BaseState }),
   output: ReleaseView,
   async handler({ id, users, base }, context) {
     await changeRelease(context, id, async (tx, release) => {
       requireState(release, 'review', 'canary');
       refuseStale(base, { users: release.testers });
       const testers = [...new Set(users)];
-      const bar = testers.length ? await blockOn(tx, release) : undefined;
-      if (bar) {
+      const block = testers.length ? await blockOn(tx, release) : undefined;
+      if (block) {
         throw new Problem(409, 'blocked', {
           cause: {
-            en: `Nobody may be served this release, not even a test account. ${bar.en}`,
-            zh: `此发布不能提供给任何人，测试账号也不例外。${bar.zh}`,
+            en: `Nobody may be served this release, not even a test account. ${block.en}`,
+            zh: `此发布不能提供给任何人，测试账号也不例外。${block.zh}`,
           },
         });
       }
       await tx.release.update({ where: { id }, data: { testers } });
       // Counts only: the audit log can never forget a user's id.
       const event = { before: { accounts: release.testers.length }, after: { accounts: testers.length } };
-      await audit(tx, context, { action: 'release.testers_pinned', subject: subjectOf(release), ...event });
+      await audit(tx, context, { action: 'release.testers_pinned', subject: releaseSubject(release), ...event });
     });
     return viewRelease(context, id);
   },

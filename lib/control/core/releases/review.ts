@@ -1,29 +1,26 @@
-import { NO_RULING } from '@/lib/domain/release/ruling';
-import { type Ruling } from '@/lib/domain/release/ruling';
-import { hooksFor } from '@/lib/serving/platform/hooks';
 import { announceChange } from '@/lib/adapters/database/changes';
 import type { Transaction } from '@/lib/adapters/database/client';
+import type { Release } from '@/lib/adapters/database/generated/client';
 import type { Context } from '@/lib/control/base/operation';
-import type { Role } from '@/lib/domain/access/permissions';
 import { fingerprint } from '@/lib/domain/fingerprint';
 import { keyOf } from '@/lib/domain/release/changes';
 import { type Plan, planOf } from '@/lib/domain/release/plan';
-import type { Policy } from '@/lib/domain/release/policy';
-import type { Person, Review, Signature } from '@/lib/domain/release/review';
+import type { Person, Review } from '@/lib/domain/release/review';
+import { NO_RULING, type Ruling } from '@/lib/domain/release/ruling';
+import { hooksFor } from '@/lib/serving/platform/hooks';
 import type { Services } from '@/lib/serving/platform/services';
-import { authorsOf, type Change, changesOf } from './contents';
 import { withdrawnIn } from '@/lib/serving/releases/blocks';
+import { authorsOf, changesOf, type PinChange } from './contents';
 import { liveWhen } from './live-then';
-import { type Quality, qualityOf } from './quality';
+import { qualityOf, type ReleaseQuality } from './quality';
 import { type SandboxStatus, sandboxStatus } from './sandbox-status';
-import { changeRelease, findInState, findReachable, findRelease, subjectOf } from './store';
-import { type Release } from '@/lib/adapters/database/generated/client';
+import { changeRelease, findInState, findReachable, findRelease, releaseSubject } from './store';
 import { successorOf } from './successor';
 
 export type Reviewed = Review & {
   plan: Plan;
   baseline?: Release;
-  changes: Change[];
+  changes: PinChange[];
   run: SandboxStatus;
   motions: Ruling['motions'];
 };
@@ -34,7 +31,7 @@ async function membersOf(db: Transaction, project: string): Promise<Person[]> {
     select: { userId: true, roles: true, user: { select: { name: true } } },
     orderBy: { createdAt: 'asc' },
   });
-  return members.map(({ userId, roles, user }) => ({ id: userId, name: user.name, roles: roles }));
+  return members.map(({ userId, roles, user }) => ({ id: userId, name: user.name, roles }));
 }
 
 async function policyOf(db: Transaction, project: string, id: string) {
@@ -67,19 +64,19 @@ async function baselineOf(db: Transaction, release: Release) {
   const { project, state, terms, baselineId } = release;
   if (terms) return baselineId ? findRelease(db, project, baselineId) : undefined;
   if (state === 'review') return findInState(db, release, 'live');
-  return liveWhen(db, release, { subject: subjectOf(release), action: 'release.closed' });
+  return liveWhen(db, release, { subject: releaseSubject(release), action: 'release.closed' });
 }
 
 /** Somebody who is removed and invited again starts afresh, without the signatures that the address gave before. */
 async function signaturesOf(db: Transaction, { id, project, state }: Release) {
-  const signatures = (await db.signature.findMany({ where: { releaseId: id }, orderBy: { at: 'asc' } }));
+  const signatures = await db.signature.findMany({ where: { releaseId: id }, orderBy: { at: 'asc' } });
   if (state !== 'review' || !signatures.length) return signatures;
   const members = await db.member.findMany({ where: { project }, select: { userId: true, createdAt: true } });
   return signatures.filter(({ userId, at }) => !members.some((one) => one.userId === userId && one.createdAt > at));
 }
 
 /** Until it starts, a release is judged against what is live and required now. Afterwards, by its terms. */
-async function readReview(db: Transaction, release: Release, quality: Quality): Promise<Reviewed> {
+async function readReview(db: Transaction, release: Release, quality: ReleaseQuality): Promise<Reviewed> {
   const { id, project, environment, bundle, terms } = release;
   const policy = terms?.policy ?? (await policyOf(db, project, environment));
   const baseline = await baselineOf(db, release);

@@ -1,23 +1,24 @@
 import { LRUCache } from 'lru-cache';
 import type { Database } from '@/lib/adapters/database/client';
 import { blockOn } from '@/lib/serving/releases/blocks';
-import { findRelease, type Line } from './store';
+import { type Deployment, findRelease } from './store';
 
-const revisionCache = () => new LRUCache<string, number, { db: Database; project: string }>({
-  max: 10_000,
-  ignoreFetchAbort: true,
-  async fetchMethod(id, _stale, { context: { db, project } }) {
-    const { contents, prompt } = await findRelease(db, project, id);
-    return contents.find((pin) => pin.kind === 'prompt' && pin.id === prompt)?.revision;
-  },
-});
+const revisionCache = () =>
+  new LRUCache<string, number, { db: Database; project: string }>({
+    max: 10_000,
+    ignoreFetchAbort: true,
+    async fetchMethod(id, _stale, { context: { db, project } }) {
+      const { contents, prompt } = await findRelease(db, project, id);
+      return contents.find((pin) => pin.kind === 'prompt' && pin.id === prompt)?.revision;
+    },
+  });
 
 /** The revision of its own prompt that a release was made from. */
-export const revisionOf = (db: Database, project: string, release: string) =>
+export const revisionOfRelease = (db: Database, project: string, release: string) =>
   db.caches.of(revisionCache).forceFetch(release, { context: { db, project } });
 
-/** The latest release of that revision that is or was live, unless it has been rolled back or barred. */
-export async function releaseOfRevision(db: Database, line: Line, revision: number) {
+/** The latest release of that revision that is or was live, unless it has been rolled back or blocked. */
+export async function releaseOfRevision(db: Database, line: Deployment, revision: number) {
   const contents = { array_contains: [{ kind: 'prompt', id: line.prompt, revision }] };
   const found = await db.release.findFirst({
     where: { ...line, state: { in: ['live', 'superseded'] }, contents },

@@ -1,15 +1,14 @@
 import { LRUCache } from 'lru-cache';
 import type { Database } from '@/lib/adapters/database/client';
-import { unshared } from '@/lib/control/core/bundles/compare-pages';
+import type { Release } from '@/lib/adapters/database/generated/client';
+import { differingPages } from '@/lib/control/core/bundles/compare-pages';
 import { keyOf, type Pin } from '@/lib/domain/release/changes';
 import { type Edited, repeatsEdits } from '@/lib/domain/release/same-edits';
-import { task } from '@/lib/serving/platform/background';
 import { loadDocument } from '@/lib/serving/bundles/versions';
 import { readPages } from '@/lib/serving/corpora/page-store';
-import type { Core } from '@/lib/serving/platform/services';
-import type { Change } from './contents';
-import type { Terms } from '@/lib/domain/release/terms';
-import type { Release } from '@/lib/adapters/database/generated/client';
+import { task } from '@/lib/serving/platform/background';
+import type { Platform } from '@/lib/serving/platform/services';
+import type { PinChange } from './contents';
 
 type Step = { from?: Pin; to: Pin };
 type Question = { project: string; earlier: Step; later: Step };
@@ -24,7 +23,7 @@ async function readStep(db: Database, project: string, { from, to }: Step): Prom
   const pagesOf = async ({ fingerprint }: Pin) =>
     (await db.corpusRevision.findFirst({ where: { project, corpus: to.id, fingerprint }, select: { pages: true } }))
       ?.pages ?? [];
-  const { before, after } = unshared(from ? await pagesOf(from) : [], await pagesOf(to));
+  const { before, after } = differingPages(from ? await pagesOf(from) : [], await pagesOf(to));
   return { before: await readPages(db, project, before), after: await readPages(db, project, after) };
 }
 
@@ -37,7 +36,7 @@ export const compareEdits = task({
 /** Versions never change, and a release's page asks every few seconds. */
 const answerCache = () => new LRUCache<string, boolean>({ max: 2000 });
 
-async function bringsBack({ offload, instances }: Core, question: Question) {
+async function bringsBack({ offload, instances }: Platform, question: Question) {
   const { earlier, later } = question;
   if (earlier.to.fingerprint === later.to.fingerprint) return true;
   // What was new as a whole, like a plugin, has no edits to tell apart.
@@ -50,26 +49,26 @@ async function bringsBack({ offload, instances }: Core, question: Question) {
 }
 
 /** Finds, for each change, the latest release whose rolled-back edits it still holds. */
-export async function rollbacksBefore(core: Core, { id, project, startedAt }: Release, changes: Change[]) {
-  const { db } = core;
+export async function rollbacksBefore(platform: Platform, { id, project, startedAt }: Release, changes: PinChange[]) {
+  const { db } = platform;
   const rolledBack = await db.release.findMany({
     where: { project, state: 'rolled_back', id: { not: id }, ...(startedAt && { endedAt: { lt: startedAt } }) },
     select: { number: true, terms: true, contents: true, baselineId: true },
     orderBy: { number: 'desc' },
   });
-  async function find({ from, to, edits }: Change) {
+  async function find({ from, to, edits }: PinChange) {
     if (!to) return;
-    const pinIn = (contents: unknown = []) => (contents as Pin[]).find((pin) => keyOf(pin) === keyOf(to));
+    const pinIn = (contents: Pin[] = []) => contents.find((pin) => keyOf(pin) === keyOf(to));
     const history = new Set([to, ...edits].map(({ fingerprint }) => fingerprint));
     for (const { number, terms, contents, baselineId } of rolledBack) {
       const pin = pinIn(contents);
-      if (!pin || !history.has(pin.fingerprint) || !(terms).changed.includes(pin.fingerprint)) continue;
+      if (!pin || !history.has(pin.fingerprint) || !terms?.changed.includes(pin.fingerprint)) continue;
       const baseline = baselineId ? await db.release.findUnique({ where: { id: baselineId } }) : null;
       const earlier = { from: pinIn(baseline?.contents), to: pin };
-      if (await bringsBack(core, { project, earlier, later: { from, to } })) return number;
+      if (await bringsBack(platform, { project, earlier, later: { from, to } })) return number;
     }
   }
-  const numbers = new Map<Change, number | undefined>();
+  const numbers = new Map<PinChange, number | undefined>();
   for (const change of changes) numbers.set(change, await find(change));
-  return (change: Change) => numbers.get(change);
+  return (change: PinChange) => numbers.get(change);
 }

@@ -1,16 +1,15 @@
 import { z } from 'zod';
 import { Prisma } from '@/lib/adapters/database/client';
 import { audit } from '@/lib/control/base/audit/audit';
+import { ById, OptionalReason, Reason } from '@/lib/control/base/fields';
 import { type Context, operation } from '@/lib/control/base/operation';
 import { type Command, requireState } from '@/lib/domain/release/machine';
-import { close } from './close';
-import { ById, OptionalReason, Reason } from '@/lib/control/base/fields';
-import { SeenDigest } from './view-schema';
-import { start } from './start';
-import { changeRelease, subjectOf } from './store';
+import { closeReleases } from './close';
+import { startRollout } from './start';
+import { changeRelease, releaseSubject } from './store';
 import { transition } from './transition';
 import { viewRelease } from './view';
-import { ReleaseView } from './view-schema';
+import { ReleaseView, SeenDigest } from './view-schema';
 
 const WithReason = ById.extend({ reason: OptionalReason });
 
@@ -30,7 +29,7 @@ export const startRelease = operation({
   }),
   output: ReleaseView,
   async handler({ id, ...options }, context) {
-    await start(context, id, options);
+    await startRollout(context, id, options);
     return viewRelease(context, id);
   },
 });
@@ -93,14 +92,14 @@ export const closeRelease = operation({
   input: WithReason,
   output: ReleaseView,
   async handler({ id, reason }, context) {
-    await changeRelease(context, id, (tx, release) => close(tx, [release], { actor: context.actor, reason }));
+    await changeRelease(context, id, (tx, release) => closeReleases(tx, [release], { actor: context.actor, reason }));
     return viewRelease(context, id);
   },
 });
 
 export const keepRelease = operation({
   name: 'releases.keep',
-  summary: 'Answer an alarm by keeping the release live',
+  summary: 'Answer an alert by keeping the release live',
   route: 'POST /releases/{id}/keep',
   permission: 'release:run',
   input: ById.extend({ reason: Reason }),
@@ -110,7 +109,7 @@ export const keepRelease = operation({
       requireState(release, 'live');
       if (release.verdict?.do !== 'alarm') return;
       await tx.release.update({ where: { id }, data: { verdict: Prisma.DbNull } });
-      await audit(tx, context, { action: 'release.kept', subject: subjectOf(release), reason });
+      await audit(tx, context, { action: 'release.kept', subject: releaseSubject(release), reason });
     });
     return viewRelease(context, id);
   },

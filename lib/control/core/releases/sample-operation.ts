@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { ById } from '@/lib/control/base/fields';
 import { operation } from '@/lib/control/base/operation';
 import { sampleInput } from '@/lib/domain/sandbox/sample-input';
 import { loadLock } from '@/lib/serving/bundles/load';
 import { loadPrompt } from '@/lib/serving/bundles/versions';
-import { ById } from '@/lib/control/base/fields';
 import { findReachable } from './store';
 
 export const getSampleInput = operation({

@@ -1,4 +1,5 @@
 import type { Transaction } from '@/lib/adapters/database/client';
+import type { Release } from '@/lib/adapters/database/generated/client';
 import type { Context } from '@/lib/control/base/operation';
 import { requireNoBlockers } from '@/lib/domain/release/review';
 import { requireDigest } from '@/lib/domain/release/signing';
@@ -7,16 +8,15 @@ import { loadBundle } from '@/lib/serving/bundles/load';
 import { loadPrompt } from '@/lib/serving/bundles/versions';
 import { lastMinutes, readFigures } from '../ratios/figures';
 import { changeReviewed, type Reviewed } from './review';
-import { findReachable, type Line, lineOf } from './store';
-import { type Release } from '@/lib/adapters/database/generated/client';
+import { type Deployment, deploymentOf, findReachable } from './store';
 import { transition } from './transition';
 
 /** Fewer turns give no usable 95th percentile. */
 const FEWEST_TURNS = 20;
 
-async function liveP95Of({ db, ports }: Context, line: Line) {
+async function liveP95Of({ db, ports }: Context, line: Deployment) {
   await ports.recorder.flush?.();
-  const [figures] = await readFigures(db, { ...lineOf(line), arm: 'live', ...lastMinutes(24 * 60) });
+  const [figures] = await readFigures(db, { ...deploymentOf(line), arm: 'live', ...lastMinutes(24 * 60) });
   return figures && figures.turns >= FEWEST_TURNS ? figures.latencyP95Ms : null;
 }
 
@@ -43,7 +43,7 @@ export async function prepareStart(context: Context, id: string) {
   };
 }
 
-export async function start(context: Context, id: string, options: Options & { digest?: string }) {
+export async function startRollout(context: Context, id: string, options: Options & { digest?: string }) {
   const begin = await prepareStart(context, id);
   await changeReviewed(context, id, async (tx, release, review) => {
     requireDigest(review, options.digest);

@@ -1,16 +1,20 @@
-import { type Terms } from '@/lib/domain/release/terms';
-import { lockEnvironment } from '@/lib/control/base/environments/locks';
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Release } from '@/lib/adapters/database/generated/client';
 import { requireEnvironment } from '@/lib/control/base/access/authorize';
+import { lockEnvironment } from '@/lib/control/base/environments/locks';
 import type { Context } from '@/lib/control/base/operation';
 import { notFound } from '@/lib/domain/problem';
+import type { Terms } from '@/lib/domain/release/terms';
 
-export type Started = Release & { terms: Terms; startedAt: Date };
+export type StartedRelease = Release & { terms: Terms; startedAt: Date };
 
 /** One prompt in one environment. */
-export type Line = Pick<Release, 'project' | 'environment' | 'prompt'>;
-export const lineOf = ({ project, environment, prompt }: Line): Line => ({ project, environment, prompt });
+export type Deployment = Pick<Release, 'project' | 'environment' | 'prompt'>;
+export const deploymentOf = ({ project, environment, prompt }: Deployment): Deployment => ({
+  project,
+  environment,
+  prompt,
+});
 
 export async function findRelease(db: Transaction, project: string, id: string): Promise<Release> {
   const row = await db.release.findFirst({ where: { id, project } });
@@ -25,8 +29,8 @@ export async function findReachable(context: Context, id: string): Promise<Relea
   return release;
 }
 
-export async function findInState(db: Transaction, line: Line, state: 'live' | 'canary') {
-  const row = await db.release.findFirst({ where: { ...lineOf(line), state } });
+export async function findInState(db: Transaction, line: Deployment, state: 'live' | 'canary') {
+  const row = await db.release.findFirst({ where: { ...deploymentOf(line), state } });
   return row ?? undefined;
 }
 
@@ -43,4 +47,4 @@ export async function changeRelease<Result>(
   });
 }
 
-export const subjectOf = ({ id }: { id: string }) => `release:${id}`;
+export const releaseSubject = ({ id }: { id: string }) => `release:${id}`;

@@ -1,7 +1,7 @@
-import { hooksFor } from '@/lib/serving/platform/hooks';
 import type { Transaction } from '@/lib/adapters/database/client';
-import { lineOf } from './store';
-import { type Release } from '@/lib/adapters/database/generated/client';
+import type { Release } from '@/lib/adapters/database/generated/client';
+import { hooksFor } from '@/lib/serving/platform/hooks';
+import { deploymentOf } from './store';
 
 export const inVoteWith = async (db: Transaction, release: Release): Promise<string[]> =>
   (await Promise.all(hooksFor('releasesInVoteWith').map((find) => find(db, release)))).flat();
@@ -13,7 +13,7 @@ export const inVoteWith = async (db: Transaction, release: Release): Promise<str
 export async function successorOf(db: Transaction, release: Release) {
   const later = await db.release.findMany({
     where: {
-      ...lineOf(release),
+      ...deploymentOf(release),
       number: { gt: release.number },
       OR: [{ state: 'review' }, { startedAt: { not: null } }],
     },

@@ -1,14 +1,14 @@
 import { Prisma, type Transaction } from '@/lib/adapters/database/client';
+import type { Release } from '@/lib/adapters/database/generated/client';
 import { audit } from '@/lib/control/base/audit/audit';
 import type { Actor } from '@/lib/domain/access/permissions';
 import { type Command, type Move, movesOf, type Stage } from '@/lib/domain/release/machine';
+import type { Terms } from '@/lib/domain/release/terms';
 import type { Wording } from '@/lib/domain/wording';
 import { blocksOn } from '@/lib/serving/releases/blocks';
-import { lineOf, subjectOf } from './store';
-import { type Terms } from '@/lib/domain/release/terms';
-import { type Release } from '@/lib/adapters/database/generated/client';
+import { deploymentOf, releaseSubject } from './store';
 
-export type Cause = {
+export type TransitionCause = {
   /** Absent when Reins acts by itself. */
   actor?: Actor;
   reason?: string;
@@ -18,10 +18,13 @@ export type Cause = {
 };
 
 /** The releases that a command can move: what serves now, and for a rollback what served before. */
-export async function readLine(tx: Transaction, release: Release, type: Command['type']) {
-  const states = ['live', 'canary', ...(type === 'rollback' && release.state === 'live' ? ['superseded'] : [])];
+export async function readDeployment(tx: Transaction, release: Release, type: Command['type']) {
+  const goesBack = type === 'rollback' && release.state === 'live';
   const rows = await tx.release.findMany({
-    where: { ...lineOf(release), OR: [{ id: release.id }, { state: { in: states } }] },
+    where: {
+      ...deploymentOf(release),
+      OR: [{ id: release.id }, { state: { in: goesBack ? ['live', 'canary', 'superseded'] : ['live', 'canary'] } }],
+    },
   });
   const blocks = await blocksOn(tx, rows);
   return rows.map((row) => ({ ...row, barred: blocks.has(row.id) }));
@@ -37,7 +40,7 @@ function columnsOf({ event, before, after }: Move, release: Release, terms: Term
     baselineId,
     // A restored release was watched when it first went live.
     nextLookAt: state === 'canary' || (state === 'live' && baselineId && event !== 'restored') ? now : null,
-    // A replaced release keeps its verdict, and so does one that its alarm ended. Any other no longer fits.
+    // A replaced release keeps its verdict, and so does one that its alert ended. Any other no longer fits.
     ...(event !== 'superseded' && !answersAlarm && { verdict: Prisma.DbNull }),
     ...(event === 'resumed' && release.verdict?.do === 'hold' && { mismatchAccepted: true }),
     endedAt: state === 'live' || state === 'canary' ? null : now,
@@ -50,8 +53,8 @@ function columnsOf({ event, before, after }: Move, release: Release, terms: Term
 const shown = ({ state, percent, paused }: Stage) => ({ state, percent, paused });
 
 /** Applies a command, each move with its audit event. The caller holds the environment's lock. */
-export async function transition(tx: Transaction, release: Release, command: Command, cause: Cause = {}) {
-  const line = await readLine(tx, release, command.type);
+export async function transition(tx: Transaction, release: Release, command: Command, cause: TransitionCause = {}) {
+  const line = await readDeployment(tx, release, command.type);
   const stage = line.find(({ id }) => id === release.id) as Stage;
   const moves = movesOf(line, stage, command);
   const { actor, explanation, terms, reason = explanation?.en } = cause;
@@ -62,14 +65,14 @@ export async function transition(tx: Transaction, release: Release, command: Com
     if (move.before.state === 'canary' && move.after.state !== 'canary')
       await tx.canaryUnit.deleteMany({ where: { releaseId: move.after.id } });
     const own = move.after.id === release.id;
-    const { project, ...place } = lineOf(release);
+    const { project, ...place } = deploymentOf(release);
     await audit(
       tx,
       { project, actor },
       {
         at: now,
         action: `release.${move.event}`,
-        subject: subjectOf(move.after),
+        subject: releaseSubject(move.after),
         before: shown(move.before),
         after: {
           ...shown(move.after),

@@ -1,15 +1,15 @@
 import { z } from 'zod';
 import { Moment } from '@/lib/control/base/paging';
-import { MotionKind, MotionState } from '@/lib/domain/release/ruling';
 import { Pin } from '@/lib/domain/release/changes';
 import { type NextStep, STEP_NAMES } from '@/lib/domain/release/next-step';
 import { Choice, Plan } from '@/lib/domain/release/plan';
 import { Policy, SignerRole } from '@/lib/domain/release/policy';
+import { MotionKind, MotionState } from '@/lib/domain/release/ruling';
 import { STATES } from '@/lib/domain/release/state';
 import { SandboxStatus } from './sandbox-status';
 
 const Someone = z.object({ id: z.string(), name: z.string() });
-const Notice = z.object({ code: z.string(), message: z.string() });
+const CodedMessage = z.object({ code: z.string(), message: z.string() });
 const Other = z.object({ id: z.string(), number: z.int(), bundle: z.string() });
 const Pinned = Pin.pick({ fingerprint: true, revision: true }).nullable();
 
@@ -47,8 +47,8 @@ export const ReleaseSummary = z.object({
 
 export const ReleaseView = ReleaseSummary.extend({
   digest: z.string().describe('What a signature covers: the bundle, the baseline, the report, the plan and the policy'),
-  blockers: z.array(Notice),
-  warnings: z.array(Notice),
+  blockers: z.array(CodedMessage),
+  warnings: z.array(CodedMessage),
   baseline: Other.nullable().describe('The live release that this one is compared with'),
   replaces: Other.nullable().describe(
     'The running canary that starting this release, or rolling it back once live, would close',

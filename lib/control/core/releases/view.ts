@@ -1,7 +1,8 @@
 import type { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
+import type { Release } from '@/lib/adapters/database/generated/client';
 import type { Context } from '@/lib/control/base/operation';
-import { needsOf } from '@/lib/control/base/providers/needs';
+import { requirementsOf } from '@/lib/control/base/providers/requirements';
 import { readSetup } from '@/lib/control/base/providers/setup-gaps';
 import { may } from '@/lib/domain/access/permissions';
 import { AFTERCARE_MS } from '@/lib/domain/release/aftercare';
@@ -11,12 +12,11 @@ import { blockersOf, usefulRoles, validSignatures } from '@/lib/domain/release/r
 import type { Wording } from '@/lib/domain/wording';
 import { blockOn } from '@/lib/serving/releases/blocks';
 import { pinsBehind } from './behind';
-import type { Change } from './contents';
+import type { PinChange } from './contents';
 import { type Reviewed, reviewOf } from './review';
 import { rollbacksBefore } from './rolled-back';
 import { findInState, findRelease } from './store';
-import { type Release } from '@/lib/adapters/database/generated/client';
-import { readLine } from './transition';
+import { readDeployment } from './transition';
 import type { ReleaseView } from './view-schema';
 import { warningsOf } from './warnings';
 
@@ -38,7 +38,7 @@ function nextStepOf(release: Release, review: Reviewed) {
 }
 
 /** Where a release stands and what comes next, in the caller's language. The review is needed only if it is open. */
-export function standingOf({ actor, locale }: Context, release: Release, review?: Reviewed) {
+export function statusOfRelease({ actor, locale }: Context, release: Release, review?: Reviewed) {
   const { verdict } = release;
   const next = review && isOpen(release) ? nextStepOf(release, review) : null;
   return {
@@ -51,7 +51,7 @@ export function standingOf({ actor, locale }: Context, release: Release, review?
   };
 }
 
-function editsByAuthor({ edits }: Change) {
+function editsByAuthor({ edits }: PinChange) {
   const authors = new Map<string, { edits: number; lastAt: Date }>();
   for (const { authorId, createdAt } of edits) {
     if (authorId) authors.set(authorId, { edits: (authors.get(authorId)?.edits ?? 0) + 1, lastAt: createdAt });
@@ -60,9 +60,9 @@ function editsByAuthor({ edits }: Change) {
 }
 
 export const viewChanges = (
-  changes: Change[],
+  changes: PinChange[],
   person: Awaited<ReturnType<typeof peopleNamed>>,
-  rolledBackIn: (change: Change) => number | undefined,
+  rolledBackIn: (change: PinChange) => number | undefined,
 ) =>
   changes.map((change) => ({
     ...change,
@@ -75,12 +75,12 @@ export const viewChanges = (
 async function returnsTo(db: Transaction, release: Release, { baseline }: Reviewed) {
   if (release.state === 'canary') return baseline;
   if (release.state !== 'live') return;
-  return fallbackOf(await readLine(db, release, 'rollback'), release);
+  return fallbackOf(await readDeployment(db, release, 'rollback'), release);
 }
 
 async function setupWarnings(context: Context, { state, project, environment, bundle }: Release) {
   if (state !== 'review' && state !== 'canary' && state !== 'live') return [];
-  const [gapsOf, needs] = await Promise.all([readSetup(context), needsOf(context.db, project, bundle)]);
+  const [gapsOf, needs] = await Promise.all([readSetup(context), requirementsOf(context.db, project, bundle)]);
   return gapsOf(needs, environment).map(({ kind, message }) => ({
     code: kind === 'price' ? 'not_priced' : 'not_set_up',
     message,
@@ -97,7 +97,7 @@ export async function viewRelease(context: Context, id: string): Promise<z.input
   const person = await peopleNamed(db, [openedById, admittedById ?? openedById, ...review.authors, ...signers]);
   const rolledBackIn = await rollbacksBefore(context, release, review.changes);
   const outdated = inReview && (await pinsBehind(db, project, [release]))(release).length > 0;
-  const bar = release.state === 'live' ? await blockOn(db, release) : undefined;
+  const block = release.state === 'live' ? await blockOn(db, release) : undefined;
   const valid = release.terms
     ? review.signatures.filter(({ digest }) => digest === review.digest)
     : validSignatures(review);
@@ -105,13 +105,13 @@ export async function viewRelease(context: Context, id: string): Promise<z.input
   return {
     ...release,
     openedBy: person(openedById),
-    ...standingOf(context, release, review),
+    ...statusOfRelease(context, release, review),
     watchedUntil: release.liveAt && release.nextLookAt && new Date(+release.liveAt + AFTERCARE_MS),
     digest: review.digest,
     blockers: inReview ? blockersOf(review).map(said) : [],
     warnings: [
       ...(await setupWarnings(context, release)),
-      ...warningsOf(release, review, { rolledBackIn, outdated, bar }),
+      ...warningsOf(release, review, { rolledBackIn, outdated, block }),
     ].map(said),
     baseline: review.baseline ?? null,
     replaces: ((inReview || release.state === 'live') && (await findInState(db, release, 'canary'))) || null,

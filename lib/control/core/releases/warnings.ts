@@ -1,13 +1,13 @@
+import type { Release } from '@/lib/adapters/database/generated/client';
 import { goesBack } from '@/lib/domain/release/changes';
 import type { Wording } from '@/lib/domain/wording';
-import type { Change } from './contents';
+import type { PinChange } from './contents';
 import type { Reviewed } from './review';
-import type { Release } from '@/lib/adapters/database/generated/client';
 
-type Facts = { rolledBackIn: (change: Change) => number | undefined; outdated: boolean; bar?: Wording };
+type Facts = { rolledBackIn: (change: PinChange) => number | undefined; outdated: boolean; block?: Wording };
 
 /** What a signer should know, though it blocks nothing. */
-export function warningsOf(release: Release, review: Reviewed, { rolledBackIn, outdated, bar }: Facts) {
+export function warningsOf(release: Release, review: Reviewed, { rolledBackIn, outdated, block }: Facts) {
   const warnings: { code: string; message: Wording }[] = [];
   const warn = (code: string, en: string, zh: string) => warnings.push({ code, message: { en, zh } });
   const inReview = release.state === 'review';
@@ -55,8 +55,8 @@ export function warningsOf(release: Release, review: Reviewed, { rolledBackIn, o
       'It holds a withdrawn version. Roll it back, or release a correction.',
       '其中含有已撤回的版本。请回滚，或发布修正后的内容。',
     );
-  } else if (bar) {
-    warn('vetoed', `${bar.en} Roll it back, or release a correction.`, `${bar.zh} 请回滚，或发布修正后的内容。`);
+  } else if (block) {
+    warn('vetoed', `${block.en} Roll it back, or release a correction.`, `${block.zh} 请回滚，或发布修正后的内容。`);
   }
   return warnings;
 }

@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { Reason } from '@/lib/control/base/fields';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
 import { notFound } from '@/lib/domain/problem';
 import { withdrawnIn } from '@/lib/serving/releases/blocks';
-import { Reason } from '@/lib/control/base/fields';
 import { ReleaseSummary } from './view-schema';
 import { withdrawVersions } from './withdraw';
 

@@ -1,18 +1,22 @@
-import type { Transaction } from '@/lib/adapters/database/client';
+import type { Prisma, Transaction } from '@/lib/adapters/database/client';
 import { audit } from '@/lib/control/base/audit/audit';
+import { lockEnvironments } from '@/lib/control/base/environments/locks';
 import type { Actor } from '@/lib/domain/access/permissions';
 import { inBothLanguages, type Wording } from '@/lib/domain/wording';
 import { blocksOn } from '@/lib/serving/releases/blocks';
-import { lockEnvironments } from '@/lib/control/base/environments/locks';
-import { type Cause, transition } from './transition';
+import { type TransitionCause, transition } from './transition';
 
 /**
- * Rolls back the canaries that are barred, and unpins test accounts. What is live keeps serving, flagged, until a person
+ * Rolls back the canaries that are blocked, and unpins test accounts. What is live keeps serving, flagged, until a person
  * replaces it. The caller holds the locks of these environments.
  */
-export async function stopBarred(tx: Transaction, place: { project: string; environment?: string }, cause: Cause) {
-  const OR = [{ state: 'canary' }, { state: 'review', testers: { isEmpty: false } }];
-  const reached = (await tx.release.findMany({ where: { ...place, OR } }));
+export async function stopBlockedReleases(
+  tx: Transaction,
+  place: { project: string; environment?: string },
+  cause: TransitionCause,
+) {
+  const OR: Prisma.ReleaseWhereInput[] = [{ state: 'canary' }, { state: 'review', testers: { isEmpty: false } }];
+  const reached = await tx.release.findMany({ where: { ...place, OR } });
   const blocks = await blocksOn(tx, reached);
   for (const release of reached.filter(({ id }) => blocks.has(id))) {
     if (release.state === 'canary') await transition(tx, release, { type: 'rollback' }, cause);
@@ -33,5 +37,9 @@ export async function withdrawVersions(
   const data = fingerprints.map((fingerprint) => ({ project, fingerprint, reason: text, userId: actor?.userId }));
   for (const { fingerprint } of await tx.withdrawal.createManyAndReturn({ data, skipDuplicates: true }))
     await audit(tx, by, { action: 'version.withdrawn', subject: `version:${fingerprint}`, reason });
-  await stopBarred(tx, { project }, typeof reason === 'string' ? { actor, reason } : { actor, explanation: reason });
+  await stopBlockedReleases(
+    tx,
+    { project },
+    typeof reason === 'string' ? { actor, reason } : { actor, explanation: reason },
+  );
 }

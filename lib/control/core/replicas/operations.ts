@@ -3,7 +3,7 @@ import type { Database } from '@/lib/adapters/database/client';
 import type { Replica } from '@/lib/adapters/database/generated/client';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment } from '@/lib/control/base/paging';
-import { GONE_AFTER_MS, Holding, type ServingReport, SILENT_AFTER_MS } from '@/lib/serving/bundles/replicas';
+import { GONE_AFTER_MS, ReplicaBundles, type ServingReport, SILENT_AFTER_MS } from '@/lib/serving/bundles/replicas';
 import { readServing } from '@/lib/serving/releases/serving';
 
 const READ = `SELECT *, "seenAt" < now() - interval '${SILENT_AFTER_MS} ms' AS silent FROM "Replica"
@@ -20,7 +20,7 @@ export async function readReplicas(db: Database, project: string) {
     JSON.stringify([it.project, it.environment, it.prompt]);
 
   return replicas.map((replica) => {
-    const held = new Map((replica.serving).map((report) => [keyOf(report), report]));
+    const held = new Map(replica.serving.map((report) => [keyOf(report), report]));
     const serving = released.map((wanted) => {
       const { live, canary, error } = held.get(keyOf(wanted)) ?? {};
       const behind = live !== wanted.live?.bundle || canary !== wanted.canary?.bundle;
@@ -44,7 +44,7 @@ export const listReplicas = operation({
       seenAt: Moment,
       silent: z.boolean().describe('It has stopped reporting: it is cut off from the database, or was killed'),
       behind: z.boolean().describe('It is silent, or serves something other than what is released'),
-      serving: z.array(Holding.extend({ behind: z.boolean().describe('It differs from what is released') })),
+      serving: z.array(ReplicaBundles.extend({ behind: z.boolean().describe('It differs from what is released') })),
     }),
   ),
   handler: async (_, { db, project }) => ({ items: await readReplicas(db, project), next: null }),

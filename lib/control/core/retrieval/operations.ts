@@ -4,11 +4,11 @@ import { may } from '@/lib/domain/access/permissions';
 import { loadPrompt } from '@/lib/serving/bundles/versions';
 import { findRevision } from '@/lib/serving/corpora/rows';
 import { loadDraftRetriever } from '@/lib/serving/retrieval/retrievers';
-import { Draft, targetOf } from '../quality/draft';
-import type { Target } from '../quality/inspection';
+import { QualityDraft, qualityTargetOf } from '../quality/draft';
+import type { QualityTarget } from '../quality/inspection';
 
 /** How the first prompt that searches this corpus does so. */
-async function settingsOf({ db, project }: Context, { corpus, prompts }: Target) {
+async function settingsOf({ db, project }: Context, { corpus, prompts }: QualityTarget) {
   for (const version of prompts) {
     const { examples, knowledge } = await loadPrompt(db, project, version);
     const settings = [examples, knowledge].find((use) => use?.corpus === corpus);
@@ -21,7 +21,7 @@ export const searchCorpus = operation({
   summary: 'The rows that a question would bring to the model, with unsaved edits if any',
   route: 'POST /corpora/{id}/search',
   permission: 'project:read',
-  input: Draft.extend({
+  input: QualityDraft.extend({
     question: z.string().max(10_000),
     top: z.int().min(1).max(100).optional().describe('By default, as many as its prompt takes'),
   }),
@@ -43,7 +43,7 @@ export const searchCorpus = operation({
   }),
   async handler({ question, top: asked, ...draft }, context) {
     const { db, project, ports, actor } = context;
-    const target = await targetOf(context, draft);
+    const target = await qualityTargetOf(context, draft);
     const { number: revision, fingerprint } = await findRevision(db, project, draft.id, target.revision);
     const { top: usual = 4, embeddings: model } = (await settingsOf(context, target)) ?? {};
     const top = asked ?? usual;

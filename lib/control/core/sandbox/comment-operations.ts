@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { audit } from '@/lib/control/base/audit/audit';
+import { ById, Reason } from '@/lib/control/base/fields';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
 import { openRequests } from '@/lib/control/core/releases/sandbox-status';
 import { may } from '@/lib/domain/access/permissions';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { requireState } from '@/lib/domain/release/machine';
-import { ById, Reason } from '@/lib/control/base/fields';
-import { changeRelease, findReachable, subjectOf } from '../releases/store';
+import { changeRelease, findReachable, releaseSubject } from '../releases/store';
 import { peopleNamed } from '../releases/view';
 
 const Serial = z.coerce.number<string | number>().pipe(z.int32());
@@ -60,7 +60,7 @@ export const commentOnRelease = operation({
       });
       // Without the text, which may quote a customer.
       const action = asksChanges ? 'release.changes_asked' : 'release.commented';
-      await audit(tx, context, { action, subject: subjectOf(release), after: { comment: comment.id } });
+      await audit(tx, context, { action, subject: releaseSubject(release), after: { comment: comment.id } });
       return comment;
     }),
 });
@@ -86,7 +86,11 @@ export const settleRequest = operation({
       }
       if (request.settledAt) return request;
       await tx.releaseComment.update({ where: { id: comment }, data: { settledAt: new Date() } });
-      await audit(tx, context, { action: 'release.changes_settled', subject: subjectOf(release), after: { comment } });
+      await audit(tx, context, {
+        action: 'release.changes_settled',
+        subject: releaseSubject(release),
+        after: { comment },
+      });
       return request;
     }),
 });

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Bundle } from '@/lib/domain/bundle/bundle';
 import type { Wording } from '@/lib/domain/wording';
-import { meaningOf } from '@/lib/serving/retrieval/retrievers';
 import type { Services } from '@/lib/serving/platform/services';
-import type { Shift } from './resumable';
+import { embeddingsOf } from '@/lib/serving/retrieval/retrievers';
+import type { WorkSlice } from './resumable';
 
 const POLL_MS = 500;
 const GREETING = 'Hello';
@@ -16,11 +16,11 @@ const meaningsIn = ({ ports }: Services, project: string, { prompts, retrievers 
       const [model, retriever] = [wanted?.embeddings, wanted && retrievers.get(wanted.corpus)];
       if (!model || !retriever) return [];
       const embed = (texts: string[]) => ports.models.embed({ project, model, texts });
-      return { meaning: meaningOf(retriever, model), embedder: { model, embed } };
+      return { meaning: embeddingsOf(retriever, model), embedder: { model, embed } };
     });
 
-/** Until then rows match by words, which is not what customers will get. False if the shift ended first. */
-export async function awaitEmbeddings(services: Services, project: string, bundles: Bundle[], { each }: Shift) {
+/** Until then rows match by words, which is not what customers will get. False if the slice ended first. */
+export async function awaitEmbeddings(services: Services, project: string, bundles: Bundle[], { each }: WorkSlice) {
   for (const { meaning, embedder } of bundles.flatMap((bundle) => meaningsIn(services, project, bundle)))
     while (await meaning.isComing(GREETING, embedder)) if (!(await each([POLL_MS], 1, sleep))) return false;
   return true;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { tryRender } from '@/lib/control/core/playground/try-turn';
+import { simulateRender } from '@/lib/control/core/playground/simulate';
 import type { Bundle } from '@/lib/domain/bundle/bundle';
 import type { Usage } from '@/lib/domain/conversation/turn';
 import { Problem } from '@/lib/domain/problem';
@@ -9,7 +9,7 @@ import { mean, sum } from '@/lib/domain/statistics/averages';
 import { costOf, estimateUsage } from '@/lib/runtime/model/price';
 import { priceOf } from '@/lib/serving/models/catalog';
 import type { Services } from '@/lib/serving/platform/services';
-import type { Bench } from './ask';
+import type { SandboxSetup } from './ask';
 
 const RENDERED = 5;
 const USUAL_REPLY_TOKENS = 150;
@@ -22,13 +22,13 @@ export const Estimate = z.object({
 });
 
 /** The tokens of a usual call, from what the model would be sent for a few of the questions. */
-export async function usualUsage(services: Services, bench: Bench, bundle: Bundle, questions: Question[]) {
-  const { project, environment } = bench;
+export async function usualUsage(services: Services, setup: SandboxSetup, bundle: Bundle, questions: Question[]) {
+  const { project, environment } = setup;
   const usages = await Promise.all(
     spread(questions, RENDERED).map(async (question) => {
-      const trial = { ...requestOf(question), project, environment, bundle, user: undefined };
-      const { messages } = await tryRender(services, trial).catch((error) => {
-        if (error instanceof Problem) return trial;
+      const simulation = { ...requestOf(question), project, environment, bundle, user: undefined };
+      const { messages } = await simulateRender(services, simulation).catch((error) => {
+        if (error instanceof Problem) return simulation;
         throw error;
       });
       return estimateUsage(messages, question.expected ?? '');
@@ -46,9 +46,13 @@ export const gradeUsage = ({ input, output }: Usage): Usage => ({
   output: GRADE_TOKENS.output,
 });
 
-export type Calls = { model: string; count: number; usage: Usage };
+export type PlannedCalls = { model: string; count: number; usage: Usage };
 
-export async function estimate({ db }: Services, project: string, all: Calls[]): Promise<z.infer<typeof Estimate>> {
+export async function estimate(
+  { db }: Services,
+  project: string,
+  all: PlannedCalls[],
+): Promise<z.infer<typeof Estimate>> {
   const calls = all.filter(({ count }) => count > 0);
   const settings = await db.modelSetting.findMany({
     where: { project, model: { in: calls.map(({ model }) => model) } },

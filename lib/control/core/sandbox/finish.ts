@@ -1,5 +1,6 @@
-import type { SandboxRun } from '@/lib/adapters/database/generated/client';
+import type { Release, SandboxRun } from '@/lib/adapters/database/generated/client';
 import { audit } from '@/lib/control/base/audit/audit';
+import { lockEnvironment } from '@/lib/control/base/environments/locks';
 import { releaseOf } from '@/lib/control/core/releases/sandbox-status';
 import { rangesOf } from '@/lib/domain/release/watch';
 import { judgeOf } from '@/lib/domain/sandbox/grade';
@@ -7,10 +8,8 @@ import { interestOf, reportOn, type Setting } from '@/lib/domain/sandbox/report'
 import { sum } from '@/lib/domain/statistics/averages';
 import { task } from '@/lib/serving/platform/background';
 import type { Services } from '@/lib/serving/platform/services';
-import { findRelease, subjectOf } from '../releases/store';
-import { type Release } from '@/lib/adapters/database/generated/client';
-import { lockEnvironment } from '@/lib/control/base/environments/locks';
-import type { benchOf } from './plan';
+import { findRelease, releaseSubject } from '../releases/store';
+import type { setupOf } from './plan';
 import { probeModels } from './probe';
 import { readResults } from './results';
 
@@ -33,11 +32,11 @@ export const writeReport = task({
   },
 });
 
-export async function finish(
+export async function finishRun(
   services: Services,
   release: Release,
   run: SandboxRun,
-  { bench, candidate, live }: Awaited<ReturnType<typeof benchOf>>,
+  { setup, candidate, live }: Awaited<ReturnType<typeof setupOf>>,
 ) {
   const { db, offload } = services;
   const { id: runId, releaseId } = run;
@@ -48,7 +47,7 @@ export async function finish(
     modelFaults: faults,
     modelNotes: notes,
     ranges: rangesOf(candidate.prompt, live?.prompt),
-    judge: (bench.judge && judgeOf(bench.judge.prompt)) ?? null,
+    judge: (setup.judge && judgeOf(setup.judge.prompt)) ?? null,
   });
   await db.$transaction(async (tx) => {
     // A new report changes the digest, so it takes its turn with signing and starting.
@@ -60,6 +59,6 @@ export async function finish(
     if (!count) return;
     await tx.sandboxRun.deleteMany({ where: { releaseId, id: { not: runId } } });
     if (isRetest) return;
-    await audit(tx, release, { action: 'release.sandbox_finished', subject: subjectOf(release), after: report });
+    await audit(tx, release, { action: 'release.sandbox_finished', subject: releaseSubject(release), after: report });
   });
 }

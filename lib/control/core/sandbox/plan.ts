@@ -6,13 +6,13 @@ import { casesOf, type Question, realQuestionOf, smokeQuestionsOf } from '@/lib/
 import type { Schema } from '@/lib/domain/sandbox/sample-input';
 import { Flag } from '@/lib/domain/scalars';
 import { DAY_MS } from '@/lib/domain/time';
-import { task } from '@/lib/serving/platform/background';
 import { loadBundle } from '@/lib/serving/bundles/load';
 import { readRows } from '@/lib/serving/corpora/rows';
+import { task } from '@/lib/serving/platform/background';
 import type { Services } from '@/lib/serving/platform/services';
 import { IS_WHOLE } from '../ratios/sample';
-import { findInState, type Line, lineOf } from '../releases/store';
-import { answerKey, type Bench, hashOf, judgeAmong } from './ask';
+import { type Deployment, deploymentOf, findInState } from '../releases/store';
+import { answerKey, chooseJudge, questionHash, type SandboxSetup } from './ask';
 import { DEFAULT_CONCURRENCY } from './resumable';
 
 const RECENT_TURNS = 5000;
@@ -35,7 +35,11 @@ type Origin = { requestId: string; user: string | null; conversation: string | n
 type Planned = { question: Question; origin?: Origin };
 
 /** One turn from each of some recent conversations. The draw is by hash, so that later runs can reuse answers. */
-async function sampleTraffic(db: Database, { project, environment, prompt }: Line, size: number): Promise<Planned[]> {
+async function sampleTraffic(
+  db: Database,
+  { project, environment, prompt }: Deployment,
+  size: number,
+): Promise<Planned[]> {
   const turns = await db.$queryRaw<(Origin & { channel: string; trace: string })[]>`
     WITH recent AS (
       SELECT "requestId", "startedAt", md5(concat("user", '/', coalesce(conversation, "requestId"))) AS draw FROM "Turn"
@@ -51,7 +55,7 @@ async function sampleTraffic(db: Database, { project, environment, prompt }: Lin
   }));
 }
 
-type Sources = { line: Line; sample: number; cases?: string; others?: string; schema: Schema };
+type Sources = { line: Deployment; sample: number; cases?: string; others?: string; schema: Schema };
 
 export const pickQuestions = task({
   name: 'sandbox.questions',
@@ -64,7 +68,7 @@ export const pickQuestions = task({
   },
 });
 
-export function sourcesOf({ prompt, lock }: Bundle) {
+export function caseSourcesOf({ prompt, lock }: Bundle) {
   const pinned = (corpus?: string) => (corpus === undefined ? undefined : lock.corpora[corpus]);
   const others = pinned(prompt.examples?.corpus ?? prompt.knowledge?.corpus);
   return { cases: pinned(prompt.cases), others, schema: (prompt.input_schema?.json ?? {}) as Schema };
@@ -72,18 +76,18 @@ export function sourcesOf({ prompt, lock }: Bundle) {
 
 /** Every case with a rubric, and a sample of the rest that stays the same from run to run. */
 function chooseGraded(questions: Question[], sampled: boolean) {
-  const drawn = new Set(sampled ? questions.map(hashOf).sort().slice(0, MOST_GRADED) : []);
-  for (const question of questions) question.graded = !!question.checks.rubric || drawn.has(hashOf(question));
+  const drawn = new Set(sampled ? questions.map(questionHash).sort().slice(0, MOST_GRADED) : []);
+  for (const question of questions) question.graded = !!question.checks.rubric || drawn.has(questionHash(question));
 }
 
-type Candidate = Line & { bundle: string };
+type Candidate = Deployment & { bundle: string };
 
-export async function benchOf(services: Services, release: Candidate, baseline?: string | null) {
+export async function setupOf(services: Services, release: Candidate, baseline?: string | null) {
   const { project, environment } = release;
   const candidate = await loadBundle(services, project, release.bundle);
   const live = baseline ? await loadBundle(services, project, baseline) : undefined;
-  const bench: Bench = { project, environment, judge: judgeAmong(candidate, live) };
-  return { bench, candidate, live };
+  const setup: SandboxSetup = { project, environment, judge: chooseJudge(candidate, live) };
+  return { setup, candidate, live };
 }
 
 export const reusableSince = () => new Date(Date.now() - REUSE_DAYS * DAY_MS);
@@ -96,17 +100,21 @@ export async function planRun(
   against?: string | null,
 ) {
   const baseline = against === undefined ? (await findInState(services.db, release, 'live'))?.bundle : against;
-  const { bench, candidate, live } = await benchOf(services, release, baseline);
+  const { setup, candidate, live } = await setupOf(services, release, baseline);
   await services.ports.recorder.flush?.();
-  const picked = await services.offload(pickQuestions, { line: lineOf(release), sample, ...sourcesOf(candidate) });
+  const picked = await services.offload(pickQuestions, {
+    line: deploymentOf(release),
+    sample,
+    ...caseSourcesOf(candidate),
+  });
   const questions = picked.planned.map(({ question }) => question);
-  if (bench.judge) chooseGraded(questions, judge);
-  const keys = baseline && reuse ? questions.map((question) => answerKey(bench, baseline, question)) : [];
-  return { ...picked, questions, keys, bench, candidate, live };
+  if (setup.judge) chooseGraded(questions, judge);
+  const keys = baseline && reuse ? questions.map((question) => answerKey(setup, baseline, question)) : [];
+  return { ...picked, questions, keys, setup, candidate, live };
 }
 
 /** Without an expected reply, drift is measured from the examples that are approved already, if any are. */
-export function withReferences(question: Question, { prompt, retrievers }: Bundle): Question {
+export function withReferenceReplies(question: Question, { prompt, retrievers }: Bundle): Question {
   if (question.references.length || !prompt.examples) return question;
   return { ...question, references: referencesFor(question.text, retrievers.get(prompt.examples.corpus)) };
 }

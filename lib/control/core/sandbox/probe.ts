@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { noteStartsInReasoning } from '@/lib/control/base/providers/reasoning';
-import { tryRender } from '@/lib/control/core/playground/try-turn';
+import { simulateRender } from '@/lib/control/core/playground/simulate';
 import type { Bundle } from '@/lib/domain/bundle/bundle';
 import type { Message, ToolCall } from '@/lib/domain/conversation/message';
 import { Problem } from '@/lib/domain/problem';
@@ -52,7 +52,7 @@ async function shapeOf(services: Services, project: string, bundle: Bundle, prom
   const asked: Message[] = action
     ? [{ role: 'user', content: `This is a test. Call the tool ${action.name} now, with any arguments.` }]
     : TEST_MESSAGES;
-  const rendered = await tryRender(services, {
+  const rendered = await simulateRender(services, {
     project,
     bundle: { ...bundle, prompt: { ...prompt, routing_rules: [] } },
     messages: asked,

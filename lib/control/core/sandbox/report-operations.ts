@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ById } from '@/lib/control/base/fields';
 import { type Context, operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
 import { filedUnder } from '@/lib/control/core/releases/sandbox-status';
@@ -11,9 +12,8 @@ import { judgeOf } from '@/lib/domain/sandbox/grade';
 import { Report } from '@/lib/domain/sandbox/report';
 import { loadLock } from '@/lib/serving/bundles/load';
 import { loadVersion } from '@/lib/serving/bundles/versions';
-import { ById } from '@/lib/control/base/fields';
 import { findInState, findReachable } from '../releases/store';
-import { type Calls, Estimate, estimate, gradeUsage, usualUsage } from './estimate';
+import { Estimate, estimate, gradeUsage, type PlannedCalls, usualUsage } from './estimate';
 import { planRun, Retest, RunOptions, reusableSince } from './plan';
 import { readResults } from './results';
 
@@ -28,7 +28,7 @@ const AnswerView = z.object({
   unsupported: z.string().nullable().describe("The judge's reason, if it found an unsupported claim"),
 });
 
-export const Reply = z.object({
+export const SandboxReply = z.object({
   rank: z.int(),
   source: z.enum(['case', 'real', 'smoke']),
   row: z.int().optional(),
@@ -51,7 +51,7 @@ async function finishedRun(context: Context, id: string, retest: boolean) {
   return run;
 }
 
-export async function repliesOf({ db, actor, locale }: Context, runId: string, take: number, after = 0) {
+export async function readSandboxReplies({ db, actor, locale }: Context, runId: string, take: number, after = 0) {
   const readable = may(actor, 'conversation:read') ? {} : { requestId: null };
   const where = { runId, rank: { gt: after }, ...readable };
   return (await readResults(db, { where, orderBy: { rank: 'asc' }, take })).map((result) => {
@@ -84,10 +84,10 @@ export const getSandboxReport = operation({
   route: 'GET /releases/{id}/sandbox',
   permission: 'project:read',
   input: ById.extend({ retest: Retest }),
-  output: Report.extend({ finishedAt: Moment.nullable(), replies: z.array(Reply) }),
+  output: Report.extend({ finishedAt: Moment.nullable(), replies: z.array(SandboxReply) }),
   async handler({ id, retest }, context) {
     const { report, finishedAt, id: runId } = await finishedRun(context, id, retest);
-    return { ...(report as Report), finishedAt, replies: await repliesOf(context, runId, MOST_TELLING) };
+    return { ...(report as Report), finishedAt, replies: await readSandboxReplies(context, runId, MOST_TELLING) };
   },
 });
 
@@ -97,10 +97,10 @@ export const listSandboxReplies = operation({
   route: 'GET /releases/{id}/sandbox/replies',
   permission: 'project:read',
   input: ById.extend({ retest: Retest, ...paging, cursor: z.coerce.number<string>().pipe(z.int32()).optional() }),
-  output: listOf(Reply),
+  output: listOf(SandboxReply),
   async handler({ id, retest, limit, cursor }, context) {
     const run = await finishedRun(context, id, retest);
-    return pageOf(await repliesOf(context, run.id, limit + 1, cursor), limit, ({ rank }) => String(rank));
+    return pageOf(await readSandboxReplies(context, run.id, limit + 1, cursor), limit, ({ rank }) => String(rank));
   },
 });
 
@@ -118,7 +118,7 @@ export const estimateSandbox = operation({
     judge: z.string().nullable(),
   }),
   async handler({ id, ...options }, context) {
-    const { questions, skipped, keys, bench, candidate, live } = await planRun(
+    const { questions, skipped, keys, setup, candidate, live } = await planRun(
       context,
       await findReachable(context, id),
       options,
@@ -127,11 +127,11 @@ export const estimateSandbox = operation({
       SELECT DISTINCT key FROM "SandboxAnswer" WHERE key = ANY(${keys}::text[]) AND "answeredAt" > ${reusableSince()}`;
     const reusable = new Set(stored.map(({ key }) => key));
     const fresh = questions.filter((_, at) => !reusable.has(keys[at] ?? ''));
-    const judge = (bench.judge && judgeOf(bench.judge.prompt)) ?? null;
-    const calls: Calls[] = [];
+    const judge = (setup.judge && judgeOf(setup.judge.prompt)) ?? null;
+    const calls: PlannedCalls[] = [];
     for (const [bundle, asked] of [[candidate, questions] as const, [live, fresh] as const]) {
       if (!bundle) continue;
-      const usage = await usualUsage(context, bench, bundle, asked);
+      const usage = await usualUsage(context, setup, bundle, asked);
       calls.push({ model: bundle.prompt.model.use, count: asked.length, usage });
       if (judge)
         calls.push({ model: judge, count: asked.filter(({ graded }) => graded).length, usage: gradeUsage(usage) });

@@ -10,15 +10,15 @@ const LEASE = `now() + interval '5 seconds'`;
 
 export const DEFAULT_CONCURRENCY = 8;
 
-/** One process's turn at a long piece of work. */
-export type Shift = {
+/** The part of a long piece of work that one job does. */
+export type WorkSlice = {
   /** Aborted when the work is cancelled, or another process has taken it over. */
   signal: AbortSignal;
-  /** Works through the items, so many at once. False if the shift ended before the last. */
+  /** Works through the items, so many at once. False if the slice ended before the last. */
   each<Item>(items: Item[], atOnce: number, work: (item: Item) => Promise<unknown>): Promise<boolean>;
 };
 
-function shiftOf(signal: AbortSignal): Shift {
+function shiftOf(signal: AbortSignal): WorkSlice {
   const endsAt = Date.now() + SLICE_MS;
   setMaxListeners(0, signal);
   return {
@@ -38,16 +38,16 @@ function shiftOf(signal: AbortSignal): Shift {
 }
 
 /** For a row that is cancelled or resumed: whoever works on it stops, and the next job may claim it. */
-export const unheld = () => ({ holder: null, leasedUntil: new Date() });
+export const releasedLease = () => ({ holder: null, leasedUntil: new Date() });
 
 /**
- * Work on a row that goes on, shift after shift, while the row's state is "running". A lease on the row keeps it to
+ * Work on a row that goes on, slice after slice, while the row's state is "running". A lease on the row keeps it to
  * one process. The routine queues it again within seconds if that process dies, even before the first job was queued.
  */
 export function resumable(
   name: string,
   table: 'SandboxRun' | 'VariantSearch' | 'Comparison',
-  work: (id: string, shift: Shift, services: Services) => Promise<void>,
+  work: (id: string, slice: WorkSlice, services: Services) => Promise<void>,
 ) {
   const lease = async ({ db }: Services, holder: string | null, where: string, ...values: (string | null)[]) => {
     const sql = `UPDATE "${table}" SET holder = $1, "leasedUntil" = ${LEASE} WHERE state = 'running' AND ${where} RETURNING id`;

@@ -2,26 +2,26 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Prisma } from '@/lib/adapters/database/generated/client';
 import { audit } from '@/lib/control/base/audit/audit';
+import { ById } from '@/lib/control/base/fields';
 import { type Context, operation } from '@/lib/control/base/operation';
 import { filedUnder } from '@/lib/control/core/releases/sandbox-status';
 import { Problem } from '@/lib/domain/problem';
 import { requireState } from '@/lib/domain/release/machine';
-import { ById } from '@/lib/control/base/fields';
-import { changeRelease, findReachable, subjectOf } from '../releases/store';
+import { changeRelease, findReachable, releaseSubject } from '../releases/store';
 import { viewRelease } from '../releases/view';
 import { ReleaseView } from '../releases/view-schema';
-import { planRun, Retest, RunOptions, reusableSince, withReferences } from './plan';
-import { unheld } from './resumable';
+import { planRun, Retest, RunOptions, reusableSince, withReferenceReplies } from './plan';
+import { releasedLease } from './resumable';
 import { runSandbox } from './run';
 
 type Plan = Awaited<ReturnType<typeof planRun>>;
 
-export async function rowsOf({ planned, candidate, live }: Plan) {
+export async function answerRowsOf({ planned, candidate, live }: Plan) {
   const rows = [];
   for (const [position, { question, origin }] of planned.entries()) {
     // Each may search a large corpus, on the thread that serves turns.
     if (position % 10 === 0) await breathe();
-    rows.push({ ...origin, position, question: JSON.stringify(withReferences(question, live ?? candidate)) });
+    rows.push({ ...origin, position, question: JSON.stringify(withReferenceReplies(question, live ?? candidate)) });
   }
   return rows;
 }
@@ -34,7 +34,12 @@ const reuseAnswers = (tx: Transaction, runId: string, keys: string[]) => tx.$exe
 
 type NewRun = Omit<Prisma.SandboxRunCreateManyInput, 'bundle' | 'total'>;
 
-export async function createRun(tx: Transaction, run: NewRun, plan: Plan, rows: Awaited<ReturnType<typeof rowsOf>>) {
+export async function createRun(
+  tx: Transaction,
+  run: NewRun,
+  plan: Plan,
+  rows: Awaited<ReturnType<typeof answerRowsOf>>,
+) {
   const sides = { bundle: plan.candidate.fingerprint, baseline: plan.live?.fingerprint };
   const created = await tx.sandboxRun.create({ data: { ...run, ...sides, total: rows.length } });
   await tx.sandboxCase.createMany({ data: rows.map((row) => ({ ...row, project: run.project, runId: created.id })) });
@@ -57,7 +62,7 @@ export const startSandbox = operation({
     const found = await findReachable(context, id);
     const plan = await planRun(context, found, options, found.state === 'live' ? null : undefined);
     const releaseId = filedUnder(id, retest);
-    const rows = await rowsOf(plan);
+    const rows = await answerRowsOf(plan);
     const runId = await changeRelease(context, id, async (tx, release) => {
       if (retest) requireState(release, 'canary', 'live');
       else requireState(release, 'review');
@@ -69,7 +74,7 @@ export const startSandbox = operation({
         rows,
       );
       const after = { total: run.total, retest: retest || undefined };
-      await audit(tx, context, { action: 'release.sandbox_started', subject: subjectOf(release), after });
+      await audit(tx, context, { action: 'release.sandbox_started', subject: releaseSubject(release), after });
       return run.id;
     });
     if (runId) await context.enqueue(runSandbox, { id: runId });
@@ -88,9 +93,9 @@ async function moveRun(context: Context, id: string, from: keyof typeof NO_RUN, 
     const run = await latestRun(tx, id);
     if (run?.state === to) return;
     if (run?.state !== from) throw new Problem(409, 'no_such_run', { cause: NO_RUN[from] });
-    await tx.sandboxRun.update({ where: { id: run.id }, data: { state: to, ...unheld() } });
+    await tx.sandboxRun.update({ where: { id: run.id }, data: { state: to, ...releasedLease() } });
     const action = to === 'running' ? 'release.sandbox_resumed' : 'release.sandbox_cancelled';
-    await audit(tx, context, { action, subject: subjectOf(release) });
+    await audit(tx, context, { action, subject: releaseSubject(release) });
     return run.id;
   });
   if (runId && to === 'running') await context.enqueue(runSandbox, { id: runId });

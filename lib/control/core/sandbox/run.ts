@@ -7,12 +7,12 @@ import { toAskAgain } from '@/lib/domain/sandbox/report';
 import { task } from '@/lib/serving/platform/background';
 import type { Services } from '@/lib/serving/platform/services';
 import { findRelease } from '../releases/store';
-import { answerKey, ask, graded } from './ask';
+import { answerKey, askQuestion, gradeAnswer } from './ask';
 import { awaitEmbeddings } from './embeddings';
-import { finish } from './finish';
-import { benchOf } from './plan';
+import { finishRun } from './finish';
+import { setupOf } from './plan';
 import { readResults, sideOf } from './results';
-import { resumable, type Shift } from './resumable';
+import { resumable, type WorkSlice } from './resumable';
 
 /** A judge that has failed this often, and never answered, is spared the rest of the sample. */
 const MOST_MISSES = 3;
@@ -23,7 +23,7 @@ const STORE_ANSWER = `
   SELECT "runId", position, $3, $4, $5 FROM "SandboxCase" WHERE "runId" = $1 AND position = $2 FOR KEY SHARE
   ON CONFLICT ("runId", position, side) DO UPDATE SET key = $4, answer = $5`;
 
-type Sides = Awaited<ReturnType<typeof benchOf>>;
+type Sides = Awaited<ReturnType<typeof setupOf>>;
 
 export const findWorse = task({
   name: 'sandbox.worse',
@@ -62,16 +62,16 @@ async function unfinished(
 }
 
 /** Each answer and each grade is stored as it comes, so a run that is cut off repeats no finished call. */
-export async function answerAll(services: Services, run: SandboxRun, sides: Sides, shift: Shift) {
-  const { bench, candidate, live } = sides;
-  const { signal, each } = shift;
-  if (!(await awaitEmbeddings(services, run.project, live ? [candidate, live] : [candidate], shift))) return false;
+export async function answerAll(services: Services, run: SandboxRun, sides: Sides, slice: WorkSlice) {
+  const { setup, candidate, live } = sides;
+  const { signal, each } = slice;
+  if (!(await awaitEmbeddings(services, run.project, live ? [candidate, live] : [candidate], slice))) return false;
   const calling = pLimit(run.concurrency);
   const judged = { grades: 0, misses: 0 };
 
   async function grade(question: Question, answer: Answer): Promise<Answer> {
     const givenUp = !judged.grades && judged.misses >= MOST_MISSES && !question.checks.rubric;
-    const result = givenUp ? answer : await graded(services, bench, question, answer);
+    const result = givenUp ? answer : await gradeAnswer(services, setup, question, answer);
     judged[result.grade ? 'grades' : 'misses']++;
     return { ...result, triedIn: run.id };
   }
@@ -81,11 +81,11 @@ export async function answerAll(services: Services, run: SandboxRun, sides: Side
     async function store(call: () => Promise<Answer>) {
       const answer = await calling(() => (signal.aborted ? undefined : call()));
       if (!answer || (signal.aborted && answer.failure)) return;
-      const key = answer.failure || asking ? null : answerKey(bench, bundle.fingerprint, question);
+      const key = answer.failure || asking ? null : answerKey(setup, bundle.fingerprint, question);
       await services.db.pool.query(STORE_ANSWER, [run.id, position, side, key, JSON.stringify(answer)]);
       return answer;
     }
-    const answer = item.answer ?? (await store(() => ask(services, bench, bundle, question, signal)));
+    const answer = item.answer ?? (await store(() => askQuestion(services, setup, bundle, question, signal)));
     if (answer?.toGrade) await store(() => grade(question, answer));
   }
 
@@ -103,14 +103,14 @@ export async function answerAll(services: Services, run: SandboxRun, sides: Side
 export const { run: runSandbox, revive: reviveSandboxRuns } = resumable(
   'sandbox',
   'SandboxRun',
-  async (id, shift, services) => {
+  async (id, slice, services) => {
     const { db } = services;
     const run = await db.sandboxRun.findUniqueOrThrow({ where: { id } });
     const filed = releaseOf(run);
     const release = await findRelease(db, run.project, filed.id);
     if (!filed.isRetest && release.state !== 'review')
       return void (await db.sandboxRun.update({ where: { id }, data: { state: 'cancelled' } }));
-    const sides = await benchOf(services, release, run.baseline);
-    if (await answerAll(services, run, sides, shift)) await finish(services, release, run, sides);
+    const sides = await setupOf(services, release, run.baseline);
+    if (await answerAll(services, run, sides, slice)) await finishRun(services, release, run, sides);
   },
 );

@@ -1,7 +1,7 @@
 import type { Database } from '@/lib/adapters/database/client';
+import type { Release } from '@/lib/adapters/database/generated/client';
 import { readFigures, type Selection } from '@/lib/control/core/ratios/figures';
-import { findRelease, lineOf } from '@/lib/control/core/releases/store';
-import { type Release } from '@/lib/adapters/database/generated/client';
+import { deploymentOf, findRelease } from '@/lib/control/core/releases/store';
 import { modelsOf } from '@/lib/domain/prompt/sections/model';
 import { stepFor } from '@/lib/domain/ratio/spans';
 import { differences } from '@/lib/domain/release/changes';
@@ -25,7 +25,7 @@ async function modelUse(db: Database, { project, contents }: Release) {
 /** From turns, since a release and a failure within one minute share a rollup. */
 async function failuresSince(db: Database, baseline: Release, since: Date, to: number) {
   const turns = await db.turn.findMany({
-    where: { ...lineOf(baseline), bundle: baseline.bundle, startedAt: { gt: since, lt: new Date(to) } },
+    where: { ...deploymentOf(baseline), bundle: baseline.bundle, startedAt: { gt: since, lt: new Date(to) } },
     select: { error: true },
     orderBy: { startedAt: 'asc' },
     take: MOST_COMPARED,
@@ -43,7 +43,7 @@ export async function baselineOf(
   if (!release.baselineId || !release.startedAt) return;
   const baseline = await findRelease(db, release.project, release.baselineId);
   const from = release.startedAt.getTime();
-  const line = { ...asked, ...lineOf(release), arm: undefined };
+  const line = { ...asked, ...deploymentOf(release), arm: undefined };
   const [before] = await readFigures(db, { ...line, bundle: baseline.bundle, from: from - DAY_MS });
   const [then, now] = [await modelUse(db, baseline), await modelUse(db, release)];
   return {

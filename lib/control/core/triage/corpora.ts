@@ -4,10 +4,10 @@ import { hasEmoji } from '@/lib/domain/detectors';
 import { essence } from '@/lib/domain/detectors/similarity';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { Shown, Symptom } from '@/lib/domain/triage/evidence';
-import { task } from '@/lib/serving/platform/background';
 import { loadPrompt } from '@/lib/serving/bundles/versions';
 import { readRows } from '@/lib/serving/corpora/rows';
-import type { Core } from '@/lib/serving/platform/services';
+import { task } from '@/lib/serving/platform/background';
+import type { Platform } from '@/lib/serving/platform/services';
 
 /** `version` is the corpus's fingerprint, and `prompt` the prompt's. */
 type Asked = { project: string; corpus: string; version: string; prompt: string; symptom: Symptom };
@@ -47,11 +47,12 @@ export function corporaThatMayShow({ examples, knowledge, output_contract }: Pro
     : [];
 }
 
-const countCache = () => new LRUCache<string, Shown, { core: Core; asked: Asked }>({
-  max: 1000,
-  ignoreFetchAbort: true,
-  fetchMethod: (_key, _stale, { context }) => context.core.offload(countShowingRows, context.asked),
-});
+const countCache = () =>
+  new LRUCache<string, Shown, { platform: Platform; asked: Asked }>({
+    max: 1000,
+    ignoreFetchAbort: true,
+    fetchMethod: (_key, _stale, { context }) => context.platform.offload(countShowingRows, context.asked),
+  });
 
-export const shownBy = (core: Core, asked: Asked) =>
-  core.instances.of(countCache).forceFetch(JSON.stringify(asked), { context: { core, asked } });
+export const rowsShownBy = (platform: Platform, asked: Asked) =>
+  platform.instances.of(countCache).forceFetch(JSON.stringify(asked), { context: { platform, asked } });

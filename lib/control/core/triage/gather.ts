@@ -1,21 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from '@/lib/adapters/database/client';
+import type { Release } from '@/lib/adapters/database/generated/client';
 import { readFigures, type Selection } from '@/lib/control/core/ratios/figures';
 import { pinsBehind } from '@/lib/control/core/releases/behind';
 import { lastHandover } from '@/lib/control/core/releases/handover';
-import { type Release } from '@/lib/adapters/database/generated/client';
+import { readReplicas } from '@/lib/control/core/replicas/operations';
 import { hasEmoji } from '@/lib/domain/detectors';
 import type { Figures } from '@/lib/domain/metrics/tally';
 import { notFound } from '@/lib/domain/problem';
 import { badness, type Evidence, readingOf, SYMPTOMS, Symptom } from '@/lib/domain/triage/evidence';
 import { triage } from '@/lib/domain/triage/triage';
 import { SMOOTH_REDRAWS } from '@/lib/domain/triage/turn-layers';
-import { readReplicas } from '@/lib/control/core/replicas/operations';
 import { loadVersion } from '@/lib/serving/bundles/versions';
 import { readBreakers } from '@/lib/serving/models/breaker-reports';
-import type { Core } from '@/lib/serving/platform/services';
+import type { Platform } from '@/lib/serving/platform/services';
 import { baselineOf } from './baseline';
-import { corporaThatMayShow, shownBy } from './corpora';
+import { corporaThatMayShow, rowsShownBy } from './corpora';
 import { HANDOVER_MS, readRecent } from './recent';
 
 type Asked = Selection & { prompt: string };
@@ -38,7 +38,10 @@ function loudest(bundles: Figures[]): Symptom {
 /** The release that served this bundle then, or else the live one. */
 async function releaseOf(db: Database, { project, environment, prompt, bundle, to }: Asked): Promise<Release> {
   const line = { project, environment, prompt };
-  const candidates = [...(bundle ? [{ bundle, startedAt: { lt: new Date(to) } }, { bundle }] : []), { state: 'live' }];
+  const candidates = [
+    ...(bundle ? [{ bundle, startedAt: { lt: new Date(to) } }, { bundle }] : []),
+    { state: 'live' as const },
+  ];
   for (const where of candidates) {
     const row = await db.release.findFirst({ where: { ...line, ...where }, orderBy: { number: 'desc' } });
     if (row) return row;
@@ -47,10 +50,10 @@ async function releaseOf(db: Database, { project, environment, prompt, bundle, t
 }
 
 /** What the released prompts and their corpora show, and what has been saved since. */
-async function readContents(core: Core, release: Release, symptom: Symptom) {
-  const { db } = core;
+async function readContents(platform: Platform, release: Release, symptom: Symptom) {
+  const { db } = platform;
   const { project, contents } = release;
-  const asked = new Map<string, Parameters<typeof shownBy>[1]>();
+  const asked = new Map<string, Parameters<typeof rowsShownBy>[1]>();
   let promptHasEmoji = false;
   for (const { fingerprint } of contents.filter(({ kind }) => kind === 'prompt')) {
     const { prompt, document } = await loadVersion(db, project, fingerprint);
@@ -67,11 +70,11 @@ async function readContents(core: Core, release: Release, symptom: Symptom) {
     return {
       kind,
       id,
-      shown: served && saved ? await shownBy(core, { ...served, version: saved.fingerprint }) : undefined,
+      shown: served && saved ? await rowsShownBy(platform, { ...served, version: saved.fingerprint }) : undefined,
     };
   });
   const [corpora, saved] = await Promise.all([
-    Promise.all([...asked.values()].map((one) => shownBy(core, one))),
+    Promise.all([...asked.values()].map((one) => rowsShownBy(platform, one))),
     Promise.all(unreleased),
   ]);
   return { promptHasEmoji, corpora, unreleased: saved };
@@ -93,8 +96,8 @@ async function replicasOf(db: Database, release: Release): Promise<Evidence['rep
 }
 
 /** Gathers the evidence on the bundle in which the symptom is worst, and names the layer. Holds no customer text. */
-export async function triageOf(core: Core, asked: Asked, given?: Symptom) {
-  const { db } = core;
+export async function triageOf(platform: Platform, asked: Asked, given?: Symptom) {
+  const { db } = platform;
   const bundles = await readFigures(db, asked, ['environment', 'bundle']);
   const symptom = given ?? loudest(bundles);
   // The latest of equals, and a handful of turns does not outweigh a bundle with many.
@@ -106,7 +109,7 @@ export async function triageOf(core: Core, asked: Asked, given?: Symptom) {
   const { project, environment } = release;
   const { models, failingSince, ...latest } = await readRecent(db, { ...asked, environment }, release.bundle);
   const [contents, baseline, replicas, breakers] = await Promise.all([
-    readContents(core, release, symptom),
+    readContents(platform, release, symptom),
     baselineOf(db, release, asked, failingSince),
     replicasOf(db, release),
     readBreakers(db, project),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { operation } from '@/lib/control/base/operation';
-import { Minutes, SelectionInput, select } from '@/lib/control/core/ratios/selection';
+import { Minutes, readSelection, SelectionInput } from '@/lib/control/core/ratios/selection';
 import { Pin } from '@/lib/domain/release/changes';
 import { Layer, readingOf, Symptom, Verdict } from '@/lib/domain/triage/evidence';
 import { LAYERS } from '@/lib/domain/triage/triage';
@@ -38,7 +38,7 @@ export const getTriage = operation({
   }),
   async handler({ ratio, ...input }, context) {
     const { locale } = context;
-    const asked = { ...(await select(context, input)), prompt: input.prompt };
+    const asked = { ...(await readSelection(context, input)), prompt: input.prompt };
     const { layer, steps, evidence, release } = await triageOf(context, asked, ratio);
     return {
       layer,

@@ -11,7 +11,7 @@ import { Flag } from '@/lib/domain/scalars';
 import { Symptom } from '@/lib/domain/triage/evidence';
 import { TimeCursor } from '../ratios/cursor';
 import { latestFeedback } from '../ratios/latest-feedback';
-import { Minutes, SelectionInput, select } from '../ratios/selection';
+import { Minutes, readSelection, SelectionInput } from '../ratios/selection';
 import { findTurn } from './find';
 import { searchTurns } from './search';
 
@@ -90,7 +90,7 @@ export const listTurns = operation({
     const isTimeless = requestId || ((user || conversation) && !input.minutes && !input.from);
     const period = { minutes: input.minutes ?? 1440, ...(isTimeless && { from: 0 }) };
     return searchTurns<TurnSummary>(context.db, {
-      selection: await select(context, { ...input, ...period }),
+      selection: await readSelection(context, { ...input, ...period }),
       columns: SUMMARY_COLUMNS,
       indexed: given([
         requestId && Prisma.sql`"requestId" = ${requestId}`,

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { requirePermission } from '@/lib/control/base/access/authorize';
 import { type Context, operation } from '@/lib/control/base/operation';
-import { bundleOf, TriedView, viewOfTried } from '@/lib/control/core/playground/operations';
-import { tryTurn } from '@/lib/control/core/playground/try-turn';
+import { draftBundle } from '@/lib/control/core/bundles/build';
+import { resolveBundle, SimulatedTurnView, viewSimulatedTurn } from '@/lib/control/core/playground/operations';
+import { simulateTurn } from '@/lib/control/core/playground/simulate';
 import { type SourcedMessage, textOf } from '@/lib/domain/conversation/message';
 import { isShortened } from '@/lib/domain/conversation/shortened';
 import type { Trace } from '@/lib/domain/conversation/turn';
 import { notFound, Problem } from '@/lib/domain/problem';
-import { draftBundle } from '@/lib/control/core/bundles/build';
 import { loadVersion, PROMPT } from '@/lib/serving/bundles/versions';
 import { findTurn } from './find';
 
@@ -47,7 +47,7 @@ export const replayTurn = operation({
     requestId: z.string(),
     source: z.string().optional().describe('The text of a prompt file. By default, what is saved now.'),
   }),
-  output: TriedView.extend({ bundle: z.string() }),
+  output: SimulatedTurnView.extend({ bundle: z.string() }),
   async handler({ requestId, source }, context) {
     requirePermission(context.actor, 'playground:run');
     const { project } = context;
@@ -63,8 +63,8 @@ export const replayTurn = operation({
       throw new Problem(409, 'nothing_to_replay', {
         cause: { en: 'This turn holds no question to ask again.', zh: '这个轮次没有可以重放的提问。' },
       });
-    const bundle = await (source === undefined ? savedBundle(context, prompt) : bundleOf({ source }, context));
-    const tried = await tryTurn(context, {
+    const bundle = await (source === undefined ? savedBundle(context, prompt) : resolveBundle({ source }, context));
+    const tried = await simulateTurn(context, {
       project,
       environment,
       bundle,
@@ -76,6 +76,6 @@ export const replayTurn = operation({
       input: trace.input,
       facts: trace.facts,
     });
-    return viewOfTried(tried, context);
+    return viewSimulatedTurn(tried, context);
   },
 });

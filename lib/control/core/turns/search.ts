@@ -1,6 +1,6 @@
 import { type Database, Prisma } from '@/lib/adapters/database/client';
 import { pageOf } from '@/lib/control/base/paging';
-import { before, cursorOf } from '../ratios/cursor';
+import { beforeCursor, cursorOf } from '../ratios/cursor';
 import { filtersOf, type Selection } from '../ratios/figures';
 
 const FIRST_SLICE = 1000;
@@ -31,7 +31,7 @@ export async function searchTurns<Found extends Place>(db: Database, search: Sea
 
   for (let slice = FIRST_SLICE; ; slice = Math.min(LARGEST_SLICE, 4 * slice)) {
     const ahead = Prisma.sql`project = ${project} AND "startedAt" >= ${new Date(from)} AND "startedAt" < ${new Date(to)}
-      AND ${Prisma.join([before(cursor), ...indexed], ' AND ')}`;
+      AND ${Prisma.join([beforeCursor(cursor), ...indexed], ' AND ')}`;
     const [edge] = await db.$queryRaw<Pick<Place, 'startedAt'>[]>`
       SELECT "startedAt" FROM "Turn" WHERE ${ahead} ${filtersOf({ prompt })} ORDER BY "startedAt" DESC OFFSET ${slice} LIMIT 1`;
     const inSlice = Prisma.sql`"startedAt" >= ${edge?.startedAt ?? new Date(from)}`;

@@ -1,18 +1,18 @@
 import type { Database, Transaction } from '@/lib/adapters/database/client';
 import type { Alert } from '@/lib/adapters/database/generated/client';
 import { ownersOf } from '@/lib/control/core/prompts/owners';
-import { type AlertState, CLOSINGS, type Ending } from '@/lib/domain/alerts/ending';
-import { type RuleName, settingOf } from '@/lib/domain/alerts/rules';
+import { settingOf } from '@/lib/domain/alerts/rules';
 import { inEnvironment, joined, type Said, sayEnding } from '@/lib/domain/alerts/sentences';
+import { type AlertState, CLOSINGS, type Ending } from '@/lib/domain/notifications/alert-state';
 import { floorTo } from '@/lib/domain/ratio/spans';
 import { MINUTE_MS } from '@/lib/domain/time';
 import { Symptom } from '@/lib/domain/triage/evidence';
 import { routine } from '@/lib/serving/platform/background';
 import { notify } from '@/lib/serving/webhooks/notify';
-import { atDesk, type Desk, forEachDesk } from './settings';
-import { type Finding, findAll } from './findings';
+import { type AlertFinding, findAlertConditions } from './findings';
 import { latestChange } from './latest-change';
-import { isAlarmed } from './overlap';
+import { isReportedByRelease } from './overlap';
+import { type AlertSettings, forEachProject, withAlertLock } from './settings';
 
 const CHECK_MS = 10_000;
 /** So that a ratio which hovers around its limit is one incident. */
@@ -27,7 +27,7 @@ export function triageLink(environment: string, prompt: string, from: number, ra
   return `/ratios?${new URLSearchParams({ ...query, from: new Date(floorTo(from, 1)).toISOString() })}`;
 }
 
-export const until = (link: string, to: Date) => `${link}&${new URLSearchParams({ to: to.toISOString() })}`;
+export const linkUntil = (link: string, to: Date) => `${link}&${new URLSearchParams({ to: to.toISOString() })}`;
 
 function announce(tx: Transaction, alert: Alert, state: AlertState, said: Said) {
   const { id, project, rule, environment, subject, link, told: to } = alert;
@@ -46,8 +46,8 @@ function announce(tx: Transaction, alert: Alert, state: AlertState, said: Said) 
 
 async function fire(
   tx: Transaction,
-  { project, auditSequence }: Desk,
-  { minutes = 0, ...finding }: Finding,
+  { project, auditSequence }: AlertSettings,
+  { minutes = 0, ...finding }: AlertFinding,
   now: Date,
 ) {
   const { rule, environment, subject: prompt, title } = finding;
@@ -60,26 +60,26 @@ async function fire(
   const alert = await tx.alert.create({
     data: { ...finding, project, body, link, told: owners.map(({ id }) => id), startedAt: now, lastSeenAt: now },
   });
-  if (!(await isAlarmed(tx, alert, auditSequence))) await announce(tx, alert, 'firing', { title, body });
+  if (!(await isReportedByRelease(tx, alert, auditSequence))) await announce(tx, alert, 'firing', { title, body });
 }
 
-/** The caller is at the desk. */
+/** The caller holds the project's alert lock. */
 export async function endAlert(tx: Transaction, alert: Alert, ending: Ending, now: Date) {
   const rule = alert.rule;
-  const link = rule === 'breaker' ? alert.link : until(alert.link, now);
+  const link = rule === 'breaker' ? alert.link : linkUntil(alert.link, now);
   const over = await tx.alert.update({ where: { id: alert.id }, data: { recoveredAt: now, ending, link } });
   await announce(tx, over, ending, sayEnding(alert.subject, rule, ending, +alert.lastSeenAt - +alert.startedAt));
 }
 
 /** Looks at a project once. It reads without a lock, and gives way if a later look has been acted on meanwhile. */
-export async function checkAlerts(db: Database, desk: Desk) {
-  const { project } = desk;
+export async function checkAlerts(db: Database, settings: AlertSettings) {
+  const { project } = settings;
   const now = new Date();
   const where = { project, recoveredAt: null };
-  const { findings, endingOf } = await findAll(db, desk, await db.alert.findMany({ where }), +now);
-  const keyOf = ({ rule, environment, subject }: Alert | Finding) => JSON.stringify([rule, environment, subject]);
+  const { findings, endingOf } = await findAlertConditions(db, settings, await db.alert.findMany({ where }), +now);
+  const keyOf = ({ rule, environment, subject }: Alert | AlertFinding) => JSON.stringify([rule, environment, subject]);
 
-  await atDesk(db, project, async (tx, locked) => {
+  await withAlertLock(db, project, async (tx, locked) => {
     const { checkedAt, rules } = locked;
     if (checkedAt && checkedAt > now) return;
     await tx.alertDesk.update({ where: { project }, data: { checkedAt: now } });
@@ -100,8 +100,8 @@ export async function checkAlerts(db: Database, desk: Desk) {
 export const watchAlerts = routine({
   name: 'alerts.check',
   everyMs: CHECK_MS,
-  run: forEachDesk(async ({ db }, desk) => {
+  run: forEachProject(async ({ db }, settings) => {
     // Another replica has just done it.
-    if (Date.now() - Number(desk.checkedAt) > CHECK_MS / 2) await checkAlerts(db, desk);
+    if (Date.now() - Number(settings.checkedAt) > CHECK_MS / 2) await checkAlerts(db, settings);
   }),
 });

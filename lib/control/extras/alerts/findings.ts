@@ -3,23 +3,23 @@ import type { Database } from '@/lib/adapters/database/client';
 import type { Alert } from '@/lib/adapters/database/generated/client';
 import { lastMinutes, readFigures } from '@/lib/control/core/ratios/figures';
 import { lastHandover } from '@/lib/control/core/releases/handover';
-import { CLOSINGS, type Ending } from '@/lib/domain/alerts/ending';
+import { readReplicas } from '@/lib/control/core/replicas/operations';
 import type { RuleName } from '@/lib/domain/alerts/rules';
 import { type Said, sayBehind, sayBreach, sayBreaker } from '@/lib/domain/alerts/sentences';
 import type { Limit, Watched } from '@/lib/domain/alerts/watch';
 import { breachesOf, endingOf, limitOf, SLOW_MINUTES, WINDOWS } from '@/lib/domain/alerts/watch';
 import type { Figures } from '@/lib/domain/metrics/tally';
+import { CLOSINGS, type Ending } from '@/lib/domain/notifications/alert-state';
 import { floorTo } from '@/lib/domain/ratio/spans';
 import { MINUTE_MS } from '@/lib/domain/time';
 import { loadLock } from '@/lib/serving/bundles/load';
-import { readReplicas } from '@/lib/control/core/replicas/operations';
 import { loadPrompt } from '@/lib/serving/bundles/versions';
 import { readBreakers } from '@/lib/serving/models/breaker-reports';
 import { readServing } from '@/lib/serving/releases/serving';
-import type { Desk } from './settings';
-import { inRecording } from './recording';
+import { findRecordingProblems } from './recording';
+import type { AlertSettings } from './settings';
 
-export type Finding = Said & {
+export type AlertFinding = Said & {
   rule: RuleName;
   environment: string;
   subject: string;
@@ -31,7 +31,7 @@ export type Finding = Said & {
 };
 
 /** `endings` has, by id, how each firing alert would end if it is not among the findings. */
-type Look = { findings: Finding[]; endings: [string, Ending][] };
+type Look = { findings: AlertFinding[]; endings: [string, Ending][] };
 
 const DAY_MINUTES = 1440;
 /** A bundle with a large corpus takes some seconds to load. */
@@ -39,8 +39,9 @@ const LOADING_MS = 15_000;
 const LINE = ['environment', 'prompt'] as const;
 
 type Line = { environment: string; prompt: string };
-export const lineKey = ({ environment, prompt }: Line) => JSON.stringify([environment, prompt]);
-export const byLine = <Group extends Line>(groups: Group[]) => new Map(groups.map((group) => [lineKey(group), group]));
+export const deploymentKey = ({ environment, prompt }: Line) => JSON.stringify([environment, prompt]);
+export const byDeployment = <Group extends Line>(groups: Group[]) =>
+  new Map(groups.map((group) => [deploymentKey(group), group]));
 
 const expectationCache = () => new LRUCache<string, NonNullable<Watched['prompt']>>({ max: 2000 });
 
@@ -54,19 +55,19 @@ export async function expectedOf(db: Database, project: string, bundle: string) 
   return { ratios, style };
 }
 
-async function inFigures(db: Database, { project, rules }: Desk, firing: Alert[], now: number): Promise<Look> {
+async function inFigures(db: Database, { project, rules }: AlertSettings, firing: Alert[], now: number): Promise<Look> {
   const read = (minutes: number, step?: number) =>
     readFigures(db, { project, ...lastMinutes(minutes, now) }, LINE, step);
   const lines = await read(Math.max(...WINDOWS));
   if (lines.length === 0) return { findings: [], endings: [] };
   const windows: { minutes: number; lines: Map<string, Figures> }[] = [];
   for (const minutes of WINDOWS)
-    windows.push({ minutes, lines: byLine(minutes === WINDOWS.at(-1) ? lines : await read(minutes)) });
+    windows.push({ minutes, lines: byDeployment(minutes === WINDOWS.at(-1) ? lines : await read(minutes)) });
   // On the edges of long rollups, so that it reads few rows.
   const day = { from: floorTo(now - DAY_MINUTES * MINUTE_MS, 360), to: floorTo(now - SLOW_MINUTES * MINUTE_MS, 5) };
-  const days = byLine(await readFigures(db, { project, ...day }, LINE));
+  const days = byDeployment(await readFigures(db, { project, ...day }, LINE));
   const series = await read(2 * SLOW_MINUTES, 1);
-  const served = byLine((await readServing(db)).filter((serving) => serving.project === project));
+  const served = byDeployment((await readServing(db)).filter((serving) => serving.project === project));
 
   const recovered = await db.alert.findMany({
     where: {
@@ -79,7 +80,7 @@ async function inFigures(db: Database, { project, rules }: Desk, firing: Alert[]
 
   const { findings, endings }: Look = { findings: [], endings: [] };
   for (const { environment, prompt } of lines) {
-    const key = lineKey({ environment, prompt });
+    const key = deploymentKey({ environment, prompt });
     const live = served.get(key)?.live;
     const isOwn = (alert: Alert) => alert.environment === environment && alert.subject === prompt;
     // What has lasted a whole day is the new usual.
@@ -116,7 +117,7 @@ async function inBreakers(db: Database, project: string, firing: Alert[]): Promi
   const findings = [...breakers]
     .filter(([, { state }]) => state !== 'closed')
     .map(
-      ([model, counts]): Finding => ({
+      ([model, counts]): AlertFinding => ({
         rule: 'breaker',
         environment: '',
         subject: model,
@@ -132,15 +133,15 @@ async function inBreakers(db: Database, project: string, firing: Alert[]): Promi
 }
 
 /** A replica counts as behind only if it has said so itself, after it has had time to load. */
-async function inReplicas(db: Database, project: string): Promise<Finding[]> {
+async function inReplicas(db: Database, project: string): Promise<AlertFinding[]> {
   const replicas = await readReplicas(db, project);
   const behind = replicas.flatMap(({ host, seenAt, serving }) =>
     serving.filter((held) => held.behind).map((held) => ({ ...held, host, seenAt })),
   );
-  const findings: Finding[] = [];
-  for (const [key, { environment, prompt }] of byLine(behind)) {
+  const findings: AlertFinding[] = [];
+  for (const [key, { environment, prompt }] of byDeployment(behind)) {
     const due = (await lastHandover(db, { project, environment, prompt })) + LOADING_MS;
-    const hosts = behind.filter((held) => lineKey(held) === key && +held.seenAt > due).map(({ host }) => host);
+    const hosts = behind.filter((held) => deploymentKey(held) === key && +held.seenAt > due).map(({ host }) => host);
     if (hosts.length)
       findings.push({ rule: 'replica', environment, subject: prompt, ...sayBehind(prompt, hosts, replicas.length) });
   }
@@ -148,16 +149,16 @@ async function inReplicas(db: Database, project: string): Promise<Finding[]> {
 }
 
 /** Everything that is wrong in a project now, and how an alert would end that no longer is. */
-export async function findAll(db: Database, desk: Desk, firing: Alert[], now: number) {
-  const { project } = desk;
-  const [figures, breakers] = [await inFigures(db, desk, firing, now), await inBreakers(db, project, firing)];
+export async function findAlertConditions(db: Database, settings: AlertSettings, firing: Alert[], now: number) {
+  const { project } = settings;
+  const [figures, breakers] = [await inFigures(db, settings, firing, now), await inBreakers(db, project, firing)];
   const endings = new Map([...figures.endings, ...breakers.endings]);
   return {
     findings: [
       ...figures.findings,
       ...breakers.findings,
       ...(await inReplicas(db, project)),
-      ...(await inRecording(db, project, now)),
+      ...(await findRecordingProblems(db, project, now)),
     ],
     // One that has a limit and was not judged has had no turns at all.
     endingOf: ({ id, limit }: Alert): Ending => endings.get(id) ?? (limit ? 'quiet' : 'recovered'),

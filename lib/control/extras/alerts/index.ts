@@ -1,4 +1,4 @@
 export { watchAlerts } from './check';
 export * from './operations';
-export { tellReleases } from './release-events';
+export { notifyOfReleases } from './release-events';
 export { getHealthReport, sendWeeklyReports } from './report';

@@ -1,5 +1,5 @@
 import type { Transaction } from '@/lib/adapters/database/client';
-import { findInState, findRelease, type Line } from '@/lib/control/core/releases/store';
+import { type Deployment, findInState, findRelease } from '@/lib/control/core/releases/store';
 import { joined } from '@/lib/domain/alerts/sentences';
 import { diffPrompts } from '@/lib/domain/prompt/diff';
 import { differences } from '@/lib/domain/release/changes';
@@ -20,7 +20,7 @@ function linesOnlyIn(mark: string, text: string, other: string) {
 }
 
 /** What the latest release changed, in words. A corpus is only named, since its rows may quote customers. */
-export async function latestChange(db: Transaction, line: Line): Promise<Wording | undefined> {
+export async function latestChange(db: Transaction, line: Deployment): Promise<Wording | undefined> {
   const release = (await findInState(db, line, 'canary')) ?? (await findInState(db, line, 'live'));
   if (!release?.baselineId) return;
   const { project } = line;

@@ -3,18 +3,18 @@ import type { Alert } from '@/lib/adapters/database/generated/client';
 import { audit } from '@/lib/control/base/audit/audit';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment, paging } from '@/lib/control/base/paging';
-import { Base, refuseStale } from '@/lib/control/base/stale';
-import { listing, pageFrom } from '@/lib/control/core/inbox/inbox';
-import { AlertState } from '@/lib/domain/alerts/ending';
+import { BaseState, refuseStale } from '@/lib/control/base/stale';
+import { inboxPage, inboxQuery } from '@/lib/control/core/inbox/inbox';
 import { RuleName, settingOf, thresholdOf } from '@/lib/domain/alerts/rules';
+import { AlertState } from '@/lib/domain/notifications/alert-state';
 import { parseRequest } from '@/lib/domain/parse';
 import { notFound } from '@/lib/domain/problem';
-import type { Locale, Wording } from '@/lib/domain/wording';
-import type { Content } from '@/lib/serving/webhooks/notify';
+import type { Locale } from '@/lib/domain/wording';
+import type { NotificationContent } from '@/lib/serving/webhooks/notify';
 import { checkAlerts, endAlert } from './check';
-import { atDesk, deskOf } from './settings';
 import { followReleases } from './release-events';
 import { sendReportIfDue } from './report';
+import { alertSettingsOf, withAlertLock } from './settings';
 
 const AlertView = z.object({
   id: z.string(),
@@ -33,8 +33,8 @@ const inLocale = (locale: Locale) => (alert: Alert) => ({
   ...alert,
   rule: alert.rule,
   state: (alert.recoveredAt ? alert.ending : 'firing') as AlertState,
-  title: (alert.title)[locale],
-  body: (alert.body)[locale],
+  title: alert.title[locale],
+  body: alert.body[locale],
 });
 
 export const listAlerts = operation({
@@ -51,10 +51,10 @@ export const listAlerts = operation({
         environment: actor.key && { in: ['', actor.key.environment] },
         ...(state && (state === 'firing' ? { recoveredAt: null } : { recoveredAt: { not: null }, ending: state })),
       },
-      ...listing(false, limit, cursor),
+      ...inboxQuery(false, limit, cursor),
       orderBy: [{ startedAt: 'desc' }, { id: 'asc' }],
     });
-    return pageFrom(found.map(inLocale(locale)), limit);
+    return inboxPage(found.map(inLocale(locale)), limit);
   },
 });
 
@@ -68,10 +68,10 @@ export const checkAlertsNow = operation({
   async handler(_, context) {
     const { db, project, ports, locale } = context;
     await ports.recorder.flush?.();
-    const desk = await deskOf(db, project);
-    await checkAlerts(db, desk);
-    await followReleases(context, desk);
-    await sendReportIfDue(db, desk);
+    const settings = await alertSettingsOf(db, project);
+    await checkAlerts(db, settings);
+    await followReleases(context, settings);
+    await sendReportIfDue(db, settings);
     const firing = await db.alert.findMany({ where: { project, recoveredAt: null }, orderBy: { startedAt: 'desc' } });
     return { items: firing.map(inLocale(locale)), next: null };
   },
@@ -87,7 +87,7 @@ export const listAlertRules = operation({
   input: z.object({}),
   output: listOf(RuleView),
   async handler(_, { db, project }) {
-    const { rules } = await deskOf(db, project);
+    const { rules } = await alertSettingsOf(db, project);
     return { items: RuleName.options.map((id) => ({ id, ...settingOf(rules, id) })), next: null };
   },
 });
@@ -97,10 +97,10 @@ export const changeAlertRule = operation({
   summary: 'Switch a rule on or off, or change its threshold',
   route: 'PATCH /alerts/rules/{id}',
   permission: 'alert:manage',
-  input: z.object({ id: RuleName, enabled: z.boolean().optional(), threshold: z.number().optional(), base: Base }),
+  input: z.object({ id: RuleName, enabled: z.boolean().optional(), threshold: z.number().optional(), base: BaseState }),
   output: RuleView,
   handler: ({ id, base, ...change }, context) =>
-    atDesk(context.db, context.project, async (tx, { project, rules }) => {
+    withAlertLock(context.db, context.project, async (tx, { project, rules }) => {
       parseRequest(z.object({ threshold: thresholdOf(id).optional() }), change);
       refuseStale(base, settingOf(rules, id));
       const changed = { ...rules, [id]: { ...rules[id], ...change } };
@@ -115,7 +115,7 @@ export const changeAlertRule = operation({
     }),
 });
 
-export const listNotices = operation({
+export const listNotifications = operation({
   name: 'notices.list',
   summary: 'The outbox: what was sent where, and what failed',
   route: 'GET /notices',
@@ -136,20 +136,20 @@ export const listNotices = operation({
   async handler({ limit, cursor }, { db, project, locale }) {
     const found = await db.notice.findMany({
       where: { project },
-      ...listing(false, limit, cursor),
+      ...inboxQuery(false, limit, cursor),
       orderBy: { position: 'desc' },
     });
-    const items = found.map((notice) => ({
-      ...notice,
-      state: notice.state as 'waiting' | 'sent' | 'failed',
-      title: (JSON.parse(notice.content) as Content).title[locale],
-      error: (notice.error)?.[locale],
+    const items = found.map((notification) => ({
+      ...notification,
+      state: notification.state as 'waiting' | 'sent' | 'failed',
+      title: (JSON.parse(notification.content) as NotificationContent).title[locale],
+      error: notification.error?.[locale],
     }));
-    return pageFrom(items, limit);
+    return inboxPage(items, limit);
   },
 });
 
-export const resendNotice = operation({
+export const resendNotification = operation({
   name: 'notices.resend',
   summary: 'Try a failed message again',
   route: 'POST /notices/{id}/resend',

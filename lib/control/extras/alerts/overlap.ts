@@ -1,30 +1,34 @@
 // An alert and a release's alarm can notice the same thing. Whichever is told first is the incident's one message.
-// Ask at the desk, whose lock decides which that is.
+// Ask under the project's alert lock, which decides which that is.
 import type { Transaction } from '@/lib/adapters/database/client';
-import type { Alert } from '@/lib/adapters/database/generated/client';
-import { subjectOf } from '@/lib/control/core/releases/store';
-import { type Release } from '@/lib/adapters/database/generated/client';
+import type { Alert, Release } from '@/lib/adapters/database/generated/client';
+import { releaseSubject } from '@/lib/control/core/releases/store';
+import type { RuleName } from '@/lib/domain/alerts/rules';
 import { HOUR_MS } from '@/lib/domain/time';
 
 /** Longer than a rule needs to see what an alarm has seen. An alert that comes later is news again. */
 const SAME_INCIDENT_MS = HOUR_MS;
 
 /** Whether an alert of this rule has fired since the release began, and still does. */
-export async function isAlerted(tx: Transaction, { project, environment, prompt, startedAt }: Release, rule: string) {
+export async function isReportedByRule(
+  tx: Transaction,
+  { project, environment, prompt, startedAt }: Release,
+  rule: RuleName,
+) {
   const since = { gte: startedAt ?? undefined };
   const where = { project, environment, subject: prompt, rule, recoveredAt: null, startedAt: since };
   return (await tx.alert.count({ where })) > 0;
 }
 
 /** Whether this new alert's incident has been told as the live release's alarm. Events up to `told` have been. */
-export async function isAlarmed(tx: Transaction, alert: Alert, told: number) {
+export async function isReportedByRelease(tx: Transaction, alert: Alert, told: number) {
   const { project, environment, subject: prompt, rule, startedAt } = alert;
   const live = await tx.release.findFirst({ where: { project, environment, prompt, state: 'live' } });
   if (!live) return false;
   const alarm = await tx.auditEvent.findFirst({
     where: {
       project,
-      subject: subjectOf(live),
+      subject: releaseSubject(live),
       action: 'release.alarmed',
       sequence: { lte: told },
       at: { gt: new Date(+startedAt - SAME_INCIDENT_MS) },

@@ -2,13 +2,13 @@ import type { Database } from '@/lib/adapters/database/client';
 import { lastMinutes, readFigures } from '@/lib/control/core/ratios/figures';
 import { RECORDING } from '@/lib/domain/conversation/shortened';
 import { floorTo } from '@/lib/domain/ratio/spans';
-import type { Finding } from './findings';
+import type { AlertFinding } from './findings';
 
 /** Long enough for a spool to be delivered after an outage. */
 const MINUTES = 5;
 
 /** Prompts whose traces were shortened, and replicas that lost records all the same. */
-export async function inRecording(db: Database, project: string, now: number): Promise<Finding[]> {
+export async function findRecordingProblems(db: Database, project: string, now: number): Promise<AlertFinding[]> {
   const period = lastMinutes(MINUTES, now);
   const turnsLink = (query: Record<string, string>) =>
     `/turns?${new URLSearchParams({ ...query, from: new Date(floorTo(period.from, 1)).toISOString() })}`;

@@ -2,6 +2,7 @@ import type { AuditEvent, Release } from '@/lib/adapters/database/generated/clie
 import { ownersOf } from '@/lib/control/core/prompts/owners';
 import { reviewOf } from '@/lib/control/core/releases/review';
 import { findRelease } from '@/lib/control/core/releases/store';
+import type { RuleName } from '@/lib/domain/alerts/rules';
 import { inEnvironment, joined } from '@/lib/domain/alerts/sentences';
 import { nextInReview, STEP_NAMES } from '@/lib/domain/release/next-step';
 import { blockersOf } from '@/lib/domain/release/review';
@@ -9,17 +10,17 @@ import { DAY_MS } from '@/lib/domain/time';
 import type { Wording } from '@/lib/domain/wording';
 import { routine } from '@/lib/serving/platform/background';
 import type { Services } from '@/lib/serving/platform/services';
-import { type Notice, notify } from '@/lib/serving/webhooks/notify';
-import { atDesk, type Desk, forEachDesk } from './settings';
-import { isAlerted } from './overlap';
+import { type Notification, notify } from '@/lib/serving/webhooks/notify';
+import { isReportedByRule } from './overlap';
+import { type AlertSettings, forEachProject, withAlertLock } from './settings';
 
 const BATCH = 200;
-/** After a long stop, older events are no longer news. */
-const NEWS_MS = DAY_MS;
+/** After a long stop, older events are stale. */
+const STALE_AFTER_MS = DAY_MS;
 
-type After = { state?: string; percent?: number; explanation?: Wording; rule?: string | null };
-/** An alarm names the alert that watches the same thing. */
-type News = Notice & { twin?: { release: Release; rule: string } };
+type After = { state?: string; percent?: number; explanation?: Wording; rule?: RuleName | null };
+/** A release's own alert names the rule that watches the same thing. */
+type ReleaseNotification = Notification & { twin?: { release: Release; rule: RuleName } };
 
 const LIVE = { en: 'is live', zh: '已全量上线' };
 const share = ({ percent }: After) => ({ en: `is a canary at ${percent}%`, zh: `正在灰度，比例 ${percent}%` });
@@ -32,7 +33,7 @@ const EVENTS: Record<string, { say(after: After): Wording; urgent?: true; waits?
   'release.resumed': { say: () => ({ en: 'has resumed', zh: '已继续灰度' }) },
   'release.paused': { say: () => ({ en: 'is paused', zh: '已暂停灰度' }), urgent: true },
   'release.rolled_back': { say: () => ({ en: 'was rolled back', zh: '已回滚' }), urgent: true },
-  'release.kept': { say: () => ({ en: 'stays live despite its alarm', zh: '告警后决定保持上线' }) },
+  'release.kept': { say: () => ({ en: 'stays live despite its alert', zh: '告警后决定保持上线' }) },
   'release.undecided': {
     say: () => ({ en: 'needs a decision', zh: '需要人工决定' }),
     urgent: true,
@@ -57,7 +58,7 @@ function about({ id, project, prompt, number, environment }: Release, what: Word
   return { project, link: `/releases/${id}`, data, ...inEnvironment({ title, body }, environment) };
 }
 
-async function newsOf({ db }: Services, release: Release, event: AuditEvent): Promise<News[]> {
+async function notificationsOf({ db }: Services, release: Release, event: AuditEvent): Promise<ReleaseNotification[]> {
   const { action: kind, actorName, reason } = event;
   const told = EVENTS[kind];
   if (!told) return [];
@@ -72,7 +73,7 @@ async function newsOf({ db }: Services, release: Release, event: AuditEvent): Pr
 }
 
 /** Asks those who can take the next step, once for each thing to be signed. */
-async function requestOf(services: Services, release: Release): Promise<Notice[]> {
+async function requestOf(services: Services, release: Release): Promise<Notification[]> {
   if (release.state !== 'review') return [];
   const review = await reviewOf(services, release);
   const { step, who } = nextInReview(review, blockersOf(review));
@@ -80,12 +81,12 @@ async function requestOf(services: Services, release: Release): Promise<Notice[]
   const thread = `${step} ${review.digest}`;
   if (await services.db.notice.findFirst({ where: { project: release.project, thread } })) return [];
   const body = joined([STEP_NAMES[step], !!release.note && { en: release.note, zh: release.note }], '\n', '\n');
-  const notice = about(release, { en: 'waits for review', zh: '等待评审' }, body);
-  return [{ ...notice, kind: 'release.review_requested', to: who.map(({ id }) => id), thread }];
+  const notification = about(release, { en: 'waits for review', zh: '等待评审' }, body);
+  return [{ ...notification, kind: 'release.review_requested', to: who.map(({ id }) => id), thread }];
 }
 
-/** Turns new audit events into notices. The cursor moves in the transaction that queues them, so each is told once. */
-export async function followReleases(services: Services, { project, auditSequence }: Desk) {
+/** Turns new audit events into notifications. The cursor moves in the transaction that queues them, so each is told once. */
+export async function followReleases(services: Services, { project, auditSequence }: AlertSettings) {
   const { db } = services;
   const events = await db.auditEvent.findMany({
     where: { project, sequence: { gt: auditSequence } },
@@ -94,32 +95,36 @@ export async function followReleases(services: Services, { project, auditSequenc
   });
   const last = events.at(-1);
   if (!last) return;
-  const notices: News[] = [];
+  const notifications: ReleaseNotification[] = [];
   const touched = new Map<string, Release>();
   const heard = await db.webhook.count({ where: { project } });
   for (const event of heard ? events : []) {
     const [kind, id = ''] = event.subject.split(':');
-    if (kind !== 'release' || Date.now() - +event.at > NEWS_MS) continue;
+    if (kind !== 'release' || Date.now() - +event.at > STALE_AFTER_MS) continue;
     const release = touched.get(id) ?? (await findRelease(db, project, id));
     touched.set(id, release);
-    notices.push(...(await newsOf(services, release, event)));
+    notifications.push(...(await notificationsOf(services, release, event)));
   }
   for (const release of touched.values()) {
-    // One release that cannot be judged must not hold up the news of the others.
+    // One release that cannot be judged must not hold up the notifications of the others.
     const requests = await requestOf(services, release).catch((error) => {
       services.log.warn({ err: error, release: release.id }, 'Could not tell who should review a release');
       return [];
     });
-    notices.push(...requests);
+    notifications.push(...requests);
   }
-  await atDesk(db, project, async (tx, desk) => {
-    if (desk.auditSequence !== auditSequence) return;
+  await withAlertLock(db, project, async (tx, settings) => {
+    if (settings.auditSequence !== auditSequence) return;
     await tx.alertDesk.update({ where: { project }, data: { auditSequence: last.sequence } });
-    for (const { twin, ...notice } of notices) {
-      const isKnown = twin && (await isAlerted(tx, twin.release, twin.rule));
-      await notify(tx, { ...notice, except: isKnown ? 'alerts' : undefined });
+    for (const { twin, ...notification } of notifications) {
+      const isKnown = twin && (await isReportedByRule(tx, twin.release, twin.rule));
+      await notify(tx, { ...notification, except: isKnown ? 'alerts' : undefined });
     }
   });
 }
 
-export const tellReleases = routine({ name: 'alerts.releases', everyMs: 2000, run: forEachDesk(followReleases) });
+export const notifyOfReleases = routine({
+  name: 'alerts.releases',
+  everyMs: 2000,
+  run: forEachProject(followReleases),
+});

@@ -5,7 +5,7 @@ import { Moment } from '@/lib/control/base/paging';
 import { ownersOf } from '@/lib/control/core/prompts/owners';
 import { readFigures, readTallies } from '@/lib/control/core/ratios/figures';
 import { endOfWeekWith, type Lead, lastWeekEnd, mostInNeed, weekNamed } from '@/lib/domain/alerts/health';
-import { type RuleName, settingOf } from '@/lib/domain/alerts/rules';
+import { settingOf } from '@/lib/domain/alerts/rules';
 import { joined } from '@/lib/domain/alerts/sentences';
 import { withEnvironment } from '@/lib/domain/environment';
 import { worded } from '@/lib/domain/parse';
@@ -13,26 +13,26 @@ import { floorTo } from '@/lib/domain/ratio/spans';
 import { WEEK_MS } from '@/lib/domain/time';
 import { routine } from '@/lib/serving/platform/background';
 import { notify } from '@/lib/serving/webhooks/notify';
-import { triageLink, until } from './check';
-import { atDesk, type Desk, deskOf, forEachDesk } from './settings';
-import { byLine, expectedOf, lineKey } from './findings';
+import { linkUntil, triageLink } from './check';
+import { byDeployment, deploymentKey, expectedOf } from './findings';
+import { type AlertSettings, alertSettingsOf, forEachProject, withAlertLock } from './settings';
 
 const LINE = ['environment', 'prompt'] as const;
 type Line = Record<(typeof LINE)[number], string>;
 
 /** The page that explains a prompt's first reason, over the same week. */
 function linkTo(lead: Lead | undefined, { environment, prompt }: Line, from: number, to: number) {
-  const link = until(triageLink(environment, prompt, from, lead), new Date(to));
+  const link = linkUntil(triageLink(environment, prompt, from, lead), new Date(to));
   return lead === 'feedback' || lead === 'health' ? link.replace('tab=triage', `tab=${lead}`) : link;
 }
 
 /** Made from rollups whenever it is asked for, so it holds nobody's words and late feedback counts. */
-async function readReport(db: Database, { project, rules }: Desk, to: number, environment?: string) {
+async function readReport(db: Database, { project, rules }: AlertSettings, to: number, environment?: string) {
   const from = to - WEEK_MS;
   const week = { project, environment, from, to };
   const all = await readFigures(db, week, LINE);
-  const before = byLine(await readFigures(db, { ...week, from: from - WEEK_MS, to: floorTo(from, 1) }, LINE));
-  const latest = byLine(await readTallies(db, week, [...LINE, 'bundle'], undefined, ['turns']));
+  const before = byDeployment(await readFigures(db, { ...week, from: from - WEEK_MS, to: floorTo(from, 1) }, LINE));
+  const latest = byDeployment(await readTallies(db, week, [...LINE, 'bundle'], undefined, ['turns']));
   const real = all.filter((line) => line.environment !== 'staging');
   // Whatever was firing at some time in the week, a model's or a replica's too.
   const alerts = await db.alert.findMany({
@@ -46,10 +46,10 @@ async function readReport(db: Database, { project, rules }: Desk, to: number, en
   });
   const lines = [];
   for (const now of real.length ? real : all) {
-    const bundle = latest.get(lineKey(now))?.bundle;
+    const bundle = latest.get(deploymentKey(now))?.bundle;
     lines.push({
       now,
-      before: before.get(lineKey(now)),
+      before: before.get(deploymentKey(now)),
       expected: bundle ? await expectedOf(db, project, bundle) : undefined,
       alerts: alerts
         .filter((alert) => alert.environment === now.environment && alert.subject === now.prompt)
@@ -116,7 +116,7 @@ export const getHealthReport = operation({
   async handler({ week }, { db, project, actor, locale, ports }) {
     await ports.recorder.flush?.();
     const to = endOf(week, Date.now());
-    const report = await readReport(db, await deskOf(db, project), to, actor.key?.environment);
+    const report = await readReport(db, await alertSettingsOf(db, project), to, actor.key?.environment);
     return {
       ...report,
       items: report.items.map((item) => ({ ...item, reasons: item.reasons.map((text) => text[locale]) })),
@@ -124,11 +124,11 @@ export const getHealthReport = operation({
   },
 });
 
-export async function sendReportIfDue(db: Database, desk: Desk) {
-  const { project } = desk;
+export async function sendReportIfDue(db: Database, settings: AlertSettings) {
+  const { project } = settings;
   const end = lastWeekEnd(Date.now());
-  if (+desk.reportedAt >= end) return;
-  const { from, to, prompts, turns, alerts, items } = await readReport(db, desk, end);
+  if (+settings.reportedAt >= end) return;
+  const { from, to, prompts, turns, alerts, items } = await readReport(db, settings, end);
   const days = [from, to].map((date) => date.toISOString().slice(0, 10)).join(' – ');
   const paragraphs = [
     {
@@ -141,7 +141,7 @@ export async function sendReportIfDue(db: Database, desk: Desk) {
       return joined([withEnvironment({ en: heading, zh: heading }, environment), ...reasons], '\n  - ', '\n  - ');
     }),
   ];
-  await atDesk(db, project, async (tx, { reportedAt }) => {
+  await withAlertLock(db, project, async (tx, { reportedAt }) => {
     if (+reportedAt >= end) return;
     await tx.alertDesk.update({ where: { project }, data: { reportedAt: to } });
     if (turns === 0) return;
@@ -159,5 +159,5 @@ export async function sendReportIfDue(db: Database, desk: Desk) {
 export const sendWeeklyReports = routine({
   name: 'alerts.report',
   everyMs: 300_000,
-  run: forEachDesk(({ db }, desk) => sendReportIfDue(db, desk)),
+  run: forEachProject(({ db }, settings) => sendReportIfDue(db, settings)),
 });

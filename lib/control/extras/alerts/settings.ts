@@ -3,28 +3,32 @@ import type { AlertDesk } from '@/lib/adapters/database/generated/client';
 import type { Tuning } from '@/lib/domain/alerts/rules';
 import type { Services } from '@/lib/serving/platform/services';
 
-export type Desk = Omit<AlertDesk, 'rules'> & { rules: Tuning };
+export type AlertSettings = Omit<AlertDesk, 'rules'> & { rules: Tuning };
 
-export async function deskOf(db: Transaction, project: string) {
+export async function alertSettingsOf(db: Transaction, project: string) {
   const found = await db.alertDesk.findUnique({ where: { project } });
   if (found) return found;
   await db.alertDesk.createMany({ data: { project }, skipDuplicates: true });
-  return (await db.alertDesk.findUniqueOrThrow({ where: { project } }));
+  return await db.alertDesk.findUniqueOrThrow({ where: { project } });
 }
 
-/** Runs `act` with the desk locked and as it then is. Replicas take turns here, so only one of them fires. */
-export const atDesk = <Result>(db: Database, project: string, act: (tx: Transaction, desk: Desk) => Promise<Result>) =>
+/** Runs `act` with the settings locked and as it then is. Replicas take turns here, so only one of them fires. */
+export const withAlertLock = <Result>(
+  db: Database,
+  project: string,
+  act: (tx: Transaction, settings: AlertSettings) => Promise<Result>,
+) =>
   db.$transaction(async (tx) => {
-    await deskOf(tx, project);
+    await alertSettingsOf(tx, project);
     await tx.$queryRaw`SELECT 1 FROM "AlertDesk" WHERE project = ${project} FOR UPDATE`;
-    return act(tx, await deskOf(tx, project));
+    return act(tx, await alertSettingsOf(tx, project));
   });
 
 /** One project's failure leaves the others their turn. */
-export const forEachDesk =
-  (work: (services: Services, desk: Desk) => Promise<unknown>) => async (services: Services) => {
+export const forEachProject =
+  (work: (services: Services, settings: AlertSettings) => Promise<unknown>) => async (services: Services) => {
     for (const { id } of await services.db.project.findMany()) {
-      await work(services, await deskOf(services.db, id)).catch((error) =>
+      await work(services, await alertSettingsOf(services.db, id)).catch((error) =>
         services.log.error({ err: error, project: id }, "Could not attend to a project's alerts"),
       );
     }

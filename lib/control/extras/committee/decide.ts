@@ -1,20 +1,20 @@
 import { announceChange } from '@/lib/adapters/database/changes';
 import type { Database, Transaction } from '@/lib/adapters/database/client';
+import type { Release } from '@/lib/adapters/database/generated/client';
 import { audit } from '@/lib/control/base/audit/audit';
-import { withdrawnIn } from '@/lib/serving/releases/blocks';
-import { type Release } from '@/lib/adapters/database/generated/client';
 import { lockEnvironments } from '@/lib/control/base/environments/locks';
 import type { Actor } from '@/lib/domain/access/permissions';
 import { type Motion, outcomeOf, titleOf } from '@/lib/domain/committee/motion';
-import { type MotionState } from '@/lib/domain/release/ruling';
 import { MOTION_STATE_NAMES } from '@/lib/domain/committee/names';
 import { shareTopic } from '@/lib/domain/committee/ruling';
 import type { Holder } from '@/lib/domain/committee/seats';
 import { outcomeNow, votesThatCount } from '@/lib/domain/committee/voting';
+import type { MotionState } from '@/lib/domain/release/ruling';
 import { routine } from '@/lib/serving/platform/background';
+import { withdrawnIn } from '@/lib/serving/releases/blocks';
 import { notify } from '@/lib/serving/webhooks/notify';
 import { enact } from './enact';
-import { findMotion, readCommittee, subjectOf } from './store';
+import { findMotion, motionSubject, readCommittee } from './store';
 
 /** Runs a change on a motion, with nothing able to alter the seats, a policy or a release until it commits. */
 export const changeMotion = <Result>(
@@ -31,7 +31,7 @@ export const changeMotion = <Result>(
 /** Otherwise a second motion on the same matter, open already, could pass on the legal seat's silence. */
 async function spreadVeto(tx: Transaction, vetoed: Motion) {
   const { project, environment } = vetoed;
-  const open = (await tx.motion.findMany({ where: { project, environment, state: 'open' } }));
+  const open = await tx.motion.findMany({ where: { project, environment, state: 'open' } });
   const ids = open.filter((motion) => shareTopic(motion, vetoed)).map(({ id }) => id);
   await tx.motion.updateMany({ where: { id: { in: ids } }, data: { needsLegal: true } });
 }
@@ -39,12 +39,12 @@ async function spreadVeto(tx: Transaction, vetoed: Motion) {
 type Ending = { state: MotionState; votes: Motion['votes']; chosen?: string | null; actor?: Actor; reason?: string };
 
 /** Ends a motion and carries out its outcome, in one transaction. */
-export async function conclude(tx: Transaction, open: Motion, { state, votes, chosen, actor, reason }: Ending) {
+export async function concludeMotion(tx: Transaction, open: Motion, { state, votes, chosen, actor, reason }: Ending) {
   const { id, project, number, kind } = open;
   const data = { state, votes, chosenId: chosen, decidedAt: new Date() };
   const motion = await tx.motion.update({ where: { id }, data });
   const after = { number, kind, chosen, votes: votes.map(({ seat, userId, vote }) => ({ seat, userId, vote })) };
-  await audit(tx, { project, actor }, { action: `motion.${state}`, subject: subjectOf(motion), after, reason });
+  await audit(tx, { project, actor }, { action: `motion.${state}`, subject: motionSubject(motion), after, reason });
   if (state === 'vetoed') await spreadVeto(tx, motion);
   await enact(tx, motion);
   const [name, title] = [MOTION_STATE_NAMES[state], titleOf(motion)];
@@ -56,7 +56,7 @@ export async function conclude(tx: Transaction, open: Motion, { state, votes, ch
     link: `/governance/motions/${id}`,
     to: [motion.openedById],
     data: { motion: id, number, state },
-    thread: subjectOf(motion),
+    thread: motionSubject(motion),
   });
 }
 
@@ -76,19 +76,20 @@ async function narrow(tx: Transaction, motion: Motion, gone: Release[]) {
   const prompts = [...new Set(proposals.map(({ prompt }) => prompt))];
   const data = { proposals, prompts, votes: motion.votes.filter(({ proposal }) => stays(proposal)) };
   const after = { number, left: gone.map((release) => release.number) };
-  await audit(tx, { project }, { action: 'motion.narrowed', subject: subjectOf(motion), after });
+  await audit(tx, { project }, { action: 'motion.narrowed', subject: motionSubject(motion), after });
   return await tx.motion.update({ where: { id }, data });
 }
 
 /** Brings the ballot up to date, and concludes the motion if its tally is final or nothing is left to vote on. */
-export async function settle(tx: Transaction, found: Motion, holders: Holder[]) {
+export async function settleMotion(tx: Transaction, found: Motion, holders: Holder[]) {
   if (found.state !== 'open') return;
   const gone = await goneFrom(tx, found);
   if (gone.length && gone.length === found.proposals.length)
-    return conclude(tx, found, { state: 'withdrawn', votes: votesThatCount(found, holders) });
+    return concludeMotion(tx, found, { state: 'withdrawn', votes: votesThatCount(found, holders) });
   const motion = gone.length ? await narrow(tx, found, gone) : found;
   const outcome = outcomeNow(motion, holders, Date.now());
-  if (outcome.state !== 'open') await conclude(tx, motion, { ...outcome, votes: votesThatCount(motion, holders) });
+  if (outcome.state !== 'open')
+    await concludeMotion(tx, motion, { ...outcome, votes: votesThatCount(motion, holders) });
 }
 
 /** A deadline, a vacated seat or a withdrawn version can decide a motion with nobody voting. */
@@ -96,12 +97,12 @@ export const settleMotions = routine({
   name: 'committee.settle',
   everyMs: 2000,
   async run({ db }) {
-    const open = (await db.motion.findMany({ where: { state: 'open' } }));
+    const open = await db.motion.findMany({ where: { state: 'open' } });
     for (const project of new Set(open.map((motion) => motion.project))) {
       const { holders } = await readCommittee(db, project);
       for (const motion of open.filter((one) => one.project === project))
         if (outcomeNow(motion, holders, Date.now()).state !== 'open' || (await goneFrom(db, motion)).length)
-          await changeMotion(db, motion, settle);
+          await changeMotion(db, motion, settleMotion);
     }
   },
 });

@@ -1,13 +1,12 @@
 import { z } from 'zod';
 import { audit } from '@/lib/control/base/audit/audit';
-import { operation } from '@/lib/control/base/operation';
 import { ById, Reason } from '@/lib/control/base/fields';
-import { SeenDigest } from '@/lib/control/core/releases/view-schema';
+import { operation } from '@/lib/control/base/operation';
 import { changeReviewed } from '@/lib/control/core/releases/review';
 import { prepareStart } from '@/lib/control/core/releases/start';
-import { subjectOf } from '@/lib/control/core/releases/store';
+import { releaseSubject } from '@/lib/control/core/releases/store';
 import { viewRelease } from '@/lib/control/core/releases/view';
-import { ReleaseView } from '@/lib/control/core/releases/view-schema';
+import { ReleaseView, SeenDigest } from '@/lib/control/core/releases/view-schema';
 import { environmentInChinese } from '@/lib/domain/environment';
 import { requireState } from '@/lib/domain/release/machine';
 import { planOf } from '@/lib/domain/release/plan';
@@ -42,7 +41,7 @@ export const releaseInEmergency = operation({
 
       await tx.release.update({ where: { id }, data: { emergency: reason } });
       const after = { number, prompt, environment, waived: blockers.map(({ code }) => code) };
-      await audit(tx, context, { action: 'release.emergency', subject: subjectOf(release), after, reason });
+      await audit(tx, context, { action: 'release.emergency', subject: releaseSubject(release), after, reason });
       await notify(tx, {
         project,
         kind: 'release.emergency',
@@ -54,7 +53,7 @@ export const releaseInEmergency = operation({
         link: `/releases/${id}`,
         to: review.members.filter(({ roles }) => roles.some((role) => role !== 'viewer')).map((member) => member.id),
         data: { release: id, ...after, reason },
-        thread: subjectOf(release),
+        thread: releaseSubject(release),
       });
       const proposals = await proposalsOf(tx, release, [release]);
       await begin(tx, release, { ...review, plan: planOf(review.policy, null, false) }, { replace });

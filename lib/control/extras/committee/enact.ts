@@ -1,11 +1,11 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import { audit } from '@/lib/control/base/audit/audit';
-import { findRelease, subjectOf } from '@/lib/control/core/releases/store';
-import { readLine, transition } from '@/lib/control/core/releases/transition';
-import { stopBarred, withdrawVersions } from '@/lib/control/core/releases/withdraw';
+import { findRelease, releaseSubject } from '@/lib/control/core/releases/store';
+import { readDeployment, transition } from '@/lib/control/core/releases/transition';
+import { stopBlockedReleases, withdrawVersions } from '@/lib/control/core/releases/withdraw';
 import type { Motion } from '@/lib/domain/committee/motion';
 import { fallbackOf } from '@/lib/domain/release/machine';
-import { changePolicy, type Policy } from '@/lib/domain/release/policy';
+import { changePolicy } from '@/lib/domain/release/policy';
 
 const because = ({ number }: Motion) => ({
   en: `Decided by the committee, in motion ${number}.`,
@@ -19,7 +19,7 @@ async function admit(tx: Transaction, motion: Motion) {
     await audit(
       tx,
       { project },
-      { action: 'release.admitted', subject: subjectOf(release), after, reason: because(motion) },
+      { action: 'release.admitted', subject: releaseSubject(release), after, reason: because(motion) },
     );
 }
 
@@ -66,8 +66,8 @@ async function undoEmergency(tx: Transaction, motion: Motion) {
     const where = { project, environment, startedAt: { gte: startedAt ?? undefined }, OR: [{ id }, ...carrying] };
     const bundles = (await tx.release.findMany({ where })).map(({ bundle }) => bundle);
     await withdrawVersions(tx, { project }, bundles, explanation);
-    for (const release of (await tx.release.findMany({ where: { ...where, state: 'live' } }))) {
-      const canReturn = !release.baselineId || fallbackOf(await readLine(tx, release, 'rollback'), release);
+    for (const release of await tx.release.findMany({ where: { ...where, state: 'live' } })) {
+      const canReturn = !release.baselineId || fallbackOf(await readDeployment(tx, release, 'rollback'), release);
       if (canReturn) await transition(tx, release, { type: 'rollback' }, { explanation });
     }
   }
@@ -79,5 +79,5 @@ export async function enact(tx: Transaction, motion: Motion) {
   if (state === 'passed')
     await { admission: admit, choice: closeLosers, policy: applyPolicy, review: ratify }[kind](tx, motion);
   else if (kind === 'review') await undoEmergency(tx, motion);
-  await stopBarred(tx, { project, environment }, { explanation: because(motion) });
+  await stopBlockedReleases(tx, { project, environment }, { explanation: because(motion) });
 }

@@ -1,7 +1,7 @@
 import { rulingOn } from '@/lib/domain/committee/ruling';
 import { Problem } from '@/lib/domain/problem';
 import { hooks } from '@/lib/serving/platform/hooks';
-import { settle } from './decide';
+import { settleMotion } from './decide';
 import { ballotOf, motionsOn, readCommittee } from './store';
 import { vacateSeats } from './vacate';
 
@@ -21,7 +21,7 @@ export const committeeHooks = hooks({
   async releasesClosed(tx, releases) {
     for (const release of releases) {
       const motion = await ballotOf(tx, release);
-      if (motion) await settle(tx, motion, (await readCommittee(tx, release.project)).holders);
+      if (motion) await settleMotion(tx, motion, (await readCommittee(tx, release.project)).holders);
     }
   },
 
@@ -29,15 +29,15 @@ export const committeeHooks = hooks({
 
   async removingEnvironment(tx, where) {
     const id = where.environment;
-      const motion = await tx.motion.findFirst({ where: { ...where, state: 'open' } });
-      if (motion) {
-        throw new Problem(409, 'environment_in_use', {
-          cause: {
-            en: `The committee is voting on the policy of "${id}", in motion ${motion.number}.`,
-            zh: `委员会正在第 ${motion.number} 号议案中表决“${id}”的规则。`,
-          },
-          fix: { en: 'Wait for the outcome, or withdraw that motion.', zh: '请等待表决结果，或先撤回该议案。' },
-        });
-      }
+    const motion = await tx.motion.findFirst({ where: { ...where, state: 'open' } });
+    if (motion) {
+      throw new Problem(409, 'environment_in_use', {
+        cause: {
+          en: `The committee is voting on the policy of "${id}", in motion ${motion.number}.`,
+          zh: `委员会正在第 ${motion.number} 号议案中表决“${id}”的规则。`,
+        },
+        fix: { en: 'Wait for the outcome, or withdraw that motion.', zh: '请等待表决结果，或先撤回该议案。' },
+      });
+    }
   },
 });

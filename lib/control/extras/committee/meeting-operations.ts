@@ -2,16 +2,16 @@ import { z } from 'zod';
 import { announceChange } from '@/lib/adapters/database/changes';
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Meeting } from '@/lib/adapters/database/generated/client';
+import { ById, Position } from '@/lib/control/base/fields';
 import { type Context, operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
-import { Base, refuseStale } from '@/lib/control/base/stale';
-import { ById, Position } from '@/lib/control/base/fields';
+import { BaseState, refuseStale } from '@/lib/control/base/stale';
 import { Block, minutesOf } from '@/lib/domain/committee/minutes';
 import { Problem } from '@/lib/domain/problem';
 import { Instant } from '@/lib/domain/scalars';
 import { agendaOf, deliveriesOf, findMeeting, logMeeting, readAgenda, writeMinutes } from './meetings';
 import { readCommittee } from './store';
-import { MotionSummary, summarize } from './view';
+import { MotionSummary, summarizeMotion } from './view';
 
 const Details = z
   .object({
@@ -48,7 +48,7 @@ async function viewMeeting(context: Context, id: string) {
   const motions = await agendaOf(context, meeting);
   const { holders } = await readCommittee(db, project);
   const agenda = motions.map(async (motion) => {
-    const summary = await summarize(context, motion, holders);
+    const summary = await summarizeMotion(context, motion, holders);
     return meeting.closedAt ? { ...summary, votes: motion.votes, waitingFor: [], mine: false } : summary;
   });
   return {
@@ -135,7 +135,7 @@ export const editMeeting = operation({
   summary: 'Change the title, time, attendees or notes of a meeting that has not ended',
   route: 'PATCH /meetings/{id}',
   permission: 'release:comment',
-  input: ById.extend({ ...Details.shape, base: Base }),
+  input: ById.extend({ ...Details.shape, base: BaseState }),
   output: MeetingView,
   handler: ({ id, base, ...data }, context) =>
     changeMeeting(context, id, async (tx, { closedAt, title, heldAt, attendees, notes }) => {

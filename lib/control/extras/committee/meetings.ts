@@ -9,7 +9,6 @@ import type { Motion } from '@/lib/domain/committee/motion';
 import { votesThatCount } from '@/lib/domain/committee/voting';
 import { worded } from '@/lib/domain/parse';
 import { notFound } from '@/lib/domain/problem';
-import type { Wording } from '@/lib/domain/wording';
 import { readCommittee } from './store';
 
 export async function findMeeting(db: Transaction, project: string, id: string) {
@@ -38,9 +37,7 @@ const revived = (motion: Motion): Motion => ({
 
 /** A deploy key sees only the motions of its own environment. */
 export async function agendaOf({ db, project, actor }: Context, meeting: Meeting) {
-  const motions = meeting.closedAt
-    ? (meeting.record ?? []).map(revived)
-    : await readAgenda(db, project);
+  const motions = meeting.closedAt ? (meeting.record ?? []).map(revived) : await readAgenda(db, project);
   return motions.filter(({ environment }) => !actor.key || environment === actor.key.environment);
 }
 
@@ -53,16 +50,17 @@ export const logMeeting = (tx: Transaction, context: Context, event: string, { i
 export const threadOf = ({ id }: Meeting) => `meeting:${id}`;
 
 export async function deliveriesOf({ db, project, locale }: Context, meeting: Meeting) {
-  const notices = await db.notice.findMany({
+  const notifications = await db.notice.findMany({
     where: { project, state: { in: ['waiting', 'sent', 'failed'] }, thread: threadOf(meeting) },
     select: { webhook: true, state: true, error: true },
     orderBy: [{ webhook: 'asc' }, { position: 'desc' }],
   });
-  return [...new Set(notices.map(({ webhook }) => webhook))].map((webhook) => {
-    const own = notices.filter((notice) => notice.webhook === webhook);
+  return [...new Set(notifications.map(({ webhook }) => webhook))].map((webhook) => {
+    const own = notifications.filter((notification) => notification.webhook === webhook);
     // A message waits behind an earlier one that is being retried, and that one has the reason.
-    const { state, error } = own.findLast((notice) => notice.state === 'waiting') ?? (own[0] as (typeof own)[0]);
-    return { webhook, state: state as 'waiting' | 'sent' | 'failed', error: (error)?.[locale] };
+    const { state, error } =
+      own.findLast((notification) => notification.state === 'waiting') ?? (own[0] as (typeof own)[0]);
+    return { webhook, state: state as 'waiting' | 'sent' | 'failed', error: error?.[locale] };
   });
 }
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { operation } from '@/lib/control/base/operation';
 import { ById } from '@/lib/control/base/fields';
+import { operation } from '@/lib/control/base/operation';
 import { Problem } from '@/lib/domain/problem';
 import { LOCALES, type Locale } from '@/lib/domain/wording';
 import { notify } from '@/lib/serving/webhooks/notify';

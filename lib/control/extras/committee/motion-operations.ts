@@ -1,15 +1,15 @@
 import { z } from 'zod';
 import { audit } from '@/lib/control/base/audit/audit';
+import { ById, OptionalReason, Position, Reason } from '@/lib/control/base/fields';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, pageOf, paging } from '@/lib/control/base/paging';
-import { ById, OptionalReason, Position, Reason } from '@/lib/control/base/fields';
-import { MotionKind, MotionState } from '@/lib/domain/release/ruling';
 import { Stance } from '@/lib/domain/committee/tally';
 import { requireOpen, votesThatCount, withVote } from '@/lib/domain/committee/voting';
 import { Problem } from '@/lib/domain/problem';
-import { changeMotion, conclude, settle } from './decide';
-import { findMotion, readCommittee, subjectOf } from './store';
-import { MotionSummary, MotionView, mayConclude, mayWithdraw, summarize, viewMotion } from './view';
+import { MotionKind, MotionState } from '@/lib/domain/release/ruling';
+import { changeMotion, concludeMotion, settleMotion } from './decide';
+import { findMotion, motionSubject, readCommittee } from './store';
+import { MotionSummary, MotionView, mayConclude, mayWithdraw, summarizeMotion, viewMotion } from './view';
 
 export const listMotions = operation({
   name: 'motions.list',
@@ -40,7 +40,7 @@ export const listMotions = operation({
       take: mine ? undefined : limit + 1,
     });
     const { holders } = await readCommittee(db, project);
-    const found = await Promise.all(rows.map((row) => summarize(context, row, holders)));
+    const found = await Promise.all(rows.map((row) => summarizeMotion(context, row, holders)));
     return pageOf(mine ? found.filter((motion) => motion.mine) : found, limit, ({ number }) => String(number));
   },
 });
@@ -70,7 +70,7 @@ export const voteOnMotion = operation({
     const { db, project, actor } = context;
     const refused = await changeMotion(db, { project, id }, async (tx, found, holders) => {
       // A vote that comes after the deadline is late, even if nothing has yet noticed the deadline.
-      await settle(tx, found, holders);
+      await settleMotion(tx, found, holders);
       const motion = await findMotion(tx, project, id);
       const repeated = motion.votes.some(
         (cast) => cast.userId === actor.userId && cast.vote === vote && cast.proposal === proposal,
@@ -80,8 +80,8 @@ export const voteOnMotion = operation({
       const votes = withVote(motion, holders, { ...voter, vote, proposal, reason: reason ?? null });
       await tx.motion.update({ where: { id }, data: { votes } });
       const after = { number: motion.number, seat: votes.at(-1)?.seat, vote, proposal: votes.at(-1)?.proposal };
-      await audit(tx, context, { action: 'motion.voted', subject: subjectOf(motion), after, reason });
-      await settle(tx, { ...motion, votes }, holders);
+      await audit(tx, context, { action: 'motion.voted', subject: motionSubject(motion), after, reason });
+      await settleMotion(tx, { ...motion, votes }, holders);
     });
     if (refused) requireOpen(refused);
     return viewMotion(context, id);
@@ -106,11 +106,11 @@ export const withdrawMotion = operation({
           },
         });
       }
-      await settle(tx, found, holders);
+      await settleMotion(tx, found, holders);
       const motion = await findMotion(tx, project, id);
       if (motion.state === 'withdrawn') return;
       requireOpen(motion);
-      await conclude(tx, motion, { state: 'withdrawn', votes: votesThatCount(motion, holders), actor, reason });
+      await concludeMotion(tx, motion, { state: 'withdrawn', votes: votesThatCount(motion, holders), actor, reason });
     });
     return viewMotion(context, id);
   },
@@ -137,7 +137,7 @@ export const concludeReview = operation({
       }
       const voter = { seat: null, userId: actor.userId, name: actor.name, at: new Date().toISOString() };
       const votes = [{ ...voter, vote, proposal: null, reason }];
-      await conclude(tx, motion, { state: vote === 'for' ? 'passed' : 'rejected', votes, actor, reason });
+      await concludeMotion(tx, motion, { state: vote === 'for' ? 'passed' : 'rejected', votes, actor, reason });
     });
     return viewMotion(context, id);
   },

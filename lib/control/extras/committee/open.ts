@@ -1,7 +1,7 @@
 import { Prisma, type Transaction } from '@/lib/adapters/database/client';
+import type { Release } from '@/lib/adapters/database/generated/client';
 import { audit } from '@/lib/control/base/audit/audit';
 import type { Context } from '@/lib/control/base/operation';
-import { type Release } from '@/lib/adapters/database/generated/client';
 import { checklistOf } from '@/lib/domain/committee/checklist';
 import { type Motion, type Proposal, titleOf } from '@/lib/domain/committee/motion';
 import { revisionOf, versionsAtIssue, versionsIn } from '@/lib/domain/committee/ruling';
@@ -10,7 +10,7 @@ import { toMilliseconds } from '@/lib/domain/prompt/languages/duration';
 import type { Pin } from '@/lib/domain/release/changes';
 import { loadPrompt } from '@/lib/serving/bundles/versions';
 import { notify } from '@/lib/serving/webhooks/notify';
-import { deciding, motionsOn, readCommittee, subjectOf } from './store';
+import { deciding, motionSubject, motionsOn, readCommittee } from './store';
 
 type Matter = Pick<Motion, 'kind' | 'environment'> &
   Partial<Pick<Motion, 'prompts' | 'proposals' | 'checklist' | 'policy' | 'waived' | 'reason'>>;
@@ -103,7 +103,7 @@ export async function openMotion(tx: Transaction, context: Context, matter: Matt
     link: `/governance/motions/${id}`,
     to: holders.map((holder) => holder.id),
     data: { motion: id, number, deadline },
-    thread: subjectOf(motion),
+    thread: motionSubject(motion),
   });
   const after = {
     number,
@@ -115,6 +115,11 @@ export async function openMotion(tx: Transaction, context: Context, matter: Matt
     quorum: motion.quorum,
     deadline,
   };
-  await audit(tx, context, { action: 'motion.opened', subject: subjectOf(motion), after, reason: reason ?? undefined });
+  await audit(tx, context, {
+    action: 'motion.opened',
+    subject: motionSubject(motion),
+    after,
+    reason: reason ?? undefined,
+  });
   return motion;
 }

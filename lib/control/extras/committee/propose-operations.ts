@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { announceChange } from '@/lib/adapters/database/changes';
+import type { Release } from '@/lib/adapters/database/generated/client';
+import { lockEnvironment } from '@/lib/control/base/environments/locks';
+import { ById, OptionalReason } from '@/lib/control/base/fields';
 import { operation } from '@/lib/control/base/operation';
 import { listOf } from '@/lib/control/base/paging';
-import { ById, OptionalReason } from '@/lib/control/base/fields';
 import { changeReviewed, type Reviewed, reviewOf } from '@/lib/control/core/releases/review';
 import { changeRelease, findReachable, findRelease } from '@/lib/control/core/releases/store';
-import { type Release } from '@/lib/adapters/database/generated/client';
-import { lockEnvironment } from '@/lib/control/base/environments/locks';
 import { CheckItem } from '@/lib/domain/committee/checklist';
 import { policyDifference } from '@/lib/domain/committee/policy-difference';
 import { holdsVersion } from '@/lib/domain/committee/ruling';

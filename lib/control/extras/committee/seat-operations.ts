@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { announceChange } from '@/lib/adapters/database/changes';
 import { audit } from '@/lib/control/base/audit/audit';
 import { operation } from '@/lib/control/base/operation';
-import { Base, refuseStale } from '@/lib/control/base/stale';
+import { BaseState, refuseStale } from '@/lib/control/base/stale';
 import { Seat } from '@/lib/domain/committee/seats';
 import { worded } from '@/lib/domain/parse';
 import { Problem } from '@/lib/domain/problem';
@@ -39,7 +39,7 @@ export const setCommittee = operation({
     seats: Seats.describe("A member's id for each seat. A seat left out is vacant."),
     quorum: z.int().min(1).max(Seat.options.length).optional(),
     votingTime: Span.optional().describe('From the opening of a motion to its deadline'),
-    base: Base,
+    base: BaseState,
   }),
   output: CommitteeView,
   handler: ({ seats, base, ...rules }, context) =>

@@ -1,11 +1,10 @@
 import type { Transaction } from '@/lib/adapters/database/client';
-import type { Role } from '@/lib/domain/access/permissions';
 import type { Motion } from '@/lib/domain/committee/motion';
-import { DEFAULT_RULES, holdersOf, type Seat } from '@/lib/domain/committee/seats';
+import { DEFAULT_RULES, holdersOf } from '@/lib/domain/committee/seats';
 import { notFound } from '@/lib/domain/problem';
 import type { Pin } from '@/lib/domain/release/changes';
 
-export const subjectOf = ({ id }: { id: string }) => `motion:${id}`;
+export const motionSubject = ({ id }: { id: string }) => `motion:${id}`;
 
 export async function findMotion(db: Transaction, project: string, id: string): Promise<Motion> {
   const row = await db.motion.findFirst({ where: { id, project } });
@@ -22,13 +21,14 @@ type Named = { project: string; environment: string; bundle: string; contents?: 
 /** The motions that name a bundle, or any of the versions given with it, newest first. */
 export async function motionsOn(db: Transaction, { project, environment, bundle, contents = [] }: Named) {
   const where = { project, environment, OR: [{ proposals: { array_contains: [{ bundle }] } }, ...deciding(contents)] };
-  return (await db.motion.findMany({ where, orderBy: { number: 'desc' } }));
+  return await db.motion.findMany({ where, orderBy: { number: 'desc' } });
 }
 
 /** The vote that is deciding whether this release may start. */
 export async function ballotOf(db: Transaction, { project, id }: { project: string; id: string }) {
-  const where = { project, state: 'open', kind: { not: 'review' }, proposals: { array_contains: [{ id }] } };
-  const row = await db.motion.findFirst({ where });
+  const row = await db.motion.findFirst({
+    where: { project, state: 'open', kind: { not: 'review' }, proposals: { array_contains: [{ id }] } },
+  });
   return row ?? undefined;
 }
 
@@ -37,14 +37,13 @@ export async function readCommittee(db: Transaction, project: string) {
     ...DEFAULT_RULES,
     seats: {},
   };
-  const named = seats;
-  const ids = Object.values(named);
+  const ids = Object.values<string>(seats);
   const members = ids.length
     ? await db.member.findMany({
         where: { project, userId: { in: ids } },
         include: { user: { select: { name: true } } },
       })
     : [];
-  const people = members.map(({ userId, user, roles }) => ({ id: userId, name: user.name, roles: roles }));
-  return { quorum, votingTime, holders: holdersOf(named, people) };
+  const people = members.map(({ userId, user, roles }) => ({ id: userId, name: user.name, roles }));
+  return { quorum, votingTime, holders: holdersOf(seats, people) };
 }

@@ -12,14 +12,14 @@ import { ReleaseView } from '@/lib/control/core/releases/view-schema';
 import { type Actor, may, PERMISSIONS } from '@/lib/domain/access/permissions';
 import { CHECK_NAMES, type Check, CheckItem } from '@/lib/domain/committee/checklist';
 import { type Motion, outcomeOf, Proposal, titleOf } from '@/lib/domain/committee/motion';
-import { MotionKind, MotionState } from '@/lib/domain/release/ruling';
 import { policyDifference } from '@/lib/domain/committee/policy-difference';
 import { type Holder, Seat } from '@/lib/domain/committee/seats';
 import { Stance } from '@/lib/domain/committee/tally';
 import { votesThatCount } from '@/lib/domain/committee/voting';
-import { type Policy, PolicyChange } from '@/lib/domain/release/policy';
+import { PolicyChange } from '@/lib/domain/release/policy';
+import { MotionKind, MotionState } from '@/lib/domain/release/ruling';
 import type { Locale } from '@/lib/domain/wording';
-import { findMotion, readCommittee, subjectOf } from './store';
+import { findMotion, motionSubject, readCommittee } from './store';
 
 export const HolderView = z.object({ seat: Seat, id: z.string(), name: z.string() });
 
@@ -103,7 +103,7 @@ export async function mayConclude(
   return !(await db.member.findFirst({ where: { project, roles, userId: { not: actor.userId } } }));
 }
 
-export async function summarize(context: Context, motion: Motion, holders: Holder[]) {
+export async function summarizeMotion(context: Context, motion: Motion, holders: Holder[]) {
   const { actor, locale } = context;
   const open = motion.state === 'open';
   const votes = votesThatCount(motion, holders);
@@ -128,7 +128,7 @@ async function viewProposal(context: Context, motion: Motion, proposal: Proposal
   const event =
     motion.kind === 'review'
       ? { subject: `release:${release.id}`, action: 'release.emergency' }
-      : { subject: subjectOf(motion), action: 'motion.opened' };
+      : { subject: motionSubject(motion), action: 'motion.opened' };
   const baseline = await liveWhen(db, release, event);
   const changes = await changesOf(db, release, baseline);
   const person = await peopleNamed(db, [...authorsOf(release, changes, [])]);
@@ -145,15 +145,13 @@ export async function viewMotion(context: Context, id: string): Promise<z.input<
   const open = state === 'open';
   const other = async (where: { id: string } | { revisesId: string }) => {
     const row = await db.motion.findFirst({ where: { project, ...where }, orderBy: { number: 'desc' } });
-    return row && summarize(context, row, holders);
+    return row && summarizeMotion(context, row, holders);
   };
   // Voters see what the change would do now.
   const now = open && policy ? await db.environment.findFirst({ where: { project, id: environment } }) : null;
-  const difference = policy
-    ? policyDifference({ ...policy, ...(now && { before: now.policy }) }, locale)
-    : [];
+  const difference = policy ? policyDifference({ ...policy, ...(now && { before: now.policy }) }, locale) : [];
   return {
-    ...(await summarize(context, motion, holders)),
+    ...(await summarizeMotion(context, motion, holders)),
     proposals: await Promise.all(motion.proposals.map((proposal) => viewProposal(context, motion, proposal))),
     checklist: motion.checklist.map((check) => viewCheck(check, locale)),
     policy: policy?.change ?? null,

@@ -3,23 +3,23 @@ import { z } from 'zod';
 import type { Comparison } from '@/lib/adapters/database/generated/client';
 import { requireEnvironment } from '@/lib/control/base/access/authorize';
 import { audit } from '@/lib/control/base/audit/audit';
+import { ById } from '@/lib/control/base/fields';
 import { type Context, operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
 import { withAuthors } from '@/lib/control/core/prompts/views';
 import { readFigures } from '@/lib/control/core/ratios/figures';
 import { pinsOf } from '@/lib/control/core/releases/contents';
-import { ById } from '@/lib/control/base/fields';
 import { planRun, RunOptions } from '@/lib/control/core/sandbox/plan';
-import { Reply, repliesOf } from '@/lib/control/core/sandbox/report-operations';
-import { unheld } from '@/lib/control/core/sandbox/resumable';
-import { createRun, rowsOf } from '@/lib/control/core/sandbox/run-operations';
+import { readSandboxReplies, SandboxReply } from '@/lib/control/core/sandbox/report-operations';
+import { releasedLease } from '@/lib/control/core/sandbox/resumable';
+import { answerRowsOf, createRun } from '@/lib/control/core/sandbox/run-operations';
 import { compareLive, LiveMeasure } from '@/lib/domain/lineage/live-measures';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { differences, Pin } from '@/lib/domain/release/changes';
 import { Report } from '@/lib/domain/sandbox/report';
 import { loadLock } from '@/lib/serving/bundles/load';
-import { bundleOf, runComparison, Side } from './comparison';
-import { environmentOf, InEnvironment } from './fields';
+import { bundleOfSide, ComparisonSide, runComparison } from './comparison';
+import { chosenEnvironment, InEnvironment } from './fields';
 
 const MOST_REPLIES = 50;
 
@@ -48,20 +48,20 @@ export const startComparison = operation({
   summary: 'Start an upgrade report: two versions of a prompt on the cases of the second, and on real conversations',
   route: 'POST /comparisons',
   permission: 'playground:run',
-  input: InEnvironment.extend({ prompt: z.string(), from: Side, to: Side, ...RunOptions.shape }),
+  input: InEnvironment.extend({ prompt: z.string(), from: ComparisonSide, to: ComparisonSide, ...RunOptions.shape }),
   output: Summary,
   status: 202,
   async handler({ prompt, from, to, environment, ...options }, context) {
     const { db, project, actor } = context;
-    const line = { project, prompt, environment: await environmentOf(context, environment) };
-    const [before, after] = [await bundleOf(context, line, from), await bundleOf(context, line, to)];
+    const line = { project, prompt, environment: await chosenEnvironment(context, environment) };
+    const [before, after] = [await bundleOfSide(context, line, from), await bundleOfSide(context, line, to)];
     if (before.bundle === after.bundle)
       throw new Problem(422, 'same_bundle', {
         cause: { en: 'These two have the same content.', zh: '这两个版本的内容完全相同。' },
         fix: { en: 'Choose two that differ.', zh: '请选择两个不同的版本。' },
       });
     const plan = await planRun(context, { ...line, bundle: after.bundle }, options, before.bundle);
-    const [rows, id] = [await rowsOf(plan), randomUUID()];
+    const [rows, id] = [await answerRowsOf(plan), randomUUID()];
     const sides = {
       fromBundle: before.bundle,
       toBundle: after.bundle,
@@ -89,7 +89,7 @@ export const cancelComparison = operation({
   output: Summary,
   async handler({ id }, context) {
     await findComparison(context, id);
-    const data = { state: 'cancelled', ...unheld() };
+    const data = { state: 'cancelled', ...releasedLease() };
     await context.db.comparison.updateMany({ where: { id, state: 'running' }, data });
     return summaryOf(await findComparison(context, id));
   },
@@ -124,7 +124,7 @@ export const getComparison = operation({
     total: z.int(),
     changes: z.array(Pin.pick({ kind: true, id: true }).extend({ from: Pin.optional(), to: Pin.optional() })),
     report: Report.nullable(),
-    replies: z.array(Reply),
+    replies: z.array(SandboxReply),
     traffic: z.object({ fromTurns: z.int(), toTurns: z.int(), measures: z.array(LiveMeasure) }),
   }),
   async handler({ id }, context) {
@@ -142,7 +142,7 @@ export const getComparison = operation({
       total: (await db.sandboxRun.findUniqueOrThrow({ where: { id } })).total,
       changes: differences(await pins(fromBundle), await pins(toBundle)),
       report: comparison.report,
-      replies: await repliesOf(context, id, MOST_REPLIES),
+      replies: await readSandboxReplies(context, id, MOST_REPLIES),
       traffic: { fromTurns: before?.turns ?? 0, toTurns: after?.turns ?? 0, measures: compareLive(before, after) },
     };
   },

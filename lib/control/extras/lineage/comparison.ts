@@ -1,23 +1,23 @@
 import { z } from 'zod';
 import type { Context } from '@/lib/control/base/operation';
-import { findRevision } from '@/lib/control/core/prompts/revision-operations';
-import { type Line } from '@/lib/control/core/releases/store';
+import { resolveVersion } from '@/lib/control/core/bundles/build';
+import { findPromptRevision } from '@/lib/control/core/prompts/revision-operations';
+import type { Deployment } from '@/lib/control/core/releases/store';
 import { writeReport } from '@/lib/control/core/sandbox/finish';
-import { benchOf } from '@/lib/control/core/sandbox/plan';
+import { setupOf } from '@/lib/control/core/sandbox/plan';
 import { resumable } from '@/lib/control/core/sandbox/resumable';
 import { answerAll } from '@/lib/control/core/sandbox/run';
 import { notFound } from '@/lib/domain/problem';
 import { judgeOf } from '@/lib/domain/sandbox/grade';
 import { loadLock } from '@/lib/serving/bundles/load';
-import { resolveVersion } from '@/lib/control/core/bundles/build';
 import { loadVersion, storeVersion } from '@/lib/serving/bundles/versions';
 
-export const Side = z
+export const ComparisonSide = z
   .union([z.int32().min(1), z.string().regex(/^[\da-f]{64}$/)])
   .describe("A revision's number, or a bundle's fingerprint");
 
 /** A revision means the bundle in which it last served here. One that never did gets the corpora as saved now. */
-export async function bundleOf({ db }: Context, line: Line, side: z.infer<typeof Side>) {
+export async function bundleOfSide({ db }: Context, line: Deployment, side: z.infer<typeof ComparisonSide>) {
   const { project, prompt } = line;
   if (typeof side === 'string') {
     const lock = await loadLock(db, project, side);
@@ -28,9 +28,12 @@ export async function bundleOf({ db }: Context, line: Line, side: z.infer<typeof
     });
     const pinned = release && release.contents.find(({ kind, id }) => kind === 'prompt' && id === prompt);
     const fingerprint = lock.prompts[prompt] as string;
-    return { bundle: side, revision: pinned?.revision ?? (await findRevision(db, project, { fingerprint })).number };
+    return {
+      bundle: side,
+      revision: pinned?.revision ?? (await findPromptRevision(db, project, { fingerprint })).number,
+    };
   }
-  const { fingerprint } = await findRevision(db, project, { prompt, number: side });
+  const { fingerprint } = await findPromptRevision(db, project, { prompt, number: side });
   const served = await db.release.findFirst({
     where: { ...line, startedAt: { not: null }, contents: { array_contains: [{ kind: 'prompt', fingerprint }] } },
     orderBy: { startedAt: 'desc' },
@@ -44,12 +47,12 @@ export async function bundleOf({ db }: Context, line: Line, side: z.infer<typeof
 export const { run: runComparison, revive: reviveComparisons } = resumable(
   'comparison',
   'Comparison',
-  async (id, shift, services) => {
+  async (id, slice, services) => {
     const { db, offload } = services;
     const comparison = await db.comparison.findUniqueOrThrow({ where: { id } });
-    const sides = await benchOf(services, { ...comparison, bundle: comparison.toBundle }, comparison.fromBundle);
-    if (!(await answerAll(services, await db.sandboxRun.findUniqueOrThrow({ where: { id } }), sides, shift))) return;
-    const judge = (sides.bench.judge && judgeOf(sides.bench.judge.prompt)) ?? null;
+    const sides = await setupOf(services, { ...comparison, bundle: comparison.toBundle }, comparison.fromBundle);
+    if (!(await answerAll(services, await db.sandboxRun.findUniqueOrThrow({ where: { id } }), sides, slice))) return;
+    const judge = (sides.setup.judge && judgeOf(sides.setup.judge.prompt)) ?? null;
     const report = await offload(writeReport, { runId: id, modelFaults: [], judge });
     await db.comparison.updateMany({ where: { id, state: 'running' }, data: { state: 'finished', report } });
   },

@@ -7,7 +7,7 @@ export const InEnvironment = z.object({
   environment: z.string().optional().describe("By default production, or a key's own"),
 });
 
-export const environmentOf = async (context: Context, asked?: string) =>
+export const chosenEnvironment = async (context: Context, asked?: string) =>
   (await requireEnvironment(context, asked ?? context.actor.key?.environment ?? 'production')).id;
 
 export const ReleaseMark = ReleaseSummary.pick({

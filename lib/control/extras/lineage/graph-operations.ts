@@ -8,7 +8,7 @@ import { affectedBy } from '@/lib/domain/lineage/dependencies';
 import { Dependency, Part } from '@/lib/domain/lineage/part';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { PROMPT } from '@/lib/serving/bundles/versions';
-import { environmentOf, InEnvironment, ReleaseMark } from './fields';
+import { chosenEnvironment, InEnvironment, ReleaseMark } from './fields';
 import { readGraph } from './graph';
 
 export const getDependencies = operation({
@@ -19,7 +19,7 @@ export const getDependencies = operation({
   input: InEnvironment,
   output: z.object({ nodes: z.array(Part), edges: z.array(Dependency) }),
   handler: async ({ environment }, context) =>
-    readGraph(context.db, { project: context.project, environment: await environmentOf(context, environment) }),
+    readGraph(context.db, { project: context.project, environment: await chosenEnvironment(context, environment) }),
 });
 
 const Source = InEnvironment.extend({ prompt: z.string().optional(), corpus: z.string().optional() });
@@ -41,7 +41,7 @@ export const getImpact = operation({
       });
     const { nodes, edges } = await readGraph(context.db, {
       project: context.project,
-      environment: await environmentOf(context, environment),
+      environment: await chosenEnvironment(context, environment),
       draft: prompt ? { id: prompt, tags } : undefined,
     });
     const source = prompt ? `prompt:${prompt}` : `corpus:${corpus}`;
@@ -68,7 +68,7 @@ export const releaseBehind = operation({
     }),
   ),
   async handler({ note, ...source }, context) {
-    const environment = await environmentOf(context, source.environment);
+    const environment = await chosenEnvironment(context, source.environment);
     const behind = await listBehind.handler({ ...source, environment }, context);
     const items = [];
     for (const { prompt } of behind.items.filter(({ live, pending }) => live && !pending)) {

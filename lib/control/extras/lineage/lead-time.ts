@@ -5,7 +5,7 @@ import { Moment } from '@/lib/control/base/paging';
 import { byStage, Stage, stagesOf, type Way } from '@/lib/domain/lineage/lead-time';
 import { median, sum } from '@/lib/domain/statistics/averages';
 import { DAY_MS } from '@/lib/domain/time';
-import { environmentOf, InEnvironment } from './fields';
+import { chosenEnvironment, InEnvironment } from './fields';
 
 const MOST_RELEASES = 2000;
 const MOST_LISTED = 50;
@@ -74,7 +74,7 @@ export const getLeadTime = operation({
     ),
   }),
   async handler({ prompt = null, days, ...input }, context) {
-    const environment = await environmentOf(context, input.environment);
+    const environment = await chosenEnvironment(context, input.environment);
     const since = new Date(Date.now() - days * DAY_MS);
     const ways = (await readWays(context.db, { project: context.project, environment, prompt, since })).map((way) => {
       const stages = stagesOf(wayOf(way));

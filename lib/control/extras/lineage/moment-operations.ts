@@ -1,15 +1,15 @@
 import { z } from 'zod';
 import { type Context, operation } from '@/lib/control/base/operation';
 import { Moment } from '@/lib/control/base/paging';
-import { changesTo } from '@/lib/control/core/bundles/compare-pages';
-import { findRevision } from '@/lib/control/core/prompts/revision-operations';
+import { rowChangesBetween } from '@/lib/control/core/bundles/compare-pages';
+import { findPromptRevision } from '@/lib/control/core/prompts/revision-operations';
 import { RowId } from '@/lib/domain/corpus/edits';
 import { servedAt } from '@/lib/domain/lineage/periods';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { Pin } from '@/lib/domain/release/changes';
 import { Instant } from '@/lib/domain/scalars';
 import { findCorpus } from '@/lib/serving/corpora/rows';
-import { environmentOf, InEnvironment } from './fields';
+import { chosenEnvironment, InEnvironment } from './fields';
 import { PeriodView, readPeriods } from './periods';
 
 const AsDate = Instant.transform((text) => new Date(text));
@@ -32,7 +32,7 @@ async function placeOf({ db, project, ports }: Context, { requestId, prompt, env
     throw new Problem(422, 'invalid_input', {
       cause: { en: 'Name a "prompt" or a "requestId".', zh: '请指定“prompt”或“requestId”。' },
     });
-  await findRevision(db, project, { prompt });
+  await findPromptRevision(db, project, { prompt });
   return { prompt, environment, at: at ?? new Date(), release: undefined };
 }
 
@@ -52,7 +52,7 @@ export const getMoment = operation({
   }),
   async handler(input, context) {
     const { prompt, at, release, ...place } = await placeOf(context, input);
-    const environment = await environmentOf(context, place.environment);
+    const environment = await chosenEnvironment(context, place.environment);
     const periods = await readPeriods(context.db, context.project, { prompt, environment });
     const served = servedAt(periods, at);
     return { prompt, environment, at, release: release ?? served[0]?.release ?? null, served, periods };
@@ -79,7 +79,7 @@ export const getRowServed = operation({
     const corpus = await findCorpus(db, project, id);
     const changes: { number: number; exists: boolean }[] = [];
     const range = { from: 0, to: corpus.revision };
-    for await (const { revision, after } of changesTo(db, { project, corpus: id }, new Set([row]), range))
+    for await (const { revision, after } of rowChangesBetween(db, { project, corpus: id }, new Set([row]), range))
       changes.push({ number: revision.number, exists: Boolean(after) });
     if (!changes.length) throw notFound({ en: 'row', zh: '行' }, row);
 

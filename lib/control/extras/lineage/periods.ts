@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
-import type { Prisma } from '@/lib/adapters/database/generated/client';
+import type { Prisma, Release } from '@/lib/adapters/database/generated/client';
 import { Moment } from '@/lib/control/base/paging';
-import { type Release } from '@/lib/adapters/database/generated/client';
 import { Arm } from '@/lib/domain/bundle/bundle';
 import { periodsOf, type Step } from '@/lib/domain/lineage/periods';
 

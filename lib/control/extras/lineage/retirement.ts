@@ -40,7 +40,7 @@ const standingOf = ({ usedAt, needed, noticedAt, archivedAt }: Found): Standing 
   archivedAt: archivedAt?.getTime(),
 });
 
-function noticeOf(move: 'notify' | 'archive', id: string, now: Date) {
+function notificationOf(move: 'notify' | 'archive', id: string, now: Date) {
   const day = new Date(archiveTime(+now)).toISOString().slice(0, 10);
   return move === 'notify'
     ? {
@@ -79,7 +79,7 @@ export async function retire(
   if (move === 'notify' || move === 'archive') {
     const to = (await ownersOf(tx, project, prompt)).map(({ id }) => id);
     const link = `/prompts/${encodeURIComponent(prompt)}`;
-    await notify(tx, { project, kind: action, ...noticeOf(move, prompt, now), link, to, data: { prompt } });
+    await notify(tx, { project, kind: action, ...notificationOf(move, prompt, now), link, to, data: { prompt } });
   }
   await audit(tx, by, { action, subject: `prompt:${prompt}` });
 }

@@ -1,23 +1,20 @@
-import type { Alert } from '@/lib/adapters/database/generated/client';
+import type { Alert, Release } from '@/lib/adapters/database/generated/client';
 import { requireEnvironment } from '@/lib/control/base/access/authorize';
 import { reasonIn } from '@/lib/control/base/audit/reason';
 import type { Context } from '@/lib/control/base/operation';
 import { comparePages } from '@/lib/control/core/bundles/compare-pages';
 import { readFigures } from '@/lib/control/core/ratios/figures';
-import { findReachable, findRelease, lineOf, subjectOf } from '@/lib/control/core/releases/store';
-import { type Release } from '@/lib/adapters/database/generated/client';
+import { deploymentOf, findReachable, findRelease, releaseSubject } from '@/lib/control/core/releases/store';
 import { triageOf } from '@/lib/control/core/triage/gather';
-import { ALERT_STATE_NAMES, type Ending } from '@/lib/domain/alerts/ending';
 import { compareLive, LIVE_MEASURES } from '@/lib/domain/lineage/live-measures';
 import { servedAt } from '@/lib/domain/lineage/periods';
+import { ALERT_STATE_NAMES, type Ending } from '@/lib/domain/notifications/alert-state';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { diffPrompts } from '@/lib/domain/prompt/diff';
 import { type Difference, differences } from '@/lib/domain/release/changes';
 import { STATE_NAMES } from '@/lib/domain/release/state';
-import type { Report } from '@/lib/domain/sandbox/report';
 import { HOUR_MS } from '@/lib/domain/time';
 import { type Layer, Symptom } from '@/lib/domain/triage/evidence';
-import type { Wording } from '@/lib/domain/wording';
 import { loadDocument } from '@/lib/serving/bundles/versions';
 import { findRevision } from '@/lib/serving/corpora/rows';
 import { readPeriods } from './periods';
@@ -71,7 +68,7 @@ async function describe(
 /** The figures that clearly moved between the baseline's traffic and the release's. */
 async function movedFigures({ db, locale }: Context, release: Release, baseline: Release) {
   const read = async ({ bundle }: Release) =>
-    (await readFigures(db, { ...lineOf(release), bundle, from: 0, to: Date.now() + 1 }))[0];
+    (await readFigures(db, { ...deploymentOf(release), bundle, from: 0, to: Date.now() + 1 }))[0];
   return compareLive(await read(baseline), await read(release)).flatMap(({ name, from, to, verdict }) => {
     const { unit, name: label } = LIVE_MEASURES[name];
     const { format } = new Intl.NumberFormat(locale, {
@@ -91,7 +88,7 @@ async function draftOf(context: Context, release: Release) {
   for (const difference of differences(baseline?.contents ?? [], release.contents))
     changes.push(...(await describe(context, difference)));
   const logged = (action: string) =>
-    db.auditEvent.findFirst({ where: { project, subject: subjectOf(release), action } });
+    db.auditEvent.findFirst({ where: { project, subject: releaseSubject(release), action } });
   const [rollback, emergency] = await Promise.all([logged('release.rolled_back'), logged('release.emergency')]);
   const whyBack = rollback && reasonIn(locale, rollback);
   const run = await db.sandboxRun.findFirst({ where: { releaseId: id, state: 'finished' } });
@@ -154,12 +151,12 @@ export async function draftFromAlert(context: Context, id: string) {
     ? { en: `${ending.en} after ${minutes} min.`, zh: `${minutes} 分钟后告警结束：${ending.zh}。` }
     : { en: 'Not yet recovered.', zh: '尚未恢复。' };
   return {
-    title: (alert.title)[locale],
+    title: alert.title[locale],
     prompt: environment ? alert.subject : null,
     releaseId: release ?? null,
     alertId: id,
     layer: layer ?? draft?.layer ?? null,
-    symptom: (alert.body)[locale],
+    symptom: alert.body[locale],
     diff: draft?.diff ?? '',
     result: lines([outcome[locale], draft?.result]),
   };

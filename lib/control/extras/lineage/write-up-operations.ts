@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import type { WriteUp } from '@/lib/adapters/database/generated/client';
 import { audit } from '@/lib/control/base/audit/audit';
+import { ById } from '@/lib/control/base/fields';
 import { type Context, operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
-import { Base, refuseStale } from '@/lib/control/base/stale';
-import { holdingWords, searchable } from '@/lib/control/core/prompts/save';
+import { BaseState, refuseStale } from '@/lib/control/base/stale';
+import { matchingWords, searchTextOf } from '@/lib/control/core/prompts/save';
 import { withAuthors } from '@/lib/control/core/prompts/views';
-import { ById } from '@/lib/control/base/fields';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { Layer } from '@/lib/domain/triage/evidence';
 import { LAYERS } from '@/lib/domain/triage/triage';
@@ -42,9 +42,9 @@ async function draft(context: Context, { release, alert }: z.infer<typeof Origin
   });
 }
 
-function searchTextOf({ title, prompt, layer, symptom, diff, result, lesson }: z.infer<typeof Draft>) {
+function searchTextOfWriteUp({ title, prompt, layer, symptom, diff, result, lesson }: z.infer<typeof Draft>) {
   const layerNames = layer ? Object.values(LAYERS[layer].name) : [];
-  return searchable([title, prompt, ...layerNames, symptom, diff, result, lesson].join('\n'));
+  return searchTextOf([title, prompt, ...layerNames, symptom, diff, result, lesson].join('\n'));
 }
 
 const viewsOf = async ({ db }: Context, rows: WriteUp[]) =>
@@ -80,7 +80,7 @@ export const createWriteUp = operation({
   async handler({ release, alert, ...given }, context) {
     const { db, project, actor } = context;
     const fields = { ...(await draft(context, { release, alert })), ...given };
-    const data = { ...fields, project, authorId: actor.userId, searchText: searchTextOf(fields) };
+    const data = { ...fields, project, authorId: actor.userId, searchText: searchTextOfWriteUp(fields) };
     const id = await db.$transaction(async (tx) => {
       const created = await tx.writeUp.create({ data });
       await audit(tx, context, {
@@ -108,7 +108,7 @@ export const listWriteUps = operation({
   output: listOf(View),
   async handler({ q, limit, cursor, ...filters }, context) {
     const found = await context.db.writeUp.findMany({
-      where: { project: context.project, ...filters, AND: holdingWords(q) },
+      where: { project: context.project, ...filters, AND: matchingWords(q) },
       ...(cursor && { cursor: { id: cursor }, skip: 1 }),
       orderBy: [{ createdAt: 'desc' }, { id: 'asc' }],
       take: limit + 1,
@@ -135,7 +135,7 @@ export const changeWriteUp = operation({
   input: ById.extend({
     ...Fields.partial().shape,
     base: z
-      .union([z.int32(), Base.unwrap().unwrap()])
+      .union([z.int32(), BaseState.unwrap().unwrap()])
       .describe('The revision that was edited, or fields with the values that you last read'),
   }),
   output: View,
@@ -143,7 +143,7 @@ export const changeWriteUp = operation({
     const stored = await findWriteUp(context, id);
     if (typeof base === 'object') refuseStale(base, stored);
     const revision = typeof base === 'object' ? stored.revision : base;
-    const searchText = searchTextOf({ ...stored, ...given });
+    const searchText = searchTextOfWriteUp({ ...stored, ...given });
     await context.db.$transaction(async (tx) => {
       const data = { ...given, searchText, revision: { increment: 1 } };
       if (!(await tx.writeUp.updateMany({ where: { id, revision }, data })).count)

@@ -1,16 +1,14 @@
 import { audit } from '@/lib/control/base/audit/audit';
-import { type Context } from '@/lib/control/base/operation';
-import { type Base } from '@/lib/control/base/stale';
-import { lockSettings } from '@/lib/control/base/stale';
-import { refuseStale } from '@/lib/control/base/stale';
-import { type inspectPlugin } from './inspect';
+import type { Context } from '@/lib/control/base/operation';
+import { type BaseState, lockSettings, refuseStale } from '@/lib/control/base/stale';
 import { hooks } from '@/lib/serving/platform/hooks';
+import { inspectPlugin } from './inspect';
 
-export function install(
+export function storePlugin(
   context: Pick<Context, 'db' | 'project' | 'actor'>,
   id: string,
   version: Awaited<ReturnType<typeof inspectPlugin>>,
-  base?: Base,
+  base?: BaseState,
 ) {
   const { project, actor } = context;
   const { fingerprint } = version;
@@ -36,6 +34,6 @@ export function install(
 export const pluginImportHooks = hooks({
   async readPlugin(source) {
     const version = await inspectPlugin(source);
-    return { fingerprint: version.fingerprint, install: (by, id) => install(by, id, version) };
+    return { fingerprint: version.fingerprint, install: (by, id) => storePlugin(by, id, version) };
   },
 });

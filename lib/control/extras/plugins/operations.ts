@@ -2,13 +2,13 @@ import { z } from 'zod';
 import { audit } from '@/lib/control/base/audit/audit';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
-import { Base } from '@/lib/control/base/stale';
+import { BaseState } from '@/lib/control/base/stale';
 import { Name } from '@/lib/domain/name';
 import { worded } from '@/lib/domain/parse';
 import { notFound } from '@/lib/domain/problem';
 import { Outline } from '@/lib/runtime/ports/plugins';
 import { inspectPlugin } from './inspect';
-import { install } from './install';
+import { storePlugin } from './install';
 
 const PLUGIN = { en: 'plugin', zh: '插件' };
 
@@ -43,7 +43,7 @@ export const listPlugins = operation({
       omit: { source: true },
     });
     const outlines = new Map(versions.map(({ fingerprint, outline }) => [fingerprint, outline]));
-    const views = found.map((plugin) => ({ ...plugin, ...(outlines.get(plugin.fingerprint)) }));
+    const views = found.map((plugin) => ({ ...plugin, ...(outlines.get(plugin.fingerprint) as Column.PluginOutline) }));
     return pageOf(views, limit, ({ id }) => id);
   },
 });
@@ -60,7 +60,7 @@ export const getPlugin = operation({
     if (!plugin) throw notFound(PLUGIN, id);
     const where = { project_fingerprint: { project, fingerprint: plugin.fingerprint } };
     const { source, outline } = await db.pluginVersion.findUniqueOrThrow({ where });
-    return { ...plugin, ...(outline), source };
+    return { ...plugin, ...outline, source };
   },
 });
 
@@ -82,9 +82,9 @@ export const installPlugin = operation({
   summary: 'Install a plugin or a new version of it. It reaches customers only through a release.',
   route: 'PUT /plugins/{id}',
   permission: 'connection:manage',
-  input: z.object({ id: Name, source: Source, base: Base }),
+  input: z.object({ id: Name, source: Source, base: BaseState }),
   output: PluginView,
-  handler: async ({ id, source, base }, context) => install(context, id, await inspectPlugin(source), base),
+  handler: async ({ id, source, base }, context) => storePlugin(context, id, await inspectPlugin(source), base),
 });
 
 export const removePlugin = operation({

@@ -68,9 +68,7 @@ export async function stopServing(tx: Transaction, project: string, versions: st
     where: { project, OR: versions.map((fingerprint) => ({ contents: { array_contains: [{ fingerprint }] } })) },
     orderBy: { openedAt: 'asc' },
   });
-  const released = new Set(
-    releases.flatMap((release) => release.contents.map(({ fingerprint }) => fingerprint)),
-  );
+  const released = new Set(releases.flatMap((release) => release.contents.map(({ fingerprint }) => fingerprint)));
   await tx.$executeRaw`INSERT INTO "ErasedRow" (project, version, "rowId")
     SELECT DISTINCT page.project, revision.fingerprint, id FROM "CorpusRevision" revision
     JOIN "CorpusPage" page ON page.project = revision.project AND key = ANY(pages), unnest(${ids}::text[]) AS id

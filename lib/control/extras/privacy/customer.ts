@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { bareId } from '@/lib/adapters/database/erasures';
 import { worded } from '@/lib/domain/parse';
-import { label } from '@/lib/serving/conversations/columns';
+import { storableId } from '@/lib/serving/conversations/columns';
 import { storable } from '@/lib/serving/recorder/batch';
 
 const Id = z.string().min(1).max(2000).optional();
 
-export const Customer = z
+export const DataSubject = z
   .object({
     user: Id.describe('The `user` that your app sends'),
     conversation: Id.describe('Instead, a conversation that had no user'),
@@ -15,15 +15,15 @@ export const Customer = z
     ({ user, conversation }) => !user !== !conversation,
     worded({ en: 'Give either a user or a conversation.', zh: '请填写用户或会话中的一项。' }),
   );
-export type Customer = z.infer<typeof Customer>;
+export type DataSubject = z.infer<typeof DataSubject>;
 
 /** An id may have been pasted with a space, and tables differ in what they do with a control character in it. */
 export const spellings = (id: string) => ({
-  in: [...new Set([id, bareId(id)].flatMap((each) => [label(each), storable(each)]))],
+  in: [...new Set([id, bareId(id)].flatMap((each) => [storableId(each), storable(each)]))],
 });
 
 /** Conditions that find one customer's rows, in all of a project's environments. */
-export function rowsOf(project: string, { user, conversation = '' }: Customer) {
+export function customerFilters(project: string, { user, conversation = '' }: DataSubject) {
   if (user) {
     const own = { project, user: spellings(user) };
     return {

@@ -1,6 +1,6 @@
 import { task } from '@/lib/serving/platform/background';
 import { findCopies } from './corpus-rows';
-import { type Customer, rowsOf } from './customer';
+import { customerFilters, type DataSubject } from './customer';
 
 const PAGE = 500;
 
@@ -9,8 +9,8 @@ const parsed = (json: string | null) => json && JSON.parse(json);
 /** The parts of one JSON document. Of a trace it gives what the customer said and got, and not the prompt. */
 export const exportCustomer = task({
   name: 'privacy.export',
-  async run({ project, customer }: { project: string; customer: Customer }, db) {
-    const { own: where, conversations, storedReplies, channelMessages, testers } = rowsOf(project, customer);
+  async run({ project, customer }: { project: string; customer: DataSubject }, db) {
+    const { own: where, conversations, storedReplies, channelMessages, testers } = customerFilters(project, customer);
     const turns: string[] = [];
     for (let last: { requestId: string; startedAt: Date } | undefined, more = true; more; ) {
       const page = await db.turn.findMany({

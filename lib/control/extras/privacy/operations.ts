@@ -1,4 +1,3 @@
-import { hooksFor } from '@/lib/serving/platform/hooks';
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
@@ -10,8 +9,9 @@ import { operation } from '@/lib/control/base/operation';
 import { Problem } from '@/lib/domain/problem';
 import { blankActions } from '@/lib/serving/actions/blank';
 import { isCatchingUp } from '@/lib/serving/bundles/replicas';
+import { hooksFor } from '@/lib/serving/platform/hooks';
 import { eraseRows } from './corpus-rows';
-import { Customer, rowsOf, spellings } from './customer';
+import { customerFilters, DataSubject, spellings } from './customer';
 import { exportCustomer } from './export';
 
 /** Long enough for the other replicas to write the turns that they hold. */
@@ -33,8 +33,8 @@ const Holdings = z.object({
   testAccounts: Count,
 });
 
-async function countHoldings(db: Database, project: string, customer: Customer) {
-  const { own: where, conversations, storedReplies, channelMessages, testers } = rowsOf(project, customer);
+async function countHoldings(db: Database, project: string, customer: DataSubject) {
+  const { own: where, conversations, storedReplies, channelMessages, testers } = customerFilters(project, customer);
   return {
     turns: await db.turn.count({ where }),
     feedback: await db.feedback.count({ where }),
@@ -49,8 +49,8 @@ async function countHoldings(db: Database, project: string, customer: Customer) 
   };
 }
 
-async function deleteHoldings(tx: Transaction, project: string, customer: Customer) {
-  const { own: where, conversations, storedReplies, testers } = rowsOf(project, customer);
+async function deleteHoldings(tx: Transaction, project: string, customer: DataSubject) {
+  const { own: where, conversations, storedReplies, testers } = customerFilters(project, customer);
   const ids = spellings(customer.user ?? customer.conversation ?? '').in;
   await tx.conversation.deleteMany({ where: conversations });
   // This write locks the rows, so that nobody confirms one between the check and the blanking.
@@ -72,7 +72,7 @@ async function deleteHoldings(tx: Transaction, project: string, customer: Custom
 }
 
 /** Replicas then empty their caches, and store nothing of this customer's from before now. */
-async function markErased(tx: Transaction, project: string, customer: Customer) {
+async function markErased(tx: Transaction, project: string, customer: DataSubject) {
   const [key, at] = [customerKey({ project, ...customer }), new Date()];
   await tx.erasedCustomer.upsert({ where: { key }, create: { key, project, at }, update: { at } });
 }
@@ -83,7 +83,7 @@ export const findCustomerData = operation({
   summary: 'How much is held about one customer',
   route: 'POST /privacy/find',
   permission: 'privacy:manage',
-  input: Customer,
+  input: DataSubject,
   output: Holdings,
   async handler(customer, { db, project, ports }) {
     await ports.recorder.flush?.();
@@ -96,7 +96,7 @@ export const exportCustomerData = operation({
   summary: 'Everything that is held about one customer, as JSON',
   route: 'POST /privacy/export',
   permission: 'privacy:manage',
-  input: Customer,
+  input: DataSubject,
   output: z.file(),
   async handler(customer, context) {
     const { db, project, ports, offload } = context;
@@ -133,7 +133,7 @@ export const eraseCustomerData = operation({
   summary: 'Erase one customer from everywhere, for good',
   route: 'POST /privacy/erase',
   permission: 'privacy:manage',
-  input: Customer,
+  input: DataSubject,
   output: z.object({
     erased: Holdings,
     stillLive: z
@@ -148,7 +148,7 @@ export const eraseCustomerData = operation({
       if (!(await isCatchingUp(context))) break;
       if (settles === MOST_SETTLES) throw stillArriving();
     }
-    const where = rowsOf(project, customer).own;
+    const where = customerFilters(project, customer).own;
     const erased = await countHoldings(db, project, customer);
     await db.$transaction(async (tx) => {
       await deleteHoldings(tx, project, customer);

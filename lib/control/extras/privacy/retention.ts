@@ -1,20 +1,20 @@
-import { daysAgo, deleteBefore, EXPIRY_BATCH } from '@/lib/adapters/database/expiry';
-import { hooksFor } from '@/lib/serving/platform/hooks';
 import { z } from 'zod';
 import type { Database, Transaction } from '@/lib/adapters/database/client';
+import { daysAgo, deleteBefore, EXPIRY_BATCH } from '@/lib/adapters/database/expiry';
 import { audit } from '@/lib/control/base/audit/audit';
 import { operation } from '@/lib/control/base/operation';
-import { Base, lockSettings, refuseStale } from '@/lib/control/base/stale';
+import { BaseState, lockSettings, refuseStale } from '@/lib/control/base/stale';
 import { worded } from '@/lib/domain/parse';
 import { SPANS } from '@/lib/domain/ratio/spans';
 import { HOUR_MS } from '@/lib/domain/time';
 import { NEEDS_A_PERSON } from '@/lib/serving/actions/action';
 import { blankActions } from '@/lib/serving/actions/blank';
 import { job, routine } from '@/lib/serving/platform/background';
+import { hooksFor } from '@/lib/serving/platform/hooks';
 import { expireOldTurns } from './long-conversations';
 
 const DEFAULTS = { textDays: 30, figureDays: 400 };
-const NOTICE_DAYS = 30;
+const NOTIFICATION_DAYS = 30;
 
 const Days = z.int().min(1).max(3650);
 const Retention = z.object({
@@ -52,12 +52,12 @@ async function expire(db: Database) {
     await deleteBefore(db, project, 'HeldReply', 'createdAt', text, `state <> 'waiting'`);
     await deleteBefore(db, project, 'SandboxCase', 'saidAt', text);
     for (const expireText of hooksFor('expireText')) await expireText(db, project, textDays);
-    const settled = { project, createdAt: { lt: text }, state: { notIn: ['running', ...NEEDS_A_PERSON] } };
+    const settled = { project, createdAt: { lt: text }, state: { notIn: ['running' as const, ...NEEDS_A_PERSON] } };
     while (await db.$transaction((tx) => blankActions(tx, settled, EXPIRY_BATCH)));
     await deleteBefore(db, project, 'Rollup', 'start', figures, `minutes IN (${SPANS})`);
     await deleteBefore(db, project, 'ErasedCustomer', 'at', figures);
     await deleteBefore(db, project, 'Alert', 'recoveredAt', figures);
-    await deleteBefore(db, project, 'Notice', 'createdAt', daysAgo(NOTICE_DAYS));
+    await deleteBefore(db, project, 'Notice', 'createdAt', daysAgo(NOTIFICATION_DAYS));
   }
 }
 
@@ -83,7 +83,7 @@ export const setRetention = operation({
   summary: 'Change how long text and figures are kept. What is older is deleted at once.',
   route: 'PUT /privacy',
   permission: 'privacy:manage',
-  input: Retention.extend({ base: Base }).refine(
+  input: Retention.extend({ base: BaseState }).refine(
     ({ textDays, figureDays }) => textDays <= figureDays,
     worded({ en: 'Keep the figures at least as long as the text.', zh: '统计数据的保留时间不能短于对话内容。' }),
   ),

@@ -1,4 +1,4 @@
 export { exportProject } from './export/operations';
 export { writeExport } from './export/write';
-export { importFiles } from './import/operations';
+export { importIntoProject } from './import/operations';
 export { runImport } from './import/run';

@@ -1,18 +1,18 @@
 import { z } from 'zod';
 import { audit } from '@/lib/control/base/audit/audit';
+import { ById } from '@/lib/control/base/fields';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, pageOf, paging } from '@/lib/control/base/paging';
 import { lockPrompt, savePrompt } from '@/lib/control/core/prompts/save';
-import { ById } from '@/lib/control/base/fields';
 import { Estimate, estimate, gradeUsage, usualUsage } from '@/lib/control/core/sandbox/estimate';
-import { unheld } from '@/lib/control/core/sandbox/resumable';
+import { releasedLease } from '@/lib/control/core/sandbox/resumable';
 import { Name } from '@/lib/domain/name';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { judgeOf } from '@/lib/domain/sandbox/grade';
 import { Focus } from '@/lib/domain/variants/score';
 import { trialsIn } from '@/lib/domain/variants/split';
 import { storeVersion } from '@/lib/serving/bundles/versions';
-import { planSearch, Wanted } from './plan';
+import { planSearch, SearchOptions } from './plan';
 import { runVariantSearch } from './search';
 import { findSearch, SearchSummary, SearchView, viewSearch } from './view';
 
@@ -21,7 +21,7 @@ export const estimateVariants = operation({
   summary: 'About what a search for variants would cost',
   route: 'GET /prompts/{id}/variants/estimate',
   permission: 'prompt:write',
-  input: Wanted,
+  input: SearchOptions,
   output: Estimate.extend({ variants: z.int(), rewrites: z.int(), screeningCases: z.int(), heldBack: z.int() }),
   async handler(wanted, context) {
     const { project } = context;
@@ -46,7 +46,7 @@ export const startVariants = operation({
   summary: 'Make variants of the saved prompt from a goal, screen them, and score the best on cases held back',
   route: 'POST /prompts/{id}/variants',
   permission: 'prompt:write',
-  input: Wanted.extend({
+  input: SearchOptions.extend({
     goal: z.string().trim().min(1).max(300),
     focus: Focus.default('accuracy').describe('What counts most in the ranking'),
   }),
@@ -126,7 +126,7 @@ export const cancelVariants = operation({
   async handler({ id }, context) {
     const subject = `prompt:${(await findSearch(context, id)).prompt}`;
     await context.db.$transaction(async (tx) => {
-      const data = { state: 'cancelled', ...unheld() };
+      const data = { state: 'cancelled', ...releasedLease() };
       const { count } = await tx.variantSearch.updateMany({ where: { id, state: 'running' }, data });
       if (count) await audit(tx, context, { action: 'prompt.variants_cancelled', subject, after: { search: id } });
     });

@@ -1,25 +1,25 @@
 import { z } from 'zod';
 import type { Context } from '@/lib/control/base/operation';
-import { sourcesOf } from '@/lib/control/core/sandbox/plan';
+import { draftBundle } from '@/lib/control/core/bundles/build';
+import { caseSourcesOf } from '@/lib/control/core/sandbox/plan';
 import { Name } from '@/lib/domain/name';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { isLanguageModel } from '@/lib/domain/sandbox/grade';
 import { casesOf } from '@/lib/domain/sandbox/question';
 import { instructionsOf, recipesFor } from '@/lib/domain/variants/recipes';
 import { FEWEST_CASES, splitCases } from '@/lib/domain/variants/split';
-import { task } from '@/lib/serving/platform/background';
-import { draftBundle } from '@/lib/control/core/bundles/build';
 import { loadVersion, PROMPT } from '@/lib/serving/bundles/versions';
 import { readRows } from '@/lib/serving/corpora/rows';
+import { task } from '@/lib/serving/platform/background';
 
-export const Wanted = z.object({
+export const SearchOptions = z.object({
   id: Name,
   count: z.coerce.number<number>().int().min(1).max(100).default(30).describe('The most variants to make'),
 });
 
 export const splitPromptCases = task({
   name: 'variants.split',
-  async run({ project, cases, schema }: ReturnType<typeof sourcesOf> & { project: string }, db) {
+  async run({ project, cases, schema }: ReturnType<typeof caseSourcesOf> & { project: string }, db) {
     const { questions } = casesOf(cases ? await readRows(db, project, cases) : [], schema);
     return splitCases(questions.map((question) => ({ ...question, graded: !!question.checks.rubric })));
   },
@@ -38,13 +38,13 @@ const tooFewCases = (found: number) =>
   });
 
 /** What a search of the prompt, as it is saved now, would try. */
-export async function planSearch(context: Context, { id, count }: z.output<typeof Wanted>) {
+export async function planSearch(context: Context, { id, count }: z.output<typeof SearchOptions>) {
   const { db, project } = context;
   const saved = await db.prompt.findUnique({ where: { project_id: { project, id } } });
   if (!saved) throw notFound(PROMPT, id);
   const version = await loadVersion(db, project, saved.fingerprint);
   const bundle = await draftBundle(context, project, version);
-  const split = await context.offload(splitPromptCases, { project, ...sourcesOf(bundle) });
+  const split = await context.offload(splitPromptCases, { project, ...caseSourcesOf(bundle) });
   if (split.questions.length < FEWEST_CASES) throw tooFewCases(split.questions.length);
   const canRewrite = isLanguageModel(bundle.prompt.model.use) && !!instructionsOf(version.document);
   return { revision: saved.revision, bundle, split, recipes: recipesFor(bundle.prompt, count, canRewrite) };

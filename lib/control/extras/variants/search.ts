@@ -1,6 +1,6 @@
 import type { VariantSearch } from '@/lib/adapters/database/generated/client';
-import { ask, type Bench, graded, judgeAmong } from '@/lib/control/core/sandbox/ask';
-import { DEFAULT_CONCURRENCY, resumable, type Shift } from '@/lib/control/core/sandbox/resumable';
+import { askQuestion, chooseJudge, gradeAnswer, type SandboxSetup } from '@/lib/control/core/sandbox/ask';
+import { DEFAULT_CONCURRENCY, resumable, type WorkSlice } from '@/lib/control/core/sandbox/resumable';
 import type { Bundle } from '@/lib/domain/bundle/bundle';
 import type { Question } from '@/lib/domain/sandbox/question';
 import {
@@ -15,7 +15,7 @@ import {
 import { roundsOf, type Split } from '@/lib/domain/variants/split';
 import { loadBundle } from '@/lib/serving/bundles/load';
 import type { Services } from '@/lib/serving/platform/services';
-import { bundleOfVariant, writeAll } from './write';
+import { bundleOfVariant, writeVariants } from './write';
 
 /** `marks` is by the question's position. */
 type Entrant = { number: number; source: string; marks: Marks[]; bundle?: Promise<Bundle> };
@@ -35,25 +35,25 @@ async function entrantsOf({ db }: Services, searchId: string): Promise<Entrant[]
   });
 }
 
-/** Plays the rounds from the stored trials on, so any shift can take up where the last one stopped. */
-async function play(
+/** Runs the rounds from the stored answers on, so any slice can take up where the last one stopped. */
+async function runRounds(
   services: Services,
   search: VariantSearch,
   base: Bundle,
-  shift: Shift,
+  slice: WorkSlice,
 ): Promise<Result | undefined> {
   const { id: searchId, project } = search;
   const split: Split = JSON.parse(search.cases);
   const { questions, screening } = split;
-  const bench: Bench = { project, judge: judgeAmong(base) };
+  const setup: SandboxSetup = { project, judge: chooseJudge(base) };
   const [original, ...variants] = (await entrantsOf(services, searchId)) as [Entrant, ...Entrant[]];
 
   async function trial({ entrant, position }: { entrant: Entrant; position: number }) {
     const question = questions[position] as Question;
     entrant.bundle ??= bundleOfVariant(services, project, base, entrant.source);
-    const answer = await ask(services, bench, await entrant.bundle, question, shift.signal);
-    if (shift.signal.aborted) return;
-    const marks = marksOf(base.prompt, question, await graded(services, bench, question, answer));
+    const answer = await askQuestion(services, setup, await entrant.bundle, question, slice.signal);
+    if (slice.signal.aborted) return;
+    const marks = marksOf(base.prompt, question, await gradeAnswer(services, setup, question, answer));
     entrant.marks[position] = marks;
     const data = { searchId, number: entrant.number, position, marks: JSON.stringify(marks) };
     await services.db.variantTrial.createMany({ data, skipDuplicates: true });
@@ -66,7 +66,7 @@ async function play(
     const waiting = [original, ...field].flatMap((entrant) =>
       positions.filter((position) => !entrant.marks[position]).map((position) => ({ entrant, position })),
     );
-    if (!(await shift.each(waiting, DEFAULT_CONCURRENCY, trial))) return;
+    if (!(await slice.each(waiting, DEFAULT_CONCURRENCY, trial))) return;
     // The cases that chose the finalists flatter them, so they have no part in the final order.
     const counted = ({ marks }: Entrant) => marks.slice(to > screening ? screening : 0, to);
     const merit = (entrant: Entrant) => meritOf(counted(entrant), counted(original), search.focus as Focus);
@@ -90,11 +90,12 @@ async function play(
 export const { run: runVariantSearch, revive: reviveVariantSearches } = resumable(
   'variants',
   'VariantSearch',
-  async (id, shift, services) => {
+  async (id, slice, services) => {
     const { db } = services;
     const search = await db.variantSearch.findUniqueOrThrow({ where: { id } });
     const base = await loadBundle(services, search.project, search.bundle);
-    const result = (await writeAll(services, search, base, shift)) && (await play(services, search, base, shift));
+    const result =
+      (await writeVariants(services, search, base, slice)) && (await runRounds(services, search, base, slice));
     if (!result) return;
     const data = { state: 'finished', result: JSON.stringify(result) };
     await db.$transaction([

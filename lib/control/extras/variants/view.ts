@@ -3,7 +3,7 @@ import type { Context } from '@/lib/control/base/operation';
 import { Moment } from '@/lib/control/base/paging';
 import { notFound } from '@/lib/domain/problem';
 import { Focus, Result, Standing } from '@/lib/domain/variants/score';
-import { type Recipe, traitsOf } from '@/lib/domain/variants/traits';
+import { traitsOf } from '@/lib/domain/variants/traits';
 
 export const SearchSummary = z.object({
   id: z.string(),

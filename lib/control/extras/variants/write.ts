@@ -1,19 +1,15 @@
-import { type VariantSearch } from '@/lib/adapters/database/generated/client';
-import { DEFAULT_CONCURRENCY } from '@/lib/control/core/sandbox/resumable';
-import { type Shift } from '@/lib/control/core/sandbox/resumable';
-import { type Bundle } from '@/lib/domain/bundle/bundle';
+import type { VariantSearch } from '@/lib/adapters/database/generated/client';
+import { DEFAULT_CONCURRENCY, type WorkSlice } from '@/lib/control/core/sandbox/resumable';
+import type { Bundle } from '@/lib/domain/bundle/bundle';
 import { link } from '@/lib/domain/bundle/link';
 import { Problem } from '@/lib/domain/problem';
 import { compilePrompt } from '@/lib/domain/prompt/compile';
-import { instructionsOf } from '@/lib/domain/variants/recipes';
-import { readRewrite } from '@/lib/domain/variants/recipes';
-import { rewriteMessages } from '@/lib/domain/variants/recipes';
-import { variantOf } from '@/lib/domain/variants/recipes';
-import { type Recipe } from '@/lib/domain/variants/traits';
+import { instructionsOf, readRewrite, rewriteMessages, variantOf } from '@/lib/domain/variants/recipes';
+import type { Recipe } from '@/lib/domain/variants/traits';
 import { sideSettings } from '@/lib/runtime/model/turn-models';
 import { loadVersion } from '@/lib/serving/bundles/versions';
 import { task } from '@/lib/serving/platform/background';
-import { type Services } from '@/lib/serving/platform/services';
+import type { Services } from '@/lib/serving/platform/services';
 
 type Writing = { source: string; goal: string; recipe: Recipe; rewritten?: string };
 
@@ -23,7 +19,12 @@ export const writeVariant = task({
 });
 
 /** Gives each variant its file. Variant 0 holds the file that they start from. */
-export async function writeAll(services: Services, search: VariantSearch, base: Bundle, { each, signal }: Shift) {
+export async function writeVariants(
+  services: Services,
+  search: VariantSearch,
+  base: Bundle,
+  { each, signal }: WorkSlice,
+) {
   const { db, ports, offload } = services;
   const { id: searchId, project, goal } = search;
   const variants = await db.variant.findMany({ where: { searchId }, orderBy: { number: 'asc' } });

@@ -3,12 +3,12 @@ import { splitReply } from '@/lib/adapters/wechat/split';
 import { HOUR_MS } from '@/lib/domain/time';
 import { outcomeNote } from '@/lib/runtime/actions/notes';
 import { recordFeedback } from '@/lib/serving/recorder/feedback';
-import { ask, TurnFailed } from './ask';
-import { begin, isWithBot } from './begin';
-import { conversationOf, explain, reportError, wechatOf } from './channel';
-import { allowanceOf, heldRow, type Job, LetGo, nextReplyId, noteFailure, save } from './job';
+import { askBot, TurnFailed } from './ask';
+import { beginAnswer, isWithBot } from './begin';
+import { conversationOf, explainFailure, reportError, wechatOf } from './channel';
+import { allowanceOf, heldRow, LeaseLost, type MessageJob, nextReplyId, noteFailure, saveProgress } from './job';
+import { type AnswerStep, fallbackStep, phrase } from './progress';
 import { sendFile, unclaimFiles } from './send-file';
-import { phrase, rescueOf, type Step } from './work';
 
 const WINDOW_MS = 48 * HOUR_MS;
 const LONGEST_RETRY_MS = 60_000;
@@ -22,9 +22,9 @@ const TURN_FAILED = {
   zh: '提示词未能回答一条消息，原因见消息列表。',
 };
 
-type StepTo<Do> = Extract<Step, { do: Do }>;
+type StepTo<Do> = Extract<AnswerStep, { do: Do }>;
 
-async function say(job: Job, { text, spare = 0 }: StepTo<'say'>): Promise<Step[]> {
+async function say(job: MessageJob, { text, spare = 0 }: StepTo<'say'>): Promise<AnswerStep[]> {
   const { work } = job;
   // Words must not overtake those that are already held back.
   const whole = [work.rest, text].filter(Boolean).join('\n\n');
@@ -35,7 +35,7 @@ async function say(job: Job, { text, spare = 0 }: StepTo<'say'>): Promise<Step[]
 }
 
 /** The history says why the bot fell silent, and the turn counts as an escalation. Both are safe to repeat. */
-async function recordHandOver({ services, channel, message: { requestId }, user, work }: Job, call?: string) {
+async function recordHandOver({ services, channel, message: { requestId }, user, work }: MessageJob, call?: string) {
   if (!requestId) return;
   const { conversations } = services.ports;
   const place = { project: channel.project, environment: work.asked?.environment ?? channel.environment };
@@ -48,7 +48,7 @@ async function recordHandOver({ services, channel, message: { requestId }, user,
   });
 }
 
-async function queue(job: Job, { notice, call }: StepTo<'queue'>): Promise<Step[]> {
+async function queue(job: MessageJob, { notice, call }: StepTo<'queue'>): Promise<AnswerStep[]> {
   const { services, channel, user, work } = job;
   const code = (await isWithBot(job)) && (await wechatOf(services, channel).move(user, 'queued'));
   work.outcome = 'handed_over';
@@ -57,11 +57,11 @@ async function queue(job: Job, { notice, call }: StepTo<'queue'>): Promise<Step[
 }
 
 /** Does one step, and gives those that take its place. */
-async function perform(job: Job, step: Exclude<Step, StepTo<'begin'>>): Promise<Step[]> {
+async function perform(job: MessageJob, step: Exclude<AnswerStep, StepTo<'begin'>>): Promise<AnswerStep[]> {
   const { services, channel, message, user, work } = job;
   switch (step.do) {
     case 'ask':
-      return ask(job, step);
+      return askBot(job, step);
     case 'say':
       return say(job, step);
     case 'queue':
@@ -81,17 +81,17 @@ async function perform(job: Job, step: Exclude<Step, StepTo<'begin'>>): Promise<
   }
 }
 
-async function retryLater(job: Job, error: unknown) {
+async function retryLater(job: MessageJob, error: unknown) {
   const { services, channel, message } = job;
   const wait = Math.min(LONGEST_RETRY_MS, 1000 * 2 ** message.tries++);
-  await save(job);
-  await reportError(services, channel, explain(services, error), message.tries > TRIES_BEFORE_ALERT);
+  await saveProgress(job);
+  await reportError(services, channel, explainFailure(services, error), message.tries > TRIES_BEFORE_ALERT);
   const data = { holder: null, leaseUntil: null, dueAt: new Date(Date.now() + wait) };
   await services.db.channelMessage.updateMany({ where: heldRow(job), data });
 }
 
 /** Replaces the steps that remain: first by a hand-over, failing that by an apology, and then by nothing. */
-async function giveUp(job: Job, error: unknown) {
+async function giveUp(job: MessageJob, error: unknown) {
   const { services, channel, message, work } = job;
   const [failed] = work.steps;
   await unclaimFiles(job, work.steps);
@@ -101,36 +101,36 @@ async function giveUp(job: Job, error: unknown) {
 
   // A provider's error may quote the customer.
   const summary = error instanceof TurnFailed ? TURN_FAILED : undefined;
-  await noteFailure(job, explain(services, error), summary);
+  await noteFailure(job, explainFailure(services, error), summary);
   // A send in doubt may have used its id and its share of the allowance.
   if (failed?.do === 'file' && failed.tried) message.sends.push(new Date());
   const isOver = failed?.do === 'notice' || (work.rescuing && failed?.do !== 'queue');
-  work.steps = isOver ? [] : [rescueOf(work, channel.staffed && failed?.do !== 'queue')];
+  work.steps = isOver ? [] : [fallbackStep(work, channel.staffed && failed?.do !== 'queue')];
   work.rescuing = true;
   work.outcome ??= 'unanswered';
 }
 
-const isWorthRetrying = ({ message }: Job, error: unknown) =>
+const isWorthRetrying = ({ message }: MessageJob, error: unknown) =>
   error instanceof WechatError ? error.details.passing : !(error instanceof TurnFailed) && message.tries < MOST_TRIES;
 
 /** Works through a message's steps until none is left, or one has to wait. */
-export async function answerMessage(job: Job) {
+export async function answerMessage(job: MessageJob) {
   const { message, work } = job;
   if (Date.now() - +message.saidAt > WINDOW_MS) {
     await unclaimFiles(job, work.steps);
     await noteFailure(job, TOO_LATE);
-    return save({ ...job, work: { ...work, steps: [], outcome: 'unanswered' } });
+    return saveProgress({ ...job, work: { ...work, steps: [], outcome: 'unanswered' } });
   }
   for (let [step] = work.steps; step; [step] = work.steps) {
     try {
-      if (step.do === 'begin') await begin(job);
+      if (step.do === 'begin') await beginAnswer(job);
       else work.steps.splice(0, 1, ...(await perform(job, step)));
     } catch (error) {
-      if (error instanceof LetGo) throw error;
+      if (error instanceof LeaseLost) throw error;
       if (isWorthRetrying(job, error)) return retryLater(job, error);
       await giveUp(job, error);
     }
     message.tries = 0;
-    await save(job);
+    await saveProgress(job);
   }
 }

@@ -1,8 +1,8 @@
-import { type Database } from '@/lib/adapters/database/client';
+import type { Database } from '@/lib/adapters/database/client';
 import type { HeldReply } from '@/lib/adapters/database/generated/client';
 import type { Services } from '@/lib/serving/platform/services';
 import { conversationOf } from './channel';
-import { messageId, type Work } from './work';
+import { type AnswerProgress, messageId } from './progress';
 import { wakeChannels } from './worker';
 
 /** Makes the function that tells which channel, if any, a held reply belongs to. */
@@ -16,7 +16,7 @@ export async function sendApprovedReply(services: Services, held: HeldReply, tex
   const { project, user, requestId } = held;
   const channel = (await channelsOfReplies(services.db, project))(held);
   if (!channel) return false;
-  const content = JSON.stringify({ said: [], steps: [{ do: 'say', text }] } satisfies Work);
+  const content = JSON.stringify({ said: [], steps: [{ do: 'say', text }] } satisfies AnswerProgress);
   const row = { id: messageId(channel.id, held.id), channelId: channel.id, project, user, requestId, content };
   await services.db.channelMessage.createMany({
     data: { ...row, speaker: 'reins', state: 'waiting', saidAt: new Date() },

@@ -3,9 +3,9 @@ import { runTurn } from '@/lib/runtime/pipeline';
 import type { ModelReply } from '@/lib/runtime/ports/models';
 import type { Heading } from '@/lib/runtime/ports/reply-writer';
 import { newRequestId } from '@/lib/runtime/turn/request';
-import { conversationOf, explain } from './channel';
-import type { Job } from './job';
-import type { Step } from './work';
+import { conversationOf, explainFailure } from './channel';
+import type { MessageJob } from './job';
+import type { AnswerStep } from './progress';
 
 const MOST_ROUNDS = 3;
 
@@ -20,7 +20,7 @@ const HAND_OVER_TOOL = {
   },
 };
 
-type Ask = Extract<Step, { do: 'ask' }>;
+type Ask = Extract<AnswerStep, { do: 'ask' }>;
 
 /** The turn failed for good: the pipeline has already retried and fallen back as the prompt says. */
 export class TurnFailed extends Problem {}
@@ -31,7 +31,7 @@ const noAnswer = () =>
   });
 
 /** After a crash the same key brings the stored reply, so the model is not asked twice and the history has it once. */
-async function takeTurn({ services, channel, message, user, work }: Job, { round, messages }: Ask) {
+async function takeTurn({ services, channel, message, user, work }: MessageJob, { round, messages }: Ask) {
   const { staffed, ...asked } = work.asked as NonNullable<typeof work.asked>;
   const heard: { heading?: Heading; ending?: ModelReply | Problem } = {};
   await runTurn(
@@ -52,7 +52,9 @@ async function takeTurn({ services, channel, message, user, work }: Job, { round
       end: (ending) => void Object.assign(heard, { ending }),
       fail: (ending) => Object.assign(heard, { ending }),
       explain: (error) =>
-        error instanceof Problem ? error : new Problem(500, 'internal_error', { cause: explain(services, error) }),
+        error instanceof Problem
+          ? error
+          : new Problem(500, 'internal_error', { cause: explainFailure(services, error) }),
     },
   ).catch((error) => {
     throw error instanceof Problem && error.status < 500
@@ -66,12 +68,12 @@ async function takeTurn({ services, channel, message, user, work }: Job, { round
 }
 
 /** The channel is the caller of the turn, so the actions that come back as tool calls are its to run. */
-export async function ask(job: Job, step: Ask): Promise<Step[]> {
+export async function askBot(job: MessageJob, step: Ask): Promise<AnswerStep[]> {
   const { text, toolCalls } = await takeTurn(job, step);
   const handOver = job.work.asked?.staffed && toolCalls.find((call) => call.function.name === HAND_OVER);
   const steps = toolCalls
     .filter((call) => call.function.name !== HAND_OVER || !handOver)
-    .map(({ id, function: { name } }): Step => ({ do: 'file', action: name, call: id }));
+    .map(({ id, function: { name } }): AnswerStep => ({ do: 'file', action: name, call: id }));
   if (handOver) steps.push({ do: 'queue', notice: 'handedOver', call: handOver.id });
   else if (steps.length && step.round < MOST_ROUNDS) steps.push({ do: 'ask', round: step.round + 1, messages: [] });
   if (text.trim()) return [{ do: 'say', text, spare: steps.length - (handOver ? 1 : 0) }, ...steps];

@@ -1,8 +1,8 @@
 import { isBots } from '@/lib/adapters/wechat/client';
 import type { SourcedMessage } from '@/lib/domain/conversation/message';
 import { wechatOf } from './channel';
-import { type Job, noteFailure, save } from './job';
-import { BLANK, phrase, type Step, type Work, workOf } from './work';
+import { type MessageJob, noteFailure, saveProgress } from './job';
+import { type AnswerProgress, type AnswerStep, BLANK_PROGRESS, phrase, progressOf } from './progress';
 
 const MOST_IN_ONE_TURN = 50;
 const GO_ON = /^[\s"“]*(继续|繼續|continue)[\s"”。.!！]*$/i;
@@ -15,10 +15,10 @@ const NEVER_OURS = {
 };
 
 /** WeChat knows who has the customer, however they got there, so it is asked each time. */
-export const isWithBot = async ({ services, channel, user }: Job) =>
+export const isWithBot = async ({ services, channel, user }: MessageJob) =>
   isBots(await wechatOf(services, channel).stateOf(user));
 
-function firstStep(work: Work): Step {
+function firstStep(work: AnswerProgress): AnswerStep {
   const messages = work.said.flatMap((content): SourcedMessage[] => (content ? [{ role: 'user', content }] : []));
   if (!messages.length) return { do: 'text', text: phrase(work, 'onlyText') };
   if (messages.length < work.said.length) messages.unshift({ role: 'system', content: UNSEEN });
@@ -26,7 +26,7 @@ function firstStep(work: Work): Step {
 }
 
 /** Messages that wait together get one answer: WeChat allows five after the last of them, not five for each. */
-export async function begin(job: Job) {
+export async function beginAnswer(job: MessageJob) {
   const { services, channel, message, user, work } = job;
   const { db } = services;
   const own = { channelId: channel.id, user };
@@ -49,17 +49,17 @@ export async function begin(job: Job) {
     take: MOST_IN_ONE_TURN - 1,
   });
   const { environment, prompt, staffed, given } = channel;
-  const begun: Work = {
-    said: [work, ...followers.map(workOf)].flatMap(({ said }) => said),
+  const begun: AnswerProgress = {
+    said: [work, ...followers.map(progressOf)].flatMap(({ said }) => said),
     steps: [],
     asked: { ...JSON.parse(given), environment, prompt, staffed },
   };
-  const rest = before && begun.said.every((text) => GO_ON.test(text ?? '')) && workOf(before).rest;
+  const rest = before && begun.said.every((text) => GO_ON.test(text ?? '')) && progressOf(before).rest;
   begun.steps.push(rest ? { do: 'say', text: rest } : firstStep(begun));
   await db.$transaction(async (tx) => {
-    await save({ ...job, work: begun }, tx);
+    await saveProgress({ ...job, work: begun }, tx);
     const where = { id: { in: followers.map(({ id }) => id) } };
-    await tx.channelMessage.updateMany({ where, data: { state: 'merged', content: BLANK } });
+    await tx.channelMessage.updateMany({ where, data: { state: 'merged', content: BLANK_PROGRESS } });
   });
   Object.assign(work, begun);
 }

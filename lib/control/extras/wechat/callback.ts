@@ -1,7 +1,7 @@
 import { readCallback, unseal } from '@/lib/adapters/wechat/callback';
-import type { Services } from '@/lib/serving/platform/services';
-import { hooks } from '@/lib/serving/platform/hooks';
 import { Problem } from '@/lib/domain/problem';
+import { hooks } from '@/lib/serving/platform/hooks';
+import type { Services } from '@/lib/serving/platform/services';
 import { secretsOf } from './channel';
 import { wakeChannels } from './worker';
 

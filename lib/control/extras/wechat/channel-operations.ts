@@ -5,16 +5,16 @@ import type { Channel } from '@/lib/adapters/database/generated/client';
 import { hasCode, TOO_OFTEN } from '@/lib/adapters/wechat/refusals';
 import { requireEnvironment } from '@/lib/control/base/access/authorize';
 import { audit } from '@/lib/control/base/audit/audit';
+import { lockEnvironment } from '@/lib/control/base/environments/locks';
 import { type Context, operation } from '@/lib/control/base/operation';
 import { listOf } from '@/lib/control/base/paging';
-import { Base, refuseStale } from '@/lib/control/base/stale';
+import { BaseState, refuseStale } from '@/lib/control/base/stale';
 import { visibleTo } from '@/lib/control/core/inbox/inbox';
-import { lockEnvironment } from '@/lib/control/base/environments/locks';
 import { Problem } from '@/lib/domain/problem';
-import { bindingOf, explain, requireChannel, secretsOf, wechatOf } from './channel';
-import { OFFICIAL_API, Secrets, Settings } from './settings';
+import { bindingOf, explainFailure, requireChannel, secretsOf, wechatOf } from './channel';
+import { ChannelSettings, OFFICIAL_API, SecretsInput } from './settings';
 import { tokenOf } from './sync';
-import { ChannelView, settingsOf, viewOf } from './view';
+import { ChannelView, channelSettingsOf, viewChannel } from './view';
 import { wakeChannels } from './worker';
 
 const Named = z.object({ id: z.string() });
@@ -53,7 +53,7 @@ export const listChannels = operation({
   output: listOf(ChannelView),
   async handler(_, context) {
     const channels = await context.db.channel.findMany({ where: visibleTo(context), orderBy: { name: 'asc' } });
-    return { items: await Promise.all(channels.map((channel) => viewOf(context, channel))), next: null };
+    return { items: await Promise.all(channels.map((channel) => viewChannel(context, channel))), next: null };
   },
 });
 
@@ -64,7 +64,7 @@ export const getChannel = operation({
   permission: 'project:read',
   input: Named,
   output: ChannelView,
-  handler: async ({ id }, context) => viewOf(context, await requireChannel(context, id)),
+  handler: async ({ id }, context) => viewChannel(context, await requireChannel(context, id)),
 });
 
 export const createChannel = operation({
@@ -72,7 +72,7 @@ export const createChannel = operation({
   summary: 'Connect a WeChat Customer Service account to a prompt',
   route: 'POST /channels',
   permission: 'connection:manage',
-  input: Settings,
+  input: ChannelSettings,
   output: ChannelView,
   status: 201,
   async handler({ secret, token, aesKey, input = {}, facts = {}, apiUrl = OFFICIAL_API, ...fields }, context) {
@@ -86,11 +86,11 @@ export const createChannel = operation({
       await audit(tx, context, { action: 'channel.saved', subject: `channel:${own.id}`, after: audited(channel) });
       return channel;
     });
-    return viewOf(context, created);
+    return viewChannel(context, created);
   },
 });
 
-const Changes = Settings.partial().extend(Named.shape);
+const Changes = ChannelSettings.partial().extend(Named.shape);
 
 /** The columns that change. The Secret never follows to another address or company. */
 function changesTo(before: Channel, changes: z.output<typeof Changes>, context: Context) {
@@ -107,7 +107,7 @@ function changesTo(before: Channel, changes: z.output<typeof Changes>, context: 
   }
   // With all three given the old ones are not opened, which is the way out after REINS_SECRET has changed.
   const kept = secret && token && aesKey ? undefined : secretsOf(context, before);
-  const secrets = Secrets.parse({
+  const secrets = SecretsInput.parse({
     secret: secret ?? kept?.secret,
     token: token ?? kept?.token,
     aesKey: aesKey ?? kept?.aesKey,
@@ -131,7 +131,7 @@ export const changeChannel = operation({
   summary: 'Change the fields given. What customers write while it is paused is never answered.',
   route: 'PATCH /channels/{id}',
   permission: 'connection:manage',
-  input: Changes.extend({ base: Base }),
+  input: Changes.extend({ base: BaseState }),
   output: ChannelView,
   async handler({ base, ...changes }, context) {
     const { id, environment, secret, token, aesKey } = changes;
@@ -141,7 +141,7 @@ export const changeChannel = operation({
       if (environment !== undefined) await lockEnvironment(tx, { project: context.project, environment });
       // This write locks the row, so that the secrets are sealed to the address that stays.
       const before = await tx.channel.update({ where: { id }, data: { toldAt: null } });
-      refuseStale(base, settingsOf(before));
+      refuseStale(base, channelSettingsOf(before));
       const after = await tx.channel
         .update({ where: { id }, data: changesTo(before, changes, context) })
         .catch(explainClash);
@@ -158,7 +158,7 @@ export const changeChannel = operation({
       });
       return after;
     });
-    return viewOf(context, changed);
+    return viewChannel(context, changed);
   },
 });
 
@@ -185,12 +185,12 @@ export const checkChannel = operation({
           () => null,
           (error) => !hasCode(error, ...TOO_OFTEN) && error,
         ));
-      if (refused) return { ok: false, error: explain(context, refused)[context.locale], accounts };
+      if (refused) return { ok: false, error: explainFailure(context, refused)[context.locale], accounts };
       await context.db.channel.updateMany({ where: { id }, data: { syncDueAt: new Date(0) } });
       wakeChannels(context);
       return { ok: true, accounts };
     } catch (error) {
-      return { ok: false, error: explain(context, error)[context.locale], accounts: [] };
+      return { ok: false, error: explainFailure(context, error)[context.locale], accounts: [] };
     }
   },
 });

@@ -4,29 +4,28 @@ import { connectWechat } from '@/lib/adapters/wechat/client';
 import { WechatError } from '@/lib/adapters/wechat/refusals';
 import type { Context } from '@/lib/control/base/operation';
 import { visibleTo } from '@/lib/control/core/inbox/inbox';
-import { notFound } from '@/lib/domain/problem';
-import { Problem } from '@/lib/domain/problem';
+import { notFound, Problem } from '@/lib/domain/problem';
 import { HOUR_MS } from '@/lib/domain/time';
-import { type Wording } from '@/lib/domain/wording';
-import { type Values } from '@/lib/runtime/turn/request';
+import type { Wording } from '@/lib/domain/wording';
+import type { Values } from '@/lib/runtime/turn/request';
+import type { Platform } from '@/lib/serving/platform/services';
 import { notify } from '@/lib/serving/webhooks/notify';
-import { type Core } from '@/lib/serving/platform/services';
 
 const QUIET_MS = HOUR_MS;
 
-export type Secrets = { secret: string; token: string; aesKey: string };
-export type Given = { input: Values; facts: Values };
+export type ChannelSecrets = { secret: string; token: string; aesKey: string };
+export type ChannelValues = { input: Values; facts: Values };
 
 export const bindingOf = ({ id, apiUrl, corpId }: Pick<Channel, 'id' | 'apiUrl' | 'corpId'>) =>
   JSON.stringify(['channel', id, apiUrl, corpId]);
 
-export const secretsOf = ({ secrets }: Core, channel: Channel): Secrets & CallbackKeys => ({
+export const secretsOf = ({ secrets }: Platform, channel: Channel): ChannelSecrets & CallbackKeys => ({
   ...JSON.parse(secrets.open(channel.secrets, bindingOf(channel))),
   corpId: channel.corpId,
 });
 
-export const wechatOf = (core: Core, channel: Channel) =>
-  connectWechat({ ...secretsOf(core, channel), apiUrl: channel.apiUrl }, channel.account ?? '');
+export const wechatOf = (platform: Platform, channel: Channel) =>
+  connectWechat({ ...secretsOf(platform, channel), apiUrl: channel.apiUrl }, channel.account ?? '');
 
 /** Each customer has one conversation with a channel. */
 export const conversationOf = ({ id }: Pick<Channel, 'id'>) => `wechat:${id}`;
@@ -38,7 +37,7 @@ export async function requireChannel(context: Context, id: string) {
 }
 
 /** What went wrong, for people. */
-export function explain({ log }: Core, error: unknown): Wording {
+export function explainFailure({ log }: Platform, error: unknown): Wording {
   if (error instanceof WechatError) return error.wording;
   if (error instanceof Problem) return error.details.cause;
   log.error({ err: error }, 'A channel failed');
@@ -46,12 +45,17 @@ export function explain({ log }: Core, error: unknown): Wording {
 }
 
 /** Shows it in the panel and, at most once an hour, tells those who get alerts. */
-export async function reportError({ db }: Core, { id, project, name }: Channel, error: Wording, tell = true) {
+export async function reportError(
+  { db }: Platform,
+  { id, project, name }: Channel,
+  error: Wording,
+  shouldNotify = true,
+) {
   const now = new Date();
   await db.$transaction(async (tx) => {
     await tx.channel.updateMany({ where: { id }, data: { error, errorAt: now } });
     const due = { id, OR: [{ toldAt: null }, { toldAt: { lt: new Date(+now - QUIET_MS) } }] };
-    if (!tell || !(await tx.channel.updateMany({ where: due, data: { toldAt: now } })).count) return;
+    if (!shouldNotify || !(await tx.channel.updateMany({ where: due, data: { toldAt: now } })).count) return;
     await notify(tx, {
       project,
       kind: 'alert.channel_failed',

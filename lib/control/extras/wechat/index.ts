@@ -1,6 +1,6 @@
+export { callbackHooks } from './callback';
 export * from './channel-operations';
 export * from './file-operations';
-export * from './message-operations';
-export { tendChannels } from './worker';
-export { callbackHooks } from './callback';
 export { wechatHooks } from './hooks';
+export * from './message-operations';
+export { pollChannels } from './worker';

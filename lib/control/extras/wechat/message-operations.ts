@@ -5,9 +5,8 @@ import { audit } from '@/lib/control/base/audit/audit';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
 import { Problem } from '@/lib/domain/problem';
-import type { Wording } from '@/lib/domain/wording';
 import { requireChannel, wechatOf } from './channel';
-import { MessageState, workOf } from './work';
+import { MessageState, progressOf } from './progress';
 
 export const listChannelMessages = operation({
   name: 'channels.messages',
@@ -48,9 +47,9 @@ export const listChannelMessages = operation({
     });
     const views = found.map((message) => ({
       ...message,
-      said: workOf(message).said,
+      said: progressOf(message).said,
       state: MessageState.parse(message.state),
-      error: (message.error)?.[context.locale],
+      error: message.error?.[context.locale],
     }));
     return pageOf(views, limit, ({ position }) => String(position));
   },

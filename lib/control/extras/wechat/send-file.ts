@@ -2,13 +2,13 @@ import { hasCode, STALE_MEDIA, WechatError } from '@/lib/adapters/wechat/refusal
 import { DAY_MS } from '@/lib/domain/time';
 import { outcomeNote, refusalNote } from '@/lib/runtime/actions/notes';
 import { wechatOf } from './channel';
-import { type Job, nextReplyId, noteFailure, save } from './job';
-import type { Step } from './work';
+import { type MessageJob, nextReplyId, noteFailure, saveProgress } from './job';
+import type { AnswerStep } from './progress';
 
 /** A day less than WeChat keeps it. */
 const MEDIA_MS = 2 * DAY_MS;
 
-type SendFile = Extract<Step, { do: 'file' }>;
+type SendFile = Extract<AnswerStep, { do: 'file' }>;
 
 const inDoubt = () =>
   new WechatError(
@@ -20,7 +20,10 @@ const inDoubt = () =>
   );
 
 /** Frees the claims of files that are known not to have gone, so that the customer can ask again. */
-export async function unclaimFiles({ services, channel, message: { requestId }, user }: Job, steps: Step[]) {
+export async function unclaimFiles(
+  { services, channel, message: { requestId }, user }: MessageJob,
+  steps: AnswerStep[],
+) {
   const names = steps.flatMap((step) => (step.do === 'file' && !step.tried ? [step.action] : []));
   if (!requestId || !names.length) return;
   const recently = { gt: new Date(Date.now() - MEDIA_MS) };
@@ -29,7 +32,7 @@ export async function unclaimFiles({ services, channel, message: { requestId }, 
   await services.ports.actions.unclaim(claims.map(({ id }) => id));
 }
 
-async function mediaOf({ services, channel }: Job, action: string, afresh: boolean) {
+async function mediaOf({ services, channel }: MessageJob, action: string, afresh: boolean) {
   const files = services.db.channelFile;
   const where = { channelId: channel.id, action };
   const recent = { ...where, mediaAt: { gt: new Date(Date.now() - MEDIA_MS) } };
@@ -44,7 +47,7 @@ async function mediaOf({ services, channel }: Job, action: string, afresh: boole
 }
 
 /** Returns what the model is told. */
-export async function sendFile(job: Job, step: SendFile, afresh = false): Promise<string> {
+export async function sendFile(job: MessageJob, step: SendFile, afresh = false): Promise<string> {
   const { action } = step;
   if (step.tried) throw inDoubt();
   const mediaId = await mediaOf(job, action, afresh);
@@ -58,7 +61,7 @@ export async function sendFile(job: Job, step: SendFile, afresh = false): Promis
   }
   const wechat = wechatOf(job.services, job.channel);
   step.tried = true;
-  await save(job);
+  await saveProgress(job);
   try {
     await wechat.sendFile(job.user, nextReplyId(job), mediaId);
   } catch (error) {

@@ -24,7 +24,7 @@ const Values = z
     worded({ en: 'Use at most 100,000 characters.', zh: '最多 100,000 个字符。' }),
   );
 
-export const Secrets = z.object({
+export const SecretsInput = z.object({
   secret: pasted(/^[!-~]{1,200}$/, AS_SHOWN).describe("The app's Secret"),
   token: pasted(/^[A-Za-z0-9]{1,32}$/, {
     en: 'The Token has at most 32 letters and digits.',
@@ -36,7 +36,7 @@ export const Secrets = z.object({
   }).describe("The callback's EncodingAESKey"),
 });
 
-export const Settings = Secrets.extend({
+export const ChannelSettings = SecretsInput.extend({
   name: z.string().trim().min(1).max(100),
   environment: z.string(),
   prompt: Name,

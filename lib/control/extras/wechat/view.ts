@@ -5,8 +5,7 @@ import type { Channel } from '@/lib/adapters/database/generated/client';
 import type { Context } from '@/lib/control/base/operation';
 import { Moment } from '@/lib/control/base/paging';
 import { DAY_MS } from '@/lib/domain/time';
-import type { Wording } from '@/lib/domain/wording';
-import { bindingOf, type Given } from './channel';
+import { bindingOf, type ChannelValues } from './channel';
 
 export const ChannelView = z.object({
   id: z.string(),
@@ -34,25 +33,25 @@ export const ChannelView = z.object({
 });
 
 /** What people set, without the secrets. */
-export function settingsOf(channel: Channel) {
+export function channelSettingsOf(channel: Channel) {
   const { name, environment, prompt, staffed, enabled, apiUrl, corpId, account } = channel;
   // Of the sealed text, so that it says nothing about them.
   const secretsVersion = hash('sha256', channel.secrets).slice(0, 16);
-  const given = JSON.parse(channel.given) as Given;
+  const given = JSON.parse(channel.given) as ChannelValues;
   return { name, environment, prompt, ...given, staffed, enabled, apiUrl, corpId, account, secretsVersion };
 }
 
-export async function viewOf({ db, origin, locale, ports, secrets }: Context, channel: Channel) {
+export async function viewChannel({ db, origin, locale, ports, secrets }: Context, channel: Channel) {
   const count = (where: Prisma.ChannelMessageWhereInput) =>
     db.channelMessage.count({ where: { channelId: channel.id, ...where } });
   const saidAt = { gt: new Date(Date.now() - DAY_MS) };
   return {
     ...channel,
-    ...settingsOf(channel),
+    ...channelSettingsOf(channel),
     needsKey: !secrets.opens(channel.secrets, bindingOf(channel)),
     callbackUrl: `${origin}/wechat/${channel.id}`,
     isLive: ports.bundles.has(channel, channel.prompt),
-    error: (channel.error)?.[locale] ?? null,
+    error: channel.error?.[locale] ?? null,
     waiting: await count({ state: 'waiting' }),
     received: await count({ saidAt, speaker: 'customer' }),
     failed: await count({ saidAt, error: { not: Prisma.DbNull }, state: { not: 'noted' } }),

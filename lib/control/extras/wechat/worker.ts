@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Channel, ChannelMessage } from '@/lib/adapters/database/generated/client';
-import { routine } from '@/lib/serving/platform/background';
 import { keepLeases, LEASE_END } from '@/lib/serving/conversations/lease';
+import { routine } from '@/lib/serving/platform/background';
 import type { Services } from '@/lib/serving/platform/services';
 import { answerMessage } from './answer';
-import { LetGo } from './job';
+import { LeaseLost } from './job';
+import { progressOf } from './progress';
 import { syncChannel } from './sync';
-import { workOf } from './work';
 
 const MOST_AT_ONCE = 64;
 const DRAIN_MS = 20_000;
@@ -45,7 +45,7 @@ function createWorker(services: Services) {
       leases.hold(holder, row.id);
       const task = run(row)
         // Its lease runs out, and the work goes on from what was saved.
-        .catch((err) => void (err instanceof LetGo || log.warn({ err }, 'Work on a channel was interrupted')))
+        .catch((err) => void (err instanceof LeaseLost || log.warn({ err }, 'Work on a channel was interrupted')))
         .finally(() => {
           leases.drop(holder);
           running.delete(task);
@@ -60,7 +60,7 @@ function createWorker(services: Services) {
   const takeMessage = taker<ChannelMessage>('ChannelMessage', TAKE_MESSAGE, async (message) => {
     const channel = await db.channel.findUniqueOrThrow({ where: { id: message.channelId } });
     message.sends ??= [];
-    await answerMessage({ services, channel, message, user: message.user ?? '', work: workOf(message) });
+    await answerMessage({ services, channel, message, user: message.user ?? '', work: progressOf(message) });
   });
 
   async function look() {
@@ -82,7 +82,7 @@ function createWorker(services: Services) {
 
   let tendedAt = 0;
   /** After a start or a time without the database, callbacks may have been missed. */
-  async function tend() {
+  async function poll() {
     if (Date.now() - tendedAt > AWAY_MS)
       await db.$executeRaw`UPDATE "Channel" SET "syncDueAt" = now() WHERE "syncDueAt" > now()`;
     tendedAt = Date.now();
@@ -93,7 +93,7 @@ function createWorker(services: Services) {
     isStopped = true;
     return Promise.race([Promise.all(running), sleep(DRAIN_MS, null, { ref: false })]);
   });
-  return { wake, tend };
+  return { wake, poll };
 }
 
 const workerOf = (services: Services) => services.instances.of(createWorker, services);
@@ -101,8 +101,8 @@ const workerOf = (services: Services) => services.instances.of(createWorker, ser
 /** Starts on whatever is due, without waiting for it. */
 export const wakeChannels = (services: Services) => workerOf(services).wake();
 
-export const tendChannels = routine({
-  name: 'channels.tend',
+export const pollChannels = routine({
+  name: 'channels.poll',
   everyMs: 1000,
-  run: (services) => workerOf(services).tend(),
+  run: (services) => workerOf(services).poll(),
 });

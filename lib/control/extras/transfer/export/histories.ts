@@ -9,7 +9,7 @@ const AT_ONCE = 20;
 export const jsonLine = (value: object) => `${JSON.stringify(value)}\n`;
 
 /** What every part of an export reads from. */
-export type Source = Awaited<ReturnType<typeof openSource>>;
+export type ExportSource = Awaited<ReturnType<typeof openSource>>;
 
 export async function openSource(db: Database, project: string) {
   const users = await db.user.findMany({ select: { id: true, name: true } });
@@ -32,7 +32,7 @@ type Stored = {
   createdAt: Date;
 };
 
-const factsOf = (source: Source, { number, fingerprint, authorId, importedAuthor, note, createdAt }: Stored) => ({
+const factsOf = (source: ExportSource, { number, fingerprint, authorId, importedAuthor, note, createdAt }: Stored) => ({
   revision: number,
   fingerprint,
   author: importedAuthor ?? source.nameOf(authorId),
@@ -47,7 +47,7 @@ async function* upTo<Revision>(last: number, find: (number: { gt: number; lte: n
 
 const orderBy = { number: 'asc' } as const;
 
-export async function* promptHistory(source: Source, prompt: string, last: number) {
+export async function* promptHistory(source: ExportSource, prompt: string, last: number) {
   const { db, project } = source;
   const revisions = upTo(last, (number) => db.promptRevision.findMany({ where: { project, prompt, number }, orderBy }));
   for await (const stored of revisions)
@@ -58,7 +58,7 @@ export async function* promptHistory(source: Source, prompt: string, last: numbe
     } satisfies PromptRevision);
 }
 
-export async function* corpusHistory(source: Source, corpus: string, last: number) {
+export async function* corpusHistory(source: ExportSource, corpus: string, last: number) {
   const { db, project } = source;
   const revisions = upTo(last, (number) => db.corpusRevision.findMany({ where: { project, corpus, number }, orderBy }));
   let before: PageHead[] = [];

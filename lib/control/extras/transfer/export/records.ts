@@ -2,13 +2,13 @@ import { stringify } from 'yaml';
 import { writeCsv } from '@/lib/adapters/files/write';
 import type { AddFile } from '@/lib/adapters/files/zip';
 import { entriesInOrder } from '@/lib/control/base/audit/entries';
-import { jsonLine, type Source } from './histories';
+import { type ExportSource, jsonLine } from './histories';
 
 /** Fields are named one by one, so that a secret added to a table later stays out. */
 const fields = <const Name extends string>(...names: Name[]) =>
   Object.fromEntries(names.map((name) => [name, true])) as Record<Name, true>;
 
-export async function addSettings(add: AddFile, { db, project }: Source) {
+export async function exportSettings(add: AddFile, { db, project }: ExportSource) {
   const all = { where: { project }, orderBy: { id: 'asc' } } as const;
   const settings = {
     environments: await db.environment.findMany({ ...all, select: fields('id', 'policy', 'idleHours') }),
@@ -25,7 +25,7 @@ export async function addSettings(add: AddFile, { db, project }: Source) {
 const PERSON = /^(user|author|\w+By)Id$/;
 
 /** For Excel: people by name, times in UTC, and anything nested as JSON. */
-function tableOf(records: Record<string, unknown>[], { nameOf }: Source): string {
+function tableOf(records: Record<string, unknown>[], { nameOf }: ExportSource): string {
   const columns = [...new Set(records.flatMap(Object.keys))];
   function cellOf(column: string, value: unknown) {
     if (value instanceof Date) return value.toISOString();
@@ -36,7 +36,7 @@ function tableOf(records: Record<string, unknown>[], { nameOf }: Source): string
   return writeCsv([columns.map((column) => column.replace(PERSON, '$1')), ...rows]).toString();
 }
 
-function recordReaders({ db, project }: Source) {
+function recordReaders({ db, project }: ExportSource) {
   const numbered = { where: { project }, orderBy: { number: 'asc' } } as const;
   const dated = { where: { project }, orderBy: { createdAt: 'asc' } } as const;
   return {
@@ -85,11 +85,11 @@ function recordReaders({ db, project }: Source) {
   };
 }
 
-async function* auditLines({ db, project }: Source) {
+async function* auditLines({ db, project }: ExportSource) {
   for await (const entry of entriesInOrder(db, { project })) yield jsonLine(entry);
 }
 
-export async function addRecords(add: AddFile, source: Source) {
+export async function exportRecords(add: AddFile, source: ExportSource) {
   for (const [name, read] of Object.entries(recordReaders(source))) {
     const records = await read();
     if (records.length) await add(`records/${name}.csv`, [tableOf(records, source)]);

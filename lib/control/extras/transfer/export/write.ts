@@ -1,20 +1,19 @@
 import { FORMATS } from '@/lib/adapters/files/write';
 import { type AddFile, writeZip } from '@/lib/adapters/files/zip';
-import type { CorpusKind } from '@/lib/domain/corpus/row';
 import { MANIFEST, withPaths } from '@/lib/domain/project-files/layout';
 import { FORMAT, type Listed, type Manifest } from '@/lib/domain/project-files/manifest';
 import { namesOf } from '@/lib/domain/project-files/names';
-import { task } from '@/lib/serving/platform/background';
 import { readPages } from '@/lib/serving/corpora/page-store';
 import { findRevision } from '@/lib/serving/corpora/rows';
-import { corpusHistory, openSource, promptHistory, type Source } from './histories';
-import { addRecords, addSettings } from './records';
+import { task } from '@/lib/serving/platform/background';
+import { corpusHistory, type ExportSource, openSource, promptHistory } from './histories';
+import { exportRecords, exportSettings } from './records';
 
 const historyPath = (path: string) => `history/${path.replace(/\.\w+$/, '.jsonl')}`;
 const heads = (project: string) =>
   ({ where: { project }, orderBy: { id: 'asc' }, select: { id: true, revision: true, fingerprint: true } }) as const;
 
-async function* addPrompts(add: AddFile, source: Source): AsyncGenerator<Listed> {
+async function* addPrompts(add: AddFile, source: ExportSource): AsyncGenerator<Listed> {
   const { db, project } = source;
   const found = await db.prompt.findMany(heads(project));
   for (const { revision, ...prompt } of withPaths(found.map((head) => ({ noun: 'prompt' as const, ...head })))) {
@@ -26,12 +25,12 @@ async function* addPrompts(add: AddFile, source: Source): AsyncGenerator<Listed>
   }
 }
 
-async function* rowLines({ db, project }: Source, id: string, revision: number) {
+async function* rowLines({ db, project }: ExportSource, id: string, revision: number) {
   const { pages, columns } = await findRevision(db, project, id, revision);
   for (const key of pages) yield FORMATS.jsonl.write(columns, await readPages(db, project, [key])).toString();
 }
 
-async function* addCorpora(add: AddFile, source: Source): AsyncGenerator<Listed> {
+async function* addCorpora(add: AddFile, source: ExportSource): AsyncGenerator<Listed> {
   const query = heads(source.project);
   const found = await source.db.corpus.findMany({ ...query, select: { ...query.select, kind: true, rows: true } });
   const items = found.map((head) => ({ noun: 'corpus' as const, ...head, kind: head.kind }));
@@ -43,7 +42,11 @@ async function* addCorpora(add: AddFile, source: Source): AsyncGenerator<Listed>
   }
 }
 
-async function* addPlugins(add: AddFile, { db, project }: Source, plugins: { id: string; fingerprint: string }[]) {
+async function* addPlugins(
+  add: AddFile,
+  { db, project }: ExportSource,
+  plugins: { id: string; fingerprint: string }[],
+) {
   for (const plugin of withPaths(plugins.map((head) => ({ noun: 'plugin' as const, ...head })))) {
     const where = { project_fingerprint: { project, fingerprint: plugin.fingerprint } };
     yield { ...plugin, sha256: await add(plugin.path, [(await db.pluginVersion.findUniqueOrThrow({ where })).source]) };
@@ -51,7 +54,7 @@ async function* addPlugins(add: AddFile, { db, project }: Source, plugins: { id:
 }
 
 /** What was deleted keeps its revisions, which the records of releases may name. */
-async function addDeleted(add: AddFile, source: Source) {
+async function addDeleted(add: AddFile, source: ExportSource) {
   const kinds = [
     { folder: 'prompts', table: 'Prompt', history: promptHistory },
     { folder: 'corpora', table: 'Corpus', history: corpusHistory },
@@ -88,8 +91,8 @@ export const writeExport = task({
       ];
       for (const part of parts) for await (const item of part) manifest.items.push(item);
       await addDeleted(add, source);
-      await addSettings(add, source);
-      await addRecords(add, source);
+      await exportSettings(add, source);
+      await exportRecords(add, source);
       await add(MANIFEST, [`${JSON.stringify(manifest, null, 2)}\n`]);
     }),
 });

@@ -11,7 +11,14 @@ import type { CorpusKind } from '@/lib/domain/corpus/row';
 import { CorpusRevision } from '@/lib/domain/project-files/manifest';
 import { createReplay, type PageStore, Step } from '@/lib/domain/project-files/row-history';
 import { readPages, storePages } from '@/lib/serving/corpora/page-store';
-import { type Arrival, type Arrived, authorship, eachLine, keepWithdrawn, savedMeanwhile } from './arrival';
+import {
+  authorship,
+  eachLine,
+  type HistoryImport,
+  type ImportedHistory,
+  keepWithdrawn,
+  savedMeanwhile,
+} from './history';
 
 type Revision = Omit<Prisma.CorpusRevisionCreateManyInput, 'corpus' | 'number'> & { pages: string[] };
 
@@ -29,7 +36,7 @@ const contentOf = (pages: PageHead[]) => ({
   pages: pages.map(({ key }) => key),
 });
 
-function pageStore({ db, project }: Arrival): PageStore {
+function pageStore({ db, project }: HistoryImport): PageStore {
   const stored = new Set<string>();
   let left = MOST_ROWS_REBUILT;
   function spend(rows: number) {
@@ -51,7 +58,7 @@ function pageStore({ db, project }: Arrival): PageStore {
   };
 }
 
-async function replayHistory(arrival: Arrival) {
+async function replayHistory(arrival: HistoryImport) {
   const replay = createReplay(pageStore(arrival));
   const revisions: Revision[] = [];
   const withdrawn = new Map<string, string>();
@@ -80,7 +87,7 @@ async function replayHistory(arrival: Arrival) {
 }
 
 /** The file itself, read as any upload of a corpus is. */
-async function revisionOfFile(arrival: Arrival, kind: CorpusKind, last: Revision | undefined): Promise<Revision> {
+async function revisionOfFile(arrival: HistoryImport, kind: CorpusKind, last: Revision | undefined): Promise<Revision> {
   const { db, project, file } = arrival;
   const mappings = mapSheets(readSheets(file.path, file.bytes), { kind });
   for (const mapping of mappings) requireSure(mapping, { kind });
@@ -94,7 +101,7 @@ async function revisionOfFile(arrival: Arrival, kind: CorpusKind, last: Revision
 }
 
 /** Saves every revision at once. A file that was edited since the export becomes one more. */
-export async function importCorpus(arrival: Arrival, kind: CorpusKind): Promise<Arrived> {
+export async function importCorpusHistory(arrival: HistoryImport, kind: CorpusKind): Promise<ImportedHistory> {
   const { db, project, actor, id, untouched } = arrival;
   const { revisions, withdrawn } = await replayHistory(arrival);
   const replayed = revisions.at(-1);

@@ -1,4 +1,3 @@
-import { hooksFor } from '@/lib/serving/platform/hooks';
 import { hash } from 'node:crypto';
 import { posix } from 'node:path';
 import type { Database } from '@/lib/adapters/database/client';
@@ -10,14 +9,15 @@ import { may } from '@/lib/domain/access/permissions';
 import { unreadableFile } from '@/lib/domain/corpus/sheet';
 import { itemAt, MANIFEST } from '@/lib/domain/project-files/layout';
 import { FORMAT, type Listed, Manifest } from '@/lib/domain/project-files/manifest';
-import type { Arrival } from './arrival';
-import { importCorpus } from './import-corpus';
-import { importPrompt } from './import-prompt';
+import { hooksFor } from '@/lib/serving/platform/hooks';
+import type { HistoryImport } from './history';
+import { importCorpusHistory } from './import-corpus';
+import { importPromptHistory } from './import-prompt';
 import * as why from './not-imported';
 import type { ImportedItem } from './views';
 
 type Request = Pick<Context, 'project' | 'actor'> & { preview: boolean };
-type Task = Request & Pick<Arrival, 'db' | 'id' | 'file' | 'note'>;
+type Task = Request & Pick<HistoryImport, 'db' | 'id' | 'file' | 'note'>;
 /** Nothing means that the file is imported like any other, without its history. */
 type Result = Pick<ImportedItem, 'outcome' | 'fingerprint' | 'revisions' | 'rows'> | undefined;
 
@@ -69,7 +69,9 @@ async function take(task: Task, listed: Listed, historyAt: (path: string) => Sou
   if (revisions || !history) return void task.note('left_out', history ? why.HISTORY_TAKEN : why.NO_HISTORY);
   if (task.preview) return { ...listing, outcome: 'created', revisions: listed.revisions + Number(!untouched) };
   const arrival = { ...task, history, untouched };
-  const arrived = await (listed.noun === 'corpus' ? importCorpus(arrival, listed.kind) : importPrompt(arrival));
+  const arrived = await (listed.noun === 'corpus'
+    ? importCorpusHistory(arrival, listed.kind)
+    : importPromptHistory(arrival));
   return { ...arrived, outcome: 'created' };
 }
 

@@ -4,10 +4,17 @@ import { Problem } from '@/lib/domain/problem';
 import { PromptRevision } from '@/lib/domain/project-files/manifest';
 import { compilePrompt, versionAfter } from '@/lib/domain/prompt/compile';
 import { storeVersion } from '@/lib/serving/bundles/versions';
-import { type Arrival, type Arrived, authorship, eachLine, keepWithdrawn, savedMeanwhile } from './arrival';
+import {
+  authorship,
+  eachLine,
+  type HistoryImport,
+  type ImportedHistory,
+  keepWithdrawn,
+  savedMeanwhile,
+} from './history';
 
 /** Saves every revision at once. A file that was edited since the export becomes one more. */
-export async function importPrompt(arrival: Arrival): Promise<Arrived> {
+export async function importPromptHistory(arrival: HistoryImport): Promise<ImportedHistory> {
   const { db, project, actor, id, file } = arrival;
   const documents = new Map<string, object>();
   const withdrawn = new Map<string, string>();

@@ -20,7 +20,7 @@ function nothingToImport(notes: Note[]) {
   });
 }
 
-export const importFiles = operation({
+export const importIntoProject = operation({
   name: 'imports.create',
   summary: "Import prompts, with their history and cases, from other tools' files. Lists what is not carried over.",
   route: 'POST /imports',

@@ -11,8 +11,8 @@ import { versionToSave } from '@/lib/serving/bundles/versions';
 import type { ImportedItem } from './views';
 
 /** `base` is the revision that the content was compared with. */
-export type Step = { item: ImportedItem; base?: number } & ({ prompt: FoundPrompt } | { corpus: FoundCorpus });
-export type Existing = 'skip' | 'revise';
+export type ImportStep = { item: ImportedItem; base?: number } & ({ prompt: FoundPrompt } | { corpus: FoundCorpus });
+export type IfExists = 'skip' | 'revise';
 
 const TAKEN = {
   en: 'This id is taken by other content, which is kept, and is what other prompts will use. To replace it, import again as a new revision.',
@@ -60,7 +60,7 @@ function check(found: Found, notes: Note[]) {
 }
 
 /** What saving would do to the project as it is now. */
-export async function plan(db: Database, project: string, found: Found, existing: Existing) {
+export async function planImport(db: Database, project: string, found: Found, existing: IfExists) {
   if (found.prompts.length > LIMITS.prompts) throw tooMuch(LIMITS.prompts, 'prompts', '个提示词');
   if (found.prompts.flatMap(({ revisions }) => revisions).length > LIMITS.revisions)
     throw tooMuch(LIMITS.revisions, 'revisions', '个修订');
@@ -76,16 +76,16 @@ export async function plan(db: Database, project: string, found: Found, existing
     { file, id }: FoundPrompt | FoundCorpus,
     here: string | undefined,
     next: string,
-    bar?: typeof TAKEN,
+    obstacle?: typeof TAKEN,
   ) {
     if (!here) return 'created';
     if (here === next) return 'unchanged';
-    if (existing === 'revise' && !bar) return 'revised';
-    notes.push({ kind: 'left_out', file, id, message: bar ?? TAKEN });
+    if (existing === 'revise' && !obstacle) return 'revised';
+    notes.push({ kind: 'left_out', file, id, message: obstacle ?? TAKEN });
     return 'skipped';
   }
 
-  const steps: Step[] = corpora.map(({ thing: corpus, print: fingerprint }) => {
+  const steps: ImportStep[] = corpora.map(({ thing: corpus, print: fingerprint }) => {
     const { id, file, kind, rows } = corpus;
     const head = corpusHeads.get(id);
     const outcome = outcomeOf(corpus, head?.fingerprint, fingerprint, head?.kind === kind ? undefined : OTHER_KIND);

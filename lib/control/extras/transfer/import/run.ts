@@ -11,11 +11,11 @@ import { countChanges, diffRows } from '@/lib/domain/corpus/diff';
 import { recogniseRows } from '@/lib/domain/corpus/identity';
 import { cutPages } from '@/lib/domain/corpus/pages';
 import { Problem } from '@/lib/domain/problem';
-import { task } from '@/lib/serving/platform/background';
 import { readPages, storePages } from '@/lib/serving/corpora/page-store';
 import { knownProviders } from '@/lib/serving/models/connections';
+import { task } from '@/lib/serving/platform/background';
 import { importExport } from './import-project';
-import { type Existing, plan, type Step } from './plan';
+import { type IfExists, type ImportStep, planImport } from './plan';
 
 type Author = Pick<Context, 'project' | 'actor'>;
 type Request = Author & {
@@ -23,7 +23,7 @@ type Request = Author & {
   format?: FormatName;
   preview: boolean;
   model: string;
-  existing: Existing;
+  existing: IfExists;
   job?: string;
 };
 
@@ -43,7 +43,7 @@ const saveCorpus = (db: Database, author: Author, { id, file, kind, columns, row
     return { kind, origin: 'import', note: file, columns, pages, counts: countChanges(diffRows(before, rows)) };
   });
 
-async function save(db: Database, author: Author, step: Step) {
+async function save(db: Database, author: Author, step: ImportStep) {
   if ('corpus' in step) return saveCorpus(db, author, step.corpus, step.base);
   // This is a worker already.
   const offload: Context['offload'] = async (inner, input) => inner.run(input, db);
@@ -69,7 +69,7 @@ export const runImport = task({
 
     const own = await importExport(db, unpack(files), { ...author, preview }, report);
     const read = readUpload(own.rest, { model, providers: await knownProviders(db, project) }, format);
-    const { steps, notes } = await plan(db, project, read, existing);
+    const { steps, notes } = await planImport(db, project, read, existing);
     const due = preview ? [] : steps.filter(({ item }) => item.revisions);
     for (const [at, step] of due.entries()) {
       await report(Math.floor((100 * at) / due.length));

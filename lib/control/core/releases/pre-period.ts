@@ -3,18 +3,19 @@ import { isDrawn } from '@/lib/domain/release/assignment';
 import { countArms } from '@/lib/domain/release/blocks';
 import { LONG_WINDOWS } from '@/lib/domain/release/watch';
 import { DAY_MS } from '@/lib/domain/time';
-import { firstTurns, score, storeBlock } from './counting';
-import type { Started } from './store';
+import { firstTurns, scoreUnits, storeBlock } from './counting';
+import type { StartedRelease } from './store';
 
 /** The position of the block that holds the day before an A/B test. */
-export const BEFORE = -1;
+export const PRE_PERIOD = -1;
 
 const MOST_TURNS = 50_000;
 
 /** Splits the previous day's customers as the test will split them, for the difference in differences. */
-export async function gatherBefore(db: Database, release: Started) {
+export async function gatherPrePeriod(db: Database, release: StartedRelease) {
   const { id, project, environment, prompt, salt, startedAt, terms } = release;
-  if (await db.canaryBlock.findUnique({ where: { releaseId_position: { releaseId: id, position: BEFORE } } })) return;
+  if (await db.canaryBlock.findUnique({ where: { releaseId_position: { releaseId: id, position: PRE_PERIOD } } }))
+    return;
   const percent = terms.plan.steps[0]?.percent ?? 0;
   const [oldest] = await db.turn.findMany({
     where: { project, prompt, environment, startedAt: { lt: startedAt, gte: new Date(+startedAt - DAY_MS) } },
@@ -29,13 +30,13 @@ export async function gatherBefore(db: Database, release: Started) {
   const units = found.map((unit) => ({ ...unit, canary: isDrawn(salt, unit.id, percent) }));
   const { window } = terms.plan;
   const totals = {
-    ...(await score(db, release, { units, turns, window, late: false })),
-    ...(await score(db, release, { units, turns, window: LONG_WINDOWS * window, late: true })),
+    ...(await scoreUnits(db, release, { units, turns, window, late: false })),
+    ...(await scoreUnits(db, release, { units, turns, window: LONG_WINDOWS * window, late: true })),
   };
   await storeBlock(
     db,
     id,
-    BEFORE,
+    PRE_PERIOD,
     { endsAt: +startedAt, percent, units: countArms(units), draws: [0, 0], totals },
     true,
   );

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { type Logged, nextMove } from './next-move';
+import { decideRun, type LoggedAttempt } from './decide';
 
 const ending = fc.record({
   state: fc.constantFrom('done', 'done', 'failed', 'unknown', 'started'),
@@ -11,9 +11,9 @@ test('whatever fails or crashes, a run ends, in order, and only an idempotent st
   const plans = fc.array(fc.record({ idempotent: fc.boolean() }), { minLength: 1, maxLength: 5 });
   fc.assert(
     fc.property(plans, fc.infiniteStream(ending), (plan, endings) => {
-      const log: Logged[] = [];
-      let move = nextMove(plan, log);
-      for (; move.do === 'try'; move = nextMove(plan, log)) {
+      const log: LoggedAttempt[] = [];
+      let move = decideRun(plan, log);
+      for (; move.do === 'try'; move = decideRun(plan, log)) {
         expect(move.step).toBe(log.filter(({ state }) => state === 'done').length);
         log.push({ step: move.step, ...endings.next().value });
         expect(log.filter(({ step }) => step === log.at(-1).step).length).toBeLessThanOrEqual(

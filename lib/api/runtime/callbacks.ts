@@ -1,9 +1,9 @@
-import { hooksFor } from '@/lib/serving/platform/hooks';
 import type { RequestListener } from 'node:http';
 import { Problem } from '@/lib/domain/problem';
+import { hooksFor } from '@/lib/serving/platform/hooks';
 import type { Services } from '@/lib/serving/platform/services';
-import { readBytes } from './runtime/body';
-import { asProblem } from './unexpected';
+import { asProblem } from '../unexpected';
+import { readBytes } from './body';
 
 /** A real callback is under 2 KB. */
 const MOST_BYTES = 64 * 1024;
@@ -23,7 +23,9 @@ export const createCallbackApis = (services: Services): [path: string, listener:
         response.writeHead(200, headers).end(text);
       } catch (error) {
         const { status, details } = asProblem(error, services.log);
-        response.writeHead(status, { ...headers, connection: 'close' }).end(`${details.cause.zh}\n${details.cause.en}\n`);
+        response
+          .writeHead(status, { ...headers, connection: 'close' })
+          .end(`${details.cause.zh}\n${details.cause.en}\n`);
       }
     },
   ]);

@@ -7,12 +7,13 @@ const MOST_TRIES = 3;
  * is a person's word that the step did not happen and should run again.
  */
 export type AttemptState = 'started' | 'done' | 'failed' | 'unknown' | 'cleared';
-export type Logged = { step: number; state: AttemptState; transient: boolean };
+export type LoggedAttempt = { step: number; state: AttemptState; transient: boolean };
 
-export type Move = { do: 'try'; step: number; tries: number } | { do: 'end'; state: 'done' | 'failed' | 'unknown' };
+export type RunDecision =
+  { do: 'try'; step: number; tries: number } | { do: 'end'; state: 'done' | 'failed' | 'unknown' };
 
 /** What a run does next, from its log alone, so that a crash changes nothing. */
-export function nextMove(plan: Pick<Step, 'idempotent'>[], log: Logged[]): Move {
+export function decideRun(plan: Pick<Step, 'idempotent'>[], log: LoggedAttempt[]): RunDecision {
   const last = log.at(-1);
   if (!last) return { do: 'try', step: 0, tries: 0 };
   const { step, state } = last;

@@ -6,9 +6,9 @@ import { clip, type Entries } from '@/lib/domain/retrieval/entries';
 import { scriptOfText } from '@/lib/domain/retrieval/reference';
 import type { Embedder } from '@/lib/domain/retrieval/retriever';
 import type { Wording } from '@/lib/domain/wording';
-import type { Core } from '../platform/services';
-import { embedCorpus, loadVectors, type Wanted } from './embeddings';
-import { NOTES } from './notes';
+import type { Platform } from '../platform/services';
+import { type EmbeddingsKey, embedCorpus, loadVectors } from './embeddings';
+import { EMBEDDING_NOTES } from './notes';
 
 /** A turn waits no longer than this for the vectors, or for its question's embedding. */
 const PATIENCE_MS = 2000;
@@ -19,10 +19,10 @@ const STALLED_MS = 120_000;
 
 const patiently = <Value>(work: Promise<Value>) => Promise.race([work, sleep(PATIENCE_MS, undefined, { ref: false })]);
 
-export type Status = { state: 'used' | 'preparing' | 'failed'; ready: number; note?: Wording };
+export type EmbeddingStatus = { state: 'used' | 'preparing' | 'failed'; ready: number; note?: Wording };
 
 /** One corpus version's embeddings from one model. Asking for them is what starts computing them. */
-export class Meaning {
+export class CorpusEmbeddings {
   /** The share of texts that have their embedding. */
   #ready = 0;
   #entries?: Entries;
@@ -36,8 +36,8 @@ export class Meaning {
   #firstLook: Promise<unknown>;
 
   constructor(
-    private readonly core: Core,
-    private readonly wanted: Wanted,
+    private readonly platform: Platform,
+    private readonly wanted: EmbeddingsKey,
   ) {
     this.#firstLook = patiently(this.#look());
   }
@@ -52,17 +52,21 @@ export class Meaning {
   }
 
   /** Whether meaning counts for this question, and if not, why. It asks the provider even while rows are not ready. */
-  async statusOf(question: string, embedder: Embedder): Promise<Status> {
+  async statusOf(question: string, embedder: Embedder): Promise<EmbeddingStatus> {
     const [embedding] = await Promise.all([this.#embed(question, embedder), this.of('', embedder)]);
     const [{ model }, ready, entries] = [embedder, this.#ready, this.#entries];
     const failed = (note?: Wording) => ({ state: 'failed' as const, ready, note });
-    if (!embedding && Date.now() < this.#restUntil) return failed(this.#lastFailure ?? NOTES.silent(model));
-    if (!entries) return this.#isStalled ? failed(NOTES.stalled(model)) : { state: 'preparing', ready };
-    if (embedding?.length === 0) return failed(NOTES.questionRefused(model));
-    if (embedding && embedding.length !== entries.mean.length) return failed(NOTES.changed(model));
+    if (!embedding && Date.now() < this.#restUntil) return failed(this.#lastFailure ?? EMBEDDING_NOTES.silent(model));
+    if (!entries) return this.#isStalled ? failed(EMBEDDING_NOTES.stalled(model)) : { state: 'preparing', ready };
+    if (embedding?.length === 0) return failed(EMBEDDING_NOTES.questionRefused(model));
+    if (embedding && embedding.length !== entries.mean.length) return failed(EMBEDDING_NOTES.changed(model));
     if (entries.hasForeign || !entries.scripts[scriptOfText(question)].understood)
-      return { state: 'used', ready, note: NOTES.language(model) };
-    return { state: 'used', ready, note: entries.refused ? NOTES.refused(model, entries.refused) : undefined };
+      return { state: 'used', ready, note: EMBEDDING_NOTES.language(model) };
+    return {
+      state: 'used',
+      ready,
+      note: entries.refused ? EMBEDDING_NOTES.refused(model, entries.refused) : undefined,
+    };
   }
 
   /** Whether the rows' embeddings are worth waiting for. A provider that is silent may be busy with them. */
@@ -92,14 +96,14 @@ export class Meaning {
     const started = Date.now();
     this.#nextLook = Infinity;
     try {
-      const { ready, entries } = await this.core.offload(loadVectors, this.wanted);
+      const { ready, entries } = await this.platform.offload(loadVectors, this.wanted);
       const isMoving = this.#stalledAt > 0 && ready > this.#ready;
       [this.#ready, this.#entries] = [ready, entries];
       if (entries) this.#restUntil = 0;
       if (entries || (!isMoving && started < this.#stalledAt)) return;
       this.#isStalled = !isMoving && this.#stalledAt > 0;
       this.#stalledAt = started + STALLED_MS;
-      if (!isMoving) await this.core.enqueue(embedCorpus, this.wanted);
+      if (!isMoving) await this.platform.enqueue(embedCorpus, this.wanted);
     } catch (error) {
       this.#warn(error);
     } finally {
@@ -109,6 +113,9 @@ export class Meaning {
   }
 
   #warn(error: unknown): undefined {
-    this.core.log.warn({ err: error, ...this.wanted }, 'Embeddings are not available, so rows match by words alone');
+    this.platform.log.warn(
+      { err: error, ...this.wanted },
+      'Embeddings are not available, so rows match by words alone',
+    );
   }
 }

@@ -8,7 +8,7 @@ import { withdrawVersions } from '@/lib/control/core/releases/withdraw';
 import type { Wording } from '@/lib/domain/wording';
 
 /** One prompt or corpus of an export, on its way into a project that has never had its id. */
-export type Arrival = Pick<Context, 'project' | 'actor'> & {
+export type HistoryImport = Pick<Context, 'project' | 'actor'> & {
   db: Database;
   id: string;
   file: SourceFile;
@@ -17,7 +17,7 @@ export type Arrival = Pick<Context, 'project' | 'actor'> & {
   untouched: string | undefined;
   note(kind: Note['kind'], message: Wording): void;
 };
-export type Arrived = { fingerprint: string; revisions: number; rows?: number };
+export type ImportedHistory = { fingerprint: string; revisions: number; rows?: number };
 
 const LONGEST_LINE = { bytes: 32 << 20, refuse: () => tooMuch(32, 'MB in a line', 'MB（单行）') };
 
@@ -41,7 +41,7 @@ export async function eachLine(history: SourceFile, take: (value: unknown) => un
 type Told = { author: string; at: string; note: string | null };
 
 /** Whoever imports answers for a revision, so that a file cannot decide who may sign it. */
-export const authorship = ({ project, actor, file }: Arrival, told?: Told) => ({
+export const authorship = ({ project, actor, file }: HistoryImport, told?: Told) => ({
   project,
   authorId: actor.userId,
   importedAuthor: told?.author ?? null,
@@ -53,7 +53,7 @@ export const authorship = ({ project, actor, file }: Arrival, told?: Told) => ({
  * Versions that were withdrawn stay so. Only those new to the project, or a file could withdraw what is live. Call it
  * before the revisions are stored.
  */
-export async function keepWithdrawn(tx: Transaction, arrival: Arrival, reasons: Map<string, string>) {
+export async function keepWithdrawn(tx: Transaction, arrival: HistoryImport, reasons: Map<string, string>) {
   for (const [fingerprint, reason] of reasons) {
     const where = { project: arrival.project, fingerprint };
     if (!(await tx.corpusRevision.count({ where })) && !(await tx.promptRevision.count({ where })))

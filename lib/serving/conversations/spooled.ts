@@ -2,10 +2,10 @@ import type { Database, Transaction } from '@/lib/adapters/database/client';
 import { readErased } from '@/lib/adapters/database/erasures';
 import { type Receipt, writeOnce } from '@/lib/adapters/database/receipts';
 import { keyOfAddress } from '@/lib/runtime/actions/keys';
-import { appendQuery, type Entry } from './append';
+import { appendQuery, type LogEntry } from './append';
 
 /** Entries that were committed to the spool at the time `at`. */
-export type Late = { receipt: Receipt; at: number; entries: Entry[] };
+export type SpooledEntries = { receipt: Receipt; at: number; entries: LogEntry[] };
 
 const LIVES = `
   SELECT wanted.key, head.life + (head."lastAt" < to_timestamp(wanted.at / 1000) - "idleHours" * interval '1 hour')::int AS life
@@ -22,7 +22,7 @@ const STORE_REPLIES = `
   WHERE stored.body IS NULL`;
 
 /** A replica without the database cannot tell whether a conversation had ended, so that is decided now. */
-async function appendEvents(tx: Transaction, records: Late[]) {
+async function appendEvents(tx: Transaction, records: SpooledEntries[]) {
   const events = records.flatMap(({ at, entries }) =>
     entries.flatMap(({ event }) => (event ? { ...event, at, key: keyOfAddress(event.conversation.address) } : [])),
   );
@@ -42,7 +42,7 @@ async function appendEvents(tx: Transaction, records: Late[]) {
 }
 
 /** Leaves out the entries of customers who have been erased since. */
-export async function deliverLate(db: Database, records: Late[]) {
+export async function deliverSpooledEntries(db: Database, records: SpooledEntries[]) {
   const erased = await readErased(db, Math.min(...records.map(({ at }) => at)));
   const kept = records.map((record) => ({
     ...record,

@@ -8,12 +8,12 @@ import { ERASED, type Row, sameCells, toRow } from '@/lib/domain/corpus/row';
 import { isCsvStamp } from '@/lib/domain/corpus/stamp';
 import { findRows, readPages } from '@/lib/serving/corpora/page-store';
 import { findRevision } from '@/lib/serving/corpora/rows';
-import { type FileBase, findFileBase, rivalExport, type Source } from './file-base';
-import type { Head } from './revisions';
+import { type FileBase, type FileSource, findFileBase, rivalExport } from './file-base';
+import type { CorpusHead } from './revisions';
 
 /** Which side wins the clashes. With `seen`, only those that were there at that revision. */
-export type Settlement = { keep?: 'yours' | 'theirs'; except?: string[]; seen?: number };
-export type Combining = Source & Settlement & { mode: 'replace' | 'append' };
+export type ClashResolution = { keep?: 'yours' | 'theirs'; except?: string[]; seen?: number };
+export type FileMerge = FileSource & ClashResolution & { mode: 'replace' | 'append' };
 export type FileTable = Table & { stamp?: string; isDelimited: boolean };
 
 type Combined = Table & {
@@ -24,7 +24,12 @@ type Combined = Table & {
 };
 
 /** The corpus as the file would leave it. A file that was made from the corpus brings only its own changes. */
-export async function combine(db: Database, request: Combining, given: FileTable, head?: Head): Promise<Combined> {
+export async function mergeIntoCorpus(
+  db: Database,
+  request: FileMerge,
+  given: FileTable,
+  head?: CorpusHead,
+): Promise<Combined> {
   const { project, mode, keep, except } = request;
   const before = await readPages(db, project, head?.pages ?? []);
   const columns = head?.columns ?? [];
@@ -58,7 +63,7 @@ export async function combine(db: Database, request: Combining, given: FileTable
 }
 
 /** The clashes that nobody has decided, or whose other side has changed again since they did. */
-export async function unsettled(db: Database, { project, id, keep, seen }: Combining, clashes: Clash[]) {
+export async function unresolvedClashes(db: Database, { project, id, keep, seen }: FileMerge, clashes: Clash[]) {
   if (!keep || !clashes.length) return clashes;
   if (seen === undefined) return [];
   const { pages } = await findRevision(db, project, id, seen);

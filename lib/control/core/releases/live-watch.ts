@@ -1,15 +1,15 @@
 import { audit } from '@/lib/control/base/audit/audit';
+import { lockEnvironment } from '@/lib/control/base/environments/locks';
 import { AFTERCARE_MS, alarmOf } from '@/lib/domain/release/aftercare';
 import { HOUR_MS } from '@/lib/domain/time';
 import type { Services } from '@/lib/serving/platform/services';
 import { readFigures } from '../ratios/figures';
-import { findRelease, lineOf, type Started, subjectOf } from './store';
-import { lockEnvironment } from '@/lib/control/base/environments/locks';
+import { deploymentOf, findRelease, releaseSubject, type StartedRelease } from './store';
 
-async function findAlarm({ db, ports }: Services, release: Started, liveAt: number, now: number) {
+async function findAlarm({ db, ports }: Services, release: StartedRelease, liveAt: number, now: number) {
   await ports.recorder.flush?.();
   const figures = async (bundle: string, from: number, to: number) =>
-    (await readFigures(db, { ...lineOf(release), bundle, arm: 'live', from, to }))[0];
+    (await readFigures(db, { ...deploymentOf(release), bundle, arm: 'live', from, to }))[0];
   const baseline = await findRelease(db, release.project, release.baselineId ?? '');
   const before = await figures(baseline.bundle, liveAt - AFTERCARE_MS, liveAt);
   // A sudden fault shows in the last hour, a slight one only over the whole time.
@@ -20,8 +20,8 @@ async function findAlarm({ db, ports }: Services, release: Started, liveAt: numb
   }
 }
 
-/** One look at a release in the day after it went live. It raises at most one alarm, and leaves the rollback to a person. */
-export async function lookAfter(services: Services, release: Started, now: number) {
+/** One look at a release in the day after it went live. It raises at most one alert, and leaves the rollback to a person. */
+export async function watchLiveRelease(services: Services, release: StartedRelease, now: number) {
   const { db } = services;
   const { id, project, number, prompt, environment } = release;
   const liveAt = +(release.liveAt ?? 0);
@@ -34,9 +34,8 @@ export async function lookAfter(services: Services, release: Started, now: numbe
   const { explanation } = alarm;
   await db.$transaction(async (tx) => {
     await lockEnvironment(tx, release);
-    const where = { id, state: 'live', nextLookAt: { not: null } };
     const { count } = await tx.release.updateMany({
-      where,
+      where: { id, state: 'live', nextLookAt: { not: null } },
       data: { nextLookAt: null, verdict: { do: 'alarm', explanation } },
     });
     const after = { number, prompt, environment, rule: alarm.rule ?? null };
@@ -44,7 +43,7 @@ export async function lookAfter(services: Services, release: Started, now: numbe
       await audit(
         tx,
         { project },
-        { action: 'release.alarmed', subject: subjectOf(release), after, reason: explanation },
+        { action: 'release.alarmed', subject: releaseSubject(release), after, reason: explanation },
       );
   });
 }

@@ -3,14 +3,14 @@ import type { Channel, ChannelMessage } from '@/lib/adapters/database/generated/
 import type { SourcedMessage } from '@/lib/domain/conversation/message';
 import type { Locale, Wording } from '@/lib/domain/wording';
 import { keyOf } from '@/lib/runtime/actions/keys';
-import type { Given } from './channel';
+import type { ChannelValues } from './channel';
 
 /** Those that people see. A row is also `merged` into an earlier one, or just `noted`. */
 export const MessageState = z.enum(['waiting', 'answered', 'partial', 'handed_over', 'with_person', 'unanswered']);
 export type MessageState = z.infer<typeof MessageState>;
 
 /** Each is safe to repeat after a crash, except sending a file, which is marked first and never repeated. */
-export type Step =
+export type AnswerStep =
   | { do: 'begin' }
   | { do: 'ask'; round: number; messages: SourcedMessage[] }
   | { do: 'say'; text: string /** Messages to leave for later steps. */; spare?: number }
@@ -20,12 +20,12 @@ export type Step =
   | { do: 'notice'; code: string; notice: Phrase };
 
 /** A message's content. It is saved after every step, so any replica can go on from there. */
-export type Work = {
+export type AnswerProgress = {
   /** The customer's messages in a row. Null stands for one without text. */
   said: (string | null)[];
-  steps: Step[];
+  steps: AnswerStep[];
   /** Fixed at the start, since a repeated turn gets its stored reply only if it asks the same. */
-  asked?: Given & Pick<Channel, 'environment' | 'prompt' | 'staffed'>;
+  asked?: ChannelValues & Pick<Channel, 'environment' | 'prompt' | 'staffed'>;
   /** What the allowance had no room for. */
   rest?: string;
   /** The steps are those that follow a failure. */
@@ -33,8 +33,8 @@ export type Work = {
   outcome?: MessageState;
 };
 
-export const BLANK = JSON.stringify({ said: [], steps: [] } satisfies Work);
-export const workOf = ({ content }: Pick<ChannelMessage, 'content'>): Work => JSON.parse(content);
+export const BLANK_PROGRESS = JSON.stringify({ said: [], steps: [] } satisfies AnswerProgress);
+export const progressOf = ({ content }: Pick<ChannelMessage, 'content'>): AnswerProgress => JSON.parse(content);
 
 const ID_LENGTH = 24;
 
@@ -62,13 +62,13 @@ const PHRASES = {
 type Phrase = keyof typeof PHRASES;
 
 /** An "ok" or an order number is no reason to leave Chinese. */
-function localeOf({ said, rest = '' }: Work): Locale {
+function localeOf({ said, rest = '' }: AnswerProgress): Locale {
   const text = [...said, rest].join(' ');
   return !/\p{sc=Han}/u.test(text) && /[a-z] [a-z]+ [a-z]/i.test(text) ? 'en' : 'zh';
 }
 
-export const phrase = (work: Work, name: Phrase) => PHRASES[name][localeOf(work)];
+export const phrase = (work: AnswerProgress, name: Phrase) => PHRASES[name][localeOf(work)];
 
 /** So that a failure does not leave the customer in silence. */
-export const rescueOf = (work: Work, staffed: boolean): Step =>
+export const fallbackStep = (work: AnswerProgress, staffed: boolean): AnswerStep =>
   staffed ? { do: 'queue', notice: 'rescued' } : { do: 'text', text: phrase(work, 'sorry') };

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { keyOfAddress } from '@/lib/runtime/actions/keys';
 import type { Address, Commit, Conversation, PastTurn } from '@/lib/runtime/ports/conversations';
-import { type SizedTurn, trim } from './read';
+import { type SizedTurn, trimHistory } from './read';
 
 const HELD_BYTES = 32_000_000;
 
@@ -9,7 +9,7 @@ const HELD_BYTES = 32_000_000;
 type Held = { conversation: Conversation; spooled: number };
 
 /** Conversations as this replica last left them, for turns that must do without the database. */
-export function holdConversations(idleMsOf: (address: Address) => number) {
+export function createOfflineConversations(idleMsOf: (address: Address) => number) {
   const held = new LRUCache<string, Held>({ maxSize: HELD_BYTES });
 
   return {
@@ -25,7 +25,7 @@ export function holdConversations(idleMsOf: (address: Address) => number) {
       const at = Date.now();
       const position = (conversation.turns.at(-1)?.position ?? 0) + 1;
       const turn: PastTurn = { position, at, messages: messages.map(({ source: _, ...message }) => message) };
-      const kept = trim([...(conversation.turns as SizedTurn[]), { ...turn, bytes }]);
+      const kept = trimHistory([...(conversation.turns as SizedTurn[]), { ...turn, bytes }]);
       const now = { ...conversation, turns: kept.turns, startedAt: conversation.startedAt ?? at };
       const size = kept.bytes + 300 * (kept.turns.length + 2);
       held.set(keyOfAddress(conversation.address), { conversation: now, spooled }, { size });

@@ -1,22 +1,22 @@
 import type { Ports } from '@/lib/runtime/ports';
 import { TurnCaches } from '@/lib/runtime/ports/caches';
 import { createActionPorts } from '@/lib/serving/actions/ports';
-import { createCatalog } from '@/lib/serving/bundles/catalog';
+import { createBundleCatalog } from '@/lib/serving/bundles/catalog';
 import { createContext } from '@/lib/serving/context/context';
 import { createModels } from '@/lib/serving/models/models';
+import type { Platform } from '@/lib/serving/platform/services';
 import { createRecorder } from '@/lib/serving/recorder/recorder';
 import { withTracing } from '@/lib/serving/recorder/tracing';
-import type { Core } from '@/lib/serving/platform/services';
 
 /** The ports that serve customers. */
-export async function createPorts(core: Core) {
-  const recorder = await withTracing(core, createRecorder(core));
+export async function createPorts(platform: Platform) {
+  const recorder = await withTracing(platform, createRecorder(platform));
   const [actionPorts, bundles, models] = await Promise.all([
-    createActionPorts(core),
-    createCatalog(core),
-    createModels(core),
+    createActionPorts(platform),
+    createBundleCatalog(platform),
+    createModels(platform),
   ]);
-  const context = await createContext(core, actionPorts.webhooks);
+  const context = await createContext(platform, actionPorts.webhooks);
   return {
     ...actionPorts,
     bundles,

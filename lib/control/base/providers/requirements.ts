@@ -7,14 +7,14 @@ import { loadLock } from '@/lib/serving/bundles/load';
 import { loadPrompt } from '@/lib/serving/bundles/versions';
 
 /** What a bundle names but does not pin, so that it can go missing after the release. */
-export type Needs = { providers: string[]; paidModels: string[]; webhooks: string[] };
+export type BundleRequirements = { providers: string[]; paidModels: string[]; webhooks: string[] };
 
-const needsCache = () => new LRUCache<string, Needs>({ max: 20_000 });
+const needsCache = () => new LRUCache<string, BundleRequirements>({ max: 20_000 });
 
 const distinct = (names: string[]) => [...new Set(names)].sort();
 const isPaid = (model: string) => splitModelName(model).provider !== PRACTICE;
 
-export async function needsOf(db: Transaction, project: string, bundle: string): Promise<Needs> {
+export async function requirementsOf(db: Transaction, project: string, bundle: string): Promise<BundleRequirements> {
   const key = `${bundle} ${project}`;
   const known = db.caches.of(needsCache);
   const held = known.get(key);
@@ -36,13 +36,14 @@ export async function needsOf(db: Transaction, project: string, bundle: string):
 }
 
 /** The releases that customers are being served, each with what it needs. */
-export async function servedNeeds(db: Transaction, where: { project: string; environment?: string }) {
+export async function servedRequirements(db: Transaction, where: { project: string; environment?: string }) {
   const served = await db.release.findMany({
     where: { ...where, state: { in: ['live', 'canary'] } },
     select: { id: true, prompt: true, environment: true, bundle: true },
     orderBy: { number: 'asc' },
   });
   const found = [];
-  for (const release of served) found.push({ ...release, needs: await needsOf(db, where.project, release.bundle) });
+  for (const release of served)
+    found.push({ ...release, needs: await requirementsOf(db, where.project, release.bundle) });
   return found;
 }

@@ -1,4 +1,3 @@
-import { Instances } from '@/lib/adapters/instances';
 import path from 'node:path';
 import v8 from 'node:v8';
 import type { Logger } from 'pino';
@@ -9,6 +8,7 @@ import { Erasures } from '@/lib/adapters/database/erasures';
 import { Link } from '@/lib/adapters/database/link';
 import { migrate } from '@/lib/adapters/database/migrate';
 import { createQueue } from '@/lib/adapters/database/queue';
+import { Instances } from '@/lib/adapters/instances';
 import { openSnapshot } from '@/lib/adapters/outage/snapshot';
 import { createSpool } from '@/lib/adapters/outage/spool';
 import { createSecrets, storedSecret } from '@/lib/adapters/secrets';
@@ -17,10 +17,10 @@ import { makeDataFolder, snapshotsIn, spoolsIn } from '@/lib/adapters/settings';
 import { createLog } from '@/lib/adapters/telemetry/log';
 import { SAVED_SERVING } from '@/lib/serving/bundles/snapshot';
 import { createKeyring } from '@/lib/serving/platform/keyring';
-import type { Core } from '@/lib/serving/platform/services';
+import type { Platform } from '@/lib/serving/platform/services';
 import { createWorkers } from '@/lib/serving/platform/workers';
 
-async function databaseUrl({ databaseUrl, dataFolder }: Settings, log: Logger, onStop: Core['onStop']) {
+async function databaseUrl({ databaseUrl, dataFolder }: Settings, log: Logger, onStop: Platform['onStop']) {
   if (databaseUrl) return databaseUrl;
   const embedded = await startEmbedded(path.join(dataFolder, 'db'), (error) => log.error(error.message));
   onStop(embedded.stop);
@@ -28,7 +28,7 @@ async function databaseUrl({ databaseUrl, dataFolder }: Settings, log: Logger, o
 }
 
 /** Starts what everything else rests on. Without the database it still does, if there is a snapshot to serve from. */
-export async function openCore(settings: Settings, runtimeOnly: boolean, onStop: Core['onStop']) {
+export async function openPlatform(settings: Settings, runtimeOnly: boolean, onStop: Platform['onStop']) {
   // By default V8 recompiles most of Prisma's WebAssembly at start, for 65 MB and most of a second. Hot code still is.
   v8.setFlagsFromString('--wasm-tiering-budget=200000000');
   const { dataFolder } = settings;
@@ -62,7 +62,7 @@ export async function openCore(settings: Settings, runtimeOnly: boolean, onStop:
   const queue = createQueue(db, log);
   onStop(queue.stop);
 
-  const core: Core = {
+  const platform: Platform = {
     db,
     link,
     changes,
@@ -77,5 +77,5 @@ export async function openCore(settings: Settings, runtimeOnly: boolean, onStop:
     offload: workers.offload,
     enqueue: ({ name, timeoutSeconds }, input, options) => queue.send({ name, input }, { timeoutSeconds, ...options }),
   };
-  return { core, queue };
+  return { platform, queue };
 }
