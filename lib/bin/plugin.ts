@@ -1,3 +1,3 @@
-import { createIsolateRunner } from '@/lib/adapters/plugins/isolate';
+import { createIsolateRunner } from '@/lib/adapters/quickjs/isolate';
 
 export default createIsolateRunner();

@@ -6,7 +6,7 @@ import { setImmediate } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import * as installed from '@/lib/adapters/install';
-import { runInThread } from '@/lib/adapters/plugins/threads';
+import { runInThread } from '@/lib/adapters/quickjs/threads';
 import { SourceFile } from '@/lib/adapters/transfer/reading/upload';
 import { dropStalledClients } from '@/lib/api/slow-clients';
 import { eachLine } from '@/lib/control/extras/transfer/import/history';

@@ -1,7 +1,7 @@
 import { randomInt, randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { Database } from '@/lib/adapters/database/client';
-import { type Answer, runInThread } from '@/lib/adapters/plugins/threads';
+import { type Answer, runInThread } from '@/lib/adapters/quickjs/threads';
 import type { Wording } from '@/lib/domain/wording';
 import { keyOf } from '@/lib/runtime/actions/keys';
 import type { Outline, Plugins } from '@/lib/runtime/ports/plugins';

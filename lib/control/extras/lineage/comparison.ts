@@ -26,7 +26,7 @@ export async function bundleOfSide({ db }: Context, line: Deployment, side: z.in
       where: { project, prompt, bundle: side },
       orderBy: { number: 'asc' },
     });
-    const pinned = release && release.contents.find(({ kind, id }) => kind === 'prompt' && id === prompt);
+    const pinned = release?.contents.find(({ kind, id }) => kind === 'prompt' && id === prompt);
     const fingerprint = lock.prompts[prompt] as string;
     return {
       bundle: side,

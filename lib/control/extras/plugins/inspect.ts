@@ -1,4 +1,4 @@
-import { runInThread } from '@/lib/adapters/plugins/threads';
+import { runInThread } from '@/lib/adapters/quickjs/threads';
 import { fingerprint } from '@/lib/domain/fingerprint';
 import { parseRequest } from '@/lib/domain/parse';
 import { Problem } from '@/lib/domain/problem';
