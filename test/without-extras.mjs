@@ -13,7 +13,7 @@ function copyWithout(extra, folder) {
   const kept = files.filter((file) => !file.match(filesOfExtra(extra)));
   for (const file of [...kept, 'package.json', 'tsconfig.json']) {
     const lines = fs.readFileSync(path.join(ROOT, file), 'utf8').split('\n');
-    const isWiring = (line) => file.match(WIRING) && line.includes(`'./${extra}`);
+    const isWiring = (line) => file.match(WIRING) && line.includes(extra);
     fs.mkdirSync(path.dirname(path.join(folder, file)), { recursive: true });
     fs.writeFileSync(path.join(folder, file), lines.filter((line) => !isWiring(line)).join('\n'));
   }
