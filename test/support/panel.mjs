@@ -52,6 +52,18 @@ async function createProject({ url, databaseUrl, cookies }) {
   };
 }
 
+/** Or the install would go on calling a file's mocks after they have closed, and their ports may be another's by then. */
+async function dropBackgroundWork({ project, sql }) {
+  await sql(
+    `WITH jobs AS (DELETE FROM pgboss.job WHERE strpos(data::text, $1) > 0),
+      notifications AS (DELETE FROM "Notice" WHERE project = $1),
+      webhooks AS (DELETE FROM "Webhook" WHERE project = $1),
+      channels AS (DELETE FROM "Channel" WHERE project = $1)
+    UPDATE "Release" SET "nextLookAt" = NULL WHERE project = $1`,
+    [project],
+  );
+}
+
 /** A worker keeps its browser from file to file. It ends with the worker. */
 let opening;
 
@@ -59,7 +71,7 @@ function openSharedBrowser({ url, data }) {
   // A worker is killed before it can delete the browser's profile, so that goes with the install's folder.
   process.env.TMPDIR = data;
   // No page lives long enough to repay optimising its scripts.
-  return openBrowser(url, ['--js-flags=--disable-optimizing-compilers']);
+  return openBrowser(url, ['--js-flags=--disable-optimizing-compilers --no-sparkplug']);
 }
 
 /**
@@ -91,6 +103,6 @@ export function startPanel() {
     openedBefore = pages.length;
   });
   afterEach(() => recycleFrom(openedBefore));
-  afterAll(() => recycleFrom(0));
+  afterAll(() => recycleFrom(0).then(() => dropBackgroundWork(panel.reins)));
   return panel;
 }
