@@ -6,7 +6,7 @@ import { readColumns } from '@/lib/domain/sandbox/columns';
 import { usageError } from '../failure';
 import { readCorpus } from '../sync/corpus-file';
 
-/** What one customer messages, in order. Only a lone query has a reply to expect. */
+/** What one customer says, in order. Only a lone query has a reply to expect. */
 export type Dialogue = {
   messages: string[];
   expected?: string;
