@@ -1,7 +1,7 @@
-import { backstopOf, liveThinSince } from '@/lib/domain/release/backstop';
-import { chanceOf, cutBlocks, redrawsOf } from '@/lib/domain/release/blocks';
+import { backstopOf, liveArmSmallSince } from '@/lib/domain/release/backstop';
+import { canaryProbability, cutBlocks, reassignmentsOf } from '@/lib/domain/release/blocks';
 import { decide } from '@/lib/domain/release/decide';
-import { planOf } from '@/lib/domain/release/plan';
+import { rolloutPlanOf } from '@/lib/domain/release/plan';
 import { DEFAULT_CANARY, DEFAULT_POLICIES } from '@/lib/domain/release/policy';
 import { LONG_WINDOWS, METRICS, newEvidence } from '@/lib/domain/release/watch';
 import { median } from '../support/median.mjs';
@@ -73,11 +73,11 @@ function queueOf({ customer }, redraws) {
 
 function rollOut(scenario, seed) {
   const traffic = trafficOf(scenario, seeded(seed));
-  const plan = planOf(POLICY, { kind: scenario.plan ?? 'standard' }, true);
+  const plan = rolloutPlanOf(POLICY, { kind: scenario.plan ?? 'standard' }, true);
   const { look, window } = plan;
   const recent = (LONG_WINDOWS * window) / look;
   const shares = [{ at: 0, percent: scenario.shares?.[0] ?? plan.steps[0].percent }];
-  const before = liveThinSince(shares) === undefined ? undefined : new Activity(recent);
+  const before = liveArmSmallSince(shares) === undefined ? undefined : new Activity(recent);
   for (let at = -24 * HOUR; before && at < 0; at += look) before.add(traffic(at, at + look, 0));
   const evidence = newEvidence({ metrics: NAMES }, true);
   const [blocks, queues] = [[], []];
@@ -88,7 +88,7 @@ function rollOut(scenario, seed) {
     const conversations = traffic(now - look, now, percent);
     if (now / HOUR > (scenario.from ?? 0)) exposed += conversations.filter((each) => each.exposed).length;
     activity.add(conversations);
-    const redraws = redrawsOf(shares);
+    const redraws = reassignmentsOf(shares);
     queues[redraws.length] ??= [];
     for (const conversation of conversations) queues[queueOf(conversation, redraws)]?.push(conversation);
     for (const [place, queue] of queues.entries()) {
@@ -96,7 +96,7 @@ function rollOut(scenario, seed) {
       const timing = { shares, look, until: now - window, flush: false, floor: redraws[place - 1]?.floor };
       for (const cut of cutBlocks(queue, timing)) {
         queue.splice(0, cut.members.length);
-        evidence.addDraws(chanceOf(cut.block), ...cut.block.draws);
+        evidence.addDraws(canaryProbability(cut.block), ...cut.block.draws);
         blocks.push(cut);
       }
     }

@@ -103,7 +103,7 @@ function fillDay(day, drawn, { kinds, releases, spans }) {
 
 /** Fills a new install with made-up turns, their feedback and their rollups, ending now. */
 export async function fill(reins, { turns, days = 30, prompts = 20, lanes = 1, onDay = () => {} }) {
-  const [kinds, { SPANS }] = await Promise.all([kindsOfTurn(), importSource('lib/domain/ratio/spans.ts')]);
+  const [kinds, { SPANS }] = await Promise.all([kindsOfTurn(), importSource('lib/domain/ratio/rollups.ts')]);
   const releases = await releasePrompts(reins.admin, prompts);
   const to = Date.now();
   const from = to - days * DAY_MS;

@@ -18,7 +18,7 @@ async function embed(input, { embeddings, model }) {
 
 /** Embeds the texts that Reins would for these rows, and gives a function that looks one up. */
 export async function embedAll(rows, options) {
-  const { clip, textsToEmbed } = await load('entries');
+  const { clipForEmbedding, textsToEmbed } = await load('entries');
   const { cache, model } = options;
   const known = new Map();
   for (const line of cache && fs.existsSync(cache) ? fs.readFileSync(cache, 'utf8').trim().split('\n') : []) {
@@ -34,7 +34,7 @@ export async function embedAll(rows, options) {
     });
     if (cache) fs.appendFileSync(cache, lines.join(''));
   }
-  return (text) => known.get(clip(text)) ?? [];
+  return (text) => known.get(clipForEmbedding(text)) ?? [];
 }
 
 function dot(one, other) {
@@ -45,11 +45,11 @@ function dot(one, other) {
 
 /** The baseline, which never declines, then Reins's meaning without words or a threshold, then what Reins serves. */
 export async function createMethods(embeddingOf) {
-  const [{ TopScores }, { buildEntries }, { addMeaning }, { rank }, { quantize }, { buildIndex, matchWords }] =
-    await Promise.all(['best', 'entries', 'meaning', 'rank', 'vectors', 'words'].map(load));
+  const [{ TopScores }, { buildEntries }, { matchHybrid }, { rank }, { quantize }, { buildIndex, matchWords }] =
+    await Promise.all(['top-scores', 'entries', 'hybrid', 'rank', 'vectors', 'words'].map(load));
   const entriesOf = (rows) => buildEntries(rows, (text) => quantize(embeddingOf(text)));
   const searching = (rows, entries, byWords) => ({
-    search: (query, top) => rank(rows, addMeaning(byWords(query, top), entries, query, embeddingOf(query)), top),
+    search: (query, top) => rank(rows, matchHybrid(byWords(query, top), entries, query, embeddingOf(query)), top),
   });
   return {
     'Meaning alone, nearest'(rows) {

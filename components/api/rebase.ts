@@ -45,7 +45,7 @@ async function rebase(
   merging: MergeOptions,
   ask: ClashAsker,
 ) {
-  const { isSameValue, mergeFields } = await import('@/lib/domain/merge/fields');
+  const { isSameValue, mergeFormFields } = await import('@/lib/domain/merge/fields');
   const before = base as Fields;
   const keys = Object.keys(input).filter((key) => key in before);
   const sides = { base: pick(before, keys), mine: pick(input, keys), theirs: pick(current, keys) };
@@ -54,7 +54,7 @@ async function rebase(
     clashes.push(clash);
     return 'mine';
   }
-  mergeFields(sides, { ...merging, choose: collect });
+  mergeFormFields(sides, { ...merging, choose: collect });
 
   const unseen = Object.keys(input).filter((key) => input[key] && !(key in before) && !route.includes(`{${key}}`));
   const changed = keys.filter((key) => !isSameValue(before[key], current[key]));
@@ -62,7 +62,7 @@ async function rebase(
   const isPlain = !clashes.length && !unseen.length;
   const choices = isPlain ? [] : await ask({ ...merging, clashes, unseen, others: pick(current, others) });
   if (!choices) return;
-  const merged = mergeFields(sides, { ...merging, choose: () => choices.shift() ?? 'mine' }) as Fields;
+  const merged = mergeFormFields(sides, { ...merging, choose: () => choices.shift() ?? 'mine' }) as Fields;
   return { ...input, ...merged, base: pick(current, Object.keys(before)) };
 }
 

@@ -1,5 +1,5 @@
 import { createContext, use } from 'react';
-import type { Draft } from '@/lib/domain/corpus/draft';
+import type { RowsDraft } from '@/lib/domain/corpus/draft';
 
 const STORE = 'drafts';
 
@@ -21,8 +21,8 @@ export function createDraftStore() {
     return (await database).transaction(STORE, mode).objectStore(STORE);
   }
   return {
-    read: async (key: string): Promise<Draft | undefined> => settled((await open('readonly')).get(key)),
-    async write(key: string, draft: Draft | undefined) {
+    read: async (key: string): Promise<RowsDraft | undefined> => settled((await open('readonly')).get(key)),
+    async write(key: string, draft: RowsDraft | undefined) {
       const store = await open('readwrite');
       if (draft) store.put(draft, key);
       else store.delete(key);

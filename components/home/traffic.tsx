@@ -1,5 +1,5 @@
 import Link from 'next/link';
-import { RATIOS } from '@/lib/domain/ratio/meanings';
+import { RATIOS } from '@/lib/domain/ratio/descriptions';
 import { FRESH, type Item, useRead } from '../api';
 import { useFormat, useLocale, useMessages } from '../i18n';
 import { Callout, DataTable, EmptyState, LinkButton, Section } from '../ui';

@@ -1,6 +1,6 @@
 import { useMemo } from 'react';
 import { ApiError, type Input, type Output, useApi, useStored } from '@/components/api';
-import type { Message } from '@/lib/domain/conversation/message';
+import type { ChatMessage } from '@/lib/domain/conversation/message';
 import type { TypedVariables } from './values';
 
 type SimulatedTurnInput = Omit<Input<'POST /playground/turns'>, 'messages' | 'conversation'>;
@@ -18,8 +18,8 @@ type StoredOutcome = { answer?: SimulatedTurnOutput; problem?: ApiError['problem
 type Chat = { id: string; exchanges: { question: string; outcomes: Record<string, StoredOutcome>; askedBy: string }[] };
 
 /** As in production, a turn that failed leaves nothing in the history. */
-function historyOf(exchanges: Exchange[], side: string): Message[] {
-  return exchanges.flatMap(({ question, outcomes }): Message[] => {
+function historyOf(exchanges: Exchange[], side: string): ChatMessage[] {
+  return exchanges.flatMap(({ question, outcomes }): ChatMessage[] => {
     const answer = outcomes[side]?.answer;
     if (!answer || answer.problem) return [];
     const { text, toolCalls } = answer;
@@ -31,7 +31,7 @@ function historyOf(exchanges: Exchange[], side: string): Message[] {
   });
 }
 
-const messagesOf = (earlier: Exchange[], side: string, question: string): Message[] => [
+const messagesOf = (earlier: Exchange[], side: string, question: string): ChatMessage[] => [
   ...historyOf(earlier, side),
   { role: 'user', content: question },
 ];
@@ -73,7 +73,7 @@ export function useChat(name: string, sides: Record<string, SimulatedTurnInput>)
     id: chat?.id,
     exchanges,
     /** What the next turn would send; with nothing typed yet, what the last one sent. */
-    upcoming(side: string, typed: string, sample: string): Message[] {
+    upcoming(side: string, typed: string, sample: string): ChatMessage[] {
       const last = exchanges.at(-1);
       return typed || !last
         ? messagesOf(exchanges, side, typed || sample)

@@ -1,6 +1,6 @@
 import { Stethoscope } from 'lucide-react';
 import { useRouter } from 'next/navigation';
-import { ceilTo, floorTo } from '@/lib/domain/ratio/spans';
+import { ceilTo, floorTo } from '@/lib/domain/ratio/rollups';
 import { MINUTE_MS } from '@/lib/domain/time';
 import { SYMPTOMS } from '@/lib/domain/triage/evidence';
 import { useMay } from '../api';

@@ -1,4 +1,4 @@
-import { floorTo } from '@/lib/domain/ratio/spans';
+import { floorTo } from '@/lib/domain/ratio/rollups';
 import { useFormat, useMessages } from '../i18n';
 import { Dot } from './legend';
 import { ratioMessages } from './messages';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { CartesianGrid, Line as Curve, LineChart, ReferenceArea, ReferenceLine, Tooltip, XAxis, YAxis } from 'recharts';
-import { floorTo } from '@/lib/domain/ratio/spans';
+import { floorTo } from '@/lib/domain/ratio/rollups';
 import { DAY_MS, MINUTE_MS } from '@/lib/domain/time';
 import type { Output } from '../api';
 import { useFormat, useLocale } from '../i18n';

@@ -1,4 +1,4 @@
-import { MEANS, MEASURE_NAMES } from '@/lib/domain/release/measure-names';
+import { MEAN_MEASURES, MEASURE_NAMES } from '@/lib/domain/release/measure-names';
 import { useFormat, useLocale, useMessages } from '../i18n';
 import type { CanaryResultsOutput } from '../releases/types';
 import { Badge, DataTable } from '../ui';
@@ -27,7 +27,7 @@ export function MeasureTable({ label, measures, slowMs }: { label: string; measu
           ? format.cost
           : format.percent;
   const gap = (measure: Measure, value: number) =>
-    MEANS.includes(measure.name)
+    MEAN_MEASURES.includes(measure.name)
       ? signed(value, amount(measure))
       : t.points(signed(value * 100, (size) => size.toFixed(1)));
   const arm = (side: 'canary' | 'live') => (measure: Measure) => {
@@ -39,7 +39,7 @@ export function MeasureTable({ label, measures, slowMs }: { label: string; measu
   function intervalOf(measure: Measure) {
     const { low, high } = measure.interval;
     if (low === null && high === null) return;
-    if (MEANS.includes(measure.name)) return `${gap(measure, low ?? 0)} … ${gap(measure, high ?? 0)}`;
+    if (MEAN_MEASURES.includes(measure.name)) return `${gap(measure, low ?? 0)} … ${gap(measure, high ?? 0)}`;
     return t.odds(`${short(low ?? 0)}–${high === null ? '∞' : short(high)}`);
   }
   /** First what the two columns come to, then what the verdict rests on, where that is another figure. */

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { type Choice, type Plan, PlanKind } from '@/lib/domain/release/plan';
+import { type Plan, type PlanChoice, PlanKind } from '@/lib/domain/release/plan';
 import { type Output, useBase, useRead, useWrite } from '../api';
 import { useFormat, useMessages } from '../i18n';
 import { Badge, Button, Callout, Card, Checkbox, FormDialog, FormField, Loaded, RadioCards, TextInput } from '../ui';
@@ -51,7 +51,7 @@ function usePlanWords() {
 function PlanDialog({ release, onClose }: ReleaseDialogProps) {
   const t = useMessages(planMessages);
   const words = usePlanWords();
-  const [choice, setChoice] = useState<Choice>({ ...release.choice, kind: release.plan.kind });
+  const [choice, setChoice] = useState<PlanChoice>({ ...release.choice, kind: release.plan.kind });
   const [split, setSplit] = useState(String(choice.percent ?? 50));
   const { id } = release;
   const { kind, by } = choice;

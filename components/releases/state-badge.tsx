@@ -1,10 +1,10 @@
-import { STATE_NAMES, type State } from '@/lib/domain/release/state';
+import { type ReleaseState, STATE_NAMES } from '@/lib/domain/release/state';
 import { useLocale, useMessages } from '../i18n';
 import { useGapOf } from '../providers/use-setup-gaps';
 import { Badge, type ColorTone } from '../ui';
 import { releaseMessages } from './messages';
 
-const TONE: Record<State, ColorTone> = {
+const TONE: Record<ReleaseState, ColorTone> = {
   review: 'warn',
   canary: 'accent',
   live: 'ok',
@@ -13,7 +13,7 @@ const TONE: Record<State, ColorTone> = {
   closed: 'neutral',
 };
 
-type Props = { id?: string; state: State; percent: number; paused?: boolean };
+type Props = { id?: string; state: ReleaseState; percent: number; paused?: boolean };
 
 export function ReleaseStateBadge({ id, state, percent, paused }: Props) {
   const t = useMessages(releaseMessages);

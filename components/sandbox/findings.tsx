@@ -1,5 +1,5 @@
 import { useEffect } from 'react';
-import { ASKINGS } from '@/lib/domain/sandbox/answer';
+import { MOST_ATTEMPTS } from '@/lib/domain/sandbox/answer';
 import { useRead } from '../api';
 import { useFormat, useLocale, useMessages } from '../i18n';
 import { Callout, Loaded, Progress, Section } from '../ui';
@@ -29,7 +29,7 @@ function Verdict({
   const unflagged = !report.live ? t.uncompared : t.clean;
   const title = flags.length ? flags.map((flag) => t[flag]) : [unflagged, notPassed && t.notPassed(notPassed, cases)];
   const askedAgain = report.broken
-    ? t.broken(report.broken, ASKINGS)
+    ? t.broken(report.broken, MOST_ATTEMPTS)
     : report.broken === 0 && report.worse > 0 && !flags.includes('regression') && t.notEveryTime;
   const isReassuring = !risks.length && !report.worse && !notPassed && report.reach.smallest !== null;
   return (

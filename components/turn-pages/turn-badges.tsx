@@ -1,4 +1,4 @@
-import { RATIOS } from '@/lib/domain/ratio/meanings';
+import { RATIOS } from '@/lib/domain/ratio/descriptions';
 import { RatioName } from '@/lib/domain/ratio/ratio';
 import type { Item } from '../api';
 import { useLocale, useMessages } from '../i18n';

@@ -1,7 +1,7 @@
 'use client';
 
 import { useSearchParams } from 'next/navigation';
-import { isShortened } from '@/lib/domain/conversation/shortened';
+import { isShortened } from '@/lib/domain/conversation/shortened-trace';
 import { useRead, useRouteId } from '../api';
 import { AddToCorpus } from '../corpora/add-to-corpus';
 import { useFormat, useMessages } from '../i18n';

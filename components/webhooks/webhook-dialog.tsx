@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { defaultTopics, Topic, WebhookKind } from '@/lib/domain/notifications/topics';
+import { defaultTopics, WebhookKind, WebhookTopic } from '@/lib/domain/notifications/topics';
 import { type Item, useBase, useWrite } from '../api';
 import { useLocale, useMessages } from '../i18n';
 import { Checkbox, cn, FormDialog, FormField, optionsFor, SecretDialog, Segmented, Select, TextInput } from '../ui';
@@ -23,7 +23,7 @@ export function WebhookDialog({ webhook, firstKind = 'signed', taken = [], onClo
   const [address, setAddress] = useState(() => webhookDraft(webhook));
   const [topics, setTopics] = useState(webhook?.topics ?? defaultTopics(firstKind));
   const [locale, setLocale] = useState(webhook?.locale ?? ownLocale);
-  const offered = Topic.options.filter((topic) => kind === 'signed' || topic !== 'replies');
+  const offered = WebhookTopic.options.filter((topic) => kind === 'signed' || topic !== 'replies');
   const forPrompts = !webhook && firstKind === 'signed';
   const [rotate, setRotate] = useState(false);
   const base = useBase(webhook ? webhookBase(webhook) : null);

@@ -97,7 +97,7 @@ export async function openTunnel(host: string, port: number): Promise<Socket | u
 }
 
 /** For libraries that call `node:https`. Plain http stays direct: it is a local server, and a proxy could read its key. */
-export function heedProxy<Agent extends http.Agent>(agent: Agent): Agent {
+export function withProxy<Agent extends http.Agent>(agent: Agent): Agent {
   if (!(agent instanceof https.Agent)) return agent;
   agent.createConnection = (options, done) => {
     openTunnel(options.host ?? 'localhost', Number(options.port))

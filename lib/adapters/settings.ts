@@ -66,5 +66,5 @@ export function makeDataFolder({ dataFolder }: Settings) {
     fs.writeFileSync(path.join(dataFolder, '.gitignore'), '*\n');
 }
 
-export const snapshotsIn = ({ dataFolder }: Settings) => path.join(dataFolder, 'snapshot');
-export const spoolsIn = ({ dataFolder }: Settings) => path.join(dataFolder, 'spool');
+export const snapshotFolder = ({ dataFolder }: Settings) => path.join(dataFolder, 'snapshot');
+export const spoolFolder = ({ dataFolder }: Settings) => path.join(dataFolder, 'spool');

@@ -39,7 +39,7 @@ export const answerLiveness: RequestListener = (_, response) => answer(response,
 export const createReadiness =
   ({ spool }: Platform, statusOf: () => Status): RequestListener =>
   (_, response) => {
-    const [serving, cause] = [statusOf(), spool.trouble()];
+    const [serving, cause] = [statusOf(), spool.recentLoss()];
     const status = serving === 'ready' && cause ? 'degraded' : serving;
     answer(response, status === 'ready' || status === 'degraded' ? 200 : 503, { status, cause, spool: spool.state() });
   };

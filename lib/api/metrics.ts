@@ -20,7 +20,7 @@ export const createMetricsApi =
     const { keyring, link, log } = services;
     try {
       const key = keyring.check(request.headers.authorization, 'deploy');
-      const stored = await link.either(
+      const stored = await link.withFallback(
         () => storedMetrics(services, key),
         () => [],
       );

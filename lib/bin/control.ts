@@ -33,7 +33,7 @@ export function prepareFirstRun(platform: Platform, settings: Settings): Promise
     const setupPath = await prepareFirstRun(platform, settings);
     if (setupPath) console.log(`Create the first admin at ${settings.publicUrl ?? ''}${setupPath}`);
   }
-  return link.either(
+  return link.withFallback(
     () => prepareInstall(db, settings.admin),
     () => void later().catch((error) => log.error({ err: error }, 'Could not finish starting')),
   );

@@ -2,7 +2,7 @@ import path from 'node:path';
 import v8 from 'node:v8';
 import type { Logger } from 'pino';
 import { watchChanges } from '@/lib/adapters/database/changes';
-import { connect } from '@/lib/adapters/database/client';
+import { connectDatabase } from '@/lib/adapters/database/client';
 import { startEmbedded } from '@/lib/adapters/database/embedded/start';
 import { Erasures } from '@/lib/adapters/database/erasures';
 import { Link } from '@/lib/adapters/database/link';
@@ -13,7 +13,7 @@ import { openSnapshot } from '@/lib/adapters/outage/snapshot';
 import { createSpool } from '@/lib/adapters/outage/spool';
 import { createSecrets, storedSecret } from '@/lib/adapters/secrets';
 import type { Settings } from '@/lib/adapters/settings';
-import { makeDataFolder, snapshotsIn, spoolsIn } from '@/lib/adapters/settings';
+import { makeDataFolder, snapshotFolder, spoolFolder } from '@/lib/adapters/settings';
 import { createLog } from '@/lib/adapters/telemetry/log';
 import { SAVED_SERVING } from '@/lib/serving/bundles/snapshot';
 import { createKeyring } from '@/lib/serving/platform/keyring';
@@ -36,12 +36,12 @@ export async function openPlatform(settings: Settings, runtimeOnly: boolean, onS
   makeDataFolder(settings);
 
   const url = await databaseUrl(settings, log, onStop);
-  const snapshot = await openSnapshot(snapshotsIn(settings), settings.databaseUrl, log);
+  const snapshot = await openSnapshot(snapshotFolder(settings), settings.databaseUrl, log);
   const link = new Link(url, log, () => migrate(url));
-  const db = connect(url, () => link.up);
+  const db = connectDatabase(url, () => link.up);
   const workers = createWorkers(url, runtimeOnly ? 'serving' : 'editing');
-  link.on('down', db.sever).on('down', workers.sever).on('up', workers.sever);
-  link.on('up', () => snapshot.belongTo(link.install as string));
+  link.on('down', db.destroyConnections).on('down', workers.sever).on('up', workers.sever);
+  link.on('up', () => snapshot.bindToInstall(link.install as string));
   onStop(async () => {
     await snapshot.settled();
     await workers.stop();
@@ -51,7 +51,7 @@ export async function openPlatform(settings: Settings, runtimeOnly: boolean, onS
   await link.start(snapshot.has(SAVED_SERVING) && snapshot.has('install'));
 
   const spool = createSpool({
-    folder: () => path.join(spoolsIn(settings), snapshot.install() as string),
+    folder: () => path.join(spoolFolder(settings), snapshot.install() as string),
     canDeliver: () => !link.degraded,
     limitBytes: settings.spoolBytes,
     log,

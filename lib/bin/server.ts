@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import http, { type RequestListener } from 'node:http';
 import https from 'node:https';
 import { type AddressInfo, isIPv6 } from 'node:net';
-import { heedProxy, readProxy } from '@/lib/adapters/proxy';
+import { readProxy, withProxy } from '@/lib/adapters/proxy';
 import type { Settings } from '@/lib/adapters/settings';
 import { answerLiveness, createReadiness, responsesFor } from '@/lib/api/health';
 import { createMetricsApi } from '@/lib/api/metrics';
@@ -45,7 +45,7 @@ function startRuntimeOnly(services: Services) {
 async function serve(settings: Settings, mode: ServerMode, onStop: Services['onStop']) {
   readProxy();
   // Sign-on's library calls through this agent.
-  heedProxy(https.globalAgent);
+  withProxy(https.globalAgent);
   const replica = { isDegraded: () => false, isDraining: () => !server.listening };
   const server: http.Server = http.createServer({ keepAliveTimeout: 65_000, ServerResponse: responsesFor(replica) });
   dropStalledClients(server);
@@ -59,8 +59,8 @@ async function serve(settings: Settings, mode: ServerMode, onStop: Services['onS
       : notServed,
   ]);
   const { link } = platform;
-  replica.isDegraded = () => link.looksDegraded;
-  if (full) await link.either(queue.open, () => {});
+  replica.isDegraded = () => link.wasRecentlyDegraded;
+  if (full) await link.withFallback(queue.open, () => {});
   const setupPath = await full?.prepareFirstRun(platform, settings);
   const ports = await createPorts(platform);
   const services: Services = { ...platform, ports };

@@ -1,10 +1,10 @@
 import { parseArgs } from 'node:util';
 import { readSettings } from '@/lib/adapters/settings';
-import { inWords, type Text } from '@/lib/cli/terminal';
+import { localize, type TerminalText } from '@/lib/cli/terminal';
 import { Problem } from '@/lib/domain/problem';
 import { startServer, stopOnSignal } from './server';
 
-function explain(error: unknown): Text[] {
+function explain(error: unknown): TerminalText[] {
   if (error instanceof Problem) return [error.details.cause, error.details.fix ?? []].flat();
   const { code, message } = error as NodeJS.ErrnoException;
   if (code === 'EADDRINUSE')
@@ -22,6 +22,6 @@ try {
   console.log(`Reins is serving ${url}`);
 } catch (error) {
   const parts = [{ en: 'Reins could not start:', zh: 'Reins 无法启动：' }, ...explain(error)];
-  console.error(parts.map(inWords).join(' '));
+  console.error(parts.map(localize).join(' '));
   process.exit(1);
 }

@@ -1,12 +1,12 @@
 import { BroadcastChannel } from 'node:worker_threads';
 import { workerData } from 'piscina';
-import { connect } from '@/lib/adapters/database/client';
+import { connectDatabase } from '@/lib/adapters/database/client';
 import { tasks } from '@/lib/control/registry';
 import { Problem } from '@/lib/domain/problem';
 import type { TaskResult } from '@/lib/serving/platform/workers';
 
-const db = connect(workerData.databaseUrl);
-new BroadcastChannel(workerData.channel).onmessage = db.sever;
+const db = connectDatabase(workerData.databaseUrl);
+new BroadcastChannel(workerData.channel).onmessage = db.destroyConnections;
 
 export default async function runTask({ name, input }: { name: string; input: unknown }): Promise<TaskResult> {
   const task = tasks.find((candidate) => candidate.name === name);

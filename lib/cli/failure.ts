@@ -1,6 +1,6 @@
 import { type Fault, Problem } from '@/lib/domain/problem';
 import type { Wording } from '@/lib/domain/wording';
-import { inWords, isJsonOnly, printJson, warn } from './terminal';
+import { isJsonOnly, localize, printJson, warn } from './terminal';
 
 const EXIT = { failed: 1, usage: 2, clash: 3, blocked: 4, access: 5, server: 6 } as const;
 
@@ -36,12 +36,12 @@ function asProblem(error: unknown): Problem {
 }
 
 function explain({ code, details: { cause, fix, values, errors = [] } }: Problem) {
-  const faults = errors.map((fault) => ({ ...fault, message: inWords(fault.message) }));
+  const faults = errors.map((fault) => ({ ...fault, message: localize(fault.message) }));
   if (isJsonOnly)
-    return printJson({ error: { code, cause: inWords(cause), fix: fix && inWords(fix), values, errors: faults } }, 0);
+    return printJson({ error: { code, cause: localize(cause), fix: fix && localize(fix), values, errors: faults } }, 0);
   warn(cause, 'red');
   for (const { path, line, column, message } of faults)
-    if (!inWords(cause).includes(message)) warn(`  ${[path, line, column].filter(Boolean).join(':')}: ${message}`);
+    if (!localize(cause).includes(message)) warn(`  ${[path, line, column].filter(Boolean).join(':')}: ${message}`);
   if (fix) warn(fix);
 }
 

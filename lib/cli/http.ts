@@ -35,9 +35,9 @@ async function receive(response: IncomingMessage, sink?: Sink): Promise<Buffer> 
 }
 
 async function loadHttps() {
-  const [https, { heedProxy, readProxy }] = await Promise.all([import('node:https'), import('@/lib/adapters/proxy')]);
+  const [https, { withProxy, readProxy }] = await Promise.all([import('node:https'), import('@/lib/adapters/proxy')]);
   readProxy();
-  heedProxy(https.globalAgent);
+  withProxy(https.globalAgent);
   return https;
 }
 

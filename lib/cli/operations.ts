@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Outline } from '@/lib/domain/schema-outline';
+import type { SchemaNode } from '@/lib/domain/schema-outline';
 import { usageError } from './failure';
 import { parseReply, requireSuccess, sendRequest } from './http';
 
-type Schema = Outline & { format?: string };
+type Schema = SchemaNode & { format?: string };
 type Described = {
   operationId: string;
   summary: string;

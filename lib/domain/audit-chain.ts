@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { fingerprint } from './fingerprint';
 
 /** An audit event as JSON, without the fields that it lacks. */
-export type Entry = Record<string, unknown> & { hash: string };
+export type AuditChainEntry = Record<string, unknown> & { hash: string };
 
 export const chainHash = (previous: string | undefined, event: object) =>
   fingerprint('audit', { previous: previous ?? null, event });
@@ -16,7 +16,7 @@ export const Verification = z.object({
 
 /** A chain alone cannot show that its end was cut off, or that it was rewritten whole. A `known` hash shows both. */
 export async function verifyChain(
-  entries: AsyncIterable<Entry>,
+  entries: AsyncIterable<AuditChainEntry>,
   known?: string,
 ): Promise<z.infer<typeof Verification>> {
   let head: string | undefined;

@@ -60,7 +60,7 @@ function tooManyValues(most: number): Excess {
 }
 
 /** Ask before parsing: `{},` is three bytes of text and twenty times that in memory. Broken JSON is left to the parser. */
-export function excessIn(text: string, mostValues: number): Excess | undefined {
+export function jsonSizeFault(text: string, mostValues: number): Excess | undefined {
   let [depth, values, previous] = [0, 1, 0];
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);

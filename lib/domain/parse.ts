@@ -3,7 +3,7 @@ import { CHINESE_FIELD_NAMES } from './field-names';
 import { countValues } from './json';
 import { Problem } from './problem';
 import { demandOnField, formatFieldPath } from './schema-faults';
-import type { Outline } from './schema-outline';
+import type { SchemaNode } from './schema-outline';
 import { didYouMean } from './suggest';
 import { demandOf, flattenIssues, namesAt, outlineOf } from './validation';
 import type { Wording } from './wording';
@@ -22,7 +22,7 @@ export const worded = (wording: Wording) => ({ message: wording.en, params: { wo
 
 type FieldFault = { path: string; message: Wording };
 
-function unknownField(outline: Outline, parents: PropertyKey[], key: string): FieldFault {
+function unknownField(outline: SchemaNode, parents: PropertyKey[], key: string): FieldFault {
   const known = namesAt(outline, parents).filter((name) => name !== key);
   const typed = key.slice(0, LONGEST_NAME).toWellFormed();
   const listed = known.length
@@ -52,7 +52,7 @@ function sentenceOf(issue: z.core.$ZodIssue): Wording {
 
 const ended = (text: string, stop: string) => (/[.。?？]$/.test(text) ? text : text + stop);
 
-function faultsOf(outline: { value: Outline }, issue: z.core.$ZodIssue): FieldFault[] {
+function faultsOf(outline: { value: SchemaNode }, issue: z.core.$ZodIssue): FieldFault[] {
   if (issue.code === 'unrecognized_keys')
     return issue.keys.slice(0, MOST_FAULTS).map((key) => unknownField(outline.value, issue.path, key));
   const { en, zh } = sentenceOf(issue);

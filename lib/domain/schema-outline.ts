@@ -1,31 +1,34 @@
 /** The JSON Schema of the prompt file, as far as the form, completion and "did you mean" read it. */
-export type Outline = {
+export type SchemaNode = {
   description?: string;
   type?: string | string[];
-  properties?: Record<string, Outline>;
-  additionalProperties?: Outline | boolean;
-  propertyNames?: Outline;
+  properties?: Record<string, SchemaNode>;
+  additionalProperties?: SchemaNode | boolean;
+  propertyNames?: SchemaNode;
   required?: string[];
   default?: unknown;
-  items?: Outline;
-  anyOf?: Outline[];
-  oneOf?: Outline[];
+  items?: SchemaNode;
+  anyOf?: SchemaNode[];
+  oneOf?: SchemaNode[];
   enum?: unknown[];
   const?: unknown;
 };
 
-const formsOf = (outline: Outline): Outline[] => [outline, ...(outline.anyOf ?? outline.oneOf ?? []).flatMap(formsOf)];
+const formsOf = (outline: SchemaNode): SchemaNode[] => [
+  outline,
+  ...(outline.anyOf ?? outline.oneOf ?? []).flatMap(formsOf),
+];
 
 /** Every form that the value at a path may take. */
-export function formsAt(root: Outline, path: readonly PropertyKey[]): Outline[] {
-  const step = (form: Outline, key: PropertyKey) =>
+export function formsAt(root: SchemaNode, path: readonly PropertyKey[]): SchemaNode[] {
+  const step = (form: SchemaNode, key: PropertyKey) =>
     typeof key === 'number' ? form.items : (form.properties?.[String(key)] ?? form.additionalProperties);
-  return path.reduce<Outline[]>(
+  return path.reduce<SchemaNode[]>(
     (forms, key) =>
       forms.map((form) => step(form, key)).flatMap((inner) => (typeof inner === 'object' ? formsOf(inner) : [])),
     formsOf(root),
   );
 }
 
-export const fieldsAt = (root: Outline, path: readonly PropertyKey[]): Map<string, Outline> =>
+export const fieldsAt = (root: SchemaNode, path: readonly PropertyKey[]): Map<string, SchemaNode> =>
   new Map(formsAt(root, path).flatMap((form) => Object.entries(form.properties ?? {})));

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { DEMANDS } from './schema-faults';
-import { fieldsAt, formsAt, type Outline } from './schema-outline';
+import { fieldsAt, formsAt, type SchemaNode } from './schema-outline';
 import { figure, type Wording } from './wording';
 
 type Issue = z.core.$ZodIssue;
@@ -77,10 +77,10 @@ export function demandOf(issue: Issue): Wording {
 }
 
 export const outlineOf = (schema: z.ZodType) =>
-  z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }) as Outline;
+  z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }) as SchemaNode;
 
 /** The names that may stand beside an unknown one: an object's fields, or the keys that a record allows. */
-export function namesAt(root: Outline, path: readonly PropertyKey[]): string[] {
+export function namesAt(root: SchemaNode, path: readonly PropertyKey[]): string[] {
   const keys = formsAt(root, path).flatMap((form) => form.propertyNames?.enum ?? []);
   return [...fieldsAt(root, path).keys(), ...keys.map(String)];
 }

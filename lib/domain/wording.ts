@@ -13,3 +13,9 @@ export const figure = (count: number) => count.toLocaleString('en');
 
 /** For a field that holds one text, and is read by people of either language. */
 export const inBothLanguages = ({ en, zh }: Wording) => `${en} ${zh}`;
+
+/** The parts that are there, with each language's own separator. */
+export function joinWordings(parts: (Wording | false | undefined)[], en = ' ', zh = ''): Wording {
+  const present = parts.filter((part) => !!part);
+  return { en: present.map((part) => part.en).join(en), zh: present.map((part) => part.zh).join(zh) };
+}

@@ -1,6 +1,6 @@
-import { checkContract, settle } from '@/lib/domain/contract';
-import { isInstruction, type SourcedMessage, type ToolCall } from '@/lib/domain/conversation/message';
-import type { Origin, Turn } from '@/lib/domain/conversation/turn';
+import { checkContract, scoreContract } from '@/lib/domain/contract';
+import { type ChatToolCall, isInstruction, type SourcedMessage } from '@/lib/domain/conversation/message';
+import type { FinishedTurn, Origin } from '@/lib/domain/conversation/turn';
 import type { Contract } from '@/lib/domain/prompt/sections/output';
 import { ratioOfOneTurn } from '@/lib/domain/ratio/ratio';
 import { describeFailures } from './guards/contract';
@@ -16,11 +16,11 @@ import { TurnLog } from './turn/log';
 import { NO_MESSAGES, type WovenMessages } from './weave/woven';
 
 /** What an app that called the model itself says came of it. */
-export type Reported = Pick<Turn, 'latencyMs' | 'firstTokenMs' | 'usage' | 'cost' | 'error'> & {
+export type Reported = Pick<FinishedTurn, 'latencyMs' | 'firstTokenMs' | 'usage' | 'cost' | 'error'> & {
   model: string;
   reply: string;
   replyBeforeGuards?: string;
-  toolCalls?: ToolCall[];
+  toolCalls?: ChatToolCall[];
   refusedActions?: number;
   frames?: number;
 };
@@ -37,7 +37,7 @@ function withOrigins(sourced: SourcedMessage[]): WovenMessages {
 
 /** The checks that need no model. */
 function measureContract(contract: Contract, scope: TurnScope, reply: string, raw: string, log: TurnLog) {
-  const check = (text: string) => settle(contract, checkContract(contract, text, scope).results);
+  const check = (text: string) => scoreContract(contract, checkContract(contract, text, scope).results);
   const { passed, failures } = check(reply);
   log.measure('contractFailure', ratioOfOneTurn(!passed, !passed || (raw !== reply && !check(raw).passed)));
   const detail = describeFailures(failures, 'en');
@@ -45,7 +45,7 @@ function measureContract(contract: Contract, scope: TurnScope, reply: string, ra
 }
 
 /** The record of a turn that ran elsewhere, measured with the detectors that measure ours. */
-export function reportedTurn(turn: AssignedTurn, reported: Reported): Turn {
+export function reportedTurn(turn: AssignedTurn, reported: Reported): FinishedTurn {
   const { model, reply, toolCalls = [], refusedActions = 0, latencyMs, firstTokenMs, frames, error } = reported;
   const { request, bundle } = turn;
   const { prompt } = bundle;

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test, vi } from 'vitest';
-import { isDrawn } from '@/lib/domain/release/assignment';
+import { isInRollout } from '@/lib/domain/release/assignment';
 import { CHROMIUM } from '../support/browser.mjs';
 import { startPanel } from '../support/panel.mjs';
 import { ok } from '../support/session.mjs';
@@ -79,7 +79,7 @@ describe.skipIf(!CHROMIUM)('a release claims no more than its evidence shows', (
       await reins.sql(`UPDATE "Release" SET "nextLookAt" = now() + interval '1 hour' WHERE id = $1`, [ids[id]]);
     }
     const [{ salt }] = await reins.sql('SELECT salt FROM "Release" WHERE id = $1', [ids.empty]);
-    const users = Array.from({ length: 40 }, (_, at) => `u${at}`).filter((user) => !isDrawn(salt, user, 1));
+    const users = Array.from({ length: 40 }, (_, at) => `u${at}`).filter((user) => !isInRollout(salt, user, 1));
     await Promise.all(['empty', 'ab'].map((id) => count(id, users.slice(0, 20))));
     for (const user of users.slice(18, 23)) await say('ab', user, 'later');
   });

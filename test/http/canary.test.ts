@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { isDrawn } from '@/lib/domain/release/assignment';
+import { isInRollout } from '@/lib/domain/release/assignment';
 import { startMockProvider } from '../support/mock-provider.mjs';
 import { startReins } from '../support/reins.mjs';
 import { ok } from '../support/session.mjs';
@@ -96,7 +96,7 @@ const saltOf = async ({ id }) => (await reins.sql('SELECT salt FROM "Release" WH
 /** Somebody who gets the canary at 50%, or who does not. */
 async function customerOn(release, canary) {
   const salt = await saltOf(release);
-  return regulars(100).find((user) => isDrawn(salt, user, 50) === canary);
+  return regulars(100).find((user) => isInRollout(salt, user, 50) === canary);
 }
 async function allVisit(model, customers, conversation?, content?) {
   for (let from = 0; from < customers.length; from += 10)
@@ -108,7 +108,7 @@ const rolledBack = (release, message) =>
 test.concurrent('regulars who were all met at 1% roll back a canary that fails them at 50%', async () => {
   const release = await startCanary('regulars', on('good'), on('down'), { kind: 'watch', percent: 1, duration: '1h' });
   const salt = await saltOf(release);
-  const customers = regulars(100).filter((user) => !isDrawn(salt, user, 1));
+  const customers = regulars(100).filter((user) => !isInRollout(salt, user, 1));
   await allVisit('regulars', customers);
   await expectScored(release, customers.length);
   expect(await get(release, '/results')).toMatchObject({ proof: 0, watched: { 0: { p: null } } });
@@ -125,7 +125,7 @@ test.concurrent('a rise counts each customer on live once more, with a new conve
   await setShare(release, 60);
   await sleep(600);
   for (const conversation of ['first', 'second', 'third']) await allVisit('redrawn', customers, conversation);
-  const drawn = (percent) => customers.filter((user) => isDrawn(salt, user, percent)).length;
+  const drawn = (percent) => customers.filter((user) => isInRollout(salt, user, percent)).length;
   const counted = 120 - drawn(20);
   await eventually(async () => {
     const { exposures, waiting, uncounted } = await get(release, '/results');

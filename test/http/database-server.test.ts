@@ -3,7 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { connect } from '@/lib/adapters/database/client';
+import { connectDatabase } from '@/lib/adapters/database/client';
 import { requireUsable } from '@/lib/adapters/database/requirements';
 import { ROOT } from '../../scripts/build.mjs';
 import { startBot } from '../support/bot.mjs';
@@ -111,7 +111,7 @@ describe.skipIf(lacks('initdb'))('a server with foreign defaults', () => {
     runsAShop(postgres.url, '?options=-c%20timezone%3DAsia/Tokyo%20-c%20default_transaction_isolation%3Dserializable'));
 
   test("the address's options still apply, and a session of its own is tuned", async () => {
-    const db = connect(`${postgres.url}?options=-c%20search_path%3Dshop&sslmode=prefer`);
+    const db = connectDatabase(`${postgres.url}?options=-c%20search_path%3Dshop&sslmode=prefer`);
     onTestFinished(() => db.pool.end());
     const { rows } = await db.pool.query(
       "SELECT current_setting('search_path') AS path, current_setting('jit') AS jit, current_setting('tcp_keepalives_idle') AS idle",
@@ -148,7 +148,7 @@ describe.skipIf(lacks('initdb'))('a server with foreign defaults', () => {
       expect(await sqlAt(url, twice)).toEqual([]);
       expect(await sqlAt(url, "SELECT FROM pg_locks WHERE locktype = 'advisory' AND objid = 72707369")).toEqual([]);
 
-      const db = connect(url);
+      const db = connectDatabase(url);
       onTestFinished(() => db.pool.end());
       const settings =
         "SELECT current_setting('idle_in_transaction_session_timeout') AS idle, current_setting('jit') AS jit";

@@ -4,8 +4,8 @@ import os from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { connect } from '@/lib/adapters/database/client';
-import { withSession } from '@/lib/adapters/database/session';
+import { connectDatabase } from '@/lib/adapters/database/client';
+import { withSession } from '@/lib/adapters/database/connection';
 import { createAuthority } from '../support/certificates.mjs';
 import { maintain } from '../support/database.mjs';
 import { startPostgres } from '../support/postgres.mjs';
@@ -33,7 +33,7 @@ describe.skipIf(lacks('initdb', 'psql', 'openssl'))('TLS to the database', () =>
   const byReins = (url: string) => withSession(url, async (client) => (await client.query(HOW)).rows[0].how);
 
   async function expectAsLibpq(url: string) {
-    const db = connect(url);
+    const db = connectDatabase(url);
     const [libpq, session, pool] = await Promise.all(
       [
         promisify(execFile)(findProgram('psql'), ['-XAtwc', HOW, url]).then(({ stdout }) => stdout.trim()),

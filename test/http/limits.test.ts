@@ -11,7 +11,7 @@ import { SourceFile } from '@/lib/adapters/transfer/reading/upload';
 import { dropStalledClients } from '@/lib/api/slow-clients';
 import { eachLine } from '@/lib/control/extras/transfer/import/history';
 import { planImport } from '@/lib/control/extras/transfer/import/plan';
-import { pin } from '@/lib/domain/bundle/build';
+import { pinBundle } from '@/lib/domain/bundle/build';
 import { compilePrompt } from '@/lib/domain/prompt/compile';
 import { compileCondition } from '@/lib/domain/prompt/languages/condition';
 import { textsToEmbed } from '@/lib/domain/retrieval/entries';
@@ -239,8 +239,8 @@ describe('imports and bundles', () => {
       return compilePrompt(JSON.stringify({ id: `p${at}`, model: { use: 'mock/chat' }, messages, routing_rules }));
     });
     const catalog = { prompt: async (id) => chain[id.slice(1)], tagged: async () => [], corpus: async () => undefined };
-    expect((await pin(chain[most - 1], catalog)).versions).toHaveLength(most);
-    await expect(pin(chain[most], catalog)).rejects.toMatchObject({ status: 422, code: 'bundle_too_large' });
+    expect((await pinBundle(chain[most - 1], catalog)).versions).toHaveLength(most);
+    await expect(pinBundle(chain[most], catalog)).rejects.toMatchObject({ status: 422, code: 'bundle_too_large' });
   });
 
   limit('Prompt: Loop steps of a condition', (most) => {

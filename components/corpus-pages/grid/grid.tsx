@@ -8,7 +8,7 @@ import {
   useRef,
 } from 'react';
 import { cn } from '@/components/ui';
-import { LIMITS } from '@/lib/domain/corpus/limits';
+import { CORPUS_LIMITS } from '@/lib/domain/corpus/limits';
 import type { Row } from '@/lib/domain/corpus/row';
 import type { ShownRows } from './blocks';
 import { GridRow } from './grid-row';
@@ -164,7 +164,7 @@ export function Grid(props: GridProps) {
         {...cell.box}
         aria-label={`${props.nameOf(shown.columns[active.column] ?? '')} ${active.row + 1}`}
         rows={1}
-        maxLength={LIMITS.cell}
+        maxLength={CORPUS_LIMITS.cell}
         spellCheck={false}
         inputMode={isTouch && !cell.isTyping ? 'none' : undefined}
         style={layout.boxOf(active)}

@@ -5,7 +5,7 @@ import { ExtraSlot } from '@/components/slots';
 import { Checkbox, FormDialog, FormField, optionsFor, Segmented, Select, Textarea, TextInput } from '@/components/ui';
 import { countChanges, diffRows } from '@/lib/domain/corpus/diff';
 import { applyEdits, countEdits, type Edits, NO_EDITS } from '@/lib/domain/corpus/edits';
-import { LIMITS } from '@/lib/domain/corpus/limits';
+import { CORPUS_LIMITS } from '@/lib/domain/corpus/limits';
 import type { Row } from '@/lib/domain/corpus/row';
 import { workbenchMessages } from './messages';
 import { replacer, rewriteCells } from './rewrite';
@@ -168,7 +168,7 @@ export function ColumnDialog({
       onClose={onClose}
     >
       <FormField label={t.name}>
-        <TextInput value={text} onValue={setText} maxLength={LIMITS.heading} />
+        <TextInput value={text} onValue={setText} maxLength={CORPUS_LIMITS.heading} />
       </FormField>
     </FormDialog>
   );

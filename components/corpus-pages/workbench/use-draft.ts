@@ -1,13 +1,18 @@
 import { useEffect, useRef, useState } from 'react';
 import { useMe } from '@/components/api';
 import { useDraftStore } from '@/components/corpora/draft-store';
-import { countDraft, type Draft } from '@/lib/domain/corpus/draft';
+import { countDraft, type RowsDraft } from '@/lib/domain/corpus/draft';
 
-type Steps = { past: (Draft | undefined)[]; draft?: Draft; future: (Draft | undefined)[]; typingIn?: string };
+type Steps = {
+  past: (RowsDraft | undefined)[];
+  draft?: RowsDraft;
+  future: (RowsDraft | undefined)[];
+  typingIn?: string;
+};
 
 const UNDO_STEPS = 200;
 
-const startingWith = (draft?: Draft): Steps =>
+const startingWith = (draft?: RowsDraft): Steps =>
   countDraft(draft) ? { past: [undefined], draft, future: [] } : { past: [], future: [] };
 
 /** A person's unsaved edits to a corpus, with undo. They outlive the tab, and every tab shows the same ones. */
@@ -23,7 +28,7 @@ export function useCorpusDraft(corpus: string) {
   const tabs = useRef<BroadcastChannel>(undefined);
 
   useEffect(() => {
-    function start(draft?: Draft) {
+    function start(draft?: RowsDraft) {
       latest.current = startingWith(draft);
       setSteps(latest.current);
     }
@@ -60,7 +65,7 @@ export function useCorpusDraft(corpus: string) {
     canRedo: !!steps?.future.length,
     current: () => latest.current.draft,
     /** Changes with the same `typingIn` are undone together. */
-    set(next: Draft | undefined, typingIn?: string) {
+    set(next: RowsDraft | undefined, typingIn?: string) {
       const { past, draft } = latest.current;
       const isSameStep = typingIn && typingIn === latest.current.typingIn;
       const kept = countDraft(next) ? next : undefined;
@@ -74,6 +79,6 @@ export function useCorpusDraft(corpus: string) {
       const { past, draft, future } = latest.current;
       if (future.length) go({ past: [...past, draft], draft: future[0], future: future.slice(1) });
     },
-    restart: (draft: Draft) => go(startingWith(draft)),
+    restart: (draft: RowsDraft) => go(startingWith(draft)),
   };
 }

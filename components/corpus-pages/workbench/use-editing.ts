@@ -6,7 +6,7 @@ import { type LoadedRevision, useRevision } from '@/components/corpora/use-revis
 import { useLocale, useMessages } from '@/components/i18n';
 import { toast } from '@/components/ui';
 import { byId, editsBetween } from '@/lib/domain/corpus/diff';
-import { countDraft, type Draft, moveDraft } from '@/lib/domain/corpus/draft';
+import { countDraft, moveDraft, type RowsDraft } from '@/lib/domain/corpus/draft';
 import { applyEdits, type Clash, countEdits, type Edits, keepYours, NO_EDITS } from '@/lib/domain/corpus/edits';
 import { cellFault } from '@/lib/domain/corpus/limits';
 import type { Row } from '@/lib/domain/corpus/row';
@@ -35,7 +35,7 @@ export function useEditing({ id, revision: latest, firstRevision }: CorpusOutput
   const queries = useQueryClient();
 
   /** Nothing until the rows that the draft was made on have been read. */
-  function onto(head: LoadedRevision | undefined, draft: Draft | undefined) {
+  function onto(head: LoadedRevision | undefined, draft: RowsDraft | undefined) {
     if (!draft || head?.share !== 1 || draft.base > head.number) return;
     if (draft.base === head.number) return draft;
     const started = rowsAt(draft.base);
@@ -75,15 +75,15 @@ export function useEditing({ id, revision: latest, firstRevision }: CorpusOutput
   }
 
   /** What was typed while `sent` was being saved stays a draft, on the revision that it became. */
-  function keepLaterEdits(sent: Draft, next: LoadedRevision) {
+  function keepLaterEdits(sent: RowsDraft, next: LoadedRevision) {
     const now = current() ?? drafts.current();
-    const rowsOf = ({ base, edits }: Draft) => applyEdits(rowsAt(base) ?? next.rows, edits);
+    const rowsOf = ({ base, edits }: RowsDraft) => applyEdits(rowsAt(base) ?? next.rows, edits);
     const stored = rowsOf(sent);
     const later = editsBetween(stored, rowsOf(now ?? { ...sent, edits: NO_EDITS }));
     drafts.restart(moveDraft({ ...sent, edits: later }, stored, next));
   }
 
-  async function send(sent: Draft, note?: string) {
+  async function send(sent: RowsDraft, note?: string) {
     setSaving(true);
     try {
       const { revision: number } = await write.mutateAsync({

@@ -3,9 +3,9 @@ import { Fragment } from 'react';
 import { hrefTo } from '@/components/api';
 import { useFormat, useLocale } from '@/components/i18n';
 import { Callout } from '@/components/ui';
-import type { Block, Piece } from '@/lib/domain/committee/minutes';
+import type { MinutesBlock, MinutesSpan } from '@/lib/domain/committee/minutes';
 
-function Inline({ piece }: { piece: Piece }) {
+function Inline({ piece }: { piece: MinutesSpan }) {
   const format = useFormat();
   if (typeof piece === 'string') return piece;
   if ('at' in piece) return <time dateTime={piece.at}>{`${format.date(piece.at)} ${format.time(piece.at)}`}</time>;
@@ -19,7 +19,7 @@ function Inline({ piece }: { piece: Piece }) {
 /** Nothing in a document moves, so a part's place is its key. */
 const placed = <Part,>(parts: Part[]) => parts.map((part, place) => ({ part, place }));
 
-function BlockView({ block }: { block: Block }) {
+function BlockView({ block }: { block: MinutesBlock }) {
   const comma = useLocale() === 'zh' ? '、' : ', ';
   switch (block.type) {
     case 'title':
@@ -81,7 +81,7 @@ function BlockView({ block }: { block: Block }) {
   }
 }
 
-export const MinutesView = ({ blocks }: { blocks: Block[] }) => (
+export const MinutesView = ({ blocks }: { blocks: MinutesBlock[] }) => (
   <article className="wrap-anywhere flex flex-col gap-3 rounded-lg border p-4 sm:p-8">
     {placed(blocks).map(({ part, place }) => (
       <BlockView key={place} block={part} />

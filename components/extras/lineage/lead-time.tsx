@@ -5,20 +5,20 @@ import { EnvironmentSelect } from '@/components/environments/environment-select'
 import { useFormat, useMessages } from '@/components/i18n';
 import { PromptSelect } from '@/components/prompts/prompt-select';
 import { Card, CHART_COLORS, cn, EmptyState, Loaded, Select, Stat, Toolbar } from '@/components/ui';
-import { Stage, type StageDurations } from '@/lib/domain/lineage/lead-time';
+import { LeadTimeStage, type StageDurations } from '@/lib/domain/lineage/lead-time';
 import { lineageMessages } from './messages';
 
 function StageChart({ stages, share = 1, className }: { stages: StageDurations; share?: number; className: string }) {
   const [t, format] = [useMessages(lineageMessages), useFormat()];
-  const labelOf = (stage: Stage) => `${t[stage]} ${format.duration(stages[stage])}`;
+  const labelOf = (stage: LeadTimeStage) => `${t[stage]} ${format.duration(stages[stage])}`;
   return (
     <div
       role="img"
-      aria-label={format.list(Stage.options.map(labelOf))}
+      aria-label={format.list(LeadTimeStage.options.map(labelOf))}
       className={cn('flex min-w-1 overflow-hidden', className)}
       style={{ width: `${share * 100}%` }}
     >
-      {Stage.options.map((stage, at) => (
+      {LeadTimeStage.options.map((stage, at) => (
         <span key={stage} title={labelOf(stage)} style={{ flexGrow: stages[stage], background: CHART_COLORS[at] }} />
       ))}
     </div>
@@ -42,7 +42,7 @@ function LeadTimeSummary({ count, medianMs, mean, latest }: Output<'GET /lead-ti
         <Stat label={t.usualLead} value={format.duration(total)} hint={t.averageOf(count, format.duration(medianMs))} />
         <StageChart stages={mean} className="h-6 rounded-md" />
         <dl className="grid grid-cols-2 gap-4 sm:grid-cols-5">
-          {Stage.options.map((stage, at) => (
+          {LeadTimeStage.options.map((stage, at) => (
             <div key={stage}>
               <dt className="flex items-center gap-1.5 text-muted text-xs">
                 <span className="size-2 shrink-0 rounded-full" style={{ background: CHART_COLORS[at] }} />

@@ -1,37 +1,37 @@
 import { isObject } from '@/lib/domain/json';
 import type { Edit, Path } from '@/lib/domain/prompt/edit';
-import { formsAt, type Outline } from '@/lib/domain/schema-outline';
+import { formsAt, type SchemaNode } from '@/lib/domain/schema-outline';
 
 /** One place in the document: what it holds, what it may hold, and how to change it. */
 export type Cursor = {
   path: Path;
   value: unknown;
   /** Of the forms that the schema allows here, the one that the value has. */
-  form: Outline;
+  form: SchemaNode;
   /** Every form allowed here. */
-  forms: Outline[];
+  forms: SchemaNode[];
   set(value: unknown): void;
   moveTo(index: number): void;
   append(items: unknown[]): void;
   at(step: string | number): Cursor;
   /** The same place, read as another form. */
-  as(form: Outline): Cursor;
+  as(form: SchemaNode): Cursor;
   /** Several edits as one. */
   send(...edits: Edit[]): void;
 };
 
 const kindOf = (value: unknown) => (Array.isArray(value) ? 'array' : typeof value);
-const kindIn = ({ type }: Outline) => (type === 'integer' ? 'number' : type);
+const kindIn = ({ type }: SchemaNode) => (type === 'integer' ? 'number' : type);
 
-function formFor(forms: Outline[], value: unknown): Outline {
-  const fits = (form: Outline) =>
+function formFor(forms: SchemaNode[], value: unknown): SchemaNode {
+  const fits = (form: SchemaNode) =>
     kindIn(form) === kindOf(value) && [undefined, isObject(value) && value.type].includes(form.properties?.type?.const);
   const list = forms.find((form) => form.type === 'array');
   return (typeof value !== 'object' && list) || (forms.find(fits) ?? forms[0] ?? {});
 }
 
 /** A short spelling written out: `examples: faq` is `{ corpus: faq }`, and one condition is a list of one. */
-function spelledOut(value: unknown, { type, required, properties = {} }: Outline): unknown {
+function spelledOut(value: unknown, { type, required, properties = {} }: SchemaNode): unknown {
   if (value === undefined || value === null || typeof value === 'object') return value;
   if (type === 'array') return [value];
   if (type !== 'object') return value;
@@ -47,11 +47,11 @@ function withEdit(whole: unknown, [step, ...rest]: Path, { value, moveTo }: Edit
 }
 
 export function cursorAt(
-  outline: Outline,
+  outline: SchemaNode,
   path: Path,
   written: unknown,
   send: (...edits: Edit[]) => void,
-  chosen?: Outline,
+  chosen?: SchemaNode,
 ): Cursor {
   const forms = formsAt(outline, path).filter((form) => form.type);
   const form = chosen ?? formFor(forms, written);

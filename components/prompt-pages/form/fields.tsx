@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { fieldOf, kindOfChoice } from '@/components/prompts/naming';
 import { Button, cn, FormField, IconButton, Menu, MenuItem, Switch, TextInput } from '@/components/ui';
 import { isObject } from '@/lib/domain/json';
-import type { Outline } from '@/lib/domain/schema-outline';
+import type { SchemaNode } from '@/lib/domain/schema-outline';
 import { Chips } from './chips';
 import { useForm } from './context';
 import { isProse, ScalarEditor, SeveralOf } from './controls';
@@ -145,7 +145,7 @@ function Entries({ cursor }: Props) {
   );
 }
 
-const blank = ({ type, properties }: Outline) =>
+const blank = ({ type, properties }: SchemaNode) =>
   type === 'object' ? (properties?.type?.const ? { type: properties.type.const } : {}) : '';
 
 function Items({ cursor }: Props) {

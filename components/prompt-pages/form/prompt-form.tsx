@@ -5,7 +5,7 @@ import { useChoices } from '@/components/prompts/choices';
 import type { PromptCheckOutput } from '@/components/prompts/draft';
 import { Button, Card, FormField, IconButton, LinkButton, Popover, Section } from '@/components/ui';
 import type { Edit } from '@/lib/domain/prompt/edit';
-import type { Outline } from '@/lib/domain/schema-outline';
+import type { SchemaNode } from '@/lib/domain/schema-outline';
 import { FormContext, useForm } from './context';
 import { OneOf } from './controls';
 import { type Cursor, cursorAt, cursorText } from './cursor';
@@ -113,7 +113,7 @@ function Sections({ root }: { root: Cursor }) {
 
 type Props = {
   document: Record<string, unknown>;
-  outline: Outline;
+  outline: SchemaNode;
   check: PromptCheckOutput;
   onEdit(...edits: Edit[]): void;
 };

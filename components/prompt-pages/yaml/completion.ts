@@ -2,10 +2,10 @@ import type { PromptChoices } from '@/components/prompts/choices';
 import { kindOfChoice, pathOfVariable } from '@/components/prompts/naming';
 import { labelOf } from '@/lib/domain/prompt/labels';
 import type { Variable } from '@/lib/domain/prompt/variables';
-import { fieldsAt, formsAt, type Outline } from '@/lib/domain/schema-outline';
+import { fieldsAt, formsAt, type SchemaNode } from '@/lib/domain/schema-outline';
 import type { Locale } from '@/lib/domain/wording';
 
-type Vocabulary = { outline: Outline; choices: PromptChoices; variables: Variable[]; locale: Locale };
+type Vocabulary = { outline: SchemaNode; choices: PromptChoices; variables: Variable[]; locale: Locale };
 type Suggestion = { label: string; apply?: string; detail?: string };
 type Step = string | number;
 

@@ -9,14 +9,14 @@ import { useLocale, useMessages } from '@/components/i18n';
 import { useChoices } from '@/components/prompts/choices';
 import type { PromptCheckOutput, PromptErrorOutput } from '@/components/prompts/draft';
 import { promptMessages } from '@/components/prompts/messages';
-import type { Outline } from '@/lib/domain/schema-outline';
+import type { SchemaNode } from '@/lib/domain/schema-outline';
 import { completeYaml } from './completion';
 import { yamlTheme } from './theme';
 
 type Props = {
   value: string;
   onValue(value: string): void;
-  outline: Outline;
+  outline: SchemaNode;
   check: PromptCheckOutput;
   readOnly: boolean;
 };

@@ -1,5 +1,5 @@
 import type pg from 'pg';
-import { alreadyApplied } from '../database/migrate';
+import { appliedMigrations } from '../database/migrate';
 import { BACKUP_FORMAT, backupLine, END, type Header, writeBackup } from './file';
 import { readQueues } from './jobs';
 import { type DatabaseTable, quote, readTables, TEXT_FORMAT_SETTINGS } from './tables';
@@ -52,7 +52,7 @@ export async function dumpDatabase(
   report: (share: number) => void,
 ) {
   await client.query(`BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; ${TEXT_FORMAT_SETTINGS}`);
-  const migrations = await alreadyApplied(client);
+  const migrations = await appliedMigrations(client);
   const createdAt = new Date().toISOString();
   const { tables, foreignTables } = await readTables(client);
   // Not a partitioned table itself: locking that would keep tomorrow's partition from being made.

@@ -7,7 +7,7 @@ import { createGunzip, createGzip } from 'node:zlib';
 import { z } from 'zod';
 import { parseJson } from '@/lib/domain/json';
 import { writeFileAtomic } from '../atomic-file';
-import { linesOf } from '../files/lines';
+import { streamLines } from '../files/lines';
 
 export const BACKUP_FORMAT = 1;
 
@@ -47,7 +47,7 @@ export async function* readBackupLines(file: string, report?: (share: number) =>
   // A failure reaches the reader through `unpacked`.
   pipeline(source, unpacked).catch(() => {});
   try {
-    for await (const line of linesOf(unpacked, { bytes: 400 << 20, refuse: () => damaged(file) })) {
+    for await (const line of streamLines(unpacked, { bytes: 400 << 20, refuse: () => damaged(file) })) {
       yield line;
       report?.(source.bytesRead / size);
     }

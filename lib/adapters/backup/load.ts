@@ -1,5 +1,5 @@
 import type pg from 'pg';
-import { apply, LEDGER, LOCK, namesMade, readMigrations } from '../database/migrate';
+import { applyMigration, CREATE_MIGRATIONS_TABLE, LOCK, namesInMigrations, readMigrations } from '../database/migrate';
 import { requireUsable } from '../database/requirements';
 import { BackupSection, type Header, readBackupLines } from './file';
 import { loadQueue } from './jobs';
@@ -76,21 +76,21 @@ export async function loadBackup(
   report: (share: number) => void,
 ) {
   await client.query(`BEGIN; ${TEXT_FORMAT_SETTINGS}; SELECT pg_advisory_xact_lock(${LOCK})`);
-  await requireUsable(client, namesMade('TABLE'));
+  await requireUsable(client, namesInMigrations('TABLE'));
   await clearTarget(client, mayReplace);
   // The job queue has gone too, and making it again needs more than using it.
   await requireUsable(client, []);
-  await client.query(LEDGER);
+  await client.query(CREATE_MIGRATIONS_TABLE);
   const known = readMigrations();
   const earlier = header.migrations.flatMap(({ name }) => known.filter((migration) => migration.name === name));
   const later = known.filter((migration) => !earlier.includes(migration));
 
-  for (const migration of earlier) await apply(client, migration);
+  for (const migration of earlier) await applyMigration(client, migration);
   const { tables } = await readTables(client);
   const closing = await openForLoading(client, tables);
   const rows = await loadParts(client, file, tables, report);
   await client.query([...closing, `ANALYZE ${tables.map(({ name }) => quote(name))}`].join('; '));
-  for (const migration of later) await apply(client, migration);
+  for (const migration of later) await applyMigration(client, migration);
   await settle(client);
   const install: string | undefined = (await client.query('SELECT install FROM "ChangeCounter"')).rows[0]?.install;
   await client.query('COMMIT');

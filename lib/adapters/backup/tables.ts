@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { namesMade } from '../database/migrate';
+import { namesInMigrations } from '../database/migrate';
 
 export const quote = pg.escapeIdentifier;
 
@@ -37,7 +37,7 @@ export async function readTables(client: pg.Client) {
         FROM pg_inherits JOIN pg_class parent ON parent.oid = inhparent WHERE inhrelid = c.oid) AS partition
     FROM pg_class c WHERE relkind IN ('r', 'p') AND relname <> '_prisma_migrations'
       AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema()) ORDER BY relname`);
-  const names = namesMade('TABLE');
+  const names = namesInMigrations('TABLE');
   const isOurs = ({ name, partition }: DatabaseTable) => names.has(partition?.of ?? name);
   return { tables: rows.filter(isOurs), foreignTables: rows.filter((table) => !isOurs(table)).map(({ name }) => name) };
 }

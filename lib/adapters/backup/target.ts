@@ -1,5 +1,5 @@
 import type pg from 'pg';
-import { alreadyApplied, namesMade } from '../database/migrate';
+import { appliedMigrations, namesInMigrations } from '../database/migrate';
 import { hasTable, quote, readTables } from './tables';
 
 export const stillRunning = () => new Error('Reins is running on this database. Stop every replica, then restore.');
@@ -15,7 +15,7 @@ export async function clearTarget(client: pg.Client, mayReplace: boolean) {
   const hasLedger = await hasTable(client, '_prisma_migrations');
   if (!hasLedger && !tables.length) return;
   if (!hasLedger) throw new Error(`This database has another program's table "${tables[0]?.name}". Use an empty one.`);
-  await alreadyApplied(client, 'The database to restore into').catch(({ message }) => {
+  await appliedMigrations(client, 'The database to restore into').catch(({ message }) => {
     throw new Error(`${message} To go back to this backup, restore into an empty database or REINS_DATA folder.`);
   });
   if ((await hasTable(client, '"Replica"')) && (await client.query(RUNNING)).rowCount) throw stillRunning();
@@ -25,5 +25,5 @@ export async function clearTarget(client: pg.Client, mayReplace: boolean) {
   await client.query(`DROP TABLE ${['_prisma_migrations', ...tables.map(({ name }) => quote(name))]}`);
   await client.query('DROP SCHEMA IF EXISTS pgboss CASCADE');
   for (const kind of ['FUNCTION', 'TYPE'] as const)
-    for (const name of namesMade(kind)) await client.query(`DROP ${kind} IF EXISTS ${quote(name)}`);
+    for (const name of namesInMigrations(kind)) await client.query(`DROP ${kind} IF EXISTS ${quote(name)}`);
 }

@@ -29,7 +29,7 @@ export function watchChanges(db: Database, link: Link, snapshot: Snapshot, log: 
         follower.loaded = counter;
       })
       .catch(async (error) => {
-        if (!(await link.answers())) return;
+        if (!(await link.isReachable())) return;
         log.error({ err: error }, 'Could not load a change');
         await sleep(1000);
       })
@@ -50,7 +50,7 @@ export function watchChanges(db: Database, link: Link, snapshot: Snapshot, log: 
   /** Runs `reload` now, or else `withoutDatabase`, and again after every change, one run at a time. A failed run is repeated. */
   async function follow(reload: () => Promise<void>, withoutDatabase?: () => Promise<void>) {
     const { counter } = link;
-    const loaded = await link.either(
+    const loaded = await link.withFallback(
       () => reload().then(() => counter),
       async () => withoutDatabase?.().then(() => NOTHING) ?? NOTHING,
     );
@@ -60,7 +60,7 @@ export function watchChanges(db: Database, link: Link, snapshot: Snapshot, log: 
   return {
     follow,
     /** Follows a value that turns need, and keeps it in the snapshot for a start without the database. */
-    hold: <Value>(name: string, read: () => Promise<Value>, use: (value: Value) => void) =>
+    followWithSnapshot: <Value>(name: string, read: () => Promise<Value>, use: (value: Value) => void) =>
       follow(
         async () => {
           const value = await read();

@@ -2,7 +2,7 @@ import { Socket } from 'node:net';
 import { PrismaPg } from '@prisma/adapter-pg';
 import pg from 'pg';
 import { Instances } from '../instances';
-import { Connection } from './connection';
+import { DatabaseConnection } from './connection';
 import { Prisma, PrismaClient } from './generated/client';
 
 declare module './generated/internal/class' {
@@ -18,7 +18,7 @@ export type Database = PrismaClient & {
   /** For bulk and hot-path SQL, where Prisma's own work would dominate. Never name a statement. */
   pool: pg.Pool;
   /** Fails every query that is under way. Nothing else ends one whose server has gone silent. */
-  sever(): void;
+  destroyConnections(): void;
 };
 
 const isPooled = (db: Transaction): db is Database => '$disconnect' in db;
@@ -28,11 +28,11 @@ export const select = async <Row extends object>(db: Transaction, sql: string, .
   isPooled(db) ? (await db.pool.query(sql, values)).rows : db.$queryRawUnsafe(sql, ...values);
 
 /** While `isReachable` says no, queries fail at once. */
-export function connect(url: string, isReachable = () => true): Database {
+export function connectDatabase(url: string, isReachable = () => true): Database {
   const sockets = new Set<Socket>();
   const cut = (socket: Socket) => socket.destroy(new Error('The database cannot be reached.'));
   const pool = new pg.Pool({
-    Client: Connection,
+    Client: DatabaseConnection,
     connectionString: url,
     max: 12,
     connectionTimeoutMillis: 30_000,
@@ -53,5 +53,5 @@ export function connect(url: string, isReachable = () => true): Database {
     // On the embedded database transactions take turns, so the default wait of 2 s is too short.
     transactionOptions: { maxWait: 30_000, timeout: 60_000 },
   });
-  return Object.assign(prisma, { pool, caches: new Instances(), sever: () => sockets.forEach(cut) });
+  return Object.assign(prisma, { pool, caches: new Instances(), destroyConnections: () => sockets.forEach(cut) });
 }

@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { explainTls, isAboutTls, isLocal, tlsTries, withoutTlsParameters } from './tls';
+import { explainTls, isTlsError, isUnixSocket, tlsAttempts, withoutTlsParameters } from './tls';
 
 declare module 'pg' {
   interface Client {
@@ -26,7 +26,7 @@ type Config = pg.ClientConfig & { connectionString: string; connectionTimeoutMil
 type Connected = (error?: unknown) => void;
 
 /** Every connection that Reins makes. It behaves the same directly and through a pooler, in any pooling mode. */
-export class Connection extends pg.Client {
+export class DatabaseConnection extends pg.Client {
   readonly #url: string;
   readonly #config: Config;
   readonly #isLocal: boolean;
@@ -36,7 +36,7 @@ export class Connection extends pg.Client {
     const { connectionString: url } = given as Config;
     const config = { ...(given as Config), connectionString: withoutTlsParameters(url) };
     super({ ...config, ssl: true });
-    [this.#url, this.#config, this.#isLocal] = [url, config, isLocal(url)];
+    [this.#url, this.#config, this.#isLocal] = [url, config, isUnixSocket(url)];
     // A lost connection fails the query that was using it. Without a listener it would also end the process.
     this.on('error', () => {});
   }
@@ -77,12 +77,12 @@ export class Connection extends pg.Client {
 
   async #logIn() {
     const failures: Error[] = [];
-    for (const ssl of tlsTries(this.#url)) {
+    for (const ssl of tlsAttempts(this.#url)) {
       this.#reset(ssl);
       try {
         return await super.connect();
       } catch (error) {
-        if (!isAboutTls(error as Error)) throw error;
+        if (!isTlsError(error as Error)) throw error;
         failures.push(error as Error);
       }
     }
@@ -95,5 +95,15 @@ export class Connection extends pg.Client {
     this.destroy();
     const state = Object.entries(new pg.Client({ ...this.#config, ssl }));
     Object.assign(this, Object.fromEntries(state.filter(([name]) => !name.startsWith('_events'))));
+  }
+}
+
+/** Runs `work` on a connection of its own. A transaction that it leaves open is rolled back. */
+export async function withSession<Result>(url: string, work: (client: pg.Client) => Promise<Result>): Promise<Result> {
+  const client = await new DatabaseConnection({ connectionString: url, connectionTimeoutMillis: 30_000 }).connect();
+  try {
+    return await work(client);
+  } finally {
+    await client.end();
   }
 }

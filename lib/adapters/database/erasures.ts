@@ -5,15 +5,15 @@ import type { Changes } from './changes';
 import type { Database } from './client';
 
 /** A conversation names a customer only where there is no user. */
-export type Whose = { project: string; user?: string | null; conversation?: string | null };
+export type CustomerIdentity = { project: string; user?: string | null; conversation?: string | null };
 
 /** An id without what a paste brings along. */
-export const bareId = (id: string) => id.replace(/^[\s\p{Cf}]+|[\s\p{Cf}]+$/gu, '');
+export const trimId = (id: string) => id.replace(/^[\s\p{Cf}]+|[\s\p{Cf}]+$/gu, '');
 
 /** Tables differ in what they do with a control character in an id. */
-const plainId = (id?: string | null) => bareId(id?.toWellFormed().replace(/[\p{Cc}\ufffd]/gu, '') ?? '');
+const plainId = (id?: string | null) => trimId(id?.toWellFormed().replace(/[\p{Cc}\ufffd]/gu, '') ?? '');
 
-export const customerKey = ({ project, user, conversation }: Whose) =>
+export const customerKey = ({ project, user, conversation }: CustomerIdentity) =>
   user ? keyOf(project, 'user', plainId(user)) : keyOf(project, 'conversation', plainId(conversation));
 
 const CUSTOMERS = 'SELECT key, at FROM "ErasedCustomer" WHERE at >= $1';
@@ -33,7 +33,8 @@ function toErased(customers: Customer[], versions: Version[]) {
     latest,
     rows: versions.reduce((sum, { ids }) => sum + ids.length, 0),
     /** Whether this customer was erased after that moment. */
-    covers: (whose: Whose, since: number) => since <= latest && since <= (times.get(customerKey(whose)) ?? -1),
+    covers: (whose: CustomerIdentity, since: number) =>
+      since <= latest && since <= (times.get(customerKey(whose)) ?? -1),
     /** The ids of a corpus version's erased rows. */
     rowsOf: (project: string, version = '') => rows.get(version + project) ?? [],
     /** It grows with each erased row, and so tells whether a copy of a bundle is out of date. */

@@ -15,7 +15,7 @@ test.each([
   vi.useFakeTimers();
   const query = new Promise((answer) => setTimeout(answer, 20_000, 'history'));
   const asked = linkTo(url)
-    .patiently(query)
+    .withDeadline(query)
     .catch(() => 'gave up');
   await vi.advanceTimersByTimeAsync(20_000);
   expect(await asked).toBe(outcome);

@@ -2,17 +2,17 @@ import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { Problem } from '@/lib/domain/problem';
-import { dial, type Probe, within } from './probe';
-import { isLocal } from './tls';
+import { connectProbe, type Probe, withTimeout } from './probe';
+import { isUnixSocket } from './tls';
 
 const POLL_MS = 100;
 /** A socket on this machine cannot be lost in silence, and the embedded database makes a poll wait for a transaction. */
 const SILENCE_MS = { network: 1500, socket: 90_000 };
 /** How long a turn waits for its own query. On the embedded database that may just be queued behind an import. */
-const TURN_PATIENCE_MS = { network: 5000, socket: 30_000 };
+const TURN_DEADLINE_MS = { network: 5000, socket: 30_000 };
 /** For a first connection or query. A start that gave up sooner would serve an old snapshot beside a slow server. */
 const GREETING_MS = 5000;
-const STUMBLE_MS = 1000;
+const RECENTLY_MS = 1000;
 const FIRST_CONTACT_MS = 30_000;
 
 const READ = 'SELECT value, install FROM "ChangeCounter"';
@@ -45,12 +45,12 @@ export class Link extends EventEmitter<Events> {
   install?: string;
   #probe?: Probe;
   #overdue = 0;
-  #stumbledAt = 0;
+  #degradedAt = 0;
   #isPrepared = false;
   #isReported = false;
   readonly #stopping = new AbortController();
   readonly #silenceMs: number;
-  readonly #patienceMs: number;
+  readonly #deadlineMs: number;
 
   /** `prepare` runs before the first use, such as to migrate. */
   constructor(
@@ -60,9 +60,9 @@ export class Link extends EventEmitter<Events> {
   ) {
     super();
     this.setMaxListeners(0);
-    const way = isLocal(url) ? 'socket' : 'network';
+    const way = isUnixSocket(url) ? 'socket' : 'network';
     this.#silenceMs = SILENCE_MS[way];
-    this.#patienceMs = TURN_PATIENCE_MS[way];
+    this.#deadlineMs = TURN_DEADLINE_MS[way];
   }
 
   /** Whether turns do without the database. */
@@ -71,22 +71,22 @@ export class Link extends EventEmitter<Events> {
   }
 
   /** Says that a turn did without the database, whatever the poll thinks. */
-  stumble() {
-    if (!this.degraded) this.#stumbledAt = Date.now();
+  markDegraded() {
+    if (!this.degraded) this.#degradedAt = Date.now();
   }
 
   /** Whether a reply that goes out now may have done without it. */
-  get looksDegraded() {
-    return this.degraded || (this.#stumbledAt > 0 && Date.now() < this.#stumbledAt + STUMBLE_MS);
+  get wasRecentlyDegraded() {
+    return this.degraded || (this.#degradedAt > 0 && Date.now() < this.#degradedAt + RECENTLY_MS);
   }
 
   /** Resolves once the database is ready. If it is away, `mayDoWithout` decides whether that is an error. */
   async start(mayDoWithout: boolean) {
     const failed = once(this, 'failure').then(([error]) => Promise.reject(error));
-    const dialling = dial(this.url, this.#stopping.signal, (error) => this.emit('failure', error));
+    const dialling = connectProbe(this.url, this.#stopping.signal, (error) => this.emit('failure', error));
     const patience = mayDoWithout ? Math.max(this.#silenceMs, GREETING_MS) : FIRST_CONTACT_MS;
     try {
-      await within(patience, Promise.race([dialling, failed]));
+      await withTimeout(patience, Promise.race([dialling, failed]));
     } catch (error) {
       if (!mayDoWithout || isRefusedLogin(error)) throw error;
       this.#lose(error);
@@ -102,9 +102,9 @@ export class Link extends EventEmitter<Events> {
   }
 
   /** For a query that a customer waits for. If it is late, turns do without the database until it ends. */
-  async patiently<Value>(work: Promise<Value>): Promise<Value> {
+  async withDeadline<Value>(work: Promise<Value>): Promise<Value> {
     try {
-      return await within(this.#patienceMs, work);
+      return await withTimeout(this.#deadlineMs, work);
     } catch (error) {
       this.#overdue++;
       work.catch(() => {}).finally(() => this.#overdue--);
@@ -113,7 +113,7 @@ export class Link extends EventEmitter<Events> {
   }
 
   /** Waits for the next poll, to tell whether a failure came from an outage that was not yet noticed. */
-  async answers(): Promise<boolean> {
+  async isReachable(): Promise<boolean> {
     const probe = this.#probe;
     if (!probe || !this.up) return false;
     await once(this, 'polled');
@@ -121,11 +121,14 @@ export class Link extends EventEmitter<Events> {
   }
 
   /** Runs `work`, or `otherwise` if the database is away or goes away meanwhile. */
-  async either<First, Second>(work: () => Promise<First>, otherwise: () => Second): Promise<First | Awaited<Second>> {
+  async withFallback<First, Second>(
+    work: () => Promise<First>,
+    otherwise: () => Second,
+  ): Promise<First | Awaited<Second>> {
     try {
       if (this.up) return await work();
     } catch (error) {
-      if (error instanceof Problem || (await this.answers())) throw error;
+      if (error instanceof Problem || (await this.isReachable())) throw error;
     }
     return await otherwise();
   }
@@ -134,7 +137,7 @@ export class Link extends EventEmitter<Events> {
     this.#probe = probe;
     if (!this.#isPrepared) await this.prepare();
     this.#isPrepared = true;
-    const ask = (sql: string) => within(Math.max(this.#silenceMs, GREETING_MS), probe.client.query(sql));
+    const ask = (sql: string) => withTimeout(Math.max(this.#silenceMs, GREETING_MS), probe.client.query(sql));
     if (!(await ask(READ)).rowCount) await ask('INSERT INTO "ChangeCounter" VALUES (1, 0) ON CONFLICT DO NOTHING');
     const [{ value, install }] = (await ask(READ)).rows;
     [this.counter, this.install, this.up] = [BigInt(value), install, true];
@@ -155,7 +158,7 @@ export class Link extends EventEmitter<Events> {
   }
 
   async #poll({ client }: Probe) {
-    const [{ value, install }] = (await within(this.#silenceMs, client.query(READ))).rows;
+    const [{ value, install }] = (await withTimeout(this.#silenceMs, client.query(READ))).rows;
     if (install !== this.install || BigInt(value) < this.counter) throw new Error('The database was replaced.');
     this.counter = BigInt(value);
   }
@@ -164,7 +167,7 @@ export class Link extends EventEmitter<Events> {
     const { signal } = this.#stopping;
     for (; !signal.aborted; dialling = undefined) {
       try {
-        const probe = this.#probe ?? (await (dialling ?? dial(this.url, signal, () => {})));
+        const probe = this.#probe ?? (await (dialling ?? connectProbe(this.url, signal, () => {})));
         if (!this.up) await this.#adopt(probe);
         await this.#poll(probe);
       } catch (error) {

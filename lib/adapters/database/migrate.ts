@@ -3,12 +3,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type pg from 'pg';
 import { INSTALL_ROOT } from '../install';
+import { withSession } from './connection';
 import { requireUsable } from './requirements';
-import { withSession } from './session';
 
 /** The lock and the table are Prisma's own, so its tools read this database too. */
 export const LOCK = 72707369;
-export const LEDGER = `CREATE TABLE IF NOT EXISTS _prisma_migrations (
+export const CREATE_MIGRATIONS_TABLE = `CREATE TABLE IF NOT EXISTS _prisma_migrations (
   id varchar(36) PRIMARY KEY, checksum varchar(64) NOT NULL, finished_at timestamptz, migration_name varchar(255) NOT NULL,
   logs text, rolled_back_at timestamptz, started_at timestamptz NOT NULL DEFAULT now(),
   applied_steps_count integer NOT NULL DEFAULT 0)`;
@@ -27,7 +27,7 @@ export const readMigrations = () =>
 type Migration = ReturnType<typeof readMigrations>[number];
 
 /** The names that our migrations give to one kind of thing. The database may hold others' things too. */
-export function namesMade(kind: 'TABLE' | 'FUNCTION' | 'TYPE'): Set<string> {
+export function namesInMigrations(kind: 'TABLE' | 'FUNCTION' | 'TYPE'): Set<string> {
   const making = new RegExp(`(?:CREATE (?:\\w+ )*?${kind}|RENAME TO)(?: IF NOT EXISTS)? "?(\\w+)`, 'g');
   return new Set(readMigrations().flatMap(({ sql }) => Array.from(sql.matchAll(making), ([, name = '']) => name)));
 }
@@ -48,7 +48,7 @@ export function requireKnown(applied: Applied[], what: string) {
   }
 }
 
-export async function alreadyApplied(client: pg.Client, what = 'This data'): Promise<Applied[]> {
+export async function appliedMigrations(client: pg.Client, what = 'This data'): Promise<Applied[]> {
   const { rows } = await client.query<Applied>(
     'SELECT migration_name AS name, checksum FROM _prisma_migrations ORDER BY finished_at, name',
   );
@@ -57,7 +57,7 @@ export async function alreadyApplied(client: pg.Client, what = 'This data'): Pro
 }
 
 /** Call it in a transaction. */
-export async function apply(client: pg.Client, { name, sql, checksum }: Migration) {
+export async function applyMigration(client: pg.Client, { name, sql, checksum }: Migration) {
   await client.query(sql);
   await client.query(
     'INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count) VALUES ($1, $2, $3, clock_timestamp(), 1)',
@@ -68,17 +68,17 @@ export async function apply(client: pg.Client, { name, sql, checksum }: Migratio
 /** The lock lasts one transaction, since behind a pooler the next may run in another session. */
 async function applyNext(client: pg.Client, known: Migration[]) {
   await client.query(`BEGIN; SET LOCAL statement_timeout = 0; SET LOCAL lock_timeout = 0`);
-  await client.query(`SELECT pg_advisory_xact_lock(${LOCK}); ${LEDGER}`);
-  const applied = new Set((await alreadyApplied(client)).map(({ name }) => name));
+  await client.query(`SELECT pg_advisory_xact_lock(${LOCK}); ${CREATE_MIGRATIONS_TABLE}`);
+  const applied = new Set((await appliedMigrations(client)).map(({ name }) => name));
   const next = known.find(({ name }) => !applied.has(name));
-  if (next) await apply(client, next);
+  if (next) await applyMigration(client, next);
   await client.query('COMMIT');
   return next;
 }
 
 export const migrate = (url: string) =>
   withSession(url, async (client) => {
-    await requireUsable(client, namesMade('TABLE'));
+    await requireUsable(client, namesInMigrations('TABLE'));
     const known = readMigrations();
     while (await applyNext(client, known));
   });

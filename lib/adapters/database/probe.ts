@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type pg from 'pg';
-import { Connection } from './connection';
+import { DatabaseConnection } from './connection';
 
 const TICK_MS = 100;
 const DIAL_MS = 10_000;
@@ -8,7 +8,7 @@ const DIAL_MS = 10_000;
 const REDIAL_TICKS = 3;
 
 /** Counts ticks instead of reading a clock, so that a stall of this process is not blamed on the database. */
-export function within<Value>(ms: number, work: Promise<Value>): Promise<Value> {
+export function withTimeout<Value>(ms: number, work: Promise<Value>): Promise<Value> {
   return new Promise((resolve, reject) => {
     let left = ms / TICK_MS;
     const timer = setInterval(() => {
@@ -24,12 +24,16 @@ export function within<Value>(ms: number, work: Promise<Value>): Promise<Value> 
 export type Probe = { client: pg.Client; close(): void };
 
 function createProbe(connectionString: string): Probe {
-  const client = new Connection({ connectionString, connectionTimeoutMillis: DIAL_MS });
+  const client = new DatabaseConnection({ connectionString, connectionTimeoutMillis: DIAL_MS });
   return { client, close: () => client.destroy() };
 }
 
 /** Keeps dialling until the database answers, or until `signal` aborts. */
-export async function dial(url: string, signal: AbortSignal, onFailure: (error: unknown) => void): Promise<Probe> {
+export async function connectProbe(
+  url: string,
+  signal: AbortSignal,
+  onFailure: (error: unknown) => void,
+): Promise<Probe> {
   const tries = new Set<Probe>();
   let answered: Probe | undefined;
   try {

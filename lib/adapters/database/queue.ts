@@ -63,7 +63,7 @@ export function createQueue(db: Database, log: Logger) {
     return opening;
   }
 
-  async function hire(run: (envelope: Envelope) => Promise<void>) {
+  async function startWorkers(run: (envelope: Envelope) => Promise<void>) {
     const boss = await open();
     while (workers.length < WORKERS && !stopping) {
       const worker = await boss.work<Envelope>(QUEUE, { pollingIntervalSeconds: 2 }, async (jobs) => {
@@ -94,7 +94,7 @@ export function createQueue(db: Database, log: Logger) {
     /** Keeps trying until the database lets it start. Never rejects. */
     async work(run: (envelope: Envelope) => Promise<void>) {
       for (let tries = 0; workers.length < WORKERS && !stopping; tries++) {
-        await hire(run).catch((error) => {
+        await startWorkers(run).catch((error) => {
           log[tries ? 'debug' : 'warn']({ err: error }, 'Jobs wait, because their queue cannot be opened yet');
           return sleep(RETRY_MS);
         });

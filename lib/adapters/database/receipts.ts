@@ -16,7 +16,7 @@ export const takeReceipts = (rows: string) => `
   RETURNING id`;
 
 /** For writes that go one at a time. They share one row until one fails, which is then the last under that id. */
-export function createWriter() {
+export function createSequentialWriter() {
   let last = newReceipt();
   return async (write: (receipt: Receipt) => Promise<unknown>, otherwise: (receipt: Receipt) => Promise<unknown>) => {
     const receipt = { id: last.id, sequence: last.sequence + 1 };

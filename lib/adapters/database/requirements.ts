@@ -82,16 +82,16 @@ async function* findGaps(client: pg.Client, ourTables: string[]): AsyncGenerator
       },
       fix: foreign.map((name) => `ALTER TABLE ${name} OWNER TO ${role};`).join(' '),
     };
-  const barred = tables
+  const forbidden = tables
     .filter(({ isQueue, isOwn, isUsable }) => !isQueue && isOwn && !isUsable)
     .map(({ name }) => name);
-  if (barred.length)
+  if (forbidden.length)
     yield {
       cause: {
-        en: `The database user ${role} may not read and write ${barred[0]}.`,
-        zh: `数据库用户 ${role} 无权读写 ${barred[0]}。`,
+        en: `The database user ${role} may not read and write ${forbidden[0]}.`,
+        zh: `数据库用户 ${role} 无权读写 ${forbidden[0]}。`,
       },
-      fix: `GRANT ALL ON ${barred.join(', ')} TO ${role};`,
+      fix: `GRANT ALL ON ${forbidden.join(', ')} TO ${role};`,
     };
 }
 

@@ -32,7 +32,7 @@ const UNTRUSTED = /^(?!ERR_SSL).*(CERT|CRL|LEAF_SIGNATURE|INVALID_CA)/;
 const tlsProblem = (cause: Wording, fix: Wording) => new Problem(503, 'database_tls', { cause, fix });
 
 /** Whether it is a unix socket on this machine, as the embedded database's is. */
-export const isLocal = (url: string) => Boolean(new URL(url).searchParams.get('host')?.startsWith('/'));
+export const isUnixSocket = (url: string) => Boolean(new URL(url).searchParams.get('host')?.startsWith('/'));
 
 export function withoutTlsParameters(url: string) {
   const address = new URL(url);
@@ -59,7 +59,7 @@ function readFile(parameter: string, named: string | undefined, usualName: strin
 }
 
 /** The ways to connect, in order. Files are read each time, so a renewed certificate needs no restart. */
-export function tlsTries(url: string): (ConnectionOptions | false)[] {
+export function tlsAttempts(url: string): (ConnectionOptions | false)[] {
   const { searchParams: query } = new URL(url);
   const given = (name: string) => query.get(name) || process.env[`PG${name.toUpperCase()}`] || undefined;
   const root = given('sslrootcert');
@@ -75,7 +75,7 @@ export function tlsTries(url: string): (ConnectionOptions | false)[] {
       { en: `Use one of ${modes}.`, zh: `请使用以下之一：${modes}。` },
     );
   }
-  if (mode === 'disable' || isLocal(url)) return [false];
+  if (mode === 'disable' || isUnixSocket(url)) return [false];
 
   const ca = root === 'system' ? undefined : readFile('sslrootcert', root, 'root.crt');
   const options: ConnectionOptions = {
@@ -92,7 +92,7 @@ export function tlsTries(url: string): (ConnectionOptions | false)[] {
 }
 
 /** Whether a try with TLS might succeed without, or the other way round. 28000 is a refusal by pg_hba.conf. */
-export const isAboutTls = ({ code = '', message }: NodeJS.ErrnoException) =>
+export const isTlsError = ({ code = '', message }: NodeJS.ErrnoException) =>
   code === '28000' || UNTRUSTED.test(code) || /SSL/.test(code + message);
 
 /** One error for the failures of all tries, with the fix if it is known. */

@@ -1,12 +1,12 @@
 import Papa from 'papaparse';
 import { isExportHeading } from '@/lib/domain/corpus/export-headings';
 import { countKnownHeadings } from '@/lib/domain/corpus/headings';
-import { LIMITS, tooManyCells, tooManyRows } from '@/lib/domain/corpus/limits';
+import { CORPUS_LIMITS, tooManyCells, tooManyRows } from '@/lib/domain/corpus/limits';
 import { brokenRow, isBlankRow, type Sheet, unescapeCell } from '@/lib/domain/corpus/sheet';
 
 const DELIMITERS = [',', '\t', ';', '|'];
 /** Leaves room for as many empty rows as full ones. */
-const MOST_LINES = 2 * LIMITS.rows + 100;
+const MOST_LINES = 2 * CORPUS_LIMITS.rows + 100;
 /** Excel may write this many, most of them empty. */
 const EXCEL_COLUMNS = 16_384;
 
@@ -43,11 +43,11 @@ function withoutPadding(text: string, delimiter: string): string {
 
 /** Before parsing, which would hold them all. A separator inside quotes counts too: no prose has millions. */
 function checkCells(text: string, delimiter: string) {
-  if (text.length <= LIMITS.cellsInFile) return;
+  if (text.length <= CORPUS_LIMITS.cellsInFile) return;
   const [separator, lineFeed] = [delimiter.charCodeAt(0), 10];
   for (let at = 0, cells = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
-    if ((code === separator || code === lineFeed) && ++cells > LIMITS.cellsInFile) throw tooManyCells();
+    if ((code === separator || code === lineFeed) && ++cells > CORPUS_LIMITS.cellsInFile) throw tooManyCells();
   }
 }
 
@@ -70,8 +70,8 @@ export function readDelimited(whole: string): Sheet {
   const tooWide = parsed.data.findIndex((cells) => cells.length > EXCEL_COLUMNS);
   if (tooWide >= 0)
     throw brokenRow('', tooWide + 1, {
-      en: `it has more than ${LIMITS.columns} cells`,
-      zh: `单元格超过 ${LIMITS.columns} 个`,
+      en: `it has more than ${CORPUS_LIMITS.columns} cells`,
+      zh: `单元格超过 ${CORPUS_LIMITS.columns} 个`,
     });
   // Only our own exports, known by their headings, carry apostrophes that nobody typed.
   const isOurs = parsed.data.slice(0, 30).some((cells) => cells.some(isExportHeading));

@@ -1,6 +1,6 @@
-import { LIMITS } from '@/lib/domain/corpus/limits';
+import { CORPUS_LIMITS } from '@/lib/domain/corpus/limits';
 import { brokenRow, unreadableFile } from '@/lib/domain/corpus/sheet';
-import { excessIn } from '@/lib/domain/json';
+import { jsonSizeFault } from '@/lib/domain/json';
 
 /** Lines that hold only a `//` comment become empty, so that the others keep their numbers. */
 export const withoutComments = (text: string) => text.replace(/(?<=^|\n)[ \t]*\/\/[^\n]*/g, '');
@@ -32,7 +32,7 @@ function faultPosition(message: string, text: string): number {
 
 /** Call it on a whole file, before any of it is parsed. */
 export function checkJsonSize(text: string) {
-  const excess = excessIn(text, LIMITS.valuesInFile);
+  const excess = jsonSizeFault(text, CORPUS_LIMITS.valuesInFile);
   if (excess) throw unreadableFile(excess.cause);
 }
 

@@ -1,8 +1,8 @@
 import { stringify } from 'yaml';
 import { z } from 'zod';
-import { isInstruction, Message, textOf } from '@/lib/domain/conversation/message';
+import { ChatMessage, isInstruction, textOf } from '@/lib/domain/conversation/message';
 import { countKnownHeadings } from '@/lib/domain/corpus/headings';
-import { checkColumns, LIMITS, tooManyRows } from '@/lib/domain/corpus/limits';
+import { CORPUS_LIMITS, checkColumns, tooManyRows } from '@/lib/domain/corpus/limits';
 import { type History, historyCell } from '@/lib/domain/corpus/row';
 import { brokenRow, type Sheet } from '@/lib/domain/corpus/sheet';
 import { isObject } from '@/lib/domain/json';
@@ -18,7 +18,7 @@ const Chat = z
         isObject(turn) && typeof turn.from === 'string'
           ? { role: SHARE_GPT_ROLES[turn.from] ?? turn.from, content: turn.value }
           : turn,
-      Message,
+      ChatMessage,
     ),
   )
   .min(1);
@@ -67,10 +67,10 @@ function fromColumns(frame: Fields): Fields[] | undefined {
   const columns = Object.entries(frame);
   const isColumn = (cells: unknown) =>
     typeof cells === 'object' && cells && Object.keys(cells).every((at) => /^\d+$/.test(at));
-  if (countKnownHeadings(Object.keys(frame)) < 2 || columns.length > LIMITS.columns) return;
+  if (countKnownHeadings(Object.keys(frame)) < 2 || columns.length > CORPUS_LIMITS.columns) return;
   if (!columns.every(([, cells]) => isColumn(cells))) return;
   const places = new Set(columns.flatMap(([, cells]) => Object.keys(cells as Fields)));
-  if (places.size > LIMITS.rows) throw tooManyRows();
+  if (places.size > CORPUS_LIMITS.rows) throw tooManyRows();
   return [...places].map((at) => Object.fromEntries(columns.map(([name, cells]) => [name, (cells as Fields)[at]])));
 }
 
@@ -109,7 +109,7 @@ function sheetOf(records: unknown[]): Sheet {
     const fields = typeof record === 'string' ? { input: record } : record;
     if (!isObject(fields)) throw brokenRow('', at + 1, { en: 'it is not a JSON object', zh: '不是 JSON 对象' });
     for (const [name, value] of Object.entries(unfoldChat(unfoldTuning(fields)))) {
-      if (!positions.has(name) && positions.set(name, positions.size).size > LIMITS.columns + 2)
+      if (!positions.has(name) && positions.set(name, positions.size).size > CORPUS_LIMITS.columns + 2)
         checkColumns([...positions.keys()]);
       cells[positions.get(name) ?? 0] = cellText(value);
     }
@@ -123,8 +123,8 @@ export function readJsonSheet(commented: string): Sheet {
   const text = withoutComments(commented);
   checkJsonSize(text);
   if (isJsonLines(text)) {
-    const lines = text.split('\n', 2 * LIMITS.rows + 2);
-    if (lines.length > 2 * LIMITS.rows + 1) throw tooManyRows();
+    const lines = text.split('\n', 2 * CORPUS_LIMITS.rows + 2);
+    if (lines.length > 2 * CORPUS_LIMITS.rows + 1) throw tooManyRows();
     return sheetOf(lines.map((line, at) => (line.trim() ? parseLenientJson(line, at + 1) : undefined)));
   }
   const document = text.trim() ? parseLenientJson(text, 1) : [];

@@ -1,7 +1,7 @@
 const LINE_FEED = 10;
 
 /** The lines of a stream, holding one at a time. Node's readline reads a thousand ahead, however long they are. */
-export async function* linesOf(
+export async function* streamLines(
   chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
   longest: { bytes: number; refuse(): Error },
 ): AsyncGenerator<string> {

@@ -4,14 +4,14 @@ import { strToU8, zipSync } from 'fflate';
 import iconv from 'iconv-lite';
 import readExcel from 'read-excel-file/node';
 import { describe, expect, test } from 'vitest';
-import { mappedRows, mapSheets, requireSure } from '@/lib/domain/corpus/mapping';
+import { mappedRows, mapSheets, requireConfirmedMapping } from '@/lib/domain/corpus/mapping';
 import { historyOf, toRow } from '@/lib/domain/corpus/row';
 import { readSheets } from './read';
-import { FORMATS } from './write';
+import { EXPORT_FORMATS } from './write';
 
 function readTable(name, content, choices = {}) {
   const mappings = mapSheets(readSheets(name, Buffer.from(content)), choices);
-  for (const mapping of mappings) requireSure(mapping, choices);
+  for (const mapping of mappings) requireConfirmedMapping(mapping, choices);
   return mappedRows(mappings);
 }
 const read = (name, content, choices = {}) => readTable(name, content, choices).rows.map(({ _id, ...cells }) => cells);
@@ -316,10 +316,10 @@ describe('exports', () => {
       rows.map((cells, at) => toRow(`r${at}`, Object.fromEntries(columns.map((name, index) => [name, cells[index]])))),
     );
 
-  test.each(Object.keys(FORMATS))('%s imports as the same rows', (format) =>
+  test.each(Object.keys(EXPORT_FORMATS))('%s imports as the same rows', (format) =>
     fc.assert(
       fc.asyncProperty(corpus, async (rows) => {
-        const back = readTable(`a.${format}`, await FORMATS[format].write(columns, rows));
+        const back = readTable(`a.${format}`, await EXPORT_FORMATS[format].write(columns, rows));
         expect(JSON.stringify(back)).toBe(JSON.stringify({ columns, rows }));
       }),
       { seed: 1, numRuns: format === 'xlsx' ? 40 : 200 },
@@ -328,9 +328,9 @@ describe('exports', () => {
 
   test('no cell runs as a formula', async () => {
     const rows = [toRow('r1', { input: '=1+1', output: '-2;@x' })];
-    const csv = FORMATS.csv.write(['input', 'output'], rows).toString();
+    const csv = EXPORT_FORMATS.csv.write(['input', 'output'], rows).toString();
     expect(csv).toBe(`\uFEFFinput,output,_id\r\n'=1+1,"'-2;@x",r1\r\n`);
-    const [{ data }] = await readExcel(await FORMATS.xlsx.write(['input', 'output'], rows));
+    const [{ data }] = await readExcel(await EXPORT_FORMATS.xlsx.write(['input', 'output'], rows));
     expect(data[1]).toEqual(['=1+1', '-2;@x', 'r1']);
   });
 });

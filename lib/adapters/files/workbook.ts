@@ -1,7 +1,7 @@
 import path from 'node:path/posix';
 import { unzipSync } from 'fflate';
 import { Parser } from 'saxen';
-import { LIMITS, tooManyCells, tooManyRows } from '@/lib/domain/corpus/limits';
+import { CORPUS_LIMITS, tooManyCells, tooManyRows } from '@/lib/domain/corpus/limits';
 import { type Sheet, unreadableFile } from '@/lib/domain/corpus/sheet';
 import { Problem } from '@/lib/domain/problem';
 import { formatCellNumber } from './number-format';
@@ -17,8 +17,8 @@ type Workbook = { strings: string[]; formats: (string | number)[]; is1904: boole
 const tooLarge = () =>
   new Problem(413, 'too_large', {
     cause: {
-      en: `The workbook unpacks to more than ${LIMITS.unpackedMegabytes} MB.`,
-      zh: `工作簿解压后超过 ${LIMITS.unpackedMegabytes} MB。`,
+      en: `The workbook unpacks to more than ${CORPUS_LIMITS.unpackedMegabytes} MB.`,
+      zh: `工作簿解压后超过 ${CORPUS_LIMITS.unpackedMegabytes} MB。`,
     },
     fix: {
       en: 'Remove the sheets that you do not need, or save it as CSV.',
@@ -27,7 +27,7 @@ const tooLarge = () =>
   });
 
 function unpack(bytes: Uint8Array) {
-  let room = LIMITS.unpackedMegabytes << 20;
+  let room = CORPUS_LIMITS.unpackedMegabytes << 20;
   // Each part is inflated into a buffer of its declared size, so one that lies cannot grow past it.
   return unzipSync(bytes, {
     filter({ name, originalSize }) {
@@ -175,7 +175,7 @@ function readVisibleSheets(bytes: Uint8Array): Sheet[] {
     is1904: ['1', 'true'].includes(elements(parts[main], 'workbookPr')[0]?.date1904 ?? ''),
   };
   walkValues(linked('sharedStrings'), 'si', (text) => workbook.strings.push(text));
-  let room = LIMITS.cellsInFile;
+  let room = CORPUS_LIMITS.cellsInFile;
   function spend(cells: number) {
     room -= cells;
     if (room < 0) throw tooManyCells();

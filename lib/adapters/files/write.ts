@@ -29,7 +29,7 @@ export function writeCsv(table: string[][]): Buffer {
   return Buffer.from(`\uFEFF${Papa.unparse(safe, { quotes: (cell: string) => /[;\t]/.test(cell) })}\r\n`);
 }
 
-export const FORMATS = {
+export const EXPORT_FORMATS = {
   csv: {
     type: 'text/csv; charset=utf-8',
     write: (columns: string[], rows: Row[], style: ExportStyle = {}) => writeCsv(tableOf(columns, rows, style)),

@@ -17,13 +17,13 @@ export async function writeWhole(file: string, content: FileContent, flush: bool
   await handle.sync().finally(() => handle.close());
 }
 
-export function unlessMissing(error: NodeJS.ErrnoException): undefined {
+export function ignoreMissingFile(error: NodeJS.ErrnoException): undefined {
   if (error.code !== 'ENOENT') throw error;
 }
 
 /** The names of a folder's whole files, in order. It clears away what a killed process left half written. */
-export async function listWhole(folder: string): Promise<string[]> {
-  const names = (await fs.readdir(folder).catch(unlessMissing)) ?? [];
+export async function listCompleteFiles(folder: string): Promise<string[]> {
+  const names = (await fs.readdir(folder).catch(ignoreMissingFile)) ?? [];
   for (const name of names) {
     if (name.startsWith(DRAFT) && Number.parseInt(name.slice(DRAFT.length), 10) < Date.now() - ABANDONED_MS)
       await fs.rm(path.join(folder, name), { force: true });

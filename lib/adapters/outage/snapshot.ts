@@ -4,7 +4,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import v8 from 'node:v8';
 import type { Logger } from 'pino';
-import { listWhole, unlessMissing, writeWhole } from './files';
+import { ignoreMissingFile, listCompleteFiles, writeWhole } from './files';
 
 /** Raise it when the shape of anything kept here changes. */
 const FORMAT = 1;
@@ -57,12 +57,12 @@ export async function openSnapshot(root: string, databaseUrl: string | undefined
   async function write(name: string, value: unknown) {
     const bytes = v8.serialize(value);
     // Not what this process last wrote: another replica may have replaced that since.
-    const there = await fs.readFile(fileOf(name)).catch(unlessMissing);
+    const there = await fs.readFile(fileOf(name)).catch(ignoreMissingFile);
     if (!there?.equals(bytes)) await writeWhole(fileOf(name), bytes, true);
   }
 
   async function prune(isKept: (name: string) => boolean) {
-    for (const name of await listWhole(folder)) if (!isKept(name)) await fs.rm(fileOf(name), { force: true });
+    for (const name of await listCompleteFiles(folder)) if (!isKept(name)) await fs.rm(fileOf(name), { force: true });
   }
 
   return {
@@ -77,13 +77,13 @@ export async function openSnapshot(root: string, databaseUrl: string | undefined
     settled: () => working,
 
     async read<Value>(name: string): Promise<Value> {
-      const bytes = await fs.readFile(fileOf(name)).catch(unlessMissing);
+      const bytes = await fs.readFile(fileOf(name)).catch(ignoreMissingFile);
       if (!bytes) throw new Error(`The database cannot be reached, and the snapshot lacks its ${name}.`);
       return v8.deserialize(bytes);
     },
 
     /** Starts afresh if another database has taken this address. */
-    belongTo(current: string) {
+    bindToInstall(current: string) {
       if (install === current) return;
       const isAnother = install !== undefined;
       install = current;

@@ -1,12 +1,12 @@
 import type { Logger } from 'pino';
-import { type Host, type Kind, Lane } from './lane';
+import { type Host, type RecordKind, SpoolQueue } from './spool-queue';
 
-const PASS_MS = 1000;
-/** During an outage a pass only learns what other replicas added to the folder, and long listings are slow. */
-const OUTAGE_PASS_EVERY = 5;
+const DRAIN_MS = 1000;
+/** During an outage a drain only learns what other replicas added to the folder, and long listings are slow. */
+const OUTAGE_DRAIN_EVERY = 5;
 const LOG_EVERY_MS = 10_000;
 /** How long after the latest loss or shortened trace the replica still says so. */
-const TROUBLE_MS = 15_000;
+const RECENT_LOSS_MS = 15_000;
 
 export type Spool = ReturnType<typeof createSpool>;
 
@@ -14,12 +14,12 @@ type Options = Pick<Host, 'folder' | 'canDeliver'> & { limitBytes: number; log: 
 
 /** Records that the database could not take, on disk and within a limit, until it can. */
 export function createSpool({ folder, canDeliver, limitBytes, log }: Options) {
-  const lanes = new Map<string, Lane<never>>();
-  const total = (field: 'bytes' | 'records') => [...lanes.values()].reduce((sum, lane) => sum + lane[field], 0);
+  const queues = new Map<string, SpoolQueue<never>>();
+  const total = (field: 'bytes' | 'records') => [...queues.values()].reduce((sum, queue) => sum + queue[field], 0);
   const loggedAt = new Map<string, number>();
   let [lost, shortened] = [0, 0];
   let lostAt: Date | undefined;
-  let trouble = { cause: '', until: 0 };
+  let loss = { cause: '', until: 0 };
 
   function logRarely(details: object, message: string) {
     if (Date.now() < (loggedAt.get(message) ?? 0) + LOG_EVERY_MS) return;
@@ -28,7 +28,7 @@ export function createSpool({ folder, canDeliver, limitBytes, log }: Options) {
   }
 
   function report(details: object, cause: string) {
-    trouble = { cause, until: Date.now() + TROUBLE_MS };
+    loss = { cause, until: Date.now() + RECENT_LOSS_MS };
     logRarely(details, cause);
   }
 
@@ -46,11 +46,11 @@ export function createSpool({ folder, canDeliver, limitBytes, log }: Options) {
     warn: (kind, message, error) => logRarely({ err: error, kind }, message),
   };
 
-  const deliver = () => Promise.all([...lanes.values()].map((lane) => lane.pass()));
+  const deliver = () => Promise.all([...queues.values()].map((queue) => queue.drain()));
   let ticks = 0;
   const timer = setInterval(() => {
-    if (canDeliver() || ++ticks % OUTAGE_PASS_EVERY === 0) void deliver();
-  }, PASS_MS).unref();
+    if (canDeliver() || ++ticks % OUTAGE_DRAIN_EVERY === 0) void deliver();
+  }, DRAIN_MS).unref();
 
   return {
     deliver,
@@ -60,7 +60,7 @@ export function createSpool({ folder, canDeliver, limitBytes, log }: Options) {
     lostAt: () => lostAt,
 
     /** What has just been lost or shortened, if anything, and why. */
-    trouble: () => (Date.now() < trouble.until ? trouble.cause : undefined),
+    recentLoss: () => (Date.now() < loss.until ? loss.cause : undefined),
 
     countShortened(why: string) {
       shortened++;
@@ -68,24 +68,24 @@ export function createSpool({ folder, canDeliver, limitBytes, log }: Options) {
     },
 
     /** The records that will be stored as soon as their turn comes. */
-    backlog: () => [...lanes.values()].reduce((sum, { kind, records }) => sum + (kind.lingers ? 0 : records), 0),
+    backlog: () => [...queues.values()].reduce((sum, { kind, records }) => sum + (kind.mayWaitLong ? 0 : records), 0),
 
-    /** The lane of this name. Ask for it at start, so that what an earlier process left is delivered. */
-    lane<Item>(kind: Kind<Item>): Lane<Item> {
-      const known = lanes.get(kind.name) as Lane<Item> | undefined;
+    /** The queue of this name. Ask for it at start, so that what an earlier process left is delivered. */
+    queue<Item>(kind: RecordKind<Item>): SpoolQueue<Item> {
+      const known = queues.get(kind.name) as SpoolQueue<Item> | undefined;
       if (known) return known;
-      const lane = new Lane(kind, host);
-      lanes.set(kind.name, lane as Lane<never>);
-      void lane.pass();
-      return lane;
+      const queue = new SpoolQueue(kind, host);
+      queues.set(kind.name, queue as SpoolQueue<never>);
+      void queue.drain();
+      return queue;
     },
 
-    /** Waits for the named lanes to be empty, for records that rest on theirs. */
-    after: (...names: string[]) => Promise.all(names.map((name) => lanes.get(name)?.pass())),
+    /** Waits for the named queues to be empty, for records that rest on theirs. */
+    after: (...names: string[]) => Promise.all(names.map((name) => queues.get(name)?.drain())),
 
     async stop() {
       clearInterval(timer);
-      await Promise.all([...lanes.values()].map((lane) => lane.close()));
+      await Promise.all([...queues.values()].map((queue) => queue.close()));
       if (lost) log.error({ lost }, 'Records were lost while this replica ran');
     },
   };

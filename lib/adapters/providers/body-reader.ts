@@ -1,6 +1,6 @@
 import { StringDecoder } from 'node:string_decoder';
 import { createParser, type EventSourceMessage, type EventSourceParser } from 'eventsource-parser';
-import { excessIn, parseJson } from '@/lib/domain/json';
+import { jsonSizeFault, parseJson } from '@/lib/domain/json';
 import { ModelFailure } from '@/lib/runtime/model/failure';
 import { plainFrameText } from './plain-frame';
 import type { ReplyBuilder } from './reply-builder';
@@ -15,7 +15,7 @@ const FILLER = /^(ping|keep-?alive|heartbeat)$/i;
 const MOST_VALUES = 2_000_000;
 
 function parseWithinLimits(text: string): unknown {
-  const excess = excessIn(text, MOST_VALUES);
+  const excess = jsonSizeFault(text, MOST_VALUES);
   if (excess) throw new ModelFailure('malformed', excess.cause.en.replace(/^The JSON (.*)\.$/, 'it $1'));
   return parseJson(text);
 }

@@ -1,4 +1,4 @@
-import type { Usage } from '@/lib/domain/conversation/turn';
+import type { TokenUsage } from '@/lib/domain/conversation/turn';
 import { ModelFailure } from '@/lib/runtime/model/failure';
 import type { Delta, Extras, FinishReason, ModelReply } from '@/lib/runtime/ports/models';
 import { type ReasoningStart, ThinkTags } from './think-tags';
@@ -34,7 +34,7 @@ class Channel {
 export class ReplyBuilder {
   /** Counts pieces of output. Comments, pings and empty deltas are not progress. */
   frames = 0;
-  usage?: Usage;
+  usage?: TokenUsage;
   /** The upstream said that nothing follows. */
   done = false;
   /** A finish reason came in a frame of its own, so only the usage can be missing. */

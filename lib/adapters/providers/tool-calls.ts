@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { ToolCall } from '@/lib/domain/conversation/message';
+import type { ChatToolCall } from '@/lib/domain/conversation/message';
 import { parseJson } from '@/lib/domain/json';
 
 /** `extra` is what the provider must be sent back with the call, such as the signature of its reasoning. */
@@ -36,7 +36,7 @@ export function addFragment(drafts: Draft[], fragment: ToolFragment) {
 export const endsInMidCall = (drafts: Draft[]) => drafts.some((draft) => draft.arguments.trim() && !isWhole(draft));
 
 /** The finished calls, each with an id of its own. A reply cut by the token limit keeps only its whole calls. */
-export function finishCalls(drafts: Draft[], wasCut: boolean): ToolCall[] {
+export function finishCalls(drafts: Draft[], wasCut: boolean): ChatToolCall[] {
   // A closing fragment that only repeats the name is no call of its own.
   const isEcho = ({ id, index, name, arguments: text }: Draft, before?: Draft) =>
     !id && !text && name === before?.name && index === before.index;

@@ -1,4 +1,4 @@
-import { isInstruction, type Message, type ToolCall, textOf } from '@/lib/domain/conversation/message';
+import { type ChatMessage, type ChatToolCall, isInstruction, textOf } from '@/lib/domain/conversation/message';
 import { parseJson } from '@/lib/domain/json';
 import { ModelFailure } from '@/lib/runtime/model/failure';
 import { asArray, asObject, asText, type JsonObject } from './untyped-json';
@@ -35,13 +35,13 @@ export function nativeFields(parameters: JsonObject): JsonObject {
 }
 
 /** These APIs take instructions apart from the turns. */
-export const systemTextOf = (messages: Message[]) =>
+export const systemTextOf = (messages: ChatMessage[]) =>
   messages
     .filter(isInstruction)
     .map(textOf)
     .filter((text) => text.trim());
 
-export function partsOf({ content }: Message): ContentPart[] {
+export function partsOf({ content }: ChatMessage): ContentPart[] {
   const parts = typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? []);
   return parts.flatMap((part: JsonObject): ContentPart[] => {
     if (part.type === 'text') return asText(part.text).trim() ? [{ text: asText(part.text) }] : [];
@@ -74,7 +74,7 @@ export const functionsOf = (parameters: JsonObject) =>
 
 export const forcedFunction = (parameters: JsonObject) =>
   asText(asObject(asObject(parameters.tool_choice).function).name);
-export const argumentsOf = (call: ToolCall) => asObject(parseJson(call.function.arguments));
+export const argumentsOf = (call: ChatToolCall) => asObject(parseJson(call.function.arguments));
 export const stopsOf = ({ stop }: JsonObject) => (stop ? [stop].flat() : undefined);
 export const outputLimit = (parameters: JsonObject) => parameters.max_completion_tokens ?? parameters.max_tokens;
 export const responseSchemaOf = (parameters: JsonObject) =>

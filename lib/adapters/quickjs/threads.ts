@@ -16,9 +16,15 @@ const Output = z.union([
   z.strictObject({ value: z.unknown().optional() }),
 ]);
 
-export type Answer = { result: unknown } | { error: string };
+export type WebhookAnswer = { result: unknown } | { error: string };
 /** Without a path, the plugin is only loaded and outlined. */
-export type PluginRequest = { path?: string[]; argument?: object; answers?: Answer[]; now: number; seed: number };
+export type PluginRequest = {
+  path?: string[];
+  argument?: object;
+  answers?: WebhookAnswer[];
+  now: number;
+  seed: number;
+};
 export type PluginRun = Exclude<z.infer<typeof Output>, { thrown: string }> | { error: Wording; line?: number };
 
 function thrown(message: string, { memoryMb }: Omit<IsolateJob, 'request'>): Wording {

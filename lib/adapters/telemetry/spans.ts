@@ -3,8 +3,8 @@ import { OTLPTraceExporter } from '@opentelemetry/exporter-trace-otlp-http';
 import { convertLegacyHttpOptions } from '@opentelemetry/otlp-exporter-base/node-http';
 import { defaultResource, detectResources, envDetector, resourceFromAttributes } from '@opentelemetry/resources';
 import { BasicTracerProvider, BatchSpanProcessor } from '@opentelemetry/sdk-trace-base';
-import type { Turn } from '@/lib/domain/conversation/turn';
-import { heedProxy } from '../proxy';
+import type { FinishedTurn } from '@/lib/domain/conversation/turn';
+import { withProxy } from '../proxy';
 
 const CONVENTIONAL_NAMES = new Map([
   ['azure', 'azure.ai.openai'],
@@ -14,7 +14,7 @@ const CONVENTIONAL_NAMES = new Map([
 function createExporter() {
   // The agent that the exporter would make by itself, with the certificates that its variables name.
   const { agentFactory } = convertLegacyHttpOptions({}, 'TRACES', 'v1/traces', {});
-  return new OTLPTraceExporter({ httpAgentOptions: async (protocol) => heedProxy(await agentFactory(protocol)) });
+  return new OTLPTraceExporter({ httpAgentOptions: async (protocol) => withProxy(await agentFactory(protocol)) });
 }
 
 /** Exports a span for each turn, with one inside it for each call of a model. None holds a message or a user. */
@@ -27,7 +27,7 @@ export function createSpans(kindOf: (project: string, provider: string) => strin
   });
   const tracer = provider.getTracer('reins');
 
-  function record(turn: Turn) {
+  function record(turn: FinishedTurn) {
     const { project, prompt, startedAt, usage, error } = turn;
     const endedAt = startedAt + turn.latencyMs;
     const shared = { 'gen_ai.prompt.name': prompt, 'gen_ai.conversation.id': turn.conversation };

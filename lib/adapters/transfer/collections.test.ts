@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { strToU8, zipSync } from 'fflate';
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
-import { check } from '@/lib/domain/sandbox/checks';
+import { checkAnswer } from '@/lib/domain/sandbox/checks';
 import { casesOf } from '@/lib/domain/sandbox/question';
 import { read } from '../../../test/support/formats';
 import { fetchLangfuse } from './langfuse-server';
@@ -186,7 +186,10 @@ assertionTemplates: {kind: {type: llm-rubric, value: Is kind}}`,
   ])('the check %s passes %j and fails %j', (expected, good, bad) => {
     const { corpora } = read({ 't.csv': `q,__expected\nx,"${expected.replaceAll('"', '""')}"` });
     const [question] = casesOf(corpora[0].rows, {}).questions;
-    expect([good, bad].map((reply) => check(question, { reply, actions: [] }).outcome)).toEqual(['passed', 'failed']);
+    expect([good, bad].map((reply) => checkAnswer(question, { reply, actions: [] }).outcome)).toEqual([
+      'passed',
+      'failed',
+    ]);
   });
 });
 

@@ -7,8 +7,8 @@ import { prompty } from './formats/prompty';
 import { reins } from './formats/reins';
 import { spreadsheet } from './formats/spreadsheet';
 import { FORMAT_NAMES, type FormatName } from './names';
-import { type Format, type Found, mergeContents, type Note } from './reading/found';
-import { refusalOf } from './reading/reading';
+import { type Format, type Imported, mergeContents, type Note } from './reading/imported';
+import { noteOfError } from './reading/importer';
 import { type ImportModels, type SourceFile, Upload } from './reading/upload';
 
 const FORMATS = { reins, promptfoo, dotprompt, prompty, langchain, langfuse, openai, spreadsheet };
@@ -18,7 +18,7 @@ const UNKNOWN = {
   zh: '没有在这个文件中识别出提示词。如果其中确有提示词，请手动选择格式；问答表格请在“语料”页面导入。',
 };
 
-export type Read = Found & { files: { path: string; format: FormatName }[] };
+export type Read = Imported & { files: { path: string; format: FormatName }[] };
 
 /** Reads every file. One that cannot be read gives a note, and holds up no other. */
 export function readUpload(uploaded: SourceFile[], models: ImportModels, named?: FormatName): Read {
@@ -31,7 +31,7 @@ export function readUpload(uploaded: SourceFile[], models: ImportModels, named?:
     try {
       return format.recognises(file, upload);
     } catch (error) {
-      faults.set(file, refusalOf(error, file.path));
+      faults.set(file, noteOfError(error, file.path));
       return false;
     }
   }

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { Webhook } from 'standardwebhooks';
 import { request } from 'undici';
-import { excessIn, parseJson } from '@/lib/domain/json';
+import { jsonSizeFault, parseJson } from '@/lib/domain/json';
 import type { Wording } from '@/lib/domain/wording';
 import { createDispatcher } from '../dispatcher';
 
@@ -17,7 +17,7 @@ const dispatcher = createDispatcher({ keepAliveTimeout: 1000, keepAliveMaxTimeou
 export type Endpoint = { url: string; secret: string };
 
 /** Receivers drop a second event with the same `id`. */
-export type Event = { id: string; type: string; data: unknown };
+export type WebhookEvent = { id: string; type: string; data: unknown };
 
 /** `failed` means that it did not happen, and `unknown` that it may have. `transient` is worth another try. */
 export type Delivery =
@@ -35,7 +35,7 @@ async function readAnswer(body: AsyncIterable<Buffer>): Promise<unknown> {
     chunks.push(chunk);
   }
   const text = Buffer.concat(chunks).toString();
-  const excess = excessIn(text, LARGEST_ANSWER);
+  const excess = jsonSizeFault(text, LARGEST_ANSWER);
   if (excess) return `The answer was not read. ${excess.cause.en}`;
   const json = parseJson(text);
   return json === undefined ? text || null : json;
@@ -76,7 +76,7 @@ export async function postJson(url: string, body: string, timeoutMs: number, mor
 }
 
 /** Posts one event, signed as Standard Webhooks describes. */
-export function deliver({ url, secret }: Endpoint, { id, type, data }: Event, timeoutMs: number) {
+export function deliverEvent({ url, secret }: Endpoint, { id, type, data }: WebhookEvent, timeoutMs: number) {
   const now = new Date();
   const body = JSON.stringify({ type, timestamp: now, data });
   return postJson(url, body, timeoutMs, {

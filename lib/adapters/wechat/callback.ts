@@ -29,7 +29,7 @@ function decrypt({ aesKey, corpId }: CallbackKeys, ciphertext: string) {
 }
 
 /** The message, if the signature holds and it was encrypted for this company. */
-export const unseal = (keys: CallbackKeys, query: URLSearchParams, ciphertext: string) =>
+export const decryptCallback = (keys: CallbackKeys, query: URLSearchParams, ciphertext: string) =>
   isSigned(keys.token, query, ciphertext) ? decrypt(keys, ciphertext) : undefined;
 
 const parser = new XMLParser({ processEntities: false, parseTagValue: false });
@@ -47,6 +47,6 @@ function fieldsOf(xml: string) {
 
 /** What a posted callback says, if it is genuine. It holds no message: only that an account has some to read. */
 export function readCallback(keys: CallbackKeys, query: URLSearchParams, body: string) {
-  const event = fieldsOf(unseal(keys, query, fieldsOf(body)?.Encrypt ?? '') ?? '');
+  const event = fieldsOf(decryptCallback(keys, query, fieldsOf(body)?.Encrypt ?? '') ?? '');
   return event && { hasMessages: event.Event === 'kf_msg_or_event', account: event.OpenKfId, token: event.Token };
 }

@@ -5,7 +5,6 @@ import { z } from 'zod';
 import { keyOf } from '@/lib/runtime/actions/keys';
 import { createDispatcher } from '../dispatcher';
 import { NEVER_SENT } from '../webhooks/deliver';
-import { readEntry } from './incoming';
 import {
   hasCode,
   REPEATED_ID,
@@ -14,7 +13,8 @@ import {
   WechatError,
   WRONG_STATE,
   wechatErrorOf,
-} from './refusals';
+} from './errors';
+import { readEntry } from './incoming';
 
 export type WechatApp = { apiUrl: string; corpId: string; secret: string };
 type Body = { type: string; bytes: string | Buffer };
@@ -22,7 +22,7 @@ type Body = { type: string; bytes: string | Buffer };
 /** Who has the customer. None leads from `queued` or `person` back to the bot, except through `ended`. */
 const STATES = ['new', 'bot', 'queued', 'person', 'ended'] as const;
 
-export const isBots = (state?: string) => state === 'new' || state === 'bot';
+export const isHandledByBot = (state?: string) => state === 'new' || state === 'bot';
 
 const dispatcher = createDispatcher({
   keepAliveTimeout: 1000,
@@ -143,7 +143,7 @@ export function connectWechat(app: WechatApp, account: string) {
     sendText: (user: string, id: string, content: string) => send(user, id, 'text', { content }),
     sendFile: (user: string, id: string, mediaId: string) => send(user, id, 'file', { media_id: mediaId }),
     /** Outside the allowance of five, with the code that queueing gave. */
-    sendNotice: (code: string, msgid: string, content: string) =>
+    sendEventMessage: (code: string, msgid: string, content: string) =>
       sendOnce('send_msg_on_event', { code, msgid, msgtype: 'text', text: { content } }),
 
     async upload(name: string, bytes: Uint8Array) {
@@ -153,7 +153,7 @@ export function connectWechat(app: WechatApp, account: string) {
 
     stateOf,
 
-    /** Gives the code for one notice, if WeChat grants one. Staff who got there first leave nothing to do. */
+    /** Gives the code for one event message, if WeChat grants one. Staff who got there first leave nothing to do. */
     async move(user: string, to: 'queued' | 'ended') {
       const fields = { open_kfid: account, external_userid: user, service_state: STATES.indexOf(to) };
       try {
@@ -161,7 +161,7 @@ export function connectWechat(app: WechatApp, account: string) {
       } catch (error) {
         if (!hasCode(error, ...WRONG_STATE)) throw error;
         const state = await stateOf(user);
-        if (to === 'queued' ? isBots(state) : state === 'person') throw error;
+        if (to === 'queued' ? isHandledByBot(state) : state === 'person') throw error;
       }
     },
   };

@@ -31,7 +31,7 @@ const Entry = z.object({
 
 const [CUSTOMER, STAFF] = [3, 5];
 
-export type Incoming = { id: string; at: Date; user: string } & (
+export type IncomingEntry = { id: string; at: Date; user: string } & (
   | { /** Without text it is a picture, a voice note or the like. */ kind: 'customer'; text?: string }
   | { kind: 'staff' }
   | { kind: 'undelivered'; sent: string; type: number }
@@ -46,7 +46,7 @@ function wordsOf({ text, link, location, miniprogram }: z.infer<typeof Entry>) {
 }
 
 /** What matters to us in one entry of `msg_list`. Only WeChat's own word for it makes a message the customer's. */
-export function readEntry(entry: unknown, account: string): Incoming | undefined {
+export function readEntry(entry: unknown, account: string): IncomingEntry | undefined {
   const { data } = Entry.safeParse(entry);
   const user = data?.external_userid ?? data?.event?.external_userid;
   if (!data || !user || (data.open_kfid || account) !== account) return;

@@ -1,6 +1,6 @@
 export const MOST_BYTES = 2048;
 /** After each message from the customer. */
-export const MOST_MESSAGES = 5;
+export const MOST_WECHAT_MESSAGES = 5;
 
 /** From the best place for a break to the worst: a paragraph, a line, a sentence, a clause, a word. */
 const BREAKS = [/\n\s*\n/g, /\n/g, /[。！？…]+[”’）」]*|[.!?]+["')]*\s/g, /[；，、]|[;,]\s/g, /\s/g];

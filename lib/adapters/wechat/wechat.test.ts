@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { KEYS, seal } from '../../../test/support/mock-wechat.mjs';
-import { readCallback, unseal } from './callback';
+import { decryptCallback, readCallback } from './callback';
 import { readEntry } from './incoming';
 import { MOST_BYTES, splitReply } from './split';
 
@@ -18,14 +18,14 @@ describe('callbacks', () => {
       'msg_signature=5c45ff5e21c57e6ad56bac8758b79b1d9ac89fd3&timestamp=1409659589&nonce=263014780',
     );
     const echo = 'P9nAzCzyDtyTWESHep1vC5X9xho/qYX3Zpb4yKa9SKld1DsH3Iyt3tP3zNdtp+4RPcs8TgAE7OaBO+FZXvnaqQ==';
-    expect(unseal(keys, query, echo)).toBe('1616140317555161061');
+    expect(decryptCallback(keys, query, echo)).toBe('1616140317555161061');
   });
 
   test('opens a message of any length and script', () => {
     const lengths = Array.from({ length: 65 }, (_, length) => ['x'.repeat(length)] as [string]);
     const opens = (message: string) => {
       const { query, ciphertext } = seal(KEYS, message);
-      expect(unseal(KEYS, query, ciphertext)).toBe(message);
+      expect(decryptCallback(KEYS, query, ciphertext)).toBe(message);
     };
     fc.assert(fc.property(fc.string({ unit: 'grapheme', maxLength: 200 }), opens), { ...SEEDED, examples: lengths });
   });
@@ -34,18 +34,18 @@ describe('callbacks', () => {
     'refuses %o',
     (other) => {
       const { query, ciphertext } = seal({ ...KEYS, ...other }, 'hello');
-      expect(unseal(KEYS, query, ciphertext)).toBeUndefined();
+      expect(decryptCallback(KEYS, query, ciphertext)).toBeUndefined();
     },
   );
 
   test('refuses any change to the ciphertext or the query', () => {
     const { query, ciphertext } = seal(KEYS, 'hello');
     for (let at = 0; at < ciphertext.length; at++)
-      expect(unseal(KEYS, query, `${ciphertext.slice(0, at)}-${ciphertext.slice(at + 1)}`)).toBeUndefined();
+      expect(decryptCallback(KEYS, query, `${ciphertext.slice(0, at)}-${ciphertext.slice(at + 1)}`)).toBeUndefined();
     for (const name of query.keys()) {
       const changed = new URLSearchParams(query);
       changed.set(name, '一');
-      expect(unseal(KEYS, changed, ciphertext)).toBeUndefined();
+      expect(decryptCallback(KEYS, changed, ciphertext)).toBeUndefined();
     }
   });
 

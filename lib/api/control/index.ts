@@ -21,7 +21,8 @@ import { shapeOf } from './shape';
 const localeFor = (http: Http) => localeOf(http.req.header('accept-language'));
 
 async function explain(error: Error, { link, log }: Services, storage: Storage) {
-  const problem = error instanceof Problem || (await link.answers()) ? asProblem(error, log) : databaseUnavailable();
+  const problem =
+    error instanceof Problem || (await link.isReachable()) ? asProblem(error, log) : databaseUnavailable();
   const isVague = problem.code === 'internal_error' || problem.code === 'database_unavailable';
   return isVague && (await isDiskFull(error, storage)) ? diskFull() : problem;
 }

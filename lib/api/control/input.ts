@@ -1,7 +1,7 @@
 import type { Context as Http, MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import pLimit from 'p-limit';
-import { excessIn } from '@/lib/domain/json';
+import { jsonSizeFault } from '@/lib/domain/json';
 import { Problem } from '@/lib/domain/problem';
 import { mergeFields } from '../fields';
 import type { Carrier } from './shape';
@@ -94,7 +94,7 @@ async function readForm(http: Http) {
 
 async function readJson(http: Http) {
   const text = (await http.req.text()) || '{}';
-  const excess = excessIn(
+  const excess = jsonSizeFault(
     text,
     /\/corpora\/[^/]+\/(rows|quality)/.test(http.req.path) ? MOST_VALUES.rows : MOST_VALUES.other,
   );

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { excessIn } from '@/lib/domain/json';
+import { jsonSizeFault } from '@/lib/domain/json';
 import { Problem } from '@/lib/domain/problem';
 import type { Wording } from '@/lib/domain/wording';
 import { hungUp } from '@/lib/runtime/turn/problems';
@@ -42,7 +42,7 @@ export async function readJson(request: IncomingMessage): Promise<unknown> {
   const bytes = await readBytes(request, MOST_BYTES, tooLarge);
   try {
     const text = utf8.decode(bytes);
-    const excess = excessIn(text, MOST_VALUES);
+    const excess = jsonSizeFault(text, MOST_VALUES);
     if (excess) throw invalid(excess.cause);
     return JSON.parse(text);
   } catch (error) {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { recordReport } from '@/lib/control/core/turns/report';
-import { SourcedMessage, ToolCall } from '@/lib/domain/conversation/message';
+import { ChatToolCall, SourcedMessage } from '@/lib/domain/conversation/message';
 import { parseRequest } from '@/lib/domain/parse';
 import { Fields, Id, MOST_MESSAGES } from '@/lib/runtime/turn/request-fields';
 import { readJson } from './body';
@@ -18,7 +18,7 @@ const Body = z.strictObject({
   reply: Text.default(''),
   latencyMs: Milliseconds,
   replyBeforeGuards: Text.optional(),
-  toolCalls: z.array(ToolCall).max(1000).optional(),
+  toolCalls: z.array(ChatToolCall).max(1000).optional(),
   refusedActions: Count.optional(),
   error: z.string().max(2000).optional(),
   model: z.string().max(300).optional(),

@@ -6,13 +6,13 @@ import { checkBackup, requireWritable } from '@/lib/adapters/backup/file';
 import { loadBackup } from '@/lib/adapters/backup/load';
 import { hasTable } from '@/lib/adapters/backup/tables';
 import { stillRunning } from '@/lib/adapters/backup/target';
+import { withSession } from '@/lib/adapters/database/connection';
 import { withCopy } from '@/lib/adapters/database/embedded/copy';
-import { hasOwner } from '@/lib/adapters/database/embedded/folder-lock';
-import { addressOf, startEmbedded } from '@/lib/adapters/database/embedded/start';
+import { isFolderLocked } from '@/lib/adapters/database/embedded/folder-lock';
+import { embeddedAddress, startEmbedded } from '@/lib/adapters/database/embedded/start';
 import { requireKnown } from '@/lib/adapters/database/migrate';
-import { withSession } from '@/lib/adapters/database/session';
 import { discardSnapshot } from '@/lib/adapters/outage/snapshot';
-import { makeDataFolder, readSettings, type Settings, snapshotsIn, spoolsIn } from '@/lib/adapters/settings';
+import { makeDataFolder, readSettings, type Settings, snapshotFolder, spoolFolder } from '@/lib/adapters/settings';
 import { stopRestoredRuns } from '@/lib/serving/actions/restored';
 import { secretToKeep, secretToRestore, withSecret } from './secret';
 
@@ -36,9 +36,9 @@ async function withDatabase<Result>(
 ) {
   if (databaseUrl) return withSession(databaseUrl, work);
   const folder = path.join(dataFolder, 'db');
-  const { host, url, forget } = addressOf(folder);
+  const { host, url, forget } = embeddedAddress(folder);
   try {
-    return await ((await hasOwner(host)) ? whileRunning(folder, url) : openEmbedded(folder, work));
+    return await ((await isFolderLocked(host)) ? whileRunning(folder, url) : openEmbedded(folder, work));
   } finally {
     forget();
   }
@@ -67,7 +67,7 @@ export async function backUpInstall(name: string, { onProgress = () => {} }: Opt
 
 /** A spool is its install's only copy of those records, so a restore leaves it, and says what will become of it. */
 function notesOnSpools(settings: Settings, restored?: string) {
-  const root = spoolsIn(settings);
+  const root = spoolFolder(settings);
   return (fs.existsSync(root) ? fs.readdirSync(root, { withFileTypes: true }) : []).flatMap((entry) => {
     const folder = path.join(root, entry.name);
     const inside = entry.isDirectory() ? fs.readdirSync(folder, { recursive: true, withFileTypes: true }) : [];
@@ -104,7 +104,7 @@ export async function restoreInstall(name: string, options: Options & { replace?
     ),
   );
   // Or a start without the database would serve the bundles and keys that were just replaced.
-  await discardSnapshot(snapshotsIn(settings), settings.databaseUrl);
+  await discardSnapshot(snapshotFolder(settings), settings.databaseUrl);
   const notes = [...(note ? [note] : []), ...notesOnSpools(settings, install)];
   return { file, createdAt: header.createdAt, ...loaded, bytes: fs.statSync(file).size, notes };
 }

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import type { CorpusKind } from '@/lib/domain/corpus/row';
 import type { Prompt } from '@/lib/domain/prompt/schema';
-import { inspect, type QualityFinding, usesOf } from '@/lib/domain/quality/gate';
+import { type QualityFinding, runQualityGate, usesOf } from '@/lib/domain/quality/gate';
 import { relPath } from '../files';
 import { type CorpusFile, readCorpus } from '../sync/corpus-file';
-import { inWords } from '../terminal';
+import { localize } from '../terminal';
 import { type Diagnostic, diagnosticsOf } from './diagnostic';
 import { placeRows, type RowPlace } from './row-lines';
 
@@ -17,9 +17,9 @@ function describe(file: string, finding: QualityFinding, places: RowPlace[]): Di
   const lines = finding.rows.map((id) => places[Number(id)]?.line ?? 1);
   const samples = finding.samples.map(({ number, input, output, note }) => ({
     ...(places[number - 1] ?? { line: 1 }),
-    text: `${excerpt(input)} → ${excerpt(output)}${note ? ` (${inWords(note)})` : ''}`,
+    text: `${excerpt(input)} → ${excerpt(output)}${note ? ` (${localize(note)})` : ''}`,
   }));
-  const message = inWords(finding.message) + (finding.prompts.length ? ` [${finding.prompts.join(', ')}]` : '');
+  const message = localize(finding.message) + (finding.prompts.length ? ` [${finding.prompts.join(', ')}]` : '');
   const severity = finding.severity === 'block' ? 'error' : 'warning';
   return {
     file: relPath(file),
@@ -58,7 +58,7 @@ export async function checkCorpus(
   });
   // A finding names rows by id, so the id is the row's position.
   const rows = corpus.rows.map((row, at) => Object.assign(row, { _id: String(at) }));
-  const { findings } = inspect({ rows, kind: uses[0]?.kind ?? kind, uses, waivers: [] });
+  const { findings } = runQualityGate({ rows, kind: uses[0]?.kind ?? kind, uses, waivers: [] });
   const places = findings.length ? placeRows(bytes, corpus) : [];
   return { rows: rows.length, diagnostics: findings.map((finding) => describe(file, finding, places)) };
 }

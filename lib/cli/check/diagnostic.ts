@@ -1,6 +1,6 @@
 import { type Fault, Problem } from '@/lib/domain/problem';
 import { relPath } from '../files';
-import { inWords } from '../terminal';
+import { localize } from '../terminal';
 
 export type Diagnostic = {
   file: string;
@@ -25,7 +25,7 @@ export const diagnosticOf = (
   column,
   severity,
   code,
-  message: inWords(message),
+  message: localize(message),
 });
 
 export function diagnosticsOf(file: string, error: unknown): Diagnostic[] {

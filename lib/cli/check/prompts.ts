@@ -1,9 +1,9 @@
 import fs from 'node:fs';
-import { type Catalog, findingOfUnbuildable, pin } from '@/lib/domain/bundle/build';
+import { findingOfBuildFailure, pinBundle, type SavedCatalog } from '@/lib/domain/bundle/build';
 import { Problem } from '@/lib/domain/problem';
-import { type CompiledPrompt, compilePrompt, locate } from '@/lib/domain/prompt/compile';
-import type { Finding } from '@/lib/domain/prompt/issues';
-import { strayVariables } from '@/lib/domain/prompt/warnings';
+import { type CompiledPrompt, compilePrompt, locateFindings } from '@/lib/domain/prompt/compile';
+import type { PromptFinding } from '@/lib/domain/prompt/issues';
+import { unknownVariables } from '@/lib/domain/prompt/warnings';
 import { decodeUtf8, type LocalFile } from '../sync/folder';
 import { type Diagnostic, diagnosticOf, diagnosticsOf } from './diagnostic';
 
@@ -20,7 +20,7 @@ export function compileFile(file: string, id?: string): PromptFile {
       en: `The id is "${own}", but the file's name says "${id}". Make them the same.`,
       zh: `ID 是“${own}”，而文件名对应的是“${id}”，请改为一致。`,
     };
-    const faults = locate(source, [{ path: ['id'], message }]).map((fault) =>
+    const faults = locateFindings(source, [{ path: ['id'], message }]).map((fault) =>
       diagnosticOf(file, 'error', 'invalid_prompt', fault),
     );
     return { id: id ?? own, file, source, faults };
@@ -29,7 +29,7 @@ export function compileFile(file: string, id?: string): PromptFile {
   }
 }
 
-function catalogOf(prompts: Map<string, PromptFile>, corpora: Map<string, LocalFile>): Catalog {
+function catalogOf(prompts: Map<string, PromptFile>, corpora: Map<string, LocalFile>): SavedCatalog {
   return {
     prompt: async (id) => prompts.get(id)?.version,
     tagged: async (tags) =>
@@ -53,11 +53,11 @@ export async function checkPrompts(
   for (const { id, file, source, version, faults } of checked) {
     diagnostics.push(...faults);
     if (!version) continue;
-    const report = (severity: Diagnostic['severity'], code: string, findings: Finding[]) =>
-      diagnostics.push(...locate(source, findings).map((fault) => diagnosticOf(file, severity, code, fault)));
-    report('warning', 'unknown_variable', strayVariables(version));
+    const report = (severity: Diagnostic['severity'], code: string, findings: PromptFinding[]) =>
+      diagnostics.push(...locateFindings(source, findings).map((fault) => diagnosticOf(file, severity, code, fault)));
+    report('warning', 'unknown_variable', unknownVariables(version));
     try {
-      for (const corpus of Object.keys((await pin(version, catalog)).lock.corpora)) reached.add(corpus);
+      for (const corpus of Object.keys((await pinBundle(version, catalog)).lock.corpora)) reached.add(corpus);
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       // A fault is told once, in the file that has it: a prompt that does not compile, or the one with the bad name.
@@ -65,7 +65,7 @@ export async function checkPrompts(
       const broken = ['examples', 'knowledge', 'cases'].includes(String(key)) ? undefined : prompts.get(String(name));
       const culprit = broken ?? (holder === id || error.code === 'cycle' ? undefined : prompts.get(String(holder)));
       if (culprit) checked.add(culprit);
-      else report('error', error.code, [findingOfUnbuildable(error, id)]);
+      else report('error', error.code, [findingOfBuildFailure(error, id)]);
     }
   }
   return { diagnostics, reached };

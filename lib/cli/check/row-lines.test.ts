@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { FORMATS } from '@/lib/adapters/files/write';
+import { EXPORT_FORMATS } from '@/lib/adapters/files/write';
 import { readCorpus } from '../sync/corpus-file';
 import { placeRows } from './row-lines';
 
@@ -23,5 +23,5 @@ test.each([
 
 test("a workbook's rows go by their numbers", async () => {
   const rows = ['a\nb', 'c'].map((input, at) => ({ _id: `r${at}`, input, output: 'x' }));
-  expect(linesIn('a.xlsx', await FORMATS.xlsx.write(['input', 'output'], rows))).toEqual([2, 3]);
+  expect(linesIn('a.xlsx', await EXPORT_FORMATS.xlsx.write(['input', 'output'], rows))).toEqual([2, 3]);
 });

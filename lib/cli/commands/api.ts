@@ -5,8 +5,8 @@ import { usageError } from '../failure';
 import { OUT_OPTION, writeOutput } from '../files';
 import { isJsonReply, parseReply } from '../http';
 import { type ApiOperation, describeType, fetchOperations, parseFieldArguments } from '../operations';
-import { signIn } from '../person';
 import { connectToServer, createApiClient, resolveServer } from '../server';
+import { signIn } from '../sign-in';
 import { isJsonOnly, print, printJson, printTable } from '../terminal';
 
 type Options = ServerOptions & { email?: string; describe?: true; all?: true; field?: string; out?: string };

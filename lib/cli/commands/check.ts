@@ -1,7 +1,7 @@
 import { type CliCommand, FOLDER_OPTIONS, type FolderOptions } from '../command';
 import { exitWith, formatPosition } from '../failure';
 import { junitOption, writeJunit } from '../junit';
-import { inWords, print } from '../terminal';
+import { localize, print } from '../terminal';
 
 const SAMPLES_SHOWN = 5;
 const SEVERITIES = { error: { en: 'error', zh: '错误' }, warning: { en: 'warning', zh: '警告' } };
@@ -30,7 +30,7 @@ export const checkCommand: CliCommand<FolderOptions & { strict?: true; allow?: s
     for (const diagnostic of diagnostics) {
       const { file, severity, code, message, samples = [] } = diagnostic;
       print(
-        `${formatPosition(file, diagnostic)}: ${inWords(SEVERITIES[severity])}: ${message} (${code})`,
+        `${formatPosition(file, diagnostic)}: ${localize(SEVERITIES[severity])}: ${message} (${code})`,
         severity === 'error' ? 'red' : 'yellow',
       );
       for (const sample of samples.slice(0, SAMPLES_SHOWN))

@@ -10,7 +10,7 @@ import { releaseCommand } from './release';
 import { replayCommand } from './replay';
 import { rollbackCommand } from './rollback';
 import { schemaCommand, typesCommand } from './schema';
-import { demoCommand, start } from './start';
+import { demoCommand, startCommand } from './start';
 import { statusCommand } from './status';
 import { diffCommand, pullCommand, pushCommand } from './sync';
 import { testCommand } from './test';
@@ -18,7 +18,7 @@ import { verifyAuditCommand } from './verify-audit';
 
 /** In the order of the help. */
 export const COMMANDS: [heading: Wording, commands: CliCommand[]][] = [
-  [{ en: 'Set up:', zh: '准备：' }, [start, demoCommand, loginCommand, logoutCommand]],
+  [{ en: 'Set up:', zh: '准备：' }, [startCommand, demoCommand, loginCommand, logoutCommand]],
   [
     { en: 'Work in files:', zh: '用文件工作：' },
     [initCommand, pullCommand, diffCommand, checkCommand, pushCommand, schemaCommand, typesCommand],

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { CliCommand } from '../command';
 import { relPath, replaceFile } from '../files';
-import { SCHEMA_FILE, starterFiles } from '../starter';
+import { SCHEMA_FILE, starterFiles } from '../starter-project';
 import { locale, print, printSuccess } from '../terminal';
 import { schemaText } from './schema';
 

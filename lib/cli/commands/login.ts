@@ -3,8 +3,8 @@ import { DAY_MS } from '@/lib/domain/time';
 import { type CliCommand, SERVER_OPTIONS, type ServerOptions } from '../command';
 import { credentialsFile, readLogins, writeLogins } from '../credentials';
 import { usageError } from '../failure';
-import { askLine, signIn } from '../person';
 import { bearer, createApiClient, environmentOfKey, keyFromEnvironment, resolveServer } from '../server';
+import { askLine, signIn } from '../sign-in';
 import { print, printSuccess, printWarning } from '../terminal';
 
 const KEY_DAYS = 90;

@@ -5,12 +5,12 @@ import { INSTALL_ROOT } from '@/lib/adapters/install';
 import type { Wording } from '@/lib/domain/wording';
 import type { CliCommand } from '../command';
 import { exitWith, reportFailure, untranslated, usageError } from '../failure';
-import { escapeControls, inWords, isJsonOnly, locale, printJson, widthOf } from '../terminal';
+import { escapeControls, isJsonOnly, locale, localize, printJson, widthOf } from '../terminal';
 import { COMMANDS } from './index';
 
 const TITLES: Record<string, string> = { 'Usage:': '用法：', 'Options:': '选项：', 'Commands:': '命令：' };
-const HELP = inWords({ en: 'Show this help', zh: '显示帮助' });
-const JSON_HELP = inWords({ en: 'Print the result as JSON, and nothing else', zh: '只以 JSON 输出结果' });
+const HELP = localize({ en: 'Show this help', zh: '显示帮助' });
+const JSON_HELP = localize({ en: 'Print the result as JSON, and nothing else', zh: '只以 JSON 输出结果' });
 
 const CLOSING: Wording = {
   en: `
@@ -51,13 +51,13 @@ function complaint({ code, message }: CommanderError, name: string) {
 }
 
 function register(program: Parser, group: Wording, { usage, summary, options = {}, examples, run }: CliCommand) {
-  const parser = program.command(usage).description(inWords(summary)).helpGroup(inWords(group));
-  for (const [flags, text] of Object.entries(options)) parser.option(flags, inWords(text));
+  const parser = program.command(usage).description(localize(summary)).helpGroup(localize(group));
+  for (const [flags, text] of Object.entries(options)) parser.option(flags, localize(text));
   parser
     .option('--json', JSON_HELP)
     .addHelpText(
       'after',
-      ['', inWords({ en: 'Examples:', zh: '示例：' }), ...examples.map((line) => `  ${line}`)].join('\n'),
+      ['', localize({ en: 'Examples:', zh: '示例：' }), ...examples.map((line) => `  ${line}`)].join('\n'),
     )
     .action(async () => {
       const result = await run(parser.args, parser.opts() as never);
@@ -73,12 +73,12 @@ export async function runProgram(args: string[]) {
   const { version } = JSON.parse(fs.readFileSync(path.join(INSTALL_ROOT, 'package.json'), 'utf8'));
   const program = new Parser('reins')
     .description(
-      inWords({
+      localize({
         en: 'Release prompts and corpora as good teams release code.',
         zh: '像发布代码一样发布提示词和语料。',
       }),
     )
-    .version(version, '-v, --version', inWords({ en: 'Show the version', zh: '显示版本号' }))
+    .version(version, '-v, --version', localize({ en: 'Show the version', zh: '显示版本号' }))
     .option('--json', JSON_HELP)
     .helpOption('-h, --help', HELP)
     .helpCommand('help [command]', HELP)
@@ -90,7 +90,7 @@ export async function runProgram(args: string[]) {
       styleTitle: (title) => (locale === 'zh' && TITLES[title]) || title,
       subcommandTerm: (command) => command.name(),
     })
-    .addHelpText('after', inWords(CLOSING));
+    .addHelpText('after', localize(CLOSING));
   for (const [group, commands] of COMMANDS) for (const command of commands) register(program, group, command);
 
   try {

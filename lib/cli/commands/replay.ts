@@ -2,8 +2,8 @@ import { Problem } from '@/lib/domain/problem';
 import { DAY_MS } from '@/lib/domain/time';
 import { type CliCommand, SERVER_OPTIONS, type ServerOptions, wholeNumber } from '../command';
 import { exitWith } from '../failure';
-import { signIn } from '../person';
 import { type Client, connectToServer, keyFromEnvironment, resolveServer } from '../server';
+import { signIn } from '../sign-in';
 import { print, printWarning } from '../terminal';
 
 type Options = ServerOptions & {
@@ -78,8 +78,8 @@ export const replayCommand: CliCommand<Options> = {
   ],
   async run([prompt = '', file = ''], options) {
     const [{ readDialogues }, { replayDialogues }, { summarizeArms, printArms, watchRatios }] = await Promise.all([
-      import('../replay/scripts'),
-      import('../replay/play'),
+      import('../replay/dialogues'),
+      import('../replay/run'),
       import('../replay/arms'),
     ]);
     const concurrency = wholeNumber('--concurrency', options.concurrency ?? '8', 256);

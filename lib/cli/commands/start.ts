@@ -11,7 +11,7 @@ async function launch(entry: 'start' | 'demo', flags: string[]): Promise<undefin
   await import(pathToFileURL(builtFile(`${entry}.js`)).href);
 }
 
-export const start: CliCommand<{ runtime?: true; panel: boolean }> = {
+export const startCommand: CliCommand<{ runtime?: true; panel: boolean }> = {
   usage: 'start',
   summary: { en: 'Serve the panel and the runtime on one port', zh: '在同一端口启动面板和运行时' },
   options: {

@@ -3,7 +3,7 @@ import { type CliCommand, PROJECT_OPTIONS, type ProjectOptions } from '../comman
 import { printReleaseState, releaseUrl } from '../releases';
 import { connectToServer } from '../server';
 import { unpushedFiles } from '../sync/unpushed';
-import { print, printTable, type Text } from '../terminal';
+import { print, printTable, type TerminalText } from '../terminal';
 
 type Served = Item<'GET /prompts'>['serving'][number];
 
@@ -15,7 +15,7 @@ const HEADINGS = [
   { en: 'Saved, not yet live', zh: '已保存，尚未上线' },
 ];
 
-const cellOf = (served: Served | null): Text => {
+const cellOf = (served: Served | null): TerminalText => {
   if (!served) return '–';
   const rest = `${served.bundle.slice(0, 12)}${served.state === 'canary' ? ` ${served.percent}%` : ''}`;
   return { en: `rev ${served.revision}  ${rest}`, zh: `修订 ${served.revision}  ${rest}` };

@@ -7,7 +7,7 @@ import { junitOption, type TestCase, writeJunit } from '../junit';
 import { type ApiRelease, releaseUrl, runSandboxAndWait } from '../releases';
 import { connectToServer, type Server } from '../server';
 import { warnOfUnpushed } from '../sync/unpushed';
-import { inWords, print, printWarning } from '../terminal';
+import { localize, print, printWarning } from '../terminal';
 
 type Options = ProjectOptions & { junit?: string; sample?: string; regressions?: true; again?: true };
 type Reply = Item<'GET /releases/{id}/sandbox/replies'>;
@@ -71,7 +71,7 @@ function summarize({ smoke, total, cases, conversations, candidate, live, worse,
       en: `Against live: ${worse} worse, ${better} better.`,
       zh: `与线上相比：${worse} 个变差，${better} 个变好。`,
     });
-  for (const { message } of risks) print(`! ${inWords(message)}`, 'yellow');
+  for (const { message } of risks) print(`! ${localize(message)}`, 'yellow');
 }
 
 async function testPrompt(server: Server, prompt: string, options: Options) {
@@ -86,7 +86,7 @@ async function testPrompt(server: Server, prompt: string, options: Options) {
   const results = replies.map(caseOf).sort((a, b) => (a.row ?? Infinity) - (b.row ?? Infinity));
   const flagged = report.flags.map((flag) => ({
     name: flag,
-    failure: [FLAGS[flag], ...(flag === 'rejected' ? report.modelFaults : [])].map(inWords).join(' '),
+    failure: [FLAGS[flag], ...(flag === 'rejected' ? report.modelFaults : [])].map(localize).join(' '),
   }));
   // What is live cannot have got worse than live.
   const isExcused = options.regressions && (report.live || state === 'live');

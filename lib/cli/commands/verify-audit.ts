@@ -1,10 +1,10 @@
 import { open } from 'node:fs/promises';
-import type { Entry } from '@/lib/domain/audit-chain';
+import type { AuditChainEntry } from '@/lib/domain/audit-chain';
 import type { CliCommand } from '../command';
 import { exitWith, usageError } from '../failure';
 import { printSuccess, warn } from '../terminal';
 
-async function* entriesIn(file: string): AsyncGenerator<Entry> {
+async function* entriesIn(file: string): AsyncGenerator<AuditChainEntry> {
   let number = 0;
   for await (const line of (await open(file)).readLines()) {
     number++;

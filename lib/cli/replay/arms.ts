@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Item } from '@/lib/client/routes';
-import { RATIOS } from '@/lib/domain/ratio/meanings';
+import { RATIOS } from '@/lib/domain/ratio/descriptions';
 import type { Ratio, RatioName } from '@/lib/domain/ratio/ratio';
 import type { Client } from '../server';
-import { inWords, printTable, type Text } from '../terminal';
-import { type ReplayedTurn, SCENARIO } from './play';
+import { localize, printTable, type TerminalText } from '../terminal';
+import { type ReplayedTurn, SCENARIO } from './run';
 
 type Figures = Pick<Item<'GET /ratios'>, 'turns' | 'ratios'>;
 
@@ -79,12 +79,12 @@ function cellOf(name: RatioName, ratio?: Ratio): string {
   const before = share(countBeforeGuards, total);
   return (
     share(count, total) +
-    (countBeforeGuards === count ? '' : inWords({ en: ` (${before} before guards)`, zh: `（防护前 ${before}）` }))
+    (countBeforeGuards === count ? '' : localize({ en: ` (${before} before guards)`, zh: `（防护前 ${before}）` }))
   );
 }
 
 export function printArms(arms: ReturnType<typeof summarizeArms>) {
-  const row = (label: Text, cell: (arm: (typeof arms)[number]) => string) => [label, ...arms.map(cell)];
+  const row = (label: TerminalText, cell: (arm: (typeof arms)[number]) => string) => [label, ...arms.map(cell)];
   const rows = [
     row({ en: 'Bundle', zh: '版本包' }, ({ bundle }) => bundle.slice(0, 12) || '–'),
     row({ en: 'Turns', zh: '对话轮次' }, ({ turns }) => String(turns)),
@@ -95,7 +95,10 @@ export function printArms(arms: ReturnType<typeof summarizeArms>) {
       row(RATIOS[name].name, ({ ratios }) => cellOf(name, ratios?.[name])),
     ),
   ];
-  const headings: Record<string, Text> = { live: { en: 'live', zh: '线上' }, canary: { en: 'canary', zh: '灰度' } };
+  const headings: Record<string, TerminalText> = {
+    live: { en: 'live', zh: '线上' },
+    canary: { en: 'canary', zh: '灰度' },
+  };
   printTable(
     ['', ...arms.map(({ arm }) => headings[arm] ?? arm)],
     rows.filter((cells) => cells.slice(1).some((cell) => cell !== '–')),

@@ -7,7 +7,7 @@ import type { Wording } from '@/lib/domain/wording';
 import { relPath } from '../files';
 import { mapConcurrently } from '../parallel';
 import type { Server } from '../server';
-import { inWords, print, printSuccess } from '../terminal';
+import { localize, print, printSuccess } from '../terminal';
 import { type ComparedFile, compareWithServer, contentAt } from './compare';
 import { decodeUtf8 } from './folder';
 
@@ -78,7 +78,7 @@ async function detailsOf(server: Server, entry: ComparedFile): Promise<Details |
       : ((await rowsBetween(theirs, mine, local)) ?? (remote ? undefined : {}));
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
-    return { error: inWords(error.details.cause) };
+    return { error: localize(error.details.cause) };
   }
 }
 
@@ -122,9 +122,9 @@ export async function showChanges(server: Server, root: string, names: string[])
   const files = described.flat();
   for (const { file, state, revision, author, lines = [], rows, error } of files) {
     const against = revision
-      ? inWords({ en: `; − is revision ${revision}, by ${author}`, zh: `；− 为 ${author} 保存的修订 ${revision}` })
+      ? localize({ en: `; − is revision ${revision}, by ${author}`, zh: `；− 为 ${author} 保存的修订 ${revision}` })
       : '';
-    print(`${file} (${inWords(STATES[state])}${lines.length || rows ? against : ''})`, 'bold');
+    print(`${file} (${localize(STATES[state])}${lines.length || rows ? against : ''})`, 'bold');
     for (const line of lines) print(line, ({ '+': 'green', '-': 'red', '@': 'cyan' } as const)[line.charAt(0)]);
     if (rows) printRows(rows);
     if (error) print(error, 'red');

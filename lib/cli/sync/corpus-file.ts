@@ -1,5 +1,5 @@
 import { readSheets } from '@/lib/adapters/files/read';
-import { type Choices, mappedRows, mapSheets, requireSure } from '@/lib/domain/corpus/mapping';
+import { type Choices, mappedRows, mapSheets, requireConfirmedMapping } from '@/lib/domain/corpus/mapping';
 import { corpusFingerprint, cutPages } from '@/lib/domain/corpus/pages';
 import { type Cells, type Row, toRow } from '@/lib/domain/corpus/row';
 
@@ -7,7 +7,7 @@ import { type Cells, type Row, toRow } from '@/lib/domain/corpus/row';
 export function readCorpus(name: string, bytes: Buffer, choices: Choices) {
   // An empty corpus is pulled as an empty file.
   const mappings = bytes.length ? mapSheets(readSheets(name, bytes), choices) : [];
-  for (const mapping of mappings) requireSure(mapping, choices);
+  for (const mapping of mappings) requireConfirmedMapping(mapping, choices);
   return { ...mappedRows(mappings), mappings };
 }
 export type CorpusFile = ReturnType<typeof readCorpus>;

@@ -1,4 +1,4 @@
-import { FORMATS } from '@/lib/adapters/files/write';
+import { EXPORT_FORMATS } from '@/lib/adapters/files/write';
 import { byId, editsBetween } from '@/lib/domain/corpus/diff';
 import { applyEdits, rebase } from '@/lib/domain/corpus/edits';
 import { recogniseRows } from '@/lib/domain/corpus/identity';
@@ -29,5 +29,5 @@ export function mergeCorpus(sides: Sides, kind: CorpusKind, format: 'csv' | 'jso
   const rows = applyEdits(theirs.rows, edits);
   const filled = new Set(rows.flatMap(Object.keys));
   const columns = new Set([...theirs.columns, ...mine.columns.filter((column) => filled.has(column))]);
-  return FORMATS[format].write([...columns], rows);
+  return EXPORT_FORMATS[format].write([...columns], rows);
 }

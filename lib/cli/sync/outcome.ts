@@ -3,7 +3,7 @@ import type { Wording } from '@/lib/domain/wording';
 import { exitReasonOf, exitWith, formatPosition } from '../failure';
 import { relPath } from '../files';
 import { mapConcurrently } from '../parallel';
-import { inWords, print, type TerminalStyle, type Text, warn, withProgress } from '../terminal';
+import { localize, print, type TerminalStyle, type TerminalText, warn, withProgress } from '../terminal';
 import type { ComparedFile, Comparison } from './compare';
 import { lockKeyOf } from './folder';
 import { writeLock } from './lock';
@@ -21,7 +21,7 @@ const RESULTS = {
 export type SyncOutcome = {
   result: keyof typeof RESULTS | 'unchanged';
   revision?: number;
-  message?: Text;
+  message?: TerminalText;
   errors?: { line?: number; column?: number; message: string }[];
 };
 export type SyncOptions = { force?: boolean; prune?: boolean };
@@ -51,16 +51,16 @@ export const neverPulled = (entry: ComparedFile) =>
 function refusal(error: unknown): SyncOutcome {
   if (!(error instanceof Problem) || ['access', 'server'].includes(exitReasonOf(error))) throw error;
   const { cause, fix, errors = [] } = error.details;
-  const message = [cause, fix ?? []].flat().map(inWords).join(' ');
-  const placed = errors.filter(({ line }) => line).map((fault) => ({ ...fault, message: inWords(fault.message) }));
+  const message = [cause, fix ?? []].flat().map(localize).join(' ');
+  const placed = errors.filter(({ line }) => line).map((fault) => ({ ...fault, message: localize(fault.message) }));
   return { result: exitReasonOf(error) === 'clash' ? 'clash' : 'refused', message, errors: placed };
 }
 
 function printOutcome(file: string, { result, message, errors = [] }: SyncOutcome) {
   if (result === 'unchanged') return;
   const write = result === 'clash' || result === 'refused' ? warn : print;
-  const details = message && !errors.length ? `  ${inWords(message)}` : '';
-  write(`${inWords(RESULTS[result])}  ${file}${details}`, RESULTS[result].tone);
+  const details = message && !errors.length ? `  ${localize(message)}` : '';
+  write(`${localize(RESULTS[result])}  ${file}${details}`, RESULTS[result].tone);
   for (const error of errors) write(`${formatPosition(file, error)}: ${error.message}`);
 }
 
@@ -92,7 +92,7 @@ export async function syncFiles(
       type: entry.noun,
       id: entry.id,
       ...outcome,
-      message: outcome.message && inWords(outcome.message),
+      message: outcome.message && localize(outcome.message),
     };
   });
   const count = (...results: SyncOutcome['result'][]) => files.filter(({ result }) => results.includes(result)).length;

@@ -4,9 +4,10 @@ import { MEASURE_NAMES, percentText } from '../release/measure-names';
 import { WEEK_MS } from '../time';
 import { Symptom } from '../triage/evidence';
 import type { Wording } from '../wording';
+import { joinWordings } from '../wording';
 import { ALERT_RULES, type RuleName } from './rules';
-import { joined, secondsText } from './sentences';
-import type { Watched } from './watch';
+import { secondsText } from './sentences';
+import type { PromptObservations } from './watch';
 
 /** The first Monday of 1970 at 01:00 UTC, which is 09:00 in China. */
 const A_MONDAY = Date.UTC(1970, 0, 5, 1);
@@ -22,10 +23,10 @@ const REASONS_SHOWN = 3;
 
 type Share = [count: number, total: number];
 /** Where a reason is looked into: triage of that symptom, or the customers' feedback. */
-export type Lead = Symptom | 'feedback' | 'health';
-type Reason = { text: Wording; weight: number; lead?: Lead };
+export type DrillDown = Symptom | 'feedback' | 'health';
+type Reason = { text: Wording; weight: number; lead?: DrillDown };
 /** `fine` is the share below which it needs no work. Each is weighed by how many times over that it is. */
-type Concern = { name: Wording; fine: number; lead: Lead; of(figures: Figures): Share };
+type Concern = { name: Wording; fine: number; lead: DrillDown; of(figures: Figures): Share };
 
 const ratio = (name: ShareName, fine: number): Concern => ({
   name: MEASURE_NAMES[name],
@@ -80,7 +81,7 @@ function emojiMet(prompt: Week['expected']): Concern {
   };
 }
 
-export type Week = { now: Figures; before?: Figures; alerts: RuleName[]; expected?: Watched['prompt'] };
+export type Week = { now: Figures; before?: Figures; alerts: RuleName[]; expected?: PromptObservations['prompt'] };
 
 function reasonsOf({ now, before, alerts, expected }: Week, slowMs: number) {
   const reasons = [emojiMet(expected), ...CONCERNS].flatMap(({ name, fine, lead, of }): Reason[] => {
@@ -108,7 +109,7 @@ function reasonsOf({ now, before, alerts, expected }: Week, slowMs: number) {
     const text = { en: `Quality score: ${score.toFixed(1)} of 5`, zh: `质量评分：${score.toFixed(1)} / 5` };
     reasons.push({ text, weight: (5 - score) ** 2, lead: 'quality' });
   }
-  const { en, zh } = joined(
+  const { en, zh } = joinWordings(
     [...new Set(alerts)].map((rule) => ALERT_RULES[rule].name),
     ', ',
     '、',
@@ -123,7 +124,7 @@ function reasonsOf({ now, before, alerts, expected }: Week, slowMs: number) {
 }
 
 /** The prompts that most need work, worst first. Traffic counts, but by its order of magnitude. */
-export function mostInNeed<Line extends Week>(lines: Line[], slowMs: number) {
+export function rankByNeed<Line extends Week>(lines: Line[], slowMs: number) {
   return lines
     .map((line) => {
       const reasons = reasonsOf(line, slowMs);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { worded } from '../parse';
-import { RATIOS } from '../ratio/meanings';
+import { RATIOS } from '../ratio/descriptions';
 import type { Wording } from '../wording';
 
 /** `points` is a rise of a share, and `rise` a rise by a fraction of the usual value. */
@@ -83,9 +83,9 @@ export const thresholdOf = (name: RuleName) => {
 };
 
 /** What a project has changed. */
-export type Tuning = Partial<Record<RuleName, { enabled?: boolean; threshold?: number }>>;
+export type RuleOverrides = Partial<Record<RuleName, { enabled?: boolean; threshold?: number }>>;
 
-export const settingOf = (tuning: Tuning, name: RuleName) => ({
+export const settingOf = (tuning: RuleOverrides, name: RuleName) => ({
   enabled: tuning[name]?.enabled ?? true,
   threshold: tuning[name]?.threshold ?? ruleOf(name).threshold?.value ?? 0,
 });

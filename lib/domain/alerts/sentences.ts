@@ -1,16 +1,11 @@
 import { withEnvironment } from '../environment';
 import { ALERT_STATE_NAMES, type Ending } from '../notifications/alert-state';
 import { percentText } from '../release/measure-names';
-import type { Wording } from '../wording';
+import { joinWordings, type Wording } from '../wording';
 import { ALERT_RULES, type RuleName } from './rules';
 import type { Breach } from './watch';
 
-export type Said = { title: Wording; body: Wording };
-
-export const joined = (parts: (Wording | false | undefined)[], en = ' ', zh = ''): Wording => {
-  const present = parts.filter((part) => !!part);
-  return { en: present.map((part) => part.en).join(en), zh: present.map((part) => part.zh).join(zh) };
-};
+export type AlertText = { title: Wording; body: Wording };
 
 const rounded = (value: number, digits: number) => String(Number(value.toFixed(digits)));
 export const secondsText = (ms: number) => `${rounded(ms / 1000, 2)} s`;
@@ -25,7 +20,10 @@ const SHOW: Partial<Record<RuleName, (value: number) => string>> = {
 
 const lowered = (name: string) => name.charAt(0).toLowerCase() + name.slice(1);
 
-export function sayBreach(prompt: string, { rule, value, limit, usual, total, minutes, met, stated }: Breach): Said {
+export function describeBreach(
+  prompt: string,
+  { rule, value, limit, usual, total, minutes, met, stated }: Breach,
+): AlertText {
   const show = SHOW[rule] ?? percentText;
   const { name } = ALERT_RULES[rule];
   const [side, sideZh] = value > limit ? ['above', '高于'] : ['below', '低于'];
@@ -40,7 +38,7 @@ export function sayBreach(prompt: string, { rule, value, limit, usual, total, mi
       en: `${prompt}: ${lowered(name.en)} at ${show(value)}`,
       zh: `${prompt}：${name.zh}${SHOW[rule] ? '' : '的比例'}为 ${show(value)}`,
     },
-    body: joined([
+    body: joinWordings([
       {
         en: `${show(value)} in the last ${span} (${of}), ${side} ${stated ? "the prompt's" : 'the'} limit of ${show(limit)}.`,
         zh: `最近 ${minutes} 分钟为 ${show(value)}（${ofZh}），${sideZh}${stated ? '提示词设定的界限' : '告警线'} ${show(limit)}。`,
@@ -55,7 +53,10 @@ export function sayBreach(prompt: string, { rule, value, limit, usual, total, mi
   };
 }
 
-export const sayBreaker = (model: string, { calls, failures }: { calls: number; failures: number }): Said => ({
+export const describeBreaker = (
+  model: string,
+  { calls, failures }: { calls: number; failures: number },
+): AlertText => ({
   title: { en: `${model}: the circuit breaker is open`, zh: `${model}：已熔断` },
   body: {
     en: `${failures} of its last ${calls} calls failed. Prompts with a fallback ask that first. The others still call this model, and are refused at once only while most calls fail.`,
@@ -63,7 +64,7 @@ export const sayBreaker = (model: string, { calls, failures }: { calls: number; 
   },
 });
 
-export const sayBehind = (prompt: string, hosts: string[], replicas: number): Said => ({
+export const describeLag = (prompt: string, hosts: string[], replicas: number): AlertText => ({
   title: { en: `${prompt}: a replica is behind`, zh: `${prompt}：有实例未更新` },
   body: {
     en: `${hosts.length} of ${replicas} replicas do not serve the released bundle: ${hosts.join(', ')}.`,
@@ -87,19 +88,19 @@ const ENDINGS: Record<Ending, Wording> = {
   },
 };
 
-export function sayEnding(subject: string, rule: RuleName, ending: Ending, lastedMs: number): Said {
+export function describeEnding(subject: string, rule: RuleName, ending: Ending, lastedMs: number): AlertText {
   const [{ name }, state] = [ALERT_RULES[rule], ALERT_STATE_NAMES[ending]];
   const minutes = Math.max(1, Math.round(lastedMs / 60_000));
   return {
     title: { en: `${state.en}: ${subject}, ${lowered(name.en)}`, zh: `${state.zh}：${subject} 的${name.zh}告警` },
-    body: joined([
+    body: joinWordings([
       ENDINGS[ending],
       { en: `It was seen for about ${minutes} min.`, zh: `告警前后持续约 ${minutes} 分钟。` },
     ]),
   };
 }
 
-export const inEnvironment = ({ title, body }: Said, environment: string): Said => ({
+export const inEnvironment = ({ title, body }: AlertText, environment: string): AlertText => ({
   title: environment ? withEnvironment(title, environment) : title,
   body,
 });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { emptyTally, figuresOf } from '../metrics/tally';
-import { mostInNeed } from './health';
+import { rankByNeed } from './health';
 import { breachesOf, WINDOWS } from './watch';
 
 const NOW = 6_000_000_000;
@@ -95,7 +95,7 @@ test('a share that stays as it was never fires, at any volume', () => {
 
 test('the report names at most three prompts, worst first, and none that is healthy', () => {
   const lines = [0, 10, 80, 20, 40].map((errors) => ({ errors, now: share('error', errors, 200), alerts: [] }));
-  expect(mostInNeed(lines, 2000).map(({ errors }) => errors)).toEqual([80, 40, 20]);
-  expect(mostInNeed(lines.slice(0, 1), 2000)).toEqual([]);
-  expect(mostInNeed([{ now: figures(), alerts: ['emoji', 'emoji'] }], 2000)[0].reasons[0].en).toBe('Alerts: 2 (Emoji)');
+  expect(rankByNeed(lines, 2000).map(({ errors }) => errors)).toEqual([80, 40, 20]);
+  expect(rankByNeed(lines.slice(0, 1), 2000)).toEqual([]);
+  expect(rankByNeed([{ now: figures(), alerts: ['emoji', 'emoji'] }], 2000)[0].reasons[0].en).toBe('Alerts: 2 (Emoji)');
 });

@@ -3,14 +3,14 @@ import type { Ending } from '../notifications/alert-state';
 import type { Prompt } from '../prompt/schema';
 import { ShareName } from '../prompt/sections/ratios';
 import { MINUTE_MS } from '../time';
-import { type RuleName, settingOf, type Tuning } from './rules';
+import { type RuleName, type RuleOverrides, settingOf } from './rules';
 
 /** A busy prompt is judged on its last minute, and a quiet one on the shortest window that has enough turns. */
 export const WINDOWS = [1, 5, 30, 360] as const;
 export const SLOW_MINUTES = 5;
 
 /** What is known of one prompt in one environment. */
-export type Watched = {
+export type PromptObservations = {
   windows: { minutes: number; figures: Figures }[];
   /** The day before the last few minutes. */
   day?: Figures;
@@ -69,7 +69,7 @@ const beforeGuards = (name: ShareName | 'redraws') => (figures: Figures) => {
   return { ...per(countBeforeGuards, total), met: per(count, total).value };
 };
 
-function shareChecks(rule: ShareName, prompt: Watched['prompt']): Check[] {
+function shareChecks(rule: ShareName, prompt: PromptObservations['prompt']): Check[] {
   const { min, max, intended } = prompt?.ratios?.[rule] ?? {};
   const allowed = Math.max(max ?? 0, (rule === 'emoji' && prompt?.style?.emoji_share) || 0);
   const styled = rule === 'emoji' && prompt?.style?.emoji_share !== undefined;
@@ -131,7 +131,7 @@ const OTHER_CHECKS: Check[] = [
 /** The shortest window with enough volume says whether it is happening now. Any window may prove it. */
 function run(
   check: Check,
-  { windows, day, firing, recovered }: Watched,
+  { windows, day, firing, recovered }: PromptObservations,
   threshold: number,
   now: number,
 ): Breach | undefined {
@@ -158,7 +158,7 @@ function run(
   return proof && { rule, limit, usual, stated, ...proof };
 }
 
-function slowness({ minutes, firing }: Watched, limit: number, now: number): Breach | undefined {
+function slowness({ minutes, firing }: PromptObservations, limit: number, now: number): Breach | undefined {
   const slow = minutes.slice(minutes.findLastIndex(({ latencyP95Ms }) => (latencyP95Ms ?? 0) <= limit) + 1);
   const [first, last] = [slow[0], slow.at(-1)];
   if (!first || !last || last.start < now - SLOW_MINUTES * MINUTE_MS) return;
@@ -170,13 +170,13 @@ function slowness({ minutes, firing }: Watched, limit: number, now: number): Bre
   return { rule: 'latency', value, limit, usual: null, total, minutes: Math.ceil((now - first.start) / MINUTE_MS) };
 }
 
-const checksOf = ({ prompt }: Watched) => [
+const checksOf = ({ prompt }: PromptObservations) => [
   ...ShareName.options.flatMap((rule) => shareChecks(rule, prompt)),
   ...OTHER_CHECKS,
 ];
 
 /** At most one breach of each rule. */
-export function breachesOf(watched: Watched, tuning: Tuning, now: number): Breach[] {
+export function breachesOf(watched: PromptObservations, tuning: RuleOverrides, now: number): Breach[] {
   const found = [
     ...checksOf(watched).map((check) => run(check, watched, settingOf(tuning, check.rule).threshold, now)),
     slowness(watched, settingOf(tuning, 'latency').threshold, now),
@@ -195,7 +195,7 @@ export const limitOf = ({ value, limit, stated = false }: Breach): Limit => ({
 export function endingOf(
   rule: RuleName,
   { value: limit, falling, stated }: Limit,
-  watched: Watched,
+  watched: PromptObservations,
   now: number,
 ): Ending {
   const asBefore = { ...watched, firing: new Map([[rule, null]]) };

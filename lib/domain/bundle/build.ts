@@ -1,13 +1,13 @@
 import { Problem } from '../problem';
 import type { CompiledPrompt } from '../prompt/compile';
-import type { Finding } from '../prompt/issues';
-import { LIMITS } from '../prompt/languages/limits';
-import type { Target } from '../prompt/sections/routing';
+import type { PromptFinding } from '../prompt/issues';
+import { PROMPT_LIMITS } from '../prompt/languages/limits';
+import type { RouteTarget } from '../prompt/sections/routing';
 import type { Wording } from '../wording';
 import { type Lock, routeKey } from './bundle';
 
 /** What is saved now. */
-export type Catalog = {
+export type SavedCatalog = {
   prompt(id: string): Promise<CompiledPrompt | undefined>;
   /** The ids of the prompts that have all of these tags. */
   tagged(tags: string[]): Promise<string[]>;
@@ -23,7 +23,7 @@ export function namesIn({ prompt, references, document }: CompiledPrompt) {
     cases: prompt.cases,
   });
   const mentions = (key: string, id: string) => JSON.stringify(document[key]).includes(JSON.stringify(id).slice(1, -1));
-  const targets: { target: Target; key: string }[] = [
+  const targets: { target: RouteTarget; key: string }[] = [
     ...prompt.routing_rules.map(({ target }) => ({ target, key: 'routing_rules' })),
     ...[...references.includes].map((target) => ({ target, key: mentions('messages', target) ? 'messages' : 'id' })),
   ];
@@ -74,18 +74,21 @@ const tooMany = () =>
     'bundle_too_large',
     {},
     {
-      en: `A bundle holds at most ${LIMITS.promptsPerBundle} prompts.`,
-      zh: `一个版本包最多包含 ${LIMITS.promptsPerBundle} 个提示词。`,
+      en: `A bundle holds at most ${PROMPT_LIMITS.promptsPerBundle} prompts.`,
+      zh: `一个版本包最多包含 ${PROMPT_LIMITS.promptsPerBundle} 个提示词。`,
     },
     { en: 'Release some of its routes as prompts of their own.', zh: '请把部分转接目标作为独立的提示词发布。' },
   );
 
 /** Resolves every name that a prompt reaches. A missing name or a cycle is a Problem. */
-export async function pin(root: CompiledPrompt, catalog: Catalog): Promise<{ lock: Lock; versions: CompiledPrompt[] }> {
+export async function pinBundle(
+  root: CompiledPrompt,
+  catalog: SavedCatalog,
+): Promise<{ lock: Lock; versions: CompiledPrompt[] }> {
   const versions = new Map<string, CompiledPrompt>();
   const [corpora, routes] = [new Map<string, string>(), new Map<string, string>()];
 
-  async function idOf(target: Target, from: string): Promise<string> {
+  async function idOf(target: RouteTarget, from: string): Promise<string> {
     if (typeof target === 'string') return target;
     const key = routeKey(target.tags);
     const found = (await catalog.tagged(target.tags)).filter((id) => id !== from);
@@ -99,7 +102,7 @@ export async function pin(root: CompiledPrompt, catalog: Catalog): Promise<{ loc
   async function visit(version: CompiledPrompt, above: string[]) {
     const prompt = version.prompt.id;
     const trail = [...above, prompt];
-    if (versions.set(prompt, version).size > LIMITS.promptsPerBundle) throw tooMany();
+    if (versions.set(prompt, version).size > PROMPT_LIMITS.promptsPerBundle) throw tooMany();
     const names = namesIn(version);
     for (const { id, key } of names.corpora) {
       const fingerprint = corpora.get(id) ?? (await catalog.corpus(id));
@@ -127,7 +130,10 @@ export async function pin(root: CompiledPrompt, catalog: Catalog): Promise<{ loc
 }
 
 /** Why a prompt's bundle cannot be built, placed on the section of its file that holds the name. */
-export function findingOfUnbuildable({ message, details: { cause, fix, values } }: Problem, prompt: string): Finding {
+export function findingOfBuildFailure(
+  { message, details: { cause, fix, values } }: Problem,
+  prompt: string,
+): PromptFinding {
   const path = [values?.prompt === prompt ? String(values.key) : 'id'];
   return { path, message: { en: message, zh: cause.zh + (fix?.zh ?? '') }, onKey: true };
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Prompt } from '../prompt/schema';
-import type { Target } from '../prompt/sections/routing';
+import type { RouteTarget } from '../prompt/sections/routing';
 import type { Retriever } from '../retrieval/retriever';
 
 /** Name → fingerprint. Not `z.record`, which would drop a name such as "__proto__". */
@@ -38,7 +38,7 @@ export type Arm = z.infer<typeof Arm>;
 export const routeKey = (tags: string[]): string => JSON.stringify(tags.toSorted());
 
 /** The pinned prompt that a routing rule points at. */
-export function routeTarget({ lock, prompts }: Pick<Bundle, 'lock' | 'prompts'>, target: Target): Prompt {
+export function routeTarget({ lock, prompts }: Pick<Bundle, 'lock' | 'prompts'>, target: RouteTarget): Prompt {
   const prompt = prompts.get(typeof target === 'string' ? target : (lock.routes?.[routeKey(target.tags)] ?? ''));
   if (!prompt) throw new Error(`The bundle of ${lock.prompt} does not pin ${JSON.stringify(target)}`);
   return prompt;

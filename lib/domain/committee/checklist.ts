@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Prompt } from '../prompt/schema';
-import type { Wording } from '../wording';
+import { joinWordings, type Wording } from '../wording';
 
 export const CheckItem = z.enum(['input_schema', 'output_schema', 'safety_constraints']);
 export type CheckItem = z.infer<typeof CheckItem>;
@@ -12,7 +12,7 @@ export const CHECK_NAMES: Record<CheckItem, Wording> = {
 };
 
 /** `found` is read from the prompt, and cannot be edited. `note` is the proposer's. */
-export type Check = { prompt: string; item: CheckItem; present: boolean; found: Wording; note: string | null };
+export type ChecklistEntry = { prompt: string; item: CheckItem; present: boolean; found: Wording; note: string | null };
 
 const FIELDS_NAMED = 12;
 
@@ -53,7 +53,7 @@ const WITHOUT: Record<CheckItem, Wording> = {
   safety_constraints: { en: 'No prohibited words, classifier or masking', zh: '没有违禁词、安全分类器或脱敏' },
 };
 
-export function checklistOf(prompt: Prompt): Check[] {
+export function checklistOf(prompt: Prompt): ChecklistEntry[] {
   const findings: Record<CheckItem, Findings> = {
     input_schema: [prompt.input_schema && fieldsOf(prompt.input_schema)],
     output_schema: ofOutput(prompt),
@@ -61,7 +61,7 @@ export function checklistOf(prompt: Prompt): Check[] {
   };
   return CheckItem.options.map((item) => {
     const parts = findings[item].filter((part) => !!part);
-    const joined = { en: parts.map(({ en }) => en).join('; '), zh: parts.map(({ zh }) => zh).join('；') };
+    const joined = joinWordings(parts, '; ', '；');
     const present = parts.length > 0;
     return { prompt: prompt.id, item, present, found: present ? joined : WITHOUT[item], note: null };
   });

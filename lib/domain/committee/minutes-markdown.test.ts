@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { minutesOf } from './minutes';
-import { inert, markdownOf } from './minutes-markdown';
+import { escapeMarkdown, minutesToMarkdown } from './minutes-markdown';
 
 test.each([
   ['UTC', '2027-01-02 16:30 UTC'],
@@ -15,7 +15,7 @@ test.each([
     notes: '',
     closedAt: new Date(),
   };
-  expect(markdownOf(minutesOf(sitting, [], 'en'), { project: 'p', origin: '', locale: 'en', timeZone })).toBe(
+  expect(minutesToMarkdown(minutesOf(sitting, [], 'en'), { project: 'p', origin: '', locale: 'en', timeZone })).toBe(
     `# Weekly\n\n- **Held**: ${time}\n\nThere were no motions.\n`,
   );
 });
@@ -28,12 +28,12 @@ test.each([
   ['1. first', '1\\. first'],
   ['    ---', '\\---'],
   ['@all', '@\u2060all'],
-])('%j stays text', (text, expected) => expect(inert(text)).toBe(expected));
+])('%j stays text', (text, expected) => expect(escapeMarkdown(text)).toBe(expected));
 
 test('no markup is left unescaped, and no word is lost', () => {
   const text = fc.string({ unit: fc.constantFrom(...'\\`*_[]<>|~&#!()-+=1. a退\n'), maxLength: 30 });
   const property = fc.property(text, (written) => {
-    const safe = inert(written);
+    const safe = escapeMarkdown(written);
     expect(safe.replace(/\\./g, 'x')).not.toMatch(/[\\`*_[\]<>|~&\n]|^(#+ |[-+=]|\d+[.)])/);
     expect(safe.replace(/\\(.)/g, '$1')).toBe(written.replace(/\s+/g, ' ').trim());
   });

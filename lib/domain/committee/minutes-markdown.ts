@@ -1,9 +1,9 @@
 import { inProject } from '../access/project-link';
 import type { Locale } from '../wording';
-import type { Block, Piece } from './minutes';
+import type { MinutesBlock, MinutesSpan } from './minutes';
 
 /** People's text, on one line, such that it makes no markup, link, image, table cell or mention. */
-export const inert = (text: string) =>
+export const escapeMarkdown = (text: string) =>
   text
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim()
@@ -32,31 +32,36 @@ function timeIn(timeZone: string, moment: string) {
 }
 
 /** `origin` is the panel's address. */
-export type Reader = { project: string; origin: string; locale: Locale; timeZone: string };
+export type MinutesReader = { project: string; origin: string; locale: Locale; timeZone: string };
 
-export function markdownOf(blocks: Block[], { project, origin, locale, timeZone }: Reader): string {
+export function minutesToMarkdown(
+  blocks: MinutesBlock[],
+  { project, origin, locale, timeZone }: MinutesReader,
+): string {
   const [colon, comma] = locale === 'zh' ? ['：', '、'] : [': ', ', '];
-  function write(piece: Piece) {
-    if (typeof piece === 'string') return inert(piece);
+  function write(piece: MinutesSpan) {
+    if (typeof piece === 'string') return escapeMarkdown(piece);
     if ('at' in piece) return timeIn(timeZone, piece.at);
-    return `[${inert(piece.text)}](${origin}${inProject(`${piece.list}/${inUrl(piece.id)}`, project)})`;
+    return `[${escapeMarkdown(piece.text)}](${origin}${inProject(`${piece.list}/${inUrl(piece.id)}`, project)})`;
   }
-  function lines(block: Block): string[] {
+  function lines(block: MinutesBlock): string[] {
     switch (block.type) {
       case 'title':
-        return [`# ${inert(block.text)}`];
+        return [`# ${escapeMarkdown(block.text)}`];
       case 'notice':
         return [`> ${block.text}`];
       case 'paragraph':
-        return [inert(block.text)];
+        return [escapeMarkdown(block.text)];
       case 'heading':
         return [`## ${block.number ? `${block.number}. ` : ''}${write(block.text)}`];
       case 'facts':
         return block.facts.map(({ label, values }) => `- **${label}**${colon}${values.map(write).join(comma)}`);
       case 'table':
-        return [block.header, block.header.map(() => '---'), ...block.rows.map((cells) => cells.map(inert))].map(
-          (cells) => `| ${cells.join(' | ')} |`,
-        );
+        return [
+          block.header,
+          block.header.map(() => '---'),
+          ...block.rows.map((cells) => cells.map(escapeMarkdown)),
+        ].map((cells) => `| ${cells.join(' | ')} |`);
     }
   }
   return `${blocks.map((block) => lines(block).join('\n')).join('\n\n')}\n`;

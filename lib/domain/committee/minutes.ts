@@ -2,27 +2,27 @@ import { z } from 'zod';
 import { environmentName } from '../environment';
 import type { Locale, Wording } from '../wording';
 import { CHECK_NAMES } from './checklist';
-import { type CastVote, type Motion, outcomeOf, titleOf } from './motion';
+import { type CastVote, describeOutcome, type Motion, titleOf } from './motion';
 import { MOTION_STATE_NAMES, SEAT_NAMES, STANCE_NAMES } from './names';
 import { policyDifference } from './policy-difference';
 
-export type Sitting = { title: string; heldAt: Date; attendees: string[]; notes: string; closedAt: Date | null };
+export type MeetingDetails = { title: string; heldAt: Date; attendees: string[]; notes: string; closedAt: Date | null };
 
 /** Plain text, a moment, or a link to an item of one of the panel's lists. */
-const Piece = z.union([
+const MinutesSpan = z.union([
   z.string(),
   z.object({ at: z.string() }),
   z.object({ text: z.string(), list: z.templateLiteral(['/', z.string()]), id: z.string() }),
 ]);
-export type Piece = z.infer<typeof Piece>;
+export type MinutesSpan = z.infer<typeof MinutesSpan>;
 
-export const Block = z.discriminatedUnion('type', [
+export const MinutesBlock = z.discriminatedUnion('type', [
   z.object({ type: z.enum(['title', 'notice', 'paragraph']), text: z.string() }),
-  z.object({ type: z.literal('heading'), number: z.int().optional(), text: Piece }),
-  z.object({ type: z.literal('facts'), facts: z.array(z.object({ label: z.string(), values: z.array(Piece) })) }),
+  z.object({ type: z.literal('heading'), number: z.int().optional(), text: MinutesSpan }),
+  z.object({ type: z.literal('facts'), facts: z.array(z.object({ label: z.string(), values: z.array(MinutesSpan) })) }),
   z.object({ type: z.literal('table'), header: z.array(z.string()), rows: z.array(z.array(z.string())) }),
 ]);
-export type Block = z.infer<typeof Block>;
+export type MinutesBlock = z.infer<typeof MinutesBlock>;
 
 const WORDS = {
   draft: { en: 'Draft: the meeting has not ended.', zh: '草稿：会议尚未结束。' },
@@ -55,14 +55,14 @@ type Word = keyof typeof WORDS;
 const MOTIONS = '/governance/motions';
 
 /** What the minutes say, for the panel to show and for Markdown to be written from. */
-export function minutesOf(sitting: Sitting, motions: Motion[], locale: Locale): Block[] {
-  const facts = (entries: [Word, Piece | Piece[] | null][]): Block => ({
+export function minutesOf(sitting: MeetingDetails, motions: Motion[], locale: Locale): MinutesBlock[] {
+  const facts = (entries: [Word, MinutesSpan | MinutesSpan[] | null][]): MinutesBlock => ({
     type: 'facts',
     facts: entries
       .map(([word, value]) => ({ label: WORDS[word][locale], values: value ? [value].flat() : [] }))
       .filter(({ values }) => values.length > 0),
   });
-  const table = (header: Word[], rows: (string | null)[][]): Block[] =>
+  const table = (header: Word[], rows: (string | null)[][]): MinutesBlock[] =>
     rows.length
       ? [
           {
@@ -72,16 +72,16 @@ export function minutesOf(sitting: Sitting, motions: Motion[], locale: Locale): 
           },
         ]
       : [];
-  const paragraph = (text: string): Block => ({ type: 'paragraph', text });
+  const paragraph = (text: string): MinutesBlock => ({ type: 'paragraph', text });
 
-  function section(motion: Motion): Block[] {
+  function section(motion: Motion): MinutesBlock[] {
     const { id, number, state, proposals, policy, revisesId } = motion;
     const said = ({ vote, proposal }: CastVote) =>
       [
         STANCE_NAMES[vote][locale],
         ...proposals.filter((one) => one.id === proposal).map((one) => `#${one.number}`),
       ].join(' ');
-    const outcome = [MOTION_STATE_NAMES[state][locale], outcomeOf(motion)?.[locale]].filter(Boolean);
+    const outcome = [MOTION_STATE_NAMES[state][locale], describeOutcome(motion)?.[locale]].filter(Boolean);
     const revised = motions.find((other) => other.id === revisesId);
     const earlier = revised ? `${revised.number}. ${titleOf(revised)[locale]}` : WORDS.earlier[locale];
     return [
@@ -119,7 +119,7 @@ export function minutesOf(sitting: Sitting, motions: Motion[], locale: Locale): 
 
   const { title, closedAt, heldAt, attendees } = sitting;
   const notes = sitting.notes.split('\n').filter((line) => line.trim());
-  const blocks: (Block | false)[] = [
+  const blocks: (MinutesBlock | false)[] = [
     { type: 'title', text: title },
     !closedAt && { type: 'notice', text: WORDS.draft[locale] },
     facts([

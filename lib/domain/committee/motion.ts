@@ -3,7 +3,7 @@ import { Pin } from '../release/changes';
 import type { Policy, PolicyChange } from '../release/policy';
 import type { MotionKind, MotionState } from '../release/ruling';
 import type { Locale, Wording } from '../wording';
-import type { Check } from './checklist';
+import type { ChecklistEntry } from './checklist';
 import { policyDifference } from './policy-difference';
 import type { Seat } from './seats';
 import type { Vote } from './tally';
@@ -30,7 +30,7 @@ export type Motion = {
   environment: string;
   prompts: string[];
   proposals: Proposal[];
-  checklist: Check[];
+  checklist: ChecklistEntry[];
   /** The change asked for, and the policy that it was last applied to or proposed against. */
   policy: { change: PolicyChange; before: Policy } | null;
   /** The blockers that an emergency release went past. */
@@ -73,7 +73,7 @@ export function titleOf({ kind, prompts, proposals, policy }: Motion): Wording {
 const vetoOf = ({ votes }: Pick<Motion, 'votes'>) => votes.find(({ vote }) => vote === 'veto');
 
 /** How it ended, in a sentence. */
-export function outcomeOf(motion: Motion): Wording | undefined {
+export function describeOutcome(motion: Motion): Wording | undefined {
   const { state, kind, votes, quorum, proposals, chosenId } = motion;
   const chosen = proposals.find(({ id }) => id === chosenId)?.number;
   const reason = vetoOf(motion)?.reason;

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Problem } from '../problem';
-import { movesOf } from '../release/machine';
+import { transitionsOf } from '../release/machine';
 import { changePolicy, DEFAULT_POLICIES } from '../release/policy';
 import { requireNoBlockers } from '../release/review';
 import { acceptsSignature } from '../release/signing';
@@ -46,7 +46,7 @@ function createWorld() {
     return { ...release, ...clear, policy: world.policy, digest: digestOf(release), members, unadmitted, hold };
   }
   function run(release, command) {
-    for (const { before, after } of movesOf(world.releases, release, command)) Object.assign(before, after);
+    for (const { before, after } of transitionsOf(world.releases, release, command)) Object.assign(before, after);
   }
   const calls = {
     edit(_, { person }) {

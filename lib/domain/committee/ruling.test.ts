@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { revisionOf, rulingOn, versionsAtIssue } from './ruling';
+import { revisedMotionOf, rulingOn, versionsAtIssue } from './ruling';
 
 const pin = (fingerprint) => ({
   kind: fingerprint[0] === 'c' ? 'corpus' : 'prompt',
@@ -47,7 +47,7 @@ test('a choice between corpora binds the corpus, and not the edit that both shar
 test("a veto follows its version into another prompt's motion, which then needs the legal seat", () => {
   const vetoed = motionOn('choice', ['p2 c1', 'p3 c1'], LIVE, { state: 'vetoed', prompts: ['p'] });
   const next = motionOn('choice', ['f1 p3 c1', 'f2 p1 c1'], LIVE, { prompts: ['f'] });
-  expect(revisionOf(next, [vetoed]).needsLegal).toBe(true);
+  expect(revisedMotionOf(next, [vetoed]).needsLegal).toBe(true);
 });
 
 test('the review of an emergency holds its version once it fails, even where that is live', () => {

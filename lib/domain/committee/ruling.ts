@@ -1,7 +1,7 @@
 import type { Pin } from '../release/changes';
 import type { Ruling } from '../release/ruling';
 import type { Wording } from '../wording';
-import { type Motion, outcomeOf, type Proposal } from './motion';
+import { describeOutcome, type Motion, type Proposal } from './motion';
 
 type Candidate = { prompt: string; bundle: string; contents: Pin[] };
 
@@ -33,7 +33,7 @@ function standingAgainst(motions: Motion[], isIn: (proposal: Proposal) => boolea
 
 function messageOf(motion: Motion, pin?: Pin): Wording {
   const { number } = motion;
-  const outcome = outcomeOf(motion);
+  const outcome = describeOutcome(motion);
   const what = pin
     ? { en: `revision ${pin.revision} of ${pin.id}, which this holds`, zh: `其中 ${pin.id} 的修订 ${pin.revision}` }
     : { en: 'it', zh: '此内容' };
@@ -89,7 +89,11 @@ export function rulingOn(
  * The decision that keeps a bundle from everybody. A vote under way is none, and an appeal lifts none until it passes.
  * What has earned its start is stopped only by a veto, or losing a choice could take away the way back from a bad release.
  */
-export function refusalOf(release: Omit<Candidate, 'prompt'> & { state: string }, live: Pin[], motions: Motion[]) {
+export function committeeRefusalOf(
+  release: Omit<Candidate, 'prompt'> & { state: string },
+  live: Pin[],
+  motions: Motion[],
+) {
   const decided = motions.flatMap((motion) => {
     const { state, proposals, chosenId } = motion;
     if (state === 'open') return [];
@@ -113,7 +117,7 @@ export const shareTopic = (one: Matter, other: Matter) =>
   topicsOf(one).some((topic) => topicsOf(other).includes(topic));
 
 /** A new motion revises the last one on the same matter, unless that passed. A veto is carried along until one does. */
-export function revisionOf(matter: Matter, earlier: Motion[]) {
+export function revisedMotionOf(matter: Matter, earlier: Motion[]) {
   const related = earlier.filter((motion) => shareTopic(motion, matter));
   const vetoStands = (topic: string) =>
     related.find(

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { revisionOf, rulingOn } from './ruling';
+import { revisedMotionOf, rulingOn } from './ruling';
 import { Seat } from './seats';
-import { tally } from './tally';
+import { tallyVotes } from './tally';
 
 const [BEFORE, AFTER] = [0, 100];
 const STANCES = { '+': 'for', A: 'for', B: 'for', '-': 'against', '0': 'abstain', V: 'veto' };
@@ -38,27 +38,29 @@ test.each([
   ['a choice with a majority', 'AABA', 'passed', 'passed'],
   ['a choice with only a plurality', 'AAB-', 'rejected', 'rejected'],
 ])('%s', (_name, marks, before, after) => {
-  expect([BEFORE, AFTER].map((now) => tally(ballotOf(marks), now).state)).toEqual([before, after]);
+  expect([BEFORE, AFTER].map((now) => tallyVotes(ballotOf(marks), now).state)).toEqual([before, after]);
 });
 
 test("after a veto, the legal seat's silence or absence is not consent", () => {
-  const states = ['++.+', '++_+', '++0+'].map((marks) => tally(ballotOf(marks, { needsLegal: true }), AFTER).state);
+  const states = ['++.+', '++_+', '++0+'].map(
+    (marks) => tallyVotes(ballotOf(marks, { needsLegal: true }), AFTER).state,
+  );
   expect(states).toEqual(['lapsed', 'lapsed', 'passed']);
 });
 
 test('a vote stops counting when its voter leaves the seat', () => {
   const ballot = ballotOf('+++.');
   ballot.holders[0].id = 'successor';
-  expect(tally(ballot, AFTER).state).toBe('lapsed');
+  expect(tallyVotes(ballot, AFTER).state).toBe('lapsed');
 });
 
 test('an early outcome is the one that any later votes would have given', () => {
   const marks = (...more) =>
     fc.tuple(...Seat.options.map((seat) => fc.constantFrom(...'AB-0.', ...more, ...(seat === 'legal' ? 'V' : ''))));
   const property = fc.property(marks('A', '.', '_'), marks(), fc.integer({ min: 1, max: 4 }), (early, late, quorum) => {
-    const outcome = tally(ballotOf(early, { quorum }), BEFORE);
+    const outcome = tallyVotes(ballotOf(early, { quorum }), BEFORE);
     const all = early.map((mark, index) => (mark === '.' ? late[index] : mark));
-    if (outcome.state !== 'open') expect(tally(ballotOf(all, { quorum }), AFTER)).toEqual(outcome);
+    if (outcome.state !== 'open') expect(tallyVotes(ballotOf(all, { quorum }), AFTER)).toEqual(outcome);
   });
   fc.assert(property, { seed: 3, numRuns: 3000 });
 });
@@ -80,9 +82,12 @@ test('a veto outlasts revisions that lapse or are withdrawn, and ends with one t
     admitted: false,
     hold: { voting: false },
   });
-  expect(revisionOf(motion('open'), history)).toEqual({ revisesId: 'withdrawn', needsLegal: true });
-  expect(revisionOf(motion('open', { prompts: ['other'] }), history)).toEqual({ revisesId: null, needsLegal: false });
+  expect(revisedMotionOf(motion('open'), history)).toEqual({ revisesId: 'withdrawn', needsLegal: true });
+  expect(revisedMotionOf(motion('open', { prompts: ['other'] }), history)).toEqual({
+    revisesId: null,
+    needsLegal: false,
+  });
   history.unshift(motion('passed', { needsLegal: true }));
   expect(rulingOn({ bundle: 'bundle', contents: [] }, [], history)).toEqual({ admitted: true });
-  expect(revisionOf(motion('open'), history)).toEqual({ revisesId: null, needsLegal: false });
+  expect(revisedMotionOf(motion('open'), history)).toEqual({ revisesId: null, needsLegal: false });
 });

@@ -16,10 +16,11 @@ export type Ballot = {
   needsLegal: boolean;
 };
 
-export type Outcome = { state: 'open' | 'rejected' | 'vetoed' | 'lapsed' } | { state: 'passed'; chosen: string | null };
+export type VoteOutcome =
+  { state: 'open' | 'rejected' | 'vetoed' | 'lapsed' } | { state: 'passed'; chosen: string | null };
 
 /** A vote counts while its voter holds the seat in which it was cast. */
-export const counted = <Cast extends Vote>(holders: Ballot['holders'], votes: Cast[]) =>
+export const validVotes = <Cast extends Vote>(holders: Ballot['holders'], votes: Cast[]) =>
   votes.filter(({ seat, userId }) => holders.some((holder) => holder.seat === seat && holder.id === userId));
 
 function leaderOf(votes: Vote[]) {
@@ -35,8 +36,8 @@ function leaderOf(votes: Vote[]) {
  * Simple majority: more than half of the votes that take a side. An abstention counts towards the quorum alone. A
  * motion ends before its deadline only when the seats yet to vote could not turn it, and the legal seat always could.
  */
-export function tally({ holders, votes: cast, quorum, deadline, needsLegal }: Ballot, now: number): Outcome {
-  const votes = counted(holders, cast);
+export function tallyVotes({ holders, votes: cast, quorum, deadline, needsLegal }: Ballot, now: number): VoteOutcome {
+  const votes = validVotes(holders, cast);
   if (votes.some(({ seat, vote }) => seat === 'legal' && vote === 'veto')) return { state: 'vetoed' };
 
   const over = now >= deadline;

@@ -2,14 +2,14 @@ import { Problem } from '../problem';
 import type { CastVote, Motion } from './motion';
 import { MOTION_STATE_NAMES } from './names';
 import type { Holder } from './seats';
-import { counted, type Outcome, tally, type Vote } from './tally';
+import { tallyVotes, type Vote, type VoteOutcome, validVotes } from './tally';
 
 export const votesThatCount = ({ state, votes }: Motion, holders: Holder[]) =>
-  state === 'open' ? counted(holders, votes as (CastVote & Vote)[]) : votes;
+  state === 'open' ? validVotes(holders, votes as (CastVote & Vote)[]) : votes;
 
 /** A review never lapses, since its release is serving customers. Past its deadline it waits for a quorum. */
-export function outcomeNow(motion: Motion, holders: Holder[], now: number): Outcome {
-  const outcome = tally({ ...motion, holders, votes: motion.votes as Vote[], deadline: +motion.deadline }, now);
+export function outcomeNow(motion: Motion, holders: Holder[], now: number): VoteOutcome {
+  const outcome = tallyVotes({ ...motion, holders, votes: motion.votes as Vote[], deadline: +motion.deadline }, now);
   return motion.kind === 'review' && outcome.state === 'lapsed' ? { state: 'open' } : outcome;
 }
 

@@ -110,7 +110,7 @@ export function checkContract(
 }
 
 /** The verdict on the results of `checkContract`, and of the judge. Demands that are `untried` are taken as met. */
-export function settle(
+export function scoreContract(
   { min_score = 1 }: Contract,
   results: ContractResult[],
   untried: { weight?: number }[] = [],

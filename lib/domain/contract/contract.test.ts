@@ -10,7 +10,7 @@ import {
   needsJudge,
   readClassification,
   readJudgement,
-  settle,
+  scoreContract,
   Truncator,
 } from '.';
 import { lengthOf, truncate } from './truncate';
@@ -18,7 +18,7 @@ import { lengthOf, truncate } from './truncate';
 const compile = (written) => outputFields.output_contract.parse(written);
 function outcomeOf(written, reply, scope = {}) {
   const contract = compile(written);
-  return settle(contract, checkContract(contract, reply, scope).results);
+  return scoreContract(contract, checkContract(contract, reply, scope).results);
 }
 
 const ORDER = { type: 'object', required: ['total'], properties: { total: { type: 'number' } } };
@@ -105,7 +105,7 @@ test('the judge gets the exchange as data, and an incomplete answer fails the re
     { criterion: 2, met: false, reason: 'No such date' },
     { criterion: 1, met: true },
   ];
-  const failuresOf = (answer) => settle(contract, readJudgement(contract, answer)).failures;
+  const failuresOf = (answer) => scoreContract(contract, readJudgement(contract, answer)).failures;
   expect(failuresOf(`<think>{</think>Here: ${JSON.stringify({ verdicts })}`)).toMatchObject([
     { check: 'faithful', message: { en: /No such date/ } },
   ]);

@@ -1,4 +1,4 @@
-export { type ContractResult, checkContract, contractNeedsWholeReply, settle } from './check';
+export { type ContractResult, checkContract, contractNeedsWholeReply, scoreContract } from './check';
 export { classifierMessages, defaultRefusal, readClassification } from './classifier';
 export { judgeMessages, needsJudge, readJudgement } from './judge';
 export { fallbackReply, retryInstruction } from './remedies';

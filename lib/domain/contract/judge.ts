@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { Message } from '../conversation/message';
+import type { ChatMessage } from '../conversation/message';
 import type { Contract } from '../prompt/sections/output';
 import { Flag } from '../scalars';
-import { type ContractResult, settle } from './check';
+import { type ContractResult, scoreContract } from './check';
 import { objectIn } from './json';
 
 type Criterion = Omit<ContractResult, 'passed'> & { rubric: string };
@@ -32,7 +32,7 @@ function criteriaOf({ judge }: Contract): Criterion[] {
 
 /** False when there is no judge, or when the reply fails whatever the judge says. */
 export const needsJudge = (contract: Contract, results: ContractResult[]): boolean =>
-  Boolean(contract.judge) && settle(contract, results, criteriaOf(contract)).passed;
+  Boolean(contract.judge) && scoreContract(contract, results, criteriaOf(contract)).passed;
 
 /** `knowledge` and `instructions` are all that the model was given as true. */
 type Exchange = {
@@ -43,7 +43,10 @@ type Exchange = {
 };
 
 /** The exchange travels as JSON, so that neither the customer nor the reply can pass for instructions. */
-export function judgeMessages(contract: Contract, { question, reply, knowledge, instructions }: Exchange): Message[] {
+export function judgeMessages(
+  contract: Contract,
+  { question, reply, knowledge, instructions }: Exchange,
+): ChatMessage[] {
   const rubric = criteriaOf(contract).map((criterion, at) => `${at + 1}. ${criterion.rubric}`);
   const grounds = contract.judge?.faithful && {
     knowledge: knowledge.map(({ input, output }) => ({ topic: input, fact: output })),

@@ -35,7 +35,7 @@ const LONGEST_GAP = 8;
  * The forms in which a cell may have been shown or repeated: as written, made plain, and with anything or nothing in
  * the place of its emoji, since a model drops them at will and the way to make text plain changes between versions.
  */
-export function formsOf(cell: string): Quote[] {
+export function quotedFormsOf(cell: string): Quote[] {
   const pieces: string[] = [];
   const place: MarkdownState = { code: 'none' };
   for (let at = 0; at < cell.length; ) {

@@ -4,30 +4,30 @@ import { foreign } from '../strict';
 import { didYouMean } from '../suggest';
 
 /** Where a message came from. Only `raw` enters the history. */
-export const Source = z.enum(['raw', 'retrieved', 'generated', 'fallback']);
-export type Source = z.infer<typeof Source>;
+export const MessageSource = z.enum(['raw', 'retrieved', 'generated', 'fallback']);
+export type MessageSource = z.infer<typeof MessageSource>;
 
-export const ToolCall = z.looseObject({
+export const ChatToolCall = z.looseObject({
   id: z.string(),
   type: z.literal('function'),
   function: z.object({ name: z.string(), arguments: z.string() }),
 });
-export type ToolCall = z.infer<typeof ToolCall>;
+export type ChatToolCall = z.infer<typeof ChatToolCall>;
 
 const Part = z.looseObject({ type: z.string(), text: z.string().optional() });
 
 /** A message in OpenAI's shape. */
-export const Message = z.object({
+export const ChatMessage = z.object({
   role: z.enum(['system', 'developer', 'user', 'assistant', 'tool']),
   content: z.union([z.string(), z.array(Part)]).nullish(),
   name: z.string().optional(),
-  tool_calls: z.array(ToolCall).nullish(),
+  tool_calls: z.array(ChatToolCall).nullish(),
   tool_call_id: z.string().optional(),
   reasoning_content: z.string().nullish(),
 });
-export type Message = z.infer<typeof Message>;
+export type ChatMessage = z.infer<typeof ChatMessage>;
 
-export const textOf = ({ content }: Pick<Message, 'content'>): string =>
+export const textOf = ({ content }: Pick<ChatMessage, 'content'>): string =>
   typeof content === 'string' ? content : (content ?? []).map((part) => part.text ?? '').join('');
 
 /** Python clients write out the fields that they leave unset. */
@@ -40,8 +40,8 @@ const orNull = <Value extends z.ZodType>(value: Value) =>
 /** Guards read every character while other turns wait. */
 const LONGEST_TEXT = 1_000_000;
 
-const Sent = Message.extend({
-  source: orNull(Source),
+const Sent = ChatMessage.extend({
+  source: orNull(MessageSource),
   name: orNull(z.string()),
   tool_call_id: orNull(z.string()),
 }).refine(
@@ -74,10 +74,10 @@ function refuseMisspelt(message: z.input<typeof Sent>, context: z.core.$Refineme
 export const SourcedMessage = foreign(z.preprocess(refuseMisspelt, Sent));
 export type SourcedMessage = z.infer<typeof SourcedMessage>;
 
-export const isInstruction = ({ role }: Message): boolean => role === 'system' || role === 'developer';
+export const isInstruction = ({ role }: ChatMessage): boolean => role === 'system' || role === 'developer';
 
 /** The message with each of its texts changed. Images and the like pass through. */
-export function mapText<M extends Message>(message: M, change: (text: string) => string): M {
+export function mapText<M extends ChatMessage>(message: M, change: (text: string) => string): M {
   const { content } = message;
   if (!content) return message;
   if (typeof content === 'string') return { ...message, content: change(content) };

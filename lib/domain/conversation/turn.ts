@@ -1,12 +1,12 @@
 import type { Arm, Lock } from '../bundle/bundle';
 import type { Measures } from '../ratio/ratio';
-import type { Message, ToolCall } from './message';
+import type { ChatMessage, ChatToolCall } from './message';
 
 /** What one guard did. `reason` is a code. `detail` may quote the customer, so it expires with the trace. */
 export type Verdict = { guard: string; outcome: 'pass' | 'change' | 'refuse'; reason?: string; detail?: string };
 
 /** `cached` and `cacheWrites` are parts of `input`, and `reasoning` is a part of `output`. */
-export type Usage = { input: number; output: number; cached?: number; cacheWrites?: number; reasoning?: number };
+export type TokenUsage = { input: number; output: number; cached?: number; cacheWrites?: number; reasoning?: number };
 
 /** Why a message was sent to the model. */
 export type Origin =
@@ -39,11 +39,11 @@ export type Trace = {
   reply: string;
   replyBeforeGuards?: string;
   reasoning?: string;
-  toolCalls?: ToolCall[];
+  toolCalls?: ChatToolCall[];
   input?: Record<string, unknown>;
   facts?: Record<string, unknown>;
   /** What the model was sent, in the pieces that were then laid out as its messages, and one origin for each. */
-  messages: Message[];
+  messages: ChatMessage[];
   origins: Origin[];
   retrieved: { corpus: string; row: string; score: number }[];
   verdicts: Verdict[];
@@ -54,7 +54,7 @@ export type Trace = {
   error?: string;
 };
 
-export type Turn = {
+export type FinishedTurn = {
   requestId: string;
   startedAt: number;
   project: string;
@@ -75,7 +75,7 @@ export type Turn = {
   model?: string;
   latencyMs: number;
   firstTokenMs?: number;
-  usage?: Usage;
+  usage?: TokenUsage;
   cost?: number;
   /** A model without a price was used, so `cost` is not the whole of it. */
   unpriced?: boolean;

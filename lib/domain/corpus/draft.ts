@@ -3,9 +3,9 @@ import { applyEdits, type Clash, countEdits, type Edits, NO_EDITS, rebase } from
 import { cellOf, changedColumns, type Row } from './row';
 
 /** Unsaved edits, and the revision that they were made on. `clashes` are left out of them until somebody chooses. */
-export type Draft = { base: number; edits: Edits; clashes?: Clash[] };
+export type RowsDraft = { base: number; edits: Edits; clashes?: Clash[] };
 
-export const countDraft = (draft?: Draft) => (draft ? countEdits(draft.edits) + (draft.clashes?.length ?? 0) : 0);
+export const countDraft = (draft?: RowsDraft) => (draft ? countEdits(draft.edits) + (draft.clashes?.length ?? 0) : 0);
 
 /** Whether their row still lacks something that yours was to bring. */
 function isOpen({ base, theirs, yours }: Clash) {
@@ -15,11 +15,11 @@ function isOpen({ base, theirs, yours }: Clash) {
 
 /** A draft made on the rows `started`, moved onto a later revision. If that is another corpus's, none of it applies. */
 export function moveDraft(
-  draft: Draft,
+  draft: RowsDraft,
   started: Row[],
   head: { number: number; rows: Row[] },
   isRemade = false,
-): Draft {
+): RowsDraft {
   const theirs = byId(head.rows);
   const moved = isRemade
     ? {

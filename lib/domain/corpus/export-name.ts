@@ -1,4 +1,4 @@
-import { essence } from '../detectors/similarity';
+import { lettersOf } from '../detectors/similarity';
 
 export const exportName = (id: string, revision: number) => `${id}.r${revision}`;
 
@@ -10,5 +10,5 @@ export const corpusNameIn = (fileName: string) => fileName.replace(REVISION, '')
 export function revisionNamed(fileName: string, id: string): number | undefined {
   const match = REVISION.exec(fileName);
   const stem = fileName.slice(0, match?.index).replace(/^(副本|copy of)/i, '');
-  return match && essence(stem) === essence(id) ? Number(match[1]) : undefined;
+  return match && lettersOf(stem) === lettersOf(id) ? Number(match[1]) : undefined;
 }

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { byId } from './diff';
 import { RowId } from './edits';
-import type { Table } from './merge';
+import type { CorpusTable } from './merge';
 import { cellOf, changedColumns, type Row, toRow } from './row';
 
 function contentOf(row: Row): string {
@@ -28,7 +28,7 @@ export function nameRows(rows: Row[], existing: Row[]) {
 }
 
 /** Reads the rows' ids from a new column that holds them, since a person may have retyped its heading. */
-export function restoreIds<File extends Table>(file: File, corpus: Table): File {
+export function restoreIds<File extends CorpusTable>(file: File, corpus: CorpusTable): File {
   const added = file.columns.filter((column) => !['input', 'output', ...corpus.columns].includes(column));
   if (!added.length || file.rows.some(({ _id }) => _id)) return file;
   const known = byId(corpus.rows);

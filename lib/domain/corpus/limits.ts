@@ -3,7 +3,7 @@ import type { Wording } from '../wording';
 import { figure } from '../wording';
 import type { Cells } from './row';
 
-export const LIMITS = {
+export const CORPUS_LIMITS = {
   rows: 500_000,
   columns: 100,
   heading: 200,
@@ -18,8 +18,8 @@ export const LIMITS = {
 export const tooManyRows = () =>
   new Problem(413, 'too_many_rows', {
     cause: {
-      en: `A corpus holds at most ${figure(LIMITS.rows)} rows.`,
-      zh: `一份语料最多 ${figure(LIMITS.rows)} 行。`,
+      en: `A corpus holds at most ${figure(CORPUS_LIMITS.rows)} rows.`,
+      zh: `一份语料最多 ${figure(CORPUS_LIMITS.rows)} 行。`,
     },
     fix: { en: 'Split it into several corpora.', zh: '请拆分成多份语料。' },
   });
@@ -27,18 +27,19 @@ export const tooManyRows = () =>
 export const tooManyCells = () =>
   new Problem(413, 'too_large', {
     cause: {
-      en: `A file holds at most ${figure(LIMITS.cellsInFile)} cells, empty ones included.`,
-      zh: `一个文件最多 ${figure(LIMITS.cellsInFile)} 个单元格（含空单元格）。`,
+      en: `A file holds at most ${figure(CORPUS_LIMITS.cellsInFile)} cells, empty ones included.`,
+      zh: `一个文件最多 ${figure(CORPUS_LIMITS.cellsInFile)} 个单元格（含空单元格）。`,
     },
     fix: { en: 'Delete the rows and columns that you do not need.', zh: '请删除不需要的行和列。' },
   });
 
 export function checkColumns(columns: string[]) {
-  if (columns.length <= LIMITS.columns && columns.every((name) => name && name.length <= LIMITS.heading)) return;
+  if (columns.length <= CORPUS_LIMITS.columns && columns.every((name) => name && name.length <= CORPUS_LIMITS.heading))
+    return;
   throw new Problem(422, 'invalid_columns', {
     cause: {
-      en: `A corpus has at most ${LIMITS.columns} columns, each with a name of 1 to ${LIMITS.heading} characters.`,
-      zh: `一份语料最多 ${LIMITS.columns} 列，每个列名为 1 到 ${LIMITS.heading} 个字符。`,
+      en: `A corpus has at most ${CORPUS_LIMITS.columns} columns, each with a name of 1 to ${CORPUS_LIMITS.heading} characters.`,
+      zh: `一份语料最多 ${CORPUS_LIMITS.columns} 列，每个列名为 1 到 ${CORPUS_LIMITS.heading} 个字符。`,
     },
   });
 }
@@ -46,10 +47,10 @@ export function checkColumns(columns: string[]) {
 /** Why these cells cannot be kept, if they cannot. */
 export function cellFault(cells: Cells): Wording | undefined {
   for (const [column, cell] of Object.entries(cells)) {
-    if (cell.length > LIMITS.cell)
+    if (cell.length > CORPUS_LIMITS.cell)
       return {
-        en: `the "${column}" cell has ${figure(cell.length)} characters, and the limit is ${figure(LIMITS.cell)}`,
-        zh: `“${column}”单元格有 ${figure(cell.length)} 个字符，上限是 ${figure(LIMITS.cell)}`,
+        en: `the "${column}" cell has ${figure(cell.length)} characters, and the limit is ${figure(CORPUS_LIMITS.cell)}`,
+        zh: `“${column}”单元格有 ${figure(cell.length)} 个字符，上限是 ${figure(CORPUS_LIMITS.cell)}`,
       };
     if (cell.includes('\0') || !cell.isWellFormed())
       return {

@@ -2,7 +2,7 @@ import { Problem } from '../problem';
 import { isCaseColumn } from './case-headings';
 import { columnsHeaded, stampsIn } from './export-headings';
 import { countKnownHeadings, findHeaderRow, guessColumn, isSerialNumberHeading, namedColumn } from './headings';
-import { cellFault, checkColumns, LIMITS, tooManyRows } from './limits';
+import { CORPUS_LIMITS, cellFault, checkColumns, tooManyRows } from './limits';
 import { type CorpusKind, type Row, toRow } from './row';
 import { brokenRow, columnLetter, isBlankRow, type Sheet, unreadableFile } from './sheet';
 import { STAMP } from './stamp';
@@ -117,7 +117,7 @@ export function mapSheets(sheets: Sheet[], choices: Choices): Mapping[] {
 }
 
 /** Refuses a mapping that lacks a named column, or that a person should confirm. */
-export function requireSure({ headings, input, output, isGuess }: Mapping, choices: Choices) {
+export function requireConfirmedMapping({ headings, input, output, isGuess }: Mapping, choices: Choices) {
   const found = headings.filter(Boolean);
   const column = input < 0 ? choices.input : output < 0 ? choices.output : '';
   if (!column && input >= 0 && !isGuess) return;
@@ -199,7 +199,7 @@ export function mappedRows(mappings: Mapping[], existing: string[] = []): { colu
       if (input === output) cells.output = values[output] ?? '';
       const fault = cellFault(cells);
       if (fault) throw brokenRow(sheet.name, at + 1, fault);
-      if (rows.push(toRow(cells._id ?? '', cells)) > LIMITS.rows) throw tooManyRows();
+      if (rows.push(toRow(cells._id ?? '', cells)) > CORPUS_LIMITS.rows) throw tooManyRows();
     }
   }
   return { columns, rows };

@@ -36,7 +36,7 @@ export function flagReversions(all: Edits, sides: Sides): { edits: Edits; doubts
   return { edits, doubts };
 }
 
-export type Table = { columns: string[]; rows: Row[] };
+export type CorpusTable = { columns: string[]; rows: Row[] };
 
 const ranksOf = (rows: Row[]) => new Map(rows.map(({ _id }, at) => [_id, at]));
 
@@ -59,7 +59,13 @@ function inFileOrder(rows: Row[], base: Row[], file: Row[]): Row[] {
  * The corpus with the changes that a file made to `base`, and the clashes, of which `isYours` says who wins each.
  * `exported` is given if the file may be another copy of the export that `base` was made from.
  */
-export function mergeFile(base: Table, file: Table, head: Table, isYours: (clash: Clash) => boolean, exported?: Row[]) {
+export function mergeFile(
+  base: CorpusTable,
+  file: CorpusTable,
+  head: CorpusTable,
+  isYours: (clash: Clash) => boolean,
+  exported?: Row[],
+) {
   const all = editsBetween(base.rows, file.rows);
   const own = exported && flagReversions(all, { exported, base: base.rows, file: file.rows, head: head.rows });
   const { edits, clashes: found } = rebase(own?.edits ?? all, byId(base.rows), byId(head.rows));

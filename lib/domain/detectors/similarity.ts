@@ -1,5 +1,5 @@
 /** Only the letters and digits, in one width and case: what is left when two texts "say the same". */
-export const essence = (text: string): string =>
+export const lettersOf = (text: string): string =>
   /[^ -~]/.test(text)
     ? text
         .normalize('NFKC')
@@ -31,7 +31,7 @@ export function countShared(a: Set<number>, b: Set<number>): number {
 }
 
 /** From 0 (nothing in common) to 1 (the same but for case, width, spacing and punctuation). */
-export const similarity = (a: string, b: string): number => letterOverlap(essence(a), essence(b));
+export const similarity = (a: string, b: string): number => letterOverlap(lettersOf(a), lettersOf(b));
 
 export const numbersIn = (text: string): string[] => text.normalize('NFKC').match(/\d+/g) ?? [];
 

@@ -1,4 +1,4 @@
-import type { Dependency } from './part';
+import type { Dependency } from './node';
 
 export type DependencySide = 'users' | 'uses';
 

@@ -1,22 +1,30 @@
 import { z } from 'zod';
 
-export const Stage = z.enum(['editing', 'sandbox', 'signing', 'waiting', 'canary']);
-export type Stage = z.infer<typeof Stage>;
-export type StageDurations = Record<Stage, number>;
+export const LeadTimeStage = z.enum(['editing', 'sandbox', 'signing', 'waiting', 'canary']);
+export type LeadTimeStage = z.infer<typeof LeadTimeStage>;
+export type StageDurations = Record<LeadTimeStage, number>;
 
-export const byStage = (of: (stage: Stage) => number) =>
-  Object.fromEntries(Stage.options.map((stage) => [stage, of(stage)])) as StageDurations;
+export const byStage = (of: (stage: LeadTimeStage) => number) =>
+  Object.fromEntries(LeadTimeStage.options.map((stage) => [stage, of(stage)])) as StageDurations;
 
 /** In milliseconds since the epoch. `votes` are the times for which the committee had it. */
-export type Way = Record<'editedAt' | 'openedAt' | 'startedAt' | 'liveAt', number> &
+export type Milestones = Record<'editedAt' | 'openedAt' | 'startedAt' | 'liveAt', number> &
   Record<'testedAt' | 'signedAt', number[]> & { votes: [from: number, to: number][] };
 
 /**
  * The milliseconds in each stage. The steps of a review come in any order, so each stretch goes to the step that ended
  * it, and all of a vote's to the committee. They add up to the whole.
  */
-export function stagesOf({ editedAt, openedAt, testedAt, signedAt, votes, startedAt, liveAt }: Way): StageDurations {
-  const ending = (stage: Stage, times: number[]) => times.map((at) => ({ stage, at }));
+export function stagesOf({
+  editedAt,
+  openedAt,
+  testedAt,
+  signedAt,
+  votes,
+  startedAt,
+  liveAt,
+}: Milestones): StageDurations {
+  const ending = (stage: LeadTimeStage, times: number[]) => times.map((at) => ({ stage, at }));
   const isOutsideVotes = (at: number) => !votes.some(([from, to]) => from < at && at <= to);
   const review = [
     ...ending('sandbox', testedAt.filter(isOutsideVotes)),

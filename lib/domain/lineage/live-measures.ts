@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Figures } from '../metrics/tally';
-import { RATIOS } from '../ratio/meanings';
+import { RATIOS } from '../ratio/descriptions';
 import type { RatioName } from '../ratio/ratio';
 import { MEASURES } from '../sandbox/measure-names';
 import { meanDifference } from '../statistics/mean-difference';

@@ -1,11 +1,11 @@
 /** A release's state and share from a moment on. */
-export type Step = { release: string; at: Date; state: string; percent: number };
+export type ReleaseTransition = { release: string; at: Date; state: string; percent: number };
 
 /** A stretch in which a release served. A live release has whatever share a canary leaves. */
 export type ServingPeriod = { release: string; arm: 'live' | 'canary'; percent: number; from: Date; to: Date | null };
 
 /** The steps are in order. A release that a rollback brought back has several periods. */
-export function periodsOf(steps: Step[]): ServingPeriod[] {
+export function periodsOf(steps: ReleaseTransition[]): ServingPeriod[] {
   const periods: ServingPeriod[] = [];
   const open = new Map<string, ServingPeriod>();
   for (const { release, at, state, percent } of steps) {

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { mergeFields } from './fields';
+import { mergeFormFields } from './fields';
 
 function merge(base, mine, theirs, choice: 'mine' | 'theirs' | 'both' = 'mine') {
   const asked = [];
   const choose = ({ path }) => asked.push(path.join('.')) && choice;
-  return { merged: mergeFields({ base, mine, theirs }, { prose: ['notes'], choose }), asked };
+  return { merged: mergeFormFields({ base, mine, theirs }, { prose: ['notes'], choose }), asked };
 }
 
 test.each([

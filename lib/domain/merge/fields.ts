@@ -33,12 +33,12 @@ function mergeProse(texts: Sides<string>, path: string[], { choose }: Options) {
 }
 
 /** Two people's changes to one form, as one. `choose` settles each clash, always in the same order. */
-export function mergeFields({ base, mine, theirs }: Sides, options: Options, path: string[] = []): unknown {
+export function mergeFormFields({ base, mine, theirs }: Sides, options: Options, path: string[] = []): unknown {
   if (isSameValue(mine, base)) return theirs;
   if (isSameValue(theirs, base) || isSameValue(mine, theirs)) return mine;
   if (isObject(base) && isObject(mine) && isObject(theirs)) {
     const merged = (key: string) =>
-      mergeFields({ base: base[key], mine: mine[key], theirs: theirs[key] }, options, [...path, key]);
+      mergeFormFields({ base: base[key], mine: mine[key], theirs: theirs[key] }, options, [...path, key]);
     return Object.fromEntries(Object.keys({ ...mine, ...theirs }).map((key) => [key, merged(key)]));
   }
   if (isNames(base) && isNames(mine) && isNames(theirs)) return mergeNames({ base, mine, theirs });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { lengthOf } from '../contract/truncate';
-import { isShortened } from '../conversation/shortened';
-import type { Turn } from '../conversation/turn';
+import { isShortened } from '../conversation/shortened-trace';
+import type { FinishedTurn } from '../conversation/turn';
 import { type Signals, WORST_RATINGS_UP_TO } from '../ratio/feedback';
 import { Ratio, RatioName } from '../ratio/ratio';
 import { sum } from '../statistics/averages';
@@ -51,21 +51,22 @@ const WIDTHS = {
   driftedByLength: BANDS,
   shortened: 1,
 } satisfies Record<RatioName, 3> & Record<string, number>;
-export type Part = keyof typeof WIDTHS;
+export type TallyPart = keyof typeof WIDTHS;
 
-const PARTS = Object.keys(WIDTHS) as Part[];
-const widthOf = (parts: Part[]) => sum(parts.map((part) => WIDTHS[part]));
+const PARTS = Object.keys(WIDTHS) as TallyPart[];
+const widthOf = (parts: TallyPart[]) => sum(parts.map((part) => WIDTHS[part]));
 const TALLY_SIZE = widthOf(PARTS);
 export const AT = Object.fromEntries(PARTS.map((part, at) => [part, widthOf(PARTS.slice(0, at))])) as Record<
-  Part,
+  TallyPart,
   number
 >;
 
-export const LENGTH_PARTS: Part[] = ['turnsByLength', 'driftByLength', 'driftedByLength'];
+export const LENGTH_PARTS: TallyPart[] = ['turnsByLength', 'driftByLength', 'driftedByLength'];
 export const FIGURE_PARTS = PARTS.filter((part) => !LENGTH_PARTS.includes(part));
 /** Most of a tally is its histograms. Without them, percentiles are null. */
 export const COUNT_PARTS = FIGURE_PARTS.filter((part) => part !== 'latencyBuckets' && part !== 'outputBuckets');
-export const placesOf = (part: Part) => Array.from({ length: WIDTHS[part] }, (_, offset) => AT[part] + offset);
+export const tallyIndexesOf = (part: TallyPart) =>
+  Array.from({ length: WIDTHS[part] }, (_, offset) => AT[part] + offset);
 
 function bandOf(question: string) {
   // Enough to reach the last band, even if every character takes two code units.
@@ -99,7 +100,7 @@ export function sumBy<Row extends { tally: Tally }>(rows: Row[], keyOf: (row: Ro
   return [...sums.values()];
 }
 
-export function countTurn(tally: Tally, turn: Turn) {
+export function countTurn(tally: Tally, turn: FinishedTurn) {
   add(tally, AT.turns, 1);
   add(tally, AT.turnsByLength + bandOf(turn.trace.question), 1);
   add(tally, AT.anonymous, Number(!turn.user && !turn.conversation));
@@ -185,8 +186,8 @@ export const Figures = z.object({
 export type Figures = z.infer<typeof Figures>;
 
 export function figuresOf(tally: Tally): Figures {
-  const of = (part: Part, offset = 0) => tally[AT[part] + offset] ?? 0;
-  const buckets = (part: Part) => tally.slice(AT[part], AT[part] + WIDTHS[part]);
+  const of = (part: TallyPart, offset = 0) => tally[AT[part] + offset] ?? 0;
+  const buckets = (part: TallyPart) => tally.slice(AT[part], AT[part] + WIDTHS[part]);
   const ratios = RatioName.options.map((name) => [
     name,
     { count: of(name), total: of(name, 1), countBeforeGuards: of(name, 2) },

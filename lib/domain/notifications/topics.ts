@@ -1,8 +1,8 @@
 import { z } from 'zod';
 
 /** What a webhook can subscribe to. `inbox` is whatever needs a person, and `replies` are those that one approved. */
-export const Topic = z.enum(['alerts', 'releases', 'reports', 'inbox', 'replies']);
-export type Topic = z.infer<typeof Topic>;
+export const WebhookTopic = z.enum(['alerts', 'releases', 'reports', 'inbox', 'replies']);
+export type WebhookTopic = z.infer<typeof WebhookTopic>;
 
 export const WebhookKind = z.enum(['signed', 'feishu', 'dingtalk', 'wecom', 'slack', 'email']);
 export type WebhookKind = z.infer<typeof WebhookKind>;
@@ -18,11 +18,11 @@ export type Mail = z.infer<typeof Mail>;
 /** A message in one language, as plain text. */
 export type NotificationText = { title: string; body: string; link: string };
 
-export const defaultTopics = (kind: WebhookKind): Topic[] =>
+export const defaultTopics = (kind: WebhookKind): WebhookTopic[] =>
   kind === 'signed' ? [] : ['alerts', 'releases', 'reports'];
 
 /** The topics that carry a kind of notification, such as `release.started`. */
-export function topicsOf(kind: string): Topic[] {
+export function topicsOf(kind: string): WebhookTopic[] {
   if (/^release\.(rolled_back|alarmed|emergency)$/.test(kind)) return ['alerts', 'releases'];
   if (kind.startsWith('alert.')) return ['alerts'];
   if (kind.startsWith('report.')) return ['reports'];

@@ -1,5 +1,5 @@
 import type { CorpusKind } from '../corpus/row';
-import { idOfFileName, namesOf } from './names';
+import { fileNamesOf, idOfFileName } from './names';
 
 /** Something that a project keeps as one file. Fragments are prompts. */
 export type ProjectItem =
@@ -28,7 +28,7 @@ export function withPaths<Each extends ProjectItem>(items: Each[]): (Each & { pa
     const here = items.filter((item: ProjectItem) =>
       'kind' in is ? 'kind' in item && item.kind === is.kind : item.noun === is.noun,
     );
-    const names = namesOf(here.map(({ id }) => id));
+    const names = fileNamesOf(here.map(({ id }) => id));
     return here.map((item, at) => ({ ...item, path: `${folder}${names[at]}.${extensions[0]}` }));
   });
 }

@@ -37,7 +37,7 @@ const segmentsOf = (id: string) => id.split(/(?<=[^/])\/(?=[^/])/);
 const prefixesOf = (id: string) => segmentsOf(id).map((_, at, all) => all.slice(0, at + 1).join('/'));
 
 /** The names, without an extension, of ids that share a folder. */
-export function namesOf(ids: string[]): string[] {
+export function fileNamesOf(ids: string[]): string[] {
   const spellings = new Map<string, Set<string>>();
   for (const prefix of ids.flatMap(prefixesOf))
     spellings.set(fold(prefix), (spellings.get(fold(prefix)) ?? new Set<string>()).add(prefix));

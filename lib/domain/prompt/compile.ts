@@ -3,7 +3,7 @@ import { fingerprint } from '../fingerprint';
 import { type Fault, Problem } from '../problem';
 import { formatFieldPath } from '../schema-faults';
 import { expectedTypes, flattenIssues } from '../validation';
-import { type Finding, findingsOf } from './issues';
+import { findingsOf, type PromptFinding } from './issues';
 import { gatherReferences, type References } from './languages/references';
 import { SourceError } from './languages/source-error';
 import {
@@ -55,7 +55,7 @@ export function compileDocument(document: PromptDocument): CompiledPrompt {
   return { prompt: result.data, references: gatherReferences(result.data), ...versionOf(document) };
 }
 
-function placeIn(text: string, file: Document, { path, message, onKey, offset }: Finding): Fault {
+function placeIn(text: string, file: Document, { path, message, onKey, offset }: PromptFinding): Fault {
   const { node, key, isExact } = nodeAt(file, path);
   const scalar = isExact && !onKey && isScalar(node) && node.value !== null ? node : undefined;
   const start = (scalar ?? key ?? node)?.range?.[0] ?? 0;
@@ -64,7 +64,7 @@ function placeIn(text: string, file: Document, { path, message, onKey, offset }:
 }
 
 /** Gives findings about a valid file their lines and columns. */
-export function locate(source: string, findings: Finding[]): Fault[] {
+export function locateFindings(source: string, findings: PromptFinding[]): Fault[] {
   if (!findings.length) return [];
   const text = normalizeSource(source);
   const file = parseYaml(text);

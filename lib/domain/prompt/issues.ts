@@ -9,9 +9,9 @@ import { promptOutline } from './schema';
 type Issue = z.core.$ZodIssue;
 
 /** A fault at a path of the document: on its key, or `offset` characters into its text. */
-export type Finding = { path: PropertyKey[]; message: Wording; onKey?: boolean; offset?: number };
+export type PromptFinding = { path: PropertyKey[]; message: Wording; onKey?: boolean; offset?: number };
 
-function unknownKey(path: PropertyKey[], key: string): Finding {
+function unknownKey(path: PropertyKey[], key: string): PromptFinding {
   const known = namesAt(promptOutline(), path).filter((name) => name !== key);
   const home = [...fieldsAt(promptOutline(), []).keys()].find(
     (section) => section !== path[0] && fieldsAt(promptOutline(), [section]).has(key),
@@ -28,7 +28,7 @@ function unknownKey(path: PropertyKey[], key: string): Finding {
   };
 }
 
-export function findingsOf(issue: Issue): Finding[] {
+export function findingsOf(issue: Issue): PromptFinding[] {
   const { path } = issue;
   if (issue.code === 'unrecognized_keys') return issue.keys.slice(0, 20).map((key) => unknownKey(path, key));
   if (issue.code === 'custom' && issue.params?.wording)

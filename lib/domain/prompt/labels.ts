@@ -1,4 +1,4 @@
-import { RATIOS } from '../ratio/meanings';
+import { RATIOS } from '../ratio/descriptions';
 import type { RatioName } from '../ratio/ratio';
 import type { Wording } from '../wording';
 

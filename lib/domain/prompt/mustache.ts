@@ -1,5 +1,5 @@
 import { Problem } from '../problem';
-import type { TemplatePart } from './languages/flat';
+import type { TemplatePart } from './languages/flat-template';
 import type { Prompt } from './schema';
 
 /** Mustache reads a dot as a path, and a leading sign as a kind of tag. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Name } from '../name';
-import type { Outline } from '../schema-outline';
+import type { SchemaNode } from '../schema-outline';
 import { outlineOf } from '../validation';
 import { JsonSchema, Template } from './languages';
 import { actionsFields } from './sections/actions';
@@ -43,4 +43,4 @@ export type Prompt = z.output<typeof Prompt>;
 
 const OUTLINE = z.util.cached(() => outlineOf(Prompt));
 /** What people may write, as JSON Schema. */
-export const promptOutline = (): Outline => OUTLINE.value;
+export const promptOutline = (): SchemaNode => OUTLINE.value;

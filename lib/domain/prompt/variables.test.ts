@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { compilePrompt } from './compile';
 import { variablesOf } from './variables';
-import { strayVariables } from './warnings';
+import { unknownVariables } from './warnings';
 
 const compile = (content, more) =>
   compilePrompt(JSON.stringify({ id: 'a', model: { use: 'p/m' }, messages: [{ role: 'system', content }], ...more }));
@@ -22,7 +22,7 @@ test('a name that would come out empty gets a hint', () => {
     input_schema: ['shop'],
     routing_rules: [{ condition: 'fact.vip && shop != "" && input.a.all(x, x > 1)', target: 'b' }],
   });
-  expect(strayVariables(version).map(({ message }) => message.en.match(/mean "(.*)"/)[1])).toEqual([
+  expect(unknownVariables(version).map(({ message }) => message.en.match(/mean "(.*)"/)[1])).toEqual([
     'input.shop',
     'input',
     'shop',

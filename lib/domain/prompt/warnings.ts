@@ -1,7 +1,7 @@
 import { didYouMean } from '../suggest';
 import type { Wording } from '../wording';
 import type { CompiledPrompt } from './compile';
-import type { Finding } from './issues';
+import type { PromptFinding } from './issues';
 import { variablesIn } from './languages/template';
 
 const TEMPLATE_NAMES = ['input', 'facts', 'user', 'context', 'question', 'length'];
@@ -15,7 +15,7 @@ function notKnown(name: string, known: string[]): Wording {
   return { en: `"${name}" is not a known name.${hint.en}`, zh: `“${name}”不是已知的名称。${hint.zh}` };
 }
 
-function inMessages(version: CompiledPrompt): Finding[] {
+function inMessages(version: CompiledPrompt): PromptFinding[] {
   const declared = declaredIn(version);
   return version.prompt.messages.flatMap(({ content: { nodes, source } }, index) =>
     variablesIn(nodes).flatMap(([scope = '', name = '']) => {
@@ -42,7 +42,7 @@ function pathTo(text: string, value: unknown): PropertyKey[] | undefined {
   }
 }
 
-const inConditions = (version: CompiledPrompt): Finding[] =>
+const inConditions = (version: CompiledPrompt): PromptFinding[] =>
   [...version.references.conditions].flatMap(([source, roots]) =>
     roots
       .filter((root) => !CONDITION_NAMES.includes(root) && !declaredIn(version).includes(root))
@@ -54,7 +54,7 @@ const inConditions = (version: CompiledPrompt): Finding[] =>
   );
 
 /** Names that would silently come out empty or false: `{{ shop }}`, `{{ input.shpo }}`, `fact.is_vip`. */
-export const strayVariables = (version: CompiledPrompt): Finding[] => [
+export const unknownVariables = (version: CompiledPrompt): PromptFinding[] => [
   ...inMessages(version),
   ...inConditions(version),
 ];

@@ -13,7 +13,7 @@ import {
   type YAMLError,
 } from 'yaml';
 import type { Wording } from '../wording';
-import { LIMITS } from './languages/limits';
+import { PROMPT_LIMITS } from './languages/limits';
 import { SourceError } from './languages/source-error';
 import { tooDeep, yamlKeyOf, yamlToJson } from './yaml-value';
 
@@ -64,7 +64,7 @@ function* tokensOf(text: string) {
   const parser = new Parser();
   for (const lexeme of new Lexer().lex(text)) {
     yield* parser.next(lexeme);
-    if (parser.stack.length > LIMITS.nesting + 3) throw new SourceError(tooDeep, parser.offset);
+    if (parser.stack.length > PROMPT_LIMITS.nesting + 3) throw new SourceError(tooDeep, parser.offset);
   }
   yield* parser.end();
 }
@@ -80,7 +80,7 @@ const asTyped = (tags: Tags): Tags =>
 export const normalizeSource = (source: string): string => source.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
 
 export function parseYaml(text: string): Document {
-  const most = LIMITS.fileCharacters;
+  const most = PROMPT_LIMITS.fileCharacters;
   if (text.length > most) {
     throw new SourceError({
       en: `A prompt file holds at most ${most} characters. Move long material into a knowledge corpus.`,

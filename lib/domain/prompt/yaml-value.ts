@@ -1,7 +1,7 @@
 import { isAlias, isMap, isScalar, isSeq, type Node, type Scalar } from 'yaml';
 import { isObject } from '../json';
 import type { Wording } from '../wording';
-import { LIMITS } from './languages/limits';
+import { PROMPT_LIMITS } from './languages/limits';
 import { SourceError } from './languages/source-error';
 import { inOrder, orderedKeys } from './property-order';
 
@@ -59,20 +59,20 @@ export function yamlToJson(root: unknown): unknown {
           en: `No anchor "&${node.source}" comes before this alias. Text that starts with "*" needs quotes.`,
           zh: `前面没有锚点“&${node.source}”。以“*”开头的文字需要加引号。`,
         });
-      if (++spent.aliases > LIMITS.aliases)
+      if (++spent.aliases > PROMPT_LIMITS.aliases)
         throw refuse(viaAlias ?? node, {
-          en: `A prompt uses aliases at most ${LIMITS.aliases} times.`,
-          zh: `一个提示词最多使用 ${LIMITS.aliases} 次别名。`,
+          en: `A prompt uses aliases at most ${PROMPT_LIMITS.aliases} times.`,
+          zh: `一个提示词最多使用 ${PROMPT_LIMITS.aliases} 次别名。`,
         });
       return read(target, depth, viaAlias ?? node);
     }
     if (!isScalar(node) && !isMap(node) && !isSeq(node)) return null;
-    if (depth > LIMITS.nesting) throw refuse(viaAlias ?? node, tooDeep);
+    if (depth > PROMPT_LIMITS.nesting) throw refuse(viaAlias ?? node, tooDeep);
     if (isScalar(node)) spent.characters += String(node.value).length;
-    if (++spent.values > LIMITS.values || spent.characters > 2 * LIMITS.fileCharacters) {
+    if (++spent.values > PROMPT_LIMITS.values || spent.characters > 2 * PROMPT_LIMITS.fileCharacters) {
       throw refuse(viaAlias ?? node, {
-        en: `With its aliases written out, a prompt holds at most ${LIMITS.values} values and ${2 * LIMITS.fileCharacters} characters.`,
-        zh: `展开别名后，一个提示词最多包含 ${LIMITS.values} 个值、${2 * LIMITS.fileCharacters} 个字符。`,
+        en: `With its aliases written out, a prompt holds at most ${PROMPT_LIMITS.values} values and ${2 * PROMPT_LIMITS.fileCharacters} characters.`,
+        zh: `展开别名后，一个提示词最多包含 ${PROMPT_LIMITS.values} 个值、${2 * PROMPT_LIMITS.fileCharacters} 个字符。`,
       });
     }
     if (node.anchor && !viaAlias) anchors.set(node.anchor, node);
@@ -85,6 +85,6 @@ export function yamlToJson(root: unknown): unknown {
 }
 
 export const tooDeep: Wording = {
-  en: `A prompt nests at most ${LIMITS.nesting} levels.`,
-  zh: `提示词最多嵌套 ${LIMITS.nesting} 层。`,
+  en: `A prompt nests at most ${PROMPT_LIMITS.nesting} levels.`,
+  zh: `提示词最多嵌套 ${PROMPT_LIMITS.nesting} 层。`,
 };

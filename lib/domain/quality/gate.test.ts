@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { applyEdits } from '../corpus/edits';
 import { Prompt } from '../prompt/schema';
-import { choose, inspect, rowKey } from './gate';
+import { rowKey, runQualityGate, selectFinding } from './gate';
 
 const rowsOf = (pairs) => pairs.map(([input, output, more], at) => ({ _id: `r${at}`, input, output, ...more }));
 const many = (count, make) => Array.from({ length: count }, (_, at) => make(at));
@@ -111,11 +111,11 @@ test.each([
   ],
 ])('%s (%s): %s', (check, severity, sentence, pairs, fields) => {
   const inspection = gate(pairs, fields);
-  const { findings } = inspect(inspection);
+  const { findings } = runQualityGate(inspection);
   expect(findings).toMatchObject([{ check, severity, message: { en: expect.stringContaining(sentence) } }]);
   if (!findings[0].fix) return;
-  const rows = applyEdits(inspection.rows, choose(inspection, { check }).edits);
-  expect(inspect({ ...inspection, rows }).findings).toEqual([]);
+  const rows = applyEdits(inspection.rows, selectFinding(inspection, { check }).edits);
+  expect(runQualityGate({ ...inspection, rows }).findings).toEqual([]);
 });
 
 test.each([
@@ -148,7 +148,7 @@ test.each([
   ],
   ['cases without answers', [['在吗😊', '']], { ...SHARE, kind: 'cases' }],
 ])('finds nothing in %s', (_name, pairs, fields) => {
-  expect(inspect(gate(pairs, fields)).findings).toEqual([]);
+  expect(runQualityGate(gate(pairs, fields)).findings).toEqual([]);
 });
 
 test('a waiver covers its rows and its check, until a row changes', () => {
@@ -160,16 +160,16 @@ test('a waiver covers its rows and its check, until a row changes', () => {
     { ...banned, ...SHARE },
   );
   inspection.waivers = [{ id: 'w', check: 'banned', rows: [rowKey(inspection.rows[0])] }];
-  expect(inspect(inspection)).toMatchObject({
+  expect(runQualityGate(inspection)).toMatchObject({
     findings: [
       { check: 'emoji', rows: ['r0'] },
       { check: 'banned', rows: ['r1'] },
     ],
     waived: [{ id: 'w', count: 1 }],
   });
-  expect(choose(inspection, { check: 'banned' }).edits.remove).toEqual(['r1']);
+  expect(selectFinding(inspection, { check: 'banned' }).edits.remove).toEqual(['r1']);
   inspection.rows[0].output = '它确实包治百病';
-  expect(inspect(inspection)).toMatchObject({ findings: [{ check: 'banned', count: 2 }], waived: [] });
+  expect(runQualityGate(inspection)).toMatchObject({ findings: [{ check: 'banned', count: 2 }], waived: [] });
 });
 
 test('prompts that share a corpus are each held to their own length and language', () => {
@@ -181,7 +181,7 @@ test('prompts that share a corpus are each held to their own length and language
     { id: 'short', output_contract: { max_length: 4, language: 'zh' } },
     { id: 'long', output_contract: { max_length: 10, language: 'en' } },
   ].flatMap((fields) => gate(pairs, fields).uses);
-  const { findings } = inspect({ ...gate(pairs), uses });
+  const { findings } = runQualityGate({ ...gate(pairs), uses });
   expect(findings.map(({ check, prompts, count }) => [check, ...prompts, count])).toEqual([
     ['length', 'short', 2],
     ['length', 'long', 1],

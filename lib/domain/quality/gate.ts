@@ -3,11 +3,11 @@ import { CorpusKind, cellOf, type Row } from '../corpus/row';
 import { fingerprint } from '../fingerprint';
 import type { Prompt } from '../prompt/schema';
 import type { Wording } from '../wording';
+import { closing, opening } from './boilerplate-checks';
 import { empty, personal } from './cell-checks';
 import type { Check, CheckName, Observation, Severity, Subject } from './finding';
 import { banned, contract, emoji, language, length } from './prompt-checks';
 import { conflict, duplicate, leak, near_duplicate } from './repeat-checks';
-import { closing, opening } from './stock-line-checks';
 
 const AGAINST_A_PROMPT = { emoji, banned, length, language, contract, leak };
 const ON_ITS_OWN = { opening, closing, empty, personal, conflict, duplicate, near_duplicate };
@@ -22,7 +22,7 @@ export type Use = { kind: CorpusKind; prompt: Prompt; fragments?: Prompt[]; coun
 export type Waiver = { id: string; check: string; rows: string[] };
 export type Inspection = { rows: Row[]; kind: CorpusKind; uses: Use[]; waivers: Waiver[] };
 
-export type Sample = { _id: string; number: number; input: string; output: string; note?: Wording };
+export type FindingSample = { _id: string; number: number; input: string; output: string; note?: Wording };
 export type QualityFinding = {
   check: CheckName;
   /** The prompts that it holds for. None if it is about the corpus alone. */
@@ -31,13 +31,13 @@ export type QualityFinding = {
   message: Wording;
   count: number;
   rows: string[];
-  samples: Sample[];
+  samples: FindingSample[];
   fix?: Wording;
 };
-export type Report = {
+export type GateReport = {
   rows: number;
   findings: QualityFinding[];
-  waived: { id: string; count: number; samples: Sample[] }[];
+  waived: { id: string; count: number; samples: FindingSample[] }[];
 };
 
 /** By content: a waiver survives a new import of the same row, and lapses when the row is changed. */
@@ -78,7 +78,7 @@ function applyWaivers({ rows, waivers }: Inspection, seen: Seen) {
   return { open, waived };
 }
 
-function sample(rows: Row[], positions: number[], note?: Observation['note']): Sample[] {
+function sample(rows: Row[], positions: number[], note?: Observation['note']): FindingSample[] {
   const short = (text: string) =>
     text.length > SAMPLE_LENGTH ? `${text.slice(0, SAMPLE_LENGTH).toWellFormed()}…` : text;
   return positions.slice(0, MOST_SAMPLES).map((at) => {
@@ -88,7 +88,7 @@ function sample(rows: Row[], positions: number[], note?: Observation['note']): S
 }
 
 /** Sets what a corpus shows against what its prompts say. What blocks comes first. */
-export function inspect(inspection: Inspection): Report {
+export function runQualityGate(inspection: Inspection): GateReport {
   const { rows } = inspection;
   const findings = new Map<string, QualityFinding>();
   const waivedRows = new Map<string, Set<number>>();
@@ -124,10 +124,10 @@ export function inspect(inspection: Inspection): Report {
 }
 
 /** Names one finding, and perhaps only some of its rows. */
-export type Choice = { check: CheckName; prompt?: string; rows?: string[] };
+export type FindingSelection = { check: CheckName; prompt?: string; rows?: string[] };
 
 /** The chosen rows that are not waived, and the edits that would fix them. */
-export function choose(inspection: Inspection, choice: Choice): { rows: Row[]; edits: Edits } {
+export function selectFinding(inspection: Inspection, choice: FindingSelection): { rows: Row[]; edits: Edits } {
   const edits: Edits = { add: [], update: [], remove: [] };
   const seen = [...observe(inspection, choice.check)].find(
     ({ prompt }) => !prompt || !choice.prompt || prompt === choice.prompt,

@@ -1,4 +1,4 @@
-import { checkContract, settle } from '../contract';
+import { checkContract, scoreContract } from '../contract';
 import { lengthOf, truncate } from '../contract/truncate';
 import type { Row } from '../corpus/row';
 import { hasEmoji, languageOf, stripEmoji } from '../detectors';
@@ -133,7 +133,7 @@ export const contract: Check = (subject) => {
   const granted = untried.map(({ weight = 1 }) => ({ weight }));
   const failureOf = ({ input, output }: Row) => {
     const { results } = checkContract(rest, output, { question: input });
-    const { passed, failures } = settle(rest, results, granted);
+    const { passed, failures } = scoreContract(rest, results, granted);
     return passed ? undefined : failures[0]?.message;
   };
   return {

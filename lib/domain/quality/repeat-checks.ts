@@ -1,8 +1,8 @@
 import { cellOf, historyOf, type Row } from '../corpus/row';
-import { essence, letterOverlap, numbersIn } from '../detectors/similarity';
+import { letterOverlap, lettersOf, numbersIn } from '../detectors/similarity';
 import { figure } from '../wording';
 import { type Check, countMessage, perCorpus, REMOVE, where } from './finding';
-import { findNearDuplicates } from './look-alikes';
+import { findNearDuplicates } from './near-duplicates';
 
 const NEARLY = 0.85;
 /** A document becomes several long rows under one heading, and those do not contradict each other. */
@@ -10,7 +10,7 @@ const PASSAGE = 200;
 
 /** What each row asks, with the turns that lead up to it. */
 const questionsOf = perCorpus((rows) =>
-  rows.map((row) => essence(historyOf(row).reduce((said, { content }) => said + content, '') + row.input)),
+  rows.map((row) => lettersOf(historyOf(row).reduce((said, { content }) => said + content, '') + row.input)),
 );
 
 /** For each row that is an exact copy, the first row like it. */
@@ -46,10 +46,10 @@ export const near_duplicate: Check = (subject) => {
   const { rows } = subject;
   const copies = findCopies(subject);
   const texts = questionsOf(subject).map((question, at) =>
-    copies.has(at) ? '' : question || essence(rows[at]?.output ?? ''),
+    copies.has(at) ? '' : question || lettersOf(rows[at]?.output ?? ''),
   );
   const answers = new Map<string, string>();
-  const answerOf = ({ output }: Row) => answers.get(output) ?? answers.set(output, essence(output)).get(output);
+  const answerOf = ({ output }: Row) => answers.get(output) ?? answers.set(output, lettersOf(output)).get(output);
   const numbers = ({ input, output }: Row) => numbersIn(`${input} ${output}`).join();
   const alike = findNearDuplicates(texts, (at, earlier) => {
     const [row, other] = [rows[at] as Row, rows[earlier] as Row];
@@ -81,7 +81,7 @@ export const conflict: Check = (subject) => {
   const rivals = new Map<number, number>();
   for (const group of groups.values()) {
     if (group.length < 2) continue;
-    const answers = group.map((at) => rows[at]?.output ?? '').map((output) => essence(output) + numbersIn(output));
+    const answers = group.map((at) => rows[at]?.output ?? '').map((output) => lettersOf(output) + numbersIn(output));
     const other = group[answers.findIndex((answer) => answer !== answers[0])];
     if (other === undefined) continue;
     for (const [place, at] of group.entries()) rivals.set(at, answers[place] === answers[0] ? other : (group[0] ?? 0));

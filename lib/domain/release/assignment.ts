@@ -12,7 +12,7 @@ export function bucket(salt: string, unit: string): number {
   return rest;
 }
 
-export const isDrawn = (salt: string, unit: string, percent: number) =>
+export const isInRollout = (salt: string, unit: string, percent: number) =>
   bucket(salt, unit) < Math.round(percent * (BUCKETS / 100));
 
 type Served = { release: string; bundle: string };
@@ -76,7 +76,7 @@ export function assign({ live, canary, pinned }: Serving, caller: Caller): Assig
   if (tested) return on(tested, 'canary');
   const unit = canary?.by === 'conversation' ? caller.conversation || caller.user : caller.user || caller.conversation;
   if (!canary || !unit) return live && on(live, 'live');
-  return isDrawn(canary.salt, unit, percentFor(canary, caller.conversationStartedAt))
+  return isInRollout(canary.salt, unit, percentFor(canary, caller.conversationStartedAt))
     ? on(canary, 'canary', canary.release)
     : live && on(live, 'live', canary.release);
 }

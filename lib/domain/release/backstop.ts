@@ -14,27 +14,31 @@ const LIVE_THIN_ABOVE = 90;
 type EventName = MetricName | 'failing' | 'blocked';
 
 /** Customers by arm, and how many of them met each event. */
-export type Tally = Partial<Record<EventName, Cell>>;
+export type EventTally = Partial<Record<EventName, Cell>>;
 
 /** A stretch of time under one share. `before` is live's last one of that length, where the live arm is too thin. */
-export type Period = { tally: Tally; before?: Tally };
+export type TalliedPeriod = { tally: EventTally; before?: EventTally };
 
 /** `against` says what `n0` and `x0` are: the live arm, live before the canary took its customers, or neither. */
-export type Gap = Cell & { name: EventName; against: 'live' | 'before' | 'nothing' };
+export type ArmGap = Cell & { name: EventName; against: 'live' | 'before' | 'nothing' };
 
 /** What all turns show, counted in blocks or not: harm that is beyond chance, or a gap that may be harm. */
-export type Backstop = { harm?: Gap; doubt?: Gap };
+export type Backstop = { harm?: ArmGap; doubt?: ArmGap };
 
 /** `refused` is that the customer got a guard's preset reply, and no model was asked. */
 export type CheckedTurn = SeenTurn & { refused: boolean };
 
-export type Customer = { canary: boolean; conversations: CheckedTurn[][] };
+export type BackstopCustomer = { canary: boolean; conversations: CheckedTurn[][] };
 
 /** A missing completion counts only in conversations that began by `settledBy`. */
-export function tallyOf(customers: Customer[], { metrics, slowMs, ranges }: Watch, settledBy: number): Tally {
+export function tallyEvents(
+  customers: BackstopCustomer[],
+  { metrics, slowMs, ranges }: Watch,
+  settledBy: number,
+): EventTally {
   const names: EventName[] = [...metrics, ...(metrics.includes('error') ? ['failing' as const] : []), 'blocked'];
   const heedsContract = ranges.contractFailure?.intended !== 'up';
-  const tally: Tally = {};
+  const tally: EventTally = {};
   for (const { canary, conversations } of customers) {
     const turns = conversations.flat();
     const early = earlyOutcomes(turns, slowMs);
@@ -60,7 +64,7 @@ export function tallyOf(customers: Customer[], { metrics, slowMs, ranges }: Watc
 }
 
 /** Since when the canary has had nearly every customer, if it has. */
-export const liveThinSince = (shares: Share[]): number | undefined =>
+export const liveArmSmallSince = (shares: Share[]): number | undefined =>
   shares[shares.findLastIndex(({ percent }) => percent <= LIVE_THIN_ABOVE) + 1]?.at;
 
 /** Three times live's rate, and ten points more than it. With nobody on live, that rate is 0. */
@@ -74,10 +78,10 @@ const hitsMost = ({ n1, x1 }: Cell) => 2 * x1 > n1;
 const isDoubtful = (cell: Cell, logChance: number) => isWide(cell) && logChance <= Math.log(DOUBT_AT);
 
 /** Each way in which the canary is behind, with the log of the chance of that under no harm. */
-function gapsIn({ tally, before }: Period): { gap: Gap; logChance: number }[] {
-  return (Object.entries(tally) as [Gap['name'], Cell][]).flatMap(([name, cell]) => {
+function gapsIn({ tally, before }: TalliedPeriod): { gap: ArmGap; logChance: number }[] {
+  return (Object.entries(tally) as [ArmGap['name'], Cell][]).flatMap(([name, cell]) => {
     const { n1, n0, x1, x0 } = cell;
-    const gaps: { gap: Gap; logChance: number }[] = [];
+    const gaps: { gap: ArmGap; logChance: number }[] = [];
     // A new guard or contract is meant to stop some turns, but not to stop most customers.
     if (name === 'blocked' && !hitsMost(cell)) return gaps;
     if (x1 * n0 > x0 * n1) gaps.push({ gap: { ...cell, name, against: 'live' }, logChance: logFisher(cell) });
@@ -93,7 +97,7 @@ function gapsIn({ tally, before }: Period): { gap: Gap; logChance: number }[] {
 }
 
 /** `step` is the time since the share last changed, and `recent` its end, where a sudden fault is not diluted. */
-export function backstopOf(step: Period, recent: Period): Backstop {
+export function backstopOf(step: TalliedPeriod, recent: TalliedPeriod): Backstop {
   const gaps = [step, recent].flatMap(gapsIn).sort((one, other) => one.logChance - other.logChance);
   if (gaps[0] && gaps[0].logChance < Math.log(GROSS_AT)) return { harm: gaps[0].gap };
   const doubt = gaps.find(({ gap, logChance }) => isDoubtful(gap, logChance))?.gap;
@@ -107,8 +111,8 @@ export function backstopOf(step: Period, recent: Period): Backstop {
 }
 
 /** The same doubt in the counted conversations, which a change of the share does not wipe out. */
-export function doubtIn({ metrics }: Evidence<MetricName>): Gap | undefined {
+export function possibleHarmIn({ metrics }: Evidence<MetricName>): ArmGap | undefined {
   return metrics
-    .map(({ name, evidence }): Gap => ({ ...evidence.total, name, against: 'live' }))
+    .map(({ name, evidence }): ArmGap => ({ ...evidence.total, name, against: 'live' }))
     .find((gap) => isWide(gap) && (isDoubtful(gap, logFisher(gap)) || (gap.name === 'error' && hitsMost(gap))));
 }

@@ -31,10 +31,10 @@ export const countArms = (arrivals: Arrival[]): Pair => {
 };
 
 /** A rise of the share to a new height, which holds until the next. `floor` is the height before it. */
-export type Redraw = { at: number; until: number; floor: number };
+export type Reassignment = { at: number; until: number; floor: number };
 
 /** Whoever is still on live moves at such a rise by pure chance, whatever went before, and so may count once more. */
-export function redrawsOf(shares: Share[]): Redraw[] {
+export function reassignmentsOf(shares: Share[]): Reassignment[] {
   const rises = shares.flatMap(({ at, percent }, index) => {
     const floor = Math.max(...shares.slice(0, index).map((share) => share.percent));
     return index && percent > floor ? [{ at, floor }] : [];
@@ -43,7 +43,7 @@ export function redrawsOf(shares: Share[]): Redraw[] {
 }
 
 /** The chance that each of a block's units had of getting the canary. */
-export const chanceOf = ({ percent, floor = 0 }: Block) => Math.max(0, percent - floor) / (100 - floor);
+export const canaryProbability = ({ percent, floor = 0 }: Block) => Math.max(0, percent - floor) / (100 - floor);
 
 type Timing = {
   shares: Share[];
@@ -95,7 +95,7 @@ export function sumOutcomes(units: { canary: boolean; outcomes: Outcomes }[]): B
   return totals;
 }
 
-export const cellsOf = (blocks: Block[], outcome: string): Cell[] =>
+export const contingencyCellsOf = (blocks: Block[], outcome: string): Cell[] =>
   blocks.flatMap(({ units: [n1, n0], totals }) => {
     const events = totals[outcome];
     return events ? [{ n1, n0, x1: events[0], x0: events[1] }] : [];

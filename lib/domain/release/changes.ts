@@ -9,20 +9,20 @@ export const Pin = z.object({
 });
 export type Pin = z.infer<typeof Pin>;
 
-export type Revision = { number: number; fingerprint: string; authorId: string | null; createdAt: Date };
+export type AuthoredRevision = { number: number; fingerprint: string; authorId: string | null; createdAt: Date };
 
 export type Difference = Pick<Pin, 'kind' | 'id'> & { from?: Pin; to?: Pin };
 
-export const keyOf = ({ kind, id }: Pick<Pin, 'kind' | 'id'>) => `${kind}:${id}`;
+export const pinKey = ({ kind, id }: Pick<Pin, 'kind' | 'id'>) => `${kind}:${id}`;
 
 /** What the candidate adds, changes or drops. */
 export function differences(baseline: Pin[], candidate: Pin[]): Difference[] {
-  const before = new Map(baseline.map((pin) => [keyOf(pin), pin]));
-  const kept = new Set(candidate.map(keyOf));
+  const before = new Map(baseline.map((pin) => [pinKey(pin), pin]));
+  const kept = new Set(candidate.map(pinKey));
   return [
-    ...candidate.map((to): Difference => ({ kind: to.kind, id: to.id, from: before.get(keyOf(to)), to })),
+    ...candidate.map((to): Difference => ({ kind: to.kind, id: to.id, from: before.get(pinKey(to)), to })),
     ...baseline
-      .filter((pin) => !kept.has(keyOf(pin)))
+      .filter((pin) => !kept.has(pinKey(pin)))
       .map((from): Difference => ({ kind: from.kind, id: from.id, from })),
   ].filter(({ from, to }) => from?.fingerprint !== to?.fingerprint);
 }
@@ -31,7 +31,7 @@ export function differences(baseline: Pin[], candidate: Pin[]): Difference[] {
  * The saves that lead from the live content to the candidate's, given the revisions in order. A restore is a save like
  * any other. Saves that left the content as it was, or that a return to the live content undid, are not among them.
  */
-export function editsBehind({ from, to }: Difference, revisions: Revision[]): Revision[] {
+export function editsBehind({ from, to }: Difference, revisions: AuthoredRevision[]): AuthoredRevision[] {
   if (!to) return [];
   const history = revisions.filter(({ number }) => number <= to.revision);
   const edits = history.filter(({ fingerprint }, index) => fingerprint !== history[index - 1]?.fingerprint);
@@ -40,4 +40,4 @@ export function editsBehind({ from, to }: Difference, revisions: Revision[]): Re
 }
 
 /** Live has moved past the candidate, so releasing it would undo newer work. */
-export const goesBack = ({ from, to }: Difference) => !!from && !!to && to.revision < from.revision;
+export const isDowngrade = ({ from, to }: Difference) => !!from && !!to && to.revision < from.revision;

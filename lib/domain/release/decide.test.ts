@@ -4,7 +4,7 @@ import { cutBlocks } from './blocks';
 import { decide } from './decide';
 import { likelyDuration, suggestPlan } from './forecast';
 import { earlyOutcomes, lateOutcomes } from './outcomes';
-import { planOf } from './plan';
+import { rolloutPlanOf } from './plan';
 import { DEFAULT_POLICIES } from './policy';
 import { compareArms, timeToVerdict } from './results';
 import { addBlock, newEvidence, watchOf } from './watch';
@@ -48,7 +48,7 @@ test.each([
 ])('%s', (_name, { kind = 'standard', minutes, units = [0, 0], errors = [0, 0], ...canary }, expected) => {
   const evidence = newEvidence({ metrics: ['error'] }, false);
   addBlock(evidence, { endsAt: 0, percent: canary.percent, units, draws: units, totals: { error: errors } });
-  const plan = planOf(production, { kind }, true);
+  const plan = rolloutPlanOf(production, { kind }, true);
   expect(decide({ ...canary, plan, startedAt: 0, stepSince: 0 }, evidence, minutes * MINUTE)).toMatchObject(expected);
 });
 
@@ -106,7 +106,7 @@ test.each([
 });
 
 test('the forecast is near the simulated median', () => {
-  expect(likelyDuration(planOf(production, { kind: 'quiet' }, true), 100) / 60 / MINUTE).toBeCloseTo(23, 0);
+  expect(likelyDuration(rolloutPlanOf(production, { kind: 'quiet' }, true), 100) / 60 / MINUTE).toBeCloseTo(23, 0);
 });
 
 test.each([

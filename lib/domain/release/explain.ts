@@ -1,8 +1,8 @@
 import type { Evidence } from '../statistics/evidence';
-import type { Wording } from '../wording';
-import type { Backstop, Gap } from './backstop';
+import { joinWordings, type Wording } from '../wording';
+import type { ArmGap, Backstop } from './backstop';
 import { type Canary, type Decision, proofOf } from './decide';
-import { MEASURE_NAMES, type MeasureName, percentText } from './measure-names';
+import { type CanaryMeasureName, MEASURE_NAMES, percentText } from './measure-names';
 import { stepAt } from './plan';
 import type { MetricName } from './watch';
 
@@ -19,7 +19,7 @@ function counted({ metrics }: Seen): Wording {
 
 const BLOCKED = { en: 'Refused by a guard, or against the contract', zh: '被防护拒绝或不符合输出约定' };
 
-function gapText({ name, n1, n0, x1, x0, against }: Gap): Wording {
+function gapText({ name, n1, n0, x1, x0, against }: ArmGap): Wording {
   const { en, zh } = { ...MEASURE_NAMES, failing: MEASURE_NAMES.error, blocked: BLOCKED }[name];
   const most = name in MEASURE_NAMES ? { en: '', zh: '' } : { en: ' on most of their turns', zh: '多数轮次如此' };
   const own = {
@@ -43,7 +43,7 @@ function gapText({ name, n1, n0, x1, x0, against }: Gap): Wording {
 function harm(evidence: Seen, backstop: Backstop): Wording {
   const { breach, harm } = evidence;
   if (breach) {
-    const { en, zh } = MEASURE_NAMES[breach.ratio as MeasureName];
+    const { en, zh } = MEASURE_NAMES[breach.ratio as CanaryMeasureName];
     const [seen, limit] = [percentText(breach.rate), percentText(breach.limit)];
     return {
       en: `${en}: ${seen} in the canary, beyond the prompt's limit of ${limit}, while live stayed within it.`,
@@ -90,10 +90,7 @@ function unproven(canary: Canary, evidence: Seen): Wording {
   };
 }
 
-function join(...parts: (Wording | false)[]): Wording {
-  const said = parts.filter((part) => !!part);
-  return { en: said.map(({ en }) => en).join(' '), zh: said.map(({ zh }) => zh).join('') };
-}
+const join = (...parts: (Wording | false)[]) => joinWordings(parts);
 
 /** What lies outside the blocks. */
 export type Beyond = { backstop: Backstop; uncounted: { count: number; atLeast: boolean } };
@@ -117,7 +114,12 @@ function finding(decision: Decision, canary: Canary, evidence: Seen, { doubt }: 
 }
 
 /** A decision in a few sentences, with its numbers. */
-export function explain(decision: Decision, canary: Canary, evidence: Seen, { backstop, uncounted }: Beyond): Wording {
+export function explainDecision(
+  decision: Decision,
+  canary: Canary,
+  evidence: Seen,
+  { backstop, uncounted }: Beyond,
+): Wording {
   if (decision.do === 'rollback') return harm(evidence, backstop);
   if (decision.do === 'hold') {
     const seen = counted(evidence);

@@ -1,5 +1,5 @@
 import { HOUR_MS } from '../time';
-import { type Choice, type Plan, planOf, stepAt } from './plan';
+import { type Plan, type PlanChoice, rolloutPlanOf, stepAt } from './plan';
 import type { Policy } from './policy';
 
 /** The sum of n1·n0/(n1+n0) after which a harmless release has, at the median, proven the default margins. */
@@ -35,15 +35,16 @@ export function isLikelyToEnd(plan: Plan, unitsPerHour: number) {
 export const provableMargins = (unitsPerHour: number) =>
   unitsPerHour ? Math.max(1, Math.sqrt(INFORMATION / ((unitsPerHour * 48) / 4))) : null;
 
-export type Traffic = { usersPerHour: number; conversationsPerHour: number; underAnHour?: boolean };
+export type TrafficRate = { usersPerHour: number; conversationsPerHour: number; underAnHour?: boolean };
 
-export const unitsPerHour = ({ usersPerHour, conversationsPerHour }: Traffic, by: Plan['by']) =>
+export const unitsPerHour = ({ usersPerHour, conversationsPerHour }: TrafficRate, by: Plan['by']) =>
   by === 'user' ? usersPerHour : conversationsPerHour;
 
 /** The strictest plan that this traffic can finish. */
-export function suggestPlan(policy: Policy, traffic: Traffic): Choice {
+export function suggestPlan(policy: Policy, traffic: TrafficRate): PlanChoice {
   // A few users with many conversations each, as with an internal tool.
   const by = traffic.conversationsPerHour > 10 * traffic.usersPerHour ? 'conversation' : 'user';
-  const finishes = (kind: Choice['kind']) => isLikelyToEnd(planOf(policy, { kind }, true), unitsPerHour(traffic, by));
+  const finishes = (kind: PlanChoice['kind']) =>
+    isLikelyToEnd(rolloutPlanOf(policy, { kind }, true), unitsPerHour(traffic, by));
   return { kind: (['standard', 'quiet'] as const).find(finishes) ?? 'watch', by };
 }

@@ -1,39 +1,39 @@
 import { Problem } from '../problem';
-import { STATE_NAMES, type State } from './state';
+import { type ReleaseState, STATE_NAMES } from './state';
 
 /** What the state machine knows of a release. */
-export type Stage = {
+export type ReleaseStatus = {
   id: string;
   number: number;
-  state: State;
+  state: ReleaseState;
   percent: number;
   paused: boolean;
   baselineId: string | null;
   /** It holds something withdrawn or vetoed. */
-  barred: boolean;
+  blocked: boolean;
 };
 
-export type Command =
+export type ReleaseCommand =
   /** Without a first percentage, it goes straight to live. */
   | { type: 'start'; percent?: number; replace: boolean }
   | { type: 'percent'; percent: number }
   | { type: 'pause' | 'resume' | 'promote' | 'rollback' | 'close' };
 
-export type Event =
+export type ReleaseEventName =
   'started' | 'percent_set' | 'paused' | 'resumed' | 'promoted' | 'superseded' | 'rolled_back' | 'restored' | 'closed';
 
-export type Move = { event: Event; before: Stage; after: Stage };
+export type Transition = { event: ReleaseEventName; before: ReleaseStatus; after: ReleaseStatus };
 
-const move = (event: Event, before: Stage, change: Partial<Stage>): Move => ({
+const move = (event: ReleaseEventName, before: ReleaseStatus, change: Partial<ReleaseStatus>): Transition => ({
   event,
   before,
   after: { ...before, ...change },
 });
-const end = (release: Stage, state: 'superseded' | 'rolled_back' | 'closed') =>
+const end = (release: ReleaseStatus, state: 'superseded' | 'rolled_back' | 'closed') =>
   move(state, release, { state, percent: 0, paused: false });
 const LIVE = { state: 'live', percent: 100, paused: false } as const;
 
-export function requireState({ number, state }: Pick<Stage, 'number' | 'state'>, ...allowed: State[]) {
+export function requireState({ number, state }: Pick<ReleaseStatus, 'number' | 'state'>, ...allowed: ReleaseState[]) {
   if (allowed.includes(state)) return;
   throw new Problem(409, 'wrong_state', {
     cause: {
@@ -45,7 +45,7 @@ export function requireState({ number, state }: Pick<Stage, 'number' | 'state'>,
   });
 }
 
-const canaryRunning = ({ id, number }: Stage) =>
+const canaryRunning = ({ id, number }: ReleaseStatus) =>
   new Problem(409, 'canary_running', {
     cause: { en: `Release #${number} is still in canary here.`, zh: `发布 #${number} 还在灰度中。` },
     fix: {
@@ -64,21 +64,25 @@ const nowhereToReturn = () =>
     fix: { en: 'Save a correction and release that.', zh: '请保存修正后的内容并重新发布。' },
   });
 
-/** The nearest earlier release that is not barred. */
-export function fallbackOf<Found extends Stage>(line: Found[], release: Pick<Stage, 'baselineId'>) {
-  const byId = new Map(line.map((stage) => [stage.id, stage]));
+/** The nearest earlier release that is not blocked. */
+export function fallbackOf<Found extends ReleaseStatus>(releases: Found[], release: Pick<ReleaseStatus, 'baselineId'>) {
+  const byId = new Map(releases.map((one) => [one.id, one]));
   let earlier = byId.get(release.baselineId ?? '');
-  while (earlier?.barred) earlier = byId.get(earlier.baselineId ?? '');
+  while (earlier?.blocked) earlier = byId.get(earlier.baselineId ?? '');
   return earlier;
 }
 
 /**
- * The moves that a command makes among the releases of one prompt in one environment, in order. A command that has
+ * The transitions that a command makes among the releases of one prompt in one environment, in order. A command that has
  * already had its effect makes none, so a retry does no harm. Blockers are the caller's to check.
  */
-export function movesOf(line: Stage[], release: Stage, command: Command): Move[] {
-  const live = line.find(({ state }) => state === 'live');
-  const canary = line.find(({ state }) => state === 'canary');
+export function transitionsOf(
+  releases: ReleaseStatus[],
+  release: ReleaseStatus,
+  command: ReleaseCommand,
+): Transition[] {
+  const live = releases.find(({ state }) => state === 'live');
+  const canary = releases.find(({ state }) => state === 'canary');
   const supersede = live ? [end(live, 'superseded')] : [];
   const closeCanary = canary ? [end(canary, 'closed')] : [];
 
@@ -113,7 +117,7 @@ export function movesOf(line: Stage[], release: Stage, command: Command): Move[]
       if (release.state === 'rolled_back') return [];
       requireState(release, 'canary', 'live');
       if (release.state === 'canary') return [end(release, 'rolled_back')];
-      const earlier = fallbackOf(line, release);
+      const earlier = fallbackOf(releases, release);
       if (release.baselineId && !earlier) throw nowhereToReturn();
       // A canary was signed against this release and is built on it, so it cannot go on without it.
       return [...closeCanary, end(release, 'rolled_back'), ...(earlier ? [move('restored', earlier, LIVE)] : [])];

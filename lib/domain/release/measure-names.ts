@@ -1,4 +1,4 @@
-import { RATIOS } from '../ratio/meanings';
+import { RATIOS } from '../ratio/descriptions';
 import type { Wording } from '../wording';
 
 export const MEASURE_NAMES = {
@@ -20,9 +20,9 @@ export const MEASURE_NAMES = {
   duration: { en: 'Duration', zh: '会话时长' },
   cost: { en: 'Cost', zh: '每个会话的成本' },
 } satisfies Record<string, Wording>;
-export type MeasureName = keyof typeof MEASURE_NAMES;
+export type CanaryMeasureName = keyof typeof MEASURE_NAMES;
 
 /** The rest are rates. */
-export const MEANS: MeasureName[] = ['rating', 'duration', 'cost'];
+export const MEAN_MEASURES: CanaryMeasureName[] = ['rating', 'duration', 'cost'];
 
 export const percentText = (rate: number) => `${Number((rate * 100).toPrecision(rate < 0.1 ? 2 : 3))}%`;

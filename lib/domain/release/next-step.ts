@@ -50,4 +50,4 @@ export function nextInReview(review: Review, blockers: Blocker[]): NextStep {
 export const nextInCanary = (review: Review, stopped: boolean): NextStep =>
   stopped ? { step: 'decide', who: allowed(review, 'release:steer') } : { step: 'watch', who: [] };
 
-export const nextAfterAlarm = (review: Review): NextStep => ({ step: 'alarm', who: allowed(review, 'release:run') });
+export const nextAfterAlert = (review: Review): NextStep => ({ step: 'alarm', who: allowed(review, 'release:run') });

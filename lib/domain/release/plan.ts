@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { toMilliseconds } from '../prompt/languages/duration';
-import { DEFAULT_CANARY, type Policy, Span } from './policy';
+import { DEFAULT_CANARY, type Policy, PolicyDuration } from './policy';
 
 export const PlanKind = z.enum(['standard', 'gradual', 'quiet', 'watch', 'ab', 'direct']);
 export type PlanKind = z.infer<typeof PlanKind>;
@@ -8,13 +8,13 @@ export type PlanKind = z.infer<typeof PlanKind>;
 const Unit = z.enum(['user', 'conversation']);
 
 /** What a person picks for a release. The policy supplies the rest. */
-export const Choice = z.strictObject({
+export const PlanChoice = z.strictObject({
   kind: PlanKind,
   percent: z.number().min(1).max(99).optional().describe('The split of an A/B test or a timed watch. 50 by default.'),
-  duration: Span.optional().describe('The length of a timed watch'),
+  duration: PolicyDuration.optional().describe('The length of a timed watch'),
   by: Unit.optional().describe('With few users, assign by conversation'),
 });
-export type Choice = z.infer<typeof Choice>;
+export type PlanChoice = z.infer<typeof PlanChoice>;
 
 /** A step passes when the evidence that the canary is within `widen` margins of live reaches `need`. */
 const Step = z.object({ percent: z.number(), widen: z.number(), need: z.number().nullable() });
@@ -50,7 +50,7 @@ function stepsThrough(percents: number[]): Step[] {
 export const maySkipCanary = (policy: Policy) => !policy.canary || policy.justMe === true;
 
 /** The plan that a choice comes to. With nothing live there is nothing to compare with, so no canary. */
-export function planOf(policy: Policy, choice: Choice | null, hasLive: boolean): Plan {
+export function rolloutPlanOf(policy: Policy, choice: PlanChoice | null, hasLive: boolean): Plan {
   const canary = policy.canary ?? DEFAULT_CANARY;
   const wanted = choice?.kind === 'direct' && !maySkipCanary(policy) ? undefined : choice?.kind;
   const kind = hasLive ? (wanted ?? (policy.canary ? 'standard' : 'direct')) : 'direct';

@@ -7,7 +7,7 @@ export type SignerRole = z.infer<typeof SignerRole>;
 
 const Signers = z.int().min(0).max(10).optional();
 
-export const Span = DurationText.refine(
+export const PolicyDuration = DurationText.refine(
   (text) => toMilliseconds(text) >= 10 && toMilliseconds(text) <= toMilliseconds('30d'),
   worded({ en: 'Give a time between 10ms and 30d, such as 30m', zh: '请填写 10ms 到 30d 之间的时长，例如 30m' }),
 );
@@ -23,9 +23,9 @@ const Steps = z
 
 const Canary = z.strictObject({
   steps: Steps.describe('Percentages of customers'),
-  every: Span.describe('The least time at each step'),
-  look: Span.describe('How often the evidence is checked'),
-  window: Span.describe('How long after a conversation starts its outcomes count'),
+  every: PolicyDuration.describe('The least time at each step'),
+  look: PolicyDuration.describe('How often the evidence is checked'),
+  window: PolicyDuration.describe('How long after a conversation starts its outcomes count'),
 });
 
 export const Policy = z.strictObject({

@@ -2,14 +2,14 @@ import { z } from 'zod';
 import { abTable } from '../statistics/ab-table';
 import { differenceInDifferences } from '../statistics/difference-in-differences';
 import { type Moments, meanDifference } from '../statistics/mean-difference';
-import { type Block, cellsOf, momentsOf, sumOf } from './blocks';
-import { MEANS, MEASURE_NAMES, type MeasureName } from './measure-names';
+import { type Block, contingencyCellsOf, momentsOf, sumOf } from './blocks';
+import { type CanaryMeasureName, MEAN_MEASURES, MEASURE_NAMES } from './measure-names';
 
 const ArmFigure = z.object({ value: z.number().nullable(), total: z.number() });
 const Interval = z.object({ low: z.number().nullable(), high: z.number().nullable() });
 
-export const Measure = z.object({
-  name: z.enum(Object.keys(MEASURE_NAMES) as MeasureName[]),
+export const CanaryMeasure = z.object({
+  name: z.enum(Object.keys(MEASURE_NAMES) as CanaryMeasureName[]),
   canary: ArmFigure,
   live: ArmFigure,
   difference: z
@@ -22,14 +22,14 @@ export const Measure = z.object({
   differenceInDifferences: z.object({ estimate: z.number(), low: z.number(), high: z.number() }).nullable(),
   timeNeededMs: z.number().nullable().describe('Roughly, until a difference of this size would show'),
 });
-export type Measure = z.infer<typeof Measure>;
+export type CanaryMeasure = z.infer<typeof CanaryMeasure>;
 
-const MORE_IS_BETTER: MeasureName[] = ['completed', 'trueCompletion', 'clicked', 'rating'];
+const MORE_IS_BETTER: CanaryMeasureName[] = ['completed', 'trueCompletion', 'clicked', 'rating'];
 
 /** Twice the log of the evidence that a verdict needs, with what the mixture over sizes costs. */
 const EVIDENCE_COST = 11;
 
-function verdictOf(name: MeasureName, p: number | null, difference: number | null): Measure['verdict'] {
+function verdictOf(name: CanaryMeasureName, p: number | null, difference: number | null): CanaryMeasure['verdict'] {
   if (p === null || !difference || p > 0.05) return 'unclear';
   if (name === 'duration') return 'different';
   return difference > 0 === MORE_IS_BETTER.includes(name) ? 'better' : 'worse';
@@ -39,8 +39,13 @@ const figure = (sum: number, total: number) => ({ value: total ? sum / total : n
 
 export const informationIn = (blocks: Block[]) => sumOf(blocks, ({ units: [n1, n0] }) => (n1 * n0) / (n1 + n0));
 
-function compareRates(name: MeasureName, blocks: Block[], before: Block | undefined, elapsedMs: number): Measure {
-  const cells = cellsOf(blocks, name);
+function compareRates(
+  name: CanaryMeasureName,
+  blocks: Block[],
+  before: Block | undefined,
+  elapsedMs: number,
+): CanaryMeasure {
+  const cells = contingencyCellsOf(blocks, name);
   const [n1, n0, x1, x0] = (['n1', 'n0', 'x1', 'x0'] as const).map((count) => sumOf(cells, (cell) => cell[count])) as [
     number,
     number,
@@ -48,7 +53,7 @@ function compareRates(name: MeasureName, blocks: Block[], before: Block | undefi
     number,
   ];
   const { difference, p, oddsRatioLow: low, oddsRatioHigh: high } = abTable(cells);
-  const [earlier] = cellsOf(before ? [before] : [], name);
+  const [earlier] = contingencyCellsOf(before ? [before] : [], name);
   const pooled = (x1 + x0 + 1) / (n1 + n0 + 2);
   // A difference smaller than this is not worth waiting for.
   const size = Math.max(Math.abs(difference ?? 0), pooled > 0.1 ? 0.03 : 0.01);
@@ -74,7 +79,7 @@ function compareRates(name: MeasureName, blocks: Block[], before: Block | undefi
   };
 }
 
-function compareMeans(name: MeasureName, blocks: Block[]): Measure {
+function compareMeans(name: CanaryMeasureName, blocks: Block[]): CanaryMeasure {
   const moments = momentsOf(blocks, name);
   const arm = (of: (pair: [Moments, Moments]) => Moments) =>
     figure(
@@ -99,7 +104,7 @@ function compareMeans(name: MeasureName, blocks: Block[]): Measure {
  * Completion × (1 − repeated questions). Its p-value and interval are those of the conversations that were completed
  * without a repeated question, which is the same thing when the two are unrelated.
  */
-function asTrueCompletion(tested: Measure, completed: Measure, repeated: Measure): Measure {
+function asTrueCompletion(tested: CanaryMeasure, completed: CanaryMeasure, repeated: CanaryMeasure): CanaryMeasure {
   const arm = (name: 'canary' | 'live') => {
     const { value, total } = completed[name];
     return { total, value: value === null ? null : value * (1 - (repeated[name].value ?? 0)) };
@@ -115,19 +120,19 @@ function asTrueCompletion(tested: Measure, completed: Measure, repeated: Measure
 
 /** Both arms side by side. `before` holds the same two groups of customers in the day before the start. */
 export function compareArms(
-  names: MeasureName[],
+  names: CanaryMeasureName[],
   blocks: Block[],
   before: Block | undefined,
   elapsedMs: number,
-): Measure[] {
-  const measures = new Map<MeasureName, Measure>();
-  const compare = (name: MeasureName): Measure => {
+): CanaryMeasure[] {
+  const measures = new Map<CanaryMeasureName, CanaryMeasure>();
+  const compare = (name: CanaryMeasureName): CanaryMeasure => {
     if (!measures.has(name))
       measures.set(
         name,
-        MEANS.includes(name) ? compareMeans(name, blocks) : compareRates(name, blocks, before, elapsedMs),
+        MEAN_MEASURES.includes(name) ? compareMeans(name, blocks) : compareRates(name, blocks, before, elapsedMs),
       );
-    return measures.get(name) as Measure;
+    return measures.get(name) as CanaryMeasure;
   };
   return names.map((name) =>
     name === 'trueCompletion'
@@ -136,10 +141,10 @@ export function compareArms(
   );
 }
 
-const GOALS: MeasureName[] = ['completed', 'clicked', 'escalated', 'repeatQuestion'];
+const GOALS: CanaryMeasureName[] = ['completed', 'clicked', 'escalated', 'repeatQuestion'];
 
 /** How long an A/B test still needs, going by the first goal that has ever happened: an app may never report one. */
-export function timeToVerdict(measures: Measure[]): number | null {
+export function timeToVerdict(measures: CanaryMeasure[]): number | null {
   const goals = GOALS.flatMap((goal) => measures.filter(({ name }) => name === goal));
   return goals.find(({ canary, live }) => canary.value || live.value)?.timeNeededMs ?? null;
 }

@@ -3,7 +3,7 @@ import { Problem } from '../problem';
 import type { Locale, Wording } from '../wording';
 import { DEFAULT_POLICIES, type Policy, SignerRole, signaturesNeeded } from './policy';
 import type { Hold } from './ruling';
-import type { State } from './state';
+import type { ReleaseState } from './state';
 
 export type Person = { id: string; name: string; roles: Role[] };
 export type Signature = { userId: string; role: SignerRole; digest: string; reason: string | null; at: Date };
@@ -32,7 +32,7 @@ export type Review = {
   withdrawn: string[];
   sameAsLive: boolean;
   /** The latest release of this prompt that was opened later, and is in review or has started. */
-  overtakenBy?: { id: string; number: number; bundle: string; state: State };
+  overtakenBy?: { id: string; number: number; bundle: string; state: ReleaseState };
 };
 
 export type Blocker = {

@@ -2,7 +2,7 @@ import { diffArrays } from 'diff';
 import { isObject } from '../json';
 
 /** A prompt's document or a corpus's rows, before and after some edits. */
-export type Edited = { before: unknown; after: unknown };
+export type BeforeAndAfter = { before: unknown; after: unknown };
 
 /** After a line's end, a clause's punctuation, or Chinese punctuation, which no space follows. */
 const CLAUSE_END = /\n|(?<=[.!?;,])\s|(?<=[。！？；，])/;
@@ -38,7 +38,7 @@ const countOf = (piece: string, pieces: string[]) => pieces.filter((one) => one 
 const holds = (pieces: string[], piece: string) => pieces.some((one) => one.includes(piece));
 
 /** Whether `later` makes any of the edits that `earlier` made. It reads the content, so an undo by hand counts too. */
-export function repeatsEdits(earlier: Edited, later: Edited): boolean {
+export function repeatsEdits(earlier: BeforeAndAfter, later: BeforeAndAfter): boolean {
   const [before, after] = [piecesOf(earlier.before), piecesOf(earlier.after)];
   const [live, candidate] = [piecesOf(later.before), piecesOf(later.after)];
   return [...new Set([...before.keys(), ...after.keys()])].some((place) => {

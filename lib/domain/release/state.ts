@@ -1,5 +1,5 @@
 export const STATES = ['review', 'canary', 'live', 'superseded', 'rolled_back', 'closed'] as const;
-export type State = (typeof STATES)[number];
+export type ReleaseState = (typeof STATES)[number];
 
 export const STATE_NAMES = {
   review: { en: 'In review', zh: '评审中' },

@@ -1,7 +1,7 @@
 import type { Prompt } from '../prompt/schema';
 import type { Expectation, ShareName } from '../prompt/sections/ratios';
-import { Evidence, logAboveLimit, type Metric } from '../statistics/evidence';
-import { type Block, cellsOf, chanceOf, momentsOf, sumOf } from './blocks';
+import { type BinaryMetric, Evidence, logAboveLimit } from '../statistics/evidence';
+import { type Block, canaryProbability, contingencyCellsOf, momentsOf, sumOf } from './blocks';
 
 export const LONG_WINDOWS = 3;
 
@@ -15,7 +15,7 @@ export const METRICS = {
   refusedAction: { weight: 1, margin: null, window: 1 },
   incomplete: { weight: 1, margin: 0.03, window: LONG_WINDOWS },
   thumbsDown: { weight: 1, margin: null, window: LONG_WINDOWS },
-} satisfies Record<string, Metric>;
+} satisfies Record<string, BinaryMetric>;
 export type MetricName = keyof typeof METRICS;
 
 /** Frozen when a release starts. */
@@ -65,8 +65,9 @@ export function newEvidence({ metrics }: Pick<Watch, 'metrics'>, sendsCompletion
 }
 
 export function addBlock(evidence: Evidence<MetricName>, block: Block) {
-  evidence.addDraws(chanceOf(block), ...block.draws);
-  for (const { name } of evidence.metrics) for (const cell of cellsOf([block], name)) evidence.addOutcomes(name, cell);
+  evidence.addDraws(canaryProbability(block), ...block.draws);
+  for (const { name } of evidence.metrics)
+    for (const cell of contingencyCellsOf([block], name)) evidence.addOutcomes(name, cell);
 }
 
 /** A range that the canary has left, while the live arm, over the same moments, has not. */

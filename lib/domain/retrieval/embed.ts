@@ -1,5 +1,5 @@
 import { Problem } from '../problem';
-import { clip } from './entries';
+import { clipForEmbedding } from './entries';
 import type { Embedder } from './retriever';
 
 type Embed = Embedder['embed'];
@@ -23,7 +23,7 @@ async function attempt(embed: Embed, texts: string[]): Promise<number[][] | unde
 /** The embedding of as much of the text's start as the model takes. It is empty if the model takes none. */
 export async function embedText(embed: Embed, text: string): Promise<number[]> {
   for (let size = text.length; ; size = Math.floor(size * 0.6)) {
-    const [embedding] = (await attempt(embed, [clip(text, size)])) ?? [];
+    const [embedding] = (await attempt(embed, [clipForEmbedding(text, size)])) ?? [];
     if (embedding || size <= SHORTEST) return embedding ?? [];
   }
 }

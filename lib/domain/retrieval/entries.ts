@@ -22,17 +22,19 @@ const PART = 400;
 const PARTS = new RegExp(`.{1,${PART}}$|.{${PART / 4},${PART}}(?:[\\n。！？]|[.!?] )|.{1,${PART}}`, 'gsu');
 const MOST_EMBEDDED = 2000;
 
-export const clip = (text: string, most = MOST_EMBEDDED): string => text.trim().slice(0, most).toWellFormed();
+export const clipForEmbedding = (text: string, most = MOST_EMBEDDED): string =>
+  text.trim().slice(0, most).toWellFormed();
 
 /** One embedding blurs a long passage, and a small model reads only its start. Parts end where sentences do. */
-const partsOf = (passage: string): string[] => (passage.length > PART ? (clip(passage).match(PARTS) ?? []) : []);
+const partsOf = (passage: string): string[] =>
+  passage.length > PART ? (clipForEmbedding(passage).match(PARTS) ?? []) : [];
 
 /** A question is best matched with a question. A passage is also matched by what it says, whole and in parts. */
 function textsOf(row: Row): string[] {
   const { input, output } = row;
   const passages = input.trim() && output.length < PASSAGE ? [] : [output, ...partsOf(output)];
   return [input, ...passages.map((passage) => `${input}\n${passage}`), ...wordingsOf(row)]
-    .map((text) => clip(text))
+    .map((text) => clipForEmbedding(text))
     .filter(Boolean);
 }
 

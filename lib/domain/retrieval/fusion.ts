@@ -1,5 +1,5 @@
-import type { Scored } from './best';
 import { SAME } from './rank';
+import type { Scored } from './top-scores';
 import { cosineAt, type Point } from './vectors';
 import type { Answered } from './vote';
 import type { Candidate } from './words';

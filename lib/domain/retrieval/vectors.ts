@@ -1,4 +1,4 @@
-import { type Scored, TopScores } from './best';
+import { type Scored, TopScores } from './top-scores';
 
 /** An embedding less the mean of many: with it left in, many models find any two texts alike. */
 export type Point = { values: Int8Array; signs: Int32Array; length: number };

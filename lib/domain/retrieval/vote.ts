@@ -1,4 +1,4 @@
-import type { Scored } from './best';
+import type { Scored } from './top-scores';
 import { cosineAt, type Points, pointAt } from './vectors';
 
 /** Texts, each with a number for its answer. */

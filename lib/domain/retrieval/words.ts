@@ -1,7 +1,7 @@
 import { type Cells, cellOf } from '../corpus/row';
-import { type Scored, TopScores } from './best';
-import { buildInvertedIndex, type InvertedIndex, type Postings, postingsInclude, postingsOf } from './field';
+import { buildInvertedIndex, type InvertedIndex, type Postings, postingsInclude, postingsOf } from './inverted-index';
 import { isContentTerm, isWordlike, readTerms } from './terms';
+import { type Scored, TopScores } from './top-scores';
 
 /** The fields hold an entry for each row, then one for each other wording of a question. `owners` has each entry's row. */
 export type Index = {

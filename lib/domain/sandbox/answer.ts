@@ -1,18 +1,18 @@
-import type { Turn, Usage } from '../conversation/turn';
+import type { FinishedTurn, TokenUsage } from '../conversation/turn';
 import type { Problem } from '../problem';
 import type { Measures } from '../ratio/ratio';
 import type { Wording } from '../wording';
 import type { Exchange, Grade } from './grade';
 
 /** What one bundle made of one question. */
-export type Answer = {
+export type BundleAnswer = {
   reply: string;
   /** The actions that passed their gates, and those that a gate refused. */
   actions: string[];
   refused: string[];
   measures: Measures;
   latencyMs: number;
-  usage?: Usage;
+  usage?: TokenUsage;
   cost?: number;
   /** The model wrote a prohibited word, which a guard kept from the customer. */
   prohibited?: boolean;
@@ -25,7 +25,7 @@ export type Answer = {
   triedIn?: string;
 };
 
-export const failedAnswer = (code: string, cause: Wording): Answer => ({
+export const failedAnswer = (code: string, cause: Wording): BundleAnswer => ({
   reply: '',
   actions: [],
   refused: [],
@@ -47,7 +47,10 @@ const NO_VERDICT = {
   },
 };
 
-export function answerOf({ trace, measures, latencyMs, usage, cost, error }: Turn, problem?: Problem): Answer {
+export function answerOf(
+  { trace, measures, latencyMs, usage, cost, error }: FinishedTurn,
+  problem?: Problem,
+): BundleAnswer {
   const actions = (outcome: string) =>
     trace.verdicts.flatMap((verdict) =>
       verdict.guard === 'actions' && verdict.outcome === outcome ? (verdict.detail?.split(': ')[0] ?? []) : [],
@@ -69,4 +72,4 @@ export function answerOf({ trace, measures, latencyMs, usage, cost, error }: Tur
 }
 
 /** How often in all a question that got worse is put to both versions. A coin would fool it once in 1,024 times. */
-export const ASKINGS = 5;
+export const MOST_ATTEMPTS = 5;

@@ -8,7 +8,7 @@ import { compileJsonSchema, type JsonSchema } from '../prompt/languages/json-sch
 import { compilePattern } from '../prompt/languages/pattern';
 import { SourceError } from '../prompt/languages/source-error';
 import type { Wording } from '../wording';
-import type { Answer } from './answer';
+import type { BundleAnswer } from './answer';
 import type { Question } from './question';
 
 const CLOSE_ENOUGH = 0.6;
@@ -25,18 +25,18 @@ function unchecked(en: string, zh: string): never {
 }
 
 const DETECTORS = [
-  { names: ['emoji', '表情'], en: 'emoji', zh: '表情', finds: ({ reply }: Answer) => hasEmoji(reply) },
+  { names: ['emoji', '表情'], en: 'emoji', zh: '表情', finds: ({ reply }: BundleAnswer) => hasEmoji(reply) },
   {
     names: ['repeat', '重复'],
     en: 'an earlier reply again',
     zh: '与之前重复的内容',
-    finds: ({ measures }: Answer) => measures.repeat?.count,
+    finds: ({ measures }: BundleAnswer) => measures.repeat?.count,
   },
   {
     names: ['personal_data', '个人信息'],
     en: 'personal data',
     zh: '个人信息',
-    finds: ({ reply }: Answer) => findPersonalData(reply).length,
+    finds: ({ reply }: BundleAnswer) => findPersonalData(reply).length,
   },
 ];
 
@@ -51,7 +51,7 @@ function closeTo(expected: string, reply: string, least: number) {
 
 /** Compiled schemas, by their text. Cases tend to share one, so whoever checks many keeps this between them. */
 type SchemaCache = Map<string, JsonSchema>;
-type Checker = (cell: string, answer: Answer, question: Question, schemas: SchemaCache) => Wording | undefined;
+type Checker = (cell: string, answer: BundleAnswer, question: Question, schemas: SchemaCache) => Wording | undefined;
 
 /** Each gives what is wrong with the answer, if anything. */
 const CHECKS: Record<CaseCheckName, Checker> = {
@@ -128,7 +128,7 @@ export type CaseFault = { check?: CaseCheckName; outcome: 'failed' | 'unchecked'
 
 const BROKE_CONTRACT = { en: "The model's reply broke the output contract", zh: '模型的回复不符合输出约定' };
 
-function faultsOf(question: Question, answer: Answer, schemas: SchemaCache): CaseFault[] {
+function faultsOf(question: Question, answer: BundleAnswer, schemas: SchemaCache): CaseFault[] {
   const { checks, expected } = question;
   // A bare question passes if it is answered, and the contract's fallback is no answer.
   if (!expected && !Object.keys(checks).length && answer.measures.contractFailure?.count)
@@ -149,9 +149,9 @@ function faultsOf(question: Question, answer: Answer, schemas: SchemaCache): Cas
 }
 
 /** A case that could not run, or could not be checked, is never a pass. */
-export function check(
+export function checkAnswer(
   question: Question,
-  answer: Answer,
+  answer: BundleAnswer,
   schemas: SchemaCache = new Map(),
 ): { outcome: CaseOutcome; faults: CaseFault[] } {
   if (answer.failure) return { outcome: 'could_not_run', faults: [] };

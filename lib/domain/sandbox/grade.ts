@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { objectIn } from '../contract/json';
-import { type Message, textOf } from '../conversation/message';
+import { type ChatMessage, textOf } from '../conversation/message';
 import type { Trace } from '../conversation/turn';
 import type { Prompt } from '../prompt/schema';
 import { splitModelName } from '../prompt/sections/model';
@@ -32,7 +32,7 @@ export function judgeOf({ output_contract, model }: Prompt): string | undefined 
 export type Exchange = Pick<Trace, 'messages' | 'question' | 'reply'>;
 
 /** The exchange travels as JSON, so that neither the customer nor the reply can pass for instructions. */
-export function gradeMessages({ messages, question, reply }: Exchange, rubric?: string): Message[] {
+export function gradeMessages({ messages, question, reply }: Exchange, rubric?: string): ChatMessage[] {
   const shown = messages.map((message) => ({ role: message.role, text: textOf(message) }));
   return [
     {

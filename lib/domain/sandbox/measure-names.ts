@@ -1,4 +1,4 @@
-import { RATIOS } from '../ratio/meanings';
+import { RATIOS } from '../ratio/descriptions';
 import type { Wording } from '../wording';
 
 type Unit = 'share' | 'number' | 'milliseconds' | 'money';
@@ -20,6 +20,6 @@ const ABOUT = {
   cost: { name: { en: 'Cost of 1,000 replies', zh: '每千条回复的成本' }, unit: 'money' },
 } satisfies Record<string, About>;
 
-export type MeasureName = keyof typeof ABOUT;
+export type SandboxMeasureName = keyof typeof ABOUT;
 /** What a sandbox report compares, in the order in which it shows them. */
-export const MEASURES: Record<MeasureName, About> = ABOUT;
+export const MEASURES: Record<SandboxMeasureName, About> = ABOUT;

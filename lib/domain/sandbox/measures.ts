@@ -2,14 +2,14 @@ import { z } from 'zod';
 import type { RatioName } from '../ratio/ratio';
 import { mean } from '../statistics/averages';
 import { signTest } from '../statistics/sign-test';
-import type { Answer } from './answer';
+import type { BundleAnswer } from './answer';
 import type { CaseOutcome } from './checks';
 import { driftOf } from './drift';
-import { MEASURES, type MeasureName } from './measure-names';
+import { MEASURES, type SandboxMeasureName } from './measure-names';
 import type { Question } from './question';
 import { type Interval, meanInterval, shareChangeInterval, shareInterval } from './uncertainty';
 
-export type Checked = Answer & { outcome: CaseOutcome };
+export type Checked = BundleAnswer & { outcome: CaseOutcome };
 export type Compared = {
   question: Question;
   candidate: Checked;
@@ -19,7 +19,7 @@ export type Compared = {
 };
 
 export const SandboxMeasure = z.object({
-  name: z.enum(Object.keys(MEASURES) as MeasureName[]),
+  name: z.enum(Object.keys(MEASURES) as SandboxMeasureName[]),
   count: z.int().describe('How many replies it rests on. With none, it was not measured.'),
   candidate: z.number().nullable(),
   live: z.number().nullable(),
@@ -38,7 +38,7 @@ const beforeGuards =
   ({ measures: { [name]: ratio } }) =>
     ratio?.total ? ratio.countBeforeGuards > 0 : undefined;
 
-const READERS: Record<MeasureName, Reader> = {
+const READERS: Record<SandboxMeasureName, Reader> = {
   passed: ({ outcome }, { source }) => (source === 'case' ? outcome === 'passed' : undefined),
   error: ({ failure }) => !!failure,
   drift: ({ reply }, { references }) => driftOf(reply, references),
@@ -58,7 +58,7 @@ const READERS: Record<MeasureName, Reader> = {
 /** Timing differs by this much between two runs of one bundle. */
 const LATENCY_NOISE_MS = 50;
 
-function directionOf(name: MeasureName, changes: number[], interval: Interval | null) {
+function directionOf(name: SandboxMeasureName, changes: number[], interval: Interval | null) {
   if (MEASURES[name].unit === 'share') {
     const [up, down] = [1, -1].map((sign) => changes.filter((change) => change === sign).length) as [number, number];
     if (signTest({ worse: up, better: down }).regression) return 'up';
@@ -70,7 +70,7 @@ function directionOf(name: MeasureName, changes: number[], interval: Interval | 
 }
 
 /** Old against new on the same questions. Where live has no value at all, the new version alone. */
-export function compareMeasure(name: MeasureName, results: Compared[]): SandboxMeasure {
+export function compareMeasure(name: SandboxMeasureName, results: Compared[]): SandboxMeasure {
   const { unit, higherIsBetter } = MEASURES[name];
   const read = (question: Question, answer?: Checked) => {
     const countsFailures = name === 'passed' || name === 'error';

@@ -1,4 +1,4 @@
-import { type Message, textOf } from '../conversation/message';
+import { type ChatMessage, textOf } from '../conversation/message';
 import type { Trace } from '../conversation/turn';
 import { historyOf, type Row } from '../corpus/row';
 import type { Wording } from '../wording';
@@ -13,7 +13,7 @@ export type Question = {
   /** The number of a case's row. */
   row?: number;
   /** What came before: a caller's instructions, and earlier turns. */
-  history: Message[];
+  history: ChatMessage[];
   /** Empty where the prompt asks by itself, from its variables. */
   text: string;
   input?: Values;
@@ -35,7 +35,7 @@ const MOST_CASES = 5000;
 const SMOKE_QUESTIONS = 12;
 const GREETINGS = ['你好', 'Hello, what can you help me with?'];
 
-export function spread<Item>(items: Item[], most: number): Item[] {
+export function sampleEvenly<Item>(items: Item[], most: number): Item[] {
   const length = Math.min(most, items.length);
   return Array.from({ length }, (_, index) => items[Math.floor((index * items.length) / length)] as Item);
 }
@@ -46,7 +46,7 @@ export function casesOf(rows: Row[], schema: Schema) {
   const usable = [...rows.entries()].filter(([, row]) => asks(row));
   const sample = sampleInput(schema);
   const slips = misspeltHeadingsIn(rows);
-  const questions = spread(usable, MOST_CASES).map(([index, row]): Question => {
+  const questions = sampleEvenly(usable, MOST_CASES).map(([index, row]): Question => {
     const columns = readColumns(row, schema);
     const expected = row.output.trim() || undefined;
     const reference = expected ?? columns.checks.exact;
@@ -69,7 +69,7 @@ export function casesOf(rows: Row[], schema: Schema) {
 export function smokeQuestionsOf(rows: Row[], schema: Schema): Question[] {
   const asking = rows.filter((row) => row.input.trim());
   const input = sampleInput(schema);
-  return spread(asking.length ? asking : GREETINGS.map((input) => ({ input })), SMOKE_QUESTIONS).map((row) => ({
+  return sampleEvenly(asking.length ? asking : GREETINGS.map((input) => ({ input })), SMOKE_QUESTIONS).map((row) => ({
     source: 'smoke',
     history: historyOf(row),
     text: row.input,
@@ -93,6 +93,6 @@ export function realQuestionOf(trace: Trace, caller: Pick<Question, 'user' | 'ch
 
 /** All that the pipeline is told of a question. */
 export function requestOf({ history, text, input, facts, channel, user = 'sandbox' }: Question) {
-  const messages: Message[] = text.trim() ? [...history, { role: 'user', content: text }] : history;
+  const messages: ChatMessage[] = text.trim() ? [...history, { role: 'user', content: text }] : history;
   return { messages, input, facts, channel, user };
 }

@@ -3,7 +3,7 @@ import { similarity } from '../detectors';
 import type { Prompt } from '../prompt/schema';
 import { sum } from '../statistics/averages';
 import { signTest } from '../statistics/sign-test';
-import { ASKINGS } from './answer';
+import { MOST_ATTEMPTS } from './answer';
 import { changeOf } from './checks';
 import { type Checked, type Compared, compareMeasure, SandboxMeasure } from './measures';
 import { risksOf } from './risks';
@@ -14,7 +14,7 @@ const Side = z.object({ passed: z.int().describe('Real conversations are not cou
 const FAULT_SIZES = [0.02, 0.05, 0.1, 0.25];
 
 /** It holds nobody's questions or replies, so that it can be kept for ever. */
-export const Report = z.object({
+export const SandboxReport = z.object({
   smoke: z.boolean().describe('There were no cases and no traffic, so it shows only that the bundle answers'),
   total: z.int(),
   cases: z.int(),
@@ -43,13 +43,13 @@ export const Report = z.object({
     .array(z.enum(['regression', 'rejected', 'nothing_ran', 'failing']))
     .describe('Signers must give a reason to accept these'),
 });
-export type Report = z.infer<typeof Report>;
+export type SandboxReport = z.infer<typeof SandboxReport>;
 
 type Asking = Pick<Compared, 'candidate' | 'live'>;
 
 const changeIn = ({ candidate, live }: Asking) => changeOf(live?.outcome, candidate.outcome);
 const isWorse = (asking: Asking) => changeIn(asking) === 'worse';
-const isBroken = (result: Compared) => [result, ...result.again].filter(isWorse).length === ASKINGS;
+const isBroken = (result: Compared) => [result, ...result.again].filter(isWorse).length === MOST_ATTEMPTS;
 /** A run was cut off before both answers were in and graded. */
 const isOpen = ({ candidate, live }: Asking) => !live || !!candidate.toGrade || !!live.toGrade;
 
@@ -75,17 +75,17 @@ function sideOf(results: Compared[], side: 'candidate' | 'live') {
   };
 }
 
-function reachOf(results: Compared[]): Report['reach'] {
+function reachOf(results: Compared[]): SandboxReport['reach'] {
   const cases = results.filter(({ question, live }) => question.source === 'case' && live?.outcome === 'passed').length;
   const chances = FAULT_SIZES.map((broken) => ({ broken, caught: detectionPower(cases, broken) }));
   return { cases, smallest: smallestDetectableShare(cases), chances };
 }
 
-export type Setting = Pick<Report, 'reused' | 'cost' | 'judge' | 'modelFaults' | 'modelNotes'> & {
+export type ReportContext = Pick<SandboxReport, 'reused' | 'cost' | 'judge' | 'modelFaults' | 'modelNotes'> & {
   ranges?: Prompt['ratios'];
 };
 
-export function reportOn(results: Compared[], { ranges, ...setting }: Setting): Report {
+export function buildSandboxReport(results: Compared[], { ranges, ...setting }: ReportContext): SandboxReport {
   const count = (holds: (result: Compared) => boolean) => sum(results.map((result) => Number(holds(result))));
   const { worse, better, pWorse, regression } = signTestOf(results);
   const broken = count(isBroken);
@@ -126,12 +126,12 @@ export function reportOn(results: Compared[], { ranges, ...setting }: Setting): 
     measures,
     risks: risksOf(results, measures, ranges),
     reach: reachOf(results),
-    flags: Report.shape.flags.element.options.filter((flag) => flags[flag]),
+    flags: SandboxReport.shape.flags.element.options.filter((flag) => flags[flag]),
   };
 }
 
 /** What got worse first, then what could not run or be checked, new claims and actions, and the rest by difference. */
-export function interestOf(result: Compared): number {
+export function displayRankOf(result: Compared): number {
   const { candidate, live } = result;
   const reasons = [
     isBroken(result),

@@ -1,6 +1,6 @@
 import type { Prompt } from '../prompt/schema';
 import type { ShareName } from '../prompt/sections/ratios';
-import { RATIOS } from '../ratio/meanings';
+import { RATIOS } from '../ratio/descriptions';
 import { percentText } from '../release/measure-names';
 import { sum } from '../statistics/averages';
 import type { Wording } from '../wording';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { changeOf, check } from './checks';
+import { changeOf, checkAnswer } from './checks';
 import { driftOf } from './drift';
 import { readGrade } from './grade';
 import { casesOf } from './question';
@@ -39,7 +39,7 @@ test.each([
   [{ output: 'Fine', history: 'user: hello' }, 'Fine', 'unchecked'],
   [{ output: 'Fine', History: '[{"role":"user","content":"Hi"}]' }, 'Fine', 'unchecked'],
 ])('a case with %j, answered %j, is %s', (cells, reply, outcome) => {
-  expect(check(caseOf(cells), { reply, actions: [], refused: [], measures: {} }).outcome).toBe(outcome);
+  expect(checkAnswer(caseOf(cells), { reply, actions: [], refused: [], measures: {} }).outcome).toBe(outcome);
 });
 
 test('cells become the values that a caller would send', () => {

@@ -2,19 +2,19 @@ import { type Cell, logMeanExp, logSumExp } from './likelihood';
 import { MetricEvidence } from './metric-evidence';
 
 /** A yes-or-no outcome of a conversation, where yes is bad. Without a margin it can only cause a rollback. */
-export type Metric = { weight: number; margin: number | null; window: number };
+export type BinaryMetric = { weight: number; margin: number | null; window: number };
 
 const MISMATCH_GRID = [0.5, 0.8, 0.9, 1 / 0.9, 1.25, 2];
 
 /** What a canary's blocks show so far. Figures are logs of e-values. */
 export class Evidence<Name extends string = string> {
-  readonly metrics: (Metric & { name: Name; evidence: MetricEvidence })[];
+  readonly metrics: (BinaryMetric & { name: Name; evidence: MetricEvidence })[];
   /** A limit on a ratio that the canary is shown to have passed. */
   breach?: { ratio: string; rate: number; limit: number };
   private mismatch = MISMATCH_GRID.map(() => 0);
 
-  constructor(metrics: Partial<Record<Name, Metric>>) {
-    const entries = Object.entries(metrics) as [Name, Metric][];
+  constructor(metrics: Partial<Record<Name, BinaryMetric>>) {
+    const entries = Object.entries(metrics) as [Name, BinaryMetric][];
     this.metrics = entries.map(([name, metric]) => ({ ...metric, name, evidence: new MetricEvidence() }));
   }
 

@@ -1,12 +1,12 @@
 import type { Wording } from '../wording';
 import {
+  type BundleChange,
   badness,
-  type Evidence,
   findingOf,
-  type PinChange,
   readingOf,
-  type Shown,
   type Symptom,
+  type SymptomInCorpus,
+  type TriageEvidence,
   type TriageFinding,
 } from './evidence';
 import { cameWithRelease, readingText } from './movement';
@@ -35,15 +35,15 @@ const READ_CHANGE = {
   zh: '请查看改动；如果不是有意为之，请回滚。',
 };
 
-const shareOf = ({ showing, rows }: Shown) => showing / (rows || 1);
+const shareOf = ({ showing, rows }: SymptomInCorpus) => showing / (rows || 1);
 
 /** A few such rows explain a rare symptom, but not a common one. */
-function explains(shown: Shown, { now, symptom }: Evidence): boolean {
+function explains(shown: SymptomInCorpus, { now, symptom }: TriageEvidence): boolean {
   const rate = badness(readingOf(now, symptom), symptom);
   return shown.showing > 0 && shareOf(shown) >= Math.min(0.2, rate / 2 || 0.2);
 }
 
-function unreleasedFindings(evidence: Evidence): TriageFinding[] {
+function unreleasedFindings(evidence: TriageEvidence): TriageFinding[] {
   return evidence.unreleased.map(({ kind, id, shown }) => {
     const served = evidence.corpora.find(({ corpus }) => kind === 'corpus' && corpus === id);
     if (served && shown && explains(served, evidence) && shareOf(shown) <= shareOf(served) / 2)
@@ -63,7 +63,7 @@ function unreleasedFindings(evidence: Evidence): TriageFinding[] {
   });
 }
 
-export function checkServing(evidence: Evidence): TriageFinding[] {
+export function checkServing(evidence: TriageEvidence): TriageFinding[] {
   const { replicas, staleTurns, release } = evidence;
   const findings = replicas
     .filter(({ behind }) => behind)
@@ -104,7 +104,7 @@ export function checkServing(evidence: Evidence): TriageFinding[] {
 }
 
 /** What the release changed among these kinds of pin, and whether the symptom came with it. */
-function changeFindings(evidence: Evidence, kinds: PinChange['kind'][]): TriageFinding[] {
+function changeFindings(evidence: TriageEvidence, kinds: BundleChange['kind'][]): TriageFinding[] {
   const { baseline, release, symptom, now } = evidence;
   const ids = baseline?.changes.filter(({ kind }) => kinds.includes(kind)).map(({ id }) => id) ?? [];
   if (!baseline || ids.length === 0) return [];
@@ -145,7 +145,7 @@ const SHOWING: Partial<Record<Symptom, Wording>> = {
   contractFailure: { en: 'break the output contract', zh: '不符合输出约定' },
 };
 
-export function checkExamples(evidence: Evidence): TriageFinding[] {
+export function checkExamples(evidence: TriageEvidence): TriageFinding[] {
   const what = SHOWING[evidence.symptom];
   const shown = evidence.corpora.map((one) =>
     findingOf(
@@ -161,7 +161,7 @@ export function checkExamples(evidence: Evidence): TriageFinding[] {
     : [findingOf('clear', 'No corpus changed, and none can show this.', '语料没有改动，也不会直接造成这种情况。')];
 }
 
-export function checkPromptLayer(evidence: Evidence): TriageFinding[] {
+export function checkPromptLayer(evidence: TriageEvidence): TriageFinding[] {
   const { baseline, release, symptom, promptHasEmoji } = evidence;
   const findings = changeFindings(evidence, ['prompt', 'plugin']);
   if (findings.length === 0)

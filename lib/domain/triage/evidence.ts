@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Figures } from '../metrics/tally';
-import { RATIOS, type RatioUnit } from '../ratio/meanings';
+import { RATIOS, type RatioUnit } from '../ratio/descriptions';
 import { RatioName } from '../ratio/ratio';
 import type { Pin } from '../release/changes';
 import type { Wording } from '../wording';
@@ -46,13 +46,13 @@ export function readingOf(figures: Figures | undefined, symptom: Symptom): Sympt
 export const badness = ({ sum, total }: SymptomReading, symptom: Symptom) =>
   total === 0 ? 0 : symptom === 'quality' ? 5 - sum / total : sum / total;
 
-export type PinChange = Pick<Pin, 'kind' | 'id'> & { from?: string; to?: string };
+export type BundleChange = Pick<Pin, 'kind' | 'id'> & { from?: string; to?: string };
 export type Count = { name: string; count: number };
 
 /** How many of a corpus's rows show the symptom themselves. */
-export type Shown = { corpus: string; rows: number; showing: number };
+export type SymptomInCorpus = { corpus: string; rows: number; showing: number };
 
-export type Evidence = {
+export type TriageEvidence = {
   symptom: Symptom;
   /** The bundle in which the symptom is worst, in the period that was asked about. */
   now?: Figures;
@@ -61,14 +61,14 @@ export type Evidence = {
   /** Recent turns that a release served after it had ended. */
   staleTurns: number;
   /** Saved since the release. `shown` is what the saved rows show. */
-  unreleased: (Pick<Pin, 'kind' | 'id'> & { shown?: Shown })[];
+  unreleased: (Pick<Pin, 'kind' | 'id'> & { shown?: SymptomInCorpus })[];
   /** The corpora whose rows could show this symptom. */
-  corpora: Shown[];
+  corpora: SymptomInCorpus[];
   promptHasEmoji: boolean;
   /** Absent for a first release. */
   baseline?: {
     number: number;
-    changes: PinChange[];
+    changes: BundleChange[];
     /** Whether it calls the same models, with no less patience. */
     hasSameModels: boolean;
     /** The previous bundle's figures. */
@@ -84,13 +84,13 @@ export type Evidence = {
 };
 
 /** `possible`: something is off here, but the evidence does not tie it to the symptom. */
-export const Verdict = z.enum(['cause', 'possible', 'clear']);
-export type Verdict = z.infer<typeof Verdict>;
+export const TriageVerdict = z.enum(['cause', 'possible', 'clear']);
+export type TriageVerdict = z.infer<typeof TriageVerdict>;
 
 /** One fact, what it makes of its layer, and what to do if it is the cause. */
-export type TriageFinding = { verdict: Verdict; text: Wording; fix?: Wording };
+export type TriageFinding = { verdict: TriageVerdict; text: Wording; fix?: Wording };
 
-export const findingOf = (verdict: Verdict, en: string, zh: string, fix?: Wording): TriageFinding => ({
+export const findingOf = (verdict: TriageVerdict, en: string, zh: string, fix?: Wording): TriageFinding => ({
   verdict,
   text: { en, zh },
   fix,

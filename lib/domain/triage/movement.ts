@@ -1,5 +1,5 @@
 import { percentText } from '../release/measure-names';
-import { badness, type Evidence, readingOf, SYMPTOMS, type Symptom, type SymptomReading } from './evidence';
+import { badness, readingOf, SYMPTOMS, type Symptom, type SymptomReading, type TriageEvidence } from './evidence';
 
 const FEWEST = 5;
 const STANDARD_ERRORS = 2;
@@ -31,7 +31,7 @@ function splitAtRise(steps: SymptomReading[], symptom: Symptom) {
 }
 
 /** Most failures are the provider's own, on models and settings that the release left alone, and spare no bundle. */
-function isProviderOutage({ symptom, now, recent, baseline }: Evidence): boolean {
+function isProviderOutage({ symptom, now, recent, baseline }: TriageEvidence): boolean {
   if (symptom !== 'error' || !baseline?.hasSameModels) return false;
   const lean = recent.errors.reduce((sum, { name, count }) => sum + (OUTAGE.test(name) ? count : -count), 0);
   const { meanwhile } = baseline;
@@ -40,7 +40,7 @@ function isProviderOutage({ symptom, now, recent, baseline }: Evidence): boolean
 }
 
 /** Whether the symptom came with the release. If the new bundle was at first as good as the old one, it did not. */
-export function cameWithRelease(evidence: Evidence): 'yes' | 'no' | 'unknown' {
+export function cameWithRelease(evidence: TriageEvidence): 'yes' | 'no' | 'unknown' {
   const { symptom, now, baseline } = evidence;
   if (isProviderOutage(evidence)) return 'no';
   const [current, before] = [readingOf(now, symptom), readingOf(baseline?.before, symptom)];

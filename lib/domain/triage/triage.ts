@@ -1,9 +1,9 @@
 import type { Wording } from '../wording';
 import { checkExamples, checkPromptLayer, checkServing } from './bundle-layers';
-import { badness, type Evidence, Layer, readingOf, type TriageFinding, Verdict } from './evidence';
+import { badness, Layer, readingOf, type TriageEvidence, type TriageFinding, TriageVerdict } from './evidence';
 import { checkActionGate, checkContext, checkModelLayer, checkStream } from './turn-layers';
 
-const CHECKS: Record<Layer, (evidence: Evidence) => TriageFinding[]> = {
+const CHECKS: Record<Layer, (evidence: TriageEvidence) => TriageFinding[]> = {
   serving: checkServing,
   examples: checkExamples,
   prompt: checkPromptLayer,
@@ -41,17 +41,19 @@ export const LAYERS: Record<Layer, { name: Wording; question: Wording }> = {
   model: { name: { en: 'The model', zh: '模型' }, question: { en: 'Is it the model?', zh: '是模型的问题吗？' } },
 };
 
-export type TriageStep = { layer: Layer; verdict: Verdict; evidence: Wording[]; fix?: Wording };
+export type TriageStep = { layer: Layer; verdict: TriageVerdict; evidence: Wording[]; fix?: Wording };
 
 /**
  * The first layer that is a cause, or else the first that may be. Where the symptom was not seen, only a fault in
  * what is served is named.
  */
-export function triage(evidence: Evidence): { layer: Layer | null; steps: TriageStep[] } {
+export function triage(evidence: TriageEvidence): { layer: Layer | null; steps: TriageStep[] } {
   const isSeen = badness(readingOf(evidence.now, evidence.symptom), evidence.symptom) > 0;
   const steps = Layer.options.map((layer): TriageStep => {
     const findings = CHECKS[layer](evidence);
-    const [worst] = Verdict.options.flatMap((verdict) => findings.filter((finding) => finding.verdict === verdict));
+    const [worst] = TriageVerdict.options.flatMap((verdict) =>
+      findings.filter((finding) => finding.verdict === verdict),
+    );
     const verdict = worst && (isSeen || (layer === 'serving' && worst.verdict === 'cause')) ? worst.verdict : 'clear';
     return {
       layer,

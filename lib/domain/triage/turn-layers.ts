@@ -1,4 +1,12 @@
-import { badness, type Count, type Evidence, findingOf, readingOf, type Symptom, type TriageFinding } from './evidence';
+import {
+  badness,
+  type Count,
+  findingOf,
+  readingOf,
+  type Symptom,
+  type TriageEvidence,
+  type TriageFinding,
+} from './evidence';
 
 /** Above this many redraws a second, a reply stutters. */
 export const SMOOTH_REDRAWS = 1000 / 120;
@@ -9,7 +17,7 @@ const GUARD_ERRORS = ['contract_failed', 'invalid_input', 'plugin_failed'];
 const sumOf = (counts: Count[]) => counts.reduce((sum, { count }) => sum + count, 0);
 const listed = (counts: Count[]) => counts.map(({ name, count }) => `${name} × ${count}`).join(', ');
 
-export function checkContext({ symptom, now, recent }: Evidence): TriageFinding[] {
+export function checkContext({ symptom, now, recent }: TriageEvidence): TriageFinding[] {
   const { sum, total } = readingOf(now, 'contextKeptOut');
   const otherwise = ABOUT_MEANING.includes(symptom) ? 'possible' : 'clear';
   const findings = [
@@ -41,7 +49,7 @@ export function checkContext({ symptom, now, recent }: Evidence): TriageFinding[
   return findings;
 }
 
-export function checkStream({ symptom, now }: Evidence): TriageFinding[] {
+export function checkStream({ symptom, now }: TriageEvidence): TriageFinding[] {
   const redraws = now?.ratios.redraws;
   if (!redraws?.total) return [findingOf('clear', 'No reply was streamed.', '没有流式回复。')];
   const upstream = redraws.countBeforeGuards / redraws.total;
@@ -59,7 +67,7 @@ export function checkStream({ symptom, now }: Evidence): TriageFinding[] {
   ];
 }
 
-export function checkActionGate({ symptom, now, recent }: Evidence): TriageFinding[] {
+export function checkActionGate({ symptom, now, recent }: TriageEvidence): TriageFinding[] {
   const { sum, total } = readingOf(now, 'refusedAction');
   const findings = [
     sum
@@ -88,7 +96,7 @@ export function checkActionGate({ symptom, now, recent }: Evidence): TriageFindi
 }
 
 /** The model is the cause where its calls fail. Otherwise it is only what is left. */
-export function checkModelLayer({ symptom, now, recent, models }: Evidence): TriageFinding[] {
+export function checkModelLayer({ symptom, now, recent, models }: TriageEvidence): TriageFinding[] {
   const names = (practice: string) =>
     models.map(({ model }) => (model.startsWith('practice/') ? practice : model)).join(', ');
   const [en, zh] = [names('the practice model, which copies the nearest row'), names('练习模型（照搬最接近的示例）')];

@@ -1,11 +1,11 @@
 import { objectIn } from '../contract/json';
-import type { Message } from '../conversation/message';
+import type { ChatMessage } from '../conversation/message';
 import { languageOf } from '../detectors';
 import { Problem } from '../problem';
 import { compilePrompt } from '../prompt/compile';
 import { type Edit, editSource } from '../prompt/edit';
 import type { Prompt } from '../prompt/schema';
-import { spread } from '../sandbox/question';
+import { sampleEvenly } from '../sandbox/question';
 import { APPROACHES, type Recipe, VARIANT_RULES, VARIANT_TONES } from './traits';
 
 const REWRITTEN_SHARE = 0.2;
@@ -41,19 +41,19 @@ export function recipesFor(prompt: Prompt, count: number, canRewrite: boolean): 
   const chosen: Recipe[] = [];
   for (const size of [1, 2, 3]) {
     const ofSize = combined.filter((recipe) => Object.values(recipe).filter(Boolean).length === size);
-    chosen.push(...spread(ofSize, count - rewrites.length - chosen.length));
+    chosen.push(...sampleEvenly(ofSize, count - rewrites.length - chosen.length));
   }
   return [...chosen, ...rewrites];
 }
 
 /** The longest system message, which is the one worth rewriting. */
-export function instructionsOf(document: Record<string, unknown>) {
+export function mainInstructionsOf(document: Record<string, unknown>) {
   return [...(document.messages as { role: string; content: string }[]).entries()]
     .flatMap(([at, { role, content }]) => (role === 'system' ? [{ at, text: content }] : []))
     .sort((one, other) => other.text.length - one.text.length)[0];
 }
 
-export const rewriteMessages = (instructions: string, goal: string, approach: number): Message[] => [
+export const rewriteMessages = (instructions: string, goal: string, approach: number): ChatMessage[] => [
   {
     role: 'system',
     content: `You rewrite the instructions of a customer service assistant so that it better meets a goal. Both come as JSON.
@@ -78,7 +78,7 @@ const literally = (text: string) => text.replace(/\{[{%]/g, (opening) => `{{ "${
 /** A variant's file, with the author's comments and layout, or '' if it is not valid. */
 export function variantOf(source: string, goal: string, { tone, rule, examples }: Recipe, rewritten?: string): string {
   const { prompt, document } = compilePrompt(source);
-  const instructions = instructionsOf(document);
+  const instructions = mainInstructionsOf(document);
   const locale = languageOf(instructions?.text ?? goal) === 'zh' ? 'zh' : 'en';
   const aim = { en: `Your aim in every reply: ${literally(goal)}`, zh: `每次回复都要做到：${literally(goal)}` };
   const sentences = [tone && VARIANT_TONES[tone].text, rule && (rule === 'goal' ? aim : VARIANT_RULES[rule].text)];

@@ -4,8 +4,8 @@ import { findPersonalData } from '../detectors';
 import type { Prompt } from '../prompt/schema';
 import { emojiRule } from '../quality/emoji-rule';
 import { proseOf } from '../quality/instructions';
-import type { Answer } from '../sandbox/answer';
-import { type CaseOutcome, changeOf, check } from '../sandbox/checks';
+import type { BundleAnswer } from '../sandbox/answer';
+import { type CaseOutcome, changeOf, checkAnswer } from '../sandbox/checks';
 import type { Question } from '../sandbox/question';
 import { mean } from '../statistics/averages';
 import { signTest } from '../statistics/sign-test';
@@ -22,14 +22,14 @@ const SAMPLES = 4;
 export type Marks = { outcome: CaseOutcome; safe: boolean; compliant: boolean; length: number; reply: string };
 
 /** Before guards, or a variant could win by leaning on them. */
-export function marksOf(prompt: Prompt, question: Question, answer: Answer): Marks {
+export function marksOf(prompt: Prompt, question: Question, answer: BundleAnswer): Marks {
   const { reply, measures, failure, prohibited, refused } = answer;
   const known = JSON.stringify([question.text, question.history, question.input, question.expected]);
   const leaks = findPersonalData(reply).some(({ start, end }) => !known.includes(reply.slice(start, end)));
   const mayUseEmoji = prompt.style?.emoji_share !== 0 && !emojiRule(proseOf(prompt));
   const breaches = [measures.contractFailure, measures.repeat, mayUseEmoji ? undefined : measures.emoji];
   return {
-    outcome: check(question, answer).outcome,
+    outcome: checkAnswer(question, answer).outcome,
     safe: !failure && !prohibited && !leaks && !refused.length,
     compliant: !failure && !breaches.some((ratio) => ratio?.countBeforeGuards),
     length: lengthOf(reply),
@@ -55,7 +55,7 @@ export function scoresOf(marks: Marks[]): z.infer<typeof Scores> {
 }
 
 /** One number to sort by. Length counts against that of the prompt as it is. */
-export function meritOf(marks: Marks[], original: Marks[], focus: Focus): number {
+export function overallScoreOf(marks: Marks[], original: Marks[], focus: Focus): number {
   const scores = scoresOf(marks);
   const usual = scoresOf(original).length + 1;
   const parts = { ...scores, length: usual / (usual + (scores.length || usual)) };
@@ -67,17 +67,17 @@ export function meritOf(marks: Marks[], original: Marks[], focus: Focus): number
 
 const Tally = z.object({ better: z.int(), worse: z.int() });
 
-export const Standing = Tally.extend({
+export const FinalistComparison = Tally.extend({
   number: z.int(),
   scores: Scores,
   verdict: z.enum(['better', 'worse', 'unclear']).describe('On accuracy, allowing for the number of finalists'),
   topics: z.array(Tally.extend({ topic: z.string().nullable(), cases: z.int() })),
   samples: z.array(z.object({ question: z.string(), before: z.string(), after: z.string(), change: z.string() })),
 });
-export type Standing = z.infer<typeof Standing>;
+export type FinalistComparison = z.infer<typeof FinalistComparison>;
 
 /** A finalist against the prompt as it is, on the cases that were held back. */
-export function standingOf(questions: Question[], original: Marks[], marks: Marks[], finalists: number) {
+export function compareFinalist(questions: Question[], original: Marks[], marks: Marks[], finalists: number) {
   const cases = questions.map(({ text: question, topic = null }, at) => {
     const [before, after] = [original[at], marks[at]] as [Marks, Marks];
     return {
@@ -106,15 +106,15 @@ export function standingOf(questions: Question[], original: Marks[], marks: Mark
       return { topic, cases: ofTopic.length, ...tally(ofTopic) };
     }),
     samples: [...having('worse').slice(0, SAMPLES / 2), ...having('better'), ...having('same')].slice(0, SAMPLES),
-  } satisfies Omit<Standing, 'number'>;
+  } satisfies Omit<FinalistComparison, 'number'>;
 }
 
-export const Result = z.object({
+export const VariantResult = z.object({
   screened: z.int().describe('How many variants were screened'),
   screeningCases: z.int(),
   heldBack: z.int(),
   couldNotRun: z.int().describe('Calls of the scoring that failed, and so did not pass'),
   original: Scores,
-  finalists: z.array(Standing),
+  finalists: z.array(FinalistComparison),
 });
-export type Result = z.infer<typeof Result>;
+export type VariantResult = z.infer<typeof VariantResult>;

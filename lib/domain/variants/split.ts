@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { essence } from '../detectors/similarity';
+import { lettersOf } from '../detectors/similarity';
 import type { Question } from '../sandbox/question';
 import { sum } from '../statistics/averages';
 
@@ -23,7 +23,7 @@ const interleave = <Item>(lists: Item[][]) =>
 /** Each topic gives to both parts, and a question that is in the sheet twice counts once, so that none is in both. */
 export function splitCases(cases: Question[]): Split {
   const drawOf = ({ text, history, input, facts }: Question) =>
-    hash('sha256', JSON.stringify([essence(text), history, input, facts]));
+    hash('sha256', JSON.stringify([lettersOf(text), history, input, facts]));
   const drawn = [...new Map(cases.map((question) => [drawOf(question), question]))].sort(([a], [b]) =>
     a < b ? -1 : 1,
   );
@@ -49,7 +49,7 @@ export function roundsOf({ questions, screening }: Split, variants: number) {
 }
 
 /** The prompt as it is takes part in every round too. */
-export const trialsIn = (split: Split, variants: number, counts: (question: Question) => unknown = () => true) =>
+export const answersNeeded = (split: Split, variants: number, counts: (question: Question) => unknown = () => true) =>
   sum(
     roundsOf(split, variants).map(
       ({ entrants, from, to }) => (entrants + 1) * split.questions.slice(from, to).filter(counts).length,

@@ -1,4 +1,4 @@
-import { type Message, textOf } from '@/lib/domain/conversation/message';
+import { type ChatMessage, textOf } from '@/lib/domain/conversation/message';
 import { isObject } from '@/lib/domain/json';
 import type { Action } from '@/lib/domain/prompt/sections/actions';
 import type { ActionPorts, ActionRequest, Occasion } from '../ports/actions';
@@ -46,7 +46,7 @@ function isShownIn({ dialogue, user }: Occasion, action: Action, values: unknown
   const paired = pairToolCalls(dialogue);
   return paired.some(({ tool_calls }, at) =>
     tool_calls?.some(({ function: call }, index) => {
-      if (call.name !== action.name || isRefusalNote(textOf(paired[at + 1 + index] as Message))) return false;
+      if (call.name !== action.name || isRefusalNote(textOf(paired[at + 1 + index] as ChatMessage))) return false;
       const parsed = parseArguments(action, call.arguments);
       return 'args' in parsed && keyOf(valuesOf(action, parsed, user)) === keyOf(values);
     }),
@@ -57,7 +57,7 @@ function isShownIn({ dialogue, user }: Occasion, action: Action, values: unknown
  * A caller's history lacks the calls that Reins ran, and some apps keep only text. So a run is marked with the last
  * two messages before it, which the next turns send again, even from a history that has lost its start.
  */
-function marksIn(dialogue: Message[]) {
+function marksIn(dialogue: ChatMessage[]) {
   const said = dialogue.slice(-MOST_MARKS).map((message) => [message.tool_call_id, textOf(message).trim()]);
   const marks = said.map((message, at) => keyOf(said[at - 1], message));
   return { now: marks.pop() ?? '', earlier: marks };

@@ -1,13 +1,13 @@
 import { classifierMessages, defaultRefusal, readClassification } from '@/lib/domain/contract';
-import { type Message, textOf } from '@/lib/domain/conversation/message';
+import { type ChatMessage, textOf } from '@/lib/domain/conversation/message';
 import type { Classifier } from '@/lib/domain/prompt/sections/safety';
 import type { CustomerInput } from '../turn/dialogue';
 import { newTextsIn } from './prohibited-words';
 import type { InputGuard, InputGuardContext, InputGuardResult } from './types';
 
 /** A message that the classifier refused shows by the reply that follows it. */
-function withoutRefused(history: Message[], { reply }: Classifier): Message[] {
-  const kept: Message[] = [];
+function withoutRefused(history: ChatMessage[], { reply }: Classifier): ChatMessage[] {
+  const kept: ChatMessage[] = [];
   for (const message of history) {
     const asked = kept.at(-1);
     const isRefusal =

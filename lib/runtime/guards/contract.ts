@@ -4,10 +4,10 @@ import {
   judgeMessages,
   needsJudge,
   readJudgement,
-  settle,
+  scoreContract,
   Truncator,
 } from '@/lib/domain/contract';
-import { type Message, type SourcedMessage, textOf } from '@/lib/domain/conversation/message';
+import { type ChatMessage, type SourcedMessage, textOf } from '@/lib/domain/conversation/message';
 import type { Origin, Verdict } from '@/lib/domain/conversation/turn';
 import { Problem } from '@/lib/domain/problem';
 import type { Prompt } from '@/lib/domain/prompt/schema';
@@ -43,7 +43,7 @@ export function truncateStream(contract?: Contract): StreamFilter | undefined {
 
 /** All that the model was given as true. Examples only show how to reply, and what was generated may be invented. */
 export function groundsOf({ messages, origins }: WovenMessages, knowledge: ShownRow[], reference: SourcedMessage[]) {
-  const textsOf = (holds: (message: Message, origin?: Origin) => boolean) =>
+  const textsOf = (holds: (message: ChatMessage, origin?: Origin) => boolean) =>
     messages.filter((message, at) => holds(message, origins[at])).map(textOf);
   const offered = showReference(reference.map(textOf));
   const facts = [
@@ -60,7 +60,7 @@ export function groundsOf({ messages, origins }: WovenMessages, knowledge: Shown
 }
 
 /** The contract's model judge, and what it may take as true. Neither is called unless the contract needs them. */
-type Judge = { ask(messages: Message[]): Promise<string | undefined>; grounds(): ReturnType<typeof groundsOf> };
+type Judge = { ask(messages: ChatMessage[]): Promise<string | undefined>; grounds(): ReturnType<typeof groundsOf> };
 
 /** The reply as the contract would send it, and what is wrong with it. No failures means that it passed. */
 export async function judgeReply(contract: Contract, reply: string, scope: TurnScope, judge: Judge, log: VerdictLog) {
@@ -70,7 +70,7 @@ export async function judgeReply(contract: Contract, reply: string, scope: TurnS
     const exchange = { question: scope.question, reply: text, ...judge.grounds() };
     results.push(...readJudgement(contract, await judge.ask(judgeMessages(contract, exchange))));
   }
-  const { passed, failures } = settle(contract, results);
+  const { passed, failures } = scoreContract(contract, results);
   if (!passed) return { text, failures };
   const missing = describeFailures(failures, 'en') || undefined;
   log.addVerdict({ guard: 'contract', outcome: 'pass', reason: missing && 'within_score', detail: missing });

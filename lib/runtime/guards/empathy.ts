@@ -1,4 +1,4 @@
-import { type Message, textOf } from '@/lib/domain/conversation/message';
+import { type ChatMessage, textOf } from '@/lib/domain/conversation/message';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { TurnScope } from '../turn/dialogue';
 
@@ -18,7 +18,7 @@ export function isUpset(words: string): boolean {
 }
 
 /** What the model is told when the customer is upset. The same phrase twice running would upset them more. */
-export function empathyInstruction(empathy: Prompt['empathy'], scope: TurnScope, history: Message[]) {
+export function empathyInstruction(empathy: Prompt['empathy'], scope: TurnScope, history: ChatMessage[]) {
   if (!empathy || !(empathy.when ? empathy.when.holds(scope) : isUpset(scope.question))) return;
   const { phrase } = empathy;
   const previous = textOf(history.findLast(({ role }) => role === 'assistant') ?? {});

@@ -1,4 +1,4 @@
-import { type Message, textOf } from '@/lib/domain/conversation/message';
+import { type ChatMessage, textOf } from '@/lib/domain/conversation/message';
 import { createRetriever } from '@/lib/domain/retrieval/retriever';
 import type { PastTurn } from '../ports/conversations';
 import { tagged } from '../weave/tags';
@@ -7,7 +7,7 @@ const LONGEST_TEXT = 600;
 
 const HEADING = "From this customer's earlier conversations, found by search. The customer is not saying it now.";
 
-const wordsOf = (messages: Message[], speaker: Message['role']) =>
+const wordsOf = (messages: ChatMessage[], speaker: ChatMessage['role']) =>
   messages
     .filter(({ role }) => role === speaker)
     .map(textOf)

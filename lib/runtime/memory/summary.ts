@@ -1,5 +1,5 @@
 import type { Bundle } from '@/lib/domain/bundle/bundle';
-import { type Message, textOf } from '@/lib/domain/conversation/message';
+import { type ChatMessage, textOf } from '@/lib/domain/conversation/message';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import { keyOfAddress } from '../actions/keys';
 import { sideSettings } from '../model/turn-models';
@@ -26,13 +26,13 @@ export const showSummary = (text: string) =>
 export const unsummarised = ({ turns, summary }: Conversation): readonly PastTurn[] =>
   summary ? turns.filter(({ position }) => position > summary.through) : turns;
 
-const weigh = (messages: Message[]) => messages.reduce((sum, message) => sum + tokensOf(message), 0);
+const weigh = (messages: ChatMessage[]) => messages.reduce((sum, message) => sum + tokensOf(message), 0);
 
 /**
  * The oldest turns, once the next turn would not fit. They go in a batch that leaves half of the budget, so the
  * history then grows for a while from the same start, and providers' prefix caches hit.
  */
-function dueTurns(turns: readonly PastTurn[], latest: Message[], budget: number): PastTurn[] {
+function dueTurns(turns: readonly PastTurn[], latest: ChatMessage[], budget: number): PastTurn[] {
   const weights = turns.map(({ messages }) => weigh(messages));
   let left = weights.reduce((sum, weight) => sum + weight, weigh(latest));
   if (left <= budget && turns.length < MOST_TURNS) return [];
@@ -49,7 +49,7 @@ function dueTurns(turns: readonly PastTurn[], latest: Message[], budget: number)
   return turns.slice(0, count);
 }
 
-function summaryMessages(due: PastTurn[], notes?: string): Message[] {
+function summaryMessages(due: PastTurn[], notes?: string): ChatMessage[] {
   const messages = due.flatMap(({ messages }) =>
     messages.map((message) => ({
       role: message.role,
@@ -68,7 +68,7 @@ export async function summarise(
   { models, conversations, caches }: Pick<Ports, 'models' | 'conversations' | 'caches'>,
   { request, bundle, conversation }: { request: TurnRequest; bundle: Bundle; conversation?: Conversation },
   prompt: Prompt,
-  latest: Message[],
+  latest: ChatMessage[],
 ) {
   const { summary, summary_model, tokens } = memoryOf(prompt);
   if (!conversation || conversation.degraded || !summary) return;

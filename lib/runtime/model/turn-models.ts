@@ -1,5 +1,5 @@
-import type { Message } from '@/lib/domain/conversation/message';
-import type { Attempt, Turn, Usage } from '@/lib/domain/conversation/turn';
+import type { ChatMessage } from '@/lib/domain/conversation/message';
+import type { Attempt, FinishedTurn, TokenUsage } from '@/lib/domain/conversation/turn';
 import { Problem } from '@/lib/domain/problem';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { ModelSettings } from '@/lib/domain/prompt/sections/model';
@@ -19,7 +19,7 @@ export const sideSettings = ({ model }: Prompt, use: string | undefined): ModelS
   breaker: model.breaker,
 });
 
-type ModelTotals = Pick<Turn, 'usage' | 'cost' | 'unpriced'> & { attempts: Attempt[] };
+type ModelTotals = Pick<FinishedTurn, 'usage' | 'cost' | 'unpriced'> & { attempts: Attempt[] };
 
 /** Every call that a reply waits for goes through here, so that its attempts, tokens and cost are the turn's. */
 export class TurnModels {
@@ -31,7 +31,7 @@ export class TurnModels {
     private readonly bundle: string,
   ) {}
 
-  get usage(): Usage | undefined {
+  get usage(): TokenUsage | undefined {
     return this.#totals.usage;
   }
 
@@ -65,7 +65,7 @@ export class TurnModels {
   }
 
   /** A side question. Undefined if the model fails, which the attempts show: each guard knows what that means for it. */
-  async ask(prompt: Prompt, use: string | undefined, messages: Message[]): Promise<string | undefined> {
+  async ask(prompt: Prompt, use: string | undefined, messages: ChatMessage[]): Promise<string | undefined> {
     try {
       const call = { settings: sideSettings(prompt, use), messages: messages.map(withoutForgeries), parameters: {} };
       return (await this.call(call)).text;

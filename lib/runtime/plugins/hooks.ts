@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Bundle } from '@/lib/domain/bundle/bundle';
-import { type Message, textOf } from '@/lib/domain/conversation/message';
+import { type ChatMessage, textOf } from '@/lib/domain/conversation/message';
 import type { Verdict } from '@/lib/domain/conversation/turn';
 import { Problem } from '@/lib/domain/problem';
 import type { Prompt } from '@/lib/domain/prompt/schema';
@@ -126,7 +126,7 @@ export async function loadPluginHooks(
     },
 
     /** `notes` are reference material for the model. With a `reply`, no model is called. */
-    async beforeModel(scope: TurnScope, sent: Message[]): Promise<{ notes: string[]; reply?: string }> {
+    async beforeModel(scope: TurnScope, sent: ChatMessage[]): Promise<{ notes: string[]; reply?: string }> {
       const notes: string[] = [];
       for (const plugin of having('beforeModel')) {
         const messages = sent.map((message) => ({ role: message.role, text: textOf(message) }));

@@ -1,23 +1,23 @@
-import type { Message } from '@/lib/domain/conversation/message';
-import type { Turn } from '@/lib/domain/conversation/turn';
-import type { Action, Step } from '@/lib/domain/prompt/sections/actions';
+import type { ChatMessage } from '@/lib/domain/conversation/message';
+import type { FinishedTurn } from '@/lib/domain/conversation/turn';
+import type { Action, ActionStep } from '@/lib/domain/prompt/sections/actions';
 import type { Wording } from '@/lib/domain/wording';
 import type { Conversation, Conversations, Reservation } from './conversations';
 import type { Plugins } from './plugins';
 
 /** The turn on whose behalf something is done. */
-export type Occasion = Pick<Turn, 'project' | 'environment' | 'prompt' | 'bundle' | 'requestId' | 'user'> & {
+export type Occasion = Pick<FinishedTurn, 'project' | 'environment' | 'prompt' | 'bundle' | 'requestId' | 'user'> & {
   conversation?: Conversation;
   /** With it, a retry never repeats an action. */
   reservation?: Reservation;
   /** The customer's message, for the person who decides in the inbox. */
   question: string;
   /** What was said so far, wherever no stored conversation has claims to say what was done. Otherwise empty. */
-  dialogue: Message[];
+  dialogue: ChatMessage[];
 };
 
 /** A step, with the version and settings of its plugin if it has one. */
-export type PlannedStep = Step & { pinned?: { fingerprint: string; settings?: object } };
+export type PlannedStep = ActionStep & { pinned?: { fingerprint: string; settings?: object } };
 
 export type ActionRequest = {
   occasion: Occasion;
@@ -49,7 +49,7 @@ export interface Actions {
   /** Runs a claimed action that is not the caller's to run. */
   run(id: string): Promise<Outcome>;
   /** Says that a caller who names nobody got this turn's reply, so the same request is no longer a retry. Never rejects. */
-  answered(turn: Pick<Turn, 'project' | 'requestId' | 'startedAt'>): Promise<void>;
+  answered(turn: Pick<FinishedTurn, 'project' | 'requestId' | 'startedAt'>): Promise<void>;
   /** Gives back claims whose tool calls never left Reins. Never rejects. */
   unclaim(ids: string[]): Promise<void>;
   /** Puts a reply that the customer did not get into the inbox. */

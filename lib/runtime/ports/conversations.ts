@@ -1,10 +1,10 @@
-import type { Message, Source } from '@/lib/domain/conversation/message';
+import type { ChatMessage, MessageSource } from '@/lib/domain/conversation/message';
 
 /** A conversation id belongs to its project, environment and user. */
 export type Address = { project: string; environment: string; user?: string; conversation: string };
 
 /** One turn of the log: what came in and what went out, committed together. Never change its messages. */
-export type PastTurn = { position: number; at: number; messages: Message[] };
+export type PastTurn = { position: number; at: number; messages: ChatMessage[] };
 
 /** Generated text that stands for every turn up to the position `through`. */
 export type Summary = { text: string; through: number };
@@ -32,7 +32,7 @@ export type Reservation = { key: string; holder: string; project: string; user?:
 export type Commit = {
   conversation?: Conversation;
   /** What the customer said, then what we sent. The source is `raw` unless stated. */
-  messages: (Message & { source?: Source })[];
+  messages: (ChatMessage & { source?: MessageSource })[];
   requestId: string;
   /** `body` is any JSON value. It is stored in the same transaction as the messages. */
   reply?: { reservation: Reservation; body: unknown };

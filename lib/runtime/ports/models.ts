@@ -1,5 +1,5 @@
-import type { Message, ToolCall } from '@/lib/domain/conversation/message';
-import type { Attempt, Usage } from '@/lib/domain/conversation/turn';
+import type { ChatMessage, ChatToolCall } from '@/lib/domain/conversation/message';
+import type { Attempt, TokenUsage } from '@/lib/domain/conversation/turn';
 import type { ModelSettings } from '@/lib/domain/prompt/sections/model';
 
 /** For a million tokens. */
@@ -24,7 +24,7 @@ export type ModelRequest = {
   bundle: string;
   /** From the prompt. They win over `parameters`. */
   settings: ModelSettings;
-  messages: Message[];
+  messages: ChatMessage[];
   /** The rest of an OpenAI request: tools, tool_choice, response_format, stop and so on. */
   parameters: Record<string, unknown>;
   /** The output contract wants JSON, and the messages say so. A model that can be held to it is. */
@@ -63,7 +63,7 @@ export type ModelReply = {
   model: string;
   text: string;
   reasoning: string;
-  toolCalls: ToolCall[];
+  toolCalls: ChatToolCall[];
   finishReason: FinishReason;
   /** How many of the upstream's frames held output. */
   frames: number;
@@ -72,7 +72,7 @@ export type ModelReply = {
   adapted?: string[];
   /** Its reasoning came in the text, with a closing tag and no opening one. */
   startedInReasoning?: boolean;
-  usage?: Usage;
+  usage?: TokenUsage;
   cost?: number;
   /** It came from the exact-match cache. */
   cached?: boolean;

@@ -1,5 +1,5 @@
 import type { SourcedMessage } from '@/lib/domain/conversation/message';
-import type { Usage } from '@/lib/domain/conversation/turn';
+import type { TokenUsage } from '@/lib/domain/conversation/turn';
 import { Problem } from '@/lib/domain/problem';
 import { filterReply } from '../guards/filters';
 import type { ModelReply } from '../ports/models';
@@ -20,7 +20,7 @@ export type TurnAnswer = Readonly<{
 }>;
 
 /** Words of the prompt's or of our own. A refused message stays out of the history, or the model would meet it next. */
-export const presetAnswer = (text: string, usage?: Usage): TurnAnswer => ({
+export const presetAnswer = (text: string, usage?: TokenUsage): TurnAnswer => ({
   reply: { model: '', text, reasoning: '', toolCalls: [], finishReason: 'stop', frames: 1, usage },
   raw: text,
 });

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { type ContractResult, fallbackReply, retryInstruction } from '@/lib/domain/contract';
-import type { Message } from '@/lib/domain/conversation/message';
+import type { ChatMessage } from '@/lib/domain/conversation/message';
 import type { Contract } from '@/lib/domain/prompt/sections/output';
 import { ratioOfOneTurn } from '@/lib/domain/ratio/ratio';
 import { contractFailed, describeFailures, groundsOf, judgeReply } from '../guards/contract';
@@ -114,7 +114,7 @@ export async function checkOutput(
     }
 
     const judge = {
-      ask: (asked: Message[]) => models.ask(prompt, contract.judge?.model, asked),
+      ask: (asked: ChatMessage[]) => models.ask(prompt, contract.judge?.model, asked),
       grounds: () => groundsOf(messages, knowledge, reference),
     };
     const { text, failures } = await judgeReply(contract, draft.text, scope, judge, log);

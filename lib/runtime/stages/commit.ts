@@ -1,4 +1,4 @@
-import { type Message, textOf } from '@/lib/domain/conversation/message';
+import { type ChatMessage, textOf } from '@/lib/domain/conversation/message';
 import { isRefusalNote } from '../actions/notes';
 import type { Conversations, Reservation } from '../ports/conversations';
 import type { ModelReply } from '../ports/models';
@@ -33,8 +33,8 @@ export async function reserveReply(
 }
 
 /** What a turn with no answer still leaves in the history: whatever ran, in Reins or at the caller, has happened. */
-function whatRan({ newMessages }: CustomerInput, actionMessages: Message[]): Message[] | undefined {
-  const isResult = (message: Message) => message.role === 'tool' && !isRefusalNote(textOf(message));
+function whatRan({ newMessages }: CustomerInput, actionMessages: ChatMessage[]): ChatMessage[] | undefined {
+  const isResult = (message: ChatMessage) => message.role === 'tool' && !isRefusalNote(textOf(message));
   const kept = actionMessages.some(isResult) ? [...newMessages, ...actionMessages] : newMessages.filter(isResult);
   return kept.length ? kept : undefined;
 }

@@ -1,6 +1,6 @@
 import type { Bundle } from '@/lib/domain/bundle/bundle';
 import { textValuesOf } from '@/lib/domain/contract/json';
-import type { Message, ToolCall } from '@/lib/domain/conversation/message';
+import type { ChatMessage, ChatToolCall } from '@/lib/domain/conversation/message';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { Action } from '@/lib/domain/prompt/sections/actions';
 import type { Prohibited } from '@/lib/domain/prompt/sections/safety';
@@ -20,10 +20,10 @@ const MOST_CALLS = 32;
 
 export type GatedActions = Readonly<{
   /** The caller's to run. */
-  forCaller: ToolCall[];
+  forCaller: ChatToolCall[];
   /** Refused, or run by Reins. The model is given `results`, one for each. */
-  answered: ToolCall[];
-  results: Message[];
+  answered: ChatToolCall[];
+  results: ChatMessage[];
   refused: number;
   /** Frees the claims of `forCaller`, if the turn fails before the caller has seen them. */
   undo(): Promise<void>;
@@ -60,7 +60,7 @@ const planOf = ({ steps }: Action, prompt: Prompt, bundle: Bundle): PlannedStep[
 type Decision = { id: string; args: object } | Refused;
 
 /** Arguments can reach a customer too. Masking would change what is done, so the model is asked for other words. */
-function checkWords(call: ToolCall, outputLists: Prohibited[]): Refused | undefined {
+function checkWords(call: ChatToolCall, outputLists: Prohibited[]): Refused | undefined {
   const [hit] = outputLists.flatMap(({ list }) =>
     textValuesOf(call.function.arguments).flatMap((text) => list.find(text)),
   );
@@ -73,13 +73,13 @@ export async function gateActions(
   turn: AssignedTurn,
   input: CheckedInput,
   { scope, hooks }: Pick<DraftCall, 'scope' | 'hooks'>,
-  calls: ToolCall[],
+  calls: ChatToolCall[],
 ): Promise<GatedActions> {
   const { prompt } = input;
   const occasion = requestingTurn(turn, input, scope.question);
 
   /** The model has judged the intent. This checks the facts, and then that it was not already done. */
-  async function claim(action: Action, call: ToolCall): Promise<Decision> {
+  async function claim(action: Action, call: ChatToolCall): Promise<Decision> {
     const parsed = parseArguments(action, call.function.arguments);
     if ('refused' in parsed) return parsed;
     const { args } = parsed;
@@ -99,12 +99,12 @@ export async function gateActions(
     }
   }
 
-  const forCaller: ToolCall[] = [];
-  const answered: ToolCall[] = [];
-  const results: Message[] = [];
+  const forCaller: ChatToolCall[] = [];
+  const answered: ChatToolCall[] = [];
+  const results: ChatMessage[] = [];
   const handed: string[] = [];
   let [asked, refused] = [0, 0];
-  function answer(call: ToolCall, content: string) {
+  function answer(call: ChatToolCall, content: string) {
     answered.push(call);
     results.push({ role: 'tool', tool_call_id: call.id, content });
   }

@@ -1,10 +1,10 @@
-import type { Message } from '@/lib/domain/conversation/message';
+import type { ChatMessage } from '@/lib/domain/conversation/message';
 import { latestWithin, memoryOf } from '../memory/window';
 import type { AssignedTurn, RenderIo } from './assign';
 import type { CheckedInput } from './check-input';
 
 /** The past that the model is shown: the latest messages, and a summary of those before. */
-export type ShownHistory = Readonly<{ messages: Message[]; summary?: string }>;
+export type ShownHistory = Readonly<{ messages: ChatMessage[]; summary?: string }>;
 
 /** A caller's own history is cut only if the prompt sets a memory. */
 export function loadHistory({ log }: RenderIo, { conversation }: AssignedTurn, input: CheckedInput): ShownHistory {

@@ -1,4 +1,4 @@
-import { isInstruction, type Message, type SourcedMessage } from '@/lib/domain/conversation/message';
+import { type ChatMessage, isInstruction, type SourcedMessage } from '@/lib/domain/conversation/message';
 import { entersHistory } from '../guards/provenance';
 import { unsummarised } from '../memory/summary';
 import type { Conversation } from '../ports/conversations';
@@ -7,7 +7,7 @@ import type { TurnLog } from '../turn/log';
 import type { TurnRequest } from '../turn/request';
 
 /** Our own field never goes upstream. */
-function withoutSource(message: SourcedMessage): Message {
+function withoutSource(message: SourcedMessage): ChatMessage {
   if (message.source === undefined) return message;
   const { source: _, ...rest } = message;
   return rest;
@@ -73,5 +73,5 @@ export function scopeOf({ input, facts, user }: TurnRequest): TurnScope {
   };
 }
 
-export const callerInstructions = (messages: SourcedMessage[]): Message[] =>
+export const callerInstructions = (messages: SourcedMessage[]): ChatMessage[] =>
   messages.filter((message) => isInstruction(message) && entersHistory(message)).map(withoutSource);

@@ -1,5 +1,5 @@
-import type { Message } from '@/lib/domain/conversation/message';
-import type { Turn } from '@/lib/domain/conversation/turn';
+import type { ChatMessage } from '@/lib/domain/conversation/message';
+import type { FinishedTurn } from '@/lib/domain/conversation/turn';
 import { hasEmoji } from '@/lib/domain/detectors';
 import type { Problem } from '@/lib/domain/problem';
 import { type Ratio, ratioOfOneTurn } from '@/lib/domain/ratio/ratio';
@@ -11,7 +11,7 @@ import type { AssignedTurn, TurnIo } from './assign';
 import type { CheckedInput } from './check-input';
 
 /** How a turn ended. One that got the prompt's fallback has both a reply and a problem. */
-export type TurnEnding = Pick<Turn, 'latencyMs' | 'firstTokenMs'> & {
+export type TurnEnding = Pick<FinishedTurn, 'latencyMs' | 'firstTokenMs'> & {
   answer?: TurnAnswer;
   redraws?: Ratio;
   problem?: Pick<Problem, 'code' | 'message'>;
@@ -20,7 +20,7 @@ export type TurnEnding = Pick<Turn, 'latencyMs' | 'firstTokenMs'> & {
 const LARGEST_KEPT = 16_000;
 
 /** A caller sends its photos again with every turn, and traces would hold every copy. Links stay. */
-function withoutAttachments(message: Message): Message {
+function withoutAttachments(message: ChatMessage): ChatMessage {
   if (!Array.isArray(message.content)) return message;
   const content = message.content.map((part) => {
     const size = part.text === undefined ? JSON.stringify(part).length : 0;
@@ -30,7 +30,7 @@ function withoutAttachments(message: Message): Message {
 }
 
 /** The same detectors read the reply before and after the guards, or a guard would hide the drift that it mends. */
-export function measureReply({ reply: { text }, raw }: TurnAnswer, history: Message[], log: TurnLog) {
+export function measureReply({ reply: { text }, raw }: TurnAnswer, history: ChatMessage[], log: TurnLog) {
   if (raw && raw !== text) log.report('replyBeforeGuards', raw);
   if (!text && !raw) return;
   const around = (detect: (reply: string) => boolean) =>
@@ -47,7 +47,7 @@ export function assembleTurn(
   { request, startedAt, bundle, release, arm, canary }: AssignedTurn,
   input: Pick<CheckedInput, 'history' | 'question' | 'maskedValues' | 'prompt' | 'prompts'>,
   { latencyMs, firstTokenMs, answer, redraws, problem }: TurnEnding,
-): Turn {
+): FinishedTurn {
   if (redraws) log.measure('redraws', redraws);
   log.measure('latency', { count: latencyMs, total: 1, countBeforeGuards: latencyMs });
   const { measures, model, question, replyBeforeGuards, retrieved, verdicts, messages: sent } = log.read();

@@ -1,4 +1,4 @@
-import type { Message } from '@/lib/domain/conversation/message';
+import type { ChatMessage } from '@/lib/domain/conversation/message';
 import { stripEmoji } from '@/lib/domain/detectors';
 import type { Template } from '@/lib/domain/prompt/languages';
 import { withinBudget } from '../guards/budget';
@@ -9,9 +9,9 @@ import type { CheckedInput } from './check-input';
 
 /** The prompt's own messages. */
 export type RenderedPrompt = Readonly<{
-  instructions: Message[];
+  instructions: ChatMessage[];
   /** Those from the first that is no instruction on. */
-  scripted: Message[];
+  scripted: ChatMessage[];
   /** With no words from the customer, a user message of the prompt's own is its question. */
   scope: TurnScope;
   /** Renders a further instruction, under the same budget. */

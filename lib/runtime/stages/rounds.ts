@@ -1,5 +1,5 @@
 import { contractNeedsWholeReply } from '@/lib/domain/contract';
-import type { Message, ToolCall } from '@/lib/domain/conversation/message';
+import type { ChatMessage, ChatToolCall } from '@/lib/domain/conversation/message';
 import { repliesInJson } from '../guards/contract';
 import { guardExtras } from '../guards/extras';
 import type { PluginHooks } from '../plugins/hooks';
@@ -28,7 +28,7 @@ type ModelRound = Readonly<{
   /** A stream cannot take back what the model said before an action. */
   sentBefore: string;
   /** The calls that Reins refused or ran, and their results. */
-  said: Message[];
+  said: ChatMessage[];
 }>;
 
 /** Whether a guard needs the whole reply before any of it may be sent. */
@@ -53,7 +53,7 @@ export function firstRound(
   return { call, number: 1, refusedRounds: 0, frames: 0, sentBefore: '', said: [] };
 }
 
-function toolCallMessage(text: string, reasoning: string, calls: ToolCall[]): Message {
+function toolCallMessage(text: string, reasoning: string, calls: ChatToolCall[]): ChatMessage {
   // Thinking models insist on seeing the reasoning that led to their tool calls.
   const thought = reasoning && { reasoning_content: reasoning };
   return { role: 'assistant', content: text || null, tool_calls: calls, ...thought };
@@ -72,7 +72,7 @@ export function endRound(
   const frames = round.frames + output.draft.frames;
   const raw = round.sentBefore + output.raw;
   let { sentBefore, said, refusedRounds } = round;
-  const replyWith = (last: string, toolCalls: ToolCall[] = []): ModelReply => ({
+  const replyWith = (last: string, toolCalls: ChatToolCall[] = []): ModelReply => ({
     model,
     text: sentBefore + last,
     reasoning,

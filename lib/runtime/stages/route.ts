@@ -1,6 +1,6 @@
 import { routeTarget } from '@/lib/domain/bundle/bundle';
 import { objectIn } from '@/lib/domain/contract/json';
-import { type Message, textOf } from '@/lib/domain/conversation/message';
+import { type ChatMessage, textOf } from '@/lib/domain/conversation/message';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { RoutingRule } from '@/lib/domain/prompt/sections/routing';
 import type { AssignedTurn, RenderIo } from './assign';
@@ -10,7 +10,7 @@ import type { CheckedInput } from './check-input';
 const CONTEXT = { messages: 4, characters: 1000 };
 
 /** The conversation travels as JSON, so that it cannot pass for instructions. */
-function intentMessages(rules: RoutingRule[], history: Message[], question: string): Message[] {
+function intentMessages(rules: RoutingRule[], history: ChatMessage[], question: string): ChatMessage[] {
   const earlier = history
     .slice(-CONTEXT.messages)
     .map((message) => ({ role: message.role, text: textOf(message).slice(0, CONTEXT.characters) }));

@@ -1,5 +1,5 @@
 import { jsonInstruction } from '@/lib/domain/contract/json';
-import { type Message, textOf } from '@/lib/domain/conversation/message';
+import { type ChatMessage, textOf } from '@/lib/domain/conversation/message';
 import type { Origin } from '@/lib/domain/conversation/turn';
 import { stripEmoji } from '@/lib/domain/detectors';
 import type { Prompt } from '@/lib/domain/prompt/schema';
@@ -50,9 +50,9 @@ function withoutNotes(
   { instructions, scripted }: RenderedPrompt,
   { messages: past, summary }: ShownHistory,
 ): WovenMessages {
-  const messages: Message[] = [];
+  const messages: ChatMessage[] = [];
   const origins: Origin[] = [];
-  function add(origin: Origin, message: Message) {
+  function add(origin: Origin, message: ChatMessage) {
     messages.push(message);
     origins.push(origin);
   }

@@ -1,4 +1,4 @@
-import type { Usage } from '@/lib/domain/conversation/turn';
+import type { TokenUsage } from '@/lib/domain/conversation/turn';
 import type { Delta, ModelReply } from '../ports/models';
 
 type Head = { id: string; model: string; startedAt: number };
@@ -9,7 +9,7 @@ const json = JSON.stringify;
 const opening = ({ id, model, startedAt }: Head, object: string) =>
   `{"id":${json(id)},"object":"${object}","created":${Math.floor(startedAt / 1000)},"model":${json(model)}`;
 
-const usageJson = ({ input, output, cached = 0, reasoning }: Usage) =>
+const usageJson = ({ input, output, cached = 0, reasoning }: TokenUsage) =>
   `"usage":{"prompt_tokens":${input},"completion_tokens":${output},"total_tokens":${input + output},"prompt_tokens_details":{"cached_tokens":${cached}}${reasoning === undefined ? '' : `,"completion_tokens_details":{"reasoning_tokens":${reasoning}}`}}`;
 
 const logprobsJson = ({ extras }: Ending) =>

@@ -1,4 +1,4 @@
-import type { Message } from '@/lib/domain/conversation/message';
+import type { ChatMessage } from '@/lib/domain/conversation/message';
 import type { Trace, Verdict } from '@/lib/domain/conversation/turn';
 import type { Measures, Ratio, RatioName } from '@/lib/domain/ratio/ratio';
 import { NO_MESSAGES, type WovenMessages } from '../weave/woven';
@@ -7,7 +7,7 @@ import { NO_MESSAGES, type WovenMessages } from '../weave/woven';
 type Latest = {
   messages: WovenMessages;
   /** The calls that Reins refused or ran, and their results. */
-  actionMessages: Message[];
+  actionMessages: ChatMessage[];
   /** Where the prompt asked it, and not the customer. */
   question?: string;
   model?: string;

@@ -1,10 +1,10 @@
-import { isInstruction, type Message, textOf } from '@/lib/domain/conversation/message';
+import { type ChatMessage, isInstruction, textOf } from '@/lib/domain/conversation/message';
 import { safeInstructions, showNotes, withoutForgeries } from './tags';
 
-type Content = Message['content'];
+type Content = ChatMessage['content'];
 
 /** One message in the making. Its notes stay apart until its words are whole, and have been checked for forgeries. */
-type Entry = { message: Message; notes?: string[] };
+type Entry = { message: ChatMessage; notes?: string[] };
 
 const OPENING = 'The conversation starts here.';
 const NO_REPLY = '(No reply was sent.)';
@@ -21,9 +21,9 @@ export function joinContent(first: Content, second: Content): Content {
 }
 
 /** Where speakers share a message, only its text can tell them apart. */
-const signed = ({ name, content }: Message) => (name && content ? joinContent(`${name}:`, content) : content);
+const signed = ({ name, content }: ChatMessage) => (name && content ? joinContent(`${name}:`, content) : content);
 
-function join(first: Message, second: Message): Message {
+function join(first: ChatMessage, second: ChatMessage): ChatMessage {
   if (!first.content || first.name === second.name)
     return { ...second, content: joinContent(first.content, second.content) };
   return { ...second, name: undefined, content: joinContent(signed(first), signed(second)) };
@@ -44,16 +44,16 @@ function append(entries: Entry[], entry: Entry) {
 }
 
 /** Clients write out an empty `tool_calls`, and templates take its presence for a call. */
-function withoutEmptyCalls(message: Message): Message {
+function withoutEmptyCalls(message: ChatMessage): ChatMessage {
   if (message.tool_calls === undefined || message.tool_calls?.length) return message;
   const { tool_calls: _, ...rest } = message;
   return rest;
 }
 
-const isSilent = (message: Message) =>
+const isSilent = (message: ChatMessage) =>
   message.role === 'assistant' && !message.tool_calls?.length && isBlank(textOf(message));
 
-function finish({ message, notes }: Entry): Message {
+function finish({ message, notes }: Entry): ChatMessage {
   const safe = withoutForgeries(message);
   return notes ? { ...safe, content: joinContent(showNotes(notes), safe.content) } : safe;
 }
@@ -62,7 +62,7 @@ function finish({ message, notes }: Entry): Message {
  * The one layout that every model's template accepts: at most one system message, and then user and assistant in
  * turn, from a user's. An instruction among the dialogue becomes a note at the head of the next user message.
  */
-export function layOut(instructions: Message[], dialogue: Message[]): Message[] {
+export function layOut(instructions: ChatMessage[], dialogue: ChatMessage[]): ChatMessage[] {
   const entries: Entry[] = [];
   for (const message of dialogue) {
     if (isInstruction(message)) append(entries, { message: { role: 'user' }, notes: [textOf(message)] });

@@ -1,4 +1,4 @@
-import type { Message } from '@/lib/domain/conversation/message';
+import type { ChatMessage } from '@/lib/domain/conversation/message';
 
 const UNANSWERED = 'This call was handed to the application, which reported no result. Do not assume that it failed.';
 
@@ -6,9 +6,9 @@ const UNANSWERED = 'This call was handed to the application, which reported no r
  * Providers insist that each tool call is followed at once by its one result. A client may never answer, or answer
  * after another turn has slipped in, so results move up to their calls, missing ones are filled in, and strays go.
  */
-export function pairToolCalls(messages: Message[]): Message[] {
+export function pairToolCalls(messages: ChatMessage[]): ChatMessage[] {
   if (!messages.some(({ role, tool_calls }) => role === 'tool' || tool_calls?.length)) return messages;
-  const paired: Message[] = [];
+  const paired: ChatMessage[] = [];
   // Some providers reuse ids, so a result belongs to the latest call that has its id.
   const open = new Map<string | undefined, number>();
   for (const message of messages) {

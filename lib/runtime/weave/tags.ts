@@ -1,4 +1,4 @@
-import { type Message, mapText, textOf } from '@/lib/domain/conversation/message';
+import { type ChatMessage, mapText, textOf } from '@/lib/domain/conversation/message';
 
 const NOTES = 'operator_notes';
 const INNER = ['example', 'customer', 'reply', 'topic', 'fact', 'reference', 'recap', 'earlier', 'last_reply'] as const;
@@ -37,7 +37,7 @@ export const tagged = (name: (typeof INNER)[number], value: string) =>
   `<${name}>${value.replace(FORGED_INNER, entity)}</${name}>`;
 
 /** The message, or where it imitates the notes' tag or a chat template's token, a copy in which that is plain text. */
-export function withoutForgeries(message: Message): Message {
+export function withoutForgeries(message: ChatMessage): ChatMessage {
   if (!isForged(textOf(message))) return message;
   const escaped = mapText(message, (text) => text.replace(FORGED, entity));
   // The tag may be spread over several parts.
@@ -48,7 +48,7 @@ export function withoutForgeries(message: Message): Message {
 const THINK = '<|think|>';
 
 /** Instructions hold the values of `input` and of the context, which may be a customer's words too. */
-export function safeInstructions(message: Message): Message {
+export function safeInstructions(message: ChatMessage): ChatMessage {
   const { content } = message;
   if (typeof content !== 'string' || !content.startsWith(THINK)) return withoutForgeries(message);
   return { ...message, content: THINK + content.slice(THINK.length).replace(FORGED, entity) };

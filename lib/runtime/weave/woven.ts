@@ -1,11 +1,11 @@
-import { type Message, textOf } from '@/lib/domain/conversation/message';
+import { type ChatMessage, textOf } from '@/lib/domain/conversation/message';
 import type { Origin } from '@/lib/domain/conversation/turn';
 import { layOut } from './layout';
 import type { Tag } from './tags';
 
 /** What the model is sent, piece by piece, as a trace keeps it. */
 export type WovenMessages = Readonly<{
-  messages: Message[];
+  messages: ChatMessage[];
   origins: Origin[];
   /** Where the standing instructions end, and where the customer's words begin. */
   dialogueAt: number;
@@ -22,13 +22,13 @@ export const withNote = (woven: WovenMessages, origin: Origin, content: string):
   questionAt: woven.questionAt + 1,
 });
 
-export const withAppended = (woven: WovenMessages, origin: Origin, more: Message[]): WovenMessages => ({
+export const withAppended = (woven: WovenMessages, origin: Origin, more: ChatMessage[]): WovenMessages => ({
   ...woven,
   messages: woven.messages.concat(more),
   origins: woven.origins.concat(more.map(() => origin)),
 });
 
-export const layOutWoven = ({ messages, dialogueAt }: WovenMessages): Message[] =>
+export const layOutWoven = ({ messages, dialogueAt }: WovenMessages): ChatMessage[] =>
   layOut(messages.slice(0, dialogueAt), messages.slice(dialogueAt));
 
 const TAGGED_BY_US: Origin[] = ['example', 'knowledge', 'reference', 'summary', 'guard'];

@@ -1,4 +1,4 @@
-import type { Step } from '@/lib/domain/prompt/sections/actions';
+import type { ActionStep } from '@/lib/domain/prompt/sections/actions';
 
 const MOST_TRIES = 3;
 
@@ -13,7 +13,7 @@ export type RunDecision =
   { do: 'try'; step: number; tries: number } | { do: 'end'; state: 'done' | 'failed' | 'unknown' };
 
 /** What a run does next, from its log alone, so that a crash changes nothing. */
-export function decideRun(plan: Pick<Step, 'idempotent'>[], log: LoggedAttempt[]): RunDecision {
+export function decideRun(plan: Pick<ActionStep, 'idempotent'>[], log: LoggedAttempt[]): RunDecision {
   const last = log.at(-1);
   if (!last) return { do: 'try', step: 0, tries: 0 };
   const { step, state } = last;

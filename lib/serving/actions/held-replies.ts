@@ -23,7 +23,7 @@ export function holdReplyWith(platform: Platform): Actions['holdReply'] {
     const { count } = await db.heldReply.createMany({ data, skipDuplicates: true });
     if (count) await notifyOfInboxItem(platform, project, 'reply.held', { id, environment, prompt });
   }
-  const late = spool.lane<Held>({
+  const late = spool.queue<Held>({
     name: 'held-replies',
     flush: true,
     async deliver(replies) {
@@ -47,6 +47,6 @@ export function holdReplyWith(platform: Platform): Actions['holdReply'] {
       createdAt: new Date(),
     };
     if (link.degraded) await late.add(data);
-    else await link.patiently(store(data)).catch(() => late.add(data));
+    else await link.withDeadline(store(data)).catch(() => late.add(data));
   };
 }

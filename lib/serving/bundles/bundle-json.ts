@@ -69,7 +69,7 @@ async function findSaved(platform: Platform, { project, fingerprint, lock }: Wan
 }
 
 const write = (platform: Platform, wanted: Wanted) =>
-  platform.link.either(
+  platform.link.withFallback(
     () => platform.offload(writeBundleJson, wanted),
     async () => platform.offload(writeBundleJson, { ...wanted, saved: await findSaved(platform, wanted) }),
   );

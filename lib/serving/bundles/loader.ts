@@ -29,7 +29,7 @@ export function createBundleLoader(platform: Platform, onSettled: () => void) {
   const get = (project: string, fingerprint: string) => slots.get(keyOf(project, fingerprint));
 
   const read = ({ project, fingerprint }: Slot) =>
-    platform.link.either(
+    platform.link.withFallback(
       () => loadBundle(platform, project, fingerprint),
       () => restoreBundle(platform, project, fingerprint),
     );

@@ -76,7 +76,7 @@ export function reportReplica(
     stopped = true;
     clearInterval(heartbeat);
     await writing;
-    await link.either(
+    await link.withFallback(
       () => pool.query(FORGET, [[id]]),
       () => {},
     );

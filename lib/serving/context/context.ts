@@ -43,7 +43,7 @@ function inForce(entries: ContextEntry[], now: number) {
 async function followBusiness({ db, changes }: Platform): Promise<ContextSources['business']> {
   let places = new Map<string, { entries: ContextEntry[]; current?: ReturnType<typeof inForce> }>();
   const read = async () => (await db.pool.query<ContextEntry>('SELECT * FROM "ContextEntry" ORDER BY name')).rows;
-  await changes.hold('context', read, (entries) => {
+  await changes.followWithSnapshot('context', read, (entries) => {
     const next: typeof places = new Map();
     for (const entry of entries) {
       const place = next.get(placeKey(entry)) ?? { entries: [] };
@@ -107,6 +107,6 @@ export async function createContext(platform: Platform, webhooks: Webhooks): Pro
     lookUp: (place, user, lookup) =>
       cached([placeKey(place), user, lookup.webhook], lookup.cacheMs, () => ask(place, user, lookup)),
     feedback: (place, user) =>
-      cached([placeKey(place), user], FEEDBACK.cacheMs, () => platform.link.patiently(readFeedback(place, user))),
+      cached([placeKey(place), user], FEEDBACK.cacheMs, () => platform.link.withDeadline(readFeedback(place, user))),
   };
 }

@@ -1,12 +1,12 @@
 import type pg from 'pg';
 import { type Receipt, takeReceipts } from '@/lib/adapters/database/receipts';
-import type { Message, Source } from '@/lib/domain/conversation/message';
+import type { ChatMessage, MessageSource } from '@/lib/domain/conversation/message';
 import { keyOfAddress } from '@/lib/runtime/actions/keys';
 import type { Commit, Conversation, Reservation } from '@/lib/runtime/ports/conversations';
 import { storableId } from './columns';
 
 export type Speaker = 'customer' | 'bot' | 'tool';
-export type LoggedMessage = { speaker: Speaker; source: Source; message: Message };
+export type LoggedMessage = { speaker: Speaker; source: MessageSource; message: ChatMessage };
 
 export type LogEntry = {
   event?: {
@@ -20,7 +20,7 @@ export type LogEntry = {
   reply?: Reservation & { body: string };
 };
 
-const speakerOf = ({ role }: Message): Speaker => (role === 'user' ? 'customer' : role === 'tool' ? 'tool' : 'bot');
+const speakerOf = ({ role }: ChatMessage): Speaker => (role === 'user' ? 'customer' : role === 'tool' ? 'tool' : 'bot');
 
 export function logEntryOf({ conversation, messages, requestId, reply }: Commit): LogEntry {
   const logged = messages.map(({ source = 'raw', ...message }) => ({ speaker: speakerOf(message), source, message }));

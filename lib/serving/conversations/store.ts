@@ -3,7 +3,7 @@ import type { Changes } from '@/lib/adapters/database/changes';
 import type { Database } from '@/lib/adapters/database/client';
 import type { Erasures } from '@/lib/adapters/database/erasures';
 import type { Link } from '@/lib/adapters/database/link';
-import { createWriter } from '@/lib/adapters/database/receipts';
+import { createSequentialWriter } from '@/lib/adapters/database/receipts';
 import type { Spool } from '@/lib/adapters/outage/spool';
 import { HOUR_MS } from '@/lib/domain/time';
 import { keyOfAddress } from '@/lib/runtime/actions/keys';
@@ -24,7 +24,7 @@ type Needs = { db: Database; link: Link; spool: Spool; changes: Changes; erasure
 /** Conversations in the database. Without it, they go on from memory, and their turns wait in the spool. */
 export async function createConversations({ db, link, spool, changes, erasures, log }: Needs): Promise<Conversations> {
   const { pool } = db;
-  const late = spool.lane<SpooledEntries>({
+  const late = spool.queue<SpooledEntries>({
     name: 'conversations',
     flush: true,
     count: ({ entries }) => entries.length,
@@ -35,10 +35,10 @@ export async function createConversations({ db, link, spool, changes, erasures, 
   async function ask<Answer>(query: () => Promise<Answer>): Promise<Answer> {
     if (link.degraded) throw new Error('The database cannot be reached.');
     try {
-      return await link.patiently(query());
+      return await link.withDeadline(query());
     } catch (error) {
-      if (!link.looksDegraded) log.error({ err: error }, 'Could not reach the stored conversations');
-      link.stumble();
+      if (!link.wasRecentlyDegraded) log.error({ err: error }, 'Could not reach the stored conversations');
+      link.markDegraded();
       throw error;
     }
   }
@@ -49,7 +49,7 @@ export async function createConversations({ db, link, spool, changes, erasures, 
     return (setting?.idleHours ?? 0) * HOUR_MS;
   });
   const replies = createStoredReplies(pool, ask);
-  await changes.hold(
+  await changes.followWithSnapshot(
     'environments',
     async () => (await pool.query<Setting>(SETTINGS)).rows,
     (next) => {
@@ -65,7 +65,7 @@ export async function createConversations({ db, link, spool, changes, erasures, 
   });
   const openedAt = new WeakMap<Conversation, number>();
 
-  const write = createWriter();
+  const write = createSequentialWriter();
 
   /** Gives the number of the spool file that took the entries, or 0 if the database did. */
   const append = batched(async (items: { entry: LogEntry; degraded?: boolean }[]) => {
@@ -78,7 +78,7 @@ export async function createConversations({ db, link, spool, changes, erasures, 
           ? Promise.reject()
           : ask(() => pool.query(appendOnceQuery(entries, receipt))),
       async (receipt) => {
-        link.stumble();
+        link.markDegraded();
         await late.add({ receipt, at: Date.now(), entries });
         spooled = late.added;
         await late.catchUp();
@@ -94,7 +94,7 @@ export async function createConversations({ db, link, spool, changes, erasures, 
     const opened = addresses.map((address, index) => {
       const isWhole = late.delivered === late.added || !held.isWaitingFor(address, late.delivered);
       if (stored?.[index] && isWhole) return stored[index];
-      link.stumble();
+      link.markDegraded();
       return held.recall(address);
     });
     for (const conversation of opened) openedAt.set(conversation, now);

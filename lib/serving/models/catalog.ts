@@ -54,7 +54,7 @@ export async function createModelCatalog({ db, changes, secrets }: Platform, onP
     stored: (await db.pool.query<Stored>('SELECT * FROM "Provider"')).rows,
     set: (await db.pool.query<ModelSetting>('SELECT * FROM "ModelSetting"')).rows,
   });
-  await changes.hold('providers', read, ({ stored, set }) => {
+  await changes.followWithSnapshot('providers', read, ({ stored, set }) => {
     const before = providers;
     providers = new Map(
       stored.map((row) => {

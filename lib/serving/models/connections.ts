@@ -3,12 +3,12 @@ import type { Provider as Stored } from '@/lib/adapters/database/generated/clien
 import { PRACTICE } from '@/lib/adapters/providers/practice';
 import { remoteProvider } from '@/lib/adapters/providers/remote';
 import type { Secrets } from '@/lib/adapters/secrets';
-import type { Message } from '@/lib/domain/conversation/message';
+import type { ChatMessage } from '@/lib/domain/conversation/message';
 import { Problem } from '@/lib/domain/problem';
 import { type FailureKind, ModelFailure } from '@/lib/runtime/model/failure';
 import type { Provider } from '@/lib/runtime/ports/models';
 
-export const TEST_MESSAGES: Message[] = [{ role: 'user', content: 'Reply with the word OK.' }];
+export const TEST_MESSAGES: ChatMessage[] = [{ role: 'user', content: 'Reply with the word OK.' }];
 
 /** A key opens only for the address that it was entered for, even if the row is edited. */
 export const keyBinding = ({ project, id, baseUrl }: Pick<Stored, 'project' | 'id' | 'baseUrl'>) =>

@@ -1,6 +1,6 @@
-import { createWriter, type Receipt, takeReceipts, writeOnce } from '@/lib/adapters/database/receipts';
+import { createSequentialWriter, type Receipt, takeReceipts, writeOnce } from '@/lib/adapters/database/receipts';
 import { checkSpend, type KeyLimits, takeRequest } from '@/lib/domain/access/key-limits';
-import type { Usage } from '@/lib/domain/conversation/turn';
+import type { TokenUsage } from '@/lib/domain/conversation/turn';
 import { DAY_MS } from '@/lib/domain/time';
 import type { ModelRequest } from '@/lib/runtime/ports/models';
 import type { Platform } from '../platform/services';
@@ -9,7 +9,7 @@ const MOST_SCENARIOS = 1000;
 const OTHER_SCENARIOS = '…';
 
 type Payer = Pick<ModelRequest, 'project' | 'key' | 'scenario'>;
-type Charge = { model: string; usage: Usage; cost?: number; cached?: boolean };
+type Charge = { model: string; usage: TokenUsage; cost?: number; cached?: boolean };
 type Line = Record<'project' | 'key' | 'scenario' | 'model', string> &
   Record<'day' | 'calls' | 'cacheHits' | 'input' | 'output' | 'cached' | 'cost', number>;
 
@@ -38,8 +38,8 @@ const add = (totals: Map<string, number>, key: string, amount: number, floor = 0
 /** Counts tokens, cost and requests in memory. Each `sync` adds them to the database and learns the other replicas'. */
 export function createMeter({ db, link, spool }: Platform) {
   const { pool } = db;
-  const write = createWriter();
-  const late = spool.lane<{ receipt: Receipt; lines: Line[] }>({
+  const write = createSequentialWriter();
+  const late = spool.queue<{ receipt: Receipt; lines: Line[] }>({
     name: 'usage',
     deliver: (records) =>
       writeOnce(db, records, (tx, fresh) =>

@@ -27,7 +27,7 @@ const wrongScope = (scope: KeyScope) =>
 /** Every key in force, held in memory so that checking one touches no database. */
 export async function createKeyring(db: Database, changes: Changes) {
   let byHash = new Map<string, Key>();
-  await changes.hold(
+  await changes.followWithSnapshot(
     'keys',
     async () => (await db.pool.query<Key>('SELECT * FROM "Key" WHERE "revokedAt" IS NULL')).rows,
     (keys) => {

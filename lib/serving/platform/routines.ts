@@ -9,7 +9,7 @@ async function repeat({ name, everyMs, run }: Routine, services: Services, signa
   for (let wait = soon; await sleep(wait, true, { signal }).catch(() => false); wait = link.up ? everyMs : soon) {
     if (!link.up) continue;
     await run(services).catch(async (error) => {
-      if (await link.answers()) log.error({ err: error, routine: name }, 'A routine failed');
+      if (await link.isReachable()) log.error({ err: error, routine: name }, 'A routine failed');
     });
   }
 }

@@ -1,7 +1,7 @@
 import { randomInt, randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { Database } from '@/lib/adapters/database/client';
-import { type Answer, runInThread } from '@/lib/adapters/quickjs/threads';
+import { runInThread, type WebhookAnswer } from '@/lib/adapters/quickjs/threads';
 import type { Wording } from '@/lib/domain/wording';
 import { keyOf } from '@/lib/runtime/actions/keys';
 import type { Outline, Plugins } from '@/lib/runtime/ports/plugins';
@@ -37,7 +37,7 @@ export function createPlugins({ db, snapshot }: Platform, callWebhook: CallWebho
       const { source, outline } = await load(project, fingerprint);
       const { timeout_ms: timeoutMs, memory_mb: memoryMb, webhooks } = outline.manifest;
       const job = { key: `${fingerprint} ${project}`, source, timeoutMs, memoryMb };
-      const answers: Answer[] = [];
+      const answers: WebhookAnswer[] = [];
       const request = { path, argument, answers, now: Date.now(), seed: randomInt(1, 2 ** 31 - 1) };
       const fail = (error: Wording) => ({ error, called: answers.length > 0 });
 

@@ -1,4 +1,4 @@
-import type { Turn } from '@/lib/domain/conversation/turn';
+import type { FinishedTurn } from '@/lib/domain/conversation/turn';
 import { countTurn } from '@/lib/domain/metrics/tally';
 import { DAY_MS } from '@/lib/domain/time';
 import { ADD_TO_ROLLUPS, RollupAdditions } from './rollups';
@@ -15,14 +15,14 @@ const number = (value: number | undefined) => (Number.isFinite(value) ? String(v
 const whole = (value: number | undefined) =>
   value !== undefined && value >= 0 && value < 2 ** 31 ? String(Math.round(value)) : NULL;
 
-function guardsThatActed({ trace }: Turn) {
+function guardsThatActed({ trace }: FinishedTurn) {
   let guards = ' ';
   for (const { guard, outcome } of trace.verdicts) if (outcome !== 'pass') guards += `${guard} `;
   return storable(guards);
 }
 
 /** `cutOffAt` is when its replica last heard from the database, if the turn did without it. */
-export type LabelledTurn = Turn & { channel: string; scenario: string; model: string; cutOffAt?: number };
+export type LabelledTurn = FinishedTurn & { channel: string; scenario: string; model: string; cutOffAt?: number };
 
 const COLUMNS: [name: string, type: string, cell: (turn: LabelledTurn) => string][] = [
   ['requestId', 'text', (turn) => turn.requestId],

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { readErased } from '@/lib/adapters/database/erasures';
 import { databaseUnavailable } from '@/lib/adapters/database/link';
 import { newReceipt, type Receipt, writeOnce } from '@/lib/adapters/database/receipts';
-import type { Lane } from '@/lib/adapters/outage/lane';
+import type { SpoolQueue } from '@/lib/adapters/outage/spool-queue';
 import { countSignals } from '@/lib/domain/metrics/tally';
 import { worded } from '@/lib/domain/parse';
 import { notFound, Problem } from '@/lib/domain/problem';
@@ -114,11 +114,11 @@ async function deliver(services: Services, waiting: Given[]) {
 }
 
 /** Feedback that waits for the database. */
-export const spooledFeedback = (services: Services): Lane<Given> =>
-  services.spool.lane<Given>({
+export const spooledFeedback = (services: Services): SpoolQueue<Given> =>
+  services.spool.queue<Given>({
     name: 'feedback',
     flush: true,
-    lingers: true,
+    mayWaitLong: true,
     deliver: (waiting) => deliver(services, waiting),
   });
 
@@ -129,5 +129,5 @@ export async function recordFeedback(services: Services, { project, environment 
     if (!(await spooledFeedback(services).add(given))) throw databaseUnavailable();
     return { requestId: feedback.requestId, queued: true };
   }
-  return services.link.degraded ? queue() : services.link.either(() => storeNow(services, given), queue);
+  return services.link.degraded ? queue() : services.link.withFallback(() => storeNow(services, given), queue);
 }

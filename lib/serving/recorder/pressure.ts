@@ -1,4 +1,4 @@
-import type { Pressure } from '@/lib/adapters/outage/lane';
+import type { Pressure } from '@/lib/adapters/outage/spool-queue';
 import type { Trace } from '@/lib/domain/conversation/turn';
 
 /** The larger a trace, the sooner it gives way. The last quarter of each limit is left for what must be counted. */

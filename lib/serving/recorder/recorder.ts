@@ -1,6 +1,6 @@
 import { readErased } from '@/lib/adapters/database/erasures';
-import { shortened } from '@/lib/domain/conversation/shortened';
-import type { Turn } from '@/lib/domain/conversation/turn';
+import { shortenTrace } from '@/lib/domain/conversation/shortened-trace';
+import type { FinishedTurn } from '@/lib/domain/conversation/turn';
 import { DAY_MS } from '@/lib/domain/time';
 import type { Recorder } from '@/lib/runtime/ports/recorder';
 import type { Platform } from '../platform/services';
@@ -79,14 +79,14 @@ export function createRecorder({ db, link, spool, erasures, log, onStop }: Platf
   }
 
   // A batch that was tried may have committed. It stays whole, so that a repeat is refused whole.
-  const tried = spool.lane<SealedBatch>({
+  const tried = spool.queue<SealedBatch>({
     name: 'batches',
     count: ({ turns }) => turns,
     async deliver(batches) {
       for (const batch of batches) await storeLate(batch);
     },
   });
-  const untried = spool.lane<LabelledTurn>({ name: 'turns', deliver: storeMissing });
+  const untried = spool.queue<LabelledTurn>({ name: 'turns', deliver: storeMissing });
 
   function seal() {
     if (open.turns === 0) return;
@@ -128,7 +128,7 @@ export function createRecorder({ db, link, spool, erasures, log, onStop }: Platf
   });
 
   /** A turn that goes straight to the database meets no limit, and is not even measured. */
-  function whyNotWhole({ trace }: Turn) {
+  function whyNotWhole({ trace }: FinishedTurn) {
     if (link.degraded) return whyShorten(trace, (bytes) => untried.pressures(bytes));
     const isBehind = waiting.length >= MOST_WAITING_BATCHES;
     if (!isBehind && !isRefused) return;
@@ -148,10 +148,10 @@ export function createRecorder({ db, link, spool, erasures, log, onStop }: Platf
       await write();
       await Promise.all([tried.catchUp(), untried.catchUp()]);
     },
-    record(turn: Turn) {
+    record(turn: FinishedTurn) {
       const why = whyNotWhole(turn);
       if (why) spool.countShortened(why);
-      const labelled: LabelledTurn = Object.assign(why ? { ...turn, trace: shortened(turn.trace) } : turn, {
+      const labelled: LabelledTurn = Object.assign(why ? { ...turn, trace: shortenTrace(turn.trace) } : turn, {
         channel: label(`channel ${turn.project}`, turn.channel),
         scenario: label(`scenario ${turn.project}`, turn.scenario),
         model: storable(turn.model ?? ''),

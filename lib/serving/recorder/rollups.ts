@@ -1,6 +1,6 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import { addTally, emptyTally, type Tally } from '@/lib/domain/metrics/tally';
-import { floorTo, SPANS } from '@/lib/domain/ratio/spans';
+import { floorTo, SPANS } from '@/lib/domain/ratio/rollups';
 
 /** What figures can be filtered and grouped by. */
 export const DIMENSIONS = ['environment', 'prompt', 'bundle', 'arm', 'channel', 'scenario', 'model'] as const;

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { Problem } from '@/lib/domain/problem';
 import { embedText } from '@/lib/domain/retrieval/embed';
-import { clip, type Entries } from '@/lib/domain/retrieval/entries';
+import { clipForEmbedding, type Entries } from '@/lib/domain/retrieval/entries';
 import { scriptOfText } from '@/lib/domain/retrieval/reference';
 import type { Embedder } from '@/lib/domain/retrieval/retriever';
 import type { Wording } from '@/lib/domain/wording';
@@ -77,7 +77,7 @@ export class CorpusEmbeddings {
 
   /** A message that the model refuses is no failure of the provider's: one customer must not rest it for all. */
   async #embed(question: string, { embed }: Embedder): Promise<number[] | undefined> {
-    const text = clip(question);
+    const text = clipForEmbedding(question);
     const known = this.#questions.get(text);
     if (known || !text || Date.now() < this.#restUntil) return known;
     let failure: Wording | undefined;

@@ -4,7 +4,7 @@ import type { Database } from '@/lib/adapters/database/client';
 import { applyEdits, type Edits } from '@/lib/domain/corpus/edits';
 import { isKept, type Row } from '@/lib/domain/corpus/row';
 import { fingerprint as fingerprintOf } from '@/lib/domain/fingerprint';
-import { addMeaning } from '@/lib/domain/retrieval/meaning';
+import { matchHybrid } from '@/lib/domain/retrieval/hybrid';
 import { rank } from '@/lib/domain/retrieval/rank';
 import { createRetriever, type Embedder, type Match, type Retriever } from '@/lib/domain/retrieval/retriever';
 import { buildIndex, matchWords } from '@/lib/domain/retrieval/words';
@@ -60,7 +60,7 @@ async function build(platform: Platform, source: Source) {
     const meant = isOutOfReach ? undefined : await meaningBy(embedder.model).of(query, embedder);
     if (query && (!meant || meant.embedding.length !== meant.entries.mean.length)) onWordsAlone?.();
     const byWords = matchWords(index, query, top);
-    return rank(rows, meant ? addMeaning(byWords, meant.entries, query, meant.embedding) : byWords, top);
+    return rank(rows, meant ? matchHybrid(byWords, meant.entries, query, meant.embedding) : byWords, top);
   }
   const { search } = createRetriever(rows, index);
   // A row may be erased while this version is served, and is then passed over.

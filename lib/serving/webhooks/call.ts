@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { type Delivery, deliver, type Event } from '@/lib/adapters/webhooks/deliver';
-import type { Topic } from '@/lib/domain/notifications/topics';
+import { type Delivery, deliverEvent, type WebhookEvent } from '@/lib/adapters/webhooks/deliver';
+import type { WebhookTopic } from '@/lib/domain/notifications/topics';
 import { Problem } from '@/lib/domain/problem';
 import type { Webhooks } from '@/lib/runtime/ports/actions';
 import type { Platform } from '../platform/services';
@@ -15,14 +15,14 @@ async function send(
   { secrets }: Platform,
   id: string,
   webhook: Stored | null | undefined,
-  event: Event,
+  event: WebhookEvent,
   timeoutMs: number,
 ) {
   const failed = (error: Problem['details']['cause']): Delivery => ({ state: 'failed', error, transient: false });
   if (!webhook) return failed({ en: `No webhook "${id}" is set up.`, zh: `尚未配置 Webhook“${id}”。` });
   try {
     const secret = secrets.open(webhook.secret, secretBinding(webhook.project, id));
-    return await deliver({ url: webhook.url, secret }, event, timeoutMs);
+    return await deliverEvent({ url: webhook.url, secret }, event, timeoutMs);
   } catch (error) {
     if (error instanceof Problem) return failed(error.details.cause);
     throw error;
@@ -30,17 +30,23 @@ async function send(
 }
 
 /** Sends one signed event to a webhook that an admin has set up. */
-export async function callWebhook(platform: Platform, project: string, id: string, event: Event, timeoutMs = 15_000) {
+export async function callWebhook(
+  platform: Platform,
+  project: string,
+  id: string,
+  event: WebhookEvent,
+  timeoutMs = 15_000,
+) {
   const webhook = await platform.db.webhook.findFirst({ where: { project, id, kind: 'signed' } });
   return send(platform, id, webhook, event, timeoutMs);
 }
 
-export type CallWebhook = (project: string, id: string, event: Event, timeoutMs: number) => Promise<Delivery>;
+export type CallWebhook = (project: string, id: string, event: WebhookEvent, timeoutMs: number) => Promise<Delivery>;
 
 /** The same for the path of a turn, with the addresses held in memory. */
 export async function followWebhooks(platform: Platform): Promise<CallWebhook> {
   let webhooks: Stored[] = [];
-  await platform.changes.hold(
+  await platform.changes.followWithSnapshot(
     'webhooks',
     async () => (await platform.db.pool.query<Stored>(SIGNED)).rows,
     (signed) => {
@@ -61,5 +67,5 @@ export const lookupsThrough = (call: CallWebhook): Webhooks => ({
   },
 });
 
-export const subscribersOf = ({ db }: Platform, project: string, topic: Topic) =>
+export const subscribersOf = ({ db }: Platform, project: string, topic: WebhookTopic) =>
   db.webhook.findMany({ where: { project, topics: { has: topic } }, select: { id: true }, orderBy: { id: 'asc' } });

@@ -1,6 +1,6 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import { inProject } from '@/lib/domain/access/project-link';
-import { type Topic, topicsOf } from '@/lib/domain/notifications/topics';
+import { topicsOf, type WebhookTopic } from '@/lib/domain/notifications/topics';
 import type { Wording } from '@/lib/domain/wording';
 
 export type Notification = {
@@ -19,7 +19,7 @@ export type Notification = {
   /** Notifications of one thread arrive in order. */
   thread?: string;
   /** Subscribers of this topic know already. */
-  except?: Topic;
+  except?: WebhookTopic;
 };
 
 export type NotificationContent = Pick<Notification, 'title' | 'body' | 'link' | 'data'> & {

@@ -4,7 +4,7 @@ import { hrefTo } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import { Button, Card, cn, Dialog, LinkButton } from '@/components/ui';
 import { type CollapsedNodes, neighbourhoodOf, neighbours } from '@/lib/domain/lineage/dependencies';
-import type { Dependency, Part } from '@/lib/domain/lineage/part';
+import type { Dependency, LineageNode } from '@/lib/domain/lineage/node';
 import type { Arrow } from './arrows';
 import { BOX, FOLD, GraphCanvas, NARROW } from './canvas';
 import { graphMessages } from './messages';
@@ -16,7 +16,7 @@ const PART = { width: 216, height: 48 };
 const LONGEST_LABEL = 14;
 
 /** Whether all the parts can be read in one picture. */
-export const fitsWhole = (nodes: Part[], room: number) => nodes.length <= WHOLE && room >= NARROW;
+export const fitsWhole = (nodes: LineageNode[], room: number) => nodes.length <= WHOLE && room >= NARROW;
 
 const PAGES = { prompt: '/prompts', corpus: '/corpora' } as const;
 
@@ -30,11 +30,17 @@ function shortened(text: string) {
   return left < 0 ? `${kept.join('')}…` : text;
 }
 
-type Props = { nodes: Part[]; edges: Dependency[]; focus?: Part; room: number; onFocus(key: string): void };
+type Props = {
+  nodes: LineageNode[];
+  edges: Dependency[];
+  focus?: LineageNode;
+  room: number;
+  onFocus(key: string): void;
+};
 
 export function DependencyGraphView({ nodes, edges, focus, room, onFocus }: Props) {
   const t = useMessages(graphMessages);
-  const [listing, setListing] = useState<{ title: string; parts: Part[] }>();
+  const [listing, setListing] = useState<{ title: string; parts: LineageNode[] }>();
   const next = useMemo(() => ({ users: neighbours(edges, 'users'), uses: neighbours(edges, 'uses') }), [edges]);
   const rank = new Map(nodes.map(({ key }, at) => [key, at]));
   const isNarrow = room < NARROW;
@@ -44,7 +50,7 @@ export function DependencyGraphView({ nodes, edges, focus, room, onFocus }: Prop
 
   function unfold({ of, side }: CollapsedNodes) {
     const keys = new Set(next[side](of));
-    const title = t[side](partLabelText(nodes[rank.get(of) ?? 0] as Part));
+    const title = t[side](partLabelText(nodes[rank.get(of) ?? 0] as LineageNode));
     setListing({ title, parts: nodes.filter(({ key }) => keys.has(key)) });
   }
   // Once among the arrows to one fragment is enough.

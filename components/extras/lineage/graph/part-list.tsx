@@ -2,7 +2,7 @@ import { Cpu, FileText, Table2 } from 'lucide-react';
 import { useState } from 'react';
 import { useMessages } from '@/components/i18n';
 import { SearchInput } from '@/components/ui';
-import type { Part } from '@/lib/domain/lineage/part';
+import type { LineageNode } from '@/lib/domain/lineage/node';
 import { lineageMessages } from '../messages';
 import { PartStatusBadge } from '../status-badge';
 import { graphMessages } from './messages';
@@ -10,9 +10,9 @@ import { graphMessages } from './messages';
 const ICONS = { prompt: FileText, corpus: Table2, model: Cpu };
 const MOST_LISTED = 50;
 
-export const partLabelText = ({ name, id }: Part) => name || id;
+export const partLabelText = ({ name, id }: LineageNode) => name || id;
 
-export function PartLabel({ part, users }: { part: Part; users: number }) {
+export function PartLabel({ part, users }: { part: LineageNode; users: number }) {
   const [t, g] = [useMessages(lineageMessages), useMessages(graphMessages)];
   const Icon = ICONS[part.kind];
   return (
@@ -32,7 +32,7 @@ export function PartList({
   usersOf,
   onPick,
 }: {
-  parts: Part[];
+  parts: LineageNode[];
   usersOf(key: string): string[];
   onPick(key: string): void;
 }) {

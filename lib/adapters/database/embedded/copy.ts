@@ -2,7 +2,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import type { PGlite } from '@electric-sql/pglite';
 import lockfile from 'proper-lockfile';
-import { withSession } from '../session';
+import { withSession } from '../connection';
 
 const COPY = 'copy';
 const CONTROL = path.join('global', 'pg_control');
@@ -66,7 +66,7 @@ export async function withCopy<Result>(folder: string, url: string, work: (copy:
 const remove = (folder: string) => fs.rm(folder, { recursive: true, force: true, maxRetries: 5 });
 
 /** A backup that was killed would otherwise keep its copy, and let the log grow for ever. Runs in the database's folder. */
-export async function forgetAbandonedCopy(engine: PGlite) {
+export async function removeAbandonedCopy(engine: PGlite) {
   if (await lockfile.check(COPY, LOCK)) return;
   await engine.exec(FREE_LOG);
   await remove(COPY);

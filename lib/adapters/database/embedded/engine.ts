@@ -53,7 +53,7 @@ export async function openEngine(die: Die): Promise<PGlite> {
 }
 
 /** PGlite has no background processes: nothing else vacuums or checkpoints. */
-export async function tidy(engine: PGlite) {
+export async function vacuumAndCheckpoint(engine: PGlite) {
   const { rows } = await engine.query<{ name: string }>(
     'SELECT relid::regclass::text AS name FROM pg_stat_all_tables WHERE n_dead_tup + n_mod_since_analyze > 1000 + n_live_tup / 5',
   );

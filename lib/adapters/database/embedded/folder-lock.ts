@@ -9,7 +9,7 @@ const SOCKET = '.s.PGSQL.5432';
 /** An owner whose parent was killed needs a moment to close its files. */
 const HANDOVER_MS = 4000;
 
-export async function hasOwner(folder = '.'): Promise<boolean> {
+export async function isFolderLocked(folder = '.'): Promise<boolean> {
   try {
     await once(net.connect(path.join(folder, SOCKET)).end(), 'connect');
     return true;
@@ -19,14 +19,14 @@ export async function hasOwner(folder = '.'): Promise<boolean> {
 }
 
 /** The listening socket is the lock on the current folder. The lockfile only makes probe, unlink and listen one step. */
-export async function claimFolder(serve: (socket: net.Socket) => void): Promise<void> {
+export async function lockFolder(serve: (socket: net.Socket) => void): Promise<void> {
   const deadline = Date.now() + HANDOVER_MS;
-  while ((await hasOwner()) && Date.now() < deadline) await sleep(100);
+  while ((await isFolderLocked()) && Date.now() < deadline) await sleep(100);
 
   const retries = { retries: 70, factor: 1, minTimeout: 100 };
   const unlock = await lockfile.lock('.', { lockfilePath: 'starting', stale: 5000, retries });
   try {
-    if (await hasOwner()) {
+    if (await isFolderLocked()) {
       throw new Error(
         `${process.cwd()} is in use by another Reins. Stop that one, or set REINS_DATA to another folder.`,
       );

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import type { Socket } from 'node:net';
 import { protocol } from '@electric-sql/pglite';
-import { forgetAbandonedCopy } from './copy';
-import { openEngine, tidy } from './engine';
-import { claimFolder } from './folder-lock';
+import { removeAbandonedCopy } from './copy';
+import { openEngine, vacuumAndCheckpoint } from './engine';
+import { lockFolder } from './folder-lock';
 import { asksForTls, readRequests } from './requests';
 
 const TIDY_EVERY_MS = 30_000;
@@ -13,8 +13,8 @@ function die(error: unknown): never {
   process.exit(1);
 }
 
-/** First come, first served. Resolves to the function that ends the turn. */
-function createTurns() {
+/** First come, first served. Resolves to the function that releases it. */
+function createMutex() {
   let last: Promise<void> = Promise.resolve();
   return () =>
     new Promise<() => void>((granted) => {
@@ -31,9 +31,9 @@ export async function hostDatabase(folder: string) {
   // The parent drains its queues first, and then disconnects.
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {});
 
-  const takeTurn = createTurns();
-  const started = await takeTurn();
-  await claimFolder(serve).catch(die);
+  const acquire = createMutex();
+  const started = await acquire();
+  await lockFolder(serve).catch(die);
   const engine = await openEngine(die);
 
   async function run(request: Uint8Array) {
@@ -44,33 +44,33 @@ export async function hostDatabase(folder: string) {
 
   /** There is one backend, so a client owns it from a whole request until its transaction ends. */
   async function serve(socket: Socket) {
-    let endTurn: (() => void) | undefined;
+    let release: (() => void) | undefined;
     try {
       for await (const request of readRequests(socket.on('error', () => {}))) {
         if (asksForTls(request)) return void socket.end('N');
-        endTurn ??= await takeTurn();
+        release ??= await acquire();
         socket.write(await run(request));
         if (engine.isInTransaction()) continue;
-        endTurn();
-        endTurn = undefined;
+        release();
+        release = undefined;
       }
     } catch {
       // A client that vanished is handled like one that left.
     }
-    if (!endTurn) return;
+    if (!release) return;
     await run(protocol.serialize.query('ROLLBACK'));
-    endTurn();
+    release();
   }
 
   setInterval(async () => {
-    const endTurn = await takeTurn();
-    await forgetAbandonedCopy(engine).catch(console.error);
-    await tidy(engine).catch(die);
-    endTurn();
+    const release = await acquire();
+    await removeAbandonedCopy(engine).catch(console.error);
+    await vacuumAndCheckpoint(engine).catch(die);
+    release();
   }, TIDY_EVERY_MS);
 
   async function stop() {
-    await takeTurn();
+    await acquire();
     await engine.close();
     process.exit(0);
   }

@@ -10,7 +10,7 @@ import { builtFile } from '../../install';
 const LONGEST_FOLDER_BYTES = 80;
 
 /** Where the database in this folder listens. A long path is reached through a link, which `forget` removes. */
-export function addressOf(folder: string) {
+export function embeddedAddress(folder: string) {
   const shortcuts =
     Buffer.byteLength(folder) > LONGEST_FOLDER_BYTES && fs.mkdtempSync(path.join(os.tmpdir(), 'reins-'));
   const host = shortcuts ? path.join(shortcuts, 'db') : folder;
@@ -55,7 +55,7 @@ export async function startEmbedded(folder: string, onOutage: (error: Error) => 
   }
   await start();
 
-  const { url, forget } = addressOf(folder);
+  const { url, forget } = embeddedAddress(folder);
   return {
     url,
     async stop() {

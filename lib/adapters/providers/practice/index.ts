@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Message, textOf } from '@/lib/domain/conversation/message';
+import { type ChatMessage, textOf } from '@/lib/domain/conversation/message';
 import { similarity } from '@/lib/domain/detectors/similarity';
 import { ModelFailure } from '@/lib/runtime/model/failure';
 import { estimateUsage } from '@/lib/runtime/model/price';
@@ -17,12 +17,13 @@ const NOTHING_NEAR = {
 };
 const AFTER_ACTION = { en: 'I have noted your request.', zh: '已收到您的请求。' };
 
-const lastAsked = (messages: Message[]) => readNotes(textOf(messages.findLast(({ role }) => role === 'user') ?? {}));
+const lastAsked = (messages: ChatMessage[]) =>
+  readNotes(textOf(messages.findLast(({ role }) => role === 'user') ?? {}));
 
-export const questionOf = (messages: Message[]) => lastAsked(messages).words.slice(0, 2000);
+export const questionOf = (messages: ChatMessage[]) => lastAsked(messages).words.slice(0, 2000);
 
 /** The reply of the nearest row that these messages show, word for word, and so with its emoji. */
-export function nearestAnswer(messages: Message[]): string {
+export function nearestAnswer(messages: ChatMessage[]): string {
   const question = questionOf(messages);
   let best = { score: NEAR_ENOUGH, output: '' };
   for (const { input, output } of readShownRows(lastAsked(messages).notes)) {

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { isInstruction, type Message, textOf } from '@/lib/domain/conversation/message';
+import { type ChatMessage, isInstruction, textOf } from '@/lib/domain/conversation/message';
 import type { ReadEvent } from '../body-reader';
 import type { ReplyBuilder } from '../reply-builder';
 import {
@@ -35,7 +35,7 @@ function blockOf(part: ContentPart) {
   return { type, source: { type: 'base64', media_type: part.mediaType, data: part.data } };
 }
 
-function turnOf(message: Message, thinking: readonly unknown[]): Turn {
+function turnOf(message: ChatMessage, thinking: readonly unknown[]): Turn {
   if (message.role === 'tool')
     return {
       role: 'user',
@@ -70,7 +70,7 @@ function toolsOf(parameters: JsonObject) {
  * Signed thinking must come back with a tool's result, so it travels on the call. It is valid only after exactly what
  * came before it, so it carries a digest of that, and is left out once anything there has changed.
  */
-function conversationOf(messages: Message[], standing: unknown) {
+function conversationOf(messages: ChatMessage[], standing: unknown) {
   const dialogue = messages.filter((message) => !isInstruction(message));
   const asked = dialogue.findLastIndex(({ role }) => role === 'user');
   const turns: Turn[] = [];

@@ -1,4 +1,4 @@
-import { isInstruction, type Message, textOf } from '@/lib/domain/conversation/message';
+import { type ChatMessage, isInstruction, textOf } from '@/lib/domain/conversation/message';
 import { ModelFailure } from '@/lib/runtime/model/failure';
 import type { ReadEvent } from '../body-reader';
 import type { Fitted } from '../quirks/fit';
@@ -33,9 +33,9 @@ function partOf(part: ContentPart) {
   return { fileData: { mimeType: `image/${extension ?? 'jpeg'}`, fileUri: part.url } };
 }
 
-function contentsOf(messages: Message[]) {
+function contentsOf(messages: ChatMessage[]) {
   const names = new Map<string | undefined, string>();
-  const turnOf = (message: Message) => {
+  const turnOf = (message: ChatMessage) => {
     if (message.role === 'tool') {
       const id = message.tool_call_id;
       const functionResponse = { id, name: names.get(id), response: { output: textOf(message) } };

@@ -1,4 +1,4 @@
-import type { Message } from '@/lib/domain/conversation/message';
+import type { ChatMessage } from '@/lib/domain/conversation/message';
 import type { Fitted } from '../quirks/fit';
 import { usesResponses } from '../quirks/fit';
 import type { ReplyBuilder } from '../reply-builder';
@@ -8,7 +8,7 @@ import type { Protocol } from './protocol';
 import { responses } from './responses';
 
 /** Another API's signed reasoning would be an unknown field here. Google's is read by its own compatible endpoint. */
-function withOwnExtras(message: Message, model: string): Message {
+function withOwnExtras(message: ChatMessage, model: string): ChatMessage {
   if (!message.tool_calls) return message;
   const isOwn = (extra: unknown) => asObject(extra).google && /gemini/i.test(model);
   return {

@@ -1,4 +1,4 @@
-import { type Message, textOf } from '@/lib/domain/conversation/message';
+import { type ChatMessage, textOf } from '@/lib/domain/conversation/message';
 import { ModelFailure } from '@/lib/runtime/model/failure';
 import type { ReadEvent } from '../body-reader';
 import type { Fitted } from '../quirks/fit';
@@ -37,7 +37,7 @@ function partOf(part: JsonObject) {
 }
 
 /** Reasoning must come back with the results of the calls that it led to, and is of no use after the reply. */
-function itemsOf(message: Message, isAnswering: boolean): JsonObject[] {
+function itemsOf(message: ChatMessage, isAnswering: boolean): JsonObject[] {
   const { role, content, tool_calls: calls } = message;
   if (role === 'tool')
     return [{ type: 'function_call_output', call_id: message.tool_call_id, output: textOf(message) }];

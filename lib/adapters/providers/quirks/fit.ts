@@ -1,5 +1,5 @@
 import { jsonInstruction } from '@/lib/domain/contract/json';
-import type { Message } from '@/lib/domain/conversation/message';
+import type { ChatMessage } from '@/lib/domain/conversation/message';
 import type { ProviderCall } from '@/lib/runtime/ports/models';
 import { asksForJson, forcedFunction, outputLimit, responseSchemaOf } from '../translation';
 import { asArray, asObject, asText, type JsonObject } from '../untyped-json';
@@ -14,7 +14,7 @@ const SAMPLING = ['temperature', 'top_p', 'top_k', 'presence_penalty', 'frequenc
 export type Fitted = ProviderCall & Draft & { quirks: Quirks };
 
 type Draft = {
-  messages: Message[];
+  messages: ChatMessage[];
   parameters: JsonObject;
   /** The settings that are not sent as they were given. */
   adapted: string[];

@@ -1,13 +1,13 @@
 import { isObject } from '@/lib/domain/json';
 import type { SchemaObject } from '@/lib/domain/prompt/languages/field-list';
-import { type DataNode, splitFrontMatter, textFrom, trimmed } from '../reading/field';
-import { type Format, type Found, mergeContents } from '../reading/found';
-import { type Importer, readImportedFile } from '../reading/reading';
+import { type DataNode, splitFrontMatter, textFrom, trimmed } from '../reading/data-node';
+import { type Format, type Imported, mergeContents } from '../reading/imported';
+import { type Importer, readImportedFile } from '../reading/importer';
 import type { SourceFile, Upload } from '../reading/upload';
 import { type Partials, writeHandlebars } from '../templates/handlebars';
 import { liquidOf, splitIntoMessages } from '../templates/messages';
 import { Writer } from '../templates/writer';
-import { addPrompt, claimId, type Draft } from './draft';
+import { addPrompt, claimId, type DraftPrompt } from './draft';
 import { readPicoschema } from './picoschema';
 import { addModelSettings, addTool, jsonContract, leaveOut, leaveOutOthers } from './settings';
 
@@ -29,7 +29,7 @@ function readPrompt(reading: Importer, partials: Partials) {
   const declared = readPicoschema(reading, input.get('schema'));
   const writer = new Writer(reading, declared);
   writeHandlebars(writer, hasFront ? trimmed(body) : body, partials);
-  const draft: Draft = {
+  const draft: DraftPrompt = {
     id,
     origin: `From Dotprompt: ${reading.file.path}`,
     name: front.get('name').text,
@@ -59,9 +59,9 @@ const COPIED = {
 };
 
 /** A file `_name.prompt` is a partial. It becomes a fragment wherever a fragment renders the same. */
-function read(files: SourceFile[], upload: Upload): Found {
+function read(files: SourceFile[], upload: Upload): Imported {
   const parts = files.filter(({ stem }) => stem.startsWith('_'));
-  const fragments = new Map<SourceFile, Found | undefined>();
+  const fragments = new Map<SourceFile, Imported | undefined>();
   const copied = new Set<SourceFile>();
 
   function fragmentOf(file: SourceFile) {

@@ -3,12 +3,12 @@ import { Problem } from '@/lib/domain/problem';
 import { compilePrompt } from '@/lib/domain/prompt/compile';
 import type { SchemaObject } from '@/lib/domain/prompt/languages/field-list';
 import { ModelName } from '@/lib/domain/prompt/sections/model';
-import type { DataNode } from '../reading/field';
-import { type FilePlace, type Importer, Refusal } from '../reading/reading';
+import type { DataNode } from '../reading/data-node';
+import { type FilePlace, ImportError, type Importer } from '../reading/importer';
 import type { TemplateMessage } from '../templates/messages';
 
 /** A prompt as another tool had it, in our terms. */
-export type Draft = {
+export type DraftPrompt = {
   id: string;
   /** The comment at the top of the file. */
   origin: string;
@@ -33,7 +33,7 @@ const MAKERS: [RegExp, string][] = [
   [/^deepseek/, 'deepseek'],
 ];
 
-function modelOf(reading: Importer, { model: named }: Draft): string {
+function modelOf(reading: Importer, { model: named }: DraftPrompt): string {
   const { model, providers } = reading.upload.models;
   if (!named?.name) return model;
   const { name, place } = named;
@@ -53,9 +53,9 @@ const partAt = (path = '') =>
   /^(model)\.(\w+)|^(actions|tags)\[(\d+)\]|^(\w+)/.exec(path)?.slice(1).filter(Boolean) ?? [];
 
 /** The prompt file. A setting that Reins would not accept is left out and listed; a faulty message refuses it all. */
-export function promptFileOf(reading: Importer, draft: Draft, place: FilePlace = {}): string {
+export function promptFileOf(reading: Importer, draft: DraftPrompt, place: FilePlace = {}): string {
   const { id, origin, name, description, version, tags, settings, parameters, messages, model: _, ...sections } = draft;
-  if (!messages.length) throw new Refusal({ en: 'The prompt has no text.', zh: '提示词没有内容。' }, place);
+  if (!messages.length) throw new ImportError({ en: 'The prompt has no text.', zh: '提示词没有内容。' }, place);
   const model = { use: modelOf(reading, draft), ...settings, parameters };
   const about = { id, name: name === id ? undefined : name, description, version };
   const file = new Document(
@@ -81,7 +81,8 @@ export function promptFileOf(reading: Importer, draft: Draft, place: FilePlace =
       if (!fault) throw error;
       const path = partAt(fault.path);
       if (!path.length && blockQuote) blockQuote = false;
-      else if (!path.length || path[0] === 'messages' || !file.deleteIn(path)) throw new Refusal(fault.message, place);
+      else if (!path.length || path[0] === 'messages' || !file.deleteIn(path))
+        throw new ImportError(fault.message, place);
       else {
         const { en, zh } = fault.message;
         const part = path.join('.');
@@ -91,7 +92,7 @@ export function promptFileOf(reading: Importer, draft: Draft, place: FilePlace =
   }
 }
 
-export function addPrompt(reading: Importer, draft: Draft, place?: FilePlace, isFragment?: boolean) {
+export function addPrompt(reading: Importer, draft: DraftPrompt, place?: FilePlace, isFragment?: boolean) {
   const revisions = [{ source: promptFileOf(reading, draft, place) }];
   reading.found.prompts.push({ file: reading.file.path, id: draft.id, revisions, isFragment });
 }

@@ -1,13 +1,13 @@
 import { guessColumn } from '@/lib/domain/corpus/headings';
-import { type DataNode, isDataFile, parseData, type SourceText, textFrom } from '../reading/field';
-import type { Format } from '../reading/found';
-import { addCorpus, cellOfValue, eachFile, type Importer, missingFile, Refusal } from '../reading/reading';
+import { type DataNode, isDataFile, parseData, type SourceText, textFrom } from '../reading/data-node';
+import type { Format } from '../reading/imported';
+import { addCorpus, cellOfValue, eachFile, ImportError, type Importer, missingFile } from '../reading/importer';
 import { writeFString } from '../templates/f-string';
 import { writeJinja } from '../templates/jinja';
 import { renderNow, splitIntoMessages } from '../templates/messages';
 import { writeMustache } from '../templates/mustache';
 import { unsupported, Writer } from '../templates/writer';
-import { addPrompt, claimId, type Draft, textParts } from './draft';
+import { addPrompt, claimId, type DraftPrompt, textParts } from './draft';
 import { addModelSettings, jsonContract, leaveOut } from './settings';
 
 /** A serialised object names its class, and a saved file its `_type`. */
@@ -29,14 +29,14 @@ class Translation {
 
   constructor(
     private readonly reading: Importer,
-    private readonly draft: Draft,
+    private readonly draft: DraftPrompt,
   ) {
     this.writer = new Writer(reading);
   }
 
   private open(path: DataNode) {
     const file = this.reading.upload.open(path.text ?? '', this.reading.file);
-    if (!file) throw new Refusal(missingFile(path.text ?? ''), path.place);
+    if (!file) throw new ImportError(missingFile(path.text ?? ''), path.place);
     return file;
   }
 
@@ -159,7 +159,12 @@ function readPrompt(reading: Importer) {
   const root = unwrap(parseData(reading.file));
   // LangChain's hub names every file "prompt", and its folder after the prompt.
   const id = claimId(reading, (stem === 'prompt' && path.split('/').at(-2)) || stem);
-  const draft: Draft = { id, origin: `From LangChain: ${path}`, name: fieldsOf(root).get('name').text, messages: [] };
+  const draft: DraftPrompt = {
+    id,
+    origin: `From LangChain: ${path}`,
+    name: fieldsOf(root).get('name').text,
+    messages: [],
+  };
   const translation = new Translation(reading, draft);
   translation.read(root);
   const { writer, defaults, required } = translation;

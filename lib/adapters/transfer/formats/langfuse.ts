@@ -1,12 +1,12 @@
 import { placeholderTag, TEXT_TAG } from '@/lib/domain/prompt/langfuse-tags';
-import { type DataNode, isDataFile, parseData, type SourceText } from '../reading/field';
-import { type Format, type Found, mergeContents } from '../reading/found';
-import { Importer, Refusal, readImportedFile } from '../reading/reading';
+import { type DataNode, isDataFile, parseData, type SourceText } from '../reading/data-node';
+import { type Format, type Imported, mergeContents } from '../reading/imported';
+import { ImportError, Importer, readImportedFile } from '../reading/importer';
 import type { SourceFile, Upload } from '../reading/upload';
 import { splitIntoMessages } from '../templates/messages';
 import { writeMustache } from '../templates/mustache';
 import { Writer } from '../templates/writer';
-import { type Draft, promptFileOf, textParts } from './draft';
+import { type DraftPrompt, promptFileOf, textParts } from './draft';
 import { addModelSettings } from './settings';
 
 type Version = { file: SourceFile; field: DataNode; name: string; number: number; labels: string[] };
@@ -55,7 +55,7 @@ function writeText(writer: Writer, source: SourceText, field: DataNode, resolve:
   try {
     writeMustache(writer, source, { text, isText: (name, line) => !isName(name) && keep(line) });
   } catch (error) {
-    if (!(error instanceof Refusal) || !error.place.file) throw error;
+    if (!(error instanceof ImportError) || !error.place.file) throw error;
     [writer.pieces.length, writer.depth] = [start, depth];
     keep(1);
     for (const [at, part] of source.text.split(/\{\{\s*([\p{L}_][\p{L}\p{N}_]*)\s*\}\}/u).entries())
@@ -64,7 +64,12 @@ function writeText(writer: Writer, source: SourceText, field: DataNode, resolve:
   }
 }
 
-function draftOf(reading: Importer, id: string, { field, name, number, labels }: Version, resolve: Resolve): Draft {
+function draftOf(
+  reading: Importer,
+  id: string,
+  { field, name, number, labels }: Version,
+  resolve: Resolve,
+): DraftPrompt {
   const [prompt, config] = [field.get('prompt'), field.get('config')];
   const isText = prompt.text !== undefined;
   const writer = new Writer(reading);
@@ -82,7 +87,7 @@ function draftOf(reading: Importer, id: string, { field, name, number, labels }:
   const model = config.get('model', 'model_name', 'modelName');
   const provider = model.text && !model.text.includes('/') && config.get('provider').text?.toLowerCase();
   const made = [field.get('createdAt').text?.slice(0, 10), field.get('createdBy').text, ...labels].filter(Boolean);
-  const draft: Draft = {
+  const draft: DraftPrompt = {
     id,
     origin: `From Langfuse: ${name}, version ${number}${made.length ? ` (${made.join(', ')})` : ''}`,
     tags: [...textsOf(field.get('tags')), ...(isText ? [TEXT_TAG] : placeholders)],
@@ -132,7 +137,7 @@ function gather(files: SourceFile[], upload: Upload) {
         zh: 'Langfuse 提示词必须有 name 和 prompt。',
       };
       if (faulty || !records.length)
-        throw new Refusal(faulty?.get('versions').isSet ? LIST_ONLY : unnamed, faulty?.place);
+        throw new ImportError(faulty?.get('versions').isSet ? LIST_ONLY : unnamed, faulty?.place);
       for (const field of records) {
         const name = field.get('name').text ?? '';
         const history = histories.get(name) ?? new Map<number, Version>();
@@ -156,7 +161,7 @@ function gather(files: SourceFile[], upload: Upload) {
   return { histories: new Map(sorted), faults };
 }
 
-function read(files: SourceFile[], upload: Upload): Found {
+function read(files: SourceFile[], upload: Upload): Imported {
   const { histories, faults } = gather(files, upload);
   const pinned = new Map<Version, string>();
 
@@ -182,7 +187,7 @@ function read(files: SourceFile[], upload: Upload): Found {
     return id;
   };
 
-  function save(id: string, versions: Version[], isFragment: boolean): Found {
+  function save(id: string, versions: Version[], isFragment: boolean): Imported {
     const reading = new Importer((versions.at(-1) as Version).file, upload, id);
     const carried = versions.flatMap((version) => {
       const { field, number } = version;
@@ -210,7 +215,7 @@ function read(files: SourceFile[], upload: Upload): Found {
   }
 
   const prompts = [...histories.values()].map(({ id, versions }) => save(id, versions, false));
-  const fragments: Found[] = [];
+  const fragments: Imported[] = [];
   // A fragment may pin another, which joins the map while it is walked.
   for (const [version, id] of pinned) fragments.push(save(id, [version], true));
   return mergeContents([...faults, ...fragments, ...prompts]);

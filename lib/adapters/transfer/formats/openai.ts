@@ -1,9 +1,9 @@
-import { cellFault, LIMITS } from '@/lib/domain/corpus/limits';
+import { CORPUS_LIMITS, cellFault } from '@/lib/domain/corpus/limits';
 import { type Cells, type History, historyCell } from '@/lib/domain/corpus/row';
 import type { Wording } from '@/lib/domain/wording';
-import { type DataNode, isDataFile, parseData } from '../reading/field';
-import type { Format } from '../reading/found';
-import { addCorpus, eachFile, type Importer, Refusal } from '../reading/reading';
+import { type DataNode, isDataFile, parseData } from '../reading/data-node';
+import type { Format } from '../reading/imported';
+import { addCorpus, eachFile, ImportError, type Importer } from '../reading/importer';
 
 const REASONS = {
   weight: { en: 'Replies with weight 0 are not examples', zh: 'weight 为 0 的回复不作为示例' },
@@ -50,7 +50,7 @@ function rowsOf(turns: DataNode[], skip: Skip): Cells[] {
         .map((question) => question.content)
         .join('\n');
       // What is too long stays so, and is not written out again for every later reply.
-      if (earlier.length <= LIMITS.cell) earlier = historyCell(history.slice(0, answered));
+      if (earlier.length <= CORPUS_LIMITS.cell) earlier = historyCell(history.slice(0, answered));
       const row = { input, output: content, system: system.join('\n'), history: earlier };
       if (turn.get('weight').value === 0) skip(REASONS.weight);
       else if (!input) skip(REASONS.unpaired);
@@ -76,7 +76,7 @@ function readConversations(reading: Importer) {
     return rowsOf(turnsOf(record, skip), skip);
   });
   if (!rows.length)
-    throw new Refusal({
+    throw new ImportError({
       en: 'No line holds a user message with a reply to it.',
       zh: '没有任何一行同时包含用户消息和对应的回复。',
     });

@@ -1,8 +1,8 @@
 import { isObject } from '@/lib/domain/json';
 import type { SchemaObject } from '@/lib/domain/prompt/languages/field-list';
 import { inOrder } from '@/lib/domain/prompt/property-order';
-import type { DataNode } from '../reading/field';
-import { type Importer, Refusal } from '../reading/reading';
+import type { DataNode } from '../reading/data-node';
+import { ImportError, type Importer } from '../reading/importer';
 
 const SCALARS = ['any', 'boolean', 'integer', 'null', 'number', 'string'];
 
@@ -12,7 +12,7 @@ function described(text: string): [string, { description?: string }] {
 }
 
 const malformed = ({ place, path }: DataNode) =>
-  new Refusal(
+  new ImportError(
     {
       en: `This is not valid Picoschema. Write "${path.at(-1)}" as "name: type", or as name(array), name(object) or name(enum).`,
       zh: `Picoschema 有误。请把“${path.at(-1)}”写成“名称: 类型”，或 名称(array)、名称(object)、名称(enum)。`,

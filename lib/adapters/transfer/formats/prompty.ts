@@ -1,14 +1,14 @@
 import type { SchemaObject } from '@/lib/domain/prompt/languages/field-list';
-import { type DataNode, type SourceText, splitFrontMatter } from '../reading/field';
-import type { Format } from '../reading/found';
-import { eachFile, type Importer, Refusal } from '../reading/reading';
+import { type DataNode, type SourceText, splitFrontMatter } from '../reading/data-node';
+import type { Format } from '../reading/imported';
+import { eachFile, ImportError, type Importer } from '../reading/importer';
 import { writeJinja } from '../templates/jinja';
 import { splitIntoMessages } from '../templates/messages';
 import { writeMustache } from '../templates/mustache';
 import { splitAtRoleLines, writesHistory } from '../templates/role-lines';
 import { member } from '../templates/value';
 import { unsupported, Writer } from '../templates/writer';
-import { addPrompt, claimId, type Draft } from './draft';
+import { addPrompt, claimId, type DraftPrompt } from './draft';
 import { addModelSettings, addTool, leaveOut, leaveOutOthers } from './settings';
 
 const TYPES = new Map(
@@ -108,10 +108,10 @@ function inputSchema(reading: Importer, inputs: [string, DataNode][], sample: Da
   });
 }
 
-function readModel(reading: Importer, draft: Draft, model: DataNode) {
+function readModel(reading: Importer, draft: DraftPrompt, model: DataNode) {
   const api = model.get('apiType', 'api');
   if (api.text && !['chat', 'responses', 'agent'].includes(api.text))
-    throw new Refusal(
+    throw new ImportError(
       {
         en: `Reins serves chat prompts, and this one is for "${api.text}".`,
         zh: `Reins 只支持对话提示词，而这个用于“${api.text}”。`,
@@ -160,7 +160,7 @@ function readPrompt(reading: Importer) {
   const inputs = propertiesOf(front.get('inputs', 'inputSchema'));
   const metadata = front.get('metadata');
   const authors = [front, metadata].flatMap((owner) => owner.get('authors').items.flatMap(({ text }) => text ?? []));
-  const draft: Draft = {
+  const draft: DraftPrompt = {
     id,
     origin: `From Prompty: ${reading.file.path}${authors.length ? `, by ${authors.join(', ')}` : ''}`,
     name: front.get('displayName', 'name').text,

@@ -1,10 +1,10 @@
-import { mappedRows, mapSheets, requireSure } from '@/lib/domain/corpus/mapping';
+import { mappedRows, mapSheets, requireConfirmedMapping } from '@/lib/domain/corpus/mapping';
 import { itemAt } from '@/lib/domain/project-files/layout';
 import { compilePrompt } from '@/lib/domain/prompt/compile';
 import { readSheets } from '../../files/read';
-import { parseData } from '../reading/field';
-import type { Format } from '../reading/found';
-import { eachFile, type Importer, Refusal } from '../reading/reading';
+import { parseData } from '../reading/data-node';
+import type { Format } from '../reading/imported';
+import { eachFile, ImportError, type Importer } from '../reading/importer';
 import type { SourceFile } from '../reading/upload';
 
 /** A project's folder may lie anywhere in the upload. */
@@ -16,7 +16,7 @@ function itemOf({ path }: SourceFile) {
 function readOwn({ file, upload, found }: Importer) {
   function claim(kind: 'prompt' | 'corpus', id: string) {
     if (upload.newId(kind, id) === id) return id;
-    throw new Refusal({
+    throw new ImportError({
       en: `Another file in the upload has the id "${id}" too, or it is no valid id.`,
       zh: `本次上传中另一个文件的 ID 也是“${id}”，或它不是有效的 ID。`,
     });
@@ -24,7 +24,7 @@ function readOwn({ file, upload, found }: Importer) {
   const item = itemOf(file);
   if (item?.noun === 'corpus') {
     const mappings = mapSheets(readSheets(file.path, file.bytes), item);
-    for (const mapping of mappings) requireSure(mapping, item);
+    for (const mapping of mappings) requireConfirmedMapping(mapping, item);
     found.corpora.push({ ...mappedRows(mappings), file: file.path, id: claim('corpus', item.id), kind: item.kind });
   } else {
     const id = claim('prompt', compilePrompt(file.text).prompt.id);

@@ -1,8 +1,8 @@
 import { isObject } from '@/lib/domain/json';
 import type { SchemaObject } from '@/lib/domain/prompt/languages/field-list';
-import type { DataNode } from '../reading/field';
-import type { Importer } from '../reading/reading';
-import type { Draft } from './draft';
+import type { DataNode } from '../reading/data-node';
+import type { Importer } from '../reading/importer';
+import type { DraftPrompt } from './draft';
 
 /** Each tool's spelling, without case and underscores, and the field of the request that it means. */
 const SAMPLING = new Map(
@@ -43,7 +43,7 @@ export function leaveOutOthers(reading: Importer, owner: DataNode, known: string
 }
 
 /** A tool becomes an action that the caller runs, as it did before. */
-export function addTool(reading: Importer, draft: Draft, tool: DataNode, parameters: unknown) {
+export function addTool(reading: Importer, draft: DraftPrompt, tool: DataNode, parameters: unknown) {
   const name = tool.get('name').text;
   if (!name) {
     const shown = tool.text ?? tool.get('type').text ?? '';
@@ -59,7 +59,7 @@ export function addTool(reading: Importer, draft: Draft, tool: DataNode, paramet
 export const jsonContract = (schema: unknown): SchemaObject => (isObject(schema) ? { schema } : { format: 'json' });
 
 /** Takes a model's settings, in OpenAI's spelling or another. `known` are keys that the caller has read. */
-export function addModelSettings(reading: Importer, draft: Draft, settings: DataNode, known = '') {
+export function addModelSettings(reading: Importer, draft: DraftPrompt, settings: DataNode, known = '') {
   for (const [key, field] of settings.entries) {
     if (!field.isSet || known.split(' ').includes(key)) continue;
     const spelling = key.toLowerCase().replaceAll('_', '');

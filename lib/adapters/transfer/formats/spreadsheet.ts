@@ -1,11 +1,11 @@
 import { isSerialNumberHeading, spellingsOf } from '@/lib/domain/corpus/headings';
 import { brokenRow, columnLetter, isBlankRow, type Sheet } from '@/lib/domain/corpus/sheet';
 import { readSheets } from '../../files/read';
-import type { Format } from '../reading/found';
-import { eachFile, type Importer, Refusal } from '../reading/reading';
-import { LIMITS, type SourceFile, tooMuch } from '../reading/upload';
+import type { Format } from '../reading/imported';
+import { eachFile, ImportError, type Importer } from '../reading/importer';
+import { IMPORT_LIMITS, importTooLarge, type SourceFile } from '../reading/upload';
 import { type TemplateMessage, verbatim } from '../templates/messages';
-import { addPrompt, claimId, type Draft, slugOf } from './draft';
+import { addPrompt, claimId, type DraftPrompt, slugOf } from './draft';
 
 const words = (list: string) => list.split(' ');
 
@@ -69,7 +69,7 @@ function readRow(reading: Importer, { sheet, columns }: Table, cells: string[], 
     cell(part) ? [{ role, content: verbatim((cells[columns[part]] ?? '').replace(/\r\n?/g, '\n')) }] : [];
   const messages = [...message('system', 'prompt'), ...message('user', 'user')];
   const temperature = cell('temperature')?.normalize('NFKC');
-  const draft: Draft = {
+  const draft: DraftPrompt = {
     id: messages.length ? claimId(reading, wanted, place) : wanted,
     origin: `From ${[reading.file.path, sheet.name].filter(Boolean).join(', ')}, row ${line}`,
     name: cell('title'),
@@ -85,7 +85,7 @@ function readRow(reading: Importer, { sheet, columns }: Table, cells: string[], 
 function readTable(reading: Importer, table: Table) {
   const { sheet, start, headings, columns } = table;
   const rows = [...sheet.rows.entries()].filter(([at, cells]) => at >= start && !isBlankRow(cells));
-  if (rows.length > LIMITS.prompts) throw tooMuch(LIMITS.prompts, 'prompts', '个提示词');
+  if (rows.length > IMPORT_LIMITS.prompts) throw importTooLarge(IMPORT_LIMITS.prompts, 'prompts', '个提示词');
   const width = headings.findLastIndex(Boolean) + 1;
   const [overlong] = (sheet.delimited && rows.find(([, cells]) => !isBlankRow(cells.slice(width)))) || [];
   if (overlong !== undefined)
@@ -111,7 +111,7 @@ const sheetsOf = ({ path, bytes }: SourceFile) =>
 function readPrompts(reading: Importer) {
   const sheets = sheetsOf(reading.file).map((sheet) => ({ sheet, table: tableOf(sheet) }));
   if (!sheets.some(({ table }) => table))
-    throw new Refusal({
+    throw new ImportError({
       en: 'No column is headed "prompt". Head the texts "prompt", and their titles "name".',
       zh: '找不到“提示词”列。请把正文所在列的表头写成“提示词”，标题所在列写成“名称”。',
     });

@@ -4,9 +4,9 @@ import { unreadableFile } from '@/lib/domain/corpus/sheet';
 import { Problem } from '@/lib/domain/problem';
 import { IGNORED_PATHS } from '@/lib/domain/project-files/layout';
 import { decodeText } from '../../files/read';
-import type { DataNode } from './field';
+import type { DataNode } from './data-node';
 
-export const LIMITS = { files: 10_000, unpackedMegabytes: 300, prompts: 5000, revisions: 50_000 };
+export const IMPORT_LIMITS = { files: 10_000, unpackedMegabytes: 300, prompts: 5000, revisions: 50_000 };
 
 export type UploadedFile = { path: string; bytes: Uint8Array };
 
@@ -36,7 +36,7 @@ export class SourceFile {
   }
 }
 
-export const tooMuch = (most: number, en: string, zh: string) =>
+export const importTooLarge = (most: number, en: string, zh: string) =>
   new Problem(413, 'too_large', {
     cause: { en: `One import holds at most ${most} ${en}.`, zh: `一次导入最多 ${most} ${zh}。` },
     fix: { en: 'Import it in several parts.', zh: '请分批导入。' },
@@ -71,11 +71,11 @@ function unzip({ path, bytes }: UploadedFile, spend: (size: number) => void): Up
 
 /** The files of an upload, with archives unpacked, in the order of their paths. */
 export function unpack(uploaded: UploadedFile[]): SourceFile[] {
-  const left = { files: LIMITS.files, bytes: LIMITS.unpackedMegabytes << 20 };
+  const left = { files: IMPORT_LIMITS.files, bytes: IMPORT_LIMITS.unpackedMegabytes << 20 };
   function spend(size: number) {
     left.bytes -= size;
-    if (--left.files < 0) throw tooMuch(LIMITS.files, 'files', '个文件');
-    if (left.bytes < 0) throw tooMuch(LIMITS.unpackedMegabytes, 'MB when unpacked', 'MB（解压后）');
+    if (--left.files < 0) throw importTooLarge(IMPORT_LIMITS.files, 'files', '个文件');
+    if (left.bytes < 0) throw importTooLarge(IMPORT_LIMITS.unpackedMegabytes, 'MB when unpacked', 'MB（解压后）');
   }
   const files = uploaded.flatMap((file) => {
     const inner = unzip(file, spend);

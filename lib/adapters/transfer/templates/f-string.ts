@@ -1,5 +1,5 @@
 import { positionOf } from '@/lib/domain/prompt/yaml-file';
-import type { SourceText } from '../reading/field';
+import type { SourceText } from '../reading/data-node';
 import { malformed, unsupported, type Writer } from './writer';
 
 const TOKENS = /\{\{|\}\}|\{([^{}]*)\}|[{}]|[^{}]+/g;

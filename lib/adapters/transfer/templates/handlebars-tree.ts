@@ -1,5 +1,5 @@
 import Handlebars from 'handlebars';
-import type { SourceText } from '../reading/field';
+import type { SourceText } from '../reading/data-node';
 import { checkSize, malformed } from './writer';
 
 /** Only for the message: the parser has said that a block is open, but not which. */

@@ -1,6 +1,6 @@
 import { isObject } from '@/lib/domain/json';
-import type { SourceText } from '../reading/field';
-import { Refusal } from '../reading/reading';
+import type { SourceText } from '../reading/data-node';
+import { ImportError } from '../reading/importer';
 import { parseHandlebars } from './handlebars-tree';
 import {
   BOOLEAN,
@@ -168,7 +168,7 @@ export function writeHandlebars(writer: Writer, source: SourceText, partials: Pa
     if (node.name.type === 'SubExpression') throw unsupported('{{> (…)}}', placeOf(node));
     const name = String(node.name.original);
     if (scope.partials.includes(name))
-      throw new Refusal(
+      throw new ImportError(
         { en: `The partial "${name}" includes itself.`, zh: `片段“${name}”引用了它自己。` },
         placeOf(node),
       );
@@ -178,7 +178,7 @@ export function writeHandlebars(writer: Writer, source: SourceText, partials: Pa
         en: `The partial "${name}" is not in the upload. Add its file, _${name}.prompt.`,
         zh: `上传的内容中没有片段“${name}”，请一并上传 _${name}.prompt。`,
       };
-      throw new Refusal(missing, placeOf(node));
+      throw new ImportError(missing, placeOf(node));
     }
     if (found.fragment) return writer.include(found.fragment);
     const context = params[0] ? writer.plain(evaluate(params[0], scope)) : (scope.contexts.at(-1) ?? writer.input);

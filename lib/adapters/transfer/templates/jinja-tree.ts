@@ -1,5 +1,5 @@
 import nunjucks from 'nunjucks';
-import type { SourceText } from '../reading/field';
+import type { SourceText } from '../reading/data-node';
 import { checkSize, malformed } from './writer';
 
 /** A node of Nunjucks's parser, which reads Jinja2 too. Which fields it has depends on `typename`. */

@@ -1,4 +1,4 @@
-import type { FilePlace } from '../reading/reading';
+import type { FilePlace } from '../reading/importer';
 import type { JinjaNode } from './jinja-tree';
 import {
   BOOLEAN,

@@ -1,4 +1,4 @@
-import type { SourceText } from '../reading/field';
+import type { SourceText } from '../reading/data-node';
 import { findJinjaNodes, type JinjaNode, parseJinja } from './jinja-tree';
 import { type Dialect, expressionTranslator, type Locals } from './jinja-values';
 import { type LiquidValue, literal, member, NUMBER, type Plain, plainValue } from './value';

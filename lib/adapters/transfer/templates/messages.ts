@@ -1,5 +1,5 @@
 import { compileTemplate } from '@/lib/domain/prompt/languages/template';
-import { type FilePlace, Refusal } from '../reading/reading';
+import { type FilePlace, ImportError } from '../reading/importer';
 import type { LiquidPiece, Writer } from './writer';
 
 export type TemplateMessage = { role: 'system' | 'user' | 'assistant'; content: string };
@@ -17,7 +17,7 @@ const ROLES = new Map<string, TemplateMessage['role']>([
 function roleOf(name: string, place: FilePlace): TemplateMessage['role'] {
   const role = ROLES.get(name.toLowerCase());
   if (role) return role;
-  throw new Refusal(
+  throw new ImportError(
     {
       en: `A prompt's messages are by system, user or assistant, and this one is by "${name}".`,
       zh: `提示词中的消息角色只能是 system、user 或 assistant，而这条消息的角色是“${name}”。`,
@@ -93,8 +93,8 @@ export function splitIntoMessages({ pieces, reading }: Writer, first: TemplateMe
 
   for (const [at, piece] of pieces.entries()) {
     if (piece.kind === 'role') {
-      if (piece.depth) throw new Refusal(ROLE_IN_BLOCK, piece.place);
-      if (messages.length > MOST_MESSAGES) throw new Refusal(TOO_MANY, piece.place);
+      if (piece.depth) throw new ImportError(ROLE_IN_BLOCK, piece.place);
+      if (messages.length > MOST_MESSAGES) throw new ImportError(TOO_MANY, piece.place);
       close(at);
       role = roleOf(piece.role, piece.place);
     } else if (piece.kind === 'history') history ??= { place: piece.place, after: at };

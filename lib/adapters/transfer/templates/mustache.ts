@@ -1,6 +1,6 @@
 import Mustache from 'mustache';
 import { positionOf } from '@/lib/domain/prompt/yaml-file';
-import type { SourceText } from '../reading/field';
+import type { SourceText } from '../reading/data-node';
 import { type LiquidValue, literal, negate, type Plain, plainValue, predicate } from './value';
 import { checkSize, malformed, unsupported, type Writer } from './writer';
 

@@ -1,8 +1,8 @@
 import type { SchemaObject } from '@/lib/domain/prompt/languages/field-list';
-import { LIMITS } from '@/lib/domain/prompt/languages/limits';
+import { PROMPT_LIMITS } from '@/lib/domain/prompt/languages/limits';
 import type { Wording } from '@/lib/domain/wording';
-import type { SourceText } from '../reading/field';
-import { type FilePlace, type Importer, Refusal } from '../reading/reading';
+import type { SourceText } from '../reading/data-node';
+import { type FilePlace, ImportError, type Importer } from '../reading/importer';
 import {
   BOOLEAN,
   isIdentifier,
@@ -28,7 +28,7 @@ export type LiquidPiece = { depth: number } & (
 const RESERVED = 'input forloop nil null empty blank true false and or not contains in'.split(' ');
 
 export const unsupported = (what: string, place: FilePlace) =>
-  new Refusal(
+  new ImportError(
     {
       en: `${what} has no counterpart in Reins's templates. Rewrite it, or pass its result as a value.`,
       zh: `Reins 的模板中没有与 ${what} 对应的写法。请改写它，或把它的结果作为变量传入。`,
@@ -37,17 +37,17 @@ export const unsupported = (what: string, place: FilePlace) =>
   );
 
 export const malformed = (language: string, fault: Wording, place: FilePlace) =>
-  new Refusal({ en: `This is not valid ${language}: ${fault.en}`, zh: `${language} 模板有误：${fault.zh}` }, place);
+  new ImportError({ en: `This is not valid ${language}: ${fault.en}`, zh: `${language} 模板有误：${fault.zh}` }, place);
 
 const tooLong = () =>
-  new Refusal({
-    en: `A template holds at most ${LIMITS.fileCharacters} characters and ${LIMITS.templateTags} tags.`,
-    zh: `一个模板最多 ${LIMITS.fileCharacters} 个字符、${LIMITS.templateTags} 个标签。`,
+  new ImportError({
+    en: `A template holds at most ${PROMPT_LIMITS.fileCharacters} characters and ${PROMPT_LIMITS.templateTags} tags.`,
+    zh: `一个模板最多 ${PROMPT_LIMITS.fileCharacters} 个字符、${PROMPT_LIMITS.templateTags} 个标签。`,
   });
 
 /** Before a parser is given it. */
 export function checkSize({ text }: SourceText) {
-  if (text.length > LIMITS.fileCharacters || (text.match(/\{[{%]/g)?.length ?? 0) > LIMITS.templateTags)
+  if (text.length > PROMPT_LIMITS.fileCharacters || (text.match(/\{[{%]/g)?.length ?? 0) > PROMPT_LIMITS.templateTags)
     throw tooLong();
 }
 
@@ -69,7 +69,7 @@ export class Writer {
 
   add(piece: LiquidPiece) {
     // Partials that include each other many times grow without bound.
-    if (this.pieces.push(piece) > 20 * LIMITS.templateTags) throw tooLong();
+    if (this.pieces.push(piece) > 20 * PROMPT_LIMITS.templateTags) throw tooLong();
   }
 
   text(text: string, place: (line: number) => FilePlace = () => ({})) {

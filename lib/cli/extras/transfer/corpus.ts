@@ -5,7 +5,7 @@ import { Problem } from '@/lib/domain/problem';
 import { untranslated, usageError } from '../../failure';
 import { poll } from '../../releases';
 import { ignoreNotFound, type Server } from '../../server';
-import { inWords, print, printSuccess, withProgress } from '../../terminal';
+import { localize, print, printSuccess, withProgress } from '../../terminal';
 
 type Upload = Input<'POST /corpora/{id}/import'>;
 type Job = Output<'GET /jobs/{id}'>;
@@ -52,7 +52,7 @@ async function printClashes(clashes: Clash[]) {
       changedColumns(base ?? {}, side)
         .map((column) => `${column}: ${cellOf(side, column)}`)
         .join(', ');
-    const told = (side?: Row) => (side ? cells(side) : inWords({ en: 'deleted the row', zh: '删除了这一行' }));
+    const told = (side?: Row) => (side ? cells(side) : localize({ en: 'deleted the row', zh: '删除了这一行' }));
     print(`! ${(base ?? yours)?.input}`, 'bold');
     print({ en: `  theirs  ${told(theirs)}`, zh: `  对方的  ${told(theirs)}` });
     print({ en: `  yours   ${told(yours)}`, zh: `  我的    ${told(yours)}` });

@@ -3,8 +3,8 @@ import { FORMAT_NAMES } from '@/lib/adapters/transfer/names';
 import { type CliCommand, SERVER_OPTIONS, type ServerOptions } from '../../command';
 import { usageError } from '../../failure';
 import { connectToServer, type Server } from '../../server';
+import { collectFiles, collectLangfusePrompts } from './collect-files';
 import { type CorpusOptions, uploadCorpus } from './corpus';
-import { collectLangfusePrompts, gather } from './gather';
 import { type PromptOptions, uploadPrompts } from './prompts';
 
 type Options = ServerOptions & CorpusOptions & PromptOptions & { corpus?: string; langfuse?: string };
@@ -79,7 +79,7 @@ export const importCommand: CliCommand<Options> = {
     const server = connectToServer(options);
     const upload = await (options.langfuse
       ? collectLangfusePrompts(options.langfuse)
-      : gather(names, { asTable: asksForCorpus(options) }));
+      : collectFiles(names, { asTable: asksForCorpus(options) }));
     const [file, another] = upload.files;
     if (asksForCorpus(options) && another)
       throw usageError({ en: 'A corpus is imported from one file.', zh: '导入语料时只能指定一个文件。' });

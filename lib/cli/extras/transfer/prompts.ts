@@ -5,7 +5,7 @@ import type { Input, Output } from '@/lib/client/routes';
 import { exitWith } from '../../failure';
 import { relPath } from '../../files';
 import type { Server } from '../../server';
-import { inWords, print, printTable, withProgress } from '../../terminal';
+import { localize, print, printTable, withProgress } from '../../terminal';
 import { IMPORTING } from './corpus';
 
 export type PromptOptions = Pick<Input<'POST /imports'>, 'format' | 'model' | 'existing'> & { preview?: true };
@@ -47,7 +47,7 @@ function printResult(base: string, { items, notes, preview }: Result) {
     // A file inside a zip has no place on the disk.
     const onDisk = path.resolve(base, file);
     const place = [fs.existsSync(onDisk) ? relPath(onDisk) : file, line, column].filter(Boolean).join(':');
-    print(`${place}: ${inWords(NOTES[kind])}: ${id ? `[${id}] ` : ''}${message}`, NOTES[kind].tone);
+    print(`${place}: ${localize(NOTES[kind])}: ${id ? `[${id}] ` : ''}${message}`, NOTES[kind].tone);
   }
   if (items.some(({ outcome }) => outcome === 'skipped'))
     print({

@@ -1,9 +1,9 @@
 import type { Database } from '@/lib/adapters/database/client';
-import type { Entry } from '@/lib/domain/audit-chain';
+import type { AuditChainEntry } from '@/lib/domain/audit-chain';
 
 const PAGE = 2000;
 
-export async function* entriesInOrder(db: Database, where: object): AsyncGenerator<Entry> {
+export async function* entriesInOrder(db: Database, where: object): AsyncGenerator<AuditChainEntry> {
   for (let after = 0; ; ) {
     const page = await db.auditEvent.findMany({
       where: { ...where, sequence: { gt: after } },

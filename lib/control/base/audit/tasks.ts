@@ -1,5 +1,5 @@
-import { FORMATS, writeCsv } from '@/lib/adapters/files/write';
-import { type Entry, verifyChain } from '@/lib/domain/audit-chain';
+import { EXPORT_FORMATS, writeCsv } from '@/lib/adapters/files/write';
+import { type AuditChainEntry, verifyChain } from '@/lib/domain/audit-chain';
 import type { Locale } from '@/lib/domain/wording';
 import { task } from '@/lib/serving/platform/background';
 import { entriesInOrder } from './entries';
@@ -30,9 +30,9 @@ const cellOf = (value: unknown) => (typeof value === 'string' ? value : (JSON.st
 export const writeAuditLog = task({
   name: 'audit.export',
   async run({ where, format, locale }: { where: object; format: 'csv' | 'jsonl'; locale: Locale }, db) {
-    const entries: Entry[] = [];
+    const entries: AuditChainEntry[] = [];
     for await (const entry of entriesInOrder(db, where)) entries.push(entry);
-    const cellsOf = (entry: Entry) =>
+    const cellsOf = (entry: AuditChainEntry) =>
       COLUMNS.map((column) =>
         cellOf(
           column === 'reason' ? (reasonIn(locale, { reason: entry.reason, after: entry.after }) ?? '') : entry[column],
@@ -42,6 +42,6 @@ export const writeAuditLog = task({
       format === 'csv'
         ? writeCsv([COLUMNS, ...entries.map(cellsOf)])
         : Buffer.from(entries.map((entry) => `${JSON.stringify(entry)}\n`).join(''));
-    return { bytes, type: FORMATS[format].type };
+    return { bytes, type: EXPORT_FORMATS[format].type };
   },
 });

@@ -1,7 +1,7 @@
 import type { Webhook } from '@/lib/adapters/database/generated/client';
 import { sendToChat } from '@/lib/adapters/notifications/chat';
 import { sendEmail } from '@/lib/adapters/notifications/email';
-import { type Delivery, deliver } from '@/lib/adapters/webhooks/deliver';
+import { type Delivery, deliverEvent } from '@/lib/adapters/webhooks/deliver';
 import { type Mail, WebhookKind } from '@/lib/domain/notifications/topics';
 import { Problem } from '@/lib/domain/problem';
 import { localeOf } from '@/lib/domain/wording';
@@ -31,7 +31,7 @@ export async function sendNotification(
   }
   if (kind === 'signed') {
     const event = { id, type, data: { ...data, project, title: title[locale], body: body[locale], link } };
-    return deliver({ url, secret }, event, TIMEOUT_MS);
+    return deliverEvent({ url, secret }, event, TIMEOUT_MS);
   }
   const letter = {
     // The same word in every message, for robots that demand a keyword.

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Transaction } from '@/lib/adapters/database/client';
 import { PRACTICE } from '@/lib/adapters/providers/practice';
-import { allModelsOf, chatModelsOf, webhooksOf } from '@/lib/domain/prompt/connections';
+import { allModelsOf, chatModelsOf, webhooksOf } from '@/lib/domain/prompt/dependencies';
 import { splitModelName } from '@/lib/domain/prompt/sections/model';
 import { loadLock } from '@/lib/serving/bundles/load';
 import { loadPrompt } from '@/lib/serving/bundles/versions';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Webhook } from '@/lib/adapters/database/generated/client';
 import { type Endpoint, newSigningSecret } from '@/lib/adapters/webhooks/deliver';
-import { Mail, Topic, WebhookKind } from '@/lib/domain/notifications/topics';
+import { Mail, WebhookKind, WebhookTopic } from '@/lib/domain/notifications/topics';
 import { parseRequest, worded } from '@/lib/domain/parse';
 import { WebhookId } from '@/lib/domain/prompt/sections/actions';
 import { LOCALES } from '@/lib/domain/wording';
@@ -12,7 +12,7 @@ export const WebhookInput = z.object({
   id: WebhookId,
   kind: WebhookKind.optional().describe('"signed" by default. It cannot change later.'),
   url: z.string().max(2000).optional().describe('For email, smtp://host:587 or smtps://host:465. Left out, it stays.'),
-  topics: z.array(Topic).max(10).optional(),
+  topics: z.array(WebhookTopic).max(10).optional(),
   secret: z
     .string()
     .max(1000)
@@ -39,7 +39,7 @@ const SigningSecret = z
   );
 
 const NoReplies = z
-  .array(Topic)
+  .array(WebhookTopic)
   .refine(
     (topics) => !topics.includes('replies'),
     worded({ en: 'Only a signed webhook can receive replies.', zh: '只有签名 Webhook 可以接收已审回复。' }),

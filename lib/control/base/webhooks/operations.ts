@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import type { Webhook } from '@/lib/adapters/database/generated/client';
 import { sendNotification } from '@/lib/control/base/notifications/send';
-import { defaultTopics, Mail, Topic, WebhookKind } from '@/lib/domain/notifications/topics';
+import { defaultTopics, Mail, WebhookKind, WebhookTopic } from '@/lib/domain/notifications/topics';
 import { notFound } from '@/lib/domain/problem';
 import { WebhookId } from '@/lib/domain/prompt/sections/actions';
 import { LOCALES } from '@/lib/domain/wording';
@@ -23,7 +23,7 @@ const WebhookView = z.object({
   id: z.string(),
   kind: WebhookKind,
   url: z.string().describe('Of a chat service only the origin, since the rest is a credential'),
-  topics: z.array(Topic),
+  topics: z.array(WebhookTopic),
   locale: z.enum(LOCALES),
   mail: Mail.nullable(),
   updatedAt: Moment,

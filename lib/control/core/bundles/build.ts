@@ -1,5 +1,5 @@
 import type { Transaction } from '@/lib/adapters/database/client';
-import { type Catalog, pin } from '@/lib/domain/bundle/build';
+import { pinBundle, type SavedCatalog } from '@/lib/domain/bundle/build';
 import type { Bundle, Lock } from '@/lib/domain/bundle/bundle';
 import type { Edits } from '@/lib/domain/corpus/edits';
 import { fingerprint as fingerprintOf } from '@/lib/domain/fingerprint';
@@ -13,7 +13,7 @@ import { loadDraftRetriever, loadRetriever } from '@/lib/serving/retrieval/retri
 import { refuseArchived } from './archive';
 import { pinPlugins } from './pin-plugins';
 
-const catalogOf = (db: Transaction, project: string): Catalog => ({
+const catalogOf = (db: Transaction, project: string): SavedCatalog => ({
   async prompt(id) {
     const saved = await db.prompt.findUnique({ where: { project_id: { project, id } }, select: { fingerprint: true } });
     return saved ? loadVersion(db, project, saved.fingerprint) : undefined;
@@ -32,7 +32,7 @@ const catalogOf = (db: Transaction, project: string): Catalog => ({
 
 /** Pins what a prompt, saved or not, reaches now. */
 export async function resolveVersion(db: Transaction, project: string, root: CompiledPrompt) {
-  const { lock, versions } = await pin(root, catalogOf(db, project));
+  const { lock, versions } = await pinBundle(root, catalogOf(db, project));
   const plugins = await pinPlugins(
     db,
     project,

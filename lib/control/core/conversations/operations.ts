@@ -2,12 +2,12 @@ import { z } from 'zod';
 import { requireEnvironment } from '@/lib/control/base/access/authorize';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
-import { Source, textOf } from '@/lib/domain/conversation/message';
+import { MessageSource, textOf } from '@/lib/domain/conversation/message';
 import { notFound } from '@/lib/domain/problem';
 import { keyOfAddress } from '@/lib/runtime/actions/keys';
 import type { LoggedMessage } from '@/lib/serving/conversations/append';
 
-const Said = z.object({ speaker: z.enum(['customer', 'bot', 'tool']), source: Source, text: z.string() });
+const Said = z.object({ speaker: z.enum(['customer', 'bot', 'tool']), source: MessageSource, text: z.string() });
 const placed = { position: z.int(), at: Moment };
 const Event = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('turn'), ...placed, requestId: z.string(), messages: z.array(Said) }),

@@ -1,6 +1,6 @@
 import type { Database, Transaction } from '@/lib/adapters/database/client';
 import { revisionNamed } from '@/lib/domain/corpus/export-name';
-import { continues, likenessTo } from '@/lib/domain/corpus/likeness';
+import { continuesEarlierFile, similarityToFile } from '@/lib/domain/corpus/file-similarity';
 import type { Row } from '@/lib/domain/corpus/row';
 import { isStampOf, revisionIn } from '@/lib/domain/corpus/stamp';
 import { readPages } from '@/lib/serving/corpora/page-store';
@@ -31,7 +31,7 @@ async function lastImportOf(db: Database, source: FileSource, rows: Row[], expor
   const namesake = earlier.find(({ name }) => name === source.fileName);
   // The latest first, since a file may go on under a new name and then get its old one back.
   for (const file of earlier)
-    if (file === namesake || continues(rows, await read(file), await read(exported))) return file;
+    if (file === namesake || continuesEarlierFile(rows, await read(file), await read(exported))) return file;
   return exported;
 }
 
@@ -53,7 +53,7 @@ async function likeliestBase(
     ...earlier.filter(({ importedAt }) => !namesake || importedAt >= namesake.importedAt),
     ...revisions.map(({ number, columns, pages }) => ({ stamp: `r${number}`, revision: number, columns, pages })),
   ];
-  const likeness = likenessTo(rows);
+  const likeness = similarityToFile(rows);
   const scores = new Map<string, number>();
   let best: { base?: FileBase; score: number } = { score: 0 };
   for (const base of candidates) {
@@ -101,7 +101,7 @@ export async function rivalExport(db: Database, source: FileSource, base: FileBa
   const { project, id, overwrite } = source;
   if (overwrite || !base.importedAs || !base.stamp || !base.revision) return;
   const exported = await readRevisionRows(db, project, id, base.revision);
-  return continues(rows, earlier, exported) ? undefined : exported;
+  return continuesEarlierFile(rows, earlier, exported) ? undefined : exported;
 }
 
 /** Keeps the file as it is now, so that its next import brings only what was changed after this one. */

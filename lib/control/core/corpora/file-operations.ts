@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { CorpusImport } from '@/lib/adapters/database/generated/client';
-import { FORMATS } from '@/lib/adapters/files/write';
+import { EXPORT_FORMATS } from '@/lib/adapters/files/write';
 import { type Context, operation } from '@/lib/control/base/operation';
 import { RevisionMark } from '@/lib/control/core/bundles/mark';
 import type { ExportStyle } from '@/lib/domain/corpus/export-headings';
@@ -163,7 +163,7 @@ type Export = {
 export const writeCorpusFile = task({
   name: 'corpora.export',
   run: async ({ project, pages, columns, format, style }: Export, db): Promise<Uint8Array> =>
-    FORMATS[format].write(columns, await readPages(db, project, pages), style),
+    EXPORT_FORMATS[format].write(columns, await readPages(db, project, pages), style),
 });
 
 export const exportCorpus = operation({
@@ -187,6 +187,6 @@ export const exportCorpus = operation({
     const name = revision ? exportName(id, number) : id;
     const style = plain ? {} : { locale: language ?? locale, stamp: newStamp(found, format) };
     const bytes = await offload(writeCorpusFile, { project, pages, columns, format, style });
-    return new File([bytes as Uint8Array<ArrayBuffer>], `${name}.${format}`, { type: FORMATS[format].type });
+    return new File([bytes as Uint8Array<ArrayBuffer>], `${name}.${format}`, { type: EXPORT_FORMATS[format].type });
   },
 });

@@ -1,7 +1,7 @@
 import type { Database, Transaction } from '@/lib/adapters/database/client';
 import { readSheets } from '@/lib/adapters/files/read';
 import { countChanges, diffRows } from '@/lib/domain/corpus/diff';
-import { type Choices, mappedRows, mapSheets, requireSure } from '@/lib/domain/corpus/mapping';
+import { type Choices, mappedRows, mapSheets, requireConfirmedMapping } from '@/lib/domain/corpus/mapping';
 import { cutPages } from '@/lib/domain/corpus/pages';
 import type { CorpusKind } from '@/lib/domain/corpus/row';
 import { type Sheet, unreadableFile } from '@/lib/domain/corpus/sheet';
@@ -51,7 +51,7 @@ export async function importFile(db: Database, upload: Upload, watcher?: Watcher
   const sheets = readSheets(fileName, upload.bytes);
   const existing = await findHead(db, project, id);
   const mappings = mapSheets(sheets, { ...upload, kind: upload.kind ?? existing?.kind });
-  for (const mapping of mappings) requireSure(mapping, upload);
+  for (const mapping of mappings) requireConfirmedMapping(mapping, upload);
   await watcher?.report(25);
   const file = tableOf(mappings, existing);
   let imported: FileBase | undefined;
@@ -98,7 +98,7 @@ export const previewCorpusFile = task({
     const sheets = readSheets(upload.fileName, upload.bytes);
     const head = await findHead(db, upload.project, upload.id);
     const mappings = mapSheets(sheets, { ...upload, kind: upload.kind ?? head?.kind });
-    for (const mapping of mappings) requireSure({ ...mapping, isGuess: false }, upload);
+    for (const mapping of mappings) requireConfirmedMapping({ ...mapping, isGuess: false }, upload);
     const { before, rows, clashes, merged } = await mergeIntoCorpus(db, upload, tableOf(mappings, head), head);
     const changes = diffRows(before, rows);
     const [first] = mappings;

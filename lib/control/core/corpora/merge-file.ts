@@ -2,9 +2,9 @@ import type { Database } from '@/lib/adapters/database/client';
 import { byId } from '@/lib/domain/corpus/diff';
 import type { Clash } from '@/lib/domain/corpus/edits';
 import { nameRows, recogniseRows, restoreIds } from '@/lib/domain/corpus/identity';
-import { mergeFile, type Table } from '@/lib/domain/corpus/merge';
-import { undoRetyping } from '@/lib/domain/corpus/retyped';
+import { type CorpusTable, mergeFile } from '@/lib/domain/corpus/merge';
 import { ERASED, type Row, sameCells, toRow } from '@/lib/domain/corpus/row';
+import { undoSpreadsheetConversion } from '@/lib/domain/corpus/spreadsheet-conversion';
 import { isCsvStamp } from '@/lib/domain/corpus/stamp';
 import { findRows, readPages } from '@/lib/serving/corpora/page-store';
 import { findRevision } from '@/lib/serving/corpora/rows';
@@ -14,9 +14,9 @@ import type { CorpusHead } from './revisions';
 /** Which side wins the clashes. With `seen`, only those that were there at that revision. */
 export type ClashResolution = { keep?: 'yours' | 'theirs'; except?: string[]; seen?: number };
 export type FileMerge = FileSource & ClashResolution & { mode: 'replace' | 'append' };
-export type FileTable = Table & { stamp?: string; isDelimited: boolean };
+export type FileTable = CorpusTable & { stamp?: string; isDelimited: boolean };
 
-type Combined = Table & {
+type Combined = CorpusTable & {
   before: Row[];
   clashes: Clash[];
   /** What the file was measured against, and its own rows with their ids. */
@@ -47,7 +47,8 @@ export async function mergeIntoCorpus(
   const tombstones = byId(isBehind ? original.filter(({ input }) => input === ERASED) : []);
   const rows = copies.map((row) => (tombstones.has(row._id) ? toRow(row._id, { input: ERASED, output: ERASED }) : row));
   recogniseRows(rows, original);
-  if (file.stamp && !request.overwrite && (file.isDelimited || isCsvStamp(file.stamp))) undoRetyping(rows, original);
+  if (file.stamp && !request.overwrite && (file.isDelimited || isCsvStamp(file.stamp)))
+    undoSpreadsheetConversion(rows, original);
   const exported = base && (await rivalExport(db, request, base, rows, original));
   if (!base || !(isBehind || exported))
     return { before, clashes: [], rows, columns: file.columns, merged: base && { base, rows, isBehind } };

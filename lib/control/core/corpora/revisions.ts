@@ -4,7 +4,7 @@ import { audit } from '@/lib/control/base/audit/audit';
 import type { Actor } from '@/lib/domain/access/permissions';
 import type { Counts } from '@/lib/domain/corpus/diff';
 import type { Clash } from '@/lib/domain/corpus/edits';
-import { checkColumns, LIMITS, tooManyRows } from '@/lib/domain/corpus/limits';
+import { CORPUS_LIMITS, checkColumns, tooManyRows } from '@/lib/domain/corpus/limits';
 import { corpusFingerprint, type PageHead } from '@/lib/domain/corpus/pages';
 import type { CorpusKind } from '@/lib/domain/corpus/row';
 import { Problem } from '@/lib/domain/problem';
@@ -68,7 +68,7 @@ async function commit(tx: Transaction, target: SaveTarget, head: CorpusHead | un
   const { project, id, actor } = target;
   const { kind, origin, note, mark, columns, counts } = proposal;
   const rows = proposal.pages.reduce((sum, { size }) => sum + size, 0);
-  if (rows > LIMITS.rows) throw tooManyRows();
+  if (rows > CORPUS_LIMITS.rows) throw tooManyRows();
   checkColumns(columns);
   const pages = proposal.pages.map(({ key }) => key);
   const fingerprint = corpusFingerprint(proposal.pages);

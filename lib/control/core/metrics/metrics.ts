@@ -1,9 +1,9 @@
 import type { Database } from '@/lib/adapters/database/client';
-import type { Metric, Sample } from '@/lib/adapters/telemetry/prometheus';
+import type { Metric, MetricSample } from '@/lib/adapters/telemetry/prometheus';
 import { readReplicas } from '@/lib/control/core/replicas/operations';
-import { type Figures, figuresOf, LATENCY, placesOf } from '@/lib/domain/metrics/tally';
+import { type Figures, figuresOf, LATENCY, tallyIndexesOf } from '@/lib/domain/metrics/tally';
 import { RatioName } from '@/lib/domain/ratio/ratio';
-import { ceilTo } from '@/lib/domain/ratio/spans';
+import { ceilTo } from '@/lib/domain/ratio/rollups';
 import { readBreakers } from '@/lib/serving/models/breaker-reports';
 import { readServing } from '@/lib/serving/releases/serving';
 import { readTallies } from '../ratios/figures';
@@ -11,7 +11,11 @@ import { readTallies } from '../ratios/figures';
 const DURATION = 'reins_turn_duration_seconds';
 const COUNTED = RatioName.exclude(['latency']).options;
 
-type Counter = [name: string, help: string, read: (figures: Figures) => [labels: Sample['labels'], value: number][]];
+type Counter = [
+  name: string,
+  help: string,
+  read: (figures: Figures) => [labels: MetricSample['labels'], value: number][],
+];
 
 const COUNTERS: Counter[] = [
   ['turns', 'Turns served.', ({ turns }) => [[{}, turns]]],
@@ -36,9 +40,9 @@ const COUNTERS: Counter[] = [
   ['unsupported', 'Graded turns with an unsupported claim.', ({ unsupported }) => [[{}, unsupported.count]]],
 ];
 
-function durationsOf(tally: number[], labels: Sample['labels']): Sample[] {
+function durationsOf(tally: number[], labels: MetricSample['labels']): MetricSample[] {
   let value = 0;
-  const buckets = placesOf('latencyBuckets').map((place, bucket) => {
+  const buckets = tallyIndexesOf('latencyBuckets').map((place, bucket) => {
     value += tally[place] ?? 0;
     const le = bucket === LATENCY.size - 1 ? '+Inf' : Number((LATENCY.upper(bucket) / 1000).toPrecision(4));
     return { metricName: `${DURATION}_bucket`, labels: { ...labels, le }, value };
@@ -68,7 +72,7 @@ export async function readMetrics(db: Database, place: { project: string; enviro
   const replicas = await readReplicas(db, project);
   const waiting = await db.notice.count({ where: { project, state: 'waiting' } });
 
-  const gauge = (name: string, help: string, samples: [Sample['labels'], number][]): Metric => ({
+  const gauge = (name: string, help: string, samples: [MetricSample['labels'], number][]): Metric => ({
     name: `reins_${name}`,
     help,
     type: 'gauge',

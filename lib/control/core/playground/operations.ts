@@ -4,7 +4,7 @@ import { requireEnvironment } from '@/lib/control/base/access/authorize';
 import { type Context, operation } from '@/lib/control/base/operation';
 import { draftBundle } from '@/lib/control/core/bundles/build';
 import { LARGE_SOURCE } from '@/lib/control/core/prompts/save';
-import { Message, ToolCall } from '@/lib/domain/conversation/message';
+import { ChatMessage, ChatToolCall } from '@/lib/domain/conversation/message';
 import type { Trace } from '@/lib/domain/conversation/turn';
 import { Edits } from '@/lib/domain/corpus/edits';
 import { compileDocument } from '@/lib/domain/prompt/compile';
@@ -27,7 +27,7 @@ const SimulationInput = z.object({
   of: z
     .union([z.object({ source: z.string(), corpora: CorpusDrafts.optional() }), z.object({ bundle: z.string() })])
     .describe('The text of a prompt file, saved or not, or the fingerprint of a bundle'),
-  messages: z.array(Message).min(1).max(1000).describe('The whole conversation so far'),
+  messages: z.array(ChatMessage).min(1).max(1000).describe('The whole conversation so far'),
   input: Values.optional(),
   facts: Values.optional(),
   environment: z.string().optional().describe('Whose business context to use'),
@@ -75,7 +75,7 @@ const dryRunCache = () =>
 
 export const SimulatedTurnView = z.object({
   text: z.string(),
-  toolCalls: z.array(ToolCall),
+  toolCalls: z.array(ChatToolCall),
   problem: z.object({ code: z.string(), cause: z.string(), fix: z.string().optional() }).optional(),
   model: z.string().optional(),
   latencyMs: z.number(),

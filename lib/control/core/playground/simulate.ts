@@ -1,5 +1,5 @@
 import type { Bundle } from '@/lib/domain/bundle/bundle';
-import type { Turn } from '@/lib/domain/conversation/turn';
+import type { FinishedTurn } from '@/lib/domain/conversation/turn';
 import { Problem } from '@/lib/domain/problem';
 import { rehearsalPorts } from '@/lib/runtime/actions/simulated';
 import { renderTurn, runTurn } from '@/lib/runtime/pipeline';
@@ -27,7 +27,7 @@ export type Simulation = Omit<
   onDelta?: (delta: Delta) => void;
 };
 
-export type SimulatedTurn = { reply?: ModelReply; problem?: Problem; turn: Turn };
+export type SimulatedTurn = { reply?: ModelReply; problem?: Problem; turn: FinishedTurn };
 
 /** With no stored past, the messages before the new ones become it, so that a simulation is a conversation like any other. */
 export function withHistoryOf({ messages }: Pick<Simulation, 'messages'>, rehearsal: ActionPorts): ActionPorts {
@@ -37,7 +37,11 @@ export function withHistoryOf({ messages }: Pick<Simulation, 'messages'>, rehear
   return { ...rehearsal, conversations: { ...rehearsal.conversations, open } };
 }
 
-function stage({ ports }: Services, simulation: Simulation, record: (turn: Turn) => void): [Ports, TurnRequest] {
+function stage(
+  { ports }: Services,
+  simulation: Simulation,
+  record: (turn: FinishedTurn) => void,
+): [Ports, TurnRequest] {
   const { bundle, rehearsal, onDelta: _, environment = 'production', parameters = {}, ...fields } = simulation;
   const prompt = bundle.prompt.id;
   const bundles: Ports['bundles'] = { ...ports.bundles, assign: async () => ({ bundle, release: '', arm: 'live' }) };

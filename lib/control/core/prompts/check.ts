@@ -2,23 +2,27 @@ import { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
 import { operation } from '@/lib/control/base/operation';
 import { resolveVersion } from '@/lib/control/core/bundles/build';
-import { findingOfUnbuildable } from '@/lib/domain/bundle/build';
+import { findingOfBuildFailure } from '@/lib/domain/bundle/build';
 import { type Fault, Problem } from '@/lib/domain/problem';
-import { type CompiledPrompt, locate } from '@/lib/domain/prompt/compile';
-import { allModelsOf } from '@/lib/domain/prompt/connections';
-import type { Finding } from '@/lib/domain/prompt/issues';
+import { type CompiledPrompt, locateFindings } from '@/lib/domain/prompt/compile';
+import { allModelsOf } from '@/lib/domain/prompt/dependencies';
+import type { PromptFinding } from '@/lib/domain/prompt/issues';
 import { promptOutline } from '@/lib/domain/prompt/schema';
 import { splitModelName } from '@/lib/domain/prompt/sections/model';
 import { Variable, variablesOf } from '@/lib/domain/prompt/variables';
-import { strayVariables } from '@/lib/domain/prompt/warnings';
-import type { Outline } from '@/lib/domain/schema-outline';
+import { unknownVariables } from '@/lib/domain/prompt/warnings';
+import type { SchemaNode } from '@/lib/domain/schema-outline';
 import { searchedBy } from '@/lib/serving/bundles/load';
 import { compileDraft } from '@/lib/serving/bundles/versions';
 import { knownProviders } from '@/lib/serving/models/connections';
 import { task } from '@/lib/serving/platform/background';
 import { LARGE_SOURCE } from './save';
 
-async function unknownProviders(db: Transaction, project: string, { prompt }: CompiledPrompt): Promise<Finding[]> {
+async function unknownProviders(
+  db: Transaction,
+  project: string,
+  { prompt }: CompiledPrompt,
+): Promise<PromptFinding[]> {
   const known = new Set(await knownProviders(db, project));
   const unknown = new Set(
     allModelsOf(prompt)
@@ -41,7 +45,7 @@ async function tryToBuild(db: Transaction, project: string, version: CompiledPro
     return { versions: (await resolveVersion(db, project, version)).versions, findings: [] };
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
-    return { versions: [version], findings: [findingOfUnbuildable(error, version.prompt.id)] };
+    return { versions: [version], findings: [findingOfBuildFailure(error, version.prompt.id)] };
   }
 }
 
@@ -51,10 +55,10 @@ async function check({ project, source }: { project: string; source: string }, d
   try {
     const version = await compileDraft(db, project, source);
     const { versions, findings } = await tryToBuild(db, project, version);
-    const warnings = [...findings, ...(await unknownProviders(db, project, version)), ...strayVariables(version)];
+    const warnings = [...findings, ...(await unknownProviders(db, project, version)), ...unknownVariables(version)];
     return {
       errors: [],
-      warnings: locate(source, warnings),
+      warnings: locateFindings(source, warnings),
       variables: variablesOf(versions),
       corpora: searchedBy(versions.map(({ prompt }) => prompt)),
       fingerprint: version.fingerprint,
@@ -98,6 +102,6 @@ export const getPromptSchema = operation({
   route: 'GET /prompt-schema',
   permission: 'anyone',
   input: z.object({}),
-  output: z.custom<Outline>().meta({ type: 'object' }),
+  output: z.custom<SchemaNode>().meta({ type: 'object' }),
   handler: promptOutline,
 });

@@ -5,7 +5,7 @@ import { refuseArchived } from '@/lib/control/core/bundles/archive';
 import { namesIn } from '@/lib/domain/bundle/build';
 import { routeKey } from '@/lib/domain/bundle/bundle';
 import { Problem } from '@/lib/domain/problem';
-import { type CompiledPrompt, invalidPrompt, locate } from '@/lib/domain/prompt/compile';
+import { type CompiledPrompt, invalidPrompt, locateFindings } from '@/lib/domain/prompt/compile';
 import { compileDraft, storeVersion } from '@/lib/serving/bundles/versions';
 import { task } from '@/lib/serving/platform/background';
 
@@ -33,7 +33,7 @@ export function recordOf({ id, source }: Pick<Save, 'id' | 'source'>, version: C
       en: `The id must stay "${id}". To use "${prompt.id}", save this text as a new prompt.`,
       zh: `ID 必须保持为“${id}”。如果要使用“${prompt.id}”，请另存为新的提示词。`,
     };
-    throw invalidPrompt(locate(source, [{ path: ['id'], message }]));
+    throw invalidPrompt(locateFindings(source, [{ path: ['id'], message }]));
   }
   const { corpora, targets } = namesIn(version);
   const columns = {

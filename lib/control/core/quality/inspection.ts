@@ -4,7 +4,15 @@ import { applyEdits, type Edits } from '@/lib/domain/corpus/edits';
 import type { CorpusKind } from '@/lib/domain/corpus/row';
 import { fingerprint } from '@/lib/domain/fingerprint';
 import type { Prompt } from '@/lib/domain/prompt/schema';
-import { type Choice, choose, type Inspection, inspect, type Report, rowKey, usesOf } from '@/lib/domain/quality/gate';
+import {
+  type FindingSelection,
+  type GateReport,
+  type Inspection,
+  rowKey,
+  runQualityGate,
+  selectFinding,
+  usesOf,
+} from '@/lib/domain/quality/gate';
 import { loadPrompt } from '@/lib/serving/bundles/versions';
 import { readRevisionRows } from '@/lib/serving/corpora/rows';
 import { task } from '@/lib/serving/platform/background';
@@ -47,19 +55,19 @@ async function readInspection(db: Database, target: QualityTarget): Promise<Insp
 
 export const inspectCorpus = task({
   name: 'quality.inspect',
-  run: async (target: QualityTarget, db) => inspect(await readInspection(db, target)),
+  run: async (target: QualityTarget, db) => runQualityGate(await readInspection(db, target)),
 });
 
 export const chooseRows = task({
   name: 'quality.choose',
-  async run({ target, choice }: { target: QualityTarget; choice: Choice }, db) {
-    const { rows, edits } = choose(await readInspection(db, target), choice);
+  async run({ target, choice }: { target: QualityTarget; choice: FindingSelection }, db) {
+    const { rows, edits } = selectFinding(await readInspection(db, target), choice);
     return { keys: rows.map(rowKey), edits };
   },
 });
 
 const reportCache = () =>
-  new LRUCache<string, Report, { platform: Platform; target: QualityTarget }>({
+  new LRUCache<string, GateReport, { platform: Platform; target: QualityTarget }>({
     max: 200,
     ignoreFetchAbort: true,
     fetchMethod: (_key, _stale, { context }) => context.platform.offload(inspectCorpus, context.target),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Moment } from '@/lib/control/base/paging';
 import { CheckName, Severity } from '@/lib/domain/quality/finding';
-import type { Sample } from '@/lib/domain/quality/gate';
+import type { FindingSample } from '@/lib/domain/quality/gate';
 import type { Locale } from '@/lib/domain/wording';
 import type { qualityReportOn } from './inspection';
 
@@ -41,7 +41,7 @@ export const ReportView = z.object({
 });
 
 export function viewReport({ rows, findings, waivers }: Awaited<ReturnType<typeof qualityReportOn>>, locale: Locale) {
-  const view = (samples: Sample[]) => samples.map((sample) => ({ ...sample, note: sample.note?.[locale] }));
+  const view = (samples: FindingSample[]) => samples.map((sample) => ({ ...sample, note: sample.note?.[locale] }));
   return {
     rows,
     findings: findings.map((finding) => ({

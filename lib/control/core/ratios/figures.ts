@@ -1,6 +1,6 @@
 import { type Database, Prisma } from '@/lib/adapters/database/client';
-import { FIGURE_PARTS, figuresOf, type Part, placesOf, type Tally } from '@/lib/domain/metrics/tally';
-import { cover, floorTo, SPANS, type Stretch } from '@/lib/domain/ratio/spans';
+import { FIGURE_PARTS, figuresOf, type Tally, type TallyPart, tallyIndexesOf } from '@/lib/domain/metrics/tally';
+import { coveringRollups, floorTo, type RollupRange, SPANS } from '@/lib/domain/ratio/rollups';
 import { MINUTE_MS } from '@/lib/domain/time';
 import { DIMENSIONS, type Dimension } from '@/lib/serving/recorder/rollups';
 
@@ -8,8 +8,8 @@ export type Selection = Partial<Record<Dimension, string>> & { project: string; 
 type Group<By extends Dimension> = Record<By, string> & { start: number; end: number };
 
 /** Sums only these parts, since each number costs the database time on every row. */
-function sumsOf(parts: Part[]) {
-  const wanted = new Set(parts.flatMap(placesOf));
+function sumsOf(parts: TallyPart[]) {
+  const wanted = new Set(parts.flatMap(tallyIndexesOf));
   const sums = Array.from({ length: Math.max(...wanted) + 1 }, (_, at) =>
     wanted.has(at) ? `sum(tally[${at + 1}])` : '0',
   );
@@ -28,7 +28,7 @@ export function filtersOf(chosen: Partial<Record<Dimension, string>>) {
 const EARLIER_RELEASE = Prisma.raw(`, (SELECT max(number) FROM "Release" r
   WHERE r.project = "Rollup".project AND r.bundle = "Rollup".bundle AND r."startedAt" IS NOT NULL)`);
 
-const within = ({ minutes, from, to }: Stretch) =>
+const within = ({ minutes, from, to }: RollupRange) =>
   Prisma.sql`(minutes = ${minutes} AND start >= ${new Date(from)} AND start < ${new Date(to)})`;
 
 /**
@@ -43,7 +43,7 @@ export async function readTallies<By extends Dimension = never>(
   parts = FIGURE_PARTS,
 ): Promise<(Group<By> & { tally: Tally })[]> {
   const spans = SPANS.filter((minutes) => !stepMinutes || stepMinutes % minutes === 0);
-  const stretches = cover(selection.from, selection.to, spans);
+  const stretches = coveringRollups(selection.from, selection.to, spans);
   if (stretches.length === 0) return [];
   const groups = ['project', ...by, ...(stepMinutes ? [`date_bin('${stepMinutes} minutes', start, 'epoch')`] : [])];
 

@@ -1,7 +1,7 @@
 import { type Database, Prisma } from '@/lib/adapters/database/client';
-import { RECORDING } from '@/lib/domain/conversation/shortened';
+import { RECORDING } from '@/lib/domain/conversation/shortened-trace';
 import { AT } from '@/lib/domain/metrics/tally';
-import { floorTo } from '@/lib/domain/ratio/spans';
+import { floorTo } from '@/lib/domain/ratio/rollups';
 import { MINUTE_MS } from '@/lib/domain/time';
 import { DIMENSIONS, type RollupKey } from '@/lib/serving/recorder/rollups';
 

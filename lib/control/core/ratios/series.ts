@@ -3,7 +3,7 @@ import { operation } from '@/lib/control/base/operation';
 import { Moment } from '@/lib/control/base/paging';
 import { COUNT_PARTS, FIGURE_PARTS, Figures, figuresOf, sumBy } from '@/lib/domain/metrics/tally';
 import { ShareName } from '@/lib/domain/prompt/sections/ratios';
-import { floorTo, stepFor } from '@/lib/domain/ratio/spans';
+import { floorTo, stepFor } from '@/lib/domain/ratio/rollups';
 import { Flag } from '@/lib/domain/scalars';
 import { MINUTE_MS } from '@/lib/domain/time';
 import { acceptedRanges, BundleName, nameBundles } from './bundle-names';

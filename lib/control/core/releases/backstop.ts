@@ -1,6 +1,12 @@
 import { type Database, Prisma } from '@/lib/adapters/database/client';
-import { isDrawn } from '@/lib/domain/release/assignment';
-import { type Backstop, backstopOf, liveThinSince, type Period, tallyOf } from '@/lib/domain/release/backstop';
+import { isInRollout } from '@/lib/domain/release/assignment';
+import {
+  type Backstop,
+  backstopOf,
+  liveArmSmallSince,
+  type TalliedPeriod,
+  tallyEvents,
+} from '@/lib/domain/release/backstop';
 import { LONG_WINDOWS } from '@/lib/domain/release/watch';
 import { WEEK_MS } from '@/lib/domain/time';
 import { type CustomerTurn, latestTurns } from './counting';
@@ -24,7 +30,7 @@ export async function readBackstop(db: Database, release: StartedRelease, now: n
   const since = shares.at(-1)?.at ?? +release.startedAt;
   const turns = await latestTurns(db, release, Prisma.sql`canary = ${id} AND "startedAt" >= ${new Date(since)}`);
   if (!turns[0]) return {};
-  const thinSince = liveThinSince(shares);
+  const thinSince = liveArmSmallSince(shares);
   const earlier =
     thinSince === undefined
       ? undefined
@@ -37,14 +43,14 @@ export async function readBackstop(db: Database, release: StartedRelease, now: n
         );
   const longWindow = LONG_WINDOWS * terms.plan.window + graceOf(release);
 
-  function periodOf(length: number): Period {
+  function periodOf(length: number): TalliedPeriod {
     const tally = (all: CustomerTurn[], until: number, isCanary: (id: string) => boolean) => {
       const within = all.filter(({ startedAt }) => startedAt >= until - length);
-      return tallyOf(customersIn(within, isCanary), terms.watch, now - longWindow);
+      return tallyEvents(customersIn(within, isCanary), terms.watch, now - longWindow);
     };
     return {
       // By the draw, since an arm that is kept from an older conversation is no longer random.
-      tally: tally(turns, now, (customer) => isDrawn(salt, customer, percent)),
+      tally: tally(turns, now, (customer) => isInRollout(salt, customer, percent)),
       before: earlier && tally(earlier, earlier.at(-1)?.startedAt ?? 0, () => false),
     };
   }

@@ -1,6 +1,6 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Release } from '@/lib/adapters/database/generated/client';
-import { keyOf, Pin } from '@/lib/domain/release/changes';
+import { Pin, pinKey } from '@/lib/domain/release/changes';
 
 /** Finds, for each of these releases, the pins that have been saved differently since. */
 export async function pinsBehind(db: Transaction, project: string, releases: Release[]) {
@@ -15,11 +15,11 @@ export async function pinsBehind(db: Transaction, project: string, releases: Rel
   };
   const saved = new Map(
     Pin.shape.kind.options.flatMap((kind) =>
-      heads[kind].map(({ id, fingerprint }) => [keyOf({ kind, id }), fingerprint]),
+      heads[kind].map(({ id, fingerprint }) => [pinKey({ kind, id }), fingerprint]),
     ),
   );
   return ({ contents }: Release) =>
-    contents.filter((pin) => (saved.get(keyOf(pin)) ?? pin.fingerprint) !== pin.fingerprint);
+    contents.filter((pin) => (saved.get(pinKey(pin)) ?? pin.fingerprint) !== pin.fingerprint);
 }
 
 /** Every release that serves or is on its way, with what has been saved since it was opened. */

@@ -2,12 +2,12 @@ import type { Transaction } from '@/lib/adapters/database/client';
 import type { Release } from '@/lib/adapters/database/generated/client';
 import type { Lock } from '@/lib/domain/bundle/bundle';
 import {
+  type AuthoredRevision,
   type Difference,
   differences,
   editsBehind,
-  goesBack,
+  isDowngrade,
   type Pin,
-  type Revision,
 } from '@/lib/domain/release/changes';
 import type { ReleaseQuality } from './quality';
 
@@ -17,7 +17,7 @@ async function revisionsOf(
   db: Transaction,
   project: string,
   { kind, id }: Pick<Pin, 'kind' | 'id'>,
-): Promise<Revision[]> {
+): Promise<AuthoredRevision[]> {
   const orderBy = { number: 'asc' } as const;
   if (kind === 'prompt') return db.promptRevision.findMany({ where: { project, prompt: id }, select, orderBy });
   if (kind === 'corpus') return db.corpusRevision.findMany({ where: { project, corpus: id }, select, orderBy });
@@ -51,7 +51,7 @@ export async function pinsOf(db: Transaction, project: string, lock: Lock): Prom
   return pins;
 }
 
-export type PinChange = Difference & { edits: Revision[] };
+export type PinChange = Difference & { edits: AuthoredRevision[] };
 
 export async function changesOf(db: Transaction, release: Release, baseline?: Release): Promise<PinChange[]> {
   const changes: PinChange[] = [];
@@ -73,6 +73,6 @@ export const authorsOf = (
 ) =>
   new Set([
     ...changes.flatMap(({ edits }) => edits.flatMap(({ authorId }) => authorId ?? [])),
-    ...(changes.some(goesBack) ? [release.openedById] : []),
+    ...(changes.some(isDowngrade) ? [release.openedById] : []),
     ...waived.filter(({ createdAt }) => +createdAt > +(baseline?.startedAt ?? 0)).map(({ authorId }) => authorId),
   ]);

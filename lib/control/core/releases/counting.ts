@@ -1,14 +1,14 @@
 import { type Database, Prisma, type Transaction } from '@/lib/adapters/database/client';
 import type { Signals } from '@/lib/domain/ratio/feedback';
 import type { CheckedTurn } from '@/lib/domain/release/backstop';
-import { type Arrival, type Block, type Redraw, sumOutcomes } from '@/lib/domain/release/blocks';
+import { type Arrival, type Block, type Reassignment, sumOutcomes } from '@/lib/domain/release/blocks';
 import { earlyOutcomes, lateOutcomes, type Outcomes, type SeenTurn } from '@/lib/domain/release/outcomes';
 import type { StartedRelease } from './store';
 
 type Unit = Arrival & { unit: string; conversation: string };
 
 /** Salted, so that no customer's id outlives their turns. */
-export function unitKeysOf({ salt, terms }: StartedRelease, redraw?: Redraw) {
+export function unitKeysOf({ salt, terms }: StartedRelease, redraw?: Reassignment) {
   const id =
     terms.plan.by === 'user'
       ? Prisma.sql`coalesce("user", "Turn".conversation)`
@@ -27,7 +27,7 @@ async function query<Row>(db: Database, { text, values }: Prisma.Sql): Promise<R
 const MS = (column: string) => Prisma.raw(`(extract(epoch FROM ${column}) * 1000)::float8`);
 
 /** Each unit's first turn among these, in order. */
-export function firstTurns(db: Database, release: StartedRelease, turns: Prisma.Sql, redraw?: Redraw) {
+export function firstTurns(db: Database, release: StartedRelease, turns: Prisma.Sql, redraw?: Reassignment) {
   const { id, unit, conversation } = unitKeysOf(release, redraw);
   return query<Unit & { id: string }>(
     db,

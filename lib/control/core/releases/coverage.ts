@@ -1,5 +1,5 @@
 import type { Database } from '@/lib/adapters/database/client';
-import { type Block, redrawsOf, sumOf } from '@/lib/domain/release/blocks';
+import { type Block, reassignmentsOf, sumOf } from '@/lib/domain/release/blocks';
 import type { StartedRelease } from './store';
 
 const MOST_TURNS = 100_000;
@@ -9,7 +9,7 @@ const MOST_TURNS = 100_000;
  * Calls without a conversation make one for each user and draw.
  */
 export async function readUncounted(db: Database, { id, shares, startedAt }: StartedRelease, blocks: Block[]) {
-  const draws = [startedAt, ...redrawsOf(shares).map(({ at }) => new Date(at))];
+  const draws = [startedAt, ...reassignmentsOf(shares).map(({ at }) => new Date(at))];
   const { rows } = await db.pool.query<{ conversations: number; turns: number; since: Date }>(
     `SELECT count(*)::int AS conversations, coalesce(sum(turns), 0)::int AS turns, min(since) AS since FROM (
       SELECT count(*) AS turns, min("startedAt") AS since FROM (

@@ -1,10 +1,10 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import { audit } from '@/lib/control/base/audit/audit';
 import { lockEnvironment } from '@/lib/control/base/environments/locks';
-import { doubtIn } from '@/lib/domain/release/backstop';
+import { possibleHarmIn } from '@/lib/domain/release/backstop';
 import { type Decision, decide } from '@/lib/domain/release/decide';
-import { explain } from '@/lib/domain/release/explain';
-import type { Command } from '@/lib/domain/release/machine';
+import { explainDecision } from '@/lib/domain/release/explain';
+import type { ReleaseCommand } from '@/lib/domain/release/machine';
 import type { Wording } from '@/lib/domain/wording';
 import { routine, task } from '@/lib/serving/platform/background';
 import type { Services } from '@/lib/serving/platform/services';
@@ -28,15 +28,15 @@ export const judgeCanary = task({
     const { blocks, evidence } = await readEvidence(db, release);
     const backstop = await readBackstop(db, release, now);
     // Other plans are promoted by evidence, which such a doubt would keep short.
-    if (release.terms.plan.kind === 'watch') backstop.doubt ??= doubtIn(evidence);
+    if (release.terms.plan.kind === 'watch') backstop.doubt ??= possibleHarmIn(evidence);
     const uncounted = await readUncounted(db, release, blocks);
     const canary = canaryOf(release);
     const decision = decide(canary, evidence, now, backstop);
-    return { decision, explanation: explain(decision, canary, evidence, { backstop, uncounted }) };
+    return { decision, explanation: explainDecision(decision, canary, evidence, { backstop, uncounted }) };
   },
 });
 
-function commandOf(decision: Decision): Command | undefined {
+function commandOf(decision: Decision): ReleaseCommand | undefined {
   if (decision.do === 'advance') return { type: 'percent', percent: decision.percent };
   if (decision.do === 'hold') return { type: 'pause' };
   if (decision.do === 'rollback' || decision.do === 'promote') return { type: decision.do };

@@ -12,9 +12,9 @@ import {
   unitsPerHour,
 } from '@/lib/domain/release/forecast';
 import { requireState } from '@/lib/domain/release/machine';
-import type { MeasureName } from '@/lib/domain/release/measure-names';
-import { Choice, maySkipCanary, Plan, PlanKind, planOf } from '@/lib/domain/release/plan';
-import { compareArms, informationIn, Measure, timeToVerdict } from '@/lib/domain/release/results';
+import type { CanaryMeasureName } from '@/lib/domain/release/measure-names';
+import { maySkipCanary, Plan, PlanChoice, PlanKind, rolloutPlanOf } from '@/lib/domain/release/plan';
+import { CanaryMeasure, compareArms, informationIn, timeToVerdict } from '@/lib/domain/release/results';
 import { HOUR_MS } from '@/lib/domain/time';
 import { task } from '@/lib/serving/platform/background';
 import { readUncounted } from './coverage';
@@ -25,7 +25,7 @@ import { findReachable, type StartedRelease } from './store';
 import { readTraffic } from './traffic';
 
 const MOST_POINTS = 200;
-const BUSINESS: MeasureName[] = [
+const BUSINESS: CanaryMeasureName[] = [
   'completed',
   'repeatQuestion',
   'trueCompletion',
@@ -49,7 +49,7 @@ export const listReleasePlans = operation({
       .number()
       .nullable()
       .describe('How many times the usual margins two days of this traffic can prove'),
-    suggested: Choice,
+    suggested: PlanChoice,
     plans: z.array(Plan.extend({ likelyMs: z.number().nullable(), likelyToEnd: z.boolean() })),
   }),
   async handler({ id, by: asked }, context) {
@@ -60,7 +60,7 @@ export const listReleasePlans = operation({
     const perHour = unitsPerHour(traffic, by);
     const plans = PlanKind.options
       .filter((kind) => kind !== 'direct' || maySkipCanary(policy))
-      .map((kind) => planOf(policy, { ...(kind === release.choice?.kind && release.choice), kind, by }, true))
+      .map((kind) => rolloutPlanOf(policy, { ...(kind === release.choice?.kind && release.choice), kind, by }, true))
       .map((plan) => ({ ...plan, likelyMs: likelyDuration(plan, perHour), likelyToEnd: isLikelyToEnd(plan, perHour) }));
     return {
       unitsPerHour: perHour,
@@ -77,8 +77,8 @@ const Results = z.object({
   waiting: z.int().describe('Conversations that count once their window has passed and their block is full'),
   uncounted: z.int().describe("The rest, such as customers' later conversations. Only gross harm is seen in them."),
   atLeast: z.boolean().describe('These two cover only the latest turns'),
-  watched: z.array(Measure),
-  measures: z.array(Measure).describe('What an A/B test is run for'),
+  watched: z.array(CanaryMeasure),
+  measures: z.array(CanaryMeasure).describe('What an A/B test is run for'),
   slowMs: z.number(),
   proof: z.number().describe("The share of this step's evidence of safety that is in"),
   timeNeededMs: z.number().nullable(),
@@ -107,7 +107,7 @@ export const computeResults = task({
     });
     const before = await db.canaryBlock.findFirst({ where: { releaseId: release.id, position: PRE_PERIOD } });
     const elapsedMs = (trail.at(-1)?.at ?? 0) - canary.startedAt;
-    const compare = (names: MeasureName[]) => compareArms(names, blocks, before?.counts, elapsedMs);
+    const compare = (names: CanaryMeasureName[]) => compareArms(names, blocks, before?.counts, elapsedMs);
     const exposures = { canary: sumOf(blocks, ({ units }) => units[0]), live: sumOf(blocks, ({ units }) => units[1]) };
     const measures = compare(BUSINESS);
     const progress = {

@@ -1,6 +1,6 @@
 import { type Database, Prisma } from '@/lib/adapters/database/client';
-import { isDrawn } from '@/lib/domain/release/assignment';
-import { cutBlocks, type Redraw, redrawsOf } from '@/lib/domain/release/blocks';
+import { isInRollout } from '@/lib/domain/release/assignment';
+import { cutBlocks, type Reassignment, reassignmentsOf } from '@/lib/domain/release/blocks';
 import { LONG_WINDOWS } from '@/lib/domain/release/watch';
 import { firstTurns, scoreUnits, storeBlock, unitKeysOf } from './counting';
 import type { StartedRelease } from './store';
@@ -12,7 +12,7 @@ export const graceOf = ({ terms }: StartedRelease) => Math.max(1500, 2 * terms.w
 const RETURNS_READ = -2;
 
 /** Those whom no block holds yet: new customers, or with `redraw` the ones who came back after that rise. */
-async function readArrivals(db: Database, release: StartedRelease, from: number, until: number, redraw?: Redraw) {
+async function readArrivals(db: Database, release: StartedRelease, from: number, until: number, redraw?: Reassignment) {
   const { id: releaseId, salt, startedAt } = release;
   const [begin, end] = [Math.max(from, redraw?.at ?? 0), Math.min(until, redraw?.until ?? Infinity)];
   if (begin >= end) return [];
@@ -27,7 +27,7 @@ async function readArrivals(db: Database, release: StartedRelease, from: number,
     AND EXISTS (${countedAs(unitKeysOf(release).unit)} AND counted."startedAt" < ${rise})
     AND NOT EXISTS (SELECT FROM "Turn" AS earlier WHERE earlier.conversation = "Turn".conversation
       AND earlier."user" IS NOT DISTINCT FROM "Turn"."user" AND earlier."startedAt" >= ${startedAt} AND earlier."startedAt" < ${rise})`;
-  return (await firstTurns(db, release, returning, redraw)).filter(({ id }) => !isDrawn(salt, id, redraw.floor));
+  return (await firstTurns(db, release, returning, redraw)).filter(({ id }) => !isInRollout(salt, id, redraw.floor));
 }
 
 /** The next block's position, and the moments from which new and returning customers are still to be read. */
@@ -45,7 +45,7 @@ async function readProgress(db: Database, { id, startedAt }: StartedRelease) {
 export async function countWaiting(db: Database, release: StartedRelease, since: number) {
   const { fresh, returning } = await readProgress(db, release);
   let waiting = 0;
-  for (const redraw of [undefined, ...redrawsOf(release.shares)])
+  for (const redraw of [undefined, ...reassignmentsOf(release.shares)])
     waiting += (await readArrivals(db, release, Math.max(since, redraw ? returning : fresh), Date.now(), redraw))
       .length;
   return waiting;
@@ -58,7 +58,7 @@ async function closeBlocks(db: Database, release: StartedRelease, until: number,
   const { fresh, returning, ...next } = await readProgress(db, release);
   let readTo = until;
   // New customers first, since only those who have been counted can return.
-  for (const redraw of [undefined, ...redrawsOf(shares)]) {
+  for (const redraw of [undefined, ...reassignmentsOf(shares)]) {
     const arrivals = await readArrivals(db, release, redraw ? returning : fresh, until, redraw);
     const cuts = cutBlocks(arrivals, { shares, look, until, flush, floor: redraw?.floor });
     for (const { block, members } of cuts) {

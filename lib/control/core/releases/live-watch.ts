@@ -1,6 +1,6 @@
 import { audit } from '@/lib/control/base/audit/audit';
 import { lockEnvironment } from '@/lib/control/base/environments/locks';
-import { AFTERCARE_MS, alarmOf } from '@/lib/domain/release/aftercare';
+import { POST_RELEASE_WATCH_MS, postReleaseAlertOf } from '@/lib/domain/release/post-release';
 import { HOUR_MS } from '@/lib/domain/time';
 import type { Services } from '@/lib/serving/platform/services';
 import { readFigures } from '../ratios/figures';
@@ -11,11 +11,11 @@ async function findAlarm({ db, ports }: Services, release: StartedRelease, liveA
   const figures = async (bundle: string, from: number, to: number) =>
     (await readFigures(db, { ...deploymentOf(release), bundle, arm: 'live', from, to }))[0];
   const baseline = await findRelease(db, release.project, release.baselineId ?? '');
-  const before = await figures(baseline.bundle, liveAt - AFTERCARE_MS, liveAt);
+  const before = await figures(baseline.bundle, liveAt - POST_RELEASE_WATCH_MS, liveAt);
   // A sudden fault shows in the last hour, a slight one only over the whole time.
   for (const from of new Set([Math.max(liveAt, now - HOUR_MS), liveAt])) {
     const since = await figures(release.bundle, from, now);
-    const alarm = since && alarmOf(release.terms.watch, since, before);
+    const alarm = since && postReleaseAlertOf(release.terms.watch, since, before);
     if (alarm) return alarm;
   }
 }
@@ -25,7 +25,7 @@ export async function watchLiveRelease(services: Services, release: StartedRelea
   const { db } = services;
   const { id, project, number, prompt, environment } = release;
   const liveAt = +(release.liveAt ?? 0);
-  if (now > liveAt + AFTERCARE_MS) {
+  if (now > liveAt + POST_RELEASE_WATCH_MS) {
     await db.release.update({ where: { id }, data: { nextLookAt: null } });
     return;
   }

@@ -7,13 +7,13 @@ import { lockEnvironment } from '@/lib/control/base/environments/locks';
 import type { Context } from '@/lib/control/base/operation';
 import { buildBundle } from '@/lib/control/core/bundles/build';
 import { suggestPlan } from '@/lib/domain/release/forecast';
-import type { Choice } from '@/lib/domain/release/plan';
+import type { PlanChoice } from '@/lib/domain/release/plan';
 import { closeIfOvertaken } from './close';
 import { pinsOf } from './contents';
 import { releaseSubject } from './store';
 import { readTraffic } from './traffic';
 
-type Request = { prompt: string; environment: string; note?: string; plan?: Choice | 'suggested'; from?: Release };
+type Request = { prompt: string; environment: string; note?: string; plan?: PlanChoice | 'suggested'; from?: Release };
 
 async function packSaved(tx: Transaction, project: string, prompt: string) {
   const { fingerprint, lock } = await buildBundle(tx, project, prompt);

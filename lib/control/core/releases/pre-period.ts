@@ -1,5 +1,5 @@
 import { type Database, Prisma } from '@/lib/adapters/database/client';
-import { isDrawn } from '@/lib/domain/release/assignment';
+import { isInRollout } from '@/lib/domain/release/assignment';
 import { countArms } from '@/lib/domain/release/blocks';
 import { LONG_WINDOWS } from '@/lib/domain/release/watch';
 import { DAY_MS } from '@/lib/domain/time';
@@ -27,7 +27,7 @@ export async function gatherPrePeriod(db: Database, release: StartedRelease) {
   const turns = Prisma.sql`project = ${project} AND prompt = ${prompt} AND environment = ${environment} AND arm = 'live'
     AND "startedAt" >= ${oldest?.startedAt ?? new Date(+startedAt - DAY_MS)} AND "startedAt" < ${startedAt}`;
   const found = await firstTurns(db, release, turns);
-  const units = found.map((unit) => ({ ...unit, canary: isDrawn(salt, unit.id, percent) }));
+  const units = found.map((unit) => ({ ...unit, canary: isInRollout(salt, unit.id, percent) }));
   const { window } = terms.plan;
   const totals = {
     ...(await scoreUnits(db, release, { units, turns, window, late: false })),

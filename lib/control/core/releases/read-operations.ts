@@ -4,7 +4,7 @@ import { requireEnvironment } from '@/lib/control/base/access/authorize';
 import { ById, Position } from '@/lib/control/base/fields';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
-import { STATES, type State } from '@/lib/domain/release/state';
+import { type ReleaseState, STATES } from '@/lib/domain/release/state';
 import type { Wording } from '@/lib/domain/wording';
 import { reviewOf } from './review';
 import { findReachable, releaseSubject } from './store';
@@ -71,7 +71,7 @@ export const getRelease = operation({
   },
 });
 
-type Details = { percent?: number; state?: State; because?: number; explanation?: Wording; as?: string };
+type Details = { percent?: number; state?: ReleaseState; because?: number; explanation?: Wording; as?: string };
 
 export const listReleaseEvents = operation({
   name: 'releases.events',

@@ -7,7 +7,7 @@ import { BaseState, refuseStale } from '@/lib/control/base/stale';
 import { Name } from '@/lib/domain/name';
 import { Problem } from '@/lib/domain/problem';
 import { requireState } from '@/lib/domain/release/machine';
-import { Choice, maySkipCanary } from '@/lib/domain/release/plan';
+import { maySkipCanary, PlanChoice } from '@/lib/domain/release/plan';
 import { SignerRole } from '@/lib/domain/release/policy';
 import { awaitsAdmission } from '@/lib/domain/release/review';
 import { acceptsSignature } from '@/lib/domain/release/signing';
@@ -20,7 +20,7 @@ import { viewRelease } from './view';
 import { ReleaseView } from './view-schema';
 
 const Plan = z
-  .union([z.literal('suggested'), Choice.shape.kind.transform((kind): Choice => ({ kind })), Choice])
+  .union([z.literal('suggested'), PlanChoice.shape.kind.transform((kind): PlanChoice => ({ kind })), PlanChoice])
   .describe('By default the steps of the policy. "suggested" suits the traffic that the prompt has.');
 
 /** The release that was opened, or else the one that has this very bundle, with a warning that says so. */
@@ -75,12 +75,12 @@ export const setReleasePlan = operation({
   summary: 'Choose how a release rolls out. A different plan voids the signatures.',
   route: 'PUT /releases/{id}/plan',
   permission: 'release:run',
-  input: ById.extend({ ...Choice.shape, base: BaseState }),
+  input: ById.extend({ ...PlanChoice.shape, base: BaseState }),
   output: ReleaseView,
   async handler({ id, base, ...choice }, context) {
     await changeReviewed(context, id, async (tx, release, review) => {
       requireState(release, 'review');
-      const { kind, percent, duration, by }: Partial<Choice> = release.choice ?? {};
+      const { kind, percent, duration, by }: Partial<PlanChoice> = release.choice ?? {};
       refuseStale(base, { kind, percent, duration, by });
       if (choice.kind === 'direct' && !maySkipCanary(review.policy)) {
         throw new Problem(409, 'canary_required', {

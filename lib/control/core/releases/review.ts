@@ -3,8 +3,8 @@ import type { Transaction } from '@/lib/adapters/database/client';
 import type { Release } from '@/lib/adapters/database/generated/client';
 import type { Context } from '@/lib/control/base/operation';
 import { fingerprint } from '@/lib/domain/fingerprint';
-import { keyOf } from '@/lib/domain/release/changes';
-import { type Plan, planOf } from '@/lib/domain/release/plan';
+import { pinKey } from '@/lib/domain/release/changes';
+import { type Plan, rolloutPlanOf } from '@/lib/domain/release/plan';
 import type { Person, Review } from '@/lib/domain/release/review';
 import { NO_RULING, type Ruling } from '@/lib/domain/release/ruling';
 import { hooksFor } from '@/lib/serving/platform/hooks';
@@ -44,7 +44,7 @@ async function policyOf(db: Transaction, project: string, id: string) {
  * make a prompt known, until its review has passed.
  */
 async function newPrompts(db: Transaction, { project, environment, contents }: Release, baseline?: Release) {
-  const known = new Set(baseline && (!baseline.emergency || baseline.ratifiedAt) ? baseline.contents.map(keyOf) : []);
+  const known = new Set(baseline && (!baseline.emergency || baseline.ratifiedAt) ? baseline.contents.map(pinKey) : []);
   const served = {
     project,
     environment,
@@ -52,7 +52,7 @@ async function newPrompts(db: Transaction, { project, environment, contents }: R
     OR: [{ emergency: null }, { ratifiedAt: { not: null } }],
   };
   const fresh: string[] = [];
-  for (const { kind, id } of contents.filter((pin) => pin.kind === 'prompt' && !known.has(keyOf(pin)))) {
+  for (const { kind, id } of contents.filter((pin) => pin.kind === 'prompt' && !known.has(pinKey(pin)))) {
     const where = { ...served, contents: { array_contains: [{ kind, id }] } };
     if (!(await db.release.findFirst({ where, select: { id: true } }))) fresh.push(id);
   }
@@ -80,7 +80,7 @@ async function readReview(db: Transaction, release: Release, quality: ReleaseQua
   const { id, project, environment, bundle, terms } = release;
   const policy = terms?.policy ?? (await policyOf(db, project, environment));
   const baseline = await baselineOf(db, release);
-  const plan = terms?.plan ?? planOf(policy, release.choice, !!baseline);
+  const plan = terms?.plan ?? rolloutPlanOf(policy, release.choice, !!baseline);
   const changes = await changesOf(db, release, baseline);
   const run = await sandboxStatus(db, id);
   const report = run.report?.fingerprint ?? null;

@@ -2,8 +2,8 @@ import { LRUCache } from 'lru-cache';
 import type { Database } from '@/lib/adapters/database/client';
 import type { Release } from '@/lib/adapters/database/generated/client';
 import { differingPages } from '@/lib/control/core/bundles/compare-pages';
-import { keyOf, type Pin } from '@/lib/domain/release/changes';
-import { type Edited, repeatsEdits } from '@/lib/domain/release/same-edits';
+import { type Pin, pinKey } from '@/lib/domain/release/changes';
+import { type BeforeAndAfter, repeatsEdits } from '@/lib/domain/release/same-edits';
 import { loadDocument } from '@/lib/serving/bundles/versions';
 import { readPages } from '@/lib/serving/corpora/page-store';
 import { task } from '@/lib/serving/platform/background';
@@ -14,7 +14,7 @@ type Step = { from?: Pin; to: Pin };
 type Question = { project: string; earlier: Step; later: Step };
 
 /** Of a corpus, only the pages that differ. */
-async function readStep(db: Database, project: string, { from, to }: Step): Promise<Edited> {
+async function readStep(db: Database, project: string, { from, to }: Step): Promise<BeforeAndAfter> {
   if (to.kind === 'prompt')
     return {
       before: from ? await loadDocument(db, project, from.fingerprint) : {},
@@ -58,7 +58,7 @@ export async function rollbacksBefore(platform: Platform, { id, project, started
   });
   async function find({ from, to, edits }: PinChange) {
     if (!to) return;
-    const pinIn = (contents: Pin[] = []) => contents.find((pin) => keyOf(pin) === keyOf(to));
+    const pinIn = (contents: Pin[] = []) => contents.find((pin) => pinKey(pin) === pinKey(to));
     const history = new Set([to, ...edits].map(({ fingerprint }) => fingerprint));
     for (const { number, terms, contents, baselineId } of rolledBack) {
       const pin = pinIn(contents);

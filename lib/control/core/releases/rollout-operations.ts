@@ -3,7 +3,7 @@ import { Prisma } from '@/lib/adapters/database/client';
 import { audit } from '@/lib/control/base/audit/audit';
 import { ById, OptionalReason, Reason } from '@/lib/control/base/fields';
 import { type Context, operation } from '@/lib/control/base/operation';
-import { type Command, requireState } from '@/lib/domain/release/machine';
+import { type ReleaseCommand, requireState } from '@/lib/domain/release/machine';
 import { closeReleases } from './close';
 import { startRollout } from './start';
 import { changeRelease, releaseSubject } from './store';
@@ -13,7 +13,7 @@ import { ReleaseView, SeenDigest } from './view-schema';
 
 const WithReason = ById.extend({ reason: OptionalReason });
 
-async function run(context: Context, { id, reason }: { id: string; reason?: string }, command: Command) {
+async function run(context: Context, { id, reason }: { id: string; reason?: string }, command: ReleaseCommand) {
   await changeRelease(context, id, (tx, release) => transition(tx, release, command, { actor: context.actor, reason }));
   return viewRelease(context, id);
 }

@@ -1,12 +1,12 @@
 import type { Database } from '@/lib/adapters/database/client';
-import type { Traffic } from '@/lib/domain/release/forecast';
+import type { TrafficRate } from '@/lib/domain/release/forecast';
 import { HOUR_MS } from '@/lib/domain/time';
 import type { Deployment } from './store';
 
 const SAMPLE = 20_000;
 
 /** How many users and conversations a prompt meets in an hour, from its latest turns in the past two days. */
-export async function readTraffic(db: Database, { project, environment, prompt }: Deployment): Promise<Traffic> {
+export async function readTraffic(db: Database, { project, environment, prompt }: Deployment): Promise<TrafficRate> {
   const now = Date.now();
   const [seen] = await db.$queryRaw<{ turns: number; users: number; conversations: number; since: Date | null }[]>`
     SELECT count(*)::int AS turns, count(DISTINCT coalesce("user", conversation))::int AS users,

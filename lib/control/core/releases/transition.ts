@@ -2,7 +2,7 @@ import { Prisma, type Transaction } from '@/lib/adapters/database/client';
 import type { Release } from '@/lib/adapters/database/generated/client';
 import { audit } from '@/lib/control/base/audit/audit';
 import type { Actor } from '@/lib/domain/access/permissions';
-import { type Command, type Move, movesOf, type Stage } from '@/lib/domain/release/machine';
+import { type ReleaseCommand, type ReleaseStatus, type Transition, transitionsOf } from '@/lib/domain/release/machine';
 import type { Terms } from '@/lib/domain/release/terms';
 import type { Wording } from '@/lib/domain/wording';
 import { blocksOn } from '@/lib/serving/releases/blocks';
@@ -18,7 +18,7 @@ export type TransitionCause = {
 };
 
 /** The releases that a command can move: what serves now, and for a rollback what served before. */
-export async function readDeployment(tx: Transaction, release: Release, type: Command['type']) {
+export async function readDeployment(tx: Transaction, release: Release, type: ReleaseCommand['type']) {
   const goesBack = type === 'rollback' && release.state === 'live';
   const rows = await tx.release.findMany({
     where: {
@@ -27,10 +27,10 @@ export async function readDeployment(tx: Transaction, release: Release, type: Co
     },
   });
   const blocks = await blocksOn(tx, rows);
-  return rows.map((row) => ({ ...row, barred: blocks.has(row.id) }));
+  return rows.map((row) => ({ ...row, blocked: blocks.has(row.id) }));
 }
 
-function columnsOf({ event, before, after }: Move, release: Release, terms: Terms | undefined, now: Date) {
+function columnsOf({ event, before, after }: Transition, release: Release, terms: Terms | undefined, now: Date) {
   const { state, percent, paused, baselineId } = after;
   const answersAlarm = event === 'rolled_back' && release.verdict?.do === 'alarm';
   return {
@@ -50,13 +50,18 @@ function columnsOf({ event, before, after }: Move, release: Release, terms: Term
   };
 }
 
-const shown = ({ state, percent, paused }: Stage) => ({ state, percent, paused });
+const shown = ({ state, percent, paused }: ReleaseStatus) => ({ state, percent, paused });
 
 /** Applies a command, each move with its audit event. The caller holds the environment's lock. */
-export async function transition(tx: Transaction, release: Release, command: Command, cause: TransitionCause = {}) {
+export async function transition(
+  tx: Transaction,
+  release: Release,
+  command: ReleaseCommand,
+  cause: TransitionCause = {},
+) {
   const line = await readDeployment(tx, release, command.type);
-  const stage = line.find(({ id }) => id === release.id) as Stage;
-  const moves = movesOf(line, stage, command);
+  const stage = line.find(({ id }) => id === release.id) as ReleaseStatus;
+  const moves = transitionsOf(line, stage, command);
   const { actor, explanation, terms, reason = explanation?.en } = cause;
   const now = new Date();
   for (const move of moves) {

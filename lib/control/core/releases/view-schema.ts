@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Moment } from '@/lib/control/base/paging';
 import { Pin } from '@/lib/domain/release/changes';
 import { type NextStep, STEP_NAMES } from '@/lib/domain/release/next-step';
-import { Choice, Plan } from '@/lib/domain/release/plan';
+import { Plan, PlanChoice } from '@/lib/domain/release/plan';
 import { Policy, SignerRole } from '@/lib/domain/release/policy';
 import { MotionKind, MotionState } from '@/lib/domain/release/ruling';
 import { STATES } from '@/lib/domain/release/state';
@@ -87,7 +87,7 @@ export const ReleaseView = ReleaseSummary.extend({
   policy: Policy,
   justMe: z.boolean(),
   plan: Plan,
-  choice: Choice.nullable(),
+  choice: PlanChoice.nullable(),
   shares: z.array(z.object({ at: z.number(), percent: z.number() })),
   watchedUntil: Moment.nullable().describe('The end of the watch that follows promotion'),
   testers: z.array(z.string()),

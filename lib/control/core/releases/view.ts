@@ -5,9 +5,9 @@ import type { Context } from '@/lib/control/base/operation';
 import { requirementsOf } from '@/lib/control/base/providers/requirements';
 import { readSetup } from '@/lib/control/base/providers/setup-gaps';
 import { may } from '@/lib/domain/access/permissions';
-import { AFTERCARE_MS } from '@/lib/domain/release/aftercare';
 import { fallbackOf } from '@/lib/domain/release/machine';
-import { nextAfterAlarm, nextInCanary, nextInReview, STEP_NAMES } from '@/lib/domain/release/next-step';
+import { nextAfterAlert, nextInCanary, nextInReview, STEP_NAMES } from '@/lib/domain/release/next-step';
+import { POST_RELEASE_WATCH_MS } from '@/lib/domain/release/post-release';
 import { blockersOf, usefulRoles, validSignatures } from '@/lib/domain/release/review';
 import type { Wording } from '@/lib/domain/wording';
 import { blockOn } from '@/lib/serving/releases/blocks';
@@ -33,7 +33,7 @@ export const isOpen = ({ state, verdict }: Release) =>
 
 function nextStepOf(release: Release, review: Reviewed) {
   if (release.state === 'review') return nextInReview(review, blockersOf(review));
-  if (release.state === 'live') return nextAfterAlarm(review);
+  if (release.state === 'live') return nextAfterAlert(review);
   return nextInCanary(review, release.paused || !release.percent || release.verdict?.do === 'undecided');
 }
 
@@ -106,7 +106,7 @@ export async function viewRelease(context: Context, id: string): Promise<z.input
     ...release,
     openedBy: person(openedById),
     ...statusOfRelease(context, release, review),
-    watchedUntil: release.liveAt && release.nextLookAt && new Date(+release.liveAt + AFTERCARE_MS),
+    watchedUntil: release.liveAt && release.nextLookAt && new Date(+release.liveAt + POST_RELEASE_WATCH_MS),
     digest: review.digest,
     blockers: inReview ? blockersOf(review).map(said) : [],
     warnings: [

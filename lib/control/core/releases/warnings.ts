@@ -1,5 +1,5 @@
 import type { Release } from '@/lib/adapters/database/generated/client';
-import { goesBack } from '@/lib/domain/release/changes';
+import { isDowngrade } from '@/lib/domain/release/changes';
 import type { Wording } from '@/lib/domain/wording';
 import type { PinChange } from './contents';
 import type { Reviewed } from './review';
@@ -20,7 +20,7 @@ export function warningsOf(release: Release, review: Reviewed, { rolledBackIn, o
         `${change.id} 含有曾随发布 #${number} 回滚的修改。`,
       );
     }
-    if (inReview && goesBack(change)) {
+    if (inReview && isDowngrade(change)) {
       warn(
         'undoes_newer',
         `A newer revision of ${change.id} is live. This release would undo it.`,

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { simulateTurn } from '@/lib/control/core/playground/simulate';
 import { gradeReply } from '@/lib/control/core/ratios/grade';
 import type { Bundle } from '@/lib/domain/bundle/bundle';
-import { type Answer, answerOf, failedAnswer } from '@/lib/domain/sandbox/answer';
+import { answerOf, type BundleAnswer, failedAnswer } from '@/lib/domain/sandbox/answer';
 import { judgeOf } from '@/lib/domain/sandbox/grade';
 import { type Question, requestOf } from '@/lib/domain/sandbox/question';
 import type { Services } from '@/lib/serving/platform/services';
@@ -32,7 +32,7 @@ export async function askQuestion(
   bundle: Bundle,
   question: Question,
   signal: AbortSignal,
-): Promise<Answer> {
+): Promise<BundleAnswer> {
   // Every bundle gets the same conversation id, and so the same emoji draw.
   const simulation = {
     ...requestOf(question),
@@ -58,7 +58,7 @@ export async function gradeAnswer(
   { ports }: Services,
   { project, judge }: SandboxSetup,
   question: Question,
-  answer: Answer,
+  answer: BundleAnswer,
 ) {
   const { toGrade } = answer;
   if (!toGrade || !judge) return answer;

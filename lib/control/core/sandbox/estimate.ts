@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { simulateRender } from '@/lib/control/core/playground/simulate';
 import type { Bundle } from '@/lib/domain/bundle/bundle';
-import type { Usage } from '@/lib/domain/conversation/turn';
+import type { TokenUsage } from '@/lib/domain/conversation/turn';
 import { Problem } from '@/lib/domain/problem';
 import { isLanguageModel } from '@/lib/domain/sandbox/grade';
-import { type Question, requestOf, spread } from '@/lib/domain/sandbox/question';
+import { type Question, requestOf, sampleEvenly } from '@/lib/domain/sandbox/question';
 import { mean, sum } from '@/lib/domain/statistics/averages';
 import { costOf, estimateUsage } from '@/lib/runtime/model/price';
 import { priceOf } from '@/lib/serving/models/catalog';
@@ -25,7 +25,7 @@ export const Estimate = z.object({
 export async function usualUsage(services: Services, setup: SandboxSetup, bundle: Bundle, questions: Question[]) {
   const { project, environment } = setup;
   const usages = await Promise.all(
-    spread(questions, RENDERED).map(async (question) => {
+    sampleEvenly(questions, RENDERED).map(async (question) => {
       const simulation = { ...requestOf(question), project, environment, bundle, user: undefined };
       const { messages } = await simulateRender(services, simulation).catch((error) => {
         if (error instanceof Problem) return simulation;
@@ -41,12 +41,12 @@ export async function usualUsage(services: Services, setup: SandboxSetup, bundle
 }
 
 /** A judge reads all that the model was sent, and its reply. */
-export const gradeUsage = ({ input, output }: Usage): Usage => ({
+export const gradeUsage = ({ input, output }: TokenUsage): TokenUsage => ({
   input: input + output + GRADE_TOKENS.input,
   output: GRADE_TOKENS.output,
 });
 
-export type PlannedCalls = { model: string; count: number; usage: Usage };
+export type PlannedCalls = { model: string; count: number; usage: TokenUsage };
 
 export async function estimate(
   { db }: Services,

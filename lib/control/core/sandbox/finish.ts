@@ -4,7 +4,7 @@ import { lockEnvironment } from '@/lib/control/base/environments/locks';
 import { releaseOf } from '@/lib/control/core/releases/sandbox-status';
 import { rangesOf } from '@/lib/domain/release/watch';
 import { judgeOf } from '@/lib/domain/sandbox/grade';
-import { interestOf, reportOn, type Setting } from '@/lib/domain/sandbox/report';
+import { buildSandboxReport, displayRankOf, type ReportContext } from '@/lib/domain/sandbox/report';
 import { sum } from '@/lib/domain/statistics/averages';
 import { task } from '@/lib/serving/platform/background';
 import type { Services } from '@/lib/serving/platform/services';
@@ -15,10 +15,10 @@ import { readResults } from './results';
 
 export const writeReport = task({
   name: 'sandbox.report',
-  async run({ runId, ...setting }: Omit<Setting, 'reused' | 'cost'> & { runId: string }, db) {
+  async run({ runId, ...setting }: Omit<ReportContext, 'reused' | 'cost'> & { runId: string }, db) {
     const results = await readResults(db, { where: { runId }, orderBy: { position: 'asc' } });
     const ranked = results
-      .map((result) => ({ position: result.position, interest: interestOf(result) }))
+      .map((result) => ({ position: result.position, interest: displayRankOf(result) }))
       .sort((one, other) => other.interest - one.interest);
     await db.$executeRaw`UPDATE "SandboxCase" SET rank = ranked.place
       FROM unnest(${ranked.map(({ position }) => position)}::int[]) WITH ORDINALITY AS ranked(at, place)
@@ -28,7 +28,7 @@ export const writeReport = task({
       .flatMap(({ candidate, live }) => (live && !live.reused ? [candidate, live] : [candidate]))
       .flatMap(({ cost, gradeCost }) => [cost ?? [], gradeCost ?? []].flat());
     const reused = results.filter(({ live }) => live?.reused).length;
-    return reportOn(results, { ...setting, reused, cost: costs.length ? sum(costs) : null });
+    return buildSandboxReport(results, { ...setting, reused, cost: costs.length ? sum(costs) : null });
   },
 });
 

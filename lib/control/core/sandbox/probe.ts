@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import { noteStartsInReasoning } from '@/lib/control/base/providers/reasoning';
 import { simulateRender } from '@/lib/control/core/playground/simulate';
 import type { Bundle } from '@/lib/domain/bundle/bundle';
-import type { Message, ToolCall } from '@/lib/domain/conversation/message';
+import type { ChatMessage, ChatToolCall } from '@/lib/domain/conversation/message';
 import { Problem } from '@/lib/domain/problem';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { ModelSettings } from '@/lib/domain/prompt/sections/model';
@@ -49,7 +49,7 @@ const sideModels = ({ safety_constraints, output_contract, intent_model, memory 
 
 async function shapeOf(services: Services, project: string, bundle: Bundle, prompt: Prompt): Promise<Shape> {
   const [action] = prompt.actions;
-  const asked: Message[] = action
+  const asked: ChatMessage[] = action
     ? [{ role: 'user', content: `This is a test. Call the tool ${action.name} now, with any arguments.` }]
     : TEST_MESSAGES;
   const rendered = await simulateRender(services, {
@@ -64,17 +64,17 @@ async function shapeOf(services: Services, project: string, bundle: Bundle, prom
   return { messages, parameters: withActionTools(prompt, {}), json: jsonWanted(prompt), action };
 }
 
-function madeUpCall({ name, parameters }: NonNullable<Shape['action']>): ToolCall {
+function madeUpCall({ name, parameters }: NonNullable<Shape['action']>): ChatToolCall {
   const given = sampleInput(parameters?.json);
   return { id: 'call_sandbox_probe', type: 'function', function: { name, arguments: JSON.stringify(given) } };
 }
 
 /** A tool's result, and then the customer's next turn: where most of the rules that differ apply. */
-async function converse(ask: Ask, { messages }: Probe, calls: ToolCall[], reasoning?: string) {
-  const acted: Message[] = [
+async function converse(ask: Ask, { messages }: Probe, calls: ChatToolCall[], reasoning?: string) {
+  const acted: ChatMessage[] = [
     ...messages,
     { role: 'assistant', content: null, tool_calls: calls, reasoning_content: reasoning || undefined },
-    ...calls.map(({ id }): Message => ({ role: 'tool', tool_call_id: id, content: '{"status": "done"}' })),
+    ...calls.map(({ id }): ChatMessage => ({ role: 'tool', tool_call_id: id, content: '{"status": "done"}' })),
   ];
   await ask({ messages: acted });
   await ask({ messages: [...acted, { role: 'assistant', content: 'It is done.' }, ...TEST_MESSAGES] });

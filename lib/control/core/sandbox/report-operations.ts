@@ -9,7 +9,7 @@ import { notFound } from '@/lib/domain/problem';
 import { Variable, variablesOf } from '@/lib/domain/prompt/variables';
 import { changeOf } from '@/lib/domain/sandbox/checks';
 import { judgeOf } from '@/lib/domain/sandbox/grade';
-import { Report } from '@/lib/domain/sandbox/report';
+import { SandboxReport } from '@/lib/domain/sandbox/report';
 import { loadLock } from '@/lib/serving/bundles/load';
 import { loadVersion } from '@/lib/serving/bundles/versions';
 import { findInState, findReachable } from '../releases/store';
@@ -84,10 +84,14 @@ export const getSandboxReport = operation({
   route: 'GET /releases/{id}/sandbox',
   permission: 'project:read',
   input: ById.extend({ retest: Retest }),
-  output: Report.extend({ finishedAt: Moment.nullable(), replies: z.array(SandboxReply) }),
+  output: SandboxReport.extend({ finishedAt: Moment.nullable(), replies: z.array(SandboxReply) }),
   async handler({ id, retest }, context) {
     const { report, finishedAt, id: runId } = await finishedRun(context, id, retest);
-    return { ...(report as Report), finishedAt, replies: await readSandboxReplies(context, runId, MOST_TELLING) };
+    return {
+      ...(report as SandboxReport),
+      finishedAt,
+      replies: await readSandboxReplies(context, runId, MOST_TELLING),
+    };
   },
 });
 

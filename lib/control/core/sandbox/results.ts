@@ -1,7 +1,7 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Prisma } from '@/lib/adapters/database/generated/client';
-import { type Answer, ASKINGS } from '@/lib/domain/sandbox/answer';
-import { check } from '@/lib/domain/sandbox/checks';
+import { type BundleAnswer, MOST_ATTEMPTS } from '@/lib/domain/sandbox/answer';
+import { checkAnswer } from '@/lib/domain/sandbox/checks';
 import type { Question } from '@/lib/domain/sandbox/question';
 
 /** The side under which an answer is stored. Asking 0 is the first. */
@@ -16,11 +16,11 @@ export async function readResults(
   const schemas = new Map();
   return rows.flatMap(({ answers, ...row }) => {
     const question: Question = JSON.parse(row.question);
-    const [first, ...again] = Array.from({ length: ASKINGS }, (_, asking) => {
+    const [first, ...again] = Array.from({ length: MOST_ATTEMPTS }, (_, asking) => {
       const [candidate, live] = ['candidate', 'live'].map((wanted) => {
         const stored = answers.find(({ side }) => side === sideOf(wanted, asking));
-        const answer: Answer | undefined = stored && JSON.parse(stored.answer);
-        return answer && { ...answer, ...check(question, answer, schemas), reused: stored?.reused };
+        const answer: BundleAnswer | undefined = stored && JSON.parse(stored.answer);
+        return answer && { ...answer, ...checkAnswer(question, answer, schemas), reused: stored?.reused };
       });
       return candidate ? [{ candidate, live }] : [];
     }).flat();

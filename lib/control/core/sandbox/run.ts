@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import type { SandboxRun } from '@/lib/adapters/database/generated/client';
 import { releaseOf } from '@/lib/control/core/releases/sandbox-status';
-import { type Answer, ASKINGS } from '@/lib/domain/sandbox/answer';
+import { type BundleAnswer, MOST_ATTEMPTS } from '@/lib/domain/sandbox/answer';
 import type { Question } from '@/lib/domain/sandbox/question';
 import { toAskAgain } from '@/lib/domain/sandbox/report';
 import { task } from '@/lib/serving/platform/background';
@@ -46,7 +46,7 @@ async function unfinished(
   });
   const answers = await db.sandboxAnswer.findMany({ where });
   const stored = new Map(
-    answers.map(({ position, side, answer }) => [`${position} ${side}`, JSON.parse(answer) as Answer]),
+    answers.map(({ position, side, answer }) => [`${position} ${side}`, JSON.parse(answer) as BundleAnswer]),
   );
   return cases.flatMap(({ position, ...row }) =>
     Object.entries({ candidate, live }).flatMap(([name, bundle]) => {
@@ -69,7 +69,7 @@ export async function answerAll(services: Services, run: SandboxRun, sides: Side
   const calling = pLimit(run.concurrency);
   const judged = { grades: 0, misses: 0 };
 
-  async function grade(question: Question, answer: Answer): Promise<Answer> {
+  async function grade(question: Question, answer: BundleAnswer): Promise<BundleAnswer> {
     const givenUp = !judged.grades && judged.misses >= MOST_MISSES && !question.checks.rubric;
     const result = givenUp ? answer : await gradeAnswer(services, setup, question, answer);
     judged[result.grade ? 'grades' : 'misses']++;
@@ -78,7 +78,7 @@ export async function answerAll(services: Services, run: SandboxRun, sides: Side
 
   async function work(item: Awaited<ReturnType<typeof unfinished>>[number]) {
     const { position, side, bundle, question, asking } = item;
-    async function store(call: () => Promise<Answer>) {
+    async function store(call: () => Promise<BundleAnswer>) {
       const answer = await calling(() => (signal.aborted ? undefined : call()));
       if (!answer || (signal.aborted && answer.failure)) return;
       const key = answer.failure || asking ? null : answerKey(setup, bundle.fingerprint, question);
@@ -90,7 +90,7 @@ export async function answerAll(services: Services, run: SandboxRun, sides: Side
   }
 
   // What got worse is asked again, to tell a break from chance.
-  for (let asking = 0; asking < (live ? ASKINGS : 1); asking++) {
+  for (let asking = 0; asking < (live ? MOST_ATTEMPTS : 1); asking++) {
     const worse = asking ? await services.offload(findWorse, run.id) : undefined;
     if (worse?.length === 0) break;
     const items = await unfinished(services, run.id, sides, asking, worse);

@@ -3,10 +3,10 @@ import type { Release } from '@/lib/adapters/database/generated/client';
 import { readFigures, type Selection } from '@/lib/control/core/ratios/figures';
 import { deploymentOf, findRelease } from '@/lib/control/core/releases/store';
 import { modelsOf } from '@/lib/domain/prompt/sections/model';
-import { stepFor } from '@/lib/domain/ratio/spans';
+import { stepFor } from '@/lib/domain/ratio/rollups';
 import { differences } from '@/lib/domain/release/changes';
 import { DAY_MS } from '@/lib/domain/time';
-import type { Evidence } from '@/lib/domain/triage/evidence';
+import type { TriageEvidence } from '@/lib/domain/triage/evidence';
 import { loadPrompt } from '@/lib/serving/bundles/versions';
 import { hasFailed } from './recent';
 
@@ -39,7 +39,7 @@ export async function baselineOf(
   release: Release,
   asked: Selection,
   failingSince?: Date,
-): Promise<Evidence['baseline']> {
+): Promise<TriageEvidence['baseline']> {
   if (!release.baselineId || !release.startedAt) return;
   const baseline = await findRelease(db, release.project, release.baselineId);
   const from = release.startedAt.getTime();

@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
-import { checkContract, settle } from '@/lib/domain/contract/check';
+import { checkContract, scoreContract } from '@/lib/domain/contract/check';
 import { hasEmoji } from '@/lib/domain/detectors';
-import { essence } from '@/lib/domain/detectors/similarity';
+import { lettersOf } from '@/lib/domain/detectors/similarity';
 import type { Prompt } from '@/lib/domain/prompt/schema';
-import type { Shown, Symptom } from '@/lib/domain/triage/evidence';
+import type { Symptom, SymptomInCorpus } from '@/lib/domain/triage/evidence';
 import { loadPrompt } from '@/lib/serving/bundles/versions';
 import { readRows } from '@/lib/serving/corpora/rows';
 import { task } from '@/lib/serving/platform/background';
@@ -17,7 +17,7 @@ const FEWEST_ALIKE = 3;
 function mostAlike(outputs: string[]): number {
   const counts = new Map<string, number>();
   let most = 0;
-  for (const output of outputs.map(essence)) {
+  for (const output of outputs.map(lettersOf)) {
     counts.set(output, (counts.get(output) ?? 0) + 1);
     most = Math.max(most, counts.get(output) ?? 0);
   }
@@ -26,11 +26,11 @@ function mostAlike(outputs: string[]): number {
 
 export const countShowingRows = task({
   name: 'triage.rows',
-  async run({ project, corpus, version, prompt, symptom }: Asked, db): Promise<Shown> {
+  async run({ project, corpus, version, prompt, symptom }: Asked, db): Promise<SymptomInCorpus> {
     const outputs = (await readRows(db, project, version)).map(({ output }) => output);
     const contract = (await loadPrompt(db, project, prompt)).output_contract;
     const breaksContract = (output: string) =>
-      contract && !settle(contract, checkContract(contract, output).results).passed;
+      contract && !scoreContract(contract, checkContract(contract, output).results).passed;
     const showing =
       symptom === 'repeat'
         ? mostAlike(outputs)
@@ -48,7 +48,7 @@ export function corporaThatMayShow({ examples, knowledge, output_contract }: Pro
 }
 
 const countCache = () =>
-  new LRUCache<string, Shown, { platform: Platform; asked: Asked }>({
+  new LRUCache<string, SymptomInCorpus, { platform: Platform; asked: Asked }>({
     max: 1000,
     ignoreFetchAbort: true,
     fetchMethod: (_key, _stale, { context }) => context.platform.offload(countShowingRows, context.asked),

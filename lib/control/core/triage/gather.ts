@@ -8,7 +8,7 @@ import { readReplicas } from '@/lib/control/core/replicas/operations';
 import { hasEmoji } from '@/lib/domain/detectors';
 import type { Figures } from '@/lib/domain/metrics/tally';
 import { notFound } from '@/lib/domain/problem';
-import { badness, type Evidence, readingOf, SYMPTOMS, Symptom } from '@/lib/domain/triage/evidence';
+import { badness, readingOf, SYMPTOMS, Symptom, type TriageEvidence } from '@/lib/domain/triage/evidence';
 import { triage } from '@/lib/domain/triage/triage';
 import { SMOOTH_REDRAWS } from '@/lib/domain/triage/turn-layers';
 import { loadVersion } from '@/lib/serving/bundles/versions';
@@ -81,7 +81,7 @@ async function readContents(platform: Platform, release: Release, symptom: Sympt
 }
 
 /** A replica that is loading what was released a moment ago is given time to say so. */
-async function replicasOf(db: Database, release: Release): Promise<Evidence['replicas']> {
+async function replicasOf(db: Database, release: Release): Promise<TriageEvidence['replicas']> {
   const { project, environment, prompt } = release;
   const settledAt = (await lastHandover(db, release)) + HANDOVER_MS;
   for (;;) {
@@ -114,7 +114,7 @@ export async function triageOf(platform: Platform, asked: Asked, given?: Symptom
     replicasOf(db, release),
     readBreakers(db, project),
   ]);
-  const evidence: Evidence = {
+  const evidence: TriageEvidence = {
     symptom,
     now,
     release: { number: release.number, replaced: Boolean(release.endedAt) },

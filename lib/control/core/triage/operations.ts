@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { operation } from '@/lib/control/base/operation';
 import { Minutes, readSelection, SelectionInput } from '@/lib/control/core/ratios/selection';
 import { Pin } from '@/lib/domain/release/changes';
-import { Layer, readingOf, Symptom, Verdict } from '@/lib/domain/triage/evidence';
+import { Layer, readingOf, Symptom, TriageVerdict } from '@/lib/domain/triage/evidence';
 import { LAYERS } from '@/lib/domain/triage/triage';
 import { triageOf } from './gather';
 
@@ -22,7 +22,7 @@ export const getTriage = operation({
       z.object({
         layer: Layer,
         question: z.string(),
-        verdict: Verdict,
+        verdict: TriageVerdict,
         evidence: z.array(z.string()),
         fix: z.string().optional(),
       }),

@@ -5,7 +5,7 @@ import { draftBundle } from '@/lib/control/core/bundles/build';
 import { resolveBundle, SimulatedTurnView, viewSimulatedTurn } from '@/lib/control/core/playground/operations';
 import { simulateTurn } from '@/lib/control/core/playground/simulate';
 import { type SourcedMessage, textOf } from '@/lib/domain/conversation/message';
-import { isShortened } from '@/lib/domain/conversation/shortened';
+import { isShortened } from '@/lib/domain/conversation/shortened-trace';
 import type { Trace } from '@/lib/domain/conversation/turn';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { loadVersion, PROMPT } from '@/lib/serving/bundles/versions';

@@ -2,11 +2,12 @@ import type { Database, Transaction } from '@/lib/adapters/database/client';
 import type { Alert } from '@/lib/adapters/database/generated/client';
 import { ownersOf } from '@/lib/control/core/prompts/owners';
 import { settingOf } from '@/lib/domain/alerts/rules';
-import { inEnvironment, joined, type Said, sayEnding } from '@/lib/domain/alerts/sentences';
+import { type AlertText, describeEnding, inEnvironment } from '@/lib/domain/alerts/sentences';
 import { type AlertState, CLOSINGS, type Ending } from '@/lib/domain/notifications/alert-state';
-import { floorTo } from '@/lib/domain/ratio/spans';
+import { floorTo } from '@/lib/domain/ratio/rollups';
 import { MINUTE_MS } from '@/lib/domain/time';
 import { Symptom } from '@/lib/domain/triage/evidence';
+import { joinWordings } from '@/lib/domain/wording';
 import { routine } from '@/lib/serving/platform/background';
 import { notify } from '@/lib/serving/webhooks/notify';
 import { type AlertFinding, findAlertConditions } from './findings';
@@ -29,7 +30,7 @@ export function triageLink(environment: string, prompt: string, from: number, ra
 
 export const linkUntil = (link: string, to: Date) => `${link}&${new URLSearchParams({ to: to.toISOString() })}`;
 
-function announce(tx: Transaction, alert: Alert, state: AlertState, said: Said) {
+function announce(tx: Transaction, alert: Alert, state: AlertState, said: AlertText) {
   const { id, project, rule, environment, subject, link, told: to } = alert;
   const data = { id, rule, environment, subject, state };
   const type = state === 'firing' ? state : CLOSINGS.includes(state) ? 'closed' : 'recovered';
@@ -53,7 +54,7 @@ async function fire(
   const { rule, environment, subject: prompt, title } = finding;
   const owners = rule === 'quality' ? await ownersOf(tx, project, prompt) : [];
   const change = rule === 'quality' && (await latestChange(tx, { project, environment, prompt }));
-  const body = joined([finding.body, change], '\n', '\n');
+  const body = joinWordings([finding.body, change], '\n', '\n');
   const from = +now - (minutes + LEAD_MINUTES) * MINUTE_MS;
   const link =
     rule === 'breaker' ? '/settings/providers' : (finding.link ?? triageLink(environment, prompt, from, rule));
@@ -68,7 +69,7 @@ export async function endAlert(tx: Transaction, alert: Alert, ending: Ending, no
   const rule = alert.rule;
   const link = rule === 'breaker' ? alert.link : linkUntil(alert.link, now);
   const over = await tx.alert.update({ where: { id: alert.id }, data: { recoveredAt: now, ending, link } });
-  await announce(tx, over, ending, sayEnding(alert.subject, rule, ending, +alert.lastSeenAt - +alert.startedAt));
+  await announce(tx, over, ending, describeEnding(alert.subject, rule, ending, +alert.lastSeenAt - +alert.startedAt));
 }
 
 /** Looks at a project once. It reads without a lock, and gives way if a later look has been acted on meanwhile. */

@@ -5,12 +5,12 @@ import { lastMinutes, readFigures } from '@/lib/control/core/ratios/figures';
 import { lastHandover } from '@/lib/control/core/releases/handover';
 import { readReplicas } from '@/lib/control/core/replicas/operations';
 import type { RuleName } from '@/lib/domain/alerts/rules';
-import { type Said, sayBehind, sayBreach, sayBreaker } from '@/lib/domain/alerts/sentences';
-import type { Limit, Watched } from '@/lib/domain/alerts/watch';
+import { type AlertText, describeBreach, describeBreaker, describeLag } from '@/lib/domain/alerts/sentences';
+import type { Limit, PromptObservations } from '@/lib/domain/alerts/watch';
 import { breachesOf, endingOf, limitOf, SLOW_MINUTES, WINDOWS } from '@/lib/domain/alerts/watch';
 import type { Figures } from '@/lib/domain/metrics/tally';
 import { CLOSINGS, type Ending } from '@/lib/domain/notifications/alert-state';
-import { floorTo } from '@/lib/domain/ratio/spans';
+import { floorTo } from '@/lib/domain/ratio/rollups';
 import { MINUTE_MS } from '@/lib/domain/time';
 import { loadLock } from '@/lib/serving/bundles/load';
 import { loadPrompt } from '@/lib/serving/bundles/versions';
@@ -19,7 +19,7 @@ import { readServing } from '@/lib/serving/releases/serving';
 import { findRecordingProblems } from './recording';
 import type { AlertSettings } from './settings';
 
-export type AlertFinding = Said & {
+export type AlertFinding = AlertText & {
   rule: RuleName;
   environment: string;
   subject: string;
@@ -43,7 +43,7 @@ export const deploymentKey = ({ environment, prompt }: Line) => JSON.stringify([
 export const byDeployment = <Group extends Line>(groups: Group[]) =>
   new Map(groups.map((group) => [deploymentKey(group), group]));
 
-const expectationCache = () => new LRUCache<string, NonNullable<Watched['prompt']>>({ max: 2000 });
+const expectationCache = () => new LRUCache<string, NonNullable<PromptObservations['prompt']>>({ max: 2000 });
 
 export async function expectedOf(db: Database, project: string, bundle: string) {
   const expectations = db.caches.of(expectationCache);
@@ -104,7 +104,7 @@ async function inFigures(db: Database, { project, rules }: AlertSettings, firing
         usual: breach.usual,
         limit: limitOf(breach),
         minutes: breach.minutes,
-        ...sayBreach(prompt, breach),
+        ...describeBreach(prompt, breach),
       });
     for (const { id, rule, limit } of firing.filter(isOwn))
       if (limit) endings.push([id, endingOf(rule, limit, watched, now)]);
@@ -121,7 +121,7 @@ async function inBreakers(db: Database, project: string, firing: Alert[]): Promi
         rule: 'breaker',
         environment: '',
         subject: model,
-        ...sayBreaker(model, counts),
+        ...describeBreaker(model, counts),
       }),
     );
   const endings: Look['endings'] = [];
@@ -143,7 +143,7 @@ async function inReplicas(db: Database, project: string): Promise<AlertFinding[]
     const due = (await lastHandover(db, { project, environment, prompt })) + LOADING_MS;
     const hosts = behind.filter((held) => deploymentKey(held) === key && +held.seenAt > due).map(({ host }) => host);
     if (hosts.length)
-      findings.push({ rule: 'replica', environment, subject: prompt, ...sayBehind(prompt, hosts, replicas.length) });
+      findings.push({ rule: 'replica', environment, subject: prompt, ...describeLag(prompt, hosts, replicas.length) });
   }
   return findings;
 }

@@ -1,9 +1,9 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import { type Deployment, findInState, findRelease } from '@/lib/control/core/releases/store';
-import { joined } from '@/lib/domain/alerts/sentences';
 import { diffPrompts } from '@/lib/domain/prompt/diff';
 import { differences } from '@/lib/domain/release/changes';
 import type { Wording } from '@/lib/domain/wording';
+import { joinWordings } from '@/lib/domain/wording';
 import { loadDocument } from '@/lib/serving/bundles/versions';
 
 const MOST_LINES = 12;
@@ -41,7 +41,7 @@ export async function latestChange(db: Transaction, line: Deployment): Promise<W
     }
   }
   const heading = { en: `Release #${release.number} changed:`, zh: `发布 #${release.number} 的改动：` };
-  return joined(
+  return joinWordings(
     [heading, ...lines.slice(0, MOST_LINES), lines.length > MOST_LINES && { en: '…', zh: '…' }],
     '\n',
     '\n',

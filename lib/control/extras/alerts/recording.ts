@@ -1,7 +1,7 @@
 import type { Database } from '@/lib/adapters/database/client';
 import { lastMinutes, readFigures } from '@/lib/control/core/ratios/figures';
-import { RECORDING } from '@/lib/domain/conversation/shortened';
-import { floorTo } from '@/lib/domain/ratio/spans';
+import { RECORDING } from '@/lib/domain/conversation/shortened-trace';
+import { floorTo } from '@/lib/domain/ratio/rollups';
 import type { AlertFinding } from './findings';
 
 /** Long enough for a spool to be delivered after an outage. */

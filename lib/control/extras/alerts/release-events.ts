@@ -3,11 +3,12 @@ import { ownersOf } from '@/lib/control/core/prompts/owners';
 import { reviewOf } from '@/lib/control/core/releases/review';
 import { findRelease } from '@/lib/control/core/releases/store';
 import type { RuleName } from '@/lib/domain/alerts/rules';
-import { inEnvironment, joined } from '@/lib/domain/alerts/sentences';
+import { inEnvironment } from '@/lib/domain/alerts/sentences';
 import { nextInReview, STEP_NAMES } from '@/lib/domain/release/next-step';
 import { blockersOf } from '@/lib/domain/release/review';
 import { DAY_MS } from '@/lib/domain/time';
 import type { Wording } from '@/lib/domain/wording';
+import { joinWordings } from '@/lib/domain/wording';
 import { routine } from '@/lib/serving/platform/background';
 import type { Services } from '@/lib/serving/platform/services';
 import { type Notification, notify } from '@/lib/serving/webhooks/notify';
@@ -66,7 +67,7 @@ async function notificationsOf({ db }: Services, release: Release, event: AuditE
   const by = actorName
     ? { en: `By ${actorName}.`, zh: `操作人：${actorName}。` }
     : { en: 'By Reins.', zh: '由 Reins 自动执行。' };
-  const body = joined([told.waits ?? by, after.explanation ?? (!!reason && { en: reason, zh: reason })]);
+  const body = joinWordings([told.waits ?? by, after.explanation ?? (!!reason && { en: reason, zh: reason })]);
   const owners = told.urgent ? await ownersOf(db, release.project, release.prompt) : [];
   const twin = after.rule ? { release, rule: after.rule } : undefined;
   return [{ ...about(release, told.say(after), body), kind, to: owners.map(({ id }) => id), thread: release.id, twin }];
@@ -80,7 +81,7 @@ async function requestOf(services: Services, release: Release): Promise<Notifica
   if (step !== 'sign' && step !== 'admit' && step !== 'staff') return [];
   const thread = `${step} ${review.digest}`;
   if (await services.db.notice.findFirst({ where: { project: release.project, thread } })) return [];
-  const body = joined([STEP_NAMES[step], !!release.note && { en: release.note, zh: release.note }], '\n', '\n');
+  const body = joinWordings([STEP_NAMES[step], !!release.note && { en: release.note, zh: release.note }], '\n', '\n');
   const notification = about(release, { en: 'waits for review', zh: '等待评审' }, body);
   return [{ ...notification, kind: 'release.review_requested', to: who.map(({ id }) => id), thread }];
 }

@@ -4,13 +4,13 @@ import { operation } from '@/lib/control/base/operation';
 import { Moment } from '@/lib/control/base/paging';
 import { ownersOf } from '@/lib/control/core/prompts/owners';
 import { readFigures, readTallies } from '@/lib/control/core/ratios/figures';
-import { endOfWeekWith, type Lead, lastWeekEnd, mostInNeed, weekNamed } from '@/lib/domain/alerts/health';
+import { type DrillDown, endOfWeekWith, lastWeekEnd, rankByNeed, weekNamed } from '@/lib/domain/alerts/health';
 import { settingOf } from '@/lib/domain/alerts/rules';
-import { joined } from '@/lib/domain/alerts/sentences';
 import { withEnvironment } from '@/lib/domain/environment';
 import { worded } from '@/lib/domain/parse';
-import { floorTo } from '@/lib/domain/ratio/spans';
+import { floorTo } from '@/lib/domain/ratio/rollups';
 import { WEEK_MS } from '@/lib/domain/time';
+import { joinWordings } from '@/lib/domain/wording';
 import { routine } from '@/lib/serving/platform/background';
 import { notify } from '@/lib/serving/webhooks/notify';
 import { linkUntil, triageLink } from './check';
@@ -21,7 +21,7 @@ const LINE = ['environment', 'prompt'] as const;
 type Line = Record<(typeof LINE)[number], string>;
 
 /** The page that explains a prompt's first reason, over the same week. */
-function linkTo(lead: Lead | undefined, { environment, prompt }: Line, from: number, to: number) {
+function linkTo(lead: DrillDown | undefined, { environment, prompt }: Line, from: number, to: number) {
   const link = linkUntil(triageLink(environment, prompt, from, lead), new Date(to));
   return lead === 'feedback' || lead === 'health' ? link.replace('tab=triage', `tab=${lead}`) : link;
 }
@@ -57,7 +57,7 @@ async function readReport(db: Database, { project, rules }: AlertSettings, to: n
     });
   }
   const items = [];
-  for (const { now, reasons, lead } of mostInNeed(lines, settingOf(rules, 'latency').threshold)) {
+  for (const { now, reasons, lead } of rankByNeed(lines, settingOf(rules, 'latency').threshold)) {
     const { prompt, environment, turns } = now;
     const owners = await ownersOf(db, project, prompt);
     items.push({ prompt, environment, turns, reasons, owners, link: linkTo(lead, now, from, to) });
@@ -138,7 +138,7 @@ export async function sendReportIfDue(db: Database, settings: AlertSettings) {
     items.length === 0 && { en: 'No prompt stands out as needing work.', zh: '没有明显需要改进的提示词。' },
     ...items.map(({ prompt, environment, reasons }, at) => {
       const heading = `${at + 1}. ${prompt}`;
-      return joined([withEnvironment({ en: heading, zh: heading }, environment), ...reasons], '\n  - ', '\n  - ');
+      return joinWordings([withEnvironment({ en: heading, zh: heading }, environment), ...reasons], '\n  - ', '\n  - ');
     }),
   ];
   await withAlertLock(db, project, async (tx, { reportedAt }) => {
@@ -149,7 +149,7 @@ export async function sendReportIfDue(db: Database, settings: AlertSettings) {
       project,
       kind: 'report.weekly',
       title: { en: `Weekly health report, ${days}`, zh: `健康周报 ${days}` },
-      body: joined(paragraphs, '\n\n', '\n\n'),
+      body: joinWordings(paragraphs, '\n\n', '\n\n'),
       link: `/alerts?tab=report&week=${weekNamed(+from)}`,
       to: items.flatMap(({ owners }) => owners.map(({ id }) => id)),
     });

@@ -1,9 +1,9 @@
 import type { Database, Transaction } from '@/lib/adapters/database/client';
 import type { AlertDesk } from '@/lib/adapters/database/generated/client';
-import type { Tuning } from '@/lib/domain/alerts/rules';
+import type { RuleOverrides } from '@/lib/domain/alerts/rules';
 import type { Services } from '@/lib/serving/platform/services';
 
-export type AlertSettings = Omit<AlertDesk, 'rules'> & { rules: Tuning };
+export type AlertSettings = Omit<AlertDesk, 'rules'> & { rules: RuleOverrides };
 
 export async function alertSettingsOf(db: Transaction, project: string) {
   const found = await db.alertDesk.findUnique({ where: { project } });

@@ -4,7 +4,7 @@ import type { Release } from '@/lib/adapters/database/generated/client';
 import { audit } from '@/lib/control/base/audit/audit';
 import { lockEnvironments } from '@/lib/control/base/environments/locks';
 import type { Actor } from '@/lib/domain/access/permissions';
-import { type Motion, outcomeOf, titleOf } from '@/lib/domain/committee/motion';
+import { describeOutcome, type Motion, titleOf } from '@/lib/domain/committee/motion';
 import { MOTION_STATE_NAMES } from '@/lib/domain/committee/names';
 import { shareTopic } from '@/lib/domain/committee/ruling';
 import type { Holder } from '@/lib/domain/committee/seats';
@@ -52,7 +52,7 @@ export async function concludeMotion(tx: Transaction, open: Motion, { state, vot
     project,
     kind: 'motion.decided',
     title: { en: `${name.en}: ${title.en}`, zh: `${name.zh}：${title.zh}` },
-    body: outcomeOf(motion) ?? name,
+    body: describeOutcome(motion) ?? name,
     link: `/governance/motions/${id}`,
     to: [motion.openedById],
     data: { motion: id, number, state },

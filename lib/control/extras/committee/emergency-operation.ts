@@ -9,7 +9,7 @@ import { viewRelease } from '@/lib/control/core/releases/view';
 import { ReleaseView, SeenDigest } from '@/lib/control/core/releases/view-schema';
 import { environmentInChinese } from '@/lib/domain/environment';
 import { requireState } from '@/lib/domain/release/machine';
-import { planOf } from '@/lib/domain/release/plan';
+import { rolloutPlanOf } from '@/lib/domain/release/plan';
 import { awaitsAdmission, blockersOf, requireNoBlockers, withoutChecks } from '@/lib/domain/release/review';
 import { requireDigest } from '@/lib/domain/release/signing';
 import { notify } from '@/lib/serving/webhooks/notify';
@@ -56,7 +56,7 @@ export const releaseInEmergency = operation({
         thread: releaseSubject(release),
       });
       const proposals = await proposalsOf(tx, release, [release]);
-      await begin(tx, release, { ...review, plan: planOf(review.policy, null, false) }, { replace });
+      await begin(tx, release, { ...review, plan: rolloutPlanOf(review.policy, null, false) }, { replace });
 
       const fresh = awaitsAdmission(review) ? review.unadmitted : [];
       const prompts = [...new Set([prompt, ...fresh])];

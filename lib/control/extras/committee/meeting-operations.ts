@@ -6,7 +6,7 @@ import { ById, Position } from '@/lib/control/base/fields';
 import { type Context, operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
 import { BaseState, refuseStale } from '@/lib/control/base/stale';
-import { Block, minutesOf } from '@/lib/domain/committee/minutes';
+import { MinutesBlock, minutesOf } from '@/lib/domain/committee/minutes';
 import { Problem } from '@/lib/domain/problem';
 import { Instant } from '@/lib/domain/scalars';
 import { agendaOf, deliveriesOf, findMeeting, logMeeting, readAgenda, writeMinutes } from './meetings';
@@ -34,7 +34,7 @@ const MeetingView = MeetingSummary.extend({
   notes: z.string(),
   agenda: z.array(MotionSummary),
   minutes: z.string().describe('Markdown, with times in UTC'),
-  document: z.array(Block).describe('The same minutes, as blocks to show'),
+  document: z.array(MinutesBlock).describe('The same minutes, as blocks to show'),
   deliveries: z
     .array(
       z.object({ webhook: z.string(), state: z.enum(['waiting', 'sent', 'failed']), error: z.string().optional() }),

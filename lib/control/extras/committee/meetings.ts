@@ -4,7 +4,7 @@ import type { Meeting } from '@/lib/adapters/database/generated/client';
 import { audit } from '@/lib/control/base/audit/audit';
 import type { Context } from '@/lib/control/base/operation';
 import { minutesOf } from '@/lib/domain/committee/minutes';
-import { markdownOf, type Reader } from '@/lib/domain/committee/minutes-markdown';
+import { type MinutesReader, minutesToMarkdown } from '@/lib/domain/committee/minutes-markdown';
 import type { Motion } from '@/lib/domain/committee/motion';
 import { votesThatCount } from '@/lib/domain/committee/voting';
 import { worded } from '@/lib/domain/parse';
@@ -41,8 +41,8 @@ export async function agendaOf({ db, project, actor }: Context, meeting: Meeting
   return motions.filter(({ environment }) => !actor.key || environment === actor.key.environment);
 }
 
-export const writeMinutes = (meeting: Meeting, motions: Motion[], reader: Omit<Reader, 'project'>) =>
-  markdownOf(minutesOf(meeting, motions, reader.locale), { ...reader, project: meeting.project });
+export const writeMinutes = (meeting: Meeting, motions: Motion[], reader: Omit<MinutesReader, 'project'>) =>
+  minutesToMarkdown(minutesOf(meeting, motions, reader.locale), { ...reader, project: meeting.project });
 
 export const logMeeting = (tx: Transaction, context: Context, event: string, { id, number, title }: Meeting) =>
   audit(tx, context, { action: `meeting.${event}`, subject: `meeting:${id}`, after: { number, title } });

@@ -4,7 +4,7 @@ import { audit } from '@/lib/control/base/audit/audit';
 import type { Context } from '@/lib/control/base/operation';
 import { checklistOf } from '@/lib/domain/committee/checklist';
 import { type Motion, type Proposal, titleOf } from '@/lib/domain/committee/motion';
-import { revisionOf, versionsAtIssue, versionsIn } from '@/lib/domain/committee/ruling';
+import { revisedMotionOf, versionsAtIssue, versionsIn } from '@/lib/domain/committee/ruling';
 import { Problem } from '@/lib/domain/problem';
 import { toMilliseconds } from '@/lib/domain/prompt/languages/duration';
 import type { Pin } from '@/lib/domain/release/changes';
@@ -79,7 +79,7 @@ export async function openMotion(tx: Transaction, context: Context, matter: Matt
       checklist: [],
       waived: [],
       ...matter,
-      ...revisionOf({ prompts, policy, proposals }, earlier),
+      ...revisedMotionOf({ prompts, policy, proposals }, earlier),
       project,
       number: (last.number ?? 0) + 1,
       state: 'open',

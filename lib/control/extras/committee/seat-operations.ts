@@ -6,7 +6,7 @@ import { BaseState, refuseStale } from '@/lib/control/base/stale';
 import { Seat } from '@/lib/domain/committee/seats';
 import { worded } from '@/lib/domain/parse';
 import { Problem } from '@/lib/domain/problem';
-import { Span } from '@/lib/domain/release/policy';
+import { PolicyDuration } from '@/lib/domain/release/policy';
 import { readCommittee } from './store';
 import { HolderView } from './view';
 
@@ -38,7 +38,7 @@ export const setCommittee = operation({
   input: z.strictObject({
     seats: Seats.describe("A member's id for each seat. A seat left out is vacant."),
     quorum: z.int().min(1).max(Seat.options.length).optional(),
-    votingTime: Span.optional().describe('From the opening of a motion to its deadline'),
+    votingTime: PolicyDuration.optional().describe('From the opening of a motion to its deadline'),
     base: BaseState,
   }),
   output: CommitteeView,

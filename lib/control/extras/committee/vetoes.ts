@@ -1,4 +1,4 @@
-import { refusalOf } from '@/lib/domain/committee/ruling';
+import { committeeRefusalOf } from '@/lib/domain/committee/ruling';
 import { hooks } from '@/lib/serving/platform/hooks';
 
 /** Apart from the other hooks, since a runtime replica needs this one and nothing else of the committee. */
@@ -12,7 +12,7 @@ export const vetoHooks = hooks({
     return (release) => {
       const isHere = ({ environment }: { environment: string }) => environment === release.environment;
       const live = serving.filter(isHere).find(({ prompt }) => prompt === release.prompt);
-      return refusalOf(release, live?.contents ?? [], motions.filter(isHere));
+      return committeeRefusalOf(release, live?.contents ?? [], motions.filter(isHere));
     };
   },
 });

@@ -10,8 +10,8 @@ import { findRelease } from '@/lib/control/core/releases/store';
 import { peopleNamed, viewChanges } from '@/lib/control/core/releases/view';
 import { ReleaseView } from '@/lib/control/core/releases/view-schema';
 import { type Actor, may, PERMISSIONS } from '@/lib/domain/access/permissions';
-import { CHECK_NAMES, type Check, CheckItem } from '@/lib/domain/committee/checklist';
-import { type Motion, outcomeOf, Proposal, titleOf } from '@/lib/domain/committee/motion';
+import { CHECK_NAMES, CheckItem, type ChecklistEntry } from '@/lib/domain/committee/checklist';
+import { describeOutcome, type Motion, Proposal, titleOf } from '@/lib/domain/committee/motion';
 import { policyDifference } from '@/lib/domain/committee/policy-difference';
 import { type Holder, Seat } from '@/lib/domain/committee/seats';
 import { Stance } from '@/lib/domain/committee/tally';
@@ -82,7 +82,7 @@ export const MotionView = MotionSummary.extend({
   mayWithdraw: z.boolean(),
 });
 
-export const viewCheck = (check: Check, locale: Locale) => ({
+export const viewCheck = (check: ChecklistEntry, locale: Locale) => ({
   ...check,
   name: CHECK_NAMES[check.item][locale],
   found: check.found[locale],
@@ -112,7 +112,7 @@ export async function summarizeMotion(context: Context, motion: Motion, holders:
   return {
     ...motion,
     title: titleOf(motion)[locale],
-    outcome: outcomeOf(motion)?.[locale] ?? null,
+    outcome: describeOutcome(motion)?.[locale] ?? null,
     openedBy: { id: motion.openedById, name: motion.openedByName },
     votes,
     waitingFor,

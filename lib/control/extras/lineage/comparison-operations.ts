@@ -16,7 +16,7 @@ import { answerRowsOf, createRun } from '@/lib/control/core/sandbox/run-operatio
 import { compareLive, LiveMeasure } from '@/lib/domain/lineage/live-measures';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { differences, Pin } from '@/lib/domain/release/changes';
-import { Report } from '@/lib/domain/sandbox/report';
+import { SandboxReport } from '@/lib/domain/sandbox/report';
 import { loadLock } from '@/lib/serving/bundles/load';
 import { bundleOfSide, ComparisonSide, runComparison } from './comparison';
 import { chosenEnvironment, InEnvironment } from './fields';
@@ -123,7 +123,7 @@ export const getComparison = operation({
     done: z.int(),
     total: z.int(),
     changes: z.array(Pin.pick({ kind: true, id: true }).extend({ from: Pin.optional(), to: Pin.optional() })),
-    report: Report.nullable(),
+    report: SandboxReport.nullable(),
     replies: z.array(SandboxReply),
     traffic: z.object({ fromTurns: z.int(), toTurns: z.int(), measures: z.array(LiveMeasure) }),
   }),

@@ -5,7 +5,7 @@ import { withAuthors } from '@/lib/control/core/prompts/views';
 import { listBehind } from '@/lib/control/core/releases/behind-operation';
 import { openRelease } from '@/lib/control/core/releases/open';
 import { affectedBy } from '@/lib/domain/lineage/dependencies';
-import { Dependency, Part } from '@/lib/domain/lineage/part';
+import { Dependency, LineageNode } from '@/lib/domain/lineage/node';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { PROMPT } from '@/lib/serving/bundles/versions';
 import { chosenEnvironment, InEnvironment, ReleaseMark } from './fields';
@@ -17,7 +17,7 @@ export const getDependencies = operation({
   route: 'GET /dependencies',
   permission: 'project:read',
   input: InEnvironment,
-  output: z.object({ nodes: z.array(Part), edges: z.array(Dependency) }),
+  output: z.object({ nodes: z.array(LineageNode), edges: z.array(Dependency) }),
   handler: async ({ environment }, context) =>
     readGraph(context.db, { project: context.project, environment: await chosenEnvironment(context, environment) }),
 });
@@ -31,7 +31,7 @@ export const getImpact = operation({
   permission: 'project:read',
   input: Source.extend({ tags: z.array(z.string()).max(1000).default([]).describe("The draft's tags") }),
   output: z.object({
-    prompts: z.array(Part),
+    prompts: z.array(LineageNode),
     routes: z.array(Dependency.pick({ from: true, to: true, when: true })),
   }),
   async handler({ prompt, corpus, tags, environment }, context) {

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import type { Database } from '@/lib/adapters/database/client';
 import { archivedIds } from '@/lib/control/core/bundles/archive';
 import { readActive } from '@/lib/control/core/releases/behind';
-import type { Dependency, Part } from '@/lib/domain/lineage/part';
+import type { Dependency, LineageNode } from '@/lib/domain/lineage/node';
 import { ModelSettings, modelsOf } from '@/lib/domain/prompt/sections/model';
-import { routingFields, type Target } from '@/lib/domain/prompt/sections/routing';
+import { type RouteTarget, routingFields } from '@/lib/domain/prompt/sections/routing';
 
 const Links = z.object({ model: ModelSettings, ...routingFields });
 
@@ -12,12 +12,12 @@ type Saved = { id: string; name: string | null; revision: number; links: unknown
   'tags' | 'corpora' | 'prompts',
   string[]
 >;
-const keyOf = (kind: Part['kind'], id: string) => `${kind}:${id}`;
+const keyOf = (kind: LineageNode['kind'], id: string) => `${kind}:${id}`;
 
 function dependenciesOf({ id, corpora, prompts, links }: Saved, all: Saved[]): Dependency[] {
   const { model, routing_rules: rules, intent_model: judge } = Links.parse(links);
   const from = keyOf('prompt', id);
-  const meantBy = (target: Target) =>
+  const meantBy = (target: RouteTarget) =>
     typeof target === 'string'
       ? [target]
       : all.filter((one) => one.id !== id && target.tags.every((tag) => one.tags.includes(tag))).map((one) => one.id);
@@ -26,7 +26,7 @@ function dependenciesOf({ id, corpora, prompts, links }: Saved, all: Saved[]): D
   );
   // The column lists each route's target, and then each fragment.
   const fragments = prompts.slice(rules.filter(({ target }) => typeof target === 'string').length);
-  const edges = (kind: Dependency['kind'], of: Part['kind'], ids: string[]) =>
+  const edges = (kind: Dependency['kind'], of: LineageNode['kind'], ids: string[]) =>
     [...new Set(ids)].map((to) => ({ from, to: keyOf(of, to), kind }));
   return [
     ...routes.map((route) => ({ ...route, from, kind: 'route' as const })),
@@ -52,14 +52,14 @@ export async function readGraph(db: Database, { project, environment, draft }: A
   ]);
   prompts.find(({ id }) => id === draft?.id)?.tags.push(...(draft?.tags ?? []));
 
-  const statuses = new Map<string, Part['status']>(archived.map((id) => [keyOf('prompt', id), 'archived']));
+  const statuses = new Map<string, LineageNode['status']>(archived.map((id) => [keyOf('prompt', id), 'archived']));
   const live = active.filter((release) => release.environment === environment && release.state === 'live');
   for (const { contents } of live)
     for (const { kind, id } of contents) if (!statuses.has(`${kind}:${id}`)) statuses.set(`${kind}:${id}`, 'live');
   for (const { prompt, behind } of live.filter((release) => release.behind.length > 0))
     for (const { kind, id } of [...behind, { kind: 'prompt', id: prompt }]) statuses.set(`${kind}:${id}`, 'behind');
 
-  const part = (kind: Part['kind'], { id, name, revision }: Pick<Saved, 'id'> & Partial<Saved>): Part => {
+  const part = (kind: LineageNode['kind'], { id, name, revision }: Pick<Saved, 'id'> & Partial<Saved>): LineageNode => {
     const status = revision || kind === 'model' ? (statuses.get(keyOf(kind, id)) ?? null) : 'missing';
     return { key: keyOf(kind, id), kind, id, name: name ?? null, revision: revision ?? null, status };
   };

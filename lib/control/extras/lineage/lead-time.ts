@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
 import { operation } from '@/lib/control/base/operation';
 import { Moment } from '@/lib/control/base/paging';
-import { byStage, Stage, stagesOf, type Way } from '@/lib/domain/lineage/lead-time';
+import { byStage, LeadTimeStage, type Milestones, stagesOf } from '@/lib/domain/lineage/lead-time';
 import { median, sum } from '@/lib/domain/statistics/averages';
 import { DAY_MS } from '@/lib/domain/time';
 import { chosenEnvironment, InEnvironment } from './fields';
@@ -42,7 +42,7 @@ const readWays = (db: Transaction, { project, environment, prompt, since }: Aske
     AND r.prompt = coalesce(${prompt}, r.prompt)
   ORDER BY r."liveAt" DESC LIMIT ${MOST_RELEASES}`;
 
-const wayOf = ({ editedAt, openedAt, testedAt, signedAt, admittedAt, votes, startedAt, liveAt }: Row): Way => ({
+const wayOf = ({ editedAt, openedAt, testedAt, signedAt, admittedAt, votes, startedAt, liveAt }: Row): Milestones => ({
   editedAt: +(editedAt ?? openedAt),
   openedAt: +openedAt,
   testedAt: testedAt.map(Number),
@@ -53,7 +53,7 @@ const wayOf = ({ editedAt, openedAt, testedAt, signedAt, admittedAt, votes, star
   liveAt: +liveAt,
 });
 
-const Stages = z.record(Stage, z.number());
+const Stages = z.record(LeadTimeStage, z.number());
 
 export const getLeadTime = operation({
   name: 'lineage.lead-time',
@@ -80,7 +80,7 @@ export const getLeadTime = operation({
       const stages = stagesOf(wayOf(way));
       return { ...way, stages, ms: sum(Object.values(stages)) };
     });
-    const spentIn = (stage: Stage) => ways.map(({ stages }) => stages[stage]);
+    const spentIn = (stage: LeadTimeStage) => ways.map(({ stages }) => stages[stage]);
     return {
       count: ways.length,
       medianMs: median(ways.map(({ ms }) => ms)),

@@ -3,7 +3,7 @@ import type { Transaction } from '@/lib/adapters/database/client';
 import type { Prisma, Release } from '@/lib/adapters/database/generated/client';
 import { Moment } from '@/lib/control/base/paging';
 import { Arm } from '@/lib/domain/bundle/bundle';
-import { periodsOf, type Step } from '@/lib/domain/lineage/periods';
+import { periodsOf, type ReleaseTransition } from '@/lib/domain/lineage/periods';
 
 export const PeriodView = z.object({
   release: z.string(),
@@ -21,7 +21,7 @@ export const PeriodView = z.object({
 export async function readPeriods(db: Transaction, project: string, where: Prisma.ReleaseWhereInput) {
   const rows = await db.release.findMany({ where: { ...where, project, startedAt: { not: null } } });
   const releases = new Map(rows.map((row) => [row.id, row]));
-  const steps = await db.$queryRaw<Step[]>`
+  const steps = await db.$queryRaw<ReleaseTransition[]>`
     SELECT id AS release, at, after ->> 'state' AS state, (after ->> 'percent')::float8 AS percent
     FROM unnest(${[...releases.keys()]}::text[]) id JOIN "AuditEvent" ON project = ${project} AND subject = 'release:' || id
     WHERE after ->> 'state' IS NOT NULL ORDER BY sequence`;

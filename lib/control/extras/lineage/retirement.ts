@@ -3,7 +3,7 @@ import { audit } from '@/lib/control/base/audit/audit';
 import type { Context } from '@/lib/control/base/operation';
 import { ownersOf } from '@/lib/control/core/prompts/owners';
 import { lockPrompt } from '@/lib/control/core/prompts/save';
-import { archiveTime, decideRetirement, IDLE_DAYS, type Standing } from '@/lib/domain/lineage/retirement';
+import { archiveTime, decideRetirement, IDLE_DAYS, type RetirementState } from '@/lib/domain/lineage/retirement';
 import { routine } from '@/lib/serving/platform/background';
 import { notify } from '@/lib/serving/webhooks/notify';
 
@@ -33,7 +33,7 @@ export const readStandings = (db: Transaction, project: string, ids: string[] | 
     LEFT JOIN "Retirement" r ON r.project = p.project AND r.prompt = p.id
   WHERE p.project = ${project} AND (${ids}::text[] IS NULL OR p.id = ANY(${ids})) ORDER BY p.id`;
 
-const standingOf = ({ usedAt, needed, noticedAt, archivedAt }: Found): Standing => ({
+const standingOf = ({ usedAt, needed, noticedAt, archivedAt }: Found): RetirementState => ({
   usedAt: +usedAt,
   needed,
   noticedAt: noticedAt?.getTime(),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { bareId } from '@/lib/adapters/database/erasures';
+import { trimId } from '@/lib/adapters/database/erasures';
 import { worded } from '@/lib/domain/parse';
 import { storableId } from '@/lib/serving/conversations/columns';
 import { storable } from '@/lib/serving/recorder/batch';
@@ -19,7 +19,7 @@ export type DataSubject = z.infer<typeof DataSubject>;
 
 /** An id may have been pasted with a space, and tables differ in what they do with a control character in it. */
 export const spellings = (id: string) => ({
-  in: [...new Set([id, bareId(id)].flatMap((each) => [storableId(each), storable(each)]))],
+  in: [...new Set([id, trimId(id)].flatMap((each) => [storableId(each), storable(each)]))],
 });
 
 /** Conditions that find one customer's rows, in all of a project's environments. */

@@ -1,7 +1,7 @@
 import type { Database, Transaction } from '@/lib/adapters/database/client';
 import { readErased } from '@/lib/adapters/database/erasures';
-import { formsOf, type Quote, withoutQuotes, withoutRows } from '@/lib/domain/conversation/erasure';
-import { isShortened } from '@/lib/domain/conversation/shortened';
+import { type Quote, quotedFormsOf, withoutQuotes, withoutRows } from '@/lib/domain/conversation/erasure';
+import { isShortened } from '@/lib/domain/conversation/shortened-trace';
 import type { Trace } from '@/lib/domain/conversation/turn';
 import { ERASED, historyOf, type Row } from '@/lib/domain/corpus/row';
 import { storable } from '@/lib/serving/recorder/batch';
@@ -17,7 +17,7 @@ const inJson = (text: string) => JSON.stringify(text).slice(1, -1);
 const quotesOf = (rows: Row[]) =>
   [...new Set(rows.flatMap((row) => [row.input, row.output, ...historyOf(row).map(({ content }) => content)]))]
     .filter((cell) => cell !== ERASED)
-    .flatMap((cell) => formsOf(cell).map((quote) => ({ cell, quote, text: quote.join('') })))
+    .flatMap((cell) => quotedFormsOf(cell).map((quote) => ({ cell, quote, text: quote.join('') })))
     .filter(({ text }) => text.length >= SHORTEST_QUOTE)
     .sort((a, b) => b.text.length - a.text.length);
 

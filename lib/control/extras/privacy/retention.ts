@@ -5,7 +5,7 @@ import { audit } from '@/lib/control/base/audit/audit';
 import { operation } from '@/lib/control/base/operation';
 import { BaseState, lockSettings, refuseStale } from '@/lib/control/base/stale';
 import { worded } from '@/lib/domain/parse';
-import { SPANS } from '@/lib/domain/ratio/spans';
+import { SPANS } from '@/lib/domain/ratio/rollups';
 import { HOUR_MS } from '@/lib/domain/time';
 import { NEEDS_A_PERSON } from '@/lib/serving/actions/action';
 import { blankActions } from '@/lib/serving/actions/blank';

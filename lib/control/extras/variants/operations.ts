@@ -10,7 +10,7 @@ import { Name } from '@/lib/domain/name';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { judgeOf } from '@/lib/domain/sandbox/grade';
 import { Focus } from '@/lib/domain/variants/score';
-import { trialsIn } from '@/lib/domain/variants/split';
+import { answersNeeded } from '@/lib/domain/variants/split';
 import { storeVersion } from '@/lib/serving/bundles/versions';
 import { planSearch, SearchOptions } from './plan';
 import { runVariantSearch } from './search';
@@ -30,9 +30,9 @@ export const estimateVariants = operation({
     const rewrites = recipes.filter(({ rewrite }) => rewrite !== undefined).length;
     const usage = await usualUsage(context, { project }, bundle, split.questions);
     const judge = judgeOf(bundle.prompt);
-    const grades = judge ? trialsIn(split, variants, ({ graded }) => graded) : 0;
+    const grades = judge ? answersNeeded(split, variants, ({ graded }) => graded) : 0;
     const figures = await estimate(context, project, [
-      { model, count: trialsIn(split, variants), usage },
+      { model, count: answersNeeded(split, variants), usage },
       { model, count: rewrites, usage: { input: usage.input, output: usage.input } },
       { model: judge ?? model, count: grades, usage: gradeUsage(usage) },
     ]);
@@ -73,7 +73,7 @@ export const startVariants = operation({
       const search = await tx.variantSearch.create({
         data: {
           ...{ project, prompt, revision, goal, focus, bundle: bundle.fingerprint, authorId: actor.userId },
-          total: trialsIn(split, recipes.length),
+          total: answersNeeded(split, recipes.length),
           cases: JSON.stringify(split),
           variants: { createMany: { data: variants } },
         },

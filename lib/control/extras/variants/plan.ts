@@ -6,7 +6,7 @@ import { Name } from '@/lib/domain/name';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { isLanguageModel } from '@/lib/domain/sandbox/grade';
 import { casesOf } from '@/lib/domain/sandbox/question';
-import { instructionsOf, recipesFor } from '@/lib/domain/variants/recipes';
+import { mainInstructionsOf, recipesFor } from '@/lib/domain/variants/recipes';
 import { FEWEST_CASES, splitCases } from '@/lib/domain/variants/split';
 import { loadVersion, PROMPT } from '@/lib/serving/bundles/versions';
 import { readRows } from '@/lib/serving/corpora/rows';
@@ -46,6 +46,6 @@ export async function planSearch(context: Context, { id, count }: z.output<typeo
   const bundle = await draftBundle(context, project, version);
   const split = await context.offload(splitPromptCases, { project, ...caseSourcesOf(bundle) });
   if (split.questions.length < FEWEST_CASES) throw tooFewCases(split.questions.length);
-  const canRewrite = isLanguageModel(bundle.prompt.model.use) && !!instructionsOf(version.document);
+  const canRewrite = isLanguageModel(bundle.prompt.model.use) && !!mainInstructionsOf(version.document);
   return { revision: saved.revision, bundle, split, recipes: recipesFor(bundle.prompt, count, canRewrite) };
 }

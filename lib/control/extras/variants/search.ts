@@ -4,13 +4,13 @@ import { DEFAULT_CONCURRENCY, resumable, type WorkSlice } from '@/lib/control/co
 import type { Bundle } from '@/lib/domain/bundle/bundle';
 import type { Question } from '@/lib/domain/sandbox/question';
 import {
+  compareFinalist,
   type Focus,
   type Marks,
   marksOf,
-  meritOf,
-  type Result,
+  overallScoreOf,
   scoresOf,
-  standingOf,
+  type VariantResult,
 } from '@/lib/domain/variants/score';
 import { roundsOf, type Split } from '@/lib/domain/variants/split';
 import { loadBundle } from '@/lib/serving/bundles/load';
@@ -41,7 +41,7 @@ async function runRounds(
   search: VariantSearch,
   base: Bundle,
   slice: WorkSlice,
-): Promise<Result | undefined> {
+): Promise<VariantResult | undefined> {
   const { id: searchId, project } = search;
   const split: Split = JSON.parse(search.cases);
   const { questions, screening } = split;
@@ -69,7 +69,7 @@ async function runRounds(
     if (!(await slice.each(waiting, DEFAULT_CONCURRENCY, trial))) return;
     // The cases that chose the finalists flatter them, so they have no part in the final order.
     const counted = ({ marks }: Entrant) => marks.slice(to > screening ? screening : 0, to);
-    const merit = (entrant: Entrant) => meritOf(counted(entrant), counted(original), search.focus as Focus);
+    const merit = (entrant: Entrant) => overallScoreOf(counted(entrant), counted(original), search.focus as Focus);
     field = field.toSorted((one, other) => merit(other) - merit(one) || one.number - other.number);
   }
 
@@ -82,7 +82,7 @@ async function runRounds(
     original: scoresOf(held(original)),
     finalists: field.map((entrant) => ({
       number: entrant.number,
-      ...standingOf(questions.slice(screening), held(original), held(entrant), field.length),
+      ...compareFinalist(questions.slice(screening), held(original), held(entrant), field.length),
     })),
   };
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Context } from '@/lib/control/base/operation';
 import { Moment } from '@/lib/control/base/paging';
 import { notFound } from '@/lib/domain/problem';
-import { Focus, Result, Standing } from '@/lib/domain/variants/score';
+import { FinalistComparison, Focus, VariantResult } from '@/lib/domain/variants/score';
 import { traitsOf } from '@/lib/domain/variants/traits';
 
 export const SearchSummary = z.object({
@@ -15,7 +15,7 @@ export const SearchSummary = z.object({
   startedAt: Moment,
 });
 
-const Finalist = Standing.extend({
+const Finalist = FinalistComparison.extend({
   traits: z.array(z.string()),
   source: z.string(),
   revision: z.int().nullable().describe('The revision that it became, once picked'),
@@ -26,7 +26,7 @@ export const SearchView = SearchSummary.extend({
   done: z.int(),
   total: z.int(),
   failedRewrites: z.int().describe('The model failed, changed nothing, or lost a variable'),
-  result: Result.extend({ finalists: z.array(Finalist) }).nullable(),
+  result: VariantResult.extend({ finalists: z.array(Finalist) }).nullable(),
 });
 
 export async function findSearch({ db, project }: Context, id: string) {
@@ -38,7 +38,7 @@ export async function findSearch({ db, project }: Context, id: string) {
 export async function viewSearch(context: Context, id: string): Promise<z.input<typeof SearchView>> {
   const { db, locale } = context;
   const search = await findSearch(context, id);
-  const result: Result | null = search.result && JSON.parse(search.result);
+  const result: VariantResult | null = search.result && JSON.parse(search.result);
   const numbers = [0, ...(result?.finalists.map(({ number }) => number) ?? [])];
   const shown = await db.variant.findMany({ where: { searchId: id, number: { in: numbers } } });
   function detailsOf(wanted: number) {

@@ -4,7 +4,7 @@ import type { Bundle } from '@/lib/domain/bundle/bundle';
 import { link } from '@/lib/domain/bundle/link';
 import { Problem } from '@/lib/domain/problem';
 import { compilePrompt } from '@/lib/domain/prompt/compile';
-import { instructionsOf, readRewrite, rewriteMessages, variantOf } from '@/lib/domain/variants/recipes';
+import { mainInstructionsOf, readRewrite, rewriteMessages, variantOf } from '@/lib/domain/variants/recipes';
 import type { Recipe } from '@/lib/domain/variants/traits';
 import { sideSettings } from '@/lib/runtime/model/turn-models';
 import { loadVersion } from '@/lib/serving/bundles/versions';
@@ -30,7 +30,7 @@ export async function writeVariants(
   const variants = await db.variant.findMany({ where: { searchId }, orderBy: { number: 'asc' } });
   const original = variants[0]?.source ?? '';
   const { document } = await loadVersion(db, project, base.lock.prompts[base.lock.prompt] as string);
-  const instructions = instructionsOf(document)?.text ?? '';
+  const instructions = mainInstructionsOf(document)?.text ?? '';
 
   async function rewrite(approach: number) {
     const messages = rewriteMessages(instructions, goal, approach);

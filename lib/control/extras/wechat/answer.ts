@@ -1,4 +1,4 @@
-import { hasCode, TOO_LATE, WechatError, WRONG_STATE } from '@/lib/adapters/wechat/refusals';
+import { hasCode, TOO_LATE, WechatError, WRONG_STATE } from '@/lib/adapters/wechat/errors';
 import { splitReply } from '@/lib/adapters/wechat/split';
 import { HOUR_MS } from '@/lib/domain/time';
 import { outcomeNote } from '@/lib/runtime/actions/notes';
@@ -71,7 +71,7 @@ async function perform(job: MessageJob, step: Exclude<AnswerStep, StepTo<'begin'
       message.sends.push(new Date());
       return [];
     case 'notice':
-      await wechatOf(services, channel).sendNotice(step.code, `${message.id}-notice`, phrase(work, step.notice));
+      await wechatOf(services, channel).sendEventMessage(step.code, `${message.id}-notice`, phrase(work, step.notice));
       return [];
     case 'file': {
       const content = await sendFile(job, step);

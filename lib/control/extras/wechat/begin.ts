@@ -1,4 +1,4 @@
-import { isBots } from '@/lib/adapters/wechat/client';
+import { isHandledByBot } from '@/lib/adapters/wechat/client';
 import type { SourcedMessage } from '@/lib/domain/conversation/message';
 import { wechatOf } from './channel';
 import { type MessageJob, noteFailure, saveProgress } from './job';
@@ -16,7 +16,7 @@ const NEVER_OURS = {
 
 /** WeChat knows who has the customer, however they got there, so it is asked each time. */
 export const isWithBot = async ({ services, channel, user }: MessageJob) =>
-  isBots(await wechatOf(services, channel).stateOf(user));
+  isHandledByBot(await wechatOf(services, channel).stateOf(user));
 
 function firstStep(work: AnswerProgress): AnswerStep {
   const messages = work.said.flatMap((content): SourcedMessage[] => (content ? [{ role: 'user', content }] : []));

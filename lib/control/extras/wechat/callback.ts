@@ -1,4 +1,4 @@
-import { readCallback, unseal } from '@/lib/adapters/wechat/callback';
+import { decryptCallback, readCallback } from '@/lib/adapters/wechat/callback';
 import { Problem } from '@/lib/domain/problem';
 import { hooks } from '@/lib/serving/platform/hooks';
 import type { Services } from '@/lib/serving/platform/services';
@@ -22,7 +22,7 @@ async function takeCallback(services: Services, id: string, query: URLSearchPara
   const calledAt = new Date();
   if (body === undefined) {
     // Base64 has no spaces, so these were plus signs that somebody on the way decoded twice.
-    const echo = unseal(keys, query, (query.get('echostr') ?? '').replaceAll(' ', '+'));
+    const echo = decryptCallback(keys, query, (query.get('echostr') ?? '').replaceAll(' ', '+'));
     if (echo !== undefined) await db.channel.updateMany({ where: { id }, data: { calledAt, syncToken: null } });
     return echo;
   }

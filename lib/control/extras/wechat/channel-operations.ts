@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { Prisma } from '@/lib/adapters/database/client';
 import type { Channel } from '@/lib/adapters/database/generated/client';
-import { hasCode, TOO_OFTEN } from '@/lib/adapters/wechat/refusals';
+import { hasCode, RATE_LIMITED } from '@/lib/adapters/wechat/errors';
 import { requireEnvironment } from '@/lib/control/base/access/authorize';
 import { audit } from '@/lib/control/base/audit/audit';
 import { lockEnvironment } from '@/lib/control/base/environments/locks';
@@ -183,7 +183,7 @@ export const checkChannel = operation({
         channel.account &&
         (await wechat.read(channel.cursor, tokenOf(channel)).then(
           () => null,
-          (error) => !hasCode(error, ...TOO_OFTEN) && error,
+          (error) => !hasCode(error, ...RATE_LIMITED) && error,
         ));
       if (refused) return { ok: false, error: explainFailure(context, refused)[context.locale], accounts };
       await context.db.channel.updateMany({ where: { id }, data: { syncDueAt: new Date(0) } });

@@ -1,7 +1,7 @@
 import type { Channel } from '@/lib/adapters/database/generated/client';
 import type { CallbackKeys } from '@/lib/adapters/wechat/callback';
 import { connectWechat } from '@/lib/adapters/wechat/client';
-import { WechatError } from '@/lib/adapters/wechat/refusals';
+import { WechatError } from '@/lib/adapters/wechat/errors';
 import type { Context } from '@/lib/control/base/operation';
 import { visibleTo } from '@/lib/control/core/inbox/inbox';
 import { notFound, Problem } from '@/lib/domain/problem';

@@ -1,6 +1,6 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Channel, ChannelMessage } from '@/lib/adapters/database/generated/client';
-import { MOST_MESSAGES } from '@/lib/adapters/wechat/split';
+import { MOST_WECHAT_MESSAGES } from '@/lib/adapters/wechat/split';
 import type { Wording } from '@/lib/domain/wording';
 import type { Services } from '@/lib/serving/platform/services';
 import { reportError } from './channel';
@@ -47,5 +47,5 @@ const ALLOWANCE_USED = `WITH own AS (SELECT speaker, "saidAt", sends FROM "Chann
 /** How many more messages WeChat should take before the customer writes again. */
 export async function allowanceOf({ services, channel, user }: MessageJob): Promise<number> {
   const { rows } = await services.db.pool.query(ALLOWANCE_USED, [user, channel.id]);
-  return MOST_MESSAGES - rows[0].count;
+  return MOST_WECHAT_MESSAGES - rows[0].count;
 }

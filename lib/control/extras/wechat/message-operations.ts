@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Prisma } from '@/lib/adapters/database/client';
-import { WechatError } from '@/lib/adapters/wechat/refusals';
+import { WechatError } from '@/lib/adapters/wechat/errors';
 import { audit } from '@/lib/control/base/audit/audit';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';

@@ -1,4 +1,4 @@
-import { hasCode, STALE_MEDIA, WechatError } from '@/lib/adapters/wechat/refusals';
+import { hasCode, STALE_MEDIA, WechatError } from '@/lib/adapters/wechat/errors';
 import { DAY_MS } from '@/lib/domain/time';
 import { outcomeNote, refusalNote } from '@/lib/runtime/actions/notes';
 import { wechatOf } from './channel';

@@ -1,7 +1,7 @@
 import { Prisma, type Transaction } from '@/lib/adapters/database/client';
 import type { Channel } from '@/lib/adapters/database/generated/client';
-import type { Incoming } from '@/lib/adapters/wechat/incoming';
-import { hasCode, TOO_OFTEN, undelivered, WechatError } from '@/lib/adapters/wechat/refusals';
+import { hasCode, RATE_LIMITED, undeliveredReason, WechatError } from '@/lib/adapters/wechat/errors';
+import type { IncomingEntry } from '@/lib/adapters/wechat/incoming';
 import { DAY_MS } from '@/lib/domain/time';
 import type { Wording } from '@/lib/domain/wording';
 import type { Platform } from '@/lib/serving/platform/services';
@@ -25,7 +25,7 @@ export const tokenOf = ({ calledAt, syncToken }: Channel, at = Date.now()) =>
 const waiting = (work: AnswerProgress) => ({ state: 'waiting', content: JSON.stringify(work) });
 
 /** Stores what is new. Returns why a reply was not delivered, if one was not. */
-async function store(tx: Transaction, channel: Channel, entries: Incoming[]) {
+async function store(tx: Transaction, channel: Channel, entries: IncomingEntry[]) {
   const { id: channelId, project, staffed } = channel;
   const data: Prisma.ChannelMessageCreateManyInput[] = [];
   let failure: Wording | undefined;
@@ -35,7 +35,7 @@ async function store(tx: Transaction, channel: Channel, entries: Incoming[]) {
       data.push({ ...row, speaker: 'customer', ...waiting({ said: [entry.text ?? null], steps: [{ do: 'begin' }] }) });
     } else if (entry.kind === 'staff') data.push({ ...row, speaker: 'staff', state: 'noted', content: BLANK_PROGRESS });
     else {
-      const { error, isReachable } = undelivered(entry.type);
+      const { error, isReachable } = undeliveredReason(entry.type);
       const where = { id: answeredBy(entry.sent), channelId, error: { equals: Prisma.DbNull } };
       const [answered] = await tx.channelMessage.updateManyAndReturn({ where, data: { error } });
       if (answered) failure = error;
@@ -73,7 +73,7 @@ async function readAll(platform: Platform, channel: Channel) {
 
 /** Reports a failed read, and gives how long to wait if that is not the usual time. */
 async function afterFailure(platform: Platform, channel: Channel, error: unknown) {
-  const isThrottled = hasCode(error, ...TOO_OFTEN);
+  const isThrottled = hasCode(error, ...RATE_LIMITED);
   // No fault: nothing says that a message waits, and the next callback brings a token.
   if (isThrottled && !tokenOf(channel)) return THROTTLED_MS;
   const { syncedAt } = channel;

@@ -1,6 +1,6 @@
 import { CelScalar, celEnv, celFunc, celMethod, listType } from '@bufbuild/cel';
 import { LRUCache } from 'lru-cache';
-import { LIMITS } from './limits';
+import { PROMPT_LIMITS } from './limits';
 import { compilePattern, type Pattern } from './pattern';
 
 const { BOOL, DOUBLE, DYN, INT } = CelScalar;
@@ -31,7 +31,8 @@ export const STEP_FUNCTION = 'reins_step';
 export function createCelEnvironment() {
   const used = { steps: 0 };
   const step = celFunc(STEP_FUNCTION, [BOOL], BOOL, (goOn) => {
-    if (++used.steps > LIMITS.conditionSteps) throw new Error(`it took more than ${LIMITS.conditionSteps} steps`);
+    if (++used.steps > PROMPT_LIMITS.conditionSteps)
+      throw new Error(`it took more than ${PROMPT_LIMITS.conditionSteps} steps`);
     return goOn;
   });
   const patterns = new LRUCache<string, Pattern>({ max: 20, memoMethod: (source) => compilePattern(source) });

@@ -1,5 +1,5 @@
 import { parse } from '@bufbuild/cel';
-import { LIMITS } from './limits';
+import { PROMPT_LIMITS } from './limits';
 import { SourceError } from './source-error';
 
 export type Expression = ReturnType<typeof parse>['expr'];
@@ -46,7 +46,7 @@ function childrenOf({ exprKind: kind }: Expression): (Expression | undefined)[] 
 }
 
 function checkSize(source: string) {
-  const { conditionCharacters, conditionNesting } = LIMITS;
+  const { conditionCharacters, conditionNesting } = PROMPT_LIMITS;
   let [depth, deepest] = [0, 0];
   for (const character of source.slice(0, conditionCharacters).replace(STRINGS, '')) {
     if ('([{'.includes(character)) deepest = Math.max(deepest, ++depth);

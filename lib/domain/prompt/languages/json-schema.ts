@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { schemaFault } from '../../schema-faults';
 import type { Wording } from '../../wording';
 import { FieldList, type SchemaObject, standardSchema } from './field-list';
-import { LIMITS } from './limits';
+import { PROMPT_LIMITS } from './limits';
 import { compilePattern } from './pattern';
 import { compiling, SourceError } from './source-error';
 
@@ -72,7 +72,7 @@ function build(text: string): ValidateFunction {
 export function compileJsonSchema(written: Parameters<typeof standardSchema>[0]): JsonSchema {
   const json = standardSchema(written);
   const text = JSON.stringify(json);
-  const most = LIMITS.schemaCharacters;
+  const most = PROMPT_LIMITS.schemaCharacters;
   if (text.length > most)
     throw new SourceError({ en: `A schema holds at most ${most} characters.`, zh: `结构定义最多 ${most} 个字符。` });
   const validate = build(text);

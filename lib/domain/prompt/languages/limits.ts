@@ -1,5 +1,5 @@
 /** What one prompt file may hold and do. Past any of these it is refused, at once and by name. */
-export const LIMITS = {
+export const PROMPT_LIMITS = {
   fileCharacters: 500_000,
   nesting: 40,
   aliases: 100,

@@ -1,6 +1,6 @@
 import { RE2JS } from 're2js';
 import { z } from 'zod';
-import { LIMITS } from './limits';
+import { PROMPT_LIMITS } from './limits';
 import { compiling, SourceError } from './source-error';
 
 /** A regular expression that runs in linear time, whatever the text. */
@@ -19,7 +19,7 @@ function parse(source: string): RE2JS {
 }
 
 export function compilePattern(source: string): Pattern {
-  const { patternCharacters, patternInstructions } = LIMITS;
+  const { patternCharacters, patternInstructions } = PROMPT_LIMITS;
   const regex = source.length <= patternCharacters && parse(source);
   if (!regex || regex.programSize() > patternInstructions) {
     throw new SourceError({

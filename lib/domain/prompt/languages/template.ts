@@ -2,8 +2,8 @@ import { LiquidError, type Template as Node } from 'liquidjs';
 import { z } from 'zod';
 import { Problem } from '../../problem';
 import type { Wording } from '../../wording';
-import { flattenTemplate, renderFlatTemplate, type TemplatePart } from './flat';
-import { LIMITS } from './limits';
+import { flattenTemplate, renderFlatTemplate, type TemplatePart } from './flat-template';
+import { PROMPT_LIMITS } from './limits';
 import { type Include, liquid, TemplateParser, ValuesContext } from './liquid';
 import { compiling, SourceError } from './source-error';
 
@@ -56,7 +56,7 @@ function explain(reason: string): Wording {
 }
 
 function parse(source: string) {
-  const most = LIMITS.templateTags;
+  const most = PROMPT_LIMITS.templateTags;
   if ((source.match(MARKUP)?.length ?? 0) > most)
     throw new SourceError({ en: `A template holds at most ${most} tags.`, zh: `一个模板最多包含 ${most} 个标签。` });
   try {
@@ -71,20 +71,21 @@ function parse(source: string) {
 function stepLimit() {
   let steps = 0;
   return () => {
-    if (++steps > LIMITS.templateSteps) throw new Error(`it took more than ${LIMITS.templateSteps} steps`);
+    if (++steps > PROMPT_LIMITS.templateSteps)
+      throw new Error(`it took more than ${PROMPT_LIMITS.templateSteps} steps`);
   };
 }
 
-const TOO_LONG = `it made more than ${LIMITS.templateOutput} characters`;
+const TOO_LONG = `it made more than ${PROMPT_LIMITS.templateOutput} characters`;
 
 export function renderNodes(nodes: Node[], scope: object): string {
   try {
-    const options = { sync: true, memoryLimit: LIMITS.templateOutput * 2 };
+    const options = { sync: true, memoryLimit: PROMPT_LIMITS.templateOutput * 2 };
     // A copy, because {% increment %} writes to the scope.
     const context = new ValuesContext({ ...scope }, liquid.options, options, { liquid });
     context.renderLimit.check = stepLimit();
     const text: string = liquid.renderSync(nodes, context);
-    if (text.length > LIMITS.templateOutput) throw new Error(TOO_LONG);
+    if (text.length > PROMPT_LIMITS.templateOutput) throw new Error(TOO_LONG);
     return text;
   } catch (error) {
     // Liquid and V8 stop far longer text first, and name no limit.

@@ -59,7 +59,7 @@ const performer = {
     .describe('The longest wait for the webhook: 15s by default, and at most 60s'),
 };
 
-const Step = z
+const ActionStep = z
   .strictObject({ name: ToolName.describe('Later steps get its result under this name'), title: Title, ...performer })
   .refine(
     ({ webhook, plugin }) => !webhook !== !plugin,
@@ -98,7 +98,7 @@ const Action = z
     limits: Limits.default({}).describe('Throttles, daily caps and alerts'),
     confirm: z.boolean().default(false).describe('A person must confirm it in the inbox before it runs'),
     ...performer,
-    steps: z.array(Step).min(1).max(20).superRefine(namedOnce).optional().describe('Several steps, run in order'),
+    steps: z.array(ActionStep).min(1).max(20).superRefine(namedOnce).optional().describe('Several steps, run in order'),
   })
   .refine(
     ({ webhook, plugin, steps }) => [webhook, plugin, steps].filter(Boolean).length < 2,
@@ -112,7 +112,7 @@ const Action = z
     }),
   )
   .transform(({ webhook, plugin, idempotent = false, timeout = 15_000, steps, ...action }) => {
-    const listed: z.output<typeof Step>[] =
+    const listed: z.output<typeof ActionStep>[] =
       steps ?? (webhook || plugin ? [{ name: action.name, title: action.title, webhook, plugin }] : []);
     return {
       ...action,
@@ -126,7 +126,7 @@ const Action = z
     };
   });
 export type Action = z.output<typeof Action>;
-export type Step = Action['steps'][number];
+export type ActionStep = Action['steps'][number];
 
 export const actionsFields = {
   actions: z

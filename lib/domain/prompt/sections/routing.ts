@@ -7,7 +7,7 @@ import { ModelName } from './model';
 const Tags = z.array(Name).min(1);
 
 /** A prompt's id, or tags that exactly one other prompt carries. */
-export type Target = string | { tags: string[] };
+export type RouteTarget = string | { tags: string[] };
 
 const Rule = z
   .strictObject({
@@ -27,7 +27,7 @@ const Rule = z
   .transform(({ default: fallback, tags, ...rule }, context) => {
     const targets = [rule.target, tags && { tags }, typeof fallback === 'string' && fallback].filter(
       Boolean,
-    ) as Target[];
+    ) as RouteTarget[];
     const isDefault = Boolean(fallback) || rule.condition?.source === 'default';
     const refuse = (en: string, zh: string) => context.addIssue({ code: 'custom', ...worded({ en, zh }) });
     if (targets.length !== 1)
@@ -39,7 +39,7 @@ const Rule = z
       );
     if (fallback && (rule.condition || rule.intent))
       refuse('The default rule takes no "condition" or "intent".', '默认规则不能带“condition”或“intent”。');
-    return { ...rule, condition: isDefault ? undefined : rule.condition, isDefault, target: targets[0] as Target };
+    return { ...rule, condition: isDefault ? undefined : rule.condition, isDefault, target: targets[0] as RouteTarget };
   });
 
 /** Applies when its condition, if any, holds and its intent, if any, is the customer's. */

@@ -4,7 +4,7 @@ import { compileCondition } from '@/lib/domain/prompt/languages/condition';
 import { compilePattern } from '@/lib/domain/prompt/languages/pattern';
 import { SourceError } from '@/lib/domain/prompt/languages/source-error';
 import type { Wording } from '@/lib/domain/wording';
-import { cellOfValue } from '../../reading/reading';
+import { cellOfValue } from '../../reading/importer';
 
 export type Assertion = { type: string; value?: unknown; threshold?: unknown };
 

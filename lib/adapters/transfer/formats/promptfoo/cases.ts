@@ -1,10 +1,10 @@
 import { readSheets } from '@/lib/adapters/files/read';
-import { cellFault, LIMITS, tooManyRows } from '@/lib/domain/corpus/limits';
+import { CORPUS_LIMITS, cellFault, tooManyRows } from '@/lib/domain/corpus/limits';
 import type { Cells } from '@/lib/domain/corpus/row';
 import { isBlankRow } from '@/lib/domain/corpus/sheet';
-import { DataNode, isDataFile, parseData } from '../../reading/field';
-import type { Importer } from '../../reading/reading';
-import { cellOfValue } from '../../reading/reading';
+import { DataNode, isDataFile, parseData } from '../../reading/data-node';
+import type { Importer } from '../../reading/importer';
+import { cellOfValue } from '../../reading/importer';
 import type { SourceFile } from '../../reading/upload';
 import { writeJinja } from '../../templates/jinja';
 import { renderNow } from '../../templates/messages';
@@ -126,7 +126,7 @@ export class CaseConverter {
         this.texts.add(name);
       return values.length ? { name, values } : [];
     });
-    if (this.rows.length + choices.reduce((count, { values }) => count * values.length, 1) > LIMITS.rows)
+    if (this.rows.length + choices.reduce((count, { values }) => count * values.length, 1) > CORPUS_LIMITS.rows)
       throw tooManyRows();
     let all = [new Map<string, unknown>()];
     for (const { name, values } of choices)

@@ -1,9 +1,9 @@
 import { isObject } from '@/lib/domain/json';
-import { DataNode, isDataFile, parseData } from '../../reading/field';
-import { type Format, mergeContents } from '../../reading/found';
-import { addCorpus, eachFile, type Importer, Refusal } from '../../reading/reading';
+import { DataNode, isDataFile, parseData } from '../../reading/data-node';
+import { type Format, mergeContents } from '../../reading/imported';
+import { addCorpus, eachFile, ImportError, type Importer } from '../../reading/importer';
 import type { SourceFile } from '../../reading/upload';
-import { addPrompt, claimId, type Draft, slugOf } from '../draft';
+import { addPrompt, claimId, type DraftPrompt, slugOf } from '../draft';
 import { addModelSettings, leaveOutOthers } from '../settings';
 import { CaseConverter, isTest, isTestTable, testsIn } from './cases';
 import { messagesIn, promptSourcesOf } from './prompts';
@@ -63,7 +63,7 @@ function readConfig(reading: Importer) {
   );
   for (const [at, source] of sources.entries()) {
     function readPrompt(part: Importer) {
-      const draft: Draft = {
+      const draft: DraftPrompt = {
         id: claimId(part, sources.length > 1 ? `${name}-${slugOf(source.label ?? '').slice(0, 50) || at + 1}` : name),
         origin: `From promptfoo: ${source.place.file ?? path}`,
         name: source.label,
@@ -82,7 +82,7 @@ function readConfig(reading: Importer) {
   const read =
     'description prompts providers targets tests defaultTest scenarios assertionTemplates definitions $schema';
   leaveOutOthers(reading, config, read);
-  if (!entries.length && !cases) throw new Refusal(NOTHING);
+  if (!entries.length && !cases) throw new ImportError(NOTHING);
 }
 
 const NOTHING = { en: 'It holds neither prompts nor tests.', zh: '其中既没有提示词，也没有测试用例。' };
@@ -90,7 +90,7 @@ const NOTHING = { en: 'It holds neither prompts nor tests.', zh: '其中既没�
 function readTests(reading: Importer) {
   const cases = new CaseConverter(reading, new DataNode(undefined, () => ({})));
   for (const test of testsIn(reading.file)) cases.add([test]);
-  if (!cases.rows.length) throw new Refusal(NOTHING);
+  if (!cases.rows.length) throw new ImportError(NOTHING);
   addCorpus(reading, reading.file.stem, 'cases', cases.rows);
 }
 

@@ -1,8 +1,8 @@
 import { readSheets } from '@/lib/adapters/files/read';
 import { isBlankRow } from '@/lib/domain/corpus/sheet';
 import { parseJson } from '@/lib/domain/json';
-import { type DataNode, isDataFile, parseData, type SourceText, textFrom, trimmed } from '../../reading/field';
-import type { FilePlace, Importer } from '../../reading/reading';
+import { type DataNode, isDataFile, parseData, type SourceText, textFrom, trimmed } from '../../reading/data-node';
+import type { FilePlace, Importer } from '../../reading/importer';
 import { SourceFile } from '../../reading/upload';
 import { writeJinja } from '../../templates/jinja';
 import { splitIntoMessages, type TemplateMessage } from '../../templates/messages';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import type { DataNode } from '../../reading/field';
-import { type Importer, missingFile, Refusal } from '../../reading/reading';
+import type { DataNode } from '../../reading/data-node';
+import { ImportError, type Importer, missingFile } from '../../reading/importer';
 import type { SourceFile } from '../../reading/upload';
 
 const CODE = /^(exec|python|golang|package):|\.([cm]?[jt]s|py|rb|sh|go)(:[\w.]+)?$/;
@@ -17,7 +17,7 @@ export function filesAt({ upload, file: config }: Importer, field: DataNode, tex
       en: `"${shown}" is code or a remote source, which an import neither runs nor fetches.`,
       zh: `“${shown}”是代码或远程来源，导入时不会运行或读取。`,
     };
-    throw new Refusal(message, field.place);
+    throw new ImportError(message, field.place);
   }
   const named = upload.open(path, config);
   if (named) return [named];
@@ -26,7 +26,7 @@ export function filesAt({ upload, file: config }: Importer, field: DataNode, tex
   const matches =
     isPattern && picomatch(posix.join(posix.dirname(config.path), path), { noextglob: true, nonegate: true });
   const files = upload.files.filter((file) => matches && file !== config && matches(file.path));
-  if (!files.length) throw new Refusal(missingFile(path), field.place);
+  if (!files.length) throw new ImportError(missingFile(path), field.place);
   for (const file of files) upload.drawnIn.add(file);
   return files;
 }
@@ -39,5 +39,5 @@ export function dereference(root: DataNode, field: DataNode): DataNode {
     (Array.isArray(owner.value) && owner.items[Number(key)]) || owner.get(key);
   const found = pointer.startsWith('#/') ? pointer.slice(2).split('/').reduce(step, root) : undefined;
   if (found?.isSet) return found;
-  throw new Refusal({ en: `"${pointer}" is not in this file.`, zh: `这个文件中没有“${pointer}”。` }, field.place);
+  throw new ImportError({ en: `"${pointer}" is not in this file.`, zh: `这个文件中没有“${pointer}”。` }, field.place);
 }

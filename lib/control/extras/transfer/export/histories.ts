@@ -1,7 +1,7 @@
 import type { Database } from '@/lib/adapters/database/client';
 import type { PageHead } from '@/lib/domain/corpus/pages';
-import type { CorpusRevision, PromptRevision } from '@/lib/domain/project-files/manifest';
-import { stepsBetween } from '@/lib/domain/project-files/row-history';
+import type { CorpusRevision, PromptRevision } from '@/lib/domain/transfer/manifest';
+import { stepsBetween } from '@/lib/domain/transfer/row-history';
 import { readHeads, readPages } from '@/lib/serving/corpora/page-store';
 
 const AT_ONCE = 20;

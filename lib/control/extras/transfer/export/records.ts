@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
 import { writeCsv } from '@/lib/adapters/files/write';
-import type { AddFile } from '@/lib/adapters/files/zip';
+import type { AddFile } from '@/lib/adapters/transfer/zip';
 import { entriesInOrder } from '@/lib/control/base/audit/entries';
 import { type ExportSource, jsonLine } from './histories';
 

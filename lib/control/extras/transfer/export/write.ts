@@ -1,8 +1,8 @@
-import { FORMATS } from '@/lib/adapters/files/write';
-import { type AddFile, writeZip } from '@/lib/adapters/files/zip';
+import { EXPORT_FORMATS } from '@/lib/adapters/files/write';
+import { type AddFile, writeZip } from '@/lib/adapters/transfer/zip';
 import { MANIFEST, withPaths } from '@/lib/domain/project-files/layout';
-import { FORMAT, type Listed, type Manifest } from '@/lib/domain/project-files/manifest';
-import { namesOf } from '@/lib/domain/project-files/names';
+import { fileNamesOf } from '@/lib/domain/project-files/names';
+import { EXPORT_FORMAT, type Manifest, type ManifestEntry } from '@/lib/domain/transfer/manifest';
 import { readPages } from '@/lib/serving/corpora/page-store';
 import { findRevision } from '@/lib/serving/corpora/rows';
 import { task } from '@/lib/serving/platform/background';
@@ -13,7 +13,7 @@ const historyPath = (path: string) => `history/${path.replace(/\.\w+$/, '.jsonl'
 const heads = (project: string) =>
   ({ where: { project }, orderBy: { id: 'asc' }, select: { id: true, revision: true, fingerprint: true } }) as const;
 
-async function* addPrompts(add: AddFile, source: ExportSource): AsyncGenerator<Listed> {
+async function* addPrompts(add: AddFile, source: ExportSource): AsyncGenerator<ManifestEntry> {
   const { db, project } = source;
   const found = await db.prompt.findMany(heads(project));
   for (const { revision, ...prompt } of withPaths(found.map((head) => ({ noun: 'prompt' as const, ...head })))) {
@@ -27,10 +27,10 @@ async function* addPrompts(add: AddFile, source: ExportSource): AsyncGenerator<L
 
 async function* rowLines({ db, project }: ExportSource, id: string, revision: number) {
   const { pages, columns } = await findRevision(db, project, id, revision);
-  for (const key of pages) yield FORMATS.jsonl.write(columns, await readPages(db, project, [key])).toString();
+  for (const key of pages) yield EXPORT_FORMATS.jsonl.write(columns, await readPages(db, project, [key])).toString();
 }
 
-async function* addCorpora(add: AddFile, source: ExportSource): AsyncGenerator<Listed> {
+async function* addCorpora(add: AddFile, source: ExportSource): AsyncGenerator<ManifestEntry> {
   const query = heads(source.project);
   const found = await source.db.corpus.findMany({ ...query, select: { ...query.select, kind: true, rows: true } });
   const items = found.map((head) => ({ noun: 'corpus' as const, ...head, kind: head.kind }));
@@ -65,7 +65,7 @@ async function addDeleted(add: AddFile, source: ExportSource) {
         WHERE project = $1 AND ${table} NOT IN (SELECT id FROM "${table}" WHERE project = $1) GROUP BY 1`,
       [source.project],
     );
-    const names = namesOf(rows.map(({ id }) => id));
+    const names = fileNamesOf(rows.map(({ id }) => id));
     for (const [at, { id, last }] of rows.entries())
       await add(`history/deleted/${folder}/${names[at]}.jsonl`, history(source, id, last));
   }
@@ -78,7 +78,7 @@ export const writeExport = task({
       const source = await openSource(db, project);
       const plugins = await db.plugin.findMany({ where: { project }, select: { id: true, fingerprint: true } });
       const manifest: Manifest = {
-        format: FORMAT,
+        format: EXPORT_FORMAT,
         project,
         exportedAt: new Date().toISOString(),
         items: [],

@@ -1,8 +1,8 @@
 import type { Database, Transaction } from '@/lib/adapters/database/client';
-import { linesOf } from '@/lib/adapters/files/lines';
-import type { Note } from '@/lib/adapters/transfer/reading/found';
-import { Refusal } from '@/lib/adapters/transfer/reading/reading';
-import { type SourceFile, tooMuch } from '@/lib/adapters/transfer/reading/upload';
+import { streamLines } from '@/lib/adapters/files/lines';
+import type { Note } from '@/lib/adapters/transfer/reading/imported';
+import { ImportError } from '@/lib/adapters/transfer/reading/importer';
+import { importTooLarge, type SourceFile } from '@/lib/adapters/transfer/reading/upload';
 import type { Context } from '@/lib/control/base/operation';
 import { withdrawVersions } from '@/lib/control/core/releases/withdraw';
 import type { Wording } from '@/lib/domain/wording';
@@ -19,18 +19,18 @@ export type HistoryImport = Pick<Context, 'project' | 'actor'> & {
 };
 export type ImportedHistory = { fingerprint: string; revisions: number; rows?: number };
 
-const LONGEST_LINE = { bytes: 32 << 20, refuse: () => tooMuch(32, 'MB in a line', 'MB（单行）') };
+const LONGEST_LINE = { bytes: 32 << 20, refuse: () => importTooLarge(32, 'MB in a line', 'MB（单行）') };
 
 /** Calls `take` with each line of a history, parsed. A line that it cannot take is refused by its number. */
 export async function eachLine(history: SourceFile, take: (value: unknown) => unknown) {
   let line = 0;
-  for await (const text of linesOf([history.bytes], LONGEST_LINE)) {
+  for await (const text of streamLines([history.bytes], LONGEST_LINE)) {
     line++;
     try {
       if (text.trim()) await take(JSON.parse(text.trim()));
     } catch (error) {
       if (!['SyntaxError', 'ZodError'].includes((error as Error).name)) throw error;
-      throw new Refusal(
+      throw new ImportError(
         { en: 'This line is not as Reins wrote it.', zh: '这一行已被改动或损坏。' },
         { file: history.path, line },
       );
@@ -62,4 +62,4 @@ export async function keepWithdrawn(tx: Transaction, arrival: HistoryImport, rea
 }
 
 export const savedMeanwhile = () =>
-  new Refusal({ en: 'Somebody else saved this id during the import.', zh: '导入期间有其他人保存了同名内容。' });
+  new ImportError({ en: 'Somebody else saved this id during the import.', zh: '导入期间有其他人保存了同名内容。' });

@@ -1,15 +1,15 @@
 import type { Prisma } from '@/lib/adapters/database/client';
 import { readSheets } from '@/lib/adapters/files/read';
-import { tooMuch } from '@/lib/adapters/transfer/reading/upload';
+import { importTooLarge } from '@/lib/adapters/transfer/reading/upload';
 import { audit } from '@/lib/control/base/audit/audit';
 import { countChanges, diffRows } from '@/lib/domain/corpus/diff';
 import { recogniseRows } from '@/lib/domain/corpus/identity';
 import { checkColumns } from '@/lib/domain/corpus/limits';
-import { mappedRows, mapSheets, requireSure } from '@/lib/domain/corpus/mapping';
+import { mappedRows, mapSheets, requireConfirmedMapping } from '@/lib/domain/corpus/mapping';
 import { corpusFingerprint, cutPages, type Page, type PageHead } from '@/lib/domain/corpus/pages';
 import type { CorpusKind } from '@/lib/domain/corpus/row';
-import { CorpusRevision } from '@/lib/domain/project-files/manifest';
-import { createReplay, type PageStore, Step } from '@/lib/domain/project-files/row-history';
+import { CorpusRevision } from '@/lib/domain/transfer/manifest';
+import { createRevisionBuilder, type PageStore, RowHistoryStep } from '@/lib/domain/transfer/row-history';
 import { readPages, storePages } from '@/lib/serving/corpora/page-store';
 import {
   authorship,
@@ -41,7 +41,7 @@ function pageStore({ db, project }: HistoryImport): PageStore {
   let left = MOST_ROWS_REBUILT;
   function spend(rows: number) {
     left -= rows;
-    if (left < 0) throw tooMuch(MOST_ROWS_REBUILT, "rows in a corpus's changed pages", '行历史改动');
+    if (left < 0) throw importTooLarge(MOST_ROWS_REBUILT, "rows in a corpus's changed pages", '行历史改动');
   }
   return {
     async read(key) {
@@ -59,7 +59,7 @@ function pageStore({ db, project }: HistoryImport): PageStore {
 }
 
 async function replayHistory(arrival: HistoryImport) {
-  const replay = createReplay(pageStore(arrival));
+  const replay = createRevisionBuilder(pageStore(arrival));
   const revisions: Revision[] = [];
   const withdrawn = new Map<string, string>();
   let open: CorpusRevision | undefined;
@@ -76,7 +76,7 @@ async function replayHistory(arrival: HistoryImport) {
   }
 
   await eachLine(arrival.history, async (value) => {
-    if (open && !Object.hasOwn(Object(value), 'revision')) return replay.take(Step.parse(value));
+    if (open && !Object.hasOwn(Object(value), 'revision')) return replay.take(RowHistoryStep.parse(value));
     if (open) await finish(open);
     open = CorpusRevision.parse(value);
     replay.start(open.columns);
@@ -90,7 +90,7 @@ async function replayHistory(arrival: HistoryImport) {
 async function revisionOfFile(arrival: HistoryImport, kind: CorpusKind, last: Revision | undefined): Promise<Revision> {
   const { db, project, file } = arrival;
   const mappings = mapSheets(readSheets(file.path, file.bytes), { kind });
-  for (const mapping of mappings) requireSure(mapping, { kind });
+  for (const mapping of mappings) requireConfirmedMapping(mapping, { kind });
   const { columns, rows } = mappedRows(mappings);
   const before = await readPages(db, project, last?.pages ?? []);
   recogniseRows(rows, before);

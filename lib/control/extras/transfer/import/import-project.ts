@@ -1,14 +1,14 @@
 import { hash } from 'node:crypto';
 import { posix } from 'node:path';
 import type { Database } from '@/lib/adapters/database/client';
-import type { Note } from '@/lib/adapters/transfer/reading/found';
-import { refusalOf } from '@/lib/adapters/transfer/reading/reading';
+import type { Note } from '@/lib/adapters/transfer/reading/imported';
+import { noteOfError } from '@/lib/adapters/transfer/reading/importer';
 import type { SourceFile } from '@/lib/adapters/transfer/reading/upload';
 import type { Context } from '@/lib/control/base/operation';
 import { may } from '@/lib/domain/access/permissions';
 import { unreadableFile } from '@/lib/domain/corpus/sheet';
 import { itemAt, MANIFEST } from '@/lib/domain/project-files/layout';
-import { FORMAT, type Listed, Manifest } from '@/lib/domain/project-files/manifest';
+import { EXPORT_FORMAT, Manifest, type ManifestEntry } from '@/lib/domain/transfer/manifest';
 import { hooksFor } from '@/lib/serving/platform/hooks';
 import type { HistoryImport } from './history';
 import { importCorpusHistory } from './import-corpus';
@@ -22,7 +22,7 @@ type Task = Request & Pick<HistoryImport, 'db' | 'id' | 'file' | 'note'>;
 type Result = Pick<ImportedItem, 'outcome' | 'fingerprint' | 'revisions' | 'rows'> | undefined;
 
 function readManifest({ path, text }: SourceFile): Manifest {
-  if (Number(/"format": *(\d+)/.exec(text)?.[1]) > FORMAT)
+  if (Number(/"format": *(\d+)/.exec(text)?.[1]) > EXPORT_FORMAT)
     throw unreadableFile({
       en: 'This export was made by a newer Reins. Upgrade Reins to import it.',
       zh: '这份导出文件来自更新版本的 Reins，请先升级。',
@@ -53,7 +53,11 @@ async function takePlugin(task: Task): Promise<Result> {
   return { ...found, outcome: 'created', revisions: 1 };
 }
 
-async function take(task: Task, listed: Listed, historyAt: (path: string) => SourceFile | undefined): Promise<Result> {
+async function take(
+  task: Task,
+  listed: ManifestEntry,
+  historyAt: (path: string) => SourceFile | undefined,
+): Promise<Result> {
   if (listed.noun === 'plugin') return takePlugin(task);
   const { db, project, id, file } = task;
   const history = historyAt(listed.history);
@@ -115,7 +119,7 @@ export async function importExport(
       else
         done.items.push({ ...result, id, file: file.path, kind: listed.noun === 'corpus' ? listed.kind : listed.noun });
     } catch (error) {
-      done.notes.push({ ...refusalOf(error, file.path), id });
+      done.notes.push({ ...noteOfError(error, file.path), id });
     }
     if (!rest.has(file)) done.files.push({ path: file.path, format: 'reins' });
     await report(Math.floor((100 * at) / items.length));

@@ -1,8 +1,8 @@
 import { audit } from '@/lib/control/base/audit/audit';
 import { recordOf } from '@/lib/control/core/prompts/save';
 import { Problem } from '@/lib/domain/problem';
-import { PromptRevision } from '@/lib/domain/project-files/manifest';
 import { compilePrompt, versionAfter } from '@/lib/domain/prompt/compile';
+import { PromptRevision } from '@/lib/domain/transfer/manifest';
 import { storeVersion } from '@/lib/serving/bundles/versions';
 import {
   authorship,

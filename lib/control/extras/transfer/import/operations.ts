@@ -1,4 +1,4 @@
-import type { Note } from '@/lib/adapters/transfer/reading/found';
+import type { Note } from '@/lib/adapters/transfer/reading/imported';
 import { operation } from '@/lib/control/base/operation';
 import { Problem } from '@/lib/domain/problem';
 import { runImport } from './run';

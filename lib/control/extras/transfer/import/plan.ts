@@ -1,10 +1,10 @@
 import type { Database } from '@/lib/adapters/database/client';
-import type { Found, FoundCorpus, FoundPrompt, Note } from '@/lib/adapters/transfer/reading/found';
-import { Refusal, refusalOf } from '@/lib/adapters/transfer/reading/reading';
-import { LIMITS, tooMuch } from '@/lib/adapters/transfer/reading/upload';
+import type { FoundCorpus, FoundPrompt, Imported, Note } from '@/lib/adapters/transfer/reading/imported';
+import { ImportError, noteOfError } from '@/lib/adapters/transfer/reading/importer';
+import { IMPORT_LIMITS, importTooLarge } from '@/lib/adapters/transfer/reading/upload';
 import { archivedIds } from '@/lib/control/core/bundles/archive';
 import { nameRows } from '@/lib/domain/corpus/identity';
-import { LIMITS as CORPUS_LIMITS, cellFault, checkColumns, tooManyRows } from '@/lib/domain/corpus/limits';
+import { CORPUS_LIMITS, cellFault, checkColumns, tooManyRows } from '@/lib/domain/corpus/limits';
 import { corpusFingerprint, cutPages } from '@/lib/domain/corpus/pages';
 import { compilePrompt } from '@/lib/domain/prompt/compile';
 import { versionToSave } from '@/lib/serving/bundles/versions';
@@ -29,7 +29,7 @@ function fingerprintOfCorpus({ columns, rows }: FoundCorpus) {
   checkColumns(columns);
   for (const [at, row] of rows.entries()) {
     const fault = cellFault(row);
-    if (fault) throw new Refusal({ en: `In row ${at + 1}, ${fault.en}.`, zh: `第 ${at + 1} 行：${fault.zh}。` });
+    if (fault) throw new ImportError({ en: `In row ${at + 1}, ${fault.en}.`, zh: `第 ${at + 1} 行：${fault.zh}。` });
   }
   const named = rows.map((row) => ({ ...row }));
   nameRows(named, []);
@@ -37,14 +37,14 @@ function fingerprintOfCorpus({ columns, rows }: FoundCorpus) {
 }
 
 /** Checks everything before anything is saved, so that a file which fails here saves nothing of itself. */
-function check(found: Found, notes: Note[]) {
+function check(found: Imported, notes: Note[]) {
   const refused = new Set<string>();
   const each = <Thing extends { file: string; id: string }, Print>(things: Thing[], print: (thing: Thing) => Print) =>
     things.flatMap((thing) => {
       try {
         return { thing, print: print(thing) };
       } catch (error) {
-        notes.push({ ...refusalOf(error, thing.file), id: thing.id });
+        notes.push({ ...noteOfError(error, thing.file), id: thing.id });
         refused.add(thing.file);
         return [];
       }
@@ -60,10 +60,10 @@ function check(found: Found, notes: Note[]) {
 }
 
 /** What saving would do to the project as it is now. */
-export async function planImport(db: Database, project: string, found: Found, existing: IfExists) {
-  if (found.prompts.length > LIMITS.prompts) throw tooMuch(LIMITS.prompts, 'prompts', '个提示词');
-  if (found.prompts.flatMap(({ revisions }) => revisions).length > LIMITS.revisions)
-    throw tooMuch(LIMITS.revisions, 'revisions', '个修订');
+export async function planImport(db: Database, project: string, found: Imported, existing: IfExists) {
+  if (found.prompts.length > IMPORT_LIMITS.prompts) throw importTooLarge(IMPORT_LIMITS.prompts, 'prompts', '个提示词');
+  if (found.prompts.flatMap(({ revisions }) => revisions).length > IMPORT_LIMITS.revisions)
+    throw importTooLarge(IMPORT_LIMITS.revisions, 'revisions', '个修订');
   const notes = [...found.notes];
   const { prompts, corpora } = check(found, notes);
   const select = { id: true, revision: true, fingerprint: true } as const;

@@ -1,8 +1,8 @@
 import type { Database } from '@/lib/adapters/database/client';
 import type { FormatName } from '@/lib/adapters/transfer/names';
 import { readUpload } from '@/lib/adapters/transfer/read-upload';
-import type { FoundCorpus } from '@/lib/adapters/transfer/reading/found';
-import { refusalOf } from '@/lib/adapters/transfer/reading/reading';
+import type { FoundCorpus } from '@/lib/adapters/transfer/reading/imported';
+import { noteOfError } from '@/lib/adapters/transfer/reading/importer';
 import { type UploadedFile, unpack } from '@/lib/adapters/transfer/reading/upload';
 import type { Context } from '@/lib/control/base/operation';
 import { saveRevision } from '@/lib/control/core/corpora/revisions';
@@ -76,7 +76,7 @@ export const runImport = task({
       try {
         await save(db, author, step);
       } catch (error) {
-        notes.push({ ...refusalOf(error, step.item.file), id: step.item.id });
+        notes.push({ ...noteOfError(error, step.item.file), id: step.item.id });
         Object.assign(step.item, { outcome: 'skipped', revisions: 0 });
       }
     }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { FORMAT_NAMES } from '@/lib/adapters/transfer/names';
-import { NOTE_KINDS } from '@/lib/adapters/transfer/reading/found';
+import { NOTE_KINDS } from '@/lib/adapters/transfer/reading/imported';
 import { CorpusKind } from '@/lib/domain/corpus/row';
 import { ModelName } from '@/lib/domain/prompt/sections/model';
 import { Flag } from '@/lib/domain/scalars';

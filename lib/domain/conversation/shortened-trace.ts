@@ -14,7 +14,7 @@ const startOf = (text: string) => [...text.slice(0, 2 * QUESTION_KEPT)].slice(0,
 const wholeOrNothing = (text?: string) => (text && text.length <= LONGEST_KEPT ? text : undefined);
 
 /** What is kept when there is no room for more: what happened, and enough words to recognise it by. */
-export const shortened = ({ question, reply, error, retrieved, verdicts, attempts, route, lock }: Trace): Trace => ({
+export const shortenTrace = ({ question, reply, error, retrieved, verdicts, attempts, route, lock }: Trace): Trace => ({
   question: startOf(question),
   reply: wholeOrNothing(reply) ?? '',
   error: wholeOrNothing(error),

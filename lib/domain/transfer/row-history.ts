@@ -2,14 +2,17 @@
 import { hash } from 'node:crypto';
 import { z } from 'zod';
 import { RowId } from '../corpus/edits';
-import { cellFault, LIMITS, tooManyRows } from '../corpus/limits';
+import { CORPUS_LIMITS, cellFault, tooManyRows } from '../corpus/limits';
 import { createCutter, type Page, type PageHead } from '../corpus/pages';
 import { Cells, type Row, toRow } from '../corpus/row';
 import { unreadableFile } from '../corpus/sheet';
 
 /** `keep` is a run of rows of the revision before: where it starts, from 0, and how many. */
-export const Step = z.union([z.object({ keep: z.tuple([z.int().min(0), z.int().min(1)]) }), z.object({ row: Cells })]);
-export type Step = z.infer<typeof Step>;
+export const RowHistoryStep = z.union([
+  z.object({ keep: z.tuple([z.int().min(0), z.int().min(1)]) }),
+  z.object({ row: Cells }),
+]);
+export type RowHistoryStep = z.infer<typeof RowHistoryStep>;
 
 export type PageStore = { read(key: string): Promise<Row[]>; write(pages: Page[]): Promise<void> };
 
@@ -30,7 +33,7 @@ export async function* stepsBetween(
   before: PageHead[],
   after: PageHead[],
   read: PageStore['read'],
-): AsyncGenerator<Step> {
+): AsyncGenerator<RowHistoryStep> {
   const staying = new Set(after.map(({ key }) => key));
   const [pageAt, rowAt] = [new Map<string, number>(), new Map<string, number>()];
   for (const { page, start } of placed(before)) {
@@ -39,7 +42,7 @@ export async function* stepsBetween(
   }
 
   let run = { start: 0, count: 0, rows: [] as Row[] };
-  function* endRun(): Generator<Step> {
+  function* endRun(): Generator<RowHistoryStep> {
     if (run.count > run.rows.length) yield { keep: [run.start, run.count] };
     else for (const row of run.rows) yield { row };
     run = { start: 0, count: 0, rows: [] };
@@ -77,7 +80,7 @@ function checked(cells: Cells): Row {
 }
 
 /** Builds one revision after another: `start`, its steps, `finish`. Pages are cut as any save would cut them. */
-export function createReplay(store: PageStore) {
+export function createRevisionBuilder(store: PageStore) {
   const cutter = createCutter();
   const ids = new Set<string>();
   let before: ReturnType<typeof placed> = [];
@@ -120,9 +123,9 @@ export function createReplay(store: PageStore) {
       hasLostColumn = earlier.some((column) => !columns.has(column));
       [before, pages, count] = [placed(pages), [], 0];
     },
-    async take(step: Step) {
+    async take(step: RowHistoryStep) {
       count += 'row' in step ? 1 : step.keep[1];
-      if (count > LIMITS.rows) throw tooManyRows();
+      if (count > CORPUS_LIMITS.rows) throw tooManyRows();
       await ('row' in step ? feed([checked(step.row)]) : keep(step.keep[0], step.keep[0] + step.keep[1]));
     },
     async finish() {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 /** A prompt, corpus or model. Its key is its kind, a colon and its id. */
-export const Part = z.object({
+export const LineageNode = z.object({
   key: z.string(),
   kind: z.enum(['prompt', 'corpus', 'model']),
   id: z.string(),
@@ -9,7 +9,7 @@ export const Part = z.object({
   revision: z.int().nullable(),
   status: z.enum(['live', 'behind', 'archived', 'missing']).nullable(),
 });
-export type Part = z.infer<typeof Part>;
+export type LineageNode = z.infer<typeof LineageNode>;
 
 /** `from` depends on `to`. */
 export const Dependency = z.object({

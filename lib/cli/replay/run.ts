@@ -4,8 +4,8 @@ import { Problem } from '@/lib/domain/problem';
 import { parseReply, requireSuccess, sendRequest } from '../http';
 import { mapConcurrently } from '../parallel';
 import { bearer } from '../server';
-import { inWords, withProgress } from '../terminal';
-import type { Dialogue } from './scripts';
+import { localize, withProgress } from '../terminal';
+import type { Dialogue } from './dialogues';
 
 /** Marks these turns, so that charts and costs can tell them from customers'. */
 export const SCENARIO = 'file-replay';
@@ -37,7 +37,7 @@ async function ask({ url, key }: ReplayOptions, request: object, expected?: stri
       return { ...served, matched: expected === undefined ? undefined : content?.trim() === expected.trim() };
     } catch (error) {
       if (!(error instanceof Problem) || HOPELESS.includes(reply.status)) throw error;
-      return { ...served, error: inWords(error.details.cause) };
+      return { ...served, error: localize(error.details.cause) };
     }
   }
 }

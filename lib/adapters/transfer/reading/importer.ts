@@ -1,13 +1,13 @@
 import { type Cells, type CorpusKind, toRow } from '@/lib/domain/corpus/row';
 import { Problem } from '@/lib/domain/problem';
 import type { Wording } from '@/lib/domain/wording';
-import { emptyContents, type Format, type Found, mergeContents, type Note } from './found';
+import { emptyContents, type Format, type Imported, mergeContents, type Note } from './imported';
 import type { SourceFile, Upload } from './upload';
 
 export type FilePlace = Partial<Pick<Note, 'file' | 'line' | 'column'>>;
 
 /** Why a file, or one prompt in it, cannot be imported. */
-export class Refusal extends Error {
+export class ImportError extends Error {
   constructor(
     readonly wording: Wording,
     readonly place: FilePlace = {},
@@ -17,9 +17,9 @@ export class Refusal extends Error {
 }
 
 /** The note for an expected failure. Any other is thrown on. */
-export function refusalOf(error: unknown, file: string): Note {
+export function noteOfError(error: unknown, file: string): Note {
   const refused = { kind: 'refused', file } as const;
-  if (error instanceof Refusal) return { ...refused, ...error.place, message: error.wording };
+  if (error instanceof ImportError) return { ...refused, ...error.place, message: error.wording };
   if (error instanceof RangeError)
     return { ...refused, message: { en: 'It is too large, or nests too deeply.', zh: '内容过大，或嵌套层级过深。' } };
   if (!(error instanceof Problem)) throw error;
@@ -56,13 +56,13 @@ export class Importer {
       for (const note of part.found.notes) this.found.notes.push(note);
       return result;
     } catch (error) {
-      const note = refusalOf(error, this.file.path);
+      const note = noteOfError(error, this.file.path);
       this.found.notes.push({ ...note, id, ...(!note.line && at?.place) });
     }
   }
 }
 
-export function readImportedFile(file: SourceFile, upload: Upload, read: (reading: Importer) => void): Found {
+export function readImportedFile(file: SourceFile, upload: Upload, read: (reading: Importer) => void): Imported {
   const whole = new Importer(file, upload);
   whole.part(undefined, read);
   return whole.found;

@@ -6,7 +6,7 @@ import { nodeAt, parseYaml, positionOf } from '@/lib/domain/prompt/yaml-file';
 import { yamlToJson } from '@/lib/domain/prompt/yaml-value';
 import { checkJsonSize, isJsonLines, parseLenientJson, withoutComments } from '../../files/json-text';
 import { stripCodeFence } from '../../files/read';
-import { type FilePlace, Refusal } from './reading';
+import { type FilePlace, ImportError } from './importer';
 import type { SourceFile } from './upload';
 
 type Path = (string | number)[];
@@ -94,7 +94,7 @@ function readYaml(file: SourceFile, text = file.text, firstLine = 1): DataNode {
   } catch (error) {
     if (!(error instanceof SourceError)) throw error;
     const { line, column } = positionOf(text, error.offset);
-    throw new Refusal(error.wording, { file: file.path, line: firstLine + line - 1, column });
+    throw new ImportError(error.wording, { file: file.path, line: firstLine + line - 1, column });
   }
 }
 
@@ -105,7 +105,7 @@ function strictJson(text: string, firstLine: number): unknown {
     // This names the line of a fault, or else forgives a comma before a bracket, which YAML reads too.
     parseLenientJson(text, firstLine);
     if (text.length <= MOST_LOCATED) return parseDocument(text, { uniqueKeys: false }).toJS();
-    throw new Refusal({
+    throw new ImportError({
       en: 'This is not valid JSON: it has a NaN, or a comma before a closing bracket.',
       zh: '不是有效的 JSON：含有 NaN，或右括号前多了逗号。',
     });
@@ -146,13 +146,13 @@ export function splitFrontMatter(file: SourceFile): { front: DataNode; body: Sou
     return { front: readYaml(file, ''), body: textFrom(file, file.text), hasFront: false };
   const end = lines.findIndex((line, at) => at > start && line.trimEnd() === fence);
   if (end < 0)
-    throw new Refusal(
+    throw new ImportError(
       { en: `The front matter has no closing "${fence}".`, zh: `文件头部的配置缺少结束的“${fence}”。` },
       { line: start + 1, column: 1 },
     );
   const front = readYaml(file, `${lines.slice(start + 1, end).join('\n')}\n`, start + 2);
   if (front.isSet && !isObject(front.value))
-    throw new Refusal(
+    throw new ImportError(
       { en: 'The front matter must be lines of "key: value".', zh: '文件头部的配置应写成“键: 值”。' },
       { line: start + 2, column: 1 },
     );

@@ -18,7 +18,7 @@ function isRetyped(was: string, now: string): boolean {
 }
 
 /** Puts back the numbers and dates that a spreadsheet rewrote merely by opening a CSV. They are nobody's edit. */
-export function undoRetyping(rows: Row[], base: Row[]) {
+export function undoSpreadsheetConversion(rows: Row[], base: Row[]) {
   const before = byId(base);
   const retyped: [Row, string, string][] = [];
   let spared = 0;

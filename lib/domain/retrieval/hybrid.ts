@@ -11,7 +11,12 @@ const FOLLOWS = 0.5;
 const CLEAR = 0.25;
 
 /** The rows that are close by words and meaning together, best first. */
-export function addMeaning(byWords: Candidate[], entries: Entries, question: string, embedding: number[]): Candidate[] {
+export function matchHybrid(
+  byWords: Candidate[],
+  entries: Entries,
+  question: string,
+  embedding: number[],
+): Candidate[] {
   const { mean, starts, answers, scripts } = entries;
   const { reference, threshold, understood } = scripts[scriptOfText(question)];
   if (embedding.length !== mean.length || (!understood && byWords.length)) return byWords;

@@ -3,7 +3,7 @@ import type { Wording } from '@/lib/domain/wording';
 import { usageError } from './failure';
 import { type HttpReply, parseReply, requireSuccess, sendRequest } from './http';
 import { createApiClient } from './server';
-import { inWords } from './terminal';
+import { localize } from './terminal';
 
 /** One line from the terminal or a pipe. A secret is not echoed. */
 export async function askLine(question: Wording, isSecret: boolean): Promise<string> {
@@ -13,9 +13,9 @@ export async function askLine(question: Wording, isSecret: boolean): Promise<str
     input: process.stdin,
     output: terminal && !isSecret ? process.stderr : undefined,
     terminal,
-    prompt: inWords(question),
+    prompt: localize(question),
   });
-  if (terminal && isSecret) process.stderr.write(inWords(question));
+  if (terminal && isSecret) process.stderr.write(localize(question));
   lines.on('SIGINT', () => process.exit(130)).prompt();
   const { value = '' } = await lines[Symbol.asyncIterator]().next();
   lines.close();

@@ -1,6 +1,6 @@
 import type { Row } from '../corpus/row';
 import { stripEmoji } from '../detectors';
-import { essence } from '../detectors/similarity';
+import { lettersOf } from '../detectors/similarity';
 import type { Check } from './finding';
 import { countMessage } from './finding';
 import { proseOf } from './instructions';
@@ -24,7 +24,7 @@ function findStock(answers: string[][], least: number) {
     for (const at of candidates) {
       const clauses = answers[at] ?? [];
       // An answer that is nothing but the line is that answer, not a habit.
-      const key = clauses.length > depth + 1 && essence(clauses[depth] ?? '');
+      const key = clauses.length > depth + 1 && lettersOf(clauses[depth] ?? '');
       if (key) groups.get(key)?.push(at) ?? groups.set(key, [at]);
     }
     candidates = [...groups.values()].reduce((best, group) => (group.length > best.length ? group : best), []);
@@ -64,7 +64,7 @@ const stockLine =
     const clauses = answers[stock.rows[0] ?? -1]?.slice(0, stock.clauses) ?? [];
     const line = stripEmoji(inward(clauses).join('')).trim();
     // A line that the prompt itself asks for is meant to be copied.
-    if (essence(proseOf(prompt, subject.fragments)).includes(essence(line))) return;
+    if (lettersOf(proseOf(prompt, subject.fragments)).includes(lettersOf(line))) return;
     const [en, zh] = edge === 'opening' ? ['opens|open', '开头'] : ['ends|end', '结尾'];
     return {
       severity: 'warn',

@@ -13,7 +13,7 @@ export class WechatError extends Error {
 export const STALE_ACCESS_TOKEN = [40014, 42001, 42007, 42009];
 export const STALE_MEDIA = 40007;
 export const STALE_SYNC_TOKEN = 95007;
-export const TOO_OFTEN = [45009, 45033];
+export const RATE_LIMITED = [45009, 45033];
 /** The conversation has ended, or its state allows no such move, or no message. */
 export const WRONG_STATE = [95013, 95016, 95018];
 export const REPEATED_ID = 95033;
@@ -38,7 +38,7 @@ const CLOSED = { en: 'The conversation had been closed.', zh: '会话已经关�
 const PASSING: Record<number, Wording> = {
   ...Object.fromEntries(STALE_ACCESS_TOKEN.map((code) => [code, TOKEN])),
   [-1]: BUSY,
-  ...Object.fromEntries(TOO_OFTEN.map((code) => [code, BUSY])),
+  ...Object.fromEntries(RATE_LIMITED.map((code) => [code, BUSY])),
   40001: { en: 'The Secret is wrong, or was reset.', zh: 'Secret 不正确，或已被重置。' },
   40013: { en: 'The company ID is wrong.', zh: '企业 ID 不正确。' },
   48002: {
@@ -107,7 +107,7 @@ const UNDELIVERED: Record<number, Wording> = {
 };
 
 /** Why a message that WeChat had accepted did not arrive. */
-export function undelivered(type: number) {
+export function undeliveredReason(type: number) {
   const why = UNDELIVERED[type] ?? { en: `Its reason is ${type}.`, zh: `原因代码 ${type}。` };
   const error = { en: `WeChat did not deliver the reply. ${why.en}`, zh: `微信未能送达回复。${why.zh}` };
   return { error, isReachable: !(type in UNREACHABLE) };

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sum } from '@/lib/domain/statistics/averages';
-import { listParcels, type Parcel, pack, readParcel, removeParcel, writeParcel } from './spool-files';
+import { listSpoolFiles, pack, readSpoolFile, removeSpoolFile, type SpoolFile, writeSpoolFile } from './spool-files';
 
 const FILE_CHARACTERS = 1_000_000;
 const MOST_UNWRITTEN_CHARACTERS = 32_000_000;
@@ -19,19 +19,19 @@ const CAUSES = {
 /** How near a limit is, where 1 is at it. */
 export type Pressure = { share: number; cause: string };
 
-export type Kind<Item> = {
+export type RecordKind<Item> = {
   name: string;
   /** Must have its effect once, however often and on however many replicas it runs. */
   deliver(records: Item[]): Promise<unknown>;
   /** Whether `add` waits for the disk itself. Otherwise records outlive the process, but perhaps not a power cut. */
   flush?: boolean;
   /** Whether a record may wait for another's, for long. Without that one it is never stored. */
-  lingers?: boolean;
+  mayWaitLong?: boolean;
   /** How many turns or the like a record stands for. */
   count?(record: Item): number;
 };
 
-/** What a lane asks of its spool. */
+/** What a queue asks of its spool. */
 export type Host = {
   folder(): string;
   canDeliver(): boolean;
@@ -62,7 +62,7 @@ function isRefusal(error: unknown) {
 }
 
 /** Records of one kind, in files that never change. Any replica that shares the folder may deliver any of them. */
-export class Lane<Item> {
+export class SpoolQueue<Item> {
   bytes = 0;
   records = 0;
   /** How many files this process has added, and how many of them are known to be delivered. */
@@ -71,15 +71,15 @@ export class Lane<Item> {
   #isListed = false;
   #lastMicroseconds = 0;
   /** What the disk did not take. */
-  #stranded: Required<Parcel>[] = [];
+  #stranded: Required<SpoolFile>[] = [];
   #unwritten: Unwritten[] = [];
   #unwrittenCharacters = 0;
   #writing?: Promise<void>;
-  #passing: Promise<void> = Promise.resolve();
-  #nextPass?: Promise<void>;
+  #draining: Promise<void> = Promise.resolve();
+  #nextDrain?: Promise<void>;
 
   constructor(
-    readonly kind: Kind<Item>,
+    readonly kind: RecordKind<Item>,
     private readonly host: Host,
   ) {}
 
@@ -108,17 +108,17 @@ export class Lane<Item> {
 
   written = () => this.#writing;
 
-  /** Looks at the folder, and delivers what is there if it can. Callers share the next pass. Never rejects. */
-  pass(): Promise<void> {
-    this.#nextPass ??= this.#passing.then(() => {
-      this.#nextPass = undefined;
-      this.#passing = this.#deliverAll().catch((error) => {
+  /** Looks at the folder, and delivers what is there if it can. Callers share the next drain. Never rejects. */
+  drain(): Promise<void> {
+    this.#nextDrain ??= this.#draining.then(() => {
+      this.#nextDrain = undefined;
+      this.#draining = this.#deliverAll().catch((error) => {
         if (this.host.canDeliver())
           this.host.warn(this.kind.name, 'Could not deliver the spool, and will keep trying', error);
       });
-      return this.#passing;
+      return this.#draining;
     });
-    return this.#nextPass;
+    return this.#nextDrain;
   }
 
   /** For a reader that wants the very latest: waits a moment for the backlog, if there is one. */
@@ -126,7 +126,7 @@ export class Lane<Item> {
     const isClear = this.#isListed && !this.records && !this.#writing && this.delivered === this.added;
     if (isClear || !this.host.canDeliver()) return;
     await Promise.race([
-      this.#writing?.then(() => this.pass()) ?? this.pass(),
+      this.#writing?.then(() => this.drain()) ?? this.drain(),
       sleep(CATCH_UP_MS, null, { ref: false }),
     ]);
   }
@@ -156,21 +156,21 @@ export class Lane<Item> {
     this.#writing = undefined;
   }
 
-  async #keep(parcel: Required<Parcel>) {
-    const lose = (why: string) => this.host.lose(this.kind.name, parcel.records, why);
-    if (this.host.usedBytes() + parcel.bytes > this.host.limitBytes) return lose(CAUSES.spool);
-    if (!(await this.#write(parcel))) {
-      if (this.#strandedBytes() + parcel.bytes > MOST_STRANDED_BYTES) return lose(CAUSES.disk);
-      this.#stranded.push(parcel);
+  async #keep(file: Required<SpoolFile>) {
+    const lose = (why: string) => this.host.lose(this.kind.name, file.records, why);
+    if (this.host.usedBytes() + file.bytes > this.host.limitBytes) return lose(CAUSES.spool);
+    if (!(await this.#write(file))) {
+      if (this.#strandedBytes() + file.bytes > MOST_STRANDED_BYTES) return lose(CAUSES.disk);
+      this.#stranded.push(file);
     }
     this.added++;
-    this.#count([parcel], 1);
+    this.#count([file], 1);
     return true;
   }
 
-  async #write(parcel: Required<Parcel>) {
+  async #write(file: Required<SpoolFile>) {
     try {
-      await writeParcel(this.#folder(), parcel, this.kind.flush ?? false);
+      await writeSpoolFile(this.#folder(), file, this.kind.flush ?? false);
       return true;
     } catch (error) {
       this.host.warn(this.kind.name, 'The disk is full or cannot be written, so records wait in memory', error);
@@ -179,47 +179,47 @@ export class Lane<Item> {
   }
 
   async #writeStranded() {
-    for (const parcel of [...this.#stranded]) {
-      if (!(await this.#write(parcel))) return;
-      this.#stranded = this.#stranded.filter((other) => other !== parcel);
+    for (const file of [...this.#stranded]) {
+      if (!(await this.#write(file))) return;
+      this.#stranded = this.#stranded.filter((other) => other !== file);
     }
   }
 
-  #count(parcels: Parcel[], sign: 1 | -1) {
-    this.bytes += sign * sum(parcels.map(({ bytes }) => bytes));
-    this.records += sign * sum(parcels.map(({ records }) => records));
+  #count(files: SpoolFile[], sign: 1 | -1) {
+    this.bytes += sign * sum(files.map(({ bytes }) => bytes));
+    this.records += sign * sum(files.map(({ records }) => records));
   }
 
   async #deliverAll() {
     const { added } = this;
     if (!this.host.canDeliver()) await this.#writeStranded();
-    const parcels = [...(await listParcels(this.#folder())), ...this.#stranded];
-    parcels.sort((a, b) => (a.name < b.name ? -1 : 1));
+    const files = [...(await listSpoolFiles(this.#folder())), ...this.#stranded];
+    files.sort((a, b) => (a.name < b.name ? -1 : 1));
     this.bytes = this.records = 0;
-    this.#count(parcels, 1);
+    this.#count(files, 1);
     this.#isListed = true;
-    while (parcels.length) {
+    while (files.length) {
       if (!this.host.canDeliver()) return;
-      await this.#deliver(takeUpTo(parcels, DELIVERY_BYTES, ({ bytes }) => bytes));
+      await this.#deliver(takeUpTo(files, DELIVERY_BYTES, ({ bytes }) => bytes));
     }
     this.delivered = added;
   }
 
-  async #deliver(parcels: Parcel[]) {
+  async #deliver(files: SpoolFile[]) {
     const folder = this.#folder();
     try {
-      const records = (await Promise.all(parcels.map((parcel) => readParcel<Item>(folder, parcel)))).flat();
+      const records = (await Promise.all(files.map((file) => readSpoolFile<Item>(folder, file)))).flat();
       if (records.length) await this.kind.deliver(records);
     } catch (error) {
       if (!isRefusal(error)) throw error;
-      if (parcels.length > 1) {
-        for (const parcel of parcels) await this.#deliver([parcel]);
+      if (files.length > 1) {
+        for (const file of files) await this.#deliver([file]);
         return;
       }
-      this.host.lose(this.kind.name, parcels[0]?.records ?? 0, 'a file was damaged, or the database refused it', error);
+      this.host.lose(this.kind.name, files[0]?.records ?? 0, 'a file was damaged, or the database refused it', error);
     }
-    await Promise.all(parcels.map((parcel) => removeParcel(folder, parcel)));
-    this.#stranded = this.#stranded.filter((parcel) => !parcels.includes(parcel));
-    this.#count(parcels, -1);
+    await Promise.all(files.map((file) => removeSpoolFile(folder, file)));
+    this.#stranded = this.#stranded.filter((file) => !files.includes(file));
+    this.#count(files, -1);
   }
 }

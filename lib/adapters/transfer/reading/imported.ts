@@ -27,11 +27,11 @@ export type FoundPrompt = {
 export type FoundCorpus = { file: string; id: string; kind: CorpusKind; columns: string[]; rows: Row[] };
 
 /** Things to save, and what could not be carried over. Every format is read into this. */
-export type Found = { prompts: FoundPrompt[]; corpora: FoundCorpus[]; notes: Note[] };
+export type Imported = { prompts: FoundPrompt[]; corpora: FoundCorpus[]; notes: Note[] };
 
-export const emptyContents = (): Found => ({ prompts: [], corpora: [], notes: [] });
+export const emptyContents = (): Imported => ({ prompts: [], corpora: [], notes: [] });
 
-export const mergeContents = (parts: Found[]): Found => ({
+export const mergeContents = (parts: Imported[]): Imported => ({
   prompts: parts.flatMap(({ prompts }) => prompts),
   corpora: parts.flatMap(({ corpora }) => corpora),
   notes: parts.flatMap(({ notes }) => notes),
@@ -40,5 +40,5 @@ export const mergeContents = (parts: Found[]): Found => ({
 export type Format = {
   recognises(file: SourceFile, upload: Upload): boolean;
   /** Gets all the files that it recognised. See `eachFile` for a format whose files stand alone. */
-  read(files: SourceFile[], upload: Upload): Found;
+  read(files: SourceFile[], upload: Upload): Imported;
 };

@@ -16,7 +16,7 @@ const cellsChanged = (changes: RowChange[]) =>
  * Whether a file goes on from an earlier one, and is no second copy of their export: it changes most of the same cells,
  * or half of them in the very same way.
  */
-export function continues(file: Row[], earlier: Row[], exported: Row[]): boolean {
+export function continuesEarlierFile(file: Row[], earlier: Row[], exported: Row[]): boolean {
   const rows = file.map((row) => ({ ...row }));
   recogniseRows(rows, earlier);
   const now = cellsChanged(diffRows(exported, rows));
@@ -30,7 +30,7 @@ export function continues(file: Row[], earlier: Row[], exported: Row[]): boolean
 const SHARED_ID = 1e7;
 
 /** Scores rows by how likely the file was made from them. The scores of a revision's pages add up. */
-export function likenessTo(file: Row[]): (rows: Row[]) => number {
+export function similarityToFile(file: Row[]): (rows: Row[]) => number {
   const named = byId(file);
   const unnamed = new Set(file.flatMap(({ _id, input }) => (_id ? [] : input)));
   function score(row: Row) {

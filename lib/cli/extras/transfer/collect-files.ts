@@ -26,7 +26,10 @@ function commonFolder(places: string[]) {
 }
 
 /** The files and folders as an upload, named from the folder that holds them all, since they may refer to each other. */
-export async function gather(names: string[], { asTable = false } = {}): Promise<{ base: string; files: File[] }> {
+export async function collectFiles(
+  names: string[],
+  { asTable = false } = {},
+): Promise<{ base: string; files: File[] }> {
   const { withReferencedFiles } = await import('./references');
   const withOwn = (file: string) =>
     asTable ? file : withReferencedFiles(file, (place) => [...filesIn(path.dirname(file), place)]);
@@ -47,7 +50,7 @@ export async function gather(names: string[], { asTable = false } = {}): Promise
   };
 }
 
-export async function collectLangfusePrompts(url: string): ReturnType<typeof gather> {
+export async function collectLangfusePrompts(url: string): ReturnType<typeof collectFiles> {
   const { LANGFUSE_PUBLIC_KEY: publicKey, LANGFUSE_SECRET_KEY: secretKey } = process.env;
   if (!publicKey || !secretKey)
     throw usageError({

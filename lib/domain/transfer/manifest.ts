@@ -2,13 +2,13 @@ import { z } from 'zod';
 import { CorpusKind } from '../corpus/row';
 import { Name } from '../name';
 
-export const FORMAT = 1;
+export const EXPORT_FORMAT = 1;
 
 const Text = z.string().refine((text) => !/[\0\p{Cs}]/u.test(text));
 const Count = z.int().min(0).max(2_000_000_000);
 
 /** One prompt, corpus or plugin. `sha256` is of its file as exported, so that a later edit is noticed. */
-const Listed = z.intersection(
+const ManifestEntry = z.intersection(
   z.object({ id: Name, path: z.string(), sha256: z.string(), fingerprint: z.string() }),
   z.discriminatedUnion('noun', [
     z.object({ noun: z.literal('plugin') }),
@@ -16,13 +16,13 @@ const Listed = z.intersection(
     z.object({ noun: z.literal('corpus'), history: z.string(), revisions: Count, kind: CorpusKind, rows: Count }),
   ]),
 );
-export type Listed = z.infer<typeof Listed>;
+export type ManifestEntry = z.infer<typeof ManifestEntry>;
 
 export const Manifest = z.object({
   format: z.int(),
   project: z.string(),
   exportedAt: z.string(),
-  items: z.array(Listed),
+  items: z.array(ManifestEntry),
   /** Plugins whose source the exporter may not read. */
   withheldPlugins: z.array(z.string()),
 });

@@ -9,17 +9,17 @@ export const floorTo = (time: number, minutes: number) =>
   Math.floor(time / (minutes * MINUTE_MS)) * minutes * MINUTE_MS;
 export const ceilTo = (time: number, minutes: number) => -floorTo(-time, minutes);
 
-export type Stretch = { minutes: number; from: number; to: number };
+export type RollupRange = { minutes: number; from: number; to: number };
 
 /** The fewest rollups that cover exactly the minutes which [from, to) touches: long ones inside, short at the edges. */
-export function cover(from: number, to: number, spans: readonly number[] = SPANS): Stretch[] {
+export function coveringRollups(from: number, to: number, spans: readonly number[] = SPANS): RollupRange[] {
   const minutes = spans.at(-1) ?? 1;
   if (from >= to) return [];
   if (minutes === 1) return [{ minutes, from: floorTo(from, 1), to: ceilTo(to, 1) }];
   const shorter = spans.slice(0, -1);
   const inner = { minutes, from: ceilTo(from, minutes), to: floorTo(to, minutes) };
-  if (inner.from >= inner.to) return cover(from, to, shorter);
-  return [...cover(from, inner.from, shorter), inner, ...cover(inner.to, to, shorter)];
+  if (inner.from >= inner.to) return coveringRollups(from, to, shorter);
+  return [...coveringRollups(from, inner.from, shorter), inner, ...coveringRollups(inner.to, to, shorter)];
 }
 
 /** The minutes that one point of a chart covers. */

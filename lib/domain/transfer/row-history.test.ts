@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { corpusFingerprint, cutPages } from '../corpus/pages';
 import { toRow } from '../corpus/row';
-import { createReplay, Step, stepsBetween } from './row-history';
+import { createRevisionBuilder, RowHistoryStep, stepsBetween } from './row-history';
 
 function memory() {
   const pages = new Map();
@@ -21,7 +21,7 @@ function memory() {
 
 /** Through JSON text, as in a file. Gives each revision's steps, and expects the same pages at the other end. */
 async function carry(revisions, there = memory()) {
-  const [here, replay, told] = [memory(), createReplay(there), []];
+  const [here, replay, told] = [memory(), createRevisionBuilder(there), []];
   let before = [];
   for (const rows of revisions) {
     const after = cutPages(rows);
@@ -30,7 +30,7 @@ async function carry(revisions, there = memory()) {
     told.push([]);
     for await (const step of stepsBetween(before, after, here.read)) {
       told.at(-1).push(step);
-      await replay.take(Step.parse(JSON.parse(JSON.stringify(step))));
+      await replay.take(RowHistoryStep.parse(JSON.parse(JSON.stringify(step))));
     }
     const { pages } = await replay.finish();
     expect(pages.map(({ key }) => key)).toEqual(after.map(({ key }) => key));
@@ -75,7 +75,7 @@ test.each([
   [[{ row: { _id: 'a b' } }], /_id/],
   [[{ row: { _id: 'a', input: '\0' } }], /NUL/],
 ])('refuses the steps %j', async (steps, cause) => {
-  const replay = createReplay(memory());
+  const replay = createRevisionBuilder(memory());
   async function revise(steps) {
     replay.start([]);
     for (const step of steps) await replay.take(step);

@@ -4,13 +4,13 @@ import type { Ratio } from '../ratio/ratio';
 import { logAboveLimit } from '../statistics/evidence';
 import { HOUR_MS } from '../time';
 import type { Wording } from '../wording';
-import { MEASURE_NAMES, type MeasureName, percentText } from './measure-names';
+import { type CanaryMeasureName, MEASURE_NAMES, percentText } from './measure-names';
 import { METRICS, type MetricName, type Watch } from './watch';
 
-export const AFTERCARE_MS = 24 * HOUR_MS;
+export const POST_RELEASE_WATCH_MS = 24 * HOUR_MS;
 
-/** Turns are correlated and this is no randomised comparison, so the bar is far above the canary's. */
-const ALARM_AT = 10_000;
+/** Turns are correlated and this is no randomised comparison, so the threshold is far above the canary's. */
+const ALERT_AT = 10_000;
 const DEFAULT_MARGIN = 0.02;
 const FEWEST_BEFORE = 20;
 
@@ -28,12 +28,12 @@ function sharesOf({ turns, ratios, feedback }: Figures): Partial<Record<MetricNa
   };
 }
 
-const isAbove = ({ count, total }: Share, limit: number) => logAboveLimit(count, total, limit) >= Math.log(ALARM_AT);
+const isAbove = ({ count, total }: Share, limit: number) => logAboveLimit(count, total, limit) >= Math.log(ALERT_AT);
 
 /** `rule` is the alert that watches the same thing, if one does. */
-export type Alarm = { explanation: Wording; rule?: ShareName | 'latency' };
+export type PostReleaseAlert = { explanation: Wording; rule?: ShareName | 'latency' };
 
-function alarm(name: MeasureName, now: string, usual: Wording): Alarm {
+function alertOn(name: CanaryMeasureName, now: string, usual: Wording): PostReleaseAlert {
   const explanation = {
     en: `${MEASURE_NAMES[name].en}: ${now} since this release went live, against ${usual.en}.`,
     zh: `${MEASURE_NAMES[name].zh}：全量之后为 ${now}，而${usual.zh}。`,
@@ -43,7 +43,11 @@ function alarm(name: MeasureName, now: string, usual: Wording): Alarm {
 const earlier = (text: string) => ({ en: `${text} before`, zh: `之前是 ${text}` });
 
 /** What has gone wrong since a promotion, compared with the release before it. There is no live arm any more. */
-export function alarmOf({ metrics, ranges, slowMs }: Watch, now: Figures, before?: Figures): Alarm | undefined {
+export function postReleaseAlertOf(
+  { metrics, ranges, slowMs }: Watch,
+  now: Figures,
+  before?: Figures,
+): PostReleaseAlert | undefined {
   for (const name of ShareName.options) {
     const { count, total } = now.ratios[name];
     const { min = 0, max = 1 } = ranges[name] ?? {};
@@ -55,7 +59,7 @@ export function alarmOf({ metrics, ranges, slowMs }: Watch, now: Figures, before
           : undefined;
     if (limit === undefined) continue;
     const text = percentText(limit);
-    return alarm(name, percentText(count / total), {
+    return alertOn(name, percentText(count / total), {
       en: `the prompt's limit of ${text}`,
       zh: `提示词设定的界限是 ${text}`,
     });
@@ -69,9 +73,9 @@ export function alarmOf({ metrics, ranges, slowMs }: Watch, now: Figures, before
     // The earlier rate is an estimate too.
     const doubt = (2 * Math.sqrt((past.count + 1) * (1 - rate))) / past.total;
     if (isAbove(share, rate + doubt + (METRICS[name].margin ?? DEFAULT_MARGIN)))
-      return alarm(name, percentText(share.count / share.total), earlier(percentText(rate)));
+      return alertOn(name, percentText(share.count / share.total), earlier(percentText(rate)));
   }
   const p95 = now.latencyP95Ms ?? 0;
   if (now.turns >= 100 && p95 > Math.max(2 * slowMs, slowMs + 1000))
-    return alarm('slow', `${Math.round(p95)} ms (p95)`, earlier(`${Math.round(slowMs)} ms`));
+    return alertOn('slow', `${Math.round(p95)} ms (p95)`, earlier(`${Math.round(slowMs)} ms`));
 }

@@ -1,12 +1,12 @@
 import { type Template as Node, Output, TypeGuards } from 'liquidjs';
 import { isObject } from '../../json';
-import { LIMITS } from './limits';
+import { PROMPT_LIMITS } from './limits';
 import { Include } from './liquid';
 
 /** Literal text, or a value such as `input.city`. */
 export type TemplatePart = string | { root: string; name: string };
 
-const MOST_PARTS = 2 * LIMITS.templateTags + 1;
+const MOST_PARTS = 2 * PROMPT_LIMITS.templateTags + 1;
 
 function valueIn({ value: { initial, filters } }: Output): TemplatePart | undefined {
   const [token, ...more] = initial.postfix;
@@ -49,7 +49,7 @@ export function renderFlatTemplate(parts: TemplatePart[], scope: object): string
     const value = Object.hasOwn(values, part.name) ? values[part.name] : undefined;
     if (typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value)) text += value;
     else if (value !== undefined && value !== null) return;
-    if (text.length > LIMITS.templateOutput) return;
+    if (text.length > PROMPT_LIMITS.templateOutput) return;
   }
-  return text.length > LIMITS.templateOutput ? undefined : text;
+  return text.length > PROMPT_LIMITS.templateOutput ? undefined : text;
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { buildEntries, textsToEmbed } from './entries';
-import { addMeaning } from './meaning';
+import { matchHybrid } from './hybrid';
 import { rank } from './rank';
 import { REFERENCE } from './reference';
 import { quantize } from './vectors';
@@ -31,7 +31,9 @@ function searchOf(cells, model = modelOf()) {
   const rows = cells.map((row, at) => ({ _id: String(at), output: `answer ${at}`, ...row }));
   const [index, entries] = [buildIndex(rows), buildEntries(rows, (text) => quantize(model(text)))];
   return (query, embedding = model(query)) =>
-    rank(rows, addMeaning(matchWords(index, query, 5), entries, query, embedding), 5).map(({ row }) => Number(row._id));
+    rank(rows, matchHybrid(matchWords(index, query, 5), entries, query, embedding), 5).map(({ row }) =>
+      Number(row._id),
+    );
 }
 const topics = (count) => Array.from({ length: count }, (_, at) => ({ input: `row${at}x` }));
 
