@@ -1,9 +1,7 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import { defineConfig } from 'vitest/config';
 
 const MEMORY = '/dev/shm';
-const QUICK_START = path.join(import.meta.dirname, 'test/support/quick-start.cjs');
 
 /** A container's is often 64 MB. */
 function hasRoomInMemory() {
@@ -17,11 +15,8 @@ const patient = {
   testTimeout: 120_000,
   hookTimeout: 180_000,
   expect: { poll: { timeout: 20_000, interval: 100 } },
-  env: {
-    NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ''} --require ${JSON.stringify(QUICK_START)}`,
-    // Every install copies a database and flushes each commit.
-    ...(!process.env.TMPDIR && hasRoomInMemory() && { TMPDIR: MEMORY }),
-  },
+  // Every install copies a database and flushes each commit.
+  env: !process.env.TMPDIR && hasRoomInMemory() ? { TMPDIR: MEMORY } : {},
 };
 
 export default defineConfig({

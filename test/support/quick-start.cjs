@@ -1,4 +1,4 @@
-// Loaded into each process that a test starts. Few live long enough to repay what V8 spends on optimising them.
+// Loaded into a server that one test file starts for itself. Few live long enough to repay V8's optimising.
 const v8 = require('node:v8');
 
 if (require('node:worker_threads').isMainThread)

@@ -30,7 +30,7 @@ function templateFolder() {
 export async function prepareTemplate() {
   const template = templateFolder();
   if (SERVER || fs.existsSync(template)) return;
-  const reins = await startReins({ admin: false });
+  const reins = await startReins({ admin: false, embedded: true });
   await reins.kill('SIGTERM');
   fs.cpSync(path.join(reins.data, 'db/pg'), `${template}.new`, { recursive: true });
   fs.renameSync(`${template}.new`, template);
@@ -60,7 +60,7 @@ async function hostDatabase() {
 
 /**
  * A real, empty install with its admin signed in. `panel` may be true or 'dev'. `prepare` gets its data folder first.
- * With any option it has new processes. With none it may start in those of an earlier file, whose code is warm.
+ * Without options it may start in the processes of an earlier file, whose code is warm. `embedded: true` has its own.
  */
 export async function startReins(options) {
   const {
@@ -73,15 +73,17 @@ export async function startReins(options) {
     prepare,
     dist = path.join(ROOT, 'dist'),
   } = options ?? {};
-  const reuses = KEPT && !options;
+  const reusesServer = KEPT && !options;
+  const reusesDatabase =
+    KEPT && embedded && Object.keys(options ?? {}).every((name) => ['admin', 'env'].includes(name));
   const data = fs.mkdtempSync(path.join(folder, 'reins-'));
-  const database = await (reuses && embedded
-    ? borrowDatabase(hostDatabase)
-    : createDatabase(data, !embedded && databaseServer));
+  const database = reusesDatabase
+    ? await borrowDatabase(hostDatabase)
+    : await createDatabase(data, !embedded && databaseServer);
   await prepare?.(data);
   const variables = {
     REINS_DATA: data,
-    DATABASE_URL: embedded && !reuses ? '' : database.url,
+    DATABASE_URL: embedded && !reusesDatabase ? '' : database.url,
     ...(admin && { REINS_ADMIN_EMAIL: ADMIN.email, REINS_ADMIN_PASSWORD: PASSWORD }),
     ...(panel === 'dev' && { NODE_ENV: 'development' }),
     ...env,
@@ -89,7 +91,8 @@ export async function startReins(options) {
   const entry = path.join(dist, 'start.js');
   const start = (parameters, more) => launch(entry, parameters, { ...variables, ...more });
   const flags = { true: [], false: ['--no-panel'], dev: ['--dev'] }[panel];
-  let server = await (reuses ? launchReusing(entry, variables) : start(flags));
+  const startMain = (more) => (reusesServer ? launchReusing(entry, { ...variables, ...more }) : start(flags, more));
+  let server = await startMain();
   const { url } = server;
   const session = (headers) => createSession(() => url, headers);
   const replicas = [];
@@ -110,7 +113,7 @@ export async function startReins(options) {
     /** Ends it (by default with kill -9) and starts it again on the same port and data. */
     async restart(signal) {
       await server.kill(signal);
-      server = await start(flags, { PORT: new URL(url).port });
+      server = await startMain({ PORT: new URL(url).port });
     },
 
     /** Another process on the same database. */

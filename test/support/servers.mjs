@@ -4,6 +4,11 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const SERVING = { NODE_ENV: 'production', PORT: '0' };
+const QUICK_START = JSON.stringify(path.join(import.meta.dirname, 'quick-start.cjs'));
+/** A benchmark's server runs as a user's does. */
+const SHORT_LIVED = process.env.VITEST && {
+  NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ''} --require ${QUICK_START}`,
+};
 /** A stop takes longer only when a test has left work hanging, and then a new process is cheaper. */
 const STOP_MS = 1000;
 
@@ -31,7 +36,9 @@ function untilServing({ child, closed }) {
 
 /** Runs a built entry until it says where it serves. */
 export function launch(file, parameters, env) {
-  const child = spawn(process.execPath, [file, ...parameters], { env: { ...process.env, ...SERVING, ...env } });
+  const child = spawn(process.execPath, [file, ...parameters], {
+    env: { ...process.env, ...SERVING, ...SHORT_LIVED, ...env },
+  });
   return untilServing(adopt(child));
 }
 
@@ -44,7 +51,7 @@ export async function launchReusing(file, env) {
   const options = { env: { ...process.env, ...SERVING }, execArgv: [], silent: true };
   const adopted = idle.pop() ?? adopt(fork(host, [file, '--no-panel'], options));
   const { child, closed } = adopted;
-  child.send({ command: 'start', variables: env });
+  child.send({ command: 'start', variables: { ...SERVING, ...env } });
   const server = await untilServing(adopted);
 
   return Object.assign(server, {
