@@ -123,6 +123,7 @@ test.concurrent('a rise counts each customer on live once more, with a new conve
   const [customers, salt] = [regulars(60), await saltOf(release)];
   await allVisit('redrawn', customers, 'first');
   await setShare(release, 60);
+  // Turns in the half second after a change of the share may still be drawn by the old one.
   await sleep(600);
   for (const conversation of ['first', 'second', 'third']) await allVisit('redrawn', customers, conversation);
   const drawn = (percent) => customers.filter((user) => isInRollout(salt, user, percent)).length;
