@@ -5,7 +5,7 @@ const isSame = (one: unknown, other: unknown) =>
   one === other || (typeof one !== 'object' && typeof other !== 'object' && String(one) === String(other));
 
 /** A request's fields as one object. A field with two values is refused, since either would be dropped unseen. */
-export function mergeFields(entries: Iterable<[string, unknown]>, status = 422): Record<string, unknown> {
+export function collectFields(entries: Iterable<[string, unknown]>, status = 422): Record<string, unknown> {
   const fields = new Map<string, unknown>();
   for (const [path, value] of entries) {
     if (fields.has(path) && !isSame(fields.get(path), value)) {

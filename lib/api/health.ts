@@ -1,32 +1,8 @@
-import { type IncomingMessage, type OutgoingHttpHeaders, type RequestListener, ServerResponse } from 'node:http';
+import type { RequestListener, ServerResponse } from 'node:http';
 import type { Metric } from '@/lib/adapters/telemetry/prometheus';
 import type { Platform } from '@/lib/serving/platform/services';
-import { INERT } from './security-headers';
 
-export type Status = 'starting' | 'ready' | 'degraded' | 'draining';
-
-const DEGRADED: [string, string][] = [
-  ['x-reins-degraded', 'true'],
-  ['x-reins-status', 'degraded'],
-];
-
-type Head = OutgoingHttpHeaders | [string, string][] | string | undefined;
-
-/** The class of every response, so that whatever route writes it, it is inert and says how the replica is. */
-export function responsesFor(replica: { isDegraded(): boolean; isDraining(): boolean }) {
-  return class extends ServerResponse<IncomingMessage> {
-    override writeHead(status: number, ...rest: unknown[]) {
-      // Or a busy caller would keep sending on a connection that is about to close.
-      if (replica.isDraining()) this.shouldKeepAlive = false;
-      const added = replica.isDegraded() ? [...INERT, ...DEGRADED] : INERT;
-      const head = rest[0] as Head;
-      // Node cannot join a list of pairs with headers that were set one by one.
-      if (Array.isArray(head) && Array.isArray(head[0])) rest[0] = [...head, ...added];
-      else for (const [name, value] of added) if (!this.hasHeader(name)) this.setHeader(name, value);
-      return super.writeHead(status, ...(rest as []));
-    }
-  };
-}
+export type ReplicaStatus = 'starting' | 'ready' | 'degraded' | 'draining';
 
 function answer(response: ServerResponse, status: number, body: object) {
   response.writeHead(status, { 'content-type': 'application/json', 'cache-control': 'no-store' });
@@ -37,7 +13,7 @@ export const answerLiveness: RequestListener = (_, response) => answer(response,
 
 /** A degraded replica is ready. Were it not, an outage of the database would take every replica out of service. */
 export const createReadiness =
-  ({ spool }: Platform, statusOf: () => Status): RequestListener =>
+  ({ spool }: Platform, statusOf: () => ReplicaStatus): RequestListener =>
   (_, response) => {
     const [serving, cause] = [statusOf(), spool.recentLoss()];
     const status = serving === 'ready' && cause ? 'degraded' : serving;

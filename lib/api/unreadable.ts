@@ -1,7 +1,7 @@
 import { maxHeaderSize, STATUS_CODES } from 'node:http';
 import type { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
-import { INERT } from './security-headers';
+import { SECURITY_HEADERS } from './response';
 
 const KILOBYTES = maxHeaderSize / 1024;
 
@@ -24,7 +24,7 @@ export function refuseUnreadable(error: NodeJS.ErrnoException, socket: Duplex) {
       ['connection', 'close'],
       ['content-type', 'text/plain; charset=utf-8'],
       ['content-length', Buffer.byteLength(text)],
-      ...INERT,
+      ...SECURITY_HEADERS,
     ];
     const head = headers.map(([name, value]) => `${name}: ${value}\r\n`).join('');
     socket.write(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\n${head}\r\n${text}`);

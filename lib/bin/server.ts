@@ -4,8 +4,9 @@ import https from 'node:https';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { readProxy, withProxy } from '@/lib/adapters/proxy';
 import type { Settings } from '@/lib/adapters/settings';
-import { answerLiveness, createReadiness, responsesFor } from '@/lib/api/health';
+import { answerLiveness, createReadiness } from '@/lib/api/health';
 import { createMetricsApi } from '@/lib/api/metrics';
+import { createResponseClass } from '@/lib/api/response';
 import { createRuntimeApi } from '@/lib/api/runtime';
 import { createCallbackApis } from '@/lib/api/runtime/callbacks';
 import { dropStalledClients } from '@/lib/api/slow-clients';
@@ -47,7 +48,10 @@ async function serve(settings: Settings, mode: ServerMode, onStop: Services['onS
   // Sign-on's library calls through this agent.
   withProxy(https.globalAgent);
   const replica = { isDegraded: () => false, isDraining: () => !server.listening };
-  const server: http.Server = http.createServer({ keepAliveTimeout: 65_000, ServerResponse: responsesFor(replica) });
+  const server: http.Server = http.createServer({
+    keepAliveTimeout: 65_000,
+    ServerResponse: createResponseClass(replica),
+  });
   dropStalledClients(server);
   server.on('clientError', refuseUnreadable);
   // The rest loads while the database starts in its own process.

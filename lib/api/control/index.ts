@@ -11,12 +11,12 @@ import { localeOf } from '@/lib/domain/wording';
 import type { Services } from '@/lib/serving/platform/services';
 import { asProblem } from '../unexpected';
 import { diskFull, isDiskFull, type Storage } from './full-disk';
-import { inTurn, limitBody, readInput } from './input';
+import { createUploadQueue, limitBody, readInput } from './input';
 import { openApi } from './openapi';
 import { originOf, refuseOtherSites, type Site } from './origin';
 import { problemResponse } from './problem';
+import { routeOf } from './route';
 import { answerLogin, loginOf } from './session';
-import { shapeOf } from './shape';
 
 const localeFor = (http: Http) => localeOf(http.req.header('accept-language'));
 
@@ -39,6 +39,8 @@ function download(file: File): Response {
 
 /** Everything under `/api`: logins, and each operation as a route. */
 export function createControlApi(services: Services, site: Site & Storage): RequestListener {
+  const queueIfLarge = createUploadQueue();
+
   async function callerOf(http: Http): Promise<Principal> {
     const authorization = http.req.header('authorization');
     if (!authorization) return loginOf(http, services, site);
@@ -60,12 +62,12 @@ export function createControlApi(services: Services, site: Site & Storage): Requ
   }
 
   async function answer(http: Http, operation: Operation) {
-    const { carrier, method } = shapeOf(operation);
+    const { inputFormat, method } = routeOf(operation);
     const context = await admit(http, operation);
     const anonymous = operation.permission === 'anyone';
     const run = async () =>
-      operation.handler(parseRequest(operation.input, await readInput(http, carrier, anonymous)), context);
-    const output = await (anonymous ? run() : inTurn(http, run));
+      operation.handler(parseRequest(operation.input, await readInput(http, inputFormat, anonymous)), context);
+    const output = await (anonymous ? run() : queueIfLarge(http, run));
     if (method !== 'GET') await services.changes.sync();
     if (output instanceof File) return download(output);
     const status = typeof operation.status === 'function' ? operation.status(output) : (operation.status ?? 200);
@@ -92,7 +94,7 @@ export function createControlApi(services: Services, site: Site & Storage): Requ
 
   // "{" sorts after letters, so a fixed segment is tried before a variable one.
   for (const operation of operations.toSorted((a, b) => (a.route < b.route ? -1 : 1))) {
-    const { method, path } = shapeOf(operation);
+    const { method, path } = routeOf(operation);
     app.on(method, path.replace(/\{(\w+)\}/g, ':$1'), (http) => answer(http, operation));
   }
   app.notFound((http) =>

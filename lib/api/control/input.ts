@@ -3,8 +3,8 @@ import { bodyLimit } from 'hono/body-limit';
 import pLimit from 'p-limit';
 import { jsonSizeFault } from '@/lib/domain/json';
 import { Problem } from '@/lib/domain/problem';
-import { mergeFields } from '../fields';
-import type { Carrier } from './shape';
+import { collectFields } from '../fields';
+import type { InputFormat } from './route';
 
 const MOST_MEGABYTES = { json: 32, multipart: 100, anonymous: 1 };
 /** Each faulty value costs memory to explain. Only rows come in great numbers, and their check stops at a fault. */
@@ -16,12 +16,13 @@ const LARGE_AT_ONCE = 3;
 
 const IN_PARTS = { en: 'Send it in smaller parts.', zh: '请拆分后再发送。' };
 
-const largeBodies = pLimit(LARGE_AT_ONCE);
-
-/** A large body waits unread for its turn, so that many uploads at once take no more memory than a few. */
-export function inTurn<Result>(http: Http, work: () => Promise<Result>): Promise<Result> {
-  const size = http.req.header('transfer-encoding') ? Infinity : Number(http.req.header('content-length'));
-  return size > LARGE_MEGABYTES << 20 ? largeBodies(work) : work();
+/** A large body waits unread in this queue, so that many uploads at once take no more memory than a few. */
+export function createUploadQueue() {
+  const enqueue = pLimit(LARGE_AT_ONCE);
+  return <Result>(http: Http, work: () => Promise<Result>): Promise<Result> => {
+    const size = http.req.header('transfer-encoding') ? Infinity : Number(http.req.header('content-length'));
+    return size > LARGE_MEGABYTES << 20 ? enqueue(work) : work();
+  };
 }
 
 const limitSize = (kind: keyof typeof MOST_MEGABYTES) =>
@@ -72,7 +73,9 @@ const unreadable = (expected: string) =>
 /** A field that holds several files is a list. */
 function fieldsOf(form: FormData) {
   const several = form.getAll('file');
-  return mergeFields([...form].map(([name, value]) => [name, name === 'file' && several.length > 1 ? several : value]));
+  return collectFields(
+    [...form].map(([name, value]) => [name, name === 'file' && several.length > 1 ? several : value]),
+  );
 }
 
 async function readForm(http: Http) {
@@ -102,15 +105,15 @@ async function readJson(http: Http) {
   return JSON.parse(text);
 }
 
-async function readBody(http: Http, carrier: 'json' | 'multipart'): Promise<object> {
+async function readBody(http: Http, inputFormat: 'json' | 'multipart'): Promise<object> {
   try {
-    const body = await (carrier === 'json' ? readJson(http) : readForm(http));
+    const body = await (inputFormat === 'json' ? readJson(http) : readForm(http));
     if (typeof body === 'object' && body && !Array.isArray(body)) return body;
   } catch (error) {
-    // Any other is told below, in the same words as a body of the wrong kind.
+    // Any other is reported below, in the same words as a body of the wrong kind.
     if (error instanceof Problem) throw error;
   }
-  throw unreadable(carrier === 'json' ? 'a JSON object' : 'multipart/form-data');
+  throw unreadable(inputFormat === 'json' ? 'a JSON object' : 'multipart/form-data');
 }
 
 /** A DELETE has its input in the query string, so a field in its body would go unread. */
@@ -126,13 +129,13 @@ async function refuseBody(http: Http) {
 }
 
 /** Query, body and path as one object. */
-export async function readInput(http: Http, carrier: Carrier, anonymous: boolean): Promise<object> {
-  if (carrier !== 'query') await limitBody(anonymous ? 'anonymous' : carrier)(http, async () => {});
+export async function readInput(http: Http, inputFormat: InputFormat, anonymous: boolean): Promise<object> {
+  if (inputFormat !== 'query') await limitBody(anonymous ? 'anonymous' : inputFormat)(http, async () => {});
   if (http.req.method === 'DELETE') await refuseBody(http);
   const query = [...new URL(http.req.url).searchParams].filter(([, value]) => value !== '');
-  const body = carrier === 'query' ? {} : await readBody(http, carrier);
+  const body = inputFormat === 'query' ? {} : await readBody(http, inputFormat);
   const { project: _, ...path } = http.req.param() as Record<string, string>;
-  const input = mergeFields([...query, ...Object.entries(body), ...Object.entries(path)]);
+  const input = collectFields([...query, ...Object.entries(body), ...Object.entries(path)]);
   checkStorable(input, []);
   return input;
 }

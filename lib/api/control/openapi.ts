@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Operation } from '@/lib/control/base/operation';
 import { ProblemBody } from './problem';
-import { isProjectWide, shapeOf } from './shape';
+import { isProjectWide, routeOf } from './route';
 
 function jsonSchema(schema: z.ZodType, io: 'input' | 'output') {
   const { $schema: _, ...rest } = z.toJSONSchema(schema, { io, unrepresentable: 'any' });
@@ -9,11 +9,11 @@ function jsonSchema(schema: z.ZodType, io: 'input' | 'output') {
 }
 
 function describe(operation: Operation) {
-  const { path, carrier } = shapeOf(operation);
+  const { path, inputFormat } = routeOf(operation);
   const { properties = {}, required = [] } = jsonSchema(operation.input, 'input');
   const inPath = [...path.matchAll(/\{(\w+)\}/g)].map((match) => match[1] as string);
   const others = Object.entries(properties).filter(([name]) => !inPath.includes(name));
-  const inQuery = carrier === 'query' ? others : [];
+  const inQuery = inputFormat === 'query' ? others : [];
   const body = {
     type: 'object',
     properties: Object.fromEntries(others),
@@ -36,11 +36,11 @@ function describe(operation: Operation) {
       ...inQuery.map(([name, schema]) => ({ name, in: 'query', required: required.includes(name), schema })),
     ],
     requestBody:
-      carrier === 'query'
+      inputFormat === 'query'
         ? undefined
         : {
             required: body.required.length > 0,
-            content: { [carrier === 'json' ? 'application/json' : 'multipart/form-data']: { schema: body } },
+            content: { [inputFormat === 'json' ? 'application/json' : 'multipart/form-data']: { schema: body } },
           },
     responses: {
       [typeof operation.status === 'function' ? '2XX' : (operation.status ?? 200)]: {
@@ -58,7 +58,7 @@ function describe(operation: Operation) {
 export function openApi(operations: Operation[]) {
   const paths: Record<string, object> = {};
   for (const operation of operations) {
-    const { path, method } = shapeOf(operation);
+    const { path, method } = routeOf(operation);
     paths[path] = { ...paths[path], [method.toLowerCase()]: describe(operation) };
   }
   return {

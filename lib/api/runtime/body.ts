@@ -38,7 +38,7 @@ export function readBytes(request: IncomingMessage, most: number, refusal: () =>
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-export async function readJson(request: IncomingMessage): Promise<unknown> {
+export async function readJsonBody(request: IncomingMessage): Promise<unknown> {
   const bytes = await readBytes(request, MOST_BYTES, tooLarge);
   try {
     const text = utf8.decode(bytes);

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Problem } from '@/lib/domain/problem';
 import { fingerprintsIn } from '@/lib/domain/release/assignment';
 import { bundleJson } from '@/lib/serving/bundles/bundle-json';
-import { type Call, type Headers, headersOf, readQuery, sendJson } from './call';
+import { type Call, type HeaderList, headersOf, readQuery, sendJson } from './call';
 import { readHeaders } from './turn-request';
 
 const Query = z.strictObject({ user: z.string(), conversation: z.string(), fingerprint: z.string() }).partial();
@@ -28,7 +28,7 @@ async function named({ services, key, requestId }: Call, prompt: string, fingerp
       },
       fix: { en: 'GET /v1/serving lists the bundles that are.', zh: 'GET /v1/serving 可列出当前使用的版本包。' },
     });
-  const headers: Headers = [['x-request-id', requestId]];
+  const headers: HeaderList = [['x-request-id', requestId]];
   return { bundle: await bundles.load(key, fingerprint), headers };
 }
 

@@ -7,7 +7,7 @@ import type { Problem } from '@/lib/domain/problem';
 import { localeOf } from '@/lib/domain/wording';
 import type { Heading } from '@/lib/runtime/ports/reply-writer';
 import type { Services } from '@/lib/serving/platform/services';
-import { mergeFields } from '../fields';
+import { collectFields } from '../fields';
 
 /** One HTTP call by a runtime key. */
 export type Call = {
@@ -18,7 +18,7 @@ export type Call = {
   response: ServerResponse;
 };
 
-export type Headers = [name: string, value: string][];
+export type HeaderList = [name: string, value: string][];
 
 /** Node reads header bytes as Latin-1, and clients send Chinese ids as UTF-8. */
 export function header({ headers }: IncomingMessage, name: string): string | undefined {
@@ -29,15 +29,15 @@ export function header({ headers }: IncomingMessage, name: string): string | und
 }
 
 export const readQuery = <Query extends z.ZodType>(schema: Query, query: URLSearchParams) =>
-  parseRequest(schema, mergeFields(query, 400), 400);
+  parseRequest(schema, collectFields(query, 400), 400);
 
-export const headersOf = ({ requestId, bundle, arm }: Heading): Headers => [
+export const headersOf = ({ requestId, bundle, arm }: Heading): HeaderList => [
   ['x-request-id', requestId],
   ['x-reins-bundle', bundle],
   ['x-reins-arm', arm],
 ];
 
-export function sendJson(response: ServerResponse, status: number, headers: Headers, json: string | Uint8Array) {
+export function sendJson(response: ServerResponse, status: number, headers: HeaderList, json: string | Uint8Array) {
   const length = String(Buffer.byteLength(json));
   response.writeHead(status, [['content-type', 'application/json'], ['content-length', length], ...headers]).end(json);
 }
@@ -63,10 +63,10 @@ export function errorBody({ status, code, details }: Problem, request: IncomingM
 
 export function sendProblem(
   { request, response }: Pick<Call, 'request' | 'response'>,
-  headers: Headers,
+  headers: HeaderList,
   problem: Problem,
 ) {
   const { retryAfterSeconds } = problem.details;
-  const retry: Headers = retryAfterSeconds ? [['retry-after', String(Math.ceil(retryAfterSeconds))]] : [];
+  const retry: HeaderList = retryAfterSeconds ? [['retry-after', String(Math.ceil(retryAfterSeconds))]] : [];
   sendJson(response, problem.status, [...headers, ...retry], JSON.stringify(errorBody(problem, request)));
 }

@@ -3,11 +3,11 @@ import type { Outlet } from '@/lib/runtime/ports/reply-writer';
 import { completionJson, createFrames } from '@/lib/runtime/stream/frames';
 import { createPacer } from '@/lib/runtime/stream/pacer';
 import { asProblem } from '../unexpected';
-import { type Call, errorBody, type Headers, headersOf, sendJson, sendProblem } from './call';
+import { type Call, errorBody, type HeaderList, headersOf, sendJson, sendProblem } from './call';
 import { CallerHangUp } from './hang-up';
 import { readTurnRequest } from './turn-request';
 
-const STREAM_HEADERS: Headers = [
+const STREAM_HEADERS: HeaderList = [
   ['content-type', 'text/event-stream; charset=utf-8'],
   ['cache-control', 'no-cache, no-transform'],
   // Or nginx holds frames back until its buffer is full.
@@ -16,8 +16,8 @@ const STREAM_HEADERS: Headers = [
 
 const headOf = (requestId: string, model: string) => ({ id: `chatcmpl-${requestId}`, model, startedAt: Date.now() });
 
-function jsonOutlet(call: Call, model: string): Outlet {
-  let headers: Headers = [];
+function jsonWriter(call: Call, model: string): Outlet {
+  let headers: HeaderList = [];
   let requestId = '';
   return {
     begin(heading) {
@@ -31,9 +31,9 @@ function jsonOutlet(call: Call, model: string): Outlet {
 }
 
 /** The status goes out with the first text, so that a failure before it is an ordinary error. */
-function streamOutlet(call: Call, model: string, includeUsage: boolean): Outlet {
+function streamWriter(call: Call, model: string, includeUsage: boolean): Outlet {
   const { request, response } = call;
-  let headers: Headers = [];
+  let headers: HeaderList = [];
   let frames: ReturnType<typeof createFrames>;
   const open = () => (response.headersSent ? response : response.writeHead(200, headers.concat(STREAM_HEADERS)));
   const pacer = createPacer((delta) => {
@@ -70,7 +70,7 @@ export async function chat(call: Call) {
   await runTurn(
     services.ports,
     turnRequest,
-    stream ? streamOutlet(call, prompt, includeUsage) : jsonOutlet(call, prompt),
+    stream ? streamWriter(call, prompt, includeUsage) : jsonWriter(call, prompt),
   );
 }
 

@@ -9,13 +9,13 @@ import { newRequestId } from '@/lib/runtime/turn/request';
 import type { Services } from '@/lib/serving/platform/services';
 import { FeedbackInput, recordFeedback } from '@/lib/serving/recorder/feedback';
 import { asProblem } from '../unexpected';
-import { readJson } from './body';
+import { readJsonBody } from './body';
 import { getBundle } from './bundles';
 import { type Call, readQuery, sendJson, sendProblem } from './call';
 import { chat, render } from './chat';
 import { getLangfusePrompt, LANGFUSE_PATHS } from './langfuse';
 import { report } from './report';
-import { getServing } from './serving';
+import { getServing, ServingSnapshots } from './serving';
 import { readHeaders } from './turn-request';
 
 const answer = ({ response, requestId }: Call, body: object) =>
@@ -25,7 +25,7 @@ const FeedbackBody = strict(FeedbackInput);
 
 async function feedback(call: Call) {
   const { project, environment } = call.key;
-  const given = parseRequest(FeedbackBody, await readJson(call.request), 400);
+  const given = parseRequest(FeedbackBody, await readJsonBody(call.request), 400);
   const user = given.user ?? readHeaders(call)['x-user-id'];
   answer(call, await recordFeedback(call.services, { project, environment }, { ...given, user }));
 }
@@ -41,6 +41,7 @@ function getModel(call: Call, id: string) {
 }
 
 type Handler = (call: Call, id: string, query: URLSearchParams) => unknown;
+type Routes = Record<string, Handler>;
 
 const NoQuery = z.strictObject({});
 
@@ -52,44 +53,47 @@ const bodyOnly =
     return handler(call);
   };
 
-const ROUTES = new Map<string, Handler>([
-  ['POST /v1/chat/completions', chat],
-  ['POST /v1/render', bodyOnly(render)],
-  ['POST /v1/feedback', bodyOnly(feedback)],
-  ['POST /v1/turns', bodyOnly(async (call) => answer(call, await report(call)))],
-  ['GET /v1/models', listModels],
-  ['GET /v1/models/{id}', getModel],
-  ['GET /v1/bundles/{id}', getBundle],
-  ['GET /v1/serving', getServing],
-]);
+function createRoutes(): Routes {
+  const snapshots = new ServingSnapshots();
+  return {
+    'POST /v1/chat/completions': chat,
+    'POST /v1/render': bodyOnly(render),
+    'POST /v1/feedback': bodyOnly(feedback),
+    'POST /v1/turns': bodyOnly(async (call) => answer(call, await report(call))),
+    'GET /v1/models': listModels,
+    'GET /v1/models/{id}': getModel,
+    'GET /v1/bundles/{id}': getBundle,
+    'GET /v1/serving': (call, _id, query) => getServing(call, snapshots, query),
+  };
+}
 
-function noSuchRoute(route: string) {
-  const routes = [...ROUTES.keys()].join(', ');
+function noSuchRoute(route: string, known: Routes) {
+  const routes = Object.keys(known).join(', ');
   return new Problem(404, 'unknown_url', {
     cause: { en: `The runtime has no ${route}.`, zh: `运行时没有 ${route} 这个接口。` },
     fix: { en: `It serves ${routes}.`, zh: `可用的接口：${routes}。` },
   });
 }
 
-function dispatch(call: Call) {
+function dispatch(routes: Routes, call: Call) {
   const { method, url = '' } = call.request;
   if (method === 'POST' && url === '/v1/chat/completions') return chat(call);
   const [path = '', query] = url.split(/\?(.*)/);
   const [, prefix, id = ''] = path.match(/^(\/v1\/(?:models|bundles)\/)(.+)/) ?? [];
-  const handler = ROUTES.get(`${method} ${prefix ? `${prefix}{id}` : path.replace(/\/$/, '')}`);
-  if (!handler) throw noSuchRoute(`${method} ${path}`);
+  const handler = routes[`${method} ${prefix ? `${prefix}{id}` : path.replace(/\/$/, '')}`];
+  if (!handler) throw noSuchRoute(`${method} ${path}`, routes);
   return handler(call, decodePath(id), new URLSearchParams(query));
 }
 
 /** Everything under `/v1` and `/api/public`, on plain node:http because every customer's turn passes through it. */
-export const createRuntimeApi =
-  (services: Services): RequestListener =>
-  async (request, response) => {
+export function createRuntimeApi(services: Services): RequestListener {
+  const routes = createRoutes();
+  return async (request, response) => {
     if (request.url?.startsWith(LANGFUSE_PATHS)) return getLangfusePrompt(services, request, response);
     const requestId = newRequestId();
     try {
       const key = services.keyring.check(request.headers.authorization, 'runtime');
-      await dispatch({ services, key, requestId, request, response });
+      await dispatch(routes, { services, key, requestId, request, response });
     } catch (error) {
       // Whatever a turn was waiting for rejects when its caller leaves.
       if (response.destroyed) return;
@@ -98,3 +102,4 @@ export const createRuntimeApi =
       else if (!response.writableEnded) response.destroy();
     }
   };
+}

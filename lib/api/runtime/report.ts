@@ -3,7 +3,7 @@ import { recordReport } from '@/lib/control/core/turns/report';
 import { ChatToolCall, SourcedMessage } from '@/lib/domain/conversation/message';
 import { parseRequest } from '@/lib/domain/parse';
 import { Fields, Id, MOST_MESSAGES } from '@/lib/runtime/turn/request-fields';
-import { readJson } from './body';
+import { readJsonBody } from './body';
 import type { Call } from './call';
 import { readHeaders } from './turn-request';
 
@@ -54,7 +54,7 @@ const withoutNulls = (body: unknown) =>
 export async function report(call: Call) {
   const { services, key, requestId } = call;
   services.ports.models.admit(key);
-  const body = parseRequest(Body, withoutNulls(await readJson(call.request)), 400);
+  const body = parseRequest(Body, withoutNulls(await readJsonBody(call.request)), 400);
   const { prompt, messages, user, conversation, channel, scenario, input, facts, ...reported } = body;
   const headers = readHeaders(call);
   const request = {

@@ -3,20 +3,18 @@ import type { Server, Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { type Published, type Serving, testerHash } from '@/lib/domain/release/assignment';
-import { type Call, type Headers, readQuery, sendJson } from './call';
+import { type Call, type HeaderList, readQuery, sendJson } from './call';
 
-const LOOK_MS = 50;
+const POLL_MS = 50;
 const Query = z.strictObject({ wait: z.coerce.number().min(0).max(60).default(0) });
 
 type Snapshot = { first?: Serving; context?: object; erasedRows: number; json: string; etag: string };
-const snapshots = new WeakMap<Call['key'], Snapshot>();
 
 /** A change replaces every serving, so the first one tells whether there has been any. */
-function snapshotOf({ ports, erasures }: Call['services'], key: Call['key']): Snapshot {
+function snapshotOf({ ports, erasures }: Call['services'], key: Call['key'], known?: Snapshot): Snapshot {
   const servings = ports.bundles.servings(key);
   const context = ports.context.business(key, ports.now());
   const erasedRows = erasures.known.countRows(key.project);
-  const known = snapshots.get(key);
   if (known && known.first === servings[0] && known.context === context && known.erasedRows === erasedRows)
     return known;
   const prompts = servings.map((serving) => ({
@@ -32,36 +30,44 @@ function snapshotOf({ ports, erasures }: Call['services'], key: Call['key']): Sn
     erasedRows,
   };
   const json = JSON.stringify(published);
-  const snapshot = { first: servings[0], context, erasedRows, json, etag: hash('sha256', json) };
-  snapshots.set(key, snapshot);
-  return snapshot;
+  return { first: servings[0], context, erasedRows, json, etag: hash('sha256', json) };
 }
 
-const looks = new Map<string, Promise<Snapshot>>();
+/** The last snapshot of each key. */
+export class ServingSnapshots {
+  readonly #latest = new WeakMap<Call['key'], Snapshot>();
+  readonly #polls = new Map<string, Promise<Snapshot>>();
 
-/** One look for all who wait with this key. It rejects once the key is revoked or has expired. */
-function nextLook({ services, key, request }: Call): Promise<Snapshot> {
-  const look =
-    looks.get(key.hash) ??
-    sleep(LOOK_MS).then(() => {
-      looks.delete(key.hash);
-      return snapshotOf(services, services.keyring.check(request.headers.authorization, 'runtime'));
-    });
-  looks.set(key.hash, look);
-  return look;
+  current(services: Call['services'], key: Call['key']): Snapshot {
+    const snapshot = snapshotOf(services, key, this.#latest.get(key));
+    this.#latest.set(key, snapshot);
+    return snapshot;
+  }
+
+  /** One poll for all who wait with this key. It rejects once the key is revoked or has expired. */
+  next({ services, key, request }: Call): Promise<Snapshot> {
+    const poll =
+      this.#polls.get(key.hash) ??
+      sleep(POLL_MS).then(() => {
+        this.#polls.delete(key.hash);
+        return this.current(services, services.keyring.check(request.headers.authorization, 'runtime'));
+      });
+    this.#polls.set(key.hash, poll);
+    return poll;
+  }
 }
 
 /** What the key's environment serves. With the ETag that the caller holds and `wait`, it answers when that changes. */
-export async function getServing(call: Call, _id: string, query: URLSearchParams) {
+export async function getServing(call: Call, snapshots: ServingSnapshots, query: URLSearchParams) {
   const { services, key, request, response, requestId } = call;
   const until = Date.now() + 1000 * readQuery(Query, query).wait;
   const { server } = request.socket as Socket & { server: Server };
   const isHeld = ({ etag }: Snapshot) => request.headers['if-none-match']?.includes(etag);
-  let current = snapshotOf(services, key);
+  let current = snapshots.current(services, key);
   // A server that has stopped listening is draining, and must not wait for these.
   while (isHeld(current) && Date.now() < until && server.listening && !response.destroyed)
-    current = await nextLook(call);
-  const headers: Headers = [
+    current = await snapshots.next(call);
+  const headers: HeaderList = [
     ['x-request-id', requestId],
     ['etag', `"${current.etag}"`],
     ['cache-control', 'private, no-store'],

@@ -4,7 +4,7 @@ import { parseRequest, worded } from '@/lib/domain/parse';
 import { noSuchPrompt } from '@/lib/runtime/turn/problems';
 import type { TurnRequest } from '@/lib/runtime/turn/request';
 import { Id, MOST_MESSAGES, turnFields } from '@/lib/runtime/turn/request-fields';
-import { readJson } from './body';
+import { readJsonBody } from './body';
 import { type Call, header } from './call';
 
 const Absent = (en: string, zh: string) => z.custom((value) => value == null, worded({ en, zh })).optional();
@@ -69,7 +69,7 @@ function promptFor({ services, key }: Call, model: string | null | undefined): s
 
 export async function readTurnRequest(call: Call, signal?: TurnRequest['signal']) {
   const { key, request, requestId } = call;
-  const body = parseRequest(Body, await readJson(request), 400);
+  const body = parseRequest(Body, await readJsonBody(request), 400);
   const { model, messages, stream, stream_options, n: _, user, reins, ...parameters } = body;
   // Python clients write out the settings that they leave unset.
   for (const name in parameters) if (parameters[name] === null) delete parameters[name];

@@ -9,14 +9,14 @@ function takesFile(field: unknown): boolean {
 }
 
 /** Where an operation lives, and where its input travels. */
-export function shapeOf(operation: Operation) {
+export function routeOf(operation: Operation) {
   const [method = '', tail] = operation.route.split(' ');
   const fields: z.ZodType[] = operation.input instanceof z.ZodObject ? Object.values(operation.input.shape) : [];
   const hasFile = fields.some(takesFile);
   return {
     method,
     path: `/api/v1${isProjectWide(operation) ? '/projects/{project}' : ''}${tail}`,
-    carrier: method === 'GET' || method === 'DELETE' ? 'query' : hasFile ? 'multipart' : 'json',
+    inputFormat: method === 'GET' || method === 'DELETE' ? 'query' : hasFile ? 'multipart' : 'json',
   } as const;
 }
-export type Carrier = ReturnType<typeof shapeOf>['carrier'];
+export type InputFormat = ReturnType<typeof routeOf>['inputFormat'];
