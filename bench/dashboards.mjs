@@ -69,7 +69,7 @@ export default async function dashboards(args) {
     const started = performance.now();
     await fill(reins, {
       turns,
-      lanes: isServer ? 2 : 1,
+      concurrency: isServer ? 2 : 1,
       onDay: (left) => process.stderr.write(`\rFilling: ${left} days left `),
     });
     const [{ rollups, size }] = await reins.sql(

@@ -28,7 +28,7 @@ const WITH_EMOJI = ROWS.map(([input, answer], at) => {
   return isPlain ? CLEANED[at] : { input, output: `Hi! ${face} ${answer} ${face}` };
 });
 
-const TRIALS = [
+const VARIANTS = [
   { id: 'emoji-examples', rows: WITH_EMOJI },
   { id: 'cleaned-examples', rows: CLEANED },
   { id: 'emoji-share-0.3', rows: WITH_EMOJI, style: { emoji_share: 0.3 } },
@@ -73,8 +73,8 @@ export default async function run(args) {
   try {
     model = await connectModel(reins, values.model);
     const results = {};
-    for (const trial of TRIALS)
-      results[trial.id] = await attempt(reins, model.use, Number(values.conversations), trial);
+    for (const variant of VARIANTS)
+      results[variant.id] = await attempt(reins, model.use, Number(values.conversations), variant);
     console.table(results);
   } finally {
     await Promise.all([reins.stop(), model?.stop()]);

@@ -102,7 +102,7 @@ function fillDay(day, drawn, { kinds, releases, spans }) {
 }
 
 /** Fills a new install with made-up turns, their feedback and their rollups, ending now. */
-export async function fill(reins, { turns, days = 30, prompts = 20, lanes = 1, onDay = () => {} }) {
+export async function fill(reins, { turns, days = 30, prompts = 20, concurrency = 1, onDay = () => {} }) {
   const [kinds, { SPANS }] = await Promise.all([kindsOfTurn(), importSource('lib/domain/ratio/rollups.ts')]);
   const releases = await releasePrompts(reins.admin, prompts);
   const to = Date.now();
@@ -134,6 +134,6 @@ export async function fill(reins, { turns, days = 30, prompts = 20, lanes = 1, o
       onDay(waiting.length);
     }
   }
-  await Promise.all(Array.from({ length: lanes }, work));
+  await Promise.all(Array.from({ length: concurrency }, work));
   await reins.sql('SET LOCAL default_statistics_target = 10; ANALYZE');
 }
