@@ -7,6 +7,7 @@ import path from 'node:path';
 import { after, describe, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { ROOT } from '../scripts/build.mjs';
+import { readJson } from '../scripts/dependencies.mjs';
 import { commandsIn, openTerminal } from './support/manual.mjs';
 import { ADMIN } from './support/reins.mjs';
 import { createSession, ok } from './support/session.mjs';
@@ -68,6 +69,16 @@ async function assertPanelLoads(url) {
   for (const asset of new Set(assets)) assert.equal((await fetch(url + asset)).status, 200, asset);
 }
 
+function assertDeclaresLibraries(installed) {
+  const inSbom = readJson(installed, 'dist/sbom.cdx.json').components.map(({ name }) => name);
+  const licences = fs.readFileSync(path.join(installed, 'dist/THIRD-PARTY-LICENSES.txt'), 'utf8');
+  for (const name of Object.keys(readJson(installed, 'package.json').dependencies)) {
+    assert.ok(inSbom.includes(name), `The SBOM lacks ${name}`);
+    assert.ok(licences.includes(`${name} `), `The licence file lacks ${name}`);
+  }
+  assert.ok(!inSbom.includes('vitest'), 'The SBOM lists dev dependencies');
+}
+
 const replyIn = (outputs) =>
   JSON.parse(outputs.find((text) => text.includes('chat.completion'))).choices[0].message.content;
 
@@ -93,8 +104,10 @@ async function followQuickStart(t, name, source) {
     console.log(reply.text);`,
   );
   assert.match(await terminal.run(`REINS_URL=${terminal.url} REINS_KEY=$APP_KEY node app.mjs`), /comes by email/);
+  const installed = path.join(folder, 'node_modules/reins');
   for (const file of ['dist/client/index.d.ts', 'dist/prompt.schema.json'])
-    assert.ok(fs.existsSync(path.join(folder, 'node_modules/reins', file)), file);
+    assert.ok(fs.existsSync(path.join(installed, file)), file);
+  assertDeclaresLibraries(installed);
 }
 
 async function followReadme(t) {
