@@ -5,7 +5,7 @@ import { usageError } from './failure';
 import { replaceFile } from './files';
 
 /** A deploy key, and the only server that it is ever sent to. */
-export type StoredLogin = { url: string; project: string; environment: string; key: string };
+type StoredLogin = { url: string; project: string; environment: string; key: string };
 
 export function credentialsFile() {
   const { REINS_CONFIG, XDG_CONFIG_HOME, APPDATA } = process.env;

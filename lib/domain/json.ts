@@ -44,7 +44,7 @@ function endOfString(text: string, start: number): number {
   return text.length;
 }
 
-export type Excess = { code: 'too_deep' | 'too_many_values'; cause: Wording };
+type Excess = { code: 'too_deep' | 'too_many_values'; cause: Wording };
 
 const tooDeep: Excess = {
   code: 'too_deep',

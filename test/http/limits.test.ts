@@ -6,7 +6,7 @@ import { setImmediate } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import * as installed from '@/lib/adapters/install';
-import { runInThread } from '@/lib/adapters/quickjs/threads';
+import { createPluginRunner } from '@/lib/adapters/quickjs/threads';
 import { SourceFile } from '@/lib/adapters/transfer/reading/upload';
 import { dropStalledClients } from '@/lib/api/slow-clients';
 import { eachLine } from '@/lib/control/extras/transfer/import/history';
@@ -360,6 +360,7 @@ describe('plugins', () => {
 
   limit('Plugin: Calls that wait for one of the 2 threads', async (most) => {
     useStandInTask();
+    const runInThread = createPluginRunner();
     const run = () => runInThread({ key: '', source: '', timeoutMs: 60_000, memoryMb: 16 }, { now: 0, seed: 1 });
     const started = many(2, run);
     await setImmediate();

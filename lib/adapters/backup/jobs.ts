@@ -3,7 +3,7 @@ import type pg from 'pg';
 import PgBoss from 'pg-boss';
 import { hasTable } from './tables';
 
-export type Queue = { queue: string; jobs: PgBoss.JobInsert[] };
+type Queue = { queue: string; jobs: PgBoss.JobInsert[] };
 
 /** A job that was running starts again, which every job must bear. */
 export async function readQueues(client: pg.Client): Promise<Queue[]> {

@@ -5,7 +5,7 @@ import type { Changes } from './changes';
 import type { Database } from './client';
 
 /** A conversation names a customer only where there is no user. */
-export type CustomerIdentity = { project: string; user?: string | null; conversation?: string | null };
+type CustomerIdentity = { project: string; user?: string | null; conversation?: string | null };
 
 /** An id without what a paste brings along. */
 export const trimId = (id: string) => id.replace(/^[\s\p{Cf}]+|[\s\p{Cf}]+$/gu, '');

@@ -32,7 +32,7 @@ export function namesInMigrations(kind: 'TABLE' | 'FUNCTION' | 'TYPE'): Set<stri
   return new Set(readMigrations().flatMap(({ sql }) => Array.from(sql.matchAll(making), ([, name = '']) => name)));
 }
 
-export type Applied = Pick<Migration, 'name' | 'checksum'>;
+type Applied = Pick<Migration, 'name' | 'checksum'>;
 
 /** Data that this release did not make, or would not have made so, is never opened. */
 export function requireKnown(applied: Applied[], what: string) {

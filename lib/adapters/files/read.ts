@@ -12,7 +12,7 @@ const SHORT_BYTES = 1024;
 const PLAUSIBLE = 0.02;
 
 /** In GB18030, 谢谢 has the bytes that лл has in UTF-8. Nothing in such a file says which was meant, so a person must. */
-export function refuseAmbiguousText(bytes: Buffer) {
+function refuseAmbiguousText(bytes: Buffer) {
   if (bytes.length > SHORT_BYTES || !isUtf8(bytes)) return;
   const words = bytes.toString().match(/\P{ASCII}+/gu) ?? [];
   const asUtf8 = words.join(' ');

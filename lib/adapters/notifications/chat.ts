@@ -1,4 +1,5 @@
 import { createHmac } from 'node:crypto';
+import type { Dispatcher } from 'undici';
 import type { ChatKind, NotificationText } from '@/lib/domain/notifications/topics';
 import { type Delivery, type Endpoint, postJson } from '../webhooks/deliver';
 
@@ -70,13 +71,14 @@ function chatRequest(kind: ChatKind, endpoint: Endpoint, { title, body, link }: 
 }
 
 export async function sendToChat(
+  agent: Dispatcher,
   kind: ChatKind,
   endpoint: Endpoint,
   notification: NotificationText,
   timeoutMs: number,
 ): Promise<Delivery> {
   const { url, body } = chatRequest(kind, endpoint, notification, Date.now());
-  const delivery = await postJson(url, JSON.stringify(body), timeoutMs);
+  const delivery = await postJson(agent, url, JSON.stringify(body), timeoutMs);
   const { transient } = CHAT_SERVICES[kind];
   if (delivery.state !== 'done' || !transient) return delivery;
   const answer: { code?: unknown; errcode?: unknown; msg?: unknown; errmsg?: unknown } = Object(delivery.result);

@@ -18,14 +18,14 @@ const Output = z.union([
 
 export type WebhookAnswer = { result: unknown } | { error: string };
 /** Without a path, the plugin is only loaded and outlined. */
-export type PluginRequest = {
+type PluginRequest = {
   path?: string[];
   argument?: object;
   answers?: WebhookAnswer[];
   now: number;
   seed: number;
 };
-export type PluginRun = Exclude<z.infer<typeof Output>, { thrown: string }> | { error: Wording; line?: number };
+type PluginRun = Exclude<z.infer<typeof Output>, { thrown: string }> | { error: Wording; line?: number };
 
 function thrown(message: string, { memoryMb }: Omit<IsolateJob, 'request'>): Wording {
   // With no memory left even for an error, QuickJS throws null.
@@ -47,31 +47,33 @@ function read(report: IsolateResult, job: Omit<IsolateJob, 'request'>): PluginRu
   };
 }
 
-let pool: Piscina | undefined;
-/** Calls queue here and not in the pool, so that waiting for a thread never counts as a plugin's time. */
-const queue = pLimit(THREADS);
+/** Runs plugins off the event loop. Threads start on first use, and idle ones keep no process alive. */
+export function createPluginRunner() {
+  let pool: Piscina | undefined;
+  // Calls queue here and not in the pool, so that waiting for a thread never counts as a plugin's time.
+  const queue = pLimit(THREADS);
 
-/** Runs a plugin off the event loop. Threads start on first use, and idle ones keep no process alive. */
-export async function runInThread(job: Omit<IsolateJob, 'request'>, request: PluginRequest): Promise<PluginRun> {
-  if (queue.pendingCount >= LONGEST_QUEUE)
-    return { error: { en: 'Too many plugin calls are waiting.', zh: '等待运行的插件调用过多。' } };
-  return queue(async () => {
-    const { Piscina } = await import('piscina');
-    pool ??= new Piscina({
-      filename: builtFile('plugin.js'),
-      env: {},
-      minThreads: 0,
-      maxThreads: THREADS,
-      idleTimeout: 600_000,
+  return async (job: Omit<IsolateJob, 'request'>, request: PluginRequest): Promise<PluginRun> => {
+    if (queue.pendingCount >= LONGEST_QUEUE)
+      return { error: { en: 'Too many plugin calls are waiting.', zh: '等待运行的插件调用过多。' } };
+    return queue(async () => {
+      const { Piscina } = await import('piscina');
+      pool ??= new Piscina({
+        filename: builtFile('plugin.js'),
+        env: {},
+        minThreads: 0,
+        maxThreads: THREADS,
+        idleTimeout: 600_000,
+      });
+      const stuck = new AbortController();
+      const timer = setTimeout(() => stuck.abort(), job.timeoutMs + GRACE_MS);
+      try {
+        return read(await pool.run({ ...job, request: JSON.stringify(request) }, { signal: stuck.signal }), job);
+      } catch (error) {
+        return read(stuck.signal.aborted ? { fault: 'time' } : { fault: 'error', message: String(error) }, job);
+      } finally {
+        clearTimeout(timer);
+      }
     });
-    const stuck = new AbortController();
-    const timer = setTimeout(() => stuck.abort(), job.timeoutMs + GRACE_MS);
-    try {
-      return read(await pool.run({ ...job, request: JSON.stringify(request) }, { signal: stuck.signal }), job);
-    } catch (error) {
-      return read(stuck.signal.aborted ? { fault: 'time' } : { fault: 'error', message: String(error) }, job);
-    } finally {
-      clearTimeout(timer);
-    }
-  });
+  };
 }

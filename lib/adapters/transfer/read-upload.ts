@@ -18,7 +18,7 @@ const UNKNOWN = {
   zh: '没有在这个文件中识别出提示词。如果其中确有提示词，请手动选择格式；问答表格请在“语料”页面导入。',
 };
 
-export type Read = Imported & { files: { path: string; format: FormatName }[] };
+type Read = Imported & { files: { path: string; format: FormatName }[] };
 
 /** Reads every file. One that cannot be read gives a note, and holds up no other. */
 export function readUpload(uploaded: SourceFile[], models: ImportModels, named?: FormatName): Read {

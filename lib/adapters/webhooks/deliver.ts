@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { Webhook } from 'standardwebhooks';
-import { request } from 'undici';
+import { type Dispatcher, request } from 'undici';
 import { jsonSizeFault, parseJson } from '@/lib/domain/json';
 import type { Wording } from '@/lib/domain/wording';
 import { createDispatcher } from '../dispatcher';
@@ -11,8 +11,8 @@ const LARGEST_ANSWER = 256 * 1024;
 export const NEVER_SENT =
   /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$|^HTTPS_PROXY|CERT|SELF_SIGNED|LEAF_SIGNATURE/;
 
-// An endpoint that closes an idle connection just as we reuse it would leave the outcome unknown, so none idles long.
-const dispatcher = createDispatcher({ keepAliveTimeout: 1000, keepAliveMaxTimeout: 1000 });
+/** An endpoint that closes an idle connection just as we reuse it would leave the outcome unknown, so none idles long. */
+export const createWebhookAgent = () => createDispatcher({ keepAliveTimeout: 1000, keepAliveMaxTimeout: 1000 });
 
 export type Endpoint = { url: string; secret: string };
 
@@ -42,11 +42,17 @@ async function readAnswer(body: AsyncIterable<Buffer>): Promise<unknown> {
 }
 
 /** Posts JSON. It follows no redirect, and never rejects. */
-export async function postJson(url: string, body: string, timeoutMs: number, more = {}): Promise<Delivery> {
+export async function postJson(
+  agent: Dispatcher,
+  url: string,
+  body: string,
+  timeoutMs: number,
+  more = {},
+): Promise<Delivery> {
   const signal = AbortSignal.timeout(Math.ceil(timeoutMs));
   try {
     const headers = { 'content-type': 'application/json', ...more };
-    const response = await request(url, { method: 'POST', headers, body, signal, dispatcher });
+    const response = await request(url, { method: 'POST', headers, body, signal, dispatcher: agent });
     const status = response.statusCode;
     // The status has told the outcome, even if the body breaks off.
     const result = await readAnswer(response.body).catch(() => null);
@@ -76,10 +82,11 @@ export async function postJson(url: string, body: string, timeoutMs: number, mor
 }
 
 /** Posts one event, signed as Standard Webhooks describes. */
-export function deliverEvent({ url, secret }: Endpoint, { id, type, data }: WebhookEvent, timeoutMs: number) {
+export function deliverEvent(agent: Dispatcher, { url, secret }: Endpoint, event: WebhookEvent, timeoutMs: number) {
+  const { id, type, data } = event;
   const now = new Date();
   const body = JSON.stringify({ type, timestamp: now, data });
-  return postJson(url, body, timeoutMs, {
+  return postJson(agent, url, body, timeoutMs, {
     'webhook-id': id,
     'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
     'webhook-signature': new Webhook(secret).sign(id, now, body),

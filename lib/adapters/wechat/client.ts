@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import { request } from 'undici';
+import { type Dispatcher, request } from 'undici';
 import { z } from 'zod';
 import { keyOf } from '@/lib/runtime/actions/keys';
 import { createDispatcher } from '../dispatcher';
@@ -16,7 +16,7 @@ import {
 } from './errors';
 import { readEntry } from './incoming';
 
-export type WechatApp = { apiUrl: string; corpId: string; secret: string };
+type WechatApp = { apiUrl: string; corpId: string; secret: string };
 type Body = { type: string; bytes: string | Buffer };
 
 /** Who has the customer. None leads from `queued` or `person` back to the bot, except through `ended`. */
@@ -24,19 +24,20 @@ const STATES = ['new', 'bot', 'queued', 'person', 'ended'] as const;
 
 export const isHandledByBot = (state?: string) => state === 'new' || state === 'bot';
 
-const dispatcher = createDispatcher({
-  keepAliveTimeout: 1000,
-  keepAliveMaxTimeout: 1000,
-  maxResponseSize: 32 << 20,
-});
+const AccessToken = z.object({ access_token: z.string(), expires_in: z.number().positive() });
 const Status = z.object({ errcode: z.int().default(0), errmsg: z.string().default('') });
 
-async function exchange<Answer>(url: string, Answer: z.ZodType<Answer>, body?: Body): Promise<Answer> {
+async function exchange<Answer>(
+  agent: Dispatcher,
+  url: string,
+  Answer: z.ZodType<Answer>,
+  body?: Body,
+): Promise<Answer> {
   try {
     const response = await request(url, {
       ...(body && { method: 'POST', headers: { 'content-type': body.type }, body: body.bytes }),
       signal: AbortSignal.timeout(typeof body?.bytes === 'object' ? 120_000 : 15_000),
-      dispatcher,
+      dispatcher: agent,
     });
     const text = await response.body.text();
     if (response.statusCode !== 200) throw { code: `HTTP ${response.statusCode}` };
@@ -56,18 +57,23 @@ async function exchange<Answer>(url: string, Answer: z.ZodType<Answer>, body?: B
   }
 }
 
-/** Callers that miss together share one request. */
-const accessTokens = new LRUCache<string, string, WechatApp>({
-  max: 1000,
-  ttl: 1,
-  ignoreFetchAbort: true,
-  async fetchMethod(_key, _stale, { context: { apiUrl, corpId, secret }, options }) {
-    const url = `${apiUrl}/cgi-bin/gettoken?${new URLSearchParams({ corpid: corpId, corpsecret: secret })}`;
-    const token = await exchange(url, z.object({ access_token: z.string(), expires_in: z.number().positive() }));
-    options.ttl = Math.ceil(token.expires_in * 900);
-    return token.access_token;
-  },
-});
+/** The connections and access tokens that all of a server's channels share. */
+export function createWechatPool() {
+  const agent = createDispatcher({ keepAliveTimeout: 1000, keepAliveMaxTimeout: 1000, maxResponseSize: 32 << 20 });
+  // Callers that miss together share one request.
+  const accessTokens = new LRUCache<string, string, WechatApp>({
+    max: 1000,
+    ttl: 1,
+    ignoreFetchAbort: true,
+    async fetchMethod(_key, _stale, { context: { apiUrl, corpId, secret }, options }) {
+      const url = `${apiUrl}/cgi-bin/gettoken?${new URLSearchParams({ corpid: corpId, corpsecret: secret })}`;
+      const token = await exchange(agent, url, AccessToken);
+      options.ttl = Math.ceil(token.expires_in * 900);
+      return token.access_token;
+    },
+  });
+  return { agent, accessTokens };
+}
 
 function multipart(name: string, bytes: Uint8Array): Body {
   const boundary = randomUUID();
@@ -87,7 +93,11 @@ const Page = z.object({
 const Accounts = z.object({ account_list: z.array(z.object({ open_kfid: z.string(), name: z.string() })) });
 
 /** The Customer Service API, for one account. Every call rejects with a WechatError. */
-export function connectWechat(app: WechatApp, account: string) {
+export function connectWechat(
+  { agent, accessTokens }: ReturnType<typeof createWechatPool>,
+  app: WechatApp,
+  account: string,
+) {
   const key = keyOf(app.apiUrl, app.corpId, app.secret);
 
   async function call<Answer>(path: string, Answer: z.ZodType<Answer>, body: Body, query = {}) {
@@ -97,7 +107,7 @@ export function connectWechat(app: WechatApp, account: string) {
       });
       const url = `${app.apiUrl}/cgi-bin/${path}?${new URLSearchParams({ access_token: token, ...query })}`;
       try {
-        return await exchange(url, Answer, body);
+        return await exchange(agent, url, Answer, body);
       } catch (error) {
         if (renewed || !hasCode(error, ...STALE_ACCESS_TOKEN)) throw error;
         if (accessTokens.peek(key) === token) accessTokens.delete(key);

@@ -7,7 +7,7 @@ import { unknownVariables } from '@/lib/domain/prompt/warnings';
 import { decodeUtf8, type LocalFile } from '../sync/folder';
 import { type Diagnostic, diagnosticOf, diagnosticsOf } from './diagnostic';
 
-export type PromptFile = { id: string; file: string; source: string; version?: CompiledPrompt; faults: Diagnostic[] };
+type PromptFile = { id: string; file: string; source: string; version?: CompiledPrompt; faults: Diagnostic[] };
 
 /** A file from outside the project has no id but its own. */
 export function compileFile(file: string, id?: string): PromptFile {

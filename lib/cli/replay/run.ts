@@ -14,7 +14,7 @@ const MOST_TRIES = 6;
 const HOPELESS = [401, 403, 404];
 
 export type ReplayedTurn = { arm: string; bundle: string; error?: string; matched?: boolean };
-export type ReplayOptions = { url: string; key: string; prompt: string; concurrency: number; dryRun: boolean };
+type ReplayOptions = { url: string; key: string; prompt: string; concurrency: number; dryRun: boolean };
 type Completion = { choices: { message: { content: string | null } }[] };
 
 async function ask({ url, key }: ReplayOptions, request: object, expected?: string): Promise<ReplayedTurn> {

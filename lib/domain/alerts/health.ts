@@ -81,7 +81,7 @@ function emojiMet(prompt: Week['expected']): Concern {
   };
 }
 
-export type Week = { now: Figures; before?: Figures; alerts: RuleName[]; expected?: PromptObservations['prompt'] };
+type Week = { now: Figures; before?: Figures; alerts: RuleName[]; expected?: PromptObservations['prompt'] };
 
 function reasonsOf({ now, before, alerts, expected }: Week, slowMs: number) {
   const reasons = [emojiMet(expected), ...CONCERNS].flatMap(({ name, fine, lead, of }): Reason[] => {

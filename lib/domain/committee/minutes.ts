@@ -6,7 +6,7 @@ import { type CastVote, describeOutcome, type Motion, titleOf } from './motion';
 import { MOTION_STATE_NAMES, SEAT_NAMES, STANCE_NAMES } from './names';
 import { policyDifference } from './policy-difference';
 
-export type MeetingDetails = { title: string; heldAt: Date; attendees: string[]; notes: string; closedAt: Date | null };
+type MeetingDetails = { title: string; heldAt: Date; attendees: string[]; notes: string; closedAt: Date | null };
 
 /** Plain text, a moment, or a link to an item of one of the panel's lists. */
 const MinutesSpan = z.union([

@@ -7,7 +7,7 @@ export type Stance = z.infer<typeof Stance>;
 /** In a choice, `proposal` is the release that a vote is for. */
 export type Vote = { seat: Seat; userId: string; vote: Stance; proposal: string | null };
 
-export type Ballot = {
+type Ballot = {
   holders: Pick<Holder, 'seat' | 'id'>[];
   votes: Vote[];
   quorum: number;

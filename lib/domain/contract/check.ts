@@ -25,7 +25,7 @@ export type ContractResult = {
   message: Wording;
 };
 
-export type ContractScore = { passed: boolean; score: number; failures: ContractResult[] };
+type ContractScore = { passed: boolean; score: number; failures: ContractResult[] };
 
 const MARKDOWN = /^ {0,3}(?:#{1,6} |```|\|.*\|$)|\*\*[^*\n]{1,200}\*\*|\[[^[\]\n]{1,200}\]\(https?:/m;
 

@@ -8,7 +8,7 @@ type Sides = { exported: Row[]; base: Row[]; file: Row[]; head: Row[] };
  * A second copy of an export looks like the first with that one's changes taken back. So the edits that lead from `base`
  * back to the export become clashes, unless the file does nothing else.
  */
-export function flagReversions(all: Edits, sides: Sides): { edits: Edits; doubts: Clash[] } {
+function flagReversions(all: Edits, sides: Sides): { edits: Edits; doubts: Clash[] } {
   const [exported, base, file, head] = [byId(sides.exported), byId(sides.base), byId(sides.file), byId(sides.head)];
   const doubted = new Set<string>();
   function isSure(id: string, isTakenBack: boolean) {

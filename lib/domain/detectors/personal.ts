@@ -1,6 +1,6 @@
 export const PERSONAL_KINDS = ['phone', 'id', 'card', 'email'] as const;
 export type PersonalKind = (typeof PERSONAL_KINDS)[number];
-export type PersonalData = { kind: PersonalKind; start: number; end: number };
+type PersonalData = { kind: PersonalKind; start: number; end: number };
 
 const ID_WEIGHTS = [7, 9, 10, 5, 8, 4, 2, 1, 6, 3, 7, 9, 10, 5, 8, 4, 2];
 const LOOKS_LIKE_ID = /^[1-8]\d{5}(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])\d{3}[\dX]$/i;

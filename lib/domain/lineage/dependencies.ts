@@ -1,6 +1,6 @@
 import type { Dependency } from './node';
 
-export type DependencySide = 'users' | 'uses';
+type DependencySide = 'users' | 'uses';
 
 /** For each key, the keys next to it on one side. */
 export function neighbours(edges: Dependency[], side: DependencySide) {

@@ -2,7 +2,7 @@
 export type ReleaseTransition = { release: string; at: Date; state: string; percent: number };
 
 /** A stretch in which a release served. A live release has whatever share a canary leaves. */
-export type ServingPeriod = { release: string; arm: 'live' | 'canary'; percent: number; from: Date; to: Date | null };
+type ServingPeriod = { release: string; arm: 'live' | 'canary'; percent: number; from: Date; to: Date | null };
 
 /** The steps are in order. A release that a rollback brought back has several periods. */
 export function periodsOf(steps: ReleaseTransition[]): ServingPeriod[] {

@@ -26,7 +26,7 @@ type Notes = Pick<Node, 'comment' | 'commentBefore' | 'spaceBefore'>;
 /** What stood around a key: its comments, and the keys that followed it. */
 export type Surroundings = { key: Notes; value: Notes; next: string[] };
 
-export function notesOf(node: unknown): Notes {
+function notesOf(node: unknown): Notes {
   if (!isNode(node)) return {};
   const { comment, commentBefore, spaceBefore } = node;
   return { comment, commentBefore, spaceBefore };

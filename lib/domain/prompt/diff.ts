@@ -6,7 +6,7 @@ import { capitalized, itemLabelOf, labelOf } from './labels';
 import type { SchemaObject as Fields } from './languages/field-list';
 import { servedOrder, splitOrder } from './property-order';
 
-export type PromptChange = {
+type PromptChange = {
   path: string;
   kind: 'added' | 'removed' | 'changed' | 'reordered';
   /** A whole sentence, such as "Model · temperature 0.3 → 0.7". */

@@ -37,7 +37,7 @@ export type Subject = {
   computed: { work: unknown; rows: Row[]; terms: string; found: unknown }[];
 };
 
-export type Fix = {
+type Fix = {
   label: Wording;
   /** The cells to change, or `remove`. */
   apply(row: Row): Cells | 'remove';

@@ -17,9 +17,9 @@ const MOST_ROWS = 5000;
 const MOST_SAMPLES = 20;
 const SAMPLE_LENGTH = 300;
 
-export type Use = { kind: CorpusKind; prompt: Prompt; fragments?: Prompt[]; counterpart?: Row[] };
+type Use = { kind: CorpusKind; prompt: Prompt; fragments?: Prompt[]; counterpart?: Row[] };
 /** `rows` are row keys. */
-export type Waiver = { id: string; check: string; rows: string[] };
+type Waiver = { id: string; check: string; rows: string[] };
 export type Inspection = { rows: Row[]; kind: CorpusKind; uses: Use[]; waivers: Waiver[] };
 
 export type FindingSample = { _id: string; number: number; input: string; output: string; note?: Wording };

@@ -14,7 +14,7 @@ const LIVE_THIN_ABOVE = 90;
 type EventName = MetricName | 'failing' | 'blocked';
 
 /** Customers by arm, and how many of them met each event. */
-export type EventTally = Partial<Record<EventName, Cell>>;
+type EventTally = Partial<Record<EventName, Cell>>;
 
 /** A stretch of time under one share. `before` is live's last one of that length, where the live arm is too thin. */
 export type TalliedPeriod = { tally: EventTally; before?: EventTally };
@@ -28,7 +28,7 @@ export type Backstop = { harm?: ArmGap; doubt?: ArmGap };
 /** `refused` is that the customer got a guard's preset reply, and no model was asked. */
 export type CheckedTurn = SeenTurn & { refused: boolean };
 
-export type BackstopCustomer = { canary: boolean; conversations: CheckedTurn[][] };
+type BackstopCustomer = { canary: boolean; conversations: CheckedTurn[][] };
 
 /** A missing completion counts only in conversations that began by `settledBy`. */
 export function tallyEvents(

@@ -4,7 +4,7 @@ import type { Share } from './assignment';
 import type { Outcomes } from './outcomes';
 
 /** The canary's, then the live arm's. */
-export type Pair = [number, number];
+type Pair = [number, number];
 
 export type Block = {
   endsAt: number;

@@ -93,7 +93,7 @@ function unproven(canary: Canary, evidence: Seen): Wording {
 const join = (...parts: (Wording | false)[]) => joinWordings(parts);
 
 /** What lies outside the blocks. */
-export type Beyond = { backstop: Backstop; uncounted: { count: number; atLeast: boolean } };
+type Beyond = { backstop: Backstop; uncounted: { count: number; atLeast: boolean } };
 
 /** The one way to "no harm seen": past a doubt, and past the lack of a comparison. */
 function finding(decision: Decision, canary: Canary, evidence: Seen, { doubt }: Backstop): Wording {

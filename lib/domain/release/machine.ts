@@ -19,7 +19,7 @@ export type ReleaseCommand =
   | { type: 'percent'; percent: number }
   | { type: 'pause' | 'resume' | 'promote' | 'rollback' | 'close' };
 
-export type ReleaseEventName =
+type ReleaseEventName =
   'started' | 'percent_set' | 'paused' | 'resumed' | 'promoted' | 'superseded' | 'rolled_back' | 'restored' | 'closed';
 
 export type Transition = { event: ReleaseEventName; before: ReleaseStatus; after: ReleaseStatus };

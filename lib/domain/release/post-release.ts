@@ -31,7 +31,7 @@ function sharesOf({ turns, ratios, feedback }: Figures): Partial<Record<MetricNa
 const isAbove = ({ count, total }: Share, limit: number) => logAboveLimit(count, total, limit) >= Math.log(ALERT_AT);
 
 /** `rule` is the alert that watches the same thing, if one does. */
-export type PostReleaseAlert = { explanation: Wording; rule?: ShareName | 'latency' };
+type PostReleaseAlert = { explanation: Wording; rule?: ShareName | 'latency' };
 
 function alertOn(name: CanaryMeasureName, now: string, usual: Wording): PostReleaseAlert {
   const explanation = {

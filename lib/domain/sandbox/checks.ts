@@ -124,7 +124,7 @@ const CHECKS: Record<CaseCheckName, Checker> = {
 const ON_THE_TEXT: CaseCheckName[] = ['exact', 'contains', 'regex', 'schema', 'cel', 'similarity', 'rubric'];
 
 export type CaseOutcome = 'passed' | 'failed' | 'unchecked' | 'could_not_run';
-export type CaseFault = { check?: CaseCheckName; outcome: 'failed' | 'unchecked'; message: Wording };
+type CaseFault = { check?: CaseCheckName; outcome: 'failed' | 'unchecked'; message: Wording };
 
 const BROKE_CONTRACT = { en: "The model's reply broke the output contract", zh: '模型的回复不符合输出约定' };
 

@@ -11,7 +11,7 @@ const MOST_DRIFT = 0.1;
 const MOST_TOKENS = 1.1;
 const BEHAVIOUR = ['emoji', 'repeat', 'refusedAction', 'contractFailure'];
 
-export type Risk = { code: string; message: Wording };
+type Risk = { code: string; message: Wording };
 type Ranges = NonNullable<Prompt['ratios']>;
 
 const risk = (code: string, en: string, zh: string): Risk[] => [{ code, message: { en, zh } }];

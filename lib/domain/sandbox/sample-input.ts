@@ -22,7 +22,7 @@ const FORMATS: Record<string, string> = {
 };
 
 /** A plain value that fits a schema, so that a prompt with required inputs can be tried at all. */
-export function sampleOf(schema: Schema): unknown {
+function sampleOf(schema: Schema): unknown {
   const given = schema.default ?? schema.example ?? schema.examples?.[0] ?? schema.const ?? schema.enum?.[0];
   if (given !== undefined) return given;
   const [form] = schema.anyOf ?? schema.oneOf ?? [];

@@ -1,5 +1,5 @@
 /** Events and units. */
-export type Rate = readonly [number, number];
+type Rate = readonly [number, number];
 
 type Cells = Record<'treatedBefore' | 'treatedAfter' | 'controlBefore' | 'controlAfter', Rate>;
 

@@ -41,7 +41,7 @@ export const LAYERS: Record<Layer, { name: Wording; question: Wording }> = {
   model: { name: { en: 'The model', zh: '模型' }, question: { en: 'Is it the model?', zh: '是模型的问题吗？' } },
 };
 
-export type TriageStep = { layer: Layer; verdict: TriageVerdict; evidence: Wording[]; fix?: Wording };
+type TriageStep = { layer: Layer; verdict: TriageVerdict; evidence: Wording[]; fix?: Wording };
 
 /**
  * The first layer that is a cause, or else the first that may be. Where the symptom was not seen, only a fault in

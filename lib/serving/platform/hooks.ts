@@ -45,7 +45,10 @@ type Hooks = {
   /** Takes customers' words out of those tables once they are this old. */
   expireText(db: Database, project: string, days: number): Promise<void>;
   /** Checks the source of a plugin that comes with an imported project. */
-  readPlugin(source: string): Promise<{
+  readPlugin(
+    db: Database,
+    source: string,
+  ): Promise<{
     fingerprint: string;
     install(by: Member & { db: Database }, id: string): Promise<unknown>;
   }>;

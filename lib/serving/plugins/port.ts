@@ -1,7 +1,7 @@
 import { randomInt, randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { Database } from '@/lib/adapters/database/client';
-import { runInThread, type WebhookAnswer } from '@/lib/adapters/quickjs/threads';
+import { createPluginRunner, type WebhookAnswer } from '@/lib/adapters/quickjs/threads';
 import type { Wording } from '@/lib/domain/wording';
 import { keyOf } from '@/lib/runtime/actions/keys';
 import type { Outline, Plugins } from '@/lib/runtime/ports/plugins';
@@ -22,6 +22,7 @@ export const readPlugin = (db: Database, project: string, fingerprint: string): 
   });
 
 export function createPlugins({ db, snapshot }: Platform, callWebhook: CallWebhook): Plugins {
+  const runInThread = db.caches.of(createPluginRunner);
   const versions = new LRUCache<string, Version, { project: string; fingerprint: string }>({
     max: 200,
     fetchMethod: (_key, _stale, { context: { project, fingerprint } }) =>

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { type Delivery, deliverEvent, type WebhookEvent } from '@/lib/adapters/webhooks/deliver';
+import { createWebhookAgent, type Delivery, deliverEvent, type WebhookEvent } from '@/lib/adapters/webhooks/deliver';
 import type { WebhookTopic } from '@/lib/domain/notifications/topics';
 import { Problem } from '@/lib/domain/problem';
 import type { Webhooks } from '@/lib/runtime/ports/actions';
@@ -12,7 +12,7 @@ const SIGNED = `SELECT project, id, url, secret FROM "Webhook" WHERE kind = 'sig
 type Stored = { project: string; id: string; url: string; secret: string };
 
 async function send(
-  { secrets }: Platform,
+  { secrets, instances }: Platform,
   id: string,
   webhook: Stored | null | undefined,
   event: WebhookEvent,
@@ -22,7 +22,7 @@ async function send(
   if (!webhook) return failed({ en: `No webhook "${id}" is set up.`, zh: `尚未配置 Webhook“${id}”。` });
   try {
     const secret = secrets.open(webhook.secret, secretBinding(webhook.project, id));
-    return await deliverEvent({ url: webhook.url, secret }, event, timeoutMs);
+    return await deliverEvent(instances.of(createWebhookAgent), { url: webhook.url, secret }, event, timeoutMs);
   } catch (error) {
     if (error instanceof Problem) return failed(error.details.cause);
     throw error;

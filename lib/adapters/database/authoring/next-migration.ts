@@ -45,7 +45,7 @@ async function catalogReader(pool: pg.Pool) {
 }
 
 /** The SQL that would bring this database to the Prisma schema, if any. */
-export async function missingSql(url: string): Promise<string | undefined> {
+async function missingSql(url: string): Promise<string | undefined> {
   const folder = path.join(INSTALL_ROOT, 'prisma', 'schema');
   const files = fs
     .readdirSync(folder)

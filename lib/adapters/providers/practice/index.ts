@@ -20,10 +20,10 @@ const AFTER_ACTION = { en: 'I have noted your request.', zh: '已收到您的请
 const lastAsked = (messages: ChatMessage[]) =>
   readNotes(textOf(messages.findLast(({ role }) => role === 'user') ?? {}));
 
-export const questionOf = (messages: ChatMessage[]) => lastAsked(messages).words.slice(0, 2000);
+const questionOf = (messages: ChatMessage[]) => lastAsked(messages).words.slice(0, 2000);
 
 /** The reply of the nearest row that these messages show, word for word, and so with its emoji. */
-export function nearestAnswer(messages: ChatMessage[]): string {
+function nearestAnswer(messages: ChatMessage[]): string {
   const question = questionOf(messages);
   let best = { score: NEAR_ENOUGH, output: '' };
   for (const { input, output } of readShownRows(lastAsked(messages).notes)) {

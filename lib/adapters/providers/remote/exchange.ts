@@ -7,7 +7,7 @@ import { failureOfStatus } from '../upstream-error';
 const LARGEST_REPLY_BYTES = 64 << 20;
 const LARGEST_ERROR_BYTES = 64 << 10;
 
-export type Outgoing = Pick<Dispatcher.DispatchOptions, 'origin' | 'path' | 'method' | 'headers' | 'body'>;
+type Outgoing = Pick<Dispatcher.DispatchOptions, 'origin' | 'path' | 'method' | 'headers' | 'body'>;
 
 /** Takes the body of a successful response. Any method may throw. */
 export type Consumer<Result> = {

@@ -18,7 +18,7 @@ import { type Consumer, sendUpstream } from './exchange';
 const LIST_TIMEOUT_MS = 10_000;
 const EMBED_TIMEOUT_MS = 60_000;
 
-export type ProviderConnection = { kind: ProviderKind; baseUrl: string; apiKey: string };
+type ProviderConnection = { kind: ProviderKind; baseUrl: string; apiKey: string };
 
 function jsonConsumer(): Consumer<JsonObject> {
   const parts: Buffer[] = [];

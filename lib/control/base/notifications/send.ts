@@ -1,7 +1,7 @@
 import type { Webhook } from '@/lib/adapters/database/generated/client';
 import { sendToChat } from '@/lib/adapters/notifications/chat';
 import { sendEmail } from '@/lib/adapters/notifications/email';
-import { type Delivery, deliverEvent } from '@/lib/adapters/webhooks/deliver';
+import { createWebhookAgent, type Delivery, deliverEvent } from '@/lib/adapters/webhooks/deliver';
 import { type Mail, WebhookKind } from '@/lib/domain/notifications/topics';
 import { Problem } from '@/lib/domain/problem';
 import { localeOf } from '@/lib/domain/wording';
@@ -14,7 +14,7 @@ const FOR = { en: 'For: ', zh: '请关注：' };
 
 /** One try, in the webhook's own protocol and language. */
 export async function sendNotification(
-  { secrets }: Platform,
+  { secrets, instances }: Platform,
   webhook: Webhook,
   { id, kind: type, content }: { id: string; kind: string; content: NotificationContent },
 ): Promise<Delivery> {
@@ -29,9 +29,10 @@ export async function sendNotification(
     if (error instanceof Problem) return { state: 'failed', error: error.details.cause, transient: true };
     throw error;
   }
+  const agent = instances.of(createWebhookAgent);
   if (kind === 'signed') {
     const event = { id, type, data: { ...data, project, title: title[locale], body: body[locale], link } };
-    return deliverEvent({ url, secret }, event, TIMEOUT_MS);
+    return deliverEvent(agent, { url, secret }, event, TIMEOUT_MS);
   }
   const letter = {
     // The same word in every message, for robots that demand a keyword.
@@ -41,5 +42,5 @@ export async function sendNotification(
   };
   return kind === 'email'
     ? sendEmail(JSON.parse(secret), { ...(webhook.mail as Mail), to: recipients }, { id, ...letter }, TIMEOUT_MS)
-    : sendToChat(kind, JSON.parse(secret), letter, TIMEOUT_MS);
+    : sendToChat(agent, kind, JSON.parse(secret), letter, TIMEOUT_MS);
 }

@@ -1,4 +1,5 @@
-import { runInThread } from '@/lib/adapters/quickjs/threads';
+import type { Database } from '@/lib/adapters/database/client';
+import { createPluginRunner } from '@/lib/adapters/quickjs/threads';
 import { fingerprint } from '@/lib/domain/fingerprint';
 import { parseRequest } from '@/lib/domain/parse';
 import { Problem } from '@/lib/domain/problem';
@@ -9,11 +10,11 @@ const invalid = (cause: Wording, line?: number) =>
   new Problem(422, 'invalid_plugin', { cause, errors: [{ message: cause, line }] });
 
 /** Loads a plugin in the sandbox, where it can call nothing, to read what it declares and exports. */
-export async function inspectPlugin(text: string) {
+export async function inspectPlugin(db: Database, text: string) {
   const source = text.replaceAll('\r\n', '\n');
   const version = fingerprint('plugin', source);
   const job = { key: `inspect ${version}`, source, timeoutMs: 2000, memoryMb: 64 };
-  const run = await runInThread(job, { now: Date.now(), seed: 1 });
+  const run = await db.caches.of(createPluginRunner)(job, { now: Date.now(), seed: 1 });
   if ('error' in run) {
     const { error, line } = run;
     const [en, zh] = line ? [` (line ${line})`, `（第 ${line} 行）`] : ['', ''];

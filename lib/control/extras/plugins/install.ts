@@ -32,8 +32,8 @@ export function storePlugin(
 }
 
 export const pluginImportHooks = hooks({
-  async readPlugin(source) {
-    const version = await inspectPlugin(source);
+  async readPlugin(db, source) {
+    const version = await inspectPlugin(db, source);
     return { fingerprint: version.fingerprint, install: (by, id) => storePlugin(by, id, version) };
   },
 });

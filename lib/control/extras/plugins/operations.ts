@@ -71,8 +71,8 @@ export const previewPlugin = operation({
   permission: 'connection:manage',
   input: z.object({ source: Source }),
   output: Inspected,
-  async handler({ source }) {
-    const { fingerprint, outline } = await inspectPlugin(source);
+  async handler({ source }, { db }) {
+    const { fingerprint, outline } = await inspectPlugin(db, source);
     return { fingerprint, ...outline };
   },
 });
@@ -84,7 +84,8 @@ export const installPlugin = operation({
   permission: 'connection:manage',
   input: z.object({ id: Name, source: Source, base: BaseState }),
   output: PluginView,
-  handler: async ({ id, source, base }, context) => storePlugin(context, id, await inspectPlugin(source), base),
+  handler: async ({ id, source, base }, context) =>
+    storePlugin(context, id, await inspectPlugin(context.db, source), base),
 });
 
 export const removePlugin = operation({

@@ -1,6 +1,6 @@
 import type { Channel } from '@/lib/adapters/database/generated/client';
 import type { CallbackKeys } from '@/lib/adapters/wechat/callback';
-import { connectWechat } from '@/lib/adapters/wechat/client';
+import { connectWechat, createWechatPool } from '@/lib/adapters/wechat/client';
 import { WechatError } from '@/lib/adapters/wechat/errors';
 import type { Context } from '@/lib/control/base/operation';
 import { visibleTo } from '@/lib/control/core/inbox/inbox';
@@ -25,7 +25,11 @@ export const secretsOf = ({ secrets }: Platform, channel: Channel): ChannelSecre
 });
 
 export const wechatOf = (platform: Platform, channel: Channel) =>
-  connectWechat({ ...secretsOf(platform, channel), apiUrl: channel.apiUrl }, channel.account ?? '');
+  connectWechat(
+    platform.instances.of(createWechatPool),
+    { ...secretsOf(platform, channel), apiUrl: channel.apiUrl },
+    channel.account ?? '',
+  );
 
 /** Each customer has one conversation with a channel. */
 export const conversationOf = ({ id }: Pick<Channel, 'id'>) => `wechat:${id}`;

@@ -65,7 +65,7 @@ function isWeChatCode(code: string, text: string, start: number): boolean {
   return !isLink && !isIndexOrValue;
 }
 
-export type Span = { start: number; end: number };
+type Span = { start: number; end: number };
 
 /** The next emoji that starts in `from` to `before`. It moves `place` along as it reads. */
 export function nextEmoji(text: string, from: number, before: number, place: MarkdownState): Span | undefined {

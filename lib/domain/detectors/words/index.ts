@@ -5,7 +5,7 @@ import { buildTrie, type Trie } from './trie';
 const MASK = '***';
 
 /** Masks listed words in a stream. It holds back only what may be the start of one. */
-export class WordFilter implements TextFilter {
+class WordFilter implements TextFilter {
   /** The first listed word that it met. */
   found?: string;
   #scanner: Scanner;

@@ -45,7 +45,7 @@ export type Prohibited = {
   replaces: boolean;
   replyTo(word: string): string | undefined;
 };
-export type Safety = { input?: Prohibited; output?: Prohibited; classifier?: Classifier; mask?: PersonalKind[] };
+type Safety = { input?: Prohibited; output?: Prohibited; classifier?: Classifier; mask?: PersonalKind[] };
 
 /** However many lists a prompt has, each side of the conversation is read once. */
 function prohibited(lists: z.output<typeof ProhibitedWords>[], side: 'input' | 'output'): Prohibited | undefined {

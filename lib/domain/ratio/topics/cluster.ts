@@ -2,7 +2,7 @@ import type { Wording } from '../../wording';
 import { termsOf } from './terms';
 
 /** Complaints about how a bot answers are alike in every shop, so they have names in both languages. The first match counts. */
-export const STYLE_COMPLAINTS: { name: Wording; pattern: RegExp }[] = [
+const STYLE_COMPLAINTS: { name: Wording; pattern: RegExp }[] = [
   {
     name: { en: 'Wants a person', zh: '想找人工客服' },
     pattern:
@@ -46,7 +46,7 @@ const FEWEST_MEMBERS = 2;
 const SHARED = 0.6;
 
 /** `members` are places in the list of texts. */
-export type Topic = { name: Wording; members: number[] };
+type Topic = { name: Wording; members: number[] };
 type Text = { at: number; terms: Map<string, string> };
 
 /** Terms by the texts that hold them, the commonest first. Of equals, the one that came first. */

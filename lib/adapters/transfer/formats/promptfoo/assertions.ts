@@ -6,7 +6,7 @@ import { SourceError } from '@/lib/domain/prompt/languages/source-error';
 import type { Wording } from '@/lib/domain/wording';
 import { cellOfValue } from '../../reading/importer';
 
-export type Assertion = { type: string; value?: unknown; threshold?: unknown };
+type Assertion = { type: string; value?: unknown; threshold?: unknown };
 
 const KNOWN_TYPES = `equals i?contains(-all|-any)? contains-(json|sql|xml|html) is-[a-z-]+ regex starts-with similar
   llm-rubric factuality model-graded-[a-z]+ g-eval answer-relevance context-[a-z]+ javascript python ruby webhook classifier

@@ -11,7 +11,7 @@ import { textParts } from '../draft';
 import { filesAt } from './references';
 
 /** One template, or a list of messages. */
-export type PromptSource = { label?: string; place: FilePlace; config?: DataNode } & (
+type PromptSource = { label?: string; place: FilePlace; config?: DataNode } & (
   | { text: SourceText }
   | { chat: DataNode }
 );

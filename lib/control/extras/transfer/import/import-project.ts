@@ -42,7 +42,7 @@ async function takePlugin(task: Task): Promise<Result> {
   const isAllowed = may(task.actor, 'connection:manage');
   const here = await db.plugin.findUnique({ where: { project_id: { project, id } } });
   const [readPlugin] = hooksFor('readPlugin');
-  const version = isAllowed ? await readPlugin?.(file.text) : undefined;
+  const version = isAllowed ? await readPlugin?.(db, file.text) : undefined;
   const found = { fingerprint: version?.fingerprint ?? '', revisions: 0 };
   if (here?.fingerprint === found.fingerprint) return { ...found, outcome: 'unchanged' };
   if (here || !version) {
