@@ -5,6 +5,15 @@ export const paging = {
   cursor: z.string().max(500).optional(),
 };
 
+/** For a list that is ordered by a serial number. */
+export const serialPaging = {
+  ...paging,
+  cursor: z
+    .string()
+    .regex(/^\d{1,9}$/)
+    .optional(),
+};
+
 export const listOf = <Item extends z.ZodType>(item: Item) =>
   z.object({ items: z.array(item), next: z.string().nullable() });
 

@@ -1,9 +1,8 @@
 import type { Database } from '@/lib/adapters/database/client';
-import type { SignedIn } from '@/lib/control/base/operation';
+import type { Context, SignedIn } from '@/lib/control/base/operation';
 import { type Actor, may, PERMISSIONS, type Permission, ROLE_NAMES } from '@/lib/domain/access/permissions';
 import { notFound, Problem } from '@/lib/domain/problem';
 import type { Locale } from '@/lib/domain/wording';
-import type { Context } from '../operation';
 
 export type Principal = SignedIn | { userId: string; key: { id: string; project: string; environment: string } };
 
@@ -71,4 +70,10 @@ export async function requireEnvironment({ db, project, actor }: Context, id: st
   const environment = await db.environment.findUnique({ where: { project_id: { project, id } } });
   if (!environment) throw notFound({ en: 'environment', zh: '环境' }, id);
   return environment;
+}
+
+/** The environment that a query is limited to: the one that it names, or a deploy key's own. None means all. */
+export async function environmentFilter(context: Context, named?: string) {
+  if (named) await requireEnvironment(context, named);
+  return named ?? context.actor.key?.environment;
 }

@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Credential, Member, User } from '@/lib/adapters/database/generated/client';
+import { audit } from '@/lib/control/base/audit/audit';
+import { operation } from '@/lib/control/base/operation';
+import { listOf, pageOf, paging } from '@/lib/control/base/paging';
+import { BaseState, refuseStale } from '@/lib/control/base/stale';
 import { Email, Password, PersonName } from '@/lib/domain/access/account';
 import { ROLES } from '@/lib/domain/access/permissions';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { hooksFor } from '@/lib/serving/platform/hooks';
-import { audit } from '../audit/audit';
-import { operation } from '../operation';
-import { listOf, pageOf, paging } from '../paging';
-import { BaseState, refuseStale } from '../stale';
 import { hashPassword, matchingPassword } from './credentials';
 import { createInvite } from './invites';
 import {
@@ -42,10 +42,7 @@ const view = ({ user, credential, roles }: Pick<Member, 'roles'> & { user: User;
 /** Locks the project first, so that two admins cannot remove each other at once. */
 async function lockMember(tx: Transaction, project: string, userId: string) {
   await tx.$executeRaw`SELECT FROM "Project" WHERE id = ${project} FOR UPDATE`;
-  const member = await tx.member.findUnique({
-    where: { project_userId: { project, userId } },
-    include,
-  });
+  const member = await tx.member.findUnique({ where: { project_userId: { project, userId } }, include });
   if (!member) throw notFound({ en: 'member', zh: '成员' }, userId);
   return member;
 }

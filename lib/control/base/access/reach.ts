@@ -1,5 +1,5 @@
 import type { Transaction } from '@/lib/adapters/database/client';
-import type { Context } from '../operation';
+import type { Context } from '@/lib/control/base/operation';
 
 // Addresses are not verified, and whoever chose a password or saw its link can sign in with it. So a password opens
 // only projects that its issuer administers. Issuers are named by credential, not by account: one project's admin can
@@ -41,13 +41,9 @@ export async function projectsOpenedBy(tx: Transaction, issuerId: string, userId
  * is still their way into another.
  */
 export async function endLinks(tx: Transaction, userId: string, projects: string[]) {
-  const waiting = await tx.member.findMany({
-    where: { userId, project: { notIn: projects }, credential: { passwordHash: null } },
-  });
-  const stillNeeded = await adminsOf(
-    tx,
-    waiting.map(({ project }) => project),
-  );
+  const where = { userId, project: { notIn: projects }, credential: { passwordHash: null } };
+  const waiting = (await tx.member.findMany({ where })).map(({ project }) => project);
+  const stillNeeded = await adminsOf(tx, waiting);
   await tx.invite.deleteMany({ where: { userId, issuerId: { in: await adminsOf(tx, projects), notIn: stillNeeded } } });
 }
 

@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { operation } from '@/lib/control/base/operation';
+import { listOf, Moment, pageOf, serialPaging } from '@/lib/control/base/paging';
 import { Verification } from '@/lib/domain/audit-chain';
 import { Instant } from '@/lib/domain/scalars';
-import { operation } from '../operation';
-import { listOf, Moment, pageOf, paging } from '../paging';
 import { reasonIn } from './reason';
 import { verifyStoredLog, writeAuditLog } from './tasks';
 
@@ -41,13 +41,7 @@ export const listAuditEvents = operation({
   summary: 'The audit log, newest first',
   route: 'GET /audit',
   permission: 'project:read',
-  input: Filters.extend({
-    ...paging,
-    cursor: z
-      .string()
-      .regex(/^\d{1,9}$/)
-      .optional(),
-  }),
+  input: Filters.extend(serialPaging),
   output: listOf(AuditEventView),
   async handler({ limit, cursor, ...filters }, { db, project, locale }) {
     const found = await db.auditEvent.findMany({

@@ -33,11 +33,7 @@ export const writeAuditLog = task({
     const entries: AuditChainEntry[] = [];
     for await (const entry of entriesInOrder(db, where)) entries.push(entry);
     const cellsOf = (entry: AuditChainEntry) =>
-      COLUMNS.map((column) =>
-        cellOf(
-          column === 'reason' ? (reasonIn(locale, { reason: entry.reason, after: entry.after }) ?? '') : entry[column],
-        ),
-      );
+      COLUMNS.map((column) => cellOf(column === 'reason' ? (reasonIn(locale, entry) ?? '') : entry[column]));
     const bytes =
       format === 'csv'
         ? writeCsv([COLUMNS, ...entries.map(cellsOf)])

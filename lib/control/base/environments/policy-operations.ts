@@ -1,16 +1,16 @@
 import { z } from 'zod';
 import type { Environment } from '@/lib/adapters/database/generated/client';
+import { requireEnvironment } from '@/lib/control/base/access/authorize';
+import { audit } from '@/lib/control/base/audit/audit';
 import { ById, OptionalReason } from '@/lib/control/base/fields';
+import { operation } from '@/lib/control/base/operation';
+import { listOf } from '@/lib/control/base/paging';
+import { BaseState, refuseStale } from '@/lib/control/base/stale';
 import { changePolicy, Policy, PolicyChange } from '@/lib/domain/release/policy';
-import { requireEnvironment } from '../access/authorize';
-import { audit } from '../audit/audit';
-import { operation } from '../operation';
-import { listOf } from '../paging';
-import { BaseState, refuseStale } from '../stale';
 import { lockEnvironment } from './locks';
 
 const EnvironmentView = z.object({ id: z.string(), policy: Policy, idleHours: z.number() });
-const view = ({ id, policy, idleHours }: Environment) => ({ id, policy: policy, idleHours });
+const view = ({ id, policy, idleHours }: Environment) => ({ id, policy, idleHours });
 
 export const listEnvironments = operation({
   name: 'environments.list',

@@ -2,6 +2,10 @@ import { z } from 'zod';
 import type { Key } from '@/lib/adapters/database/generated/client';
 import { requireEnvironment } from '@/lib/control/base/access/authorize';
 import { newToken } from '@/lib/control/base/access/credentials';
+import { audit } from '@/lib/control/base/audit/audit';
+import { operation } from '@/lib/control/base/operation';
+import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
+import { requireSomePrice } from '@/lib/control/base/providers/prices';
 import { KeyLimits } from '@/lib/domain/access/key-limits';
 import { Name } from '@/lib/domain/name';
 import { worded } from '@/lib/domain/parse';
@@ -9,10 +13,6 @@ import { notFound, Problem } from '@/lib/domain/problem';
 import { Instant } from '@/lib/domain/scalars';
 import { dateAt } from '@/lib/domain/time';
 import { hashToken } from '@/lib/serving/platform/keyring';
-import { audit } from '../audit/audit';
-import { operation } from '../operation';
-import { listOf, Moment, pageOf, paging } from '../paging';
-import { requireSomePrice } from '../providers/prices';
 
 const Scope = z.enum(['runtime', 'deploy']);
 const KeyView = z.object({
@@ -30,12 +30,7 @@ const KeyView = z.object({
 });
 
 const include = { owner: { select: { name: true } } };
-const view = (key: Key & { owner: { name: string } }) => ({
-  ...key,
-  scope: key.scope,
-  limits: (key.limits ?? {}) as KeyLimits,
-  owner: key.owner.name,
-});
+const view = (key: Key & { owner: { name: string } }) => ({ ...key, limits: key.limits ?? {}, owner: key.owner.name });
 
 function newKey(scope: string) {
   const key = `reins_${scope}_${newToken()}`;

@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { createProject, DEFAULT_PROJECT } from '@/lib/control/base/access/first-run';
+import { audit } from '@/lib/control/base/audit/audit';
+import { operation } from '@/lib/control/base/operation';
 import { Slug } from '@/lib/control/base/slug';
 import { Problem } from '@/lib/domain/problem';
-import { createProject, DEFAULT_PROJECT } from '../access/first-run';
-import { audit } from '../audit/audit';
-import { operation } from '../operation';
 
 export const addProject = operation({
   name: 'projects.create',
@@ -35,11 +35,8 @@ export const addProject = operation({
       }
       await createProject(tx, id, name);
       await tx.member.create({ data: { project: id, userId, credentialId: admin.credentialId, roles: ['admin'] } });
-      await audit(
-        tx,
-        { project: id, actor: { userId, name: admin.user.name } },
-        { action: 'project.created', subject: `project:${id}`, after: { name } },
-      );
+      const by = { project: id, actor: { userId, name: admin.user.name } };
+      await audit(tx, by, { action: 'project.created', subject: `project:${id}`, after: { name } });
       return { id, name };
     }),
 });

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import type { Database } from '@/lib/adapters/database/client';
+import { audit } from '@/lib/control/base/audit/audit';
+import { operation } from '@/lib/control/base/operation';
+import { listOf } from '@/lib/control/base/paging';
+import { BaseState, lockSettings, refuseStale } from '@/lib/control/base/stale';
 import { ModelName } from '@/lib/domain/prompt/sections/model';
 import { DAY_MS } from '@/lib/domain/time';
 import { readBreakers } from '@/lib/serving/models/breaker-reports';
 import { priceOf } from '@/lib/serving/models/catalog';
-import { audit } from '../audit/audit';
-import { operation } from '../operation';
-import { listOf } from '../paging';
-import { BaseState, lockSettings, refuseStale } from '../stale';
 import { requireUnlimited } from './prices';
 
 const Switch = z.enum(['auto', 'open', 'closed']);
@@ -108,13 +108,7 @@ export const changeModel = operation({
       if (price === null && before.price) await requireUnlimited(tx, project, model);
       const after = { switch: Switch.parse(saved.switch), price: priceOf(saved) ?? null };
       if (after.switch === 'auto' && !after.price && !saved.startsInReasoning) await tx.modelSetting.delete({ where });
-      await audit(tx, context, {
-        action: 'model.changed',
-        subject: `model:${model}`,
-        before,
-        after,
-        reason,
-      });
+      await audit(tx, context, { action: 'model.changed', subject: `model:${model}`, before, after, reason });
       return { model, ...after };
     }),
 });

@@ -3,15 +3,15 @@ import type { Provider as Stored } from '@/lib/adapters/database/generated/clien
 import { PROVIDER_KINDS } from '@/lib/adapters/providers/kinds';
 import { PRACTICE, practice } from '@/lib/adapters/providers/practice';
 import { PRESETS } from '@/lib/adapters/providers/protocols/presets';
+import { audit } from '@/lib/control/base/audit/audit';
+import { type Context, operation } from '@/lib/control/base/operation';
+import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
+import { BaseState, lockSettings, refuseStale } from '@/lib/control/base/stale';
 import { Name } from '@/lib/domain/name';
 import { worded } from '@/lib/domain/parse';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { ModelFailure } from '@/lib/runtime/model/failure';
 import { connectProvider, keyBinding, TEST_MESSAGES } from '@/lib/serving/models/connections';
-import { audit } from '../audit/audit';
-import { type Context, operation } from '../operation';
-import { listOf, Moment, pageOf, paging } from '../paging';
-import { BaseState, lockSettings, refuseStale } from '../stale';
 import { requireUnused } from './in-use';
 
 const TEST_TIMEOUT_MS = 20_000;
@@ -63,11 +63,7 @@ const ProviderView = z.object({
   needsKey: z.boolean().describe('Its key was stored under another secret, and must be entered again'),
   updatedAt: Moment,
 });
-const settingsOf = ({ kind, baseUrl, sealedKey }: Stored) => ({
-  kind: kind,
-  baseUrl,
-  hasKey: sealedKey !== null,
-});
+const settingsOf = ({ kind, baseUrl, sealedKey }: Stored) => ({ kind, baseUrl, hasKey: sealedKey !== null });
 const view = (stored: Stored, { secrets }: Context) => ({
   ...settingsOf(stored),
   id: stored.id,
@@ -114,14 +110,8 @@ export const listProviders = operation({
       take: limit + 1,
     });
     const presets = PROVIDER_KINDS.map((kind) => ({ kind, baseUrl: PRESETS[kind].baseUrl }));
-    return {
-      ...pageOf(
-        found.map((stored) => view(stored, context)),
-        limit,
-        ({ id }) => id,
-      ),
-      presets,
-    };
+    const views = found.map((stored) => view(stored, context));
+    return { ...pageOf(views, limit, ({ id }) => id), presets };
   },
 });
 
@@ -207,13 +197,10 @@ export const testProvider = operation({
   async handler({ id, model }, context) {
     const provider = id === PRACTICE ? practice : connectProvider(await storedProvider(context, id), context.secrets);
     const startedAt = Date.now();
+    const request = { messages: TEST_MESSAGES, parameters: {}, timeout: TEST_TIMEOUT_MS };
     try {
       const found = model
-        ? {
-            reply: (
-              await provider.complete({ model, messages: TEST_MESSAGES, parameters: {}, timeout: TEST_TIMEOUT_MS })
-            ).text.slice(0, 500),
-          }
+        ? { reply: (await provider.complete({ model, ...request })).text.slice(0, 500) }
         : { models: (await provider.listModels()).sort().slice(0, 1000) };
       return { ok: true, ms: Date.now() - startedAt, ...found };
     } catch (error) {

@@ -12,7 +12,8 @@ export type BundleRequirements = { providers: string[]; paidModels: string[]; we
 const needsCache = () => new LRUCache<string, BundleRequirements>({ max: 20_000 });
 
 const distinct = (names: string[]) => [...new Set(names)].sort();
-const isPaid = (model: string) => splitModelName(model).provider !== PRACTICE;
+const providerOf = (model: string) => splitModelName(model).provider;
+const isPaid = (model: string) => providerOf(model) !== PRACTICE;
 
 export async function requirementsOf(db: Transaction, project: string, bundle: string): Promise<BundleRequirements> {
   const key = `${bundle} ${project}`;
@@ -22,12 +23,7 @@ export async function requirementsOf(db: Transaction, project: string, bundle: s
   const versions = Object.values((await loadLock(db, project, bundle)).prompts);
   const prompts = await Promise.all(versions.map((version) => loadPrompt(db, project, version)));
   const needs = {
-    providers: distinct(
-      prompts
-        .flatMap(allModelsOf)
-        .filter(isPaid)
-        .map((model) => splitModelName(model).provider),
-    ),
+    providers: distinct(prompts.flatMap(allModelsOf).filter(isPaid).map(providerOf)),
     paidModels: distinct(prompts.flatMap(chatModelsOf).filter(isPaid)),
     webhooks: distinct(prompts.flatMap(webhooksOf)),
   };

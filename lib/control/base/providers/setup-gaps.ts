@@ -1,10 +1,10 @@
 import { z } from 'zod';
+import { environmentFilter } from '@/lib/control/base/access/authorize';
+import { type Context, operation } from '@/lib/control/base/operation';
+import { listOf } from '@/lib/control/base/paging';
 import type { Wording } from '@/lib/domain/wording';
 import { keyBinding } from '@/lib/serving/models/connections';
 import { secretBinding } from '@/lib/serving/webhooks/call';
-import { requireEnvironment } from '../access/authorize';
-import { type Context, operation } from '../operation';
-import { listOf } from '../paging';
 import { limitedEnvironments, pricedModels } from './prices';
 import { type BundleRequirements, servedRequirements } from './requirements';
 
@@ -42,25 +42,14 @@ export async function readSetup({ db, project, secrets }: Context) {
   ]);
   const locked = providers.filter((one) => one.sealedKey !== null && !secrets.opens(one.sealedKey, keyBinding(one)));
   const unsigned = webhooks.filter(({ id, secret }) => !secrets.opens(secret, secretBinding(project, id)));
-  const has = (list: { id: string }[], wanted: string) => list.some(({ id }) => id === wanted);
+  const has = (list: { id: string }[]) => (wanted: string) => list.some(({ id }) => id === wanted);
+  const lacks = (list: { id: string }[]) => (wanted: string) => !has(list)(wanted);
   const gaps = (kind: Kind, names: string[]) => names.map((name) => ({ kind, name, message: GAPS[kind](name) }));
   return (needs: BundleRequirements, environment: string) => [
-    ...gaps(
-      'provider',
-      needs.providers.filter((id) => !has(providers, id)),
-    ),
-    ...gaps(
-      'key',
-      needs.providers.filter((id) => has(locked, id)),
-    ),
-    ...gaps(
-      'webhook',
-      needs.webhooks.filter((id) => !has(webhooks, id)),
-    ),
-    ...gaps(
-      'secret',
-      needs.webhooks.filter((id) => has(unsigned, id)),
-    ),
+    ...gaps('provider', needs.providers.filter(lacks(providers))),
+    ...gaps('key', needs.providers.filter(has(locked))),
+    ...gaps('webhook', needs.webhooks.filter(lacks(webhooks))),
+    ...gaps('secret', needs.webhooks.filter(has(unsigned))),
     ...gaps('price', limited.has(environment) ? needs.paidModels.filter((model) => !priced.has(model)) : []),
   ];
 }
@@ -81,19 +70,13 @@ export const listSetupGaps = operation({
       message: z.string(),
     }),
   ),
-  async handler(asked, context) {
-    const { db, project, actor, locale } = context;
-    if (asked.environment) await requireEnvironment(context, asked.environment);
-    const served = await servedRequirements(db, { project, environment: asked.environment ?? actor.key?.environment });
+  async handler(input, context) {
+    const { db, project, locale } = context;
+    const environment = await environmentFilter(context, input.environment);
+    const served = await servedRequirements(db, { project, environment });
     const gapsOf = await readSetup(context);
-    const items = served.flatMap(({ id, prompt, environment, needs }) =>
-      gapsOf(needs, environment).map((gap) => ({
-        ...gap,
-        release: id,
-        prompt,
-        environment,
-        message: gap.message[locale],
-      })),
+    const items = served.flatMap(({ id: release, prompt, environment, needs }) =>
+      gapsOf(needs, environment).map((gap) => ({ ...gap, release, prompt, environment, message: gap.message[locale] })),
     );
     return { items, next: null };
   },

@@ -34,10 +34,8 @@ export const listActions = operation({
       include: withAttempts,
       ...inboxQuery(waiting, limit, cursor),
     });
-    return inboxPage(
-      found.map((action) => actionView(action, context.locale)),
-      limit,
-    );
+    const views = found.map((action) => actionView(action, context.locale));
+    return inboxPage(views, limit);
   },
 });
 

@@ -49,5 +49,5 @@ export function actionView(action: Action & { attempts: ActionAttempt[] }, local
     const error = last?.error ? JSON.parse(last.error) : state === 'unknown' ? INTERRUPTED : undefined;
     return { name, title, state, tries: attempts.length, error: error?.[locale], result: results.get(name) };
   });
-  return { ...action, ...contentOf(action), state: action.state, tries: action.attempts.length, steps };
+  return { ...action, ...contentOf(action), tries: action.attempts.length, steps };
 }

@@ -1,6 +1,6 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import { pinBundle, type SavedCatalog } from '@/lib/domain/bundle/build';
-import type { Bundle, Lock } from '@/lib/domain/bundle/bundle';
+import type { Bundle } from '@/lib/domain/bundle/bundle';
 import type { Edits } from '@/lib/domain/corpus/edits';
 import { fingerprint as fingerprintOf } from '@/lib/domain/fingerprint';
 import { notFound } from '@/lib/domain/problem';
@@ -33,32 +33,23 @@ const catalogOf = (db: Transaction, project: string): SavedCatalog => ({
 /** Pins what a prompt, saved or not, reaches now. */
 export async function resolveVersion(db: Transaction, project: string, root: CompiledPrompt) {
   const { lock, versions } = await pinBundle(root, catalogOf(db, project));
-  const plugins = await pinPlugins(
-    db,
-    project,
-    versions.map(({ prompt }) => prompt),
-  );
+  const plugins = await pinPlugins(db, project, versions);
   if (plugins) lock.plugins = plugins;
   return { fingerprint: fingerprintOf('bundle', lock), lock, versions };
 }
 
-/** The bundle that a release of what is saved now would have. Stores nothing. */
-async function resolveBundle(
-  db: Transaction,
-  project: string,
-  promptId: string,
-): Promise<{ fingerprint: string; lock: Lock }> {
-  const root = await catalogOf(db, project).prompt(promptId);
-  if (!root) throw notFound(PROMPT, promptId);
-  const { fingerprint, lock } = await resolveVersion(db, project, root);
-  return { fingerprint, lock };
+export async function loadSavedPrompt(db: Transaction, project: string, id: string) {
+  const saved = await catalogOf(db, project).prompt(id);
+  if (!saved) throw notFound(PROMPT, id);
+  return saved;
 }
 
+/** Stores the bundle of what is saved now. */
 export async function buildBundle(tx: Transaction, project: string, promptId: string) {
-  const built = await resolveBundle(tx, project, promptId);
-  await refuseArchived(tx, project, Object.keys(built.lock.prompts));
-  await storeVersion(tx, project, 'bundle', built.fingerprint, built.lock);
-  return built;
+  const { fingerprint, lock } = await resolveVersion(tx, project, await loadSavedPrompt(tx, project, promptId));
+  await refuseArchived(tx, project, Object.keys(lock.prompts));
+  await storeVersion(tx, project, 'bundle', fingerprint, lock);
+  return { fingerprint, lock };
 }
 
 export type CorpusDrafts = Record<string, { base: number; edits: Edits }>;

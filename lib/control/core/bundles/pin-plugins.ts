@@ -26,7 +26,8 @@ async function requireWebhooks(db: Transaction, project: string, ids: string[]) 
 }
 
 /** The `plugins` of a bundle's lock, if it has any. A plugin, plugin action or webhook that is missing fails the build. */
-export async function pinPlugins(db: Transaction, project: string, prompts: Prompt[]) {
+export async function pinPlugins(db: Transaction, project: string, versions: { prompt: Prompt }[]) {
+  const prompts = versions.map(({ prompt }) => prompt);
   const steps = prompts.flatMap(({ actions }) => actions.flatMap((action) => action.steps));
   const used = prompts.flatMap(({ plugins }) => plugins.map(({ use }) => use));
   const lookups = prompts.flatMap(({ context }) => context?.user?.lookup ?? []);
@@ -38,7 +39,7 @@ export async function pinPlugins(db: Transaction, project: string, prompts: Prom
     if (!plugin) throw missingPlugin({ en: `No plugin "${id}" is installed.`, zh: `尚未安装插件“${id}”。` });
     const { fingerprint } = plugin;
     const where = { project_fingerprint: { project, fingerprint } };
-    const outline = (await db.pluginVersion.findUniqueOrThrow({ where, select: { outline: true } })).outline;
+    const { outline } = await db.pluginVersion.findUniqueOrThrow({ where, select: { outline: true } });
     const { name } = steps.find((step) => step.plugin === id && !outline.actions.includes(step.name)) ?? {};
     if (name)
       throw missingPlugin({ en: `The plugin "${id}" has no action "${name}".`, zh: `插件“${id}”没有动作“${name}”。` });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { requireEnvironment } from '@/lib/control/base/access/authorize';
 import { operation } from '@/lib/control/base/operation';
-import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
+import { listOf, Moment, pageOf, serialPaging } from '@/lib/control/base/paging';
 import { MessageSource, textOf } from '@/lib/domain/conversation/message';
 import { notFound } from '@/lib/domain/problem';
 import { keyOfAddress } from '@/lib/runtime/actions/keys';
@@ -19,16 +19,7 @@ export const listConversationEvents = operation({
   summary: "A conversation's log of turns and actions, newest first",
   route: 'GET /conversations/{id}/events',
   permission: 'conversation:read',
-  input: z.object({
-    id: z.string(),
-    environment: z.string(),
-    user: z.string().optional(),
-    ...paging,
-    cursor: z
-      .string()
-      .regex(/^\d{1,9}$/)
-      .optional(),
-  }),
+  input: z.object({ id: z.string(), environment: z.string(), user: z.string().optional(), ...serialPaging }),
   output: listOf(Event),
   async handler({ id, environment, user, limit, cursor }, context) {
     const { db, project } = context;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { withAuthors } from '@/lib/control/base/access/people';
 import { audit } from '@/lib/control/base/audit/audit';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
@@ -7,7 +8,6 @@ import { Name } from '@/lib/domain/name';
 import { notFound } from '@/lib/domain/problem';
 import { findRows } from '@/lib/serving/corpora/page-store';
 import { findRevision } from '@/lib/serving/corpora/rows';
-import { authorNames } from './views';
 
 const CommentView = z.object({
   id: z.string(),
@@ -32,9 +32,7 @@ export const listCorpusComments = operation({
       take: limit + 1,
       ...(cursor && { cursor: { id: cursor }, skip: 1 }),
     });
-    const nameOf = await authorNames(db, found);
-    const views = found.map((comment) => ({ ...comment, author: nameOf(comment.authorId) }));
-    return pageOf(views, limit, (comment) => comment.id);
+    return pageOf(await withAuthors(db, found), limit, (comment) => comment.id);
   },
 });
 

@@ -9,6 +9,7 @@ import { CorpusKind } from '@/lib/domain/corpus/row';
 import { newStamp } from '@/lib/domain/corpus/stamp';
 import { Name } from '@/lib/domain/name';
 import { notFound } from '@/lib/domain/problem';
+import { Flag } from '@/lib/domain/scalars';
 import { readPages } from '@/lib/serving/corpora/page-store';
 import { findRevision } from '@/lib/serving/corpora/rows';
 import { task } from '@/lib/serving/platform/background';
@@ -19,8 +20,6 @@ import { ChangeView, ClashView, changeCountFields, RevisionName, RevisionNumber,
 /** A form sends a field that was left blank as empty text. */
 const unlessBlank = <Field extends z.ZodType>(field: Field) =>
   z.preprocess((value: z.input<Field> | undefined) => (value === '' ? undefined : value), field.optional()).optional();
-
-const Flag = z.union([z.boolean(), z.stringbool()]);
 
 const Upload = z.object({
   id: Name,
@@ -52,8 +51,8 @@ const Upload = z.object({
 
 async function unpack({ file, ...fields }: z.output<typeof Upload>, { project, actor }: Context) {
   const fileName = file.name.replaceAll('\0', '').slice(-200).toWellFormed();
-  const request = { ...fields, output: fields.output === '-' ? '' : fields.output, project, actor, fileName };
-  return { request, bytes: new Uint8Array(await file.arrayBuffer()) };
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  return { ...fields, output: fields.output === '-' ? '' : fields.output, project, actor, fileName, bytes };
 }
 
 const JobView = z.object({
@@ -101,7 +100,7 @@ export const importCorpus = operation({
   output: z.union([SavedView, JobView]),
   status: (output) => ('state' in output ? 202 : 200),
   async handler(upload, context) {
-    const { request, bytes } = await unpack(upload, context);
+    const { bytes, ...request } = await unpack(upload, context);
     if (/\brespond-async\b/i.test(context.headers.get('prefer') ?? ''))
       return jobView(await queueImport(context, request, bytes), context);
     return context.offload(importCorpusFile, { ...request, bytes });
@@ -145,10 +144,7 @@ export const previewCorpusImport = operation({
     ...changeCountFields,
     changes: z.array(ChangeView).describe('The first few of each kind'),
   }),
-  async handler(upload, context) {
-    const { request, bytes } = await unpack(upload, context);
-    return context.offload(previewCorpusFile, { ...request, bytes });
-  },
+  handler: async (upload, context) => context.offload(previewCorpusFile, await unpack(upload, context)),
 });
 
 const Format = z.enum(['csv', 'xlsx', 'jsonl']);

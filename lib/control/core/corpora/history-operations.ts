@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import type { Database } from '@/lib/adapters/database/client';
 import type { CorpusRevision } from '@/lib/adapters/database/generated/client';
+import { withAuthor, withAuthors } from '@/lib/control/base/access/people';
 import { operation } from '@/lib/control/base/operation';
-import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
+import { listOf, Moment, pageOf, serialPaging } from '@/lib/control/base/paging';
 import { comparePages, rowChangesBetween } from '@/lib/control/core/bundles/compare-pages';
 import { RevisionMark } from '@/lib/control/core/bundles/mark';
 import { RowId } from '@/lib/domain/corpus/edits';
@@ -10,7 +12,7 @@ import { notFound, Problem } from '@/lib/domain/problem';
 import { readHeads } from '@/lib/serving/corpora/page-store';
 import { findCorpus, findRevision } from '@/lib/serving/corpora/rows';
 import { saveRevision } from './revisions';
-import { authorNames, ChangeView, changeCountFields, RevisionName, RevisionNumber, SavedView } from './views';
+import { ChangeView, changeCountFields, RevisionName, RevisionNumber, SavedView } from './views';
 
 const RevisionView = z.object({
   revision: z.int(),
@@ -26,26 +28,16 @@ const RevisionView = z.object({
 const AuthoredChange = ChangeView.extend(
   RevisionView.pick({ revision: true, author: true, createdAt: true }).partial().shape,
 );
-const numbered = {
-  limit: paging.limit,
-  cursor: z
-    .string()
-    .regex(/^\d{1,9}$/)
-    .optional(),
-};
 
-const view = (revision: CorpusRevision, nameOf: (id: string) => string) => ({
-  ...revision,
-  revision: revision.number,
-  author: revision.importedAuthor ?? nameOf(revision.authorId),
-});
+const viewsOf = async (db: Database, revisions: CorpusRevision[]) =>
+  (await withAuthors(db, revisions)).map((revision) => ({ ...revision, revision: revision.number }));
 
 export const listCorpusRevisions = operation({
   name: 'corpora.revisions',
   summary: 'The revisions, the latest first',
   route: 'GET /corpora/{id}/revisions',
   permission: 'project:read',
-  input: z.object({ id: Name, ...numbered }),
+  input: z.object({ id: Name, ...serialPaging }),
   output: listOf(RevisionView),
   async handler({ id, limit, cursor }, { db, project }) {
     await findCorpus(db, project, id);
@@ -54,9 +46,7 @@ export const listCorpusRevisions = operation({
       orderBy: { number: 'desc' },
       take: limit + 1,
     });
-    const nameOf = await authorNames(db, found);
-    const views = found.map((revision) => view(revision, nameOf));
-    return pageOf(views, limit, ({ revision }) => String(revision));
+    return pageOf(await viewsOf(db, found), limit, ({ revision }) => String(revision));
   },
 });
 
@@ -69,7 +59,7 @@ export const getCorpusRevision = operation({
   output: RevisionView.extend({ columns: z.array(z.string()), pages: z.array(z.string()) }),
   async handler({ id, revision }, { db, project }) {
     const found = await findRevision(db, project, id, revision);
-    return view(found, await authorNames(db, [found]));
+    return { ...(await withAuthor(db, found)), revision: found.number };
   },
 });
 
@@ -83,7 +73,7 @@ export const diffCorpus = operation({
     from: RevisionName.optional().describe('By default the revision before "to"; 0 for an empty corpus'),
     to: RevisionName.optional(),
     only: z.enum(['added', 'changed', 'removed']).optional(),
-    ...numbered,
+    ...serialPaging,
   }),
   output: listOf(AuthoredChange).extend({ from: z.int(), to: z.int(), isReordered: z.boolean(), ...changeCountFields }),
   async handler({ id, only, limit, cursor, ...names }, context) {
@@ -96,27 +86,22 @@ export const diffCorpus = operation({
 
     const lastChanged = new Map<string, CorpusRevision>();
     const wanted = new Set(diff.changes.map(({ _id }) => _id));
+    const range = { from: from.number, to: to.number };
     if (to.number === from.number + 1) for (const _id of wanted) lastChanged.set(_id, to);
     else if (wanted.size)
-      for await (const { _id, revision } of rowChangesBetween(db, { project, corpus: id }, wanted, {
-        from: from.number,
-        to: to.number,
-      })) {
+      for await (const { _id, revision } of rowChangesBetween(db, { project, corpus: id }, wanted, range)) {
         lastChanged.set(_id, revision);
         wanted.delete(_id);
         if (!wanted.size) break;
       }
-    const nameOf = await authorNames(db, [...lastChanged.values()]);
+    const views = await viewsOf(db, [...lastChanged.values()]);
+    const viewOfRow = new Map([...lastChanged.keys()].map((_id, at) => [_id, views[at]]));
     const { added, changed, removed } = diff.counts;
     return {
       ...diff.counts,
-      from: from.number,
-      to: to.number,
+      ...range,
       isReordered: from.number > 0 && from.fingerprint !== to.fingerprint && added + changed + removed === 0,
-      items: diff.changes.map((change) => {
-        const revision = lastChanged.get(change._id);
-        return { ...change, ...(revision && view(revision, nameOf)) };
-      }),
+      items: diff.changes.map((change) => ({ ...change, ...viewOfRow.get(change._id) })),
       next: diff.hasMore ? String(skip + limit) : null,
     };
   },
@@ -127,20 +112,15 @@ export const corpusRowHistory = operation({
   summary: 'Who changed a row, and when, the latest first',
   route: 'GET /corpora/{id}/rows/{row}/history',
   permission: 'project:read',
-  input: z.object({ id: Name, row: RowId, ...numbered }),
+  input: z.object({ id: Name, row: RowId, ...serialPaging }),
   output: listOf(AuthoredChange.required({ revision: true, author: true, createdAt: true })),
   async handler({ id, row, limit, cursor }, { db, project }) {
     const latest = (await findCorpus(db, project, id)).revision;
     const range = { from: 0, to: cursor ? Math.min(latest, Number(cursor) - 1) : latest };
     const found = [];
-    for await (const change of rowChangesBetween(db, { project, corpus: id }, new Set([row]), range))
-      if (found.push(change) > limit) break;
-    const nameOf = await authorNames(
-      db,
-      found.map(({ revision }) => revision),
-    );
-    const views = found.map((change) => ({ ...change, ...view(change.revision, nameOf) }));
-    return pageOf(views, limit, ({ revision }) => String(revision));
+    for await (const { revision, ...change } of rowChangesBetween(db, { project, corpus: id }, new Set([row]), range))
+      if (found.push({ ...change, ...revision, revision: revision.number }) > limit) break;
+    return pageOf(await withAuthors(db, found), limit, ({ revision }) => String(revision));
   },
 });
 

@@ -12,7 +12,7 @@ import { type FileBase, type FileSource, findFileBase, rivalExport } from './fil
 import type { CorpusHead } from './revisions';
 
 /** Which side wins the clashes. With `seen`, only those that were there at that revision. */
-export type ClashResolution = { keep?: 'yours' | 'theirs'; except?: string[]; seen?: number };
+type ClashResolution = { keep?: 'yours' | 'theirs'; except?: string[]; seen?: number };
 export type FileMerge = FileSource & ClashResolution & { mode: 'replace' | 'append' };
 export type FileTable = CorpusTable & { stamp?: string; isDelimited: boolean };
 

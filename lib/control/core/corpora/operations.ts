@@ -1,17 +1,17 @@
 import { z } from 'zod';
-import type { Corpus } from '@/lib/adapters/database/generated/client';
+import { withAuthor, withAuthors } from '@/lib/control/base/access/people';
 import { audit } from '@/lib/control/base/audit/audit';
 import { lockEnvironments } from '@/lib/control/base/environments/locks';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
 import { promptsUsing } from '@/lib/control/core/bundles/usage';
+import { closeReleasesHolding } from '@/lib/control/core/releases/close';
 import { CorpusKind } from '@/lib/domain/corpus/row';
 import { Name } from '@/lib/domain/name';
 import { Problem } from '@/lib/domain/problem';
 import { findCorpus, findRevision } from '@/lib/serving/corpora/rows';
-import { closeReleasesHolding } from '../releases/close';
 import { saveRevision } from './revisions';
-import { authorNames, SavedView } from './views';
+import { SavedView } from './views';
 
 const CorpusView = z.object({
   id: z.string(),
@@ -21,12 +21,6 @@ const CorpusView = z.object({
   rows: z.int(),
   author: z.string(),
   updatedAt: Moment,
-});
-
-const view = (corpus: Corpus, nameOf: (id: string) => string) => ({
-  ...corpus,
-  kind: corpus.kind,
-  author: nameOf(corpus.authorId),
 });
 
 export const listCorpora = operation({
@@ -53,9 +47,7 @@ export const listCorpora = operation({
       orderBy: { id: 'asc' },
       take: limit + 1,
     });
-    const nameOf = await authorNames(db, found);
-    const views = found.map((corpus) => view(corpus, nameOf));
-    return pageOf(views, limit, ({ id }) => id);
+    return pageOf(await withAuthors(db, found), limit, ({ id }) => id);
   },
 });
 
@@ -74,7 +66,7 @@ export const getCorpus = operation({
     const corpus = await findCorpus(db, project, id);
     const { columns } = await findRevision(db, project, id, corpus.revision);
     const prompts = await promptsUsing(db, project, { corpus: id });
-    return { ...view(corpus, await authorNames(db, [corpus])), columns, prompts };
+    return { ...(await withAuthor(db, corpus)), columns, prompts };
   },
 });
 

@@ -18,7 +18,7 @@ export type CorpusHead = CorpusRevision & { kind: CorpusKind; firstRevision: num
 export type SavedCorpus = Counts & { fingerprint: string; revision: number; rows: number };
 
 /** A revision whose pages are stored. */
-export type PendingRevision = {
+type PendingRevision = {
   kind: CorpusKind;
   origin: 'edit' | 'import' | 'restore';
   note?: string;
@@ -32,7 +32,7 @@ export async function findHead(db: Database, project: string, id: string): Promi
   const corpus = await db.corpus.findUnique({ where: { project_id: { project, id } } });
   if (!corpus) return;
   const { kind, revision, firstRevision } = corpus;
-  return { ...(await findRevision(db, project, id, revision)), kind: kind, firstRevision };
+  return { ...(await findRevision(db, project, id, revision)), kind, firstRevision };
 }
 
 export const CLASHES_SHOWN = 500;

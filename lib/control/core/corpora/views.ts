@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { Database } from '@/lib/adapters/database/client';
 import { Row } from '@/lib/domain/corpus/row';
 
 export const changeCountFields = { added: z.int(), changed: z.int(), removed: z.int() };
@@ -17,10 +16,3 @@ export const RevisionNumber = z.coerce.number<number>().int().min(0).max(2_000_0
 export const RevisionName = z
   .union([z.string().regex(/^[\da-f]{64}$/), RevisionNumber])
   .describe("A revision's number or its fingerprint");
-
-/** A function from a user's id to their name. */
-export async function authorNames(db: Database, authored: { authorId: string }[]) {
-  const ids = [...new Set(authored.map(({ authorId }) => authorId))];
-  const users = await db.user.findMany({ where: { id: { in: ids } }, select: { id: true, name: true } });
-  return (authorId: string) => users.find(({ id }) => id === authorId)?.name ?? '';
-}

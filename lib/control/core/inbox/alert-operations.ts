@@ -25,10 +25,8 @@ export const listInboxAlerts = operation({
   async handler({ limit, cursor }, context) {
     const where = { ...visibleTo(context), decidedBy: null };
     const found = await context.db.inboxAlert.findMany({ where, ...inboxQuery(true, limit, cursor) });
-    return inboxPage(
-      found.map((alert) => ({ ...alert, kind: AlertKind.parse(alert.kind) })),
-      limit,
-    );
+    const views = found.map((alert) => ({ ...alert, kind: AlertKind.parse(alert.kind) }));
+    return inboxPage(views, limit);
   },
 });
 

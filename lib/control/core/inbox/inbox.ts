@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { Database } from '@/lib/adapters/database/client';
 import { type Context, operation } from '@/lib/control/base/operation';
 import { Moment } from '@/lib/control/base/paging';
 import { Problem } from '@/lib/domain/problem';
@@ -20,17 +19,6 @@ export const originFields = {
 
 /** It is undecided, or has reached only some of its webhooks. */
 export const REPLY_WAITS = { OR: [{ state: 'waiting' }, { unreached: { isEmpty: false } }] };
-
-/** How much waits for a person. */
-async function countInbox(db: Database, project: string, environment?: string) {
-  const where = { project, environment };
-  const [actions, replies, alerts] = await Promise.all([
-    db.action.count({ where: { ...where, state: { in: NEEDS_A_PERSON } } }),
-    db.heldReply.count({ where: { ...where, ...REPLY_WAITS } }),
-    db.inboxAlert.count({ where: { ...where, decidedBy: null } }),
-  ]);
-  return { actions, replies, alerts };
-}
 
 /** A deploy key sees only its own environment. */
 export const visibleTo = ({ project, actor }: Context) => ({ project, environment: actor.key?.environment });
@@ -63,5 +51,14 @@ export const getInbox = operation({
   permission: 'project:read',
   input: z.object({}),
   output: z.object({ actions: z.int(), replies: z.int(), alerts: z.int() }),
-  handler: (_, { db, project, actor }) => countInbox(db, project, actor.key?.environment),
+  async handler(_, context) {
+    const { db } = context;
+    const where = visibleTo(context);
+    const [actions, replies, alerts] = await Promise.all([
+      db.action.count({ where: { ...where, state: { in: NEEDS_A_PERSON } } }),
+      db.heldReply.count({ where: { ...where, ...REPLY_WAITS } }),
+      db.inboxAlert.count({ where: { ...where, decidedBy: null } }),
+    ]);
+    return { actions, replies, alerts };
+  },
 });

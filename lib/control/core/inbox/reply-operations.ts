@@ -39,13 +39,8 @@ export const listHeldReplies = operation({
     const found = await context.db.heldReply.findMany({ where, ...inboxQuery(waiting, limit, cursor) });
     const deliverable = (await subscribersOf(context, context.project, 'replies')).length > 0;
     const owners = await Promise.all(hooksFor('ownsHeldReplies').map((read) => read(context.db, context.project)));
-    return {
-      ...inboxPage(
-        found.map((held) => ({ ...view(held, context), viaChannel: owners.some((owns) => owns(held)) })),
-        limit,
-      ),
-      deliverable,
-    };
+    const views = found.map((held) => ({ ...view(held, context), viaChannel: owners.some((owns) => owns(held)) }));
+    return { ...inboxPage(views, limit), deliverable };
   },
 });
 

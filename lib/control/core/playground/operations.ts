@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import { requireEnvironment } from '@/lib/control/base/access/authorize';
+import { environmentFilter } from '@/lib/control/base/access/authorize';
 import { type Context, operation } from '@/lib/control/base/operation';
 import { draftBundle } from '@/lib/control/core/bundles/build';
 import { LARGE_SOURCE } from '@/lib/control/core/prompts/save';
@@ -57,9 +57,8 @@ export async function resolveBundle(of: z.infer<typeof SimulationInput>['of'], c
 }
 
 async function simulationOf({ of, ...fields }: z.infer<typeof SimulationInput>, context: Context): Promise<Simulation> {
-  const { project, actor, locale } = context;
-  const environment = fields.environment ?? actor.key?.environment;
-  if (environment) await requireEnvironment(context, environment);
+  const { project, locale } = context;
+  const environment = await environmentFilter(context, fields.environment);
   // Never a real customer's id, whose context would then show to anybody who may use the playground.
   return { ...fields, environment, project, locale, user: 'playground', bundle: await resolveBundle(of, context) };
 }

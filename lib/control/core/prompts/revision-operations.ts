@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
+import { withAuthor, withAuthors } from '@/lib/control/base/access/people';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
 import { RevisionMark } from '@/lib/control/core/bundles/mark';
@@ -8,7 +9,6 @@ import { diffPrompts } from '@/lib/domain/prompt/diff';
 import { keepsOrder, loadDocument, PROMPT } from '@/lib/serving/bundles/versions';
 import { BaseRevision, KeepsOrder, SavedPrompt } from './prompt-operations';
 import { savePrompt } from './save';
-import { withAuthors } from './views';
 
 const RevisionNumber = z.coerce
   .number<number>()
@@ -34,14 +34,9 @@ export async function findPromptRevision(
   project: string,
   where: { prompt: string; number?: number } | { fingerprint: string },
 ) {
-  const found = await db.promptRevision.findMany({
-    where: { project, ...where },
-    orderBy: { number: 'desc' },
-    take: 1,
-  });
-  const [revision] = await withAuthors(db, found);
+  const revision = await db.promptRevision.findFirst({ where: { project, ...where }, orderBy: { number: 'desc' } });
   if (!revision) throw notFound({ en: 'revision', zh: '修订' }, Object.values(where).join(' #'));
-  return revision;
+  return withAuthor(db, revision);
 }
 
 async function viewRevision(...[db, project, where]: Parameters<typeof findPromptRevision>) {

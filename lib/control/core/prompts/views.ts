@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
+import { withAuthors } from '@/lib/control/base/access/people';
 import { Moment } from '@/lib/control/base/paging';
 
 const Served = z.object({
@@ -26,18 +27,6 @@ export const PromptSummary = z.object({
   serving: z.array(Served),
 });
 
-export async function withAuthors<Item extends { authorId: string; importedAuthor?: string | null }>(
-  db: Transaction,
-  items: Item[],
-) {
-  const users = await db.user.findMany({
-    where: { id: { in: items.map(({ authorId }) => authorId) } },
-    select: { id: true, name: true },
-  });
-  const names = new Map(users.map(({ id, name }) => [id, name]));
-  return items.map((item) => ({ ...item, author: item.importedAuthor ?? names.get(item.authorId) ?? '' }));
-}
-
 export const servingOf = (db: Transaction, project: string, ids: string[]) =>
   db.$queryRaw<(z.infer<typeof Served> & { prompt: string })[]>`
     SELECT r.prompt, r.environment, r.state, r.id AS release, r.percent, r.bundle,
@@ -52,13 +41,7 @@ export async function summarizePrompts<Item extends { id: string; authorId: stri
   project: string,
   prompts: Item[],
 ) {
-  const [named, serving] = await Promise.all([
-    withAuthors(db, prompts),
-    servingOf(
-      db,
-      project,
-      prompts.map(({ id }) => id),
-    ),
-  ]);
+  const ids = prompts.map(({ id }) => id);
+  const [named, serving] = await Promise.all([withAuthors(db, prompts), servingOf(db, project, ids)]);
   return named.map((prompt) => ({ ...prompt, serving: serving.filter((served) => served.prompt === prompt.id) }));
 }

@@ -7,12 +7,7 @@ import type { QualityTarget } from './inspection';
 /** A corpus as its editor sees it. */
 export const QualityDraft = z.object({
   id: z.string(),
-  base: z
-    .int()
-    .min(1)
-    .max(2 ** 31 - 1)
-    .optional()
-    .describe('The revision. By default the latest.'),
+  base: z.int32().min(1).optional().describe('The revision. By default the latest.'),
   edits: Edits.optional().describe('Unsaved edits on top of it'),
 });
 

@@ -1,12 +1,11 @@
-import { LRUCache } from 'lru-cache';
 import type { Database } from '@/lib/adapters/database/client';
+import { cachedTask } from '@/lib/control/base/cached-task';
 import { applyEdits, type Edits } from '@/lib/domain/corpus/edits';
 import type { CorpusKind } from '@/lib/domain/corpus/row';
 import { fingerprint } from '@/lib/domain/fingerprint';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import {
   type FindingSelection,
-  type GateReport,
   type Inspection,
   rowKey,
   runQualityGate,
@@ -66,12 +65,7 @@ export const chooseRows = task({
   },
 });
 
-const reportCache = () =>
-  new LRUCache<string, GateReport, { platform: Platform; target: QualityTarget }>({
-    max: 200,
-    ignoreFetchAbort: true,
-    fetchMethod: (_key, _stale, { context }) => context.platform.offload(inspectCorpus, context.target),
-  });
+const inspectCached = cachedTask(inspectCorpus, 200);
 
 /** The findings on one corpus, and the waivers that make a difference to them. */
 export async function qualityReportOn(platform: Platform, target: QualityTarget) {
@@ -83,9 +77,7 @@ export async function qualityReportOn(platform: Platform, target: QualityTarget)
   });
   // Findings quote rows, which an erasure changes under the same names.
   const key = fingerprint('quality', [JSON.stringify(target), all.map(({ id }) => id), platform.erasures.known.latest]);
-  const { rows, findings, waived } = await platform.instances
-    .of(reportCache)
-    .forceFetch(key, { context: { platform, target } });
+  const { rows, findings, waived } = await inspectCached(platform, target, key);
   return {
     rows,
     findings: findings.map((finding) => ({ ...finding, corpus })),

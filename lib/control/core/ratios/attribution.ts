@@ -22,16 +22,9 @@ export const getAttribution = operation({
     }),
   ),
   async handler(input, context) {
-    const prompts = await readTallies(
-      context.db,
-      await readSelection(context, input),
-      ['prompt'],
-      undefined,
-      LENGTH_PARTS,
-    );
-    return {
-      items: prompts.flatMap(({ prompt, tally }) => lengthBandsOf(tally).map((band) => ({ prompt, ...band }))),
-      next: null,
-    };
+    const selection = await readSelection(context, input);
+    const prompts = await readTallies(context.db, selection, ['prompt'], undefined, LENGTH_PARTS);
+    const items = prompts.flatMap(({ prompt, tally }) => lengthBandsOf(tally).map((band) => ({ prompt, ...band })));
+    return { items, next: null };
   },
 });

@@ -20,7 +20,8 @@ function promptOf(db: Database, { project, prompt, contents }: Release): Promise
   return loadPrompt(db, project, pin?.fingerprint ?? '');
 }
 
-export async function nameBundles(db: Database, { project, environment }: Selection, bundles: string[]) {
+export async function nameBundles(db: Database, { project, environment }: Selection, rows: { bundle?: string }[]) {
+  const bundles = [...new Set(rows.flatMap(({ bundle }) => bundle ?? []))];
   const releases = await db.release.findMany({
     where: { project, environment, bundle: { in: bundles }, startedAt: { not: null } },
     orderBy: { number: 'asc' },

@@ -5,13 +5,13 @@ import { sideSettings } from '@/lib/runtime/model/turn-models';
 import type { Models } from '@/lib/runtime/ports/models';
 import { withoutForgeries } from '@/lib/runtime/weave/tags';
 
-/** `bundle` names the judge. Its tokens are reported under `scenario`. */
-type Grading = { project: string; bundle: Bundle; scenario: string; rubric?: string };
+/** `bundle` names the judge. */
+type Grading = { project: string; bundle: Bundle; rubric?: string };
 
 /** No grade means "not measured": there is no judge, it failed, or its answer could not be read. */
 export async function gradeReply(
   models: Models,
-  { project, bundle, scenario, rubric }: Grading,
+  { project, bundle, rubric }: Grading,
   exchange: Exchange,
 ): Promise<{ grade?: Grade; cost?: number }> {
   const judge = judgeOf(bundle.prompt);
@@ -19,7 +19,7 @@ export async function gradeReply(
   try {
     const { text, cost } = await models.call({
       project,
-      scenario,
+      scenario: 'judge',
       bundle: bundle.fingerprint,
       settings: sideSettings(bundle.prompt, judge),
       messages: gradeMessages(exchange, rubric).map(withoutForgeries),

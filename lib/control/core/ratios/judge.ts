@@ -37,11 +37,7 @@ const claim = (db: Database, minute: TrafficMinute) =>
 async function judge(services: Services, turn: SampledTurn) {
   const { project, requestId, startedAt } = turn;
   const bundle = await loadBundle(services, project, turn.bundle);
-  const { grade } = await gradeReply(
-    services.ports.models,
-    { project, bundle, scenario: 'judge' },
-    JSON.parse(turn.trace) as Trace,
-  );
+  const { grade } = await gradeReply(services.ports.models, { project, bundle }, JSON.parse(turn.trace) as Trace);
   if (!grade) return;
   // The search for unsupported claims reads the start of this text.
   const text = JSON.stringify({ unsupported: grade.unsupported, quality: grade.quality, reason: grade.reason });

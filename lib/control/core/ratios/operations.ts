@@ -15,11 +15,7 @@ export const listRatios = operation({
   async handler(input, context) {
     const selection = await readSelection(context, input);
     const bundles = await readFigures(context.db, selection, ['prompt', 'bundle']);
-    const names = await nameBundles(
-      context.db,
-      selection,
-      bundles.map(({ bundle }) => bundle),
-    );
+    const names = await nameBundles(context.db, selection, bundles);
     return { items: bundles.map((figures) => ({ ...names.get(figures.bundle), ...figures })), next: null };
   },
 });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { requireEnvironment } from '@/lib/control/base/access/authorize';
+import { environmentFilter } from '@/lib/control/base/access/authorize';
 import type { Context } from '@/lib/control/base/operation';
 import { Arm } from '@/lib/domain/bundle/bundle';
 import { Instant } from '@/lib/domain/scalars';
@@ -32,14 +32,8 @@ export const SelectionInput = z.object({
 
 /** Also writes this replica's waiting turns, so that a caller sees the one that they just made. */
 export async function readSelection(context: Context, input: z.output<typeof SelectionInput>): Promise<Selection> {
-  const {
-    minutes,
-    to = Date.now() + 1,
-    from = to - minutes * MINUTE_MS,
-    environment = context.actor.key?.environment,
-    ...filters
-  } = input;
-  if (environment) await requireEnvironment(context, environment);
+  const { minutes, to = Date.now() + 1, from = to - minutes * MINUTE_MS, ...filters } = input;
+  const environment = await environmentFilter(context, input.environment);
   await context.ports.recorder.flush?.();
   return { ...filters, project: context.project, environment, from, to };
 }

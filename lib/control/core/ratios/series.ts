@@ -74,7 +74,7 @@ export const getRatioSeries = operation({
       bundles: by === 'prompt' ? rows.map(({ bundle }) => bundle) : undefined,
       ...figuresOf(tally),
     }));
-    const names = await nameBundles(db, selection, [...new Set(rows.flatMap(({ bundle }) => bundle ?? []))]);
+    const names = await nameBundles(db, selection, rows);
     const period = { from: new Date(selection.from), to: new Date(selection.to), stepMinutes };
     return { ...period, by, groups, points, bundles: [...names.values()], accepted, marks };
   },

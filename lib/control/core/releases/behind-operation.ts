@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { requireEnvironment } from '@/lib/control/base/access/authorize';
+import { environmentFilter } from '@/lib/control/base/access/authorize';
 import { operation } from '@/lib/control/base/operation';
 import { listOf } from '@/lib/control/base/paging';
 import { archivedIds } from '@/lib/control/core/bundles/archive';
@@ -30,8 +30,7 @@ export const listBehind = operation({
     }),
   ),
   async handler({ environment, corpus, prompt }, context) {
-    const { db, project, actor } = context;
-    if (environment) await requireEnvironment(context, environment);
+    const { db, project } = context;
     const source = corpus ? { corpus } : prompt ? { prompt } : undefined;
     const asked = source && [...(prompt ? [prompt] : []), ...(await promptsUsing(db, project, source))];
     const prompts = await db.prompt.findMany({
@@ -40,7 +39,7 @@ export const listBehind = operation({
       orderBy: { id: 'asc' },
     });
     const environments = await db.environment.findMany({
-      where: { project, id: environment ?? actor.key?.environment },
+      where: { project, id: await environmentFilter(context, environment) },
       orderBy: { id: 'asc' },
     });
     const active = await readActive(db, project, asked);

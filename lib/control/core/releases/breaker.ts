@@ -1,8 +1,8 @@
 import type { Database } from '@/lib/adapters/database/client';
+import type { Release } from '@/lib/adapters/database/generated/client';
 import { readBreakers } from '@/lib/serving/models/breaker-reports';
 import { routine } from '@/lib/serving/platform/background';
 import { applyJudgement } from './driver';
-import type { StartedRelease } from './store';
 
 const RECENT_MS = 60_000;
 /** Live must have shown that it works since the canary's breaker opened, or this may be an outage of both. */
@@ -12,10 +12,10 @@ const MOST_LIVE_ERRORS = 0.1;
 type Counts = { stopped: number; live: number; liveErrors: number; liveHit: number };
 
 /** A turn that a fallback answered has no error, so only the attempts in its trace show the breaker at work. */
-async function countTurns(db: Database, { id, project }: StartedRelease) {
+async function countTurns(db: Database, { id, project }: Release) {
   const open = [...(await readBreakers(db, project))].filter(([, { state }]) => state !== 'closed');
   const asked = open.map(([model]) => `{"model":${JSON.stringify(model)},"ms":`);
-  const [counts] = await db.$queryRaw<Counts[]>`
+  const [counts] = await db.$queryRaw<[Counts]>`
     WITH recent AS (
       SELECT arm, "startedAt" AS at, error, error LIKE '%breaker_open' OR EXISTS (
         SELECT FROM unnest(${asked}::text[]) AS attempt
@@ -28,7 +28,7 @@ async function countTurns(db: Database, { id, project }: StartedRelease) {
       count(error) FILTER (WHERE arm = 'live')::int AS "liveErrors",
       count(*) FILTER (WHERE arm = 'live' AND hit)::int AS "liveHit"
     FROM recent, opened`;
-  return counts as Counts;
+  return counts;
 }
 
 /** Rolls a canary back at once when its circuit breaker opens while the live arm's stays closed. */
@@ -36,8 +36,7 @@ export const watchBreakers = routine({
   name: 'releases.breakers',
   everyMs: 2000,
   async run({ db }) {
-    for (const row of await db.release.findMany({ where: { state: 'canary' } })) {
-      const release = row as StartedRelease;
+    for (const release of await db.release.findMany({ where: { state: 'canary' } })) {
       const { stopped, live, liveErrors, liveHit } = await countTurns(db, release);
       if (!stopped || liveHit || live < FEWEST_LIVE_TURNS || liveErrors > MOST_LIVE_ERRORS * live) continue;
       const explanation = {

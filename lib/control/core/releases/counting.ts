@@ -29,15 +29,13 @@ const MS = (column: string) => Prisma.raw(`(extract(epoch FROM ${column}) * 1000
 /** Each unit's first turn among these, in order. */
 export function firstTurns(db: Database, release: StartedRelease, turns: Prisma.Sql, redraw?: Reassignment) {
   const { id, unit, conversation } = unitKeysOf(release, redraw);
-  return query<Unit & { id: string }>(
-    db,
-    Prisma.sql`
+  const sql = Prisma.sql`
     SELECT * FROM (
       SELECT DISTINCT ON (${id}) ${id} AS id, ${unit} AS unit, ${conversation} AS conversation,
         arm = 'canary' AS canary, ${MS('"startedAt"')} AS "startedAt"
       FROM "Turn" WHERE ${turns} AND coalesce("user", conversation) IS NOT NULL ORDER BY ${id}, "Turn"."startedAt"
-    ) AS first ORDER BY "startedAt"`,
-  );
+    ) AS first ORDER BY "startedAt"`;
+  return query<Unit & { id: string }>(db, sql);
 }
 
 const FEEDBACK = Prisma.sql`(
@@ -51,17 +49,15 @@ export type CustomerTurn = CheckedTurn & { id: string; conversation: string | nu
 
 /** The latest of these turns, in order, without their words. */
 export function latestTurns(db: Database, release: StartedRelease, turns: Prisma.Sql) {
-  return query<CustomerTurn>(
-    db,
-    Prisma.sql`
+  const sql = Prisma.sql`
     SELECT ${unitKeysOf(release).id} AS id, conversation, ${MS('"startedAt"')} AS "startedAt", "latencyMs", cost, measures,
       refused, '' AS question, coalesce(${FEEDBACK}, '[]') AS feedback
     FROM (
       SELECT "requestId", "user", conversation, "startedAt", "latencyMs", cost, measures,
         model = '' AND guards ~ ' (prohibited_words|classifier) ' AS refused
       FROM "Turn" WHERE ${turns} ORDER BY "startedAt" DESC LIMIT ${MOST_TURNS}
-    ) AS "Turn" WHERE coalesce("user", conversation) IS NOT NULL ORDER BY "Turn"."startedAt"`,
-  );
+    ) AS "Turn" WHERE coalesce("user", conversation) IS NOT NULL ORDER BY "Turn"."startedAt"`;
+  return query<CustomerTurn>(db, sql);
 }
 
 type TurnRow = Omit<SeenTurn, 'feedback'> & { key: string; feedback: (Signals & { at: number })[] | null };
@@ -75,18 +71,15 @@ export async function scoreUnits(
   const [from, to] = [units[0]?.startedAt ?? 0, (units.at(-1)?.startedAt ?? 0) + window];
   const { conversation } = unitKeysOf(release);
   const slowToCome = Prisma.sql`left(question, 300) AS question, ${FEEDBACK} AS feedback`;
-  const rows = await query<TurnRow>(
-    db,
-    Prisma.sql`
+  const sql = Prisma.sql`
     SELECT ${conversation} AS key, ${MS('"startedAt"')} AS "startedAt", "latencyMs", cost,
       ${late ? slowToCome : Prisma.sql`measures`}
     FROM "Turn" WHERE ${turns} AND "startedAt" BETWEEN ${new Date(from)} AND ${new Date(to)}
       AND ${conversation} = ANY(${units.map((unit) => unit.conversation)}::text[])
-    ORDER BY "Turn"."startedAt"`,
-  );
+    ORDER BY "Turn"."startedAt"`;
 
   const seen = new Map(units.map((unit) => [unit.conversation, { ...unit, turns: [] as SeenTurn[] }]));
-  for (const row of rows) {
+  for (const row of await query<TurnRow>(db, sql)) {
     const unit = seen.get(row.key);
     const inTime = (at: number) => !!unit && at <= unit.startedAt + window;
     if (inTime(row.startedAt))

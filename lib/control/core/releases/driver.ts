@@ -1,5 +1,5 @@
 import type { Transaction } from '@/lib/adapters/database/client';
-import { audit } from '@/lib/control/base/audit/audit';
+import type { Release } from '@/lib/adapters/database/generated/client';
 import { lockEnvironment } from '@/lib/control/base/environments/locks';
 import { possibleHarmIn } from '@/lib/domain/release/backstop';
 import { type Decision, decide } from '@/lib/domain/release/decide';
@@ -14,7 +14,7 @@ import { canaryOf, readEvidence } from './evidence';
 import { gatherBlocks, graceOf } from './gather';
 import { watchLiveRelease } from './live-watch';
 import { gatherPrePeriod } from './pre-period';
-import { findRelease, releaseSubject, type StartedRelease } from './store';
+import { auditRelease, findRelease, type StartedRelease } from './store';
 import { transition } from './transition';
 
 type Judgement = { decision: Decision; explanation: Wording };
@@ -43,7 +43,7 @@ function commandOf(decision: Decision): ReleaseCommand | undefined {
 }
 
 /** Acts on a judgement, unless a person or another replica has moved the canary since it was made. */
-export async function applyJudgement(tx: Transaction, judged: StartedRelease, { decision, explanation }: Judgement) {
+export async function applyJudgement(tx: Transaction, judged: Release, { decision, explanation }: Judgement) {
   await lockEnvironment(tx, judged);
   const release = await findRelease(tx, judged.project, judged.id);
   // A look that was under way when the canary ended may have counted more units.
@@ -59,12 +59,7 @@ export async function applyJudgement(tx: Transaction, judged: StartedRelease, { 
   if (decision.do === 'undecided' && release.verdict?.do !== 'undecided') {
     const { number, prompt, environment } = release;
     const after = { number, prompt, environment };
-    await audit(tx, release, {
-      action: 'release.undecided',
-      subject: releaseSubject(release),
-      after,
-      reason: explanation,
-    });
+    await auditRelease(tx, release, { action: 'release.undecided', after, reason: explanation });
   }
 }
 

@@ -54,7 +54,7 @@ export const listReleasePlans = operation({
   }),
   async handler({ id, by: asked }, context) {
     const release = await findReachable(context, id);
-    const policy = (await requireEnvironment(context, release.environment)).policy;
+    const { policy } = await requireEnvironment(context, release.environment);
     const traffic = await readTraffic(context.db, release);
     const by = asked ?? release.choice?.by ?? 'user';
     const perHour = unitsPerHour(traffic, by);

@@ -32,12 +32,12 @@ async function readArrivals(db: Database, release: StartedRelease, from: number,
 
 /** The next block's position, and the moments from which new and returning customers are still to be read. */
 async function readProgress(db: Database, { id, startedAt }: StartedRelease) {
-  const [progress] = await db.$queryRaw<{ last: number | null; fresh: Date | null; returning: Date | null }[]>`
+  type Progress = { last: number | null; fresh: Date | null; returning: Date | null };
+  const [{ last, fresh, returning }] = await db.$queryRaw<[Progress]>`
     SELECT max(position) FILTER (WHERE position >= 0) AS last,
       max("endsAt") FILTER (WHERE position >= 0 AND counts->'floor' IS NULL) AS fresh,
       max("endsAt") FILTER (WHERE position = ${RETURNS_READ}) AS "returning"
     FROM "CanaryBlock" WHERE "releaseId" = ${id}`;
-  const { last, fresh, returning } = progress ?? {};
   return { position: (last ?? -1) + 1, fresh: +(fresh ?? startedAt), returning: +(returning ?? startedAt) };
 }
 
@@ -97,8 +97,7 @@ async function completeBlocks(db: Database, release: StartedRelease, until: numb
     const units = found.map((unit) => ({ ...unit, startedAt: +unit.startedAt }));
     const window = LONG_WINDOWS * release.terms.plan.window;
     const late = await scoreUnits(db, release, { units, turns: Prisma.sql`canary = ${releaseId}`, window, late: true });
-    const block = counts;
-    const data = { complete: true, counts: { ...block, totals: { ...block.totals, ...late } } };
+    const data = { complete: true, counts: { ...counts, totals: { ...counts.totals, ...late } } };
     await db.canaryBlock.updateMany({ where: { ...where, position }, data });
   }
 }

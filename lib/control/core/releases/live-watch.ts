@@ -1,10 +1,9 @@
-import { audit } from '@/lib/control/base/audit/audit';
 import { lockEnvironment } from '@/lib/control/base/environments/locks';
+import { readFigures } from '@/lib/control/core/ratios/figures';
 import { POST_RELEASE_WATCH_MS, postReleaseAlertOf } from '@/lib/domain/release/post-release';
 import { HOUR_MS } from '@/lib/domain/time';
 import type { Services } from '@/lib/serving/platform/services';
-import { readFigures } from '../ratios/figures';
-import { deploymentOf, findRelease, releaseSubject, type StartedRelease } from './store';
+import { auditRelease, deploymentOf, findRelease, type StartedRelease } from './store';
 
 async function findAlarm({ db, ports }: Services, release: StartedRelease, liveAt: number, now: number) {
   await ports.recorder.flush?.();
@@ -23,7 +22,7 @@ async function findAlarm({ db, ports }: Services, release: StartedRelease, liveA
 /** One look at a release in the day after it went live. It raises at most one alert, and leaves the rollback to a person. */
 export async function watchLiveRelease(services: Services, release: StartedRelease, now: number) {
   const { db } = services;
-  const { id, project, number, prompt, environment } = release;
+  const { id, number, prompt, environment } = release;
   const liveAt = +(release.liveAt ?? 0);
   if (now > liveAt + POST_RELEASE_WATCH_MS) {
     await db.release.update({ where: { id }, data: { nextLookAt: null } });
@@ -39,11 +38,6 @@ export async function watchLiveRelease(services: Services, release: StartedRelea
       data: { nextLookAt: null, verdict: { do: 'alarm', explanation } },
     });
     const after = { number, prompt, environment, rule: alarm.rule ?? null };
-    if (count)
-      await audit(
-        tx,
-        { project },
-        { action: 'release.alarmed', subject: releaseSubject(release), after, reason: explanation },
-      );
+    if (count) await auditRelease(tx, release, { action: 'release.alarmed', after, reason: explanation });
   });
 }

@@ -2,7 +2,6 @@ import { announceChange } from '@/lib/adapters/database/changes';
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Release } from '@/lib/adapters/database/generated/client';
 import { requireEnvironment } from '@/lib/control/base/access/authorize';
-import { audit } from '@/lib/control/base/audit/audit';
 import { lockEnvironment } from '@/lib/control/base/environments/locks';
 import type { Context } from '@/lib/control/base/operation';
 import { buildBundle } from '@/lib/control/core/bundles/build';
@@ -10,7 +9,7 @@ import { suggestPlan } from '@/lib/domain/release/forecast';
 import type { PlanChoice } from '@/lib/domain/release/plan';
 import { closeIfOvertaken } from './close';
 import { pinsOf } from './contents';
-import { releaseSubject } from './store';
+import { auditRelease } from './store';
 import { readTraffic } from './traffic';
 
 type Request = { prompt: string; environment: string; note?: string; plan?: PlanChoice | 'suggested'; from?: Release };
@@ -22,7 +21,7 @@ async function packSaved(tx: Transaction, project: string, prompt: string) {
 
 /** Opens a release of what is saved now, or of the bundle that it comes `from`. If that very bundle is live or on its way, its release is the answer. */
 export async function openRelease(context: Context, { prompt, environment, note, plan: asked, from }: Request) {
-  const policy = (await requireEnvironment(context, environment)).policy;
+  const { policy } = await requireEnvironment(context, environment);
   const { project, actor } = context;
   const line = { project, environment, prompt };
   const suggest = async () => (policy.canary ? suggestPlan(policy, await readTraffic(context.db, line)) : undefined);
@@ -54,7 +53,7 @@ export async function openRelease(context: Context, { prompt, environment, note,
       },
     });
     const after = { number, prompt, environment, bundle, plan, from: from?.number };
-    await audit(tx, context, { action: 'release.opened', subject: releaseSubject(release), after, reason: note });
+    await auditRelease(tx, release, { actor: context.actor, action: 'release.opened', after, reason: note });
     return { id: release.id, isNew: true };
   });
 }

@@ -1,6 +1,6 @@
 import { type Database, Prisma } from '@/lib/adapters/database/client';
 import { isInRollout } from '@/lib/domain/release/assignment';
-import { countArms } from '@/lib/domain/release/blocks';
+import { type Block, countArms } from '@/lib/domain/release/blocks';
 import { LONG_WINDOWS } from '@/lib/domain/release/watch';
 import { DAY_MS } from '@/lib/domain/time';
 import { firstTurns, scoreUnits, storeBlock } from './counting';
@@ -33,11 +33,6 @@ export async function gatherPrePeriod(db: Database, release: StartedRelease) {
     ...(await scoreUnits(db, release, { units, turns, window, late: false })),
     ...(await scoreUnits(db, release, { units, turns, window: LONG_WINDOWS * window, late: true })),
   };
-  await storeBlock(
-    db,
-    id,
-    PRE_PERIOD,
-    { endsAt: +startedAt, percent, units: countArms(units), draws: [0, 0], totals },
-    true,
-  );
+  const block: Block = { endsAt: +startedAt, percent, units: countArms(units), draws: [0, 0], totals };
+  await storeBlock(db, id, PRE_PERIOD, block, true);
 }

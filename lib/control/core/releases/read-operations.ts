@@ -1,14 +1,15 @@
 import { z } from 'zod';
 import type { Prisma } from '@/lib/adapters/database/client';
-import { requireEnvironment } from '@/lib/control/base/access/authorize';
+import { environmentFilter } from '@/lib/control/base/access/authorize';
+import { peopleNamed } from '@/lib/control/base/access/people';
+import { reasonIn } from '@/lib/control/base/audit/reason';
 import { ById, Position } from '@/lib/control/base/fields';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
 import { type ReleaseState, STATES } from '@/lib/domain/release/state';
-import type { Wording } from '@/lib/domain/wording';
 import { reviewOf } from './review';
 import { findReachable, releaseSubject } from './store';
-import { isOpen, peopleNamed, statusOfRelease, viewRelease } from './view';
+import { isOpen, statusOfRelease, viewRelease } from './view';
 import { ReleaseSummary, ReleaseView } from './view-schema';
 
 const OPEN: Prisma.ReleaseWhereInput = {
@@ -32,13 +33,12 @@ export const listReleases = operation({
   }),
   output: listOf(ReleaseSummary),
   async handler({ limit, cursor, state, prompt, environment }, context) {
-    const { db, project, actor } = context;
-    if (environment) await requireEnvironment(context, environment);
+    const { db, project } = context;
     const found = await db.release.findMany({
       where: {
         project,
         prompt,
-        environment: environment ?? actor.key?.environment,
+        environment: await environmentFilter(context, environment),
         ...(state === 'open' ? OPEN : { state }),
         number: { lt: cursor },
       },
@@ -46,10 +46,8 @@ export const listReleases = operation({
       take: limit + 1,
     });
     const page = pageOf(found, limit, ({ number }) => String(number));
-    const person = await peopleNamed(
-      db,
-      page.items.map(({ openedById }) => openedById),
-    );
+    const openers = page.items.map(({ openedById }) => openedById);
+    const person = await peopleNamed(db, openers);
     const items = page.items.map(async (release) => {
       const review = isOpen(release) ? await reviewOf(context, release) : undefined;
       return { ...release, ...statusOfRelease(context, release, review), openedBy: person(release.openedById) };
@@ -71,7 +69,7 @@ export const getRelease = operation({
   },
 });
 
-type Details = { percent?: number; state?: ReleaseState; because?: number; explanation?: Wording; as?: string };
+type Details = { percent?: number; state?: ReleaseState; because?: number; as?: string };
 
 export const listReleaseEvents = operation({
   name: 'releases.events',
@@ -102,10 +100,10 @@ export const listReleaseEvents = operation({
       orderBy: { sequence: 'desc' },
       take: limit + 1,
     });
-    const events = found.map(({ sequence, at, action, actorName, reason, after }) => {
-      const { explanation, ...details } = (after ?? {}) as Details;
+    const events = found.map((entry) => {
+      const { sequence, at, action, actorName: by, after } = entry;
       const event = action.replace('release.', '');
-      return { ...details, sequence, at, event, by: actorName, reason: explanation?.[context.locale] ?? reason };
+      return { ...(after as Details | null), sequence, at, event, by, reason: reasonIn(context.locale, entry) };
     });
     return pageOf(events, limit, ({ sequence }) => String(sequence));
   },

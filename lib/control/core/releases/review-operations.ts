@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { requireEnvironment } from '@/lib/control/base/access/authorize';
-import { audit } from '@/lib/control/base/audit/audit';
 import { ById, OptionalReason } from '@/lib/control/base/fields';
 import { type Context, operation } from '@/lib/control/base/operation';
 import { BaseState, refuseStale } from '@/lib/control/base/stale';
@@ -15,7 +14,7 @@ import { STATE_NAMES } from '@/lib/domain/release/state';
 import { blockOn } from '@/lib/serving/releases/blocks';
 import { openRelease } from './open';
 import { changeReviewed } from './review';
-import { changeRelease, findRelease, releaseSubject } from './store';
+import { auditRelease, changeRelease, findRelease } from './store';
 import { viewRelease } from './view';
 import { ReleaseView } from './view-schema';
 
@@ -92,8 +91,8 @@ export const setReleasePlan = operation({
         });
       }
       await tx.release.update({ where: { id }, data: { choice } });
-      const event = { subject: releaseSubject(release), before: release.choice ?? undefined, after: choice };
-      await audit(tx, context, { action: 'release.plan_changed', ...event });
+      const event = { before: release.choice ?? undefined, after: choice };
+      await auditRelease(tx, release, { actor: context.actor, action: 'release.plan_changed', ...event });
     });
     return viewRelease(context, id);
   },
@@ -117,9 +116,9 @@ export const signRelease = operation({
         create: { ...key, ...signed },
         update: signed,
       });
-      await audit(tx, context, {
+      await auditRelease(tx, release, {
+        actor: context.actor,
         action: 'release.signed',
-        subject: releaseSubject(release),
         after: { as: role, digest },
         reason,
       });
@@ -153,12 +152,7 @@ export const admitRelease = operation({
       }
       if (!prompts.length || review.seated) return;
       await tx.release.update({ where: { id }, data: { admittedById: context.actor.userId } });
-      await audit(tx, context, {
-        action: 'release.admitted',
-        subject: releaseSubject(release),
-        after: { prompts },
-        reason,
-      });
+      await auditRelease(tx, release, { actor: context.actor, action: 'release.admitted', after: { prompts }, reason });
     });
     return viewRelease(context, id);
   },
@@ -188,7 +182,7 @@ export const pinTesters = operation({
       await tx.release.update({ where: { id }, data: { testers } });
       // Counts only: the audit log can never forget a user's id.
       const event = { before: { accounts: release.testers.length }, after: { accounts: testers.length } };
-      await audit(tx, context, { action: 'release.testers_pinned', subject: releaseSubject(release), ...event });
+      await auditRelease(tx, release, { actor: context.actor, action: 'release.testers_pinned', ...event });
     });
     return viewRelease(context, id);
   },

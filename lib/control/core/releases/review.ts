@@ -34,11 +34,6 @@ async function membersOf(db: Transaction, project: string): Promise<Person[]> {
   return members.map(({ userId, roles, user }) => ({ id: userId, name: user.name, roles }));
 }
 
-async function policyOf(db: Transaction, project: string, id: string) {
-  const { policy } = await db.environment.findUniqueOrThrow({ where: { project_id: { project, id } } });
-  return policy;
-}
-
 /**
  * Routed prompts count too, or a route would be a way around the committee. Nor does an emergency release
  * make a prompt known, until its review has passed.
@@ -78,7 +73,7 @@ async function signaturesOf(db: Transaction, { id, project, state }: Release) {
 /** Until it starts, a release is judged against what is live and required now. Afterwards, by its terms. */
 async function readReview(db: Transaction, release: Release, quality: ReleaseQuality): Promise<Reviewed> {
   const { id, project, environment, bundle, terms } = release;
-  const policy = terms?.policy ?? (await policyOf(db, project, environment));
+  const { policy } = terms ?? (await db.environment.findFirstOrThrow({ where: { project, id: environment } }));
   const baseline = await baselineOf(db, release);
   const plan = terms?.plan ?? rolloutPlanOf(policy, release.choice, !!baseline);
   const changes = await changesOf(db, release, baseline);

@@ -1,6 +1,6 @@
-import { LRUCache } from 'lru-cache';
 import type { Database } from '@/lib/adapters/database/client';
 import type { Release } from '@/lib/adapters/database/generated/client';
+import { cachedTask } from '@/lib/control/base/cached-task';
 import { differingPages } from '@/lib/control/core/bundles/compare-pages';
 import { type Pin, pinKey } from '@/lib/domain/release/changes';
 import { type BeforeAndAfter, repeatsEdits } from '@/lib/domain/release/same-edits';
@@ -34,18 +34,14 @@ export const compareEdits = task({
 });
 
 /** Versions never change, and a release's page asks every few seconds. */
-const answerCache = () => new LRUCache<string, boolean>({ max: 2000 });
+const compareCached = cachedTask(compareEdits, 2000);
 
-async function bringsBack({ offload, instances }: Platform, question: Question) {
+async function bringsBack(platform: Platform, question: Question) {
   const { earlier, later } = question;
   if (earlier.to.fingerprint === later.to.fingerprint) return true;
   // What was new as a whole, like a plugin, has no edits to tell apart.
   if (!earlier.from || later.to.kind === 'plugin') return false;
-  const key = JSON.stringify(question);
-  const answers = instances.of(answerCache);
-  const answer = answers.get(key) ?? (await offload(compareEdits, question));
-  answers.set(key, answer);
-  return answer;
+  return compareCached(platform, question);
 }
 
 /** Finds, for each change, the latest release whose rolled-back edits it still holds. */

@@ -1,12 +1,11 @@
 import { z } from 'zod';
 import { Prisma } from '@/lib/adapters/database/client';
-import { audit } from '@/lib/control/base/audit/audit';
 import { ById, OptionalReason, Reason } from '@/lib/control/base/fields';
 import { type Context, operation } from '@/lib/control/base/operation';
 import { type ReleaseCommand, requireState } from '@/lib/domain/release/machine';
 import { closeReleases } from './close';
 import { startRollout } from './start';
-import { changeRelease, releaseSubject } from './store';
+import { auditRelease, changeRelease } from './store';
 import { transition } from './transition';
 import { viewRelease } from './view';
 import { ReleaseView, SeenDigest } from './view-schema';
@@ -109,7 +108,7 @@ export const keepRelease = operation({
       requireState(release, 'live');
       if (release.verdict?.do !== 'alarm') return;
       await tx.release.update({ where: { id }, data: { verdict: Prisma.DbNull } });
-      await audit(tx, context, { action: 'release.kept', subject: releaseSubject(release), reason });
+      await auditRelease(tx, release, { actor: context.actor, action: 'release.kept', reason });
     });
     return viewRelease(context, id);
   },

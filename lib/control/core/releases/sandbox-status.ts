@@ -56,7 +56,7 @@ export async function sandboxStatus(db: Transaction, releaseId: string): Promise
       ? {
           fingerprint: fingerprint('sandbox', { run: finished.id, report: finished.report }),
           baseline: finished.baseline,
-          flagged: (finished.report as { flags: unknown[] }).flags.length > 0,
+          flagged: !!finished.report?.flags.length,
         }
       : null,
     changesAsked: [...new Set((await openRequests(db, releaseId)).map(({ name }) => name))],

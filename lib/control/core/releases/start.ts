@@ -1,12 +1,12 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Release } from '@/lib/adapters/database/generated/client';
 import type { Context } from '@/lib/control/base/operation';
+import { lastMinutes, readFigures } from '@/lib/control/core/ratios/figures';
 import { requireNoBlockers } from '@/lib/domain/release/review';
 import { requireDigest } from '@/lib/domain/release/signing';
 import { watchOf } from '@/lib/domain/release/watch';
 import { loadBundle } from '@/lib/serving/bundles/load';
 import { loadPrompt } from '@/lib/serving/bundles/versions';
-import { lastMinutes, readFigures } from '../ratios/figures';
 import { changeReviewed, type Reviewed } from './review';
 import { type Deployment, deploymentOf, findReachable } from './store';
 import { transition } from './transition';
@@ -34,12 +34,8 @@ export async function prepareStart(context: Context, id: string) {
     const livePin = baseline?.contents.find(({ kind, id }) => kind === 'prompt' && id === release.prompt);
     const watch = watchOf(prompt, livePin ? await loadPrompt(tx, project, livePin.fingerprint) : prompt, liveP95Ms);
     const terms = { digest, policy, plan, watch, changed: changes.flatMap(({ to }) => to?.fingerprint ?? []) };
-    await transition(
-      tx,
-      release,
-      { type: 'start', percent: plan.steps[0]?.percent, replace },
-      { actor, reason, terms },
-    );
+    const { percent } = plan.steps[0] ?? {};
+    await transition(tx, release, { type: 'start', percent, replace }, { actor, reason, terms });
   };
 }
 

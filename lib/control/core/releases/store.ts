@@ -1,8 +1,10 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Release } from '@/lib/adapters/database/generated/client';
 import { requireEnvironment } from '@/lib/control/base/access/authorize';
+import { audit } from '@/lib/control/base/audit/audit';
 import { lockEnvironment } from '@/lib/control/base/environments/locks';
 import type { Context } from '@/lib/control/base/operation';
+import type { Actor } from '@/lib/domain/access/permissions';
 import { notFound } from '@/lib/domain/problem';
 import type { Terms } from '@/lib/domain/release/terms';
 
@@ -30,8 +32,7 @@ export async function findReachable(context: Context, id: string): Promise<Relea
 }
 
 export async function findInState(db: Transaction, line: Deployment, state: 'live' | 'canary') {
-  const row = await db.release.findFirst({ where: { ...deploymentOf(line), state } });
-  return row ?? undefined;
+  return (await db.release.findFirst({ where: { ...deploymentOf(line), state } })) ?? undefined;
 }
 
 /** Runs a caller's change on the release as it is once the lock is held. */
@@ -48,3 +49,10 @@ export async function changeRelease<Result>(
 }
 
 export const releaseSubject = ({ id }: { id: string }) => `release:${id}`;
+
+/** Logs an event of a release. Without an actor, Reins acted by itself. */
+export const auditRelease = (
+  tx: Transaction,
+  release: Pick<Release, 'id' | 'project'>,
+  { actor, ...event }: Omit<Parameters<typeof audit>[2], 'subject'> & { actor?: Actor },
+) => audit(tx, { project: release.project, actor }, { ...event, subject: releaseSubject(release) });

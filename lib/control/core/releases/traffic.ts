@@ -8,7 +8,7 @@ const SAMPLE = 20_000;
 /** How many users and conversations a prompt meets in an hour, from its latest turns in the past two days. */
 export async function readTraffic(db: Database, { project, environment, prompt }: Deployment): Promise<TrafficRate> {
   const now = Date.now();
-  const [seen] = await db.$queryRaw<{ turns: number; users: number; conversations: number; since: Date | null }[]>`
+  const [seen] = await db.$queryRaw<[{ turns: number; users: number; conversations: number; since: Date | null }]>`
     SELECT count(*)::int AS turns, count(DISTINCT coalesce("user", conversation))::int AS users,
       count(DISTINCT coalesce(conversation, "user"))::int AS conversations, min("startedAt") AS since
     FROM (
@@ -17,10 +17,10 @@ export async function readTraffic(db: Database, { project, environment, prompt }
       ORDER BY "startedAt" DESC LIMIT ${SAMPLE}
     ) AS latest`;
   // A burst in the last few minutes says little about a day.
-  const hours = Math.max(1, (now - +(seen?.since ?? now)) / HOUR_MS);
+  const hours = Math.max(1, (now - +(seen.since ?? now)) / HOUR_MS);
   return {
-    usersPerHour: (seen?.users ?? 0) / hours,
-    conversationsPerHour: (seen?.conversations ?? 0) / hours,
-    underAnHour: hours === 1 && seen?.turns !== SAMPLE,
+    usersPerHour: seen.users / hours,
+    conversationsPerHour: seen.conversations / hours,
+    underAnHour: hours === 1 && seen.turns !== SAMPLE,
   };
 }

@@ -1,12 +1,11 @@
 import { Prisma, type Transaction } from '@/lib/adapters/database/client';
 import type { Release } from '@/lib/adapters/database/generated/client';
-import { audit } from '@/lib/control/base/audit/audit';
 import type { Actor } from '@/lib/domain/access/permissions';
 import { type ReleaseCommand, type ReleaseStatus, type Transition, transitionsOf } from '@/lib/domain/release/machine';
 import type { Terms } from '@/lib/domain/release/terms';
 import type { Wording } from '@/lib/domain/wording';
 import { blocksOn } from '@/lib/serving/releases/blocks';
-import { deploymentOf, releaseSubject } from './store';
+import { auditRelease, deploymentOf } from './store';
 
 export type TransitionCause = {
   /** Absent when Reins acts by itself. */
@@ -65,30 +64,20 @@ export async function transition(
   const { actor, explanation, terms, reason = explanation?.en } = cause;
   const now = new Date();
   for (const move of moves) {
-    const where = { id: move.after.id };
-    const { bundle } = await tx.release.update({ where, data: columnsOf(move, release, terms, now) });
+    const { id, number } = move.after;
+    const { bundle, ...moved } = await tx.release.update({ where: { id }, data: columnsOf(move, release, terms, now) });
     if (move.before.state === 'canary' && move.after.state !== 'canary')
-      await tx.canaryUnit.deleteMany({ where: { releaseId: move.after.id } });
-    const own = move.after.id === release.id;
-    const { project, ...place } = deploymentOf(release);
-    await audit(
-      tx,
-      { project, actor },
-      {
-        at: now,
-        action: `release.${move.event}`,
-        subject: releaseSubject(move.after),
-        before: shown(move.before),
-        after: {
-          ...shown(move.after),
-          ...place,
-          number: move.after.number,
-          bundle,
-          ...(own ? { explanation, ...terms } : { because: release.number }),
-        },
-        reason: own ? reason : undefined,
-      },
-    );
+      await tx.canaryUnit.deleteMany({ where: { releaseId: id } });
+    const own = id === release.id;
+    const why = own ? { explanation, ...terms } : { because: release.number };
+    await auditRelease(tx, moved, {
+      actor,
+      at: now,
+      action: `release.${move.event}`,
+      before: shown(move.before),
+      after: { ...shown(move.after), environment: release.environment, prompt: release.prompt, number, bundle, ...why },
+      reason: own ? reason : undefined,
+    });
   }
   return moves;
 }

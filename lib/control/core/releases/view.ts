@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Release } from '@/lib/adapters/database/generated/client';
+import { peopleNamed } from '@/lib/control/base/access/people';
 import type { Context } from '@/lib/control/base/operation';
 import { requirementsOf } from '@/lib/control/base/providers/requirements';
 import { readSetup } from '@/lib/control/base/providers/setup-gaps';
@@ -19,13 +20,6 @@ import { findInState, findRelease } from './store';
 import { readDeployment } from './transition';
 import type { ReleaseView } from './view-schema';
 import { warningsOf } from './warnings';
-
-/** Looks people up by id, those who have left the project too. */
-export async function peopleNamed(db: Transaction, ids: string[]) {
-  const users = await db.user.findMany({ where: { id: { in: [...new Set(ids)] } }, select: { id: true, name: true } });
-  const names = new Map(users.map(({ id, name }) => [id, name]));
-  return (id: string) => ({ id, name: names.get(id) ?? '' });
-}
 
 /** It is on its way, or something has gone wrong since it went live. */
 export const isOpen = ({ state, verdict }: Release) =>

@@ -37,9 +37,6 @@ export async function withdrawVersions(
   const data = fingerprints.map((fingerprint) => ({ project, fingerprint, reason: text, userId: actor?.userId }));
   for (const { fingerprint } of await tx.withdrawal.createManyAndReturn({ data, skipDuplicates: true }))
     await audit(tx, by, { action: 'version.withdrawn', subject: `version:${fingerprint}`, reason });
-  await stopBlockedReleases(
-    tx,
-    { project },
-    typeof reason === 'string' ? { actor, reason } : { actor, explanation: reason },
-  );
+  const cause = typeof reason === 'string' ? { reason } : { explanation: reason };
+  await stopBlockedReleases(tx, { project }, { actor, ...cause });
 }

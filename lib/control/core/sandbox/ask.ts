@@ -63,11 +63,7 @@ export async function gradeAnswer(
   const { toGrade } = answer;
   if (!toGrade || !judge) return answer;
   const { rubric } = question.checks;
-  const { grade, cost } = await gradeReply(
-    ports.models,
-    { project, bundle: judge, scenario: 'judge', rubric },
-    toGrade,
-  );
+  const { grade, cost } = await gradeReply(ports.models, { project, bundle: judge, rubric }, toGrade);
   const isComplete = grade && (!rubric || grade.met !== undefined);
   return { ...answer, grade, gradeCost: cost, toGrade: isComplete ? undefined : toGrade };
 }

@@ -1,14 +1,13 @@
 import { z } from 'zod';
-import { audit } from '@/lib/control/base/audit/audit';
+import { peopleNamed } from '@/lib/control/base/access/people';
 import { ById, Reason } from '@/lib/control/base/fields';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
 import { openRequests } from '@/lib/control/core/releases/sandbox-status';
+import { auditRelease, changeRelease, findReachable } from '@/lib/control/core/releases/store';
 import { may } from '@/lib/domain/access/permissions';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { requireState } from '@/lib/domain/release/machine';
-import { changeRelease, findReachable, releaseSubject } from '../releases/store';
-import { peopleNamed } from '../releases/view';
 
 const Serial = z.coerce.number<string | number>().pipe(z.int32());
 
@@ -34,10 +33,8 @@ export const listReleaseComments = operation({
     const where = { releaseId: id, id: { gt: cursor } };
     const found = await db.releaseComment.findMany({ where, orderBy: { id: 'asc' }, take: limit + 1 });
     const open = new Set((await openRequests(db, id)).map((request) => request.id));
-    const person = await peopleNamed(
-      db,
-      found.map(({ authorId }) => authorId),
-    );
+    const authors = found.map(({ authorId }) => authorId);
+    const person = await peopleNamed(db, authors);
     const comments = found.map((row) => ({ ...row, author: person(row.authorId), open: open.has(row.id) }));
     return pageOf(comments, limit, (last) => String(last.id));
   },
@@ -60,7 +57,7 @@ export const commentOnRelease = operation({
       });
       // Without the text, which may quote a customer.
       const action = asksChanges ? 'release.changes_asked' : 'release.commented';
-      await audit(tx, context, { action, subject: releaseSubject(release), after: { comment: comment.id } });
+      await auditRelease(tx, release, { actor: context.actor, action, after: { comment: comment.id } });
       return comment;
     }),
 });
@@ -86,11 +83,7 @@ export const settleRequest = operation({
       }
       if (request.settledAt) return request;
       await tx.releaseComment.update({ where: { id: comment }, data: { settledAt: new Date() } });
-      await audit(tx, context, {
-        action: 'release.changes_settled',
-        subject: releaseSubject(release),
-        after: { comment },
-      });
+      await auditRelease(tx, release, { actor: context.actor, action: 'release.changes_settled', after: { comment } });
       return request;
     }),
 });

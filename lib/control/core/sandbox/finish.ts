@@ -1,14 +1,13 @@
 import type { Release, SandboxRun } from '@/lib/adapters/database/generated/client';
-import { audit } from '@/lib/control/base/audit/audit';
 import { lockEnvironment } from '@/lib/control/base/environments/locks';
 import { releaseOf } from '@/lib/control/core/releases/sandbox-status';
+import { auditRelease, findRelease } from '@/lib/control/core/releases/store';
 import { rangesOf } from '@/lib/domain/release/watch';
 import { judgeOf } from '@/lib/domain/sandbox/grade';
 import { buildSandboxReport, displayRankOf, type ReportContext } from '@/lib/domain/sandbox/report';
 import { sum } from '@/lib/domain/statistics/averages';
 import { task } from '@/lib/serving/platform/background';
 import type { Services } from '@/lib/serving/platform/services';
-import { findRelease, releaseSubject } from '../releases/store';
 import type { setupOf } from './plan';
 import { probeModels } from './probe';
 import { readResults } from './results';
@@ -59,6 +58,6 @@ export async function finishRun(
     if (!count) return;
     await tx.sandboxRun.deleteMany({ where: { releaseId, id: { not: runId } } });
     if (isRetest) return;
-    await audit(tx, release, { action: 'release.sandbox_finished', subject: releaseSubject(release), after: report });
+    await auditRelease(tx, release, { action: 'release.sandbox_finished', after: report });
   });
 }

@@ -28,7 +28,7 @@ type Probe = Shape & { settings: ModelSettings };
 type Ask = (changes: Partial<ModelRequest>) => Promise<ModelReply | undefined>;
 
 /** `faults` would reach customers. `notes` say what Reins does about the rest. */
-export type ProbeResult = { faults: Wording[]; notes: Wording[] };
+type ProbeResult = { faults: Wording[]; notes: Wording[] };
 
 /** Each model that the settings can reach, alone, with the settings that it would be sent. */
 const alone = (base: ModelSettings): ModelSettings[] =>
@@ -152,11 +152,7 @@ export async function probeModels(services: Services, project: string, bundle: B
       inTurn(probe, services, project, bundle, each),
     ),
   );
-  results.push({ faults: [], notes: await embeddingNotes(services, project, bundle) });
-  const all = (part: keyof ProbeResult) =>
-    distinct(
-      results.flatMap((result) => result[part]),
-      ({ en }) => en,
-    );
-  return { faults: all('faults'), notes: all('notes') };
+  const faults = results.flatMap((result) => result.faults);
+  const notes = [...results.flatMap((result) => result.notes), ...(await embeddingNotes(services, project, bundle))];
+  return { faults: distinct(faults, ({ en }) => en), notes: distinct(notes, ({ en }) => en) };
 }

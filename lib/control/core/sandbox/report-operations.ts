@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { ById } from '@/lib/control/base/fields';
+import { ById, Position } from '@/lib/control/base/fields';
 import { type Context, operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
 import { filedUnder } from '@/lib/control/core/releases/sandbox-status';
+import { findInState, findReachable } from '@/lib/control/core/releases/store';
 import { may } from '@/lib/domain/access/permissions';
 import { isInstruction, textOf } from '@/lib/domain/conversation/message';
 import { notFound } from '@/lib/domain/problem';
@@ -12,7 +13,6 @@ import { judgeOf } from '@/lib/domain/sandbox/grade';
 import { SandboxReport } from '@/lib/domain/sandbox/report';
 import { loadLock } from '@/lib/serving/bundles/load';
 import { loadVersion } from '@/lib/serving/bundles/versions';
-import { findInState, findReachable } from '../releases/store';
 import { Estimate, estimate, gradeUsage, type PlannedCalls, usualUsage } from './estimate';
 import { planRun, Retest, RunOptions, reusableSince } from './plan';
 import { readResults } from './results';
@@ -100,7 +100,7 @@ export const listSandboxReplies = operation({
   summary: 'Every reply of that run, the most telling first. Real conversations need conversation:read.',
   route: 'GET /releases/{id}/sandbox/replies',
   permission: 'project:read',
-  input: ById.extend({ retest: Retest, ...paging, cursor: z.coerce.number<string>().pipe(z.int32()).optional() }),
+  input: ById.extend({ retest: Retest, ...paging, cursor: Position }),
   output: listOf(SandboxReply),
   async handler({ id, retest, limit, cursor }, context) {
     const run = await finishedRun(context, id, retest);
@@ -122,11 +122,8 @@ export const estimateSandbox = operation({
     judge: z.string().nullable(),
   }),
   async handler({ id, ...options }, context) {
-    const { questions, skipped, keys, setup, candidate, live } = await planRun(
-      context,
-      await findReachable(context, id),
-      options,
-    );
+    const release = await findReachable(context, id);
+    const { questions, skipped, keys, setup, candidate, live } = await planRun(context, release, options);
     const stored = await context.db.$queryRaw<{ key: string }[]>`
       SELECT DISTINCT key FROM "SandboxAnswer" WHERE key = ANY(${keys}::text[]) AND "answeredAt" > ${reusableSince()}`;
     const reusable = new Set(stored.map(({ key }) => key));

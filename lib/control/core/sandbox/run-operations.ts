@@ -1,15 +1,14 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Prisma } from '@/lib/adapters/database/generated/client';
-import { audit } from '@/lib/control/base/audit/audit';
 import { ById } from '@/lib/control/base/fields';
 import { type Context, operation } from '@/lib/control/base/operation';
 import { filedUnder } from '@/lib/control/core/releases/sandbox-status';
+import { auditRelease, changeRelease, findReachable } from '@/lib/control/core/releases/store';
+import { viewRelease } from '@/lib/control/core/releases/view';
+import { ReleaseView } from '@/lib/control/core/releases/view-schema';
 import { Problem } from '@/lib/domain/problem';
 import { requireState } from '@/lib/domain/release/machine';
-import { changeRelease, findReachable, releaseSubject } from '../releases/store';
-import { viewRelease } from '../releases/view';
-import { ReleaseView } from '../releases/view-schema';
 import { planRun, Retest, RunOptions, reusableSince, withReferenceReplies } from './plan';
 import { releasedLease } from './resumable';
 import { runSandbox } from './run';
@@ -67,14 +66,10 @@ export const startSandbox = operation({
       if (retest) requireState(release, 'canary', 'live');
       else requireState(release, 'review');
       if ((await latestRun(tx, releaseId))?.state === 'running') return;
-      const run = await createRun(
-        tx,
-        { project: release.project, releaseId, concurrency: options.concurrency },
-        plan,
-        rows,
-      );
+      const fields = { project: release.project, releaseId, concurrency: options.concurrency };
+      const run = await createRun(tx, fields, plan, rows);
       const after = { total: run.total, retest: retest || undefined };
-      await audit(tx, context, { action: 'release.sandbox_started', subject: releaseSubject(release), after });
+      await auditRelease(tx, release, { actor: context.actor, action: 'release.sandbox_started', after });
       return run.id;
     });
     if (runId) await context.enqueue(runSandbox, { id: runId });
@@ -95,7 +90,7 @@ async function moveRun(context: Context, id: string, from: keyof typeof NO_RUN, 
     if (run?.state !== from) throw new Problem(409, 'no_such_run', { cause: NO_RUN[from] });
     await tx.sandboxRun.update({ where: { id: run.id }, data: { state: to, ...releasedLease() } });
     const action = to === 'running' ? 'release.sandbox_resumed' : 'release.sandbox_cancelled';
-    await audit(tx, context, { action, subject: releaseSubject(release) });
+    await auditRelease(tx, release, { actor: context.actor, action });
     return run.id;
   });
   if (runId && to === 'running') await context.enqueue(runSandbox, { id: runId });

@@ -1,4 +1,4 @@
-import { LRUCache } from 'lru-cache';
+import { cachedTask } from '@/lib/control/base/cached-task';
 import { checkContract, scoreContract } from '@/lib/domain/contract/check';
 import { hasEmoji } from '@/lib/domain/detectors';
 import { lettersOf } from '@/lib/domain/detectors/similarity';
@@ -7,7 +7,6 @@ import type { Symptom, SymptomInCorpus } from '@/lib/domain/triage/evidence';
 import { loadPrompt } from '@/lib/serving/bundles/versions';
 import { readRows } from '@/lib/serving/corpora/rows';
 import { task } from '@/lib/serving/platform/background';
-import type { Platform } from '@/lib/serving/platform/services';
 
 /** `version` is the corpus's fingerprint, and `prompt` the prompt's. */
 type Asked = { project: string; corpus: string; version: string; prompt: string; symptom: Symptom };
@@ -47,12 +46,4 @@ export function corporaThatMayShow({ examples, knowledge, output_contract }: Pro
     : [];
 }
 
-const countCache = () =>
-  new LRUCache<string, SymptomInCorpus, { platform: Platform; asked: Asked }>({
-    max: 1000,
-    ignoreFetchAbort: true,
-    fetchMethod: (_key, _stale, { context }) => context.platform.offload(countShowingRows, context.asked),
-  });
-
-export const rowsShownBy = (platform: Platform, asked: Asked) =>
-  platform.instances.of(countCache).forceFetch(JSON.stringify(asked), { context: { platform, asked } });
+export const rowsShownBy = cachedTask(countShowingRows, 1000);

@@ -27,11 +27,8 @@ const worstBy = <Item>(items: Item[], score: (item: Item) => number) =>
 function loudest(bundles: Figures[]): Symptom {
   const level = (symptom: Symptom) =>
     Math.max(0, ...bundles.map((figures) => badness(readingOf(figures, symptom), symptom)));
-  const share =
-    worstBy(
-      Symptom.options.filter((symptom) => SYMPTOMS[symptom].unit === 'share'),
-      level,
-    ) ?? 'emoji';
+  const shares = Symptom.options.filter((symptom) => SYMPTOMS[symptom].unit === 'share');
+  const share = worstBy(shares, level) ?? 'emoji';
   return level(share) === 0 && level('redraws') > SMOOTH_REDRAWS ? 'redraws' : share;
 }
 

@@ -2,6 +2,9 @@ import { z } from 'zod';
 import { Prisma } from '@/lib/adapters/database/client';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment, paging } from '@/lib/control/base/paging';
+import { TimeCursor } from '@/lib/control/core/ratios/cursor';
+import { latestFeedback } from '@/lib/control/core/ratios/latest-feedback';
+import { Minutes, readSelection, SelectionInput } from '@/lib/control/core/ratios/selection';
 import { Arm } from '@/lib/domain/bundle/bundle';
 import type { Trace } from '@/lib/domain/conversation/turn';
 import { FeedbackKind, WORST_RATINGS_UP_TO } from '@/lib/domain/ratio/feedback';
@@ -9,9 +12,6 @@ import { Ratio, RatioName } from '@/lib/domain/ratio/ratio';
 import type { Grade } from '@/lib/domain/sandbox/grade';
 import { Flag } from '@/lib/domain/scalars';
 import { Symptom } from '@/lib/domain/triage/evidence';
-import { TimeCursor } from '../ratios/cursor';
-import { latestFeedback } from '../ratios/latest-feedback';
-import { Minutes, readSelection, SelectionInput } from '../ratios/selection';
 import { findTurn } from './find';
 import { searchTurns } from './search';
 
@@ -147,12 +147,6 @@ export const getTurn = operation({
   async handler({ requestId }, context) {
     const turn = await findTurn(context, requestId);
     const feedback = await context.db.feedback.findMany({ where: { requestId }, orderBy: { id: 'asc' } });
-    return {
-      ...turn,
-      arm: turn.arm as Arm,
-      measures: turn.measures,
-      grade: JSON.parse(turn.grade ?? 'null') as Grade | null,
-      feedback,
-    };
+    return { ...turn, arm: turn.arm as Arm, grade: JSON.parse(turn.grade ?? 'null') as Grade | null, feedback };
   },
 });

@@ -1,14 +1,13 @@
 import { z } from 'zod';
 import { requirePermission } from '@/lib/control/base/access/authorize';
-import { type Context, operation } from '@/lib/control/base/operation';
-import { draftBundle } from '@/lib/control/core/bundles/build';
+import { operation } from '@/lib/control/base/operation';
+import { draftBundle, loadSavedPrompt } from '@/lib/control/core/bundles/build';
 import { resolveBundle, SimulatedTurnView, viewSimulatedTurn } from '@/lib/control/core/playground/operations';
 import { simulateTurn } from '@/lib/control/core/playground/simulate';
 import { type SourcedMessage, textOf } from '@/lib/domain/conversation/message';
 import { isShortened } from '@/lib/domain/conversation/shortened-trace';
 import type { Trace } from '@/lib/domain/conversation/turn';
-import { notFound, Problem } from '@/lib/domain/problem';
-import { loadVersion, PROMPT } from '@/lib/serving/bundles/versions';
+import { Problem } from '@/lib/domain/problem';
 import { findTurn } from './find';
 
 /** What the app sent, without what the bundle added. */
@@ -31,13 +30,6 @@ function askedIn({ messages, origins, question }: Trace): SourcedMessage[] {
   return messages.length === 0 && question ? [{ role: 'user', content: question }] : asked;
 }
 
-async function savedBundle(context: Context, id: string) {
-  const { db, project } = context;
-  const saved = await db.prompt.findUnique({ where: { project_id: { project, id } }, select: { fingerprint: true } });
-  if (!saved) throw notFound(PROMPT, id);
-  return draftBundle(context, project, await loadVersion(db, project, saved.fingerprint));
-}
-
 export const replayTurn = operation({
   name: 'turns.replay',
   summary: 'Ask a draft what this turn asked. Nothing is recorded, and actions are dry runs.',
@@ -50,7 +42,7 @@ export const replayTurn = operation({
   output: SimulatedTurnView.extend({ bundle: z.string() }),
   async handler({ requestId, source }, context) {
     requirePermission(context.actor, 'playground:run');
-    const { project } = context;
+    const { db, project } = context;
     const { trace, prompt, environment, user, conversation, channel } = await findTurn(context, requestId);
     if (isShortened(trace))
       throw new Problem(409, 'nothing_to_replay', {
@@ -63,7 +55,10 @@ export const replayTurn = operation({
       throw new Problem(409, 'nothing_to_replay', {
         cause: { en: 'This turn holds no question to ask again.', zh: '这个轮次没有可以重放的提问。' },
       });
-    const bundle = await (source === undefined ? savedBundle(context, prompt) : resolveBundle({ source }, context));
+    const bundle =
+      source === undefined
+        ? await draftBundle(context, project, await loadSavedPrompt(db, project, prompt))
+        : await resolveBundle({ source }, context);
     const tried = await simulateTurn(context, {
       project,
       environment,

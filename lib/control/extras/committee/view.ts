@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
 import { requireEnvironment } from '@/lib/control/base/access/authorize';
+import { peopleNamed } from '@/lib/control/base/access/people';
 import type { Context } from '@/lib/control/base/operation';
 import { Moment } from '@/lib/control/base/paging';
 import { authorsOf, changesOf } from '@/lib/control/core/releases/contents';
 import { liveWhen } from '@/lib/control/core/releases/live-then';
 import { rollbacksBefore } from '@/lib/control/core/releases/rolled-back';
 import { findRelease } from '@/lib/control/core/releases/store';
-import { peopleNamed, viewChanges } from '@/lib/control/core/releases/view';
+import { viewChanges } from '@/lib/control/core/releases/view';
 import { ReleaseView } from '@/lib/control/core/releases/view-schema';
 import { type Actor, may, PERMISSIONS } from '@/lib/domain/access/permissions';
 import { CHECK_NAMES, CheckItem, type ChecklistEntry } from '@/lib/domain/committee/checklist';

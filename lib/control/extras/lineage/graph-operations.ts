@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { withAuthors } from '@/lib/control/base/access/people';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment } from '@/lib/control/base/paging';
-import { withAuthors } from '@/lib/control/core/prompts/views';
 import { listBehind } from '@/lib/control/core/releases/behind-operation';
 import { openRelease } from '@/lib/control/core/releases/open';
 import { affectedBy } from '@/lib/domain/lineage/dependencies';

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import type { WriteUp } from '@/lib/adapters/database/generated/client';
+import { withAuthors } from '@/lib/control/base/access/people';
 import { audit } from '@/lib/control/base/audit/audit';
 import { ById } from '@/lib/control/base/fields';
 import { type Context, operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
 import { BaseState, refuseStale } from '@/lib/control/base/stale';
 import { matchingWords, searchTextOf } from '@/lib/control/core/prompts/save';
-import { withAuthors } from '@/lib/control/core/prompts/views';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { Layer } from '@/lib/domain/triage/evidence';
 import { LAYERS } from '@/lib/domain/triage/triage';
