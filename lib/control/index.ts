@@ -1,11 +1,12 @@
 // The operations, jobs, routines and tasks of the base and the core. Whatever else these export is ignored.
+
+export * from '@/lib/control/base/environments/operations';
 export * from '@/lib/serving/actions/routines';
 export { writeBundleJson } from '@/lib/serving/bundles/bundle-json';
 export * from './base/access';
 export * from './base/audit';
 export { getDemo } from './base/demo/demo';
 export * from './base/environments/operations';
-export * from './base/environments/policy-operations';
 export * from './base/keys/operations';
 export { sendNotifications } from './base/notifications/outbox';
 export * from './base/projects/operations';

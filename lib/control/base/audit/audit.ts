@@ -2,7 +2,7 @@ import { announceChange } from '@/lib/adapters/database/changes';
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Actor } from '@/lib/domain/access/permissions';
 import { chainHash } from '@/lib/domain/audit-chain';
-import type { Wording } from '@/lib/domain/wording';
+import type { Locale, Wording } from '@/lib/domain/wording';
 
 type Event = {
   /** Such as `release.rolled_back`. */
@@ -52,3 +52,7 @@ export async function audit(
   );
   await tx.auditEvent.create({ data: { ...data, hash: chainHash(last?.hash, data) } });
 }
+
+/** Reins gives its own reasons in both languages. A person's stays as typed. */
+export const reasonIn = (locale: Locale, { reason, after }: Record<string, unknown>) =>
+  (after as { explanation?: Wording } | null)?.explanation?.[locale] ?? (typeof reason === 'string' ? reason : null);

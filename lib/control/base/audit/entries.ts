@@ -1,5 +1,9 @@
 import type { Database } from '@/lib/adapters/database/client';
-import type { AuditChainEntry } from '@/lib/domain/audit-chain';
+import { EXPORT_FORMATS, writeCsv } from '@/lib/adapters/files/write';
+import { type AuditChainEntry, verifyChain } from '@/lib/domain/audit-chain';
+import type { Locale } from '@/lib/domain/wording';
+import { task } from '@/lib/serving/platform/background';
+import { reasonIn } from './audit';
 
 const PAGE = 2000;
 
@@ -18,3 +22,40 @@ export async function* entriesInOrder(db: Database, where: object): AsyncGenerat
     if (page.length < PAGE) return;
   }
 }
+
+const COLUMNS = [
+  'sequence',
+  'at',
+  'actorName',
+  'actorId',
+  'keyId',
+  'action',
+  'subject',
+  'reason',
+  'before',
+  'after',
+  'hash',
+];
+
+export const verifyStoredLog = task({
+  name: 'audit.verify',
+  run: ({ project, known }: { project: string; known?: string }, db) =>
+    verifyChain(entriesInOrder(db, { project }), known),
+});
+
+const cellOf = (value: unknown) => (typeof value === 'string' ? value : (JSON.stringify(value) ?? ''));
+
+export const writeAuditLog = task({
+  name: 'audit.export',
+  async run({ where, format, locale }: { where: object; format: 'csv' | 'jsonl'; locale: Locale }, db) {
+    const entries: AuditChainEntry[] = [];
+    for await (const entry of entriesInOrder(db, where)) entries.push(entry);
+    const cellsOf = (entry: AuditChainEntry) =>
+      COLUMNS.map((column) => cellOf(column === 'reason' ? (reasonIn(locale, entry) ?? '') : entry[column]));
+    const bytes =
+      format === 'csv'
+        ? writeCsv([COLUMNS, ...entries.map(cellsOf)])
+        : Buffer.from(entries.map((entry) => `${JSON.stringify(entry)}\n`).join(''));
+    return { bytes, type: EXPORT_FORMATS[format].type };
+  },
+});

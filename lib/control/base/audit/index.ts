@@ -1,2 +1,2 @@
+export * from './entries';
 export * from './operations';
-export * from './tasks';

@@ -3,8 +3,8 @@ import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, serialPaging } from '@/lib/control/base/paging';
 import { Verification } from '@/lib/domain/audit-chain';
 import { Instant } from '@/lib/domain/scalars';
-import { reasonIn } from './reason';
-import { verifyStoredLog, writeAuditLog } from './tasks';
+import { reasonIn } from './audit';
+import { verifyStoredLog, writeAuditLog } from './entries';
 
 const AuditEventView = z.object({
   sequence: z.int(),

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { createProject, DEFAULT_PROJECT } from '@/lib/control/base/access/first-run';
 import { audit } from '@/lib/control/base/audit/audit';
+import { Slug } from '@/lib/control/base/fields';
 import { operation } from '@/lib/control/base/operation';
-import { Slug } from '@/lib/control/base/slug';
 import { Problem } from '@/lib/domain/problem';
 
 export const addProject = operation({

@@ -12,7 +12,7 @@ import { worded } from '@/lib/domain/parse';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { ModelFailure } from '@/lib/runtime/model/failure';
 import { connectProvider, keyBinding, TEST_MESSAGES } from '@/lib/serving/models/connections';
-import { requireUnused } from './in-use';
+import { requireUnused } from './requirements';
 
 const TEST_TIMEOUT_MS = 20_000;
 

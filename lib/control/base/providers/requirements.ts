@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Transaction } from '@/lib/adapters/database/client';
 import { PRACTICE } from '@/lib/adapters/providers/practice';
+import { Problem } from '@/lib/domain/problem';
 import { allModelsOf, chatModelsOf, webhooksOf } from '@/lib/domain/prompt/dependencies';
 import { splitModelName } from '@/lib/domain/prompt/sections/model';
 import { loadLock } from '@/lib/serving/bundles/load';
@@ -42,4 +43,22 @@ export async function servedRequirements(db: Transaction, where: { project: stri
   for (const release of served)
     found.push({ ...release, needs: await requirementsOf(db, where.project, release.bundle) });
   return found;
+}
+
+/** Throws if a bundle that customers are being served calls this provider. */
+export async function requireUnused(db: Transaction, project: string, id: string) {
+  const users = (await servedRequirements(db, { project })).filter(({ needs }) => needs.providers.includes(id));
+  if (!users.length) return;
+  const prompts = [...new Set(users.map(({ prompt }) => prompt))].sort();
+  throw new Problem(409, 'provider_in_use', {
+    cause: {
+      en: `Live prompts call ${id}: ${prompts.join(', ')}.`,
+      zh: `以下线上提示词正在使用 ${id}：${prompts.join('、')}。`,
+    },
+    fix: {
+      en: 'Release them with another model first. If you remove it anyway, their calls to it will fail.',
+      zh: '请先为它们发布使用其他模型的版本。如果仍要移除，它们对该服务的调用都会失败。',
+    },
+    values: { prompts },
+  });
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { CorpusImport } from '@/lib/adapters/database/generated/client';
 import { EXPORT_FORMATS } from '@/lib/adapters/files/write';
+import { RevisionMark } from '@/lib/control/base/fields';
 import { type Context, operation } from '@/lib/control/base/operation';
-import { RevisionMark } from '@/lib/control/core/bundles/mark';
 import type { ExportStyle } from '@/lib/domain/corpus/export-headings';
 import { exportName } from '@/lib/domain/corpus/export-name';
 import { CorpusKind } from '@/lib/domain/corpus/row';

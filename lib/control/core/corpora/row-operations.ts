@@ -1,13 +1,14 @@
+import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { operation } from '@/lib/control/base/operation';
+import { type Context, operation } from '@/lib/control/base/operation';
 import { listOf, paging } from '@/lib/control/base/paging';
 import { Edits, newRowId, RowId } from '@/lib/domain/corpus/edits';
 import { fullRow, Row } from '@/lib/domain/corpus/row';
 import { searchFor } from '@/lib/domain/corpus/search';
 import { Name } from '@/lib/domain/name';
+import { notFound } from '@/lib/domain/problem';
 import { readHeads, readPages, readPageTexts } from '@/lib/serving/corpora/page-store';
 import { findRevision } from '@/lib/serving/corpora/rows';
-import { withOrigins } from './origins';
 import { saveEdits } from './save';
 import { RevisionName, RevisionNumber, SavedView } from './views';
 
@@ -65,6 +66,35 @@ export const readCorpusPages = operation({
     return new File([`[${texts.map(({ rows }) => rows)}]`], 'pages.json', { type: 'application/json' });
   },
 });
+
+/** Saves rows and remembers whose turns they were made from. The origin comes first, so that a crash cannot lose it. */
+async function withOrigins<Saved>(
+  { db, project, ports }: Context,
+  corpus: string,
+  rows: { _id: string; requestId?: string }[],
+  save: () => Promise<Saved>,
+): Promise<Saved> {
+  const ids = rows.flatMap(({ requestId }) => requestId ?? []);
+  if (ids.length === 0) return save();
+  await ports.recorder.flush?.();
+  const select = { requestId: true, user: true, conversation: true };
+  const turns = await db.turn.findMany({ where: { project, requestId: { in: ids } }, select });
+  const byId = new Map(turns.map(({ requestId, ...customer }) => [requestId, customer]));
+  const data = rows.flatMap(({ _id: rowId, requestId }) => {
+    if (requestId === undefined) return [];
+    const customer = byId.get(requestId);
+    if (!customer) throw notFound({ en: 'turn', zh: '对话轮次' }, requestId);
+    return { id: randomUUID(), project, corpus, rowId, ...customer };
+  });
+  await db.rowOrigin.createMany({ data });
+  try {
+    return await save();
+  } catch (error) {
+    // The row's id may be another row's, which must not be erased for it.
+    await db.rowOrigin.deleteMany({ where: { id: { in: data.map(({ id }) => id) } } });
+    throw error;
+  }
+}
 
 export const editCorpusRows = operation({
   name: 'corpora.edit',

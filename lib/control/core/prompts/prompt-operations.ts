@@ -1,16 +1,16 @@
 import { z } from 'zod';
 import { audit } from '@/lib/control/base/audit/audit';
 import { lockEnvironments } from '@/lib/control/base/environments/locks';
+import { RevisionMark } from '@/lib/control/base/fields';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, pageOf, paging } from '@/lib/control/base/paging';
 import { archivedIds } from '@/lib/control/core/bundles/archive';
-import { RevisionMark } from '@/lib/control/core/bundles/mark';
 import { promptsUsing } from '@/lib/control/core/bundles/usage';
+import { closeReleasesHolding } from '@/lib/control/core/releases/close';
 import { environmentInChinese } from '@/lib/domain/environment';
 import { Name } from '@/lib/domain/name';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { keepsOrder, PROMPT } from '@/lib/serving/bundles/versions';
-import { closeReleasesHolding } from '../releases/close';
 import { lockPrompt, matchingWords, savePrompt } from './save';
 import { PromptSummary, servingOf, summarizePrompts } from './views';
 

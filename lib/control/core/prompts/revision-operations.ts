@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
 import { withAuthor, withAuthors } from '@/lib/control/base/access/people';
+import { RevisionMark } from '@/lib/control/base/fields';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
-import { RevisionMark } from '@/lib/control/core/bundles/mark';
 import { notFound } from '@/lib/domain/problem';
 import { diffPrompts } from '@/lib/domain/prompt/diff';
 import { keepsOrder, loadDocument, PROMPT } from '@/lib/serving/bundles/versions';

@@ -1,5 +1,6 @@
 import type { Database } from '@/lib/adapters/database/client';
 import { cachedTask } from '@/lib/control/base/cached-task';
+import type { Bundle } from '@/lib/domain/bundle/bundle';
 import { applyEdits, type Edits } from '@/lib/domain/corpus/edits';
 import type { CorpusKind } from '@/lib/domain/corpus/row';
 import { fingerprint } from '@/lib/domain/fingerprint';
@@ -82,5 +83,26 @@ export async function qualityReportOn(platform: Platform, target: QualityTarget)
     rows,
     findings: findings.map((finding) => ({ ...finding, corpus })),
     waivers: all.flatMap((waiver) => waived.filter(({ id }) => id === waiver.id).map((use) => ({ ...waiver, ...use }))),
+  };
+}
+
+/** The quality gate on exactly what a bundle pins. Cached, so it may be asked on every read of a release. */
+export async function qualityOfBundle(platform: Platform, project: string, { lock }: Pick<Bundle, 'lock'>) {
+  const prompts = Object.values(lock.prompts);
+  const reports = await Promise.all(
+    Object.entries(lock.corpora).map(([corpus, revision]) =>
+      qualityReportOn(platform, { project, corpus, revision, prompts, corpora: lock.corpora }),
+    ),
+  );
+  const all = reports.flatMap((report) => report.findings);
+  const blocking = all.filter(({ severity }) => severity === 'block');
+  const waivers = reports.flatMap((report) => report.waivers);
+  return {
+    rows: reports.reduce((sum, { rows }) => sum + rows, 0),
+    blocks: blocking.length > 0,
+    findings: [...blocking, ...all.filter(({ severity }) => severity === 'warn')],
+    waivers,
+    /** Changes when a waiver that matters to this bundle comes or goes. */
+    digest: fingerprint('waivers', waivers.map(({ id }) => id).sort()),
   };
 }

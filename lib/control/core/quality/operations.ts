@@ -5,9 +5,8 @@ import { Edits } from '@/lib/domain/corpus/edits';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { CheckName } from '@/lib/domain/quality/finding';
 import { loadLock } from '@/lib/serving/bundles/load';
-import { qualityOfBundle } from './bundle';
 import { QualityDraft, qualityTargetOf } from './draft';
-import { chooseRows, qualityReportOn } from './inspection';
+import { chooseRows, qualityOfBundle, qualityReportOn } from './inspection';
 import { ReportView, viewReport } from './views';
 
 const Chosen = QualityDraft.extend({

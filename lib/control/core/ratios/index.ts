@@ -1,5 +1,4 @@
-export * from './attribution';
-export { sampleDrift } from './drift';
+export * from './drift';
 export * from './judge';
 export * from './operations';
 export * from './series';

@@ -1,8 +1,9 @@
+import { z } from 'zod';
 import { operation } from '@/lib/control/base/operation';
 import { listOf } from '@/lib/control/base/paging';
-import { Figures } from '@/lib/domain/metrics/tally';
+import { Figures, LENGTH_PARTS, lengthBandsOf } from '@/lib/domain/metrics/tally';
 import { BundleName, nameBundles } from './bundle-names';
-import { readFigures } from './figures';
+import { readFigures, readTallies } from './figures';
 import { readSelection, SelectionInput } from './selection';
 
 export const listRatios = operation({
@@ -17,5 +18,29 @@ export const listRatios = operation({
     const bundles = await readFigures(context.db, selection, ['prompt', 'bundle']);
     const names = await nameBundles(context.db, selection, bundles);
     return { items: bundles.map((figures) => ({ ...names.get(figures.bundle), ...figures })), next: null };
+  },
+});
+
+export const getAttribution = operation({
+  name: 'ratios.attribution',
+  summary: "Each prompt's turns and mean drift, by the length of the question",
+  route: 'GET /ratios/attribution',
+  permission: 'project:read',
+  input: SelectionInput,
+  output: listOf(
+    z.object({
+      prompt: z.string(),
+      shortest: z.int().describe('In characters'),
+      longest: z.int().nullable(),
+      turns: z.number(),
+      measured: z.number().describe('The turns whose drift was measured'),
+      drift: z.number().nullable(),
+    }),
+  ),
+  async handler(input, context) {
+    const selection = await readSelection(context, input);
+    const prompts = await readTallies(context.db, selection, ['prompt'], undefined, LENGTH_PARTS);
+    const items = prompts.flatMap(({ prompt, tally }) => lengthBandsOf(tally).map((band) => ({ prompt, ...band })));
+    return { items, next: null };
   },
 });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Database } from '@/lib/adapters/database/client';
 import { operation } from '@/lib/control/base/operation';
 import { Moment } from '@/lib/control/base/paging';
 import { COUNT_PARTS, FIGURE_PARTS, Figures, figuresOf, sumBy } from '@/lib/domain/metrics/tally';
@@ -7,8 +8,7 @@ import { floorTo, stepFor } from '@/lib/domain/ratio/rollups';
 import { Flag } from '@/lib/domain/scalars';
 import { MINUTE_MS } from '@/lib/domain/time';
 import { acceptedRanges, BundleName, nameBundles } from './bundle-names';
-import { firstTraffic, readTallies } from './figures';
-import { ChartMark, releaseMarks } from './marks';
+import { firstTraffic, readTallies, type Selection } from './figures';
 import { readSelection, SelectionInput } from './selection';
 
 const SHORTEST_FIT_MS = 10 * MINUTE_MS;
@@ -17,6 +17,44 @@ const MOST_POINTS_OF_MANY = 48;
 const MOST_LINES = 24;
 
 const By = z.enum(['arm', 'prompt', 'bundle', 'channel', 'scenario', 'model']);
+
+const MOST_RELEASES = 50;
+
+const ChartMark = z.object({
+  at: Moment,
+  event: z.enum(['canary', 'live', 'rolled_back']),
+  release: z.string(),
+  number: z.int(),
+  prompt: z.string(),
+});
+type ChartMark = z.input<typeof ChartMark>;
+
+/** The moments at which a release changed what customers were served. */
+async function releaseMarks(db: Database, { project, environment, prompt, from, to }: Selection): Promise<ChartMark[]> {
+  const during = { gte: new Date(from), lt: new Date(to) };
+  const releases = await db.release.findMany({
+    where: {
+      project,
+      environment,
+      prompt,
+      OR: [{ startedAt: during }, { liveAt: during }, { endedAt: during, state: 'rolled_back' }],
+    },
+    orderBy: { number: 'desc' },
+    take: MOST_RELEASES,
+  });
+  return releases
+    .flatMap(({ id, number, prompt, state, startedAt, liveAt, endedAt }) => {
+      const moments = [
+        ['canary', startedAt?.getTime() === liveAt?.getTime() ? null : startedAt],
+        ['live', liveAt],
+        ['rolled_back', state === 'rolled_back' ? endedAt : null],
+      ] as const;
+      return moments.flatMap(([event, at]) =>
+        at && at >= during.gte && at < during.lt ? { at, event, release: id, number, prompt } : [],
+      );
+    })
+    .sort((a, b) => a.at.getTime() - b.at.getTime());
+}
 
 export const getRatioSeries = operation({
   name: 'ratios.series',

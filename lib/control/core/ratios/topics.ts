@@ -7,7 +7,6 @@ import { clusterTopics } from '@/lib/domain/ratio/topics/cluster';
 import { task } from '@/lib/serving/platform/background';
 import { beforeCursor, cursorOf, TimeCursor } from './cursor';
 import { filtersOf, type Selection } from './figures';
-import { latestFeedback } from './latest-feedback';
 import { readSelection, SelectionInput } from './selection';
 
 const MOST_CLUSTERED = 500;
@@ -23,6 +22,11 @@ const Rated = z.object({
   question: z.string(),
 });
 type Rated = z.input<typeof Rated>;
+
+/** The latest word on one field of feedback, for the turn that the outer query calls `turn`. */
+export const latestFeedback = (field: string, turn: string) =>
+  Prisma.raw(`(SELECT ${field} FROM "Feedback" WHERE "requestId" = ${turn}."requestId" AND ${field} IS NOT NULL
+    ORDER BY id DESC LIMIT 1)`);
 
 /** Turns with feedback that meets the condition, newest first, each with its latest rating and comment. */
 function readRated(db: Database, selection: Selection, condition: Prisma.Sql, limit: number) {

@@ -9,7 +9,6 @@ import {
   isDowngrade,
   type Pin,
 } from '@/lib/domain/release/changes';
-import type { ReleaseQuality } from './quality';
 
 const select = { number: true, fingerprint: true, authorId: true, createdAt: true };
 
@@ -68,7 +67,7 @@ export async function changesOf(db: Transaction, release: Release, baseline?: Re
 export const authorsOf = (
   release: Release,
   changes: PinChange[],
-  waived: ReleaseQuality['waived'],
+  waived: { authorId: string; createdAt: Date }[],
   baseline?: Release,
 ) =>
   new Set([

@@ -11,9 +11,8 @@ import type { Services } from '@/lib/serving/platform/services';
 import { readBackstop } from './backstop';
 import { readUncounted } from './coverage';
 import { canaryOf, readEvidence } from './evidence';
-import { gatherBlocks, graceOf } from './gather';
+import { gatherBlocks, gatherPrePeriod, graceOf } from './gather';
 import { watchLiveRelease } from './live-watch';
-import { gatherPrePeriod } from './pre-period';
 import { auditRelease, findRelease, type StartedRelease } from './store';
 import { transition } from './transition';
 

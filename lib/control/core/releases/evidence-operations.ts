@@ -19,8 +19,7 @@ import { HOUR_MS } from '@/lib/domain/time';
 import { task } from '@/lib/serving/platform/background';
 import { readUncounted } from './coverage';
 import { canaryOf, readEvidence } from './evidence';
-import { countWaiting } from './gather';
-import { PRE_PERIOD } from './pre-period';
+import { countWaiting, PRE_PERIOD } from './gather';
 import { findReachable, type StartedRelease } from './store';
 import { readTraffic } from './traffic';
 

@@ -1,10 +1,9 @@
-export * from './behind-operation';
-export { watchBreakers } from './breaker';
-export { driveCanaries, judgeCanary } from './driver';
+export * from './behind';
+export * from './breaker';
+export * from './driver';
 export * from './evidence-operations';
 export * from './read-operations';
 export * from './review-operations';
-export { compareEdits } from './rolled-back';
+export * from './rolled-back';
 export * from './rollout-operations';
-export * from './sample-operation';
-export * from './withdraw-operations';
+export * from './withdraw';

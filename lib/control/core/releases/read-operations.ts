@@ -2,11 +2,14 @@ import { z } from 'zod';
 import type { Prisma } from '@/lib/adapters/database/client';
 import { environmentFilter } from '@/lib/control/base/access/authorize';
 import { peopleNamed } from '@/lib/control/base/access/people';
-import { reasonIn } from '@/lib/control/base/audit/reason';
+import { reasonIn } from '@/lib/control/base/audit/audit';
 import { ById, Position } from '@/lib/control/base/fields';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
 import { type ReleaseState, STATES } from '@/lib/domain/release/state';
+import { sampleInput } from '@/lib/domain/sandbox/sample-input';
+import { loadLock } from '@/lib/serving/bundles/load';
+import { loadPrompt } from '@/lib/serving/bundles/versions';
 import { reviewOf } from './review';
 import { findReachable, releaseSubject } from './store';
 import { isOpen, statusOfRelease, viewRelease } from './view';
@@ -106,5 +109,29 @@ export const listReleaseEvents = operation({
       return { ...(after as Details | null), sequence, at, event, by, reason: reasonIn(context.locale, entry) };
     });
     return pageOf(events, limit, ({ sequence }) => String(sequence));
+  },
+});
+
+export const getSampleInput = operation({
+  name: 'releases.sample-input',
+  summary: "Made-up values for the inputs that a release's prompts require, for a first call",
+  route: 'GET /releases/{id}/sample-input',
+  permission: 'project:read',
+  input: ById,
+  output: z.object({
+    input: z.record(z.string(), z.unknown()),
+    faults: z.array(z.string()).describe('Where no value could be made up, as for a pattern without an example'),
+  }),
+  async handler({ id }, context) {
+    const { db, project, locale } = context;
+    const lock = await loadLock(db, project, (await findReachable(context, id)).bundle);
+    const prompts = await Promise.all(Object.values(lock.prompts).map((version) => loadPrompt(db, project, version)));
+    const own = prompts.find((prompt) => prompt.id === lock.prompt)?.input_schema;
+    const faultsIn = (values: object) => own?.check({ ...own.defaults, ...values }) ?? [];
+    // A route's target checks the same input, so its fields go along where the prompt's own schema lets them.
+    const alone = sampleInput(own?.json);
+    const together = Object.assign({}, ...prompts.map(({ input_schema }) => sampleInput(input_schema?.json)), alone);
+    const input = faultsIn(together).length > faultsIn(alone).length ? alone : together;
+    return { input, faults: faultsIn(input).map(({ message }) => message[locale]) };
   },
 });

@@ -2,17 +2,19 @@ import { announceChange } from '@/lib/adapters/database/changes';
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Release } from '@/lib/adapters/database/generated/client';
 import type { Context } from '@/lib/control/base/operation';
+import { qualityOfBundle } from '@/lib/control/core/quality/inspection';
 import { fingerprint } from '@/lib/domain/fingerprint';
 import { pinKey } from '@/lib/domain/release/changes';
 import { type Plan, rolloutPlanOf } from '@/lib/domain/release/plan';
 import type { Person, Review } from '@/lib/domain/release/review';
 import { NO_RULING, type Ruling } from '@/lib/domain/release/ruling';
+import type { Wording } from '@/lib/domain/wording';
+import { loadLock } from '@/lib/serving/bundles/load';
 import { hooksFor } from '@/lib/serving/platform/hooks';
 import type { Services } from '@/lib/serving/platform/services';
 import { withdrawnIn } from '@/lib/serving/releases/blocks';
 import { authorsOf, changesOf, type PinChange } from './contents';
 import { liveWhen } from './live-then';
-import { qualityOf, type ReleaseQuality } from './quality';
 import { type SandboxStatus, sandboxStatus } from './sandbox-status';
 import { changeRelease, findInState, findReachable, findRelease, releaseSubject } from './store';
 import { successorOf } from './successor';
@@ -24,6 +26,26 @@ export type Reviewed = Review & {
   run: SandboxStatus;
   motions: Ruling['motions'];
 };
+
+/** `waivers` is a digest of `waived`. */
+type ReleaseQuality = {
+  errors: Wording[];
+  waivers: string | null;
+  waived: { authorId: string; createdAt: Date }[];
+};
+
+/** The quality gate matters only in review, so later reads skip its cost. */
+async function qualityOf(services: Services, { state, project, bundle }: Release): Promise<ReleaseQuality> {
+  if (state !== 'review') return { errors: [], waivers: null, waived: [] };
+  const { findings, digest, waivers } = await qualityOfBundle(services, project, {
+    lock: await loadLock(services.db, project, bundle),
+  });
+  return {
+    errors: findings.filter(({ severity }) => severity === 'block').map(({ message }) => message),
+    waivers: digest,
+    waived: waivers,
+  };
+}
 
 async function membersOf(db: Transaction, project: string): Promise<Person[]> {
   const members = await db.member.findMany({

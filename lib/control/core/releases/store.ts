@@ -35,6 +35,15 @@ export async function findInState(db: Transaction, line: Deployment, state: 'liv
   return (await db.release.findFirst({ where: { ...deploymentOf(line), state } })) ?? undefined;
 }
 
+/** When a release last changed what replicas should serve. */
+export async function lastHandover(db: Transaction, line: Deployment) {
+  const { _max: last } = await db.release.aggregate({
+    where: { ...deploymentOf(line), startedAt: { not: null } },
+    _max: { startedAt: true, liveAt: true, endedAt: true },
+  });
+  return Math.max(...Object.values(last).map(Number));
+}
+
 /** Runs a caller's change on the release as it is once the lock is held. */
 export async function changeRelease<Result>(
   context: Context,

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { noteStartsInReasoning } from '@/lib/control/base/providers/reasoning';
+import { announceChange } from '@/lib/adapters/database/changes';
 import { simulateRender } from '@/lib/control/core/playground/simulate';
 import type { Bundle } from '@/lib/domain/bundle/bundle';
 import type { ChatMessage, ChatToolCall } from '@/lib/domain/conversation/message';
@@ -15,7 +15,7 @@ import { sideSettings } from '@/lib/runtime/model/turn-models';
 import type { ModelReply, ModelRequest } from '@/lib/runtime/ports/models';
 import { withActionTools } from '@/lib/runtime/stages/gate-actions';
 import { TEST_MESSAGES } from '@/lib/serving/models/connections';
-import type { Services } from '@/lib/serving/platform/services';
+import type { Platform, Services } from '@/lib/serving/platform/services';
 import { embeddingNotes } from './embeddings';
 
 const AT_ONCE = 4;
@@ -78,6 +78,17 @@ async function converse(ask: Ask, { messages }: Probe, calls: ChatToolCall[], re
   ];
   await ask({ messages: acted });
   await ask({ messages: [...acted, { role: 'assistant', content: 'It is done.' }, ...TEST_MESSAGES] });
+}
+
+/** Stored, because a stream cannot take back what it has sent: every replica must know before its first turn. */
+async function noteStartsInReasoning({ db }: Platform, project: string, model: string) {
+  const where = { project_model: { project, model } };
+  if ((await db.modelSetting.findUnique({ where }))?.startsInReasoning) return;
+  await db.$transaction(async (tx) => {
+    const seen = { startsInReasoning: true };
+    await tx.modelSetting.upsert({ where, create: { project, model, ...seen }, update: seen });
+    await announceChange(tx);
+  });
 }
 
 async function probe(services: Services, project: string, bundle: Bundle, shape: Probe): Promise<ProbeResult> {

@@ -3,7 +3,7 @@ import type { Database } from '@/lib/adapters/database/client';
 import type { Release } from '@/lib/adapters/database/generated/client';
 import { readFigures, type Selection } from '@/lib/control/core/ratios/figures';
 import { pinsBehind } from '@/lib/control/core/releases/behind';
-import { lastHandover } from '@/lib/control/core/releases/handover';
+import { lastHandover } from '@/lib/control/core/releases/store';
 import { readReplicas } from '@/lib/control/core/replicas/operations';
 import { hasEmoji } from '@/lib/domain/detectors';
 import type { Figures } from '@/lib/domain/metrics/tally';

@@ -1,18 +1,19 @@
 import { z } from 'zod';
 import { Prisma } from '@/lib/adapters/database/client';
-import { operation } from '@/lib/control/base/operation';
+import { requireEnvironment } from '@/lib/control/base/access/authorize';
+import { type Context, operation } from '@/lib/control/base/operation';
 import { listOf, Moment, paging } from '@/lib/control/base/paging';
 import { TimeCursor } from '@/lib/control/core/ratios/cursor';
-import { latestFeedback } from '@/lib/control/core/ratios/latest-feedback';
 import { Minutes, readSelection, SelectionInput } from '@/lib/control/core/ratios/selection';
+import { latestFeedback } from '@/lib/control/core/ratios/topics';
 import { Arm } from '@/lib/domain/bundle/bundle';
 import type { Trace } from '@/lib/domain/conversation/turn';
+import { notFound } from '@/lib/domain/problem';
 import { FeedbackKind, WORST_RATINGS_UP_TO } from '@/lib/domain/ratio/feedback';
 import { Ratio, RatioName } from '@/lib/domain/ratio/ratio';
 import type { Grade } from '@/lib/domain/sandbox/grade';
 import { Flag } from '@/lib/domain/scalars';
 import { Symptom } from '@/lib/domain/triage/evidence';
-import { findTurn } from './find';
 import { searchTurns } from './search';
 
 const PREVIEW_CHARACTERS = 300;
@@ -121,6 +122,16 @@ const FeedbackView = z.object({
   escalated: z.boolean().nullable(),
   clicked: z.boolean().nullable(),
 });
+
+/** A turn that the caller may see, with its trace. */
+export async function findTurn(context: Context, requestId: string) {
+  const { db, project, ports } = context;
+  await ports.recorder.flush?.();
+  const turn = await db.turn.findFirst({ where: { project, requestId } });
+  if (!turn) throw notFound({ en: 'turn', zh: '对话轮次' }, requestId);
+  await requireEnvironment(context, turn.environment);
+  return { ...turn, trace: JSON.parse(turn.trace) as Trace };
+}
 
 export const getTurn = operation({
   name: 'turns.get',

@@ -8,7 +8,7 @@ import { type SourcedMessage, textOf } from '@/lib/domain/conversation/message';
 import { isShortened } from '@/lib/domain/conversation/shortened-trace';
 import type { Trace } from '@/lib/domain/conversation/turn';
 import { Problem } from '@/lib/domain/problem';
-import { findTurn } from './find';
+import { findTurn } from './operations';
 
 /** What the app sent, without what the bundle added. */
 function askedIn({ messages, origins, question }: Trace): SourcedMessage[] {

@@ -2,12 +2,19 @@ import { LRUCache } from 'lru-cache';
 import type { Database } from '@/lib/adapters/database/client';
 import type { Alert } from '@/lib/adapters/database/generated/client';
 import { lastMinutes, readFigures } from '@/lib/control/core/ratios/figures';
-import { lastHandover } from '@/lib/control/core/releases/handover';
+import { lastHandover } from '@/lib/control/core/releases/store';
 import { readReplicas } from '@/lib/control/core/replicas/operations';
 import type { RuleName } from '@/lib/domain/alerts/rules';
 import { type AlertText, describeBreach, describeBreaker, describeLag } from '@/lib/domain/alerts/sentences';
-import type { Limit, PromptObservations } from '@/lib/domain/alerts/watch';
-import { breachesOf, endingOf, limitOf, SLOW_MINUTES, WINDOWS } from '@/lib/domain/alerts/watch';
+import {
+  breachesOf,
+  endingOf,
+  type Limit,
+  limitOf,
+  type PromptObservations,
+  SLOW_MINUTES,
+  WINDOWS,
+} from '@/lib/domain/alerts/watch';
 import type { Figures } from '@/lib/domain/metrics/tally';
 import { CLOSINGS, type Ending } from '@/lib/domain/notifications/alert-state';
 import { floorTo } from '@/lib/domain/ratio/rollups';

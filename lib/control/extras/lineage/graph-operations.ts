@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { withAuthors } from '@/lib/control/base/access/people';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment } from '@/lib/control/base/paging';
-import { listBehind } from '@/lib/control/core/releases/behind-operation';
+import { listBehind } from '@/lib/control/core/releases/behind';
 import { openRelease } from '@/lib/control/core/releases/open';
 import { affectedBy } from '@/lib/domain/lineage/dependencies';
 import { Dependency, LineageNode } from '@/lib/domain/lineage/node';

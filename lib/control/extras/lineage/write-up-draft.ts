@@ -1,6 +1,6 @@
 import type { Alert, Release } from '@/lib/adapters/database/generated/client';
 import { requireEnvironment } from '@/lib/control/base/access/authorize';
-import { reasonIn } from '@/lib/control/base/audit/reason';
+import { reasonIn } from '@/lib/control/base/audit/audit';
 import type { Context } from '@/lib/control/base/operation';
 import { comparePages } from '@/lib/control/core/bundles/compare-pages';
 import { readFigures } from '@/lib/control/core/ratios/figures';
