@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import type { Transaction } from '@/lib/adapters/database/client';
+import { audit } from '@/lib/control/base/audit/audit';
+import { operation } from '@/lib/control/base/operation';
 import { Email, Password, PersonName } from '@/lib/domain/access/account';
 import { ROLES, type Role } from '@/lib/domain/access/permissions';
 import { Problem } from '@/lib/domain/problem';
 import { DEFAULT_POLICIES, justMe } from '@/lib/domain/release/policy';
-import { audit } from '../audit/audit';
-import { operation } from '../operation';
 import { hashPassword, matchingPassword } from './credentials';
 import { createFirstAdmin } from './first-run';
 import { readInvite, spendInvite } from './invites';
@@ -138,8 +138,8 @@ export const changePassword = operation({
   input: z.object({ current: z.string().max(256), password: Password }),
   output: Account,
   async handler({ current, password }, { db, userId, credentials }) {
-    const held = await db.credential.findMany({ where: { id: { in: credentials } } });
-    const ids = (await matchingPassword(current, held)).map(({ id }) => id);
+    const stored = await db.credential.findMany({ where: { id: { in: credentials } } });
+    const ids = (await matchingPassword(current, stored)).map(({ id }) => id);
     if (!ids.length) {
       throw new Problem(403, 'wrong_password', {
         cause: { en: 'The current password is wrong.', zh: '当前密码不正确。' },

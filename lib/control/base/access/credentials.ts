@@ -19,10 +19,13 @@ async function passwordMatches(password: string, stored?: string | null): Promis
 }
 
 /** Those that have this password. Takes as long without any, so that timing does not tell who has an account. */
-export async function matchingPassword<Held extends { passwordHash: string | null }>(password: string, held: Held[]) {
-  const hashes = held.length ? held.map(({ passwordHash }) => passwordHash) : [null];
+export async function matchingPassword<Stored extends { passwordHash: string | null }>(
+  password: string,
+  credentials: Stored[],
+) {
+  const hashes = credentials.length ? credentials.map(({ passwordHash }) => passwordHash) : [null];
   const matches = await Promise.all(hashes.map((stored) => passwordMatches(password, stored)));
-  return held.filter((_, at) => matches[at]);
+  return credentials.filter((_, at) => matches[at]);
 }
 
 export const newToken = () => randomBytes(24).toString('base64url');

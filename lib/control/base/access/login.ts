@@ -1,10 +1,10 @@
 import type { Database, Transaction } from '@/lib/adapters/database/client';
 import type { Credential, User } from '@/lib/adapters/database/generated/client';
+import type { SignedIn } from '@/lib/control/base/operation';
 import { Problem } from '@/lib/domain/problem';
 import { DAY_MS, HOUR_MS } from '@/lib/domain/time';
 import { routine } from '@/lib/serving/platform/background';
 import { hashToken } from '@/lib/serving/platform/keyring';
-import type { SignedIn } from '../operation';
 import { matchingPassword } from './credentials';
 
 const WINDOW_MINUTES = 15;
@@ -67,8 +67,11 @@ export const hasLoginEnded = async (db: Transaction, id: string) =>
 
 /** Nothing, once what the login has shown is out of date. */
 export async function readLogin(db: Transaction, userId: string, shown: LoginProof): Promise<SignedIn | undefined> {
-  const held = await db.credential.findMany({ where: { userId }, include: { user: { select: { loginEpoch: true } } } });
-  const credentials = held
+  const stored = await db.credential.findMany({
+    where: { userId },
+    include: { user: { select: { loginEpoch: true } } },
+  });
+  const credentials = stored
     .filter((one) => ('proofs' in shown ? shown.proofs.includes(proofOf(one)) : shown.ssoEpoch === one.user.loginEpoch))
     .map(({ id }) => id);
   return credentials.length ? { userId, credentials } : undefined;

@@ -34,13 +34,13 @@ export async function sendNotification(
     const event = { id, type, data: { ...data, project, title: title[locale], body: body[locale], link } };
     return deliverEvent(agent, { url, secret }, event, TIMEOUT_MS);
   }
-  const letter = {
+  const message = {
     // The same word in every message, for robots that demand a keyword.
     title: `[Reins${project === 'default' ? '' : ` · ${project}`}] ${title[locale]}`,
     body: body[locale] + (names.length ? `\n${FOR[locale]}${new Intl.ListFormat(locale).format(names)}` : ''),
     link,
   };
   return kind === 'email'
-    ? sendEmail(JSON.parse(secret), { ...(webhook.mail as Mail), to: recipients }, { id, ...letter }, TIMEOUT_MS)
-    : sendToChat(agent, kind, JSON.parse(secret), letter, TIMEOUT_MS);
+    ? sendEmail(JSON.parse(secret), { ...(webhook.mail as Mail), to: recipients }, { id, ...message }, TIMEOUT_MS)
+    : sendToChat(agent, kind, JSON.parse(secret), message, TIMEOUT_MS);
 }

@@ -137,11 +137,11 @@ export const readUsage = operation({
     }),
   ),
   async handler({ days, by }, { db, project }) {
-    const lines = await usageBy(db, project, days, by);
+    const groups = await usageBy(db, project, days, by);
     const keys = by.includes('key')
       ? await db.key.findMany({ where: { project }, select: { id: true, name: true } })
       : [];
     const names = new Map(keys.map(({ id, name }) => [id, name]));
-    return { items: lines.map((line) => ({ ...line, keyName: names.get(line.key) })), next: null };
+    return { items: groups.map((group) => ({ ...group, keyName: names.get(group.key) })), next: null };
   },
 });

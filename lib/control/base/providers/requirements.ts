@@ -18,9 +18,9 @@ const isPaid = (model: string) => providerOf(model) !== PRACTICE;
 
 export async function requirementsOf(db: Transaction, project: string, bundle: string): Promise<BundleRequirements> {
   const key = `${bundle} ${project}`;
-  const known = db.caches.of(needsCache);
-  const held = known.get(key);
-  if (held) return held;
+  const cache = db.caches.of(needsCache);
+  const cached = cache.get(key);
+  if (cached) return cached;
   const versions = Object.values((await loadLock(db, project, bundle)).prompts);
   const prompts = await Promise.all(versions.map((version) => loadPrompt(db, project, version)));
   const needs = {
@@ -28,7 +28,7 @@ export async function requirementsOf(db: Transaction, project: string, bundle: s
     paidModels: distinct(prompts.flatMap(chatModelsOf).filter(isPaid)),
     webhooks: distinct(prompts.flatMap(webhooksOf)),
   };
-  known.set(key, needs);
+  cache.set(key, needs);
   return needs;
 }
 

@@ -7,10 +7,10 @@ import { notFound } from '@/lib/domain/problem';
 import { keyOfAddress } from '@/lib/runtime/actions/keys';
 import type { LoggedMessage } from '@/lib/serving/conversations/append';
 
-const Said = z.object({ speaker: z.enum(['customer', 'bot', 'tool']), source: MessageSource, text: z.string() });
+const MessageView = z.object({ speaker: z.enum(['customer', 'bot', 'tool']), source: MessageSource, text: z.string() });
 const placed = { position: z.int(), at: Moment };
 const Event = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('turn'), ...placed, requestId: z.string(), messages: z.array(Said) }),
+  z.object({ kind: z.literal('turn'), ...placed, requestId: z.string(), messages: z.array(MessageView) }),
   z.object({ kind: z.literal('action'), ...placed, id: z.string(), name: z.string() }),
 ]);
 

@@ -17,9 +17,9 @@ const ReplyView = z.object({
   reason: z.string(),
   unreached: z.array(z.string()).describe('The webhooks that lack a reply which another has accepted'),
 });
-function view(held: HeldReply, { locale }: Context) {
-  const content = heldContentOf(held);
-  return { ...held, ...content, reason: content.why[locale], state: ReplyState.parse(held.state) };
+function view(heldReply: HeldReply, { locale }: Context) {
+  const content = heldContentOf(heldReply);
+  return { ...heldReply, ...content, reason: content.why[locale], state: ReplyState.parse(heldReply.state) };
 }
 
 export const listHeldReplies = operation({
@@ -39,7 +39,10 @@ export const listHeldReplies = operation({
     const found = await context.db.heldReply.findMany({ where, ...inboxQuery(waiting, limit, cursor) });
     const deliverable = (await subscribersOf(context, context.project, 'replies')).length > 0;
     const owners = await Promise.all(hooksFor('ownsHeldReplies').map((read) => read(context.db, context.project)));
-    const views = found.map((held) => ({ ...view(held, context), viaChannel: owners.some((owns) => owns(held)) }));
+    const views = found.map((heldReply) => ({
+      ...view(heldReply, context),
+      viaChannel: owners.some((owns) => owns(heldReply)),
+    }));
     return { ...inboxPage(views, limit), deliverable };
   },
 });
@@ -56,14 +59,14 @@ const TRY_AGAIN = {
  * Offers a reply to each webhook that does not have it yet, and gives those that still lack it. It throws if none took
  * it. The event's id is the reply's, so a receiver whose answer was lost can drop the second try.
  */
-async function deliverReply(services: Services, held: HeldReply, reply: string): Promise<string[]> {
-  const isFirst = held.state === 'waiting';
-  if (isFirst) for (const send of hooksFor('sendHeldReply')) if (await send(services, held, reply)) return [];
-  const { id, project, environment, prompt, requestId, user, conversation } = held;
+async function deliverReply(services: Services, heldReply: HeldReply, reply: string): Promise<string[]> {
+  const isFirst = heldReply.state === 'waiting';
+  if (isFirst) for (const send of hooksFor('sendHeldReply')) if (await send(services, heldReply, reply)) return [];
+  const { id, project, environment, prompt, requestId, user, conversation } = heldReply;
   const data = { id, reply, project, environment, prompt, requestId, user, conversation };
   const webhooks = (await subscribersOf(services, project, 'replies'))
     .map((webhook) => webhook.id)
-    .filter((webhook) => isFirst || held.unreached.includes(webhook));
+    .filter((webhook) => isFirst || heldReply.unreached.includes(webhook));
   const tries = webhooks.map(async (webhook) => {
     const delivery = await callWebhook(services, project, webhook, { id, type: 'reply.approved', data });
     return delivery.state === 'done' ? [] : { webhook, ...delivery };
@@ -95,19 +98,19 @@ export const decideHeldReply = operation({
   async handler({ id, decision, reply: edited }, context) {
     const { db, actor, ports } = context;
     const { rowCount } = await db.pool.query(TAKE, [id, actor.name, context.project]);
-    const held = await db.heldReply.findFirst({ where: { id, project: context.project } });
-    if (!held) throw notFound({ en: 'held reply', zh: '待审回复' }, id);
-    if (!rowCount) throw alreadyDecided(held);
-    const content = heldContentOf(held);
+    const heldReply = await db.heldReply.findFirst({ where: { id, project: context.project } });
+    if (!heldReply) throw notFound({ en: 'held reply', zh: '待审回复' }, id);
+    if (!rowCount) throw alreadyDecided(heldReply);
+    const content = heldContentOf(heldReply);
     // What one webhook has accepted is sent, in those words. All that is left to decide is whether the others get it.
-    const isFirst = held.state === 'waiting';
+    const isFirst = heldReply.state === 'waiting';
     const reply = (isFirst && edited) || content.reply;
     const state = isFirst && decision === 'discard' ? 'discarded' : 'sent';
     async function giveBack(error: unknown): Promise<never> {
       await db.heldReply.update({ where: { id }, data: { leaseUntil: null, ...(isFirst && { decidedBy: null }) } });
       throw error;
     }
-    const unreached = decision === 'send' ? await deliverReply(context, held, reply).catch(giveBack) : [];
+    const unreached = decision === 'send' ? await deliverReply(context, heldReply, reply).catch(giveBack) : [];
     const decided = await db.$transaction(async (tx) => {
       const updated = await tx.heldReply.update({
         where: { id },
@@ -116,7 +119,7 @@ export const decideHeldReply = operation({
       await audit(tx, context, {
         action: isFirst ? `reply.${state}` : decision === 'send' ? 'reply.resent' : 'reply.left',
         subject: `reply:${id}`,
-        after: { edited: reply !== content.reply, unreached: decision === 'send' ? unreached : held.unreached },
+        after: { edited: reply !== content.reply, unreached: decision === 'send' ? unreached : heldReply.unreached },
       });
       return updated;
     });
@@ -124,7 +127,7 @@ export const decideHeldReply = operation({
       const conversation = await ports.conversations.open(content.address);
       await ports.conversations.commit({
         conversation,
-        requestId: held.requestId,
+        requestId: heldReply.requestId,
         messages: [{ role: 'assistant', content: reply }],
       });
     }

@@ -63,7 +63,7 @@ async function simulationOf({ of, ...fields }: z.infer<typeof SimulationInput>, 
   return { ...fields, environment, project, locale, user: 'playground', bundle: await resolveBundle(of, context) };
 }
 
-/** The dry runs of each conversation, and of each bundle. Losing them only lets an action be rehearsed again. */
+/** The dry runs of each conversation, and of each bundle. Losing them only lets an action be simulated again. */
 const dryRunCache = () =>
   new LRUCache<string, RehearsedRuns>({
     max: 2000,

@@ -20,8 +20,8 @@ export type Simulation = Omit<
   environment?: string;
   parameters?: TurnRequest['parameters'];
   /**
-   * From `rehearsalPorts`, to keep history and claims from one simulation to the next. Without it, `messages` is the whole
-   * history.
+   * From `rehearsalPorts`, to keep history and claims from one simulation to the next. Without it, `messages` is the
+   * whole history.
    */
   rehearsal?: ActionPorts;
   onDelta?: (delta: Delta) => void;
@@ -29,7 +29,7 @@ export type Simulation = Omit<
 
 export type SimulatedTurn = { reply?: ModelReply; problem?: Problem; turn: FinishedTurn };
 
-/** With no stored past, the messages before the new ones become it, so that a simulation is a conversation like any other. */
+/** With no stored past, the messages before the new ones become it, as in any other conversation. */
 export function withHistoryOf({ messages }: Pick<Simulation, 'messages'>, rehearsal: ActionPorts): ActionPorts {
   // At position 0, which is never summarised.
   const turns = [{ position: 0, at: Date.now(), messages: pastOf(messages) }];
@@ -37,7 +37,7 @@ export function withHistoryOf({ messages }: Pick<Simulation, 'messages'>, rehear
   return { ...rehearsal, conversations: { ...rehearsal.conversations, open } };
 }
 
-function stage(
+function prepareTurn(
   { ports }: Services,
   simulation: Simulation,
   record: (turn: FinishedTurn) => void,
@@ -54,7 +54,7 @@ function stage(
 /** One turn through the pipeline that serves customers. Models are called, but nothing is stored and no action runs. */
 export async function simulateTurn(services: Services, simulation: Simulation): Promise<SimulatedTurn> {
   const simulated: Partial<SimulatedTurn> = {};
-  const [ports, request] = stage(services, simulation, (turn) => {
+  const [ports, request] = prepareTurn(services, simulation, (turn) => {
     simulated.turn = turn;
   });
   await runTurn(ports, request, {
@@ -76,6 +76,6 @@ export async function simulateTurn(services: Services, simulation: Simulation): 
 
 /** Exactly what the model would be sent. Throws the Problem that a caller would get. */
 export async function simulateRender(services: Services, simulation: Simulation) {
-  const { metadata: _, emojiFree: __, ...rendered } = await renderTurn(...stage(services, simulation, () => {}));
+  const { metadata: _, emojiFree: __, ...rendered } = await renderTurn(...prepareTurn(services, simulation, () => {}));
   return rendered;
 }

@@ -63,9 +63,9 @@ export const listBehind = operation({
   async handler({ environment, corpus, prompt }, context) {
     const { db, project } = context;
     const source = corpus ? { corpus } : prompt ? { prompt } : undefined;
-    const asked = source && [...(prompt ? [prompt] : []), ...(await promptsUsing(db, project, source))];
+    const promptIds = source && [...(prompt ? [prompt] : []), ...(await promptsUsing(db, project, source))];
     const prompts = await db.prompt.findMany({
-      where: { project, id: { in: asked, notIn: await archivedIds(db, project) } },
+      where: { project, id: { in: promptIds, notIn: await archivedIds(db, project) } },
       select: { id: true },
       orderBy: { id: 'asc' },
     });
@@ -73,12 +73,12 @@ export const listBehind = operation({
       where: { project, id: await environmentFilter(context, environment) },
       orderBy: { id: 'asc' },
     });
-    const active = await readActive(db, project, asked);
+    const active = await readActive(db, project, promptIds);
     const items = environments.flatMap(({ id: environment }) =>
       prompts.flatMap(({ id }) => {
-        const line = active.filter((release) => release.prompt === id && release.environment === environment);
-        const live = line.find(({ state }) => state === 'live');
-        const pending = line.find(({ state, behind }) => state !== 'live' && !behind.length) ?? null;
+        const releases = active.filter((release) => release.prompt === id && release.environment === environment);
+        const live = releases.find(({ state }) => state === 'live');
+        const pending = releases.find(({ state, behind }) => state !== 'live' && !behind.length) ?? null;
         const [kind, name] = corpus ? ['corpus', corpus] : ['prompt', prompt];
         const isSource = (pin: Pin) => pin.kind === kind && pin.id === name;
         const sourceIsLive = source && id !== prompt && live?.contents.some(isSource) && !live.behind.some(isSource);

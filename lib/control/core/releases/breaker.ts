@@ -14,11 +14,11 @@ type Counts = { stopped: number; live: number; liveErrors: number; liveHit: numb
 /** A turn that a fallback answered has no error, so only the attempts in its trace show the breaker at work. */
 async function countTurns(db: Database, { id, project }: Release) {
   const open = [...(await readBreakers(db, project))].filter(([, { state }]) => state !== 'closed');
-  const asked = open.map(([model]) => `{"model":${JSON.stringify(model)},"ms":`);
+  const attempts = open.map(([model]) => `{"model":${JSON.stringify(model)},"ms":`);
   const [counts] = await db.$queryRaw<[Counts]>`
     WITH recent AS (
       SELECT arm, "startedAt" AS at, error, error LIKE '%breaker_open' OR EXISTS (
-        SELECT FROM unnest(${asked}::text[]) AS attempt
+        SELECT FROM unnest(${attempts}::text[]) AS attempt
         WHERE strpos(trace, attempt || CASE arm WHEN 'canary' THEN '0,"error"' ELSE '' END) > 0) AS hit
       FROM "Turn" WHERE canary = ${id} AND "startedAt" > ${new Date(Date.now() - RECENT_MS)}
       ORDER BY "startedAt" DESC LIMIT 2000

@@ -50,10 +50,10 @@ export async function pinsOf(db: Transaction, project: string, lock: Lock): Prom
   return pins;
 }
 
-export type PinChange = Difference & { edits: AuthoredRevision[] };
+export type ReleaseChange = Difference & { edits: AuthoredRevision[] };
 
-export async function changesOf(db: Transaction, release: Release, baseline?: Release): Promise<PinChange[]> {
-  const changes: PinChange[] = [];
+export async function changesOf(db: Transaction, release: Release, baseline?: Release): Promise<ReleaseChange[]> {
+  const changes: ReleaseChange[] = [];
   for (const difference of differences(baseline?.contents ?? [], release.contents)) {
     changes.push({ ...difference, edits: editsBehind(difference, await revisionsOf(db, release.project, difference)) });
   }
@@ -66,7 +66,7 @@ export async function changesOf(db: Transaction, release: Release, baseline?: Re
  */
 export const authorsOf = (
   release: Release,
-  changes: PinChange[],
+  changes: ReleaseChange[],
   waived: { authorId: string; createdAt: Date }[],
   baseline?: Release,
 ) =>

@@ -66,14 +66,14 @@ type TurnRow = Omit<SeenTurn, 'feedback'> & { key: string; feedback: (Signals & 
 export async function scoreUnits(
   db: Database,
   release: StartedRelease,
-  { units, turns, window, late }: { units: Unit[]; turns: Prisma.Sql; window: number; late: boolean },
+  { units, turns, window, withFeedback }: { units: Unit[]; turns: Prisma.Sql; window: number; withFeedback: boolean },
 ) {
   const [from, to] = [units[0]?.startedAt ?? 0, (units.at(-1)?.startedAt ?? 0) + window];
   const { conversation } = unitKeysOf(release);
-  const slowToCome = Prisma.sql`left(question, 300) AS question, ${FEEDBACK} AS feedback`;
+  const feedbackColumns = Prisma.sql`left(question, 300) AS question, ${FEEDBACK} AS feedback`;
   const sql = Prisma.sql`
     SELECT ${conversation} AS key, ${MS('"startedAt"')} AS "startedAt", "latencyMs", cost,
-      ${late ? slowToCome : Prisma.sql`measures`}
+      ${withFeedback ? feedbackColumns : Prisma.sql`measures`}
     FROM "Turn" WHERE ${turns} AND "startedAt" BETWEEN ${new Date(from)} AND ${new Date(to)}
       AND ${conversation} = ANY(${units.map((unit) => unit.conversation)}::text[])
     ORDER BY "Turn"."startedAt"`;
@@ -86,7 +86,7 @@ export async function scoreUnits(
       unit?.turns.push({ ...row, feedback: row.feedback?.filter(({ at }) => inTime(at)) ?? [] });
   }
   const outcomesOf = (turns: SeenTurn[]): Outcomes =>
-    late ? lateOutcomes(turns) : earlyOutcomes(turns, release.terms.watch.slowMs);
+    withFeedback ? lateOutcomes(turns) : earlyOutcomes(turns, release.terms.watch.slowMs);
   return sumOutcomes([...seen.values()].map(({ canary, turns }) => ({ canary, outcomes: outcomesOf(turns) })));
 }
 

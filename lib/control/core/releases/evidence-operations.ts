@@ -51,11 +51,11 @@ export const listReleasePlans = operation({
     suggested: PlanChoice,
     plans: z.array(Plan.extend({ likelyMs: z.number().nullable(), likelyToEnd: z.boolean() })),
   }),
-  async handler({ id, by: asked }, context) {
+  async handler({ id, by: requested }, context) {
     const release = await findReachable(context, id);
     const { policy } = await requireEnvironment(context, release.environment);
     const traffic = await readTraffic(context.db, release);
-    const by = asked ?? release.choice?.by ?? 'user';
+    const by = requested ?? release.choice?.by ?? 'user';
     const perHour = unitsPerHour(traffic, by);
     const plans = PlanKind.options
       .filter((kind) => kind !== 'direct' || maySkipCanary(policy))

@@ -64,7 +64,7 @@ async function closeBlocks(db: Database, release: StartedRelease, until: number,
     const cuts = cutBlocks(arrivals, { shares, look, until, flush, floor: redraw?.floor });
     for (const { block, members } of cuts) {
       const position = next.position++;
-      block.totals = await scoreUnits(db, release, { units: members, turns, window, late: false });
+      block.totals = await scoreUnits(db, release, { units: members, turns, window, withFeedback: false });
       const data = members.map(({ unit, conversation, canary, startedAt }) => ({
         releaseId,
         block: position,
@@ -97,8 +97,13 @@ async function completeBlocks(db: Database, release: StartedRelease, until: numb
     });
     const units = found.map((unit) => ({ ...unit, startedAt: +unit.startedAt }));
     const window = LONG_WINDOWS * release.terms.plan.window;
-    const late = await scoreUnits(db, release, { units, turns: Prisma.sql`canary = ${releaseId}`, window, late: true });
-    const data = { complete: true, counts: { ...counts, totals: { ...counts.totals, ...late } } };
+    const feedbackTotals = await scoreUnits(db, release, {
+      units,
+      turns: Prisma.sql`canary = ${releaseId}`,
+      window,
+      withFeedback: true,
+    });
+    const data = { complete: true, counts: { ...counts, totals: { ...counts.totals, ...feedbackTotals } } };
     await db.canaryBlock.updateMany({ where: { ...where, position }, data });
   }
 }
@@ -138,8 +143,8 @@ export async function gatherPrePeriod(db: Database, release: StartedRelease) {
   const units = found.map((unit) => ({ ...unit, canary: isInRollout(salt, unit.id, percent) }));
   const { window } = terms.plan;
   const totals = {
-    ...(await scoreUnits(db, release, { units, turns, window, late: false })),
-    ...(await scoreUnits(db, release, { units, turns, window: LONG_WINDOWS * window, late: true })),
+    ...(await scoreUnits(db, release, { units, turns, window, withFeedback: false })),
+    ...(await scoreUnits(db, release, { units, turns, window: LONG_WINDOWS * window, withFeedback: true })),
   };
   const block: Block = { endsAt: +startedAt, percent, units: countArms(units), draws: [0, 0], totals };
   await storeBlock(db, id, PRE_PERIOD, block, true);

@@ -3,11 +3,11 @@ import type { Release } from '@/lib/adapters/database/generated/client';
 import { type Deployment, deploymentOf, releaseSubject } from './store';
 
 /** What was live when something happened. The audit log knows, and its order is that of the commits. */
-export async function liveWhen(db: Transaction, line: Deployment, event: { subject: string; action: string }) {
-  const { project } = line;
-  const then = await db.auditEvent.findFirst({ where: { project, ...event }, select: { sequence: true } });
+export async function liveWhen(db: Transaction, deployment: Deployment, event: { subject: string; action: string }) {
+  const { project } = deployment;
+  const happened = await db.auditEvent.findFirst({ where: { project, ...event }, select: { sequence: true } });
   const served = await db.release.findMany({
-    where: { ...deploymentOf(line), liveAt: { not: null } },
+    where: { ...deploymentOf(deployment), liveAt: { not: null } },
     select: { id: true },
   });
   const isLive = { path: ['state'], equals: 'live' };
@@ -15,7 +15,7 @@ export async function liveWhen(db: Transaction, line: Deployment, event: { subje
     where: {
       project,
       subject: { in: served.map(releaseSubject) },
-      sequence: { lt: then?.sequence },
+      sequence: { lt: happened?.sequence },
       OR: [{ before: isLive }, { after: isLive }],
     },
     orderBy: { sequence: 'desc' },

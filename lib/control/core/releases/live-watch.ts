@@ -5,7 +5,7 @@ import { HOUR_MS } from '@/lib/domain/time';
 import type { Services } from '@/lib/serving/platform/services';
 import { auditRelease, deploymentOf, findRelease, type StartedRelease } from './store';
 
-async function findAlarm({ db, ports }: Services, release: StartedRelease, liveAt: number, now: number) {
+async function findAlert({ db, ports }: Services, release: StartedRelease, liveAt: number, now: number) {
   await ports.recorder.flush?.();
   const figures = async (bundle: string, from: number, to: number) =>
     (await readFigures(db, { ...deploymentOf(release), bundle, arm: 'live', from, to }))[0];
@@ -14,8 +14,8 @@ async function findAlarm({ db, ports }: Services, release: StartedRelease, liveA
   // A sudden fault shows in the last hour, a slight one only over the whole time.
   for (const from of new Set([Math.max(liveAt, now - HOUR_MS), liveAt])) {
     const since = await figures(release.bundle, from, now);
-    const alarm = since && postReleaseAlertOf(release.terms.watch, since, before);
-    if (alarm) return alarm;
+    const alert = since && postReleaseAlertOf(release.terms.watch, since, before);
+    if (alert) return alert;
   }
 }
 
@@ -28,16 +28,16 @@ export async function watchLiveRelease(services: Services, release: StartedRelea
     await db.release.update({ where: { id }, data: { nextLookAt: null } });
     return;
   }
-  const alarm = await findAlarm(services, release, liveAt, now);
-  if (!alarm) return;
-  const { explanation } = alarm;
+  const alert = await findAlert(services, release, liveAt, now);
+  if (!alert) return;
+  const { explanation } = alert;
   await db.$transaction(async (tx) => {
     await lockEnvironment(tx, release);
     const { count } = await tx.release.updateMany({
       where: { id, state: 'live', nextLookAt: { not: null } },
       data: { nextLookAt: null, verdict: { do: 'alarm', explanation } },
     });
-    const after = { number, prompt, environment, rule: alarm.rule ?? null };
+    const after = { number, prompt, environment, rule: alert.rule ?? null };
     if (count) await auditRelease(tx, release, { action: 'release.alarmed', after, reason: explanation });
   });
 }

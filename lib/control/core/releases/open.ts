@@ -20,17 +20,18 @@ async function packSaved(tx: Transaction, project: string, prompt: string) {
 }
 
 /** Opens a release of what is saved now, or of the bundle that it comes `from`. If that very bundle is live or on its way, its release is the answer. */
-export async function openRelease(context: Context, { prompt, environment, note, plan: asked, from }: Request) {
+export async function openRelease(context: Context, { prompt, environment, note, plan: requested, from }: Request) {
   const { policy } = await requireEnvironment(context, environment);
   const { project, actor } = context;
-  const line = { project, environment, prompt };
-  const suggest = async () => (policy.canary ? suggestPlan(policy, await readTraffic(context.db, line)) : undefined);
-  const plan = asked === 'suggested' ? await suggest() : asked;
+  const deployment = { project, environment, prompt };
+  const suggest = async () =>
+    policy.canary ? suggestPlan(policy, await readTraffic(context.db, deployment)) : undefined;
+  const plan = requested === 'suggested' ? await suggest() : requested;
   return context.db.$transaction(async (tx) => {
-    await lockEnvironment(tx, line);
+    await lockEnvironment(tx, deployment);
     const { bundle, contents } = from ?? (await packSaved(tx, project, prompt));
     const existing = await tx.release.findFirst({
-      where: { ...line, bundle, state: { in: ['review', 'canary', 'live'] } },
+      where: { ...deployment, bundle, state: { in: ['review', 'canary', 'live'] } },
       orderBy: { startedAt: { sort: 'desc', nulls: 'last' } },
     });
     if (existing && !(await closeIfOvertaken(tx, context, existing))) return { id: existing.id, isNew: false };
@@ -41,7 +42,7 @@ export async function openRelease(context: Context, { prompt, environment, note,
     const number = (last.number ?? 0) + 1;
     const release = await tx.release.create({
       data: {
-        ...line,
+        ...deployment,
         number,
         bundle,
         contents,

@@ -28,7 +28,7 @@ async function open(context: Context, request: Parameters<typeof openRelease>[1]
   const release = await viewRelease(context, id);
   if (isNew) return release;
   const { number, state, note } = release;
-  const said = [
+  const sentences = [
     {
       en: `Nothing has changed since release #${number} (${STATE_NAMES[state].en}), so no new one was opened.`,
       zh: `内容与发布 #${number}（${STATE_NAMES[state].zh}）完全相同，因此没有发起新的发布。`,
@@ -36,7 +36,7 @@ async function open(context: Context, request: Parameters<typeof openRelease>[1]
     request.note && request.note !== note && { en: ' Your note was not saved.', zh: '你填写的说明没有保存。' },
     typeof request.plan === 'object' && { en: ' It keeps its own plan.', zh: '它仍沿用原来的方案。' },
   ];
-  const message = said.map((part) => (part ? part[context.locale] : '')).join('');
+  const message = sentences.map((part) => (part ? part[context.locale] : '')).join('');
   return { ...release, warnings: [{ code: 'already_opened', message }, ...release.warnings] };
 }
 

@@ -13,7 +13,7 @@ import { loadLock } from '@/lib/serving/bundles/load';
 import { hooksFor } from '@/lib/serving/platform/hooks';
 import type { Services } from '@/lib/serving/platform/services';
 import { withdrawnIn } from '@/lib/serving/releases/blocks';
-import { authorsOf, changesOf, type PinChange } from './contents';
+import { authorsOf, changesOf, type ReleaseChange } from './contents';
 import { liveWhen } from './live-then';
 import { type SandboxStatus, sandboxStatus } from './sandbox-status';
 import { changeRelease, findInState, findReachable, findRelease, releaseSubject } from './store';
@@ -22,7 +22,7 @@ import { successorOf } from './successor';
 export type Reviewed = Review & {
   plan: Plan;
   baseline?: Release;
-  changes: PinChange[];
+  changes: ReleaseChange[];
   run: SandboxStatus;
   motions: Ruling['motions'];
 };

@@ -18,10 +18,10 @@ export const revisionOfRelease = (db: Database, project: string, release: string
   db.caches.of(revisionCache).forceFetch(release, { context: { db, project } });
 
 /** The latest release of that revision that is or was live, unless it has been rolled back or blocked. */
-export async function releaseOfRevision(db: Database, line: Deployment, revision: number) {
-  const contents = { array_contains: [{ kind: 'prompt', id: line.prompt, revision }] };
+export async function releaseOfRevision(db: Database, deployment: Deployment, revision: number) {
+  const contents = { array_contains: [{ kind: 'prompt', id: deployment.prompt, revision }] };
   const found = await db.release.findFirst({
-    where: { ...line, state: { in: ['live', 'superseded'] }, contents },
+    where: { ...deployment, state: { in: ['live', 'superseded'] }, contents },
     orderBy: { number: 'desc' },
   });
   return found && !(await blockOn(db, found)) ? found : undefined;

@@ -8,13 +8,13 @@ import { loadDocument } from '@/lib/serving/bundles/versions';
 import { readPages } from '@/lib/serving/corpora/page-store';
 import { task } from '@/lib/serving/platform/background';
 import type { Platform } from '@/lib/serving/platform/services';
-import type { PinChange } from './contents';
+import type { ReleaseChange } from './contents';
 
-type Step = { from?: Pin; to: Pin };
-type Question = { project: string; earlier: Step; later: Step };
+type VersionChange = { from?: Pin; to: Pin };
+type EditComparison = { project: string; earlier: VersionChange; later: VersionChange };
 
 /** Of a corpus, only the pages that differ. */
-async function readStep(db: Database, project: string, { from, to }: Step): Promise<BeforeAndAfter> {
+async function readChange(db: Database, project: string, { from, to }: VersionChange): Promise<BeforeAndAfter> {
   if (to.kind === 'prompt')
     return {
       before: from ? await loadDocument(db, project, from.fingerprint) : {},
@@ -29,30 +29,34 @@ async function readStep(db: Database, project: string, { from, to }: Step): Prom
 
 export const compareEdits = task({
   name: 'releases.compare-edits',
-  run: async ({ project, earlier, later }: Question, db) =>
-    repeatsEdits(await readStep(db, project, earlier), await readStep(db, project, later)),
+  run: async ({ project, earlier, later }: EditComparison, db) =>
+    repeatsEdits(await readChange(db, project, earlier), await readChange(db, project, later)),
 });
 
 /** Versions never change, and a release's page asks every few seconds. */
 const compareCached = cachedTask(compareEdits, 2000);
 
-async function bringsBack(platform: Platform, question: Question) {
-  const { earlier, later } = question;
+async function bringsBack(platform: Platform, comparison: EditComparison) {
+  const { earlier, later } = comparison;
   if (earlier.to.fingerprint === later.to.fingerprint) return true;
   // What was new as a whole, like a plugin, has no edits to tell apart.
   if (!earlier.from || later.to.kind === 'plugin') return false;
-  return compareCached(platform, question);
+  return compareCached(platform, comparison);
 }
 
 /** Finds, for each change, the latest release whose rolled-back edits it still holds. */
-export async function rollbacksBefore(platform: Platform, { id, project, startedAt }: Release, changes: PinChange[]) {
+export async function rollbacksBefore(
+  platform: Platform,
+  { id, project, startedAt }: Release,
+  changes: ReleaseChange[],
+) {
   const { db } = platform;
   const rolledBack = await db.release.findMany({
     where: { project, state: 'rolled_back', id: { not: id }, ...(startedAt && { endedAt: { lt: startedAt } }) },
     select: { number: true, terms: true, contents: true, baselineId: true },
     orderBy: { number: 'desc' },
   });
-  async function find({ from, to, edits }: PinChange) {
+  async function find({ from, to, edits }: ReleaseChange) {
     if (!to) return;
     const pinIn = (contents: Pin[] = []) => contents.find((pin) => pinKey(pin) === pinKey(to));
     const history = new Set([to, ...edits].map(({ fingerprint }) => fingerprint));
@@ -64,7 +68,7 @@ export async function rollbacksBefore(platform: Platform, { id, project, started
       if (await bringsBack(platform, { project, earlier, later: { from, to } })) return number;
     }
   }
-  const numbers = new Map<PinChange, number | undefined>();
+  const numbers = new Map<ReleaseChange, number | undefined>();
   for (const change of changes) numbers.set(change, await find(change));
-  return (change: PinChange) => numbers.get(change);
+  return (change: ReleaseChange) => numbers.get(change);
 }

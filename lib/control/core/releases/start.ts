@@ -14,9 +14,9 @@ import { transition } from './transition';
 /** Fewer turns give no usable 95th percentile. */
 const FEWEST_TURNS = 20;
 
-async function liveP95Of({ db, ports }: Context, line: Deployment) {
+async function liveP95Of({ db, ports }: Context, deployment: Deployment) {
   await ports.recorder.flush?.();
-  const [figures] = await readFigures(db, { ...deploymentOf(line), arm: 'live', ...lastMinutes(24 * 60) });
+  const [figures] = await readFigures(db, { ...deploymentOf(deployment), arm: 'live', ...lastMinutes(24 * 60) });
   return figures && figures.turns >= FEWEST_TURNS ? figures.latencyP95Ms : null;
 }
 

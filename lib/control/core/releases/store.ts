@@ -31,14 +31,14 @@ export async function findReachable(context: Context, id: string): Promise<Relea
   return release;
 }
 
-export async function findInState(db: Transaction, line: Deployment, state: 'live' | 'canary') {
-  return (await db.release.findFirst({ where: { ...deploymentOf(line), state } })) ?? undefined;
+export async function findInState(db: Transaction, deployment: Deployment, state: 'live' | 'canary') {
+  return (await db.release.findFirst({ where: { ...deploymentOf(deployment), state } })) ?? undefined;
 }
 
 /** When a release last changed what replicas should serve. */
-export async function lastHandover(db: Transaction, line: Deployment) {
+export async function lastHandover(db: Transaction, deployment: Deployment) {
   const { _max: last } = await db.release.aggregate({
-    where: { ...deploymentOf(line), startedAt: { not: null } },
+    where: { ...deploymentOf(deployment), startedAt: { not: null } },
     _max: { startedAt: true, liveAt: true, endedAt: true },
   });
   return Math.max(...Object.values(last).map(Number));

@@ -31,7 +31,7 @@ export async function readDeployment(tx: Transaction, release: Release, type: Re
 
 function columnsOf({ event, before, after }: Transition, release: Release, terms: Terms | undefined, now: Date) {
   const { state, percent, paused, baselineId } = after;
-  const answersAlarm = event === 'rolled_back' && release.verdict?.do === 'alarm';
+  const answersAlert = event === 'rolled_back' && release.verdict?.do === 'alarm';
   return {
     state,
     percent,
@@ -40,7 +40,7 @@ function columnsOf({ event, before, after }: Transition, release: Release, terms
     // A restored release was watched when it first went live.
     nextLookAt: state === 'canary' || (state === 'live' && baselineId && event !== 'restored') ? now : null,
     // A replaced release keeps its verdict, and so does one that its alert ended. Any other no longer fits.
-    ...(event !== 'superseded' && !answersAlarm && { verdict: Prisma.DbNull }),
+    ...(event !== 'superseded' && !answersAlert && { verdict: Prisma.DbNull }),
     ...(event === 'resumed' && release.verdict?.do === 'hold' && { mismatchAccepted: true }),
     endedAt: state === 'live' || state === 'canary' ? null : now,
     ...(event === 'started' && { startedAt: now, terms }),
@@ -49,7 +49,7 @@ function columnsOf({ event, before, after }: Transition, release: Release, terms
   };
 }
 
-const shown = ({ state, percent, paused }: ReleaseStatus) => ({ state, percent, paused });
+const audited = ({ state, percent, paused }: ReleaseStatus) => ({ state, percent, paused });
 
 /** Applies a command, each move with its audit event. The caller holds the environment's lock. */
 export async function transition(
@@ -58,9 +58,9 @@ export async function transition(
   command: ReleaseCommand,
   cause: TransitionCause = {},
 ) {
-  const line = await readDeployment(tx, release, command.type);
-  const stage = line.find(({ id }) => id === release.id) as ReleaseStatus;
-  const moves = transitionsOf(line, stage, command);
+  const releases = await readDeployment(tx, release, command.type);
+  const stage = releases.find(({ id }) => id === release.id) as ReleaseStatus;
+  const moves = transitionsOf(releases, stage, command);
   const { actor, explanation, terms, reason = explanation?.en } = cause;
   const now = new Date();
   for (const move of moves) {
@@ -74,8 +74,15 @@ export async function transition(
       actor,
       at: now,
       action: `release.${move.event}`,
-      before: shown(move.before),
-      after: { ...shown(move.after), environment: release.environment, prompt: release.prompt, number, bundle, ...why },
+      before: audited(move.before),
+      after: {
+        ...audited(move.after),
+        environment: release.environment,
+        prompt: release.prompt,
+        number,
+        bundle,
+        ...why,
+      },
       reason: own ? reason : undefined,
     });
   }

@@ -13,7 +13,7 @@ import { blockersOf, usefulRoles, validSignatures } from '@/lib/domain/release/r
 import type { Wording } from '@/lib/domain/wording';
 import { blockOn } from '@/lib/serving/releases/blocks';
 import { pinsBehind } from './behind';
-import type { PinChange } from './contents';
+import type { ReleaseChange } from './contents';
 import { type Reviewed, reviewOf } from './review';
 import { rollbacksBefore } from './rolled-back';
 import { findInState, findRelease } from './store';
@@ -45,7 +45,7 @@ export function statusOfRelease({ actor, locale }: Context, release: Release, re
   };
 }
 
-function editsByAuthor({ edits }: PinChange) {
+function editsByAuthor({ edits }: ReleaseChange) {
   const authors = new Map<string, { edits: number; lastAt: Date }>();
   for (const { authorId, createdAt } of edits) {
     if (authorId) authors.set(authorId, { edits: (authors.get(authorId)?.edits ?? 0) + 1, lastAt: createdAt });
@@ -54,9 +54,9 @@ function editsByAuthor({ edits }: PinChange) {
 }
 
 export const viewChanges = (
-  changes: PinChange[],
+  changes: ReleaseChange[],
   person: Awaited<ReturnType<typeof peopleNamed>>,
-  rolledBackIn: (change: PinChange) => number | undefined,
+  rolledBackIn: (change: ReleaseChange) => number | undefined,
 ) =>
   changes.map((change) => ({
     ...change,
@@ -95,18 +95,18 @@ export async function viewRelease(context: Context, id: string): Promise<z.input
   const valid = release.terms
     ? review.signatures.filter(({ digest }) => digest === review.digest)
     : validSignatures(review);
-  const said = ({ code, message }: { code: string; message: Wording }) => ({ code, message: message[locale] });
+  const localized = ({ code, message }: { code: string; message: Wording }) => ({ code, message: message[locale] });
   return {
     ...release,
     openedBy: person(openedById),
     ...statusOfRelease(context, release, review),
     watchedUntil: release.liveAt && release.nextLookAt && new Date(+release.liveAt + POST_RELEASE_WATCH_MS),
     digest: review.digest,
-    blockers: inReview ? blockersOf(review).map(said) : [],
+    blockers: inReview ? blockersOf(review).map(localized) : [],
     warnings: [
       ...(await setupWarnings(context, release)),
       ...warningsOf(release, review, { rolledBackIn, outdated, block }),
-    ].map(said),
+    ].map(localized),
     baseline: review.baseline ?? null,
     replaces: ((inReview || release.state === 'live') && (await findInState(db, release, 'canary'))) || null,
     overtakenBy: review.overtakenBy ?? null,

@@ -1,10 +1,10 @@
 import type { Release } from '@/lib/adapters/database/generated/client';
 import { isDowngrade } from '@/lib/domain/release/changes';
 import type { Wording } from '@/lib/domain/wording';
-import type { PinChange } from './contents';
+import type { ReleaseChange } from './contents';
 import type { Reviewed } from './review';
 
-type Facts = { rolledBackIn: (change: PinChange) => number | undefined; outdated: boolean; block?: Wording };
+type Facts = { rolledBackIn: (change: ReleaseChange) => number | undefined; outdated: boolean; block?: Wording };
 
 /** What a signer should know, though it blocks nothing. */
 export function warningsOf(release: Release, review: Reviewed, { rolledBackIn, outdated, block }: Facts) {

@@ -30,7 +30,7 @@ export async function stopBlockedReleases(
   }
 }
 
-/** Bars versions from every later release and rollback. Call it before any other audit in `tx`. */
+/** Blocks versions from every later release and rollback. Call it before any other audit in `tx`. */
 export async function withdrawVersions(
   tx: Transaction,
   by: { project: string; actor?: Actor },

@@ -20,9 +20,9 @@ export async function readReplicas(db: Database, project: string) {
     JSON.stringify([it.project, it.environment, it.prompt]);
 
   return replicas.map((replica) => {
-    const held = new Map(replica.serving.map((report) => [keyOf(report), report]));
+    const reports = new Map(replica.serving.map((report) => [keyOf(report), report]));
     const serving = released.map((wanted) => {
-      const { live, canary, error } = held.get(keyOf(wanted)) ?? {};
+      const { live, canary, error } = reports.get(keyOf(wanted)) ?? {};
       const behind = live !== wanted.live?.bundle || canary !== wanted.canary?.bundle;
       return { environment: wanted.environment, prompt: wanted.prompt, live, canary, error, behind };
     });

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { type Context, operation } from '@/lib/control/base/operation';
+import { QualityDraft, qualityTargetOf } from '@/lib/control/core/quality/draft';
+import type { QualityTarget } from '@/lib/control/core/quality/inspection';
 import { may } from '@/lib/domain/access/permissions';
 import { loadPrompt } from '@/lib/serving/bundles/versions';
 import { findRevision } from '@/lib/serving/corpora/rows';
 import { loadDraftRetriever } from '@/lib/serving/retrieval/retrievers';
-import { QualityDraft, qualityTargetOf } from '../quality/draft';
-import type { QualityTarget } from '../quality/inspection';
 
 /** How the first prompt that searches this corpus does so. */
 async function settingsOf({ db, project }: Context, { corpus, prompts }: QualityTarget) {
@@ -41,12 +41,12 @@ export const searchCorpus = operation({
       })
       .optional(),
   }),
-  async handler({ question, top: asked, ...draft }, context) {
+  async handler({ question, top: requested, ...draft }, context) {
     const { db, project, ports, actor } = context;
     const target = await qualityTargetOf(context, draft);
     const { number: revision, fingerprint } = await findRevision(db, project, draft.id, target.revision);
     const { top: usual = 4, embeddings: model } = (await settingsOf(context, target)) ?? {};
-    const top = asked ?? usual;
+    const top = requested ?? usual;
     const { edits } = target;
     const retriever = await loadDraftRetriever(context, {
       project,

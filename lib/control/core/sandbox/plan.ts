@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import type { Database } from '@/lib/adapters/database/client';
+import { IS_WHOLE } from '@/lib/control/core/ratios/sample';
+import { type Deployment, deploymentOf, findInState } from '@/lib/control/core/releases/store';
 import type { Bundle } from '@/lib/domain/bundle/bundle';
 import { referencesFor } from '@/lib/domain/sandbox/drift';
 import { casesOf, type Question, realQuestionOf, smokeQuestionsOf } from '@/lib/domain/sandbox/question';
@@ -10,8 +12,6 @@ import { loadBundle } from '@/lib/serving/bundles/load';
 import { readRows } from '@/lib/serving/corpora/rows';
 import { task } from '@/lib/serving/platform/background';
 import type { Services } from '@/lib/serving/platform/services';
-import { IS_WHOLE } from '../ratios/sample';
-import { type Deployment, deploymentOf, findInState } from '../releases/store';
 import { answerKey, chooseJudge, questionHash, type SandboxSetup } from './ask';
 import { DEFAULT_CONCURRENCY } from './resumable';
 
@@ -55,14 +55,14 @@ async function sampleTraffic(
   }));
 }
 
-type Sources = { line: Deployment; sample: number; cases?: string; others?: string; schema: Schema };
+type Sources = { deployment: Deployment; sample: number; cases?: string; others?: string; schema: Schema };
 
 export const pickQuestions = task({
   name: 'sandbox.questions',
-  async run({ line, sample, cases, others, schema }: Sources, db) {
-    const rows = async (fingerprint?: string) => (fingerprint ? readRows(db, line.project, fingerprint) : []);
+  async run({ deployment, sample, cases, others, schema }: Sources, db) {
+    const rows = async (fingerprint?: string) => (fingerprint ? readRows(db, deployment.project, fingerprint) : []);
     const { questions, skipped } = casesOf(await rows(cases), schema);
-    const real = sample ? await sampleTraffic(db, line, sample) : [];
+    const real = sample ? await sampleTraffic(db, deployment, sample) : [];
     const written = questions.length || real.length ? questions : smokeQuestionsOf(await rows(others), schema);
     return { skipped, planned: [...written.map((question): Planned => ({ question })), ...real] };
   },
@@ -103,7 +103,7 @@ export async function planRun(
   const { setup, candidate, live } = await setupOf(services, release, baseline);
   await services.ports.recorder.flush?.();
   const picked = await services.offload(pickQuestions, {
-    line: deploymentOf(release),
+    deployment: deploymentOf(release),
     sample,
     ...caseSourcesOf(candidate),
   });

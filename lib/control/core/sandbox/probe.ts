@@ -31,7 +31,7 @@ type Ask = (changes: Partial<ModelRequest>) => Promise<ModelReply | undefined>;
 type ProbeResult = { faults: Wording[]; notes: Wording[] };
 
 /** Each model that the settings can reach, alone, with the settings that it would be sent. */
-const alone = (base: ModelSettings): ModelSettings[] =>
+const eachModelAlone = (base: ModelSettings): ModelSettings[] =>
   [base, ...(base.table ?? []).map((row) => applyRow(base, row))].flatMap((settings) =>
     [settings.use, ...settings.fallback].map((use) => ({
       ...settings,
@@ -49,18 +49,18 @@ const sideModels = ({ safety_constraints, output_contract, intent_model, memory 
 
 async function shapeOf(services: Services, project: string, bundle: Bundle, prompt: Prompt): Promise<Shape> {
   const [action] = prompt.actions;
-  const asked: ChatMessage[] = action
+  const request: ChatMessage[] = action
     ? [{ role: 'user', content: `This is a test. Call the tool ${action.name} now, with any arguments.` }]
     : TEST_MESSAGES;
   const rendered = await simulateRender(services, {
     project,
     bundle: { ...bundle, prompt: { ...prompt, routing_rules: [] } },
-    messages: asked,
+    messages: request,
     input: sampleInput(prompt.input_schema?.json),
   }).catch((error) => {
     if (!(error instanceof Problem)) throw error;
   });
-  const messages = rendered?.messages.length ? rendered.messages : asked;
+  const messages = rendered?.messages.length ? rendered.messages : request;
   return { messages, parameters: withActionTools(prompt, {}), json: jsonWanted(prompt), action };
 }
 
@@ -149,7 +149,7 @@ export async function probeModels(services: Services, project: string, bundle: B
   const probes: Probe[] = [];
   for (const prompt of bundle.prompts.values()) {
     const shape = await shapeOf(services, project, bundle, prompt);
-    probes.push(...alone(prompt.model).map((settings) => ({ ...shape, settings })));
+    probes.push(...eachModelAlone(prompt.model).map((settings) => ({ ...shape, settings })));
     for (const model of sideModels(prompt))
       probes.push({
         messages: TEST_MESSAGES,

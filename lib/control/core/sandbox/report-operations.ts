@@ -17,7 +17,7 @@ import { Estimate, estimate, gradeUsage, type PlannedCalls, usualUsage } from '.
 import { planRun, Retest, RunOptions, reusableSince } from './plan';
 import { readResults } from './results';
 
-const MOST_TELLING = 20;
+const REPLIES_SHOWN = 20;
 
 const AnswerView = z.object({
   reply: z.string(),
@@ -90,7 +90,7 @@ export const getSandboxReport = operation({
     return {
       ...(report as SandboxReport),
       finishedAt,
-      replies: await readSandboxReplies(context, runId, MOST_TELLING),
+      replies: await readSandboxReplies(context, runId, REPLIES_SHOWN),
     };
   },
 });
@@ -130,12 +130,12 @@ export const estimateSandbox = operation({
     const fresh = questions.filter((_, at) => !reusable.has(keys[at] ?? ''));
     const judge = (setup.judge && judgeOf(setup.judge.prompt)) ?? null;
     const calls: PlannedCalls[] = [];
-    for (const [bundle, asked] of [[candidate, questions] as const, [live, fresh] as const]) {
+    for (const [bundle, toAsk] of [[candidate, questions] as const, [live, fresh] as const]) {
       if (!bundle) continue;
-      const usage = await usualUsage(context, setup, bundle, asked);
-      calls.push({ model: bundle.prompt.model.use, count: asked.length, usage });
+      const usage = await usualUsage(context, setup, bundle, toAsk);
+      calls.push({ model: bundle.prompt.model.use, count: toAsk.length, usage });
       if (judge)
-        calls.push({ model: judge, count: asked.filter(({ graded }) => graded).length, usage: gradeUsage(usage) });
+        calls.push({ model: judge, count: toAsk.filter(({ graded }) => graded).length, usage: gradeUsage(usage) });
     }
     const from = (wanted: string) => questions.filter(({ source }) => source === wanted).length;
     const sizes = { cases: from('case'), conversations: from('real'), reused: questions.length - fresh.length };

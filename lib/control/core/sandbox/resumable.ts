@@ -5,7 +5,7 @@ import { job, routine } from '@/lib/serving/platform/background';
 import type { Services } from '@/lib/serving/platform/services';
 
 const SLICE_MS = 60_000;
-const BEAT_MS = 1000;
+const HEARTBEAT_MS = 1000;
 const LEASE = `now() + interval '5 seconds'`;
 
 export const DEFAULT_CONCURRENCY = 8;
@@ -18,7 +18,7 @@ export type WorkSlice = {
   each<Item>(items: Item[], atOnce: number, work: (item: Item) => Promise<unknown>): Promise<boolean>;
 };
 
-function shiftOf(signal: AbortSignal): WorkSlice {
+function sliceOf(signal: AbortSignal): WorkSlice {
   const endsAt = Date.now() + SLICE_MS;
   setMaxListeners(0, signal);
   return {
@@ -57,20 +57,20 @@ export function resumable(
     name: `${name}.run`,
     timeoutSeconds: 3600,
     async run({ id }: { id: string }, services): Promise<void> {
-      const me = randomUUID();
+      const holder = randomUUID();
       const handOver = async (from: string | null, to: string | null) =>
         (await lease(services, to, 'id = $2 AND holder IS NOT DISTINCT FROM $3', id, from)).length > 0;
-      if (!(await handOver(null, me))) return;
+      if (!(await handOver(null, holder))) return;
       const ending = new AbortController();
-      const beat = async () => (await handOver(me, me).catch(() => false)) || ending.abort();
-      const heart = setInterval(beat, BEAT_MS);
+      const renew = async () => (await handOver(holder, holder).catch(() => false)) || ending.abort();
+      const heartbeat = setInterval(renew, HEARTBEAT_MS);
       try {
-        await work(id, shiftOf(ending.signal), services);
+        await work(id, sliceOf(ending.signal), services);
       } finally {
-        clearInterval(heart);
+        clearInterval(heartbeat);
         ending.abort();
       }
-      if (await handOver(me, null)) await services.enqueue(run, { id });
+      if (await handOver(holder, null)) await services.enqueue(run, { id });
     },
   });
   const revive = routine({

@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as yieldToTurns } from 'node:timers/promises';
 import type { Transaction } from '@/lib/adapters/database/client';
 import type { Prisma } from '@/lib/adapters/database/generated/client';
 import { ById } from '@/lib/control/base/fields';
@@ -15,11 +15,11 @@ import { runSandbox } from './run';
 
 type Plan = Awaited<ReturnType<typeof planRun>>;
 
-export async function answerRowsOf({ planned, candidate, live }: Plan) {
+export async function caseRowsOf({ planned, candidate, live }: Plan) {
   const rows = [];
   for (const [position, { question, origin }] of planned.entries()) {
     // Each may search a large corpus, on the thread that serves turns.
-    if (position % 10 === 0) await breathe();
+    if (position % 10 === 0) await yieldToTurns();
     rows.push({ ...origin, position, question: JSON.stringify(withReferenceReplies(question, live ?? candidate)) });
   }
   return rows;
@@ -37,7 +37,7 @@ export async function createRun(
   tx: Transaction,
   run: NewRun,
   plan: Plan,
-  rows: Awaited<ReturnType<typeof answerRowsOf>>,
+  rows: Awaited<ReturnType<typeof caseRowsOf>>,
 ) {
   const sides = { bundle: plan.candidate.fingerprint, baseline: plan.live?.fingerprint };
   const created = await tx.sandboxRun.create({ data: { ...run, ...sides, total: rows.length } });
@@ -61,7 +61,7 @@ export const startSandbox = operation({
     const found = await findReachable(context, id);
     const plan = await planRun(context, found, options, found.state === 'live' ? null : undefined);
     const releaseId = filedUnder(id, retest);
-    const rows = await answerRowsOf(plan);
+    const rows = await caseRowsOf(plan);
     const runId = await changeRelease(context, id, async (tx, release) => {
       if (retest) requireState(release, 'canary', 'live');
       else requireState(release, 'review');

@@ -37,14 +37,14 @@ async function failuresSince(db: Database, baseline: Release, since: Date, to: n
 export async function baselineOf(
   db: Database,
   release: Release,
-  asked: Selection,
+  selection: Selection,
   failingSince?: Date,
 ): Promise<TriageEvidence['baseline']> {
   if (!release.baselineId || !release.startedAt) return;
   const baseline = await findRelease(db, release.project, release.baselineId);
   const from = release.startedAt.getTime();
-  const line = { ...asked, ...deploymentOf(release), arm: undefined };
-  const [before] = await readFigures(db, { ...line, bundle: baseline.bundle, from: from - DAY_MS });
+  const filters = { ...selection, ...deploymentOf(release), arm: undefined };
+  const [before] = await readFigures(db, { ...filters, bundle: baseline.bundle, from: from - DAY_MS });
   const [then, now] = [await modelUse(db, baseline), await modelUse(db, release)];
   return {
     number: baseline.number,
@@ -56,7 +56,7 @@ export async function baselineOf(
     })),
     hasSameModels: now.models === then.models && now.timeout >= then.timeout,
     before,
-    meanwhile: failingSince ? await failuresSince(db, baseline, failingSince, asked.to) : { sum: 0, total: 0 },
-    steps: await readFigures(db, { ...line, bundle: release.bundle, from }, [], stepFor(from, asked.to)),
+    meanwhile: failingSince ? await failuresSince(db, baseline, failingSince, selection.to) : { sum: 0, total: 0 },
+    steps: await readFigures(db, { ...filters, bundle: release.bundle, from }, [], stepFor(from, selection.to)),
   };
 }

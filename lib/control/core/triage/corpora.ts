@@ -9,7 +9,7 @@ import { readRows } from '@/lib/serving/corpora/rows';
 import { task } from '@/lib/serving/platform/background';
 
 /** `version` is the corpus's fingerprint, and `prompt` the prompt's. */
-type Asked = { project: string; corpus: string; version: string; prompt: string; symptom: Symptom };
+type RowQuery = { project: string; corpus: string; version: string; prompt: string; symptom: Symptom };
 
 const FEWEST_ALIKE = 3;
 
@@ -25,7 +25,7 @@ function mostAlike(outputs: string[]): number {
 
 export const countShowingRows = task({
   name: 'triage.rows',
-  async run({ project, corpus, version, prompt, symptom }: Asked, db): Promise<SymptomInCorpus> {
+  async run({ project, corpus, version, prompt, symptom }: RowQuery, db): Promise<SymptomInCorpus> {
     const outputs = (await readRows(db, project, version)).map(({ output }) => output);
     const contract = (await loadPrompt(db, project, prompt)).output_contract;
     const breaksContract = (output: string) =>

@@ -18,13 +18,13 @@ import { baselineOf } from './baseline';
 import { corporaThatMayShow, rowsShownBy } from './corpora';
 import { HANDOVER_MS, readRecent } from './recent';
 
-type Asked = Selection & { prompt: string };
+type PromptSelection = Selection & { prompt: string };
 
 const worstBy = <Item>(items: Item[], score: (item: Item) => number) =>
   items.toSorted((a, b) => score(b) - score(a))[0];
 
 /** When nobody says what moved: the largest share, or else a stream that stutters. */
-function loudest(bundles: Figures[]): Symptom {
+function worstSymptom(bundles: Figures[]): Symptom {
   const level = (symptom: Symptom) =>
     Math.max(0, ...bundles.map((figures) => badness(readingOf(figures, symptom), symptom)));
   const shares = Symptom.options.filter((symptom) => SYMPTOMS[symptom].unit === 'share');
@@ -33,14 +33,17 @@ function loudest(bundles: Figures[]): Symptom {
 }
 
 /** The release that served this bundle then, or else the live one. */
-async function releaseOf(db: Database, { project, environment, prompt, bundle, to }: Asked): Promise<Release> {
-  const line = { project, environment, prompt };
+async function releaseOf(
+  db: Database,
+  { project, environment, prompt, bundle, to }: PromptSelection,
+): Promise<Release> {
+  const deployment = { project, environment, prompt };
   const candidates = [
     ...(bundle ? [{ bundle, startedAt: { lt: new Date(to) } }, { bundle }] : []),
     { state: 'live' as const },
   ];
   for (const where of candidates) {
-    const row = await db.release.findFirst({ where: { ...line, ...where }, orderBy: { number: 'desc' } });
+    const row = await db.release.findFirst({ where: { ...deployment, ...where }, orderBy: { number: 'desc' } });
     if (row) return row;
   }
   throw notFound({ en: 'live release of', zh: '线上发布' }, prompt);
@@ -50,19 +53,19 @@ async function releaseOf(db: Database, { project, environment, prompt, bundle, t
 async function readContents(platform: Platform, release: Release, symptom: Symptom) {
   const { db } = platform;
   const { project, contents } = release;
-  const asked = new Map<string, Parameters<typeof rowsShownBy>[1]>();
+  const queries = new Map<string, Parameters<typeof rowsShownBy>[1]>();
   let promptHasEmoji = false;
   for (const { fingerprint } of contents.filter(({ kind }) => kind === 'prompt')) {
     const { prompt, document } = await loadVersion(db, project, fingerprint);
     promptHasEmoji ||= hasEmoji(JSON.stringify(document.messages ?? ''));
     for (const corpus of corporaThatMayShow(prompt, symptom)) {
       const version = contents.find(({ kind, id }) => kind === 'corpus' && id === corpus)?.fingerprint;
-      if (version) asked.set(corpus, { project, corpus, version, prompt: fingerprint, symptom });
+      if (version) queries.set(corpus, { project, corpus, version, prompt: fingerprint, symptom });
     }
   }
   const behind = release.endedAt ? [] : (await pinsBehind(db, project, [release]))(release);
   const unreleased = behind.map(async ({ kind, id }) => {
-    const served = kind === 'corpus' && asked.get(id);
+    const served = kind === 'corpus' && queries.get(id);
     const saved = served && (await db.corpus.findUnique({ where: { project_id: { project, id } } }));
     return {
       kind,
@@ -71,7 +74,7 @@ async function readContents(platform: Platform, release: Release, symptom: Sympt
     };
   });
   const [corpora, saved] = await Promise.all([
-    Promise.all([...asked.values()].map((one) => rowsShownBy(platform, one))),
+    Promise.all([...queries.values()].map((one) => rowsShownBy(platform, one))),
     Promise.all(unreleased),
   ]);
   return { promptHasEmoji, corpora, unreleased: saved };
@@ -83,8 +86,8 @@ async function replicasOf(db: Database, release: Release): Promise<TriageEvidenc
   const settledAt = (await lastHandover(db, release)) + HANDOVER_MS;
   for (;;) {
     const replicas = (await readReplicas(db, project)).map(({ host, serving }) => {
-      const held = serving.find((one) => one.environment === environment && one.prompt === prompt);
-      return { host, behind: Boolean(held?.behind), error: held?.error };
+      const report = serving.find((one) => one.environment === environment && one.prompt === prompt);
+      return { host, behind: Boolean(report?.behind), error: report?.error };
     });
     const wait = settledAt - Date.now();
     if (wait <= 0 || wait > 2 * HANDOVER_MS || !replicas.some(({ behind }) => behind)) return replicas;
@@ -93,21 +96,24 @@ async function replicasOf(db: Database, release: Release): Promise<TriageEvidenc
 }
 
 /** Gathers the evidence on the bundle in which the symptom is worst, and names the layer. Holds no customer text. */
-export async function triageOf(platform: Platform, asked: Asked, given?: Symptom) {
+export async function triageOf(platform: Platform, selection: PromptSelection, given?: Symptom) {
   const { db } = platform;
-  const bundles = await readFigures(db, asked, ['environment', 'bundle']);
-  const symptom = given ?? loudest(bundles);
+  const bundles = await readFigures(db, selection, ['environment', 'bundle']);
+  const symptom = given ?? worstSymptom(bundles);
   // The latest of equals, and a handful of turns does not outweigh a bundle with many.
   const now = worstBy(bundles.toReversed(), (figures) => {
     const reading = readingOf(figures, symptom);
     return (badness(reading, symptom) * reading.total) / (reading.total + 5);
   });
-  const release = await releaseOf(db, { ...asked, ...(now && { environment: now.environment, bundle: now.bundle }) });
+  const release = await releaseOf(db, {
+    ...selection,
+    ...(now && { environment: now.environment, bundle: now.bundle }),
+  });
   const { project, environment } = release;
-  const { models, failingSince, ...latest } = await readRecent(db, { ...asked, environment }, release.bundle);
+  const { models, failingSince, ...latest } = await readRecent(db, { ...selection, environment }, release.bundle);
   const [contents, baseline, replicas, breakers] = await Promise.all([
     readContents(platform, release, symptom),
-    baselineOf(db, release, asked, failingSince),
+    baselineOf(db, release, selection, failingSince),
     replicasOf(db, release),
     readBreakers(db, project),
   ]);

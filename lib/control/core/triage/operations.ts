@@ -38,8 +38,8 @@ export const getTriage = operation({
   }),
   async handler({ ratio, ...input }, context) {
     const { locale } = context;
-    const asked = { ...(await readSelection(context, input)), prompt: input.prompt };
-    const { layer, steps, evidence, release } = await triageOf(context, asked, ratio);
+    const selection = { ...(await readSelection(context, input)), prompt: input.prompt };
+    const { layer, steps, evidence, release } = await triageOf(context, selection, ratio);
     return {
       layer,
       steps: steps.map((step) => ({

@@ -55,12 +55,12 @@ function countsTowards(symptom: Symptom) {
   return Prisma.sql`(measures -> ${symptom}::text ->> 'countBeforeGuards')::float8 > 0`;
 }
 
-const said = (field: string) => latestFeedback(field, '"Turn"');
+const latest = (field: string) => latestFeedback(field, '"Turn"');
 const HAS_FEEDBACK: Record<FeedbackKind, Prisma.Sql> = {
-  bad: Prisma.sql`${said('rating')} <= ${WORST_RATINGS_UP_TO}`,
-  rated: Prisma.sql`${said('rating')} IS NOT NULL`,
-  incomplete: Prisma.sql`NOT ${said('completed')}`,
-  escalated: said('escalated'),
+  bad: Prisma.sql`${latest('rating')} <= ${WORST_RATINGS_UP_TO}`,
+  rated: Prisma.sql`${latest('rating')} IS NOT NULL`,
+  incomplete: Prisma.sql`NOT ${latest('completed')}`,
+  escalated: latest('escalated'),
 };
 
 export const listTurns = operation({

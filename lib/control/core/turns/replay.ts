@@ -11,8 +11,8 @@ import { Problem } from '@/lib/domain/problem';
 import { findTurn } from './operations';
 
 /** What the app sent, without what the bundle added. */
-function askedIn({ messages, origins, question }: Trace): SourcedMessage[] {
-  const asked = messages.flatMap((message, at): SourcedMessage[] => {
+function requestMessagesOf({ messages, origins, question }: Trace): SourcedMessage[] {
+  const sent = messages.flatMap((message, at): SourcedMessage[] => {
     const origin = origins[at];
     if (origin === 'caller' || origin === 'history' || origin === 'customer') return [message];
     if (origin === 'summary') return [{ ...message, source: 'generated' }];
@@ -27,7 +27,7 @@ function askedIn({ messages, origins, question }: Trace): SourcedMessage[] {
     }));
   });
   // A turn that a guard ended early was never woven.
-  return messages.length === 0 && question ? [{ role: 'user', content: question }] : asked;
+  return messages.length === 0 && question ? [{ role: 'user', content: question }] : sent;
 }
 
 export const replayTurn = operation({
@@ -59,7 +59,7 @@ export const replayTurn = operation({
       source === undefined
         ? await draftBundle(context, project, await loadSavedPrompt(db, project, prompt))
         : await resolveBundle({ source }, context);
-    const tried = await simulateTurn(context, {
+    const simulated = await simulateTurn(context, {
       project,
       environment,
       bundle,
@@ -67,10 +67,10 @@ export const replayTurn = operation({
       conversation: conversation ?? undefined,
       channel: channel || undefined,
       scenario: 'replay',
-      messages: askedIn(trace),
+      messages: requestMessagesOf(trace),
       input: trace.input,
       facts: trace.facts,
     });
-    return viewSimulatedTurn(tried, context);
+    return viewSimulatedTurn(simulated, context);
   },
 });

@@ -66,9 +66,9 @@ export async function recordReport(services: Services, request: TurnRequest, rep
   const body = { requestId, bundle: turn.bundle, arm: turn.arm, measures: turn.measures };
   if (key) {
     const claim = { project, environment, user, key: `report ${key}`, request: { messages, report } };
-    const held = await conversations.reserve(claim, new AbortController().signal);
-    if ('stored' in held) return held.stored as typeof body;
-    const { reservation } = held;
+    const reserved = await conversations.reserve(claim, new AbortController().signal);
+    if ('stored' in reserved) return reserved.stored as typeof body;
+    const { reservation } = reserved;
     await conversations
       .commit({ messages: [], requestId, reply: { reservation, body } })
       .finally(() => conversations.release(reservation));

@@ -12,7 +12,7 @@ import { pinsOf } from '@/lib/control/core/releases/contents';
 import { planRun, RunOptions } from '@/lib/control/core/sandbox/plan';
 import { readSandboxReplies, SandboxReply } from '@/lib/control/core/sandbox/report-operations';
 import { releasedLease } from '@/lib/control/core/sandbox/resumable';
-import { answerRowsOf, createRun } from '@/lib/control/core/sandbox/run-operations';
+import { caseRowsOf, createRun } from '@/lib/control/core/sandbox/run-operations';
 import { compareLive, LiveMeasure } from '@/lib/domain/lineage/live-measures';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { differences, Pin } from '@/lib/domain/release/changes';
@@ -61,7 +61,7 @@ export const startComparison = operation({
         fix: { en: 'Choose two that differ.', zh: '请选择两个不同的版本。' },
       });
     const plan = await planRun(context, { ...line, bundle: after.bundle }, options, before.bundle);
-    const [rows, id] = [await answerRowsOf(plan), randomUUID()];
+    const [rows, id] = [await caseRowsOf(plan), randomUUID()];
     const sides = {
       fromBundle: before.bundle,
       toBundle: after.bundle,
