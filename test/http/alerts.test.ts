@@ -1,5 +1,6 @@
 import { createHmac, randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { lastWeekEnd } from '@/lib/domain/alerts/health';
 import { AT } from '@/lib/domain/metrics/tally';
 import { obedient, startBot } from '../support/bot.mjs';
 import { startListener, startMailServer } from '../support/listeners.mjs';
@@ -235,10 +236,8 @@ describe('email', () => {
     const { items } = await ok(admin.get('/reports/health'));
     expect(items).toHaveLength(3);
     expect(items[0]).toMatchObject({ prompt: 'flaky', reasons: expect.arrayContaining(['Errors: 100% (20 of 20)']) });
-    await moveBack('flaky', '7 days');
-    // Early on a Monday, that is a day too far back.
-    const lastWeek = await ok(admin.get('/reports/health?week=1'));
-    if (!lastWeek.items.some(({ prompt }) => prompt === 'flaky')) await moveBack('flaky', '-1 day');
+    const daysIntoWeek = Math.floor((Date.now() - lastWeekEnd(Date.now())) / 86_400_000);
+    await moveBack('flaky', `${daysIntoWeek + 3} days`);
     await reins.sql(`UPDATE "AlertDesk" SET "reportedAt" = now() - interval '8 days'`);
     await times(2, () => check());
     await soon(() => mailed('1. flaky')).toMatchObject([{ to: ['team@example.com', ADMIN.email] }]);
