@@ -10,7 +10,7 @@ const REMOVALS = [
   [1, 'the emoji share', 'lib/runtime/guards/emoji.ts', 'style?.emoji_share ?? 1', '1'],
   [2, 'provenance', 'lib/runtime/guards/provenance.ts', "source === 'raw'", 'true'],
   [3, 'the claim', 'lib/runtime/stages/gate-actions.ts', "'denied' in claimed ?", 'false ?'],
-  [3, 'the default scope', 'lib/runtime/actions/once.ts', '(isDefault && idempotent)', 'isDefault'],
+  [3, 'the default scope', 'lib/runtime/actions/idempotency.ts', '(isDefault && idempotent)', 'isDefault'],
   [
     3,
     'the history of a failed turn',

@@ -1,7 +1,14 @@
 import { keepPreviousData, useInfiniteQuery, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { use, useMemo } from 'react';
 import { toast } from 'sonner';
-import { type ApiRoute, type Input, type Item, locate, type Output, type ReadRoute } from '@/lib/client/routes';
+import {
+  type ApiRoute,
+  buildApiRequest,
+  type Input,
+  type Item,
+  type Output,
+  type ReadRoute,
+} from '@/lib/client/routes';
 import { useLocale } from '../i18n';
 import { AskAboutClashes, type MergeOptions, sendRebasing } from './rebase';
 import { type ApiError, request } from './request';
@@ -17,11 +24,11 @@ export function useApi() {
     () => ({
       scope: [project, locale],
       call<R extends ApiRoute>(route: R, input: Input<R>, options?: CallOptions): Promise<Output<R>> {
-        const { method, url, body } = locate(route, input as object, project);
+        const { method, url, body } = buildApiRequest(route, input as object, project);
         return request(url, locale, { ...options, method, body });
       },
       /** For a download link. */
-      url: <R extends ReadRoute>(route: R, input: Input<R>) => locate(route, input as object, project).url,
+      url: <R extends ReadRoute>(route: R, input: Input<R>) => buildApiRequest(route, input as object, project).url,
       /** For a route that answers with a file of JSON, whose type its operation does not give. */
       readJsonFile: <Content>(url: string): Promise<Content> => request(url, locale, {}),
     }),

@@ -1,4 +1,11 @@
-import { type ApiRoute, type Input, type Item, locate, type Output, type ReadRoute } from '@/lib/client/routes';
+import {
+  type ApiRoute,
+  buildApiRequest,
+  type Input,
+  type Item,
+  type Output,
+  type ReadRoute,
+} from '@/lib/client/routes';
 import { Problem } from '@/lib/domain/problem';
 import type { ServerOptions } from './command';
 import { readLogins } from './credentials';
@@ -25,7 +32,7 @@ export function createApiClient(url: string, project: string, identity: Record<s
     requireSuccess(await sendRequest(url + path, { ...rest, headers: { ...identity, ...headers } }));
 
   function fetchFile<R extends ApiRoute>(route: R, input: Input<R>, more?: Pick<HttpRequest, 'headers' | 'into'>) {
-    const { url: path, ...rest } = locate(route, input as object, project);
+    const { url: path, ...rest } = buildApiRequest(route, input as object, project);
     return request(path, { ...rest, ...more });
   }
 

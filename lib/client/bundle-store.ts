@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Bundle } from '@/lib/domain/bundle/bundle';
 import { fingerprintsIn, type Serving } from '@/lib/domain/release/assignment';
 import { type BundleJson, compileBundle } from './compile';
-import type { Connection } from './connection';
+import type { ServerConnection } from './connection';
 import type { DiskCache } from './disk-cache';
 
 /** The server may first have to write out a large corpus. */
@@ -27,7 +27,7 @@ export class BundleStore {
   #erasedRows = 0;
 
   constructor(
-    private readonly connection: Connection,
+    private readonly connection: ServerConnection,
     private readonly disk?: DiskCache,
   ) {}
 

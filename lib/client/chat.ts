@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { createParser } from 'eventsource-parser';
 import { extractJson } from '@/lib/domain/contract/json';
 import { parseJson } from '@/lib/domain/json';
-import { type Connection, type ErrorBody, requestIdOf } from './connection';
+import { type ErrorBody, requestIdOf, type ServerConnection } from './connection';
 import { ReinsError } from './error';
 import type { ChatRequest, Reply, ReplyStream, Served, ToolCall, Usage } from './types';
 
@@ -48,7 +48,7 @@ function replyOf(response: IncomingMessage, pieces: Piece[]): Reply {
   };
 }
 
-export async function sendChat(connection: Connection, prompt: string, request: ChatRequest): Promise<Reply> {
+export async function sendChat(connection: ServerConnection, prompt: string, request: ChatRequest): Promise<Reply> {
   const { response, body } = await connection.call<Piece>(PATH, callOf(prompt, request, { stream: false }));
   return replyOf(response, [body]);
 }
@@ -62,7 +62,11 @@ async function* eventsOf(response: IncomingMessage) {
   }
 }
 
-export async function streamChat(connection: Connection, prompt: string, request: ChatRequest): Promise<ReplyStream> {
+export async function streamChat(
+  connection: ServerConnection,
+  prompt: string,
+  request: ChatRequest,
+): Promise<ReplyStream> {
   const streaming = { stream: true, stream_options: { include_usage: true } };
   const response = await connection.open(PATH, callOf(prompt, request, streaming));
   const metadata = metadataOf(response);

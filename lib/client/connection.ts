@@ -25,7 +25,7 @@ export const requestIdOf = ({ headers }: IncomingMessage) => headers['x-request-
 export const isKeyRefused = (error: unknown) =>
   error instanceof ReinsError && (error.code === 'invalid_api_key' || error.code === 'wrong_key_scope');
 
-export class Connection {
+export class ServerConnection {
   readonly url: string;
 
   constructor(

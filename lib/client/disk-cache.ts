@@ -2,7 +2,7 @@ import { hash, randomUUID } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { parseJson } from '@/lib/domain/json';
-import type { Connection } from './connection';
+import type { ServerConnection } from './connection';
 
 /** One key's copies for a restart during an outage. A disk that fails costs only those copies. */
 export class DiskCache {
@@ -10,7 +10,7 @@ export class DiskCache {
   #writing: Promise<unknown> = Promise.resolve();
   #hasWarned = false;
 
-  constructor(root: string, { url, key }: Connection) {
+  constructor(root: string, { url, key }: ServerConnection) {
     this.#folder = path.resolve(root, hash('sha256', `${url}\n${key}`).slice(0, 32));
   }
 

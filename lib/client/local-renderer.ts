@@ -5,7 +5,7 @@ import { assign, fingerprintsIn, type Published } from '@/lib/domain/release/ass
 import { TurnCaches } from '@/lib/runtime/ports/caches';
 import { noSuchPrompt } from '@/lib/runtime/turn/problems';
 import { BundleStore, REPLICA_LAG_MS } from './bundle-store';
-import { type Connection, isKeyRefused } from './connection';
+import { isKeyRefused, type ServerConnection } from './connection';
 import { DiskCache } from './disk-cache';
 import { ReinsError } from './error';
 import { readRequest, renderLocally } from './render';
@@ -31,7 +31,7 @@ export class LocalRenderer {
   readonly #caches = new TurnCaches();
   #settled: Promise<unknown> = Promise.resolve();
 
-  constructor(connection: Connection, cacheFolder?: string) {
+  constructor(connection: ServerConnection, cacheFolder?: string) {
     this.#disk = cacheFolder ? new DiskCache(cacheFolder, connection) : undefined;
     this.#bundles = new BundleStore(connection, this.#disk);
     this.#watcher = new ServingWatcher(connection, {

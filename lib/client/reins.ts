@@ -1,5 +1,5 @@
 import { sendChat, streamChat } from './chat';
-import { Connection } from './connection';
+import { ServerConnection } from './connection';
 import { ReinsError } from './error';
 import type { LocalRenderer } from './local-renderer';
 import type {
@@ -19,7 +19,7 @@ import type {
 
 /** A client for one runtime key. Make one and keep it: it holds the bundles. */
 export class Reins<Prompts extends PromptTypes = PromptTypes> {
-  readonly #connection: Connection;
+  readonly #connection: ServerConnection;
   readonly #cacheFolder?: string;
   #local?: LocalRenderer;
 
@@ -28,7 +28,7 @@ export class Reins<Prompts extends PromptTypes = PromptTypes> {
     if (!key) throw new ReinsError(0, 'missing_key', 'Pass a runtime key as "key", or set REINS_KEY.');
     if (!/^https?:\/\//.test(url) || !URL.canParse(url))
       throw new ReinsError(0, 'invalid_url', `"${url}" is not an address such as http://127.0.0.1:3000.`);
-    this.#connection = new Connection(url, key.trim());
+    this.#connection = new ServerConnection(url, key.trim());
     this.#cacheFolder = options.cacheFolder;
   }
 

@@ -7,12 +7,12 @@ import { parametersOf } from '@/lib/runtime/model/call';
 import { renderTurn } from '@/lib/runtime/pipeline';
 import type { RenderPorts } from '@/lib/runtime/ports';
 import type { TurnCaches } from '@/lib/runtime/ports/caches';
-import { Id, MOST_MESSAGES, turnFields } from '@/lib/runtime/turn/request-fields';
+import { Id, MOST_REQUEST_MESSAGES, turnFields } from '@/lib/runtime/turn/request-fields';
 import { ReinsError } from './error';
 import type { Message, Values } from './types';
 
 const Request = z.strictObject({
-  messages: z.array(SourcedMessage).max(MOST_MESSAGES).default([]),
+  messages: z.array(SourcedMessage).max(MOST_REQUEST_MESSAGES).default([]),
   history: z.array(SourcedMessage).optional(),
   user: Id,
   conversationStartedAt: z.number().optional(),
@@ -37,7 +37,7 @@ function localPorts(bundle: Bundle, { history = [] }: Request, caches: TurnCache
     bundles: { assign: async () => ({ bundle, release: '', arm: 'live' }) },
     context: { business: () => context, lookUp: refuse('looks up the user'), feedback: refuse('reads feedback') },
     conversations: {
-      open: async (address) => ({ address, life: 0, turns }),
+      open: async (address) => ({ address, generation: 0, turns }),
       archive: refuse("searches the user's other conversations"),
     },
     models: { embed: refuse('matches rows by embeddings') },

@@ -21,7 +21,7 @@ function bodyOf(fields: Map<string, unknown>): Blob | FormData {
 }
 
 /** Where a call goes, and what it carries. */
-export function locate(route: string, input: object, project: string) {
+export function buildApiRequest(route: string, input: object, project: string) {
   const [method = '', template = ''] = route.split(' ');
   const fields = new Map(Object.entries(input).filter(([, value]) => value !== undefined));
   const path = template.replace(/\{(\w+)\}/g, (_, name) => {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Published, type Serving, testerHash } from '@/lib/domain/release/assignment';
-import { type Connection, isKeyRefused } from './connection';
+import { isKeyRefused, type ServerConnection } from './connection';
 
 /** Below the idle limit of common proxies. */
 const WAIT_SECONDS = 20;
@@ -47,7 +47,7 @@ export class ServingWatcher {
   #watching = new AbortController();
 
   constructor(
-    private readonly connection: Connection,
+    private readonly connection: ServerConnection,
     private readonly hooks: Hooks,
   ) {}
 

@@ -1,4 +1,4 @@
-import { type ApiRoute, type Input, locate, type Output } from '@/lib/client/routes';
+import { type ApiRoute, buildApiRequest, type Input, type Output } from '@/lib/client/routes';
 import { DEFAULT_PROJECT } from '@/lib/control/base/access/first-run';
 
 export type MemberClient = <R extends ApiRoute>(route: R, input: Input<R>) => Promise<Output<R>>;
@@ -18,7 +18,7 @@ export async function actAs(origin: string, account?: { email: string; password:
     await send('/api/auth/callback/credentials', { method: 'POST', body });
   }
   return (route, input) => {
-    const { url, ...init } = locate(route, input as object, DEFAULT_PROJECT);
+    const { url, ...init } = buildApiRequest(route, input as object, DEFAULT_PROJECT);
     return send(url, init);
   };
 }

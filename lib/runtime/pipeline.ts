@@ -1,11 +1,11 @@
-import { rehearsedActions } from './actions/simulated';
+import { simulatedActions } from './actions/simulated';
 import { summarise } from './memory/summary';
 import { chooseModel } from './model/table';
 import { TurnModels } from './model/turn-models';
 import { loadPluginHooks, type PluginHooks } from './plugins/hooks';
 import type { Ports, RenderPorts } from './ports';
 import type { Reservation } from './ports/conversations';
-import type { Outlet } from './ports/reply-writer';
+import type { ReplyWriter } from './ports/reply-writer';
 import { fallbackAnswer, pluginAnswer, presetAnswer, type TurnAnswer } from './stages/answer';
 import { type AssignedTurn, assignBundle, metadataOf, type RenderIo, type TurnIo } from './stages/assign';
 import { callModel } from './stages/call-model';
@@ -33,13 +33,13 @@ import { layOutWoven, NO_MESSAGES } from './weave/woven';
  *
  * It rejects only for what goes wrong before a bundle is assigned. After that, a failure goes to the writer.
  */
-export function runTurn(given: Ports, request: TurnRequest, writer: Outlet): Promise<void> {
-  const ports = request.dryRun ? { ...given, actions: rehearsedActions() } : given;
+export function runTurn(given: Ports, request: TurnRequest, writer: ReplyWriter): Promise<void> {
+  const ports = request.dryRun ? { ...given, actions: simulatedActions() } : given;
   if (!request.idempotencyKey) return runStages(ports, request, writer);
   return reserveReply(ports.conversations, request, writer, (held) => runStages(ports, request, writer, held));
 }
 
-async function runStages(ports: Ports, request: TurnRequest, writer: Outlet, reservation?: Reservation) {
+async function runStages(ports: Ports, request: TurnRequest, writer: ReplyWriter, reservation?: Reservation) {
   const turn = await assignBundle(ports, request, reservation);
   const io = { ports, log: new TurnLog(), models: new TurnModels(ports.models, request, turn.bundle.fingerprint) };
   const stream = rebuildStream(ports, turn, writer);

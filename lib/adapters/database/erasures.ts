@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { DAY_MS } from '@/lib/domain/time';
-import { keyOf } from '@/lib/runtime/actions/keys';
+import { hashKey } from '@/lib/runtime/actions/keys';
 import type { Changes } from './changes';
 import type { Database } from './client';
 
@@ -14,7 +14,7 @@ export const trimId = (id: string) => id.replace(/^[\s\p{Cf}]+|[\s\p{Cf}]+$/gu, 
 const plainId = (id?: string | null) => trimId(id?.toWellFormed().replace(/[\p{Cc}\ufffd]/gu, '') ?? '');
 
 export const customerKey = ({ project, user, conversation }: CustomerIdentity) =>
-  user ? keyOf(project, 'user', plainId(user)) : keyOf(project, 'conversation', plainId(conversation));
+  user ? hashKey(project, 'user', plainId(user)) : hashKey(project, 'conversation', plainId(conversation));
 
 const CUSTOMERS = 'SELECT key, at FROM "ErasedCustomer" WHERE at >= $1';
 const ROWS = `SELECT project, version, array_agg("rowId") AS ids FROM "ErasedRow" GROUP BY 1, 2`;

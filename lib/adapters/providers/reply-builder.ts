@@ -1,6 +1,6 @@
 import type { TokenUsage } from '@/lib/domain/conversation/turn';
 import { ModelFailure } from '@/lib/runtime/model/failure';
-import type { Delta, Extras, FinishReason, ModelReply } from '@/lib/runtime/ports/models';
+import type { Delta, FinishReason, ModelReply, ReplyExtras } from '@/lib/runtime/ports/models';
 import { type ReasoningStart, ThinkTags } from './think-tags';
 import { addFragment, endsInMidCall, finishCalls, type ToolDrafts, type ToolFragment } from './tool-calls';
 
@@ -39,7 +39,7 @@ export class ReplyBuilder {
   done = false;
   /** A finish reason came in a frame of its own, so only the usage can be missing. */
   closed = false;
-  readonly extras: Omit<Extras, 'text'> = {};
+  readonly extras: Omit<ReplyExtras, 'text'> = {};
   private finishReason?: FinishReason;
   private readonly said = new Channel();
   private readonly thought = new Channel();

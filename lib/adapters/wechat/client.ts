@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { type Dispatcher, request } from 'undici';
 import { z } from 'zod';
-import { keyOf } from '@/lib/runtime/actions/keys';
+import { hashKey } from '@/lib/runtime/actions/keys';
 import { createDispatcher } from '../dispatcher';
 import { NEVER_SENT } from '../webhooks/deliver';
 import {
@@ -98,7 +98,7 @@ export function connectWechat(
   app: WechatApp,
   account: string,
 ) {
-  const key = keyOf(app.apiUrl, app.corpId, app.secret);
+  const key = hashKey(app.apiUrl, app.corpId, app.secret);
 
   async function call<Answer>(path: string, Answer: z.ZodType<Answer>, body: Body, query = {}) {
     for (let renewed = false; ; renewed = true) {

@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { jsonSizeFault } from '@/lib/domain/json';
 import { Problem } from '@/lib/domain/problem';
 import type { Wording } from '@/lib/domain/wording';
-import { hungUp } from '@/lib/runtime/turn/problems';
+import { clientClosed } from '@/lib/runtime/turn/problems';
 
 /** Room for several photos as data URLs. */
 const MOST_MEGABYTES = 20;
@@ -32,7 +32,7 @@ export function readBytes(request: IncomingMessage, most: number, refusal: () =>
       }
     });
     request.on('end', () => resolve(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks)));
-    request.on('error', () => reject(hungUp()));
+    request.on('error', () => reject(clientClosed()));
   });
 }
 

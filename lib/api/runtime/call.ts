@@ -5,7 +5,7 @@ import type { Key } from '@/lib/adapters/database/generated/client';
 import { parseRequest } from '@/lib/domain/parse';
 import type { Problem } from '@/lib/domain/problem';
 import { localeOf } from '@/lib/domain/wording';
-import type { Heading } from '@/lib/runtime/ports/reply-writer';
+import type { ReplyMetadata } from '@/lib/runtime/ports/reply-writer';
 import type { Services } from '@/lib/serving/platform/services';
 import { collectFields } from '../fields';
 
@@ -31,7 +31,7 @@ export function header({ headers }: IncomingMessage, name: string): string | und
 export const readQuery = <Query extends z.ZodType>(schema: Query, query: URLSearchParams) =>
   parseRequest(schema, collectFields(query, 400), 400);
 
-export const headersOf = ({ requestId, bundle, arm }: Heading): HeaderList => [
+export const headersOf = ({ requestId, bundle, arm }: ReplyMetadata): HeaderList => [
   ['x-request-id', requestId],
   ['x-reins-bundle', bundle],
   ['x-reins-arm', arm],

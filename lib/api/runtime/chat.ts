@@ -1,5 +1,5 @@
 import { renderTurn, runTurn } from '@/lib/runtime/pipeline';
-import type { Outlet } from '@/lib/runtime/ports/reply-writer';
+import type { ReplyWriter } from '@/lib/runtime/ports/reply-writer';
 import { completionJson, createFrames } from '@/lib/runtime/stream/frames';
 import { createPacer } from '@/lib/runtime/stream/pacer';
 import { asProblem } from '../unexpected';
@@ -16,7 +16,7 @@ const STREAM_HEADERS: HeaderList = [
 
 const headOf = (requestId: string, model: string) => ({ id: `chatcmpl-${requestId}`, model, startedAt: Date.now() });
 
-function jsonWriter(call: Call, model: string): Outlet {
+function jsonWriter(call: Call, model: string): ReplyWriter {
   let headers: HeaderList = [];
   let requestId = '';
   return {
@@ -31,7 +31,7 @@ function jsonWriter(call: Call, model: string): Outlet {
 }
 
 /** The status goes out with the first text, so that a failure before it is an ordinary error. */
-function streamWriter(call: Call, model: string, includeUsage: boolean): Outlet {
+function streamWriter(call: Call, model: string, includeUsage: boolean): ReplyWriter {
   const { request, response } = call;
   let headers: HeaderList = [];
   let frames: ReturnType<typeof createFrames>;

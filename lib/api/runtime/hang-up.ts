@@ -1,8 +1,8 @@
 import type { ServerResponse } from 'node:http';
-import type { HangUp } from '@/lib/runtime/ports/models';
+import type { AbortSignalLike } from '@/lib/runtime/ports/models';
 
 /** Says when the caller leaves before the reply has ended. An AbortController costs a few percent of a whole turn. */
-export class CallerHangUp implements HangUp {
+export class CallerHangUp implements AbortSignalLike {
   aborted = false;
   private listeners: (() => void)[] = [];
 

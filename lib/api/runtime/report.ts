@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { recordReport } from '@/lib/control/core/turns/report';
 import { ChatToolCall, SourcedMessage } from '@/lib/domain/conversation/message';
 import { parseRequest } from '@/lib/domain/parse';
-import { Fields, Id, MOST_MESSAGES } from '@/lib/runtime/turn/request-fields';
+import { Id, MOST_REQUEST_MESSAGES, RequestValues } from '@/lib/runtime/turn/request-fields';
 import { readJsonBody } from './body';
 import type { Call } from './call';
 import { readHeaders } from './turn-request';
@@ -14,7 +14,7 @@ const Text = z.string().max(200_000);
 const Body = z.strictObject({
   prompt: z.string().max(1000),
   bundle: z.hash('sha256'),
-  messages: z.array(SourcedMessage).max(MOST_MESSAGES),
+  messages: z.array(SourcedMessage).max(MOST_REQUEST_MESSAGES),
   reply: Text.default(''),
   latencyMs: Milliseconds,
   replyBeforeGuards: Text.optional(),
@@ -40,8 +40,8 @@ const Body = z.strictObject({
   conversation: Id,
   channel: Id,
   scenario: Id,
-  input: Fields,
-  facts: Fields,
+  input: RequestValues,
+  facts: RequestValues,
 });
 
 /** Python clients write out the fields that they leave unset. */

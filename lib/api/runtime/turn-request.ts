@@ -3,7 +3,7 @@ import { SourcedMessage } from '@/lib/domain/conversation/message';
 import { parseRequest, worded } from '@/lib/domain/parse';
 import { noSuchPrompt } from '@/lib/runtime/turn/problems';
 import type { TurnRequest } from '@/lib/runtime/turn/request';
-import { Id, MOST_MESSAGES, turnFields } from '@/lib/runtime/turn/request-fields';
+import { Id, MOST_REQUEST_MESSAGES, turnFields } from '@/lib/runtime/turn/request-fields';
 import { readJsonBody } from './body';
 import { type Call, header } from './call';
 
@@ -30,7 +30,7 @@ const misplaced = Object.fromEntries(Object.keys(Own.shape).map((name) => [name,
 
 const Body = z.looseObject({
   model: z.string().max(1000).nullish(),
-  messages: z.array(SourcedMessage).max(MOST_MESSAGES).default([]),
+  messages: z.array(SourcedMessage).max(MOST_REQUEST_MESSAGES).default([]),
   stream: z.boolean().nullish(),
   stream_options: z.looseObject({ include_usage: z.boolean().nullish() }).nullish(),
   n: z

@@ -11,7 +11,7 @@ declare global {
     type Measures = import('@/lib/domain/ratio/ratio').Measures;
     type Pins = import('@/lib/domain/release/changes').Pin[];
     type PlanChoice = import('@/lib/domain/release/plan').PlanChoice;
-    type PluginOutline = import('@/lib/runtime/ports/plugins').Outline;
+    type PluginOutline = import('@/lib/runtime/ports/plugins').PluginOutline;
     type Policy = import('@/lib/domain/release/policy').Policy;
     type ProviderKind = import('@/lib/adapters/providers/kinds').ProviderKind;
     type ReleaseState = import('@/lib/domain/release/state').ReleaseState;

@@ -1,9 +1,9 @@
 import { isObject } from '@/lib/domain/json';
 import type { Action } from '@/lib/domain/prompt/sections/actions';
 import type { Values } from '../turn/request';
-import type { Refusal } from './notes';
+import type { ActionRefusal } from './tool-results';
 
-export type Refused = { refused: Refusal; detail?: string };
+export type Refused = { refused: ActionRefusal; detail?: string };
 
 const LONGEST_ARGUMENTS = 100_000;
 const DEEPEST_ARGUMENTS = 32;

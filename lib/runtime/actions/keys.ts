@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import type { Address } from '../ports/conversations';
 
 /** A short key for any JSON values, however long or odd their text. */
-export const keyOf = (...parts: unknown[]) => hash('sha256', JSON.stringify(parts), 'base64url');
+export const hashKey = (...parts: unknown[]) => hash('sha256', JSON.stringify(parts), 'base64url');
 
 export const keyOfAddress = ({ project, environment, user, conversation }: Address) =>
-  keyOf(project, environment, user, conversation);
+  hashKey(project, environment, user, conversation);

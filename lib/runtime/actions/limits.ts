@@ -1,7 +1,7 @@
 import type { Action } from '@/lib/domain/prompt/sections/actions';
 import { DAY_MS, HOUR_MS } from '@/lib/domain/time';
 import type { ActionRequest, Denial } from '../ports/actions';
-import { keyOf } from './keys';
+import { hashKey } from './keys';
 
 type Window = { ms: number; most: number; denial: Denial };
 
@@ -15,13 +15,13 @@ export const windowsOf = ({ every, per_minute, per_hour, per_day }: Action['limi
   ].filter((window): window is Window => Boolean(window.ms && window.most));
 
 /** Limits sit on the action, whichever prompt asks for it. Callers who name nobody count as one customer. */
-export const subjectOf = ({ occasion: { project, environment, user, conversation }, action }: ActionRequest) =>
-  keyOf(project, environment, action.name, user, user ? null : conversation?.address.conversation);
+export const rateLimitKey = ({ turnContext: { project, environment, user, conversation }, action }: ActionRequest) =>
+  hashKey(project, environment, action.name, user, user ? null : conversation?.address.conversation);
 
 /** Counts the action's runs within the last `ms`. */
 type Runs = Record<'ofCustomer' | 'ofAll', (ms: number) => Promise<number>>;
 
-/** For production and rehearsals alike. `total` is the day's runs so far, where a limit or an alert needs it. */
+/** For production and simulations alike. `total` is the day's runs so far, where a limit or an alert needs it. */
 export async function checkLimits({ limits }: Action, runs: Runs): Promise<{ denied?: Denial; total: number }> {
   for (const { ms, most, denial } of windowsOf(limits))
     if ((await runs.ofCustomer(ms)) >= most) return { denied: denial, total: 0 };

@@ -1,17 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import type { ActionPorts, Actions } from '../ports/actions';
 import type { Conversations, PastTurn, Summary } from '../ports/conversations';
-import { keyOf, keyOfAddress } from './keys';
-import { checkLimits, subjectOf } from './limits';
+import { hashKey, keyOfAddress } from './keys';
+import { checkLimits, rateLimitKey } from './limits';
 
-function rehearsedConversations(): Conversations {
+function simulatedConversations(): Conversations {
   const turns = new Map<string, PastTurn[]>();
   const summaries = new Map<string, Summary>();
   return {
     async open(address) {
       const key = keyOfAddress(address);
       const past = turns.get(key) ?? [];
-      return { address, life: 0, turns: past, startedAt: past[0]?.at, summary: summaries.get(key) };
+      return { address, generation: 0, turns: past, startedAt: past[0]?.at, summary: summaries.get(key) };
     },
     async commit({ conversation, messages }) {
       if (!conversation) return;
@@ -27,23 +27,23 @@ function rehearsedConversations(): Conversations {
   };
 }
 
-/** Rehearsed runs, by id. */
-export type RehearsedRuns = Map<string, { name: string; claim: string; subject: string; confirm: boolean; at: number }>;
-/** This rehearsal's runs, and those of all the rehearsals that count towards one `total_per_day`. */
-type Memory = { own: RehearsedRuns; all: RehearsedRuns };
+/** Simulated runs, by id. */
+export type SimulatedRuns = Map<string, { name: string; claim: string; subject: string; confirm: boolean; at: number }>;
+/** This simulation's runs, and those of all the simulations that count towards one `total_per_day`. */
+type Memory = { own: SimulatedRuns; all: SimulatedRuns };
 
-const within = (runs: RehearsedRuns, ms: number) => [...runs.values()].filter(({ at }) => at > Date.now() - ms);
+const within = (runs: SimulatedRuns, ms: number) => [...runs.values()].filter(({ at }) => at > Date.now() - ms);
 
 /** The same claims and limits as production's, in memory. Nothing runs, and nothing reaches the inbox. */
-export function rehearsedActions({ own, all }: Memory = { own: new Map(), all: new Map() }): Actions {
+export function simulatedActions({ own, all }: Memory = { own: new Map(), all: new Map() }): Actions {
   return {
     async claim(request) {
       const { action, once } = request;
       const { name, confirm } = action;
-      const claim = keyOf(name, once.values, once.conversation?.address);
+      const claim = hashKey(name, once.values, once.conversation?.address);
       if ([...own.values()].some((run) => run.claim === claim))
         return { denied: confirm ? 'already_waiting' : 'already_done' };
-      const subject = subjectOf(request);
+      const subject = rateLimitKey(request);
       const { denied } = await checkLimits(action, {
         ofCustomer: async (ms) => within(own, ms).filter((run) => run.subject === subject).length,
         ofAll: async (ms) => within(all, ms).filter((run) => run.name === name).length,
@@ -64,9 +64,9 @@ export function rehearsedActions({ own, all }: Memory = { own: new Map(), all: n
 }
 
 /** For the playground and the sandbox: the same gates, but nothing is stored and no action runs. Lookups still answer. */
-export const rehearsalPorts = ({ webhooks, plugins }: ActionPorts, memory?: Memory): ActionPorts => ({
-  conversations: rehearsedConversations(),
-  actions: rehearsedActions(memory),
+export const simulatedPorts = ({ webhooks, plugins }: ActionPorts, memory?: Memory): ActionPorts => ({
+  conversations: simulatedConversations(),
+  actions: simulatedActions(memory),
   webhooks,
   plugins,
 });

@@ -75,7 +75,7 @@ export async function summarise(
   const due = dueTurns(unsummarised(conversation), latest, tokens);
   const through = due.at(-1)?.position;
   if (!through) return;
-  const key = request.trial ? request.requestId : keyOfAddress(conversation.address);
+  const key = request.simulated ? request.requestId : keyOfAddress(conversation.address);
   if (caches.summariesUnderWay.has(key)) return;
   caches.summariesUnderWay.add(key);
   try {
@@ -87,7 +87,7 @@ export async function summarise(
       parameters: {},
       key: request.key,
       scenario: request.scenario ?? request.prompt,
-      trial: request.trial,
+      simulated: request.simulated,
     });
     if (text.trim()) await conversations.summarize(conversation, { text: text.slice(0, LONGEST_SUMMARY), through });
   } catch {

@@ -7,7 +7,7 @@ import type { RecentCalls } from './recent-calls';
 import { pause, retryDelay } from './retry';
 
 /** One model as a request may use it. `model` is the provider's name for it. */
-export type Target = {
+export type ModelTarget = {
   provider: Provider;
   model: string;
   breaker?: Breaker;
@@ -16,7 +16,7 @@ export type Target = {
   switchedOff: boolean;
   startsInReasoning?: boolean;
 };
-export type FindTarget = (request: ModelRequest, name: string) => Target;
+export type FindTarget = (request: ModelRequest, name: string) => ModelTarget;
 
 /** Counts what a model has used, and gives its cost. */
 export type Charge = (
@@ -53,7 +53,7 @@ export async function callModels(request: ModelRequest, find: FindTarget, charge
       request.onDelta?.(delta);
     });
 
-  async function tryModel(name: string, target: Target, hasFallback: boolean) {
+  async function tryModel(name: string, target: ModelTarget, hasFallback: boolean) {
     const { provider, model, breaker, recent, startsInReasoning } = target;
     const call = { model, messages, parameters, json, timeout, signal, stream, onDelta, startsInReasoning };
     for (let tries = 1; ; tries++) {
@@ -106,7 +106,7 @@ export async function callModels(request: ModelRequest, find: FindTarget, charge
       const cost = charge(request, name, { usage, text: streamed });
       request.onBrokenOff?.({ usage, cost });
     }
-    if (firstOutputAt || result.kind === 'cancelled' || (request.trial && result.kind === 'rejected'))
+    if (firstOutputAt || result.kind === 'cancelled' || (request.simulated && result.kind === 'rejected'))
       throw result.toProblem(name);
     first ??= { name, failure: result };
   }

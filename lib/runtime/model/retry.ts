@@ -1,4 +1,4 @@
-import type { HangUp } from '../ports/models';
+import type { AbortSignalLike } from '../ports/models';
 import type { ModelFailure } from './failure';
 
 const FIRST_BACKOFF_MS = 200;
@@ -18,7 +18,7 @@ export function retryDelay(failure: ModelFailure, { tries, retries, timeout, has
 }
 
 /** Waits, but no longer than the caller does. */
-export const pause = (ms: number, signal?: HangUp) =>
+export const pause = (ms: number, signal?: AbortSignalLike) =>
   new Promise<void>((resolve) => {
     const wake = () => {
       clearTimeout(timer);

@@ -55,7 +55,7 @@ export class TurnModels {
       onBrokenOff: (used) => this.#add(used),
       key: request.key,
       scenario: request.scenario ?? request.prompt,
-      trial: request.trial,
+      simulated: request.simulated,
       cacheScope: settings.cache
         ? JSON.stringify([request.environment, request.user, request.input, request.facts])
         : undefined,

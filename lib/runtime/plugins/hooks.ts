@@ -6,8 +6,8 @@ import { Problem } from '@/lib/domain/problem';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { PluginUse } from '@/lib/domain/prompt/sections/plugins';
 import type { Wording } from '@/lib/domain/wording';
-import type { Outcome } from '../ports/actions';
-import type { Hook, Outline, PluginPermission, Plugins } from '../ports/plugins';
+import type { ActionOutcome } from '../ports/actions';
+import type { Hook, PluginOutline, PluginPermission, Plugins } from '../ports/plugins';
 import type { TurnScope } from '../turn/dialogue';
 import type { VerdictLog } from '../turn/log';
 import type { TurnRequest } from '../turn/request';
@@ -21,7 +21,7 @@ type HookContext = {
   question: string;
 };
 
-type Loaded = PluginUse & Outline & { fingerprint: string };
+type Loaded = PluginUse & PluginOutline & { fingerprint: string };
 
 const Text = z.string().min(1).max(100_000);
 const RETURNS = {
@@ -157,7 +157,7 @@ export async function loadPluginHooks(
     },
 
     /** A plugin may change the result that the model is shown, but never the state. */
-    async afterAction(scope: TurnScope, action: string, args: object, outcome: Outcome): Promise<Outcome> {
+    async afterAction(scope: TurnScope, action: string, args: object, outcome: ActionOutcome): Promise<ActionOutcome> {
       let shown = outcome;
       for (const plugin of having('afterAction')) {
         const fields = { given: { action, args, ...shown }, words: { question: scope.question } };

@@ -6,7 +6,7 @@ import type { Conversation, Conversations, Reservation } from './conversations';
 import type { Plugins } from './plugins';
 
 /** The turn on whose behalf something is done. */
-export type Occasion = Pick<FinishedTurn, 'project' | 'environment' | 'prompt' | 'bundle' | 'requestId' | 'user'> & {
+export type TurnContext = Pick<FinishedTurn, 'project' | 'environment' | 'prompt' | 'bundle' | 'requestId' | 'user'> & {
   conversation?: Conversation;
   /** With it, a retry never repeats an action. */
   reservation?: Reservation;
@@ -20,7 +20,7 @@ export type Occasion = Pick<FinishedTurn, 'project' | 'environment' | 'prompt' |
 export type PlannedStep = ActionStep & { pinned?: { fingerprint: string; settings?: object } };
 
 export type ActionRequest = {
-  occasion: Occasion;
+  turnContext: TurnContext;
   action: Action;
   plan: PlannedStep[];
   args: Record<string, unknown>;
@@ -41,21 +41,21 @@ export type Denial =
   | 'total_limit';
 
 /** `waiting` is for a person, and `unknown` may or may not have happened. */
-export type Outcome = { state: 'done' | 'failed' | 'unknown' | 'waiting' | 'running'; result?: unknown };
+export type ActionOutcome = { state: 'done' | 'failed' | 'unknown' | 'waiting' | 'running'; result?: unknown };
 
 export interface Actions {
   /** A unique insert, within the action's limits. Durable once it resolves. */
   claim(request: ActionRequest): Promise<{ id: string } | { denied: Denial }>;
   /** Runs a claimed action that is not the caller's to run. */
-  run(id: string): Promise<Outcome>;
+  run(id: string): Promise<ActionOutcome>;
   /** Says that a caller who names nobody got this turn's reply, so the same request is no longer a retry. Never rejects. */
   answered(turn: Pick<FinishedTurn, 'project' | 'requestId' | 'startedAt'>): Promise<void>;
   /** Gives back claims whose tool calls never left Reins. Never rejects. */
   unclaim(ids: string[]): Promise<void>;
   /** Puts a reply that the customer did not get into the inbox. */
-  holdReply(occasion: Occasion, held: { reply: string; why: Wording }): Promise<void>;
+  holdReply(turnContext: TurnContext, held: { reply: string; why: Wording }): Promise<void>;
   /** Tells the inbox that a reply broke its contract. `checks` are codes, never a customer's words. */
-  alert(occasion: Occasion, broken: { checks: string[] }): void;
+  alert(turnContext: TurnContext, broken: { checks: string[] }): void;
 }
 
 export interface Webhooks {

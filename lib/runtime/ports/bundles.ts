@@ -1,23 +1,23 @@
 import type { Bundle } from '@/lib/domain/bundle/bundle';
 import type { Assignment, Serving } from '@/lib/domain/release/assignment';
 
-export type Place = { project: string; environment: string };
+export type ProjectEnvironment = { project: string; environment: string };
 
-export type Caller = { user?: string; conversation?: string; conversationStartedAt?: number };
+export type CallerIdentity = { user?: string; conversation?: string; conversationStartedAt?: number };
 
 /** A bundle, and the release that put it on the caller's arm. */
-export type Served = Omit<Assignment, 'bundle'> & { bundle: Bundle };
+export type ServedBundle = Omit<Assignment, 'bundle'> & { bundle: Bundle };
 
 export interface Bundles {
-  has(place: Place, prompt: string): boolean;
+  has(place: ProjectEnvironment, prompt: string): boolean;
   /** The prompts that are live here. */
-  list(place: Place): string[];
+  list(place: ProjectEnvironment): string[];
   /** Every prompt's arms here. A change replaces all of them. */
-  servings(place: Place): Serving[];
+  servings(place: ProjectEnvironment): Serving[];
   /** The ids of the project's prompts, served or not, if it has a key with a default prompt. */
-  saved(place: Place): ReadonlySet<string>;
+  saved(place: ProjectEnvironment): ReadonlySet<string>;
   /** A bundle that one of those names, or a Problem. */
-  load(place: Place, fingerprint: string): Promise<Bundle>;
+  load(place: ProjectEnvironment, fingerprint: string): Promise<Bundle>;
   /** This caller's bundle, from memory, or a Problem. It waits only for a bundle that is still being loaded. */
-  assign(place: Place, prompt: string, caller: Caller): Promise<Served>;
+  assign(place: ProjectEnvironment, prompt: string, caller: CallerIdentity): Promise<ServedBundle>;
 }

@@ -11,8 +11,8 @@ export type Summary = { text: string; through: number };
 
 export type Conversation = {
   address: Address;
-  /** An id that is used again after its conversation has ended starts another life, with no history and no claims. */
-  life: number;
+  /** An id that is used again after its conversation has ended starts another generation, with no history and no claims. */
+  generation: number;
   /** The latest 200 turns at most, oldest first, summarised ones included. */
   turns: readonly PastTurn[];
   /** Older turns than these exist, and no summary covers them. */
@@ -20,7 +20,7 @@ export type Conversation = {
   /** When its first event was logged. A new conversation has none. */
   startedAt?: number;
   summary?: Summary;
-  /** The database is away, so these are only the turns that this replica holds, and `life` is a guess. */
+  /** The database is away, so these are only the turns that this replica holds, and `generation` is a guess. */
   degraded?: boolean;
   /** Its latest actions that a person has dealt with, of which the history knows nothing. */
   decided?: { action: string; args: object; state: string }[];

@@ -12,7 +12,7 @@ export type Delta = { text?: string; reasoning?: string };
 export type Send = (delta: Delta) => void;
 
 /** The part of an AbortSignal that is used, since making a real one costs microseconds a turn. */
-export type HangUp = {
+export type AbortSignalLike = {
   readonly aborted: boolean;
   addEventListener(type: 'abort', listener: () => void): void;
   removeEventListener(type: 'abort', listener: () => void): void;
@@ -29,7 +29,7 @@ export type ModelRequest = {
   parameters: Record<string, unknown>;
   /** The output contract wants JSON, and the messages say so. A model that can be held to it is. */
   json?: { schema?: Record<string, unknown> };
-  signal?: HangUp;
+  signal?: AbortSignalLike;
   /** Asks for a stream. Once this has been called, a failure is final: no retry and no fallback. */
   onDelta?: Send;
   /** Asks for a stream without `onDelta`: the timeout is between tokens, and any failure can still be retried. */
@@ -44,11 +44,11 @@ export type ModelRequest = {
   /** Context that the messages do not show. Cached replies are never shared across it. */
   cacheScope?: string;
   /** In the playground or the sandbox: no cache and no breaker, and no fallback hides a rejected setting. */
-  trial?: boolean;
+  simulated?: boolean;
 };
 
 /** What a provider says about its reply. */
-export type Extras = {
+export type ReplyExtras = {
   /** The text that they describe. */
   text: string;
   /** The model declined, and the text says so. */
@@ -67,7 +67,7 @@ export type ModelReply = {
   finishReason: FinishReason;
   /** How many of the upstream's frames held output. */
   frames: number;
-  extras?: Extras;
+  extras?: ReplyExtras;
   /** The settings that the model does not take as they were given. */
   adapted?: string[];
   /** Its reasoning came in the text, with a closing tag and no opening one. */

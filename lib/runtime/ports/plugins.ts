@@ -20,8 +20,8 @@ const Manifest = z.strictObject({
 const Names = z.array(z.string().regex(/^[\p{L}\p{N}_-]{1,64}$/u)).max(100);
 
 /** A plugin's manifest, and what it exports. */
-export const Outline = z.object({ manifest: Manifest, hooks: z.array(Hook), actions: Names, commands: Names });
-export type Outline = z.infer<typeof Outline>;
+export const PluginOutline = z.object({ manifest: Manifest, hooks: z.array(Hook), actions: Names, commands: Names });
+export type PluginOutline = z.infer<typeof PluginOutline>;
 
 export type PluginCall = {
   project: string;
@@ -37,6 +37,6 @@ export type PluginCall = {
 export type PluginResult = { value: unknown } | { error: Wording; called: boolean };
 
 export interface Plugins {
-  outline(project: string, fingerprint: string): Promise<Outline>;
+  outline(project: string, fingerprint: string): Promise<PluginOutline>;
   call(call: PluginCall): Promise<PluginResult>;
 }

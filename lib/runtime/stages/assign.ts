@@ -1,9 +1,9 @@
 import type { SideModels, TurnModels } from '../model/turn-models';
 import type { Ports, RenderPorts } from '../ports';
-import type { Occasion } from '../ports/actions';
-import type { Served } from '../ports/bundles';
+import type { TurnContext } from '../ports/actions';
+import type { ServedBundle } from '../ports/bundles';
 import type { Conversation, Reservation } from '../ports/conversations';
-import type { Heading } from '../ports/reply-writer';
+import type { ReplyMetadata } from '../ports/reply-writer';
 import type { CustomerInput } from '../turn/dialogue';
 import type { TurnLog } from '../turn/log';
 import type { TurnRequest } from '../turn/request';
@@ -15,7 +15,7 @@ export type RenderIo = Readonly<{ ports: RenderPorts; models?: SideModels; log: 
 
 /** A request, and the bundle that answers it. */
 export type AssignedTurn = Readonly<
-  Served & { request: TurnRequest; startedAt: number; conversation?: Conversation; reservation?: Reservation }
+  ServedBundle & { request: TurnRequest; startedAt: number; conversation?: Conversation; reservation?: Reservation }
 >;
 
 /** The conversation comes first, because it keeps the arm on which it started. */
@@ -34,17 +34,17 @@ export async function assignBundle(
   return { request, startedAt, bundle, release, arm, canary, conversation, reservation };
 }
 
-export const metadataOf = ({ request, bundle, arm }: AssignedTurn): Heading => ({
+export const metadataOf = ({ request, bundle, arm }: AssignedTurn): ReplyMetadata => ({
   requestId: request.requestId,
   bundle: bundle.fingerprint,
   arm,
 });
 
 /** What the action ports are told about the turn. */
-export function requestingTurn(turn: AssignedTurn, input: CustomerInput, question: string): Occasion {
+export function turnContextOf(turn: AssignedTurn, input: CustomerInput, question: string): TurnContext {
   const { request, conversation, reservation } = turn;
   const { project, environment, prompt, requestId, user } = request;
-  const hasClaims = conversation && !request.trial && !request.dryRun;
+  const hasClaims = conversation && !request.simulated && !request.dryRun;
   const dialogue = hasClaims ? [] : [...input.history, ...input.newMessages];
   const bundle = turn.bundle.fingerprint;
   return { project, environment, prompt, bundle, requestId, user, conversation, reservation, question, dialogue };

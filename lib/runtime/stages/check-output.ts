@@ -11,7 +11,7 @@ import { preset } from '../turn/presets';
 import type { Values } from '../turn/request';
 import { tagged } from '../weave/tags';
 import { type WovenMessages, withNote } from '../weave/woven';
-import { type AssignedTurn, requestingTurn, type TurnIo } from './assign';
+import { type AssignedTurn, type TurnIo, turnContextOf } from './assign';
 import { callModel, type DraftCall, NoModelAnswered, type ReplyDraft } from './call-model';
 import type { CheckedInput } from './check-input';
 import type { WovenPrompt } from './weave';
@@ -28,8 +28,8 @@ export type CheckedOutput = Readonly<{
 
 /** "The same request" includes who asks and what came before, so that nobody gets another customer's answer. */
 function requestKey({ request, bundle }: AssignedTurn, { history, emojiFree }: CheckedInput): string {
-  const { project, environment, user, channel, input, facts, parameters, messages, trial } = request;
-  const asked = [project, environment, user, channel, input, facts, parameters, messages, trial];
+  const { project, environment, user, channel, input, facts, parameters, messages, simulated } = request;
+  const asked = [project, environment, user, channel, input, facts, parameters, messages, simulated];
   return hash('sha256', JSON.stringify([bundle.fingerprint, asked, history, emojiFree]));
 }
 
@@ -60,7 +60,7 @@ async function remedy(
   const refuse = (reason: string) => log.addVerdict({ guard: 'contract', outcome: 'refuse', reason, detail });
   if (contract.alerts) {
     log.addVerdict({ guard: 'contract', outcome: 'change', reason: 'alert', detail });
-    ports.actions.alert(requestingTurn(turn, input, question), { checks: failures.map(({ check }) => check) });
+    ports.actions.alert(turnContextOf(turn, input, question), { checks: failures.map(({ check }) => check) });
   }
   if (contract.finally === 'send') return;
 
@@ -68,7 +68,7 @@ async function remedy(
   const instead = fallbackReply(contract, { question, reply, scope, lastGood });
   if (contract.finally === 'review') {
     const why = { en: detail, zh: describeFailures(failures, 'zh') };
-    await ports.actions.holdReply(requestingTurn(turn, input, question), { reply, why });
+    await ports.actions.holdReply(turnContextOf(turn, input, question), { reply, why });
     refuse('held_for_review');
     return filterReply(input.replyFilters, instead ?? preset('underReview', question), log);
   }

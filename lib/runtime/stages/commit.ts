@@ -1,22 +1,22 @@
 import { type ChatMessage, textOf } from '@/lib/domain/conversation/message';
-import { isRefusalNote } from '../actions/notes';
+import { isRefusalResult } from '../actions/tool-results';
 import type { Conversations, Reservation } from '../ports/conversations';
 import type { ModelReply } from '../ports/models';
-import type { Heading, Outlet } from '../ports/reply-writer';
+import type { ReplyMetadata, ReplyWriter } from '../ports/reply-writer';
 import type { CustomerInput } from '../turn/dialogue';
-import { hungUp } from '../turn/problems';
+import { clientClosed } from '../turn/problems';
 import type { TurnRequest } from '../turn/request';
 import type { TurnAnswer } from './answer';
 import { type AssignedTurn, metadataOf, type TurnIo } from './assign';
 
 /** As it is stored, under an idempotency key. */
-type StoredReply = { heading: Heading; reply: ModelReply };
+type StoredReply = { heading: ReplyMetadata; reply: ModelReply };
 
 /** Replays the reply that the request's idempotency key already has, or holds the key while `run` makes one. */
 export async function reserveReply(
   conversations: Conversations,
   request: TurnRequest,
-  writer: Outlet,
+  writer: ReplyWriter,
   run: (reservation: Reservation) => Promise<void>,
 ) {
   const { project, environment, user, idempotencyKey: key = '', signal } = request;
@@ -34,7 +34,7 @@ export async function reserveReply(
 
 /** What a turn with no answer still leaves in the history: whatever ran, in Reins or at the caller, has happened. */
 function whatRan({ newMessages }: CustomerInput, actionMessages: ChatMessage[]): ChatMessage[] | undefined {
-  const isResult = (message: ChatMessage) => message.role === 'tool' && !isRefusalNote(textOf(message));
+  const isResult = (message: ChatMessage) => message.role === 'tool' && !isRefusalResult(textOf(message));
   const kept = actionMessages.some(isResult) ? [...newMessages, ...actionMessages] : newMessages.filter(isResult);
   return kept.length ? kept : undefined;
 }
@@ -45,7 +45,7 @@ export function commitAnswer({ ports, log }: TurnIo, turn: AssignedTurn, input: 
   const { project, requestId, user, signal } = request;
   const { reply, said } = answer;
   const { actionMessages } = log.read();
-  if (signal?.aborted) throw hungUp();
+  if (signal?.aborted) throw clientClosed();
   if (!conversation && !reservation)
     return !user && said && actionMessages.length && ports.actions.answered({ project, requestId, startedAt });
   const messages = said ? [...input.newMessages, ...said] : whatRan(input, actionMessages);

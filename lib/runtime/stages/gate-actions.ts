@@ -5,14 +5,14 @@ import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { Action } from '@/lib/domain/prompt/sections/actions';
 import type { Prohibited } from '@/lib/domain/prompt/sections/safety';
 import { checkFacts, parseArguments, type Refused } from '../actions/check';
-import { outcomeNote, refusalNote } from '../actions/notes';
-import { onceOf } from '../actions/once';
+import { idempotencyScopeOf } from '../actions/idempotency';
+import { outcomeResult, refusalResult } from '../actions/tool-results';
 import { maskedMessages } from '../guards/personal-data';
 import { outputListsOf } from '../guards/prohibited-words';
 import { pluginVerdict } from '../plugins/hooks';
 import type { PlannedStep } from '../ports/actions';
 import type { Values } from '../turn/request';
-import { type AssignedTurn, requestingTurn, type TurnIo } from './assign';
+import { type AssignedTurn, type TurnIo, turnContextOf } from './assign';
 import type { DraftCall } from './call-model';
 import type { CheckedInput } from './check-input';
 
@@ -76,7 +76,7 @@ export async function gateActions(
   calls: ChatToolCall[],
 ): Promise<GatedActions> {
   const { prompt } = input;
-  const occasion = requestingTurn(turn, input, scope.question);
+  const turnContext = turnContextOf(turn, input, scope.question);
 
   /** The model has judged the intent. This checks the facts, and then that it was not already done. */
   async function claim(action: Action, call: ChatToolCall): Promise<Decision> {
@@ -89,10 +89,10 @@ export async function gateActions(
     const objection = await hooks?.beforeAction(scope, action.name, args).catch(() => 'The check could not be made.');
     if (objection) return { refused: 'plugin', detail: objection };
     try {
-      const once = await onceOf(action, withArgs, occasion, ports);
+      const once = await idempotencyScopeOf(action, withArgs, turnContext, ports);
       if ('refused' in once) return once;
       const plan = planOf(action, prompt, turn.bundle);
-      const claimed = await ports.actions.claim({ occasion, action, plan, args, once });
+      const claimed = await ports.actions.claim({ turnContext, action, plan, args, once });
       return 'denied' in claimed ? { refused: claimed.denied } : { id: claimed.id, args };
     } catch {
       return { refused: 'no_database' };
@@ -127,13 +127,13 @@ export async function gateActions(
       refused++;
       const detail = decision.detail ? `${name}: ${decision.detail}` : name;
       log.addVerdict({ guard: 'actions', outcome: 'refuse', reason: decision.refused, detail });
-      answer(call, refusalNote(decision.refused, decision.detail));
+      answer(call, refusalResult(decision.refused, decision.detail));
     } else if (action?.steps.length) {
       const outcome = await ports.actions.run(decision.id);
       log.addVerdict({ guard: 'actions', outcome: 'pass', reason: outcome.state, detail: name });
       for (const { plugin, name: step } of action.steps)
         if (plugin) log.addVerdict(pluginVerdict(plugin, turn.bundle, 'pass', `actions.${step}`));
-      answer(call, outcomeNote(hooks ? await hooks.afterAction(scope, name, decision.args, outcome) : outcome));
+      answer(call, outcomeResult(hooks ? await hooks.afterAction(scope, name, decision.args, outcome) : outcome));
     } else {
       log.addVerdict({ guard: 'actions', outcome: 'pass', reason: 'handed', detail: name });
       handed.push(decision.id);

@@ -1,13 +1,13 @@
 import type { Ports } from '../ports';
 import type { Delta } from '../ports/models';
-import type { Outlet } from '../ports/reply-writer';
-import { hungUp } from '../turn/problems';
+import type { ReplyWriter } from '../ports/reply-writer';
+import { clientClosed } from '../turn/problems';
 import type { TurnAnswer } from './answer';
 import { type AssignedTurn, metadataOf } from './assign';
 import type { TurnEnding } from './record';
 
 /** The way from the guards to the writer, which makes its own frames. A reply that was held back goes out at the end. */
-export function rebuildStream(clock: Pick<Ports, 'now'>, turn: AssignedTurn, writer: Outlet) {
+export function rebuildStream(clock: Pick<Ports, 'now'>, turn: AssignedTurn, writer: ReplyWriter) {
   const { request, startedAt } = turn;
   let firstTokenMs: number | undefined;
   function send(delta: Delta) {
@@ -30,7 +30,7 @@ export function rebuildStream(clock: Pick<Ports, 'now'>, turn: AssignedTurn, wri
     },
 
     fail(error: unknown): TurnEnding {
-      const problem = request.signal?.aborted ? hungUp() : writer.explain(error);
+      const problem = request.signal?.aborted ? clientClosed() : writer.explain(error);
       writer.fail(problem);
       return { latencyMs: clock.now() - startedAt, firstTokenMs, problem };
     },

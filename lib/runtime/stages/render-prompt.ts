@@ -3,7 +3,7 @@ import { stripEmoji } from '@/lib/domain/detectors';
 import type { Template } from '@/lib/domain/prompt/languages';
 import { withinBudget } from '../guards/budget';
 import { questionIn, type TurnScope, withQuestion } from '../turn/dialogue';
-import { isBlank } from '../weave/layout';
+import { isWhitespace } from '../weave/layout';
 import type { RenderIo } from './assign';
 import type { CheckedInput } from './check-input';
 
@@ -20,7 +20,7 @@ export type RenderedPrompt = Readonly<{
 
 /** Some providers refuse an empty message. Where all are empty they stay, or there might be nothing to send. */
 function withoutBlanks<Own extends { content: string }>(own: Own[]): Own[] {
-  const kept = own.filter(({ content }) => !isBlank(content));
+  const kept = own.filter(({ content }) => !isWhitespace(content));
   return kept.length ? kept : own;
 }
 

@@ -1,7 +1,7 @@
 import { contractNeedsWholeReply } from '@/lib/domain/contract';
 import type { ChatMessage, ChatToolCall } from '@/lib/domain/conversation/message';
 import { repliesInJson } from '../guards/contract';
-import { guardExtras } from '../guards/extras';
+import { guardExtras } from '../guards/reply-extras';
 import type { PluginHooks } from '../plugins/hooks';
 import type { ModelReply, Send } from '../ports/models';
 import { preset } from '../turn/presets';

@@ -3,7 +3,7 @@ import { type ChatMessage, textOf } from '@/lib/domain/conversation/message';
 import type { Origin } from '@/lib/domain/conversation/turn';
 import { stripEmoji } from '@/lib/domain/detectors';
 import type { Prompt } from '@/lib/domain/prompt/schema';
-import { decisionsNote } from '../actions/notes';
+import { describeDecisions } from '../actions/tool-results';
 import { EMOJI_FREE_INSTRUCTION } from '../guards/emoji';
 import { empathyInstruction } from '../guards/empathy';
 import { searchArchive } from '../memory/archive';
@@ -105,7 +105,7 @@ export function weave(
   const empathy = empathyInstruction(prompt.empathy, scope, input.history);
   log.addVerdict(empathy?.verdict);
   if (empathy) addNote('guard', emojiFree ? stripEmoji(empathy.text) : empathy.text);
-  const decided = decisionsNote(turn.conversation);
+  const decided = describeDecisions(turn.conversation);
   if (decided) addNote('reference', showReference([mask?.(decided) ?? decided]));
   return { messages, scope, knowledge };
 }

@@ -21,7 +21,7 @@ export const nothingToAnswer = () =>
     },
   });
 
-export const hungUp = () =>
+export const clientClosed = () =>
   new Problem(499, 'client_closed', {
     cause: { en: 'The caller hung up before the reply ended.', zh: '调用方在回复结束前断开了连接。' },
   });

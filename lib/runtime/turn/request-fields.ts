@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { worded } from '@/lib/domain/parse';
 import type { Values } from './request';
 
-export const MOST_MESSAGES = 10_000;
+export const MOST_REQUEST_MESSAGES = 10_000;
 
 /** Apps often number their users and conversations. */
 export const Id = z
@@ -11,7 +11,7 @@ export const Id = z
   .transform((id) => id || undefined);
 
 /** Kept as it came, since a copy would drop a field called `__proto__`. */
-export const Fields = z
+export const RequestValues = z
   .custom<Values>(
     (value) => typeof value === 'object' && !Array.isArray(value),
     worded({ en: 'must be an object', zh: '必须是对象' }),
@@ -21,8 +21,8 @@ export const Fields = z
 /** What any caller may say about a turn, over HTTP or through the SDK. */
 export const turnFields = {
   conversation: Id,
-  input: Fields,
-  facts: Fields,
+  input: RequestValues,
+  facts: RequestValues,
   channel: Id,
   locale: Id,
   device: Id,

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { SourcedMessage } from '@/lib/domain/conversation/message';
-import type { HangUp } from '../ports/models';
+import type { AbortSignalLike } from '../ports/models';
 
 export type Values = Record<string, unknown>;
 
@@ -23,13 +23,13 @@ export type TurnRequest = {
   /** The rest of an OpenAI request, which passes through to the model. */
   parameters: Values;
   idempotencyKey?: string;
-  /** Decides whether emoji are allowed instead of the draw, so that a trial can show either style. */
+  /** Decides whether emoji are allowed instead of the draw, so that the playground can show either style. */
   emoji?: boolean;
   /** Served and recorded like any other, but no action runs and no canary counts it. */
   dryRun?: boolean;
   /** In the playground or the sandbox. */
-  trial?: boolean;
-  signal?: HangUp;
+  simulated?: boolean;
+  signal?: AbortSignalLike;
 };
 
 /** A version 7 UUID: ordered by time, so that an index of turns grows at one end. */

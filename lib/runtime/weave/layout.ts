@@ -9,7 +9,7 @@ type Entry = { message: ChatMessage; notes?: string[] };
 const OPENING = 'The conversation starts here.';
 const NO_REPLY = '(No reply was sent.)';
 
-export const isBlank = (text: string) => !/\S/.test(text);
+export const isWhitespace = (text: string) => !/\S/.test(text);
 
 const partsOf = (content: NonNullable<Content>) =>
   typeof content === 'string' ? [{ type: 'text', text: content }] : content;
@@ -51,7 +51,7 @@ function withoutEmptyCalls(message: ChatMessage): ChatMessage {
 }
 
 const isSilent = (message: ChatMessage) =>
-  message.role === 'assistant' && !message.tool_calls?.length && isBlank(textOf(message));
+  message.role === 'assistant' && !message.tool_calls?.length && isWhitespace(textOf(message));
 
 function finish({ message, notes }: Entry): ChatMessage {
   const safe = withoutForgeries(message);

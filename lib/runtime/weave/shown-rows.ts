@@ -39,7 +39,7 @@ function readRows(notes: string, opening: string, inputTag: string, outputTag: s
   });
 }
 
-/** The examples and then the knowledge that a message's notes show. The practice model answers from them. */
+/** The examples and then the knowledge that a message's notes show. The built-in model answers from them. */
 export const readShownRows = (notes: string): ShownRow[] => [
   ...readRows(notes, 'example', 'customer', 'reply'),
   ...readRows(notes, 'topic', 'topic', 'fact'),

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import { keyOf } from '@/lib/runtime/actions/keys';
+import { hashKey } from '@/lib/runtime/actions/keys';
 import type { Platform } from '../platform/services';
 import { notifyOfInboxItem } from './notifications';
 
@@ -15,7 +15,7 @@ const raisedAlerts = () => new LRUCache<string, true>({ max: 10_000 });
 /** Into the inbox, once a day. It never rejects: an alert must not cost the turn that raised it. */
 export async function raiseAlert(platform: Platform, alert: Alert, details?: object) {
   const { project, ...data } = alert;
-  const id = keyOf(project, alert.environment, alert.name, alert.kind, new Date().toISOString().slice(0, 10));
+  const id = hashKey(project, alert.environment, alert.name, alert.kind, new Date().toISOString().slice(0, 10));
   const raised = platform.instances.of(raisedAlerts);
   if (raised.has(id)) return;
   raised.set(id, true);

@@ -15,8 +15,9 @@ function createActions(platform: Platform, plugins: Plugins): Actions {
   const { db, link, log } = platform;
   return {
     async claim(request) {
-      const { occasion, once } = request;
-      if (link.degraded || occasion.conversation?.degraded || once.conversation?.degraded) throw databaseUnavailable();
+      const { turnContext, once } = request;
+      if (link.degraded || turnContext.conversation?.degraded || once.conversation?.degraded)
+        throw databaseUnavailable();
       return claimAction(platform, request).catch((error) => {
         log.error({ err: error }, 'Could not claim an action, so it was refused');
         throw error;

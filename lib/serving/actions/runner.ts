@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Outcome, PlannedStep } from '@/lib/runtime/ports/actions';
+import type { ActionOutcome, PlannedStep } from '@/lib/runtime/ports/actions';
 import type { Plugins } from '@/lib/runtime/ports/plugins';
 import { keepLeases, LEASE_END } from '../conversations/lease';
 import type { Platform } from '../platform/services';
@@ -18,7 +18,7 @@ const TAKE = `UPDATE "Action" SET holder = $2, "leaseUntil" = ${LEASE_END}
   WHERE id = $1 AND state = 'running' AND ("leaseUntil" IS NULL OR "leaseUntil" < now())`;
 
 /** Carries a run on from wherever its log ends. */
-async function advance(platform: Platform, plugins: Plugins, id: string, holder: string): Promise<Outcome> {
+async function advance(platform: Platform, plugins: Plugins, id: string, holder: string): Promise<ActionOutcome> {
   const { db } = platform;
   for (let pause = 0; ; ) {
     const { attempts, ...action } = await db.action.findUniqueOrThrow({
@@ -60,16 +60,16 @@ async function advance(platform: Platform, plugins: Plugins, id: string, holder:
 export function createRunner(platform: Platform, plugins: Plugins) {
   const { db } = platform;
   const leases = keepLeases(db.pool, 'Action', 'id');
-  const underWay = new Set<Promise<Outcome>>();
+  const underWay = new Set<Promise<ActionOutcome>>();
   // A step cut short would leave its outcome unknown, so a clean stop waits for it.
   platform.onStop(() => Promise.race([Promise.all(underWay), sleep(LONGEST_WAIT_MS, null, { ref: false })]));
 
-  async function take(id: string): Promise<Outcome> {
+  async function take(id: string): Promise<ActionOutcome> {
     const holder = randomUUID();
     try {
       if (!(await db.pool.query(TAKE, [id, holder])).rowCount) {
         const { state } = await db.action.findUniqueOrThrow({ where: { id }, select: { state: true } });
-        return { state: state as Outcome['state'] };
+        return { state: state as ActionOutcome['state'] };
       }
       leases.hold(holder, id);
       return await advance(platform, plugins, id, holder);
@@ -81,9 +81,9 @@ export function createRunner(platform: Platform, plugins: Plugins) {
     }
   }
 
-  return (id: string): Promise<Outcome> => {
+  return (id: string): Promise<ActionOutcome> => {
     const running = take(id).finally(() => underWay.delete(running));
     underWay.add(running);
-    return Promise.race([running, sleep<Outcome>(LONGEST_WAIT_MS, { state: 'running' }, { ref: false })]);
+    return Promise.race([running, sleep<ActionOutcome>(LONGEST_WAIT_MS, { state: 'running' }, { ref: false })]);
   };
 }

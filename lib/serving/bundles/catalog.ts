@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Problem } from '@/lib/domain/problem';
 import { assign, fingerprintsIn, type Serving } from '@/lib/domain/release/assignment';
-import type { Bundles, Place, Served } from '@/lib/runtime/ports/bundles';
+import type { Bundles, ProjectEnvironment, ServedBundle } from '@/lib/runtime/ports/bundles';
 import { noSuchPrompt } from '@/lib/runtime/turn/problems';
 import type { Platform } from '../platform/services';
 import { readServing, unfitAsFallback } from '../releases/serving';
@@ -13,9 +13,9 @@ import { SAVED_SERVING, saveServing } from './snapshot';
 const LONGEST_WAIT_MS = 5000;
 
 /** `standIn` is the latest live bundle that this replica managed to load. */
-type Entry = { serving: Serving; standIn?: Served };
+type Entry = { serving: Serving; standIn?: ServedBundle };
 
-export const placeKey = ({ project, environment }: Place) => `${project}\n${environment}`;
+export const placeKey = ({ project, environment }: ProjectEnvironment) => `${project}\n${environment}`;
 
 const notLoaded = (prompt: string) =>
   new Problem(503, 'bundle_unavailable', {
@@ -49,8 +49,9 @@ export async function createBundleCatalog(platform: Platform): Promise<Bundles &
   let places = new Map<string, Map<string, Entry>>();
   let promptIds = new Map<string, Set<string>>();
   const entries = () => [...places.values()].flatMap((prompts) => [...prompts.values()]);
-  const find = (place: Place, prompt: string) => places.get(placeKey(place))?.get(prompt);
-  const servings = (place: Place) => [...(places.get(placeKey(place))?.values() ?? [])].map(({ serving }) => serving);
+  const find = (place: ProjectEnvironment, prompt: string) => places.get(placeKey(place))?.get(prompt);
+  const servings = (place: ProjectEnvironment) =>
+    [...(places.get(placeKey(place))?.values() ?? [])].map(({ serving }) => serving);
 
   const loader = createBundleLoader(platform, refreshStandIns);
   const reportSoon = reportReplica(platform, () => entries().map(describe));

@@ -3,7 +3,7 @@ import type { Bundle, Lock } from '@/lib/domain/bundle/bundle';
 import { isKept } from '@/lib/domain/corpus/row';
 import { compileDocument, type PromptDocument } from '@/lib/domain/prompt/compile';
 import type { Serving } from '@/lib/domain/release/assignment';
-import { keyOf } from '@/lib/runtime/actions/keys';
+import { hashKey } from '@/lib/runtime/actions/keys';
 import type { Platform } from '../platform/services';
 import { readPlugin, savedPlugin } from '../plugins/port';
 import { loadSavedRetriever, rowsOfRetriever } from '../retrieval/retrievers';
@@ -16,8 +16,8 @@ export const SAVED_SERVING = 'serving';
 export type LoadedBundle = { project: string; bundle: Bundle };
 type SavedBundle = { lock: Lock; documents: PromptDocument[] };
 
-const bundleName = (project: string, fingerprint: string) => `bundle-${keyOf(project, fingerprint)}`;
-const corpusName = (project: string, fingerprint: string) => `corpus-${keyOf(project, fingerprint)}`;
+const bundleName = (project: string, fingerprint: string) => `bundle-${hashKey(project, fingerprint)}`;
+const corpusName = (project: string, fingerprint: string) => `corpus-${hashKey(project, fingerprint)}`;
 
 /** The files that a bundle needs, each with the way to write it. */
 function partsOf({ db, snapshot, erasures }: Platform, { project, bundle }: LoadedBundle) {

@@ -4,8 +4,8 @@ import { databaseUnavailable } from '@/lib/adapters/database/link';
 import { nestsDeeperThan } from '@/lib/domain/json';
 import { DAY_MS } from '@/lib/domain/time';
 import type { Webhooks } from '@/lib/runtime/ports/actions';
-import type { Place } from '@/lib/runtime/ports/bundles';
-import type { ContextSources, Lookup } from '@/lib/runtime/ports/context';
+import type { ProjectEnvironment } from '@/lib/runtime/ports/bundles';
+import type { ContextSources, UserLookup } from '@/lib/runtime/ports/context';
 import type { Values } from '@/lib/runtime/turn/request';
 import { placeKey } from '../bundles/catalog';
 import type { Platform } from '../platform/services';
@@ -79,7 +79,7 @@ export async function createContext(platform: Platform, webhooks: Webhooks): Pro
     return asked;
   }
 
-  async function ask({ project, environment }: Place, user: string, { webhook, timeoutMs }: Lookup) {
+  async function ask({ project, environment }: ProjectEnvironment, user: string, { webhook, timeoutMs }: UserLookup) {
     const answer = await webhooks.ask(
       project,
       webhook,
@@ -91,7 +91,7 @@ export async function createContext(platform: Platform, webhooks: Webhooks): Pro
     return answer as Values;
   }
 
-  async function readFeedback({ project, environment }: Place, user: string) {
+  async function readFeedback({ project, environment }: ProjectEnvironment, user: string) {
     if (platform.link.degraded) throw databaseUnavailable();
     const at = { gte: new Date(Date.now() - FEEDBACK.days * DAY_MS) };
     const found = await platform.db.feedback.findMany({

@@ -8,9 +8,10 @@ import { storableId } from './columns';
 export type Speaker = 'customer' | 'bot' | 'tool';
 export type LoggedMessage = { speaker: Speaker; source: MessageSource; message: ChatMessage };
 
+/** As the spool stores it. `life` is the column that holds a conversation's generation. */
 export type LogEntry = {
   event?: {
-    conversation: Pick<Conversation, 'address' | 'life'>;
+    conversation: { address: Conversation['address']; life: number };
     kind: 'turn' | 'action';
     subject: string;
     body: string;
@@ -26,7 +27,7 @@ export function logEntryOf({ conversation, messages, requestId, reply }: Commit)
   const logged = messages.map(({ source = 'raw', ...message }) => ({ speaker: speakerOf(message), source, message }));
   return {
     event: conversation && {
-      conversation: { address: conversation.address, life: conversation.life },
+      conversation: { address: conversation.address, life: conversation.generation },
       kind: 'turn',
       subject: requestId,
       body: JSON.stringify(logged),

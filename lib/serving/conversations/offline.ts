@@ -16,7 +16,7 @@ export function createOfflineConversations(idleMsOf: (address: Address) => numbe
     recall(address: Address): Conversation {
       const { conversation } = held.get(keyOfAddress(address)) ?? {};
       const isOver = (conversation?.turns.at(-1)?.at ?? 0) < Date.now() - idleMsOf(address);
-      return { ...(conversation && !isOver ? conversation : { address, life: 0, turns: [] }), degraded: true };
+      return { ...(conversation && !isOver ? conversation : { address, generation: 0, turns: [] }), degraded: true };
     },
 
     isWaitingFor: (address: Address, delivered: number) => (held.peek(keyOfAddress(address))?.spooled ?? 0) > delivered,

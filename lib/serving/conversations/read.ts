@@ -84,7 +84,7 @@ export function createReader(pool: pg.Pool) {
 
     return addresses.map((address, index) => {
       const head = heads.get(index);
-      if (!head || head.ended) return { address, life: head ? head.life + 1 : 0, turns: [] };
+      if (!head || head.ended) return { address, generation: head ? head.life + 1 : 0, turns: [] };
       const cached = known[index]?.id === head.id ? known[index].turns : [];
       const { keptFrom } = head;
       const seen = keptFrom ? cached.filter(({ position }) => position >= keptFrom) : cached;
@@ -99,15 +99,15 @@ export function createReader(pool: pg.Pool) {
       }));
       const isFull = turns.length === RECENT.turns || bytes >= RECENT.bytes;
       const isCut = isFull && (turns[0]?.position ?? 0) > Math.max(head.summaryThrough + 1, keptFrom ?? 0);
-      return { address, life: head.life, turns, isCut, decided, startedAt: head.startedAt?.getTime(), summary };
+      return { address, generation: head.life, turns, isCut, decided, startedAt: head.startedAt?.getTime(), summary };
     });
   };
 }
 
-export async function readArchive(pool: pg.Pool, { address, life }: Conversation): Promise<PastTurn[]> {
+export async function readArchive(pool: pg.Pool, { address, generation }: Conversation): Promise<PastTurn[]> {
   // A user whose id had to be altered for storage could be mistaken for another.
   if (!address.user || /[\0\p{Cs}\uFFFD]/u.test(address.user)) return [];
   const { project, environment, user } = address;
-  const { rows } = await pool.query(READ_ARCHIVE, [project, environment, user, keyOfAddress(address), life]);
+  const { rows } = await pool.query(READ_ARCHIVE, [project, environment, user, keyOfAddress(address), generation]);
   return parseTurns(rows[0].turns);
 }

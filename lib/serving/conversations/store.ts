@@ -72,7 +72,7 @@ export async function createConversations({ db, link, spool, changes, erasures, 
     const entries = items.map(({ entry }) => entry);
     let spooled = 0;
     await write(
-      // Only delivery can tell which life of its conversation a degraded turn belongs to.
+      // Only delivery can tell which generation of its conversation a degraded turn belongs to.
       (receipt) =>
         items.some(({ degraded }) => degraded)
           ? Promise.reject()
@@ -115,8 +115,8 @@ export async function createConversations({ db, link, spool, changes, erasures, 
       const latest = conversation.degraded ? held.recall(conversation.address) : conversation;
       held.remember(latest, messages, entry.event?.body.length ?? 0, spooled);
     },
-    async summarize({ address, life }, { text, through }) {
-      await pool.query(SUMMARIZE, [keyOfAddress(address), life, JSON.stringify(text), through]);
+    async summarize({ address, generation }, { text, through }) {
+      await pool.query(SUMMARIZE, [keyOfAddress(address), generation, JSON.stringify(text), through]);
     },
     archive: (conversation) => ask(() => readArchive(pool, conversation)).catch(() => []),
     async reserve(call, signal) {

@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import type pg from 'pg';
 import { Problem } from '@/lib/domain/problem';
 import { DAY_MS } from '@/lib/domain/time';
-import { keyOf } from '@/lib/runtime/actions/keys';
+import { hashKey } from '@/lib/runtime/actions/keys';
 import type { Conversations, Reservation } from '@/lib/runtime/ports/conversations';
 import { storableId } from './columns';
 import { keepLeases, LEASE_END } from './lease';
@@ -53,7 +53,7 @@ export function createStoredReplies(pool: pg.Pool, ask: Ask) {
   }
 
   const reserve: Conversations['reserve'] = async ({ project, environment, user, request, ...call }, signal) => {
-    const [key, digest, holder] = [keyOf(project, environment, call.key), keyOf(user, request), randomUUID()];
+    const [key, digest, holder] = [hashKey(project, environment, call.key), hashKey(user, request), randomUUID()];
     const reservation = { key, holder, project, user: storableId(user)?.toWellFormed(), digest };
     for (let wait = 10; ; wait = Math.min(wait * 2, LONGEST_POLL_MS)) {
       const first = await take(reservation);

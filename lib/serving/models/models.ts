@@ -40,18 +40,18 @@ export async function createModels(platform: Platform): Promise<Models> {
   await meter.sync();
   keepSyncing(platform, () => meter.sync().then(() => (platform.link.up ? reportBreakers() : undefined)));
 
-  const find: FindTarget = ({ project, key, settings: { breaker }, trial }, name) => {
+  const find: FindTarget = ({ project, key, settings: { breaker }, simulated }, name) => {
     const entry = catalog.find(project, name);
     // What cannot be counted cannot be limited.
     if (!entry.price && entry.provider !== practice && meter.limitsSpend(key))
       return { provider: UNPRICED, model: entry.model, switchedOff: false };
-    const watched = breaker && !trial && entry.switch === 'auto';
+    const watched = breaker && !simulated && entry.switch === 'auto';
     return {
       provider: entry.provider,
       model: entry.model,
       startsInReasoning: entry.startsInReasoning,
       switchedOff: entry.switch === 'open',
-      recent: trial ? undefined : entry.recent,
+      recent: simulated ? undefined : entry.recent,
       breaker: watched ? breakerOf(entry, breaker === true ? 0 : breaker.slow) : undefined,
     };
   };
@@ -72,7 +72,7 @@ export async function createModels(platform: Platform): Promise<Models> {
   }
 
   return {
-    call: (request) => (request.settings.cache && !request.trial ? callThroughCache(request) : call(request)),
+    call: (request) => (request.settings.cache && !request.simulated ? callThroughCache(request) : call(request)),
     admit: meter.admit,
     priceOf: (project, model) => catalog.find(project, model).price,
 

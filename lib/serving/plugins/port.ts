@@ -3,17 +3,17 @@ import { LRUCache } from 'lru-cache';
 import type { Database } from '@/lib/adapters/database/client';
 import { createPluginRunner, type WebhookAnswer } from '@/lib/adapters/quickjs/threads';
 import type { Wording } from '@/lib/domain/wording';
-import { keyOf } from '@/lib/runtime/actions/keys';
-import type { Outline, Plugins } from '@/lib/runtime/ports/plugins';
+import { hashKey } from '@/lib/runtime/actions/keys';
+import type { PluginOutline, Plugins } from '@/lib/runtime/ports/plugins';
 import type { Platform } from '../platform/services';
 import type { CallWebhook } from '../webhooks/call';
 
 const MOST_CALLS = 5;
 const WEBHOOK_TIMEOUT_MS = 5000;
 
-type Version = { source: string; outline: Outline };
+type Version = { source: string; outline: PluginOutline };
 
-export const savedPlugin = (project: string, fingerprint: string) => `plugin-${keyOf(project, fingerprint)}`;
+export const savedPlugin = (project: string, fingerprint: string) => `plugin-${hashKey(project, fingerprint)}`;
 
 export const readPlugin = (db: Database, project: string, fingerprint: string): Promise<Version> =>
   db.pluginVersion.findUniqueOrThrow({

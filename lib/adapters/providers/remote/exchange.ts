@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Dispatcher } from 'undici';
 import { ModelFailure } from '@/lib/runtime/model/failure';
-import type { HangUp } from '@/lib/runtime/ports/models';
+import type { AbortSignalLike } from '@/lib/runtime/ports/models';
 import { failureOfStatus } from '../upstream-error';
 
 const LARGEST_REPLY_BYTES = 64 << 20;
@@ -33,7 +33,7 @@ class Exchange<Result> implements Dispatcher.DispatchHandler {
     private readonly resolve: (result: Result) => void,
     private readonly reject: (error: unknown) => void,
     timeout: number,
-    private readonly signal?: HangUp,
+    private readonly signal?: AbortSignalLike,
   ) {
     this.timer = setTimeout(() => this.breakOff(new ModelFailure('timeout', `${timeout} ms`)), timeout);
     signal?.addEventListener('abort', this.hangUp);
@@ -117,7 +117,7 @@ export const sendUpstream = <Result>(
   outgoing: Outgoing,
   consumer: Consumer<Result>,
   timeout: number,
-  signal?: HangUp,
+  signal?: AbortSignalLike,
 ) =>
   new Promise<Result>((resolve, reject) => {
     agent.dispatch(outgoing, new Exchange(consumer, resolve, reject, timeout, signal));

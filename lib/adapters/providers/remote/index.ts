@@ -1,6 +1,6 @@
 import { parseJson } from '@/lib/domain/json';
 import { ModelFailure } from '@/lib/runtime/model/failure';
-import type { HangUp, ModelReply, Provider } from '@/lib/runtime/ports/models';
+import type { AbortSignalLike, ModelReply, Provider } from '@/lib/runtime/ports/models';
 import { createDispatcher } from '../../dispatcher';
 import { BodyReader } from '../body-reader';
 import type { ProviderKind } from '../kinds';
@@ -106,7 +106,7 @@ export function remoteProvider({ kind, baseUrl, apiKey }: ProviderConnection): P
   function send<Result>(
     ask: UpstreamRequest,
     consumer: Consumer<Result>,
-    how: { timeout: number; model?: string; signal?: HangUp },
+    how: { timeout: number; model?: string; signal?: AbortSignalLike },
   ) {
     const path = pathOf(address, kind, ask, how.model);
     const body = ask.body && JSON.stringify(ask.body);

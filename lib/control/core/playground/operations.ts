@@ -9,7 +9,7 @@ import type { Trace } from '@/lib/domain/conversation/turn';
 import { Edits } from '@/lib/domain/corpus/edits';
 import { compileDocument } from '@/lib/domain/prompt/compile';
 import { HOUR_MS } from '@/lib/domain/time';
-import { type RehearsedRuns, rehearsalPorts } from '@/lib/runtime/actions/simulated';
+import { type SimulatedRuns, simulatedPorts } from '@/lib/runtime/actions/simulated';
 import { parametersOf } from '@/lib/runtime/model/call';
 import { loadBundle } from '@/lib/serving/bundles/load';
 import { compileDraft } from '@/lib/serving/bundles/versions';
@@ -65,7 +65,7 @@ async function simulationOf({ of, ...fields }: z.infer<typeof SimulationInput>, 
 
 /** The dry runs of each conversation, and of each bundle. Losing them only lets an action be simulated again. */
 const dryRunCache = () =>
-  new LRUCache<string, RehearsedRuns>({
+  new LRUCache<string, SimulatedRuns>({
     max: 2000,
     ttl: HOUR_MS,
     updateAgeOnGet: true,
@@ -117,11 +117,14 @@ export const runPlaygroundTurn = operation({
     const simulation = await simulationOf(input, context);
     const runsOf = (...key: unknown[]) =>
       context.instances.of(dryRunCache).memo(JSON.stringify([context.project, context.actor.userId, key]));
-    const rehearsal = rehearsalPorts(context.ports, {
+    const actionPorts = simulatedPorts(context.ports, {
       own: runsOf(input.conversation, 'bundle' in input.of && input.of.bundle),
       all: runsOf(simulation.bundle.fingerprint),
     });
-    const simulated = await simulateTurn(context, { ...simulation, rehearsal: withHistoryOf(simulation, rehearsal) });
+    const simulated = await simulateTurn(context, {
+      ...simulation,
+      actionPorts: withHistoryOf(simulation, actionPorts),
+    });
     return { ...viewSimulatedTurn(simulated, context), rows: rowsUsed(simulation, simulated.turn.trace) };
   },
 });

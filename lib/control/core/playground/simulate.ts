@@ -1,7 +1,7 @@
 import type { Bundle } from '@/lib/domain/bundle/bundle';
 import type { FinishedTurn } from '@/lib/domain/conversation/turn';
 import { Problem } from '@/lib/domain/problem';
-import { rehearsalPorts } from '@/lib/runtime/actions/simulated';
+import { simulatedPorts } from '@/lib/runtime/actions/simulated';
 import { renderTurn, runTurn } from '@/lib/runtime/pipeline';
 import type { Ports } from '@/lib/runtime/ports';
 import type { ActionPorts } from '@/lib/runtime/ports/actions';
@@ -13,7 +13,7 @@ import type { Services } from '@/lib/serving/platform/services';
 
 export type Simulation = Omit<
   TurnRequest,
-  'requestId' | 'environment' | 'prompt' | 'parameters' | 'idempotencyKey' | 'trial'
+  'requestId' | 'environment' | 'prompt' | 'parameters' | 'idempotencyKey' | 'simulated'
 > & {
   bundle: Bundle;
   /** Whose business context to use. */
@@ -23,18 +23,18 @@ export type Simulation = Omit<
    * From `rehearsalPorts`, to keep history and claims from one simulation to the next. Without it, `messages` is the
    * whole history.
    */
-  rehearsal?: ActionPorts;
+  actionPorts?: ActionPorts;
   onDelta?: (delta: Delta) => void;
 };
 
 export type SimulatedTurn = { reply?: ModelReply; problem?: Problem; turn: FinishedTurn };
 
 /** With no stored past, the messages before the new ones become it, as in any other conversation. */
-export function withHistoryOf({ messages }: Pick<Simulation, 'messages'>, rehearsal: ActionPorts): ActionPorts {
+export function withHistoryOf({ messages }: Pick<Simulation, 'messages'>, actionPorts: ActionPorts): ActionPorts {
   // At position 0, which is never summarised.
   const turns = [{ position: 0, at: Date.now(), messages: pastOf(messages) }];
-  const open = async (address: Address) => ({ address, life: 0, turns });
-  return { ...rehearsal, conversations: { ...rehearsal.conversations, open } };
+  const open = async (address: Address) => ({ address, generation: 0, turns });
+  return { ...actionPorts, conversations: { ...actionPorts.conversations, open } };
 }
 
 function prepareTurn(
@@ -42,12 +42,12 @@ function prepareTurn(
   simulation: Simulation,
   record: (turn: FinishedTurn) => void,
 ): [Ports, TurnRequest] {
-  const { bundle, rehearsal, onDelta: _, environment = 'production', parameters = {}, ...fields } = simulation;
+  const { bundle, actionPorts, onDelta: _, environment = 'production', parameters = {}, ...fields } = simulation;
   const prompt = bundle.prompt.id;
   const bundles: Ports['bundles'] = { ...ports.bundles, assign: async () => ({ bundle, release: '', arm: 'live' }) };
   return [
-    { ...ports, ...(rehearsal ?? withHistoryOf(simulation, rehearsalPorts(ports))), bundles, recorder: { record } },
-    { ...fields, requestId: newRequestId(), environment, prompt, parameters, trial: true },
+    { ...ports, ...(actionPorts ?? withHistoryOf(simulation, simulatedPorts(ports))), bundles, recorder: { record } },
+    { ...fields, requestId: newRequestId(), environment, prompt, parameters, simulated: true },
   ];
 }
 

@@ -24,7 +24,7 @@ export async function gradeReply(
       settings: sideSettings(bundle.prompt, judge),
       messages: gradeMessages(exchange, rubric).map(withoutForgeries),
       parameters: {},
-      trial: true,
+      simulated: true,
     });
     return { grade: readGrade(text), cost };
   } catch (error) {

@@ -98,7 +98,7 @@ async function probe(services: Services, project: string, bundle: Bundle, shape:
   const faults: Wording[] = [];
   const ask: Ask = (changes) =>
     services.ports.models
-      .call({ ...request, project, bundle: bundle.fingerprint, settings, trial: true, ...changes })
+      .call({ ...request, project, bundle: bundle.fingerprint, settings, simulated: true, ...changes })
       .then(
         (reply) => replies[replies.push(reply) - 1],
         (error) => {

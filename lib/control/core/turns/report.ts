@@ -3,7 +3,7 @@ import type { Bundle } from '@/lib/domain/bundle/bundle';
 import { Problem } from '@/lib/domain/problem';
 import { modelsOf, splitModelName } from '@/lib/domain/prompt/sections/model';
 import { costOf } from '@/lib/runtime/model/price';
-import type { Served } from '@/lib/runtime/ports/bundles';
+import type { ServedBundle } from '@/lib/runtime/ports/bundles';
 import { type Reported, reportedTurn } from '@/lib/runtime/reported';
 import type { TurnRequest } from '@/lib/runtime/turn/request';
 import { loadBundle } from '@/lib/serving/bundles/load';
@@ -12,7 +12,7 @@ import type { Services } from '@/lib/serving/platform/services';
 type Report = Omit<Reported, 'model' | 'cost'> & { bundle: string; model?: string };
 
 /** An app may still hold a bundle that is no longer served. Its turns count there, which is how triage finds it. */
-async function servedAs(services: Services, request: TurnRequest, bundle: string): Promise<Served> {
+async function servedAs(services: Services, request: TurnRequest, bundle: string): Promise<ServedBundle> {
   const { project, environment, prompt } = request;
   const assigned = await services.ports.bundles.assign(request, prompt, request);
   if (assigned.bundle.fingerprint === bundle) return assigned;

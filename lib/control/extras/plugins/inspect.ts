@@ -4,7 +4,7 @@ import { fingerprint } from '@/lib/domain/fingerprint';
 import { parseRequest } from '@/lib/domain/parse';
 import { Problem } from '@/lib/domain/problem';
 import type { Wording } from '@/lib/domain/wording';
-import { Outline } from '@/lib/runtime/ports/plugins';
+import { PluginOutline } from '@/lib/runtime/ports/plugins';
 
 const invalid = (cause: Wording, line?: number) =>
   new Problem(422, 'invalid_plugin', { cause, errors: [{ message: cause, line }] });
@@ -20,7 +20,7 @@ export async function inspectPlugin(db: Database, text: string) {
     const [en, zh] = line ? [` (line ${line})`, `（第 ${line} 行）`] : ['', ''];
     throw invalid({ en: `The plugin does not load${en}. ${error.en}`, zh: `插件无法加载${zh}。${error.zh}` }, line);
   }
-  const outline = parseRequest(Outline, 'value' in run && run.value);
+  const outline = parseRequest(PluginOutline, 'value' in run && run.value);
   const { manifest, hooks, actions, commands } = outline;
   if (!hooks.length && !actions.length && !commands.length)
     throw invalid({ en: 'The plugin exports no hook, action or command.', zh: '插件没有导出任何钩子、动作或命令。' });

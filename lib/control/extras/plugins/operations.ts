@@ -6,7 +6,7 @@ import { BaseState } from '@/lib/control/base/stale';
 import { Name } from '@/lib/domain/name';
 import { worded } from '@/lib/domain/parse';
 import { notFound } from '@/lib/domain/problem';
-import { Outline } from '@/lib/runtime/ports/plugins';
+import { PluginOutline } from '@/lib/runtime/ports/plugins';
 import { inspectPlugin } from './inspect';
 import { storePlugin } from './install';
 
@@ -22,7 +22,7 @@ const Source = z
   )
   .describe('One JavaScript module');
 
-const Inspected = Outline.extend({ fingerprint: z.string() });
+const Inspected = PluginOutline.extend({ fingerprint: z.string() });
 const PluginView = Inspected.extend({ id: z.string(), installedBy: z.string(), installedAt: Moment });
 
 export const listPlugins = operation({

@@ -41,7 +41,7 @@ export async function writeVariants(
       parameters: {},
       scenario: 'variants',
       signal,
-      trial: true,
+      simulated: true,
     };
     try {
       const { text } = await ports.models.call({ ...call, settings: sideSettings(base.prompt, undefined) });

@@ -1,7 +1,7 @@
 import { hasCode, TOO_LATE, WechatError, WRONG_STATE } from '@/lib/adapters/wechat/errors';
 import { splitReply } from '@/lib/adapters/wechat/split';
 import { HOUR_MS } from '@/lib/domain/time';
-import { outcomeNote } from '@/lib/runtime/actions/notes';
+import { outcomeResult } from '@/lib/runtime/actions/tool-results';
 import { recordFeedback } from '@/lib/serving/recorder/feedback';
 import { askBot, TurnFailed } from './ask';
 import { beginAnswer, isWithBot } from './begin';
@@ -44,7 +44,7 @@ async function recordHandOver({ services, channel, message: { requestId }, user,
   await conversations.commit({
     conversation: await conversations.open({ ...place, user, conversation: conversationOf(channel) }),
     requestId,
-    messages: [{ role: 'tool', tool_call_id: call, content: outcomeNote({ state: 'done' }) }],
+    messages: [{ role: 'tool', tool_call_id: call, content: outcomeResult({ state: 'done' }) }],
   });
 }
 

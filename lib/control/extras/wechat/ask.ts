@@ -1,7 +1,7 @@
 import { Problem } from '@/lib/domain/problem';
 import { runTurn } from '@/lib/runtime/pipeline';
 import type { ModelReply } from '@/lib/runtime/ports/models';
-import type { Heading } from '@/lib/runtime/ports/reply-writer';
+import type { ReplyMetadata } from '@/lib/runtime/ports/reply-writer';
 import { newRequestId } from '@/lib/runtime/turn/request';
 import { conversationOf, explainFailure } from './channel';
 import type { MessageJob } from './job';
@@ -33,7 +33,7 @@ const noAnswer = () =>
 /** After a crash the same key brings the stored reply, so the model is not asked twice and the history has it once. */
 async function takeTurn({ services, channel, message, user, work }: MessageJob, { round, messages }: Ask) {
   const { staffed, ...asked } = work.asked as NonNullable<typeof work.asked>;
-  const heard: { heading?: Heading; ending?: ModelReply | Problem } = {};
+  const heard: { heading?: ReplyMetadata; ending?: ModelReply | Problem } = {};
   await runTurn(
     services.ports,
     {

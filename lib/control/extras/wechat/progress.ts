@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Channel, ChannelMessage } from '@/lib/adapters/database/generated/client';
 import type { SourcedMessage } from '@/lib/domain/conversation/message';
 import type { Locale, Wording } from '@/lib/domain/wording';
-import { keyOf } from '@/lib/runtime/actions/keys';
+import { hashKey } from '@/lib/runtime/actions/keys';
 import type { ChannelValues } from './channel';
 
 /** Those that people see. A row is also `merged` into an earlier one, or just `noted`. */
@@ -39,7 +39,7 @@ export const progressOf = ({ content }: Pick<ChannelMessage, 'content'>): Answer
 const ID_LENGTH = 24;
 
 /** Short enough to begin the ids of our replies, which WeChat limits to 32 bytes. */
-export const messageId = (channel: string, id: string) => keyOf(channel, id).slice(0, ID_LENGTH);
+export const messageId = (channel: string, id: string) => hashKey(channel, id).slice(0, ID_LENGTH);
 export const answeredBy = (replyId: string) => replyId.slice(0, ID_LENGTH);
 
 /** What the channel itself says to customers. */

@@ -1,6 +1,6 @@
 import { hasCode, STALE_MEDIA, WechatError } from '@/lib/adapters/wechat/errors';
 import { DAY_MS } from '@/lib/domain/time';
-import { outcomeNote, refusalNote } from '@/lib/runtime/actions/notes';
+import { outcomeResult, refusalResult } from '@/lib/runtime/actions/tool-results';
 import { wechatOf } from './channel';
 import { type MessageJob, nextReplyId, noteFailure, saveProgress } from './job';
 import type { AnswerStep } from './progress';
@@ -57,7 +57,7 @@ export async function sendFile(job: MessageJob, step: SendFile, afresh = false):
       en: `The model asked for the action ${action}, which has no file.`,
       zh: `模型请求了动作 ${action}，但还没有为它上传文件。`,
     });
-    return refusalNote('facts', 'It is not available in this channel.');
+    return refusalResult('facts', 'It is not available in this channel.');
   }
   const wechat = wechatOf(job.services, job.channel);
   step.tried = true;
@@ -71,5 +71,5 @@ export async function sendFile(job: MessageJob, step: SendFile, afresh = false):
     throw error;
   }
   job.message.sends.push(new Date());
-  return outcomeNote({ state: 'done' });
+  return outcomeResult({ state: 'done' });
 }

@@ -1,12 +1,12 @@
 import { type ChatMessage, textOf } from '@/lib/domain/conversation/message';
 import { isObject } from '@/lib/domain/json';
 import type { Action } from '@/lib/domain/prompt/sections/actions';
-import type { ActionPorts, ActionRequest, Occasion } from '../ports/actions';
+import type { ActionPorts, ActionRequest, TurnContext } from '../ports/actions';
 import type { Values } from '../turn/request';
 import { pairToolCalls } from '../weave/pair-tool-calls';
 import { parseArguments, type Refused } from './check';
-import { keyOf } from './keys';
-import { isRefusalNote } from './notes';
+import { hashKey } from './keys';
+import { isRefusalResult } from './tool-results';
 
 /** How far back a history is searched for the turn that ran an action. */
 const MOST_MARKS = 500;
@@ -42,13 +42,13 @@ function valuesOf({ once_per }: Action, scope: Values, user?: string): unknown[]
 }
 
 /** Whether the dialogue shows a call with these values that was not refused. It shows no past facts or input. */
-function isShownIn({ dialogue, user }: Occasion, action: Action, values: unknown[]): boolean {
+function isShownIn({ dialogue, user }: TurnContext, action: Action, values: unknown[]): boolean {
   const paired = pairToolCalls(dialogue);
   return paired.some(({ tool_calls }, at) =>
     tool_calls?.some(({ function: call }, index) => {
-      if (call.name !== action.name || isRefusalNote(textOf(paired[at + 1 + index] as ChatMessage))) return false;
+      if (call.name !== action.name || isRefusalResult(textOf(paired[at + 1 + index] as ChatMessage))) return false;
       const parsed = parseArguments(action, call.arguments);
-      return 'args' in parsed && keyOf(valuesOf(action, parsed, user)) === keyOf(values);
+      return 'args' in parsed && hashKey(valuesOf(action, parsed, user)) === hashKey(values);
     }),
   );
 }
@@ -59,18 +59,18 @@ function isShownIn({ dialogue, user }: Occasion, action: Action, values: unknown
  */
 function marksIn(dialogue: ChatMessage[]) {
   const said = dialogue.slice(-MOST_MARKS).map((message) => [message.tool_call_id, textOf(message).trim()]);
-  const marks = said.map((message, at) => keyOf(said[at - 1], message));
+  const marks = said.map((message, at) => hashKey(said[at - 1], message));
   return { now: marks.pop() ?? '', earlier: marks };
 }
 
 /** What makes this run the same as another. By default, the same arguments in the same conversation. */
-export async function onceOf(
+export async function idempotencyScopeOf(
   action: Action,
   scope: Values,
-  occasion: Occasion,
+  turnContext: TurnContext,
   { conversations }: ActionPorts,
 ): Promise<ActionRequest['once'] | Refused> {
-  const { project, environment, user, conversation, requestId, dialogue } = occasion;
+  const { project, environment, user, conversation, requestId, dialogue } = turnContext;
   const { once_per, idempotent } = action;
   const isDefault = !once_per.length;
   // One turn never does the very same thing twice.
@@ -80,7 +80,7 @@ export async function onceOf(
   if ('refused' in values) return values;
   const isAnonymous = !conversation && !user;
   if (isAnonymous && once_per.includes('conversation')) return { refused: 'no_conversation' };
-  if (isShownIn(occasion, action, values)) return { refused: 'already_done' };
+  if (isShownIn(turnContext, action, values)) return { refused: 'already_done' };
   if (!isDefault && !once_per.includes('conversation')) return { values };
   if (isAnonymous) return { values, marks: marksIn(dialogue) };
   // A caller that names only the user has one running conversation with them.

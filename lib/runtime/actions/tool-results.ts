@@ -1,7 +1,7 @@
-import type { Denial, Outcome } from '../ports/actions';
+import type { ActionOutcome, Denial } from '../ports/actions';
 import type { Conversation } from '../ports/conversations';
 
-export type Refusal =
+export type ActionRefusal =
   | Denial
   | 'unknown_action'
   | 'bad_arguments'
@@ -13,7 +13,7 @@ export type Refusal =
   | 'too_many_calls'
   | 'no_database';
 
-const WHY: Record<Refusal, string> = {
+const WHY: Record<ActionRefusal, string> = {
   unknown_action: 'There is no such action.',
   bad_arguments: 'Its arguments are not valid. Correct them, or ask the customer for what is missing.',
   facts: 'A condition for it is not met.',
@@ -33,7 +33,7 @@ const WHY: Record<Refusal, string> = {
 };
 
 /** What the model is told in place of a result. */
-export const refusalNote = (reason: Refusal, detail?: string) =>
+export const refusalResult = (reason: ActionRefusal, detail?: string) =>
   JSON.stringify({
     status: 'refused',
     reason,
@@ -41,9 +41,9 @@ export const refusalNote = (reason: Refusal, detail?: string) =>
     detail,
   });
 
-export const isRefusalNote = (result: string) => result.startsWith('{"status":"refused"');
+export const isRefusalResult = (result: string) => result.startsWith('{"status":"refused"');
 
-const OUTCOMES: Record<Outcome['state'], string> = {
+const OUTCOMES: Record<ActionOutcome['state'], string> = {
   done: 'It was done.',
   running: 'It has started and is not finished yet. Do not say that it is done.',
   waiting: 'It is waiting for a member of staff to confirm it. Do not say that it is done.',
@@ -51,10 +51,10 @@ const OUTCOMES: Record<Outcome['state'], string> = {
   unknown: 'It may or may not have gone through. A member of staff will check. Do not say that it is done.',
 };
 
-export const outcomeNote = ({ state, result }: Outcome) =>
+export const outcomeResult = ({ state, result }: ActionOutcome) =>
   JSON.stringify({ status: state, message: OUTCOMES[state], result });
 
 /** For the model, whose history still says that these actions are waiting. */
-export const decisionsNote = (conversation?: Conversation) =>
+export const describeDecisions = (conversation?: Conversation) =>
   conversation?.decided &&
   `Staff have since dealt with these actions. Their state is now: ${JSON.stringify(conversation.decided)}`;

@@ -1,6 +1,6 @@
 import { mapTextValues } from '@/lib/domain/contract/json';
 import type { Prompt } from '@/lib/domain/prompt/schema';
-import type { Extras } from '../ports/models';
+import type { ReplyExtras } from '../ports/models';
 import type { VerdictLog } from '../turn/log';
 import { filterWhole, sideTextFilter } from './filters';
 
@@ -17,7 +17,12 @@ function moved(annotation: unknown, before: string, after: string): unknown {
 }
 
 /** What the provider said about its reply, made true of the `text` that is sent, and as safe. */
-export function guardExtras(extras: Extras, text: string, prompts: readonly Prompt[], log: VerdictLog): Extras {
+export function guardExtras(
+  extras: ReplyExtras,
+  text: string,
+  prompts: readonly Prompt[],
+  log: VerdictLog,
+): ReplyExtras {
   const filter = (piece: string) => filterWhole(sideTextFilter(prompts), piece);
   const masked = (items?: unknown[]): unknown[] | undefined =>
     items && JSON.parse(mapTextValues(JSON.stringify(items), filter));
