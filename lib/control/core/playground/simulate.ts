@@ -20,7 +20,7 @@ export type Simulation = Omit<
   environment?: string;
   parameters?: TurnRequest['parameters'];
   /**
-   * From `rehearsalPorts`, to keep history and claims from one simulation to the next. Without it, `messages` is the
+   * From `simulatedPorts`, to keep history and claims from one simulation to the next. Without it, `messages` is the
    * whole history.
    */
   actionPorts?: ActionPorts;
