@@ -41,11 +41,8 @@ async function editPages(db: Database, project: string, heads: PageHead[], edits
   pages.push(...cutter.feed(editor.end()), ...cutter.close());
   const written = pages.filter((page) => 'rows' in page);
   await storePages(db, project, written);
-  const changes = diffRows(
-    replaced,
-    written.flatMap(({ rows }) => rows),
-  );
-  return { pages, counts: countChanges(changes) };
+  const writtenRows = written.flatMap(({ rows }) => rows);
+  return { pages, counts: countChanges(diffRows(replaced, writtenRows)) };
 }
 
 /** A column comes with its first cell, and goes when its last is cleared. */
@@ -89,11 +86,8 @@ export const saveCorpusEdits = task({
       const started = base === undefined || base === head.number ? head : await findRevision(db, project, id, base);
       const before = byId(await findRows(db, project, started.pages, ids));
       checkEdits(edits, before);
-      const merged = rebase(
-        edits,
-        before,
-        started === head ? before : byId(await findRows(db, project, head.pages, ids)),
-      );
+      const latest = started === head ? before : byId(await findRows(db, project, head.pages, ids));
+      const merged = rebase(edits, before, latest);
       if (merged.clashes.length) throw clashProblem(merged.clashes, head.number);
 
       const edited = await editPages(db, project, await readHeads(db, project, head.pages), merged.edits);

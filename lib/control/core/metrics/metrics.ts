@@ -1,21 +1,18 @@
 import type { Database } from '@/lib/adapters/database/client';
 import type { Metric, MetricSample } from '@/lib/adapters/telemetry/prometheus';
+import { readTallies } from '@/lib/control/core/ratios/figures';
 import { readReplicas } from '@/lib/control/core/replicas/operations';
 import { type Figures, figuresOf, LATENCY, tallyIndexesOf } from '@/lib/domain/metrics/tally';
 import { RatioName } from '@/lib/domain/ratio/ratio';
 import { ceilTo } from '@/lib/domain/ratio/rollups';
 import { readBreakers } from '@/lib/serving/models/breaker-reports';
 import { readServing } from '@/lib/serving/releases/serving';
-import { readTallies } from '../ratios/figures';
 
 const DURATION = 'reins_turn_duration_seconds';
 const COUNTED = RatioName.exclude(['latency']).options;
 
-type Counter = [
-  name: string,
-  help: string,
-  read: (figures: Figures) => [labels: MetricSample['labels'], value: number][],
-];
+type Labels = MetricSample['labels'];
+type Counter = [name: string, help: string, read: (figures: Figures) => [labels: Labels, value: number][]];
 
 const COUNTERS: Counter[] = [
   ['turns', 'Turns served.', ({ turns }) => [[{}, turns]]],
@@ -40,7 +37,7 @@ const COUNTERS: Counter[] = [
   ['unsupported', 'Graded turns with an unsupported claim.', ({ unsupported }) => [[{}, unsupported.count]]],
 ];
 
-function durationsOf(tally: number[], labels: MetricSample['labels']): MetricSample[] {
+function durationsOf(tally: number[], labels: Labels): MetricSample[] {
   let value = 0;
   const buckets = tallyIndexesOf('latencyBuckets').map((place, bucket) => {
     value += tally[place] ?? 0;
@@ -72,7 +69,7 @@ export async function readMetrics(db: Database, place: { project: string; enviro
   const replicas = await readReplicas(db, project);
   const waiting = await db.notice.count({ where: { project, state: 'waiting' } });
 
-  const gauge = (name: string, help: string, samples: [MetricSample['labels'], number][]): Metric => ({
+  const gauge = (name: string, help: string, samples: [Labels, number][]): Metric => ({
     name: `reins_${name}`,
     help,
     type: 'gauge',

@@ -24,11 +24,8 @@ async function unknownProviders(
   { prompt }: CompiledPrompt,
 ): Promise<PromptFinding[]> {
   const known = new Set(await knownProviders(db, project));
-  const unknown = new Set(
-    allModelsOf(prompt)
-      .map((name) => splitModelName(name).provider)
-      .filter((id) => !known.has(id)),
-  );
+  const named = allModelsOf(prompt).map((name) => splitModelName(name).provider);
+  const unknown = new Set(named.filter((id) => !known.has(id)));
   return [...unknown].map((id) => ({
     path: ['model'],
     onKey: true,

@@ -82,17 +82,13 @@ export const getPrompt = operation({
   async handler({ id }, { db, project }) {
     const prompt = await db.prompt.findUnique({ where: { project_id: { project, id } }, omit: { searchText: true } });
     if (!prompt) throw notFound(PROMPT, id);
-    const [[summary], { source }, usedBy] = await Promise.all([
+    const [[summary], { source }, usedBy, isOrdered] = await Promise.all([
       summarizePrompts(db, project, [prompt]),
       db.promptRevision.findFirstOrThrow({ where: { project, prompt: id, number: prompt.revision } }),
       promptsUsing(db, project, { prompt: id }),
+      keepsOrder(db, project, prompt.fingerprint),
     ]);
-    return {
-      ...(summary as NonNullable<typeof summary>),
-      source,
-      keepsOrder: await keepsOrder(db, project, prompt.fingerprint),
-      usedBy,
-    };
+    return { ...(summary as NonNullable<typeof summary>), source, keepsOrder: isOrdered, usedBy };
   },
 });
 

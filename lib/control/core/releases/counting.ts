@@ -1,7 +1,14 @@
 import { type Database, Prisma, type Transaction } from '@/lib/adapters/database/client';
 import type { Signals } from '@/lib/domain/ratio/feedback';
 import type { CheckedTurn } from '@/lib/domain/release/backstop';
-import { type Arrival, type Block, type Reassignment, sumOutcomes } from '@/lib/domain/release/blocks';
+import {
+  type Arrival,
+  type Block,
+  type Reassignment,
+  reassignmentsOf,
+  sumOf,
+  sumOutcomes,
+} from '@/lib/domain/release/blocks';
 import { earlyOutcomes, lateOutcomes, type Outcomes, type SeenTurn } from '@/lib/domain/release/outcomes';
 import type { StartedRelease } from './store';
 
@@ -94,4 +101,28 @@ export async function scoreUnits(
 export async function storeBlock(tx: Transaction, releaseId: string, position: number, block: Block, complete = false) {
   const data = { releaseId, position, endsAt: new Date(block.endsAt), counts: block, complete };
   return (await tx.canaryBlock.createMany({ data, skipDuplicates: true })).count > 0;
+}
+
+const MOST_COVERED_TURNS = 100_000;
+
+/**
+ * How many of a canary's conversations no block holds. Past `MOST_COVERED_TURNS`, it covers only the time from `since` on.
+ * Calls without a conversation make one for each user and draw.
+ */
+export async function readUncounted(db: Database, { id, shares, startedAt }: StartedRelease, blocks: Block[]) {
+  const draws = [startedAt, ...reassignmentsOf(shares).map(({ at }) => new Date(at))];
+  const { rows } = await db.pool.query<{ conversations: number; turns: number; since: Date }>(
+    `SELECT count(*)::int AS conversations, coalesce(sum(turns), 0)::int AS turns, min(since) AS since FROM (
+      SELECT count(*) AS turns, min("startedAt") AS since FROM (
+        SELECT "user", conversation, "startedAt" FROM "Turn" WHERE canary = $1 ORDER BY "startedAt" DESC LIMIT $2
+      ) AS latest
+      GROUP BY "user", conversation, CASE WHEN conversation IS NULL THEN width_bucket("startedAt", $3::timestamptz[]) END
+    ) AS each`,
+    [id, MOST_COVERED_TURNS, draws],
+  );
+  const { conversations, turns, since } = rows[0] as (typeof rows)[number];
+  const atLeast = turns === MOST_COVERED_TURNS;
+  const from = atLeast ? +since : +startedAt;
+  const counted = sumOf(blocks, ({ endsAt, units }) => (endsAt > from ? units[0] + units[1] : 0));
+  return { count: Math.max(0, conversations - counted), atLeast, since: from };
 }

@@ -9,7 +9,7 @@ import type { Wording } from '@/lib/domain/wording';
 import { routine, task } from '@/lib/serving/platform/background';
 import type { Services } from '@/lib/serving/platform/services';
 import { readBackstop } from './backstop';
-import { readUncounted } from './coverage';
+import { readUncounted } from './counting';
 import { canaryOf, readEvidence } from './evidence';
 import { gatherBlocks, gatherPrePeriod, graceOf } from './gather';
 import { watchLiveRelease } from './live-watch';

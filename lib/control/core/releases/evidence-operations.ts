@@ -17,7 +17,7 @@ import { maySkipCanary, Plan, PlanChoice, PlanKind, rolloutPlanOf } from '@/lib/
 import { CanaryMeasure, compareArms, informationIn, timeToVerdict } from '@/lib/domain/release/results';
 import { HOUR_MS } from '@/lib/domain/time';
 import { task } from '@/lib/serving/platform/background';
-import { readUncounted } from './coverage';
+import { readUncounted } from './counting';
 import { canaryOf, readEvidence } from './evidence';
 import { countWaiting, PRE_PERIOD } from './gather';
 import { findReachable, type StartedRelease } from './store';

@@ -48,11 +48,8 @@ export const searchCorpus = operation({
     const { top: usual = 4, embeddings: model } = (await settingsOf(context, target)) ?? {};
     const top = requested ?? usual;
     const { edits } = target;
-    const retriever = await loadDraftRetriever(context, {
-      project,
-      fingerprint,
-      draft: { corpus: draft.id, revision, edits },
-    });
+    const source = { project, fingerprint, draft: { corpus: draft.id, revision, edits } };
+    const retriever = await loadDraftRetriever(context, source);
     const view = (matches: ReturnType<typeof retriever.search>) =>
       matches.map(({ row, score }) => ({ ...row, score, number: retriever.rows.indexOf(row) + 1 }));
     // Embeddings cost money, and are kept only for saved rows.

@@ -67,11 +67,8 @@ async function readContents(platform: Platform, release: Release, symptom: Sympt
   const unreleased = behind.map(async ({ kind, id }) => {
     const served = kind === 'corpus' && queries.get(id);
     const saved = served && (await db.corpus.findUnique({ where: { project_id: { project, id } } }));
-    return {
-      kind,
-      id,
-      shown: served && saved ? await rowsShownBy(platform, { ...served, version: saved.fingerprint }) : undefined,
-    };
+    if (!served || !saved) return { kind, id };
+    return { kind, id, shown: await rowsShownBy(platform, { ...served, version: saved.fingerprint }) };
   });
   const [corpora, saved] = await Promise.all([
     Promise.all([...queries.values()].map((one) => rowsShownBy(platform, one))),
