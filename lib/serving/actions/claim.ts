@@ -72,8 +72,8 @@ async function decide(tx: Transaction, request: ActionRequest): Promise<Decision
   // With no key, a mark stands in for one until the turn has been answered.
   const byMark = action.steps.length ? historyKey : undefined;
   const retryKey = reservation ? hashKey(reservation.key, name, turnContext.user) : byMark;
-  const lately = within(reservation ? DAY_MS : RETRIED_WITHIN_MS);
-  const retried = retryKey ? [{ retryKey, requestId: { not: requestId }, ...lately }] : [];
+  const recently = within(reservation ? DAY_MS : RETRIED_WITHIN_MS);
+  const retried = retryKey ? [{ retryKey, requestId: { not: requestId }, ...recently }] : [];
   const earlier = await tx.action.findFirst({
     where: { OR: [{ claim }, ...marked, ...retried] },
     select: { state: true },

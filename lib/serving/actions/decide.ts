@@ -9,8 +9,7 @@ const MOST_TRIES = 3;
 export type AttemptState = 'started' | 'done' | 'failed' | 'unknown' | 'cleared';
 export type LoggedAttempt = { step: number; state: AttemptState; transient: boolean };
 
-export type RunDecision =
-  { do: 'try'; step: number; tries: number } | { do: 'end'; state: 'done' | 'failed' | 'unknown' };
+type RunDecision = { do: 'try'; step: number; tries: number } | { do: 'end'; state: 'done' | 'failed' | 'unknown' };
 
 /** What a run does next, from its log alone, so that a crash changes nothing. */
 export function decideRun(plan: Pick<ActionStep, 'idempotent'>[], log: LoggedAttempt[]): RunDecision {

@@ -14,16 +14,16 @@ export const ReplyState = z.enum(['waiting', 'sent', 'discarded']);
 type Content = { question: string; reply: string; why: Wording; address?: Address };
 export const heldContentOf = ({ content }: HeldReply): Content => JSON.parse(content);
 
-type Held = Prisma.HeldReplyCreateManyInput & { id: string };
+type NewHeldReply = Prisma.HeldReplyCreateManyInput & { id: string };
 
 export function holdReplyWith(platform: Platform): Actions['holdReply'] {
   const { db, link, spool } = platform;
-  async function store(data: Held) {
+  async function store(data: NewHeldReply) {
     const { id, project, environment, prompt } = data;
     const { count } = await db.heldReply.createMany({ data, skipDuplicates: true });
     if (count) await notifyOfInboxItem(platform, project, 'reply.held', { id, environment, prompt });
   }
-  const late = spool.queue<Held>({
+  const spooled = spool.queue<NewHeldReply>({
     name: 'held-replies',
     flush: true,
     async deliver(replies) {
@@ -32,21 +32,13 @@ export function holdReplyWith(platform: Platform): Actions['holdReply'] {
     },
   });
 
-  return async ({ project, environment, prompt, requestId, user, conversation, question }, held) => {
+  return async ({ project, environment, prompt, requestId, user, conversation, question }, reply) => {
     const address = conversation?.address;
-    const content = JSON.stringify({ question, address, ...held } satisfies Content);
-    const names = { user: storableId(user), conversation: storableId(address?.conversation) };
-    const data = {
-      id: randomUUID(),
-      project,
-      environment,
-      prompt,
-      requestId,
-      ...names,
-      content,
-      createdAt: new Date(),
-    };
-    if (link.degraded) await late.add(data);
-    else await link.withDeadline(store(data)).catch(() => late.add(data));
+    const content = JSON.stringify({ question, address, ...reply } satisfies Content);
+    const turn = { project, environment, prompt, requestId };
+    const customer = { user: storableId(user), conversation: storableId(address?.conversation) };
+    const data = { id: randomUUID(), ...turn, ...customer, content, createdAt: new Date() };
+    if (link.degraded) await spooled.add(data);
+    else await link.withDeadline(store(data)).catch(() => spooled.add(data));
   };
 }

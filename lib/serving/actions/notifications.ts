@@ -3,9 +3,9 @@ import type { Wording } from '@/lib/domain/wording';
 import type { Platform } from '../platform/services';
 import { notify } from '../webhooks/notify';
 
-type About = { id: string; environment: string; action?: string; prompt?: string; name?: string; kind?: string };
+type InboxItem = { id: string; environment: string; action?: string; prompt?: string; name?: string; kind?: string };
 
-const TITLES: Record<string, (name: string, about: About) => Wording> = {
+const TITLES: Record<string, (name: string, item: InboxItem) => Wording> = {
   'action.waiting': (name) => ({ en: `The action ${name} waits to be confirmed`, zh: `动作 ${name} 等待确认` }),
   'action.failed': (name) => ({ en: `The action ${name} failed`, zh: `动作 ${name} 执行失败` }),
   'action.unknown': (name) => ({ en: `The outcome of ${name} is unknown`, zh: `动作 ${name} 的结果未知` }),
@@ -21,12 +21,7 @@ const TITLES: Record<string, (name: string, about: About) => Wording> = {
 };
 
 /** Says that something waits in the inbox. It never rejects, since a turn may be waiting on it. */
-export async function notifyOfInboxItem<Data extends About>(
-  platform: Platform,
-  project: string,
-  kind: string,
-  data: Data,
-) {
+export async function notifyOfInboxItem(platform: Platform, project: string, kind: string, data: InboxItem) {
   const title = TITLES[kind]?.(data.action ?? data.prompt ?? data.name ?? '', data);
   if (!title) return;
   const body = {

@@ -22,13 +22,8 @@ export async function performStep(
 
   if (!step.pinned) {
     const data = { id, step: step.name, ...common, project, bundle, requestId, user, conversation };
-    return callWebhook(
-      platform,
-      project,
-      step.webhook as string,
-      { id: runId, type: 'action.run', data },
-      step.timeout,
-    );
+    const event = { id: runId, type: 'action.run', data };
+    return callWebhook(platform, project, step.webhook as string, event, step.timeout);
   }
   const { fingerprint, settings = {} } = step.pinned;
   const { permissions } = (await plugins.outline(project, fingerprint)).manifest;

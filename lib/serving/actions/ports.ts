@@ -1,17 +1,14 @@
 import { databaseUnavailable } from '@/lib/adapters/database/link';
 import { HOUR_MS } from '@/lib/domain/time';
-import type { ActionPorts, Actions } from '@/lib/runtime/ports/actions';
+import type { Actions } from '@/lib/runtime/ports/actions';
 import type { Plugins } from '@/lib/runtime/ports/plugins';
-import { createConversations } from '../conversations/store';
 import type { Platform } from '../platform/services';
-import { createPlugins } from '../plugins/port';
-import { followWebhooks, lookupsThrough } from '../webhooks/call';
 import { raiseAlert } from './alerts';
 import { claimAction } from './claim';
 import { holdReplyWith } from './held-replies';
 import { createRunner } from './runner';
 
-function createActions(platform: Platform, plugins: Plugins): Actions {
+export function createActions(platform: Platform, plugins: Plugins): Actions {
   const { db, link, log } = platform;
   return {
     async claim(request) {
@@ -38,22 +35,8 @@ function createActions(platform: Platform, plugins: Plugins): Actions {
         .catch((error) => log.error({ err: error }, 'Could not free the claims of a failed turn'));
     },
     holdReply: holdReplyWith(platform),
-    alert: ({ project, environment, prompt, requestId }, { checks }) =>
-      void raiseAlert(
-        platform,
-        { project, environment, name: prompt, kind: 'contract', count: 1 },
-        { requestId, checks },
-      ),
-  };
-}
-
-export async function createActionPorts(platform: Platform): Promise<ActionPorts> {
-  const callWebhook = await followWebhooks(platform);
-  const plugins = createPlugins(platform, callWebhook);
-  return {
-    conversations: await createConversations(platform),
-    actions: createActions(platform, plugins),
-    webhooks: lookupsThrough(callWebhook),
-    plugins,
+    alert({ project, environment, prompt: name, requestId }, { checks }) {
+      void raiseAlert(platform, { project, environment, name, kind: 'contract', count: 1 }, { requestId, checks });
+    },
   };
 }

@@ -21,18 +21,18 @@ const TAKE = `UPDATE "Action" SET holder = $2, "leaseUntil" = ${LEASE_END}
 async function advance(platform: Platform, plugins: Plugins, id: string, holder: string): Promise<ActionOutcome> {
   const { db } = platform;
   for (let pause = 0; ; ) {
-    const { attempts, ...action } = await db.action.findUniqueOrThrow({
+    const action = await db.action.findUniqueOrThrow({
       where: { id },
       include: { attempts: { orderBy: { number: 'asc' } } },
     });
     if (action.holder !== holder) return { state: 'running' };
-    const plan = action.plan;
+    const { plan, attempts } = action;
     const snapshot = attempts.at(-1)?.snapshot ?? '{}';
     const results: StepResults = JSON.parse(snapshot);
-    const move = decideRun(plan, attempts as LoggedAttempt[]);
+    const next = decideRun(plan, attempts as LoggedAttempt[]);
 
-    if (move.do === 'end') {
-      const { state } = move;
+    if (next.do === 'end') {
+      const { state } = next;
       await db.action.updateMany({ where: { id, holder }, data: { state, holder: null, leaseUntil: null } });
       const { project, environment, name } = action;
       if (state !== 'done')
@@ -40,11 +40,11 @@ async function advance(platform: Platform, plugins: Plugins, id: string, holder:
       return { state, result: plan.length > 1 ? results : Object.values(results)[0] };
     }
 
-    if (move.tries) await sleep(Math.min(Math.max(pause, BACKOFF_MS * 2 ** move.tries), LONGEST_BACKOFF_MS));
-    const step = plan[move.step] as PlannedStep;
+    if (next.tries) await sleep(Math.min(Math.max(pause, BACKOFF_MS * 2 ** next.tries), LONGEST_BACKOFF_MS));
+    const step = plan[next.step] as PlannedStep;
     const attempt = { actionId: id, number: attempts.length };
     // Unique, so even a process that stalled past its lease cannot start a step that another has started.
-    await db.actionAttempt.create({ data: { ...attempt, step: move.step, state: 'started', snapshot } });
+    await db.actionAttempt.create({ data: { ...attempt, step: next.step, state: 'started', snapshot } });
     const delivery = await performStep(platform, plugins, action, step, results);
     await db.actionAttempt.updateMany({
       where: { ...attempt, state: 'started' },

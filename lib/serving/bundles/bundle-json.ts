@@ -60,11 +60,10 @@ async function findSaved(platform: Platform, { project, fingerprint, lock }: Wan
   const { documents } = await readSavedBundle(platform, project, fingerprint).catch(() =>
     Promise.reject(databaseUnavailable()),
   );
+  const fileOf = (version: string) => savedCorpusFile(platform, project, version);
   return {
     documents: new Map(Object.values(lock.prompts).map((version, index) => [version, documents[index]])),
-    files: new Map(
-      Object.values(lock.corpora).map((version) => [version, savedCorpusFile(platform, project, version)]),
-    ),
+    files: new Map(Object.values(lock.corpora).map((version) => [version, fileOf(version)])),
   };
 }
 

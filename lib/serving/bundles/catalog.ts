@@ -42,8 +42,10 @@ const PROMPT_IDS = `
   WHERE project IN (SELECT project FROM "Key" WHERE "defaultPrompt" IS NOT NULL AND "revokedAt" IS NULL) GROUP BY project`;
 const NO_PROMPTS = new Set<string>();
 
+export type BundleCatalog = Bundles & { hasLoaded(): boolean };
+
 /** What is served where, held in memory. A change replaces the whole table at once. */
-export async function createBundleCatalog(platform: Platform): Promise<Bundles & { hasLoaded(): boolean }> {
+export async function createBundleCatalog(platform: Platform): Promise<BundleCatalog> {
   let hasLoaded = false;
   let isUnsaved = false;
   let places = new Map<string, Map<string, Entry>>();
@@ -79,12 +81,12 @@ export async function createBundleCatalog(platform: Platform): Promise<Bundles &
     const servings = entries().map(({ serving, standIn }) =>
       standIn ? { ...serving, live: { release: standIn.release, bundle: standIn.bundle.fingerprint } } : serving,
     );
-    const held = entries().flatMap(({ serving, standIn }) => {
+    const bundles = entries().flatMap(({ serving, standIn }) => {
       const { project } = serving;
       const loaded = bundlesOf(serving).map(({ bundle }) => loader.get(project, bundle)?.bundle);
       return [standIn?.bundle, ...loaded].flatMap((bundle) => (bundle ? { project, bundle } : []));
     });
-    saveServing(platform, servings, held);
+    saveServing(platform, servings, bundles);
   }
 
   function describe({ serving, standIn }: Entry): ServingReport {
@@ -116,17 +118,15 @@ export async function createBundleCatalog(platform: Platform): Promise<Bundles &
 
   await platform.changes.follow(
     async () => {
-      const [servings, standby] = await Promise.all([
-        readServing(platform.db),
-        platform.db.pool.query<BundleKey>(STANDBY),
-      ]);
-      const saved = await platform.db.pool.query<{ project: string; ids: string[] }>(PROMPT_IDS);
+      const { db } = platform;
+      const [servings, standby] = await Promise.all([readServing(db), db.pool.query<BundleKey>(STANDBY)]);
+      const saved = await db.pool.query<{ project: string; ids: string[] }>(PROMPT_IDS);
       promptIds = new Map(saved.rows.map(({ project, ids }) => [project, new Set(ids)]));
       const live = new Set(servings.map((serving) => serving.live?.release));
       const replaced = entries()
         .flatMap(({ serving, standIn }) => [serving.live, standIn])
         .flatMap((served) => (served && !live.has(served.release) ? served.release : []));
-      const unfit = await unfitAsFallback(platform.db, replaced);
+      const unfit = await unfitAsFallback(db, replaced);
       isUnsaved = true;
       serve(servings, standby.rows, unfit);
     },
@@ -165,8 +165,8 @@ export async function createBundleCatalog(platform: Platform): Promise<Bundles &
         if (slot?.bundle) return { release, arm, canary, bundle: slot.bundle };
         if (!waited && slot && !slot.error) {
           const loaded = loader.load(slot);
-          slot.patience ??= Promise.race([loaded, sleep(LONGEST_WAIT_MS, null, { ref: false })]);
-          await (entry.standIn ? slot.patience : loaded);
+          slot.wait ??= Promise.race([loaded, sleep(LONGEST_WAIT_MS, null, { ref: false })]);
+          await (entry.standIn ? slot.wait : loaded);
         } else if (entry.standIn) return entry.standIn;
         else throw notLoaded(prompt);
       }

@@ -57,11 +57,11 @@ async function readBundle(platform: Platform, project: string, fingerprint: stri
 
 export function loadBundle(platform: Platform, project: string, fingerprint: string): Promise<Bundle> {
   const key = `${fingerprint} ${project}`;
-  const loaded = platform.instances.of(bundleCache);
-  const held = loaded.get(key);
-  if (held) return held;
+  const cache = platform.instances.of(bundleCache);
+  const cached = cache.get(key);
+  if (cached) return cached;
   const loading = readBundle(platform, project, fingerprint);
-  loaded.set(key, loading);
-  loading.catch(() => loaded.delete(key));
+  cache.set(key, loading);
+  loading.catch(() => cache.delete(key));
   return loading;
 }

@@ -16,7 +16,7 @@ type Slot = {
   loading?: Promise<void>;
   retry?: NodeJS.Timeout;
   /** Ends when it has loaded, or when turns have waited for it long enough. */
-  patience?: Promise<unknown>;
+  wait?: Promise<unknown>;
 };
 
 const keyOf = (project: string, fingerprint: string) => `${project}\n${fingerprint}`;

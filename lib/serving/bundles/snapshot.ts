@@ -6,14 +6,14 @@ import type { Serving } from '@/lib/domain/release/assignment';
 import { hashKey } from '@/lib/runtime/actions/keys';
 import type { Platform } from '../platform/services';
 import { readPlugin, savedPlugin } from '../plugins/port';
-import { loadSavedRetriever, rowsOfRetriever } from '../retrieval/retrievers';
+import { loadRetriever, rowsOfRetriever } from '../retrieval/retrievers';
 import { rowsAsLines } from '../retrieval/saved-rows';
 import { assembleBundle } from './load';
 import { loadVersion } from './versions';
 
 export const SAVED_SERVING = 'serving';
 
-export type LoadedBundle = { project: string; bundle: Bundle };
+type LoadedBundle = { project: string; bundle: Bundle };
 type SavedBundle = { lock: Lock; documents: PromptDocument[] };
 
 const bundleName = (project: string, fingerprint: string) => `bundle-${hashKey(project, fingerprint)}`;
@@ -27,11 +27,8 @@ function partsOf({ db, snapshot, erasures }: Platform, { project, bundle }: Load
     const version = lock.corpora[id] as string;
     parts.set(corpusName(project, version), (name) => {
       const erased = erasures.known.rowsOf(project, version);
-      return writeWhole(
-        snapshot.fileOf(name),
-        rowsAsLines(rowsOfRetriever(retriever).filter((row) => isKept(row, erased))),
-        true,
-      );
+      const rows = rowsOfRetriever(retriever).filter((row) => isKept(row, erased));
+      return writeWhole(snapshot.fileOf(name), rowsAsLines(rows), true);
     });
   }
   for (const plugin of Object.values(lock.plugins ?? {}))
@@ -48,9 +45,9 @@ function partsOf({ db, snapshot, erasures }: Platform, { project, bundle }: Load
 const erasedCounts = () => new Map<string, number>();
 
 /** The corpus files that may still hold a row that has been erased, each with the number of those. */
-const outdatedIn = ({ erasures, instances }: Platform, held: LoadedBundle[]) =>
+const outdatedIn = ({ erasures, instances }: Platform, bundles: LoadedBundle[]) =>
   new Map(
-    held.flatMap(({ project, bundle }) =>
+    bundles.flatMap(({ project, bundle }) =>
       Object.values(bundle.lock.corpora).flatMap((version) => {
         const [name, count] = [corpusName(project, version), erasures.known.rowsOf(project, version).length];
         return count > (instances.of(erasedCounts).get(name) ?? 0) ? [[name, count] as const] : [];
@@ -59,11 +56,11 @@ const outdatedIn = ({ erasures, instances }: Platform, held: LoadedBundle[]) =>
   );
 
 /** Keeps what is served in the snapshot: the contents first, so that it never names a bundle that it lacks. */
-export function saveServing(platform: Platform, servings: Serving[], held: LoadedBundle[]) {
+export function saveServing(platform: Platform, servings: Serving[], bundles: LoadedBundle[]) {
   const { snapshot } = platform;
   snapshot.update(SAVED_SERVING, async () => {
-    const parts = new Map(held.flatMap((one) => [...partsOf(platform, one)]));
-    const outdated = outdatedIn(platform, held);
+    const parts = new Map(bundles.flatMap((one) => [...partsOf(platform, one)]));
+    const outdated = outdatedIn(platform, bundles);
     for (const [name, write] of parts) if (outdated.has(name) || !snapshot.has(name)) await write(name);
     for (const [name, count] of outdated) platform.instances.of(erasedCounts).set(name, count);
     await snapshot.write(SAVED_SERVING, servings);
@@ -80,6 +77,6 @@ export const savedCorpusFile = ({ snapshot }: Platform, project: string, fingerp
 export async function restoreBundle(platform: Platform, project: string, fingerprint: string): Promise<Bundle> {
   const { lock, documents } = await readSavedBundle(platform, project, fingerprint);
   return assembleBundle({ fingerprint, lock, versions: documents.map(compileDocument) }, (corpus) =>
-    loadSavedRetriever(platform, project, corpus, savedCorpusFile(platform, project, corpus)),
+    loadRetriever(platform, project, corpus, savedCorpusFile(platform, project, corpus)),
   );
 }

@@ -10,6 +10,7 @@ import {
   type Version,
   versionAfter,
 } from '@/lib/domain/prompt/compile';
+import { diffPrompts } from '@/lib/domain/prompt/diff';
 import { splitOrder } from '@/lib/domain/prompt/property-order';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 
@@ -36,6 +37,9 @@ export async function readVersion<Content>(
 
 export const loadDocument = (db: Transaction, project: string, fingerprint: string) =>
   readVersion<PromptDocument>(db, project, 'prompt', fingerprint);
+
+export const diffVersions = async (db: Transaction, project: string, from: string, to: string) =>
+  diffPrompts(await loadDocument(db, project, from), await loadDocument(db, project, to));
 
 export const keepsOrder = async (db: Transaction, project: string, fingerprint: string): Promise<boolean> =>
   !!splitOrder(await loadDocument(db, project, fingerprint)).order;

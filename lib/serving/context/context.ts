@@ -80,12 +80,8 @@ export async function createContext(platform: Platform, webhooks: Webhooks): Pro
   }
 
   async function ask({ project, environment }: ProjectEnvironment, user: string, { webhook, timeoutMs }: UserLookup) {
-    const answer = await webhooks.ask(
-      project,
-      webhook,
-      { type: 'user.lookup', data: { environment, user } },
-      timeoutMs,
-    );
+    const event = { type: 'user.lookup', data: { environment, user } };
+    const answer = await webhooks.ask(project, webhook, event, timeoutMs);
     if (!answer || typeof answer !== 'object' || Array.isArray(answer) || nestsDeeperThan(answer, DEEPEST_VALUE))
       throw new Error(`"${webhook}" must answer with a JSON object, at most ${DEEPEST_VALUE} levels deep.`);
     return answer as Values;

@@ -5,7 +5,7 @@ import { keyOfAddress } from '@/lib/runtime/actions/keys';
 import type { Commit, Conversation, Reservation } from '@/lib/runtime/ports/conversations';
 import { storableId } from './columns';
 
-export type Speaker = 'customer' | 'bot' | 'tool';
+type Speaker = 'customer' | 'bot' | 'tool';
 export type LoggedMessage = { speaker: Speaker; source: MessageSource; message: ChatMessage };
 
 /** As the spool stores it. `life` is the column that holds a conversation's generation. */
@@ -39,18 +39,18 @@ export function logEntryOf({ conversation, messages, requestId, reply }: Commit)
 // A conversation's row lock hands out positions, so they follow the order of commits on every replica. Rows are locked
 // in one order, so that two replicas' batches cannot deadlock.
 const appendWhere = (allowed: string) => `
-  news AS (
+  incoming AS (
     SELECT * FROM unnest($1::text[], $2::int[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[], $8::text[], $9::text[], $10::float8[])
-      WITH ORDINALITY AS news(key, life, project, environment, "user", name, kind, subject, body, at, arrival) WHERE ${allowed}
+      WITH ORDINALITY AS incoming(key, life, project, environment, "user", name, kind, subject, body, at, arrival) WHERE ${allowed}
   ), heads AS (
     INSERT INTO "Conversation" AS head (key, life, project, environment, "user", name, length, "lastAt")
-    SELECT key, life, project, environment, "user", name, count(*), now() FROM news GROUP BY 1, 2, 3, 4, 5, 6 ORDER BY 1, 2
+    SELECT key, life, project, environment, "user", name, count(*), now() FROM incoming GROUP BY 1, 2, 3, 4, 5, 6 ORDER BY 1, 2
     ON CONFLICT (key, life) DO UPDATE SET length = head.length + excluded.length, "lastAt" = now()
     RETURNING id, key, life, length
   )
   INSERT INTO "ConversationEvent" ("conversationId", position, at, kind, subject, body)
   SELECT id, length + 1 - row_number() OVER (PARTITION BY id ORDER BY arrival DESC), coalesce(to_timestamp(at / 1000), now()), kind, subject, body
-  FROM news JOIN heads USING (key, life)`;
+  FROM incoming JOIN heads USING (key, life)`;
 
 const APPEND = `WITH ${appendWhere('true')}`;
 const APPEND_ONCE = `WITH fresh AS (${takeReceipts('VALUES ($11, $12)')}), ${appendWhere('EXISTS (SELECT FROM fresh)')}`;

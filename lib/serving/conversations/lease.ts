@@ -11,17 +11,17 @@ export function keepLeases(
   table: 'StoredReply' | 'Action' | 'Channel' | 'ChannelMessage',
   idColumn: 'key' | 'id',
 ) {
-  const held = new Map<string, string>();
+  const leased = new Map<string, string>();
   // A locked row is being finished, and waiting for it could deadlock with the batch that finishes it.
   const renew = `UPDATE "${table}" SET "leaseUntil" = ${LEASE_END} WHERE ${idColumn} IN (
     SELECT ${idColumn} FROM "${table}" WHERE ${idColumn} = ANY($1) AND holder = ANY($2) FOR NO KEY UPDATE SKIP LOCKED)`;
   setInterval(() => {
     // A failure is left to the next round. If the database stays away, the lease should run out.
-    if (held.size) pool.query(renew, [[...held.values()], [...held.keys()]]).catch(() => {});
+    if (leased.size) pool.query(renew, [[...leased.values()], [...leased.keys()]]).catch(() => {});
   }, RENEW_MS).unref();
   return {
-    hold: (holder: string, id: string) => void held.set(holder, id),
+    hold: (holder: string, id: string) => void leased.set(holder, id),
     /** Whether it was held. */
-    drop: (holder: string) => held.delete(holder),
+    drop: (holder: string) => leased.delete(holder),
   };
 }

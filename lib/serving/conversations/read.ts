@@ -22,7 +22,7 @@ type Head = {
   decided: { name: string; state: string; content: string }[] | null;
   summary: string | null;
   summaryThrough: number;
-  news: string | null;
+  unseen: string | null;
 };
 
 /** The newest of some events that fit a budget, as one JSON text. The turn that crosses the budget is the last one in. */
@@ -46,7 +46,7 @@ const READ = `
     head."lastAt" < now() - environment."idleHours" * interval '1 hour' AS ended,
     first.at AS "startedAt", CASE WHEN first.kind = 'expired' THEN (${KEPT_FROM}) END AS "keptFrom",
     (${DECIDED}) AS decided,
-    (${newest(UNSEEN, 'position DESC', RECENT)}) AS news
+    (${newest(UNSEEN, 'position DESC', RECENT)}) AS unseen
   FROM unnest($1::text[], $2::bigint[], $3::int[]) WITH ORDINALITY AS wanted(key, id, length, index)
   CROSS JOIN LATERAL (SELECT * FROM "Conversation" WHERE key = wanted.key ORDER BY life DESC LIMIT 1) head
   LEFT JOIN LATERAL (SELECT at, kind FROM "ConversationEvent" WHERE "conversationId" = head.id AND position = 1 LIMIT 1) first ON true
@@ -88,7 +88,7 @@ export function createReader(pool: pg.Pool) {
       const cached = known[index]?.id === head.id ? known[index].turns : [];
       const { keptFrom } = head;
       const seen = keptFrom ? cached.filter(({ position }) => position >= keptFrom) : cached;
-      const { turns, bytes } = trimHistory(seen.concat(parseTurns(head.news)));
+      const { turns, bytes } = trimHistory(seen.concat(parseTurns(head.unseen)));
       const size = bytes + 300 * (turns.length + 1);
       cache.set(keys[index] as string, { id: head.id, length: head.length, turns }, { size });
       const summary = head.summary ? { text: JSON.parse(head.summary), through: head.summaryThrough } : undefined;

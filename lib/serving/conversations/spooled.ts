@@ -7,7 +7,7 @@ import { appendQuery, type LogEntry } from './append';
 /** Entries that were committed to the spool at the time `at`. */
 export type SpooledEntries = { receipt: Receipt; at: number; entries: LogEntry[] };
 
-const LIVES = `
+const GENERATIONS = `
   SELECT wanted.key, head.life + (head."lastAt" < to_timestamp(wanted.at / 1000) - "idleHours" * interval '1 hour')::int AS life
   FROM unnest($1::text[], $2::float8[]) AS wanted(key, at)
   CROSS JOIN LATERAL (SELECT * FROM "Conversation" WHERE key = wanted.key ORDER BY life DESC LIMIT 1) head
@@ -27,15 +27,12 @@ async function appendEvents(tx: Transaction, records: SpooledEntries[]) {
     entries.flatMap(({ event }) => (event ? { ...event, at, key: keyOfAddress(event.conversation.address) } : [])),
   );
   const firstAt = new Map(events.toReversed().map(({ key, at }) => [key, at]));
-  const found = await tx.$queryRawUnsafe<{ key: string; life: number }[]>(
-    LIVES,
-    [...firstAt.keys()],
-    [...firstAt.values()],
-  );
-  const lives = new Map(found.map(({ key, life }) => [key, life]));
+  const [keys, times] = [[...firstAt.keys()], [...firstAt.values()]];
+  const found = await tx.$queryRawUnsafe<{ key: string; life: number }[]>(GENERATIONS, keys, times);
+  const generations = new Map(found.map(({ key, life }) => [key, life]));
   const { text, values = [] } = appendQuery(
     events.map((event) => ({
-      event: { ...event, conversation: { address: event.conversation.address, life: lives.get(event.key) ?? 0 } },
+      event: { ...event, conversation: { address: event.conversation.address, life: generations.get(event.key) ?? 0 } },
     })),
   );
   await tx.$executeRawUnsafe(text, ...values);

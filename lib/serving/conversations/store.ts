@@ -1,13 +1,9 @@
-import type { Logger } from 'pino';
-import type { Changes } from '@/lib/adapters/database/changes';
-import type { Database } from '@/lib/adapters/database/client';
-import type { Erasures } from '@/lib/adapters/database/erasures';
-import type { Link } from '@/lib/adapters/database/link';
+import { select } from '@/lib/adapters/database/client';
 import { createSequentialWriter } from '@/lib/adapters/database/receipts';
-import type { Spool } from '@/lib/adapters/outage/spool';
 import { HOUR_MS } from '@/lib/domain/time';
 import { keyOfAddress } from '@/lib/runtime/actions/keys';
 import type { Address, Conversation, Conversations } from '@/lib/runtime/ports/conversations';
+import type { Platform } from '../platform/services';
 import { appendOnceQuery, type LogEntry, logEntryOf } from './append';
 import { batched } from './batch';
 import { createOfflineConversations } from './offline';
@@ -19,12 +15,12 @@ const SUMMARIZE = `UPDATE "Conversation" SET summary = $3, "summaryThrough" = $4
 const SETTINGS = 'SELECT project, id, "idleHours" FROM "Environment" ORDER BY 1, 2';
 
 type Setting = { project: string; id: string; idleHours: number };
-type Needs = { db: Database; link: Link; spool: Spool; changes: Changes; erasures: Erasures; log: Logger };
 
 /** Conversations in the database. Without it, they go on from memory, and their turns wait in the spool. */
-export async function createConversations({ db, link, spool, changes, erasures, log }: Needs): Promise<Conversations> {
+export async function createConversations(platform: Platform): Promise<Conversations> {
+  const { db, link, spool, changes, erasures, log } = platform;
   const { pool } = db;
-  const late = spool.queue<SpooledEntries>({
+  const queue = spool.queue<SpooledEntries>({
     name: 'conversations',
     flush: true,
     count: ({ entries }) => entries.length,
@@ -44,23 +40,20 @@ export async function createConversations({ db, link, spool, changes, erasures, 
   }
 
   let settings: Setting[] = [];
-  const held = createOfflineConversations(({ project, environment }) => {
+  const offline = createOfflineConversations(({ project, environment }) => {
     const setting = settings.find(({ id, ...place }) => id === environment && place.project === project);
     return (setting?.idleHours ?? 0) * HOUR_MS;
   });
   const replies = createStoredReplies(pool, ask);
-  await changes.followWithSnapshot(
-    'environments',
-    async () => (await pool.query<Setting>(SETTINGS)).rows,
-    (next) => {
-      settings = next;
-    },
-  );
+  const readSettings = () => select<Setting>(db, SETTINGS);
+  await changes.followWithSnapshot('environments', readSettings, (next) => {
+    settings = next;
+  });
 
   let read = createReader(pool);
   // An erased customer's words must not come back from memory.
   erasures.on('change', () => {
-    for (const memory of [held, replies]) memory.forgetAll();
+    for (const memory of [offline, replies]) memory.forgetAll();
     read = createReader(pool);
   });
   const openedAt = new WeakMap<Conversation, number>();
@@ -79,9 +72,9 @@ export async function createConversations({ db, link, spool, changes, erasures, 
           : ask(() => pool.query(appendOnceQuery(entries, receipt))),
       async (receipt) => {
         link.markDegraded();
-        await late.add({ receipt, at: Date.now(), entries });
-        spooled = late.added;
-        await late.catchUp();
+        await queue.add({ receipt, at: Date.now(), entries });
+        spooled = queue.added;
+        await queue.catchUp();
       },
     );
     return items.map(() => spooled);
@@ -89,13 +82,13 @@ export async function createConversations({ db, link, spool, changes, erasures, 
 
   async function open(addresses: Address[]) {
     const now = Date.now();
-    await late.catchUp();
+    await queue.catchUp();
     const stored = await ask(() => read(addresses)).catch(() => undefined);
     const opened = addresses.map((address, index) => {
-      const isWhole = late.delivered === late.added || !held.isWaitingFor(address, late.delivered);
+      const isWhole = queue.delivered === queue.added || !offline.isWaitingFor(address, queue.delivered);
       if (stored?.[index] && isWhole) return stored[index];
       link.markDegraded();
-      return held.recall(address);
+      return offline.recall(address);
     });
     for (const conversation of opened) openedAt.set(conversation, now);
     return opened;
@@ -112,15 +105,15 @@ export async function createConversations({ db, link, spool, changes, erasures, 
       if (entry.reply) replies.committed(entry.reply);
       if (!conversation) return;
       // Another turn of this conversation may have ended meanwhile.
-      const latest = conversation.degraded ? held.recall(conversation.address) : conversation;
-      held.remember(latest, messages, entry.event?.body.length ?? 0, spooled);
+      const latest = conversation.degraded ? offline.recall(conversation.address) : conversation;
+      offline.remember(latest, messages, entry.event?.body.length ?? 0, spooled);
     },
     async summarize({ address, generation }, { text, through }) {
       await pool.query(SUMMARIZE, [keyOfAddress(address), generation, JSON.stringify(text), through]);
     },
     archive: (conversation) => ask(() => readArchive(pool, conversation)).catch(() => []),
     async reserve(call, signal) {
-      await late.catchUp();
+      await queue.catchUp();
       return replies.reserve(call, signal);
     },
     release: replies.release,

@@ -53,12 +53,10 @@ export async function storePages(db: Database, project: string, pages: Page[], r
   const batches = batchesOf(pages, BATCH);
   for (const [at, some] of batches.entries()) {
     const tuples = some.map((_, index) => `($1, ${[2, 3, 4, 5, 6].map((first) => `$${first + 5 * index}`)})`);
+    const values = some.flatMap((page) => [page.key, page.fingerprint, page.size, page.ids, JSON.stringify(page.rows)]);
     await db.pool.query(
       `INSERT INTO "CorpusPage" (project, key, fingerprint, size, ids, rows) VALUES ${tuples} ON CONFLICT DO NOTHING`,
-      [
-        project,
-        ...some.flatMap((page) => [page.key, page.fingerprint, page.size, page.ids, JSON.stringify(page.rows)]),
-      ],
+      [project, ...values],
     );
     await report?.((at + 1) / batches.length);
   }

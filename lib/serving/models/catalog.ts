@@ -10,7 +10,7 @@ import { connectProvider, failingProvider } from './connections';
 export const priceOf = ({ inputPrice, outputPrice, cachedPrice }: ModelSetting): Price | undefined =>
   inputPrice === null ? undefined : { input: inputPrice, output: outputPrice ?? 0, cached: cachedPrice ?? undefined };
 
-export type CatalogEntry = {
+type CatalogEntry = {
   project: string;
   name: string;
   provider: Provider;

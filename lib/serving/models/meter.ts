@@ -6,12 +6,12 @@ import type { ModelRequest } from '@/lib/runtime/ports/models';
 import type { Platform } from '../platform/services';
 
 const MOST_SCENARIOS = 1000;
+const NO_USAGE = { calls: 0, cacheHits: 0, input: 0, output: 0, cached: 0, cost: 0 };
 const OTHER_SCENARIOS = '…';
 
 type Payer = Pick<ModelRequest, 'project' | 'key' | 'scenario'>;
 type Charge = { model: string; usage: TokenUsage; cost?: number; cached?: boolean };
-type Line = Record<'project' | 'key' | 'scenario' | 'model', string> &
-  Record<'day' | 'calls' | 'cacheHits' | 'input' | 'output' | 'cached' | 'cost', number>;
+type UsageRow = Record<'project' | 'key' | 'scenario' | 'model', string> & { day: number } & typeof NO_USAGE;
 
 const addUsageWhere = (allowed: string) => `
   INSERT INTO "ModelUsage" AS u (project, day, key, scenario, model, calls, "cacheHits", input, output, cached, cost)
@@ -39,14 +39,14 @@ const add = (totals: Map<string, number>, key: string, amount: number, floor = 0
 export function createMeter({ db, link, spool }: Platform) {
   const { pool } = db;
   const write = createSequentialWriter();
-  const late = spool.queue<{ receipt: Receipt; lines: Line[] }>({
+  const spooled = spool.queue<{ receipt: Receipt; lines: UsageRow[] }>({
     name: 'usage',
     deliver: (records) =>
       writeOnce(db, records, (tx, fresh) =>
         tx.$executeRawUnsafe(ADD_USAGE, JSON.stringify(fresh.flatMap((record) => record.lines))),
       ),
   });
-  let lines = new Map<string, Line>();
+  let lines = new Map<string, UsageRow>();
   let spend = { day: 0, byKey: new Map<string, number>() };
   let fullAt = new Map<string, number>();
   let drawn = { since: Date.now(), byKey: new Map<string, number>() };
@@ -67,7 +67,7 @@ export function createMeter({ db, link, spool }: Platform) {
     if (!saving.length) return;
     await write(
       ({ id, sequence }) => pool.query(ADD_USAGE_ONCE, [JSON.stringify(saving), id, sequence]),
-      (receipt) => late.add({ receipt, lines: saving }),
+      (receipt) => spooled.add({ receipt, lines: saving }),
     );
   }
 
@@ -76,7 +76,7 @@ export function createMeter({ db, link, spool }: Platform) {
     const { rows } = await pool.query<{ key: string; cost: number }>(READ_SPEND, [day]);
     if (day !== spend.day) scenarios.clear();
     spend = { day, byKey: new Map(rows.map(({ key, cost }) => [key, cost])) };
-    for (const line of lines.values()) if (line.day === day) add(spend.byKey, line.key, line.cost);
+    for (const row of lines.values()) if (row.day === day) add(spend.byKey, row.key, row.cost);
   }
 
   async function shareAllowances() {
@@ -108,21 +108,14 @@ export function createMeter({ db, link, spool }: Platform) {
       const day = dayOf(Date.now());
       const scenario = scenarioOf(given);
       const id = `${day}\n${project}\n${key}\n${model}\n${scenario}`;
-      const { input, output } = usage;
-      const line = {
-        project,
-        day,
-        key,
-        scenario,
-        model,
-        calls: 1,
-        cacheHits: cached ? 1 : 0,
-        input,
-        output,
-        cached: usage.cached ?? 0,
-        cost,
-      };
-      lines.set(id, sumOf(line, lines.get(id)));
+      const row = lines.get(id) ?? { project, day, key, scenario, model, ...NO_USAGE };
+      lines.set(id, row);
+      row.calls++;
+      if (cached) row.cacheHits++;
+      row.input += usage.input;
+      row.output += usage.output;
+      row.cached += usage.cached ?? 0;
+      row.cost += cost;
       if (cost) add(spend.byKey, key, cost);
     },
 
@@ -130,20 +123,9 @@ export function createMeter({ db, link, spool }: Platform) {
       await saveUsage();
       // What was drawn during an outage has long been refilled when it ends.
       if (!link.up) return drawn.byKey.clear();
-      await late.catchUp();
+      await spooled.catchUp();
       await readSpend();
       await shareAllowances();
     },
   };
-}
-
-function sumOf(line: Line, earlier?: Line): Line {
-  if (!earlier) return line;
-  earlier.calls += line.calls;
-  earlier.cacheHits += line.cacheHits;
-  earlier.input += line.input;
-  earlier.output += line.output;
-  earlier.cached += line.cached;
-  earlier.cost += line.cost;
-  return earlier;
 }

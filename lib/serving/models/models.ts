@@ -81,10 +81,8 @@ export async function createModels(platform: Platform): Promise<Models> {
       try {
         const vectors = await provider.embed(model, texts);
         const usage = { input: texts.reduce((total, text) => total + tokensIn(text), 0), output: 0 };
-        meter.charge(
-          { project, key, scenario: 'embedding' },
-          { model: name, usage, cost: price && costOf(usage, price) },
-        );
+        const cost = price && costOf(usage, price);
+        meter.charge({ project, key, scenario: 'embedding' }, { model: name, usage, cost });
         return vectors;
       } catch (error) {
         throw error instanceof ModelFailure ? error.toProblem(name) : error;

@@ -31,9 +31,9 @@ type Hooks = {
   removingEnvironment(tx: Transaction, where: { project: string; environment: string }): Promise<void>;
 
   /** Gives the check that says whether `sendHeldReply` would take a reply. */
-  ownsHeldReplies(db: Database, project: string): Promise<(held: HeldReply) => boolean>;
+  ownsHeldReplies(db: Database, project: string): Promise<(reply: HeldReply) => boolean>;
   /** Sends a reply that a person has approved, once. Says whether it was this extra's to send. */
-  sendHeldReply(services: Services, held: HeldReply, text: string): Promise<boolean>;
+  sendHeldReply(services: Services, reply: HeldReply, text: string): Promise<boolean>;
   /** Answers an outside service's calls under `path`, in plain text. It must check who is calling. */
   callback: {
     path: string;

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import type { Changes } from '@/lib/adapters/database/changes';
-import type { Database } from '@/lib/adapters/database/client';
+import { type Database, select } from '@/lib/adapters/database/client';
 import type { Key } from '@/lib/adapters/database/generated/client';
 import { Problem } from '@/lib/domain/problem';
 
@@ -27,13 +27,10 @@ const wrongScope = (scope: KeyScope) =>
 /** Every key in force, held in memory so that checking one touches no database. */
 export async function createKeyring(db: Database, changes: Changes) {
   let byHash = new Map<string, Key>();
-  await changes.followWithSnapshot(
-    'keys',
-    async () => (await db.pool.query<Key>('SELECT * FROM "Key" WHERE "revokedAt" IS NULL')).rows,
-    (keys) => {
-      byHash = new Map(keys.map((key) => [key.hash, key]));
-    },
-  );
+  const read = () => select<Key>(db, 'SELECT * FROM "Key" WHERE "revokedAt" IS NULL');
+  await changes.followWithSnapshot('keys', read, (keys) => {
+    byHash = new Map(keys.map((key) => [key.hash, key]));
+  });
 
   return {
     /** The key that an Authorization header names, or a Problem. */

@@ -1,6 +1,6 @@
 import { randomInt, randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import type { Database } from '@/lib/adapters/database/client';
+import type { Transaction } from '@/lib/adapters/database/client';
 import { createPluginRunner, type WebhookAnswer } from '@/lib/adapters/quickjs/threads';
 import type { Wording } from '@/lib/domain/wording';
 import { hashKey } from '@/lib/runtime/actions/keys';
@@ -15,7 +15,7 @@ type Version = { source: string; outline: PluginOutline };
 
 export const savedPlugin = (project: string, fingerprint: string) => `plugin-${hashKey(project, fingerprint)}`;
 
-export const readPlugin = (db: Database, project: string, fingerprint: string): Promise<Version> =>
+export const readPlugin = (db: Transaction, project: string, fingerprint: string): Promise<Version> =>
   db.pluginVersion.findUniqueOrThrow({
     where: { project_fingerprint: { project, fingerprint } },
     select: { source: true, outline: true },

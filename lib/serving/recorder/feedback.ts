@@ -33,14 +33,11 @@ type FeedbackInput = z.infer<typeof FeedbackInput>;
 type Scope = { project: string; environment: string };
 
 /** `waitsUntil` is set once delivery has looked for its turn in vain. */
-type Given = { receipt: Receipt; scope: Scope; feedback: FeedbackInput; at: number; waitsUntil?: number };
+type Submission = { receipt: Receipt; scope: Scope; feedback: FeedbackInput; at: number; waitsUntil?: number };
 
 /** The turn named, or a conversation's latest when the feedback was given. */
-async function findTurn(
-  { db }: Services,
-  { scope, feedback: { requestId, conversation, user } }: Given,
-  before?: Date,
-) {
+async function findTurn({ db }: Services, { scope, feedback }: Submission, before?: Date) {
+  const { requestId, conversation, user } = feedback;
   const turns = await db.turn.findMany({
     where: { ...scope, ...(requestId ? { requestId } : { conversation, user, startedAt: { lte: before } }) },
     orderBy: { startedAt: 'desc' },
@@ -61,13 +58,13 @@ async function findTurn(
 type Found = NonNullable<Awaited<ReturnType<typeof findTurn>>>;
 
 /** However late it comes, feedback counts in the minute of its turn, and replaces what was said before. */
-function store({ db }: Services, given: Given, turn: Found) {
-  const { feedback } = given;
+function store({ db }: Services, submission: Submission, turn: Found) {
+  const { feedback } = submission;
   const { requestId, startedAt, project, environment, prompt, canary, user, conversation } = turn;
-  return writeOnce(db, [given], async (tx) => {
+  return writeOnce(db, [submission], async (tx) => {
     await tx.$executeRaw`SELECT FROM "Turn" WHERE "requestId" = ${requestId} AND "startedAt" = ${startedAt} FOR UPDATE`;
     const earlier = await tx.feedback.findMany({ where: { requestId }, orderBy: { id: 'asc' } });
-    const at = new Date(given.at);
+    const at = new Date(submission.at);
     await tx.feedback.create({
       data: { ...feedback, at, requestId, startedAt, project, environment, prompt, canary, user, conversation },
     });
@@ -79,33 +76,33 @@ function store({ db }: Services, given: Given, turn: Found) {
   });
 }
 
-async function storeNow(services: Services, given: Given) {
+async function storeNow(services: Services, submission: Submission) {
   for (const wait of WAITS_MS) {
     await sleep(wait);
     await services.ports.recorder.flush?.();
-    const turn = await findTurn(services, given);
+    const turn = await findTurn(services, submission);
     if (!turn) continue;
-    await store(services, given, turn);
+    await store(services, submission, turn);
     return { requestId: turn.requestId };
   }
-  const { requestId, conversation = '' } = given.feedback;
+  const { requestId, conversation = '' } = submission.feedback;
   throw requestId
     ? notFound({ en: 'turn', zh: '对话轮次' }, requestId)
     : notFound({ en: 'conversation', zh: '会话' }, conversation);
 }
 
-async function deliver(services: Services, waiting: Given[]) {
+async function deliver(services: Services, waiting: Submission[]) {
   await services.spool.after('batches', 'turns');
   const erased = await readErased(services.db, Math.min(...waiting.map(({ at }) => at)));
-  for (const given of waiting) {
-    if (erased.covers({ ...given.scope, ...given.feedback }, given.at)) continue;
-    const turn = await findTurn(services, given, new Date(given.at)).catch((error) => {
+  for (const submission of waiting) {
+    if (erased.covers({ ...submission.scope, ...submission.feedback }, submission.at)) continue;
+    const turn = await findTurn(services, submission, new Date(submission.at)).catch((error) => {
       if (!(error instanceof Problem)) throw error;
     });
-    const { waitsUntil = Date.now() + LONGEST_WAIT_MS } = given;
+    const { waitsUntil = Date.now() + LONGEST_WAIT_MS } = submission;
     // Without a turn that names its customer, the comment may be an erased one's.
-    const mayBeErased = given.at <= erased.latest && !turn?.user && !turn?.conversation;
-    const kept = mayBeErased ? { ...given, feedback: { ...given.feedback, comment: undefined } } : given;
+    const mayBeErased = submission.at <= erased.latest && !turn?.user && !turn?.conversation;
+    const kept = mayBeErased ? { ...submission, feedback: { ...submission.feedback, comment: undefined } } : submission;
     if (turn) await store(services, kept, turn);
     else if (Date.now() < waitsUntil) void spooledFeedback(services).add({ ...kept, waitsUntil });
     else services.log.warn('Feedback from an outage was dropped, because it names no one turn');
@@ -114,8 +111,8 @@ async function deliver(services: Services, waiting: Given[]) {
 }
 
 /** Feedback that waits for the database. */
-export const spooledFeedback = (services: Services): SpoolQueue<Given> =>
-  services.spool.queue<Given>({
+export const spooledFeedback = (services: Services): SpoolQueue<Submission> =>
+  services.spool.queue<Submission>({
     name: 'feedback',
     flush: true,
     mayWaitLong: true,
@@ -124,10 +121,10 @@ export const spooledFeedback = (services: Services): SpoolQueue<Given> =>
 
 /** Without the database it is `queued`, and its turn is looked for later. */
 export async function recordFeedback(services: Services, { project, environment }: Scope, feedback: FeedbackInput) {
-  const given = { receipt: newReceipt(), scope: { project, environment }, feedback, at: Date.now() };
+  const submission = { receipt: newReceipt(), scope: { project, environment }, feedback, at: Date.now() };
   async function queue() {
-    if (!(await spooledFeedback(services).add(given))) throw databaseUnavailable();
+    if (!(await spooledFeedback(services).add(submission))) throw databaseUnavailable();
     return { requestId: feedback.requestId, queued: true };
   }
-  return services.link.degraded ? queue() : services.link.withFallback(() => storeNow(services, given), queue);
+  return services.link.degraded ? queue() : services.link.withFallback(() => storeNow(services, submission), queue);
 }

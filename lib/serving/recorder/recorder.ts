@@ -59,7 +59,7 @@ export function createRecorder({ db, link, spool, erasures, log, onStop }: Platf
   }
 
   /** This replica may have yet to learn what was erased while the batch waited. */
-  async function storeLate(batch: SealedBatch) {
+  async function storeSpooled(batch: SealedBatch) {
     const since = Math.min(...(batch.knownAt ?? batch.days.map((day) => day * DAY_MS)));
     return store(batch, await readErased(db, since));
   }
@@ -74,24 +74,24 @@ export function createRecorder({ db, link, spool, erasures, log, onStop }: Platf
         if (!stored.has(turn.requestId)) batch.add(turn);
         stored.add(turn.requestId);
       }
-      isDone = !batch.turns || (await storeLate(sealBatch(batch)));
+      isDone = !batch.turns || (await storeSpooled(sealBatch(batch)));
     }
   }
 
   // A batch that was tried may have committed. It stays whole, so that a repeat is refused whole.
-  const tried = spool.queue<SealedBatch>({
+  const spooledBatches = spool.queue<SealedBatch>({
     name: 'batches',
     count: ({ turns }) => turns,
     async deliver(batches) {
-      for (const batch of batches) await storeLate(batch);
+      for (const batch of batches) await storeSpooled(batch);
     },
   });
-  const untried = spool.queue<LabelledTurn>({ name: 'turns', deliver: storeMissing });
+  const spooledTurns = spool.queue<LabelledTurn>({ name: 'turns', deliver: storeMissing });
 
   function seal() {
     if (open.turns === 0) return;
     if (waiting.length < MOST_WAITING_BATCHES) waiting.push(sealBatch(open));
-    else void tried.add(sealBatch(open));
+    else void spooledBatches.add(sealBatch(open));
     open = new Batch();
   }
 
@@ -103,8 +103,9 @@ export function createRecorder({ db, link, spool, erasures, log, onStop }: Platf
         isRefused = false;
       } catch (error) {
         isRefused = true;
-        if (link.up && !tried.records) log.error({ err: error }, 'Could not record turns, so they wait in the spool');
-        await tried.add(batch);
+        if (link.up && !spooledBatches.records)
+          log.error({ err: error }, 'Could not record turns, so they wait in the spool');
+        await spooledBatches.add(batch);
       }
       waiting.shift();
     }
@@ -122,18 +123,18 @@ export function createRecorder({ db, link, spool, erasures, log, onStop }: Platf
   }
 
   // Without the database a conversation goes on from memory, which may hold what has been erased since this moment.
-  let heardAt = Date.now();
+  let polledAt = Date.now();
   link.on('polled', () => {
-    if (!link.degraded) heardAt = Date.now();
+    if (!link.degraded) polledAt = Date.now();
   });
 
   /** A turn that goes straight to the database meets no limit, and is not even measured. */
   function whyNotWhole({ trace }: FinishedTurn) {
-    if (link.degraded) return whyShorten(trace, (bytes) => untried.pressures(bytes));
+    if (link.degraded) return whyShorten(trace, (bytes) => spooledTurns.pressures(bytes));
     const isBehind = waiting.length >= MOST_WAITING_BATCHES;
     if (!isBehind && !isRefused) return;
-    const backlog = isBehind ? [backlogPressure(tried.bytes)] : [];
-    return whyShorten(trace, (bytes) => [...backlog, ...tried.pressures(open.characters + bytes)]);
+    const backlog = isBehind ? [backlogPressure(spooledBatches.bytes)] : [];
+    return whyShorten(trace, (bytes) => [...backlog, ...spooledBatches.pressures(open.characters + bytes)]);
   }
 
   const timer = setInterval(write, FLUSH_MS);
@@ -146,7 +147,7 @@ export function createRecorder({ db, link, spool, erasures, log, onStop }: Platf
   return {
     async flush() {
       await write();
-      await Promise.all([tried.catchUp(), untried.catchUp()]);
+      await Promise.all([spooledBatches.catchUp(), spooledTurns.catchUp()]);
     },
     record(turn: FinishedTurn) {
       const why = whyNotWhole(turn);
@@ -156,7 +157,7 @@ export function createRecorder({ db, link, spool, erasures, log, onStop }: Platf
         scenario: label(`scenario ${turn.project}`, turn.scenario),
         model: storable(turn.model ?? ''),
       });
-      if (link.degraded) return void untried.add({ ...labelled, cutOffAt: heardAt });
+      if (link.degraded) return void spooledTurns.add({ ...labelled, cutOffAt: polledAt });
       open.add(labelled);
       if (open.characters > BATCH_CHARACTERS) seal();
     },

@@ -24,7 +24,7 @@ export class RollupAdditions {
     return addition.tally;
   }
 
-  /** The parameter for `addToRollups`: a row for each span. */
+  /** The parameter for `ADD_TO_ROLLUPS`: a row for each span. */
   toParameter(): string {
     const rows = new Map<string, object & { tally: Tally }>();
     for (const { start, tally, ...place } of this.byMinute.values()) {
@@ -40,7 +40,7 @@ export class RollupAdditions {
 
 const KEY = `project, minutes, start, ${DIMENSIONS.join(', ')}`;
 
-/** SQL that takes `Additions.toParameter()` as `$1`. Rows are locked in one order, so replicas cannot deadlock. */
+/** SQL that takes `RollupAdditions.toParameter()` as `$1`. Rows are locked in one order, so replicas cannot deadlock. */
 export const ADD_TO_ROLLUPS = `
   INSERT INTO "Rollup" AS old SELECT * FROM json_populate_recordset(null::"Rollup", $1::json) ORDER BY ${KEY}
   ON CONFLICT (${KEY}) DO UPDATE

@@ -10,10 +10,8 @@ const SERVED = `SELECT id, project, environment, prompt, state, bundle, percent,
 /** What every prompt serves. One query, so a promotion is never seen half done. */
 export async function readServing(db: Transaction): Promise<Serving[]> {
   const releases = await select<Release>(db, SERVED);
-  const blocks = await blocksOn(
-    db,
-    releases.filter(({ state }) => state === 'review'),
-  );
+  const inReview = releases.filter(({ state }) => state === 'review');
+  const blocks = await blocksOn(db, inReview);
   const all = new Map<string, Serving>();
   for (const { id, project, environment, prompt, state, bundle, percent, salt, shares, choice, testers } of releases) {
     if (blocks.has(id)) continue;

@@ -42,10 +42,8 @@ export const loadVectors = task({
     const { rows, texts, missing } = await findMissing(db, wanted);
     if (missing.size) return { ready: 1 - missing.size / texts.size };
     const stored = new Map<string | undefined, Int8Array>();
-    for await (const { key, vector } of readStored<{ vector: Uint8Array }>(db, wanted, 'key, vector', [
-      ...texts.keys(),
-    ]))
-      stored.set(texts.get(key), new Int8Array(vector));
+    const vectors = readStored<{ vector: Uint8Array }>(db, wanted, 'key, vector', [...texts.keys()]);
+    for await (const { key, vector } of vectors) stored.set(texts.get(key), new Int8Array(vector));
     return { ready: 1, entries: buildEntries(rows, (text) => stored.get(text) ?? new Int8Array()) };
   },
 });
@@ -61,16 +59,10 @@ export const embedCorpus = job({
     let at = 0;
     for (; at < missing.length && Date.now() < until; at += TEXTS_PER_CALL) {
       const some = missing.slice(at, at + TEXTS_PER_CALL);
-      const vectors = await embedTexts(
-        embed,
-        some.map(([, text]) => text),
-      );
-      const data = some.map(([key], index) => ({
-        project,
-        model,
-        key,
-        vector: new Uint8Array(quantize(vectors[index] ?? [])),
-      }));
+      const texts = some.map(([, text]) => text);
+      const vectors = await embedTexts(embed, texts);
+      const vectorAt = (index: number) => new Uint8Array(quantize(vectors[index] ?? []));
+      const data = some.map(([key], index) => ({ project, model, key, vector: vectorAt(index) }));
       await db.embedding.createMany({ data, skipDuplicates: true });
     }
     if (at < missing.length || missing.length === TEXTS_PER_JOB) await enqueue(embedCorpus, wanted);

@@ -47,20 +47,19 @@ async function build(platform: Platform, source: Source) {
   // Each thread reads the rows itself: copying them over in one piece would stall this one.
   const indexing = early && isSmall(early) ? buildIndex(early) : platform.offload(indexCorpus, source);
   const [rows, index] = await Promise.all([reading, indexing]);
-  const meanings = new Map<string, CorpusEmbeddings>();
-  function meaningBy(model: string) {
-    const meaning =
-      meanings.get(model) ??
-      new CorpusEmbeddings(platform, { project: source.project, fingerprint: source.fingerprint, model });
-    meanings.set(model, meaning);
-    return meaning;
+  const byModel = new Map<string, CorpusEmbeddings>();
+  function embeddingsBy(model: string) {
+    const { project, fingerprint } = source;
+    const embeddings = byModel.get(model) ?? new CorpusEmbeddings(platform, { project, fingerprint, model });
+    byModel.set(model, embeddings);
+    return embeddings;
   }
   async function hybrid(query: string, top: number, embedder: Embedder, onWordsAlone?: () => void) {
-    const isOutOfReach = platform.link.degraded && !meanings.has(embedder.model);
-    const meant = isOutOfReach ? undefined : await meaningBy(embedder.model).of(query, embedder);
-    if (query && (!meant || meant.embedding.length !== meant.entries.mean.length)) onWordsAlone?.();
+    const isOutOfReach = platform.link.degraded && !byModel.has(embedder.model);
+    const embedded = isOutOfReach ? undefined : await embeddingsBy(embedder.model).of(query, embedder);
+    if (query && (!embedded || embedded.embedding.length !== embedded.entries.mean.length)) onWordsAlone?.();
     const byWords = matchWords(index, query, top);
-    return rank(rows, meant ? matchHybrid(byWords, meant.entries, query, meant.embedding) : byWords, top);
+    return rank(rows, embedded ? matchHybrid(byWords, embedded.entries, query, embedded.embedding) : byWords, top);
   }
   const { search } = createRetriever(rows, index);
   // A row may be erased while this version is served, and is then passed over.
@@ -70,7 +69,7 @@ async function build(platform: Platform, source: Source) {
     search: (query: string, top: number) => kept(search(query, top + erased().length), top),
     hybrid: async (query: string, top: number, embedder: Embedder, onWordsAlone?: () => void) =>
       kept(await hybrid(query, top + erased().length, embedder, onWordsAlone), top),
-    meaningBy,
+    embeddingsBy,
     rows,
   };
 }
@@ -99,17 +98,14 @@ function cached(mostRows: number) {
 const loadServed = cached(300_000);
 export const loadDraftRetriever = cached(120_000);
 
-/** The retriever of a corpus version, built once, off the event loop. */
-export const loadRetriever = (platform: Platform, project: string, fingerprint: string): Promise<Retriever> =>
-  loadServed(platform, { project, fingerprint });
-
-export const loadSavedRetriever = (
+/** The retriever of a corpus version, built once, off the event loop. `file` is its copy in the snapshot. */
+export const loadRetriever = (
   platform: Platform,
   project: string,
-  fingerprint: string,
-  file: string,
-): Promise<Retriever> => loadServed(platform, { project, fingerprint, file });
+  version: string,
+  file?: string,
+): Promise<Retriever> => loadServed(platform, { project, fingerprint: version, file });
 
 /** What stands behind a retriever that was loaded here. */
 export const rowsOfRetriever = (retriever: Retriever) => (retriever as Built).rows;
-export const embeddingsOf = (retriever: Retriever, model: string) => (retriever as Built).meaningBy(model);
+export const embeddingsOf = (retriever: Retriever, model: string) => (retriever as Built).embeddingsBy(model);

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { select } from '@/lib/adapters/database/client';
 import { createWebhookAgent, type Delivery, deliverEvent, type WebhookEvent } from '@/lib/adapters/webhooks/deliver';
 import type { WebhookTopic } from '@/lib/domain/notifications/topics';
 import { Problem } from '@/lib/domain/problem';
@@ -46,13 +47,10 @@ export type CallWebhook = (project: string, id: string, event: WebhookEvent, tim
 /** The same for the path of a turn, with the addresses held in memory. */
 export async function followWebhooks(platform: Platform): Promise<CallWebhook> {
   let webhooks: Stored[] = [];
-  await platform.changes.followWithSnapshot(
-    'webhooks',
-    async () => (await platform.db.pool.query<Stored>(SIGNED)).rows,
-    (signed) => {
-      webhooks = signed;
-    },
-  );
+  const read = () => select<Stored>(platform.db, SIGNED);
+  await platform.changes.followWithSnapshot('webhooks', read, (signed) => {
+    webhooks = signed;
+  });
   return (project, id, event, timeoutMs) => {
     const webhook = webhooks.find((candidate) => candidate.project === project && candidate.id === id);
     return send(platform, id, webhook, event, timeoutMs);

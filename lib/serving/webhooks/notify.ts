@@ -33,13 +33,13 @@ export async function notify(tx: Transaction, { project, kind, thread, except, t
   if (webhooks.length === 0) return 0;
   const people = to.length ? await tx.user.findMany({ where: { id: { in: to }, members: { some: { project } } } }) : [];
   const link = (await tx.project.count()) > 1 ? inProject(message.link, project) : message.link;
-  const postman = webhooks.find((webhook) => webhook.kind === 'email');
+  const mailer = webhooks.find((webhook) => webhook.kind === 'email');
   const data = webhooks.flatMap((webhook) => {
     const knows = except && webhook.topics.includes(except);
     const subscribed = !knows && topicsOf(kind).some((topic) => webhook.topics.includes(topic));
     const recipients = [
       ...((subscribed && webhook.mail?.to) || []),
-      ...(webhook === postman ? people.map(({ email }) => email) : []),
+      ...(webhook === mailer ? people.map(({ email }) => email) : []),
     ];
     if (webhook.kind === 'email' ? recipients.length === 0 : !subscribed) return [];
     const content: NotificationContent = { ...message, link, names: people.map(({ name }) => name), recipients };

@@ -60,7 +60,7 @@ export const searchCorpus = operation({
       };
 
     const embedder = { model, embed: (texts: string[]) => ports.models.embed({ project, model, texts }) };
-    const status = await retriever.meaningBy(model).statusOf(question, embedder);
+    const status = await retriever.embeddingsBy(model).statusOf(question, embedder);
     return { items: view(await retriever.hybrid(question, top, embedder)), embeddings: { model, ...status } };
   },
 });
