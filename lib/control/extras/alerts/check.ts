@@ -45,12 +45,8 @@ function announce(tx: Transaction, alert: Alert, state: AlertState, said: AlertT
   });
 }
 
-async function fire(
-  tx: Transaction,
-  { project, auditSequence }: AlertSettings,
-  { minutes = 0, ...finding }: AlertFinding,
-  now: Date,
-) {
+async function fire(tx: Transaction, settings: AlertSettings, { minutes = 0, ...finding }: AlertFinding, now: Date) {
+  const { project, auditSequence } = settings;
   const { rule, environment, subject: prompt, title } = finding;
   const owners = rule === 'quality' ? await ownersOf(tx, project, prompt) : [];
   const change = rule === 'quality' && (await latestChange(tx, { project, environment, prompt }));
@@ -66,10 +62,10 @@ async function fire(
 
 /** The caller holds the project's alert lock. */
 export async function endAlert(tx: Transaction, alert: Alert, ending: Ending, now: Date) {
-  const rule = alert.rule;
+  const { id, rule, subject } = alert;
   const link = rule === 'breaker' ? alert.link : linkUntil(alert.link, now);
-  const over = await tx.alert.update({ where: { id: alert.id }, data: { recoveredAt: now, ending, link } });
-  await announce(tx, over, ending, describeEnding(alert.subject, rule, ending, +alert.lastSeenAt - +alert.startedAt));
+  const ended = await tx.alert.update({ where: { id }, data: { recoveredAt: now, ending, link } });
+  await announce(tx, ended, ending, describeEnding(subject, rule, ending, +alert.lastSeenAt - +alert.startedAt));
 }
 
 /** Looks at a project once. It reads without a lock, and gives way if a later look has been acted on meanwhile. */

@@ -38,16 +38,16 @@ export type AlertFinding = AlertText & {
 };
 
 /** `endings` has, by id, how each firing alert would end if it is not among the findings. */
-type Look = { findings: AlertFinding[]; endings: [string, Ending][] };
+type Findings = { findings: AlertFinding[]; endings: [string, Ending][] };
 
 const DAY_MINUTES = 1440;
 /** A bundle with a large corpus takes some seconds to load. */
 const LOADING_MS = 15_000;
-const LINE = ['environment', 'prompt'] as const;
+export const BY_DEPLOYMENT = ['environment', 'prompt'] as const;
 
-type Line = { environment: string; prompt: string };
-export const deploymentKey = ({ environment, prompt }: Line) => JSON.stringify([environment, prompt]);
-export const byDeployment = <Group extends Line>(groups: Group[]) =>
+export type DeploymentName = { environment: string; prompt: string };
+export const deploymentKey = ({ environment, prompt }: DeploymentName) => JSON.stringify([environment, prompt]);
+export const byDeployment = <Group extends DeploymentName>(groups: Group[]) =>
   new Map(groups.map((group) => [deploymentKey(group), group]));
 
 const expectationCache = () => new LRUCache<string, NonNullable<PromptObservations['prompt']>>({ max: 2000 });
@@ -62,17 +62,24 @@ export async function expectedOf(db: Database, project: string, bundle: string) 
   return { ratios, style };
 }
 
-async function inFigures(db: Database, { project, rules }: AlertSettings, firing: Alert[], now: number): Promise<Look> {
+async function inFigures(
+  db: Database,
+  { project, rules }: AlertSettings,
+  firing: Alert[],
+  now: number,
+): Promise<Findings> {
   const read = (minutes: number, step?: number) =>
-    readFigures(db, { project, ...lastMinutes(minutes, now) }, LINE, step);
-  const lines = await read(Math.max(...WINDOWS));
-  if (lines.length === 0) return { findings: [], endings: [] };
-  const windows: { minutes: number; lines: Map<string, Figures> }[] = [];
-  for (const minutes of WINDOWS)
-    windows.push({ minutes, lines: byDeployment(minutes === WINDOWS.at(-1) ? lines : await read(minutes)) });
+    readFigures(db, { project, ...lastMinutes(minutes, now) }, BY_DEPLOYMENT, step);
+  const deployments = await read(Math.max(...WINDOWS));
+  if (deployments.length === 0) return { findings: [], endings: [] };
+  const windows: { minutes: number; deployments: Map<string, Figures> }[] = [];
+  for (const minutes of WINDOWS) {
+    const figures = minutes === WINDOWS.at(-1) ? deployments : await read(minutes);
+    windows.push({ minutes, deployments: byDeployment(figures) });
+  }
   // On the edges of long rollups, so that it reads few rows.
   const day = { from: floorTo(now - DAY_MINUTES * MINUTE_MS, 360), to: floorTo(now - SLOW_MINUTES * MINUTE_MS, 5) };
-  const days = byDeployment(await readFigures(db, { project, ...day }, LINE));
+  const days = byDeployment(await readFigures(db, { project, ...day }, BY_DEPLOYMENT));
   const series = await read(2 * SLOW_MINUTES, 1);
   const served = byDeployment((await readServing(db)).filter((serving) => serving.project === project));
 
@@ -85,16 +92,16 @@ async function inFigures(db: Database, { project, rules }: AlertSettings, firing
     orderBy: { lastSeenAt: 'asc' },
   });
 
-  const { findings, endings }: Look = { findings: [], endings: [] };
-  for (const { environment, prompt } of lines) {
+  const { findings, endings }: Findings = { findings: [], endings: [] };
+  for (const { environment, prompt } of deployments) {
     const key = deploymentKey({ environment, prompt });
     const live = served.get(key)?.live;
     const isOwn = (alert: Alert) => alert.environment === environment && alert.subject === prompt;
     // What has lasted a whole day is the new usual.
     const fresh = firing.filter(isOwn).filter(({ startedAt }) => now - +startedAt < DAY_MINUTES * MINUTE_MS);
     const watched = {
-      windows: windows.flatMap(({ minutes, lines }) => {
-        const figures = lines.get(key);
+      windows: windows.flatMap(({ minutes, deployments }) => {
+        const figures = deployments.get(key);
         return figures ? { minutes, figures } : [];
       }),
       day: days.get(key),
@@ -119,19 +126,13 @@ async function inFigures(db: Database, { project, rules }: AlertSettings, firing
   return { findings, endings };
 }
 
-async function inBreakers(db: Database, project: string, firing: Alert[]): Promise<Look> {
+async function inBreakers(db: Database, project: string, firing: Alert[]): Promise<Findings> {
   const breakers = await readBreakers(db, project);
-  const findings = [...breakers]
-    .filter(([, { state }]) => state !== 'closed')
-    .map(
-      ([model, counts]): AlertFinding => ({
-        rule: 'breaker',
-        environment: '',
-        subject: model,
-        ...describeBreaker(model, counts),
-      }),
-    );
-  const endings: Look['endings'] = [];
+  const findings: AlertFinding[] = [];
+  for (const [model, counts] of breakers)
+    if (counts.state !== 'closed')
+      findings.push({ rule: 'breaker', environment: '', subject: model, ...describeBreaker(model, counts) });
+  const endings: Findings['endings'] = [];
   for (const { id, subject: model } of firing.filter(({ rule }) => rule === 'breaker')) {
     const isManual = await db.modelSetting.count({ where: { project, model, switch: { not: 'auto' } } });
     endings.push([id, isManual ? 'switched_off' : breakers.has(model) ? 'recovered' : 'quiet']);
@@ -143,12 +144,14 @@ async function inBreakers(db: Database, project: string, firing: Alert[]): Promi
 async function inReplicas(db: Database, project: string): Promise<AlertFinding[]> {
   const replicas = await readReplicas(db, project);
   const behind = replicas.flatMap(({ host, seenAt, serving }) =>
-    serving.filter((held) => held.behind).map((held) => ({ ...held, host, seenAt })),
+    serving.filter((report) => report.behind).map((report) => ({ ...report, host, seenAt })),
   );
   const findings: AlertFinding[] = [];
   for (const [key, { environment, prompt }] of byDeployment(behind)) {
     const due = (await lastHandover(db, { project, environment, prompt })) + LOADING_MS;
-    const hosts = behind.filter((held) => deploymentKey(held) === key && +held.seenAt > due).map(({ host }) => host);
+    const hosts = behind
+      .filter((report) => deploymentKey(report) === key && +report.seenAt > due)
+      .map(({ host }) => host);
     if (hosts.length)
       findings.push({ rule: 'replica', environment, subject: prompt, ...describeLag(prompt, hosts, replicas.length) });
   }

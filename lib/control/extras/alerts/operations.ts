@@ -31,7 +31,7 @@ const AlertView = z.object({
 
 const inLocale = (locale: Locale) => (alert: Alert) => ({
   ...alert,
-  rule: alert.rule,
+
   state: (alert.recoveredAt ? alert.ending : 'firing') as AlertState,
   title: alert.title[locale],
   body: alert.body[locale],

@@ -12,10 +12,10 @@ export async function findRecordingProblems(db: Database, project: string, now: 
   const period = lastMinutes(MINUTES, now);
   const turnsLink = (query: Record<string, string>) =>
     `/turns?${new URLSearchParams({ ...query, from: new Date(floorTo(period.from, 1)).toISOString() })}`;
-  const lines = await readFigures(db, { project, ...period }, ['environment', 'prompt']);
+  const deployments = await readFigures(db, { project, ...period }, ['environment', 'prompt']);
   const losing = await db.replica.findMany({ where: { lostAt: { gte: new Date(period.from) } }, distinct: 'host' });
 
-  const shortening = lines
+  const shortening = deployments
     .filter(({ shortened }) => shortened > 0)
     .map(({ environment, prompt, shortened, turns }) => ({
       environment,

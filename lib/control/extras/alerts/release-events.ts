@@ -61,16 +61,17 @@ function about({ id, project, prompt, number, environment }: Release, what: Word
 
 async function notificationsOf({ db }: Services, release: Release, event: AuditEvent): Promise<ReleaseNotification[]> {
   const { action: kind, actorName, reason } = event;
-  const told = EVENTS[kind];
-  if (!told) return [];
+  const template = EVENTS[kind];
+  if (!template) return [];
   const after = (event.after ?? {}) as After;
   const by = actorName
     ? { en: `By ${actorName}.`, zh: `操作人：${actorName}。` }
     : { en: 'By Reins.', zh: '由 Reins 自动执行。' };
-  const body = joinWordings([told.waits ?? by, after.explanation ?? (!!reason && { en: reason, zh: reason })]);
-  const owners = told.urgent ? await ownersOf(db, release.project, release.prompt) : [];
+  const body = joinWordings([template.waits ?? by, after.explanation ?? (!!reason && { en: reason, zh: reason })]);
+  const owners = template.urgent ? await ownersOf(db, release.project, release.prompt) : [];
   const twin = after.rule ? { release, rule: after.rule } : undefined;
-  return [{ ...about(release, told.say(after), body), kind, to: owners.map(({ id }) => id), thread: release.id, twin }];
+  const to = owners.map(({ id }) => id);
+  return [{ ...about(release, template.say(after), body), kind, to, thread: release.id, twin }];
 }
 
 /** Asks those who can take the next step, once for each thing to be signed. */
@@ -86,7 +87,7 @@ async function requestOf(services: Services, release: Release): Promise<Notifica
   return [{ ...notification, kind: 'release.review_requested', to: who.map(({ id }) => id), thread }];
 }
 
-/** Turns new audit events into notifications. The cursor moves in the transaction that queues them, so each is told once. */
+/** Turns new audit events into notifications. The cursor moves in the transaction that queues them, so each is sent once. */
 export async function followReleases(services: Services, { project, auditSequence }: AlertSettings) {
   const { db } = services;
   const events = await db.auditEvent.findMany({
@@ -98,8 +99,8 @@ export async function followReleases(services: Services, { project, auditSequenc
   if (!last) return;
   const notifications: ReleaseNotification[] = [];
   const touched = new Map<string, Release>();
-  const heard = await db.webhook.count({ where: { project } });
-  for (const event of heard ? events : []) {
+  const hasWebhooks = (await db.webhook.count({ where: { project } })) > 0;
+  for (const event of hasWebhooks ? events : []) {
     const [kind, id = ''] = event.subject.split(':');
     if (kind !== 'release' || Date.now() - +event.at > STALE_AFTER_MS) continue;
     const release = touched.get(id) ?? (await findRelease(db, project, id));

@@ -14,14 +14,11 @@ import { joinWordings } from '@/lib/domain/wording';
 import { routine } from '@/lib/serving/platform/background';
 import { notify } from '@/lib/serving/webhooks/notify';
 import { linkUntil, triageLink } from './check';
-import { byDeployment, deploymentKey, expectedOf } from './findings';
+import { BY_DEPLOYMENT, byDeployment, type DeploymentName, deploymentKey, expectedOf } from './findings';
 import { type AlertSettings, alertSettingsOf, forEachProject, withAlertLock } from './settings';
 
-const LINE = ['environment', 'prompt'] as const;
-type Line = Record<(typeof LINE)[number], string>;
-
 /** The page that explains a prompt's first reason, over the same week. */
-function linkTo(lead: DrillDown | undefined, { environment, prompt }: Line, from: number, to: number) {
+function linkTo(lead: DrillDown | undefined, { environment, prompt }: DeploymentName, from: number, to: number) {
   const link = linkUntil(triageLink(environment, prompt, from, lead), new Date(to));
   return lead === 'feedback' || lead === 'health' ? link.replace('tab=triage', `tab=${lead}`) : link;
 }
@@ -30,10 +27,11 @@ function linkTo(lead: DrillDown | undefined, { environment, prompt }: Line, from
 async function readReport(db: Database, { project, rules }: AlertSettings, to: number, environment?: string) {
   const from = to - WEEK_MS;
   const week = { project, environment, from, to };
-  const all = await readFigures(db, week, LINE);
-  const before = byDeployment(await readFigures(db, { ...week, from: from - WEEK_MS, to: floorTo(from, 1) }, LINE));
-  const latest = byDeployment(await readTallies(db, week, [...LINE, 'bundle'], undefined, ['turns']));
-  const real = all.filter((line) => line.environment !== 'staging');
+  const all = await readFigures(db, week, BY_DEPLOYMENT);
+  const weekBefore = { ...week, from: from - WEEK_MS, to: floorTo(from, 1) };
+  const before = byDeployment(await readFigures(db, weekBefore, BY_DEPLOYMENT));
+  const latest = byDeployment(await readTallies(db, week, [...BY_DEPLOYMENT, 'bundle'], undefined, ['turns']));
+  const real = all.filter((figures) => figures.environment !== 'staging');
   // Whatever was firing at some time in the week, a model's or a replica's too.
   const alerts = await db.alert.findMany({
     where: {
@@ -44,10 +42,10 @@ async function readReport(db: Database, { project, rules }: AlertSettings, to: n
     },
     select: { environment: true, subject: true, rule: true },
   });
-  const lines = [];
+  const deployments = [];
   for (const now of real.length ? real : all) {
     const bundle = latest.get(deploymentKey(now))?.bundle;
-    lines.push({
+    deployments.push({
       now,
       before: before.get(deploymentKey(now)),
       expected: bundle ? await expectedOf(db, project, bundle) : undefined,
@@ -57,7 +55,7 @@ async function readReport(db: Database, { project, rules }: AlertSettings, to: n
     });
   }
   const items = [];
-  for (const { now, reasons, lead } of rankByNeed(lines, settingOf(rules, 'latency').threshold)) {
+  for (const { now, reasons, lead } of rankByNeed(deployments, settingOf(rules, 'latency').threshold)) {
     const { prompt, environment, turns } = now;
     const owners = await ownersOf(db, project, prompt);
     items.push({ prompt, environment, turns, reasons, owners, link: linkTo(lead, now, from, to) });
@@ -65,8 +63,8 @@ async function readReport(db: Database, { project, rules }: AlertSettings, to: n
   return {
     from: new Date(from),
     to: new Date(to),
-    prompts: new Set(lines.map(({ now }) => now.prompt)).size,
-    turns: lines.reduce((sum, { now }) => sum + now.turns, 0),
+    prompts: new Set(deployments.map(({ now }) => now.prompt)).size,
+    turns: deployments.reduce((sum, { now }) => sum + now.turns, 0),
     alerts: alerts.length,
     withoutStaging: real.length > 0 && real.length < all.length,
     items,

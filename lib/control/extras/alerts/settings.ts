@@ -1,18 +1,17 @@
 import type { Database, Transaction } from '@/lib/adapters/database/client';
 import type { AlertDesk } from '@/lib/adapters/database/generated/client';
-import type { RuleOverrides } from '@/lib/domain/alerts/rules';
 import type { Services } from '@/lib/serving/platform/services';
 
-export type AlertSettings = Omit<AlertDesk, 'rules'> & { rules: RuleOverrides };
+export type AlertSettings = AlertDesk;
 
 export async function alertSettingsOf(db: Transaction, project: string) {
   const found = await db.alertDesk.findUnique({ where: { project } });
   if (found) return found;
   await db.alertDesk.createMany({ data: { project }, skipDuplicates: true });
-  return await db.alertDesk.findUniqueOrThrow({ where: { project } });
+  return db.alertDesk.findUniqueOrThrow({ where: { project } });
 }
 
-/** Runs `act` with the settings locked and as it then is. Replicas take turns here, so only one of them fires. */
+/** Runs `act` with the settings locked and as they then are. Replicas take turns here, so only one of them fires. */
 export const withAlertLock = <Result>(
   db: Database,
   project: string,

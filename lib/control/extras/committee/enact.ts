@@ -14,22 +14,15 @@ const because = ({ number }: Motion) => ({
 
 async function admit(tx: Transaction, motion: Motion) {
   const { project, prompts, proposals, id } = motion;
-  const after = { prompts, motion: id };
-  for (const release of proposals)
-    await audit(
-      tx,
-      { project },
-      { action: 'release.admitted', subject: releaseSubject(release), after, reason: because(motion) },
-    );
+  const event = { action: 'release.admitted', after: { prompts, motion: id }, reason: because(motion) };
+  for (const release of proposals) await audit(tx, { project }, { ...event, subject: releaseSubject(release) });
 }
 
 async function closeLosers(tx: Transaction, motion: Motion) {
   const { project, environment, proposals, chosenId } = motion;
   const lost = proposals.filter(({ id }) => id !== chosenId).map(({ bundle }) => bundle);
-  for (const row of await tx.release.findMany({
-    where: { project, environment, state: 'review', bundle: { in: lost } },
-  }))
-    await transition(tx, row, { type: 'close' }, { explanation: because(motion) });
+  const losers = await tx.release.findMany({ where: { project, environment, state: 'review', bundle: { in: lost } } });
+  for (const release of losers) await transition(tx, release, { type: 'close' }, { explanation: because(motion) });
 }
 
 async function applyPolicy(tx: Transaction, motion: Motion) {

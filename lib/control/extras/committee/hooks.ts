@@ -1,9 +1,27 @@
+import type { Transaction } from '@/lib/adapters/database/client';
+import { audit } from '@/lib/control/base/audit/audit';
+import type { Context } from '@/lib/control/base/operation';
+
 import { rulingOn } from '@/lib/domain/committee/ruling';
 import { Problem } from '@/lib/domain/problem';
 import { hooks } from '@/lib/serving/platform/hooks';
 import { settleMotion } from './decide';
 import { ballotOf, motionsOn, readCommittee } from './store';
-import { vacateSeats } from './vacate';
+
+/**
+ * Forgets who was named for a seat that they may no longer hold, so that only an admin's choice gives it back. The
+ * caller holds the change counter.
+ */
+async function vacateSeats(tx: Transaction, context: Pick<Context, 'project' | 'actor'>) {
+  const { project } = context;
+  const named = (await tx.committee.findUnique({ where: { project } }))?.seats ?? {};
+  const after = await readCommittee(tx, project);
+  if (after.holders.length === Object.keys(named).length) return;
+  const seats = Object.fromEntries(after.holders.map(({ seat, id }) => [seat, id]));
+  await tx.committee.update({ where: { project }, data: { seats } });
+  const before = { seats: named };
+  await audit(tx, context, { action: 'committee.changed', subject: `committee:${project}`, before, after });
+}
 
 export const committeeHooks = hooks({
   async ruleOnRelease(db, release, live) {

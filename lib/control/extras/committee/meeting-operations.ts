@@ -160,11 +160,7 @@ export const closeMeeting = operation({
     changeMeeting(context, id, async (tx, { closedAt }) => {
       if (closedAt) return;
       const record = JSON.parse(JSON.stringify(await readAgenda(tx, context.project)));
-      await logMeeting(
-        tx,
-        context,
-        'closed',
-        await tx.meeting.update({ where: { id }, data: { record, closedAt: new Date() } }),
-      );
+      const closed = await tx.meeting.update({ where: { id }, data: { record, closedAt: new Date() } });
+      await logMeeting(tx, context, 'closed', closed);
     }),
 });

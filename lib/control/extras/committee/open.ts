@@ -74,7 +74,7 @@ export async function openMotion(tx: Transaction, context: Context, matter: Matt
     orderBy: { number: 'desc' },
   });
   const { _max: last } = await tx.motion.aggregate({ where: { project }, _max: { number: true } });
-  const row = await tx.motion.create({
+  const motion = await tx.motion.create({
     data: {
       checklist: [],
       waived: [],
@@ -92,8 +92,9 @@ export async function openMotion(tx: Transaction, context: Context, matter: Matt
       deadline: new Date(Date.now() + toMilliseconds(votingTime)),
     },
   });
-  const motion = row;
+
   const { id, number, deadline } = motion;
+  const subject = motionSubject(motion);
   const title = titleOf(motion);
   await notify(tx, {
     project,
@@ -103,23 +104,10 @@ export async function openMotion(tx: Transaction, context: Context, matter: Matt
     link: `/governance/motions/${id}`,
     to: holders.map((holder) => holder.id),
     data: { motion: id, number, deadline },
-    thread: motionSubject(motion),
+    thread: subject,
   });
-  const after = {
-    number,
-    kind,
-    environment,
-    prompts,
-    proposals,
-    policy: policy?.change,
-    quorum: motion.quorum,
-    deadline,
-  };
-  await audit(tx, context, {
-    action: 'motion.opened',
-    subject: motionSubject(motion),
-    after,
-    reason: reason ?? undefined,
-  });
+  const terms = { quorum: motion.quorum, deadline };
+  const after = { number, kind, environment, prompts, proposals, policy: policy?.change, ...terms };
+  await audit(tx, context, { action: 'motion.opened', subject, after, reason: reason ?? undefined });
   return motion;
 }

@@ -73,14 +73,8 @@ export const proposeAdmission = operation({
         ...check,
         note: notes.find(({ prompt, item }) => prompt === check.prompt && item === check.item)?.note ?? null,
       }));
-      const matter = {
-        environment: release.environment,
-        prompts,
-        proposals: [proposalOf(release, versions)],
-        checklist,
-        reason,
-      };
-      return openMotion(tx, context, { kind: 'admission', ...matter });
+      const matter = { environment: release.environment, prompts, proposals: [proposalOf(release, versions)] };
+      return openMotion(tx, context, { kind: 'admission', ...matter, checklist, reason });
     });
     return viewMotion(context, motion.id);
   },

@@ -25,25 +25,18 @@ export async function motionsOn(db: Transaction, { project, environment, bundle,
 }
 
 /** The vote that is deciding whether this release may start. */
-export async function ballotOf(db: Transaction, { project, id }: { project: string; id: string }) {
-  const row = await db.motion.findFirst({
+export function ballotOf(db: Transaction, { project, id }: { project: string; id: string }) {
+  return db.motion.findFirst({
     where: { project, state: 'open', kind: { not: 'review' }, proposals: { array_contains: [{ id }] } },
   });
-  return row ?? undefined;
 }
 
 export async function readCommittee(db: Transaction, project: string) {
-  const { quorum, votingTime, seats } = (await db.committee.findUnique({ where: { project } })) ?? {
-    ...DEFAULT_RULES,
-    seats: {},
-  };
+  const stored = await db.committee.findUnique({ where: { project } });
+  const { quorum, votingTime, seats } = stored ?? { ...DEFAULT_RULES, seats: {} };
   const ids = Object.values<string>(seats);
-  const members = ids.length
-    ? await db.member.findMany({
-        where: { project, userId: { in: ids } },
-        include: { user: { select: { name: true } } },
-      })
-    : [];
+  const include = { user: { select: { name: true } } };
+  const members = ids.length ? await db.member.findMany({ where: { project, userId: { in: ids } }, include }) : [];
   const people = members.map(({ userId, user, roles }) => ({ id: userId, name: user.name, roles }));
   return { quorum, votingTime, holders: holdersOf(seats, people) };
 }

@@ -53,14 +53,15 @@ export const startComparison = operation({
   status: 202,
   async handler({ prompt, from, to, environment, ...options }, context) {
     const { db, project, actor } = context;
-    const line = { project, prompt, environment: await chosenEnvironment(context, environment) };
-    const [before, after] = [await bundleOfSide(context, line, from), await bundleOfSide(context, line, to)];
+    const deployment = { project, prompt, environment: await chosenEnvironment(context, environment) };
+    const before = await bundleOfSide(context, deployment, from);
+    const after = await bundleOfSide(context, deployment, to);
     if (before.bundle === after.bundle)
       throw new Problem(422, 'same_bundle', {
         cause: { en: 'These two have the same content.', zh: '这两个版本的内容完全相同。' },
         fix: { en: 'Choose two that differ.', zh: '请选择两个不同的版本。' },
       });
-    const plan = await planRun(context, { ...line, bundle: after.bundle }, options, before.bundle);
+    const plan = await planRun(context, { ...deployment, bundle: after.bundle }, options, before.bundle);
     const [rows, id] = [await caseRowsOf(plan), randomUUID()];
     const sides = {
       fromBundle: before.bundle,
@@ -71,7 +72,7 @@ export const startComparison = operation({
     const comparison = await db.$transaction(async (tx) => {
       const run = { id, project, releaseId: id, state: 'comparison', concurrency: options.concurrency };
       await createRun(tx, run, plan, rows);
-      const created = await tx.comparison.create({ data: { id, ...line, ...sides, authorId: actor.userId } });
+      const created = await tx.comparison.create({ data: { id, ...deployment, ...sides, authorId: actor.userId } });
       await audit(tx, context, { action: 'prompt.compared', subject: `prompt:${prompt}`, after: { id, ...sides } });
       return created;
     });

@@ -17,8 +17,8 @@ export const ComparisonSide = z
   .describe("A revision's number, or a bundle's fingerprint");
 
 /** A revision means the bundle in which it last served here. One that never did gets the corpora as saved now. */
-export async function bundleOfSide({ db }: Context, line: Deployment, side: z.infer<typeof ComparisonSide>) {
-  const { project, prompt } = line;
+export async function bundleOfSide({ db }: Context, deployment: Deployment, side: z.infer<typeof ComparisonSide>) {
+  const { project, prompt } = deployment;
   if (typeof side === 'string') {
     const lock = await loadLock(db, project, side);
     if (lock.prompt !== prompt) throw notFound({ en: `bundle of "${prompt}"`, zh: `“${prompt}”的版本包` }, side);
@@ -28,14 +28,12 @@ export async function bundleOfSide({ db }: Context, line: Deployment, side: z.in
     });
     const pinned = release?.contents.find(({ kind, id }) => kind === 'prompt' && id === prompt);
     const fingerprint = lock.prompts[prompt] as string;
-    return {
-      bundle: side,
-      revision: pinned?.revision ?? (await findPromptRevision(db, project, { fingerprint })).number,
-    };
+    const revision = pinned?.revision ?? (await findPromptRevision(db, project, { fingerprint })).number;
+    return { bundle: side, revision };
   }
   const { fingerprint } = await findPromptRevision(db, project, { prompt, number: side });
   const served = await db.release.findFirst({
-    where: { ...line, startedAt: { not: null }, contents: { array_contains: [{ kind: 'prompt', fingerprint }] } },
+    where: { ...deployment, startedAt: { not: null }, contents: { array_contains: [{ kind: 'prompt', fingerprint }] } },
     orderBy: { startedAt: 'desc' },
   });
   if (served) return { bundle: served.bundle, revision: side };

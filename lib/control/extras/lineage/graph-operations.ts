@@ -4,11 +4,12 @@ import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment } from '@/lib/control/base/paging';
 import { listBehind } from '@/lib/control/core/releases/behind';
 import { openRelease } from '@/lib/control/core/releases/open';
+import { ReleaseSummary } from '@/lib/control/core/releases/view-schema';
 import { affectedBy } from '@/lib/domain/lineage/dependencies';
 import { Dependency, LineageNode } from '@/lib/domain/lineage/node';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { PROMPT } from '@/lib/serving/bundles/versions';
-import { chosenEnvironment, InEnvironment, ReleaseMark } from './fields';
+import { chosenEnvironment, InEnvironment } from './fields';
 import { readGraph } from './graph';
 
 export const getDependencies = operation({
@@ -82,6 +83,16 @@ export const releaseBehind = operation({
     }
     return { items, next: null };
   },
+});
+
+const ReleaseMark = ReleaseSummary.pick({
+  id: true,
+  number: true,
+  prompt: true,
+  environment: true,
+  state: true,
+  percent: true,
+  bundle: true,
 });
 
 export const getLineage = operation({

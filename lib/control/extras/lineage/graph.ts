@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Database } from '@/lib/adapters/database/client';
+import type { Prompt } from '@/lib/adapters/database/generated/client';
 import { archivedIds } from '@/lib/control/core/bundles/archive';
 import { readActive } from '@/lib/control/core/releases/behind';
 import type { Dependency, LineageNode } from '@/lib/domain/lineage/node';
@@ -8,10 +9,7 @@ import { type RouteTarget, routingFields } from '@/lib/domain/prompt/sections/ro
 
 const Links = z.object({ model: ModelSettings, ...routingFields });
 
-type Saved = { id: string; name: string | null; revision: number; links: unknown } & Record<
-  'tags' | 'corpora' | 'prompts',
-  string[]
->;
+type Saved = Pick<Prompt, 'id' | 'name' | 'revision' | 'tags' | 'corpora' | 'prompts'> & { links: unknown };
 const keyOf = (kind: LineageNode['kind'], id: string) => `${kind}:${id}`;
 
 function dependenciesOf({ id, corpora, prompts, links }: Saved, all: Saved[]): Dependency[] {

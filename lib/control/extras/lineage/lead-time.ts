@@ -18,7 +18,7 @@ type Asked = { project: string; environment: string; prompt: string | null; sinc
  * The first edit is the earliest save, since the baseline's, of anything that the release changed. A shared corpus that
  * it merely starts to use was not edited for it.
  */
-const readWays = (db: Transaction, { project, environment, prompt, since }: Asked) => db.$queryRaw<Row[]>`
+const readTimelines = (db: Transaction, { project, environment, prompt, since }: Asked) => db.$queryRaw<Row[]>`
   SELECT r.id, r.number, r.prompt, r."openedAt", r."startedAt", r."liveAt",
     (SELECT min(CASE pin.kind
         WHEN 'prompt' THEN (SELECT "createdAt" FROM "PromptRevision" p
@@ -42,15 +42,18 @@ const readWays = (db: Transaction, { project, environment, prompt, since }: Aske
     AND r.prompt = coalesce(${prompt}, r.prompt)
   ORDER BY r."liveAt" DESC LIMIT ${MOST_RELEASES}`;
 
-const wayOf = ({ editedAt, openedAt, testedAt, signedAt, admittedAt, votes, startedAt, liveAt }: Row): Milestones => ({
-  editedAt: +(editedAt ?? openedAt),
-  openedAt: +openedAt,
-  testedAt: testedAt.map(Number),
-  signedAt: signedAt.map(Number),
+const timelineOf = (row: Row): Milestones => ({
+  editedAt: +(row.editedAt ?? row.openedAt),
+  openedAt: +row.openedAt,
+  testedAt: row.testedAt.map(Number),
+  signedAt: row.signedAt.map(Number),
   // A committee without seats admits with no vote.
-  votes: [...votes, ...admittedAt.map((at) => [at, at] as const)].map(([from, to]) => [+new Date(from), +new Date(to)]),
-  startedAt: +startedAt,
-  liveAt: +liveAt,
+  votes: [...row.votes, ...row.admittedAt.map((at) => [at, at] as const)].map(([from, to]) => [
+    +new Date(from),
+    +new Date(to),
+  ]),
+  startedAt: +row.startedAt,
+  liveAt: +row.liveAt,
 });
 
 const Stages = z.record(LeadTimeStage, z.number());
@@ -76,17 +79,18 @@ export const getLeadTime = operation({
   async handler({ prompt = null, days, ...input }, context) {
     const environment = await chosenEnvironment(context, input.environment);
     const since = new Date(Date.now() - days * DAY_MS);
-    const ways = (await readWays(context.db, { project: context.project, environment, prompt, since })).map((way) => {
-      const stages = stagesOf(wayOf(way));
-      return { ...way, stages, ms: sum(Object.values(stages)) };
+    const rows = await readTimelines(context.db, { project: context.project, environment, prompt, since });
+    const releases = rows.map((release) => {
+      const stages = stagesOf(timelineOf(release));
+      return { ...release, stages, ms: sum(Object.values(stages)) };
     });
-    const spentIn = (stage: LeadTimeStage) => ways.map(({ stages }) => stages[stage]);
+    const spentIn = (stage: LeadTimeStage) => releases.map(({ stages }) => stages[stage]);
     return {
-      count: ways.length,
-      medianMs: median(ways.map(({ ms }) => ms)),
-      mean: byStage((stage) => sum(spentIn(stage)) / (ways.length || 1)),
+      count: releases.length,
+      medianMs: median(releases.map(({ ms }) => ms)),
+      mean: byStage((stage) => sum(spentIn(stage)) / (releases.length || 1)),
       median: byStage((stage) => median(spentIn(stage))),
-      latest: ways.slice(0, MOST_LISTED),
+      latest: releases.slice(0, MOST_LISTED),
     };
   },
 });

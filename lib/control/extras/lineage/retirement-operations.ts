@@ -6,7 +6,7 @@ import { lockPrompt } from '@/lib/control/core/prompts/save';
 import { archiveTime, IDLE_DAYS } from '@/lib/domain/lineage/retirement';
 import { notFound } from '@/lib/domain/problem';
 import { PROMPT } from '@/lib/serving/bundles/versions';
-import { checkRetirements, readStandings, retire } from './retirement';
+import { checkRetirements, readPromptUse, retire } from './retirement';
 
 const Retiring = listOf(
   z.object({
@@ -24,7 +24,7 @@ async function readRetiring({ db, project, actor }: Context, prompt?: string): P
   const noticed = await db.retirement.findMany({ where: { project, prompt, noticedAt: { not: null } } });
   const ids = noticed.map((row) => row.prompt);
   const items: z.input<typeof Retiring>['items'] = [];
-  for (const { id, name, usedAt, noticedAt, archivedAt } of ids.length ? await readStandings(db, project, ids) : []) {
+  for (const { id, name, usedAt, noticedAt, archivedAt } of ids.length ? await readPromptUse(db, project, ids) : []) {
     const owners = await ownersOf(db, project, id);
     items.push({
       prompt: id,

@@ -7,7 +7,7 @@ import { archiveTime, decideRetirement, IDLE_DAYS, type RetirementState } from '
 import { routine } from '@/lib/serving/platform/background';
 import { notify } from '@/lib/serving/webhooks/notify';
 
-type Found = { id: string; name: string | null; usedAt: Date; needed: boolean } & Record<
+type PromptUse = { id: string; name: string | null; usedAt: Date; needed: boolean } & Record<
   'noticedAt' | 'archivedAt',
   Date | null
 >;
@@ -16,7 +16,7 @@ type Found = { id: string; name: string | null; usedAt: Date; needed: boolean } 
  * A prompt is needed while another's live or canary bundle pins it, a key falls back on it, or it is itself in canary.
  * Calls are read from the longest rollups, so they are dated to within six hours.
  */
-export const readStandings = (db: Transaction, project: string, ids: string[] | null) => db.$queryRaw<Found[]>`
+export const readPromptUse = (db: Transaction, project: string, ids: string[] | null) => db.$queryRaw<PromptUse[]>`
   WITH called AS (
     SELECT prompt AS id, least(now(), max(start) + interval '6 hours') AS at FROM "Rollup"
     WHERE project = ${project} AND minutes = 360 AND (${ids}::text[] IS NULL OR prompt = ANY(${ids})) GROUP BY 1
@@ -33,16 +33,16 @@ export const readStandings = (db: Transaction, project: string, ids: string[] | 
     LEFT JOIN "Retirement" r ON r.project = p.project AND r.prompt = p.id
   WHERE p.project = ${project} AND (${ids}::text[] IS NULL OR p.id = ANY(${ids})) ORDER BY p.id`;
 
-const standingOf = ({ usedAt, needed, noticedAt, archivedAt }: Found): RetirementState => ({
+const stateOf = ({ usedAt, needed, noticedAt, archivedAt }: PromptUse): RetirementState => ({
   usedAt: +usedAt,
   needed,
   noticedAt: noticedAt?.getTime(),
   archivedAt: archivedAt?.getTime(),
 });
 
-function notificationOf(move: 'notify' | 'archive', id: string, now: Date) {
+function notificationOf(step: 'notify' | 'archive', id: string, now: Date) {
   const day = new Date(archiveTime(+now)).toISOString().slice(0, 10);
-  return move === 'notify'
+  return step === 'notify'
     ? {
         title: { en: `"${id}" has not been used for ${IDLE_DAYS} days`, zh: `“${id}”已有 ${IDLE_DAYS} 天无人使用` },
         body: {
@@ -68,38 +68,38 @@ export async function retire(
   tx: Transaction,
   by: Pick<Context, 'project'> & Partial<Pick<Context, 'actor'>>,
   prompt: string,
-  move: keyof typeof ACTIONS,
+  step: keyof typeof ACTIONS,
 ) {
-  const [{ project }, now, action] = [by, new Date(), ACTIONS[move]];
+  const [{ project }, now, action] = [by, new Date(), ACTIONS[step]];
   const active = { noticedAt: null, archivedAt: null };
   const changes = { notify: { noticedAt: now }, archive: { archivedAt: now }, revive: active };
-  const update = move === 'keep' ? { ...active, keptAt: now } : changes[move];
+  const update = step === 'keep' ? { ...active, keptAt: now } : changes[step];
   const where = { project_prompt: { project, prompt } };
   await tx.retirement.upsert({ where, update, create: { project, prompt, ...update } });
-  if (move === 'notify' || move === 'archive') {
+  if (step === 'notify' || step === 'archive') {
     const to = (await ownersOf(tx, project, prompt)).map(({ id }) => id);
     const link = `/prompts/${encodeURIComponent(prompt)}`;
-    await notify(tx, { project, kind: action, ...notificationOf(move, prompt, now), link, to, data: { prompt } });
+    await notify(tx, { project, kind: action, ...notificationOf(step, prompt, now), link, to, data: { prompt } });
   }
   await audit(tx, by, { action, subject: `prompt:${prompt}` });
 }
 
 export async function checkRetirements(db: Database, project: string) {
-  const decide = (found?: Found) => (found ? decideRetirement(standingOf(found), Date.now()) : 'wait');
-  const standings = await readStandings(db, project, null);
+  const decide = (found?: PromptUse) => (found ? decideRetirement(stateOf(found), Date.now()) : 'wait');
+  const prompts = await readPromptUse(db, project, null);
   // Rollups may be set to expire sooner than a prompt counts as idle, so the last use is kept here too.
   await db.$executeRaw`
     INSERT INTO "Retirement" AS old (project, prompt, "keptAt") SELECT ${project}, id, at::timestamptz
-    FROM unnest(${standings.map(({ id }) => id)}::text[], ${standings.map(({ usedAt }) => usedAt.toISOString())}::text[]) used(id, at)
+    FROM unnest(${prompts.map(({ id }) => id)}::text[], ${prompts.map(({ usedAt }) => usedAt.toISOString())}::text[]) used(id, at)
     ON CONFLICT (project, prompt) DO UPDATE SET "keptAt" = excluded."keptAt"
     WHERE old."keptAt" IS NULL OR old."keptAt" < excluded."keptAt"`;
-  const due = standings.filter((found) => decide(found) !== 'wait');
+  const due = prompts.filter((found) => decide(found) !== 'wait');
   for (const { id } of due)
     await db.$transaction(async (tx) => {
       // Again under the lock, since a save or another replica may have come first.
       await lockPrompt(tx, project, id);
-      const move = decide((await readStandings(tx, project, [id]))[0]);
-      if (move !== 'wait') await retire(tx, { project }, id, move);
+      const step = decide((await readPromptUse(tx, project, [id]))[0]);
+      if (step !== 'wait') await retire(tx, { project }, id, step);
     });
 }
 

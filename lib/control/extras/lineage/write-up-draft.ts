@@ -10,12 +10,11 @@ import { compareLive, LIVE_MEASURES } from '@/lib/domain/lineage/live-measures';
 import { servedAt } from '@/lib/domain/lineage/periods';
 import { ALERT_STATE_NAMES, type Ending } from '@/lib/domain/notifications/alert-state';
 import { notFound, Problem } from '@/lib/domain/problem';
-import { diffPrompts } from '@/lib/domain/prompt/diff';
 import { type Difference, differences } from '@/lib/domain/release/changes';
 import { STATE_NAMES } from '@/lib/domain/release/state';
 import { HOUR_MS } from '@/lib/domain/time';
 import { type Layer, Symptom } from '@/lib/domain/triage/evidence';
-import { loadDocument } from '@/lib/serving/bundles/versions';
+import { diffVersions } from '@/lib/serving/bundles/versions';
 import { findRevision } from '@/lib/serving/corpora/rows';
 import { readPeriods } from './periods';
 
@@ -31,10 +30,9 @@ const LAYER_OF_KEY = new Map<string, Layer>([
 const lines = (all: (string | false | null | undefined)[]) =>
   all.filter(Boolean).join('\n').slice(0, LONGEST_FIELD).toWellFormed();
 
-async function describe(
-  context: Context,
-  { kind, id, from, to }: Difference,
-): Promise<{ text: string; layer?: Layer }[]> {
+type Change = { text: string; layer?: Layer };
+
+async function describe(context: Context, { kind, id, from, to }: Difference): Promise<Change[]> {
   const { db, project, locale } = context;
   if (!from || !to || kind === 'plugin') {
     const verb = !from
@@ -45,11 +43,7 @@ async function describe(
     return [{ text: `${id}: ${verb[locale]}`, layer: kind === 'prompt' ? 'prompt' : undefined }];
   }
   if (kind === 'prompt') {
-    const documents = [
-      await loadDocument(db, project, from.fingerprint),
-      await loadDocument(db, project, to.fingerprint),
-    ] as const;
-    return diffPrompts(...documents).map(({ path, message }) => ({
+    return (await diffVersions(db, project, from.fingerprint, to.fingerprint)).map(({ path, message }) => ({
       text: `${id}: ${message[locale]}`,
       layer: LAYER_OF_KEY.get(path.split(/\W/)[0] ?? '') ?? 'prompt',
     }));

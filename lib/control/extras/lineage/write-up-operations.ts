@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Transaction } from '@/lib/adapters/database/client';
 import type { WriteUp } from '@/lib/adapters/database/generated/client';
 import { withAuthors } from '@/lib/control/base/access/people';
 import { audit } from '@/lib/control/base/audit/audit';
@@ -51,13 +52,14 @@ const viewsOf = async ({ db }: Context, rows: WriteUp[]) =>
   (await withAuthors(db, rows)).map((row) => ({ ...row, layer: row.layer as Layer | null }));
 
 async function findWriteUp(context: Context, id: string) {
-  const [found] = await viewsOf(
-    context,
-    await context.db.writeUp.findMany({ where: { id, project: context.project } }),
-  );
+  const { db, project } = context;
+  const [found] = await viewsOf(context, await db.writeUp.findMany({ where: { id, project } }));
   if (!found) throw notFound({ en: 'write-up', zh: '案例' }, id);
   return found;
 }
+
+const logWriteUp = (tx: Transaction, context: Context, event: string, id: string, after?: object) =>
+  audit(tx, context, { action: `write_up.${event}`, subject: `write_up:${id}`, after });
 
 export const draftWriteUp = operation({
   name: 'write-ups.draft',
@@ -83,11 +85,7 @@ export const createWriteUp = operation({
     const data = { ...fields, project, authorId: actor.userId, searchText: searchTextOfWriteUp(fields) };
     const id = await db.$transaction(async (tx) => {
       const created = await tx.writeUp.create({ data });
-      await audit(tx, context, {
-        action: 'write_up.created',
-        subject: `write_up:${created.id}`,
-        after: { release, alert },
-      });
+      await logWriteUp(tx, context, 'created', created.id, { release, alert });
       return created.id;
     });
     return findWriteUp(context, id);
@@ -151,11 +149,7 @@ export const changeWriteUp = operation({
           cause: { en: 'Somebody else has changed this write-up.', zh: '别人刚刚修改了这篇案例。' },
           fix: { en: 'Look at their changes, then save again.', zh: '请先查看对方的修改，再重新保存。' },
         });
-      await audit(tx, context, {
-        action: 'write_up.changed',
-        subject: `write_up:${id}`,
-        after: { revision: revision + 1 },
-      });
+      await logWriteUp(tx, context, 'changed', id, { revision: revision + 1 });
     });
     return findWriteUp(context, id);
   },
@@ -172,7 +166,7 @@ export const deleteWriteUp = operation({
     const found = await findWriteUp(context, id);
     await context.db.$transaction(async (tx) => {
       await tx.writeUp.deleteMany({ where: { id } });
-      await audit(tx, context, { action: 'write_up.deleted', subject: `write_up:${id}` });
+      await logWriteUp(tx, context, 'deleted', id);
     });
     return found;
   },

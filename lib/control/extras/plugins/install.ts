@@ -2,6 +2,7 @@ import { audit } from '@/lib/control/base/audit/audit';
 import type { Context } from '@/lib/control/base/operation';
 import { type BaseState, lockSettings, refuseStale } from '@/lib/control/base/stale';
 import { hooks } from '@/lib/serving/platform/hooks';
+import { readPlugin } from '@/lib/serving/plugins/port';
 import { inspectPlugin } from './inspect';
 
 export function storePlugin(
@@ -17,10 +18,7 @@ export function storePlugin(
     await lockSettings(tx, project);
     await tx.pluginVersion.createMany({ data: { project, ...version }, skipDuplicates: true });
     // The first reading stands, so that one fingerprint never has two sets of permissions.
-    const stored = await tx.pluginVersion.findUniqueOrThrow({
-      where: { project_fingerprint: { project, fingerprint } },
-    });
-    const outline = stored.outline;
+    const { outline } = await readPlugin(tx, project, fingerprint);
     const where = { project_id: { project, id } };
     const before = (await tx.plugin.findUnique({ where, select: { fingerprint: true } })) ?? undefined;
     refuseStale(base, before ?? null);

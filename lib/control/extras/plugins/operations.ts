@@ -7,6 +7,7 @@ import { Name } from '@/lib/domain/name';
 import { worded } from '@/lib/domain/parse';
 import { notFound } from '@/lib/domain/problem';
 import { PluginOutline } from '@/lib/runtime/ports/plugins';
+import { readPlugin } from '@/lib/serving/plugins/port';
 import { inspectPlugin } from './inspect';
 import { storePlugin } from './install';
 
@@ -58,8 +59,7 @@ export const getPlugin = operation({
   async handler({ id }, { db, project }) {
     const plugin = await db.plugin.findUnique({ where: { project_id: { project, id } } });
     if (!plugin) throw notFound(PLUGIN, id);
-    const where = { project_fingerprint: { project, fingerprint: plugin.fingerprint } };
-    const { source, outline } = await db.pluginVersion.findUniqueOrThrow({ where });
+    const { source, outline } = await readPlugin(db, project, plugin.fingerprint);
     return { ...plugin, ...outline, source };
   },
 });

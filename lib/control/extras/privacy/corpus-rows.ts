@@ -14,6 +14,8 @@ import { eraseFromReports, eraseFromTurns } from './quotations';
 
 const REASON = { en: "A row was erased for a customer's privacy.", zh: '为保护客户隐私，已删除其中的行。' };
 
+type StoredPage = { key: string; text: string; corpora: string[] };
+
 // With the rows, since a save that lost a race may delete its page before a second statement could read it.
 const PAGES_WITH_ROW = `SELECT key, rows AS text,
     ARRAY(SELECT corpus FROM "CorpusRevision" WHERE project = $1 AND key = ANY(pages)
@@ -28,12 +30,7 @@ export async function findCopies(db: Database, project: string, origins: RowOrig
   const pages = new Map<string, Row[]>();
   const copies: { corpus: string; row: Row }[] = [];
   for (const { corpus, rowId } of origins) {
-    const found = await select<{ key: string; text: string; corpora: string[] }>(
-      db,
-      PAGES_WITH_ROW,
-      project,
-      ` ${rowId} `,
-    );
+    const found = await select<StoredPage>(db, PAGES_WITH_ROW, project, ` ${rowId} `);
     const forms: { corpora: string[]; row: Row }[] = [];
     for (const { key, text, corpora } of found) {
       const rows: Row[] = pages.get(key) ?? JSON.parse(text);

@@ -26,21 +26,14 @@ export const spellings = (id: string) => ({
 export function customerFilters(project: string, { user, conversation = '' }: DataSubject) {
   if (user) {
     const own = { project, user: spellings(user) };
-    return {
-      own,
-      conversations: own,
-      storedReplies: own,
-      channelMessages: own,
-      testers: { project, testers: { hasSome: spellings(user).in } },
-    };
+    return { own, conversations: own, byUser: own, testers: { project, testers: { hasSome: own.user.in } } };
   }
   const [nobody, none] = [{ project, user: null }, { project: { in: [] } }];
   return {
     own: { ...nobody, conversation: spellings(conversation) },
     conversations: { ...nobody, name: spellings(conversation) },
-    // These do not know their conversation, so an erasure finds them by its turns.
-    storedReplies: none,
+    // Stored replies and channel messages do not know their conversation, so an erasure finds them by its turns.
+    byUser: none,
     testers: none,
-    channelMessages: none,
   };
 }

@@ -10,7 +10,7 @@ const parsed = (json: string | null) => json && JSON.parse(json);
 export const exportCustomer = task({
   name: 'privacy.export',
   async run({ project, customer }: { project: string; customer: DataSubject }, db) {
-    const { own: where, conversations, storedReplies, channelMessages, testers } = customerFilters(project, customer);
+    const { own: where, conversations, byUser, testers } = customerFilters(project, customer);
     const turns: string[] = [];
     for (let last: { requestId: string; startedAt: Date } | undefined, more = true; more; ) {
       const page = await db.turn.findMany({
@@ -40,6 +40,8 @@ export const exportCustomer = task({
     const actions = await db.action.findMany({ where, include: { attempts: { orderBy: { number: 'asc' } } } });
     const samples = await db.sandboxCase.findMany({ where });
     const { copies } = await findCopies(db, project, await db.rowOrigin.findMany({ where }));
+    const replies = await db.storedReply.findMany({ where: byUser });
+    const messages = await db.channelMessage.findMany({ where: byUser, orderBy: { position: 'asc' } });
     const rest = {
       feedback: await db.feedback.findMany({ where, omit: { id: true, canary: true }, orderBy: { id: 'asc' } }),
       conversations: logs.map(({ name, environment, summary, events }) => ({
@@ -48,21 +50,16 @@ export const exportCustomer = task({
         summary: parsed(summary),
         events: events.map(({ at, kind, body }) => ({ at, kind, body: parsed(body) })),
       })),
-      storedReplies: (await db.storedReply.findMany({ where: storedReplies })).map(({ createdAt, body }) => ({
-        createdAt,
-        body: parsed(body),
-      })),
+      storedReplies: replies.map(({ createdAt, body }) => ({ createdAt, body: parsed(body) })),
       heldReplies: (await db.heldReply.findMany({ where })).map(({ createdAt, state, content }) => ({
         createdAt,
         state,
         ...parsed(content),
       })),
-      channelMessages: (await db.channelMessage.findMany({ where: channelMessages, orderBy: { position: 'asc' } })).map(
-        ({ saidAt, speaker, state, content }) => {
-          const { said, rest } = parsed(content);
-          return { saidAt, speaker, state, said, unsent: rest };
-        },
-      ),
+      channelMessages: messages.map(({ saidAt, speaker, state, content }) => {
+        const { said, rest } = parsed(content);
+        return { saidAt, speaker, state, said, unsent: rest };
+      }),
       actions: actions.map(({ name, state, createdAt, content, attempts }) => ({
         ...{ name, state, createdAt, ...parsed(content) },
         results: parsed(attempts.at(-1)?.snapshot ?? null),

@@ -7,6 +7,7 @@ import { customerKey } from '@/lib/adapters/database/erasures';
 import { audit } from '@/lib/control/base/audit/audit';
 import { operation } from '@/lib/control/base/operation';
 import { Problem } from '@/lib/domain/problem';
+import type { Wording } from '@/lib/domain/wording';
 import { blankActions } from '@/lib/serving/actions/blank';
 import { isCatchingUp } from '@/lib/serving/bundles/replicas';
 import { hooksFor } from '@/lib/serving/platform/hooks';
@@ -34,14 +35,14 @@ const Holdings = z.object({
 });
 
 async function countHoldings(db: Database, project: string, customer: DataSubject) {
-  const { own: where, conversations, storedReplies, channelMessages, testers } = customerFilters(project, customer);
+  const { own: where, conversations, byUser, testers } = customerFilters(project, customer);
   return {
     turns: await db.turn.count({ where }),
     feedback: await db.feedback.count({ where }),
     conversations: await db.conversation.count({ where: conversations }),
-    storedReplies: await db.storedReply.count({ where: storedReplies }),
+    storedReplies: await db.storedReply.count({ where: byUser }),
     heldReplies: await db.heldReply.count({ where }),
-    channelMessages: await db.channelMessage.count({ where: channelMessages }),
+    channelMessages: await db.channelMessage.count({ where: byUser }),
     actions: await db.action.count({ where }),
     sandboxSamples: await db.sandboxCase.count({ where }),
     corpusRows: await db.rowOrigin.count({ where }),
@@ -50,7 +51,7 @@ async function countHoldings(db: Database, project: string, customer: DataSubjec
 }
 
 async function deleteHoldings(tx: Transaction, project: string, customer: DataSubject) {
-  const { own: where, conversations, storedReplies, testers } = customerFilters(project, customer);
+  const { own: where, conversations, byUser, testers } = customerFilters(project, customer);
   const ids = spellings(customer.user ?? customer.conversation ?? '').in;
   await tx.conversation.deleteMany({ where: conversations });
   // This write locks the rows, so that nobody confirms one between the check and the blanking.
@@ -62,7 +63,7 @@ async function deleteHoldings(tx: Transaction, project: string, customer: DataSu
         SELECT "requestId" FROM "Turn" WHERE project = ${project} AND "user" IS NULL AND conversation = ANY(${ids}))`;
   await tx.turn.deleteMany({ where });
   await tx.feedback.deleteMany({ where });
-  await tx.storedReply.deleteMany({ where: storedReplies });
+  await tx.storedReply.deleteMany({ where: byUser });
   await tx.heldReply.deleteMany({ where });
   if (customer.user) for (const erase of hooksFor('eraseCustomer')) await erase(tx, { project, user: { in: ids } });
   await tx.sandboxCase.deleteMany({ where });
@@ -110,23 +111,17 @@ export const exportCustomerData = operation({
   },
 });
 
-const stillRunning = () =>
-  new Problem(409, 'action_running', {
-    cause: {
-      en: 'An action for this customer is running. Nothing was erased.',
-      zh: '该客户有动作正在执行，本次没有删除任何数据。',
-    },
-    fix: { en: 'Try again in a minute.', zh: '请一分钟后重试。' },
-  });
+const notYet = (code: string, cause: Wording) =>
+  new Problem(409, code, { cause, fix: { en: 'Try again in a minute.', zh: '请一分钟后重试。' } });
 
-const stillArriving = () =>
-  new Problem(409, 'records_arriving', {
-    cause: {
-      en: "Records from a database outage are still arriving, and may be this customer's. Nothing was erased.",
-      zh: '数据库中断期间的记录仍在补写，其中可能有该客户的数据，本次没有删除任何数据。',
-    },
-    fix: { en: 'Try again in a minute.', zh: '请一分钟后重试。' },
-  });
+const ACTION_RUNNING = {
+  en: 'An action for this customer is running. Nothing was erased.',
+  zh: '该客户有动作正在执行，本次没有删除任何数据。',
+};
+const RECORDS_ARRIVING = {
+  en: "Records from a database outage are still arriving, and may be this customer's. Nothing was erased.",
+  zh: '数据库中断期间的记录仍在补写，其中可能有该客户的数据，本次没有删除任何数据。',
+};
 
 export const eraseCustomerData = operation({
   name: 'privacy.erase',
@@ -146,13 +141,14 @@ export const eraseCustomerData = operation({
     for (let settles = 1; ; settles++) {
       await settle();
       if (!(await isCatchingUp(context))) break;
-      if (settles === MOST_SETTLES) throw stillArriving();
+      if (settles === MOST_SETTLES) throw notYet('records_arriving', RECORDS_ARRIVING);
     }
     const where = customerFilters(project, customer).own;
     const erased = await countHoldings(db, project, customer);
     await db.$transaction(async (tx) => {
       await deleteHoldings(tx, project, customer);
-      if (await tx.action.count({ where: { ...where, state: 'running' } })) throw stillRunning();
+      if (await tx.action.count({ where: { ...where, state: 'running' } }))
+        throw notYet('action_running', ACTION_RUNNING);
       await markErased(tx, project, customer);
       await audit(tx, context, { action: 'privacy.erased', subject: `request:${randomUUID()}`, after: erased });
     });

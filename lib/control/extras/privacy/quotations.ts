@@ -105,7 +105,7 @@ export async function eraseFromTurns(db: Database, project: string, rows: Row[],
     .map(({ quote }) => quote);
   const marks = [...new Set(rows.map(({ _id }) => `"row":${JSON.stringify(_id)}`)), ...quotes.map(markOf)];
   /** Customers who were told a quotation, which their later turns then have as history. */
-  const told = new Set<string>();
+  const exposed = new Set<string>();
 
   async function rewrite(turn: Found, json: string) {
     const trace: Trace = JSON.parse(json);
@@ -113,11 +113,11 @@ export async function eraseFromTurns(db: Database, project: string, rows: Row[],
     const customer = JSON.stringify([turn.user, turn.conversation]);
     // An app that calls the model itself does not say which rows it showed.
     const isReported = trace.verdicts.some(({ guard }) => guard === 'reported');
-    if (unshown === trace && !isReported && !told.has(customer)) return;
+    if (unshown === trace && !isReported && !exposed.has(customer)) return;
     const [before, after] = [JSON.stringify(unshown), withoutQuotes(JSON.stringify(unshown), quotes)];
     // A shortened trace may lack the reply that its conversation holds.
     if (after !== before || isShortened(trace)) {
-      told.add(customer);
+      exposed.add(customer);
       await eraseFromReplies(db, project, turn, quotes);
     }
     const grade = turn.grade && withoutQuotes(turn.grade, quotes);

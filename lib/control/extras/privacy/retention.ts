@@ -11,10 +11,10 @@ import { NEEDS_A_PERSON } from '@/lib/serving/actions/action';
 import { blankActions } from '@/lib/serving/actions/blank';
 import { job, routine } from '@/lib/serving/platform/background';
 import { hooksFor } from '@/lib/serving/platform/hooks';
-import { expireOldTurns } from './long-conversations';
 
 const DEFAULTS = { textDays: 30, figureDays: 400 };
 const NOTIFICATION_DAYS = 30;
+const CONVERSATIONS_AT_ONCE = 100;
 
 const Days = z.int().min(1).max(3650);
 const Retention = z.object({
@@ -35,6 +35,26 @@ async function dropTurnsBefore(db: Database, before: Date) {
     await db.pool.query(`DO $$ BEGIN SET LOCAL lock_timeout = '2s'; DROP TABLE IF EXISTS "${name}";
       EXCEPTION WHEN lock_not_available THEN NULL; END $$`);
   }
+}
+
+// The first event stays, emptied, because it tells when the conversation began. A summary is built on the one before
+// it, so it holds something of every earlier turn, and goes too. The next turns make a new one from what is left.
+const EXPIRE_OLD_TURNS = `
+  WITH due AS (
+    SELECT id FROM "Conversation" head WHERE project = $1 AND (
+      SELECT at FROM "ConversationEvent" WHERE "conversationId" = head.id AND kind <> 'expired' ORDER BY position LIMIT 1
+    ) < $2 LIMIT ${CONVERSATIONS_AT_ONCE} FOR NO KEY UPDATE SKIP LOCKED
+  ), emptied AS (
+    UPDATE "ConversationEvent" SET kind = 'expired', subject = '', body = '[]' FROM due
+    WHERE "conversationId" = due.id AND position = 1
+  ), deleted AS (
+    DELETE FROM "ConversationEvent" USING due WHERE "conversationId" = due.id AND position > 1 AND at < $2
+  )
+  UPDATE "Conversation" head SET summary = NULL, "summaryThrough" = 0 FROM due WHERE head.id = due.id`;
+
+/** A conversation that never goes idle never ends, so its old turns go one by one. */
+async function expireOldTurns(db: Database, project: string, before: Date) {
+  while ((await db.pool.query(EXPIRE_OLD_TURNS, [project, before])).rowCount);
 }
 
 async function expire(db: Database) {

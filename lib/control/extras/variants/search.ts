@@ -18,10 +18,10 @@ import type { Services } from '@/lib/serving/platform/services';
 import { bundleOfVariant, writeVariants } from './write';
 
 /** `marks` is by the question's position. */
-type Entrant = { number: number; source: string; marks: Marks[]; bundle?: Promise<Bundle> };
+type Candidate = { number: number; source: string; marks: Marks[]; bundle?: Promise<Bundle> };
 
 /** The prompt as it is, and then each variant that differs from all before it. */
-async function entrantsOf({ db }: Services, searchId: string): Promise<Entrant[]> {
+async function candidatesOf({ db }: Services, searchId: string): Promise<Candidate[]> {
   const variants = await db.variant.findMany({
     where: { searchId },
     include: { trials: true },
@@ -30,7 +30,7 @@ async function entrantsOf({ db }: Services, searchId: string): Promise<Entrant[]
   return variants.flatMap(({ number, source, trials }, at) => {
     if (!source || variants.findIndex((other) => other.source === source) < at) return [];
     const marks: Marks[] = [];
-    for (const trial of trials) marks[trial.position] = JSON.parse(trial.marks);
+    for (const answer of trials) marks[answer.position] = JSON.parse(answer.marks);
     return [{ number, source, marks }];
   });
 }
@@ -46,43 +46,44 @@ async function runRounds(
   const split: Split = JSON.parse(search.cases);
   const { questions, screening } = split;
   const setup: SandboxSetup = { project, judge: chooseJudge(base) };
-  const [original, ...variants] = (await entrantsOf(services, searchId)) as [Entrant, ...Entrant[]];
+  const [original, ...variants] = (await candidatesOf(services, searchId)) as [Candidate, ...Candidate[]];
 
-  async function trial({ entrant, position }: { entrant: Entrant; position: number }) {
+  async function evaluate({ candidate, position }: { candidate: Candidate; position: number }) {
     const question = questions[position] as Question;
-    entrant.bundle ??= bundleOfVariant(services, project, base, entrant.source);
-    const answer = await askQuestion(services, setup, await entrant.bundle, question, slice.signal);
+    candidate.bundle ??= bundleOfVariant(services.db, project, base, candidate.source);
+    const answer = await askQuestion(services, setup, await candidate.bundle, question, slice.signal);
     if (slice.signal.aborted) return;
     const marks = marksOf(base.prompt, question, await gradeAnswer(services, setup, question, answer));
-    entrant.marks[position] = marks;
-    const data = { searchId, number: entrant.number, position, marks: JSON.stringify(marks) };
+    candidate.marks[position] = marks;
+    const data = { searchId, number: candidate.number, position, marks: JSON.stringify(marks) };
     await services.db.variantTrial.createMany({ data, skipDuplicates: true });
   }
 
-  let field = variants;
+  let remaining = variants;
   for (const { entrants, from, to } of roundsOf(split, variants.length)) {
-    field = field.slice(0, entrants);
+    remaining = remaining.slice(0, entrants);
     const positions = [...questions.keys()].slice(from, to);
-    const waiting = [original, ...field].flatMap((entrant) =>
-      positions.filter((position) => !entrant.marks[position]).map((position) => ({ entrant, position })),
+    const waiting = [original, ...remaining].flatMap((candidate) =>
+      positions.filter((position) => !candidate.marks[position]).map((position) => ({ candidate, position })),
     );
-    if (!(await slice.each(waiting, DEFAULT_CONCURRENCY, trial))) return;
+    if (!(await slice.each(waiting, DEFAULT_CONCURRENCY, evaluate))) return;
     // The cases that chose the finalists flatter them, so they have no part in the final order.
-    const counted = ({ marks }: Entrant) => marks.slice(to > screening ? screening : 0, to);
-    const merit = (entrant: Entrant) => overallScoreOf(counted(entrant), counted(original), search.focus as Focus);
-    field = field.toSorted((one, other) => merit(other) - merit(one) || one.number - other.number);
+    const counted = ({ marks }: Candidate) => marks.slice(to > screening ? screening : 0, to);
+    const merit = (candidate: Candidate) =>
+      overallScoreOf(counted(candidate), counted(original), search.focus as Focus);
+    remaining = remaining.toSorted((one, other) => merit(other) - merit(one) || one.number - other.number);
   }
 
-  const held = ({ marks }: Entrant) => marks.slice(screening);
+  const heldBack = ({ marks }: Candidate) => marks.slice(screening);
   return {
     screened: variants.length,
     screeningCases: screening,
     heldBack: questions.length - screening,
-    couldNotRun: [original, ...field].flatMap(held).filter(({ outcome }) => outcome === 'could_not_run').length,
-    original: scoresOf(held(original)),
-    finalists: field.map((entrant) => ({
-      number: entrant.number,
-      ...compareFinalist(questions.slice(screening), held(original), held(entrant), field.length),
+    couldNotRun: [original, ...remaining].flatMap(heldBack).filter(({ outcome }) => outcome === 'could_not_run').length,
+    original: scoresOf(heldBack(original)),
+    finalists: remaining.map((candidate) => ({
+      number: candidate.number,
+      ...compareFinalist(questions.slice(screening), heldBack(original), heldBack(candidate), remaining.length),
     })),
   };
 }

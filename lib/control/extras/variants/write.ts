@@ -1,3 +1,4 @@
+import type { Database } from '@/lib/adapters/database/client';
 import type { VariantSearch } from '@/lib/adapters/database/generated/client';
 import { DEFAULT_CONCURRENCY, type WorkSlice } from '@/lib/control/core/sandbox/resumable';
 import type { Bundle } from '@/lib/domain/bundle/bundle';
@@ -19,12 +20,7 @@ export const writeVariant = task({
 });
 
 /** Gives each variant its file. Variant 0 holds the file that they start from. */
-export async function writeVariants(
-  services: Services,
-  search: VariantSearch,
-  base: Bundle,
-  { each, signal }: WorkSlice,
-) {
+export async function writeVariants(services: Services, search: VariantSearch, base: Bundle, slice: WorkSlice) {
   const { db, ports, offload } = services;
   const { id: searchId, project, goal } = search;
   const variants = await db.variant.findMany({ where: { searchId }, orderBy: { number: 'asc' } });
@@ -34,17 +30,10 @@ export async function writeVariants(
 
   async function rewrite(approach: number) {
     const messages = rewriteMessages(instructions, goal, approach);
-    const call = {
-      project,
-      bundle: base.fingerprint,
-      messages,
-      parameters: {},
-      scenario: 'variants',
-      signal,
-      simulated: true,
-    };
+    const call = { project, bundle: base.fingerprint, scenario: 'variants', simulated: true, signal: slice.signal };
     try {
-      const { text } = await ports.models.call({ ...call, settings: sideSettings(base.prompt, undefined) });
+      const settings = sideSettings(base.prompt, undefined);
+      const { text } = await ports.models.call({ ...call, messages, parameters: {}, settings });
       return readRewrite(text, instructions);
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
@@ -52,10 +41,9 @@ export async function writeVariants(
   }
 
   const unwritten = variants.filter(({ source }) => source === null);
-  return each(unwritten, DEFAULT_CONCURRENCY, async ({ number, recipe: stored }) => {
-    const recipe = stored;
+  return slice.each(unwritten, DEFAULT_CONCURRENCY, async ({ number, recipe }) => {
     const rewritten = recipe.rewrite === undefined ? undefined : await rewrite(recipe.rewrite);
-    if (signal.aborted) return;
+    if (slice.signal.aborted) return;
     const failed = recipe.rewrite !== undefined && !rewritten;
     const source = failed ? '' : await offload(writeVariant, { source: original, goal, recipe, rewritten });
     await db.variant.update({ where: { searchId_number: { searchId, number } }, data: { source } });
@@ -63,12 +51,7 @@ export async function writeVariants(
 }
 
 /** The bundle that the search began with, but for the variant's prompt: later edits to its corpora change nothing. */
-export async function bundleOfVariant(
-  { db }: Services,
-  project: string,
-  base: Bundle,
-  source: string,
-): Promise<Bundle> {
+export async function bundleOfVariant(db: Database, project: string, base: Bundle, source: string): Promise<Bundle> {
   const version = compilePrompt(source);
   const others = Object.entries(base.lock.prompts).filter(([id]) => id !== base.lock.prompt);
   const prompts = link([version, ...(await Promise.all(others.map(([, pin]) => loadVersion(db, project, pin))))]);

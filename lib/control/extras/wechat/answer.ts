@@ -6,7 +6,7 @@ import { recordFeedback } from '@/lib/serving/recorder/feedback';
 import { askBot, TurnFailed } from './ask';
 import { beginAnswer, isWithBot } from './begin';
 import { conversationOf, explainFailure, reportError, wechatOf } from './channel';
-import { allowanceOf, heldRow, LeaseLost, type MessageJob, nextReplyId, noteFailure, saveProgress } from './job';
+import { allowanceOf, LeaseLost, leasedRow, type MessageJob, nextReplyId, noteFailure, saveProgress } from './job';
 import { type AnswerStep, fallbackStep, phrase } from './progress';
 import { sendFile, unclaimFiles } from './send-file';
 
@@ -87,7 +87,7 @@ async function retryLater(job: MessageJob, error: unknown) {
   await saveProgress(job);
   await reportError(services, channel, explainFailure(services, error), message.tries > TRIES_BEFORE_ALERT);
   const data = { holder: null, leaseUntil: null, dueAt: new Date(Date.now() + wait) };
-  await services.db.channelMessage.updateMany({ where: heldRow(job), data });
+  await services.db.channelMessage.updateMany({ where: leasedRow(job), data });
 }
 
 /** Replaces the steps that remain: first by a hand-over, failing that by an apology, and then by nothing. */

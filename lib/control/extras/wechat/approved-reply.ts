@@ -12,12 +12,12 @@ export async function channelsOfReplies(db: Database, project: string) {
     channels.find((channel) => user && conversationOf(channel) === conversation && channel.environment === environment);
 }
 
-export async function sendApprovedReply(services: Services, held: HeldReply, text: string) {
-  const { project, user, requestId } = held;
-  const channel = (await channelsOfReplies(services.db, project))(held);
+export async function sendApprovedReply(services: Services, reply: HeldReply, text: string) {
+  const { project, user, requestId } = reply;
+  const channel = (await channelsOfReplies(services.db, project))(reply);
   if (!channel) return false;
   const content = JSON.stringify({ said: [], steps: [{ do: 'say', text }] } satisfies AnswerProgress);
-  const row = { id: messageId(channel.id, held.id), channelId: channel.id, project, user, requestId, content };
+  const row = { id: messageId(channel.id, reply.id), channelId: channel.id, project, user, requestId, content };
   await services.db.channelMessage.createMany({
     data: { ...row, speaker: 'reins', state: 'waiting', saidAt: new Date() },
     skipDuplicates: true,

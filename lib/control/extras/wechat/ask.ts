@@ -33,7 +33,7 @@ const noAnswer = () =>
 /** After a crash the same key brings the stored reply, so the model is not asked twice and the history has it once. */
 async function takeTurn({ services, channel, message, user, work }: MessageJob, { round, messages }: Ask) {
   const { staffed, ...asked } = work.asked as NonNullable<typeof work.asked>;
-  const heard: { heading?: ReplyMetadata; ending?: ModelReply | Problem } = {};
+  const result: { metadata?: ReplyMetadata; reply?: ModelReply | Problem } = {};
   await runTurn(
     services.ports,
     {
@@ -48,9 +48,9 @@ async function takeTurn({ services, channel, message, user, work }: MessageJob, 
       idempotencyKey: `wechat:${message.id}:${round}`,
     },
     {
-      begin: (heading) => Object.assign(heard, { heading }),
-      end: (ending) => void Object.assign(heard, { ending }),
-      fail: (ending) => Object.assign(heard, { ending }),
+      begin: (metadata) => Object.assign(result, { metadata }),
+      end: (reply) => void Object.assign(result, { reply }),
+      fail: (reply) => Object.assign(result, { reply }),
       explain: (error) =>
         error instanceof Problem
           ? error
@@ -61,10 +61,10 @@ async function takeTurn({ services, channel, message, user, work }: MessageJob, 
       ? new TurnFailed(error.status, error.code, error.details)
       : error;
   });
-  const { heading, ending } = heard;
-  message.requestId = heading?.requestId ?? null;
-  if (!(ending instanceof Problem)) return ending as ModelReply;
-  throw ending.code === 'database_unavailable' ? ending : new TurnFailed(ending.status, ending.code, ending.details);
+  const { metadata, reply } = result;
+  message.requestId = metadata?.requestId ?? null;
+  if (!(reply instanceof Problem)) return reply as ModelReply;
+  throw reply.code === 'database_unavailable' ? reply : new TurnFailed(reply.status, reply.code, reply.details);
 }
 
 /** The channel is the caller of the turn, so the actions that come back as tool calls are its to run. */

@@ -6,6 +6,7 @@ import { hasCode, RATE_LIMITED } from '@/lib/adapters/wechat/errors';
 import { requireEnvironment } from '@/lib/control/base/access/authorize';
 import { audit } from '@/lib/control/base/audit/audit';
 import { lockEnvironment } from '@/lib/control/base/environments/locks';
+import { ById } from '@/lib/control/base/fields';
 import { type Context, operation } from '@/lib/control/base/operation';
 import { listOf } from '@/lib/control/base/paging';
 import { BaseState, refuseStale } from '@/lib/control/base/stale';
@@ -17,20 +18,9 @@ import { tokenOf } from './sync';
 import { ChannelView, channelSettingsOf, viewChannel } from './view';
 import { wakeChannels } from './worker';
 
-const Named = z.object({ id: z.string() });
-
-function audited({ name, environment, prompt, given, corpId, account, apiUrl, enabled, staffed }: Channel) {
-  return {
-    name,
-    environment,
-    prompt,
-    ...JSON.parse(given),
-    corpId,
-    account,
-    host: new URL(apiUrl).host,
-    enabled,
-    staffed,
-  };
+function audited(channel: Channel) {
+  const { apiUrl, secretsVersion: _, ...settings } = channelSettingsOf(channel);
+  return { ...settings, host: new URL(apiUrl).host };
 }
 
 function explainClash(error: unknown): never {
@@ -62,7 +52,7 @@ export const getChannel = operation({
   summary: 'One WeChat account and its state',
   route: 'GET /channels/{id}',
   permission: 'project:read',
-  input: Named,
+  input: ById,
   output: ChannelView,
   handler: async ({ id }, context) => viewChannel(context, await requireChannel(context, id)),
 });
@@ -90,7 +80,7 @@ export const createChannel = operation({
   },
 });
 
-const Changes = ChannelSettings.partial().extend(Named.shape);
+const Changes = ChannelSettings.partial().extend(ById.shape);
 
 /** The columns that change. The Secret never follows to another address or company. */
 function changesTo(before: Channel, changes: z.output<typeof Changes>, context: Context) {
@@ -145,11 +135,9 @@ export const changeChannel = operation({
       const after = await tx.channel
         .update({ where: { id }, data: changesTo(before, changes, context) })
         .catch(explainClash);
+      const waiting = { channelId: id, state: 'waiting' };
       if (after.account !== before.account)
-        await tx.channelMessage.updateMany({
-          where: { channelId: id, state: 'waiting' },
-          data: { state: 'unanswered' },
-        });
+        await tx.channelMessage.updateMany({ where: waiting, data: { state: 'unanswered' } });
       await audit(tx, context, {
         action: 'channel.saved',
         subject: `channel:${id}`,
@@ -167,7 +155,7 @@ export const checkChannel = operation({
   summary: "Call WeChat with the stored Secret, list the company's accounts, and read new messages now",
   route: 'POST /channels/{id}/check',
   permission: 'connection:manage',
-  input: Named,
+  input: ById,
   output: z.object({
     ok: z.boolean(),
     error: z.string().optional(),
@@ -200,8 +188,8 @@ export const removeChannel = operation({
   summary: 'Disconnect an account, with its files and waiting messages. Its turns stay.',
   route: 'DELETE /channels/{id}',
   permission: 'connection:manage',
-  input: Named,
-  output: Named,
+  input: ById,
+  output: ById,
   async handler({ id }, context) {
     const before = audited(await requireChannel(context, id));
     await context.db.$transaction(async (tx) => {

@@ -13,7 +13,7 @@ import { notify } from '@/lib/serving/webhooks/notify';
 
 const QUIET_MS = HOUR_MS;
 
-export type ChannelSecrets = { secret: string; token: string; aesKey: string };
+type ChannelSecrets = { secret: string; token: string; aesKey: string };
 export type ChannelValues = { input: Values; facts: Values };
 
 export const bindingOf = ({ id, apiUrl, corpId }: Pick<Channel, 'id' | 'apiUrl' | 'corpId'>) =>
@@ -49,12 +49,8 @@ export function explainFailure({ log }: Platform, error: unknown): Wording {
 }
 
 /** Shows it in the panel and, at most once an hour, tells those who get alerts. */
-export async function reportError(
-  { db }: Platform,
-  { id, project, name }: Channel,
-  error: Wording,
-  shouldNotify = true,
-) {
+export async function reportError({ db }: Platform, channel: Channel, error: Wording, shouldNotify = true) {
+  const { id, project, name } = channel;
   const now = new Date();
   await db.$transaction(async (tx) => {
     await tx.channel.updateMany({ where: { id }, data: { error, errorAt: now } });

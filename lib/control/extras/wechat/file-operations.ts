@@ -89,13 +89,8 @@ export const saveChannelFile = operation({
       await lockSettings(tx, context.project);
       const stored = await tx.channelFile.findFirst({ where: key, omit: { bytes: true } });
       if (base && stored && stored.uploadedAt.toISOString() !== base) throw replacedMeanwhile(stored);
-      const select = { action: true };
-      await tx.channelFile.upsert({
-        where: { channelId_action: key },
-        create: { ...key, ...data },
-        update: data,
-        select,
-      });
+      const where = { channelId_action: key };
+      await tx.channelFile.upsert({ where, create: { ...key, ...data }, update: data, select: { action: true } });
       const after = { ...about, action, sha256: hash('sha256', bytes) };
       await audit(tx, context, { action: 'channel.file_saved', subject: `channel:${id}`, after });
     });

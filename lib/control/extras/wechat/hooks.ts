@@ -17,7 +17,7 @@ async function blankMessages(tx: Transaction, where: Prisma.ChannelMessageWhereI
 export const wechatHooks = hooks({
   async ownsHeldReplies(db, project) {
     const channelOf = await channelsOfReplies(db, project);
-    return (held) => Boolean(channelOf(held));
+    return (reply) => Boolean(channelOf(reply));
   },
   sendHeldReply: sendApprovedReply,
 

@@ -6,7 +6,7 @@ import type { Services } from '@/lib/serving/platform/services';
 import { reportError } from './channel';
 import type { AnswerProgress } from './progress';
 
-/** A message that this process holds. Steps change `message` and `work`, and `save` makes that durable. */
+/** A message that this process holds. Steps change `message` and `work`, and `saveProgress` makes that durable. */
 export type MessageJob = {
   services: Services;
   channel: Channel;
@@ -18,7 +18,7 @@ export type MessageJob = {
 /** The lease ran out, or the customer was erased or the channel removed meanwhile. */
 export class LeaseLost extends Error {}
 
-export const heldRow = ({ message: { id, holder } }: MessageJob) => ({ id, holder, state: 'waiting' });
+export const leasedRow = ({ message: { id, holder } }: MessageJob) => ({ id, holder, state: 'waiting' });
 
 /** With no steps left, the message is finished. */
 export async function saveProgress(job: MessageJob, db: Transaction = job.services.db) {
@@ -27,7 +27,7 @@ export async function saveProgress(job: MessageJob, db: Transaction = job.servic
   const outcome = message.speaker === 'reins' && work.rescuing ? 'noted' : work.outcome;
   const state = work.steps.length ? 'waiting' : (outcome ?? (work.rest ? 'partial' : 'answered'));
   const data = { content: JSON.stringify(work), sends, requestId, state, tries };
-  if (!(await db.channelMessage.updateMany({ where: heldRow(job), data })).count) throw new LeaseLost();
+  if (!(await db.channelMessage.updateMany({ where: leasedRow(job), data })).count) throw new LeaseLost();
 }
 
 /** Marks the message as failed. Its first error is the one that explains the rest. Every member sees the `summary`. */

@@ -20,10 +20,8 @@ const inDoubt = () =>
   );
 
 /** Frees the claims of files that are known not to have gone, so that the customer can ask again. */
-export async function unclaimFiles(
-  { services, channel, message: { requestId }, user }: MessageJob,
-  steps: AnswerStep[],
-) {
+export async function unclaimFiles({ services, channel, message, user }: MessageJob, steps: AnswerStep[]) {
+  const { requestId } = message;
   const names = steps.flatMap((step) => (step.do === 'file' && !step.tried ? [step.action] : []));
   if (!requestId || !names.length) return;
   const recently = { gt: new Date(Date.now() - MEDIA_MS) };

@@ -14,7 +14,7 @@ const RETRY_MS = 10_000;
 const IDLE_MS = 5 * 60_000;
 const THROTTLED_MS = 15 * 60_000;
 /** A shorter outage is not worth an alert: the messages wait at WeChat. */
-const PATIENCE_MS = IDLE_MS + 5 * 60_000;
+const ALERT_AFTER_MS = IDLE_MS + 5 * 60_000;
 /** WeChat forgets a message after this long, and we keep its id at least as long. */
 export const REMEMBERED_DAYS = 3;
 
@@ -76,26 +76,18 @@ async function afterFailure(platform: Platform, channel: Channel, error: unknown
   const isThrottled = hasCode(error, ...RATE_LIMITED);
   // No fault: nothing says that a message waits, and the next callback brings a token.
   if (isThrottled && !tokenOf(channel)) return THROTTLED_MS;
-  const { syncedAt } = channel;
-  await reportError(
-    platform,
-    channel,
-    explainFailure(platform, error),
-    !!syncedAt && Date.now() - +syncedAt > PATIENCE_MS,
-  );
+  const isOverdue = !!channel.syncedAt && Date.now() - +channel.syncedAt > ALERT_AFTER_MS;
+  await reportError(platform, channel, explainFailure(platform, error), isOverdue);
   if (isThrottled || (error instanceof WechatError && !error.details.code)) return RETRY_MS;
 }
 
 /** Reads all that is new in a channel whose lease this process holds, and ends the lease. */
 export async function syncChannel(platform: Platform, channel: Channel) {
+  const { db } = platform;
   const { id, holder, syncDueAt } = channel;
   const usual = tokenOf(channel, +syncDueAt) ? undefined : IDLE_MS;
   const wait = (await readAll(platform, channel).catch((error) => afterFailure(platform, channel, error))) ?? usual;
   // Unless a callback came meanwhile, and made it due at once.
-  if (wait)
-    await platform.db.channel.updateMany({
-      where: { id, syncDueAt },
-      data: { syncDueAt: new Date(Date.now() + wait) },
-    });
-  await platform.db.channel.updateMany({ where: { id, holder }, data: { holder: null, leaseUntil: null } });
+  if (wait) await db.channel.updateMany({ where: { id, syncDueAt }, data: { syncDueAt: new Date(Date.now() + wait) } });
+  await db.channel.updateMany({ where: { id, holder }, data: { holder: null, leaseUntil: null } });
 }

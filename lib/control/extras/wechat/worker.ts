@@ -80,12 +80,12 @@ function createWorker(services: Services) {
       .finally(() => (isLooking = false));
   }
 
-  let tendedAt = 0;
+  let polledAt = 0;
   /** After a start or a time without the database, callbacks may have been missed. */
   async function poll() {
-    if (Date.now() - tendedAt > AWAY_MS)
+    if (Date.now() - polledAt > AWAY_MS)
       await db.$executeRaw`UPDATE "Channel" SET "syncDueAt" = now() WHERE "syncDueAt" > now()`;
-    tendedAt = Date.now();
+    polledAt = Date.now();
     wake();
   }
 

@@ -6,6 +6,7 @@ import { EXPORT_FORMAT, type Manifest, type ManifestEntry } from '@/lib/domain/t
 import { readPages } from '@/lib/serving/corpora/page-store';
 import { findRevision } from '@/lib/serving/corpora/rows';
 import { task } from '@/lib/serving/platform/background';
+import { readPlugin } from '@/lib/serving/plugins/port';
 import { corpusHistory, type ExportSource, openSource, promptHistory } from './histories';
 import { exportRecords, exportSettings } from './records';
 
@@ -33,8 +34,7 @@ async function* rowLines({ db, project }: ExportSource, id: string, revision: nu
 async function* addCorpora(add: AddFile, source: ExportSource): AsyncGenerator<ManifestEntry> {
   const query = heads(source.project);
   const found = await source.db.corpus.findMany({ ...query, select: { ...query.select, kind: true, rows: true } });
-  const items = found.map((head) => ({ noun: 'corpus' as const, ...head, kind: head.kind }));
-  for (const { revision, ...corpus } of withPaths(items)) {
+  for (const { revision, ...corpus } of withPaths(found.map((head) => ({ noun: 'corpus' as const, ...head })))) {
     const sha256 = await add(corpus.path, rowLines(source, corpus.id, revision));
     const history = historyPath(corpus.path);
     await add(history, corpusHistory(source, corpus.id, revision));
@@ -42,14 +42,10 @@ async function* addCorpora(add: AddFile, source: ExportSource): AsyncGenerator<M
   }
 }
 
-async function* addPlugins(
-  add: AddFile,
-  { db, project }: ExportSource,
-  plugins: { id: string; fingerprint: string }[],
-) {
+async function* addPlugins(add: AddFile, source: ExportSource, plugins: { id: string; fingerprint: string }[]) {
   for (const plugin of withPaths(plugins.map((head) => ({ noun: 'plugin' as const, ...head })))) {
-    const where = { project_fingerprint: { project, fingerprint: plugin.fingerprint } };
-    yield { ...plugin, sha256: await add(plugin.path, [(await db.pluginVersion.findUniqueOrThrow({ where })).source]) };
+    const version = await readPlugin(source.db, source.project, plugin.fingerprint);
+    yield { ...plugin, sha256: await add(plugin.path, [version.source]) };
   }
 }
 

@@ -38,28 +38,28 @@ export async function eachLine(history: SourceFile, take: (value: unknown) => un
   }
 }
 
-type Told = { author: string; at: string; note: string | null };
+type ExportedRevision = { author: string; at: string; note: string | null };
 
 /** Whoever imports answers for a revision, so that a file cannot decide who may sign it. */
-export const authorship = ({ project, actor, file }: HistoryImport, told?: Told) => ({
+export const authorship = ({ project, actor, file }: HistoryImport, exported?: ExportedRevision) => ({
   project,
   authorId: actor.userId,
-  importedAuthor: told?.author ?? null,
-  note: told ? told.note : file.path,
-  createdAt: new Date(Math.min(Date.now(), told ? Date.parse(told.at) : Infinity)),
+  importedAuthor: exported?.author ?? null,
+  note: exported ? exported.note : file.path,
+  createdAt: new Date(Math.min(Date.now(), exported ? Date.parse(exported.at) : Infinity)),
 });
 
 /**
  * Versions that were withdrawn stay so. Only those new to the project, or a file could withdraw what is live. Call it
  * before the revisions are stored.
  */
-export async function keepWithdrawn(tx: Transaction, arrival: HistoryImport, reasons: Map<string, string>) {
+export async function keepWithdrawn(tx: Transaction, item: HistoryImport, reasons: Map<string, string>) {
   for (const [fingerprint, reason] of reasons) {
-    const where = { project: arrival.project, fingerprint };
+    const where = { project: item.project, fingerprint };
     if (!(await tx.corpusRevision.count({ where })) && !(await tx.promptRevision.count({ where })))
-      await withdrawVersions(tx, arrival, [fingerprint], reason);
+      await withdrawVersions(tx, item, [fingerprint], reason);
   }
 }
 
-export const savedMeanwhile = () =>
+export const idTaken = () =>
   new ImportError({ en: 'Somebody else saved this id during the import.', zh: '导入期间有其他人保存了同名内容。' });

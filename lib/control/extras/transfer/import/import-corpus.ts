@@ -1,4 +1,4 @@
-import type { Prisma } from '@/lib/adapters/database/client';
+import type { Database, Prisma } from '@/lib/adapters/database/client';
 import { readSheets } from '@/lib/adapters/files/read';
 import { importTooLarge } from '@/lib/adapters/transfer/reading/upload';
 import { audit } from '@/lib/control/base/audit/audit';
@@ -7,18 +7,11 @@ import { recogniseRows } from '@/lib/domain/corpus/identity';
 import { checkColumns } from '@/lib/domain/corpus/limits';
 import { mappedRows, mapSheets, requireConfirmedMapping } from '@/lib/domain/corpus/mapping';
 import { corpusFingerprint, cutPages, type Page, type PageHead } from '@/lib/domain/corpus/pages';
-import type { CorpusKind } from '@/lib/domain/corpus/row';
+import type { CorpusKind, Row } from '@/lib/domain/corpus/row';
 import { CorpusRevision } from '@/lib/domain/transfer/manifest';
 import { createRevisionBuilder, type PageStore, RowHistoryStep } from '@/lib/domain/transfer/row-history';
 import { readPages, storePages } from '@/lib/serving/corpora/page-store';
-import {
-  authorship,
-  eachLine,
-  type HistoryImport,
-  type ImportedHistory,
-  keepWithdrawn,
-  savedMeanwhile,
-} from './history';
+import { authorship, eachLine, type HistoryImport, type ImportedHistory, idTaken, keepWithdrawn } from './history';
 
 type Revision = Omit<Prisma.CorpusRevisionCreateManyInput, 'corpus' | 'number'> & { pages: string[] };
 
@@ -58,65 +51,69 @@ function pageStore({ db, project }: HistoryImport): PageStore {
   };
 }
 
-async function replayHistory(arrival: HistoryImport) {
-  const replay = createRevisionBuilder(pageStore(arrival));
+async function replayHistory(item: HistoryImport) {
+  const replay = createRevisionBuilder(pageStore(item));
   const revisions: Revision[] = [];
   const withdrawn = new Map<string, string>();
   let open: CorpusRevision | undefined;
   let differs = false;
 
-  async function finish(told: CorpusRevision) {
+  async function finish(exported: CorpusRevision) {
     const { pages, columns, rows } = await replay.finish();
     checkColumns(columns);
-    const { origin, added, changed, removed } = told;
+    const { origin, added, changed, removed } = exported;
     const content = contentOf(pages);
-    revisions.push({ ...authorship(arrival, told), ...content, origin, columns, rows, added, changed, removed });
-    if (told.withdrawn !== undefined) withdrawn.set(content.fingerprint, told.withdrawn);
-    differs ||= content.fingerprint !== told.fingerprint;
+    revisions.push({ ...authorship(item, exported), ...content, origin, columns, rows, added, changed, removed });
+    if (exported.withdrawn !== undefined) withdrawn.set(content.fingerprint, exported.withdrawn);
+    differs ||= content.fingerprint !== exported.fingerprint;
   }
 
-  await eachLine(arrival.history, async (value) => {
+  await eachLine(item.history, async (value) => {
     if (open && !Object.hasOwn(Object(value), 'revision')) return replay.take(RowHistoryStep.parse(value));
     if (open) await finish(open);
     open = CorpusRevision.parse(value);
     replay.start(open.columns);
   });
   if (open) await finish(open);
-  if (differs) arrival.note('changed', ERASED);
+  if (differs) item.note('changed', ERASED);
   return { revisions, withdrawn };
 }
 
-/** The file itself, read as any upload of a corpus is. */
-async function revisionOfFile(arrival: HistoryImport, kind: CorpusKind, last: Revision | undefined): Promise<Revision> {
-  const { db, project, file } = arrival;
-  const mappings = mapSheets(readSheets(file.path, file.bytes), { kind });
-  for (const mapping of mappings) requireConfirmedMapping(mapping, { kind });
-  const { columns, rows } = mappedRows(mappings);
-  const before = await readPages(db, project, last?.pages ?? []);
+/** Stores the rows that follow the revision with these pages. Those that it had already keep their ids. */
+export async function storeRows(db: Database, project: string, rows: Row[], previous: string[] = []) {
+  const before = await readPages(db, project, previous);
   recogniseRows(rows, before);
   const pages = cutPages(rows);
   await storePages(db, project, pages);
-  const counts = countChanges(diffRows(before, rows));
-  return { ...authorship(arrival), ...contentOf(pages), ...counts, origin: 'import', columns, rows: rows.length };
+  return { pages, counts: countChanges(diffRows(before, rows)) };
+}
+
+/** The file itself, read as any upload of a corpus is. */
+async function revisionOfFile(item: HistoryImport, kind: CorpusKind, last: Revision | undefined): Promise<Revision> {
+  const { db, project, file } = item;
+  const mappings = mapSheets(readSheets(file.path, file.bytes), { kind });
+  for (const mapping of mappings) requireConfirmedMapping(mapping, { kind });
+  const { columns, rows } = mappedRows(mappings);
+  const { pages, counts } = await storeRows(db, project, rows, last?.pages);
+  return { ...authorship(item), ...contentOf(pages), ...counts, origin: 'import', columns, rows: rows.length };
 }
 
 /** Saves every revision at once. A file that was edited since the export becomes one more. */
-export async function importCorpusHistory(arrival: HistoryImport, kind: CorpusKind): Promise<ImportedHistory> {
-  const { db, project, actor, id, untouched } = arrival;
-  const { revisions, withdrawn } = await replayHistory(arrival);
+export async function importCorpusHistory(item: HistoryImport, kind: CorpusKind): Promise<ImportedHistory> {
+  const { db, project, actor, id, untouched } = item;
+  const { revisions, withdrawn } = await replayHistory(item);
   const replayed = revisions.at(-1);
-  const latest =
-    replayed && replayed.fingerprint === untouched ? replayed : await revisionOfFile(arrival, kind, replayed);
+  const latest = replayed && replayed.fingerprint === untouched ? replayed : await revisionOfFile(item, kind, replayed);
   if (latest.fingerprint !== replayed?.fingerprint) revisions.push(latest);
 
   const head = { fingerprint: latest.fingerprint, rows: latest.rows, revision: revisions.length, kind };
   const numbered = revisions.map((one, at) => ({ ...one, corpus: id, number: at + 1 }));
   await db.$transaction(async (tx) => {
     const data = { ...head, project, id, authorId: actor.userId, updatedAt: new Date() };
-    if (!(await tx.corpus.createMany({ data, skipDuplicates: true })).count) throw savedMeanwhile();
-    await keepWithdrawn(tx, arrival, withdrawn);
+    if (!(await tx.corpus.createMany({ data, skipDuplicates: true })).count) throw idTaken();
+    await keepWithdrawn(tx, item, withdrawn);
     while (numbered.length) await tx.corpusRevision.createMany({ data: numbered.splice(0, AT_ONCE) });
-    await audit(tx, arrival, { action: 'corpus.imported', subject: `corpus:${id}`, after: head });
+    await audit(tx, item, { action: 'corpus.imported', subject: `corpus:${id}`, after: head });
   });
   return { fingerprint: head.fingerprint, revisions: head.revision, rows: head.rows };
 }

@@ -72,11 +72,11 @@ async function take(
   if (here && here.fingerprint === untouched) return { ...listing, outcome: 'unchanged', revisions: 0 };
   if (revisions || !history) return void task.note('left_out', history ? why.HISTORY_TAKEN : why.NO_HISTORY);
   if (task.preview) return { ...listing, outcome: 'created', revisions: listed.revisions + Number(!untouched) };
-  const arrival = { ...task, history, untouched };
-  const arrived = await (listed.noun === 'corpus'
-    ? importCorpusHistory(arrival, listed.kind)
-    : importPromptHistory(arrival));
-  return { ...arrived, outcome: 'created' };
+  const item = { ...task, history, untouched };
+  const imported = await (listed.noun === 'corpus'
+    ? importCorpusHistory(item, listed.kind)
+    : importPromptHistory(item));
+  return { ...imported, outcome: 'created' };
 }
 
 const keyOf = (item?: { noun: string; id: string; kind?: string }) =>

@@ -90,11 +90,8 @@ export async function planImport(db: Database, project: string, found: Imported,
     const head = corpusHeads.get(id);
     const outcome = outcomeOf(corpus, head?.fingerprint, fingerprint, head?.kind === kind ? undefined : OTHER_KIND);
     const revisions = Number(outcome === 'created' || outcome === 'revised');
-    return {
-      corpus,
-      base: head?.revision,
-      item: { kind, id, file, outcome, fingerprint, revisions, rows: rows.length },
-    };
+    const item = { kind, id, file, outcome, fingerprint, revisions, rows: rows.length } as const;
+    return { corpus, base: head?.revision, item };
   });
 
   for (const { thing: prompt, print: versions } of prompts) {

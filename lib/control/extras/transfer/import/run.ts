@@ -7,13 +7,10 @@ import { type UploadedFile, unpack } from '@/lib/adapters/transfer/reading/uploa
 import type { Context } from '@/lib/control/base/operation';
 import { saveRevision } from '@/lib/control/core/corpora/revisions';
 import { savePrompt } from '@/lib/control/core/prompts/save';
-import { countChanges, diffRows } from '@/lib/domain/corpus/diff';
-import { recogniseRows } from '@/lib/domain/corpus/identity';
-import { cutPages } from '@/lib/domain/corpus/pages';
 import { Problem } from '@/lib/domain/problem';
-import { readPages, storePages } from '@/lib/serving/corpora/page-store';
 import { knownProviders } from '@/lib/serving/models/connections';
 import { task } from '@/lib/serving/platform/background';
+import { storeRows } from './import-corpus';
 import { importExport } from './import-project';
 import { type IfExists, type ImportStep, planImport } from './plan';
 
@@ -36,11 +33,7 @@ const savedMeanwhile = () =>
 const saveCorpus = (db: Database, author: Author, { id, file, kind, columns, rows }: FoundCorpus, base?: number) =>
   saveRevision(db, { ...author, id }, async (head) => {
     if (head?.number !== base) throw savedMeanwhile();
-    const before = await readPages(db, author.project, head?.pages ?? []);
-    recogniseRows(rows, before);
-    const pages = cutPages(rows);
-    await storePages(db, author.project, pages);
-    return { kind, origin: 'import', note: file, columns, pages, counts: countChanges(diffRows(before, rows)) };
+    return { kind, origin: 'import', note: file, columns, ...(await storeRows(db, author.project, rows, head?.pages)) };
   });
 
 async function save(db: Database, author: Author, step: ImportStep) {
@@ -59,10 +52,10 @@ export const runImport = task({
     const { project } = author;
     const isWatched = job && !preview;
     if (isWatched) await db.corpusImport.createMany({ data: { id: job, project, corpus: '' }, skipDuplicates: true });
-    let told = 0;
+    let reported = 0;
     async function report(percent: number) {
-      if (!isWatched || (percent < told + 3 && percent < 100)) return;
-      told = percent;
+      if (!isWatched || (percent < reported + 3 && percent < 100)) return;
+      reported = percent;
       const data = { state: percent < 100 ? 'running' : 'done', percent };
       await db.corpusImport.updateMany({ where: { id: job, project, corpus: '' }, data });
     }
