@@ -7,9 +7,8 @@ import { jobs, routines } from '@/lib/control/registry';
 import { startRoutines } from '@/lib/serving/platform/routines';
 import type { Platform, Services } from '@/lib/serving/platform/services';
 
-type Queue = ReturnType<typeof createQueue>;
-
-function startBackground(services: Services, queue: Queue) {
+/** What a runtime replica never loads: the control API, jobs and routines. */
+export function startControl(services: Services, settings: Settings, queue: ReturnType<typeof createQueue>) {
   const stopRoutines = startRoutines(routines, services);
   services.onStop(() => Promise.all([queue.stop(), stopRoutines()]));
 
@@ -23,6 +22,7 @@ function startBackground(services: Services, queue: Queue) {
       throw error;
     }
   });
+  return createControlApi(services, settings);
 }
 
 /** The path of the set-up link, if there is no admin. Without the database, the work is done when it returns. */
@@ -37,10 +37,4 @@ export function prepareFirstRun(platform: Platform, settings: Settings): Promise
     () => prepareInstall(db, settings.admin),
     () => void later().catch((error) => log.error({ err: error }, 'Could not finish starting')),
   );
-}
-
-/** What a runtime replica never loads: the control API, jobs and routines. */
-export function startControl(services: Services, settings: Settings, queue: Queue) {
-  startBackground(services, queue);
-  return createControlApi(services, settings);
 }

@@ -17,10 +17,8 @@ const starting = startServer({ ...settings, dataFolder }, 'panel');
 const customers = new AbortController();
 async function stop() {
   customers.abort();
-  await starting.then(
-    (server) => server.stop(),
-    () => {},
-  );
+  const server = await starting.catch(() => undefined);
+  await server?.stop();
 }
 stopOnSignal(stop);
 process.on('SIGHUP', () => process.emit('SIGTERM'));

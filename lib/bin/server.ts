@@ -15,12 +15,12 @@ import { loadExtras } from '@/lib/control/extras';
 import { resumeActions } from '@/lib/serving/actions/routines';
 import { startRoutines } from '@/lib/serving/platform/routines';
 import type { Services } from '@/lib/serving/platform/services';
+import { createPorts } from '@/lib/serving/ports';
 import { spooledFeedback } from '@/lib/serving/recorder/feedback';
-import { createPorts } from '../serving/ports';
 import { openPlatform } from './platform';
 
 /** `runtime` serves turns alone, `api` adds the control API and background work, and `panel` adds the pages. */
-export type ServerMode = 'runtime' | 'api' | 'panel' | 'dev';
+type ServerMode = 'runtime' | 'api' | 'panel' | 'dev';
 
 const DRAIN_MS = 30_000;
 const LAST_WRITES_MS = 22_000;

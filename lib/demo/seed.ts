@@ -3,10 +3,11 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parse } from 'yaml';
 import { INSTALL_ROOT } from '@/lib/adapters/install';
+import { type ApiRoute, buildApiRequest, type Input, type Output } from '@/lib/client/routes';
 import { newToken } from '@/lib/control/base/access/credentials';
+import { DEFAULT_PROJECT } from '@/lib/control/base/access/first-run';
 import { ROLES, type Role } from '@/lib/domain/access/permissions';
 import { LOCALES, type Locale } from '@/lib/domain/wording';
-import { actAs, type MemberClient } from './member';
 
 const NAMES: Record<Role, string> = {
   admin: 'Alex Chen',
@@ -18,6 +19,28 @@ const NAMES: Record<Role, string> = {
 };
 /** Half of the customers at once, and quick looks, so that a visitor sees both arms within a minute. */
 const QUICK_CANARY = { steps: [50], every: '30m', look: '10s', window: '20s' };
+
+type MemberClient = <R extends ApiRoute>(route: R, input: Input<R>) => Promise<Output<R>>;
+
+/** Calls the API as a person at a browser does. Without an account, as a stranger. */
+async function actAs(origin: string, account?: { email: string; password: string }): Promise<MemberClient> {
+  let cookie = '';
+  async function send(url: string, init?: RequestInit) {
+    const response = await fetch(origin + url, { ...init, headers: { cookie } });
+    if (!response.ok) throw new Error(`${url}: ${await response.text()}`);
+    for (const added of response.headers.getSetCookie()) cookie += `${added.split(';')[0]}; `;
+    return response.json();
+  }
+  if (account) {
+    const { csrfToken } = await send('/api/auth/csrf');
+    const body = new URLSearchParams({ ...account, csrfToken, json: 'true' });
+    await send('/api/auth/callback/credentials', { method: 'POST', body });
+  }
+  return (route, input) => {
+    const { url, ...init } = buildApiRequest(route, input as object, DEFAULT_PROJECT);
+    return send(url, init);
+  };
+}
 
 type Team = Record<'business' | 'engineer' | 'committee', MemberClient>;
 
@@ -59,11 +82,8 @@ export async function seed(setupLink: string) {
   await (await actAs(origin))('POST /setup', { ...firstAccount, token: searchParams.get('token') ?? '' });
   const admin = await actAs(origin, first);
   for (const { role, ...account } of others) await admin('POST /members', { ...account, roles: [role] });
-  const as = (wanted: Role) =>
-    actAs(
-      origin,
-      others.find(({ role }) => role === wanted),
-    );
+  const account = (wanted: Role) => others.find(({ role }) => role === wanted);
+  const as = (role: Role) => actAs(origin, account(role));
   const team = { business: await as('business'), engineer: await as('engineer'), committee: await as('committee') };
 
   // The story starts from examples that the quality gate would have stopped, so it only warns until they are live.
