@@ -3,7 +3,7 @@ import { DEFAULT_POLICIES } from '@/lib/domain/release/policy';
 import { seatCommittee } from '../support/committee.mjs';
 import { startReceiver } from '../support/receiver.mjs';
 import { startReins } from '../support/reins.mjs';
-import { ok } from '../support/session.mjs';
+import { createSession, ok } from '../support/session.mjs';
 import { saveCorpus, savePrompt, ship } from '../support/ship.mjs';
 
 let reins, admin, engineer, business, committee, hook;
@@ -197,6 +197,21 @@ describe('a decision binds every way in', () => {
     await carry(appeal);
     await ok(pin(release));
     expect(await served('tested')).toBe(release.bundle);
+  });
+
+  test('a runtime replica, which loads only part of the committee, keeps a veto too', async () => {
+    const release = await open('replicated', '1');
+    await veto(await propose(release));
+    await reins.sql(`UPDATE "Release" SET testers = '{ann}' WHERE id = $1`, [release.id]);
+    const replica = await reins.replica();
+    const caller = createSession(() => replica.url, { authorization: `Bearer ${app.key}` });
+    const request = { model: 'replicated', user: 'ann', messages: [{ role: 'user', content: 'hi' }] };
+    const render = () => caller.post('/v1/render', request);
+    expect((await render()).status).toBe(404);
+    await carry(await propose(release));
+    await ok(pin(release));
+    await expect.poll(async () => (await render()).body.bundle, { timeout: 10_000 }).toBe(release.bundle);
+    await replica.kill();
   });
 
   test('a veto ends a canary of that version, and a rollback passes over it', async () => {

@@ -110,16 +110,11 @@ async function inFigures(
       firing: new Map(fresh.map(({ rule, usual }) => [rule, usual])),
       recovered: new Map(recovered.filter(isOwn).map(({ rule, lastSeenAt }) => [rule, +lastSeenAt])),
     };
-    for (const breach of breachesOf(watched, rules, now))
-      findings.push({
-        rule: breach.rule,
-        environment,
-        subject: prompt,
-        usual: breach.usual,
-        limit: limitOf(breach),
-        minutes: breach.minutes,
-        ...describeBreach(prompt, breach),
-      });
+    for (const breach of breachesOf(watched, rules, now)) {
+      const { rule, usual, minutes } = breach;
+      const message = describeBreach(prompt, breach);
+      findings.push({ rule, environment, subject: prompt, usual, limit: limitOf(breach), minutes, ...message });
+    }
     for (const { id, rule, limit } of firing.filter(isOwn))
       if (limit) endings.push([id, endingOf(rule, limit, watched, now)]);
   }

@@ -77,7 +77,7 @@ async function narrow(tx: Transaction, motion: Motion, gone: Release[]) {
   const data = { proposals, prompts, votes: motion.votes.filter(({ proposal }) => stays(proposal)) };
   const after = { number, left: gone.map((release) => release.number) };
   await audit(tx, { project }, { action: 'motion.narrowed', subject: motionSubject(motion), after });
-  return await tx.motion.update({ where: { id }, data });
+  return tx.motion.update({ where: { id }, data });
 }
 
 /** Brings the ballot up to date, and concludes the motion if its tally is final or nothing is left to vote on. */

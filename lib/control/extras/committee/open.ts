@@ -15,13 +15,9 @@ import { deciding, motionSubject, motionsOn, readCommittee } from './store';
 type Matter = Pick<Motion, 'kind' | 'environment'> &
   Partial<Pick<Motion, 'prompts' | 'proposals' | 'checklist' | 'policy' | 'waived' | 'reason'>>;
 
-export const proposalOf = ({ id, number, prompt, bundle }: Release, versions?: Pin[]): Proposal => ({
-  id,
-  number,
-  prompt,
-  bundle,
-  versions,
-});
+export function proposalOf({ id, number, prompt, bundle }: Release, versions?: Pin[]): Proposal {
+  return { id, number, prompt, bundle, versions };
+}
 
 /** Each with the versions that it would bring to the environment. */
 export async function proposalsOf(tx: Transaction, { project, environment }: Release, releases: Release[]) {

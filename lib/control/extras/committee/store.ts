@@ -19,9 +19,9 @@ export const deciding = (versions: Pin[]) =>
 type Named = { project: string; environment: string; bundle: string; contents?: Pin[] };
 
 /** The motions that name a bundle, or any of the versions given with it, newest first. */
-export async function motionsOn(db: Transaction, { project, environment, bundle, contents = [] }: Named) {
+export function motionsOn(db: Transaction, { project, environment, bundle, contents = [] }: Named) {
   const where = { project, environment, OR: [{ proposals: { array_contains: [{ bundle }] } }, ...deciding(contents)] };
-  return await db.motion.findMany({ where, orderBy: { number: 'desc' } });
+  return db.motion.findMany({ where, orderBy: { number: 'desc' } });
 }
 
 /** The vote that is deciding whether this release may start. */

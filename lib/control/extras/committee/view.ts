@@ -92,12 +92,10 @@ export const viewCheck = (check: ChecklistEntry, locale: Locale) => ({
 export const mayWithdraw = ({ kind, openedById }: Motion, actor: Actor) =>
   kind !== 'review' && !actor.key && (actor.userId === openedById || may(actor, 'policy:manage'));
 
+type Caller = Pick<Context, 'project' | 'actor'> & { db: Transaction };
+
 /** Nobody reviews their own emergency while there is anybody else to do it. */
-export async function mayConclude(
-  { db, project, actor }: Pick<Context, 'project' | 'actor'> & { db: Transaction },
-  motion: Motion,
-  holders: Holder[],
-) {
+export async function mayConclude({ db, project, actor }: Caller, motion: Motion, holders: Holder[]) {
   if (motion.kind !== 'review' || holders.length || !may(actor, 'release:comment')) return false;
   if (actor.userId !== motion.openedById) return true;
   const roles = { hasSome: [...PERMISSIONS['release:comment'].roles] };

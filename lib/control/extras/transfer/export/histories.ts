@@ -1,4 +1,5 @@
 import type { Database } from '@/lib/adapters/database/client';
+import type { PromptRevision as StoredRevision } from '@/lib/adapters/database/generated/client';
 import type { PageHead } from '@/lib/domain/corpus/pages';
 import type { CorpusRevision, PromptRevision } from '@/lib/domain/transfer/manifest';
 import { stepsBetween } from '@/lib/domain/transfer/row-history';
@@ -23,14 +24,7 @@ export async function openSource(db: Database, project: string) {
   };
 }
 
-type Stored = {
-  number: number;
-  fingerprint: string;
-  authorId: string;
-  importedAuthor: string | null;
-  note: string | null;
-  createdAt: Date;
-};
+type Stored = Pick<StoredRevision, 'number' | 'fingerprint' | 'authorId' | 'importedAuthor' | 'note' | 'createdAt'>;
 
 const factsOf = (source: ExportSource, { number, fingerprint, authorId, importedAuthor, note, createdAt }: Stored) => ({
   revision: number,

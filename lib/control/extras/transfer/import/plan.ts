@@ -12,7 +12,7 @@ import type { ImportedItem } from './views';
 
 /** `base` is the revision that the content was compared with. */
 export type ImportStep = { item: ImportedItem; base?: number } & ({ prompt: FoundPrompt } | { corpus: FoundCorpus });
-export type IfExists = 'skip' | 'revise';
+type IfExists = 'skip' | 'revise';
 
 const TAKEN = {
   en: 'This id is taken by other content, which is kept, and is what other prompts will use. To replace it, import again as a new revision.',

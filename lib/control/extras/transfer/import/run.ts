@@ -1,5 +1,5 @@
+import type { z } from 'zod';
 import type { Database } from '@/lib/adapters/database/client';
-import type { FormatName } from '@/lib/adapters/transfer/names';
 import { readUpload } from '@/lib/adapters/transfer/read-upload';
 import type { FoundCorpus } from '@/lib/adapters/transfer/reading/imported';
 import { noteOfError } from '@/lib/adapters/transfer/reading/importer';
@@ -12,17 +12,11 @@ import { knownProviders } from '@/lib/serving/models/connections';
 import { task } from '@/lib/serving/platform/background';
 import { storeRows } from './import-corpus';
 import { importExport } from './import-project';
-import { type IfExists, type ImportStep, planImport } from './plan';
+import { type ImportStep, planImport } from './plan';
+import type { ImportRequest } from './views';
 
 type Author = Pick<Context, 'project' | 'actor'>;
-type Request = Author & {
-  files: UploadedFile[];
-  format?: FormatName;
-  preview: boolean;
-  model: string;
-  existing: IfExists;
-  job?: string;
-};
+type Request = Author & Omit<z.output<typeof ImportRequest>, 'file'> & { files: UploadedFile[] };
 
 const savedMeanwhile = () =>
   new Problem(409, 'stale_revision', {
