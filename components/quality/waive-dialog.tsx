@@ -5,17 +5,17 @@ import { useMessages } from '@/components/i18n';
 import { Checkbox, Confirm, SearchInput, Segmented } from '@/components/ui';
 import { applyEdits, type Edits } from '@/lib/domain/corpus/edits';
 import type { Row } from '@/lib/domain/corpus/row';
-import { searchFor } from '@/lib/domain/corpus/search';
+import { type SearchCache, searchFor } from '@/lib/domain/corpus/search';
 import { qualityMessages } from './messages';
 import type { FindingOutput } from './report';
 import { RowQuote } from './samples';
 
 const LISTED = 100;
 
-function findRows({ rows, samples }: FindingOutput, all: Row[], q: string) {
+function findRows({ rows, samples }: FindingOutput, all: Row[], q: string, cache: SearchCache) {
   const places = new Map(all.map(({ _id }, at) => [_id, at]));
   const notes = new Map(samples.map(({ _id, note }) => [_id, note]));
-  const matches = searchFor(q);
+  const matches = searchFor(q, cache);
   return rows.flatMap((_id) => {
     const at = places.get(_id) ?? -1;
     const row = all[at];
@@ -35,9 +35,11 @@ export function WaiveDialog({ finding, chosen, onClose }: Props) {
   const { revision } = useRevision(chosen.id, { latest: rows && Number(chosen.base) });
   const edits = chosen.edits as Edits;
   const query = rows ? q : '';
+  const [cache] = useState<SearchCache>(() => new WeakMap());
+  const all = useMemo(() => revision?.share === 1 && applyEdits(revision.rows, edits), [revision, edits]);
   const found = useMemo(
-    () => (revision?.share === 1 ? findRows(finding, applyEdits(revision.rows, edits), query) : finding.samples),
-    [finding, revision, edits, query],
+    () => (all ? findRows(finding, all, query, cache) : finding.samples),
+    [finding, all, query, cache],
   );
   const more = (query ? found.length : finding.count) - Math.min(found.length, LISTED);
   const waive = useWrite('POST /corpora/{id}/waivers', { quiet: true, success: t.waived, onSuccess: onClose });

@@ -35,7 +35,12 @@ export function createCelEnvironment() {
       throw new Error(`it took more than ${PROMPT_LIMITS.conditionSteps} steps`);
     return goOn;
   });
-  const patterns = new LRUCache<string, Pattern>({ max: 20, memoMethod: (source) => compilePattern(source) });
+  // Bounded by `maxSize`, since `max` would allocate every slot for every condition.
+  const patterns = new LRUCache<string, Pattern>({
+    maxSize: 500,
+    sizeCalculation: () => 1,
+    memoMethod: compilePattern,
+  });
   const re2 = { compile: (source: string) => patterns.memo(source) };
   return { used, environment: celEnv({ funcs: [...mixedArithmetic, listContains, step], re2 }) };
 }
