@@ -51,3 +51,9 @@ export function writeOutput(content: Buffer | string, out = '-') {
 
 export const isWithin = (folder: string, file: string) =>
   file === folder || file.startsWith(path.join(folder, path.sep));
+
+/** As it can be pasted into a shell. */
+export function shellArgument(file: string): string {
+  const name = relPath(file);
+  return /^[\p{L}\p{N}_./\\%+-]+$/u.test(name) ? name : `'${name.replaceAll("'", "'\\''")}'`;
+}

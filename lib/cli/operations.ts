@@ -52,14 +52,10 @@ export async function fetchOperations(url: string): Promise<ApiOperation[]> {
 
 const formsOf = (schema: Schema): Schema[] => (schema.anyOf ?? schema.oneOf)?.flatMap(formsOf) ?? [schema];
 
-export const describeType = (schema: Schema): string =>
-  [
-    ...new Set(
-      formsOf(schema).flatMap(
-        (form) => form.enum ?? form.const ?? (form.format === 'binary' ? 'file' : (form.type ?? 'any')),
-      ),
-    ),
-  ].join(' | ');
+const typeNamesOf = (form: Schema) =>
+  form.enum ?? form.const ?? (form.format === 'binary' ? 'file' : (form.type ?? 'any'));
+
+export const describeType = (schema: Schema): string => [...new Set(formsOf(schema).flatMap(typeNamesOf))].join(' | ');
 
 function parse(name: string, text: string): unknown {
   try {

@@ -1,8 +1,9 @@
 import { Problem } from '@/lib/domain/problem';
+import { DAY_MS } from '@/lib/domain/time';
 import type { Wording } from '@/lib/domain/wording';
 import { usageError } from './failure';
 import { type HttpReply, parseReply, requireSuccess, sendRequest } from './http';
-import { createApiClient } from './server';
+import { type Client, createApiClient } from './server';
 import { localize } from './terminal';
 
 /** One line from the terminal or a pipe. A secret is not echoed. */
@@ -47,4 +48,16 @@ export async function signIn(url: string, project: string, email: string) {
   throw new Problem(401, 'wrong_password', {
     cause: { en: 'The email or the password is wrong.', zh: '邮箱或密码不正确。' },
   });
+}
+
+/** A key that the person makes for this machine, and that expires by itself. */
+export function createKey(
+  person: Client,
+  name: string,
+  scope: 'deploy' | 'runtime',
+  environment: string,
+  days: number,
+) {
+  const expiresAt = new Date(Date.now() + days * DAY_MS).toISOString();
+  return person.call('POST /keys', { name, scope, environment, expiresAt });
 }

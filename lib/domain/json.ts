@@ -1,4 +1,4 @@
-import type { Wording } from './wording';
+import { figure, type Wording } from './wording';
 
 export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -51,13 +51,10 @@ const tooDeep: Excess = {
   cause: { en: `The JSON nests more than ${DEEPEST} levels.`, zh: `JSON 嵌套超过 ${DEEPEST} 层。` },
 };
 
-function tooManyValues(most: number): Excess {
-  const figure = most.toLocaleString('en');
-  return {
-    code: 'too_many_values',
-    cause: { en: `The JSON holds more than ${figure} values.`, zh: `JSON 中的值超过了 ${figure} 个。` },
-  };
-}
+const tooManyValues = (most: number): Excess => ({
+  code: 'too_many_values',
+  cause: { en: `The JSON holds more than ${figure(most)} values.`, zh: `JSON 中的值超过了 ${figure(most)} 个。` },
+});
 
 /** Ask before parsing: `{},` is three bytes of text and twenty times that in memory. Broken JSON is left to the parser. */
 export function jsonSizeFault(text: string, mostValues: number): Excess | undefined {

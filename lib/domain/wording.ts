@@ -19,3 +19,6 @@ export function joinWordings(parts: (Wording | false | undefined)[], en = ' ', z
   const present = parts.filter((part) => !!part);
   return { en: present.map((part) => part.en).join(en), zh: present.map((part) => part.zh).join(zh) };
 }
+
+export const shorten = (text: string, most: number) =>
+  text.length > most ? `${text.slice(0, most).toWellFormed()}…` : text;

@@ -2,7 +2,7 @@ import type { TokenUsage } from '@/lib/domain/conversation/turn';
 import { ModelFailure } from '@/lib/runtime/model/failure';
 import type { Delta, FinishReason, ModelReply, ReplyExtras } from '@/lib/runtime/ports/models';
 import { type ReasoningStart, ThinkTags } from './think-tags';
-import { addFragment, endsInMidCall, finishCalls, type ToolDrafts, type ToolFragment } from './tool-calls';
+import { addFragment, endsInMidCall, finishCalls, type ToolDraft, type ToolFragment } from './tool-calls';
 
 function finishReasonOf(word: string): FinishReason {
   if (word === 'stop') return 'stop';
@@ -43,7 +43,7 @@ export class ReplyBuilder {
   private finishReason?: FinishReason;
   private readonly said = new Channel();
   private readonly thought = new Channel();
-  private readonly drafts: ToolDrafts = [];
+  private readonly drafts: ToolDraft[] = [];
   private readonly tags: ThinkTags;
 
   constructor(

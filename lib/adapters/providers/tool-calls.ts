@@ -1,15 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import type { ChatToolCall } from '@/lib/domain/conversation/message';
 import { parseJson } from '@/lib/domain/json';
+import { ModelFailure } from '@/lib/runtime/model/failure';
+import { asArray, asObject, asText, type JsonObject } from './untyped-json';
 
 /** `extra` is what the provider must be sent back with the call, such as the signature of its reasoning. */
 export type ToolFragment = { index?: unknown; id?: string; name?: string; arguments?: string; extra?: unknown };
-type Draft = { index: unknown; id: string; name: string; arguments: string; extra?: unknown };
+export type ToolDraft = { index: unknown; id: string; name: string; arguments: string; extra?: unknown };
 
-const isWhole = ({ arguments: text }: Draft) => text.trimEnd().endsWith('}') && parseJson(text) !== undefined;
+const isWhole = ({ arguments: text }: ToolDraft) => text.trimEnd().endsWith('}') && parseJson(text) !== undefined;
 
 /** The call that a fragment continues. Providers leave out, repeat or reuse both the index and the id. */
-function continued(drafts: Draft[], { index, id, name }: ToolFragment): Draft | undefined {
+function continued(drafts: ToolDraft[], { index, id, name }: ToolFragment): ToolDraft | undefined {
   const atIndex = drafts.filter((draft) => index == null || draft.index === index);
   const sameId = id ? drafts.filter((draft) => draft.id === id) : [];
   const draft = sameId.findLast((candidate) => atIndex.includes(candidate)) ?? atIndex.at(-1);
@@ -19,7 +21,7 @@ function continued(drafts: Draft[], { index, id, name }: ToolFragment): Draft | 
   return isWhole(draft) ? undefined : draft;
 }
 
-export function addFragment(drafts: Draft[], fragment: ToolFragment) {
+export function addFragment(drafts: ToolDraft[], fragment: ToolFragment) {
   let draft = continued(drafts, fragment);
   if (!draft) {
     draft = { index: fragment.index, id: '', name: '', arguments: '' };
@@ -33,12 +35,12 @@ export function addFragment(drafts: Draft[], fragment: ToolFragment) {
   draft.arguments = more.startsWith('{') && isWhole(draft) ? more : draft.arguments + more;
 }
 
-export const endsInMidCall = (drafts: Draft[]) => drafts.some((draft) => draft.arguments.trim() && !isWhole(draft));
+export const endsInMidCall = (drafts: ToolDraft[]) => drafts.some((draft) => draft.arguments.trim() && !isWhole(draft));
 
 /** The finished calls, each with an id of its own. A reply cut by the token limit keeps only its whole calls. */
-export function finishCalls(drafts: Draft[], wasCut: boolean): ChatToolCall[] {
+export function finishCalls(drafts: ToolDraft[], wasCut: boolean): ChatToolCall[] {
   // A closing fragment that only repeats the name is no call of its own.
-  const isEcho = ({ id, index, name, arguments: text }: Draft, before?: Draft) =>
+  const isEcho = ({ id, index, name, arguments: text }: ToolDraft, before?: ToolDraft) =>
     !id && !text && name === before?.name && index === before.index;
   return drafts
     .filter((draft, position) => (wasCut ? isWhole(draft) : !isEcho(draft, drafts[position - 1])))
@@ -51,4 +53,15 @@ export function finishCalls(drafts: Draft[], wasCut: boolean): ChatToolCall[] {
     }));
 }
 
-export type ToolDrafts = Draft[];
+export const functionsOf = (parameters: JsonObject) =>
+  asArray(parameters.tools)
+    .map(asObject)
+    .map((tool) => {
+      if (!tool.function)
+        throw new ModelFailure('rejected', `it takes no tool of type "${asText(tool.type).slice(0, 40)}"`);
+      return asObject(tool.function);
+    });
+
+export const forcedFunction = (parameters: JsonObject) =>
+  asText(asObject(asObject(parameters.tool_choice).function).name);
+export const argumentsOf = (call: ChatToolCall) => asObject(parseJson(call.function.arguments));

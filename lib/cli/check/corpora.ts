@@ -2,35 +2,27 @@ import fs from 'node:fs';
 import type { CorpusKind } from '@/lib/domain/corpus/row';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import { type QualityFinding, runQualityGate, usesOf } from '@/lib/domain/quality/gate';
-import { relPath } from '../files';
+import { shorten } from '@/lib/domain/wording';
+import { untranslated } from '../failure';
 import { type CorpusFile, readCorpus } from '../sync/corpus-file';
 import { localize } from '../terminal';
-import { type Diagnostic, diagnosticsOf } from './diagnostic';
+import { type Diagnostic, diagnosticOf, diagnosticsOf } from './diagnostic';
 import { placeRows, type RowPlace } from './row-lines';
 
 export type CorpusSource = { id: string; file: string; kind: CorpusKind };
 
 const EXCERPT = 60;
-const excerpt = (text: string) => (text.length > EXCERPT ? `${text.slice(0, EXCERPT).toWellFormed()}…` : text);
 
 function describe(file: string, finding: QualityFinding, places: RowPlace[]): Diagnostic {
   const lines = finding.rows.map((id) => places[Number(id)]?.line ?? 1);
   const samples = finding.samples.map(({ number, input, output, note }) => ({
     ...(places[number - 1] ?? { line: 1 }),
-    text: `${excerpt(input)} → ${excerpt(output)}${note ? ` (${localize(note)})` : ''}`,
+    text: `${shorten(input, EXCERPT)} → ${shorten(output, EXCERPT)}${note ? ` (${localize(note)})` : ''}`,
   }));
   const message = localize(finding.message) + (finding.prompts.length ? ` [${finding.prompts.join(', ')}]` : '');
   const severity = finding.severity === 'block' ? 'error' : 'warning';
-  return {
-    file: relPath(file),
-    line: lines[0] ?? 1,
-    column: 1,
-    severity,
-    code: finding.check,
-    message,
-    lines,
-    samples,
-  };
+  const first = { line: lines[0], message: untranslated(message) };
+  return { ...diagnosticOf(file, severity, finding.check, first), lines, samples };
 }
 
 /** The server's quality gate on one file, as these prompts use it. */

@@ -1,10 +1,9 @@
 import os from 'node:os';
-import { DAY_MS } from '@/lib/domain/time';
 import { type CliCommand, SERVER_OPTIONS, type ServerOptions } from '../command';
 import { credentialsFile, readLogins, writeLogins } from '../credentials';
 import { usageError } from '../failure';
 import { bearer, createApiClient, environmentOfKey, keyFromEnvironment, resolveServer } from '../server';
-import { askLine, signIn } from '../sign-in';
+import { askLine, createKey, signIn } from '../sign-in';
 import { print, printSuccess, printWarning } from '../terminal';
 
 const KEY_DAYS = 90;
@@ -12,14 +11,8 @@ const KEY_DAYS = 90;
 type Options = ServerOptions & { key?: string; email?: string };
 
 async function makeKey(url: string, project: string, email: string, environment = 'staging') {
-  const person = await signIn(url, project, email);
-  const { key } = await person.call('POST /keys', {
-    name: `CLI · ${os.hostname()}`.slice(0, 100),
-    scope: 'deploy',
-    environment,
-    expiresAt: new Date(Date.now() + KEY_DAYS * DAY_MS).toISOString(),
-  });
-  return key;
+  const name = `CLI · ${os.hostname()}`.slice(0, 100);
+  return (await createKey(await signIn(url, project, email), name, 'deploy', environment, KEY_DAYS)).key;
 }
 
 async function keyFor(url: string, project: string, options: Options) {

@@ -1,9 +1,8 @@
 import { Problem } from '@/lib/domain/problem';
-import { DAY_MS } from '@/lib/domain/time';
 import { type CliCommand, SERVER_OPTIONS, type ServerOptions, wholeNumber } from '../command';
 import { exitWith } from '../failure';
 import { type Client, connectToServer, keyFromEnvironment, resolveServer } from '../server';
-import { signIn } from '../sign-in';
+import { createKey, signIn } from '../sign-in';
 import { print, printWarning } from '../terminal';
 
 type Options = ServerOptions & {
@@ -23,13 +22,7 @@ async function accessOf(options: Options): Promise<Access> {
   if (options.email) {
     const client = await signIn(url, project, options.email);
     const environment = options.env ?? 'staging';
-    const expiresAt = new Date(Date.now() + DAY_MS).toISOString();
-    const { id, key } = await client.call('POST /keys', {
-      name: 'CLI replay',
-      scope: 'runtime',
-      environment,
-      expiresAt,
-    });
+    const { id, key } = await createKey(client, 'CLI replay', 'runtime', environment, 1);
     return { url, key, reader: { client, environment }, end: () => client.call('DELETE /keys/{id}', { id }) };
   }
   const key = keyFromEnvironment('runtime', options, url);

@@ -43,14 +43,8 @@ export const statusCommand: CliCommand<ProjectOptions> = {
     const prompts = saved.map(({ id, revision, fingerprint, serving }) => {
       const inState = (wanted: Served['state']) =>
         serving.find((served) => served.environment === environment && served.state === wanted) ?? null;
-      return {
-        id,
-        revision,
-        fingerprint,
-        live: inState('live'),
-        canary: inState('canary'),
-        behind: pins.get(id) ?? [],
-      };
+      const [live, canary] = [inState('live'), inState('canary')];
+      return { id, revision, fingerprint, live, canary, behind: pins.get(id) ?? [] };
     });
 
     const { url, project } = server;

@@ -1,13 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Wording } from '@/lib/domain/wording';
-import { relPath, replaceFile } from '../files';
+import { relPath, replaceFile, shellArgument } from '../files';
 import type { Server } from '../server';
 import { type ComparedFile, type Comparison, compareWithServer, contentAt, type Remote } from './compare';
 import { digestOf, lockKeyOf } from './folder';
-import { clash, neverPulled, type SyncOptions, type SyncOutcome, shellArgument, syncFiles } from './outcome';
-
-const skipped = (message: Wording): SyncOutcome => ({ result: 'skipped', message });
+import { clash, clashing, neverPulled, type SyncOptions, type SyncOutcome, skipped, syncFiles } from './outcome';
 
 /** A workbook's other sheets and a document's layout are not on the server, so such a file is not rewritten unasked. */
 const formatOf = ({ noun, local }: ComparedFile) =>
@@ -21,13 +18,10 @@ function writeIfUntouched({ file, local }: ComparedFile, content: Uint8Array | s
   return true;
 }
 
-const savedMeanwhile: SyncOutcome = {
-  result: 'clash',
-  message: {
-    en: 'The file changed during the pull, and was left alone. Pull again.',
-    zh: '拉取期间文件发生了变化，因此没有改动它。请重新拉取。',
-  },
-};
+const savedMeanwhile = clashing({
+  en: 'The file changed during the pull, and was left alone. Pull again.',
+  zh: '拉取期间文件发生了变化，因此没有改动它。请重新拉取。',
+});
 
 async function take({ server, lock }: Comparison, entry: ComparedFile, remote: Remote): Promise<SyncOutcome> {
   const { revision } = remote;
@@ -76,13 +70,10 @@ function remove({ lock }: Comparison, entry: ComparedFile, { force, prune }: Syn
       zh: '它已在服务器上被删除。“reins pull --prune”会删除本地文件。',
     });
   if (!force && entry.pin?.digest !== entry.local?.digest)
-    return {
-      result: 'clash',
-      message: {
-        en: `It was deleted on the server, but you have edited it. Delete the file yourself, or run "reins push --force ${shellArgument(entry.file)}".`,
-        zh: `它已在服务器上被删除，但你在本地修改过。请自行删除文件，或运行“reins push --force ${shellArgument(entry.file)}”。`,
-      },
-    };
+    return clashing({
+      en: `It was deleted on the server, but you have edited it. Delete the file yourself, or run "reins push --force ${shellArgument(entry.file)}".`,
+      zh: `它已在服务器上被删除，但你在本地修改过。请自行删除文件，或运行“reins push --force ${shellArgument(entry.file)}”。`,
+    });
   fs.rmSync(entry.file);
   lock.delete(lockKeyOf(entry));
   return { result: 'deleted' };

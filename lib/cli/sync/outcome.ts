@@ -1,7 +1,7 @@
 import { Problem } from '@/lib/domain/problem';
 import type { Wording } from '@/lib/domain/wording';
 import { exitReasonOf, exitWith, formatPosition } from '../failure';
-import { relPath } from '../files';
+import { relPath, shellArgument } from '../files';
 import { mapConcurrently } from '../parallel';
 import { localize, print, type TerminalStyle, type TerminalText, warn, withProgress } from '../terminal';
 import type { ComparedFile, Comparison } from './compare';
@@ -26,11 +26,8 @@ export type SyncOutcome = {
 };
 export type SyncOptions = { force?: boolean; prune?: boolean };
 
-/** As it can be pasted into a shell. */
-export function shellArgument(file: string): string {
-  const name = relPath(file);
-  return /^[\p{L}\p{N}_./\\%+-]+$/u.test(name) ? name : `'${name.replaceAll("'", "'\\''")}'`;
-}
+export const skipped = (message: Wording): SyncOutcome => ({ result: 'skipped', message });
+export const clashing = (message: Wording): SyncOutcome => ({ result: 'clash', message });
 
 export function clash({ file, remote }: ComparedFile, cause: Wording): SyncOutcome {
   const name = shellArgument(file);

@@ -1,10 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Output } from '@/lib/client/routes';
+import { shellArgument } from '../files';
 import type { Server } from '../server';
 import { type ComparedFile, type Comparison, compareWithServer, isPinned } from './compare';
 import { decodeUtf8, digestOf, emptyProjectError, lockKeyOf } from './folder';
-import { clash, neverPulled, type SyncOptions, type SyncOutcome, shellArgument, syncFiles } from './outcome';
+import { clash, clashing, neverPulled, type SyncOptions, type SyncOutcome, skipped, syncFiles } from './outcome';
 import { markOf } from './provenance';
 
 export type PushOptions = SyncOptions & { message?: string };
@@ -61,21 +62,15 @@ async function remove(
 ): Promise<SyncOutcome> {
   const name = shellArgument(entry.file);
   if (!prune)
-    return {
-      result: 'skipped',
-      message: {
-        en: `The file is gone. "reins push --prune" deletes it on the server; "reins pull --force ${name}" brings it back.`,
-        zh: `文件已删除。“reins push --prune”会在服务器上删除它，“reins pull --force ${name}”可以恢复文件。`,
-      },
-    };
+    return skipped({
+      en: `The file is gone. "reins push --prune" deletes it on the server; "reins pull --force ${name}" brings it back.`,
+      zh: `文件已删除。“reins push --prune”会在服务器上删除它，“reins pull --force ${name}”可以恢复文件。`,
+    });
   if (!force && !isPinned(entry.pin, entry.remote))
-    return {
-      result: 'clash',
-      message: {
-        en: `${entry.remote?.author} has changed it since. Delete it anyway with "reins push --prune --force ${name}".`,
-        zh: `${entry.remote?.author} 之后修改过它。如仍要删除，请运行“reins push --prune --force ${name}”。`,
-      },
-    };
+    return clashing({
+      en: `${entry.remote?.author} has changed it since. Delete it anyway with "reins push --prune --force ${name}".`,
+      zh: `${entry.remote?.author} 之后修改过它。如仍要删除，请运行“reins push --prune --force ${name}”。`,
+    });
   await server.call(entry.noun === 'prompt' ? 'DELETE /prompts/{id}' : 'DELETE /corpora/{id}', { id: entry.id });
   lock.delete(lockKeyOf(entry));
   return { result: 'deleted' };
@@ -98,10 +93,7 @@ async function pushOne(comparison: Comparison, entry: ComparedFile, options: Pus
     zh: `${remote?.author} 保存了修订 ${remote?.revision}。`,
   };
   if (state === 'behind')
-    return {
-      result: 'skipped',
-      message: { en: `${saved.en} "reins pull" brings it.`, zh: `${saved.zh}运行“reins pull”即可获取。` },
-    };
+    return skipped({ en: `${saved.en} "reins pull" brings it.`, zh: `${saved.zh}运行“reins pull”即可获取。` });
   if (!entry.base) return neverPulled(entry);
   return clash(entry, {
     en: `${saved.en} "reins pull" merges it with your edit, unless you both changed the same place.`,

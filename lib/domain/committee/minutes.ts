@@ -62,16 +62,10 @@ export function minutesOf(sitting: MeetingDetails, motions: Motion[], locale: Lo
       .map(([word, value]) => ({ label: WORDS[word][locale], values: value ? [value].flat() : [] }))
       .filter(({ values }) => values.length > 0),
   });
-  const table = (header: Word[], rows: (string | null)[][]): MinutesBlock[] =>
-    rows.length
-      ? [
-          {
-            type: 'table',
-            header: header.map((word) => WORDS[word][locale]),
-            rows: rows.map((cells) => cells.map((cell) => cell ?? '')),
-          },
-        ]
-      : [];
+  function table(words: Word[], rows: (string | null)[][]): MinutesBlock[] {
+    const header = words.map((word) => WORDS[word][locale]);
+    return rows.length ? [{ type: 'table', header, rows: rows.map((cells) => cells.map((cell) => cell ?? '')) }] : [];
+  }
   const paragraph = (text: string): MinutesBlock => ({ type: 'paragraph', text });
 
   function section(motion: Motion): MinutesBlock[] {

@@ -1,7 +1,6 @@
 import { changePolicy, type Policy, type PolicyChange } from '../release/policy';
 import type { Locale, Wording } from '../wording';
 
-const either = (on: boolean, yes: Wording, no: Wording) => (on ? yes : no);
 const REQUIRED = { en: 'Required', zh: '必须' };
 const NOT_REQUIRED = { en: 'Not required', zh: '不要求' };
 
@@ -9,25 +8,19 @@ const RULES: [Wording, (policy: Policy) => Wording][] = [
   [
     { en: 'Quality gate', zh: '质量检查' },
     ({ quality }) =>
-      either(
-        quality === 'block',
-        { en: 'Stops a release', zh: '不通过不能发布' },
-        { en: 'Only warns', zh: '只作提醒' },
-      ),
+      quality === 'block' ? { en: 'Stops a release', zh: '不通过不能发布' } : { en: 'Only warns', zh: '只作提醒' },
   ],
-  [{ en: 'Sandbox run', zh: '沙盒测试' }, ({ sandbox }) => either(sandbox === 'required', REQUIRED, NOT_REQUIRED)],
+  [{ en: 'Sandbox run', zh: '沙盒测试' }, ({ sandbox }) => (sandbox === 'required' ? REQUIRED : NOT_REQUIRED)],
   [
     { en: 'Admission of new prompts', zh: '新提示词准入' },
-    ({ committee }) => either(committee === 'new_prompts', REQUIRED, NOT_REQUIRED),
+    ({ committee }) => (committee === 'new_prompts' ? REQUIRED : NOT_REQUIRED),
   ],
   [
     { en: 'Signatures', zh: '签字' },
     ({ signatures: { business = 0, engineer = 0 } }) =>
-      either(
-        business + engineer > 0,
-        { en: `${business} business, ${engineer} engineer`, zh: `业务人员 ${business} 位，工程师 ${engineer} 位` },
-        NOT_REQUIRED,
-      ),
+      business + engineer > 0
+        ? { en: `${business} business, ${engineer} engineer`, zh: `业务人员 ${business} 位，工程师 ${engineer} 位` }
+        : NOT_REQUIRED,
   ],
   [
     { en: 'Canary', zh: '灰度' },
@@ -41,10 +34,7 @@ const RULES: [Wording, (policy: Policy) => Wording][] = [
       };
     },
   ],
-  [
-    { en: 'Just me', zh: '单人模式' },
-    ({ justMe }) => either(!!justMe, { en: 'On', zh: '开启' }, { en: 'Off', zh: '关闭' }),
-  ],
+  [{ en: 'Just me', zh: '单人模式' }, ({ justMe }) => (justMe ? { en: 'On', zh: '开启' } : { en: 'Off', zh: '关闭' })],
 ];
 
 /** What a change does to a policy, in words. */

@@ -5,20 +5,12 @@ import type { Wording } from '../wording';
 import { extractJson, textValuesOf } from './json';
 import { lengthOf, truncate } from './truncate';
 
+type LocalCheck = 'format' | 'language' | 'schema' | 'pattern' | 'banned' | 'length' | 'rule';
+type JudgedCheck = 'element' | 'on_topic' | 'faithful' | 'judge';
+
 /** One demand of a contract. With a weight, it may be missing so long as the score is high enough. */
 export type ContractResult = {
-  check:
-    | 'format'
-    | 'language'
-    | 'schema'
-    | 'pattern'
-    | 'banned'
-    | 'length'
-    | 'rule'
-    | 'element'
-    | 'on_topic'
-    | 'faithful'
-    | 'judge';
+  check: LocalCheck | JudgedCheck;
   passed: boolean;
   weight?: number;
   /** What is wrong if it did not pass. */
@@ -29,7 +21,7 @@ type ContractScore = { passed: boolean; score: number; failures: ContractResult[
 
 const MARKDOWN = /^ {0,3}(?:#{1,6} |```|\|.*\|$)|\*\*[^*\n]{1,200}\*\*|\[[^[\]\n]{1,200}\]\(https?:/m;
 
-const failed = (check: ContractResult['check'], en: string, zh: string): ContractResult => ({
+const failed = (check: LocalCheck, en: string, zh: string): ContractResult => ({
   check,
   passed: false,
   message: { en, zh },

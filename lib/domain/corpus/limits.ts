@@ -1,6 +1,5 @@
 import { Problem } from '../problem';
-import type { Wording } from '../wording';
-import { figure } from '../wording';
+import { figure, type Wording } from '../wording';
 import type { Cells } from './row';
 
 export const CORPUS_LIMITS = {

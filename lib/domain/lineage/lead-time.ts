@@ -15,15 +15,8 @@ export type Milestones = Record<'editedAt' | 'openedAt' | 'startedAt' | 'liveAt'
  * The milliseconds in each stage. The steps of a review come in any order, so each stretch goes to the step that ended
  * it, and all of a vote's to the committee. They add up to the whole.
  */
-export function stagesOf({
-  editedAt,
-  openedAt,
-  testedAt,
-  signedAt,
-  votes,
-  startedAt,
-  liveAt,
-}: Milestones): StageDurations {
+export function stagesOf(milestones: Milestones): StageDurations {
+  const { editedAt, openedAt, testedAt, signedAt, votes, startedAt, liveAt } = milestones;
   const ending = (stage: LeadTimeStage, times: number[]) => times.map((at) => ({ stage, at }));
   const isOutsideVotes = (at: number) => !votes.some(([from, to]) => from < at && at <= to);
   const review = [

@@ -56,10 +56,8 @@ export type TallyPart = keyof typeof WIDTHS;
 const PARTS = Object.keys(WIDTHS) as TallyPart[];
 const widthOf = (parts: TallyPart[]) => sum(parts.map((part) => WIDTHS[part]));
 const TALLY_SIZE = widthOf(PARTS);
-export const AT = Object.fromEntries(PARTS.map((part, at) => [part, widthOf(PARTS.slice(0, at))])) as Record<
-  TallyPart,
-  number
->;
+const startOf = (part: TallyPart) => widthOf(PARTS.slice(0, PARTS.indexOf(part)));
+export const AT = Object.fromEntries(PARTS.map((part) => [part, startOf(part)])) as Record<TallyPart, number>;
 
 export const LENGTH_PARTS: TallyPart[] = ['turnsByLength', 'driftByLength', 'driftedByLength'];
 export const FIGURE_PARTS = PARTS.filter((part) => !LENGTH_PARTS.includes(part));

@@ -1,7 +1,7 @@
 import canonicalize from 'canonicalize';
 import { isObject } from '../json';
 import { formatFieldPath } from '../schema-faults';
-import type { Locale, Wording } from '../wording';
+import { type Locale, shorten, type Wording } from '../wording';
 import { capitalized, itemLabelOf, labelOf } from './labels';
 import type { SchemaObject as Fields } from './languages/field-list';
 import { servedOrder, splitOrder } from './property-order';
@@ -55,10 +55,8 @@ function show(value: unknown, key: string, locale: Locale): string {
   return KEYWORD_KEYS.has(key) ? labelOf(String(value))[locale] : String(value);
 }
 
-function brief(value: unknown, place: Place, locale: Locale) {
-  const text = show(value, lastKey(place), locale);
-  return text.length > MOST_SHOWN ? `${text.slice(0, MOST_SHOWN).toWellFormed()}…` : text;
-}
+const brief = (value: unknown, place: Place, locale: Locale) =>
+  shorten(show(value, lastKey(place), locale), MOST_SHOWN);
 
 function change(place: Place, kind: PromptChange['kind'], rest: Wording, text?: PromptChange['text']): PromptChange {
   const path = formatFieldPath(place.path);
@@ -192,13 +190,8 @@ function compare(before: unknown, after: unknown, place: Place): PromptChange[] 
   if (sides.length === 1) return [presence(place, before === undefined ? 'added' : 'removed', sides[0])];
   if (typeof before === 'string' && typeof after === 'string' && (sides.some(isProse) || lastKey(place) === 'content'))
     return [change(place, 'changed', { en: ' changed', zh: '：已修改' }, { before, after })];
-  return [
-    change(
-      place,
-      'changed',
-      both((locale) => ` ${brief(before, place, locale)} → ${brief(after, place, locale)}`),
-    ),
-  ];
+  const transition = both((locale) => ` ${brief(before, place, locale)} → ${brief(after, place, locale)}`);
+  return [change(place, 'changed', transition)];
 }
 
 /** What changed in meaning between two prompt documents. Empty exactly when their fingerprints are equal. */

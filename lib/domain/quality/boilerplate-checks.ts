@@ -1,8 +1,7 @@
 import type { Row } from '../corpus/row';
 import { stripEmoji } from '../detectors';
 import { lettersOf } from '../detectors/similarity';
-import type { Check } from './finding';
-import { countMessage } from './finding';
+import { type Check, countMessage } from './finding';
 import { proseOf } from './instructions';
 
 /** From this share of the examples on, and this many, a model takes a line for a rule. */

@@ -62,13 +62,8 @@ export type Check = (subject: Subject) => Observation | undefined;
 
 export const REMOVE: Fix = { label: { en: 'Remove these rows', zh: '删除这些行' }, apply: () => 'remove' };
 
-export function where(rows: Row[], test: (row: Row, at: number) => unknown): number[] {
-  const found: number[] = [];
-  rows.forEach((row, at) => {
-    if (test(row, at)) found.push(at);
-  });
-  return found;
-}
+export const where = (rows: Row[], test: (row: Row, at: number) => unknown): number[] =>
+  [...rows.keys()].filter((at) => test(rows[at] as Row, at));
 
 /** What several checks or prompts need is worked out once for each corpus, and for each set of plain arguments. */
 export const perCorpus =

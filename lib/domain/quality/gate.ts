@@ -2,7 +2,7 @@ import type { Edits } from '../corpus/edits';
 import { CorpusKind, cellOf, type Row } from '../corpus/row';
 import { fingerprint } from '../fingerprint';
 import type { Prompt } from '../prompt/schema';
-import type { Wording } from '../wording';
+import { shorten, type Wording } from '../wording';
 import { closing, opening } from './boilerplate-checks';
 import { empty, personal } from './cell-checks';
 import type { Check, CheckName, Observation, Severity, Subject } from './finding';
@@ -34,7 +34,7 @@ export type QualityFinding = {
   samples: FindingSample[];
   fix?: Wording;
 };
-export type GateReport = {
+type GateReport = {
   rows: number;
   findings: QualityFinding[];
   waived: { id: string; count: number; samples: FindingSample[] }[];
@@ -48,17 +48,13 @@ type Seen = Observation & { check: CheckName; prompt?: string };
 
 function* observe({ rows, kind, uses }: Inspection, only?: CheckName): Generator<Seen> {
   const computed: Subject['computed'] = [];
-  const runs: [Record<string, Check>, Subject, string?][] = [
-    ...uses.map((use): [Record<string, Check>, Subject, string] => [
-      AGAINST_A_PROMPT,
-      { rows, computed, ...use },
-      use.prompt.id,
-    ]),
-    [ON_ITS_OWN, { rows, kind, computed, ...uses.find((use) => use.kind === 'examples') }],
+  const runs: { checks: Record<string, Check>; use?: Use; prompt?: string }[] = [
+    ...uses.map((use) => ({ checks: AGAINST_A_PROMPT, use, prompt: use.prompt.id })),
+    { checks: ON_ITS_OWN, use: uses.find((use) => use.kind === 'examples') },
   ];
-  for (const [checks, subject, prompt] of runs)
+  for (const { checks, use, prompt } of runs)
     for (const [check, run] of Object.entries(checks)) {
-      const seen = !only || only === check ? run(subject) : undefined;
+      const seen = !only || only === check ? run({ rows, kind, computed, ...use }) : undefined;
       if (seen && seen.rows.length > (seen.allowed ?? 0)) yield { ...seen, check: check as CheckName, prompt };
     }
 }
@@ -79,8 +75,7 @@ function applyWaivers({ rows, waivers }: Inspection, seen: Seen) {
 }
 
 function sample(rows: Row[], positions: number[], note?: Observation['note']): FindingSample[] {
-  const short = (text: string) =>
-    text.length > SAMPLE_LENGTH ? `${text.slice(0, SAMPLE_LENGTH).toWellFormed()}…` : text;
+  const short = (text: string) => shorten(text, SAMPLE_LENGTH);
   return positions.slice(0, MOST_SAMPLES).map((at) => {
     const row = rows[at] as Row;
     return { _id: row._id, number: at + 1, input: short(row.input), output: short(row.output), note: note?.(row, at) };

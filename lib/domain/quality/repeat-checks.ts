@@ -103,21 +103,15 @@ export const leak: Check = (subject) => {
   if (!counterpart) return;
   const theirs = new Set(questionsOf({ ...subject, rows: counterpart }));
   const ours = questionsOf(subject);
+  const [en, zh] = kind === 'cases' ? ['examples', '示例'] : ['test cases', '测试用例'];
   return {
     severity: 'warn',
     rows: where(rows, (_, at) => ours[at] && theirs.has(ours[at])),
-    message:
-      kind === 'cases'
-        ? countMessage(
-            subject,
-            'is|are also among the examples, so the sandbox looks better than it is',
-            '也出现在示例里，沙盒测试的结果会虚高',
-          )
-        : countMessage(
-            subject,
-            'is|are also among the test cases, so the sandbox looks better than it is',
-            '也出现在测试用例里，沙盒测试的结果会虚高',
-          ),
+    message: countMessage(
+      subject,
+      `is|are also among the ${en}, so the sandbox looks better than it is`,
+      `也出现在${zh}里，沙盒测试的结果会虚高`,
+    ),
     fix: REMOVE,
   };
 };

@@ -64,10 +64,7 @@ export function cutBlocks<Unit extends Arrival>(arrivals: Unit[], { shares, look
   const blocks: { block: Block; members: Unit[] }[] = [];
   for (let from = 0; from < arrivals.length; ) {
     const begins = arrivals[from]?.startedAt ?? 0;
-    const index = Math.max(
-      0,
-      shares.findLastIndex(({ at }) => at <= begins),
-    );
+    const index = shares.findLastIndex(({ at }, place) => !place || at <= begins);
     const { at, percent } = shares[index] as Share;
     const filled = arrivals[from + FEWEST_UNITS - 1]?.startedAt ?? Infinity;
     const tick = origin + (Math.floor((filled - origin) / look) + 1) * look;

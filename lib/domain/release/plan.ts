@@ -63,11 +63,8 @@ export function rolloutPlanOf(policy: Policy, choice: PlanChoice | null, hasLive
     ab: [split],
     direct: [],
   }[kind];
-  const [every, look, window] = [
-    toMilliseconds(canary.every),
-    toMilliseconds(canary.look),
-    toMilliseconds(canary.window),
-  ];
+  const msOf = (time: 'every' | 'look' | 'window') => toMilliseconds(canary[time]);
+  const [every, look, window] = [msOf('every'), msOf('look'), msOf('window')];
   const asked = choice?.duration ? toMilliseconds(choice.duration) : STEPS_PER_WATCH * every;
   return {
     kind,

@@ -51,14 +51,9 @@ export function postReleaseAlertOf(
   for (const name of ShareName.options) {
     const { count, total } = now.ratios[name];
     const { min = 0, max = 1 } = ranges[name] ?? {};
-    const limit =
-      max < 1 && isAbove({ count, total }, max)
-        ? max
-        : min && isAbove({ count: total - count, total }, 1 - min)
-          ? min
-          : undefined;
-    if (limit === undefined) continue;
-    const text = percentText(limit);
+    const isOver = max < 1 && isAbove({ count, total }, max);
+    if (!isOver && !(min && isAbove({ count: total - count, total }, 1 - min))) continue;
+    const text = percentText(isOver ? max : min);
     return alertOn(name, percentText(count / total), {
       en: `the prompt's limit of ${text}`,
       zh: `提示词设定的界限是 ${text}`,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { abTable } from '../statistics/ab-table';
 import { differenceInDifferences } from '../statistics/difference-in-differences';
+import type { Cell } from '../statistics/likelihood';
 import { type Moments, meanDifference } from '../statistics/mean-difference';
 import { type Block, contingencyCellsOf, momentsOf, sumOf } from './blocks';
 import { type CanaryMeasureName, MEAN_MEASURES, MEASURE_NAMES } from './measure-names';
@@ -46,12 +47,8 @@ function compareRates(
   elapsedMs: number,
 ): CanaryMeasure {
   const cells = contingencyCellsOf(blocks, name);
-  const [n1, n0, x1, x0] = (['n1', 'n0', 'x1', 'x0'] as const).map((count) => sumOf(cells, (cell) => cell[count])) as [
-    number,
-    number,
-    number,
-    number,
-  ];
+  const total = (count: keyof Cell) => sumOf(cells, (cell) => cell[count]);
+  const [n1, n0, x1, x0] = [total('n1'), total('n0'), total('x1'), total('x0')];
   const { difference, p, oddsRatioLow: low, oddsRatioHigh: high } = abTable(cells);
   const [earlier] = contingencyCellsOf(before ? [before] : [], name);
   const pooled = (x1 + x0 + 1) / (n1 + n0 + 2);
@@ -81,16 +78,15 @@ function compareRates(
 
 function compareMeans(name: CanaryMeasureName, blocks: Block[]): CanaryMeasure {
   const moments = momentsOf(blocks, name);
-  const arm = (of: (pair: [Moments, Moments]) => Moments) =>
-    figure(
-      sumOf(moments, (pair) => of(pair).sum),
-      sumOf(moments, (pair) => of(pair).count),
-    );
+  const arm = (at: 0 | 1) => {
+    const total = (part: keyof Moments) => sumOf(moments, (pair) => pair[at][part]);
+    return figure(total('sum'), total('count'));
+  };
   const { difference = null, p = null, low = null, high = null } = meanDifference(moments) ?? {};
   return {
     name,
-    canary: arm(([canary]) => canary),
-    live: arm(([, live]) => live),
+    canary: arm(0),
+    live: arm(1),
     difference,
     p,
     interval: { low, high },
@@ -125,14 +121,12 @@ export function compareArms(
   before: Block | undefined,
   elapsedMs: number,
 ): CanaryMeasure[] {
-  const measures = new Map<CanaryMeasureName, CanaryMeasure>();
+  const measures: Partial<Record<CanaryMeasureName, CanaryMeasure>> = {};
   const compare = (name: CanaryMeasureName): CanaryMeasure => {
-    if (!measures.has(name))
-      measures.set(
-        name,
-        MEAN_MEASURES.includes(name) ? compareMeans(name, blocks) : compareRates(name, blocks, before, elapsedMs),
-      );
-    return measures.get(name) as CanaryMeasure;
+    measures[name] ??= MEAN_MEASURES.includes(name)
+      ? compareMeans(name, blocks)
+      : compareRates(name, blocks, before, elapsedMs);
+    return measures[name];
   };
   return names.map((name) =>
     name === 'trueCompletion'

@@ -1,6 +1,6 @@
 import { ROLE_NAMES, type Role } from '../access/permissions';
 import { Problem } from '../problem';
-import type { Locale, Wording } from '../wording';
+import { joinWordings, type Locale, type Wording } from '../wording';
 import { DEFAULT_POLICIES, type Policy, SignerRole, signaturesNeeded } from './policy';
 import type { Hold } from './ruling';
 import type { ReleaseState } from './state';
@@ -35,19 +35,7 @@ export type Review = {
   overtakenBy?: { id: string; number: number; bundle: string; state: ReleaseState };
 };
 
-export type Blocker = {
-  code:
-    | 'withdrawn'
-    | 'unchanged'
-    | 'overtaken'
-    | 'quality'
-    | 'changes'
-    | 'sandbox'
-    | 'regression'
-    | 'committee'
-    | 'signatures';
-  message: Wording;
-};
+export type Blocker = { code: keyof ReturnType<typeof blockerMessagesOf>; message: Wording };
 
 const FINDINGS_NAMED = 3;
 
@@ -107,17 +95,11 @@ function signaturesMessage(review: Review): Wording | undefined {
     };
   }
   const counts = [...new Set(roles)].map((role) => ({ role, count: roles.filter((other) => other === role).length }));
-  const en = listed(
-    counts.map(({ role, count }) => `${count} ${role} signature${count > 1 ? 's' : ''}`),
-    'en',
-  );
-  const zh = listed(
-    counts.map(({ role, count }) => ` ${count} 位${ROLE_NAMES[role].zh}`),
-    'zh',
-  );
+  const en = counts.map(({ role, count }) => `${count} ${role} signature${count > 1 ? 's' : ''}`);
+  const zh = counts.map(({ role, count }) => ` ${count} 位${ROLE_NAMES[role].zh}`);
   return {
-    en: `It still needs ${en}.${independent ? ' At least one signer must have changed nothing in it.' : ''}`,
-    zh: `还需要${zh}签字${independent ? '，其中至少一位没有参与本次修改' : ''}。`,
+    en: `It still needs ${listed(en, 'en')}.${independent ? ' At least one signer must have changed nothing in it.' : ''}`,
+    zh: `还需要${listed(zh, 'zh')}签字${independent ? '，其中至少一位没有参与本次修改' : ''}。`,
   };
 }
 
@@ -165,11 +147,11 @@ export const withoutChecks = (review: Review): Review => ({
 });
 
 /** What stands between a release and its start, in the order in which to deal with it. */
-export function blockersOf(review: Review): Blocker[] {
+function blockerMessagesOf(review: Review) {
   const { policy, withdrawn, qualityErrors, sandbox } = review;
   const named = qualityErrors.slice(0, FINDINGS_NAMED);
   const required = policy.sandbox === 'required';
-  const messages: Record<Blocker['code'], Wording | false | undefined> = {
+  return {
     withdrawn: withdrawnMessage(withdrawn),
     unchanged: review.sameAsLive && { en: 'Exactly this is live already.', zh: '线上已经是完全相同的内容。' },
     overtaken: overtakenMessage(review),
@@ -199,17 +181,21 @@ export function blockersOf(review: Review): Blocker[] {
       },
     committee: committeeMessage(review),
     signatures: !review.overtakenBy && signaturesMessage(review),
-  };
-  return Object.entries(messages).flatMap(([code, message]) => (message ? [{ code, message } as Blocker] : []));
+  } satisfies Record<string, Wording | false | undefined>;
 }
+
+export const blockersOf = (review: Review): Blocker[] =>
+  Object.entries(blockerMessagesOf(review)).flatMap(([code, message]) =>
+    message ? ({ code, message } as Blocker) : [],
+  );
 
 /** Throws unless the release may start. A reason accepts a regression where nobody signs. */
 export function requireNoBlockers(review: Review, reason: string | undefined, locale: Locale) {
   const blockers = blockersOf(review).filter(({ code }) => !(code === 'regression' && reason));
   if (!blockers.length) return;
-  const said = (language: Locale, space: string) => blockers.map(({ message }) => message[language]).join(space);
+  const { en, zh } = joinWordings(blockers.map(({ message }) => message));
   throw new Problem(409, 'blocked', {
-    cause: { en: `This release cannot start yet. ${said('en', ' ')}`, zh: `此发布还不能开始。${said('zh', '')}` },
+    cause: { en: `This release cannot start yet. ${en}`, zh: `此发布还不能开始。${zh}` },
     values: { blockers: blockers.map(({ code, message }) => ({ code, message: message[locale] })) },
   });
 }

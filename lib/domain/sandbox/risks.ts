@@ -4,6 +4,7 @@ import { RATIOS } from '../ratio/descriptions';
 import { percentText } from '../release/measure-names';
 import { sum } from '../statistics/averages';
 import type { Wording } from '../wording';
+import type { CaseOutcome } from './checks';
 import { MEASURES } from './measure-names';
 import type { Compared, SandboxMeasure } from './measures';
 
@@ -50,25 +51,18 @@ function outOfRange(name: ShareName, { min = 0, max = 1 }: { min?: number; max?:
 
 /** What a signer should weigh, even where no regression was detected. */
 export function risksOf(results: Compared[], measures: SandboxMeasure[], ranges: Ranges = {}): Risk[] {
-  const [broken, unchecked] = ['could_not_run', 'unchecked'].map(
-    (outcome) => results.filter(({ candidate }) => candidate.outcome === outcome).length,
-  );
-  const { length } = results;
+  function notPassed(outcome: CaseOutcome, en: string, zh: string): Risk[] {
+    const [count, all] = [results.filter(({ candidate }) => candidate.outcome === outcome).length, results.length];
+    if (!count) return [];
+    return risk(
+      outcome,
+      `${count} of ${all} ${en}, and did not pass.`,
+      `${all} 个问题中有 ${count} 个${zh}，不算通过。`,
+    );
+  }
   return [
-    ...(broken
-      ? risk(
-          'could_not_run',
-          `${broken} of ${length} could not run, and did not pass.`,
-          `${length} 个问题中有 ${broken} 个未能运行，不算通过。`,
-        )
-      : []),
-    ...(unchecked
-      ? risk(
-          'unchecked',
-          `${unchecked} of ${length} could not be checked, and did not pass.`,
-          `${length} 个问题中有 ${unchecked} 个无法检查，不算通过。`,
-        )
-      : []),
+    ...notPassed('could_not_run', 'could not run', '未能运行'),
+    ...notPassed('unchecked', 'could not be checked', '无法检查'),
     ...measures.flatMap((measure) => riseIn(measure, ranges)),
     ...Object.entries(ranges).flatMap(([name, range]) => outOfRange(name as ShareName, range, results)),
   ];

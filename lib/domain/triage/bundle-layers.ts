@@ -2,13 +2,12 @@ import type { Wording } from '../wording';
 import {
   type BundleChange,
   badness,
-  findingOf,
   readingOf,
   type Symptom,
   type SymptomInCorpus,
   type TriageEvidence,
-  type TriageFinding,
 } from './evidence';
+import { findingOf, type TriageFinding } from './finding';
 import { cameWithRelease, readingText } from './movement';
 
 /** The caller and the provider decide these, whatever a bundle holds. */
@@ -63,44 +62,36 @@ function unreleasedFindings(evidence: TriageEvidence): TriageFinding[] {
   });
 }
 
-export function checkServing(evidence: TriageEvidence): TriageFinding[] {
+export function* checkServing(evidence: TriageEvidence): Iterable<TriageFinding> {
   const { replicas, staleTurns, release } = evidence;
-  const findings = replicas
-    .filter(({ behind }) => behind)
-    .map(({ host, error }) =>
-      findingOf(
-        'cause',
-        `The replica on ${host} does not serve the released bundle${error ? `: ${error}` : '.'}`,
-        `${host} 上的实例提供的不是已发布的版本包${error ? `：${error}` : '。'}`,
-        CHECK_REPLICA,
-      ),
+  const lagging = replicas.filter(({ behind }) => behind);
+  for (const { host, error } of lagging)
+    yield findingOf(
+      'cause',
+      `The replica on ${host} does not serve the released bundle${error ? `: ${error}` : '.'}`,
+      `${host} 上的实例提供的不是已发布的版本包${error ? `：${error}` : '。'}`,
+      CHECK_REPLICA,
     );
-  if (findings.length === 0)
-    findings.push(
-      findingOf(
-        'clear',
-        `${replicas.length} of ${replicas.length} running replicas report the released bundle.`,
-        `运行中的 ${replicas.length} 个实例，提供的都是已发布的版本包。`,
-      ),
+  if (lagging.length === 0)
+    yield findingOf(
+      'clear',
+      `${replicas.length} of ${replicas.length} running replicas report the released bundle.`,
+      `运行中的 ${replicas.length} 个实例，提供的都是已发布的版本包。`,
     );
   if (staleTurns)
-    findings.push(
-      findingOf(
-        'cause',
-        `${staleTurns} of the latest turns were answered by a release that had already ended.`,
-        `最近有 ${staleTurns} 个轮次，是由已经结束的发布回复的。`,
-        REFETCH,
-      ),
+    yield findingOf(
+      'cause',
+      `${staleTurns} of the latest turns were answered by a release that had already ended.`,
+      `最近有 ${staleTurns} 个轮次，是由已经结束的发布回复的。`,
+      REFETCH,
     );
   if (release.replaced)
-    findings.push(
-      findingOf(
-        'clear',
-        `This is about release #${release.number}, which is no longer served.`,
-        `以下分析针对发布 #${release.number}，它现在已不在线上。`,
-      ),
+    yield findingOf(
+      'clear',
+      `This is about release #${release.number}, which is no longer served.`,
+      `以下分析针对发布 #${release.number}，它现在已不在线上。`,
     );
-  return [...findings, ...unreleasedFindings(evidence)];
+  yield* unreleasedFindings(evidence);
 }
 
 /** What the release changed among these kinds of pin, and whether the symptom came with it. */
@@ -161,29 +152,25 @@ export function checkExamples(evidence: TriageEvidence): TriageFinding[] {
     : [findingOf('clear', 'No corpus changed, and none can show this.', '语料没有改动，也不会直接造成这种情况。')];
 }
 
-export function checkPromptLayer(evidence: TriageEvidence): TriageFinding[] {
+export function* checkPromptLayer(evidence: TriageEvidence): Iterable<TriageFinding> {
   const { baseline, release, symptom, promptHasEmoji } = evidence;
   const findings = changeFindings(evidence, ['prompt', 'plugin']);
+  yield* findings;
   if (findings.length === 0)
-    findings.push(
-      baseline
-        ? findingOf(
-            'clear',
-            `The prompt is the same as in release #${baseline.number}.`,
-            `提示词与发布 #${baseline.number} 相同。`,
-          )
-        : findingOf(
-            'clear',
-            `Release #${release.number} is its first here.`,
-            `发布 #${release.number} 是它在此环境的首次发布。`,
-          ),
-    );
+    yield baseline
+      ? findingOf(
+          'clear',
+          `The prompt is the same as in release #${baseline.number}.`,
+          `提示词与发布 #${baseline.number} 相同。`,
+        )
+      : findingOf(
+          'clear',
+          `Release #${release.number} is its first here.`,
+          `发布 #${release.number} 是它在此环境的首次发布。`,
+        );
   if (symptom === 'emoji' && promptHasEmoji)
-    findings.push(
-      findingOf('possible', "The prompt's own messages have emoji.", '提示词本身的内容带有表情。', {
-        en: 'Take them out, or set a share of conversations that may use emoji.',
-        zh: '请去掉这些表情，或设置可以使用表情的会话比例。',
-      }),
-    );
-  return findings;
+    yield findingOf('possible', "The prompt's own messages have emoji.", '提示词本身的内容带有表情。', {
+      en: 'Take them out, or set a share of conversations that may use emoji.',
+      zh: '请去掉这些表情，或设置可以使用表情的会话比例。',
+    });
 }

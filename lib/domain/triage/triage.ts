@@ -1,9 +1,10 @@
 import type { Wording } from '../wording';
 import { checkExamples, checkPromptLayer, checkServing } from './bundle-layers';
-import { badness, Layer, readingOf, type TriageEvidence, type TriageFinding, TriageVerdict } from './evidence';
+import { badness, Layer, readingOf, type TriageEvidence } from './evidence';
+import { type TriageFinding, TriageVerdict } from './finding';
 import { checkActionGate, checkContext, checkModelLayer, checkStream } from './turn-layers';
 
-const CHECKS: Record<Layer, (evidence: TriageEvidence) => TriageFinding[]> = {
+const CHECKS: Record<Layer, (evidence: TriageEvidence) => Iterable<TriageFinding>> = {
   serving: checkServing,
   examples: checkExamples,
   prompt: checkPromptLayer,
@@ -50,7 +51,7 @@ type TriageStep = { layer: Layer; verdict: TriageVerdict; evidence: Wording[]; f
 export function triage(evidence: TriageEvidence): { layer: Layer | null; steps: TriageStep[] } {
   const isSeen = badness(readingOf(evidence.now, evidence.symptom), evidence.symptom) > 0;
   const steps = Layer.options.map((layer): TriageStep => {
-    const findings = CHECKS[layer](evidence);
+    const findings = [...CHECKS[layer](evidence)];
     const [worst] = TriageVerdict.options.flatMap((verdict) =>
       findings.filter((finding) => finding.verdict === verdict),
     );

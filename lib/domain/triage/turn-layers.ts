@@ -1,12 +1,5 @@
-import {
-  badness,
-  type Count,
-  findingOf,
-  readingOf,
-  type Symptom,
-  type TriageEvidence,
-  type TriageFinding,
-} from './evidence';
+import { badness, type Count, readingOf, type Symptom, type TriageEvidence } from './evidence';
+import { findingOf, type TriageFinding } from './finding';
 
 /** Above this many redraws a second, a reply stutters. */
 export const SMOOTH_REDRAWS = 1000 / 120;
@@ -17,36 +10,31 @@ const GUARD_ERRORS = ['contract_failed', 'invalid_input', 'plugin_failed'];
 const sumOf = (counts: Count[]) => counts.reduce((sum, { count }) => sum + count, 0);
 const listed = (counts: Count[]) => counts.map(({ name, count }) => `${name} × ${count}`).join(', ');
 
-export function checkContext({ symptom, now, recent }: TriageEvidence): TriageFinding[] {
+export function* checkContext({ symptom, now, recent }: TriageEvidence): Iterable<TriageFinding> {
   const { sum, total } = readingOf(now, 'contextKeptOut');
   const otherwise = ABOUT_MEANING.includes(symptom) ? 'possible' : 'clear';
-  const findings = [
-    sum
-      ? findingOf(
-          symptom === 'contextKeptOut' || symptom === 'repeat' ? 'cause' : otherwise,
-          `${sum} of ${total} messages offered as history were retrieved or generated text. They were kept out of it.`,
-          `应用作为历史发来的 ${total} 条消息中，有 ${sum} 条是检索或生成的内容，已被挡在历史之外。`,
-          {
-            en: "Have the app send only the customer's own words as messages, and put facts in a knowledge corpus.",
-            zh: '请让应用只把客户的原话作为消息发送，参考资料请放进知识语料。',
-          },
-        )
-      : findingOf(
-          'clear',
-          'No retrieved or generated text was offered as history.',
-          '没有检索或生成的内容被当作历史发来。',
-        ),
-  ];
+  yield sum
+    ? findingOf(
+        symptom === 'contextKeptOut' || symptom === 'repeat' ? 'cause' : otherwise,
+        `${sum} of ${total} messages offered as history were retrieved or generated text. They were kept out of it.`,
+        `应用作为历史发来的 ${total} 条消息中，有 ${sum} 条是检索或生成的内容，已被挡在历史之外。`,
+        {
+          en: "Have the app send only the customer's own words as messages, and put facts in a knowledge corpus.",
+          zh: '请让应用只把客户的原话作为消息发送，参考资料请放进知识语料。',
+        },
+      )
+    : findingOf(
+        'clear',
+        'No retrieved or generated text was offered as history.',
+        '没有检索或生成的内容被当作历史发来。',
+      );
   if (recent.contextCut)
-    findings.push(
-      findingOf(
-        otherwise,
-        `In ${recent.contextCut} of the latest ${recent.turns} turns, a context value was cut or could not be looked up.`,
-        `最近 ${recent.turns} 个轮次中，有 ${recent.contextCut} 个的上下文被截掉或查询失败。`,
-        { en: 'Open those turns to see which value was missing.', zh: '请打开这些轮次，查看缺少了哪个值。' },
-      ),
+    yield findingOf(
+      otherwise,
+      `In ${recent.contextCut} of the latest ${recent.turns} turns, a context value was cut or could not be looked up.`,
+      `最近 ${recent.turns} 个轮次中，有 ${recent.contextCut} 个的上下文被截掉或查询失败。`,
+      { en: 'Open those turns to see which value was missing.', zh: '请打开这些轮次，查看缺少了哪个值。' },
     );
-  return findings;
 }
 
 export function checkStream({ symptom, now }: TriageEvidence): TriageFinding[] {
@@ -67,36 +55,31 @@ export function checkStream({ symptom, now }: TriageEvidence): TriageFinding[] {
   ];
 }
 
-export function checkActionGate({ symptom, now, recent }: TriageEvidence): TriageFinding[] {
+export function* checkActionGate({ symptom, now, recent }: TriageEvidence): Iterable<TriageFinding> {
   const { sum, total } = readingOf(now, 'refusedAction');
-  const findings = [
-    sum
-      ? findingOf(
-          symptom === 'refusedAction' ? 'cause' : 'clear',
-          `Gates refused ${sum} of the ${total} actions that the model asked for.`,
-          `模型请求的 ${total} 个动作中，有 ${sum} 个被拦下。`,
-          {
-            en: 'None of them ran. Look for a caller that repeats itself, or for facts that the app does not send.',
-            zh: '这些动作都没有执行。请检查是否有调用方在重复请求，或应用漏传了事实。',
-          },
-        )
-      : findingOf('clear', 'No action was refused.', '没有动作被拦下。'),
-  ];
+  yield sum
+    ? findingOf(
+        symptom === 'refusedAction' ? 'cause' : 'clear',
+        `Gates refused ${sum} of the ${total} actions that the model asked for.`,
+        `模型请求的 ${total} 个动作中，有 ${sum} 个被拦下。`,
+        {
+          en: 'None of them ran. Look for a caller that repeats itself, or for facts that the app does not send.',
+          zh: '这些动作都没有执行。请检查是否有调用方在重复请求，或应用漏传了事实。',
+        },
+      )
+    : findingOf('clear', 'No action was refused.', '没有动作被拦下。');
   const blocked = recent.errors.filter(({ name }) => GUARD_ERRORS.includes(name));
   if (blocked.length)
-    findings.push(
-      findingOf(
-        symptom === 'error' && 2 * sumOf(blocked) > sumOf(recent.errors) ? 'cause' : 'clear',
-        `Guards ended ${sumOf(blocked)} of the latest turns: ${listed(blocked)}.`,
-        `最近有 ${sumOf(blocked)} 个轮次被防护终止：${listed(blocked)}。`,
-        { en: 'Open those turns to read what was refused.', zh: '请打开这些轮次，查看被拒绝的内容。' },
-      ),
+    yield findingOf(
+      symptom === 'error' && 2 * sumOf(blocked) > sumOf(recent.errors) ? 'cause' : 'clear',
+      `Guards ended ${sumOf(blocked)} of the latest turns: ${listed(blocked)}.`,
+      `最近有 ${sumOf(blocked)} 个轮次被防护终止：${listed(blocked)}。`,
+      { en: 'Open those turns to read what was refused.', zh: '请打开这些轮次，查看被拒绝的内容。' },
     );
-  return findings;
 }
 
 /** The model is the cause where its calls fail. Otherwise it is only what is left. */
-export function checkModelLayer({ symptom, now, recent, models }: TriageEvidence): TriageFinding[] {
+export function* checkModelLayer({ symptom, now, recent, models }: TriageEvidence): Iterable<TriageFinding> {
   const names = (practice: string) =>
     models.map(({ model }) => (model.startsWith('practice/') ? practice : model)).join(', ');
   const [en, zh] = [names('the practice model, which copies the nearest row'), names('练习模型（照搬最接近的示例）')];
@@ -106,29 +89,23 @@ export function checkModelLayer({ symptom, now, recent, models }: TriageEvidence
     en: "Check the provider's status, and give the prompt a fallback model.",
     zh: '请检查模型服务的状态，并为提示词配置备用模型。',
   };
-  const findings = models
-    .filter(({ breakerOpen }) => breakerOpen)
-    .map(({ model }) => findingOf(verdict, `The breaker of ${model} is open.`, `${model} 的熔断器已打开。`, fix));
+  for (const { model, breakerOpen } of models)
+    if (breakerOpen) yield findingOf(verdict, `The breaker of ${model} is open.`, `${model} 的熔断器已打开。`, fix);
   if (failures.length || now?.retries)
-    findings.push(
-      findingOf(
-        verdict,
-        `Calls were retried ${now?.retries ?? 0} times${failures.length ? `, and some failed: ${listed(failures)}` : ''}.`,
-        `调用重试了 ${now?.retries ?? 0} 次${failures.length ? `，并有失败：${listed(failures)}` : ''}。`,
-        fix,
-      ),
+    yield findingOf(
+      verdict,
+      `Calls were retried ${now?.retries ?? 0} times${failures.length ? `, and some failed: ${listed(failures)}` : ''}.`,
+      `调用重试了 ${now?.retries ?? 0} 次${failures.length ? `，并有失败：${listed(failures)}` : ''}。`,
+      fix,
     );
   const isSeen = badness(readingOf(now, symptom), symptom) > 0;
-  return [
-    ...findings,
-    findingOf(
-      isSeen ? 'possible' : 'clear',
-      en ? `The turns went to ${en}.` : 'No model was asked.',
-      zh ? `这些轮次调用的是 ${zh}。` : '没有调用任何模型。',
-      {
-        en: 'Nothing else explains it. Replay some of the turns, and try another model in a canary.',
-        zh: '其他各层都解释不了。请重放几个轮次，并用灰度试试别的模型。',
-      },
-    ),
-  ];
+  yield findingOf(
+    isSeen ? 'possible' : 'clear',
+    en ? `The turns went to ${en}.` : 'No model was asked.',
+    zh ? `这些轮次调用的是 ${zh}。` : '没有调用任何模型。',
+    {
+      en: 'Nothing else explains it. Replay some of the turns, and try another model in a canary.',
+      zh: '其他各层都解释不了。请重放几个轮次，并用灰度试试别的模型。',
+    },
+  );
 }

@@ -1,4 +1,4 @@
-import { forcedFunction, functionsOf } from '../translation';
+import { forcedFunction, functionsOf } from '../tool-calls';
 import { asArray, asCount, asObject, asText, type JsonObject } from '../untyped-json';
 
 const ASKS =

@@ -1,21 +1,10 @@
 import { hash } from 'node:crypto';
 import { type ChatMessage, isInstruction, textOf } from '@/lib/domain/conversation/message';
 import type { ReadEvent } from '../body-reader';
+import { nativeFields, outputLimit, responseSchemaOf, stopsOf, THINKING_BUDGETS } from '../parameters';
 import type { ReplyBuilder } from '../reply-builder';
-import {
-  alternateRoles,
-  argumentsOf,
-  type ContentPart,
-  forcedFunction,
-  functionsOf,
-  nativeFields,
-  outputLimit,
-  partsOf,
-  responseSchemaOf,
-  stopsOf,
-  systemTextOf,
-  THINKING_BUDGETS,
-} from '../translation';
+import { argumentsOf, forcedFunction, functionsOf } from '../tool-calls';
+import { alternateRoles, type ContentPart, partsOf, systemTextOf } from '../translation';
 import { asArray, asCount, asObject, asText, type JsonObject } from '../untyped-json';
 import { modelIds } from './openai';
 import type { Chat, Protocol } from './protocol';

@@ -1,23 +1,11 @@
 import { type ChatMessage, isInstruction, textOf } from '@/lib/domain/conversation/message';
 import { ModelFailure } from '@/lib/runtime/model/failure';
 import type { ReadEvent } from '../body-reader';
+import { asksForJson, nativeFields, outputLimit, responseSchemaOf, stopsOf, THINKING_BUDGETS } from '../parameters';
 import type { Fitted } from '../quirks/fit';
 import type { ReplyBuilder } from '../reply-builder';
-import {
-  alternateRoles,
-  argumentsOf,
-  asksForJson,
-  type ContentPart,
-  forcedFunction,
-  functionsOf,
-  nativeFields,
-  outputLimit,
-  partsOf,
-  responseSchemaOf,
-  stopsOf,
-  systemTextOf,
-  THINKING_BUDGETS,
-} from '../translation';
+import { argumentsOf, forcedFunction, functionsOf } from '../tool-calls';
+import { alternateRoles, type ContentPart, partsOf, systemTextOf } from '../translation';
 import { asArray, asCount, asObject, asText, type JsonObject } from '../untyped-json';
 import type { Protocol } from './protocol';
 

@@ -1,6 +1,5 @@
 import type { ChatMessage } from '@/lib/domain/conversation/message';
-import type { Fitted } from '../quirks/fit';
-import { usesResponses } from '../quirks/fit';
+import { type Fitted, usesResponses } from '../quirks/fit';
 import type { ReplyBuilder } from '../reply-builder';
 import { asArray, asCount, asObject, asText, type JsonObject } from '../untyped-json';
 import { failureOfEvent } from '../upstream-error';
@@ -90,13 +89,9 @@ export function readEvent(event: JsonObject, reply: ReplyBuilder) {
 
 export const modelIds = (body: JsonObject) => asArray(body.data).map((model) => asText(asObject(model).id));
 
-export const openAi = ({
-  keyHeader,
-  embeddingBatch = 100,
-}: {
-  keyHeader?: string;
-  embeddingBatch?: number;
-} = {}): Protocol => ({
+type Dialect = { keyHeader?: string; embeddingBatch?: number };
+
+export const openAi = ({ keyHeader, embeddingBatch = 100 }: Dialect = {}): Protocol => ({
   headers: (key) => (key ? { [keyHeader ?? 'authorization']: keyHeader ? key : `Bearer ${key}` } : {}),
   chat: (call, reply) =>
     usesResponses(call)

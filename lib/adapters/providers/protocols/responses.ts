@@ -1,17 +1,10 @@
 import { type ChatMessage, textOf } from '@/lib/domain/conversation/message';
 import { ModelFailure } from '@/lib/runtime/model/failure';
 import type { ReadEvent } from '../body-reader';
+import { asksForJson, nativeFields, outputLimit, responseSchemaOf, stopsOf } from '../parameters';
 import type { Fitted } from '../quirks/fit';
 import type { ReplyBuilder } from '../reply-builder';
-import {
-  asksForJson,
-  forcedFunction,
-  functionsOf,
-  nativeFields,
-  outputLimit,
-  responseSchemaOf,
-  stopsOf,
-} from '../translation';
+import { forcedFunction, functionsOf } from '../tool-calls';
 import { asArray, asCount, asObject, asText, type JsonObject } from '../untyped-json';
 import { failureOfEvent } from '../upstream-error';
 import type { Chat } from './protocol';

@@ -1,7 +1,8 @@
 import { jsonInstruction } from '@/lib/domain/contract/json';
 import type { ChatMessage } from '@/lib/domain/conversation/message';
 import type { ProviderCall } from '@/lib/runtime/ports/models';
-import { asksForJson, forcedFunction, outputLimit, responseSchemaOf } from '../translation';
+import { asksForJson, outputLimit, responseSchemaOf } from '../parameters';
+import { forcedFunction } from '../tool-calls';
 import { asArray, asObject, asText, type JsonObject } from '../untyped-json';
 import { closedSchema } from './closed-schema';
 import { fitMessages, withInstruction } from './fit-messages';

@@ -1,5 +1,5 @@
 import type { ModelFailure } from '@/lib/runtime/model/failure';
-import { asksForJson, responseSchemaOf } from '../translation';
+import { asksForJson, responseSchemaOf } from '../parameters';
 import { asObject } from '../untyped-json';
 import { type Fitted, isToolForced, usesResponses } from './fit';
 import type { Quirks } from './table';

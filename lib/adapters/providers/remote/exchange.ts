@@ -7,8 +7,6 @@ import { failureOfStatus } from '../upstream-error';
 const LARGEST_REPLY_BYTES = 64 << 20;
 const LARGEST_ERROR_BYTES = 64 << 10;
 
-type Outgoing = Pick<Dispatcher.DispatchOptions, 'origin' | 'path' | 'method' | 'headers' | 'body'>;
-
 /** Takes the body of a successful response. Any method may throw. */
 export type Consumer<Result> = {
   /** `progress` restarts the timeout, and `complete` ends the call without waiting for the connection. */
@@ -19,7 +17,7 @@ export type Consumer<Result> = {
 };
 
 /** One request, as undici's callbacks: streams and async iterators would double its cost. */
-class Exchange<Result> implements Dispatcher.DispatchHandler {
+export class Exchange<Result> implements Dispatcher.DispatchHandler {
   private controller?: Dispatcher.DispatchController;
   private refusal?: { status: number; headers: IncomingHttpHeaders; parts: Buffer[] };
   private bytes = 0;
@@ -111,14 +109,3 @@ class Exchange<Result> implements Dispatcher.DispatchHandler {
     controller?.abort(new ModelFailure('cancelled'));
   }
 }
-
-export const sendUpstream = <Result>(
-  agent: Dispatcher,
-  outgoing: Outgoing,
-  consumer: Consumer<Result>,
-  timeout: number,
-  signal?: AbortSignalLike,
-) =>
-  new Promise<Result>((resolve, reject) => {
-    agent.dispatch(outgoing, new Exchange(consumer, resolve, reject, timeout, signal));
-  });

@@ -13,7 +13,7 @@ import { ReplyBuilder } from '../reply-builder';
 import type { ReasoningStart } from '../think-tags';
 import { asObject, type JsonObject } from '../untyped-json';
 import { reclassifyForDashScope, redactKey } from '../upstream-error';
-import { type Consumer, sendUpstream } from './exchange';
+import { type Consumer, Exchange } from './exchange';
 
 const LIST_TIMEOUT_MS = 10_000;
 const EMBED_TIMEOUT_MS = 60_000;
@@ -111,8 +111,13 @@ export function remoteProvider({ kind, baseUrl, apiKey }: ProviderConnection): P
     const path = pathOf(address, kind, ask, how.model);
     const body = ask.body && JSON.stringify(ask.body);
     const outgoing = { origin, path, method: body ? 'POST' : 'GET', headers, body };
-    return sendUpstream(agent, outgoing, consumer, how.timeout, how.signal);
+    return new Promise<Result>((resolve, reject) => {
+      agent.dispatch(outgoing, new Exchange(consumer, resolve, reject, how.timeout, how.signal));
+    });
   }
+
+  const fetchJson = (ask: UpstreamRequest, timeout: number, model?: string) =>
+    send(ask, jsonConsumer(), { timeout, model }).catch(explain);
 
   function chat(call: Fitted): Promise<ModelReply> {
     const reply = new ReplyBuilder(call.onDelta, startOf(call));
@@ -131,10 +136,7 @@ export function remoteProvider({ kind, baseUrl, apiKey }: ProviderConnection): P
       const vectors: number[][] = [];
       for (let start = 0; start < texts.length; start += embedding.batch) {
         const batch = texts.slice(start, start + embedding.batch);
-        const body = await send(embedding.ask(model, batch), jsonConsumer(), {
-          timeout: EMBED_TIMEOUT_MS,
-          model,
-        }).catch(explain);
+        const body = await fetchJson(embedding.ask(model, batch), EMBED_TIMEOUT_MS, model);
         const found = embedding.read(body).filter(isVector);
         if (found.length !== batch.length) throw new ModelFailure('malformed', 'it lacks a vector for each text');
         vectors.push(...found);
@@ -143,9 +145,7 @@ export function remoteProvider({ kind, baseUrl, apiKey }: ProviderConnection): P
     },
 
     async listModels() {
-      const body = await send({ path: protocol.models.path }, jsonConsumer(), { timeout: LIST_TIMEOUT_MS }).catch(
-        explain,
-      );
+      const body = await fetchJson({ path: protocol.models.path }, LIST_TIMEOUT_MS);
       return protocol.models.read(body).filter(Boolean);
     },
   };

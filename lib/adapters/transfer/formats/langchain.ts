@@ -110,7 +110,9 @@ class Translation {
       return addModelSettings(this.reading, this.draft, fields.get('kwargs'));
     }
     const name = fields.get('model', 'model_name', 'modelName');
-    if (!name.text) return this.reading.note('left_out', stepLeftOut(classOf(node)), node.place);
+    const kind = classOf(node);
+    const leftOut = { en: `The step ${kind} of the chain is left out.`, zh: `链中的步骤 ${kind} 未导入。` };
+    if (!name.text) return this.reading.note('left_out', leftOut, node.place);
     this.draft.model = { name: name.text, place: name.place };
     addModelSettings(this.reading, this.draft, fields, '_type model model_name modelName');
   }
@@ -144,11 +146,6 @@ class Translation {
     } else throw unsupported(kind, node.place);
   }
 }
-
-const stepLeftOut = (kind: string) => ({
-  en: `The step ${kind} of the chain is left out.`,
-  zh: `链中的步骤 ${kind} 未导入。`,
-});
 
 /** LangSmith writes OpenAI's `strict` into the schema, where it is no keyword. */
 const withoutStrict = ({ entries }: DataNode) =>

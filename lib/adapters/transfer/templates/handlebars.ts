@@ -2,18 +2,8 @@ import { isObject } from '@/lib/domain/json';
 import type { SourceText } from '../reading/data-node';
 import { ImportError } from '../reading/importer';
 import { parseHandlebars } from './handlebars-tree';
-import {
-  BOOLEAN,
-  itemSchema,
-  type LiquidValue,
-  liquidTypeOf,
-  literal,
-  member,
-  NUMBER,
-  negate,
-  type Plain,
-  plainValue,
-} from './value';
+import { itemSchema, type LiquidValue, literal, member, negate, type Plain, plainValue } from './value';
+import { BOOLEAN, liquidTypeOf, NUMBER } from './value-types';
 import { unsupported, type Writer } from './writer';
 
 type Call = hbs.AST.MustacheStatement | hbs.AST.BlockStatement | hbs.AST.SubExpression;

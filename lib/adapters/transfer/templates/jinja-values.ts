@@ -1,18 +1,7 @@
 import type { FilePlace } from '../reading/importer';
 import type { JinjaNode } from './jinja-tree';
-import {
-  BOOLEAN,
-  type LiquidValue,
-  liquidTypeOf,
-  literal,
-  NUMBER,
-  negate,
-  type Plain,
-  plainValue,
-  predicate,
-  STRING,
-  type Test,
-} from './value';
+import { type LiquidValue, literal, negate, type Plain, plainValue, predicate, type Test } from './value';
+import { BOOLEAN, liquidTypeOf, NUMBER, STRING } from './value-types';
 import { unsupported, type Writer } from './writer';
 
 export type Dialect = 'jinja2' | 'nunjucks';
@@ -65,12 +54,8 @@ const TOJSON = {
 /** Translates the expressions of Jinja2 or Nunjucks. */
 export function expressionTranslator(writer: Writer, dialect: Dialect, placeOf: (node: JinjaNode) => FilePlace) {
   const isNil = (value: LiquidValue) => writer.compare(value, '==', literal(null));
-  const choice = (when: Test, yes: LiquidValue, no: LiquidValue): LiquidValue => ({
-    form: 'choice',
-    test: when,
-    yes,
-    no,
-  });
+  const isSet = (value: LiquidValue) => writer.compare(value, '!=', literal(null));
+  const choice = (test: Test, yes: LiquidValue, no: LiquidValue): LiquidValue => ({ form: 'choice', test, yes, no });
 
   function symbol(node: JinjaNode, locals: Locals): Plain {
     const name = String(node.value);
@@ -105,11 +90,7 @@ export function expressionTranslator(writer: Writer, dialect: Dialect, placeOf: 
     if (name === 'default' || name === 'd') {
       const known = writer.plain(value);
       const alsoFalse = second?.form === 'plain' && second.constant;
-      return choice(
-        alsoFalse ? writer.truth(known, dialect) : writer.compare(known, '!=', literal(null)),
-        known,
-        first,
-      );
+      return choice(alsoFalse ? writer.truth(known, dialect) : isSet(known), known, first);
     }
     if (name === 'get' && first.form === 'plain') {
       const found = plainValue(`${writer.plain(value).code}[${first.code}]`);
@@ -125,7 +106,7 @@ export function expressionTranslator(writer: Writer, dialect: Dialect, placeOf: 
   function is(node: JinjaNode, locals: Locals): Test {
     const name = String(node.right.value ?? node.right.name?.value ?? 'none');
     const value = evaluate(node.left, locals);
-    if (name === 'defined') return writer.compare(value, '!=', literal(null));
+    if (name === 'defined') return isSet(value);
     if (['undefined', 'none', 'None', 'null'].includes(name)) return isNil(value);
     if (name === 'true' || name === 'false') return writer.compare(value, '==', literal(name === 'true'));
     if (name !== 'odd' && name !== 'even') throw unsupported(`is ${name}`, placeOf(node));

@@ -1,7 +1,8 @@
 import type { SourceText } from '../reading/data-node';
 import { findJinjaNodes, type JinjaNode, parseJinja } from './jinja-tree';
 import { type Dialect, expressionTranslator, type Locals } from './jinja-values';
-import { type LiquidValue, literal, member, NUMBER, type Plain, plainValue } from './value';
+import { type LiquidValue, literal, member, type Plain, plainValue } from './value';
+import { NUMBER } from './value-types';
 import { unsupported, type Writer } from './writer';
 
 const NAMES = { jinja2: 'Jinja2', nunjucks: 'Nunjucks' };

@@ -3,19 +3,8 @@ import { PROMPT_LIMITS } from '@/lib/domain/prompt/languages/limits';
 import type { Wording } from '@/lib/domain/wording';
 import type { SourceText } from '../reading/data-node';
 import { type FilePlace, ImportError, type Importer } from '../reading/importer';
-import {
-  BOOLEAN,
-  isIdentifier,
-  type LiquidValue,
-  liquidTypeOf,
-  member,
-  type Plain,
-  plainValue,
-  predicate,
-  type Test,
-  type Truthiness,
-  truthinessOf,
-} from './value';
+import { isIdentifier, type LiquidValue, member, type Plain, plainValue, predicate, type Test } from './value';
+import { BOOLEAN, liquidTypeOf, type Truthiness, truthinessOf } from './value-types';
 
 /** `depth` counts the blocks around it. A block's own tags count as inside. */
 export type LiquidPiece = { depth: number } & (

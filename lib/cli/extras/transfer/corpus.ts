@@ -70,19 +70,8 @@ export async function uploadCorpus(server: Server, id: string, file: File, optio
         zh: '请选择 --mode append（追加）或 --mode replace（替换）。--preview 可以先查看变化。',
       },
     );
-  const upload = {
-    id,
-    file,
-    kind,
-    mode,
-    input,
-    output,
-    sheet,
-    header,
-    keep,
-    overwrite,
-    base: existing ? undefined : 0,
-  };
+  const base = existing ? undefined : 0;
+  const upload = { id, file, kind, mode, input, output, sheet, header, keep, overwrite, base };
   const saved = await send(server, upload, preview).catch(async (error) => {
     if (!(error instanceof Problem && error.code === 'rows_clash')) throw error;
     await printClashes(error.details.values?.clashes as Clash[]);

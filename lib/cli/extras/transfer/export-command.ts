@@ -10,10 +10,8 @@ const FORMATS = ['csv', 'xlsx', 'jsonl'] as const;
 
 /** A name that nobody chose replaces no file. */
 function freeName(stem: string, extension: string) {
-  const name = `${stem
-    .replace(/[<>:"/\\|?*]|^\./g, '_')
-    .slice(0, 60)
-    .toWellFormed()}.${extension}`;
+  const safe = stem.replace(/[<>:"/\\|?*]|^\./g, '_');
+  const name = `${safe.slice(0, 60).toWellFormed()}.${extension}`;
   if (!fs.existsSync(name)) return name;
   throw usageError(
     { en: `${name} exists already.`, zh: `${name} 已存在。` },
@@ -40,12 +38,8 @@ export const exportCommand: CliCommand<ServerOptions & { out?: string; format?: 
   async run([name], given) {
     const [id, options] = name?.endsWith('.zip') && !given.out ? [undefined, { ...given, out: name }] : [name, given];
     const server = connectToServer(options);
-    const wanted =
-      options.format ??
-      path
-        .extname(options.out ?? '')
-        .slice(1)
-        .toLowerCase();
+    const extension = path.extname(options.out ?? '').slice(1);
+    const wanted = options.format ?? extension.toLowerCase();
     const format = FORMATS.find((known) => known === (wanted || 'csv'));
     if (id ? !format : options.format || options.revision)
       throw usageError({

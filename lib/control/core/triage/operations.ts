@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { operation } from '@/lib/control/base/operation';
 import { Minutes, readSelection, SelectionInput } from '@/lib/control/core/ratios/selection';
 import { Pin } from '@/lib/domain/release/changes';
-import { Layer, readingOf, Symptom, TriageVerdict } from '@/lib/domain/triage/evidence';
+import { Layer, readingOf, Symptom } from '@/lib/domain/triage/evidence';
+import { TriageVerdict } from '@/lib/domain/triage/finding';
 import { LAYERS } from '@/lib/domain/triage/triage';
 import { triageOf } from './gather';
 

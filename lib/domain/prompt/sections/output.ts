@@ -96,59 +96,32 @@ type Written = z.output<typeof Written>;
 
 const isFinal = (remedy: z.infer<typeof Remedy>) => remedy !== 'retry' && remedy !== 'alert';
 
-function contradictions(contract: Written): [keyof Written, Wording][] {
-  const { schema, format, max_length, fallback, on_failure = [] } = contract;
+function refuseContradictions(contract: Written, context: z.RefinementCtx) {
+  const { schema, format, min_length = 0, max_length, truncate_on_overflow, fallback, on_failure = [] } = contract;
   const weighed = [...contract.required_patterns, ...contract.rules, ...(contract.judge?.required_elements ?? [])];
-  const faults: [unknown, keyof Written, string, string][] = [
-    [
-      schema && format && format !== 'json',
-      'format',
-      'With a schema, the format is json.',
-      '设置了 schema 时，format 只能是 json。',
-    ],
-    [
-      contract.truncate_on_overflow && !max_length,
-      'truncate_on_overflow',
-      'Set max_length too.',
-      '请同时设置 max_length。',
-    ],
-    [
-      contract.truncate_on_overflow && (schema || format === 'json'),
-      'truncate_on_overflow',
-      'JSON cannot be cut short.',
-      'JSON 不能截断。',
-    ],
-    [
-      (contract.min_length ?? 0) > (max_length ?? Infinity),
-      'min_length',
-      'It is above max_length.',
-      '不能大于 max_length。',
-    ],
-    [
-      contract.min_score === undefined && weighed.some((item) => item.weight),
-      'min_score',
-      'Weights need a min_score, such as 0.7.',
-      '设置了权重时需要 min_score，例如 0.7。',
-    ],
-    [
-      on_failure.filter(isFinal).length > 1,
-      'on_failure',
-      'Choose one of fallback, block and review.',
-      'fallback、block 和 review 只能选一个。',
-    ],
-    [
-      (fallback || on_failure.includes('fallback')) && !fallback?.reply && !fallback?.template && !fallback?.last_good,
+  const refuse = (field: keyof Written, en: string, zh: string) =>
+    context.addIssue({ code: 'custom', path: [field], ...worded({ en, zh }) });
+  if (schema && format && format !== 'json')
+    refuse('format', 'With a schema, the format is json.', '设置了 schema 时，format 只能是 json。');
+  if (truncate_on_overflow && !max_length)
+    refuse('truncate_on_overflow', 'Set max_length too.', '请同时设置 max_length。');
+  if (truncate_on_overflow && (schema || format === 'json'))
+    refuse('truncate_on_overflow', 'JSON cannot be cut short.', 'JSON 不能截断。');
+  if (min_length > (max_length ?? Infinity)) refuse('min_length', 'It is above max_length.', '不能大于 max_length。');
+  if (contract.min_score === undefined && weighed.some((item) => item.weight))
+    refuse('min_score', 'Weights need a min_score, such as 0.7.', '设置了权重时需要 min_score，例如 0.7。');
+  if (on_failure.filter(isFinal).length > 1)
+    refuse('on_failure', 'Choose one of fallback, block and review.', 'fallback、block 和 review 只能选一个。');
+  if ((fallback || on_failure.includes('fallback')) && !fallback?.reply && !fallback?.template && !fallback?.last_good)
+    refuse(
       'fallback',
       'A fallback needs a reply, a template or last_good.',
       'fallback 需要设置 reply、template 或 last_good。',
-    ],
-  ];
-  return faults.filter(([isFault]) => isFault).map(([, field, en, zh]) => [field, { en, zh }]);
+    );
 }
 
 function compileContract(written: Written, context: z.RefinementCtx) {
-  for (const [field, wording] of contradictions(written))
-    context.addIssue({ code: 'custom', path: [field], ...worded(wording) });
+  refuseContradictions(written, context);
   const { on_failure = ['retry'], banned_phrases, judge, ...rest } = written;
   const alerts = on_failure.includes('alert');
   const otherwise = alerts ? 'send' : written.fallback ? 'fallback' : 'block';

@@ -3,8 +3,7 @@ import { CORPUS_LIMITS, cellFault, tooManyRows } from '@/lib/domain/corpus/limit
 import type { Cells } from '@/lib/domain/corpus/row';
 import { isBlankRow } from '@/lib/domain/corpus/sheet';
 import { DataNode, isDataFile, parseData } from '../../reading/data-node';
-import type { Importer } from '../../reading/importer';
-import { cellOfValue } from '../../reading/importer';
+import { cellOfValue, type Importer } from '../../reading/importer';
 import type { SourceFile } from '../../reading/upload';
 import { writeJinja } from '../../templates/jinja';
 import { renderNow } from '../../templates/messages';

@@ -97,12 +97,8 @@ function readTests(reading: Importer) {
 export const promptfoo: Format = {
   recognises: (file) => isConfig(file) || (isDataFile(file) ? parseData(file).items.some(isTest) : isTestTable(file)),
   // Configs come first, since they draw in files of tests.
-  read: (files, upload) =>
-    mergeContents([
-      eachFile(readConfig)(files.filter(isConfig), upload),
-      eachFile(readTests)(
-        files.filter((file) => !isConfig(file)),
-        upload,
-      ),
-    ]),
+  read(files, upload) {
+    const [configs, tests] = [files.filter(isConfig), files.filter((file) => !isConfig(file))];
+    return mergeContents([eachFile(readConfig)(configs, upload), eachFile(readTests)(tests, upload)]);
+  },
 };
