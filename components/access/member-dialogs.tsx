@@ -2,7 +2,7 @@ import { useState } from 'react';
 import type { Role } from '@/lib/domain/access/permissions';
 import { type Item, useBase, useWrite } from '../api';
 import { useMessages } from '../i18n';
-import { Confirm, FormDialog, FormField, SecretDialog, TextInput, toast } from '../ui';
+import { FormDialog, FormField, SecretDialog, TextInput, toast } from '../ui';
 import { EmailField } from './login-form';
 import { accessMessages } from './messages';
 import { RoleChoice } from './roles';
@@ -66,21 +66,5 @@ export function ChangeRolesDialog({ member, onClose }: Props) {
     >
       <RoleChoice value={roles} onValue={setRoles} />
     </FormDialog>
-  );
-}
-
-export function RemoveMemberDialog({ member, onClose }: Props) {
-  const t = useMessages(accessMessages);
-  const remove = useWrite('DELETE /members/{id}', { quiet: true, onSuccess: onClose });
-  return (
-    <Confirm
-      danger
-      title={t.removeTitle(member.name)}
-      description={t.removeHint}
-      action={t.remove}
-      write={remove}
-      onConfirm={() => remove.mutate({ id: member.id })}
-      onClose={onClose}
-    />
   );
 }

@@ -1,40 +1,38 @@
 'use client';
 
 import { Link2, Plus, Shield, UserMinus } from 'lucide-react';
-import { useState } from 'react';
 import { useList, useMay, useMe, useWrite } from '../api';
 import { useMessages } from '../i18n';
-import { Badge, DataTable, DialogButton, Menu, MenuItem, PageLayout, PersonView } from '../ui';
-import {
-  ChangeRolesDialog,
-  InviteLinkDialog,
-  InviteMemberDialog,
-  type MemberOutput,
-  RemoveMemberDialog,
-} from './member-dialogs';
+import { Badge, DataTable, DialogButton, Menu, MenuItem, PageLayout, PersonView, RemoveDialog } from '../ui';
+import { ChangeRolesDialog, InviteLinkDialog, InviteMemberDialog, type MemberOutput } from './member-dialogs';
 import { accessMessages } from './messages';
 import { RoleBadges } from './roles';
 
 function MemberMenu({ member }: { member: MemberOutput }) {
   const t = useMessages(accessMessages);
-  const [open, setOpen] = useState<'roles' | 'remove'>();
   const link = useWrite('POST /members/{id}/invite');
-  const close = () => setOpen(undefined);
+  const remove = (close: () => void) => (
+    <RemoveDialog
+      route="DELETE /members/{id}"
+      input={{ id: member.id }}
+      title={t.removeTitle(member.name)}
+      description={t.removeHint}
+      onClose={close}
+    />
+  );
   return (
     <>
       <Menu>
-        <MenuItem icon={Shield} onSelect={() => setOpen('roles')}>
+        <MenuItem icon={Shield} dialog={(close) => <ChangeRolesDialog member={member} onClose={close} />}>
           {t.changeRoles}
         </MenuItem>
         <MenuItem icon={Link2} onSelect={() => link.mutate({ id: member.id })}>
           {t.newLink}
         </MenuItem>
-        <MenuItem icon={UserMinus} danger onSelect={() => setOpen('remove')}>
+        <MenuItem icon={UserMinus} danger dialog={remove}>
           {t.remove}
         </MenuItem>
       </Menu>
-      {open === 'roles' && <ChangeRolesDialog member={member} onClose={close} />}
-      {open === 'remove' && <RemoveMemberDialog member={member} onClose={close} />}
       {link.data && <InviteLinkDialog name={member.name} link={link.data.inviteLink} onClose={link.reset} />}
     </>
   );

@@ -4,13 +4,13 @@ import { Trash2, Upload } from 'lucide-react';
 import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
-import { hrefTo, useMay, useRead, useRouteId, useUrlState, useWrite } from '@/components/api';
+import { hrefTo, useMay, useRead, useRouteId, useUrlState } from '@/components/api';
 import { corpusMessages } from '@/components/corpora/messages';
 import { KindBadge } from '@/components/corpora/names';
 import { useMessages } from '@/components/i18n';
 import { NewPromptDialog } from '@/components/prompts/new-prompt-dialog';
 import { NotYetLive } from '@/components/releases/not-yet-live';
-import { Button, Confirm, cn, Loaded, Menu, MenuItem, PageHeader, PageLayout, Tabs } from '@/components/ui';
+import { Button, cn, Loaded, Menu, MenuItem, PageHeader, PageLayout, RemoveDialog, Tabs } from '@/components/ui';
 import { ExportMenu } from './export-menu';
 import { CorpusImportDialog } from './import/import-dialog';
 import { RevisionHistory } from './revision-history';
@@ -49,7 +49,6 @@ function CorpusScreen({ corpus }: { corpus: CorpusOutput }) {
   const [unsaved, setUnsaved] = useState(0);
   const hasDraft = unsaved > 0;
   const close = () => setDialog(undefined);
-  const remove = useWrite('DELETE /corpora/{id}', { quiet: true, onSuccess: () => router.push('/corpora') });
   const isHistory = tab === 'history';
   return (
     <div className={cn('flex min-w-0 flex-col gap-3 px-4 pt-5 pb-4 md:px-8', !isHistory && 'lg:h-dvh lg:min-h-160')}>
@@ -92,13 +91,13 @@ function CorpusScreen({ corpus }: { corpus: CorpusOutput }) {
       {isHistory && <RevisionHistory id={id} latest={revision} unsaved={unsaved} />}
       {dialog === 'import' && <CorpusImportDialog into={id} unsaved={unsaved} onImported={close} onClose={close} />}
       {dialog === 'delete' && (
-        <Confirm
-          danger
+        <RemoveDialog
+          route="DELETE /corpora/{id}"
+          input={{ id }}
           title={t.deleteTitle(id)}
           description={t.deleteHint}
           action={t.delete}
-          write={remove}
-          onConfirm={() => remove.mutate({ id })}
+          onRemoved={() => router.push('/corpora')}
           onClose={close}
         />
       )}

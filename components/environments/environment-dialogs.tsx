@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { DEFAULT_POLICIES } from '@/lib/domain/release/policy';
 import { useWrite } from '../api';
 import { useMessages } from '../i18n';
-import { Confirm, DialogButton, FormDialog, FormField, TextInput } from '../ui';
+import { DialogButton, FormDialog, FormField, RemoveDialog, TextInput } from '../ui';
 import { EnvironmentSelect } from './environment-select';
 import { environmentMessages } from './messages';
 
@@ -41,7 +41,6 @@ export function NewEnvironment() {
 
 export function RemoveEnvironment({ id }: { id: string }) {
   const t = useMessages(environmentMessages);
-  const remove = useWrite('DELETE /environments/{id}', { quiet: true });
   if (Object.hasOwn(DEFAULT_POLICIES, id)) return null;
   return (
     <DialogButton
@@ -50,13 +49,11 @@ export function RemoveEnvironment({ id }: { id: string }) {
       icon={Trash2}
       permission="policy:manage"
       dialog={(close) => (
-        <Confirm
-          danger
+        <RemoveDialog
+          route="DELETE /environments/{id}"
+          input={{ id }}
           title={t.removeTitle(id)}
           description={t.removeEnvironmentHint}
-          action={t.remove}
-          write={remove}
-          onConfirm={() => remove.mutate({ id })}
           onClose={close}
         />
       )}

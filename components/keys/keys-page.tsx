@@ -2,11 +2,10 @@
 
 import { KeyRound, Lock, Plus } from 'lucide-react';
 import { useState } from 'react';
-import { type Item, useList, useWrite } from '../api';
+import { type Item, useList } from '../api';
 import { environmentName, useFormat, useLocale, useMessages } from '../i18n';
 import {
   Badge,
-  Confirm,
   DataTable,
   DialogButton,
   EmptyCard,
@@ -16,6 +15,7 @@ import {
   MenuItem,
   PageLayout,
   PersonView,
+  RemoveDialog,
   useLock,
 } from '../ui';
 import { CreateKeyDialog, RotateKeyDialog } from './key-dialogs';
@@ -25,31 +25,25 @@ type Key = Item<'GET /keys'>;
 
 function KeyState({ of: { id, name, revokedAt, expiresAt }, onRotate }: { of: Key; onRotate(): void }) {
   const t = useMessages(keyMessages);
-  const [asking, setAsking] = useState(false);
-  const close = () => setAsking(false);
-  const revoke = useWrite('DELETE /keys/{id}', { quiet: true, onSuccess: close });
+  const revoke = (close: () => void) => (
+    <RemoveDialog
+      route="DELETE /keys/{id}"
+      input={{ id }}
+      title={t.revokeTitle(name)}
+      description={t.revokeHint}
+      action={t.revoke}
+      onClose={close}
+    />
+  );
   if (revokedAt) return <Badge>{t.revoked}</Badge>;
   if (expiresAt && Date.parse(expiresAt) < Date.now()) return <Badge tone="warn">{t.expired}</Badge>;
   return (
-    <>
-      <Menu>
-        <MenuItem onSelect={onRotate}>{t.rotate}</MenuItem>
-        <MenuItem danger onSelect={() => setAsking(true)}>
-          {t.revoke}
-        </MenuItem>
-      </Menu>
-      {asking && (
-        <Confirm
-          danger
-          title={t.revokeTitle(name)}
-          description={t.revokeHint}
-          action={t.revoke}
-          write={revoke}
-          onConfirm={() => revoke.mutate({ id })}
-          onClose={close}
-        />
-      )}
-    </>
+    <Menu>
+      <MenuItem onSelect={onRotate}>{t.rotate}</MenuItem>
+      <MenuItem danger dialog={revoke}>
+        {t.revoke}
+      </MenuItem>
+    </Menu>
   );
 }
 

@@ -54,7 +54,6 @@ function AccountMenu() {
   const locale = useLocale();
   const me = useMe();
   const router = useRouter();
-  const [creating, setCreating] = useState(false);
   const mayCreate = me.projects.some(({ id, roles }) => id === 'default' && roles.includes('admin'));
   const trigger = (
     <button type="button" className="flex items-center justify-between gap-1 rounded-md px-2 py-1.5 hover:bg-hover">
@@ -63,34 +62,31 @@ function AccountMenu() {
     </button>
   );
   return (
-    <>
-      <Menu trigger={trigger} align="start" className="w-52">
-        <MenuLabel>{me.email}</MenuLabel>
-        <MenuItem icon={UserRound} onSelect={() => router.push('/settings/account')}>
-          {t.account}
-        </MenuItem>
-        <MenuItem icon={LogOut} onSelect={() => signOut(locale)}>
-          {t.signOut}
-        </MenuItem>
-        {(me.projects.length > 1 || mayCreate) && (
-          <>
-            <MenuSeparator />
-            <MenuLabel>{t.project}</MenuLabel>
-            {me.projects.map(({ id, name }) => (
-              <MenuItem key={id} checked={id === me.project} onSelect={() => openProject(id)}>
-                {name}
-              </MenuItem>
-            ))}
-            {mayCreate && (
-              <MenuItem icon={Plus} onSelect={() => setCreating(true)}>
-                {t.newProject}
-              </MenuItem>
-            )}
-          </>
-        )}
-      </Menu>
-      {creating && <NewProjectDialog onClose={() => setCreating(false)} />}
-    </>
+    <Menu trigger={trigger} align="start" className="w-52">
+      <MenuLabel>{me.email}</MenuLabel>
+      <MenuItem icon={UserRound} onSelect={() => router.push('/settings/account')}>
+        {t.account}
+      </MenuItem>
+      <MenuItem icon={LogOut} onSelect={() => signOut(locale)}>
+        {t.signOut}
+      </MenuItem>
+      {(me.projects.length > 1 || mayCreate) && (
+        <>
+          <MenuSeparator />
+          <MenuLabel>{t.project}</MenuLabel>
+          {me.projects.map(({ id, name }) => (
+            <MenuItem key={id} checked={id === me.project} onSelect={() => openProject(id)}>
+              {name}
+            </MenuItem>
+          ))}
+          {mayCreate && (
+            <MenuItem icon={Plus} dialog={(close) => <NewProjectDialog onClose={close} />}>
+              {t.newProject}
+            </MenuItem>
+          )}
+        </>
+      )}
+    </Menu>
   );
 }
 

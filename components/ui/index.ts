@@ -17,6 +17,7 @@ export { PageHeader, PageLayout, Toolbar } from './page';
 export { Avatar, PersonView } from './person';
 export { usePrintColours } from './print-colours';
 export { Loaded, LoadingPage, ProblemNote } from './problem';
+export { RemoveDialog } from './remove-dialog';
 export { optionsFor, Select } from './select';
 export { EmptyCard, EmptyState, Progress, Skeleton, Stat } from './status';
 export { type StepItem, Steps, Timeline } from './steps';

@@ -1,6 +1,6 @@
 import { Check, Ellipsis, type LucideIcon } from 'lucide-react';
 import { DropdownMenu as Radix, Popover as RadixPopover } from 'radix-ui';
-import { type ReactElement, type ReactNode, useId } from 'react';
+import { createContext, type ReactElement, type ReactNode, use, useId, useState } from 'react';
 import type { Permission } from '@/lib/domain/access/permissions';
 import { useMessages } from '../i18n';
 import { Button, useLock } from './button';
@@ -10,11 +10,17 @@ export const FLOATING = 'z-50 max-w-[calc(100vw-1rem)] animate-appear rounded-lg
 export const FLOATING_ITEM =
   'flex cursor-pointer select-none items-center gap-2 rounded-md px-2 py-1.5 pointer-coarse:py-2.5 outline-none data-disabled:cursor-not-allowed data-highlighted:bg-hover data-disabled:text-faint';
 
+type RenderDialog = (close: () => void) => ReactNode;
+
+/** Items are gone once their menu closes, so the menu holds the dialog that one of them opens. */
+const OpenDialog = createContext<(render: RenderDialog) => void>(() => {});
+
 type Props = { trigger?: ReactElement; align?: 'start' | 'end'; className?: string; children: ReactNode };
 
 /** Without a trigger, it opens from a "…" button. */
 export function Menu({ trigger, align = 'end', className, children }: Props) {
   const t = useMessages();
+  const [dialog, setDialog] = useState<RenderDialog>();
   return (
     <Radix.Root modal={false}>
       <Radix.Trigger asChild>
@@ -29,16 +35,19 @@ export function Menu({ trigger, align = 'end', className, children }: Props) {
             collisionPadding={8}
             className={cn(FLOATING, 'max-h-(--radix-popper-available-height) min-w-44 overflow-y-auto', className)}
           >
-            {children}
+            <OpenDialog value={(render) => setDialog(() => render)}>{children}</OpenDialog>
           </Radix.Content>
         </section>
       </Radix.Portal>
+      {dialog?.(() => setDialog(undefined))}
     </Radix.Root>
   );
 }
 
 type ItemProps = {
   onSelect?(): void;
+  /** Opens in place of `onSelect`. It keeps the props that it had when the item was chosen. */
+  dialog?: RenderDialog;
   /** The address of a file. */
   download?: string;
   icon?: LucideIcon;
@@ -49,22 +58,15 @@ type ItemProps = {
   children: ReactNode;
 };
 
-export function MenuItem({
-  onSelect,
-  download,
-  icon: Icon,
-  checked,
-  danger,
-  disabled,
-  permission,
-  children,
-}: ItemProps) {
+export function MenuItem(props: ItemProps) {
+  const { onSelect, dialog, download, icon: Icon, checked, danger, disabled, permission, children } = props;
+  const openDialog = use(OpenDialog);
   const lock = useLock(permission);
   const Row = download ? 'a' : 'div';
   return (
     <Radix.Item
       asChild
-      onSelect={onSelect}
+      onSelect={dialog ? () => openDialog(dialog) : onSelect}
       disabled={disabled || Boolean(lock)}
       {...(checked !== undefined && { role: 'menuitemcheckbox', 'aria-checked': checked })}
       className={cn(FLOATING_ITEM, danger && 'text-danger')}

@@ -1,9 +1,8 @@
 import { Pencil, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ApiRoute } from '@/lib/client/routes';
-import { useWrite } from '../api';
 import { useMessages } from '../i18n';
-import { Confirm, Menu, MenuItem } from '../ui';
+import { Menu, MenuItem, RemoveDialog } from '../ui';
 
 type Props = {
   id: string;
@@ -17,7 +16,6 @@ export function ConnectionMenu({ id, removal, words, editor }: Props) {
   const t = useMessages();
   const [dialog, setDialog] = useState<'edit' | 'remove'>();
   const close = () => setDialog(undefined);
-  const remove = useWrite(removal, { quiet: true, onSuccess: close });
   return (
     <>
       <Menu>
@@ -30,13 +28,11 @@ export function ConnectionMenu({ id, removal, words, editor }: Props) {
       </Menu>
       {dialog === 'edit' && editor(close)}
       {dialog === 'remove' && (
-        <Confirm
-          danger
+        <RemoveDialog
+          route={removal}
+          input={{ id }}
           title={words.removeTitle(id)}
           description={words.removeHint}
-          action={t.remove}
-          write={remove}
-          onConfirm={() => remove.mutate({ id })}
           onClose={close}
         />
       )}

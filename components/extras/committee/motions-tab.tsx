@@ -1,6 +1,5 @@
 import { Landmark, Plus, Scale, ShieldCheck, SlidersHorizontal } from 'lucide-react';
 import { useRouter } from 'next/navigation';
-import { useState } from 'react';
 import { useList, useRead, useUrlState } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import { onDemand } from '@/components/slots';
@@ -14,33 +13,27 @@ const ChoiceDialog = onDemand(async () => (await import('./propose-dialogs')).Ch
 function NewMotion() {
   const t = useMessages(committeeMessages);
   const router = useRouter();
-  const [kind, setKind] = useState<'admission' | 'choice'>();
-  const close = () => setKind(undefined);
   const trigger = (
     <Button variant="primary" icon={Plus} className="ml-auto">
       {t.newMotion}
     </Button>
   );
   return (
-    <>
-      <Menu trigger={trigger}>
-        <MenuItem icon={ShieldCheck} permission="release:comment" onSelect={() => setKind('admission')}>
-          {t.admission}
-        </MenuItem>
-        <MenuItem icon={Scale} permission="release:comment" onSelect={() => setKind('choice')}>
-          {t.choice}
-        </MenuItem>
-        <MenuItem
-          icon={SlidersHorizontal}
-          permission="release:comment"
-          onSelect={() => router.push('/settings/environments')}
-        >
-          {t.policy}
-        </MenuItem>
-      </Menu>
-      {kind === 'admission' && <AdmissionDialog onClose={close} />}
-      {kind === 'choice' && <ChoiceDialog onClose={close} />}
-    </>
+    <Menu trigger={trigger}>
+      <MenuItem icon={ShieldCheck} permission="release:comment" dialog={(close) => <AdmissionDialog onClose={close} />}>
+        {t.admission}
+      </MenuItem>
+      <MenuItem icon={Scale} permission="release:comment" dialog={(close) => <ChoiceDialog onClose={close} />}>
+        {t.choice}
+      </MenuItem>
+      <MenuItem
+        icon={SlidersHorizontal}
+        permission="release:comment"
+        onSelect={() => router.push('/settings/environments')}
+      >
+        {t.policy}
+      </MenuItem>
+    </Menu>
   );
 }
 

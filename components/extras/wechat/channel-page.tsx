@@ -14,6 +14,7 @@ import {
   optionsFor,
   PageLayout,
   RelativeTime,
+  RemoveDialog,
   Stat,
   Tabs,
 } from '@/components/ui';
@@ -34,7 +35,6 @@ function Controls({ channel }: { channel: ChannelOutput }) {
   const [dialog, setDialog] = useState<'edit' | 'pause' | 'remove'>();
   const close = () => setDialog(undefined);
   const change = useWrite('PATCH /channels/{id}', { onSuccess: close });
-  const remove = useWrite('DELETE /channels/{id}', { quiet: true, onSuccess: () => router.push(CHANNEL_LIST_HREF) });
   return (
     <>
       <Button icon={Pencil} permission="connection:manage" onClick={() => setDialog('edit')}>
@@ -64,13 +64,12 @@ function Controls({ channel }: { channel: ChannelOutput }) {
         />
       )}
       {dialog === 'remove' && (
-        <Confirm
-          danger
+        <RemoveDialog
+          route="DELETE /channels/{id}"
+          input={{ id }}
           title={t.removeTitle(name)}
           description={t.removeHint}
-          action={t.remove}
-          write={remove}
-          onConfirm={() => remove.mutate({ id })}
+          onRemoved={() => router.push(CHANNEL_LIST_HREF)}
           onClose={close}
         />
       )}

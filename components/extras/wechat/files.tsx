@@ -1,17 +1,17 @@
 import { Download, FileSpreadsheet, Plus, Trash2, Upload } from 'lucide-react';
-import { useRef, useState } from 'react';
+import { useRef } from 'react';
 import { hrefTo, type Item, useApi, useRead, useWrite } from '@/components/api';
 import { useFormat, useMessages } from '@/components/i18n';
 import {
   Badge,
   Button,
-  Confirm,
   DataTable,
   EmptyState,
   LinkButton,
   Menu,
   MenuItem,
   RelativeTime,
+  RemoveDialog,
 } from '@/components/ui';
 import { editSource, readDocument } from '@/lib/domain/prompt/edit';
 import { wechatMessages } from './messages';
@@ -25,9 +25,7 @@ function Controls({ id, row: { action, file } }: { id: string; row: Row }) {
   const t = useMessages(wechatMessages);
   const api = useApi();
   const picker = useRef<HTMLInputElement>(null);
-  const [isRemoving, setRemoving] = useState(false);
   const upload = useWrite('PUT /channels/{id}/files/{action}', { success: t.uploaded });
-  const remove = useWrite('DELETE /channels/{id}/files/{action}', { quiet: true, onSuccess: () => setRemoving(false) });
   return (
     <div className="flex items-center justify-end gap-1">
       <input
@@ -54,20 +52,22 @@ function Controls({ id, row: { action, file } }: { id: string; row: Row }) {
           <MenuItem icon={Download} download={api.url('GET /channels/{id}/files/{action}', { id, action })}>
             {t.download}
           </MenuItem>
-          <MenuItem icon={Trash2} permission="corpus:write" danger onSelect={() => setRemoving(true)}>
+          <MenuItem
+            icon={Trash2}
+            permission="corpus:write"
+            danger
+            dialog={(close) => (
+              <RemoveDialog
+                route="DELETE /channels/{id}/files/{action}"
+                input={{ id, action }}
+                title={t.removeTitle(file.name)}
+                onClose={close}
+              />
+            )}
+          >
             {t.remove}
           </MenuItem>
         </Menu>
-      )}
-      {isRemoving && file && (
-        <Confirm
-          danger
-          title={t.removeTitle(file.name)}
-          action={t.remove}
-          write={remove}
-          onConfirm={() => remove.mutate({ id, action })}
-          onClose={() => setRemoving(false)}
-        />
       )}
     </div>
   );

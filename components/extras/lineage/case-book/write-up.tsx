@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { hrefTo, type Item, useBase, useRead, useWrite } from '@/components/api';
 import { useFormat, useLocale, useMessages } from '@/components/i18n';
-import { Button, Confirm, LinkButton, Loaded, Section, SideSheet } from '@/components/ui';
+import { Button, LinkButton, Loaded, RemoveDialog, Section, SideSheet } from '@/components/ui';
 import { LAYERS } from '@/lib/domain/triage/triage';
 import { caseBookMessages, WRITE_UP_PARTS } from './messages';
 import { WriteUpForm, writeUpFields } from './write-up-dialog';
@@ -31,7 +31,6 @@ export function WriteUpSheet({ id, onClose }: { id: string; onClose(): void }) {
   const [t, format, locale] = [useMessages(caseBookMessages), useFormat(), useLocale()];
   const [doing, setDoing] = useState<'edit' | 'remove'>();
   const query = useRead('GET /write-ups/{id}', { id });
-  const remove = useWrite('DELETE /write-ups/{id}', { quiet: true, onSuccess: onClose });
   const [entry, stop] = [query.data, () => setDoing(undefined)];
   const facts = entry && [
     entry.prompt,
@@ -69,13 +68,12 @@ export function WriteUpSheet({ id, onClose }: { id: string; onClose(): void }) {
       </Loaded>
       {entry && doing === 'edit' && <Edit entry={entry} onClose={stop} />}
       {doing === 'remove' && (
-        <Confirm
-          danger
+        <RemoveDialog
+          route="DELETE /write-ups/{id}"
+          input={{ id }}
           title={t.removeTitle}
           description={t.removeHint}
-          action={t.remove}
-          write={remove}
-          onConfirm={() => remove.mutate({ id })}
+          onRemoved={onClose}
           onClose={stop}
         />
       )}
