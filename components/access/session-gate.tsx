@@ -84,14 +84,15 @@ export function SessionGate({ children }: { children: ReactNode }) {
         <EmptyState
           title={t.otherProject}
           actions={<Button onClick={() => location.assign('/')}>{t.myProject}</Button>}
-        >
-          {t.noProjectFix}
-        </EmptyState>
+          description={t.noProjectFix}
+        />
       )}
       {data?.projects.length === 0 && (
-        <EmptyState title={t.noProject} actions={<Button onClick={() => signOut(locale)}>{t.signOut}</Button>}>
-          {t.noProjectFix}
-        </EmptyState>
+        <EmptyState
+          title={t.noProject}
+          actions={<Button onClick={() => signOut(locale)}>{t.signOut}</Button>}
+          description={t.noProjectFix}
+        />
       )}
       {!signedOut && <ProblemNote error={error} onRetry={refetch} />}
     </main>

@@ -159,9 +159,8 @@ export function ConnectPage() {
                     {t.toPrompts}
                   </LinkButton>
                 }
-              >
-                {t.noPromptHint}
-              </EmptyCard>
+                description={t.noPromptHint}
+              />
             );
           }
           return (

@@ -86,11 +86,7 @@ export function CorporaPage() {
         query={list}
         href={({ id }) => hrefTo('/corpora', id)}
         filtered={!!(q || kind)}
-        empty={
-          <EmptyState icon={BookOpen} title={t.noCorpora} actions={actions}>
-            {t.noCorporaHint}
-          </EmptyState>
-        }
+        empty={<EmptyState icon={BookOpen} title={t.noCorpora} actions={actions} description={t.noCorporaHint} />}
         columns={[
           { header: t.name, cell: ({ id }) => id, className: 'w-full max-w-0 truncate font-medium' },
           { header: t.kind, cell: ({ kind }) => <KindBadge kind={kind} /> },

@@ -42,11 +42,7 @@ function WaitingActions() {
   return (
     <InboxCardList
       list={list}
-      empty={
-        <EmptyState icon={CheckCheck} title={t.noActions}>
-          {t.noActionsHint}
-        </EmptyState>
-      }
+      empty={<EmptyState icon={CheckCheck} title={t.noActions} description={t.noActionsHint} />}
     >
       {(action) => <ActionCard action={action} />}
     </InboxCardList>
@@ -62,11 +58,7 @@ function WaitingReplies() {
       {list.items?.some(({ viaChannel }) => !viaChannel) && !deliverable && <Callout>{t.noChannel}</Callout>}
       <InboxCardList
         list={list}
-        empty={
-          <EmptyState icon={CheckCheck} title={t.noReplies}>
-            {t.noRepliesHint}
-          </EmptyState>
-        }
+        empty={<EmptyState icon={CheckCheck} title={t.noReplies} description={t.noRepliesHint} />}
       >
         {(held) =>
           held.unreached.length ? (

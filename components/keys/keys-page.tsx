@@ -62,9 +62,12 @@ function KeyTable({ onRotate }: { onRotate(key: Key): void }) {
       rows={keys.items}
       query={keys}
       empty={
-        <EmptyState icon={KeyRound} title={t.none} actions={<LinkButton href="/connect">{t.connect}</LinkButton>}>
-          {t.noneHint}
-        </EmptyState>
+        <EmptyState
+          icon={KeyRound}
+          title={t.none}
+          actions={<LinkButton href="/connect">{t.connect}</LinkButton>}
+          description={t.noneHint}
+        />
       }
       columns={[
         {

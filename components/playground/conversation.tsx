@@ -25,9 +25,7 @@ export function ExchangeList({
   if (!exchanges.length) {
     return (
       <div className="grid min-h-0 flex-1 place-items-center overflow-hidden">
-        <EmptyState icon={MessagesSquare} title={t.emptyChat}>
-          {t.emptyChatHint}
-        </EmptyState>
+        <EmptyState icon={MessagesSquare} title={t.emptyChat} description={t.emptyChatHint} />
       </div>
     );
   }

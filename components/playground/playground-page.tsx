@@ -34,9 +34,7 @@ export function PlaygroundPage() {
   return (
     <PageLayout wide title={t.playground} description={t.playgroundHint} actions={actions}>
       {prompts && !id ? (
-        <EmptyCard icon={FlaskConical} title={t.noPrompts} actions={create}>
-          {t.noPromptsHint}
-        </EmptyCard>
+        <EmptyCard icon={FlaskConical} title={t.noPrompts} actions={create} description={t.noPromptsHint} />
       ) : (
         <Loaded query={saved}>{(prompt) => <SideBySide key={prompt.id} saved={prompt} />}</Loaded>
       )}

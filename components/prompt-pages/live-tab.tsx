@@ -13,11 +13,7 @@ export function LiveTab({ saved }: { saved: PromptOutput }) {
   const environment = useServingEnvironment(saved.serving);
   const live = saved.serving.find((served) => served.environment === environment.value && served.state === 'live');
   if (!environment.value) {
-    return (
-      <EmptyCard icon={Rocket} title={t.nothingLive}>
-        {t.nothingLiveHint}
-      </EmptyCard>
-    );
+    return <EmptyCard icon={Rocket} title={t.nothingLive} description={t.nothingLiveHint} />;
   }
   return (
     <>

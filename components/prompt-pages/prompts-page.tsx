@@ -74,9 +74,12 @@ export function PromptsPage() {
         href={({ id }) => hrefTo('/prompts', id)}
         filtered={filtered}
         empty={
-          <EmptyState icon={MessageSquareText} title={t.noPrompts} actions={isEmpty && create}>
-            {t.noPromptsHint}
-          </EmptyState>
+          <EmptyState
+            icon={MessageSquareText}
+            title={t.noPrompts}
+            actions={isEmpty && create}
+            description={t.noPromptsHint}
+          />
         }
         columns={[
           { header: t.name, cell: (prompt) => <Identity {...prompt} />, className: 'w-full max-w-0' },

@@ -76,11 +76,7 @@ export function ModelTable() {
         rows={models.data?.items}
         query={models}
         rowKey={({ model }) => model}
-        empty={
-          <EmptyState icon={Activity} title={t.noModels}>
-            {t.noModelsHint}
-          </EmptyState>
-        }
+        empty={<EmptyState icon={Activity} title={t.noModels} description={t.noModelsHint} />}
         columns={[
           { header: t.model, className: 'wrap-anywhere font-medium', cell: ({ model }) => model },
           {

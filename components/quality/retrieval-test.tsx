@@ -32,12 +32,7 @@ function MeaningNote({ model, state, ready, note }: NonNullable<Found['embedding
 
 function Matches({ items, onOpen }: { items: Found['items']; onOpen(id: string, label: string): void }) {
   const t = useMessages(qualityMessages);
-  if (!items.length)
-    return (
-      <EmptyState icon={SearchX} title={t.nothingClose}>
-        {t.nothingCloseNote}
-      </EmptyState>
-    );
+  if (!items.length) return <EmptyState icon={SearchX} title={t.nothingClose} description={t.nothingCloseNote} />;
   return (
     <>
       <p className="text-muted text-xs">{t.wouldUse(items.length)}</p>

@@ -28,9 +28,8 @@ export function WithSeries({ selection, by, p95, onNarrow, children }: Props) {
               icon={Activity}
               title={t.noTraffic}
               actions={<LinkButton href="/connect">{t.connect}</LinkButton>}
-            >
-              {t.noTrafficHint}
-            </EmptyCard>
+              description={t.noTrafficHint}
+            />
           );
         const charted = chart(series);
         return (

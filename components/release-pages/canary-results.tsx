@@ -53,11 +53,8 @@ function Findings({ release, results }: ReleaseProps & { results: CanaryResultsO
     .filter(Boolean)
     .join(' ');
   if (!trail.length) {
-    return (
-      <EmptyState icon={Hourglass} title={t.noData} className="py-8">
-        {t.thinHint(format.duration(plan.window))} {rest}
-      </EmptyState>
-    );
+    const hint = `${t.thinHint(format.duration(plan.window))} ${rest}`;
+    return <EmptyState icon={Hourglass} title={t.noData} description={hint} className="py-8" />;
   }
   const tables = [
     { label: t.watched, measures: withData(results.watched) },

@@ -49,11 +49,7 @@ export function ReleasesPage() {
         query={releases}
         href={({ id }) => hrefTo('/releases', id)}
         filtered={Object.values(filters).some(Boolean)}
-        empty={
-          <EmptyState icon={Rocket} title={t.none}>
-            {t.noneHint}
-          </EmptyState>
-        }
+        empty={<EmptyState icon={Rocket} title={t.none} description={t.noneHint} />}
         columns={[
           {
             header: t.release,

@@ -142,11 +142,7 @@ export function TurnsPage() {
         rowKey={({ requestId }) => requestId}
         href={({ requestId }) => hrefTo('/turns', requestId) + (search && `?${search}`)}
         filtered={Boolean(q || ratio || guard || feedback || retried || slowerThan || from || shortest || longest)}
-        empty={
-          <EmptyState icon={MessagesSquare} title={t.noTraffic}>
-            {t.noneHint}
-          </EmptyState>
-        }
+        empty={<EmptyState icon={MessagesSquare} title={t.noTraffic} description={t.noneHint} />}
         columns={[
           {
             header: t.exchange,

@@ -8,12 +8,12 @@ import { type ColorTone, TONE_CLASSES } from './tone';
 type EmptyProps = {
   icon?: LucideIcon;
   title: ReactNode;
+  description?: ReactNode;
   actions?: ReactNode;
   className?: string;
-  children?: ReactNode;
 };
 
-export function EmptyState({ icon: Icon, title, actions, className, children }: EmptyProps) {
+export function EmptyState({ icon: Icon, title, description, actions, className }: EmptyProps) {
   return (
     <div className={cn('flex flex-col items-center px-6 py-12 text-center', className)}>
       {Icon && (
@@ -22,7 +22,7 @@ export function EmptyState({ icon: Icon, title, actions, className, children }: 
         </span>
       )}
       <p className="font-medium">{title}</p>
-      {children && <div className="mt-1 max-w-sm text-balance text-muted">{children}</div>}
+      {description && <div className="mt-1 max-w-sm text-balance text-muted">{description}</div>}
       {actions && <div className="mt-4 flex flex-wrap justify-center gap-2">{actions}</div>}
     </div>
   );

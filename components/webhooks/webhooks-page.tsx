@@ -12,11 +12,7 @@ export function WebhooksPage() {
     <PageLayout title={t.webhooks} description={t.intro} actions={<AddWebhook kind="signed">{t.add}</AddWebhook>}>
       <WebhookTable
         shows={({ kind }) => kind === 'signed'}
-        empty={
-          <EmptyState icon={Webhook} title={t.none}>
-            {t.noneHint}
-          </EmptyState>
-        }
+        empty={<EmptyState icon={Webhook} title={t.none} description={t.noneHint} />}
       />
     </PageLayout>
   );

@@ -30,11 +30,7 @@ function History() {
       rows={alerts.items}
       query={alerts}
       href={({ link }) => link}
-      empty={
-        <EmptyState icon={BellOff} title={t.none}>
-          {t.noneHint}
-        </EmptyState>
-      }
+      empty={<EmptyState icon={BellOff} title={t.none} description={t.noneHint} />}
       columns={[
         {
           header: t.alerts,

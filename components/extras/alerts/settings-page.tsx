@@ -68,11 +68,7 @@ export function AlertSettingsPage() {
         <Section title={t.receivers}>
           <WebhookTable
             shows={({ kind, topics }) => kind !== 'signed' || topics.length > 0}
-            empty={
-              <EmptyState icon={BellRing} title={w.noReceivers}>
-                {w.noReceiversHint}
-              </EmptyState>
-            }
+            empty={<EmptyState icon={BellRing} title={w.noReceivers} description={w.noReceiversHint} />}
           />
         </Section>
         <Section title={t.rules} description={t.rulesHint}>

@@ -48,11 +48,7 @@ export function MeetingsTab() {
         rows={meetings.items}
         query={meetings}
         href={hrefOf}
-        empty={
-          <EmptyState icon={CalendarDays} title={t.noMeetings}>
-            {t.noMeetingsHint}
-          </EmptyState>
-        }
+        empty={<EmptyState icon={CalendarDays} title={t.noMeetings} description={t.noMeetingsHint} />}
         columns={[
           { header: t.meeting, className: 'w-full max-w-0 truncate', cell: ({ title }) => title },
           { header: g.state, cell: (meeting) => <MeetingBadge {...meeting} /> },

@@ -63,11 +63,7 @@ export function MotionsTab() {
         rows={motions.items}
         query={motions}
         filtered={show !== 'all'}
-        empty={
-          <EmptyState icon={Landmark} title={t.noMotions}>
-            {t.noMotionsHint}
-          </EmptyState>
-        }
+        empty={<EmptyState icon={Landmark} title={t.noMotions} description={t.noMotionsHint} />}
       />
     </>
   );

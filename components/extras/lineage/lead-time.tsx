@@ -27,12 +27,7 @@ function StageChart({ stages, share = 1, className }: { stages: StageDurations; 
 
 function LeadTimeSummary({ count, medianMs, mean, latest }: Output<'GET /lead-time'>) {
   const [t, format] = [useMessages(lineageMessages), useFormat()];
-  if (!count)
-    return (
-      <EmptyState icon={Timer} title={t.nothingLive}>
-        {t.nothingLiveHint}
-      </EmptyState>
-    );
+  if (!count) return <EmptyState icon={Timer} title={t.nothingLive} description={t.nothingLiveHint} />;
   // Averages, since medians of the stages add up to nothing.
   const total = Object.values(mean).reduce((sum, ms) => sum + ms) || 1;
   const longest = Math.max(1, ...latest.map(({ ms }) => ms));

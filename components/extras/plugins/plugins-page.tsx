@@ -72,9 +72,7 @@ export function PluginsPage() {
               ))}
             </div>
           ) : (
-            <EmptyCard icon={Puzzle} title={t.none}>
-              {t.noneHint}
-            </EmptyCard>
+            <EmptyCard icon={Puzzle} title={t.none} description={t.noneHint} />
           )
         }
       </Loaded>

@@ -67,11 +67,7 @@ export function VariantsTab({ saved }: { saved: PromptOutput }) {
         {({ items }) => {
           const shown = items.find(({ id }) => id === chosen) ?? items[0];
           if (!shown) {
-            return (
-              <EmptyState icon={Sparkles} title={t.emptyTitle} actions={make}>
-                {t.emptyHint}
-              </EmptyState>
-            );
+            return <EmptyState icon={Sparkles} title={t.emptyTitle} actions={make} description={t.emptyHint} />;
           }
           const options = items.map(({ id, startedAt, goal }) => ({
             value: id,

@@ -101,9 +101,8 @@ function NoActions({ prompt: id }: { prompt: string }) {
           <LinkButton href={hrefTo('/prompts', id)}>{t.openPrompt}</LinkButton>
         </>
       }
-    >
-      {isAdded ? t.quoteSaved : t.noActionsHint}
-    </EmptyState>
+      description={isAdded ? t.quoteSaved : t.noActionsHint}
+    />
   );
 }
 

@@ -43,11 +43,7 @@ export function WechatPage() {
         rows={channels.data?.items}
         query={channels}
         href={({ id }) => hrefOf(id)}
-        empty={
-          <EmptyState icon={MessageCircle} title={t.none}>
-            {t.noneHint}
-          </EmptyState>
-        }
+        empty={<EmptyState icon={MessageCircle} title={t.none} description={t.noneHint} />}
         columns={[
           {
             header: t.name,

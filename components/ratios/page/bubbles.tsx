@@ -44,7 +44,7 @@ export function BubbleChart({ groups, selection }: ChartData) {
           const bands = items
             .filter(({ drift }) => drift !== null)
             .map((band, _, all) => ({ ...band, length: placeOf(band, all) }));
-          if (bands.length === 0) return <EmptyState title={t.notMeasured}>{t.noDrift}</EmptyState>;
+          if (bands.length === 0) return <EmptyState title={t.notMeasured} description={t.noDrift} />;
           const label = { fill: 'var(--color-muted)', fontSize: 11 };
           return (
             <ScatterChart

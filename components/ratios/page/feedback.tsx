@@ -103,7 +103,7 @@ function Latest({ selection }: { selection: RatioSelection }) {
         label={t.latestFeedback}
         rows={list.items}
         query={list}
-        empty={<EmptyState title={t.noFeedback}>{t.noFeedbackHint}</EmptyState>}
+        empty={<EmptyState title={t.noFeedback} description={t.noFeedbackHint} />}
         {...useRatedTable()}
       />
     </Section>

@@ -85,11 +85,7 @@ function WorstPrompt({ selection, ratio }: { selection: RatioSelection; ratio?: 
         };
         const [worst] = items.toSorted((a, b) => weigh(b) - weigh(a));
         if (worst) return <TriageResult selection={{ ...selection, prompt: worst.prompt }} ratio={ratio} />;
-        return (
-          <EmptyCard icon={Stethoscope} title={t.noTraffic}>
-            {t.triageHint}
-          </EmptyCard>
-        );
+        return <EmptyCard icon={Stethoscope} title={t.noTraffic} description={t.triageHint} />;
       }}
     </Loaded>
   );

@@ -99,11 +99,7 @@ export function CaseBookTab() {
         query={list}
         onOpen={({ id }) => setView({ entry: id })}
         filtered={Boolean(q || layer)}
-        empty={
-          <EmptyState icon={BookOpen} title={b.none}>
-            {b.noneHint}
-          </EmptyState>
-        }
+        empty={<EmptyState icon={BookOpen} title={b.none} description={b.noneHint} />}
         columns={[
           { header: b.title, className: 'w-full max-w-0 truncate', cell: ({ title }) => title },
           { header: b.layer, cell: (row) => row.layer && <Badge>{LAYERS[row.layer].name[locale]}</Badge> },

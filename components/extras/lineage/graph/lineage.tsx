@@ -17,12 +17,7 @@ function Graphs({ nodes, edges, prompt, room }: Output<'GET /dependencies'> & { 
     for (const { from, to } of edges) for (const key of [from, to]) links.set(key, (links.get(key) ?? 0) + 1);
     return nodes.toSorted((one, other) => (links.get(other.key) ?? 0) - (links.get(one.key) ?? 0));
   }, [nodes, edges]);
-  if (!nodes.length)
-    return (
-      <EmptyState icon={Network} title={t.nothing}>
-        {t.nothingHint}
-      </EmptyState>
-    );
+  if (!nodes.length) return <EmptyState icon={Network} title={t.nothing} description={t.nothingHint} />;
   const focus =
     nodes.find(({ key }) => key === view.focus) ??
     (!fitsWhole(nodes, room) ? (busiestFirst.find(({ kind }) => kind === 'prompt') ?? nodes[0]) : undefined);

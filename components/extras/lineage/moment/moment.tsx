@@ -142,9 +142,7 @@ export function MomentTab() {
           )}
         </Loaded>
       ) : (
-        <EmptyState icon={History} title={t.choose}>
-          {t.chooseHint}
-        </EmptyState>
+        <EmptyState icon={History} title={t.choose} description={t.chooseHint} />
       )}
     </>
   );

@@ -38,11 +38,7 @@ export function UpgradesTab() {
         rows={list.items}
         query={list}
         onOpen={({ id }) => show(id)}
-        empty={
-          <EmptyState icon={Scale} title={u.none}>
-            {u.noneHint}
-          </EmptyState>
-        }
+        empty={<EmptyState icon={Scale} title={u.none} description={u.noneHint} />}
         columns={[
           { header: t.prompt, className: 'w-full max-w-0 truncate', cell: (row) => row.prompt },
           {
