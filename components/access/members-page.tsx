@@ -60,7 +60,6 @@ export function MembersPage() {
     >
       <DataTable
         label={t.members}
-        rows={members.items}
         query={members}
         columns={[
           {

@@ -138,7 +138,6 @@ export function AuditPage() {
       </Toolbar>
       <DataTable
         label={t.title}
-        rows={events.items}
         query={events}
         rowKey={({ sequence }) => sequence}
         filtered={Object.values(filters).some(Boolean)}

@@ -15,9 +15,9 @@ import {
   FormField,
   optionsFor,
   PageLayout,
-  RelativeTime,
   SearchInput,
   Segmented,
+  savedColumn,
   TextInput,
   Toolbar,
 } from '@/components/ui';
@@ -82,7 +82,6 @@ export function CorporaPage() {
       )}
       <DataTable
         label={t.corpora}
-        rows={list.items}
         query={list}
         href={({ id }) => hrefTo('/corpora', id)}
         filtered={!!(q || kind)}
@@ -91,16 +90,7 @@ export function CorporaPage() {
           { header: t.name, cell: ({ id }) => id, className: 'w-full max-w-0 truncate font-medium' },
           { header: t.kind, cell: ({ kind }) => <KindBadge kind={kind} /> },
           { header: t.rowCount, cell: ({ rows }) => format.number(rows), align: 'right' },
-          {
-            header: t.lastSaved,
-            from: 'md',
-            className: 'whitespace-nowrap text-muted',
-            cell: ({ author, updatedAt }) => (
-              <>
-                {author} · <RelativeTime at={updatedAt} />
-              </>
-            ),
-          },
+          savedColumn(t.lastSaved),
         ]}
       />
       {dialog === 'create' && <CreateDialog onCreated={open} onClose={close} />}

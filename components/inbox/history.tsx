@@ -50,7 +50,6 @@ export function InboxHistory() {
     <div className="flex flex-col gap-6">
       <DataTable
         label={t.actions}
-        rows={actions.items}
         query={actions}
         onOpen={({ id }) => setOpenId(id)}
         empty={<EmptyState icon={History} title={t.noHistory} />}
@@ -60,7 +59,6 @@ export function InboxHistory() {
         <Section title={t.replies}>
           <DataTable
             label={t.replies}
-            rows={replies.items}
             query={replies}
             href={({ requestId }) => hrefTo('/turns', requestId)}
             columns={columns<HeldReplyOutput>(t.reply, ({ reply }) => reply)}

@@ -59,7 +59,6 @@ function KeyTable({ onRotate }: { onRotate(key: Key): void }) {
   return (
     <DataTable
       label={t.keys}
-      rows={keys.items}
       query={keys}
       empty={
         <EmptyState

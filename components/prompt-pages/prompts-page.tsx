@@ -9,7 +9,7 @@ import { NewPromptDialog } from '../prompts/new-prompt-dialog';
 import { ServingBadges } from '../prompts/serving';
 import { PRACTICE_MODEL } from '../prompts/starters';
 import { ExtraSlot, useSlot } from '../slots';
-import { Badge, Button, DataTable, EmptyState, PageLayout, RelativeTime, SearchInput, Select, Toolbar } from '../ui';
+import { Badge, Button, DataTable, EmptyState, PageLayout, SearchInput, Select, savedColumn, Toolbar } from '../ui';
 
 function Identity({ id, name, description, tags }: Item<'GET /prompts'>) {
   return (
@@ -69,7 +69,6 @@ export function PromptsPage() {
       )}
       <DataTable
         label={t.prompts}
-        rows={list.items}
         query={list}
         href={({ id }) => hrefTo('/prompts', id)}
         filtered={filtered}
@@ -97,16 +96,7 @@ export function PromptsPage() {
             from: 'lg',
             className: 'max-w-56 truncate text-muted',
           },
-          {
-            header: t.edited,
-            cell: ({ author, updatedAt }) => (
-              <>
-                {author} · <RelativeTime at={updatedAt} />
-              </>
-            ),
-            from: 'md',
-            className: 'whitespace-nowrap text-muted',
-          },
+          savedColumn(t.edited),
         ]}
       />
       {isCreating && <NewPromptDialog onClose={() => setCreating(false)} />}

@@ -45,7 +45,6 @@ export function ReleasesPage() {
       </Toolbar>
       <DataTable
         label={t.releases}
-        rows={releases.items}
         query={releases}
         href={({ id }) => hrefTo('/releases', id)}
         filtered={Object.values(filters).some(Boolean)}

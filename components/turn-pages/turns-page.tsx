@@ -137,7 +137,6 @@ export function TurnsPage() {
       {stoppedAt && <Callout>{t.searchedBackTo(format.dateTime(Number.parseInt(stoppedAt, 10)))}</Callout>}
       <DataTable
         label={t.turns}
-        rows={turns.items}
         query={turns}
         rowKey={({ requestId }) => requestId}
         href={({ requestId }) => hrefTo('/turns', requestId) + (search && `?${search}`)}

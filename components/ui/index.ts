@@ -21,7 +21,7 @@ export { RemoveDialog } from './remove-dialog';
 export { optionsFor, Select } from './select';
 export { EmptyCard, EmptyState, Progress, Skeleton, Stat } from './status';
 export { type StepItem, Steps, Timeline } from './steps';
-export { type Column, DataTable, type RowSource, timeColumn } from './table';
+export { type Column, DataTable, type RowSource, savedColumn, timeColumn } from './table';
 export { Tabs } from './tabs';
 export { RelativeTime } from './time';
 export { CHART_COLORS, type ColorTone, TONE_CLASSES } from './tone';

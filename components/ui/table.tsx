@@ -28,17 +28,29 @@ export function timeColumn<Field extends string>(
   return { header, cell, className: 'text-muted', ...layout };
 }
 
+/** A column that says who saved a row last, and how long ago. */
+export const savedColumn = (header: string): Column<{ author: ReactNode; updatedAt: When }> => ({
+  header,
+  from: 'md',
+  className: 'whitespace-nowrap text-muted',
+  cell: ({ author, updatedAt }) => (
+    <>
+      {author} · <RelativeTime at={updatedAt} />
+    </>
+  ),
+});
+
 export type RowSource = Paged & { error: Error | null; refetch(): unknown };
 
 type Props<Row> = {
   label: string;
-  /** Undefined while loading. */
-  rows: readonly Row[] | undefined;
+  /** Undefined while loading. A `useList` in `query` brings its own. */
+  rows?: readonly Row[];
   columns: Column<NoInfer<Row>>[];
   /** For rows that have no `id`. */
   rowKey?(row: Row): string | number;
   /** The `useList` or `useRead` behind the rows, for its error and further pages. */
-  query?: RowSource;
+  query?: RowSource & { items?: readonly Row[] };
   href?(row: Row): string;
   onOpen?(row: NoInfer<Row>): void;
   empty?: ReactNode;
@@ -63,11 +75,10 @@ function step(event: KeyboardEvent<HTMLElement>) {
 
 export function DataTable<Row>({
   label,
-  rows,
+  query,
+  rows = query?.items,
   columns,
   rowKey = (row) => (row as { id: string }).id,
-
-  query,
   href,
   onOpen,
   empty,

@@ -27,7 +27,6 @@ function History() {
   return (
     <DataTable
       label={t.alerts}
-      rows={alerts.items}
       query={alerts}
       href={({ link }) => link}
       empty={<EmptyState icon={BellOff} title={t.none} description={t.noneHint} />}

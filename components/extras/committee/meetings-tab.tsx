@@ -45,7 +45,6 @@ export function MeetingsTab() {
       </div>
       <DataTable
         label={g.meetings}
-        rows={meetings.items}
         query={meetings}
         href={hrefOf}
         empty={<EmptyState icon={CalendarDays} title={t.noMeetings} description={t.noMeetingsHint} />}

@@ -60,7 +60,6 @@ export function MotionsTab() {
         {!!filled && <NewMotion />}
       </Toolbar>
       <MotionTable
-        rows={motions.items}
         query={motions}
         filtered={show !== 'all'}
         empty={<EmptyState icon={Landmark} title={t.noMotions} description={t.noMotionsHint} />}

@@ -49,7 +49,6 @@ export function RetirementTab() {
       <p className="text-muted">{t.retirementRule(IDLE_DAYS, GRACE_DAYS)}</p>
       <DataTable
         label={t.retirement}
-        rows={list.items}
         query={list}
         rowKey={({ prompt }) => prompt}
         empty={<EmptyState icon={Archive} title={t.nothingRetires} />}

@@ -86,7 +86,6 @@ export function MessageTable({ id }: { id: string }) {
       />
       <DataTable
         label={t.messages}
-        rows={list.items}
         query={list}
         filtered={shown === 'failed'}
         empty={<EmptyState icon={MessagesSquare} title={t.noMessages} />}

@@ -101,7 +101,6 @@ function Latest({ selection }: { selection: RatioSelection }) {
     <Section title={t.latestFeedback} className="mt-2">
       <DataTable
         label={t.latestFeedback}
-        rows={list.items}
         query={list}
         empty={<EmptyState title={t.noFeedback} description={t.noFeedbackHint} />}
         {...useRatedTable()}

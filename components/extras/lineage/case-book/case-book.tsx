@@ -95,7 +95,6 @@ export function CaseBookTab() {
       </Toolbar>
       <DataTable
         label={t.caseBook}
-        rows={list.items}
         query={list}
         onOpen={({ id }) => setView({ entry: id })}
         filtered={Boolean(q || layer)}

@@ -35,7 +35,6 @@ export function UpgradesTab() {
       </Toolbar>
       <DataTable
         label={t.upgrades}
-        rows={list.items}
         query={list}
         onOpen={({ id }) => show(id)}
         empty={<EmptyState icon={Scale} title={u.none} description={u.noneHint} />}
