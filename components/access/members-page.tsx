@@ -1,9 +1,9 @@
 'use client';
 
-import { Link2, Plus, Shield, UserMinus } from 'lucide-react';
+import { Link2, Shield, UserMinus } from 'lucide-react';
 import { useList, useMay, useMe, useWrite } from '../api';
 import { useMessages } from '../i18n';
-import { Badge, DataTable, DialogButton, Menu, MenuItem, PageLayout, PersonView, RemoveDialog } from '../ui';
+import { AddButton, Badge, DataTable, Menu, MenuItem, PageLayout, PersonView, RemoveDialog } from '../ui';
 import { ChangeRolesDialog, InviteLinkDialog, InviteMemberDialog, type MemberOutput } from './member-dialogs';
 import { accessMessages } from './messages';
 import { RoleBadges } from './roles';
@@ -48,14 +48,9 @@ export function MembersPage() {
       title={t.members}
       description={t.membersIntro}
       actions={
-        <DialogButton
-          variant="primary"
-          icon={Plus}
-          permission="member:manage"
-          dialog={(close) => <InviteMemberDialog onClose={close} />}
-        >
+        <AddButton permission="member:manage" dialog={(close) => <InviteMemberDialog onClose={close} />}>
           {t.invite}
-        </DialogButton>
+        </AddButton>
       }
     >
       <DataTable

@@ -19,6 +19,7 @@ function createFormats(locale: Locale) {
     return (when: When) => format(new Date(when));
   }
   const date = moments({ dateStyle: 'medium' });
+  const time = moments({ timeStyle: 'short' });
   const relative = new Intl.RelativeTimeFormat(locale, { style: 'short' });
   return {
     number: numbers({ maximumFractionDigits: 2 }),
@@ -33,7 +34,9 @@ function createFormats(locale: Locale) {
       roundingPriority: 'morePrecision',
     }),
     date,
-    time: moments({ timeStyle: 'short' }),
+    time,
+    /** Without the seconds of `dateTime`. */
+    dateMinute: (when: When) => `${date(when)} ${time(when)}`,
     dateTime: moments({ dateStyle: 'medium', timeStyle: 'medium' }),
     duration(ms: number) {
       if (Math.abs(ms) < 1000) return `${Number(ms.toFixed(ms < 10 ? 1 : 0))} ms`;

@@ -1,13 +1,13 @@
 'use client';
 
-import { KeyRound, Lock, Plus } from 'lucide-react';
+import { KeyRound, Lock } from 'lucide-react';
 import { useState } from 'react';
 import { type Item, useList } from '../api';
 import { environmentName, useFormat, useLocale, useMessages } from '../i18n';
 import {
+  AddButton,
   Badge,
   DataTable,
-  DialogButton,
   EmptyCard,
   EmptyState,
   LinkButton,
@@ -117,14 +117,9 @@ export function KeysPage() {
       title={t.keys}
       description={t.intro}
       actions={
-        <DialogButton
-          variant="primary"
-          icon={Plus}
-          permission="key:manage"
-          dialog={(close) => <CreateKeyDialog onClose={close} />}
-        >
+        <AddButton permission="key:manage" dialog={(close) => <CreateKeyDialog onClose={close} />}>
           {t.create}
-        </DialogButton>
+        </AddButton>
       }
     >
       {lock ? <EmptyCard icon={Lock} title={lock} /> : <KeyTable onRotate={setRotating} />}

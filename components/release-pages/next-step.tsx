@@ -44,7 +44,7 @@ function FinalState({ release: { state, verdict, watchedUntil, warnings } }: Rel
       title={titles[state] ?? t.wasClosed}
     >
       {verdict && <p>{verdict.message}</p>}
-      {watchedUntil && <p>{t.watchedUntil(`${format.date(watchedUntil)} ${format.time(watchedUntil)}`)}</p>}
+      {watchedUntil && <p>{t.watchedUntil(format.dateMinute(watchedUntil))}</p>}
     </Banner>
   );
 }

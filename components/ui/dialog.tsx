@@ -1,4 +1,4 @@
-import { X } from 'lucide-react';
+import { Plus, X } from 'lucide-react';
 import { Dialog as Radix } from 'radix-ui';
 import { type ComponentProps, type FormEvent, type ReactNode, useState } from 'react';
 import { useMessages } from '../i18n';
@@ -117,6 +117,9 @@ export function DialogButton({ dialog, ...button }: DialogButtonProps) {
     </>
   );
 }
+
+/** A page's main button, which adds one more of what the page lists. */
+export const AddButton = (props: DialogButtonProps) => <DialogButton variant="primary" icon={Plus} {...props} />;
 
 type ConfirmProps = Omit<FormProps, 'onSubmit'> & { reason?: 'required' | 'optional'; onConfirm(reason: string): void };
 

@@ -7,7 +7,7 @@ export { Bubble, ChatView } from './chat';
 export { Checkbox, RadioCards, Segmented, Switch } from './choice';
 export { cn } from './cn';
 export { Code, CodeBlock, CopyButton, copyText, Fingerprint, SecretDialog } from './code';
-export { Confirm, Dialog, DialogButton, FormDialog, SideSheet } from './dialog';
+export { AddButton, Confirm, Dialog, DialogButton, FormDialog, SideSheet } from './dialog';
 export { TextDiff, WordDiff } from './diff';
 export { bindFields, FormField } from './field';
 export { localDateTime, SearchInput, Textarea, TextInput } from './input';

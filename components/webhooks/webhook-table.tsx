@@ -1,8 +1,8 @@
-import { Lock, Plus } from 'lucide-react';
+import { Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useList, useWrite } from '../api';
 import { useFormat, useMessages } from '../i18n';
-import { Badge, Button, DataTable, DialogButton, EmptyCard, toast, useLock } from '../ui';
+import { AddButton, Badge, Button, DataTable, EmptyCard, toast, useLock } from '../ui';
 import { ConnectionMenu } from './connection-menu';
 import { webhookMessages } from './messages';
 import { WebhookDialog, type WebhookOutput } from './webhook-dialog';
@@ -38,14 +38,12 @@ function useWebhooks() {
 export function AddWebhook({ kind, children }: { kind: WebhookOutput['kind']; children: ReactNode }) {
   const taken = useWebhooks().webhooks.items?.map(({ id }) => id);
   return (
-    <DialogButton
-      variant="primary"
-      icon={Plus}
+    <AddButton
       permission="connection:manage"
       dialog={(close) => <WebhookDialog firstKind={kind} taken={taken} onClose={close} />}
     >
       {children}
-    </DialogButton>
+    </AddButton>
   );
 }
 

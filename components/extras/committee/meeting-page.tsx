@@ -126,9 +126,7 @@ function MeetingView({ meeting }: { meeting: MeetingOutput }) {
       title={title}
       back={{ href: '/governance?tab=meetings', label: g.governance }}
       badges={<MeetingBadge closedAt={closedAt} />}
-      description={[`${format.date(heldAt)} ${format.time(heldAt)}`, format.list(attendees)]
-        .filter(Boolean)
-        .join(' · ')}
+      description={[format.dateMinute(heldAt), format.list(attendees)].filter(Boolean).join(' · ')}
       actions={!closedAt && running}
     >
       <Section title={t.agenda} description={!closedAt && t.agendaHint}>

@@ -8,7 +8,7 @@ import type { MinutesBlock, MinutesSpan } from '@/lib/domain/committee/minutes';
 function Inline({ piece }: { piece: MinutesSpan }) {
   const format = useFormat();
   if (typeof piece === 'string') return piece;
-  if ('at' in piece) return <time dateTime={piece.at}>{`${format.date(piece.at)} ${format.time(piece.at)}`}</time>;
+  if ('at' in piece) return <time dateTime={piece.at}>{format.dateMinute(piece.at)}</time>;
   return (
     <Link prefetch={false} href={hrefTo(piece.list, piece.id)} className="link">
       {piece.text}

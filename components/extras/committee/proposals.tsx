@@ -7,6 +7,7 @@ import { ReleaseStateBadge } from '@/components/releases/state-badge';
 import { Badge, Callout, Card, cn, LinkButton, Loaded } from '@/components/ui';
 import { committeeMessages } from './messages';
 import type { MotionOutput, MotionProps } from './types';
+import { describeRival } from './vote-dialog';
 
 function Proposal({ motion, proposal }: MotionProps & { proposal: MotionOutput['proposals'][number] }) {
   const { id } = proposal;
@@ -25,9 +26,7 @@ function Proposal({ motion, proposal }: MotionProps & { proposal: MotionOutput['
             {motion.chosenId === id && <Badge tone="ok">{t.chosen}</Badge>}
             {motion.kind === 'choice' && <span className="ml-auto text-muted tabular-nums">{t.backers(backers)}</span>}
           </div>
-          <p className="wrap-anywhere text-muted">
-            {[release.openedBy.name, release.note].filter(Boolean).join(' · ')}
-          </p>
+          <p className="wrap-anywhere text-muted">{describeRival(release)}</p>
           {release.warnings
             .filter(({ code }) => motion.state === 'open' && code !== 'outdated')
             .map(({ message }) => (

@@ -13,10 +13,7 @@ export function VotesCard({ motion, title }: MotionProps & { title?: ReactNode }
   const { votes, waitingFor, proposals, state, quorum, deadline, needsLegal, kind } = motion;
   const unseated = !votes.length && !waitingFor.length;
   return (
-    <Card
-      title={title ?? t.votes}
-      description={state === 'open' && t.due(`${format.date(deadline)} ${format.time(deadline)}`)}
-    >
+    <Card title={title ?? t.votes} description={state === 'open' && t.due(format.dateMinute(deadline))}>
       {votes.map(({ userId, name, seat, vote, proposal, reason }) => {
         const backed = proposals.find(({ id }) => id === proposal);
         return (

@@ -1,10 +1,10 @@
 'use client';
 
-import { Plus, Puzzle } from 'lucide-react';
+import { Puzzle } from 'lucide-react';
 import { useState } from 'react';
 import { type Item, useRead } from '@/components/api';
 import { useMessages } from '@/components/i18n';
-import { Card, DialogButton, EmptyCard, Fingerprint, Loaded, PageLayout, RelativeTime } from '@/components/ui';
+import { AddButton, Card, EmptyCard, Fingerprint, Loaded, PageLayout, RelativeTime } from '@/components/ui';
 import { ConnectionMenu } from '@/components/webhooks/connection-menu';
 import { InstallDialog } from './install-dialog';
 import { pluginMessages } from './messages';
@@ -53,14 +53,12 @@ export function PluginsPage() {
       title={t.plugins}
       description={t.intro}
       actions={
-        <DialogButton
-          variant="primary"
-          icon={Plus}
+        <AddButton
           permission="connection:manage"
           dialog={(close) => <InstallDialog taken={plugins.data?.items.map(({ id }) => id)} onClose={close} />}
         >
           {t.install}
-        </DialogButton>
+        </AddButton>
       }
     >
       <Loaded query={plugins}>

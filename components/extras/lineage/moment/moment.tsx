@@ -54,9 +54,7 @@ function Periods({ periods, served, onTime }: Moment & { onTime(at: string): voi
               <span className="block truncate font-medium text-xs">
                 #{number} · {arm === 'live' ? t.live : `${m.canary} ${percent}%`}
               </span>
-              <span className="block truncate text-muted text-xs">
-                {format.date(from)} {format.time(from)}
-              </span>
+              <span className="block truncate text-muted text-xs">{format.dateMinute(from)}</span>
             </button>
           </li>
         );
