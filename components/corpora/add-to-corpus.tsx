@@ -127,15 +127,10 @@ function AddDialog({ onClose, ...turn }: Props & { onClose(): void }) {
 }
 
 /** Corrects a real reply and keeps it as an example or a case, with personal data masked. */
-export function AddToCorpus({ size, ...turn }: Props & { size?: 'sm' | 'md' }) {
+export function AddToCorpus(turn: Props) {
   const t = useMessages(corpusMessages);
   return (
-    <DialogButton
-      size={size}
-      icon={BookPlus}
-      permission="corpus:write"
-      dialog={(close) => <AddDialog {...turn} onClose={close} />}
-    >
+    <DialogButton icon={BookPlus} permission="corpus:write" dialog={(close) => <AddDialog {...turn} onClose={close} />}>
       {t.addToCorpus}
     </DialogButton>
   );

@@ -46,7 +46,7 @@ export const playgroundMessages = defineMessages({
   emptyChatHint: { en: 'The draft answers, saved or not.', zh: '不用保存，草稿就能回答。' },
   answering: { en: 'Answering…', zh: '正在回答…' },
   how: { en: 'Details', zh: '查看过程' },
-  dryRun: (action: string) => ({ en: `${action} · dry run`, zh: `${action} · 仅模拟` }),
+  simulated: (action: string) => ({ en: `${action} · dry run`, zh: `${action} · 仅模拟` }),
   variables: { en: 'Variables', zh: '变量' },
   fact: { en: 'fact', zh: '事实' },
   required: { en: 'required', zh: '必填' },

@@ -68,7 +68,7 @@ function AnswerView({
       <div className="flex flex-wrap gap-1.5 empty:hidden">
         {[...actions.entries()].map(([order, { detail = '' }]) => (
           <Badge key={order} tone="accent" icon={Zap}>
-            {t.dryRun(detail)}
+            {t.simulated(detail)}
           </Badge>
         ))}
         {[...guards].map(([guard, outcome]) => (

@@ -7,30 +7,25 @@ import { shellMessages } from './messages';
 
 export function NotFoundPage() {
   const t = useMessages(shellMessages);
+  const home = <LinkButton href="/">{t.goHome}</LinkButton>;
   return (
-    <EmptyState
-      icon={Compass}
-      title={t.notFound}
-      actions={<LinkButton href="/">{t.goHome}</LinkButton>}
-      className="pt-[30dvh]"
-    >
+    <>
       <title>{`${t.notFound} · Reins`}</title>
-      {t.notFoundFix}
-    </EmptyState>
+      <EmptyState icon={Compass} title={t.notFound} description={t.notFoundFix} actions={home} className="pt-[30dvh]" />
+    </>
   );
 }
 
 export function ErrorPage({ error }: { error: Error }) {
   const t = useMessages(shellMessages);
-  return (
-    <EmptyState
-      icon={TriangleAlert}
-      title={t.crashed}
-      actions={<Button onClick={() => location.reload()}>{t.reload}</Button>}
-      className="pt-[30dvh]"
-    >
+  const fix = (
+    <>
       {t.crashedFix}
       <p className="mt-2 font-mono text-faint text-xs">{error.message}</p>
-    </EmptyState>
+    </>
+  );
+  const reload = <Button onClick={() => location.reload()}>{t.reload}</Button>;
+  return (
+    <EmptyState icon={TriangleAlert} title={t.crashed} description={fix} actions={reload} className="pt-[30dvh]" />
   );
 }

@@ -74,10 +74,10 @@ export function TextDiff({ before, after, mono, className }: Props & { mono?: bo
 }
 
 /** One cell or value, before and after. */
-export function WordDiff({ before, after, className }: Props) {
+export function WordDiff({ before, after }: Pick<Props, 'before' | 'after'>) {
   const marked = useMemo(() => markWords(before, after), [before, after]);
   return (
-    <div className={cn('min-w-0 overflow-hidden rounded-md', className)}>
+    <div className="min-w-0 overflow-hidden rounded-md">
       {before && <Line kind="removed" pieces={after ? marked.before : [{ text: before, marked: false }]} />}
       {after && <Line kind="added" pieces={before ? marked.after : [{ text: after, marked: false }]} />}
     </div>

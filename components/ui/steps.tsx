@@ -62,9 +62,9 @@ type TimelineItem = {
 };
 
 /** What happened, in order. */
-export function Timeline({ items, className }: { items: TimelineItem[]; className?: string }) {
+export function Timeline({ items }: { items: TimelineItem[] }) {
   return (
-    <ol className={className}>
+    <ol>
       {items.map(({ key, title, aside, detail, icon: Icon, tone = 'neutral' }) => (
         <li key={key} className="group flex gap-3">
           <div className="flex flex-col items-center">
