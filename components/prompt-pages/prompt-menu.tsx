@@ -24,7 +24,7 @@ export function PromptMenu({ saved, draft }: { saved: PromptOutput; draft: Promp
       title={t.deleteTitle(saved.name || saved.id)}
       description={t.deleteHint}
       action={t.delete}
-      onRemoved={leave}
+      onDone={leave}
       onClose={close}
     />
   );

@@ -11,7 +11,7 @@ import { ModelTable } from './model-table';
 import { ProviderForm } from './provider-form';
 import { UsageTable } from './usage-table';
 
-type Open = { dialog: 'form'; editing?: ProviderOutput } | { dialog: 'test' | 'remove'; id: string };
+type Open = { dialog: 'form'; editing?: ProviderOutput } | { dialog: 'test'; id: string };
 type LineProps = { icon: LucideIcon; name: string; badges: ReactNode; detail: ReactNode; children?: ReactNode };
 
 const Line = ({ icon: Icon, name, badges, detail, children }: LineProps) => (
@@ -56,6 +56,7 @@ export function ProvidersPage() {
 
   const lineOf = (provider: ProviderOutput) => {
     const { id, kind, baseUrl, hasKey, needsKey } = provider;
+    const remove = (onClose: () => void) => <RemoveProvider id={id} onClose={onClose} />;
     return (
       <Line
         key={id}
@@ -80,12 +81,7 @@ export function ProvidersPage() {
           >
             {t.edit}
           </MenuItem>
-          <MenuItem
-            icon={Trash2}
-            danger
-            permission="connection:manage"
-            onSelect={() => setOpen({ dialog: 'remove', id })}
-          >
+          <MenuItem icon={Trash2} danger permission="connection:manage" dialog={remove}>
             {t.remove}
           </MenuItem>
         </Menu>
@@ -139,7 +135,6 @@ export function ProvidersPage() {
       <ModelTable />
       <UsageTable />
       {open?.dialog === 'test' && <ConnectionTest id={open.id} onClose={close} />}
-      {open?.dialog === 'remove' && <RemoveProvider id={open.id} onClose={close} />}
     </PageLayout>
   );
 }

@@ -1,11 +1,11 @@
 import { Ban, ChevronRight } from 'lucide-react';
 import Link from 'next/link';
 import { useState } from 'react';
-import { hrefTo, useRead, useWrite } from '../api';
+import { hrefTo, useRead } from '../api';
 import { CorpusDiff } from '../corpora/corpus-diff';
 import { useMessages } from '../i18n';
 import { PromptDiff } from '../prompts/prompt-diff';
-import { Badge, Card, Confirm, cn, Menu, MenuItem, PersonView } from '../ui';
+import { Badge, Card, ConfirmWrite, cn, Menu, MenuItem, PersonView } from '../ui';
 import { releaseMessages } from './messages';
 import { stepMessages } from './step-messages';
 import type { ReleaseOutput } from './types';
@@ -17,13 +17,6 @@ const OPEN_AT_FIRST = 4;
 
 function Withdraw({ id, fingerprint }: { id: string; fingerprint: string }) {
   const t = useMessages(stepMessages);
-  const [asking, setAsking] = useState(false);
-  const close = () => setAsking(false);
-  const write = useWrite('POST /versions/{fingerprint}/withdraw', {
-    quiet: true,
-    success: t.withdrawn,
-    onSuccess: close,
-  });
   const [withdrawal] = useRead('GET /withdrawals', { fingerprint }).data?.items ?? [];
   if (withdrawal) {
     return (
@@ -32,26 +25,25 @@ function Withdraw({ id, fingerprint }: { id: string; fingerprint: string }) {
       </span>
     );
   }
+  const withdraw = (close: () => void) => (
+    <ConfirmWrite
+      route="POST /versions/{fingerprint}/withdraw"
+      input={{ fingerprint }}
+      danger
+      title={t.withdrawTitle(id)}
+      description={t.withdrawHint}
+      action={t.withdraw}
+      reason="required"
+      success={t.withdrawn}
+      onClose={close}
+    />
+  );
   return (
-    <>
-      <Menu>
-        <MenuItem danger icon={Ban} permission="version:withdraw" onSelect={() => setAsking(true)}>
-          {t.withdraw}
-        </MenuItem>
-      </Menu>
-      {asking && (
-        <Confirm
-          danger
-          title={t.withdrawTitle(id)}
-          description={t.withdrawHint}
-          action={t.withdraw}
-          reason="required"
-          write={write}
-          onConfirm={(reason) => write.mutate({ fingerprint, reason })}
-          onClose={close}
-        />
-      )}
-    </>
+    <Menu>
+      <MenuItem danger icon={Ban} permission="version:withdraw" dialog={withdraw}>
+        {t.withdraw}
+      </MenuItem>
+    </Menu>
   );
 }
 

@@ -7,7 +7,7 @@ import { useFormat, useLocale, useMessages } from '@/components/i18n';
 import {
   Button,
   Callout,
-  Confirm,
+  ConfirmWrite,
   EmptyState,
   FormDialog,
   FormField,
@@ -93,7 +93,6 @@ function MeetingView({ meeting }: { meeting: MeetingOutput }) {
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   const [asking, setAsking] = useState<'edit' | 'end'>();
   const onClose = () => setAsking(undefined);
-  const end = useWrite('POST /meetings/{id}/close', { quiet: true, onSuccess: onClose });
   const send = useWrite('POST /meetings/{id}/send');
   const running = (
     <>
@@ -138,12 +137,12 @@ function MeetingView({ meeting }: { meeting: MeetingOutput }) {
       </Section>
       {asking === 'edit' && <EditDialog meeting={meeting} onClose={onClose} />}
       {asking === 'end' && (
-        <Confirm
+        <ConfirmWrite
+          route="POST /meetings/{id}/close"
+          input={{ id }}
           title={t.end}
           description={t.endHint}
           action={t.end}
-          write={end}
-          onConfirm={() => end.mutate({ id })}
           onClose={onClose}
         />
       )}

@@ -2,14 +2,14 @@
 
 import { Undo2, Vote } from 'lucide-react';
 import { useState } from 'react';
-import { hrefTo, useRead, useRouteId, useWrite } from '@/components/api';
+import { hrefTo, useRead, useRouteId } from '@/components/api';
 import { environmentName, useLocale, useMessages } from '@/components/i18n';
 import {
   Badge,
   Button,
   Callout,
   Card,
-  Confirm,
+  ConfirmWrite,
   cn,
   LinkButton,
   LoadingPage,
@@ -31,7 +31,6 @@ function Actions({ motion }: MotionProps) {
   const t = useMessages(committeeMessages);
   const [asking, setAsking] = useState<'vote' | 'withdraw'>();
   const onClose = () => setAsking(undefined);
-  const write = useWrite('POST /motions/{id}/withdraw', { quiet: true, onSuccess: onClose });
   const { id, state, seat, mine, mayConclude, mayWithdraw } = motion;
   return (
     <>
@@ -49,13 +48,14 @@ function Actions({ motion }: MotionProps) {
       )}
       {asking === 'vote' && <VoteDialog motion={motion} onClose={onClose} />}
       {asking === 'withdraw' && (
-        <Confirm
-          {...{ write, onClose }}
+        <ConfirmWrite
+          route="POST /motions/{id}/withdraw"
+          input={{ id }}
           title={t.withdraw}
           description={t.withdrawHint}
           action={t.withdraw}
           reason="optional"
-          onConfirm={(reason) => write.mutate({ id, reason })}
+          onClose={onClose}
         />
       )}
     </>

@@ -69,7 +69,7 @@ function Controls({ channel }: { channel: ChannelOutput }) {
           input={{ id }}
           title={t.removeTitle(name)}
           description={t.removeHint}
-          onRemoved={() => router.push(CHANNEL_LIST_HREF)}
+          onDone={() => router.push(CHANNEL_LIST_HREF)}
           onClose={close}
         />
       )}

@@ -1,11 +1,11 @@
 import { Bot, MessagesSquare } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
-import { hrefTo, type Item, useList, useWrite } from '@/components/api';
+import { hrefTo, type Item, useList } from '@/components/api';
 import { useMessages } from '@/components/i18n';
 import {
   Badge,
-  Confirm,
+  ConfirmWrite,
   DataTable,
   EmptyCard,
   EmptyState,
@@ -31,35 +31,31 @@ const TONES = {
 function Controls({ id, message: { requestId, state, user } }: { id: string; message: Message }) {
   const t = useMessages(wechatMessages);
   const router = useRouter();
-  const [isAsking, setAsking] = useState(false);
-  const handBack = useWrite('POST /channels/{id}/hand-back', { quiet: true, onSuccess: () => setAsking(false) });
   const isWithPerson = state === 'handed_over' || state === 'with_person';
   if (!user || !(requestId || isWithPerson)) return null;
+  const handBack = (close: () => void) => (
+    <ConfirmWrite
+      route="POST /channels/{id}/hand-back"
+      input={{ id, user }}
+      title={t.handBack}
+      description={t.handBackHint}
+      action={t.handBack}
+      onClose={close}
+    />
+  );
   return (
-    <>
-      <Menu>
-        {requestId && (
-          <MenuItem icon={MessagesSquare} onSelect={() => router.push(hrefTo('/turns', requestId))}>
-            {t.openTurn}
-          </MenuItem>
-        )}
-        {isWithPerson && (
-          <MenuItem icon={Bot} permission="action:confirm" onSelect={() => setAsking(true)}>
-            {t.handBack}
-          </MenuItem>
-        )}
-      </Menu>
-      {isAsking && (
-        <Confirm
-          title={t.handBack}
-          description={t.handBackHint}
-          action={t.handBack}
-          write={handBack}
-          onConfirm={() => handBack.mutate({ id, user })}
-          onClose={() => setAsking(false)}
-        />
+    <Menu>
+      {requestId && (
+        <MenuItem icon={MessagesSquare} onSelect={() => router.push(hrefTo('/turns', requestId))}>
+          {t.openTurn}
+        </MenuItem>
       )}
-    </>
+      {isWithPerson && (
+        <MenuItem icon={Bot} permission="action:confirm" dialog={handBack}>
+          {t.handBack}
+        </MenuItem>
+      )}
+    </Menu>
   );
 }
 

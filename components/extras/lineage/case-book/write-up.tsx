@@ -73,7 +73,7 @@ export function WriteUpSheet({ id, onClose }: { id: string; onClose(): void }) {
           input={{ id }}
           title={t.removeTitle}
           description={t.removeHint}
-          onRemoved={onClose}
+          onDone={onClose}
           onClose={stop}
         />
       )}
