@@ -63,14 +63,7 @@ function Walkthrough({ prompts, first }: { prompts: Prompt[]; first: Prompt }) {
         </FormField>
       </div>
       {!live && (
-        <Callout
-          tone="warn"
-          action={
-            <LinkButton size="sm" href={hrefTo('/prompts', prompt.id)}>
-              {t.openPrompt}
-            </LinkButton>
-          }
-        >
+        <Callout tone="warn" link={{ href: hrefTo('/prompts', prompt.id), label: t.openPrompt }}>
           {t.notLive(environmentName(environment, locale))}
         </Callout>
       )}

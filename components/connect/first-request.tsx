@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { hrefTo, useRead } from '../api';
 import { useMessages } from '../i18n';
-import { Bubble, Callout, ChatView, LinkButton, ProblemNote, RelativeTime, Spinner, useLock } from '../ui';
+import { Bubble, Callout, ChatView, ProblemNote, RelativeTime, Spinner, useLock } from '../ui';
 import { connectMessages } from './messages';
 import { TEST_USER } from './snippets';
 
@@ -47,11 +47,7 @@ export function FirstRequestStatus(selection: Selection) {
       <Callout
         tone={turn.error ? 'danger' : ours ? 'ok' : 'neutral'}
         title={turn.error ? t.failed : ours ? t.arrived : t.others}
-        action={
-          <LinkButton size="sm" href={hrefTo('/turns', turn.requestId)}>
-            {t.seeTurn}
-          </LinkButton>
-        }
+        link={{ href: hrefTo('/turns', turn.requestId), label: t.seeTurn }}
       >
         {turn.error}
       </Callout>

@@ -1,6 +1,6 @@
 import type { Item } from '../api';
 import { defineMessages, environmentName, useFormat, useLocale, useMessages } from '../i18n';
-import { Callout, LinkButton } from '../ui';
+import { Callout } from '../ui';
 
 type Gap = Item<'GET /setup-gaps'>;
 
@@ -29,11 +29,7 @@ export function SetupGapList({ gaps }: { gaps: Gap[] }) {
             key={message}
             tone={same[0]?.kind === 'price' ? 'warn' : 'danger'}
             title={t.affected(format.list(rest > 1 ? [...names.slice(0, PROMPTS_NAMED), t.others(rest)] : names))}
-            action={
-              <LinkButton size="sm" href={href}>
-                {t.settings}
-              </LinkButton>
-            }
+            link={{ href, label: t.settings }}
           >
             {message}
           </Callout>

@@ -2,7 +2,7 @@ import Link from 'next/link';
 import { RATIOS } from '@/lib/domain/ratio/descriptions';
 import { FRESH, type Item, useRead } from '../api';
 import { useFormat, useLocale, useMessages } from '../i18n';
-import { Callout, DataTable, EmptyState, LinkButton, Section } from '../ui';
+import { Callout, DataTable, EmptyState, Section } from '../ui';
 import { homeMessages } from './messages';
 
 type Bundles = Item<'GET /ratios'>[];
@@ -57,14 +57,7 @@ export function TrafficSection() {
         ]}
       />
       {anonymous > 0 && (
-        <Callout
-          title={t.anonymous(format.percent(anonymous))}
-          action={
-            <LinkButton size="sm" href="/connect">
-              {t.howToFix}
-            </LinkButton>
-          }
-        >
+        <Callout title={t.anonymous(format.percent(anonymous))} link={{ href: '/connect', label: t.howToFix }}>
           {t.anonymousHint}
         </Callout>
       )}

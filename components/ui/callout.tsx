@@ -1,5 +1,6 @@
 import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { LinkButton } from './button';
 import { cn } from './cn';
 import { type ColorTone, TONE_CLASSES } from './tone';
 
@@ -10,11 +11,21 @@ type Props = {
   icon?: LucideIcon;
   title?: ReactNode;
   action?: ReactNode;
+  /** An action that only leads to another page. */
+  link?: { href: string; label: string };
   className?: string;
   children?: ReactNode;
 };
 
-export function Callout({ tone = 'neutral', icon: Icon = ICONS[tone], title, action, className, children }: Props) {
+export function Callout(props: Props) {
+  const { tone = 'neutral', icon: Icon = ICONS[tone], title, link, className, children } = props;
+  const action = link ? (
+    <LinkButton size="sm" href={link.href}>
+      {link.label}
+    </LinkButton>
+  ) : (
+    props.action
+  );
   return (
     <div
       role={tone === 'danger' ? 'alert' : 'note'}

@@ -8,7 +8,6 @@ import {
   Callout,
   Card,
   Confirm,
-  LinkButton,
   Menu,
   MenuItem,
   optionsFor,
@@ -107,14 +106,7 @@ export function ChannelPage({ channel }: { channel: ChannelOutput }) {
     >
       {channel.needsKey && <Callout tone="danger">{t.needsKey}</Callout>}
       {!channel.isLive && (
-        <Callout
-          tone="warn"
-          action={
-            <LinkButton size="sm" href={hrefTo('/prompts', prompt)}>
-              {t.openPrompt}
-            </LinkButton>
-          }
-        >
+        <Callout tone="warn" link={{ href: hrefTo('/prompts', prompt), label: t.openPrompt }}>
           {t.notLive(environment)}
         </Callout>
       )}
