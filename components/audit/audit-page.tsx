@@ -102,16 +102,18 @@ export function AuditPage() {
           label={t.what}
           value={filters.action}
           onValue={(action) => setFilters({ action })}
-          options={[
-            { value: '', label: t.everything },
-            ...Object.entries(auditTopicNames).map(([topic, name]) => ({ value: `${topic}.`, label: name[locale] })),
-          ]}
+          none={t.everything}
+          options={Object.entries(auditTopicNames).map(([topic, name]) => ({
+            value: `${topic}.`,
+            label: name[locale],
+          }))}
         />
         <Select
           label={t.who}
           value={filters.actorId}
           onValue={(actorId) => setFilters({ actorId })}
-          options={[{ value: '', label: t.everyone }, ...members.map(({ id, name }) => ({ value: id, label: name }))]}
+          none={t.everyone}
+          options={members.map(({ id, name }) => ({ value: id, label: name }))}
         />
         <div className="flex items-center gap-2">
           <TextInput

@@ -9,5 +9,5 @@ export function EnvironmentSelect({ withAll, ...props }: Props) {
   const [t, locale] = [useMessages(), useLocale()];
   const ids = useRead('GET /environments', {}).data?.items.map(({ id }) => id) ?? [props.value].filter(Boolean);
   const options = ids.map((id) => ({ value: id, label: environmentName(id, locale) }));
-  return <Select {...props} options={withAll ? [{ value: '', label: t.allEnvironments }, ...options] : options} />;
+  return <Select {...props} none={withAll ? t.allEnvironments : undefined} options={options} />;
 }

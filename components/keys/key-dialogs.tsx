@@ -58,10 +58,8 @@ export function CreateKeyDialog({ onClose }: { onClose(): void }) {
         <FormField label={t.expires}>
           <Select
             {...bind('days')}
-            options={[
-              { value: '', label: t.never },
-              ...LIFETIMES_IN_DAYS.map((days) => ({ value: String(days), label: t.days(days) })),
-            ]}
+            none={t.never}
+            options={LIFETIMES_IN_DAYS.map((days) => ({ value: String(days), label: t.days(days) }))}
           />
         </FormField>
         {scope === 'runtime' && (

@@ -25,10 +25,8 @@ export function VariableFields({ variables, typed, onTyped }: Props) {
         {choices ? (
           <Select
             {...control}
-            options={[
-              { value: '', label: t.notSet },
-              ...choices.map((value) => ({ value: String(value), label: show(value) })),
-            ]}
+            none={t.notSet}
+            options={choices.map((value) => ({ value: String(value), label: show(value) }))}
           />
         ) : (
           <Textarea

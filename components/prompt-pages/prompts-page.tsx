@@ -62,7 +62,8 @@ export function PromptsPage() {
               label={t.tag}
               value={filters.tag}
               onValue={(tag) => setFilters({ tag })}
-              options={[{ value: '', label: t.allTags }, ...tags.map(({ tag }) => ({ value: tag, label: tag }))]}
+              none={t.allTags}
+              options={tags.map(({ tag }) => ({ value: tag, label: tag }))}
             />
           )}
         </Toolbar>

@@ -98,25 +98,22 @@ export function TurnsPage() {
           label={t.behaviour}
           value={ratio ?? ''}
           onValue={(value) => setFilters({ ratio: value })}
-          options={[
-            { value: '', label: t.anyBehaviour },
-            ...Symptom.options.map((value) => ({ value, label: SYMPTOMS[value].name[locale] })),
-          ]}
+          none={t.anyBehaviour}
+          options={Symptom.options.map((value) => ({ value, label: SYMPTOMS[value].name[locale] }))}
         />
         <Select
           label={t.guard}
           value={guard}
           onValue={(value) => setFilters({ guard: value })}
-          options={[
-            { value: '', label: t.anyGuard },
-            ...[...GUARD_NAMES].map(([value, name]) => ({ value, label: name[locale] })),
-          ]}
+          none={t.anyGuard}
+          options={[...GUARD_NAMES].map(([value, name]) => ({ value, label: name[locale] }))}
         />
         <Select
           label={t.feedback}
           value={feedback ?? ''}
           onValue={(value) => setFilters({ feedback: value })}
-          options={[{ value: '', label: t.anyFeedback }, ...optionsFor(FeedbackKind.options, t)]}
+          none={t.anyFeedback}
+          options={optionsFor(FeedbackKind.options, t)}
         />
         {retried && (
           <Button icon={X} tooltip={r.clearFilter} onClick={() => setFilters({ retried: '' })}>

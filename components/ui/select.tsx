@@ -21,13 +21,16 @@ type Props<Value extends string> = {
   options: readonly Option<Value>[];
   /** Names it when it stands outside a Field. */
   label?: string;
+  /** Adds a first choice with this label and the value '', such as "All prompts". */
+  none?: string;
   placeholder?: string;
   disabled?: boolean;
   className?: string;
 };
 
 export function Select<Value extends string>(props: Props<Value>) {
-  const { value, options, label, placeholder, disabled, className } = props;
+  const { value, none, label, placeholder, disabled, className } = props;
+  const options: readonly Option<string>[] = none ? [{ value: '', label: none }, ...props.options] : props.options;
   const onValue = useChoice(value, props.onValue);
   const t = useMessages();
   // Radix keeps the empty value for itself, and filters need it for "all". So each value gets a prefix.

@@ -107,10 +107,8 @@ export function TriageTab({ scope }: ScopeProps) {
           label={t.whatMoved}
           value={ratio ?? ''}
           onValue={(value) => setView({ ratio: value })}
-          options={[
-            { value: '', label: t.largest },
-            ...Symptom.options.map((value) => ({ value, label: SYMPTOMS[value].name[locale] })),
-          ]}
+          none={t.largest}
+          options={Symptom.options.map((value) => ({ value, label: SYMPTOMS[value].name[locale] }))}
         />
       </div>
       {prompt ? (

@@ -37,7 +37,8 @@ export function LayerSelect({ none, label, value, onValue }: LayerProps) {
       label={label}
       value={value ?? ''}
       onValue={(next) => onValue(Layer.safeParse(next).data ?? null)}
-      options={[{ value: '', label: none }, ...options]}
+      none={none}
+      options={options}
     />
   );
 }
