@@ -11,3 +11,6 @@ export function EnvironmentSelect({ withAll, ...props }: Props) {
   const options = ids.map((id) => ({ value: id, label: environmentName(id, locale) }));
   return <Select {...props} none={withAll ? t.allEnvironments : undefined} options={options} />;
 }
+
+/** In a toolbar, where no field names it. */
+export const EnvironmentFilter = (props: Props) => <EnvironmentSelect {...props} label={useMessages().environment} />;

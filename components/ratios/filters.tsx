@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
-import { EnvironmentSelect } from '../environments/environment-select';
+import { EnvironmentFilter } from '../environments/environment-select';
 import { useLocale, useMessages } from '../i18n';
-import { PromptSelect } from '../prompts/prompt-select';
+import { PromptFilter } from '../prompts/prompt-select';
 import { Button, optionsFor, Segmented } from '../ui';
 import { ratioMessages } from './messages';
 import { NARROWINGS, type ScopeProps } from './scope';
@@ -17,18 +17,8 @@ export function ScopeFilters({ scope, onChange }: ScopeProps) {
   }
   return (
     <>
-      <PromptSelect
-        none={t.allPrompts}
-        label={t.prompt}
-        value={scope.prompt}
-        onValue={(prompt) => onChange({ prompt, bundle: '' })}
-      />
-      <EnvironmentSelect
-        withAll
-        label={t.environment}
-        value={scope.environment}
-        onValue={(environment) => onChange({ environment })}
-      />
+      <PromptFilter value={scope.prompt} onValue={(prompt) => onChange({ prompt, bundle: '' })} />
+      <EnvironmentFilter withAll value={scope.environment} onValue={(environment) => onChange({ environment })} />
       {NARROWINGS.filter((name) => scope[name]).map((name) => (
         <Button key={name} icon={X} tooltip={t.clearFilter} onClick={() => onChange({ [name]: '' })}>
           {shown(name)}

@@ -3,9 +3,9 @@
 import { Rocket } from 'lucide-react';
 import { STATE_NAMES } from '@/lib/domain/release/state';
 import { hrefTo, type Input, useList, useUrlState } from '../api';
-import { EnvironmentSelect } from '../environments/environment-select';
+import { EnvironmentFilter } from '../environments/environment-select';
 import { environmentName, useLocale, useMessages } from '../i18n';
-import { PromptSelect } from '../prompts/prompt-select';
+import { PromptFilter } from '../prompts/prompt-select';
 import { releaseMessages } from '../releases/messages';
 import { ReleaseButton } from '../releases/release-button';
 import { ReleaseStateBadge } from '../releases/state-badge';
@@ -30,18 +30,8 @@ export function ReleasesPage() {
             { value: 'rolled_back', label: STATE_NAMES.rolled_back[locale] },
           ]}
         />
-        <PromptSelect
-          label={t.prompt}
-          none={t.allPrompts}
-          value={filters.prompt}
-          onValue={(prompt) => setFilters({ prompt })}
-        />
-        <EnvironmentSelect
-          withAll
-          label={t.environment}
-          value={filters.environment}
-          onValue={(environment) => setFilters({ environment })}
-        />
+        <PromptFilter value={filters.prompt} onValue={(prompt) => setFilters({ prompt })} />
+        <EnvironmentFilter withAll value={filters.environment} onValue={(environment) => setFilters({ environment })} />
       </Toolbar>
       <DataTable
         label={t.releases}

@@ -1,9 +1,9 @@
 import { Timer } from 'lucide-react';
 import Link from 'next/link';
 import { hrefTo, type Output, useRead, useUrlState } from '@/components/api';
-import { EnvironmentSelect } from '@/components/environments/environment-select';
+import { EnvironmentFilter } from '@/components/environments/environment-select';
 import { useFormat, useMessages } from '@/components/i18n';
-import { PromptSelect } from '@/components/prompts/prompt-select';
+import { PromptFilter } from '@/components/prompts/prompt-select';
 import { Card, CHART_COLORS, cn, EmptyState, Loaded, Select, Stat, Toolbar } from '@/components/ui';
 import { LeadTimeStage, type StageDurations } from '@/lib/domain/lineage/lead-time';
 import { lineageMessages } from './messages';
@@ -80,12 +80,8 @@ export function LeadTimeTab() {
   return (
     <>
       <Toolbar>
-        <PromptSelect label={t.prompt} none={t.allPrompts} value={prompt} onValue={(prompt) => setView({ prompt })} />
-        <EnvironmentSelect
-          label={t.environment}
-          value={environment}
-          onValue={(environment) => setView({ environment })}
-        />
+        <PromptFilter value={prompt} onValue={(prompt) => setView({ prompt })} />
+        <EnvironmentFilter value={environment} onValue={(environment) => setView({ environment })} />
         <Select label={t.period} options={options} value={days} onValue={(days) => setView({ days })} />
       </Toolbar>
       <Loaded query={query}>{(data) => <LeadTimeSummary {...data} />}</Loaded>

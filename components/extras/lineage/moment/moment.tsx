@@ -1,7 +1,7 @@
 import { History } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import { type Output, useRead, useUrlState } from '@/components/api';
-import { EnvironmentSelect } from '@/components/environments/environment-select';
+import { EnvironmentFilter } from '@/components/environments/environment-select';
 import { useFormat, useMessages } from '@/components/i18n';
 import { PromptSelect } from '@/components/prompts/prompt-select';
 import {
@@ -109,11 +109,7 @@ export function MomentTab() {
           value={prompt}
           onValue={(next) => change({ prompt: next })}
         />
-        <EnvironmentSelect
-          label={t.environment}
-          value={environment}
-          onValue={(next) => change({ environment: next })}
-        />
+        <EnvironmentFilter value={environment} onValue={(next) => change({ environment: next })} />
         <TextInput
           required
           type="datetime-local"

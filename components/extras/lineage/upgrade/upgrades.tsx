@@ -2,7 +2,7 @@ import { Scale } from 'lucide-react';
 import { useState } from 'react';
 import { useList, useUrlState } from '@/components/api';
 import { environmentName, useLocale, useMessages } from '@/components/i18n';
-import { PromptSelect } from '@/components/prompts/prompt-select';
+import { PromptFilter } from '@/components/prompts/prompt-select';
 import { Badge, Button, DataTable, EmptyState, Toolbar, timeColumn } from '@/components/ui';
 import { lineageMessages } from '../messages';
 import { CompareDialog } from './compare-dialog';
@@ -22,7 +22,7 @@ export function UpgradesTab() {
   return (
     <>
       <Toolbar>
-        <PromptSelect label={t.prompt} none={t.allPrompts} value={prompt} onValue={(prompt) => setView({ prompt })} />
+        <PromptFilter value={prompt} onValue={(prompt) => setView({ prompt })} />
         <Button
           variant="primary"
           icon={Scale}
