@@ -8,6 +8,7 @@ import { useSlot } from '../slots';
 import {
   Avatar,
   Button,
+  bindFields,
   Code,
   DataTable,
   Facts,
@@ -95,13 +96,13 @@ export function AuditPage() {
   const names = new Map(useSlot('useAuditNames').flatMap((read) => read()));
   const sentenceOf = (event: Event) =>
     auditSentence(event, locale, byId.get(splitSubject(event.subject).id), names.get(event.subject));
+  const bind = bindFields(filters, setFilters);
   return (
     <PageLayout title={t.title} description={t.intro} actions={<LogActions filters={query} />}>
       <Toolbar>
         <Select
           label={t.what}
-          value={filters.action}
-          onValue={(action) => setFilters({ action })}
+          {...bind('action')}
           none={t.everything}
           options={Object.entries(auditTopicNames).map(([topic, name]) => ({
             value: `${topic}.`,
@@ -110,27 +111,14 @@ export function AuditPage() {
         />
         <Select
           label={t.who}
-          value={filters.actorId}
-          onValue={(actorId) => setFilters({ actorId })}
+          {...bind('actorId')}
           none={t.everyone}
           options={members.map(({ id, name }) => ({ value: id, label: name }))}
         />
         <div className="flex items-center gap-2">
-          <TextInput
-            type="date"
-            aria-label={t.from}
-            className="w-36"
-            value={filters.from}
-            onValue={(from) => setFilters({ from })}
-          />
+          <TextInput type="date" aria-label={t.from} className="w-36" {...bind('from')} />
           <span className="text-faint">–</span>
-          <TextInput
-            type="date"
-            aria-label={t.to}
-            className="w-36"
-            value={filters.to}
-            onValue={(to) => setFilters({ to })}
-          />
+          <TextInput type="date" aria-label={t.to} className="w-36" {...bind('to')} />
         </div>
         {filters.subject && (
           <Button icon={X} onClick={() => setFilters({ subject: '' })}>

@@ -1,5 +1,5 @@
 import { Pencil, Trash2 } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { ApiRoute } from '@/lib/client/routes';
 import { useMessages } from '../i18n';
 import { Menu, MenuItem, RemoveDialog } from '../ui';
@@ -14,28 +14,23 @@ type Props = {
 /** Edit or remove something that only an admin sets up. */
 export function ConnectionMenu({ id, removal, words, editor }: Props) {
   const t = useMessages();
-  const [dialog, setDialog] = useState<'edit' | 'remove'>();
-  const close = () => setDialog(undefined);
+  const remove = (close: () => void) => (
+    <RemoveDialog
+      route={removal}
+      input={{ id }}
+      title={words.removeTitle(id)}
+      description={words.removeHint}
+      onClose={close}
+    />
+  );
   return (
-    <>
-      <Menu>
-        <MenuItem icon={Pencil} permission="connection:manage" onSelect={() => setDialog('edit')}>
-          {t.edit}
-        </MenuItem>
-        <MenuItem icon={Trash2} permission="connection:manage" danger onSelect={() => setDialog('remove')}>
-          {t.remove}
-        </MenuItem>
-      </Menu>
-      {dialog === 'edit' && editor(close)}
-      {dialog === 'remove' && (
-        <RemoveDialog
-          route={removal}
-          input={{ id }}
-          title={words.removeTitle(id)}
-          description={words.removeHint}
-          onClose={close}
-        />
-      )}
-    </>
+    <Menu>
+      <MenuItem icon={Pencil} permission="connection:manage" dialog={editor}>
+        {t.edit}
+      </MenuItem>
+      <MenuItem icon={Trash2} permission="connection:manage" danger dialog={remove}>
+        {t.remove}
+      </MenuItem>
+    </Menu>
   );
 }
