@@ -8,7 +8,6 @@ import { useSlot } from '../slots';
 import {
   Avatar,
   Button,
-  bindFields,
   Code,
   DataTable,
   Facts,
@@ -96,7 +95,10 @@ export function AuditPage() {
   const names = new Map(useSlot('useAuditNames').flatMap((read) => read()));
   const sentenceOf = (event: Event) =>
     auditSentence(event, locale, byId.get(splitSubject(event.subject).id), names.get(event.subject));
-  const bind = bindFields(filters, setFilters);
+  const bind = (name: keyof typeof filters) => ({
+    value: filters[name],
+    onValue: (value: string) => setFilters({ [name]: value }),
+  });
   return (
     <PageLayout title={t.title} description={t.intro} actions={<LogActions filters={query} />}>
       <Toolbar>

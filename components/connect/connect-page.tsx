@@ -3,7 +3,7 @@
 import { FileText, KeyRound } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { hrefTo, type Item, useRead, useUrlState, useWrite } from '../api';
-import { EnvironmentSelect } from '../environments/environment-select';
+import { EnvironmentField } from '../environments/environment-select';
 import { environmentName, useLocale, useMessages } from '../i18n';
 import { keyMessages } from '../keys/messages';
 import { PromptSelect } from '../prompts/prompt-select';
@@ -58,9 +58,7 @@ function Walkthrough({ prompts, first }: { prompts: Prompt[]; first: Prompt }) {
         <FormField label={t.prompt}>
           <PromptSelect value={prompt.id} onValue={(id) => choose({ prompt: id })} />
         </FormField>
-        <FormField label={t.environment}>
-          <EnvironmentSelect value={environment} onValue={(id) => choose({ environment: id })} />
-        </FormField>
+        <EnvironmentField value={environment} onValue={(id) => choose({ environment: id })} />
       </div>
       {!live && (
         <Callout tone="warn" link={{ href: hrefTo('/prompts', prompt.id), label: t.openPrompt }}>

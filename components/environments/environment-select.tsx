@@ -1,6 +1,6 @@
 import { useRead } from '../api';
 import { environmentName, useLocale, useMessages } from '../i18n';
-import { Select } from '../ui';
+import { FormField, Select } from '../ui';
 
 /** `withAll` adds the choice of every environment, whose value is ''. */
 type Props = { value: string; onValue(id: string): void; label?: string; withAll?: boolean };
@@ -14,3 +14,9 @@ export function EnvironmentSelect({ withAll, ...props }: Props) {
 
 /** In a toolbar, where no field names it. */
 export const EnvironmentFilter = (props: Props) => <EnvironmentSelect {...props} label={useMessages().environment} />;
+
+export const EnvironmentField = (props: Props) => (
+  <FormField label={useMessages().environment}>
+    <EnvironmentSelect {...props} />
+  </FormField>
+);

@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { DAY_MS } from '@/lib/domain/time';
 import { useWrite } from '../api';
-import { EnvironmentSelect } from '../environments/environment-select';
+import { EnvironmentField } from '../environments/environment-select';
 import { useMessages } from '../i18n';
 import { PromptSelect } from '../prompts/prompt-select';
 import { bindFields, FormDialog, FormField, RadioCards, SecretDialog, Select, TextInput } from '../ui';
@@ -52,9 +52,7 @@ export function CreateKeyDialog({ onClose }: { onClose(): void }) {
         ]}
       />
       <div className="grid grid-cols-2 gap-4">
-        <FormField label={t.environment}>
-          <EnvironmentSelect {...bind('environment')} />
-        </FormField>
+        <EnvironmentField {...bind('environment')} />
         <FormField label={t.expires}>
           <Select
             {...bind('days')}

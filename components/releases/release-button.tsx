@@ -2,7 +2,7 @@ import { Rocket } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ComponentProps, useState } from 'react';
 import { hrefTo, useWrite } from '../api';
-import { EnvironmentSelect } from '../environments/environment-select';
+import { EnvironmentField } from '../environments/environment-select';
 import { useMessages } from '../i18n';
 import { PromptSelect } from '../prompts/prompt-select';
 import { type Button, Callout, DialogButton, FormDialog, FormField, LinkButton, Textarea, toast } from '../ui';
@@ -51,9 +51,7 @@ function OpenRelease({ onClose, ...given }: Target & { onClose(): void }) {
       <FormField label={t.note} optional>
         <Textarea rows={2} maxLength={2000} value={note} onValue={setNote} />
       </FormField>
-      <FormField label={t.environment}>
-        <EnvironmentSelect value={environment} onValue={setEnvironment} />
-      </FormField>
+      <EnvironmentField value={environment} onValue={setEnvironment} />
       {again && (
         <Callout
           tone="warn"

@@ -74,6 +74,14 @@ export function Progress({ value, label, tone = 'accent', className }: ProgressP
   );
 }
 
+/** A bar with its label in view. */
+export const ProgressNote = ({ className, ...bar }: ProgressProps) => (
+  <div className={cn('flex flex-col gap-2 py-8', className)}>
+    <p className="text-muted">{bar.label}</p>
+    <Progress {...bar} />
+  </div>
+);
+
 type StatProps = { label: ReactNode; value: ReactNode; hint?: ReactNode; tone?: ColorTone };
 
 export function Stat({ label, value, hint, tone }: StatProps) {

@@ -14,7 +14,7 @@ import {
   FormDialog,
   FormField,
   ProblemNote,
-  Progress,
+  ProgressNote,
   RadioCards,
   TextInput,
   toast,
@@ -108,10 +108,11 @@ export function CorpusImportDialog({ into, unsaved = 0, onImported, onClose }: P
     >
       <FileDrop file={file} onFile={choose} />
       {write.isPending && (
-        <div className="flex flex-col gap-2 py-8 text-center text-muted">
-          {t.importing}
-          <Progress label={t.importing} value={write.percent ? write.percent / 100 : undefined} />
-        </div>
+        <ProgressNote
+          label={t.importing}
+          value={write.percent ? write.percent / 100 : undefined}
+          className="text-center"
+        />
       )}
       {file && !write.isPending && (
         <>
@@ -151,12 +152,7 @@ export function CorpusImportDialog({ into, unsaved = 0, onImported, onClose }: P
             />
           )}
           <ProblemNote error={error} />
-          {!preview && !error && id && (
-            <div className="flex flex-col gap-2 py-6 text-center text-muted">
-              {t.reading}
-              <Progress label={t.reading} />
-            </div>
-          )}
+          {!preview && !error && id && <ProgressNote label={t.reading} className="py-6 text-center" />}
           {preview && (
             <div aria-busy={isReading} className={cn('flex flex-col gap-4', isReading && 'opacity-60')}>
               {choosing.count > 0 && (

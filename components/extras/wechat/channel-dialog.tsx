@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { useBase, useWrite } from '@/components/api';
-import { EnvironmentSelect } from '@/components/environments/environment-select';
+import { EnvironmentField } from '@/components/environments/environment-select';
 import { useMessages } from '@/components/i18n';
 import { PromptSelect } from '@/components/prompts/prompt-select';
 import { bindFields, FormDialog, FormField, Steps, Switch, TextInput } from '@/components/ui';
@@ -50,9 +50,7 @@ export function ChannelDialog({ channel, onSaved, onClose }: Props) {
       <FormField label={t.prompt}>
         <PromptSelect {...bind('prompt')} />
       </FormField>
-      <FormField label={t.environment}>
-        <EnvironmentSelect {...bind('environment')} />
-      </FormField>
+      <EnvironmentField {...bind('environment')} />
       <Switch
         className="sm:col-span-2"
         label={t.staffed}

@@ -82,7 +82,8 @@ export function OneOf({ cursor, options, none }: OneOfProps) {
     <Select
       value={value}
       onValue={(next) => cursor.set(next || undefined)}
-      options={[...(none ? [{ value: '', label: none }] : []), ...options, ...unlisted]}
+      none={none}
+      options={[...options, ...unlisted]}
     />
   );
 }

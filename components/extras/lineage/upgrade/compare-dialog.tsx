@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { useRead, useWrite } from '@/components/api';
-import { EnvironmentSelect } from '@/components/environments/environment-select';
+import { EnvironmentField } from '@/components/environments/environment-select';
 import { environmentName, useFormat, useLocale, useMessages } from '@/components/i18n';
 import { PromptSelect } from '@/components/prompts/prompt-select';
 import { FormDialog, FormField, Select } from '@/components/ui';
@@ -70,9 +70,7 @@ export function CompareDialog({ onStarted, onClose, ...given }: Props) {
         {select('from', from)}
         {select('to', to)}
       </div>
-      <FormField label={t.environment}>
-        <EnvironmentSelect value={environment} onValue={setEnvironment} />
-      </FormField>
+      <EnvironmentField value={environment} onValue={setEnvironment} />
     </FormDialog>
   );
 }

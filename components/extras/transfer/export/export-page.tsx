@@ -7,7 +7,6 @@ import { defineMessages, useLocale, useMessages } from '@/components/i18n';
 import { Button, Card, CodeBlock, cn, PageLayout, ProblemNote } from '@/components/ui';
 
 const messages = defineMessages({
-  title: { en: 'Export', zh: '导出' },
   intro: {
     en: 'Take this project with you as plain files, to keep, to read, or to import into another Reins.',
     zh: '把整个项目导出为普通文件，可以存档、查阅，或导入另一套 Reins。',
@@ -74,7 +73,7 @@ export function ExportPage() {
   });
   const left = [t.secrets, t.conversations, t.erased, ...(isAdmin ? [] : [t.noPlugins])];
   return (
-    <PageLayout title={t.title} description={t.intro}>
+    <PageLayout title={t.export} description={t.intro}>
       <Card
         title={t.whole}
         description={t.wholeHint}

@@ -2,7 +2,7 @@ import { Files } from 'lucide-react';
 import { useState } from 'react';
 import { type Output, useRead, useWrite } from '@/components/api';
 import { useMessages } from '@/components/i18n';
-import { Badge, Button, Callout, Dialog, ProblemNote, Progress } from '@/components/ui';
+import { Badge, Button, Callout, Dialog, ProblemNote, ProgressNote } from '@/components/ui';
 import { DropZone } from './drop-zone';
 import { importMessages, TOOL_NAMES } from './messages';
 import { type ImportOptionsInput, OptionFields } from './options';
@@ -13,15 +13,6 @@ const countChanged = (result?: Output<'POST /imports'>) =>
 
 /** `crypto.randomUUID` is missing on a page that is served without HTTPS. */
 const newJobId = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
-
-function ProgressNote({ label, value }: { label: string; value?: number }) {
-  return (
-    <div className="flex flex-col gap-2 py-8">
-      <p className="text-muted">{label}</p>
-      <Progress label={label} value={value} />
-    </div>
-  );
-}
 
 function Saving({ job }: { job: string }) {
   const t = useMessages(importMessages);
