@@ -2,7 +2,7 @@ import { WandSparkles } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { useMay, useRead, useWrite } from '@/components/api';
 import { useMessages } from '@/components/i18n';
-import { Button, Loaded, toast } from '@/components/ui';
+import { Button, DialogButton, Loaded, toast } from '@/components/ui';
 import { countEdits, type Edits } from '@/lib/domain/corpus/edits';
 import { qualityMessages } from './messages';
 import type { DraftProps, FindingOutput } from './report';
@@ -31,12 +31,12 @@ export function useQuality({ corpus, base, edits }: DraftProps) {
 function Actions({ finding, corpus, base, edits, onShowRows, onFix }: Props & { finding: FindingOutput }) {
   const t = useMessages(qualityMessages);
   const mayWaive = useMay('corpus:write');
-  const [waiving, setWaiving] = useState(false);
   const chosen = { id: corpus, base, edits, check: finding.check, prompt: finding.prompts[0] };
   const fix = useWrite('POST /corpora/{id}/quality/fix', {
     refresh: false,
     onSuccess: (fixes) => (countEdits(fixes) ? onFix?.(fixes) : toast(t.nothingToFix)),
   });
+  const waive = (close: () => void) => <WaiveDialog finding={finding} chosen={chosen} onClose={close} />;
   return (
     <div className="flex flex-wrap gap-1.5">
       {onFix && finding.fix && (
@@ -52,11 +52,10 @@ function Actions({ finding, corpus, base, edits, onShowRows, onFix }: Props & { 
         {t.showRows}
       </Button>
       {mayWaive && (
-        <Button size="sm" variant="ghost" onClick={() => setWaiving(true)}>
+        <DialogButton size="sm" variant="ghost" dialog={waive}>
           {t.waive}
-        </Button>
+        </DialogButton>
       )}
-      {waiving && <WaiveDialog finding={finding} chosen={chosen} onClose={() => setWaiving(false)} />}
     </div>
   );
 }

@@ -33,9 +33,7 @@ function FeedbackCard({ feedback }: Pick<Turn, 'feedback'>) {
             ]
               .filter(Boolean)
               .join(' · ')}
-            <span className="shrink-0 text-faint text-xs">
-              <RelativeTime at={at} />
-            </span>
+            <RelativeTime at={at} className="shrink-0 text-faint text-xs" />
           </div>
           {comment && <p className="wrap-anywhere whitespace-pre-wrap text-muted">{comment}</p>}
         </div>

@@ -84,7 +84,7 @@ export function ExportPage() {
         }
       >
         <div className="flex flex-col gap-5">
-          {zip.error && <ProblemNote error={zip.error} />}
+          <ProblemNote error={zip.error} />
           <div className="grid gap-5 sm:grid-cols-2">
             <Contents
               title={t.holds}
