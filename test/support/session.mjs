@@ -1,28 +1,42 @@
+import { request } from 'undici';
+
 const PROJECT = '/api/v1/projects/default';
+
+async function encode(body) {
+  if (!body) return {};
+  if (!(body instanceof FormData || body instanceof URLSearchParams))
+    return { type: 'application/json', bytes: typeof body === 'string' ? body : JSON.stringify(body) };
+  const form = new Response(body);
+  return { type: form.headers.get('content-type'), bytes: Buffer.from(await form.arrayBuffer()) };
+}
 
 /** A caller. A path is under the default project unless it starts with /api or /v1. Replies are {status, headers, body}. */
 export function createSession(urlOf, fixedHeaders = {}) {
   const cookies = new Map();
 
   async function call(method, path, body, headers = {}) {
-    const isForm = body instanceof FormData || body instanceof URLSearchParams;
-    const response = await fetch(urlOf() + (/^\/(api|v1)\//.test(path) ? path : PROJECT + path), {
+    const { type, bytes } = await encode(body);
+    // Not fetch, which takes several times the processor time for a call.
+    const response = await request(urlOf() + (/^\/(api|v1)\//.test(path) ? path : PROJECT + path), {
       method,
-      redirect: 'manual',
       headers: {
-        ...(body && !isForm && { 'content-type': 'application/json' }),
+        ...(type && { 'content-type': type }),
         cookie: [...cookies].map(([name, value]) => `${name}=${value}`).join('; '),
         ...fixedHeaders,
         ...headers,
       },
-      body: isForm || typeof body === 'string' ? body : body && JSON.stringify(body),
+      body: bytes,
     });
-    for (const cookie of response.headers.getSetCookie()) cookies.set(...cookie.match(/^([^=]+)=([^;]*)/).slice(1));
-    const isJson = /[/+]json(;|$)/.test(response.headers.get('content-type') ?? '');
+    const pairs = Object.entries(response.headers).flatMap(([name, values]) =>
+      [values].flat().map((one) => [name, one]),
+    );
+    const replyHeaders = new Headers(pairs);
+    for (const cookie of replyHeaders.getSetCookie()) cookies.set(...cookie.match(/^([^=]+)=([^;]*)/).slice(1));
+    const isJson = /[/+]json(;|$)/.test(replyHeaders.get('content-type') ?? '');
     return {
-      status: response.status,
-      headers: response.headers,
-      body: isJson ? await response.json() : Buffer.from(await response.arrayBuffer()),
+      status: response.statusCode,
+      headers: replyHeaders,
+      body: isJson ? await response.body.json() : Buffer.from(await response.body.arrayBuffer()),
     };
   }
 

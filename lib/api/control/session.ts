@@ -6,15 +6,7 @@ import { getCookie } from 'hono/cookie';
 import type { NextAuthOptions } from 'next-auth';
 import type { JWT } from 'next-auth/jwt';
 import type { Provider } from 'next-auth/providers/index';
-import {
-  type Account,
-  endLogin,
-  hasLoginEnded,
-  LOGIN_MS,
-  type LoginProof,
-  logIn,
-  readLogin,
-} from '@/lib/control/base/access/login';
+import { type Account, endLogin, LOGIN_MS, type LoginProof, logIn, readLogin } from '@/lib/control/base/access/login';
 import { linkToPassword, type SignOnRefusal, signOn } from '@/lib/control/base/access/sso';
 import type { SignedIn } from '@/lib/control/base/operation';
 import { Problem } from '@/lib/domain/problem';
@@ -36,9 +28,7 @@ process.env.AUTH_TRUST_HOST = '1';
 const idOf = ({ login, jti }: JWT) => String(login ?? jti);
 
 const loginIn = async (db: Services['db'], token: JWT | null) =>
-  token?.sub && token.shown && !(await hasLoginEnded(db, idOf(token)))
-    ? readLogin(db, token.sub, token.shown as LoginProof)
-    : undefined;
+  token?.sub && token.shown ? readLogin(db, token.sub, token.shown as LoginProof, idOf(token)) : undefined;
 
 /** next-auth answers through a Next API response. This one collects the answer as a standard Response. */
 async function runNextAuth(http: Http, origin: URL, options: NextAuthOptions): Promise<Response> {

@@ -1,4 +1,4 @@
-import type { Database } from '@/lib/adapters/database/client';
+import { type Database, select } from '@/lib/adapters/database/client';
 import type { Context, SignedIn } from '@/lib/control/base/operation';
 import { type Actor, may, PERMISSIONS, type Permission, ROLE_NAMES } from '@/lib/domain/access/permissions';
 import { notFound, Problem } from '@/lib/domain/problem';
@@ -27,6 +27,9 @@ export function requirePermission(actor: Actor, permission: Permission) {
   });
 }
 
+const MEMBER = `
+  SELECT name, roles, "credentialId" FROM "Member" JOIN "User" u ON u.id = "userId" WHERE project = $1 AND u.id = $2`;
+
 /** Reads the roles afresh, so that removing one takes effect at the next call. */
 export async function authorize(
   db: Database,
@@ -36,10 +39,7 @@ export async function authorize(
 ): Promise<Actor> {
   const { userId } = caller;
   const key = 'key' in caller ? caller.key : undefined;
-  const member = await db.member.findUnique({
-    where: { project_userId: { project, userId } },
-    include: { user: true },
-  });
+  const [member] = await select<Pick<Actor, 'name' | 'roles'> & { credentialId: string }>(db, MEMBER, project, userId);
   if (
     !member ||
     ('key' in caller ? caller.key.project !== project : !caller.credentials.includes(member.credentialId))
@@ -52,7 +52,7 @@ export async function authorize(
       },
     });
   }
-  const actor = { userId, name: member.user.name, roles: member.roles, key };
+  const actor = { userId, name: member.name, roles: member.roles, key };
   requirePermission(actor, permission);
   return actor;
 }

@@ -1,4 +1,4 @@
-import type { Database, Transaction } from '@/lib/adapters/database/client';
+import { type Database, select, type Transaction } from '@/lib/adapters/database/client';
 import type { Credential, User } from '@/lib/adapters/database/generated/client';
 import type { SignedIn } from '@/lib/control/base/operation';
 import { Problem } from '@/lib/domain/problem';
@@ -62,17 +62,25 @@ export const LOGIN_MS = 14 * DAY_MS;
 export const endLogin = (db: Transaction, id: string) =>
   db.endedLogin.createMany({ data: { id, until: new Date(Date.now() + LOGIN_MS + DAY_MS) }, skipDuplicates: true });
 
-export const hasLoginEnded = async (db: Transaction, id: string) =>
-  !!(await db.endedLogin.findUnique({ where: { id } }));
+const CREDENTIALS = `
+  SELECT c.id, "passwordHash", "loginEpoch" FROM "Credential" c JOIN "User" u ON u.id = c."userId"
+  WHERE u.id = $1 AND NOT EXISTS (SELECT FROM "EndedLogin" WHERE id = $2)`;
 
-/** Nothing, once what the login has shown is out of date. */
-export async function readLogin(db: Transaction, userId: string, shown: LoginProof): Promise<SignedIn | undefined> {
-  const stored = await db.credential.findMany({
-    where: { userId },
-    include: { user: { select: { loginEpoch: true } } },
-  });
+/** Nothing, once what the login has shown is out of date, or the login with this id has ended. */
+export async function readLogin(
+  db: Transaction,
+  userId: string,
+  shown: LoginProof,
+  id?: string,
+): Promise<SignedIn | undefined> {
+  const stored = await select<Pick<Credential, 'id' | 'passwordHash'> & Pick<User, 'loginEpoch'>>(
+    db,
+    CREDENTIALS,
+    userId,
+    id ?? null,
+  );
   const credentials = stored
-    .filter((one) => ('proofs' in shown ? shown.proofs.includes(proofOf(one)) : shown.ssoEpoch === one.user.loginEpoch))
+    .filter((one) => ('proofs' in shown ? shown.proofs.includes(proofOf(one)) : shown.ssoEpoch === one.loginEpoch))
     .map(({ id }) => id);
   return credentials.length ? { userId, credentials } : undefined;
 }
