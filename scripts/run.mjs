@@ -11,6 +11,17 @@ async function serve(entry, mode) {
   await import(`../dist/${entry}.js`);
 }
 
+const check = (script, ...parameters) => runTool(script, [...parameters, ...options], {}, 'inherit');
+
+/** These read the source, and tests that need the server or the panel build it themselves. */
+const checks = {
+  test: () => check('vitest/vitest.mjs', 'run'),
+  lint: () => check('@biomejs/biome/bin/biome', 'check', '--error-on-warnings'),
+  format: () => check('@biomejs/biome/bin/biome', 'check', '--write'),
+  typecheck: () => check('typescript/bin/tsc', '--noEmit'),
+  imports: () => ['import-rules', 'check-dependencies'].map((name) => check(`../scripts/${name}.mjs`)),
+};
+
 const commands = {
   start: () => serve('start', 'production'),
   demo: () => serve('demo', 'production'),
@@ -20,7 +31,6 @@ const commands = {
   },
   build: () => options.includes('--no-panel') || buildPanel(),
   prepare: buildPackage,
-  test: () => runTool('vitest/vitest.mjs', ['run', ...options], {}, 'inherit'),
   docs: () => runTool('vitest/vitest.mjs', ['run', 'test/docs.test.ts', '--update', '-t', 'is generated']),
   guards: () => import('../test/without-guards.mjs'),
   extras: () => import('../test/without-extras.mjs'),
@@ -39,6 +49,5 @@ const commands = {
 };
 
 install();
-// Tests that need the server or the panel build it themselves.
-await (command === 'test' ? generateClient() : buildServer());
-await commands[command]();
+await (command in checks ? generateClient() : buildServer());
+await { ...checks, ...commands }[command]();

@@ -1,12 +1,9 @@
+import { ShareName } from '@/lib/domain/prompt/sections/ratios';
 import { RATIOS } from '@/lib/domain/ratio/descriptions';
-import { RatioName } from '@/lib/domain/ratio/ratio';
 import type { Item } from '../api';
 import { useLocale, useMessages } from '../i18n';
 import { turnMessages } from '../turns/messages';
 import { Badge } from '../ui';
-
-/** The ratios that a turn either counts towards or does not. */
-const BEHAVIOURS = RatioName.options.filter((name) => RATIOS[name].unit === 'share');
 
 export function TurnBadges({ turn }: { turn: Pick<Item<'GET /turns'>, 'arm' | 'measures'> }) {
   const t = useMessages(turnMessages);
@@ -14,16 +11,18 @@ export function TurnBadges({ turn }: { turn: Pick<Item<'GET /turns'>, 'arm' | 'm
   return (
     <span className="flex flex-wrap gap-1">
       {turn.arm === 'canary' && <Badge tone="accent">{t.canary}</Badge>}
-      {BEHAVIOURS.filter((name) => turn.measures[name]?.countBeforeGuards).map((name) => {
-        const reachedCustomer = Boolean(turn.measures[name]?.count);
-        return (
-          <span key={name} title={reachedCustomer ? undefined : t.stoppedByGuard}>
-            <Badge tone={!reachedCustomer ? 'neutral' : name === 'error' ? 'danger' : 'warn'}>
-              {RATIOS[name].name[locale]}
-            </Badge>
-          </span>
-        );
-      })}
+      {ShareName.options
+        .filter((name) => turn.measures[name]?.countBeforeGuards)
+        .map((name) => {
+          const reachedCustomer = Boolean(turn.measures[name]?.count);
+          return (
+            <span key={name} title={reachedCustomer ? undefined : t.stoppedByGuard}>
+              <Badge tone={!reachedCustomer ? 'neutral' : name === 'error' ? 'danger' : 'warn'}>
+                {RATIOS[name].name[locale]}
+              </Badge>
+            </span>
+          );
+        })}
     </span>
   );
 }

@@ -76,6 +76,15 @@ afterAll(() => reins.stop());
 
 test('every operation admits exactly whom the table says, before it reads its input', async () => {
   const { paths } = await ok(callers.nobody.get('/api/v1/openapi.json'));
+  const table = Object.entries(ALLOWED).flatMap(([who, names]) =>
+    names
+      .trim()
+      .split(/\s+/)
+      .map((name) => [name, who]),
+  );
+  const names = Object.values(paths).flatMap((methods) => Object.values(methods).map(({ operationId }) => operationId));
+  const unlisted = names.filter((name) => !table.some(([listed]) => listed === name));
+  expect(unlisted, 'Add each new operation to ALLOWED, at the top of this file').toEqual([]);
   const admitted = {};
   for (const [template, methods] of Object.entries(paths)) {
     const path = template.replace('{project}', 'default').replace(/\{\w+\}/g, 'x');
@@ -89,11 +98,5 @@ test('every operation admits exactly whom the table says, before it reads its in
       admitted[operationId] = (await Promise.all(tries)).flat().join(' ');
     }
   }
-  const table = Object.entries(ALLOWED).flatMap(([who, names]) =>
-    names
-      .trim()
-      .split(/\s+/)
-      .map((name) => [name, who]),
-  );
   expect(admitted).toEqual(Object.fromEntries(table));
 });

@@ -23,6 +23,10 @@ export async function startRuntime() {
   const app = await reins.key();
   const openai = new OpenAI({ baseURL: `${reins.url}/v1`, apiKey: app.key, maxRetries: 0 });
   const bodyOf = (model, said, more) => ({ model, messages: typeof said === 'string' ? [user(said)] : said, ...more });
+  const turnOf =
+    ({ headers }) =>
+    () =>
+      ok(reins.admin.get(`/turns/${headers.get('x-request-id')}`));
 
   return {
     reins,
@@ -38,20 +42,23 @@ export async function startRuntime() {
     async chat(model, said, more, headers) {
       const reply = await app.post('/v1/chat/completions', bodyOf(model, said, more), headers);
       const message = reply.body.choices?.[0].message;
-      const turn = () => ok(reins.admin.get(`/turns/${reply.headers.get('x-request-id')}`));
-      return { ...reply, message, text: message?.content, error: reply.body.error, turn };
+      return { ...reply, message, text: message?.content, error: reply.body.error, turn: turnOf(reply) };
     },
 
     async stream(model, said, more, headers) {
       const chunks = [];
-      for await (const chunk of await openai.chat.completions.create(
-        { ...bodyOf(model, said, more), stream: true },
-        { headers },
-      ))
-        chunks.push(chunk);
+      const body = { ...bodyOf(model, said, more), stream: true };
+      const { data, response } = await openai.chat.completions.create(body, { headers }).withResponse();
+      for await (const chunk of data) chunks.push(chunk);
       const piecesOf = (field) => chunks.flatMap((chunk) => chunk.choices[0]?.delta[field] ?? []);
       const pieces = piecesOf('content');
-      return { chunks, pieces, text: pieces.join(''), reasoning: piecesOf('reasoning_content').join('') };
+      return {
+        chunks,
+        pieces,
+        text: pieces.join(''),
+        reasoning: piecesOf('reasoning_content').join(''),
+        turn: turnOf(response),
+      };
     },
 
     stop: () => Promise.all([reins.stop(), mock.close()]),

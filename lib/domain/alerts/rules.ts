@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { worded } from '../parse';
+import type { ShareName } from '../prompt/sections/ratios';
 import { RATIOS } from '../ratio/descriptions';
 import type { Wording } from '../wording';
 
@@ -65,7 +66,7 @@ export const ALERT_RULES = {
     name: { en: 'Incomplete records', zh: '记录不完整' },
     when: { en: 'Traces are shortened, or a replica loses records', zh: '对话记录被精简，或有实例丢失记录' },
   },
-} satisfies Record<string, Rule>;
+} satisfies Record<string, Rule> & Record<ShareName, Rule>;
 
 export type RuleName = keyof typeof ALERT_RULES;
 export const RuleName = z.enum(Object.keys(ALERT_RULES) as RuleName[]);

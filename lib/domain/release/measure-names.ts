@@ -1,3 +1,4 @@
+import type { ShareName } from '../prompt/sections/ratios';
 import { RATIOS } from '../ratio/descriptions';
 import type { Wording } from '../wording';
 
@@ -19,7 +20,7 @@ export const MEASURE_NAMES = {
   rating: { en: 'Rating', zh: '评分' },
   duration: { en: 'Duration', zh: '会话时长' },
   cost: { en: 'Cost', zh: '每个会话的成本' },
-} satisfies Record<string, Wording>;
+} satisfies Record<string, Wording> & Record<ShareName, Wording>;
 export type CanaryMeasureName = keyof typeof MEASURE_NAMES;
 
 /** The rest are rates. */

@@ -1,7 +1,6 @@
 import type { TextFilter } from '@/lib/domain/detectors';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { VerdictLog } from '../turn/log';
-import { outputListsOf } from './prohibited-words';
 import type { ReplyFilter } from './types';
 
 export function filterReply(filters: readonly ReplyFilter[], written: string, log: VerdictLog): string {
@@ -30,8 +29,10 @@ export const chainFilters = (filters: TextFilter[]): TextFilter => ({
 
 export const filterWhole = (filter: TextFilter, text: string): string => filter.push(text) + filter.end();
 
-/** Callers show reasoning and citations too, so no prohibited word or banned phrase gets out in them. */
-export function sideTextFilter(prompts: readonly Prompt[]): TextFilter {
-  const lists = [...outputListsOf(prompts).map(({ list }) => list), prompts.at(-1)?.output_contract?.banned];
-  return chainFilters(lists.flatMap((list) => list?.filter() ?? []));
+export type ReplyRules = { prompt: Prompt; replyFilters: readonly ReplyFilter[] };
+
+/** For the reasoning and citations. The contract's banned phrases do not get out in them either. */
+export function sideTextFilter({ prompt, replyFilters }: ReplyRules): TextFilter {
+  const filters = [...replyFilters.map((filter) => filter.side?.()), prompt.output_contract?.banned?.filter()];
+  return chainFilters(filters.filter((filter) => filter !== undefined));
 }

@@ -56,5 +56,6 @@ export const filterProhibitedWords: OutputGuard = ({ safety_constraints }) => {
     },
     // A preset cannot replace what has already gone out.
     stream: replaces ? undefined : stream,
+    side: () => list.filter(),
   };
 };

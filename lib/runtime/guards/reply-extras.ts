@@ -1,8 +1,7 @@
 import { mapTextValues } from '@/lib/domain/contract/json';
-import type { Prompt } from '@/lib/domain/prompt/schema';
 import type { ReplyExtras } from '../ports/models';
 import type { VerdictLog } from '../turn/log';
-import { filterWhole, sideTextFilter } from './filters';
+import { filterWhole, type ReplyRules, sideTextFilter } from './filters';
 
 type Cited = { url_citation?: { start_index?: number; end_index?: number } } | null;
 
@@ -17,13 +16,8 @@ function moved(annotation: unknown, before: string, after: string): unknown {
 }
 
 /** What the provider said about its reply, made true of the `text` that is sent, and as safe. */
-export function guardExtras(
-  extras: ReplyExtras,
-  text: string,
-  prompts: readonly Prompt[],
-  log: VerdictLog,
-): ReplyExtras {
-  const filter = (piece: string) => filterWhole(sideTextFilter(prompts), piece);
+export function guardExtras(extras: ReplyExtras, text: string, rules: ReplyRules, log: VerdictLog): ReplyExtras {
+  const filter = (piece: string) => filterWhole(sideTextFilter(rules), piece);
   const masked = (items?: unknown[]): unknown[] | undefined =>
     items && JSON.parse(mapTextValues(JSON.stringify(items), filter));
   const isChanged = text !== extras.text;

@@ -41,10 +41,12 @@ export type InputGuard = (
 export type StreamFilter = { filter: TextFilter; verdict(): Verdict | undefined };
 
 export type ReplyFilter = {
-  /** The text to send instead and why, or nothing if the reply passes. Use `mapPieces`, so that JSON stays JSON. */
+  /** The text to send instead and why, or nothing if the reply passes. Use `mapTextValues`, so that JSON stays JSON. */
   whole(text: string): { text: string; verdict: Verdict } | undefined;
   /** The same, piece by piece. Without it, a stream is held back until the reply is whole. */
   stream?(): StreamFilter;
+  /** For the reasoning and citations, which callers show too. Without it, they pass as they are. */
+  side?(): TextFilter;
 };
 
 /**

@@ -62,7 +62,7 @@ async function streamed(io: TurnIo, rules: Rules, call: DraftCall, send: Send): 
     if (moreText || moreReasoning) send({ text: moreText, reasoning: moreReasoning });
   }
   const reply = await ask(io, rules, call, (delta) => {
-    if (delta.reasoning) reasoningFilter ??= sideTextFilter(rules.prompts);
+    if (delta.reasoning) reasoningFilter ??= sideTextFilter(rules);
     pass(filter.push(delta.text ?? ''), reasoningFilter?.push(delta.reasoning ?? '') ?? '');
   });
   pass(filter.end(), reasoningFilter?.end() ?? '');
@@ -78,7 +78,7 @@ async function whole(io: TurnIo, rules: Rules, call: DraftCall): Promise<Filtere
   io.log.addVerdict(verdict);
   const written = call.hooks && bare ? await call.hooks.afterModel(call.scope, bare) : bare;
   const text = filterReply(rules.replyFilters, written, io.log);
-  const reasoning = reply.reasoning ? filterWhole(sideTextFilter(rules.prompts), reply.reasoning) : '';
+  const reasoning = reply.reasoning ? filterWhole(sideTextFilter(rules), reply.reasoning) : '';
   return { reply, text, reasoning, hadMarkup: verdict === MARKUP_REMOVED };
 }
 

@@ -62,7 +62,7 @@ function toolCallMessage(text: string, reasoning: string, calls: ChatToolCall[])
 /** The answer, if the model asked for no action, the caller has some to run, or the rounds are up. Else the next round. */
 export function endRound(
   { models, log }: TurnIo,
-  { prompts }: CheckedInput,
+  input: CheckedInput,
   round: ModelRound,
   output: CheckedOutput,
   gated?: GatedActions,
@@ -78,7 +78,7 @@ export function endRound(
     reasoning,
     toolCalls,
     frames,
-    extras: extras && guardExtras(extras, sentBefore + last, prompts, log),
+    extras: extras && guardExtras(extras, sentBefore + last, input, log),
     finishReason: finishReason === 'tool_calls' && !toolCalls.length ? 'stop' : finishReason,
     usage: models.usage,
   });

@@ -10,6 +10,7 @@ import {
   sumOutcomes,
 } from '@/lib/domain/release/blocks';
 import { earlyOutcomes, lateOutcomes, type Outcomes, type SeenTurn } from '@/lib/domain/release/outcomes';
+import { REFUSING_GUARDS } from '@/lib/runtime/guards';
 import type { StartedRelease } from './store';
 
 type Unit = Arrival & { unit: string; conversation: string };
@@ -61,7 +62,7 @@ export function latestTurns(db: Database, release: StartedRelease, turns: Prisma
       refused, '' AS question, coalesce(${FEEDBACK}, '[]') AS feedback
     FROM (
       SELECT "requestId", "user", conversation, "startedAt", "latencyMs", cost, measures,
-        model = '' AND guards ~ ' (prohibited_words|classifier) ' AS refused
+        model = '' AND guards ~ ${` (${REFUSING_GUARDS.join('|')}) `} AS refused
       FROM "Turn" WHERE ${turns} ORDER BY "startedAt" DESC LIMIT ${MOST_TURNS}
     ) AS "Turn" WHERE coalesce("user", conversation) IS NOT NULL ORDER BY "Turn"."startedAt"`;
   return query<CustomerTurn>(db, sql);

@@ -8,7 +8,8 @@ import { readReplicas } from '@/lib/control/core/replicas/operations';
 import { hasEmoji } from '@/lib/domain/detectors';
 import type { Figures } from '@/lib/domain/metrics/tally';
 import { notFound } from '@/lib/domain/problem';
-import { badness, readingOf, SYMPTOMS, Symptom, type TriageEvidence } from '@/lib/domain/triage/evidence';
+import { ShareName } from '@/lib/domain/prompt/sections/ratios';
+import { badness, readingOf, type Symptom, type TriageEvidence } from '@/lib/domain/triage/evidence';
 import { triage } from '@/lib/domain/triage/triage';
 import { SMOOTH_REDRAWS } from '@/lib/domain/triage/turn-layers';
 import { loadVersion } from '@/lib/serving/bundles/versions';
@@ -27,8 +28,7 @@ const worstBy = <Item>(items: Item[], score: (item: Item) => number) =>
 function worstSymptom(bundles: Figures[]): Symptom {
   const level = (symptom: Symptom) =>
     Math.max(0, ...bundles.map((figures) => badness(readingOf(figures, symptom), symptom)));
-  const shares = Symptom.options.filter((symptom) => SYMPTOMS[symptom].unit === 'share');
-  const share = worstBy(shares, level) ?? 'emoji';
+  const share = worstBy([...ShareName.options, 'unsupported' as const], level) ?? 'emoji';
   return level(share) === 0 && level('redraws') > SMOOTH_REDRAWS ? 'redraws' : share;
 }
 

@@ -2,8 +2,15 @@ import { z } from 'zod';
 import { worded } from '../../parse';
 import { RatioName } from '../../ratio/ratio';
 
-/** The ratios that are a share of a total. */
-export const ShareName = RatioName.exclude(['redraws', 'latency']);
+/** The shares whose rise is harm. Each has an alert, and a prompt may state its range. */
+export const ShareName = RatioName.extract([
+  'emoji',
+  'repeat',
+  'refusedAction',
+  'contextKeptOut',
+  'contractFailure',
+  'error',
+]);
 export type ShareName = z.infer<typeof ShareName>;
 
 const Share = z.number().min(0).max(1).optional();
