@@ -70,7 +70,7 @@ test('kill -9 amid writes loses no save, signature or claim that was acknowledge
   const ended = Promise.allSettled(writing);
   await expect.poll(() => Math.min(...checks.map(({ length }) => length)), { timeout: 60_000 }).toBeGreaterThan(2);
   await reins.restart('SIGKILL');
-  for (const { reason } of await ended) expect(reason).toBeInstanceOf(TypeError);
+  for (const { reason } of await ended) expect(reason.code).toMatch(/^(ECONNRE|EPIPE|UND_ERR_SOCKET)/);
   for (const check of checks.flat()) await check();
 });
 

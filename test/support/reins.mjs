@@ -58,9 +58,11 @@ async function hostDatabase() {
   return { url, drop: stop };
 }
 
+const isOnly = (object, names) => Object.keys(object ?? {}).every((name) => names.test(name));
+
 /**
  * A real, empty install with its admin signed in. `panel` may be true or 'dev'. `prepare` gets its data folder first.
- * Without options it may start in the processes of an earlier file, whose code is warm. `embedded: true` has its own.
+ * With only settings of Reins it may start in the processes of an earlier file, whose code is warm. `embedded: true` has its own.
  */
 export async function startReins(options) {
   const {
@@ -73,9 +75,8 @@ export async function startReins(options) {
     prepare,
     dist = path.join(ROOT, 'dist'),
   } = options ?? {};
-  const reusesServer = KEPT && !options;
-  const reusesDatabase =
-    KEPT && embedded && Object.keys(options ?? {}).every((name) => ['admin', 'env'].includes(name));
+  const reusesServer = KEPT && isOnly(options, /^(admin|env)$/) && isOnly(env, /^REINS_/);
+  const reusesDatabase = KEPT && embedded && isOnly(options, /^(admin|env)$/);
   const data = fs.mkdtempSync(path.join(folder, 'reins-'));
   const database = reusesDatabase
     ? await borrowDatabase(hostDatabase)

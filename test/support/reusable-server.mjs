@@ -4,9 +4,12 @@ import { pathToFileURL } from 'node:url';
 const [entry] = process.argv.splice(2, 1);
 const { exit } = process;
 let runs = 0;
+let earlier = {};
 
 const commands = {
   async start(variables) {
+    for (const name of Object.keys(earlier)) delete process.env[name];
+    earlier = variables;
     Object.assign(process.env, variables);
     await import(`${pathToFileURL(entry)}?run=${runs++}`);
   },
