@@ -64,7 +64,7 @@ function recordReaders({ db, project }: ExportSource) {
       }),
     votes: async () =>
       (await db.motion.findMany({ ...numbered, select: fields('number', 'votes') })).flatMap(({ number, votes }) =>
-        votes.map((vote) => ({ motion: number, ...vote })),
+        votes.map((vote: object) => ({ motion: number, ...vote })),
       ),
     meetings: () =>
       db.meeting.findMany({ ...numbered, select: fields('number', 'title', 'heldAt', 'attendees', 'notes', 'record') }),
