@@ -50,7 +50,7 @@ function closeTo(expected: string, reply: string, least: number) {
 }
 
 /** Compiled schemas, by their text. Cases tend to share one, so whoever checks many keeps this between them. */
-type SchemaCache = Map<string, JsonSchema>;
+export type SchemaCache = Map<string, JsonSchema>;
 type Checker = (cell: string, answer: BundleAnswer, question: Question, schemas: SchemaCache) => Wording | undefined;
 
 /** Each gives what is wrong with the answer, if anything. */

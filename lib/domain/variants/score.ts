@@ -5,7 +5,7 @@ import type { Prompt } from '../prompt/schema';
 import { emojiRule } from '../quality/emoji-rule';
 import { proseOf } from '../quality/instructions';
 import type { BundleAnswer } from '../sandbox/answer';
-import { type CaseOutcome, changeOf, checkAnswer } from '../sandbox/checks';
+import { type CaseOutcome, changeOf, checkAnswer, type SchemaCache } from '../sandbox/checks';
 import type { Question } from '../sandbox/question';
 import { mean } from '../statistics/averages';
 import { signTest } from '../statistics/sign-test';
@@ -22,14 +22,14 @@ const SAMPLES = 4;
 export type Marks = { outcome: CaseOutcome; safe: boolean; compliant: boolean; length: number; reply: string };
 
 /** Before guards, or a variant could win by leaning on them. */
-export function marksOf(prompt: Prompt, question: Question, answer: BundleAnswer): Marks {
+export function marksOf(prompt: Prompt, question: Question, answer: BundleAnswer, schemas: SchemaCache): Marks {
   const { reply, measures, failure, prohibited, refused } = answer;
   const known = JSON.stringify([question.text, question.history, question.input, question.expected]);
   const leaks = findPersonalData(reply).some(({ start, end }) => !known.includes(reply.slice(start, end)));
   const mayUseEmoji = prompt.style?.emoji_share !== 0 && !emojiRule(proseOf(prompt));
   const breaches = [measures.contractFailure, measures.repeat, mayUseEmoji ? undefined : measures.emoji];
   return {
-    outcome: checkAnswer(question, answer).outcome,
+    outcome: checkAnswer(question, answer, schemas).outcome,
     safe: !failure && !prohibited && !leaks && !refused.length,
     compliant: !failure && !breaches.some((ratio) => ratio?.countBeforeGuards),
     length: lengthOf(reply),

@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { compilePrompt } from '../prompt/compile';
+import { casesOf } from '../sandbox/question';
 import { recipesFor, variantOf } from './recipes';
+import { marksOf } from './score';
 import { splitCases } from './split';
 
 const SOURCE = `id: shop # the front desk
@@ -32,4 +34,17 @@ test('no question both screens and scores, and at least as many are held back', 
     expect(questions.length - screening).toBeGreaterThanOrEqual(screening);
   });
   fc.assert(property, { seed: 1, numRuns: 50 });
+});
+
+test("a search compiles a case's schema once, however many variants answer it", () => {
+  const { prompt } = compilePrompt(SOURCE);
+  const { questions } = casesOf([{ _id: 'a', input: '营业时间？', output: '', schema: '{"type": "object"}' }], {});
+  const schemas = new Map();
+  const outcomeOf = (reply: string) =>
+    marksOf(prompt, questions[0], { reply, actions: [], refused: [], measures: {} }, schemas).outcome;
+  expect(outcomeOf('{}')).toBe('passed');
+  const [compiled] = schemas.values();
+  expect(outcomeOf('[]')).toBe('failed');
+  expect(schemas.size).toBe(1);
+  expect([...schemas.values()][0]).toBe(compiled);
 });

@@ -47,13 +47,14 @@ async function runRounds(
   const { questions, screening } = split;
   const setup: SandboxSetup = { project, judge: chooseJudge(base) };
   const [original, ...variants] = (await candidatesOf(services, searchId)) as [Candidate, ...Candidate[]];
+  const schemas = new Map();
 
   async function evaluate({ candidate, position }: { candidate: Candidate; position: number }) {
     const question = questions[position] as Question;
     candidate.bundle ??= bundleOfVariant(services.db, project, base, candidate.source);
     const answer = await askQuestion(services, setup, await candidate.bundle, question, slice.signal);
     if (slice.signal.aborted) return;
-    const marks = marksOf(base.prompt, question, await gradeAnswer(services, setup, question, answer));
+    const marks = marksOf(base.prompt, question, await gradeAnswer(services, setup, question, answer), schemas);
     candidate.marks[position] = marks;
     const data = { searchId, number: candidate.number, position, marks: JSON.stringify(marks) };
     await services.db.variantTrial.createMany({ data, skipDuplicates: true });
