@@ -2,7 +2,7 @@ import type { RequestListener, ServerResponse } from 'node:http';
 import type { Metric } from '@/lib/adapters/telemetry/prometheus';
 import type { Platform } from '@/lib/serving/platform/services';
 
-export type ReplicaStatus = 'starting' | 'ready' | 'degraded' | 'draining';
+type ReplicaStatus = 'starting' | 'ready' | 'degraded' | 'draining';
 
 function answer(response: ServerResponse, status: number, body: object) {
   response.writeHead(status, { 'content-type': 'application/json', 'cache-control': 'no-store' });

@@ -83,7 +83,7 @@ export class LocalRenderer {
         const resolved: Resolved = { prompt, bundle, arm: isFallback ? 'live' : assigned.arm, stale };
         return { resolved, compiled, state };
       } catch (error) {
-        // The release has moved on since, or the replica that was asked has not onState of it yet.
+        // The release has moved on since, or the replica that was asked has not heard of it yet.
         if (!hasCode(error, 'bundle_not_served') || tries === 3) throw error;
         await sleep(REPLICA_LAG_MS);
         state = await this.#watcher.sync();

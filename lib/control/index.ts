@@ -1,6 +1,5 @@
 // The operations, jobs, routines and tasks of the base and the core. Whatever else these export is ignored.
 
-export * from '@/lib/control/base/environments/operations';
 export * from '@/lib/serving/actions/routines';
 export { writeBundleJson } from '@/lib/serving/bundles/bundle-json';
 export * from './base/access';

@@ -1,7 +1,6 @@
 import type { Transaction } from '@/lib/adapters/database/client';
 import { audit } from '@/lib/control/base/audit/audit';
 import type { Context } from '@/lib/control/base/operation';
-
 import { rulingOn } from '@/lib/domain/committee/ruling';
 import { Problem } from '@/lib/domain/problem';
 import { hooks } from '@/lib/serving/platform/hooks';
