@@ -17,6 +17,12 @@ export const serialPaging = {
 export const listOf = <Item extends z.ZodType>(item: Item) =>
   z.object({ items: z.array(item), next: z.string().nullable() });
 
+/** The query for a page whose cursor is the id of the last row before it. */
+export const rowsAfter = (cursor: string | undefined, limit: number) => ({
+  ...(cursor && { cursor: { id: cursor }, skip: 1 }),
+  take: limit + 1,
+});
+
 /** Turns a query for `limit + 1` rows into a page. */
 export function pageOf<Item>(found: Item[], limit: number, cursorOf: (last: Item) => string) {
   const items = found.slice(0, limit);

@@ -15,6 +15,9 @@ export type Difference = Pick<Pin, 'kind' | 'id'> & { from?: Pin; to?: Pin };
 
 export const pinKey = ({ kind, id }: Pick<Pin, 'kind' | 'id'>) => `${kind}:${id}`;
 
+export const findPin = (contents: Pin[] | undefined, kind: Pin['kind'], id: string) =>
+  contents?.find((pin) => pin.kind === kind && pin.id === id);
+
 /** What the candidate adds, changes or drops. */
 export function differences(baseline: Pin[], candidate: Pin[]): Difference[] {
   const before = new Map(baseline.map((pin) => [pinKey(pin), pin]));

@@ -4,7 +4,7 @@ import { requireEnvironment } from '@/lib/control/base/access/authorize';
 import { newToken } from '@/lib/control/base/access/credentials';
 import { audit } from '@/lib/control/base/audit/audit';
 import { operation } from '@/lib/control/base/operation';
-import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
+import { listOf, Moment, pageOf, paging, rowsAfter } from '@/lib/control/base/paging';
 import { requireSomePrice } from '@/lib/control/base/providers/prices';
 import { KeyLimits } from '@/lib/domain/access/key-limits';
 import { Name } from '@/lib/domain/name';
@@ -51,8 +51,7 @@ export const listKeys = operation({
       where: { project },
       include,
       orderBy: [{ createdAt: 'desc' }, { id: 'asc' }],
-      take: limit + 1,
-      ...(cursor && { cursor: { id: cursor }, skip: 1 }),
+      ...rowsAfter(cursor, limit),
     });
     return pageOf(found.map(view), limit, ({ id }) => id);
   },

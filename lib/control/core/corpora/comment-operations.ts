@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { withAuthors } from '@/lib/control/base/access/people';
 import { audit } from '@/lib/control/base/audit/audit';
 import { operation } from '@/lib/control/base/operation';
-import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
+import { listOf, Moment, pageOf, paging, rowsAfter } from '@/lib/control/base/paging';
 import { RowId } from '@/lib/domain/corpus/edits';
 import { Name } from '@/lib/domain/name';
 import { notFound } from '@/lib/domain/problem';
@@ -29,8 +29,7 @@ export const listCorpusComments = operation({
     const found = await db.corpusComment.findMany({
       where: { project, corpus: id, rowId: row, ...(open && { resolvedAt: null }) },
       orderBy: [{ createdAt: 'desc' }, { id: 'asc' }],
-      take: limit + 1,
-      ...(cursor && { cursor: { id: cursor }, skip: 1 }),
+      ...rowsAfter(cursor, limit),
     });
     return pageOf(await withAuthors(db, found), limit, (comment) => comment.id);
   },

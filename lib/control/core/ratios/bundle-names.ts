@@ -3,6 +3,7 @@ import type { Database } from '@/lib/adapters/database/client';
 import type { Release } from '@/lib/adapters/database/generated/client';
 import type { Prompt } from '@/lib/domain/prompt/schema';
 import { modelsOf } from '@/lib/domain/prompt/sections/model';
+import { findPin } from '@/lib/domain/release/changes';
 import { loadPrompt } from '@/lib/serving/bundles/versions';
 import type { Selection } from './figures';
 
@@ -16,8 +17,7 @@ export const BundleName = z.object({
 });
 
 function promptOf(db: Database, { project, prompt, contents }: Release): Promise<Prompt> {
-  const pin = contents.find(({ kind, id }) => kind === 'prompt' && id === prompt);
-  return loadPrompt(db, project, pin?.fingerprint ?? '');
+  return loadPrompt(db, project, findPin(contents, 'prompt', prompt)?.fingerprint ?? '');
 }
 
 export async function nameBundles(db: Database, { project, environment }: Selection, rows: { bundle?: string }[]) {

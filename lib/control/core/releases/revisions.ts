@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Database } from '@/lib/adapters/database/client';
+import { findPin } from '@/lib/domain/release/changes';
 import { blockOn } from '@/lib/serving/releases/blocks';
 import { type Deployment, findRelease } from './store';
 
@@ -9,7 +10,7 @@ const revisionCache = () =>
     ignoreFetchAbort: true,
     async fetchMethod(id, _stale, { context: { db, project } }) {
       const { contents, prompt } = await findRelease(db, project, id);
-      return contents.find((pin) => pin.kind === 'prompt' && pin.id === prompt)?.revision;
+      return findPin(contents, 'prompt', prompt)?.revision;
     },
   });
 

@@ -2,7 +2,7 @@ import type { Database } from '@/lib/adapters/database/client';
 import type { Release } from '@/lib/adapters/database/generated/client';
 import { cachedTask } from '@/lib/control/base/cached-task';
 import { differingPages } from '@/lib/control/core/bundles/compare-pages';
-import { type Pin, pinKey } from '@/lib/domain/release/changes';
+import { findPin, type Pin } from '@/lib/domain/release/changes';
 import { type BeforeAndAfter, repeatsEdits } from '@/lib/domain/release/same-edits';
 import { loadDocument } from '@/lib/serving/bundles/versions';
 import { readPages } from '@/lib/serving/corpora/page-store';
@@ -58,13 +58,12 @@ export async function rollbacksBefore(
   });
   async function find({ from, to, edits }: ReleaseChange) {
     if (!to) return;
-    const pinIn = (contents: Pin[] = []) => contents.find((pin) => pinKey(pin) === pinKey(to));
     const history = new Set([to, ...edits].map(({ fingerprint }) => fingerprint));
     for (const { number, terms, contents, baselineId } of rolledBack) {
-      const pin = pinIn(contents);
+      const pin = findPin(contents, to.kind, to.id);
       if (!pin || !history.has(pin.fingerprint) || !terms?.changed.includes(pin.fingerprint)) continue;
       const baseline = baselineId ? await db.release.findUnique({ where: { id: baselineId } }) : null;
-      const earlier = { from: pinIn(baseline?.contents), to: pin };
+      const earlier = { from: findPin(baseline?.contents, to.kind, to.id), to: pin };
       if (await bringsBack(platform, { project, earlier, later: { from, to } })) return number;
     }
   }

@@ -8,7 +8,7 @@ import { startRollout } from './start';
 import { auditRelease, changeRelease } from './store';
 import { transition } from './transition';
 import { viewRelease } from './view';
-import { ReleaseView, SeenDigest } from './view-schema';
+import { ReleaseView, startFields } from './view-schema';
 
 const WithReason = ById.extend({ reason: OptionalReason });
 
@@ -22,10 +22,7 @@ export const startRelease = operation({
   summary: 'Start a release that has no blockers: as a canary, or live where there is none to run',
   route: 'POST /releases/{id}/start',
   permission: 'release:run',
-  input: WithReason.extend({
-    digest: SeenDigest,
-    replace: z.boolean().default(false).describe('Close the canary that is still running'),
-  }),
+  input: WithReason.extend(startFields),
   output: ReleaseView,
   async handler({ id, ...options }, context) {
     await startRollout(context, id, options);

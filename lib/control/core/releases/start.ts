@@ -2,6 +2,7 @@ import type { Transaction } from '@/lib/adapters/database/client';
 import type { Release } from '@/lib/adapters/database/generated/client';
 import type { Context } from '@/lib/control/base/operation';
 import { lastMinutes, readFigures } from '@/lib/control/core/ratios/figures';
+import { findPin } from '@/lib/domain/release/changes';
 import { requireNoBlockers } from '@/lib/domain/release/review';
 import { requireDigest } from '@/lib/domain/release/signing';
 import { watchOf } from '@/lib/domain/release/watch';
@@ -31,7 +32,7 @@ export async function prepareStart(context: Context, id: string) {
   const liveP95Ms = await liveP95Of(context, seen);
   return async (tx: Transaction, release: Release, review: Reviewed, { replace, reason }: Options) => {
     const { digest, policy, plan, changes, baseline } = review;
-    const livePin = baseline?.contents.find(({ kind, id }) => kind === 'prompt' && id === release.prompt);
+    const livePin = findPin(baseline?.contents, 'prompt', release.prompt);
     const watch = watchOf(prompt, livePin ? await loadPrompt(tx, project, livePin.fingerprint) : prompt, liveP95Ms);
     const terms = { digest, policy, plan, watch, changed: changes.flatMap(({ to }) => to?.fingerprint ?? []) };
     const { percent } = plan.steps[0] ?? {};

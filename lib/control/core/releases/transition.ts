@@ -52,18 +52,12 @@ function columnsOf({ event, before, after }: Transition, release: Release, terms
 const audited = ({ state, percent, paused }: ReleaseStatus) => ({ state, percent, paused });
 
 /** Applies a command, each move with its audit event. The caller holds the environment's lock. */
-export async function transition(
-  tx: Transaction,
-  release: Release,
-  command: ReleaseCommand,
-  cause: TransitionCause = {},
-) {
+export async function transition(tx: Transaction, release: Release, command: ReleaseCommand, cause: TransitionCause) {
   const releases = await readDeployment(tx, release, command.type);
   const stage = releases.find(({ id }) => id === release.id) as ReleaseStatus;
-  const moves = transitionsOf(releases, stage, command);
   const { actor, explanation, terms, reason = explanation?.en } = cause;
   const now = new Date();
-  for (const move of moves) {
+  for (const move of transitionsOf(releases, stage, command)) {
     const { id, number } = move.after;
     const { bundle, ...moved } = await tx.release.update({ where: { id }, data: columnsOf(move, release, terms, now) });
     if (move.before.state === 'canary' && move.after.state !== 'canary')
@@ -86,5 +80,4 @@ export async function transition(
       reason: own ? reason : undefined,
     });
   }
-  return moves;
 }

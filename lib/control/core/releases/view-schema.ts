@@ -95,7 +95,7 @@ export const ReleaseView = ReleaseSummary.extend({
 });
 export type ReleaseView = z.output<typeof ReleaseView>;
 
-export const SeenDigest = z
-  .string()
-  .optional()
-  .describe('The digest that you read. If it has changed, nothing starts.');
+export const startFields = {
+  digest: z.string().optional().describe('The digest that you read. If it has changed, nothing starts.'),
+  replace: z.boolean().default(false).describe('Close the canary that is still running'),
+};

@@ -3,12 +3,11 @@ import { lockEnvironment } from '@/lib/control/base/environments/locks';
 import { releaseOf } from '@/lib/control/core/releases/sandbox-status';
 import { auditRelease, findRelease } from '@/lib/control/core/releases/store';
 import { rangesOf } from '@/lib/domain/release/watch';
-import { judgeOf } from '@/lib/domain/sandbox/grade';
 import { buildSandboxReport, displayRankOf, type ReportContext } from '@/lib/domain/sandbox/report';
 import { sum } from '@/lib/domain/statistics/averages';
 import { task } from '@/lib/serving/platform/background';
 import type { Services } from '@/lib/serving/platform/services';
-import type { setupOf } from './plan';
+import type { Sides } from './plan';
 import { probeModels } from './probe';
 import { readResults } from './results';
 
@@ -35,7 +34,7 @@ export async function finishRun(
   services: Services,
   release: Release,
   run: SandboxRun,
-  { setup, candidate, live }: Awaited<ReturnType<typeof setupOf>>,
+  { candidate, live, judgeModel }: Sides,
 ) {
   const { db, offload } = services;
   const { id: runId, releaseId } = run;
@@ -46,7 +45,7 @@ export async function finishRun(
     modelFaults: faults,
     modelNotes: notes,
     ranges: rangesOf(candidate.prompt, live?.prompt),
-    judge: (setup.judge && judgeOf(setup.judge.prompt)) ?? null,
+    judge: judgeModel,
   });
   await db.$transaction(async (tx) => {
     // A new report changes the digest, so it takes its turn with signing and starting.

@@ -4,6 +4,7 @@ import { IS_WHOLE } from '@/lib/control/core/ratios/sample';
 import { type Deployment, deploymentOf, findInState } from '@/lib/control/core/releases/store';
 import type { Bundle } from '@/lib/domain/bundle/bundle';
 import { referencesFor } from '@/lib/domain/sandbox/drift';
+import { judgeOf } from '@/lib/domain/sandbox/grade';
 import { casesOf, type Question, realQuestionOf, smokeQuestionsOf } from '@/lib/domain/sandbox/question';
 import type { Schema } from '@/lib/domain/sandbox/sample-input';
 import { Flag } from '@/lib/domain/scalars';
@@ -87,8 +88,10 @@ export async function setupOf(services: Services, release: Candidate, baseline?:
   const candidate = await loadBundle(services, project, release.bundle);
   const live = baseline ? await loadBundle(services, project, baseline) : undefined;
   const setup: SandboxSetup = { project, environment, judge: chooseJudge(candidate, live) };
-  return { setup, candidate, live };
+  return { setup, candidate, live, judgeModel: (setup.judge && judgeOf(setup.judge.prompt)) ?? null };
 }
+
+export type Sides = Awaited<ReturnType<typeof setupOf>>;
 
 export const reusableSince = () => new Date(Date.now() - REUSE_DAYS * DAY_MS);
 
@@ -100,7 +103,8 @@ export async function planRun(
   against?: string | null,
 ) {
   const baseline = against === undefined ? (await findInState(services.db, release, 'live'))?.bundle : against;
-  const { setup, candidate, live } = await setupOf(services, release, baseline);
+  const sides = await setupOf(services, release, baseline);
+  const { setup, candidate } = sides;
   await services.ports.recorder.flush?.();
   const picked = await services.offload(pickQuestions, {
     deployment: deploymentOf(release),
@@ -110,7 +114,7 @@ export async function planRun(
   const questions = picked.planned.map(({ question }) => question);
   if (setup.judge) chooseGraded(questions, judge);
   const keys = baseline && reuse ? questions.map((question) => answerKey(setup, baseline, question)) : [];
-  return { ...picked, questions, keys, setup, candidate, live };
+  return { ...picked, ...sides, questions, keys };
 }
 
 /** Without an expected reply, drift is measured from the examples that are approved already, if any are. */

@@ -9,7 +9,6 @@ import { isInstruction, textOf } from '@/lib/domain/conversation/message';
 import { notFound } from '@/lib/domain/problem';
 import { Variable, variablesOf } from '@/lib/domain/prompt/variables';
 import { changeOf } from '@/lib/domain/sandbox/checks';
-import { judgeOf } from '@/lib/domain/sandbox/grade';
 import { SandboxReport } from '@/lib/domain/sandbox/report';
 import { loadLock } from '@/lib/serving/bundles/load';
 import { loadVersion } from '@/lib/serving/bundles/versions';
@@ -123,12 +122,19 @@ export const estimateSandbox = operation({
   }),
   async handler({ id, ...options }, context) {
     const release = await findReachable(context, id);
-    const { questions, skipped, keys, setup, candidate, live } = await planRun(context, release, options);
+    const {
+      questions,
+      skipped,
+      keys,
+      setup,
+      candidate,
+      live,
+      judgeModel: judge,
+    } = await planRun(context, release, options);
     const stored = await context.db.$queryRaw<{ key: string }[]>`
       SELECT DISTINCT key FROM "SandboxAnswer" WHERE key = ANY(${keys}::text[]) AND "answeredAt" > ${reusableSince()}`;
     const reusable = new Set(stored.map(({ key }) => key));
     const fresh = questions.filter((_, at) => !reusable.has(keys[at] ?? ''));
-    const judge = (setup.judge && judgeOf(setup.judge.prompt)) ?? null;
     const calls: PlannedCalls[] = [];
     for (const [bundle, toAsk] of [[candidate, questions] as const, [live, fresh] as const]) {
       if (!bundle) continue;

@@ -10,7 +10,7 @@ import { findRelease } from '../releases/store';
 import { answerKey, askQuestion, gradeAnswer } from './ask';
 import { awaitEmbeddings } from './embeddings';
 import { finishRun } from './finish';
-import { setupOf } from './plan';
+import { type Sides, setupOf } from './plan';
 import { readResults, sideOf } from './results';
 import { resumable, type WorkSlice } from './resumable';
 
@@ -22,8 +22,6 @@ const STORE_ANSWER = `
   INSERT INTO "SandboxAnswer" ("runId", position, side, key, answer)
   SELECT "runId", position, $3, $4, $5 FROM "SandboxCase" WHERE "runId" = $1 AND position = $2 FOR KEY SHARE
   ON CONFLICT ("runId", position, side) DO UPDATE SET key = $4, answer = $5`;
-
-type Sides = Awaited<ReturnType<typeof setupOf>>;
 
 export const findWorse = task({
   name: 'sandbox.worse',

@@ -9,6 +9,7 @@ import { hasEmoji } from '@/lib/domain/detectors';
 import type { Figures } from '@/lib/domain/metrics/tally';
 import { notFound } from '@/lib/domain/problem';
 import { ShareName } from '@/lib/domain/prompt/sections/ratios';
+import { findPin } from '@/lib/domain/release/changes';
 import { badness, readingOf, type Symptom, type TriageEvidence } from '@/lib/domain/triage/evidence';
 import { triage } from '@/lib/domain/triage/triage';
 import { SMOOTH_REDRAWS } from '@/lib/domain/triage/turn-layers';
@@ -59,7 +60,7 @@ async function readContents(platform: Platform, release: Release, symptom: Sympt
     const { prompt, document } = await loadVersion(db, project, fingerprint);
     promptHasEmoji ||= hasEmoji(JSON.stringify(document.messages ?? ''));
     for (const corpus of corporaThatMayShow(prompt, symptom)) {
-      const version = contents.find(({ kind, id }) => kind === 'corpus' && id === corpus)?.fingerprint;
+      const version = findPin(contents, 'corpus', corpus)?.fingerprint;
       if (version) queries.set(corpus, { project, corpus, version, prompt: fingerprint, symptom });
     }
   }

@@ -1,12 +1,10 @@
-import { z } from 'zod';
-import { audit } from '@/lib/control/base/audit/audit';
 import { ById, Reason } from '@/lib/control/base/fields';
 import { operation } from '@/lib/control/base/operation';
 import { changeReviewed } from '@/lib/control/core/releases/review';
 import { prepareStart } from '@/lib/control/core/releases/start';
-import { releaseSubject } from '@/lib/control/core/releases/store';
+import { auditRelease, releaseSubject } from '@/lib/control/core/releases/store';
 import { viewRelease } from '@/lib/control/core/releases/view';
-import { ReleaseView, SeenDigest } from '@/lib/control/core/releases/view-schema';
+import { ReleaseView, startFields } from '@/lib/control/core/releases/view-schema';
 import { environmentInChinese } from '@/lib/domain/environment';
 import { requireState } from '@/lib/domain/release/machine';
 import { rolloutPlanOf } from '@/lib/domain/release/plan';
@@ -20,11 +18,7 @@ export const releaseInEmergency = operation({
   summary: 'Put a release live at once, past its policy. It is announced, and opens a review.',
   route: 'POST /releases/{id}/emergency',
   permission: 'policy:manage',
-  input: ById.extend({
-    reason: Reason,
-    digest: SeenDigest,
-    replace: z.boolean().default(false).describe('Close the canary that is still running'),
-  }),
+  input: ById.extend({ reason: Reason, ...startFields }),
   output: ReleaseView,
   async handler({ id, reason, digest, replace }, context) {
     const { project, actor, locale } = context;
@@ -41,7 +35,7 @@ export const releaseInEmergency = operation({
 
       await tx.release.update({ where: { id }, data: { emergency: reason } });
       const after = { number, prompt, environment, waived: blockers.map(({ code }) => code) };
-      await audit(tx, context, { action: 'release.emergency', subject: releaseSubject(release), after, reason });
+      await auditRelease(tx, release, { actor, action: 'release.emergency', after, reason });
       await notify(tx, {
         project,
         kind: 'release.emergency',

@@ -1,12 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import type { Comparison } from '@/lib/adapters/database/generated/client';
 import { requireEnvironment } from '@/lib/control/base/access/authorize';
 import { withAuthors } from '@/lib/control/base/access/people';
 import { audit } from '@/lib/control/base/audit/audit';
 import { ById } from '@/lib/control/base/fields';
 import { type Context, operation } from '@/lib/control/base/operation';
-import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
+import { listOf, Moment, pageOf, paging, rowsAfter } from '@/lib/control/base/paging';
 import { readFigures } from '@/lib/control/core/ratios/figures';
 import { pinsOf } from '@/lib/control/core/releases/contents';
 import { planRun, RunOptions } from '@/lib/control/core/sandbox/plan';
@@ -27,15 +26,13 @@ const Summary = z.object({
   id: z.string(),
   prompt: z.string(),
   environment: z.string(),
-  state: z.enum(['running', 'cancelled', 'finished']),
+  state: z.string().pipe(z.enum(['running', 'cancelled', 'finished'])),
   fromBundle: z.string(),
   toBundle: z.string(),
   fromRevision: z.int(),
   toRevision: z.int(),
   startedAt: Moment,
 });
-const summaryOf = <Row extends Comparison>(row: Row) => ({ ...row, state: Summary.shape.state.parse(row.state) });
-
 async function findComparison(context: Context, id: string) {
   const found = await context.db.comparison.findFirst({ where: { id, project: context.project } });
   if (!found) throw notFound({ en: 'upgrade report', zh: '升级报告' }, id);
@@ -77,7 +74,7 @@ export const startComparison = operation({
       return created;
     });
     await context.enqueue(runComparison, { id });
-    return summaryOf(comparison);
+    return comparison;
   },
 });
 
@@ -92,7 +89,7 @@ export const cancelComparison = operation({
     await findComparison(context, id);
     const data = { state: 'cancelled', ...releasedLease() };
     await context.db.comparison.updateMany({ where: { id, state: 'running' }, data });
-    return summaryOf(await findComparison(context, id));
+    return findComparison(context, id);
   },
 });
 
@@ -106,11 +103,10 @@ export const listComparisons = operation({
   async handler({ prompt, limit, cursor }, { db, project, actor }) {
     const found = await db.comparison.findMany({
       where: { project, prompt, environment: actor.key?.environment },
-      ...(cursor && { cursor: { id: cursor }, skip: 1 }),
       orderBy: [{ startedAt: 'desc' }, { id: 'asc' }],
-      take: limit + 1,
+      ...rowsAfter(cursor, limit),
     });
-    return pageOf((await withAuthors(db, found)).map(summaryOf), limit, ({ id }) => id);
+    return pageOf(await withAuthors(db, found), limit, ({ id }) => id);
   },
 });
 
@@ -138,11 +134,10 @@ export const getComparison = operation({
       (await readFigures(db, { project, prompt, environment, bundle, from: 0, to: Date.now() + 1 }))[0];
     const [before, after] = await Promise.all([figures(fromBundle), figures(toBundle)]);
     return {
-      ...summaryOf(comparison),
+      ...comparison,
       done: await db.sandboxAnswer.count({ where: { runId: id, side: 'candidate' } }),
       total: (await db.sandboxRun.findUniqueOrThrow({ where: { id } })).total,
       changes: differences(await pins(fromBundle), await pins(toBundle)),
-      report: comparison.report,
       replies: await readSandboxReplies(context, id, MOST_REPLIES),
       traffic: { fromTurns: before?.turns ?? 0, toTurns: after?.turns ?? 0, measures: compareLive(before, after) },
     };

@@ -8,7 +8,7 @@ import { setupOf } from '@/lib/control/core/sandbox/plan';
 import { resumable } from '@/lib/control/core/sandbox/resumable';
 import { answerAll } from '@/lib/control/core/sandbox/run';
 import { notFound } from '@/lib/domain/problem';
-import { judgeOf } from '@/lib/domain/sandbox/grade';
+import { findPin } from '@/lib/domain/release/changes';
 import { loadLock } from '@/lib/serving/bundles/load';
 import { loadVersion, storeVersion } from '@/lib/serving/bundles/versions';
 
@@ -26,7 +26,7 @@ export async function bundleOfSide({ db }: Context, deployment: Deployment, side
       where: { project, prompt, bundle: side },
       orderBy: { number: 'asc' },
     });
-    const pinned = release?.contents.find(({ kind, id }) => kind === 'prompt' && id === prompt);
+    const pinned = findPin(release?.contents, 'prompt', prompt);
     const fingerprint = lock.prompts[prompt] as string;
     const revision = pinned?.revision ?? (await findPromptRevision(db, project, { fingerprint })).number;
     return { bundle: side, revision };
@@ -50,8 +50,7 @@ export const { run: runComparison, revive: reviveComparisons } = resumable(
     const comparison = await db.comparison.findUniqueOrThrow({ where: { id } });
     const sides = await setupOf(services, { ...comparison, bundle: comparison.toBundle }, comparison.fromBundle);
     if (!(await answerAll(services, await db.sandboxRun.findUniqueOrThrow({ where: { id } }), sides, slice))) return;
-    const judge = (sides.setup.judge && judgeOf(sides.setup.judge.prompt)) ?? null;
-    const report = await offload(writeReport, { runId: id, modelFaults: [], judge });
+    const report = await offload(writeReport, { runId: id, modelFaults: [], judge: sides.judgeModel });
     await db.comparison.updateMany({ where: { id, state: 'running' }, data: { state: 'finished', report } });
   },
 );

@@ -8,6 +8,7 @@ import { ReleaseSummary } from '@/lib/control/core/releases/view-schema';
 import { affectedBy } from '@/lib/domain/lineage/dependencies';
 import { Dependency, LineageNode } from '@/lib/domain/lineage/node';
 import { notFound, Problem } from '@/lib/domain/problem';
+import { findPin } from '@/lib/domain/release/changes';
 import { PROMPT } from '@/lib/serving/bundles/versions';
 import { chosenEnvironment, InEnvironment } from './fields';
 import { readGraph } from './graph';
@@ -147,7 +148,7 @@ export const getLineage = operation({
       })),
       releases: releases.map((release) => ({
         ...release,
-        revision: release.contents.find(({ kind, id }) => kind === 'prompt' && id === prompt)?.revision ?? 0,
+        revision: findPin(release.contents, 'prompt', prompt)?.revision ?? 0,
         // A canary never displaced its baseline, so nothing had to be restored.
         returnedTo: release.state === 'rolled_back' ? (returns.get(release.number) ?? release.baselineId) : null,
       })),

@@ -6,7 +6,7 @@ import { findPromptRevision } from '@/lib/control/core/prompts/revision-operatio
 import { RowId } from '@/lib/domain/corpus/edits';
 import { servedAt } from '@/lib/domain/lineage/periods';
 import { notFound, Problem } from '@/lib/domain/problem';
-import { Pin } from '@/lib/domain/release/changes';
+import { findPin, Pin } from '@/lib/domain/release/changes';
 import { Instant } from '@/lib/domain/scalars';
 import { findCorpus } from '@/lib/serving/corpora/rows';
 import { chosenEnvironment, InEnvironment } from './fields';
@@ -87,7 +87,7 @@ export const getRowServed = operation({
     // Cases are pinned, but no customer meets them.
     const found = corpus.kind === 'cases' ? [] : await readPeriods(db, project, pinning);
     const periods = found.reverse().flatMap((period) => {
-      const revision = period.contents.find((pin) => pin.kind === 'corpus' && pin.id === id)?.revision ?? 0;
+      const revision = findPin(period.contents, 'corpus', id)?.revision ?? 0;
       const change = changes.find(({ number }) => number <= revision);
       return change?.exists ? [{ ...period, revision, isCurrent: change === changes[0] }] : [];
     });

@@ -5,7 +5,7 @@ import { withAuthors } from '@/lib/control/base/access/people';
 import { audit } from '@/lib/control/base/audit/audit';
 import { ById } from '@/lib/control/base/fields';
 import { type Context, operation } from '@/lib/control/base/operation';
-import { listOf, Moment, pageOf, paging } from '@/lib/control/base/paging';
+import { listOf, Moment, pageOf, paging, rowsAfter } from '@/lib/control/base/paging';
 import { BaseState, refuseStale } from '@/lib/control/base/stale';
 import { matchingWords, searchTextOf } from '@/lib/control/core/prompts/save';
 import { notFound, Problem } from '@/lib/domain/problem';
@@ -107,9 +107,8 @@ export const listWriteUps = operation({
   async handler({ q, limit, cursor, ...filters }, context) {
     const found = await context.db.writeUp.findMany({
       where: { project: context.project, ...filters, AND: matchingWords(q) },
-      ...(cursor && { cursor: { id: cursor }, skip: 1 }),
       orderBy: [{ createdAt: 'desc' }, { id: 'asc' }],
-      take: limit + 1,
+      ...rowsAfter(cursor, limit),
     });
     return pageOf(await viewsOf(context, found), limit, ({ id }) => id);
   },

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { audit } from '@/lib/control/base/audit/audit';
 import { ById } from '@/lib/control/base/fields';
 import { operation } from '@/lib/control/base/operation';
-import { listOf, pageOf, paging } from '@/lib/control/base/paging';
+import { listOf, pageOf, paging, rowsAfter } from '@/lib/control/base/paging';
 import { lockPrompt, savePrompt } from '@/lib/control/core/prompts/save';
 import { Estimate, estimate, gradeUsage, usualUsage } from '@/lib/control/core/sandbox/estimate';
 import { releasedLease } from '@/lib/control/core/sandbox/resumable';
@@ -99,8 +99,7 @@ export const listVariantSearches = operation({
       where: { project, prompt },
       omit: { cases: true, result: true },
       orderBy: [{ startedAt: 'desc' }, { id: 'asc' }],
-      ...(cursor && { cursor: { id: cursor }, skip: 1 }),
-      take: limit + 1,
+      ...rowsAfter(cursor, limit),
     });
     return pageOf(found, limit, ({ id }) => id);
   },
