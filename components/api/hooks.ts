@@ -1,5 +1,5 @@
 import { keepPreviousData, useInfiniteQuery, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
-import { use, useMemo } from 'react';
+import { use, useEffect, useMemo, useRef } from 'react';
 import { toast } from 'sonner';
 import {
   type ApiRoute,
@@ -90,7 +90,7 @@ type WriteOptions<R extends ApiRoute> = MergeOptions & {
   onSuccess?(output: Output<R>, input: Input<R>): unknown;
   /** Toasted on success. */
   success?: string;
-  /** The screen shows the error itself, so no toast is needed. */
+  /** The screen shows the error itself, so no toast is needed unless it has closed meanwhile. */
   quiet?: boolean;
   /** False when the call changes nothing. */
   refresh?: boolean;
@@ -103,6 +103,13 @@ export function useWrite<R extends ApiRoute>(route: R, options: WriteOptions<R> 
   const { call } = useApi();
   const queries = useQueryClient();
   const ask = use(AskAboutClashes);
+  const isMounted = useRef(false);
+  useEffect(() => {
+    isMounted.current = true;
+    return () => {
+      isMounted.current = false;
+    };
+  }, []);
   const send = (input: object) => call(route, input as Input<R>, { headers: options.headers });
   return useMutation<Output<R>, ApiError, Input<R>>({
     mutationFn: (input) =>
@@ -113,7 +120,8 @@ export function useWrite<R extends ApiRoute>(route: R, options: WriteOptions<R> 
     },
     onError({ problem }) {
       const fault = problem.errors?.find(({ message }) => !problem.cause.includes(message));
-      if (!options.quiet) toast.error(problem.cause, { description: problem.fix ?? fault?.message });
+      if (!options.quiet || !isMounted.current)
+        toast.error(problem.cause, { description: problem.fix ?? fault?.message });
     },
     // The button stays busy until the screen is fresh, unless some read is slow.
     onSettled: () =>

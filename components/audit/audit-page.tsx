@@ -118,9 +118,9 @@ export function AuditPage() {
           options={members.map(({ id, name }) => ({ value: id, label: name }))}
         />
         <div className="flex items-center gap-2">
-          <TextInput type="date" aria-label={t.from} className="w-36" {...bind('from')} />
+          <TextInput type="date" aria-label={t.from} className="w-40" {...bind('from')} />
           <span className="text-faint">–</span>
-          <TextInput type="date" aria-label={t.to} className="w-36" {...bind('to')} />
+          <TextInput type="date" aria-label={t.to} className="w-40" {...bind('to')} />
         </div>
         {filters.subject && (
           <Button icon={X} onClick={() => setFilters({ subject: '' })}>

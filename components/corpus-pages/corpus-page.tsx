@@ -97,7 +97,7 @@ function CorpusScreen({ corpus }: { corpus: CorpusOutput }) {
           title={t.deleteTitle(id)}
           description={t.deleteHint}
           action={t.delete}
-          onDone={() => router.push('/corpora')}
+          onDone={() => router.replace('/corpora')}
           onClose={close}
         />
       )}

@@ -19,10 +19,11 @@ const ENOUGH_REPLIES = 20;
 function useGuideProgress({ prompt, examples }: DemoShopOutput) {
   const path = usePathname();
   const where = { prompt, environment: 'production' };
-  const rows = useRead('GET /corpora/{id}/rows', { id: examples, limit: 1000 }).data?.items;
+  const corpus = useRead('GET /corpora/{id}/rows', { id: examples, limit: 1000 });
+  const rows = corpus.data?.items;
   const releases = useRead('GET /releases', where, POLLING).data?.items;
   const bundles = useRead('GET /ratios', where, POLLING).data?.items;
-  if (!rows || !releases || !bundles) return;
+  if (!rows || !releases || !bundles) return corpus.isError ? 'elsewhere' : 'loading';
 
   const original = releases.at(-1);
   const fix = releases.find(({ id, state }) => id !== original?.id && state !== 'closed');
@@ -48,7 +49,7 @@ export function DemoGuide({ shop, accounts }: { shop: DemoShopOutput; accounts: 
   const path = usePathname();
   const change = useSwitchAccount();
   const progress = useGuideProgress(shop);
-  if (!progress) return <div className="h-17" />;
+  if (typeof progress === 'string') return progress === 'loading' && <div className="h-17" />;
 
   const { stage, fix, before, after } = progress;
   const share = (ratio?: Ratio) => (ratio?.total ? format.percent(ratio.count / ratio.total) : '…');

@@ -14,7 +14,7 @@ export function PromptMenu({ saved, draft }: { saved: PromptOutput; draft: Promp
   const [t, router] = [useMessages(promptMessages), useRouter()];
   function leave() {
     draft.discard();
-    router.push('/prompts');
+    router.replace('/prompts');
   }
   const duplicate = (close: () => void) => <NewPromptDialog copyOf={saved.source} onClose={close} />;
   const remove = (close: () => void) => (

@@ -1,6 +1,6 @@
 import { Plus, X } from 'lucide-react';
 import { Dialog as Radix } from 'radix-ui';
-import { type ComponentProps, type FormEvent, type ReactNode, useState } from 'react';
+import { type ComponentProps, type FormEvent, type ReactNode, useMemo, useState } from 'react';
 import { useMessages } from '../i18n';
 import { Button } from './button';
 import { cn } from './cn';
@@ -23,11 +23,19 @@ type Props = {
   children?: ReactNode;
 };
 
+/** What has the focus. An item is gone once its menu closes, so the menu's button stands for it. */
+function focusedControl() {
+  const focused = globalThis.document?.activeElement as HTMLElement | null;
+  const button = focused?.closest('[role=menu]')?.getAttribute('aria-labelledby');
+  return button ? document.getElementById(button) : focused;
+}
+
 function Frame(props: Props & { className: string; onSubmit?(): void; isSaving?: boolean }) {
   const { open = true, onClose, title, description, size = 'md', footer, className, onSubmit, children } = props;
   const t = useMessages();
   const Body = onSubmit ? 'form' : 'div';
   const { leave, choices, listeners } = useEntered(props.isSaving ?? false);
+  const opener = useMemo(() => (open ? focusedControl() : null), [open]);
   function submit(event: FormEvent) {
     event.preventDefault();
     // React bubbles through portals, into any form around this dialog.
@@ -41,6 +49,7 @@ function Frame(props: Props & { className: string; onSubmit?(): void; isSaving?:
         <Radix.Content
           {...(!description && { 'aria-describedby': undefined })}
           {...listeners}
+          onCloseAutoFocus={() => document.activeElement === document.body && opener?.focus({ preventScroll: true })}
           // A stray click must not throw away what was typed.
           onInteractOutside={(event) => onSubmit && event.preventDefault()}
           className={cn('fixed z-40 flex flex-col bg-surface shadow-float outline-none', WIDTHS[size], className)}

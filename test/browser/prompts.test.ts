@@ -92,13 +92,36 @@ describe.skipIf(!CHROMIUM)('prompts in the panel', () => {
     await button(page, 'Create').click();
     await page.getByRole('heading', { name: 'Menu copy' }).waitFor();
     expect(await savedText('menu-copy')).toContain('First');
+    const confirmDeletion = () =>
+      page
+        .getByRole('dialog')
+        .getByRole('button', { name: /^Delete/ })
+        .click();
+
+    // A failure shows even when its dialog has been closed meanwhile, and the keyboard carries on where it was.
+    const held = new Promise((resolve) =>
+      page.route('**/api/**/menu-copy', (route) =>
+        route.request().method() === 'DELETE' ? resolve(route) : route.continue(),
+      ),
+    );
     await choose('Delete');
-    await page
-      .getByRole('dialog')
-      .getByRole('button', { name: /^Delete/ })
-      .click();
+    await confirmDeletion();
+    await button(page, 'Cancel').click();
+    await expect.poll(() => page.locator(':focus[aria-haspopup=menu]').count()).toBe(1);
+    await (await held).fulfill({
+      status: 409,
+      contentType: 'application/problem+json',
+      json: { code: 'in_use', cause: 'Refused late' },
+    });
+    await page.getByText('Refused late').waitFor();
+    await page.unrouteAll();
+
+    await choose('Delete');
+    await confirmDeletion();
     await page.waitForURL('**/prompts');
     expect((await reins.admin.get('/prompts/menu-copy')).status).toBe(404);
+    await page.goBack();
+    expect(page.url()).not.toContain('menu-copy');
   });
 
   test('the playground has a field for each variable, and answers as draft and as live', async () => {

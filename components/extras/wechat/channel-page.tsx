@@ -68,7 +68,7 @@ function Controls({ channel }: { channel: ChannelOutput }) {
           input={{ id }}
           title={t.removeTitle(name)}
           description={t.removeHint}
-          onDone={() => router.push(CHANNEL_LIST_HREF)}
+          onDone={() => router.replace(CHANNEL_LIST_HREF)}
           onClose={close}
         />
       )}
