@@ -84,8 +84,12 @@ describe.skipIf(!CHROMIUM)('prompts in the panel', () => {
       .getByRole('button', { name: /^Restore/ })
       .click();
     await page.getByText('Saved as revision 3').waitFor();
-    const [download] = await Promise.all([page.waitForEvent('download'), choose('Download')]);
-    expect(fs.readFileSync(await download.path(), 'utf8')).toBe(first);
+    async function downloaded() {
+      const [download] = await Promise.all([page.waitForEvent('download'), choose('Download')]);
+      return fs.readFileSync(await download.path(), 'utf8');
+    }
+    // The page reads the restored text just after it has said so.
+    await expect.poll(downloaded).toBe(first);
 
     await choose('Duplicate');
     await page.getByRole('dialog').getByLabel('Name').fill('Menu copy');
