@@ -18,7 +18,8 @@ const checks = {
   test: () => check('vitest/vitest.mjs', 'run'),
   lint: () => check('@biomejs/biome/bin/biome', 'check', '--error-on-warnings'),
   format: () => check('@biomejs/biome/bin/biome', 'check', '--write'),
-  typecheck: () => check('typescript/bin/tsc', '--noEmit'),
+  // Version 7 is several times faster. The other tools need the API of version 6.
+  typecheck: () => check('typescript-native/bin/tsc', '--noEmit'),
   imports: () => ['import-rules', 'check-dependencies'].map((name) => check(`../scripts/${name}.mjs`)),
 };
 

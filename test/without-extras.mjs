@@ -26,7 +26,7 @@ const chosen = process.argv.slice(2);
 for (const extra of chosen.length ? chosen : EXTRAS) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'reins-without-'));
   const removed = copyWithout(extra, folder);
-  const compiler = path.join(ROOT, 'node_modules/typescript/bin/tsc');
+  const compiler = path.join(ROOT, 'node_modules/typescript-native/bin/tsc');
   const { status } = spawnSync(process.execPath, [compiler, '--incremental', 'false'], {
     cwd: folder,
     stdio: 'inherit',
