@@ -45,19 +45,28 @@ export function TextInput(props: InputProps) {
  */
 function DateInput({ value = '', onValue, ...props }: InputProps) {
   const field = useRef<HTMLInputElement>(null);
+  // A value kept in the address comes back late, perhaps after later keys and the focus have gone.
+  const awaitingEcho = useRef<string[]>([]);
   useEffect(() => {
-    if (field.current && field.current !== document.activeElement) field.current.value = String(value);
+    const echo = awaitingEcho.current.indexOf(String(value));
+    awaitingEcho.current = echo < 0 ? [] : awaitingEcho.current.slice(echo + 1);
+    const isSettled = !awaitingEcho.current.length && field.current !== document.activeElement;
+    if (field.current && isSettled) field.current.value = String(value);
   }, [value]);
+  function report(date: string) {
+    awaitingEcho.current.push(date);
+    onValue?.(date);
+  }
   return (
     <PlainInput
       {...props}
       ref={field}
-      onChange={({ target }) => target.validity.valid && onValue?.(target.value)}
+      onChange={({ target }) => target.validity.valid && report(target.value)}
       onBlur={({ target }) => {
         if (!target.value && !target.required) {
           target.value = '';
-          onValue?.('');
-        } else if (!target.validity.valid) target.value = String(value);
+          report('');
+        } else if (!target.validity.valid) target.value = awaitingEcho.current.at(-1) ?? String(value);
       }}
     />
   );
