@@ -2,6 +2,7 @@ import { simulatedActions } from './actions/simulated';
 import { summarise } from './memory/summary';
 import { chooseModel } from './model/table';
 import { TurnModels } from './model/turn-models';
+import { passThrough } from './pass-through';
 import { loadPluginHooks, type PluginHooks } from './plugins/hooks';
 import type { Ports, RenderPorts } from './ports';
 import type { Reservation } from './ports/conversations';
@@ -40,6 +41,7 @@ export function runTurn(given: Ports, request: TurnRequest, writer: ReplyWriter)
 }
 
 async function runStages(ports: Ports, request: TurnRequest, writer: ReplyWriter, reservation?: Reservation) {
+  if (request.passThrough) return passThrough(ports, request, request.passThrough.model, writer, reservation);
   const turn = await assignBundle(ports, request, reservation);
   const io = { ports, log: new TurnLog(), models: new TurnModels(ports.models, request, turn.bundle.fingerprint) };
   const stream = rebuildStream(ports, turn, writer);

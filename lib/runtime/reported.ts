@@ -1,19 +1,18 @@
 import { checkContract, scoreContract } from '@/lib/domain/contract';
-import { type ChatToolCall, isInstruction, type SourcedMessage } from '@/lib/domain/conversation/message';
-import type { FinishedTurn, Origin } from '@/lib/domain/conversation/turn';
+import type { ChatToolCall } from '@/lib/domain/conversation/message';
+import type { FinishedTurn } from '@/lib/domain/conversation/turn';
 import type { Contract } from '@/lib/domain/prompt/sections/output';
 import { ratioOfOneTurn } from '@/lib/domain/ratio/ratio';
 import { describeFailures } from './guards/contract';
 import { maskedMessages, maskInput, maskOf } from './guards/personal-data';
-import { entersHistory } from './guards/provenance';
+import { withOrigins } from './origins';
 import { presetAnswer } from './stages/answer';
 import type { AssignedTurn } from './stages/assign';
 import { readMessages, scopeOf } from './stages/read-messages';
 import { assembleTurn, measureReply } from './stages/record';
 import { WINDOW_MS } from './stream/pacer';
-import { startOfQuestion, type TurnScope, withQuestion } from './turn/dialogue';
+import { type TurnScope, withQuestion } from './turn/dialogue';
 import { TurnLog } from './turn/log';
-import { NO_MESSAGES, type WovenMessages } from './weave/woven';
 
 /** What an app that called the model itself says came of it. */
 export type Reported = Pick<FinishedTurn, 'latencyMs' | 'firstTokenMs' | 'usage' | 'cost' | 'error'> & {
@@ -24,16 +23,6 @@ export type Reported = Pick<FinishedTurn, 'latencyMs' | 'firstTokenMs' | 'usage'
   refusedActions?: number;
   frames?: number;
 };
-
-function withOrigins(sourced: SourcedMessage[]): WovenMessages {
-  const question = startOfQuestion(sourced);
-  const origins = sourced.map((message, at): Origin => {
-    if (!entersHistory(message)) return 'reference';
-    if (isInstruction(message)) return 'caller';
-    return message.role === 'user' && at >= question ? 'customer' : 'history';
-  });
-  return { ...NO_MESSAGES, messages: sourced.map(({ source: _, ...message }) => message), origins };
-}
 
 /** The checks that need no model. */
 function measureContract(contract: Contract, scope: TurnScope, reply: string, raw: string, log: TurnLog) {
@@ -56,7 +45,7 @@ export function reportedTurn(turn: AssignedTurn, reported: Reported): FinishedTu
   const mask = maskOf([prompt]);
   const masked = maskInput(sent, { prompt, mask });
   log.addVerdict(masked?.verdict);
-  const input = { ...sent, ...masked?.changes, prompt, prompts: [prompt] };
+  const input = { ...sent, ...masked?.changes, prompts: [prompt] };
   log.report('messages', withOrigins(maskedMessages(mask, request.messages)));
   const attempts = [{ model, ms: latencyMs, error: error && 'reported_error' }];
   const models = { totals: () => ({ attempts, usage: reported.usage, cost: reported.cost }) };

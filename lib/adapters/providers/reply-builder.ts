@@ -48,7 +48,7 @@ export class ReplyBuilder {
 
   constructor(
     private readonly onDelta?: (delta: Delta) => void,
-    start: ReasoningStart = 'in_text',
+    private readonly start: ReasoningStart = 'in_text',
   ) {
     const into = (channel: Channel) => (text: string) => {
       channel.fresh += text;
@@ -112,7 +112,9 @@ export class ReplyBuilder {
     const reason = this.finishReason ?? 'stop';
     const toolCalls = finishCalls(this.drafts, reason !== 'stop');
     if (toolCalls.some((call) => !call.function.name)) throw new ModelFailure('malformed', 'a tool call has no name');
-    if (!this.said.all && !this.said.fresh && !toolCalls.length)
+    // An app that is passed through has always dealt with a model that chooses to say nothing.
+    const mayBeEmpty = this.start === 'as_written' && this.finishReason;
+    if (!this.said.all && !this.said.fresh && !toolCalls.length && !mayBeEmpty)
       throw new ModelFailure(reason === 'stop' ? 'empty' : reason === 'length' ? 'out_of_tokens' : 'filtered');
     this.flush(true);
     // They would spell the reasoning out.

@@ -5,9 +5,10 @@ const CLOSE = '</think>';
 
 /**
  * Whether a reply that does not open with `<think>` may still be inside it, because the chat template opened the tag.
- * Text that is `possibly` or `probably` reasoning is held until the tag closes or the reply ends.
+ * Text that is `possibly` or `probably` reasoning is held until the tag closes or the reply ends. A reply that is
+ * handed on `as_written` keeps its tags.
  */
-export type ReasoningStart = 'in_text' | 'possibly_reasoning' | 'probably_reasoning';
+export type ReasoningStart = 'as_written' | 'in_text' | 'possibly_reasoning' | 'probably_reasoning';
 
 type Sink = { text(text: string): void; reasoning(text: string): void };
 
@@ -34,7 +35,9 @@ export class ThinkTags {
   constructor(
     private readonly sink: Sink,
     private start: ReasoningStart,
-  ) {}
+  ) {
+    if (start === 'as_written') this.place = 'text';
+  }
 
   /** The server sends reasoning in a field of its own, so the text holds none. */
   separated() {

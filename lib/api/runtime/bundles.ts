@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { Problem } from '@/lib/domain/problem';
 import { fingerprintsIn } from '@/lib/domain/release/assignment';
 import { bundleJson } from '@/lib/serving/bundles/bundle-json';
-import { type Call, type HeaderList, headersOf, readQuery, sendJson } from './call';
-import { readHeaders } from './turn-request';
+import { type Call, type HeaderList, headersOf, readQuery, sendJson } from './call/call';
+import { readHeaders } from './call/turn-request';
 
 const Query = z.strictObject({ user: z.string(), conversation: z.string(), fingerprint: z.string() }).partial();
 

@@ -3,7 +3,7 @@ import { Problem } from '@/lib/domain/problem';
 import { hooksFor } from '@/lib/serving/platform/hooks';
 import type { Services } from '@/lib/serving/platform/services';
 import { asProblem } from '../unexpected';
-import { readBytes } from './body';
+import { readBytes } from './call/body';
 
 /** A real callback is under 2 KB. */
 const MOST_BYTES = 64 * 1024;

@@ -4,22 +4,24 @@ import { z } from 'zod';
 import { parseRequest } from '@/lib/domain/parse';
 import { Problem } from '@/lib/domain/problem';
 import { strict } from '@/lib/domain/strict';
-import { noSuchPrompt } from '@/lib/runtime/turn/problems';
 import { newRequestId } from '@/lib/runtime/turn/request';
 import type { Services } from '@/lib/serving/platform/services';
 import { FeedbackInput, recordFeedback } from '@/lib/serving/recorder/feedback';
 import { asProblem } from '../unexpected';
-import { readJsonBody } from './body';
 import { getBundle } from './bundles';
-import { type Call, readQuery, sendJson, sendProblem } from './call';
-import { chat, render } from './chat';
+import { readJsonBody } from './call/body';
+import { answer, type Call, type Handler, keyOf, type Routes, readQuery } from './call/call';
+import { sendProblem } from './call/errors';
+import { readHeaders } from './call/turn-request';
+import { chat } from './chat';
+import { embeddings } from './embeddings';
 import { getLangfusePrompt, LANGFUSE_PATHS } from './langfuse';
+import { messagesRoutes } from './messages';
+import { getModel, listModels } from './models';
+import { render } from './render';
 import { report } from './report';
+import { responsesRoutes } from './responses';
 import { getServing, ServingSnapshots } from './serving';
-import { readHeaders } from './turn-request';
-
-const answer = ({ response, requestId }: Call, body: object) =>
-  sendJson(response, 200, [['x-request-id', requestId]], JSON.stringify(body));
 
 const FeedbackBody = strict(FeedbackInput);
 
@@ -29,19 +31,6 @@ async function feedback(call: Call) {
   const user = given.user ?? readHeaders(call)['x-user-id'];
   answer(call, await recordFeedback(call.services, { project, environment }, { ...given, user }));
 }
-
-const asModel = (id: string) => ({ id, object: 'model', created: 0, owned_by: 'reins' });
-
-const listModels = (call: Call) =>
-  answer(call, { object: 'list', data: call.services.ports.bundles.list(call.key).toSorted().map(asModel) });
-
-function getModel(call: Call, id: string) {
-  if (!call.services.ports.bundles.list(call.key).includes(id)) throw noSuchPrompt(id, call.key.environment);
-  answer(call, asModel(id));
-}
-
-type Handler = (call: Call, id: string, query: URLSearchParams) => unknown;
-type Routes = Record<string, Handler>;
 
 const NoQuery = z.strictObject({});
 
@@ -57,6 +46,9 @@ function createRoutes(): Routes {
   const snapshots = new ServingSnapshots();
   return {
     'POST /v1/chat/completions': chat,
+    ...responsesRoutes,
+    ...messagesRoutes,
+    'POST /v1/embeddings': embeddings,
     'POST /v1/render': bodyOnly(render),
     'POST /v1/feedback': bodyOnly(feedback),
     'POST /v1/turns': bodyOnly(async (call) => answer(call, await report(call))),
@@ -79,8 +71,8 @@ function dispatch(routes: Routes, call: Call) {
   const { method, url = '' } = call.request;
   if (method === 'POST' && url === '/v1/chat/completions') return chat(call);
   const [path = '', query] = url.split(/\?(.*)/);
-  const [, prefix, id = ''] = path.match(/^(\/v1\/(?:models|bundles)\/)(.+)/) ?? [];
-  const handler = routes[`${method} ${prefix ? `${prefix}{id}` : path.replace(/\/$/, '')}`];
+  const [, prefix, id = ''] = path.match(/^(\/v1\/\w+\/)(.+)/) ?? [];
+  const handler = routes[`${method} ${path.replace(/\/$/, '')}`] ?? routes[`${method} ${prefix}{id}`];
   if (!handler) throw noSuchRoute(`${method} ${path}`, routes);
   return handler(call, decodePath(id), new URLSearchParams(query));
 }
@@ -92,7 +84,7 @@ export function createRuntimeApi(services: Services): RequestListener {
     if (request.url?.startsWith(LANGFUSE_PATHS)) return getLangfusePrompt(services, request, response);
     const requestId = newRequestId();
     try {
-      const key = services.keyring.check(request.headers.authorization, 'runtime');
+      const key = keyOf(services, request);
       await dispatch(routes, { services, key, requestId, request, response });
     } catch (error) {
       // Whatever a turn was waiting for rejects when its caller leaves.

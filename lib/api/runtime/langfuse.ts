@@ -12,7 +12,8 @@ import { noSuchPrompt } from '@/lib/runtime/turn/problems';
 import { loadBundle } from '@/lib/serving/bundles/load';
 import type { Services } from '@/lib/serving/platform/services';
 import { asProblem } from '../unexpected';
-import { type Call, errorBody, sendJson } from './call';
+import { type Call, sendJson } from './call/call';
+import { errorBody } from './call/errors';
 
 export const LANGFUSE_PATHS = '/api/public/';
 

@@ -3,9 +3,9 @@ import { recordReport } from '@/lib/control/core/turns/report';
 import { ChatToolCall, SourcedMessage } from '@/lib/domain/conversation/message';
 import { parseRequest } from '@/lib/domain/parse';
 import { Id, MOST_REQUEST_MESSAGES, RequestValues } from '@/lib/runtime/turn/request-fields';
-import { readJsonBody } from './body';
-import type { Call } from './call';
-import { readHeaders } from './turn-request';
+import { readJsonBody } from './call/body';
+import type { Call } from './call/call';
+import { readHeaders } from './call/turn-request';
 
 const Milliseconds = z.number().min(0).max(3_600_000);
 const Count = z.int().min(0).max(100_000_000);

@@ -3,7 +3,7 @@ import type { Server, Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { type Published, type Serving, testerHash } from '@/lib/domain/release/assignment';
-import { type Call, type HeaderList, readQuery, sendJson } from './call';
+import { type Call, type HeaderList, keyOf, readQuery, sendJson } from './call/call';
 
 const POLL_MS = 50;
 const Query = z.strictObject({ wait: z.coerce.number().min(0).max(60).default(0) });
@@ -24,7 +24,7 @@ function snapshotOf({ ports, erasures }: Call['services'], key: Call['key'], kno
   const published: Published = {
     environment: key.environment,
     defaultPrompt: key.defaultPrompt,
-    unserved: key.defaultPrompt ? [...ports.bundles.saved(key)].filter((id) => !ports.bundles.has(key, id)) : undefined,
+    unserved: key.defaultPrompt ? [...key.promptIds].filter((id) => !ports.bundles.has(key, id)) : undefined,
     prompts,
     context,
     erasedRows,
@@ -50,7 +50,7 @@ export class ServingSnapshots {
       this.#polls.get(key.hash) ??
       sleep(POLL_MS).then(() => {
         this.#polls.delete(key.hash);
-        return this.current(services, services.keyring.check(request.headers.authorization, 'runtime'));
+        return this.current(services, keyOf(services, request));
       });
     this.#polls.set(key.hash, poll);
     return poll;

@@ -39,7 +39,7 @@ export function parametersOf(asked: ModelRequest['parameters'], settings: ModelS
 
 /** Tries the model and then its fallbacks, each with its retries, until one answers or output has gone out. */
 export async function callModels(request: ModelRequest, find: FindTarget, charge: Charge): Promise<ModelReply> {
-  const { settings, messages, json, stream, signal, attempts } = request;
+  const { settings, messages, json, original, stream, signal, attempts } = request;
   const { timeout, retries } = settings;
   const parameters = parametersOf(request.parameters, settings);
   let firstOutputAt: number | undefined;
@@ -55,7 +55,7 @@ export async function callModels(request: ModelRequest, find: FindTarget, charge
 
   async function tryModel(name: string, target: ModelTarget, hasFallback: boolean) {
     const { provider, model, breaker, recent, startsInReasoning } = target;
-    const call = { model, messages, parameters, json, timeout, signal, stream, onDelta, startsInReasoning };
+    const call = { model, messages, parameters, json, original, timeout, signal, stream, onDelta, startsInReasoning };
     for (let tries = 1; ; tries++) {
       if (signal?.aborted) return new ModelFailure('cancelled');
       const startedAt = Date.now();

@@ -1,5 +1,5 @@
 import type { AbortSignalLike } from '../ports/models';
-import type { ModelFailure } from './failure';
+import { ModelFailure } from './failure';
 
 const FIRST_BACKOFF_MS = 200;
 const LONGEST_WAIT_MS = 10_000;
@@ -28,3 +28,18 @@ export const pause = (ms: number, signal?: AbortSignalLike) =>
     const timer = setTimeout(wake, ms);
     signal?.addEventListener('abort', wake);
   });
+
+/** For a call that has no fallback and no stream. */
+export async function withRetries<Result>(call: () => Promise<Result>, signal?: AbortSignalLike): Promise<Result> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await call();
+    } catch (failure) {
+      const state = { tries, retries: 2, timeout: LONGEST_WAIT_MS, hasFallback: false };
+      const delay = failure instanceof ModelFailure ? retryDelay(failure, state) : undefined;
+      if (delay === undefined) throw failure;
+      await pause(delay, signal);
+      if (signal?.aborted) throw new ModelFailure('cancelled');
+    }
+  }
+}

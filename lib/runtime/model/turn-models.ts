@@ -48,6 +48,7 @@ export class TurnModels {
       messages,
       parameters,
       json,
+      original: request.passThrough?.original,
       onDelta,
       stream,
       signal: request.signal,

@@ -14,8 +14,6 @@ export interface Bundles {
   list(place: ProjectEnvironment): string[];
   /** Every prompt's arms here. A change replaces all of them. */
   servings(place: ProjectEnvironment): Serving[];
-  /** The ids of the project's prompts, served or not, if it has a key with a default prompt. */
-  saved(place: ProjectEnvironment): ReadonlySet<string>;
   /** A bundle that one of those names, or a Problem. */
   load(place: ProjectEnvironment, fingerprint: string): Promise<Bundle>;
   /** This caller's bundle, from memory, or a Problem. It waits only for a bundle that is still being loaded. */

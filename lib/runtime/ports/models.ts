@@ -18,6 +18,14 @@ export type AbortSignalLike = {
   removeEventListener(type: 'abort', listener: () => void): void;
 };
 
+/** A call as the app wrote it, without Reins's own fields. A provider that speaks the same API is sent just this. */
+export type OriginalCall = {
+  api: 'chat' | 'responses' | 'messages';
+  body: Record<string, unknown>;
+  /** Those that change the reply, such as `anthropic-beta`. */
+  headers?: Record<string, string>;
+};
+
 export type ModelRequest = {
   project: string;
   /** The bundle's fingerprint, which is part of every cache key. */
@@ -29,6 +37,8 @@ export type ModelRequest = {
   parameters: Record<string, unknown>;
   /** The output contract wants JSON, and the messages say so. A model that can be held to it is. */
   json?: { schema?: Record<string, unknown> };
+  /** Present when the call is passed through. Its reply is then handed on as it was written, even if empty. */
+  original?: OriginalCall;
   signal?: AbortSignalLike;
   /** Asks for a stream. Once this has been called, a failure is final: no retry and no fallback. */
   onDelta?: Send;
@@ -82,18 +92,28 @@ export type ModelReply = {
 
 export type EmbedRequest = { project: string; key?: string; model: string; texts: string[] };
 
+/** The body of a call to OpenAI's embeddings API, and what its answer holds. */
+export type EmbeddingsCall = { model: string; input: unknown; dimensions?: unknown };
+export type Embeddings = { vectors: (number[] | string)[]; tokens?: number };
+
 export interface Models {
   /** A whole reply, after retries and fallbacks, or a Problem. Half a reply is never a success. */
   call(request: ModelRequest): Promise<ModelReply>;
   /** One vector for each text, in order. */
   embed(request: EmbedRequest): Promise<number[][]>;
+  /** An app's own call to `provider`, with retries. */
+  passEmbeddings(
+    request: Pick<ModelRequest, 'project' | 'key' | 'scenario' | 'signal'> & { provider: string; body: EmbeddingsCall },
+  ): Promise<Required<Embeddings>>;
+  /** What a provider says that it serves. */
+  list(project: string, provider: string): Promise<string[]>;
   /** Counts one request against a key's limits, or throws a 429 Problem. */
   admit(key: { id: string; limits: unknown }): void;
   priceOf(project: string, model: string): Price | undefined;
 }
 
 /** One try of one model. `model` is the provider's name for it. */
-export type ProviderCall = Pick<ModelRequest, 'messages' | 'parameters' | 'json' | 'signal'> & {
+export type ProviderCall = Pick<ModelRequest, 'messages' | 'parameters' | 'json' | 'original' | 'signal'> & {
   model: string;
   timeout: number;
   /** Asks for a stream. */
@@ -107,5 +127,6 @@ export type ProviderCall = Pick<ModelRequest, 'messages' | 'parameters' | 'json'
 export interface Provider {
   complete(call: ProviderCall): Promise<ModelReply>;
   embed(model: string, texts: string[]): Promise<number[][]>;
+  passEmbeddings(body: EmbeddingsCall, signal?: AbortSignalLike): Promise<Embeddings>;
   listModels(): Promise<string[]>;
 }

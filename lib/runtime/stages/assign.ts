@@ -1,3 +1,4 @@
+import type { Lock } from '@/lib/domain/bundle/bundle';
 import type { SideModels, TurnModels } from '../model/turn-models';
 import type { Ports, RenderPorts } from '../ports';
 import type { TurnContext } from '../ports/actions';
@@ -13,10 +14,19 @@ export type TurnIo = Readonly<{ ports: Ports; models: TurnModels; log: TurnLog }
 /** The same for the stages before the model. While only rendering, no model may be called. */
 export type RenderIo = Readonly<{ ports: RenderPorts; models?: SideModels; log: TurnLog }>;
 
-/** A request, and the bundle that answers it. */
-export type AssignedTurn = Readonly<
-  ServedBundle & { request: TurnRequest; startedAt: number; conversation?: Conversation; reservation?: Reservation }
+/** A request under way. One that is passed through has an empty fingerprint and release, and no lock. */
+export type StartedTurn = Readonly<
+  Omit<ServedBundle, 'bundle'> & {
+    bundle: { fingerprint: string; lock?: Lock };
+    request: TurnRequest;
+    startedAt: number;
+    conversation?: Conversation;
+    reservation?: Reservation;
+  }
 >;
+
+/** A request, and the bundle that answers it. */
+export type AssignedTurn = StartedTurn & Readonly<ServedBundle>;
 
 /** The conversation comes first, because it keeps the arm on which it started. */
 export async function assignBundle(
@@ -34,7 +44,7 @@ export async function assignBundle(
   return { request, startedAt, bundle, release, arm, canary, conversation, reservation };
 }
 
-export const metadataOf = ({ request, bundle, arm }: AssignedTurn): ReplyMetadata => ({
+export const metadataOf = ({ request, bundle, arm }: StartedTurn): ReplyMetadata => ({
   requestId: request.requestId,
   bundle: bundle.fingerprint,
   arm,

@@ -7,7 +7,7 @@ import type { CustomerInput } from '../turn/dialogue';
 import { clientClosed } from '../turn/problems';
 import type { TurnRequest } from '../turn/request';
 import type { TurnAnswer } from './answer';
-import { type AssignedTurn, metadataOf, type TurnIo } from './assign';
+import { metadataOf, type StartedTurn, type TurnIo } from './assign';
 
 /** As it is stored, under an idempotency key. */
 type StoredReply = { heading: ReplyMetadata; reply: ModelReply };
@@ -20,7 +20,8 @@ export async function reserveReply(
   run: (reservation: Reservation) => Promise<void>,
 ) {
   const { project, environment, user, idempotencyKey: key = '', signal } = request;
-  const { prompt, conversation, messages, input, facts, parameters, dryRun } = request;
+  const { passThrough, conversation, messages, input, facts, parameters, dryRun } = request;
+  const prompt = passThrough?.model ?? request.prompt;
   const asked = { prompt, conversation, messages, input, facts, parameters, dryRun };
   const waiting = new AbortController();
   signal?.addEventListener('abort', () => waiting.abort());
@@ -40,7 +41,7 @@ function whatRan({ newMessages }: CustomerInput, actionMessages: ChatMessage[]):
 }
 
 /** Durable before the reply ends, and before the caller sees any action. */
-export function commitAnswer({ ports, log }: TurnIo, turn: AssignedTurn, input: CustomerInput, answer: TurnAnswer) {
+export function commitAnswer({ ports, log }: TurnIo, turn: StartedTurn, input: CustomerInput, answer: TurnAnswer) {
   const { request, conversation, reservation, startedAt } = turn;
   const { project, requestId, user, signal } = request;
   const { reply, said } = answer;
@@ -59,7 +60,7 @@ export function commitAnswer({ ports, log }: TurnIo, turn: AssignedTurn, input: 
 }
 
 /** Never rejects: the caller is owed the turn's own error, and the claims hold even if this fails too. */
-export async function commitFailure(io: TurnIo, turn: AssignedTurn, input: CustomerInput, unsent?: TurnAnswer) {
+export async function commitFailure(io: TurnIo, turn: StartedTurn, input: CustomerInput, unsent?: TurnAnswer) {
   await unsent?.undo?.();
   const { request, conversation } = turn;
   const messages = whatRan(input, io.log.read().actionMessages);

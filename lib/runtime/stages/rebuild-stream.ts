@@ -3,11 +3,11 @@ import type { Delta } from '../ports/models';
 import type { ReplyWriter } from '../ports/reply-writer';
 import { clientClosed } from '../turn/problems';
 import type { TurnAnswer } from './answer';
-import { type AssignedTurn, metadataOf } from './assign';
+import { metadataOf, type StartedTurn } from './assign';
 import type { TurnEnding } from './record';
 
 /** The way from the guards to the writer, which makes its own frames. A reply that was held back goes out at the end. */
-export function rebuildStream(clock: Pick<Ports, 'now'>, turn: AssignedTurn, writer: ReplyWriter) {
+export function rebuildStream(clock: Pick<Ports, 'now'>, turn: StartedTurn, writer: ReplyWriter) {
   const { request, startedAt } = turn;
   let firstTokenMs: number | undefined;
   function send(delta: Delta) {

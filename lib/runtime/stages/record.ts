@@ -7,7 +7,7 @@ import { repeatsEarlier } from '../guards/repeat';
 import type { TurnModels } from '../model/turn-models';
 import type { TurnLog } from '../turn/log';
 import type { TurnAnswer } from './answer';
-import type { AssignedTurn, TurnIo } from './assign';
+import type { StartedTurn, TurnIo } from './assign';
 import type { CheckedInput } from './check-input';
 
 /** How a turn ended. One that got the prompt's fallback has both a reply and a problem. */
@@ -16,6 +16,9 @@ export type TurnEnding = Pick<FinishedTurn, 'latencyMs' | 'firstTokenMs'> & {
   redraws?: Ratio;
   problem?: Pick<Problem, 'code' | 'message'>;
 };
+
+/** `prompts` is the route, which ends at the one that answered. A turn that is passed through has none. */
+type RecordedInput = Pick<CheckedInput, 'history' | 'question' | 'maskedValues' | 'prompts'>;
 
 const LARGEST_KEPT = 16_000;
 
@@ -44,8 +47,8 @@ export function measureReply({ reply: { text }, raw }: TurnAnswer, history: Chat
 /** Puts the turn's record together from the stages' results. */
 export function assembleTurn(
   { log, models }: { log: TurnLog; models: Pick<TurnModels, 'totals'> },
-  { request, startedAt, bundle, release, arm, canary }: AssignedTurn,
-  input: Pick<CheckedInput, 'history' | 'question' | 'maskedValues' | 'prompt' | 'prompts'>,
+  { request, startedAt, bundle, release, arm, canary }: StartedTurn,
+  input: RecordedInput,
   { latencyMs, firstTokenMs, answer, redraws, problem }: TurnEnding,
 ): FinishedTurn {
   if (redraws) log.measure('redraws', redraws);
@@ -56,7 +59,7 @@ export function assembleTurn(
     'error',
     problem ? ratioOfOneTurn(problem.code !== 'client_closed') : (measures.error ?? ratioOfOneTurn(false)),
   );
-  const { usage, cost, unpriced, attempts } = models.totals(model ?? input.prompt.model.use);
+  const { usage, cost, unpriced, attempts } = models.totals(model ?? input.prompts.at(-1)?.model.use ?? '');
   const reply = answer?.reply;
   return {
     requestId: request.requestId,
@@ -101,7 +104,7 @@ export function assembleTurn(
   };
 }
 
-export function record(io: TurnIo, turn: AssignedTurn, input: CheckedInput, ending: TurnEnding) {
+export function record(io: TurnIo, turn: StartedTurn, input: RecordedInput, ending: TurnEnding) {
   if (ending.answer) measureReply(ending.answer, input.history, io.log);
   io.ports.recorder.record(assembleTurn(io, turn, input, ending));
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { SourcedMessage } from '@/lib/domain/conversation/message';
-import type { AbortSignalLike } from '../ports/models';
+import type { AbortSignalLike, OriginalCall } from '../ports/models';
 
 export type Values = Record<string, unknown>;
 
@@ -9,7 +9,10 @@ export type TurnRequest = {
   requestId: string;
   project: string;
   environment: string;
+  /** Empty when the call is passed through. */
   prompt: string;
+  /** The call names no prompt, and goes as it is to `model`, a `provider/model`. */
+  passThrough?: { model: string; original: OriginalCall };
   key?: string;
   user?: string;
   conversation?: string;

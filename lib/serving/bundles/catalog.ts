@@ -36,12 +36,6 @@ const STANDBY = `
   WHERE state = 'superseded' OR (state = 'review' AND "openedAt" > now() - interval '7 days')
   ORDER BY state DESC, project, environment, prompt, "endedAt" DESC NULLS LAST, number DESC`;
 
-/** Only a key with a default prompt needs to tell a prompt that is not served from the name of a model. */
-const PROMPT_IDS = `
-  SELECT project, array_agg(id ORDER BY id) AS ids FROM "Prompt"
-  WHERE project IN (SELECT project FROM "Key" WHERE "defaultPrompt" IS NOT NULL AND "revokedAt" IS NULL) GROUP BY project`;
-const NO_PROMPTS = new Set<string>();
-
 export type BundleCatalog = Bundles & { hasLoaded(): boolean };
 
 /** What is served where, held in memory. A change replaces the whole table at once. */
@@ -49,7 +43,6 @@ export async function createBundleCatalog(platform: Platform): Promise<BundleCat
   let hasLoaded = false;
   let isUnsaved = false;
   let places = new Map<string, Map<string, Entry>>();
-  let promptIds = new Map<string, Set<string>>();
   const entries = () => [...places.values()].flatMap((prompts) => [...prompts.values()]);
   const find = (place: ProjectEnvironment, prompt: string) => places.get(placeKey(place))?.get(prompt);
   const servings = (place: ProjectEnvironment) =>
@@ -120,8 +113,6 @@ export async function createBundleCatalog(platform: Platform): Promise<BundleCat
     async () => {
       const { db } = platform;
       const [servings, standby] = await Promise.all([readServing(db), db.pool.query<BundleKey>(STANDBY)]);
-      const saved = await db.pool.query<{ project: string; ids: string[] }>(PROMPT_IDS);
-      promptIds = new Map(saved.rows.map(({ project, ids }) => [project, new Set(ids)]));
       const live = new Set(servings.map((serving) => serving.live?.release));
       const replaced = entries()
         .flatMap(({ serving, standIn }) => [serving.live, standIn])
@@ -146,7 +137,6 @@ export async function createBundleCatalog(platform: Platform): Promise<BundleCat
     has: (place, prompt) => find(place, prompt) !== undefined,
     list: (place) => servings(place).flatMap(({ live, prompt }) => (live ? [prompt] : [])),
     servings,
-    saved: ({ project }) => promptIds.get(project) ?? NO_PROMPTS,
 
     async load({ project }, fingerprint) {
       const slot = loader.get(project, fingerprint);

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { ModelSetting, Provider as Stored } from '@/lib/adapters/database/generated/client';
 import { PRACTICE, practice } from '@/lib/adapters/providers/practice';
 import { splitModelName } from '@/lib/domain/prompt/sections/model';
@@ -35,14 +36,18 @@ export type ModelCatalog = Awaited<ReturnType<typeof createModelCatalog>>;
 export async function createModelCatalog({ db, changes, secrets }: Platform, onProviderChange: () => void) {
   let providers = new Map<string, { provider: Provider; version: string }>();
   let settings = new Map<string, ModelSetting>();
-  const entries = new Map<string, CatalogEntry>();
+  // An app that is passed through may name any model.
+  const entries = new LRUCache<string, CatalogEntry>({ max: 10_000 });
+
+  const providerOf = (project: string, id: string): Provider =>
+    (id === PRACTICE ? practice : providers.get(`${project}\n${id}`)?.provider) ??
+    failingProvider(`there is no provider "${id}"`);
 
   function describe(project: string, name: string) {
     const { provider: id, model } = splitModelName(name);
     const setting = settings.get(`${project}\n${name}`);
-    const provider = id === PRACTICE ? practice : providers.get(`${project}\n${id}`)?.provider;
     return {
-      provider: provider ?? failingProvider(`there is no provider "${id}"`),
+      provider: providerOf(project, id),
       model,
       switch: setting?.switch ?? 'auto',
       price: setting && priceOf(setting),
@@ -77,6 +82,7 @@ export async function createModelCatalog({ db, changes, secrets }: Platform, onP
 
   return {
     entries: () => entries.values(),
+    provider: providerOf,
     find(project: string, name: string): CatalogEntry {
       const key = `${project}\n${name}`;
       let entry = entries.get(key);

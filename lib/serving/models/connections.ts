@@ -16,7 +16,7 @@ export const keyBinding = ({ project, id, baseUrl }: Pick<Stored, 'project' | 'i
 
 export function failingProvider(reason: string, kind: FailureKind = 'not_configured'): Provider {
   const refuse = () => Promise.reject(new ModelFailure(kind, reason));
-  return { complete: refuse, embed: refuse, listModels: refuse };
+  return { complete: refuse, embed: refuse, passEmbeddings: refuse, listModels: refuse };
 }
 
 /** One whose key cannot be opened fails its own calls, and leaves the others serving. */

@@ -9,7 +9,7 @@ const MOST_SCENARIOS = 1000;
 const NO_USAGE = { calls: 0, cacheHits: 0, input: 0, output: 0, cached: 0, cost: 0 };
 const OTHER_SCENARIOS = '…';
 
-type Payer = Pick<ModelRequest, 'project' | 'key' | 'scenario'>;
+export type Payer = Pick<ModelRequest, 'project' | 'key' | 'scenario'>;
 type Charge = { model: string; usage: TokenUsage; cost?: number; cached?: boolean };
 type UsageRow = Record<'project' | 'key' | 'scenario' | 'model', string> & { day: number } & typeof NO_USAGE;
 

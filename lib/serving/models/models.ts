@@ -1,17 +1,30 @@
 import { practice } from '@/lib/adapters/providers/practice';
 import { createReplyCache } from '@/lib/runtime/model/cache';
-import { type Charge, callModels, type FindTarget } from '@/lib/runtime/model/call';
+import { type Charge, callModels, type ModelTarget } from '@/lib/runtime/model/call';
 import { ModelFailure } from '@/lib/runtime/model/failure';
 import { costOf, estimateUsage, tokensIn } from '@/lib/runtime/model/price';
+import { withRetries } from '@/lib/runtime/model/retry';
 import type { ModelRequest, Models } from '@/lib/runtime/ports/models';
 import type { Platform } from '../platform/services';
 import { breakerReporter } from './breaker-reports';
 import { breakerOf, createModelCatalog } from './catalog';
 import { failingProvider } from './connections';
-import { createMeter } from './meter';
+import { createMeter, type Payer } from './meter';
 
 const SYNC_MS = 1000;
 const UNPRICED = failingProvider('', 'not_priced');
+
+type Asking = Pick<ModelRequest, 'project' | 'key' | 'simulated'> & {
+  settings: Pick<ModelRequest['settings'], 'breaker'>;
+};
+
+const problemOf = (model: string) => (error: unknown) => {
+  throw error instanceof ModelFailure ? error.toProblem(model) : error;
+};
+
+/** Each is a text, or one token. */
+const estimateTokens = (inputs: unknown[]) =>
+  inputs.reduce<number>((total, input) => total + (typeof input === 'string' ? tokensIn(input) : 1), 0);
 
 function keepSyncing({ log, onStop }: Platform, sync: () => Promise<void>) {
   let running: Promise<void> | undefined;
@@ -40,7 +53,7 @@ export async function createModels(platform: Platform): Promise<Models> {
   await meter.sync();
   keepSyncing(platform, () => meter.sync().then(() => (platform.link.up ? reportBreakers() : undefined)));
 
-  const find: FindTarget = ({ project, key, settings: { breaker }, simulated }, name) => {
+  const find = ({ project, key, settings: { breaker }, simulated }: Asking, name: string): ModelTarget => {
     const entry = catalog.find(project, name);
     // What cannot be counted cannot be limited.
     if (!entry.price && entry.provider !== practice && meter.limitsSpend(key))
@@ -63,6 +76,13 @@ export async function createModels(platform: Platform): Promise<Models> {
     meter.charge(request, { model, usage, cost, cached });
     return cost;
   };
+
+  function chargeEmbeddings({ project, key, scenario = 'embedding' }: Payer, model: string, tokens: number) {
+    const usage = { input: tokens, output: 0 };
+    const { price } = catalog.find(project, model);
+    meter.charge({ project, key, scenario }, { model, usage, cost: price && costOf(usage, price) });
+  }
+
   const call = (request: ModelRequest) => callModels(request, find, charge);
 
   async function callThroughCache(request: ModelRequest) {
@@ -77,16 +97,21 @@ export async function createModels(platform: Platform): Promise<Models> {
     priceOf: (project, model) => catalog.find(project, model).price,
 
     async embed({ project, key, model: name, texts }) {
-      const { provider, model, price } = catalog.find(project, name);
-      try {
-        const vectors = await provider.embed(model, texts);
-        const usage = { input: texts.reduce((total, text) => total + tokensIn(text), 0), output: 0 };
-        const cost = price && costOf(usage, price);
-        meter.charge({ project, key, scenario: 'embedding' }, { model: name, usage, cost });
-        return vectors;
-      } catch (error) {
-        throw error instanceof ModelFailure ? error.toProblem(name) : error;
-      }
+      const { provider, model } = catalog.find(project, name);
+      const vectors = await provider.embed(model, texts).catch(problemOf(name));
+      chargeEmbeddings({ project, key }, name, estimateTokens(texts));
+      return vectors;
     },
+
+    async passEmbeddings({ provider: id, body, signal, ...payer }) {
+      const name = `${id}/${body.model}`;
+      const { provider } = find({ ...payer, settings: { breaker: false } }, name);
+      const answer = await withRetries(() => provider.passEmbeddings(body, signal), signal).catch(problemOf(name));
+      const tokens = answer.tokens ?? estimateTokens([body.input].flat(2));
+      chargeEmbeddings(payer, name, tokens);
+      return { vectors: answer.vectors, tokens };
+    },
+
+    list: (project, id) => catalog.provider(project, id).listModels().catch(problemOf(id)),
   };
 }

@@ -12,19 +12,17 @@ import { backlogPressure, whyShorten } from './pressure';
 const FLUSH_MS = 250;
 const BATCH_CHARACTERS = 1_000_000;
 const MOST_WAITING_BATCHES = 32;
-const MOST_LABELS = 100;
-const LONGEST_LABEL = 64;
 
 const STORED = 'SELECT "requestId" FROM "Turn" WHERE "requestId" = ANY($1)';
 
-/** Callers choose channels and scenarios. Each distinct one costs rollup rows, so their number is bounded. */
-function createLabeller() {
+/** Callers choose channels, scenarios and the models that they pass through to. Each costs rollup rows, so they are bounded. */
+function createLabeller(most: number, longest: number) {
   const known = new Map<string, Set<string>>();
   return (scope: string, given: string | undefined) => {
     if (!given) return '';
     const labels = known.get(scope) ?? new Set();
-    const label = storable(given.slice(0, LONGEST_LABEL));
-    if (labels.size < MOST_LABELS) known.set(scope, labels.add(label));
+    const label = storable(given.slice(0, longest));
+    if (labels.size < most) known.set(scope, labels.add(label));
     return labels.has(label) ? label : 'other';
   };
 }
@@ -34,7 +32,8 @@ function createLabeller() {
  * Before any limit would lose a turn, traces are shortened.
  */
 export function createRecorder({ db, link, spool, erasures, log, onStop }: Platform): Required<Recorder> {
-  const label = createLabeller();
+  const label = createLabeller(100, 64);
+  const labelModel = createLabeller(1000, 400);
   const partitions = new Set<number>();
   const waiting: SealedBatch[] = [];
   let open = new Batch();
@@ -155,7 +154,7 @@ export function createRecorder({ db, link, spool, erasures, log, onStop }: Platf
       const labelled: LabelledTurn = Object.assign(why ? { ...turn, trace: shortenTrace(turn.trace) } : turn, {
         channel: label(`channel ${turn.project}`, turn.channel),
         scenario: label(`scenario ${turn.project}`, turn.scenario),
-        model: storable(turn.model ?? ''),
+        model: turn.bundle ? storable(turn.model ?? '') : labelModel(turn.project, turn.model),
       });
       if (link.degraded) return void spooledTurns.add({ ...labelled, cutOffAt: polledAt });
       open.add(labelled);

@@ -15,7 +15,7 @@ export class RollupAdditions {
 
   tallyFor({ project, environment, prompt, bundle, arm, channel, scenario, model }: RollupKey, time: number): Tally {
     const start = floorTo(time, 1);
-    const key = `${start}\0${project}\0${environment}\0${bundle}\0${arm}\0${channel}\0${scenario}\0${model}`;
+    const key = `${start}\0${project}\0${environment}\0${prompt}\0${bundle}\0${arm}\0${channel}\0${scenario}\0${model}`;
     let addition = this.byMinute.get(key);
     if (!addition) {
       addition = { project, environment, prompt, bundle, arm, channel, scenario, model, start, tally: emptyTally() };

@@ -50,6 +50,8 @@ async function type(text: string, reply: ReplyBuilder, { signal }: ProviderCall)
   }
 }
 
+const noEmbeddings = () => Promise.reject(new ModelFailure('not_configured', 'the practice model has no embeddings'));
+
 /** Not a language model: it lets everything be tried with no provider key. */
 export const practice: Provider = {
   async complete(call) {
@@ -64,6 +66,7 @@ export const practice: Provider = {
     const whole = reply.end();
     return { ...whole, usage: estimateUsage(messages, whole.text) };
   },
-  embed: () => Promise.reject(new ModelFailure('not_configured', 'the practice model has no embeddings')),
+  embed: noEmbeddings,
+  passEmbeddings: noEmbeddings,
   listModels: async () => [MODEL],
 };

@@ -147,9 +147,15 @@ export const gemini: Protocol = {
   },
   embedding: {
     batch: 100,
-    ask: (model, texts) => ({
+    ask: (model, texts, outputDimensionality) => ({
       path: `${modelPath(model)}:batchEmbedContents`,
-      body: { requests: texts.map((text) => ({ model: modelPath(model).slice(1), content: { parts: [{ text }] } })) },
+      body: {
+        requests: texts.map((text) => ({
+          model: modelPath(model).slice(1),
+          content: { parts: [{ text }] },
+          outputDimensionality,
+        })),
+      },
     }),
     read: (body) => asArray(body.embeddings).map((embedding) => asObject(embedding).values),
   },

@@ -3,7 +3,7 @@ import { type Fitted, usesResponses } from '../quirks/fit';
 import type { ReplyBuilder } from '../reply-builder';
 import { asArray, asCount, asObject, asText, type JsonObject } from '../untyped-json';
 import { failureOfEvent } from '../upstream-error';
-import type { Protocol } from './protocol';
+import type { PassThrough, Protocol } from './protocol';
 import { responses } from './responses';
 
 /** Another API's signed reasoning would be an unknown field here. Google's is read by its own compatible endpoint. */
@@ -87,6 +87,13 @@ export function readEvent(event: JsonObject, reply: ReplyBuilder) {
   };
 }
 
+/** A stream is asked for its usage too, which its cost needs. */
+const passChat: PassThrough = ({ body }, reply) => ({
+  path: '/chat/completions',
+  body: body.stream ? { ...body, stream_options: { ...asObject(body.stream_options), include_usage: true } } : body,
+  read: (event) => readEvent(event, reply),
+});
+
 export const modelIds = (body: JsonObject) => asArray(body.data).map((model) => asText(asObject(model).id));
 
 type Dialect = { keyHeader?: string; embeddingBatch?: number };
@@ -97,10 +104,12 @@ export const openAi = ({ keyHeader, embeddingBatch = 100 }: Dialect = {}): Proto
     usesResponses(call)
       ? responses(call, reply)
       : { path: '/chat/completions', body: chatBody(call), read: (event) => readEvent(event, reply) },
+  passThrough: { chat: passChat },
   models: { path: '/models', read: modelIds },
   embedding: {
     batch: embeddingBatch,
     ask: (model, input) => ({ path: '/embeddings', body: { model, input } }),
+    passThrough: (body) => ({ path: '/embeddings', body }),
     read: (body) =>
       asArray(body.data)
         .map(asObject)

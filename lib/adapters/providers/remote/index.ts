@@ -1,6 +1,6 @@
 import { parseJson } from '@/lib/domain/json';
 import { ModelFailure } from '@/lib/runtime/model/failure';
-import type { AbortSignalLike, ModelReply, Provider } from '@/lib/runtime/ports/models';
+import type { AbortSignalLike, ModelReply, Provider, ProviderCall } from '@/lib/runtime/ports/models';
 import { createDispatcher } from '../../dispatcher';
 import { BodyReader } from '../body-reader';
 import type { ProviderKind } from '../kinds';
@@ -13,10 +13,10 @@ import { ReplyBuilder } from '../reply-builder';
 import type { ReasoningStart } from '../think-tags';
 import { asObject, type JsonObject } from '../untyped-json';
 import { reclassifyForDashScope, redactKey } from '../upstream-error';
+import { type FetchJson, remoteEmbeddings } from './embeddings';
 import { type Consumer, Exchange } from './exchange';
 
 const LIST_TIMEOUT_MS = 10_000;
-const EMBED_TIMEOUT_MS = 60_000;
 
 type ProviderConnection = { kind: ProviderKind; baseUrl: string; apiKey: string };
 
@@ -73,13 +73,11 @@ function pathOf(address: URL, kind: ProviderKind, { path }: UpstreamRequest, mod
 }
 
 /** Holding a reply costs nothing unless it is on its way to a client, so only then must the model be known for it. */
-function startOf({ quirks, onDelta, startsInReasoning }: Fitted): ReasoningStart {
+function startOf({ quirks, onDelta, startsInReasoning, original }: Fitted): ReasoningStart {
+  if (original) return 'as_written';
   if (startsInReasoning || quirks.startsInReasoning) return 'probably_reasoning';
   return onDelta ? 'in_text' : 'possibly_reasoning';
 }
-
-const isVector = (value: unknown): value is number[] =>
-  Array.isArray(value) && value.length > 0 && value.every(Number.isFinite);
 
 /** A provider that is reached over HTTP. */
 export function remoteProvider({ kind, baseUrl, apiKey }: ProviderConnection): Provider {
@@ -110,14 +108,14 @@ export function remoteProvider({ kind, baseUrl, apiKey }: ProviderConnection): P
   ) {
     const path = pathOf(address, kind, ask, how.model);
     const body = ask.body && JSON.stringify(ask.body);
-    const outgoing = { origin, path, method: body ? 'POST' : 'GET', headers, body };
+    const sent = ask.headers ? headers.concat(Object.entries(ask.headers).flat()) : headers;
+    const outgoing = { origin, path, method: body ? 'POST' : 'GET', headers: sent, body };
     return new Promise<Result>((resolve, reject) => {
       agent.dispatch(outgoing, new Exchange(consumer, resolve, reject, how.timeout, how.signal));
     });
   }
 
-  const fetchJson = (ask: UpstreamRequest, timeout: number, model?: string) =>
-    send(ask, jsonConsumer(), { timeout, model }).catch(explain);
+  const fetchJson: FetchJson = (ask, how) => send(ask, jsonConsumer(), how).catch(explain);
 
   function chat(call: Fitted): Promise<ModelReply> {
     const reply = new ReplyBuilder(call.onDelta, startOf(call));
@@ -127,25 +125,22 @@ export function remoteProvider({ kind, baseUrl, apiKey }: ProviderConnection): P
 
   const complete = withLearnedQuirks((model) => ({ ...quirksOf(kind, model), ...chosen }), chat);
 
-  return {
-    complete: (call) => complete(call).catch(explain),
+  /** A call in the provider's own API needs no fitting: it is what the app has always sent. */
+  function passThrough(call: ProviderCall): Promise<ModelReply> | undefined {
+    const { original } = call;
+    const pass = original && !chosen.responses && protocol.passThrough?.[original.api];
+    if (!pass) return;
+    const reply = new ReplyBuilder(call.onDelta, 'as_written');
+    const ask = pass(original, reply);
+    return send(ask, replyConsumer(reply, new BodyReader(reply, ask.read)), call);
+  }
 
-    async embed(model, texts) {
-      const { embedding } = protocol;
-      if (!embedding) throw new ModelFailure('not_found', 'this provider has no embeddings');
-      const vectors: number[][] = [];
-      for (let start = 0; start < texts.length; start += embedding.batch) {
-        const batch = texts.slice(start, start + embedding.batch);
-        const body = await fetchJson(embedding.ask(model, batch), EMBED_TIMEOUT_MS, model);
-        const found = embedding.read(body).filter(isVector);
-        if (found.length !== batch.length) throw new ModelFailure('malformed', 'it lacks a vector for each text');
-        vectors.push(...found);
-      }
-      return vectors;
-    },
+  return {
+    complete: (call) => (passThrough(call) ?? complete(call)).catch(explain),
+    ...remoteEmbeddings(protocol, fetchJson),
 
     async listModels() {
-      const body = await fetchJson({ path: protocol.models.path }, LIST_TIMEOUT_MS);
+      const body = await fetchJson({ path: protocol.models.path }, { timeout: LIST_TIMEOUT_MS });
       return protocol.models.read(body).filter(Boolean);
     },
   };

@@ -10,9 +10,11 @@ import { KeyLimits } from '@/lib/domain/access/key-limits';
 import { Name } from '@/lib/domain/name';
 import { worded } from '@/lib/domain/parse';
 import { notFound, Problem } from '@/lib/domain/problem';
+import { ProvidersModel } from '@/lib/domain/prompt/sections/model';
 import { Instant } from '@/lib/domain/scalars';
 import { dateAt } from '@/lib/domain/time';
 import { hashToken } from '@/lib/serving/platform/keyring';
+import { requireMayPassThrough } from './pass-through';
 
 const Scope = z.enum(['runtime', 'deploy']);
 const KeyView = z.object({
@@ -22,6 +24,8 @@ const KeyView = z.object({
   environment: z.string(),
   hint: z.string(),
   defaultPrompt: z.string().nullable(),
+  provider: z.string().nullable(),
+  models: z.array(z.string()),
   limits: KeyLimits,
   owner: z.string(),
   createdAt: Moment,
@@ -68,6 +72,8 @@ export const createKey = operation({
       scope: Scope,
       environment: z.string(),
       defaultPrompt: Name.optional().describe('Answers when a call\'s "model" names none of the project\'s prompts'),
+      provider: Name.optional().describe('Where "model" names no prompt, the call goes to this provider as it is'),
+      models: z.array(ProvidersModel).min(1).max(200).optional().describe('The only models that it may name there'),
       limits: KeyLimits.optional(),
       expiresAt: Instant.optional(),
     })
@@ -77,12 +83,24 @@ export const createKey = operation({
         en: 'Only a runtime key has a default prompt or limits.',
         zh: '只有运行密钥可以设置默认提示词和限额。',
       }),
+    )
+    .refine(
+      ({ scope, provider, defaultPrompt }) => !provider || (scope === 'runtime' && !defaultPrompt),
+      worded({
+        en: 'Only a runtime key without a default prompt has a provider.',
+        zh: '只有未设默认提示词的运行密钥可以指定模型服务。',
+      }),
+    )
+    .refine(
+      ({ provider, models }) => provider || !models,
+      worded({ en: 'Only a key with a provider lists models.', zh: '只有指定了模型服务的密钥可以限定模型。' }),
     ),
   output: KeyView.extend({ key: z.string() }),
   status: 201,
   async handler(fields, context) {
     await requireEnvironment(context, fields.environment);
-    if (fields.limits?.spendPerDay)
+    if (fields.provider) await requireMayPassThrough(context, fields.environment, fields.provider);
+    else if (fields.limits?.spendPerDay)
       await requireSomePrice(context.db, { project: context.project, environment: fields.environment });
     const { key, ...stored } = newKey(fields.scope);
     const data = { ...fields, ...stored, project: context.project, ownerId: context.actor.userId };
@@ -127,7 +145,8 @@ export const rotateKey = operation({
     context.db.$transaction(async (tx) => {
       const old = await tx.key.findFirst({ where: { id, project: context.project, revokedAt: null } });
       if (!old) throw notFound(KEY, id);
-      const { project, environment, name, scope, defaultPrompt, limits, createdAt, expiresAt } = old;
+      const { project, environment, name, scope, defaultPrompt, provider, models, limits, createdAt, expiresAt } = old;
+      if (provider) await requireMayPassThrough({ ...context, db: tx }, environment, provider);
       const now = Date.now();
       const until = new Date(Math.min(expiresAt?.getTime() ?? Number.POSITIVE_INFINITY, now + graceMinutes * 60_000));
       await tx.key.update({ where: { id }, data: { expiresAt: until } });
@@ -143,7 +162,16 @@ export const rotateKey = operation({
       }
 
       const { key, ...stored } = newKey(scope);
-      const inherited = { project, environment, name, scope, defaultPrompt, limits: limits ?? undefined };
+      const inherited = {
+        project,
+        environment,
+        name,
+        scope,
+        defaultPrompt,
+        provider,
+        models,
+        limits: limits ?? undefined,
+      };
       const sameLifetime = expiresAt && dateAt(now + expiresAt.getTime() - createdAt.getTime());
       // It belongs to whoever holds it, or rotating an admin's key would borrow their roles and their name.
       const created = await tx.key.create({

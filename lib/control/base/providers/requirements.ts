@@ -45,10 +45,28 @@ export async function servedRequirements(db: Transaction, where: { project: stri
   return found;
 }
 
-/** Throws if a bundle that customers are being served calls this provider. */
+async function requireNoKeys(db: Transaction, project: string, provider: string) {
+  const working = { revokedAt: null, OR: [{ expiresAt: null }, { expiresAt: { gt: new Date() } }] };
+  const found = await db.key.findMany({ where: { project, provider, ...working }, orderBy: { name: 'asc' } });
+  const keys = distinct(found.map(({ name }) => name));
+  if (keys.length)
+    throw new Problem(409, 'provider_in_use', {
+      cause: {
+        en: `These keys pass calls through to ${provider}: ${keys.join(', ')}.`,
+        zh: `以下密钥正在直通 ${provider}：${keys.join('、')}。`,
+      },
+      fix: {
+        en: 'Revoke them first. If you remove it anyway, their calls to it will fail.',
+        zh: '请先作废这些密钥。如果仍要移除，它们对该服务的调用都会失败。',
+      },
+      values: { keys },
+    });
+}
+
+/** Throws if a bundle that customers are being served calls this provider, or a key passes through to it. */
 export async function requireUnused(db: Transaction, project: string, id: string) {
   const users = (await servedRequirements(db, { project })).filter(({ needs }) => needs.providers.includes(id));
-  if (!users.length) return;
+  if (!users.length) return requireNoKeys(db, project, id);
   const prompts = [...new Set(users.map(({ prompt }) => prompt))].sort();
   throw new Problem(409, 'provider_in_use', {
     cause: {

@@ -19,7 +19,7 @@ export type TrafficMinute = Record<'project' | 'environment' | 'prompt' | 'bundl
 export const recentMinutes = (db: Database, project: string) => db.$queryRaw<TrafficMinute[]>`
   SELECT project, environment, prompt, bundle, start, sum(tally[1]) AS turns,
     coalesce(sum(tally[${AT.sampled + 1}::int]), 0) AS sampled
-  FROM "Rollup" WHERE project = ${project} AND minutes = 1
+  FROM "Rollup" WHERE project = ${project} AND minutes = 1 AND bundle <> ''
     AND start >= ${new Date(floorTo(Date.now(), 1) - LOOK_BACK_MINUTES * MINUTE_MS)}
   GROUP BY project, environment, prompt, bundle, start`;
 

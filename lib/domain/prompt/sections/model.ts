@@ -14,6 +14,15 @@ export const ModelName = z
     }),
   );
 
+/** A model as its provider names it. */
+export const ProvidersModel = z.string().refine(
+  (name) => /^[^\s\p{Cc}\p{Cs}]{1,200}$/u.test(name),
+  worded({
+    en: "must be a model's name: 1 to 200 characters, with no spaces",
+    zh: '须为模型名称：1 到 200 个字符，不含空格',
+  }),
+);
+
 export function splitModelName(name: string) {
   const slash = name.indexOf('/');
   return { provider: name.slice(0, slash), model: name.slice(slash + 1) };

@@ -38,11 +38,11 @@ export function readBytes(request: IncomingMessage, most: number, refusal: () =>
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-export async function readJsonBody(request: IncomingMessage): Promise<unknown> {
+export async function readJsonBody(request: IncomingMessage, mostValues = MOST_VALUES): Promise<unknown> {
   const bytes = await readBytes(request, MOST_BYTES, tooLarge);
   try {
     const text = utf8.decode(bytes);
-    const excess = jsonSizeFault(text, MOST_VALUES);
+    const excess = jsonSizeFault(text, mostValues);
     if (excess) throw invalid(excess.cause);
     return JSON.parse(text);
   } catch (error) {

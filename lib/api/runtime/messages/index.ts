@@ -1,0 +1,3 @@
+import type { Routes } from '../call/call';
+
+export const messagesRoutes: Routes = {};
