@@ -36,7 +36,12 @@ const forbidden = [
   forbid(
     'The panel and the SDK take only types from the server',
     { path: folders(['app', 'components', 'lib/client']) },
-    { path: '^lib/(adapters|serving|control|api|cli|demo|bin)/', dependencyTypesNot: ['type-only'] },
+    {
+      path: '^lib/(adapters|serving|control|api|cli|demo|bin)/',
+      // It does no I/O, and the SDK must fit a call to its model exactly as the server does.
+      pathNot: '^lib/adapters/providers/rendered-call[.]ts$',
+      dependencyTypesNot: ['type-only'],
+    },
   ),
   forbid('The core imports an extra', { pathNot: [filesOfExtra(), WIRING] }, { path: filesOfExtra() }),
   forbid('An extra imports another', { path: filesOfExtra() }, { path: filesOfExtra(), pathNot: filesOfExtra('$1') }),

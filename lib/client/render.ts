@@ -1,21 +1,21 @@
 import { z } from 'zod';
+import { renderedCall } from '@/lib/adapters/providers/rendered-call';
 import type { Bundle } from '@/lib/domain/bundle/bundle';
-import { isInstruction, SourcedMessage } from '@/lib/domain/conversation/message';
+import { SourcedMessage } from '@/lib/domain/conversation/message';
 import { parseRequest } from '@/lib/domain/parse';
-import { splitModelName } from '@/lib/domain/prompt/sections/model';
-import { parametersOf } from '@/lib/runtime/model/call';
+import { appHistoryFields, openAppHistory } from '@/lib/runtime/app-history';
 import { renderTurn } from '@/lib/runtime/pipeline';
 import type { RenderPorts } from '@/lib/runtime/ports';
 import type { TurnCaches } from '@/lib/runtime/ports/caches';
-import { Id, MOST_REQUEST_MESSAGES, turnFields } from '@/lib/runtime/turn/request-fields';
+import { Id, MOST_REQUEST_MESSAGES, RequestValues, turnFields } from '@/lib/runtime/turn/request-fields';
 import { ReinsError } from './error';
 import type { Message, Values } from './types';
 
 const Request = z.strictObject({
   messages: z.array(SourcedMessage).max(MOST_REQUEST_MESSAGES).default([]),
-  history: z.array(SourcedMessage).optional(),
   user: Id,
-  conversationStartedAt: z.number().optional(),
+  parameters: RequestValues,
+  ...appHistoryFields,
   ...turnFields,
 });
 type Request = z.output<typeof Request>;
@@ -28,16 +28,15 @@ export const needsServer = (prompt: string, what: string) =>
   new ReinsError(0, 'needs_server', `"${prompt}" ${what}, which only the server can do. Use chat() or stream().`);
 
 /** The app keeps the history, and there is no database to ask. */
-function localPorts(bundle: Bundle, { history = [] }: Request, caches: TurnCaches, context?: Values): RenderPorts {
+function localPorts(bundle: Bundle, request: Request, caches: TurnCaches, context?: Values): RenderPorts {
   const refuse = (what: string) => () => Promise.reject(needsServer(bundle.lock.prompt, what));
-  const turns = [{ position: 0, at: 0, messages: history.filter((message) => !isInstruction(message)) }];
   return {
     now: Date.now,
     caches,
     bundles: { assign: async () => ({ bundle, release: '', arm: 'live' }) },
     context: { business: () => context, lookUp: refuse('looks up the user'), feedback: refuse('reads feedback') },
     conversations: {
-      open: async (address) => ({ address, generation: 0, turns }),
+      open: openAppHistory(request),
       archive: refuse("searches the user's other conversations"),
     },
     models: { embed: refuse('matches rows by embeddings') },
@@ -48,29 +47,28 @@ function localPorts(bundle: Bundle, { history = [] }: Request, caches: TurnCache
 /** The server's own stages before the model. */
 export async function renderLocally(bundle: Bundle, request: Request, caches: TurnCaches, context?: Values) {
   const { prompt } = bundle.lock;
-  const { history, conversationStartedAt: _, input, facts, ...fields } = request;
+  const { history, conversationStartedAt: _, input, facts, parameters, ...fields } = request;
   if (!request.conversation !== !history) {
     const message = `"conversation" and "history" go together: render() cannot read the history that Reins keeps. Pass the earlier messages as "history", or [] for a first turn.`;
     throw new ReinsError(400, 'invalid_request', message);
   }
-  const { messages, reply, emojiFree, settings, verdicts } = await renderTurn(
-    localPorts(bundle, request, caches, context),
-    {
-      ...fields,
-      requestId: '',
-      project: '',
-      environment: '',
-      prompt,
-      input: input ?? undefined,
-      facts: facts ?? undefined,
-      parameters: {},
-    },
-  );
+  const turn = await renderTurn(localPorts(bundle, request, caches, context), {
+    ...fields,
+    requestId: '',
+    project: '',
+    environment: '',
+    prompt,
+    input: input ?? undefined,
+    facts: facts ?? undefined,
+    parameters: parameters ?? {},
+  });
   // The pipeline goes on without these, and the result would not be what a turn through Reins is sent.
-  for (const { guard, reason } of verdicts) {
+  for (const { guard, reason } of turn.verdicts) {
     if (reason === 'lookup_failed') throw needsServer(prompt, 'looks up the user or their feedback');
     if (reason === 'needs_model') throw needsServer(prompt, `asks a model for its ${guard}`);
   }
-  const parameters: Values = Object.freeze(JSON.parse(JSON.stringify(parametersOf({}, settings))));
-  return { messages: messages as Message[], reply, plain: emojiFree, ...splitModelName(settings.use), parameters };
+  const call = renderedCall(turn);
+  // A copy, since its tools and schemas are the bundle's own.
+  const settings: Values = Object.freeze(JSON.parse(JSON.stringify(call.parameters)));
+  return { ...call, messages: call.messages as Message[], parameters: settings };
 }

@@ -65,6 +65,8 @@ export type RenderRequest<Input = object> = Turn<Input> &
   LocalCaller & {
     /** The conversation's earlier messages, which you keep. Required with `conversation`. */
     history?: Message[];
+    /** Other fields of OpenAI's request, such as your own `tools`. The prompt's settings win over them. */
+    parameters?: Values;
   };
 
 export type Served = {
@@ -113,7 +115,7 @@ export type Rendered = Resolved & {
   provider: string;
   /** The provider's name for the model. */
   model: string;
-  /** The settings that the bundle names, such as `temperature`, under OpenAI's names. */
+  /** The rest of a Chat Completions request: settings, the actions as tools, and the contract's response format. */
   parameters: Readonly<Values>;
   /** True where this conversation may not use emoji. */
   plain: boolean;

@@ -6,10 +6,10 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { LangfuseClient } from '@langfuse/client';
 import fc from 'fast-check';
+import OpenAI from 'openai';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { Reins } from '../../lib/client/reins';
 import { ROOT } from '../../scripts/build.mjs';
-import { lacksPackage, runPython } from '../support/python.mjs';
 import { assistant, startRuntime, system, user } from '../support/runtime.mjs';
 import { ok } from '../support/session.mjs';
 import { saveCorpus, savePrompt } from '../support/ship.mjs';
@@ -165,9 +165,10 @@ describe('render', () => {
       request,
       async (model, asked) => {
         const { user, messages, ...extras } = asked;
-        const { body } = await production.post('/v1/render', { model, user, messages, reins: extras });
-        const local = await client.render(model, { ...asked, history: asked.conversation && [] }).then(
-          ({ bundle, arm, messages, reply }) => ({ bundle, arm, messages, reply }),
+        const history = asked.conversation && [];
+        const { body } = await production.post('/v1/render', { model, user, messages, history, reins: extras });
+        const local = await client.render(model, { ...asked, history }).then(
+          ({ stale: _, request: __, ...rendered }) => rendered,
           ({ code, message }) => ({ error: { ...body.error, code, message } }),
         );
         expect(local).toEqual(body);
@@ -188,6 +189,28 @@ describe('render', () => {
     );
     await fc.assert(check, { seed: 8, numRuns: 200 });
     expect(seen.size).toBe(10);
+  });
+
+  test('gives the call that Reins would make, which the official client sends as it is', async () => {
+    await runtime.release('whole call', {
+      model: { use: 'main/gpt-5', temperature: 0.2, max_tokens: 50, parameters: { seed: 1 } },
+      actions: [{ name: 'refund', description: 'Pays back' }],
+    });
+    await runtime.release('router', { routing_rules: [{ condition: 'true', target: 'whole call' }] });
+    mock.reply('{"intent":"refund"}');
+    const provider = new OpenAI({ baseURL: mock.url, apiKey: 'test' });
+    const own = { max_tokens: 999, seed: 2, stop: ['END'], tools: [{ type: 'function', function: { name: 'look' } }] };
+    for (const prompt of ['whole call', 'router']) {
+      await runtime.chat(prompt, 'Hi', own);
+      const byReins = { ...mock.requests.at(-1) };
+      expect(byReins).toMatchObject({ model: 'gpt-5', max_completion_tokens: 50, seed: 1, stop: ['END'] });
+      expect(byReins.tools).toHaveLength(2);
+      const local = await sdk.render(prompt, { messages: [user('Hi')], parameters: own });
+      for (const { model, messages, parameters } of [local, await runtime.render(prompt, 'Hi', own)]) {
+        await provider.chat.completions.create({ model, messages, ...parameters });
+        expect({ ...mock.requests.at(-1) }).toEqual(byReins);
+      }
+    }
   });
 
   test('with the history that the app keeps, a conversation renders as on the server', async () => {
@@ -339,17 +362,14 @@ describe("Langfuse's SDK", () => {
 });
 
 describe('each example, as it stands', () => {
-  test.concurrent.for(fs.readdirSync(path.join(ROOT, 'examples')))('%s', async (file, { expect, skip }) => {
-    const isPython = file.endsWith('.py');
-    const lacking = isPython && lacksPackage('openai');
-    skip(!!lacking, lacking);
+  // `npm run test:python` runs those in Python.
+  const examples = fs.readdirSync(path.join(ROOT, 'examples')).filter((file) => file.endsWith('.mjs'));
+  test.concurrent.for(examples)('%s', async (file, { expect }) => {
     mock.reply(({ messages, stream }) => `${stream ? 'streamed' : 'whole'} ${messages.length} ${messages[0].content}`);
     const env = { ...process.env, REINS_URL: reins.url, REINS_KEY: app.key };
     const example = [path.join(ROOT, 'examples', file)];
     // The SDK's example never closes its client, so this also shows that following releases holds no process.
-    const { stdout } = await (isPython
-      ? runPython(example, env)
-      : promisify(execFile)(process.execPath, example, { env }));
+    const { stdout } = await promisify(execFile)(process.execPath, example, { env });
     const filled = 'You answer for 宁波店. VIP: true';
     expect(stdout).toContain(`whole 2 ${filled}\n`);
     expect(stdout).toContain(`streamed 4 ${filled}\n`);
