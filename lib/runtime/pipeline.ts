@@ -1,4 +1,5 @@
 import { simulatedActions } from './actions/simulated';
+import { jsonWanted } from './guards/contract';
 import { summarise } from './memory/summary';
 import { chooseModel } from './model/table';
 import { TurnModels } from './model/turn-models';
@@ -130,6 +131,7 @@ export async function renderTurn(ports: RenderPorts, request: TurnRequest) {
     reply: refusal ?? woven?.pluginReply,
     settings: chooseModel(prompt.model, (woven ?? input).scope),
     parameters: withActionTools(prompt, request.parameters),
+    json: jsonWanted(prompt),
     emojiFree,
     retrieved,
     verdicts,

@@ -21,6 +21,7 @@ import { getModel, listModels } from './models';
 import { render } from './render';
 import { report } from './report';
 import { responsesRoutes } from './responses';
+import { listSchemas } from './schemas';
 import { getServing, ServingSnapshots } from './serving';
 
 const FeedbackBody = strict(FeedbackInput);
@@ -54,6 +55,7 @@ function createRoutes(): Routes {
     'POST /v1/turns': bodyOnly(async (call) => answer(call, await report(call))),
     'GET /v1/models': listModels,
     'GET /v1/models/{id}': getModel,
+    'GET /v1/schemas': bodyOnly(listSchemas),
     'GET /v1/bundles/{id}': getBundle,
     'GET /v1/serving': (call, _id, query) => getServing(call, snapshots, query),
   };

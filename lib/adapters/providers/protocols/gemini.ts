@@ -74,14 +74,16 @@ function thinkingOf({ parameters: { reasoning_effort: effort }, quirks }: Fitted
 function chatBody(call: Fitted) {
   const { messages, parameters } = call;
   const system = systemTextOf(messages);
+  const { top_k: topK, ...native } = nativeFields(parameters);
   return {
     systemInstruction: system.length ? { parts: system.map((text) => ({ text })) } : undefined,
     contents: contentsOf(messages),
     ...toolsOf(parameters),
-    ...nativeFields(parameters),
+    ...native,
     generationConfig: overlay(asObject(parameters.generationConfig), {
       temperature: parameters.temperature,
       topP: parameters.top_p,
+      topK,
       maxOutputTokens: outputLimit(parameters),
       stopSequences: stopsOf(parameters),
       seed: parameters.seed,

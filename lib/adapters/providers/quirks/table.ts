@@ -84,7 +84,12 @@ const TABLE: Row[] = [
   { model: CLAUDE_TO_4_5, sampling: 'one', thinkingBudget: true, efforts: undefined },
   { model: /claude-(3|\w+-4(-0|-\d{8})?$)/, json: 'none' },
 
-  { kinds: ['gemini'], omit: [...OPEN, ...ANTHROPIC, 'logit_bias'], efforts: LOW_TO_HIGH, jsonWithTools: true },
+  {
+    kinds: ['gemini'],
+    omit: [...OPEN, ...ANTHROPIC, 'logit_bias'].filter((name) => name !== 'top_k'),
+    efforts: LOW_TO_HIGH,
+    jsonWithTools: true,
+  },
   { model: /gemini-3(\.[1-6])?-flash/, efforts: ['minimal', ...LOW_TO_HIGH] },
   { model: /gemini-3-pro/, efforts: ['low', 'high'] },
   { model: /gemini-[12]\b/, jsonWithTools: false, thinkingBudget: true, efforts: undefined },

@@ -37,5 +37,8 @@ export function sendProblem(
 ) {
   const { retryAfterSeconds } = problem.details;
   const retry: HeaderList = retryAfterSeconds ? [['retry-after', String(Math.ceil(retryAfterSeconds))]] : [];
-  sendJson(response, problem.status, [...headers, ...retry], JSON.stringify(errorBody(problem, request)));
+  // Anthropic's clients read the id under a name of their own.
+  const id = speaksAnthropic(request) && headers.find(([name]) => name === 'x-request-id');
+  const theirs: HeaderList = id && !headers.some(([name]) => name === 'request-id') ? [['request-id', id[1]]] : [];
+  sendJson(response, problem.status, [...headers, ...theirs, ...retry], JSON.stringify(errorBody(problem, request)));
 }

@@ -76,6 +76,11 @@ export async function simulateTurn(services: Services, simulation: Simulation): 
 
 /** Exactly what the model would be sent. Throws the Problem that a caller would get. */
 export async function simulateRender(services: Services, simulation: Simulation) {
-  const { metadata: _, emojiFree: __, ...rendered } = await renderTurn(...prepareTurn(services, simulation, () => {}));
+  const {
+    metadata: _,
+    emojiFree: __,
+    json: ___,
+    ...rendered
+  } = await renderTurn(...prepareTurn(services, simulation, () => {}));
   return rendered;
 }
