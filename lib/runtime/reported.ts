@@ -6,6 +6,7 @@ import { ratioOfOneTurn } from '@/lib/domain/ratio/ratio';
 import { describeFailures } from './guards/contract';
 import { maskedMessages, maskInput, maskOf } from './guards/personal-data';
 import { withOrigins } from './origins';
+import type { Ports } from './ports';
 import { presetAnswer } from './stages/answer';
 import type { AssignedTurn } from './stages/assign';
 import { readMessages, scopeOf } from './stages/read-messages';
@@ -34,7 +35,7 @@ function measureContract(contract: Contract, scope: TurnScope, reply: string, ra
 }
 
 /** The record of a turn that ran elsewhere, measured with the detectors that measure ours. */
-export function reportedTurn(turn: AssignedTurn, reported: Reported): FinishedTurn {
+export function reportedTurn(ports: Pick<Ports, 'caches'>, turn: AssignedTurn, reported: Reported): FinishedTurn {
   const { model, reply, toolCalls = [], refusedActions = 0, latencyMs, firstTokenMs, frames, error } = reported;
   const { request, bundle } = turn;
   const { prompt } = bundle;
@@ -50,7 +51,7 @@ export function reportedTurn(turn: AssignedTurn, reported: Reported): FinishedTu
   const attempts = [{ model, ms: latencyMs, error: error && 'reported_error' }];
   const models = { totals: () => ({ attempts, usage: reported.usage, cost: reported.cost }) };
   const problem = error ? { code: 'reported_error', message: error } : undefined;
-  if (problem) return assembleTurn({ log, models }, turn, input, { latencyMs, firstTokenMs, problem });
+  if (problem) return assembleTurn({ ports, log, models }, turn, input, { latencyMs, firstTokenMs, problem });
 
   const raw = reported.replyBeforeGuards ?? reply;
   const answer = { reply: { ...presetAnswer(reply).reply, toolCalls }, raw };
@@ -61,5 +62,5 @@ export function reportedTurn(turn: AssignedTurn, reported: Reported): FinishedTu
   if (refusedActions + passed) log.countActions(refusedActions + passed, refusedActions);
   const seconds = Math.max(latencyMs - (firstTokenMs ?? 0), WINDOW_MS) / 1000;
   const redraws = frames ? { count: frames - 1, total: seconds, countBeforeGuards: frames - 1 } : undefined;
-  return assembleTurn({ log, models }, turn, input, { latencyMs, firstTokenMs, answer, redraws });
+  return assembleTurn({ ports, log, models }, turn, input, { latencyMs, firstTokenMs, answer, redraws });
 }

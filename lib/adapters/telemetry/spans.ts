@@ -2,7 +2,7 @@ import { ROOT_CONTEXT, SpanKind, SpanStatusCode, trace } from '@opentelemetry/ap
 import { OTLPTraceExporter } from '@opentelemetry/exporter-trace-otlp-http';
 import { convertLegacyHttpOptions } from '@opentelemetry/otlp-exporter-base/node-http';
 import { defaultResource, detectResources, envDetector, resourceFromAttributes } from '@opentelemetry/resources';
-import { BasicTracerProvider, BatchSpanProcessor } from '@opentelemetry/sdk-trace-base';
+import { BasicTracerProvider, BatchSpanProcessor, RandomIdGenerator } from '@opentelemetry/sdk-trace-base';
 import type { FinishedTurn } from '@/lib/domain/conversation/turn';
 import { withProxy } from '../proxy';
 
@@ -19,7 +19,11 @@ function createExporter() {
 
 /** Exports a span for each turn, with one inside it for each call of a model. None holds a message or a user. */
 export function createSpans(kindOf: (project: string, provider: string) => string | undefined) {
+  // The turns of a tool loop have no parent span, and share a trace all the same.
+  let traceId: string | undefined;
+  const { generateTraceId, generateSpanId } = new RandomIdGenerator();
   const provider = new BasicTracerProvider({
+    idGenerator: { generateTraceId: () => traceId ?? generateTraceId(), generateSpanId },
     resource: defaultResource()
       .merge(resourceFromAttributes({ 'service.name': 'reins' }))
       .merge(detectResources({ detectors: [envDetector] })),
@@ -28,10 +32,11 @@ export function createSpans(kindOf: (project: string, provider: string) => strin
   const tracer = provider.getTracer('reins');
 
   function record(turn: FinishedTurn) {
-    const { project, prompt, startedAt, usage, error } = turn;
+    const { project, prompt, startedAt, usage, error, parent } = turn;
     const endedAt = startedAt + turn.latencyMs;
-    const shared = { 'gen_ai.prompt.name': prompt, 'gen_ai.conversation.id': turn.conversation };
-    const span = tracer.startSpan(`turn ${prompt}`, {
+    const shared = { 'gen_ai.prompt.name': prompt || undefined, 'gen_ai.conversation.id': turn.conversation };
+    const caller = parent ? trace.setSpanContext(ROOT_CONTEXT, { ...parent, isRemote: true }) : ROOT_CONTEXT;
+    const described = {
       kind: SpanKind.SERVER,
       startTime: new Date(startedAt),
       attributes: {
@@ -39,11 +44,12 @@ export function createSpans(kindOf: (project: string, provider: string) => strin
         'reins.request_id': turn.requestId,
         'reins.project': project,
         'reins.environment': turn.environment,
-        'reins.bundle': turn.bundle,
-        'reins.arm': turn.arm,
+        ...(turn.bundle && { 'reins.bundle': turn.bundle, 'reins.arm': turn.arm }),
         'error.type': error,
       },
-    });
+    };
+    traceId = turn.traceId;
+    const span = tracer.startSpan(`turn ${turn.bundle ? prompt : 'passed through'}`, described, caller);
     if (!span.isRecording()) return;
     for (const { guard, outcome, reason } of turn.trace.verdicts)
       if (outcome !== 'pass') span.addEvent('reins.guard', { guard, outcome, reason }, new Date(endedAt));

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { recordReport } from '@/lib/control/core/turns/report';
 import { ChatToolCall, SourcedMessage } from '@/lib/domain/conversation/message';
+import { parseTraceparent } from '@/lib/domain/conversation/traceparent';
 import { parseRequest } from '@/lib/domain/parse';
 import { Id, MOST_REQUEST_MESSAGES, RequestValues } from '@/lib/runtime/turn/request-fields';
 import { readJsonBody } from './call/body';
-import type { Call } from './call/call';
+import { type Call, header } from './call/call';
 import { readHeaders } from './call/turn-request';
 
 const Milliseconds = z.number().min(0).max(3_600_000);
@@ -72,6 +73,7 @@ export async function report(call: Call) {
     facts: facts ?? undefined,
     parameters: {},
     idempotencyKey: headers['idempotency-key'],
+    parent: parseTraceparent(header(call.request, 'traceparent')),
   };
   return recordReport(services, request, reported);
 }

@@ -1,6 +1,7 @@
 import type { Arm, Lock } from '../bundle/bundle';
 import type { Measures } from '../ratio/ratio';
 import type { ChatMessage, ChatToolCall } from './message';
+import type { TraceParent } from './traceparent';
 
 /** What one guard did. `reason` is a code. `detail` may quote the customer, so it expires with the trace. */
 export type Verdict = { guard: string; outcome: 'pass' | 'change' | 'refuse'; reason?: string; detail?: string };
@@ -71,6 +72,11 @@ export type FinishedTurn = {
   conversation?: string;
   channel?: string;
   scenario?: string;
+  /** Shared by the turns of one task: the caller's own, or else that of their tool loop. */
+  traceId?: string;
+  parent?: TraceParent;
+  /** The names of the tools that it called, whoever runs them. */
+  tools?: string[];
   /** The model that answered, or the one that its error names. None if the turn ended before a reply was asked for. */
   model?: string;
   latencyMs: number;

@@ -13,6 +13,11 @@ export class TurnCaches {
   readonly emojiFreeRows = new WeakMap<Row, ShownRow & { changed: boolean }>();
   readonly emojiFreeTexts = new WeakMap<Template, string>();
   readonly summariesUnderWay = new Set<string>();
+  /** The tool loops with numbered calls that wait for results, by all that has been said in them. */
+  readonly waitingLoops = new LRUCache<string, { traceId: string; at: number }[]>({
+    maxSize: 50_000,
+    sizeCalculation: (loops) => loops.length + 1,
+  });
   readonly lastGoodReplies = new LRUCache<string, string>({
     maxSize: 8_000_000,
     sizeCalculation: (text) => text.length + 100,

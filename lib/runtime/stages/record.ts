@@ -1,11 +1,14 @@
-import type { ChatMessage } from '@/lib/domain/conversation/message';
+import type { ChatMessage, ChatToolCall } from '@/lib/domain/conversation/message';
 import type { FinishedTurn } from '@/lib/domain/conversation/turn';
 import { hasEmoji } from '@/lib/domain/detectors';
 import type { Problem } from '@/lib/domain/problem';
 import { type Ratio, ratioOfOneTurn } from '@/lib/domain/ratio/ratio';
+import { entersHistory } from '../guards/provenance';
 import { repeatsEarlier } from '../guards/repeat';
 import type { TurnModels } from '../model/turn-models';
+import type { TurnCaches } from '../ports/caches';
 import type { TurnLog } from '../turn/log';
+import { traceOfLoop } from '../turn/tool-loop';
 import type { TurnAnswer } from './answer';
 import type { StartedTurn, TurnIo } from './assign';
 import type { CheckedInput } from './check-input';
@@ -18,7 +21,7 @@ export type TurnEnding = Pick<FinishedTurn, 'latencyMs' | 'firstTokenMs'> & {
 };
 
 /** `prompts` is the route, which ends at the one that answered. A turn that is passed through has none. */
-type RecordedInput = Pick<CheckedInput, 'history' | 'question' | 'maskedValues' | 'prompts'>;
+type RecordedInput = Pick<CheckedInput, 'history' | 'newMessages' | 'question' | 'maskedValues' | 'prompts'>;
 
 const LARGEST_KEPT = 16_000;
 
@@ -44,13 +47,36 @@ export function measureReply({ reply: { text }, raw }: TurnAnswer, history: Chat
   if (repeat.count) log.addVerdict({ guard: 'repeat', outcome: 'pass', reason: 'repeats_earlier' });
 }
 
+/** A stored conversation brings back all that Reins said. A caller brings back only the calls that it was given. */
+function traceIdOf(caches: TurnCaches, turn: StartedTurn, input: RecordedInput, { answer, problem }: TurnEnding) {
+  const { request, startedAt, conversation } = turn;
+  if (request.parent || request.simulated) return request.parent?.traceId;
+  const calls = answer?.reply.toolCalls ?? [];
+  if (!calls.length && !input.newMessages.some(({ role }) => role === 'tool')) return;
+  const before = conversation
+    ? [...conversation.turns.flatMap(({ messages }) => messages), ...input.newMessages]
+    : request.messages.filter(entersHistory);
+  const given: ChatMessage[] = [{ role: 'assistant', tool_calls: calls }];
+  const added = calls.length ? (conversation && answer?.said) || given : [];
+  return traceOfLoop(caches, { request, startedAt, before, added, failed: Boolean(problem) });
+}
+
+function toolsOf(actionMessages: ChatMessage[], forCaller: ChatToolCall[] = []) {
+  if (!actionMessages.length && !forCaller.length) return;
+  return [...actionMessages.flatMap(({ tool_calls }) => tool_calls ?? []), ...forCaller].map(
+    (call) => call.function.name,
+  );
+}
+
 /** Puts the turn's record together from the stages' results. */
 export function assembleTurn(
-  { log, models }: { log: TurnLog; models: Pick<TurnModels, 'totals'> },
-  { request, startedAt, bundle, release, arm, canary }: StartedTurn,
+  { ports, log, models }: { ports: { caches: TurnCaches }; log: TurnLog; models: Pick<TurnModels, 'totals'> },
+  turn: StartedTurn,
   input: RecordedInput,
-  { latencyMs, firstTokenMs, answer, redraws, problem }: TurnEnding,
+  ending: TurnEnding,
 ): FinishedTurn {
+  const { request, startedAt, bundle, release, arm, canary } = turn;
+  const { latencyMs, firstTokenMs, answer, redraws, problem } = ending;
   if (redraws) log.measure('redraws', redraws);
   log.measure('latency', { count: latencyMs, total: 1, countBeforeGuards: latencyMs });
   const { measures, model, question, replyBeforeGuards, retrieved, verdicts, messages: sent } = log.read();
@@ -76,6 +102,9 @@ export function assembleTurn(
     conversation: request.conversation,
     channel: request.channel,
     scenario: request.scenario,
+    traceId: traceIdOf(ports.caches, turn, input, ending),
+    parent: request.parent,
+    tools: toolsOf(log.read().actionMessages, reply?.toolCalls),
     model,
     latencyMs,
     firstTokenMs,

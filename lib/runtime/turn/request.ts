@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { SourcedMessage } from '@/lib/domain/conversation/message';
+import type { TraceParent } from '@/lib/domain/conversation/traceparent';
 import type { AbortSignalLike, OriginalCall } from '../ports/models';
 
 export type Values = Record<string, unknown>;
@@ -26,6 +27,7 @@ export type TurnRequest = {
   /** The rest of an OpenAI request, which passes through to the model. */
   parameters: Values;
   idempotencyKey?: string;
+  parent?: TraceParent;
   /** Decides whether emoji are allowed instead of the draw, so that the playground can show either style. */
   emoji?: boolean;
   /** Served and recorded like any other, but no action runs and no canary counts it. */

@@ -24,6 +24,7 @@ function guardsThatActed({ trace }: FinishedTurn) {
 /** `cutOffAt` is when its replica last heard from the database, if the turn did without it. */
 export type LabelledTurn = FinishedTurn & { channel: string; scenario: string; model: string; cutOffAt?: number };
 
+/** Spooled batches hold these by position, so a new one goes last. */
 const COLUMNS: [name: string, type: string, cell: (turn: LabelledTurn) => string][] = [
   ['requestId', 'text', (turn) => turn.requestId],
   ['startedAt', 'timestamptz', (turn) => new Date(turn.startedAt).toISOString()],
@@ -51,6 +52,8 @@ const COLUMNS: [name: string, type: string, cell: (turn: LabelledTurn) => string
   ['question', 'text', (turn) => storable(turn.trace.question)],
   ['reply', 'text', (turn) => storable(turn.trace.reply)],
   ['trace', 'text', (turn) => JSON.stringify(turn.trace)],
+  ['traceId', 'text', (turn) => turn.traceId ?? NULL],
+  ['tools', 'json', (turn) => (turn.tools ? JSON.stringify(turn.tools) : NULL)],
 ];
 
 const names = COLUMNS.map(([name]) => `"${name}"`).join(', ');
@@ -101,6 +104,16 @@ export const sealBatch = ({ turns, days, parameters, knownAt }: Batch): SealedBa
   parameters: parameters(),
   knownAt,
 });
+
+/** A batch that an earlier version spooled lacks the last columns. An empty parameter is stored as nulls. */
+export const withAllColumns = (batch: SealedBatch): SealedBatch => ({
+  ...batch,
+  parameters: Array.from({ length: COLUMNS.length + 1 }, (_, at) => batch.parameters[at] ?? ''),
+});
+
+/** The traces of all its turns, as one text. */
+export const tracesIn = ({ parameters }: SealedBatch) =>
+  parameters[COLUMNS.findIndex(([name]) => name === 'trace') + 1] ?? '';
 
 type Cells = Record<string, string | undefined>;
 

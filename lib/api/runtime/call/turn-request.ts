@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { SourcedMessage } from '@/lib/domain/conversation/message';
+import { parseTraceparent } from '@/lib/domain/conversation/traceparent';
 import { parseRequest, worded } from '@/lib/domain/parse';
 import type { OriginalCall } from '@/lib/runtime/ports/models';
 import type { TurnRequest, Values } from '@/lib/runtime/turn/request';
@@ -71,6 +72,7 @@ export function turnRequestOf(call: Call, asked: Asked, signal?: TurnRequest['si
     facts: reins?.facts ?? undefined,
     parameters,
     idempotencyKey: headers['idempotency-key'],
+    parent: parseTraceparent(header(request, 'traceparent')),
     signal,
   };
 }

@@ -8,17 +8,19 @@ import { Minutes, readSelection, SelectionInput } from '@/lib/control/core/ratio
 import { latestFeedback } from '@/lib/control/core/ratios/topics';
 import { Arm } from '@/lib/domain/bundle/bundle';
 import type { Trace } from '@/lib/domain/conversation/turn';
+import { worded } from '@/lib/domain/parse';
 import { notFound } from '@/lib/domain/problem';
 import { FeedbackKind, WORST_RATINGS_UP_TO } from '@/lib/domain/ratio/feedback';
 import { Ratio, RatioName } from '@/lib/domain/ratio/ratio';
 import type { Grade } from '@/lib/domain/sandbox/grade';
 import { Flag } from '@/lib/domain/scalars';
 import { Symptom } from '@/lib/domain/triage/evidence';
+import { readRelated } from './related';
 import { searchTurns } from './search';
 
 const PREVIEW_CHARACTERS = 300;
 
-const TurnSummary = z.object({
+const StoredSummary = z.object({
   requestId: z.string(),
   startedAt: Moment,
   environment: z.string(),
@@ -31,15 +33,30 @@ const TurnSummary = z.object({
   channel: z.string(),
   model: z.string(),
   latencyMs: z.number(),
+  cost: z.number().nullable(),
+  traceId: z.string().nullable().describe('From its traceparent header, or else from its tool loop'),
+  tools: z.array(z.string()).nullable().describe('The names of the tools that it called'),
   error: z.string().nullable(),
   measures: z.partialRecord(RatioName, Ratio),
   question: z.string(),
   reply: z.string(),
 });
-type TurnSummary = z.input<typeof TurnSummary>;
+type StoredSummary = z.input<typeof StoredSummary> & { startedAt: Date };
+
+const TurnSummary = StoredSummary.extend({
+  releaseNumber: z.int().nullable().describe('None for a turn that was passed through'),
+  turnsInTrace: z.int().describe('This one included. Counted up to 1,000.'),
+});
+
+const TraceId = z
+  .string()
+  .refine(
+    (id) => /^[\da-f]{32}$/i.test(id),
+    worded({ en: 'must be 32 hexadecimal digits', zh: '须为 32 位十六进制数字' }),
+  );
 
 const SUMMARY_COLUMNS = Prisma.raw(
-  Object.keys(TurnSummary.shape)
+  Object.keys(StoredSummary.shape)
     .map((name) =>
       name === 'question' || name === 'reply' ? `left(${name}, ${PREVIEW_CHARACTERS}) AS ${name}` : `"${name}"`,
     )
@@ -73,8 +90,11 @@ export const listTurns = operation({
     cursor: TimeCursor,
     minutes: Minutes.optional().describe('By default a day, or for a user or a conversation all that is kept'),
     requestId: z.string().optional().describe('Found whatever the period'),
+    trace: TraceId.optional().describe('The turns of one trace, whatever the period'),
     user: z.string().optional(),
     conversation: z.string().optional(),
+    key: z.string().optional().describe('The id of the key that called'),
+    provider: z.string().optional().describe('Only turns that were passed through to this provider'),
     text: z.string().max(200).optional().describe('Part of the question or the reply'),
     guard: z.string().optional().describe('A guard that changed or refused something'),
     ratio: Symptom.optional().describe('What the turn counted towards, before guards'),
@@ -85,20 +105,23 @@ export const listTurns = operation({
     longest: Length,
   }),
   output: listOf(TurnSummary),
-  async handler({ limit, cursor, requestId, user, conversation, ...rest }, context) {
-    const { text, guard, ratio, feedback, retried, slowerThan, shortest, longest, ...input } = rest;
+  async handler({ limit, cursor, requestId, trace, user, conversation, ...rest }, context) {
+    const { key, provider, text, guard, ratio, feedback, retried, slowerThan, shortest, longest, ...input } = rest;
     const given = (conditions: unknown[]) => conditions.filter(Boolean) as Prisma.Sql[];
-    const isTimeless = requestId || ((user || conversation) && !input.minutes && !input.from);
+    const isTimeless = requestId || trace || ((user || conversation) && !input.minutes && !input.from);
     const period = { minutes: input.minutes ?? 1440, ...(isTimeless && { from: 0 }) };
-    return searchTurns<TurnSummary>(context.db, {
+    const page = await searchTurns<StoredSummary>(context.db, {
       selection: await readSelection(context, { ...input, ...period }),
       columns: SUMMARY_COLUMNS,
       indexed: given([
         requestId && Prisma.sql`"requestId" = ${requestId}`,
+        trace && Prisma.sql`"traceId" = ${trace.toLowerCase()}`,
         user && Prisma.sql`"user" = ${user}`,
         conversation && Prisma.sql`conversation = ${conversation}`,
       ]),
       unindexed: given([
+        key && Prisma.sql`key = ${key}`,
+        provider && Prisma.sql`bundle = '' AND starts_with(model, ${`${provider}/`})`,
         text && Prisma.sql`strpos(lower(question || ' ' || reply), lower(${text})) > 0`,
         guard && Prisma.sql`strpos(guards, ${` ${guard} `}) > 0`,
         ratio && countsTowards(ratio),
@@ -111,6 +134,8 @@ export const listTurns = operation({
       limit,
       cursor,
     });
+    const related = await readRelated(context, page.items);
+    return { ...page, items: page.items.map((turn) => ({ ...turn, ...related(turn) })) };
   },
 });
 
@@ -144,7 +169,6 @@ export const getTurn = operation({
     firstTokenMs: z.number().nullable(),
     inputTokens: z.int().nullable(),
     outputTokens: z.int().nullable(),
-    cost: z.number().nullable(),
     trace: z
       .custom<Trace>()
       .describe("The messages sent with their origins, the rows retrieved, each guard's verdict and each try"),
@@ -158,6 +182,8 @@ export const getTurn = operation({
   async handler({ requestId }, context) {
     const turn = await findTurn(context, requestId);
     const feedback = await context.db.feedback.findMany({ where: { requestId }, orderBy: { id: 'asc' } });
-    return { ...turn, arm: turn.arm as Arm, grade: JSON.parse(turn.grade ?? 'null') as Grade | null, feedback };
+    const grade = JSON.parse(turn.grade ?? 'null') as Grade | null;
+    const related = await readRelated(context, [turn]);
+    return { ...turn, ...related(turn), arm: turn.arm as Arm, tools: turn.tools as string[] | null, grade, feedback };
   },
 });

@@ -55,7 +55,7 @@ async function measure(services: Services, request: TurnRequest, report: Report)
   // A call that failed before any output cost nothing, which is not the same as having no price.
   const cost = price && (usage ? costOf(usage, price) : report.error ? 0 : undefined);
   const turn = { ...served, request, startedAt: Math.round(ports.now() - latencyMs) };
-  return reportedTurn(turn, { ...report, model, cost });
+  return reportedTurn(ports, turn, { ...report, model, cost });
 }
 
 /** Records a turn that an app ran itself. With an idempotency key, a retry is counted once. */
