@@ -128,39 +128,112 @@ const signatureAfter = ({ system, tools }, messages) =>
     .update(JSON.stringify([system, tools, messages], (key, value) => (key === 'cache_control' ? undefined : value)))
     .digest('hex');
 
+const blocksOf = (content) => (typeof content === 'string' ? [{ type: 'text', text: content }] : content);
+
+const CLAUDE_FIELDS = {
+  text: 'text citations',
+  image: 'source',
+  document: 'source title context citations',
+  tool_use: 'id name input',
+  tool_result: 'tool_use_id content is_error',
+  thinking: 'thinking signature',
+  redacted_thinking: 'data',
+};
+const noExtra = (name) => `${name}: Extra inputs are not permitted`;
+
+function checkClaudeMessages(body) {
+  let open = [];
+  body.messages.forEach((message, at) => {
+    onlyFields(message, 'role content', noExtra);
+    const blocks = blocksOf(message.content);
+    for (const block of blocks) {
+      refuseIf(!CLAUDE_FIELDS[block.type], `Input tag '${block.type}' does not match any of the expected tags`);
+      onlyFields(block, `type cache_control ${CLAUDE_FIELDS[block.type]}`, noExtra);
+      refuseIf(block.text === '', 'text content blocks must be non-empty');
+      refuseIf(
+        /thinking/.test(block.type) &&
+          (block.signature ?? block.data) !== signatureAfter(body, body.messages.slice(0, at)),
+        'The block is bound to a different conversation.',
+      );
+    }
+    const answered = blocks.slice(0, open.length).map((block) => block.tool_use_id);
+    refuseIf(
+      open.some((id) => !answered.includes(id)),
+      '`tool_use` ids were found without `tool_result` blocks immediately after',
+    );
+    open = blocks.filter(({ type }) => type === 'tool_use').map(({ id }) => id);
+  });
+}
+
+function claudeBlockEvents(block, index) {
+  const { type, text, thinking, signature, input, citations } = block;
+  const pieces = (kind, field, all) => (all.match(/.{1,3}/gs) ?? []).map((piece) => ({ type: kind, [field]: piece }));
+  let [opening, deltas] = [block, []];
+  if (input)
+    [opening, deltas] = [{ ...block, input: {} }, pieces('input_json_delta', 'partial_json', JSON.stringify(input))];
+  if (type === 'thinking') {
+    opening = { type, thinking: '', signature: '' };
+    deltas = [...pieces('thinking_delta', 'thinking', thinking), { type: 'signature_delta', signature }];
+  }
+  if (type === 'text') {
+    opening = { type, text: '', citations: citations && [] };
+    deltas = [
+      ...(citations ?? []).map((citation) => ({ type: 'citations_delta', citation })),
+      ...pieces('text_delta', 'text', text),
+    ];
+  }
+  return [
+    { type: 'content_block_start', index, content_block: opening },
+    ...deltas.map((delta) => ({ type: 'content_block_delta', index, delta })),
+    { type: 'content_block_stop', index },
+  ];
+}
+
+/** A mock's answer in Anthropic's shape, whole or as the events of a stream. */
+export function claudeReply({ stream }, { content, usage = { input_tokens: 20, output_tokens: 10 }, ...ending }) {
+  const head = { id: 'msg_1', type: 'message', role: 'assistant', model: 'claude' };
+  const delta = { stop_reason: 'end_turn', stop_sequence: null, ...ending };
+  if (!stream) return whole({ ...head, content, ...delta, usage });
+  const events = [
+    {
+      type: 'message_start',
+      message: { ...head, content: [], stop_reason: null, usage: { ...usage, output_tokens: 1 } },
+    },
+    { type: 'ping' },
+    ...content.flatMap(claudeBlockEvents),
+    { type: 'message_delta', delta, usage: { output_tokens: usage.output_tokens } },
+    { type: 'message_stop' },
+  ];
+  return { chunks: events.map((one) => `event: ${one.type}\n${event(one)}`) };
+}
+
 /** A model with preserved thinking. */
 function anthropic(body) {
-  const known = 'model max_tokens system messages stop_sequences thinking output_config tools tool_choice stream';
+  const counts = body.path.endsWith('/count_tokens');
+  const known = 'model system messages thinking output_config tools tool_choice cache_control';
   refuseIf('temperature' in body, '`temperature` is deprecated for this model.');
-  onlyFields(body, known, (name) => `${name}: Extra inputs are not permitted`);
+  onlyFields(body, counts ? known : `${known} max_tokens stop_sequences stream metadata`, noExtra);
+  refuseIf(!counts && !('max_tokens' in body), 'max_tokens: Field required');
   refuseIf(
     ['any', 'tool'].includes(body.tool_choice?.type),
     'tool_choice: type "tool" and "any" are not supported for this model.',
   );
   refuseIf(body.thinking?.type === 'enabled', '"thinking.type.enabled" is not supported for this model.');
   if (body.output_config?.format) checkClaudeSchema(body.output_config.format.schema);
-  body.messages.forEach(({ content }, at) => {
-    for (const { signature } of content.filter(({ type }) => type === 'thinking'))
-      refuseIf(
-        signature !== signatureAfter(body, body.messages.slice(0, at)),
-        'The block is bound to a different conversation.',
-      );
-  });
-  const last = body.messages.at(-1).content;
+  checkClaudeMessages(body);
+  if (counts) return whole({ input_tokens: JSON.stringify(body).length });
+  const last = blocksOf(body.messages.at(-1).content);
   const { text, tool } = intent({
     lastText: JSON.stringify(last),
     afterTool: last[0].type === 'tool_result',
     tool: body.tool_choice?.type !== 'none' && body.tools?.[0].name,
     everything: JSON.stringify([body.system, body.output_config?.format]),
   });
-  const content = [
-    { type: 'thinking', thinking: '', signature: signatureAfter(body, body.messages) },
-    tool ? { type: 'tool_use', id: `toolu_${body.messages.length}`, name: tool, input: {} } : { type: 'text', text },
-  ];
-  return whole({
-    content,
+  const signature = signatureAfter(body, body.messages);
+  const use = { type: 'tool_use', id: `toolu_${body.messages.length}`, name: tool, input: {} };
+  return claudeReply(body, {
+    content: [{ type: 'thinking', thinking: '', signature }, tool ? use : { type: 'text', text }],
     stop_reason: tool ? 'tool_use' : 'end_turn',
-    usage: { input_tokens: 20, output_tokens: 10 },
   });
 }
 

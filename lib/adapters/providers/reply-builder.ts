@@ -1,6 +1,6 @@
 import type { TokenUsage } from '@/lib/domain/conversation/turn';
 import { ModelFailure } from '@/lib/runtime/model/failure';
-import type { Delta, FinishReason, ModelReply, ReplyExtras } from '@/lib/runtime/ports/models';
+import type { Delta, FinishReason, ModelReply, NativeMessage, ReplyExtras } from '@/lib/runtime/ports/models';
 import { type ReasoningStart, ThinkTags } from './think-tags';
 import { addFragment, endsInMidCall, finishCalls, type ToolDraft, type ToolFragment } from './tool-calls';
 
@@ -40,6 +40,8 @@ export class ReplyBuilder {
   /** A finish reason came in a frame of its own, so only the usage can be missing. */
   closed = false;
   readonly extras: Omit<ReplyExtras, 'text'> = {};
+  /** The reply in the app's own terms, which its reader keeps up to date. */
+  native?: NativeMessage;
   private finishReason?: FinishReason;
   private readonly said = new Channel();
   private readonly thought = new Channel();
@@ -76,6 +78,10 @@ export class ReplyBuilder {
     this.text(piece);
   }
 
+  stopSequence(matched: string) {
+    if (matched) this.extras.stopSequence = matched;
+  }
+
   describe(name: 'annotations' | 'logprobs', more: readonly unknown[]) {
     if (!more.length) return;
     const all = this.extras[name] ?? [];
@@ -101,7 +107,7 @@ export class ReplyBuilder {
   flush(last = false) {
     const text = this.said.take(last);
     const reasoning = this.thought.take(last);
-    if (text || reasoning) this.onDelta?.({ text, reasoning });
+    if (text || reasoning) this.onDelta?.(this.native ? { text, reasoning, native: this.native } : { text, reasoning });
   }
 
   end(): ModelReply {
@@ -128,6 +134,7 @@ export class ReplyBuilder {
       frames: this.frames,
       usage: this.usage,
       extras: Object.keys(this.extras).length ? { ...this.extras, text: this.said.all } : undefined,
+      native: this.native,
       startedInReasoning: this.tags.startedInside,
     };
   }

@@ -74,6 +74,9 @@ function refuseMisspelt(message: z.input<typeof Sent>, context: z.core.$Refineme
 export const SourcedMessage = foreign(z.preprocess(refuseMisspelt, Sent));
 export type SourcedMessage = z.infer<typeof SourcedMessage>;
 
+/** Opens the result of a tool that failed, for which this shape has no field. */
+export const TOOL_ERROR = 'The tool reported an error.';
+
 export const isInstruction = ({ role }: ChatMessage): boolean => role === 'system' || role === 'developer';
 
 /** The message with each of its texts changed. Images and the like pass through. */

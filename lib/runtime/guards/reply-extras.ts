@@ -26,6 +26,7 @@ export function guardExtras(extras: ReplyExtras, text: string, rules: ReplyRules
   return {
     text,
     refusal: extras.refusal,
+    stopSequence: extras.stopSequence,
     annotations: masked(
       isChanged ? extras.annotations?.map((one) => moved(one, extras.text, text)) : extras.annotations,
     ),

@@ -7,8 +7,17 @@ export type Price = { input: number; output: number; cached?: number };
 
 export type FinishReason = 'stop' | 'length' | 'tool_calls' | 'content_filter';
 
-/** New output, in whole characters. Tool calls are never streamed: gates need them whole. */
-export type Delta = { text?: string; reasoning?: string };
+/** One of Anthropic's blocks. The input of a tool's may be the JSON text `partial_json`. */
+export type ContentBlock = { type: string; [field: string]: unknown };
+
+/** The reply to a Messages call that went upstream as it is, with its signatures, citations and server tools. */
+export type NativeMessage = { content: ContentBlock[]; [field: string]: unknown };
+
+/**
+ * New output, in whole characters. Tool calls are never streamed: gates need them whole. `native` is all of the reply
+ * so far, and goes on growing.
+ */
+export type Delta = { text?: string; reasoning?: string; native?: NativeMessage };
 export type Send = (delta: Delta) => void;
 
 /** The part of an AbortSignal that is used, since making a real one costs microseconds a turn. */
@@ -63,6 +72,8 @@ export type ReplyExtras = {
   text: string;
   /** The model declined, and the text says so. */
   refusal?: boolean;
+  /** The one that ended the reply. Most providers do not say. */
+  stopSequence?: string;
   annotations?: unknown[];
   citations?: unknown[];
   logprobs?: unknown[];
@@ -78,6 +89,7 @@ export type ModelReply = {
   /** How many of the upstream's frames held output. */
   frames: number;
   extras?: ReplyExtras;
+  native?: NativeMessage;
   /** The settings that the model does not take as they were given. */
   adapted?: string[];
   /** Its reasoning came in the text, with a closing tag and no opening one. */
@@ -105,6 +117,12 @@ export interface Models {
   passEmbeddings(
     request: Pick<ModelRequest, 'project' | 'key' | 'scenario' | 'signal'> & { provider: string; body: EmbeddingsCall },
   ): Promise<Required<Embeddings>>;
+  /** Whether the provider of a `provider/model` is sent a call in this API as it is. */
+  speaks(project: string, model: string, api: OriginalCall['api']): boolean;
+  /** The input tokens of a call to a `provider/model`, by its provider's count or else by an estimate. */
+  countTokens(
+    request: Pick<ModelRequest, 'project' | 'messages' | 'parameters' | 'original' | 'signal'> & { model: string },
+  ): Promise<number>;
   /** What a provider says that it serves. */
   list(project: string, provider: string): Promise<string[]>;
   /** Counts one request against a key's limits, or throws a 429 Problem. */
@@ -129,4 +147,7 @@ export interface Provider {
   embed(model: string, texts: string[]): Promise<number[][]>;
   passEmbeddings(body: EmbeddingsCall, signal?: AbortSignalLike): Promise<Embeddings>;
   listModels(): Promise<string[]>;
+  speaks?(api: OriginalCall['api']): boolean;
+  /** Nothing if it cannot count. */
+  countTokens?(call: ProviderCall): Promise<number | undefined>;
 }

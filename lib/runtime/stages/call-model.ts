@@ -56,6 +56,7 @@ async function streamed(io: TurnIo, rules: Rules, call: DraftCall, send: Send): 
   const filter = chainFilters(filters.map((each) => each.filter));
   let reasoningFilter: TextFilter | undefined;
   let [text, reasoning] = ['', ''];
+  let hasSpoken = false;
   function pass(moreText: string, moreReasoning: string) {
     text += moreText;
     reasoning += moreReasoning;
@@ -63,7 +64,14 @@ async function streamed(io: TurnIo, rules: Rules, call: DraftCall, send: Send): 
   }
   const reply = await ask(io, rules, call, (delta) => {
     if (delta.reasoning) reasoningFilter ??= sideTextFilter(rules);
-    pass(filter.push(delta.text ?? ''), reasoningFilter?.push(delta.reasoning ?? '') ?? '');
+    let thought = reasoningFilter?.push(delta.reasoning ?? '') ?? '';
+    // Some protocols close the reasoning when the text begins, so none of it may be held back until the end.
+    if (delta.text && reasoningFilter && !hasSpoken) {
+      thought += reasoningFilter.end();
+      reasoningFilter = undefined;
+    }
+    hasSpoken ||= Boolean(delta.text);
+    pass(filter.push(delta.text ?? ''), thought);
   });
   pass(filter.end(), reasoningFilter?.end() ?? '');
   for (const { verdict } of filters) io.log.addVerdict(verdict());

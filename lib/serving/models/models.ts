@@ -1,6 +1,8 @@
 import { practice } from '@/lib/adapters/providers/practice';
+import { splitModelName } from '@/lib/domain/prompt/sections/model';
 import { createReplyCache } from '@/lib/runtime/model/cache';
 import { type Charge, callModels, type ModelTarget } from '@/lib/runtime/model/call';
+import { estimateInput } from '@/lib/runtime/model/estimate-input';
 import { ModelFailure } from '@/lib/runtime/model/failure';
 import { costOf, estimateUsage, tokensIn } from '@/lib/runtime/model/price';
 import { withRetries } from '@/lib/runtime/model/retry';
@@ -12,6 +14,7 @@ import { failingProvider } from './connections';
 import { createMeter, type Payer } from './meter';
 
 const SYNC_MS = 1000;
+const COUNT_TIMEOUT_MS = 60_000;
 const UNPRICED = failingProvider('', 'not_priced');
 
 type Asking = Pick<ModelRequest, 'project' | 'key' | 'simulated'> & {
@@ -110,6 +113,15 @@ export async function createModels(platform: Platform): Promise<Models> {
       const tokens = answer.tokens ?? estimateTokens([body.input].flat(2));
       chargeEmbeddings(payer, name, tokens);
       return { vectors: answer.vectors, tokens };
+    },
+
+    speaks: (project, name, api) => Boolean(catalog.provider(project, splitModelName(name).provider).speaks?.(api)),
+
+    async countTokens({ project, model: name, ...call }) {
+      const { provider: id, model } = splitModelName(name);
+      const provider = catalog.provider(project, id);
+      const count = async () => provider.countTokens?.({ ...call, model, timeout: COUNT_TIMEOUT_MS });
+      return (await withRetries(count, call.signal).catch(problemOf(name))) ?? estimateInput(call);
     },
 
     list: (project, id) => catalog.provider(project, id).listModels().catch(problemOf(id)),

@@ -1,13 +1,13 @@
 import { hash } from 'node:crypto';
-import { type ChatMessage, isInstruction, textOf } from '@/lib/domain/conversation/message';
-import type { ReadEvent } from '../body-reader';
+import { type ChatMessage, isInstruction, TOOL_ERROR, textOf } from '@/lib/domain/conversation/message';
 import { nativeFields, outputLimit, responseSchemaOf, stopsOf, THINKING_BUDGETS } from '../parameters';
-import type { ReplyBuilder } from '../reply-builder';
+import type { Fitted } from '../quirks/fit';
 import { argumentsOf, forcedFunction, functionsOf } from '../tool-calls';
 import { alternateRoles, type ContentPart, partsOf, systemTextOf } from '../translation';
 import { asArray, asCount, asObject, asText, type JsonObject } from '../untyped-json';
+import { readNative, readTranslated } from './anthropic-reply';
 import { modelIds } from './openai';
-import type { Chat, Protocol } from './protocol';
+import type { Chat, PassThrough, Protocol } from './protocol';
 
 type Turn = { role: string; parts: unknown[] };
 
@@ -24,12 +24,19 @@ function blockOf(part: ContentPart) {
   return { type, source: { type: 'base64', media_type: part.mediaType, data: part.data } };
 }
 
+function resultOf(message: ChatMessage) {
+  const parts = partsOf(message);
+  const text = textOf(message);
+  return {
+    type: 'tool_result',
+    tool_use_id: toolId(message.tool_call_id),
+    content: parts.every((part) => 'text' in part) ? text : parts.map(blockOf),
+    is_error: text.startsWith(TOOL_ERROR) || undefined,
+  };
+}
+
 function turnOf(message: ChatMessage, thinking: readonly unknown[]): Turn {
-  if (message.role === 'tool')
-    return {
-      role: 'user',
-      parts: [{ type: 'tool_result', tool_use_id: toolId(message.tool_call_id), content: textOf(message) }],
-    };
+  if (message.role === 'tool') return { role: 'user', parts: [resultOf(message)] };
   const calls = (message.tool_calls ?? []).map((call) => ({
     type: 'tool_use',
     id: toolId(call.id),
@@ -79,7 +86,7 @@ function conversationOf(messages: ChatMessage[], standing: unknown) {
   return { turns: alternateRoles(copies), digest, lacksThinking };
 }
 
-const chat: Chat = ({ model, messages, parameters, quirks, stream }, reply) => {
+function requestOf({ model, messages, parameters, quirks, stream }: Fitted) {
   const system = systemTextOf(messages);
   const tools = toolsOf(parameters);
   const { turns, digest, lacksThinking } = conversationOf(messages, [system, tools.tools]);
@@ -103,56 +110,39 @@ const chat: Chat = ({ model, messages, parameters, quirks, stream }, reply) => {
     ...nativeFields(parameters),
     stream: stream || undefined,
   };
-  return { path: '/messages', body, read: reader(reply, digest) };
+  return { body, digest };
+}
+
+const chat: Chat = (call, reply) => {
+  const { body, digest } = requestOf(call);
+  return { path: '/messages', body, read: readTranslated(reply, digest) };
 };
 
-function reader(reply: ReplyBuilder, digest: () => string): ReadEvent {
-  const thinking: JsonObject[] = [];
-  const counts: JsonObject = {};
-  let calls = 0;
+const passMessages: PassThrough = ({ body, headers }, reply) => ({
+  path: '/messages',
+  body,
+  headers,
+  read: readNative(reply),
+});
 
-  function readBlock(block: JsonObject, index: unknown, whole: boolean) {
-    if (block.type === 'thinking' || block.type === 'redacted_thinking') thinking.push(block);
-    reply.reasoning(asText(block.thinking));
-    reply.text(asText(block.text));
-    if (block.type !== 'tool_use') return;
-    const extra = calls++ === 0 && thinking.length ? { anthropic: { thinking, after: digest() } } : undefined;
-    const text = whole ? JSON.stringify(block.input ?? {}) : '';
-    reply.toolCall({ index, id: asText(block.id), name: asText(block.name), arguments: text, extra });
-  }
-
-  function readDelta(delta: JsonObject, index: unknown) {
-    const block = thinking.at(-1);
-    for (const field of ['thinking', 'signature'])
-      if (block && delta[field]) block[field] = asText(block[field]) + asText(delta[field]);
-    reply.reasoning(asText(delta.thinking));
-    reply.text(asText(delta.text));
-    if (calls) reply.toolCall({ index, arguments: asText(delta.partial_json) });
-    reply.finish(asText(delta.stop_reason), true);
-  }
-
-  /** Counts are cumulative, and cached input is counted apart from the rest. */
-  function readUsage(usage: JsonObject) {
-    for (const [name, value] of Object.entries(usage)) counts[name] = value ?? counts[name];
-    const cached = asCount(counts.cache_read_input_tokens);
-    const cacheWrites = asCount(counts.cache_creation_input_tokens);
-    const input = asCount(counts.input_tokens) + cacheWrites + cached;
-    reply.usage = { input, output: asCount(counts.output_tokens), cached, cacheWrites };
-  }
-
-  return (event) => {
-    for (const [index, block] of asArray(event.content).entries()) readBlock(asObject(block), index, true);
-    if (event.content_block) readBlock(asObject(event.content_block), event.index, false);
-    if (event.delta) readDelta(asObject(event.delta), event.index);
-    reply.finish(asText(event.stop_reason), true);
-    const usage = event.usage ?? asObject(event.message).usage;
-    if (usage) readUsage(asObject(usage));
-    if (event.type === 'message_stop') reply.done = true;
-  };
+/** Counting refuses the settings that shape only the reply. */
+function countBody(call: Fitted) {
+  const { model, system, messages, tools, tool_choice, thinking, output_config } = requestOf(call).body as JsonObject;
+  return { model, system, messages, tools, tool_choice, thinking, output_config };
 }
 
 export const anthropic: Protocol = {
   headers: (key) => ({ 'x-api-key': key, 'anthropic-version': '2023-06-01' }),
   chat,
+  passThrough: { messages: passMessages },
+  attachmentsInResults: true,
+  count: {
+    ask: (call) => ({
+      path: '/messages/count_tokens',
+      body: call.original?.body ?? countBody(call),
+      headers: call.original?.headers,
+    }),
+    read: (body) => asCount(body.input_tokens),
+  },
   models: { path: '/models?limit=1000', read: modelIds },
 };

@@ -18,6 +18,10 @@ export type Protocol = {
   chat: Chat;
   /** For each API that it shares with apps, how their calls are sent as they are. */
   passThrough?: Partial<Record<OriginalCall['api'], PassThrough>>;
+  /** A tool's result may hold images and files. */
+  attachmentsInResults?: boolean;
+  /** Where the API counts the tokens of a call without making it. */
+  count?: { ask(call: Fitted): UpstreamRequest; read(body: JsonObject): number };
   models: { path: string; read(body: JsonObject): string[] };
   embedding?: {
     batch: number;

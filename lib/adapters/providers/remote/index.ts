@@ -6,11 +6,12 @@ import { BodyReader } from '../body-reader';
 import type { ProviderKind } from '../kinds';
 import { PRESETS } from '../protocols/presets';
 import type { UpstreamRequest } from '../protocols/protocol';
-import type { Fitted } from '../quirks/fit';
+import { type Fitted, fitCall } from '../quirks/fit';
 import { withLearnedQuirks } from '../quirks/learned-quirks';
 import { type Quirks, quirksOf } from '../quirks/table';
 import { ReplyBuilder } from '../reply-builder';
 import type { ReasoningStart } from '../think-tags';
+import { withAttachmentsAfterResults } from '../tool-attachments';
 import { asObject, type JsonObject } from '../untyped-json';
 import { reclassifyForDashScope, redactKey } from '../upstream-error';
 import { type FetchJson, remoteEmbeddings } from './embeddings';
@@ -125,6 +126,9 @@ export function remoteProvider({ kind, baseUrl, apiKey }: ProviderConnection): P
 
   const complete = withLearnedQuirks((model) => ({ ...quirksOf(kind, model), ...chosen }), chat);
 
+  const translate = (call: ProviderCall) =>
+    complete(protocol.attachmentsInResults ? call : { ...call, messages: withAttachmentsAfterResults(call.messages) });
+
   /** A call in the provider's own API needs no fitting: it is what the app has always sent. */
   function passThrough(call: ProviderCall): Promise<ModelReply> | undefined {
     const { original } = call;
@@ -136,8 +140,20 @@ export function remoteProvider({ kind, baseUrl, apiKey }: ProviderConnection): P
   }
 
   return {
-    complete: (call) => (passThrough(call) ?? complete(call)).catch(explain),
+    complete: (call) => (passThrough(call) ?? translate(call)).catch(explain),
+    speaks: (api) => Boolean(protocol.passThrough?.[api]),
     ...remoteEmbeddings(protocol, fetchJson),
+
+    async countTokens(call) {
+      const { count } = protocol;
+      if (!count) return;
+      try {
+        return count.read(await fetchJson(count.ask(fitCall(call, quirksOf(kind, call.model))), call)) || undefined;
+      } catch (error) {
+        // Many servers speak a protocol without this part of it.
+        if (!(error instanceof ModelFailure && error.kind === 'not_found')) throw error;
+      }
+    },
 
     async listModels() {
       const body = await fetchJson({ path: protocol.models.path }, { timeout: LIST_TIMEOUT_MS });
