@@ -330,6 +330,7 @@ describe('what cannot be honoured is refused by name', () => {
     ['tools.0.type', 'web_search_20250305', { tools: [{ type: 'web_search_20250305', name: 'web_search' }] }],
     ['mcp_servers', 'Anthropic provider', { mcp_servers: [{ type: 'url', name: 'a', url: 'https://example.com' }] }],
     ['container', 'Anthropic provider', { container: 'c' }],
+    ['thread', 'whole conversation', { thread: { type: 'create' } }],
     ['inference_geo', 'Anthropic provider', { inference_geo: 'us' }],
     ['context_management.edits.0.type', 'compact', { context_management: { edits: [{ type: 'compact_20260112' }] } }],
     ['output_config.task_budget', 'Anthropic provider', { output_config: { task_budget: { total: 1 } } }],
@@ -431,7 +432,8 @@ describe('a call that is passed through to Anthropic', () => {
     expect(rt.mock.requests.at(-1).headers).toMatchObject({ 'anthropic-beta': 'one,two', 'x-api-key': 'test' });
     expect(await ok(admin.get(`/turns/${request_id}`))).toMatchObject({
       model: 'claude/claude-opus-5-5',
-      usage: { input: 23, cached: 20, output: 9 },
+      inputTokens: 23,
+      outputTokens: 9,
       trace: { reply: 'Searching 😊Seven days.', toolCalls: [{ function: { arguments: '{"id":7}' } }] },
     });
   });
@@ -495,10 +497,10 @@ describe('the streamed and the whole reply are the same message', () => {
         fc.constantFrom({}, ADAPTIVE),
         fc.record({ deltas: words, reasoning: joined, everyMs: fc.constantFrom(0, 1) }),
         fc.array(input, { maxLength: 3 }),
-        (model, more, script, inputs) => {
+        async (model, more, script, inputs) => {
           const toolCalls = inputs.map((given, at) => ({ id: `call_${at}`, name: 'find', arguments: given }));
           rt.mock.reply({ ...script, deltas: ['Yes', ...script.deltas], toolCalls });
-          return expectSame(client, call(model, 'Hi', { tools: [FIND], ...more }));
+          await expectSame(client, call(model, 'Hi', { tools: [FIND], ...more }));
         },
       ),
       { seed: 16, numRuns: 40 },

@@ -6,7 +6,7 @@ import { BodyReader } from '../body-reader';
 import type { ProviderKind } from '../kinds';
 import { PRESETS } from '../protocols/presets';
 import type { UpstreamRequest } from '../protocols/protocol';
-import { type Fitted, fitCall } from '../quirks/fit';
+import { type Fitted, fitCall, usesResponses } from '../quirks/fit';
 import { withLearnedQuirks } from '../quirks/learned-quirks';
 import { type Quirks, quirksOf } from '../quirks/table';
 import { ReplyBuilder } from '../reply-builder';
@@ -120,14 +120,13 @@ export function remoteProvider({ kind, baseUrl, apiKey }: ProviderConnection): P
 
   function chat(call: Fitted): Promise<ModelReply> {
     const reply = new ReplyBuilder(call.onDelta, startOf(call));
-    const ask = protocol.chat(call, reply);
+    const asTheyAre = protocol.attachmentsInResults || usesResponses(call);
+    const messages = asTheyAre ? call.messages : withAttachmentsAfterResults(call.messages);
+    const ask = protocol.chat(messages === call.messages ? call : { ...call, messages }, reply);
     return send(ask, replyConsumer(reply, new BodyReader(reply, ask.read)), call);
   }
 
   const complete = withLearnedQuirks((model) => ({ ...quirksOf(kind, model), ...chosen }), chat);
-
-  const translate = (call: ProviderCall) =>
-    complete(protocol.attachmentsInResults ? call : { ...call, messages: withAttachmentsAfterResults(call.messages) });
 
   /** A call in the provider's own API needs no fitting: it is what the app has always sent. */
   function passThrough(call: ProviderCall): Promise<ModelReply> | undefined {
@@ -140,7 +139,7 @@ export function remoteProvider({ kind, baseUrl, apiKey }: ProviderConnection): P
   }
 
   return {
-    complete: (call) => (passThrough(call) ?? translate(call)).catch(explain),
+    complete: (call) => (passThrough(call) ?? complete(call)).catch(explain),
     speaks: (api) => Boolean(protocol.passThrough?.[api]),
     ...remoteEmbeddings(protocol, fetchJson),
 

@@ -5,6 +5,7 @@ import { CallerHangUp } from '../call/hang-up';
 import { turnRequestOf } from '../call/turn-request';
 import { messageWriter } from './reply';
 import { readMessagesRequest } from './request';
+import { decliningThreads } from './threads';
 
 async function readTurn(call: Call) {
   call.services.ports.models.admit(call.key);
@@ -45,6 +46,6 @@ async function countTokens(call: Call) {
 
 /** Anthropic's Messages API. */
 export const messagesRoutes: Routes = {
-  'POST /v1/messages': createMessage,
+  'POST /v1/messages': decliningThreads(createMessage),
   'POST /v1/messages/count_tokens': countTokens,
 };

@@ -12,6 +12,7 @@ import { chatMessagesOf } from './dialogue';
 import { parametersOf } from './parameters';
 import { type Body, NativeBody, PREFILL, TranslatedBody } from './schema';
 import { sealedThinking } from './sealed-thinking';
+import { noThreads } from './threads';
 
 const Named = z.object({ model: z.string().max(1000).nullish() });
 
@@ -62,6 +63,7 @@ function requireAllowedModels({ key }: Call, { fallbacks, tools }: Values) {
 export async function readMessagesRequest(call: Call) {
   const sent = (await readJsonBody(call.request)) as Values;
   const { model } = parseRequest(Named, sent, 400);
+  if (sent.thread) throw noThreads();
   const original = () => originalOf(call, sent);
   const { passThrough } = destinationOf(call, model, original);
   const native = Boolean(
