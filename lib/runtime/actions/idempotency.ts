@@ -70,7 +70,7 @@ export async function idempotencyScopeOf(
   turnContext: TurnContext,
   { conversations }: ActionPorts,
 ): Promise<ActionRequest['once'] | Refused> {
-  const { project, environment, user, conversation, requestId, dialogue } = turnContext;
+  const { project, environment, user, conversation, opening, requestId, dialogue } = turnContext;
   const { once_per, idempotent } = action;
   const isDefault = !once_per.length;
   // One turn never does the very same thing twice.
@@ -79,7 +79,8 @@ export async function idempotencyScopeOf(
   const values = valuesOf(action, scope, user);
   if ('refused' in values) return values;
   const isAnonymous = !conversation && !user;
-  if (isAnonymous && once_per.includes('conversation')) return { refused: 'no_conversation' };
+  if (isAnonymous && once_per.includes('conversation'))
+    return opening ? { values, conversation: opening } : { refused: 'no_conversation' };
   if (isShownIn(turnContext, action, values)) return { refused: 'already_done' };
   if (!isDefault && !once_per.includes('conversation')) return { values };
   if (isAnonymous) return { values, marks: marksIn(dialogue) };

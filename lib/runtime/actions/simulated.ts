@@ -24,6 +24,12 @@ function simulatedConversations(): Conversations {
     archive: async () => [],
     reserve: async ({ key, project }) => ({ reservation: { key, project, holder: key, digest: '' } }),
     release: async () => {},
+    responses: {
+      branch: async () => undefined,
+      outputs: async () => new Map(),
+      get: async () => undefined,
+      delete: async () => false,
+    },
   };
 }
 

@@ -8,6 +8,8 @@ import type { Plugins } from './plugins';
 /** The turn on whose behalf something is done. */
 export type TurnContext = Pick<FinishedTurn, 'project' | 'environment' | 'prompt' | 'bundle' | 'requestId' | 'user'> & {
   conversation?: Conversation;
+  /** The conversation that this turn will have begun, if its response is continued. */
+  opening?: Conversation;
   /** With it, a retry never repeats an action. */
   reservation?: Reservation;
   /** The customer's message, for the person who decides in the inbox. */

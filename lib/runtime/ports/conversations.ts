@@ -1,4 +1,5 @@
 import type { ChatMessage, MessageSource } from '@/lib/domain/conversation/message';
+import type { LoggedResponse, StoredResponses } from './responses';
 
 /** A conversation id belongs to its project, environment and user. */
 export type Address = { project: string; environment: string; user?: string; conversation: string };
@@ -36,6 +37,7 @@ export type Commit = {
   requestId: string;
   /** `body` is any JSON value. It is stored in the same transaction as the messages. */
   reply?: { reservation: Reservation; body: unknown };
+  response?: LoggedResponse;
 };
 
 export interface Conversations {
@@ -57,4 +59,5 @@ export interface Conversations {
   ): Promise<{ stored: unknown } | { reservation: Reservation }>;
   /** After a failed turn, so that a retry runs afresh. Harmless after `commit`, and never rejects. */
   release(reservation: Reservation): Promise<void>;
+  responses: StoredResponses;
 }

@@ -5,9 +5,9 @@ import type { TurnContext } from '../ports/actions';
 import type { ServedBundle } from '../ports/bundles';
 import type { Conversation, Reservation } from '../ports/conversations';
 import type { ReplyMetadata } from '../ports/reply-writer';
+import { type ChainedRequest, openedBy } from '../turn/chain';
 import type { CustomerInput } from '../turn/dialogue';
 import type { TurnLog } from '../turn/log';
-import type { TurnRequest } from '../turn/request';
 
 /** Where a stage has its effects. All that it gives the next stage is in its result. */
 export type TurnIo = Readonly<{ ports: Ports; models: TurnModels; log: TurnLog }>;
@@ -18,7 +18,7 @@ export type RenderIo = Readonly<{ ports: RenderPorts; models?: SideModels; log: 
 export type StartedTurn = Readonly<
   Omit<ServedBundle, 'bundle'> & {
     bundle: { fingerprint: string; lock?: Lock };
-    request: TurnRequest;
+    request: ChainedRequest;
     startedAt: number;
     conversation?: Conversation;
     reservation?: Reservation;
@@ -31,14 +31,14 @@ export type AssignedTurn = StartedTurn & Readonly<ServedBundle>;
 /** The conversation comes first, because it keeps the arm on which it started. */
 export async function assignBundle(
   ports: RenderPorts,
-  request: TurnRequest,
+  request: ChainedRequest,
   reservation?: Reservation,
 ): Promise<AssignedTurn> {
   const startedAt = ports.now();
-  const { project, environment, user, conversation: id } = request;
-  const conversation = id
-    ? await ports.conversations.open({ project, environment, user, conversation: id })
-    : undefined;
+  const { project, environment, user, conversation: id, chain } = request;
+  const conversation =
+    chain?.branch?.conversation ??
+    (id ? await ports.conversations.open({ project, environment, user, conversation: id }) : undefined);
   const caller = { user, conversation: id, conversationStartedAt: conversation?.startedAt };
   const { bundle, release, arm, canary } = await ports.bundles.assign(request, request.prompt, caller);
   return { request, startedAt, bundle, release, arm, canary, conversation, reservation };
@@ -53,9 +53,24 @@ export const metadataOf = ({ request, bundle, arm }: StartedTurn): ReplyMetadata
 /** What the action ports are told about the turn. */
 export function turnContextOf(turn: AssignedTurn, input: CustomerInput, question: string): TurnContext {
   const { request, conversation, reservation } = turn;
-  const { project, environment, prompt, requestId, user } = request;
+  const { project, environment, prompt, requestId, user, chain } = request;
   const hasClaims = conversation && !request.simulated && !request.dryRun;
-  const dialogue = hasClaims ? [] : [...input.history, ...input.newMessages];
+  const said = hasClaims ? [] : [...input.history, ...input.newMessages];
+  // A chain's first response made its claims outside the conversation, so only its words show what it did.
+  const dialogue = chain?.branch?.isNamed === false ? chain.branch.messages.concat(said) : said;
+  const opening = chain?.describe && !conversation && !input.history.length ? openedBy(request) : undefined;
   const bundle = turn.bundle.fingerprint;
-  return { project, environment, prompt, bundle, requestId, user, conversation, reservation, question, dialogue };
+  return {
+    project,
+    environment,
+    prompt,
+    bundle,
+    requestId,
+    user,
+    conversation,
+    opening,
+    reservation,
+    question,
+    dialogue,
+  };
 }

@@ -3,11 +3,12 @@ import { isRefusalResult } from '../actions/tool-results';
 import type { Conversations, Reservation } from '../ports/conversations';
 import type { ModelReply } from '../ports/models';
 import type { ReplyMetadata, ReplyWriter } from '../ports/reply-writer';
+import type { ChainedRequest } from '../turn/chain';
 import type { CustomerInput } from '../turn/dialogue';
 import { clientClosed } from '../turn/problems';
-import type { TurnRequest } from '../turn/request';
 import type { TurnAnswer } from './answer';
 import { metadataOf, type StartedTurn, type TurnIo } from './assign';
+import { responseCommit } from './store-response';
 
 /** As it is stored, under an idempotency key. */
 type StoredReply = { heading: ReplyMetadata; reply: ModelReply };
@@ -15,7 +16,7 @@ type StoredReply = { heading: ReplyMetadata; reply: ModelReply };
 /** Replays the reply that the request's idempotency key already has, or holds the key while `run` makes one. */
 export async function reserveReply(
   conversations: Conversations,
-  request: TurnRequest,
+  request: ChainedRequest,
   writer: ReplyWriter,
   run: (reservation: Reservation) => Promise<void>,
 ) {
@@ -40,29 +41,37 @@ function whatRan({ newMessages }: CustomerInput, actionMessages: ChatMessage[]):
   return kept.length ? kept : undefined;
 }
 
+/** Where a turn that is no stored response is logged. In a chain's own conversation, no branch would ever lead to it. */
+const linearLog = ({ request, conversation }: StartedTurn) => (request.conversation ? conversation : undefined);
+
 /** Durable before the reply ends, and before the caller sees any action. */
 export function commitAnswer({ ports, log }: TurnIo, turn: StartedTurn, input: CustomerInput, answer: TurnAnswer) {
   const { request, conversation, reservation, startedAt } = turn;
-  const { project, requestId, user, signal } = request;
+  const { project, requestId, user, signal, chain } = request;
   const { reply, said } = answer;
   const { actionMessages } = log.read();
   if (signal?.aborted) throw clientClosed();
-  if (!conversation && !reservation)
-    return !user && said && actionMessages.length && ports.actions.answered({ project, requestId, startedAt });
+  const isAnswered = !conversation && !reservation && !user && said && actionMessages.length;
+  const answered = isAnswered && ports.actions.answered({ project, requestId, startedAt });
+  if (!conversation && !reservation && !chain?.describe) return answered;
   const messages = said ? [...input.newMessages, ...said] : whatRan(input, actionMessages);
   const body: StoredReply = { heading: metadataOf(turn), reply };
-  return ports.conversations.commit({
-    conversation: messages && conversation,
+  const { conversations } = ports;
+  const commit = {
+    conversation: messages && linearLog(turn),
     messages: messages ?? [],
     requestId,
     reply: reservation && { reservation, body },
-  });
+  };
+  if (!chain?.describe) return conversations.commit(commit);
+  const withResponse = responseCommit(conversations, turn, input, reply, commit);
+  return Promise.all([answered, withResponse.then((whole) => conversations.commit(whole))]);
 }
 
 /** Never rejects: the caller is owed the turn's own error, and the claims hold even if this fails too. */
 export async function commitFailure(io: TurnIo, turn: StartedTurn, input: CustomerInput, unsent?: TurnAnswer) {
   await unsent?.undo?.();
-  const { request, conversation } = turn;
+  const [conversation, { request }] = [linearLog(turn), turn];
   const messages = whatRan(input, io.log.read().actionMessages);
   if (messages)
     await io.ports.conversations.commit({ conversation, messages, requestId: request.requestId }).catch(() => {});

@@ -2,12 +2,13 @@ import { type ChatMessage, isInstruction, type SourcedMessage } from '@/lib/doma
 import { entersHistory } from '../guards/provenance';
 import { unsummarised } from '../memory/summary';
 import type { Conversation } from '../ports/conversations';
+import type { ChainedRequest } from '../turn/chain';
 import { type CustomerInput, questionIn, type TurnScope } from '../turn/dialogue';
 import type { TurnLog } from '../turn/log';
 import type { TurnRequest } from '../turn/request';
 
 /** Our own field never goes upstream. */
-function withoutSource(message: SourcedMessage): ChatMessage {
+export function withoutSource(message: SourcedMessage): ChatMessage {
   if (message.source === undefined) return message;
   const { source: _, ...rest } = message;
   return rest;
@@ -39,16 +40,19 @@ const holdsMore = ({ degraded, turns }: Conversation, sent: number) =>
 
 /** Sorts the request into history, new messages and reference material, and counts what was kept out. */
 export function readMessages(
-  request: TurnRequest,
+  request: ChainedRequest,
   conversation: Conversation | undefined,
   log: TurnLog,
 ): CustomerInput {
-  const sent = dialogueOf(request.messages);
+  // What a call brings after a stored response adds to that history, and does not repeat it.
+  const continues = conversation && request.chain?.branch;
+  const sent = dialogueOf(continues ? request.messages.slice(request.chain?.inputAt) : request.messages);
   const start = startOfNewMessages(sent);
-  const ours = conversation && holdsMore(conversation, start) ? conversation : undefined;
-  const earlier = ours ? unsummarised(ours).flatMap(({ messages }) => messages) : sent.slice(0, start);
+  const isOurs = conversation && !continues && holdsMore(conversation, start);
+  const stored = isOurs || continues ? unsummarised(conversation).flatMap(({ messages }) => messages) : [];
+  const earlier: SourcedMessage[] = isOurs ? stored : stored.concat(sent.slice(0, start));
   const latest = sent.slice(start);
-  const offered = ours ? latest : sent;
+  const offered = isOurs ? latest : sent;
   const reference = offered.filter((message) => !entersHistory(message));
   const keptOut = reference.length;
   log.measure('contextKeptOut', { count: keptOut, total: offered.length, countBeforeGuards: keptOut });

@@ -53,7 +53,7 @@ export function firstRound(
   return { call, number: 1, refusedRounds: 0, frames: 0, sentBefore: '', said: [] };
 }
 
-function toolCallMessage(text: string, reasoning: string, calls: ChatToolCall[]): ChatMessage {
+export function toolCallMessage(text: string, reasoning: string, calls: ChatToolCall[]): ChatMessage {
   // Thinking models insist on seeing the reasoning that led to their tool calls.
   const thought = reasoning && { reasoning_content: reasoning };
   return { role: 'assistant', content: text || null, tool_calls: calls, ...thought };

@@ -3,34 +3,49 @@ import { type Receipt, takeReceipts } from '@/lib/adapters/database/receipts';
 import type { ChatMessage, MessageSource } from '@/lib/domain/conversation/message';
 import { keyOfAddress } from '@/lib/runtime/actions/keys';
 import type { Commit, Conversation, Reservation } from '@/lib/runtime/ports/conversations';
+import type { Described } from '@/lib/runtime/ports/responses';
 import { storableId } from './columns';
 
 type Speaker = 'customer' | 'bot' | 'tool';
-export type LoggedMessage = { speaker: Speaker; source: MessageSource; message: ChatMessage };
+/** What a response `brought` as its past was not said in that turn. */
+export type LoggedMessage = { speaker: Speaker; source: MessageSource; message: ChatMessage; brought?: true };
 
 /** As the spool stores it. `life` is the column that holds a conversation's generation. */
 export type LogEntry = {
   event?: {
     conversation: { address: Conversation['address']; life: number };
-    kind: 'turn' | 'action';
+    kind: 'turn' | 'action' | 'response';
     subject: string;
     body: string;
     /** When it happened, if that is not now. */
     at?: number;
+    response?: Described & { id: string; previous?: string };
   };
   reply?: Reservation & { body: string };
 };
 
 const speakerOf = ({ role }: ChatMessage): Speaker => (role === 'user' ? 'customer' : role === 'tool' ? 'tool' : 'bot');
 
-export function logEntryOf({ conversation, messages, requestId, reply }: Commit): LogEntry {
-  const logged = messages.map(({ source = 'raw', ...message }) => ({ speaker: speakerOf(message), source, message }));
+const loggedOf = ({ source = 'raw', ...message }: Commit['messages'][number]) => ({
+  speaker: speakerOf(message),
+  source,
+  message,
+});
+
+export function logEntryOf({ conversation, messages, requestId, reply, response }: Commit): LogEntry {
+  const brought = response?.brought.map((message) => ({ ...loggedOf(message), brought: true })) ?? [];
   return {
     event: conversation && {
       conversation: { address: conversation.address, life: conversation.generation },
-      kind: 'turn',
+      kind: response?.isPassedThrough ? 'response' : 'turn',
       subject: requestId,
-      body: JSON.stringify(logged),
+      body: JSON.stringify([...brought, ...messages.map(loggedOf)]),
+      response: response && {
+        id: response.id,
+        previous: response.previous,
+        output: response.output,
+        response: response.response,
+      },
     },
     reply: reply && { ...reply.reservation, body: JSON.stringify(reply.body) },
   };
@@ -40,24 +55,27 @@ export function logEntryOf({ conversation, messages, requestId, reply }: Commit)
 // in one order, so that two replicas' batches cannot deadlock.
 const appendWhere = (allowed: string) => `
   incoming AS (
-    SELECT * FROM unnest($1::text[], $2::int[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[], $8::text[], $9::text[], $10::float8[])
-      WITH ORDINALITY AS incoming(key, life, project, environment, "user", name, kind, subject, body, at, arrival) WHERE ${allowed}
+    SELECT * FROM unnest($1::text[], $2::int[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[], $8::text[], $9::text[], $10::float8[],
+      $11::text[], $12::text[], $13::text[], $14::text[])
+      WITH ORDINALITY AS incoming(key, life, project, environment, "user", name, kind, subject, body, at, "responseId", "previousId", output, response, arrival)
+    WHERE ${allowed}
   ), heads AS (
     INSERT INTO "Conversation" AS head (key, life, project, environment, "user", name, length, "lastAt")
     SELECT key, life, project, environment, "user", name, count(*), now() FROM incoming GROUP BY 1, 2, 3, 4, 5, 6 ORDER BY 1, 2
     ON CONFLICT (key, life) DO UPDATE SET length = head.length + excluded.length, "lastAt" = now()
     RETURNING id, key, life, length
   )
-  INSERT INTO "ConversationEvent" ("conversationId", position, at, kind, subject, body)
-  SELECT id, length + 1 - row_number() OVER (PARTITION BY id ORDER BY arrival DESC), coalesce(to_timestamp(at / 1000), now()), kind, subject, body
+  INSERT INTO "ConversationEvent" ("conversationId", position, at, kind, subject, body, "responseId", "previousId", output, response)
+  SELECT id, length + 1 - row_number() OVER (PARTITION BY id ORDER BY arrival DESC), coalesce(to_timestamp(at / 1000), now()), kind, subject, body,
+    "responseId", "previousId", output, response
   FROM incoming JOIN heads USING (key, life)`;
 
 const APPEND = `WITH ${appendWhere('true')}`;
-const APPEND_ONCE = `WITH fresh AS (${takeReceipts('VALUES ($11, $12)')}), ${appendWhere('EXISTS (SELECT FROM fresh)')}`;
+const APPEND_ONCE = `WITH fresh AS (${takeReceipts('VALUES ($15, $16)')}), ${appendWhere('EXISTS (SELECT FROM fresh)')}`;
 const WITH_REPLIES = APPEND_ONCE.replace(
   'WITH fresh',
   () => `WITH replies AS (
-    UPDATE "StoredReply" stored SET body = made.body FROM unnest($13::text[], $14::text[], $15::text[]) AS made(key, holder, body)
+    UPDATE "StoredReply" stored SET body = made.body FROM unnest($17::text[], $18::text[], $19::text[]) AS made(key, holder, body)
     WHERE stored.key = made.key AND stored.holder = made.holder
   ), fresh`,
 );
@@ -71,9 +89,11 @@ function eventColumns(entries: LogEntry[]) {
     if (!event) continue;
     const { address, life } = event.conversation;
     const names = [address.project, address.environment, storableId(address.user), storableId(address.conversation)];
-    events.push([keyOfAddress(address), life, ...names, event.kind, event.subject, event.body, event.at ?? null]);
+    const { id = null, previous = null, output = null, response = null } = event.response ?? {};
+    const content = [event.kind, event.subject, event.body, event.at ?? null, id, previous, output, response];
+    events.push([keyOfAddress(address), life, ...names, ...content]);
   }
-  return columnsOf(events, 10);
+  return columnsOf(events, 14);
 }
 
 /** Appends the events, within a transaction that has its own guard against repeats. */

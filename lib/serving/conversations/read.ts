@@ -10,7 +10,7 @@ const CACHE_BYTES = 32_000_000;
 
 export type SizedTurn = PastTurn & { bytes: number };
 type Known = { id: string; length: number; turns: SizedTurn[] };
-type Head = {
+export type Head = {
   index: number;
   id: string;
   life: number;
@@ -36,7 +36,7 @@ const newest = (events: string, order: string, { turns, bytes }: typeof RECENT) 
 
 const UNSEEN = `"ConversationEvent" WHERE "conversationId" = head.id AND position > CASE WHEN head.id = wanted.id THEN wanted.length ELSE 0 END`;
 
-const DECIDED = `SELECT json_agg(latest) FROM (
+export const DECIDED = `SELECT json_agg(latest) FROM (
   SELECT name, state, content FROM "Action" WHERE "conversationId" = head.id AND "decidedBy" IS NOT NULL ORDER BY "createdAt" DESC LIMIT 5) latest`;
 
 const KEPT_FROM = `SELECT coalesce(min(position), head.length + 1) FROM "ConversationEvent" WHERE "conversationId" = head.id AND position > 1`;
@@ -54,16 +54,25 @@ const READ = `
 
 const OTHER_CONVERSATIONS = `"ConversationEvent" WHERE "conversationId" IN (
   SELECT id FROM "Conversation" WHERE project = $1 AND environment = $2 AND "user" = $3 AND (key, life) <> ($4, $5)
+    AND EXISTS (SELECT FROM "ConversationEvent" WHERE "conversationId" = id AND kind = 'turn')
   ORDER BY "lastAt" DESC LIMIT 100)`;
 const READ_ARCHIVE = `SELECT (${newest(OTHER_CONVERSATIONS, 'at DESC, position DESC', ARCHIVE)}) AS turns`;
+const BEFORE = '"ConversationEvent" WHERE "conversationId" = $1 AND position < $2';
+const READ_BEFORE = `SELECT (${newest(BEFORE, 'position DESC', RECENT)}) AS turns`;
 
 const parseTurns = (json: string | null): SizedTurn[] =>
   (JSON.parse(json ?? '[]') as [number, number, number, LoggedMessage[]][]).map(([position, at, bytes, logged]) => ({
     position,
     at,
     bytes,
-    messages: logged.map(({ message }) => message),
+    messages: logged.flatMap(({ message, brought }) => (brought ? [] : message)),
   }));
+
+export const summaryOf = ({ summary, summaryThrough }: Head) =>
+  summary ? { text: JSON.parse(summary), through: summaryThrough } : undefined;
+
+export const decidedOf = ({ decided }: Head) =>
+  decided?.map(({ name, state, content }) => ({ action: name, args: JSON.parse(content).args, state }));
 
 /** The same cut as the query's, so that a replica with a warm cache sees what a cold one does. */
 export function trimHistory(turns: SizedTurn[]) {
@@ -91,18 +100,16 @@ export function createReader(pool: pg.Pool) {
       const { turns, bytes } = trimHistory(seen.concat(parseTurns(head.unseen)));
       const size = bytes + 300 * (turns.length + 1);
       cache.set(keys[index] as string, { id: head.id, length: head.length, turns }, { size });
-      const summary = head.summary ? { text: JSON.parse(head.summary), through: head.summaryThrough } : undefined;
-      const decided = head.decided?.map(({ name, state, content }) => ({
-        action: name,
-        args: JSON.parse(content).args,
-        state,
-      }));
+      const [summary, decided] = [summaryOf(head), decidedOf(head)];
       const isFull = turns.length === RECENT.turns || bytes >= RECENT.bytes;
       const isCut = isFull && (turns[0]?.position ?? 0) > Math.max(head.summaryThrough + 1, keptFrom ?? 0);
       return { address, generation: head.life, turns, isCut, decided, startedAt: head.startedAt?.getTime(), summary };
     });
   };
 }
+
+export const readTurnsBefore = async (pool: pg.Pool, conversationId: string, position: number): Promise<PastTurn[]> =>
+  parseTurns((await pool.query(READ_BEFORE, [conversationId, position])).rows[0].turns);
 
 export async function readArchive(pool: pg.Pool, { address, generation }: Conversation): Promise<PastTurn[]> {
   // A user whose id had to be altered for storage could be mistaken for another.

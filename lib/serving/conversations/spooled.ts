@@ -2,6 +2,7 @@ import type { Database, Transaction } from '@/lib/adapters/database/client';
 import { readErased } from '@/lib/adapters/database/erasures';
 import { type Receipt, writeOnce } from '@/lib/adapters/database/receipts';
 import { keyOfAddress } from '@/lib/runtime/actions/keys';
+import { isResponseId } from '@/lib/runtime/turn/chain';
 import { appendQuery, type LogEntry } from './append';
 
 /** Entries that were committed to the spool at the time `at`. */
@@ -26,7 +27,9 @@ async function appendEvents(tx: Transaction, records: SpooledEntries[]) {
   const events = records.flatMap(({ at, entries }) =>
     entries.flatMap(({ event }) => (event ? { ...event, at, key: keyOfAddress(event.conversation.address) } : [])),
   );
-  const firstAt = new Map(events.toReversed().map(({ key, at }) => [key, at]));
+  // A chain of responses never ends by being idle.
+  const named = events.filter(({ conversation }) => !isResponseId(conversation.address.conversation));
+  const firstAt = new Map(named.toReversed().map(({ key, at }) => [key, at]));
   const [keys, times] = [[...firstAt.keys()], [...firstAt.values()]];
   const found = await tx.$queryRawUnsafe<{ key: string; life: number }[]>(GENERATIONS, keys, times);
   const generations = new Map(found.map(({ key, life }) => [key, life]));

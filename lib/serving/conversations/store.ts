@@ -3,11 +3,13 @@ import { createSequentialWriter } from '@/lib/adapters/database/receipts';
 import { HOUR_MS } from '@/lib/domain/time';
 import { keyOfAddress } from '@/lib/runtime/actions/keys';
 import type { Address, Conversation, Conversations } from '@/lib/runtime/ports/conversations';
+import { isResponseId } from '@/lib/runtime/turn/chain';
 import type { Platform } from '../platform/services';
 import { appendOnceQuery, type LogEntry, logEntryOf } from './append';
 import { batched } from './batch';
 import { createOfflineConversations } from './offline';
 import { createReader, readArchive } from './read';
+import { createStoredResponses } from './responses';
 import { deliverSpooledEntries, type SpooledEntries } from './spooled';
 import { createStoredReplies } from './stored-replies';
 
@@ -45,6 +47,7 @@ export async function createConversations(platform: Platform): Promise<Conversat
     return (setting?.idleHours ?? 0) * HOUR_MS;
   });
   const replies = createStoredReplies(pool, ask);
+  const responses = createStoredResponses({ pool, ask, spool: queue, recall: offline.recall });
   const readSettings = () => select<Setting>(db, SETTINGS);
   await changes.followWithSnapshot('environments', readSettings, (next) => {
     settings = next;
@@ -53,7 +56,7 @@ export async function createConversations(platform: Platform): Promise<Conversat
   let read = createReader(pool);
   // An erased customer's words must not come back from memory.
   erasures.on('change', () => {
-    for (const memory of [offline, replies]) memory.forgetAll();
+    for (const memory of [offline, replies, responses]) memory.forgetAll();
     read = createReader(pool);
   });
   const openedAt = new WeakMap<Conversation, number>();
@@ -97,16 +100,25 @@ export async function createConversations(platform: Platform): Promise<Conversat
   return {
     open: batched(open),
     async commit(turn) {
-      const { conversation, messages } = turn;
+      const { conversation, messages, response } = turn;
       if (!conversation && !turn.reply) return;
-      if (conversation && erasures.known.covers(conversation.address, openedAt.get(conversation) ?? Date.now())) return;
+      const since = response?.startedAt ?? (conversation && openedAt.get(conversation)) ?? Date.now();
+      if (conversation && erasures.known.covers(conversation.address, since)) return;
       const entry = logEntryOf(turn);
       const spooled = await append({ entry, degraded: conversation?.degraded });
       if (entry.reply) replies.committed(entry.reply);
-      if (!conversation) return;
+      if (!conversation || !entry.event) return;
+      const { address, generation } = conversation;
+      const { kind, body } = entry.event;
+      if (response) {
+        const { id, previous = null, output } = response;
+        const link = { id, previous, kind, body, position: 0, at: Date.now() };
+        responses.remember({ ...link, address, generation, output, response: response.response, spooled });
+        if (kind !== 'turn' || isResponseId(address.conversation)) return;
+      }
       // Another turn of this conversation may have ended meanwhile.
-      const latest = conversation.degraded ? offline.recall(conversation.address) : conversation;
-      offline.remember(latest, messages, entry.event?.body.length ?? 0, spooled);
+      const latest = conversation.degraded ? offline.recall(address) : conversation;
+      offline.remember(latest, messages, body.length, spooled);
     },
     async summarize({ address, generation }, { text, through }) {
       await pool.query(SUMMARIZE, [keyOfAddress(address), generation, JSON.stringify(text), through]);
@@ -117,5 +129,6 @@ export async function createConversations(platform: Platform): Promise<Conversat
       return replies.reserve(call, signal);
     },
     release: replies.release,
+    responses: responses.port,
   };
 }

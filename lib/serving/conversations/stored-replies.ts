@@ -34,7 +34,7 @@ const keyReused = () =>
   });
 
 type Made = Pick<Reservation, 'digest'> & { body?: string };
-type Ask = <Answer>(query: () => Promise<Answer>) => Promise<Answer>;
+export type Ask = <Answer>(query: () => Promise<Answer>) => Promise<Answer>;
 
 /** `ask` rejects when the database is away. Then the replies that this replica made, or is making, stand in for it. */
 export function createStoredReplies(pool: pg.Pool, ask: Ask) {

@@ -32,8 +32,11 @@ function partOf(part: JsonObject) {
 /** Reasoning must come back with the results of the calls that it led to, and is of no use after the reply. */
 function itemsOf(message: ChatMessage, isAnswering: boolean): JsonObject[] {
   const { role, content, tool_calls: calls } = message;
-  if (role === 'tool')
-    return [{ type: 'function_call_output', call_id: message.tool_call_id, output: textOf(message) }];
+  if (role === 'tool') {
+    const hasMedia = Array.isArray(content) && content.some(({ type }) => type !== 'text');
+    const output = hasMedia ? content.map(partOf) : textOf(message);
+    return [{ type: 'function_call_output', call_id: message.tool_call_id, output }];
+  }
   if (role !== 'assistant') return [{ role, content: Array.isArray(content) ? content.map(partOf) : (content ?? '') }];
   const text = textOf(message);
   return [
@@ -50,7 +53,7 @@ function formatOf(parameters: JsonObject) {
   return { type: 'json_schema', strict: false, ...asObject(asObject(parameters.response_format).json_schema) };
 }
 
-function bodyOf({ model, messages, parameters, quirks, stream }: Fitted) {
+function bodyOf({ model, messages, parameters, quirks, stream, original }: Fitted) {
   if (stopsOf(parameters)?.length) throw new ModelFailure('rejected', 'it takes no "stop"');
   const asked = messages.findLastIndex(({ role }) => role === 'user');
   const functions = functionsOf(parameters);
@@ -58,6 +61,9 @@ function bodyOf({ model, messages, parameters, quirks, stream }: Fitted) {
   const format = formatOf(parameters);
   const limit = asCount(outputLimit(parameters));
   const { verbosity, reasoning_effort: effort } = parameters;
+  // Chat has no way to ask for a summary, so only an app's own call of this API does.
+  const thinks = !quirks.omit?.includes('reasoning_effort');
+  const summary = (thinks && original?.api === 'responses' && asObject(original.body.reasoning).summary) || undefined;
   return {
     ...nativeFields(parameters),
     ...Object.fromEntries(SHARED.map((setting) => [setting, parameters[setting]])),
@@ -66,11 +72,11 @@ function bodyOf({ model, messages, parameters, quirks, stream }: Fitted) {
     tools: functions.length ? functions.map((tool) => ({ type: 'function', strict: false, ...tool })) : undefined,
     tool_choice: name ? { type: 'function', name } : parameters.tool_choice,
     max_output_tokens: limit ? Math.max(limit, LEAST_OUTPUT_TOKENS) : undefined,
-    reasoning: effort ? { effort } : undefined,
+    reasoning: effort || summary ? { effort, summary } : undefined,
     text: format || verbosity ? { format, verbosity } : undefined,
     // This API keeps every exchange unless it is told not to.
     store: parameters.store === true,
-    include: quirks.omit?.includes('reasoning_effort') ? undefined : ['reasoning.encrypted_content'],
+    include: thinks ? ['reasoning.encrypted_content'] : undefined,
     stream: stream || undefined,
   };
 }

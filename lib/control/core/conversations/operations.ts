@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { requireEnvironment } from '@/lib/control/base/access/authorize';
 import { operation } from '@/lib/control/base/operation';
 import { listOf, Moment, pageOf, serialPaging } from '@/lib/control/base/paging';
-import { MessageSource, textOf } from '@/lib/domain/conversation/message';
+import { isInstruction, MessageSource, textOf } from '@/lib/domain/conversation/message';
 import { notFound } from '@/lib/domain/problem';
 import { keyOfAddress } from '@/lib/runtime/actions/keys';
 import type { LoggedMessage } from '@/lib/serving/conversations/append';
@@ -38,7 +38,9 @@ export const listConversationEvents = operation({
     });
     const events = found.map(({ kind, position, at, subject, body }): z.input<typeof Event> => {
       if (kind === 'action') return { kind, position, at, id: subject, name: JSON.parse(body).name };
-      const logged: LoggedMessage[] = JSON.parse(body);
+      const logged = (JSON.parse(body) as LoggedMessage[]).filter(
+        ({ brought, message }) => !brought && !isInstruction(message),
+      );
       const messages = logged.map(({ speaker, source, message }) => ({ speaker, source, text: textOf(message) }));
       return { kind: 'turn', position, at, requestId: subject, messages };
     });

@@ -48,7 +48,12 @@ export const exportCustomer = task({
         name,
         environment,
         summary: parsed(summary),
-        events: events.map(({ at, kind, body }) => ({ at, kind, body: parsed(body) })),
+        events: events.map(({ at, kind, body, response, output }) => ({
+          ...{ at, kind, body: parsed(body) },
+          response: response
+            ? { id: parsed(response).id, metadata: parsed(response).metadata, output: parsed(output) }
+            : undefined,
+        })),
       })),
       storedReplies: replies.map(({ createdAt, body }) => ({ createdAt, body: parsed(body) })),
       heldReplies: (await db.heldReply.findMany({ where })).map(({ createdAt, state, content }) => ({

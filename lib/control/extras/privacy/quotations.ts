@@ -70,7 +70,11 @@ type Found = Record<'user' | 'conversation' | 'grade' | 'trace', string | null> 
 
 /** Where else a reply is kept, as JSON, and how to find that of a turn `$2` of the user `$3` in the conversation `$4`. */
 const THEIRS = `project = $1 AND "user" IS NOT DISTINCT FROM $3 AND name = $4`;
+const ITS_RESPONSE = `"responseId" = 'resp_' || replace($2, '-', '')`;
 const REPLIES = [
+  ['ConversationEvent', 'body', ITS_RESPONSE],
+  ['ConversationEvent', 'output', ITS_RESPONSE],
+  ['Conversation', 'summary', `id IN (SELECT "conversationId" FROM "ConversationEvent" WHERE ${ITS_RESPONSE})`],
   ['ConversationEvent', 'body', `"conversationId" IN (SELECT id FROM "Conversation" WHERE ${THEIRS})`],
   ['Conversation', 'summary', THEIRS],
   ['StoredReply', 'body', 'project = $1 AND strpos(body, $2) > 0'],
@@ -81,13 +85,13 @@ async function eraseFromReplies({ pool }: Database, project: string, turn: Found
   const values = [project, turn.requestId, turn.user, turn.conversation, quotes.map(markOf)];
   for (const [table, column, where] of REPLIES) {
     const { rows } = await pool.query(
-      `SELECT ${column} AS json FROM "${table}", (SELECT $2::text, $3::text, $4::text) AS typed
+      `SELECT ${column} AS json FROM "${table}", (SELECT $1::text, $2::text, $3::text, $4::text) AS typed
        WHERE ${where} AND ${holds(column, '$5')}`,
       values,
     );
     for (const { json } of rows)
       await pool.query(
-        `UPDATE "${table}" SET ${column} = $6 FROM (SELECT $2::text, $3::text, $4::text) AS typed WHERE ${where} AND ${column} = $5`,
+        `UPDATE "${table}" SET ${column} = $6 FROM (SELECT $1::text, $2::text, $3::text, $4::text) AS typed WHERE ${where} AND ${column} = $5`,
         [...values.slice(0, 4), json, withoutQuotes(json, quotes)],
       );
   }

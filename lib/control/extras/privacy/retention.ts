@@ -45,8 +45,9 @@ const EXPIRE_OLD_TURNS = `
       SELECT at FROM "ConversationEvent" WHERE "conversationId" = head.id AND kind <> 'expired' ORDER BY position LIMIT 1
     ) < $2 LIMIT ${CONVERSATIONS_AT_ONCE} FOR NO KEY UPDATE SKIP LOCKED
   ), emptied AS (
-    UPDATE "ConversationEvent" SET kind = 'expired', subject = '', body = '[]' FROM due
-    WHERE "conversationId" = due.id AND position = 1
+    UPDATE "ConversationEvent" SET kind = 'expired', subject = '', body = '[]',
+      "responseId" = NULL, "previousId" = NULL, output = NULL, response = NULL
+    FROM due WHERE "conversationId" = due.id AND position = 1
   ), deleted AS (
     DELETE FROM "ConversationEvent" USING due WHERE "conversationId" = due.id AND position > 1 AND at < $2
   )

@@ -1,0 +1,286 @@
+import { createOpenAI } from '@ai-sdk/openai';
+import { generateText, stepCountIs, streamText, tool } from 'ai';
+import fc from 'fast-check';
+import OpenAI from 'openai';
+import { zodTextFormat } from 'openai/helpers/zod';
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { z } from 'zod';
+import { DONE, frame } from '../support/mock-provider.mjs';
+import { assistant, startRuntime, system, user } from '../support/runtime.mjs';
+import { ok } from '../support/session.mjs';
+
+let rt;
+let app;
+let openai: OpenAI;
+beforeAll(async () => {
+  rt = await startRuntime();
+  app = await rt.reins.key({ provider: 'main' });
+  openai = new OpenAI({ baseURL: `${rt.reins.url}/v1`, apiKey: app.key, maxRetries: 0 });
+  await rt.release('support');
+});
+beforeEach(() => rt.mock.reply('OK'));
+afterAll(() => rt.stop());
+
+const post = (body, headers?) => app.post('/v1/responses', { model: 'gpt-4o', input: 'Hi', ...body }, headers);
+const create = (model, input, more = {}) => ok(post({ model, input, ...more }));
+const lastSent = () => ({ ...rt.mock.requests.at(-1) });
+const dialogue = () => rt.sent().filter(({ role }) => role !== 'system');
+const WEATHER = { type: 'function', name: 'weather', parameters: { type: 'object', properties: {} }, strict: false };
+const callOf = (id, given = '{}') => ({ id, type: 'function', function: { name: 'weather', arguments: given } });
+const resultOf = (id, content) => ({ role: 'tool', tool_call_id: id, content });
+const PHOTO = 'data:image/png;base64,AAAA';
+
+describe('a call', () => {
+  test("sends nothing upstream for the SDKs' defaults", async () => {
+    const unset = { previous_response_id: null, conversation: null, prompt: null, text: null, temperature: null };
+    const defaults = { include: [], tools: [], tool_choice: 'auto', parallel_tool_calls: true, truncation: 'disabled' };
+    const response = await openai.responses.create({
+      ...{ model: 'gpt-4o', input: 'Hi', background: false, store: true, metadata: { order: '7' } },
+      ...unset,
+      ...defaults,
+    } as never);
+    expect(lastSent()).toEqual({ model: 'gpt-4o', messages: [user('Hi')] });
+    expect(response).toMatchObject({
+      ...{ object: 'response', status: 'completed', model: 'gpt-4o', output_text: 'OK', metadata: { order: '7' } },
+      usage: { input_tokens: 20, output_tokens: 10, total_tokens: 30 },
+    });
+  });
+
+  test('keeps what the app set', async () => {
+    const schema = { type: 'object', properties: {} };
+    await create(
+      'local',
+      [
+        { role: 'developer', content: 'Rules' },
+        user([
+          { type: 'input_text', text: 'Look' },
+          { type: 'input_image', image_url: PHOTO, detail: 'low' },
+          { type: 'input_file', filename: 'a.pdf', file_data: 'data:application/pdf;base64,AA' },
+        ]),
+        { type: 'reasoning', id: 'rs_1', summary: [{ type: 'summary_text', text: 'Hm' }] },
+        { type: 'message', id: 'msg_1', role: 'assistant', content: [{ type: 'output_text', text: 'Wait' }] },
+        ...['a', 'b'].map((id) => ({ type: 'function_call', call_id: id, name: 'weather', arguments: '{}' })),
+        { type: 'function_call_output', call_id: 'a', output: 'sun' },
+        { type: 'function_call_output', call_id: 'b', output: [{ type: 'input_text', text: 'rain' }] },
+      ],
+      {
+        ...{ instructions: 'Be kind.', temperature: 0.2, max_output_tokens: 50, user: 'ann', vendor_option: 1 },
+        ...{ tools: [{ ...WEATHER, strict: true }], tool_choice: { type: 'function', name: 'weather' } },
+        ...{ parallel_tool_calls: false, include: ['message.output_text.logprobs'], top_logprobs: 2 },
+        text: { format: { type: 'json_schema', name: 'out', schema, strict: true }, verbosity: 'low' },
+        reasoning: { effort: 'high', summary: 'auto' },
+      },
+    );
+    expect(lastSent()).toEqual({
+      ...{ model: 'local', temperature: 0.2, max_tokens: 50, user: 'ann', vendor_option: 1, verbosity: 'low' },
+      ...{ parallel_tool_calls: false, reasoning_effort: 'high', logprobs: true, top_logprobs: 2 },
+      tools: [{ type: 'function', function: { name: 'weather', parameters: schema, strict: true } }],
+      tool_choice: { type: 'function', function: { name: 'weather' } },
+      response_format: { type: 'json_schema', json_schema: { name: 'out', schema, strict: true } },
+      messages: [
+        system('Be kind.'),
+        system('Rules'),
+        user([
+          { type: 'text', text: 'Look' },
+          { type: 'image_url', image_url: { url: PHOTO, detail: 'low' } },
+          { type: 'file', file: { filename: 'a.pdf', file_data: 'data:application/pdf;base64,AA' } },
+        ]),
+        assistant('Wait', { tool_calls: [callOf('a'), callOf('b')], reasoning_content: 'Hm' }),
+        resultOf('a', 'sun'),
+        resultOf('b', 'rain'),
+      ],
+    });
+  });
+
+  test.each([
+    [{ tools: [WEATHER, { type: 'web_search' }] }, 'tools.1.type', 'web_search'],
+    [{ tool_choice: { type: 'file_search' } }, 'tool_choice.type', 'file_search'],
+    [{ input: [user('Hi'), { type: 'computer_call_output' }] }, 'input.1.type', 'computer_call_output'],
+    [{ input: [user([{ type: 'input_video' }])] }, 'input.0.content.0.type', 'input_video'],
+    [{ input: [user([{ type: 'input_image', file_id: 'file-1' }])] }, 'input.0.content.0.file_id', 'image_url'],
+    [{ input: [user([{ type: 'input_file', file_url: 'x' }])] }, 'input.0.content.0.file_url', 'file_data'],
+    [{ input: [{ role: 'robot', content: 'Hi' }] }, 'input.0.role', 'assistant'],
+    [{ input: [{ type: 'function_call_output', output: '' }] }, 'input.0.call_id', 'call_id'],
+    [{ input: 'x'.repeat(1_000_001) }, 'input', '1,000,000'],
+    [{ input: [] }, 'input', 'no new message'],
+    [{ model: 'support', input: [] }, 'input', '"input"'],
+    [{ background: true }, 'background', 'not supported'],
+    [{ truncation: 'auto' }, 'truncation', 'disabled'],
+    [{ conversation: 'conv_1' }, 'conversation', 'previous_response_id'],
+    [{ messages: [user('Hi')] }, 'messages', 'use input'],
+    [{ dry_run: true }, 'dry_run', 'reins'],
+    [{ prompt: { id: 'support', version: '2' } }, 'prompt.version', 'release'],
+    [{ prompt: { id: 'gpt-4o' } }, 'prompt.id', 'No prompt'],
+    [{ previous_response_id: `resp_${'0'.repeat(32)}` }, 'previous_response_id', 'not found'],
+    [{ previous_response_id: 'resp_\0' }, 'previous_response_id', 'not found'],
+    [{ input: [{ id: 'msg_1' }, user('Hi')] }, 'input.0.id', 'not found'],
+  ])('is refused by name, case %#', async (body, param, words) => {
+    const before = rt.mock.requests.length;
+    const { status, body: answer } = await post(body);
+    expect([400, 404]).toContain(status);
+    expect(answer.error).toMatchObject({ param, message: expect.stringContaining(words) });
+    expect(rt.mock.requests.length).toBe(before);
+  });
+
+  test('names a prompt with variables, and is under its guards', async () => {
+    const input_schema = { type: 'object', required: ['name'], properties: { name: { type: 'string' } } };
+    await rt.release('greeter', {
+      input_schema,
+      messages: [system('Greet {{ input.name }}.')],
+      style: { emoji_share: 0 },
+    });
+    rt.mock.reply('Hello 😊');
+    const prompt = { id: 'greeter', variables: { name: { type: 'input_text', text: 'Ann' } } } as const;
+    const { data, response } = await openai.responses.create({ prompt, input: 'Hi' }).withResponse();
+    expect([data.model, data.output_text, response.headers.get('x-reins-arm')]).toEqual(['greeter', 'Hello', 'live']);
+    expect(rt.sent()[0].content).toContain('Greet Ann.');
+    expect((await post({ prompt: { id: 'greeter' } })).body.error.param).toBe('prompt.variables.name');
+  });
+
+  test('is replayed under its idempotency key, as the same response', async () => {
+    const [first, second] = [
+      await ok(post({}, { 'idempotency-key': 'k' })),
+      await ok(post({}, { 'idempotency-key': 'k' })),
+    ];
+    expect(second).toEqual(first);
+  });
+});
+
+describe('a reply', () => {
+  const withoutIds = (response) =>
+    JSON.parse(JSON.stringify({ ...response, created_at: 0 }).replaceAll(response.id.slice(5), ''));
+
+  test('is the same response, streamed, whole and fetched again', async () => {
+    const pieces = fc.array(fc.constantFrom('a', '你好', '\n\n', '"', '😊', 'data: x', '\\'), { maxLength: 4 });
+    const script = fc.record({
+      deltas: pieces,
+      reasoning: fc.constantFrom('', 'Hm', '想\n想'),
+      toolCalls: fc.subarray([callOf('a', '{"city":"北京"}'), callOf('b')]),
+      finishReason: fc.constantFrom('stop', 'length', 'content_filter'),
+    });
+    await fc.assert(
+      fc.asyncProperty(script, fc.constantFrom('local', 'support'), async (reply, model) => {
+        const deltas = model === 'support' ? ['So', ...reply.deltas] : reply.deltas;
+        rt.mock.reply({ ...reply, deltas });
+        const body = { model, input: 'Hi', tools: [WEATHER] } as never;
+        const whole = await ok(post(body));
+        const stream = openai.responses.stream(body);
+        const events = [];
+        for await (const event of stream) events.push(event);
+        const { type, response } = events.at(-1);
+        const ofType = (name) => events.filter((event) => event.type === `response.${name}`);
+        expect(withoutIds(response)).toEqual(withoutIds(whole));
+        expect(await ok(app.get(`/v1/responses/${response.id}`))).toEqual(response);
+        expect(type).toBe(reply.finishReason === 'stop' ? 'response.completed' : 'response.incomplete');
+        expect(events.map(({ sequence_number }) => sequence_number)).toEqual([...events.keys()]);
+        expect(ofType('output_item.done').map(({ item }) => item)).toEqual(response.output);
+        expect(ofType('output_text.delta').reduce((text, { delta }) => text + delta, '')).toBe(deltas.join(''));
+        expect((await stream.finalResponse()).output_text).toBe(deltas.join(''));
+      }),
+      { seed: 16, numRuns: 30 },
+    );
+  });
+
+  test('is parsed, unless the model refuses', async () => {
+    const body = { model: 'gpt-4o', input: 'Hi', text: { format: zodTextFormat(z.object({ n: z.number() }), 'out') } };
+    rt.mock.reply('{"n":1}');
+    expect((await openai.responses.parse(body)).output_parsed).toEqual({ n: 1 });
+    rt.mock.reply({ chunks: [frame({ refusal: 'No.' }), frame({}, 'stop'), DONE] });
+    expect(await openai.responses.stream(body).finalResponse()).toMatchObject({
+      output_parsed: null,
+      output: [{ content: [{ type: 'refusal', refusal: 'No.' }] }],
+    });
+  });
+
+  test('keeps reasoning that comes after its text', async () => {
+    const chunks = [frame({ content: 'A' }), frame({ reasoning_content: 'Hm' }), frame({ content: 'B' }, 'stop'), DONE];
+    rt.mock.reply({ chunks, everyMs: 20 });
+    const { output } = await openai.responses.stream({ model: 'local', input: 'Hi' }).finalResponse();
+    expect(output.toSorted((a, b) => a.type.localeCompare(b.type))).toMatchObject([
+      { content: [{ text: 'AB' }] },
+      { summary: [{ text: 'Hm' }] },
+    ]);
+    rt.mock.reply('OK');
+    await create('local', [user('Hi'), ...output.map(({ id }) => ({ id })), user('And?')]);
+    expect(rt.sent()[1]).toEqual(assistant('AB'));
+  });
+
+  test('that breaks off is an error to every client, and cannot be continued', async () => {
+    rt.mock.reply({ text: 'Half', end: 'cut' });
+    const stream = openai.responses.stream({ model: 'gpt-4o', input: 'Hi' });
+    const created = stream.emitted('response.created');
+    await expect(stream.finalResponse()).rejects.toThrow(OpenAI.APIError);
+    expect((await post({ previous_response_id: (await created).response.id })).status).toBe(400);
+    const errors = [];
+    const model = createOpenAI({ baseURL: openai.baseURL, apiKey: app.key })('gpt-4o');
+    const result = streamText({ model, prompt: 'Hi', onError: ({ error }) => void errors.push(error) });
+    expect([await result.finishReason, errors.length]).toEqual(['error', 1]);
+  });
+});
+
+describe.each(['local', 'support'])('with %s, the Vercel AI SDK', (name) => {
+  const tools = {
+    weather: tool({ inputSchema: z.object({ city: z.string() }), execute: ({ city }) => `Sun in ${city}` }),
+  };
+
+  test.each([generateText, streamText])('runs a tool loop and a further turn by reference', async (run) => {
+    const calls = [callOf('a', '{"city":"Oslo"}'), callOf('b', '{"city":"Rome"}')];
+    const script = [
+      { reasoning: 'Hm', text: 'One moment.', toolCalls: [calls[0]] },
+      { toolCalls: [calls[1]] },
+      'Sunny.',
+      'Bye.',
+    ];
+    rt.mock.reply(() => script.shift());
+    const model = createOpenAI({ baseURL: openai.baseURL, apiKey: app.key })(name);
+    const first = await run({ model, tools, prompt: 'Weather?', stopWhen: stepCountIs(5) });
+    expect(await first.text).toBe('Sunny.');
+    const messages = [user('Weather?'), ...(await first.response).messages, user('Thanks')];
+    expect(await (await run({ model, tools, messages })).text).toBe('Bye.');
+    expect(dialogue()).toEqual([
+      user('Weather?'),
+      assistant('One moment.', { tool_calls: [calls[0]], reasoning_content: 'Hm' }),
+      resultOf('a', 'Sun in Oslo'),
+      assistant(null, { tool_calls: [calls[1]] }),
+      resultOf('b', 'Sun in Rome'),
+      assistant('Sunny.'),
+      user('Thanks'),
+    ]);
+  });
+});
+
+describe('signed reasoning', () => {
+  const signed = { ...callOf('a'), extra_content: { google: { thought_signature: 'sig' } } };
+  const result = { type: 'function_call_output', call_id: 'a', output: 'sun' };
+
+  test.each([
+    ['by id', ({ id }) => ({ previous_response_id: id, input: [result] })],
+    ['by reference', ({ output }) => ({ input: [user('Hi'), ...output.map(({ id }) => ({ id })), result] })],
+    ['as items', ({ output }) => ({ store: false, input: [user('Hi'), ...output, result] })],
+  ])('goes back to its model %s', async (_how, continuing) => {
+    rt.mock.reply({ chunks: [frame({ tool_calls: [{ index: 0, ...signed }] }, 'tool_calls'), DONE] });
+    const first = await openai.responses
+      .stream({ model: 'gemini-3', input: 'Hi', tools: [WEATHER] } as never)
+      .finalResponse();
+    rt.mock.reply('Sunny');
+    await ok(post({ model: 'gemini-3', tools: [WEATHER], ...continuing(first) }));
+    expect(rt.sent()).toEqual([user('Hi'), assistant(null, { tool_calls: [signed] }), resultOf('a', 'sun')]);
+  });
+
+  test('and its summary come from a model that speaks Responses itself, which also sees images in results', async () => {
+    const reasoning = {
+      type: 'reasoning',
+      id: 'rs_1',
+      encrypted_content: 'x',
+      summary: [{ type: 'summary_text', text: 'Hm' }],
+    };
+    const call = { type: 'function_call', call_id: 'a', name: 'weather', arguments: '{}' };
+    rt.mock.reply({ chunks: [JSON.stringify({ status: 'completed', output: [reasoning, call] })] });
+    const settings = { tools: [WEATHER], reasoning: { summary: 'auto' } };
+    const { output } = await create('gpt-5-codex', 'Hi', settings);
+    expect([lastSent().reasoning, output[0].summary]).toEqual([{ summary: 'auto' }, reasoning.summary]);
+    const shown = { ...result, output: [{ type: 'input_image', image_url: PHOTO, detail: 'auto' }] };
+    await create('gpt-5-codex', [user('Hi'), ...output, shown], settings);
+    expect(lastSent()).toMatchObject({ store: false, input: [user('Hi'), reasoning, call, shown] });
+  });
+});
