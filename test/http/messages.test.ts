@@ -193,6 +193,27 @@ describe('a call that is translated', () => {
       expect(message).toMatchObject(ending);
   });
 
+  test('names the stop sequence that vLLM names, if it is one of its own', async () => {
+    const choice = { message: { content: 'Yes' }, finish_reason: 'stop', stop_reason: 'END' };
+    rt.mock.reply({ chunks: [JSON.stringify({ choices: [choice] })] });
+    const ask = (stop_sequences) => client.messages.create(call('guarded', 'Hi', { stop_sequences }));
+    expect(await ask(['END'])).toMatchObject({ stop_reason: 'stop_sequence', stop_sequence: 'END' });
+    expect(await ask([])).toMatchObject({ stop_reason: 'end_turn', stop_sequence: null });
+  });
+
+  test("adds no room for thinking to a limit that may be the model's own", async () => {
+    await streamed(client, call('on-anthropic', 'Hi', { max_tokens: 64_000, ...ADAPTIVE }));
+    expect(lastSent(strict.anthropic).max_tokens).toBe(64_000);
+  });
+
+  test("sends Gemini top_k, and a result's image beside the result", async () => {
+    const messages = [user('Hi'), assistant([use('a')]), user([result('a', [PHOTO])])];
+    await client.messages.create(call('on-gemini', messages, { tools: [FIND], top_k: 5 }));
+    const { generationConfig, contents } = lastSent(strict.gemini);
+    expect(generationConfig.topK).toBe(5);
+    expect(contents.at(-1).parts).toMatchObject([{ functionResponse: {} }, {}, { inlineData: { data: 'AAAA' } }]);
+  });
+
   test("hands on a tool's input digit for digit, and never makes one up", async () => {
     const toolCalls = ['{"order": 12345678901234567891}', '{"order": '].map((given) => ({
       name: 'find',
@@ -349,6 +370,7 @@ describe('what cannot be honoured is refused by name', () => {
     ],
     ['messages.0.content.0.citations.enabled', 'Anthropic provider', holding({ ...PDF, citations: { enabled: true } })],
     ['messages.0.content.0.text', 'text', holding({ type: 'text' })],
+    ['messages.0.clear_at', 'Anthropic provider', { messages: [user('Hi', { clear_at: 'never' })] }],
     ['messages.0.role', 'user', { messages: [{ role: 'tool', content: 'a' }] }],
     ['messages.0.content', '1,000,000', { system: 'Hi', messages: [user([text(long), text(long)])] }],
     ['system', '1,000,000', { system: long + long }],
@@ -373,7 +395,10 @@ describe('a failure', () => {
     const stranger = client.withOptions({ apiKey: 'reins_unknown' });
     await expect(stranger.messages.create(call('guarded'))).rejects.toBeInstanceOf(Anthropic.AuthenticationError);
     const promptsOnly = client.withOptions({ apiKey: rt.app.key });
-    await expect(promptsOnly.messages.create(call('gpt-4o'))).rejects.toBeInstanceOf(Anthropic.NotFoundError);
+    await expect(promptsOnly.messages.create(call('gpt-4o'))).rejects.toMatchObject({
+      status: 404,
+      requestID: expect.any(String),
+    });
     rt.mock.reply({ status: 429 });
     const error = await client.messages.create(call('guarded', 'Hi', { stream: true })).catch((thrown) => thrown);
     expect(error).toBeInstanceOf(Anthropic.RateLimitError);
@@ -442,6 +467,15 @@ describe('a call that is passed through to Anthropic', () => {
     const once = native.withOptions({ defaultHeaders: { 'idempotency-key': 'k' } });
     for (const message of [...(await both(native, body)), ...(await both(once, body))])
       expect(message).toMatchObject(REPLY);
+  });
+
+  test('gets no tool call that the token limit cut short', async () => {
+    const { chunks } = claudeReply(
+      { stream: true },
+      { content: [text('A'), use('a', { id: 7 })], stop_reason: 'max_tokens' },
+    );
+    rt.mock.reply({ chunks: chunks.filter((chunk) => !chunk.includes('"partial_json":"7}"')) });
+    expect(await streamed(native, body)).toMatchObject({ content: [text('A')], stop_reason: 'max_tokens' });
   });
 
   test("names no model but the key's", async () => {

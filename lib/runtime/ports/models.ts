@@ -121,7 +121,9 @@ export interface Models {
   speaks(project: string, model: string, api: OriginalCall['api']): boolean;
   /** The input tokens of a call to a `provider/model`, by its provider's count or else by an estimate. */
   countTokens(
-    request: Pick<ModelRequest, 'project' | 'messages' | 'parameters' | 'original' | 'signal'> & { model: string },
+    request: Pick<ModelRequest, 'project' | 'messages' | 'parameters' | 'json' | 'original' | 'signal'> & {
+      model: string;
+    },
   ): Promise<number>;
   /** What a provider says that it serves. */
   list(project: string, provider: string): Promise<string[]>;

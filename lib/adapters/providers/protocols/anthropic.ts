@@ -12,6 +12,8 @@ import type { Chat, PassThrough, Protocol } from './protocol';
 type Turn = { role: string; parts: unknown[] };
 
 const DEFAULT_MAX_TOKENS = 4096;
+/** Every model that thinks can write this many, so the room for thinking ends here. */
+const SURE_MAX_TOKENS = 32_000;
 const CACHED = { cache_control: { type: 'ephemeral' } };
 
 /** Ids made by another provider may hold characters that this one refuses. */
@@ -96,9 +98,10 @@ function requestOf({ model, messages, parameters, quirks, stream }: Fitted) {
   const effort = budget && !quirks.thinkingBudget ? asked : undefined;
   const schema = responseSchemaOf(parameters);
   const format = schema ? { type: 'json_schema', schema } : undefined;
+  const limit = asCount(outputLimit(parameters)) || DEFAULT_MAX_TOKENS;
   const body = {
     model,
-    max_tokens: (asCount(outputLimit(parameters)) || DEFAULT_MAX_TOKENS) + budget,
+    max_tokens: Math.max(limit, Math.min(limit + budget, SURE_MAX_TOKENS)),
     system: system.length ? [{ type: 'text', text: system.join('\n\n'), ...CACHED }] : undefined,
     messages: turns.map(({ role, parts }) => ({ role, content: parts })),
     temperature: parameters.temperature ?? undefined,

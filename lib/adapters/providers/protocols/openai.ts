@@ -69,6 +69,8 @@ function readChoice(choice: JsonObject, reply: ReplyBuilder) {
     for (const [position, call] of asArray(delta.tool_calls).map(asObject).entries())
       readToolCall(call, choice.delta ? call.index : position, reply);
   if (delta.function_call) readToolCall({ function: delta.function_call }, 0, reply);
+  // Only vLLM and SGLang say which one it was.
+  reply.stopSequence(asText(choice.stop_reason ?? choice.matched_stop));
   reply.finish(asText(choice.finish_reason), reply.frames === before);
 }
 

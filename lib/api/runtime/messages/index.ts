@@ -1,3 +1,4 @@
+import { parametersOf } from '@/lib/runtime/model/call';
 import { renderTurn, runTurn } from '@/lib/runtime/pipeline';
 import type { TurnRequest } from '@/lib/runtime/turn/request';
 import { type Call, type Routes, sendJson } from '../call/call';
@@ -26,8 +27,10 @@ async function tokensOf({ services: { ports } }: Call, request: TurnRequest): Pr
     const { messages, parameters } = request;
     return ports.models.countTokens({ project, ...passThrough, messages, parameters, signal });
   }
-  const { reply, settings, messages, parameters } = await renderTurn(ports, request);
-  return reply ? 0 : ports.models.countTokens({ project, model: settings.use, messages, parameters, signal });
+  const { reply, settings, messages, json, ...rendered } = await renderTurn(ports, request);
+  if (reply) return 0;
+  const parameters = parametersOf(rendered.parameters, settings);
+  return ports.models.countTokens({ project, model: settings.use, messages, parameters, json, signal });
 }
 
 async function countTokens(call: Call) {

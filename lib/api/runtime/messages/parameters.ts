@@ -5,7 +5,8 @@ import type { Body } from './schema';
 /** Anthropic enforces a schema with optional fields too, for which OpenAI would refuse the whole call. */
 function mayBeStrict(schema: unknown): boolean {
   if (typeof schema !== 'object' || !schema) return true;
-  const { type, properties, required, additionalProperties } = schema as Values;
+  const { type, properties, required, additionalProperties, allOf, oneOf } = schema as Values;
+  if (allOf || oneOf) return false;
   if ([type].flat().includes('object')) {
     const needed = new Set(Array.isArray(required) ? required : []);
     if (additionalProperties !== false || Object.keys(properties ?? {}).some((name) => !needed.has(name))) return false;

@@ -13,11 +13,16 @@ const Unused = z
   .custom((value) => value == null || value === false || (Array.isArray(value) && !value.length), worded(nativeOnly()))
   .optional();
 
+function typeOf(value: unknown): string | undefined {
+  const type = (value as { type?: unknown } | null)?.type;
+  return typeof type === 'string' ? type : undefined;
+}
+
 /** Refuses an object by the name of its `type`, unless that is one of these. */
 const ofType = (...types: string[]) =>
   z.unknown().superRefine((value, context) => {
-    const type = (value as { type?: unknown } | null)?.type;
-    if (typeof type !== 'string' || types.includes(type)) return;
+    const type = typeOf(value);
+    if (type === undefined || types.includes(type)) return;
     context.addIssue({ code: 'custom', path: ['type'], ...worded(nativeOnly(type.slice(0, 60).toWellFormed())) });
   });
 
@@ -111,12 +116,10 @@ const hints = Object.fromEntries(
  * it, and what has no translation is shown by its type.
  */
 function bodyOf(native: boolean) {
+  const Other = native ? z.unknown() : Unused;
   const setting = <Value extends z.ZodType>(value: Value) =>
     (native ? value.nullish().catch(undefined) : value.nullish()) as z.ZodOptional<z.ZodNullable<Value>>;
-  const byType = ({ value }: { value: unknown }) => {
-    const type = (value as { type?: unknown } | null)?.type;
-    return { type: 'text', text: `[${typeof type === 'string' ? type : ''}]` };
-  };
+  const byType = ({ value }: { value: unknown }) => ({ type: 'text', text: `[${typeOf(value) ?? ''}]` });
   const contentOf = <Block extends z.ZodType>(block: Block) =>
     z.union([z.string(), z.array((native ? block.catch(byType as never) : block) as Block)]);
 
@@ -127,7 +130,7 @@ function bodyOf(native: boolean) {
     status: z.enum(['completed', 'failed']).nullish(),
   });
   const from = <Role extends string, Block extends z.ZodType>(role: Role, block: Block) =>
-    z.object({ role: z.literal(role), content: contentOf(block), source: MessageSource.nullish() });
+    z.object({ role: z.literal(role), content: contentOf(block), source: MessageSource.nullish() }).catchall(Other);
   const Message = z.discriminatedUnion('role', [
     from('user', oneOf(Text, Image, Document, SearchResult, ToolResult)),
     from('assistant', oneOf(Text, ToolUse, Thinking, RedactedThinking)),
@@ -155,7 +158,7 @@ function bodyOf(native: boolean) {
       output_format: setting(Format),
       context_management: setting(ContextManagement),
     })
-    .catchall(native ? z.unknown() : Unused);
+    .catchall(Other);
 }
 
 export const TranslatedBody = bodyOf(false);
