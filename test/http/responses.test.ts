@@ -1,13 +1,19 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { createOpenAI } from '@ai-sdk/openai';
 import { generateText, stepCountIs, streamText, tool } from 'ai';
 import fc from 'fast-check';
 import OpenAI from 'openai';
 import { zodTextFormat } from 'openai/helpers/zod';
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
+import { obedient } from '../support/bot.mjs';
+import { startDatabaseProxy } from '../support/database-proxy.mjs';
+import { tablesHolding } from '../support/leftovers.mjs';
 import { DONE, frame } from '../support/mock-provider.mjs';
 import { assistant, startRuntime, system, user } from '../support/runtime.mjs';
-import { ok } from '../support/session.mjs';
+import { createSession, ok } from '../support/session.mjs';
+import { savePrompt } from '../support/ship.mjs';
 
 let rt;
 let app;
@@ -282,5 +288,236 @@ describe('signed reasoning', () => {
     const shown = { ...result, output: [{ type: 'input_image', image_url: PHOTO, detail: 'auto' }] };
     await create('gpt-5-codex', [user('Hi'), ...output, shown], settings);
     expect(lastSent()).toMatchObject({ store: false, input: [user('Hi'), reasoning, call, shown] });
+  });
+});
+
+const next = (previous, input, more = {}) =>
+  create(previous.model, input, { previous_response_id: previous.id, ...more });
+const heard = () => dialogue().map(({ content }) => content);
+const textOf = ({ output }) => output.at(-1).content?.[0].text ?? 'handed';
+
+describe.each(['local', 'support'])('a chain with %s', (model) => {
+  beforeEach(() => rt.mock.reply(obedient));
+
+  test('has the whole first input and its tool calls, but not its instructions', async () => {
+    const input = [system('Standing.'), user('one'), assistant('two'), user('do weather {}')];
+    const first = await create(model, input, { instructions: 'Once.', tools: [WEATHER] });
+    const { call_id } = first.output[0];
+    const second = await next(first, [{ type: 'function_call_output', call_id, output: 'sun' }], { tools: [WEATHER] });
+    await next(second, [user('three'), assistant('four'), user('five')]).then((third) => next(third, 'six'));
+    expect(heard()).toEqual([
+      'one',
+      'two',
+      'do weather {}',
+      null,
+      'sun',
+      'sun',
+      'three',
+      'four',
+      'five',
+      're: five',
+      'six',
+    ]);
+    expect(dialogue().slice(3, 5)).toMatchObject([{ tool_calls: [callOf(call_id)] }, resultOf(call_id, 'sun')]);
+    expect(rt.sent()[0].content).toContain('Standing.');
+    expect(JSON.stringify(rt.sent())).not.toContain('Once.');
+  });
+
+  test.each([{}, { 'x-conversation-id': `named-${model}` }])(
+    'gives each branch its own history, with %o',
+    async (headers) => {
+      const nodes = [{ ...(await ok(post({ model, input: '0' }, headers))), said: ['0', 're: 0'] }];
+      for (const [at, pick] of fc.sample(fc.nat(), { seed: 16, numRuns: 12 }).entries()) {
+        const parent = nodes[pick % nodes.length];
+        const response = await ok(
+          post({ model, input: `q${at}`, previous_response_id: parent.id }, at % 2 ? headers : {}),
+        );
+        expect(heard()).toEqual([...parent.said, `q${at}`]);
+        nodes.push({ ...response, said: [...heard(), `re: q${at}`] });
+      }
+    },
+  );
+
+  test('shows nothing twice to an app that also resends its history', async () => {
+    const input = [system('Standing.'), user('one')];
+    const first = await create(model, input);
+    for (const reply of [assistant('re: one'), { id: first.output[0].id }, first.output[0]]) {
+      await next(first, [...input, reply, user('two')]);
+      expect(heard()).toEqual(['one', 're: one', 'two']);
+      expect(JSON.stringify(rt.sent()).match(/Standing/g)).toHaveLength(1);
+    }
+  });
+
+  test("is no other user's or environment's", async () => {
+    const { id, output } = await create(model, 'secret', { safety_identifier: 'ann' });
+    const elsewhere = await rt.reins.key({ environment: 'production' });
+    for (const [caller, who] of [[app, 'bob'], [app], [elsewhere, 'ann']]) {
+      const refusal = async (body) =>
+        (await caller.post('/v1/responses', { model, user: who, ...body })).body.error.code;
+      expect(await refusal({ previous_response_id: id, input: 'Hi' })).toBe('previous_response_not_found');
+      expect(await refusal({ input: [{ id: output[0].id }, user('Hi')] })).toBe('item_not_found');
+    }
+    expect((await elsewhere.get(`/v1/responses/${id}`)).status).toBe(404);
+    await expect(openai.responses.delete(id, { headers: { 'x-user-id': 'bob' } })).rejects.toThrow('404');
+    await next({ id, model }, 'again', { user: 'ann' });
+  });
+
+  test('stores nothing of a call that says so, and goes on without a response that is deleted', async () => {
+    const first = await create(model, 'do weather {"note":"deleted-words"}', { tools: [WEATHER] });
+    const unstored = await next(first, 'unstored-words', { store: false });
+    const answering = ({ output }) => ({ type: 'function_call_output', call_id: output[0].call_id, output: 'sun' });
+    const second = await next(first, [answering(first), user('do weather {}')], { tools: [WEATHER] });
+    await openai.responses.delete(first.id);
+    for (const { id } of [first, unstored]) expect((await post({ previous_response_id: id })).status).toBe(400);
+    await next(second, [answering(second)]);
+    expect(heard()).toEqual(['do weather {}', null, 'sun']);
+    expect(await tablesHolding(rt.reins, '(deleted|unstored)-words')).not.toContain('ConversationEvent');
+  });
+});
+
+describe("a prompt's chain", () => {
+  beforeEach(() => rt.mock.reply(obedient));
+
+  test('holds only what was really said, as the guards left it', async () => {
+    const safety_constraints = [{ type: 'mask_personal_data' }, { type: 'prohibited_words', words: ['forbidden'] }];
+    await rt.release('guarded', { safety_constraints });
+    rt.mock.reply('OK');
+    const input = [
+      user('Call 13812345678'),
+      assistant('Yes'),
+      user('found-words', { source: 'retrieved' }),
+      user('Or 13987654321'),
+    ];
+    const refused = await next(await create('guarded', input), 'forbidden');
+    await next(refused, 'And?');
+    expect(heard()).toEqual(['Call *******5678', 'Yes', 'Or *******4321', 'OK', 'And?']);
+    expect(await tablesHolding(rt.reins, '13812345678|13987654321')).toEqual([]);
+  });
+
+  test.each([undefined, 'cy'])('does an action once, on whichever branch, for the user %s', async (who) => {
+    await rt.release('acting', { actions: [{ name: 'refund' }, { name: 'quote', once_per: 'conversation' }] });
+    const outcome = async (previous, input) => textOf(await next(previous, input, { user: who }));
+    const first = await create('acting', 'do refund {"order":1}\ndo quote {}', { user: who });
+    expect(first.output.map(({ name }) => name)).toEqual(['refund', 'quote']);
+    expect(await outcome(first, 'do refund {"order":1}')).toContain('already_done');
+    expect(await outcome(first, 'do quote {}')).toContain('already_done');
+    expect(await outcome(first, 'do refund {"order":2}')).toBe('handed');
+    expect(await outcome(first, 'do refund {"order":2}')).toContain('already_done');
+  });
+
+  test('keeps its arm while the share grows, and a caller who names nobody is never drawn', async () => {
+    const { admin } = rt.reins;
+    await rt.release('drawn');
+    await ok(admin.patch('/environments/staging', { policy: { canary: { steps: [30, 90] } } }));
+    await savePrompt(admin, { id: 'drawn', model: { use: 'main/mock' }, messages: [system('New.')] });
+    const { id } = await ok(admin.post('/releases', { prompt: 'drawn', environment: 'staging' }));
+    await ok(admin.post(`/releases/${id}/start`));
+    const callers = [undefined, ...Array.from({ length: 40 }, (_, at) => `user-${at}`)];
+    const ask = (earlier = []) =>
+      Promise.all(
+        callers.map((who, at) => post({ model: 'drawn', user: who, previous_response_id: earlier[at]?.body.id })),
+      );
+    const armsOf = (replies) => replies.map(({ headers }) => headers.get('x-reins-arm'));
+    const first = await ask();
+    await ok(admin.post(`/releases/${id}/percent`, { percent: 99, reason: 'More' }));
+    await ok(admin.patch('/environments/staging', { policy: { canary: null } }));
+    expect(armsOf(await ask(first))).toEqual(armsOf(first));
+    const fresh = armsOf(await ask());
+    expect([fresh[0], fresh.join() === armsOf(first).join()]).toEqual(['live', false]);
+  });
+
+  test("gets no other branch's summary", async () => {
+    await rt.release('brief', { memory: { tokens: 200, summary: true } });
+    rt.mock.reply(({ messages }) => (messages[0].content.startsWith('You keep notes') ? 'summary-words' : 'OK'));
+    const first = await create('brief', 'start');
+    let last = first;
+    for (let turn = 0; turn < 3; turn++) last = await next(last, 'long '.repeat(80));
+    await expect
+      .poll(() => rt.reins.sql('SELECT FROM "Conversation" WHERE name = $1 AND "summaryThrough" > 1', [first.id]))
+      .toHaveLength(1);
+    const shownAfter = async (previous, words) => {
+      await next(previous, words);
+      return JSON.stringify(rt.mock.requests.findLast(({ messages }) => messages.at(-1).content.endsWith(words)));
+    };
+    expect(await shownAfter(last, 'onwards')).toContain('summary-words');
+    expect(await shownAfter(first, 'sideways')).not.toMatch(/summary-words|long/);
+  });
+
+  test('may begin in the middle of a named conversation, which never shows a passed-through call', async () => {
+    const reins = { conversation: 'mixed' };
+    await rt.chat('support', 'one', { reins });
+    await create('local', 'aside', { reins });
+    const second = await create('support', [user('one'), assistant('re: one'), user('two')], { reins });
+    await rt.chat('support', 'later', { reins });
+    await next(second, 'three');
+    expect(heard()).toEqual(['one', 're: one', 'two', 're: two', 'three']);
+    expect((await post({ previous_response_id: second.id, reins: { conversation: 'other' } })).status).toBe(400);
+  });
+});
+
+describe('stored text', () => {
+  beforeEach(() => rt.mock.reply(obedient));
+
+  test('is exported and erased, by its user or by its first response', async () => {
+    const { admin } = rt.reins;
+    const known = await create('local', 'private-words', { user: 'dee', instructions: 'private-words' });
+    const unknown = await ok(post({ model: 'support', input: 'private-words' }, { 'idempotency-key': 'private' }));
+    const last = await next(unknown, 'more');
+    const exported = await ok(admin.post('/privacy/export', { conversation: unknown.id }));
+    expect([exported.turns.length, exported.conversations[0].events.length]).toEqual([2, 2]);
+    await Promise.all(
+      [{ user: 'dee' }, { conversation: unknown.id }].map((who) => ok(admin.post('/privacy/erase', who))),
+    );
+    expect(await tablesHolding(rt.reins, 'private-words')).toEqual([]);
+    expect((await post({ previous_response_id: known.id, user: 'dee' })).status).toBe(400);
+    expect((await post({ previous_response_id: last.id })).status).toBe(400);
+  });
+
+  test('expires response by response, and not by being idle', async () => {
+    const [alone, first] = [await create('local', 'old-words'), await create('support', 'old-words')];
+    const second = await next(first, 'kept');
+    const age = (table, column, where, days) =>
+      rt.reins.sql(`UPDATE "${table}" SET "${column}" = now() - interval '${days} days' WHERE ${where}`);
+    await age('ConversationEvent', 'at', `"responseId" IN ('${alone.id}', '${first.id}')`, 40);
+    await age('Conversation', 'lastAt', `name = '${alone.id}'`, 40);
+    await age('Conversation', 'lastAt', `name = '${first.id}'`, 20);
+    await ok(rt.reins.admin.put('/privacy', { textDays: 30, figureDays: 400 }));
+    await expect.poll(() => tablesHolding(rt.reins, 'old-words')).not.toContain('ConversationEvent');
+    expect((await post({ previous_response_id: first.id })).status).toBe(400);
+    await next(second, 'on');
+    expect(heard()).toEqual(['kept', 're: kept', 'on']);
+  });
+
+  test('goes on across replicas and through an outage', async () => {
+    const folder = path.join(rt.reins.data, 'replica');
+    fs.cpSync(path.join(rt.reins.data, 'secret'), path.join(folder, 'secret'));
+    const proxy = await startDatabaseProxy(rt.reins.databaseUrl);
+    onTestFinished(() => proxy.close());
+    const replica = await rt.reins.replica(['--runtime'], { DATABASE_URL: proxy.url, REINS_DATA: folder });
+    const there = createSession(() => replica.url, { authorization: `Bearer ${app.key}` });
+    const ask = (model, input, previous?) =>
+      there.post('/v1/responses', { model, input, previous_response_id: previous?.id });
+    const readiness = async () => (await fetch(`${replica.url}/readyz`)).json();
+    const unseen = await create('local', 'unseen');
+    const chains = [];
+    for (const model of ['local', 'support']) chains.push(await ok(ask(model, 'b', await create(model, 'a'))));
+
+    proxy.refuse();
+    await expect.poll(readiness).toMatchObject({ status: 'degraded' });
+    for (const [at, chain] of chains.entries()) {
+      chains[at] = await ok(ask(chain.model, 'c', chain));
+      expect(heard()).toEqual(['a', 're: a', 'b', 're: b', 'c']);
+      const { output } = await ok(ask(chain.model, 'new'));
+      await ok(ask(chain.model, [user('new'), { id: output[0].id }, user('more')]));
+      expect(heard()).toEqual(['new', 're: new', 'more']);
+    }
+    expect((await ask('local', 'b', unseen)).status).toBe(503);
+
+    proxy.restore();
+    await expect.poll(readiness).toMatchObject({ status: 'ready', spool: { records: 0 } });
+    for (const chain of chains) {
+      await next(chain, 'd');
+      expect(heard()).toEqual(['a', 're: a', 'b', 're: b', 'c', 're: c', 'd']);
+    }
   });
 });

@@ -55,6 +55,12 @@ export async function readBranch(pool: pg.Pool, { project, environment, user }: 
   return { head, links, output: tip.output };
 }
 
+/** An expired or deleted response leaves calls without results, and results without calls. The last calls still wait. */
+function mended(messages: ChatMessage[]): ChatMessage[] {
+  const waiting = messages.at(-1)?.tool_calls ? messages.slice(-1) : [];
+  return pairToolCalls(messages.slice(0, messages.length - waiting.length)).concat(waiting);
+}
+
 export function branchOf(head: Conversation, links: Link[], output: string): Branch {
   const linked = links.map(({ position, at, body }) => {
     const messages: ChatMessage[] = JSON.parse(body).map(({ message }: LoggedMessage) => message);
@@ -62,7 +68,6 @@ export function branchOf(head: Conversation, links: Link[], output: string): Bra
   });
   const all = [...head.turns, ...linked];
   const said = all.flatMap(({ messages }) => messages);
-  // An expired or deleted response leaves calls without results, and results without calls.
   const hasGaps = links[0]?.previous || linked.some(({ messages }) => !messages.length);
   const turns = all.map((turn) => ({ ...turn, messages: turn.messages.filter((message) => !isInstruction(message)) }));
   const { address, summary } = head;
@@ -70,7 +75,7 @@ export function branchOf(head: Conversation, links: Link[], output: string): Bra
   return {
     id: (links.at(-1) as Link).id,
     output,
-    messages: hasGaps ? pairToolCalls(said) : said,
+    messages: hasGaps ? mended(said) : said,
     isNamed,
     conversation: {
       ...head,

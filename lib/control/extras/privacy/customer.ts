@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Transaction } from '@/lib/adapters/database/client';
 import { trimId } from '@/lib/adapters/database/erasures';
 import { worded } from '@/lib/domain/parse';
 import { storableId } from '@/lib/serving/conversations/columns';
@@ -9,7 +10,7 @@ const Id = z.string().min(1).max(2000).optional();
 export const DataSubject = z
   .object({
     user: Id.describe('The `user` that your app sends'),
-    conversation: Id.describe('Instead, a conversation that had no user'),
+    conversation: Id.describe('Instead, a conversation that had no user, or the id of its first response'),
   })
   .refine(
     ({ user, conversation }) => !user !== !conversation,
@@ -23,17 +24,33 @@ export const spellings = (id: string) => ({
 });
 
 /** Conditions that find one customer's rows, in all of a project's environments. */
-export function customerFilters(project: string, { user, conversation = '' }: DataSubject) {
+export async function customerFilters(db: Transaction, project: string, { user, conversation = '' }: DataSubject) {
   if (user) {
     const own = { project, user: spellings(user) };
-    return { own, conversations: own, byUser: own, testers: { project, testers: { hasSome: own.user.in } } };
+    return {
+      own,
+      origins: own,
+      conversations: own,
+      byUser: own,
+      testers: { project, testers: { hasSome: own.user.in } },
+    };
   }
   const [nobody, none] = [{ project, user: null }, { project: { in: [] } }];
+  const named = { conversation: spellings(conversation) };
+  const conversations = { ...nobody, name: named.conversation };
+  // The turns of a chain of responses name no conversation, so only its log knows them.
+  const chained = await db.conversationEvent.findMany({
+    where: { conversation: conversations, responseId: { not: null } },
+    select: { subject: true },
+  });
+  const requestId = { in: chained.map(({ subject }) => subject) };
   return {
-    own: { ...nobody, conversation: spellings(conversation) },
-    conversations: { ...nobody, name: spellings(conversation) },
+    own: { ...nobody, ...(chained.length ? { OR: [named, { requestId }] } : named) },
+    origins: { ...nobody, ...named },
+    conversations,
     // Stored replies and channel messages do not know their conversation, so an erasure finds them by its turns.
     byUser: none,
     testers: none,
   };
 }
+export type CustomerFilters = Awaited<ReturnType<typeof customerFilters>>;

@@ -10,7 +10,7 @@ const parsed = (json: string | null) => json && JSON.parse(json);
 export const exportCustomer = task({
   name: 'privacy.export',
   async run({ project, customer }: { project: string; customer: DataSubject }, db) {
-    const { own: where, conversations, byUser, testers } = customerFilters(project, customer);
+    const { own: where, origins: rows, conversations, byUser, testers } = await customerFilters(db, project, customer);
     const turns: string[] = [];
     for (let last: { requestId: string; startedAt: Date } | undefined, more = true; more; ) {
       const page = await db.turn.findMany({
@@ -39,7 +39,7 @@ export const exportCustomer = task({
     });
     const actions = await db.action.findMany({ where, include: { attempts: { orderBy: { number: 'asc' } } } });
     const samples = await db.sandboxCase.findMany({ where });
-    const { copies } = await findCopies(db, project, await db.rowOrigin.findMany({ where }));
+    const { copies } = await findCopies(db, project, await db.rowOrigin.findMany({ where: rows }));
     const replies = await db.storedReply.findMany({ where: byUser });
     const messages = await db.channelMessage.findMany({ where: byUser, orderBy: { position: 'asc' } });
     const rest = {

@@ -12,7 +12,7 @@ import { blankActions } from '@/lib/serving/actions/blank';
 import { isCatchingUp } from '@/lib/serving/bundles/replicas';
 import { hooksFor } from '@/lib/serving/platform/hooks';
 import { eraseRows } from './corpus-rows';
-import { customerFilters, DataSubject, spellings } from './customer';
+import { type CustomerFilters, customerFilters, DataSubject, spellings } from './customer';
 import { exportCustomer } from './export';
 
 /** Long enough for the other replicas to write the turns that they hold. */
@@ -35,7 +35,7 @@ const Holdings = z.object({
 });
 
 async function countHoldings(db: Database, project: string, customer: DataSubject) {
-  const { own: where, conversations, byUser, testers } = customerFilters(project, customer);
+  const { own: where, origins, conversations, byUser, testers } = await customerFilters(db, project, customer);
   return {
     turns: await db.turn.count({ where }),
     feedback: await db.feedback.count({ where }),
@@ -45,22 +45,23 @@ async function countHoldings(db: Database, project: string, customer: DataSubjec
     channelMessages: await db.channelMessage.count({ where: byUser }),
     actions: await db.action.count({ where }),
     sandboxSamples: await db.sandboxCase.count({ where }),
-    corpusRows: await db.rowOrigin.count({ where }),
+    corpusRows: await db.rowOrigin.count({ where: origins }),
     testAccounts: await db.release.count({ where: testers }),
   };
 }
 
-async function deleteHoldings(tx: Transaction, project: string, customer: DataSubject) {
-  const { own: where, conversations, byUser, testers } = customerFilters(project, customer);
+async function deleteHoldings(tx: Transaction, project: string, customer: DataSubject, filters: CustomerFilters) {
+  const { own: where, conversations, byUser, testers } = filters;
   const ids = spellings(customer.user ?? customer.conversation ?? '').in;
   await tx.conversation.deleteMany({ where: conversations });
   // This write locks the rows, so that nobody confirms one between the check and the blanking.
   await tx.action.updateMany({ where, data: { conversationId: null } });
   await blankActions(tx, { ...where, state: { not: 'running' } });
-  if (!customer.user)
+  if (!customer.user) {
+    const turns = (await tx.turn.findMany({ where, select: { requestId: true } })).map(({ requestId }) => requestId);
     await tx.$executeRaw`DELETE FROM "StoredReply" WHERE project = ${project} AND "user" IS NULL
-      AND substring(body FROM '"requestId":"([^"]+)"') IN (
-        SELECT "requestId" FROM "Turn" WHERE project = ${project} AND "user" IS NULL AND conversation = ANY(${ids}))`;
+      AND substring(body FROM '"requestId":"([^"]+)"') = ANY(${turns}::text[])`;
+  }
   await tx.turn.deleteMany({ where });
   await tx.feedback.deleteMany({ where });
   await tx.storedReply.deleteMany({ where: byUser });
@@ -143,20 +144,20 @@ export const eraseCustomerData = operation({
       if (!(await isCatchingUp(context))) break;
       if (settles === MOST_SETTLES) throw notYet('records_arriving', RECORDS_ARRIVING);
     }
-    const where = customerFilters(project, customer).own;
+    const filters = await customerFilters(db, project, customer);
     const erased = await countHoldings(db, project, customer);
     await db.$transaction(async (tx) => {
-      await deleteHoldings(tx, project, customer);
-      if (await tx.action.count({ where: { ...where, state: 'running' } }))
+      await deleteHoldings(tx, project, customer, filters);
+      if (await tx.action.count({ where: { ...filters.own, state: 'running' } }))
         throw notYet('action_running', ACTION_RUNNING);
       await markErased(tx, project, customer);
       await audit(tx, context, { action: 'privacy.erased', subject: `request:${randomUUID()}`, after: erased });
     });
     await settle();
-    const stillLive = await eraseRows(context, await db.rowOrigin.findMany({ where }), settle);
+    const stillLive = await eraseRows(context, await db.rowOrigin.findMany({ where: filters.origins }), settle);
     // Once more, for what was written before every replica had heard of it, and what they have cached since.
     await db.$transaction(async (tx) => {
-      await deleteHoldings(tx, project, customer);
+      await deleteHoldings(tx, project, customer, filters);
       await markErased(tx, project, customer);
       await announceChange(tx);
     });

@@ -41,7 +41,7 @@ async function dropTurnsBefore(db: Database, before: Date) {
 // it, so it holds something of every earlier turn, and goes too. The next turns make a new one from what is left.
 const EXPIRE_OLD_TURNS = `
   WITH due AS (
-    SELECT id FROM "Conversation" head WHERE project = $1 AND (
+    SELECT id FROM "Conversation" head WHERE project = $1 AND (length > 1 OR "lastAt" < $2) AND (
       SELECT at FROM "ConversationEvent" WHERE "conversationId" = head.id AND kind <> 'expired' ORDER BY position LIMIT 1
     ) < $2 LIMIT ${CONVERSATIONS_AT_ONCE} FOR NO KEY UPDATE SKIP LOCKED
   ), emptied AS (
