@@ -38,6 +38,7 @@ const commands = {
   bench: () => import('../bench/index.mjs'),
   faults: () => import('../test/faults/index.mjs'),
   real: () => import('../test/real/index.mjs'),
+  python: () => import('../test/python/index.mjs'),
   package: () => import('../test/package.mjs'),
   fixture: () => import('../test/fixtures/make-data.mjs'),
   async reins() {

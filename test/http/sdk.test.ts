@@ -195,6 +195,7 @@ describe('render', () => {
     await runtime.release('whole call', {
       model: { use: 'main/gpt-5', temperature: 0.2, max_tokens: 50, parameters: { seed: 1 } },
       actions: [{ name: 'refund', description: 'Pays back' }],
+      output_contract: { format: 'json', schema: { type: 'object', properties: { intent: { type: 'string' } } } },
     });
     await runtime.release('router', { routing_rules: [{ condition: 'true', target: 'whole call' }] });
     mock.reply('{"intent":"refund"}');
@@ -204,7 +205,7 @@ describe('render', () => {
       await runtime.chat(prompt, 'Hi', own);
       const byReins = { ...mock.requests.at(-1) };
       expect(byReins).toMatchObject({ model: 'gpt-5', max_completion_tokens: 50, seed: 1, stop: ['END'] });
-      expect(byReins.tools).toHaveLength(2);
+      expect([byReins.tools.length, byReins.response_format.type]).toEqual([2, 'json_schema']);
       const local = await sdk.render(prompt, { messages: [user('Hi')], parameters: own });
       for (const { model, messages, parameters } of [local, await runtime.render(prompt, 'Hi', own)]) {
         await provider.chat.completions.create({ model, messages, ...parameters });

@@ -1,12 +1,11 @@
 import { splitModelName } from '@/lib/domain/prompt/sections/model';
 import { parametersOf } from '@/lib/runtime/model/call';
 import type { renderTurn } from '@/lib/runtime/pipeline';
-import type { ModelRequest } from '@/lib/runtime/ports/models';
 import { PROVIDER_KINDS } from './kinds';
 import { fitCall } from './quirks/fit';
 import { quirksOf } from './quirks/table';
 
-type RenderedTurn = Awaited<ReturnType<typeof renderTurn>> & Pick<ModelRequest, 'json'>;
+type RenderedTurn = Awaited<ReturnType<typeof renderTurn>>;
 
 /** The Chat Completions call that Reins would make for this turn, for an app that makes it itself. */
 export function renderedCall({ settings, reply, emojiFree, json, ...turn }: RenderedTurn) {
