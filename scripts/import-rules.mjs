@@ -39,7 +39,7 @@ const forbidden = [
     {
       path: '^lib/(adapters|serving|control|api|cli|demo|bin)/',
       // It does no I/O, and the SDK must fit a call to its model exactly as the server does.
-      pathNot: '^lib/adapters/providers/rendered-call[.]ts$',
+      pathNot: '^lib/adapters/providers/quirks/rendered-call[.]ts$',
       dependencyTypesNot: ['type-only'],
     },
   ),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { renderedCall } from '@/lib/adapters/providers/rendered-call';
+import { renderedCall } from '@/lib/adapters/providers/quirks/rendered-call';
 import type { Bundle } from '@/lib/domain/bundle/bundle';
 import { SourcedMessage } from '@/lib/domain/conversation/message';
 import { parseRequest } from '@/lib/domain/parse';

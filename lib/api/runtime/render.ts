@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { renderedCall } from '@/lib/adapters/providers/rendered-call';
+import { renderedCall } from '@/lib/adapters/providers/quirks/rendered-call';
 import { parseRequest } from '@/lib/domain/parse';
 import { appHistoryFields, openAppHistory } from '@/lib/runtime/app-history';
 import { renderTurn } from '@/lib/runtime/pipeline';

@@ -1,9 +1,9 @@
 import { splitModelName } from '@/lib/domain/prompt/sections/model';
 import { parametersOf } from '@/lib/runtime/model/call';
 import type { renderTurn } from '@/lib/runtime/pipeline';
-import { PROVIDER_KINDS } from './kinds';
-import { fitCall } from './quirks/fit';
-import { quirksOf } from './quirks/table';
+import { PROVIDER_KINDS } from '../kinds';
+import { fitCall } from './fit';
+import { quirksOf } from './table';
 
 type RenderedTurn = Awaited<ReturnType<typeof renderTurn>>;
 
