@@ -8,7 +8,7 @@ import pytest
 import tiktoken
 from agents.models import get_default_model
 
-from support import received
+from support import control, received, recorded_turn
 
 HELLO, SUNNY, REFUND = "您好，请讲。", "It is sunny in Paris.", "intent='refund'"
 VECTOR = [0.5, -1.0, 2.0]
@@ -55,11 +55,19 @@ def assert_tool_loop(asked, answered):
     assert called["tool_calls"][0]["id"] == result["tool_call_id"]
 
 
+def assert_traces(reins, sizes):
+    """`sizes` has the number of turns in the trace of each of the app's calls: a tool loop is one trace."""
+    # Once a later turn is written, the app's are too.
+    recorded_turn(reins.report(reins.render("support"), reply="Later", latency_ms=0).request_id)
+    turns = [turn for turn in control("/turns?limit=20")["items"] if not turn["bundle"]][: len(sizes)]
+    assert [turn["turnsInTrace"] for turn in reversed(turns)] == sizes
+
+
 def assert_held_to_schema(body):
     assert body["response_format"]["json_schema"]["schema"]["properties"]["intent"]["enum"] == ["refund", "other"]
 
 
-def test_openai_chat(run):
+def test_openai_chat(run, reins):
     printed, (whole, streamed, asked, answered, parsed) = run("openai_chat")
     assert printed == [f"{HELLO} 30", HELLO, SUNNY, REFUND]
     messages = [{"role": "developer", "content": "Be brief."}, {"role": "user", "content": "Hello"}]
@@ -67,6 +75,7 @@ def test_openai_chat(run):
     assert (streamed["stream"], streamed["messages"]) == (True, messages)
     assert_tool_loop(asked, answered)
     assert_held_to_schema(parsed)
+    assert_traces(reins, [1, 1, 2, 2, 1])
 
 
 def test_openai_embeddings(run):
@@ -75,7 +84,7 @@ def test_openai_embeddings(run):
     assert (sent["model"], sent["input"], sent["dimensions"]) == ("text-embedding-3-small", ["returns", "退货"], 3)
 
 
-def test_openai_responses(run):
+def test_openai_responses(run, reins):
     printed, (whole, continued, streamed, asked, answered, parsed) = run("openai_responses")
     assert printed == [f"{HELLO} 30", HELLO, f"{HELLO} completed", SUNNY, REFUND]
     assert (whole["model"], dialogue(whole)) == ("gpt-4o", [("system", "Be brief."), ("user", "Hello")])
@@ -84,9 +93,10 @@ def test_openai_responses(run):
     assert streamed["stream"]
     assert_tool_loop(asked, answered)
     assert_held_to_schema(parsed)
+    assert_traces(reins, [1, 1, 1, 2, 2, 1])
 
 
-def test_anthropic(run):
+def test_anthropic(run, reins):
     printed, (whole, streamed, asked, answered, parsed) = run("anthropic_messages")
     assert printed == [f"{HELLO} end_turn 10", f"{HELLO} 20", SUNNY, REFUND, "True"]
     assert (whole["model"], whole["max_tokens"]) == ("claude-sonnet-5", 1024)
@@ -94,15 +104,17 @@ def test_anthropic(run):
     assert streamed["stream"]
     assert_tool_loop(asked, answered)
     assert_held_to_schema(parsed)
+    assert_traces(reins, [1, 1, 2, 2, 1])
 
 
-def test_langchain_chat(run):
+def test_langchain_chat(run, reins):
     printed, (whole, streamed, asked, answered, parsed) = run("langchain_chat")
     assert printed == [f"{HELLO} 30", HELLO, SUNNY, REFUND]
     assert (whole["model"], dialogue(whole)) == ("gpt-4o", [("system", "Be brief."), ("user", "Hello")])
     assert streamed["stream"]
     assert_tool_loop(asked, answered)
     assert_held_to_schema(parsed)
+    assert_traces(reins, [1, 1, 2, 2, 1])
 
 
 def test_langchain_embeddings_arrive_as_tokens(run, monkeypatch):
@@ -115,7 +127,7 @@ def test_langchain_embeddings_arrive_as_tokens(run, monkeypatch):
     assert (documents["input"], query["input"]) == ([[97, 98], [99]], [[100]])
 
 
-def test_openai_agents_sdk(run):
+def test_openai_agents_sdk(run, reins):
     printed, (asked, answered, _, again) = run("agents_tool_loop")
     assert printed == [SUNNY, "tool_called", "tool_output", "message_output_created", SUNNY]
     # Its default model takes tools only through the Responses API.
@@ -129,3 +141,4 @@ def test_openai_agents_sdk(run):
     assert (called["name"], called["call_id"], result["output"]) == ("get_weather", result["call_id"], "sunny in Paris")
     assert again["input"][: len(answered["input"])] == answered["input"]
     assert again["stream"]
+    assert_traces(reins, [2, 2, 2, 2])
