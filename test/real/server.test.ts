@@ -1,5 +1,6 @@
 // What only a real server can show: its prefix cache, its context's end, and a template that opens a thought.
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { runApp } from '../support/apps.mjs';
 import { ok } from '../support/session.mjs';
 import { savePrompt, ship } from '../support/ship.mjs';
 import { customersOf } from './customers.mjs';
@@ -30,6 +31,19 @@ beforeAll(async () => {
   customer = await customersOf(shop.reins);
 });
 afterAll(() => Promise.all([shop, ...servers].map((part) => part.stop())));
+
+test.each([
+  { app: 'openai-chat', provider: 'chat' },
+  { app: 'openai-responses', provider: 'chat' },
+])('the app $app runs unchanged, passed through', async ({ app, provider }) => {
+  const { key } = await shop.reins.key({ provider });
+  const from = new Date().toISOString();
+  const printed = await runApp(app, shop.reins.url, key);
+  const { items } = await ok(shop.reins.admin.get(`/turns?from=${from}`));
+  expect(items.map(({ model, error }) => [model, error])).toEqual(Array(3).fill([`${provider}/gpt-4o`, null]));
+  const [, second, first] = items;
+  expect(printed.join('\n')).toBe([first.reply, second.reply, 'A100'].join('\n'));
+});
 
 test('over ten turns that each retrieve other rows, the history is read from the prefix cache', async () => {
   await ship(shop.reins.admin, shopPrompt('cache', 'chat/smollm2', { on_repeat: 'count' }));
