@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { unescape as decodePercents } from 'node:querystring';
 import type { z } from 'zod';
 import { parseRequest } from '@/lib/domain/parse';
 import type { ReplyMetadata } from '@/lib/runtime/ports/reply-writer';
@@ -21,6 +22,8 @@ export type HeaderList = [name: string, value: string][];
 /** Node reads header bytes as Latin-1, and clients send Chinese ids as UTF-8. */
 export function header({ headers }: IncomingMessage, name: string): string | undefined {
   const value = headers[name] as string | undefined;
+  // Python's clients and fetch send only ASCII, so any other text may come in RFC 8187's form.
+  if (value?.startsWith("UTF-8''")) return decodePercents(value.slice(7)) || undefined;
   if (!value || !/[\x80-\xff]/.test(value)) return value || undefined;
   const bytes = Buffer.from(value, 'latin1');
   return isUtf8(bytes) ? bytes.toString() : value;
