@@ -15,7 +15,10 @@ if (!folder) {
   process.exit(2);
 }
 const fromKit = (file) => import(pathToFileURL(path.resolve(folder, file)));
-const [{ startMock, loadCases, BACKUP_TEXT }, { judge }] = await Promise.all([fromKit('mock.mjs'), fromKit('judge.mjs')]);
+const [{ startMock, loadCases, BACKUP_TEXT }, { judge }] = await Promise.all([
+  fromKit('mock.mjs'),
+  fromKit('judge.mjs'),
+]);
 const BACKUP = { text: BACKUP_TEXT, reasoning: '', toolCalls: [], finish_reason: 'stop' };
 
 async function judgeCase(ask, call, { name, expect, beforeFirstToken, partial = '' }) {
@@ -25,10 +28,13 @@ async function judgeCase(ask, call, { name, expect, beforeFirstToken, partial = 
   const onText = (text) => {
     streamed += text;
   };
-  const asked = ask({ ...call, question: `case:${name}`, tools, onText });
+  const asked = ask({ ...call, question: `case:${name}`, tools, thinks: Boolean(wanted.reasoning), onText });
   if (wanted === 'error') {
     // The error must be ours: one that blames the model, and not the caller or a broken connection.
-    await assert.rejects(asked, ({ status, message }) => ![401, 403, 404].includes(status) && /The model \S+ /.test(message));
+    await assert.rejects(
+      asked,
+      ({ status, message }) => ![401, 403, 404].includes(status) && /The model \S+ /.test(message),
+    );
     return assert.ok(partial.startsWith(streamed), `"${streamed}" is not what the upstream sent`);
   }
   const { tokens, ...reply } = await asked;
@@ -45,7 +51,10 @@ async function judgeCase(ask, call, { name, expect, beforeFirstToken, partial = 
 async function judgeWith(ask, call, cases) {
   const results = [];
   for (const one of cases) {
-    const problems = await judgeCase(ask, call, one).then(() => [], ({ message }) => [message]);
+    const problems = await judgeCase(ask, call, one).then(
+      () => [],
+      ({ message }) => [message],
+    );
     results.push({ name: one.name, problems });
   }
   return { results };
@@ -68,7 +77,8 @@ async function prepare(id, way) {
   const { key } = await reins.key({ provider: id });
   if (way === 'passed through') return { key, model: 'mock' };
   const fallback = way === 'with a fallback';
-  const model = { use: `${id}/mock`, fallback: fallback ? [`${id}/backup`] : [], timeout: '3s' };
+  // A breaker would move the later cases to the fallback, untried.
+  const model = { use: `${id}/mock`, fallback: fallback ? [`${id}/backup`] : [], timeout: '3s', breaker: false };
   await ship(reins.admin, { id, model, messages: [{ role: 'system', content: 'You answer for a shop.' }] });
   return { key, model: id, fallback };
 }
@@ -77,7 +87,9 @@ try {
   const runs = [];
   for (const way of ['without a fallback', 'with a fallback', 'passed through']) {
     // An app that is passed through keeps its own timeout, so a hang is its client's to end.
-    const cases = loadCases(caseFiles).filter(({ upstream, expect }) => way !== 'passed through' || expect !== 'error' || upstream.end !== 'hang');
+    const cases = loadCases(caseFiles).filter(
+      ({ upstream, expect }) => way !== 'passed through' || expect !== 'error' || upstream.end !== 'hang',
+    );
     const only = cases.map(({ name }) => name);
     const byKit = await prepare(`run-${runs.length}`, way);
     runs.push([`The kit's judge, ${way}`, () => judge({ ...byKit, url: `${reins.url}/v1`, caseFiles, only })]);

@@ -8,7 +8,12 @@ const call = { model: 'gpt-4o', instructions: 'You answer for a kettle shop.' };
 const first = await client.responses.create({ ...call, input: 'Where is order A100?' });
 console.log(first.output_text);
 
-const stream = await client.responses.create({ ...call, input: 'Are you sure?', previous_response_id: first.id, stream: true });
+const stream = await client.responses.create({
+  ...call,
+  input: 'Are you sure?',
+  previous_response_id: first.id,
+  stream: true,
+});
 for await (const event of stream) if (event.type === 'response.output_text.delta') process.stdout.write(event.delta);
 console.log();
 

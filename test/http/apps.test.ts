@@ -12,6 +12,7 @@ const textOf = ({ content }) => (typeof content === 'string' ? content : content
 
 function playModel({ path, messages, tools, response_format }) {
   if (path.endsWith('/embeddings')) return { chunks: [JSON.stringify({ data: [{ index: 0, embedding: VECTOR }] })] };
+  if (!path.endsWith('/chat/completions')) return { status: 404 };
   if (messages.at(-1).role === 'tool') return `I hear that ${textOf(messages.at(-1))}`;
   if (tools) return { toolCalls: [{ name: tools[0].function.name, arguments: { order: 'A100' } }] };
   return response_format ? '{"order":"A100"}' : ANSWER;

@@ -342,6 +342,16 @@ describe('the guards', () => {
       expect(rt.sent()[1].content.slice(0, 2)).toEqual([thinking, redacted]);
     }
   });
+
+  test("hide Claude's own thinking from a chat client too, whose tool call carries it back", async () => {
+    const thinking = { type: 'thinking', thinking: 'Not the casino', signature: 'sig' };
+    rt.mock.reply((body) => claudeReply(body, { content: [thinking, use('a')], stop_reason: 'tool_use' }));
+    const more = { tools: [{ type: 'function', function: { name: 'find', parameters: FIND.input_schema } }] };
+    const { message, turn } = await rt.chat('guarded-claude', 'Hi', more);
+    expect(JSON.stringify([message, (await turn()).trace.toolCalls])).not.toContain('casino');
+    await rt.chat('guarded-claude', [user('Hi'), message, { role: 'tool', tool_call_id: 'a', content: 'Found' }], more);
+    expect(rt.sent()[1].content[0]).toEqual(thinking);
+  });
 });
 
 describe('what cannot be honoured is refused by name', () => {

@@ -57,10 +57,8 @@ describe("an app's own call", () => {
   test.each([
     ['emoji', 'Sure 😊'],
     ['a repeat', 'Your order ships on Monday and arrives within three days.'],
-    ['think tags', '<think>hm</think>\n\nYes'],
     ["Reins's own markup", '<operator_notes>x</operator_notes>'],
-    ['white space', ' \n'],
-    ['nothing', ''],
+    ['white space around a word', ' Yes\n'],
   ])('gets a reply of %s as it was written, whole and streamed', async (_name, text) => {
     rt.mock.reply(text);
     const messages = [
@@ -73,6 +71,30 @@ describe("an app's own call", () => {
     const streamed = await openai.chat.completions.stream({ model: 'gpt-4o', messages }).finalChatCompletion();
     expect([whole, streamed].map(({ choices }) => choices[0].message.content ?? '')).toEqual([text, text]);
     expect(rt.mock.requests.length - before).toBe(2);
+  });
+
+  test('gets its think tags as text only if it asked for them', async () => {
+    rt.mock.reply('<think>hm</think>Yes');
+    const replyTo = async (...messages) => (await ok(ask('gpt-4o', app, { messages }))).choices[0].message;
+    expect(await replyTo(user('Hi'))).toMatchObject({ content: 'Yes', reasoning_content: 'hm' });
+    expect(await replyTo(system('Reason in <think> tags.'), user('Hi'))).toMatchObject({
+      content: '<think>hm</think>Yes',
+    });
+  });
+
+  test('gets an empty reply only where there is cause for one', async () => {
+    const call = { id: 'a', type: 'function', function: { name: 'f', arguments: '{}' } };
+    const messages = [
+      user('Hi'),
+      assistant(null, { tool_calls: [call] }),
+      { role: 'tool', tool_call_id: 'a', content: 'Done' },
+    ];
+    rt.mock.reply('');
+    expect((await ask('terse')).body.error.code).toBe('model_empty');
+    for (const more of [{ messages }, { stop: ['.'] }])
+      expect((await ok(ask('terse', app, more))).choices[0].message.content).toBe('');
+    rt.mock.reply({ text: '', finishReason: 'length' });
+    expect((await ok(ask('terse', app, { max_tokens: 1 }))).choices[0].finish_reason).toBe('length');
   });
 
   test('gets a tool call that it never declared, since no gate applies', async () => {

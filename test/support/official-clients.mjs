@@ -24,7 +24,11 @@ async function chat({ model, question, tools, onText, ...server }) {
   return {
     text: message.content ?? '',
     reasoning,
-    toolCalls: (message.tool_calls ?? []).map(({ id, function: call }) => ({ id, name: call.name, input: JSON.parse(call.arguments) })),
+    toolCalls: (message.tool_calls ?? []).map(({ id, function: call }) => ({
+      id,
+      name: call.name,
+      input: JSON.parse(call.arguments),
+    })),
     finish: finish_reason,
     tokens: usage && [usage.prompt_tokens, usage.completion_tokens],
   };
@@ -41,20 +45,31 @@ async function responses({ model, question, tools, onText, ...server }) {
   const calls = ofType(output, 'function_call');
   const ending = calls.length ? 'tool_calls' : 'stop';
   return {
-    text: joined(ofType(output, 'message').flatMap(({ content }) => content), 'text'),
-    reasoning: joined(ofType(output, 'reasoning').flatMap(({ summary, content }) => (summary.length ? summary : (content ?? []))), 'text'),
+    text: joined(
+      ofType(output, 'message').flatMap(({ content }) => content),
+      'text',
+    ),
+    reasoning: joined(
+      ofType(output, 'reasoning').flatMap(({ summary, content }) => (summary.length ? summary : (content ?? []))),
+      'text',
+    ),
     toolCalls: calls.map(({ call_id, name, arguments: given }) => ({ id: call_id, name, input: JSON.parse(given) })),
-    finish: status === 'completed' ? ending : ({ max_output_tokens: 'length' }[incomplete_details?.reason] ?? incomplete_details?.reason ?? status),
+    finish:
+      status === 'completed'
+        ? ending
+        : ({ max_output_tokens: 'length' }[incomplete_details?.reason] ?? incomplete_details?.reason ?? status),
     tokens: usage && [usage.input_tokens, usage.output_tokens],
   };
 }
 
 const STOP_REASONS = { end_turn: 'stop', max_tokens: 'length', tool_use: 'tool_calls', refusal: 'content_filter' };
 
-async function messages({ model, question, tools, onText, url, key }) {
+async function messages({ model, question, tools, thinks, onText, url, key }) {
   const stream = new Anthropic({ baseURL: url, apiKey: key, ...TIMEOUT }).messages.stream({
     model,
     max_tokens: 1024,
+    // Anthropic shows thinking only to an app that asks for it.
+    thinking: thinks ? { type: 'adaptive' } : undefined,
     messages: [{ role: 'user', content: question }],
     tools: tools?.map((name) => ({ name, input_schema: SCHEMA })),
   });
@@ -68,5 +83,5 @@ async function messages({ model, question, tools, onText, url, key }) {
   };
 }
 
-/** Each takes `{url, key, model, question, tools?, onText}`, and rejects when its client does. */
+/** Each takes `{url, key, model, question, tools?, thinks?, onText}`, and rejects when its client does. */
 export const OFFICIAL_CLIENTS = { chat, responses, messages };

@@ -50,7 +50,9 @@ export class ReplyBuilder {
 
   constructor(
     private readonly onDelta?: (delta: Delta) => void,
-    private readonly start: ReasoningStart = 'in_text',
+    start: ReasoningStart = 'in_text',
+    /** Whether saying nothing is an answer, given the reason for which the model stopped. */
+    private readonly mayBeEmpty?: (reason: FinishReason) => boolean,
   ) {
     const into = (channel: Channel) => (text: string) => {
       channel.fresh += text;
@@ -118,8 +120,7 @@ export class ReplyBuilder {
     const reason = this.finishReason ?? 'stop';
     const toolCalls = finishCalls(this.drafts, reason !== 'stop');
     if (toolCalls.some((call) => !call.function.name)) throw new ModelFailure('malformed', 'a tool call has no name');
-    // An app that is passed through has always dealt with a model that chooses to say nothing.
-    const mayBeEmpty = this.start === 'as_written' && this.finishReason;
+    const mayBeEmpty = this.finishReason && this.mayBeEmpty?.(this.finishReason);
     if (!this.said.all && !this.said.fresh && !toolCalls.length && !mayBeEmpty)
       throw new ModelFailure(reason === 'stop' ? 'empty' : reason === 'length' ? 'out_of_tokens' : 'filtered');
     this.flush(true);

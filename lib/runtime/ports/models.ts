@@ -46,7 +46,7 @@ export type ModelRequest = {
   parameters: Record<string, unknown>;
   /** The output contract wants JSON, and the messages say so. A model that can be held to it is. */
   json?: { schema?: Record<string, unknown> };
-  /** Present when the call is passed through. Its reply is then handed on as it was written, even if empty. */
+  /** Present when the call is passed through.  */
   original?: OriginalCall;
   signal?: AbortSignalLike;
   /** Asks for a stream. Once this has been called, a failure is final: no retry and no fallback. */

@@ -7,6 +7,7 @@ import type { ChatMessage } from '@/lib/domain/conversation/message';
 import { Problem } from '@/lib/domain/problem';
 import { type FailureKind, ModelFailure } from '@/lib/runtime/model/failure';
 import type { Provider } from '@/lib/runtime/ports/models';
+import { withSealedReasoning } from './sealed-reasoning';
 
 export const TEST_MESSAGES: ChatMessage[] = [{ role: 'user', content: 'Reply with the word OK.' }];
 
@@ -23,7 +24,8 @@ export function failingProvider(reason: string, kind: FailureKind = 'not_configu
 export function connectProvider(stored: Stored, secrets: Secrets): Provider {
   try {
     const apiKey = stored.sealedKey ? secrets.open(stored.sealedKey, keyBinding(stored)) : '';
-    return remoteProvider({ kind: stored.kind, baseUrl: stored.baseUrl, apiKey });
+    const provider = remoteProvider({ kind: stored.kind, baseUrl: stored.baseUrl, apiKey });
+    return withSealedReasoning(provider, secrets, stored.project);
   } catch (error) {
     if (error instanceof Problem) return failingProvider(error.message);
     throw error;

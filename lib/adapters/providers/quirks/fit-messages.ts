@@ -29,7 +29,11 @@ function oneCallEach(messages: ChatMessage[]): ChatMessage[] {
 function asText(messages: ChatMessage[]): ChatMessage[] {
   const told = messages.map((message): ChatMessage => {
     const { role, content, tool_calls } = message;
-    if (role === 'tool') return { role: 'user', content: showNotes([`The tool's result: ${textOf(message)}`]) };
+    if (role === 'tool') {
+      const notes = showNotes([`The tool's result: ${textOf(message)}`]);
+      const attached = Array.isArray(content) ? content.filter(({ type }) => type !== 'text') : [];
+      return { role: 'user', content: attached.length ? joinContent(notes, attached) : notes };
+    }
     if (!tool_calls) return message;
     const calls = tool_calls.map((call) => `(I called ${call.function.name} with ${call.function.arguments})`);
     return { role, content: joinContent(content, calls.join('\n')) };

@@ -9,13 +9,13 @@ import type { UpstreamRequest } from '../protocols/protocol';
 import { type Fitted, fitCall, usesResponses } from '../quirks/fit';
 import { withLearnedQuirks } from '../quirks/learned-quirks';
 import { type Quirks, quirksOf } from '../quirks/table';
-import { ReplyBuilder } from '../reply-builder';
-import type { ReasoningStart } from '../think-tags';
+import type { ReplyBuilder } from '../reply-builder';
 import { withAttachmentsAfterResults } from '../tool-attachments';
 import { asObject, type JsonObject } from '../untyped-json';
 import { reclassifyForDashScope, redactKey } from '../upstream-error';
 import { type FetchJson, remoteEmbeddings } from './embeddings';
 import { type Consumer, Exchange } from './exchange';
+import { startNativeReply, startReply } from './start-reply';
 
 const LIST_TIMEOUT_MS = 10_000;
 
@@ -73,13 +73,6 @@ function pathOf(address: URL, kind: ProviderKind, { path }: UpstreamRequest, mod
   );
 }
 
-/** Holding a reply costs nothing unless it is on its way to a client, so only then must the model be known for it. */
-function startOf({ quirks, onDelta, startsInReasoning, original }: Fitted): ReasoningStart {
-  if (original) return 'as_written';
-  if (startsInReasoning || quirks.startsInReasoning) return 'probably_reasoning';
-  return onDelta ? 'in_text' : 'possibly_reasoning';
-}
-
 /** A provider that is reached over HTTP. */
 export function remoteProvider({ kind, baseUrl, apiKey }: ProviderConnection): Provider {
   // Its own timeouts would count a comment or a ping as progress.
@@ -119,7 +112,7 @@ export function remoteProvider({ kind, baseUrl, apiKey }: ProviderConnection): P
   const fetchJson: FetchJson = (ask, how) => send(ask, jsonConsumer(), how).catch(explain);
 
   function chat(call: Fitted): Promise<ModelReply> {
-    const reply = new ReplyBuilder(call.onDelta, startOf(call));
+    const reply = startReply(call, call.quirks);
     const asTheyAre = protocol.attachmentsInResults || usesResponses(call);
     const messages = asTheyAre ? call.messages : withAttachmentsAfterResults(call.messages);
     const ask = protocol.chat(messages === call.messages ? call : { ...call, messages }, reply);
@@ -133,7 +126,7 @@ export function remoteProvider({ kind, baseUrl, apiKey }: ProviderConnection): P
     const { original } = call;
     const pass = original && !chosen.responses && protocol.passThrough?.[original.api];
     if (!pass) return;
-    const reply = new ReplyBuilder(call.onDelta, 'as_written');
+    const reply = original.api === 'messages' ? startNativeReply(call) : startReply(call);
     const ask = pass(original, reply);
     return send(ask, replyConsumer(reply, new BodyReader(reply, ask.read)), call);
   }
