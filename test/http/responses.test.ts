@@ -166,7 +166,8 @@ describe('a reply', () => {
     });
     await fc.assert(
       fc.asyncProperty(script, fc.constantFrom('local', 'support'), async (reply, model) => {
-        const deltas = model === 'support' ? ['So', ...reply.deltas] : reply.deltas;
+        const mayBeEmpty = model === 'local' && reply.finishReason !== 'stop';
+        const deltas = mayBeEmpty ? reply.deltas : ['So', ...reply.deltas];
         rt.mock.reply({ ...reply, deltas });
         const body = { model, input: 'Hi', tools: [WEATHER] } as never;
         const whole = await ok(post(body));
