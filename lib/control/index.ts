@@ -16,6 +16,7 @@ export * from './core/context/operations';
 export * from './core/conversations/operations';
 export * from './core/corpora';
 export * from './core/inbox';
+export * from './core/observed';
 export * from './core/playground/operations';
 export * from './core/prompts';
 export * from './core/quality';

@@ -6,6 +6,8 @@ import { type BundleCatalog, createBundleCatalog } from './bundles/catalog';
 import { createContext } from './context/context';
 import { createConversations } from './conversations/store';
 import { createModels } from './models/models';
+import { createGroups } from './observed/groups';
+import { withObservation } from './observed/observe';
 import type { Platform } from './platform/services';
 import { createPlugins } from './plugins/port';
 import { createRecorder } from './recorder/recorder';
@@ -35,14 +37,16 @@ async function withTracing({ db, changes, log, onStop }: Platform, recorder: Rec
 
 /** The ports that serve customers. */
 export async function createPorts(platform: Platform): Promise<Ports & { bundles: BundleCatalog }> {
-  const recorder = await withTracing(platform, createRecorder(platform));
+  const groups = createGroups(platform);
+  const traced = await withTracing(platform, createRecorder(platform, groups));
 
-  const [callWebhook, conversations, bundles, models] = await Promise.all([
+  const [callWebhook, conversations, bundles, providers] = await Promise.all([
     followWebhooks(platform),
     createConversations(platform),
     createBundleCatalog(platform),
     createModels(platform),
   ]);
+  const { models, recorder } = withObservation(groups, { models: providers, recorder: traced });
   const plugins = createPlugins(platform, callWebhook);
   const actions = createActions(platform, plugins);
   const webhooks = lookupsThrough(callWebhook);

@@ -14,7 +14,7 @@ const ALLOWED = {
     lineage.dependencies lineage.impact lineage.moment lineage.row lineage.versions meetings.get meetings.list
     meetings.minutes members.list models.list motions.get motions.list plugins.list privacy.retention prompts.check
     prompts.diff prompts.get prompts.list prompts.owners prompts.revision prompts.revisions prompts.tags
-    prompts.version providers.list quality.bundle quality.check quality.fix ratios.attribution ratios.list ratios.series
+    observed.list prompts.version providers.list quality.bundle quality.check quality.fix ratios.attribution ratios.list ratios.series
     ratios.triage releases.behind releases.checklist releases.comments releases.events releases.get releases.list
     releases.plans releases.results replicas.list reports.health retirements.list retrieval.search sandbox.replies
     sandbox.report sandbox.variables usage.read variants.get variants.list versions.withdrawn corpora.row-history

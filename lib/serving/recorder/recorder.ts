@@ -3,6 +3,7 @@ import { shortenTrace } from '@/lib/domain/conversation/shortened-trace';
 import type { FinishedTurn } from '@/lib/domain/conversation/turn';
 import { DAY_MS } from '@/lib/domain/time';
 import type { Recorder } from '@/lib/runtime/ports/recorder';
+import type { Groups } from '../observed/groups';
 import type { Platform } from '../platform/services';
 import { Batch, type LabelledTurn, type SealedBatch, STORE_BATCH, sealBatch, storable } from './batch';
 import { withoutErased } from './late-turns';
@@ -31,11 +32,14 @@ function createLabeller(most: number, longest: number) {
  * Writes turns behind, in batches, through a bounded queue. What the database does not take goes to the spool.
  * Before any limit would lose a turn, traces are shortened.
  */
-export function createRecorder({ db, link, spool, erasures, log, onStop }: Platform): Required<Recorder> {
+export function createRecorder({ db, link, spool, erasures, log, onStop }: Platform, groups: Groups): Required<Recorder> {
   const label = createLabeller(100, 64);
   const labelModel = createLabeller(1000, 400);
   const partitions = new Set<number>();
   const waiting: SealedBatch[] = [];
+  /** Passed-through turns whose group this replica does not know yet. */
+  const ungrouped: LabelledTurn[] = [];
+  let ungroupedCharacters = 0;
   let open = new Batch();
   let writing = Promise.resolve();
   let isRefused = false;
@@ -65,6 +69,7 @@ export function createRecorder({ db, link, spool, erasures, log, onStop }: Platf
 
   /** Replicas that share a spool may group its turns differently, so each stores those that it finds missing. */
   async function storeMissing(turns: LabelledTurn[]) {
+    await groups.assign(turns);
     const ids = turns.map(({ requestId }) => requestId);
     for (let isDone = false; !isDone; ) {
       const stored = new Set((await db.pool.query(STORED, [ids])).rows.map(({ requestId }) => requestId));
@@ -94,7 +99,31 @@ export function createRecorder({ db, link, spool, erasures, log, onStop }: Platf
     open = new Batch();
   }
 
+  function add(turn: LabelledTurn) {
+    open.add(turn);
+    if (open.characters > BATCH_CHARACTERS) seal();
+  }
+
+  function awaitGroup(turn: LabelledTurn) {
+    ungroupedCharacters += JSON.stringify(turn.trace).length;
+    if (ungroupedCharacters > MOST_WAITING_BATCHES * BATCH_CHARACTERS) void spooledTurns.add(turn);
+    else ungrouped.push(turn);
+  }
+
+  async function addUngrouped() {
+    const turns = ungrouped.splice(0);
+    ungroupedCharacters = 0;
+    try {
+      await groups.assign(turns);
+    } catch (error) {
+      if (link.up) log.error({ err: error }, 'Could not group turns, so they wait in the spool');
+    }
+    for (const turn of turns) if (turn.prompt) add(turn);
+    await Promise.all(turns.filter(({ prompt }) => !prompt).map((turn) => spooledTurns.add(turn)));
+  }
+
   async function writeWaiting() {
+    if (ungrouped.length) await addUngrouped();
     seal();
     for (const batch of [...waiting]) {
       try {
@@ -157,8 +186,8 @@ export function createRecorder({ db, link, spool, erasures, log, onStop }: Platf
         model: turn.bundle ? storable(turn.model ?? '') : labelModel(turn.project, turn.model),
       });
       if (link.degraded) return void spooledTurns.add({ ...labelled, cutOffAt: polledAt });
-      open.add(labelled);
-      if (open.characters > BATCH_CHARACTERS) seal();
+      if (labelled.prompt) add(labelled);
+      else awaitGroup(labelled);
     },
   };
 }

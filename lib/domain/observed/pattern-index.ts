@@ -1,0 +1,67 @@
+import { isSamePrompt } from './align';
+import { fixedTokens, mix, type Pattern, VALUE } from './pattern';
+
+type Entry = { number: number; pattern: Pattern; keys: number };
+
+const KEYS_OF_A_GROUP = 24;
+const MOST_COMPARED = 16;
+
+const signatureOf = (fixed: number[]) => fixed.reduce((hash, token) => (token === VALUE ? hash : mix(hash, token)), 1);
+
+/** A hash of every three fixed tokens in a row. A very short prompt has only single ones. */
+function keysOf(fixed: number[]): number[] {
+  const keys = new Set<number>();
+  for (let at = 2; at < fixed.length; at++) {
+    const [first, second, third] = [fixed[at - 2], fixed[at - 1], fixed[at]];
+    if (first && second && third) keys.add(mix(mix(mix(1, first), second), third) >> 2);
+  }
+  if (fixed.length < 30) for (const token of fixed) if (token !== VALUE) keys.add(token);
+  return [...keys];
+}
+
+function append(lists: Map<number, Entry[]>, key: number, entry: Entry) {
+  const list = lists.get(key);
+  if (list) list.push(entry);
+  else lists.set(key, [entry]);
+}
+
+/** Finds a call's group by comparing it with a few, however many there are. */
+export class PatternIndex {
+  size = 0;
+  tokens = 0;
+  readonly #bySignature = new Map<number, Entry[]>();
+  readonly #byKey = new Map<number, Entry[]>();
+
+  /** Each group is filed under keys that the fewest others have, so boilerplate leads to few of them. */
+  add(number: number, pattern: Pattern) {
+    const fixed = fixedTokens(pattern);
+    const crowd = (key: number) => this.#byKey.get(key)?.length ?? 0;
+    const keys = keysOf(fixed)
+      .sort((a, b) => crowd(a) - crowd(b) || a - b)
+      .filter((key, at) => at < 4 || (at < KEYS_OF_A_GROUP && !crowd(key)));
+    const entry = { number, pattern, keys: keys.length };
+    for (const key of keys) append(this.#byKey, key, entry);
+    append(this.#bySignature, signatureOf(fixed), entry);
+    this.size++;
+    this.tokens += pattern.tokens.length;
+  }
+
+  find(pattern: Pattern): number | undefined {
+    const fixed = fixedTokens(pattern);
+    const firstOf = (entries: Entry[] = []) =>
+      entries.slice(0, MOST_COMPARED).find((entry) => isSamePrompt(entry.pattern, pattern))?.number;
+    return firstOf(this.#bySignature.get(signatureOf(fixed))) ?? firstOf(this.#closest(fixed));
+  }
+
+  #closest(fixed: number[]): Entry[] {
+    const votes = new Map<Entry, number>();
+    for (const key of keysOf(fixed))
+      for (const entry of this.#byKey.get(key)?.slice(-MOST_COMPARED) ?? []) votes.set(entry, (votes.get(entry) ?? 0) + 1);
+    // Among equals the latest comes first: the earliest took the keys that all of them share.
+    return [...votes]
+      .map(([entry, count]) => ({ entry, share: count / entry.keys }))
+      .filter(({ share }) => share >= 0.25)
+      .sort((a, b) => b.share - a.share || b.entry.number - a.entry.number)
+      .map(({ entry }) => entry);
+  }
+}
