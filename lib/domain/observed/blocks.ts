@@ -1,12 +1,4 @@
-import {
-  FIELDS,
-  INSTRUCTIONS,
-  INSTRUCTIONS_ZH,
-  PASSAGES,
-  PASSAGES_ZH,
-  TASK_VERBS,
-  TASK_VERBS_ZH,
-} from './words';
+import { FIELDS, INSTRUCTIONS, INSTRUCTIONS_ZH, PASSAGES, PASSAGES_ZH, TASK_VERBS, TASK_VERBS_ZH } from './words';
 
 export type Range = { start: number; end: number };
 
@@ -37,7 +29,7 @@ const OPENINGS = [
   '(?<fence>```|""")(?:\\w{1,12}\\n)?',
   `(?<label>${[
     `${LABEL}(?: below|如下)?(?:\\*\\*)? ?[:：](?:\\*\\*)?`,
-    `(?<=(?:^|\\n)(?:#{1,4} |[【\\[]|[-=]{3} ?)[^\\n]{0,30})${LABEL}(?:[】\\]]| ?[-=]{3}|(?=\\n))`,
+    `(?:#{1,4} |[【\\[]|[-=]{3} ?)[^\\n]{0,30}?${LABEL}(?:[】\\]]| ?[-=]{3}|(?=\\n))`,
     `(?:(?:following|these|this|以下|下面|下列)[^\\n.。]{0,20}${LABEL}|${LABEL} below)[^\\n]{0,160}?(?:[:：]|[.。](?=\\n\\n))(?=\\s{0,9}\\n)`,
   ].join('|')})`,
   `(?<message>${NEXT_MESSAGE})`,

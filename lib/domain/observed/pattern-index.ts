@@ -6,7 +6,16 @@ type Entry = { number: number; pattern: Pattern; keys: number };
 const KEYS_OF_A_GROUP = 24;
 const MOST_COMPARED = 16;
 
-const signatureOf = (fixed: number[]) => fixed.reduce((hash, token) => (token === VALUE ? hash : mix(hash, token)), 1);
+/** Long enough that two prompts never share one by chance. */
+function signatureOf(fixed: number[]): number {
+  let [low, high] = [1, 2];
+  for (const token of fixed) {
+    if (token === VALUE) continue;
+    low = mix(low, token);
+    high = mix(high, low >>> 11);
+  }
+  return (high >>> 11) * 2 ** 32 + (low >>> 0);
+}
 
 /** A hash of every three fixed tokens in a row. A very short prompt has only single ones. */
 function keysOf(fixed: number[]): number[] {
@@ -19,17 +28,11 @@ function keysOf(fixed: number[]): number[] {
   return [...keys];
 }
 
-function append(lists: Map<number, Entry[]>, key: number, entry: Entry) {
-  const list = lists.get(key);
-  if (list) list.push(entry);
-  else lists.set(key, [entry]);
-}
-
 /** Finds a call's group by comparing it with a few, however many there are. */
 export class PatternIndex {
   size = 0;
   tokens = 0;
-  readonly #bySignature = new Map<number, Entry[]>();
+  readonly #bySignature = new Map<number, number>();
   readonly #byKey = new Map<number, Entry[]>();
 
   /** Each group is filed under keys that the fewest others have, so boilerplate leads to few of them. */
@@ -40,23 +43,25 @@ export class PatternIndex {
       .sort((a, b) => crowd(a) - crowd(b) || a - b)
       .filter((key, at) => at < 4 || (at < KEYS_OF_A_GROUP && !crowd(key)));
     const entry = { number, pattern, keys: keys.length };
-    for (const key of keys) append(this.#byKey, key, entry);
-    append(this.#bySignature, signatureOf(fixed), entry);
+    for (const key of keys) this.#byKey.get(key)?.push(entry) ?? this.#byKey.set(key, [entry]);
+    this.#bySignature.set(signatureOf(fixed), number);
     this.size++;
     this.tokens += pattern.tokens.length;
   }
 
   find(pattern: Pattern): number | undefined {
     const fixed = fixedTokens(pattern);
-    const firstOf = (entries: Entry[] = []) =>
-      entries.slice(0, MOST_COMPARED).find((entry) => isSamePrompt(entry.pattern, pattern))?.number;
-    return firstOf(this.#bySignature.get(signatureOf(fixed))) ?? firstOf(this.#closest(fixed));
+    const isSame = (entry: Entry) => isSamePrompt(entry.pattern, pattern);
+    return (
+      this.#bySignature.get(signatureOf(fixed)) ?? this.#closest(fixed).slice(0, MOST_COMPARED).find(isSame)?.number
+    );
   }
 
   #closest(fixed: number[]): Entry[] {
     const votes = new Map<Entry, number>();
     for (const key of keysOf(fixed))
-      for (const entry of this.#byKey.get(key)?.slice(-MOST_COMPARED) ?? []) votes.set(entry, (votes.get(entry) ?? 0) + 1);
+      for (const entry of this.#byKey.get(key)?.slice(-MOST_COMPARED) ?? [])
+        votes.set(entry, (votes.get(entry) ?? 0) + 1);
     // Among equals the latest comes first: the earliest took the keys that all of them share.
     return [...votes]
       .map(([entry, count]) => ({ entry, share: count / entry.keys }))

@@ -21,6 +21,9 @@ const BEFORE_ROLE = /(?:\ban? |(?:充当|担任|扮演|作为|一[个名位]) ?)
 const PERSON_CUE = `\\b(?:${words.PERSON}|named|called|dear|hello|hi|helping|serving|assisting|(?:talking|speaking|chatting) (?:to|with))(?: is|,|:)? |(?:${words.PERSON_ZH}|叫|尊敬的|接待)[是为：:]? ?`;
 const BEFORE_PERSON = new RegExp(`(?:${PERSON_CUE})$`, 'i');
 
+const PREPOSITION = /(?:(?<![作成因认以])为|[给向和与跟帮]|告诉|帮助|协助)$/;
+const AFTER_PERSON = /^\p{sc=Han}{2,3}(?:服务|提供|解答|对话|聊天|沟通|的订单|，?[你您]好|[在于 ]?[\dA-Z])/u;
+
 /** Whether these words announce a person's name. The bot's own is none. */
 export const announcesPerson = (before: string) =>
   BEFORE_PERSON.test(before) && !/(?:your name|you are (?:called|named)|你的名字|你叫)[^.。]{0,4}$/i.test(before);
@@ -33,13 +36,29 @@ const FIELD = new RegExp(
   'gi',
 );
 const QUOTE = /(?<=“)[^“”\n]{1,300}(?=”)|(?<=「)[^「」\n]{1,300}(?=」)|(?<=《)[^《》\n]{1,300}(?=》)|"[^"\n]{1,300}"/g;
-const BEFORE_OWN_WORDS = new RegExp(`(?:${words.TASK_VERBS}|${words.TASK_VERBS_ZH}|say|said as|with|only|说|输出)\\W{0,3}$`, 'i');
+const BEFORE_OWN_WORDS = new RegExp(
+  `(?:${words.TASK_VERBS}|${words.TASK_VERBS_ZH}|say|said as|with|only|说|输出)\\W{0,3}$`,
+  'i',
+);
 const CLAUSE_END = new RegExp(`[,;|)\\]<\\n，；。！？、）】${NEXT_MESSAGE}]|[.!?](?:\\s|$)|$`);
 const LINE_END = new RegExp(`[\\n;|；。${NEXT_MESSAGE}]|[.!?](?:\\s|$)|$`);
 
-function namesAt(text: string, tokens: Token[], at: number, isChinese: boolean): [length: number, likely: boolean][] {
+type Names = [length: number, likely: boolean][];
+const LEADS_TO_NAME = new Set('to with is customer Customer user User named called Hello Hi'.split(' '));
+
+function lowerCaseNames(text: string, tokens: Token[], at: number): Names {
+  const { text: word, start } = tokens[at] as Token;
+  if (word === '#' || PARTICLE.test(word)) return [[1, false]];
+  if (!LEADS_TO_NAME.has(tokens[at - 1]?.text ?? '') || !BEFORE_PERSON.test(text.slice(Math.max(0, start - 24), start)))
+    return [];
+  const name = text.slice(start, start + 60).match(/^\p{Ll}+(?: \p{Ll}+){0,2}/u)?.[0];
+  return name?.split(' ').map((_, more) => [more + 1, false]) ?? [];
+}
+
+function namesAt(text: string, tokens: Token[], at: number, isChinese: boolean): Names {
   const { text: word, start } = tokens[at] as Token;
   const before = () => text.slice(Math.max(0, start - 24), start);
+  if (word < '\x80' && !/^[A-Z]/.test(word)) return lowerCaseNames(text, tokens, at);
   if (HAN.test(word)) {
     const follows = HAN.test(text[start - 1] ?? '');
     const isSurname = words.PLAIN_SURNAMES.includes(word);
@@ -51,8 +70,11 @@ function namesAt(text: string, tokens: Token[], at: number, isChinese: boolean):
     if (!follows && length <= 12 && (!isChinese || run.includes('·'))) return [[length, true]];
     const isAnnounced = BEFORE_PERSON.test(before());
     if (!mayBeSurname && !isAnnounced) return [];
-    const isInWord = () => isWord(run.slice(0, 2)) || (follows && isWord(text.slice(start - 1, start + 1)));
-    const likely = mayBeSurname && (isSurname || isDouble || isAnnounced || !isInWord());
+    const isAddressed = () =>
+      (!follows || PREPOSITION.test(before())) && AFTER_PERSON.test(text.slice(start, start + 12));
+    const isInWord = () =>
+      isWord(run.slice(0, 2)) || (follows && !PREPOSITION.test(before()) && isWord(text.slice(start - 1, start + 1)));
+    const likely = mayBeSurname && (isSurname || isDouble || isAnnounced || isAddressed() || !isInWord());
     const titled = run.match(/^.{1,3}?(?:先生|女士|小姐)/u)?.[0].length;
     const lengths = (isDouble ? [3, 4] : [2, 3]).filter((one) => one <= length);
     return titled && mayBeSurname ? [[titled, true]] : lengths.map((one) => [one, likely]);
@@ -64,14 +86,15 @@ function namesAt(text: string, tokens: Token[], at: number, isChinese: boolean):
     const isShouted = word === word.toUpperCase();
     const isOrdinary = NOT_A_NAME.test(word) || VERB.test(word) || BEFORE_ROLE.test(before());
     const likely = !isOrdinary && (!isShouted || word.includes('-') || BEFORE_PERSON.test(before()));
-    return TITLE.test(word) && next === '.' ? [[1, likely], [2, word.length > 1]] : [[1, likely]];
+    return TITLE.test(word) && next === '.'
+      ? [
+          [1, likely],
+          [2, word.length > 1],
+        ]
+      : [[1, likely]];
   }
   if (/^\p{Lo}/u.test(word)) return [[1, /[a-z]/.test(before() + text.slice(start, start + 40))]];
-  if (PARTICLE.test(word) || word === '#') return [[1, false]];
-  const afterWord = tokens[at - 1]?.text ?? '';
-  if (!/^(?:to|with|is|customer|user|named|called|hello|hi)$/i.test(afterWord) || !BEFORE_PERSON.test(before())) return [];
-  const length = text.slice(start, start + 60).match(/^\p{Ll}+(?: \p{Ll}+){0,2}/u)?.[0].split(' ').length ?? 0;
-  return Array.from({ length }, (_, more) => [more + 1, false]);
+  return lowerCaseNames(text, tokens, at);
 }
 
 /** What follows a label such as "City:", and what stands in quotes. */
@@ -88,7 +111,8 @@ function marked(text: string): (Range & Pick<Span, 'kind'>)[] {
     });
   });
   const quotes = [...text.matchAll(QUOTE)].flatMap(({ index, 0: quote }) => {
-    if (BEFORE_OWN_WORDS.test(text.slice(Math.max(0, index - 16), index))) return [];
+    if (text[index + quote.length] === ':' || BEFORE_OWN_WORDS.test(text.slice(Math.max(0, index - 16), index)))
+      return [];
     const mark = quote.startsWith('"') ? 1 : 0;
     return [{ start: index + mark, end: index + quote.length - mark, kind: 'quote' as const }];
   });
@@ -108,7 +132,8 @@ function tokenAt(tokens: Token[], offset: number): number {
 
 /** Every place where a value may stand, counted in tokens. Spans may overlap. */
 export function findSpans(text: string, tokens: Token[]): Span[] {
-  const isChinese = tokens.filter((token) => HAN.test(token.text)).length > Math.max(4, tokens.length / 3);
+  const isChinese =
+    tokens.filter((token) => token.text > '\u3400' && HAN.test(token.text)).length > Math.max(4, tokens.length / 3);
   const spans = tokens.flatMap(({ kind }, start): Span[] =>
     kind
       ? [{ start, end: start + 1, likely: true, kind: 'shape' }]

@@ -31,7 +31,9 @@ export const FIELDS_ZH = `${PERSON_ZH}|${ORDER_ZH}|${list(`日期 时间 邮箱 
 export const PASSAGES = list(`contexts? documents? docs? passages? excerpts? snippets? chunks? sources? articles?
   knowledge knowledge_base references? results? data information info details profile record history transcript
   conversation summary memory memories notes? content text question query message input cart`);
-export const PASSAGES_ZH = list('上下文 资料 文档 文章 片段 知识库? 参考 结果 数据 信息 档案 画像 记录 历史 摘要 记忆 备注 内容 原文 文本 问题');
+export const PASSAGES_ZH = list(
+  '上下文 资料 文档 文章 片段 知识库? 参考 结果 数据 信息 档案 画像 记录 历史 摘要 记忆 备注 内容 原文 文本 问题',
+);
 
 /** What stands before the app's own words. */
 export const INSTRUCTIONS = list(`tasks? instructions? rules? guidelines? goal objective role persona job format schema
@@ -57,4 +59,6 @@ export const OTHER_SURNAMES =
   '岳申耿关兰焦左柳甘祝包宁尚符舒柯纪梅童凌毕单季霍涂成苗谷盛曲翁冉骆蓝路游辛靳管柴蒙鲍华喻祁蒲房滕屈饶解牟艾尤阳时穆农司卓古吉' +
   '缪简车项连芦麦褚娄窦戚景党宫费卜冷晏席卫米柏宗瞿桂全佟应臧闵苟邬边卞姬师仇栾隋商刁沙荣巫寇桑郎甄丛仲虞敖巩佘池查麻苑迟邝陶洪赖' +
   '黃馬羅謝許葉蘇鍾陸龍賴小老阿';
-export const DOUBLE_SURNAMES = list('欧阳 歐陽 司马 上官 诸葛 东方 皇甫 尉迟 公孙 慕容 长孙 宇文 司徒 夏侯 令狐 端木 南宫 轩辕');
+export const DOUBLE_SURNAMES = list(
+  '欧阳 歐陽 司马 上官 诸葛 东方 皇甫 尉迟 公孙 慕容 长孙 宇文 司徒 夏侯 令狐 端木 南宫 轩辕',
+);

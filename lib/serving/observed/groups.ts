@@ -85,7 +85,10 @@ export function createGroups({ db, link }: Pick<Platform, 'db' | 'link'>) {
   async function assignAll(turns: Ungrouped[]) {
     const waiting = turns.filter(({ pattern }) => pattern);
     for (const project of new Set(waiting.map((turn) => turn.project)))
-      await assignIn(project, waiting.filter((turn) => turn.project === project));
+      await assignIn(
+        project,
+        waiting.filter((turn) => turn.project === project),
+      );
   }
 
   let assigning: Promise<unknown> = Promise.resolve();

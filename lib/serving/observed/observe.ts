@@ -33,7 +33,10 @@ export function withObservation(groups: Groups, { models, recorder }: { models: 
     const { original, parameters = {} } = calls.get(turn.trace.attempts) ?? {};
     const opening = text.slice(0, OPENING_CHARACTERS).toWellFormed();
     // First in the trace, so that a list can read it without the rest.
-    const trace: AppTrace = { app: { opening, api: original?.api ?? 'chat', ...splitParameters(parameters) }, ...turn.trace };
+    const trace: AppTrace = {
+      app: { opening, api: original?.api ?? 'chat', ...splitParameters(parameters) },
+      ...turn.trace,
+    };
     return { ...turn, ...groupOf(turn.project, text), trace };
   }
 

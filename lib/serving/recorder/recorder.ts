@@ -32,7 +32,10 @@ function createLabeller(most: number, longest: number) {
  * Writes turns behind, in batches, through a bounded queue. What the database does not take goes to the spool.
  * Before any limit would lose a turn, traces are shortened.
  */
-export function createRecorder({ db, link, spool, erasures, log, onStop }: Platform, groups: Groups): Required<Recorder> {
+export function createRecorder(
+  { db, link, spool, erasures, log, onStop }: Platform,
+  groups: Groups,
+): Required<Recorder> {
   const label = createLabeller(100, 64);
   const labelModel = createLabeller(1000, 400);
   const partitions = new Set<number>();

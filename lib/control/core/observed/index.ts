@@ -1,1 +1,1 @@
-export * from './list';
+export { listObservedPrompts } from './list';

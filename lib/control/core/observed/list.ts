@@ -28,7 +28,9 @@ export async function readGroups({ db, project }: Context, selection: Selection)
   const where = { project, id: { in: adopted.flatMap(({ adoptedAs }) => adoptedAs ?? []) } };
   const saved = new Set((await db.prompt.findMany({ where, select: { id: true } })).map(({ id }) => id));
   const adoptions = new Map(adopted.map(({ number, adoptedAs }) => [observedId(number), adoptedAs ?? '']));
-  const busiest = rows.filter(({ prompt }) => isObservedPrompt(prompt)).sort((a, b) => (b.tally[0] ?? 0) - (a.tally[0] ?? 0));
+  const busiest = rows
+    .filter(({ prompt }) => isObservedPrompt(prompt))
+    .sort((a, b) => (b.tally[0] ?? 0) - (a.tally[0] ?? 0));
   return sumBy(busiest, ({ prompt }) => prompt)
     .map(({ first, rows, tally }) => {
       const adoptedAs = adoptions.get(first.prompt) ?? '';
@@ -60,7 +62,7 @@ async function readOpenings({ db, project }: Context, { environment }: Selection
   return openings;
 }
 
-export const MONTH_MINUTES = 30 * 1440;
+const MONTH_MINUTES = 30 * 1440;
 
 export const listObservedPrompts = operation({
   name: 'observed.list',
