@@ -4,6 +4,7 @@ import { CircleCheck } from 'lucide-react';
 import Link from 'next/link';
 import { useMe, useRead } from '../api';
 import { useMessages } from '../i18n';
+import { ObservedList } from '../observed-pages/observed-list';
 import { useSetupGaps } from '../providers/use-setup-gaps';
 import { useSlot } from '../slots';
 import { Loaded, PageLayout, Section } from '../ui';
@@ -74,6 +75,7 @@ export function HomePage() {
               </Section>
             )}
             {hasServed > 0 && <TrafficSection />}
+            {hasServed > 0 && <ObservedList most={5} />}
           </div>
         )}
       </Loaded>

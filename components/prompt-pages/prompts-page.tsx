@@ -4,6 +4,7 @@ import { MessageSquareText, Plus, Upload } from 'lucide-react';
 import { useState } from 'react';
 import { hrefTo, type Item, useList, useRead, useUrlState } from '../api';
 import { useMessages } from '../i18n';
+import { ObservedList, useObservedCount } from '../observed-pages/observed-list';
 import { promptMessages } from '../prompts/messages';
 import { NewPromptDialog } from '../prompts/new-prompt-dialog';
 import { ServingBadges } from '../prompts/serving';
@@ -39,6 +40,8 @@ export function PromptsPage() {
   const tags = useRead('GET /prompt-tags', {}).data?.items ?? [];
   const filtered = Boolean(filters.q || filters.tag);
   const isEmpty = list.items?.length === 0 && !filtered && !list.isPlaceholderData;
+  // Somebody who came with an app starts from its prompts, and not from an empty table.
+  const hasOnlyApps = useObservedCount() > 0 && isEmpty;
   const create = (
     <>
       {canImport && (
@@ -53,7 +56,7 @@ export function PromptsPage() {
   );
 
   return (
-    <PageLayout title={t.prompts} description={t.promptsHint} actions={!isEmpty && create}>
+    <PageLayout title={t.prompts} description={t.promptsHint} actions={(!isEmpty || hasOnlyApps) && create}>
       {!isEmpty && (
         <Toolbar>
           <SearchInput value={filters.q} onValue={(q) => setFilters({ q })} placeholder={t.searchPrompts} />
@@ -68,38 +71,41 @@ export function PromptsPage() {
           )}
         </Toolbar>
       )}
-      <DataTable
-        label={t.prompts}
-        query={list}
-        href={({ id }) => hrefTo('/prompts', id)}
-        filtered={filtered}
-        empty={
-          <EmptyState
-            icon={MessageSquareText}
-            title={t.noPrompts}
-            actions={isEmpty && create}
-            description={t.noPromptsHint}
-          />
-        }
-        columns={[
-          { header: t.name, cell: (prompt) => <Identity {...prompt} />, className: 'w-full max-w-0' },
-          {
-            header: t.status,
-            cell: ({ serving }) => (
-              <div className="flex flex-col items-start gap-1 whitespace-nowrap text-faint">
-                {serving.length ? <ServingBadges serving={serving} /> : t.notReleased}
-              </div>
-            ),
-          },
-          {
-            header: t.model,
-            cell: ({ model }) => (model === PRACTICE_MODEL ? t.practiceModel : model),
-            from: 'lg',
-            className: 'max-w-56 truncate text-muted',
-          },
-          savedColumn(t.edited),
-        ]}
-      />
+      {!hasOnlyApps && (
+        <DataTable
+          label={t.prompts}
+          query={list}
+          href={({ id }) => hrefTo('/prompts', id)}
+          filtered={filtered}
+          empty={
+            <EmptyState
+              icon={MessageSquareText}
+              title={t.noPrompts}
+              actions={isEmpty && create}
+              description={t.noPromptsHint}
+            />
+          }
+          columns={[
+            { header: t.name, cell: (prompt) => <Identity {...prompt} />, className: 'w-full max-w-0' },
+            {
+              header: t.status,
+              cell: ({ serving }) => (
+                <div className="flex flex-col items-start gap-1 whitespace-nowrap text-faint">
+                  {serving.length ? <ServingBadges serving={serving} /> : t.notReleased}
+                </div>
+              ),
+            },
+            {
+              header: t.model,
+              cell: ({ model }) => (model === PRACTICE_MODEL ? t.practiceModel : model),
+              from: 'lg',
+              className: 'max-w-56 truncate text-muted',
+            },
+            savedColumn(t.edited),
+          ]}
+        />
+      )}
+      {!filtered && <ObservedList />}
       {isCreating && <NewPromptDialog onClose={() => setCreating(false)} />}
       {isImporting && <ExtraSlot of="PromptImportDialog" onClose={() => setImporting(false)} />}
     </PageLayout>

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { EnvironmentFilter } from '../environments/environment-select';
 import { useLocale, useMessages } from '../i18n';
-import { PromptFilter } from '../prompts/prompt-select';
+import { TrafficFilter } from '../observed/traffic-filter';
 import { Button, optionsFor, Segmented } from '../ui';
 import { ratioMessages } from './messages';
 import { NARROWINGS, type ScopeProps } from './scope';
@@ -17,7 +17,7 @@ export function ScopeFilters({ scope, onChange }: ScopeProps) {
   }
   return (
     <>
-      <PromptFilter value={scope.prompt} onValue={(prompt) => onChange({ prompt, bundle: '' })} />
+      <TrafficFilter value={scope.prompt} onValue={(prompt) => onChange({ prompt, bundle: '' })} />
       <EnvironmentFilter withAll value={scope.environment} onValue={(environment) => onChange({ environment })} />
       {NARROWINGS.filter((name) => scope[name]).map((name) => (
         <Button key={name} icon={X} tooltip={t.clearFilter} onClick={() => onChange({ [name]: '' })}>

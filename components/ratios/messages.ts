@@ -1,6 +1,8 @@
 import { defineMessages, plural } from '../i18n';
 
 export const ratioMessages = defineMessages({
+  seePrompt: { en: 'See the prompt', zh: '查看提示词' },
+  passedThrough: { en: 'Passed through', zh: '直通调用' },
   title: { en: 'Ratios', zh: '比率' },
   description: {
     en: 'How replies behave, before and after the guards. Choose a point to read the turns behind it.',

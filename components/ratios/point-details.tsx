@@ -33,7 +33,9 @@ export function PointDetails({ metric, series, groups, time }: ChartData & { met
             {[
               before !== after && t.wasBefore(format(before)),
               t.turnCount(turns),
-              ...bundles.map((bundle) => bundleLabel(series.bundles.find((named) => named.bundle === bundle))),
+              ...bundles
+                .filter(Boolean)
+                .map((bundle) => bundleLabel(series.bundles.find((named) => named.bundle === bundle))),
             ]
               .filter(Boolean)
               .join(' · ')}

@@ -1,5 +1,6 @@
 import { type Input, type Output, useRead } from '../api';
 import { useMessages } from '../i18n';
+import { usePromptName } from '../observed/prompt-name';
 import { useModelName } from '../turns/model-name';
 import { CHART_COLORS } from '../ui';
 import { ratioMessages } from './messages';
@@ -30,6 +31,7 @@ export function useSeries(selection: RatioSelection, by: SeriesSplit, p95?: bool
   const t = useMessages(ratioMessages);
   const bundleLabel = useBundleLabel();
   const modelName = useModelName();
+  const promptName = usePromptName();
   const query = useRead(
     'GET /ratios/series',
     { ...selection, by, p95, fit: true },
@@ -38,10 +40,12 @@ export function useSeries(selection: RatioSelection, by: SeriesSplit, p95?: bool
 
   function chart(series: SeriesOutput): ChartData {
     function labelOf(group: string) {
+      if (!group && series.by === 'bundle') return t.passedThrough;
       if (!group) return series.by === 'model' ? t.noModel : t.unnamed;
       // The answer's own grouping, since the last one stays on screen while the next loads.
       if (series.by === 'arm') return group === 'live' ? t.live : t.canary;
       if (series.by === 'model') return modelName(group);
+      if (series.by === 'prompt') return promptName(group);
       if (series.by !== 'bundle') return group;
       const named = series.bundles.find(({ bundle }) => bundle === group);
       return [!selection.prompt && named?.prompt, bundleLabel(named)].filter(Boolean).join(' ');

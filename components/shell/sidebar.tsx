@@ -95,7 +95,8 @@ export function Sidebar({ onSearch, onNavigate }: { onSearch(): void; onNavigate
   const locale = useLocale();
   const { project, projects } = useMe();
   const waiting = useInboxCount();
-  const section = `/${usePathname().split('/')[1]}`;
+  // An app's own prompts are listed under Prompts.
+  const section = `/${usePathname().split('/')[1]?.replace('observed-', '')}`;
   return (
     <div className="flex h-full flex-col gap-3 overflow-y-auto bg-canvas p-3 *:shrink-0">
       <Link href="/" prefetch={false} onClick={onNavigate} className="flex h-8 items-center px-1.5">

@@ -14,12 +14,12 @@ const ALLOWED = {
     lineage.dependencies lineage.impact lineage.moment lineage.row lineage.versions meetings.get meetings.list
     meetings.minutes members.list models.list motions.get motions.list plugins.list privacy.retention prompts.check
     prompts.diff prompts.get prompts.list prompts.owners prompts.revision prompts.revisions prompts.tags
-    observed.list prompts.version providers.list quality.bundle quality.check quality.fix ratios.attribution ratios.list ratios.series
+    prompts.version providers.list quality.bundle quality.check quality.fix ratios.attribution ratios.list ratios.series
     ratios.triage releases.behind releases.checklist releases.comments releases.events releases.get releases.list
     releases.plans releases.results replicas.list reports.health retirements.list retrieval.search sandbox.replies
     sandbox.report sandbox.variables usage.read variants.get variants.list versions.withdrawn corpora.row-history
     channels.download channels.files channels.get channels.list releases.sample-input releases.setup-gaps
-    lineage.lead-time projects.export write-ups.draft write-ups.get write-ups.list`,
+    lineage.lead-time projects.export write-ups.draft write-ups.get write-ups.list observed.get observed.list`,
   [`${EDITORS} committee legal key`]: 'comparisons.cancel comparisons.start playground.render playground.turn',
   [`${EDITORS} committee legal`]: `
     corpora.comment meetings.close meetings.edit meetings.open meetings.send motions.admission motions.choice
@@ -27,9 +27,9 @@ const ALLOWED = {
     write-ups.change write-ups.create write-ups.delete`,
   [`${EDITORS} legal key`]: `
     actions.get actions.list conversations.events feedback.list feedback.topics inbox.replies turns.get turns.list
-    turns.replay channels.messages`,
+    turns.replay channels.messages observed.proof observed.text`,
   [`${EDITORS} key`]: `
-    imports.create
+    imports.create observed.adopt
     channels.remove-file channels.upload
     context.delete context.push corpora.create corpora.delete corpora.edit corpora.import corpora.preview corpora.restore
     prompts.delete prompts.restore prompts.save prompts.setOwners quality.unwaive quality.waive releases.close

@@ -1,6 +1,7 @@
 import { CalendarOff, CircleCheck, Printer } from 'lucide-react';
 import { useRead } from '@/components/api';
 import { environmentName, useFormat, useLocale, useMessages } from '@/components/i18n';
+import { PromptName } from '@/components/observed/prompt-name';
 import {
   Button,
   Card,
@@ -64,7 +65,9 @@ export function HealthReport({ week, onWeek }: { week: string; onWeek(week: stri
                       {at + 1}
                     </span>
                     <div className="min-w-0 flex-1 basis-56">
-                      <p className="truncate font-medium">{prompt}</p>
+                      <p className="truncate font-medium">
+                        <PromptName plain id={prompt} />
+                      </p>
                       <p className="text-faint text-xs">
                         {[
                           environmentName(environment, locale),

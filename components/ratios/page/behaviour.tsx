@@ -1,5 +1,6 @@
 import { useRead, useUrlState } from '@/components/api';
 import { useFormat, useMessages } from '@/components/i18n';
+import { usePromptName } from '@/components/observed/prompt-name';
 import { Callout, DataTable, Fingerprint, Section } from '@/components/ui';
 import { useFigureColumns } from '../columns';
 import { SplitBy } from '../filters';
@@ -16,12 +17,15 @@ export function BehaviourTab({ scope, onChange }: ScopeProps) {
   const { percent } = useFormat();
   const columnsOf = useFigureColumns();
   const bundleLabel = useBundleLabel();
+  const promptName = usePromptName();
   const [view, setView] = useUrlState({ by: '' });
   const by = SPLITS.find((split) => split === view.by) ?? 'arm';
   const selection = selectionOf(scope);
   const bundles =
     useRead('GET /ratios', selection, { everyMs: refreshOf(selection), keepPrevious: true }).data?.items ?? [];
-  const sum = (part: 'turns' | 'anonymous') => bundles.reduce((total, bundle) => total + bundle[part], 0);
+  // Only a release needs to know who asks.
+  const released = bundles.filter(({ bundle }) => bundle);
+  const sum = (part: 'turns' | 'anonymous') => released.reduce((total, bundle) => total + bundle[part], 0);
 
   return (
     <>
@@ -37,18 +41,25 @@ export function BehaviourTab({ scope, onChange }: ScopeProps) {
           <DataTable
             label={t.byBundle}
             rows={bundles.toReversed()}
-            rowKey={({ bundle }) => bundle}
+            rowKey={({ prompt, bundle }) => bundle || prompt}
             onOpen={({ prompt, bundle }) => onChange({ prompt, bundle })}
             columns={[
-              { header: t.prompt, cell: ({ prompt }) => prompt, className: 'whitespace-nowrap font-medium' },
+              {
+                header: t.prompt,
+                cell: ({ prompt }) => promptName(prompt),
+                className: 'whitespace-nowrap font-medium',
+              },
               {
                 header: t.bundle,
                 className: 'whitespace-nowrap',
-                cell: (named) => (
-                  <>
-                    {named.release && bundleLabel(named)} <Fingerprint value={named.bundle} />
-                  </>
-                ),
+                cell: (named) =>
+                  !named.bundle ? (
+                    <span className="text-muted">{t.passedThrough}</span>
+                  ) : (
+                    <>
+                      {named.release && bundleLabel(named)} <Fingerprint value={named.bundle} />
+                    </>
+                  ),
               },
               ...columnsOf(BEHAVIOUR.filter(({ valuesOf }) => bundles.some(valuesOf))),
             ]}

@@ -2,6 +2,7 @@ import { useRouter } from 'next/navigation';
 import { CartesianGrid, Scatter, ScatterChart, Tooltip, XAxis, YAxis, ZAxis } from 'recharts';
 import { type Item, useMay, useRead } from '@/components/api';
 import { useFormat, useMessages } from '@/components/i18n';
+import { PromptName } from '@/components/observed/prompt-name';
 import { Card, EmptyState, Loaded } from '@/components/ui';
 import { ratioMessages } from '../messages';
 import { turnsHref } from '../scope';
@@ -30,7 +31,7 @@ export function BubbleChart({ groups, selection }: ChartData) {
   }
   const details = (band: Band) => (
     <div className={CHART_TOOLTIP}>
-      <b className="font-medium">{band.prompt}</b>
+      <PromptName plain id={band.prompt} className="font-medium" />
       <span>{t.characters(band.shortest, band.longest)}</span>
       <span>{t.driftOver(number(band.drift ?? 0), band.measured)}</span>
       <span className="text-muted">{t.turnCount(band.turns)}</span>

@@ -1,6 +1,7 @@
 import { ChevronRight, Star } from 'lucide-react';
 import { hrefTo, type Item, useList, useMay, useRead } from '@/components/api';
 import { useFormat, useMessages } from '@/components/i18n';
+import { PromptName } from '@/components/observed/prompt-name';
 import { turnMessages } from '@/components/turns/messages';
 import {
   Callout,
@@ -49,7 +50,12 @@ function useRatedTable() {
       ),
     },
     { header: t.rating, cell: ({ rating }) => rating && <Stars rating={rating} /> },
-    { header: t.prompt, from: 'md', className: 'max-w-40 truncate text-muted', cell: ({ prompt }) => prompt },
+    {
+      header: t.prompt,
+      from: 'md',
+      className: 'max-w-40 truncate text-muted',
+      cell: ({ prompt }) => <PromptName plain id={prompt} />,
+    },
     timeColumn(t.when, 'startedAt', { from: 'sm', align: 'right' }),
   ];
   return {

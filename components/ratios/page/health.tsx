@@ -3,6 +3,7 @@ import { useMessages } from '@/components/i18n';
 import { providerMessages } from '@/components/providers/messages';
 import { BREAKER_TONES } from '@/components/providers/model-table';
 import { Badge, DataTable, Section } from '@/components/ui';
+import { isObservedPrompt } from '@/lib/domain/observed/ids';
 import { groupColumn, useFigureColumns } from '../columns';
 import { ratioMessages } from '../messages';
 import { MetricCards } from '../metric-card';
@@ -18,8 +19,10 @@ function Breaker({ prompt, series }: { prompt: string; series: SeriesOutput }) {
   const latest = series.bundles
     .filter((named) => named.prompt === prompt)
     .sort((a, b) => (b.release ?? 0) - (a.release ?? 0))[0];
+  const isApps = isObservedPrompt(prompt);
+  const called = useRead('GET /observed-prompts', {}, { enabled: isApps }).data?.items.find(({ id }) => id === prompt);
   if (!all) return null;
-  const models = all.filter(({ model }) => latest?.models?.includes(model));
+  const models = all.filter(({ model }) => (called ?? latest)?.models?.includes(model));
   const state =
     (['open', 'half_open'] as const).find((bad) => models.some(({ breaker }) => breaker.state === bad)) ?? 'closed';
   return (

@@ -1,6 +1,7 @@
 import { Stethoscope } from 'lucide-react';
 import { hrefTo, useMay, useRead, useUrlState } from '@/components/api';
 import { environmentName, useLocale, useMessages } from '@/components/i18n';
+import { promptHref, usePromptName } from '@/components/observed/prompt-name';
 import { releaseMessages } from '@/components/releases/messages';
 import { Callout, Card, EmptyCard, LinkButton, Loaded, Select } from '@/components/ui';
 import { badness, readingOf, SYMPTOMS, Symptom } from '@/lib/domain/triage/evidence';
@@ -17,6 +18,7 @@ function TriageResult({ selection, ratio }: { selection: RatioSelection & { prom
   const t = useMessages(ratioMessages);
   const { seeRelease } = useMessages(releaseMessages);
   const locale = useLocale();
+  const promptName = usePromptName();
   const mayReadTurns = useMay('conversation:read');
   const query = useRead('GET /triage', { ...selection, ratio }, { everyMs: refreshOf(selection) });
   return (
@@ -25,9 +27,10 @@ function TriageResult({ selection, ratio }: { selection: RatioSelection & { prom
         const { layer, release, reading } = triage;
         const behind = metricOf(triage.ratio).behind?.(reading.sum / (reading.total || 1));
         const step = triage.steps.find((one) => one.layer === layer);
+        const environment = release?.environment ?? selection.environment;
         const about = [
-          selection.prompt,
-          environmentName(release.environment, locale),
+          promptName(selection.prompt),
+          environment && environmentName(environment, locale),
           SYMPTOMS[triage.ratio].name[locale],
         ];
         const actions = (
@@ -37,8 +40,8 @@ function TriageResult({ selection, ratio }: { selection: RatioSelection & { prom
                 {t.readTurns}
               </LinkButton>
             )}
-            <LinkButton size="sm" href={hrefTo('/releases', release.id)}>
-              {seeRelease(release.number)}
+            <LinkButton size="sm" href={release ? hrefTo('/releases', release.id) : promptHref(selection.prompt)}>
+              {release ? seeRelease(release.number) : t.seePrompt}
             </LinkButton>
           </>
         );
@@ -58,10 +61,10 @@ function TriageResult({ selection, ratio }: { selection: RatioSelection & { prom
               </Callout>
             )}
             <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_22rem]">
-              <Card title={t.layers} description={about.join(' · ')} className="gap-4">
+              <Card title={t.layers} description={about.filter(Boolean).join(' · ')} className="gap-4">
                 <TriageSteps triage={triage} />
               </Card>
-              <WithSeries selection={{ ...selection, environment: release.environment }} by="bundle">
+              <WithSeries selection={{ ...selection, environment }} by={release ? 'bundle' : 'model'}>
                 {(charted) => <MetricCards metrics={[metricOf(triage.ratio)]} {...charted} isExplained />}
               </WithSeries>
             </div>

@@ -1,5 +1,6 @@
 import { withEnvironment } from '../environment';
 import { ALERT_STATE_NAMES, type Ending } from '../notifications/alert-state';
+import { promptWording } from '../observed/ids';
 import { percentText } from '../release/measure-names';
 import { joinWordings, type Wording } from '../wording';
 import { ALERT_RULES, type RuleName } from './rules';
@@ -35,8 +36,8 @@ export function describeBreach(
       : [`${count} measured`, `样本 ${count} 个`];
   return {
     title: {
-      en: `${prompt}: ${lowered(name.en)} at ${show(value)}`,
-      zh: `${prompt}：${name.zh}${SHOW[rule] ? '' : '的比例'}为 ${show(value)}`,
+      en: `${promptWording(prompt).en}: ${lowered(name.en)} at ${show(value)}`,
+      zh: `${promptWording(prompt).zh}：${name.zh}${SHOW[rule] ? '' : '的比例'}为 ${show(value)}`,
     },
     body: joinWordings([
       {
@@ -90,9 +91,10 @@ const ENDINGS: Record<Ending, Wording> = {
 
 export function describeEnding(subject: string, rule: RuleName, ending: Ending, lastedMs: number): AlertText {
   const [{ name }, state] = [ALERT_RULES[rule], ALERT_STATE_NAMES[ending]];
+  const { en, zh } = promptWording(subject);
   const minutes = Math.max(1, Math.round(lastedMs / 60_000));
   return {
-    title: { en: `${state.en}: ${subject}, ${lowered(name.en)}`, zh: `${state.zh}：${subject} 的${name.zh}告警` },
+    title: { en: `${state.en}: ${en}, ${lowered(name.en)}`, zh: `${state.zh}：${zh} 的${name.zh}告警` },
     body: joinWordings([
       ENDINGS[ending],
       { en: `It was seen for about ${minutes} min.`, zh: `告警前后持续约 ${minutes} 分钟。` },

@@ -28,9 +28,22 @@ function afterCuts(one: Pattern, other: Pattern, from: Place): Place[] {
   ]).flat();
 }
 
-/** A depth-first search that follows equal tokens first, so two calls of one prompt take about one step a token. */
-function search(one: Pattern, other: Pattern): Place | undefined {
-  const open: Place[] = [{ one: 0, other: 0, skipped: 'nothing' }];
+/**
+ * A search that follows equal tokens first, so two calls of one prompt take about one step a token. With `isThrifty` it
+ * takes longer, and finds the way that skips the fewest.
+ */
+function search(one: Pattern, other: Pattern, isThrifty = false): Place | undefined {
+  // A stack of places for each number of tokens skipped.
+  const open: Place[][] = [[{ one: 0, other: 0, skipped: 'nothing' }]];
+  let cost = 0;
+  function push(place: Place, more = 0) {
+    open[cost + more] ??= [];
+    open[cost + more]?.push(place);
+  }
+  function next() {
+    while (cost < open.length && !open[cost]?.length) cost++;
+    return open[cost]?.pop();
+  }
   const seen = new Set<number>();
   const isAtCut = ({ tokens }: Pattern, at: number) => tokens[at] === CUT || tokens[at + 1] === CUT;
   function skip(from: Place, side: 'one' | 'other', { spans }: Pattern) {
@@ -38,12 +51,13 @@ function search(one: Pattern, other: Pattern): Place | undefined {
     // The shortest is tried first.
     for (let at = firstSpanFrom(spans, from[side] + 1) - 3; at >= first; at -= 3) {
       const skipped = spans[at + 2] || from.skipped === 'value' ? 'value' : 'unlikely';
-      open.push({ ...from, [side]: spans[at + 1], skipped, from });
+      const end = spans[at + 1] as number;
+      push({ ...from, [side]: end, skipped, from }, isThrifty ? end - from[side] : 0);
     }
   }
 
-  let steps = 5000 + 8 * (one.tokens.length + other.tokens.length);
-  for (let place = open.pop(); place && steps-- > 0; place = open.pop()) {
+  let steps = (isThrifty ? 4 : 1) * (5000 + 8 * (one.tokens.length + other.tokens.length));
+  for (let place = next(); place && steps-- > 0; place = next()) {
     const key = 3 * (place.one * (other.tokens.length + CUT_SLACK + 2) + place.other) + SKIPPED[place.skipped];
     if (seen.has(key)) continue;
     seen.add(key);
@@ -52,9 +66,10 @@ function search(one: Pattern, other: Pattern): Place | undefined {
     if (place.skipped === 'unlikely') continue;
     if (place.one === one.tokens.length && place.other === other.tokens.length) return place;
     const token = one.tokens[place.one];
-    if (isAtCut(one, place.one) || isAtCut(other, place.other)) open.push(...afterCuts(one, other, place));
+    if (isAtCut(one, place.one) || isAtCut(other, place.other))
+      for (const after of afterCuts(one, other, place)) push(after);
     else if (token !== undefined && token === other.tokens[place.other])
-      open.push({ one: place.one + 1, other: place.other + 1, skipped: 'nothing', from: place });
+      push({ one: place.one + 1, other: place.other + 1, skipped: 'nothing', from: place });
   }
 }
 
@@ -63,7 +78,7 @@ export const isSamePrompt = (one: Pattern, other: Pattern) => search(one, other)
 
 /** For each token of `one`, the token of `other` that it stands beside, or -1 where they differ. */
 export function align(one: Pattern, other: Pattern): number[] | undefined {
-  const end = search(one, other);
+  const end = search(one, other, true) ?? search(one, other);
   if (!end) return;
   const partners = one.tokens.map(() => -1);
   for (let place: Place = end; place.from; place = place.from)

@@ -6,6 +6,8 @@ export const UNGROUPED = 'app~other';
 
 export const observedId = (number: number) => `app~${number}`;
 
+export const numberOfObserved = (id: string) => Number(id.match(/^app~([1-9]\d{0,8})$/)?.[1]) || undefined;
+
 /** Whether a turn's `prompt` names a group of passed-through calls, and not a saved prompt. */
 export const isObservedPrompt = (id: string) => /^app~(?:\d+|none|other)$/.test(id);
 

@@ -3,6 +3,7 @@ import { fixedTokens, mix, type Pattern, VALUE } from './pattern';
 
 type Entry = { number: number; pattern: Pattern; keys: number };
 
+const FEWEST_KEYS = 4;
 const KEYS_OF_A_GROUP = 24;
 const MOST_COMPARED = 16;
 
@@ -17,14 +18,14 @@ function signatureOf(fixed: number[]): number {
   return (high >>> 11) * 2 ** 32 + (low >>> 0);
 }
 
-/** A hash of every three fixed tokens in a row. A very short prompt has only single ones. */
-function keysOf(fixed: number[]): number[] {
+/** A hash of every three fixed tokens in a row. With fewer than `enough` of those, also each token alone. */
+function keysOf(fixed: number[], enough: number): number[] {
   const keys = new Set<number>();
   for (let at = 2; at < fixed.length; at++) {
     const [first, second, third] = [fixed[at - 2], fixed[at - 1], fixed[at]];
     if (first && second && third) keys.add(mix(mix(mix(1, first), second), third) >> 2);
   }
-  if (fixed.length < 30) for (const token of fixed) if (token !== VALUE) keys.add(token);
+  if (keys.size < enough) for (const token of fixed) if (token !== VALUE) keys.add(token);
   return [...keys];
 }
 
@@ -39,9 +40,9 @@ export class PatternIndex {
   add(number: number, pattern: Pattern) {
     const fixed = fixedTokens(pattern);
     const crowd = (key: number) => this.#byKey.get(key)?.length ?? 0;
-    const keys = keysOf(fixed)
+    const keys = keysOf(fixed, FEWEST_KEYS)
       .sort((a, b) => crowd(a) - crowd(b) || a - b)
-      .filter((key, at) => at < 4 || (at < KEYS_OF_A_GROUP && !crowd(key)));
+      .filter((key, at) => at < FEWEST_KEYS || (at < KEYS_OF_A_GROUP && !crowd(key)));
     const entry = { number, pattern, keys: keys.length };
     for (const key of keys) this.#byKey.get(key)?.push(entry) ?? this.#byKey.set(key, [entry]);
     this.#bySignature.set(signatureOf(fixed), number);
@@ -59,7 +60,7 @@ export class PatternIndex {
 
   #closest(fixed: number[]): Entry[] {
     const votes = new Map<Entry, number>();
-    for (const key of keysOf(fixed))
+    for (const key of keysOf(fixed, KEYS_OF_A_GROUP))
       for (const entry of this.#byKey.get(key)?.slice(-MOST_COMPARED) ?? [])
         votes.set(entry, (votes.get(entry) ?? 0) + 1);
     // Among equals the latest comes first: the earliest took the keys that all of them share.

@@ -48,10 +48,12 @@ type TriageStep = { layer: Layer; verdict: TriageVerdict; evidence: Wording[]; f
  * The first layer that is a cause, or else the first that may be. Where the symptom was not seen, only a fault in
  * what is served is named.
  */
-export function triage(evidence: TriageEvidence): { layer: Layer | null; steps: TriageStep[] } {
+export function judgeLayers(
+  evidence: Pick<TriageEvidence, 'symptom' | 'now'>,
+  layers: [Layer, TriageFinding[]][],
+): { layer: Layer | null; steps: TriageStep[] } {
   const isSeen = badness(readingOf(evidence.now, evidence.symptom), evidence.symptom) > 0;
-  const steps = Layer.options.map((layer): TriageStep => {
-    const findings = [...CHECKS[layer](evidence)];
+  const steps = layers.map(([layer, findings]): TriageStep => {
     const [worst] = TriageVerdict.options.flatMap((verdict) =>
       findings.filter((finding) => finding.verdict === verdict),
     );
@@ -69,3 +71,9 @@ export function triage(evidence: TriageEvidence): { layer: Layer | null; steps: 
   if (last !== named && last.verdict === 'possible') Object.assign(last, { verdict: 'clear', fix: undefined });
   return { layer: named?.layer ?? null, steps };
 }
+
+export const triage = (evidence: TriageEvidence) =>
+  judgeLayers(
+    evidence,
+    Layer.options.map((layer) => [layer, [...CHECKS[layer](evidence)]]),
+  );

@@ -37,7 +37,7 @@ export function* checkContext({ symptom, now, recent }: TriageEvidence): Iterabl
     );
 }
 
-export function checkStream({ symptom, now }: TriageEvidence): TriageFinding[] {
+export function checkStream({ symptom, now }: Pick<TriageEvidence, 'symptom' | 'now'>): TriageFinding[] {
   const redraws = now?.ratios.redraws;
   if (!redraws?.total) return [findingOf('clear', 'No reply was streamed.', '没有流式回复。')];
   const upstream = redraws.countBeforeGuards / redraws.total;
@@ -79,7 +79,12 @@ export function* checkActionGate({ symptom, now, recent }: TriageEvidence): Iter
 }
 
 /** The model is the cause where its calls fail. Otherwise it is only what is left. */
-export function* checkModelLayer({ symptom, now, recent, models }: TriageEvidence): Iterable<TriageFinding> {
+export function* checkModelLayer({
+  symptom,
+  now,
+  recent,
+  models,
+}: Pick<TriageEvidence, 'symptom' | 'now' | 'recent' | 'models'>): Iterable<TriageFinding> {
   const names = (practice: string) =>
     models.map(({ model }) => (model.startsWith('practice/') ? practice : model)).join(', ');
   const [en, zh] = [names('the practice model, which copies the nearest row'), names('练习模型（照搬最接近的示例）')];

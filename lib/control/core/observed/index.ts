@@ -1,1 +1,5 @@
+export { adoptObservedPrompt } from './adopt';
+export { draftAdoption } from './draft';
 export { listObservedPrompts } from './list';
+export * from './proof';
+export * from './read';

@@ -22,11 +22,11 @@ import { HANDOVER_MS, readRecent } from './recent';
 
 type PromptSelection = Selection & { prompt: string };
 
-const worstBy = <Item>(items: Item[], score: (item: Item) => number) =>
+export const worstBy = <Item>(items: Item[], score: (item: Item) => number) =>
   items.toSorted((a, b) => score(b) - score(a))[0];
 
 /** When nobody says what moved: the largest share, or else a stream that stutters. */
-function worstSymptom(bundles: Figures[]): Symptom {
+export function worstSymptom(bundles: Figures[]): Symptom {
   const level = (symptom: Symptom) =>
     Math.max(0, ...bundles.map((figures) => badness(readingOf(figures, symptom), symptom)));
   const share = worstBy([...ShareName.options, 'unsupported' as const], level) ?? 'emoji';

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { operation } from '@/lib/control/base/operation';
 import { Minutes, readSelection, SelectionInput } from '@/lib/control/core/ratios/selection';
+import { isObservedPrompt } from '@/lib/domain/observed/ids';
 import { Pin } from '@/lib/domain/release/changes';
 import { Layer, readingOf, Symptom } from '@/lib/domain/triage/evidence';
 import { TriageVerdict } from '@/lib/domain/triage/finding';
 import { LAYERS } from '@/lib/domain/triage/triage';
+import { triageOfAppPrompt } from './app-prompt';
 import { triageOf } from './gather';
 
 export const getTriage = operation({
@@ -30,7 +32,10 @@ export const getTriage = operation({
     ),
     ratio: Symptom,
     reading: z.object({ sum: z.number(), total: z.number() }).describe('Before the guards'),
-    release: z.object({ id: z.string(), number: z.int(), environment: z.string(), bundle: z.string() }),
+    release: z
+      .object({ id: z.string(), number: z.int(), environment: z.string(), bundle: z.string() })
+      .nullable()
+      .describe("Null for an app's own prompt"),
     changes: z.array(
       Pin.pick({ kind: true, id: true }).extend({ from: z.string().optional(), to: z.string().optional() }),
     ),
@@ -40,7 +45,9 @@ export const getTriage = operation({
   async handler({ ratio, ...input }, context) {
     const { locale } = context;
     const selection = { ...(await readSelection(context, input)), prompt: input.prompt };
-    const { layer, steps, evidence, release } = await triageOf(context, selection, ratio);
+    const { layer, steps, evidence, release } = isObservedPrompt(input.prompt)
+      ? await triageOfAppPrompt(context.db, selection, ratio)
+      : await triageOf(context, selection, ratio);
     return {
       layer,
       steps: steps.map((step) => ({

@@ -80,7 +80,9 @@ async function inFigures(
   // On the edges of long rollups, so that it reads few rows.
   const day = { from: floorTo(now - DAY_MINUTES * MINUTE_MS, 360), to: floorTo(now - SLOW_MINUTES * MINUTE_MS, 5) };
   const days = byDeployment(await readFigures(db, { project, ...day }, BY_DEPLOYMENT));
-  const series = await read(2 * SLOW_MINUTES, 1);
+  const series = new Map<string, Awaited<ReturnType<typeof read>>>();
+  for (const point of await read(2 * SLOW_MINUTES, 1))
+    series.get(deploymentKey(point))?.push(point) ?? series.set(deploymentKey(point), [point]);
   const served = byDeployment((await readServing(db)).filter((serving) => serving.project === project));
 
   const recovered = await db.alert.findMany({
@@ -105,7 +107,7 @@ async function inFigures(
         return figures ? { minutes, figures } : [];
       }),
       day: days.get(key),
-      minutes: series.filter((point) => point.prompt === prompt && point.environment === environment),
+      minutes: series.get(key) ?? [],
       prompt: live && (await expectedOf(db, project, live.bundle)),
       firing: new Map(fresh.map(({ rule, usual }) => [rule, usual])),
       recovered: new Map(recovered.filter(isOwn).map(({ rule, lastSeenAt }) => [rule, +lastSeenAt])),

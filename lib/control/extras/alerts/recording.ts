@@ -1,6 +1,7 @@
 import type { Database } from '@/lib/adapters/database/client';
 import { lastMinutes, readFigures } from '@/lib/control/core/ratios/figures';
 import { RECORDING } from '@/lib/domain/conversation/shortened-trace';
+import { promptWording } from '@/lib/domain/observed/ids';
 import { floorTo } from '@/lib/domain/ratio/rollups';
 import type { AlertFinding } from './findings';
 
@@ -21,7 +22,10 @@ export async function findRecordingProblems(db: Database, project: string, now: 
       environment,
       subject: prompt,
       link: turnsLink({ prompt, environment, guard: RECORDING }),
-      title: { en: `${prompt}: traces are being shortened`, zh: `${prompt}：对话记录被精简` },
+      title: {
+        en: `${promptWording(prompt).en}: traces are being shortened`,
+        zh: `${promptWording(prompt).zh}：对话记录被精简`,
+      },
       body: {
         en: `Recording cannot keep up. ${shortened} of the ${turns} turns of the last ${MINUTES} minutes are counted, but kept without what the model was sent. The replica's log has the cause.`,
         zh: `记录速度跟不上。最近 ${MINUTES} 分钟的 ${turns} 个轮次中，有 ${shortened} 个已计入统计，但没有保存发给模型的内容。原因见实例的日志。`,

@@ -7,6 +7,7 @@ import { readFigures, readTallies } from '@/lib/control/core/ratios/figures';
 import { type DrillDown, endOfWeekWith, lastWeekEnd, rankByNeed, weekNamed } from '@/lib/domain/alerts/health';
 import { settingOf } from '@/lib/domain/alerts/rules';
 import { withEnvironment } from '@/lib/domain/environment';
+import { promptWording } from '@/lib/domain/observed/ids';
 import { worded } from '@/lib/domain/parse';
 import { floorTo } from '@/lib/domain/ratio/rollups';
 import { WEEK_MS } from '@/lib/domain/time';
@@ -135,8 +136,9 @@ export async function sendReportIfDue(db: Database, settings: AlertSettings) {
     },
     items.length === 0 && { en: 'No prompt stands out as needing work.', zh: '没有明显需要改进的提示词。' },
     ...items.map(({ prompt, environment, reasons }, at) => {
-      const heading = `${at + 1}. ${prompt}`;
-      return joinWordings([withEnvironment({ en: heading, zh: heading }, environment), ...reasons], '\n  - ', '\n  - ');
+      const { en, zh } = promptWording(prompt);
+      const heading = { en: `${at + 1}. ${en}`, zh: `${at + 1}. ${zh}` };
+      return joinWordings([withEnvironment(heading, environment), ...reasons], '\n  - ', '\n  - ');
     }),
   ];
   await withAlertLock(db, project, async (tx, { reportedAt }) => {

@@ -55,7 +55,7 @@ export const getMoment = operation({
     const environment = await chosenEnvironment(context, place.environment);
     const periods = await readPeriods(context.db, context.project, { prompt, environment });
     const served = servedAt(periods, at);
-    return { prompt, environment, at, release: release ?? served[0]?.release ?? null, served, periods };
+    return { prompt, environment, at, release: (release ?? served[0]?.release) || null, served, periods };
   },
 });
 

@@ -1,0 +1,1 @@
+export { ObservedPage as default } from '@/components/observed-pages/observed-page';

@@ -1,0 +1,117 @@
+'use client';
+
+import Link from 'next/link';
+import { useState } from 'react';
+import { NO_SYSTEM_PROMPT, numberOfObserved } from '@/lib/domain/observed/ids';
+import { FRESH, hrefTo, type Output, useMay, useRead, useRouteId, useUrlState } from '../api';
+import { useFormat, useMessages } from '../i18n';
+import { usePromptName } from '../observed/prompt-name';
+import { PeriodFilter } from '../ratios/filters';
+import { RatioCharts } from '../ratios/ratio-charts';
+import { DEFAULT_SCOPE, type RatioSelection, selectionOf, turnsHref } from '../ratios/scope';
+import {
+  Badge,
+  Button,
+  Callout,
+  DataTable,
+  EmptyState,
+  Loaded,
+  LoadingPage,
+  PageLayout,
+  Section,
+  timeColumn,
+} from '../ui';
+import { AdoptDialog } from './adopt-dialog';
+import { observedMessages } from './messages';
+import { PromptText } from './prompt-text';
+import { SwitchOver } from './switch-over';
+
+const CHARTED = ['error', 'latency', 'emoji', 'repeat'] as const;
+
+function LatestTurns({ selection }: { selection: RatioSelection }) {
+  const t = useMessages(observedMessages);
+  const turns = useRead('GET /turns', { ...selection, limit: 5 }, FRESH);
+  const all = (
+    <Link href={turnsHref(selection)} className="link">
+      {t.allTurns}
+    </Link>
+  );
+  return (
+    <Section title={t.latestTurns} actions={all}>
+      <DataTable
+        label={t.latestTurns}
+        query={turns}
+        rows={turns.data?.items}
+        rowKey={({ requestId }) => requestId}
+        href={({ requestId }) => hrefTo('/turns', requestId)}
+        empty={<EmptyState title={t.noTurns} className="py-8" />}
+        columns={[
+          { header: t.question, className: 'w-1/2 max-w-0 truncate', cell: ({ question }) => question || '–' },
+          {
+            header: t.reply,
+            from: 'sm',
+            className: 'w-1/2 max-w-0 truncate text-muted',
+            cell: ({ reply, error }) => reply || error,
+          },
+          timeColumn(t.when, 'startedAt', { align: 'right' }),
+        ]}
+      />
+    </Section>
+  );
+}
+
+function Group({ id, turns, models, adoptedAs }: Output<'GET /observed-prompts/{id}'>) {
+  const t = useMessages(observedMessages);
+  const { list } = useFormat();
+  const name = usePromptName()(id);
+  const mayRead = useMay('conversation:read');
+  const isOnePrompt = numberOfObserved(id) !== undefined;
+  const text = useRead('GET /observed-prompts/{id}/text', { id }, { enabled: mayRead && isOnePrompt });
+  const [isAdopting, setAdopting] = useState(false);
+  const [scope, setScope] = useUrlState({ ...DEFAULT_SCOPE, prompt: id });
+  const selection = selectionOf(scope);
+  const adopt = isOnePrompt && (
+    <Button
+      variant={adoptedAs ? undefined : 'primary'}
+      permission="prompt:write"
+      disabled={!text.data}
+      onClick={() => setAdopting(true)}
+    >
+      {adoptedAs ? t.adoptAgain : t.adopt}
+    </Button>
+  );
+  return (
+    <PageLayout
+      title={name}
+      back={{ href: '/prompts', label: t.prompts }}
+      badges={<Badge tone={adoptedAs ? 'ok' : 'neutral'}>{adoptedAs ? t.adoptedAs(adoptedAs) : t.passedThrough}</Badge>}
+      description={t.about(turns, list(models.slice(0, 3)))}
+      actions={adopt}
+    >
+      {adoptedAs && mayRead && <SwitchOver id={id} prompt={adoptedAs} />}
+      {!isOnePrompt && <Callout>{id === NO_SYSTEM_PROMPT ? t.noSystemPrompt : t.ungrouped}</Callout>}
+      {isOnePrompt && !mayRead && <Callout>{t.mayNotRead}</Callout>}
+      {isOnePrompt && mayRead && <Loaded query={text}>{(read) => <PromptText text={read} />}</Loaded>}
+      <Section
+        title={t.ratios}
+        actions={
+          <>
+            <Link href={`/ratios?${new URLSearchParams({ prompt: id, minutes: scope.minutes })}`} className="link mr-2">
+              {t.allRatios}
+            </Link>
+            <PeriodFilter scope={scope} onChange={setScope} />
+          </>
+        }
+      >
+        <RatioCharts {...selection} only={CHARTED} by="model" />
+      </Section>
+      {mayRead && <LatestTurns selection={selection} />}
+      {isAdopting && text.data && <AdoptDialog id={id} text={text.data} onClose={() => setAdopting(false)} />}
+    </PageLayout>
+  );
+}
+
+export function ObservedPage() {
+  const query = useRead('GET /observed-prompts/{id}', { id: useRouteId() }, FRESH);
+  return query.data ? <Group key={query.data.id} {...query.data} /> : <LoadingPage query={query} />;
+}

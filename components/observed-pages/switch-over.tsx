@@ -1,0 +1,121 @@
+import { useState } from 'react';
+import { hrefTo, type Output, useRead } from '../api';
+import { useMessages } from '../i18n';
+import { ServingBadges } from '../prompts/serving';
+import { ReleaseButton } from '../releases/release-button';
+import { Callout, Card, CopyButton, LinkButton, Loaded, Segmented, Select, Steps, TextDiff } from '../ui';
+import { observedMessages } from './messages';
+import { changeOf, LANGUAGES, type Language } from './snippets';
+
+type Proof = Output<'GET /observed-prompts/{id}/proof'>;
+
+function ProofView({ turns }: Proof) {
+  const t = useMessages(observedMessages);
+  const [chosen, setChosen] = useState('');
+  const differing = turns.filter(({ same }) => !same);
+  const shown = differing.find(({ requestId }) => requestId === chosen) ?? differing[0];
+  if (!shown)
+    return (
+      <Callout tone="ok" title={t.allSame(turns.length)}>
+        {t.allSameHint}
+      </Callout>
+    );
+  const options = differing.map(({ requestId, question }, at) => ({
+    value: requestId,
+    label: `${at + 1}. ${question.slice(0, 30).toWellFormed()}`,
+  }));
+  return (
+    <>
+      <Callout tone="warn" title={t.someDiffer(differing.length, turns.length)}>
+        {t.someDifferHint}
+      </Callout>
+      {options.length > 1 && (
+        <Select className="self-start" label={t.turn} value={shown.requestId} onValue={setChosen} options={options} />
+      )}
+      <TextDiff key={shown.requestId} before={shown.before ?? ''} after={shown.after ?? ''} />
+    </>
+  );
+}
+
+function AppChange({ proof }: { proof: Proof }) {
+  const t = useMessages(observedMessages);
+  const [language, setLanguage] = useState<Language>('Node');
+  const { before, after } = changeOf(proof, language);
+  return (
+    <>
+      <div className="flex items-center justify-between gap-2">
+        <Segmented
+          label={t.language}
+          value={language}
+          onValue={setLanguage}
+          options={LANGUAGES.map((value) => ({ value, label: value }))}
+        />
+        <CopyButton text={after} />
+      </div>
+      <TextDiff mono before={before} after={after} />
+    </>
+  );
+}
+
+const DETAIL = 'mt-2 flex min-w-0 flex-col gap-2.5 text-ink';
+
+/** What is left to do after adoption. */
+export function SwitchOver({ id, prompt }: { id: string; prompt: string }) {
+  const t = useMessages(observedMessages);
+  const query = useRead('GET /observed-prompts/{id}/proof', { id });
+  const serving = useRead('GET /prompts/{id}', { id: prompt }).data?.serving ?? [];
+  const isCalled = Boolean(useRead('GET /ratios', { prompt }, { everyMs: 10_000 }).data?.items.length);
+  const isLive = serving.length > 0;
+  const open = <LinkButton href={hrefTo('/prompts', prompt)}>{t.openPrompt}</LinkButton>;
+  return (
+    <Card title={t.nextSteps} description={t.nextStepsHint} actions={open} className="gap-4">
+      <Loaded query={query}>
+        {(proof) => (
+          <Steps
+            vertical
+            steps={[
+              {
+                label: t.proofStep,
+                state: isLive || proof.turns.every(({ same }) => same) ? 'done' : 'current',
+                detail: (
+                  <div className={DETAIL}>
+                    <ProofView {...proof} />
+                  </div>
+                ),
+              },
+              {
+                label: t.releaseStep,
+                state: isLive ? 'done' : 'current',
+                detail: (
+                  <>
+                    {t.releaseHint}
+                    <div className="mt-2 flex flex-wrap items-center gap-2 text-ink">
+                      <ReleaseButton
+                        prompt={prompt}
+                        environment={proof.environment}
+                        variant={isLive ? undefined : 'primary'}
+                      />
+                      <ServingBadges serving={serving} />
+                    </div>
+                  </>
+                ),
+              },
+              {
+                label: t.changeStep,
+                state: isCalled ? 'done' : isLive ? 'current' : 'todo',
+                detail: (
+                  <>
+                    {t.changeHint}
+                    <div className={DETAIL}>
+                      <AppChange proof={proof} />
+                    </div>
+                  </>
+                ),
+              },
+            ]}
+          />
+        )}
+      </Loaded>
+    </Card>
+  );
+}
