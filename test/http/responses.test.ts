@@ -13,7 +13,8 @@ import { tablesHolding } from '../support/leftovers.mjs';
 import { DONE, frame } from '../support/mock-provider.mjs';
 import { assistant, startRuntime, system, user } from '../support/runtime.mjs';
 import { createSession, ok } from '../support/session.mjs';
-import { savePrompt } from '../support/ship.mjs';
+import { saveCorpus, savePrompt } from '../support/ship.mjs';
+import { STRICT, startStrictModel } from '../support/strict-models.mjs';
 
 let rt;
 let app;
@@ -274,6 +275,29 @@ describe('signed reasoning', () => {
     expect(rt.sent()).toEqual([user('Hi'), assistant(null, { tool_calls: [signed] }), resultOf('a', 'sun')]);
   });
 
+  test.each(Object.keys(STRICT))('survives a tool loop on a strict %s, whole and streamed', async (kind) => {
+    const mock = await startStrictModel(kind);
+    onTestFinished(() => mock.close());
+    const provider = { kind: kind === 'vllm' ? 'openai' : kind, baseUrl: mock.url, apiKey: 'test' };
+    await ok(rt.reins.admin.put(`/providers/${kind}`, provider));
+    await rt.release(kind, { model: { use: `${kind}/${STRICT[kind].model}` } });
+    const { key: apiKey } = await rt.reins.key({ provider: kind });
+    const { responses } = new OpenAI({ baseURL: openai.baseURL, apiKey, maxRetries: 0 });
+    for (const model of [kind, STRICT[kind].model]) {
+      const body = { model, instructions: 'Help.', tools: [WEATHER], reasoning: { effort: 'low' } } as object;
+      const { id, output } = await responses.stream({ ...body, input: 'A refund' }).finalResponse();
+      const answer = { ...result, call_id: (output.at(-1) as { call_id: string }).call_id };
+      await responses.create({ ...body, previous_response_id: id, input: [answer] } as never);
+      const byId = mock.requests.at(-1);
+      const last = await responses.create({
+        ...body,
+        store: false,
+        input: [user('A refund'), ...output, answer],
+      } as never);
+      expect([last.output_text, mock.requests.at(-1), mock.refusals]).toEqual(['Done.', byId, []]);
+    }
+  });
+
   test('and its summary come from a model that speaks Responses itself, which also sees images in results', async () => {
     const reasoning = {
       type: 'reasoning',
@@ -461,6 +485,17 @@ describe('stored text', () => {
 
   test('is exported and erased, by its user or by its first response', async () => {
     const { admin } = rt.reins;
+    await saveCorpus(admin, 'learned', [{ input: 'Hours?', output: 'From nine' }]);
+    const requestId = (await post({ user: 'dee' })).headers.get('x-request-id');
+    await ok(
+      admin.patch('/corpora/learned/rows', {
+        add: [{ cells: { input: 'Where?', output: 'At private-words' }, requestId }],
+      }),
+    );
+    await rt.release('quoting', { examples: { corpus: 'learned' } });
+    rt.mock.reply('At private-words');
+    await next(await create('quoting', 'Where?'), 'Again?');
+    rt.mock.reply('OK');
     const known = await create('local', 'private-words', { user: 'dee', instructions: 'private-words' });
     const unknown = await ok(post({ model: 'support', input: 'private-words' }, { 'idempotency-key': 'private' }));
     const last = await next(unknown, 'more');

@@ -1,5 +1,4 @@
 import { isInstruction, type SourcedMessage, textOf } from '@/lib/domain/conversation/message';
-import { Problem } from '@/lib/domain/problem';
 import type { Wording } from '@/lib/domain/wording';
 import type { Branch, Scope, StoredResponses } from '@/lib/runtime/ports/responses';
 import { MOST_REQUEST_MESSAGES } from '@/lib/runtime/turn/request-fields';
@@ -81,11 +80,8 @@ export function withoutRepeated(input: SourcedMessage[], branch: Branch): Source
 export function conversationOf({ conversation, isNamed }: Branch, named?: string): string | undefined {
   const own = conversation.address.conversation;
   if (!named || named === own) return isNamed ? own : undefined;
-  throw new Problem(400, 'invalid_request', {
-    cause: {
-      en: `The previous response is not part of the conversation "${named}".`,
-      zh: `上一个响应不属于会话“${named}”。`,
-    },
-    errors: [{ path: 'previous_response_id', message: WHY_MISSING }],
+  throw faultAt('previous_response_id', 400, 'invalid_request', {
+    en: `The previous response is not part of the conversation "${named}".`,
+    zh: `上一个响应不属于会话“${named}”。`,
   });
 }

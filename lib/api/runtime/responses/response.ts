@@ -72,9 +72,11 @@ export const outputOf = (response: string, reply: ModelReply) => [
 export type OutputItem = ReturnType<typeof outputOf>[number];
 
 /** Clients read the counts without looking whether they are there. */
-const usageOf = ({ input, output, cached = 0, reasoning = 0 }: TokenUsage = { input: 0, output: 0 }) => ({
+const usageOf = (
+  { input, output, cached = 0, cacheWrites = 0, reasoning = 0 }: TokenUsage = { input: 0, output: 0 },
+) => ({
   input_tokens: input,
-  input_tokens_details: { cached_tokens: cached },
+  input_tokens_details: { cached_tokens: cached, cache_write_tokens: cacheWrites },
   output_tokens: output,
   output_tokens_details: { reasoning_tokens: reasoning },
   total_tokens: input + output,
