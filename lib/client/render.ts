@@ -67,8 +67,8 @@ export async function renderLocally(bundle: Bundle, request: Request, caches: Tu
     if (reason === 'lookup_failed') throw needsServer(prompt, 'looks up the user or their feedback');
     if (reason === 'needs_model') throw needsServer(prompt, `asks a model for its ${guard}`);
   }
-  const call = renderedCall(turn);
-  // A copy, since its tools and schemas are the bundle's own.
+  const call = renderedCall(turn, parameters ?? {});
+  // A copy, since some of its values are the bundle's own.
   const settings: Values = Object.freeze(JSON.parse(JSON.stringify(call.parameters)));
   return { ...call, messages: call.messages as Message[], parameters: settings };
 }

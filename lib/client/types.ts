@@ -115,7 +115,7 @@ export type Rendered = Resolved & {
   provider: string;
   /** The provider's name for the model. */
   model: string;
-  /** The rest of a Chat Completions request: settings, the actions as tools, and the contract's response format. */
+  /** The rest of a Chat Completions request: the prompt's settings, over your own. */
   parameters: Readonly<Values>;
   /** True where this conversation may not use emoji. */
   plain: boolean;

@@ -30,7 +30,6 @@ def test_the_official_client_sends_what_reins_would(reins: Reins) -> None:
     assert by_app == by_reins
     assert (rendered.prompt, rendered.provider, rendered.model) == ("triage", "main", "mock")
     assert (rendered.parameters["temperature"], rendered.parameters["enable_thinking"]) == (0.2, False)
-    assert rendered.parameters["response_format"]["json_schema"]["schema"]["required"] == ["intent"]
 
 
 def test_a_models_canary_reaches_the_app_and_counts_its_reports(reins: Reins) -> None:

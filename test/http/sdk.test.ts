@@ -191,7 +191,7 @@ describe('render', () => {
     expect(seen.size).toBe(10);
   });
 
-  test('gives the call that Reins would make, which the official client sends as it is', async () => {
+  test('gives the call that Reins would make, less the actions that nothing would gate and the schema', async () => {
     await runtime.release('whole call', {
       model: { use: 'main/gpt-5', temperature: 0.2, max_tokens: 50, parameters: { seed: 1 } },
       actions: [{ name: 'refund', description: 'Pays back' }],
@@ -209,7 +209,7 @@ describe('render', () => {
       const local = await sdk.render(prompt, { messages: [user('Hi')], parameters: own });
       for (const { model, messages, parameters } of [local, await runtime.render(prompt, 'Hi', own)]) {
         await provider.chat.completions.create({ model, messages, ...parameters });
-        expect({ ...mock.requests.at(-1) }).toEqual(byReins);
+        expect({ ...mock.requests.at(-1) }).toEqual({ ...byReins, tools: own.tools, response_format: undefined });
       }
     }
   });

@@ -12,10 +12,8 @@ import { readChatRequest } from './chat/request';
 const AppHistory = z.object(appHistoryFields);
 
 /** With `history`, the conversation is the app's, and the one that Reins keeps is not read. */
-function renderWithHistory(ports: RenderPorts, asked: TurnRequest) {
-  const { history: _, conversationStartedAt: __, ...parameters } = asked.parameters;
-  const { history, conversationStartedAt } = parseRequest(AppHistory, asked.parameters, 400);
-  const request = { ...asked, parameters };
+function renderWithHistory(ports: RenderPorts, request: TurnRequest, given: z.output<typeof AppHistory>) {
+  const { history, conversationStartedAt } = given;
   if (!history) return renderTurn(ports, request);
   if (!request.conversation) return renderTurn(ports, { ...request, messages: [...history, ...request.messages] });
   const conversations: RenderPorts['conversations'] = {
@@ -28,15 +26,16 @@ function renderWithHistory(ports: RenderPorts, asked: TurnRequest) {
 /** Which model would be called and what it would be sent, for an app that calls it itself. */
 export async function render(call: Call) {
   const { asked } = await readChatRequest(call);
-  const request = turnRequestOf(call, { ...asked, original: undefined });
-  const turn = await renderWithHistory(call.services.ports, request);
+  const { history: _, conversationStartedAt: __, ...parameters } = asked.parameters;
+  const request = turnRequestOf(call, { ...asked, parameters, original: undefined });
+  const turn = await renderWithHistory(call.services.ports, request, parseRequest(AppHistory, asked.parameters, 400));
   const { bundle, arm } = turn.metadata;
   const skipped = turn.verdicts.filter(({ reason }) => reason === 'needs_model').map(({ guard }) => guard);
   const body = {
     prompt: request.prompt,
     bundle,
     arm,
-    ...renderedCall(turn),
+    ...renderedCall(turn, request.parameters),
     skipped: skipped.length ? skipped : undefined,
   };
   sendJson(call.response, 200, headersOf(turn.metadata), JSON.stringify(body));

@@ -104,7 +104,7 @@ class Rendered(Served):
     """The provider's name for the model."""
     messages: list[Any]
     parameters: dict[str, Any]
-    """The rest of a Chat Completions request: settings, the actions as tools, and the contract's response format."""
+    """The rest of a Chat Completions request: the prompt's settings, over your own."""
     plain: bool
     """True where this conversation may not use emoji."""
     skipped: list[str] = []
