@@ -1,7 +1,7 @@
-import { useState } from 'react';
-import { hrefTo, useRead } from '../api';
+import { type ReactNode, useState } from 'react';
+import { hrefTo, type Item, useRead } from '../api';
 import { useMessages } from '../i18n';
-import { Bubble, Callout, ChatView, ProblemNote, RelativeTime, Spinner, useLock } from '../ui';
+import { Bubble, Callout, ChatView, type ColorTone, ProblemNote, RelativeTime, Spinner, useLock } from '../ui';
 import { connectMessages } from './messages';
 import { TEST_USER } from './snippets';
 
@@ -14,46 +14,45 @@ function useNewTurn(selection: Selection, enabled: boolean) {
     { ...selection, limit: 1 },
     { enabled, everyMs: 1500 },
   );
-  const [before, setBefore] = useState<{ requestId?: string }>();
+  const of = JSON.stringify(selection);
+  const [before, setBefore] = useState<{ of: string; requestId?: string }>();
   const latest = data?.items[0];
-  if (!before && data && isFetchedAfterMount) setBefore({ requestId: latest?.requestId });
-  return { error, turn: before && latest?.requestId !== before.requestId ? latest : undefined };
+  if (before?.of !== of && data && isFetchedAfterMount) setBefore({ of, requestId: latest?.requestId });
+  return { error, latest, turn: before?.of === of && latest?.requestId !== before.requestId ? latest : undefined };
 }
 
-/** The snippet's request as it comes in, or else the latest of any other. */
-export function FirstRequestStatus(selection: Selection) {
-  const t = useMessages(connectMessages);
+/** The snippet's request as it comes in, or else the latest of any other. `latest` may be from before. */
+export function useFirstRequest(selection: Selection) {
   const lock = useLock('conversation:read');
   const tests = useNewTurn({ ...selection, user: TEST_USER }, !lock);
   const all = useNewTurn(selection, !lock);
-  const turn = tests.turn ?? all.turn;
+  return { lock, error: all.error, latest: all.latest, turn: tests.turn ?? all.turn };
+}
 
-  if (lock) return lock;
-  if (all.error) return <ProblemNote error={all.error} />;
-  if (!turn) {
-    return (
-      <p
-        role="status"
-        className="flex items-center gap-2 rounded-lg border border-line-strong border-dashed px-3.5 py-4"
-      >
-        <Spinner />
-        {t.waiting}
-      </p>
-    );
-  }
-  const ours = turn.user === TEST_USER;
+export const Waiting = ({ children }: { children: ReactNode }) => (
+  <p role="status" className="flex items-center gap-2 rounded-lg border border-line-strong border-dashed px-3.5 py-4">
+    <Spinner />
+    {children}
+  </p>
+);
+
+/** What was said in a turn, or why it failed. */
+export function ArrivedTurn({ turn, tone, title }: { turn: Item<'GET /turns'>; tone: ColorTone; title: string }) {
+  const t = useMessages(connectMessages);
+  const { requestId, error } = turn;
+  const cause = useRead('GET /turns/{requestId}', { requestId }, { enabled: Boolean(error) }).data?.trace.error;
   return (
     <>
       <Callout
-        tone={turn.error ? 'danger' : ours ? 'ok' : 'neutral'}
-        title={turn.error ? t.failed : ours ? t.arrived : t.others}
-        link={{ href: hrefTo('/turns', turn.requestId), label: t.seeTurn }}
+        tone={error ? 'danger' : tone}
+        title={error ? t.failed : title}
+        link={{ href: hrefTo('/turns', requestId), label: t.seeTurn }}
       >
-        {turn.error}
+        {error && <span className="wrap-anywhere">{cause ?? error}</span>}
       </Callout>
       <ChatView className="text-ink">
         <Bubble from="customer" footer={<RelativeTime at={turn.startedAt} />}>
-          {turn.question}
+          {turn.question || '–'}
         </Bubble>
         {turn.reply && (
           <Bubble from="bot" footer={turn.model}>
@@ -63,4 +62,13 @@ export function FirstRequestStatus(selection: Selection) {
       </ChatView>
     </>
   );
+}
+
+export function FirstRequestStatus({ lock, error, turn }: ReturnType<typeof useFirstRequest>) {
+  const t = useMessages(connectMessages);
+  if (lock) return lock;
+  if (error) return <ProblemNote error={error} />;
+  if (!turn) return <Waiting>{t.waiting}</Waiting>;
+  const ours = turn.user === TEST_USER;
+  return <ArrivedTurn turn={turn} tone={ours ? 'ok' : 'neutral'} title={ours ? t.arrived : t.others} />;
 }

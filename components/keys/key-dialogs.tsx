@@ -4,7 +4,8 @@ import { useWrite } from '../api';
 import { EnvironmentField } from '../environments/environment-select';
 import { useMessages } from '../i18n';
 import { PromptSelect } from '../prompts/prompt-select';
-import { bindFields, FormDialog, FormField, RadioCards, SecretDialog, Select, TextInput } from '../ui';
+import { ProviderSelect } from '../providers/provider-select';
+import { bindFields, FormDialog, FormField, optionsFor, RadioCards, SecretDialog, Select, TextInput } from '../ui';
 import { keyMessages } from './messages';
 
 const LIFETIMES_IN_DAYS = [7, 30, 90, 365];
@@ -16,21 +17,28 @@ export function CreateKeyDialog({ onClose }: { onClose(): void }) {
   const [form, setForm] = useState({
     name: '',
     environment: 'production',
+    otherwise: 'refuse',
     prompt: '',
+    provider: '',
+    models: '',
     perMinute: '',
     perDay: '',
     days: '',
   });
   const bind = bindFields(form, setForm);
-  const create = useWrite('POST /keys', { quiet: true });
+  const create = useWrite('POST /keys', { quiet: true, labels: { provider: t.provider, models: t.models } });
+  const otherwise = scope === 'runtime' ? form.otherwise : 'refuse';
+  const models = form.models.match(/[^\s,，、]+/g) ?? undefined;
+  const isUnchosen = (otherwise === 'passThrough' && !form.provider) || (otherwise === 'useDefault' && !form.prompt);
   const submit = () =>
     create.mutate({
       name: form.name,
       scope,
       environment: form.environment,
       expiresAt: form.days ? new Date(Date.now() + Number(form.days) * DAY_MS).toISOString() : undefined,
+      ...(otherwise === 'passThrough' && { provider: form.provider, models }),
+      ...(otherwise === 'useDefault' && { defaultPrompt: form.prompt }),
       ...(scope === 'runtime' && {
-        defaultPrompt: form.prompt || undefined,
         limits: { requestsPerMinute: numberIn(form.perMinute), spendPerDay: numberIn(form.perDay) },
       }),
     });
@@ -38,7 +46,14 @@ export function CreateKeyDialog({ onClose }: { onClose(): void }) {
   if (create.data)
     return <SecretDialog title={t.copyNow} description={t.shownOnce} secret={create.data.key} onClose={onClose} />;
   return (
-    <FormDialog title={t.create} action={t.create} write={create} onSubmit={submit} onClose={onClose}>
+    <FormDialog
+      title={t.create}
+      action={t.create}
+      write={create}
+      disabled={isUnchosen}
+      onSubmit={submit}
+      onClose={onClose}
+    >
       <FormField label={t.name}>
         <TextInput required maxLength={100} placeholder={t.namePlaceholder} {...bind('name')} />
       </FormField>
@@ -62,9 +77,24 @@ export function CreateKeyDialog({ onClose }: { onClose(): void }) {
         </FormField>
         {scope === 'runtime' && (
           <>
-            <FormField label={t.defaultPrompt} hint={t.defaultPromptHint} className="col-span-2">
-              <PromptSelect {...bind('prompt')} none={t.noDefault} />
+            <FormField label={t.otherwise} className="col-span-2">
+              <Select<string> {...bind('otherwise')} options={optionsFor(['refuse', 'passThrough', 'useDefault'], t)} />
             </FormField>
+            {otherwise === 'passThrough' && (
+              <>
+                <FormField label={t.provider} hint={t.providerHint}>
+                  <ProviderSelect {...bind('provider')} />
+                </FormField>
+                <FormField label={t.models} hint={t.modelsHint}>
+                  <TextInput placeholder={t.anyModel} {...bind('models')} />
+                </FormField>
+              </>
+            )}
+            {otherwise === 'useDefault' && (
+              <FormField label={t.defaultPrompt} hint={t.defaultPromptHint} className="col-span-2">
+                <PromptSelect {...bind('prompt')} />
+              </FormField>
+            )}
             <FormField label={t.perMinute}>
               <TextInput type="number" min={1} placeholder={t.noLimit} {...bind('perMinute')} />
             </FormField>

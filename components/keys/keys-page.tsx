@@ -81,12 +81,15 @@ function KeyTable({ onRotate }: { onRotate(key: Key): void }) {
         },
         {
           header: t.scope,
-          cell: ({ scope, environment, defaultPrompt }) => (
+          cell: ({ scope, environment, defaultPrompt, provider, models }) => (
             <>
               <p>
                 {t[scope]} · {environmentName(environment, locale)}
               </p>
-              <p className="wrap-anywhere text-faint text-xs">{defaultPrompt}</p>
+              <p className="wrap-anywhere line-clamp-3 max-w-xs text-faint text-xs" title={models.join(', ')}>
+                {defaultPrompt && t.answersWith(defaultPrompt)}
+                {provider && `${t.passesTo(provider)} · ${models.join(', ') || t.anyModel}`}
+              </p>
             </>
           ),
         },

@@ -45,9 +45,10 @@ export const providerMessages = defineMessages({
     zh: '它不是真正的大模型，只会照搬最相近的示例，方便你在没有密钥时试用全部功能。',
   },
   removeHint: {
-    en: 'Its key is deleted, and prompts can no longer call its models.',
-    zh: '其密钥将被删除，提示词将无法再调用它的模型。',
+    en: 'Its key is deleted, and neither prompts nor apps can call its models any more.',
+    zh: '其密钥将被删除，提示词和应用都将无法再调用它的模型。',
   },
+  openKeys: { en: 'Open the keys', zh: '查看密钥' },
   removeAnyway: { en: 'Remove anyway', zh: '仍要移除' },
 
   test: { en: 'Test', zh: '测试' },

@@ -102,8 +102,21 @@ export function ModelTable() {
             from: 'sm',
             align: 'right',
             className: 'tabular-nums',
-            cell: ({ price }) =>
-              price ? `${price.input} / ${price.output}` : <span className="text-faint">{t.noPrice}</span>,
+            cell: (of) =>
+              of.price ? (
+                `${of.price.input} / ${of.price.output}`
+              ) : (
+                <Button
+                  size="sm"
+                  variant="ghost"
+                  className="-mr-2"
+                  permission="model:operate"
+                  tooltip={t.setPrice}
+                  onClick={() => setPricing({ of })}
+                >
+                  {t.noPrice}
+                </Button>
+              ),
           },
           {
             header: '',

@@ -5,7 +5,7 @@ import { FormDialog, FormField, TextInput } from '../ui';
 import { type ModelOutput, providerMessages } from './messages';
 
 /** With every amount emptied, the price is removed. */
-export function PriceForm({ of, onClose }: { of?: ModelOutput; onClose(): void }) {
+export function PriceForm({ of, onClose }: { of?: Pick<ModelOutput, 'model' | 'price'>; onClose(): void }) {
   const t = useMessages(providerMessages);
   const [model, setModel] = useState(of?.model ?? '');
   const [input, setInput] = useState(String(of?.price?.input ?? ''));

@@ -1,6 +1,7 @@
 'use client';
 
 import { GraduationCap, type LucideIcon, Pencil, Plus, Server, Trash2 } from 'lucide-react';
+import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { useRead, useWrite } from '../api';
 import { useMessages } from '../i18n';
@@ -43,7 +44,13 @@ function RemoveProvider({ id, onClose }: { id: string; onClose(): void }) {
       write={remove}
       onConfirm={() => remove.mutate({ id, force: String(warned) })}
       onClose={onClose}
-    />
+    >
+      {warned && Boolean(remove.error?.problem.values?.keys) && (
+        <Link href="/settings/keys" className="link">
+          {t.openKeys}
+        </Link>
+      )}
+    </Confirm>
   );
 }
 

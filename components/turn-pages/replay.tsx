@@ -4,8 +4,9 @@ import { type Output, useRead, useWrite } from '../api';
 import { useMessages } from '../i18n';
 import { ReplyView } from '../playground/reply';
 import { type PromptOutput, usePromptDraft } from '../prompts/draft';
+import { PromptSelect } from '../prompts/prompt-select';
 import { turnMessages } from '../turns/messages';
-import { Bubble, Button, Callout, ChatView, Loaded, Section, SideSheet, WordDiff } from '../ui';
+import { Bubble, Button, Callout, ChatView, FormField, Loaded, Section, SideSheet, WordDiff } from '../ui';
 
 type Turn = Output<'GET /turns/{requestId}'>;
 
@@ -14,7 +15,11 @@ function Comparison({ turn, saved }: { turn: Turn; saved: PromptOutput }) {
   const draft = usePromptDraft(saved);
   const replay = useWrite('POST /turns/{requestId}/replay', { quiet: true, refresh: false });
   const { data, error, isPending, isIdle } = replay;
-  const run = () => replay.mutate({ requestId: turn.requestId, source: draft.isChanged ? draft.source : undefined });
+  const run = () =>
+    replay.mutate({
+      requestId: turn.requestId,
+      ...(draft.isChanged ? { source: draft.source } : { prompt: saved.id }),
+    });
   return (
     <div className="flex flex-col gap-6">
       <Callout
@@ -63,15 +68,24 @@ function Comparison({ turn, saved }: { turn: Turn; saved: PromptOutput }) {
 export function ReplayView({ turn }: { turn: Turn }) {
   const t = useMessages(turnMessages);
   const [isOpen, setOpen] = useState(false);
-  const saved = useRead('GET /prompts/{id}', { id: turn.prompt }, { enabled: isOpen });
+  const [chosen, choose] = useState('');
+  const observed = useRead('GET /observed-prompts/{id}', { id: turn.prompt }, { enabled: isOpen && !turn.bundle });
+  const id = turn.bundle ? turn.prompt : chosen || (observed.data?.adoptedAs ?? '');
+  const saved = useRead('GET /prompts/{id}', { id }, { enabled: isOpen && Boolean(id) });
+  const title = turn.bundle ? t.replay : t.replayWith;
   return (
     <>
       <Button icon={RotateCcw} permission="playground:run" onClick={() => setOpen(true)}>
-        {t.replay}
+        {title}
       </Button>
       {isOpen && (
-        <SideSheet title={t.replay} description={turn.prompt} size="xl" onClose={() => setOpen(false)}>
-          <Loaded query={saved}>{(prompt) => <Comparison turn={turn} saved={prompt} />}</Loaded>
+        <SideSheet title={title} description={turn.bundle && id} size="xl" onClose={() => setOpen(false)}>
+          {!turn.bundle && (
+            <FormField label={t.prompt} hint={t.replayWithHint} className="mb-6">
+              <PromptSelect value={id} onValue={choose} />
+            </FormField>
+          )}
+          {id && <Loaded query={saved}>{(prompt) => <Comparison key={id} turn={turn} saved={prompt} />}</Loaded>}
         </SideSheet>
       )}
     </>

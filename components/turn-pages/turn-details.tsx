@@ -3,10 +3,12 @@ import type { ReactNode } from 'react';
 import { SYMPTOMS } from '@/lib/domain/triage/evidence';
 import { hrefTo, type Output } from '../api';
 import { environmentName, useFormat, useLocale, useMessages } from '../i18n';
+import { PromptName } from '../observed/prompt-name';
 import { useSlot } from '../slots';
 import { turnMessages } from '../turns/messages';
 import { useModelName } from '../turns/model-name';
 import { Card, Code, Facts, Fingerprint, RelativeTime } from '../ui';
+import { traceHref } from './timeline';
 
 type Turn = Output<'GET /turns/{requestId}'>;
 
@@ -71,13 +73,16 @@ export function TurnDetails({ turn }: { turn: Turn }) {
   const links = useSlot('useTurnLinks').flatMap((read) => read(turn.requestId));
   const { lock, route } = turn.trace;
   const facts: [string, ReactNode][] = [
-    [t.prompt, link(hrefTo('/prompts', turn.prompt), turn.prompt)],
+    [t.prompt, turn.prompt && <PromptName key="prompt" id={turn.prompt} className="link wrap-anywhere" />],
     [t.route, route?.join(' → ')],
     [
       t.release,
-      link(hrefTo('/releases', turn.release), `${environmentName(turn.environment, locale)} · ${t[turn.arm]}`),
+      turn.bundle
+        ? link(hrefTo('/releases', turn.release), `#${turn.releaseNumber ?? ''} · ${t[turn.arm]}`)
+        : t.noRelease,
     ],
-    ...links.map(({ label, href, text }): [string, ReactNode] => [label, link(href, text)]),
+    [t.environment, environmentName(turn.environment, locale)],
+    ...(turn.bundle ? links : []).map(({ label, href, text }): [string, ReactNode] => [label, link(href, text)]),
     [t.user, searchLink('user', turn.user)],
     [t.conversation, searchLink('conversation', turn.conversation)],
     [t.channel, turn.channel],
@@ -88,6 +93,7 @@ export function TurnDetails({ turn }: { turn: Turn }) {
     [t.tokens, turn.inputTokens !== null && t.tokensInOut(turn.inputTokens, turn.outputTokens ?? 0)],
     [t.cost, turn.cost?.toLocaleString(locale, { maximumSignificantDigits: 3 })],
     [t.requestId, <Code key="id">{turn.requestId}</Code>],
+    [t.trace, turn.traceId && link(traceHref(turn.traceId, ''), turn.traceId)],
   ];
   const versions = [
     [t.bundle, turn.bundle],
@@ -102,14 +108,16 @@ export function TurnDetails({ turn }: { turn: Turn }) {
       <Card title={t.details}>
         <Facts items={facts.filter(([, value]) => value)} />
       </Card>
-      <Card title={t.versions} className="gap-2">
-        {versions.map(([name, fingerprint]) => (
-          <div key={name + fingerprint} className="flex items-baseline justify-between gap-3">
-            <span className="truncate text-muted">{name}</span>
-            <Fingerprint value={fingerprint} />
-          </div>
-        ))}
-      </Card>
+      {turn.bundle && (
+        <Card title={t.versions} className="gap-2">
+          {versions.map(([name, fingerprint]) => (
+            <div key={name + fingerprint} className="flex items-baseline justify-between gap-3">
+              <span className="truncate text-muted">{name}</span>
+              <Fingerprint value={fingerprint} />
+            </div>
+          ))}
+        </Card>
+      )}
     </div>
   );
 }

@@ -1,5 +1,6 @@
 'use client';
 
+import { ChartGantt } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
 import { isShortened } from '@/lib/domain/conversation/shortened-trace';
 import { useRead, useRouteId } from '../api';
@@ -8,8 +9,9 @@ import { useFormat, useMessages } from '../i18n';
 import { turnMessages } from '../turns/messages';
 import { historyInTrace } from '../turns/sent-messages';
 import { TraceView } from '../turns/trace-view';
-import { Bubble, Callout, Card, ChatView, Loaded, PageLayout } from '../ui';
+import { Badge, Bubble, Callout, Card, ChatView, Loaded, PageLayout } from '../ui';
 import { ReplayView } from './replay';
+import { traceHref } from './timeline';
 import { TurnBadges } from './turn-badges';
 import { TurnDetails } from './turn-details';
 
@@ -24,7 +26,14 @@ export function TurnPage() {
     <PageLayout
       title={t.turn}
       description={data && dateTime(data.startedAt)}
-      badges={data && <TurnBadges turn={data} />}
+      badges={
+        data && (
+          <>
+            {!data.bundle && <Badge>{t.passedThrough}</Badge>}
+            <TurnBadges turns={[data]} />
+          </>
+        )
+      }
       actions={
         data?.question &&
         !isShortened(data.trace) && (
@@ -35,7 +44,7 @@ export function TurnPage() {
               input={data.question}
               output={data.reply}
               history={historyInTrace(data.trace)}
-              prompt={data.prompt}
+              prompt={data.bundle ? data.prompt : undefined}
             />
           </>
         )
@@ -46,6 +55,15 @@ export function TurnPage() {
         {(turn) => (
           <div className="grid items-start gap-6 lg:grid-cols-[minmax(0,1fr)_20rem]">
             <div className="flex min-w-0 flex-col gap-6">
+              {turn.traceId && turn.turnsInTrace > 1 && (
+                <Callout
+                  tone="accent"
+                  icon={ChartGantt}
+                  link={{ href: traceHref(turn.traceId, filters), label: t.openTimeline }}
+                >
+                  {t.partOfTrace(turn.turnsInTrace)}
+                </Callout>
+              )}
               {isShortened(turn.trace) && (
                 <Callout tone="warn" title={t.shortened}>
                   {t.shortenedHint}
@@ -56,7 +74,7 @@ export function TurnPage() {
                   {turn.question && <Bubble from="customer">{turn.question}</Bubble>}
                   {turn.reply && <Bubble from="bot">{turn.reply}</Bubble>}
                   {turn.trace.toolCalls?.map(({ id, function: call }) => (
-                    <Bubble key={id} from="note" label={t.action}>
+                    <Bubble key={id} from="note" label={turn.bundle ? t.action : t.toolCall}>
                       {call.name}({call.arguments})
                     </Bubble>
                   ))}

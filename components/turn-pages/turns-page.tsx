@@ -4,7 +4,7 @@ import { MessagesSquare, Stethoscope, X } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
 import { FeedbackKind } from '@/lib/domain/ratio/feedback';
 import { SYMPTOMS, Symptom } from '@/lib/domain/triage/evidence';
-import { hrefTo, useList, useUrlState } from '../api';
+import { useList, useUrlState } from '../api';
 import { useFormat, useLocale, useMessages } from '../i18n';
 import { PeriodFilter, ScopeFilters } from '../ratios/filters';
 import { ratioMessages } from '../ratios/messages';
@@ -22,12 +22,12 @@ import {
   SearchInput,
   Select,
   Toolbar,
-  timeColumn,
 } from '../ui';
-import { TurnBadges } from './turn-badges';
+import { rowsOf, traceHref, turnHref } from './timeline';
+import { useTurnColumns } from './turn-columns';
 
 const PAGE = 50;
-const SEARCHES = ['text', 'user', 'conversation', 'requestId'] as const;
+const SEARCHES = ['text', 'user', 'conversation', 'requestId', 'trace'] as const;
 
 export function TurnsPage() {
   const t = useMessages(turnMessages);
@@ -66,6 +66,7 @@ export function TurnsPage() {
     longest,
     limit: PAGE,
   });
+  const columns = useTurnColumns();
   const lastPage = turns.data?.pages.at(-1);
   const stoppedAt = lastPage && lastPage.items.length < PAGE && lastPage.next;
 
@@ -134,33 +135,14 @@ export function TurnsPage() {
       {stoppedAt && <Callout>{t.searchedBackTo(format.dateTime(Number.parseInt(stoppedAt, 10)))}</Callout>}
       <DataTable
         label={t.turns}
-        query={turns}
-        rowKey={({ requestId }) => requestId}
-        href={({ requestId }) => hrefTo('/turns', requestId) + (search && `?${search}`)}
+        query={{ ...turns, items: turns.items && rowsOf(turns.items) }}
+        rowKey={({ latest }) => latest.requestId}
+        href={({ latest: { requestId, traceId }, turns: { length } }) =>
+          traceId && length > 1 ? traceHref(traceId, search) : turnHref(requestId, search)
+        }
         filtered={Boolean(q || ratio || guard || feedback || retried || slowerThan || from || shortest || longest)}
         empty={<EmptyState icon={MessagesSquare} title={t.noTraffic} description={t.noneHint} />}
-        columns={[
-          {
-            header: t.exchange,
-            className: 'w-full max-w-0',
-            cell: ({ question, reply }) => (
-              <>
-                <div className="truncate font-medium">{question || '–'}</div>
-                <div className="truncate text-muted">{reply}</div>
-              </>
-            ),
-          },
-          { header: t.behaviour, from: 'sm', className: 'min-w-36', cell: (turn) => <TurnBadges turn={turn} /> },
-          { header: t.prompt, from: 'md', className: 'max-w-40 truncate text-muted', cell: ({ prompt }) => prompt },
-          {
-            header: t.latency,
-            from: 'lg',
-            align: 'right',
-            className: 'whitespace-nowrap text-muted',
-            cell: ({ latencyMs }) => format.duration(latencyMs),
-          },
-          timeColumn(t.when, 'startedAt', { align: 'right' }),
-        ]}
+        columns={columns}
       />
     </PageLayout>
   );

@@ -1,6 +1,6 @@
 import type { Origin } from '@/lib/domain/conversation/turn';
 import type { Wording } from '@/lib/domain/wording';
-import { defineMessages } from '../i18n';
+import { defineMessages, plural } from '../i18n';
 
 export const turnMessages = defineMessages({
   description: {
@@ -13,6 +13,7 @@ export const turnMessages = defineMessages({
   user: { en: 'User', zh: '用户' },
   conversation: { en: 'Conversation', zh: '会话' },
   requestId: { en: 'Request id', zh: '请求编号' },
+  trace: { en: 'Trace id', zh: '追踪 ID' },
   guard: { en: 'Guard', zh: '防护' },
   anyGuard: { en: 'Any guard', zh: '不限防护' },
   behaviour: { en: 'Behaviour', zh: '行为' },
@@ -99,6 +100,45 @@ export const turnMessages = defineMessages({
   incomplete: { en: 'Not completed', zh: '未解决' },
   escalated: { en: 'Handed to a person', zh: '已转人工' },
   clicked: { en: 'Clicked', zh: '已点击' },
+  passedThrough: { en: 'Passed through', zh: '直通' },
+  noRelease: { en: 'None: it was passed through', zh: '无（直通调用）' },
+  releaseNumber: (number: number | null) => ({ en: `Release #${number ?? ''}`, zh: `发布 #${number ?? ''}` }),
+  replayWith: { en: 'Replay against a prompt', zh: '用提示词重放' },
+  replayWithHint: {
+    en: "This turn was passed through. The prompt that you choose takes the place of the app's system prompt.",
+    zh: '这一轮是直通调用。重放时，所选提示词会取代应用的系统提示词。',
+  },
+
+  traceTitle: { en: 'Trace', zh: '调用链' },
+  timeline: { en: 'Timeline', zh: '时间线' },
+  openTimeline: { en: 'See the timeline', zh: '查看时间线' },
+  partOfTrace: (steps: number) => ({
+    en: `This turn is one of ${steps} steps in a task.`,
+    zh: `这一轮属于一次共 ${steps} 步的任务。`,
+  }),
+  steps: { en: 'Steps', zh: '步骤' },
+  step: (number: number) => ({ en: `Step ${number}`, zh: `第 ${number} 步` }),
+  stepCount: (steps: number) => ({ en: `${steps} steps`, zh: `共 ${steps} 步` }),
+  someSteps: (shown: number, steps: number) => ({
+    en: `${shown} of ${steps} steps`,
+    zh: `${steps} 步中的 ${shown} 步`,
+  }),
+  failedSteps: (steps: number) => ({ en: `${steps} failed`, zh: `${steps} 步失败` }),
+  totalTime: { en: 'Total time', zh: '总用时' },
+  totalCost: { en: 'Total cost', zh: '总费用' },
+  unpriced: (steps: number) => ({ en: `No price for ${plural(steps, 'step')}`, zh: `${steps} 步没有价格，未计入` }),
+  inApp: { en: 'In your app', zh: '应用自身耗时' },
+  ofWhichApp: (time: string) => ({ en: `${time} in your app`, zh: `其中应用自身 ${time}` }),
+  toolCall: { en: 'Tool call', zh: '工具调用' },
+  toolCalls: { en: 'Tool calls', zh: '工具调用' },
+  calls: (tools: string) => ({ en: `Calls ${tools}`, zh: `调用 ${tools}` }),
+  latestSteps: (steps: number) => ({
+    en: `These are its latest ${steps} steps, and the totals count only them.`,
+    zh: `这里只有最近的 ${steps} 步，合计也只包含这些步骤。`,
+  }),
+  noSteps: { en: 'No turn has this trace id', zh: '没有对话轮次使用这个追踪 ID' },
+  noStepsHint: { en: 'Its turns may have expired, or been erased.', zh: '相关轮次可能已过期或已被删除。' },
+
   practice: { en: 'Practice model, copying the nearest row', zh: '练习模型：照搬最接近的示例' },
 });
 

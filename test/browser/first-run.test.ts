@@ -51,6 +51,7 @@ describe.skipIf(!CHROMIUM)('from the set-up link to a first reply', () => {
       messages: [{ role: 'system', content: 'Help.' }],
     });
     await page.goto('/connect');
+    await page.getByRole('radio', { name: 'No, I am starting from a prompt' }).click();
     await button('Create key').click();
     const replies = new Set();
     for (const name of ['Node.js', 'Reins SDK', 'AI SDK', 'LangChain']) {
@@ -62,6 +63,7 @@ describe.skipIf(!CHROMIUM)('from the set-up link to a first reply', () => {
     await hurry(page, page.getByText('Your request arrived').waitFor());
     expect(replies.size).toBe(1);
     expect(await page.getByRole('log').innerText()).toContain([...replies][0]);
+    await page.locator('.recharts-surface').first().waitFor();
   });
 
   test("an input method's Enter submits nothing, in Chrome's order or in Safari's", async () => {
@@ -100,7 +102,7 @@ describe.skipIf(!CHROMIUM)('from the set-up link to a first reply', () => {
   test('a session that ends keeps what was typed', async () => {
     await page.goto('/settings/keys');
     await button('Create key').click();
-    await page.getByLabel('Name').fill('Shop window');
+    await page.getByLabel('Name', { exact: true }).fill('Shop window');
     await page.context().clearCookies();
     const create = button('Create key', page.getByRole('dialog'));
     await create.click();

@@ -39,7 +39,7 @@ describe.skipIf(!CHROMIUM)('the providers page', () => {
     ])
       await form.getByLabel(label, { exact: true }).fill(value);
     await press('Save');
-    await page.getByRole('row', { name: 'openai/mock' }).getByRole('button').click();
+    await page.getByRole('row', { name: 'openai/mock' }).getByRole('button', { name: 'More' }).click();
     await page.getByText('Switch off').click();
     await press('Switch off');
     await page.getByText('Switched off').waitFor();

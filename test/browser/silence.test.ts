@@ -144,8 +144,10 @@ describe.skipIf(!CHROMIUM).each(['en', 'zh'])('nothing happens in silence, in %s
     await press('New motion', '新议案');
     await page.getByRole('menuitem', { name: say('Admit a new prompt', '准入新提示词') }).click();
     await see('run its sandbox first', '完成沙盒测试');
-    await page.goto('/connect');
+    await page.goto('/connect?app=new');
     await see('Make a key', '创建密钥');
+    // Or one of the page's own reads could be the first to find the login ended.
+    await page.route('**/api/**', (route) => route.request().method() === 'GET' || route.continue());
     await page.context().clearCookies({ name: /session-token/ });
     await press('Create key', '创建密钥');
     await see('Sign in again, and then try once more', '请重新登录后再试一次');

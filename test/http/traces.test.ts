@@ -125,11 +125,11 @@ describe.each([
     expect(await shapeOf(first, second, third, plain, again, await step(again.next))).toBe('aaa-bb');
   });
 
-  test('ends at a new question, but not at a picture that a tool took', async () => {
+  test("goes on past an agent's reminder, and ends at calls that get no results", async () => {
     const first = await step([question()], calls('find'));
-    const picture = user([{ type: 'image_url', image_url: { url: 'https://example.com/a.png' } }]);
-    const second = await step([...first.next, picture], calls('find'));
-    expect(await shapeOf(first, second, await step([...second.next, question()], calls('find')))).toBe('aab');
+    const second = await step([...first.next, user('Check the result before you go on.')], calls('find'));
+    const abandoned = await step([...second.next.slice(0, -1), question()], calls('find'));
+    expect(await shapeOf(first, second, abandoned)).toBe('aab');
   });
 
   test('is found in a stored conversation, where a request holds only the results', async () => {
@@ -139,6 +139,46 @@ describe.each([
     const third = await step(second.results, [], stored);
     const next = await step([question()], calls('find'), stored);
     expect(await shapeOf(first, second, third, next, await step(next.results, [], stored))).toBe('aaabb');
+  });
+
+  test.each(['gpt-4o', 'support'])('is found through previous_response_id, with %s', async (model) => {
+    const steps = [];
+    let body = { input: [question()] };
+    for (const made of [calls('find', 'refund'), calls('refund'), []]) {
+      // A prompt refuses the first call, which is of no tool that it knows, and asks the model again.
+      const scripts = [...(model === 'support' && made.length ? [[{ name: 'unknown', id: idAt(5) }]] : []), made];
+      rt.mock.reply(() => ({ text: made.length ? '' : 'Done.', toolCalls: scripts.shift() }));
+      const offered = tools.map(({ type, function: { name } }) => ({ type, name }));
+      const reply = await (steps.length === 1 ? elsewhere : app).post('/v1/responses', {
+        model,
+        tools: offered,
+        ...body,
+      });
+      const { id, output } = await ok(reply);
+      const input = output.map(({ call_id }) => ({ type: 'function_call_output', call_id, output: 'found' }));
+      body = { previous_response_id: id, input };
+      steps.push({ id: reply.headers.get('x-request-id') });
+    }
+    expect(await shapeOf(...steps)).toBe('aaa');
+  });
+
+  test("is found in Anthropic's messages, where a traceparent wins over it", async () => {
+    const offered = [{ name: 'find', input_schema: { type: 'object' } }];
+    async function ask(messages, headers) {
+      const reply = await app.post(
+        '/v1/messages',
+        { model: 'gpt-4o', max_tokens: 9, tools: offered, messages },
+        headers,
+      );
+      return { id: reply.headers.get('x-request-id'), content: (await ok(reply)).content };
+    }
+    const asked = question();
+    rt.mock.reply({ toolCalls: calls('find') });
+    const first = await ask([asked]);
+    const result = { type: 'tool_result', tool_use_id: first.content[0].id, content: 'found' };
+    const next = [asked, assistant(first.content), user([result])];
+    rt.mock.reply('Done.');
+    expect(await shapeOf(first, await ask(next), await ask(next, within(newTrace())))).toBe('aab');
   });
 
   test.each([
@@ -166,6 +206,21 @@ test("exported spans are children of the caller's, and a loop's share its trace"
   expect(spanOf(child)).toMatchObject({ name: 'turn passed through', traceId: trace, parentSpanId: SPAN });
   const [loop] = await tracesOf(first);
   expect([first, second, plain].map((one) => spanOf(one).traceId === loop)).toEqual([true, true, false]);
+});
+
+test('a turn that was passed through replays against a chosen prompt, or its own once that is adopted', async () => {
+  const told = (order) => system(`You answer for a tea shop. The customer asks about order ORD-2027-${order}.`);
+  const { id } = await step([told(10417), user('Where is it?')]);
+  await step([told(10533), user('Has it left?')]);
+  const replay = (body = {}) => admin.post(`/turns/${id}/replay`, body);
+  expect(await replay()).toMatchObject({ status: 409, body: { code: 'nothing_to_replay' } });
+  await ok(replay({ prompt: 'support' }));
+  expect(JSON.stringify(rt.sent())).toMatch(/^(?!.*tea shop).*Be brief.*Where is it/);
+
+  const { prompt } = await ok(admin.get(`/turns/${id}`));
+  await ok(admin.post(`/observed-prompts/${prompt}/adoption`, { prompt: 'tea' }));
+  await ok(replay());
+  expect(rt.sent()).toEqual([told(10417), user('Where is it?')]);
 });
 
 test('a batch that was spooled before turns had traces is stored whole', async () => {

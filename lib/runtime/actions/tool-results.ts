@@ -54,6 +54,14 @@ const OUTCOMES: Record<ActionOutcome['state'], string> = {
 export const outcomeResult = ({ state, result }: ActionOutcome) =>
   JSON.stringify({ status: state, message: OUTCOMES[state], result });
 
+const OUTCOME_STARTS = Object.entries(OUTCOMES).map(([status, message]) =>
+  JSON.stringify({ status, message }).slice(0, -1),
+);
+
+/** Whether Reins wrote this result, and not the caller. */
+export const isOwnResult = (result: string) =>
+  isRefusalResult(result) || OUTCOME_STARTS.some((start) => result.startsWith(start));
+
 /** For the model, whose history still says that these actions are waiting. */
 export const describeDecisions = (conversation?: Conversation) =>
   conversation?.decided &&

@@ -1,9 +1,9 @@
-import type { ChatMessage, ChatToolCall } from '@/lib/domain/conversation/message';
+import { type ChatMessage, type ChatToolCall, textOf } from '@/lib/domain/conversation/message';
 import type { FinishedTurn } from '@/lib/domain/conversation/turn';
 import { hasEmoji } from '@/lib/domain/detectors';
 import type { Problem } from '@/lib/domain/problem';
 import { type Ratio, ratioOfOneTurn } from '@/lib/domain/ratio/ratio';
-import { entersHistory } from '../guards/provenance';
+import { isOwnResult } from '../actions/tool-results';
 import { repeatsEarlier } from '../guards/repeat';
 import type { TurnModels } from '../model/turn-models';
 import type { TurnCaches } from '../ports/caches';
@@ -47,18 +47,21 @@ export function measureReply({ reply: { text }, raw }: TurnAnswer, history: Chat
   if (repeat.count) log.addVerdict({ guard: 'repeat', outcome: 'pass', reason: 'repeats_earlier' });
 }
 
-/** A stored conversation brings back all that Reins said. A caller brings back only the calls that it was given. */
+/** A stored conversation also holds the actions that Reins ran or refused, which the caller never saw. */
+function seenByCaller(messages: ChatMessage[]) {
+  const isOwn = (message?: ChatMessage) => message?.role === 'tool' && isOwnResult(textOf(message));
+  return messages.filter((message, at) => !isOwn(message) && !(message.tool_calls && isOwn(messages[at + 1])));
+}
+
 function traceIdOf(caches: TurnCaches, turn: StartedTurn, input: RecordedInput, { answer, problem }: TurnEnding) {
   const { request, startedAt, conversation } = turn;
   if (request.parent || request.simulated) return request.parent?.traceId;
   const calls = answer?.reply.toolCalls ?? [];
   if (!calls.length && !input.newMessages.some(({ role }) => role === 'tool')) return;
-  const before = conversation
-    ? [...conversation.turns.flatMap(({ messages }) => messages), ...input.newMessages]
-    : request.messages.filter(entersHistory);
-  const given: ChatMessage[] = [{ role: 'assistant', tool_calls: calls }];
-  const added = calls.length ? (conversation && answer?.said) || given : [];
-  return traceOfLoop(caches, { request, startedAt, before, added, failed: Boolean(problem) });
+  // A summary may have taken the start of the loop out of the history.
+  const past = conversation?.turns.flatMap(({ messages }) => seenByCaller(messages)) ?? [];
+  const before = [...(past.length ? past : input.history), ...input.newMessages];
+  return traceOfLoop(caches, { request, startedAt, before, calls, failed: Boolean(problem) });
 }
 
 function toolsOf(actionMessages: ChatMessage[], forCaller: ChatToolCall[] = []) {

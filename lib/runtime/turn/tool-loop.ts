@@ -13,18 +13,17 @@ const MOST_WAITING = 100;
 
 const digest = (...parts: unknown[]) => createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32);
 
-/** A tool's result cannot hold a picture, so that follows it as a user's message. */
-const hasAttachment = ({ content }: ChatMessage) =>
-  Array.isArray(content) && content.some(({ text }) => text === undefined);
-
-/** Where the loop that is still open at the end begins, or -1. A question or a reply in words ends those before it. */
+/**
+ * Where the loop that is still open at the end begins, or -1. It ends at a reply in words, or at calls that were never
+ * answered. A user's message after the results does not end it: agents put reminders and screenshots there.
+ */
 function startOfLoop(messages: ChatMessage[]): number {
   let start = -1;
   for (let at = messages.length - 1; at >= 0; at--) {
     const message = messages[at] as ChatMessage;
     if (message.role === 'tool' || message.tool_calls?.length) start = at;
     else if (message.role === 'assistant' && messages[at + 1]?.role !== 'assistant') break;
-    else if (message.role === 'user' && !(hasAttachment(message) && messages[at - 1]?.role === 'tool')) break;
+    else if (message.role === 'user' && messages[at - 1]?.role === 'assistant') break;
   }
   return start;
 }
@@ -42,9 +41,9 @@ const wordsOf = (messages: ChatMessage[]) =>
 type Step = {
   request: TurnRequest;
   startedAt: number;
-  /** All that was said up to this turn, and what the turn adds to it if it calls tools. */
+  /** All that was said up to this turn, and the calls that the turn hands to the caller. */
   before: ChatMessage[];
-  added: ChatMessage[];
+  calls: ChatToolCall[];
   failed: boolean;
 };
 
@@ -53,8 +52,8 @@ type Step = {
  * turn brings back, so replicas agree on it without sharing anything.
  */
 export function traceOfLoop(caches: TurnCaches, step: Step): string | undefined {
-  const { request, before, added } = step;
-  const messages = added.length ? [...before, ...added] : before;
+  const { request, before, calls } = step;
+  const messages: ChatMessage[] = calls.length ? [...before, { role: 'assistant', tool_calls: calls }] : before;
   const start = startOfLoop(messages);
   const first = messages[start];
   if (!first) return;
@@ -68,7 +67,7 @@ export function traceOfLoop(caches: TurnCaches, step: Step): string | undefined 
   const traceId = digest(scope, request.conversation, lead, callOf(call));
   const saidUpTo = (end: number) => digest(traceId, wordsOf(messages.slice(start, end)));
   const asked = start < before.length && saidUpTo(before.findLastIndex(({ tool_calls }) => tool_calls?.length) + 1);
-  return tellApart(caches.waitingLoops, step, traceId, asked, added.length > 0 && saidUpTo(messages.length));
+  return tellApart(caches.waitingLoops, step, traceId, asked, calls.length > 0 && saidUpTo(messages.length));
 }
 
 /**

@@ -1,2 +1,3 @@
+export { readAdoptedValues } from './adopted';
 export * from './operations';
 export * from './replay';

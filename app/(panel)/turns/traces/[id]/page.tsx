@@ -1,0 +1,1 @@
+export { TracePage as default } from '@/components/turn-pages/trace-page';
