@@ -17,8 +17,8 @@ export const readAdoptedValues = task({
 export async function findAdopted(context: Context, turn: { prompt: string; trace: Trace }) {
   const { db, project } = context;
   const group = numberOfObserved(turn.prompt);
-  const found = group && (await db.observedPrompt.findFirst({ where: { project, number: group } }));
-  if (!found || !found.adoptedAs || !found.adoptedRevision) return;
+  const found = group ? await db.observedPrompt.findFirst({ where: { project, number: group } }) : null;
+  if (!found?.adoptedAs || !found.adoptedRevision) return;
   const prompt = found.adoptedAs;
   const revision = await db.promptRevision.findFirst({ where: { project, prompt, number: found.adoptedRevision } });
   if (!revision) return;
