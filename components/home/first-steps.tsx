@@ -1,7 +1,7 @@
-import { BookOpen, Cpu, UserPlus } from 'lucide-react';
+import { BookOpen, Cpu, Plug, UserPlus } from 'lucide-react';
 import { hrefTo, useMay, useRead } from '../api';
 import { useMessages } from '../i18n';
-import { Card, LinkButton, Section, type StepItem, Steps } from '../ui';
+import { Callout, Card, LinkButton, Section, type StepItem, Steps } from '../ui';
 import { TaskList } from '../ui/task-list';
 import { homeMessages } from './messages';
 
@@ -13,7 +13,7 @@ export function FirstSteps() {
   const steps = [
     { label: t.write, hint: t.writeHint, action: t.toPrompts, href: '/prompts' },
     { label: t.release, hint: t.releaseHint, action: t.openPrompt, href: hrefTo('/prompts', first?.id ?? '') },
-    { label: t.connect, hint: t.connectHint, action: t.connect, href: '/connect' },
+    { label: t.connect, hint: t.connectHint, action: t.connect, href: '/connect?app=new' },
   ].map(
     ({ label, hint, action, href }, index): StepItem => ({
       label,
@@ -49,6 +49,19 @@ export function FirstSteps() {
   ].filter(({ may }) => may);
   return (
     <div className="grid items-start gap-6 md:grid-cols-[3fr_2fr]">
+      <Callout
+        tone="accent"
+        icon={Plug}
+        title={t.haveApp}
+        className="md:col-span-2"
+        action={
+          <LinkButton variant="primary" href="/connect?app=existing">
+            {t.connectApp}
+          </LinkButton>
+        }
+      >
+        {t.haveAppHint}
+      </Callout>
       <Card title={t.start} description={t.startHint} className="gap-5 p-5">
         <Steps vertical steps={steps} />
       </Card>

@@ -74,7 +74,7 @@ export function HomePage() {
                 <TaskList tasks={unreleased} />
               </Section>
             )}
-            {hasServed > 0 && <TrafficSection />}
+            {served.data?.items.some(({ bundle }) => bundle) && <TrafficSection />}
             {hasServed > 0 && <ObservedList most={5} />}
           </div>
         )}

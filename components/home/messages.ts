@@ -6,6 +6,12 @@ export const homeMessages = defineMessages({
     en: `Hello, ${name}. Here is what needs you.`,
     zh: `${name}，你好。这里是需要你处理的事。`,
   }),
+  haveApp: { en: 'Do you have an app already?', zh: '已经有应用了吗？' },
+  haveAppHint: {
+    en: 'Change its base URL and its key, and see its ratios in minutes. Its prompts can come later.',
+    zh: '只需修改它的接口地址和密钥，几分钟后就能看到比率。提示词可以之后再接管。',
+  },
+  connectApp: { en: 'Bring it in as it is', zh: '原样接入' },
   needsMe: { en: 'Needs you', zh: '等你处理' },
   allClear: { en: 'Nothing needs you right now', zh: '目前没有需要你处理的事' },
   underWay: { en: 'Under way', zh: '进行中' },

@@ -2,7 +2,6 @@ import Link from 'next/link';
 import { RATIOS } from '@/lib/domain/ratio/descriptions';
 import { FRESH, type Item, useRead } from '../api';
 import { useFormat, useLocale, useMessages } from '../i18n';
-import { PromptName } from '../observed/prompt-name';
 import { Callout, DataTable, EmptyState, Section } from '../ui';
 import { homeMessages } from './messages';
 
@@ -18,10 +17,9 @@ export function TrafficSection() {
   const locale = useLocale();
   const format = useFormat();
   const ratios = useRead('GET /ratios', { environment: 'production' }, FRESH);
-  const all = ratios.data?.items;
-  // Only a release needs to know who asks.
-  const released = all?.filter(({ bundle }) => bundle) ?? [];
-  const anonymous = sum(released, (bundle) => bundle.anonymous) / turnsOf(released);
+  // An app's own prompts have a table of their own.
+  const all = ratios.data?.items.filter(({ bundle }) => bundle);
+  const anonymous = all ? sum(all, (bundle) => bundle.anonymous) / turnsOf(all) : 0;
   const prompts =
     all &&
     [...new Set(all.map(({ prompt }) => prompt))]
@@ -49,7 +47,7 @@ export function TrafficSection() {
         href={({ prompt }) => `/ratios?${new URLSearchParams({ prompt })}`}
         empty={<EmptyState title={t.noTraffic} className="py-8" />}
         columns={[
-          { header: t.prompt, className: 'w-2/5 font-medium', cell: ({ prompt }) => <PromptName plain id={prompt} /> },
+          { header: t.prompt, className: 'w-2/5 font-medium', cell: ({ prompt }) => prompt },
           { header: t.turns, align: 'right', cell: ({ bundles }) => format.number(turnsOf(bundles)) },
           ...SHOWN.map((name) => ({
             header: RATIOS[name].name[locale],
@@ -60,7 +58,7 @@ export function TrafficSection() {
         ]}
       />
       {anonymous > 0 && (
-        <Callout title={t.anonymous(format.percent(anonymous))} link={{ href: '/connect', label: t.howToFix }}>
+        <Callout title={t.anonymous(format.percent(anonymous))} link={{ href: '/connect?app=new', label: t.howToFix }}>
           {t.anonymousHint}
         </Callout>
       )}

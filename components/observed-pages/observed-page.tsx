@@ -26,7 +26,7 @@ import { observedMessages } from './messages';
 import { PromptText } from './prompt-text';
 import { SwitchOver } from './switch-over';
 
-const CHARTED = ['error', 'latency', 'emoji', 'repeat'] as const;
+const CHARTED = ['error', 'latency', 'emoji'] as const;
 
 function LatestTurns({ selection }: { selection: RatioSelection }) {
   const t = useMessages(observedMessages);

@@ -65,7 +65,8 @@ export function SwitchOver({ id, prompt }: { id: string; prompt: string }) {
   const query = useRead('GET /observed-prompts/{id}/proof', { id });
   const serving = useRead('GET /prompts/{id}', { id: prompt }).data?.serving ?? [];
   const isCalled = Boolean(useRead('GET /ratios', { prompt }, { everyMs: 10_000 }).data?.items.length);
-  const isLive = serving.length > 0;
+  const isLive = serving.some(({ environment }) => environment === query.data?.environment);
+  const isProved = query.data?.turns.every(({ same }) => same);
   const open = <LinkButton href={hrefTo('/prompts', prompt)}>{t.openPrompt}</LinkButton>;
   return (
     <Card title={t.nextSteps} description={t.nextStepsHint} actions={open} className="gap-4">
@@ -76,7 +77,7 @@ export function SwitchOver({ id, prompt }: { id: string; prompt: string }) {
             steps={[
               {
                 label: t.proofStep,
-                state: isLive || proof.turns.every(({ same }) => same) ? 'done' : 'current',
+                state: isLive || isProved ? 'done' : 'current',
                 detail: (
                   <div className={DETAIL}>
                     <ProofView {...proof} />
@@ -85,7 +86,7 @@ export function SwitchOver({ id, prompt }: { id: string; prompt: string }) {
               },
               {
                 label: t.releaseStep,
-                state: isLive ? 'done' : 'current',
+                state: isLive ? 'done' : isProved ? 'current' : 'todo',
                 detail: (
                   <>
                     {t.releaseHint}

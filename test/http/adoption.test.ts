@@ -1,6 +1,9 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { startDatabaseProxy } from '../support/database-proxy.mjs';
 import { assistant, startRuntime, system, user } from '../support/runtime.mjs';
-import { ok } from '../support/session.mjs';
+import { createSession, ok } from '../support/session.mjs';
 import { releaseToProduction } from '../support/ship.mjs';
 
 let rt;
@@ -133,6 +136,23 @@ test('several system messages stay apart in the prompt, and the proof shows that
   expect(after).toBe(before.replace('\n\n[system]\nCustomer', '\n\nCustomer'));
 });
 
+test.each([
+  ['responses', (text) => ({ instructions: text, input: 'Hi', max_output_tokens: 99 })],
+  ['messages', (text) => ({ system: text, messages: [user('Hi')], max_tokens: 99 })],
+])('an app that speaks %s sends the same through its adopted prompt', async (api, bodyOf) => {
+  const send = (body) => app.post(`/v1/${api}`, { model: 'gpt-4o', ...body });
+  const replies = [];
+  for (const { name } of CUSTOMERS) replies.push(await send(bodyOf(`Sell ${api} to ${name}.`)));
+  const before = rt.sent();
+  const { prompt: id } = await ok(admin.get(`/turns/${replies[0].headers.get('x-request-id')}`));
+  await ok(adopt(id, api));
+  expect(await proofOf(id)).toMatchObject({ api, keeps: [], turns: CUSTOMERS.map(() => ({ same: true })) });
+  const release = await ok(admin.post('/releases', { prompt: api, environment: 'staging' }));
+  await ok(admin.post(`/releases/${release.id}/start`));
+  await ok(send({ ...bodyOf(undefined), model: api, reins: { input: { name: CUSTOMERS[2].name } } }));
+  expect(rt.sent()).toEqual(before);
+});
+
 test('calls with no system prompt have a home, which cannot be adopted', async () => {
   expect(await groupOf([[], []])).toBe('app~none');
   expect((await adopt('app~none', 'none')).body.code).toBe('nothing_to_adopt');
@@ -153,4 +173,30 @@ test('an alert fires for a group with nothing configured, and triage and the wee
   });
   expect(await ok(admin.get(`/triage?prompt=${id}&ratio=error`))).toMatchObject({ layer: 'model', release: null });
   expect((await ok(admin.get('/reports/health'))).items[0].prompt).toBe(id);
+});
+
+test('replicas agree on a group, also one that starts later and one that meets it in an outage', async () => {
+  rt.mock.reply('OK');
+  const proxy = await startDatabaseProxy(rt.reins.databaseUrl);
+  const folder = path.join(rt.reins.data, 'replica');
+  fs.cpSync(path.join(rt.reins.data, 'secret'), path.join(folder, 'secret'));
+  const { key } = await rt.reins.key({ provider: 'main' });
+  const ask = (caller, goods, { name }) =>
+    call([system(`Sell ${goods} to ${name}.`), user('Hi')], { model: goods }, caller);
+  await ask(app, 'pots', CUSTOMERS[0]);
+  await listed();
+  const replica = await rt.reins.replica(['--runtime'], { DATABASE_URL: proxy.url, REINS_DATA: folder });
+  const other = createSession(() => replica.url, { authorization: `Bearer ${key}` });
+
+  await Promise.all([app, other].flatMap((caller) => CUSTOMERS.map((customer) => ask(caller, 'cups', customer))));
+  await ask(other, 'pots', CUSTOMERS[1]);
+  proxy.refuse();
+  await expect.poll(async () => (await (await fetch(`${replica.url}/readyz`)).json()).status).toBe('degraded');
+  await Promise.all([ask(other, 'trays', CUSTOMERS[0]), ask(app, 'trays', CUSTOMERS[1])]);
+  await proxy.restore();
+
+  const counts = async () =>
+    (await listed()).flatMap(({ model, turns }) => (model.startsWith('gpt') ? [] : `${model} ${turns}`));
+  await expect.poll(counts).toEqual(['cups 6', 'pots 2', 'trays 2']);
+  proxy.close();
 });

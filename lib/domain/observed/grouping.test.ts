@@ -31,6 +31,16 @@ describe('one prompt', () => {
     ['an address', (email) => `${RULES}Write to ${email} only.`, ['a@example.com', 'b.c+d@example.org']],
     ['a passage', (text) => `${RULES}\n\nContext:\n${text}\n\nAnswer from the context.`, [RETURNS, BREWING, '']],
     ['a passage at the end', (text) => `${RULES}Use the following documents.\n\n${text}`, [RETURNS, BREWING]],
+    [
+      'a passage after several sentences',
+      (text) => `Use the following pieces of context to answer. ${RULES}${RULES}\n\n${text}`,
+      [RETURNS, BREWING],
+    ],
+    [
+      'a passage within a line',
+      (text) => `${RULES}Use the following excerpt to help: ${text} Be brief.`,
+      [BREWING, 'Pots are dear.'],
+    ],
     ['a passage at the start', (text) => `Context: ${text}\n\n${RULES}`, [RETURNS, BREWING]],
     ['a tagged passage', (text) => `${RULES}<documents>${text}</documents>`, [RETURNS, `Write to us. ${BREWING}`]],
     [
@@ -71,6 +81,10 @@ describe('prompts stay apart', () => {
     [
       'a task after a passage',
       ['Summarise it.', 'Translate it.'].map((task) => `${RULES}Context: ${BREWING}\n\n${task}`),
+    ],
+    [
+      'a task after a line of details',
+      ['Sell teas.', 'Sell pots.'].map((task) => `${RULES}\nUser message: hello\n${task}`),
     ],
     ['an edited sentence', [RULES, RULES.replace('never', 'always'), RULES.replace('Be polite', 'Be frank')]],
     ['the shape of the reply', ['Reply as {"mood": ""}', 'Reply as {"topic": ""}', 'Say "yes".', 'Say "no".']],

@@ -35,7 +35,7 @@ export const textBefore = (reading: Reading, token: number, length = 40): string
 };
 
 /** A Chinese name is over where one of these follows its first two characters. */
-const AFTER_A_NAME = /[的是在于已和与及为就要想说问您你请正来服提咨询对解下购订今本这该了有需可会将]/;
+export const AFTER_A_NAME = /[的是在于已和与及为就要想说问您你请正来服提咨询对解下购订今本这该了有需可会将]/;
 
 const WITHIN_A_NAME = new RegExp(`^ (?:(?:${NAME_PARTICLES}|[A-Z]\\.) ){0,3}$`);
 
@@ -48,7 +48,7 @@ export function namesIn({ text, tokens, spans }: Reading): Range[] {
     if (last?.start === start) last.end = isChinese && AFTER_A_NAME.test(tokens[end - 1]?.text ?? '') ? last.end : end;
     else if (last && !isChinese && WITHIN_A_NAME.test(text.slice(tokens[last.end - 1]?.end, first.start)))
       last.end = end;
-    else if (!last || start >= last.end) names.push({ start, end });
+    else if (!last || isChinese || start >= last.end) names.push({ start, end });
   }
   return names;
 }

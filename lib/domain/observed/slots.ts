@@ -1,7 +1,7 @@
 import { findPersonalData } from '../detectors/personal';
 import { align } from './align';
 import type { Range } from './blocks';
-import { charactersOf, namesIn, type Reading, textBefore } from './reading';
+import { AFTER_A_NAME, charactersOf, namesIn, type Reading, textBefore } from './reading';
 import { announcesPerson } from './spans';
 import { ORDER, ORDER_ZH, PERSON, PERSON_ZH } from './words';
 
@@ -88,8 +88,14 @@ export function findSlots(reference: Reading, others: Reading[], hasSeveralCusto
   const varying = distinct(differences(reference, others));
   const names = namesIn(reference);
   const overlapsOne = (wholes: Range[]) => wholes.filter((whole) => varying.some((part) => touches(whole, part)));
-  const varyingNames = overlapsOne(names);
-  const isShared = hasSeveralCustomers || varyingNames.length > 0;
+  const isHan = (at: number) => /\p{sc=Han}/u.test(reference.tokens[at]?.text ?? '');
+  // A Chinese name has no spaces around it. It takes in a character that never varied only if a name could end there.
+  const varyingNames = overlapsOne(names).filter(({ start, end }) => {
+    if (!isHan(start)) return true;
+    const couldEnd = !isHan(end) || AFTER_A_NAME.test(reference.tokens[end]?.text ?? '');
+    return varying.some((part) => part.start === start && (couldEnd || part.end >= end));
+  });
+  const isShared = hasSeveralCustomers || overlapsOne(names).length > 0;
   const isPlain = ({ start, end }: Range) => reference.tokens.slice(start, end).every(({ kind }) => !kind);
   const ranges = [
     ...varying,

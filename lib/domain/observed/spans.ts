@@ -22,7 +22,8 @@ const PERSON_CUE = `\\b(?:${words.PERSON}|named|called|dear|hello|hi|helping|ser
 const BEFORE_PERSON = new RegExp(`(?:${PERSON_CUE})$`, 'i');
 
 const PREPOSITION = /(?:(?<![作成因认以])为|[给向和与跟帮]|告诉|帮助|协助)$/;
-const AFTER_PERSON = /^\p{sc=Han}{2,3}(?:服务|提供|解答|对话|聊天|沟通|的订单|，?[你您]好|[在于 ]?[\dA-Z])/u;
+const AFTER_PERSON =
+  /^\p{sc=Han}{2,3}(?:服务|提供|解答|对话|聊天|沟通|的订单|，?[你您]好|是[你您]的|[在于，、, ]?[\dA-Z])/u;
 
 /** Whether these words announce a person's name. The bot's own is none. */
 export const announcesPerson = (before: string) =>
@@ -61,7 +62,7 @@ function namesAt(text: string, tokens: Token[], at: number, isChinese: boolean):
   if (word < '\x80' && !/^[A-Z]/.test(word)) return lowerCaseNames(text, tokens, at);
   if (HAN.test(word)) {
     const follows = HAN.test(text[start - 1] ?? '');
-    const isSurname = words.PLAIN_SURNAMES.includes(word);
+    const isSurname = words.PLAIN_SURNAMES.includes((/[小老]/.test(word) && text[start + 1]) || word);
     const isDouble = DOUBLE_SURNAME.test(text.slice(start, start + 2));
     const mayBeSurname = isSurname || isDouble || words.OTHER_SURNAMES.includes(word);
     if (!mayBeSurname && follows && !/[户客员叫是]/.test(text[start - 1] ?? '')) return [];
@@ -81,7 +82,7 @@ function namesAt(text: string, tokens: Token[], at: number, isChinese: boolean):
   }
   if (/^\p{Lu}/u.test(word)) {
     const next = tokens[at + 1]?.text ?? '';
-    const opens = /(?:^|[.!?:\n。：])\W*$/.test(before());
+    const opens = /(?:^|[.!?:\n。：])\W*$/.test(before()) && !TITLE.test(tokens[at - 2]?.text ?? '');
     if (opens && (VERB.test(word) || (OBJECT.test(next) && /^[a-z]/.test(next)))) return [];
     const isShouted = word === word.toUpperCase();
     const isOrdinary = NOT_A_NAME.test(word) || VERB.test(word) || BEFORE_ROLE.test(before());

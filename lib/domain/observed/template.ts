@@ -23,9 +23,7 @@ function placeOf(text: string, literal: string, from: number, wholes: Range[]): 
   return first;
 }
 
-function split(literals: string[], reading: Reading, isExact: boolean): string[] | undefined {
-  const { text, tokens } = reading;
-  const wholes = [...tokens.filter(({ kind }) => kind), ...namesIn(reading).map((name) => charactersOf(reading, name))];
+function split(literals: string[], text: string, wholes: Range[], isExact: boolean): string[] | undefined {
   let from = 0;
   const values: string[] = [];
   for (const [index, literal] of literals.entries()) {
@@ -43,8 +41,14 @@ function split(literals: string[], reading: Reading, isExact: boolean): string[]
 }
 
 /** The value in each slot. Where the text around them differs, they are found by its edges alone. */
-const slotValues = (literals: string[], reading: Reading) =>
-  split(literals, reading, true) ?? split(literals, reading, false) ?? [];
+function slotValues(literals: string[], reading: Reading): string[] {
+  const { text, tokens } = reading;
+  const names = namesIn(reading).filter(({ start }, at, all) => start >= (all[at - 1]?.end ?? 0));
+  const wholes = [...tokens.filter(({ kind }) => kind), ...names.map((name) => charactersOf(reading, name))];
+  return (
+    split(literals, text, wholes, true) ?? split(literals, text, [], true) ?? split(literals, text, wholes, false) ?? []
+  );
+}
 
 /** What an app would send as `reins.input` in place of this system prompt. */
 export function valuesIn(parts: Part[], text: string): Values {

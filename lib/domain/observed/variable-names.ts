@@ -43,6 +43,7 @@ export function nameOfValue(literal: string, values: string[]): string {
 
   if (is('date')) return label?.includes('date') ? label : 'date';
   for (const kind of ['time', 'email', 'url']) if (is(kind)) return kind;
+  if (label === 'today' || label === 'date' || /(?:今天|日期)[是为：:]?$/.test(before)) return 'date';
   const order = before.match(BEFORE_ORDER)?.[0];
   if (is('code') && order)
     return /order|订单|单号/i.test(order)

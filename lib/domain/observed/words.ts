@@ -27,13 +27,12 @@ export const FIELDS = `${PERSON}|${ORDER}|${list(`username nickname number date 
 export const FIELDS_ZH = `${PERSON_ZH}|${ORDER_ZH}|${list(`日期 时间 邮箱 电话 手机号? 地址 城市 地区 位置 公司 门店 店铺 商品
   产品 名称 套餐 等级 状态 余额 金额 价格 渠道 设备 标题 天气 年龄 性别 偏好 标签`)}`;
 
-/** What stands before a long one. */
-export const PASSAGES = list(`contexts? documents? docs? passages? excerpts? snippets? chunks? sources? articles?
-  knowledge knowledge_base references? results? data information info details profile record history transcript
-  conversation summary memory memories notes? content text question query message input cart`);
-export const PASSAGES_ZH = list(
-  '上下文 资料 文档 文章 片段 知识库? 参考 结果 数据 信息 档案 画像 记录 历史 摘要 记忆 备注 内容 原文 文本 问题',
-);
+/** What stands before a value of one line or paragraph, and before one of any length. */
+export const DETAILS = list(`data information info details profile record notes? question query message input cart
+  信息 数据 档案 画像 备注 问题`);
+export const PASSAGES = `${list(`contexts? documents? docs? passages? excerpts? snippets? chunks? sources? articles? knowledge
+  knowledge_base faqs? facts background evidence material retrieved references? results? history transcript conversation summary memory memories content text
+  上下文 背景 材料 资料 文档 文章 片段 知识库? 参考 结果 记录 历史 摘要 记忆 内容 原文 文本`)}|${DETAILS}`;
 
 /** What stands before the app's own words. */
 export const INSTRUCTIONS = list(`tasks? instructions? rules? guidelines? goal objective role persona job format schema

@@ -1,0 +1,37 @@
+import { describe, expect, test } from 'vitest';
+import { CHROMIUM } from '../support/browser.mjs';
+import { startPanel } from '../support/panel.mjs';
+import { system, user } from '../support/runtime.mjs';
+import { ok } from '../support/session.mjs';
+
+describe.skipIf(!CHROMIUM)("an app's own prompt", () => {
+  const panel = startPanel();
+
+  test('goes from Home to a prompt, with the proof and the change to the app', async () => {
+    const { reins, browser } = panel;
+    const app = await reins.key({ provider: 'practice' });
+    for (const name of ['Ann Lee', 'Bob Roy']) {
+      const messages = [system(`Sell tea.\nCustomer: ${name}`), user('Any oolong?')];
+      await ok(app.post('/v1/chat/completions', { model: 'nearest', messages }));
+    }
+
+    const page = await browser.page(reins.admin);
+    await page.goto('/');
+    await page.getByRole('link', { name: /^Sell tea/ }).click();
+    expect(await page.locator('mark').textContent()).toMatch(/^customer_name(Ann Lee|Bob Roy)$/);
+    await page.getByRole('button', { name: 'Adopt' }).click();
+    const dialog = page.getByRole('dialog');
+    await dialog.getByRole('textbox').fill('nearest');
+    await dialog.getByRole('button', { name: 'Adopt' }).click();
+    await dialog.getByText('those calls would be refused').waitFor();
+    await dialog.getByRole('textbox').fill('tea');
+    await dialog.getByRole('button', { name: 'Adopt' }).click();
+    await page.getByText('The same messages, in all 2 real turns checked').waitFor();
+    await page.getByRole('radio', { name: 'Python' }).click();
+    await page.getByText('extra_body={"reins": {"input": {"customer_name": str(customer_name)}}}').waitFor();
+
+    await page.goto('/ratios?tab=triage');
+    await page.getByRole('link', { name: 'See the prompt' }).waitFor();
+    expect(browser.errors).toEqual([]);
+  });
+});
