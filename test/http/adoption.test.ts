@@ -122,7 +122,7 @@ describe('a prompt with a name, a date and an order filled in', () => {
   });
 
   test('loses the words of a customer who is erased', async () => {
-    for (const at of CUSTOMERS.keys()) await ok(admin.post('/privacy/erase', { user: `customer-${at}` }));
+    await Promise.all(CUSTOMERS.map((_, at) => ok(admin.post('/privacy/erase', { user: `customer-${at}` }))));
     expect(JSON.stringify(await ok(admin.get('/corpora/orders-cases-2/rows')))).not.toContain('Where is box');
     expect((await listed()).find((group) => group.id === id)).not.toHaveProperty('opening');
     expect((await adopt(id, 'again')).body.code).toBe('no_turns_kept');

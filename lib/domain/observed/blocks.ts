@@ -4,6 +4,7 @@ import {
   FIELDS_ZH,
   INSTRUCTIONS,
   INSTRUCTIONS_ZH,
+  OTHER_VERBS,
   PASSAGES,
   TASK_VERBS,
   TASK_VERBS_ZH,
@@ -31,6 +32,7 @@ const TO_THE_MODEL = `${SENTENCE_START}(?:${[
 const SPEAKS = new RegExp(TO_THE_MODEL, 'i');
 export const speaksToModel = (text: string) => SPEAKS.test(text);
 
+const RETRIEVED = 'context|documents?|passages?|excerpts?|sources|articles?|snippets|results|上下文|资料|文档|片段';
 const LABEL = `(?<![a-z])(?:${PASSAGES})`;
 const OPENINGS = [
   `(?<json>\\{\\s{0,99}(?:["'][^"'\\n]{1,99}["'] ?:|\\})|\\[\\s{0,99}(?:\\{\\s{0,99}["']|["']|\\]))`,
@@ -39,7 +41,8 @@ const OPENINGS = [
   `(?<label>${[
     `${LABEL}(?: below|如下)?(?:\\*\\*)? ?[:：](?:\\*\\*)?`,
     `(?:#{1,4} |[【\\[]|[-=]{3} ?)[^\\n]{0,30}?${LABEL}(?:[】\\]]| ?[-=]{3}|(?=\\n))`,
-    `(?:(?:following|these|this|以下|下面|下列)[^\\n.。]{0,20}${LABEL}|${LABEL} below)(?:[^\\n.。]{0,80}?[:：](?!/)|[^\\n]{0,400}?(?:[:：](?= ?\\n)|[.。](?= ?\\n\\n)))`,
+    `(?:(?:following|these|this|以下|下面|下列)[^\\n.。]{0,20}${LABEL}|${LABEL} below)[^\\n.。]{0,80}?[:：](?!/)`,
+    `(?:(?:following|以下|下面|下列)[^\\n.。]{0,20}(?:${RETRIEVED})|(?:${RETRIEVED}) below)[^\\n]{0,400}?[.。:：](?= ?\\n\\n)`,
   ].join('|')})`,
   `(?<message>${NEXT_MESSAGE})`,
   BLOCK,
@@ -74,13 +77,17 @@ function trimmed(text: string, start: number, end: number): Range {
 const ABOUT_THE_CALL =
   "today is|today's date|you are (?:talking|speaking|chatting|serving|helping)|(?:the )?(?:customer|user)(?:'s name| name)?(?: is|:)|今天是|你正在|(?:当前)?(?:客户|用户|顾客)(?:姓名)?[是：]";
 
+/** A closing paragraph is the app's on weaker signs. */
+const LAST_WORD = `(?<=\\n\\n)(?:(?:${OTHER_VERBS}|never|always|only|handle|focus|you (?:must|should|will|only|handle|help))\\b|请勿|不要|只|务必)(?=[^\\n]{0,500}\\s{0,9}$)`;
+
 /** A passage lasts until the app speaks again, or labels its next value. */
 const PASSAGE_END = new RegExp(
-  `${TO_THE_MODEL}|${NEXT_MESSAGE}|${SENTENCE_START}(?:${ABOUT_THE_CALL})|\\n(?:(?:[\\w-]{1,20} )?(?:customer|user|order|today|date|name|question|history)(?: \\w{1,9})? ?:|(?:客户|用户|订单|日期|问题)[^\\n：]{0,4}：)`,
+  `${TO_THE_MODEL}|${NEXT_MESSAGE}|${SENTENCE_START}(?:${ABOUT_THE_CALL})|${LAST_WORD}|\\n(?:(?:[\\w-]{1,20} )?(?:customer|user|order|today|date|name|question|history)(?: \\w{1,9})? ?:|(?:客户|用户|订单|日期|问题)[^\\n：]{0,4}：)`,
   'gi',
 );
 
 const FIELD_LINE = new RegExp(`^[-*] |^(?:${FIELDS}|${FIELDS_ZH})[\\w ]{0,10}[:：]`, 'i');
+const OF_INSTRUCTIONS = new RegExp(`(?:${INSTRUCTIONS}|${INSTRUCTIONS_ZH})[:：]$`, 'i');
 const OF_DETAILS = new RegExp(`^(?!following|these|this|以下|下面|下列).*(?:${DETAILS})\\W*$`, 'i');
 /** A label starts a sentence, give or take a few words. */
 const BEFORE_LABEL = new RegExp(
@@ -109,13 +116,15 @@ function labelledBlock(text: string, { start, end }: Range): Range | undefined {
   ];
   const endsLine = /^[ \t\r]*\n/.test(after);
   if (OWN_END.test(after.trimStart()) || !(endsLine || BEFORE_LABEL.test(before))) return;
+  if (OF_INSTRUCTIONS.test(label)) return;
   // A note is as often a rule of the app's.
   if (
     /^(?:notes?\b|备注)/i.test(label) &&
     !/(?:(?:customer|user|account|agent|order)\S* |客户|用户|订单)$/i.test(before)
   )
     return;
-  if (!OF_DETAILS.test(label)) return passageFrom(text, end, start < 40 && !speaksToModel(before));
+  const isFirst = start < 40 && label.length < 24 && !speaksToModel(before);
+  if (!OF_DETAILS.test(label)) return passageFrom(text, end, isFirst);
   // Each of a list's fields is a value of its own.
   if (endsLine && FIELD_LINE.test(after.trimStart())) return;
   const from = end + after.length - after.trimStart().length;
@@ -123,7 +132,7 @@ function labelledBlock(text: string, { start, end }: Range): Range | undefined {
   return passageFrom(
     stop < 0 ? text : text.slice(0, stop),
     end,
-    (stop < 0 || !text.slice(stop, stop + 9).trim()) && start < 40 && !speaksToModel(before),
+    (stop < 0 || !text.slice(stop, stop + 9).trim()) && isFirst,
   );
 }
 

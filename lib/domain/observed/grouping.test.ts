@@ -86,6 +86,8 @@ describe('prompts stay apart', () => {
       'a task after a line of details',
       ['Sell teas.', 'Sell pots.'].map((task) => `${RULES}\nUser message: hello\n${task}`),
     ],
+    ['a closing line', ['Handle teas.', 'Handle pots.'].map((task) => `${RULES}\nContext:\n${BREWING}\n\n${task}`)],
+    ['a paragraph', ['teas', 'pots'].map((goods) => `${RULES}Keep this conversation short.\n\nWe sell ${goods}.`)],
     ['an edited sentence', [RULES, RULES.replace('never', 'always'), RULES.replace('Be polite', 'Be frank')]],
     ['the shape of the reply', ['Reply as {"mood": ""}', 'Reply as {"topic": ""}', 'Say "yes".', 'Say "no".']],
     ['a second message', [RULES, `${RULES}${NEXT_MESSAGE}Be brief.`, `${RULES}${NEXT_MESSAGE}Be thorough.`]],

@@ -6,6 +6,7 @@ type Entry = { number: number; pattern: Pattern; keys: number };
 const FEWEST_KEYS = 4;
 const KEYS_OF_A_GROUP = 24;
 const MOST_COMPARED = 16;
+const MOST_SIGNATURES = 50_000;
 
 /** Long enough that two prompts never share one by chance. */
 function signatureOf(fixed: number[]): number {
@@ -52,10 +53,14 @@ export class PatternIndex {
 
   find(pattern: Pattern): number | undefined {
     const fixed = fixedTokens(pattern);
-    const isSame = (entry: Entry) => isSamePrompt(entry.pattern, pattern);
-    return (
-      this.#bySignature.get(signatureOf(fixed)) ?? this.#closest(fixed).slice(0, MOST_COMPARED).find(isSame)?.number
-    );
+    const signature = signatureOf(fixed);
+    const known = this.#bySignature.get(signature);
+    if (known !== undefined) return known;
+    const found = this.#closest(fixed)
+      .slice(0, MOST_COMPARED)
+      .find((entry) => isSamePrompt(entry.pattern, pattern));
+    if (found && this.#bySignature.size < MOST_SIGNATURES) this.#bySignature.set(signature, found.number);
+    return found?.number;
   }
 
   #closest(fixed: number[]): Entry[] {

@@ -25,6 +25,10 @@ test.each([
     'Sell tea.\nContext:\n‹context›\n\nAnswer briefly.',
     ['One.\n\nTwo.', 'Three.'].map((text) => `Sell tea.\nContext:\n${text}\n\nAnswer briefly.`),
   ],
+  [
+    'Answer well.\nContext:\n‹context›\n\nThe shop closes at six.',
+    ['One.\nTwo.', 'Three.'].map((text) => `Answer well.\nContext:\n${text}\n\nThe shop closes at six.`),
+  ],
   ['Profile: ‹profile› Be brief.', ['Profile: {"a": 1} Be brief.', 'Profile: {"a": 2, "b": []} Be brief.']],
   [
     '你正在为‹name›服务，订单号‹order_number›。',

@@ -60,6 +60,18 @@ export function valuesIn(parts: Part[], text: string): Values {
   return Object.fromEntries(names.map((name) => [name, values[names.indexOf(name)] ?? '']));
 }
 
+/** The lines with which every one of these values ends, which are the app's own and no part of a passage. */
+function sharedEnding(values: string[]): string {
+  const [first = '', ...others] = new Set(values);
+  if (!others.length || /^[[{]/.test(first)) return '';
+  let start = first.length;
+  for (let at = first.lastIndexOf('\n'); at > 0; at = first.lastIndexOf('\n', at - 1)) {
+    if (!others.every((value) => value.endsWith(first.slice(at)))) break;
+    start = at;
+  }
+  return first.slice(start);
+}
+
 /** The template behind some calls of one group. The latest comes first. */
 export function deriveTemplate(samples: Sample[]): Part[] {
   const readings = [...new Set(samples.map(({ text }) => text))].map(readPrompt);
@@ -73,6 +85,7 @@ export function deriveTemplate(samples: Sample[]): Part[] {
   );
   const literals = [...slots, undefined].map((slot, at) => reference.text.slice(slots[at - 1]?.end ?? 0, slot?.start));
   const values = readings.map((reading) => slotValues(literals, reading));
+  for (const at of slots.keys()) literals[at + 1] = sharedEnding(values.map((row) => row[at] ?? '')) + literals[at + 1];
 
   // A value that is filled in twice is one variable.
   const names = new Map<string, string>();
