@@ -5,9 +5,10 @@ import type { TurnContext } from '../ports/actions';
 import type { ServedBundle } from '../ports/bundles';
 import type { Conversation, Reservation } from '../ports/conversations';
 import type { ReplyMetadata } from '../ports/reply-writer';
-import { type ChainedRequest, openedBy } from '../turn/chain';
+import { openedBy } from '../turn/chain';
 import type { CustomerInput } from '../turn/dialogue';
 import type { TurnLog } from '../turn/log';
+import type { TurnRequest } from '../turn/request';
 
 /** Where a stage has its effects. All that it gives the next stage is in its result. */
 export type TurnIo = Readonly<{ ports: Ports; models: TurnModels; log: TurnLog }>;
@@ -18,7 +19,7 @@ export type RenderIo = Readonly<{ ports: RenderPorts; models?: SideModels; log: 
 export type StartedTurn = Readonly<
   Omit<ServedBundle, 'bundle'> & {
     bundle: { fingerprint: string; lock?: Lock };
-    request: ChainedRequest;
+    request: TurnRequest;
     startedAt: number;
     conversation?: Conversation;
     reservation?: Reservation;
@@ -31,7 +32,7 @@ export type AssignedTurn = StartedTurn & Readonly<ServedBundle>;
 /** The conversation comes first, because it keeps the arm on which it started. */
 export async function assignBundle(
   ports: RenderPorts,
-  request: ChainedRequest,
+  request: TurnRequest,
   reservation?: Reservation,
 ): Promise<AssignedTurn> {
   const startedAt = ports.now();

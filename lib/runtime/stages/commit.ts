@@ -3,9 +3,9 @@ import { isRefusalResult } from '../actions/tool-results';
 import type { Conversations, Reservation } from '../ports/conversations';
 import type { ModelReply } from '../ports/models';
 import type { ReplyMetadata, ReplyWriter } from '../ports/reply-writer';
-import type { ChainedRequest } from '../turn/chain';
 import type { CustomerInput } from '../turn/dialogue';
 import { clientClosed } from '../turn/problems';
+import type { TurnRequest } from '../turn/request';
 import type { TurnAnswer } from './answer';
 import { metadataOf, type StartedTurn, type TurnIo } from './assign';
 import { responseCommit } from './store-response';
@@ -16,7 +16,7 @@ type StoredReply = { heading: ReplyMetadata; reply: ModelReply };
 /** Replays the reply that the request's idempotency key already has, or holds the key while `run` makes one. */
 export async function reserveReply(
   conversations: Conversations,
-  request: ChainedRequest,
+  request: TurnRequest,
   writer: ReplyWriter,
   run: (reservation: Reservation) => Promise<void>,
 ) {

@@ -2,7 +2,6 @@ import { type ChatMessage, isInstruction, type SourcedMessage } from '@/lib/doma
 import { entersHistory } from '../guards/provenance';
 import { unsummarised } from '../memory/summary';
 import type { Conversation } from '../ports/conversations';
-import type { ChainedRequest } from '../turn/chain';
 import { type CustomerInput, questionIn, type TurnScope } from '../turn/dialogue';
 import type { TurnLog } from '../turn/log';
 import type { TurnRequest } from '../turn/request';
@@ -40,7 +39,7 @@ const holdsMore = ({ degraded, turns }: Conversation, sent: number) =>
 
 /** Sorts the request into history, new messages and reference material, and counts what was kept out. */
 export function readMessages(
-  request: ChainedRequest,
+  request: TurnRequest,
   conversation: Conversation | undefined,
   log: TurnLog,
 ): CustomerInput {

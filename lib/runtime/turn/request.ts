@@ -1,9 +1,25 @@
 import { randomUUID } from 'node:crypto';
 import type { SourcedMessage } from '@/lib/domain/conversation/message';
 import type { TraceParent } from '@/lib/domain/conversation/traceparent';
-import type { AbortSignalLike, OriginalCall } from '../ports/models';
+import type { AbortSignalLike, ModelReply, OriginalCall } from '../ports/models';
+import type { Branch, Described } from '../ports/responses';
 
 export type Values = Record<string, unknown>;
+
+/**
+ * A call of the Responses API, which may continue an earlier one and be continued itself.
+ *
+ * Nobody can tell whether a first call will be continued by its id, sent again as history, or left alone. So a chain's
+ * own conversation keeps history and claims but names no customer: arms, emoji and a canary's counts go by the user
+ * and the conversation that the app names, as in every other protocol.
+ */
+export type Chain = {
+  branch?: Branch;
+  /** Where the call's own input starts among the messages, after its instructions and the branch. */
+  inputAt: number;
+  /** Absent if nothing is to be stored. */
+  describe?(id: string, reply: ModelReply): Described;
+};
 
 /** What a caller asks of one turn. */
 export type TurnRequest = {
@@ -14,6 +30,7 @@ export type TurnRequest = {
   prompt: string;
   /** The call names no prompt, and goes as it is to `model`, a `provider/model`. */
   passThrough?: { model: string; original: OriginalCall };
+  chain?: Chain;
   key?: string;
   user?: string;
   conversation?: string;

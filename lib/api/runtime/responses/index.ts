@@ -3,7 +3,7 @@ import { parseRequest } from '@/lib/domain/parse';
 import { Problem } from '@/lib/domain/problem';
 import { runTurn } from '@/lib/runtime/pipeline';
 import type { ModelReply } from '@/lib/runtime/ports/models';
-import { type ChainedRequest, responseIdOf } from '@/lib/runtime/turn/chain';
+import { responseIdOf } from '@/lib/runtime/turn/chain';
 import { nothingToAnswer } from '@/lib/runtime/turn/problems';
 import { readJsonBody } from '../call/body';
 import type { Call, Routes } from '../call/call';
@@ -45,7 +45,7 @@ async function createResponse(call: Call) {
   const system: SourcedMessage[] = instructions ? [{ role: 'system', content: instructions }] : [];
   const before = system.concat(branch?.messages ?? []);
   const messages = before.concat(branch ? withoutRepeated(input, branch) : input);
-  const request: ChainedRequest = requestOf(call, body, messages, hangUp);
+  const request = requestOf(call, body, messages, hangUp);
   if (request.passThrough && !messages.length) throw inOwnTerms(nothingToAnswer(), body);
   const model = request.prompt || (body.model ?? '');
   const describe = (id: string, reply: ModelReply) => ({
