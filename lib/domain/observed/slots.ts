@@ -17,6 +17,10 @@ const ABOUT_A_PERSON = new RegExp(
 const BEFORE_FIXED_DATE =
   /(?:\b(?:since|effective|founded|until|before|after|from|between|by|e\.g\.,?)\s|[自从至到]|截至|例如)$/i;
 
+/** A name after these is a customer's if it stands within so many tokens of an order, a date or the like. */
+const BEFORE_SOMEBODY = /(?:\b(?:help|assist|serve|greet|for|to|with) |[为给向]|告诉|帮助)$/i;
+const NEARBY = 8;
+
 /** Where the reference differs from some other call, in its tokens. */
 function differences(reference: Reading, others: Reading[]): Range[] {
   return others.flatMap((other) => {
@@ -47,7 +51,7 @@ const fieldsIn = ({ spans }: Reading): Range[] =>
  * What is a value though every call had the same: the day's date, and whatever is one customer's. `isShared` says that
  * several customers were sent it, so that a name or a phone number there is the shop's own.
  */
-function constantValues(reference: Reading, isShared: boolean): Range[] {
+function constantValues(reference: Reading, varying: Range[], isShared: boolean): Range[] {
   const { text, tokens, spans } = reference;
   const isQuoted = (at: number) =>
     spans.some(({ kind, start, end }) => kind === 'quote' && start <= at && at < end && end - start > 1);
@@ -69,7 +73,12 @@ function constantValues(reference: Reading, isShared: boolean): Range[] {
     start: tokens.findIndex((token) => token.end > start),
     end: tokens.findLastIndex((token) => token.start < end) + 1,
   }));
-  const names = namesIn(reference).filter(({ start }) => announcesPerson(textBefore(reference, start)));
+  const isBesideValue = ({ start, end }: Range) =>
+    [...varying, ...shaped].some((value) => value.start < end + NEARBY && start < value.end + NEARBY);
+  const names = namesIn(reference).filter((name) => {
+    const before = textBefore(reference, name.start);
+    return announcesPerson(before) || (BEFORE_SOMEBODY.test(before) && isBesideValue(name));
+  });
   const fields = fieldsIn(reference).filter(({ start }) => {
     const before = textBefore(reference, start);
     return (
@@ -101,7 +110,7 @@ export function findSlots(reference: Reading, others: Reading[], hasSeveralCusto
     ...varying,
     ...varyingNames,
     ...overlapsOne(fieldsIn(reference).filter(isPlain)),
-    ...constantValues(reference, isShared),
+    ...constantValues(reference, varying, isShared),
   ];
 
   const slots: Range[] = [];

@@ -29,6 +29,10 @@ test.each([
     'Answer well.\nContext:\n‹context›\n\nThe shop closes at six.',
     ['One.\nTwo.', 'Three.'].map((text) => `Answer well.\nContext:\n${text}\n\nThe shop closes at six.`),
   ],
+  [
+    'You help ‹name› with order ‹order_number›.',
+    ['You help Ann Lee with order A-1001.', 'You help Ann Lee with order A-1002.'],
+  ],
   ['Profile: ‹profile› Be brief.', ['Profile: {"a": 1} Be brief.', 'Profile: {"a": 2, "b": []} Be brief.']],
   [
     '你正在为‹name›服务，订单号‹order_number›。',
