@@ -200,3 +200,19 @@ test('replicas agree on a group, also one that starts later and one that meets i
   await expect.poll(counts).toEqual(['cups 6', 'pots 2', 'trays 2']);
   proxy.close();
 });
+
+test('a full project forgets its idle groups, and past that has one home for new prompts', async () => {
+  const fill = (from, age) =>
+    rt.reins.sql(
+      `INSERT INTO "ObservedPrompt" (project, number, tokens, spans, "createdAt")
+      SELECT 'default', n, ARRAY[n], '{}', now() - $2::interval FROM generate_series($1::int, $1 + 1999) n`,
+      [from, age],
+    );
+  const busy = await groupOf(['Sell jugs.']);
+  await rt.reins.sql(`UPDATE "ObservedPrompt" SET "createdAt" = now() - interval '2 days'`);
+  await fill(1001, '2 days');
+  expect(await groupOf(['Sell lids.'])).toBe('app~3001');
+  await fill(4001, '1 minute');
+  expect(await groupOf(['Sell spoons.'])).toBe('app~other');
+  expect(await groupOf(['Sell jugs.'])).toBe(busy);
+});

@@ -6,7 +6,7 @@ import { DAY_MS } from '@/lib/domain/time';
 import type { Platform } from '../platform/services';
 
 /** What one project's groups may take, in every replica's memory. */
-export const MOST_GROUPS = 2000;
+const MOST_GROUPS = 2000;
 const MOST_TOKENS = 4_000_000;
 
 /** After this a project's groups are read again, without those that another replica has forgotten. */
@@ -83,6 +83,11 @@ export function createGroups({ db, link }: Pick<Platform, 'db' | 'link'>) {
   }
 
   async function assignAll(turns: Ungrouped[]) {
+    // Most of those that came while the last groups were being made need no database now.
+    for (const turn of turns) {
+      const prompt = turn.pattern && find(turn.project, turn.pattern);
+      if (prompt) Object.assign(turn, { prompt, pattern: undefined });
+    }
     const waiting = turns.filter(({ pattern }) => pattern);
     for (const project of new Set(waiting.map((turn) => turn.project)))
       await assignIn(
