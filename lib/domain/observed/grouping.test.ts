@@ -59,6 +59,16 @@ describe('one prompt', () => {
       (name) => `你正在为${name}服务，请保持礼貌。`,
       ['高峰', '张伟', '张伟东', '司马青', '刘女士', ''],
     ],
+    [
+      'ordinary words beside a date',
+      (words) => `${RULES}They bought ${words} on 2026-03-04.`,
+      ['green tea', 'a cast iron pot', 'cups'],
+    ],
+    [
+      'names that are words, beside an order number',
+      (name) => `[${name} | A10023] 你是茶叶店的客服，说话要礼貌。`,
+      ['黎明', '高兴', 'alice', '文章'],
+    ],
     ['a huge one', (name) => `Hello ${name}. ${LONG} Sign off to ${name}.`, ['Ann', 'Mary Jane Watson']],
   ])('with %s is one group', (_name, fill, values) => {
     expect(groupsOf(values.map(fill))).toEqual(values.map(() => 0));
@@ -88,6 +98,9 @@ describe('prompts stay apart', () => {
     ],
     ['a closing line', ['Handle teas.', 'Handle pots.'].map((task) => `${RULES}\nContext:\n${BREWING}\n\n${task}`)],
     ['a paragraph', ['teas', 'pots'].map((goods) => `${RULES}Keep this conversation short.\n\nWe sell ${goods}.`)],
+    ['a task beside a date', ['Summarise', 'Translate'].map((task) => `${RULES}${task} the order of 2026-03-04.`)],
+    ['a sentence after a date', ['teas', 'pots'].map((goods) => `${RULES}Today is 2026-03-04. We sell ${goods}.`)],
+    ['all but a date', ['teas', 'pots'].map((goods) => `On 2026-03-04 we sell ${goods} to all who come by the shop.`)],
     ['an edited sentence', [RULES, RULES.replace('never', 'always'), RULES.replace('Be polite', 'Be frank')]],
     ['the shape of the reply', ['Reply as {"mood": ""}', 'Reply as {"topic": ""}', 'Say "yes".', 'Say "no".']],
     ['a second message', [RULES, `${RULES}${NEXT_MESSAGE}Be brief.`, `${RULES}${NEXT_MESSAGE}Be thorough.`]],

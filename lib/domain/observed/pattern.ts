@@ -5,13 +5,14 @@ import { type Token, tokenise } from './tokens';
 
 /**
  * A system prompt with no text in it: a hash for each token, and three numbers for each span, which are its start, its
- * end, and 1 if it is likely a value. Dates, numbers, addresses and blocks leave not even a hash.
+ * end, and whether it is `LIKELY` a value, a word of an `ASIDE`, or neither. Dates, numbers, addresses and blocks leave not even a hash.
  */
 export type Pattern = { tokens: number[]; spans: number[] };
 
 export const VALUE = 0;
 /** Where the middle of a very long prompt was left out. */
 export const CUT = 1;
+const [LIKELY, ASIDE] = [1, 2];
 const CUT_MARK = '\ufff9';
 
 /** How many characters are read at each end: of the whole, and of what is left of it without its blocks. */
@@ -48,7 +49,11 @@ export function toPattern(tokens: Token[], spans: Span[], salt = ''): Pattern {
   const seed = hashOf(salt, 0x811c9dc5);
   return {
     tokens: tokens.map(({ text, kind }) => (kind ? VALUE : text === CUT_MARK ? CUT : hashOf(text, seed))),
-    spans: spans.flatMap(({ start, end, likely }) => [start, end, Number(likely)]),
+    spans: spans.flatMap(({ start, end, likely, kind }) => [
+      start,
+      end,
+      kind === 'aside' ? ASIDE : likely ? LIKELY : 0,
+    ]),
   };
 }
 
@@ -62,6 +67,6 @@ export function patternOf(systemPrompt: string, salt?: string): Pattern {
 /** The tokens that are in no likely span. Calls of one prompt mostly have the same. */
 export function fixedTokens({ tokens, spans }: Pattern): number[] {
   const isFilled = new Uint8Array(tokens.length);
-  for (let at = 0; at < spans.length; at += 3) if (spans[at + 2]) isFilled.fill(1, spans[at], spans[at + 1]);
+  for (let at = 0; at < spans.length; at += 3) if (spans[at + 2] === LIKELY) isFilled.fill(1, spans[at], spans[at + 1]);
   return tokens.map((token, at) => (isFilled[at] ? VALUE : token));
 }

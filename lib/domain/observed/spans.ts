@@ -1,12 +1,13 @@
+import { wordsOfAsides } from './asides';
 import { NEXT_MESSAGE, type Range, speaksToModel } from './blocks';
 import type { Token } from './tokens';
 import * as words from './words';
 
 /**
  * A run of tokens that may have been filled in. One that is not `likely` could as well be ordinary words, so it counts
- * as a value only where another call has a likely one.
+ * as a value only where another call has a likely one. A word of an aside counts wherever calls differ in it.
  */
-export type Span = Range & { likely: boolean; kind: 'shape' | 'name' | 'field' | 'quote' };
+export type Span = Range & { likely: boolean; kind: 'shape' | 'name' | 'field' | 'quote' | 'aside' };
 
 const whole = (body: string) => new RegExp(`^(?:${body})$`, 'i');
 const VERB = whole(`${words.TASK_VERBS}|${words.OTHER_VERBS}`);
@@ -147,5 +148,6 @@ export function findSpans(text: string, tokens: Token[]): Span[] {
   );
   for (const { start, end, kind } of marked(text))
     spans.push({ start: tokenAt(tokens, start), end: tokenAt(tokens, end), likely: true, kind });
+  for (const start of wordsOfAsides(text, tokens)) spans.push({ start, end: start + 1, likely: false, kind: 'aside' });
   return spans.filter(({ start, end }) => end > start).sort((a, b) => a.start - b.start || a.end - b.end);
 }
