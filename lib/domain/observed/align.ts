@@ -1,4 +1,4 @@
-import { CUT, type Pattern } from './pattern';
+import { ASIDE, CUT, type Pattern } from './pattern';
 
 /** Where each side has got to, and what has been skipped since they last agreed. */
 type Place = { one: number; other: number; skipped: 'nothing' | 'unlikely' | 'value'; from?: Place };
@@ -6,6 +6,9 @@ const SKIPPED = { nothing: 0, unlikely: 1, value: 2 };
 
 /** A cut is made by length, so values of other lengths move it by up to this many tokens. */
 const CUT_SLACK = 400;
+
+/** More than a whole name, so that two names with one surname are not taken for two given names. */
+const ASIDE_COST = 5;
 
 /** The position in `spans` of the first span that starts at this token or after it. */
 function firstSpanFrom(spans: number[], token: number): number {
@@ -52,7 +55,8 @@ function search(one: Pattern, other: Pattern, isThrifty = false): Place | undefi
     for (let at = firstSpanFrom(spans, from[side] + 1) - 3; at >= first; at -= 3) {
       const skipped = spans[at + 2] || from.skipped === 'value' ? 'value' : 'unlikely';
       const end = spans[at + 1] as number;
-      push({ ...from, [side]: end, skipped, from }, isThrifty ? end - from[side] : 0);
+      const more = spans[at + 2] === ASIDE ? ASIDE_COST : end - from[side];
+      push({ ...from, [side]: end, skipped, from }, isThrifty ? more : 0);
     }
   }
 

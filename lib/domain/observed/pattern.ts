@@ -12,7 +12,8 @@ export type Pattern = { tokens: number[]; spans: number[] };
 export const VALUE = 0;
 /** Where the middle of a very long prompt was left out. */
 export const CUT = 1;
-const [LIKELY, ASIDE] = [1, 2];
+const LIKELY = 1;
+export const ASIDE = 2;
 const CUT_MARK = '\ufff9';
 
 /** How many characters are read at each end: of the whole, and of what is left of it without its blocks. */
