@@ -5,10 +5,11 @@ import { saveCorpus, ship } from '../test/support/ship.mjs';
 import { timeCompiling } from './gateway/compile.mjs';
 import { startGateways } from './gateway/gateways.mjs';
 import { closedLoop, openStreams } from './gateway/load.mjs';
-import { guardedPrompt, knowledge } from './gateway/workload.mjs';
+import { PROTOCOLS } from './gateway/protocols.mjs';
+import { appPrompt, guardedPrompt, knowledge } from './gateway/workload.mjs';
 import { cpuMicroseconds, peakMegabytes } from './support/processes.mjs';
 
-const USAGE = `npm run bench -- gateway [--row json|stream|latency|conversation|open|compile]... [--seconds 6] [--warmup 4]
+const USAGE = `npm run bench -- gateway [--row json|stream|latency|conversation|app|open|compile]... [--seconds 6] [--warmup 4]
   [--streams 2000] [--token-ms 100] [--portkey FOLDER, to keep its install] [--alone, without the peers]
 TEST_DATABASE_URL names a PostgreSQL server. Without it Reins uses its embedded database.`;
 const ROUNDS = 3;
@@ -58,6 +59,7 @@ function rowsOf({ targets, reins }, options, served) {
           ...load,
           seconds: length,
           fields: name === 'reins' ? forReins : undefined,
+          protocol: target.protocol,
         });
         if (name === 'reins') served.count += result.requests;
         return { ...result, cpu: (cpuMicroseconds(target.pid) - before) / result.requests };
@@ -100,6 +102,23 @@ function rowsOf({ targets, reins }, options, served) {
         return { model: 'stored', user: `user-${conversation}`, reins: { conversation } };
       });
     },
+    async app() {
+      const headers = { authorization: `Bearer ${(await reins.key({ provider: 'mock' })).key}` };
+      const { portkey } = gateways;
+      for (const kilobytes of [1, 8])
+        for (const [name, protocol] of Object.entries(PROTOCOLS)) {
+          // Portkey is asked in chat's terms, which it need not translate.
+          const among = { ...(portkey && { portkey }), reins: { ...targets.reins, headers, protocol } };
+          const results = await loop(among, { clients: 32, system: appPrompt(kilobytes * 1000) }, () => ({
+            model: 'mock',
+          }));
+          print(`Passed through as ${name}, a ${kilobytes} kB system prompt: requests/s`, results, ({ rate }) => rate, {
+            least: 2,
+            ofPortkey: true,
+          });
+          print('… its own processor time a request, µs', results, ({ cpu }) => cpu);
+        }
+    },
     async open() {
       const load = { streams: Number(options.streams), tokenMs: Number(options['token-ms']), seconds };
       const { url, pid } = await reins.replica();
@@ -140,7 +159,7 @@ export default async function gateway(args) {
       help: { type: 'boolean' },
     },
   });
-  const known = (row) => /^(json|stream|latency|conversation|open|compile)$/.test(row);
+  const known = (row) => /^(json|stream|latency|conversation|app|open|compile)$/.test(row);
   if (options.help || options.row?.every(known) === false) return console.log(USAGE);
 
   const stops = [];

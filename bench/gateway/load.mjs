@@ -1,5 +1,6 @@
 import http from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { PROTOCOLS } from './protocols.mjs';
 import { clock, REPLY } from './serve.mjs';
 import { question } from './workload.mjs';
 
@@ -8,30 +9,22 @@ let requestNumber = 0;
 
 export const percentile = (values, share) => Float64Array.from(values).sort()[Math.ceil(values.length * share) - 1];
 
-function post({ url, headers }, agent, body, onData) {
+function post({ url, headers }, agent, body, onData, { path, bodyOf } = PROTOCOLS.chat) {
   return new Promise((resolve, reject) => {
     const options = { method: 'POST', agent, headers: { 'content-type': 'application/json', ...headers } };
-    const request = http.request(`${url}/v1/chat/completions`, options, (response) => {
+    const request = http.request(url + path, options, (response) => {
       if (response.statusCode !== 200) reject(new Error(`HTTP ${response.statusCode}`));
       response.on('data', onData).on('end', resolve).on('error', reject);
     });
     request
       .on('timeout', () => request.destroy(new Error('timeout')))
       .on('error', reject)
-      .end(JSON.stringify(body));
+      .end(JSON.stringify(bodyOf(body)));
   });
 }
 
-const deltaOf = (event) => JSON.parse(event.slice(5)).choices[0]?.delta.content ?? '';
-
-function textOf(raw, stream) {
-  if (!stream) return JSON.parse(raw).choices[0].message.content;
-  const events = raw.trimEnd().split('\n\n');
-  return events.pop() === 'data: [DONE]' && events.map(deltaOf).join('');
-}
-
 /** Each client sends its next request when its last is answered. Only a whole reply with the exact text counts. */
-export async function closedLoop(target, { clients, seconds, stream, fields }) {
+export async function closedLoop(target, { clients, seconds, stream, fields, system, protocol = PROTOCOLS.chat }) {
   const agent = new http.Agent({ keepAlive: true, timeout: PATIENCE_MS });
   const latencies = [];
   const errors = [];
@@ -46,11 +39,12 @@ export async function closedLoop(target, { clients, seconds, stream, fields }) {
         await post(
           target,
           agent,
-          { model: 'shop', user: `user-${n % 1000}`, messages, stream, ...fields?.(n) },
+          { model: 'shop', user: `user-${n % 1000}`, system: system?.(n), messages, stream, ...fields?.(n) },
           (part) => parts.push(part),
+          protocol,
         );
         const ms = clock() - sentAt;
-        if (textOf(Buffer.concat(parts).toString(), stream) !== REPLY) throw new Error('wrong text');
+        if (protocol.textOf(Buffer.concat(parts).toString(), stream) !== REPLY) throw new Error('wrong text');
         latencies.push(ms);
       } catch (error) {
         errors.push(error.message);

@@ -35,3 +35,17 @@ export const guardedPrompt = (id, more) => ({
   safety_constraints: [{ type: 'prohibited_words', words }],
   ...more,
 });
+
+const SURNAMES = [...'王李张刘陈杨赵吴孙朱'];
+const GIVEN_NAMES = '伟 芳 娜 秀英 敏 静 丽 强 磊 军 洋 勇 艳'.split(' ');
+
+/** An app's own system prompt, of about this many bytes, with one customer's name, date and order filled in. */
+export function appPrompt(bytes) {
+  const rules = Array.from(
+    { length: bytes / 100 },
+    (_, n) => `顾客问到${subject(n * 37)}${ask(n * 523)}时，先查看店铺规则，再简短地答复。`,
+  );
+  const text = `你是一家网店的客服。${rules.join('')}`;
+  return (n) =>
+    `${text}\n客户：${SURNAMES[n % 10]}${GIVEN_NAMES[n % 13]}，日期：2027-01-${10 + (n % 19)}，订单号：A${100_000 + n}`;
+}
