@@ -26,8 +26,9 @@ export default async function grouping(parameters) {
   const { patternOf } = await importSource('lib/domain/observed/pattern.ts');
   const { PatternIndex } = await importSource('lib/domain/observed/pattern-index.ts');
   const random = seeded(1);
+  const sentences = new Map();
   function groupOf(index, text) {
-    const pattern = patternOf(text);
+    const pattern = patternOf(text, '', sentences);
     const known = index.find(pattern);
     if (known === undefined) index.add(index.size, pattern);
     return known ?? index.size - 1;

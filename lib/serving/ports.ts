@@ -38,15 +38,14 @@ async function withTracing({ db, changes, log, onStop }: Platform, recorder: Rec
 /** The ports that serve customers. */
 export async function createPorts(platform: Platform): Promise<Ports & { bundles: BundleCatalog }> {
   const groups = createGroups(platform);
-  const traced = await withTracing(platform, createRecorder(platform, groups));
+  const recorder = withObservation(groups, await withTracing(platform, createRecorder(platform, groups)));
 
-  const [callWebhook, conversations, bundles, providers] = await Promise.all([
+  const [callWebhook, conversations, bundles, models] = await Promise.all([
     followWebhooks(platform),
     createConversations(platform),
     createBundleCatalog(platform),
     createModels(platform),
   ]);
-  const { models, recorder } = withObservation(groups, { models: providers, recorder: traced });
   const plugins = createPlugins(platform, callWebhook);
   const actions = createActions(platform, plugins);
   const webhooks = lookupsThrough(callWebhook);

@@ -87,6 +87,8 @@ export type FinishedTurn = {
   unpriced?: boolean;
   /** The problem's code, if the turn failed. */
   error?: string;
+  /** If it was passed through: the app's protocol, and its settings in the terms of Chat Completions. */
+  appCall?: { api: 'chat' | 'responses' | 'messages'; parameters: Record<string, unknown> };
   measures: Measures;
   trace: Trace;
 };

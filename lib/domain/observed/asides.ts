@@ -27,11 +27,11 @@ function sentencesIn(text: string, tokens: Token[]): Range[] {
  * The positions of the words in each aside: a short sentence that holds a date or an order number, and gives the model
  * no task. It is about one call, so any of its words may have been filled in, though nothing marks it as a value.
  */
-export function wordsOfAsides(text: string, tokens: Token[]): number[] {
+export function wordsOfAsides(text: string, tokens: Token[], hasMore: boolean): number[] {
   if (!tokens.some(isOfTheCall)) return [];
   const asides = sentencesIn(text, tokens).filter(({ start, end }) => {
     // With nothing else to go by, it is what tells this prompt from another.
-    if (end - start > Math.min(LONGEST_ASIDE, tokens.length - 8)) return false;
+    if (end - start > LONGEST_ASIDE || (!hasMore && end - start > tokens.length - 8)) return false;
     const sentence = tokens.slice(start, end);
     return sentence.some(isOfTheCall) && !speaksToModel(text.slice(sentence[0]?.start, sentence.at(-1)?.end));
   });

@@ -28,6 +28,11 @@ describe('one prompt', () => {
     ['an empty value', (name) => `${RULES}The customer is ${name}.`, ['', 'Ann Lee', 'Bob']],
     ['a lower-case field', (city) => `${RULES}\ncity: ${city}\nBe brief.`, ['leeds', 'new york', '', '北京']],
     ['a quoted value', (item) => `${RULES}They are looking at "${item}" now.`, ['green tea', 'a cast iron pot']],
+    [
+      'a quotation of two sentences',
+      (note) => `${RULES}They wrote "${note}" today.`,
+      ['hello there. Where is it', 'thanks'],
+    ],
     ['an address', (email) => `${RULES}Write to ${email} only.`, ['a@example.com', 'b.c+d@example.org']],
     ['a passage', (text) => `${RULES}\n\nContext:\n${text}\n\nAnswer from the context.`, [RETURNS, BREWING, '']],
     ['a passage at the end', (text) => `${RULES}Use the following documents.\n\n${text}`, [RETURNS, BREWING]],
@@ -126,3 +131,18 @@ test.each(['{"a":', '<context>', 'Context: ', 'Ann ', '1 ', '王', 'a.', '\n', '
     expect(patternOf(piece.repeat(500_000 / piece.length)).tokens.length).toBeLessThan(40_002);
   },
 );
+
+test('remembered sentences give the pattern that a fresh reading gives', () => {
+  const random = seeded(3);
+  const memo = new Map();
+  for (const filling of Object.values(FILLINGS))
+    for (const salt of ['one', 'other', 'one'])
+      for (const [language, text] of [
+        ['en', RULES],
+        ['en', ''],
+        ['zh', '你是茶叶店的客服。说话要礼貌。'],
+      ] as const) {
+        const filled = filling[language](text, valuesFor(random, language));
+        expect(patternOf(filled, salt, memo)).toEqual(patternOf(filled, salt));
+      }
+});

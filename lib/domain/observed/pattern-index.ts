@@ -1,5 +1,5 @@
 import { isSamePrompt } from './align';
-import { fixedTokens, mix, type Pattern, VALUE } from './pattern';
+import { fixedTokens, joinHashes, mix, type Pattern, VALUE } from './pattern';
 
 type Entry = { number: number; pattern: Pattern; keys: number };
 
@@ -8,7 +8,6 @@ const KEYS_OF_A_GROUP = 24;
 const MOST_COMPARED = 16;
 const MOST_SIGNATURES = 50_000;
 
-/** Long enough that two prompts never share one by chance. */
 function signatureOf(fixed: number[]): number {
   let [low, high] = [1, 2];
   for (const token of fixed) {
@@ -16,7 +15,7 @@ function signatureOf(fixed: number[]): number {
     low = mix(low, token);
     high = mix(high, low >>> 11);
   }
-  return (high >>> 11) * 2 ** 32 + (low >>> 0);
+  return joinHashes(low, high);
 }
 
 /** A hash of every three fixed tokens in a row. With fewer than `enough` of those, also each token alone. */

@@ -1,5 +1,6 @@
 import { type ChatMessage, isInstruction, textOf } from '../conversation/message';
 import { findBlocks, NEXT_MESSAGE, withoutBlocks } from './blocks';
+import { isMostlyChinese, splitSentences } from './sentences';
 import { findSpans, type Span } from './spans';
 import { type Token, tokenise } from './tokens';
 
@@ -58,11 +59,46 @@ export function toPattern(tokens: Token[], spans: Span[], salt = ''): Pattern {
   };
 }
 
-export function patternOf(systemPrompt: string, salt?: string): Pattern {
+/** The patterns of sentences that were lately read, by a hash of each. */
+export type SentenceMemo = { get(key: number): Pattern | undefined; set(key: number, pattern: Pattern): unknown };
+
+/** Long enough that two never share one by chance. */
+export const joinHashes = (low: number, high: number) => (high >>> 11) * 2 ** 32 + (low >>> 0);
+
+function keyOf(sentence: string, seed: number): number {
+  let [low, high] = [seed, 2];
+  for (let at = 0; at < sentence.length; at++) {
+    low = mix(low, sentence.charCodeAt(at));
+    high = mix(high, low >>> 11);
+  }
+  return joinHashes(low, high);
+}
+
+/** Calls of one prompt differ in few sentences, so with a `memo` only those are read. */
+export function patternOf(systemPrompt: string, salt = '', memo?: SentenceMemo): Pattern {
   const searched = cut(systemPrompt, SEARCHED);
   const text = cut(withoutBlocks(searched, findBlocks(searched)), COMPARED);
-  const tokens = tokenise(text);
-  return toPattern(tokens, findSpans(text, tokens), salt);
+  const isChinese = isMostlyChinese(text);
+  const seed = hashOf(salt, Number(isChinese));
+  const whole: Pattern = { tokens: [], spans: [] };
+  for (const sentence of splitSentences(text)) {
+    const hasMore = text.length - sentence.length > 12;
+    const key = keyOf(sentence, hasMore ? seed : ~seed);
+    let pattern = memo?.get(key);
+    if (!pattern) {
+      const tokens = tokenise(sentence);
+      pattern = toPattern(tokens, findSpans(sentence, tokens, { isChinese, hasMore }), salt);
+      memo?.set(key, pattern);
+    }
+    append(whole, pattern);
+  }
+  return whole;
+}
+
+function append(whole: Pattern, { tokens, spans }: Pattern) {
+  const offset = whole.tokens.length;
+  for (const token of tokens) whole.tokens.push(token);
+  for (let at = 0; at < spans.length; at++) whole.spans.push((spans[at] as number) + (at % 3 < 2 ? offset : 0));
 }
 
 /** The tokens that are in no likely span. Calls of one prompt mostly have the same. */

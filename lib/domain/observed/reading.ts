@@ -1,5 +1,6 @@
 import { findBlocks, type Range, withoutBlocks } from './blocks';
 import { type Pattern, toPattern } from './pattern';
+import { isMostlyChinese } from './sentences';
 import { findSpans, type Span } from './spans';
 import { type Token, tokenise } from './tokens';
 import { NAME_PARTICLES } from './words';
@@ -11,7 +12,7 @@ export function readPrompt(text: string): Reading {
   const blocks = findBlocks(text);
   const short = withoutBlocks(text, blocks);
   const found = tokenise(short);
-  const spans = findSpans(short, found);
+  const spans = findSpans(short, found, { isChinese: isMostlyChinese(short), hasMore: false });
   let [next, shift] = [0, 0];
   const tokens = found.map((token) => {
     const start = token.start + shift;

@@ -132,10 +132,11 @@ function tokenAt(tokens: Token[], offset: number): number {
   return low;
 }
 
+/** What is known of the prompt that a text is from. `hasMore` says that the text is not all of it. */
+export type Surroundings = { isChinese: boolean; hasMore: boolean };
+
 /** Every place where a value may stand, counted in tokens. Spans may overlap. */
-export function findSpans(text: string, tokens: Token[]): Span[] {
-  const isChinese =
-    tokens.filter((token) => token.text > '\u3400' && HAN.test(token.text)).length > Math.max(4, tokens.length / 3);
+export function findSpans(text: string, tokens: Token[], { isChinese, hasMore }: Surroundings): Span[] {
   const spans = tokens.flatMap(({ kind }, start): Span[] =>
     kind
       ? [{ start, end: start + 1, likely: true, kind: 'shape' }]
@@ -148,6 +149,7 @@ export function findSpans(text: string, tokens: Token[]): Span[] {
   );
   for (const { start, end, kind } of marked(text))
     spans.push({ start: tokenAt(tokens, start), end: tokenAt(tokens, end), likely: true, kind });
-  for (const start of wordsOfAsides(text, tokens)) spans.push({ start, end: start + 1, likely: false, kind: 'aside' });
+  for (const start of wordsOfAsides(text, tokens, hasMore))
+    spans.push({ start, end: start + 1, likely: false, kind: 'aside' });
   return spans.filter(({ start, end }) => end > start).sort((a, b) => a.start - b.start || a.end - b.end);
 }

@@ -115,6 +115,7 @@ export function assembleTurn(
     cost,
     unpriced,
     error: problem?.code,
+    appCall: request.passThrough && { api: request.passThrough.original.api, parameters: request.parameters },
     measures,
     trace: {
       question: question ?? input.question,
