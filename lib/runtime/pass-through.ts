@@ -11,6 +11,7 @@ import { readMessages } from './stages/read-messages';
 import { rebuildStream } from './stages/rebuild-stream';
 import { record } from './stages/record';
 import { TurnLog } from './turn/log';
+import { nothingToAnswer } from './turn/problems';
 import type { TurnRequest } from './turn/request';
 
 /** As patient as the official clients are. An app with a shorter timeout hangs up, which ends the call. */
@@ -23,7 +24,7 @@ const settingsFor = (use: string): ModelSettings => ({
 });
 
 /** The app chose the model, so a wrong name is its own mistake, and not worth its client's retries. */
-const asAppsOwn = (error: unknown) =>
+export const asAppsOwn = (error: unknown) =>
   error instanceof Problem && error.code === 'model_not_found'
     ? new Problem(404, error.code, { cause: error.details.cause })
     : error;
@@ -57,6 +58,7 @@ export async function passThrough(
   io.log.report('model', model);
   const call = { settings: settingsFor(model), messages, parameters: request.parameters, onDelta: stream.send };
   try {
+    if (!messages.length) throw nothingToAnswer();
     const reply = await io.models.call(call);
     const answer = { reply, raw: reply.text };
     await commitAnswer(io, turn, input, answer);

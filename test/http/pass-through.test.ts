@@ -1,5 +1,8 @@
+import { once } from 'node:events';
+import http from 'node:http';
+import type { AddressInfo } from 'node:net';
 import OpenAI from 'openai';
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { assistant, startRuntime, system, user } from '../support/runtime.mjs';
 import { ok } from '../support/session.mjs';
 
@@ -149,6 +152,30 @@ describe("an app's own call", () => {
     expect(body.error.message).toContain("Unsupported parameter: 'temperature'");
   });
 
+  test('keeps its settings in translation, until the model refuses one', async () => {
+    const settings = { temperature: 0.2, top_p: 0.5 };
+    const respond = () => app.post('/v1/responses', { model: 'gpt-4o', input: 'Hi', reasoning: { effort: 'low' } });
+    await ok(app.post('/v1/messages', { model: 'claude-x', messages: [user('Hi')], ...settings }));
+    expect(lastSent()).toMatchObject(settings);
+    await ok(respond());
+    expect(lastSent().reasoning_effort).toBe('low');
+    rt.mock.reply((body) => (body.reasoning_effort ? { status: 400, error: 'Unrecognized: reasoning_effort' } : 'OK'));
+    await ok(respond());
+  });
+
+  test.each(['chat/completions', 'responses', 'messages'])('to %s needs a message', async (path) => {
+    const call = () => app.post(`/v1/${path}`, { model: 'gpt-4o' });
+    expect(await upstreamCallsDuring(call)).toMatchObject({ status: 400, calls: 0 });
+  });
+
+  test.each([
+    ['responses', { input: 'Hi', tool_choice: 'none' }],
+    ['messages', { messages: [user('Hi')], tool_choice: { type: 'none' } }],
+  ])('to %s sends no choice among no tools', async (path, body) => {
+    await ok(app.post(`/v1/${path}`, { model: 'gpt-4o', ...body }));
+    expect(lastSent()).toEqual({ model: 'gpt-4o', messages: [user('Hi')] });
+  });
+
   test('gets 404 for a model that the provider lacks', async () => {
     rt.mock.reply({ status: 404, error: 'The model `gpt-9` does not exist' });
     const { status, body } = await ask('gpt-9');
@@ -182,6 +209,8 @@ describe('it is no way round a release', () => {
     expect(await upstreamCallsDuring(() => ask('draft'))).toMatchObject({ status: 404, calls: 0 });
     await ok(admin.delete('/prompts/draft'));
     expect(await upstreamCallsDuring(() => ask('draft'))).toMatchObject({ status: 404, calls: 0 });
+    const embed = () => app.post('/v1/embeddings', { model: 'draft', input: 'a' });
+    expect(await upstreamCallsDuring(embed)).toMatchObject({ status: 404, calls: 0 });
   });
 
   test('a key without a provider reaches only prompts, and none renders a model', async () => {
@@ -219,6 +248,24 @@ describe('it is no way round a release', () => {
     expect((await ok(narrow.get('/v1/models'))).data.map(({ id }) => id)).toEqual(['support', 'gpt-4o']);
   });
 
+  test('nor does another field name a model that the key does not list', async () => {
+    const narrow = await rt.reins.key({ provider: 'main', models: ['gpt-4o'] });
+    await ok(ask('gpt-4o', narrow, { models: ['gpt-4o'], tools: [{ type: 'function', function: { name: 'f' } }] }));
+    for (const more of [{ models: ['o3'] }, { Model: 'o3' }, { fallbacks: [{ 'gpt-4o': ['o3'] }] }]) {
+      expect((await ask('gpt-4o', narrow, more)).status).toBe(403);
+      for (const path of ['/v1/responses', '/v1/embeddings'])
+        expect((await narrow.post(path, { model: 'gpt-4o', input: 'Hi', ...more })).status).toBe(403);
+    }
+  });
+
+  test("every route that reaches the provider counts in the key's requests", async () => {
+    const limited = await rt.reins.key({ provider: 'main', limits: { requestsPerMinute: 1 } });
+    await ok(limited.get('/v1/models'));
+    expect((await limited.get('/v1/models')).status).toBe(429);
+    for (const path of ['chat/completions', 'responses', 'messages', 'messages/count_tokens', 'embeddings'])
+      expect((await limited.post(`/v1/${path}`, {})).status).toBe(429);
+  });
+
   test('a key with a spend limit calls no model without a price', async () => {
     const limited = await rt.reins.key({ provider: 'main', limits: { spendPerDay: 5 } });
     await ok(ask('gpt-4o', limited));
@@ -244,6 +291,16 @@ describe('it is no way round a release', () => {
 test("the list of models holds the prompts and the provider's own", async () => {
   expect((await openai.models.list()).data.map(({ id }) => id)).toEqual(['support', 'mock']);
   expect((await openai.models.retrieve('mock')).id).toBe('mock');
+});
+
+test('the list of models holds the prompts where the provider has no list', async () => {
+  const server = http.createServer((_, response) => response.writeHead(404).end());
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  const baseUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
+  await ok(admin.put('/providers/listless', { kind: 'openai', baseUrl, apiKey: 'test' }));
+  const key = await rt.reins.key({ provider: 'listless' });
+  expect((await ok(key.get('/v1/models'))).data.map(({ id }) => id)).toEqual(['support']);
 });
 
 describe('embeddings', () => {
@@ -286,6 +343,17 @@ describe('embeddings', () => {
     expect(reply.data[0].embedding).toEqual(VECTOR);
     expect(lastSent().requests).toMatchObject([{ content: { parts: [{ text: 'a' }] }, outputDimensionality: 2 }]);
     expect((await google.post('/v1/embeddings', { model: 'g', input: [1, 2] })).body.error.message).toContain('tokens');
+  });
+
+  test("go upstream without Reins's own fields, unless their model is switched off or missing", async () => {
+    const embed = (model) => app.post('/v1/embeddings', { model, input: 'a', reins: { scenario: 'search' } });
+    rt.mock.reply(answerWith(VECTOR));
+    await ok(embed('small'));
+    expect(lastSent()).toEqual({ model: 'small', input: 'a' });
+    await ok(admin.patch('/models/main%2Foff', { switch: 'open' }));
+    expect(await upstreamCallsDuring(() => embed('off'))).toMatchObject({ status: 503, calls: 0 });
+    rt.mock.reply({ status: 404 });
+    expect((await embed('missing')).status).toBe(404);
   });
 
   test('need a key with a provider', async () => {

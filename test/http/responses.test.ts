@@ -150,6 +150,10 @@ describe('a call', () => {
       await ok(post({}, { 'idempotency-key': 'k' })),
     ];
     expect(second).toEqual(first);
+    const continuing = async () =>
+      post({ previous_response_id: (await ok(post({}))).id }, { 'idempotency-key': 'branch' });
+    expect([(await continuing()).status, (await continuing()).status]).toEqual([200, 422]);
+    expect((await post({ store: false }, { 'idempotency-key': 'k' })).status).toBe(422);
   });
 });
 
@@ -273,6 +277,15 @@ describe('signed reasoning', () => {
     rt.mock.reply('Sunny');
     await ok(post({ model: 'gemini-3', tools: [WEATHER], ...continuing(first) }));
     expect(rt.sent()).toEqual([user('Hi'), assistant(null, { tool_calls: [signed] }), resultOf('a', 'sun')]);
+  });
+
+  test('is sent once, however many calls could claim it', async () => {
+    rt.mock.reply({ chunks: [frame({ tool_calls: [{ index: 0, ...signed }] }, 'tool_calls'), DONE] });
+    const [reasoning, call] = (await create('gemini-3', 'Hi')).output;
+    rt.mock.reply('OK');
+    const aside = assistant('Draft', { source: 'generated' });
+    await create('gemini-3', [user('Hi'), { ...reasoning, summary: [{ text: 'Hm' }] }, call, aside, call, result]);
+    expect(JSON.stringify(rt.sent()).match(/"(Hm|sig)"/g)).toHaveLength(2);
   });
 
   test.each(Object.keys(STRICT))('survives a tool loop on a strict %s, whole and streamed', async (kind) => {
@@ -417,6 +430,16 @@ describe("a prompt's chain", () => {
     await next(refused, 'And?');
     expect(heard()).toEqual(['Call *******5678', 'Yes', 'Or *******4321', 'OK', 'And?']);
     expect(await tablesHolding(rt.reins, '13812345678|13987654321')).toEqual([]);
+  });
+
+  test('screens the history that a call adds to it, and the turns that were passed through', async () => {
+    await rt.release('screening', { safety_constraints: [{ type: 'prohibited_words', words: ['casino'] }] });
+    rt.mock.reply('OK');
+    await next(await create('screening', 'Hi'), [user('casino'), assistant('No'), user('And?')]);
+    expect(heard()).toEqual(['Hi', 'OK', '***', 'No', 'And?']);
+    const passed = await create('local', [user('found-words', { source: 'retrieved' }), user('casino')]);
+    await next(passed, 'And?', { model: 'screening' });
+    expect(heard()).toEqual(['***', 'OK', 'And?']);
   });
 
   test.each([undefined, 'cy'])('does an action once, on whichever branch, for the user %s', async (who) => {

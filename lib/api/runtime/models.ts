@@ -6,6 +6,7 @@ async function modelIds({ services, key }: Call): Promise<string[]> {
   const { bundles, models } = services.ports;
   const prompts = bundles.list(key).toSorted();
   if (!key.provider) return prompts;
+  if (!key.models.length) models.admit(key);
   const passed = key.models.length ? key.models : await models.list(key.project, key.provider);
   return [...prompts, ...passed.filter((id) => !key.promptIds.has(id))];
 }

@@ -21,9 +21,9 @@ function withoutRefused(history: ChatMessage[], { reply }: Classifier): ChatMess
 async function classify(
   classifier: Classifier,
   input: CustomerInput,
-  { prompt, hasConversation, models }: InputGuardContext,
+  { prompt, isHistoryScreened, models }: InputGuardContext,
 ): Promise<InputGuardResult> {
-  const changes = hasConversation ? undefined : { history: withoutRefused(input.history, classifier) };
+  const changes = isHistoryScreened ? undefined : { history: withoutRefused(input.history, classifier) };
   const words = newTextsIn(input).join('\n');
   if (!words) return { changes };
   if (!models) return { changes, verdict: { guard: 'classifier', outcome: 'pass', reason: 'needs_model' } };

@@ -18,7 +18,7 @@ export function newTextsIn({ newMessages, maskedValues }: CustomerInput): string
   return maskedValues ? said.concat(textsIn(maskedValues)) : said;
 }
 
-export const refuseProhibitedWords: InputGuard = (input, { prompt, hasConversation }) => {
+export const refuseProhibitedWords: InputGuard = (input, { prompt, isHistoryScreened }) => {
   const words = prompt.safety_constraints?.input;
   if (!words) return;
   for (const text of newTextsIn(input)) {
@@ -27,7 +27,7 @@ export const refuseProhibitedWords: InputGuard = (input, { prompt, hasConversati
     const refusal = words.replyTo(word) ?? defaultRefusal(text);
     return { refusal, verdict: { guard, outcome: 'refuse', reason: 'in_message', detail: word } };
   }
-  if (hasConversation) return;
+  if (isHistoryScreened) return;
   const mask = (text: string) => words.list.mask(text);
   return { changes: { history: input.history.map((said) => (said.role === 'user' ? mapText(said, mask) : said)) } };
 };

@@ -12,8 +12,8 @@ export type InputGuardContext = Readonly<{
   prompt: Prompt;
   /** Masks the personal data that any prompt so far names. */
   mask?: Mask;
-  /** Reins keeps the history. A caller that keeps its own sends a refused message again with every later turn. */
-  hasConversation: boolean;
+  /** All of the history passed the guards when it was new. A caller that keeps its own sends a refused message again with every later turn. */
+  isHistoryScreened: boolean;
   /** Absent while rendering, when no model may be called. */
   models?: SideModels;
 }>;

@@ -48,7 +48,9 @@ export async function checkInput(
   const { request, conversation } = turn;
   const prompts = routed ? [...routed.prompts, prompt] : [prompt];
   const mask = maskOf(prompts);
-  const context = { prompt, mask, hasConversation: Boolean(conversation), models };
+  // A chain may hold turns that were passed through, and a call may add history to it, or stand in for it in an outage.
+  const isHistoryScreened = Boolean(conversation && !conversation.degraded && !request.chain?.branch);
+  const context = { prompt, mask, isHistoryScreened, models };
   let input = routed ?? readMessages(request, conversation, log);
   let scope = routed?.scope ?? scopeOf(request);
   let refusal: string | undefined;

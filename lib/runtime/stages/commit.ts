@@ -21,9 +21,11 @@ export async function reserveReply(
   run: (reservation: Reservation) => Promise<void>,
 ) {
   const { project, environment, user, idempotencyKey: key = '', signal } = request;
-  const { passThrough, conversation, messages, input, facts, parameters, dryRun } = request;
+  const { passThrough, conversation, messages, input, facts, parameters, dryRun, chain } = request;
   const prompt = passThrough?.model ?? request.prompt;
-  const asked = { prompt, conversation, messages, input, facts, parameters, dryRun };
+  // A replay names the first call's response, so that must have been stored, and on the same branch.
+  const stored = chain?.describe && { after: chain.branch?.id };
+  const asked = { prompt, conversation, messages, input, facts, parameters, dryRun, stored };
   const waiting = new AbortController();
   signal?.addEventListener('abort', () => waiting.abort());
   const held = await conversations.reserve({ project, environment, user, key, request: asked }, waiting.signal);

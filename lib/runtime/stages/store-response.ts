@@ -1,4 +1,5 @@
 import type { ChatMessage } from '@/lib/domain/conversation/message';
+import { entersHistory } from '../guards/provenance';
 import { unsummarised } from '../memory/summary';
 import type { Commit, Conversations } from '../ports/conversations';
 import type { ModelReply } from '../ports/models';
@@ -37,7 +38,7 @@ export async function responseCommit(
   return {
     ...commit,
     conversation,
-    messages: passThrough ? [...own.map(withoutSource), messageOf(reply)] : commit.messages,
+    messages: passThrough ? [...own.filter(entersHistory).map(withoutSource), messageOf(reply)] : commit.messages,
     response: {
       ...chain.describe(id, reply),
       id,

@@ -108,7 +108,8 @@ export async function createModels(platform: Platform): Promise<Models> {
 
     async passEmbeddings({ provider: id, body, signal, ...payer }) {
       const name = `${id}/${body.model}`;
-      const { provider } = find({ ...payer, settings: { breaker: false } }, name);
+      const { provider, switchedOff } = find({ ...payer, settings: { breaker: false } }, name);
+      if (switchedOff) throw new ModelFailure('breaker_open', '', 1000).toProblem(name);
       const answer = await withRetries(() => provider.passEmbeddings(body, signal), signal).catch(problemOf(name));
       const tokens = answer.tokens ?? estimateTokens([body.input].flat(2));
       chargeEmbeddings(payer, name, tokens);
@@ -124,6 +125,11 @@ export async function createModels(platform: Platform): Promise<Models> {
       return (await withRetries(count, call.signal).catch(problemOf(name))) ?? estimateInput(call);
     },
 
-    list: (project, id) => catalog.provider(project, id).listModels().catch(problemOf(id)),
+    // Many servers have no list.
+    list: (project, id) =>
+      catalog
+        .provider(project, id)
+        .listModels()
+        .catch((error) => (error instanceof ModelFailure && error.kind === 'not_found' ? [] : problemOf(id)(error))),
   };
 }

@@ -42,6 +42,9 @@ export const isToolForced = ({ tool_choice: choice }: JsonObject) =>
 
 function fitToolChoice(draft: Draft, quirks: Quirks) {
   const { parameters } = draft;
+  // OpenAI refuses a choice among no tools, which the other protocols allow.
+  if ((parameters.tool_choice === 'auto' || parameters.tool_choice === 'none') && !asArray(parameters.tools).length)
+    parameters.tool_choice = undefined;
   if (!quirks.forcedTools || !isToolForced(parameters)) return;
   if (quirks.forcedTools === 'without_thinking') return stopThinking(draft, quirks);
   const name = forcedFunction(parameters);

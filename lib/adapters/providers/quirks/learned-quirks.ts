@@ -20,6 +20,16 @@ function keyOf({ model, parameters, json, stream, onDelta }: ProviderCall): stri
   return hash('sha1', JSON.stringify([model, settings, json, Boolean(stream || onDelta)]));
 }
 
+/** An app that is passed through chose its settings for this very model, so only a refusal takes one away. */
+function forCall(
+  quirks: Quirks,
+  { original, parameters: { reasoning_effort: effort = 'none' } }: ProviderCall,
+): Quirks {
+  if (!original) return quirks;
+  const omit = quirks.omit?.filter((name) => name !== 'reasoning_effort' || effort === 'none');
+  return { ...quirks, sampling: undefined, omit };
+}
+
 /**
  * Calls a model as the table says that it must be called. Models change faster than the table, so a call that is
  * refused for something that it can do without is made again at once, and the way that worked is remembered.
@@ -29,7 +39,7 @@ export function withLearnedQuirks(fromTable: (model: string) => Quirks, send: (c
   const learnt = new LRUCache<string, Quirks>({ max: 5000, ttl: REMEMBERED_MS });
 
   return async (call: ProviderCall): Promise<ModelReply> => {
-    let quirks = (learnt.size > 0 && learnt.get(keyOf(call))) || listed.memo(call.model);
+    let quirks = (learnt.size > 0 && learnt.get(keyOf(call))) || forCall(listed.memo(call.model), call);
     const refused: Quirks[] = [];
     for (;;) {
       const fitted = fitCall(call, quirks);

@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import { isObject } from '@/lib/domain/json';
 import { parseRequest } from '@/lib/domain/parse';
 import { Problem } from '@/lib/domain/problem';
 import { ProvidersModel } from '@/lib/domain/prompt/sections/model';
 import type { OriginalCall } from '@/lib/runtime/ports/models';
 import { noSuchPrompt } from '@/lib/runtime/turn/problems';
-import type { TurnRequest } from '@/lib/runtime/turn/request';
+import type { TurnRequest, Values } from '@/lib/runtime/turn/request';
 import type { Call } from './call';
 
 const Named = z.object({ model: ProvidersModel });
@@ -19,6 +20,20 @@ export function allowedModel({ models }: Call['key'], given: unknown): string {
       zh: `“${model}”既不是已上线的提示词，也不在此密钥可用的模型中：${models.join('、')}。`,
     },
   });
+}
+
+/** Routers take fallbacks, Anthropic's tools take advisers, and a server written in Go reads `Model` as `model`. */
+const NAMES_MODELS = /^(models?|\w*fallbacks|tools)$/i;
+
+/** Refuses a body that names, in any field, a model that the key does not list. */
+export function requireAllowedModels(key: Call['key'], body: Values) {
+  if (!key.models.length) return;
+  for (const [field, value] of Object.entries(body))
+    for (const named of NAMES_MODELS.test(field) ? [value].flat() : []) {
+      // A fallback of an unknown form may name any model.
+      const model = isObject(named) ? (named.model ?? (field !== 'tools' && JSON.stringify(named))) : named;
+      if (model) allowedModel(key, model);
+    }
 }
 
 /**

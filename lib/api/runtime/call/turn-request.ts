@@ -6,7 +6,7 @@ import type { OriginalCall } from '@/lib/runtime/ports/models';
 import type { TurnRequest, Values } from '@/lib/runtime/turn/request';
 import { turnFields } from '@/lib/runtime/turn/request-fields';
 import { type Call, header } from './call';
-import { destinationOf } from './destination';
+import { destinationOf, requireAllowedModels } from './destination';
 
 /** A field that is refused by name, with the reason. */
 export const Absent = (en: string, zh: string) => z.custom((value) => value == null, worded({ en, zh })).optional();
@@ -53,6 +53,7 @@ export function turnRequestOf(call: Call, asked: Asked, signal?: TurnRequest['si
   for (const name in parameters) if (parameters[name] === null) delete parameters[name];
   const headers = readHeaders(call);
   const { prompt, passThrough } = destinationOf(call, asked.model, asked.original);
+  if (passThrough) for (const sent of [passThrough.original.body, parameters]) requireAllowedModels(key, sent);
   return {
     requestId,
     project: key.project,

@@ -52,14 +52,12 @@ function fromAssistant(blocks: BlockFrom<'assistant'>[], sealed: SealedThinking)
   const data = blocks.findLast((block) => block.type === 'redacted_thinking')?.data;
   const thought = data ? sealed.open(data) : undefined;
   const extras = new Map(thought?.extras);
-  const calls = uses.map(
-    ({ id, name, input }): ChatToolCall => ({
-      id,
-      type: 'function',
-      function: { name, arguments: JSON.stringify(input) },
-      ...(extras.has(id) && { extra_content: extras.get(id) }),
-    }),
-  );
+  const calls = uses.map(({ id, name, input }): ChatToolCall => {
+    const extra = extras.has(id) && { extra_content: extras.get(id) };
+    // Each is used once, or a small request could ask for gigabytes of copies.
+    extras.delete(id);
+    return { id, type: 'function', function: { name, arguments: JSON.stringify(input) }, ...extra };
+  });
   const reasoning = thought?.reasoning && { reasoning_content: thought.reasoning };
   return { role: 'assistant', content: text || null, tool_calls: calls, ...reasoning };
 }

@@ -30,11 +30,10 @@ function toolsOf({ tools, tool_choice: choice }: Body): Values {
   };
 }
 
-function toolChoiceOf({ tool_choice: choice, tools }: Body) {
+function toolChoiceOf({ tool_choice: choice }: Body) {
   if (choice?.type === 'tool') return { type: 'function', function: { name: choice.name } };
   if (choice?.type === 'any') return 'required';
-  // A prompt's actions are tools too. But OpenAI refuses a choice among none, and `auto` is the default.
-  return choice?.type === 'auto' && !tools?.length ? undefined : choice?.type;
+  return choice?.type;
 }
 
 function effortOf({ thinking, output_config }: Body) {

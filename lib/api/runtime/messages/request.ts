@@ -6,7 +6,7 @@ import type { OriginalCall } from '@/lib/runtime/ports/models';
 import type { Values } from '@/lib/runtime/turn/request';
 import { readJsonBody } from '../call/body';
 import type { Call } from '../call/call';
-import { allowedModel, destinationOf } from '../call/destination';
+import { destinationOf } from '../call/destination';
 import type { Asked } from '../call/turn-request';
 import { chatMessagesOf } from './dialogue';
 import { parametersOf } from './parameters';
@@ -51,15 +51,6 @@ function originalOf({ request }: Call, { reins: _, ...body }: Values): OriginalC
   return { api: 'messages', body, headers: beta ? { 'anthropic-beta': beta } : undefined };
 }
 
-/** A body can name further models for the provider to call, as fallbacks or as advisers. */
-function requireAllowedModels({ key }: Call, { fallbacks, tools }: Values) {
-  if (!key.models.length) return;
-  for (const named of [fallbacks, tools].flat() as (string | Values | null | undefined)[]) {
-    const model = typeof named === 'string' ? named : named?.model;
-    if (model) allowedModel(key, model);
-  }
-}
-
 export async function readMessagesRequest(call: Call) {
   const sent = (await readJsonBody(call.request)) as Values;
   const { model } = parseRequest(Named, sent, 400);
@@ -69,7 +60,6 @@ export async function readMessagesRequest(call: Call) {
   const native = Boolean(
     passThrough && call.services.ports.models.speaks(call.key.project, passThrough.model, 'messages'),
   );
-  if (native) requireAllowedModels(call, sent);
   const body = parseRequest(native ? NativeBody : TranslatedBody, sent, 400);
   const asked: Asked = {
     model,

@@ -4,7 +4,6 @@ import { Problem } from '@/lib/domain/problem';
 import { runTurn } from '@/lib/runtime/pipeline';
 import type { ModelReply } from '@/lib/runtime/ports/models';
 import { responseIdOf } from '@/lib/runtime/turn/chain';
-import { nothingToAnswer } from '@/lib/runtime/turn/problems';
 import { readJsonBody } from '../call/body';
 import type { Call, Routes } from '../call/call';
 import { CallerHangUp } from '../call/hang-up';
@@ -46,7 +45,6 @@ async function createResponse(call: Call) {
   const before = system.concat(branch?.messages ?? []);
   const messages = before.concat(branch ? withoutRepeated(input, branch) : input);
   const request = requestOf(call, body, messages, hangUp);
-  if (request.passThrough && !messages.length) throw inOwnTerms(nothingToAnswer(), body);
   const model = request.prompt || (body.model ?? '');
   const describe = (id: string, reply: ModelReply) => ({
     output: JSON.stringify(outputOf(id, reply)),

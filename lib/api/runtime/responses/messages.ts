@@ -30,7 +30,10 @@ export function messagesOf(items: Item[]): SourcedMessage[] {
     const extra = signatures.has(id) && { extra_content: signatures.get(id) };
     reply.tool_calls ??= [];
     reply.tool_calls.push({ id, type: 'function', function: { name, arguments: given }, ...extra });
-    if (reasoning) reply.reasoning_content = reasoning;
+    if (reasoning) reply.reasoning_content = (reply.reasoning_content ?? '') + reasoning;
+    // Each is used once, or a small request could ask for gigabytes of copies.
+    reasoning = '';
+    signatures.delete(id);
   }
 
   for (const item of items) {

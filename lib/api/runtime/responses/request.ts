@@ -14,8 +14,8 @@ export const faultAt = (path: string, status: number, code: string, cause: Wordi
 const withoutUnset = (values: Values) =>
   Object.fromEntries(Object.entries(values).filter(([, value]) => value != null));
 
-/** A strict provider refuses an empty list of tools, and a choice among none. So defaults are left out. */
-function toolsOf({ tools, tool_choice: choice, parallel_tool_calls: parallel }: Body, isPassedThrough: boolean) {
+/** A strict provider refuses an empty list of tools, and their settings without one. So defaults are left out. */
+function toolsOf({ tools, tool_choice: choice, parallel_tool_calls: parallel }: Body) {
   const limited = typeof choice === 'object' && choice?.type === 'allowed_tools' ? choice : undefined;
   const allowed = limited && new Set(limited.tools.map(({ name }) => name));
   const offered = (tools ?? [])
@@ -25,11 +25,9 @@ function toolsOf({ tools, tool_choice: choice, parallel_tool_calls: parallel }: 
     typeof choice === 'object' && choice?.type === 'function'
       ? { type: 'function', function: { name: choice.name } }
       : (limited?.mode ?? choice);
-  // A prompt may offer its actions.
-  const hasNone = !offered.length && isPassedThrough;
   return {
     tools: offered.length ? offered : undefined,
-    tool_choice: mode === 'auto' || (mode === 'none' && hasNone) ? undefined : mode,
+    tool_choice: mode === 'auto' ? undefined : mode,
     parallel_tool_calls: parallel === false && offered.length ? false : undefined,
   };
 }
@@ -45,7 +43,7 @@ function parametersOf(body: Body, isPassedThrough: boolean): Values {
   return {
     ...Object.fromEntries(Object.entries(body).filter(([name]) => !Object.hasOwn(Body.shape, name))),
     ...withoutUnset({
-      ...toolsOf(body, isPassedThrough),
+      ...toolsOf(body),
       temperature: body.temperature,
       top_p: body.top_p,
       max_tokens: body.max_output_tokens,
