@@ -12,6 +12,7 @@ import { Button, Callout, CodeBlock, FormField, Loaded, useLock } from '../ui';
 import { FirstCallStatus, useLatestCall } from './first-call';
 import { FirstChart } from './first-chart';
 import { connectMessages } from './messages';
+import { ProviderCheck } from './provider-check';
 import { SdkChange } from './sdk-change';
 import { FieldHint, Walkthrough } from './walkthrough';
 
@@ -27,6 +28,7 @@ function Steps({ providers }: { providers: Output<'GET /providers'> }) {
   const providerLock = useLock('connection:manage');
   const [chosen, choose] = useUrlState({ provider: '', environment: 'production', ...NO_KEY });
   const [form, setForm] = useState<'add' | 'edit'>();
+  const [saved, setSaved] = useState<{ id: string; times: number }>();
   const { environment, keyId, since } = chosen;
   const provider = providers.items.find(({ id }) => id === chosen.provider) ?? providers.items[0];
   const environments = useRead('GET /environments', {}).data?.items ?? [];
@@ -43,6 +45,7 @@ function Steps({ providers }: { providers: Output<'GET /providers'> }) {
     from: since || undefined,
   });
   const { turn, answered } = call;
+  const hasKey = Boolean(keyId || turn);
 
   const choice = (
     <>
@@ -63,6 +66,9 @@ function Steps({ providers }: { providers: Output<'GET /providers'> }) {
         </Button>
         {!provider && <span className="self-center text-muted">{providerLock}</span>}
       </div>
+      {saved && saved.id === provider?.id && !answered && (
+        <ProviderCheck key={saved.times} id={saved.id} onEdit={() => setForm('edit')} />
+      )}
     </>
   );
   const key = (
@@ -73,7 +79,7 @@ function Steps({ providers }: { providers: Output<'GET /providers'> }) {
         </div>
         {!secret && (
           <Button
-            variant={keyId || !provider ? 'secondary' : 'primary'}
+            variant={hasKey || !provider ? 'secondary' : 'primary'}
             icon={KeyRound}
             permission="key:manage"
             disabled={!provider || needsAdmin}
@@ -83,7 +89,7 @@ function Steps({ providers }: { providers: Output<'GET /providers'> }) {
               create.mutate({ name, scope: 'runtime', environment, provider: provider?.id });
             }}
           >
-            {keyId ? t.anotherKey : keys.create}
+            {hasKey ? t.anotherKey : keys.create}
           </Button>
         )}
       </div>
@@ -102,7 +108,6 @@ function Steps({ providers }: { providers: Output<'GET /providers'> }) {
       {secret ? <CodeBlock title={keys.shownOnce} code={secret} wrap /> : keyId && <p>{t.keyMade}</p>}
     </>
   );
-  const hasKey = Boolean(keyId || turn);
   return (
     <>
       <Walkthrough
@@ -135,7 +140,7 @@ function Steps({ providers }: { providers: Output<'GET /providers'> }) {
           </>
         }
       >
-        {answered && <FirstChart turn={answered} />}
+        {answered && <FirstChart turn={answered} reveal={Boolean(secret)} />}
       </Walkthrough>
       {form && (
         <ProviderForm
@@ -143,6 +148,7 @@ function Steps({ providers }: { providers: Output<'GET /providers'> }) {
           editing={form === 'edit' ? provider : undefined}
           onSaved={(id) => {
             if (form === 'add') choose({ provider: id, ...NO_KEY });
+            setSaved({ id, times: (saved?.times ?? 0) + 1 });
             setForm(undefined);
           }}
           onClose={() => setForm(undefined)}

@@ -1,8 +1,8 @@
 import { useState } from 'react';
 import { type Input, type Item, useRead } from '../api';
 import { useMessages } from '../i18n';
-import { Button, ProblemNote, useLock } from '../ui';
-import { ArrivedTurn, Waiting } from './first-request';
+import { Button, ProblemNote, useLock, Waiting } from '../ui';
+import { ArrivedTurn } from './first-request';
 import { connectMessages } from './messages';
 
 /**

@@ -1,4 +1,4 @@
-import { useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import { numberOfObserved } from '@/lib/domain/observed/ids';
 import { hrefTo, type Item, useRead } from '../api';
 import { useMessages } from '../i18n';
@@ -30,8 +30,31 @@ function MissingPrice({ model }: { model: string }) {
   );
 }
 
+function AdoptNext({ id }: { id: string }) {
+  const t = useMessages(connectMessages);
+  const group = useRead('GET /observed-prompts/{id}', { id }).data;
+  if (group?.adoptedAs) return null;
+  const action = (
+    <LinkButton variant="primary" href={hrefTo('/observed-prompts', id)}>
+      {t.toAdoption}
+    </LinkButton>
+  );
+  return (
+    <Callout tone="accent" title={t.adopt} action={action}>
+      {t.adoptHint}
+    </Callout>
+  );
+}
+
+/** `reveal` is for somebody who is waiting for it, a screen or two further up. */
+type Props = { turn: Item<'GET /turns'>; reveal?: boolean };
+
 /** Where both ways end: the ratios of the traffic that this turn belongs to, and what to do next. */
-export function FirstChart({ turn: { environment, prompt, bundle, model, startedAt } }: { turn: Item<'GET /turns'> }) {
+export function FirstChart({ turn: { environment, prompt, bundle, model, startedAt }, reveal }: Props) {
+  const charts = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (reveal) charts.current?.scrollIntoView({ block: 'center' });
+  }, [reveal]);
   const t = useMessages(connectMessages);
   const scope: Record<string, string> = bundle ? { environment, prompt } : { environment, model };
   const minutes = Date.now() - Date.parse(startedAt) < 3_600_000 ? 60 : 1440;
@@ -45,16 +68,10 @@ export function FirstChart({ turn: { environment, prompt, bundle, model, started
         </LinkButton>
       }
     >
-      <RatioCharts {...scope} minutes={minutes} only={FIRST_RATIOS} />
-      {numberOfObserved(prompt) && (
-        <Callout
-          tone="accent"
-          title={t.adopt}
-          link={{ href: hrefTo('/observed-prompts', prompt), label: t.toAdoption }}
-        >
-          {t.adoptHint}
-        </Callout>
-      )}
+      <div ref={charts} className="min-h-80">
+        <RatioCharts {...scope} minutes={minutes} only={FIRST_RATIOS} by={bundle ? 'arm' : 'model'} />
+      </div>
+      {numberOfObserved(prompt) && <AdoptNext id={prompt} />}
       {model && model !== PRACTICE_MODEL && <MissingPrice key={model} model={model} />}
     </Section>
   );

@@ -1,7 +1,7 @@
-import { type ReactNode, useState } from 'react';
+import { useState } from 'react';
 import { hrefTo, type Item, useRead } from '../api';
 import { useMessages } from '../i18n';
-import { Bubble, Callout, ChatView, type ColorTone, ProblemNote, RelativeTime, Spinner, useLock } from '../ui';
+import { Bubble, Callout, ChatView, type ColorTone, ProblemNote, RelativeTime, useLock, Waiting } from '../ui';
 import { connectMessages } from './messages';
 import { TEST_USER } from './snippets';
 
@@ -28,13 +28,6 @@ export function useFirstRequest(selection: Selection) {
   const all = useNewTurn(selection, !lock);
   return { lock, error: all.error, latest: all.latest, turn: tests.turn ?? all.turn };
 }
-
-export const Waiting = ({ children }: { children: ReactNode }) => (
-  <p role="status" className="flex items-center gap-2 rounded-lg border border-line-strong border-dashed px-3.5 py-4">
-    <Spinner />
-    {children}
-  </p>
-);
 
 /** What was said in a turn, or why it failed. */
 export function ArrivedTurn({ turn, tone, title }: { turn: Item<'GET /turns'>; tone: ColorTone; title: string }) {

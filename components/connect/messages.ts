@@ -22,6 +22,11 @@ export const connectMessages = defineMessages({
     en: 'The address and API key that your app uses today. Reins passes each call on to it, unchanged.',
     zh: '也就是应用现在使用的地址和 API 密钥。Reins 会把每次调用原样转发过去。',
   },
+  checkProvider: { en: "Check the provider's address and key", zh: '请检查模型服务的地址和密钥' },
+  mayNotList: {
+    en: 'If they are right and it only cannot list its models, go on.',
+    zh: '如果两者都没有错，只是它不提供模型列表，可以继续。',
+  },
   keyName: (provider: string) => ({ en: `App on ${provider}`, zh: `直通 ${provider} 的应用` }),
   anotherKey: { en: 'Create another', zh: '再创建一个' },
   keyMade: {

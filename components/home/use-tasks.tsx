@@ -1,7 +1,9 @@
-import { FilePen, Inbox, Landmark, PenLine, Rocket, Split } from 'lucide-react';
+import { FilePen, Inbox, Landmark, PenLine, Plug, Rocket, Split } from 'lucide-react';
 import { FRESH, hrefTo, type Item, useMay, useRead } from '../api';
 import { environmentName, useFormat, useLocale, useMessages } from '../i18n';
 import { useInboxCount } from '../inbox/use-inbox-count';
+import { promptHref } from '../observed/prompt-name';
+import { switchMessages, useUnswitched } from '../observed/switch-note';
 import { ReleaseStateBadge } from '../releases/state-badge';
 import { byOrder, useSlot } from '../slots';
 import type { HomeTask } from '../ui/task-list';
@@ -19,6 +21,9 @@ export function useTasks() {
   const added = useSlot('useHomeTasks').flatMap((read) => read());
   const waiting = useInboxCount();
   const confirms = useMay('action:confirm');
+  const connects = useMay('key:manage');
+  const unswitched = useUnswitched('production');
+  const switching = useMessages(switchMessages);
 
   function ofRelease({
     id,
@@ -61,12 +66,27 @@ export function useTasks() {
     detail: t.inboxHint,
   };
 
+  const isLive = (id: string | null) => behind.data?.items.every(({ prompt, live }) => prompt !== id || live);
+  const switches = unswitched
+    .filter(({ adoptedAs }) => connects && isLive(adoptedAs))
+    .map(
+      ({ id, adoptedAs }): HomeTask => ({
+        key: id,
+        href: promptHref(id),
+        icon: Plug,
+        tone: 'accent',
+        title: switching.title(adoptedAs ?? ''),
+        detail: switching.hint,
+      }),
+    );
+
   const open = releases.data?.items ?? [];
   return {
     releases,
     mine: [
       ...(confirms && waiting ? [{ ...inbox, order: 10 }] : []),
       ...open.filter(({ next }) => next?.mine).map((release) => ({ ...ofRelease(release), order: 30 })),
+      ...switches.map((task) => ({ ...task, order: 35 })),
       ...added,
     ].sort(byOrder),
     underWay: open.filter(({ next }) => !next?.mine).map(ofRelease),

@@ -41,9 +41,6 @@ export const observedMessages = defineMessages({
   latestTurns: { en: 'Latest turns', zh: '最近的对话轮次' },
   allTurns: { en: 'All its turns', zh: '全部轮次' },
   noTurns: { en: 'No turns are kept for this period', zh: '这段时间没有保留的轮次' },
-  question: { en: 'Question', zh: '提问' },
-  reply: { en: 'Reply', zh: '回复' },
-  when: { en: 'When', zh: '时间' },
 
   adopt: { en: 'Adopt', zh: '接管' },
   adoptAgain: { en: 'Adopt again', zh: '再次接管' },
@@ -93,5 +90,22 @@ export const observedMessages = defineMessages({
     en: 'Name the prompt, leave out the system prompt, and send its values. The base URL and the key stay.',
     zh: '改为指定提示词，去掉系统提示词，只传入变量的值。地址和密钥不用改。',
   },
-  language: { en: 'Language', zh: '语言' },
+  asBefore: (fields: string) => ({ en: `${fields}: as before`, zh: `${fields}：照旧传入` }),
+  eachAString: { en: 'each a string', zh: '每个值都是字符串' },
+  untyped: { en: "the client's types lack this field", zh: '客户端的类型里没有这个字段' },
+  sendUser: {
+    en: 'If you can, also send your id for the customer as "user". A later release can then go to a few customers first.',
+    zh: '建议同时用“user”传入你系统里的客户 ID，以后的发布才能先对部分客户灰度。',
+  },
+  waitingForSwitch: (prompt: string) => ({
+    en: `Waiting for the app's first call to ${prompt}…`,
+    zh: `正在等待应用第一次调用 ${prompt}…`,
+  }),
+  switched: (prompt: string) => ({ en: `The app now calls ${prompt}`, zh: `应用已在调用 ${prompt}` }),
+  switchedHint: {
+    en: 'From now on, edit the prompt here and release it. The app needs no deploy.',
+    zh: '以后在这里修改并发布提示词即可，无需重新部署应用。',
+  },
+  seeTurns: { en: 'See its turns', zh: '查看对话轮次' },
+  language: { en: 'Language', zh: '编程语言' },
 });

@@ -3,34 +3,28 @@
 import Link from 'next/link';
 import { useState } from 'react';
 import { NO_SYSTEM_PROMPT, numberOfObserved } from '@/lib/domain/observed/ids';
-import { FRESH, hrefTo, type Output, useMay, useRead, useRouteId, useUrlState } from '../api';
+import { FRESH, type Output, useMay, useRead, useRouteId, useUrlState } from '../api';
 import { useFormat, useMessages } from '../i18n';
 import { usePromptName } from '../observed/prompt-name';
 import { PeriodFilter } from '../ratios/filters';
 import { RatioCharts } from '../ratios/ratio-charts';
 import { DEFAULT_SCOPE, type RatioSelection, selectionOf, turnsHref } from '../ratios/scope';
-import {
-  Badge,
-  Button,
-  Callout,
-  DataTable,
-  EmptyState,
-  Loaded,
-  LoadingPage,
-  PageLayout,
-  Section,
-  timeColumn,
-} from '../ui';
+import { rowHref, rowsOf } from '../turn-pages/timeline';
+import { useTurnColumns } from '../turn-pages/turn-columns';
+import { Badge, Button, Callout, DataTable, EmptyState, Loaded, LoadingPage, PageLayout, Section } from '../ui';
 import { AdoptDialog } from './adopt-dialog';
 import { observedMessages } from './messages';
 import { PromptText } from './prompt-text';
 import { SwitchOver } from './switch-over';
 
+/** Rows. A tool loop is one row of several turns. */
+const LATEST = 5;
 const CHARTED = ['error', 'latency', 'emoji'] as const;
 
 function LatestTurns({ selection }: { selection: RatioSelection }) {
   const t = useMessages(observedMessages);
-  const turns = useRead('GET /turns', { ...selection, limit: 5 }, FRESH);
+  const turns = useRead('GET /turns', { ...selection, limit: 5 * LATEST }, FRESH);
+  const columns = useTurnColumns({ withPrompt: false });
   const all = (
     <Link href={turnsHref(selection)} className="link">
       {t.allTurns}
@@ -41,20 +35,11 @@ function LatestTurns({ selection }: { selection: RatioSelection }) {
       <DataTable
         label={t.latestTurns}
         query={turns}
-        rows={turns.data?.items}
-        rowKey={({ requestId }) => requestId}
-        href={({ requestId }) => hrefTo('/turns', requestId)}
+        rows={turns.data && rowsOf(turns.data.items).slice(0, LATEST)}
+        rowKey={({ latest }) => latest.requestId}
+        href={(row) => rowHref(row, '')}
         empty={<EmptyState title={t.noTurns} className="py-8" />}
-        columns={[
-          { header: t.question, className: 'w-1/2 max-w-0 truncate', cell: ({ question }) => question || '–' },
-          {
-            header: t.reply,
-            from: 'sm',
-            className: 'w-1/2 max-w-0 truncate text-muted',
-            cell: ({ reply, error }) => reply || error,
-          },
-          timeColumn(t.when, 'startedAt', { align: 'right' }),
-        ]}
+        columns={columns}
       />
     </Section>
   );

@@ -8,8 +8,11 @@ export type AppChange = {
   keeps: string[];
 };
 
-export const LANGUAGES = ['Node', 'Python'] as const;
+export const LANGUAGES = ['Node.js', 'Python'] as const;
 export type Language = (typeof LANGUAGES)[number];
+
+/** The comments, in the reader's language. */
+type Remarks = { asBefore(fields: string): string; eachAString: string; untyped: string };
 
 const METHODS = { chat: 'chat.completions.create', responses: 'responses.create', messages: 'messages.create' };
 
@@ -34,21 +37,22 @@ function fieldsOf({ api, keeps }: AppChange, system: string | undefined, isNode:
   return { fields: own[api].filter((field) => Array.isArray(field)), others };
 }
 
-function callOf(change: AppChange, language: Language, isAdopted: boolean): string {
+function callOf(change: AppChange, language: Language, t: Remarks, isAdopted: boolean): string {
   const { api, prompt, model, variables } = change;
-  const isNode = language === 'Node';
+  const isNode = language === 'Node.js';
   const { fields, others } = fieldsOf(
     change,
     isAdopted ? undefined : isNode ? 'systemPrompt' : 'system_prompt',
     isNode,
   );
   const all = [['model', quoted(isAdopted ? prompt : model)], ...fields];
-  const remarks = others.length ? [`${isNode ? '//' : '#'} ${others.join(', ')}: as before`] : [];
+  const remarks = others.length ? [`${isNode ? '//' : '#'} ${t.asBefore(others.join(', '))}`] : [];
   const hasInput = isAdopted && variables.length > 0;
   if (isNode) {
     const input = variables.map((name) => (name === camel(name) ? name : `${name}: ${camel(name)}`)).join(', ');
     const lines = [...all.map(([name, value]) => (name === value ? `${name},` : `${name}: ${value},`)), ...remarks];
-    if (hasInput) lines.push(`reins: { input: { ${input} } }, // each a string`);
+    if (hasInput)
+      lines.push(`// @ts-expect-error: ${t.untyped}`, `reins: { input: { ${input} } }, // ${t.eachAString}`);
     return [`const reply = await client.${METHODS[api]}({`, ...lines.map((line) => `  ${line}`), '});'].join('\n');
   }
   const input = variables.map((name) => `${quoted(name)}: str(${name})`).join(', ');
@@ -58,7 +62,7 @@ function callOf(change: AppChange, language: Language, isAdopted: boolean): stri
 }
 
 /** The app's call as it is now, and as it will be, with its protocol's official client. */
-export const changeOf = (change: AppChange, language: Language) => ({
-  before: callOf(change, language, false),
-  after: callOf(change, language, true),
+export const changeOf = (change: AppChange, language: Language, t: Remarks) => ({
+  before: callOf(change, language, t, false),
+  after: callOf(change, language, t, true),
 });

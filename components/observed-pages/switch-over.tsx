@@ -1,11 +1,16 @@
 import { useState } from 'react';
-import { hrefTo, type Output, useRead } from '../api';
+import { FRESH, hrefTo, type Output, useRead } from '../api';
 import { useMessages } from '../i18n';
 import { ServingBadges } from '../prompts/serving';
+import { turnsHref } from '../ratios/scope';
+import { releaseMessages } from '../releases/messages';
 import { ReleaseButton } from '../releases/release-button';
-import { Callout, Card, CopyButton, LinkButton, Loaded, Segmented, Select, Steps, TextDiff } from '../ui';
+import { ReleaseStateBadge } from '../releases/state-badge';
+import { Callout, Card, CopyButton, LinkButton, Loaded, Segmented, Select, Steps, TextDiff, Waiting } from '../ui';
 import { observedMessages } from './messages';
 import { changeOf, LANGUAGES, type Language } from './snippets';
+
+const MONTH_MINUTES = 30 * 1440;
 
 type Proof = Output<'GET /observed-prompts/{id}/proof'>;
 
@@ -39,8 +44,8 @@ function ProofView({ turns }: Proof) {
 
 function AppChange({ proof }: { proof: Proof }) {
   const t = useMessages(observedMessages);
-  const [language, setLanguage] = useState<Language>('Node');
-  const { before, after } = changeOf(proof, language);
+  const [language, setLanguage] = useState<Language>('Node.js');
+  const { before, after } = changeOf(proof, language, t);
   return (
     <>
       <div className="flex items-center justify-between gap-2">
@@ -57,19 +62,43 @@ function AppChange({ proof }: { proof: Proof }) {
   );
 }
 
+/** Opens a release, or leads to the one that is open. Nothing if what is saved is live. */
+function ReleaseAction({ prompt, environment, isLive }: { prompt: string; environment: string; isLive: boolean }) {
+  const t = useMessages(releaseMessages);
+  const { data } = useRead('GET /behind', { prompt, environment }, FRESH);
+  const behind = data?.items.find((item) => item.prompt === prompt);
+  const variant = isLive ? undefined : 'primary';
+  if (!data || (isLive && !behind)) return null;
+  if (!behind?.pending) return <ReleaseButton {...{ prompt, environment, variant }} />;
+  return (
+    <>
+      <LinkButton variant={variant} href={hrefTo('/releases', behind.pending.id)}>
+        {t.seeRelease(behind.pending.number)}
+      </LinkButton>
+      <ReleaseStateBadge {...behind.pending} />
+    </>
+  );
+}
+
 const DETAIL = 'mt-2 flex min-w-0 flex-col gap-2.5 text-ink';
 
 /** What is left to do after adoption. */
 export function SwitchOver({ id, prompt }: { id: string; prompt: string }) {
   const t = useMessages(observedMessages);
   const query = useRead('GET /observed-prompts/{id}/proof', { id });
-  const serving = useRead('GET /prompts/{id}', { id: prompt }).data?.serving ?? [];
-  const isCalled = Boolean(useRead('GET /ratios', { prompt }, { everyMs: 10_000 }).data?.items.length);
-  const isLive = serving.some(({ environment }) => environment === query.data?.environment);
+  const serving = useRead('GET /prompts/{id}', { id: prompt }, FRESH).data?.serving ?? [];
+  const environment = query.data?.environment;
+  const isLive = serving.some((served) => served.environment === environment);
+  const calls = useRead(
+    'GET /ratios',
+    { prompt, environment, minutes: MONTH_MINUTES },
+    { enabled: isLive, everyMs: (data) => !data?.items.length && 2000 },
+  );
+  const isCalled = Boolean(calls.data?.items.length);
   const isProved = query.data?.turns.every(({ same }) => same);
   const open = <LinkButton href={hrefTo('/prompts', prompt)}>{t.openPrompt}</LinkButton>;
   return (
-    <Card title={t.nextSteps} description={t.nextStepsHint} actions={open} className="gap-4">
+    <Card title={t.nextSteps} description={!isCalled && t.nextStepsHint} actions={open} className="gap-4">
       <Loaded query={query}>
         {(proof) => (
           <Steps
@@ -91,11 +120,7 @@ export function SwitchOver({ id, prompt }: { id: string; prompt: string }) {
                   <>
                     {t.releaseHint}
                     <div className="mt-2 flex flex-wrap items-center gap-2 text-ink">
-                      <ReleaseButton
-                        prompt={prompt}
-                        environment={proof.environment}
-                        variant={isLive ? undefined : 'primary'}
-                      />
+                      <ReleaseAction prompt={prompt} environment={proof.environment} isLive={isLive} />
                       <ServingBadges serving={serving} />
                     </div>
                   </>
@@ -109,6 +134,17 @@ export function SwitchOver({ id, prompt }: { id: string; prompt: string }) {
                     {t.changeHint}
                     <div className={DETAIL}>
                       <AppChange proof={proof} />
+                      <p className="text-muted">{t.sendUser}</p>
+                      {isLive && calls.data && !isCalled && <Waiting>{t.waitingForSwitch(prompt)}</Waiting>}
+                      {isCalled && (
+                        <Callout
+                          tone="ok"
+                          title={t.switched(prompt)}
+                          link={{ href: turnsHref({ prompt, environment, minutes: MONTH_MINUTES }), label: t.seeTurns }}
+                        >
+                          {t.switchedHint}
+                        </Callout>
+                      )}
                     </div>
                   </>
                 ),

@@ -5,6 +5,7 @@ import Link from 'next/link';
 import { useState } from 'react';
 import { hrefTo, useRead, useRouteId, useUrlState } from '../api';
 import { useLocale, useMessages } from '../i18n';
+import { SwitchNote } from '../observed/switch-note';
 import { type PromptOutput, usePromptDraft } from '../prompts/draft';
 import { promptMessages } from '../prompts/messages';
 import { ServingBadges } from '../prompts/serving';
@@ -84,6 +85,7 @@ function Prompt({ saved }: { saved: PromptOutput }) {
     >
       <ExtraSlot of="PromptBanner" prompt={saved.id} />
       <NotYetLive prompt={saved.id} />
+      {saved.serving.length > 0 && <SwitchNote prompt={saved.id} />}
       {draft.isStale && (
         <Callout
           tone="warn"

@@ -23,18 +23,25 @@ export function RatioCharts({ only = RatioName.options, by = 'arm', onNarrow, ..
         const metrics = only.map(metricOf);
         const measured = metrics.filter(({ valuesOf }) => charted.groups.some(valuesOf));
         const others = metrics.filter((metric) => !measured.includes(metric)).map(({ name }) => name[locale]);
+        const isGuarded = measured.some(({ valuesOf }) =>
+          charted.groups.map(valuesOf).some((values) => values?.before !== values?.after),
+        );
         return (
           <>
             <MetricCards metrics={measured} {...charted} />
-            <div className="flex flex-wrap items-center gap-x-5 gap-y-1 text-muted text-xs">
-              <span className="flex items-center gap-1.5">
-                <span className="w-4 border-muted border-t border-dashed" />
-                {t.beforeGuards}
-              </span>
-              <span className="flex items-center gap-1.5">
-                <span className="h-3 border-muted border-l" />
-                {t.release}
-              </span>
+            <div className="flex flex-wrap items-center gap-x-5 gap-y-1 text-muted text-xs empty:hidden">
+              {isGuarded && (
+                <span className="flex items-center gap-1.5">
+                  <span className="w-4 border-muted border-t border-dashed" />
+                  {t.beforeGuards}
+                </span>
+              )}
+              {charted.series.marks.length > 0 && (
+                <span className="flex items-center gap-1.5">
+                  <span className="h-3 border-muted border-l" />
+                  {t.release}
+                </span>
+              )}
               {Object.keys(charted.series.accepted).length > 0 && (
                 <span className="flex items-center gap-1.5">
                   <span className="h-3 w-4 rounded-xs bg-ok/15" />

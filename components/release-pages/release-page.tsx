@@ -4,6 +4,7 @@ import Link from 'next/link';
 import { HOUR_MS } from '@/lib/domain/time';
 import { hrefTo, useMay, useRead, useRouteId } from '../api';
 import { environmentName, useLocale, useMessages } from '../i18n';
+import { SwitchNote, useUnswitched } from '../observed/switch-note';
 import { BundleQuality } from '../quality/bundle-quality';
 import { RatioCharts } from '../ratios/ratio-charts';
 import { ReleaseChanges } from '../releases/changes';
@@ -30,7 +31,9 @@ const refreshMs = (release?: ReleaseOutput) => (release?.sandbox.running ? 700 :
 
 function Ratios({ release: { prompt, environment, startedAt, endedAt, shares } }: ReleaseProps) {
   const t = useMessages(releaseMessages);
-  if (!startedAt) return null;
+  // Until the app is switched over there is nothing to chart, and Connect is the wrong way on.
+  const isUnswitched = useUnswitched(environment).some(({ adoptedAs }) => adoptedAs === prompt);
+  if (!startedAt || isUnswitched) return null;
   const around = (moment: string, ms: number) => new Date(Date.parse(moment) + ms).toISOString();
   // A canary has the live arm beside it. Without one, the hour before is the comparison.
   const from = shares.length ? startedAt : around(startedAt, -HOUR_MS);
@@ -87,6 +90,7 @@ function ReleaseView({ release }: ReleaseProps) {
         <ReleaseStages release={release} />
         <NextStepView release={release} />
       </Card>
+      {state === 'live' && <SwitchNote prompt={prompt} environment={environment} />}
       <ReplicasBehind release={release} />
       {emergency && (
         <Callout tone="warn" title={steps.emergency} action={<ExtraSlot of="MotionLink" release={release} />}>

@@ -44,3 +44,6 @@ export function rowsOf(turns: ListedTurn[]): TurnRow[] {
   }
   return [...rows.values()];
 }
+
+export const rowHref = ({ latest: { requestId, traceId }, turns }: TurnRow, search: string) =>
+  traceId && turns.length > 1 ? traceHref(traceId, search) : turnHref(requestId, search);

@@ -24,10 +24,10 @@ function Exchange({ latest: { reply, tools, turnsInTrace }, turns }: TurnRow) {
   );
 }
 
-export function useTurnColumns(): Column<TurnRow>[] {
+export function useTurnColumns({ withPrompt = true } = {}): Column<TurnRow>[] {
   const t = useMessages(turnMessages);
   const { duration } = useFormat();
-  return [
+  const columns: Column<TurnRow>[] = [
     { header: t.exchange, className: 'w-full max-w-0', cell: (row) => <Exchange {...row} /> },
     { header: t.behaviour, from: 'sm', className: 'min-w-36', cell: ({ turns }) => <TurnBadges turns={turns} /> },
     {
@@ -53,4 +53,5 @@ export function useTurnColumns(): Column<TurnRow>[] {
       cell: ({ latest }) => <RelativeTime at={latest.startedAt} />,
     },
   ];
+  return columns.filter(({ header }) => withPrompt || header !== t.prompt);
 }

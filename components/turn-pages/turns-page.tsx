@@ -23,7 +23,7 @@ import {
   Select,
   Toolbar,
 } from '../ui';
-import { rowsOf, traceHref, turnHref } from './timeline';
+import { rowHref, rowsOf } from './timeline';
 import { useTurnColumns } from './turn-columns';
 
 const PAGE = 50;
@@ -137,9 +137,7 @@ export function TurnsPage() {
         label={t.turns}
         query={{ ...turns, items: turns.items && rowsOf(turns.items) }}
         rowKey={({ latest }) => latest.requestId}
-        href={({ latest: { requestId, traceId }, turns: { length } }) =>
-          traceId && length > 1 ? traceHref(traceId, search) : turnHref(requestId, search)
-        }
+        href={(row) => rowHref(row, search)}
         filtered={Boolean(q || ratio || guard || feedback || retried || slowerThan || from || shortest || longest)}
         empty={<EmptyState icon={MessagesSquare} title={t.noTraffic} description={t.noneHint} />}
         columns={columns}

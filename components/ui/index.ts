@@ -19,7 +19,7 @@ export { Avatar, PersonView } from './person';
 export { usePrintColours } from './print-colours';
 export { Loaded, LoadingPage, ProblemNote } from './problem';
 export { optionsFor, Select } from './select';
-export { EmptyCard, EmptyState, Progress, ProgressNote, Skeleton, Stat } from './status';
+export { EmptyCard, EmptyState, Progress, ProgressNote, Skeleton, Stat, Waiting } from './status';
 export { type StepItem, Steps, Timeline } from './steps';
 export { type Column, DataTable, type RowSource, savedColumn, timeColumn } from './table';
 export { Tabs } from './tabs';

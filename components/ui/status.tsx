@@ -1,6 +1,7 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useMessages } from '../i18n';
+import { Spinner } from './button';
 import { Card } from './card';
 import { cn } from './cn';
 import { type ColorTone, TONE_CLASSES } from './tone';
@@ -95,3 +96,11 @@ export function Stat({ label, value, hint, tone }: StatProps) {
     </div>
   );
 }
+
+/** For something that happens elsewhere, and that the page will notice. */
+export const Waiting = ({ children }: { children: ReactNode }) => (
+  <p role="status" className="flex items-center gap-2 rounded-lg border border-line-strong border-dashed px-3.5 py-4">
+    <Spinner />
+    {children}
+  </p>
+);

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { CHROMIUM } from '../support/browser.mjs';
+import { CHROMIUM, hurry } from '../support/browser.mjs';
 import { startPanel } from '../support/panel.mjs';
 import { system, user } from '../support/runtime.mjs';
 import { ok } from '../support/session.mjs';
@@ -7,9 +7,9 @@ import { ok } from '../support/session.mjs';
 describe.skipIf(!CHROMIUM)("an app's own prompt", () => {
   const panel = startPanel();
 
-  test('goes from Home to a prompt, with the proof and the change to the app', async () => {
+  test('goes from Home to a prompt, through its release, and back to the change to the app', async () => {
     const { reins, browser } = panel;
-    const app = await reins.key({ provider: 'practice' });
+    const app = await reins.key({ provider: 'practice', environment: 'production' });
     for (const name of ['Ann Lee', 'Bob Roy']) {
       const messages = [system(`Sell tea.\nCustomer: ${name}`), user('Any oolong?')];
       await ok(app.post('/v1/chat/completions', { model: 'nearest', messages }));
@@ -29,6 +29,29 @@ describe.skipIf(!CHROMIUM)("an app's own prompt", () => {
     await page.getByText('The same messages, in all 2 real turns checked').waitFor();
     await page.getByRole('radio', { name: 'Python' }).click();
     await page.getByText('extra_body={"reins": {"input": {"customer_name": str(customer_name)}}}').waitFor();
+
+    const press = (name) => page.getByRole('button', { name, exact: true }).last().click();
+    async function confirm(name) {
+      await press(name);
+      await dialog.getByRole('button', { name, exact: true }).click();
+    }
+    await press('Release');
+    await dialog.locator('[type=submit]').click();
+    await page.waitForURL(/releases/);
+    await page.goBack();
+    await page.getByRole('link', { name: /#1/ }).click();
+    await press('Run the sandbox');
+    await hurry(page, page.getByRole('button', { name: "It's just me" }).waitFor());
+    await confirm("It's just me");
+    await confirm('Start');
+    await page.getByRole('link', { name: 'See the change to the app' }).waitFor();
+    await page.goto('/');
+    await page.getByRole('link', { name: 'Switch the app over to tea' }).click();
+    await page.getByText("Waiting for the app's first call to tea").waitFor();
+    const input = { customer_name: 'Ann Lee' };
+    await ok(app.post('/v1/chat/completions', { model: 'tea', messages: [user('Any oolong?')], reins: { input } }));
+    await hurry(page, page.getByText('The app now calls tea').waitFor());
+    expect((await ok(reins.admin.get('/observed-prompts?unswitched=true'))).items).toEqual([]);
 
     await page.goto('/ratios?tab=triage');
     await page.getByRole('link', { name: 'See the prompt' }).waitFor();

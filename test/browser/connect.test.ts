@@ -1,5 +1,7 @@
+import { once } from 'node:events';
+import http from 'node:http';
 import OpenAI from 'openai';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { CHROMIUM, hurry } from '../support/browser.mjs';
 import { startMockProvider } from '../support/mock-provider.mjs';
 import { startPanel } from '../support/panel.mjs';
@@ -34,9 +36,17 @@ describe.skipIf(!CHROMIUM)('an existing app', () => {
   test('goes from the question to a chart, past a failed call, and is still there after Back', async () => {
     const { page, press, see } = await open('/connect');
     await page.getByRole('radio', { name: 'Yes, it calls a model today' }).click();
+    const refusing = http.createServer((_, response) => response.writeHead(401).end()).listen(0, '127.0.0.1');
+    onTestFinished(() => void refusing.close());
+    await once(refusing, 'listening');
     await press('Add provider');
+    await page.getByLabel('Address').fill(`http://127.0.0.1:${refusing.address().port}/v1`);
+    await press('Save');
+    await see("Check the provider's address and key");
+    await press('Edit the provider');
     await page.getByLabel('Address').fill(mock.url);
     await press('Save');
+    await see('Models offered');
     await page.getByRole('dialog').waitFor({ state: 'detached' });
     await press('Create key');
     const lines = await page.locator('pre', { hasText: /apiKey: "reins_runtime_/ }).innerText();

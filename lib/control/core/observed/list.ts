@@ -9,6 +9,8 @@ import { Figures, figuresOf, sumBy } from '@/lib/domain/metrics/tally';
 import { OPENING_CHARACTERS } from '@/lib/domain/observed/app-call';
 import { isObservedPrompt, observedId } from '@/lib/domain/observed/ids';
 import { splitModelName } from '@/lib/domain/prompt/sections/model';
+import { SPANS } from '@/lib/domain/ratio/rollups';
+import { Flag } from '@/lib/domain/scalars';
 
 export const ObservedPrompt = Figures.extend({
   id: z.string().describe('What its turns, ratios and alerts give as their `prompt`'),
@@ -45,6 +47,21 @@ export async function readGroups({ db, project }: Context, selection: Selection)
     .sort((a, b) => b.turns - a.turns || a.id.localeCompare(b.id, 'en', { numeric: true }));
 }
 
+/** The adopted groups whose prompt has had no turn. Every release's page asks, so it is cheap where there are none. */
+async function readUnswitched(context: Context, selection: Selection) {
+  const { db, project } = context;
+  const adopted = await db.observedPrompt.findMany({
+    where: { project, adoptedAs: { not: null } },
+    select: { adoptedAs: true },
+  });
+  const waiting = new Set(adopted.flatMap(({ adoptedAs }) => adoptedAs ?? []));
+  const where = { project, prompt: { in: [...waiting] }, environment: selection.environment, minutes: SPANS.at(-1) };
+  for (const { prompt } of await db.rollup.groupBy({ by: ['prompt'], where })) waiting.delete(prompt);
+  return waiting.size
+    ? (await readGroups(context, selection)).filter(({ adoptedAs }) => waiting.has(adoptedAs ?? ''))
+    : [];
+}
+
 const OPENING = /^\{"app":\{"opening":("(?:[^"\\]|\\.)*")/;
 
 /** From each group's latest turn, so that expiry and erasure reach it. */
@@ -71,6 +88,7 @@ export const listObservedPrompts = operation({
   permission: 'project:read',
   input: SelectionInput.pick({ environment: true, from: true, to: true }).extend({
     minutes: Minutes.default(MONTH_MINUTES),
+    unswitched: Flag.optional().describe('Only those adopted as a prompt that no app has called yet'),
     limit: z.coerce.number<number>().int().min(1).max(1000).optional().describe('By default, the whole list'),
     cursor: z.coerce.number<string>().int().min(0).optional(),
   }),
@@ -79,9 +97,9 @@ export const listObservedPrompts = operation({
       opening: z.string().optional().describe('How its latest call began. Needs `conversation:read`.'),
     }),
   ).extend({ total: z.int() }),
-  async handler({ limit = Infinity, cursor = 0, ...input }, context) {
+  async handler({ limit = Infinity, cursor = 0, unswitched, ...input }, context) {
     const selection = await readSelection(context, input);
-    const groups = await readGroups(context, selection);
+    const groups = await (unswitched ? readUnswitched : readGroups)(context, selection);
     const page = groups.slice(cursor, cursor + limit);
     const ids = may(context.actor, 'conversation:read') ? page.map(({ id }) => id) : [];
     const openings = await readOpenings(context, selection, ids);
