@@ -30,7 +30,7 @@ export function useFirstRequest(selection: Selection) {
 }
 
 /** What was said in a turn, or why it failed. */
-export function ArrivedTurn({ turn, tone, title }: { turn: Item<'GET /turns'>; tone: ColorTone; title: string }) {
+export function ArrivedTurn({ turn, tone, title }: { turn: Item<'GET /turns'>; tone?: ColorTone; title?: string }) {
   const t = useMessages(connectMessages);
   const { requestId, error } = turn;
   const cause = useRead('GET /turns/{requestId}', { requestId }, { enabled: Boolean(error) }).data?.trace.error;

@@ -1,13 +1,13 @@
 import { useState } from 'react';
 import { useWrite } from '../api';
 import { useMessages } from '../i18n';
-import { FormDialog, FormField, TextInput } from '../ui';
+import { Callout, FormDialog, FormField, TextInput } from '../ui';
 import { observedMessages } from './messages';
 import { type ObservedText, variablesIn } from './prompt-text';
 
-type Props = { id: string; text: ObservedText; onClose(): void };
+type Props = { id: string; text: ObservedText; adoptedAs: string | null; onClose(): void };
 
-export function AdoptDialog({ id, text, onClose }: Props) {
+export function AdoptDialog({ id, text, adoptedAs, onClose }: Props) {
   const t = useMessages(observedMessages);
   const [name, setName] = useState(id.replace('~', '-prompt-'));
   const adopt = useWrite('POST /observed-prompts/{id}/adoption', {
@@ -25,6 +25,9 @@ export function AdoptDialog({ id, text, onClose }: Props) {
       onSubmit={() => adopt.mutate({ id, prompt: name.trim() })}
       onClose={onClose}
     >
+      {adoptedAs && !adopt.isPending && !adopt.isSuccess && (
+        <Callout tone="warn">{t.alreadyAdopted(adoptedAs)}</Callout>
+      )}
       <FormField label={t.promptId} hint={t.promptIdHint}>
         <TextInput value={name} onValue={setName} onFocus={(event) => event.target.select()} />
       </FormField>

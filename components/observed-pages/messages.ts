@@ -49,6 +49,10 @@ export const observedMessages = defineMessages({
     en: `Saves it with its model, ${plural(variables, 'variable')} and ${plural(cases, 'masked test case')}. Nothing changes for customers.`,
     zh: `将连同模型、${variables} 个变量和 ${cases} 条已打码的测试用例一起保存，对客户没有任何影响。`,
   }),
+  alreadyAdopted: (prompt: string) => ({
+    en: `It has been adopted as ${prompt}. Adopting it again makes a second prompt, and leaves that one as it is.`,
+    zh: `它已被接管为 ${prompt}。再次接管会另建一条提示词，原来的那条保持不变。`,
+  }),
   promptId: { en: 'Name of the prompt', zh: '提示词名称' },
   promptIdHint: { en: 'The app will send it as "model".', zh: '应用会把它作为“model”传入。' },
   adopted: { en: 'Saved as a prompt', zh: '已保存为提示词' },
@@ -90,7 +94,6 @@ export const observedMessages = defineMessages({
     en: 'Name the prompt, leave out the system prompt, and send its values. The base URL and the key stay.',
     zh: '改为指定提示词，去掉系统提示词，只传入变量的值。地址和密钥不用改。',
   },
-  asBefore: (fields: string) => ({ en: `${fields}: as before`, zh: `${fields}：照旧传入` }),
   eachAString: { en: 'each a string', zh: '每个值都是字符串' },
   untyped: { en: "the client's types lack this field", zh: '客户端的类型里没有这个字段' },
   sendUser: {

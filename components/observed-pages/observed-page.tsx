@@ -91,7 +91,9 @@ function Group({ id, turns, models, adoptedAs }: Output<'GET /observed-prompts/{
         <RatioCharts {...selection} only={CHARTED} by="model" />
       </Section>
       {mayRead && <LatestTurns selection={selection} />}
-      {isAdopting && text.data && <AdoptDialog id={id} text={text.data} onClose={() => setAdopting(false)} />}
+      {isAdopting && text.data && (
+        <AdoptDialog id={id} text={text.data} adoptedAs={adoptedAs} onClose={() => setAdopting(false)} />
+      )}
     </PageLayout>
   );
 }

@@ -12,14 +12,14 @@ export const LANGUAGES = ['Node.js', 'Python'] as const;
 export type Language = (typeof LANGUAGES)[number];
 
 /** The comments, in the reader's language. */
-type Remarks = { asBefore(fields: string): string; eachAString: string; untyped: string };
+type Remarks = { eachAString: string; untyped: string };
 
 const METHODS = { chat: 'chat.completions.create', responses: 'responses.create', messages: 'messages.create' };
 
 const quoted = JSON.stringify;
 const camel = (name: string) => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
 
-/** Each field as its name and its value, and the names of those that need no change. */
+/** Each field as its name and its value. Those that need no change are there too, or a paste would lose them. */
 function fieldsOf({ api, keeps }: AppChange, system: string | undefined, isNode: boolean) {
   const spread = isNode ? '...' : '*';
   const message = isNode ? `{ role: "system", content: ${system} }` : `{"role": "system", "content": ${system}}`;
@@ -33,30 +33,28 @@ function fieldsOf({ api, keeps }: AppChange, system: string | undefined, isNode:
       ['messages', 'messages'],
     ],
   };
-  const others = keeps.filter((name) => api !== 'messages' || name !== 'max_tokens');
-  return { fields: own[api].filter((field) => Array.isArray(field)), others };
+  const others = keeps.filter((name) => /^[a-z_]\w*$/i.test(name) && (api !== 'messages' || name !== 'max_tokens'));
+  return [
+    ...own[api].filter((field) => Array.isArray(field)),
+    ...others.map((name) => [name, isNode ? camel(name) : name]),
+  ];
 }
 
 function callOf(change: AppChange, language: Language, t: Remarks, isAdopted: boolean): string {
   const { api, prompt, model, variables } = change;
   const isNode = language === 'Node.js';
-  const { fields, others } = fieldsOf(
-    change,
-    isAdopted ? undefined : isNode ? 'systemPrompt' : 'system_prompt',
-    isNode,
-  );
+  const fields = fieldsOf(change, isAdopted ? undefined : isNode ? 'systemPrompt' : 'system_prompt', isNode);
   const all = [['model', quoted(isAdopted ? prompt : model)], ...fields];
-  const remarks = others.length ? [`${isNode ? '//' : '#'} ${t.asBefore(others.join(', '))}`] : [];
   const hasInput = isAdopted && variables.length > 0;
   if (isNode) {
     const input = variables.map((name) => (name === camel(name) ? name : `${name}: ${camel(name)}`)).join(', ');
-    const lines = [...all.map(([name, value]) => (name === value ? `${name},` : `${name}: ${value},`)), ...remarks];
+    const lines = all.map(([name, value]) => (name === value ? `${name},` : `${name}: ${value},`));
     if (hasInput)
       lines.push(`// @ts-expect-error: ${t.untyped}`, `reins: { input: { ${input} } }, // ${t.eachAString}`);
     return [`const reply = await client.${METHODS[api]}({`, ...lines.map((line) => `  ${line}`), '});'].join('\n');
   }
   const input = variables.map((name) => `${quoted(name)}: str(${name})`).join(', ');
-  const lines = [...all.map(([name, value]) => `${name}=${value},`), ...remarks];
+  const lines = all.map(([name, value]) => `${name}=${value},`);
   if (hasInput) lines.push(`extra_body={"reins": {"input": {${input}}}},`);
   return [`reply = client.${METHODS[api]}(`, ...lines.map((line) => `    ${line}`), ')'].join('\n');
 }

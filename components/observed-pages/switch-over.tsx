@@ -2,15 +2,13 @@ import { useState } from 'react';
 import { FRESH, hrefTo, type Output, useRead } from '../api';
 import { useMessages } from '../i18n';
 import { ServingBadges } from '../prompts/serving';
-import { turnsHref } from '../ratios/scope';
 import { releaseMessages } from '../releases/messages';
 import { ReleaseButton } from '../releases/release-button';
 import { ReleaseStateBadge } from '../releases/state-badge';
-import { Callout, Card, CopyButton, LinkButton, Loaded, Segmented, Select, Steps, TextDiff, Waiting } from '../ui';
+import { Callout, Card, CopyButton, LinkButton, Loaded, Segmented, Select, Steps, TextDiff } from '../ui';
+import { FirstCalls, useFirstCalls } from './first-calls';
 import { observedMessages } from './messages';
 import { changeOf, LANGUAGES, type Language } from './snippets';
-
-const MONTH_MINUTES = 30 * 1440;
 
 type Proof = Output<'GET /observed-prompts/{id}/proof'>;
 
@@ -89,16 +87,11 @@ export function SwitchOver({ id, prompt }: { id: string; prompt: string }) {
   const serving = useRead('GET /prompts/{id}', { id: prompt }, FRESH).data?.serving ?? [];
   const environment = query.data?.environment;
   const isLive = serving.some((served) => served.environment === environment);
-  const calls = useRead(
-    'GET /ratios',
-    { prompt, environment, minutes: MONTH_MINUTES },
-    { enabled: isLive, everyMs: (data) => !data?.items.length && 2000 },
-  );
-  const isCalled = Boolean(calls.data?.items.length);
+  const calls = useFirstCalls(prompt, environment, isLive);
   const isProved = query.data?.turns.every(({ same }) => same);
   const open = <LinkButton href={hrefTo('/prompts', prompt)}>{t.openPrompt}</LinkButton>;
   return (
-    <Card title={t.nextSteps} description={!isCalled && t.nextStepsHint} actions={open} className="gap-4">
+    <Card title={t.nextSteps} description={!calls.isAnswered && t.nextStepsHint} actions={open} className="gap-4">
       <Loaded query={query}>
         {(proof) => (
           <Steps
@@ -128,23 +121,14 @@ export function SwitchOver({ id, prompt }: { id: string; prompt: string }) {
               },
               {
                 label: t.changeStep,
-                state: isCalled ? 'done' : isLive ? 'current' : 'todo',
+                state: calls.isAnswered ? 'done' : calls.failed ? 'failed' : isLive ? 'current' : 'todo',
                 detail: (
                   <>
                     {t.changeHint}
                     <div className={DETAIL}>
                       <AppChange proof={proof} />
                       <p className="text-muted">{t.sendUser}</p>
-                      {isLive && calls.data && !isCalled && <Waiting>{t.waitingForSwitch(prompt)}</Waiting>}
-                      {isCalled && (
-                        <Callout
-                          tone="ok"
-                          title={t.switched(prompt)}
-                          link={{ href: turnsHref({ prompt, environment, minutes: MONTH_MINUTES }), label: t.seeTurns }}
-                        >
-                          {t.switchedHint}
-                        </Callout>
-                      )}
+                      <FirstCalls {...calls} />
                     </div>
                   </>
                 ),

@@ -6,13 +6,13 @@ import { promptHref } from './prompt-name';
 export const switchMessages = defineMessages({
   title: (prompt: string) => ({ en: `Switch the app over to ${prompt}`, zh: `把应用切换到 ${prompt}` }),
   hint: {
-    en: 'It is live, but the app still sends its own prompt.',
-    zh: '它已经上线，但应用发送的仍是自带的提示词。',
+    en: 'It is live, but has answered no call from the app yet.',
+    zh: '它已经上线，但还没有回答过应用的调用。',
   },
   show: { en: 'See the change to the app', zh: '查看如何修改应用' },
 });
 
-/** An app's own prompts that were adopted, where no app has called the new prompt yet. */
+/** An app's own prompts that were adopted, where the new prompt has answered no call yet. */
 export const useUnswitched = (environment?: string) =>
   useRead('GET /observed-prompts', { environment, unswitched: true }, FRESH).data?.items ?? [];
 

@@ -69,7 +69,7 @@ export function TimeChart({ label, period, lines, range, format, atLeast, detail
       responsive
       aria-label={label}
       data={data}
-      margin={{ top: 16, right: 8, bottom: 0, left: 0 }}
+      margin={{ top: 16, right: 8, bottom: 0, left: 3 }}
       style={{ width: '100%', height: 168, cursor: onPick && 'pointer' }}
       onClick={pick}
     >

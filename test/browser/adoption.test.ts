@@ -10,9 +10,10 @@ describe.skipIf(!CHROMIUM)("an app's own prompt", () => {
   test('goes from Home to a prompt, through its release, and back to the change to the app', async () => {
     const { reins, browser } = panel;
     const app = await reins.key({ provider: 'practice', environment: 'production' });
+    const tools = [{ type: 'function', function: { name: 'find_tea' } }];
     for (const name of ['Ann Lee', 'Bob Roy']) {
       const messages = [system(`Sell tea.\nCustomer: ${name}`), user('Any oolong?')];
-      await ok(app.post('/v1/chat/completions', { model: 'nearest', messages }));
+      await ok(app.post('/v1/chat/completions', { model: 'nearest', messages, tools }));
     }
 
     const page = await browser.page(reins.admin);
@@ -29,7 +30,10 @@ describe.skipIf(!CHROMIUM)("an app's own prompt", () => {
     await page.getByText('The same messages, in all 2 real turns checked').waitFor();
     await page.getByRole('radio', { name: 'Python' }).click();
     await page.getByText('extra_body={"reins": {"input": {"customer_name": str(customer_name)}}}').waitFor();
+    await page.getByText('tools=tools,').waitFor();
 
+    await page.goto('/ratios?tab=triage');
+    await page.getByRole('link', { name: 'See the prompt' }).click();
     const press = (name) => page.getByRole('button', { name, exact: true }).last().click();
     async function confirm(name) {
       await press(name);
@@ -48,13 +52,16 @@ describe.skipIf(!CHROMIUM)("an app's own prompt", () => {
     await page.goto('/');
     await page.getByRole('link', { name: 'Switch the app over to tea' }).click();
     await page.getByText("Waiting for the app's first call to tea").waitFor();
+    expect((await app.post('/v1/chat/completions', { model: 'tea', messages: [user('Any oolong?')] })).status).toBe(
+      400,
+    );
+    await hurry(page, page.getByText('customer_name is required').waitFor());
+    const unswitched = async () => (await ok(reins.admin.get('/observed-prompts?unswitched=true'))).items;
+    expect(await unswitched()).toMatchObject([{ adoptedAs: 'tea' }]);
     const input = { customer_name: 'Ann Lee' };
     await ok(app.post('/v1/chat/completions', { model: 'tea', messages: [user('Any oolong?')], reins: { input } }));
     await hurry(page, page.getByText('The app now calls tea').waitFor());
-    expect((await ok(reins.admin.get('/observed-prompts?unswitched=true'))).items).toEqual([]);
-
-    await page.goto('/ratios?tab=triage');
-    await page.getByRole('link', { name: 'See the prompt' }).waitFor();
+    expect(await unswitched()).toEqual([]);
     expect(browser.errors).toEqual([]);
   });
 });

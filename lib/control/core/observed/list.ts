@@ -1,15 +1,15 @@
 import { z } from 'zod';
 import { type Context, operation } from '@/lib/control/base/operation';
 import { listOf } from '@/lib/control/base/paging';
-import { readTallies, type Selection } from '@/lib/control/core/ratios/figures';
+import { readFigures, readTallies, type Selection } from '@/lib/control/core/ratios/figures';
 import { Minutes, readSelection, SelectionInput } from '@/lib/control/core/ratios/selection';
 import { may } from '@/lib/domain/access/permissions';
 import { parseJson } from '@/lib/domain/json';
 import { Figures, figuresOf, sumBy } from '@/lib/domain/metrics/tally';
+import { hasAnswered } from '@/lib/domain/observed/answered';
 import { OPENING_CHARACTERS } from '@/lib/domain/observed/app-call';
 import { isObservedPrompt, observedId } from '@/lib/domain/observed/ids';
 import { splitModelName } from '@/lib/domain/prompt/sections/model';
-import { SPANS } from '@/lib/domain/ratio/rollups';
 import { Flag } from '@/lib/domain/scalars';
 
 export const ObservedPrompt = Figures.extend({
@@ -47,7 +47,7 @@ export async function readGroups({ db, project }: Context, selection: Selection)
     .sort((a, b) => b.turns - a.turns || a.id.localeCompare(b.id, 'en', { numeric: true }));
 }
 
-/** The adopted groups whose prompt has had no turn. Every release's page asks, so it is cheap where there are none. */
+/** The adopted groups whose prompt has answered no call. Every release's page asks, so it is cheap where there are none. */
 async function readUnswitched(context: Context, selection: Selection) {
   const { db, project } = context;
   const adopted = await db.observedPrompt.findMany({
@@ -55,8 +55,9 @@ async function readUnswitched(context: Context, selection: Selection) {
     select: { adoptedAs: true },
   });
   const waiting = new Set(adopted.flatMap(({ adoptedAs }) => adoptedAs ?? []));
-  const where = { project, prompt: { in: [...waiting] }, environment: selection.environment, minutes: SPANS.at(-1) };
-  for (const { prompt } of await db.rollup.groupBy({ by: ['prompt'], where })) waiting.delete(prompt);
+  if (waiting.size === 0) return [];
+  for (const figures of await readFigures(db, selection, ['prompt']))
+    if (hasAnswered(figures)) waiting.delete(figures.prompt);
   return waiting.size
     ? (await readGroups(context, selection)).filter(({ adoptedAs }) => waiting.has(adoptedAs ?? ''))
     : [];
@@ -88,7 +89,7 @@ export const listObservedPrompts = operation({
   permission: 'project:read',
   input: SelectionInput.pick({ environment: true, from: true, to: true }).extend({
     minutes: Minutes.default(MONTH_MINUTES),
-    unswitched: Flag.optional().describe('Only those adopted as a prompt that no app has called yet'),
+    unswitched: Flag.optional().describe('Only those adopted as a prompt that has answered no call in the period'),
     limit: z.coerce.number<number>().int().min(1).max(1000).optional().describe('By default, the whole list'),
     cursor: z.coerce.number<string>().int().min(0).optional(),
   }),
