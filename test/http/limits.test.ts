@@ -124,6 +124,33 @@ describe('what a turn reads and keeps', () => {
     await poll(traced).toEqual([parts[0], { type: 'text', text: `[image_url, ${most / 1000} kB]` }]);
   });
 
+  const passThrough = async (path, body) => (await reins.key({ provider: 'mock' })).post(path, body);
+
+  limit('Runtime: A chain of responses', async (most) => {
+    bot.model.reply('OK');
+    const input = Array(most).fill({ role: 'user', content: 'Hi' });
+    const { id } = await ok(passThrough('/v1/responses', { model: 'any', input }));
+    const next = await passThrough('/v1/responses', { model: 'any', input: 'And?', previous_response_id: id });
+    expect([next.status, marked(wordsOf(next))]).toEqual([400, expect.stringContaining(`<${most}>`)]);
+  });
+
+  limit('Runtime: The name of a model that is passed through', async (most) => {
+    bot.model.reply('OK');
+    const ask = (model) => passThrough('/v1/chat/completions', { model, messages: [{ role: 'user', content: 'Hi' }] });
+    expect([(await ask(x(most))).status, (await ask(x(most + 1))).status]).toEqual([200, 400]);
+  });
+
+  limit("Runtime: Such models in a project's ratios", async (most) => {
+    bot.model.reply('OK');
+    const app = await reins.key({ provider: 'mock' });
+    const ask = (model) => ok(app.post('/v1/chat/completions', { model, messages: [{ role: 'user', content: 'Hi' }] }));
+    for (let from = 0; from <= most; from += 50) await Promise.all(many(50, (at) => ask(`model-${from + at}`)));
+    await ok(admin.get('/ratios'));
+    const labels = await reins.sql(`SELECT DISTINCT model FROM "Rollup" WHERE bundle = ''`);
+    expect(labels).toHaveLength(most + 1);
+    expect(labels).toContainEqual({ model: 'other' });
+  });
+
   limit('Runtime: Text searched in a cell or a message', (most) => {
     const found = (input, message) => createRetriever([{ _id: 'a', input, output: 'Yes' }]).search(message, 1).length;
     const [within, past] = ['refund'.padStart(most, '.'), `${'.'.repeat(most)}refund`];
