@@ -11,6 +11,14 @@ import { destinationOf, requireAllowedModels } from './destination';
 /** A field that is refused by name, with the reason. */
 export const Absent = (en: string, zh: string) => z.custom((value) => value == null, worded({ en, zh })).optional();
 
+/** What neither of OpenAI's protocols can be given. */
+export const oneTextReply = {
+  n: z
+    .custom((n) => n === 1, worded({ en: 'must be 1: a turn has one reply', zh: '必须为 1：每轮对话只有一个回复' }))
+    .nullish(),
+  audio: Absent('is not supported: replies are text', '不受支持：回复只有文字'),
+};
+
 const Own = z.strictObject({ ...turnFields, dry_run: z.boolean().nullish() });
 
 /** Beside a protocol's fields they would pass through to the model: a "dry run" would pay the refund. */

@@ -6,7 +6,7 @@ import type { Values } from '@/lib/runtime/turn/request';
 import { Id, MOST_REQUEST_MESSAGES } from '@/lib/runtime/turn/request-fields';
 import { readJsonBody } from '../call/body';
 import type { Call } from '../call/call';
-import { Absent, type Asked, ownFields } from '../call/turn-request';
+import { Absent, type Asked, oneTextReply, ownFields } from '../call/turn-request';
 
 const Legacy = Absent('is not supported: use tools and tool_choice', '不受支持：请改用 tools 和 tool_choice');
 
@@ -26,13 +26,10 @@ const Body = z.looseObject({
   messages: z.array(SourcedMessage).max(MOST_REQUEST_MESSAGES).default([]),
   stream: z.boolean().nullish(),
   stream_options: z.looseObject({ include_usage: z.boolean().nullish() }).nullish(),
-  n: z
-    .custom((n) => n === 1, worded({ en: 'must be 1: a turn has one reply', zh: '必须为 1：每轮对话只有一个回复' }))
-    .nullish(),
   tools: Tools,
   functions: Legacy,
   function_call: Legacy,
-  audio: Absent('is not supported: replies are text', '不受支持：回复只有文字'),
+  ...oneTextReply,
   user: Id,
   ...ownFields,
 });

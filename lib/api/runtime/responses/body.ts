@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { worded } from '@/lib/domain/parse';
 import { Id, RequestValues } from '@/lib/runtime/turn/request-fields';
-import { Absent, ownFields } from '../call/turn-request';
+import { Absent, oneTextReply, ownFields } from '../call/turn-request';
 import { Input, ofType, Text } from './input';
 
 /** A field that passes only with the value that asks for nothing. */
@@ -122,7 +122,6 @@ export const Body = z.looseObject({
   messages: ChatOnly('input'),
   functions: ChatOnly('tools'),
   function_call: ChatOnly('tool_choice'),
-  n: Unused((n) => n === 1, 'must be 1: a turn has one reply', '必须为 1：每轮对话只有一个回复'),
-  audio: Absent('is not supported: replies are text', '不受支持：回复只有文字'),
+  ...oneTextReply,
 });
 export type Body = z.output<typeof Body>;
