@@ -39,7 +39,7 @@ export function ArrivedTurn({ turn, tone, title }: { turn: Item<'GET /turns'>; t
       <Callout
         tone={error ? 'danger' : tone}
         title={error ? t.failed : title}
-        link={{ href: hrefTo('/turns', requestId), label: t.seeTurn }}
+        link={{ href: hrefTo('/turns', requestId), label: error ? t.seeFailure : t.seeTurn }}
       >
         {error && <span className="wrap-anywhere">{cause ?? error}</span>}
       </Callout>

@@ -146,6 +146,7 @@ export const connectMessages = defineMessages({
   },
   failed: { en: 'A request arrived, but it failed', zh: '请求已到达，但处理失败' },
   seeTurn: { en: 'See how it was answered', zh: '查看处理过程' },
+  seeFailure: { en: 'See what happened', zh: '查看详情' },
   identify: { en: 'Say who is talking', zh: '告诉 Reins 是谁在说话' },
   userHint: {
     en: 'Your own id for the customer. It keeps them on one side of a canary. Without it or a conversation, they never join one.',

@@ -17,6 +17,7 @@ export function SdkChange({ apiKey, likely }: { apiKey: string; likely: SdkId })
       <Toolbar>
         <Segmented
           label="SDK"
+          className="h-auto flex-wrap *:h-7"
           value={sdk}
           onValue={(id) => choose({ sdk: id })}
           options={SDK_IDS.map((value) => ({ value, label: SDKS[value].name }))}

@@ -11,7 +11,7 @@ import { RatioCharts } from '../ratios/ratio-charts';
 import { DEFAULT_SCOPE, type RatioSelection, selectionOf, turnsHref } from '../ratios/scope';
 import { rowHref, rowsOf } from '../turn-pages/timeline';
 import { useTurnColumns } from '../turn-pages/turn-columns';
-import { Badge, Button, Callout, DataTable, EmptyState, Loaded, LoadingPage, PageLayout, Section } from '../ui';
+import { Badge, Button, Callout, DataTable, EmptyState, Loaded, PageLayout, Section } from '../ui';
 import { AdoptDialog } from './adopt-dialog';
 import { observedMessages } from './messages';
 import { PromptText } from './prompt-text';
@@ -99,6 +99,14 @@ function Group({ id, turns, models, adoptedAs }: Output<'GET /observed-prompts/{
 }
 
 export function ObservedPage() {
-  const query = useRead('GET /observed-prompts/{id}', { id: useRouteId() }, FRESH);
-  return query.data ? <Group key={query.data.id} {...query.data} /> : <LoadingPage query={query} />;
+  const t = useMessages(observedMessages);
+  const id = useRouteId();
+  const name = usePromptName()(id);
+  const query = useRead('GET /observed-prompts/{id}', { id }, FRESH);
+  if (query.data) return <Group key={id} {...query.data} />;
+  return (
+    <PageLayout title={name} back={{ href: '/prompts', label: t.prompts }}>
+      <Loaded query={query} />
+    </PageLayout>
+  );
 }
