@@ -176,6 +176,17 @@ describe("an app's own call", () => {
     expect(lastSent()).toEqual({ model: 'gpt-4o', messages: [user('Hi')] });
   });
 
+  test("goes on when the provider refuses the fields of Reins's own reply, sent back", async () => {
+    rt.mock.reply(({ messages }) => {
+      const unknown = Object.keys(messages[1] ?? {}).find((name) => /refusal|reasoning_content/.test(name));
+      if (unknown) return { status: 400, error: `messages.1: property '${unknown}' is unsupported` };
+      return messages[1] ? 'Done' : { reasoning: 'Hm', toolCalls: [{ id: 'a', name: 'find' }] };
+    });
+    const [{ message }] = (await ok(ask('strict'))).choices;
+    const messages = [user('Hello'), message, { role: 'tool', tool_call_id: 'a', content: 'Found' }];
+    expect((await ok(ask('strict', app, { messages }))).choices[0].message.content).toBe('Done');
+  });
+
   test('gets 404 for a model that the provider lacks', async () => {
     rt.mock.reply({ status: 404, error: 'The model `gpt-9` does not exist' });
     const { status, body } = await ask('gpt-9');

@@ -73,6 +73,10 @@ function pathOf(address: URL, kind: ProviderKind, { path }: UpstreamRequest, mod
   );
 }
 
+/** Our replies have these fields whatever the provider calls them, and a tool loop sends a reply back as it came. */
+const refusesOurFields = (failure: unknown) =>
+  failure instanceof ModelFailure && failure.kind === 'rejected' && /refusal|reasoning_content/.test(failure.message);
+
 /** A provider that is reached over HTTP. */
 export function remoteProvider({ kind, baseUrl, apiKey }: ProviderConnection): Provider {
   // Its own timeouts would count a comment or a ping as progress.
@@ -128,7 +132,10 @@ export function remoteProvider({ kind, baseUrl, apiKey }: ProviderConnection): P
     if (!pass) return;
     const reply = original.api === 'messages' ? startNativeReply(call) : startReply(call);
     const ask = pass(original, reply);
-    return send(ask, replyConsumer(reply, new BodyReader(reply, ask.read)), call);
+    return send(ask, replyConsumer(reply, new BodyReader(reply, ask.read)), call).catch((failure) => {
+      if (original.api === 'chat' && refusesOurFields(failure)) return complete(call);
+      throw failure;
+    });
   }
 
   return {
