@@ -214,6 +214,11 @@ describe('render', () => {
     }
   });
 
+  test('over HTTP, a null history or start is none', async () => {
+    const rendered = await runtime.render('support', 'Hi', { history: null, conversationStartedAt: null });
+    expect(rendered).toEqual(await runtime.render('support', 'Hi'));
+  });
+
   test('with the history that the app keeps, a conversation renders as on the server', async () => {
     mock.reply('在的');
     const caller = { user: 'u', conversation: 'kept' };

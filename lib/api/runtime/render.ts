@@ -26,9 +26,15 @@ function renderWithHistory(ports: RenderPorts, request: TurnRequest, given: z.ou
 /** Which model would be called and what it would be sent, for an app that calls it itself. */
 export async function render(call: Call) {
   const { asked } = await readChatRequest(call);
-  const { history: _, conversationStartedAt: __, ...parameters } = asked.parameters;
+  const { history, conversationStartedAt, ...parameters } = asked.parameters;
   const request = turnRequestOf(call, { ...asked, parameters, original: undefined });
-  const turn = await renderWithHistory(call.services.ports, request, parseRequest(AppHistory, asked.parameters, 400));
+  // Python's client writes out the fields that it leaves unset.
+  const kept = parseRequest(
+    AppHistory,
+    { history: history ?? undefined, conversationStartedAt: conversationStartedAt ?? undefined },
+    400,
+  );
+  const turn = await renderWithHistory(call.services.ports, request, kept);
   const { bundle, arm } = turn.metadata;
   const skipped = turn.verdicts.filter(({ reason }) => reason === 'needs_model').map(({ guard }) => guard);
   const body = {

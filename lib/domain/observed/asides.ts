@@ -1,7 +1,7 @@
 import { NEXT_MESSAGE, type Range, speaksToModel } from './blocks';
 import type { Token } from './tokens';
 
-const LONGEST_ASIDE = 48;
+const LONGEST_ASIDE = 30;
 const SENTENCE_END = new RegExp(`[\\n。！？${NEXT_MESSAGE}]|[.!?]["”)]? `);
 const WORD = /^[\p{L}\p{N}#]/u;
 

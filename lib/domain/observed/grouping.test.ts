@@ -105,6 +105,13 @@ describe('prompts stay apart', () => {
     ['a paragraph', ['teas', 'pots'].map((goods) => `${RULES}Keep this conversation short.\n\nWe sell ${goods}.`)],
     ['a task beside a date', ['Summarise', 'Translate'].map((task) => `${RULES}${task} the order of 2026-03-04.`)],
     ['a sentence after a date', ['teas', 'pots'].map((goods) => `${RULES}Today is 2026-03-04. We sell ${goods}.`)],
+    [
+      'a word in a long sentence with a date',
+      ['short', 'tidy'].map(
+        (word) =>
+          `${RULES}For Ann on 2026-03-04, also make a list of the teas that she has bought before, and another ${word} list of those that she has not yet tried at all.`,
+      ),
+    ],
     ['all but a date', ['teas', 'pots'].map((goods) => `On 2026-03-04 we sell ${goods} to all who come by the shop.`)],
     ['an edited sentence', [RULES, RULES.replace('never', 'always'), RULES.replace('Be polite', 'Be frank')]],
     ['the shape of the reply', ['Reply as {"mood": ""}', 'Reply as {"topic": ""}', 'Say "yes".', 'Say "no".']],
