@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { useMessages } from '../i18n';
 import { FormField, TextInput } from '../ui';
 import { Logo } from '../ui/logo';
@@ -9,6 +9,9 @@ type Props = { title: string; intro?: string; onSubmit(): void; children: ReactN
 
 /** The frame of the pages that come before signing in. */
 export function LoginForm({ title, intro, onSubmit, children }: Props) {
+  // The server draws this form. What was typed or sent before its scripts had loaded would be lost.
+  const [isReady, setReady] = useState(false);
+  useEffect(() => setReady(true), []);
   return (
     <div className="flex min-h-dvh flex-col bg-canvas">
       <title>{title}</title>
@@ -29,7 +32,9 @@ export function LoginForm({ title, intro, onSubmit, children }: Props) {
             <h1 className="font-semibold text-xl tracking-tight">{title}</h1>
             {intro && <p className="mt-1 text-muted">{intro}</p>}
           </div>
-          {children}
+          <fieldset disabled={!isReady} className="contents">
+            {children}
+          </fieldset>
         </form>
       </main>
     </div>

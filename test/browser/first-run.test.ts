@@ -113,6 +113,23 @@ describe.skipIf(!CHROMIUM)('from the set-up link to a first reply', () => {
     await page.getByRole('cell', { name: 'Shop window' }).waitFor();
   });
 
+  test('the sign-in form takes nothing until its scripts have loaded', async () => {
+    const visitor = await browser.page();
+    let load;
+    const loading = new Promise((resolve) => {
+      load = resolve;
+    });
+    await visitor.route('**/_next/static/**/*.js', (route) => loading.then(() => route.continue()));
+    await visitor.goto('/login', { waitUntil: 'commit' });
+    expect(await visitor.getByLabel('Email').isDisabled()).toBe(true);
+    load();
+    await visitor.getByLabel('Email').fill(ADMIN.email);
+    await visitor.getByLabel('Password').fill(PASSWORD);
+    await button('Sign in', visitor).click();
+    await visitor.waitForURL('/');
+    await visitor.close();
+  });
+
   test('signing in names each refusal, and then returns to the page that was asked for', async () => {
     const visitor = await browser.page();
     async function signIn(email, password) {
