@@ -41,13 +41,16 @@ export function createSecrets(master: string) {
       }
     },
 
-    opens(sealed: string, boundTo: string): boolean {
+    tryOpen(sealed: string, boundTo: string): string | undefined {
       try {
-        this.open(sealed, boundTo);
-        return true;
+        return this.open(sealed, boundTo);
       } catch {
-        return false;
+        return undefined;
       }
+    },
+
+    opens(sealed: string, boundTo: string): boolean {
+      return this.tryOpen(sealed, boundTo) !== undefined;
     },
   };
 }

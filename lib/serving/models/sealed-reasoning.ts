@@ -21,8 +21,8 @@ export function withSealedReasoning(provider: Provider, secrets: Secrets, projec
   /** Every provider can do without one that does not open. */
   function open(call: ChatToolCall): ChatToolCall {
     const { sealed } = extraOf(call);
-    if (typeof sealed !== 'string' || !secrets.opens(sealed, boundTo)) return call;
-    return { ...call, extra_content: JSON.parse(secrets.open(sealed, boundTo)) };
+    const text = typeof sealed === 'string' && secrets.tryOpen(sealed, boundTo);
+    return text ? { ...call, extra_content: JSON.parse(text) } : call;
   }
 
   /** Only the calls since the customer last spoke are sent with their reasoning. */

@@ -21,12 +21,8 @@ export function sealedThinking({ services: { secrets }, key }: Call) {
 
     /** Another service's block means nothing here, and every provider can do without. */
     open(data: string): Thought | undefined {
-      if (!data.startsWith(PREFIX)) return;
-      try {
-        return JSON.parse(secrets.open(data.slice(PREFIX.length), boundTo));
-      } catch {
-        return;
-      }
+      const text = data.startsWith(PREFIX) && secrets.tryOpen(data.slice(PREFIX.length), boundTo);
+      return text ? JSON.parse(text) : undefined;
     },
   };
 }
