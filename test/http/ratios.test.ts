@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { ageTurns } from '../support/age-turns.mjs';
 import { startMockProvider } from '../support/mock-provider.mjs';
 import { startReins } from '../support/reins.mjs';
 import { ok } from '../support/session.mjs';
@@ -104,10 +105,7 @@ test("a deploy key reads only its own environment's turns", async () => {
 test('an id finds a turn that is older than a day', async () => {
   const requestId = await say('long ago', { user: 'wang' });
   await read('/turns');
-  await reins.sql(
-    `CREATE TABLE "Turn_old" PARTITION OF "Turn" FOR VALUES FROM ('2020-01-01 UTC') TO ('2020-01-02 UTC')`,
-  );
-  await reins.sql(`UPDATE "Turn" SET "startedAt" = '2020-01-01 12:00 UTC' WHERE "user" = 'wang'`);
+  await ageTurns(reins, 20, `"user" = 'wang'`);
   for (const query of [{ requestId }, { requestId, minutes: 60 }, { user: 'wang' }])
     expect((await read('/turns', query)).items).toMatchObject([{ requestId }]);
   expect((await read('/turns', { user: 'wang', minutes: 60 })).items).toEqual([]);

@@ -2,6 +2,7 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { ageTurns } from '../support/age-turns.mjs';
 import { startListener } from '../support/listeners.mjs';
 import { assistant, startRuntime, system, user } from '../support/runtime.mjs';
 import { createSession, ok } from '../support/session.mjs';
@@ -72,8 +73,7 @@ describe('a traceparent', () => {
       { traceId: trace, releaseNumber: 1 },
       { traceId: trace, error: expect.any(String) },
     ]);
-    await rt.reins.sql(`CREATE TABLE "Turn_old" PARTITION OF "Turn" FOR VALUES FROM ('2020-01-01') TO ('2020-01-03')`);
-    await rt.reins.sql(`UPDATE "Turn" SET "startedAt" = '2020-01-02' WHERE "requestId" = $1`, [served.id]);
+    await ageTurns(rt.reins, 20, `"requestId" = '${served.id}'`);
     expect(await listed(trace)).toHaveLength(4);
   });
 
