@@ -18,8 +18,8 @@ export type ChangedFigure = {
   subject: string;
   /** How many pairs show it. */
   pairs: number;
-  /** Whether the release's own edits hold the new value or took the old one out. */
-  explained: boolean;
+  /** Whether the release's own edits hold the new value or took the old one out. Missing without edits. */
+  explained?: boolean;
   examples: Example[];
 };
 
@@ -32,7 +32,7 @@ export type Finding = Counted &
     | { kind: 'phrase'; text: string; place?: 'opening' | 'closing' }
     | { kind: 'length' }
     | { kind: 'format'; format: FormatName }
-    | { kind: 'figure'; figures: ChangedFigure[] }
+    | { kind: 'figure'; figures: ChangedFigure[] /** How many more the list has no room for. */; omitted?: number }
   );
 
 /** The texts that a release took out and put in: lines of its prompts, and cells of its corpora. */
