@@ -10,6 +10,7 @@ import { createGroups } from './observed/groups';
 import { withObservation } from './observed/observe';
 import type { Platform } from './platform/services';
 import { createPlugins } from './plugins/port';
+import { followDefinitions } from './ratios/measure';
 import { createRecorder } from './recorder/recorder';
 import { followWebhooks, lookupsThrough } from './webhooks/call';
 
@@ -38,7 +39,8 @@ async function withTracing({ db, changes, log, onStop }: Platform, recorder: Rec
 /** The ports that serve customers. */
 export async function createPorts(platform: Platform): Promise<Ports & { bundles: BundleCatalog }> {
   const groups = createGroups(platform);
-  const recorder = withObservation(groups, await withTracing(platform, createRecorder(platform, groups)));
+  const writer = createRecorder(platform, groups, await followDefinitions(platform));
+  const recorder = withObservation(groups, await withTracing(platform, writer));
 
   const [callWebhook, conversations, bundles, models] = await Promise.all([
     followWebhooks(platform),

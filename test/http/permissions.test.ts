@@ -15,6 +15,7 @@ const ALLOWED = {
     meetings.minutes members.list models.list motions.get motions.list plugins.list privacy.retention prompts.check
     prompts.diff prompts.get prompts.list prompts.owners prompts.revision prompts.revisions prompts.tags
     prompts.version providers.list quality.bundle quality.check quality.fix ratios.attribution ratios.list ratios.series
+    ratio-definitions.get ratio-definitions.list
     ratios.triage releases.behind releases.checklist releases.comments releases.events releases.get releases.list
     releases.plans releases.results replicas.list reports.health retirements.list retrieval.search sandbox.replies
     sandbox.report sandbox.variables usage.read variants.get variants.list versions.withdrawn corpora.row-history
@@ -27,9 +28,9 @@ const ALLOWED = {
     write-ups.change write-ups.create write-ups.delete`,
   [`${EDITORS} legal key`]: `
     actions.get actions.list conversations.events feedback.list feedback.topics inbox.replies turns.get turns.list
-    turns.replay channels.messages observed.proof observed.text`,
+    turns.replay ratio-definitions.preview channels.messages observed.proof observed.text`,
   [`${EDITORS} key`]: `
-    imports.create observed.adopt
+    imports.create observed.adopt ratio-definitions.save ratio-definitions.remove
     channels.remove-file channels.upload
     context.delete context.push corpora.create corpora.delete corpora.edit corpora.import corpora.preview corpora.restore
     prompts.delete prompts.restore prompts.save prompts.setOwners quality.unwaive quality.waive releases.close

@@ -55,7 +55,7 @@ export type TallyPart = keyof typeof WIDTHS;
 
 const PARTS = Object.keys(WIDTHS) as TallyPart[];
 const widthOf = (parts: TallyPart[]) => sum(parts.map((part) => WIDTHS[part]));
-const TALLY_SIZE = widthOf(PARTS);
+export const TALLY_SIZE = widthOf(PARTS);
 const startOf = (part: TallyPart) => widthOf(PARTS.slice(0, PARTS.indexOf(part)));
 export const AT = Object.fromEntries(PARTS.map((part) => [part, startOf(part)])) as Record<TallyPart, number>;
 
@@ -163,7 +163,10 @@ export const Figures = z.object({
   turns: Count,
   anonymous: Count.describe('Turns with neither a user nor a conversation'),
   shortened: Count.describe('Turns whose traces were shortened, since recording was under pressure'),
-  ratios: z.record(RatioName, Ratio),
+  ratios: z
+    .object(Object.fromEntries(RatioName.options.map((name) => [name, Ratio])) as Record<RatioName, typeof Ratio>)
+    .catchall(Ratio)
+    .describe('The built-in ratios, and your own by their ids'),
   latencyP95Ms: z.number().nullable(),
   retries: Count,
   tokens: z.object({ input: Count, output: Count, outputP95: z.number().nullable() }),
@@ -183,13 +186,22 @@ export const Figures = z.object({
 });
 export type Figures = z.infer<typeof Figures>;
 
-export function figuresOf(tally: Tally): Figures {
-  const of = (part: TallyPart, offset = 0) => tally[AT[part] + offset] ?? 0;
+/** A ratio that the figures do not hold was not measured. */
+export const ratioIn = ({ ratios }: Pick<Figures, 'ratios'>, id: string): Ratio =>
+  ratios[id] ?? { count: 0, total: 0, countBeforeGuards: 0 };
+
+/** `own` names the ratios whose three numbers follow the tally's parts. */
+export function figuresOf(tally: Tally, own: { id: string }[] = []): Figures {
+  const of = (part: TallyPart) => tally[AT[part]] ?? 0;
   const buckets = (part: TallyPart) => tally.slice(AT[part], AT[part] + WIDTHS[part]);
-  const ratios = RatioName.options.map((name) => [
-    name,
-    { count: of(name), total: of(name, 1), countBeforeGuards: of(name, 2) },
-  ]);
+  const ratioAt = (at: number): Ratio => {
+    const [count = 0, total = 0, countBeforeGuards = 0] = tally.slice(at, at + 3);
+    return { count, total, countBeforeGuards };
+  };
+  const ratios = [
+    ...RatioName.options.map((name) => [name, ratioAt(AT[name])]),
+    ...own.map(({ id }, place) => [id, ratioAt(TALLY_SIZE + 3 * place)]),
+  ];
   return {
     turns: of('turns'),
     anonymous: of('anonymous'),

@@ -18,6 +18,40 @@ export const Signals = z.object({
 });
 export type Signals = z.infer<typeof Signals>;
 
+export const SignalName = z
+  .string()
+  .refine(
+    (name) => /^[^\p{Cc}\p{Cs}]{1,64}$/u.test(name),
+    worded({ en: 'A name has 1 to 64 characters, on one line.', zh: '名称须为 1 到 64 个字符，且不能换行。' }),
+  );
+
+const MOST_NAMED = 100;
+const named = <Value extends z.ZodType>(value: Value) =>
+  z
+    .record(SignalName, value)
+    .refine(
+      (values) => Object.keys(values).length <= MOST_NAMED,
+      worded({ en: `Send at most ${MOST_NAMED} names.`, zh: `最多发送 ${MOST_NAMED} 个名称。` }),
+    );
+
+/** What an app reports under names of its own. */
+export const NamedSignals = z.object({
+  events: named(z.boolean()).optional(),
+  scores: named(z.number().min(0).max(1)).optional(),
+});
+export type NamedSignals = z.infer<typeof NamedSignals>;
+
+type Reported = Omit<Signals, 'rating'> & { [Name in keyof NamedSignals]?: NamedSignals[Name] | null };
+
+/** What one piece of feedback says of an own ratio. Every turn is in an event's total already. */
+export function reportedRatioOf({ event, score }: { event?: string; score?: string }, feedback: Reported) {
+  const { completed, escalated, clicked, events, scores } = feedback;
+  const said = event ? { completed, escalated, clicked, ...events } : scores;
+  const value = Object.entries(said ?? {}).find(([name]) => name === (event ?? score))?.[1];
+  if (value == null) return;
+  return { count: Number(value), total: event ? 0 : 1, countBeforeGuards: Number(value) };
+}
+
 export const WORST_RATINGS_UP_TO = 2;
 
 /** What turns can be searched for by. */

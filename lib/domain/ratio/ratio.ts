@@ -17,8 +17,18 @@ export type RatioName = z.infer<typeof RatioName>;
 export const Ratio = z.object({ count: z.number(), total: z.number(), countBeforeGuards: z.number() });
 export type Ratio = z.infer<typeof Ratio>;
 
-/** One turn's share of each ratio that applies to it. */
-export type Measures = Partial<Record<RatioName, Ratio>>;
+/** What a ratio's counts are stored under: a built-in one's name, or a definition's number. */
+export type MeasureKey = RatioName | `#${number}`;
+export const keyOfNumber = (number: number): MeasureKey => `#${number}`;
+
+/** One turn's share of each ratio that applies to it. A stored turn holds only the own ratios that it met. */
+export type Measures = Partial<Record<MeasureKey, Ratio>>;
+
+/** One turn's share of the own ratio with this number. */
+export type OwnMeasure = { number: number; ratio: Ratio };
+
+/** Whether a turn counted towards a ratio, before the guards or after them. */
+export const isMet = (ratio?: Ratio) => !!ratio && (ratio.count > 0 || ratio.countBeforeGuards > 0);
 
 export const ratioOfOneTurn = (after: boolean, before = after): Ratio => ({
   count: Number(after),

@@ -1,6 +1,7 @@
 import type { FinishedTurn, TokenUsage } from '../conversation/turn';
 import type { Problem } from '../problem';
 import type { Measures } from '../ratio/ratio';
+import { actionsIn } from '../ratio-definitions/ruled-turn';
 import type { Wording } from '../wording';
 import type { Exchange, Grade } from './grade';
 
@@ -51,15 +52,11 @@ export function answerOf(
   { trace, measures, latencyMs, usage, cost, error }: FinishedTurn,
   problem?: Problem,
 ): BundleAnswer {
-  const actions = (outcome: string) =>
-    trace.verdicts.flatMap((verdict) =>
-      verdict.guard === 'actions' && verdict.outcome === outcome ? (verdict.detail?.split(': ')[0] ?? []) : [],
-    );
   const refusal = measures.error?.count ? NO_VERDICT : undefined;
   return {
     reply: trace.reply,
-    actions: actions('pass'),
-    refused: actions('refuse'),
+    actions: actionsIn(trace, 'pass'),
+    refused: actionsIn(trace, 'refuse'),
     measures,
     latencyMs,
     usage,

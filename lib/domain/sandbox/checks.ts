@@ -7,6 +7,7 @@ import { compileCondition } from '../prompt/languages/condition';
 import { compileJsonSchema, type JsonSchema } from '../prompt/languages/json-schema';
 import { compilePattern } from '../prompt/languages/pattern';
 import { SourceError } from '../prompt/languages/source-error';
+import { scopeOfReply } from '../ratio-definitions/rules';
 import type { Wording } from '../wording';
 import type { BundleAnswer } from './answer';
 import type { Question } from './question';
@@ -76,9 +77,8 @@ const CHECKS: Record<CaseCheckName, Checker> = {
     const value = parseJson(extractJson(reply));
     return value === undefined ? { en: 'It is not JSON', zh: '不是 JSON' } : schema.check(value)[0]?.message;
   },
-  cel(cell, { reply, actions }, { text: question, input = {}, facts = {} }) {
-    const scope = { reply, json: parseJson(extractJson(reply)), actions, question, input, facts };
-    const { holds, error } = compileCondition(cell).evaluate(scope);
+  cel(cell, answer, { text: question, input, facts }) {
+    const { holds, error } = compileCondition(cell).evaluate(scopeOfReply({ ...answer, question, input, facts }));
     const why = error ? ` (${error})` : '';
     if (!holds) return { en: `${cell} does not hold${why}`, zh: `不满足 ${cell}${why}` };
   },

@@ -1,6 +1,9 @@
 import type { FinishedTurn } from '@/lib/domain/conversation/turn';
 import { countTurn } from '@/lib/domain/metrics/tally';
+import { isMet, keyOfNumber } from '@/lib/domain/ratio/ratio';
 import { DAY_MS } from '@/lib/domain/time';
+import { HOLD_CLOCK } from '../ratios/definitions';
+import type { OwnMeasures } from '../ratios/measure';
 import { ADD_TO_ROLLUPS, RollupAdditions } from './rollups';
 
 // A column travels as one joined string, which costs both sides far less than an array that must be escaped.
@@ -21,8 +24,15 @@ function guardsThatActed({ trace }: FinishedTurn) {
   return storable(guards);
 }
 
+function measuresKept({ measures, own }: LabelledTurn) {
+  const met = own?.filter(({ ratio }) => isMet(ratio));
+  if (!met?.length) return measures;
+  return { ...measures, ...Object.fromEntries(met.map(({ number, ratio }) => [keyOfNumber(number), ratio])) };
+}
+
 /** `cutOffAt` is when its replica last heard from the database, if the turn did without it. */
-export type LabelledTurn = FinishedTurn & { channel: string; scenario: string; model: string; cutOffAt?: number };
+export type LabelledTurn = FinishedTurn &
+  OwnMeasures & { channel: string; scenario: string; model: string; cutOffAt?: number };
 
 /** Spooled batches hold these by position, so a new one goes last. */
 const COLUMNS: [name: string, type: string, cell: (turn: LabelledTurn) => string][] = [
@@ -47,26 +57,37 @@ const COLUMNS: [name: string, type: string, cell: (turn: LabelledTurn) => string
   ['outputTokens', 'int', (turn) => whole(turn.usage?.output)],
   ['cost', 'float8', (turn) => number(turn.cost)],
   ['error', 'text', (turn) => text(turn.error)],
-  ['measures', 'json', (turn) => JSON.stringify(turn.measures)],
+  ['measures', 'json', (turn) => JSON.stringify(measuresKept(turn))],
   ['guards', 'text', guardsThatActed],
   ['question', 'text', (turn) => storable(turn.trace.question)],
   ['reply', 'text', (turn) => storable(turn.trace.reply)],
   ['trace', 'text', (turn) => JSON.stringify(turn.trace)],
   ['traceId', 'text', (turn) => turn.traceId ?? NULL],
   ['tools', 'json', (turn) => (turn.tools ? JSON.stringify(turn.tools) : NULL)],
+  ['measuredTo', 'int', (turn) => whole(turn.measuredTo)],
 ];
 
 const names = COLUMNS.map(([name]) => `"${name}"`).join(', ');
+/** Where a column is among the parameters, counted from 0. */
+const placeOf = (column: string) => COLUMNS.findIndex(([name]) => name === column) + 1;
+const cellsOf = (columns: string[]) =>
+  `unnest(${columns.map((name) => `string_to_array($${placeOf(name) + 1}, '${SEPARATOR}', '${NULL}')`)})
+    AS given(${columns.map((name) => `"${name}"`)})`;
 
 /**
  * One statement, so that turns and their counts are stored together or not at all. Each column starts with a
  * separator, which tells one empty cell from none, and gives an empty first row to skip.
  */
 export const STORE_BATCH = `
-  WITH stored AS (
-    INSERT INTO "Turn" (${names}) SELECT ${COLUMNS.map(([name, type]) => `"${name}"::${type}`).join(', ')}
-    FROM unnest(${COLUMNS.map((_, index) => `string_to_array($${index + 2}, '${SEPARATOR}', '${NULL}')`).join(', ')}) AS given(${names})
-    WHERE "requestId" <> ''
+  WITH clock AS (SELECT coalesce((${HOLD_CLOCK}), 0) AS latest),
+  stored AS (
+    INSERT INTO "Turn" (${names})
+    SELECT ${COLUMNS.map(([name, type]) => (name === 'measuredTo' ? 'latest' : `"${name}"::${type}`))}
+    FROM ${cellsOf(COLUMNS.map(([name]) => name))}, clock WHERE "requestId" <> ''
+  ), unmeasured AS (
+    INSERT INTO "UnmeasuredTurn" SELECT "requestId", "startedAt"::timestamptz, project, coalesce("measuredTo"::int, 0)
+    FROM ${cellsOf(['requestId', 'startedAt', 'project', 'measuredTo'])}, clock
+    WHERE "requestId" <> '' AND coalesce("measuredTo"::int, 0) < latest ON CONFLICT DO NOTHING
   ) ${ADD_TO_ROLLUPS}`;
 
 /** Turns on their way to the database, already as text so that their objects die young. */
@@ -89,6 +110,7 @@ export class Batch {
     this.knownAt.push(Math.min(turn.startedAt, turn.cutOffAt ?? Infinity));
     this.days.add(Math.floor(turn.startedAt / DAY_MS));
     countTurn(this.additions.tallyFor(turn, turn.startedAt), turn);
+    if (turn.own) this.additions.countOwn(turn, turn.startedAt, turn.own);
   }
 
   /** The parameters of `STORE_BATCH`. */
@@ -112,8 +134,7 @@ export const withAllColumns = (batch: SealedBatch): SealedBatch => ({
 });
 
 /** The traces of all its turns, as one text. */
-export const tracesIn = ({ parameters }: SealedBatch) =>
-  parameters[COLUMNS.findIndex(([name]) => name === 'trace') + 1] ?? '';
+export const tracesIn = ({ parameters }: SealedBatch) => parameters[placeOf('trace')] ?? '';
 
 type Cells = Record<string, string | undefined>;
 

@@ -7,10 +7,13 @@ import type { SpoolQueue } from '@/lib/adapters/outage/spool-queue';
 import { countSignals } from '@/lib/domain/metrics/tally';
 import { worded } from '@/lib/domain/parse';
 import { notFound, Problem } from '@/lib/domain/problem';
-import { latestSignals, Signals } from '@/lib/domain/ratio/feedback';
+import { latestSignals, NamedSignals, Signals } from '@/lib/domain/ratio/feedback';
 import type { Services } from '../platform/services';
+import { HOLD_CLOCK, readMeasuredDefinitions } from '../ratios/definitions';
 import { storable } from './batch';
-import { countLate } from './rollups';
+import { replaceLateMeasures } from './late-measures';
+import { reportedMeasures } from './reported-measures';
+import { addToRollups, RollupAdditions } from './rollups';
 
 /** The turn may still be in another replica's queue. */
 const WAITS_MS = [0, 300, 700];
@@ -21,6 +24,7 @@ const LONGEST_WAIT_MS = 3_600_000;
 const Id = z.string().min(1).max(256).transform(storable).optional();
 
 export const FeedbackInput = Signals.extend({
+  ...NamedSignals.shape,
   requestId: Id,
   conversation: Id,
   user: Id,
@@ -62,17 +66,21 @@ function store({ db }: Services, submission: Submission, turn: Found) {
   const { feedback } = submission;
   const { requestId, startedAt, project, environment, prompt, canary, user, conversation } = turn;
   return writeOnce(db, [submission], async (tx) => {
+    const [clock] = await tx.$queryRawUnsafe<{ number: number }[]>(HOLD_CLOCK);
+    const definitions = clock?.number ? await readMeasuredDefinitions(tx, project) : [];
     await tx.$executeRaw`SELECT FROM "Turn" WHERE "requestId" = ${requestId} AND "startedAt" = ${startedAt} FOR UPDATE`;
     const earlier = await tx.feedback.findMany({ where: { requestId }, orderBy: { id: 'asc' } });
     const at = new Date(submission.at);
-    await tx.feedback.create({
+    const stored = await tx.feedback.create({
       data: { ...feedback, at, requestId, startedAt, project, environment, prompt, canary, user, conversation },
     });
 
-    await countLate(tx, [turn], (tally) => {
-      countSignals(tally, latestSignals(earlier), -1);
-      countSignals(tally, latestSignals([...earlier, feedback]), 1);
-    });
+    const additions = new RollupAdditions();
+    const tally = additions.tallyFor(turn, +startedAt);
+    countSignals(tally, latestSignals(earlier), -1);
+    countSignals(tally, latestSignals([...earlier, feedback]), 1);
+    await replaceLateMeasures(tx, additions, reportedMeasures(definitions, turn, [stored]));
+    await addToRollups(tx, additions);
   });
 }
 

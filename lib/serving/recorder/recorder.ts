@@ -5,6 +5,7 @@ import { DAY_MS } from '@/lib/domain/time';
 import type { Recorder } from '@/lib/runtime/ports/recorder';
 import type { Groups } from '../observed/groups';
 import type { Platform } from '../platform/services';
+import type { MeasureOwn } from '../ratios/measure';
 import { Batch, type LabelledTurn, type SealedBatch, STORE_BATCH, sealBatch, storable } from './batch';
 import { withoutErased } from './late-turns';
 import { createPartition } from './partitions';
@@ -35,6 +36,7 @@ function createLabeller(most: number, longest: number) {
 export function createRecorder(
   { db, link, spool, erasures, log, onStop }: Platform,
   groups: Groups,
+  measureOwn: MeasureOwn,
 ): Required<Recorder> {
   const label = createLabeller(100, 64);
   const labelModel = createLabeller(1000, 400);
@@ -183,11 +185,15 @@ export function createRecorder(
     record(turn: FinishedTurn) {
       const why = whyNotWhole(turn);
       if (why) spool.countShortened(why);
-      const labelled: LabelledTurn = Object.assign(why ? { ...turn, trace: shortenTrace(turn.trace) } : turn, {
-        channel: label(`channel ${turn.project}`, turn.channel),
-        scenario: label(`scenario ${turn.project}`, turn.scenario),
-        model: turn.bundle ? storable(turn.model ?? '') : labelModel(turn.project, turn.model),
-      });
+      const labelled: LabelledTurn = Object.assign(
+        why ? { ...turn, trace: shortenTrace(turn.trace) } : turn,
+        measureOwn(turn),
+        {
+          channel: label(`channel ${turn.project}`, turn.channel),
+          scenario: label(`scenario ${turn.project}`, turn.scenario),
+          model: turn.bundle ? storable(turn.model ?? '') : labelModel(turn.project, turn.model),
+        },
+      );
       if (link.degraded) return void spooledTurns.add({ ...labelled, cutOffAt: polledAt });
       if (labelled.prompt) add(labelled);
       else awaitGroup(labelled);

@@ -1,19 +1,33 @@
 import { type Database, Prisma } from '@/lib/adapters/database/client';
-import { FIGURE_PARTS, figuresOf, type Tally, type TallyPart, tallyIndexesOf } from '@/lib/domain/metrics/tally';
+import {
+  FIGURE_PARTS,
+  figuresOf,
+  TALLY_SIZE,
+  type Tally,
+  type TallyPart,
+  tallyIndexesOf,
+} from '@/lib/domain/metrics/tally';
 import { coveringRollups, floorTo, type RollupRange, SPANS } from '@/lib/domain/ratio/rollups';
+import { appliesTo } from '@/lib/domain/ratio-definitions/catalog';
+import type { RatioDefinition } from '@/lib/domain/ratio-definitions/definition';
 import { MINUTE_MS } from '@/lib/domain/time';
+import { readDefinitions } from '@/lib/serving/ratios/definitions';
 import { DIMENSIONS, type Dimension } from '@/lib/serving/recorder/rollups';
 
 export type Selection = Partial<Record<Dimension, string>> & { project: string; from: number; to: number };
 type Group<By extends Dimension> = Record<By, string> & { start: number; end: number };
 
-/** Sums only these parts, since each number costs the database time on every row. */
-function sumsOf(parts: TallyPart[]) {
+/** Sums only these parts, since each number costs the database time on every row. The own ratios come after them. */
+function sumsOf(parts: TallyPart[], own: RatioDefinition[]) {
   const wanted = new Set(parts.flatMap(tallyIndexesOf));
-  const sums = Array.from({ length: Math.max(...wanted) + 1 }, (_, at) =>
-    wanted.has(at) ? `sum(tally[${at + 1}])` : '0',
-  );
-  return Prisma.raw(`ARRAY[${sums.join(', ')}]`);
+  const sums = Array.from({ length: TALLY_SIZE }, (_, at) => (wanted.has(at) ? `sum(tally[${at + 1}])` : '0'));
+  const ownSums = own.flatMap(({ number }) => [0, 1, 2].map((at) => `sum((own -> '${number}' -> ${at})::numeric)`));
+  return Prisma.raw(`ARRAY[${[...sums, ...ownSums.map((sum) => `coalesce(${sum}, 0)`)]}]`);
+}
+
+/** The own ratios that the selected turns can have. */
+export async function definitionsFor(db: Database, { project, prompt }: Pick<Selection, 'project' | 'prompt'>) {
+  return (await readDefinitions(db, project)).filter((definition) => !prompt || appliesTo(definition, prompt));
 }
 
 /** A condition for each dimension that is chosen, each after an AND. */
@@ -41,6 +55,7 @@ export async function readTallies<By extends Dimension = never>(
   by: readonly By[] = [],
   stepMinutes?: number,
   parts = FIGURE_PARTS,
+  own: RatioDefinition[] = [],
 ): Promise<(Group<By> & { tally: Tally })[]> {
   const spans = SPANS.filter((minutes) => !stepMinutes || stepMinutes % minutes === 0);
   const stretches = coveringRollups(selection.from, selection.to, spans);
@@ -49,7 +64,7 @@ export async function readTallies<By extends Dimension = never>(
 
   const byRelease = !stepMinutes && by.some((dimension) => dimension === 'bundle');
   const { text, values } = Prisma.sql`
-    SELECT ${Prisma.raw(['project', ...by].join(', '))}, min(start) AS start, max(start + minutes * interval '1 minute') AS end, to_json(${sumsOf(parts)}) AS tally
+    SELECT ${Prisma.raw(['project', ...by].join(', '))}, min(start) AS start, max(start + minutes * interval '1 minute') AS end, to_json(${sumsOf(parts, own)}) AS tally
     FROM "Rollup" WHERE project = ${selection.project} AND (${Prisma.join(stretches.map(within), ' OR ')})
     ${filtersOf(selection)}
     GROUP BY ${Prisma.raw(groups.join(', '))} ORDER BY min(start) ${byRelease ? EARLIER_RELEASE : Prisma.empty}`;
@@ -61,15 +76,16 @@ export async function readTallies<By extends Dimension = never>(
   }));
 }
 
-/** The same groups, as figures. */
+/** The same groups, as figures, with the project's own ratios. */
 export async function readFigures<By extends Dimension = never>(
   db: Database,
   selection: Selection,
   by: readonly By[] = [],
   stepMinutes?: number,
 ) {
-  const groups = await readTallies(db, selection, by, stepMinutes);
-  return groups.map(({ tally, ...group }) => ({ ...(group as Group<By>), ...figuresOf(tally) }));
+  const own = await definitionsFor(db, selection);
+  const groups = await readTallies(db, selection, by, stepMinutes, FIGURE_PARTS, own);
+  return groups.map(({ tally, ...group }) => ({ ...(group as Group<By>), ...figuresOf(tally, own) }));
 }
 
 /** From so many minutes ago until now. */

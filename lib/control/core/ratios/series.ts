@@ -3,12 +3,11 @@ import type { Database } from '@/lib/adapters/database/client';
 import { operation } from '@/lib/control/base/operation';
 import { Moment } from '@/lib/control/base/paging';
 import { COUNT_PARTS, FIGURE_PARTS, Figures, figuresOf, sumBy } from '@/lib/domain/metrics/tally';
-import { ShareName } from '@/lib/domain/prompt/sections/ratios';
 import { floorTo, stepFor } from '@/lib/domain/ratio/rollups';
 import { Flag } from '@/lib/domain/scalars';
 import { MINUTE_MS } from '@/lib/domain/time';
 import { acceptedRanges, BundleName, nameBundles } from './bundle-names';
-import { firstTraffic, readTallies, type Selection } from './figures';
+import { definitionsFor, firstTraffic, readTallies, type Selection } from './figures';
 import { readSelection, SelectionInput } from './selection';
 
 const SHORTEST_FIT_MS = 10 * MINUTE_MS;
@@ -77,7 +76,7 @@ export const getRatioSeries = operation({
       .describe(`Of the ${MOST_LINES} busiest groups. By prompt, each names the bundles that served.`),
     bundles: z.array(BundleName),
     accepted: z
-      .partialRecord(ShareName, z.object({ min: z.number().optional(), max: z.number().optional() }))
+      .record(z.string(), z.object({ min: z.number().optional(), max: z.number().optional() }))
       .describe("From the prompt's `ratios`, when the selection is about one prompt"),
     marks: z.array(ChartMark),
   }),
@@ -87,6 +86,7 @@ export const getRatioSeries = operation({
     const first = fit ? await firstTraffic(db, selection) : undefined;
     if (first) selection.from = Math.max(selection.from, Math.min(first - MINUTE_MS, selection.to - SHORTEST_FIT_MS));
     const stepMinutes = stepFor(selection.from, selection.to, by === 'arm' ? undefined : MOST_POINTS_OF_MANY);
+    const own = await definitionsFor(db, selection);
     const [rows, accepted, marks] = await Promise.all([
       readTallies(
         db,
@@ -94,13 +94,14 @@ export const getRatioSeries = operation({
         by === 'prompt' ? [by, 'bundle'] : [by],
         stepMinutes,
         p95 ? FIGURE_PARTS : COUNT_PARTS,
+        own,
       ),
       acceptedRanges(db, selection),
       releaseMarks(db, selection),
     ]);
 
     const groups = sumBy(rows, (row) => row[by])
-      .map(({ first, tally }) => ({ group: first[by], ...figuresOf(tally) }))
+      .map(({ first, tally }) => ({ group: first[by], ...figuresOf(tally, own) }))
       .sort((a, b) => b.turns - a.turns);
     const drawn = new Set(groups.slice(0, MOST_LINES).map(({ group }) => group));
     const points = sumBy(
@@ -110,7 +111,7 @@ export const getRatioSeries = operation({
       at: new Date(floorTo(first.start, stepMinutes)),
       group: first[by],
       bundles: by === 'prompt' ? rows.map(({ bundle }) => bundle) : undefined,
-      ...figuresOf(tally),
+      ...figuresOf(tally, own),
     }));
     const names = await nameBundles(db, selection, rows);
     const period = { from: new Date(selection.from), to: new Date(selection.to), stepMinutes };

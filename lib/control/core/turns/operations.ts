@@ -11,10 +11,10 @@ import type { Trace } from '@/lib/domain/conversation/turn';
 import { worded } from '@/lib/domain/parse';
 import { notFound } from '@/lib/domain/problem';
 import { FeedbackKind, WORST_RATINGS_UP_TO } from '@/lib/domain/ratio/feedback';
-import { Ratio, RatioName } from '@/lib/domain/ratio/ratio';
+import { type Measures, Ratio } from '@/lib/domain/ratio/ratio';
 import type { Grade } from '@/lib/domain/sandbox/grade';
 import { Flag } from '@/lib/domain/scalars';
-import { Symptom } from '@/lib/domain/triage/evidence';
+import { countsTowards } from './counted';
 import { readRelated } from './related';
 import { searchTurns } from './search';
 
@@ -37,11 +37,11 @@ const StoredSummary = z.object({
   traceId: z.string().nullable().describe('From its traceparent header, or else from its tool loop'),
   tools: z.array(z.string()).nullable().describe('The names of the tools that it called'),
   error: z.string().nullable(),
-  measures: z.partialRecord(RatioName, Ratio),
+  measures: z.record(z.string(), Ratio).describe('By ratio. Of your own rules and events, only those that it met.'),
   question: z.string(),
   reply: z.string(),
 });
-type StoredSummary = z.input<typeof StoredSummary> & { startedAt: Date };
+type StoredSummary = z.input<typeof StoredSummary> & { startedAt: Date; measures: Measures };
 
 const TurnSummary = StoredSummary.extend({
   releaseNumber: z.int().nullable().describe('None for a turn that was passed through'),
@@ -64,13 +64,6 @@ const SUMMARY_COLUMNS = Prisma.raw(
 );
 
 const Length = z.coerce.number<number>().int().min(0).max(1e9).optional();
-
-function countsTowards(symptom: Symptom) {
-  if (symptom === 'drift') return Prisma.sql`drift IS NOT NULL`;
-  if (symptom === 'quality') return Prisma.sql`grade <> 'null'`;
-  if (symptom === 'unsupported') return Prisma.sql`starts_with(grade, '{"unsupported":true')`;
-  return Prisma.sql`(measures -> ${symptom}::text ->> 'countBeforeGuards')::float8 > 0`;
-}
 
 const latest = (field: string) => latestFeedback(field, '"Turn"');
 const HAS_FEEDBACK: Record<FeedbackKind, Prisma.Sql> = {
@@ -97,7 +90,10 @@ export const listTurns = operation({
     provider: z.string().optional().describe('Only turns that were passed through to this provider'),
     text: z.string().max(200).optional().describe('Part of the question or the reply'),
     guard: z.string().optional().describe('A guard that changed or refused something'),
-    ratio: Symptom.optional().describe('What the turn counted towards, before guards'),
+    ratio: z
+      .string()
+      .optional()
+      .describe('The id of a ratio that it counted towards, or drift, unsupported or quality'),
     feedback: FeedbackKind.optional().describe('By the latest word on it'),
     retried: Flag.optional().describe('Whether a model call was tried again'),
     slowerThan: Length.describe('The fewest milliseconds to the whole reply'),
@@ -124,7 +120,7 @@ export const listTurns = operation({
         provider && Prisma.sql`bundle = '' AND starts_with(model, ${`${provider}/`})`,
         text && Prisma.sql`strpos(lower(question || ' ' || reply), lower(${text})) > 0`,
         guard && Prisma.sql`strpos(guards, ${` ${guard} `}) > 0`,
-        ratio && countsTowards(ratio),
+        ratio && (await countsTowards(context, ratio)),
         feedback && HAS_FEEDBACK[feedback],
         retried !== undefined && Prisma.sql`(strpos(trace, '"retry":true') > 0) = ${retried}`,
         slowerThan && Prisma.sql`"latencyMs" >= ${slowerThan}`,
@@ -146,6 +142,8 @@ const FeedbackView = z.object({
   completed: z.boolean().nullable(),
   escalated: z.boolean().nullable(),
   clicked: z.boolean().nullable(),
+  events: z.record(z.string(), z.boolean()).nullable(),
+  scores: z.record(z.string(), z.number()).nullable(),
 });
 
 /** A turn that the caller may see, with its trace. */

@@ -1,15 +1,19 @@
 import type { Context } from '@/lib/control/base/operation';
+import type { Measures } from '@/lib/domain/ratio/ratio';
 import { filtersOf } from '../ratios/figures';
+import { readMeasures } from './counted';
 
 /** An app that sends one header for ever makes a trace without end. */
 const MOST_COUNTED = 1000;
 
-type Turn = { release: string; traceId: string | null };
+type Turn = { requestId: string; release: string; traceId: string | null; measures: Measures };
 
-/** Looks up, for some turns at once, each one's release number and how many turns its trace has. */
-export async function readRelated({ db, project, actor }: Context, turns: Turn[]) {
-  const distinct = (field: keyof Turn) => [...new Set(turns.flatMap((turn) => turn[field] || []))];
-  const [releases, traces] = await Promise.all([
+/** Looks up, for some turns at once, each one's measures, its release number and how many turns its trace has. */
+export async function readRelated(context: Context, turns: Turn[]) {
+  const { db, project, actor } = context;
+  const distinct = (field: 'release' | 'traceId') => [...new Set(turns.flatMap((turn) => turn[field] || []))];
+  const [measuresOf, releases, traces] = await Promise.all([
+    readMeasures(context, turns),
     db.release.findMany({ where: { project, id: { in: distinct('release') } }, select: { id: true, number: true } }),
     db.$queryRaw<{ id: string; turns: number }[]>`
       SELECT id, (SELECT count(*)::int FROM (
@@ -19,8 +23,9 @@ export async function readRelated({ db, project, actor }: Context, turns: Turn[]
   ]);
   const numbers = new Map(releases.map(({ id, number }) => [id, number]));
   const sizes = new Map(traces.map(({ id, turns }) => [id, turns]));
-  return ({ release, traceId }: Turn) => ({
-    releaseNumber: numbers.get(release) ?? null,
-    turnsInTrace: sizes.get(traceId ?? '') ?? 1,
+  return (turn: Turn) => ({
+    measures: measuresOf(turn),
+    releaseNumber: numbers.get(turn.release) ?? null,
+    turnsInTrace: sizes.get(turn.traceId ?? '') ?? 1,
   });
 }

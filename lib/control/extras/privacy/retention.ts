@@ -65,9 +65,11 @@ async function expire(db: Database) {
   await dropTurnsBefore(db, daysAgo(Math.max(1, ...projects.map(({ textDays }) => textDays))));
   for (const { id: project, textDays, figureDays } of projects) {
     const [text, figures] = [daysAgo(textDays), daysAgo(figureDays)];
+    const ofItsDefinitions = 'number = ANY(ARRAY(SELECT number FROM "RatioDefinition" WHERE project = $1))';
     const ended = `"lastAt" < now() - interval '1 hour' * (SELECT max("idleHours") FROM "Environment" WHERE project = $1)`;
     await deleteBefore(db, project, 'Turn', 'startedAt', text);
     await deleteBefore(db, project, 'Feedback', 'startedAt', text);
+    await deleteBefore(db, project, 'LateMeasure', 'startedAt', text, ofItsDefinitions);
     await deleteBefore(db, project, 'Conversation', 'lastAt', text, ended);
     await expireOldTurns(db, project, text);
     await deleteBefore(db, project, 'HeldReply', 'createdAt', text, `state <> 'waiting'`);

@@ -12,7 +12,7 @@ export type Trie = { root: TrieNode; symbols: Set<number> };
 /** The places of a phrase's gaps, as bits. Past 31 characters they wrap around, which does no harm. */
 export const withGap = (gaps: number, depth: number) => gaps | (1 << depth);
 
-const spell = (phrase: string) => [...phrase].flatMap((character) => foldedOf(character.codePointAt(0) ?? 0));
+export const spell = (phrase: string) => [...phrase].flatMap((character) => foldedOf(character.codePointAt(0) ?? 0));
 
 export function buildTrie(words: readonly string[], allowed: readonly string[]): Trie {
   const trie: Trie = { root: {}, symbols: new Set() };

@@ -1,0 +1,80 @@
+import { extractJson, textValuesOf } from '../contract/json';
+import { searchLists } from '../detectors/words/many-lists';
+import { parseJson } from '../json';
+import { compileCondition } from '../prompt/languages/condition';
+import { type OwnMeasure, type Ratio, ratioOfOneTurn } from '../ratio/ratio';
+import { appliesTo } from './catalog';
+import type { RatioDefinition } from './definition';
+
+/** What a rule reads of a turn. `actions` passed their gates, or are the app's own tools. */
+export type RuledTurn = {
+  question: string;
+  reply: string;
+  replyBeforeGuards?: string;
+  actions: string[];
+  refused: string[];
+  input?: Record<string, unknown>;
+  facts?: Record<string, unknown>;
+};
+
+/** The values of a condition on a reply. Few conditions ask for its JSON, which is dear to find. */
+export function scopeOfReply({ question, reply, actions, input = {}, facts = {} }: RuledTurn, withJson = true) {
+  return { reply, json: withJson ? parseJson(extractJson(reply)) : undefined, actions, question, input, facts };
+}
+
+/** Of every turn, until feedback says that its event happened. */
+const NO_EVENT: Ratio = ratioOfOneTurn(false);
+
+export type Rules = {
+  /** Whether any reads more than the question and the reply. */
+  readsTrace: boolean;
+  /** The turn's share of each of its prompt's ratios that is known when it ends. */
+  measure(turn: RuledTurn, prompt: string): OwnMeasure[];
+};
+
+/** Compiles definitions for the runtime, the count of past turns, the preview and the sandbox alike. */
+export function compileRules(definitions: RatioDefinition[]): Rules {
+  const search = (place: RatioDefinition['in']) =>
+    searchLists(
+      new Map(
+        definitions.flatMap(({ number, words, in: at = 'reply' }) => (words && at === place ? [[number, words]] : [])),
+      ),
+    );
+  const [inReply, inQuestion] = [search('reply'), search('question')];
+  const rules = definitions.flatMap((definition) => {
+    if (definition.judge || definition.score) return [];
+    const condition = definition.when ? compileCondition(definition.when) : undefined;
+    const reads = condition?.paths.map(([root]) => root) ?? [definition.in ?? 'reply'];
+    // A step that only calls tools has no reply to be short, or to lack a word.
+    return { definition, condition, reads, needsText: reads.every((name) => name === 'reply' || name === 'json') };
+  });
+  const reads = new Set(rules.flatMap((rule) => rule.reads));
+
+  function sideOf(turn: RuledTurn) {
+    const scope = scopeOfReply(turn, reads.has('json'));
+    let found: Set<number> | undefined;
+    return ({ definition, condition }: (typeof rules)[number]) => {
+      if (condition) return condition.holds(scope);
+      // With a mark between them, so that no word runs from one value into the next.
+      found ??= new Set([...inReply(textValuesOf(turn.reply).join(',')), ...inQuestion(turn.question)]);
+      return found.has(definition.number);
+    };
+  }
+
+  function measure(turn: RuledTurn, prompt: string) {
+    const { reply, replyBeforeGuards: raw = reply, actions, refused } = turn;
+    const after = sideOf(turn);
+    const before =
+      (raw !== reply || refused.length > 0) && sideOf({ ...turn, reply: raw, actions: [...actions, ...refused] });
+    const measures: OwnMeasure[] = [];
+    for (const rule of rules) {
+      const { number, event } = rule.definition;
+      if (!appliesTo(rule.definition, prompt)) continue;
+      if (event) measures.push({ number, ratio: NO_EVENT });
+      else if (reply || raw || (!rule.needsText && actions.length + refused.length > 0))
+        measures.push({ number, ratio: ratioOfOneTurn(after(rule), before ? before(rule) : undefined) });
+    }
+    return measures;
+  }
+  return { readsTrace: ['actions', 'input', 'facts'].some((name) => reads.has(name)), measure };
+}
