@@ -1,5 +1,5 @@
 import type { Prompt } from '../prompt/schema';
-import type { Expectation, ShareName } from '../prompt/sections/ratios';
+import type { Ranges, ShareName } from '../prompt/sections/ratios';
 import { type BinaryMetric, Evidence, logAboveLimit } from '../statistics/evidence';
 import { type Block, canaryProbability, contingencyCellsOf, momentsOf, sumOf } from './blocks';
 
@@ -19,7 +19,7 @@ export const METRICS = {
 export type MetricName = keyof typeof METRICS;
 
 /** Frozen when a release starts. */
-export type Watch = { metrics: MetricName[]; slowMs: number; ranges: Partial<Record<ShareName, Expectation>> };
+export type Watch = { metrics: MetricName[]; slowMs: number; ranges: Ranges };
 
 const SLOW_WITHOUT_HISTORY_MS = 1500;
 /** No customer can tell such turns apart, so they never count as slow. */

@@ -8,6 +8,8 @@ import type { Exchange, Grade } from './grade';
 /** What one bundle made of one question. */
 export type BundleAnswer = {
   reply: string;
+  /** What the model wrote, or null if no guard changed it. Answers that an earlier version stored lack it. */
+  replyBeforeGuards?: string | null;
   /** The actions that passed their gates, and those that a gate refused. */
   actions: string[];
   refused: string[];
@@ -55,6 +57,7 @@ export function answerOf(
   const refusal = measures.error?.count ? NO_VERDICT : undefined;
   return {
     reply: trace.reply,
+    replyBeforeGuards: trace.replyBeforeGuards ?? null,
     actions: actionsIn(trace, 'pass'),
     refused: actionsIn(trace, 'refuse'),
     measures,

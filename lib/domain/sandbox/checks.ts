@@ -78,7 +78,9 @@ const CHECKS: Record<CaseCheckName, Checker> = {
     return value === undefined ? { en: 'It is not JSON', zh: '不是 JSON' } : schema.check(value)[0]?.message;
   },
   cel(cell, answer, { text: question, input, facts }) {
-    const { holds, error } = compileCondition(cell).evaluate(scopeOfReply({ ...answer, question, input, facts }));
+    const { holds, error } = compileCondition(cell).evaluate(
+      scopeOfReply({ ...answer, replyBeforeGuards: undefined, question, input, facts }),
+    );
     const why = error ? ` (${error})` : '';
     if (!holds) return { en: `${cell} does not hold${why}`, zh: `不满足 ${cell}${why}` };
   },

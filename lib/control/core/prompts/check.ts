@@ -16,6 +16,7 @@ import { searchedBy } from '@/lib/serving/bundles/load';
 import { compileDraft } from '@/lib/serving/bundles/versions';
 import { knownProviders } from '@/lib/serving/models/connections';
 import { task } from '@/lib/serving/platform/background';
+import { checkRanges } from './ranges';
 import { LARGE_SOURCE } from './save';
 
 async function unknownProviders(
@@ -51,8 +52,14 @@ type Checked = { errors: Fault[]; warnings: Fault[]; variables: Variable[]; corp
 async function check({ project, source }: { project: string; source: string }, db: Transaction): Promise<Checked> {
   try {
     const version = await compileDraft(db, project, source);
+    const idle = await checkRanges(db, project, source, version.prompt);
     const { versions, findings } = await tryToBuild(db, project, version);
-    const warnings = [...findings, ...(await unknownProviders(db, project, version)), ...unknownVariables(version)];
+    const warnings = [
+      ...findings,
+      ...(await unknownProviders(db, project, version)),
+      ...unknownVariables(version),
+      ...idle,
+    ];
     return {
       errors: [],
       warnings: locateFindings(source, warnings),

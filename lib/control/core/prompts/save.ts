@@ -8,6 +8,7 @@ import { Problem } from '@/lib/domain/problem';
 import { type CompiledPrompt, invalidPrompt, locateFindings } from '@/lib/domain/prompt/compile';
 import { compileDraft, storeVersion } from '@/lib/serving/bundles/versions';
 import { task } from '@/lib/serving/platform/background';
+import { checkRanges } from './ranges';
 
 type Save = { id: string; source: string; base?: number | null; note?: string; mark?: string; restores?: number };
 
@@ -50,8 +51,12 @@ export function recordOf({ id, source }: Pick<Save, 'id' | 'source'>, version: C
   return { document, columns };
 }
 
-const prepare = async (save: Pick<Save, 'id' | 'source' | 'restores'> & { project: string }, db: Transaction) =>
-  recordOf(save, await compileDraft(db, save.project, save.source, save.restores));
+async function prepare(save: Pick<Save, 'id' | 'source' | 'restores'> & { project: string }, db: Transaction) {
+  const { project, source, restores } = save;
+  const version = await compileDraft(db, project, source, restores);
+  if (!restores) await checkRanges(db, project, source, version.prompt);
+  return recordOf(save, version);
+}
 
 export const preparePrompt = task({ name: 'prompts.prepare', run: prepare });
 

@@ -41,7 +41,7 @@ export const SandboxReply = z.object({
   live: AnswerView.nullable(),
 });
 
-async function finishedRun(context: Context, id: string, retest: boolean) {
+export async function finishedRun(context: Context, id: string, retest: boolean) {
   await findReachable(context, id);
   const run = await context.db.sandboxRun.findFirst({
     where: { releaseId: filedUnder(id, retest), state: 'finished' },
