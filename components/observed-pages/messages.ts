@@ -37,6 +37,7 @@ export const observedMessages = defineMessages({
     zh: '其内容可能含有客户信息，只有管理员、工程师、业务人员和法务可以查看。',
   },
   ratios: { en: 'Ratios', zh: '比率' },
+  whatChanged: { en: 'What changed this week', zh: '本周有何变化' },
   allRatios: { en: 'All its ratios', zh: '全部比率' },
   latestTurns: { en: 'Latest turns', zh: '最近的对话轮次' },
   allTurns: { en: 'All its turns', zh: '全部轮次' },

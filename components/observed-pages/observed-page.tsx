@@ -81,6 +81,9 @@ function Group({ id, turns, models, adoptedAs }: Output<'GET /observed-prompts/{
         title={t.ratios}
         actions={
           <>
+            <Link href={`/ratios?${new URLSearchParams({ tab: 'changes', prompt: id })}`} className="link mr-2">
+              {t.whatChanged}
+            </Link>
             <Link href={`/ratios?${new URLSearchParams({ prompt: id, minutes: scope.minutes })}`} className="link mr-2">
               {t.allRatios}
             </Link>

@@ -3,6 +3,8 @@
 import Link from 'next/link';
 import { HOUR_MS } from '@/lib/domain/time';
 import { hrefTo, useMay, useRead, useRouteId } from '../api';
+import { CanaryChanges } from '../behaviour/canary-changes';
+import { SandboxChangesNote } from '../behaviour/sandbox-changes';
 import { environmentName, useLocale, useMessages } from '../i18n';
 import { SwitchNote, useUnswitched } from '../observed/switch-note';
 import { BundleQuality } from '../quality/bundle-quality';
@@ -102,9 +104,11 @@ function ReleaseView({ release }: ReleaseProps) {
           {message}
         </Callout>
       ))}
+      {state === 'review' && <SandboxChangesNote release={release} />}
       <div className="grid items-start gap-5 lg:grid-cols-[minmax(0,1fr)_18rem]">
         <div className="flex min-w-0 flex-col gap-5">
           {release.shares.length > 0 && <CanaryResults release={release} />}
+          {release.shares.length > 0 && <CanaryChanges release={release} />}
           <Ratios release={release} />
           <ReleaseChanges release={release} />
           {state === 'review' && (

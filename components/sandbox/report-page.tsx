@@ -3,6 +3,7 @@
 import { Printer } from 'lucide-react';
 import { SessionGate } from '../access/session-gate';
 import { hrefTo, useRead, useRouteId } from '../api';
+import { SandboxChanges } from '../behaviour/sandbox-changes';
 import { environmentName, useFormat, useLocale, useMessages } from '../i18n';
 import { ReleaseChanges } from '../releases/changes';
 import { PlanCard } from '../releases/plan-card';
@@ -41,6 +42,7 @@ function Sheet({ release }: ReleaseProps) {
       <ReleaseChanges release={release} />
       {sandbox.report && (
         <Section title={t.title}>
+          <SandboxChanges release={release} forRecord />
           <SandboxFindings id={id} fingerprint={sandbox.report.fingerprint} replies={10} />
         </Section>
       )}

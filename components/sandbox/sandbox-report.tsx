@@ -1,6 +1,7 @@
 import { MessagesSquare, Printer } from 'lucide-react';
 import { useState } from 'react';
 import { hrefTo, useMay } from '../api';
+import { SandboxChanges } from '../behaviour/sandbox-changes';
 import { useMessages } from '../i18n';
 import type { ReleaseProps } from '../releases/types';
 import { Button, Card, LinkButton } from '../ui';
@@ -43,6 +44,7 @@ export function SandboxReportView({ release }: ReleaseProps) {
         <Card title={t.title} description={!report && t.notRun} actions={actions}>
           {inReview && <RunProgress release={release} />}
           {mayRun && !report && !running && !cancelled && <RunEstimate id={id} />}
+          <SandboxChanges release={release} />
           {report && <SandboxFindings id={id} fingerprint={report.fingerprint} replies={3} />}
         </Card>
       )}

@@ -1,6 +1,8 @@
 'use client';
 
 import { useUrlState } from '@/components/api';
+import { ChangesPeriodFilter, ChangesTab } from '@/components/behaviour/changes-tab';
+import { behaviourMessages } from '@/components/behaviour/messages';
 import { useMessages } from '@/components/i18n';
 import { optionsFor, PageLayout, Tabs, Toolbar } from '@/components/ui';
 import { PeriodFilter, ScopeFilters } from '../filters';
@@ -15,6 +17,7 @@ import { TriageTab } from './triage';
 
 const TABS = {
   behaviour: BehaviourTab,
+  changes: ChangesTab,
   health: HealthTab,
   attribution: AttributionTab,
   cost: CostTab,
@@ -25,20 +28,24 @@ const NAMES = Object.keys(TABS) as (keyof typeof TABS)[];
 
 export function RatiosPage() {
   const t = useMessages(ratioMessages);
+  const changes = useMessages(behaviourMessages).tab;
   const [state, setState] = useUrlState({ ...DEFAULT_SCOPE, tab: 'behaviour', by: '' });
   const tab = NAMES.find((name) => name === state.tab) ?? 'behaviour';
   const Tab = TABS[tab];
+  // A comparison of periods is of a whole prompt, whatever the charts are narrowed to.
+  const { prompt, environment } = state;
+  const scope = tab === 'changes' ? { ...DEFAULT_SCOPE, prompt, environment } : state;
   return (
     <PageLayout title={t.title} description={t.description}>
       <Toolbar>
-        <ScopeFilters scope={state} onChange={setState} />
+        <ScopeFilters scope={scope} onChange={setState} />
         <span className="grow max-sm:hidden" />
-        <PeriodFilter scope={state} onChange={setState} />
+        {tab === 'changes' ? <ChangesPeriodFilter /> : <PeriodFilter scope={state} onChange={setState} />}
       </Toolbar>
       <Tabs
         value={tab}
         onValue={(value) => setState({ tab: value, by: '' })}
-        tabs={optionsFor(NAMES, t)}
+        tabs={optionsFor(NAMES, { ...t, changes })}
         className="-mt-2"
       >
         <Tab scope={state} onChange={setState} />

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import type { Item, Output } from '@/lib/client/routes';
 import { Problem } from '@/lib/domain/problem';
+import { printChanges } from '../behaviour';
 import { type CliCommand, PROJECT_OPTIONS, type ProjectOptions, wholeNumber } from '../command';
 import { exitWith, usageError } from '../failure';
 import { junitOption, type TestCase, writeJunit } from '../junit';
@@ -78,9 +79,10 @@ async function testPrompt(server: Server, prompt: string, options: Options) {
   const opened = await server.call('POST /releases', { prompt, environment: await server.environment() });
   const { id, number, bundle, state } = opened;
   const { retest } = await ensureRun(server, opened, options);
-  const [full, replies] = await Promise.all([
+  const [full, replies, changes] = await Promise.all([
     server.call('GET /releases/{id}/sandbox', { id, retest }),
     server.list('GET /releases/{id}/sandbox/replies', { id, retest }),
+    server.call('GET /releases/{id}/behaviour-changes', { id, retest, casesOnly: true }),
   ]);
   const { replies: _, ...report } = full;
   const results = replies.map(caseOf).sort((a, b) => (a.row ?? Infinity) - (b.row ?? Infinity));
@@ -107,9 +109,10 @@ async function testPrompt(server: Server, prompt: string, options: Options) {
     print({ en: `… and ${failing.length - FAULTS_SHOWN} more.`, zh: `…另有 ${failing.length - FAULTS_SHOWN} 个。` });
   for (const note of report.modelNotes ?? []) print(note, 'dim');
   summarize(full);
+  if (report.live) printChanges(changes);
   const url = releaseUrl(server, { id });
   print(url, 'dim');
-  return { cases, result: { passed: !failing.length, release: { id, number, bundle, url }, report, results } };
+  return { cases, result: { passed: !failing.length, release: { id, number, bundle, url }, report, results, changes } };
 }
 
 /** The one that is named, by id or file. Else those that have cases: the folder's, or outside a project the server's. */

@@ -1,1 +1,3 @@
-export {};
+export * from './canary';
+export * from './periods';
+export * from './sandbox';

@@ -1,0 +1,85 @@
+import type { Database } from '@/lib/adapters/database/client';
+import { type Example, type Finding, findPhrase, phraseFinder, type Span } from '@/lib/domain/behaviour';
+import { FORMAT_PATTERNS } from '@/lib/domain/behaviour/formats';
+import { findPersonalData } from '@/lib/domain/detectors';
+import { shorten } from '@/lib/domain/wording';
+import { findCarriers } from './carriers';
+import { bySide, countCustomers, type Located, type Replies, SIDES, type Side, strongerSide } from './compare';
+import { excerptOf } from './excerpt';
+import type { Carrier, Caution, Examples } from './schema';
+
+const MOST_EXAMPLES = 3;
+const QUESTION_CHARACTERS = 200;
+
+/** A finding with all that a reader is shown of it. `figureExamples` has a list for each changed figure. */
+export type Illustrated = Pick<Located, 'finding' | 'guards'> & {
+  examples: Examples;
+  figureExamples: Examples[];
+  carriers: Carrier[];
+  caution?: Caution;
+};
+
+/** `bundles` lacks a side whose calls were passed through. */
+export type Setting = { project: string; mayQuoteTurns: boolean; bundles: Partial<Record<Side, string>> };
+
+function marksOf(finding: Finding, text: string): Span[] {
+  if (finding.kind === 'phrase') return findPhrase(text, finding.text);
+  if (finding.kind !== 'format') return [];
+  const matches = text.matchAll(new RegExp(FORMAT_PATTERNS[finding.format], 'gu'));
+  return Array.from(matches, ({ index, 0: match }) => ({ start: index, end: index + match.length }));
+}
+
+function cautionOf(finding: Finding, replies: Replies, carriers: Carrier[]): Caution | undefined {
+  if (finding.kind !== 'phrase') return;
+  const find = phraseFinder(finding.text);
+  const told = [...replies.live, ...replies.candidate].filter(({ reply }) => find(reply).length);
+  // The phrase may hold only a part of a number or an address.
+  function overlapsPersonalData(reply: string) {
+    const spans = find(reply);
+    return findPersonalData(reply).some((data) => spans.some(({ start, end }) => start < data.end && data.start < end));
+  }
+  if (findPersonalData(finding.text).length || told.some(({ reply }) => overlapsPersonalData(reply)))
+    return 'personal_data';
+  const isCommon = carriers.length > 0 || told.some(({ requestId }) => !requestId) || countCustomers(told) > 1;
+  return isCommon ? undefined : 'one_customer';
+}
+
+async function carriersBySide(db: Database, found: Located[], { project, bundles }: Setting) {
+  const carriers: Partial<Record<Side, Map<string, Carrier[]>>> = {};
+  for (const side of SIDES) {
+    const phrases = found.flatMap(({ finding }) =>
+      finding.kind === 'phrase' && strongerSide(finding) === side ? finding.text : [],
+    );
+    const bundle = bundles[side];
+    if (bundle && phrases.length) carriers[side] = await findCarriers(db, project, side, bundle, [...new Set(phrases)]);
+  }
+  return carriers;
+}
+
+export async function illustrate(db: Database, found: Located[], setting: Setting): Promise<Illustrated[]> {
+  const carrying = await carriersBySide(db, found, setting);
+  return found.map(({ finding, replies, guards }) => {
+    function quote(examples: Example[], mark: (text: string, side: Side) => Span[]): Examples {
+      const quoted = examples.map((example) =>
+        bySide((side) => {
+          const shown = replies[side][example[side] ?? -1];
+          if (!shown || (shown.requestId && !setting.mayQuoteTurns)) return;
+          const { question, reply, requestId, row } = shown;
+          return {
+            question: shorten(question, QUESTION_CHARACTERS),
+            requestId,
+            row,
+            ...excerptOf(reply, mark(reply, side)),
+          };
+        }),
+      );
+      return quoted.filter(({ live, candidate }) => live || candidate).slice(0, MOST_EXAMPLES);
+    }
+    const figureExamples = (finding.kind === 'figure' ? finding.figures : []).map(({ from, to, examples }) =>
+      quote(examples, (text, side) => findPhrase(text, side === 'live' ? from : to)),
+    );
+    const carriers = (finding.kind === 'phrase' && carrying[strongerSide(finding)]?.get(finding.text)) || [];
+    const examples = figureExamples[0] ?? quote(finding.examples, (text) => marksOf(finding, text));
+    return { finding, guards, examples, figureExamples, carriers, caution: cautionOf(finding, replies, carriers) };
+  });
+}
