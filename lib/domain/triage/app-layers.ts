@@ -1,10 +1,12 @@
-import type { TriageEvidence } from './evidence';
+import type { Question, TriageEvidence } from './evidence';
 import { findingOf } from './finding';
+import { checkPromptText } from './shown';
 import { judgeLayers } from './triage';
-import { checkModelLayer, checkStream } from './turn-layers';
+import { checkCaller, checkModelLayer, checkStream } from './turn-layers';
 
 /** `isNew` says that the app began to send this prompt within the period, and sent others before. */
-export type AppEvidence = Pick<TriageEvidence, 'symptom' | 'now' | 'recent' | 'models'> & { isNew: boolean };
+export type AppEvidence = Question &
+  Pick<TriageEvidence, 'now' | 'recent' | 'models' | 'promptShows'> & { isNew: boolean };
 
 const ADOPT = {
   en: "The app's calls pass through unguarded. Adopt its prompt to give it guards, a fallback model and releases.",
@@ -33,10 +35,11 @@ const checkAppPrompt = ({ isNew }: AppEvidence) =>
         '除了填入的值，应用发送的提示词一直没有变。',
       );
 
-/** A call that is passed through has no release, examples or gates, which leaves three layers. */
+/** A call that is passed through has no release, examples or gates, which leaves fewer layers. */
 export const triageAppPrompt = (evidence: AppEvidence) =>
   judgeLayers(evidence, [
-    ['prompt', [checkAppPrompt(evidence)]],
+    ['prompt', [checkAppPrompt(evidence), ...checkPromptText(evidence)]],
+    ['context', [...checkCaller(evidence)]],
     ['stream', checkStream(evidence)],
     [
       'model',

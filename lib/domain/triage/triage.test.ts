@@ -19,7 +19,6 @@ const QUIET = {
   staleTurns: 0,
   unreleased: [],
   corpora: [],
-  promptHasEmoji: false,
   recent: { turns: 100, contextCut: 0, errors: [], refusals: [] },
   models: [{ model: 'main/chat', breakerOpen: false }],
 };
@@ -40,6 +39,9 @@ const failing = (name, more) => ({
   baseline: changed('prompt', figures({ error: 0 }), more),
 });
 const seen = (symptom, count, more = {}) => ({ symptom, now: figures({ [symptom]: count, ...more }) });
+const own = (count, more) => ({ ...seen('mine', count), source: 'text', ...more });
+const since = (kind, count) => ({ baseline: changed(kind, figures({ mine: count })) });
+const were = (before, showing) => ({ corpora: [{ ...rows(showing), before: rows(before) }] });
 const drift = (mean) => figures({}, { drift: { sum: 100 * mean, total: 100 } });
 
 test.each([
@@ -107,6 +109,22 @@ test.each([
     { ...seen('error', 9), recent: { ...QUIET.recent, errors: [{ name: 'model_timeout', count: 9 }] } },
     'model',
   ],
+  ['own words in one row of many', own(23, { corpora: [rows(1)] }), 'examples'],
+  ['own words in the prompt', own(23, { corpora: [rows(0)], promptShows: true }), 'prompt'],
+  ['rows that were there before the prompt changed', own(23, { ...were(20, 20), ...since('prompt', 2) }), 'prompt'],
+  [
+    'a fall, with rows that lost the words',
+    own(10, { worse: 'down', ...were(50, 0), ...since('corpus', 80) }),
+    'examples',
+  ],
+  [
+    'a fall, with rows that never had them',
+    own(10, { worse: 'down', ...were(0, 0), ...since('prompt', 80) }),
+    'prompt',
+  ],
+  ['a rise is no fall', own(80, { worse: 'down', ...since('prompt', 10) }), 'model'],
+  ['a fall to nothing', own(0, { worse: 'down', ...since('prompt', 10) }), 'prompt'],
+  ['what customers ask, whatever was released', own(40, { source: 'caller', ...since('prompt', 2) }), 'context'],
   ['nothing was seen', { ...seen('emoji', 0), corpora: [rows(50)] }, null],
 ])('%s', (_name, evidence, layer) => {
   const { layer: named, steps } = triage({ ...QUIET, ...evidence });

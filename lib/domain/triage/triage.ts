@@ -1,6 +1,6 @@
 import type { Wording } from '../wording';
 import { checkExamples, checkPromptLayer, checkServing } from './bundle-layers';
-import { badness, Layer, readingOf, type TriageEvidence } from './evidence';
+import { Layer, levelOf, type TriageEvidence } from './evidence';
 import { type TriageFinding, TriageVerdict } from './finding';
 import { checkActionGate, checkContext, checkModelLayer, checkStream } from './turn-layers';
 
@@ -49,11 +49,12 @@ type TriageStep = { layer: Layer; verdict: TriageVerdict; evidence: Wording[]; f
  * what is served is named.
  */
 export function judgeLayers(
-  evidence: Pick<TriageEvidence, 'symptom' | 'now'>,
+  evidence: Pick<TriageEvidence, 'symptom' | 'worse' | 'now'>,
   layers: [Layer, TriageFinding[]][],
 ): { layer: Layer | null; steps: TriageStep[] } {
-  const isSeen = badness(readingOf(evidence.now, evidence.symptom), evidence.symptom) > 0;
-  const steps = layers.map(([layer, findings]): TriageStep => {
+  const isSeen = levelOf(evidence.now, evidence) > 0;
+  const asked = layers.filter(([, findings]) => findings.length > 0);
+  const steps = asked.map(([layer, findings]): TriageStep => {
     const [worst] = TriageVerdict.options.flatMap((verdict) =>
       findings.filter((finding) => finding.verdict === verdict),
     );

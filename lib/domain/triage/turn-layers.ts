@@ -1,16 +1,30 @@
-import { badness, type Count, readingOf, type Symptom, type TriageEvidence } from './evidence';
+import { type Count, levelOf, type Question, readingOf, type TriageEvidence } from './evidence';
 import { findingOf, type TriageFinding } from './finding';
 
 /** Above this many redraws a second, a reply stutters. */
 export const SMOOTH_REDRAWS = 1000 / 120;
-const ABOUT_MEANING: Symptom[] = ['drift', 'unsupported', 'quality'];
+const ABOUT_MEANING = ['drift', 'unsupported', 'quality'];
 /** Errors that a guard raised, and not the model. */
 const GUARD_ERRORS = ['contract_failed', 'invalid_input', 'plugin_failed'];
 
 const sumOf = (counts: Count[]) => counts.reduce((sum, { count }) => sum + count, 0);
 const listed = (counts: Count[]) => counts.map(({ name, count }) => `${name} × ${count}`).join(', ');
 
-export function* checkContext({ symptom, now, recent }: TriageEvidence): Iterable<TriageFinding> {
+export function* checkCaller({ source }: Question): Iterable<TriageFinding> {
+  if (source === 'caller')
+    yield findingOf(
+      'cause',
+      'This ratio counts what customers wrote or the app sent, whatever the model replied.',
+      '这个比率统计的是客户的提问或应用发来的内容，与模型的回复无关。',
+      {
+        en: 'Read the turns to see who is asking, and about what.',
+        zh: '请查看这些轮次，了解是哪些客户在问、问的是什么。',
+      },
+    );
+}
+
+export function* checkContext({ symptom, source, now, recent }: TriageEvidence): Iterable<TriageFinding> {
+  yield* checkCaller({ symptom, source });
   const { sum, total } = readingOf(now, 'contextKeptOut');
   const otherwise = ABOUT_MEANING.includes(symptom) ? 'possible' : 'clear';
   yield sum
@@ -81,10 +95,11 @@ export function* checkActionGate({ symptom, now, recent }: TriageEvidence): Iter
 /** The model is the cause where its calls fail. Otherwise it is only what is left. */
 export function* checkModelLayer({
   symptom,
+  worse,
   now,
   recent,
   models,
-}: Pick<TriageEvidence, 'symptom' | 'now' | 'recent' | 'models'>): Iterable<TriageFinding> {
+}: Pick<TriageEvidence, 'symptom' | 'worse' | 'now' | 'recent' | 'models'>): Iterable<TriageFinding> {
   const names = (practice: string) =>
     models.map(({ model }) => (model.startsWith('practice/') ? practice : model)).join(', ');
   const [en, zh] = [names('the practice model, which copies the nearest row'), names('练习模型（照搬最接近的示例）')];
@@ -103,7 +118,7 @@ export function* checkModelLayer({
       `调用重试了 ${now?.retries ?? 0} 次${failures.length ? `，并有失败：${listed(failures)}` : ''}。`,
       fix,
     );
-  const isSeen = badness(readingOf(now, symptom), symptom) > 0;
+  const isSeen = levelOf(now, { symptom, worse }) > 0;
   yield findingOf(
     isSeen ? 'possible' : 'clear',
     en ? `The turns went to ${en}.` : 'No model was asked.',

@@ -3,35 +3,22 @@ import type { Database } from '@/lib/adapters/database/client';
 import type { Release } from '@/lib/adapters/database/generated/client';
 import { readFigures, type Selection } from '@/lib/control/core/ratios/figures';
 import { pinsBehind } from '@/lib/control/core/releases/behind';
-import { lastHandover } from '@/lib/control/core/releases/store';
+import { findRelease, lastHandover } from '@/lib/control/core/releases/store';
 import { readReplicas } from '@/lib/control/core/replicas/operations';
-import { hasEmoji } from '@/lib/domain/detectors';
 import type { Figures } from '@/lib/domain/metrics/tally';
 import { notFound } from '@/lib/domain/problem';
-import { ShareName } from '@/lib/domain/prompt/sections/ratios';
 import { findPin } from '@/lib/domain/release/changes';
-import { badness, readingOf, type Symptom, type TriageEvidence } from '@/lib/domain/triage/evidence';
+import { levelOf, readingOf, type TriageEvidence } from '@/lib/domain/triage/evidence';
 import { triage } from '@/lib/domain/triage/triage';
-import { SMOOTH_REDRAWS } from '@/lib/domain/triage/turn-layers';
 import { loadVersion } from '@/lib/serving/bundles/versions';
 import { readBreakers } from '@/lib/serving/models/breaker-reports';
 import type { Platform } from '@/lib/serving/platform/services';
 import { baselineOf } from './baseline';
 import { corporaThatMayShow, rowsShownBy } from './corpora';
+import { type AskedQuestion, questionOf, searchOf, worstBy } from './question';
 import { HANDOVER_MS, readRecent } from './recent';
 
 type PromptSelection = Selection & { prompt: string };
-
-export const worstBy = <Item>(items: Item[], score: (item: Item) => number) =>
-  items.toSorted((a, b) => score(b) - score(a))[0];
-
-/** When nobody says what moved: the largest share, or else a stream that stutters. */
-export function worstSymptom(bundles: Figures[]): Symptom {
-  const level = (symptom: Symptom) =>
-    Math.max(0, ...bundles.map((figures) => badness(readingOf(figures, symptom), symptom)));
-  const share = worstBy([...ShareName.options, 'unsupported' as const], level) ?? 'emoji';
-  return level(share) === 0 && level('redraws') > SMOOTH_REDRAWS ? 'redraws' : share;
-}
 
 /** The release that served this bundle then, or else the live one. */
 async function releaseOf(
@@ -50,20 +37,22 @@ async function releaseOf(
   throw notFound({ en: 'live release of', zh: '线上发布' }, prompt);
 }
 
-/** What the released prompts and their corpora show, and what has been saved since. */
-async function readContents(platform: Platform, release: Release, symptom: Symptom) {
+/** What the released prompts and their corpora show, what those showed before, and what has been saved since. */
+async function readContents(platform: Platform, release: Release, question: AskedQuestion) {
   const { db } = platform;
-  const { project, contents } = release;
+  const { project, contents, baselineId } = release;
+  const { symptom, definition } = question;
   const queries = new Map<string, Parameters<typeof rowsShownBy>[1]>();
-  let promptHasEmoji = false;
+  const messages: unknown[] = [];
   for (const { fingerprint } of contents.filter(({ kind }) => kind === 'prompt')) {
     const { prompt, document } = await loadVersion(db, project, fingerprint);
-    promptHasEmoji ||= hasEmoji(JSON.stringify(document.messages ?? ''));
-    for (const corpus of corporaThatMayShow(prompt, symptom)) {
+    messages.push(document.messages);
+    for (const corpus of corporaThatMayShow(prompt, question)) {
       const version = findPin(contents, 'corpus', corpus)?.fingerprint;
-      if (version) queries.set(corpus, { project, corpus, version, prompt: fingerprint, symptom });
+      if (version) queries.set(corpus, { project, corpus, version, prompt: fingerprint, symptom, definition });
     }
   }
+  const baseline = baselineId ? await findRelease(db, project, baselineId) : undefined;
   const behind = release.endedAt ? [] : (await pinsBehind(db, project, [release]))(release);
   const unreleased = behind.map(async ({ kind, id }) => {
     const served = kind === 'corpus' && queries.get(id);
@@ -71,11 +60,13 @@ async function readContents(platform: Platform, release: Release, symptom: Sympt
     if (!served || !saved) return { kind, id };
     return { kind, id, shown: await rowsShownBy(platform, { ...served, version: saved.fingerprint }) };
   });
-  const [corpora, saved] = await Promise.all([
-    Promise.all([...queries.values()].map((one) => rowsShownBy(platform, one))),
-    Promise.all(unreleased),
-  ]);
-  return { promptHasEmoji, corpora, unreleased: saved };
+  const shown = [...queries.values()].map(async (query) => {
+    const version = findPin(baseline?.contents, 'corpus', query.corpus)?.fingerprint;
+    const before = version ? await rowsShownBy(platform, { ...query, version }) : undefined;
+    return { ...(await rowsShownBy(platform, query)), before };
+  });
+  const [corpora, saved] = await Promise.all([Promise.all(shown), Promise.all(unreleased)]);
+  return { promptShows: searchOf(question)?.(messages), corpora, unreleased: saved };
 }
 
 /** A replica that is loading what was released a moment ago is given time to say so. */
@@ -93,15 +84,20 @@ async function replicasOf(db: Database, release: Release): Promise<TriageEvidenc
   }
 }
 
+/** A conversion of 10% and one of 2% are both far from perfect, so a fall is measured from the best of them. */
+const leastLevel = (bundles: Figures[], question: AskedQuestion) =>
+  Math.min(...bundles.map((figures) => (readingOf(figures, question.symptom).total ? levelOf(figures, question) : 1)));
+
 /** Gathers the evidence on the bundle in which the symptom is worst, and names the layer. Holds no customer text. */
-export async function triageOf(platform: Platform, selection: PromptSelection, given?: Symptom) {
+export async function triageOf(platform: Platform, selection: PromptSelection, given?: string) {
   const { db } = platform;
   const bundles = await readFigures(db, selection, ['environment', 'bundle']);
-  const symptom = given ?? worstSymptom(bundles);
+  const question = await questionOf(db, selection, bundles, given);
   // The latest of equals, and a handful of turns does not outweigh a bundle with many.
+  const best = question.worse === 'down' ? leastLevel(bundles, question) : 0;
   const now = worstBy(bundles.toReversed(), (figures) => {
-    const reading = readingOf(figures, symptom);
-    return (badness(reading, symptom) * reading.total) / (reading.total + 5);
+    const { total } = readingOf(figures, question.symptom);
+    return total ? ((levelOf(figures, question) - best) * total) / (total + 5) : -1;
   });
   const release = await releaseOf(db, {
     ...selection,
@@ -110,13 +106,13 @@ export async function triageOf(platform: Platform, selection: PromptSelection, g
   const { project, environment } = release;
   const { models, failingSince, ...latest } = await readRecent(db, { ...selection, environment }, release.bundle);
   const [contents, baseline, replicas, breakers] = await Promise.all([
-    readContents(platform, release, symptom),
+    readContents(platform, release, question),
     baselineOf(db, release, selection, failingSince),
     replicasOf(db, release),
     readBreakers(db, project),
   ]);
   const evidence: TriageEvidence = {
-    symptom,
+    ...question,
     now,
     release: { number: release.number, replaced: Boolean(release.endedAt) },
     replicas,

@@ -3,17 +3,18 @@ import { requireEnvironment } from '@/lib/control/base/access/authorize';
 import { reasonIn } from '@/lib/control/base/audit/audit';
 import type { Context } from '@/lib/control/base/operation';
 import { comparePages } from '@/lib/control/core/bundles/compare-pages';
-import { readFigures } from '@/lib/control/core/ratios/figures';
+import { definitionsFor, readFigures } from '@/lib/control/core/ratios/figures';
 import { deploymentOf, findReachable, findRelease, releaseSubject } from '@/lib/control/core/releases/store';
 import { triageOf } from '@/lib/control/core/triage/gather';
 import { compareLive, LIVE_MEASURES } from '@/lib/domain/lineage/live-measures';
 import { servedAt } from '@/lib/domain/lineage/periods';
 import { ALERT_STATE_NAMES, type Ending } from '@/lib/domain/notifications/alert-state';
 import { notFound, Problem } from '@/lib/domain/problem';
+import { ratiosOf } from '@/lib/domain/ratio-definitions/catalog';
 import { type Difference, differences } from '@/lib/domain/release/changes';
 import { STATE_NAMES } from '@/lib/domain/release/state';
 import { HOUR_MS } from '@/lib/domain/time';
-import { type Layer, Symptom } from '@/lib/domain/triage/evidence';
+import { type Layer, symptomsOf } from '@/lib/domain/triage/evidence';
 import { diffVersions } from '@/lib/serving/bundles/versions';
 import { findRevision } from '@/lib/serving/corpora/rows';
 import { readPeriods } from './periods';
@@ -118,8 +119,9 @@ export const draftFromRelease = async (context: Context, id: string) =>
 /** Triage over the incident's own hours names the layer and the release. Without traffic there is nothing to triage. */
 async function blame(context: Context, { project, environment, subject: prompt, rule, startedAt, lastSeenAt }: Alert) {
   const asked = { project, environment, prompt, from: +startedAt - HOUR_MS, to: +lastSeenAt + 1 };
+  const symptom = symptomsOf(ratiosOf(await definitionsFor(context.db, asked))).find(({ id }) => id === rule);
   try {
-    const { layer, release } = await triageOf(context, asked, Symptom.safeParse(rule).data);
+    const { layer, release } = await triageOf(context, asked, symptom?.id);
     return { layer, release: release.id };
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
