@@ -12,6 +12,10 @@ const FORMAT_WORDS: Record<FormatName, Wording> = {
   code: { en: 'use a code block', zh: '用了代码块' },
   link: { en: 'contain a link', zh: '带有链接' },
   closing_question: { en: 'end with a question', zh: '以提问结尾' },
+  emoji: { en: 'contain emoji', zh: '带有表情符号' },
+  json: { en: 'come as JSON', zh: '是 JSON 格式' },
+  chinese: { en: 'contain Chinese', zh: '含有中文' },
+  empty: { en: 'come back empty', zh: '是空的' },
 };
 
 function phraseWords(text: string, place?: 'opening' | 'closing'): Wording {
@@ -67,7 +71,7 @@ export function describeFigure({ from, to, subject, explained }: ChangedFigure):
   };
   if (explained === undefined) return { en: `${change.en}.`, zh: `${change.zh}。` };
   return explained
-    ? { en: `${change.en}, as this release's edits say.`, zh: `${change.zh}，与本次发布的修改一致。` }
+    ? { en: `${change.en}, which this release's edits explain.`, zh: `${change.zh}，本次发布的修改可以解释这一变化。` }
     : {
         en: `${change.en}, which this release's edits do not explain.`,
         zh: `${change.zh}，本次发布的修改无法解释这一变化。`,

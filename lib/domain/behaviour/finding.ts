@@ -7,7 +7,8 @@ export type ReplyPair = { question: string; live: string; candidate: string };
 /** Places in the lists that were compared. A side is missing where it has nothing to show. */
 export type Example = { live?: number; candidate?: number };
 
-export type FormatName = 'list' | 'bold' | 'heading' | 'table' | 'code' | 'link' | 'closing_question';
+export type FormatName =
+  'list' | 'bold' | 'heading' | 'table' | 'code' | 'link' | 'closing_question' | 'emoji' | 'json' | 'chinese' | 'empty';
 
 /** A number, date, phone number or link that differs between the two replies to one question. */
 export type ChangedFigure = {
@@ -29,7 +30,15 @@ type Counted = { live: number; candidate: number; liveTotal: number; candidateTo
 /** One way in which the candidate's replies differ from live's. All changed figures are one finding. */
 export type Finding = Counted &
   (
-    | { kind: 'phrase'; text: string; place?: 'opening' | 'closing' }
+    | {
+        kind: 'phrase';
+        text: string;
+        place?: 'opening' | 'closing';
+        /** Other ways in which the replies punctuate it. */
+        spellings?: string[];
+        /** RE2 for what was counted, where a list of words would count other replies. */
+        pattern?: string;
+      }
     | { kind: 'length' }
     | { kind: 'format'; format: FormatName }
     | { kind: 'figure'; figures: ChangedFigure[] /** How many more the list has no room for. */; omitted?: number }

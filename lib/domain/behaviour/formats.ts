@@ -9,4 +9,8 @@ export const FORMAT_PATTERNS: Record<FormatName, string> = {
   code: '```',
   link: String.raw`https?://|www\.`,
   closing_question: String.raw`[?？][ \t\r\n]*$`,
+  emoji: '[🌀-🫿☀-➿]',
+  json: String.raw`^[ \t\r\n]*(?:\[[ \t\r\n]*)?\{[ \t\r\n]*"`,
+  chinese: '[一-鿿]',
+  empty: String.raw`^[ \t\r\n]*$`,
 };

@@ -1,20 +1,27 @@
-import { eachToken } from './tokens';
+import { eachToken, spellingOf } from './tokens';
 
 /** Offsets in a text, as `slice` takes them. */
 export type Span = { start: number; end: number };
 
 /** Where a text carries the phrase, whatever its width, case, spacing and punctuation. Make it once for many texts. */
 export function phraseFinder(phrase: string): (text: string) => Span[] {
-  const wanted: string[] = [];
-  eachToken(phrase, (token) => wanted.push(token));
+  const wanted = spellingOf(phrase);
   return (text) => {
-    const tokens: (Span & { token: string })[] = [];
-    eachToken(text, (token, start, end) => tokens.push({ token, start, end }));
+    const spelling = spellingOf(text);
+    if (!wanted || !spelling.includes(wanted)) return [];
+    const [starts, ends] = [new Map<number, number>(), new Map<number, number>()];
+    let read = 0;
+    eachToken(text, (token, start, end) => {
+      starts.set(read, start);
+      read += token.length;
+      ends.set(read, end);
+    });
     const spans: Span[] = [];
-    for (let at = 0; wanted.length && at < tokens.length; at++) {
-      if (!wanted.every((token, step) => tokens[at + step]?.token === token)) continue;
-      spans.push({ start: tokens[at]?.start ?? 0, end: tokens[at + wanted.length - 1]?.end ?? 0 });
-      at += wanted.length - 1;
+    for (let at = spelling.indexOf(wanted); at >= 0; ) {
+      const [start, end] = [starts.get(at), ends.get(at + wanted.length)];
+      const isWhole = start !== undefined && end !== undefined;
+      if (isWhole) spans.push({ start, end });
+      at = spelling.indexOf(wanted, at + (isWhole ? wanted.length : 1));
     }
     return spans;
   };

@@ -1,0 +1,59 @@
+import type { TokenTable } from './token-table';
+
+/** A run of tokens, and the positions at which it starts, in order. */
+export type Phrase = { at: Int32Array; length: number };
+
+/** A phrase's left or right end. */
+export type Edge = -1 | 1;
+export const EDGES: Edge[] = [1, -1];
+
+export type Place = 'opening' | 'closing';
+
+export const where = ({ at, length }: Phrase, test: (start: number) => unknown): Phrase => ({
+  at: at.filter(test),
+  length,
+});
+
+export function shareOf({ at }: Phrase, test: (start: number) => unknown): number {
+  let count = 0;
+  for (const start of at) if (test(start)) count++;
+  return count / Math.max(1, at.length);
+}
+
+/** Everywhere that the replies have the tokens which lie at `start`. */
+export function phraseAt({ ids, positions, offsets }: TokenTable, start: number, length: number): Phrase {
+  const tokens = ids.subarray(start, start + length);
+  const groupOf = (step: number) =>
+    positions.subarray(offsets[tokens[step] as number], offsets[(tokens[step] as number) + 1]);
+  let rarest = 0;
+  for (let step = 1; step < length; step++) if (groupOf(step).length < groupOf(rarest).length) rarest = step;
+  const starts = groupOf(rarest).map((position) => position - rarest);
+  return where({ at: starts, length }, (at) => tokens.every((id, step) => ids[at + step] === id));
+}
+
+export function repliesWith({ replyAt }: TokenTable, { at }: Phrase): number[] {
+  const replies: number[] = [];
+  for (const start of at) if (replies.at(-1) !== replyAt[start]) replies.push(replyAt[start] as number);
+  return replies;
+}
+
+/** The position just outside an edge. */
+export const beyond = (start: number, length: number, edge: Edge) => (edge > 0 ? start + length : start - 1);
+
+/** Whether a clause mostly ends, or starts, where the phrase does. */
+export const isAtBreak = ({ breaks }: TokenTable, phrase: Phrase, edge: Edge): boolean =>
+  shareOf(phrase, (start) => breaks[edge > 0 ? start + phrase.length : start]) >= 0.7;
+
+export const isWhole = (table: TokenTable, phrase: Phrase) => EDGES.every((edge) => isAtBreak(table, phrase, edge));
+
+export function weightOfPhrase({ ids, weights }: TokenTable, { at: [start = 0], length }: Phrase): number {
+  return ids.subarray(start, start + length).reduce((sum, id) => sum + (weights[id] as number), 0);
+}
+
+/** Whether the reply has nothing before the phrase, or after it, but what is `told` already. */
+export function isPlaced(table: TokenTable, start: number, length: number, place: Place, told?: Uint8Array): boolean {
+  const edge = place === 'opening' ? -1 : 1;
+  let outside = beyond(start, length, edge);
+  while (told?.[outside]) outside += edge;
+  return outside === (table.firsts[(table.replyAt[start] as number) + (edge > 0 ? 1 : 0)] as number) - 1;
+}
