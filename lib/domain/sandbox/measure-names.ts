@@ -23,3 +23,7 @@ const ABOUT = {
 export type SandboxMeasureName = keyof typeof ABOUT;
 /** What a sandbox report compares, in the order in which it shows them. */
 export const MEASURES: Record<SandboxMeasureName, About> = ABOUT;
+
+/** The name and unit of a report's measure. An own ratio brings its name along, since its definition may be gone. */
+export const aboutMeasure = ({ name, label }: { name: string; label?: Wording }): About =>
+  label ? { name: label, unit: 'share' } : MEASURES[name as SandboxMeasureName];
