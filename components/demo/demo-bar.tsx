@@ -1,16 +1,24 @@
-import { ChevronDown, ChevronUp, Store, UsersRound } from 'lucide-react';
+import { BookOpen, ChevronDown, ChevronUp, Store, UsersRound } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import type { Demo } from '@/lib/control/base/demo/demo';
 import { ROLE_NAMES } from '@/lib/domain/access/permissions';
 import { useMe } from '../api';
 import { useLocale, useMessages } from '../i18n';
 import { Button, IconButton, Menu, MenuItem, PersonView } from '../ui';
-import { DemoGuide } from './guide';
-import { demoMessages } from './messages';
+import { ChangesTour } from './changes-tour';
+import { EmojiTour } from './emoji-tour';
+import { demoMessages, tourNames } from './messages';
 import { useSwitchAccount } from './use-demo';
 
 // The language picks only the first shop. Changing it, or switching roles, must keep the shop.
 const SHOP = 'reins-demo-shop';
+const TOUR = 'reins-demo-tour';
+
+function useKept(key: string, first: string) {
+  const [value, setValue] = useState(() => sessionStorage.getItem(key) ?? first);
+  useEffect(() => sessionStorage.setItem(key, value), [key, value]);
+  return [value, setValue] as const;
+}
 
 export function DemoBar({ accounts, shops }: Demo) {
   const t = useMessages(demoMessages);
@@ -18,15 +26,29 @@ export function DemoBar({ accounts, shops }: Demo) {
   const me = useMe();
   const change = useSwitchAccount();
   const [open, setOpen] = useState(true);
-  const [chosen, setChosen] = useState(() => sessionStorage.getItem(SHOP) ?? locale);
+  const [chosen, setChosen] = useKept(SHOP, locale);
+  const [tour, setTour] = useKept(TOUR, 'emoji');
+  const tours = useMessages(tourNames);
   const shop = shops.find(({ language }) => language === chosen);
-  useEffect(() => sessionStorage.setItem(SHOP, chosen), [chosen]);
   return (
     <section aria-label={t.guide} className="border-accent/15 border-b bg-accent-soft">
       <div className="mx-auto max-w-6xl px-4 md:px-8">
         <div className="-mr-2 flex h-10 items-center gap-0.5 text-xs">
           <span className="mr-2 shrink-0 font-semibold text-accent-ink">{t.demo}</span>
           <span className="min-w-0 flex-1 truncate text-muted max-md:invisible">{t.honest}</span>
+          <Menu
+            trigger={
+              <Button variant="ghost" size="sm" icon={BookOpen}>
+                {t.story}
+              </Button>
+            }
+          >
+            {Object.entries(tours).map(([id, name]) => (
+              <MenuItem key={id} checked={id === tour} onSelect={() => setTour(id)}>
+                {name}
+              </MenuItem>
+            ))}
+          </Menu>
           <Menu
             trigger={
               <Button variant="ghost" size="sm" icon={Store}>
@@ -64,7 +86,13 @@ export function DemoBar({ accounts, shops }: Demo) {
             onClick={() => setOpen(!open)}
           />
         </div>
-        {open && shop && <DemoGuide shop={shop} accounts={accounts} />}
+        {open &&
+          shop &&
+          (tour === 'changes' ? (
+            <ChangesTour shop={shop} accounts={accounts} />
+          ) : (
+            <EmojiTour shop={shop} accounts={accounts} onNext={() => setTour('changes')} />
+          ))}
       </div>
     </section>
   );

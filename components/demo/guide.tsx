@@ -1,59 +1,29 @@
 import { ArrowRight } from 'lucide-react';
 import { usePathname } from 'next/navigation';
+import type { ReactNode } from 'react';
 import { may, ROLE_NAMES } from '@/lib/domain/access/permissions';
-import { hasEmoji } from '@/lib/domain/detectors/emoji';
-import type { Ratio } from '@/lib/domain/ratio/ratio';
-import { hrefTo, useMe, useRead } from '../api';
-import { useFormat, useLocale, useMessages } from '../i18n';
-import { ReleaseButton } from '../releases/release-button';
+import { hrefTo, type Output, useMe } from '../api';
+import { useLocale, useMessages } from '../i18n';
 import { Button, cn, LinkButton } from '../ui';
-import { demoMessages, stageNames } from './messages';
+import { demoMessages } from './messages';
 import { type DemoAccountOutput, type DemoShopOutput, useSwitchAccount } from './use-demo';
 
-const STAGES = Object.keys(stageNames);
+export const POLLING = { everyMs: 2000 };
 
-const POLLING = { everyMs: 2000 };
-const ENOUGH_REPLIES = 20;
+export type TourProps = { shop: DemoShopOutput; accounts: DemoAccountOutput[] };
 
-/** How far the visitor has come, read from the install itself: nothing is remembered beside it. */
-function useGuideProgress({ prompt, examples }: DemoShopOutput) {
-  const path = usePathname();
-  const where = { prompt, environment: 'production' };
-  const corpus = useRead('GET /corpora/{id}/rows', { id: examples, limit: 1000 });
-  const rows = corpus.data?.items;
-  const releases = useRead('GET /releases', where, POLLING).data?.items;
-  const bundles = useRead('GET /ratios', where, POLLING).data?.items;
-  if (!rows || !releases || !bundles) return corpus.isError ? 'elsewhere' : 'loading';
-
-  const original = releases.at(-1);
-  const fix = releases.find(({ id, state }) => id !== original?.id && state !== 'closed');
-  const dirty = rows.filter(({ output }) => hasEmoji(output)).length;
-  const emojiOf = (release: typeof fix) => bundles.find(({ bundle }) => bundle === release?.bundle)?.ratios.emoji;
-  const after = emojiOf(fix);
-
-  function stage() {
-    if (fix?.state === 'rolled_back') return 'finished';
-    if (fix && fix.state !== 'review') return (after?.total ?? 0) < ENOUGH_REPLIES ? 'canary' : 'rollBack';
-    if (dirty) return path === hrefTo('/corpora', examples) ? 'clean' : 'see';
-    return fix && fix.next?.step !== 'fix' ? 'sign' : 'release';
-  }
-  return { stage: stage(), fix, dirty, rows: rows.length, before: emojiOf(original), after } as const;
-}
-
-export function DemoGuide({ shop, accounts }: { shop: DemoShopOutput; accounts: DemoAccountOutput[] }) {
+/** The buttons that the tours are made of. `release` is the one that the visitor is working on. */
+export function useGuideActions(
+  accounts: DemoAccountOutput[],
+  prompt: string,
+  release?: Output<'GET /releases'>['items'][number],
+) {
   const t = useMessages(demoMessages);
-  const names = useMessages(stageNames);
   const locale = useLocale();
-  const format = useFormat();
   const me = useMe();
   const path = usePathname();
   const change = useSwitchAccount();
-  const progress = useGuideProgress(shop);
-  if (typeof progress === 'string') return progress === 'loading' && <div className="h-17" />;
-
-  const { stage, fix, before, after } = progress;
-  const share = (ratio?: Ratio) => (ratio?.total ? format.percent(ratio.count / ratio.total) : '…');
-  const releasePage = hrefTo('/releases', fix?.id ?? '');
+  const releasePage = hrefTo('/releases', release?.id ?? '');
   const link = (href: string, label: string) =>
     path !== href.split('?')[0] && (
       <LinkButton href={href}>
@@ -67,51 +37,33 @@ export function DemoGuide({ shop, accounts }: { shop: DemoShopOutput; accounts: 
         {t.switchTo(account.name, ROLE_NAMES[account.role][locale])}
       </Button>
     );
-  const chart = link(`/ratios?${new URLSearchParams({ prompt: shop.prompt, minutes: '60' })}`, t.toChart);
-  const asEditor = !may(me, 'release:run') && switchTo(accounts.find(({ role }) => role === 'business'));
-  const asNext =
-    !fix?.next?.mine &&
-    switchTo(
-      accounts.findLast((account) => fix?.next?.who.some(({ name }) => name === account.name)),
-      releasePage,
-    );
+  const next = accounts.findLast((account) => release?.next?.who.some(({ name }) => name === account.name));
+  return {
+    link,
+    toChart: link(`/ratios?${new URLSearchParams({ prompt, minutes: '60' })}`, t.toChart),
+    toRelease: link(releasePage, t.toRelease),
+    asEditor: !may(me, 'release:run') && switchTo(accounts.find(({ role }) => role === 'business')),
+    asNext: !release?.next?.mine && switchTo(next, releasePage),
+  };
+}
 
-  const { hint, action } = {
-    see: { hint: t.seeHint(share(before)), action: chart || link(hrefTo('/corpora', shop.examples), t.toExamples) },
-    clean: { hint: t.cleanHint(progress.dirty, progress.rows), action: asEditor },
-    release: { hint: t.releaseHint, action: asEditor || <ReleaseButton prompt={shop.prompt} /> },
-    sign: { hint: t.signHint(fix?.next?.message ?? ''), action: asNext || link(releasePage, t.toRelease) },
-    canary: { hint: t.canaryHint(fix?.percent ?? 0, after?.total ?? 0), action: chart },
-    rollBack: {
-      hint: t.rollBackHint(share(before), share(after)),
-      action: (
-        <>
-          {chart}
-          {asEditor || link(releasePage, t.toRelease)}
-        </>
-      ),
-    },
-    finished: {
-      hint: t.finishedHint,
-      action: (
-        <>
-          {chart}
-          {link('/settings/audit', t.toAudit)}
-        </>
-      ),
-    },
-  }[stage];
-  const reached = stage === 'finished' ? STAGES.length : STAGES.indexOf(stage);
+export const GuideLoading = () => <div className="h-17" />;
 
+/** `stages` are in order. One that is not among them comes after the last, and is called `title`. */
+type StepProps = { stages: Record<string, string>; stage: string; title: string; hint: string; action: ReactNode };
+
+export function GuideStep({ stages, stage, title, hint, action }: StepProps) {
+  const order = Object.keys(stages);
+  const reached = order.includes(stage) ? order.indexOf(stage) : order.length;
   return (
     <div className="flex min-h-17 flex-wrap items-center gap-x-6 gap-y-2 pb-3">
       <div className="min-w-0 flex-1 basis-80">
         <div className="flex items-center gap-3">
           <h2 aria-live="polite" className="font-semibold">
-            {stage === 'finished' ? t.finished : `${reached + 1}. ${names[stage]}`}
+            {reached < order.length ? `${reached + 1}. ${stages[stage]}` : title}
           </h2>
           <span aria-hidden className="flex gap-1">
-            {STAGES.map((name, index) => (
+            {order.map((name, index) => (
               <span
                 key={name}
                 className={cn('h-1 w-4 rounded-full', index <= reached ? 'bg-accent' : 'bg-accent/20')}

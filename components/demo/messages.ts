@@ -7,6 +7,7 @@ export const demoMessages = defineMessages({
     en: 'Simulated customers, answered by the practice model. Every number is measured.',
     zh: '客户是模拟的，回答来自练习模型，所有数字均为实测。',
   },
+  story: { en: 'Story', zh: '故事' },
   shop: { en: 'Shop', zh: '店铺' },
   actingAs: (role: string) => ({ en: `Role: ${role}`, zh: `角色：${role}` }),
   hide: { en: 'Hide the guide', zh: '收起向导' },
@@ -49,6 +50,35 @@ export const demoMessages = defineMessages({
     en: 'Everyone is back on the old examples, so the ratio climbs again. Each step is in the audit log.',
     zh: '所有客户都回到了旧示例，表情比率会重新升高。每一步都记在审计日志里。',
   },
+  nextTour: { en: 'Next story', zh: '下一个故事' },
+
+  testHint: {
+    en: 'A colleague has brought in new sales scripts. They have no emoji, and pass the quality gate. Run the sandbox.',
+    zh: '同事导入了一批新的导购话术，没有表情，也过了质量门禁。先跑一遍沙盒测试。',
+  },
+  noticeHint: {
+    en: 'No built-in ratio has moved, but "What changed" has found a new line in the replies. Make it a ratio.',
+    zh: '内置的比率都没有变，但“变了什么”发现回复里多了一句话。把它设为比率。',
+  },
+  slipHint: (next: string) => ({
+    en: `You would turn this release down. Suppose that a busy team signs it all the same. Next: ${next}.`,
+    zh: `换作是你，就会退回这次发布。假设大家太忙，还是签了字。下一步：${next}。`,
+  }),
+  watchHint: (percent: number) => ({
+    en: `${percent}% of customers now get the new scripts, and the canary watches your ratio. Give it about a minute.`,
+    zh: `现在有 ${percent}% 的客户用上了新话术，灰度正盯着你设的比率。等一分钟左右。`,
+  }),
+  caught: { en: 'It rolled back by itself', zh: '它自己回滚了' },
+  unwatched: { en: 'Nothing watches the new line', zh: '没有比率在盯这句话' },
+  unwatchedHint: {
+    en: 'A canary watches the ratios that there were when it started. Roll this release back, and try again.',
+    zh: '灰度只盯它开始时已有的比率。请回滚这次发布，再试一次。',
+  },
+  again: { en: 'Try again', zh: '再试一次' },
+  againHint: {
+    en: 'The new scripts are still saved. Open another release of them.',
+    zh: '新话术还保存着，用它再发起一次发布。',
+  },
   toChart: { en: 'See the chart', zh: '查看图表' },
   toExamples: { en: 'Find the cause', zh: '查找原因' },
   toRelease: { en: 'Open the release', zh: '打开发布' },
@@ -56,7 +86,19 @@ export const demoMessages = defineMessages({
   switchTo: (name: string, role: string) => ({ en: `Continue as ${name} (${role})`, zh: `切换为 ${name}（${role}）` }),
 });
 
-export const stageNames = defineMessages({
+export const tourNames = defineMessages({
+  emoji: { en: 'Too many emoji', zh: '表情太多' },
+  changes: { en: 'A change that nobody was measuring', zh: '没人在盯的变化' },
+});
+
+export const changesStages = defineMessages({
+  test: { en: "Test a colleague's release", zh: '测一测同事的发布' },
+  notice: { en: 'Read what changed', zh: '看看变了什么' },
+  sign: { en: 'Let it slip through', zh: '假装没看见，放它过去' },
+  canary: { en: 'Watch the canary', zh: '看着灰度' },
+});
+
+export const emojiStages = defineMessages({
   see: { en: 'See the emoji ratio', zh: '看看表情比率' },
   clean: { en: 'Clean the examples', zh: '清理示例' },
   release: { en: 'Open a release', zh: '发起发布' },

@@ -42,7 +42,7 @@ describe('a rule', () => {
     });
     const tools = [{ type: 'function', function: { name: 'transfer' } }];
     const traffic = async () => [
-      await say('shop', 'Try ＡＣＭＥ instead', { facts: { vip: true } }),
+      await say('shop', 'Try ＡＣＭＥ instead', { reins: { facts: { vip: true } } }),
       await say('shop', 'An acmeist poet'),
       await say('shop', '{"intent": "refund", "text": "\\u0061cme"}'),
       await say('shop', 'call transfer', { tools }),

@@ -6,7 +6,15 @@ import { operation } from '../operation';
 
 const Demo = z.object({
   accounts: z.array(z.object({ role: z.enum(ROLES), name: z.string(), email: z.string(), password: z.string() })),
-  shops: z.array(z.object({ language: z.enum(LOCALES), name: z.string(), prompt: z.string(), examples: z.string() })),
+  shops: z.array(
+    z.object({
+      language: z.enum(LOCALES),
+      name: z.string(),
+      prompt: z.string(),
+      salesPrompt: z.string(),
+      examples: z.string(),
+    }),
+  ),
 });
 export type Demo = z.infer<typeof Demo>;
 
