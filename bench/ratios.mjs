@@ -69,7 +69,10 @@ async function throughput(stops) {
 
 async function past(stops, turns) {
   const { reins, targets } = await startGateways({ alone: true }, stops);
-  await fill(reins, { turns, onDay: (left) => process.stderr.write(`\rFilling: ${left} days left `) });
+  await fill(reins, {
+    turns,
+    onDay: (left) => process.stderr.isTTY && process.stderr.write(`\rFilling: ${left} days left `),
+  });
   // One client without a pause, which is more than a thousand turns a second.
   const serve = (seconds) => closedLoop(targets.reins, { clients: 1, seconds });
   await serve(3);

@@ -2,7 +2,7 @@ import { hrefTo, useRead } from '../api';
 import { useMessages } from '../i18n';
 import { ReleaseButton } from '../releases/release-button';
 import { GuideLoading, GuideStep, POLLING, type TourProps, useGuideActions } from './guide';
-import { changesStages, demoMessages } from './messages';
+import { CHANGES_STAGES, demoMessages } from './messages';
 
 /** Whether a ratio, however it was made, is about the line in the new scripts. */
 const SEES_THE_LINE = /店长|微信|manager|whatsapp/i;
@@ -20,7 +20,8 @@ function useProgress(prompt: string) {
       prompts.includes(prompt) && worse === 'up' && SEES_THE_LINE.test(String([words, when])),
   );
   function stage() {
-    if (release?.state === 'review') return release.next?.step === 'sandbox' ? 'test' : watch ? 'sign' : 'notice';
+    if (release?.state === 'review')
+      return ['sandbox', 'wait'].includes(release.next?.step ?? '') ? 'test' : watch ? 'sign' : 'notice';
     if (release?.state === 'rolled_back' && release.verdict?.do === 'rollback') return 'finished';
     if (!release?.startedAt || release.endedAt) return 'again';
     return release.state === 'canary' && watch && watch.since <= release.startedAt ? 'canary' : 'unwatched';
@@ -30,7 +31,6 @@ function useProgress(prompt: string) {
 
 export function ChangesTour({ shop: { salesPrompt: prompt }, accounts }: TourProps) {
   const t = useMessages(demoMessages);
-  const stages = useMessages(changesStages);
   const progress = useProgress(prompt);
   const { link, toChart, toRelease, asEditor, asNext } = useGuideActions(accounts, prompt, progress?.release);
   if (!progress) return <GuideLoading />;
@@ -49,5 +49,5 @@ export function ChangesTour({ shop: { salesPrompt: prompt }, accounts }: TourPro
     unwatched: { title: t.unwatched, hint: t.unwatchedHint, action: asEditor || toRelease },
     again: { title: t.again, hint: t.againHint, action: asEditor || <ReleaseButton prompt={prompt} /> },
   }[stage];
-  return <GuideStep stages={stages} stage={stage} title="" {...step} />;
+  return <GuideStep stages={CHANGES_STAGES} stage={stage} title="" {...step} />;
 }

@@ -7,7 +7,7 @@ import { useLocale, useMessages } from '../i18n';
 import { Button, IconButton, Menu, MenuItem, PersonView } from '../ui';
 import { ChangesTour } from './changes-tour';
 import { EmojiTour } from './emoji-tour';
-import { demoMessages, tourNames } from './messages';
+import { demoMessages, TOURS } from './messages';
 import { useSwitchAccount } from './use-demo';
 
 // The language picks only the first shop. Changing it, or switching roles, must keep the shop.
@@ -28,7 +28,6 @@ export function DemoBar({ accounts, shops }: Demo) {
   const [open, setOpen] = useState(true);
   const [chosen, setChosen] = useKept(SHOP, locale);
   const [tour, setTour] = useKept(TOUR, 'emoji');
-  const tours = useMessages(tourNames);
   const shop = shops.find(({ language }) => language === chosen);
   return (
     <section aria-label={t.guide} className="border-accent/15 border-b bg-accent-soft">
@@ -43,9 +42,9 @@ export function DemoBar({ accounts, shops }: Demo) {
               </Button>
             }
           >
-            {Object.entries(tours).map(([id, name]) => (
+            {Object.entries(TOURS).map(([id, name]) => (
               <MenuItem key={id} checked={id === tour} onSelect={() => setTour(id)}>
-                {name}
+                {name[locale]}
               </MenuItem>
             ))}
           </Menu>

@@ -6,7 +6,7 @@ import { useFormat, useMessages } from '../i18n';
 import { ReleaseButton } from '../releases/release-button';
 import { Button } from '../ui';
 import { GuideLoading, GuideStep, POLLING, type TourProps, useGuideActions } from './guide';
-import { demoMessages, emojiStages } from './messages';
+import { demoMessages, EMOJI_STAGES } from './messages';
 import type { DemoShopOutput } from './use-demo';
 
 const ENOUGH_REPLIES = 20;
@@ -38,7 +38,6 @@ function useProgress({ prompt, examples }: DemoShopOutput) {
 
 export function EmojiTour({ shop, accounts, onNext }: TourProps & { onNext(): void }) {
   const t = useMessages(demoMessages);
-  const stages = useMessages(emojiStages);
   const format = useFormat();
   const progress = useProgress(shop);
   const release = typeof progress === 'string' ? undefined : progress.fix;
@@ -73,5 +72,5 @@ export function EmojiTour({ shop, accounts, onNext }: TourProps & { onNext(): vo
       ),
     },
   }[stage];
-  return <GuideStep stages={stages} stage={stage} title={t.finished} {...step} />;
+  return <GuideStep stages={EMOJI_STAGES} stage={stage} title={t.finished} {...step} />;
 }

@@ -2,6 +2,7 @@ import { ArrowRight } from 'lucide-react';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { may, ROLE_NAMES } from '@/lib/domain/access/permissions';
+import type { Wording } from '@/lib/domain/wording';
 import { hrefTo, type Output, useMe } from '../api';
 import { useLocale, useMessages } from '../i18n';
 import { Button, cn, LinkButton } from '../ui';
@@ -50,9 +51,10 @@ export function useGuideActions(
 export const GuideLoading = () => <div className="h-17" />;
 
 /** `stages` are in order. One that is not among them comes after the last, and is called `title`. */
-type StepProps = { stages: Record<string, string>; stage: string; title: string; hint: string; action: ReactNode };
+type StepProps = { stages: Record<string, Wording>; stage: string; title: string; hint: string; action: ReactNode };
 
 export function GuideStep({ stages, stage, title, hint, action }: StepProps) {
+  const locale = useLocale();
   const order = Object.keys(stages);
   const reached = order.includes(stage) ? order.indexOf(stage) : order.length;
   return (
@@ -60,7 +62,7 @@ export function GuideStep({ stages, stage, title, hint, action }: StepProps) {
       <div className="min-w-0 flex-1 basis-80">
         <div className="flex items-center gap-3">
           <h2 aria-live="polite" className="font-semibold">
-            {reached < order.length ? `${reached + 1}. ${stages[stage]}` : title}
+            {reached < order.length ? `${reached + 1}. ${stages[stage]?.[locale]}` : title}
           </h2>
           <span aria-hidden className="flex gap-1">
             {order.map((name, index) => (

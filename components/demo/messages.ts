@@ -86,23 +86,23 @@ export const demoMessages = defineMessages({
   switchTo: (name: string, role: string) => ({ en: `Continue as ${name} (${role})`, zh: `切换为 ${name}（${role}）` }),
 });
 
-export const tourNames = defineMessages({
+export const TOURS = {
   emoji: { en: 'Too many emoji', zh: '表情太多' },
   changes: { en: 'A change that nobody was measuring', zh: '没人在盯的变化' },
-});
+};
 
-export const changesStages = defineMessages({
+export const CHANGES_STAGES = {
   test: { en: "Test a colleague's release", zh: '测一测同事的发布' },
   notice: { en: 'Read what changed', zh: '看看变了什么' },
   sign: { en: 'Let it slip through', zh: '假装没看见，放它过去' },
   canary: { en: 'Watch the canary', zh: '看着灰度' },
-});
+};
 
-export const emojiStages = defineMessages({
+export const EMOJI_STAGES = {
   see: { en: 'See the emoji ratio', zh: '看看表情比率' },
   clean: { en: 'Clean the examples', zh: '清理示例' },
   release: { en: 'Open a release', zh: '发起发布' },
   sign: { en: 'Test and sign', zh: '测试并签字' },
   canary: { en: 'Watch the ratio fall', zh: '看着比率降下来' },
   rollBack: { en: 'Roll back', zh: '回滚' },
-});
+};

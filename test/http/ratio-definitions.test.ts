@@ -51,11 +51,11 @@ describe('a rule', () => {
     ];
     const expected = {
       竞品: [{ words: ['acme', '京东'] }, [2, 4, 3]],
-      asked: [{ words: ['transfer'], in: 'question' }, [1, 5, 1]],
+      asked: [{ words: ['transfer'], in: 'question' }, [1, 6, 1]],
       short: [{ when: 'size(reply) < 16' }, [2, 4, 2]],
       intent: [{ when: "json.intent == 'refund'" }, [1, 4, 1]],
-      handOver: [{ when: "'transfer' in actions" }, [1, 5, 1]],
-      vip: [{ when: 'facts.vip' }, [1, 5, 1]],
+      handOver: [{ when: "'transfer' in actions" }, [1, 6, 1]],
+      vip: [{ when: 'facts.vip' }, [1, 6, 1]],
     };
     const past = await traffic();
     await ratioOf('shop', 'error');

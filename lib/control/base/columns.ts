@@ -15,6 +15,7 @@ declare global {
     type PluginOutline = import('@/lib/runtime/ports/plugins').PluginOutline;
     type Policy = import('@/lib/domain/release/policy').Policy;
     type ProviderKind = import('@/lib/adapters/providers/kinds').ProviderKind;
+    type RatioBase = import('@/lib/domain/ratio-definitions/rules').RatioBase;
     type RatioSettings = import('@/lib/domain/ratio-definitions/definition').RatioSettings;
     type ReleaseState = import('@/lib/domain/release/state').ReleaseState;
     type ReleaseTerms = import('@/lib/domain/release/terms').Terms;

@@ -8,7 +8,9 @@ export const actionsIn = ({ verdicts }: Pick<Trace, 'verdicts'>, outcome: 'pass'
   );
 
 export function ruledTurnOf(trace: Trace): RuledTurn {
-  const { question, reply, replyBeforeGuards, input, facts, toolCalls = [] } = trace;
+  const { question, reply, input, facts, toolCalls = [] } = trace;
+  // A turn that failed is no reply, whatever the model wrote.
+  const replyBeforeGuards = trace.error && !reply ? undefined : trace.replyBeforeGuards;
   const passed = actionsIn(trace, 'pass');
   const appTools = toolCalls.map((call) => call.function.name).filter((name) => !passed.includes(name));
   const actions = [...passed, ...appTools];

@@ -4,7 +4,7 @@ import { parseJson } from '../json';
 import { compileCondition } from '../prompt/languages/condition';
 import { type OwnMeasure, type Ratio, ratioOfOneTurn } from '../ratio/ratio';
 import { appliesTo } from './catalog';
-import type { RatioDefinition } from './definition';
+import type { RatioDefinition, RatioSettings } from './definition';
 
 /** What a rule reads of a turn. `actions` passed their gates, or are the app's own tools. */
 export type RuledTurn = {
@@ -20,6 +20,20 @@ export type RuledTurn = {
 /** The values of a condition on a reply. Few conditions ask for its JSON, which is dear to find. */
 export function scopeOfReply({ question, reply, actions, input = {}, facts = {} }: RuledTurn, withJson = true) {
   return { reply, json: withJson ? parseJson(extractJson(reply)) : undefined, actions, question, input, facts };
+}
+
+/** What a ratio is out of. `measured` is the turns that were judged or scored. */
+export type RatioBase = 'replies' | 'turns' | 'measured';
+
+const readsOf = ({ when, words, in: place = 'reply' }: RatioSettings) =>
+  when ? compileCondition(when).paths.map(([root]) => root) : words ? [place] : [];
+
+/** A turn that failed, or only called a tool, has no reply to be short or to lack a word. */
+export function baseOf(settings: RatioSettings): RatioBase {
+  if (settings.judge || settings.score) return 'measured';
+  return !settings.event && readsOf(settings).every((name) => name === 'reply' || name === 'json')
+    ? 'replies'
+    : 'turns';
 }
 
 /** Of every turn, until feedback says that its event happened. */
@@ -42,13 +56,11 @@ export function compileRules(definitions: RatioDefinition[]): Rules {
     );
   const [inReply, inQuestion] = [search('reply'), search('question')];
   const rules = definitions.flatMap((definition) => {
-    if (definition.judge || definition.score) return [];
+    const base = baseOf(definition);
     const condition = definition.when ? compileCondition(definition.when) : undefined;
-    const reads = condition?.paths.map(([root]) => root) ?? [definition.in ?? 'reply'];
-    // A step that only calls tools has no reply to be short, or to lack a word.
-    return { definition, condition, reads, needsText: reads.every((name) => name === 'reply' || name === 'json') };
+    return base === 'measured' ? [] : { definition, condition, base };
   });
-  const reads = new Set(rules.flatMap((rule) => rule.reads));
+  const reads = new Set(definitions.flatMap(readsOf));
 
   function sideOf(turn: RuledTurn) {
     const scope = scopeOfReply(turn, reads.has('json'));
@@ -71,7 +83,7 @@ export function compileRules(definitions: RatioDefinition[]): Rules {
       const { number, event } = rule.definition;
       if (!appliesTo(rule.definition, prompt)) continue;
       if (event) measures.push({ number, ratio: NO_EVENT });
-      else if (reply || raw || (!rule.needsText && actions.length + refused.length > 0))
+      else if (reply || raw || rule.base === 'turns')
         measures.push({ number, ratio: ratioOfOneTurn(after(rule), before ? before(rule) : undefined) });
     }
     return measures;

@@ -27,3 +27,11 @@ export function stepFor(from: number, to: number, mostPoints = MOST_POINTS): num
   const least = (to - from) / MINUTE_MS / mostPoints;
   return SPANS.find((minutes) => minutes >= least) ?? Math.ceil(least / 1440) * 1440;
 }
+
+const RATIOS_PER_PAGE = 16;
+
+/** Where an own ratio's count, total and count before guards are in the rollups. Stored, so it never changes. */
+export const placeOfOwn = (number: number) => ({
+  page: Math.floor(number / RATIOS_PER_PAGE),
+  at: 3 * (number % RATIOS_PER_PAGE),
+});

@@ -1,12 +1,12 @@
 import { select } from '@/lib/adapters/database/client';
 import type { FinishedTurn } from '@/lib/domain/conversation/turn';
-import type { OwnMeasure } from '@/lib/domain/ratio/ratio';
+import { isMet, type OwnMeasure } from '@/lib/domain/ratio/ratio';
 import { ruledTurnOf } from '@/lib/domain/ratio-definitions/ruled-turn';
 import { compileRules, type Rules } from '@/lib/domain/ratio-definitions/rules';
 import type { Platform } from '../platform/services';
 import { readMeasuredDefinitions } from './definitions';
 
-/** A turn's share of the own ratios, by the definitions up to the number `measuredTo`. Later ones count it once it is stored. */
+/** The own ratios that a turn met, of the definitions up to the number `measuredTo`. Later ones count it once it is stored. */
 export type OwnMeasures = { own?: OwnMeasure[]; measuredTo?: number };
 export type MeasureOwn = (turn: FinishedTurn) => OwnMeasures;
 
@@ -38,6 +38,6 @@ export async function followDefinitions({ db, changes }: Platform): Promise<Meas
     const known = projects.get(project);
     // A passed-through turn may have yet to find its prompt.
     if (!prompt && known?.namesPrompts) return {};
-    return { own: known?.rules.measure(ruledTurnOf(trace), prompt), measuredTo };
+    return { own: known?.rules.measure(ruledTurnOf(trace), prompt).filter(({ ratio }) => isMet(ratio)), measuredTo };
   };
 }

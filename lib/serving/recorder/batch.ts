@@ -1,6 +1,6 @@
 import type { FinishedTurn } from '@/lib/domain/conversation/turn';
 import { countTurn } from '@/lib/domain/metrics/tally';
-import { isMet, keyOfNumber } from '@/lib/domain/ratio/ratio';
+import { keyOfNumber } from '@/lib/domain/ratio/ratio';
 import { DAY_MS } from '@/lib/domain/time';
 import { HOLD_CLOCK } from '../ratios/definitions';
 import type { OwnMeasures } from '../ratios/measure';
@@ -25,9 +25,8 @@ function guardsThatActed({ trace }: FinishedTurn) {
 }
 
 function measuresKept({ measures, own }: LabelledTurn) {
-  const met = own?.filter(({ ratio }) => isMet(ratio));
-  if (!met?.length) return measures;
-  return { ...measures, ...Object.fromEntries(met.map(({ number, ratio }) => [keyOfNumber(number), ratio])) };
+  if (!own?.length) return measures;
+  return { ...measures, ...Object.fromEntries(own.map(({ number, ratio }) => [keyOfNumber(number), ratio])) };
 }
 
 /** `cutOffAt` is when its replica last heard from the database, if the turn did without it. */
@@ -88,7 +87,7 @@ export const STORE_BATCH = `
     INSERT INTO "UnmeasuredTurn" SELECT "requestId", "startedAt"::timestamptz, project, coalesce("measuredTo"::int, 0)
     FROM ${cellsOf(['requestId', 'startedAt', 'project', 'measuredTo'])}, clock
     WHERE "requestId" <> '' AND coalesce("measuredTo"::int, 0) < latest ON CONFLICT DO NOTHING
-  ) ${ADD_TO_ROLLUPS}`;
+  ), ${ADD_TO_ROLLUPS}`;
 
 /** Turns on their way to the database, already as text so that their objects die young. */
 export class Batch {

@@ -3,10 +3,25 @@ ALTER TABLE "Feedback" ADD COLUMN     "events" JSONB,
 ADD COLUMN     "scores" JSONB;
 
 -- AlterTable
-ALTER TABLE "Rollup" ADD COLUMN     "own" JSONB;
-
--- AlterTable
 ALTER TABLE "Turn" ADD COLUMN     "measuredTo" INTEGER;
+
+-- CreateTable
+CREATE TABLE "OwnRollup" (
+    "project" TEXT NOT NULL,
+    "minutes" INTEGER NOT NULL,
+    "start" TIMESTAMPTZ(3) NOT NULL,
+    "environment" TEXT NOT NULL,
+    "prompt" TEXT NOT NULL,
+    "bundle" TEXT NOT NULL,
+    "arm" TEXT NOT NULL,
+    "channel" TEXT NOT NULL,
+    "scenario" TEXT NOT NULL,
+    "model" TEXT NOT NULL,
+    "tally" DOUBLE PRECISION[],
+    "page" INTEGER NOT NULL,
+
+    CONSTRAINT "OwnRollup_pkey" PRIMARY KEY ("project","minutes","start","environment","prompt","bundle","arm","channel","scenario","model","page")
+);
 
 -- CreateTable
 CREATE TABLE "RatioDefinition" (
@@ -16,6 +31,8 @@ CREATE TABLE "RatioDefinition" (
     "settings" JSON NOT NULL,
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "retiredAt" TIMESTAMPTZ(3),
+    "outOf" TEXT NOT NULL,
+    "firstTurnAt" TIMESTAMPTZ(3) NOT NULL,
     "countedFrom" TIMESTAMPTZ(3),
     "counted" INTEGER NOT NULL DEFAULT 0,
     "toCount" INTEGER NOT NULL DEFAULT 0,
@@ -60,6 +77,3 @@ CREATE INDEX "RatioDefinition_project_id_idx" ON "RatioDefinition"("project", "i
 
 -- CreateIndex
 CREATE INDEX "LateMeasure_number_startedAt_idx" ON "LateMeasure"("number", "startedAt");
-
--- A row is read number by number, and a compressed one would be unpacked for each.
-ALTER TABLE "Rollup" SET (toast_tuple_target = 8160);

@@ -16,16 +16,14 @@ const LONGEST_SPAN = Math.max(...SPANS);
 
 /** What a new definition starts with. */
 export async function pastToCount(tx: Transaction, project: string) {
-  const oldest = await tx.turn.findFirst({
-    where: { project },
-    orderBy: { startedAt: 'asc' },
-    select: { startedAt: true },
-  });
-  const since = new Date(floorTo(+(oldest?.startedAt ?? Date.now()), LONGEST_SPAN));
+  const [{ oldest }] = await tx.$queryRaw<[{ oldest: Date | null }]>`
+    SELECT min("startedAt") AS oldest FROM "Turn" WHERE project = ${project}`;
+  // Turns expire by whole days. One that is still on its way to the database may have begun before all that are there.
+  const since = new Date(floorTo(+(oldest ?? Date.now()), 1440));
   const [{ turns }] = await tx.$queryRaw<[{ turns: number }]>`
     SELECT coalesce(sum(tally[1]), 0)::int AS turns FROM "Rollup"
     WHERE project = ${project} AND minutes = ${LONGEST_SPAN} AND start >= ${since}`;
-  return { countedFrom: new Date(LAST_MOMENT), toCount: turns };
+  return { firstTurnAt: since, countedFrom: new Date(LAST_MOMENT), toCount: turns };
 }
 
 type Counting = {
@@ -53,16 +51,20 @@ async function count(db: Database, counting: Counting) {
   const additions = new RollupAdditions();
   const at = new Date();
   const met = counting.turns.flatMap((turn) => {
-    const measures = counting.measure(turn);
+    const measures = counting.measure(turn).filter(({ ratio }) => isMet(ratio));
     additions.countOwn(turn, +turn.startedAt, measures);
-    return measures.flatMap((measure) => (isMet(measure.ratio) ? { ...measure, turn, at } : []));
+    return measures.map((measure) => ({ ...measure, turn, at }));
   });
-  await db.$transaction(async (tx) => {
-    if (!(await counting.claim(tx))) throw new TakenByAnother();
-    await keepLateMeasures(tx, met);
-    await countReported(tx, additions, counting);
-    await addToRollups(tx, additions);
-  });
+  await db
+    .$transaction(async (tx) => {
+      if (!(await counting.claim(tx))) throw new TakenByAnother();
+      await keepLateMeasures(tx, met);
+      await countReported(tx, additions, counting);
+      await addToRollups(tx, additions);
+    })
+    .catch((error) => {
+      if (!(error instanceof TakenByAnother)) throw error;
+    });
 }
 
 /** One slice for the definitions that are furthest behind. It stops where the next ones stand, and then they share a pass. */
@@ -106,23 +108,21 @@ async function countUnmeasured(db: Database, project: string) {
   });
 }
 
-const projectsWithWork = (db: Database) => db.$queryRaw<{ project: string }[]>`
-  SELECT project FROM "RatioDefinition" WHERE "countedFrom" IS NOT NULL UNION SELECT project FROM "UnmeasuredTurn"`;
+/** Of all definitions, or of one. */
+const projectsWithWork = (db: Database, number: number | null = null) => db.$queryRaw<{ project: string }[]>`
+  SELECT project FROM "RatioDefinition" WHERE "countedFrom" IS NOT NULL AND number = coalesce(${number}::int, number)
+  UNION SELECT project FROM "UnmeasuredTurn" WHERE ${number}::int IS NULL`;
 
 export const countSomePastTurns = task({
   name: 'ratio-definitions.count-some',
-  async run(_: null, db) {
-    try {
-      for (const until = Date.now() + STRETCH_MS; Date.now() < until; ) {
-        const projects = await projectsWithWork(db);
-        if (projects.length === 0) return;
-        for (const { project } of projects) {
-          await countUnmeasured(db, project);
-          await countSlice(db, project);
-        }
+  async run(number: number | null, db) {
+    for (const until = Date.now() + STRETCH_MS; Date.now() < until; ) {
+      const projects = await projectsWithWork(db, number);
+      if (projects.length === 0) return;
+      for (const { project } of projects) {
+        await countUnmeasured(db, project);
+        await countSlice(db, project);
       }
-    } catch (error) {
-      if (!(error instanceof TakenByAnother)) throw error;
     }
   },
 });

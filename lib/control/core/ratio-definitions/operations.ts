@@ -8,8 +8,10 @@ import { BaseState, lockSettings, refuseStale } from '@/lib/control/base/stale';
 import { isSameValue } from '@/lib/domain/merge/fields';
 import { notFound, Problem } from '@/lib/domain/problem';
 import { COUNTING_FIELDS, MOST_DEFINITIONS, RatioId, RatioSettings } from '@/lib/domain/ratio-definitions/definition';
+import { baseOf } from '@/lib/domain/ratio-definitions/rules';
 import { definitionOf } from '@/lib/serving/ratios/definitions';
-import { pastToCount } from './count-past';
+import { countSomePastTurns, pastToCount } from './count-past';
+import { SLICE_TURNS } from './stored-turns';
 
 const RATIO = { en: 'ratio', zh: '比率' };
 
@@ -65,11 +67,31 @@ const retire = (tx: Transaction, { number }: Row) =>
 
 async function create(tx: Transaction, project: string, id: string, settings: RatioSettings) {
   // A judge has a budget, and draws its own sample.
-  const past = settings.judge ? {} : await pastToCount(tx, project);
+  const past = { ...(await pastToCount(tx, project)), ...(settings.judge && { countedFrom: null }) };
   // Recording waits from here until the commit.
   const [{ number }] = await tx.$queryRaw<[{ number: number }]>`
     INSERT INTO "RatioClock" VALUES (1, 1) ON CONFLICT (id) DO UPDATE SET number = "RatioClock".number + 1 RETURNING number`;
-  return tx.ratioDefinition.create({ data: { number, project, id, settings, ...past } });
+  return tx.ratioDefinition.create({ data: { number, project, id, settings, outOf: baseOf(settings), ...past } });
+}
+
+async function save(tx: Transaction, context: Context, id: string, settings: RatioSettings, base: BaseState) {
+  const { project } = context;
+  await lockSettings(tx, project);
+  const old = await findCurrent(tx, project, id);
+  const [before, after] = [old && stateOf(old.settings), stateOf(settings)];
+  if (old && base !== null && isSameValue(before, after)) return old;
+  refuseStale(base, before);
+  await requireEveryEnvironment(tx, context);
+
+  const countsTheSame = old && COUNTING_FIELDS.every((field) => isSameValue(before?.[field], after[field]));
+  if (!old) await requireRoom(tx, project);
+  else if (!countsTheSame) await retire(tx, old);
+  const saved = countsTheSame
+    ? await tx.ratioDefinition.update({ where: { number: old.number }, data: { settings } })
+    : await create(tx, project, id, settings);
+  const action = old ? 'ratio.changed' : 'ratio.defined';
+  await audit(tx, context, { action, subject: `ratio:${id}`, before: old?.settings, after: settings });
+  return saved;
 }
 
 export const listDefinitions = operation({
@@ -106,26 +128,15 @@ export const saveDefinition = operation({
   permission: 'release:run',
   input: RatioSettings.safeExtend({ id: RatioId, base: BaseState }),
   output: DefinitionView,
-  handler: ({ id, base, ...settings }, context) =>
-    context.db.$transaction(async (tx) => {
-      const { project } = context;
-      await lockSettings(tx, project);
-      const old = await findCurrent(tx, project, id);
-      const [before, after] = [old && stateOf(old.settings), stateOf(settings)];
-      if (old && base !== null && isSameValue(before, after)) return viewOf(old);
-      refuseStale(base, before);
-      await requireEveryEnvironment(tx, context);
-
-      const countsTheSame = old && COUNTING_FIELDS.every((field) => isSameValue(before?.[field], after[field]));
-      if (!old) await requireRoom(tx, project);
-      else if (!countsTheSame) await retire(tx, old);
-      const saved = countsTheSame
-        ? await tx.ratioDefinition.update({ where: { number: old.number }, data: { settings } })
-        : await create(tx, project, id, settings);
-      const action = old ? 'ratio.changed' : 'ratio.defined';
-      await audit(tx, context, { action, subject: `ratio:${id}`, before: old?.settings, after: settings });
-      return viewOf(saved);
-    }),
+  async handler({ id, base, ...settings }, context) {
+    const { db, project, ports, offload } = context;
+    await ports.recorder.flush?.();
+    const saved = await db.$transaction((tx) => save(tx, context, id, settings, base));
+    if (!saved.countedFrom || saved.toCount > SLICE_TURNS) return viewOf(saved);
+    // So few are counted sooner than a progress bar could be read.
+    await offload(countSomePastTurns, saved.number);
+    return viewOf((await findCurrent(db, project, id)) ?? saved);
+  },
 });
 
 export const removeDefinition = operation({

@@ -1,6 +1,5 @@
 import { type Database, Prisma, type Transaction } from '@/lib/adapters/database/client';
 import type { Feedback } from '@/lib/adapters/database/generated/client';
-import { RECORDING } from '@/lib/domain/conversation/shortened-trace';
 import { ERASED } from '@/lib/domain/corpus/row';
 import type { RatioDefinition } from '@/lib/domain/ratio-definitions/definition';
 import { ruledTurnOf } from '@/lib/domain/ratio-definitions/ruled-turn';
@@ -26,23 +25,18 @@ export async function startOfSlice(db: Database, turns: Prisma.Sql): Promise<Dat
   return start;
 }
 
-/** A turn that has lost what a rule reads is in neither its count nor its total. */
-const NO_WORDS: RuledTurn = { question: '', reply: '', actions: [], refused: [] };
-
 /** Turns as these rules read them. A trace is large, so it is read only where they need it. */
 export async function readPastTurns(db: Database, turns: Prisma.Sql, { readsTrace }: Rules): Promise<PastTurn[]> {
-  const trace = readsTrace
-    ? Prisma.sql`trace`
-    : Prisma.sql`CASE WHEN tools IS NOT NULL OR strpos(trace, '"replyBeforeGuards":') > 0 THEN trace END AS trace`;
+  const isNeeded = Prisma.raw(readsTrace ? 'true' : `strpos(trace, '"replyBeforeGuards":') > 0`);
   const { text, values } = Prisma.sql`
-    SELECT "requestId", "startedAt", project, ${Prisma.raw(DIMENSIONS.join(', '))}, "measuredTo", question, reply, ${trace},
-      strpos(guards, ${` ${RECORDING} `}) > 0 AS "isShortened"
-    FROM "Turn" WHERE ${turns}`;
+    SELECT "requestId", "startedAt", project, ${Prisma.raw(DIMENSIONS.join(', '))}, "measuredTo", question, reply,
+      CASE WHEN ${isNeeded} THEN trace END AS trace
+    FROM "Turn" WHERE ${turns} AND reply <> ${ERASED}`;
   const { rows } = await db.pool.query(text, values);
-  return rows.map(({ question, reply, trace, isShortened, ...turn }) => {
-    if (reply === ERASED || (isShortened && readsTrace)) return { ...turn, ruled: NO_WORDS };
-    return { ...turn, ruled: trace ? ruledTurnOf(JSON.parse(trace)) : { ...NO_WORDS, question, reply } };
-  });
+  return rows.map(({ question, reply, trace, ...turn }) => ({
+    ...turn,
+    ruled: trace ? ruledTurnOf(JSON.parse(trace)) : { question, reply, actions: [], refused: [] },
+  }));
 }
 
 /** What the app has reported of these turns, for the definitions that count its events and scores. */

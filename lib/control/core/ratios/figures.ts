@@ -1,5 +1,7 @@
 import { type Database, Prisma } from '@/lib/adapters/database/client';
 import {
+  addTally,
+  emptyTally,
   FIGURE_PARTS,
   figuresOf,
   TALLY_SIZE,
@@ -13,16 +15,16 @@ import type { RatioDefinition } from '@/lib/domain/ratio-definitions/definition'
 import { MINUTE_MS } from '@/lib/domain/time';
 import { readDefinitions } from '@/lib/serving/ratios/definitions';
 import { DIMENSIONS, type Dimension } from '@/lib/serving/recorder/rollups';
+import { readOwnSums } from './own-sums';
 
 export type Selection = Partial<Record<Dimension, string>> & { project: string; from: number; to: number };
 type Group<By extends Dimension> = Record<By, string> & { start: number; end: number };
 
-/** Sums only these parts, since each number costs the database time on every row. The own ratios come after them. */
-function sumsOf(parts: TallyPart[], own: RatioDefinition[]) {
+/** Sums only these parts, since each number costs the database time on every row. */
+function sumsOf(parts: TallyPart[]) {
   const wanted = new Set(parts.flatMap(tallyIndexesOf));
   const sums = Array.from({ length: TALLY_SIZE }, (_, at) => (wanted.has(at) ? `sum(tally[${at + 1}])` : '0'));
-  const ownSums = own.flatMap(({ number }) => [0, 1, 2].map((at) => `sum((own -> '${number}' -> ${at})::numeric)`));
-  return Prisma.raw(`ARRAY[${[...sums, ...ownSums.map((sum) => `coalesce(${sum}, 0)`)]}]`);
+  return Prisma.raw(sums.join(', '));
 }
 
 /** The own ratios that the selected turns can have. */
@@ -58,22 +60,34 @@ export async function readTallies<By extends Dimension = never>(
   own: RatioDefinition[] = [],
 ): Promise<(Group<By> & { tally: Tally })[]> {
   const spans = SPANS.filter((minutes) => !stepMinutes || stepMinutes % minutes === 0);
-  const stretches = coveringRollups(selection.from, selection.to, spans);
+  const ownSums = await readOwnSums(db, own);
+  const { from, to } = selection;
+  const inside = ownSums.edges.filter((edge) => edge > from && edge < to).sort((a, b) => a - b);
+  const stretches = [from, ...inside].flatMap((start, at) => coveringRollups(start, inside[at] ?? to, spans));
   if (stretches.length === 0) return [];
   const groups = ['project', ...by, ...(stepMinutes ? [`date_bin('${stepMinutes} minutes', start, 'epoch')`] : [])];
 
+  async function read(table: string, sums: Prisma.Sql[], only: Prisma.Sql, order: Prisma.Sql) {
+    const { text, values } = Prisma.sql`
+      SELECT ${Prisma.raw(['project', ...by].join(', '))}, min(start) AS start, max(start + minutes * interval '1 minute') AS end,
+        to_json(ARRAY[${Prisma.join(sums)}]) AS tally
+      FROM ${Prisma.raw(`"${table}"`)} WHERE project = ${selection.project} AND (${Prisma.join(stretches.map(within), ' OR ')})
+      ${filtersOf(selection)} ${only} GROUP BY ${Prisma.raw(groups.join(', '))} ${order}`;
+    const { rows } = await db.pool.query(text, values);
+    return rows.map(({ project: _, start, end, ...group }) => ({ ...group, start: +start, end: +end }));
+  }
+  const keyOf = (row: Group<By>) =>
+    JSON.stringify([by.map((name) => row[name]), stepMinutes && floorTo(row.start, stepMinutes)]);
+
+  // The counts first, so that none can exceed its total.
+  const counted = own.length
+    ? await read('OwnRollup', ownSums.own, Prisma.sql`AND page = ANY(${ownSums.pages})`, Prisma.empty)
+    : [];
+  const counts = new Map(counted.map((row) => [keyOf(row), [...emptyTally(), ...row.tally]]));
   const byRelease = !stepMinutes && by.some((dimension) => dimension === 'bundle');
-  const { text, values } = Prisma.sql`
-    SELECT ${Prisma.raw(['project', ...by].join(', '))}, min(start) AS start, max(start + minutes * interval '1 minute') AS end, to_json(${sumsOf(parts, own)}) AS tally
-    FROM "Rollup" WHERE project = ${selection.project} AND (${Prisma.join(stretches.map(within), ' OR ')})
-    ${filtersOf(selection)}
-    GROUP BY ${Prisma.raw(groups.join(', '))} ORDER BY min(start) ${byRelease ? EARLIER_RELEASE : Prisma.empty}`;
-  const { rows } = await db.pool.query(text, values);
-  return rows.map(({ project: _, start, end, ...group }) => ({
-    ...group,
-    start: start.getTime(),
-    end: end.getTime(),
-  }));
+  const order = Prisma.sql`ORDER BY min(start) ${byRelease ? EARLIER_RELEASE : Prisma.empty}`;
+  const rows = await read('Rollup', [sumsOf(parts), ...ownSums.common], Prisma.empty, order);
+  return rows.map((row) => ({ ...row, tally: addTally(row.tally, counts.get(keyOf(row)) ?? []) }));
 }
 
 /** The same groups, as figures, with the project's own ratios. */

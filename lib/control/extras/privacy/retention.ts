@@ -77,7 +77,8 @@ async function expire(db: Database) {
     for (const expireText of hooksFor('expireText')) await expireText(db, project, textDays);
     const settled = { project, createdAt: { lt: text }, state: { notIn: ['running' as const, ...NEEDS_A_PERSON] } };
     while (await db.$transaction((tx) => blankActions(tx, settled, EXPIRY_BATCH)));
-    await deleteBefore(db, project, 'Rollup', 'start', figures, `minutes IN (${SPANS})`);
+    for (const table of ['Rollup', 'OwnRollup'])
+      await deleteBefore(db, project, table, 'start', figures, `minutes IN (${SPANS})`);
     await deleteBefore(db, project, 'ErasedCustomer', 'at', figures);
     await deleteBefore(db, project, 'Alert', 'recoveredAt', figures);
     await deleteBefore(db, project, 'Notice', 'createdAt', daysAgo(NOTIFICATION_DAYS));
