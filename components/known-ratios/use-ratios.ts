@@ -4,8 +4,9 @@ import { hrefTo, type Item, useRead } from '../api';
 
 export type SavedDefinition = Item<'GET /ratio-definitions'>;
 
-export const NEW_RATIO_HREF = '/ratios/own/new';
-export const ownRatioHref = (id: string) => hrefTo('/ratios/own', id);
+export const OWN_RATIOS_HREF = '/ratios/own';
+export const NEW_RATIO_HREF = `${OWN_RATIOS_HREF}/new`;
+export const ownRatioHref = (id: string) => hrefTo(OWN_RATIOS_HREF, id);
 
 /** The query for the project's own ratios. It follows closely while past turns are being counted. */
 export const useDefinitionsQuery = () =>

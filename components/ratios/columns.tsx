@@ -24,7 +24,11 @@ export function useFigureColumns() {
   const { number } = useFormat();
   const units = useUnits();
   const columnOf = ({ name, unit, valuesOf }: ChartMetric): Column<Figures> => ({
-    header: name[locale],
+    header: (
+      <span title={name[locale]} className="ml-auto block max-w-32 truncate">
+        {name[locale]}
+      </span>
+    ),
     align: 'right',
     className: 'whitespace-nowrap',
     cell(figures) {

@@ -60,6 +60,8 @@ export function PeriodFilter({ scope: { minutes, from, to }, onChange }: ScopePr
   );
 }
 
+export const RATIO_SPLITS = ['arm', 'prompt', 'bundle', 'channel'] as const;
+
 /** Chooses what each line stands for. */
 export function SplitBy({
   value,

@@ -1,3 +1,4 @@
+import { figure } from '@/lib/domain/wording';
 import { defineMessages, plural } from '../i18n';
 
 export const ratioMessages = defineMessages({
@@ -17,6 +18,16 @@ export const ratioMessages = defineMessages({
   bundle: { en: 'Bundle', zh: '版本包' },
   byBundle: { en: 'By bundle', zh: '按版本包' },
   notMeasured: { en: 'Not measured', zh: '未统计' },
+  nothingCounted: { en: 'Nothing counted in this period yet', zh: '这段时间还没有统计数据' },
+  counting: (share: string) => ({ en: `Counting past turns: ${share}`, zh: `正在统计过去的对话：${share}` }),
+  judgeSaw: (share: string, seen: number, turns: number) => ({
+    en: `The judge saw ${share} of turns (${figure(seen)} of ${figure(turns)})`,
+    zh: `评审模型看过 ${share} 的轮次（${figure(turns)} 轮中的 ${figure(seen)} 轮）`,
+  }),
+  ratioGone: { en: 'This ratio no longer exists', zh: '这个比率已不存在' },
+  ratioGoneHint: { en: 'The audit log says who removed it.', zh: '审计日志里可以查到是谁移除的。' },
+  addRatio: { en: 'Add a ratio', zh: '添加比率' },
+  ownRatios: (count: number) => ({ en: `Your own ratios (${count})`, zh: `自定义比率（${count}）` }),
   nothingToMeasure: (names: string) => ({
     en: `Nothing to measure in this period: ${names}.`,
     zh: `这段时间没有可统计的内容：${names}。`,
@@ -49,6 +60,8 @@ export const ratioMessages = defineMessages({
   acceptedRange: { en: 'Accepted range', zh: '可接受范围' },
   accepted: (range: string) => ({ en: `Accepted: ${range}`, zh: `可接受 ${range}` }),
   outOfRange: (range: string) => ({ en: `Outside ${range}`, zh: `超出 ${range}` }),
+  ceiling: (most: string) => ({ en: `At most ${most}`, zh: `上限 ${most}` }),
+  overCeiling: (most: string) => ({ en: `Over ${most}`, zh: `超过上限 ${most}` }),
   byPrompt: { en: 'By prompt', zh: '按提示词' },
   breaker: { en: 'Breaker', zh: '熔断器' },
   totalCost: { en: 'Total cost', zh: '总费用' },

@@ -1,14 +1,16 @@
-import { Stethoscope } from 'lucide-react';
-import { useRouter } from 'next/navigation';
+import { ChevronRight, Stethoscope } from 'lucide-react';
+import Link from 'next/link';
+import { usePathname, useRouter } from 'next/navigation';
 import { ceilTo, floorTo } from '@/lib/domain/ratio/rollups';
 import { MINUTE_MS } from '@/lib/domain/time';
-import { SYMPTOMS } from '@/lib/domain/triage/evidence';
 import { useMay } from '../api';
 import { useLocale, useMessages } from '../i18n';
+import { ownRatioHref } from '../known-ratios/use-ratios';
 import { Badge, Card, LinkButton } from '../ui';
 import { Dot } from './legend';
 import { ratioMessages } from './messages';
-import { type ChartMetric, type ChartUnit, useUnits } from './metrics';
+import { type ChartMetric, type ChartUnit, isOwn, useUnits } from './metrics';
+import { OwnRatioNote } from './own-ratio-note';
 import { PointDetails } from './point-details';
 import { triageHref, turnsHref } from './scope';
 import { type ChartLine, TimeChart } from './time-chart';
@@ -31,10 +33,11 @@ type Props = ChartData & { isExplained?: boolean };
 
 function MetricCard({ metric, isExplained, ...charted }: Props & { metric: ChartMetric }) {
   const { series, groups, selection } = charted;
-  const { name, meaning, unit, symptom, valuesOf, behind } = metric;
+  const { name, meaning, unit, id, valuesOf, behind } = metric;
   const t = useMessages(ratioMessages);
   const locale = useLocale();
   const router = useRouter();
+  const pathname = usePathname();
   const mayReadTurns = useMay('conversation:read');
   const format = useUnits()[unit];
 
@@ -51,7 +54,7 @@ function MetricCard({ metric, isExplained, ...charted }: Props & { metric: Chart
     const key = series.by === 'arm' ? group : String(rank);
     const guarded = { key, color, valueAt: (time: number) => at(time)?.after };
     // A total over part of a step would read as a fall, so the line is dashed there.
-    if (unit === 'money' || unit === 'count')
+    if (metric.isTotal)
       return [
         { ...guarded, key: `${key}-partial`, dashed: true },
         { ...guarded, valueAt: (time) => (isWholeStep(time) ? at(time)?.after : undefined) },
@@ -60,15 +63,15 @@ function MetricCard({ metric, isExplained, ...charted }: Props & { metric: Chart
     return [{ key: `${key}-before`, color, dashed: true, valueAt: (time) => at(time)?.before }, guarded];
   });
 
-  // A range is set for the ratio itself, and not for a figure that is derived from it.
-  const accepted = Object.entries(series.accepted).find(
-    ([ratio]) => ratio === symptom && SYMPTOMS[symptom].name === name,
-  )?.[1];
+  const accepted = metric.rangeIn?.(series.accepted);
+  const { min = 0, max = 1 } = accepted ?? {};
+  // A share's band needs no edge at 100%.
   const range =
-    accepted && (accepted.min ?? accepted.max) !== undefined
-      ? { min: accepted.min ?? 0, max: accepted.max ?? 1 }
-      : undefined;
-  const isOut = range && measured.some(({ after }) => after < range.min || after > range.max);
+    (accepted?.min ?? accepted?.max) === undefined
+      ? undefined
+      : { min, max: unit === 'share' && max === 1 ? undefined : max };
+  const isOut = measured.some(({ after }) => after < min || after > max);
+  const ownId = isOwn(metric) && id;
 
   function openTurns(from: number, to: number) {
     const highest = Math.max(0, ...groups.map(({ group }) => values.get(`${from} ${group}`)?.after ?? 0));
@@ -85,30 +88,40 @@ function MetricCard({ metric, isExplained, ...charted }: Props & { metric: Chart
     <Card className="gap-2">
       <header className="flex items-start gap-2">
         <div className="min-w-0 flex-1">
-          <h2 className="flex flex-wrap items-center gap-x-2 font-semibold">
-            {name[locale]}
+          <h2 className="wrap-anywhere flex flex-wrap items-center gap-x-2 font-semibold">
+            {ownId && pathname !== ownRatioHref(ownId) ? (
+              <Link href={ownRatioHref(ownId)} prefetch={false} className="hover:text-accent">
+                {name[locale]}
+                <ChevronRight className="mb-0.5 inline size-3.5 text-faint" />
+              </Link>
+            ) : (
+              name[locale]
+            )}
             {range && (
               <Badge tone={isOut ? 'danger' : 'neutral'}>
-                {(isOut ? t.outOfRange : t.accepted)(`${format(range.min)}–${format(range.max)}`)}
+                {unit === 'share'
+                  ? (isOut ? t.outOfRange : t.accepted)(`${format(min)}–${format(max)}`)
+                  : (isOut ? t.overCeiling : t.ceiling)(format(max))}
               </Badge>
             )}
           </h2>
-          <p className="text-muted text-xs">{meaning[locale]}</p>
+          <p className="wrap-anywhere line-clamp-2 text-muted text-xs">{meaning[locale]}</p>
         </div>
-        {symptom && !isExplained && measured.length > 0 && (
+        {id && !isExplained && measured.length > 0 && (
           <LinkButton
             size="sm"
             variant="ghost"
             icon={Stethoscope}
-            href={triageHref(selection, symptom)}
+            href={triageHref(selection, id)}
             className="-mt-1 -mr-2"
           >
             {t.why}
           </LinkButton>
         )}
       </header>
+      {ownId && <OwnRatioNote id={ownId} selection={selection} />}
       {measured.length === 0 ? (
-        <p className="grid min-h-28 flex-1 place-items-center text-faint">{t.notMeasured}</p>
+        <p className="grid min-h-28 flex-1 place-items-center text-faint">{ownId ? t.nothingCounted : t.notMeasured}</p>
       ) : (
         <div className="mt-auto flex flex-col gap-2">
           {isFew && (
@@ -150,7 +163,7 @@ export function MetricCards({ metrics, ...charted }: Props & { metrics: ChartMet
   return (
     <div className="grid grid-cols-[repeat(auto-fit,minmax(min(100%,19rem),1fr))] gap-4">
       {metrics.map((metric) => (
-        <MetricCard key={metric.name.en} metric={metric} {...charted} />
+        <MetricCard key={`${metric.id} ${metric.name.en}`} metric={metric} {...charted} />
       ))}
     </div>
   );

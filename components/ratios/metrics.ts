@@ -1,42 +1,55 @@
 import { type Figures, LATENCY } from '@/lib/domain/metrics/tally';
-import { RatioName } from '@/lib/domain/ratio/ratio';
-import { readingOf, SYMPTOMS, type Symptom } from '@/lib/domain/triage/evidence';
+import type { KnownRatio } from '@/lib/domain/ratio-definitions/catalog';
+import { readingOf, SAMPLED, SYMPTOMS, type Symptom, symptomsOf } from '@/lib/domain/triage/evidence';
 import type { Wording } from '@/lib/domain/wording';
 import { useFormat, useMessages } from '../i18n';
+import { useRatios } from '../known-ratios/use-ratios';
 import { ratioMessages } from './messages';
 import type { TurnsBehindFigure } from './scope';
+import type { SeriesOutput } from './use-series';
 
-export type ChartUnit = (typeof SYMPTOMS)[Symptom]['unit'] | 'money' | 'count';
+export type ChartUnit = KnownRatio['unit'] | 'distance' | 'score' | 'money' | 'count';
 type Values = { after: number; before: number };
 
 /** Something that a chart or a column shows. */
-export type ChartMetric = {
+export type ChartMetric = Partial<Pick<KnownRatio, 'kind' | 'worse'>> & {
   name: Wording;
   meaning: Wording;
   unit: ChartUnit;
+  /** It grows with the length of a step. */
+  isTotal?: boolean;
   /** With nothing to count there is no value, which is not the same as 0%. */
   valuesOf(figures: Figures): Values | undefined;
-  /** What triage is asked about it. */
-  symptom?: Symptom;
+  /** The ratio or the sampled figure that triage is asked about. */
+  id?: string;
   /** The turns that made this value. Without it, all of them did. */
   behind?(value: number): TurnsBehindFigure;
+  /** What the prompt accepts of it. */
+  rangeIn?(accepted: SeriesOutput['accepted']): { min?: number; max?: number } | undefined;
 };
 
 const over = (total: number, after: number, before = after) =>
   total ? { after: after / total, before: before / total } : undefined;
 
-export const metricOf = (symptom: Symptom): ChartMetric => ({
-  ...SYMPTOMS[symptom],
-  symptom,
-  behind: (value) => (symptom === 'latency' ? { slowerThan: Math.floor(value) } : { ratio: symptom }),
-  valuesOf(figures) {
-    const { sum, total } = readingOf(figures, symptom);
-    return over(total, symptom in figures.ratios ? figures.ratios[symptom as RatioName].count : sum, sum);
-  },
-});
+export const isOwn = ({ kind = 'builtIn' }: Pick<ChartMetric, 'kind'>) => kind !== 'builtIn';
 
-export const BEHAVIOUR = RatioName.options.map(metricOf);
-export const ATTRIBUTION = (['drift', 'unsupported', 'quality'] as const).map(metricOf);
+export const ratioMetric = (ratio: Omit<ChartMetric, 'valuesOf'> & { id: string }) =>
+  ({
+    ...ratio,
+    behind: (value) => (ratio.id === 'latency' ? { slowerThan: Math.floor(value) } : { ratio: ratio.id }),
+    // The ceiling on latency is for its p95, and not for this mean.
+    rangeIn: (accepted) => (ratio.unit === 'share' ? accepted[ratio.id] : undefined),
+    valuesOf(figures) {
+      const { sum, total } = readingOf(figures, ratio.id);
+      return over(total, figures.ratios[ratio.id]?.count ?? sum, sum);
+    },
+  }) satisfies ChartMetric;
+
+export const metricOf = (id: Symptom): ChartMetric => ratioMetric({ ...SYMPTOMS[id], id });
+export const ATTRIBUTION = SAMPLED.map(metricOf);
+
+/** Everything that triage explains, and that turns can be listed by. */
+export const useSymptoms = () => symptomsOf(useRatios()).map(ratioMetric);
 
 export const SATISFACTION: ChartMetric = {
   name: { en: 'Satisfaction', zh: '满意度' },
@@ -59,7 +72,7 @@ export const HEALTH: ChartMetric[] = [
     name: { en: 'Contract success', zh: '输出合规率' },
     meaning: { en: 'Replies that kept the output contract', zh: '符合输出约定的回复' },
     unit: 'share',
-    symptom: 'contractFailure',
+    id: 'contractFailure',
     behind: () => ({ ratio: 'contractFailure' }),
     valuesOf: ({ ratios: { contractFailure: failed } }) =>
       over(failed.total, failed.total - failed.count, failed.total - failed.countBeforeGuards),
@@ -68,7 +81,8 @@ export const HEALTH: ChartMetric[] = [
     name: { en: 'p95 latency', zh: 'P95 响应时间' },
     meaning: { en: '95% of replies were whole by then', zh: '95% 的回复在此时间内完成' },
     unit: 'milliseconds',
-    symptom: 'latency',
+    id: 'latency',
+    rangeIn: ({ latency }) => latency,
     // The estimate may lie above the slowest turn, and the start of its bucket never does.
     behind: (p95) => ({ slowerThan: Math.floor(LATENCY.lower(LATENCY.bucketOf(p95))) }),
     valuesOf: ({ latencyP95Ms }) => (latencyP95Ms === null ? undefined : over(1, latencyP95Ms)),
@@ -103,13 +117,23 @@ export const COST: ChartMetric = {
   name: { en: 'Cost', zh: '费用' },
   meaning: { en: 'At the prices that were set at the time', zh: '按调用当时设置的价格计算' },
   unit: 'money',
+  isTotal: true,
   valuesOf: ({ cost }) => (cost.pricedTurns || cost.amount ? over(1, cost.amount) : undefined),
+};
+
+export const COST_PER_THOUSAND: ChartMetric = {
+  name: { en: 'Cost of 1,000 turns', zh: '每千轮费用' },
+  meaning: { en: 'Of the turns that have a price', zh: '只计有价格的轮次' },
+  unit: 'money',
+  rangeIn: ({ cost }) => (cost?.max ? { max: 1000 * cost.max } : undefined),
+  valuesOf: ({ cost }) => over(cost.pricedTurns, 1000 * cost.amount),
 };
 
 export const TOKENS: ChartMetric = {
   name: { en: 'Tokens', zh: 'Token 用量' },
   meaning: { en: 'Input and output together', zh: '输入与输出合计' },
   unit: 'count',
+  isTotal: true,
   valuesOf: ({ tokens }) => over(1, tokens.input + tokens.output),
 };
 

@@ -1,27 +1,32 @@
-import { RatioName } from '@/lib/domain/ratio/ratio';
+import type { RatioName } from '@/lib/domain/ratio/ratio';
 import { useFormat, useLocale, useMessages } from '../i18n';
+import { useRatios } from '../known-ratios/use-ratios';
 import { ratioMessages } from './messages';
 import { MetricCards } from './metric-card';
-import { metricOf } from './metrics';
+import { isOwn, ratioMetric } from './metrics';
 import type { RatioScope, RatioSelection } from './scope';
 import type { SeriesSplit } from './use-series';
 import { WithSeries } from './with-series';
 
 type Props = RatioSelection & {
+  /** Of the built-in ratios. The project's own follow them. */
   only?: readonly RatioName[];
   by?: SeriesSplit;
   onNarrow?(change: Partial<RatioScope>): void;
 };
 
-export function RatioCharts({ only = RatioName.options, by = 'arm', onNarrow, ...selection }: Props) {
+export function RatioCharts({ only, by = 'arm', onNarrow, ...selection }: Props) {
   const t = useMessages(ratioMessages);
   const locale = useLocale();
   const { list } = useFormat();
+  const metrics = useRatios(selection.prompt)
+    .filter((ratio) => isOwn(ratio) || !only || only.some((id) => id === ratio.id))
+    .map(ratioMetric);
   return (
     <WithSeries selection={selection} by={by} onNarrow={onNarrow}>
       {(charted) => {
-        const metrics = only.map(metricOf);
-        const measured = metrics.filter(({ valuesOf }) => charted.groups.some(valuesOf));
+        // Whoever has just added a ratio must find it, counted or not.
+        const measured = metrics.filter((metric) => isOwn(metric) || charted.groups.some(metric.valuesOf));
         const others = metrics.filter((metric) => !measured.includes(metric)).map(({ name }) => name[locale]);
         const isGuarded = measured.some(({ valuesOf }) =>
           charted.groups.map(valuesOf).some((values) => values?.before !== values?.after),
@@ -42,7 +47,7 @@ export function RatioCharts({ only = RatioName.options, by = 'arm', onNarrow, ..
                   {t.release}
                 </span>
               )}
-              {Object.keys(charted.series.accepted).length > 0 && (
+              {measured.some(({ rangeIn }) => rangeIn(charted.series.accepted)) && (
                 <span className="flex items-center gap-1.5">
                   <span className="h-3 w-4 rounded-xs bg-ok/15" />
                   {t.acceptedRange}

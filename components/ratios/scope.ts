@@ -1,6 +1,5 @@
 import { Arm } from '@/lib/domain/bundle/bundle';
 import type { FeedbackKind } from '@/lib/domain/ratio/feedback';
-import type { Symptom } from '@/lib/domain/triage/evidence';
 
 /** What a click on a line's name narrows the page to. */
 export const NARROWINGS = ['bundle', 'arm', 'channel', 'scenario', 'model'] as const;
@@ -40,10 +39,10 @@ function hrefWith(path: string, query: Record<string, string | number | boolean 
 }
 
 /** Which of a period's turns are behind a figure. */
-export type TurnsBehindFigure = { ratio?: Symptom; feedback?: FeedbackKind; retried?: boolean; slowerThan?: number };
+export type TurnsBehindFigure = { ratio?: string; feedback?: FeedbackKind; retried?: boolean; slowerThan?: number };
 
 export const turnsHref = (query: RatioSelection & TurnsBehindFigure & { shortest?: number; longest?: number | null }) =>
   hrefWith('/turns', query);
 
-export const triageHref = (selection: RatioSelection, ratio: Symptom) =>
+export const triageHref = (selection: RatioSelection, ratio: string) =>
   hrefWith('/ratios', { tab: 'triage', ...selection, ratio });

@@ -13,7 +13,7 @@ type Props = {
   period: Period;
   lines: ChartLine[];
   /** The accepted range, drawn as a band. */
-  range?: { min: number; max: number };
+  range?: { min?: number; max?: number };
   format(value: number): string;
   /** The axis reaches at least this high, so that a flat zero does not look dramatic. */
   atLeast: number;
@@ -41,8 +41,8 @@ export function TimeChart({ label, period, lines, range, format, atLeast, detail
   const [from, to] = [floorTo(Date.parse(period.from), period.stepMinutes), Date.parse(period.to)];
   const data = Array.from({ length: Math.ceil((to - from) / step) }, (_, index) => ({ at: from + index * step }));
   const ticks = [...new Set([0.1, 0.5, 0.9].flatMap((share) => data[Math.floor(share * data.length)]?.at ?? []))];
-  // The band's edge stays in view, unless it is simply 100%.
-  const edge = range ? (range.max < 1 ? range.max : range.min) : 0;
+  // The band's edge stays in view.
+  const edge = range?.max ?? range?.min ?? 0;
   const highest = Math.max(edge, ...data.flatMap(({ at }) => lines.map((line) => line.valueAt(at) ?? 0)));
 
   function pick({ activeLabel }: { activeLabel?: string | number }) {
@@ -93,8 +93,8 @@ export function TimeChart({ label, period, lines, range, format, atLeast, detail
       {range && <ReferenceLine y={edge} ifOverflow="extendDomain" stroke="var(--color-ok)" strokeOpacity={0.3} />}
       {range && (
         <ReferenceArea
-          y1={range.min}
-          y2={range.max < 1 ? range.max : undefined}
+          y1={range.min ?? 0}
+          y2={range.max}
           fill="var(--color-ok)"
           fillOpacity={0.08}
           ifOverflow="hidden"

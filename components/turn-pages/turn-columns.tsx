@@ -1,5 +1,6 @@
 import { ChartGantt } from 'lucide-react';
 import { useFormat, useMessages } from '../i18n';
+import { useRatios } from '../known-ratios/use-ratios';
 import { PromptName } from '../observed/prompt-name';
 import { turnMessages } from '../turns/messages';
 import { Badge, type Column, RelativeTime } from '../ui';
@@ -27,9 +28,15 @@ function Exchange({ latest: { reply, tools, turnsInTrace }, turns }: TurnRow) {
 export function useTurnColumns({ withPrompt = true } = {}): Column<TurnRow>[] {
   const t = useMessages(turnMessages);
   const { duration } = useFormat();
+  const ratios = useRatios();
   const columns: Column<TurnRow>[] = [
     { header: t.exchange, className: 'w-full max-w-0', cell: (row) => <Exchange {...row} /> },
-    { header: t.behaviour, from: 'sm', className: 'min-w-36', cell: ({ turns }) => <TurnBadges turns={turns} /> },
+    {
+      header: t.behaviour,
+      from: 'sm',
+      className: 'min-w-36',
+      cell: ({ turns }) => <TurnBadges turns={turns} ratios={ratios} />,
+    },
     {
       header: t.prompt,
       from: 'md',

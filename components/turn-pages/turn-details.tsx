@@ -1,8 +1,10 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { isMet } from '@/lib/domain/ratio/ratio';
 import { SYMPTOMS } from '@/lib/domain/triage/evidence';
 import { hrefTo, type Output } from '../api';
 import { environmentName, useFormat, useLocale, useMessages } from '../i18n';
+import { ownRatioHref, useRatios } from '../known-ratios/use-ratios';
 import { PromptName } from '../observed/prompt-name';
 import { useSlot } from '../slots';
 import { turnMessages } from '../turns/messages';
@@ -22,24 +24,53 @@ const searchLink = (by: string, q: string | null) =>
 
 function FeedbackCard({ feedback }: Pick<Turn, 'feedback'>) {
   const t = useMessages(turnMessages);
+  const { number } = useFormat();
   return (
     <Card title={t.feedback}>
-      {[...feedback.entries()].map(([order, { at, rating, comment, completed, escalated, clicked }]) => (
-        <div key={order}>
-          <div className="flex justify-between gap-3">
-            {[
-              rating && t.stars(rating),
-              completed !== null && (completed ? t.completed : t.incomplete),
-              escalated && t.escalated,
-              clicked && t.clicked,
-            ]
-              .filter(Boolean)
-              .join(' · ')}
-            <RelativeTime at={at} className="shrink-0 text-faint text-xs" />
+      {[...feedback.entries()].map(
+        ([order, { at, rating, comment, completed, escalated, clicked, events, scores }]) => (
+          <div key={order}>
+            <div className="wrap-anywhere flex justify-between gap-3">
+              {[
+                rating && t.stars(rating),
+                completed !== null && (completed ? t.completed : t.incomplete),
+                escalated && t.escalated,
+                clicked && t.clicked,
+                ...Object.entries(events ?? {}).map(([name, happened]) => t.reported(name, happened ? t.yes : t.no)),
+                ...Object.entries(scores ?? {}).map(([name, score]) => t.reported(name, number(score))),
+              ]
+                .filter(Boolean)
+                .join(' · ')}
+              <RelativeTime at={at} className="shrink-0 text-faint text-xs" />
+            </div>
+            {comment && <p className="wrap-anywhere whitespace-pre-wrap text-muted">{comment}</p>}
           </div>
-          {comment && <p className="wrap-anywhere whitespace-pre-wrap text-muted">{comment}</p>}
-        </div>
-      ))}
+        ),
+      )}
+    </Card>
+  );
+}
+
+/** The own ratios that it met, and those that a judge or the app answered for it. */
+function OwnRatiosCard({ measures }: Pick<Turn, 'measures'>) {
+  const t = useMessages(turnMessages);
+  const locale = useLocale();
+  const { percent } = useFormat();
+  const rows = useRatios().flatMap(({ id, name, kind }) => {
+    const ratio = measures[id];
+    if (kind === 'builtIn' || !ratio) return [];
+    const answer = ratio.count ? t.yes : isMet(ratio) ? t.onlyBeforeGuards : t.no;
+    return (
+      <div key={id} className="flex items-baseline justify-between gap-3">
+        {link(ownRatioHref(id), name[locale])}
+        <span className="shrink-0">{kind === 'score' ? percent(ratio.count) : answer}</span>
+      </div>
+    );
+  });
+  if (rows.length === 0) return null;
+  return (
+    <Card title={t.ownRatios} className="gap-2">
+      {rows}
     </Card>
   );
 }
@@ -104,6 +135,7 @@ export function TurnDetails({ turn }: { turn: Turn }) {
   return (
     <div className="flex min-w-0 flex-col gap-4">
       {turn.feedback.length > 0 && <FeedbackCard feedback={turn.feedback} />}
+      <OwnRatiosCard measures={turn.measures} />
       {(turn.grade || turn.drift !== null) && <AssessmentCard {...turn} />}
       <Card title={t.details}>
         <Facts items={facts.filter(([, value]) => value)} />

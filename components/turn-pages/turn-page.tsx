@@ -6,6 +6,7 @@ import { isShortened } from '@/lib/domain/conversation/shortened-trace';
 import { useRead, useRouteId } from '../api';
 import { AddToCorpus } from '../corpora/add-to-corpus';
 import { useFormat, useMessages } from '../i18n';
+import { useRatios } from '../known-ratios/use-ratios';
 import { turnMessages } from '../turns/messages';
 import { historyInTrace } from '../turns/sent-messages';
 import { TraceView } from '../turns/trace-view';
@@ -20,6 +21,7 @@ export function TurnPage() {
   const { dateTime } = useFormat();
   const query = useRead('GET /turns/{requestId}', { requestId: useRouteId() });
   const { data } = query;
+  const ratios = useRatios();
   const filters = useSearchParams().toString();
 
   return (
@@ -30,7 +32,7 @@ export function TurnPage() {
         data && (
           <>
             {!data.bundle && <Badge>{t.passedThrough}</Badge>}
-            <TurnBadges turns={[data]} />
+            <TurnBadges turns={[data]} ratios={ratios} />
           </>
         )
       }

@@ -3,11 +3,11 @@
 import { MessagesSquare, Stethoscope, X } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
 import { FeedbackKind } from '@/lib/domain/ratio/feedback';
-import { SYMPTOMS, Symptom } from '@/lib/domain/triage/evidence';
 import { useList, useUrlState } from '../api';
 import { useFormat, useLocale, useMessages } from '../i18n';
 import { PeriodFilter, ScopeFilters } from '../ratios/filters';
 import { ratioMessages } from '../ratios/messages';
+import { useSymptoms } from '../ratios/metrics';
 import { DEFAULT_SCOPE, selectionOf, triageHref } from '../ratios/scope';
 import { GUARD_NAMES } from '../turns/guard-names';
 import { turnMessages } from '../turns/messages';
@@ -47,7 +47,8 @@ export function TurnsPage() {
     longest: '',
   });
   const { q, guard, from } = filters;
-  const ratio = Symptom.safeParse(filters.ratio).data;
+  const ratio = filters.ratio || undefined;
+  const symptoms = useSymptoms();
   const feedback = FeedbackKind.safeParse(filters.feedback).data;
   const [retried, slowerThan] = [filters.retried === 'true' || undefined, Number(filters.slowerThan) || undefined];
   // A turn's page carries the list's filters, for its way back.
@@ -100,7 +101,7 @@ export function TurnsPage() {
           value={ratio ?? ''}
           onValue={(value) => setFilters({ ratio: value })}
           none={t.anyBehaviour}
-          options={Symptom.options.map((value) => ({ value, label: SYMPTOMS[value].name[locale] }))}
+          options={symptoms.map(({ id, name }) => ({ value: id, label: name[locale] }))}
         />
         <Select
           label={t.guard}

@@ -1,8 +1,10 @@
 import { Wrench } from 'lucide-react';
 import Link from 'next/link';
 import { Fragment } from 'react';
+import type { KnownRatio } from '@/lib/domain/ratio-definitions/catalog';
 import { hrefTo } from '../api';
 import { useFormat, useMessages } from '../i18n';
+import { useRatios } from '../known-ratios/use-ratios';
 import { PromptName } from '../observed/prompt-name';
 import { turnMessages } from '../turns/messages';
 import { useModelName } from '../turns/model-name';
@@ -26,7 +28,9 @@ function Bar({ fromMs, ms, totalMs, className }: BarProps) {
   );
 }
 
-function StepLabel({ turn, number, search }: { turn: ListedTurn; number: number; search: string }) {
+type StepProps = { turn: ListedTurn; number: number; search: string; ratios: KnownRatio[] };
+
+function StepLabel({ turn, number, search, ratios }: StepProps) {
   const t = useMessages(turnMessages);
   const modelName = useModelName();
   const tools = turn.tools ?? [];
@@ -57,7 +61,7 @@ function StepLabel({ turn, number, search }: { turn: ListedTurn; number: number;
             </Badge>
           );
         })}
-        <TurnBadges turns={[turn]} />
+        <TurnBadges turns={[turn]} ratios={ratios} />
       </div>
     </div>
   );
@@ -67,6 +71,7 @@ function StepLabel({ turn, number, search }: { turn: ListedTurn; number: number;
 export function Waterfall({ steps, totalMs, search }: Timeline & { search: string }) {
   const t = useMessages(turnMessages);
   const { duration, cost } = useFormat();
+  const ratios = useRatios();
   return (
     <Card flush>
       <div className={cn(ROW, 'bg-subtle py-2 text-muted text-xs')}>
@@ -87,7 +92,7 @@ export function Waterfall({ steps, totalMs, search }: Timeline & { search: strin
               </li>
             )}
             <li className={cn(ROW, 'border-t py-2.5')}>
-              <StepLabel turn={turn} number={at + 1} search={search} />
+              <StepLabel turn={turn} number={at + 1} search={search} ratios={ratios} />
               <Bar
                 fromMs={startMs}
                 ms={turn.latencyMs}

@@ -1,16 +1,19 @@
+import { List, Plus } from 'lucide-react';
 import { useRead, useUrlState } from '@/components/api';
 import { useFormat, useMessages } from '@/components/i18n';
+import { NEW_RATIO_HREF, OWN_RATIOS_HREF, useDefinitions, useRatios } from '@/components/known-ratios/use-ratios';
 import { usePromptName } from '@/components/observed/prompt-name';
-import { Callout, DataTable, Fingerprint, Section } from '@/components/ui';
+import { Callout, DataTable, Fingerprint, LinkButton, Section, Toolbar } from '@/components/ui';
 import { useFigureColumns } from '../columns';
-import { SplitBy } from '../filters';
+import { RATIO_SPLITS, SplitBy } from '../filters';
 import { ratioMessages } from '../messages';
-import { BEHAVIOUR } from '../metrics';
+import { ratioMetric } from '../metrics';
 import { RatioCharts } from '../ratio-charts';
 import { type ScopeProps, selectionOf } from '../scope';
 import { refreshOf, useBundleLabel } from '../use-series';
 
-const SPLITS = ['arm', 'prompt', 'bundle', 'channel'] as const;
+/** The first column stays in view while many ratios scroll by. */
+const PINNED = 'sticky left-0 bg-surface shadow-[1px_0_var(--color-line)] [thead_&]:bg-subtle [tr:hover_&]:bg-subtle';
 
 export function BehaviourTab({ scope, onChange }: ScopeProps) {
   const t = useMessages(ratioMessages);
@@ -19,8 +22,10 @@ export function BehaviourTab({ scope, onChange }: ScopeProps) {
   const bundleLabel = useBundleLabel();
   const promptName = usePromptName();
   const [view, setView] = useUrlState({ by: '' });
-  const by = SPLITS.find((split) => split === view.by) ?? 'arm';
+  const by = RATIO_SPLITS.find((split) => split === view.by) ?? 'arm';
   const selection = selectionOf(scope);
+  const metrics = useRatios(selection.prompt).map(ratioMetric);
+  const ownCount = useDefinitions()?.length;
   const bundles =
     useRead('GET /ratios', selection, { everyMs: refreshOf(selection), keepPrevious: true }).data?.items ?? [];
   // Only a release needs to know who asks.
@@ -34,7 +39,20 @@ export function BehaviourTab({ scope, onChange }: ScopeProps) {
           {t.anonymousHint}
         </Callout>
       )}
-      {bundles.length > 0 && <SplitBy value={by} onValue={(value) => setView({ by: value })} choices={SPLITS} />}
+      <Toolbar>
+        {bundles.length > 0 && (
+          <SplitBy value={by} onValue={(value) => setView({ by: value })} choices={RATIO_SPLITS} />
+        )}
+        <span className="grow max-sm:hidden" />
+        {!!ownCount && (
+          <LinkButton icon={List} href={OWN_RATIOS_HREF}>
+            {t.ownRatios(ownCount)}
+          </LinkButton>
+        )}
+        <LinkButton icon={Plus} href={NEW_RATIO_HREF}>
+          {t.addRatio}
+        </LinkButton>
+      </Toolbar>
       <RatioCharts {...selection} by={by} onNarrow={onChange} />
       {bundles.length > 0 && (
         <Section title={t.byBundle} className="mt-2">
@@ -45,23 +63,19 @@ export function BehaviourTab({ scope, onChange }: ScopeProps) {
             onOpen={({ prompt, bundle }) => onChange({ prompt, bundle })}
             columns={[
               {
-                header: t.prompt,
-                cell: ({ prompt }) => promptName(prompt),
-                className: 'whitespace-nowrap font-medium',
-              },
-              {
                 header: t.bundle,
-                className: 'whitespace-nowrap',
-                cell: (named) =>
-                  !named.bundle ? (
-                    <span className="text-muted">{t.passedThrough}</span>
-                  ) : (
-                    <>
-                      {named.release && bundleLabel(named)} <Fingerprint value={named.bundle} />
-                    </>
-                  ),
+                className: PINNED,
+                cell: (named) => (
+                  <span className="block max-w-32 *:block *:truncate sm:max-w-64">
+                    <span className="font-medium">{promptName(named.prompt)}</span>
+                    <span className="text-muted text-xs">
+                      {named.bundle ? named.release && bundleLabel(named) : t.passedThrough}{' '}
+                      <Fingerprint value={named.bundle} />
+                    </span>
+                  </span>
+                ),
               },
-              ...columnsOf(BEHAVIOUR.filter(({ valuesOf }) => bundles.some(valuesOf))),
+              ...columnsOf(metrics.filter(({ valuesOf }) => bundles.some(valuesOf))),
             ]}
           />
         </Section>

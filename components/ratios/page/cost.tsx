@@ -7,7 +7,7 @@ import { groupColumn, useFigureColumns } from '../columns';
 import { SplitBy } from '../filters';
 import { ratioMessages } from '../messages';
 import { MetricCards } from '../metric-card';
-import { COST, TOKENS, useUnits } from '../metrics';
+import { COST, COST_PER_THOUSAND, TOKENS, useUnits } from '../metrics';
 import { type ScopeProps, selectionOf } from '../scope';
 import type { ChartData, ChartGroup } from '../use-series';
 import { WithSeries } from '../with-series';
@@ -39,7 +39,7 @@ function Costs(charted: ChartData) {
         <Stat label={t.inputTokens} value={compact(sum(({ tokens }) => tokens.input))} />
         <Stat label={t.outputTokens} value={compact(sum(({ tokens }) => tokens.output))} />
       </Card>
-      <MetricCards metrics={[COST, TOKENS]} {...charted} />
+      <MetricCards metrics={[COST, COST_PER_THOUSAND, TOKENS]} {...charted} />
       <DataTable
         label={t.cost}
         rows={groups.toSorted((a, b) => b.cost.amount - a.cost.amount)}

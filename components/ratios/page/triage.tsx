@@ -1,21 +1,23 @@
 import { Stethoscope } from 'lucide-react';
 import { hrefTo, useMay, useRead, useUrlState } from '@/components/api';
 import { environmentName, useLocale, useMessages } from '@/components/i18n';
+import { useDefinitions } from '@/components/known-ratios/use-ratios';
 import { promptHref, usePromptName } from '@/components/observed/prompt-name';
 import { releaseMessages } from '@/components/releases/messages';
 import { Callout, Card, EmptyCard, LinkButton, Loaded, Select } from '@/components/ui';
-import { badness, readingOf, SYMPTOMS, Symptom } from '@/lib/domain/triage/evidence';
+import { badness, readingOf } from '@/lib/domain/triage/evidence';
 import { LAYERS } from '@/lib/domain/triage/triage';
 import { ratioMessages } from '../messages';
 import { MetricCards } from '../metric-card';
-import { metricOf } from '../metrics';
+import { useSymptoms } from '../metrics';
 import { type RatioSelection, type ScopeProps, selectionOf, turnsHref } from '../scope';
 import { refreshOf } from '../use-series';
 import { WithSeries } from '../with-series';
 import { TriageSteps } from './triage-steps';
 
-function TriageResult({ selection, ratio }: { selection: RatioSelection & { prompt: string }; ratio?: Symptom }) {
+function TriageResult({ selection, ratio }: { selection: RatioSelection & { prompt: string }; ratio?: string }) {
   const t = useMessages(ratioMessages);
+  const symptoms = useSymptoms();
   const { seeRelease } = useMessages(releaseMessages);
   const locale = useLocale();
   const promptName = usePromptName();
@@ -25,13 +27,14 @@ function TriageResult({ selection, ratio }: { selection: RatioSelection & { prom
     <Loaded query={query}>
       {(triage) => {
         const { layer, release, reading } = triage;
-        const behind = metricOf(triage.ratio).behind?.(reading.sum / (reading.total || 1));
+        const metric = symptoms.find(({ id }) => id === triage.ratio);
+        const behind = metric?.behind?.(reading.sum / (reading.total || 1));
         const step = triage.steps.find((one) => one.layer === layer);
         const environment = release?.environment ?? selection.environment;
         const about = [
           promptName(selection.prompt),
           environment && environmentName(environment, locale),
-          SYMPTOMS[triage.ratio].name[locale],
+          metric?.name[locale],
         ];
         const actions = (
           <>
@@ -65,7 +68,7 @@ function TriageResult({ selection, ratio }: { selection: RatioSelection & { prom
                 <TriageSteps triage={triage} />
               </Card>
               <WithSeries selection={{ ...selection, environment }} by={release ? 'bundle' : 'model'}>
-                {(charted) => <MetricCards metrics={[metricOf(triage.ratio)]} {...charted} isExplained />}
+                {(charted) => <MetricCards metrics={metric ? [metric] : []} {...charted} isExplained />}
               </WithSeries>
             </div>
           </>
@@ -76,15 +79,17 @@ function TriageResult({ selection, ratio }: { selection: RatioSelection & { prom
 }
 
 /** With no prompt chosen, the one in which the ratio is worst. */
-function WorstPrompt({ selection, ratio }: { selection: RatioSelection; ratio?: Symptom }) {
+function WorstPrompt({ selection, ratio }: { selection: RatioSelection; ratio?: string }) {
   const t = useMessages(ratioMessages);
+  const worse = useSymptoms().find(({ id }) => id === ratio)?.worse;
   return (
     <Loaded query={useRead('GET /ratios', selection)}>
       {({ items }) => {
         const weigh = (figures: (typeof items)[number]) => {
           if (!ratio) return figures.turns;
           const reading = readingOf(figures, ratio);
-          return badness(reading, ratio) * reading.total;
+          // A prompt in which it was not counted comes last.
+          return reading.total ? badness(reading, ratio, worse) * reading.total : -1;
         };
         const [worst] = items.toSorted((a, b) => weigh(b) - weigh(a));
         if (worst) return <TriageResult selection={{ ...selection, prompt: worst.prompt }} ratio={ratio} />;
@@ -98,9 +103,12 @@ export function TriageTab({ scope }: ScopeProps) {
   const t = useMessages(ratioMessages);
   const locale = useLocale();
   const [view, setView] = useUrlState({ ratio: '' });
-  const ratio = Symptom.safeParse(view.ratio).data;
+  const ratio = view.ratio || undefined;
   const selection = selectionOf(scope);
   const { prompt } = selection;
+  const symptoms = useSymptoms();
+  // An old alert may still lead here.
+  const isRemoved = useDefinitions() && ratio && !symptoms.some(({ id }) => id === ratio);
   return (
     <>
       <div className="flex items-center gap-2 text-muted">
@@ -111,10 +119,12 @@ export function TriageTab({ scope }: ScopeProps) {
           value={ratio ?? ''}
           onValue={(value) => setView({ ratio: value })}
           none={t.largest}
-          options={Symptom.options.map((value) => ({ value, label: SYMPTOMS[value].name[locale] }))}
+          options={symptoms.map(({ id, name }) => ({ value: id, label: name[locale] }))}
         />
       </div>
-      {prompt ? (
+      {isRemoved ? (
+        <EmptyCard icon={Stethoscope} title={t.ratioGone} description={t.ratioGoneHint} />
+      ) : prompt ? (
         <TriageResult selection={{ ...selection, prompt }} ratio={ratio} />
       ) : (
         <WorstPrompt selection={selection} ratio={ratio} />
