@@ -118,7 +118,11 @@ export const AUDIT_ACTION_PHRASES = new Map<string, Wording>(
     'ratio.defined': { en: 'added the ratio {it}', zh: '添加了比率{it}' },
     'ratio.changed': { en: 'changed the ratio {it}', zh: '修改了比率{it}' },
     'ratio.removed': { en: 'removed the ratio {it}', zh: '移除了比率{it}' },
-    'judge.changed': { en: 'changed the daily budget of the model judge', zh: '修改了评审模型的每日预算' },
+    'ratio.labelled': { en: 'changed a label for the ratio {it}', zh: '修改了比率{it}的一条人工标注' },
+    'judge.changed': {
+      en: "changed the model judge's daily budget, or what it is for",
+      zh: '修改了评审模型的每日预算或用途',
+    },
     'privacy.retention_changed': { en: "changed how long customers' text is kept", zh: '修改了客户内容的保留期限' },
     'privacy.exported': { en: "exported one user's data", zh: '导出了一位用户的数据' },
     'privacy.erased': { en: "erased one user's data", zh: '删除了一位用户的数据' },

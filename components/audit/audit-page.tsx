@@ -2,12 +2,16 @@
 
 import { X } from 'lucide-react';
 import { useState } from 'react';
+import type { RatioSettings } from '@/lib/domain/ratio-definitions/definition';
 import { hrefTo, type Item, useList, useRead, useUrlState } from '../api';
 import { useFormat, useLocale, useMessages } from '../i18n';
+import { OWN_RATIOS_HREF, useRatios } from '../known-ratios/use-ratios';
+import { DefinitionFacts } from '../ratio-definitions/definition-facts';
 import { useSlot } from '../slots';
 import {
   Avatar,
   Button,
+  Card,
   Code,
   DataTable,
   Facts,
@@ -32,7 +36,10 @@ const PAGES: [string, `/${string}`][] = [
   ['release', '/releases'],
   ['prompt', '/prompts'],
   ['corpus', '/corpora'],
+  ['ratio', OWN_RATIOS_HREF],
 ];
+/** These say what the ratio was then, whatever it is now. */
+const HOLDS_DEFINITION = ['ratio.defined', 'ratio.changed', 'ratio.removed'];
 /** The explanation is shown as the reason, in the reader's language. */
 const asText = (value: unknown) => (value ? JSON.stringify({ ...value, explanation: undefined }, null, 2) : '');
 
@@ -73,6 +80,14 @@ function EventSheet({
           [t.hash, <Code key="hash">{event.hash}</Code>],
         ]}
       />
+      {HOLDS_DEFINITION.includes(event.action) &&
+        (['before', 'after'] as const)
+          .filter((side) => event[side])
+          .map((side) => (
+            <Card key={side} title={t[side]}>
+              <DefinitionFacts settings={event[side] as RatioSettings} withName />
+            </Card>
+          ))}
       {Boolean(event.before || event.after) && (
         <Section title={t.details}>
           <TextDiff mono before={asText(event.before)} after={asText(event.after)} />
@@ -92,9 +107,15 @@ export function AuditPage() {
   const members = useRead('GET /members', { limit: 1000 }).data?.items ?? [];
   const releases = useRead('GET /releases', { limit: 1000 }).data?.items ?? [];
   const byId = new Map(releases.map((release) => [release.id, release]));
-  const names = new Map(useSlot('useAuditNames').flatMap((read) => read()));
+  const ratioNames = useRatios().map(({ id, name }) => [`ratio:${id}`, name] as const);
+  const names = new Map([...ratioNames, ...useSlot('useAuditNames').flatMap((read) => read())]);
   const sentenceOf = (event: Event) =>
-    auditSentence(event, locale, byId.get(splitSubject(event.subject).id), names.get(event.subject));
+    auditSentence(
+      event,
+      locale,
+      byId.get(splitSubject(event.subject).id),
+      HOLDS_DEFINITION.includes(event.action) ? undefined : names.get(event.subject),
+    );
   const bind = (name: keyof typeof filters) => ({
     value: filters[name],
     onValue: (value: string) => setFilters({ [name]: value }),

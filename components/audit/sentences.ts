@@ -7,7 +7,7 @@ import { AUDIT_ACTION_PHRASES } from './action-phrases';
 type Event = Pick<Item<'GET /audit'>, 'action' | 'subject' | 'actorName' | 'before' | 'after'>;
 type Release = { number: number; prompt: string; environment: string };
 type Details = Partial<Release> & {
-  name?: string;
+  name?: string | Wording;
   roles?: Role[];
   as?: Role;
   revision?: number;
@@ -28,7 +28,7 @@ function nameOf(subject: string, { name, number, prompt, environment }: Details,
   const { kind, id } = splitSubject(subject);
   if (kind === 'version') return `“${id.slice(0, 8)}”`;
   if (kind === 'environment') return environmentName(id, locale);
-  if (kind !== 'release' || !number) return `“${name ?? id}”`;
+  if (kind !== 'release' || !number) return `“${(typeof name === 'object' ? name?.[locale] : name) ?? id}”`;
   const place = environmentName(environment ?? '', locale);
   return { en: `release #${number} of “${prompt}” (${place})`, zh: `“${prompt}”的 ${number} 号发布（${place}）` }[
     locale

@@ -6,9 +6,8 @@ import { usePromptName } from './prompt-name';
 
 const BUSIEST = 50;
 
-/** Chooses among all that a turn's `prompt` can be: saved prompts, and then an app's own. */
-export function TrafficFilter({ value, onValue }: { value: string; onValue(prompt: string): void }) {
-  const t = useMessages();
+/** All that a turn's `prompt` can be: saved prompts, an app's own, and any other that is `chosen` already. */
+export function useTrafficOptions(chosen: string[]) {
   const nameOf = usePromptName();
   const observed = useRead('GET /observed-prompts', { limit: BUSIEST }).data?.items ?? [];
   const options = [
@@ -23,7 +22,12 @@ export function TrafficFilter({ value, onValue }: { value: string; onValue(promp
       hint: opening ? `${opening.slice(0, 40).toWellFormed()}…` : model,
     })),
   ];
-  if (value && !options.some((option) => option.value === value))
-    options.push({ value, label: nameOf(value), hint: undefined });
+  const others = chosen.filter((value) => value && !options.some((option) => option.value === value));
+  return [...options, ...others.map((value) => ({ value, label: nameOf(value), hint: undefined }))];
+}
+
+export function TrafficFilter({ value, onValue }: { value: string; onValue(prompt: string): void }) {
+  const t = useMessages();
+  const options = useTrafficOptions([value]);
   return <Select label={t.prompt} none={t.allPrompts} value={value} onValue={onValue} options={options} />;
 }

@@ -1,0 +1,1 @@
+export { OwnRatioPage as default } from '@/components/ratio-definitions/own-ratio-page';

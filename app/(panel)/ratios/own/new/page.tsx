@@ -1,0 +1,1 @@
+export { NewRatioPage as default } from '@/components/ratio-definitions/new-ratio-page';

@@ -1,0 +1,1 @@
+export { OwnRatiosPage as default } from '@/components/ratio-definitions/own-ratios-page';
