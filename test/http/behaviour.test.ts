@@ -238,14 +238,15 @@ describe('week against week', () => {
     await shop.serve('busy', asked(1));
     await ageTurns(reins, 8, "prompt = 'busy'");
     // Only the first third of the later period's turns say it, which the latest turns alone would not show.
-    const copy = (count, days, reply) =>
-      reins.sql(`INSERT INTO "Turn" SELECT (jsonb_populate_record(turn, jsonb_build_object(
-        'requestId', '${days}-' || n, 'user', '${days}-' || n, 'reply', ${reply},
-        'startedAt', "startedAt" + interval '${days * 24} hours' - n * interval '1 second'))).*
-      FROM (SELECT * FROM "Turn" WHERE prompt = 'busy' AND "user" = 'busy-0') AS turn, generate_series(1, ${count}) AS n`);
+    const copy = (count, days, ending) =>
+      reins.sql(`INSERT INTO "Turn" SELECT copied.* FROM "Turn" AS turn, generate_series(1, ${count}) AS n,
+        jsonb_populate_record(turn, jsonb_build_object(
+        'requestId', '${days}-' || n, 'user', '${days}-' || n, 'reply', turn.reply || ${ending},
+        'startedAt', turn."startedAt" + interval '${days * 24} hours' - n * interval '1 second')) AS copied
+        WHERE turn.prompt = 'busy' AND turn."user" = 'busy-0'`);
     await ageTurns(reins, 2, 'false');
-    await copy(1500, 0, 'reply');
-    await copy(9000, 6, `reply || CASE WHEN n > 6000 THEN '${WECHAT}' ELSE '' END`);
+    await copy(1500, 0, "''");
+    await copy(9000, 6, `CASE WHEN n > 6000 THEN '${WECHAT}' ELSE '' END`);
     const { candidate, liveTotal, candidateTotal } = saying(await weekOf('busy'), WECHAT);
     expect([liveTotal, candidateTotal]).toEqual([1000, 1000]);
     expect(Math.abs(candidate - 333)).toBeLessThan(90);

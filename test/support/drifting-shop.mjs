@@ -13,8 +13,8 @@ const ANSWERS = [
 ];
 
 export const numbered = (length, make) => Array.from({ length }, (_, at) => make(at));
-/** Every question ends in a number, which decides its answer. */
-export const numberIn = (question) => Number(question.match(/\d+$/)[0]);
+/** The number at the end of a question decides its answer. */
+export const numberIn = (question) => Number(question.match(/\d*$/)[0]);
 export const usualReply = (question) => ANSWERS[numberIn(question) % ANSWERS.length];
 /** Ends one reply in three with these words. */
 export const oftenSaying = (words) => (question) => usualReply(question) + (numberIn(question) % 3 ? '' : words);
