@@ -12,7 +12,7 @@ export function excerptOf(text: string, marks: Span[], most = MOST_CHARACTERS): 
   return {
     text: lead + text.slice(from, to).toWellFormed() + (to < text.length ? '…' : ''),
     marks: marks
-      .filter(({ start }) => start < to)
+      .filter(({ start, end }) => start < Math.min(end, to))
       .map(({ start, end }) => ({ start: start + shift, end: Math.min(end, to) + shift })),
   };
 }

@@ -1,7 +1,7 @@
 import type { Database } from '@/lib/adapters/database/client';
 import { type Example, type Finding, findPhrase, phraseFinder, type Span } from '@/lib/domain/behaviour';
 import { FORMAT_PATTERNS } from '@/lib/domain/behaviour/formats';
-import { findPersonalData } from '@/lib/domain/detectors';
+import { findPersonalData, similarity } from '@/lib/domain/detectors';
 import { shorten } from '@/lib/domain/wording';
 import { findCarriers } from './carriers';
 import { bySide, countCustomers, type Located, type Replies, SIDES, type Side, strongerSide } from './compare';
@@ -25,8 +25,20 @@ export type Setting = { project: string; mayQuoteTurns: boolean; bundles: Partia
 function marksOf(finding: Finding, text: string): Span[] {
   if (finding.kind === 'phrase') return findPhrase(text, finding.text);
   if (finding.kind !== 'format') return [];
-  const matches = text.matchAll(new RegExp(FORMAT_PATTERNS[finding.format], 'gu'));
+  const matches = text.matchAll(new RegExp(`(?:${FORMAT_PATTERNS[finding.format]})+`, 'gu'));
   return Array.from(matches, ({ index, 0: match }) => ({ start: index, end: index + match.length }));
+}
+
+/** Real customers seldom ask the very same, so a reply gets the other side's to the most similar question. */
+function withCounterpart(example: Example, finding: Finding, replies: Replies): Example {
+  const [side, other] = example.live === undefined ? (['candidate', 'live'] as const) : SIDES;
+  const asked = replies[side][example[side] ?? -1]?.question.slice(0, QUESTION_CHARACTERS);
+  if (asked === undefined || example[other] !== undefined) return example;
+  const nearest = replies[other]
+    .map(({ question, reply }, at) => ({ at, reply, score: similarity(asked, question.slice(0, QUESTION_CHARACTERS)) }))
+    .sort((a, b) => b.score - a.score)
+    .find(({ reply }) => !marksOf(finding, reply).length);
+  return { ...example, [other]: nearest?.at };
 }
 
 function cautionOf(finding: Finding, replies: Replies, carriers: Carrier[]): Caution | undefined {
@@ -79,7 +91,8 @@ export async function illustrate(db: Database, found: Located[], setting: Settin
       quote(examples, (text, side) => findPhrase(text, side === 'live' ? from : to)),
     );
     const carriers = (finding.kind === 'phrase' && carrying[strongerSide(finding)]?.get(finding.text)) || [];
-    const examples = figureExamples[0] ?? quote(finding.examples, (text) => marksOf(finding, text));
+    const pairs = finding.examples.map((example) => withCounterpart(example, finding, replies));
+    const examples = figureExamples[0] ?? quote(pairs, (text) => marksOf(finding, text));
     return { finding, guards, examples, figureExamples, carriers, caution: cautionOf(finding, replies, carriers) };
   });
 }

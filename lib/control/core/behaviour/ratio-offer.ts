@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import type { Context } from '@/lib/control/base/operation';
-import { carriesPhrase, type Finding, type Rule, ruleOfFinding, textOfFinding } from '@/lib/domain/behaviour';
+import { carriesPhrase, type Finding, type FormatName, type Rule, ruleOfFinding, textOfFinding } from '@/lib/domain/behaviour';
 import type { RatioDefinition } from '@/lib/domain/ratio-definitions/definition';
 import { shorten, type Wording } from '@/lib/domain/wording';
 import { readDefinitions } from '@/lib/serving/ratios/definitions';
@@ -9,7 +9,7 @@ import type { Caution, RatioOffer } from './schema';
 
 const NAMED_CHARACTERS = 60;
 
-const FORMAT_NAMES: Record<string, Wording> = {
+const FORMAT_NAMES: Record<FormatName, Wording> = {
   list: { en: 'Uses a list', zh: '使用列表' },
   bold: { en: 'Uses bold text', zh: '使用加粗' },
   heading: { en: 'Uses headings', zh: '使用标题' },
@@ -17,11 +17,19 @@ const FORMAT_NAMES: Record<string, Wording> = {
   code: { en: 'Uses a code block', zh: '使用代码块' },
   link: { en: 'Contains a link', zh: '带有链接' },
   closing_question: { en: 'Ends with a question', zh: '以提问结尾' },
+  emoji: { en: 'Contains emoji', zh: '带有表情符号' },
+  json: { en: 'Comes as JSON', zh: 'JSON 格式' },
+  chinese: { en: 'Contains Chinese', zh: '含有中文' },
+  empty: { en: 'Is empty', zh: '空回复' },
 };
 
 function nameOf(finding: Finding, rule: Rule): Wording {
   const text = shorten(textOfFinding(finding), NAMED_CHARACTERS);
-  if (finding.kind === 'format') return FORMAT_NAMES[finding.format] ?? { en: text, zh: text };
+  if (finding.kind === 'format') return FORMAT_NAMES[finding.format];
+  // Only a pattern can hold a phrase to its place.
+  const place = finding.kind === 'phrase' && finding.pattern && finding.place;
+  if (place === 'opening') return { en: `Opens with “${text}”`, zh: `以“${text}”开头` };
+  if (place === 'closing') return { en: `Ends with “${text}”`, zh: `以“${text}”结尾` };
   if (finding.kind !== 'length') return { en: `Says “${text}”`, zh: `出现“${text}”` };
   const limit = 'when' in rule && rule.when.match(/\d+/)?.[0];
   return finding.candidate > finding.live
