@@ -19,10 +19,14 @@ import { saveCorpus } from '../support/ship.mjs';
 
 const SECRET = '您的专属暗号是芝麻开门';
 const isReal = (question) => question.startsWith('真实');
+/** Replies of this length that share no phrase. */
+const unlike = (length) => (question) =>
+  String.fromCharCode(...numbered(length, (at) => 0x4e00 + (((numberIn(question) * 100 + at) * 7919) % 20_000)));
 const MODELS = {
   wechat: oftenSaying(WECHAT),
   leaky: (question) => (isReal(question) ? usualReply(question) + SECRET : oftenSaying(WECHAT)(question)),
-  wordy: (question) => usualReply(question).repeat(3),
+  terse: unlike(20),
+  wordy: unlike(60),
   boastful: oftenSaying('包治百病'),
   phoning: oftenSaying('有事请打电话13812345678'),
   down: (question) => (numberIn(question) % 2 ? { status: 500 } : usualReply(question)),
@@ -211,7 +215,7 @@ describe('week against week', () => {
   });
 
   test('names the release and the model in between, and tells anybody the length', async () => {
-    await shop.ship('daily');
+    await shop.ship('daily', { model: 'terse' });
     await shop.serve('daily', asked(50));
     await ageTurns(reins, 1, "prompt = 'daily'");
     const { number } = await shop.ship('daily', { model: 'wordy' });
@@ -220,7 +224,7 @@ describe('week against week', () => {
     expect(day.items).toMatchObject([{ kind: 'length', text: 'longer', examples: [] }]);
     expect(day.releases[0]).toMatchObject({ number, state: 'live' });
     expect(day.models).toEqual([
-      { model: 'mock/usual', live: 1, candidate: 0 },
+      { model: 'mock/terse', live: 1, candidate: 0 },
       { model: 'mock/wordy', live: 0, candidate: 1 },
     ]);
   });
