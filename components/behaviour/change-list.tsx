@@ -19,6 +19,11 @@ type Props = { changes: ChangesOutput; place: ChangesPlace; tooFew: ReactNode };
 export function ChangeList({ changes, place, tooFew }: Props) {
   const t = useMessages(behaviourMessages);
   const { items, withheld, realLeftOut } = changes;
+  const shares = items.flatMap(({ kind, live, candidate, liveTotal, candidateTotal }) =>
+    kind === 'phrase' || kind === 'format' ? [live / liveTotal, candidate / candidateTotal] : [],
+  );
+  // One scale for all, on which a small share does not vanish.
+  const scale = Math.min(1, Math.max(0.25, 2 * Math.max(0, ...shares)));
   const leftOut = place.forRecord ? t.leftOutOfRecord : t.leftOutByRole;
   const nothing = changes.tooFew ? tooFew : <Callout title={t.noneFound}>{t.noneFoundHint}</Callout>;
   return (
@@ -27,7 +32,7 @@ export function ChangeList({ changes, place, tooFew }: Props) {
         <ul className="divide-y">
           {items.map((change) => (
             <li key={`${change.kind} ${change.text}`} className="flex flex-col gap-2.5 py-4 first:pt-1 last:pb-0">
-              <ChangeRow change={change} place={place} />
+              <ChangeRow change={change} place={place} scale={scale} />
             </li>
           ))}
         </ul>

@@ -8,25 +8,24 @@ import { behaviourMessages } from './messages';
 import type { ChangeOutput, ChangesPlace } from './types';
 import { WatchButton } from './watch-button';
 
-type Props = { change: ChangeOutput; place: ChangesPlace };
+/** `scale` is the share that fills a bar. */
+type Props = { change: ChangeOutput; place: ChangesPlace; scale: number };
 
 const FIGURES_AT_FIRST = 3;
 const HEADLINE = 'flex break-after-avoid flex-wrap items-start justify-between gap-x-6 gap-y-2';
 const SENTENCE = 'wrap-anywhere min-w-0 flex-1 basis-64 font-medium';
 
 /** Before and after, as two bars. The sentence beside them says the same. */
-function Bars({ change, place }: Props) {
+function Bars({ change, place, scale }: Props) {
   const [t, format] = [useMessages(behaviourMessages), useFormat()];
   const isLength = change.kind === 'length';
   const values = {
     live: change.live / (isLength ? 1 : change.liveTotal),
     candidate: change.candidate / (isLength ? 1 : change.candidateTotal),
   };
-  const most = Math.max(values.live, values.candidate);
-  // A share that is small should look small, but not vanish.
-  const full = isLength ? most : Math.min(1, 2 * most);
+  const full = isLength ? Math.max(values.live, values.candidate) : scale;
   return (
-    <div aria-hidden className="grid w-64 max-w-full grid-cols-[auto_1fr_auto] items-center gap-x-2 gap-y-0.5 text-xs">
+    <div aria-hidden className="grid w-full grid-cols-[auto_1fr_auto] items-center gap-x-2 gap-y-0.5 text-xs sm:w-64">
       {(['live', 'candidate'] as const).map((side) => (
         <Fragment key={side}>
           <span className="text-faint">{place.names[side]}</span>
@@ -36,7 +35,7 @@ function Bars({ change, place }: Props) {
               style={{ width: `${(100 * values[side]) / full}%` }}
             />
           </span>
-          <span className="min-w-9 text-right tabular-nums">
+          <span className="min-w-14 text-right tabular-nums">
             {isLength ? t.characters(values[side]) : format.percent(values[side])}
           </span>
         </Fragment>
@@ -50,7 +49,7 @@ function GuardsBadge({ guards }: ChangeOutput) {
   return guards && <Badge icon={Shield}>{t[guards]}</Badge>;
 }
 
-function Figures({ change, place }: Props) {
+function Figures({ change, place }: Omit<Props, 'scale'>) {
   const t = useMessages(behaviourMessages);
   const [isOpen, setOpen] = useState(false);
   const { figures, omitted = 0 } = change;
@@ -84,7 +83,7 @@ function Figures({ change, place }: Props) {
   );
 }
 
-export function ChangeRow({ change, place }: Props) {
+export function ChangeRow({ change, place, scale }: Props) {
   const t = useMessages(behaviourMessages);
   const [isOpen, setOpen] = useState(false);
   const { kind, text, sentence, examples, ratio } = change;
@@ -93,7 +92,7 @@ export function ChangeRow({ change, place }: Props) {
     <>
       <div className={HEADLINE}>
         <p className={SENTENCE}>{sentence}</p>
-        <Bars change={change} place={place} />
+        <Bars change={change} place={place} scale={scale} />
       </div>
       <GuardsBadge {...change} />
       <ExampleList examples={isOpen ? examples : examples.slice(0, 1)} names={place.names} />

@@ -5,6 +5,10 @@ const counted = (count: number) => count.toLocaleString('en');
 export const behaviourMessages = defineMessages({
   tab: { en: 'What changed', zh: '有何变化' },
   title: { en: 'What changed in the replies', zh: '回复有何变化' },
+  about: {
+    en: 'How replies differ from the period before, whether or not anything was released.',
+    zh: '与上一个时间段相比，回复有何不同。没有发布过也能比较。',
+  },
   comparing: { en: 'Comparing replies…', zh: '正在比较回复…' },
   noneFound: { en: 'No change found', zh: '未发现变化' },
   noneFoundHint: {
@@ -29,8 +33,8 @@ export const behaviourMessages = defineMessages({
     zh: '你的角色不能查看客户原话，因此真实会话在这里只用于比较长度和格式。',
   },
   leftOutOfRecord: {
-    en: 'This report quotes cases only, so real conversations count here only towards length and format.',
-    zh: '本报告只引用测试用例，因此真实会话在这里只用于比较长度和格式。',
+    en: 'A report may be passed on, so real conversations count here only towards length and format.',
+    zh: '报告可能会被转发，因此真实会话在这里只用于比较长度和格式。',
   },
 
   candidate: { en: 'This release', zh: '本次发布' },
@@ -50,18 +54,18 @@ export const behaviourMessages = defineMessages({
 
   inExamples: (count: number, id: string) => ({
     en: `${plural(count, 'example')} in ${id}`,
-    zh: `${id} 中的 ${counted(count)} 条示例`,
+    zh: `“${id}”的 ${counted(count)} 条示例`,
   }),
   inKnowledge: (count: number, id: string) => ({
     en: `${plural(count, 'knowledge row')} in ${id}`,
-    zh: `${id} 中的 ${counted(count)} 条知识`,
+    zh: `“${id}”的 ${counted(count)} 条知识`,
   }),
   inPrompt: (count: number, id: string) => ({
     en: `${plural(count, 'line')} of the prompt ${id}`,
-    zh: `提示词 ${id} 中的 ${count} 行`,
+    zh: `提示词“${id}”的 ${count} 行`,
   }),
-  carriedBy: { en: 'Also said by ', zh: '这句话也出现在 ' },
-  wasCarriedBy: { en: 'Before, also said by ', zh: '此前这句话也出现在 ' },
+  carriedBy: { en: 'Also said by ', zh: '这句话也见于：' },
+  wasCarriedBy: { en: 'Before, also said by ', zh: '此前这句话也见于：' },
   row: (row: number) => ({ en: `Row ${row}`, zh: `第 ${row} 行` }),
 
   watch: { en: 'Watch as a ratio', zh: '设为比率' },

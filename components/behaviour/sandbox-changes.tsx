@@ -11,7 +11,7 @@ const ANCHOR = 'what-changed';
 type Props = ReleaseProps & { forRecord?: boolean };
 
 /** Nothing is read where there is no report, or it had nothing live to compare with. */
-function useSandboxChanges({ release: { id, sandbox }, forRecord }: Props) {
+export function useSandboxChanges({ release: { id, sandbox }, forRecord }: Props) {
   const fingerprint = sandbox.report?.baseline ? sandbox.report.fingerprint : undefined;
   const input = { id, casesOnly: forRecord };
   const query = useRead('GET /releases/{id}/behaviour-changes', input, { enabled: !!fingerprint });

@@ -3,7 +3,7 @@
 import { Printer } from 'lucide-react';
 import { SessionGate } from '../access/session-gate';
 import { hrefTo, useRead, useRouteId } from '../api';
-import { SandboxChanges } from '../behaviour/sandbox-changes';
+import { SandboxChanges, useSandboxChanges } from '../behaviour/sandbox-changes';
 import { environmentName, useFormat, useLocale, useMessages } from '../i18n';
 import { ReleaseChanges } from '../releases/changes';
 import { PlanCard } from '../releases/plan-card';
@@ -18,6 +18,7 @@ import { sandboxMessages } from './messages';
 function Sheet({ release }: ReleaseProps) {
   const [t, format, locale] = [useMessages(sandboxMessages), useFormat(), useLocale()];
   const { id, prompt, number, environment, openedBy, openedAt, note, digest, sandbox, signatures } = release;
+  const isComparing = useSandboxChanges({ release, forRecord: true })?.isLoading;
   const facts: [string, string][] = [
     [t.environment, environmentName(environment, locale)],
     [t.openedBy, `${openedBy.name} · ${format.dateTime(openedAt)}`],
@@ -33,7 +34,7 @@ function Sheet({ release }: ReleaseProps) {
       back={{ href: hrefTo('/releases', id), label: t.release }}
       badges={<ReleaseStateBadge {...release} />}
       actions={
-        <Button variant="primary" icon={Printer} className="print:hidden" onClick={() => print()}>
+        <Button variant="primary" icon={Printer} loading={isComparing} className="print:hidden" onClick={() => print()}>
           {t.print}
         </Button>
       }

@@ -32,9 +32,9 @@ describe.skipIf(!CHROMIUM)('what changed', () => {
     await page.getByRole('link', { name: '查看图表' }).waitFor();
     expect(await definitions()).toMatchObject([{ name: { zh: `出现“${WECHAT}”` }, prompts: ['shop'], worse: 'up' }]);
 
-    await page.getByRole('link', { name: 'examples 中的 1 条示例' }).click();
-    await page.getByRole('gridcell', { name: taught.output }).waitFor();
-    expect(await page.getByRole('gridcell', { name: '九点' }).count()).toBe(0);
+    await page.getByRole('link', { name: '“examples”的 1 条示例' }).click();
+    await page.locator('td', { hasText: taught.output }).waitFor();
+    expect(await page.locator('td', { hasText: '九点' }).count()).toBe(0);
 
     await page.goto(release.replace('releases', 'reports'));
     await page.locator('mark', { hasText: WECHAT }).first().waitFor();

@@ -28,7 +28,7 @@ const NAMES = Object.keys(TABS) as (keyof typeof TABS)[];
 
 export function RatiosPage() {
   const t = useMessages(ratioMessages);
-  const changes = useMessages(behaviourMessages).tab;
+  const { tab: changes, about } = useMessages(behaviourMessages);
   const [state, setState] = useUrlState({ ...DEFAULT_SCOPE, tab: 'behaviour', by: '' });
   const tab = NAMES.find((name) => name === state.tab) ?? 'behaviour';
   const Tab = TABS[tab];
@@ -36,7 +36,7 @@ export function RatiosPage() {
   const { prompt, environment } = state;
   const scope = tab === 'changes' ? { ...DEFAULT_SCOPE, prompt, environment } : state;
   return (
-    <PageLayout title={t.title} description={t.description}>
+    <PageLayout title={t.title} description={tab === 'changes' ? about : t.description}>
       <Toolbar>
         <ScopeFilters scope={scope} onChange={setState} />
         <span className="grow max-sm:hidden" />

@@ -1,6 +1,13 @@
 import { hash } from 'node:crypto';
 import type { Context } from '@/lib/control/base/operation';
-import { carriesPhrase, type Finding, type FormatName, type Rule, ruleOfFinding, textOfFinding } from '@/lib/domain/behaviour';
+import {
+  carriesPhrase,
+  type Finding,
+  type FormatName,
+  type Rule,
+  ruleOfFinding,
+  textOfFinding,
+} from '@/lib/domain/behaviour';
 import type { RatioDefinition } from '@/lib/domain/ratio-definitions/definition';
 import { shorten, type Wording } from '@/lib/domain/wording';
 import { readDefinitions } from '@/lib/serving/ratios/definitions';

@@ -65,7 +65,11 @@ const figuresIn = (finding: Finding) =>
 /** Length and format from all replies, and the rest from a comparison that never saw a real conversation. */
 function withoutRealWords(all: Located[], ofCases: Located[]) {
   const twinOf = (one: Located) => ofCases.find(({ finding }) => isSameFinding(finding, one.finding));
-  const kept = all.flatMap((one) => (isOnlyCounts(one) ? one : (twinOf(one) ?? [])));
+  const kept = all.flatMap((one) => {
+    const twin = twinOf(one);
+    if (!isOnlyCounts(one)) return twin ?? [];
+    return twin ? { ...twin, finding: { ...one.finding, examples: twin.finding.examples } } : one;
+  });
   const isWithheld = (one: Located) => {
     const twin = twinOf(one);
     return !isOnlyCounts(one) && (!twin || figuresIn(twin.finding) < figuresIn(one.finding));
